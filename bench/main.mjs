@@ -1,0 +1,21 @@
+// `npm run bench [-- NAME…]`. docs/performance.md explains the method.
+import { mkdtempSync, rmSync } from "node:fs";
+import { cpus, tmpdir } from "node:os";
+import { join } from "node:path";
+import { benchStatus } from "./status.mjs";
+import { benchTasks } from "./tasks.mjs";
+
+const BENCHMARKS = { tasks: benchTasks, status: benchStatus };
+
+const names = process.argv.length > 2 ? process.argv.slice(2) : Object.keys(BENCHMARKS);
+if (!names.every((name) => name in BENCHMARKS))
+  throw new Error(`The benchmarks are: ${Object.keys(BENCHMARKS).join(", ")}`);
+
+const scratch = mkdtempSync(join(tmpdir(), "vouch-bench-"));
+console.log(`Node ${process.version}, ${cpus().length} × ${cpus()[0]?.model}`);
+try {
+  for (const name of names) if (!(await BENCHMARKS[name](scratch))) process.exitCode = 1;
+} finally {
+  if (process.env.BENCH_KEEP) console.log(`\nKept ${scratch}`);
+  else rmSync(scratch, { recursive: true, force: true });
+}

@@ -1,0 +1,40 @@
+import { openVouch } from "../dist/lib/index.js";
+import { compare } from "./measure.mjs";
+import { makeProject } from "./project.mjs";
+
+const TASKS = 10_000;
+const FINISHED = 200;
+
+/** Every third task comes after another and every fifth has a note. Some are done, each having changed a file. */
+async function fill(project) {
+  const vouch = openVouch({ cwd: project.cwd, env: project.env, as: "filler" });
+  for (let id = 1; id <= TASKS; id++) {
+    await vouch.call("create_task", {
+      title: `Handle case ${id} of the pricing rules`,
+      description: "What is wrong, how to see it, and what done means. ".repeat(6),
+      priority: id % 5,
+      labels: [`area-${id % 12}`],
+      after: id % 3 === 0 ? [`T-${id - 1}`] : [],
+    });
+    if (id % 5 === 0) await vouch.call("add_task_note", { task: `T-${id}`, body: "Seen again in staging." });
+  }
+  for (let id = 2; id < 3 * FINISHED; id += 3) {
+    await vouch.call("set_status", { task: `T-${id}`, status: "doing" });
+    project.write(`src/case${id}.js`, `export const handled = ${id};\n`);
+    await vouch.call("set_status", { task: `T-${id}`, status: "done", handoff_notes: "Handled." });
+  }
+  await vouch.close();
+}
+
+export async function benchTasks(scratch) {
+  const project = makeProject(scratch, "tasks", 50);
+  await fill(project);
+  const target = { maxRatio: 2, maxMiB: 70 };
+  const subjects = [
+    project.subject("node -e 0", [process.execPath, "-e", "0"]),
+    project.vouchSubject("vouch add", ["add", "One more thing"], target),
+    project.vouchSubject("vouch show", ["show", "T-5010"], target),
+    project.vouchSubject("vouch ready", ["ready"], target),
+  ];
+  return compare(`${TASKS.toLocaleString("en")} tasks, SQLite`, subjects, scratch);
+}

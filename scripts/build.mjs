@@ -1,0 +1,61 @@
+// Builds dist/: the library as plain modules with types, and the CLI as one bundle behind its launcher.
+import { execFileSync } from "node:child_process";
+import { createHash } from "node:crypto";
+import { chmodSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { build } from "esbuild";
+
+const readJson = (path) => JSON.parse(readFileSync(path, "utf8"));
+const common = { bundle: true, platform: "node", target: "node20", format: "cjs", logLevel: "warning" };
+
+rmSync("dist", { recursive: true, force: true });
+execFileSync(process.execPath, ["node_modules/typescript/bin/tsc", "--project", "tsconfig.lib.json"], {
+  stdio: "inherit",
+});
+
+const { metafile } = await build({
+  ...common,
+  entryPoints: ["src/cli/main.ts"],
+  outfile: "dist/cli.cjs",
+  // `pg` is loaded only where VOUCH_URL asks for it, and `bindings` never: see src/store/sqlite-driver.ts.
+  external: ["pg", "bindings"],
+  mainFields: ["module", "main"],
+  // The launcher runs the bundle as a script, where `import()` and `import.meta` do not exist.
+  supported: { "dynamic-import": false },
+  define: {
+    "import.meta.url": "__filename",
+    BUNDLED_SQLITE: JSON.stringify(readJson("node_modules/better-sqlite3/package.json").version),
+  },
+  // ASCII with no comments is the quickest for V8 to take in. Names are kept, for stack traces.
+  charset: "ascii",
+  minifyWhitespace: true,
+  minifySyntax: true,
+  lineLimit: 200,
+  legalComments: "none",
+  metafile: true,
+});
+
+// esbuild leaves regular expressions as they are written.
+const toAscii = (character) => `\\u${character.charCodeAt(0).toString(16).padStart(4, "0")}`;
+const bundle = readFileSync("dist/cli.cjs", "utf8").replace(/[\u0080-\uffff]/g, toAscii);
+writeFileSync("dist/cli.cjs", bundle);
+
+const hash = createHash("sha256").update(bundle).digest("hex").slice(0, 16);
+await build({
+  ...common,
+  entryPoints: ["src/cli/launcher.ts"],
+  outfile: "dist/vouch.cjs",
+  banner: { js: "#!/usr/bin/env node" },
+  define: { BUILD: JSON.stringify({ version: readJson("package.json").version, hash }) },
+});
+chmodSync("dist/vouch.cjs", 0o755);
+
+const bundled = new Set(
+  Object.keys(metafile.inputs).flatMap((path) => /^.*node_modules\/(@[^/]+\/)?[^/]+/.exec(path)?.[0] ?? []),
+);
+const notices = [...bundled].sort().map((folder) => {
+  const { name, version, license } = readJson(join(folder, "package.json"));
+  const file = readdirSync(folder).find((entry) => /^licen[cs]e/i.test(entry));
+  return `${name} ${version}\n\n${file ? readFileSync(join(folder, file), "utf8").trim() : license}\n`;
+});
+writeFileSync("dist/BUNDLED-LICENSES.txt", notices.join("\n---\n\n"));

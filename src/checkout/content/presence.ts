@@ -1,0 +1,73 @@
+import type { CodeLocation, FileChange } from "../../core/measurement.ts";
+import type { Notice } from "../../core/operation.ts";
+import { someOf } from "../../core/text.ts";
+import { askGit, type Environment } from "../git.ts";
+import type { Repository } from "../locate.ts";
+import { hashFile, readBlob, statFile } from "../snapshot/blob.ts";
+import { bytePath } from "../snapshot/paths.ts";
+import { idOf } from "../snapshot/snapshot.ts";
+import { ContentStore } from "./store.ts";
+
+const COMPARED_BYTES = 1 << 20;
+
+/** The files whose part of a finished task's change this checkout lacks. */
+export async function absentChanges(repository: Repository, code: CodeLocation, env: Environment): Promise<string[]> {
+  const absent: string[] = [];
+  for (const change of code.changes) {
+    if (await isAbsent(repository, change, env)) absent.push(change.path);
+  }
+  return absent;
+}
+
+async function isAbsent(
+  repository: Repository,
+  { path, before, after }: FileChange,
+  env: Environment,
+): Promise<boolean> {
+  // The path comes from the ledger, which others write.
+  if (path.split(/[\\/]/).includes("..")) return false;
+  const stats = statFile(repository.root, bytePath(path));
+  const file = stats && hashFile(repository.root, bytePath(path), stats);
+  const current = file ? idOf(file) : null;
+  if (current === after) return false;
+  if (current === before && file) return true;
+  if (after === null) return false;
+
+  // The file has moved on, or is gone. The change arrived if this history has its version, or the file has its lines.
+  if (
+    await askGit(["--literal-pathspecs", "log", "-1", "--format=%h", `--find-object=${after}`, "--", path], {
+      cwd: repository.root,
+      env,
+    })
+  )
+    return false;
+  if (!stats || !file) return true;
+  if (stats.size > COMPARED_BYTES) return false;
+  const store = new ContentStore(repository, env);
+  const [old, changed] = await Promise.all([before === null ? "" : store.text(before), store.text(after)]);
+  if (old === null || changed === null) return false;
+  const [was, became, is] = [linesOf(old), linesOf(changed), linesOf(readBlob(repository.root, file).toString())];
+  const added = [...became].filter((line) => !was.has(line));
+  const removed = [...was].filter((line) => !became.has(line));
+  return (
+    added.length + removed.length > 0 && !added.some((line) => is.has(line)) && removed.every((line) => is.has(line))
+  );
+}
+
+function linesOf(text: string): Set<string> {
+  return new Set(
+    text
+      .split("\n")
+      .map((line) => line.trim())
+      .filter((line) => /\w/.test(line)),
+  );
+}
+
+export function absenceNotice(task: string, code: CodeLocation, absent: readonly string[]): Notice {
+  const extent = absent.length < code.changes.length ? "only partly" : "not";
+  const where = `${code.branch === null ? "" : `on branch ${code.branch} `}in ${code.worktree}`;
+  return {
+    code: "NOT_IN_CHECKOUT",
+    message: `${task}'s change is ${extent} in this checkout (missing: ${someOf(absent)}). It was done ${where}.`,
+  };
+}

@@ -1,0 +1,80 @@
+import { LIMITS } from "../../core/limits.ts";
+import type { CodeLocation, Measurement } from "../../core/measurement.ts";
+import type { ProofPlan } from "../../ledger/proof/status.ts";
+import { type Repository, repositoryAt, requireRepository } from "../locate.ts";
+import type { Workspace } from "../workspace.ts";
+
+interface Judging {
+  here?: boolean | undefined;
+  /** Whether trouble in the caller's own checkout is an error, rather than a reason why checks are unavailable. */
+  mustSucceed?: boolean;
+}
+
+/** Measures the checkout whose files count for this caller, if it is on this machine. */
+export async function measureTask(
+  workspace: Workspace,
+  ref: string | undefined,
+  { here, mustSucceed }: Judging,
+): Promise<{ task: string; measured?: Measurement }> {
+  const plan = await workspace.ledger.call("proof_plan", { task: ref });
+  const { task, checks } = plan;
+  const repository = plan.handed_off || checks.length === 0 ? null : whoseFiles(workspace, plan, here);
+  if (!repository) return { task };
+
+  const { look, measure, measureNothing } = await import("../measure.ts");
+  try {
+    return { task, measured: measure(await look(repository, workspace.env, plan.strict), checks) };
+  } catch (error) {
+    if (mustSucceed && repository.root === workspace.checkout?.root) throw error;
+    return { task, measured: measureNothing(repository, checks, error) };
+  }
+}
+
+function whoseFiles(
+  { checkout, caller }: Workspace,
+  { held, place }: ProofPlan,
+  here: boolean | undefined,
+): Repository | null {
+  if (here) return requireRepository(checkout);
+  if (held && checkout?.repository) return checkout.repository;
+  return place !== null && place.machine === caller.machine ? repositoryAt(place.worktree) : null;
+}
+
+export interface HandoffMeasurement {
+  task: string;
+  measurement?: Measurement;
+  /** Keeps the very content that was measured, and says where it is. */
+  locateCode(): Promise<CodeLocation | undefined>;
+}
+
+/** A handoff is always judged on the caller's own checkout. */
+export async function handoffFacts(
+  { ledger, checkout, env }: Workspace,
+  ref: string | undefined,
+): Promise<HandoffMeasurement> {
+  const { task, checks, strict, baseline } = await ledger.call("proof_plan", { task: ref });
+  const repository = checkout?.repository;
+  if (!repository) return { task, locateCode: async () => undefined };
+
+  const [{ look, measure }, { ContentStore }] = await Promise.all([
+    import("../measure.ts"),
+    import("../content/store.ts"),
+  ]);
+  const seen = await look(repository, env, strict);
+  const measurement = measure(seen, checks);
+  return {
+    task,
+    measurement,
+    async locateCode() {
+      const store = new ContentStore(repository, env);
+      const kept = await store.keep(seen.snapshot);
+      const changes = baseline === null ? [] : await store.changes(baseline, kept.commit);
+      return {
+        ...measurement.place,
+        ...kept,
+        changes: changes.slice(0, LIMITS.changedFilesNamed),
+        changes_total: changes.length,
+      };
+    },
+  };
+}

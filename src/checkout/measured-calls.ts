@@ -1,0 +1,73 @@
+import type { InputOf, Reply, ResultOf } from "../core/operation.ts";
+import { parseRef } from "../core/refs.ts";
+import type { LedgerOperationName } from "../ledger/ledger.ts";
+import type { LedgerOperations } from "../ledger/operations.ts";
+import { handoffFacts, measureTask } from "./facts/proof.ts";
+import { projectFacts, startFacts, unmergedWork } from "./facts/start.ts";
+import { loadProject } from "./project/config.ts";
+import type { Workspace } from "./workspace.ts";
+
+type MeasuredCall<Name extends LedgerOperationName> = (
+  workspace: Workspace,
+  input: InputOf<LedgerOperations[Name]>,
+) => Promise<Reply<ResultOf<LedgerOperations[Name]>>>;
+
+/**
+ * The ledger operations that need to know something of the checkout, each with the measuring that goes before it.
+ * Before content is kept, the write is rehearsed, so that a refusal leaves nothing behind.
+ */
+export const measuredCalls: { [Name in LedgerOperationName]?: MeasuredCall<Name> } = {
+  create_task: ({ ledger, checkout }, input) =>
+    ledger.call("create_task", input, {
+      measured: checkout ? loadProject(checkout.root).checks.map(({ name }) => name) : undefined,
+    }),
+
+  update_task: async (workspace, input) =>
+    workspace.ledger.call("update_task", input, {
+      measured: input.checks || input.drop_checks ? await projectFacts(workspace) : undefined,
+    }),
+
+  async ready_tasks(workspace, input) {
+    const page = await workspace.ledger.call("ready_tasks", input);
+    return { ...page, notices: [...page.notices, ...(await unmergedWork(workspace, page.items))] };
+  },
+
+  async claim_next(workspace, input) {
+    await workspace.ledger.call("claim_next", input, { rehearse: true });
+    const task = await workspace.ledger.call("claim_next", input, { measured: await startFacts(workspace) });
+    return { ...task, notices: [...task.notices, ...(await unmergedWork(workspace, [task]))] };
+  },
+
+  async set_status(workspace, input) {
+    const { ledger } = workspace;
+    if (input.status === "done") {
+      const { task, measurement, locateCode } = await handoffFacts(workspace, input.task);
+      await ledger.call("set_status", { ...input, task }, { measured: { handoff: { measurement } }, rehearse: true });
+      return ledger.call(
+        "set_status",
+        { ...input, task },
+        { measured: { handoff: { measurement, code: await locateCode() } } },
+      );
+    }
+    if (input.status !== "doing") return ledger.call("set_status", input);
+    await ledger.call("set_status", input, { rehearse: true });
+    const task = await ledger.call("set_status", input, { measured: { start: await startFacts(workspace) } });
+    return { ...task, notices: [...task.notices, ...(await unmergedWork(workspace, [task]))] };
+  },
+
+  async task_status(workspace, input) {
+    const { task, measured } = await measureTask(workspace, input.task, { here: input.here, mustSucceed: true });
+    return workspace.ledger.call("task_status", { ...input, task }, { measured });
+  },
+
+  async read(workspace, input) {
+    if (input.id !== undefined && parseRef(input.id).kind !== "task") return workspace.ledger.call("read", input);
+    const { task, measured } = await measureTask(workspace, input.id, { here: input.here });
+    return workspace.ledger.call("read", { ...input, id: task }, { measured });
+  },
+
+  async approve_work(workspace, input) {
+    const { measured } = await measureTask(workspace, input.task, {});
+    return workspace.ledger.call("approve_work", input, { measured });
+  },
+};

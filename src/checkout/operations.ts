@@ -1,0 +1,39 @@
+import * as z from "zod/mini";
+import { checkName, heldTaskId, listOf, optional } from "../core/fields.ts";
+import { LIMITS } from "../core/limits.ts";
+import { plainCheckout } from "./locate.ts";
+import { defineOperation } from "./workspace.ts";
+
+/** What runs where the files are, by name. Handlers load on use, so that other commands do not pay for them. */
+export const checkoutOperations = {
+  init: defineOperation({
+    summary: "Find the project's checks, write vouch.toml and create the ledger. Safe to repeat",
+    effect: "write",
+    input: () => z.strictObject({}),
+    async handler(workspace) {
+      const { initProject } = await import("./project/init.ts");
+      return initProject(workspace, workspace.checkout ?? plainCheckout(workspace.cwd));
+    },
+  }),
+
+  run_checks: defineOperation({
+    summary: "Run the task's checks and record what they showed. A fresh pass is reused",
+    effect: "write",
+    input: () =>
+      z.strictObject({
+        checks: optional(listOf(checkName(), LIMITS.checks), "Run just these, even if they have a fresh pass"),
+        command: optional(
+          listOf(
+            z.string().check(z.maxLength(LIMITS.textLength), z.regex(/^[^\0]*$/, "must not hold a NUL")),
+            1000,
+          ).check(z.minLength(1)),
+          "The command for a check that declares none",
+        ),
+        task: heldTaskId(),
+        force: optional(z.boolean(), "Run checks that have a fresh pass too"),
+      }),
+    handler: async (workspace, input) => (await import("./runner/run.ts")).runChecks(workspace, input),
+  }),
+};
+
+export type CheckoutOperations = typeof checkoutOperations;

@@ -1,0 +1,171 @@
+import { existsSync } from "node:fs";
+import { isAbsolute, join, posix } from "node:path";
+import { split } from "shlex";
+import { parse, TomlError } from "smol-toml";
+import * as z from "zod/mini";
+import { MINUTE, parseDuration } from "../../core/duration.ts";
+import { messageOf, VouchError } from "../../core/errors.ts";
+import { checkName, filled, line, listOf } from "../../core/fields.ts";
+import { LIMITS } from "../../core/limits.ts";
+import { quoted, unique } from "../../core/text.ts";
+import { validate } from "../../core/validate.ts";
+import { readText } from "../files.ts";
+import { PROJECT_FILE } from "../locate.ts";
+
+/** A check as vouch.toml declares it, with the defaults filled in. */
+export interface Check {
+  name: string;
+  /** Null where the holder supplies the command. */
+  argv: string[] | null;
+  kind: "tests" | "command";
+  inputs: string[];
+  cwd: string;
+  env: Record<string, string>;
+  rewrites: boolean;
+  timeoutMs: number;
+  maxAgeMs: number | null;
+}
+
+export interface Project {
+  checks: Check[];
+  /** The outputs of all checks together, since one check's report is no source to another. */
+  outputs: string[];
+}
+
+const DEFAULT_TIMEOUT = 10 * MINUTE;
+
+function projectSchema() {
+  const argument = z.string().check(
+    z.maxLength(LIMITS.textLength),
+    z.refine((value) => !value.includes("\0"), "must not hold a NUL"),
+  );
+  const duration = z
+    .string()
+    .check(z.refine((value) => parseDuration(value) !== undefined, 'must be a duration such as "90s" or "10m"'));
+  const inside = line().check(
+    z.refine(
+      (path) => !isAbsolute(path) && !path.split(/[\\/]/).includes(".."),
+      "must be a path inside the repository, relative to its top",
+    ),
+  );
+  const check = z.strictObject({
+    run: z.optional(z.union([filled(), z.array(argument)], "must be a command line, or a list of its words")),
+    kind: z.optional(z.enum(["tests", "command"])),
+    inputs: z.optional(listOf(inside).check(z.minLength(1))),
+    outputs: z.optional(listOf(inside)),
+    cwd: z.optional(inside),
+    env: z.optional(
+      z.record(z.string().check(z.regex(/^[A-Za-z_]\w*$/, "must be letters, digits and underscores")), argument),
+    ),
+    rewrites: z.optional(z.boolean()),
+    timeout: z.optional(duration),
+    max_age: z.optional(duration),
+  });
+  return z.strictObject({ checks: z.optional(z.record(checkName(), check)) });
+}
+
+const invalid = (message: string, hint: string) =>
+  new VouchError("invalid_config", `${PROJECT_FILE}: ${message}`, hint);
+
+/** The project's vouch.toml. Without one, the project has no checks. */
+export function loadProject(root: string): Project {
+  const path = join(root, PROJECT_FILE);
+  return parseProject(existsSync(path) ? readText(path) : "");
+}
+
+export function parseProject(source: string): Project {
+  const parsed = validate(projectSchema(), parseToml(source), (path) => path.join("."));
+  if ("problem" in parsed)
+    throw invalid(parsed.problem.message, parsed.problem.hint ?? 'A check looks like: [checks.tests] run = "npm test"');
+  const declared = Object.entries(parsed.value.checks ?? {});
+  if (declared.length > LIMITS.checks)
+    throw invalid(`it declares over ${LIMITS.checks} checks.`, "Combine some of them in one script.");
+
+  const checks = declared.map(([name, { run, kind, inputs, cwd, env, rewrites, timeout, max_age }]): Check => {
+    const timeoutMs = parseDuration(timeout ?? "") ?? DEFAULT_TIMEOUT;
+    if (timeoutMs > LIMITS.timeoutMs) throw invalid(`checks.${name}.timeout is over its limit of 24h.`, "Shorten it.");
+    const plain = undeclaredCheck(name);
+    return {
+      name,
+      argv: run === undefined ? null : commandWords(name, run),
+      kind: kind ?? plain.kind,
+      inputs: inputs ?? plain.inputs,
+      cwd: posix.join(cwd ?? plain.cwd, "."),
+      env: env ?? plain.env,
+      rewrites: rewrites ?? plain.rewrites,
+      timeoutMs,
+      maxAgeMs: parseDuration(max_age ?? "") ?? null,
+    };
+  });
+  return { checks, outputs: unique(declared.flatMap(([, { outputs }]) => outputs ?? [])).sort() };
+}
+
+/** A check that a task names and vouch.toml does not. */
+export function undeclaredCheck(name: string): Check {
+  const kind = /^tests?$/.test(name) ? "tests" : "command";
+  return {
+    name,
+    argv: null,
+    kind,
+    inputs: [],
+    cwd: ".",
+    env: {},
+    rewrites: false,
+    timeoutMs: DEFAULT_TIMEOUT,
+    maxAgeMs: null,
+  };
+}
+
+export function checkNamed(project: Project, name: string): Check {
+  return project.checks.find((check) => check.name === name) ?? undeclaredCheck(name);
+}
+
+function parseToml(source: string): unknown {
+  try {
+    return parse(source);
+  } catch (error) {
+    if (!(error instanceof TomlError)) throw error;
+    const complaint = error.message.split("\n")[0]?.replace("Invalid TOML document: ", "");
+    const at = source.split("\n")[error.line - 1]?.trim();
+    const hint = at
+      ? `Mend this line: ${quoted(at)}. Text needs straight quotes, as in run = "npm test".`
+      : "Look for an unclosed quote or bracket.";
+    throw invalid(`line ${error.line}, column ${error.column}: ${complaint}.`, hint);
+  }
+}
+
+function commandWords(name: string, run: string | string[]): string[] {
+  const key = `checks.${name}.run`;
+  const words = typeof run === "string" ? splitLine(key, run) : run;
+  if (!words[0]) throw invalid(`${key} names no program.`, 'Give it a command, as in run = "npm test".');
+  return words;
+}
+
+/** Shell syntax is refused, since `a && b` would quietly pass `&& b` to `a` and never run `b`. */
+function splitLine(key: string, run: string): string[] {
+  let words: string[];
+  try {
+    words = split(run);
+  } catch (error) {
+    throw invalid(
+      `${key} cannot be split into words: ${messageOf(error)}.`,
+      'Close the quote, or use a list: run = ["npm", "test"].',
+    );
+  }
+  const unquoted = run.replace(/\\.|'[^']*'|"(?:\\.|[^"\\])*"/gs, "_");
+  const operator = /&&|\|\||[|;<>&\n]/.exec(unquoted)?.[0];
+  if (operator) {
+    const what = operator === "\n" ? "a line break" : quoted(operator);
+    throw invalid(
+      `${key} has ${what}, but checks run without a shell.`,
+      'Declare one check for each command, or use run = ["sh", "-c", "…"].',
+    );
+  }
+  if (/^[A-Za-z_]\w*=/.test(unquoted)) {
+    throw invalid(
+      `${key} starts with a variable, but checks run without a shell.`,
+      'Set it with env = { NAME = "value" }.',
+    );
+  }
+  return words;
+}

@@ -1,0 +1,40 @@
+import { join } from "shlex";
+import { fingerprint } from "../../core/hash.ts";
+import type { Declaration, DeclaredCheck } from "../../core/measurement.ts";
+import { clip } from "../../core/text.ts";
+import type { Environment } from "../git.ts";
+import { secretMask } from "../runner/secrets.ts";
+import type { Check, Project } from "./config.ts";
+
+/** All that gives a check's pass its meaning. The timeout is left out: more time does not make a pass weaker. */
+export function declarationOf(project: Project, check: Check, env: Environment): Declaration | null {
+  if (!project.checks.includes(check)) return null;
+  const meaning = {
+    run: check.argv ? join(check.argv) : "",
+    kind: check.kind,
+    inputs: join(check.inputs),
+    outputs: join(project.outputs),
+    cwd: check.cwd === "." ? "" : check.cwd,
+    env: join(
+      Object.entries(check.env)
+        .map(([name, value]) => `${name}=${value}`)
+        .sort(),
+    ),
+    rewrites: check.rewrites ? "true" : "",
+    max_age: check.maxAgeMs === null ? "" : `${check.maxAgeMs}ms`,
+  };
+  // Unset keys are left out, so that a key which a later release adds does not change the version.
+  const set = Object.entries(meaning).filter(([, value]) => value !== "");
+  const { mask } = secretMask({ ...env, ...check.env });
+  return {
+    version: fingerprint(Object.fromEntries(set)),
+    fields: Object.fromEntries(set.map(([key, value]) => [key, clip(mask(value), 500)])),
+  };
+}
+
+export function declaredChecks(project: Project, env: Environment): DeclaredCheck[] {
+  return project.checks.map((check) => ({
+    name: check.name,
+    declaration: declarationOf(project, check, env) as Declaration,
+  }));
+}

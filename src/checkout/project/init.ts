@@ -1,0 +1,66 @@
+import { existsSync, mkdirSync, writeFileSync } from "node:fs";
+import { dirname, join } from "node:path";
+import { join as joinWords } from "shlex";
+import type { Notice } from "../../core/operation.ts";
+import { readText, writeAtomically } from "../files.ts";
+import { type Checkout, PROJECT_FILE } from "../locate.ts";
+import type { Workspace } from "../workspace.ts";
+import { parseProject } from "./config.ts";
+import { detectChecks, type FoundCheck } from "./detect.ts";
+
+export interface InitResult {
+  file: string;
+  /** False where vouch.toml was left as it was. */
+  written: boolean;
+  checks: { name: string; run: string | null }[];
+  owner: string | null;
+  notices: Notice[];
+}
+
+const HEADER = '# The checks that back a task\'s "done". Commit this file.\n';
+
+const EXAMPLE = '\n# [checks.tests]\n# run = "make test"\n# kind = "tests"\n';
+
+function table({ name, run }: FoundCheck): string {
+  return `\n[checks.${name}]\nrun = ${JSON.stringify(run)}\nkind = "${name === "tests" ? "tests" : "command"}"\n`;
+}
+
+export async function initProject(workspace: Workspace, checkout: Checkout): Promise<InitResult> {
+  const file = join(checkout.root, PROJECT_FILE);
+  const existing = existsSync(file) ? readText(file) : undefined;
+  const declared = parseProject(existing ?? "").checks.map(({ name }) => name);
+  const undeclared = detectChecks(checkout.root).filter(({ name }) => !declared.includes(name));
+
+  if (!checkout.repository) markPlainFolder(dirname(checkout.ledgerFile));
+  const { owner } = await workspace.ledger.call("establish_ledger", {});
+
+  // Once it declares a check the file is the user's: a check that is missing from it may have been removed on purpose.
+  const written = existing === undefined || (declared.length === 0 && undeclared.length > 0);
+  const source = written ? `${existing ?? HEADER}${undeclared.map(table).join("") || EXAMPLE}` : existing;
+  const { checks } = parseProject(source);
+  if (written) writeAtomically(file, source);
+
+  const notices: Notice[] = (written ? [] : undeclared).map(({ name, run }) => ({
+    code: "UNDECLARED_CHECK",
+    message: `Found but not declared: ${run}. To use it, add [checks.${name}] to ${PROJECT_FILE}.`,
+  }));
+  if (!checkout.repository) {
+    notices.push({
+      code: "NO_REPOSITORY",
+      message: "This is not a git repository: tasks are kept in .vouch/, and checks can run after `git init`.",
+    });
+  }
+  return {
+    file,
+    written,
+    checks: checks.map(({ name, argv }) => ({ name, run: argv && joinWords(argv) })),
+    owner,
+    notices,
+  };
+}
+
+/** This file marks the folder as a project's, and keeps it out of a repository that is made later. */
+function markPlainFolder(folder: string): void {
+  mkdirSync(folder, { recursive: true });
+  writeFileSync(join(folder, ".gitignore"), "*\n");
+}

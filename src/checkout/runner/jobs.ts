@@ -1,0 +1,96 @@
+import { relative, resolve } from "node:path";
+import { join } from "shlex";
+import { VouchError } from "../../core/errors.ts";
+import { LIMITS } from "../../core/limits.ts";
+import { clip, didYouMean, quoted, unique } from "../../core/text.ts";
+import type { ProofPlan } from "../../ledger/proof/status.ts";
+import { PROJECT_FILE } from "../locate.ts";
+import { type Check, checkNamed, type Project } from "../project/config.ts";
+import type { Workspace } from "../workspace.ts";
+import type { Command } from "./process.ts";
+import { secretMask } from "./secrets.ts";
+
+export interface RunRequest {
+  task?: string | undefined;
+  checks?: string[] | undefined;
+  command?: string[] | undefined;
+  force?: boolean | undefined;
+}
+
+/** A check with the command that will serve it. */
+export interface Job {
+  check: Check;
+  command: Command;
+  /** The command as receipts and handoffs show it. */
+  shown: string;
+}
+
+/** Decides what `run` runs, in order. Commands come from this checkout's vouch.toml or from the caller, never from the ledger. */
+export function planJobs(
+  workspace: Workspace,
+  root: string,
+  project: Project,
+  plan: ProofPlan | null,
+  request: RunRequest,
+): Job[] {
+  const required = (plan?.checks ?? project.checks).map(({ name }) => name);
+  const named = unique(request.checks ?? []);
+  const known = unique([...required, ...project.checks.map(({ name }) => name)]);
+  const unknown = named.find((name) => !known.includes(name));
+  if (unknown !== undefined) {
+    const add = plan ? `require it with: vouch edit ${plan.task} --check ${unknown}` : "start a task that requires it";
+    throw new VouchError(
+      "not_found",
+      `There is no check ${quoted(unknown)}.`,
+      didYouMean(unknown, known, `Declare it in ${PROJECT_FILE}, or ${add}`),
+    );
+  }
+
+  const job = (check: Check, argv: string[], cwd: string): Job => {
+    const env = { ...workspace.env, ...check.env };
+    const folder = relative(root, cwd);
+    const { mask } = secretMask(env);
+    const shown = clip(`${join(argv.map(mask))}${folder && ` (in ${folder})`}`, LIMITS.lineLength);
+    return { check, command: { argv, cwd, env }, shown };
+  };
+  const declaredJob = (check: Check): Job[] => (check.argv ? [job(check, check.argv, resolve(root, check.cwd))] : []);
+
+  if (request.command) {
+    const check = servedCheck(project, named, required);
+    if (!check.argv) return [job(check, request.command, check.cwd === "." ? workspace.cwd : resolve(root, check.cwd))];
+    if (join(check.argv) === join(request.command)) return declaredJob(check);
+    const message = `The check "${check.name}" declares ${quoted(join(check.argv))}, and no other command can satisfy it.`;
+    throw new VouchError("command_mismatch", message, `Run it with: vouch run ${check.name}`);
+  }
+
+  const checks = (named.length > 0 ? named : required).map((name) => checkNamed(project, name));
+  const bare = checks.find(({ argv }) => argv === null);
+  if (bare && (named.length > 0 || checks.every(({ argv }) => argv === null))) {
+    throw new VouchError(
+      "invalid_input",
+      `${PROJECT_FILE} has no command for the check "${bare.name}".`,
+      `Supply one: vouch run ${bare.name} -- COMMAND`,
+    );
+  }
+  if (checks.length === 0) {
+    if (plan)
+      throw new VouchError(
+        "invalid_input",
+        `${plan.task} has no checks.`,
+        `Give it one with: vouch edit ${plan.task} --check NAME`,
+      );
+    throw new VouchError(
+      "invalid_input",
+      "This project has no checks.",
+      `Find them with \`vouch init\`, or declare one in ${PROJECT_FILE}.`,
+    );
+  }
+  return checks.sort((a, b) => Number(b.rewrites) - Number(a.rewrites)).flatMap(declaredJob);
+}
+
+function servedCheck(project: Project, named: string[], required: string[]): Check {
+  const bare = required.filter((name) => checkNamed(project, name).argv === null);
+  const [name, ...others] = named.length > 0 ? named : bare;
+  if (name !== undefined && others.length === 0) return checkNamed(project, name);
+  throw new VouchError("invalid_input", "A command serves exactly one check.", "Name it: vouch run NAME -- COMMAND");
+}

@@ -1,0 +1,136 @@
+import { type ChildProcess, spawnSync } from "node:child_process";
+import { once } from "node:events";
+import { statSync } from "node:fs";
+import { delimiter, resolve } from "node:path";
+import spawn from "cross-spawn";
+import which from "which";
+import { SECOND } from "../../core/duration.ts";
+import { systemCode, VouchError } from "../../core/errors.ts";
+import { quoted } from "../../core/text.ts";
+import type { Environment } from "../git.ts";
+
+export interface Command {
+  argv: readonly string[];
+  cwd: string;
+  env: Environment;
+}
+
+export interface Sink {
+  write(chunk: Buffer): void;
+  end(): void;
+}
+
+export interface Supervision {
+  timeoutMs: number;
+  signal: AbortSignal | undefined;
+  /** Makes a receiver for each of the two output streams. */
+  sink(): Sink;
+}
+
+export interface Ended {
+  exitCode: number | null;
+  signal: string | null;
+  /** Set where Vouch ended it. A program may well exit 0 on SIGTERM, and that is no pass. */
+  stoppedBy: "timeout" | "interruption" | null;
+  durationMs: number;
+}
+
+/** How long a process has to clean up between SIGTERM and SIGKILL. */
+const GRACE = 2 * SECOND;
+
+const isWindows = process.platform === "win32";
+
+/** Refuses a command that cannot start, before anything is run or recorded. */
+export function requireRunnable({ argv: [program = ""], cwd, env }: Command, check: string): void {
+  if (!statSync(cwd, { throwIfNoEntry: false })?.isDirectory()) {
+    throw new VouchError(
+      "invalid_config",
+      `The folder of the check "${check}" does not exist: ${cwd}`,
+      `Correct checks.${check}.cwd in vouch.toml.`,
+    );
+  }
+  const folders = (env.PATH ?? env.Path ?? "/usr/bin:/bin").split(delimiter).map((folder) => resolve(cwd, folder));
+  const isPath = /[\\/]/.test(program);
+  if (which.sync(isPath ? resolve(cwd, program) : program, { path: folders.join(delimiter), nothrow: true })) return;
+  const advice = /\s/.test(program)
+    ? "Give the program and its arguments as separate words"
+    : isPath
+      ? "Check the path, and that the file is executable"
+      : "Install it or add it to PATH";
+  throw new VouchError(
+    "program_not_found",
+    `The check "${check}" needs ${quoted(program)}, which was not found.`,
+    `${advice}, or correct the command.`,
+  );
+}
+
+/** Runs a command without a shell, in a process group of its own. Nothing in that group outlives the call. */
+export async function runProcess(
+  { argv: [program = "", ...args], cwd, env }: Command,
+  { timeoutMs, signal, sink }: Supervision,
+): Promise<Ended> {
+  const began = performance.now();
+  const child = await start(program, () =>
+    spawn(program, args, {
+      cwd,
+      env: { ...env, PWD: cwd },
+      stdio: ["ignore", "pipe", "pipe"],
+      detached: !isWindows,
+      windowsHide: true,
+    }),
+  );
+  const streams = [child.stdout, child.stderr].flatMap((stream) => (stream ? [{ stream, receiver: sink() }] : []));
+  for (const { stream, receiver } of streams) stream.on("data", (chunk: Buffer) => receiver.write(chunk));
+
+  let stoppedBy: Ended["stoppedBy"] = null;
+  const timers: NodeJS.Timeout[] = [];
+  const stop = (cause: Ended["stoppedBy"]) => {
+    stoppedBy ??= cause;
+    killGroup(child, "SIGTERM");
+    timers.push(setTimeout(() => killGroup(child, "SIGKILL"), GRACE));
+  };
+  const interrupt = () => stop("interruption");
+  const deadline = setTimeout(() => stop("timeout"), timeoutMs);
+  signal?.addEventListener("abort", interrupt);
+  if (signal?.aborted) interrupt();
+
+  const closed = once(child, "close");
+  const [exitCode, exitSignal] = (await once(child, "exit")) as [number | null, string | null];
+  const durationMs = Math.round(performance.now() - began);
+  clearTimeout(deadline);
+  signal?.removeEventListener("abort", interrupt);
+
+  // What it left running could go on changing files. A daemon that left the group may hold the pipes open for ever.
+  killGroup(child, "SIGTERM");
+  await Promise.race([closed, new Promise((giveUp) => timers.push(setTimeout(giveUp, GRACE)))]);
+  killGroup(child, "SIGKILL");
+  for (const timer of timers) clearTimeout(timer);
+  for (const { stream, receiver } of streams) {
+    stream.destroy();
+    receiver.end();
+  }
+  return { exitCode, signal: exitSignal, stoppedBy, durationMs };
+}
+
+async function start(program: string, launch: () => ChildProcess): Promise<ChildProcess> {
+  try {
+    const child = launch();
+    await once(child, "spawn");
+    return child;
+  } catch (error) {
+    const hint = "If it is a script, check that its #! line names a program that exists.";
+    throw new VouchError("program_not_found", `${quoted(program)} could not be started (${systemCode(error)}).`, hint, {
+      cause: error,
+    });
+  }
+}
+
+function killGroup({ pid, exitCode }: ChildProcess, signal: NodeJS.Signals): void {
+  if (pid === undefined) return;
+  try {
+    if (!isWindows) process.kill(-pid, signal);
+    else if (exitCode === null) spawnSync("taskkill", ["/pid", String(pid), "/t", "/f"], { windowsHide: true });
+  } catch {
+    // The group is empty already.
+  }
+}

@@ -1,0 +1,54 @@
+import { type BytePath, globsMatcher } from "./paths.ts";
+
+const CACHE_FOLDERS = [
+  "__pycache__",
+  "\\.(pytest|mypy|ruff)_cache",
+  "\\.(hypothesis|tox|nox|venv)",
+  "[^/]+\\.egg-info",
+  "node_modules",
+  "\\.(nyc_output|turbo|parcel-cache|gradle)",
+];
+
+const CACHE_FILES = [
+  "[^/]*\\.(tsbuildinfo|pyc|profraw)",
+  "\\.coverage(\\.[^/]+)?",
+  "\\.(eslint|stylelint)cache",
+  "coverage\\.(xml|out|json|lcov)",
+  "cover\\.out",
+  "lcov\\.info",
+  "junit([-.][^/]+)?\\.xml",
+  "\\.DS_Store",
+];
+
+const CACHE = new RegExp(`(^|/)((${CACHE_FOLDERS.join("|")})/|(${CACHE_FILES.join("|")})$)`);
+
+/** Names that tools give their report folders, but that people give to source folders too. */
+const REPORT_FOLDER = /^(|.*?\/)(coverage|htmlcov|test-results|playwright-report|target)\//s;
+
+const PACKAGE_FILES = ["package.json", "pyproject.toml", "setup.py", "Cargo.toml", "go.mod", "pom.xml"];
+
+/** Tells which untracked files are what runs write, rather than source. A tracked file is always source. */
+export function outputMatcher(
+  declared: readonly string[],
+  listing: { tracked: BytePath[]; untracked: BytePath[] },
+): (path: BytePath) => boolean {
+  const isDeclared = globsMatcher(declared);
+  const reportFolders = new Map<string, boolean>();
+
+  // Tools write reports at the top of a package, into a folder of their own. So `src/coverage/new.ts` stays source.
+  function isReport(path: BytePath): boolean {
+    const [folder, parent] = REPORT_FOLDER.exec(path) ?? [];
+    if (folder === undefined) return false;
+    if (!reportFolders.has(folder)) {
+      const isPackage =
+        parent === "" ||
+        PACKAGE_FILES.some((file) =>
+          [listing.tracked, listing.untracked].some((paths) => paths.includes(parent + file)),
+        );
+      reportFolders.set(folder, isPackage && !listing.tracked.some((tracked) => tracked.startsWith(folder)));
+    }
+    return reportFolders.get(folder) === true;
+  }
+
+  return (path) => CACHE.test(path) || isReport(path) || isDeclared(path);
+}

@@ -1,0 +1,36 @@
+import picomatch from "picomatch";
+
+/**
+ * A path from the top of the worktree, with one character for each byte of it. File names need not be valid UTF-8,
+ * and strings like these sort as git sorts.
+ */
+export type BytePath = string;
+
+const isAscii = (path: string) => !/[^\0-\x7f]/.test(path);
+
+export function displayPath(path: BytePath): string {
+  return isAscii(path) ? path : Buffer.from(path, "latin1").toString();
+}
+
+export function bytePath(path: string): BytePath {
+  return Buffer.from(path).toString("latin1");
+}
+
+/** What `node:fs` takes for the file. */
+export function diskPath(root: string, path: BytePath): string | Buffer {
+  return isAscii(path) ? `${root}/${path}` : Buffer.concat([Buffer.from(`${root}/`), Buffer.from(path, "latin1")]);
+}
+
+/** A glob also matches everything under the folders that it matches. */
+export function globMatcher(glob: string): (path: BytePath) => boolean {
+  const plain = glob.replace(/^(\.\/)+|\/+$/g, "").replace(/^\.?$/, "**");
+  const matches = picomatch([plain, `${plain}/**`], { dot: true, nonegate: true, flags: "s" });
+  return (path) => matches(displayPath(path));
+}
+
+/** Matches what any of the globs matches, less what any glob with a leading `!` does. */
+export function globsMatcher(globs: readonly string[]): (path: BytePath) => boolean {
+  const included = globs.filter((glob) => !glob.startsWith("!")).map(globMatcher);
+  const excluded = globs.filter((glob) => glob.startsWith("!")).map((glob) => globMatcher(glob.slice(1)));
+  return (path) => included.some((matches) => matches(path)) && !excluded.some((matches) => matches(path));
+}

@@ -1,0 +1,84 @@
+import { VouchError } from "../../core/errors.ts";
+import { sha256 } from "../../core/hash.ts";
+import { LIMITS } from "../../core/limits.ts";
+import type { Changes } from "../../core/measurement.ts";
+import { quoted } from "../../core/text.ts";
+import { PROJECT_FILE } from "../locate.ts";
+import type { Check } from "../project/config.ts";
+import { type BytePath, displayPath, globMatcher, globsMatcher } from "./paths.ts";
+
+export const FILE_MODES = { plain: "100644", executable: "100755", link: "120000" } as const;
+
+/** One file, as "MODE ID PATH". The id is git's blob id for its bytes, or for a link's target. */
+export type Entry = string;
+
+export const modeOf = (entry: Entry): string => entry.slice(0, 6);
+export const idOf = (entry: Entry): string => entry.slice(7, 47);
+export const pathOf = (entry: Entry): BytePath => entry.slice(48);
+export const isLink = (entry: Entry): boolean => entry.startsWith(FILE_MODES.link);
+
+export const byPath = (a: Entry, b: Entry): number => (pathOf(a) < pathOf(b) ? -1 : 1);
+
+/** docs/proof.md specifies these bytes, so that others can compute the same version. */
+export function manifestOf(entries: readonly Entry[]): Buffer {
+  return Buffer.from([...entries, ""].join("\0"), "latin1");
+}
+
+export function entriesOf(manifest: Buffer): Entry[] {
+  const entries = manifest.toString("latin1").split("\0");
+  entries.pop();
+  return entries;
+}
+
+/** The content of a checkout. */
+export interface Snapshot {
+  /** Sorted by path. */
+  entries: readonly Entry[];
+  manifest: Buffer;
+  version: string;
+}
+
+export function snapshotOf(entries: readonly Entry[]): Snapshot {
+  const manifest = manifestOf(entries);
+  return { entries, manifest, version: sha256(manifest) };
+}
+
+const inputGlobs = (inputs: readonly string[]) =>
+  inputs.every((glob) => glob.startsWith("!")) ? ["**", ...inputs] : inputs;
+
+/** The part of a snapshot that a check reads. */
+export function narrow(snapshot: Snapshot, { inputs }: Pick<Check, "inputs">): Snapshot {
+  if (inputs.length === 0) return snapshot;
+  const isInput = globsMatcher(inputGlobs(inputs));
+  return snapshotOf(snapshot.entries.filter((entry) => isInput(pathOf(entry))));
+}
+
+/** A mistyped pattern would let the check pass for ever, whatever happens to the files that it meant. */
+export function requireInputsMatch({ entries }: Snapshot, { name, inputs }: Pick<Check, "name" | "inputs">): void {
+  if (inputs.length === 0) return;
+  for (const glob of inputGlobs(inputs).filter((glob) => !glob.startsWith("!"))) {
+    const matches = globMatcher(glob);
+    if (entries.some((entry) => matches(pathOf(entry)))) continue;
+    const message = `${PROJECT_FILE}: the pattern ${quoted(glob)} in checks.${name}.inputs matches no file.`;
+    throw new VouchError(
+      "invalid_config",
+      message,
+      "Correct or remove it. Patterns start at the top of the repository.",
+    );
+  }
+}
+
+/** The files that were added, removed or changed. */
+export function changesBetween(old: readonly Entry[], current: readonly Entry[]): Changes {
+  const paths: BytePath[] = [];
+  for (let i = 0, j = 0; i < old.length || j < current.length; ) {
+    const was = old[i];
+    const is = current[j];
+    const order =
+      was === undefined ? 1 : is === undefined ? -1 : was === is || pathOf(was) === pathOf(is) ? 0 : byPath(was, is);
+    if (was !== is) paths.push(pathOf((order < 0 ? was : is) ?? ""));
+    if (order <= 0) i++;
+    if (order >= 0) j++;
+  }
+  return { paths: paths.slice(0, LIMITS.changedFilesNamed).map(displayPath), total: paths.length };
+}

@@ -1,0 +1,28 @@
+import type { Caller } from "../core/caller.ts";
+import { operationsOn } from "../core/operation.ts";
+import type { LedgerClient } from "../ledger/ledger.ts";
+import type { Environment } from "./git.ts";
+import type { Checkout } from "./locate.ts";
+
+export type Progress =
+  | { type: "check_began"; check: string }
+  | { type: "output"; check: string; line: string }
+  | { type: "check_ended"; check: string; passed: boolean };
+
+export interface CallControls {
+  /** Ends a running check, which is then recorded as interrupted. */
+  signal?: AbortSignal | undefined;
+  onProgress?: ((progress: Progress) => void) | undefined;
+}
+
+/** All that checkout code may use. */
+export interface Workspace extends CallControls {
+  cwd: string;
+  env: Environment;
+  caller: Caller;
+  /** Null in a folder that belongs to no project. */
+  checkout: Checkout | null;
+  ledger: LedgerClient;
+}
+
+export const defineOperation = operationsOn<Workspace>();

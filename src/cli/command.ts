@@ -1,0 +1,54 @@
+import type { Input, OperationName, Output } from "../vouch.ts";
+import type { Paint } from "./terminal.ts";
+
+/** What a command prints for a person. Notices go between the two parts. */
+export interface Rendering {
+  lines: string[];
+  next?: string | null | undefined;
+}
+
+export interface Screen {
+  paint: Paint;
+  /** Whether the user asked for all of it, however long. */
+  full: boolean;
+}
+
+type Field<Name extends OperationName> = keyof Input<Name> & string;
+
+/** How a command line maps onto one operation. Types, limits and help texts come from the operation's schema. */
+export interface Command<Name extends OperationName = OperationName> {
+  operation: Name;
+  /** For a command that covers only part of its operation. */
+  summary?: string;
+  /** What follows the command's name in its usage line. */
+  usage: string;
+  example: string;
+  /** The fields that positional arguments fill, in order. A list field takes all that remain. */
+  args?: Field<Name>[];
+  /** The field that takes what follows `--`. */
+  rest?: Field<Name>;
+  /** Each flag as help shows it, such as "-m, --message TEXT", with its field. TEXT may be @file or -. */
+  flags?: Record<string, Field<Name>>;
+  /** Flags that stand for fixed values, with their help text. */
+  presets?: Record<string, { input: Partial<Input<Name>>; help: string }>;
+  fixed?: Partial<Input<Name>>;
+  render(reply: Output<Name>, screen: Screen): Rendering;
+  /** False gives exit status 1. */
+  isYes?(reply: Output<Name>): boolean;
+}
+
+/** A command with its operation's types forgotten, as the parser and help handle it. */
+export interface AnyCommand
+  extends Omit<Command, "args" | "rest" | "flags" | "presets" | "fixed" | "render" | "isYes"> {
+  args?: string[];
+  rest?: string;
+  flags?: Record<string, string>;
+  presets?: Record<string, { input: object; help: string }>;
+  fixed?: object;
+  render(reply: object, screen: Screen): Rendering;
+  isYes?(reply: object): boolean;
+}
+
+export function command<Name extends OperationName>(declaration: Command<Name>): AnyCommand {
+  return declaration as AnyCommand;
+}

@@ -1,0 +1,257 @@
+import { type AnyCommand, command } from "./command.ts";
+import { renderList, renderReady } from "./render/lists.ts";
+import { renderApproved, renderChange, renderDone, renderStarted } from "./render/moves.ts";
+import { renderRun, renderStatus } from "./render/proof.ts";
+import { renderInit, renderSetting, renderSettings } from "./render/setup.ts";
+import { renderShown } from "./render/show.ts";
+
+const TASK_FLAGS = {
+  "-d, --description TEXT": "description",
+  "-p, --priority N": "priority",
+  "-l, --label NAME": "labels",
+  "--check NAME": "checks",
+  "--accept TEXT": "criteria",
+  "--after ID": "after",
+  "--parent ID": "parent",
+  "--assign WHO": "assignee",
+} as const;
+
+const REASON = { "-m, -r, --reason TEXT": "reason" } as const;
+const PAGING = { "--limit N": "limit", "--cursor CURSOR": "cursor" } as const;
+const LABEL = { "-l, --label NAME": "labels" } as const;
+
+function stop(
+  status: "todo" | "blocked" | "failed" | "cancelled",
+  said: string,
+  summary: string,
+  example: string,
+): AnyCommand {
+  return command({
+    operation: "set_status",
+    summary,
+    usage: status === "todo" ? "[ID]" : "[ID] --reason TEXT",
+    example,
+    args: ["task"],
+    flags: { ...REASON, "--mention WHO": "mentions" },
+    fixed: { status },
+    render: renderChange(said),
+  });
+}
+
+/** The command line, grouped as help shows it. */
+export const COMMAND_GROUPS: Record<string, Record<string, AnyCommand>> = {
+  Board: {
+    add: command({
+      operation: "create_task",
+      usage: "TITLE",
+      example: 'vouch add "Release it" --after T-1 --accept "The changelog is current"',
+      args: ["title"],
+      flags: TASK_FLAGS,
+      presets: { "--no-checks": { input: { checks: [] }, help: "Require no checks" } },
+      render: renderChange("filed"),
+    }),
+    edit: command({
+      operation: "update_task",
+      usage: "[ID]",
+      example: "vouch edit T-2 --priority 1 --label backend --drop-after T-1",
+      args: ["task"],
+      flags: {
+        "--title TEXT": "title",
+        ...TASK_FLAGS,
+        "--co-claimant WHO": "co_claimants",
+        "--drop-label NAME": "drop_labels",
+        "--drop-check NAME": "drop_checks",
+        "--drop-accept TEXT": "drop_criteria",
+        "--drop-after ID": "drop_after",
+      },
+      render: renderChange("edited"),
+    }),
+    list: command({
+      operation: "list_tasks",
+      usage: "",
+      example: "vouch list --status doing,blocked --label backend",
+      flags: {
+        "--status STATUS": "status",
+        "-a, --all": "all",
+        "--archived": "archived",
+        ...LABEL,
+        "--assignee WHO": "assignee",
+        "--holder WHO": "holder",
+        "--parent ID": "parent",
+        ...PAGING,
+      },
+      render: renderList,
+    }),
+    ready: command({
+      operation: "ready_tasks",
+      usage: "",
+      example: "vouch ready --limit 5",
+      flags: { ...LABEL, ...PAGING },
+      render: renderReady,
+    }),
+    show: command({
+      operation: "read",
+      usage: "[REF]",
+      example: "vouch show T-1",
+      args: ["id"],
+      flags: { "--full": "full", "--here": "here" },
+      render: renderShown,
+    }),
+    note: command({
+      operation: "add_task_note",
+      usage: "TEXT",
+      example: 'vouch note "The staging database is down" --task T-1',
+      args: ["body"],
+      flags: { "--task ID": "task", "--mention WHO": "mentions" },
+      render: (note) => ({ lines: [`${note.id} added to ${note.task}.`], next: `vouch show ${note.task}` }),
+    }),
+  },
+
+  Working: {
+    start: command({
+      operation: "set_status",
+      summary: "Claim a task. A reason overrides another's claim or an unfinished dependency",
+      usage: "ID",
+      example: "vouch start T-1",
+      args: ["task"],
+      flags: REASON,
+      fixed: { status: "doing" },
+      render: renderStarted,
+    }),
+    next: command({
+      operation: "claim_next",
+      usage: "",
+      example: "vouch next --label backend",
+      flags: LABEL,
+      render: renderStarted,
+    }),
+    run: command({
+      operation: "run_checks",
+      usage: "[CHECK…] [-- COMMAND]",
+      example: "vouch run smoke -- ./scripts/smoke.sh",
+      args: ["checks"],
+      rest: "command",
+      flags: { "--task ID": "task", "-f, --force": "force" },
+      render: renderRun,
+      isYes: ({ passed }) => passed,
+    }),
+    status: command({
+      operation: "task_status",
+      usage: "[ID]",
+      example: "vouch status T-1 --here",
+      args: ["task"],
+      flags: { "--here": "here" },
+      render: renderStatus,
+      isYes: ({ verdict }) => verdict === "verified",
+    }),
+    done: command({
+      operation: "set_status",
+      summary: "Hand a task off, with the verdict on this checkout",
+      usage: "[ID] -m TEXT",
+      example: 'vouch done -m "Discount is subtracted" --ref opens=pr#63 --not-checked "Refunds"',
+      args: ["task"],
+      flags: {
+        "-m, --message TEXT": "handoff_notes",
+        "--ref REF": "refs",
+        "--checked TEXT": "checked",
+        "--not-checked TEXT": "not_checked",
+        "--remaining TEXT": "remaining",
+        "--next, --mention WHO": "mentions",
+        "--waive TEXT": "waive",
+      },
+      fixed: { status: "done" },
+      render: renderDone,
+    }),
+  },
+
+  Stopping: {
+    release: stop("todo", "released", "Let go of a task, so that another can take it", "vouch release"),
+    block: stop(
+      "blocked",
+      "blocked",
+      "Say that a task cannot go on, and why",
+      'vouch block --reason "Needs the API key"',
+    ),
+    fail: stop(
+      "failed",
+      "failed",
+      "Give a task up as not achieved",
+      'vouch fail --reason "The vendor has no such API"',
+    ),
+    cancel: stop(
+      "cancelled",
+      "cancelled",
+      "Close a task that is no longer needed",
+      'vouch cancel T-3 --reason "Covered by T-1"',
+    ),
+    archive: command({
+      operation: "archive_task",
+      usage: "ID",
+      example: "vouch archive T-1",
+      args: ["task"],
+      flags: { "--undo": "undo" },
+      render: (task, screen) => renderChange(task.archived ? "archived" : "restored")(task, screen),
+    }),
+  },
+
+  Answering: {
+    accept: command({
+      operation: "accept_task",
+      usage: "ID",
+      example: "vouch accept T-2",
+      args: ["task"],
+      flags: REASON,
+      render: renderChange("accepted"),
+    }),
+    decline: command({
+      operation: "reject_task",
+      usage: "ID --reason TEXT",
+      example: 'vouch decline T-2 --reason "I have no access to billing"',
+      args: ["task"],
+      flags: REASON,
+      render: renderChange("declined"),
+    }),
+    approve: command({
+      operation: "approve_work",
+      usage: "ID",
+      example: "vouch approve T-1",
+      args: ["task"],
+      flags: { "-m, --message TEXT": "message" },
+      render: renderApproved,
+    }),
+    reject: command({
+      operation: "reject_handoff",
+      usage: "ID --reason TEXT",
+      example: 'vouch reject T-1 --reason "It rounds the wrong way"',
+      args: ["task"],
+      flags: REASON,
+      render: renderChange("rejected and reopened"),
+    }),
+  },
+
+  "Set-up": {
+    init: command({ operation: "init", usage: "", example: "vouch init", render: renderInit }),
+    "config get": command({
+      operation: "get_config",
+      usage: "[KEY]",
+      example: "vouch config get policy.lease",
+      args: ["key"],
+      render: renderSettings,
+    }),
+    "config set": command({
+      operation: "set_config",
+      usage: "KEY VALUE",
+      example: "vouch config set gates.require_proof true",
+      args: ["key", "value"],
+      render: renderSetting,
+    }),
+  },
+};
+
+export const COMMANDS = new Map(Object.values(COMMAND_GROUPS).flatMap(Object.entries<AnyCommand>));
+
+/** Commands that are the CLI's own and call no operation. */
+export const OWN_COMMANDS = new Map([
+  ["demo", "Play a first task for real, in a temporary repository"],
+  ["help", "Explain a command"],
+]);

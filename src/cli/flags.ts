@@ -1,0 +1,62 @@
+import * as z from "zod/mini";
+import { operations } from "../vouch.ts";
+import type { AnyCommand } from "./command.ts";
+
+export interface Flag {
+  /** As help shows it: "-m, --message TEXT". */
+  usage: string;
+  spellings: string[];
+  /** The placeholder of its value. Undefined for a switch. */
+  value: string | undefined;
+  help: string;
+  field?: string;
+  preset?: object;
+}
+
+function flag(usage: string, help: string, target: Pick<Flag, "field" | "preset"> = {}): Flag {
+  const words = usage.split(/,? /);
+  return {
+    usage,
+    help,
+    spellings: words.filter((word) => word.startsWith("-")),
+    value: words.find((word) => !word.startsWith("-")),
+    ...target,
+  };
+}
+
+export const GLOBAL_FLAGS = [
+  flag("--json", "Print one JSON object"),
+  flag("--as NAME", "Act as the agent of this name (or set VOUCH_ACTOR)"),
+  flag("--agent HARNESS", "Name the calling harness"),
+  flag("--session ID", "Name the calling session"),
+  flag("-h, --help", "Explain a command"),
+  flag("--version", "Print the version"),
+];
+
+export interface FieldShape {
+  isList: boolean;
+  isNumber: boolean;
+  description: string;
+}
+
+export function shapeOf({ operation }: AnyCommand, field: string): FieldShape {
+  const schema = (operations[operation].input().shape as Record<string, z.ZodMiniType>)[field] as z.ZodMiniType;
+  const inner = schema instanceof z.ZodMiniOptional ? (schema.def.innerType as z.ZodMiniType) : schema;
+  return {
+    isList: inner.def.type === "array",
+    isNumber: inner.def.type === "number",
+    description: z.globalRegistry.get(schema)?.description ?? "",
+  };
+}
+
+export function flagsOf(command: AnyCommand): Flag[] {
+  return [
+    ...Object.entries(command.flags ?? {}).map(([usage, field]) =>
+      flag(usage, shapeOf(command, field).description, { field }),
+    ),
+    ...Object.entries(command.presets ?? {}).map(([usage, { input, help }]) => flag(usage, help, { preset: input })),
+  ];
+}
+
+/** The spelling that messages use. */
+export const longName = ({ spellings }: Flag): string => spellings.find((spelling) => spelling.startsWith("--")) ?? "";

@@ -1,0 +1,57 @@
+// The `vouch` executable. It runs the CLI's bundle through a V8 code cache, which saves most of the time
+// that loading it would take. Everything here runs before each command, so it imports next to nothing.
+import { mkdirSync, readdirSync, readFileSync, renameSync, rmSync, statSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { Script } from "node:vm";
+import type { main } from "./main.ts";
+
+/** Filled in by the build. `hash` is of the bundle: V8 checks only a source's length, and would run old code. */
+declare const BUILD: { version: string; hash: string };
+
+const UNUSED_FOR = 7 * 24 * 60 * 60 * 1000;
+
+const { env, argv, execPath } = process;
+const args = argv.slice(2);
+const bundle = join(__dirname, "cli.cjs");
+const cacheHome = env.XDG_CACHE_HOME || env.LOCALAPPDATA || (env.HOME && join(env.HOME, ".cache"));
+const folder = cacheHome && join(cacheHome, "vouch", "code");
+// A cache holds the functions that had run when it was made, so each command has its own.
+const command = args.find((arg) => /^[a-z-]{2,12}$/.test(arg) && !arg.startsWith("-")) ?? "none";
+const cacheFile = folder && join(folder, `${BUILD.hash}-${process.version}-${process.arch}-${command}`);
+
+/** The cache only saves time, so no trouble with it is worth reporting. */
+function quietly<T>(action: () => T): T | undefined {
+  try {
+    return action();
+  } catch {
+    return undefined;
+  }
+}
+
+function saveCache(folder: string, file: string): void {
+  mkdirSync(folder, { recursive: true, mode: 0o700 });
+  // Where the home folder is itself a checkout, these files must not count as its source.
+  writeFileSync(join(folder, ".gitignore"), "*\n");
+  const temporary = `${file}.${process.pid}`;
+  writeFileSync(temporary, script.createCachedData(), { flush: true });
+  renameSync(temporary, file);
+  for (const name of readdirSync(folder)) {
+    const path = join(folder, name);
+    if (!name.startsWith(BUILD.hash) && Date.now() - statSync(path).mtimeMs > UNUSED_FOR) rmSync(path);
+  }
+}
+
+const cachedData = cacheFile ? quietly(() => readFileSync(cacheFile)) : undefined;
+const script = new Script(`(function (module, require, __filename) {${readFileSync(bundle, "latin1")}\n})`, {
+  filename: bundle,
+  cachedData,
+});
+const cli = { exports: {} as { main: typeof main } };
+script.runInThisContext()(cli, require, bundle);
+
+cli.exports.main({ args, env, version: BUILD.version, self: [execPath, __filename] }).then((status) => {
+  process.exitCode = status;
+  // A refusal ran too little of the command to make a good cache.
+  if (folder && cacheFile && status < 2 && (!cachedData || script.cachedDataRejected))
+    quietly(() => saveCache(folder, cacheFile));
+});

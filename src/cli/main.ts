@@ -1,0 +1,98 @@
+import type { Environment } from "../checkout/git.ts";
+import type { CallControls } from "../checkout/workspace.ts";
+import { toVouchError } from "../core/errors.ts";
+import type { Reply } from "../core/operation.ts";
+import { openVouch } from "../vouch.ts";
+import type { AnyCommand } from "./command.ts";
+import { help } from "./help.ts";
+import { type CommandLine, inputOf, parseCommandLine } from "./parse.ts";
+import { withinReplyLimit } from "./render/layout.ts";
+import { harmless, harmlessCopy, isTerminal, jsonLine, painterFor, print, STDERR, STDOUT } from "./terminal.ts";
+
+export interface Invocation {
+  args: string[];
+  env: Environment;
+  version: string;
+  /** The command that starts this program again. */
+  self: string[];
+}
+
+const [YES, NO, REFUSED] = [0, 1, 2];
+
+/** Runs one command line and returns its exit status. */
+export async function main(invocation: Invocation): Promise<number> {
+  const { args, env } = invocation;
+  // Looked for by hand, so that a command line which does not parse is refused in JSON too.
+  const json = args.slice(0, args.includes("--") ? args.indexOf("--") : undefined).includes("--json");
+  try {
+    return await dispatch(parseCommandLine(args), invocation, json);
+  } catch (thrown) {
+    const error = toVouchError(thrown);
+    const paint = painterFor(STDERR, env);
+    if (json) print(STDOUT, jsonLine({ error }));
+    else
+      print(
+        STDERR,
+        `${paint("red", "error:")} ${harmless(error.message)}\n${paint("cyan", "hint:")} ${harmless(error.hint)}\n`,
+      );
+    if (env.VOUCH_DEBUG) console.error(error);
+    return REFUSED;
+  }
+}
+
+async function dispatch(line: CommandLine, { env, version, self }: Invocation, json: boolean): Promise<number> {
+  const say = (key: string, text: string) => {
+    print(STDOUT, json ? jsonLine({ [key]: text }) : `${text}\n`);
+    return YES;
+  };
+  if (line.global("--version") !== undefined) return say("version", version);
+  if (line.global("--help") !== undefined) return say("help", help(line.name?.split(" ")[0]).join("\n"));
+  if (line.name === "demo") {
+    const { playDemo } = await import("./demo.ts");
+    playDemo(self, env, json);
+    return YES;
+  }
+  if (!line.command) return say("help", help(line.positionals.join(" ") || undefined).join("\n"));
+
+  const { command } = line;
+  const input = inputOf(line, command);
+  const vouch = openVouch({
+    env,
+    as: line.global("--as"),
+    agent: line.global("--agent"),
+    session: line.global("--session"),
+  });
+  try {
+    const controls = command.operation === "run_checks" ? await runControls(env) : {};
+    const reply = await vouch.call(command.operation, input, controls);
+    print(
+      STDOUT,
+      json
+        ? jsonLine(reply)
+        : asText(command, reply, input.full === true || input.limit !== undefined || input.cursor !== undefined, env),
+    );
+    return command.isYes?.(reply) === false ? NO : YES;
+  } finally {
+    await vouch.close();
+  }
+}
+
+function asText(command: AnyCommand, raw: Reply<object>, full: boolean, env: Environment): string {
+  const paint = painterFor(STDOUT, env);
+  const reply = harmlessCopy(raw);
+  const { lines, next } = command.render(reply, { paint, full });
+  const ending = [
+    ...reply.notices.map(({ message }) => `${paint("yellow", "!")} ${message}`),
+    ...(next ? [`${paint("cyan", "Next:")} ${next}`] : []),
+  ];
+  return `${[...(full ? lines : withinReplyLimit(lines, ending)), ...ending].join("\n")}\n`;
+}
+
+/** A check has a process group of its own, so the terminal's signals reach it only through us. */
+async function runControls(env: Environment): Promise<CallControls> {
+  const interruption = new AbortController();
+  for (const signal of ["SIGINT", "SIGTERM", "SIGHUP"]) process.on(signal, () => interruption.abort());
+  if (!isTerminal(STDERR) || env.TERM === "dumb") return { signal: interruption.signal };
+  const { progressLine } = await import("./progress.ts");
+  return { signal: interruption.signal, onProgress: progressLine(painterFor(STDERR, env)) };
+}

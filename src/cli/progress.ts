@@ -1,0 +1,36 @@
+import truncate from "cli-truncate";
+import type { Progress } from "../checkout/workspace.ts";
+import { formatDuration } from "../core/duration.ts";
+import { harmless, type Paint, print, STDERR } from "./terminal.ts";
+
+const FRAMES = "⠋⠙⠹⠸⠼⠴⠦⠧⠇⠏";
+const FRAME_TIME = 80;
+const CLEAR_LINE = "\r\x1b[2K";
+
+/** One line on the terminal: the checks that have ended, the one that runs, its time and its latest output. */
+export function progressLine(paint: Paint): (progress: Progress) => void {
+  const ended: string[] = [];
+  let timer: NodeJS.Timeout | undefined;
+  let latest = "";
+
+  function draw(check: string, elapsed: number): void {
+    const frame = paint("cyan", FRAMES[Math.floor(elapsed / FRAME_TIME) % FRAMES.length] ?? "");
+    const output = paint("dim", harmless(latest.trim().slice(0, 200)).replaceAll("\t", " "));
+    const line = [...ended, `${frame} ${check}`, formatDuration(elapsed), output].join("  ");
+    print(STDERR, CLEAR_LINE + truncate(line, (process.stderr.columns || 80) - 1));
+  }
+
+  return (progress) => {
+    if (progress.type === "output") {
+      if (/\S/.test(progress.line)) latest = progress.line;
+    } else if (progress.type === "check_began") {
+      const began = performance.now();
+      latest = "";
+      timer = setInterval(() => draw(progress.check, performance.now() - began), FRAME_TIME);
+    } else {
+      clearInterval(timer);
+      ended.push(`${progress.passed ? paint("green", "✓") : paint("red", "✗")} ${progress.check}`);
+      print(STDERR, CLEAR_LINE);
+    }
+  };
+}

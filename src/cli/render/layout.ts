@@ -1,0 +1,52 @@
+import { clip, countFitting } from "../../core/text.ts";
+import type { Verdict } from "../../core/verdict.ts";
+import type { Screen } from "../command.ts";
+import type { Colour } from "../terminal.ts";
+
+const REPLY_BYTES = 7900;
+
+/** Pads every column but the last. `decorate` colours a cell after it is padded. */
+export function columns(rows: string[][], decorate = (cell: string, _column: number) => cell): string[] {
+  const widths: number[] = [];
+  for (const row of rows)
+    for (const [column, cell] of row.entries()) widths[column] = Math.max(widths[column] ?? 0, cell.length);
+  return rows.map((row) =>
+    row
+      .flatMap((cell, column) =>
+        widths[column] ? decorate(column === row.length - 1 ? cell : cell.padEnd(widths[column]), column) : [],
+      )
+      .join("  ")
+      .trimEnd(),
+  );
+}
+
+export function joined(parts: (string | false | null | undefined)[], separator = "  "): string {
+  return parts.filter(Boolean).join(separator);
+}
+
+export function shortened(text: string, length: number, { full }: Screen): string {
+  return full ? text : clip(text, length);
+}
+
+/** "2026-03-01 14:05", in the reader's time zone. */
+export function localTime(iso: string): string {
+  const time = new Date(iso);
+  return new Date(time.getTime() - time.getTimezoneOffset() * 60_000).toISOString().slice(0, 16).replace("T", " ");
+}
+
+const VERDICT_COLOURS: Record<Verdict, Colour> = {
+  verified: "green",
+  "needs-review": "cyan",
+  unverified: "yellow",
+  failing: "red",
+};
+
+export function paintVerdict(verdict: Verdict, { paint }: Screen): string {
+  return paint(VERDICT_COLOURS[verdict], verdict);
+}
+
+/** The last defence of the reply limit, for whatever a renderer did not shorten itself. */
+export function withinReplyLimit(lines: string[], ending: string[]): string[] {
+  const fitting = countFitting(lines, REPLY_BYTES - Buffer.byteLength(ending.join("\n")));
+  return fitting === lines.length ? lines : [...lines.slice(0, fitting), "… cut at 8 KB. Add --json for all of it."];
+}

@@ -1,0 +1,33 @@
+import { isHandedOff } from "../../core/task.ts";
+import { someOf } from "../../core/text.ts";
+import type { Output } from "../../vouch.ts";
+import type { Rendering, Screen } from "../command.ts";
+import { columns, joined, paintVerdict, shortened } from "./layout.ts";
+
+type TaskPage = Output<"list_tasks">;
+
+function rows({ items, total, more }: TaskPage, screen: Screen, withStatus: boolean): string[] {
+  const cells = items.map((task) => {
+    const facts = [
+      task.holder ? `held by ${task.holder}` : task.assignee && !isHandedOff(task.status) && `for ${task.assignee}`,
+      task.waits_on.length > 0 && `waits on ${someOf(task.waits_on)}`,
+      ...task.labels.map((label) => `#${label}`),
+    ];
+    // Only a handoff's verdict is sure to be current without looking at a checkout.
+    const verdict = isHandedOff(task.status) && paintVerdict(task.verdict, screen);
+    const about = joined([shortened(task.title, 100, screen), verdict, screen.paint("dim", joined(facts))]);
+    return [task.id, `P${task.priority}`, withStatus ? task.status : "", about];
+  });
+  const lines = columns(cells, (cell, column) => (column === 0 ? screen.paint("bold", cell) : cell));
+  return more ? [...lines, `${items.length} of ${total}. More: ${more}`] : lines;
+}
+
+export function renderList(page: TaskPage, screen: Screen): Rendering {
+  if (page.total === 0) return { lines: ["No tasks match."], next: 'vouch add "TITLE", or vouch list --all' };
+  return { lines: rows(page, screen, true), next: page.items[0] && `vouch show ${page.items[0].id}` };
+}
+
+export function renderReady(page: TaskPage, screen: Screen): Rendering {
+  if (page.total === 0) return { lines: ["No task is ready."], next: "vouch list" };
+  return { lines: rows(page, screen, false), next: page.items[0] && `vouch start ${page.items[0].id}` };
+}

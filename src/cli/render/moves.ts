@@ -1,0 +1,73 @@
+import { someOf } from "../../core/text.ts";
+import type { MovedTask } from "../../ledger/tasks/set-status.ts";
+import type { TaskView } from "../../ledger/tasks/view.ts";
+import type { Rendering, Screen } from "../command.ts";
+import { indented } from "../terminal.ts";
+import { joined, paintVerdict, shortened } from "./layout.ts";
+import { requirementLines } from "./proof.ts";
+
+function headline(task: TaskView, said: string, screen: Screen): string {
+  return `${screen.paint("bold", task.id)} ${said}: ${shortened(task.title, 200, screen)}`;
+}
+
+export function renderChange(said: string) {
+  return (task: TaskView, screen: Screen): Rendering => {
+    const facts = said === "filed" && [
+      task.checks.length > 0 && `checks: ${task.checks.join(", ")}`,
+      task.waits_on.length > 0 && `waits on ${someOf(task.waits_on)}`,
+      task.assignee && `for ${task.assignee}`,
+    ];
+    const detail = facts && joined(facts, "; ");
+    const isStartable =
+      task.status === "todo" && task.waits_on.length === 0 && said !== "declined" && said !== "released";
+    const next = isStartable
+      ? `vouch start ${task.id}`
+      : task.status === "doing"
+        ? `vouch status ${task.id}`
+        : "vouch ready";
+    return { lines: [joined([headline(task, said, screen), detail && screen.paint("dim", `(${detail})`)])], next };
+  };
+}
+
+/** The brief: all that the new holder needs in order to begin. */
+export function renderStarted(task: TaskView, screen: Screen): Rendering {
+  const rejection = task.handoff?.review?.decision === "rejected" && task.handoff.review;
+  return {
+    lines: [
+      headline(task, "started", screen),
+      ...(task.description ? indented(shortened(task.description, 3000, screen)) : []),
+      ...task.criteria.map((criterion) => `  Accept: ${criterion}`),
+      ...(rejection ? [`  Rejected before by ${rejection.by}: ${rejection.message}`] : []),
+    ],
+    next: task.checks.length > 0 ? "do the work, then vouch run" : 'do the work, then vouch done -m "…"',
+  };
+}
+
+function outcome(task: MovedTask, said: string, screen: Screen): string {
+  const waived = task.handoff?.waiver && task.verdict !== "verified" ? " (proof waived)" : "";
+  const ready = task.now_ready.length > 0 ? ` Now ready: ${someOf(task.now_ready, task.now_ready.length, 20)}` : "";
+  return `${screen.paint("bold", task.id)} ${said}, ${paintVerdict(task.verdict, screen)}${waived}.${ready}`;
+}
+
+function afterFinishing(task: MovedTask): string {
+  if (task.verdict === "needs-review") return `a reviewer runs vouch approve ${task.id}`;
+  return task.now_ready[0] ? `vouch start ${task.now_ready[0]}` : "vouch ready";
+}
+
+export function renderDone(task: MovedTask, screen: Screen): Rendering {
+  const requirements = task.handoff?.requirements ?? [];
+  const unmet = requirements.filter(({ state }) => state !== "passed");
+  const why = unmet.length > 0 || requirements.length === 0 ? requirementLines(unmet, screen) : [];
+  return {
+    lines: [outcome(task, task.status === "review" ? "waits in review" : "done", screen), ...why],
+    next: afterFinishing(task),
+  };
+}
+
+export function renderApproved(task: MovedTask, screen: Screen): Rendering {
+  const said = task.status === "done" && task.handoff?.review?.own_work ? "approved (your own work)" : "approved";
+  return {
+    lines: [outcome(task, said, screen)],
+    next: task.status === "done" ? afterFinishing(task) : `vouch status ${task.id}`,
+  };
+}

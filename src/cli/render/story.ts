@@ -1,0 +1,70 @@
+import type { FieldChange } from "../../ledger/events.ts";
+import type { StoryEntry } from "../../ledger/tasks/story.ts";
+import type { Screen } from "../command.ts";
+import { indented } from "../terminal.ts";
+import { joined, localTime, shortened } from "./layout.ts";
+
+export function storyLines(story: readonly StoryEntry[], screen: Screen): string[] {
+  return story.flatMap((entry) => {
+    const [first, ...more] = indented(shortened(tell(entry, screen), 240, screen), "      ");
+    return [`  ${screen.paint("dim", localTime(entry.at))}  ${entry.by} ${first?.trimStart()}`, ...more];
+  });
+}
+
+function tell(entry: StoryEntry, screen: Screen): string {
+  const because = (what: string, why: string | null | undefined) => joined([what, why], ": ");
+  switch (entry.type) {
+    case "created":
+      return "filed it";
+    case "archived":
+      return "archived it";
+    case "unarchived":
+      return "restored it";
+    case "adopted":
+      return "carried on in a new session";
+    case "edited":
+      return `changed ${entry.changes.map((change) => describeChange(change, screen)).join("; ")}`;
+    case "started":
+      return because(
+        entry.taken_from.length > 0 ? `took it from ${entry.taken_from.join(", ")}` : "started it",
+        entry.reason,
+      );
+    case "failed":
+      return because("gave it up as failed", entry.reason);
+    case "accepted":
+    case "released":
+    case "declined":
+    case "blocked":
+    case "cancelled":
+    case "rejected":
+      return because(`${entry.type} it`, entry.reason);
+    case "noted":
+      return because(`wrote ${entry.note}`, entry.text);
+    case "run_began":
+      return `began ${entry.check} (${entry.run})`;
+    case "ran":
+      return `ran ${entry.check}: ${entry.outcome} (${entry.run})`;
+    case "handed_off":
+      return because(
+        `handed it off, ${entry.verdict}${entry.waived ? ` (proof waived: ${entry.waived})` : ""}`,
+        entry.text,
+      );
+    case "approved":
+      return because(
+        `approved ${entry.requirements.join(", ") || "it"}${entry.own_work ? " (own work)" : ""}`,
+        entry.message,
+      );
+    case "finished":
+      return `moved it to done, ${entry.verdict}`;
+    case "configured":
+      return `set ${entry.key}`;
+  }
+}
+
+function describeChange({ field, from, to }: FieldChange, screen: Screen): string {
+  const show = (value: unknown) => {
+    const text = Array.isArray(value) ? value.join(", ") : String(value ?? "");
+    return text === "" ? "none" : typeof value === "number" ? text : `"${shortened(text, 80, screen)}"`;
+  };
+  return `${field} from ${show(from)} to ${show(to)}`;
+}

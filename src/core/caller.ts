@@ -1,0 +1,20 @@
+/** Who is calling, and from where. Interfaces work this out once and pass it in. */
+export interface Caller {
+  kind: "person" | "agent";
+  name: string;
+  harness: string | null;
+  session: string | null;
+  machine: string | null;
+  worktree: string | null;
+}
+
+/** How the ledger stores an actor. The kind is part of it, so an agent cannot pass for a person by name. */
+export type ActorKey = `${Caller["kind"]}:${string}`;
+
+export function actorKey({ kind, name }: Pick<Caller, "kind" | "name">): ActorKey {
+  return `${kind}:${name}`;
+}
+
+export function actorName(key: ActorKey): string {
+  return key.slice(key.indexOf(":") + 1);
+}

@@ -1,0 +1,91 @@
+/** Why Vouch refused or broke. Programs match on these; the wording of messages may change. */
+export type ErrorCode =
+  | "invalid_input"
+  | "invalid_config"
+  | "not_found"
+  | "no_repository"
+  | "no_ledger"
+  | "no_task"
+  | "ambiguous_task"
+  | "nothing_ready"
+  | "wrong_status"
+  | "dependency_cycle"
+  | "dependency_unfinished"
+  | "held_by_another"
+  | "assigned_to_another"
+  | "not_holder"
+  | "not_allowed"
+  | "proof_required"
+  | "command_mismatch"
+  | "program_not_found"
+  | "git_failed"
+  | "checkout_changed"
+  | "file_unreadable"
+  | "read_only"
+  | "disk_full"
+  | "ledger_busy"
+  | "ledger_damaged"
+  | "ledger_too_new"
+  | "ledger_unreachable"
+  | "unsupported_runtime"
+  | "internal";
+
+/** The one error that Vouch throws: what went wrong, and what to try next. */
+export class VouchError extends Error {
+  override readonly name = "VouchError";
+  readonly code: ErrorCode;
+  readonly hint: string;
+
+  constructor(code: ErrorCode, message: string, hint: string, options?: ErrorOptions) {
+    super(message, options);
+    this.code = code;
+    this.hint = hint;
+  }
+
+  toJSON(): { code: ErrorCode; message: string; hint: string } {
+    return { code: this.code, message: this.message, hint: this.hint };
+  }
+}
+
+/** The `code` that Node and the database drivers put on their errors, or "". */
+export function systemCode(error: unknown): string {
+  return error instanceof Error && "code" in error && typeof error.code === "string" ? error.code : "";
+}
+
+export function messageOf(error: unknown): string {
+  return error instanceof Error ? error.message : String(error);
+}
+
+export function diskFull(where: string, cause?: unknown): VouchError {
+  return new VouchError("disk_full", `There is no room to write ${where}.`, "Free some disk space, then try again.", {
+    cause,
+  });
+}
+
+export function readOnly(where: string, cause?: unknown): VouchError {
+  const hint = "Make it writable. In a sandbox, add the ledger's folder to the writable paths.";
+  return new VouchError("read_only", `Cannot write to ${where}.`, hint, { cause });
+}
+
+/** Turns anything thrown into a `VouchError`, so that no caller meets a bare system error. */
+export function toVouchError(error: unknown): VouchError {
+  if (error instanceof VouchError) return error;
+  const path = error instanceof Error && "path" in error ? String(error.path) : "the disk";
+  switch (systemCode(error)) {
+    case "ENOSPC":
+    case "EDQUOT":
+    case "EFBIG":
+      return diskFull(path === "the disk" ? "a file" : path, error);
+    case "EROFS":
+    case "EACCES":
+    case "EPERM":
+      return readOnly(path, error);
+    default:
+      return new VouchError(
+        "internal",
+        `Unexpected failure: ${messageOf(error)}`,
+        "This may be a bug in Vouch. Set VOUCH_DEBUG=1 to see where it happened.",
+        { cause: error },
+      );
+  }
+}

@@ -1,0 +1,43 @@
+import * as z from "zod/mini";
+import { LIMITS } from "./limits.ts";
+
+/** A schema with the sentence that help pages and tool listings show for it. */
+export function described<S extends z.ZodMiniType>(schema: S, description: string): S {
+  z.globalRegistry.add(schema, { description });
+  return schema;
+}
+
+export function optional<S extends z.ZodMiniType>(schema: S, description: string): z.ZodMiniOptional<S> {
+  return described(z.optional(schema), description);
+}
+
+/** Text that both databases store unchanged: PostgreSQL has no NUL, and UTF-8 no lone surrogates. */
+export function text(limit: number = LIMITS.textLength): z.ZodMiniString<string> {
+  return z.string().check(
+    z.trim(),
+    z.maxLength(limit),
+    z.refine((value) => !/[\0\p{Surrogate}]/u.test(value), "must not hold a NUL or a broken Unicode character"),
+  );
+}
+
+export function filled(limit: number = LIMITS.textLength): z.ZodMiniString<string> {
+  return text(limit).check(z.minLength(1));
+}
+
+export const name = (): z.ZodMiniString<string> => filled(LIMITS.nameLength);
+
+export const line = (): z.ZodMiniString<string> => filled(LIMITS.lineLength);
+
+export function checkName(): z.ZodMiniString<string> {
+  const rule = "must be up to 40 lower-case letters, digits and hyphens";
+  return z.string().check(z.regex(/^[a-z0-9][a-z0-9-]{0,39}$/, rule));
+}
+
+export function listOf<S extends z.ZodMiniType>(item: S, limit: number = LIMITS.listLength): z.ZodMiniArray<S> {
+  return z.array(item).check(z.maxLength(limit));
+}
+
+export const taskId = (): z.ZodMiniString<string> => described(name(), "The task, such as T-7");
+
+export const heldTaskId = (): z.ZodMiniOptional<z.ZodMiniString<string>> =>
+  optional(name(), "The task (default: the one you hold)");

@@ -1,0 +1,91 @@
+// What checkout code measures and hands to the ledger, which never reads a file or runs a command itself.
+
+/** A worktree on a machine. */
+export interface Place {
+  machine: string;
+  worktree: string;
+}
+
+/** What decides the meaning of a check's pass, with secrets masked. */
+export interface Declaration {
+  version: string;
+  fields: Record<string, string>;
+}
+
+export interface DeclaredCheck {
+  name: string;
+  declaration: Declaration;
+}
+
+/** The inputs of a command run. `head` and `index` count only under strict binding. */
+export type RunInputs = {
+  declaration: string;
+  source: string;
+  head?: string;
+  index?: string;
+};
+
+/** A list of paths that may have been cut. */
+export interface Changes {
+  paths: string[];
+  total: number;
+}
+
+export interface MeasuredCheck {
+  name: string;
+  /** Null where vouch.toml does not name this check. */
+  declaration: Declaration | null;
+  inputs: RunInputs;
+  max_age_ms: number | null;
+  /** How the source differs from the version `since`, where that version is known on this machine. */
+  changes: (Changes & { since: string }) | null;
+}
+
+export interface UnmeasuredCheck {
+  name: string;
+  problem: string;
+  fix: string;
+}
+
+/** One look at a checkout. */
+export interface Measurement {
+  place: Place;
+  checks: (MeasuredCheck | UnmeasuredCheck)[];
+  not_covered: string[];
+}
+
+export type RunOutcome = "passed" | "failed" | "timed-out" | "killed" | "interrupted" | "void";
+
+export interface RunResult {
+  outcome: RunOutcome;
+  exit_code: number | null;
+  signal: string | null;
+  duration_ms: number;
+  /** What changed while the command ran, which makes the run void. */
+  changes: Changes | null;
+}
+
+/** The exact content of a checkout, as a commit in the ledger folder's own git store. */
+export interface KeptContent {
+  branch: string | null;
+  /** The commit that was checked out. Null before the first commit. */
+  base: string | null;
+  snapshot: string;
+  commit: string;
+  tree: string;
+  /** Files over the size limit, which the tree lacks. */
+  omitted: string[];
+}
+
+/** A file that a task changed, as git blob ids. Null where the file did not exist. */
+export interface FileChange {
+  path: string;
+  before: string | null;
+  after: string | null;
+}
+
+/** Where a finished task's code is. */
+export interface CodeLocation extends Place, KeptContent {
+  changes: FileChange[];
+  changes_total: number;
+}

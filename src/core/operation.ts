@@ -1,0 +1,57 @@
+import type * as z from "zod/mini";
+import { VouchError } from "./errors.ts";
+import { type Labeller, validate } from "./validate.ts";
+
+/** Something that the caller should know, beside the answer. */
+export interface Notice {
+  code: string;
+  message: string;
+}
+
+export type Reply<Result> = Result & { notices: Notice[] };
+
+/**
+ * One thing that Vouch can do. Every interface is derived from these declarations;
+ * an operation's name is its key in `ledgerOperations` or `checkoutOperations`.
+ */
+export interface Operation<Context, Input extends z.ZodMiniObject, Result, Measured = never> {
+  summary: string;
+  effect: "read" | "write";
+  /** What a caller may say. Built on demand, since a process usually runs one operation. */
+  input: () => Input;
+  /** `measured` comes from checkout code alone, never from the caller's input. */
+  handler(context: Context, input: z.output<Input>, measured: Measured | undefined): Promise<Result>;
+}
+
+export type AnyOperation<Context> = Operation<Context, z.ZodMiniObject, object, unknown>;
+
+export type InputOf<O> = O extends { input: () => infer Schema } ? z.input<Schema> : never;
+export type ResultOf<O> = O extends { handler(...args: never[]): Promise<infer Result> } ? Result : never;
+export type MeasuredOf<O> = O extends { handler(context: never, input: never, measured: infer M): unknown } ? M : never;
+
+/** Makes the function that declares operations for one kind of context. */
+export function operationsOn<Context>() {
+  return <Input extends z.ZodMiniObject, Result extends object, Measured = never>(
+    operation: Operation<Context, Input, Result, Measured>,
+  ): Operation<Context, Input, Result, Measured> => {
+    let schema: Input | undefined;
+    return { ...operation, input: () => (schema ??= operation.input()) };
+  };
+}
+
+export interface Wording {
+  label: Labeller;
+  hint: string;
+}
+
+export function parseInput<Input extends z.ZodMiniObject>(
+  operation: { input: () => Input },
+  input: unknown,
+  wording?: Wording,
+): z.output<Input> {
+  const schema = operation.input();
+  const parsed = validate(schema, input, wording?.label ?? ((path) => path.join(".") || "The input"));
+  if ("value" in parsed) return parsed.value;
+  const hint = parsed.problem.hint ?? wording?.hint ?? `The fields are: ${Object.keys(schema.shape).join(", ")}.`;
+  throw new VouchError("invalid_input", parsed.problem.message, hint);
+}

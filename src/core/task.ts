@@ -1,0 +1,28 @@
+import { VouchError } from "./errors.ts";
+import { quoted } from "./text.ts";
+
+export const TASK_STATUSES = ["triage", "todo", "doing", "blocked", "review", "done", "failed", "cancelled"] as const;
+
+export type TaskStatus = (typeof TASK_STATUSES)[number];
+
+export const CLOSED_STATUSES: readonly TaskStatus[] = ["done", "failed", "cancelled"];
+
+export const OPEN_STATUSES: readonly TaskStatus[] = TASK_STATUSES.filter((status) => !CLOSED_STATUSES.includes(status));
+
+/** Whether a task in this status is judged by its handoff rather than by a checkout. */
+export function isHandedOff(status: TaskStatus): boolean {
+  return status === "done" || status === "review";
+}
+
+const PRIORITY_NAMES = ["highest", "high", "medium", "low", "lowest"];
+
+export const DEFAULT_PRIORITY = 2;
+
+/** Reads 0 to 4, "P1" or a name. Lower comes first. */
+export function parsePriority(value: string | number): number {
+  const word = String(value).toLowerCase();
+  const priority = /^p?[0-4]$/.test(word) ? Number(word.at(-1)) : PRIORITY_NAMES.indexOf(word);
+  if (priority >= 0) return priority;
+  const hint = `Use 0 (first) to 4 (last), or one of: ${PRIORITY_NAMES.join(", ")}.`;
+  throw new VouchError("invalid_input", `${quoted(word)} is not a priority.`, hint);
+}

@@ -1,0 +1,56 @@
+import { distance } from "fastest-levenshtein";
+
+export function plural(count: number, noun: string): string {
+  return `${count} ${noun}${count === 1 ? "" : "s"}`;
+}
+
+/** "a, b, c and 4 more". `total` is for lists that were cut before they got here. */
+export function someOf(names: readonly string[], total = names.length, shown = 3): string {
+  const head = names.slice(0, shown);
+  return total > head.length ? `${head.join(", ")} and ${total - head.length} more` : head.join(", ");
+}
+
+/** Shortens text to `length` UTF-16 units without splitting a surrogate pair. */
+export function clip(text: string, length: number): string {
+  return text.length <= length ? text : `${text.slice(0, length - 1).replace(/[\ud800-\udbff]$/, "")}…`;
+}
+
+/** Users' text inside one of our sentences. */
+export function quoted(text: string): string {
+  return `"${clip(text, 80)}"`;
+}
+
+/** How many of `lines`, from the first, fit in `bytes`. */
+export function countFitting(lines: readonly string[], bytes: number): number {
+  let used = 0;
+  for (const [index, line] of lines.entries()) {
+    used += Buffer.byteLength(line) + 1;
+    if (used > bytes) return index;
+  }
+  return lines.length;
+}
+
+export function unique<T>(values: Iterable<T>): T[] {
+  return [...new Set(values)];
+}
+
+/** The known word that `word` is probably a misspelling of. */
+export function nearest(word: string, known: readonly string[]): string | undefined {
+  const typed = word.slice(0, 64).toLowerCase();
+  const letters = (text: string) => [...text].sort().join("");
+  // Swapped letters are the commonest slip, and plain edit distance counts a swap twice.
+  const cost = (candidate: string) => distance(typed, candidate) - (letters(typed) === letters(candidate) ? 1 : 0);
+  const [best] = [...known].sort((a, b) => cost(a) - cost(b));
+  if (best !== undefined && cost(best) <= Math.max(1, Math.floor(typed.length / 3))) return best;
+  return known.find((candidate) => typed.length > 2 && (candidate.startsWith(typed) || typed.startsWith(candidate)));
+}
+
+/** A hint for an unknown word: the likely spelling, or else `fallback`. */
+export function didYouMean(
+  word: string,
+  known: readonly string[],
+  fallback = `Use one of: ${known.join(", ")}.`,
+): string {
+  const guess = nearest(word, known);
+  return guess === undefined ? fallback : `Did you mean "${guess}"?`;
+}

@@ -1,0 +1,79 @@
+import * as z from "zod/mini";
+import { didYouMean, quoted } from "./text.ts";
+
+export interface Problem {
+  message: string;
+  /** A hint of its own, where the problem suggests one. */
+  hint: string | undefined;
+}
+
+/** Names the place of a problem as the user wrote it: a field, a flag or a TOML key. */
+export type Labeller = (path: string[]) => string;
+
+export type Validated<T> = { value: T } | { problem: Problem };
+
+export function validate<S extends z.ZodMiniType>(schema: S, input: unknown, label: Labeller): Validated<z.output<S>> {
+  const parsed = z.safeParse(schema, input, { reportInput: true });
+  if (parsed.success) return { value: parsed.data };
+  // A misspelt key also shows up as a missing one; the misspelling is the more useful report.
+  const { issues } = parsed.error;
+  const issue = issues.find(({ code }) => code === "unrecognized_keys") ?? issues[0];
+  if (!issue) throw parsed.error;
+  return { problem: explain(issue, schema, label) };
+}
+
+const TYPE_NAMES: Record<string, string> = {
+  string: "text",
+  boolean: "true or false",
+  int: "a whole number",
+  number: "a number",
+  array: "a list",
+  object: "a table of keys and values",
+  record: "a table of keys and values",
+};
+
+function explain(issue: z.core.$ZodIssue, schema: z.ZodMiniType, label: Labeller): Problem {
+  const path = issue.path.map(String);
+  const problem = (complaint: string, hint?: string) => ({ message: `${label(path)} ${complaint}.`, hint });
+  switch (issue.code) {
+    case "unrecognized_keys": {
+      const [key = ""] = issue.keys;
+      return {
+        message: `Unknown key ${quoted([...path, key].join("."))}.`,
+        hint: didYouMean(key, keysAt(schema, path)),
+      };
+    }
+    case "invalid_type":
+      return problem(
+        issue.input === undefined ? "is required" : `must be ${TYPE_NAMES[issue.expected] ?? issue.expected}`,
+      );
+    case "invalid_value":
+      if (issue.input === undefined) return problem("is required");
+      return problem(
+        `cannot be ${quoted(String(issue.input))}`,
+        didYouMean(String(issue.input), issue.values.map(String)),
+      );
+    case "too_small":
+      return problem(issue.origin === "number" ? `must be at least ${issue.minimum}` : "must not be empty");
+    case "too_big": {
+      const unit = { string: " characters", array: " items" }[issue.origin as string] ?? "";
+      return problem(`is over its limit of ${issue.maximum}${unit}`);
+    }
+    case "invalid_key":
+      return problem(`is not a valid name: it ${issue.issues[0]?.message}`);
+    case "invalid_union":
+      return problem(issue.input === undefined ? "is required" : issue.message);
+    default:
+      return problem(issue.message);
+  }
+}
+
+function keysAt(schema: z.core.$ZodType | undefined, path: string[]): string[] {
+  if (!schema) return [];
+  const { def } = (schema as z.core.$ZodTypes)._zod;
+  if (def.type === "optional") return keysAt(def.innerType, path);
+  if (def.type === "record") return keysAt(def.valueType, path.slice(1));
+  if (def.type !== "object") return [];
+  const [key, ...rest] = path;
+  return key === undefined ? Object.keys(def.shape) : keysAt(def.shape[key], rest);
+}

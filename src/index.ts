@@ -1,0 +1,8 @@
+export type { CallControls, Progress } from "./checkout/workspace.ts";
+export { type ErrorCode, VouchError } from "./core/errors.ts";
+export type { Notice } from "./core/operation.ts";
+export type { TaskStatus } from "./core/task.ts";
+export type { Requirement, RequirementState, Verdict } from "./core/verdict.ts";
+export type { Handoff } from "./ledger/tasks/handoff-record.ts";
+export type { TaskSummary, TaskView } from "./ledger/tasks/view.ts";
+export { type Input, type OperationName, type Output, openVouch, type Vouch, type VouchOptions } from "./vouch.ts";

@@ -1,0 +1,18 @@
+import type { Caller } from "../core/caller.ts";
+import { operationsOn } from "../core/operation.ts";
+import type { Db } from "../store/store.ts";
+import type { Settings } from "./settings.ts";
+
+/** All that an operation may use: one transaction, one caller, one moment. */
+export interface Context {
+  db: Db;
+  caller: Caller;
+  now: number;
+  settings: Settings;
+  /** Adds a notice to the reply. */
+  tell(code: string, message: string): void;
+  /** Queues upkeep that the answer does not depend on, so that a read can have some and still work on a read-only ledger. */
+  afterwards(upkeep: (db: Db) => Promise<unknown>): void;
+}
+
+export const defineOperation = operationsOn<Context>();

@@ -1,0 +1,106 @@
+import type { Caller } from "../core/caller.ts";
+import { VouchError } from "../core/errors.ts";
+import {
+  type AnyOperation,
+  type InputOf,
+  type MeasuredOf,
+  type Notice,
+  parseInput,
+  type Reply,
+  type ResultOf,
+} from "../core/operation.ts";
+import { type Db, openStore, type StoreLocation } from "../store/store.ts";
+import type { Context } from "./context.ts";
+import { type LedgerOperations, ledgerOperations, publicOperations } from "./operations.ts";
+import { loadSettings, saveSetting } from "./settings.ts";
+import { deliverInbox } from "./talk/inbox.ts";
+import { renewClaims } from "./tasks/claims.ts";
+
+export type { StoreLocation };
+
+export type LedgerOperationName = keyof LedgerOperations;
+
+export interface CallOptions<Name extends LedgerOperationName> {
+  measured?: MeasuredOf<LedgerOperations[Name]>;
+  /** Runs a write and rolls it back, to learn whether it would be refused. */
+  rehearse?: boolean;
+}
+
+/** A ledger as one caller sees it. Checkout code knows nothing else of where the data is. */
+export interface LedgerClient {
+  call<Name extends LedgerOperationName>(
+    name: Name,
+    input: InputOf<LedgerOperations[Name]>,
+    options?: CallOptions<Name>,
+  ): Promise<Reply<ResultOf<LedgerOperations[Name]>>>;
+}
+
+export interface Ledger {
+  as(caller: Caller): LedgerClient;
+  close(): Promise<void>;
+}
+
+export interface LedgerOptions {
+  location: StoreLocation;
+  clock: () => number;
+  /** Names the person who owns the ledger, if this call turns out to create it. */
+  founder: () => Promise<string>;
+}
+
+export async function openLedger({ location, clock, founder }: LedgerOptions): Promise<Ledger> {
+  const store = await openStore(location);
+
+  async function execute(
+    caller: Caller,
+    name: LedgerOperationName,
+    raw: unknown,
+    options: { measured?: unknown; rehearse?: boolean },
+  ) {
+    const operation = ledgerOperations[name] as AnyOperation<Context>;
+    const input = parseInput(operation, raw);
+    const mode = options.rehearse ? "rehearse" : operation.effect;
+    const { reply, upkeep } = await store.transaction(mode, async (db) => {
+      const notices: Notice[] = [];
+      const upkeep: ((db: Db) => Promise<unknown>)[] = [];
+      const context: Context = {
+        db,
+        caller,
+        // Read once the lock is held, so that a wait for it cannot make a lease look younger than it is.
+        now: clock(),
+        settings: await loadSettings(db),
+        tell: (code, message) => notices.push({ code, message }),
+        afterwards: (task) => upkeep.push(task),
+      };
+      if (mode !== "read" && context.settings.owner === null) {
+        context.settings.owner = await founder();
+        await saveSetting(db, "owner", context.settings.owner);
+      }
+      const result = await operation.handler(context, input, options.measured);
+      await renewClaims(context);
+      // Only a public reply is sure to reach the caller.
+      if (name in publicOperations) await deliverInbox(context);
+      if (mode !== "read") for (const task of upkeep.splice(0)) await task(db);
+      return { reply: { ...result, notices }, upkeep };
+    });
+    if (upkeep.length > 0) await tryUpkeep(upkeep);
+    return reply;
+  }
+
+  async function tryUpkeep(upkeep: ((db: Db) => Promise<unknown>)[]): Promise<void> {
+    try {
+      await store.transaction("write", async (db) => {
+        for (const task of upkeep) await task(db);
+      });
+    } catch (error) {
+      // The read has its answer. A ledger that cannot be written says so at the next write.
+      if (!(error instanceof VouchError)) throw error;
+    }
+  }
+
+  return {
+    as: (caller) => ({
+      call: (name, input, options = {}) => execute(caller, name, input, options) as never,
+    }),
+    close: () => store.close(),
+  };
+}

@@ -1,0 +1,47 @@
+import { establishLedger, getConfig, setConfig } from "./config.ts";
+import { beginRun, finishRun } from "./proof/runs.ts";
+import { proofPlan, taskStatus } from "./proof/status.ts";
+import { read } from "./read.ts";
+import { addTaskNote } from "./talk/notes.ts";
+import { archiveTask } from "./tasks/archive.ts";
+import { acceptTask, rejectTask } from "./tasks/assignment.ts";
+import { createTask } from "./tasks/create.ts";
+import { updateTask } from "./tasks/edit.ts";
+import { prerequisiteCode } from "./tasks/handoff.ts";
+import { listTasks, readyTasks } from "./tasks/list.ts";
+import { approveWork, rejectHandoff } from "./tasks/review.ts";
+import { setStatus } from "./tasks/set-status.ts";
+import { claimNext } from "./tasks/start.ts";
+
+/** What callers can ask of a ledger, by name. */
+export const publicOperations = {
+  create_task: createTask,
+  update_task: updateTask,
+  list_tasks: listTasks,
+  ready_tasks: readyTasks,
+  read,
+  set_status: setStatus,
+  claim_next: claimNext,
+  accept_task: acceptTask,
+  reject_task: rejectTask,
+  archive_task: archiveTask,
+  approve_work: approveWork,
+  reject_handoff: rejectHandoff,
+  add_task_note: addTaskNote,
+  task_status: taskStatus,
+  get_config: getConfig,
+  set_config: setConfig,
+};
+
+/** For Vouch's own checkout code. No interface offers these, so nobody can type in a result. */
+const internalOperations = {
+  establish_ledger: establishLedger,
+  proof_plan: proofPlan,
+  begin_run: beginRun,
+  finish_run: finishRun,
+  prerequisite_code: prerequisiteCode,
+};
+
+export const ledgerOperations = { ...publicOperations, ...internalOperations };
+
+export type LedgerOperations = typeof ledgerOperations;

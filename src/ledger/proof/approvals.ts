@@ -1,0 +1,64 @@
+import { actorKey, actorName } from "../../core/caller.ts";
+import { decidingReceipt, type Inputs } from "../../core/receipt.ts";
+import type { Requirement } from "../../core/verdict.ts";
+import { insert } from "../../store/store.ts";
+import { everHeld } from "../access/permissions.ts";
+import type { Context } from "../context.ts";
+import type { Handoff } from "../tasks/handoff-record.ts";
+import type { Task } from "../tasks/task.ts";
+
+// An approval is a receipt whose inputs are what was put up for review, so no other change disturbs it.
+
+/** A criterion goes by its words, since dropping another one renumbers it. */
+function inputsOf({ kind, name, subject }: Requirement): Inputs {
+  return kind === "criterion" ? { [`criterion:${subject}`]: "accepted" } : { [`check:${name}`]: subject ?? "" };
+}
+
+export interface ReviewDecision {
+  decision: "approved" | "rejected";
+  handoff: Handoff | null;
+  message: string | null;
+  accepted: readonly Requirement[];
+}
+
+/** Records a review. Returns whether the reviewer judged their own work. */
+export async function saveReview(
+  context: Context,
+  task: Task,
+  { decision, handoff, message, accepted }: ReviewDecision,
+): Promise<boolean> {
+  const { db, caller, now } = context;
+  const handedOff = await db
+    .selectFrom("handoffs")
+    .select("id")
+    .where("task_id", "=", task.id)
+    .where("actor", "=", actorKey(caller))
+    .executeTakeFirst();
+  const ownWork = handedOff !== undefined || (await everHeld(context, task));
+  await insert(db, "reviews", {
+    task_id: task.id,
+    handoff_id: handoff?.id ?? null,
+    actor: actorKey(caller),
+    decision,
+    own_work: ownWork ? 1 : 0,
+    note: message,
+    inputs: JSON.stringify(Object.assign({}, ...accepted.map(inputsOf))),
+    at: now,
+  });
+  return ownWork;
+}
+
+/** Passes each requirement that needs review and has had it. A rejection withdraws all approvals before it. */
+export async function applyApprovals({ db }: Context, task: Task, requirements: Requirement[]): Promise<Requirement[]> {
+  if (!requirements.some(({ state }) => state === "needs-review")) return requirements;
+  const reviews = await db.selectFrom("reviews").selectAll().where("task_id", "=", task.id).orderBy("id").execute();
+  const approvals = reviews
+    .slice(reviews.findLastIndex(({ decision }) => decision === "rejected") + 1)
+    .map((review) => ({ ...review, inputs: JSON.parse(review.inputs) as Inputs }));
+  return requirements.map((requirement) => {
+    const approval = requirement.state === "needs-review" && decidingReceipt(approvals, inputsOf(requirement));
+    if (!approval) return requirement;
+    const by = `approved by ${actorName(approval.actor)}${approval.own_work ? ", own work" : ""}`;
+    return { ...requirement, state: "passed", reason: `${requirement.reason} (${by})`, next: null };
+  });
+}

@@ -1,0 +1,127 @@
+import * as z from "zod/mini";
+import { actorKey, actorName } from "../../core/caller.ts";
+import { isoTime } from "../../core/duration.ts";
+import { VouchError } from "../../core/errors.ts";
+import { checkName, name } from "../../core/fields.ts";
+import type { RunInputs, RunResult } from "../../core/measurement.ts";
+import type { Receipt } from "../../core/receipt.ts";
+import { parseRef, runRef, taskRef } from "../../core/refs.ts";
+import { insert, type Row } from "../../store/store.ts";
+import { type Context, defineOperation } from "../context.ts";
+import { recordEvent } from "../events.ts";
+import { requireClaim } from "../tasks/claims.ts";
+import { loadTask, requireStatus, saveTask, type Task } from "../tasks/task.ts";
+
+/** The receipt of a command run. */
+export interface Run extends Receipt {
+  id: number;
+  check: string;
+  command: string;
+  inputs: RunInputs;
+  result: RunResult | null;
+}
+
+export interface RunView {
+  id: string;
+  task: string;
+  check: string;
+  command: string;
+  by: string;
+  at: string;
+  inputs: RunInputs;
+  /** Null while it runs, or if its runner died. */
+  result: RunResult | null;
+  log: string;
+}
+
+function toRun({ id, check_name, command, inputs, result, started_at }: Row<"runs">): Run {
+  return {
+    id,
+    check: check_name,
+    command,
+    inputs: JSON.parse(inputs),
+    result: JSON.parse(result ?? "null"),
+    at: started_at,
+  };
+}
+
+/** The task's runs, in the order in which they began. */
+export async function runsOf({ db }: Context, task: Task): Promise<Run[]> {
+  if (task.started_at === null) return [];
+  return (await db.selectFrom("runs").selectAll().where("task_id", "=", task.id).orderBy("id").execute()).map(toRun);
+}
+
+async function loadRun({ db }: Context, id: number): Promise<Row<"runs">> {
+  const row = await db.selectFrom("runs").selectAll().where("id", "=", id).executeTakeFirst();
+  if (!row)
+    throw new VouchError("not_found", `There is no ${runRef(id)}.`, "A task's runs are in its story: vouch show ID");
+  return row;
+}
+
+export async function viewRun(context: Context, id: number): Promise<RunView> {
+  const row = await loadRun(context, id);
+  const { check, command, inputs, result, at } = toRun(row);
+  const kept = await context.db.selectFrom("run_logs").select("log").where("run_id", "=", id).executeTakeFirst();
+  const [task, by] = [taskRef(row.task_id), actorName(row.actor)];
+  return { id: runRef(id), task, check, command, by, at: isoTime(at), inputs, result, log: kept?.log ?? "" };
+}
+
+function required<Measured>(measured: Measured | undefined): Measured {
+  if (measured !== undefined) return measured;
+  throw new VouchError("not_allowed", "Only Vouch's own runner reports a run.", "Run the check with: vouch run");
+}
+
+export const beginRun = defineOperation({
+  summary: "Record that a check is about to run, which withdraws its earlier pass on the same content",
+  effect: "write",
+  input: () => z.strictObject({ task: name(), check: checkName() }),
+  async handler(context, { task: ref, check }, measured: { command: string; inputs: RunInputs } | undefined) {
+    const { command, inputs } = required(measured);
+    const task = await loadTask(context, ref);
+    requireStatus(task, ["todo", "doing", "blocked"], "given a run");
+    await requireClaim(context, task);
+    const { db, caller, now } = context;
+    const run = {
+      task_id: task.id,
+      check_name: check,
+      actor: actorKey(caller),
+      command,
+      inputs: JSON.stringify(inputs),
+      started_at: now,
+    };
+    const id = runRef(await insert(db, "runs", run));
+    await recordEvent(context, task.id, { type: "run_began", run: id, check });
+    if (task.checks?.includes(check)) await saveTask(context, task, { report: null, verdict: "unverified" });
+    return { id };
+  },
+});
+
+export const finishRun = defineOperation({
+  summary: "Record how a run ended",
+  effect: "write",
+  input: () => z.strictObject({ run: name() }),
+  async handler(context, input, measured: { result: RunResult; log: string } | undefined) {
+    const { result, log } = required(measured);
+    const run = await loadRun(context, parseRef(input.run).id);
+    if (run.result !== null || run.actor !== actorKey(context.caller)) {
+      throw new VouchError(
+        "not_allowed",
+        `${input.run} is not a run of yours that is under way.`,
+        "Run the check with: vouch run",
+      );
+    }
+    await context.db
+      .updateTable("runs")
+      .set({ result: JSON.stringify(result) })
+      .where("id", "=", run.id)
+      .execute();
+    await context.db.insertInto("run_logs").values({ run_id: run.id, log }).execute();
+    await recordEvent(context, run.task_id, {
+      type: "ran",
+      run: runRef(run.id),
+      check: run.check_name,
+      outcome: result.outcome,
+    });
+    return {};
+  },
+});

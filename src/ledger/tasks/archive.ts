@@ -1,0 +1,23 @@
+import * as z from "zod/mini";
+import { optional, taskId } from "../../core/fields.ts";
+import { CLOSED_STATUSES } from "../../core/task.ts";
+import { everHeld, requireDirector } from "../access/permissions.ts";
+import { defineOperation } from "../context.ts";
+import { recordEvent } from "../events.ts";
+import { loadTask, requireStatus, saveTask } from "./task.ts";
+import { viewTask } from "./view.ts";
+
+export const archiveTask = defineOperation({
+  summary: "Take a done, failed or cancelled task out of the lists",
+  effect: "write",
+  input: () => z.strictObject({ task: taskId(), undo: optional(z.boolean(), "Bring it back") }),
+  async handler(context, input) {
+    const task = await loadTask(context, input.task);
+    const archive = !input.undo;
+    if (archive === (task.archived_at !== null)) return viewTask(context, task);
+    if (archive) requireStatus(task, CLOSED_STATUSES, "archived");
+    if (!(await everHeld(context, task))) requireDirector(context, task, "archive");
+    await recordEvent(context, task.id, { type: archive ? "archived" : "unarchived" });
+    return viewTask(context, await saveTask(context, task, { archived_at: archive ? context.now : null }));
+  },
+});

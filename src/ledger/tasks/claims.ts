@@ -1,0 +1,198 @@
+import { isoTime, MINUTE } from "../../core/duration.ts";
+import { VouchError } from "../../core/errors.ts";
+import { taskRef } from "../../core/refs.ts";
+import { insert } from "../../store/store.ts";
+import { visibleTasks } from "../access/visibility.ts";
+import type { Context } from "../context.ts";
+import { recordEvent } from "../events.ts";
+import { leaseOf } from "../settings.ts";
+import { isRival, type Standing, standingOf } from "./standing.ts";
+import { type Claim, leaseCutoff, loadTask, type Task, withClaims } from "./task.ts";
+
+export interface OwnClaim {
+  claim: Claim;
+  standing: Standing;
+}
+
+const callersClaims = ({ db, caller }: Context) => db.selectFrom("claims").selectAll().where("name", "=", caller.name);
+
+/** Those of `claims` that the caller may act on, the best first. */
+async function ownAmong(context: Context, claims: readonly Claim[]): Promise<OwnClaim[]> {
+  const own: OwnClaim[] = [];
+  for (const claim of claims) {
+    const standing = standingOf(claim, context.caller, context.now);
+    if (standing === null) continue;
+    if (standing !== "holds") {
+      const overlapping = await callersClaims(context)
+        .where((claims) => claims.or([claims("ended_at", "is", null), claims("ended_at", ">=", claim.started_at)]))
+        .execute();
+      if (isRival(claim, context.caller, overlapping)) continue;
+    }
+    own.push({ claim, standing });
+  }
+  return own.sort((a, b) => Number(b.standing === "holds") - Number(a.standing === "holds"));
+}
+
+/** The caller's claim on the task. One that lapsed still counts until another takes the task. */
+export async function ownClaim(context: Context, task: Task): Promise<OwnClaim | undefined> {
+  return (await ownAmong(context, task.claims))[0];
+}
+
+/** The caller's open claims, for when no task is named. Without a session, nothing links a claim to another worktree. */
+async function ownClaims(context: Context): Promise<OwnClaim[]> {
+  const own = await ownAmong(
+    context,
+    await callersClaims(context).where("ended_at", "is", null).orderBy("id").execute(),
+  );
+  return own.filter(({ standing }) => standing !== "follows" || context.caller.session !== null);
+}
+
+/** The tasks that "the task you hold" could mean: those in this worktree first, then unblocked, then live ones. */
+export async function heldTasks(context: Context): Promise<Task[]> {
+  const own = await ownClaims(context);
+  if (own.length === 0) return [];
+  const ids = own.map(({ claim }) => claim.task_id);
+  const tasks = await withClaims(
+    context,
+    await visibleTasks(context).selectAll().where("id", "in", ids).orderBy("id").execute(),
+  );
+  const distance = (task: Task) => {
+    const { claim, standing } = own.find(({ claim }) => claim.task_id === task.id) as OwnClaim;
+    const drawbacks = [
+      claim.worktree !== null && claim.worktree !== context.caller.worktree,
+      task.status === "blocked",
+      claim.renewed_at <= leaseCutoff(context),
+      standing === "adopts",
+    ];
+    return drawbacks.reduce((sum, drawback) => 2 * sum + Number(drawback), 0);
+  };
+  const nearest = Math.min(...tasks.map(distance));
+  return tasks.filter((task) => distance(task) === nearest);
+}
+
+/** The task that `ref` names, or else the one that the caller holds. */
+export async function namedOrHeldTask(context: Context, ref: string | undefined): Promise<Task> {
+  if (ref !== undefined) return loadTask(context, ref);
+  const held = await heldTasks(context);
+  if (held.length > 1) {
+    const refs = held.map((task) => task.ref).join(", ");
+    throw new VouchError(
+      "ambiguous_task",
+      `You hold ${refs}.`,
+      "Name the one you mean; `run` and `note` take it as --task ID.",
+    );
+  }
+  if (held[0]) return held[0];
+  const last = await lastEndedClaim(context);
+  if (last?.lost_because && (last.ended_at ?? 0) > leaseCutoff(context)) throw lostClaim(last);
+  throw new VouchError("no_task", "You hold no task.", "Name one, or take one with: vouch next");
+}
+
+async function lastEndedClaim(context: Context, task?: Task): Promise<Claim | undefined> {
+  const ended = await callersClaims(context)
+    .where("ended_at", "is not", null)
+    .$if(task !== undefined, (query) => query.where("task_id", "=", task?.id ?? 0))
+    .orderBy("ended_at", "desc")
+    .orderBy("id", "desc")
+    .limit(20)
+    .execute();
+  return ended.find((claim) => standingOf(claim, context.caller, context.now) === "holds");
+}
+
+function lostClaim(claim: Claim): VouchError {
+  const ref = taskRef(claim.task_id);
+  const hint = `Leave what you know with: vouch note "…" --task ${ref}`;
+  return new VouchError("not_holder", `You no longer hold ${ref}: ${claim.lost_because}`, hint);
+}
+
+export function heldByAnother(context: Context, task: Task, holder: Claim): VouchError {
+  const seat =
+    holder.name === context.caller.name ? ` in another session${holder.worktree ? ` (${holder.worktree})` : ""}` : "";
+  const message = `${task.ref} is held by ${holder.name}${seat}, last active at ${isoTime(holder.renewed_at)}.`;
+  return new VouchError("held_by_another", message, `Take it over with: vouch start ${task.ref} --reason "…"`);
+}
+
+/** Why the caller cannot act as the task's holder. */
+export async function notHolder(context: Context, task: Task): Promise<VouchError> {
+  const last = await lastEndedClaim(context, task);
+  if (last?.lost_because) return lostClaim(last);
+  if (task.holders[0]) return heldByAnother(context, task, task.holders[0]);
+  return new VouchError("not_holder", `You have not started ${task.ref}.`, `Start it with: vouch start ${task.ref}`);
+}
+
+/** The caller works on the task: its claim comes to this session and worktree, and is live again if it had lapsed. */
+export async function useClaim(context: Context, { claim, standing }: OwnClaim): Promise<void> {
+  const { kind, harness, session, machine, worktree } = context.caller;
+  const place =
+    worktree === null
+      ? {}
+      : { machine, worktree, origin: standing === "adopts" ? worktree : (claim.origin ?? worktree) };
+  await context.db
+    .updateTable("claims")
+    .set({
+      kind,
+      harness: harness ?? claim.harness,
+      session: session ?? claim.session,
+      ...place,
+      renewed_at: context.now,
+    })
+    .where("id", "=", claim.id)
+    .execute();
+  if (standing === "adopts") await recordEvent(context, claim.task_id, { type: "adopted" });
+}
+
+export async function requireClaim(context: Context, task: Task): Promise<Claim> {
+  const own = await ownClaim(context, task);
+  if (!own) throw await notHolder(context, task);
+  await useClaim(context, own);
+  return own.claim;
+}
+
+export async function addClaim({ db, caller, now }: Context, task: Task): Promise<void> {
+  await insert(db, "claims", {
+    ...caller,
+    task_id: task.id,
+    origin: caller.worktree,
+    started_at: now,
+    renewed_at: now,
+  });
+}
+
+export async function addCoClaimant({ db, now }: Context, task: Task, name: string): Promise<void> {
+  await insert(db, "claims", { name, task_id: task.id, started_at: now, renewed_at: now });
+}
+
+export async function endClaims(
+  context: Context,
+  claims: readonly Claim[],
+  lostBecause: string | null = null,
+): Promise<void> {
+  if (claims.length === 0) return;
+  const ids = claims.map(({ id }) => id);
+  await context.db
+    .updateTable("claims")
+    .set({ ended_at: context.now, lost_because: lostBecause })
+    .where("id", "in", ids)
+    .execute();
+}
+
+/** At most once a minute, unless the lease is so short that it would lapse in between. */
+export function renewalInterval({ settings }: Context): number {
+  return Math.min(MINUTE, leaseOf(settings) / 4);
+}
+
+/** Any call is a sign of life. It does not revive a lapsed claim, which must look free to its old holder too. */
+export async function renewClaims(context: Context): Promise<void> {
+  const due = await callersClaims(context)
+    .where("ended_at", "is", null)
+    .where("renewed_at", ">", leaseCutoff(context))
+    .where("renewed_at", "<=", Math.floor(context.now - renewalInterval(context)))
+    .execute();
+  const ids = (await ownAmong(context, due))
+    .filter(({ standing }) => standing === "holds" || (standing === "follows" && context.caller.session !== null))
+    .map(({ claim }) => claim.id);
+  if (ids.length === 0) return;
+  context.afterwards((db) =>
+    db.updateTable("claims").set({ renewed_at: context.now }).where("id", "in", ids).execute(),
+  );
+}

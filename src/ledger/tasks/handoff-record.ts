@@ -1,0 +1,77 @@
+import { actorKey, actorName } from "../../core/caller.ts";
+import { isoTime } from "../../core/duration.ts";
+import type { CodeLocation } from "../../core/measurement.ts";
+import type { Requirement, Verdict } from "../../core/verdict.ts";
+import { insert, type Row } from "../../store/store.ts";
+import type { Context } from "../context.ts";
+import type { Task } from "./task.ts";
+
+/** What a handoff says. It is written once and never changed. */
+export interface HandoffBody {
+  /** In the holder's words, as are `refs`, `checked`, `not_checked` and `remaining`. None of it is proof. */
+  what: string;
+  refs: { verb: string; link_or_id: string }[];
+  checked: string[];
+  not_checked: string[];
+  remaining: string[];
+  next: string[];
+  /** Null where no checkout was at hand. */
+  code: CodeLocation | null;
+  /** As Vouch computed them at that moment. */
+  verdict: Verdict;
+  requirements: Requirement[];
+  not_covered: string[];
+  waiver: { by: string; reason: string } | null;
+}
+
+export interface Review {
+  decision: "approved" | "rejected";
+  by: string;
+  own_work: boolean;
+  message: string | null;
+  at: string;
+}
+
+export interface Handoff extends HandoffBody {
+  id: number;
+  by: string;
+  at: string;
+  /** The latest approval or rejection of this handoff. */
+  review: Review | null;
+}
+
+export function saveHandoff({ db, caller, now }: Context, task: Task, body: HandoffBody): Promise<number> {
+  return insert(db, "handoffs", { task_id: task.id, actor: actorKey(caller), body: JSON.stringify(body), at: now });
+}
+
+export const handoffBody = (row: Pick<Row<"handoffs">, "body">) => JSON.parse(row.body) as HandoffBody;
+
+export async function latestHandoff({ db }: Context, task: Task): Promise<Handoff | null> {
+  const row = await db
+    .selectFrom("handoffs")
+    .selectAll()
+    .where("task_id", "=", task.id)
+    .orderBy("id", "desc")
+    .limit(1)
+    .executeTakeFirst();
+  if (!row) return null;
+  const review = await db
+    .selectFrom("reviews")
+    .selectAll()
+    .where("task_id", "=", task.id)
+    .where("handoff_id", "=", row.id)
+    .orderBy("id", "desc")
+    .limit(1)
+    .executeTakeFirst();
+  return {
+    id: row.id,
+    by: actorName(row.actor),
+    at: isoTime(row.at),
+    ...handoffBody(row),
+    review: review ? viewReview(review) : null,
+  };
+}
+
+function viewReview({ decision, actor, own_work, note, at }: Row<"reviews">): Review {
+  return { decision, by: actorName(actor), own_work: own_work === 1, message: note, at: isoTime(at) };
+}

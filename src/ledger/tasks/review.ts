@@ -1,0 +1,86 @@
+import * as z from "zod/mini";
+import { VouchError } from "../../core/errors.ts";
+import { line, optional, taskId } from "../../core/fields.ts";
+import type { Measurement } from "../../core/measurement.ts";
+import { isHandedOff } from "../../core/task.ts";
+import { verdictOf } from "../../core/verdict.ts";
+import { requireMayApprove, requireMayReject } from "../access/permissions.ts";
+import { defineOperation } from "../context.ts";
+import { recordEvent } from "../events.ts";
+import { saveReview } from "../proof/approvals.ts";
+import { judge, verdictBeforeProof } from "../proof/judge.ts";
+import { notify, notifyHolders } from "../talk/inbox.ts";
+import { recountDependents } from "./dependencies.ts";
+import { reason } from "./fields.ts";
+import { finishTask } from "./handoff.ts";
+import { latestHandoff } from "./handoff-record.ts";
+import { viewMoved } from "./set-status.ts";
+import { loadTask, requireReason, requireStatus, saveTask } from "./task.ts";
+import { viewTask } from "./view.ts";
+
+export const approveWork = defineOperation({
+  summary: "Approve a task's work. That settles what needs review, and nothing that failed or was never run",
+  effect: "write",
+  input: () => z.strictObject({ task: taskId(), message: optional(line(), "A remark to keep with the approval") }),
+  async handler(context, input, measurement: Measurement | undefined) {
+    const task = await loadTask(context, input.task);
+    requireStatus(task, ["doing", "blocked", "review", "done"], "approved");
+    await requireMayApprove(context, task);
+    const handoff = isHandedOff(task.status) ? await latestHandoff(context, task) : null;
+    const waiting = (await judge(context, task, measurement)).requirements.filter(
+      ({ state }) => state === "needs-review",
+    );
+    if (!handoff && waiting.length === 0) {
+      const message = `${task.ref} has not been handed off, and nothing in it needs review.`;
+      throw new VouchError("wrong_status", message, `See where it stands with: vouch status ${task.ref}`);
+    }
+
+    const message = input.message ?? null;
+    const own_work = await saveReview(context, task, { decision: "approved", handoff, message, accepted: waiting });
+    const event = await recordEvent(context, task.id, {
+      type: "approved",
+      requirements: waiting.map(({ name }) => name),
+      own_work,
+      message,
+    });
+    const told = `${context.caller.name} approved ${task.ref}${message ? `: ${message}` : "."}`;
+    await notify(context, event, [handoff?.by ?? null], "APPROVED", told);
+    await notifyHolders(context, event, task.holders, "APPROVED", told);
+
+    const { requirements } = await judge(context, task, measurement);
+    if (task.status === "review") return viewMoved(context, await finishTask(context, task, requirements, false));
+    return viewMoved(context, {
+      task: await saveTask(context, task, { verdict: verdictOf(requirements) }),
+      now_ready: [],
+    });
+  },
+});
+
+export const rejectHandoff = defineOperation({
+  summary: "Reject a handoff, which reopens the task",
+  effect: "write",
+  input: () => z.strictObject({ task: taskId(), reason: reason("What is wrong with it") }),
+  async handler(context, input) {
+    const task = await loadTask(context, input.task);
+    const why = requireReason(input.reason, `vouch reject ${task.ref}`);
+    requireStatus(task, ["review", "done"], "rejected");
+    requireMayReject(context, task);
+    const handoff = await latestHandoff(context, task);
+    await saveReview(context, task, { decision: "rejected", handoff, message: why, accepted: [] });
+    const event = await recordEvent(context, task.id, { type: "rejected", reason: why });
+    await notify(
+      context,
+      event,
+      [handoff?.by ?? null],
+      "REJECTED",
+      `${context.caller.name} rejected ${task.ref}: ${why}`,
+    );
+    const reopened = await saveTask(context, task, {
+      status: "todo",
+      finished_at: null,
+      verdict: verdictBeforeProof(task),
+    });
+    await recountDependents(context, task);
+    return viewTask(context, reopened);
+  },
+});

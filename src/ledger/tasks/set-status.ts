@@ -1,0 +1,61 @@
+import * as z from "zod/mini";
+import { VouchError } from "../../core/errors.ts";
+import { described, heldTaskId } from "../../core/fields.ts";
+import { type Context, defineOperation } from "../context.ts";
+import { namedOrHeldTask } from "./claims.ts";
+import { mentions, reason } from "./fields.ts";
+import { type Finished, type HandoffFacts, handOff, handoffFields } from "./handoff.ts";
+import { type StartFacts, startTask } from "./start.ts";
+import { blockTask, closeTask, releaseTask } from "./stop.ts";
+import type { Task } from "./task.ts";
+import { type TaskView, viewTask } from "./view.ts";
+
+export interface MovedTask extends TaskView {
+  /** The tasks that this move made ready. */
+  now_ready: string[];
+}
+
+export async function viewMoved(context: Context, { task, now_ready }: Finished): Promise<MovedTask> {
+  return { ...(await viewTask(context, task)), now_ready };
+}
+
+export const setStatus = defineOperation({
+  summary: "Move a task: start it (doing), release it (todo), block, fail or cancel it, or hand it off (done)",
+  effect: "write",
+  input: () =>
+    z.strictObject({
+      task: heldTaskId(),
+      status: described(z.enum(["doing", "todo", "blocked", "done", "failed", "cancelled"]), "Where it goes"),
+      reason: reason("Why"),
+      mentions: mentions("Who should be told: whoever is next, or can unblock it"),
+      ...handoffFields(),
+    }),
+  async handler(context, input, facts: { start?: StartFacts; handoff?: HandoffFacts } | undefined) {
+    const task = await namedOrHeldTask(context, input.task);
+    const { status } = input;
+    const misplaced = (status === "done" ? ["reason"] : Object.keys(handoffFields())).find(
+      (field) => Reflect.get(input, field) !== undefined,
+    );
+    if (misplaced) {
+      throw new VouchError(
+        "invalid_input",
+        `${misplaced} does not go with ${status}.`,
+        "A handoff takes handoff_notes; other moves take a reason.",
+      );
+    }
+    const moved = async (to: Promise<Task>) => viewMoved(context, { task: await to, now_ready: [] });
+    switch (status) {
+      case "doing":
+        return moved(startTask(context, task, input.reason, facts?.start));
+      case "todo":
+        return moved(releaseTask(context, task, input));
+      case "blocked":
+        return moved(blockTask(context, task, input));
+      case "failed":
+      case "cancelled":
+        return moved(closeTask(context, task, status, input));
+      case "done":
+        return viewMoved(context, await handOff(context, task, input, facts?.handoff));
+    }
+  },
+});

@@ -1,0 +1,119 @@
+import * as z from "zod/mini";
+import { VouchError } from "../../core/errors.ts";
+import { listOf, name, optional } from "../../core/fields.ts";
+import type { KeptContent } from "../../core/measurement.ts";
+import { someOf, unique } from "../../core/text.ts";
+import { type Context, defineOperation } from "../context.ts";
+import { recordEvent } from "../events.ts";
+import { verdictBeforeProof } from "../proof/judge.ts";
+import { notify, notifyHolders } from "../talk/inbox.ts";
+import { addClaim, endClaims, heldByAnother, ownClaim, useClaim } from "./claims.ts";
+import { prerequisitesOf, unfinished } from "./dependencies.ts";
+import { type ProjectChecks, withPins } from "./fields.ts";
+import { selectReady } from "./list.ts";
+import { loadTask, requireReason, requireStatus, saveTask, type Task, type TaskChanges } from "./task.ts";
+import { viewTask } from "./view.ts";
+
+/** The caller's checkout at the moment of a start. */
+export interface StartFacts extends ProjectChecks {
+  baseline?: KeptContent;
+}
+
+export const claimNext = defineOperation({
+  summary: "Start the first task that is ready for you",
+  effect: "write",
+  input: () => z.strictObject({ labels: optional(listOf(name()), "Only tasks with all of these labels") }),
+  async handler(context, input, facts: StartFacts | undefined) {
+    const first = await selectReady(context, input)
+      .select("id")
+      .orderBy("priority")
+      .orderBy("id")
+      .limit(1)
+      .executeTakeFirst();
+    if (!first)
+      throw new VouchError(
+        "nothing_ready",
+        "No task is ready for you.",
+        "See what the open ones wait for with: vouch list",
+      );
+    return viewTask(context, await startTask(context, await loadTask(context, first.id), undefined, facts));
+  },
+});
+
+/** Claims the task for the caller. A reason overrides another's claim or assignment, and unfinished dependencies. */
+export async function startTask(
+  context: Context,
+  task: Task,
+  reason: string | undefined,
+  facts?: StartFacts,
+): Promise<Task> {
+  requireStatus(task, ["todo", "doing", "blocked", "failed", "cancelled"], "started");
+  const own = await ownClaim(context, task);
+  // To claim from another worktree is what a subagent does, so here a claim does not follow.
+  if (own && own.standing !== "follows") {
+    await useClaim(context, own);
+    if (task.status === "doing") return loadTask(context, task.id);
+    await recordEvent(context, task.id, { type: "started", reason: reason ?? null, taken_from: [] });
+    return saveTask(context, task, { status: "doing", reason: null });
+  }
+
+  if (task.status === "cancelled") requireReason(reason, `vouch start ${task.ref}`);
+  if (reason === undefined) await requireFree(context, task);
+  const who = context.caller.name;
+  const takenFrom = unique(task.claims.map(({ name }) => name));
+  const event = await recordEvent(context, task.id, { type: "started", reason: reason ?? null, taken_from: takenFrom });
+  const why = task.holders.length > 0 ? `${who} took it over: ${reason}` : `your claim lapsed, and ${who} took it.`;
+  await endClaims(context, task.claims, why);
+  await notifyHolders(context, event, task.claims, "TAKEN", `You no longer hold ${task.ref}: ${why}`);
+  if (task.assignee !== null && !takenFrom.includes(task.assignee)) {
+    await notify(
+      context,
+      event,
+      [task.assignee],
+      "TAKEN",
+      `${who} took ${task.ref}, which was assigned to you: ${reason ?? "its claim had lapsed."}`,
+    );
+  }
+  await addClaim(context, task);
+  return saveTask(context, task, {
+    status: "doing",
+    reason: null,
+    finished_at: null,
+    ...(task.assignee !== null && { assignee: who, accepted_at: context.now }),
+    ...pinnedAtStart(context, task, facts),
+  });
+}
+
+async function requireFree(context: Context, task: Task): Promise<void> {
+  if (task.holders[0]) throw heldByAnother(context, task, task.holders[0]);
+  // An assignee who let the claim lapse has given the task up.
+  if (task.claims.length === 0) requireUnassigned(context, task, "start");
+  await requireNotWaiting(context, task);
+}
+
+export function requireUnassigned({ caller }: Context, task: Task, command: string): void {
+  if (task.assignee === null || task.assignee === caller.name) return;
+  const hint = `Take it anyway with: vouch ${command} ${task.ref} --reason "…"`;
+  throw new VouchError("assigned_to_another", `${task.ref} is assigned to ${task.assignee}.`, hint);
+}
+
+export async function requireNotWaiting(context: Context, task: Task): Promise<void> {
+  const waitsOn = unfinished(await prerequisitesOf(context, [task.id]));
+  if (waitsOn.length === 0) return;
+  const hint = `Finish that first, or start it anyway with: vouch start ${task.ref} --reason "…"`;
+  throw new VouchError("dependency_unfinished", `${task.ref} waits on ${someOf(waitsOn)}.`, hint);
+}
+
+/** What the first start fixes. A later start fills in only what the first could not know. */
+function pinnedAtStart(context: Context, task: Task, facts: StartFacts | undefined): TaskChanges {
+  const checks = task.checks ?? (facts?.declared.length ? facts.declared.map(({ name }) => name) : null);
+  return {
+    checks,
+    pins: withPins(task.pins, checks ?? [], facts),
+    baseline: task.baseline ?? facts?.baseline ?? null,
+    started_at: task.started_at ?? context.now,
+    // What was reported spoke of the last holder's checkout.
+    report: null,
+    verdict: verdictBeforeProof({ checks, criteria: task.criteria }),
+  };
+}

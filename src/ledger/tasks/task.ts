@@ -1,0 +1,127 @@
+import type { Updateable } from "kysely";
+import { VouchError } from "../../core/errors.ts";
+import type { Declaration, KeptContent, Place } from "../../core/measurement.ts";
+import { parseTaskId, taskRef } from "../../core/refs.ts";
+import type { TaskStatus } from "../../core/task.ts";
+import type { Requirement } from "../../core/verdict.ts";
+import type { Tables } from "../../store/schema.ts";
+import type { Row } from "../../store/store.ts";
+import { visibleTasks } from "../access/visibility.ts";
+import type { Context } from "../context.ts";
+import { leaseOf } from "../settings.ts";
+
+export type Claim = Row<"claims">;
+
+/** A check's declaration when the task took it on. Null where vouch.toml did not name it then. */
+export interface Pin {
+  name: string;
+  declaration: Declaration | null;
+}
+
+export interface Report {
+  requirements: Requirement[];
+  place: Place;
+  at: number;
+}
+
+interface JsonFields {
+  checks: string[] | null;
+  criteria: string[];
+  pins: Pin[];
+  baseline: KeptContent | null;
+  report: Report | null;
+}
+
+const JSON_FIELDS = ["checks", "criteria", "pins", "baseline", "report"] as const;
+
+export interface Task extends Omit<Row<"tasks">, keyof JsonFields>, JsonFields {
+  ref: string;
+  /** Claims that nobody has ended, oldest first. Some may have lapsed. */
+  claims: Claim[];
+  /** Those of them that are within their lease. */
+  holders: Claim[];
+}
+
+/** Claims renewed after this moment are live. Lapsing is only a matter of time, so nothing has to sweep. */
+export function leaseCutoff({ now, settings }: Context): number {
+  return now - leaseOf(settings);
+}
+
+export async function withClaims(context: Context, rows: Row<"tasks">[]): Promise<Task[]> {
+  const claimed = rows.filter(({ status }) => status === "doing" || status === "blocked").map(({ id }) => id);
+  const open =
+    claimed.length === 0
+      ? []
+      : await context.db
+          .selectFrom("claims")
+          .selectAll()
+          .where("task_id", "in", claimed)
+          .where("ended_at", "is", null)
+          .orderBy("id")
+          .execute();
+  const cutoff = leaseCutoff(context);
+  return rows.map((row) => {
+    const claims = open.filter((claim) => claim.task_id === row.id);
+    const holders = claims.filter((claim) => claim.renewed_at > cutoff);
+    const status = row.status === "doing" && holders.length === 0 ? "todo" : row.status;
+    const parsed = Object.fromEntries(JSON_FIELDS.map((field) => [field, JSON.parse(row[field] ?? "null")]));
+    return { ...row, ...(parsed as unknown as JsonFields), ref: taskRef(row.id), status, claims, holders };
+  });
+}
+
+export async function loadTask(context: Context, ref: string | number): Promise<Task> {
+  const id = typeof ref === "number" ? ref : parseTaskId(ref);
+  const [task] = await withClaims(context, await visibleTasks(context).selectAll().where("id", "=", id).execute());
+  if (!task)
+    throw new VouchError("not_found", `There is no task ${taskRef(id)}.`, "See the tasks with: vouch list --all");
+  return task;
+}
+
+export type TaskChanges = Omit<Updateable<Tables["tasks"]>, keyof JsonFields> & Partial<JsonFields>;
+
+export function encodeTask(changes: TaskChanges): Updateable<Tables["tasks"]> {
+  const encoded = JSON_FIELDS.filter((field) => changes[field] != null).map((field) => [
+    field,
+    JSON.stringify(changes[field]),
+  ]);
+  return { ...changes, ...Object.fromEntries(encoded) };
+}
+
+/** Stores the changes and returns the task as it now is. */
+export async function saveTask(context: Context, task: Task, changes: TaskChanges): Promise<Task> {
+  const values = encodeTask({ ...changes, revision: task.revision + 1, updated_at: context.now });
+  await context.db.updateTable("tasks").set(values).where("id", "=", task.id).execute();
+  return loadTask(context, task.id);
+}
+
+const WAY_FORWARD: Record<TaskStatus, (ref: string) => string> = {
+  triage: (ref) => `It has not been admitted yet. See: vouch show ${ref}`,
+  todo: (ref) => `Start it with: vouch start ${ref}`,
+  doing: (ref) => `See where it stands with: vouch status ${ref}`,
+  blocked: (ref) => `Resume it with: vouch start ${ref}`,
+  review: (ref) => `Settle it with: vouch approve ${ref}, or vouch reject ${ref} --reason "…"`,
+  done: (ref) => `Reopen it with: vouch reject ${ref} --reason "…"`,
+  failed: (ref) => `Try it again with: vouch start ${ref}`,
+  cancelled: (ref) => `Bring it back with: vouch start ${ref} --reason "…"`,
+};
+
+/** `act` completes "it cannot be …". */
+export function requireStatus(task: Task, allowed: readonly TaskStatus[], act: string): void {
+  if (task.archived_at !== null) {
+    const hint = `Bring it back with: vouch archive ${task.ref} --undo`;
+    throw new VouchError("wrong_status", `${task.ref} is archived, so it cannot be ${act}.`, hint);
+  }
+  if (allowed.includes(task.status)) return;
+  const status = task.status === "review" ? "in review" : task.status;
+  throw new VouchError(
+    "wrong_status",
+    `${task.ref} is ${status}, so it cannot be ${act}.`,
+    WAY_FORWARD[task.status](task.ref),
+  );
+}
+
+/** `command` is what the caller would type, without the reason. */
+export function requireReason(reason: string | undefined, command: string): string {
+  if (reason !== undefined) return reason;
+  throw new VouchError("invalid_input", "This needs a reason.", `Say why: ${command} --reason "…"`);
+}

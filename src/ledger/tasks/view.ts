@@ -1,0 +1,101 @@
+import { actorName } from "../../core/caller.ts";
+import { isoTime } from "../../core/duration.ts";
+import { taskRef } from "../../core/refs.ts";
+import type { TaskStatus } from "../../core/task.ts";
+import type { Verdict } from "../../core/verdict.ts";
+import { visibleTasks } from "../access/visibility.ts";
+import type { Context } from "../context.ts";
+import { leaseOf } from "../settings.ts";
+import { dependentsOf, prerequisitesOf, unfinished } from "./dependencies.ts";
+import { type Handoff, latestHandoff } from "./handoff-record.ts";
+import { type Task, withClaims } from "./task.ts";
+
+/** A task as lists show it. */
+export interface TaskSummary {
+  id: string;
+  title: string;
+  status: TaskStatus;
+  priority: number;
+  labels: string[];
+  assignee: string | null;
+  holder: string | null;
+  /** For work in progress this is the last one reported; `status` and `show` measure it anew. */
+  verdict: Verdict;
+  after: string[];
+  /** Those of `after` that are not done. */
+  waits_on: string[];
+}
+
+export interface TaskView extends TaskSummary {
+  description: string;
+  reason: string | null;
+  creator: string;
+  accepted: boolean;
+  co_claimants: string[];
+  lease_ends_at: string | null;
+  checks: string[];
+  criteria: string[];
+  parent: string | null;
+  subtasks: { id: string; title: string; status: TaskStatus }[];
+  blocks: string[];
+  handoff: Handoff | null;
+  archived: boolean;
+  created_at: string;
+  updated_at: string;
+}
+
+export async function summarize(context: Context, tasks: readonly Task[]): Promise<TaskSummary[]> {
+  if (tasks.length === 0) return [];
+  const ids = tasks.map(({ id }) => id);
+  const labels = byTask(await context.db.selectFrom("labels").selectAll().where("task_id", "in", ids).execute());
+  const prerequisites = byTask(await prerequisitesOf(context, ids));
+  return tasks.map((task) => ({
+    id: task.ref,
+    title: task.title,
+    status: task.status,
+    priority: task.priority,
+    // Sorted here because the two databases collate differently.
+    labels: labels(task)
+      .map(({ label }) => label)
+      .sort(),
+    assignee: task.assignee,
+    holder: task.holders[0]?.name ?? null,
+    verdict: task.verdict,
+    after: prerequisites(task).map(({ after_id }) => taskRef(after_id)),
+    waits_on: unfinished(prerequisites(task)),
+  }));
+}
+
+function byTask<Row extends { task_id: number }>(rows: readonly Row[]): (task: Task) => Row[] {
+  const groups = new Map<number, Row[]>();
+  for (const row of rows) groups.set(row.task_id, [...(groups.get(row.task_id) ?? []), row]);
+  return (task) => groups.get(task.id) ?? [];
+}
+
+export async function viewTask(context: Context, task: Task): Promise<TaskView> {
+  const [summary] = (await summarize(context, [task])) as [TaskSummary];
+  const [holder, ...others] = task.holders;
+  const subtasks = await withClaims(
+    context,
+    await visibleTasks(context).selectAll().where("parent_id", "=", task.id).orderBy("id").execute(),
+  );
+  const dependents = await dependentsOf(context, task).select("id").execute();
+  return {
+    ...summary,
+    description: task.description,
+    reason: task.reason,
+    creator: actorName(task.creator),
+    accepted: task.accepted_at !== null,
+    co_claimants: others.map(({ name }) => name),
+    lease_ends_at: holder ? isoTime(holder.renewed_at + leaseOf(context.settings)) : null,
+    checks: task.checks ?? [],
+    criteria: task.criteria,
+    parent: task.parent_id === null ? null : taskRef(task.parent_id),
+    subtasks: subtasks.map(({ ref, title, status }) => ({ id: ref, title, status })),
+    blocks: dependents.map(({ id }) => taskRef(id)),
+    handoff: await latestHandoff(context, task),
+    archived: task.archived_at !== null,
+    created_at: isoTime(task.created_at),
+    updated_at: isoTime(task.updated_at),
+  };
+}

@@ -1,0 +1,42 @@
+import {
+  type CompiledQuery,
+  type DatabaseConnection,
+  DefaultQueryExecutor,
+  type DialectAdapter,
+  type QueryCompiler,
+  QueryCreator,
+  type QueryExecutorProvider,
+  type QueryResult,
+} from "kysely";
+import type { Tables } from "./schema.ts";
+
+/** The queries of one transaction. */
+export type Db = QueryCreator<Tables> & QueryExecutorProvider;
+
+/** `rehearse` is a write that is rolled back. `migrate` is a write that may find no schema. */
+export type TransactionMode = "read" | "write" | "rehearse" | "migrate";
+
+/**
+ * What the store needs of a database. Writes run one at a time on both, so the ledger's rules can read and then
+ * write without further locks, and events commit in the order of their ids.
+ */
+export interface Engine {
+  /** May run `work` again if the database was busy, so `work` must touch nothing else. */
+  transaction<T>(mode: TransactionMode, work: (db: Db) => Promise<T>): Promise<T>;
+  isMissingTable(error: unknown): boolean;
+  /** The `VouchError` for a fault of the database or its disk; any other error is returned as it is. */
+  explain(error: unknown): unknown;
+  close(): Promise<void>;
+}
+
+type Execute = (query: CompiledQuery) => Promise<QueryResult<unknown>>;
+
+/**
+ * Kysely's query builder over one connection. Its drivers cannot begin transactions as we need,
+ * and the rest of it would only add to every command's start-up.
+ */
+export function queriesOn(adapter: DialectAdapter, compiler: QueryCompiler, execute: Execute): Db {
+  const connection = { executeQuery: execute } as DatabaseConnection;
+  const executor = new DefaultQueryExecutor(compiler, adapter, { provideConnection: (use) => use(connection) });
+  return Object.assign(new QueryCreator<Tables>({ executor }), { getExecutor: () => executor });
+}

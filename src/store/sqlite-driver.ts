@@ -1,0 +1,45 @@
+import { existsSync, readFileSync } from "node:fs";
+import { createRequire } from "node:module";
+import { join } from "node:path";
+import type Database from "better-sqlite3";
+import { messageOf, VouchError } from "../core/errors.ts";
+
+/** Set by the CLI's build: the version of better-sqlite3 whose JavaScript is in the bundle. */
+declare const BUNDLED_SQLITE: string | undefined;
+
+const unsupported = (message: string, hint: string, cause?: unknown) =>
+  new VouchError("unsupported_runtime", message, hint, { cause });
+
+/** Loads the native SQLite module, with a clear error where it cannot work. Returns the function that opens a file. */
+export async function loadSqlite(): Promise<(file: string) => Database.Database> {
+  const require = createRequire(import.meta.url);
+  const folder = require.resolve
+    .paths("better-sqlite3")
+    ?.map((modules) => join(modules, "better-sqlite3"))
+    .find((path) => existsSync(path));
+  const { version } = JSON.parse(
+    readFileSync(folder ? join(folder, "package.json") : require.resolve("better-sqlite3/package.json"), "utf8"),
+  ) as { version: string };
+  // Version 13 does not fail on Node 20: it crashes the process.
+  if (Number.parseInt(version, 10) >= 13 && Number.parseInt(process.versions.node, 10) < 22) {
+    throw unsupported(
+      `better-sqlite3 ${version} needs Node 22, and this is Node ${process.versions.node}.`,
+      "Upgrade Node, or install Vouch again under this Node.",
+    );
+  }
+
+  // Finding the module's dozen files takes longer than a whole query, so the bundled copy serves where it matches.
+  const addon = join(folder ?? "", "build", "Release", "better_sqlite3.node");
+  const isBundled =
+    typeof BUNDLED_SQLITE === "string" && BUNDLED_SQLITE === version && folder !== undefined && existsSync(addon);
+  const Sqlite = isBundled ? (await import("better-sqlite3")).default : (require("better-sqlite3") as typeof Database);
+  return (file) => {
+    try {
+      return new Sqlite(file, { timeout: 0, nativeBinding: isBundled ? require(addon) : undefined });
+    } catch (error) {
+      if (error instanceof Sqlite.SqliteError) throw error;
+      const hint = "Run `npm rebuild better-sqlite3` where Vouch is installed, with install scripts allowed.";
+      throw unsupported(`The SQLite module did not load: ${messageOf(error).split("\n")[0]}`, hint, error);
+    }
+  };
+}

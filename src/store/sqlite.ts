@@ -1,0 +1,103 @@
+import { mkdirSync } from "node:fs";
+import { dirname } from "node:path";
+import type Database from "better-sqlite3";
+import { SqliteAdapter, SqliteQueryCompiler } from "kysely";
+import { SECOND } from "../core/duration.ts";
+import { diskFull, messageOf, readOnly, systemCode, VouchError } from "../core/errors.ts";
+import { type Db, type Engine, queriesOn, type TransactionMode } from "./engine.ts";
+import { loadSqlite } from "./sqlite-driver.ts";
+
+const BUSY_WAIT = 60 * SECOND;
+const CACHED_STATEMENTS = 500;
+
+export async function openSqlite(file: string): Promise<Engine> {
+  mkdirSync(dirname(file), { recursive: true });
+  const connect = await loadSqlite();
+  let connection: { sqlite: Database.Database; db: Db } | undefined;
+  let queue: Promise<unknown> = Promise.resolve();
+
+  async function attempt<T>(mode: TransactionMode, work: (db: Db) => Promise<T>): Promise<T> {
+    connection ??= configure(connect(file));
+    const { sqlite, db } = connection;
+    // A deferred write could read, lose the lock to another process, and then fail whatever the wait.
+    sqlite.exec(mode === "read" ? "begin" : "begin immediate");
+    try {
+      const result = await work(db);
+      if (mode !== "rehearse") sqlite.exec("commit");
+      return result;
+    } finally {
+      if (sqlite.inTransaction) sqlite.exec("rollback");
+    }
+  }
+
+  return {
+    transaction(mode, work) {
+      const turn = queue.then(() => retryWhileBusy(() => attempt(mode, work)));
+      queue = turn.catch(() => {});
+      return turn;
+    },
+    isMissingTable: (error) => systemCode(error) === "SQLITE_ERROR" && messageOf(error).startsWith("no such table"),
+    explain: (error) => explain(error, file),
+    async close() {
+      await queue;
+      connection?.sqlite.close();
+    },
+  };
+}
+
+function configure(sqlite: Database.Database): { sqlite: Database.Database; db: Db } {
+  try {
+    sqlite.exec(
+      "pragma journal_mode = wal; pragma synchronous = full; pragma fullfsync = on; pragma foreign_keys = on",
+    );
+  } catch (error) {
+    sqlite.close();
+    throw error;
+  }
+  const statements = new Map<string, Database.Statement>();
+  const db = queriesOn(new SqliteAdapter(), new SqliteQueryCompiler(), async ({ sql, parameters }) => {
+    if (statements.size >= CACHED_STATEMENTS) statements.clear();
+    const statement = statements.get(sql) ?? sqlite.prepare(sql);
+    statements.set(sql, statement);
+    if (statement.reader) return { rows: statement.all(parameters) };
+    return { rows: [], numAffectedRows: BigInt(statement.run(parameters).changes) };
+  });
+  return { sqlite, db };
+}
+
+/** SQLite's own wait would block the event loop, and it does not cover the switch to WAL. */
+async function retryWhileBusy<T>(attempt: () => Promise<T>): Promise<T> {
+  for (let waited = 0; ; ) {
+    try {
+      return await attempt();
+    } catch (error) {
+      if (!systemCode(error).startsWith("SQLITE_BUSY") || waited > BUSY_WAIT) throw error;
+      const pause = 1 + Math.random() * Math.min(waited, 40);
+      waited += pause;
+      await new Promise((resume) => setTimeout(resume, pause));
+    }
+  }
+}
+
+function explain(error: unknown, file: string): unknown {
+  const code = systemCode(error);
+  const is = (...prefixes: string[]) => prefixes.some((prefix) => code.startsWith(`SQLITE_${prefix}`));
+  const ledger = `the ledger at ${file}`;
+  if (is("FULL", "IOERR_SHMSIZE", "IOERR_WRITE")) return diskFull(ledger, error);
+  if (is("READONLY", "CANTOPEN", "PERM")) return readOnly(ledger, error);
+  const fault = (kind: "ledger_busy" | "ledger_damaged" | "ledger_unreachable", what: string, hint: string) =>
+    new VouchError(kind, `The ledger at ${file} ${what}.`, hint, { cause: error });
+  if (is("BUSY"))
+    return fault("ledger_busy", "stayed locked for a minute", "End the process that holds it, then try again.");
+  if (is("CORRUPT", "NOTADB")) {
+    return fault("ledger_damaged", "is damaged", "Restore it from a backup, or move it aside to start an empty one.");
+  }
+  if (is("IOERR")) {
+    return fault(
+      "ledger_unreachable",
+      `cannot be used (${code})`,
+      "It needs a healthy local disk, not a network share.",
+    );
+  }
+  return error;
+}
