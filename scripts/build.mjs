@@ -13,12 +13,25 @@ execFileSync(process.execPath, ["node_modules/typescript/bin/tsc", "--project", 
   stdio: "inherit",
 });
 
+/** `node:module` loads Node's ES module machinery, only to make a `require` that the bundle already has. */
+const ownRequire = {
+  name: "own-require",
+  setup({ onResolve, onLoad }) {
+    onResolve({ filter: /^node:module$/ }, ({ path }) => ({ path, namespace: "own-require" }));
+    onLoad({ filter: /./, namespace: "own-require" }, () => ({
+      contents: "export const createRequire = () => hostRequire;",
+    }));
+  },
+};
+
 const { metafile } = await build({
   ...common,
   entryPoints: ["src/cli/main.ts"],
   outfile: "dist/cli.cjs",
   // `pg` is loaded only where VOUCH_URL asks for it, and `bindings` never: see src/store/sqlite-driver.ts.
   external: ["pg", "bindings"],
+  plugins: [ownRequire],
+  banner: { js: "var hostRequire = require;" },
   mainFields: ["module", "main"],
   // The launcher runs the bundle as a script, where `import()` and `import.meta` do not exist.
   supported: { "dynamic-import": false },

@@ -48,7 +48,13 @@ function checked(what: string, name: string | undefined): string | undefined {
   const trimmed = name?.trim();
   if (trimmed === undefined) return undefined;
   const reserved = trimmed === "me" || trimmed === "open";
-  if (trimmed !== "" && trimmed.length <= LIMITS.nameLength && !/[\p{Cc}\p{Surrogate}]/u.test(trimmed) && !reserved)
+  if (
+    trimmed !== "" &&
+    trimmed.length <= LIMITS.nameLength &&
+    /^[ -\uffff]*$/.test(trimmed) &&
+    trimmed.isWellFormed() &&
+    !reserved
+  )
     return trimmed;
   const hint = `Use 1 to ${LIMITS.nameLength} characters on one line; "me" and "open" are reserved.`;
   throw new VouchError("invalid_input", `That is not a usable ${what} name.`, hint);

@@ -80,7 +80,7 @@ function measureCheck(seen: Look, name: string, since: string | null): MeasuredC
   try {
     const { declaration, inputs, source } = inputsOf(seen, check);
     const earlier = since !== null && since !== source.version && loadManifest(seen.repository, since);
-    const changes = earlier ? { since, ...changesBetween(earlier, source.entries) } : null;
+    const changes = earlier ? { since, ...changesBetween(earlier, source.manifest) } : null;
     return { name, declaration, inputs, max_age_ms: check.maxAgeMs, changes };
   } catch (error) {
     return unmeasured(name, error);

@@ -41,7 +41,7 @@ const escapeInvisible = (text: string) =>
 const LINE_BREAK = "␊";
 
 export function harmless(text: string): string {
-  return escapeInvisible(text).replace(/[^\P{Cc}\t]/gu, (control) =>
+  return escapeInvisible(text).replace(/[^\t -\uffff]/g, (control) =>
     String.fromCharCode(0x2400 + control.charCodeAt(0)),
   );
 }

@@ -16,7 +16,10 @@ export function text(limit: number = LIMITS.textLength): z.ZodMiniString<string>
   return z.string().check(
     z.trim(),
     z.maxLength(limit),
-    z.refine((value) => !/[\0\p{Surrogate}]/u.test(value), "must not hold a NUL or a broken Unicode character"),
+    z.refine(
+      (value) => !value.includes("\0") && value.isWellFormed(),
+      "must not hold a NUL or a broken Unicode character",
+    ),
   );
 }
 

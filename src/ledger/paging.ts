@@ -27,12 +27,12 @@ export interface Paging<Input> {
   fetch: number;
 }
 
-const DEFAULT_ITEMS = 50;
+const DEFAULT_ITEMS = 20;
 
 export const pagingFields = () => ({
   limit: optional(
     z.int().check(z.minimum(1), z.maximum(LIMITS.pageItems)),
-    "How many to show (default: what fits in 8 KB)",
+    "How many to show (default: 20, or as many as fit in 8 KB)",
   ),
   cursor: optional(text(), "Continue an earlier list, with its filters"),
 });

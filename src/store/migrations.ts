@@ -14,9 +14,7 @@ const MIGRATIONS: readonly (readonly string[])[] = [
       assignee text, accepted_at bigint, checks text, criteria text not null, pins text not null, baseline text,
       verdict text not null, report text, revision integer not null,
       created_at bigint not null, updated_at bigint not null, started_at bigint, finished_at bigint, archived_at bigint)`,
-    "create index tasks_by_status on tasks (status, priority, id, assignee, archived_at)",
-    `create index tasks_startable on tasks (priority, id, status, assignee, waiting)
-      where status in ('todo', 'doing') and waiting = 0`,
+    "create index tasks_by_status on tasks (status, priority, id, waiting, assignee, archived_at)",
     "create index tasks_by_parent on tasks (parent_id) where parent_id is not null",
     "create table labels (task_id integer not null references tasks, label text not null, primary key (task_id, label))",
     "create index labels_by_label on labels (label, task_id)",

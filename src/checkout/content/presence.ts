@@ -8,6 +8,7 @@ import { bytePath } from "../snapshot/paths.ts";
 import { idOf } from "../snapshot/snapshot.ts";
 import { ContentStore } from "./store.ts";
 
+const ABSENCES_TOLD = 3;
 const COMPARED_BYTES = 1 << 20;
 
 /** The files whose part of a finished task's change this checkout lacks. */
@@ -63,7 +64,24 @@ function linesOf(text: string): Set<string> {
   );
 }
 
-export function absenceNotice(task: string, code: CodeLocation, absent: readonly string[]): Notice {
+export async function absenceNotices(
+  repository: Repository,
+  finished: readonly { task: string; code: CodeLocation }[],
+  env: Environment,
+): Promise<Notice[]> {
+  const notices: Notice[] = [];
+  for (const { task, code } of finished) {
+    // This is advice after the fact: a file that cannot be read must not turn a start that succeeded into an error.
+    const absent = await absentChanges(repository, code, env).catch(() => []);
+    if (absent.length === 0) continue;
+    if (notices.length === ABSENCES_TOLD)
+      return [...notices, { code: "NOT_IN_CHECKOUT", message: "More finished work is missing from this checkout." }];
+    notices.push(absenceNotice(task, code, absent));
+  }
+  return notices;
+}
+
+function absenceNotice(task: string, code: CodeLocation, absent: readonly string[]): Notice {
   const extent = absent.length < code.changes.length ? "only partly" : "not";
   const where = `${code.branch === null ? "" : `on branch ${code.branch} `}in ${code.worktree}`;
   return {

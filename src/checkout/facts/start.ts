@@ -1,13 +1,13 @@
+import { join } from "node:path";
 import type { Notice } from "../../core/operation.ts";
 import type { ProjectChecks } from "../../ledger/tasks/fields.ts";
 import type { StartFacts } from "../../ledger/tasks/start.ts";
 import type { TaskSummary } from "../../ledger/tasks/view.ts";
+import { memoized } from "../memo.ts";
 import { loadProject } from "../project/config.ts";
 import type { Workspace } from "../workspace.ts";
 
 // Hashing and git are imported on use, since `add` and `ready` mostly need neither.
-
-const ABSENCES_TOLD = 3;
 
 export async function projectFacts({ checkout, env }: Workspace): Promise<ProjectChecks | undefined> {
   if (!checkout) return undefined;
@@ -34,15 +34,15 @@ export async function unmergedWork(
   const { items } = await ledger.call("prerequisite_code", { tasks: followers });
   if (items.length === 0) return [];
 
-  const { absenceNotice, absentChanges } = await import("../content/presence.ts");
-  const notices: Notice[] = [];
-  for (const { task, code } of items) {
-    // This is advice after the fact: a file that cannot be read must not turn a start that succeeded into an error.
-    const absent = await absentChanges(checkout.repository, code, env).catch(() => []);
-    if (absent.length === 0) continue;
-    if (notices.length === ABSENCES_TOLD)
-      return [...notices, { code: "NOT_IN_CHECKOUT", message: "More finished work is missing from this checkout." }];
-    notices.push(absenceNotice(task, code, absent));
-  }
-  return notices;
+  const { repository } = checkout;
+  return memoized(
+    repository,
+    "unmerged",
+    [repository.root, items.map(({ task, code }) => [task, code.tree])],
+    async () => {
+      const { absenceNotices } = await import("../content/presence.ts");
+      const files = items.flatMap(({ code }) => code.changes.map(({ path }) => join(repository.root, path)));
+      return { value: await absenceNotices(repository, items, env), files };
+    },
+  );
 }

@@ -47,7 +47,7 @@ export async function execute(workspace: Workspace, job: Job, before: Look, task
     });
     const after = await look(before.repository, before.env, true, before.project);
     const now = narrow(after.snapshot, job.check);
-    const changes = now.version === source.version ? null : changesBetween(source.entries, now.entries);
+    const changes = now.version === source.version ? null : changesBetween(source.manifest, now.manifest);
     result = {
       outcome: outcomeOf(ended, changes !== null),
       exit_code: ended.exitCode,

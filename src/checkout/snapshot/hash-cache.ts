@@ -1,9 +1,9 @@
 import { readFileSync, type Stats } from "node:fs";
 import { join } from "node:path";
-import { SECOND } from "../../core/duration.ts";
 import { sha256 } from "../../core/hash.ts";
 import { unlessDiskFails, writeAtomically } from "../files.ts";
 import type { Repository } from "../locate.ts";
+import { SETTLING_TIME } from "../memo.ts";
 import { hashFile, statFile } from "./blob.ts";
 import type { BytePath } from "./paths.ts";
 import { byPath, type Entry, entriesOf, manifestOf, pathOf } from "./snapshot.ts";
@@ -16,9 +16,6 @@ import { byPath, type Entry, entriesOf, manifestOf, pathOf } from "./snapshot.ts
 const CHECKSUM_BYTES = 64;
 const HEADER_BYTES = CHECKSUM_BYTES + 8;
 const STAMP_LENGTH = 5;
-
-/** A file this new could change again within one tick of the coarsest file-system clock, and keep its stamp. */
-const SETTLING_TIME = 2 * SECOND;
 
 const FILES_BETWEEN_PAUSES = 2000;
 
@@ -37,7 +34,8 @@ export class HashCache {
   #cursor = 0;
 
   constructor({ root, folder }: Repository) {
-    this.#root = root;
+    // The shorter a path, the quicker the kernel resolves it.
+    this.#root = root === process.cwd() ? "." : root;
     this.#file = join(folder, "cache", `hashes-${sha256(root).slice(0, 16)}`);
     const bytes = unlessDiskFails(() => readFileSync(this.#file));
     if (bytes && bytes.toString("latin1", 0, CHECKSUM_BYTES) === sha256(bytes.subarray(CHECKSUM_BYTES))) {

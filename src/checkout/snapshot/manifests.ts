@@ -2,7 +2,7 @@ import { readdirSync, readFileSync, rmSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { unlessDiskFails, writeAtomically } from "../files.ts";
 import type { Repository } from "../locate.ts";
-import { type Entry, entriesOf, type Snapshot } from "./snapshot.ts";
+import type { Snapshot } from "./snapshot.ts";
 
 // A receipt holds only a snapshot's version. Its manifest is kept here, to name the files that have changed since.
 // Losing one loses those names and nothing else.
@@ -20,9 +20,9 @@ export function saveManifest(repository: Repository, { version, manifest }: Snap
   });
 }
 
-export function loadManifest(repository: Repository, version: string): Entry[] | undefined {
+export function loadManifest(repository: Repository, version: string): Buffer | undefined {
   if (!/^[0-9a-f]{64}$/.test(version)) return undefined;
-  return unlessDiskFails(() => entriesOf(readFileSync(join(folderOf(repository), version))));
+  return unlessDiskFails(() => readFileSync(join(folderOf(repository), version)));
 }
 
 function prune(folder: string): void {

@@ -68,8 +68,25 @@ export function requireInputsMatch({ entries }: Snapshot, { name, inputs }: Pick
   }
 }
 
-/** The files that were added, removed or changed. */
-export function changesBetween(old: readonly Entry[], current: readonly Entry[]): Changes {
+const BLOCK_BYTES = 4096;
+
+/** Two manifests without the entries that both begin and end with, which is nearly all of them as a rule. */
+function differingParts(a: Buffer, b: Buffer): [Buffer, Buffer] {
+  const shorter = Math.min(a.length, b.length);
+  const same = (inA: number, inB: number) => a.compare(b, inB, inB + BLOCK_BYTES, inA, inA + BLOCK_BYTES) === 0;
+  let head = 0;
+  while (head + BLOCK_BYTES <= shorter && same(head, head)) head += BLOCK_BYTES;
+  head = a.subarray(0, head).lastIndexOf(0) + 1;
+  let tail = 0;
+  while (head + tail + BLOCK_BYTES <= shorter && same(a.length - tail - BLOCK_BYTES, b.length - tail - BLOCK_BYTES))
+    tail += BLOCK_BYTES;
+  if (tail > 0) tail = a.length - a.indexOf(0, a.length - tail) - 1;
+  return [a.subarray(head, a.length - tail), b.subarray(head, b.length - tail)];
+}
+
+/** The files that were added, removed or changed between two manifests. */
+export function changesBetween(before: Buffer, after: Buffer): Changes {
+  const [old = [], current = []] = differingParts(before, after).map(entriesOf);
   const paths: BytePath[] = [];
   for (let i = 0, j = 0; i < old.length || j < current.length; ) {
     const was = old[i];

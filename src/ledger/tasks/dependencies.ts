@@ -1,4 +1,4 @@
-import { type Expression, type ExpressionBuilder, type SqlBool, sql } from "kysely";
+import type { Expression, ExpressionBuilder, SqlBool } from "kysely";
 import { VouchError } from "../../core/errors.ts";
 import { taskRef } from "../../core/refs.ts";
 import type { TaskStatus } from "../../core/task.ts";
@@ -58,8 +58,7 @@ export function hasStatus(context: Context, task: TaskExpression, status: TaskSt
 }
 
 export function isReady(context: Context, task: TaskExpression) {
-  // Spelt as the index `tasks_startable` spells it, since neither database matches parameters to a partial index.
-  const isStartable = sql<boolean>`status in ('todo', 'doing') and waiting = 0`;
+  const isStartable = task.and([task("status", "in", ["todo", "doing"]), task("waiting", "=", 0)]);
   return task.and([isStartable, task.or([task("status", "=", "todo"), task.not(isHeld(context, task))])]);
 }
 
