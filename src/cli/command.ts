@@ -4,6 +4,8 @@ import type { Paint } from "./terminal.ts";
 /** What a command prints for a person. Notices go between the two parts. */
 export interface Rendering {
   lines: string[];
+  /** How to get what the lines leave out. */
+  more?: string | undefined;
   next?: string | null | undefined;
 }
 

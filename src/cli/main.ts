@@ -80,8 +80,9 @@ async function dispatch(line: CommandLine, { env, version, self }: Invocation, j
 function asText(command: AnyCommand, raw: Reply<object>, full: boolean, env: Environment): string {
   const paint = painterFor(STDOUT, env);
   const reply = harmlessCopy(raw);
-  const { lines, next } = command.render(reply, { paint, full });
+  const { lines, more, next } = command.render(reply, { paint, full });
   const ending = [
+    ...(more ? [paint("dim", more)] : []),
     ...reply.notices.map(({ message }) => `${paint("yellow", "!")} ${message}`),
     ...(next ? [`${paint("cyan", "Next:")} ${next}`] : []),
   ];

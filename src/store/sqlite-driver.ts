@@ -11,7 +11,7 @@ const unsupported = (message: string, hint: string, cause?: unknown) =>
   new VouchError("unsupported_runtime", message, hint, { cause });
 
 /** Loads the native SQLite module, with a clear error where it cannot work. Returns the function that opens a file. */
-export async function loadSqlite(): Promise<(file: string) => Database.Database> {
+export async function loadSqlite(): Promise<(file: string | Buffer) => Database.Database> {
   const require = createRequire(import.meta.url);
   const folder = require.resolve
     .paths("better-sqlite3")

@@ -1,4 +1,4 @@
-import { mkdirSync } from "node:fs";
+import { accessSync, constants, existsSync, mkdirSync, readFileSync, statSync } from "node:fs";
 import { dirname } from "node:path";
 import type Database from "better-sqlite3";
 import { SqliteAdapter, SqliteQueryCompiler } from "kysely";
@@ -13,21 +13,20 @@ const CACHED_STATEMENTS = 500;
 export async function openSqlite(file: string): Promise<Engine> {
   mkdirSync(dirname(file), { recursive: true });
   const connect = await loadSqlite();
-  let connection: { sqlite: Database.Database; db: Db } | undefined;
+  let shared: Connection | undefined;
   let queue: Promise<unknown> = Promise.resolve();
 
   async function attempt<T>(mode: TransactionMode, work: (db: Db) => Promise<T>): Promise<T> {
-    connection ??= configure(connect(file));
-    const { sqlite, db } = connection;
-    // A deferred write could read, lose the lock to another process, and then fail whatever the wait.
-    sqlite.exec(mode === "read" ? "begin" : "begin immediate");
-    try {
-      const result = await work(db);
-      if (mode !== "rehearse") sqlite.exec("commit");
-      return result;
-    } finally {
-      if (sqlite.inTransaction) sqlite.exec("rollback");
+    if (!shared && !isWritable(file)) {
+      if (mode !== "read") throw readOnly(`the ledger at ${file}`);
+      const image = imageOf(file);
+      if (image) {
+        const copy = queryable(connect(image));
+        return transact(copy, mode, work).finally(() => copy.sqlite.close());
+      }
     }
+    shared ??= queryable(configure(connect(file)));
+    return transact(shared, mode, work);
   }
 
   return {
@@ -40,20 +39,65 @@ export async function openSqlite(file: string): Promise<Engine> {
     explain: (error) => explain(error, file),
     async close() {
       await queue;
-      connection?.sqlite.close();
+      shared?.sqlite.close();
     },
   };
 }
 
-function configure(sqlite: Database.Database): { sqlite: Database.Database; db: Db } {
+interface Connection {
+  sqlite: Database.Database;
+  db: Db;
+}
+
+async function transact<T>(
+  { sqlite, db }: Connection,
+  mode: TransactionMode,
+  work: (db: Db) => Promise<T>,
+): Promise<T> {
+  // A deferred write could read, lose the lock to another process, and then fail whatever the wait.
+  sqlite.exec(mode === "read" ? "begin" : "begin immediate");
   try {
-    sqlite.exec(
+    const result = await work(db);
+    if (mode !== "rehearse") sqlite.exec("commit");
+    return result;
+  } finally {
+    if (sqlite.inTransaction) sqlite.exec("rollback");
+  }
+}
+
+function isWritable(file: string): boolean {
+  try {
+    for (const path of [dirname(file), file]) accessSync(path, constants.W_OK);
+    return true;
+  } catch (error) {
+    return systemCode(error) === "ENOENT";
+  }
+}
+
+/**
+ * Even to read a WAL database, SQLite must create two files beside it, unless a writer already has.
+ * So a ledger that is read-only, as `.git` is in some agents' sandboxes, is read from a copy in memory.
+ */
+function imageOf(file: string): Buffer | undefined {
+  const written = statSync(file).mtimeMs;
+  const isIdle = () => !existsSync(`${file}-wal`) && statSync(file).mtimeMs === written;
+  const image = isIdle() ? readFileSync(file) : undefined;
+  // Bytes 18 and 19 of the header select WAL, which a database in memory cannot have.
+  return image && isIdle() ? image.fill(1, 18, 20) : undefined;
+}
+
+function configure(sqlite: Database.Database): Database.Database {
+  try {
+    return sqlite.exec(
       "pragma journal_mode = wal; pragma synchronous = full; pragma fullfsync = on; pragma foreign_keys = on",
     );
   } catch (error) {
     sqlite.close();
     throw error;
   }
+}
+
+function queryable(sqlite: Database.Database): Connection {
   const statements = new Map<string, Database.Statement>();
   const db = queriesOn(new SqliteAdapter(), new SqliteQueryCompiler(), async ({ sql, parameters }) => {
     if (statements.size >= CACHED_STATEMENTS) statements.clear();

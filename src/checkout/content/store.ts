@@ -52,7 +52,12 @@ export class ContentStore {
       headOf(this.#call),
       askGit(resolve, this.#call),
     ]);
-    if (known === null) await this.#import(ref, files);
+    if (known === null) {
+      await this.#import(ref, files).catch(async (error: unknown) => {
+        // Of processes that keep the same content at once, only one gets to make the ref.
+        if ((await askGit(resolve, this.#call)) === null) throw error;
+      });
+    }
     const [commit = "", tree = ""] = (known ?? (await git(resolve, this.#call)).toString()).split("\n");
     return { branch, base, snapshot: snapshot.version, commit, tree, omitted };
   }

@@ -1,4 +1,5 @@
 import { formatDuration } from "../../core/duration.ts";
+import { LIMITS } from "../../core/limits.ts";
 import { describeResult } from "../../core/run-result.ts";
 import { isHandedOff } from "../../core/task.ts";
 import { countFitting, plural, someOf } from "../../core/text.ts";
@@ -73,13 +74,16 @@ function renderTask(task: TaskStory, screen: Screen): Rendering {
       isHandedOff(task.status) ? "Handoff" : "Earlier handoff",
       task.handoff ? handoffLines(task.handoff, screen) : [],
     ),
-    ...section("Story", storyLines(task.story, screen)),
   ];
-  const isCut = !full && (!task.complete || subtasks.length > 10 || lines.some((line) => line.includes("…")));
-  return {
-    lines: isCut ? [...lines, paint("dim", `All of it: vouch show ${task.id} --full`)] : lines,
-    next: task.next,
-  };
+  // The story takes the room that is left, and loses its oldest lines first.
+  const story = storyLines(task.story, screen);
+  const told = full
+    ? story.length
+    : countFitting(story.toReversed(), LIMITS.replyBytes - Buffer.byteLength(lines.join("\n")));
+  lines.push(...section("Story", story.slice(story.length - told)));
+  const isCut =
+    !task.complete || told < story.length || subtasks.length > 10 || lines.some((line) => line.includes("…"));
+  return { lines, more: !full && isCut ? `All of it: vouch show ${task.id} --full` : undefined, next: task.next };
 }
 
 function handoffLines(handoff: Handoff, screen: Screen): string[] {

@@ -1,0 +1,131 @@
+import { expect, test } from "vitest";
+import { parseProject } from "../../src/checkout/project/config.ts";
+import { detectChecks } from "../../src/checkout/project/detect.ts";
+import { expectRefusal, sandbox } from "../support/sandbox.ts";
+
+const manifest = (fields) => ({ "package.json": JSON.stringify(fields) });
+const SCRIPTS = manifest({ scripts: { test: "vitest run", lint: "eslint .", typecheck: "tsc" } });
+
+test.each([
+  ["npm", SCRIPTS, ["npm test", "npm run lint", "npm run typecheck"]],
+  ["pnpm", { ...SCRIPTS, "pnpm-lock.yaml": "" }, ["pnpm test", "pnpm run lint", "pnpm run typecheck"]],
+  [
+    "yarn",
+    manifest({ packageManager: "yarn@4.1.0", scripts: { test: "jest", "type-check": "tsc" } }),
+    ["yarn test", undefined, "yarn run type-check"],
+  ],
+  ["bun", { ...SCRIPTS, "bun.lock": "" }, ["bun run test", "bun run lint", "bun run typecheck"]],
+  ["bun without scripts", { ...manifest({}), "bun.lockb": "" }, ["bun test"]],
+  ["npm's placeholder", manifest({ scripts: { test: 'echo "Error: no test specified" && exit 1' } }), []],
+  [
+    "TypeScript without a script",
+    { ...manifest({ devDependencies: { typescript: "7" } }), "tsconfig.json": "{}" },
+    [undefined, undefined, "npx --no-install tsc --noEmit"],
+  ],
+  ["Cargo", { "Cargo.toml": "[package]" }, ["cargo test", "cargo clippy", "cargo check"]],
+  [
+    "a Cargo workspace",
+    { "Cargo.toml": "[workspace]" },
+    ["cargo test --workspace", "cargo clippy --workspace", "cargo check --workspace"],
+  ],
+  ["Go", { "go.mod": "" }, ["go test ./...", "go vet ./..."]],
+  ["Go with a linter", { "go.mod": "", ".golangci.yml": "" }, ["go test ./...", "golangci-lint run", "go vet ./..."]],
+  [
+    "Python",
+    { "pyproject.toml": "[tool.pytest.ini_options]\n[tool.ruff]\n[tool.mypy]" },
+    ["python3 -m pytest", "ruff check .", "mypy ."],
+  ],
+  [
+    "Python with uv",
+    { "pyproject.toml": 'dev = ["pytest", "pyright"]', "uv.lock": "" },
+    ["uv run python -m pytest", undefined, "uv run pyright"],
+  ],
+  [
+    "Python in a venv",
+    { "requirements-dev.txt": "pytest\nflake8", ".venv/bin/python": "" },
+    [".venv/bin/python -m pytest", ".venv/bin/flake8"],
+  ],
+  ["unittest", { "tests/test_a.py": "import unittest" }, ["python3 -m unittest discover -s tests"]],
+  [
+    "Make",
+    { Makefile: "lint := no\n.PHONY: test\ncheck typecheck: build\n\ttrue\n" },
+    ["make check", undefined, "make typecheck"],
+  ],
+  [
+    "Go with a Makefile",
+    { "go.mod": "", Makefile: "test:\ntypes:\n" },
+    ["go test ./...", "go vet ./...", "make types"],
+  ],
+])("init finds the commands of %s", (_, files, [tests, lint, types]) => {
+  const found = detectChecks(sandbox(files, { git: false }).cwd);
+  expect(Object.fromEntries(found.map(({ name, run }) => [name, run]))).toEqual({ tests, lint, types });
+});
+
+test("init writes at the top of the repository, and repeating it changes nothing", () => {
+  const box = sandbox({ ...SCRIPTS, "src/a.js": "" });
+  expect(
+    box
+      .at("src")
+      .json("init")
+      .checks.map(({ name }) => name),
+  ).toEqual(["tests", "lint", "types"]);
+  box.vouch("add", "Keep me");
+  const edited = '# Mine\n[checks.tests]\nrun = "npm run test:unit"\n';
+  box.write("vouch.toml", edited);
+  expect(box.vouch("init")).toContain("Found but not declared: npm run lint");
+  expect(box.read("vouch.toml")).toBe(edited);
+  expect(box.json("list").total).toBe(1);
+});
+
+test("init fills in a vouch.toml that has no checks yet", () => {
+  const box = sandbox({});
+  box.vouch("init");
+  const empty = box.read("vouch.toml");
+  box.vouch("init");
+  expect(box.read("vouch.toml")).toBe(empty);
+  box.write("Makefile", "test:\n");
+  expect(box.json("init").checks).toEqual([{ name: "tests", run: "make test" }]);
+});
+
+test("outside git the ledger is in .vouch/, and stays the ledger after git init", () => {
+  const box = sandbox({ Makefile: "lint:\n\ttrue\n", "src/a": "" }, { git: false });
+  box.sh("vouch init && cd src && vouch add Early && vouch start T-1");
+  expectRefusal(box.run("run"), /not a git repository/, /git init/);
+  box.sh("git init -q");
+  expect(box.json("run").verdict).toBe("verified");
+  expect(box.json("done", "-m", "Before any commit").handoff.code).toMatchObject({ branch: "main", base: null });
+  expect(box.sh("git status --porcelain")).not.toContain(".vouch");
+});
+
+test.each([
+  ["[checks.tests]\nrun = npm test", /line 2/, /run = npm test/],
+  ['[check.tests]\nrun = "x"', /Unknown key "check"/, /"checks"/],
+  ['[checks.tests]\nrun = "x"\ntimout = "1m"', /checks.tests.timout/, /"timeout"/],
+  ['[checks.tests]\nrun = "x"\nkind = "test"', /checks.tests.kind/, /"tests"/],
+  ['[checks.tests]\nrun = "x"\ntimeout = "30"', /duration/, /./],
+  ['[checks.tests]\nrun = "x"\ntimeout = "30d"', /24h/, /./],
+  ['[checks.Tests]\nrun = "x"', /lower-case/, /./],
+  ["[checks.tests]\nrun = []", /names no program/, /./],
+  ["[checks.tests]\nrun = 1", /command line/, /./],
+  ['[checks.tests]\nrun = "a && b"', /"&&".*without a shell/, /"sh", "-c"/],
+  ['[checks.tests]\nrun = "a 2>&1|tail"', /without a shell/, /./],
+  ['[checks.tests]\nrun = "CI=1 a"', /variable/, /env =/],
+  ['[checks.tests]\nrun = "a \'b"', /split into words/, /quote/],
+  ['[checks.tests]\nrun = "a"\ncwd = "../b"', /inside the repository/, /./],
+  ['[checks.tests]\nrun = "a"\ninputs = "src"', /must be a list/, /./],
+])("vouch.toml is refused for %j", (source, message, hint) => {
+  expect(() => parseProject(source)).toThrow(
+    expect.objectContaining({
+      code: "invalid_config",
+      message: expect.stringMatching(message),
+      hint: expect.stringMatching(hint),
+    }),
+  );
+});
+
+test("vouch.toml reads the same with a byte-order mark, CRLF or UTF-16", () => {
+  const source = '\ufeff[checks.build]\r\nrun = "echo größe"\r\n';
+  for (const bytes of [Buffer.from(source), Buffer.from(source, "utf16le"), Buffer.from(source.slice(1), "latin1")]) {
+    expect(sandbox({ "vouch.toml": bytes }).json("init").checks).toEqual([{ name: "build", run: "echo 'größe'" }]);
+  }
+});

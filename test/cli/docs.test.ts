@@ -1,0 +1,78 @@
+import { existsSync, mkdirSync, readdirSync, readFileSync, symlinkSync } from "node:fs";
+import { dirname, join } from "node:path";
+import { describe, expect, test } from "vitest";
+import { parseProject } from "../../src/checkout/project/config.ts";
+import { operations } from "../../src/vouch.ts";
+import { PROJECT_ROOT, sandbox } from "../support/sandbox.ts";
+
+/** The project that the manual's examples are about. */
+const SHOP = {
+  "package.json": '{ "name": "shop", "type": "module", "scripts": { "test": "node --test" } }\n',
+  "src/price.js": "export const discount = (cents, percent) => cents - (cents * percent) / 100;\n",
+  "test/price.test.js": `import assert from "node:assert/strict";
+import test from "node:test";
+import { discount } from "../src/price.js";
+
+test("takes the discount off", () => {
+  assert.equal(discount(200, 10), 180);
+});
+
+test("leaves a full price alone", () => {
+  assert.equal(discount(200, 0), 200);
+});
+`,
+};
+
+const PAGES = ["README.md", ...readdirSync(join(PROJECT_ROOT, "docs")).map((name) => `docs/${name}`)];
+
+const read = (page) => readFileSync(join(PROJECT_ROOT, page), "utf8");
+
+/** Blanks out what differs from one run to the next. */
+const steady = (text) =>
+  text
+    .replace(/\b\d+\.\ds\b/g, "DURATION")
+    .replace(/\d{4}-\d\d-\d\d \d\d:\d\d/g, "TIME")
+    .replace(/\b[0-9a-f]{12}\b/g, "HASH")
+    .replace(/\n{2,}/g, "\n")
+    .trim();
+
+describe.each(PAGES.filter((page) => /^```(console|toml)$/m.test(read(page))))("%s", (page) => {
+  const blocks = (language) =>
+    [...read(page).matchAll(/^```(\w*)\n(.*?)^```$/gms)]
+      .filter(([, tag]) => tag === language)
+      .map(([, , code]) => code);
+  const transcript = blocks("console").join("");
+
+  if (transcript) {
+    test("its examples print what it says, when run in order in one shell", () => {
+      const box = sandbox(SHOP);
+      const commands = transcript.match(/^\$ .*/gm);
+      const script = commands.map((line) => `cat <<'COMMAND'\n${line}\nCOMMAND\n${line.slice(2)}`).join("\n");
+      const { stdout } = box.exec(["sh", "-c", `exec 2>&1\n${script}`]);
+      expect(steady(stdout.replaceAll(box.cwd, "/work/shop"))).toBe(steady(transcript));
+
+      mkdirSync(box.path("../node_modules"));
+      symlinkSync(PROJECT_ROOT, box.path("../node_modules/vouch-ledger"));
+      for (const code of blocks("js")) {
+        box.write("../example.mjs", code);
+        expect(box.sh("node ../example.mjs").trim().split("\n")).toEqual(code.match(/(?<=; \/\/ ).*/g));
+      }
+    });
+  }
+
+  for (const source of blocks("toml")) {
+    test("its vouch.toml is valid", () => expect(parseProject(source).checks).not.toEqual([]));
+  }
+});
+
+test("every link leads somewhere", () => {
+  const targets = PAGES.flatMap((page) =>
+    (read(page).match(/(?<=\]\()(?!https?:)[^)#]+/g) ?? []).map((link) => join(dirname(page), link)),
+  );
+  expect(targets).toContain("docs/proof.md");
+  expect(targets.filter((target) => !existsSync(join(PROJECT_ROOT, target)))).toEqual([]);
+});
+
+test("the manual names every operation", () => {
+  expect(Object.keys(operations).filter((name) => !read("docs/scripting.md").includes(`\`${name}\``))).toEqual([]);
+});

@@ -1,0 +1,112 @@
+import { spawn, spawnSync } from "node:child_process";
+import { once } from "node:events";
+import { existsSync, mkdirSync, mkdtempSync, readFileSync, symlinkSync, writeFileSync } from "node:fs";
+import { delimiter, dirname, join, resolve } from "node:path";
+import { setTimeout as sleep } from "node:timers/promises";
+import { fileURLToPath } from "node:url";
+import { expect, inject } from "vitest";
+
+export const PROJECT_ROOT = fileURLToPath(new URL("../..", import.meta.url));
+export const CLI = join(PROJECT_ROOT, "dist", "vouch.cjs");
+
+/** One quick check, which fails while the ignored file tmp/outage exists or the source says "bug". */
+export const PROJECT = {
+  ".gitignore": "tmp/\n",
+  "vouch.toml": '[checks.build]\nrun = "sh check.sh"\n',
+  "check.sh": "test ! -e tmp/outage && ! grep -r bug src\n",
+  "src/price.js": "export const price = 1;\n",
+};
+
+/** A folder to work in, with a home of its own and nothing of this machine's environment but PATH. */
+export function sandbox(files = PROJECT, { git = true, env = {} } = {}) {
+  const home = mkdtempSync(join(inject("scratch"), "box-"));
+  mkdirSync(join(home, "bin"));
+  symlinkSync(CLI, join(home, "bin", "vouch"));
+  writeFileSync(
+    join(home, ".gitconfig"),
+    '[user]\nname = dev\nemail = dev@example.com\n[init]\ndefaultBranch = main\n[gc]\nauto = 0\n[protocol "file"]\nallow = always\n',
+  );
+  const box = inFolder(join(home, "shop"), {
+    PATH: [join(home, "bin"), dirname(process.execPath), process.env.PATH].join(delimiter),
+    HOME: home,
+    XDG_CACHE_HOME: join(inject("scratch"), "cache"),
+    LANG: "C.UTF-8",
+    TZ: "UTC",
+    GIT_CONFIG_NOSYSTEM: "1",
+    npm_config_update_notifier: "false",
+    ...env,
+  });
+  mkdirSync(box.cwd);
+  for (const [path, text] of Object.entries(files)) box.write(path, text);
+  if (git) box.sh("git init -q && git add -A && git commit -q --allow-empty -m begin");
+  return box;
+}
+
+function inFolder(cwd, env) {
+  const box = {
+    cwd,
+    env,
+    home: env.HOME,
+    at: (folder) => inFolder(resolve(cwd, folder), env),
+    with: (more) => inFolder(cwd, { ...env, ...more }),
+    path: (path) => resolve(cwd, path),
+    read: (path) => readFileSync(box.path(path), "utf8"),
+    has: (path) => existsSync(box.path(path)),
+    write(path, text) {
+      mkdirSync(dirname(box.path(path)), { recursive: true });
+      writeFileSync(box.path(path), text);
+    },
+    exec: ([program, ...args], options) =>
+      spawnSync(program, args, { cwd, env, encoding: "utf8", maxBuffer: 1 << 26, ...options }),
+    sh: (line) => succeeded(box.exec(["sh", "-c", line])),
+    /** Runs the built CLI, whatever comes of it. */
+    run: (...args) => box.exec([process.execPath, CLI, ...args]),
+    vouch: (...args) => succeeded(box.run(...args)),
+    json: (...args) => JSON.parse(box.run("--json", ...args).stdout),
+    /** Starts a process and goes on. */
+    spawn([program, ...args]) {
+      const child = spawn(program, args, { cwd, env });
+      const output = { stdout: "", stderr: "" };
+      for (const stream of ["stdout", "stderr"]) child[stream].on("data", (chunk) => (output[stream] += chunk));
+      return { child, output, ended: once(child, "close").then(([status]) => ({ status, ...output })) };
+    },
+    start: (...args) => box.spawn([process.execPath, CLI, ...args]),
+    /** Adds a linked worktree beside this one. */
+    worktree(name) {
+      box.sh(`git worktree add -q ../${name}`);
+      return box.at(`../${name}`);
+    },
+  };
+  return box;
+}
+
+function succeeded({ status, stdout, stderr, error }) {
+  if (status !== 0) throw new Error(`Exit status ${status}: ${error ?? ""}${stderr}${stdout}`);
+  return stdout;
+}
+
+/** A sandbox in which the person holds T-1. */
+export function started(files = PROJECT, ...addFlags) {
+  const box = sandbox(files);
+  box.vouch("add", "Fix the discount", ...addFlags);
+  box.vouch("start", "T-1");
+  return box;
+}
+
+export async function until(condition) {
+  for (let tries = 0; !(await condition()); tries++) {
+    if (tries > 3000) throw new Error(`Never came true: ${condition}`);
+    await sleep(10);
+  }
+}
+
+/** Asserts a refusal as the design has it: status 2, one message, one hint, and no stack trace. */
+export function expectRefusal({ status, stdout, stderr }, message, hint = /./) {
+  expect({ status, stdout, stderr }).toEqual({
+    status: 2,
+    stdout: "",
+    stderr: expect.stringMatching(/^error: .+\nhint: .+\n$/),
+  });
+  expect(stderr.split("\n")[0]).toMatch(message);
+  expect(stderr.split("\n")[1]).toMatch(hint);
+}

@@ -1,0 +1,92 @@
+import { randomUUID } from "node:crypto";
+import Sqlite from "better-sqlite3";
+import pg from "pg";
+import { describe, expect, inject, onTestFinished } from "vitest";
+import { openVouch, VouchError } from "../../src/index.ts";
+import { PROJECT, sandbox } from "./sandbox.ts";
+
+const socket = inject("postgresSocket");
+
+const postgresUrl = (database) => `postgres://vouch@/${database}?host=${encodeURIComponent(socket)}`;
+
+async function queryPostgres(url, sql) {
+  const client = new pg.Client({ connectionString: url, options: "-c search_path=vouch", ssl: false });
+  await client.connect();
+  try {
+    return (await client.query(sql)).rows;
+  } finally {
+    await client.end();
+  }
+}
+
+function querySqlite(file, sql) {
+  const db = new Sqlite(file);
+  try {
+    const statement = db.prepare(sql);
+    return statement.reader ? statement.all() : statement.run();
+  } finally {
+    db.close();
+  }
+}
+
+/** Declares the same tests for both databases. `body` gets the function that makes a team on a new ledger. */
+export function onBothDatabases(title, body) {
+  describe(`${title}, on SQLite`, () => body((files) => team(files, undefined)));
+  describe.skipIf(!socket)(`${title}, on PostgreSQL`, () =>
+    body(async (files) => {
+      const database = `test_${randomUUID().replaceAll("-", "")}`;
+      await queryPostgres(postgresUrl("postgres"), `create database ${database}`);
+      return team(files, postgresUrl(database));
+    }),
+  );
+}
+
+/** A person and two agents who share a ledger, a checkout and a clock that moves only when told. */
+function team(files = PROJECT, url) {
+  const box = sandbox(files, { env: url ? { VOUCH_URL: url } : {} });
+  let now = Date.UTC(2026, 0, 1);
+
+  function member(options, place = box) {
+    const vouch = openVouch({ cwd: place.cwd, env: place.env, clock: () => now, ...options });
+    onTestFinished(() => vouch.close());
+    const move = (status, task, more) => vouch.call("set_status", { task, status, ...more });
+    return {
+      call: vouch.call,
+      add: (title, more) => vouch.call("create_task", { title, ...more }),
+      edit: (task, changes) => vouch.call("update_task", { task, ...changes }),
+      start: (task, reason) => move("doing", task, { reason }),
+      move: (task, status, reason) => move(status, task, { reason }),
+      done: (task, more) => move("done", task, { handoff_notes: "Did it.", ...more }),
+      run: (input = {}) => vouch.call("run_checks", input),
+      status: (task, more) => vouch.call("task_status", { task, ...more }),
+      show: (id, more) => vouch.call("read", { id, ...more }),
+      set: (key, value) => vouch.call("set_config", { key, value }),
+      ready: async (input = {}) => (await vouch.call("ready_tasks", input)).items.map(({ id }) => id),
+      list: async (input = {}) => (await vouch.call("list_tasks", input)).items.map(({ id }) => id),
+      news: async () => (await vouch.call("get_config", {})).notices.map(({ message }) => message),
+    };
+  }
+
+  return {
+    box,
+    member,
+    dev: member({}),
+    one: member({ as: "agent-1" }),
+    two: member({ as: "agent-2" }),
+    pass: (minutes) => {
+      now += minutes * 60_000;
+    },
+    sql: async (text) => (url ? queryPostgres(url, text) : querySqlite(box.path(".git/vouch/ledger.db"), text)),
+  };
+}
+
+/** Awaits a call that must be refused with this code, and returns the error. */
+export async function refused(call, code) {
+  const error = await call.then(
+    (reply) => reply,
+    (thrown) => thrown,
+  );
+  expect(error).toBeInstanceOf(VouchError);
+  expect(error).toMatchObject({ code, hint: expect.stringMatching(/\w/) });
+  return error;
+}
