@@ -10,6 +10,8 @@ export interface GitCall {
   cwd: string;
   env: Environment;
   input?: Iterable<string | Uint8Array>;
+  /** Hears what git complained of although it succeeded. */
+  onWarning?(warning: string): void;
 }
 
 interface Exit {
@@ -60,6 +62,7 @@ function gitMissing(cause: unknown): VouchError {
 /** What git prints, or a `VouchError` if it fails. */
 export async function git(args: readonly string[], call: GitCall): Promise<Buffer> {
   const { status, stdout, stderr } = await spawnGit(args, call);
+  if (status === 0 && stderr) call.onWarning?.(stderr);
   if (status === 0) return stdout;
   if (/No space left|quota exceeded|Out of diskspace/i.test(stderr)) throw diskFull(call.cwd);
   if (/Read-only file system|(create|write|mkdir).*Permission denied/i.test(stderr)) throw readOnly(call.cwd);

@@ -45,10 +45,10 @@ async function positionOf({ root }: Repository, env: Environment): Promise<Look[
 
 /** What a run of `check` would read now. */
 export function inputsOf(
-  { project, env, snapshot, position }: Look,
+  { project, snapshot, position }: Look,
   check: Check,
 ): Pick<MeasuredCheck, "declaration" | "inputs"> & { source: Snapshot } {
-  const declaration = declarationOf(project, check, env);
+  const declaration = declarationOf(project, check);
   const source = narrow(snapshot, check);
   requireInputsMatch(source, check);
   return {

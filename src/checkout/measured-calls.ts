@@ -4,7 +4,6 @@ import type { LedgerOperationName } from "../ledger/ledger.ts";
 import type { LedgerOperations } from "../ledger/operations.ts";
 import { handoffFacts, measureTask } from "./facts/proof.ts";
 import { projectFacts, startFacts, unmergedWork } from "./facts/start.ts";
-import { loadProject } from "./project/config.ts";
 import type { Workspace } from "./workspace.ts";
 
 type MeasuredCall<Name extends LedgerOperationName> = (
@@ -17,10 +16,8 @@ type MeasuredCall<Name extends LedgerOperationName> = (
  * Before content is kept, the write is rehearsed, so that a refusal leaves nothing behind.
  */
 export const measuredCalls: { [Name in LedgerOperationName]?: MeasuredCall<Name> } = {
-  create_task: ({ ledger, checkout }, input) =>
-    ledger.call("create_task", input, {
-      measured: checkout ? loadProject(checkout.root).checks.map(({ name }) => name) : undefined,
-    }),
+  create_task: async (workspace, input) =>
+    workspace.ledger.call("create_task", input, { measured: await projectFacts(workspace) }),
 
   update_task: async (workspace, input) =>
     workspace.ledger.call("update_task", input, {
@@ -42,7 +39,7 @@ export const measuredCalls: { [Name in LedgerOperationName]?: MeasuredCall<Name>
     const { ledger } = workspace;
     if (input.status === "done") {
       const { task, measurement, locateCode } = await handoffFacts(workspace, input.task);
-      await ledger.call("set_status", { ...input, task }, { measured: { handoff: { measurement } }, rehearse: true });
+      await ledger.call("set_status", input, { measured: { handoff: { measurement } }, rehearse: true });
       return ledger.call(
         "set_status",
         { ...input, task },

@@ -29,7 +29,7 @@ export async function main(invocation: Invocation): Promise<number> {
   } catch (thrown) {
     const error = toVouchError(thrown);
     const paint = painterFor(STDERR, env);
-    if (json) print(STDOUT, jsonLine({ error }));
+    if (json && error.code !== "output_failed") print(STDOUT, jsonLine({ error }));
     else
       print(
         STDERR,

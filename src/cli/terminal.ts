@@ -1,7 +1,7 @@
 import { fstatSync, writeSync } from "node:fs";
 import { whenReady } from "../checkout/files.ts";
 import type { Environment } from "../checkout/git.ts";
-import { systemCode } from "../core/errors.ts";
+import { systemCode, VouchError } from "../core/errors.ts";
 
 export const STDOUT = 1;
 export const STDERR = 2;
@@ -13,7 +13,11 @@ export function print(fd: number, text: string): void {
     for (let sent = 0; sent < bytes.length; ) sent += whenReady(() => writeSync(fd, bytes, sent));
   } catch (error) {
     // A reader that has seen enough, such as `head`, is no failure.
-    if (systemCode(error) !== "EPIPE") throw error;
+    if (systemCode(error) === "EPIPE" || fd === STDERR) return;
+    const hint = "The command itself ran. See what it did before you repeat it.";
+    throw new VouchError("output_failed", `The reply could not be printed (${systemCode(error)}).`, hint, {
+      cause: error,
+    });
   }
 }
 

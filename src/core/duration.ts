@@ -1,4 +1,5 @@
 import ms from "ms";
+import { LIMITS } from "./limits.ts";
 
 export const SECOND = 1000;
 export const MINUTE = 60 * SECOND;
@@ -7,7 +8,7 @@ export const MINUTE = 60 * SECOND;
 export function parseDuration(text: string): number | undefined {
   if (!/^\d[\d.]{0,15} ?[a-z]{1,12}$/i.test(text)) return undefined;
   const value: number | undefined = ms(text as ms.StringValue);
-  return value !== undefined && value >= 1 ? Math.round(value) : undefined;
+  return value !== undefined && value >= 1 && value <= LIMITS.durationMs ? Math.round(value) : undefined;
 }
 
 export function formatDuration(milliseconds: number): string {

@@ -23,6 +23,7 @@ export type ErrorCode =
   | "file_unreadable"
   | "read_only"
   | "disk_full"
+  | "output_failed"
   | "ledger_busy"
   | "ledger_damaged"
   | "ledger_too_new"

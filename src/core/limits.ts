@@ -19,6 +19,7 @@ export const LIMITS = {
   logHeadLength: 16 * KIB,
   logTailLength: 48 * KIB,
   logLineLength: 4 * KIB,
+  durationMs: 10 * 366 * 24 * 60 * 60 * 1000,
   /** Also keeps a timeout within what `setTimeout` can hold. */
   timeoutMs: 24 * 60 * 60 * 1000,
 } as const;

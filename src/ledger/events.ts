@@ -16,6 +16,7 @@ export type LedgerEvent =
   | { type: "edited"; changes: FieldChange[] }
   | { type: "started"; reason: string | null; taken_from: string[] }
   | { type: "adopted" }
+  | { type: "moved"; from: string | null; to: string | null }
   | {
       type: "accepted" | "released" | "declined" | "blocked" | "failed" | "cancelled" | "rejected";
       reason: string | null;

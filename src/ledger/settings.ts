@@ -36,7 +36,7 @@ export const SETTINGS = {
     summary: "How long a claim outlasts its holder's silence",
     initial: "4h",
     parse: (text) => (parseDuration(text) === undefined ? undefined : text),
-    expects: "a duration such as 30m or 4h",
+    expects: "a duration such as 30m or 4h, up to 10y",
   }),
   "grants.approve": setting<string[]>({
     summary: "Agents that may approve work which they never held",

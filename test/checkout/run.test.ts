@@ -211,9 +211,19 @@ test("no other command satisfies a check that declares one", () => {
   expectRefusal(box.run("run", "build", "--", "true"), /declares "sh check.sh"/);
   expect(requirement(box).state).toBe("missing");
   expect(box.json("run", "build", "--", "sh", "check.sh").verdict).toBe("verified");
+});
 
-  box.write("vouch.toml", "");
-  expect(box.json("run", "build", "--", "true").verdict).toBe("needs-review");
+test("a worktree that lacks the uncommitted vouch.toml cannot supply its own command, and may fetch the real one", () => {
+  const { "vouch.toml": declared, ...files } = PROJECT;
+  const box = sandbox(files);
+  box.write("vouch.toml", declared);
+  box.vouch("add", "Fix");
+  const other = box.worktree("other");
+  expect(other.vouch("next")).toContain("vouch.toml lacks build");
+  for (const args of [[], ["build", "--", "true"]])
+    expectRefusal(other.run("run", ...args), /vouch.toml lacks/, /committed/);
+  other.write("vouch.toml", declared);
+  expect(other.json("run").verdict).toBe("verified");
 });
 
 test("a declaration that changed since the start needs review, for that version only; a longer timeout does not", () => {
@@ -257,6 +267,7 @@ test("secrets are masked in the summary, the log and the command, also across wr
     DATABASE_URL: "postgres://me:hunter22@db/x",
     SIGNING_KEY: "first-line\nsecond-line",
     KEYBOARD: "dvorak-uk",
+    DBPASS: "first-line",
   };
   const script = `echo "$API_TOKEN $DATABASE_URL $KEYBOARD"; echo "$SIGNING_KEY" >&2; printf tok.en; sleep 0.1; echo +12345; printf "%04103d%s" 0 "$API_TOKEN"; exit 1`;
   const box = started(withScript(script), "--check", "smoke").with(env);

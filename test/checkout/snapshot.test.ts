@@ -133,6 +133,12 @@ test("a file in a merge conflict is listed once", async () => {
   expect((await snapshot(box)).entries.map(pathOf)).toEqual([".gitignore", "check.sh", "src/price.js", "vouch.toml"]);
 });
 
+test("a folder that is taken for a report is named as not covered", () => {
+  const box = sandbox();
+  box.sh("vouch add Fix && vouch next && mkdir coverage && touch coverage/main.sh");
+  expect(box.json("status").not_covered).toContain("coverage/ (taken for a report)");
+});
+
 test("outputs hide untracked files only", async () => {
   const box = sandbox({ ...PROJECT, "coverage/tracked.txt": "1" });
   expect(

@@ -112,6 +112,9 @@ test("an unreadable source file is an error, not an absence", () => {
   const box = started();
   box.sh("echo 1 > src/new.js && chmod 0 src/new.js");
   expectRefusal(box.exec([...unprivileged, CLI, "run"]), /src\/new.js cannot be read/);
+  box.sh("rm -f src/new.js && mkdir -m 0 private");
+  expectRefusal(box.exec([...unprivileged, CLI, "run"]), /private\/ cannot be read/);
+  box.sh("rmdir private");
 });
 
 test("a full disk refuses the write and loses nothing", () => {

@@ -226,7 +226,7 @@ onBothDatabases("the board", (makeTeam) => {
     expect((await refused(dev.set("gates.require_prof", "true"), "invalid_input")).hint).toContain(
       "gates.require_proof",
     );
-    await refused(dev.set("policy.lease", "4"), "invalid_input");
+    for (const lease of ["4", "999999999999d"]) await refused(dev.set("policy.lease", lease), "invalid_input");
     expect((await dev.set("gates.require_proof", "true")).value).toBe(true);
     box.sh("git config user.name colleague");
     await refused(dev.set("gates.require_proof", "false"), "not_allowed");

@@ -124,7 +124,7 @@ onBothDatabases("claims", (makeTeam) => {
     const [old, fresh] = ["s1", "s2"].map((session) => member({ agent: "claude", session }));
     await dev.add("Fix it");
     await old.start("T-1");
-    await refused(fresh.run({ task: "T-1" }), "held_by_another");
+    expect((await refused(fresh.run(), "held_by_another")).hint).toContain("vouch start T-1 --reason");
     pass(6);
     await refused(member({ agent: "codex", session: "s3" }).done("T-1"), "held_by_another");
     expect((await fresh.run()).task).toBe("T-1");

@@ -104,6 +104,26 @@ onBothDatabases("handoffs", (makeTeam) => {
     expect((await dev.call("approve_work", { task: "T-1" })).verdict).toBe("failing");
   });
 
+  test("nothing is approved before the work is up for review", async () => {
+    const { dev } = await held({ criteria: ["Reads well"] });
+    await refused(dev.call("approve_work", { task: "T-1" }), "wrong_status");
+  });
+
+  test("a blocked task is handed off only by name", async () => {
+    const { one } = await held();
+    await one.move("T-1", "blocked", "No key");
+    await refused(one.done(), "wrong_status");
+    expect((await one.done("T-1")).status).toBe("done");
+  });
+
+  test("a start away from any checkout does not unpin the checks", async () => {
+    const { dev, one, member, box } = await makeTeam();
+    await dev.add("Fix it");
+    await (box.env.VOUCH_URL ? member({ as: "agent-1" }, box.at("..")) : one).start("T-1");
+    box.write("vouch.toml", '[checks.build]\nrun = "true"\n');
+    expect((await one.run()).verdict).toBe("needs-review");
+  });
+
   test("an approval holds only for what was put up", async () => {
     const { dev, one } = await held({ checks: [], criteria: ["Reads well"] });
     await dev.call("approve_work", { task: "T-1" });

@@ -27,7 +27,6 @@ onBothDatabases("the store", (makeTeam) => {
   test("of 32 processes that race for a task, one wins", async () => {
     const { dev, box } = await makeTeam();
     await dev.add("The prize");
-    await dev.set("policy.lease", "100y");
     const results = await race(
       box,
       32,

@@ -32,12 +32,14 @@ export async function measureTask(
 
 function whoseFiles(
   { checkout, caller }: Workspace,
-  { held, place }: ProofPlan,
+  { held, place, checks }: ProofPlan,
   here: boolean | undefined,
 ): Repository | null {
   if (here) return requireRepository(checkout);
   if (held && checkout?.repository) return checkout.repository;
-  return place !== null && place.machine === caller.machine ? repositoryAt(place.worktree) : null;
+  // Work that is nowhere, as after a rejection, would be taken up here.
+  if (place === null) return (checks.some(({ last_source }) => last_source !== null) && checkout?.repository) || null;
+  return place.machine === caller.machine ? repositoryAt(place.worktree) : null;
 }
 
 export interface HandoffMeasurement {

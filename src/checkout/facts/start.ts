@@ -3,16 +3,21 @@ import type { Notice } from "../../core/operation.ts";
 import type { ProjectChecks } from "../../ledger/tasks/fields.ts";
 import type { StartFacts } from "../../ledger/tasks/start.ts";
 import type { TaskSummary } from "../../ledger/tasks/view.ts";
+import { PROJECT_FILE } from "../locate.ts";
 import { memoized } from "../memo.ts";
 import { loadProject } from "../project/config.ts";
 import type { Workspace } from "../workspace.ts";
 
 // Hashing and git are imported on use, since `add` and `ready` mostly need neither.
 
-export async function projectFacts({ checkout, env }: Workspace): Promise<ProjectChecks | undefined> {
+export async function projectFacts({ checkout }: Workspace): Promise<ProjectChecks | undefined> {
   if (!checkout) return undefined;
-  const { declaredChecks } = await import("../project/declaration.ts");
-  return { declared: declaredChecks(loadProject(checkout.root), env) };
+  const { root, repository } = checkout;
+  const read = async () => {
+    const { declaredChecks } = await import("../project/declaration.ts");
+    return { value: { declared: declaredChecks(loadProject(root)) }, files: [join(root, PROJECT_FILE)] };
+  };
+  return repository ? memoized(repository, "checks", root, read) : (await read()).value;
 }
 
 export async function startFacts(workspace: Workspace): Promise<StartFacts | undefined> {

@@ -51,7 +51,7 @@ function projectSchema() {
   const check = z.strictObject({
     run: z.optional(z.union([filled(), z.array(argument)], "must be a command line, or a list of its words")),
     kind: z.optional(z.enum(["tests", "command"])),
-    inputs: z.optional(listOf(inside).check(z.minLength(1))),
+    inputs: z.optional(listOf(inside.check(z.regex(/[^!]/, "must be a pattern"))).check(z.minLength(1))),
     outputs: z.optional(listOf(inside)),
     cwd: z.optional(inside),
     env: z.optional(
@@ -76,7 +76,10 @@ export function loadProject(root: string): Project {
 export function parseProject(source: string): Project {
   const parsed = validate(projectSchema(), parseToml(source), (path) => path.join("."));
   if ("problem" in parsed)
-    throw invalid(parsed.problem.message, parsed.problem.hint ?? 'A check looks like: [checks.tests] run = "npm test"');
+    throw invalid(
+      parsed.problem.message,
+      parsed.problem.hint ?? 'Under [checks.NAME], keys look like run = "npm test" and timeout = "10m".',
+    );
   const declared = Object.entries(parsed.value.checks ?? {});
   if (declared.length > LIMITS.checks)
     throw invalid(`it declares over ${LIMITS.checks} checks.`, "Combine some of them in one script.");

@@ -2,12 +2,11 @@ import { join } from "shlex";
 import { fingerprint } from "../../core/hash.ts";
 import type { Declaration, DeclaredCheck } from "../../core/measurement.ts";
 import { clip } from "../../core/text.ts";
-import type { Environment } from "../git.ts";
 import { secretMask } from "../runner/secrets.ts";
 import type { Check, Project } from "./config.ts";
 
 /** All that gives a check's pass its meaning. The timeout is left out: more time does not make a pass weaker. */
-export function declarationOf(project: Project, check: Check, env: Environment): Declaration | null {
+export function declarationOf(project: Project, check: Check): Declaration | null {
   if (!project.checks.includes(check)) return null;
   const meaning = {
     run: check.argv ? join(check.argv) : "",
@@ -25,16 +24,16 @@ export function declarationOf(project: Project, check: Check, env: Environment):
   };
   // Unset keys are left out, so that a key which a later release adds does not change the version.
   const set = Object.entries(meaning).filter(([, value]) => value !== "");
-  const { mask } = secretMask({ ...env, ...check.env });
+  const { mask } = secretMask(check.env);
   return {
     version: fingerprint(Object.fromEntries(set)),
     fields: Object.fromEntries(set.map(([key, value]) => [key, clip(mask(value), 500)])),
   };
 }
 
-export function declaredChecks(project: Project, env: Environment): DeclaredCheck[] {
+export function declaredChecks(project: Project): DeclaredCheck[] {
   return project.checks.map((check) => ({
     name: check.name,
-    declaration: declarationOf(project, check, env) as Declaration,
+    declaration: declarationOf(project, check) as Declaration,
   }));
 }

@@ -46,6 +46,19 @@ export function planJobs(
     );
   }
 
+  const lost = plan?.checks.find(
+    ({ name, has_command }) =>
+      has_command && !checkNamed(project, name).argv && (named.length === 0 || named.includes(name)),
+  );
+  if (lost) {
+    const message = `${plan?.task} has a declared command for "${lost.name}", which this checkout's ${PROJECT_FILE} lacks.`;
+    throw new VouchError(
+      "command_mismatch",
+      message,
+      `Bring the project's ${PROJECT_FILE} here. Worktrees get it only once it is committed.`,
+    );
+  }
+
   const job = (check: Check, argv: string[], cwd: string): Job => {
     const env = { ...workspace.env, ...check.env };
     const folder = relative(root, cwd);

@@ -7,6 +7,7 @@ import which from "which";
 import { SECOND } from "../../core/duration.ts";
 import { systemCode, VouchError } from "../../core/errors.ts";
 import { quoted } from "../../core/text.ts";
+import { unlessDiskFails } from "../files.ts";
 import type { Environment } from "../git.ts";
 
 export interface Command {
@@ -42,7 +43,7 @@ const isWindows = process.platform === "win32";
 
 /** Refuses a command that cannot start, before anything is run or recorded. */
 export function requireRunnable({ argv: [program = ""], cwd, env }: Command, check: string): void {
-  if (!statSync(cwd, { throwIfNoEntry: false })?.isDirectory()) {
+  if (!unlessDiskFails(() => statSync(cwd))?.isDirectory()) {
     throw new VouchError(
       "invalid_config",
       `The folder of the check "${check}" does not exist: ${cwd}`,
@@ -59,7 +60,7 @@ export function requireRunnable({ argv: [program = ""], cwd, env }: Command, che
       : "Install it or add it to PATH";
   throw new VouchError(
     "program_not_found",
-    `The check "${check}" needs ${quoted(program)}, which was not found.`,
+    `The check "${check}" needs ${quoted(program)}, which was not found${isPath ? " or is not executable" : ""}.`,
     `${advice}, or correct the command.`,
   );
 }

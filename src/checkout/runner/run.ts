@@ -184,5 +184,5 @@ function hintFor({ name, rewrites }: Job["check"], { outcome }: RunResult): stri
   if (outcome !== "void") return null;
   if (rewrites)
     return "It changed files again on its second run. A check that rewrites must leave its own output alone.";
-  return `If the check writes these, add them to .gitignore or to \`outputs\` under ${table}. A formatter takes \`rewrites = true\`.`;
+  return `If the check writes these, add them to .gitignore. Or change ${table}, which during a task needs review: \`outputs\` for reports, \`rewrites = true\` for a formatter.`;
 }

@@ -1,7 +1,7 @@
 import type { Environment } from "../git.ts";
 
 const SECRET_NAME =
-  /SECRET|TOKEN|PASSW|PASSPHRASE|CREDENTIAL|APIKEY|(^|_)(KEYS?|PASS|AUTH|AUTHORIZATION|COOKIE|PAT|DSN|WEBHOOK)(_|$)|_PWD$/i;
+  /SECRET|TOKEN|PASSW|PASSPHRASE|CREDENTIAL|(KEYS?|PASS)(_|$)|(^|_)(AUTH|AUTHORIZATION|COOKIE|PAT|DSN|WEBHOOK)(_|$)|_PWD$/i;
 
 /** These name where a secret is, which the output may have good reason to show. */
 const LOCATION_NAME = /_(SOCK|FILE|PATH|DIR)$/i;
@@ -21,7 +21,7 @@ export function secretMask(env: Environment): SecretMask {
   for (const [name, value = ""] of Object.entries(env)) {
     // Output is masked line by line, so a key of several lines is masked by each of them.
     const whole = SECRET_NAME.test(name) && !LOCATION_NAME.test(name) ? value.split(/[\r\n]+/) : [];
-    const password = /:\/\/[^\s/:@]*:([^\s/@]+)@/.exec(value)?.[1] ?? "";
+    const password = /:\/\/[^\s/:@]*:(\S+)@/.exec(value)?.[1] ?? "";
     for (const secret of [...whole, password].map((part) => part.trim())) {
       if (secret.length >= SHORTEST_SECRET) names.set(secret, name);
     }

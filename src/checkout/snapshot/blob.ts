@@ -20,9 +20,16 @@ function unlessGone<T>(path: BytePath, access: () => T): T | undefined {
   } catch (error) {
     const code = systemCode(error);
     if (code === "ENOENT" || code === "ENOTDIR") return undefined;
-    const hint = "Make it readable, or add it to .gitignore if it is not source.";
-    throw new VouchError("file_unreadable", `${displayPath(path)} cannot be read (${code}).`, hint, { cause: error });
+    throw unreadable(path, code);
   }
+}
+
+export function unreadable(path: BytePath, code: string): VouchError {
+  return new VouchError(
+    "file_unreadable",
+    `${displayPath(path)} cannot be read (${code}).`,
+    "Make it readable, or add it to .gitignore if it is not source.",
+  );
 }
 
 export function statFile(root: string, path: BytePath): Stats | undefined {

@@ -27,10 +27,14 @@ const REPORT_FOLDER = /^(|.*?\/)(coverage|htmlcov|test-results|playwright-report
 
 const PACKAGE_FILES = ["package.json", "pyproject.toml", "setup.py", "Cargo.toml", "go.mod", "pom.xml"];
 
-/** Tells which untracked files are what runs write, rather than source. A tracked file is always source. */
+/**
+ * Tells which untracked files are what runs write, rather than source. A tracked file is always source.
+ * `onGuess` hears of each folder that was taken for a report by its name.
+ */
 export function outputMatcher(
   declared: readonly string[],
   listing: { tracked: BytePath[]; untracked: BytePath[] },
+  onGuess: (folder: BytePath) => void,
 ): (path: BytePath) => boolean {
   const isDeclared = globsMatcher(declared);
   const reportFolders = new Map<string, boolean>();
@@ -46,9 +50,10 @@ export function outputMatcher(
           [listing.tracked, listing.untracked].some((paths) => paths.includes(parent + file)),
         );
       reportFolders.set(folder, isPackage && !listing.tracked.some((tracked) => tracked.startsWith(folder)));
+      if (reportFolders.get(folder)) onGuess(folder);
     }
     return reportFolders.get(folder) === true;
   }
 
-  return (path) => CACHE.test(path) || isReport(path) || isDeclared(path);
+  return (path) => CACHE.test(path) || isDeclared(path) || isReport(path);
 }

@@ -3,9 +3,10 @@ import { VouchError } from "../../core/errors.ts";
 import { LIMITS } from "../../core/limits.ts";
 import { type Environment, git } from "../git.ts";
 import { type Repository, repositoryAt } from "../locate.ts";
+import { unreadable } from "./blob.ts";
 import { HashCache } from "./hash-cache.ts";
 import { outputMatcher } from "./outputs.ts";
-import { type BytePath, displayPath } from "./paths.ts";
+import { type BytePath, bytePath, displayPath } from "./paths.ts";
 import { byPath, type Entry, isLink, pathOf, type Snapshot, snapshotOf } from "./snapshot.ts";
 
 export interface Scan {
@@ -29,7 +30,9 @@ export async function scan(repository: Repository, outputs: readonly string[], e
   const skipped: string[] = [];
 
   async function gather(listing: Listing): Promise<void> {
-    const isOutput = outputMatcher(outputs, listing);
+    const isOutput = outputMatcher(outputs, listing, (folder) =>
+      skipped.push(`${displayPath(folder)} (taken for a report)`),
+    );
     const untracked = listing.untracked.filter((path) => !isOutput(path));
     const paths = untracked.length > 0 ? listing.tracked.concat(untracked).sort() : listing.tracked;
     if (entries.length + paths.length > LIMITS.snapshotFiles) throw tooManyFiles();
@@ -57,7 +60,15 @@ export async function scan(repository: Repository, outputs: readonly string[], e
 }
 
 async function listFiles(root: string, prefix: BytePath, env: Environment): Promise<Listing> {
-  const output = await git(["ls-files", "-z", "-t", "--cached", "--others", "--exclude-standard"], { cwd: root, env });
+  const onWarning = (warning: string) => {
+    const folder = /could not open directory '(.*)': Permission denied/.exec(warning)?.[1];
+    if (folder !== undefined) throw unreadable(prefix + bytePath(folder), "EACCES");
+  };
+  const output = await git(["ls-files", "-z", "-t", "--cached", "--others", "--exclude-standard"], {
+    cwd: root,
+    env,
+    onWarning,
+  });
   const listing: Listing = { tracked: [], untracked: [] };
   const text = output.toString("latin1");
   for (let start = 0, previous = ""; start < text.length; ) {

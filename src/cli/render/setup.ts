@@ -11,7 +11,10 @@ export function renderInit({ written, checks }: Output<"init">): Rendering {
       next: "declare a check in vouch.toml",
     };
   const rows = checks.map(({ name, run }) => [`  ${name}`, run ?? "(its holder supplies the command)"]);
-  return { lines: [`${file}, with these checks:`, ...columns(rows)], next: 'vouch add "TITLE"' };
+  return {
+    lines: [`${file}, with these checks:`, ...columns(rows)],
+    next: `${written ? "commit it, then " : ""}vouch add "TITLE"`,
+  };
 }
 
 const valueText = ({ value }: SettingView) => String(value ?? "");

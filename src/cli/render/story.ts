@@ -22,6 +22,8 @@ function tell(entry: StoryEntry, screen: Screen): string {
       return "restored it";
     case "adopted":
       return "carried on in a new session";
+    case "moved":
+      return `moved from ${entry.from} to ${entry.to}`;
     case "edited":
       return `changed ${entry.changes.map((change) => describeChange(change, screen)).join("; ")}`;
     case "started":

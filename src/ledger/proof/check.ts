@@ -33,8 +33,9 @@ const STATE_OF: Record<RunOutcome, RequirementState> = {
 
 export function judgeCheck(evidence: CheckEvidence): Requirement {
   const { name, runs, pin, measured, commands } = evidence;
-  const known = measured && "inputs" in measured ? measured : pin;
-  const declared = !known || known.declaration?.fields.run !== undefined;
+  const declarations = [pin?.declaration, measured && "inputs" in measured ? measured.declaration : undefined];
+  const declared =
+    declarations.some((known) => known?.fields.run !== undefined) || declarations.every((known) => known === undefined);
   const requirement = (
     state: RequirementState,
     reason: string | null,
@@ -76,8 +77,8 @@ export function judgeCheck(evidence: CheckEvidence): Requirement {
     const tooOld = `the run is older than its max_age of ${formatDuration(measured.max_age_ms ?? 0)}`;
     return requirement("stale", moved ? `${moved} changed since the run` : tooOld, run);
   }
-  if (pin && pin.declaration?.version !== measured.declaration?.version) {
-    const reason = `its declaration changed since the task started: ${differences(pin.declaration, measured.declaration)}`;
+  if (pin?.declaration?.version !== measured.declaration?.version) {
+    const reason = `its declaration changed since the task started: ${differences(pin?.declaration ?? null, measured.declaration)}`;
     return requirement("needs-review", reason, run, {
       next: commands.approve,
       subject: measured.declaration?.version ?? run.command,

@@ -71,8 +71,8 @@ export async function nextStep(
 /** What checkout code must measure before the ledger can judge a task. */
 export interface ProofPlan {
   task: string;
-  /** Each check with the version of the source that it last ran on. */
-  checks: { name: string; last_source: string | null }[];
+  /** Each check, with the version of the source that it last ran on and whether the task knows it to have a command. */
+  checks: { name: string; last_source: string | null; has_command: boolean }[];
   strict: boolean;
   held: boolean;
   handed_off: boolean;
@@ -99,7 +99,11 @@ export const proofPlan = defineOperation({
     const { machine, worktree } = task.claims.find((claim) => claim.worktree !== null) ?? task.report?.place ?? {};
     return {
       task: task.ref,
-      checks: (task.checks ?? []).map((name) => ({ name, last_source: lastSource(name) })),
+      checks: (task.checks ?? []).map((name) => ({
+        name,
+        last_source: lastSource(name),
+        has_command: task.pins.some((pin) => pin.name === name && pin.declaration?.fields.run !== undefined),
+      })),
       strict: context.settings["proof.binding"] === "strict",
       held,
       handed_off: isHandedOff(task.status),

@@ -85,6 +85,14 @@ export async function namedOrHeldTask(context: Context, ref: string | undefined)
   if (held[0]) return held[0];
   const last = await lastEndedClaim(context);
   if (last?.lost_because && (last.ended_at ?? 0) > leaseCutoff(context)) throw lostClaim(last);
+  // A restarted session meets its predecessor's claim here, and must not be sent off to other work.
+  const { worktree } = context.caller;
+  const here = await callersClaims(context)
+    .where("ended_at", "is", null)
+    .where("worktree", "=", worktree)
+    .orderBy("id", "desc")
+    .executeTakeFirst();
+  if (here?.kind === context.caller.kind) throw heldByAnother(context, await loadTask(context, here.task_id), here);
   throw new VouchError("no_task", "You hold no task.", "Name one, or take one with: vouch next");
 }
 
@@ -106,8 +114,9 @@ function lostClaim(claim: Claim): VouchError {
 }
 
 export function heldByAnother(context: Context, task: Task, holder: Claim): VouchError {
-  const seat =
-    holder.name === context.caller.name ? ` in another session${holder.worktree ? ` (${holder.worktree})` : ""}` : "";
+  const { caller } = context;
+  const elsewhere = `${holder.session === caller.session ? "" : " in another session"}${holder.worktree ? ` from ${holder.worktree}` : ""}`;
+  const seat = holder.name === caller.name ? elsewhere : "";
   const message = `${task.ref} is held by ${holder.name}${seat}, last active at ${isoTime(holder.renewed_at)}.`;
   return new VouchError("held_by_another", message, `Take it over with: vouch start ${task.ref} --reason "…"`);
 }
@@ -138,6 +147,13 @@ export async function useClaim(context: Context, { claim, standing }: OwnClaim):
     })
     .where("id", "=", claim.id)
     .execute();
+  if (standing === "follows") {
+    await recordEvent(context, claim.task_id, { type: "moved", from: claim.worktree, to: worktree });
+    context.tell(
+      "CLAIM_MOVED",
+      `${taskRef(claim.task_id)} was being worked on in ${claim.worktree}. Only this worktree's files count now.`,
+    );
+  }
   if (standing === "adopts") await recordEvent(context, claim.task_id, { type: "adopted" });
 }
 

@@ -9,7 +9,16 @@ import { recordEvent } from "../events.ts";
 import { verdictBeforeProof } from "../proof/judge.ts";
 import { tellAssignee } from "./assignment.ts";
 import { addDependency } from "./dependencies.ts";
-import { addLabels, assigneeOf, noteUndeclared, taskFields, title } from "./fields.ts";
+import {
+  addLabels,
+  assigneeOf,
+  defaultChecks,
+  noteUndeclared,
+  type ProjectChecks,
+  taskFields,
+  title,
+  withPins,
+} from "./fields.ts";
 import { loadTask } from "./task.ts";
 import { viewTask } from "./view.ts";
 
@@ -17,9 +26,9 @@ export const createTask = defineOperation({
   summary: "File a task. It takes all of the project's checks unless it names its own",
   effect: "write",
   input: () => z.strictObject({ title: described(title(), "What is to be done"), ...taskFields() }),
-  async handler(context, input, projectChecks: string[] | undefined) {
+  async handler(context, input, project: ProjectChecks | undefined) {
     // Where the project declares none yet, the first start settles which checks the task takes.
-    const checks = input.checks ? unique(input.checks) : projectChecks?.length ? projectChecks : null;
+    const checks = input.checks ? unique(input.checks) : defaultChecks(project);
     const criteria = unique(input.criteria ?? []);
     const parent = input.parent === undefined || input.parent === "none" ? null : await loadTask(context, input.parent);
     const after = [];
@@ -36,7 +45,7 @@ export const createTask = defineOperation({
       assignee: assigneeOf(context, input.assignee),
       checks: checks && JSON.stringify(checks),
       criteria: JSON.stringify(criteria),
-      pins: "[]",
+      pins: JSON.stringify(withPins({ pins: [], started_at: null }, checks, project)),
       verdict: verdictBeforeProof({ checks, criteria }),
       revision: 1,
       created_at: context.now,
@@ -47,7 +56,7 @@ export const createTask = defineOperation({
 
     const task = await loadTask(context, id);
     await tellAssignee(context, task, await recordEvent(context, id, { type: "created" }));
-    noteUndeclared(context, input.checks ?? [], projectChecks);
+    noteUndeclared(context, input.checks ?? [], project);
     return viewTask(context, task);
   },
 });

@@ -13,7 +13,16 @@ import { notify, notifyHolders } from "../talk/inbox.ts";
 import { tellAssignee } from "./assignment.ts";
 import { addCoClaimant, namedOrHeldTask, ownClaim } from "./claims.ts";
 import { addDependency, dropDependency, requireParent } from "./dependencies.ts";
-import { addLabels, assigneeOf, noteUndeclared, type ProjectChecks, taskFields, title, withPins } from "./fields.ts";
+import {
+  addLabels,
+  assigneeOf,
+  defaultChecks,
+  noteUndeclared,
+  type ProjectChecks,
+  taskFields,
+  title,
+  withPins,
+} from "./fields.ts";
 import { loadTask, requireStatus, saveTask, type Task, type TaskChanges } from "./task.ts";
 import { type TaskView, viewTask } from "./view.ts";
 
@@ -115,6 +124,7 @@ async function editLabels(context: Context, task: Task, edit: Edit, before: Task
 
 async function editDependencies(context: Context, task: Task, edit: Edit, before: TaskView): Promise<void> {
   if (!edit.after && !edit.drop_after) return;
+  if (edit.drop_after) requireDirector(context, task, "drop a dependency of");
   const canonical = (refs: string[] = []) => refs.map((ref) => taskRef(parseTaskId(ref)));
   const after = revised(task, "dependency", before.after, canonical(edit.after), canonical(edit.drop_after));
   for (const ref of before.after.filter((ref) => !after.includes(ref))) {
@@ -158,11 +168,10 @@ async function requirementChanges(
 
   const byNumber = (text: string) => (task.criteria.includes(text) ? text : (task.criteria[Number(text) - 1] ?? text));
   const criteria = revised(task, "criterion", task.criteria, edit.criteria, edit.drop_criteria?.map(byNumber));
-  const declared = project?.declared.map(({ name }) => name);
-  const current = task.checks ?? declared ?? [];
+  const current = task.checks ?? defaultChecks(project) ?? [];
   const checks =
     edit.checks || edit.drop_checks ? revised(task, "check", current, edit.checks, edit.drop_checks) : task.checks;
-  noteUndeclared(context, edit.checks ?? [], declared);
-  const pins = task.started_at === null ? task.pins : withPins(task.pins, checks ?? [], project);
+  noteUndeclared(context, edit.checks ?? [], project);
+  const pins = withPins(task, checks, project);
   return { checks, criteria, pins, report: null, verdict: verdictBeforeProof({ checks, criteria }) };
 }

@@ -4,7 +4,7 @@ import { LIMITS } from "../../core/limits.ts";
 import type { DeclaredCheck } from "../../core/measurement.ts";
 import { didYouMean } from "../../core/text.ts";
 import type { Context } from "../context.ts";
-import type { Pin } from "./task.ts";
+import type { Pin, Task } from "./task.ts";
 
 // What filing and editing a task have in common.
 
@@ -35,20 +35,31 @@ export function assigneeOf({ caller }: Context, who: string | undefined): string
   return who === "me" ? caller.name : who;
 }
 
-/** Adds a pin for each check that has none. A pin is never replaced, not even by dropping its check and adding it again. */
-export function withPins(pins: readonly Pin[], checks: readonly string[], project: ProjectChecks | undefined): Pin[] {
-  if (!project) return [...pins];
-  const added = checks
-    .filter((check) => !pins.some(({ name }) => name === check))
-    .map((name) => ({ name, declaration: project.declared.find((check) => check.name === name)?.declaration ?? null }));
-  return [...pins, ...added];
+/** The checks of a task that named none. Null while the project is not known to have any. */
+export function defaultChecks(project: ProjectChecks | undefined): string[] | null {
+  return project?.declared.length ? project.declared.map(({ name }) => name) : null;
 }
 
-export function noteUndeclared(
-  context: Context,
-  checks: readonly string[],
-  declared: readonly string[] | undefined,
-): void {
+/**
+ * The task's pins, with one for each of `checks`. Until the first start a pin follows the project, except that a
+ * checkout which lacks the check's command does not erase it. From then on it is never replaced.
+ */
+export function withPins(
+  task: Pick<Task, "pins" | "started_at">,
+  checks: readonly string[] | null,
+  project: ProjectChecks | undefined,
+): Pin[] {
+  const pins = new Map(task.pins.map((pin) => [pin.name, pin]));
+  for (const name of project ? (checks ?? []) : []) {
+    const declaration = project?.declared.find((check) => check.name === name)?.declaration ?? null;
+    const follows = task.started_at === null && declaration?.fields.run !== undefined;
+    if (follows || !pins.has(name)) pins.set(name, { name, declaration });
+  }
+  return [...pins.values()];
+}
+
+export function noteUndeclared(context: Context, checks: readonly string[], project: ProjectChecks | undefined): void {
+  const declared = project?.declared.map(({ name }) => name);
   for (const check of checks) {
     if (!declared || declared.includes(check)) continue;
     const advice = didYouMean(check, declared, `Its holder will supply one: vouch run ${check} -- COMMAND`);

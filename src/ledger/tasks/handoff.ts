@@ -14,8 +14,8 @@ import { type Context, defineOperation } from "../context.ts";
 import { recordEvent } from "../events.ts";
 import { judgeCheckout } from "../proof/judge.ts";
 import { notify, notifyHolders } from "../talk/inbox.ts";
-import { endClaims, notHolder, ownClaim } from "./claims.ts";
-import { dependentsOf, isReady, recountDependents } from "./dependencies.ts";
+import { endClaims, notHolder, ownClaim, useClaim } from "./claims.ts";
+import { dependentsOf, isReady, prerequisitesOf, recountDependents, unfinished } from "./dependencies.ts";
 import { type HandoffBody, handoffBody, saveHandoff } from "./handoff-record.ts";
 import { requireNotWaiting } from "./start.ts";
 import { requireStatus, saveTask, type Task } from "./task.ts";
@@ -56,7 +56,11 @@ export async function handOff(
   requireStatus(task, ["todo", "doing", "blocked"], "handed off");
   if (input.waive !== undefined) requirePerson(context, "waive proof");
   const own = await ownClaim(context, task);
-  if (!own) await requireMayFinishUnheld(context, task, input);
+  if (own) await useClaim(context, own);
+  else await requireMayFinishUnheld(context, task, input);
+  const waitsOn = unfinished(await prerequisitesOf(context, [task.id]));
+  if (waitsOn.length > 0)
+    context.tell("DEPENDENCY_UNFINISHED", `It comes after ${someOf(waitsOn)}, which is not done.`);
 
   const who = context.caller.name;
   const requirements = await judgeCheckout(context, task, facts.measurement);

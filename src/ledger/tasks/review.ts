@@ -27,11 +27,11 @@ export const approveWork = defineOperation({
     requireStatus(task, ["doing", "blocked", "review", "done"], "approved");
     await requireMayApprove(context, task);
     const handoff = isHandedOff(task.status) ? await latestHandoff(context, task) : null;
-    const waiting = (await judge(context, task, measurement)).requirements.filter(
-      ({ state }) => state === "needs-review",
-    );
-    if (!handoff && waiting.length === 0) {
-      const message = `${task.ref} has not been handed off, and nothing in it needs review.`;
+    const judgement = await judge(context, task, measurement);
+    const waiting = judgement.requirements.filter(({ state }) => state === "needs-review");
+    // Before a handoff, work is up for review only once review is all that it lacks.
+    if (!handoff && judgement.verdict !== "needs-review") {
+      const message = `${task.ref} has not been handed off and is ${judgement.verdict}, so nothing in it is up for review.`;
       throw new VouchError("wrong_status", message, `See where it stands with: vouch status ${task.ref}`);
     }
 

@@ -33,6 +33,13 @@ export const setStatus = defineOperation({
   async handler(context, input, facts: { start?: StartFacts; handoff?: HandoffFacts } | undefined) {
     const task = await namedOrHeldTask(context, input.task);
     const { status } = input;
+    if (status === "done" && input.task === undefined && task.status === "blocked") {
+      throw new VouchError(
+        "wrong_status",
+        `The task that you hold, ${task.ref}, is blocked.`,
+        `If you mean it, name it: vouch done ${task.ref} -m "…"`,
+      );
+    }
     const misplaced = (status === "done" ? ["reason"] : Object.keys(handoffFields())).find(
       (field) => Reflect.get(input, field) !== undefined,
     );

@@ -9,7 +9,7 @@ import { verdictBeforeProof } from "../proof/judge.ts";
 import { notify, notifyHolders } from "../talk/inbox.ts";
 import { addClaim, endClaims, heldByAnother, ownClaim, useClaim } from "./claims.ts";
 import { prerequisitesOf, unfinished } from "./dependencies.ts";
-import { type ProjectChecks, withPins } from "./fields.ts";
+import { defaultChecks, type ProjectChecks, withPins } from "./fields.ts";
 import { selectReady } from "./list.ts";
 import { loadTask, requireReason, requireStatus, saveTask, type Task, type TaskChanges } from "./task.ts";
 import { viewTask } from "./view.ts";
@@ -52,9 +52,13 @@ export async function startTask(
   // To claim from another worktree is what a subagent does, so here a claim does not follow.
   if (own && own.standing !== "follows") {
     await useClaim(context, own);
-    if (task.status === "doing") return loadTask(context, task.id);
-    await recordEvent(context, task.id, { type: "started", reason: reason ?? null, taken_from: [] });
-    return saveTask(context, task, { status: "doing", reason: null });
+    if (task.status !== "doing")
+      await recordEvent(context, task.id, { type: "started", reason: reason ?? null, taken_from: [] });
+    return saveTask(context, task, {
+      status: "doing",
+      reason: null,
+      ...(task.baseline === null && pinnedAtStart(context, task, facts)),
+    });
   }
 
   if (task.status === "cancelled") requireReason(reason, `vouch start ${task.ref}`);
@@ -106,10 +110,21 @@ export async function requireNotWaiting(context: Context, task: Task): Promise<v
 
 /** What the first start fixes. A later start fills in only what the first could not know. */
 function pinnedAtStart(context: Context, task: Task, facts: StartFacts | undefined): TaskChanges {
-  const checks = task.checks ?? (facts?.declared.length ? facts.declared.map(({ name }) => name) : null);
+  const checks = task.checks ?? defaultChecks(facts);
+  const pins = withPins(task, checks, facts);
+  const lacking = pins.filter(
+    ({ name, declaration }) =>
+      declaration && facts && checks?.includes(name) && !facts.declared.some((check) => check.name === name),
+  );
+  if (lacking.length > 0) {
+    context.tell(
+      "UNDECLARED_CHECK",
+      `This checkout's vouch.toml lacks ${someOf(lacking.map(({ name }) => name))}. Bring the project's vouch.toml here.`,
+    );
+  }
   return {
     checks,
-    pins: withPins(task.pins, checks ?? [], facts),
+    pins,
     baseline: task.baseline ?? facts?.baseline ?? null,
     started_at: task.started_at ?? context.now,
     // What was reported spoke of the last holder's checkout.

@@ -91,7 +91,8 @@ async function announce(
   stop: Stop,
 ) {
   const event = await recordEvent(context, task.id, { type, reason: stop.reason ?? null });
-  const message = `${task.ref} was ${type} by ${context.caller.name}${stop.reason ? `: ${stop.reason}` : "."}`;
+  const what = type === "released" && task.holders.length > 1 ? `A claim on ${task.ref}` : task.ref;
+  const message = `${what} was ${type} by ${context.caller.name}${stop.reason ? `: ${stop.reason}` : "."}`;
   const told = type === "released" ? [] : [actorName(task.creator)];
   await notify(context, event, [...told, ...(stop.mentions ?? [])], type.toUpperCase(), message);
   await notifyHolders(context, event, task.holders, type.toUpperCase(), message);
