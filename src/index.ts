@@ -1,4 +1,5 @@
 export type { CallControls, Progress } from "./checkout/workspace.ts";
+export type { Concern } from "./core/concern.ts";
 export { type ErrorCode, VouchError } from "./core/errors.ts";
 export type { Notice } from "./core/operation.ts";
 export type { TaskStatus } from "./core/task.ts";

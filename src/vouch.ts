@@ -64,7 +64,7 @@ export function openVouch(options: VouchOptions = {}): Vouch {
     }
     const input = parseInput<never>(operations[name] as never, given ?? {});
     const workspace = await enter(name, controls);
-    if (name === "init" || name === "run_checks")
+    if (isCheckoutOperation(name))
       return (checkoutOperations[name] as AnyOperation<Workspace>).handler(workspace, input, undefined);
     return measuredCalls[name]?.(workspace, input) ?? workspace.ledger.call(name, input);
   }
@@ -79,6 +79,9 @@ export function openVouch(options: VouchOptions = {}): Vouch {
     },
   };
 }
+
+const isCheckoutOperation = (name: OperationName): name is keyof typeof checkoutOperations =>
+  name in checkoutOperations;
 
 function resolveFolder(folder: string): string {
   try {

@@ -1,5 +1,5 @@
 import * as z from "zod/mini";
-import { checkName, heldTaskId, listOf, optional } from "../core/fields.ts";
+import { checkName, heldTaskId, listOf, name, optional } from "../core/fields.ts";
 import { LIMITS } from "../core/limits.ts";
 import { plainCheckout } from "./locate.ts";
 import { defineOperation } from "./workspace.ts";
@@ -30,9 +30,24 @@ export const checkoutOperations = {
           "The command for a check that declares none",
         ),
         task: heldTaskId(),
+        against_start: optional(
+          z.boolean(),
+          "Lay the task's new and changed tests over its starting content, and expect them to fail",
+        ),
         force: optional(z.boolean(), "Run checks that have a fresh pass too"),
       }),
     handler: async (workspace, input) => (await import("./runner/run.ts")).runChecks(workspace, input),
+  }),
+
+  recheck: defineOperation({
+    summary: "Rerun the checks of done tasks, to see which still hold",
+    effect: "write",
+    input: () =>
+      z.strictObject({
+        task: optional(name(), "The task (default: every done one)"),
+        clean: optional(z.boolean(), "Rerun on the handoff's exact content, in a temporary copy"),
+      }),
+    handler: async (workspace, input) => (await import("./recheck/recheck.ts")).recheck(workspace, input),
   }),
 };
 

@@ -2,6 +2,7 @@ import { type AnyCommand, command } from "./command.ts";
 import { renderList, renderReady } from "./render/lists.ts";
 import { renderApproved, renderChange, renderDone, renderStarted } from "./render/moves.ts";
 import { renderRun, renderStatus } from "./render/proof.ts";
+import { renderRecheck } from "./render/recheck.ts";
 import { renderInit, renderSetting, renderSettings } from "./render/setup.ts";
 import { renderShown } from "./render/show.ts";
 
@@ -11,6 +12,7 @@ const TASK_FLAGS = {
   "-l, --label NAME": "labels",
   "--check NAME": "checks",
   "--accept TEXT": "criteria",
+  "--regression": "regression",
   "--after ID": "after",
   "--parent ID": "parent",
   "--assign WHO": "assignee",
@@ -63,6 +65,12 @@ export const COMMAND_GROUPS: Record<string, Record<string, AnyCommand>> = {
         "--drop-check NAME": "drop_checks",
         "--drop-accept TEXT": "drop_criteria",
         "--drop-after ID": "drop_after",
+      },
+      presets: {
+        "--drop-regression": {
+          input: { regression: false },
+          help: "No longer require tests that fail without the change",
+        },
       },
       render: renderChange("edited"),
     }),
@@ -131,7 +139,7 @@ export const COMMAND_GROUPS: Record<string, Record<string, AnyCommand>> = {
       example: "vouch run smoke -- ./scripts/smoke.sh",
       args: ["checks"],
       rest: "command",
-      flags: { "--task ID": "task", "-f, --force": "force" },
+      flags: { "--task ID": "task", "-f, --force": "force", "--against-start": "against_start" },
       render: renderRun,
       isYes: ({ passed }) => passed,
     }),
@@ -218,6 +226,15 @@ export const COMMAND_GROUPS: Record<string, Record<string, AnyCommand>> = {
       args: ["task"],
       flags: { "-m, --message TEXT": "message" },
       render: renderApproved,
+    }),
+    recheck: command({
+      operation: "recheck",
+      usage: "[TASK]",
+      example: "vouch recheck T-1 --clean",
+      args: ["task"],
+      flags: { "--clean": "clean" },
+      render: renderRecheck,
+      isYes: ({ items }) => items.every(({ outcome }) => outcome === "holds"),
     }),
     reject: command({
       operation: "reject_handoff",

@@ -63,7 +63,8 @@ async function dispatch(line: CommandLine, { env, version, self }: Invocation, j
     session: line.global("--session"),
   });
   try {
-    const controls = command.operation === "run_checks" ? await runControls(env) : {};
+    const controls =
+      command.operation === "run_checks" || command.operation === "recheck" ? await runControls(env) : {};
     const reply = await vouch.call(command.operation, input, controls);
     print(
       STDOUT,

@@ -16,6 +16,12 @@ export const LIMITS = {
   inputFileBytes: MIB,
   snapshotFiles: 1_000_000,
   keptFileBytes: 100 * MIB,
+  testNames: 100_000,
+  /** Of a run's test names, how many the ledger keeps. */
+  storedTestNames: 1000,
+  concerns: 50,
+  concernLines: 40,
+  comparedFileBytes: 2 * MIB,
   logHeadLength: 16 * KIB,
   logTailLength: 48 * KIB,
   logLineLength: 4 * KIB,

@@ -1,5 +1,7 @@
 // What checkout code measures and hands to the ledger, which never reads a file or runs a command itself.
 
+import type { Concern } from "./concern.ts";
+
 /** A worktree on a machine. */
 export interface Place {
   machine: string;
@@ -54,16 +56,46 @@ export interface Measurement {
   not_covered: string[];
 }
 
-export type RunOutcome = "passed" | "failed" | "timed-out" | "killed" | "interrupted" | "void";
+/** `empty` is a run in which no test passed. `unavailable` is one that could not be set up. */
+export type RunOutcome =
+  "passed" | "failed" | "empty" | "timed-out" | "killed" | "interrupted" | "unavailable" | "void";
+
+export interface TestCounts {
+  /** The runners or report formats that were read. */
+  formats: string[];
+  passed: number;
+  failed: number;
+  skipped: number;
+  /** The names of the first failures. */
+  failures: string[];
+}
 
 export interface RunResult {
   outcome: RunOutcome;
+  /** Set where the other fields do not say what happened. */
+  reason: string | null;
   exit_code: number | null;
   signal: string | null;
   duration_ms: number;
   /** What changed while the command ran, which makes the run void. */
   changes: Changes | null;
+  /** Null where it went by its exit status. */
+  tests: TestCounts | null;
+  /** What a reviewer must settle before a pass counts. */
+  concerns: Concern[];
 }
+
+export interface RunEvidence {
+  result: RunResult;
+  log: string;
+  tests: { name: string; status: "passed" | "failed" | "skipped" }[];
+}
+
+/** One check of a done task, run again; or why it could not be. */
+export type Rerun = { check: string } & (
+  | { run: string; command: string; declaration: Declaration | null; result: RunResult }
+  | { problem: string }
+);
 
 /** The exact content of a checkout, as a commit in the ledger folder's own git store. */
 export interface KeptContent {
@@ -75,6 +107,18 @@ export interface KeptContent {
   tree: string;
   /** Files over the size limit, which the tree lacks. */
   omitted: string[];
+}
+
+/** The branch that work is merged into, and the newest of its commits that the checkout had. */
+export interface Integration {
+  branch: string;
+  base: string;
+}
+
+/** What a task started from. */
+export interface Baseline extends KeptContent {
+  integration: Integration | null;
+  uncommitted_tests: string[];
 }
 
 /** A file that a task changed, as git blob ids. Null where the file did not exist. */

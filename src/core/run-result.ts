@@ -1,14 +1,37 @@
 import { formatDuration } from "./duration.ts";
-import type { RunResult } from "./measurement.ts";
+import type { RunResult, TestCounts } from "./measurement.ts";
 import { someOf } from "./text.ts";
 
+export function describeTests({ passed, failed, skipped }: TestCounts): string {
+  return [
+    failed > 0 && `${failed} failed`,
+    (passed > 0 || failed === 0) && `${passed} passed`,
+    skipped > 0 && `${skipped} skipped`,
+  ]
+    .filter(Boolean)
+    .join(", ");
+}
+
 /** Why a run is no pass, in a few words. */
-export function describeResult({ outcome, exit_code, signal, duration_ms, changes }: RunResult): string | null {
+export function describeResult({
+  outcome,
+  reason,
+  exit_code,
+  signal,
+  duration_ms,
+  changes,
+  tests,
+}: RunResult): string | null {
+  if (reason !== null) return reason;
   switch (outcome) {
     case "passed":
+    case "unavailable":
       return null;
     case "failed":
-      return `exit status ${exit_code}`;
+      if (!tests?.failed) return `exit status ${exit_code}`;
+      return `${describeTests(tests)}${exit_code === 0 ? ", although it exited 0" : ""}`;
+    case "empty":
+      return tests?.skipped ? `every test was skipped (${tests.skipped})` : "no tests ran";
     case "timed-out":
       return `timed out after ${formatDuration(duration_ms)}`;
     case "killed":

@@ -14,6 +14,9 @@ export function isHandedOff(status: TaskStatus): boolean {
   return status === "done" || status === "review";
 }
 
+/** The check that `add --regression` requires, which Vouch itself supplies. */
+export const REGRESSION_CHECK = "regression-test";
+
 const PRIORITY_NAMES = ["highest", "high", "medium", "low", "lowest"];
 
 export const DEFAULT_PRIORITY = 2;

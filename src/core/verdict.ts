@@ -1,3 +1,7 @@
+import type { Concern } from "./concern.ts";
+import type { TestCounts } from "./measurement.ts";
+import type { Notice } from "./operation.ts";
+
 export type RequirementState = "passed" | "failed" | "stale" | "missing" | "unavailable" | "needs-review";
 
 export type Verdict = "failing" | "unverified" | "needs-review" | "verified";
@@ -14,9 +18,15 @@ export interface Requirement {
   /** The one command that clears it. Null once it has passed. */
   next: string | null;
   /** The run that decided it. */
-  run: { id: string; command: string; duration_ms: number | null; passed: boolean } | null;
-  /** The version of what a reviewer is asked to accept. An approval holds for this version only. */
-  subject: string | null;
+  run: { id: string; command: string; duration_ms: number | null; passed: boolean; tests: TestCounts | null } | null;
+  /** What a reviewer is asked to settle, or has settled. */
+  concerns: Concern[];
+  notices: Notice[];
+}
+
+/** Whether a check's run passed and still counts, be it waiting for review or not. */
+export function hasHeld({ state, run }: Requirement): boolean {
+  return run?.passed === true && (state === "passed" || state === "needs-review");
 }
 
 export function verdictOf(requirements: readonly Pick<Requirement, "state">[]): Verdict {

@@ -1,4 +1,5 @@
 import { establishLedger, getConfig, setConfig } from "./config.ts";
+import { recheckPlan, recordRecheck, recordRerun } from "./proof/recheck.ts";
 import { beginRun, finishRun } from "./proof/runs.ts";
 import { proofPlan, taskStatus } from "./proof/status.ts";
 import { read } from "./read.ts";
@@ -39,6 +40,9 @@ const internalOperations = {
   proof_plan: proofPlan,
   begin_run: beginRun,
   finish_run: finishRun,
+  recheck_plan: recheckPlan,
+  record_rerun: recordRerun,
+  record_recheck: recordRecheck,
   prerequisite_code: prerequisiteCode,
 };
 

@@ -12,7 +12,7 @@ const MIGRATIONS: readonly (readonly string[])[] = [
       id integer primary key, title text not null, description text not null, status text not null, reason text,
       priority integer not null, waiting integer not null, parent_id integer references tasks, creator text not null,
       assignee text, accepted_at bigint, checks text, criteria text not null, pins text not null, baseline text,
-      verdict text not null, report text, revision integer not null,
+      verdict text not null, report text, rechecks text, regression integer not null, revision integer not null,
       created_at bigint not null, updated_at bigint not null, started_at bigint, finished_at bigint, archived_at bigint)`,
     "create index tasks_by_status on tasks (status, priority, id, waiting, assignee, archived_at)",
     "create index tasks_by_parent on tasks (parent_id) where parent_id is not null",
@@ -29,10 +29,10 @@ const MIGRATIONS: readonly (readonly string[])[] = [
     "create index claims_by_task on claims (task_id)",
     "create index claims_by_name on claims (name, ended_at)",
     `create table runs (
-      id integer primary key, task_id integer not null references tasks, check_name text not null,
+      id integer primary key, task_id integer references tasks, check_name text not null,
       actor text not null, command text not null, inputs text not null, result text, started_at bigint not null)`,
     "create index runs_by_task on runs (task_id)",
-    "create table run_logs (run_id integer primary key references runs, log text not null)",
+    "create table run_logs (run_id integer primary key references runs, log text not null, tests text not null)",
     `create table handoffs (
       id integer primary key, task_id integer not null references tasks, actor text not null,
       body text not null, at bigint not null)`,

@@ -33,6 +33,10 @@ export interface Tables {
     verdict: Verdict;
     /** JSON: the holder's last judgement, for those who cannot see that checkout. */
     report: string | null;
+    /** JSON: the requirements that rechecks have moved since the handoff. */
+    rechecks: string | null;
+    /** Whether it must show that its tests fail without its change. */
+    regression: 0 | 1;
     /** Counts the writes to this row. */
     revision: number;
     created_at: number;
@@ -64,7 +68,8 @@ export interface Tables {
   };
   runs: {
     id: number;
-    task_id: number;
+    /** Null for a recheck's run, which serves many tasks. */
+    task_id: number | null;
     check_name: string;
     actor: ActorKey;
     command: string;
@@ -74,7 +79,7 @@ export interface Tables {
     result: string | null;
     started_at: number;
   };
-  run_logs: { run_id: number; log: string };
+  run_logs: { run_id: number; log: string /** JSON. */; tests: string };
   handoffs: { id: number; task_id: number; actor: ActorKey /** JSON. */; body: string; at: number };
   reviews: {
     id: number;
@@ -84,7 +89,7 @@ export interface Tables {
     decision: "approved" | "rejected";
     own_work: 0 | 1;
     note: string | null;
-    /** JSON: the version of each requirement's subject that was approved. */
+    /** JSON: the concerns that were approved. */
     inputs: string;
     at: number;
   };

@@ -28,24 +28,28 @@ test.each([
     { "Cargo.toml": "[workspace]" },
     ["cargo test --workspace", "cargo clippy --workspace", "cargo check --workspace"],
   ],
-  ["Go", { "go.mod": "" }, ["go test ./...", "go vet ./..."]],
-  ["Go with a linter", { "go.mod": "", ".golangci.yml": "" }, ["go test ./...", "golangci-lint run", "go vet ./..."]],
+  ["Go", { "go.mod": "" }, ["go test -v -count=1 ./...", "go vet ./..."]],
+  [
+    "Go with a linter",
+    { "go.mod": "", ".golangci.yml": "" },
+    ["go test -v -count=1 ./...", "golangci-lint run", "go vet ./..."],
+  ],
   [
     "Python",
     { "pyproject.toml": "[tool.pytest.ini_options]\n[tool.ruff]\n[tool.mypy]" },
-    ["python3 -m pytest", "ruff check .", "mypy ."],
+    ["python3 -m pytest -v", "ruff check .", "mypy ."],
   ],
   [
     "Python with uv",
     { "pyproject.toml": 'dev = ["pytest", "pyright"]', "uv.lock": "" },
-    ["uv run python -m pytest", undefined, "uv run pyright"],
+    ["uv run python -m pytest -v", undefined, "uv run pyright"],
   ],
   [
     "Python in a venv",
     { "requirements-dev.txt": "pytest\nflake8", ".venv/bin/python": "" },
-    [".venv/bin/python -m pytest", ".venv/bin/flake8"],
+    [".venv/bin/python -m pytest -v", ".venv/bin/flake8"],
   ],
-  ["unittest", { "tests/test_a.py": "import unittest" }, ["python3 -m unittest discover -s tests"]],
+  ["unittest", { "tests/test_a.py": "import unittest" }, ["python3 -m unittest discover -v -s tests"]],
   [
     "Make",
     { Makefile: "lint := no\n.PHONY: test\ncheck typecheck: build\n\ttrue\n" },
@@ -54,7 +58,7 @@ test.each([
   [
     "Go with a Makefile",
     { "go.mod": "", Makefile: "test:\ntypes:\n" },
-    ["go test ./...", "go vet ./...", "make types"],
+    ["go test -v -count=1 ./...", "go vet ./...", "make types"],
   ],
 ])("init finds the commands of %s", (_, files, [tests, lint, types]) => {
   const found = detectChecks(sandbox(files, { git: false }).cwd);

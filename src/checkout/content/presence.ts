@@ -1,23 +1,54 @@
 import type { CodeLocation, FileChange } from "../../core/measurement.ts";
 import type { Notice } from "../../core/operation.ts";
 import { someOf } from "../../core/text.ts";
-import { askGit, type Environment } from "../git.ts";
+import { askGit, branchOf, type Environment, type GitCall } from "../git.ts";
 import type { Repository } from "../locate.ts";
 import { hashFile, readBlob, statFile } from "../snapshot/blob.ts";
 import { bytePath } from "../snapshot/paths.ts";
 import { idOf } from "../snapshot/snapshot.ts";
+import { isObjectId } from "./content.ts";
 import { ContentStore } from "./store.ts";
 
 const ABSENCES_TOLD = 3;
 const COMPARED_BYTES = 1 << 20;
 
 /** The files whose part of a finished task's change this checkout lacks. */
-export async function absentChanges(repository: Repository, code: CodeLocation, env: Environment): Promise<string[]> {
+async function absentChanges(repository: Repository, code: CodeLocation, env: Environment): Promise<string[]> {
   const absent: string[] = [];
   for (const change of code.changes) {
     if (await isAbsent(repository, change, env)) absent.push(change.path);
   }
   return absent;
+}
+
+/** Whether a finished task's change is here, never arrived, or was here and has been undone, wholly or in part. */
+export async function whereabouts(
+  repository: Repository,
+  code: CodeLocation,
+  env: Environment,
+): Promise<{ state: "present" | "absent" | "undone"; missing: string[] }> {
+  const missing = await absentChanges(repository, code, env);
+  if (missing.length === 0) return { state: "present", missing };
+  const call = { cwd: repository.root, env };
+  const changes = code.changes.filter(({ path }) => missing.includes(path));
+  const having = (revisions: string[]) => Promise.all(changes.map((change) => hasVersion(change, revisions, call)));
+  if ((await having(["HEAD"])).every(Boolean)) return { state: "undone", missing };
+
+  // Work that was never committed leaves no trace, so the place has to speak for it.
+  const descends =
+    code.base === null ||
+    (isObjectId(code.base) && (await askGit(["merge-base", "--is-ancestor", code.base, "HEAD"], call)) !== null);
+  const isSamePlace = code.worktree === repository.root && code.branch === (await branchOf(call)) && descends;
+  const isPutAside = isSamePlace && (await having(["--walk-reflogs", "-m", "refs/stash"])).some(Boolean);
+  return { state: isSamePlace && !isPutAside ? "undone" : "absent", missing };
+}
+
+/** Whether one of these revisions, or their ancestors, made the change's version of the file. */
+async function hasVersion({ path, before, after }: FileChange, revisions: string[], call: GitCall): Promise<boolean> {
+  const sought = after === null ? ["--diff-filter=D", `--find-object=${before}`] : [`--find-object=${after}`];
+  return Boolean(
+    await askGit(["--literal-pathspecs", "log", "-1", "--format=%h", ...sought, ...revisions, "--", path], call),
+  );
 }
 
 async function isAbsent(
@@ -35,13 +66,7 @@ async function isAbsent(
   if (after === null) return false;
 
   // The file has moved on, or is gone. The change arrived if this history has its version, or the file has its lines.
-  if (
-    await askGit(["--literal-pathspecs", "log", "-1", "--format=%h", `--find-object=${after}`, "--", path], {
-      cwd: repository.root,
-      env,
-    })
-  )
-    return false;
+  if (await hasVersion({ path, before, after }, ["HEAD"], { cwd: repository.root, env })) return false;
   if (!stats || !file) return true;
   if (stats.size > COMPARED_BYTES) return false;
   const store = new ContentStore(repository, env);

@@ -2,12 +2,14 @@ import { existsSync, mkdirSync, mkdtempSync, renameSync, rmSync } from "node:fs"
 import { devNull } from "node:os";
 import { join } from "node:path";
 import { LIMITS } from "../../core/limits.ts";
-import type { FileChange, KeptContent } from "../../core/measurement.ts";
+import type { KeptContent } from "../../core/measurement.ts";
+import { writeAtomically } from "../files.ts";
 import { askGit, branchOf, type Environment, type GitCall, git, headOf } from "../git.ts";
 import type { Repository } from "../locate.ts";
 import { readBlob, statFile } from "../snapshot/blob.ts";
 import { type BytePath, displayPath } from "../snapshot/paths.ts";
 import { type Entry, idOf, modeOf, pathOf, type Snapshot } from "../snapshot/snapshot.ts";
+import { type Content, contentInGit, isObjectId } from "./content.ts";
 
 const SETTINGS = [
   `core.hooksPath=${devNull}`,
@@ -16,8 +18,6 @@ const SETTINGS = [
   "core.filesRefLockTimeout=10000",
   "core.ignoreCase=false",
 ];
-
-const isObjectId = (text: string) => /^[0-9a-f]{40}$/.test(text);
 
 /**
  * A bare git repository in the ledger's folder that keeps what tasks started from and ended with. It has every
@@ -99,16 +99,18 @@ export class ContentStore {
     await git(this.#args("fast-import", "--quiet", "--force", "--depth=0"), { ...this.#call, input: stream() });
   }
 
-  /** What changed between two kept commits. Nothing, where the first was kept on another machine. */
-  async changes(from: string, to: string): Promise<FileChange[]> {
-    const raw =
-      isObjectId(from) && (await askGit(this.#args("diff-tree", "-r", "-z", "--no-renames", from, to), this.#call));
-    const present = (id: string | undefined) => (id === undefined || /^0+$/.test(id) ? null : id);
-    return [...(raw || "").matchAll(/:\d+ \d+ (\w+) (\w+) \w\0([^\0]+)\0/g)].map(([, before, after, path = ""]) => ({
-      path,
-      before: present(before),
-      after: present(after),
-    }));
+  /** The files of a kept commit, or null where it was kept on another machine. */
+  content(commit: string): Promise<Content | null> {
+    return contentInGit(commit, this.#call, this.#args());
+  }
+
+  /** Makes the empty folder `root` a repository with a kept commit checked out, byte for byte. */
+  async checkOut(commit: string, root: string): Promise<void> {
+    const call = { ...this.#call, cwd: root };
+    await git(["init", "--quiet", "--template=", "--object-format=sha1"], call);
+    writeAtomically(join(root, ".git/objects/info/alternates"), `${join(this.#path, "objects")}\n`);
+    writeAtomically(join(root, ".git/info/attributes"), "* -text -eol -filter -ident -working-tree-encoding\n");
+    await git(["-c", `core.hooksPath=${devNull}`, "checkout", "--quiet", "--detach", commit], call);
   }
 
   /** The text of a kept file, or null where this store lacks it. */

@@ -1,4 +1,3 @@
-import { LIMITS } from "../../core/limits.ts";
 import type { CodeLocation, Measurement } from "../../core/measurement.ts";
 import type { ProofPlan } from "../../ledger/proof/status.ts";
 import { type Repository, repositoryAt, requireRepository } from "../locate.ts";
@@ -58,25 +57,15 @@ export async function handoffFacts(
   const repository = checkout?.repository;
   if (!repository) return { task, locateCode: async () => undefined };
 
-  const [{ look, measure }, { ContentStore }] = await Promise.all([
+  const [{ look, measure }, { keepHandoff }] = await Promise.all([
     import("../measure.ts"),
-    import("../content/store.ts"),
+    import("../content/baseline.ts"),
   ]);
   const seen = await look(repository, env, strict);
   const measurement = measure(seen, checks);
   return {
     task,
     measurement,
-    async locateCode() {
-      const store = new ContentStore(repository, env);
-      const kept = await store.keep(seen.snapshot);
-      const changes = baseline === null ? [] : await store.changes(baseline, kept.commit);
-      return {
-        ...measurement.place,
-        ...kept,
-        changes: changes.slice(0, LIMITS.changedFilesNamed),
-        changes_total: changes.length,
-      };
-    },
+    locateCode: async () => ({ ...measurement.place, ...(await keepHandoff(seen, baseline)) }),
   };
 }

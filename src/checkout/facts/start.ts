@@ -24,9 +24,8 @@ export async function startFacts(workspace: Workspace): Promise<StartFacts | und
   const facts = await projectFacts(workspace);
   const repository = workspace.checkout?.repository;
   if (!facts || !repository) return facts;
-  const [{ look }, { ContentStore }] = await Promise.all([import("../measure.ts"), import("../content/store.ts")]);
-  const { snapshot } = await look(repository, workspace.env, false);
-  return { ...facts, baseline: await new ContentStore(repository, workspace.env).keep(snapshot) };
+  const [{ look }, { keepBaseline }] = await Promise.all([import("../measure.ts"), import("../content/baseline.ts")]);
+  return { ...facts, baseline: await keepBaseline(await look(repository, workspace.env, false)) };
 }
 
 /** Says which of the done tasks that these tasks come after have not reached this checkout. */

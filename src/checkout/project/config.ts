@@ -7,6 +7,7 @@ import { MINUTE, parseDuration } from "../../core/duration.ts";
 import { messageOf, VouchError } from "../../core/errors.ts";
 import { checkName, filled, line, listOf } from "../../core/fields.ts";
 import { LIMITS } from "../../core/limits.ts";
+import { REGRESSION_CHECK } from "../../core/task.ts";
 import { quoted, unique } from "../../core/text.ts";
 import { validate } from "../../core/validate.ts";
 import { readText } from "../files.ts";
@@ -18,6 +19,10 @@ export interface Check {
   /** Null where the holder supplies the command. */
   argv: string[] | null;
   kind: "tests" | "command";
+  /** Prepares a scratch copy, in which nothing that git ignores exists. */
+  setup: string[] | null;
+  report: string[];
+  guard: string[];
   inputs: string[];
   cwd: string;
   env: Record<string, string>;
@@ -48,8 +53,14 @@ function projectSchema() {
       "must be a path inside the repository, relative to its top",
     ),
   );
+  const command = z.optional(z.union([filled(), z.array(argument)], "must be a command line, or a list of its words"));
   const check = z.strictObject({
-    run: z.optional(z.union([filled(), z.array(argument)], "must be a command line, or a list of its words")),
+    run: command,
+    setup: command,
+    report: z.optional(
+      z.union([inside, listOf(inside)], "must be a path or glob inside the repository, or a list of them"),
+    ),
+    guard: z.optional(listOf(inside)),
     kind: z.optional(z.enum(["tests", "command"])),
     inputs: z.optional(listOf(inside.check(z.regex(/[^!]/, "must be a pattern"))).check(z.minLength(1))),
     outputs: z.optional(listOf(inside)),
@@ -84,23 +95,36 @@ export function parseProject(source: string): Project {
   if (declared.length > LIMITS.checks)
     throw invalid(`it declares over ${LIMITS.checks} checks.`, "Combine some of them in one script.");
 
-  const checks = declared.map(([name, { run, kind, inputs, cwd, env, rewrites, timeout, max_age }]): Check => {
-    const timeoutMs = parseDuration(timeout ?? "") ?? DEFAULT_TIMEOUT;
-    if (timeoutMs > LIMITS.timeoutMs) throw invalid(`checks.${name}.timeout is over its limit of 24h.`, "Shorten it.");
-    const plain = undeclaredCheck(name);
-    return {
-      name,
-      argv: run === undefined ? null : commandWords(name, run),
-      kind: kind ?? plain.kind,
-      inputs: inputs ?? plain.inputs,
-      cwd: posix.join(cwd ?? plain.cwd, "."),
-      env: env ?? plain.env,
-      rewrites: rewrites ?? plain.rewrites,
-      timeoutMs,
-      maxAgeMs: parseDuration(max_age ?? "") ?? null,
-    };
-  });
-  return { checks, outputs: unique(declared.flatMap(([, { outputs }]) => outputs ?? [])).sort() };
+  const checks = declared.map(
+    ([name, { run, setup, report, guard, kind, inputs, cwd, env, rewrites, timeout, max_age }]): Check => {
+      const timeoutMs = parseDuration(timeout ?? "") ?? DEFAULT_TIMEOUT;
+      if (timeoutMs > LIMITS.timeoutMs)
+        throw invalid(`checks.${name}.timeout is over its limit of 24h.`, "Shorten it.");
+      if (name === REGRESSION_CHECK)
+        throw invalid(`the name "${name}" belongs to \`vouch add --regression\`.`, "Give the check another name.");
+      const plain = undeclaredCheck(name);
+      return {
+        name,
+        argv: run === undefined ? null : commandWords(`checks.${name}.run`, run),
+        setup: setup === undefined ? null : commandWords(`checks.${name}.setup`, setup),
+        report: [report ?? []].flat(),
+        guard: guard ?? plain.guard,
+        kind: kind ?? (report === undefined ? plain.kind : "tests"),
+        inputs: inputs ?? plain.inputs,
+        cwd: posix.join(cwd ?? plain.cwd, "."),
+        env: env ?? plain.env,
+        rewrites: rewrites ?? plain.rewrites,
+        timeoutMs,
+        maxAgeMs: parseDuration(max_age ?? "") ?? null,
+      };
+    },
+  );
+  return {
+    checks,
+    outputs: unique(declared.flatMap(([, { outputs }]) => outputs ?? []))
+      .concat(checks.flatMap(({ report }) => report))
+      .sort(),
+  };
 }
 
 /** A check that a task names and vouch.toml does not. */
@@ -109,6 +133,9 @@ export function undeclaredCheck(name: string): Check {
   return {
     name,
     argv: null,
+    setup: null,
+    report: [],
+    guard: [],
     kind,
     inputs: [],
     cwd: ".",
@@ -137,8 +164,7 @@ function parseToml(source: string): unknown {
   }
 }
 
-function commandWords(name: string, run: string | string[]): string[] {
-  const key = `checks.${name}.run`;
+function commandWords(key: string, run: string | string[]): string[] {
   const words = typeof run === "string" ? splitLine(key, run) : run;
   if (!words[0]) throw invalid(`${key} names no program.`, 'Give it a command, as in run = "npm test".');
   return words;

@@ -5,12 +5,14 @@ import { clip } from "../../core/text.ts";
 import { secretMask } from "../runner/secrets.ts";
 import type { Check, Project } from "./config.ts";
 
-/** All that gives a check's pass its meaning. The timeout is left out: more time does not make a pass weaker. */
+/** All that gives a check's pass its meaning. `timeout` and `setup` are left out: neither makes a pass weaker. */
 export function declarationOf(project: Project, check: Check): Declaration | null {
   if (!project.checks.includes(check)) return null;
   const meaning = {
     run: check.argv ? join(check.argv) : "",
     kind: check.kind,
+    report: join(check.report),
+    guard: join(check.guard),
     inputs: join(check.inputs),
     outputs: join(project.outputs),
     cwd: check.cwd === "." ? "" : check.cwd,

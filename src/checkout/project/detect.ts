@@ -105,9 +105,10 @@ function rust(folder: Folder): Commands {
 function go(folder: Folder): Commands {
   if (!folder.has("go.mod")) return {};
   const hasLinter = folder.has(".golangci.yml", ".golangci.yaml", ".golangci.toml", ".golangci.json");
+  // Without -v Go names no tests, and without -count it may replay a cached result.
   // `go vet` type-checks too, and unlike `go build` it leaves no binary in the checkout.
   return {
-    tests: "go test ./...",
+    tests: "go test -v -count=1 ./...",
     lint: hasLinter ? "golangci-lint run" : "go vet ./...",
     types: hasLinter && "go vet ./...",
   };
@@ -147,7 +148,7 @@ function python(folder: Folder): Commands {
     uses("pytest", "pytest.ini", "conftest.py", "tests/conftest.py") || (samples.length > 0 && !isUnittest);
   const start = testFolder === "." || folder.has(`${testFolder}/__init__.py`) ? "" : ` -s ${testFolder}`;
   return {
-    tests: isPytest ? `${interpreter} -m pytest` : isUnittest && `${interpreter} -m unittest discover${start}`,
+    tests: isPytest ? `${interpreter} -m pytest -v` : isUnittest && `${interpreter} -m unittest discover -v${start}`,
     lint: uses("ruff", "ruff.toml", ".ruff.toml")
       ? `${tool("ruff")} check .`
       : uses("flake8", ".flake8") && tool("flake8"),

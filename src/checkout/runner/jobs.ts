@@ -2,10 +2,12 @@ import { relative, resolve } from "node:path";
 import { join } from "shlex";
 import { VouchError } from "../../core/errors.ts";
 import { LIMITS } from "../../core/limits.ts";
+import { REGRESSION_CHECK } from "../../core/task.ts";
 import { clip, didYouMean, quoted, unique } from "../../core/text.ts";
 import type { ProofPlan } from "../../ledger/proof/status.ts";
 import { PROJECT_FILE } from "../locate.ts";
-import { type Check, checkNamed, type Project } from "../project/config.ts";
+import { type Check, checkNamed, type Project, undeclaredCheck } from "../project/config.ts";
+import { recogniseCommand } from "../project/recognise.ts";
 import type { Workspace } from "../workspace.ts";
 import type { Command } from "./process.ts";
 import { secretMask } from "./secrets.ts";
@@ -14,6 +16,7 @@ export interface RunRequest {
   task?: string | undefined;
   checks?: string[] | undefined;
   command?: string[] | undefined;
+  against_start?: boolean | undefined;
   force?: boolean | undefined;
 }
 
@@ -23,6 +26,26 @@ export interface Job {
   command: Command;
   /** The command as receipts and handoffs show it. */
   shown: string;
+  /** Whether its output is read for test results. */
+  readsTests: boolean;
+  /** Whether the project's tests are guarded for it, which holds too where their output cannot be read. */
+  runsTests: boolean;
+}
+
+function jobOf(workspace: Workspace, root: string, check: Check, argv: string[], cwd: string): Job {
+  const env = { ...workspace.env, ...check.env };
+  const folder = relative(root, cwd);
+  const { mask } = secretMask(env);
+  const shown = clip(`${join(argv.map(mask))}${folder && ` (in ${folder})`}`, LIMITS.lineLength);
+  const isTestCommand = recogniseCommand(argv) === "tests";
+  const readsTests = check.kind === "tests" || (check.argv === null && isTestCommand);
+  const runsTests = readsTests || isTestCommand || undeclaredCheck(check.name).kind === "tests";
+  return { check, command: { argv, cwd, env }, shown, readsTests, runsTests };
+}
+
+/** The job of a check that declares its command; none for one that does not. */
+export function declaredJob(workspace: Workspace, root: string, check: Check): Job[] {
+  return check.argv ? [jobOf(workspace, root, check, check.argv, resolve(root, check.cwd))] : [];
 }
 
 /** Decides what `run` runs, in order. Commands come from this checkout's vouch.toml or from the caller, never from the ledger. */
@@ -33,10 +56,16 @@ export function planJobs(
   plan: ProofPlan | null,
   request: RunRequest,
 ): Job[] {
-  const required = (plan?.checks ?? project.checks).map(({ name }) => name);
+  const required = (plan?.checks ?? project.checks).map(({ name }) => name).filter((name) => name !== REGRESSION_CHECK);
   const named = unique(request.checks ?? []);
   const known = unique([...required, ...project.checks.map(({ name }) => name)]);
   const unknown = named.find((name) => !known.includes(name));
+  if (unknown === REGRESSION_CHECK)
+    throw new VouchError(
+      "invalid_input",
+      `"${unknown}" has no command of its own.`,
+      "Run it with: vouch run --against-start",
+    );
   if (unknown !== undefined) {
     const add = plan ? `require it with: vouch edit ${plan.task} --check ${unknown}` : "start a task that requires it";
     throw new VouchError(
@@ -59,19 +88,13 @@ export function planJobs(
     );
   }
 
-  const job = (check: Check, argv: string[], cwd: string): Job => {
-    const env = { ...workspace.env, ...check.env };
-    const folder = relative(root, cwd);
-    const { mask } = secretMask(env);
-    const shown = clip(`${join(argv.map(mask))}${folder && ` (in ${folder})`}`, LIMITS.lineLength);
-    return { check, command: { argv, cwd, env }, shown };
-  };
-  const declaredJob = (check: Check): Job[] => (check.argv ? [job(check, check.argv, resolve(root, check.cwd))] : []);
-
   if (request.command) {
     const check = servedCheck(project, named, required);
-    if (!check.argv) return [job(check, request.command, check.cwd === "." ? workspace.cwd : resolve(root, check.cwd))];
-    if (join(check.argv) === join(request.command)) return declaredJob(check);
+    if (!check.argv)
+      return [
+        jobOf(workspace, root, check, request.command, check.cwd === "." ? workspace.cwd : resolve(root, check.cwd)),
+      ];
+    if (join(check.argv) === join(request.command)) return declaredJob(workspace, root, check);
     const message = `The check "${check.name}" declares ${quoted(join(check.argv))}, and no other command can satisfy it.`;
     throw new VouchError("command_mismatch", message, `Run it with: vouch run ${check.name}`);
   }
@@ -98,7 +121,9 @@ export function planJobs(
       `Find them with \`vouch init\`, or declare one in ${PROJECT_FILE}.`,
     );
   }
-  return checks.sort((a, b) => Number(b.rewrites) - Number(a.rewrites)).flatMap(declaredJob);
+  return checks
+    .sort((a, b) => Number(b.rewrites) - Number(a.rewrites))
+    .flatMap((check) => declaredJob(workspace, root, check));
 }
 
 function servedCheck(project: Project, named: string[], required: string[]): Check {

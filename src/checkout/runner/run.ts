@@ -1,29 +1,16 @@
 import { VouchError } from "../../core/errors.ts";
-import type { RunResult } from "../../core/measurement.ts";
 import type { Notice } from "../../core/operation.ts";
-import { describeResult } from "../../core/run-result.ts";
-import type { Requirement, Verdict } from "../../core/verdict.ts";
-import type { ProofPlan, TaskStatusView } from "../../ledger/proof/status.ts";
-import { PROJECT_FILE, requireRepository } from "../locate.ts";
-import { inputsOf, type Look, look, measure } from "../measure.ts";
+import { REGRESSION_CHECK } from "../../core/task.ts";
+import { hasHeld, type Requirement, type Verdict } from "../../core/verdict.ts";
+import type { ProofPlan } from "../../ledger/proof/status.ts";
+import { requireRepository } from "../locate.ts";
+import { inputsOf, look } from "../measure.ts";
 import { loadProject } from "../project/config.ts";
 import type { Workspace } from "../workspace.ts";
-import { type Execution, execute } from "./execute.ts";
-import { type Job, planJobs, type RunRequest } from "./jobs.ts";
+import { planJobs, type RunRequest } from "./jobs.ts";
 import { requireRunnable } from "./process.ts";
-
-export interface CheckRun extends RunResult {
-  check: string;
-  id: string | null;
-  command: string;
-  /** True where a fresh pass stood in for a run. */
-  reused: boolean;
-  /** Why it is no pass. */
-  reason: string | null;
-  hint: string | null;
-  /** The failing part of its output. */
-  excerpt: string | null;
-}
+import { RunSession } from "./session.ts";
+import type { CheckRun } from "./summary.ts";
 
 export interface RunReport {
   /** Null where the caller holds no task, and nothing was recorded. */
@@ -40,149 +27,75 @@ export interface RunReport {
 export async function runChecks(workspace: Workspace, request: RunRequest): Promise<RunReport> {
   const repository = requireRepository(workspace.checkout);
   const project = loadProject(repository.root);
-  const plan = await planOrNone(workspace, request.task);
+  const plan = await planOrNone(workspace, request);
   const jobs = planJobs(workspace, repository.root, project, plan, request);
-  for (const { command, check } of jobs) requireRunnable(command, check.name);
+  const isNamed = Boolean(request.checks?.length || request.command);
+  const regresses = request.against_start || (!isNamed && plan?.checks.some(({ name }) => name === REGRESSION_CHECK));
+  const testJobs = jobs.filter(({ runsTests }) => runsTests || isNamed);
+  if (regresses && testJobs.length === 0) {
+    throw new VouchError(
+      "invalid_input",
+      `${plan?.task} has no check that runs tests.`,
+      "Name the check to use: vouch run CHECK --against-start",
+    );
+  }
+  const ordinary = request.against_start ? [] : jobs;
+  for (const { command, check } of request.against_start ? testJobs : jobs) requireRunnable(command, check.name);
   const first = await look(repository, workspace.env, true, project);
   for (const { check } of jobs) inputsOf(first, check);
 
-  const session = new RunSession(workspace, plan?.task ?? null, first);
+  const session = new RunSession(workspace, plan, first);
   // Any call renews the claim; this is the cheapest.
   const heartbeat =
     plan &&
     setInterval(() => workspace.ledger.call("proof_plan", { task: plan.task }).catch(() => {}), plan.renew_every_ms);
   try {
-    const mayReuse = !request.force && !request.checks?.length && !request.command;
-    const rewriters = jobs.filter(({ check }) => check.rewrites);
+    const mayReuse = !request.force && !isNamed && !request.against_start;
+    const rewriters = ordinary.filter(({ check }) => check.rewrites);
     for (const job of rewriters) await session.run(job, mayReuse);
     for (const job of rewriters) await session.repeatIfChanged(job);
-    for (const job of jobs.filter(({ check }) => !check.rewrites)) await session.run(job, mayReuse);
+    for (const job of ordinary.filter(({ check }) => !check.rewrites)) await session.run(job, mayReuse);
+    // Tests that fail now have nothing to show about the start.
+    const arePassing = testJobs.every(({ check }) => (session.runs.get(check.name)?.outcome ?? "passed") === "passed");
+    if (plan && regresses && arePassing) await session.runAgainstStart(plan, testJobs, mayReuse);
   } finally {
     if (heartbeat) clearInterval(heartbeat);
   }
-  return session.report(request.checks?.length || request.command ? jobs.map(({ check }) => check.name) : null);
+  return report(workspace, session, isNamed || request.against_start === true);
 }
 
-async function planOrNone({ ledger }: Workspace, task: string | undefined): Promise<ProofPlan | null> {
+async function planOrNone({ ledger }: Workspace, { task, against_start }: RunRequest): Promise<ProofPlan | null> {
   try {
     return await ledger.call("proof_plan", { task, to_run: true });
   } catch (error) {
-    if (error instanceof VouchError && error.code === "no_task") return null;
+    if (error instanceof VouchError && error.code === "no_task" && !against_start) return null;
     throw error;
   }
 }
 
-/** A pass that waits for review still spares another run. */
-const holds = ({ state, run }: Requirement) => run?.passed === true && (state === "passed" || state === "needs-review");
+/** `isSelection` is whether the caller asked for particular checks, so that the task's others do not decide the answer. */
+async function report({ signal }: Workspace, session: RunSession, isSelection: boolean): Promise<RunReport> {
+  const status = await session.status();
+  const runs = [...session.runs.values()];
+  const requirements = status?.requirements ?? [];
+  const counted = requirements.filter(({ kind, name }) => kind === "check" && (!isSelection || session.runs.has(name)));
+  const passed = !signal?.aborted && runs.every(({ outcome }) => outcome === "passed") && counted.every(hasHeld);
 
-/** The runs of one `vouch run`. The snapshot after each is the snapshot before the next. */
-class RunSession {
-  readonly #workspace: Workspace;
-  readonly #task: string | null;
-  readonly #runs = new Map<string, CheckRun & { source: string }>();
-  readonly #notices: Notice[] = [];
-  #seen: Look;
-
-  constructor(workspace: Workspace, task: string | null, first: Look) {
-    this.#workspace = workspace;
-    this.#task = task;
-    this.#seen = first;
+  const { notices } = session;
+  if (!status)
+    notices.push({ code: "NOT_RECORDED", message: "You hold no task, so this run is not proof of anything." });
+  for (const { check } of status ? runs : []) {
+    const requirement = requirements.find(({ name }) => name === check);
+    const unrequired = `${status?.task} does not require "${check}", so it has no part in the verdict.`;
+    notices.push(...(requirement?.notices ?? [{ code: "NOT_REQUIRED", message: unrequired }]));
   }
-
-  async run(job: Job, mayReuse: boolean): Promise<void> {
-    if (this.#workspace.signal?.aborted) return;
-    const check = job.check.name;
-    const { source } = inputsOf(this.#seen, job.check).inputs;
-    const requirement = mayReuse ? (await this.#status())?.requirements.find(({ name }) => name === check) : undefined;
-    if (requirement?.run && holds(requirement)) {
-      const { id, command, duration_ms } = requirement.run;
-      const result = {
-        outcome: "passed",
-        exit_code: 0,
-        signal: null,
-        duration_ms: duration_ms ?? 0,
-        changes: null,
-      } as const;
-      this.#runs.set(check, {
-        check,
-        id,
-        command,
-        reused: true,
-        ...result,
-        reason: null,
-        hint: null,
-        excerpt: null,
-        source,
-      });
-      return;
-    }
-    const execution = await execute(this.#workspace, job, this.#seen, this.#task);
-    this.#seen = execution.after;
-    this.#runs.set(check, { ...describe(job, execution), source });
-  }
-
-  /** A formatter's run speaks for the content that it found, which it or a later formatter may have changed. */
-  async repeatIfChanged(job: Job): Promise<void> {
-    const last = this.#runs.get(job.check.name);
-    if (last?.outcome !== "timed-out" && last?.source !== inputsOf(this.#seen, job.check).inputs.source)
-      await this.run(job, false);
-  }
-
-  async #status(): Promise<TaskStatusView | null> {
-    if (this.#task === null) return null;
-    const { ledger } = this.#workspace;
-    const { checks } = await ledger.call("proof_plan", { task: this.#task });
-    const status = await ledger.call("task_status", { task: this.#task }, { measured: measure(this.#seen, checks) });
-    this.#notices.push(...status.notices);
-    return status;
-  }
-
-  /** `asked` names the checks that the caller asked for; null means all of the task's. */
-  async report(asked: string[] | null): Promise<RunReport> {
-    const status = await this.#status();
-    const runs = [...this.#runs.values()].map(({ source: _, ...run }) => run);
-    const requirements = status?.requirements ?? [];
-    const counted = requirements.filter(({ kind, name }) => kind === "check" && (asked?.includes(name) ?? true));
-    const passed =
-      !this.#workspace.signal?.aborted && runs.every(({ outcome }) => outcome === "passed") && counted.every(holds);
-
-    const tell = (code: string, message: string) => this.#notices.push({ code, message });
-    if (!status) tell("NOT_RECORDED", "You hold no task, so this run is not proof of anything.");
-    for (const { check } of status ? runs : []) {
-      if (!requirements.some(({ name }) => name === check))
-        tell("NOT_REQUIRED", `${this.#task} does not require "${check}", so it has no part in the verdict.`);
-    }
-    return {
-      task: this.#task,
-      passed,
-      runs,
-      verdict: status?.verdict ?? null,
-      requirements,
-      next: status ? status.next : "vouch ready",
-      notices: this.#notices,
-    };
-  }
-}
-
-function describe({ check, shown }: Job, { id, result, log }: Execution): CheckRun {
-  const failed = result.exit_code !== 0 || result.outcome === "timed-out";
   return {
-    check: check.name,
-    id,
-    command: shown,
-    reused: false,
-    ...result,
-    reason: describeResult(result),
-    hint: hintFor(check, result),
-    excerpt: failed ? log.excerpt() : null,
+    task: status?.task ?? null,
+    passed,
+    runs,
+    verdict: status?.verdict ?? null,
+    requirements,
+    next: status ? status.next : "vouch ready",
+    notices,
   };
-}
-
-function hintFor({ name, rewrites }: Job["check"], { outcome }: RunResult): string | null {
-  const table = `[checks.${name}] in ${PROJECT_FILE}`;
-  if (outcome === "timed-out") return `If it needs longer, raise \`timeout\` under ${table}.`;
-  if (outcome !== "void") return null;
-  if (rewrites)
-    return "It changed files again on its second run. A check that rewrites must leave its own output alone.";
-  return `If the check writes these, add them to .gitignore. Or change ${table}, which during a task needs review: \`outputs\` for reports, \`rewrites = true\` for a formatter.`;
 }

@@ -14,6 +14,7 @@ export function renderChange(said: string) {
   return (task: TaskView, screen: Screen): Rendering => {
     const facts = said === "filed" && [
       task.checks.length > 0 && `checks: ${task.checks.join(", ")}`,
+      task.regression && "needs a regression test",
       task.waits_on.length > 0 && `waits on ${someOf(task.waits_on)}`,
       task.assignee && `for ${task.assignee}`,
     ];
@@ -36,6 +37,7 @@ export function renderStarted(task: TaskView, screen: Screen): Rendering {
     lines: [
       headline(task, "started", screen),
       ...(task.description ? indented(shortened(task.description, 3000, screen)) : []),
+      ...(task.regression ? ["  It needs a test that fails without your change."] : []),
       ...task.criteria.map((criterion) => `  Accept: ${criterion}`),
       ...(rejection ? [`  Rejected before by ${rejection.by}: ${rejection.message}`] : []),
     ],

@@ -1,9 +1,13 @@
+import type { CheckRun } from "../../checkout/runner/summary.ts";
+import { EXIT_STATUS_ONLY } from "../../core/concern.ts";
 import { formatDuration } from "../../core/duration.ts";
+import { describeTests } from "../../core/run-result.ts";
 import type { Requirement, RequirementState } from "../../core/verdict.ts";
 import type { Judgement } from "../../ledger/proof/judge.ts";
 import type { Output } from "../../vouch.ts";
 import type { Rendering, Screen } from "../command.ts";
 import { type Colour, indented } from "../terminal.ts";
+import { concernLines } from "./concerns.ts";
 import { joined, localTime, paintVerdict, shortened } from "./layout.ts";
 
 const MARKS: Record<RequirementState, [string, Colour]> = {
@@ -22,16 +26,21 @@ function mark(state: RequirementState, { paint }: Screen): string {
 
 const widest = (names: string[]) => Math.max(0, ...names.map((name) => name.length));
 
-/** `withRuns` adds the command and receipt behind each check. */
-export function requirementLines(requirements: readonly Requirement[], screen: Screen, withRuns = false): string[] {
+/** `inDetail` adds the command and receipt behind each check, and more of the lines that need review. */
+export function requirementLines(requirements: readonly Requirement[], screen: Screen, inDetail = false): string[] {
   if (requirements.length === 0) return ["  It has no checks or criteria, so nothing can verify it."];
   const width = widest(requirements.map(({ name }) => name));
-  return requirements.map(({ name, state, reason, run }) => {
+  return requirements.flatMap(({ name, state, reason, run, concerns, notices }) => {
     const source =
       run &&
-      (withRuns ? `${shortened(run.command, 200, screen)}, ${run.id}` : state === "failed" && `vouch show ${run.id}`);
-    const finding = joined([state, reason && shortened(reason, 600, screen)], ": ");
-    return `  ${mark(state, screen)} ${joined([name.padEnd(width), finding, source && screen.paint("dim", `(${source})`)])}`;
+      (inDetail ? `${shortened(run.command, 200, screen)}, ${run.id}` : state === "failed" && `vouch show ${run.id}`);
+    const finding = state === "passed" && run?.tests && !run.tests.failed ? describeTests(run.tests) : state;
+    const open = concerns.filter(({ approved_by }) => screen.full || approved_by === null);
+    return [
+      `  ${mark(state, screen)} ${joined([name.padEnd(width), joined([finding, reason && shortened(reason, 600, screen)], ": "), source && screen.paint("dim", `(${source})`)])}`,
+      ...concernLines(open, screen, inDetail ? 60 : 12),
+      ...notices.map(({ message }) => screen.paint("dim", `      ${message}`)),
+    ];
   });
 }
 
@@ -70,28 +79,42 @@ export function renderStatus(status: Output<"task_status">, screen: Screen): Ren
   };
 }
 
-export function renderRun({ runs, requirements, next }: Output<"run_checks">, screen: Screen): Rendering {
+/** `room` is for the failing output of all runs together, so that every check keeps its line. */
+export function runLines(runs: readonly CheckRun[], screen: Screen, room: number): string[] {
   const { paint } = screen;
   const width = widest(runs.map(({ check }) => check));
-  // The room for failing output is shared, so that every check keeps its line.
-  const room = 5000 / Math.max(1, runs.filter(({ excerpt }) => excerpt).length);
-  const lines = runs.flatMap(({ check, outcome, reason, reused, duration_ms, excerpt, hint, id }) => {
-    const state = outcome === "passed" ? "passed" : outcome === "void" ? "stale" : "failed";
-    const finding =
-      outcome === "passed" ? "passed" : outcome === "failed" || outcome === "void" ? `${outcome}: ${reason}` : reason;
+  const share = room / Math.max(1, runs.filter(({ excerpt }) => excerpt).length);
+  return runs.flatMap((run) => {
+    const { check, outcome, reused, duration_ms, excerpt, hint, id } = run;
+    const state =
+      outcome === "passed" ? "passed" : outcome === "void" ? "stale" : outcome === "unavailable" ? outcome : "failed";
     return [
-      `${mark(state, screen)} ${joined([check.padEnd(width), finding, paint("dim", reused ? "reused, nothing changed" : formatDuration(duration_ms))])}`,
-      ...(excerpt ? indented(shortened(excerpt, room, screen), "    ") : []),
+      `${mark(state, screen)} ${joined([check.padEnd(width), findingOf(run), paint("dim", reused ? "reused, nothing changed" : formatDuration(duration_ms))])}`,
+      ...(excerpt ? indented(shortened(excerpt, share, screen), "    ") : []),
       ...(excerpt && id ? [paint("dim", `  Whole log: vouch show ${id}`)] : []),
       ...(hint ? [`  ${hint}`] : []),
     ];
   });
-  // What the runs' own lines do not tell: checks that were not run, and passes that do not count.
+}
+
+function findingOf({ outcome, reason, tests, concerns }: CheckRun): string {
+  if (outcome === "void" || (outcome === "failed" && !tests?.failed)) return `${outcome}: ${reason}`;
+  if (reason !== null) return reason;
+  if (tests) return describeTests(tests);
+  return concerns.some(({ message }) => message.startsWith(EXIT_STATUS_ONLY)) ? EXIT_STATUS_ONLY : "passed";
+}
+
+export function renderRun({ runs, requirements, next }: Output<"run_checks">, screen: Screen): Rendering {
+  // What the runs' own lines do not tell: checks that were not run, and passes that do not count yet.
   const untold = requirements.filter(
     ({ name, state }) => state !== "passed" && !runs.some((run) => run.check === name && run.outcome !== "passed"),
   );
-  return {
-    lines: [...lines, ...(untold.length > 0 ? requirementLines(untold, screen).map((line) => line.slice(2)) : [])],
-    next,
-  };
+  const rest =
+    untold.length > 0
+      ? requirementLines(
+          untold.map((requirement) => ({ ...requirement, notices: [] })),
+          screen,
+        )
+      : [];
+  return { lines: [...runLines(runs, screen, 5000), ...rest.map((line) => line.replace("  ", ""))], next };
 }

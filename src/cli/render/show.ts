@@ -32,13 +32,13 @@ function renderRunLog(run: RunView, { paint, full }: Screen): Rendering {
     ? `${describeResult(run.result) ?? "passed"}, ${formatDuration(run.result.duration_ms)}`
     : "not finished";
   const heading = [
-    `${paint("bold", run.id)}  ${run.check} on ${run.task}, by ${run.by}, ${localTime(run.at)}: ${ending}`,
+    `${paint("bold", run.id)}  ${run.check} ${run.task ? `on ${run.task}` : "in a recheck"}, by ${run.by}, ${localTime(run.at)}: ${ending}`,
     `$ ${run.command}`,
   ];
   const log = indented(run.log);
   const start = full ? 0 : log.length - countFitting(log.toReversed(), LONG_TEXT);
   const cut = start > 0 ? [paint("dim", `… ${plural(start, "earlier line")}: vouch show ${run.id} --full`)] : [];
-  return { lines: [...heading, ...cut, ...log.slice(start)], next: `vouch status ${run.task}` };
+  return { lines: [...heading, ...cut, ...log.slice(start)], next: run.task && `vouch status ${run.task}` };
 }
 
 /** Label and value, for each value that there is. */
@@ -56,7 +56,13 @@ function renderTask(task: TaskStory, screen: Screen): Rendering {
     joined([paint("bold", task.id), task.title, paintVerdict(task.verdict, screen)]),
     ...facts(
       [
-        ["status", joined([task.status + (task.archived ? ", archived" : ""), task.reason], ": ")],
+        [
+          "status",
+          joined(
+            [joined([task.status, task.regressed && "regressed", task.archived && "archived"], ", "), task.reason],
+            ": ",
+          ),
+        ],
         ["priority", `P${task.priority}`],
         ["holder", task.holder && joined([task.holder, ...task.co_claimants], ", ")],
         ["assignee", task.assignee && `${task.assignee}${task.accepted ? " (accepted)" : ""}`],

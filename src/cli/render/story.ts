@@ -56,6 +56,8 @@ function tell(entry: StoryEntry, screen: Screen): string {
         `approved ${entry.requirements.join(", ") || "it"}${entry.own_work ? " (own work)" : ""}`,
         entry.message,
       );
+    case "rechecked":
+      return because(`rechecked it${entry.clean ? " on its own content" : ""}, ${entry.outcome}`, entry.reason);
     case "finished":
       return `moved it to done, ${entry.verdict}`;
     case "configured":

@@ -1,4 +1,5 @@
 import { actorKey, actorName } from "../../core/caller.ts";
+import type { Concern } from "../../core/concern.ts";
 import { decidingReceipt, type Inputs } from "../../core/receipt.ts";
 import type { Requirement } from "../../core/verdict.ts";
 import { insert } from "../../store/store.ts";
@@ -6,13 +7,12 @@ import { everHeld } from "../access/permissions.ts";
 import type { Context } from "../context.ts";
 import type { Handoff } from "../tasks/handoff-record.ts";
 import type { Task } from "../tasks/task.ts";
+import { summarizeConcerns } from "./check.ts";
 
 // An approval is a receipt whose inputs are what was put up for review, so no other change disturbs it.
 
-/** A criterion goes by its words, since dropping another one renumbers it. */
-function inputsOf({ kind, name, subject }: Requirement): Inputs {
-  return kind === "criterion" ? { [`criterion:${subject}`]: "accepted" } : { [`check:${name}`]: subject ?? "" };
-}
+const inputsOf = (concerns: readonly Concern[]): Inputs =>
+  Object.fromEntries(concerns.map(({ id }) => [id, "approved"]));
 
 export interface ReviewDecision {
   decision: "approved" | "rejected";
@@ -42,7 +42,7 @@ export async function saveReview(
     decision,
     own_work: ownWork ? 1 : 0,
     note: message,
-    inputs: JSON.stringify(Object.assign({}, ...accepted.map(inputsOf))),
+    inputs: JSON.stringify(inputsOf(accepted.flatMap(({ concerns }) => concerns))),
     at: now,
   });
   return ownWork;
@@ -55,10 +55,19 @@ export async function applyApprovals({ db }: Context, task: Task, requirements: 
   const approvals = reviews
     .slice(reviews.findLastIndex(({ decision }) => decision === "rejected") + 1)
     .map((review) => ({ ...review, inputs: JSON.parse(review.inputs) as Inputs }));
+  const settle = (concern: Concern): Concern => {
+    const approval = decidingReceipt(approvals, inputsOf([concern]));
+    return {
+      ...concern,
+      approved_by: approval ? `${actorName(approval.actor)}${approval.own_work ? ", own work" : ""}` : null,
+    };
+  };
   return requirements.map((requirement) => {
-    const approval = requirement.state === "needs-review" && decidingReceipt(approvals, inputsOf(requirement));
-    if (!approval) return requirement;
-    const by = `approved by ${actorName(approval.actor)}${approval.own_work ? ", own work" : ""}`;
-    return { ...requirement, state: "passed", reason: `${requirement.reason} (${by})`, next: null };
+    if (requirement.state !== "needs-review") return requirement;
+    const concerns = requirement.concerns.map(settle);
+    const open = concerns.filter(({ approved_by }) => approved_by === null);
+    if (open.length > 0) return { ...requirement, concerns, reason: summarizeConcerns(open) };
+    const reason = `${summarizeConcerns(concerns)} (approved by ${concerns.at(-1)?.approved_by})`;
+    return { ...requirement, concerns, state: "passed", reason, next: null };
   });
 }

@@ -1,111 +1,190 @@
+import { type Concern, describeConcern, plainConcern } from "../../core/concern.ts";
 import { formatDuration } from "../../core/duration.ts";
-import type { Declaration, MeasuredCheck, RunOutcome, UnmeasuredCheck } from "../../core/measurement.ts";
+import type { Declaration, MeasuredCheck, RunOutcome, RunResult, UnmeasuredCheck } from "../../core/measurement.ts";
+import type { Notice } from "../../core/operation.ts";
 import { decidingReceipt, freshness, movedInputs } from "../../core/receipt.ts";
 import { runRef } from "../../core/refs.ts";
 import { describeResult } from "../../core/run-result.ts";
+import { REGRESSION_CHECK } from "../../core/task.ts";
 import { someOf, unique } from "../../core/text.ts";
 import type { Requirement, RequirementState } from "../../core/verdict.ts";
-import type { Pin } from "../tasks/task.ts";
+import type { Task } from "../tasks/task.ts";
 import type { Run } from "./runs.ts";
 
 /** All that decides the state of one check. */
 export interface CheckEvidence {
+  task: Task;
   name: string;
   /** This task's runs of this check, oldest first. */
   runs: readonly Run[];
-  pin: Pin | undefined;
   /** Undefined where no checkout was at hand. */
   measured: MeasuredCheck | UnmeasuredCheck | undefined;
   strict: boolean;
   now: number;
-  commands: { run(check: string, declared: boolean): string; approve: string };
+  /** The command that runs it, with or without a command of its own. */
+  runCommand(declared: boolean): string;
 }
 
 /** A hang or a crash is the check's own doing, so it fails. An interruption says nothing about the code. */
 const STATE_OF: Record<RunOutcome, RequirementState> = {
   passed: "passed",
   failed: "failed",
+  empty: "failed",
   "timed-out": "failed",
   killed: "failed",
   interrupted: "unavailable",
+  unavailable: "unavailable",
   void: "stale",
 };
 
-export function judgeCheck(evidence: CheckEvidence): Requirement {
-  const { name, runs, pin, measured, commands } = evidence;
-  const declarations = [pin?.declaration, measured && "inputs" in measured ? measured.declaration : undefined];
-  const declared =
-    declarations.some((known) => known?.fields.run !== undefined) || declarations.every((known) => known === undefined);
-  const requirement = (
-    state: RequirementState,
-    reason: string | null,
-    run?: Run,
-    more?: Partial<Requirement>,
-  ): Requirement => ({
-    name,
-    kind: "check",
-    state,
-    reason,
-    changed: [],
-    next: state === "passed" ? null : commands.run(name, declared),
-    run: run ? cite(run) : null,
-    subject: null,
-    ...more,
-  });
+const pinOf = (task: Task, check: string) => task.pins.find(({ name }) => name === check)?.declaration;
 
-  if (measured && "problem" in measured) return requirement("unavailable", `${measured.problem} ${measured.fix}`);
+function unjudged(name: string, state: RequirementState, reason: string | null): Requirement {
+  return { name, kind: "check", state, reason, changed: [], next: null, run: null, concerns: [], notices: [] };
+}
+
+export function judgeCheck(evidence: CheckEvidence): Requirement {
+  const { task, name, measured } = evidence;
+  const declarations = [pinOf(task, name), measured && "inputs" in measured ? measured.declaration : undefined];
+  const declared =
+    name === REGRESSION_CHECK ||
+    declarations.some((known) => known?.fields.run !== undefined) ||
+    declarations.every((known) => known === undefined);
+  const requirement = weigh(evidence, declared);
+  return requirement.state === "passed"
+    ? requirement
+    : { ...requirement, next: requirement.next ?? evidence.runCommand(declared) };
+}
+
+function weigh({ task, name, runs, measured, strict, now }: CheckEvidence, declared: boolean): Requirement {
+  if (measured && "problem" in measured) return unjudged(name, "unavailable", `${measured.problem} ${measured.fix}`);
   const latest = runs.at(-1);
   if (!latest)
-    return requirement("missing", declared ? "not run yet" : "not run yet, and vouch.toml gives it no command");
-  if (!measured) return requirement("unavailable", "no checkout is at hand to compare its run with");
+    return unjudged(name, "missing", declared ? "not run yet" : "not run yet, and vouch.toml gives it no command");
+  if (!measured) return unjudged(name, "unavailable", "no checkout is at hand to compare its run with");
 
   // Runs are compared by content first, so that under strict binding a failure cannot be shed by moving HEAD.
   const { declaration, source, head = "", index = "" } = measured.inputs;
   const content = { declaration, source };
   const run = decidingReceipt(runs, content);
-  if (!run) return requirement("stale", ...whyStale(latest, measured));
-  if (!run.result) return requirement("unavailable", "its latest run has not finished", run);
-  if (run.result.outcome !== "passed") {
-    return requirement(STATE_OF[run.result.outcome], describeResult(run.result), run, {
-      changed: run.result.changes?.paths ?? [],
-    });
-  }
+  if (!run) return stale(name, latest, measured);
+  if (!run.result)
+    return { ...unjudged(name, "unavailable", "its latest run has not finished"), run: cite(runRef(run.id), run) };
 
-  const fresh = freshness(run, evidence.strict ? { head, index } : {}, evidence.now, measured.max_age_ms);
-  if (!fresh.fresh) {
-    const moved = fresh.moved.map((input) => (input === "head" ? "HEAD" : "the index")).join(" and ");
-    const tooOld = `the run is older than its max_age of ${formatDuration(measured.max_age_ms ?? 0)}`;
-    return requirement("stale", moved ? `${moved} changed since the run` : tooOld, run);
-  }
-  if (pin?.declaration?.version !== measured.declaration?.version) {
-    const reason = `its declaration changed since the task started: ${differences(pin?.declaration ?? null, measured.declaration)}`;
-    return requirement("needs-review", reason, run, {
-      next: commands.approve,
-      subject: measured.declaration?.version ?? run.command,
-    });
-  }
-  return requirement("passed", null, run);
+  const judged = judgeRun(task, {
+    check: name,
+    run: runRef(run.id),
+    command: run.command,
+    declaration: measured.declaration,
+    result: run.result,
+  });
+  if (run.result.outcome !== "passed") return judged;
+  const fresh = freshness(run, strict ? { head, index } : {}, now, measured.max_age_ms);
+  if (fresh.fresh)
+    return {
+      ...judged,
+      notices: noticesOn(
+        task,
+        run,
+        runs.filter((other) => movedInputs(other, content).length === 0),
+      ),
+    };
+  const moved = fresh.moved.map((input) => (input === "head" ? "HEAD" : "the index")).join(" and ");
+  const tooOld = `the run is older than its max_age of ${formatDuration(measured.max_age_ms ?? 0)}`;
+  return { ...unjudged(name, "stale", moved ? `${moved} changed since the run` : tooOld), run: judged.run };
 }
 
-function cite({ id, command, result }: Run): Requirement["run"] {
-  return { id: runRef(id), command, duration_ms: result?.duration_ms ?? null, passed: result?.outcome === "passed" };
+export interface FinishedRun {
+  check: string;
+  run: string;
+  command: string;
+  declaration: Declaration | null;
+  result: RunResult;
 }
 
-function whyStale(run: Run, { inputs, changes }: MeasuredCheck): [string, Run, Partial<Requirement>] {
-  if (run.result?.outcome === "void")
-    return [describeResult(run.result) ?? "", run, { changed: run.result.changes?.paths ?? [] }];
+/** What one finished run says, given that it speaks for the content in question. */
+export function judgeRun(task: Task, finished: FinishedRun): Requirement {
+  const { check, result } = finished;
+  const run = cite(finished.run, finished);
+  const plain = {
+    ...unjudged(check, STATE_OF[result.outcome], describeResult(result)),
+    run,
+    changed: result.changes?.paths ?? [],
+  };
+  const concerns =
+    result.outcome === "passed"
+      ? [...changedDeclaration(check, pinOf(task, check) ?? null, finished.declaration), ...result.concerns]
+      : [];
+  if (concerns.length === 0) return plain;
+  return {
+    ...plain,
+    state: "needs-review",
+    reason: summarizeConcerns(concerns),
+    next: `vouch approve ${task.ref}`,
+    concerns,
+  };
+}
+
+export function summarizeConcerns(concerns: readonly Concern[]): string {
+  return someOf(concerns.map(describeConcern), concerns.length, 1);
+}
+
+function cite(id: string, { command, result }: Pick<Run, "command" | "result">): Requirement["run"] {
+  return {
+    id,
+    command,
+    duration_ms: result?.duration_ms ?? null,
+    passed: result?.outcome === "passed",
+    tests: result?.tests ?? null,
+  };
+}
+
+function stale(name: string, run: Run, { inputs, changes }: MeasuredCheck): Requirement {
+  const because = (reason: string | null, changed: string[] = []) => ({
+    ...unjudged(name, "stale", reason),
+    run: cite(runRef(run.id), run),
+    changed,
+  });
+  if (run.result?.outcome === "void") return because(describeResult(run.result), run.result.changes?.paths);
   const moved = movedInputs(run, { declaration: inputs.declaration, source: inputs.source });
   const known = moved.includes("source") && changes?.since === run.inputs.source ? changes : null;
   const what = moved.map((input) =>
     input === "declaration" ? "its declaration" : known ? someOf(known.paths, known.total) : "the source",
   );
-  return [`${what.join(" and ")} changed since the run`, run, { changed: known?.paths ?? [] }];
+  return because(`${what.join(" and ")} changed since the run`, known?.paths);
 }
 
-function differences(pinned: Declaration | null, current: Declaration | null): string {
+function changedDeclaration(check: string, pinned: Declaration | null, current: Declaration | null): Concern[] {
+  if (pinned?.version === current?.version) return [];
   const [from, to] = [pinned?.fields ?? {}, current?.fields ?? {}];
   const changed = unique([...Object.keys(from), ...Object.keys(to)]).filter((key) => from[key] !== to[key]);
-  return (
-    changed.map((key) => `${key} was ${from[key] ?? "unset"}, is ${to[key] ?? "unset"}`).join("; ") || "a masked value"
-  );
+  const how =
+    changed.map((key) => `${key} was ${from[key] ?? "unset"}, is ${to[key] ?? "unset"}`).join("; ") || "a masked value";
+  return [
+    plainConcern(`declaration:${check}:${current?.version}`, `its declaration changed since the task started: ${how}`),
+  ];
+}
+
+/** What does not stop a pass from counting, but a reader should know. */
+function noticesOn({ baseline }: Task, run: Run, onSameContent: readonly Run[]): Notice[] {
+  const failure = onSameContent.findLast(({ result }) => result && STATE_OF[result.outcome] === "failed");
+  const edited = run.result?.tests && run.check !== REGRESSION_CHECK ? (baseline?.uncommitted_tests ?? []) : [];
+  return [
+    ...(failure
+      ? [
+          {
+            code: "FLAKY",
+            message: `${run.check} passed after it had failed on the same content (${runRef(failure.id)}).`,
+          },
+        ]
+      : []),
+    ...(edited.length > 0 ? [uncommittedTestsNotice(edited)] : []),
+  ];
+}
+
+export function uncommittedTestsNotice(paths: readonly string[]): Notice {
+  return {
+    code: "UNCOMMITTED_TESTS",
+    message: `Tests had uncommitted edits when the task started, which were not reviewed: ${someOf(paths)}.`,
+  };
 }

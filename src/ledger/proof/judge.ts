@@ -1,11 +1,12 @@
+import { plainConcern } from "../../core/concern.ts";
 import { isoTime } from "../../core/duration.ts";
 import type { Measurement, Place } from "../../core/measurement.ts";
-import { isHandedOff } from "../../core/task.ts";
+import { isHandedOff, REGRESSION_CHECK } from "../../core/task.ts";
 import { type Requirement, type Verdict, verdictOf } from "../../core/verdict.ts";
 import type { Context } from "../context.ts";
 import { heldTasks } from "../tasks/claims.ts";
-import { latestHandoff } from "../tasks/handoff-record.ts";
-import type { Task } from "../tasks/task.ts";
+import { type Handoff, latestHandoff } from "../tasks/handoff-record.ts";
+import { requiredChecks, type Task } from "../tasks/task.ts";
 import { applyApprovals } from "./approvals.ts";
 import { judgeCheck } from "./check.ts";
 import { runsOf } from "./runs.ts";
@@ -20,10 +21,10 @@ export interface Judgement {
 }
 
 /** The verdict of a task whose checks have no run that counts. */
-export function verdictBeforeProof({ checks, criteria }: Pick<Task, "checks" | "criteria">): Verdict {
+export function verdictBeforeProof(task: Pick<Task, "checks" | "criteria" | "regression">): Verdict {
   return verdictOf([
-    ...(checks ?? []).map(() => ({ state: "missing" as const })),
-    ...criteria.map(() => ({ state: "needs-review" as const })),
+    ...requiredChecks(task).map(() => ({ state: "missing" as const })),
+    ...task.criteria.map(() => ({ state: "needs-review" as const })),
   ]);
 }
 
@@ -43,10 +44,7 @@ export async function judge(context: Context, task: Task, measurement: Measureme
   });
   const handoff = isHandedOff(task.status) && (await latestHandoff(context, task));
   if (handoff) {
-    const reopen = `vouch reject ${task.ref} --reason "…"`;
-    const frozen = handoff.requirements.map((was) =>
-      was.state === "passed" || was.state === "needs-review" ? was : { ...was, next: reopen },
-    );
+    const frozen = sinceHandoff(task, handoff).map((was) => ({ ...was, next: wayForward(task, was) }));
     return from("handoff", handoff.code, handoff.at, await applyApprovals(context, task, frozen), handoff.not_covered);
   }
   if (!measurement && task.report) {
@@ -67,6 +65,21 @@ export async function judge(context: Context, task: Task, measurement: Measureme
   );
 }
 
+/** The handoff's requirements, as rechecks have left them. */
+export function sinceHandoff(task: Task, handoff: Handoff): Requirement[] {
+  return handoff.requirements.map(
+    (was) => task.rechecks?.find(({ requirement }) => requirement.name === was.name)?.requirement ?? was,
+  );
+}
+
+/** For a task that has been handed off, and can have no more runs of its own. */
+function wayForward(task: Task, { state, name, next }: Requirement): string | null {
+  if (state === "passed" || state === "needs-review") return next;
+  const isDeclared = task.pins.some((pin) => pin.name === name && pin.declaration?.fields.run !== undefined);
+  const isClean = task.rechecks?.some(({ requirement, clean }) => clean && requirement.name === name);
+  return isDeclared ? `vouch recheck ${task.ref}${isClean ? " --clean" : ""}` : `vouch reject ${task.ref} --reason "…"`;
+}
+
 /** The task's requirements against one checkout. Without one, no run can count. */
 export async function judgeCheckout(
   context: Context,
@@ -76,18 +89,20 @@ export async function judgeCheckout(
   const runs = await runsOf(context, task);
   const approve = `vouch approve ${task.ref}`;
   const flag = task.claims.length > 0 ? await taskFlag(context, task) : undefined;
-  const run = (check: string, declared: boolean) =>
-    flag === undefined ? `vouch start ${task.ref}` : `vouch run ${check}${flag}${declared ? "" : " -- COMMAND"}`;
+  const runCommand = (check: string, declared: boolean) => {
+    if (flag === undefined) return `vouch start ${task.ref}`;
+    return `vouch run ${check === REGRESSION_CHECK ? "--against-start" : check}${flag}${declared ? "" : " -- COMMAND"}`;
+  };
 
-  const checks = (task.checks ?? []).map((name) =>
+  const checks = requiredChecks(task).map((name) =>
     judgeCheck({
+      task,
       name,
       runs: runs.filter(({ check }) => check === name),
-      pin: task.pins.find((pin) => pin.name === name),
       measured: measurement?.checks.find((check) => check.name === name),
       strict: context.settings["proof.binding"] === "strict",
       now: context.now,
-      commands: { run, approve },
+      runCommand: (declared) => runCommand(name, declared),
     }),
   );
   const criteria = task.criteria.map(
@@ -99,7 +114,9 @@ export async function judgeCheckout(
       changed: [],
       next: approve,
       run: null,
-      subject: text,
+      // It goes by its words, since dropping another criterion renumbers it.
+      concerns: [plainConcern(`criterion:${text}`, text)],
+      notices: [],
     }),
   );
   return applyApprovals(context, task, [...checks, ...criteria]);

@@ -3,14 +3,14 @@ import { actorKey, actorName } from "../../core/caller.ts";
 import { isoTime } from "../../core/duration.ts";
 import { VouchError } from "../../core/errors.ts";
 import { checkName, name } from "../../core/fields.ts";
-import type { RunInputs, RunResult } from "../../core/measurement.ts";
+import type { RunEvidence, RunInputs, RunResult } from "../../core/measurement.ts";
 import type { Receipt } from "../../core/receipt.ts";
 import { parseRef, runRef, taskRef } from "../../core/refs.ts";
 import { insert, type Row } from "../../store/store.ts";
 import { type Context, defineOperation } from "../context.ts";
 import { recordEvent } from "../events.ts";
 import { requireClaim } from "../tasks/claims.ts";
-import { loadTask, requireStatus, saveTask, type Task } from "../tasks/task.ts";
+import { loadTask, requiredChecks, requireStatus, saveTask, type Task } from "../tasks/task.ts";
 
 /** The receipt of a command run. */
 export interface Run extends Receipt {
@@ -23,7 +23,8 @@ export interface Run extends Receipt {
 
 export interface RunView {
   id: string;
-  task: string;
+  /** Null for the run of a recheck. */
+  task: string | null;
   check: string;
   command: string;
   by: string;
@@ -32,6 +33,7 @@ export interface RunView {
   /** Null while it runs, or if its runner died. */
   result: RunResult | null;
   log: string;
+  tests: RunEvidence["tests"];
 }
 
 function toRun({ id, check_name, command, inputs, result, started_at }: Row<"runs">): Run {
@@ -61,12 +63,39 @@ async function loadRun({ db }: Context, id: number): Promise<Row<"runs">> {
 export async function viewRun(context: Context, id: number): Promise<RunView> {
   const row = await loadRun(context, id);
   const { check, command, inputs, result, at } = toRun(row);
-  const kept = await context.db.selectFrom("run_logs").select("log").where("run_id", "=", id).executeTakeFirst();
-  const [task, by] = [taskRef(row.task_id), actorName(row.actor)];
-  return { id: runRef(id), task, check, command, by, at: isoTime(at), inputs, result, log: kept?.log ?? "" };
+  const kept = await context.db
+    .selectFrom("run_logs")
+    .select(["log", "tests"])
+    .where("run_id", "=", id)
+    .executeTakeFirst();
+  const [task, by] = [row.task_id === null ? null : taskRef(row.task_id), actorName(row.actor)];
+  return {
+    id: runRef(id),
+    task,
+    check,
+    command,
+    by,
+    at: isoTime(at),
+    inputs,
+    result,
+    log: kept?.log ?? "",
+    tests: JSON.parse(kept?.tests ?? "[]"),
+  };
 }
 
-function required<Measured>(measured: Measured | undefined): Measured {
+export async function saveEvidence({ db }: Context, id: number, { result, log, tests }: RunEvidence): Promise<void> {
+  await db
+    .updateTable("runs")
+    .set({ result: JSON.stringify(result) })
+    .where("id", "=", id)
+    .execute();
+  await db
+    .insertInto("run_logs")
+    .values({ run_id: id, log, tests: JSON.stringify(tests) })
+    .execute();
+}
+
+export function required<Measured>(measured: Measured | undefined): Measured {
   if (measured !== undefined) return measured;
   throw new VouchError("not_allowed", "Only Vouch's own runner reports a run.", "Run the check with: vouch run");
 }
@@ -91,7 +120,7 @@ export const beginRun = defineOperation({
     };
     const id = runRef(await insert(db, "runs", run));
     await recordEvent(context, task.id, { type: "run_began", run: id, check });
-    if (task.checks?.includes(check)) await saveTask(context, task, { report: null, verdict: "unverified" });
+    if (requiredChecks(task).includes(check)) await saveTask(context, task, { report: null, verdict: "unverified" });
     return { id };
   },
 });
@@ -100,8 +129,8 @@ export const finishRun = defineOperation({
   summary: "Record how a run ended",
   effect: "write",
   input: () => z.strictObject({ run: name() }),
-  async handler(context, input, measured: { result: RunResult; log: string } | undefined) {
-    const { result, log } = required(measured);
+  async handler(context, input, measured: RunEvidence | undefined) {
+    const evidence = required(measured);
     const run = await loadRun(context, parseRef(input.run).id);
     if (run.result !== null || run.actor !== actorKey(context.caller)) {
       throw new VouchError(
@@ -110,17 +139,12 @@ export const finishRun = defineOperation({
         "Run the check with: vouch run",
       );
     }
-    await context.db
-      .updateTable("runs")
-      .set({ result: JSON.stringify(result) })
-      .where("id", "=", run.id)
-      .execute();
-    await context.db.insertInto("run_logs").values({ run_id: run.id, log }).execute();
+    await saveEvidence(context, run.id, evidence);
     await recordEvent(context, run.task_id, {
       type: "ran",
       run: runRef(run.id),
       check: run.check_name,
-      outcome: result.outcome,
+      outcome: evidence.result.outcome,
     });
     return {};
   },

@@ -1,11 +1,11 @@
 import * as z from "zod/mini";
 import { heldTaskId, optional } from "../../core/fields.ts";
-import type { Measurement, Place } from "../../core/measurement.ts";
+import type { Baseline, Measurement, Place } from "../../core/measurement.ts";
 import { CLOSED_STATUSES, isHandedOff, type TaskStatus } from "../../core/task.ts";
 import type { Requirement } from "../../core/verdict.ts";
 import { type Context, defineOperation } from "../context.ts";
 import { namedOrHeldTask, notHolder, ownClaim, renewalInterval } from "../tasks/claims.ts";
-import { encodeTask, requireStatus, type Task } from "../tasks/task.ts";
+import { encodeTask, requiredChecks, requireStatus, type Task } from "../tasks/task.ts";
 import { type Judgement, judge, taskFlag } from "./judge.ts";
 import { runsOf } from "./runs.ts";
 
@@ -78,8 +78,7 @@ export interface ProofPlan {
   handed_off: boolean;
   /** Where the task's work is, if it is somewhere. */
   place: Place | null;
-  /** The commit that keeps the content of the task's first start. */
-  baseline: string | null;
+  baseline: Baseline | null;
   renew_every_ms: number;
 }
 
@@ -99,7 +98,7 @@ export const proofPlan = defineOperation({
     const { machine, worktree } = task.claims.find((claim) => claim.worktree !== null) ?? task.report?.place ?? {};
     return {
       task: task.ref,
-      checks: (task.checks ?? []).map((name) => ({
+      checks: requiredChecks(task).map((name) => ({
         name,
         last_source: lastSource(name),
         has_command: task.pins.some((pin) => pin.name === name && pin.declaration?.fields.run !== undefined),
@@ -108,7 +107,7 @@ export const proofPlan = defineOperation({
       held,
       handed_off: isHandedOff(task.status),
       place: machine && worktree ? { machine, worktree } : null,
-      baseline: task.baseline?.commit ?? null,
+      baseline: task.baseline,
       renew_every_ms: renewalInterval(context),
     };
   },

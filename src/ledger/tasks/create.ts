@@ -30,6 +30,7 @@ export const createTask = defineOperation({
     // Where the project declares none yet, the first start settles which checks the task takes.
     const checks = input.checks ? unique(input.checks) : defaultChecks(project);
     const criteria = unique(input.criteria ?? []);
+    const regression = input.regression ? 1 : 0;
     const parent = input.parent === undefined || input.parent === "none" ? null : await loadTask(context, input.parent);
     const after = [];
     for (const ref of input.after ?? []) after.push(await loadTask(context, ref));
@@ -46,7 +47,8 @@ export const createTask = defineOperation({
       checks: checks && JSON.stringify(checks),
       criteria: JSON.stringify(criteria),
       pins: JSON.stringify(withPins({ pins: [], started_at: null }, checks, project)),
-      verdict: verdictBeforeProof({ checks, criteria }),
+      regression,
+      verdict: verdictBeforeProof({ checks, criteria, regression }),
       revision: 1,
       created_at: context.now,
       updated_at: context.now,

@@ -50,6 +50,7 @@ const EDITABLE = [
   "assignee",
   "checks",
   "criteria",
+  "regression",
   "co_claimants",
 ] as const satisfies (keyof TaskView)[];
 
@@ -162,9 +163,10 @@ async function requirementChanges(
   edit: Edit,
   project: ProjectChecks | undefined,
 ): Promise<TaskChanges> {
-  if (!edit.checks && !edit.drop_checks && !edit.criteria && !edit.drop_criteria) return {};
+  if (!edit.checks && !edit.drop_checks && !edit.criteria && !edit.drop_criteria && edit.regression === undefined)
+    return {};
   requireStatus(task, ["triage", "todo", "doing", "blocked", "failed"], "given other requirements");
-  if (edit.drop_checks || edit.drop_criteria) await requireMayLowerBar(context, task);
+  if (edit.drop_checks || edit.drop_criteria || edit.regression === false) await requireMayLowerBar(context, task);
 
   const byNumber = (text: string) => (task.criteria.includes(text) ? text : (task.criteria[Number(text) - 1] ?? text));
   const criteria = revised(task, "criterion", task.criteria, edit.criteria, edit.drop_criteria?.map(byNumber));
@@ -173,5 +175,13 @@ async function requirementChanges(
     edit.checks || edit.drop_checks ? revised(task, "check", current, edit.checks, edit.drop_checks) : task.checks;
   noteUndeclared(context, edit.checks ?? [], project);
   const pins = withPins(task, checks, project);
-  return { checks, criteria, pins, report: null, verdict: verdictBeforeProof({ checks, criteria }) };
+  const regression = (edit.regression ?? task.regression) ? 1 : 0;
+  return {
+    checks,
+    criteria,
+    regression,
+    pins,
+    report: null,
+    verdict: verdictBeforeProof({ checks, criteria, regression }),
+  };
 }

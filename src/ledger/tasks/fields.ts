@@ -2,6 +2,7 @@ import * as z from "zod/mini";
 import { checkName, filled, line, listOf, name, optional, text } from "../../core/fields.ts";
 import { LIMITS } from "../../core/limits.ts";
 import type { DeclaredCheck } from "../../core/measurement.ts";
+import { REGRESSION_CHECK } from "../../core/task.ts";
 import { didYouMean } from "../../core/text.ts";
 import type { Context } from "../context.ts";
 import type { Pin, Task } from "./task.ts";
@@ -21,7 +22,14 @@ export const taskFields = () => ({
   after: optional(listOf(name()), "Tasks that must be done first"),
   parent: optional(name(), "The task that this is a subtask of, or `none`"),
   assignee: optional(name(), "Who should do it, or `open` for anyone"),
-  checks: optional(listOf(checkName(), LIMITS.checks), "Checks that must pass"),
+  checks: optional(
+    listOf(
+      checkName().check(z.refine((name) => name !== REGRESSION_CHECK, "is required with `regression`, not by name")),
+      LIMITS.checks,
+    ),
+    "Checks that must pass",
+  ),
+  regression: optional(z.boolean(), "Require tests that fail without the task's change"),
   criteria: optional(listOf(line()), "Criteria in plain words, which a reviewer settles"),
 });
 

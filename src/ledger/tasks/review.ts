@@ -78,6 +78,7 @@ export const rejectHandoff = defineOperation({
     const reopened = await saveTask(context, task, {
       status: "todo",
       finished_at: null,
+      rechecks: null,
       verdict: verdictBeforeProof(task),
     });
     await recountDependents(context, task);

@@ -1,10 +1,11 @@
 import * as z from "zod/mini";
 import { VouchError } from "../../core/errors.ts";
 import { listOf, name, optional } from "../../core/fields.ts";
-import type { KeptContent } from "../../core/measurement.ts";
+import type { Baseline } from "../../core/measurement.ts";
 import { someOf, unique } from "../../core/text.ts";
 import { type Context, defineOperation } from "../context.ts";
 import { recordEvent } from "../events.ts";
+import { uncommittedTestsNotice } from "../proof/check.ts";
 import { verdictBeforeProof } from "../proof/judge.ts";
 import { notify, notifyHolders } from "../talk/inbox.ts";
 import { addClaim, endClaims, heldByAnother, ownClaim, useClaim } from "./claims.ts";
@@ -16,7 +17,7 @@ import { viewTask } from "./view.ts";
 
 /** The caller's checkout at the moment of a start. */
 export interface StartFacts extends ProjectChecks {
-  baseline?: KeptContent;
+  baseline?: Baseline;
 }
 
 export const claimNext = defineOperation({
@@ -122,6 +123,8 @@ function pinnedAtStart(context: Context, task: Task, facts: StartFacts | undefin
       `This checkout's vouch.toml lacks ${someOf(lacking.map(({ name }) => name))}. Bring the project's vouch.toml here.`,
     );
   }
+  const edited = task.baseline === null && checks?.length ? facts?.baseline?.uncommitted_tests : undefined;
+  if (edited?.length) context.tell(uncommittedTestsNotice(edited).code, uncommittedTestsNotice(edited).message);
   return {
     checks,
     pins,
@@ -129,6 +132,6 @@ function pinnedAtStart(context: Context, task: Task, facts: StartFacts | undefin
     started_at: task.started_at ?? context.now,
     // What was reported spoke of the last holder's checkout.
     report: null,
-    verdict: verdictBeforeProof({ checks, criteria: task.criteria }),
+    verdict: verdictBeforeProof({ ...task, checks }),
   };
 }

@@ -1,8 +1,8 @@
 import type { Updateable } from "kysely";
 import { VouchError } from "../../core/errors.ts";
-import type { Declaration, KeptContent, Place } from "../../core/measurement.ts";
+import type { Baseline, Declaration, Place } from "../../core/measurement.ts";
 import { parseTaskId, taskRef } from "../../core/refs.ts";
-import type { TaskStatus } from "../../core/task.ts";
+import { REGRESSION_CHECK, type TaskStatus } from "../../core/task.ts";
 import type { Requirement } from "../../core/verdict.ts";
 import type { Tables } from "../../store/schema.ts";
 import type { Row } from "../../store/store.ts";
@@ -28,11 +28,13 @@ interface JsonFields {
   checks: string[] | null;
   criteria: string[];
   pins: Pin[];
-  baseline: KeptContent | null;
+  baseline: Baseline | null;
+  /** `clean` marks what a rerun on the handoff's own content found, which no other content can overrule. */
+  rechecks: { requirement: Requirement; clean: boolean }[] | null;
   report: Report | null;
 }
 
-const JSON_FIELDS = ["checks", "criteria", "pins", "baseline", "report"] as const;
+const JSON_FIELDS = ["checks", "criteria", "pins", "baseline", "rechecks", "report"] as const;
 
 export interface Task extends Omit<Row<"tasks">, keyof JsonFields>, JsonFields {
   ref: string;
@@ -40,6 +42,11 @@ export interface Task extends Omit<Row<"tasks">, keyof JsonFields>, JsonFields {
   claims: Claim[];
   /** Those of them that are within their lease. */
   holders: Claim[];
+}
+
+/** The checks that the task must pass. */
+export function requiredChecks({ checks, regression }: Pick<Task, "checks" | "regression">): string[] {
+  return [...(checks ?? []), ...(regression ? [REGRESSION_CHECK] : [])];
 }
 
 /** Claims renewed after this moment are live. Lapsing is only a matter of time, so nothing has to sweep. */

@@ -35,6 +35,10 @@ export interface TaskView extends TaskSummary {
   lease_ends_at: string | null;
   checks: string[];
   criteria: string[];
+  /** Whether it must show that its tests fail without its change. */
+  regression: boolean;
+  /** Whether a check has failed on a recheck, and not passed since. */
+  regressed: boolean;
   parent: string | null;
   subtasks: { id: string; title: string; status: TaskStatus }[];
   blocks: string[];
@@ -90,6 +94,8 @@ export async function viewTask(context: Context, task: Task): Promise<TaskView> 
     lease_ends_at: holder ? isoTime(holder.renewed_at + leaseOf(context.settings)) : null,
     checks: task.checks ?? [],
     criteria: task.criteria,
+    regression: task.regression === 1,
+    regressed: task.rechecks?.some(({ requirement }) => requirement.state === "failed") ?? false,
     parent: task.parent_id === null ? null : taskRef(task.parent_id),
     subtasks: subtasks.map(({ ref, title, status }) => ({ id: ref, title, status })),
     blocks: dependents.map(({ id }) => taskRef(id)),

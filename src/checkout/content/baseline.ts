@@ -1,0 +1,68 @@
+import { readFileSync } from "node:fs";
+import { join } from "node:path";
+import { LIMITS } from "../../core/limits.ts";
+import type { Baseline, CodeLocation, Place } from "../../core/measurement.ts";
+import { unlessDiskFails } from "../files.ts";
+import { git } from "../git.ts";
+import { isTestPath } from "../guard/paths.ts";
+import type { Look } from "../measure.ts";
+import { displayPath } from "../snapshot/paths.ts";
+import { pathOf } from "../snapshot/snapshot.ts";
+import { type Content, changedPaths, contentInGit, contentOnDisk } from "./content.ts";
+import { ContentStore } from "./store.ts";
+import { findIntegration, withUpstream } from "./upstream.ts";
+
+/** Keeps what a task starts from. */
+export async function keepBaseline(seen: Look): Promise<Baseline> {
+  const { repository, env, snapshot } = seen;
+  const [kept, integration, uncommitted] = await Promise.all([
+    new ContentStore(repository, env).keep(snapshot),
+    findIntegration({ cwd: repository.root, env }),
+    uncommittedTests(seen),
+  ]);
+  return { ...kept, integration, uncommitted_tests: uncommitted.slice(0, LIMITS.changedFilesNamed) };
+}
+
+/** Edits from before the start are beyond the guard's sight, so they are at least mentioned. */
+async function uncommittedTests({ repository: { root }, env, snapshot }: Look): Promise<string[]> {
+  const status = (
+    await git(["status", "--porcelain", "-z", "--untracked-files=all", "--no-renames"], { cwd: root, env })
+  ).toString();
+  const entries = status.split("\0").filter(Boolean);
+  const source = new Set(
+    entries.some((entry) => entry.startsWith("??")) ? snapshot.entries.map(pathOf).map(displayPath) : [],
+  );
+  const paths = entries
+    .filter((entry) => !entry.startsWith("??") || source.has(entry.slice(3)))
+    .map((entry) => entry.slice(3));
+  return paths.filter(
+    (path) =>
+      isTestPath(path) ||
+      (path.endsWith(".rs") && /#\[test\]/.test(unlessDiskFails(() => readFileSync(join(root, path), "utf8")) ?? "")),
+  );
+}
+
+/** What the task started from, with what has been merged in since. Null where that content is not on this machine. */
+export async function startingContent(
+  { repository, env }: Pick<Look, "repository" | "env">,
+  baseline: Baseline | null,
+): Promise<Content | null> {
+  if (!baseline) return null;
+  const call = { cwd: repository.root, env };
+  // A task that was started on another machine from a clean checkout has its tree in the project's own history.
+  const start =
+    (await new ContentStore(repository, env).content(baseline.commit)) ?? (await contentInGit(baseline.tree, call));
+  return start && withUpstream(start, baseline, call);
+}
+
+/** Keeps what a task ends with, and works out the task's own change. */
+export async function keepHandoff(seen: Look, baseline: Baseline | null): Promise<Omit<CodeLocation, keyof Place>> {
+  const kept = await new ContentStore(seen.repository, seen.env).keep(seen.snapshot);
+  const after = contentOnDisk(seen.repository.root, seen.snapshot);
+  const before = (await startingContent(seen, baseline)) ?? after;
+  const changed = changedPaths(before, after).filter((path) => !kept.omitted.includes(path));
+  const changes = changed
+    .slice(0, LIMITS.changedFilesNamed)
+    .map((path) => ({ path, before: before.get(path)?.id ?? null, after: after.get(path)?.id ?? null }));
+  return { ...kept, changes, changes_total: changed.length };
+}

@@ -1,0 +1,49 @@
+import { askGit, type GitCall, git } from "../git.ts";
+import { readBlob, statFile } from "../snapshot/blob.ts";
+import { displayPath } from "../snapshot/paths.ts";
+import { idOf, modeOf, pathOf, type Snapshot } from "../snapshot/snapshot.ts";
+
+export interface ContentFile {
+  id: string;
+  mode: string;
+  size(): number;
+  read(): Promise<Buffer>;
+}
+
+/** The files of a checkout or a commit, by path. */
+export type Content = ReadonlyMap<string, ContentFile>;
+
+export function contentOnDisk(root: string, { entries }: Snapshot): Content {
+  return new Map(
+    entries.map((entry) => [
+      displayPath(pathOf(entry)),
+      {
+        id: idOf(entry),
+        mode: modeOf(entry),
+        size: () => statFile(root, pathOf(entry))?.size ?? 0,
+        read: async () => readBlob(root, entry),
+      },
+    ]),
+  );
+}
+
+export const isObjectId = (text: string): boolean => /^[0-9a-f]{40}([0-9a-f]{24})?$/.test(text);
+
+/** The content of a commit or tree, or null where that repository lacks it. `options` go before git's command. */
+export async function contentInGit(id: string, call: GitCall, options: string[] = []): Promise<Content | null> {
+  const listing = isObjectId(id)
+    ? await askGit([...options, "ls-tree", "-r", "-l", "-z", "--full-tree", id], call)
+    : null;
+  if (listing === null) return null;
+  return new Map(
+    [...listing.matchAll(/(\d+) blob (\w+) +(\d+)\t([^\0]+)\0/g)].map(([, mode = "", id = "", size, path = ""]) => [
+      path,
+      { id, mode, size: () => Number(size), read: () => git([...options, "cat-file", "blob", id], call) },
+    ]),
+  );
+}
+
+/** The paths whose bytes differ, or that only one side has. */
+export function changedPaths(a: Content, b: Content): string[] {
+  return [...new Set([...a.keys(), ...b.keys()])].filter((path) => a.get(path)?.id !== b.get(path)?.id).sort();
+}

@@ -1,0 +1,170 @@
+import { createRequire } from "node:module";
+import { dirname, join } from "node:path";
+import type * as TreeSitter from "@vscode/tree-sitter-wasm";
+
+/**
+ * Source code with all that does not affect a test's meaning taken out: layout, comments, quote style,
+ * separators, redundant brackets and types. Two nodes mean the same if their `form` is the same.
+ */
+export interface Syntax {
+  type: string;
+  /** Its role in its parent, where the grammar names one: "name", "body", "left". */
+  field: string | null;
+  /** Tokens joined without layout, for patterns to match. What a string says is left out, so it cannot pose as code. */
+  code: string;
+  form: string;
+  /** Of a string, what it says; of any other leaf, its token. */
+  text: string;
+  children: Syntax[];
+  firstLine: number;
+  lastLine: number;
+}
+
+/** What must be known of a grammar in order to strip it down. Each list holds node types. */
+export interface Grammar {
+  wasm: string;
+  ignored: readonly string[];
+  strings: readonly string[];
+  /** Nodes that mean the same as their first child. */
+  transparent: readonly string[];
+  /** Lists of statements or declarations. */
+  blocks: readonly string[];
+  /** Lists of values, to which a table of test cases adds rows. */
+  tables: readonly string[];
+  /** Adjusts a node after its children are done. Null drops it. */
+  refine?(node: Syntax): Syntax | null;
+}
+
+const SEPARATORS = new Set([";", ",", "\n"]);
+const BRACKETS = new Set(["(", ")", "{", "}", "[", "]"]);
+
+const require = createRequire(import.meta.url);
+const parsers = new Map<string, Promise<TreeSitter.Parser>>();
+let runtime: Promise<typeof TreeSitter> | undefined;
+
+async function parserFor(wasm: string): Promise<TreeSitter.Parser> {
+  runtime ??= (async () => {
+    const library = require("@vscode/tree-sitter-wasm") as typeof TreeSitter;
+    await library.Parser.init();
+    return library;
+  })();
+  const { Parser, Language } = await runtime;
+  const parser = new Parser();
+  parser.setLanguage(
+    await Language.load(join(dirname(require.resolve("@vscode/tree-sitter-wasm")), `tree-sitter-${wasm}.wasm`)),
+  );
+  return parser;
+}
+
+export async function parse(grammar: Grammar, source: string): Promise<Syntax> {
+  const parser = parsers.get(grammar.wasm) ?? parserFor(grammar.wasm);
+  parsers.set(grammar.wasm, parser);
+  const tree = (await parser).parse(source) as TreeSitter.Tree;
+  const cursor = tree.walk();
+  try {
+    return strip(cursor, source, grammar) as Syntax;
+  } finally {
+    cursor.delete();
+    tree.delete();
+  }
+}
+
+function strip(cursor: TreeSitter.TreeCursor, source: string, grammar: Grammar): Syntax | null {
+  const { nodeType: type, currentFieldName: field, startIndex, endIndex, startPosition, endPosition } = cursor;
+  if (grammar.ignored.includes(type) || SEPARATORS.has(type)) return null;
+  const lastLine = Math.max(startPosition.row + 1, endPosition.row + Number(endPosition.column > 0));
+  const place = { type, field, firstLine: startPosition.row + 1, lastLine };
+  let node: Syntax;
+  if (grammar.strings.includes(type)) {
+    node = stringNode(place, unquote(source.slice(startIndex, endIndex)));
+  } else if (cursor.gotoFirstChild()) {
+    const parts: Syntax[] = [];
+    do {
+      const part = strip(cursor, source, grammar);
+      if (part) parts.push(part);
+    } while (cursor.gotoNextSibling());
+    cursor.gotoParent();
+    const children = parts.filter((part) => !BRACKETS.has(part.type));
+    if (
+      children[0] &&
+      grammar.transparent.includes(type) &&
+      (children.length === 1 || /^(as|satisfies|non_null)_/.test(type))
+    ) {
+      return { ...children[0], field, firstLine: place.firstLine, lastLine };
+    }
+    node = branch(place, children, joinCode(parts));
+    // Only in a macro's loose tokens does the kind of bracket carry meaning that the node's type does not.
+    if (type === "token_tree") node.form = `${parts[0]?.type}${node.form}`;
+  } else {
+    const token = source.slice(startIndex, endIndex).trim();
+    const text = /^(number|integer|float)/.test(type) ? token.toLowerCase() : token;
+    node = { ...place, code: text, form: text, text, children: [] };
+  }
+  return grammar.refine ? grammar.refine(node) : node;
+}
+
+type Place = Pick<Syntax, "type" | "field" | "firstLine" | "lastLine">;
+
+export function stringNode({ field, firstLine, lastLine }: Place, text: string): Syntax {
+  return { type: "string", field, firstLine, lastLine, code: '""', form: JSON.stringify(text), text, children: [] };
+}
+
+export function branch(
+  { type, field, firstLine, lastLine }: Place,
+  children: Syntax[],
+  code = joinCode(children),
+): Syntax {
+  return {
+    type,
+    field,
+    firstLine,
+    lastLine,
+    code,
+    form: `(${type} ${children.map(({ form }) => form).join(" ")})`,
+    text: "",
+    children,
+  };
+}
+
+function joinCode(parts: readonly Syntax[]): string {
+  const isWord = (character = "") => /[\w$"]/.test(character);
+  return parts
+    .map(({ code }, index) =>
+      isWord(code[0]) && /[\w$")\]}]/.test(parts[index - 1]?.code.at(-1) ?? "") ? ` ${code}` : code,
+    )
+    .join("");
+}
+
+/** A prefix such as Python's `b` or `r` changes the value, so it stays. */
+function unquote(literal: string): string {
+  const [, prefix = "", , body = literal] = /^([a-zA-Z]*)("""|'''|["'`])(.*)\2$/s.exec(literal) ?? [];
+  const text = body.replace(/\\(.)/gs, (escaped, character: string) =>
+    `"'\``.includes(character) ? character : escaped,
+  );
+  const kept = prefix
+    .toLowerCase()
+    .replace("u", "")
+    .replace(text.includes("{") ? "" : "f", "")
+    .replace(text.includes("\\") ? "" : "r", "");
+  return kept ? `${kept}:${text}` : text;
+}
+
+export const child = (node: Syntax | undefined, field: string): Syntax | undefined =>
+  node?.children.find((part) => part.field === field);
+
+export function* descendants(node: Syntax, enter: (node: Syntax) => boolean = () => true): Generator<Syntax> {
+  const pending = [node];
+  for (let next = pending.pop(); next; next = pending.pop()) {
+    yield next;
+    if (enter(next))
+      for (let index = next.children.length - 1; index >= 0; index--) pending.push(next.children[index] as Syntax);
+  }
+}
+
+/** The names that a piece of code mentions, apart from those of members. */
+export function namesIn(node: Syntax | undefined): string[] {
+  const isName = ({ type, field }: Syntax) =>
+    /^(identifier|type_identifier|package_identifier|shorthand_property_identifier(_pattern)?)$/.test(type) &&
+    field !== "attribute";
+  return node ? [...descendants(node)].filter(isName).map(({ text }) => text) : [];
+}

@@ -1,0 +1,198 @@
+import { VouchError } from "../../core/errors.ts";
+import type { CodeLocation, Rerun } from "../../core/measurement.ts";
+import type { Notice } from "../../core/operation.ts";
+import { describeResult } from "../../core/run-result.ts";
+import { someOf } from "../../core/text.ts";
+import type { Rechecked, RecheckSubject } from "../../ledger/proof/recheck.ts";
+import { whereabouts } from "../content/presence.ts";
+import { inScratchCopy } from "../content/scratch.ts";
+import { ContentStore } from "../content/store.ts";
+import { PROJECT_FILE, requireRepository } from "../locate.ts";
+import { inputsOf, type Look, look } from "../measure.ts";
+import { checkNamed } from "../project/config.ts";
+import { executeElsewhere } from "../runner/elsewhere.ts";
+import { type Execution, execute } from "../runner/execute.ts";
+import { declaredJob, type Job } from "../runner/jobs.ts";
+import { requireRunnable } from "../runner/process.ts";
+import { doubtsAboutRun, loweredBar } from "../runner/scrutiny.ts";
+import { type CheckRun, describeRun, evidenceOf } from "../runner/summary.ts";
+import type { Workspace } from "../workspace.ts";
+
+export interface RecheckReport {
+  total: number;
+  complete: true;
+  /** Those that do not hold come first. */
+  items: Rechecked[];
+  more: null;
+  runs: CheckRun[];
+  notices: Notice[];
+}
+
+/** One run of a check, or why there could be none. */
+type Attempt = { job: Job; execution: Execution; id: string } | { problem: string };
+
+const BATCH = 200;
+
+/** Reruns the checks of done tasks, each distinct check once, and tells the ledger what that showed for each task. */
+export async function recheck(
+  workspace: Workspace,
+  input: { task?: string | undefined; clean?: boolean | undefined },
+): Promise<RecheckReport> {
+  const { ledger, env } = workspace;
+  const repository = requireRepository(workspace.checkout);
+  if (input.clean && input.task === undefined)
+    throw new VouchError(
+      "invalid_input",
+      "--clean reruns one task, at the content of its handoff.",
+      "Name it: vouch recheck ID --clean",
+    );
+  const { subjects } = await ledger.call("recheck_plan", { task: input.task });
+  const reruns = new Reruns(workspace, await look(repository, env, true));
+
+  const items: Rechecked[] = [];
+  const findings = [];
+  for (const subject of subjects) {
+    if (workspace.signal?.aborted) break;
+    findings.push({
+      task: subject.task,
+      handoff: subject.handoff,
+      ...(await (input.clean ? reruns.atHandoff(subject) : reruns.inCheckout(subject))),
+    });
+  }
+  for (let start = 0; start < findings.length; start += BATCH) {
+    const measured = { clean: input.clean === true, findings: findings.slice(start, start + BATCH) };
+    items.push(...(await ledger.call("record_recheck", {}, { measured })).items);
+  }
+  const rank = ({ outcome }: Rechecked) =>
+    ["regressed", "unavailable", "not in this checkout", "holds"].indexOf(outcome);
+  return {
+    total: items.length,
+    complete: true,
+    items: items.sort((a, b) => rank(a) - rank(b)),
+    more: null,
+    runs: reruns.runs,
+    notices: [],
+  };
+}
+
+interface Found {
+  absent: string | null;
+  reruns: Rerun[];
+}
+
+class Reruns {
+  readonly runs: CheckRun[] = [];
+  readonly #workspace: Workspace;
+  readonly #seen: Look;
+  readonly #attempts = new Map<string, Attempt>();
+
+  constructor(workspace: Workspace, seen: Look) {
+    this.#workspace = workspace;
+    this.#seen = seen;
+  }
+
+  async inCheckout(subject: RecheckSubject): Promise<Found> {
+    const { repository, env } = this.#seen;
+    const { state, missing } = subject.code
+      ? await whereabouts(repository, subject.code, env)
+      : { state: "present", missing: [] };
+    const absent = `missing: ${someOf(missing)}`;
+    if (state === "absent") return { absent, reruns: [] };
+
+    const reruns: Rerun[] = [];
+    for (const check of subject.checks) {
+      const attempt =
+        this.#attempts.get(check.name) ?? (await this.#attempt(check.name, (job) => this.#executeHere(job)));
+      this.#attempts.set(check.name, attempt);
+      reruns.push(await this.#rerun(subject, check, attempt));
+    }
+    // A change that was undone along with its tests breaks nothing, and does not hold either.
+    const hasFailed = reruns.some((rerun) => "result" in rerun && rerun.result.outcome !== "passed");
+    return state === "undone" && missing.length === subject.code?.changes.length && !hasFailed
+      ? { absent, reruns: [] }
+      : { absent: null, reruns };
+  }
+
+  async #executeHere(job: Job): Promise<Execution> {
+    if (job.check.rewrites)
+      throw new VouchError("not_allowed", "It rewrites files, which a recheck may not.", "Recheck with --clean.");
+    requireRunnable(job.command, job.check.name);
+    const { repository, env, project } = this.#seen;
+    return execute(this.#workspace, job, await look(repository, env, true, project));
+  }
+
+  async atHandoff(subject: RecheckSubject): Promise<Found> {
+    const original = this.#seen;
+    const store = new ContentStore(original.repository, original.env);
+    const commit = await keptCommit(store, subject.task, subject.code);
+    const reruns = await inScratchCopy(original.repository, store, commit, async (copy) => {
+      const found: Rerun[] = [];
+      for (const check of subject.checks) {
+        const attempt = await this.#attempt(check.name, (job) =>
+          executeElsewhere(this.#workspace, job, { original, copy, borrows: false }),
+        );
+        found.push(await this.#rerun(subject, check, attempt));
+      }
+      return found;
+    });
+    return { absent: null, reruns };
+  }
+
+  async #attempt(name: string, perform: (job: Job) => Promise<Execution>): Promise<Attempt> {
+    const { repository, project } = this.#seen;
+    const [job] = declaredJob(this.#workspace, repository.root, checkNamed(project, name));
+    if (!job) return { problem: `${PROJECT_FILE} gives it no command` };
+    try {
+      const execution = await perform(job);
+      const { inputs } = inputsOf(execution.after, job.check);
+      const { id } = await this.#workspace.ledger.call(
+        "record_rerun",
+        { check: name },
+        { measured: { command: job.shown, inputs, ...evidenceOf(execution) } },
+      );
+      this.runs.push(describeRun(job.check, job.shown, id, execution));
+      return { job, execution, id };
+    } catch (error) {
+      // A check that cannot start says nothing about any task.
+      if (error instanceof VouchError && ["program_not_found", "invalid_config", "not_allowed"].includes(error.code))
+        return { problem: `${error.message} ${error.hint}` };
+      throw error;
+    }
+  }
+
+  async #rerun(
+    subject: RecheckSubject,
+    { name, held }: RecheckSubject["checks"][number],
+    attempt: Attempt,
+  ): Promise<Rerun> {
+    if ("problem" in attempt) return { check: name, ...attempt };
+    const { job, execution, id } = attempt;
+    const { result, tally, after } = execution;
+    const passed = result.outcome === "passed";
+    // A pass that would raise the verdict is scrutinised like the task's own runs.
+    const lowered = passed && !held ? await loweredBar(job, after, tally, subject, this.#seen.repository) : [];
+    const concerns = passed ? [...doubtsAboutRun(job, tally), ...lowered] : [];
+    const { declaration } = inputsOf(after, job.check);
+    return {
+      check: name,
+      run: id,
+      command: job.shown,
+      declaration,
+      result: { ...result, reason: describeResult(result), concerns },
+    };
+  }
+}
+
+async function keptCommit(store: ContentStore, task: string, code: CodeLocation | null): Promise<string> {
+  const hint = `Recheck it in a checkout that has its change: vouch recheck ${task}`;
+  if (code?.omitted.length)
+    throw new VouchError("not_found", `The content of ${task} was kept without ${someOf(code.omitted)}.`, hint);
+  if (code && (await store.content(code.commit))) return code.commit;
+  throw new VouchError(
+    "not_found",
+    code
+      ? `The content of ${task} was kept on ${code.machine}, not here.`
+      : `${task} was handed off with no checkout at hand.`,
+    hint,
+  );
+}

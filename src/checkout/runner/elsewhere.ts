@@ -1,0 +1,57 @@
+import { delimiter, join, relative } from "node:path";
+import { someOf } from "../../core/text.ts";
+import { lendDependencies } from "../content/scratch.ts";
+import type { Repository } from "../locate.ts";
+import { type Look, look } from "../measure.ts";
+import { displayPath } from "../snapshot/paths.ts";
+import { pathOf } from "../snapshot/snapshot.ts";
+import type { CallControls } from "../workspace.ts";
+import { type Execution, execute, plainResult } from "./execute.ts";
+import type { Job } from "./jobs.ts";
+import { requireRunnable } from "./process.ts";
+
+export interface Elsewhere {
+  /** The user's checkout, whose vouch.toml the job comes from. */
+  original: Look;
+  copy: Repository;
+  /** Whether a check with no `setup` may use the dependencies that are installed in the checkout. */
+  borrows: boolean;
+}
+
+/** Runs a job in a scratch copy, after its check's `setup`. Where that fails, the outcome is `unavailable`. */
+export async function executeElsewhere(
+  controls: CallControls,
+  job: Job,
+  { original, copy, borrows }: Elsewhere,
+): Promise<Execution> {
+  const { root } = original.repository;
+  const env = { ...job.command.env };
+  if (!borrows)
+    env.PATH = env.PATH?.split(delimiter)
+      .filter((folder) => !`${folder}/`.startsWith(`${root}/`))
+      .join(delimiter);
+  const moved = { ...job, command: { ...job.command, cwd: join(copy.root, relative(root, job.command.cwd)), env } };
+  const { setup, name } = job.check;
+  if (borrows && !setup) await lendDependencies(original.repository, copy, original.env);
+  let seen = await look(copy, original.env, false, original.project);
+
+  if (setup) {
+    const command = { ...moved.command, argv: setup };
+    requireRunnable(command, name);
+    const prepared = await execute(controls, { ...moved, command, readsTests: false }, seen);
+    const kept = new Set(prepared.after.snapshot.entries);
+    const altered = seen.snapshot.entries
+      .filter((entry) => !kept.has(entry))
+      .map((entry) => displayPath(pathOf(entry)));
+    const succeeded = prepared.result.exit_code === 0 && ["passed", "void"].includes(prepared.result.outcome);
+    if (!succeeded || altered.length > 0) {
+      return {
+        ...prepared,
+        result: plainResult("unavailable", succeeded ? `its setup changed ${someOf(altered)}` : "its setup failed"),
+      };
+    }
+    seen = prepared.after;
+  }
+  requireRunnable(moved.command, name);
+  return execute(controls, moved, seen);
+}

@@ -1,0 +1,116 @@
+import type { RunResult } from "../../core/measurement.ts";
+import type { Notice } from "../../core/operation.ts";
+import { REGRESSION_CHECK } from "../../core/task.ts";
+import { hasHeld } from "../../core/verdict.ts";
+import type { ProofPlan, TaskStatusView } from "../../ledger/proof/status.ts";
+import { inputsOf, type Look, measure } from "../measure.ts";
+import { type Check, undeclaredCheck } from "../project/config.ts";
+import { saveManifest } from "../snapshot/manifests.ts";
+import type { Workspace } from "../workspace.ts";
+import { runAgainstStart } from "./against-start.ts";
+import { type Execution, execute, plainResult } from "./execute.ts";
+import type { Job } from "./jobs.ts";
+import { doubtsAboutRun, loweredBar, rememberRoll } from "./scrutiny.ts";
+import { type CheckRun, describeRun, evidenceOf } from "./summary.ts";
+
+/** The runs of one `vouch run`. The snapshot after each is the snapshot before the next. */
+export class RunSession {
+  readonly runs = new Map<string, CheckRun>();
+  readonly notices: Notice[] = [];
+  readonly #workspace: Workspace;
+  readonly #plan: ProofPlan | null;
+  /** The version of the source that each check last ran on. */
+  readonly #sources = new Map<string, string>();
+  #seen: Look;
+
+  /** Without a plan there is no task, and nothing is recorded. */
+  constructor(workspace: Workspace, plan: ProofPlan | null, first: Look) {
+    this.#workspace = workspace;
+    this.#plan = plan;
+    this.#seen = first;
+  }
+
+  run(job: Job, mayReuse: boolean): Promise<void> {
+    return this.#record(job.check, job.shown, mayReuse, async (before) => {
+      const execution = await execute(this.#workspace, job, before);
+      const { result, tally } = execution;
+      const plan = this.#plan;
+      if (result.outcome === "passed")
+        result.concerns = [
+          ...doubtsAboutRun(job, tally),
+          ...(plan ? await loweredBar(job, execution.after, tally, plan) : []),
+        ];
+      if (plan && tally) rememberRoll(before.repository, plan, job, tally);
+      return execution;
+    });
+  }
+
+  /** A formatter's run speaks for the content that it found, which it or a later formatter may have changed. */
+  async repeatIfChanged(job: Job): Promise<void> {
+    const { name } = job.check;
+    const hasChanged = this.#sources.get(name) !== inputsOf(this.#seen, job.check).inputs.source;
+    if (hasChanged && this.runs.get(name)?.outcome !== "timed-out") await this.run(job, false);
+  }
+
+  runAgainstStart(plan: ProofPlan, jobs: readonly Job[], mayReuse: boolean): Promise<void> {
+    const shown = `${jobs.map((job) => job.shown).join("; ")}, on the starting content`;
+    return this.#record(undeclaredCheck(REGRESSION_CHECK), shown, mayReuse, (seen) =>
+      runAgainstStart(this.#workspace, jobs, seen, plan),
+    );
+  }
+
+  async #record(
+    check: Check,
+    command: string,
+    mayReuse: boolean,
+    perform: (before: Look) => Promise<Execution>,
+  ): Promise<void> {
+    const { ledger, signal } = this.#workspace;
+    if (signal?.aborted) return;
+    const { inputs, source } = inputsOf(this.#seen, check);
+    this.#sources.set(check.name, source.version);
+    const requirement = mayReuse
+      ? (await this.status())?.requirements.find(({ name }) => name === check.name)
+      : undefined;
+    if (requirement?.run && hasHeld(requirement)) {
+      const { id, duration_ms, tests } = requirement.run;
+      const result: RunResult = {
+        ...plainResult("passed"),
+        exit_code: 0,
+        duration_ms: duration_ms ?? 0,
+        tests,
+        concerns: requirement.concerns,
+      };
+      this.runs.set(check.name, { ...describeRun(check, command, id, { result }), reused: true });
+      return;
+    }
+
+    // Recorded first: if Vouch is killed now, an earlier pass on this content no longer counts.
+    const begun =
+      this.#plan &&
+      (await ledger.call("begin_run", { task: this.#plan.task, check: check.name }, { measured: { command, inputs } }));
+    if (begun) saveManifest(this.#seen.repository, source);
+    let execution: Execution | undefined;
+    try {
+      execution = await perform(this.#seen);
+      this.#seen = execution.after;
+      this.runs.set(check.name, describeRun(check, command, begun?.id ?? null, execution));
+    } finally {
+      if (begun)
+        await ledger.call(
+          "finish_run",
+          { run: begun.id },
+          { measured: evidenceOf(execution ?? { result: plainResult("interrupted") }) },
+        );
+    }
+  }
+
+  async status(): Promise<TaskStatusView | null> {
+    if (!this.#plan) return null;
+    const { ledger } = this.#workspace;
+    const { task, checks } = await ledger.call("proof_plan", { task: this.#plan.task });
+    const status = await ledger.call("task_status", { task }, { measured: measure(this.#seen, checks) });
+    this.notices.push(...status.notices);
+    return status;
+  }
+}

@@ -1,0 +1,66 @@
+import { createReadStream, statSync } from "node:fs";
+import { join } from "node:path";
+import { globSync } from "tinyglobby";
+import { systemCode } from "../../core/errors.ts";
+import { encodingOf, unlessDiskFails } from "../files.ts";
+import { LineSplitter } from "../runner/lines.ts";
+import type { SecretMask } from "../runner/secrets.ts";
+import { JUnitReader } from "./junit.ts";
+import { OutputReader } from "./output.ts";
+import { Tally } from "./tally.ts";
+
+/** A check's report files. Made before the run, so that it can tell what this run wrote from what an earlier one left. */
+export class ReportFiles {
+  readonly #root: string;
+  readonly #globs: string[];
+  readonly #before: Map<string, string>;
+
+  constructor(root: string, globs: string[]) {
+    this.#root = root;
+    this.#globs = globs;
+    this.#before = this.#stamps();
+  }
+
+  #stamps(): Map<string, string> {
+    const paths = globSync(this.#globs, {
+      cwd: this.#root,
+      dot: true,
+      ignore: ["**/node_modules/**", "**/.git/**"],
+    }).sort();
+    const stampOf = (path: string) =>
+      unlessDiskFails(() => statSync(join(this.#root, path), { bigint: true }))?.mtimeNs.toString() ?? "";
+    return new Map(paths.map((path) => [path, stampOf(path)]));
+  }
+
+  async read(secrets: SecretMask): Promise<Tally> {
+    const tally = new Tally();
+    const written = [...this.#stamps()].filter(([path, stamp]) => this.#before.get(path) !== stamp);
+    if (written.length === 0) tally.flaw(`this run wrote no report at ${this.#globs.join(", ")}`);
+    for (const [path] of written) {
+      await readReport(join(this.#root, path), tally, secrets).catch((error: unknown) =>
+        tally.flaw(`${path} cannot be read (${systemCode(error)})`),
+      );
+    }
+    if (!tally.counts()) tally.flaw("its report holds no test results");
+    return tally;
+  }
+}
+
+/** JUnit XML, or else anything that would be understood as a runner's output, such as TAP. */
+async function readReport(path: string, tally: Tally, secrets: SecretMask): Promise<void> {
+  const output = new OutputReader(tally);
+  const lines = new LineSplitter(secrets, (line) => output.read(line));
+  let decoder: InstanceType<typeof TextDecoder> | undefined;
+  let xml: JUnitReader | undefined;
+  for await (const chunk of createReadStream(path) as AsyncIterable<Buffer>) {
+    const isFirst = decoder === undefined;
+    decoder ??= new TextDecoder(encodingOf(chunk));
+    const text = decoder.decode(chunk, { stream: true });
+    if (isFirst && /^\s*</.test(text)) xml = new JUnitReader(tally);
+    if (!xml) lines.write(Buffer.from(text));
+    else if (!xml.write(text)) break;
+  }
+  xml?.end();
+  lines.end();
+  output.end();
+}

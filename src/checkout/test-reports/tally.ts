@@ -1,0 +1,94 @@
+import { LIMITS } from "../../core/limits.ts";
+import type { TestCounts } from "../../core/measurement.ts";
+import { clip } from "../../core/text.ts";
+
+export type TestStatus = "passed" | "failed" | "skipped";
+
+export type Counts = Partial<Record<TestStatus, number>>;
+
+const NAME_LENGTH = 300;
+const FAILURES_NAMED = 20;
+
+/** What a run's output or reports have told so far, in bounded memory. */
+export class Tally {
+  readonly #counts = { passed: 0, failed: 0, skipped: 0 };
+  readonly #formats = new Set<string>();
+  /** For each runner, how many of its runs began and have not given their totals. */
+  readonly #open = new Map<string, number>();
+  #brokeOutsideTests = false;
+  #flaw: string | null = null;
+  /** Each test as its runner named it. A name that several tests share keeps the first of failed, passed, skipped. */
+  readonly names = new Map<string, TestStatus>();
+  /** Test files that the output mentions. */
+  readonly files = new Set<string>();
+
+  /** How many passes were named. Where that is fewer than were counted, a missing name proves nothing. */
+  namedPasses = 0;
+
+  get isFull(): boolean {
+    return this.names.size >= LIMITS.testNames;
+  }
+
+  count(format: string, { passed = 0, failed = 0, skipped = 0 }: Counts): void {
+    this.#formats.add(format);
+    this.#counts.passed += passed;
+    this.#counts.failed += failed;
+    this.#counts.skipped += skipped;
+  }
+
+  /** A failure that is no test's own, such as a file that did not compile. */
+  broke(format: string): void {
+    this.#formats.add(format);
+    this.#brokeOutsideTests = true;
+  }
+
+  begin(runner: string): void {
+    this.#open.set(runner, (this.#open.get(runner) ?? 0) + 1);
+  }
+
+  end(runner: string): void {
+    this.#open.set(runner, Math.max(0, (this.#open.get(runner) ?? 0) - 1));
+  }
+
+  /** Something that makes the counts untrustworthy as a pass. */
+  flaw(why: string): void {
+    this.#flaw ??= why;
+  }
+
+  name(name: string, status: TestStatus): void {
+    if (this.isFull) return;
+    if (status === "passed") this.namedPasses++;
+    // Copied, or each name would keep alive the whole chunk of output that it was cut from.
+    const key = Buffer.from(clip(name.trim(), NAME_LENGTH)).toString();
+    const known = this.names.get(key);
+    if (known === undefined || known === "skipped" || status === "failed") this.names.set(key, status);
+  }
+
+  file(path: string): void {
+    if (this.files.size < LIMITS.testNames) this.files.add(Buffer.from(clip(path, NAME_LENGTH)).toString());
+  }
+
+  named(status: TestStatus): string[] {
+    return [...this.names].filter(([, known]) => known === status).map(([name]) => name);
+  }
+
+  /** Null where no runner's totals were seen. */
+  counts(): TestCounts | null {
+    if (this.#formats.size === 0) return null;
+    const failed = this.#counts.failed || Number(this.#brokeOutsideTests);
+    return {
+      formats: [...this.#formats],
+      ...this.#counts,
+      passed: Math.max(0, this.#counts.passed),
+      failed,
+      failures: failed > 0 ? this.named("failed").slice(0, FAILURES_NAMED) : [],
+    };
+  }
+
+  /** Why these counts cannot show a pass, or null if they can. */
+  doubt(): string | null {
+    const unfinished = [...this.#open].find(([, count]) => count > 0)?.[0];
+    if (this.#flaw || unfinished) return this.#flaw ?? `${unfinished} stopped before it gave its totals`;
+    return this.#formats.size === 0 ? "no test results were found in its output" : null;
+  }
+}

@@ -1,0 +1,45 @@
+import { plural } from "../../core/text.ts";
+import type { Rechecked } from "../../ledger/proof/recheck.ts";
+import type { Output } from "../../vouch.ts";
+import type { Rendering, Screen } from "../command.ts";
+import type { Colour } from "../terminal.ts";
+import { columns, joined, paintVerdict, shortened } from "./layout.ts";
+import { runLines } from "./proof.ts";
+
+const COLOURS: Record<Rechecked["outcome"], Colour> = {
+  holds: "green",
+  regressed: "red",
+  "not in this checkout": "yellow",
+  unavailable: "yellow",
+};
+
+const TASKS_SHOWN = 20;
+
+export function renderRecheck({ items, runs }: Output<"recheck">, screen: Screen): Rendering {
+  if (items.length === 0) return { lines: ["No done task has checks to rerun."], next: "vouch list --all" };
+  const { paint } = screen;
+  const rows = items.slice(0, TASKS_SHOWN).map(({ id, title, outcome, reason, verdict }) => {
+    const finding = joined([paint(COLOURS[outcome], outcome), reason && shortened(reason, 200, screen)], ": ");
+    return [
+      id,
+      joined([
+        shortened(title, 50, screen),
+        finding,
+        outcome === "holds" && verdict !== "verified" && `(${paintVerdict(verdict, screen)})`,
+      ]),
+    ];
+  });
+  const counts = Object.keys(COLOURS).map(
+    (outcome) => [outcome, items.filter((item) => item.outcome === outcome).length] as const,
+  );
+  const summary = `Of ${plural(items.length, "task")}: ${counts
+    .filter(([, count]) => count > 0)
+    .map(([outcome, count]) => `${count} ${outcome}`)
+    .join(", ")}. Add --json for each.`;
+  const regressed = items.find(({ outcome }) => outcome === "regressed");
+  return {
+    lines: [...runLines(runs, screen, 3000), ...columns(rows)],
+    more: items.length > TASKS_SHOWN ? summary : undefined,
+    next: regressed ? `vouch show ${regressed.id}` : "vouch ready",
+  };
+}

@@ -1,0 +1,26 @@
+export interface SourceLine {
+  number: number;
+  text: string;
+}
+
+/** Something about a requirement that only a reviewer can settle, such as an altered test. */
+export interface Concern {
+  /** Names what is put up for review and not where it stands, so an approval survives a rebase and no other edit. */
+  id: string;
+  message: string;
+  path: string | null;
+  removed: SourceLine[];
+  added: SourceLine[];
+  approved_by: string | null;
+}
+
+/** How the concern begins about a test run whose output could not be read. */
+export const EXIT_STATUS_ONLY = "exit status only";
+
+export function plainConcern(id: string, message: string): Concern {
+  return { id, message, path: null, removed: [], added: [], approved_by: null };
+}
+
+export function describeConcern({ message, path }: Concern): string {
+  return path === null ? message : `${path}: ${message}`;
+}

@@ -1,0 +1,155 @@
+import { readFileSync } from "node:fs";
+import { expect, test } from "vitest";
+import { LineSplitter } from "../../src/checkout/runner/lines.ts";
+import { secretMask } from "../../src/checkout/runner/secrets.ts";
+import { OutputReader } from "../../src/checkout/test-reports/output.ts";
+import { CLI, PROJECT_ROOT, started } from "../support/sandbox.ts";
+
+// Each fixture is the output of a real run of four tests: two pass, one about a discount fails, and one is skipped.
+const fixture = (name) => readFileSync(`${PROJECT_ROOT}/test/fixtures/reports/${name}`, "utf8");
+
+function read(text) {
+  const reader = new OutputReader();
+  const lines = new LineSplitter(secretMask({}), (line) => reader.read(line));
+  lines.write(Buffer.from(text));
+  lines.end();
+  return reader.end();
+}
+
+test.each(
+  Object.entries({
+    "node:test": ["node-tap.txt", "node-spec.txt", "node-spec-colour.txt"],
+    "JUnit XML": ["node-junit.xml", "vitest-junit.xml", "pytest-junit.xml"],
+    TAP: ["tape.txt", "mocha-tap.txt"],
+    Vitest: ["vitest.txt", "vitest-verbose-colour.txt"],
+    Jest: ["jest.txt", "jest-colour.txt"],
+    Mocha: ["mocha.txt", "mocha-colour.txt"],
+    Bun: ["bun.txt"],
+    pytest: ["pytest.txt", "pytest-colour.txt"],
+    unittest: ["unittest.txt"],
+    "cargo test": ["cargo.txt", "cargo-colour.txt"],
+    "go test": ["go.txt", "go-json.txt"],
+  }).flatMap(([format, names]) => names.map((name) => [name, format])),
+)("%s gives its counts and names, as %s", (name, format) => {
+  for (const text of [
+    fixture(name),
+    fixture(name).replaceAll("\n", "\r\n"),
+    fixture(name).replace(/^/gm, "@shop/api:test: "),
+  ]) {
+    const tally = read(text);
+    expect(tally.counts()).toMatchObject({ formats: [format], passed: 2, failed: 1, skipped: 1 });
+    expect(tally.doubt()).toBeNull();
+    expect(tally.named("passed")).toEqual([
+      expect.stringMatching(/adds.?items/i),
+      expect.stringMatching(/rounds.?down/i),
+    ]);
+    expect(tally.named("failed")).toContainEqual(expect.stringMatching(/discount/i));
+    expect(tally.named("skipped")).toEqual([expect.stringMatching(/refunds/i)]);
+  }
+});
+
+test.each(["pytest-quiet.txt", "unittest-quiet.txt"])("%s gives its counts and its failure", (name) => {
+  expect(read(fixture(name)).counts()).toMatchObject({
+    passed: 2,
+    failed: 1,
+    skipped: 1,
+    failures: [expect.stringContaining("test_discount")],
+  });
+});
+
+test.each(["pnpm.txt", "turbo.txt", "concurrently.txt"])("the three packages in %s are summed", (name) => {
+  const tally = read(fixture(name));
+  expect([tally.counts(), tally.doubt()]).toMatchObject([{ passed: 6, failed: 3, skipped: 3 }, null]);
+});
+
+test.each(["vitest-none.txt", "jest-none.txt", "pytest-none.txt", "go-none.txt"])(
+  "%s says that nothing ran",
+  (name) => {
+    const tally = read(fixture(name));
+    expect([tally.counts(), tally.doubt()]).toMatchObject([{ passed: 0, failed: 0 }, null]);
+  },
+);
+
+test.each([
+  ["go-plain.txt", /$/, /needs -v/],
+  ["cargo.txt", /^test result[\s\S]*/m, /cargo test stopped/],
+  ["pytest.txt", /^=+ FAILURES[\s\S]*/m, /pytest stopped/],
+  ["vitest.txt", /^ Test Files[\s\S]*/m, /Vitest stopped/],
+  ["tape.txt", /^1\.\.4[\s\S]*/m, /without its plan/],
+  ["tape.txt", /^ok 2.*/m, /planned 4 tests and reported 3/],
+  ["node-junit.xml", /<\/testsuites>/, /cut short/],
+])("%s without %s cannot show a pass", (name, part, doubt) => {
+  expect(read(fixture(name).replace(part, "")).doubt()).toMatch(doubt);
+});
+
+test("words of success are not results", () => {
+  expect(read("ok\nok 1\n# pass 3\nAll 5 tests passed\nPASS\n").counts()).toBeNull();
+});
+
+const withScript = (script, keys = "") =>
+  started({
+    ".gitignore": "tmp/\n",
+    "run.sh": `mkdir -p tmp\n${script}\n`,
+    "vouch.toml": `[checks.tests]\nrun = "sh run.sh"\n${keys}`,
+  });
+const REPORT = 'report = "reports/*.xml"\n';
+const PASSING = '<testsuite><testcase classname="a" name="b"/></testsuite>';
+
+test("a reported failure outranks exit 0, and so does nothing run", () => {
+  const failing = withScript(`cat ${PROJECT_ROOT}/test/fixtures/reports/jest.txt`);
+  expect(failing.run("run")).toMatchObject({
+    status: 1,
+    stdout: expect.stringContaining("1 failed, 2 passed, 1 skipped, although it exited 0"),
+  });
+  expect(failing.json("show", "run:1").tests).toContainEqual({ name: "takes the discount off", status: "failed" });
+  expect(withScript("echo 'Tests:       2 skipped, 2 total'").json("run").requirements[0]).toMatchObject({
+    state: "failed",
+    reason: "every test was skipped (2)",
+  });
+});
+
+test("output that cannot be read is exit status only, and needs review", () => {
+  const box = withScript("echo fine");
+  expect(box.vouch("run")).toMatch(/tests {2}exit status only[\s\S]*`report` file, or kind = "command"/);
+  expect(box.json("status").verdict).toBe("needs-review");
+});
+
+test("a declared report is read, is no source, and is never read again once it is old", () => {
+  const box = withScript(
+    `test -e tmp/lazy || { mkdir -p reports; echo '${PASSING}' | tee reports/a.xml > reports/b.xml; }`,
+    REPORT,
+  );
+  expect(box.json("run")).toMatchObject({ verdict: "verified", runs: [{ tests: { passed: 2 } }] });
+  box.write("tmp/lazy", "");
+  expect(box.json("run", "--force").requirements[0]).toMatchObject({
+    state: "needs-review",
+    reason: expect.stringContaining("wrote no report"),
+  });
+});
+
+test.each([
+  [
+    "an entity",
+    `<!DOCTYPE t [<!ENTITY a "aaaa"><!ENTITY b SYSTEM "file:///dev/zero">]><testsuite><testcase name="&a;&b;"/></testsuite>`,
+    /malformed/,
+  ],
+  ["deep nesting", "<testsuite>".repeat(5000), /nested too deeply/],
+  ["an endless attribute", `<testsuite name="${"x".repeat(500_000)}`, /malformed/],
+  ["another format", "<html></html>", /no test results/],
+])("a report with %s is not believed", (_, xml, reason) => {
+  const box = withScript("mkdir -p reports; cp tmp/made reports/a.xml", REPORT);
+  box.write("tmp/made", xml);
+  expect(box.json("run").requirements[0]).toMatchObject({
+    state: "needs-review",
+    reason: expect.stringMatching(reason),
+  });
+});
+
+test("a report and output far larger than the heap are read", () => {
+  const flood = "yes 'a line of output that goes on for a while, as the lines of real logs do' | head -c 60000000";
+  const box = withScript(
+    `mkdir -p reports; ${flood}; { echo '<testsuite><testcase name="a"><system-out>'; ${flood}; echo '</system-out></testcase></testsuite>'; } > reports/a.xml`,
+    REPORT,
+  );
+  expect(box.exec([process.execPath, "--max-old-space-size=40", CLI, "run"]).stdout).toContain("✓ tests  1 passed");
+});
