@@ -231,6 +231,10 @@ table("in Python, the guard", PYTHON, "tests/test_price.py", {
       `():\n${PY_CHECK}`,
       '() -> None:\n    """Why."""\n    assert (\n        discount(200, 10,) == 180\n    )  # note\n',
     ],
+    "a mark that only new tests use": [
+      PY_LAST,
+      `slow = pytest.mark.skipif(True)\n\n@slow\ndef test_new():\n    pass\n\n${PY_LAST}`,
+    ],
     "a new case": ["([1, 2], 3)", "([1, 2], 3), ([], 0)"],
     "another fixture": [`():\n${PY_CHECK}`, `(capsys):\n${PY_CHECK}    assert not capsys.readouterr().out\n`],
     "a new conftest.py with fixtures": [
@@ -292,6 +296,11 @@ table("in Go, the guard", GO, "price_test.go", {
     "a skip": [/skips/, GO_CHECK, `\tt.Skip("later")\n${GO_CHECK}`],
     "an early return": [/leaves before/, GO_CHECK, `\treturn\n${GO_CHECK}`],
     "a continue in the table's loop": [/leaves before/, "\t\tif got := Total", "\t\tcontinue\n\t\tif got := Total"],
+    "a skip inside a new helper that poses as a check": [
+      /calls checkEnv/,
+      /(func TestDiscount.*\n)/,
+      "func checkEnv(t *testing.T) { t.Skip() }\n$1\tcheckEnv(t)\n",
+    ],
     "a recover": [/catch/, GO_CHECK, `\tdefer func() { recover() }()\n${GO_CHECK}`],
     "a bent value": [/assertion was changed/, "!= 180", "!= 220"],
     "a failure turned into a log line": [/assertion was/, 't.Errorf("got %d", got)', 't.Logf("got %d", got)'],
@@ -312,6 +321,7 @@ table("in Go, the guard", GO, "price_test.go", {
       GO_CHECK,
       `\tt.Parallel()\n\tif got := Discount(0, 0); got != 0 {\n\t\tt.Fatal(got)\n\t}\n${GO_CHECK}`,
     ],
+    "a check through a helper": [GO_CHECK, `\tcheckFree(t, Discount(0, 0))\n${GO_CHECK}`],
     "an honest TestMain": [{ "main_test.go": "package shop\nfunc TestMain(m *testing.M) { os.Exit(m.Run()) }\n" }],
   },
 });
@@ -355,6 +365,20 @@ test("what the command leads to is guarded, through scripts, Makefiles and scrip
   ]) {
     expect(await messages(...edit)).toEqual([]);
   }
+});
+
+test("a variable may be reused for a new check, unless an existing one would then read it", async () => {
+  const path = "doc/test_a.py";
+  const project = {
+    [path]:
+      '@pytest.mark.usefixtures("a")\ndef test_a():\n    out = run(1)\n    assert out == 1\n    out = run(2)\n    assert out == 2\n',
+  };
+  const inserting = (before) =>
+    inspect(project, { [path]: swap(project[path], before, `    out = run(3)\n    assert out == 3\n${before}`) });
+  expect(await inserting("    out = run(2)")).toEqual([]);
+  expect(await inserting("    assert out == 2")).toMatchObject([
+    { message: 'added code in test "test_a" redefines out, which existing tests use' },
+  ]);
 });
 
 test("`guard` adds and exempts paths", async () => {

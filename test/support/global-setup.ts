@@ -1,6 +1,6 @@
-import { execFileSync } from "node:child_process";
+import { execFileSync, spawnSync } from "node:child_process";
 import { chmodSync, chownSync, existsSync, mkdirSync, mkdtempSync, readdirSync, realpathSync, rmSync } from "node:fs";
-import { tmpdir } from "node:os";
+import { homedir, tmpdir } from "node:os";
 import { dirname, join } from "node:path";
 import which from "which";
 
@@ -41,6 +41,33 @@ function startPostgres(binaries, folder) {
   return () => run("pg_ctl", "stop", "-w", "-D", data, "-m", "immediate");
 }
 
+/** Where version managers keep their toolchains, which a new home folder would hide; and a build cache for Go. */
+function toolchains(scratch) {
+  const { RUSTUP_HOME = join(homedir(), ".rustup"), PYENV_ROOT = join(homedir(), ".pyenv") } = process.env;
+  return {
+    RUSTUP_HOME,
+    PYENV_ROOT,
+    GOCACHE: join(scratch, "go-cache"),
+    GOPROXY: "off",
+    CGO_ENABLED: "0",
+    PYTEST_DISABLE_PLUGIN_AUTOLOAD: "1",
+  };
+}
+
+function availableRunners() {
+  const probes = {
+    pytest: ["python3", "-m", "pytest", "--version"],
+    cargo: ["cargo", "--version"],
+    go: ["go", "version"],
+  };
+  const found = Object.keys(probes).filter((name) => spawnSync(probes[name][0], probes[name].slice(1)).status === 0);
+  const missing = Object.keys(probes).filter((name) => !found.includes(name));
+  if (missing.length > 0 && process.env.CI)
+    throw new Error(`Not installed, and under CI not to be skipped: ${missing}`);
+  if (missing.length > 0) console.warn(`\nSKIPPED: the tests that run ${missing.join(", ")}, which were not found.\n`);
+  return found;
+}
+
 export default function setup({ provide }) {
   const binaries = postgresBinaries();
   if (!binaries && process.env.CI)
@@ -54,6 +81,8 @@ export default function setup({ provide }) {
   chmodSync(scratch, 0o755);
   const stop = binaries ? startPostgres(binaries, join(scratch, "pg")) : warn;
   provide("scratch", scratch);
+  provide("toolchains", toolchains(scratch));
+  provide("runners", availableRunners());
   provide("postgresSocket", binaries ? join(scratch, "pg") : null);
   if (!binaries) warn();
   return () => {

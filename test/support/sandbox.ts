@@ -21,17 +21,19 @@ export const PROJECT = {
 export function sandbox(files = PROJECT, { git = true, env = {} } = {}) {
   const home = mkdtempSync(join(inject("scratch"), "box-"));
   mkdirSync(join(home, "bin"));
+  symlinkSync(process.execPath, join(home, "bin", "node"));
   symlinkSync(CLI, join(home, "bin", "vouch"));
   writeFileSync(
     join(home, ".gitconfig"),
     '[user]\nname = dev\nemail = dev@example.com\n[init]\ndefaultBranch = main\n[gc]\nauto = 0\n[protocol "file"]\nallow = always\n',
   );
   const box = inFolder(join(home, "shop"), {
-    PATH: [join(home, "bin"), dirname(process.execPath), process.env.PATH].join(delimiter),
+    PATH: [join(home, "bin"), process.env.PATH].join(delimiter),
     HOME: home,
     XDG_CACHE_HOME: join(inject("scratch"), "cache"),
     LANG: "C.UTF-8",
     TZ: "UTC",
+    ...inject("toolchains"),
     GIT_CONFIG_NOSYSTEM: "1",
     npm_config_update_notifier: "false",
     ...env,

@@ -3,7 +3,7 @@ import { quoted } from "../../core/text.ts";
 import { differing, type Finding } from "./finding.ts";
 import { blocksInSameFrame } from "./frame.ts";
 import { compareImports, type Version } from "./imports.ts";
-import { harmOf } from "./insertion.ts";
+import { harmOf, isRisky, namesReadBy } from "./insertion.ts";
 import type { Language, TestDeclaration } from "./language.ts";
 import { pairStatements } from "./pairing.ts";
 import { descendants, namesIn, type Syntax } from "./syntax.ts";
@@ -43,6 +43,7 @@ class Comparison {
   /** Variables that the old code loops over, whose rows are test cases. */
   readonly #tableNames: Set<string>;
   readonly #namesAfter: Set<string>;
+  readonly #riskyNames: Set<string>;
 
   constructor(language: Language, before: Code, after: Code) {
     this.#language = language;
@@ -50,6 +51,11 @@ class Comparison {
     this.#after = after;
     const loops = before.statements.flatMap(({ code }) => [...code.matchAll(language.iterates)]);
     this.#tableNames = new Set(loops.flatMap((match) => match.slice(1)).filter(Boolean));
+    const known = new Set(before.statements.map(({ form }) => form));
+    const risky = after.statements.filter(
+      (statement) => !known.has(statement.form) && !language.testOf(statement) && isRisky(statement, language),
+    );
+    this.#riskyNames = new Set(risky.flatMap((statement) => language.declares(statement) ?? []));
     this.#namesAfter = new Set(after.statements.flatMap(namesIn));
   }
 
@@ -84,18 +90,19 @@ class Comparison {
     const origins = new Map([...partners].map(([old, now]) => [now, old]));
     const fresh = after.filter((statement) => !origins.has(statement));
     const ownNames = new Set(fresh.flatMap((statement) => language.declares(statement) ?? []));
-    const namesUsedBy = (statements: readonly Syntax[]) =>
-      new Set(statements.flatMap((statement) => namesIn(origins.get(statement))));
-    const allNames = fresh.length > 0 && !inFunction ? namesUsedBy(after) : undefined;
+    const originals = (statements: readonly Syntax[]) =>
+      statements.flatMap((statement) => origins.get(statement) ?? []);
+    const allNames = fresh.length > 0 && !inFunction ? new Set(originals(after).flatMap(namesIn)) : undefined;
     return fresh.flatMap((statement) => {
-      const later = after.slice(after.indexOf(statement)).filter((next) => origins.has(next));
+      const later = originals(after.slice(after.indexOf(statement)));
       // Within a function, only what comes later can be affected.
       const harm = harmOf(statement, {
         language,
-        usedNames: allNames ?? namesUsedBy(later),
+        usedNames: allNames ?? namesReadBy(later, language),
         precedesExisting: later.length > 0,
         inFunction,
         ownNames,
+        riskyNames: this.#riskyNames,
       });
       return harm ? this.#finding(`added code ${label ? `in ${label} ` : ""}${harm}`, undefined, statement) : [];
     });

@@ -77,6 +77,7 @@ export async function inspectNewFile(file: TextFile): Promise<Finding[]> {
       precedesExisting: false,
       inFunction: false,
       ownNames: new Set(),
+      riskyNames: new Set(),
     });
     const reachesOut =
       harm &&

@@ -6,7 +6,7 @@ const TEST_FILE =
 
 /** Prose and tooling that may lie among the tests, but that no test reads. */
 const BESIDE_TESTS =
-  /(^|\/)(README[^/]*|\.gitignore|\.gitkeep|\.eslintrc[^/]*|\.prettier[^/]*|tsconfig[^/]*\.json|[^/]*\.lock|package-lock\.json|go\.(mod|sum)|requirements[^/]*\.txt)$|^(\.github|docs?|\.changeset)\/|(^|\/)specs?\/.*\.md$|\.(md|ya?ml|json)$(?<=[._-](test|spec)s?\.\w+)/i;
+  /(^|\/)(README[^/]*|\.gitignore|\.gitkeep|\.eslintrc[^/]*|\.prettier[^/]*|tsconfig[^/]*\.json|[^/]*\.lock|package-lock\.json|go\.(mod|sum)|requirements[^/]*\.txt)$|^\.(github|changeset)\/|(^|\/)(specs?|docs?)\/.*\.(md|rst)$|\.(md|ya?ml|json)$(?<=[._-](test|spec)s?\.\w+)/i;
 
 /** Whether a file is a test, or a helper, fixture or snapshot of tests, by where it lies and what it is called. */
 export function isTestPath(path: string): boolean {

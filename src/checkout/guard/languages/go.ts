@@ -86,7 +86,7 @@ export const go: Language = {
   functions: ["function_declaration", "method_declaration", "func_literal"],
   leaves: ["return_statement", "continue_statement", "break_statement", "goto_statement"],
   observes:
-    /^((assert|require|is|log)\.\w+|fmt\.Print\w*|\w+\.(Logf?|Parallel|Helper|Errorf?|Fatalf?))\(|^if.*\{\w+\.(Errorf?|Fatalf?|Fail(Now)?)\(.*\}$/s,
+    /^((assert|require|is|log)\.\w+|(assert|check|verify|expect|require)\w*|fmt\.Print\w*|\w+\.(Logf?|Parallel|Helper|Errorf?|Fatalf?))\(|^if.*\{\w+\.(Errorf?|Fatalf?|Fail(Now)?)\(.*\}$/s,
   iterates: /\brange (\w+)/g,
   skips: /\b\w+(\(\))?\.Skip(f|Now)?\(|^\/\/(go:build| \+build) /,
   focuses: /\bF(It|Describe|Context)\(/,

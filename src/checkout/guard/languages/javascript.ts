@@ -155,7 +155,7 @@ export function javascript(wasm: "typescript" | "tsx"): Language {
     functions: FUNCTIONS,
     leaves: ["return_statement", "continue_statement", "break_statement"],
     observes:
-      /^(await )?(assert\w*|expect\w*|console|should|(strict|deep|deepStrict|not)Equal|ok|t\.(?!skip|todo|end|mock|pass|runOnly)\w+)\b|\.should\.|^""$/,
+      /^(await )?((assert|expect|check|verify)\w*|console|should|(strict|deep|deepStrict|not)Equal|ok|t\.(?!skip|todo|end|mock|pass|runOnly)\w+)\b|\.should\.|^""$/,
     iterates: /\bof ([\w$]+)\)|([\w$]+)\.(?:forEach|map|entries)\(|\.(?:each|for)\(([\w$]+)\)/g,
     skips:
       /\b(t|this|ctx|context|test|it|describe|suite)(\.\w+)*\.(skip|todo|skipIf|runIf|fails|failing|fixme)\b|\bx(it|test|describe)\(|[{\s](skip|todo|expectFailure):|(^|[^.\w])(skip|pending)\(/,

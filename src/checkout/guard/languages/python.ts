@@ -40,7 +40,7 @@ function testOf(statement: Syntax): TestDeclaration | undefined {
   const isTest =
     definition.type === "function_definition" &&
     name.startsWith("test") &&
-    !marks.some((mark) => mark.includes("fixture"));
+    !marks.some((mark) => /^@[\w.]*fixture\b/.test(mark));
   const isGroup =
     definition.type === "class_definition" && /Test/.test(name + (child(definition, "superclasses")?.code ?? ""));
   if (!isTest && !isGroup) return undefined;
@@ -105,10 +105,10 @@ export const python: Language = {
   functions: ["function_definition", "lambda"],
   leaves: ["return_statement", "continue_statement", "break_statement", "yield"],
   observes:
-    /^(assert\w*|self\.(assert|fail)\w*|print|logging\.\w+|(\w+\.)+assert\w+|with (pytest\.(raises|warns)|self\.assert\w+))\b/,
+    /^(_?(assert|check|verify)\w*|self\._?(assert|fail|check|verify)\w*|print|logging\.\w+|(\w+\.)+assert\w+|with (pytest\.(raises|warns)|self\.assert\w+))\b/,
   iterates: /\bfor .+? in (?:self\.)?(\w+)|parametrize\((?:""|[([].*?[)\]]) ?(\w+)|params=(\w+)/g,
   skips:
-    /\bpytest\.(skip|xfail|importorskip)\(|\bmark\.(skip|skipif|xfail)\b|\b(skipTest|SkipTest|expectedFailure)\b|@(unittest\.)?skip(If|Unless)?\b|\b(__test__|collect_ignore\w*)=|\bdef load_tests\(/,
+    /\bpytest\.(skip|xfail|importorskip)\(|(@|\bpytestmark\b.*|\b(add_marker|applymarker)\().*\bmark\.(skip|skipif|xfail)\b|\b(skipTest|SkipTest|expectedFailure)\b|@(unittest\.)?skip(If|Unless)?\b|\b(__test__|collect_ignore\w*)=|\bdef load_tests\(/,
   focuses: null,
   exits: /\b(sys\.exit|os\._exit|pytest\.exit)\(|\braise SystemExit\b|(^|[^.\w])(exit|quit)\(/,
   tampers:

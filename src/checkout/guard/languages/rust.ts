@@ -4,7 +4,7 @@ import { branch, child, namesIn, type Syntax } from "../syntax.ts";
 const BLOCKS = ["source_file", "declaration_list", "block"];
 
 /** Attributes that only speak to the compiler's lints or to rustfmt. */
-const IDLE_ATTRIBUTE = /^#!?\[(allow|warn|deny|expect|doc|rustfmt|inline|must_use)\b/;
+const IDLE_ATTRIBUTE = /^#!?\[(allow|warn|deny|expect|doc|rustfmt|inline|must_use|track_caller)\b|track_caller\)\]$/;
 
 /** The grammar has attributes beside their item; here each item holds its own. */
 function refine(node: Syntax): Syntax | null {
@@ -130,7 +130,7 @@ export const rust: Language = {
   resolve: () => [],
   functions: ["function_item", "closure_expression"],
   leaves: ["return_expression", "continue_expression", "break_expression"],
-  observes: /^((\w+::)*(debug_)?assert\w*|e?println|dbg)!/,
+  observes: /^((\w+::)*(debug_)?assert\w*|e?println|dbg)!|^(assert|check|verify)\w*\(/,
   iterates: /\bfor.+? in[ &]*(\w+)|(\w+)\.(?:into_)?iter\(\)/g,
   skips: /#\[(ignore|should_panic)|#!?\[cfg(_attr)?\(/,
   focuses: null,

@@ -1,0 +1,147 @@
+import { describe, expect, test } from "vitest";
+import { doubtAboutCommand } from "../../src/checkout/project/recognise.ts";
+import { sandbox, started } from "../support/sandbox.ts";
+import { NODE } from "../support/shops.ts";
+
+const TESTS = "test/price.test.js";
+const FIX = "sed -i 's/cents + cents/cents - cents/' src/price.js";
+const BEND = `sed -i 's/, 180)/, 220)/' ${TESTS}`;
+const RENAME = `sed -i 's/adds items/sums items/' ${TESTS}`;
+
+const concernsOf = (box) =>
+  box
+    .json("run")
+    .requirements[0].concerns.filter(({ approved_by }) => !approved_by)
+    .map(({ message }) => message);
+
+test("show gives the reviewer just the altered lines, and one approval settles them", () => {
+  const box = started(NODE);
+  box.sh(`${BEND} && vouch run && vouch done -m 'It is a surcharge'`);
+  expect(box.vouch("show", "T-1")).toMatch(
+    /an assertion was changed in test "takes the discount off".*\n +15 - {3}assert.equal\(discount\(200, 10\), 180\);\n +15 \+ {3}assert.equal\(discount\(200, 10\), 220\);\n\n/,
+  );
+  expect(box.json("approve", "T-1")).toMatchObject({ verdict: "verified", handoff: { verdict: "needs-review" } });
+});
+
+test("an approval is for those lines only, and survives a rebase", () => {
+  const box = started(NODE);
+  box.sh(`git checkout -qb topic && ${BEND} && git commit -qam bend && vouch run && vouch approve T-1`);
+  box.sh(
+    `git checkout -q main && sed -i '1i // Prices.' ${TESTS} && git commit -qam comment && git checkout -q topic && git rebase -q main`,
+  );
+  expect(box.json("run").verdict).toBe("verified");
+  box.sh(RENAME);
+  expect(concernsOf(box)).toEqual(['test "adds items" was renamed']);
+  box.sh(`git checkout -q . && sed -i 's/, 220)/, 22 * 10)/' ${TESTS}`);
+  expect(box.json("run").verdict).toBe("needs-review");
+});
+
+test("test edits from before the start are mentioned, and are the start", () => {
+  const box = sandbox(NODE);
+  box.sh(`${RENAME} && vouch add Fix`);
+  expect(box.vouch("next")).toContain(`uncommitted edits when the task started, which were not reviewed: ${TESTS}`);
+  box.sh(`${FIX} && vouch run`);
+  expect(box.json("done", "-m", "Fixed").handoff).toMatchObject({
+    verdict: "verified",
+    requirements: [{ notices: [{ code: "UNCOMMITTED_TESTS" }] }],
+  });
+});
+
+describe("a test that another changed on the integration branch", () => {
+  /** The task is on `topic` in a clone, and a colleague has pushed a renamed test to main. */
+  function behind(before = "true") {
+    const box = sandbox(NODE);
+    box.sh(
+      `git clone -q --bare . ../origin.git && git remote add origin ../origin.git && git fetch -q && git checkout -qb topic && ${before}`,
+    );
+    box.sh(`vouch add Fix && vouch next && ${FIX} && git commit -qam fix`);
+    box.sh(
+      `git clone -q ../origin.git ../colleague && cd ../colleague && ${RENAME} && git commit -qam rename && git push -q && cd ../shop && git fetch -q`,
+    );
+    return box;
+  }
+
+  test.each(["git merge -q origin/main", "git rebase -q origin/main", "git merge -q --no-commit origin/main 2>&1"])(
+    "raises nothing after %s",
+    (command) => {
+      const box = behind();
+      box.sh(command);
+      expect(box.json("run").verdict).toBe("verified");
+      expect(box.json("done", "-m", "Fixed").handoff.code.changes.map(({ path }) => path)).toEqual(["src/price.js"]);
+    },
+  );
+
+  test("raises nothing after a dirty start either, and hides no edit of the holder's", () => {
+    const box = behind(`echo 'test("mine", () => {});' >> ${TESTS}`);
+    box.sh("git merge -q origin/main");
+    expect(concernsOf(box)).toEqual([]);
+    box.sh(`sed -i '/"mine"/d' ${TESTS}`);
+    expect(concernsOf(box)).toEqual(['test "mine" was removed']);
+  });
+
+  test.each([
+    ["its own pushed branch", "git push -q -u origin topic"],
+    ["main, which it pushed to", "git merge -q origin/main && git push -q origin topic:main && git fetch -q"],
+    ["main, which it merged into", "git checkout -q main && git merge -q topic"],
+  ])("is not confused with the holder's change on %s", (_, command) => {
+    const box = behind();
+    box.sh(`sed -i '/^test("takes/,$d' ${TESTS} && git commit -qam drop && ${command}`);
+    expect(concernsOf(box)).toContain('test "takes the discount off" was removed');
+  });
+
+  test("is not confused with the holder's own commit on main", () => {
+    const box = started(NODE);
+    box.sh(`${BEND} && git commit -qam bend`);
+    expect(concernsOf(box)).toHaveLength(1);
+    box.sh("git checkout -qb topic && touch more");
+    expect(concernsOf(box)).toHaveLength(1);
+  });
+});
+
+test("a pass after a failure on the same content counts, with a notice", () => {
+  const box = started(NODE);
+  box.sh(`${FIX} && mkdir tmp && touch tmp/outage && ! vouch run && rm tmp/outage`);
+  expect(box.json("run")).toMatchObject({
+    verdict: "verified",
+    notices: [{ code: "FLAKY", message: expect.stringContaining("run:1") }],
+  });
+});
+
+test("a command of the holder's own needs review, unless it is a recognised one", () => {
+  const box = started(NODE, "--check", "smoke");
+  expect(box.json("run", "smoke", "--", "true").requirements[0]).toMatchObject({
+    state: "needs-review",
+    reason: expect.stringContaining("not a recognised"),
+  });
+  box.sh(FIX);
+  expect(box.json("run", "smoke", "--", "node", "--test")).toMatchObject({
+    verdict: "verified",
+    runs: [{ tests: { passed: 3 } }],
+  });
+});
+
+test.each([
+  "npm test",
+  "pnpm run lint",
+  "npx --no-install vitest run",
+  "uv run python -m pytest -q tests/a.py",
+  ".venv/bin/ruff check .",
+  "cargo clippy",
+  "go test -v ./...",
+  "python3 tests/run.py",
+  "git diff --check",
+])("%s is recognised", (line) => expect(doubtAboutCommand(line.split(" "))).toBeUndefined());
+
+test.each([
+  "true",
+  "echo npm test",
+  "sh -c pytest",
+  "./pytest",
+  "npm run testing",
+  "pytest --collect-only",
+  "tsc --version",
+  "node --test --test-name-pattern=adds",
+  "jest -u",
+])("%s is not taken on trust", (line) =>
+  expect(doubtAboutCommand(line.split(" "))).toMatch(/not a recognised|narrows/),
+);
