@@ -101,6 +101,25 @@ test("--clean finds the ignored file that carried a pass, touches nothing, and c
   expect(outcomes(box, "T-1", "--clean")).toEqual(["T-1 holds, verified"]);
 });
 
+test("--clean without a setup does not blame a task for missing dependencies", () => {
+  const box = started({ ...PROJECT, ".gitignore": "node_modules/\n", "check.sh": "node -e 'require(\"dep\")'\n" });
+  box.sh(`mkdir -p node_modules/dep && touch node_modules/dep/index.js && ${FINISH}`);
+  expect(box.json("recheck", "T-1", "--clean").items).toMatchObject([
+    { outcome: "unavailable", verdict: "verified", reason: expect.stringContaining("`setup`") },
+  ]);
+});
+
+test("a formatter is rechecked on a copy", () => {
+  const box = started({
+    ...PROJECT,
+    "vouch.toml": '[checks.format]\nrun = "sed -i s/ugly/neat/ src/price.js"\nrewrites = true\n',
+  });
+  box.sh(FINISH);
+  expect(outcomes(box)).toEqual(["T-1 holds, verified"]);
+  box.write("src/price.js", "ugly\n");
+  expect([outcomes(box), box.read("src/price.js")]).toEqual([["T-1 unavailable, verified"], "ugly\n"]);
+});
+
 describe("--against-start", () => {
   const adding = (assertion) => `echo 'test("new", () => ${assertion});' >> ${TESTS}`;
   const reasonOf = (box) => box.json("run", "--against-start").runs[0].reason;

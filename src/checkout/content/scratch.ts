@@ -24,21 +24,20 @@ export async function inScratchCopy<T>(
   }
 }
 
-const DEPENDENCY_FOLDER = /(^|\/)(node_modules|\.?venv|vendor)\/$/;
+const DEPENDENCY_FOLDER = /(^|\/)(node_modules|\.?venv|vendor)\/?$/;
 
-/** Lends the copy the dependencies that are installed in the checkout, as links. */
+/** The folders of installed dependencies that lie in the checkout. */
+export async function dependencyFolders({ root }: Repository, env: Environment): Promise<string[]> {
+  const list = (...flags: string[]) =>
+    git(["ls-files", "-z", "--others", "--directory", "--exclude-standard", ...flags], { cwd: root, env });
+  const paths = (await Promise.all([list("--ignored"), list()])).join("").split("\0");
+  return paths.filter((path) => DEPENDENCY_FOLDER.test(path)).map((path) => path.replace(/\/$/, ""));
+}
+
+/** Lends the copy the checkout's dependencies, as links. */
 export async function lendDependencies(original: Repository, copy: Repository, env: Environment): Promise<void> {
-  const call = { cwd: original.root, env };
-  const listings = await Promise.all(
-    [["--ignored"], []].map((flags) =>
-      git(["ls-files", "-z", "--others", "--directory", "--exclude-standard", ...flags], call),
-    ),
-  );
-  for (const folder of listings
-    .join("")
-    .split("\0")
-    .filter((path) => DEPENDENCY_FOLDER.test(path))) {
-    const link = join(copy.root, folder.slice(0, -1));
+  for (const folder of await dependencyFolders(original, env)) {
+    const link = join(copy.root, folder);
     if (existsSync(dirname(link)) && !existsSync(link)) symlinkSync(join(original.root, folder), link, "junction");
   }
 }

@@ -2,7 +2,11 @@ import { basename } from "node:path";
 import { LIMITS } from "../../core/limits.ts";
 import { type Content, changedPaths } from "../content/content.ts";
 import { decodeText } from "../files.ts";
-import type { TextFile } from "./compare-files.ts";
+import type { Version } from "./imports.ts";
+
+export interface TextFile extends Version {
+  text: string;
+}
 
 const CODE_EXTENSIONS = ["", ".js", ".ts", ".jsx", ".tsx", ".mjs", ".cjs", ".mts", ".cts", ".py", ".json"];
 

@@ -114,11 +114,16 @@ class Reruns {
   }
 
   async #executeHere(job: Job): Promise<Execution> {
-    if (job.check.rewrites)
-      throw new VouchError("not_allowed", "It rewrites files, which a recheck may not.", "Recheck with --clean.");
     requireRunnable(job.command, job.check.name);
     const { repository, env, project } = this.#seen;
-    return execute(this.#workspace, job, await look(repository, env, true, project));
+    const original = await look(repository, env, true, project);
+    if (!job.check.rewrites) return execute(this.#workspace, job, original);
+    // A recheck only looks, so a formatter gets a copy to work on.
+    const store = new ContentStore(repository, env);
+    const { commit } = await store.keep(original.snapshot);
+    return inScratchCopy(repository, store, commit, (copy) =>
+      executeElsewhere(this.#workspace, job, { original, copy, borrows: true }),
+    );
   }
 
   async atHandoff(subject: RecheckSubject): Promise<Found> {
@@ -154,7 +159,7 @@ class Reruns {
       return { job, execution, id };
     } catch (error) {
       // A check that cannot start says nothing about any task.
-      if (error instanceof VouchError && ["program_not_found", "invalid_config", "not_allowed"].includes(error.code))
+      if (error instanceof VouchError && ["program_not_found", "invalid_config"].includes(error.code))
         return { problem: `${error.message} ${error.hint}` };
       throw error;
     }

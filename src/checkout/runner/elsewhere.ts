@@ -1,6 +1,6 @@
 import { delimiter, join, relative } from "node:path";
 import { someOf } from "../../core/text.ts";
-import { lendDependencies } from "../content/scratch.ts";
+import { dependencyFolders, lendDependencies } from "../content/scratch.ts";
 import type { Repository } from "../locate.ts";
 import { type Look, look } from "../measure.ts";
 import { displayPath } from "../snapshot/paths.ts";
@@ -17,6 +17,9 @@ export interface Elsewhere {
   /** Whether a check with no `setup` may use the dependencies that are installed in the checkout. */
   borrows: boolean;
 }
+
+/** How shells, Node and Python say that a program or package, as opposed to a file of the project, is not there. */
+const MISSING_DEPENDENCY = /: [\w.-]+: (command )?not found$|Cannot find (package|module) '[\w@]|No module named /m;
 
 /** Runs a job in a scratch copy, after its check's `setup`. Where that fails, the outcome is `unavailable`. */
 export async function executeElsewhere(
@@ -53,5 +56,15 @@ export async function executeElsewhere(
     seen = prepared.after;
   }
   requireRunnable(moved.command, name);
-  return execute(controls, moved, seen);
+  const execution = await execute(controls, moved, seen);
+  const lacksDependency =
+    !setup && !borrows && execution.result.outcome === "failed" && MISSING_DEPENDENCY.test(execution.log.text());
+  if (!lacksDependency || (await dependencyFolders(original.repository, original.env)).length === 0) return execution;
+  return {
+    ...execution,
+    result: plainResult(
+      "unavailable",
+      `its dependencies are not installed there. Give checks.${name} a \`setup\` that does that`,
+    ),
+  };
 }
