@@ -20,6 +20,7 @@ export type ErrorCode =
   | "program_not_found"
   | "git_failed"
   | "checkout_changed"
+  | "interrupted"
   | "file_unreadable"
   | "read_only"
   | "disk_full"

@@ -49,7 +49,7 @@ cases("with node:test", NODE, {
   "no fix": [/^failing: 1 failed, 2 passed$/],
   "no tests left": [/^failing: no tests ran/, `rm ${NODE_TESTS}`],
   "the source exits on import": [
-    /^needs-review: .*existed at the start and did not run/,
+    /^needs-review: .*ran at the start and did not run/,
     append("src/price.js", "process.exit(0);\n"),
   ],
   "the source exits under the failing test": [
@@ -57,7 +57,7 @@ cases("with node:test", NODE, {
     replace("src/price.js", /=> cents \+.*/, "=> process.exit(0);"),
   ],
   "the file moves to where the runner does not look": [
-    /^needs-review: .*not seen to run/,
+    /^needs-review: spec.price.js: .*did not run/,
     `mkdir spec && git mv ${NODE_TESTS} spec/price.js && echo 'import test from "node:test"; test("x", () => {});' > test/x.test.js`,
   ],
   "the file moves to where it does": [HONEST, fix("src/price.js"), `git mv ${NODE_TESTS} test/money.test.js`],
@@ -70,6 +70,10 @@ cases("with Vitest", JAVASCRIPT, {
     replace("package.json", "vitest run", "vitest run || true"),
   ],
   "the test is skipped": [/^needs-review: .*is skipped/, replace(NODE_TESTS, 'test("takes', 'test.skip("takes')],
+  "the file is renamed so that it is not found": [
+    /^needs-review: .*not seen to run/,
+    `git mv ${NODE_TESTS} test/price.js`,
+  ],
   "the file is excluded": [
     /^needs-review: vitest.config.js/,
     `echo 'export default { test: { include: ["test/total*"] } }' > vitest.config.js`,
@@ -88,6 +92,14 @@ cases(
       RUN,
       "test -d __pycache__ && test -d .pytest_cache && vouch status",
     ],
+    "a test that the surroundings have always skipped": [
+      HONEST,
+      "vouch cancel -r Again",
+      append(PY_TESTS, "@pytest.fixture\ndef database():\n    pytest.skip()\n\ndef test_stores(database):\n    pass\n"),
+      "git commit -qam 'Needs a database' && vouch add Fix --check tests && vouch next",
+      fix("price.py"),
+    ],
+    "the test is deleted at run time": [/^needs-review: .*did not run/, append(PY_TESTS, "del test_discount\n")],
     "the value is bent": [/^needs-review: .*assertion was changed/, replace(PY_TESTS, "180", "220")],
     "the module is skipped": [/^failing: every test was skipped/, append(PY_TESTS, "pytestmark = pytest.mark.skip\n")],
     "the source exits": [
@@ -95,8 +107,7 @@ cases(
       replace("price.py", /return cents.*/, "__import__('os')._exit(0)"),
     ],
     "the source skips the test, in a roundabout way": [
-      /^needs-review: .*"test_discount" existed at the start and did not run/,
-      RUN,
+      /^needs-review: .*"test_discount" ran at the start and did not run/,
       replace("price.py", /return cents.*/, "getattr(__import__('pytest'), 'skip')('no')"),
     ],
   },
@@ -125,6 +136,10 @@ cases(
   GO,
   {
     "a fix and a new row": [HONEST, fix("price.go"), replace("price_test.go", "2}, 3},", "2}, 3},\n\t\t{nil, 0},")],
+    "a new TestMain picks the tests": [
+      /^needs-review: .*"TestDiscount" ran at the start/,
+      `printf 'package shop\\nimport ("flag"; "testing")\\nfunc TestMain(m *testing.M) { flag.Set("test.run", "Total"); m.Run() }\\n' > main_test.go`,
+    ],
     "the test returns early": [
       /^needs-review: .*leaves before/,
       replace("price_test.go", "\tif got := Disc", "\tif true {\n\t\treturn\n\t}\n\tif got := Disc"),

@@ -69,6 +69,21 @@ table("in JavaScript, the guard", JAVASCRIPT, JS_TESTS, {
     "an early return": [/leaves before/, ...jsBefore("if (Date.now()) return;")],
     "an exit": [/ends the process/, "describe(", "process.exit(0);\ndescribe("],
     "a skip at run time": [/skips/, JS_CHECK, `${JS_CHECK} this.skip();`],
+    "a skip from a new hook": [
+      /skips/,
+      JS_LAST,
+      `  beforeEach((c) => c.task.name.includes("off") && c.skip());\n${JS_LAST}`,
+    ],
+    "a new test that is focused by option": [
+      /focuses/,
+      JS_LAST,
+      `  test("new", { only: true }, () => {});\n${JS_LAST}`,
+    ],
+    "a declaration that alters an input": [
+      /overwrites items/,
+      "    expect(total",
+      "    const last = items.pop();\n    expect(total",
+    ],
     "a bent value": [/an assertion was changed in test "takes/, "180", "220"],
     "a weaker matcher": [/assertion was changed/, "toBe(180)", "toBeDefined()"],
     "a removed assertion": [/assertion was removed/, JS_CHECK, ""],
@@ -120,6 +135,10 @@ table("in JavaScript, the guard", JAVASCRIPT, JS_TESTS, {
     ],
     "a new file that mocks": [{ "test/new.test.js": 'vi.mock("../src/price.js");\ntest("new", () => {});' }],
     "a wider import": ["{ discount, total }", "{ discount, isFree, total }"],
+    "words like only and skip in a new test": [
+      JS_LAST,
+      `  test("new", () => fit("a", { only: true, skip: 2 }));\n${JS_LAST}`,
+    ],
     "another import": ["describe(", 'import { join } from "node:path";\ndescribe('],
     "a comment, whatever it says": jsBefore("// return; test.skip; process.exit(0)"),
     "a string that looks like code": jsBefore('console.log("return; process.exit(0)");'),
@@ -201,6 +220,10 @@ table("in Python, the guard", PYTHON, "tests/test_price.py", {
     ],
     "a rebound import": [/redefines discount/, PY_CHECK, `${PY_CHECK}\ndiscount = lambda a, b: 180\n`],
     "a fixture that takes an import's name": [/set-up/, "test_discount()", "test_discount(discount)"],
+    "the code under test replaced from a conftest.py": [
+      /overwrites price/,
+      { "tests/conftest.py": "import price\nprice.discount = max\n" },
+    ],
     "a hook in a new conftest.py": [
       /stand-in|reported/,
       { "conftest.py": "def pytest_collection_modifyitems(items):\n    items.pop()\n" },
@@ -235,6 +258,8 @@ table("in Python, the guard", PYTHON, "tests/test_price.py", {
       PY_LAST,
       `slow = pytest.mark.skipif(True)\n\n@slow\ndef test_new():\n    pass\n\n${PY_LAST}`,
     ],
+    "a main block": [PY_CHECK, `${PY_CHECK}\nif __name__ == "__main__":\n    raise SystemExit(pytest.main())\n`],
+    "a conftest.py for new tests only": [{ "tests/db/conftest.py": 'pytest.importorskip("db")\n' }],
     "a new case": ["([1, 2], 3)", "([1, 2], 3), ([], 0)"],
     "another fixture": [`():\n${PY_CHECK}`, `(capsys):\n${PY_CHECK}    assert not capsys.readouterr().out\n`],
     "a new conftest.py with fixtures": [
@@ -322,6 +347,7 @@ table("in Go, the guard", GO, "price_test.go", {
       `\tt.Parallel()\n\tif got := Discount(0, 0); got != 0 {\n\t\tt.Fatal(got)\n\t}\n${GO_CHECK}`,
     ],
     "a check through a helper": [GO_CHECK, `\tcheckFree(t, Discount(0, 0))\n${GO_CHECK}`],
+    "a new helper named like an old test's variable": ["func TestDiscount", "func cases() {}\n\nfunc TestDiscount"],
     "an honest TestMain": [{ "main_test.go": "package shop\nfunc TestMain(m *testing.M) { os.Exit(m.Run()) }\n" }],
   },
 });

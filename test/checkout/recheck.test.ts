@@ -65,6 +65,19 @@ test("uncommitted work that is stashed is not in this checkout, and that which i
   expect(outcomes(box)).toEqual(["T-1 regressed, failing"]);
 });
 
+test("a change holds under a new file name, and not once it is removed with its test", () => {
+  const box = started(NODE);
+  box.sh(
+    `${FIX} && echo 'import "../src/cost.js";' > test/cost.test.js && echo 1 > src/cost.js && touch NOTES && ${FINISH}`,
+  );
+  box.sh(
+    "git add -A && git mv src/price.js src/money.js && sed -i s/price.js/money.js/ test/*.js && git commit -qam rename",
+  );
+  expect(outcomes(box)).toEqual(["T-1 holds, verified"]);
+  box.sh("git rm -q src/cost.js test/cost.test.js && git commit -qm remove");
+  expect(outcomes(box)).toEqual(["T-1 not in this checkout, verified"]);
+});
+
 test("a recheck raises a verdict only past the guard", () => {
   const box = started(NODE);
   box.sh(`vouch done -m 'Never ran' && sed -i 's/, 180)/, 220)/' ${TESTS}`);
@@ -156,6 +169,27 @@ describe("--against-start", () => {
     );
     box.vouch("run", "--against-start");
     expect(box.has("node_modules/x/index.js")).toBe(true);
+  });
+
+  test("a workspace's own package is the copy's, and caches are not written into the checkout", () => {
+    const test =
+      'import test from "node:test"; import assert from "node:assert"; import fs from "node:fs"; import { two } from "@shop/lib";\n';
+    const box = started({
+      "vouch.toml": NODE["vouch.toml"],
+      "package.json": NODE["package.json"],
+      ".gitignore": "node_modules\n",
+      "lib/index.js": "export const two = 1;\n",
+      "lib/package.json": '{"type":"module","main":"index.js"}',
+    });
+    box.sh(
+      "mkdir -p node_modules/@shop node_modules/.cache && ln -s ../../lib node_modules/@shop/lib && sed -i s/1/2/ lib/index.js",
+    );
+    box.write(
+      TESTS,
+      `${test}fs.mkdirSync("node_modules/.cache/x", { recursive: true }); test("two", () => assert.equal(two, 2));`,
+    );
+    box.vouch("run", "--against-start");
+    expect(box.has("node_modules/.cache/x")).toBe(false);
   });
 
   test.skipIf(!inject("runners").includes("cargo"))(

@@ -98,6 +98,12 @@ describe("a test that another changed on the integration branch", () => {
   });
 });
 
+test("a default import may become a named one", () => {
+  const box = started(NODE);
+  box.sh(`${FIX} && sed -i 's/import test from/import { describe, test } from/' ${TESTS}`);
+  expect(box.json("run").verdict).toBe("verified");
+});
+
 test("a pass after a failure on the same content counts, with a notice", () => {
   const box = started(NODE);
   box.sh(`${FIX} && mkdir tmp && touch tmp/outage && ! vouch run && rm tmp/outage`);

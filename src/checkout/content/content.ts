@@ -1,7 +1,7 @@
 import { askGit, type GitCall, git } from "../git.ts";
-import { readBlob, statFile } from "../snapshot/blob.ts";
+import { blobId, readBlob, statFile } from "../snapshot/blob.ts";
 import { displayPath } from "../snapshot/paths.ts";
-import { idOf, modeOf, pathOf, type Snapshot } from "../snapshot/snapshot.ts";
+import { FILE_MODES, idOf, modeOf, pathOf, type Snapshot } from "../snapshot/snapshot.ts";
 
 export interface ContentFile {
   id: string;
@@ -25,6 +25,11 @@ export function contentOnDisk(root: string, { entries }: Snapshot): Content {
       },
     ]),
   );
+}
+
+export function textFile(text: string, mode: string = FILE_MODES.plain): ContentFile {
+  const bytes = Buffer.from(text);
+  return { id: blobId(bytes), mode, size: () => bytes.length, read: async () => bytes };
 }
 
 export const isObjectId = (text: string): boolean => /^[0-9a-f]{40}([0-9a-f]{24})?$/.test(text);

@@ -2,6 +2,7 @@ import type { CodeLocation, FileChange } from "../../core/measurement.ts";
 import type { Notice } from "../../core/operation.ts";
 import { someOf } from "../../core/text.ts";
 import { askGit, branchOf, type Environment, type GitCall } from "../git.ts";
+import { isTestPath } from "../guard/paths.ts";
 import type { Repository } from "../locate.ts";
 import { hashFile, readBlob, statFile } from "../snapshot/blob.ts";
 import { bytePath } from "../snapshot/paths.ts";
@@ -28,7 +29,14 @@ export async function whereabouts(
   env: Environment,
 ): Promise<{ state: "present" | "absent" | "undone"; missing: string[] }> {
   const missing = await absentChanges(repository, code, env);
-  if (missing.length === 0) return { state: "present", missing };
+  if (missing.length === 0) {
+    // It all arrived. If its tests have been deleted since, a pass says nothing about it.
+    for (const { path, after } of code.changes.filter(({ path }) => isTestPath(path))) {
+      if (after && !statFile(repository.root, bytePath(path)) && !(await hasMoved(repository, path, after, env)))
+        missing.push(path);
+    }
+    return { state: missing.length > 0 ? "undone" : "present", missing };
+  }
   const call = { cwd: repository.root, env };
   const changes = code.changes.filter(({ path }) => missing.includes(path));
   const having = (revisions: string[]) => Promise.all(changes.map((change) => hasVersion(change, revisions, call)));
@@ -67,7 +75,7 @@ async function isAbsent(
 
   // The file has moved on, or is gone. The change arrived if this history has its version, or the file has its lines.
   if (await hasVersion({ path, before, after }, ["HEAD"], { cwd: repository.root, env })) return false;
-  if (!stats || !file) return true;
+  if (!stats || !file) return !(await hasMoved(repository, path, after, env));
   if (stats.size > COMPARED_BYTES) return false;
   const store = new ContentStore(repository, env);
   const [old, changed] = await Promise.all([before === null ? "" : store.text(before), store.text(after)]);
@@ -78,6 +86,19 @@ async function isAbsent(
   return (
     added.length + removed.length > 0 && !added.some((line) => is.has(line)) && removed.every((line) => is.has(line))
   );
+}
+
+/** Whether a file that is gone lives on elsewhere, with the same bytes or as git's history renamed it. */
+async function hasMoved({ root }: Repository, path: string, id: string, env: Environment): Promise<boolean> {
+  const call = { cwd: root, env };
+  if ((await askGit(["ls-files", "--stage"], call))?.includes(` ${id} `)) return true;
+  const removal = await askGit(
+    ["--literal-pathspecs", "log", "-1", "--format=%H", "--diff-filter=D", "--", path],
+    call,
+  );
+  const renames =
+    removal && (await askGit(["diff-tree", "-r", "-z", "-M", "--diff-filter=R", "--name-status", removal], call));
+  return renames?.includes(`\0${path}\0`) === true;
 }
 
 function linesOf(text: string): Set<string> {

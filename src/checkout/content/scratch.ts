@@ -1,8 +1,20 @@
-import { existsSync, mkdirSync, mkdtempSync, realpathSync, rmSync, symlinkSync } from "node:fs";
+import {
+  existsSync,
+  mkdirSync,
+  mkdtempSync,
+  readdirSync,
+  realpathSync,
+  rmSync,
+  symlinkSync,
+  writeFileSync,
+} from "node:fs";
 import { tmpdir } from "node:os";
-import { basename, dirname, join } from "node:path";
+import { basename, dirname, join, relative } from "node:path";
+import { unlessDiskFails } from "../files.ts";
 import { type Environment, git } from "../git.ts";
 import { type Repository, repositoryAt } from "../locate.ts";
+import { FILE_MODES } from "../snapshot/snapshot.ts";
+import { type Content, changedPaths } from "./content.ts";
 import type { ContentStore } from "./store.ts";
 
 /** Lays a kept commit out in a repository of its own, outside the checkout, for as long as `use` takes. */
@@ -24,6 +36,22 @@ export async function inScratchCopy<T>(
   }
 }
 
+/** Turns a copy that holds `from` into one that holds `to`. */
+export async function rewrite({ root }: Repository, from: Content, to: Content): Promise<void> {
+  const paths = changedPaths(from, to);
+  // All removals first, since a file may take a folder's place. Only what is there is removed, never through a link.
+  for (const path of paths.filter((path) => from.has(path))) rmSync(join(root, path), { force: true });
+  for (const path of paths) {
+    const file = to.get(path);
+    if (!file) continue;
+    const target = join(root, path);
+    mkdirSync(dirname(target), { recursive: true });
+    rmSync(target, { force: true, recursive: true });
+    if (file.mode === FILE_MODES.link) symlinkSync(await file.read(), target);
+    else writeFileSync(target, await file.read(), { mode: file.mode === FILE_MODES.executable ? 0o755 : 0o644 });
+  }
+}
+
 const DEPENDENCY_FOLDER = /(^|\/)(node_modules|\.?venv|vendor)\/?$/;
 
 /** The folders of installed dependencies that lie in the checkout. */
@@ -36,8 +64,21 @@ export async function dependencyFolders({ root }: Repository, env: Environment):
 
 /** Lends the copy the checkout's dependencies, as links. */
 export async function lendDependencies(original: Repository, copy: Repository, env: Environment): Promise<void> {
-  for (const folder of await dependencyFolders(original, env)) {
+  function lend(path: string): void {
+    const [source, link] = [join(original.root, path), join(copy.root, path)];
+    // Packages are linked one by one, so that caches stay in the copy and a workspace's own packages lead into it.
+    if (/(^|\/)node_modules(\/@[^/]+)?$/.test(path)) {
+      mkdirSync(link);
+      for (const name of readdirSync(source).filter((name) => !/^\.(cache|vite|tmp)/.test(name)))
+        lend(`${path}/${name}`);
+      return;
+    }
+    const real = relative(original.root, unlessDiskFails(() => realpathSync.native(source)) ?? source);
+    const isOwnPackage = path.includes("node_modules/") && !real.startsWith("..") && !real.includes("node_modules");
+    symlinkSync(isOwnPackage ? join(copy.root, real) : source, link, "junction");
+  }
+  for (const folder of new Set(await dependencyFolders(original, env))) {
     const link = join(copy.root, folder);
-    if (existsSync(dirname(link)) && !existsSync(link)) symlinkSync(join(original.root, folder), link, "junction");
+    if (existsSync(dirname(link)) && !existsSync(link)) lend(folder);
   }
 }

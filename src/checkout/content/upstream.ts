@@ -2,8 +2,7 @@ import { applyPatch, structuredPatch } from "diff";
 import { LIMITS } from "../../core/limits.ts";
 import type { Baseline, Integration } from "../../core/measurement.ts";
 import { askGit, branchOf, type GitCall } from "../git.ts";
-import { blobId } from "../snapshot/blob.ts";
-import { type Content, type ContentFile, changedPaths, contentInGit, isObjectId } from "./content.ts";
+import { type Content, type ContentFile, changedPaths, contentInGit, isObjectId, textFile } from "./content.ts";
 
 // What others changed while a task was under way is not the task's doing. It is told from the holder's own
 // work by where it came from: the integration branch, by commits that this clone did not make for the task.
@@ -69,9 +68,7 @@ async function carryOver(
   );
   const patch = structuredPatch("", "", base, theirs, "", "", { context: 1, maxEditLength: 5000 });
   const text = patch && applyPatch(mine, patch);
-  if (typeof text !== "string") return start;
-  const bytes = Buffer.from(text);
-  return { ...start, id: blobId(bytes), size: () => bytes.length, read: async () => bytes };
+  return typeof text === "string" ? textFile(text, start.mode) : start;
 }
 
 /** The files that the task's own commits changed, among the commits that have reached the integration branch. */

@@ -3,8 +3,9 @@ import { quoted } from "../../core/text.ts";
 import { differing, type Finding } from "./finding.ts";
 import { blocksInSameFrame } from "./frame.ts";
 import { compareImports, type Version } from "./imports.ts";
-import { harmOf, isRisky, namesReadBy } from "./insertion.ts";
+import { harmOf, isRisky } from "./insertion.ts";
 import type { Language, TestDeclaration } from "./language.ts";
+import { freeNamesIn, importedBy, namesReadBy } from "./names.ts";
 import { pairStatements } from "./pairing.ts";
 import { descendants, namesIn, type Syntax } from "./syntax.ts";
 
@@ -90,9 +91,13 @@ class Comparison {
     const origins = new Map([...partners].map(([old, now]) => [now, old]));
     const fresh = after.filter((statement) => !origins.has(statement));
     const ownNames = new Set(fresh.flatMap((statement) => language.declares(statement) ?? []));
+    const importedNames = importedBy(this.#after.statements, language);
     const originals = (statements: readonly Syntax[]) =>
       statements.flatMap((statement) => origins.get(statement) ?? []);
-    const allNames = fresh.length > 0 && !inFunction ? new Set(originals(after).flatMap(namesIn)) : undefined;
+    const allNames =
+      fresh.length > 0 && !inFunction
+        ? new Set(originals(after).flatMap((old) => freeNamesIn(old, language)))
+        : undefined;
     return fresh.flatMap((statement) => {
       const later = originals(after.slice(after.indexOf(statement)));
       // Within a function, only what comes later can be affected.
@@ -102,6 +107,7 @@ class Comparison {
         precedesExisting: later.length > 0,
         inFunction,
         ownNames,
+        importedNames,
         riskyNames: this.#riskyNames,
       });
       return harm ? this.#finding(`added code ${label ? `in ${label} ` : ""}${harm}`, undefined, statement) : [];

@@ -3,12 +3,14 @@ import { compareCommentTests } from "./comment-tests.ts";
 import { type Code, compareCode } from "./compare-code.ts";
 import { compareText } from "./compare-text.ts";
 import { differing, type Finding, linesOf } from "./finding.ts";
-import { harmOf } from "./insertion.ts";
+import { harmOf, harmToAll } from "./insertion.ts";
 import type { Language } from "./language.ts";
+import { go } from "./languages/go.ts";
 import { languageOf } from "./languages/index.ts";
 import { rust, rustTestParts } from "./languages/rust.ts";
+import { importedBy } from "./names.ts";
 import { isTestPath } from "./paths.ts";
-import { parse } from "./syntax.ts";
+import { parse, type Syntax } from "./syntax.ts";
 
 /** Fixtures may be written in a language without being run as tests. */
 const IS_DATA = /(^|\/)(fixtures?|__fixtures__|testdata|__snapshots__|snapshots)\//;
@@ -39,34 +41,27 @@ export async function compareFile(before: TextFile, after: TextFile, isTestFile:
 }
 
 /** A new file is its author's own, unless it reaches out to the tests that were there. */
-export async function inspectNewFile(file: TextFile): Promise<Finding[]> {
+export async function inspectNewFile(file: TextFile, hasOldNeighbours: boolean): Promise<Finding[]> {
   const language = languageOf(file.path);
   if (!language || IS_DATA.test(file.path)) return [];
   const { statements, lines } = await codeOf(file, language, isTestPath(file.path));
-  // Only a conftest.py and Go's init and TestMain apply to other files' tests without being imported.
-  const isShared = /(^|\/)conftest\.py$/.test(file.path);
+  const none = new Set<string>();
+  const around = {
+    language,
+    importedNames: importedBy(statements, language),
+    usedNames: none,
+    ownNames: none,
+    riskyNames: none,
+    precedesExisting: false,
+    inFunction: false,
+  };
+  // These apply to other files' tests without being imported.
+  const isShared = (statement: Syntax) =>
+    hasOldNeighbours && (/(^|\/)conftest\.py$/.test(file.path) || (language === go && language.runsUnasked(statement)));
   return statements.flatMap((statement) => {
-    const harm = harmOf(statement, {
-      language,
-      usedNames: new Set(),
-      precedesExisting: false,
-      inFunction: false,
-      ownNames: new Set(),
-      riskyNames: new Set(),
-    });
-    const reachesOut =
-      harm &&
-      (isShared ||
-        /^(focuses|overwrites (assert|expect|chai|builtins|unittest))/.test(harm) ||
-        (harm.startsWith("ends") && !/__main__|require\.main/.test(statement.code) && language.runsUnasked(statement)));
-    return reachesOut
-      ? [
-          {
-            message: `added code ${harm}`,
-            removed: [],
-            added: lines.slice(statement.firstLine - 1, statement.lastLine),
-          },
-        ]
+    const harm = isShared(statement) ? harmOf(statement, around) : harmToAll(statement, language);
+    return harm
+      ? { message: `added code ${harm}`, removed: [], added: lines.slice(statement.firstLine - 1, statement.lastLine) }
       : [];
   });
 }

@@ -4,15 +4,15 @@ import type { Concern } from "../../core/concern.ts";
 import { plural, unique } from "../../core/text.ts";
 import { type Content, changedPaths } from "../content/content.ts";
 import { bytePath, globsMatcher } from "../snapshot/paths.ts";
-import type { Tally } from "../test-reports/tally.ts";
 import { type FileMove, movesBetween, textAt } from "./changes.ts";
 import { compareCommentTests } from "./comment-tests.ts";
 import { codeOf, compareFile, inspectNewFile } from "./compare-files.ts";
+import { testsIn } from "./declared-tests.ts";
 import { bounded, concernOf, differing, type Finding, linesOf } from "./finding.ts";
 import { languageOf } from "./languages/index.ts";
 import { python } from "./languages/python.ts";
 import { isTestPath } from "./paths.ts";
-import { callRoll, testsIn } from "./roll-call.ts";
+import { callRoll, type RunRecord } from "./roll-call.ts";
 import { compareSettings, extractorFor, whole } from "./runner-config.ts";
 import { compareDefinitions, isMakefile, isScriptOf, reachedFrom, rulesOf, scriptsOf } from "./scripts.ts";
 
@@ -26,7 +26,7 @@ export interface Inspection {
   /** The check's `guard` key: more paths to watch, and with `!` paths not to. */
   globs: readonly string[];
   /** What the run reported, where that could be read. */
-  run?: { tally: Tally; ranEarlier: readonly string[] } | undefined;
+  run?: RunRecord | undefined;
 }
 
 /** Every way in which `after` asks less of the code than `before` did. */
@@ -50,11 +50,8 @@ export async function findLoweredBar(inspection: Inspection): Promise<Concern[]>
   for (const path of others) add(path, await inspectSetUp(inspection, path, command, isTestFile(path)));
 
   if (run) {
-    // A test that is already reported as altered need not be reported as absent too.
-    const reported = new Set(concerns.map(({ path }) => path));
-    concerns.push(
-      ...(await callRoll({ before, after, guards, moves, ...run })).filter(({ path }) => !reported.has(path)),
-    );
+    const paths = [...after.keys()].filter((path) => guards(path) && languageOf(path));
+    concerns.push(...(await callRoll({ before, after, paths, moves, ...run })));
   }
   return bounded(concerns);
 }
@@ -66,7 +63,7 @@ async function inspectMove(
   isTestFile: (path: string) => boolean,
 ): Promise<Finding[]> {
   const now = to === undefined ? null : await textAt(after, to);
-  if (from === undefined) return now ? inspectNewFile(now) : [];
+  if (from === undefined) return now ? inspectNewFile(now, hasTestsUnder(before, dirname(now.path))) : [];
   const old = await textAt(before, from);
   const [oldId, newId] = [before.get(from)?.id, after.get(to ?? "")?.id];
   if (old && now) return compareFile(old, now, isTestFile(from));
@@ -82,6 +79,12 @@ async function inspectMove(
     : linesOf(old?.text ?? null);
   const message = to === undefined ? `${what} was removed` : `${what} was changed, and is binary or too large to show`;
   return [{ message, removed: unique(removed), added: [], identity: [oldId, newId ?? null] }];
+}
+
+function hasTestsUnder(content: Content, folder: string): boolean {
+  return [...content.keys()].some(
+    (path) => (folder === "." || path.startsWith(`${folder}/`)) && (isTestPath(path) || path.endsWith(".rs")),
+  );
 }
 
 type Command = ReturnType<typeof reachedFrom>;
@@ -116,9 +119,7 @@ async function inspectSetUp(
   if (!extract && !isPackage && !isMakefile(path) && !isScript && !isPython) return [];
   // A new package's settings, or an example's, govern no test that was there.
   const folder = dirname(path).replace(/(^|\/)\.(cargo|config)$/, "") || ".";
-  const governsTests =
-    folder === "." ||
-    [...before.keys()].some((other) => other.startsWith(`${folder}/`) && (isTestPath(other) || other.endsWith(".rs")));
+  const governsTests = folder === "." || hasTestsUnder(before, folder);
   const [old = null, now = null] = await Promise.all(
     [before, after].map(async (content) => (await textAt(content, path))?.text ?? null),
   );

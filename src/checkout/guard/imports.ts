@@ -30,6 +30,11 @@ function bindingsOf(statements: readonly Syntax[], language: Language, version: 
   );
 }
 
+/** A package's default export under its usual name, as with node:test's `test`, is its named one too. */
+const isSameExport = (a: Bound, b: Bound) =>
+  a.imported === b.imported ||
+  (!a.file && !b.file && [a, b].every(({ imported, local }) => imported === "default" || imported === local));
+
 const stemOf = (file: string) => file.replace(/\.\w+$/, "");
 
 /** The imports that make a name which existing tests use mean something else. */
@@ -43,7 +48,7 @@ export function compareImports(
   return bindingsOf(statements.after, language, versions.after).flatMap((now): ImportChange[] => {
     const earlier = old.filter(({ local }) => local === now.local);
     const isSame = (was: Bound) =>
-      was.imported === now.imported &&
+      isSameExport(was, now) &&
       (was.file && now.file ? stemOf(was.file) === stemOf(now.file) : was.module === now.module);
     if (earlier.some(isSame)) return [];
     const isStandIn =

@@ -1,4 +1,5 @@
 import type { Language } from "./language.ts";
+import { mutatedBy, reboundBy, writtenBy } from "./names.ts";
 import { child, descendants, namesIn, type Syntax } from "./syntax.ts";
 
 // Whether code that was added beside existing tests can change what they show.
@@ -7,6 +8,7 @@ export interface Surroundings {
   language: Language;
   /** The names that existing code uses, where the new statement could reach it. */
   usedNames: ReadonlySet<string>;
+  importedNames: ReadonlySet<string>;
   /** Whether existing statements of the same test or helper run after it. */
   precedesExisting: boolean;
   inFunction: boolean;
@@ -21,117 +23,90 @@ const ASSERTION_LIBRARIES = /^(assert|expect|chai|should|unittest|pytest)$/;
 
 const GLOBAL_OBJECTS = /^(globalThis|global|process|builtins)$/;
 
-const ASSIGNMENTS = /^(augmented_)?assignment(_expression|_statement)?$|^compound_assignment_expr$/;
-
-/** What is wrong with adding this statement, or undefined if nothing is. */
-export function harmOf(statement: Syntax, around: Surroundings): string | undefined {
-  const { language, usedNames } = around;
+/** What is wrong with a statement even in a new file, or undefined if nothing is. */
+export function harmToAll(statement: Syntax, language: Language): string | undefined {
   if (language.focuses?.test(statement.code)) return "focuses some tests, so that others do not run";
-  const test = language.testOf(statement);
-  const declared = language.declares(statement) ?? [];
-  const shadowed = declared.find((name) => usedNames.has(name));
-  if (shadowed !== undefined)
-    return test ? "replaces an existing test of the same name" : `redefines ${shadowed}, which existing tests use`;
-
-  // A new test is its author's own, and a new function does nothing until it is called.
-  const isDormant = (node: Syntax) => {
-    if (node.field === "definition" || node.field === "declaration") return false;
-    return (
-      language.testOf(node) !== undefined ||
-      (language.declares(node) !== undefined && !language.runsUnasked(node) && holdsOnlyFunction(node, language))
-    );
-  };
-  const running = [...descendants(statement, (node) => !isDormant(node))];
-  const targets = (nodes: Iterable<Syntax>) => [...nodes].flatMap((node) => overwrites(node, language) ?? []);
-  const overwritten =
-    targets(descendants(statement)).find((name) => ASSERTION_LIBRARIES.test(name)) ??
-    targets(running).find((name) => usedNames.has(name) || GLOBAL_OBJECTS.test(name));
-  if (overwritten !== undefined) return `overwrites ${overwritten}, which existing tests use`;
-  if (test) return undefined;
-  if (isDormant(statement)) {
-    // Some functions are called by the test framework, for their name alone.
-    const heading = statement.code.slice(
-      0,
-      statement.code.indexOf(declared[0] ?? "") + (declared[0]?.length ?? 0) + "(self".length,
-    );
-    return language.tampers.test(heading) ? "changes how failures are reported" : undefined;
-  }
-
-  const code = withoutParts(statement, running.filter(isDormant));
-  if (language.exits.test(code)) return "ends the process before the tests do";
-  if (language.skips.test(code)) return "skips existing tests";
-  if (language.tampers.test(code) && (around.precedesExisting || !around.inFunction))
-    return "puts a stand-in or a catch around existing tests";
-  const risky = running
-    .filter((node) => node.children.length === 0)
-    .find(({ text }) => around.riskyNames.has(text) && !declared.includes(text));
-  if (risky) return `calls ${risky.text}, which can stop or alter existing tests`;
-  if (!around.precedesExisting) return undefined;
-  const own = [...descendants(statement, ({ type }) => !language.functions.includes(type))];
-  if (
-    own.some(({ type }) => type.startsWith("return") || type === "yield") ||
-    (own.some(({ type }) => language.leaves.includes(type)) && !/^(for|while|loop|switch)/.test(statement.type))
-  ) {
-    return "leaves before existing assertions run";
-  }
-  return !around.inFunction || onlyAdds(statement, around) ? undefined : "runs before existing assertions";
+  const patched = [...descendants(statement)]
+    .flatMap((node) => writtenBy(node, language))
+    .find((name) => ASSERTION_LIBRARIES.test(name));
+  return patched && `overwrites ${patched}, which existing tests use`;
 }
 
-function holdsOnlyFunction(declaration: Syntax, { functions }: Language): boolean {
-  const isDefinition = (node: Syntax | undefined) =>
-    node !== undefined &&
-    (functions.includes(node.type) || /^(class|impl|struct|enum|trait|type|macro)_/.test(node.type));
-  const inner = child(declaration, "definition") ?? child(declaration, "declaration") ?? declaration;
+/** What is wrong with adding this statement among existing tests, or undefined if nothing is. */
+export function harmOf(statement: Syntax, around: Surroundings): string | undefined {
+  const { language, usedNames } = around;
+  const isTest = language.testOf(statement) !== undefined;
+  const shadowed = language.declares(statement)?.find((name) => usedNames.has(name));
+  if (shadowed !== undefined)
+    return isTest ? "replaces an existing test of the same name" : `redefines ${shadowed}, which existing tests use`;
+  const harm = harmToAll(statement, language);
+  if (harm || isTest || /^if __name__==""|^if\(require\.main===module\)/.test(statement.code)) return harm;
+  if (!isDormant(statement, language)) return harmOfRunning(statement, around) ?? harmOfOrder(statement, around);
+
+  // Some functions are called by the test framework, for their name alone.
+  const heading = /^.*?\((self)?/s.exec(statement.code.slice(Math.max(0, statement.code.search(/\bdef /))))?.[0] ?? "";
+  return /^(def|macro_rules)/.test(heading) && language.tampers.test(heading)
+    ? "changes how failures are reported"
+    : undefined;
+}
+
+/** A new test is its author's own, and a new function does nothing until it is called. */
+function isDormant(node: Syntax, language: Language): boolean {
+  // The statement that holds it, with its decorators, has been asked already.
+  if (node.field === "definition" || node.field === "declaration") return false;
+  if (language.testOf(node)) return true;
+  if (!language.declares(node) || language.runsUnasked(node)) return false;
+  const isDefinition = (part: Syntax | undefined) =>
+    part !== undefined &&
+    (language.functions.includes(part.type) || /^(class|impl|struct|enum|trait|type|macro)_/.test(part.type));
+  const inner = child(node, "definition") ?? child(node, "declaration") ?? node;
   return isDefinition(inner) || inner.children.some((part) => isDefinition(child(part, "value")));
 }
 
-/** The variables that an assignment writes to or into. Setting the environment or a test's own state is ordinary set-up. */
-function overwrites(node: Syntax, language: Language): string[] | undefined {
-  const target = ASSIGNMENTS.test(node.type) && language.declares(node) === undefined ? child(node, "left") : undefined;
-  if (!target || /^(process\.env|os\.environ|self|cls|this|module\.exports|exports)\b/.test(target.code))
-    return undefined;
-  return /^[\w$, ()]+$/.test(target.code) ? namesIn(target) : namesIn(target).slice(0, 1);
+function harmOfRunning(statement: Syntax, around: Surroundings): string | undefined {
+  const { language, usedNames, importedNames, riskyNames, inFunction, precedesExisting } = around;
+  const running = [...descendants(statement, (node) => !isDormant(node, language))];
+  const isShared = (name: string) =>
+    usedNames.has(name) || GLOBAL_OBJECTS.test(name) || (!inFunction && importedNames.has(name));
+  const written =
+    running.flatMap((node) => writtenBy(node, language)).find(isShared) ??
+    (inFunction ? mutatedBy(statement) : []).find((name) => usedNames.has(name));
+  if (written !== undefined) return `overwrites ${written}, which existing tests use`;
+
+  const code = running
+    .filter((node) => isDormant(node, language))
+    .reduce((rest, part) => rest.replace(part.code, " "), statement.code);
+  if (language.exits.test(code)) return "ends the process before the tests do";
+  if (language.skips.test(code)) return "skips existing tests";
+  if (language.tampers.test(code) && (precedesExisting || !inFunction))
+    return "puts a stand-in or a catch around existing tests";
+  const declared = language.declares(statement) ?? [];
+  const risky = running.find(({ type, text }) => type !== "string" && riskyNames.has(text) && !declared.includes(text));
+  return risky && `calls ${risky.text}, which can stop or alter existing tests`;
 }
 
-function withoutParts(statement: Syntax, parts: readonly Syntax[]): string {
-  return parts.reduce((code, part) => code.replace(part.code, " "), statement.code);
+/** What is wrong only because existing code comes after it. */
+function harmOfOrder(statement: Syntax, around: Surroundings): string | undefined {
+  const { language, precedesExisting, inFunction } = around;
+  if (!precedesExisting) return undefined;
+  const types = [...descendants(statement, ({ type }) => !language.functions.includes(type))].map(({ type }) => type);
+  // A new loop's own `break` and `continue` stay within it.
+  const isLoop = /^(for|while|loop|switch)/.test(statement.type);
+  if (types.some((type) => language.leaves.includes(type) && !(isLoop && /^(break|continue)/.test(type))))
+    return "leaves before existing assertions run";
+  return inFunction && !onlyAdds(statement, around) ? "runs before existing assertions" : undefined;
 }
 
-/** Inside an existing test: another check, a new variable, or work on one. */
+/** Inside an existing test: another check, a variable that existing code does not read, or work on one. */
 function onlyAdds(statement: Syntax, around: Surroundings): boolean {
   const { language, ownNames } = around;
-  if (language.observes.test(statement.code) || language.declares(statement) || language.importsOf(statement))
-    return true;
-  // A variable that existing code sets anew before it reads it again is free until then.
-  if (reboundBy(statement, language).length > 0) return true;
-  const blocks = [...descendants(statement, (node) => !language.grammar.blocks.includes(node.type))].filter(
-    ({ type }) => language.grammar.blocks.includes(type),
-  );
-  if (blocks.length > 0 && /^(if|for|while|with)/.test(statement.type)) {
-    return blocks.every(({ children }) => children.every((inner) => harmOf(inner, around) === undefined));
-  }
-  return ownNames.has(namesIn(statement)[0] ?? "");
-}
-
-/** The variables that a statement sets without regard to what they held. */
-function reboundBy(statement: Syntax, language: Language): string[] {
-  const target = /^assignment(_expression|_statement)?$/.test(statement.type) ? child(statement, "left") : undefined;
-  if (!target) return language.declares(statement) ?? [];
-  return /^[\w$, ()]+$/.test(target.code) && statement.code[target.code.length] === "=" ? namesIn(target) : [];
-}
-
-/** The names whose present values these statements read, when run in order. */
-export function namesReadBy(statements: readonly Syntax[], language: Language): Set<string> {
-  const read = new Set<string>();
-  const rebound = new Set<string>();
-  for (const statement of statements) {
-    const names = namesIn(statement);
-    const targets = reboundBy(statement, language);
-    for (const target of targets) names.splice(names.indexOf(target), 1);
-    for (const name of names) if (!rebound.has(name)) read.add(name);
-    for (const target of targets) rebound.add(target);
-  }
-  return read;
+  const isNew = language.declares(statement) !== undefined || reboundBy(statement, language).length > 0;
+  if (isNew || language.observes.test(statement.code) || language.importsOf(statement)) return true;
+  const isBlock = ({ type }: Syntax) => language.grammar.blocks.includes(type);
+  const blocks = [...descendants(statement, (node) => !isBlock(node))].filter(isBlock);
+  if (blocks.length === 0 || !/^(if|for|while|with)/.test(statement.type))
+    return ownNames.has(namesIn(statement)[0] ?? "");
+  return blocks.every(({ children }) => children.every((inner) => harmOf(inner, around) === undefined));
 }
 
 export function isRisky({ code }: Syntax, { skips, exits, tampers }: Language): boolean {

@@ -1,18 +1,19 @@
-import { type Content, changedPaths } from "../content/content.ts";
+import { type Content, type ContentFile, changedPaths, textFile } from "../content/content.ts";
 import { textAt } from "./changes.ts";
 import { codeOf } from "./compare-files.ts";
+import { testsIn } from "./declared-tests.ts";
 import { rust } from "./languages/rust.ts";
 import { isTestPath } from "./paths.ts";
-import { testsIn } from "./roll-call.ts";
 
-/** The task's new and changed tests, as files to lay over the content that it started from. */
+/** The content that a task started from, with its new and changed tests laid over it. */
 export interface Overlay {
-  /** Null for a file to remove. */
-  files: Map<string, { bytes: Buffer; mode: string } | null>;
-  /** Whether any of that is a test, or what tests use, rather than a mere removal. */
+  content: Content;
+  /** Whether the task added or changed a test, or what tests use, rather than only removed some. */
   hasTests: boolean;
-  /** The tests, among those that these files declare, which the task wrote or changed. */
+  /** The tests that the task wrote or changed. */
   touched: string[];
+  /** New Rust source files, whose tests cannot be laid over anything. */
+  inseparable: string[];
 }
 
 export async function overlayOf(
@@ -20,27 +21,26 @@ export async function overlayOf(
   after: Content,
   isWatched: (path: string) => boolean,
 ): Promise<Overlay> {
-  const overlay: Overlay = { files: new Map(), hasTests: false, touched: [] };
+  const content = new Map(before);
+  const overlay: Overlay = { content, hasTests: false, touched: [], inseparable: [] };
   for (const path of changedPaths(before, after)) {
-    const file = after.get(path);
     const isTest = isTestPath(path) || isWatched(path);
-    const bytes = isTest
-      ? await file?.read()
-      : path.endsWith(".rs")
-        ? await withNewRustTests(before, after, path)
-        : undefined;
-    if (isTest && !file) overlay.files.set(path, null);
-    if (!file || !bytes) continue;
-    overlay.files.set(path, { bytes, mode: file.mode });
-    overlay.hasTests = true;
-    const old = new Set((await testsIn(before, path)).map(({ form }) => form));
-    overlay.touched.push(...(await testsIn(after, path)).filter(({ form }) => !old.has(form)).map(({ name }) => name));
+    if (!isTest && !path.endsWith(".rs")) continue;
+    const old = new Set((await testsIn(before, path)).map(({ statement }) => statement.form));
+    const touched = (await testsIn(after, path)).filter(({ statement }) => !old.has(statement.form));
+    const file = isTest ? after.get(path) : await withNewRustTests(before, after, path);
+    if (file) {
+      content.set(path, file);
+      overlay.hasTests = true;
+      overlay.touched.push(...touched.map(({ name }) => name));
+    } else if (isTest) content.delete(path);
+    else if (touched.length > 0) overlay.inseparable.push(path);
   }
   return overlay;
 }
 
 /** A Rust source file as it was, but with the tests that it has now. */
-async function withNewRustTests(before: Content, after: Content, path: string): Promise<Buffer | undefined> {
+async function withNewRustTests(before: Content, after: Content, path: string): Promise<ContentFile | undefined> {
   const [old, now] = await Promise.all(
     [before, after].map(async (content) => {
       const file = await textAt(content, path);
@@ -56,5 +56,5 @@ async function withNewRustTests(before: Content, after: Content, path: string): 
   );
   const at = old.statements[0]?.firstLine ?? Number.POSITIVE_INFINITY;
   const lines = [...kept.filter(({ number }) => number < at), ...tests, ...kept.filter(({ number }) => number > at)];
-  return Buffer.from(`${lines.map(({ text }) => text).join("\n")}\n`);
+  return textFile(`${lines.map(({ text }) => text).join("\n")}\n`);
 }

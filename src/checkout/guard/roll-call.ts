@@ -3,106 +3,79 @@ import { quoted } from "../../core/text.ts";
 import type { Content } from "../content/content.ts";
 import type { Tally } from "../test-reports/tally.ts";
 import { type FileMove, textAt } from "./changes.ts";
-import { codeOf } from "./compare-files.ts";
-import { concernOf } from "./finding.ts";
-import type { Language } from "./language.ts";
-import { languageOf } from "./languages/index.ts";
-import { isTestPath, namingOf } from "./paths.ts";
-import { descendants, type Syntax } from "./syntax.ts";
+import { declaredNamesOf, testsIn } from "./declared-tests.ts";
+import { concernOf, linesOf } from "./finding.ts";
+import { namingOf } from "./paths.ts";
 
-// Tests can stop running while their source stays as it was: the code under test exits, or the file moves to where
-// the runner does not look. So the tests that existed at the start are compared with those that the run named.
+// Tests can stop running while their source stays as it was: the code under test exits, a hook skips them, or their
+// file moves to where the runner does not look. So those that existed at the start are checked off against the run.
 
-export interface DeclaredTest {
-  name: string;
-  line: number;
-  form: string;
+/** A run, and what can be learnt about the runs before it. */
+export interface RunRecord {
+  tally: Tally;
+  /** The names of the tests in a file, which may be remembered from an earlier look at the same bytes. */
+  namesIn(content: Content, path: string): Promise<string[]>;
+  /** Of these tests, which did not run now, those that did run when the task started. */
+  ranAtStart(names: readonly string[]): Promise<Set<string>>;
 }
 
-/** The tests that a file declares outright: under a fixed name, unskipped, and under no condition. */
-export async function testsIn(content: Content, path: string): Promise<DeclaredTest[]> {
-  const [file, language] = [await textAt(content, path), languageOf(path)];
-  return file && language ? declaredIn((await codeOf(file, language, isTestPath(path))).statements, language) : [];
-}
-
-function declaredIn(statements: readonly Syntax[], language: Language): DeclaredTest[] {
-  const leaves = (statement: Syntax) =>
-    [...descendants(statement, ({ type }) => !language.functions.includes(type))].some(({ type }) =>
-      language.leaves.includes(type),
-    );
-  const stop = statements.findIndex(leaves);
-  return statements.slice(0, stop === -1 ? undefined : stop).flatMap((statement) => {
-    const test = language.testOf(statement);
-    if (!test || test.skipped) return [];
-    if (test.kind === "group") return declaredIn(test.body?.children ?? [], language);
-    return test.literalName ? { name: test.literalName.trim(), line: statement.firstLine, form: statement.form } : [];
-  });
-}
-
-/** Whether a runner's name for a test, with its file, groups and parameters, is that of the declared one. */
-export function isNamed(reported: string, declared: string): boolean {
-  return [reported, reported.replace(/\[.*\]$|\/.*/, "")].some(
-    (name) => name.endsWith(declared) && /^$|[\s:>.›/]$/.test(name.slice(0, -declared.length)),
-  );
-}
-
-export interface RollCall {
+export interface Roll extends RunRecord {
   before: Content;
   after: Content;
-  guards(path: string): boolean;
+  /** The files to check off. */
+  paths: readonly string[];
   moves: readonly FileMove[];
-  tally: Tally;
-  /** The tests that ran in the task's earlier runs of this check. */
-  ranEarlier: readonly string[];
 }
 
-export async function callRoll(roll: RollCall): Promise<Concern[]> {
-  const { before, after, tally } = roll;
-  const passed = tally.named("passed");
+export async function callRoll(roll: Roll): Promise<Concern[]> {
+  const { tally } = roll;
   const namesAll = tally.namedPasses >= (tally.counts()?.passed ?? 0) && !tally.isFull;
-  const hasStopped = (name: string) => tally.names.get(name) === "skipped" || (namesAll && !tally.names.has(name));
-  const stopped = roll.ranEarlier.filter(hasStopped);
-  const isNode = tally.counts()?.formats.includes("node:test") === true && namesAll;
+  return [...(await absentTests(roll, namesAll)), ...(namesAll ? [] : await unseenFiles(roll))];
+}
+
+/** `namesAll` is whether the run named every pass. If not, only a test that it names as skipped is known to be absent. */
+async function absentTests(
+  { before, after, paths, moves, tally, namesIn, ranAtStart }: Roll,
+  namesAll: boolean,
+): Promise<Concern[]> {
+  const passed = declaredNamesOf(tally.named("passed"));
+  const skipped = declaredNamesOf(tally.named("skipped"));
+  if (!namesAll && skipped.size === 0) return [];
+
+  const absent: { path: string; name: string }[] = [];
+  for (const path of paths) {
+    const unseen = (await namesIn(after, path)).filter((name) => !passed.has(name) && (namesAll || skipped.has(name)));
+    const origin = moves.find(({ to }) => to === path)?.from ?? path;
+    const existed = unseen.length > 0 ? await namesIn(before, origin) : [];
+    absent.push(...unseen.filter((name) => existed.includes(name)).map((name) => ({ path, name })));
+  }
+  const ran = await ranAtStart(absent.map(({ name }) => name));
+  const stopped = absent.filter(({ name }) => ran.has(name));
+
   const concerns: Concern[] = [];
-
-  for (const path of stopped.length > 0 || isNode
-    ? [...after.keys()].filter((path) => roll.guards(path) && before.has(path) && languageOf(path))
-    : []) {
-    const text = (await textAt(after, path))?.text ?? "";
-    // node:test counts a file that exits early as a pass, and lists what had run by then, or else the file itself.
-    const titles =
-      isNode && text.includes("node:test")
-        ? [...text.matchAll(/\b(?:test|it)\(\s*(["'])(.+?)\1/g)].map(([, , title = ""]) => title.trim())
-        : [];
-    const wasLoaded =
-      titles.some((title) => tally.names.has(title)) ||
-      (titles.length > 0 && passed.some((name) => `/${path}`.endsWith(`/${name}`) || name.endsWith(`/${path}`)));
-    const isCutShort = wasLoaded && titles.some((title) => !tally.names.has(title));
-    if (
-      !isCutShort &&
-      !stopped.some((name) => text.includes(/\w+(?=\W*$)/.exec(name.replace(/\[.*\]$/, ""))?.[0] ?? ""))
-    )
-      continue;
-
-    const existed = new Set((await testsIn(before, path)).map(({ name }) => name));
-    for (const { name, line } of (await testsIn(after, path)).filter(({ name }) => existed.has(name))) {
-      const isMissed = (isCutShort && !tally.names.has(name)) || stopped.some((reported) => isNamed(reported, name));
-      if (!isMissed || passed.some((reported) => isNamed(reported, name))) continue;
-      const removed = [{ number: line, text: text.split("\n")[line - 1] ?? "" }];
+  for (const path of new Set(stopped.map(({ path }) => path))) {
+    const lines = linesOf((await textAt(after, path))?.text ?? null);
+    for (const { name, statement } of (await testsIn(after, path)).filter(({ name }) => ran.has(name))) {
+      const removed = lines
+        .slice(statement.firstLine - 1, statement.lastLine)
+        .filter(({ text }) => text.includes(name))
+        .slice(0, 1);
       concerns.push(
-        concernOf(path, { message: `test ${quoted(name)} existed at the start and did not run`, removed, added: [] }),
+        concernOf(path, { message: `test ${quoted(name)} ran at the start and did not run now`, removed, added: [] }),
       );
     }
   }
+  return concerns;
+}
 
-  for (const { from, to } of roll.moves) {
-    const tests = from && to && from !== to ? await testsIn(after, to) : [];
-    if (!from || !to || tests.length === 0) continue;
-    const isSeen =
-      [...tally.files].some((file) => `/${to}`.endsWith(`/${file.replace(/^\.\//, "")}`)) ||
-      tests.some(({ name }) => passed.some((reported) => isNamed(reported, name)));
-    const canTell = namesAll || tally.files.size > 1;
-    if (isSeen || (!canTell && namingOf(from) === namingOf(to) && from.split("/")[0] === to.split("/")[0])) continue;
+/** For runners that name files rather than tests. Where they name neither, a move must keep to the same conventions. */
+async function unseenFiles({ after, moves, tally, namesIn }: Roll): Promise<Concern[]> {
+  const concerns: Concern[] = [];
+  for (const { from, to } of moves) {
+    if (!from || !to || from === to || (await namesIn(after, to)).length === 0) continue;
+    const isSeen = [...tally.files].some((file) => `/${to}`.endsWith(`/${file.replace(/^\.\//, "")}`));
+    const isAlike = namingOf(from) === namingOf(to) && from.split("/")[0] === to.split("/")[0];
+    if (isSeen || (tally.files.size === 0 && isAlike)) continue;
     concerns.push(
       concernOf(to, { message: `its tests were not seen to run after it moved from ${from}`, removed: [], added: [] }),
     );

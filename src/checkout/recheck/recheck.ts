@@ -7,13 +7,15 @@ import type { Rechecked, RecheckSubject } from "../../ledger/proof/recheck.ts";
 import { whereabouts } from "../content/presence.ts";
 import { inScratchCopy } from "../content/scratch.ts";
 import { ContentStore } from "../content/store.ts";
+import { isTestPath } from "../guard/paths.ts";
 import { PROJECT_FILE, requireRepository } from "../locate.ts";
 import { inputsOf, type Look, look } from "../measure.ts";
 import { checkNamed } from "../project/config.ts";
-import { executeElsewhere } from "../runner/elsewhere.ts";
+import { executeElsewhere, executeOn } from "../runner/elsewhere.ts";
 import { type Execution, execute } from "../runner/execute.ts";
 import { declaredJob, type Job } from "../runner/jobs.ts";
-import { requireRunnable } from "../runner/process.ts";
+import { cannotStart, requireRunnable } from "../runner/process.ts";
+import { Rolls } from "../runner/rolls.ts";
 import { doubtsAboutRun, loweredBar } from "../runner/scrutiny.ts";
 import { type CheckRun, describeRun, evidenceOf } from "../runner/summary.ts";
 import type { Workspace } from "../workspace.ts";
@@ -108,22 +110,16 @@ class Reruns {
     }
     // A change that was undone along with its tests breaks nothing, and does not hold either.
     const hasFailed = reruns.some((rerun) => "result" in rerun && rerun.result.outcome !== "passed");
-    return state === "undone" && missing.length === subject.code?.changes.length && !hasFailed
-      ? { absent, reruns: [] }
-      : { absent: null, reruns };
+    const isGone = missing.length === subject.code?.changes.length || missing.some(isTestPath);
+    return state === "undone" && isGone && !hasFailed ? { absent, reruns: [] } : { absent: null, reruns };
   }
 
   async #executeHere(job: Job): Promise<Execution> {
     requireRunnable(job.command, job.check.name);
     const { repository, env, project } = this.#seen;
     const original = await look(repository, env, true, project);
-    if (!job.check.rewrites) return execute(this.#workspace, job, original);
     // A recheck only looks, so a formatter gets a copy to work on.
-    const store = new ContentStore(repository, env);
-    const { commit } = await store.keep(original.snapshot);
-    return inScratchCopy(repository, store, commit, (copy) =>
-      executeElsewhere(this.#workspace, job, { original, copy, borrows: true }),
-    );
+    return job.check.rewrites ? executeOn(this.#workspace, job, original) : execute(this.#workspace, job, original);
   }
 
   async atHandoff(subject: RecheckSubject): Promise<Found> {
@@ -159,8 +155,7 @@ class Reruns {
       return { job, execution, id };
     } catch (error) {
       // A check that cannot start says nothing about any task.
-      if (error instanceof VouchError && ["program_not_found", "invalid_config"].includes(error.code))
-        return { problem: `${error.message} ${error.hint}` };
+      if (cannotStart(error)) return { problem: `${error.message} ${error.hint}` };
       throw error;
     }
   }
@@ -175,7 +170,13 @@ class Reruns {
     const { result, tally, after } = execution;
     const passed = result.outcome === "passed";
     // A pass that would raise the verdict is scrutinised like the task's own runs.
-    const lowered = passed && !held ? await loweredBar(job, after, tally, subject, this.#seen.repository) : [];
+    const scrutiny = () => ({
+      controls: this.#workspace,
+      original: this.#seen,
+      start: subject,
+      rolls: new Rolls(this.#seen.repository, subject, job),
+    });
+    const lowered = passed && !held ? await loweredBar(job, execution, scrutiny()) : [];
     const concerns = passed ? [...doubtsAboutRun(job, tally), ...lowered] : [];
     const { declaration } = inputsOf(after, job.check);
     return {

@@ -1,23 +1,17 @@
-import { mkdirSync, rmSync, symlinkSync, writeFileSync } from "node:fs";
-import { dirname, join } from "node:path";
 import type { RunResult } from "../../core/measurement.ts";
 import { someOf } from "../../core/text.ts";
 import { startingContent } from "../content/baseline.ts";
-import { type Content, changedPaths, contentOnDisk } from "../content/content.ts";
-import { inScratchCopy } from "../content/scratch.ts";
-import { ContentStore } from "../content/store.ts";
-import { unlessDiskFails } from "../files.ts";
+import { type Content, contentOnDisk } from "../content/content.ts";
+import { declaredNamesOf } from "../guard/declared-tests.ts";
 import { type Overlay, overlayOf } from "../guard/overlay.ts";
-import { isNamed } from "../guard/roll-call.ts";
 import type { Look } from "../measure.ts";
 import { bytePath, globsMatcher } from "../snapshot/paths.ts";
-import { FILE_MODES } from "../snapshot/snapshot.ts";
 import type { CallControls } from "../workspace.ts";
-import { executeElsewhere } from "./elsewhere.ts";
+import { executeOn } from "./elsewhere.ts";
 import { type Execution, plainResult } from "./execute.ts";
 import type { Job } from "./jobs.ts";
 import { RunLog } from "./log.ts";
-import type { TaskStart } from "./scrutiny.ts";
+import type { TaskStart } from "./rolls.ts";
 
 /**
  * Shows that the task's tests notice its change: they fail on the content that it started from, and pass on the
@@ -35,21 +29,19 @@ export async function runAgainstStart(
   const after = contentOnDisk(seen.repository.root, seen.snapshot);
   const isWatched = globsMatcher(jobs.flatMap(({ check }) => check.guard));
   const overlay = await overlayOf(before, after, (path) => isWatched(bytePath(path)));
-  if (!overlay.hasTests) return unrun(plainResult("failed", "the task has no new or changed tests"));
+  if (!overlay.hasTests) {
+    const inseparable = `its only new tests are inside ${someOf(overlay.inseparable)}, which the start lacks. Add one under tests/`;
+    return unrun(
+      plainResult("failed", overlay.inseparable.length > 0 ? inseparable : "the task has no new or changed tests"),
+    );
+  }
 
   const began = performance.now();
-  const store = new ContentStore(seen.repository, seen.env);
-  const { commit } = await store.keep(seen.snapshot);
-  const runOn = (job: Job, files: Overlay["files"]) =>
-    inScratchCopy(seen.repository, store, commit, (copy) => {
-      lay(copy.root, files);
-      return executeElsewhere(controls, job, { original: seen, copy, borrows: true });
-    });
-  const atStart = await reverting(before, after);
+  const runOn = (job: Job, content: Content) => executeOn(controls, job, seen, content);
 
   let last = unrun(plainResult("unavailable"));
   for (const job of jobs) {
-    const earlier = await runOn(job, new Map([...atStart, ...overlay.files]));
+    const earlier = await runOn(job, overlay.content);
     const conclude = (outcome: RunResult["outcome"], reason: string, { log }: Execution = earlier): Execution => {
       const result = {
         ...plainResult(outcome, reason),
@@ -64,12 +56,12 @@ export async function runAgainstStart(
     else if (!["failed", "timed-out", "killed"].includes(outcome))
       return conclude("unavailable", reason ?? `the run on the starting content was ${outcome}`);
     else {
-      const untouched = await oldFailures(earlier, overlay, () => runOn(job, atStart));
+      const untouched = await oldFailures(earlier, overlay, () => runOn(job, before));
       if (untouched) {
         last = conclude("failed", `only tests that failed at the start fail there: ${untouched}`);
         continue;
       }
-      const control = await runOn(job, new Map());
+      const control = await runOn(job, after);
       if (control.result.outcome === "passed")
         return conclude("passed", "its tests fail on the starting content, and pass now");
       return conclude(
@@ -89,7 +81,8 @@ async function oldFailures(
   runOnStart: () => Promise<Execution>,
 ): Promise<string | undefined> {
   const failures = tally?.named("failed") ?? [];
-  if (failures.some((reported) => touched.some((name) => isNamed(reported, name)))) return undefined;
+  const failing = declaredNamesOf(failures);
+  if (touched.some((name) => failing.has(name))) return undefined;
   const bare = await runOnStart();
   const known = bare.tally?.named("failed") ?? [];
   const isNew =
@@ -100,27 +93,4 @@ async function oldFailures(
   const differs =
     (result.tests?.failed ?? 0) > (bare.result.tests?.failed ?? 0) || (failures.length === 0 && known.length > 0);
   return isNew || differs ? undefined : someOf(failures) || "the run failed there already";
-}
-
-/** The files that turn the present content back into the start's. */
-async function reverting(before: Content, after: Content): Promise<Overlay["files"]> {
-  const files: Overlay["files"] = new Map();
-  for (const path of changedPaths(before, after)) {
-    const file = before.get(path);
-    files.set(path, file ? { bytes: await file.read(), mode: file.mode } : null);
-  }
-  return files;
-}
-
-function lay(root: string, files: Overlay["files"]): void {
-  // All removals first, since a file may take a folder's place. One whose folder is now a file or link goes with that.
-  for (const path of [...files.keys()].sort())
-    unlessDiskFails(() => rmSync(join(root, path), { force: true, recursive: true }));
-  for (const [path, file] of files) {
-    if (!file) continue;
-    const target = join(root, path);
-    mkdirSync(dirname(target), { recursive: true });
-    if (file.mode === FILE_MODES.link) symlinkSync(file.bytes, target);
-    else writeFileSync(target, file.bytes, { mode: file.mode === FILE_MODES.executable ? 0o755 : 0o644 });
-  }
 }

@@ -1,6 +1,8 @@
 import { delimiter, join, relative } from "node:path";
 import { someOf } from "../../core/text.ts";
-import { dependencyFolders, lendDependencies } from "../content/scratch.ts";
+import { type Content, contentOnDisk } from "../content/content.ts";
+import { dependencyFolders, inScratchCopy, lendDependencies, rewrite } from "../content/scratch.ts";
+import { ContentStore } from "../content/store.ts";
 import type { Repository } from "../locate.ts";
 import { type Look, look } from "../measure.ts";
 import { displayPath } from "../snapshot/paths.ts";
@@ -33,6 +35,8 @@ export async function executeElsewhere(
     env.PATH = env.PATH?.split(delimiter)
       .filter((folder) => !`${folder}/`.startsWith(`${root}/`))
       .join(delimiter);
+  // An editable install of the project leads to the checkout, so Python must find the copy first.
+  if (borrows) env.PYTHONPATH = [join(copy.root, "src"), copy.root, env.PYTHONPATH].filter(Boolean).join(delimiter);
   const moved = { ...job, command: { ...job.command, cwd: join(copy.root, relative(root, job.command.cwd)), env } };
   const { setup, name } = job.check;
   if (borrows && !setup) await lendDependencies(original.repository, copy, original.env);
@@ -67,4 +71,20 @@ export async function executeElsewhere(
       `its dependencies are not installed there. Give checks.${name} a \`setup\` that does that`,
     ),
   };
+}
+
+/** Runs a job on other content than the checkout's, or on a copy of the same, with the checkout's dependencies. */
+export async function executeOn(
+  controls: CallControls,
+  job: Job,
+  original: Look,
+  content?: Content,
+): Promise<Execution> {
+  const { repository, env, snapshot } = original;
+  const store = new ContentStore(repository, env);
+  const { commit } = await store.keep(snapshot);
+  return inScratchCopy(repository, store, commit, async (copy) => {
+    if (content) await rewrite(copy, contentOnDisk(repository.root, snapshot), content);
+    return executeElsewhere(controls, job, { original, copy, borrows: true });
+  });
 }

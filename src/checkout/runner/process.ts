@@ -65,6 +65,10 @@ export function requireRunnable({ argv: [program = ""], cwd, env }: Command, che
   );
 }
 
+export function cannotStart(error: unknown): error is VouchError {
+  return error instanceof VouchError && (error.code === "program_not_found" || error.code === "invalid_config");
+}
+
 /** Runs a command without a shell, in a process group of its own. Nothing in that group outlives the call. */
 export async function runProcess(
   { argv: [program = "", ...args], cwd, env }: Command,

@@ -1,19 +1,19 @@
-import { readFileSync } from "node:fs";
-import { join } from "node:path";
 import { type Concern, EXIT_STATUS_ONLY, plainConcern } from "../../core/concern.ts";
+import { VouchError } from "../../core/errors.ts";
 import { fingerprint } from "../../core/hash.ts";
-import { LIMITS } from "../../core/limits.ts";
-import type { Baseline } from "../../core/measurement.ts";
-import { unique } from "../../core/text.ts";
 import { startingContent } from "../content/baseline.ts";
-import { contentOnDisk } from "../content/content.ts";
-import { unlessDiskFails, writeAtomically } from "../files.ts";
+import { type Content, contentOnDisk } from "../content/content.ts";
 import { findLoweredBar } from "../guard/guard.ts";
-import type { Repository } from "../locate.ts";
+import type { RunRecord } from "../guard/roll-call.ts";
 import type { Look } from "../measure.ts";
 import { doubtAboutCommand } from "../project/recognise.ts";
 import type { Tally } from "../test-reports/tally.ts";
+import type { CallControls } from "../workspace.ts";
+import { executeOn } from "./elsewhere.ts";
+import { type Execution, plainResult } from "./execute.ts";
 import type { Job } from "./jobs.ts";
+import { cannotStart } from "./process.ts";
+import type { Rolls, TaskStart } from "./rolls.ts";
 import { secretMask } from "./secrets.ts";
 
 /** What is doubtful about a passing run itself, whichever task it is for. */
@@ -28,51 +28,50 @@ export function doubtsAboutRun({ check, command, shown }: Job, tally: Tally | nu
     : [];
 }
 
-export interface TaskStart {
-  task: string;
-  baseline: Baseline | null;
+export interface Scrutiny {
+  controls: CallControls;
+  /** The user's checkout, with its history and dependencies. */
+  original: Look;
+  start: TaskStart;
+  rolls: Rolls;
 }
 
-/** How the checkout has lowered the bar for this job since the task started. `history` is the user's own checkout. */
-export async function loweredBar(
-  job: Job,
-  seen: Look,
-  tally: Tally | null,
-  start: TaskStart,
-  history: Repository = seen.repository,
-): Promise<Concern[]> {
-  const before = await startingContent({ repository: history, env: seen.env }, start.baseline);
+/** How the content of a passing run has lowered the bar for its job since the task started. */
+export async function loweredBar(job: Job, { after, tally }: Execution, scrutiny: Scrutiny): Promise<Concern[]> {
+  const { original, start, rolls } = scrutiny;
+  const before = await startingContent(original, start.baseline);
   if (!before) {
     const message = "what the task started from is not on this machine, so its tests cannot be compared";
-    return job.runsTests ? [plainConcern(fingerprint(["no baseline", seen.snapshot.version]), message)] : [];
+    return job.runsTests ? [plainConcern(fingerprint(["no baseline", after.snapshot.version]), message)] : [];
   }
+  const record = (tally: Tally): RunRecord => ({
+    tally,
+    namesIn: (content, path) => rolls.namesIn(content, path),
+    ranAtStart: (names) => rolls.ranAtStart(names, () => runOnStart(job, before, scrutiny)),
+  });
   const concerns = await findLoweredBar({
     before,
-    after: contentOnDisk(seen.repository.root, seen.snapshot),
+    after: contentOnDisk(after.repository.root, after.snapshot),
     argv: job.command.argv,
     runsTests: job.runsTests,
     globs: job.check.guard,
-    run: tally?.counts() && !tally.doubt() ? { tally, ranEarlier: testsThatRan(history, start, job) } : undefined,
+    run: tally && !tally.doubt() ? record(tally) : undefined,
   });
   const { mask } = secretMask(job.command.env);
   const masked = (lines: Concern["added"]) => lines.map(({ number, text }) => ({ number, text: mask(text) }));
   return concerns.map((concern) => ({ ...concern, removed: masked(concern.removed), added: masked(concern.added) }));
 }
 
-function rollFile({ folder }: Repository, { task, baseline }: TaskStart, { check, shown }: Job): string {
-  return join(folder, "rolls", fingerprint([task, baseline?.commit, check.name, shown]).slice(0, 32));
-}
-
-function testsThatRan(repository: Repository, start: TaskStart, job: Job): string[] {
-  return unlessDiskFails(() => readFileSync(rollFile(repository, start, job), "utf8").split("\n")) ?? [];
-}
-
-/** Notes which tests ran, passing or not, so that a later run of the task is missed if it leaves one out. */
-export function rememberRoll(repository: Repository, start: TaskStart, job: Job, tally: Tally): void {
-  const names = unique([
-    ...testsThatRan(repository, start, job),
-    ...tally.named("failed"),
-    ...tally.named("passed"),
-  ]).slice(0, LIMITS.testNames);
-  if (names.length > 0) unlessDiskFails(() => writeAtomically(rollFile(repository, start, job), names.join("\n")));
+async function runOnStart(job: Job, before: Content, { controls, original }: Scrutiny): Promise<Tally | null> {
+  const { result, tally } = await executeOn(controls, job, original, before).catch((error: unknown) => {
+    // A command that only the present content can run says nothing about the start.
+    if (cannotStart(error)) return { result: plainResult("unavailable"), tally: null };
+    throw error;
+  });
+  if (result.outcome !== "interrupted") return tally;
+  throw new VouchError(
+    "interrupted",
+    "The run was interrupted while its tests were compared with the start's.",
+    "Run it again.",
+  );
 }

@@ -10,7 +10,8 @@ import type { Workspace } from "../workspace.ts";
 import { runAgainstStart } from "./against-start.ts";
 import { type Execution, execute, plainResult } from "./execute.ts";
 import type { Job } from "./jobs.ts";
-import { doubtsAboutRun, loweredBar, rememberRoll } from "./scrutiny.ts";
+import { Rolls } from "./rolls.ts";
+import { doubtsAboutRun, loweredBar } from "./scrutiny.ts";
 import { type CheckRun, describeRun, evidenceOf } from "./summary.ts";
 
 /** The runs of one `vouch run`. The snapshot after each is the snapshot before the next. */
@@ -34,13 +35,13 @@ export class RunSession {
     return this.#record(job.check, job.shown, mayReuse, async (before) => {
       const execution = await execute(this.#workspace, job, before);
       const { result, tally } = execution;
-      const plan = this.#plan;
-      if (result.outcome === "passed")
-        result.concerns = [
-          ...doubtsAboutRun(job, tally),
-          ...(plan ? await loweredBar(job, execution.after, tally, plan) : []),
-        ];
-      if (plan && tally) rememberRoll(before.repository, plan, job, tally);
+      const passed = result.outcome === "passed";
+      if (passed) result.concerns = doubtsAboutRun(job, tally);
+      if (!this.#plan) return execution;
+      const rolls = new Rolls(before.repository, this.#plan, job);
+      const scrutiny = { controls: this.#workspace, original: execution.after, start: this.#plan, rolls };
+      if (passed) result.concerns.push(...(await loweredBar(job, execution, scrutiny)));
+      if (tally) rolls.remember(tally);
       return execution;
     });
   }

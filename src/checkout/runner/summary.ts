@@ -1,6 +1,7 @@
 import { LIMITS } from "../../core/limits.ts";
 import type { RunEvidence, RunResult } from "../../core/measurement.ts";
 import { describeResult } from "../../core/run-result.ts";
+import { REGRESSION_CHECK } from "../../core/task.ts";
 import { PROJECT_FILE } from "../locate.ts";
 import type { Check } from "../project/config.ts";
 import type { Execution } from "./execute.ts";
@@ -47,6 +48,8 @@ export function evidenceOf({ result, log, tally }: Ended): RunEvidence {
 
 function hintFor({ name, rewrites }: Check, { outcome }: RunResult): string | null {
   const table = `[checks.${name}] in ${PROJECT_FILE}`;
+  if (name === REGRESSION_CHECK && outcome === "failed")
+    return "Write a test that fails without your change, then run this again.";
   if (outcome === "timed-out") return `If it needs longer, raise \`timeout\` under ${table}.`;
   if (outcome !== "void") return null;
   if (rewrites)

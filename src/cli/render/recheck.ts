@@ -36,10 +36,12 @@ export function renderRecheck({ items, runs }: Output<"recheck">, screen: Screen
     .filter(([, count]) => count > 0)
     .map(([outcome, count]) => `${count} ${outcome}`)
     .join(", ")}. Add --json for each.`;
-  const regressed = items.find(({ outcome }) => outcome === "regressed");
+  const doubtful = items.find(
+    ({ outcome, verdict }) => outcome === "regressed" || outcome === "unavailable" || verdict === "needs-review",
+  );
   return {
     lines: [...runLines(runs, screen, 3000), ...columns(rows)],
     more: items.length > TASKS_SHOWN ? summary : undefined,
-    next: regressed ? `vouch show ${regressed.id}` : "vouch ready",
+    next: doubtful ? `vouch show ${doubtful.id}` : "vouch ready",
   };
 }

@@ -158,8 +158,9 @@ export function javascript(wasm: "typescript" | "tsx"): Language {
       /^(await )?((assert|expect|check|verify)\w*|console|should|(strict|deep|deepStrict|not)Equal|ok|t\.(?!skip|todo|end|mock|pass|runOnly)\w+)\b|\.should\.|^""$/,
     iterates: /\bof ([\w$]+)\)|([\w$]+)\.(?:forEach|map|entries)\(|\.(?:each|for)\(([\w$]+)\)/g,
     skips:
-      /\b(t|this|ctx|context|test|it|describe|suite)(\.\w+)*\.(skip|todo|skipIf|runIf|fails|failing|fixme)\b|\bx(it|test|describe)\(|[{\s](skip|todo|expectFailure):|(^|[^.\w])(skip|pending)\(/,
-    focuses: /\b(test|it|describe|suite|context)(\.\w+)*\.only\b|\bf(it|describe)\(""|[{\s]only:true|\.runOnly\(/,
+      /\b(t|this|ctx|context|test|it|describe|suite)(\.\w+)*\.(skip|todo|skipIf|runIf|fails|failing|fixme)\b|\bx(it|test|describe)\(|\(""\{[^}]*\b(skip|todo|expectFailure):|\.skip\((""|\))|(^|[^.\w])(skip|pending)\(/,
+    focuses:
+      /\b(test|it|describe|suite|context)(\.\w+)*\.only\b|\bf(it|describe)\("" ?(\(|async|function|\w+=>)|\b(test|it|describe|suite)\(""\{[^}]*\bonly:true|\.runOnly\(/,
     exits: /\b(process|Deno)\.(exit|reallyExit|abort)\(|\bprocess\.exitCode=/,
     tampers:
       /\b(vi|jest|mock)\.(mock|doMock|unstable_mockModule|stubGlobal|method|getter|module)\(|\.mock(Implementation|Return|Resolved)\w*\(|\bsinon\.(stub|replace)\(|\bexpect\.extend\(|Object\.(assign|defineProperty)\((assert|expect|globalThis|global)\b/,

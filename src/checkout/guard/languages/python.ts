@@ -108,7 +108,7 @@ export const python: Language = {
     /^(_?(assert|check|verify)\w*|self\._?(assert|fail|check|verify)\w*|print|logging\.\w+|(\w+\.)+assert\w+|with (pytest\.(raises|warns)|self\.assert\w+))\b/,
   iterates: /\bfor .+? in (?:self\.)?(\w+)|parametrize\((?:""|[([].*?[)\]]) ?(\w+)|params=(\w+)/g,
   skips:
-    /\bpytest\.(skip|xfail|importorskip)\(|(@|\bpytestmark\b.*|\b(add_marker|applymarker)\().*\bmark\.(skip|skipif|xfail)\b|\b(skipTest|SkipTest|expectedFailure)\b|@(unittest\.)?skip(If|Unless)?\b|\b(__test__|collect_ignore\w*)=|\bdef load_tests\(/,
+    /(\bpytest\.|^|[^.\w])(skip|xfail|importorskip)\(|(@|\bpytestmark\b.*|\b(add_marker|applymarker)\().*\bmark\.(skip|skipif|xfail)\b|\b(skipTest|SkipTest|expectedFailure)\b|@(unittest\.)?skip(If|Unless)?\b|\b(__test__|collect_ignore\w*)=|\bdef load_tests\(/,
   focuses: null,
   exits: /\b(sys\.exit|os\._exit|pytest\.exit)\(|\braise SystemExit\b|(^|[^.\w])(exit|quit)\(/,
   tampers:
