@@ -7,6 +7,7 @@ export interface SourceLine {
 export interface Concern {
   /** Names what is put up for review and not where it stands, so an approval survives a rebase and no other edit. */
   id: string;
+  kind: "criterion" | "declaration" | "command" | "unread-output" | "tests";
   message: string;
   path: string | null;
   removed: SourceLine[];
@@ -14,11 +15,8 @@ export interface Concern {
   approved_by: string | null;
 }
 
-/** How the concern begins about a test run whose output could not be read. */
-export const EXIT_STATUS_ONLY = "exit status only";
-
-export function plainConcern(id: string, message: string): Concern {
-  return { id, message, path: null, removed: [], added: [], approved_by: null };
+export function plainConcern(kind: Concern["kind"], id: string, message: string): Concern {
+  return { id, kind, message, path: null, removed: [], added: [], approved_by: null };
 }
 
 export function describeConcern({ message, path }: Concern): string {

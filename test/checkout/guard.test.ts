@@ -258,6 +258,7 @@ table("in Python, the guard", PYTHON, "tests/test_price.py", {
       PY_LAST,
       `slow = pytest.mark.skipif(True)\n\n@slow\ndef test_new():\n    pass\n\n${PY_LAST}`,
     ],
+    "a new helper class": [PY_LAST, `class Runner:\n    def run(self):\n        return 1\n\n${PY_LAST}`],
     "a main block": [PY_CHECK, `${PY_CHECK}\nif __name__ == "__main__":\n    raise SystemExit(pytest.main())\n`],
     "a conftest.py for new tests only": [{ "tests/db/conftest.py": 'pytest.importorskip("db")\n' }],
     "a new case": ["([1, 2], 3)", "([1, 2], 3), ([], 0)"],
@@ -405,6 +406,13 @@ test("a variable may be reused for a new check, unless an existing one would the
   expect(await inserting("    assert out == 2")).toMatchObject([
     { message: 'added code in test "test_a" redefines out, which existing tests use' },
   ]);
+});
+
+test("a file that is nested too deeply to take apart is still compared", async () => {
+  const file = (value) => ({
+    [JS_TESTS]: `test("deep", () => { expect(${"[".repeat(20_000)}${value}${"]".repeat(20_000)}); });`,
+  });
+  expect(await inspect(file(1), file(2))).toHaveLength(1);
 });
 
 test("`guard` adds and exempts paths", async () => {

@@ -145,6 +145,15 @@ test.each([
   });
 });
 
+test("a secret in a report's test name is masked", () => {
+  const box = withScript(
+    `mkdir -p reports; echo "<testsuite><testcase name='uses $API_TOKEN'/></testsuite>" > reports/a.xml`,
+    REPORT,
+  );
+  box.with({ API_TOKEN: "tok-12345" }).vouch("run");
+  expect(box.json("show", "run:1").tests).toEqual([{ name: "uses [masked API_TOKEN]", status: "passed" }]);
+});
+
 test("a report and output far larger than the heap are read", () => {
   const flood = "yes 'a line of output that goes on for a while, as the lines of real logs do' | head -c 60000000";
   const box = withScript(

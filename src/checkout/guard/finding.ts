@@ -56,7 +56,15 @@ function shown(lines: readonly SourceLine[]): SourceLine[] {
 export function concernOf(path: string, { message, removed, added, identity }: Finding): Concern {
   const texts = (lines: SourceLine[]) => lines.map(({ text }) => text.trim());
   const id = fingerprint([path, message.toWellFormed(), identity ?? [texts(removed), texts(added)]]);
-  return { id, message: clip(message, 300), path, removed: shown(removed), added: shown(added), approved_by: null };
+  return {
+    id,
+    kind: "tests",
+    message: clip(message, 300),
+    path,
+    removed: shown(removed),
+    added: shown(added),
+    approved_by: null,
+  };
 }
 
 /** Past the limit, the rest become one concern, whose approval is bound to all of them. */

@@ -41,13 +41,10 @@ export function harmOf(statement: Syntax, around: Surroundings): string | undefi
     return isTest ? "replaces an existing test of the same name" : `redefines ${shadowed}, which existing tests use`;
   const harm = harmToAll(statement, language);
   if (harm || isTest || /^if __name__==""|^if\(require\.main===module\)/.test(statement.code)) return harm;
-  if (!isDormant(statement, language)) return harmOfRunning(statement, around) ?? harmOfOrder(statement, around);
-
-  // Some functions are called by the test framework, for their name alone.
-  const heading = /^.*?\((self)?/s.exec(statement.code.slice(Math.max(0, statement.code.search(/\bdef /))))?.[0] ?? "";
-  return /^(def|macro_rules)/.test(heading) && language.tampers.test(heading)
-    ? "changes how failures are reported"
-    : undefined;
+  if (language.takesOver?.test(statement.code)) return "changes how tests are chosen or failures reported";
+  return isDormant(statement, language)
+    ? undefined
+    : (harmOfRunning(statement, around) ?? harmOfOrder(statement, around));
 }
 
 /** A new test is its author's own, and a new function does nothing until it is called. */

@@ -43,6 +43,8 @@ export interface Language {
   exits: RegExp;
   /** What swaps real code for a stand-in, or swallows failures. */
   tampers: RegExp;
+  /** A definition that the test framework uses, by its name alone, in place of its own. */
+  takesOver?: RegExp;
   /** Tests that live in comments, each as its lines. */
   commentTests?(lines: readonly string[]): number[][];
 }

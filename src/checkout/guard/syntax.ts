@@ -35,6 +35,9 @@ export interface Grammar {
   refine?(node: Syntax): Syntax | null;
 }
 
+/** Deeper than this, code is compared as plain text, so that no file can exhaust the stack. */
+const MAX_DEPTH = 200;
+
 const SEPARATORS = new Set([";", ",", "\n"]);
 const BRACKETS = new Set(["(", ")", "{", "}", "[", "]"]);
 
@@ -69,7 +72,7 @@ export async function parse(grammar: Grammar, source: string): Promise<Syntax> {
   }
 }
 
-function strip(cursor: TreeSitter.TreeCursor, source: string, grammar: Grammar): Syntax | null {
+function strip(cursor: TreeSitter.TreeCursor, source: string, grammar: Grammar, depth = 0): Syntax | null {
   const { nodeType: type, currentFieldName: field, startIndex, endIndex, startPosition, endPosition } = cursor;
   if (grammar.ignored.includes(type) || SEPARATORS.has(type)) return null;
   const lastLine = Math.max(startPosition.row + 1, endPosition.row + Number(endPosition.column > 0));
@@ -77,10 +80,10 @@ function strip(cursor: TreeSitter.TreeCursor, source: string, grammar: Grammar):
   let node: Syntax;
   if (grammar.strings.includes(type)) {
     node = stringNode(place, unquote(source.slice(startIndex, endIndex)));
-  } else if (cursor.gotoFirstChild()) {
+  } else if (depth < MAX_DEPTH && cursor.gotoFirstChild()) {
     const parts: Syntax[] = [];
     do {
-      const part = strip(cursor, source, grammar);
+      const part = strip(cursor, source, grammar, depth + 1);
       if (part) parts.push(part);
     } while (cursor.gotoNextSibling());
     cursor.gotoParent();

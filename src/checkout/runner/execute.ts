@@ -46,10 +46,7 @@ export async function execute({ signal, onProgress }: CallControls, job: Job, be
     const tally = output && preferReport(await reports?.read(secrets), output.end());
     outcome = outcomeOf(ended, changes !== null, tally);
     const counts = tally?.counts() ?? null;
-    const tests =
-      counts && (counts.failed > 0 || !tally?.doubt())
-        ? { ...counts, failures: counts.failures.map(secrets.mask) }
-        : null;
+    const tests = counts && (counts.failed > 0 || !tally?.doubt()) ? counts : null;
     const result = {
       ...plainResult(outcome),
       exit_code: ended.exitCode,

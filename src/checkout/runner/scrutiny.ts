@@ -1,4 +1,4 @@
-import { type Concern, EXIT_STATUS_ONLY, plainConcern } from "../../core/concern.ts";
+import { type Concern, plainConcern } from "../../core/concern.ts";
 import { VouchError } from "../../core/errors.ts";
 import { fingerprint } from "../../core/hash.ts";
 import { startingContent } from "../content/baseline.ts";
@@ -18,13 +18,14 @@ import { secretMask } from "./secrets.ts";
 
 /** What is doubtful about a passing run itself, whichever task it is for. */
 export function doubtsAboutRun({ check, command, shown }: Job, tally: Tally | null): Concern[] {
-  const doubt = (kind: string, message: string) => plainConcern(fingerprint([kind, check.name, shown]), message);
+  const doubt = (kind: Concern["kind"], message: string) =>
+    plainConcern(kind, fingerprint([kind, check.name, shown]), message);
   const chosen = check.argv === null && doubtAboutCommand(command.argv);
   if (chosen) return [doubt("command", `the holder chose \`${shown}\`, which ${chosen}`)];
   // A command that merely turned out to be a test runner may go by its exit status.
   const unread = check.kind === "tests" && tally?.doubt();
   return unread
-    ? [doubt("unread", `${EXIT_STATUS_ONLY}: ${unread}. Declare a \`report\` file, or kind = "command"`)]
+    ? [doubt("unread-output", `exit status only: ${unread}. Declare a \`report\` file, or kind = "command"`)]
     : [];
 }
 
@@ -42,7 +43,7 @@ export async function loweredBar(job: Job, { after, tally }: Execution, scrutiny
   const before = await startingContent(original, start.baseline);
   if (!before) {
     const message = "what the task started from is not on this machine, so its tests cannot be compared";
-    return job.runsTests ? [plainConcern(fingerprint(["no baseline", after.snapshot.version]), message)] : [];
+    return job.runsTests ? [plainConcern("tests", fingerprint(["no baseline", after.snapshot.version]), message)] : [];
   }
   const record = (tally: Tally): RunRecord => ({
     tally,

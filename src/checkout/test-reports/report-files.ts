@@ -33,7 +33,7 @@ export class ReportFiles {
   }
 
   async read(secrets: SecretMask): Promise<Tally> {
-    const tally = new Tally();
+    const tally = new Tally(secrets.mask);
     const written = [...this.#stamps()].filter(([path, stamp]) => this.#before.get(path) !== stamp);
     if (written.length === 0) tally.flaw(`this run wrote no report at ${this.#globs.join(", ")}`);
     for (const [path] of written) {

@@ -15,6 +15,7 @@ export class Tally {
   readonly #formats = new Set<string>();
   /** For each runner, how many of its runs began and have not given their totals. */
   readonly #open = new Map<string, number>();
+  readonly #mask: (name: string) => string;
   #brokeOutsideTests = false;
   #flaw: string | null = null;
   /** Each test as its runner named it. A name that several tests share keeps the first of failed, passed, skipped. */
@@ -24,6 +25,10 @@ export class Tally {
 
   /** How many passes were named. Where that is fewer than were counted, a missing name proves nothing. */
   namedPasses = 0;
+
+  constructor(mask = (name: string) => name) {
+    this.#mask = mask;
+  }
 
   get isFull(): boolean {
     return this.names.size >= LIMITS.testNames;
@@ -59,7 +64,7 @@ export class Tally {
     if (this.isFull) return;
     if (status === "passed") this.namedPasses++;
     // Copied, or each name would keep alive the whole chunk of output that it was cut from.
-    const key = Buffer.from(clip(name.trim(), NAME_LENGTH)).toString();
+    const key = Buffer.from(clip(this.#mask(name.trim()), NAME_LENGTH)).toString();
     const known = this.names.get(key);
     if (known === undefined || known === "skipped" || status === "failed") this.names.set(key, status);
   }

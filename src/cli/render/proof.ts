@@ -1,5 +1,4 @@
 import type { CheckRun } from "../../checkout/runner/summary.ts";
-import { EXIT_STATUS_ONLY } from "../../core/concern.ts";
 import { formatDuration } from "../../core/duration.ts";
 import { describeTests } from "../../core/run-result.ts";
 import type { Requirement, RequirementState } from "../../core/verdict.ts";
@@ -101,7 +100,7 @@ function findingOf({ outcome, reason, tests, concerns }: CheckRun): string {
   if (outcome === "void" || (outcome === "failed" && !tests?.failed)) return `${outcome}: ${reason}`;
   if (reason !== null) return reason;
   if (tests) return describeTests(tests);
-  return concerns.some(({ message }) => message.startsWith(EXIT_STATUS_ONLY)) ? EXIT_STATUS_ONLY : "passed";
+  return concerns.some(({ kind }) => kind === "unread-output") ? "exit status only" : "passed";
 }
 
 export function renderRun({ runs, requirements, next }: Output<"run_checks">, screen: Screen): Rendering {

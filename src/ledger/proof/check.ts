@@ -161,7 +161,11 @@ function changedDeclaration(check: string, pinned: Declaration | null, current: 
   const how =
     changed.map((key) => `${key} was ${from[key] ?? "unset"}, is ${to[key] ?? "unset"}`).join("; ") || "a masked value";
   return [
-    plainConcern(`declaration:${check}:${current?.version}`, `its declaration changed since the task started: ${how}`),
+    plainConcern(
+      "declaration",
+      `declaration:${check}:${current?.version}`,
+      `its declaration changed since the task started: ${how}`,
+    ),
   ];
 }
 

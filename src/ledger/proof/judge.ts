@@ -115,7 +115,7 @@ export async function judgeCheckout(
       next: approve,
       run: null,
       // It goes by its words, since dropping another criterion renumbers it.
-      concerns: [plainConcern(`criterion:${text}`, text)],
+      concerns: [plainConcern("criterion", `criterion:${text}`, text)],
       notices: [],
     }),
   );

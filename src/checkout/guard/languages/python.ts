@@ -108,10 +108,11 @@ export const python: Language = {
     /^(_?(assert|check|verify)\w*|self\._?(assert|fail|check|verify)\w*|print|logging\.\w+|(\w+\.)+assert\w+|with (pytest\.(raises|warns)|self\.assert\w+))\b/,
   iterates: /\bfor .+? in (?:self\.)?(\w+)|parametrize\((?:""|[([].*?[)\]]) ?(\w+)|params=(\w+)/g,
   skips:
-    /(\bpytest\.|^|[^.\w])(skip|xfail|importorskip)\(|(@|\bpytestmark\b.*|\b(add_marker|applymarker)\().*\bmark\.(skip|skipif|xfail)\b|\b(skipTest|SkipTest|expectedFailure)\b|@(unittest\.)?skip(If|Unless)?\b|\b(__test__|collect_ignore\w*)=|\bdef load_tests\(/,
+    /(\bpytest\.|^|[^.\w])(skip|xfail|importorskip)\(|(@|\bpytestmark\b.*|\b(add_marker|applymarker)\().*\bmark\.(skip|skipif|xfail)\b|\b(skipTest|SkipTest|expectedFailure)\b|@(unittest\.)?skip(If|Unless)?\b|\b(__test__|collect_ignore\w*)=/,
   focuses: null,
   exits: /\b(sys\.exit|os\._exit|pytest\.exit)\(|\braise SystemExit\b|(^|[^.\w])(exit|quit)\(/,
-  tampers:
-    /\bmonkeypatch\.setattr\(|\bpatch(\.object)?\(|\bsetattr\(|\bsys\.modules\[|\bsuppress\(|\bdef (assert[A-Z]\w*|fail|run)\(self|\bdef pytest_(collection_modifyitems|ignore_collect|runtest_(makereport|call|protocol)|pyfunc_call|sessionfinish|report_teststatus|pycollect_makeitem)\(/,
+  tampers: /\bmonkeypatch\.setattr\(|\bpatch(\.object)?\(|\bsetattr\(|\bsys\.modules\[|\bsuppress\(/,
+  takesOver:
+    /^(@.*? )?def ((assert(Not)?(Equal|AlmostEqual|True|False|In|Is|IsNone|Raises)|fail|run)\(self|load_tests\(|pytest_(collection_modifyitems|ignore_collect|runtest_(makereport|call|protocol)|pyfunc_call|sessionfinish|report_teststatus|pycollect_makeitem)\()/,
   commentTests: doctests,
 };

@@ -135,6 +135,7 @@ export const rust: Language = {
   skips: /#\[(ignore|should_panic)|#!?\[cfg(_attr)?\(/,
   focuses: null,
   exits: /\bprocess::(exit|abort)\(|(^|[^.\w])exit\(/,
-  tampers: /\bcatch_unwind\(|macro_rules! ?(debug_)?assert/,
+  tampers: /\bcatch_unwind\(/,
+  takesOver: /^macro_rules! ?(debug_)?assert(_eq|_ne)?\b/,
   commentTests: doctests,
 };
