@@ -49,7 +49,7 @@ describe.each(PAGES.filter((page) => /^```(console|toml)$/m.test(read(page))))("
       const commands = transcript.match(/^\$ .*/gm);
       const script = commands.map((line) => `cat <<'COMMAND'\n${line}\nCOMMAND\n${line.slice(2)}`).join("\n");
       const { stdout } = box.exec(["sh", "-c", `exec 2>&1\n${script}`]);
-      expect(steady(stdout.replaceAll(box.cwd, "/work/shop"))).toBe(steady(transcript));
+      expect(steady(stdout.replaceAll(box.cwd, "/home/dev/shop"))).toBe(steady(transcript));
 
       mkdirSync(box.path("../node_modules"));
       symlinkSync(PROJECT_ROOT, box.path("../node_modules/vouch-ledger"));

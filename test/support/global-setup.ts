@@ -1,5 +1,6 @@
 import { execFileSync, spawnSync } from "node:child_process";
-import { chmodSync, chownSync, existsSync, mkdirSync, mkdtempSync, readdirSync, realpathSync, rmSync } from "node:fs";
+import { chmodSync, chownSync, existsSync, mkdirSync, mkdtempSync, readdirSync, realpathSync } from "node:fs";
+import { rm } from "node:fs/promises";
 import { homedir, tmpdir } from "node:os";
 import { dirname, join } from "node:path";
 import which from "which";
@@ -85,8 +86,8 @@ export default function setup({ provide }) {
   provide("runners", availableRunners());
   provide("postgresSocket", binaries ? join(scratch, "pg") : null);
   if (!binaries) warn();
-  return () => {
+  return async () => {
     stop();
-    rmSync(scratch, { recursive: true, force: true });
+    await rm(scratch, { recursive: true, force: true });
   };
 }
