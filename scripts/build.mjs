@@ -1,4 +1,4 @@
-// Builds dist/: the library as plain modules with types, and the CLI as one bundle behind its launcher.
+// Builds dist/: the library as plain modules with types, and the CLI as bundles behind its launcher.
 import { execFileSync } from "node:child_process";
 import { createHash } from "node:crypto";
 import { chmodSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
@@ -13,47 +13,63 @@ execFileSync(process.execPath, ["node_modules/typescript/bin/tsc", "--project", 
   stdio: "inherit",
 });
 
-/** `node:module` loads Node's ES module machinery, only to make a `require` that the bundle already has. */
-const ownRequire = {
-  name: "own-require",
-  setup({ onResolve, onLoad }) {
-    onResolve({ filter: /^node:module$/ }, ({ path }) => ({ path, namespace: "own-require" }));
-    onLoad({ filter: /./, namespace: "own-require" }, () => ({
-      contents: "export const createRequire = () => hostRequire;",
-    }));
-  },
-};
+/** Puts `contents` in the place of the modules that `filter` matches. */
+function standIn(name, filter, contents) {
+  return {
+    name,
+    setup({ onResolve, onLoad }) {
+      onResolve({ filter }, ({ path }) => ({ path, namespace: name }));
+      onLoad({ filter: /./, namespace: name }, () => ({ contents }));
+    },
+  };
+}
 
-const { metafile } = await build({
-  ...common,
-  entryPoints: ["src/cli/main.ts"],
-  outfile: "dist/cli.cjs",
-  // `pg` is loaded only where VOUCH_URL asks for it, and `bindings` never: see src/store/sqlite-driver.ts.
-  external: ["pg", "bindings"],
-  plugins: [ownRequire],
-  banner: { js: "var hostRequire = require;" },
-  mainFields: ["module", "main"],
-  // The launcher runs the bundle as a script, where `import()` and `import.meta` do not exist.
-  supported: { "dynamic-import": false },
-  define: {
-    "import.meta.url": "__filename",
-    BUNDLED_SQLITE: JSON.stringify(readJson("node_modules/better-sqlite3/package.json").version),
-  },
-  // ASCII with no comments is the quickest for V8 to take in. Names are kept, for stack traces.
-  charset: "ascii",
-  minifyWhitespace: true,
-  minifySyntax: true,
-  lineLimit: 200,
-  legalComments: "none",
-  metafile: true,
+// `node:module` loads Node's ES module machinery, only to make a `require` that the bundle already has.
+const ownRequire = standIn("own-require", /^node:module$/, "export const createRequire = () => hostRequire;");
+
+// What the launcher's everyday commands never import. Even unused, it would cost each of them milliseconds.
+const withoutRareParts = standIn(
+  "rare",
+  /\/(runner\/run|recheck\/recheck|project\/init|content\/baseline|demo|progress)\.ts$/,
+  'throw new Error("An everyday command needs a module that its bundle leaves out.");',
+);
+
+async function bundleCli(outfile, options) {
+  const { metafile } = await build({
+    ...common,
+    entryPoints: ["src/cli/main.ts"],
+    outfile,
+    // `pg` is loaded only where VOUCH_URL asks for it, and `bindings` never: see src/store/sqlite-driver.ts.
+    external: ["pg", "bindings"],
+    banner: { js: "var hostRequire = require;" },
+    mainFields: ["module", "main"],
+    // The launcher runs the bundle as a script, where `import()` and `import.meta` do not exist.
+    supported: { "dynamic-import": false },
+    define: {
+      "import.meta.url": "__filename",
+      BUNDLED_SQLITE: JSON.stringify(readJson("node_modules/better-sqlite3/package.json").version),
+    },
+    minifyWhitespace: true,
+    minifySyntax: true,
+    lineLimit: 200,
+    legalComments: "none",
+    metafile: true,
+    ...options,
+  });
+  // ASCII is the quickest for V8 to take in, and esbuild leaves regular expressions as they are written.
+  const toAscii = (character) => `\\u${character.charCodeAt(0).toString(16).padStart(4, "0")}`;
+  const code = readFileSync(outfile, "utf8").replace(/[\u0080-\uffff]/g, toAscii);
+  writeFileSync(outfile, code);
+  return { code, metafile };
+}
+
+const { code, metafile } = await bundleCli("dist/cli.cjs", { plugins: [ownRequire] });
+const everyday = await bundleCli("dist/everyday.cjs", {
+  plugins: [ownRequire, withoutRareParts],
+  minifyIdentifiers: true,
 });
 
-// esbuild leaves regular expressions as they are written.
-const toAscii = (character) => `\\u${character.charCodeAt(0).toString(16).padStart(4, "0")}`;
-const bundle = readFileSync("dist/cli.cjs", "utf8").replace(/[\u0080-\uffff]/g, toAscii);
-writeFileSync("dist/cli.cjs", bundle);
-
-const hash = createHash("sha256").update(bundle).digest("hex").slice(0, 16);
+const hash = createHash("sha256").update(code).update(everyday.code).digest("hex").slice(0, 16);
 await build({
   ...common,
   entryPoints: ["src/cli/launcher.ts"],

@@ -8,16 +8,21 @@ import type { main } from "./main.ts";
 /** Filled in by the build. `hash` is of the bundle: V8 checks only a source's length, and would run old code. */
 declare const BUILD: { version: string; hash: string };
 
+/** Those that scripts/build.mjs makes a smaller bundle for. */
+const EVERYDAY_COMMANDS = ["add", "edit", "list", "ready", "show", "note", "status"];
+
 const UNUSED_FOR = 7 * 24 * 60 * 60 * 1000;
 
 const { env, argv, execPath } = process;
 const args = argv.slice(2);
-const bundle = join(__dirname, "cli.cjs");
+// The full bundle serves any command, and keeps the names that a stack trace needs.
+const variant = EVERYDAY_COMMANDS.includes(args[0] ?? "") && !env.VOUCH_DEBUG ? "everyday" : "cli";
+const bundle = join(__dirname, `${variant}.cjs`);
 const cacheHome = env.XDG_CACHE_HOME || env.LOCALAPPDATA || (env.HOME && join(env.HOME, ".cache"));
 const folder = cacheHome && join(cacheHome, "vouch", "code");
 // A cache holds the functions that had run when it was made, so each command has its own.
 const command = args.find((arg) => /^[a-z-]{2,12}$/.test(arg) && !arg.startsWith("-")) ?? "none";
-const cacheFile = folder && join(folder, `${BUILD.hash}-${process.version}-${process.arch}-${command}`);
+const cacheFile = folder && join(folder, `${BUILD.hash}-${process.version}-${process.arch}-${variant}-${command}`);
 
 /** The cache only saves time, so no trouble with it is worth reporting. */
 function quietly<T>(action: () => T): T | undefined {

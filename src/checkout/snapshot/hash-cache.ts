@@ -27,6 +27,7 @@ export class HashCache {
   readonly #file: string;
   readonly #settledBefore = Date.now() - SETTLING_TIME;
   readonly #entries: Entry[] = [];
+  readonly #manifest: Buffer | undefined;
   readonly #stamps: Float64Array = new Float64Array();
   readonly #unchanged: Uint8Array;
   readonly #used: number[] = [];
@@ -41,7 +42,8 @@ export class HashCache {
     if (bytes && bytes.toString("latin1", 0, CHECKSUM_BYTES) === sha256(bytes.subarray(CHECKSUM_BYTES))) {
       this.#stamps = new Float64Array(bytes.readDoubleLE(CHECKSUM_BYTES) * STAMP_LENGTH);
       const end = HEADER_BYTES + bytes.copy(new Uint8Array(this.#stamps.buffer), 0, HEADER_BYTES);
-      this.#entries = entriesOf(bytes.subarray(end));
+      this.#manifest = bytes.subarray(end);
+      this.#entries = entriesOf(this.#manifest);
     }
     this.#unchanged = new Uint8Array(this.#entries.length);
   }
@@ -105,6 +107,13 @@ export class HashCache {
     }
     this.#cursor = low + 1;
     return low;
+  }
+
+  /** The manifest of these entries, where they are just those that the cache holds. */
+  manifestOf(entries: readonly Entry[]): Buffer | undefined {
+    const isSame =
+      entries.length === this.#entries.length && entries.every((entry, index) => entry === this.#entries[index]);
+    return isSame ? this.#manifest : undefined;
   }
 
   /** Writes the cache if it has learnt something, keeping only what was looked up. */

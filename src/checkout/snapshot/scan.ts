@@ -3,11 +3,11 @@ import { VouchError } from "../../core/errors.ts";
 import { LIMITS } from "../../core/limits.ts";
 import { type Environment, git } from "../git.ts";
 import { type Repository, repositoryAt } from "../locate.ts";
-import { unreadable } from "./blob.ts";
+import { statFile, unreadable } from "./blob.ts";
 import { HashCache } from "./hash-cache.ts";
 import { outputMatcher } from "./outputs.ts";
 import { type BytePath, bytePath, displayPath } from "./paths.ts";
-import { byPath, type Entry, isLink, pathOf, type Snapshot, snapshotOf } from "./snapshot.ts";
+import { byPath, type Entry, pathOf, type Snapshot, snapshotOf } from "./snapshot.ts";
 
 export interface Scan {
   snapshot: Snapshot;
@@ -26,6 +26,7 @@ export async function scan(repository: Repository, outputs: readonly string[], e
   const cache = new HashCache(repository);
   const [top] = await Promise.all([listFiles(repository.root, "", env), cache.revalidate()]);
   const entries: Entry[] = [];
+  const links = new Set<BytePath>();
   let isSorted = true;
   const skipped: string[] = [];
 
@@ -41,6 +42,7 @@ export async function scan(repository: Repository, outputs: readonly string[], e
       if (found === "folder") await gatherNested(path.replace(/\/$/, ""), listing);
       else if (found) entries.push(found);
     }
+    for (const path of untracked) if (statFile(repository.root, path)?.isSymbolicLink()) links.add(path);
   }
 
   async function gatherNested(path: BytePath, { untracked }: Listing): Promise<void> {
@@ -56,7 +58,8 @@ export async function scan(repository: Repository, outputs: readonly string[], e
   await gather(top);
   cache.save();
   if (!isSorted) entries.sort(byPath);
-  return { snapshot: snapshotOf(withoutFilesBehindLinks(entries)), skipped };
+  const source = links.size > 0 ? withoutFilesBehind(links, entries) : entries;
+  return { snapshot: snapshotOf(source, cache.manifestOf(source)), skipped };
 }
 
 async function listFiles(root: string, prefix: BytePath, env: Environment): Promise<Listing> {
@@ -82,10 +85,8 @@ async function listFiles(root: string, prefix: BytePath, env: Environment): Prom
   return listing;
 }
 
-/** Where a link has replaced a tracked folder, the index still lists that folder's files. */
-function withoutFilesBehindLinks(entries: Entry[]): Entry[] {
-  const links = new Set(entries.filter(isLink).map(pathOf));
-  if (links.size === 0) return entries;
+/** Where an untracked link has replaced a tracked folder, the index still lists that folder's files. */
+function withoutFilesBehind(links: ReadonlySet<BytePath>, entries: Entry[]): Entry[] {
   return entries.filter((entry) => {
     const path = pathOf(entry);
     for (let slash = path.indexOf("/"); slash !== -1; slash = path.indexOf("/", slash + 1)) {

@@ -38,8 +38,7 @@ export interface Snapshot {
   version: string;
 }
 
-export function snapshotOf(entries: readonly Entry[]): Snapshot {
-  const manifest = manifestOf(entries);
+export function snapshotOf(entries: readonly Entry[], manifest = manifestOf(entries)): Snapshot {
   return { entries, manifest, version: sha256(manifest) };
 }
 
