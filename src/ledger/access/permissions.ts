@@ -9,7 +9,7 @@ const refuse = (message: string, hint: string) => new VouchError("not_allowed", 
 
 export const isPerson = ({ caller }: Context): boolean => caller.kind === "person";
 
-export const isCreator = ({ caller }: Context, task: Task): boolean => task.creator === actorKey(caller);
+const isCreator = ({ caller }: Context, task: Task): boolean => task.creator === actorKey(caller);
 
 /** Those who direct a task: any person, and the agent that filed it. */
 export const directs = (context: Context, task: Task): boolean => isPerson(context) || isCreator(context, task);
