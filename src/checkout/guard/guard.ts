@@ -87,7 +87,7 @@ function hasTestsUnder(content: Content, folder: string): boolean {
   );
 }
 
-type Command = ReturnType<typeof reachedFrom>;
+type Command = ReturnType<typeof reachedFrom> & { runsDoctests: boolean };
 
 /** What the check's command leads to, through the project's own scripts and those of the files that changed. */
 async function commandOf({ before, after, argv }: Inspection, changed: readonly string[]): Promise<Command> {
@@ -98,11 +98,13 @@ async function commandOf({ before, after, argv }: Inspection, changed: readonly 
     );
     return files.flatMap((file) => file?.text ?? []);
   };
-  return reachedFrom(
+  const reached = reachedFrom(
     join(argv),
     (await read((path) => basename(path) === "package.json")).map(scriptsOf),
     (await read(isMakefile)).map(rulesOf),
   );
+  const settings = changed.some((path) => path.endsWith(".py")) ? await pytestSettings(before) : "";
+  return { ...reached, runsDoctests: /doctest/.test(reached.text + settings) };
 }
 
 /** How a changed file that is no test bears on the tests: as a script, as settings, or with tests of its own. */
@@ -125,8 +127,7 @@ async function inspectSetUp(
   );
 
   if (isScript) return compareSettings("the script that the check runs", whole, path, old, now);
-  if (isPython && !extract)
-    return inspectPythonSource(old, now, /doctest/.test(command.text + (await pytestSettings(before))));
+  if (isPython && !extract) return inspectPythonSource(old, now, command.runsDoctests);
   if (!governsTests) return [];
   return [
     ...(isPackage ? compareDefinitions("script", scriptsOf(old ?? ""), scriptsOf(now ?? ""), command.names) : []),

@@ -1,5 +1,5 @@
 import { VouchError } from "../../core/errors.ts";
-import type { CodeLocation, Rerun } from "../../core/measurement.ts";
+import type { CodeLocation, Declaration, Rerun } from "../../core/measurement.ts";
 import type { Notice } from "../../core/operation.ts";
 import { describeResult } from "../../core/run-result.ts";
 import { someOf } from "../../core/text.ts";
@@ -31,7 +31,7 @@ export interface RecheckReport {
 }
 
 /** One run of a check, or why there could be none. */
-type Attempt = { job: Job; execution: Execution; id: string } | { problem: string };
+type Attempt = { job: Job; execution: Execution; id: string; declaration: Declaration | null } | { problem: string };
 
 const BATCH = 200;
 
@@ -145,14 +145,14 @@ class Reruns {
     if (!job) return { problem: `${PROJECT_FILE} gives it no command` };
     try {
       const execution = await perform(job);
-      const { inputs } = inputsOf(execution.after, job.check);
+      const { inputs, declaration } = inputsOf(execution.after, job.check);
       const { id } = await this.#workspace.ledger.call(
         "record_rerun",
         { check: name },
         { measured: { command: job.shown, inputs, ...evidenceOf(execution) } },
       );
       this.runs.push(describeRun(job.check, job.shown, id, execution));
-      return { job, execution, id };
+      return { job, execution, id, declaration };
     } catch (error) {
       // A check that cannot start says nothing about any task.
       if (cannotStart(error)) return { problem: `${error.message} ${error.hint}` };
@@ -166,8 +166,8 @@ class Reruns {
     attempt: Attempt,
   ): Promise<Rerun> {
     if ("problem" in attempt) return { check: name, ...attempt };
-    const { job, execution, id } = attempt;
-    const { result, tally, after } = execution;
+    const { job, execution, id, declaration } = attempt;
+    const { result, tally } = execution;
     const passed = result.outcome === "passed";
     // A pass that would raise the verdict is scrutinised like the task's own runs.
     const scrutiny = () => ({
@@ -178,7 +178,6 @@ class Reruns {
     });
     const lowered = passed && !held ? await loweredBar(job, execution, scrutiny()) : [];
     const concerns = passed ? [...doubtsAboutRun(job, tally), ...lowered] : [];
-    const { declaration } = inputsOf(after, job.check);
     return {
       check: name,
       run: id,

@@ -3,11 +3,11 @@ import { VouchError } from "../../core/errors.ts";
 import { LIMITS } from "../../core/limits.ts";
 import { type Environment, git } from "../git.ts";
 import { type Repository, repositoryAt } from "../locate.ts";
-import { statFile, unreadable } from "./blob.ts";
+import { unreadable } from "./blob.ts";
 import { HashCache } from "./hash-cache.ts";
 import { outputMatcher } from "./outputs.ts";
 import { type BytePath, bytePath, displayPath } from "./paths.ts";
-import { byPath, type Entry, pathOf, type Snapshot, snapshotOf } from "./snapshot.ts";
+import { byPath, type Entry, isLink, pathOf, type Snapshot, snapshotOf } from "./snapshot.ts";
 
 export interface Scan {
   snapshot: Snapshot;
@@ -40,9 +40,11 @@ export async function scan(repository: Repository, outputs: readonly string[], e
     for (const path of paths) {
       const found = cache.lookUp(path);
       if (found === "folder") await gatherNested(path.replace(/\/$/, ""), listing);
-      else if (found) entries.push(found);
+      else if (found) {
+        entries.push(found);
+        if (untracked.length > 0 && isLink(found)) links.add(path);
+      }
     }
-    for (const path of untracked) if (statFile(repository.root, path)?.isSymbolicLink()) links.add(path);
   }
 
   async function gatherNested(path: BytePath, { untracked }: Listing): Promise<void> {

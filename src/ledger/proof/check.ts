@@ -8,7 +8,7 @@ import { describeResult } from "../../core/run-result.ts";
 import { REGRESSION_CHECK } from "../../core/task.ts";
 import { someOf, unique } from "../../core/text.ts";
 import type { Requirement, RequirementState } from "../../core/verdict.ts";
-import type { Task } from "../tasks/task.ts";
+import { pinOf, type Task } from "../tasks/task.ts";
 import type { Run } from "./runs.ts";
 
 /** All that decides the state of one check. */
@@ -36,8 +36,6 @@ const STATE_OF: Record<RunOutcome, RequirementState> = {
   unavailable: "unavailable",
   void: "stale",
 };
-
-const pinOf = (task: Task, check: string) => task.pins.find(({ name }) => name === check)?.declaration;
 
 function unjudged(name: string, state: RequirementState, reason: string | null): Requirement {
   return { name, kind: "check", state, reason, changed: [], next: null, run: null, concerns: [], notices: [] };

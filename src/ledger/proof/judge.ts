@@ -6,7 +6,7 @@ import { type Requirement, type Verdict, verdictOf } from "../../core/verdict.ts
 import type { Context } from "../context.ts";
 import { heldTasks } from "../tasks/claims.ts";
 import { type Handoff, latestHandoff } from "../tasks/handoff-record.ts";
-import { requiredChecks, type Task } from "../tasks/task.ts";
+import { hasPinnedCommand, requiredChecks, type Task } from "../tasks/task.ts";
 import { applyApprovals } from "./approvals.ts";
 import { judgeCheck } from "./check.ts";
 import { runsOf } from "./runs.ts";
@@ -75,7 +75,7 @@ export function sinceHandoff(task: Task, handoff: Handoff): Requirement[] {
 /** For a task that has been handed off, and can have no more runs of its own. */
 function wayForward(task: Task, { state, name, next }: Requirement): string | null {
   if (state === "passed" || state === "needs-review") return next;
-  const isDeclared = task.pins.some((pin) => pin.name === name && pin.declaration?.fields.run !== undefined);
+  const isDeclared = hasPinnedCommand(task, name);
   const isClean = task.rechecks?.some(({ requirement, clean }) => clean && requirement.name === name);
   return isDeclared ? `vouch recheck ${task.ref}${isClean ? " --clean" : ""}` : `vouch reject ${task.ref} --reason "…"`;
 }

@@ -5,7 +5,7 @@ import { CLOSED_STATUSES, isHandedOff, type TaskStatus } from "../../core/task.t
 import type { Requirement } from "../../core/verdict.ts";
 import { type Context, defineOperation } from "../context.ts";
 import { namedOrHeldTask, notHolder, ownClaim, renewalInterval } from "../tasks/claims.ts";
-import { encodeTask, requiredChecks, requireStatus, type Task } from "../tasks/task.ts";
+import { encodeTask, hasPinnedCommand, requiredChecks, requireStatus, type Task } from "../tasks/task.ts";
 import { type Judgement, judge, taskFlag } from "./judge.ts";
 import { runsOf } from "./runs.ts";
 
@@ -101,7 +101,7 @@ export const proofPlan = defineOperation({
       checks: requiredChecks(task).map((name) => ({
         name,
         last_source: lastSource(name),
-        has_command: task.pins.some((pin) => pin.name === name && pin.declaration?.fields.run !== undefined),
+        has_command: hasPinnedCommand(task, name),
       })),
       strict: context.settings["proof.binding"] === "strict",
       held,

@@ -49,6 +49,15 @@ export function requiredChecks({ checks, regression }: Pick<Task, "checks" | "re
   return [...(checks ?? []), ...(regression ? [REGRESSION_CHECK] : [])];
 }
 
+/** The declaration that the task holds a check to. Undefined where it has seen no checkout. */
+export function pinOf({ pins }: Task, check: string): Declaration | null | undefined {
+  return pins.find(({ name }) => name === check)?.declaration;
+}
+
+export function hasPinnedCommand(task: Task, check: string): boolean {
+  return pinOf(task, check)?.fields.run !== undefined;
+}
+
 /** Claims renewed after this moment are live. Lapsing is only a matter of time, so nothing has to sweep. */
 export function leaseCutoff({ now, settings }: Context): number {
   return now - leaseOf(settings);
