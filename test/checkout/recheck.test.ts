@@ -192,6 +192,16 @@ describe("--against-start", () => {
     expect(box.has("node_modules/.cache/x")).toBe(false);
   });
 
+  test("a fix that only sets the executable bit is undone in the copy", () => {
+    const box = started({ "vouch.toml": NODE["vouch.toml"], "package.json": NODE["package.json"], "bin/shop": "" });
+    box.sh("chmod +x bin/shop");
+    box.write(
+      TESTS,
+      'import test from "node:test"; import fs from "node:fs"; test("runs", () => fs.accessSync("bin/shop", fs.constants.X_OK));',
+    );
+    expect(box.json("run", "--against-start").runs[0].outcome).toBe("passed");
+  });
+
   test.skipIf(!inject("runners").includes("cargo"))(
     "Rust's new tests are laid over the old source in the same file",
     () => {

@@ -10,6 +10,7 @@ import {
 } from "node:fs";
 import { tmpdir } from "node:os";
 import { basename, dirname, join, relative } from "node:path";
+import { unique } from "../../core/text.ts";
 import { unlessDiskFails } from "../files.ts";
 import { type Environment, git } from "../git.ts";
 import { type Repository, repositoryAt } from "../locate.ts";
@@ -38,7 +39,8 @@ export async function inScratchCopy<T>(
 
 /** Turns a copy that holds `from` into one that holds `to`. */
 export async function rewrite({ root }: Repository, from: Content, to: Content): Promise<void> {
-  const paths = changedPaths(from, to);
+  const remoded = [...to].filter(([path, { mode }]) => from.get(path)?.mode !== mode).map(([path]) => path);
+  const paths = unique([...changedPaths(from, to), ...remoded]);
   // All removals first, since a file may take a folder's place. Only what is there is removed, never through a link.
   for (const path of paths.filter((path) => from.has(path))) rmSync(join(root, path), { force: true });
   for (const path of paths) {
