@@ -2,10 +2,11 @@
 import { mkdtempSync, rmSync } from "node:fs";
 import { cpus, tmpdir } from "node:os";
 import { join } from "node:path";
+import { benchKnowledge } from "./knowledge.mjs";
 import { benchStatus } from "./status.mjs";
 import { benchTasks } from "./tasks.mjs";
 
-const BENCHMARKS = { tasks: benchTasks, status: benchStatus };
+const BENCHMARKS = { tasks: benchTasks, status: benchStatus, knowledge: benchKnowledge };
 
 const names = process.argv.length > 2 ? process.argv.slice(2) : Object.keys(BENCHMARKS);
 if (!names.every((name) => name in BENCHMARKS))

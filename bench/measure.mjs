@@ -54,7 +54,7 @@ export function compare(title, subjects, scratch) {
       .filter(Boolean)
       .join(", ");
     const figures = [`${times[index].toFixed(1)} ms`, `${ratio.toFixed(2)}×`, memory ? `${memory.toFixed(0)} MiB` : ""];
-    const row = `  ${subject.name.padEnd(30)}${figures.map((figure) => figure.padStart(10)).join("")}`;
+    const row = `  ${subject.name.padEnd(42)}${figures.map((figure) => figure.padStart(10)).join("")}`;
     console.log(target ? `${row}   ${isMet ? "within" : "OVER"} ${target}` : row);
     return isMet;
   });

@@ -30,8 +30,14 @@ const ownRequire = standIn("own-require", /^node:module$/, "export const createR
 // What the launcher's everyday commands never import. Even unused, it would cost each of them milliseconds.
 const withoutRareParts = standIn(
   "rare",
-  /\/(runner\/run|recheck\/recheck|project\/init|content\/baseline|demo|progress)\.ts$/,
+  /\/(runner\/run|recheck\/recheck|project\/init|content\/baseline|listen|demo|progress)\.ts$/,
   'throw new Error("An everyday command needs a module that its bundle leaves out.");',
+);
+
+const withoutKnowledge = standIn(
+  "knowledge",
+  /\/knowledge(-operations)?\.ts$/,
+  "export const [knowledgeOperations, listenerOperations, KNOWLEDGE_GROUPS] = [{}, {}, {}];",
 );
 
 async function bundleCli(outfile, options) {
@@ -65,7 +71,7 @@ async function bundleCli(outfile, options) {
 
 const { code, metafile } = await bundleCli("dist/cli.cjs", { plugins: [ownRequire] });
 const everyday = await bundleCli("dist/everyday.cjs", {
-  plugins: [ownRequire, withoutRareParts],
+  plugins: [ownRequire, withoutRareParts, withoutKnowledge],
   minifyIdentifiers: true,
 });
 

@@ -5,6 +5,7 @@ import { type Checkout, findCheckout, isSetUp, plainCheckout } from "./checkout/
 import { measuredCalls } from "./checkout/measured-calls.ts";
 import { checkoutOperations } from "./checkout/operations.ts";
 import { findPerson } from "./checkout/person.ts";
+import { projectSpace } from "./checkout/project/space.ts";
 import type { CallControls, Workspace } from "./checkout/workspace.ts";
 import { toVouchError, VouchError } from "./core/errors.ts";
 import { type AnyOperation, type InputOf, parseInput, type Reply, type ResultOf } from "./core/operation.ts";
@@ -42,10 +43,15 @@ export function openVouch(options: VouchOptions = {}): Vouch {
     const cwd = resolveFolder(options.cwd ?? ".");
     const checkout = findCheckout(cwd);
     const person = () => findPerson(cwd, checkout?.repository ?? null, env);
-    const caller = await identify(options, env, checkout?.root ?? null, person);
+    const caller = await identify(
+      options,
+      env,
+      { worktree: checkout?.root ?? null, space: await projectSpace(checkout) },
+      person,
+    );
     const location = env.VOUCH_URL ? remoteLocation(env.VOUCH_URL) : localLocation(name, checkout, cwd);
     const call: LedgerClient["call"] = async (...args) => {
-      opened ??= openLedger({ location, clock, founder: person }).catch((error: unknown) => {
+      opened ??= openLedger({ location, clock, person }).catch((error: unknown) => {
         opened = undefined;
         throw error;
       });

@@ -1,14 +1,19 @@
 import { closeSync, mkdirSync, openSync, readSync, renameSync, rmSync, writeFileSync } from "node:fs";
 import { dirname } from "node:path";
+import { decodeText } from "../core/decode.ts";
 import { systemCode, VouchError } from "../core/errors.ts";
-import { LIMITS } from "../core/limits.ts";
+import { LIMITS, MIB } from "../core/limits.ts";
 
 /** Reads a file that a user wrote, or standard input for 0, however their editor saved it. */
 export function readText(source: string | 0): string {
+  return decodeText(readBytes(source, LIMITS.inputFileBytes));
+}
+
+export function readBytes(source: string | 0, limit: number): Buffer {
   const label = source === 0 ? "Standard input" : source;
   let bytes: Buffer;
   try {
-    bytes = readUpTo(source, LIMITS.inputFileBytes + 1);
+    bytes = readUpTo(source, limit + 1);
   } catch (error) {
     const why =
       { ENOENT: "does not exist", EISDIR: "is a folder" }[systemCode(error)] ?? `cannot be read (${systemCode(error)})`;
@@ -16,14 +21,14 @@ export function readText(source: string | 0): string {
       cause: error,
     });
   }
-  if (bytes.length > LIMITS.inputFileBytes) {
+  if (bytes.length > limit) {
     throw new VouchError(
       "invalid_input",
-      `${label} is over the limit of 1 MiB.`,
-      "Keep long text in a file of the repository, and name its path.",
+      `${label} is over the limit of ${limit / MIB} MiB.`,
+      "Keep what is that long in a file of the repository, and name its path.",
     );
   }
-  return decodeText(bytes);
+  return bytes;
 }
 
 function readUpTo(source: string | 0, limit: number): Buffer {
@@ -50,24 +55,6 @@ export function whenReady<T>(transfer: () => T): T {
       Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 5);
     }
   }
-}
-
-export function encodingOf(bytes: Uint8Array): string {
-  const mark = ((bytes[0] ?? 0) << 8) | (bytes[1] ?? 0);
-  return mark === 0xfffe ? "utf-16le" : mark === 0xfeff ? "utf-16be" : "utf-8";
-}
-
-/** UTF-8, or UTF-16 with a byte-order mark, or failing those Windows-1252; with any line ends as "\n". */
-export function decodeText(bytes: Uint8Array): string {
-  const encoding = encodingOf(bytes);
-  let text: string;
-  try {
-    text = new TextDecoder(encoding, { fatal: true }).decode(bytes);
-  } catch {
-    // In streaming mode, because some Node versions otherwise decode this label as Latin-1.
-    text = new TextDecoder("windows-1252").decode(bytes, { stream: true });
-  }
-  return text.replace(/\r\n?/g, "\n");
 }
 
 /** Readers see the old file or the new one, never a part. */

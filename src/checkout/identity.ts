@@ -28,7 +28,7 @@ const HARNESSES = [
 export async function identify(
   options: IdentityOptions,
   env: Environment,
-  worktree: string | null,
+  { worktree, space }: Pick<Caller, "worktree" | "space">,
   person: () => Promise<string>,
 ): Promise<Caller> {
   const named = checked("actor", options.as ?? (env.VOUCH_ACTOR || undefined));
@@ -38,7 +38,7 @@ export async function identify(
   const sessionVariable = HARNESSES.find(({ name }) => name === harness)?.sessions.find((variable) => env[variable]);
   const session = checked("session", options.session ?? (sessionVariable && env[sessionVariable])) ?? null;
 
-  const place = { machine: hostname(), worktree };
+  const place = { machine: hostname(), worktree, space };
   const agent = named ?? harness ?? (session === null ? undefined : "agent");
   if (agent !== undefined) return { kind: "agent", name: agent, harness, session, ...place };
   return { kind: "person", name: await person(), harness: null, session: null, ...place };
@@ -47,7 +47,7 @@ export async function identify(
 function checked(what: string, name: string | undefined): string | undefined {
   const trimmed = name?.trim();
   if (trimmed === undefined) return undefined;
-  const reserved = trimmed === "me" || trimmed === "open";
+  const reserved = ["me", "open", "my-agent"].includes(trimmed);
   if (
     trimmed !== "" &&
     trimmed.length <= LIMITS.nameLength &&
@@ -56,6 +56,6 @@ function checked(what: string, name: string | undefined): string | undefined {
     !reserved
   )
     return trimmed;
-  const hint = `Use 1 to ${LIMITS.nameLength} characters on one line; "me" and "open" are reserved.`;
+  const hint = `Use 1 to ${LIMITS.nameLength} characters on one line; "me", "my-agent" and "open" are reserved.`;
   throw new VouchError("invalid_input", `That is not a usable ${what} name.`, hint);
 }

@@ -1,3 +1,4 @@
+import type { SourceFiles } from "../core/measurement.ts";
 import type { InputOf, Reply, ResultOf } from "../core/operation.ts";
 import { parseRef } from "../core/refs.ts";
 import type { LedgerOperationName } from "../ledger/ledger.ts";
@@ -58,13 +59,30 @@ export const measuredCalls: { [Name in LedgerOperationName]?: MeasuredCall<Name>
   },
 
   async read(workspace, input) {
-    if (input.id !== undefined && parseRef(input.id).kind !== "task") return workspace.ledger.call("read", input);
+    const { ledger } = workspace;
+    const type = input.view || input.cursor ? "list" : input.id === undefined ? "task" : parseRef(input.id).type;
+    if (type !== "task")
+      return ledger.call("read", input, { measured: { files: await filesNamed(workspace, [input.id]) } });
     const { task, measured } = await measureTask(workspace, input.id, { here: input.here });
-    return workspace.ledger.call("read", { ...input, id: task }, { measured });
+    return ledger.call("read", { ...input, id: task }, { measured: { measurement: measured } });
   },
+
+  impact: async (workspace, input) =>
+    workspace.ledger.call("impact", input, { measured: await filesNamed(workspace, [input.ref]) }),
+
+  send_message: async (workspace, input) =>
+    workspace.ledger.call("send_message", input, { measured: await filesNamed(workspace, input.attachments ?? []) }),
 
   async approve_work(workspace, input) {
     const { measured } = await measureTask(workspace, input.task, {});
     return workspace.ledger.call("approve_work", input, { measured });
   },
 };
+
+async function filesNamed(
+  workspace: Workspace,
+  refs: readonly (string | undefined)[],
+): Promise<SourceFiles | undefined> {
+  const files = refs.filter((ref): ref is string => /^file:/i.test(ref ?? ""));
+  return files.length === 0 ? undefined : (await import("./facts/files.ts")).sourceFiles(workspace, files);
+}

@@ -1,5 +1,6 @@
 import * as z from "zod/mini";
-import { checkName, heldTaskId, listOf, name, optional } from "../core/fields.ts";
+import { parseDuration } from "../core/duration.ts";
+import { checkName, heldTaskId, listOf, name, optional, spaceField } from "../core/fields.ts";
 import { LIMITS } from "../core/limits.ts";
 import { plainCheckout } from "./locate.ts";
 import { defineOperation } from "./workspace.ts";
@@ -9,11 +10,35 @@ export const checkoutOperations = {
   init: defineOperation({
     summary: "Find the project's checks, write vouch.toml and create the ledger. Safe to repeat",
     effect: "write",
-    input: () => z.strictObject({}),
-    async handler(workspace) {
+    input: () => z.strictObject({ preset: optional(z.enum(["fleet"]), "`fleet` turns on every policy and gate") }),
+    async handler(workspace, { preset }) {
       const { initProject } = await import("./project/init.ts");
-      return initProject(workspace, workspace.checkout ?? plainCheckout(workspace.cwd));
+      return initProject(workspace, workspace.checkout ?? plainCheckout(workspace.cwd), preset);
     },
+  }),
+
+  listen: defineOperation({
+    summary: "Wait for what wakes you, and print it as it comes",
+    effect: "read",
+    input: () =>
+      z.strictObject({
+        space: spaceField("Only this space (default: all that you are in)"),
+        once: optional(z.boolean(), "End with the first wake"),
+        timeout: optional(
+          name().check(
+            z.refine(
+              (text) => /^\d{1,8}(\.\d{1,3})?$/.test(text) || parseDuration(text) !== undefined,
+              "must be seconds, or a duration such as 10m",
+            ),
+          ),
+          "End after this long: seconds, or a duration such as 10m",
+        ),
+        cursor: optional(
+          name().check(z.regex(/^\d{1,9}$/, "must be one that `listen` gave")),
+          "Go on from where an earlier listen ended",
+        ),
+      }),
+    handler: async (workspace, input) => (await import("./listen.ts")).listen(workspace, input),
   }),
 
   run_checks: defineOperation({

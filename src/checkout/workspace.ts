@@ -1,5 +1,6 @@
 import type { Caller } from "../core/caller.ts";
 import { operationsOn } from "../core/operation.ts";
+import type { Item } from "../ledger/inbox/items.ts";
 import type { LedgerClient } from "../ledger/ledger.ts";
 import type { Environment } from "./git.ts";
 import type { Checkout } from "./locate.ts";
@@ -7,10 +8,11 @@ import type { Checkout } from "./locate.ts";
 export type Progress =
   | { type: "check_began"; check: string }
   | { type: "output"; check: string; line: string }
-  | { type: "check_ended"; check: string; passed: boolean };
+  | { type: "check_ended"; check: string; passed: boolean }
+  | { type: "woken"; items: Item[]; cursor: string };
 
 export interface CallControls {
-  /** Ends a running check, which is then recorded as interrupted. */
+  /** Ends a running check, which is then recorded as interrupted, or a `listen`. */
   signal?: AbortSignal | undefined;
   onProgress?: ((progress: Progress) => void) | undefined;
 }

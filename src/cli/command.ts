@@ -1,3 +1,5 @@
+import type { Environment } from "../checkout/git.ts";
+import type { CallControls } from "../checkout/workspace.ts";
 import type { Input, OperationName, Output } from "../vouch.ts";
 import type { Paint } from "./terminal.ts";
 
@@ -17,6 +19,18 @@ export interface Screen {
 
 type Field<Name extends OperationName> = keyof Input<Name> & string;
 
+/** A flag whose value is not yet what its field takes. */
+export interface ReadFlag<Name = string> {
+  field: Name;
+  help: string;
+  read(value: string): unknown;
+}
+
+export interface Surroundings {
+  env: Environment;
+  json: boolean;
+}
+
 /** How a command line maps onto one operation. Types, limits and help texts come from the operation's schema. */
 export interface Command<Name extends OperationName = OperationName> {
   operation: Name;
@@ -29,25 +43,35 @@ export interface Command<Name extends OperationName = OperationName> {
   args?: Field<Name>[];
   /** The field that takes what follows `--`. */
   rest?: Field<Name>;
+  /** The field that takes all positional arguments as one query, in which a leading `-` is no flag. */
+  words?: Field<Name>;
   /** Each flag as help shows it, such as "-m, --message TEXT", with its field. TEXT may be @file or -. */
-  flags?: Record<string, Field<Name>>;
+  flags?: Record<string, Field<Name> | ReadFlag<Field<Name>>>;
   /** Flags that stand for fixed values, with their help text. */
   presets?: Record<string, { input: Partial<Input<Name>>; help: string }>;
   fixed?: Partial<Input<Name>>;
+  /** More input, which follows from what was given. */
+  complete?(input: Partial<Input<Name>>): Partial<Input<Name>>;
+  /** For a command that can be interrupted, or reports as it goes. */
+  controls?(surroundings: Surroundings): Promise<CallControls>;
   render(reply: Output<Name>, screen: Screen): Rendering;
+  /** What to print instead, unchanged, where the output is no terminal. */
+  bytes?(reply: Output<Name>): Uint8Array;
   /** False gives exit status 1. */
   isYes?(reply: Output<Name>): boolean;
 }
 
 /** A command with its operation's types forgotten, as the parser and help handle it. */
-export interface AnyCommand
-  extends Omit<Command, "args" | "rest" | "flags" | "presets" | "fixed" | "render" | "isYes"> {
+export interface AnyCommand extends Pick<Command, "operation" | "summary" | "usage" | "example" | "controls"> {
   args?: string[];
   rest?: string;
-  flags?: Record<string, string>;
+  words?: string;
+  flags?: Record<string, string | ReadFlag>;
   presets?: Record<string, { input: object; help: string }>;
   fixed?: object;
+  complete?(input: object): object;
   render(reply: object, screen: Screen): Rendering;
+  bytes?(reply: object): Uint8Array;
   isYes?(reply: object): boolean;
 }
 

@@ -1,6 +1,7 @@
 import * as z from "zod/mini";
 import { operations } from "../vouch.ts";
-import type { AnyCommand } from "./command.ts";
+import type { AnyCommand, ReadFlag } from "./command.ts";
+import { TRAIL_FLAGS } from "./trail-flags.ts";
 
 export interface Flag {
   /** As help shows it: "-m, --message TEXT". */
@@ -11,9 +12,10 @@ export interface Flag {
   help: string;
   field?: string;
   preset?: object;
+  read?: ReadFlag["read"];
 }
 
-function flag(usage: string, help: string, target: Pick<Flag, "field" | "preset"> = {}): Flag {
+function flag(usage: string, help: string, target: Pick<Flag, "field" | "preset" | "read"> = {}): Flag {
   const words = usage.split(/,? /);
   return {
     usage,
@@ -43,17 +45,30 @@ export function shapeOf({ operation }: AnyCommand, field: string): FieldShape {
   const schema = (operations[operation].input().shape as Record<string, z.ZodMiniType>)[field] as z.ZodMiniType;
   const inner = schema instanceof z.ZodMiniOptional ? (schema.def.innerType as z.ZodMiniType) : schema;
   return {
-    isList: inner.def.type === "array",
+    isList: (inner.def.type === "union" ? (inner as z.ZodMiniUnion).def.options : [inner]).some(
+      (option) => option._zod.def.type === "array",
+    ),
     isNumber: inner.def.type === "number",
     description: z.globalRegistry.get(schema)?.description ?? "",
   };
 }
 
+function fieldFlags(command: AnyCommand, flags: AnyCommand["flags"] = {}): Flag[] {
+  return Object.entries(flags).map(([usage, field]) =>
+    typeof field === "string"
+      ? flag(usage, shapeOf(command, field).description, { field })
+      : flag(usage, field.help, field),
+  );
+}
+
+export function trailFlagsOf(command: AnyCommand): Flag[] {
+  return "trail" in operations[command.operation].input().shape ? fieldFlags(command, TRAIL_FLAGS) : [];
+}
+
+/** Its own flags, without those of the trail. */
 export function flagsOf(command: AnyCommand): Flag[] {
   return [
-    ...Object.entries(command.flags ?? {}).map(([usage, field]) =>
-      flag(usage, shapeOf(command, field).description, { field }),
-    ),
+    ...fieldFlags(command, command.flags),
     ...Object.entries(command.presets ?? {}).map(([usage, { input, help }]) => flag(usage, help, { preset: input })),
   ];
 }

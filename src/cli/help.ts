@@ -1,7 +1,8 @@
+import { grouped, unique } from "../core/text.ts";
 import { operations } from "../vouch.ts";
 import type { AnyCommand } from "./command.ts";
-import { COMMAND_GROUPS, COMMANDS, OWN_COMMANDS } from "./commands.ts";
-import { type Flag, flagsOf, GLOBAL_FLAGS } from "./flags.ts";
+import { COMMAND_GROUPS, COMMANDS, OWN_COMMANDS } from "./commands/index.ts";
+import { type Flag, flagsOf, GLOBAL_FLAGS, trailFlagsOf } from "./flags.ts";
 import { unknownCommand } from "./parse.ts";
 import { columns } from "./render/layout.ts";
 
@@ -11,6 +12,7 @@ const flagRows = (flags: Flag[]) => columns(flags.map(({ usage, help }) => [`  $
 
 export function help(name: string | undefined): string[] {
   if (name === undefined || name === "help") return overview();
+  if (name === "trail") return trailHelp();
   const own = OWN_COMMANDS.get(name);
   if (own) return [`${own}.`, "", `Usage: vouch ${name}`];
   const family = [...COMMANDS].filter(([known]) => known === name || known.startsWith(`${name} `));
@@ -19,7 +21,9 @@ export function help(name: string | undefined): string[] {
 }
 
 function commandHelp(name: string, command: AnyCommand): string[] {
-  const flags = flagsOf(command);
+  // A handoff is mostly its trail. For other writes it is an extra, and explained once.
+  const [trail, isHandoff] = [trailFlagsOf(command), name === "done"];
+  const flags = [...flagsOf(command), ...(isHandoff ? trail : [])];
   const takesText = /TEXT|TITLE/.test(command.usage) || flags.some(({ value }) => value === "TEXT");
   return [
     `${summaryOf(command)}.`,
@@ -28,19 +32,46 @@ function commandHelp(name: string, command: AnyCommand): string[] {
     ...(flags.length > 0 ? ["", ...flagRows(flags)] : []),
     ...(command.usage.startsWith("[ID]") ? ["", "Without an ID, it is the task that you hold."] : []),
     ...(takesText ? ["", "Text may be @file, or - for standard input."] : []),
+    ...(trail.length > 0 && !isHandoff
+      ? ["", "It takes --why, --ref and the rest of a trail: see vouch help trail."]
+      : []),
     "",
     `Example: ${command.example}`,
   ];
 }
 
+function trailHelp(): string[] {
+  return [
+    "Every write takes a trail: your word on what it did and why, which search finds and nothing counts as proof.",
+    "",
+    ...flagRows(trailFlagsOf(COMMANDS.get("done") as AnyCommand)),
+    "",
+    'Correct one, without repeating its write, with: vouch share --amend report:3 --why "…"',
+  ];
+}
+
+/** A family of commands has one row, which names its members. */
+function overviewRows(commands: Record<string, AnyCommand>): string[][] {
+  const membersOf = grouped(Object.keys(commands), (name) => name.split(" ")[0]);
+  return unique(Object.keys(commands).map((name) => name.split(" ")[0] ?? "")).map((name) => {
+    const command = commands[name];
+    const members = membersOf(name).map((member) => member.split(" ")[1]);
+    return [name, command ? (summaryOf(command).split(". ")[0] ?? "") : `${FAMILIES[name]}: ${members.join(", ")}`];
+  });
+}
+
+const FAMILIES: Record<string, string> = {
+  chronicle: "The dated record of what happened",
+  asset: "Files that the ledger keeps",
+  poll: "Have people pick an option",
+  event: "Have people agree on a time",
+  space: "Separate boards for projects or teams",
+  config: "Gates, policies, groups and clearances",
+};
+
 function overview(): string[] {
-  const firstSentence = (text: string) => text.split(". ")[0] ?? "";
   const rows = Object.entries(COMMAND_GROUPS).flatMap(([group, commands]) =>
-    Object.entries(commands).map(([name, command], index) => [
-      index === 0 ? group : "",
-      name,
-      firstSentence(summaryOf(command)),
-    ]),
+    overviewRows(commands).map((row, index) => [index === 0 ? group : "", ...row]),
   );
   return [
     'Vouch keeps tasks, and binds each "done" to the evidence for it.',

@@ -1,13 +1,23 @@
 import type { Environment } from "../checkout/git.ts";
-import type { CallControls } from "../checkout/workspace.ts";
 import { toVouchError } from "../core/errors.ts";
-import type { Reply } from "../core/operation.ts";
+import type { Notice, Reply } from "../core/operation.ts";
 import { openVouch } from "../vouch.ts";
 import type { AnyCommand } from "./command.ts";
 import { help } from "./help.ts";
-import { type CommandLine, inputOf, parseCommandLine } from "./parse.ts";
+import { inputOf } from "./input.ts";
+import { type CommandLine, parseCommandLine } from "./parse.ts";
 import { withinReplyLimit } from "./render/layout.ts";
-import { harmless, harmlessCopy, isTerminal, jsonLine, painterFor, print, STDERR, STDOUT } from "./terminal.ts";
+import {
+  harmless,
+  harmlessCopy,
+  isTerminal,
+  jsonLine,
+  type Paint,
+  painterFor,
+  print,
+  STDERR,
+  STDOUT,
+} from "./terminal.ts";
 
 export interface Invocation {
   args: string[];
@@ -40,13 +50,13 @@ export async function main(invocation: Invocation): Promise<number> {
   }
 }
 
-async function dispatch(line: CommandLine, { env, version, self }: Invocation, json: boolean): Promise<number> {
+async function dispatch(line: CommandLine, { args, env, version, self }: Invocation, json: boolean): Promise<number> {
   const say = (key: string, text: string) => {
     print(STDOUT, json ? jsonLine({ [key]: text }) : `${text}\n`);
     return YES;
   };
   if (line.global("--version") !== undefined) return say("version", version);
-  if (line.global("--help") !== undefined) return say("help", help(line.name?.split(" ")[0]).join("\n"));
+  if (line.global("--help") !== undefined) return say("help", help(helpTopic(line, args)).join("\n"));
   if (line.name === "demo") {
     const { playDemo } = await import("./demo.ts");
     playDemo(self, env, json);
@@ -63,38 +73,44 @@ async function dispatch(line: CommandLine, { env, version, self }: Invocation, j
     session: line.global("--session"),
   });
   try {
-    const controls =
-      command.operation === "run_checks" || command.operation === "recheck" ? await runControls(env) : {};
-    const reply = await vouch.call(command.operation, input, controls);
-    print(
-      STDOUT,
-      json
-        ? jsonLine(reply)
-        : asText(command, reply, input.full === true || input.limit !== undefined || input.cursor !== undefined, env),
-    );
+    const reply = await vouch.call(command.operation, input, await command.controls?.({ env, json }));
+    if (json) print(STDOUT, jsonLine(reply));
+    else if (command.bytes && !isTerminal(STDOUT)) {
+      print(STDOUT, command.bytes(reply));
+      for (const notice of noticeLines(harmlessCopy(reply.notices), painterFor(STDERR, env)))
+        print(STDERR, `${notice}\n`);
+    } else
+      print(
+        STDOUT,
+        asText(command, reply, (input.full ?? input.limit ?? input.cursor ?? input.lines) !== undefined, env),
+      );
     return command.isYes?.(reply) === false ? NO : YES;
   } finally {
     await vouch.close();
   }
 }
 
+/** `space --help` explains the family, and `space join --help` that one command. */
+function helpTopic({ name }: CommandLine, args: readonly string[]): string | undefined {
+  const [family, member] = name?.split(" ") ?? [];
+  return member !== undefined && args.includes(member) ? name : family;
+}
+
+/** `full` is for a reply whose size the user chose, which is not cut again. */
 function asText(command: AnyCommand, raw: Reply<object>, full: boolean, env: Environment): string {
   const paint = painterFor(STDOUT, env);
   const reply = harmlessCopy(raw);
   const { lines, more, next } = command.render(reply, { paint, full });
   const ending = [
     ...(more ? [paint("dim", more)] : []),
-    ...reply.notices.map(({ message }) => `${paint("yellow", "!")} ${message}`),
+    ...noticeLines(reply.notices, paint),
     ...(next ? [`${paint("cyan", "Next:")} ${next}`] : []),
   ];
   return `${[...(full ? lines : withinReplyLimit(lines, ending)), ...ending].join("\n")}\n`;
 }
 
-/** A check has a process group of its own, so the terminal's signals reach it only through us. */
-async function runControls(env: Environment): Promise<CallControls> {
-  const interruption = new AbortController();
-  for (const signal of ["SIGINT", "SIGTERM", "SIGHUP"]) process.on(signal, () => interruption.abort());
-  if (!isTerminal(STDERR) || env.TERM === "dumb") return { signal: interruption.signal };
-  const { progressLine } = await import("./progress.ts");
-  return { signal: interruption.signal, onProgress: progressLine(painterFor(STDERR, env)) };
+function noticeLines(notices: readonly Notice[], paint: Paint): string[] {
+  return notices.map(
+    ({ message, next }) => `${paint("yellow", "!")} ${message}${next ? paint("dim", `  → ${next}`) : ""}`,
+  );
 }

@@ -27,7 +27,7 @@ export function progressLine(paint: Paint): (progress: Progress) => void {
       const began = performance.now();
       latest = "";
       timer = setInterval(() => draw(progress.check, performance.now() - began), FRAME_TIME);
-    } else {
+    } else if (progress.type === "check_ended") {
       clearInterval(timer);
       ended.push(`${progress.passed ? paint("green", "✓") : paint("red", "✗")} ${progress.check}`);
       print(STDERR, CLEAR_LINE);

@@ -6,14 +6,15 @@ import { systemCode, VouchError } from "../core/errors.ts";
 export const STDOUT = 1;
 export const STDERR = 2;
 
-/** Writes straight to the descriptor: setting up `process.stdout` would cost every command milliseconds. */
-export function print(fd: number, text: string): void {
-  const bytes = Buffer.from(text);
+/** Writes straight to the descriptor: setting up `process.stdout` would cost every command milliseconds. False if nobody reads. */
+export function print(fd: number, text: string | Uint8Array): boolean {
+  const bytes = typeof text === "string" ? Buffer.from(text) : text;
   try {
     for (let sent = 0; sent < bytes.length; ) sent += whenReady(() => writeSync(fd, bytes, sent));
+    return true;
   } catch (error) {
     // A reader that has seen enough, such as `head`, is no failure.
-    if (systemCode(error) === "EPIPE" || fd === STDERR) return;
+    if (systemCode(error) === "EPIPE" || fd === STDERR) return false;
     const hint = "The command itself ran. See what it did before you repeat it.";
     throw new VouchError("output_failed", `The reply could not be printed (${systemCode(error)}).`, hint, {
       cause: error,

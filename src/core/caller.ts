@@ -6,6 +6,8 @@ export interface Caller {
   session: string | null;
   machine: string | null;
   worktree: string | null;
+  /** The space that the project names. */
+  space: string | null;
 }
 
 /** How the ledger stores an actor. The kind is part of it, so an agent cannot pass for a person by name. */
@@ -18,3 +20,5 @@ export function actorKey({ kind, name }: Pick<Caller, "kind" | "name">): ActorKe
 export function actorName(key: ActorKey): string {
   return key.slice(key.indexOf(":") + 1);
 }
+
+export const isPersonKey = (key: ActorKey): boolean => key.startsWith("person:");

@@ -3,6 +3,8 @@ import { LIMITS } from "./limits.ts";
 
 export const SECOND = 1000;
 export const MINUTE = 60 * SECOND;
+export const HOUR = 60 * MINUTE;
+export const DAY = 24 * HOUR;
 
 /** Milliseconds in "90s", "10m" or "4h". A bare number has no unit, and is not guessed at. */
 export function parseDuration(text: string): number | undefined {
@@ -17,4 +19,13 @@ export function formatDuration(milliseconds: number): string {
 
 export function isoTime(milliseconds: number): string {
   return new Date(milliseconds).toISOString();
+}
+
+/** Milliseconds for an ISO 8601 date, with or without a time. Without a zone it is UTC, wherever this runs. */
+export function parseTime(text: string): number | undefined {
+  const [, date, time = "00:00", zone = "Z"] =
+    /^(\d{4}-\d\d-\d\d)(?:[T ](\d\d:\d\d(?::\d\d(?:\.\d{1,9})?)?)(Z|[+-]\d\d:\d\d)?)?$/i.exec(text) ?? [];
+  const value = Date.parse(`${date}T${time}${zone.toUpperCase()}`);
+  // `Date.parse` takes 30 February for a day in March.
+  return Number.isNaN(value) || !isoTime(Date.parse(`${date}`)).startsWith(`${date}`) ? undefined : value;
 }

@@ -36,6 +36,19 @@ export function checkName(): z.ZodMiniString<string> {
   return z.string().check(z.regex(/^[a-z0-9][a-z0-9-]{0,39}$/, rule));
 }
 
+export function spaceName(): z.ZodMiniString<string> {
+  const rule = "must be up to 40 lower-case letters, digits, dots, hyphens and underscores";
+  return z.string().check(z.regex(/^[a-z0-9][a-z0-9._-]{0,39}$/, rule));
+}
+
+export const spaceField = (description = "The space (default: the one you work in)") =>
+  optional(spaceName(), description);
+
+/** An id, or a path with its prefix. */
+export const reference = (): z.ZodMiniString<string> => filled(LIMITS.pathLength + "asset:".length);
+
+export const positive = (limit = 2 ** 31 - 1) => z.int().check(z.minimum(1), z.maximum(limit));
+
 export function listOf<S extends z.ZodMiniType>(item: S, limit: number = LIMITS.listLength): z.ZodMiniArray<S> {
   return z.array(item).check(z.maxLength(limit));
 }

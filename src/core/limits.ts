@@ -1,5 +1,5 @@
 const KIB = 1024;
-const MIB = 1024 * KIB;
+export const MIB = 1024 * KIB;
 
 /** Every bound on input and output. docs/limits.md states them for users. */
 export const LIMITS = {
@@ -7,7 +7,20 @@ export const LIMITS = {
   nameLength: 100,
   lineLength: 2000,
   textLength: 100_000,
+  messageLength: 20_000,
+  assetBytes: 10 * MIB,
+  pathLength: 300,
   listLength: 100,
+  trailRefs: 32,
+  /** Of the references that one text names, how many are followed. */
+  namedRefs: 1000,
+  pollOptions: 20,
+  pins: 20,
+  queryLength: 2000,
+  queryTerms: 50,
+  /** Of one entry's words, how much is searched. PostgreSQL's index takes no more. */
+  indexedBytes: 1_000_000,
+  boardTasks: 200,
   checks: 32,
   pageItems: 10_000,
   /** A default reply stays under 8 KB; the rest is left for notices and the next step. */

@@ -6,6 +6,8 @@ import { type Labeller, validate } from "./validate.ts";
 export interface Notice {
   code: string;
   message: string;
+  /** The command that deals with it, where there is one. */
+  next?: string;
 }
 
 export type Reply<Result> = Result & { notices: Notice[] };
@@ -17,6 +19,8 @@ export type Reply<Result> = Result & { notices: Notice[] };
 export interface Operation<Context, Input extends z.ZodMiniObject, Result, Measured = never> {
   summary: string;
   effect: "read" | "write";
+  /** Whether its answer is what waits for the caller, which then need not come as notices too. */
+  listsInbox?: boolean;
   /** What a caller may say. Built on demand, since a process usually runs one operation. */
   input: () => Input;
   /** `measured` comes from checkout code alone, never from the caller's input. */

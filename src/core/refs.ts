@@ -1,31 +1,81 @@
 import { VouchError } from "./errors.ts";
-import { quoted } from "./text.ts";
+import { LIMITS } from "./limits.ts";
+import { quoted, unique } from "./text.ts";
 
-export type RefKind = "task" | "note" | "run";
+/** What the ledger keeps as entries: the things that can be found, linked to and restricted. */
+export const ENTRY_TYPES = ["task", "note", "msg", "chronicle", "asset", "session"] as const;
 
-export interface Ref {
-  kind: RefKind;
-  id: number;
+export type EntryType = (typeof ENTRY_TYPES)[number];
+
+export type Ref =
+  | { type: EntryType | "run" | "report"; id: number; path?: undefined }
+  | { type: "asset" | "file"; path: string; id?: undefined };
+
+const NUMBERED = /^(?:(note|msg|chronicle|asset|session|run|report)[:_]|task:|task:T-|T-?)?(\d{1,9})$/i;
+
+/** Undefined where the text is not shaped like a reference. */
+export function tryRef(given: string): Ref | undefined {
+  const text = given.trim();
+  const [, type = "task", id] = NUMBERED.exec(text) ?? [];
+  if (id !== undefined) return { type: type.toLowerCase() as EntryType, id: Number(id) };
+  const [, place, path] = /^(asset|file):(.+)$/is.exec(text) ?? [];
+  const plain = path === undefined ? undefined : tryPath(path);
+  return plain === undefined ? undefined : { type: place?.toLowerCase() as "asset" | "file", path: plain };
 }
 
-const REF = /^(?:(note|run):|task:|task:T-|T-?)?(\d{1,9})$/i;
-
 export function parseRef(text: string): Ref {
-  const [, kind = "task", id] = REF.exec(text.trim()) ?? [];
-  if (id === undefined) {
-    throw new VouchError("invalid_input", `${quoted(text)} is not an id.`, "Ids look like T-7, note:42 or run:3.");
-  }
-  return { kind: kind.toLowerCase() as RefKind, id: Number(id) };
+  const ref = tryRef(text);
+  if (ref) return ref;
+  if (/^(asset|file):/i.test(text)) throw notAPath(text.replace(/^\w+:/, ""));
+  const hint = "Ids look like T-7, note:42, msg:9, chronicle:3, asset:5, run:3 or file:docs/spec.md.";
+  throw new VouchError("invalid_input", `${quoted(text)} is not an id.`, hint);
 }
 
 export function parseTaskId(text: string): number {
-  const { kind, id } = parseRef(text);
-  if (kind !== "task") {
-    throw new VouchError("invalid_input", `${quoted(text)} is a ${kind}, not a task.`, "Task ids look like T-7.");
-  }
-  return id;
+  const ref = parseRef(text);
+  if (ref.type === "task") return ref.id;
+  throw new VouchError("invalid_input", `${quoted(text)} is not a task.`, "Task ids look like T-7.");
+}
+
+export function formatRef({ type, id, path }: Ref): string {
+  return type === "task" ? taskRef(id) : `${type}:${id ?? path}`;
 }
 
 export const taskRef = (id: number): string => `T-${id}`;
-export const noteRef = (id: number): string => `note:${id}`;
 export const runRef = (id: number): string => `run:${id}`;
+export const sessionRef = (id: number): string => `session:${id}`;
+export const reportRef = (id: number): string => `report:${id}`;
+
+/** A relative path in one spelling. Undefined for one that leads out of its root, or that no file could have. */
+export function tryPath(text: string): string | undefined {
+  if (text.length > LIMITS.pathLength || /^([/\\]|[a-z]:[/\\])|[^ -~\u00a0-\uffff]/i.test(text)) return undefined;
+  const parts = text.split(/[/\\]/).filter((part) => part !== "" && part !== ".");
+  return parts.length === 0 || parts.includes("..") ? undefined : parts.join("/");
+}
+
+export function parsePath(text: string): string {
+  const path = tryPath(text);
+  if (path === undefined) throw notAPath(text);
+  return path;
+}
+
+function notAPath(text: string): VouchError {
+  const hint = `Use a relative path without "..", of up to ${LIMITS.pathLength} characters, such as specs/plan.md.`;
+  return new VouchError("invalid_input", `${quoted(text)} is not a usable path.`, hint);
+}
+
+/** The references that prose names: ids in their usual spelling, and whatever looks like a file's path. */
+export function refsNamedIn(text: string): string[] {
+  const ids = text.match(/\b(?:T-|(?:task|note|msg|chronicle|asset):)\d{1,9}(?![\w/-]|\.\w)/g) ?? [];
+  const words = text.match(/[^\s"'`<>()[\]{},;*|“”‘’]+/g) ?? [];
+  const paths = words.filter((word) => word.length <= LIMITS.pathLength).flatMap((word) => pathNamedBy(word) ?? []);
+  return unique([...ids.map((id) => formatRef(parseRef(id))), ...paths]).slice(0, LIMITS.namedRefs);
+}
+
+/** Reads "docs/spec.md", "file:Makefile" and "src/a.js:12." alike. */
+function pathNamedBy(word: string): string | undefined {
+  const [, prefix = "", rest = ""] = /^(asset:|file:)?([^:#@]+)/.exec(word) ?? [];
+  const path = tryPath(rest.replace(/[.!?]+$/, ""));
+  const isPath = prefix ? !/^\d+$/.test(path ?? "") : /\.[a-z]\w{1,7}$/.test(path ?? "");
+  return path !== undefined && isPath ? prefix + path : undefined;
+}

@@ -54,3 +54,22 @@ export function didYouMean(
   const guess = nearest(word, known);
   return guess === undefined ? fallback : `Did you mean "${guess}"?`;
 }
+
+/** A lookup of the rows that share a key, in their order. */
+export function grouped<Row, Key>(rows: readonly Row[], keyOf: (row: Row) => Key): (key: Key) => Row[] {
+  const groups = new Map<Key, Row[]>();
+  for (const row of rows) {
+    const group = groups.get(keyOf(row));
+    if (group) group.push(row);
+    else groups.set(keyOf(row), [row]);
+  }
+  return (key) => groups.get(key) ?? [];
+}
+
+/** Orders text by its code units, which unlike a database's collation is the same everywhere. */
+export const compareText = (a: string, b: string): number => Number(a > b) - Number(a < b);
+
+/** Users' text as one word of a command that we suggest. */
+export function shellWord(text: string): string {
+  return /^\w[\w./:#@+=-]*$/.test(text) ? text : `'${text.replaceAll("'", "'\\''")}'`;
+}

@@ -72,6 +72,8 @@ function keysAt(schema: z.core.$ZodType | undefined, path: string[]): string[] {
   if (!schema) return [];
   const { def } = (schema as z.core.$ZodTypes)._zod;
   if (def.type === "optional") return keysAt(def.innerType, path);
+  if (def.type === "lazy") return keysAt(def.getter(), path);
+  if (def.type === "array") return keysAt(def.element, path.slice(1));
   if (def.type === "record") return keysAt(def.valueType, path.slice(1));
   if (def.type !== "object") return [];
   const [key, ...rest] = path;

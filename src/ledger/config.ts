@@ -1,48 +1,73 @@
 import * as z from "zod/mini";
 import { VouchError } from "../core/errors.ts";
-import { described, name, optional, text } from "../core/fields.ts";
+import { described, filled, optional, text } from "../core/fields.ts";
+import { CLASSIFICATIONS } from "../core/kinds.ts";
 import { LIMITS } from "../core/limits.ts";
 import { quoted } from "../core/text.ts";
-import { requireOwner } from "./access/permissions.ts";
-import { defineOperation } from "./context.ts";
+import { isOwner, requireOwner } from "./access/permissions.ts";
+import { groupAudience, readerNamed } from "./access/reader.ts";
+import { type Context, defineOperation } from "./context.ts";
 import { recordEvent } from "./events.ts";
-import { parseSettingKey, SETTING_KEYS, SETTINGS, type SettingKey, type Settings, saveSetting } from "./settings.ts";
+import { PRESETS, SETTINGS, type SettingKey, saveSetting, settingNamed } from "./settings.ts";
+import { defineWrite } from "./write.ts";
 
 export interface SettingView {
-  key: SettingKey;
-  value: Settings[SettingKey];
+  key: string;
+  value: unknown;
   summary: string;
+}
+
+const settingKey = () => filled("clearance.".length + LIMITS.nameLength);
+
+/** A group is known only to its members, and a clearance to its holder. The owner knows all. */
+function isKnownTo(context: Context, key: string): boolean {
+  if (isOwner(context) || Object.hasOwn(SETTINGS, key)) return true;
+  if (key.startsWith("groups.")) return context.reader.audiences.includes(groupAudience(key.slice("groups.".length)));
+  return key === `clearance.${context.caller.name}`;
+}
+
+function viewSetting(context: Context, key: string): SettingView {
+  const { summary, initial } = settingNamed(key);
+  if (!isKnownTo(context, key)) return { key, value: initial, summary };
+  const cleared = /^clearance\.(.+)/s.exec(key)?.[1];
+  const value = cleared
+    ? CLASSIFICATIONS[readerNamed(context.settings, cleared).clearance]
+    : context.settings[key as SettingKey];
+  return { key, value: value ?? initial, summary };
 }
 
 export const getConfig = defineOperation({
   summary: "Show the ledger's gates, grants and policies",
   effect: "read",
-  input: () => z.strictObject({ key: optional(name(), "One setting (default: all)") }),
-  async handler({ settings }, input) {
-    const view = (key: SettingKey): SettingView => ({ key, value: settings[key], summary: SETTINGS[key].summary });
-    if (input.key !== undefined) return view(parseSettingKey(input.key));
-    return { total: SETTING_KEYS.length, complete: true, items: SETTING_KEYS.map(view), more: null };
+  input: () => z.strictObject({ key: optional(settingKey(), "One setting (default: all)") }),
+  async handler(context, input) {
+    if (input.key !== undefined) return viewSetting(context, input.key);
+    const named = Object.keys(context.settings).filter(
+      (key) => !Object.hasOwn(SETTINGS, key) && isKnownTo(context, key),
+    );
+    const items = [...Object.keys(SETTINGS), ...named.sort()].map((key) => viewSetting(context, key));
+    return { total: items.length, complete: true, items, more: null };
   },
 });
 
-export const setConfig = defineOperation({
-  summary: "Change a gate, grant or policy (owner only)",
-  effect: "write",
-  input: () =>
-    z.strictObject({
-      key: described(name(), "The setting, such as gates.require_proof"),
-      value: described(text(LIMITS.lineLength), "Its new value"),
-    }),
-  async handler(context, input): Promise<SettingView> {
-    const key = parseSettingKey(input.key);
-    const { parse, expects, summary } = SETTINGS[key];
-    const value = parse(input.value);
-    if (value === undefined) {
-      throw new VouchError("invalid_input", `${key} cannot be ${quoted(input.value)}.`, `It takes ${expects}.`);
-    }
-    requireOwner(context);
-    await saveSetting(context.db, key, value);
-    await recordEvent(context, null, { type: "configured", key, from: context.settings[key], to: value });
+async function changeSetting(context: Context, key: string, value: unknown): Promise<void> {
+  requireOwner(context);
+  await saveSetting(context.db, key, value);
+  await recordEvent(context, null, { type: "configured", key, from: context.settings[key as SettingKey], to: value });
+}
+
+export const setConfig = defineWrite({
+  summary: "Change a gate, grant, policy, group or clearance (owner only)",
+  fields: () => ({
+    key: described(settingKey(), "The setting, such as gates.require_proof, groups.NAME or clearance.NAME"),
+    value: described(text(LIMITS.lineLength), "Its new value"),
+  }),
+  async handler(context, { key, value: given }): Promise<SettingView> {
+    const { parse, expects, summary } = settingNamed(key);
+    const value = parse(given);
+    if (value === undefined)
+      throw new VouchError("invalid_input", `${key} cannot be ${quoted(given)}.`, `It takes ${expects}.`);
+    await changeSetting(context, key, value);
     return { key, value, summary };
   },
 });
@@ -50,6 +75,10 @@ export const setConfig = defineOperation({
 export const establishLedger = defineOperation({
   summary: "Make sure that the ledger exists, can be written and has an owner",
   effect: "write",
-  input: () => z.strictObject({}),
-  handler: async ({ settings }) => ({ owner: settings.owner }),
+  input: () => z.strictObject({ preset: z.optional(z.enum(["fleet"])) }),
+  async handler(context, { preset }) {
+    const settings = preset ? PRESETS[preset] : {};
+    for (const [key, value] of Object.entries(settings)) await changeSetting(context, key, value);
+    return { owner: context.settings.owner, settings };
+  },
 });

@@ -1,7 +1,9 @@
 import type { Caller } from "../core/caller.ts";
 import { operationsOn } from "../core/operation.ts";
 import type { Db } from "../store/store.ts";
+import type { Reader } from "./access/reader.ts";
 import type { Settings } from "./settings.ts";
+import type { Session } from "./spaces/session.ts";
 
 /** All that an operation may use: one transaction, one caller, one moment. */
 export interface Context {
@@ -9,8 +11,12 @@ export interface Context {
   caller: Caller;
   now: number;
   settings: Settings;
+  reader: Reader;
+  session: Session;
+  /** The person who is calling, or whom the calling agent works for. */
+  person(): Promise<string>;
   /** Adds a notice to the reply. */
-  tell(code: string, message: string): void;
+  tell(code: string, message: string, next?: string): void;
   /** Queues upkeep that the answer does not depend on, so that a read can have some and still work on a read-only ledger. */
   afterwards(upkeep: (db: Db) => Promise<unknown>): void;
 }

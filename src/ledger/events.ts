@@ -1,8 +1,9 @@
 import { actorKey } from "../core/caller.ts";
 import type { RunOutcome } from "../core/measurement.ts";
 import type { Verdict } from "../core/verdict.ts";
-import { insert } from "../store/store.ts";
+import { insert, type Row } from "../store/store.ts";
 import type { Context } from "./context.ts";
+import type { Entry } from "./entries/entry.ts";
 
 export interface FieldChange {
   field: string;
@@ -15,13 +16,19 @@ export type LedgerEvent =
   | { type: "created" | "archived" | "unarchived" }
   | { type: "edited"; changes: FieldChange[] }
   | { type: "started"; reason: string | null; taken_from: string[] }
-  | { type: "adopted" }
+  | { type: "adopted" | "detached" }
   | { type: "moved"; from: string | null; to: string | null }
   | {
       type: "accepted" | "released" | "declined" | "blocked" | "failed" | "cancelled" | "rejected";
       reason: string | null;
     }
-  | { type: "noted"; note: string; mentions: string[] }
+  | { type: "noted"; note: string; mentions: string[]; reply_to: string | null }
+  | { type: "wrote"; ref: string }
+  | { type: "revised"; ref: string; version: number }
+  | { type: "marked" | "unmarked"; ref: string; mark: Row<"marks">["mark"]; reason: string | null }
+  | { type: "answered"; ref: string; person: string; answer: string | null; is_proposal: boolean }
+  | { type: "reported"; ref: string | null; report: string }
+  | { type: "space_created" | "joined" | "left"; space: string }
   | { type: "run_began"; run: string; check: string }
   | { type: "ran"; run: string; check: string; outcome: RunOutcome }
   | { type: "handed_off"; handoff: number; verdict: Verdict; waived: string | null }
@@ -30,7 +37,13 @@ export type LedgerEvent =
   | { type: "finished"; verdict: Verdict }
   | { type: "configured"; key: string; from: unknown; to: unknown };
 
-export function recordEvent({ db, caller, now }: Context, taskId: number | null, event: LedgerEvent): Promise<number> {
+/** `about` is a task's id, an entry, or null. Whoever may not read that may not read the event. */
+export function recordEvent(
+  { db, caller, now }: Context,
+  about: number | Entry | null,
+  event: LedgerEvent,
+): Promise<number> {
   const { type, ...data } = event;
-  return insert(db, "events", { task_id: taskId, actor: actorKey(caller), type, data: JSON.stringify(data), at: now });
+  const subject = typeof about === "number" ? { task_id: about } : { task_id: about?.task_id, entry_id: about?.id };
+  return insert(db, "events", { ...subject, actor: actorKey(caller), type, data: JSON.stringify(data), at: now });
 }

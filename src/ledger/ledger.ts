@@ -10,10 +10,13 @@ import {
   type ResultOf,
 } from "../core/operation.ts";
 import { type Db, openStore, type StoreLocation } from "../store/store.ts";
+import { readerOf } from "./access/reader.ts";
 import type { Context } from "./context.ts";
+import { deliver } from "./inbox/deliver.ts";
 import { type LedgerOperations, ledgerOperations, publicOperations } from "./operations.ts";
+import { checkShareOwed } from "./policies.ts";
 import { loadSettings, saveSetting } from "./settings.ts";
-import { deliverInbox } from "./talk/inbox.ts";
+import { attend } from "./spaces/session.ts";
 import { renewClaims } from "./tasks/claims.ts";
 
 export type { StoreLocation };
@@ -43,11 +46,11 @@ export interface Ledger {
 export interface LedgerOptions {
   location: StoreLocation;
   clock: () => number;
-  /** Names the person who owns the ledger, if this call turns out to create it. */
-  founder: () => Promise<string>;
+  /** Names the person at this end: whom agents work for, and who owns the ledger if they turn out to create it. */
+  person: () => Promise<string>;
 }
 
-export async function openLedger({ location, clock, founder }: LedgerOptions): Promise<Ledger> {
+export async function openLedger({ location, clock, person }: LedgerOptions): Promise<Ledger> {
   const store = await openStore(location);
 
   async function execute(
@@ -62,23 +65,32 @@ export async function openLedger({ location, clock, founder }: LedgerOptions): P
     const { reply, upkeep } = await store.transaction(mode, async (db) => {
       const notices: Notice[] = [];
       const upkeep: ((db: Db) => Promise<unknown>)[] = [];
-      const context: Context = {
+      // Read once the lock is held, so that a wait for it cannot make a lease look younger than it is.
+      const now = clock();
+      const settings = await loadSettings(db);
+      if (mode !== "read" && settings.owner === null) {
+        settings.owner = await person();
+        await saveSetting(db, "owner", settings.owner);
+      }
+      const arrival: Omit<Context, "session"> = {
         db,
         caller,
-        // Read once the lock is held, so that a wait for it cannot make a lease look younger than it is.
-        now: clock(),
-        settings: await loadSettings(db),
-        tell: (code, message) => notices.push({ code, message }),
+        now,
+        settings,
+        reader: await readerOf({ db, caller, settings }),
+        person,
+        tell: (code, message, next) => notices.push({ code, message, ...(next && { next }) }),
         afterwards: (task) => upkeep.push(task),
       };
-      if (mode !== "read" && context.settings.owner === null) {
-        context.settings.owner = await founder();
-        await saveSetting(db, "owner", context.settings.owner);
-      }
+      const context = { ...arrival, session: await attend(arrival, mode !== "read") };
       const result = await operation.handler(context, input, options.measured);
-      await renewClaims(context);
+      // To wait is not to work, and a listener that outlives its agent must not keep that agent's claims.
+      if (name !== "poll_wakes") await renewClaims(context);
       // Only a public reply is sure to reach the caller.
-      if (name in publicOperations) await deliverInbox(context);
+      if (name in publicOperations) {
+        await checkShareOwed(context, mode !== "read");
+        if (!operation.listsInbox) await deliver(context);
+      }
       if (mode !== "read") for (const task of upkeep.splice(0)) await task(db);
       return { reply: { ...result, notices }, upkeep };
     });

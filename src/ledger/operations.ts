@@ -1,9 +1,10 @@
 import { establishLedger, getConfig, setConfig } from "./config.ts";
+import { knowledgeOperations, listenerOperations } from "./knowledge-operations.ts";
 import { recheckPlan, recordRecheck, recordRerun } from "./proof/recheck.ts";
 import { beginRun, finishRun } from "./proof/runs.ts";
 import { proofPlan, taskStatus } from "./proof/status.ts";
 import { read } from "./read.ts";
-import { addTaskNote } from "./talk/notes.ts";
+import { addTaskNote } from "./sources/notes.ts";
 import { archiveTask } from "./tasks/archive.ts";
 import { acceptTask, rejectTask } from "./tasks/assignment.ts";
 import { createTask } from "./tasks/create.ts";
@@ -32,6 +33,7 @@ export const publicOperations = {
   task_status: taskStatus,
   get_config: getConfig,
   set_config: setConfig,
+  ...knowledgeOperations,
 };
 
 /** For Vouch's own checkout code. No interface offers these, so nobody can type in a result. */
@@ -44,6 +46,7 @@ const internalOperations = {
   record_rerun: recordRerun,
   record_recheck: recordRecheck,
   prerequisite_code: prerequisiteCode,
+  ...listenerOperations,
 };
 
 export const ledgerOperations = { ...publicOperations, ...internalOperations };

@@ -1,67 +1,116 @@
 import * as z from "zod/mini";
-import { name, optional } from "../core/fields.ts";
-import { LIMITS } from "../core/limits.ts";
-import type { Measurement } from "../core/measurement.ts";
-import { parseRef } from "../core/refs.ts";
+import { VouchError } from "../core/errors.ts";
+import { listOf, name, optional, positive, reference, spaceField } from "../core/fields.ts";
+import type { Measurement, SourceFiles } from "../core/measurement.ts";
+import { parseRef, type Ref } from "../core/refs.ts";
+import { TASK_STATUSES } from "../core/task.ts";
 import { type Context, defineOperation } from "./context.ts";
-import { type Judgement, judge } from "./proof/judge.ts";
+import { loadEntry, notFound } from "./entries/entry.ts";
+import { pagingFields, resumePaging } from "./paging.ts";
 import { type RunView, viewRun } from "./proof/runs.ts";
-import { nextStep } from "./proof/status.ts";
-import { type NoteView, viewNote } from "./talk/notes.ts";
+import { readSource, type ShownSource } from "./sources/read-source.ts";
+import { type Board, boardOf } from "./spaces/board.ts";
+import { spaceOf } from "./spaces/membership.ts";
+import { type SessionView, viewSessions } from "./spaces/presence.ts";
+import { type Feed, spaceFeedOf, threadFeedOf } from "./talk/feed.ts";
+import { type ReportView, viewReport } from "./talk/reports.ts";
 import { namedOrHeldTask } from "./tasks/claims.ts";
-import { type StoryEntry, storyOf } from "./tasks/story.ts";
-import type { Task } from "./tasks/task.ts";
-import { type TaskView, viewTask } from "./tasks/view.ts";
+import { readTask, type TaskStory } from "./tasks/read-task.ts";
 
-export interface TaskStory extends TaskView, Judgement {
-  story: StoryEntry[];
-  story_total: number;
-  /** False where the story's earlier part was left out. `more` then prints all of it. */
-  complete: boolean;
-  more: string | null;
-  next: string | null;
+export type Shown =
+  | ({ type: "task" } & TaskStory)
+  | ({ type: "run" } & RunView)
+  | ({ type: "report" } & ReportView)
+  | ({ type: "session" } & SessionView)
+  | ({ type: "board" } & Board)
+  | ({ type: "feed" } & Feed)
+  | ShownSource;
+
+export interface ReadFacts {
+  measurement?: Measurement | undefined;
+  files?: SourceFiles;
 }
 
-export type Shown = ({ kind: "task" } & TaskStory) | ({ kind: "note" } & NoteView) | ({ kind: "run" } & RunView);
+function readInput() {
+  const status = z.enum(["open", ...TASK_STATUSES]);
+  return z.strictObject({
+    id: optional(reference(), "Any id that search returns, run:3, report:3 or file:PATH (default: the task you hold)"),
+    view: optional(
+      z.enum(["feed", "board"]),
+      "`feed`: a whole thread, or what is new in a space. `board`: a space's tasks",
+    ),
+    full: optional(z.boolean(), "Show all of it, however long"),
+    here: optional(z.boolean(), "Judge this checkout rather than the holder's"),
+    lines: optional(name(), "Of a file or note: these lines, such as 10-40"),
+    version: optional(positive(), "Of a note or asset: this version"),
+    space: spaceField(),
+    status: optional(
+      z.union([status, listOf(status)], `must be open, or some of: ${TASK_STATUSES.join(", ")}`),
+      "Of a board: only tasks in these statuses",
+    ),
+    assignee: optional(name(), "Of a board: only tasks assigned to this name, `me` or `open`"),
+    ...pagingFields(),
+  });
+}
 
-const STORY_ENTRIES = 20;
+type ReadInput = z.output<ReturnType<typeof readInput>>;
+
+/** The fields that only some things have a use for. */
+const APPLIES_TO = {
+  lines: ["note", "chronicle", "asset", "file", "msg"],
+  version: ["note", "asset"],
+  status: ["board"],
+  assignee: ["board"],
+  limit: ["board", "feed"],
+  id: ["feed", "task", "note", "msg", "chronicle", "asset", "file", "session", "run", "report"],
+};
 
 export const read = defineOperation({
-  summary: "Show a task with its whole story, a note, or a run with its log",
+  summary: "Open anything by its id: a task with its story, a message with its thread, a file by lines",
   effect: "read",
-  input: () =>
-    z.strictObject({
-      id: optional(name(), "T-7, note:42 or run:3 (default: the task you hold)"),
-      full: optional(z.boolean(), "Show all of it, however long"),
-      here: optional(z.boolean(), "Judge this checkout rather than the holder's"),
-    }),
-  async handler(context, input, measurement: Measurement | undefined): Promise<Shown> {
+  input: readInput,
+  async handler(context, given, facts: ReadFacts | undefined): Promise<Shown> {
+    const paging = resumePaging(context, read, given);
+    const { input } = paging;
     const ref = input.id === undefined ? undefined : parseRef(input.id);
-    if (ref?.kind === "note") return { kind: "note", ...(await viewNote(context, ref.id)) };
-    if (ref?.kind === "run") return { kind: "run", ...(await viewRun(context, ref.id)) };
-    return {
-      kind: "task",
-      ...(await tell(context, await namedOrHeldTask(context, input.id), input.full, measurement)),
-    };
+    const type = input.view ?? ref?.type ?? "task";
+    for (const [field, types] of Object.entries(APPLIES_TO)) {
+      if (Reflect.get(input, field) === undefined || types.includes(type)) continue;
+      throw new VouchError("invalid_input", `${field} does not go with a ${type}.`, `It is for: ${types.join(", ")}.`);
+    }
+    if (type === "board") return { type, ...(await boardOf(context, paging)) };
+    if (type !== "feed") return open(context, ref, input, facts);
+    if (input.id !== undefined)
+      return {
+        type,
+        ...(await threadFeedOf(context, await loadEntry(context, input.id, ["msg", "note", "task"]), paging)),
+      };
+    return { type, ...(await spaceFeedOf(context, await spaceOf(context, input.space), input.full ?? false, paging)) };
   },
 });
 
-async function tell(
-  context: Context,
-  task: Task,
-  full: boolean | undefined,
-  measurement?: Measurement,
-): Promise<TaskStory> {
-  const judgement = await judge(context, task, measurement);
-  const { entries, total } = await storyOf(context, task, full ? LIMITS.pageItems : STORY_ENTRIES);
-  const complete = entries.length === total;
-  return {
-    ...(await viewTask(context, task)),
-    ...judgement,
-    story: entries,
-    story_total: total,
-    complete,
-    more: complete || full ? null : `vouch show ${task.ref} --full`,
-    next: await nextStep(context, task, judgement.requirements),
-  };
+async function open(context: Context, ref: Ref | undefined, input: ReadInput, facts: ReadFacts = {}): Promise<Shown> {
+  switch (ref?.type) {
+    case undefined:
+    case "task":
+      return {
+        type: "task",
+        ...(await readTask(context, await namedOrHeldTask(context, input.id), input.full, facts.measurement)),
+      };
+    case "run":
+      return { type: "run", ...(await viewRun(context, ref.id)) };
+    case "report":
+      return { type: "report", ...(await viewReport(context, ref.id)) };
+    case "session": {
+      const [session] = await viewSessions(context, [ref.id]);
+      if (!session) throw notFound(ref);
+      return { type: "session", ...session };
+    }
+    default:
+      return readSource(context, ref as Ref, {
+        ...input,
+        files: facts.files,
+        space: input.space && (await spaceOf(context, input.space)),
+      });
+  }
 }

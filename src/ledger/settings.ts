@@ -1,9 +1,10 @@
 import { parseDuration } from "../core/duration.ts";
 import { VouchError } from "../core/errors.ts";
+import { CLASSIFICATIONS } from "../core/kinds.ts";
 import { didYouMean, quoted, unique } from "../core/text.ts";
 import type { Db } from "../store/store.ts";
 
-interface Setting<Value> {
+export interface Setting<Value> {
   summary: string;
   initial: Value;
   /** The value that the text stands for, or undefined where it is not one of `expects`. */
@@ -13,6 +14,32 @@ interface Setting<Value> {
 
 const setting = <Value>(declaration: Setting<Value>) => declaration;
 
+const choice = <Value extends string>(summary: string, values: readonly [Value, ...Value[]]) =>
+  setting<Value>({
+    summary,
+    initial: values[0],
+    parse: (text) => values.find((value) => value === text),
+    expects: values.join(" or "),
+  });
+
+const flag = (summary: string) =>
+  setting({
+    summary,
+    initial: false,
+    parse: (text) => (text === "true" || text === "false" ? text === "true" : undefined),
+    expects: "true or false",
+  });
+
+const names = (summary: string) =>
+  setting<string[]>({
+    summary,
+    initial: [],
+    parse: (text) => unique(text.split(",").map((name) => name.trim())).filter(Boolean),
+    expects: "names, separated by commas",
+  });
+
+const isDuration = (text: string) => parseDuration(text) !== undefined;
+
 export const SETTINGS = {
   owner: setting<string | null>({
     summary: "The person who may change these settings",
@@ -20,52 +47,76 @@ export const SETTINGS = {
     parse: (text) => text || undefined,
     expects: "a person's name, as in git's user.name",
   }),
-  "gates.require_proof": setting({
-    summary: "Refuse `done` unless the task is verified or waits only for review",
-    initial: false,
-    parse: (text) => (text === "true" || text === "false" ? text === "true" : undefined),
-    expects: "true or false",
-  }),
-  "proof.binding": setting<"content" | "strict">({
-    summary: "What a run is bound to: the files' content, or also HEAD and the index",
-    initial: "content",
-    parse: (text) => (text === "content" || text === "strict" ? text : undefined),
-    expects: "content or strict",
-  }),
+  "gates.require_proof": flag("Refuse `done` unless the task is verified or waits only for review"),
+  "proof.binding": choice("What a run is bound to: the files' content, or also HEAD and the index", [
+    "content",
+    "strict",
+  ]),
   "policy.lease": setting({
     summary: "How long a claim outlasts its holder's silence",
     initial: "4h",
-    parse: (text) => (parseDuration(text) === undefined ? undefined : text),
+    parse: (text) => (isDuration(text) ? text : undefined),
     expects: "a duration such as 30m or 4h, up to 10y",
   }),
-  "grants.approve": setting<string[]>({
-    summary: "Agents that may approve work which they never held",
-    initial: [],
-    parse: (text) => unique(text.split(",").map((name) => name.trim())).filter(Boolean),
-    expects: "names, separated by commas",
+  "policy.agents_only": flag("No person holds or is assigned a task"),
+  "policy.brief_after_start": flag("An agent sees only the title of its assignment until it starts"),
+  "policy.min_work": setting({
+    summary: "How long after the start `done` may come",
+    initial: "off",
+    parse: (text) => (text === "off" || isDuration(text) ? text : undefined),
+    expects: "a duration such as 1m, or off",
   }),
+  "policy.share_owed_after": setting({
+    summary: "How long, or for how many writes, an agent may work without sharing",
+    initial: "off",
+    parse: (text) => (text === "off" || isDuration(text) || /^[1-9]\d{0,5}$/.test(text) ? text : undefined),
+    expects: "a duration such as 30m, a number of writes, or off",
+  }),
+  "grants.approve": names("Agents that may approve work which they never held"),
 };
 
-export type SettingKey = keyof typeof SETTINGS;
-export type Settings = { [Key in SettingKey]: (typeof SETTINGS)[Key]["initial"] };
+/** Settings that exist once for each name after the dot. */
+const FAMILIES = {
+  groups: names("The members of this group"),
+  clearance: choice("The highest classification that this actor may read", CLASSIFICATIONS),
+};
 
-export const SETTING_KEYS = Object.keys(SETTINGS) as SettingKey[];
+type ValuesOf<Table extends Record<string, Setting<unknown>>> = { [Key in keyof Table]: Table[Key]["initial"] };
 
-export function parseSettingKey(text: string): SettingKey {
-  const key = SETTING_KEYS.find((known) => known === text);
-  if (key) return key;
-  throw new VouchError("invalid_input", `There is no setting ${quoted(text)}.`, didYouMean(text, SETTING_KEYS));
+export type Settings = ValuesOf<typeof SETTINGS> & {
+  [Family in keyof typeof FAMILIES as `${Family}.${string}`]: ValuesOf<typeof FAMILIES>[Family] | undefined;
+};
+
+export type SettingKey = keyof Settings & string;
+
+/** What `init --preset` turns on. */
+export const PRESETS = {
+  fleet: {
+    "gates.require_proof": true,
+    "policy.agents_only": true,
+    "policy.brief_after_start": true,
+    "policy.min_work": "1m",
+    "policy.share_owed_after": "30m",
+  },
+} satisfies Record<string, Partial<Settings>>;
+
+export function settingNamed(key: string): Setting<unknown> {
+  if (Object.hasOwn(SETTINGS, key)) return SETTINGS[key as keyof typeof SETTINGS];
+  const family = /^(groups|clearance)\../.exec(key)?.[1] as keyof typeof FAMILIES | undefined;
+  if (family && key !== "groups.none") return FAMILIES[family];
+  const known = [...Object.keys(SETTINGS), "groups.NAME", "clearance.NAME"];
+  throw new VouchError("invalid_input", `There is no setting ${quoted(key)}.`, didYouMean(key, known));
 }
 
 export async function loadSettings(db: Db): Promise<Settings> {
   const rows = await db.selectFrom("settings").selectAll().execute();
   return Object.fromEntries([
-    ...SETTING_KEYS.map((key) => [key, SETTINGS[key].initial]),
+    ...Object.entries(SETTINGS).map(([key, { initial }]) => [key, initial]),
     ...rows.map(({ key, value }) => [key, JSON.parse(value)]),
   ]) as Settings;
 }
 
-export async function saveSetting(db: Db, key: SettingKey, value: unknown): Promise<void> {
+export async function saveSetting(db: Db, key: string, value: unknown): Promise<void> {
   const json = JSON.stringify(value);
   await db
     .insertInto("settings")
@@ -76,4 +127,10 @@ export async function saveSetting(db: Db, key: SettingKey, value: unknown): Prom
 
 export function leaseOf(settings: Settings): number {
   return parseDuration(settings["policy.lease"]) ?? 0;
+}
+
+export function groupsOf(settings: Settings, name: string): string[] {
+  return Object.keys(settings)
+    .flatMap((key) => /^groups\.(.+)/s.exec(key)?.[1] ?? [])
+    .filter((group) => settings[`groups.${group}`]?.includes(name));
 }

@@ -11,7 +11,9 @@ import {
 import type { Tables } from "./schema.ts";
 
 /** The queries of one transaction. */
-export type Db = QueryCreator<Tables> & QueryExecutorProvider;
+export type Db = QueryCreator<Tables> & QueryExecutorProvider & { dialect: Dialect };
+
+export type Dialect = "sqlite" | "postgres";
 
 /** `rehearse` is a write that is rolled back. `migrate` is a write that may find no schema. */
 export type TransactionMode = "read" | "write" | "rehearse" | "migrate";
@@ -35,8 +37,8 @@ type Execute = (query: CompiledQuery) => Promise<QueryResult<unknown>>;
  * Kysely's query builder over one connection. Its drivers cannot begin transactions as we need,
  * and the rest of it would only add to every command's start-up.
  */
-export function queriesOn(adapter: DialectAdapter, compiler: QueryCompiler, execute: Execute): Db {
+export function queriesOn(dialect: Dialect, adapter: DialectAdapter, compiler: QueryCompiler, execute: Execute): Db {
   const connection = { executeQuery: execute } as DatabaseConnection;
   const executor = new DefaultQueryExecutor(compiler, adapter, { provideConnection: (use) => use(connection) });
-  return Object.assign(new QueryCreator<Tables>({ executor }), { getExecutor: () => executor });
+  return Object.assign(new QueryCreator<Tables>({ executor }), { dialect, getExecutor: () => executor });
 }

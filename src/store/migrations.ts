@@ -1,20 +1,32 @@
 import { sql } from "kysely";
-import type { Db } from "./engine.ts";
+import type { Db, Dialect } from "./engine.ts";
 
 /**
  * Migration N takes a ledger from format N-1 to N. Each runs inside the write transaction, in SQL that
- * both databases accept. A released migration is never edited: add another.
+ * both databases accept unless it says whose it is. A released migration is never edited: add another.
  */
-const MIGRATIONS: readonly (readonly string[])[] = [
+const MIGRATIONS: readonly (readonly (string | Partial<Record<Dialect, string>>)[])[] = [
   [
     "create table settings (key text primary key, value text not null)",
+    "create table spaces (id integer primary key, name text not null unique, about text not null)",
+    "insert into spaces values (1, 'main', '')",
+    `create table sessions (
+      id integer primary key, actor text not null, seat text not null, name text not null, label text,
+      harness text, session text, machine text, worktree text, person text not null, space text,
+      seen_at bigint not null, listening_until bigint not null, unshared integer not null, unshared_since bigint,
+      unique (name, actor, seat))`,
+    `create table memberships (
+      session_id integer not null references sessions, space text not null, left_at bigint,
+      primary key (session_id, space))`,
     `create table tasks (
-      id integer primary key, title text not null, description text not null, status text not null, reason text,
+      id integer primary key, space text not null, audience text, level integer not null, finished_by text, title text not null, description text not null, status text not null, reason text,
       priority integer not null, waiting integer not null, parent_id integer references tasks, creator text not null,
       assignee text, accepted_at bigint, checks text, criteria text not null, pins text not null, baseline text,
       verdict text not null, report text, rechecks text, regression integer not null, revision integer not null,
       created_at bigint not null, updated_at bigint not null, started_at bigint, finished_at bigint, archived_at bigint)`,
-    "create index tasks_by_status on tasks (status, priority, id, waiting, assignee, archived_at)",
+    "create index tasks_by_status on tasks (space, status, priority, id, waiting, assignee, archived_at, audience, level)",
+    "create index tasks_restricted on tasks (id, audience, level) where audience is not null or level > 0",
+    "create index tasks_by_assignee on tasks (assignee, status) where assignee is not null",
     "create index tasks_by_parent on tasks (parent_id) where parent_id is not null",
     "create table labels (task_id integer not null references tasks, label text not null, primary key (task_id, label))",
     "create index labels_by_label on labels (label, task_id)",
@@ -42,17 +54,62 @@ const MIGRATIONS: readonly (readonly string[])[] = [
       actor text not null, decision text not null, own_work integer not null, note text, inputs text not null,
       at bigint not null)`,
     "create index reviews_by_task on reviews (task_id)",
-    `create table notes (
-      id integer primary key, task_id integer references tasks, author text not null, body text not null,
-      at bigint not null)`,
+    `create table contracts (
+      task_id integer not null references tasks, side text not null, name text not null, op text, state text,
+      primary key (task_id, side, name))`,
+    `create table reminders (
+      task_id integer not null references tasks, name text not null, code text not null, since bigint not null,
+      due_at bigint not null, primary key (task_id, name))`,
+    "create index reminders_due on reminders (name, due_at)",
+    `create table entries (
+      id integer primary key, space text not null, audience text, level integer not null,
+      task_id integer references tasks, status text not null, type text not null, number integer not null,
+      kind text not null, author text not null, session_id integer, thread_id integer, parent_id integer,
+      replaces_id integer, path text, detail text, version integer not null, at bigint not null, unique (type, number))`,
+    "create index entries_by_kind on entries (kind, id)",
+    "create index entries_by_author on entries (author, id)",
+    "create index entries_by_task on entries (task_id, id) where task_id is not null",
+    "create index entries_by_thread on entries (thread_id, id) where thread_id is not null",
+    "create index entries_by_replaced on entries (replaces_id) where replaces_id is not null",
+    "create index entries_by_path on entries (path) where path is not null",
+    `create table versions (
+      entry_id integer not null references entries, version integer not null, author text not null, at bigint not null,
+      size integer not null, is_text integer not null, body text not null, bytes text, primary key (entry_id, version))`,
+    {
+      sqlite: "create virtual table words using fts5 (text, content = '', contentless_delete = 1, tokenize = 'ascii')",
+      postgres: `create table words (
+        id integer primary key references entries, text text not null,
+        lexemes tsvector generated always as (array_to_tsvector(string_to_array(text, ' '))) stored)`,
+    },
+    { postgres: "create index words_by_lexeme on words using gin (lexemes)" },
+    `create table links (
+      entry_id integer not null references entries, role text not null, target text not null,
+      target_id integer references entries, primary key (entry_id, role, target))`,
+    "create index links_by_target on links (role, target, entry_id)",
+    `create table marks (
+      entry_id integer not null references entries, mark text not null, actor text not null, reason text,
+      at bigint not null, primary key (mark, entry_id, actor))`,
+    `create table answers (
+      entry_id integer not null references entries, person text not null, answer text, proposal text, proposer text,
+      primary key (entry_id, person))`,
+    `create table reports (
+      id integer primary key, author text not null, trail text not null, revised_by integer, at bigint not null)`,
+    `create table positions (
+      actor text not null, feed text not null, entry_id integer not null, primary key (actor, feed))`,
     `create table events (
-      id integer primary key, task_id integer references tasks, actor text not null, type text not null,
-      data text not null, at bigint not null)`,
-    "create index events_by_task on events (task_id, id)",
+      id integer primary key, task_id integer references tasks, entry_id integer references entries,
+      actor text not null, type text not null, data text not null, at bigint not null)`,
+    "create index events_by_task on events (task_id, id) where task_id is not null",
     `create table inbox (
       id integer primary key, event_id integer not null references events, recipient text not null,
-      claim_id integer references claims, code text not null, message text not null, seen_at bigint)`,
-    "create index inbox_unseen on inbox (recipient, id) where seen_at is null",
+      claim_id integer references claims, session_id integer, from_session integer not null, space text not null,
+      entry_id integer not null references entries, task_id integer references tasks, is_mention integer not null,
+      told_at bigint, closed_at bigint, code text not null, closer text, message text not null)`,
+    "create index inbox_by_recipient on inbox (recipient, id)",
+    "create index inbox_open on inbox (recipient, id) where closed_at is null",
+    "create index inbox_untold on inbox (recipient, id) where told_at is null and closed_at is null",
+    "create index inbox_by_entry on inbox (entry_id) where closed_at is null",
+    "create index inbox_by_task on inbox (task_id) where closed_at is null and task_id is not null",
   ],
 ];
 
@@ -69,7 +126,10 @@ export async function migrate(db: Db): Promise<void> {
   await sql`create table if not exists ledger_format (version integer not null)`.execute(db);
   const version = await readFormat(db);
   if (version >= FORMAT) return;
-  for (const statement of MIGRATIONS.slice(version).flat()) await sql.raw(statement).execute(db);
+  for (const step of MIGRATIONS.slice(version).flat()) {
+    const statement = typeof step === "string" ? step : step[db.dialect];
+    if (statement) await sql.raw(statement).execute(db);
+  }
   await db.deleteFrom("ledger_format").execute();
   await db.insertInto("ledger_format").values({ version: FORMAT }).execute();
 }

@@ -38,10 +38,15 @@ export async function openPostgres(url: string): Promise<Engine> {
     async transaction(mode, work) {
       const client = await attempt(() => pool.connect());
       const query = (text: string, values?: unknown[]) => attempt(() => client.query(text, values));
-      const db = queriesOn(new PostgresAdapter(), new PostgresQueryCompiler(), async ({ sql, parameters }) => {
-        const { rows, rowCount } = await query(sql, [...parameters]);
-        return { rows, numAffectedRows: BigInt(rowCount ?? 0) };
-      });
+      const db = queriesOn(
+        "postgres",
+        new PostgresAdapter(),
+        new PostgresQueryCompiler(),
+        async ({ sql, parameters }) => {
+          const { rows, rowCount } = await query(sql, [...parameters]);
+          return { rows, numAffectedRows: BigInt(rowCount ?? 0) };
+        },
+      );
       let broken = false;
       try {
         await query(BEGIN[mode]);

@@ -1,15 +1,53 @@
 import type { Selectable } from "kysely";
 import type { ActorKey, Caller } from "../core/caller.ts";
+import type { EntryKind, SourceStatus } from "../core/kinds.ts";
+import type { EntryType } from "../core/refs.ts";
 import type { TaskStatus } from "../core/task.ts";
 import type { Verdict } from "../core/verdict.ts";
 
 // Times are Unix milliseconds. Columns marked JSON hold text, which both databases keep byte for byte.
 
+/** Who may read a row. */
+export interface Restriction {
+  /** Null for everyone; else `group:NAME`, or the key of the one actor. */
+  audience: string | null;
+  /** The clearance that it takes. */
+  level: number;
+}
+
 export interface Tables {
   ledger_format: { version: number };
   settings: { key: string; value: string };
-  tasks: {
+  spaces: { id: number; name: string; about: string };
+  sessions: {
     id: number;
+    actor: ActorKey;
+    /** Tells the sessions of one actor apart. */
+    seat: string;
+    /** The actor's name. */
+    name: string;
+    /** The name that the session gave itself. */
+    label: string | null;
+    harness: string | null;
+    session: string | null;
+    machine: string | null;
+    worktree: string | null;
+    /** Whom it works for. */
+    person: string;
+    /** The space that it last joined. */
+    space: string | null;
+    seen_at: number;
+    listening_until: number;
+    /** Its writes since it last shared, and when the first was. Counted only under `policy.share_owed_after`. */
+    unshared: number;
+    unshared_since: number | null;
+  };
+  memberships: { session_id: number; space: string; left_at: number | null };
+  tasks: Restriction & {
+    id: number;
+    space: string;
+    /** Who last handed it off. */
+    finished_by: string | null;
     title: string;
     description: string;
     status: TaskStatus;
@@ -93,17 +131,102 @@ export interface Tables {
     inputs: string;
     at: number;
   };
-  notes: { id: number; task_id: number | null; author: ActorKey; body: string; at: number };
-  events: { id: number; task_id: number | null; actor: ActorKey; type: string /** JSON. */; data: string; at: number };
+  contracts: { task_id: number; side: "provides" | "consumes"; name: string; op: string | null; state: string | null };
+  /** What an actor is to be reminded of about a task, and from when. */
+  reminders: { task_id: number; name: string; code: string; since: number; due_at: number };
+  /** Whatever can be found, linked to and restricted. Tasks and sessions have one beside their own row. */
+  entries: Restriction & {
+    /** In the order of writing. */
+    id: number;
+    space: string;
+    /** The task that it is or is on, whose restriction holds for it too. */
+    task_id: number | null;
+    status: SourceStatus;
+    type: EntryType;
+    /** With `type`, its public id. */
+    number: number;
+    kind: EntryKind;
+    author: ActorKey;
+    session_id: number | null;
+    /** The entry that heads its thread: a task, a first message, or a note that is on no task. */
+    thread_id: number | null;
+    /** The message or note that it answers. */
+    parent_id: number | null;
+    replaces_id: number | null;
+    path: string | null;
+    /** JSON: a poll's options, an event's time, a chronicle entry's date. */
+    detail: string | null;
+    version: number;
+    at: number;
+  };
+  versions: {
+    entry_id: number;
+    version: number;
+    author: ActorKey;
+    at: number;
+    /** In bytes. */
+    size: number;
+    is_text: 0 | 1;
+    /** The text of the newest version. Of an older one, JSON: the delta from the version after it. */
+    body: string;
+    /** In base64, where they are not just the text in UTF-8. */
+    bytes: string | null;
+  };
+  links: {
+    entry_id: number;
+    /** `ref` is given in a trail; `names` is found in the text. */
+    role: "mention" | "attachment" | "report" | "ref" | "names";
+    target: string;
+    /** The entry that is attached. */
+    target_id: number | null;
+  };
+  marks: {
+    entry_id: number;
+    mark: "disputed" | "retired" | "pinned" | "handled" | "closed";
+    actor: ActorKey;
+    reason: string | null;
+    at: number;
+  };
+  /** A person's vote or reply, and what their agent proposes it should be. */
+  answers: {
+    entry_id: number;
+    person: string;
+    answer: string | null;
+    proposal: string | null;
+    proposer: string | null;
+  };
+  reports: { id: number; author: ActorKey /** JSON. */; trail: string; revised_by: number | null; at: number };
+  /** The last entry that an actor has read in a feed: a space by its name, or a thread by its head's entry id. */
+  positions: { actor: ActorKey; feed: string; entry_id: number };
+  events: {
+    id: number;
+    task_id: number | null;
+    entry_id: number | null;
+    actor: ActorKey;
+    type: string;
+    /** JSON. */
+    data: string;
+    at: number;
+  };
   inbox: {
     id: number;
     event_id: number;
     recipient: string;
-    /** Narrows the recipient to one holder, where several sessions share a name. */
+    /** These narrow the recipient to one holder or session, where several share a name. */
     claim_id: number | null;
+    session_id: number | null;
+    from_session: number;
+    space: string;
+    /** What it is about. */
+    entry_id: number;
+    task_id: number | null;
+    is_mention: 0 | 1;
+    told_at: number | null;
+    closed_at: number | null;
     code: string;
+    /** The command that answers it. Null for news, which needs no answer. */
+    closer: string | null;
     message: string;
-    seen_at: number | null;
   };
 }
 

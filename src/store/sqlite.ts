@@ -99,7 +99,7 @@ function configure(sqlite: Database.Database): Database.Database {
 
 function queryable(sqlite: Database.Database): Connection {
   const statements = new Map<string, Database.Statement>();
-  const db = queriesOn(new SqliteAdapter(), new SqliteQueryCompiler(), async ({ sql, parameters }) => {
+  const db = queriesOn("sqlite", new SqliteAdapter(), new SqliteQueryCompiler(), async ({ sql, parameters }) => {
     if (statements.size >= CACHED_STATEMENTS) statements.clear();
     const statement = statements.get(sql) ?? sqlite.prepare(sql);
     statements.set(sql, statement);

@@ -7,7 +7,7 @@ import type { Tables } from "./schema.ts";
 import { openSqlite } from "./sqlite.ts";
 
 export type { Db } from "./engine.ts";
-export type { Row } from "./schema.ts";
+export type { Restriction, Row, Tables } from "./schema.ts";
 
 export type StoreLocation = { file: string } | { postgres: string };
 

@@ -1,14 +1,17 @@
 import { readdirSync } from "node:fs";
 import { expect, test } from "vitest";
-import { COMMANDS } from "../../src/cli/commands.ts";
+import { COMMANDS } from "../../src/cli/commands/index.ts";
+import { flagsOf, trailFlagsOf } from "../../src/cli/flags.ts";
 import { operations } from "../../src/vouch.ts";
 import { CLI, PROJECT, sandbox, started } from "../support/sandbox.ts";
 
 test("every operation has a command, and every field of it can be given", () => {
   for (const [name, operation] of Object.entries(operations)) {
     const commands = [...COMMANDS.values()].filter((command) => command.operation === name);
-    const reachable = commands.flatMap(({ args = [], rest = [], flags = {}, fixed = {} }) =>
-      [args, rest, Object.values(flags), Object.keys(fixed)].flat(),
+    const reachable = commands.flatMap((command) =>
+      [command.args, command.rest, command.words, Object.keys(command.fixed ?? {})]
+        .concat([...flagsOf(command), ...trailFlagsOf(command)].map(({ field }) => field))
+        .flatMap((fields) => fields ?? []),
     );
     expect(commands, name).not.toEqual([]);
     expect([...new Set(reachable)].sort(), name).toEqual(Object.keys(operation.input().shape).sort());
@@ -19,7 +22,7 @@ test("every command has help, and an example that it accepts", () => {
   const box = sandbox();
   const overview = box.vouch("--help");
   for (const [name, { example }] of COMMANDS) {
-    expect(overview).toContain(` ${name} `);
+    expect(overview).toMatch(new RegExp(` ${name.replace(" ", " .*\\b")}\\b`));
     expect(box.vouch(...name.split(" "), "--help")).toContain(example);
     const { error } = JSON.parse(box.exec(["sh", "-c", example.replace("vouch", "vouch --json")]).stdout);
     expect(error?.code, example).not.toBe("invalid_input");

@@ -14,10 +14,14 @@ onBothDatabases("handoffs", (makeTeam) => {
     box.write("src/price.js", "export const price = 2;\n");
     await one.run();
     const { handoff } = await one.done("T-1", {
-      refs: ["opens=pr#63", "https://example.com/?a=b"],
-      checked: ["By eye"],
-      not_checked: ["Refunds"],
-      remaining: ["Docs"],
+      trail: {
+        refs: [
+          { verb: "opens", link_or_id: "pr#63" },
+          { verb: "relates_to", link_or_id: "https://example.com/?a=b" },
+        ],
+        proof: { checked: ["By eye"], not_checked: ["Refunds"] },
+        remaining: ["Docs"],
+      },
       mentions: ["agent-2"],
     });
     expect(handoff).toMatchObject({
@@ -47,7 +51,9 @@ onBothDatabases("handoffs", (makeTeam) => {
     const { one } = await held();
     await refused(one.done("T-1", { verdict: "verified" }), "invalid_input");
     await refused(one.call("finish_run", { run: "run:1" }), "invalid_input");
-    expect(await one.done("T-1", { handoff_notes: "All tests pass.", checked: ["build"] })).toMatchObject({
+    expect(
+      await one.done("T-1", { handoff_notes: "All tests pass.", trail: { proof: { checked: ["build"] } } }),
+    ).toMatchObject({
       status: "done",
       verdict: "unverified",
     });

@@ -1,7 +1,7 @@
 import { basename } from "node:path";
+import { decodeText } from "../../core/decode.ts";
 import { LIMITS } from "../../core/limits.ts";
 import { type Content, changedPaths } from "../content/content.ts";
-import { decodeText } from "../files.ts";
 import type { Version } from "./imports.ts";
 
 export interface TextFile extends Version {

@@ -5,7 +5,7 @@ import { parse, TomlError } from "smol-toml";
 import * as z from "zod/mini";
 import { MINUTE, parseDuration } from "../../core/duration.ts";
 import { messageOf, VouchError } from "../../core/errors.ts";
-import { checkName, filled, line, listOf } from "../../core/fields.ts";
+import { checkName, filled, line, listOf, spaceName } from "../../core/fields.ts";
 import { LIMITS } from "../../core/limits.ts";
 import { REGRESSION_CHECK } from "../../core/task.ts";
 import { quoted, unique } from "../../core/text.ts";
@@ -32,6 +32,7 @@ export interface Check {
 }
 
 export interface Project {
+  space: string | null;
   checks: Check[];
   /** The outputs of all checks together, since one check's report is no source to another. */
   outputs: string[];
@@ -72,7 +73,7 @@ function projectSchema() {
     timeout: z.optional(duration),
     max_age: z.optional(duration),
   });
-  return z.strictObject({ checks: z.optional(z.record(checkName(), check)) });
+  return z.strictObject({ space: z.optional(spaceName()), checks: z.optional(z.record(checkName(), check)) });
 }
 
 const invalid = (message: string, hint: string) =>
@@ -120,6 +121,7 @@ export function parseProject(source: string): Project {
     },
   );
   return {
+    space: parsed.value.space ?? null,
     checks,
     outputs: unique(declared.flatMap(([, { outputs }]) => outputs ?? []))
       .concat(checks.flatMap(({ report }) => report))

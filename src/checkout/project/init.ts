@@ -14,6 +14,8 @@ export interface InitResult {
   written: boolean;
   checks: { name: string; run: string | null }[];
   owner: string | null;
+  /** What the preset turned on. */
+  settings: Record<string, unknown>;
   notices: Notice[];
 }
 
@@ -25,14 +27,14 @@ function table({ name, run }: FoundCheck): string {
   return `\n[checks.${name}]\nrun = ${JSON.stringify(run)}\nkind = "${name === "tests" ? "tests" : "command"}"\n`;
 }
 
-export async function initProject(workspace: Workspace, checkout: Checkout): Promise<InitResult> {
+export async function initProject(workspace: Workspace, checkout: Checkout, preset?: "fleet"): Promise<InitResult> {
   const file = join(checkout.root, PROJECT_FILE);
   const existing = existsSync(file) ? readText(file) : undefined;
   const declared = parseProject(existing ?? "").checks.map(({ name }) => name);
   const undeclared = detectChecks(checkout.root).filter(({ name }) => !declared.includes(name));
 
   if (!checkout.repository) markPlainFolder(dirname(checkout.ledgerFile));
-  const { owner } = await workspace.ledger.call("establish_ledger", {});
+  const { owner, settings } = await workspace.ledger.call("establish_ledger", { preset });
 
   // Once it declares a check the file is the user's: a check that is missing from it may have been removed on purpose.
   const written = existing === undefined || (declared.length === 0 && undeclared.length > 0);
@@ -55,6 +57,7 @@ export async function initProject(workspace: Workspace, checkout: Checkout): Pro
     written,
     checks: checks.map(({ name, argv }) => ({ name, run: argv && joinWords(argv) })),
     owner,
+    settings,
     notices,
   };
 }

@@ -1,8 +1,9 @@
 import { createReadStream, statSync } from "node:fs";
 import { join } from "node:path";
 import { globSync } from "tinyglobby";
+import { encodingOf } from "../../core/decode.ts";
 import { systemCode } from "../../core/errors.ts";
-import { encodingOf, unlessDiskFails } from "../files.ts";
+import { unlessDiskFails } from "../files.ts";
 import { LineSplitter } from "../runner/lines.ts";
 import type { SecretMask } from "../runner/secrets.ts";
 import { JUnitReader } from "./junit.ts";

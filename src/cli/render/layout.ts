@@ -50,3 +50,27 @@ export function withinReplyLimit(lines: string[], ending: string[]): string[] {
   const fitting = countFitting(lines, REPLY_BYTES - Buffer.byteLength(ending.join("\n")));
   return fitting === lines.length ? lines : [...lines.slice(0, fitting), "… cut at 8 KB. Add --json for all of it."];
 }
+
+/** Label and value, for each value that there is. */
+export function facts(rows: [string, string | false | null | undefined][], { paint }: Screen): string[] {
+  const present = rows.flatMap(([label, value]) => (value ? [[`  ${label}`, value]] : []));
+  return columns(present, (cell, column) => (column === 0 ? paint("dim", cell) : cell));
+}
+
+/** Nothing where it has no lines. */
+export function section(title: string, lines: string[], { paint }: Screen): string[] {
+  return lines.length > 0 ? ["", paint("bold", title), ...lines] : [];
+}
+
+/** How a page that is cut goes on. */
+export function moreOf({
+  items,
+  total,
+  more,
+}: {
+  items: unknown[];
+  total: number;
+  more: string | null;
+}): string | undefined {
+  return more ? `${items.length} of ${total}. More: ${more}` : undefined;
+}

@@ -1,12 +1,13 @@
 import { isHandedOff } from "../../core/task.ts";
 import { someOf } from "../../core/text.ts";
+import type { TaskSummary } from "../../ledger/tasks/view.ts";
 import type { Output } from "../../vouch.ts";
 import type { Rendering, Screen } from "../command.ts";
-import { columns, joined, paintVerdict, shortened } from "./layout.ts";
+import { columns, joined, moreOf, paintVerdict, shortened } from "./layout.ts";
 
 type TaskPage = Output<"list_tasks">;
 
-function rows({ items, total, more }: TaskPage, screen: Screen, withStatus: boolean): string[] {
+export function taskRows(items: readonly TaskSummary[], screen: Screen, withStatus = true): string[] {
   const cells = items.map((task) => {
     const facts = [
       task.holder ? `held by ${task.holder}` : task.assignee && !isHandedOff(task.status) && `for ${task.assignee}`,
@@ -18,16 +19,23 @@ function rows({ items, total, more }: TaskPage, screen: Screen, withStatus: bool
     const about = joined([shortened(task.title, 100, screen), verdict, screen.paint("dim", joined(facts))]);
     return [task.id, `P${task.priority}`, withStatus ? task.status : "", about];
   });
-  const lines = columns(cells, (cell, column) => (column === 0 ? screen.paint("bold", cell) : cell));
-  return more ? [...lines, `${items.length} of ${total}. More: ${more}`] : lines;
+  return columns(cells, (cell, column) => (column === 0 ? screen.paint("bold", cell) : cell));
 }
 
 export function renderList(page: TaskPage, screen: Screen): Rendering {
   if (page.total === 0) return { lines: ["No tasks match."], next: 'vouch add "TITLE", or vouch list --all' };
-  return { lines: rows(page, screen, true), next: page.items[0] && `vouch show ${page.items[0].id}` };
+  return {
+    lines: taskRows(page.items, screen),
+    more: moreOf(page),
+    next: page.items[0] && `vouch show ${page.items[0].id}`,
+  };
 }
 
 export function renderReady(page: TaskPage, screen: Screen): Rendering {
   if (page.total === 0) return { lines: ["No task is ready."], next: "vouch list" };
-  return { lines: rows(page, screen, false), next: page.items[0] && `vouch start ${page.items[0].id}` };
+  return {
+    lines: taskRows(page.items, screen, false),
+    more: moreOf(page),
+    next: page.items[0] && `vouch start ${page.items[0].id}`,
+  };
 }

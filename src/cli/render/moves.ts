@@ -4,6 +4,7 @@ import type { TaskView } from "../../ledger/tasks/view.ts";
 import type { Rendering, Screen } from "../command.ts";
 import { indented } from "../terminal.ts";
 import { joined, paintVerdict, shortened } from "./layout.ts";
+import { readersOf } from "./posts.ts";
 import { requirementLines } from "./proof.ts";
 
 function headline(task: TaskView, said: string, screen: Screen): string {
@@ -11,14 +12,16 @@ function headline(task: TaskView, said: string, screen: Screen): string {
 }
 
 export function renderChange(said: string) {
-  return (task: TaskView, screen: Screen): Rendering => {
+  return (task: TaskView & { report_id?: string }, screen: Screen): Rendering => {
     const facts = said === "filed" && [
       task.checks.length > 0 && `checks: ${task.checks.join(", ")}`,
       task.regression && "needs a regression test",
       task.waits_on.length > 0 && `waits on ${someOf(task.waits_on)}`,
       task.assignee && `for ${task.assignee}`,
+      task.space !== "main" && `in ${task.space}`,
+      readersOf(task),
     ];
-    const detail = facts && joined(facts, "; ");
+    const detail = joined([...(facts || []), task.report_id], "; ");
     const isStartable =
       task.status === "todo" && task.waits_on.length === 0 && said !== "declined" && said !== "released";
     const next = isStartable

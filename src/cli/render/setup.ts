@@ -3,16 +3,17 @@ import type { Output } from "../../vouch.ts";
 import type { Rendering, Screen } from "../command.ts";
 import { columns } from "./layout.ts";
 
-export function renderInit({ written, checks }: Output<"init">): Rendering {
+export function renderInit({ written, checks, settings }: Output<"init">): Rendering {
+  const preset = Object.entries(settings).map(([key, value]) => `${key} = ${value}`);
   const file = written ? "Wrote vouch.toml" : "Kept vouch.toml as it is";
   if (checks.length === 0)
     return {
-      lines: [`${file}. No test, lint or type-check command was found.`],
+      lines: [`${file}. No test, lint or type-check command was found.`, ...preset],
       next: "declare a check in vouch.toml",
     };
   const rows = checks.map(({ name, run }) => [`  ${name}`, run ?? "(its holder supplies the command)"]);
   return {
-    lines: [`${file}, with these checks:`, ...columns(rows)],
+    lines: [`${file}, with these checks:`, ...columns(rows), ...preset],
     next: `${written ? "commit it, then " : ""}vouch add "TITLE"`,
   };
 }

@@ -3,6 +3,7 @@ import type { StoryEntry } from "../../ledger/tasks/story.ts";
 import type { Screen } from "../command.ts";
 import { indented } from "../terminal.ts";
 import { joined, localTime, shortened } from "./layout.ts";
+import { trailText } from "./posts.ts";
 
 export function storyLines(story: readonly StoryEntry[], screen: Screen): string[] {
   return story.flatMap((entry) => {
@@ -41,7 +42,31 @@ function tell(entry: StoryEntry, screen: Screen): string {
     case "rejected":
       return because(`${entry.type} it`, entry.reason);
     case "noted":
-      return because(`wrote ${entry.note}`, entry.text);
+      return because(
+        `${entry.reply_to ? `answered ${entry.reply_to} in` : "wrote"} ${entry.note}${entry.status === "current" ? "" : ` (${entry.status})`}`,
+        entry.text,
+      );
+    case "wrote":
+      return `wrote ${entry.ref}`;
+    case "revised":
+      return `revised ${entry.ref} to version ${entry.version}`;
+    case "marked":
+      return entry.mark === "handled" ? `handled ${entry.ref}` : because(`${entry.mark} ${entry.ref}`, entry.reason);
+    case "unmarked":
+      return because(`said that ${entry.ref} is no longer ${entry.mark}`, entry.reason);
+    case "answered":
+      return `answered ${entry.ref}`;
+    case "reported":
+      return entry.revised_by
+        ? `filed ${entry.report}, corrected by ${entry.revised_by}`
+        : because(`filed ${entry.report}`, entry.trail && trailText(entry.trail));
+    case "detached":
+      return "restricted a task that it was linked to, which cut the link";
+    case "space_created":
+      return `made ${entry.space}`;
+    case "joined":
+    case "left":
+      return `${entry.type} ${entry.space}`;
     case "run_began":
       return `began ${entry.check} (${entry.run})`;
     case "ran":
@@ -67,7 +92,9 @@ function tell(entry: StoryEntry, screen: Screen): string {
 
 function describeChange({ field, from, to }: FieldChange, screen: Screen): string {
   const show = (value: unknown) => {
-    const text = Array.isArray(value) ? value.join(", ") : String(value ?? "");
+    const text = Array.isArray(value)
+      ? value.map((item) => (typeof item === "string" ? item : joined(Object.values(item), " "))).join(", ")
+      : String(value ?? "");
     return text === "" ? "none" : typeof value === "number" ? text : `"${shortened(text, 80, screen)}"`;
   };
   return `${field} from ${show(from)} to ${show(to)}`;

@@ -1,6 +1,7 @@
 import { actorKey, actorName } from "../../core/caller.ts";
 import { VouchError } from "../../core/errors.ts";
 import type { Context } from "../context.ts";
+import type { Entry } from "../entries/entry.ts";
 import type { Task } from "../tasks/task.ts";
 
 // Who may do what, apart from holding a task, which tasks/claims.ts decides.
@@ -14,9 +15,12 @@ const isCreator = ({ caller }: Context, task: Task): boolean => task.creator ===
 /** Those who direct a task: any person, and the agent that filed it. */
 export const directs = (context: Context, task: Task): boolean => isPerson(context) || isCreator(context, task);
 
+export const isOwner = (context: Context): boolean =>
+  isPerson(context) && context.caller.name === context.settings.owner;
+
 export function requireOwner(context: Context): void {
   const { owner } = context.settings;
-  if (isPerson(context) && context.caller.name === owner) return;
+  if (isOwner(context)) return;
   throw refuse(
     `Only the ledger's owner, ${owner}, may change its settings.`,
     isPerson(context)
@@ -36,6 +40,12 @@ export function requireDirector(context: Context, task: Task, act: string): void
     `You may not ${act} ${task.ref}.`,
     `Ask its creator: vouch note "…" --task ${task.ref} --mention "${creator}"`,
   );
+}
+
+/** What someone wrote is theirs to change, and any person's. `instead` is what others can do. */
+export function requireAuthor(context: Context, entry: Entry, act: string, instead: string): void {
+  if (isPerson(context) || entry.author === actorKey(context.caller)) return;
+  throw refuse(`Only ${actorName(entry.author)} or a person may ${act} ${entry.ref}.`, instead);
 }
 
 /** Whether the caller ever held the task. An agent goes by name alone, so a new session is no new reviewer. */

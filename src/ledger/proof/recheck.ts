@@ -10,9 +10,10 @@ import { insert } from "../../store/store.ts";
 import { visibleTasks } from "../access/visibility.ts";
 import { type Context, defineOperation } from "../context.ts";
 import { recordEvent } from "../events.ts";
-import { notify } from "../talk/inbox.ts";
+import { notify } from "../inbox/notify.ts";
 import { type Handoff, latestHandoff } from "../tasks/handoff-record.ts";
-import { loadTask, requireStatus, saveTask, type Task, withClaims } from "../tasks/task.ts";
+import { saveTask } from "../tasks/save.ts";
+import { loadTask, requireStatus, type Task, withClaims } from "../tasks/task.ts";
 import { judgeRun } from "./check.ts";
 import { judge, sinceHandoff } from "./judge.ts";
 import { required, saveEvidence } from "./runs.ts";
@@ -155,14 +156,19 @@ async function apply(
 
   const { verdict } = await judge(context, { ...task, rechecks }, undefined);
   const event = await recordEvent(context, task.id, { type: "rechecked", outcome, reason, clean, verdict });
-  if (outcome === "regressed")
+  if (outcome === "regressed") {
+    const word = {
+      code: "REGRESSED",
+      message: `${task.ref} regressed: ${reason}`,
+      closer: `vouch reject ${task.ref} --reason "…"`,
+    };
     await notify(
       context,
-      event,
-      [handoff.by, actorName(task.creator)],
-      "REGRESSED",
-      `${task.ref} regressed: ${reason}`,
+      { event, about: task },
+      { ...word, to: [actorName(task.creator)] },
+      { ...word, to: [handoff.by], closer: undefined },
     );
+  }
   return tell(outcome, reason, await saveTask(context, task, { rechecks, verdict }));
 }
 

@@ -7,10 +7,12 @@ import type { RunEvidence, RunInputs, RunResult } from "../../core/measurement.t
 import type { Receipt } from "../../core/receipt.ts";
 import { parseRef, runRef, taskRef } from "../../core/refs.ts";
 import { insert, type Row } from "../../store/store.ts";
+import { isOnVisibleTask } from "../access/visibility.ts";
 import { type Context, defineOperation } from "../context.ts";
 import { recordEvent } from "../events.ts";
 import { requireClaim } from "../tasks/claims.ts";
-import { loadTask, requiredChecks, requireStatus, saveTask, type Task } from "../tasks/task.ts";
+import { saveTask } from "../tasks/save.ts";
+import { loadTask, requiredChecks, requireStatus, type Task } from "../tasks/task.ts";
 
 /** The receipt of a command run. */
 export interface Run extends Receipt {
@@ -53,8 +55,9 @@ export async function runsOf({ db }: Context, task: Task): Promise<Run[]> {
   return (await db.selectFrom("runs").selectAll().where("task_id", "=", task.id).orderBy("id").execute()).map(toRun);
 }
 
-async function loadRun({ db }: Context, id: number): Promise<Row<"runs">> {
-  const row = await db.selectFrom("runs").selectAll().where("id", "=", id).executeTakeFirst();
+async function loadRun(context: Context, id: number): Promise<Row<"runs">> {
+  const runs = context.db.selectFrom("runs").selectAll().where(isOnVisibleTask(context, "runs.task_id"));
+  const row = await runs.where("id", "=", id).executeTakeFirst();
   if (!row)
     throw new VouchError("not_found", `There is no ${runRef(id)}.`, "A task's runs are in its story: vouch show ID");
   return row;
@@ -131,7 +134,7 @@ export const finishRun = defineOperation({
   input: () => z.strictObject({ run: name() }),
   async handler(context, input, measured: RunEvidence | undefined) {
     const evidence = required(measured);
-    const run = await loadRun(context, parseRef(input.run).id);
+    const run = await loadRun(context, parseRef(input.run).id ?? 0);
     if (run.result !== null || run.actor !== actorKey(context.caller)) {
       throw new VouchError(
         "not_allowed",

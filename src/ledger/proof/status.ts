@@ -4,6 +4,7 @@ import type { Baseline, Measurement, Place } from "../../core/measurement.ts";
 import { CLOSED_STATUSES, isHandedOff, type TaskStatus } from "../../core/task.ts";
 import type { Requirement } from "../../core/verdict.ts";
 import { type Context, defineOperation } from "../context.ts";
+import { isBriefWithheld } from "../policies.ts";
 import { namedOrHeldTask, notHolder, ownClaim, renewalInterval } from "../tasks/claims.ts";
 import { encodeTask, hasPinnedCommand, requiredChecks, requireStatus, type Task } from "../tasks/task.ts";
 import { type Judgement, judge, taskFlag } from "./judge.ts";
@@ -33,11 +34,16 @@ export const taskStatus = defineOperation({
       title: task.title,
       status: task.status,
       holder: task.holders[0]?.name ?? null,
-      ...judgement,
+      ...((await isBriefWithheld(context, task)) ? withoutCriteria(judgement) : judgement),
       next,
     };
   },
 });
+
+/** For a task whose brief is withheld. */
+export function withoutCriteria(judgement: Judgement): Judgement {
+  return { ...judgement, requirements: judgement.requirements.filter(({ kind }) => kind === "check") };
+}
 
 /** Keeps the holder's judgement for those who cannot see that checkout. An unchanged one is refreshed as rarely as a claim. */
 function report(context: Context, task: Task, { verdict, requirements }: Judgement, place: Place): void {

@@ -2,15 +2,15 @@ import * as z from "zod/mini";
 import { optional, taskId } from "../../core/fields.ts";
 import { CLOSED_STATUSES } from "../../core/task.ts";
 import { everHeld, requireDirector } from "../access/permissions.ts";
-import { defineOperation } from "../context.ts";
 import { recordEvent } from "../events.ts";
-import { loadTask, requireStatus, saveTask } from "./task.ts";
+import { defineWrite } from "../write.ts";
+import { saveTask } from "./save.ts";
+import { loadTask, requireStatus } from "./task.ts";
 import { viewTask } from "./view.ts";
 
-export const archiveTask = defineOperation({
+export const archiveTask = defineWrite({
   summary: "Take a done, failed or cancelled task out of the lists",
-  effect: "write",
-  input: () => z.strictObject({ task: taskId(), undo: optional(z.boolean(), "Bring it back") }),
+  fields: () => ({ task: taskId(), undo: optional(z.boolean(), "Bring it back") }),
   async handler(context, input) {
     const task = await loadTask(context, input.task);
     const archive = !input.undo;

@@ -1,29 +1,39 @@
-import * as z from "zod/mini";
-import { actorName } from "../../core/caller.ts";
 import { VouchError } from "../../core/errors.ts";
 import { taskId } from "../../core/fields.ts";
 import { quoted } from "../../core/text.ts";
-import { type Context, defineOperation } from "../context.ts";
+import type { Context } from "../context.ts";
 import { recordEvent } from "../events.ts";
-import { notify } from "../talk/inbox.ts";
+import type { Recipient } from "../inbox/notify.ts";
+import { creatorOf, notify } from "../inbox/notify.ts";
+import { requireMayHold } from "../policies.ts";
+import { enterSpace } from "../spaces/membership.ts";
+import { checkAssignee } from "../talk/mentions.ts";
+import { defineWrite } from "../write.ts";
 import { endClaims, ownClaim } from "./claims.ts";
 import { reason } from "./fields.ts";
+import { saveTask } from "./save.ts";
 import { requireUnassigned, startTask } from "./start.ts";
-import { loadTask, requireReason, requireStatus, saveTask, type Task } from "./task.ts";
+import { loadTask, requireReason, requireStatus, type Task } from "./task.ts";
 import { viewTask } from "./view.ts";
 
-export async function tellAssignee(context: Context, task: Task, event: number): Promise<void> {
+export async function tellAssignee(context: Context, task: Task, assignee: Recipient, event: number): Promise<void> {
+  await requireMayHold(context, assignee.name);
+  await checkAssignee(context, task, assignee);
   const message = `${context.caller.name} assigned you ${task.ref}, ${quoted(task.title)}. Start, accept or decline it.`;
-  await notify(context, event, [task.assignee], "ASSIGNED", message);
+  await notify(
+    context,
+    { event, about: task },
+    { to: [assignee], code: "ASSIGNED", message, closer: `vouch accept ${task.ref}` },
+  );
 }
 
-export const acceptTask = defineOperation({
+export const acceptTask = defineWrite({
   summary: "Agree to do a task, without starting it yet. With a reason, take it from whoever has it",
-  effect: "write",
-  input: () => z.strictObject({ task: taskId(), reason: reason("Why you take it from another") }),
+  fields: () => ({ task: taskId(), reason: reason("Why you take it from another") }),
   async handler(context, input) {
     const task = await loadTask(context, input.task);
     requireStatus(task, ["todo", "doing", "blocked"], "accepted");
+    await requireMayHold(context);
     if (task.holders.length > 0 && !(await ownClaim(context, task))) {
       return viewTask(context, await startTask(context, task, input.reason));
     }
@@ -31,21 +41,16 @@ export const acceptTask = defineOperation({
     if (task.assignee === who && task.accepted_at !== null) return viewTask(context, task);
     if (input.reason === undefined) requireUnassigned(context, task, "accept");
     const event = await recordEvent(context, task.id, { type: "accepted", reason: input.reason ?? null });
-    await notify(
-      context,
-      event,
-      [task.assignee],
-      "TAKEN",
-      `${who} took ${task.ref}, which was assigned to you: ${input.reason}`,
-    );
+    const message = `${who} took ${task.ref}, which was assigned to you: ${input.reason}`;
+    await notify(context, { event, about: task }, { to: [task.assignee], code: "TAKEN", message });
+    await enterSpace(context, task.space);
     return viewTask(context, await saveTask(context, task, { assignee: who, accepted_at: context.now }));
   },
 });
 
-export const rejectTask = defineOperation({
+export const rejectTask = defineWrite({
   summary: "Decline a task that was assigned to you",
-  effect: "write",
-  input: () => z.strictObject({ task: taskId(), reason: reason("Why you decline it") }),
+  fields: () => ({ task: taskId(), reason: reason("Why you decline it") }),
   async handler(context, input) {
     const task = await loadTask(context, input.task);
     const why = requireReason(input.reason, `vouch decline ${task.ref}`);
@@ -61,7 +66,8 @@ export const rejectTask = defineOperation({
     const own = await ownClaim(context, task);
     if (own) await endClaims(context, [own.claim]);
     const event = await recordEvent(context, task.id, { type: "declined", reason: why });
-    await notify(context, event, [actorName(task.creator)], "DECLINED", `${who} declined ${task.ref}: ${why}`);
+    const message = `${who} declined ${task.ref}: ${why}`;
+    await notify(context, { event, about: task }, { to: [await creatorOf(context, task)], code: "DECLINED", message });
     return viewTask(context, await saveTask(context, task, { assignee: null, accepted_at: null }));
   },
 });

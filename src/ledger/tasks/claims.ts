@@ -2,7 +2,7 @@ import { isoTime, MINUTE } from "../../core/duration.ts";
 import { VouchError } from "../../core/errors.ts";
 import { taskRef } from "../../core/refs.ts";
 import { insert } from "../../store/store.ts";
-import { visibleTasks } from "../access/visibility.ts";
+import { isOnVisibleTask, visibleTasks } from "../access/visibility.ts";
 import type { Context } from "../context.ts";
 import { recordEvent } from "../events.ts";
 import { leaseOf } from "../settings.ts";
@@ -39,7 +39,7 @@ export async function ownClaim(context: Context, task: Task): Promise<OwnClaim |
 }
 
 /** The caller's open claims, for when no task is named. Without a session, nothing links a claim to another worktree. */
-async function ownClaims(context: Context): Promise<OwnClaim[]> {
+export async function ownClaims(context: Context): Promise<OwnClaim[]> {
   const own = await ownAmong(
     context,
     await callersClaims(context).where("ended_at", "is", null).orderBy("id").execute(),
@@ -90,6 +90,7 @@ export async function namedOrHeldTask(context: Context, ref: string | undefined)
   const here = await callersClaims(context)
     .where("ended_at", "is", null)
     .where("worktree", "=", worktree)
+    .where(isOnVisibleTask(context, "claims.task_id"))
     .orderBy("id", "desc")
     .executeTakeFirst();
   if (here?.kind === context.caller.kind) throw heldByAnother(context, await loadTask(context, here.task_id), here);
@@ -99,6 +100,7 @@ export async function namedOrHeldTask(context: Context, ref: string | undefined)
 async function lastEndedClaim(context: Context, task?: Task): Promise<Claim | undefined> {
   const ended = await callersClaims(context)
     .where("ended_at", "is not", null)
+    .where(isOnVisibleTask(context, "claims.task_id"))
     .$if(task !== undefined, (query) => query.where("task_id", "=", task?.id ?? 0))
     .orderBy("ended_at", "desc")
     .orderBy("id", "desc")
@@ -164,9 +166,10 @@ export async function requireClaim(context: Context, task: Task): Promise<Claim>
   return own.claim;
 }
 
-export async function addClaim({ db, caller, now }: Context, task: Task): Promise<void> {
-  await insert(db, "claims", {
-    ...caller,
+export function addClaim({ db, caller, now }: Context, task: Task): Promise<number> {
+  const { space: _project, ...holder } = caller;
+  return insert(db, "claims", {
+    ...holder,
     task_id: task.id,
     origin: caller.worktree,
     started_at: now,

@@ -1,13 +1,19 @@
-import * as z from "zod/mini";
 import { actorKey } from "../../core/caller.ts";
-import { described } from "../../core/fields.ts";
+import { described, spaceField } from "../../core/fields.ts";
 import { DEFAULT_PRIORITY, parsePriority } from "../../core/task.ts";
 import { unique } from "../../core/text.ts";
 import { insert } from "../../store/store.ts";
-import { defineOperation } from "../context.ts";
+import { restrictionOf, UNRESTRICTED } from "../access/restriction.ts";
+import { requireSoundReaders } from "../access/task-readers.ts";
+import { addEntry } from "../entries/entry.ts";
+import { indexTexts } from "../entries/indexing.ts";
 import { recordEvent } from "../events.ts";
+import { scheduleAfterAssignment } from "../inbox/schedule.ts";
 import { verdictBeforeProof } from "../proof/judge.ts";
+import { spaceOf } from "../spaces/membership.ts";
+import { defineWrite } from "../write.ts";
 import { tellAssignee } from "./assignment.ts";
+import { saveContracts } from "./contracts.ts";
 import { addDependency } from "./dependencies.ts";
 import {
   addLabels,
@@ -22,10 +28,9 @@ import {
 import { loadTask } from "./task.ts";
 import { viewTask } from "./view.ts";
 
-export const createTask = defineOperation({
+export const createTask = defineWrite({
   summary: "File a task. It takes all of the project's checks unless it names its own",
-  effect: "write",
-  input: () => z.strictObject({ title: described(title(), "What is to be done"), ...taskFields() }),
+  fields: () => ({ title: described(title(), "What is to be done"), ...taskFields(), space: spaceField() }),
   async handler(context, input, project: ProjectChecks | undefined) {
     // Where the project declares none yet, the first start settles which checks the task takes.
     const checks = input.checks ? unique(input.checks) : defaultChecks(project);
@@ -34,8 +39,13 @@ export const createTask = defineOperation({
     const parent = input.parent === undefined || input.parent === "none" ? null : await loadTask(context, input.parent);
     const after = [];
     for (const ref of input.after ?? []) after.push(await loadTask(context, ref));
+    const assignee = await assigneeOf(context, input.assignee);
+    const space = input.space === undefined && parent ? parent.space : await spaceOf(context, input.space);
+    const restriction = restrictionOf(context, input, parent ?? UNRESTRICTED);
 
     const id = await insert(context.db, "tasks", {
+      space,
+      ...restriction,
       title: input.title,
       description: input.description ?? "",
       status: "todo",
@@ -43,7 +53,7 @@ export const createTask = defineOperation({
       waiting: 0,
       parent_id: parent?.id ?? null,
       creator: actorKey(context.caller),
-      assignee: assigneeOf(context, input.assignee),
+      assignee: assignee?.name ?? null,
       checks: checks && JSON.stringify(checks),
       criteria: JSON.stringify(criteria),
       pins: JSON.stringify(withPins({ pins: [], started_at: null }, checks, project)),
@@ -56,8 +66,25 @@ export const createTask = defineOperation({
     await addLabels(context, id, input.labels ?? []);
     for (const prerequisite of after) await addDependency(context, id, prerequisite);
 
+    await saveContracts(context, id, input.contracts);
+    const entry = await addEntry(context, {
+      type: "task",
+      number: id,
+      kind: "task",
+      task_id: id,
+      space,
+      ...UNRESTRICTED,
+    });
+    const names = [...unique(input.labels ?? []), ...(input.contracts ?? []).map(({ name }) => name)];
+    await indexTexts(context, entry, [input.title, input.description ?? "", ...criteria, ...names]);
+
     const task = await loadTask(context, id);
-    await tellAssignee(context, task, await recordEvent(context, id, { type: "created" }));
+    if (parent || after.length > 0 || assignee) await requireSoundReaders(context, task);
+    const event = await recordEvent(context, id, { type: "created" });
+    if (assignee) {
+      await scheduleAfterAssignment(context, task);
+      await tellAssignee(context, task, assignee, event);
+    }
     noteUndeclared(context, input.checks ?? [], project);
     return viewTask(context, task);
   },

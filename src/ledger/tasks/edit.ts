@@ -1,4 +1,4 @@
-import * as z from "zod/mini";
+import type * as z from "zod/mini";
 import { VouchError } from "../../core/errors.ts";
 import { heldTaskId, line, listOf, name, optional } from "../../core/fields.ts";
 import { LIMITS } from "../../core/limits.ts";
@@ -6,12 +6,21 @@ import { parseTaskId, taskRef } from "../../core/refs.ts";
 import { parsePriority } from "../../core/task.ts";
 import { quoted, unique } from "../../core/text.ts";
 import { requireDirector, requireMayLowerBar } from "../access/permissions.ts";
-import { type Context, defineOperation } from "../context.ts";
+import { restrictionOf } from "../access/restriction.ts";
+import { detachOutsiders, requireSoundReaders } from "../access/task-readers.ts";
+import type { Context } from "../context.ts";
+import { entryOf, saveEntry } from "../entries/entry.ts";
+import { indexEntry } from "../entries/indexing.ts";
 import { type FieldChange, recordEvent } from "../events.ts";
+import { holdersOf, notify } from "../inbox/notify.ts";
+import { remind } from "../inbox/schedule.ts";
+import { isBriefWithheld, requireMayHold } from "../policies.ts";
 import { verdictBeforeProof } from "../proof/judge.ts";
-import { notify, notifyHolders } from "../talk/inbox.ts";
+import { recipientsNamed } from "../talk/mentions.ts";
+import { defineWrite } from "../write.ts";
 import { tellAssignee } from "./assignment.ts";
 import { addCoClaimant, namedOrHeldTask, ownClaim } from "./claims.ts";
+import { contractName, saveContracts } from "./contracts.ts";
 import { addDependency, dropDependency, requireParent } from "./dependencies.ts";
 import {
   addLabels,
@@ -23,22 +32,23 @@ import {
   title,
   withPins,
 } from "./fields.ts";
-import { loadTask, requireStatus, saveTask, type Task, type TaskChanges } from "./task.ts";
-import { type TaskView, viewTask } from "./view.ts";
+import { saveTask } from "./save.ts";
+import { loadTask, requireStatus, type Task, type TaskChanges } from "./task.ts";
+import { type TaskView, viewTask, viewWholeTask } from "./view.ts";
 
-const editInput = () =>
-  z.strictObject({
-    task: heldTaskId(),
-    title: optional(title(), "A new title"),
-    ...taskFields(),
-    co_claimants: optional(listOf(name()), "Others who may work on it beside its holder"),
-    drop_labels: optional(listOf(name()), "Labels to remove"),
-    drop_after: optional(listOf(name()), "Dependencies to remove"),
-    drop_checks: optional(listOf(name()), "Checks to remove"),
-    drop_criteria: optional(listOf(line()), "Criteria to remove, by their text or number"),
-  });
+const editFields = () => ({
+  task: heldTaskId(),
+  title: optional(title(), "A new title"),
+  ...taskFields(),
+  co_claimants: optional(listOf(name()), "Others who may work on it beside its holder"),
+  drop_labels: optional(listOf(name()), "Labels to remove"),
+  drop_after: optional(listOf(name()), "Dependencies to remove"),
+  drop_checks: optional(listOf(name()), "Checks to remove"),
+  drop_criteria: optional(listOf(line()), "Criteria to remove, by their text or number"),
+  drop_contracts: optional(listOf(contractName()), "Contract items to remove, by name"),
+});
 
-type Edit = z.output<ReturnType<typeof editInput>>;
+type Edit = z.output<z.ZodMiniObject<ReturnType<typeof editFields>>>;
 
 const EDITABLE = [
   "title",
@@ -52,12 +62,14 @@ const EDITABLE = [
   "criteria",
   "regression",
   "co_claimants",
+  "contracts",
+  "group",
+  "classification",
 ] as const satisfies (keyof TaskView)[];
 
-export const updateTask = defineOperation({
-  summary: "Change a task. Lists are added to; the old values stay in its story",
-  effect: "write",
-  input: editInput,
+export const updateTask = defineWrite({
+  summary: "Change a task, or with only a trail report on it. Lists are added to; the old values stay in its story",
+  fields: editFields,
   async handler(context, edit, project: ProjectChecks | undefined) {
     if (Object.entries(edit).every(([field, value]) => field === "task" || value === undefined)) {
       throw new VouchError(
@@ -67,36 +79,50 @@ export const updateTask = defineOperation({
       );
     }
     const old = await namedOrHeldTask(context, edit.task);
-    const before = await viewTask(context, old);
+    const before = await viewWholeTask(context, old);
     await editLabels(context, old, edit, before);
     await editDependencies(context, old, edit, before);
+    await saveContracts(context, old.id, edit.contracts, edit.drop_contracts);
     const joined = await addCoClaimants(context, old, edit.co_claimants);
-    const changed = {
+    const assignee = await assigneeOf(context, edit.assignee);
+    const task = await saveTask(context, old, {
       ...(await plainChanges(context, old, edit)),
+      ...(edit.assignee !== undefined && assignmentChanges(context, old, assignee?.name ?? null)),
       ...(await requirementChanges(context, old, edit, project)),
-    };
-    const task = await saveTask(context, old, changed);
+      ...(await restrictionChanges(context, old, edit)),
+    });
+    const changesReaders =
+      edit.after ?? edit.parent ?? edit.assignee ?? edit.co_claimants ?? edit.group ?? edit.classification;
+    if (changesReaders !== undefined) await requireSoundReaders(context, task);
 
-    const view = await viewTask(context, task);
-    const changes: FieldChange[] = EDITABLE.map((field) => ({ field, from: before[field], to: view[field] })).filter(
+    const after = await viewWholeTask(context, task);
+    const changes: FieldChange[] = EDITABLE.map((field) => ({ field, from: before[field], to: after[field] })).filter(
       ({ from, to }) => JSON.stringify(from) !== JSON.stringify(to),
     );
     if (changes.length > 0) {
-      const event = await recordEvent(context, task.id, { type: "edited", changes });
-      const who = context.caller.name;
-      await notifyHolders(
-        context,
-        event,
-        old.holders,
-        "EDITED",
-        `${who} changed the ${changes.map(({ field }) => field).join(", ")} of ${task.ref}.`,
-      );
-      await notify(context, event, joined, "CO_CLAIMANT", `${who} made you a co-claimant of ${task.ref}.`);
-      if (task.assignee !== old.assignee) await tellAssignee(context, task, event);
+      const event = await announceEdit(context, old, changes, joined);
+      if (assignee && task.assignee !== old.assignee) await tellAssignee(context, task, assignee, event);
     }
-    return view;
+    return (await isBriefWithheld(context, task)) ? viewTask(context, task) : after;
   },
 });
+
+async function announceEdit(context: Context, task: Task, changes: FieldChange[], joined: string[]): Promise<number> {
+  const event = await recordEvent(context, task.id, { type: "edited", changes });
+  const [who, fields] = [context.caller.name, changes.map(({ field }) => field)];
+  await notify(
+    context,
+    { event, about: task },
+    { to: holdersOf(task.holders), code: "EDITED", message: `${who} changed the ${fields.join(", ")} of ${task.ref}.` },
+    { to: joined, code: "CO_CLAIMANT", message: `${who} made you a co-claimant of ${task.ref}.` },
+  );
+  const entry = await entryOf(context, "task", task.id);
+  await indexEntry(context, entry);
+  // As a source, a task is its title and description.
+  if (fields.includes("title") || fields.includes("description"))
+    await saveEntry(context, entry, { version: entry.version + 1 });
+  return event;
+}
 
 /** `values` with some added and some dropped. Dropping what is not there is refused, since it is probably a slip. */
 function revised(task: Task, what: string, values: string[], added: string[] = [], dropped: string[] = []): string[] {
@@ -141,8 +167,13 @@ async function addCoClaimants(context: Context, task: Task, names: string[] | un
   requireStatus(task, ["doing", "blocked"], "shared");
   if (!(await ownClaim(context, task))) requireDirector(context, task, "add a co-claimant to");
   const present = task.holders.map(({ name }) => name);
-  const joined = revised(task, "co-claimant", present, names).filter((name) => !present.includes(name));
-  for (const name of joined) await addCoClaimant(context, task, name);
+  const named = (await recipientsNamed(context, names)).map(({ name }) => name);
+  const joined = revised(task, "co-claimant", present, named).filter((name) => !present.includes(name));
+  for (const name of joined) {
+    await requireMayHold(context, name);
+    await addCoClaimant(context, task, name);
+  }
+  if (task.status === "doing") await remind(context, task, "TASK_IDLE", joined);
   return joined;
 }
 
@@ -151,10 +182,21 @@ async function plainChanges(context: Context, task: Task, edit: Edit): Promise<T
   if (edit.priority !== undefined) changes.priority = parsePriority(edit.priority);
   if (edit.parent !== undefined)
     changes.parent_id = edit.parent === "none" ? null : await requireParent(context, task, edit.parent);
-  const assignee = edit.assignee === undefined ? task.assignee : assigneeOf(context, edit.assignee);
-  if (assignee === task.assignee) return changes;
+  return changes;
+}
+
+function assignmentChanges(context: Context, task: Task, assignee: string | null): TaskChanges {
+  if (assignee === task.assignee) return {};
   if (task.assignee !== null && task.assignee !== context.caller.name) requireDirector(context, task, "reassign");
-  return { ...changes, assignee, accepted_at: null };
+  return { assignee, accepted_at: null };
+}
+
+async function restrictionChanges(context: Context, task: Task, edit: Edit): Promise<TaskChanges> {
+  if (edit.group === undefined && edit.classification === undefined) return {};
+  requireDirector(context, task, "change who may read");
+  const restriction = restrictionOf(context, edit, task);
+  await detachOutsiders(context, task, restriction);
+  return restriction;
 }
 
 async function requirementChanges(

@@ -4,7 +4,11 @@ import { LIMITS } from "../../core/limits.ts";
 import type { DeclaredCheck } from "../../core/measurement.ts";
 import { REGRESSION_CHECK } from "../../core/task.ts";
 import { didYouMean } from "../../core/text.ts";
+import { restrictionFields } from "../access/restriction.ts";
 import type { Context } from "../context.ts";
+import type { Recipient } from "../inbox/notify.ts";
+import { recipientNamed } from "../talk/mentions.ts";
+import { contractsField } from "./contracts.ts";
 import type { Pin, Task } from "./task.ts";
 
 // What filing and editing a task have in common.
@@ -12,8 +16,6 @@ import type { Pin, Task } from "./task.ts";
 export const title = () => filled(LIMITS.titleLength);
 
 export const reason = (description: string) => optional(line(), description);
-
-export const mentions = (description: string) => optional(listOf(name()), description);
 
 export const taskFields = () => ({
   description: optional(text(), "What the task is about, at length"),
@@ -31,6 +33,8 @@ export const taskFields = () => ({
   ),
   regression: optional(z.boolean(), "Require tests that fail without the task's change"),
   criteria: optional(listOf(line()), "Criteria in plain words, which a reviewer settles"),
+  contracts: contractsField(),
+  ...restrictionFields(),
 });
 
 /** The checks that the caller's vouch.toml declares. */
@@ -38,9 +42,8 @@ export interface ProjectChecks {
   declared: DeclaredCheck[];
 }
 
-export function assigneeOf({ caller }: Context, who: string | undefined): string | null {
-  if (who === undefined || who === "open") return null;
-  return who === "me" ? caller.name : who;
+export async function assigneeOf(context: Context, who: string | undefined): Promise<Recipient | null> {
+  return who === undefined || who === "open" ? null : recipientNamed(context, who);
 }
 
 /** The checks of a task that named none. Null while the project is not known to have any. */

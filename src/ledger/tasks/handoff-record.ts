@@ -1,16 +1,20 @@
 import { actorKey, actorName } from "../../core/caller.ts";
 import { isoTime } from "../../core/duration.ts";
 import type { CodeLocation } from "../../core/measurement.ts";
+import type { Trail, TrailRef } from "../../core/trail.ts";
 import type { Requirement, Verdict } from "../../core/verdict.ts";
 import { insert, type Row } from "../../store/store.ts";
 import type { Context } from "../context.ts";
+import { latestCorrection } from "../talk/report-record.ts";
 import type { Task } from "./task.ts";
 
 /** What a handoff says. It is written once and never changed. */
 export interface HandoffBody {
+  /** The report of its trail. */
+  report_id: string | null;
   /** In the holder's words, as are `refs`, `checked`, `not_checked` and `remaining`. None of it is proof. */
   what: string;
-  refs: { verb: string; link_or_id: string }[];
+  refs: TrailRef[];
   checked: string[];
   not_checked: string[];
   remaining: string[];
@@ -38,6 +42,12 @@ export interface Handoff extends HandoffBody {
   at: string;
   /** The latest approval or rejection of this handoff. */
   review: Review | null;
+  /** The latest correction of its trail, which `refs`, `checked`, `not_checked` and `remaining` then follow. */
+  amended_by: string | null;
+}
+
+export function claimsOf({ refs = [], proof, remaining = [] }: Trail) {
+  return { refs, checked: proof?.checked ?? [], not_checked: proof?.not_checked ?? [], remaining };
 }
 
 export function saveHandoff({ db, caller, now }: Context, task: Task, body: HandoffBody): Promise<number> {
@@ -46,7 +56,8 @@ export function saveHandoff({ db, caller, now }: Context, task: Task, body: Hand
 
 export const handoffBody = (row: Pick<Row<"handoffs">, "body">) => JSON.parse(row.body) as HandoffBody;
 
-export async function latestHandoff({ db }: Context, task: Task): Promise<Handoff | null> {
+export async function latestHandoff(context: Context, task: Task): Promise<Handoff | null> {
+  const { db } = context;
   const row = await db
     .selectFrom("handoffs")
     .selectAll()
@@ -63,11 +74,15 @@ export async function latestHandoff({ db }: Context, task: Task): Promise<Handof
     .orderBy("id", "desc")
     .limit(1)
     .executeTakeFirst();
+  const body = handoffBody(row);
+  const correction = body.report_id === null ? undefined : await latestCorrection(context, body.report_id);
   return {
     id: row.id,
     by: actorName(row.actor),
     at: isoTime(row.at),
-    ...handoffBody(row),
+    ...body,
+    ...(correction && claimsOf(correction.trail)),
+    amended_by: correction?.id ?? null,
     review: review ? viewReview(review) : null,
   };
 }

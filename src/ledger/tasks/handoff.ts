@@ -1,36 +1,40 @@
 import * as z from "zod/mini";
-import { actorName } from "../../core/caller.ts";
+import { isPersonKey } from "../../core/caller.ts";
 import { VouchError } from "../../core/errors.ts";
 import { filled, line, listOf, name, optional } from "../../core/fields.ts";
 import { LIMITS } from "../../core/limits.ts";
 import type { CodeLocation, Measurement } from "../../core/measurement.ts";
 import { parseTaskId, taskRef } from "../../core/refs.ts";
 import { OPEN_STATUSES } from "../../core/task.ts";
-import { clip, someOf } from "../../core/text.ts";
+import { clip, someOf, unique } from "../../core/text.ts";
+import type { Trail } from "../../core/trail.ts";
 import { type Requirement, type Verdict, verdictOf } from "../../core/verdict.ts";
 import { isPerson, requirePerson } from "../access/permissions.ts";
+import { mayRead } from "../access/reader.ts";
 import { visibleTasks } from "../access/visibility.ts";
 import { type Context, defineOperation } from "../context.ts";
 import { recordEvent } from "../events.ts";
+import type { Recipient } from "../inbox/notify.ts";
+import { creatorOf, holdersOf, notify } from "../inbox/notify.ts";
+import { requireWorkedLongEnough } from "../policies.ts";
 import { judgeCheckout } from "../proof/judge.ts";
-import { notify, notifyHolders } from "../talk/inbox.ts";
+import { checkWakes, mentionOnTask } from "../talk/mentions.ts";
+import { fileReport } from "../talk/reports.ts";
 import { endClaims, notHolder, ownClaim, useClaim } from "./claims.ts";
-import { dependentsOf, isReady, prerequisitesOf, recountDependents, unfinished } from "./dependencies.ts";
-import { type HandoffBody, handoffBody, saveHandoff } from "./handoff-record.ts";
+import { isReady, prerequisitesOf, recountDependents, unfinished } from "./dependencies.ts";
+import { claimsOf, type HandoffBody, handoffBody, saveHandoff } from "./handoff-record.ts";
+import { indexTask, saveTask } from "./save.ts";
 import { requireNotWaiting } from "./start.ts";
-import { requireStatus, saveTask, type Task } from "./task.ts";
+import { requireStatus, type Task, withClaims } from "./task.ts";
 
 export const handoffFields = () => ({
   handoff_notes: optional(filled(), "What you did"),
-  refs: optional(listOf(line()), "A PR, commit or file, as TARGET or VERB=TARGET"),
-  checked: optional(listOf(line()), "What you checked yourself"),
-  not_checked: optional(listOf(line()), "What you did not check"),
-  remaining: optional(listOf(line()), "What remains to be done"),
   waive: optional(line(), "Finish without proof, for this reason (people only)"),
 });
 
 export type HandoffInput = z.output<z.ZodMiniObject<ReturnType<typeof handoffFields>>> & {
   mentions?: string[] | undefined;
+  trail?: Trail | undefined;
 };
 
 /** The caller's checkout at the moment of a handoff. */
@@ -42,6 +46,7 @@ export interface HandoffFacts {
 export interface Finished {
   task: Task;
   now_ready: string[];
+  report_id?: string | undefined;
 }
 
 export async function handOff(
@@ -50,7 +55,10 @@ export async function handOff(
   input: HandoffInput,
   facts: HandoffFacts = {},
 ): Promise<Finished> {
-  if (input.handoff_notes === undefined) {
+  const { trail = {} } = input;
+  const what =
+    input.handoff_notes ?? trail.what ?? trail.refs?.map(({ verb, link_or_id }) => `${verb} ${link_or_id}`).join("; ");
+  if (!what) {
     throw new VouchError("invalid_input", "A handoff says what was done.", `Add it: vouch done ${task.ref} -m "…"`);
   }
   requireStatus(task, ["todo", "doing", "blocked"], "handed off");
@@ -58,19 +66,20 @@ export async function handOff(
   const own = await ownClaim(context, task);
   if (own) await useClaim(context, own);
   else await requireMayFinishUnheld(context, task, input);
+  if (own && input.waive === undefined) requireWorkedLongEnough(context, task, own.claim);
   const waitsOn = unfinished(await prerequisitesOf(context, [task.id]));
   if (waitsOn.length > 0)
     context.tell("DEPENDENCY_UNFINISHED", `It comes after ${someOf(waitsOn)}, which is not done.`);
 
   const who = context.caller.name;
   const requirements = await judgeCheckout(context, task, facts.measurement);
+  const next = await mentionOnTask(context, task, input.mentions);
+  const report_id = input.trail && (await fileReport(context, trail, [task.ref]));
   const body: HandoffBody = {
-    what: input.handoff_notes,
-    refs: (input.refs ?? []).map(parseHandoffRef),
-    checked: input.checked ?? [],
-    not_checked: input.not_checked ?? [],
-    remaining: input.remaining ?? [],
-    next: input.mentions ?? [],
+    report_id: report_id ?? null,
+    what,
+    ...claimsOf(trail),
+    next: unique(next.map(({ name }) => name)),
     code: facts.code ?? null,
     verdict: verdictOf(requirements),
     requirements,
@@ -88,11 +97,35 @@ export async function handOff(
   const others = task.claims.filter(({ id }) => id !== own?.claim.id);
   if (own) await endClaims(context, [own.claim]);
   await endClaims(context, others, `${who} handed it off.`);
-  const remains = body.remaining.length > 0 ? ` Remaining: ${clip(body.remaining.join("; "), 200)}` : "";
-  const message = `${who} handed off ${task.ref}, ${body.verdict}: ${clip(body.what, 200)}${remains}`;
-  await notify(context, event, [...body.next, actorName(task.creator)], "HANDOFF", message);
-  await notifyHolders(context, event, others, "HANDOFF", message);
-  return finishTask(context, task, requirements, body.waiver !== null);
+  const remains = body.remaining.length > 0 ? ` Remaining: ${clip(body.remaining.join("; "), 100)}` : "";
+  const message = `${who} handed off ${task.ref}, ${body.verdict}: ${clip(what, remains ? 140 : 240)}${remains}`;
+  const creator = await creatorOf(context, task);
+  const reviewer = isPersonKey(task.creator) ? creator : context.settings.owner;
+  const occasion = { event, about: task };
+  const told = [
+    ...(await notify(context, occasion, {
+      to: next,
+      code: "HANDOFF",
+      message,
+      closer: `vouch ack ${task.ref}`,
+      is_mention: true,
+    })),
+    ...(body.verdict === "needs-review"
+      ? await notify(context, occasion, {
+          to: [reviewer],
+          code: "REVIEW",
+          message,
+          closer: `vouch approve ${task.ref}`,
+        })
+      : []),
+  ];
+  const uninformed = [creator, ...holdersOf(others)].filter(({ name }) => !told.some((other) => other.name === name));
+  told.push(...(await notify(context, occasion, { to: uninformed, code: "HANDOFF", message })));
+
+  const finished = await finishTask(context, { ...task, finished_by: who }, requirements, body.waiver !== null, event);
+  await indexTask(context, task);
+  await checkWakes(context, task, [...told, ...finished.woken], `${what} ${remains}`);
+  return { ...finished, report_id };
 }
 
 /** A person may tick off a task that nobody holds, and may waive proof for one that somebody does. */
@@ -102,23 +135,19 @@ async function requireMayFinishUnheld(context: Context, task: Task, input: Hando
   if (isFree) await requireNotWaiting(context, task);
 }
 
-function parseHandoffRef(text: string): HandoffBody["refs"][number] {
-  const [, verb = "relates_to", target = text] = /^([a-z][a-z_]*)=(.+)$/s.exec(text) ?? [];
-  return { verb, link_or_id: target };
-}
-
 /** The only way to `done`: a handoff comes through here, and so does the approval of one that waited. */
 export async function finishTask(
   context: Context,
   task: Task,
   requirements: Requirement[],
   waived: boolean,
-): Promise<Finished> {
+  event: number,
+): Promise<Finished & { woken: Recipient[] }> {
   const verdict = verdictOf(requirements);
-  const settled = { verdict, reason: null, report: null };
+  const settled = { verdict, reason: null, report: null, finished_by: task.finished_by };
   if (context.settings["gates.require_proof"] && !waived && verdict !== "verified") {
     if (verdict !== "needs-review") throw proofRequired(task, verdict, requirements);
-    return { task: await saveTask(context, task, { ...settled, status: "review" }), now_ready: [] };
+    return { task: await saveTask(context, task, { ...settled, status: "review" }), now_ready: [], woken: [] };
   }
   const done = await saveTask(context, task, { ...settled, status: "done", finished_at: context.now });
   await recountDependents(context, task);
@@ -132,11 +161,29 @@ export async function finishTask(
     .execute();
   if (open.length > 0)
     context.tell("OPEN_SUBTASKS", `Subtasks still open: ${someOf(open.map(({ id }) => taskRef(id)))}.`);
-  const ready = await dependentsOf(context, task)
-    .select("id")
+  return { task: done, ...(await announceReady(context, task, event)) };
+}
+
+/** Tells the assignees of the tasks that are now ready, also of those that the caller cannot see and hears nothing of. */
+async function announceReady(context: Context, task: Task, event: number) {
+  const { db, reader } = context;
+  const dependents = db.selectFrom("dependencies").select("task_id").where("after_id", "=", task.id);
+  const rows = await db
+    .selectFrom("tasks")
+    .selectAll()
+    .where("id", "in", dependents)
     .where((dependent) => isReady(context, dependent))
+    .orderBy("id")
     .execute();
-  return { task: done, now_ready: ready.map(({ id }) => taskRef(id)) };
+  const [now_ready, woken]: [string[], Recipient[]] = [[], []];
+  for (const ready of await withClaims(context, rows)) {
+    const message = `${ready.ref} is ready for you, now that ${task.ref} is done.`;
+    const told = await notify(context, { event, about: ready }, { to: [ready.assignee], code: "READY", message });
+    if (!mayRead(reader, ready)) continue;
+    now_ready.push(ready.ref);
+    woken.push(...told);
+  }
+  return { now_ready, woken };
 }
 
 function proofRequired(task: Task, verdict: Verdict, requirements: Requirement[]): VouchError {

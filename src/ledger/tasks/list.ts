@@ -1,17 +1,18 @@
 import type { SelectQueryBuilder } from "kysely";
 import * as z from "zod/mini";
-import { listOf, name, optional } from "../../core/fields.ts";
-import { OPEN_STATUSES, TASK_STATUSES } from "../../core/task.ts";
+import { listOf, name, optional, spaceField } from "../../core/fields.ts";
+import { OPEN_STATUSES, TASK_STATUSES, type TaskStatus } from "../../core/task.ts";
 import type { Tables } from "../../store/schema.ts";
 import { visibleTasks } from "../access/visibility.ts";
 import { type Context, defineOperation } from "../context.ts";
-import { fitPage, type Page, type Paging, pagingFields, resumePaging } from "../paging.ts";
+import { countOf, fitPage, type Page, type Paging, pagingFields, resumePaging } from "../paging.ts";
+import { spaceOf } from "../spaces/membership.ts";
 import { hasStatus, isReady } from "./dependencies.ts";
 import { assigneeOf } from "./fields.ts";
 import { leaseCutoff, loadTask, withClaims } from "./task.ts";
 import { summarize, type TaskSummary } from "./view.ts";
 
-type Tasks = SelectQueryBuilder<Tables, "tasks", object>;
+export type Tasks = SelectQueryBuilder<Tables, "tasks", object>;
 
 const labelsField = () => optional(listOf(name()), "Only tasks with all of these labels");
 
@@ -27,30 +28,18 @@ export const listTasks = defineOperation({
       assignee: optional(name(), "Only tasks assigned to this name, `me` or `open`"),
       holder: optional(name(), "Only tasks held by this name, or `me`"),
       parent: optional(name(), "Only subtasks of this task"),
+      space: spaceField(),
       ...pagingFields(),
     }),
   async handler(context, given): Promise<Page<TaskSummary>> {
-    const paging = resumePaging(listTasks, given);
+    const paging = resumePaging(context, listTasks, given);
     const { input } = paging;
-    let tasks = withLabels(context, visibleTasks(context), input.labels).where(
-      "archived_at",
-      input.archived ? "is not" : "is",
-      null,
-    );
-    const statuses = input.status ?? (input.all || input.archived ? [] : ["open" as const]);
-    if (statuses.length > 0) {
-      tasks = tasks.where((task) =>
-        task.or(
-          statuses.map((status) =>
-            status === "open" ? task("status", "in", OPEN_STATUSES) : hasStatus(context, task, status),
-          ),
-        ),
-      );
-    }
-    if (input.assignee !== undefined) {
-      const assignee = assigneeOf(context, input.assignee);
-      tasks = tasks.where("assignee", assignee === null ? "is" : "=", assignee);
-    }
+    const parent = input.parent === undefined ? undefined : await loadTask(context, input.parent);
+    // A task's subtasks are wanted wherever they are.
+    const scope = parent && input.space === undefined ? visibleTasks(context) : await tasksIn(context, input.space);
+    let tasks = withLabels(context, scope, input.labels).where("archived_at", input.archived ? "is not" : "is", null);
+    tasks = withStatus(context, tasks, input.status ?? (input.all || input.archived ? [] : ["open"]));
+    tasks = await withAssignee(context, tasks, input.assignee);
     if (input.holder !== undefined) {
       const held = context.db
         .selectFrom("claims")
@@ -60,7 +49,7 @@ export const listTasks = defineOperation({
         .where("renewed_at", ">", leaseCutoff(context));
       tasks = tasks.where("id", "in", held);
     }
-    if (input.parent !== undefined) tasks = tasks.where("parent_id", "=", (await loadTask(context, input.parent)).id);
+    if (parent) tasks = tasks.where("parent_id", "=", parent.id);
     return pageOf(context, tasks, paging, "vouch list");
   },
 });
@@ -68,20 +57,44 @@ export const listTasks = defineOperation({
 export const readyTasks = defineOperation({
   summary: "List the tasks that you could start now, by priority",
   effect: "read",
-  input: () => z.strictObject({ labels: labelsField(), ...pagingFields() }),
+  input: () => z.strictObject({ labels: labelsField(), space: spaceField(), ...pagingFields() }),
   async handler(context, given): Promise<Page<TaskSummary>> {
-    const paging = resumePaging(readyTasks, given);
-    return pageOf(context, selectReady(context, paging.input), paging, "vouch ready");
+    const paging = resumePaging(context, readyTasks, given);
+    return pageOf(context, await selectReady(context, paging.input), paging, "vouch ready");
   },
 });
 
 /** Ready tasks that are not promised to another. A stored `doing` means here that the assignee's claim lapsed. */
-export function selectReady(context: Context, { labels }: { labels?: string[] | undefined }): Tasks {
-  return withLabels(context, visibleTasks(context), labels)
+export async function selectReady(
+  context: Context,
+  { labels, space }: { labels?: string[] | undefined; space?: string | undefined },
+): Promise<Tasks> {
+  return withLabels(context, await tasksIn(context, space), labels)
     .where((task) => isReady(context, task))
     .where((task) =>
       task.or([task("assignee", "is", null), task("assignee", "=", context.caller.name), task("status", "=", "doing")]),
     );
+}
+
+export async function tasksIn(context: Context, space: string | undefined): Promise<Tasks> {
+  return visibleTasks(context).where("space", "=", await spaceOf(context, space));
+}
+
+export function withStatus(context: Context, tasks: Tasks, statuses: readonly (TaskStatus | "open")[]): Tasks {
+  if (statuses.length === 0) return tasks;
+  return tasks.where((task) =>
+    task.or(
+      statuses.map((status) =>
+        status === "open" ? task("status", "in", OPEN_STATUSES) : hasStatus(context, task, status),
+      ),
+    ),
+  );
+}
+
+export async function withAssignee(context: Context, tasks: Tasks, who: string | undefined): Promise<Tasks> {
+  if (who === undefined) return tasks;
+  const assignee = await assigneeOf(context, who);
+  return assignee ? tasks.where("assignee", "=", assignee.name) : tasks.where("assignee", "is", null);
 }
 
 function withLabels({ db }: Context, tasks: Tasks, labels: readonly string[] = []): Tasks {
@@ -91,13 +104,13 @@ function withLabels({ db }: Context, tasks: Tasks, labels: readonly string[] = [
   );
 }
 
-async function pageOf(
+export async function pageOf(
   context: Context,
   tasks: Tasks,
   paging: Paging<object>,
   command: string,
 ): Promise<Page<TaskSummary>> {
-  const { total } = await tasks.select((task) => task.fn.countAll<number>().as("total")).executeTakeFirstOrThrow();
+  const total = await countOf(tasks);
   const [priority = -1, id = 0] = paging.after ?? [];
   // The ids are chosen from the index alone; only the page's own rows are then read.
   const page = tasks

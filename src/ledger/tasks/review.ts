@@ -1,27 +1,26 @@
-import * as z from "zod/mini";
 import { VouchError } from "../../core/errors.ts";
 import { line, optional, taskId } from "../../core/fields.ts";
 import type { Measurement } from "../../core/measurement.ts";
 import { isHandedOff } from "../../core/task.ts";
 import { verdictOf } from "../../core/verdict.ts";
 import { requireMayApprove, requireMayReject } from "../access/permissions.ts";
-import { defineOperation } from "../context.ts";
 import { recordEvent } from "../events.ts";
+import { holdersOf, notify } from "../inbox/notify.ts";
 import { saveReview } from "../proof/approvals.ts";
 import { judge, verdictBeforeProof } from "../proof/judge.ts";
-import { notify, notifyHolders } from "../talk/inbox.ts";
+import { defineWrite } from "../write.ts";
 import { recountDependents } from "./dependencies.ts";
 import { reason } from "./fields.ts";
 import { finishTask } from "./handoff.ts";
 import { latestHandoff } from "./handoff-record.ts";
+import { saveTask } from "./save.ts";
 import { viewMoved } from "./set-status.ts";
-import { loadTask, requireReason, requireStatus, saveTask } from "./task.ts";
+import { loadTask, requireReason, requireStatus } from "./task.ts";
 import { viewTask } from "./view.ts";
 
-export const approveWork = defineOperation({
+export const approveWork = defineWrite({
   summary: "Approve a task's work. That settles what needs review, and nothing that failed or was never run",
-  effect: "write",
-  input: () => z.strictObject({ task: taskId(), message: optional(line(), "A remark to keep with the approval") }),
+  fields: () => ({ task: taskId(), message: optional(line(), "A remark to keep with the approval") }),
   async handler(context, input, measurement: Measurement | undefined) {
     const task = await loadTask(context, input.task);
     requireStatus(task, ["doing", "blocked", "review", "done"], "approved");
@@ -44,11 +43,15 @@ export const approveWork = defineOperation({
       message,
     });
     const told = `${context.caller.name} approved ${task.ref}${message ? `: ${message}` : "."}`;
-    await notify(context, event, [handoff?.by ?? null], "APPROVED", told);
-    await notifyHolders(context, event, task.holders, "APPROVED", told);
+    await notify(
+      context,
+      { event, about: task },
+      { to: [handoff?.by, ...holdersOf(task.holders)], code: "APPROVED", message: told },
+    );
 
     const { requirements } = await judge(context, task, measurement);
-    if (task.status === "review") return viewMoved(context, await finishTask(context, task, requirements, false));
+    if (task.status === "review")
+      return viewMoved(context, await finishTask(context, task, requirements, false, event));
     return viewMoved(context, {
       task: await saveTask(context, task, { verdict: verdictOf(requirements) }),
       now_ready: [],
@@ -56,10 +59,9 @@ export const approveWork = defineOperation({
   },
 });
 
-export const rejectHandoff = defineOperation({
+export const rejectHandoff = defineWrite({
   summary: "Reject a handoff, which reopens the task",
-  effect: "write",
-  input: () => z.strictObject({ task: taskId(), reason: reason("What is wrong with it") }),
+  fields: () => ({ task: taskId(), reason: reason("What is wrong with it") }),
   async handler(context, input) {
     const task = await loadTask(context, input.task);
     const why = requireReason(input.reason, `vouch reject ${task.ref}`);
@@ -68,12 +70,11 @@ export const rejectHandoff = defineOperation({
     const handoff = await latestHandoff(context, task);
     await saveReview(context, task, { decision: "rejected", handoff, message: why, accepted: [] });
     const event = await recordEvent(context, task.id, { type: "rejected", reason: why });
+    const message = `${context.caller.name} rejected ${task.ref}: ${why}`;
     await notify(
       context,
-      event,
-      [handoff?.by ?? null],
-      "REJECTED",
-      `${context.caller.name} rejected ${task.ref}: ${why}`,
+      { event, about: task },
+      { to: [handoff?.by], code: "REJECTED", message, closer: `vouch start ${task.ref}` },
     );
     const reopened = await saveTask(context, task, {
       status: "todo",

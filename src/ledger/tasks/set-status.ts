@@ -1,9 +1,11 @@
 import * as z from "zod/mini";
 import { VouchError } from "../../core/errors.ts";
 import { described, heldTaskId } from "../../core/fields.ts";
-import { type Context, defineOperation } from "../context.ts";
+import type { Context } from "../context.ts";
+import { mentionsField } from "../talk/mentions.ts";
+import { defineWrite } from "../write.ts";
 import { namedOrHeldTask } from "./claims.ts";
-import { mentions, reason } from "./fields.ts";
+import { reason } from "./fields.ts";
 import { type Finished, type HandoffFacts, handOff, handoffFields } from "./handoff.ts";
 import { type StartFacts, startTask } from "./start.ts";
 import { blockTask, closeTask, releaseTask } from "./stop.ts";
@@ -15,21 +17,19 @@ export interface MovedTask extends TaskView {
   now_ready: string[];
 }
 
-export async function viewMoved(context: Context, { task, now_ready }: Finished): Promise<MovedTask> {
-  return { ...(await viewTask(context, task)), now_ready };
+export async function viewMoved(context: Context, { task, now_ready, report_id }: Finished): Promise<MovedTask> {
+  return { ...(await viewTask(context, task)), now_ready, ...(report_id && { report_id }) };
 }
 
-export const setStatus = defineOperation({
+export const setStatus = defineWrite({
   summary: "Move a task: start it (doing), release it (todo), block, fail or cancel it, or hand it off (done)",
-  effect: "write",
-  input: () =>
-    z.strictObject({
-      task: heldTaskId(),
-      status: described(z.enum(["doing", "todo", "blocked", "done", "failed", "cancelled"]), "Where it goes"),
-      reason: reason("Why"),
-      mentions: mentions("Who should be told: whoever is next, or can unblock it"),
-      ...handoffFields(),
-    }),
+  fields: () => ({
+    task: heldTaskId(),
+    status: described(z.enum(["doing", "todo", "blocked", "done", "failed", "cancelled"]), "Where it goes"),
+    reason: reason("Why"),
+    mentions: mentionsField("Who should be told: whoever is next, or can unblock it"),
+    ...handoffFields(),
+  }),
   async handler(context, input, facts: { start?: StartFacts; handoff?: HandoffFacts } | undefined) {
     const task = await namedOrHeldTask(context, input.task);
     const { status } = input;

@@ -11,7 +11,7 @@ import type { Claim } from "./task.ts";
 export type Standing = "holds" | "follows" | "adopts";
 
 /** A session that has been silent for this long is taken to have ended. */
-const SESSION_SILENCE = 5 * MINUTE;
+export const SESSION_SILENCE = 5 * MINUTE;
 
 const isSeated = ({ harness, session }: Claim | Caller) => harness !== null || session !== null;
 

@@ -1,18 +1,23 @@
-import * as z from "zod/mini";
 import { VouchError } from "../../core/errors.ts";
-import { listOf, name, optional } from "../../core/fields.ts";
+import { listOf, name, optional, spaceField } from "../../core/fields.ts";
 import type { Baseline } from "../../core/measurement.ts";
 import { someOf, unique } from "../../core/text.ts";
-import { type Context, defineOperation } from "../context.ts";
+import type { Context } from "../context.ts";
 import { recordEvent } from "../events.ts";
+import { holdersOf, notify } from "../inbox/notify.ts";
+import { takeOverItems } from "../inbox/take-over.ts";
+import { requireMayHold } from "../policies.ts";
 import { uncommittedTestsNotice } from "../proof/check.ts";
 import { verdictBeforeProof } from "../proof/judge.ts";
-import { notify, notifyHolders } from "../talk/inbox.ts";
+import { warnOfMovedSources } from "../sources/task-sources.ts";
+import { enterSpace } from "../spaces/membership.ts";
+import { defineWrite } from "../write.ts";
 import { addClaim, endClaims, heldByAnother, ownClaim, useClaim } from "./claims.ts";
 import { prerequisitesOf, unfinished } from "./dependencies.ts";
 import { defaultChecks, type ProjectChecks, withPins } from "./fields.ts";
 import { selectReady } from "./list.ts";
-import { loadTask, requireReason, requireStatus, saveTask, type Task, type TaskChanges } from "./task.ts";
+import { saveTask } from "./save.ts";
+import { loadTask, requireReason, requireStatus, type Task, type TaskChanges } from "./task.ts";
 import { viewTask } from "./view.ts";
 
 /** The caller's checkout at the moment of a start. */
@@ -20,12 +25,11 @@ export interface StartFacts extends ProjectChecks {
   baseline?: Baseline;
 }
 
-export const claimNext = defineOperation({
+export const claimNext = defineWrite({
   summary: "Start the first task that is ready for you",
-  effect: "write",
-  input: () => z.strictObject({ labels: optional(listOf(name()), "Only tasks with all of these labels") }),
+  fields: () => ({ labels: optional(listOf(name()), "Only tasks with all of these labels"), space: spaceField() }),
   async handler(context, input, facts: StartFacts | undefined) {
-    const first = await selectReady(context, input)
+    const first = await (await selectReady(context, input))
       .select("id")
       .orderBy("priority")
       .orderBy("id")
@@ -49,6 +53,8 @@ export async function startTask(
   facts?: StartFacts,
 ): Promise<Task> {
   requireStatus(task, ["todo", "doing", "blocked", "failed", "cancelled"], "started");
+  await requireMayHold(context);
+  await enterSpace(context, task.space);
   const own = await ownClaim(context, task);
   // To claim from another worktree is what a subagent does, so here a claim does not follow.
   if (own && own.standing !== "follows") {
@@ -69,17 +75,19 @@ export async function startTask(
   const event = await recordEvent(context, task.id, { type: "started", reason: reason ?? null, taken_from: takenFrom });
   const why = task.holders.length > 0 ? `${who} took it over: ${reason}` : `your claim lapsed, and ${who} took it.`;
   await endClaims(context, task.claims, why);
-  await notifyHolders(context, event, task.claims, "TAKEN", `You no longer hold ${task.ref}: ${why}`);
-  if (task.assignee !== null && !takenFrom.includes(task.assignee)) {
-    await notify(
-      context,
-      event,
-      [task.assignee],
-      "TAKEN",
-      `${who} took ${task.ref}, which was assigned to you: ${reason ?? "its claim had lapsed."}`,
-    );
-  }
-  await addClaim(context, task);
+  const assignee = task.assignee !== null && !takenFrom.includes(task.assignee) ? task.assignee : null;
+  await notify(
+    context,
+    { event, about: task },
+    { to: holdersOf(task.claims), code: "TAKEN", message: `You no longer hold ${task.ref}: ${why}` },
+    {
+      to: [assignee],
+      code: "TAKEN",
+      message: `${who} took ${task.ref}, which was assigned to you: ${reason ?? "its claim had lapsed."}`,
+    },
+  );
+  await takeOverItems(context, task, await addClaim(context, task), event);
+  await warnOfMovedSources(context, task);
   return saveTask(context, task, {
     status: "doing",
     reason: null,

@@ -1,14 +1,15 @@
-import { actorName } from "../../core/caller.ts";
 import { taskRef } from "../../core/refs.ts";
 import { OPEN_STATUSES } from "../../core/task.ts";
 import { someOf } from "../../core/text.ts";
 import { directs, requireDirector } from "../access/permissions.ts";
 import type { Context } from "../context.ts";
 import { recordEvent } from "../events.ts";
-import { notify, notifyHolders } from "../talk/inbox.ts";
+import { creatorOf, notify, ownersOf } from "../inbox/notify.ts";
+import { checkWakes, mentionOnTask } from "../talk/mentions.ts";
 import { endClaims, notHolder, type OwnClaim, ownClaim, useClaim } from "./claims.ts";
 import { dependentsOf } from "./dependencies.ts";
-import { requireReason, requireStatus, saveTask, type Task } from "./task.ts";
+import { saveTask } from "./save.ts";
+import { requireReason, requireStatus, type Task } from "./task.ts";
 
 // The ways in which work on a task stops short of `done`.
 
@@ -49,8 +50,9 @@ export async function blockTask(context: Context, task: Task, stop: Stop): Promi
   const own = await ownClaim(context, task);
   if (own) await useClaim(context, own);
   else await requireSay(context, task, "block");
-  await announce(context, task, "blocked", stop);
-  return saveTask(context, task, { status: "blocked", reason });
+  const blocked = await saveTask(context, task, { status: "blocked", reason });
+  await announce(context, blocked, "blocked", stop);
+  return blocked;
 }
 
 export async function closeTask(
@@ -93,9 +95,16 @@ async function announce(
   const event = await recordEvent(context, task.id, { type, reason: stop.reason ?? null });
   const what = type === "released" && task.holders.length > 1 ? `A claim on ${task.ref}` : task.ref;
   const message = `${what} was ${type} by ${context.caller.name}${stop.reason ? `: ${stop.reason}` : "."}`;
-  const told = type === "released" ? [] : [actorName(task.creator)];
-  await notify(context, event, [...told, ...(stop.mentions ?? [])], type.toUpperCase(), message);
-  await notifyHolders(context, event, task.holders, type.toUpperCase(), message);
+  const code = type.toUpperCase();
+  const mentioned = await mentionOnTask(context, task, stop.mentions);
+  const closer = type === "blocked" ? `vouch note "…" --task ${task.ref}` : `vouch ack ${task.ref}`;
+  const told = await notify(
+    context,
+    { event, about: task },
+    { to: mentioned, code, message, closer, is_mention: true },
+    { to: [type === "released" ? null : await creatorOf(context, task), ...ownersOf(task)], code, message },
+  );
+  if (type === "blocked" || type === "failed") await checkWakes(context, task, told, stop.reason ?? "");
 }
 
 async function dismissHolders(context: Context, task: Task, own: OwnClaim | undefined, act: string, stop: Stop) {

@@ -1,46 +1,79 @@
 import { actorName } from "../../core/caller.ts";
 import { isoTime } from "../../core/duration.ts";
-import { parseRef } from "../../core/refs.ts";
+import { parseTaskId, taskRef } from "../../core/refs.ts";
+import { visibleEntries, visibleTasks } from "../access/visibility.ts";
 import type { Context } from "../context.ts";
-import type { LedgerEvent } from "../events.ts";
+import { toEntry } from "../entries/entry.ts";
+import { textsOf } from "../entries/texts.ts";
+import type { FieldChange, LedgerEvent } from "../events.ts";
+import { countOf } from "../paging.ts";
+import { type Report, reportsNamed } from "../talk/report-record.ts";
 import { handoffBody } from "./handoff-record.ts";
 import type { Task } from "./task.ts";
 
-/** An event, with the text of the note or handoff that it records. */
-export type StoryEntry = LedgerEvent & { by: string; at: string; text?: string };
+/** An event, with the text of the note or handoff that it records, or the report. */
+export type StoryEntry = LedgerEvent & { by: string; at: string; text?: string; status?: string } & Partial<
+    Pick<Report, "trail" | "revised_by">
+  >;
 
 /** The task's last `limit` events, oldest first, and how many there are in all. */
 export async function storyOf(
-  { db }: Context,
+  context: Context,
   task: Task,
   limit: number,
 ): Promise<{ entries: StoryEntry[]; total: number }> {
+  const { db } = context;
+  const readable = visibleEntries(context).where("entries.task_id", "=", task.id);
   // A run's end tells its story; its beginning would only double the lines.
-  const events = db.selectFrom("events").where("task_id", "=", task.id).where("type", "!=", "run_began");
-  const rows = await events.selectAll().orderBy("id", "desc").limit(limit).execute();
-  const { total } =
-    rows.length < limit
-      ? { total: rows.length }
-      : await events.select((event) => event.fn.countAll<number>().as("total")).executeTakeFirstOrThrow();
-  const entries = rows
-    .reverse()
-    .map(
-      ({ type, data, actor, at }): StoryEntry => ({ type, by: actorName(actor), at: isoTime(at), ...JSON.parse(data) }),
+  const events = db
+    .selectFrom("events")
+    .where("task_id", "=", task.id)
+    .where("type", "!=", "run_began")
+    .where((event) =>
+      event.or([event("entry_id", "is", null), event("entry_id", "in", readable.select("entries.id"))]),
     );
+  const rows = (await events.selectAll().orderBy("id", "desc").limit(limit).execute()).reverse();
+  const total = rows.length < limit ? rows.length : await countOf(events);
+  const entries = rows.map(
+    ({ type, data, actor, at }): StoryEntry => ({ type, by: actorName(actor), at: isoTime(at), ...JSON.parse(data) }),
+  );
 
-  const noteIds = entries.flatMap((entry) => (entry.type === "noted" ? parseRef(entry.note).id : []));
+  const noteIds = rows.flatMap(({ type, entry_id }) => (type === "noted" ? (entry_id ?? []) : []));
   const notes =
-    noteIds.length === 0
-      ? []
-      : await db.selectFrom("notes").select(["id", "body"]).where("id", "in", noteIds).execute();
-  const noteBodies = new Map(notes.map(({ id, body }) => [id, body]));
+    noteIds.length === 0 ? [] : (await readable.selectAll().where("id", "in", noteIds).execute()).map(toEntry);
+  const [textOf, byRef] = [await textsOf(context, notes), new Map(notes.map((note) => [note.ref, note]))];
+  const reports = await reportsNamed(
+    context,
+    entries.flatMap((entry) => (entry.type === "reported" ? entry.report : [])),
+  );
   for (const entry of entries) {
-    if (entry.type === "noted") entry.text = noteBodies.get(parseRef(entry.note).id);
+    const note = entry.type === "noted" && byRef.get(entry.note);
+    if (note) Object.assign(entry, { text: textOf(note)[0], status: note.status });
+    const report = entry.type === "reported" && reports.get(entry.report);
+    if (report) Object.assign(entry, { trail: report.trail, revised_by: report.revised_by });
+    if (entry.type === "edited") for (const change of entry.changes) await hideUnreadableLinks(context, change);
     if (entry.type === "handed_off") {
-      entry.text = handoffBody(
-        await db.selectFrom("handoffs").select("body").where("id", "=", entry.handoff).executeTakeFirstOrThrow(),
-      ).what;
+      const handoff = await db
+        .selectFrom("handoffs")
+        .select("body")
+        .where("id", "=", entry.handoff)
+        .executeTakeFirstOrThrow();
+      entry.text = handoffBody(handoff).what;
     }
   }
   return { entries, total };
+}
+
+/** A task that this one was once linked to may since have been restricted. */
+async function hideUnreadableLinks(context: Context, change: FieldChange): Promise<void> {
+  if (change.field !== "after" && change.field !== "parent") return;
+  const ids = ([change.from ?? [], change.to ?? []].flat() as string[]).map(parseTaskId);
+  const readable = (await visibleTasks(context).select("id").where("id", "in", ids).execute()).map(({ id }) =>
+    taskRef(id),
+  );
+  const shown = (value: unknown) =>
+    Array.isArray(value)
+      ? value.filter((ref) => readable.includes(ref))
+      : (readable.find((ref) => ref === value) ?? null);
+  Object.assign(change, { from: shown(change.from), to: shown(change.to) });
 }

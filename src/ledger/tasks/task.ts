@@ -8,6 +8,7 @@ import type { Tables } from "../../store/schema.ts";
 import type { Row } from "../../store/store.ts";
 import { visibleTasks } from "../access/visibility.ts";
 import type { Context } from "../context.ts";
+import { notFound } from "../entries/entry.ts";
 import { leaseOf } from "../settings.ts";
 
 export type Claim = Row<"claims">;
@@ -58,6 +59,11 @@ export function hasPinnedCommand(task: Task, check: string): boolean {
   return pinOf(task, check)?.fields.run !== undefined;
 }
 
+/** Whether a check has failed on a recheck, and not passed since. */
+export function isRegressed({ rechecks }: Task): boolean {
+  return rechecks?.some(({ requirement }) => requirement.state === "failed") ?? false;
+}
+
 /** Claims renewed after this moment are live. Lapsing is only a matter of time, so nothing has to sweep. */
 export function leaseCutoff({ now, settings }: Context): number {
   return now - leaseOf(settings);
@@ -88,8 +94,7 @@ export async function withClaims(context: Context, rows: Row<"tasks">[]): Promis
 export async function loadTask(context: Context, ref: string | number): Promise<Task> {
   const id = typeof ref === "number" ? ref : parseTaskId(ref);
   const [task] = await withClaims(context, await visibleTasks(context).selectAll().where("id", "=", id).execute());
-  if (!task)
-    throw new VouchError("not_found", `There is no task ${taskRef(id)}.`, "See the tasks with: vouch list --all");
+  if (!task) throw notFound({ type: "task", id });
   return task;
 }
 
@@ -101,13 +106,6 @@ export function encodeTask(changes: TaskChanges): Updateable<Tables["tasks"]> {
     JSON.stringify(changes[field]),
   ]);
   return { ...changes, ...Object.fromEntries(encoded) };
-}
-
-/** Stores the changes and returns the task as it now is. */
-export async function saveTask(context: Context, task: Task, changes: TaskChanges): Promise<Task> {
-  const values = encodeTask({ ...changes, revision: task.revision + 1, updated_at: context.now });
-  await context.db.updateTable("tasks").set(values).where("id", "=", task.id).execute();
-  return loadTask(context, task.id);
 }
 
 const WAY_FORWARD: Record<TaskStatus, (ref: string) => string> = {

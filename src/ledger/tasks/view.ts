@@ -2,13 +2,17 @@ import { actorName } from "../../core/caller.ts";
 import { isoTime } from "../../core/duration.ts";
 import { taskRef } from "../../core/refs.ts";
 import type { TaskStatus } from "../../core/task.ts";
+import { grouped } from "../../core/text.ts";
 import type { Verdict } from "../../core/verdict.ts";
+import { type AccessView, viewAccess } from "../access/restriction.ts";
 import { visibleTasks } from "../access/visibility.ts";
 import type { Context } from "../context.ts";
+import { isBriefWithheld } from "../policies.ts";
 import { leaseOf } from "../settings.ts";
+import { type ContractItem, contractsOf } from "./contracts.ts";
 import { dependentsOf, prerequisitesOf, unfinished } from "./dependencies.ts";
 import { type Handoff, latestHandoff } from "./handoff-record.ts";
-import { type Task, withClaims } from "./task.ts";
+import { isRegressed, type Task, withClaims } from "./task.ts";
 
 /** A task as lists show it. */
 export interface TaskSummary {
@@ -26,7 +30,10 @@ export interface TaskSummary {
   waits_on: string[];
 }
 
-export interface TaskView extends TaskSummary {
+export interface TaskView extends TaskSummary, AccessView {
+  space: string;
+  /** Under `policy.brief_after_start`: what the task says beyond its title is left out until it is started. */
+  brief_withheld: boolean;
   description: string;
   reason: string | null;
   creator: string;
@@ -35,6 +42,7 @@ export interface TaskView extends TaskSummary {
   lease_ends_at: string | null;
   checks: string[];
   criteria: string[];
+  contracts: ContractItem[];
   /** Whether it must show that its tests fail without its change. */
   regression: boolean;
   /** Whether a check has failed on a recheck, and not passed since. */
@@ -71,12 +79,17 @@ export async function summarize(context: Context, tasks: readonly Task[]): Promi
 }
 
 function byTask<Row extends { task_id: number }>(rows: readonly Row[]): (task: Task) => Row[] {
-  const groups = new Map<number, Row[]>();
-  for (const row of rows) groups.set(row.task_id, [...(groups.get(row.task_id) ?? []), row]);
-  return (task) => groups.get(task.id) ?? [];
+  const rowsOf = grouped(rows, ({ task_id }) => task_id);
+  return ({ id }) => rowsOf(id);
 }
 
 export async function viewTask(context: Context, task: Task): Promise<TaskView> {
+  const view = await viewWholeTask(context, task);
+  if (!(await isBriefWithheld(context, task))) return view;
+  return { ...view, brief_withheld: true, description: "", criteria: [], contracts: [], handoff: null };
+}
+
+export async function viewWholeTask(context: Context, task: Task): Promise<TaskView> {
   const [summary] = (await summarize(context, [task])) as [TaskSummary];
   const [holder, ...others] = task.holders;
   const subtasks = await withClaims(
@@ -86,6 +99,9 @@ export async function viewTask(context: Context, task: Task): Promise<TaskView> 
   const dependents = await dependentsOf(context, task).select("id").execute();
   return {
     ...summary,
+    space: task.space,
+    ...viewAccess(task),
+    brief_withheld: false,
     description: task.description,
     reason: task.reason,
     creator: actorName(task.creator),
@@ -94,8 +110,9 @@ export async function viewTask(context: Context, task: Task): Promise<TaskView> 
     lease_ends_at: holder ? isoTime(holder.renewed_at + leaseOf(context.settings)) : null,
     checks: task.checks ?? [],
     criteria: task.criteria,
+    contracts: await contractsOf(context, task.id),
     regression: task.regression === 1,
-    regressed: task.rechecks?.some(({ requirement }) => requirement.state === "failed") ?? false,
+    regressed: isRegressed(task),
     parent: task.parent_id === null ? null : taskRef(task.parent_id),
     subtasks: subtasks.map(({ ref, title, status }) => ({ id: ref, title, status })),
     blocks: dependents.map(({ id }) => taskRef(id)),

@@ -1,10 +1,22 @@
-import { type AnyCommand, command } from "./command.ts";
-import { renderList, renderReady } from "./render/lists.ts";
-import { renderApproved, renderChange, renderDone, renderStarted } from "./render/moves.ts";
-import { renderRun, renderStatus } from "./render/proof.ts";
-import { renderRecheck } from "./render/recheck.ts";
-import { renderInit, renderSetting, renderSettings } from "./render/setup.ts";
-import { renderShown } from "./render/show.ts";
+import { type AnyCommand, command } from "../command.ts";
+import { runControls } from "../controls.ts";
+import { renderList, renderReady } from "../render/lists.ts";
+import { renderApproved, renderChange, renderDone, renderStarted } from "../render/moves.ts";
+import { renderNoted } from "../render/posts.ts";
+import { renderRun, renderStatus } from "../render/proof.ts";
+import { renderRecheck } from "../render/recheck.ts";
+import { renderInit, renderSetting, renderSettings } from "../render/setup.ts";
+import { renderShown } from "../render/show.ts";
+import { MENTION, PAGING, PRIVATE, RESTRICTION, SPACE } from "./shared-flags.ts";
+
+/** Reads "db::open op=add state=draft". */
+function contractFlag(side: "provides" | "consumes") {
+  const read = (item: string) => {
+    const [name, ...rest] = item.split(/\s+(?=(?:op|state)=)/);
+    return { name, side, ...Object.fromEntries(rest.map((part) => part.split("="))) };
+  };
+  return { field: "contracts", help: `An interface that it ${side}, as "NAME [op=add] [state=draft]"`, read } as const;
+}
 
 const TASK_FLAGS = {
   "-d, --description TEXT": "description",
@@ -16,10 +28,12 @@ const TASK_FLAGS = {
   "--after ID": "after",
   "--parent ID": "parent",
   "--assign WHO": "assignee",
+  "--provides ITEM": contractFlag("provides"),
+  "--consumes ITEM": contractFlag("consumes"),
+  ...RESTRICTION,
 } as const;
 
 const REASON = { "-m, -r, --reason TEXT": "reason" } as const;
-const PAGING = { "--limit N": "limit", "--cursor CURSOR": "cursor" } as const;
 const LABEL = { "-l, --label NAME": "labels" } as const;
 
 function stop(
@@ -34,21 +48,20 @@ function stop(
     usage: status === "todo" ? "[ID]" : "[ID] --reason TEXT",
     example,
     args: ["task"],
-    flags: { ...REASON, "--mention WHO": "mentions" },
+    flags: { ...REASON, ...MENTION },
     fixed: { status },
     render: renderChange(said),
   });
 }
 
-/** The command line, grouped as help shows it. */
-export const COMMAND_GROUPS: Record<string, Record<string, AnyCommand>> = {
+export const TASK_GROUPS: Record<string, Record<string, AnyCommand>> = {
   Board: {
     add: command({
       operation: "create_task",
       usage: "TITLE",
       example: 'vouch add "Release it" --after T-1 --accept "The changelog is current"',
       args: ["title"],
-      flags: TASK_FLAGS,
+      flags: { ...TASK_FLAGS, ...SPACE },
       presets: { "--no-checks": { input: { checks: [] }, help: "Require no checks" } },
       render: renderChange("filed"),
     }),
@@ -65,6 +78,7 @@ export const COMMAND_GROUPS: Record<string, Record<string, AnyCommand>> = {
         "--drop-check NAME": "drop_checks",
         "--drop-accept TEXT": "drop_criteria",
         "--drop-after ID": "drop_after",
+        "--drop-contract ITEM": "drop_contracts",
       },
       presets: {
         "--drop-regression": {
@@ -86,6 +100,7 @@ export const COMMAND_GROUPS: Record<string, Record<string, AnyCommand>> = {
         "--assignee WHO": "assignee",
         "--holder WHO": "holder",
         "--parent ID": "parent",
+        ...SPACE,
         ...PAGING,
       },
       render: renderList,
@@ -94,24 +109,50 @@ export const COMMAND_GROUPS: Record<string, Record<string, AnyCommand>> = {
       operation: "ready_tasks",
       usage: "",
       example: "vouch ready --limit 5",
-      flags: { ...LABEL, ...PAGING },
+      flags: { ...LABEL, ...SPACE, ...PAGING },
       render: renderReady,
+    }),
+    board: command({
+      operation: "read",
+      summary: "Sum up a space's tasks and people, then list what is open or just finished",
+      usage: "",
+      example: "vouch board --status open --limit 50",
+      flags: { "--status STATUS": "status", "--assignee WHO": "assignee", ...SPACE, ...PAGING },
+      fixed: { view: "board" },
+      render: renderShown,
     }),
     show: command({
       operation: "read",
       usage: "[REF]",
       example: "vouch show T-1",
       args: ["id"],
-      flags: { "--full": "full", "--here": "here" },
+      flags: {
+        "--full": "full",
+        "--here": "here",
+        "--lines RANGE": "lines",
+        "--at-version N": "version",
+        "--view VIEW": "view",
+        ...SPACE,
+      },
       render: renderShown,
     }),
     note: command({
       operation: "add_task_note",
       usage: "TEXT",
-      example: 'vouch note "The staging database is down" --task T-1',
+      example: 'vouch note "We ship on Fridays" --kind decision --why "Support is staffed then"',
       args: ["body"],
-      flags: { "--task ID": "task", "--mention WHO": "mentions" },
-      render: (note) => ({ lines: [`${note.id} added to ${note.task}.`], next: `vouch show ${note.task}` }),
+      flags: {
+        "--task ID": "task",
+        "-k, --kind KIND": "kind",
+        "--replaces REF": "replaces",
+        ...MENTION,
+        "--reply REF": "note_id",
+        "--handled": "handled",
+        ...SPACE,
+        ...PRIVATE,
+        ...RESTRICTION,
+      },
+      render: renderNoted,
     }),
   },
 
@@ -130,7 +171,7 @@ export const COMMAND_GROUPS: Record<string, Record<string, AnyCommand>> = {
       operation: "claim_next",
       usage: "",
       example: "vouch next --label backend",
-      flags: LABEL,
+      flags: { ...LABEL, ...SPACE },
       render: renderStarted,
     }),
     run: command({
@@ -139,6 +180,7 @@ export const COMMAND_GROUPS: Record<string, Record<string, AnyCommand>> = {
       example: "vouch run smoke -- ./scripts/smoke.sh",
       args: ["checks"],
       rest: "command",
+      controls: runControls,
       flags: { "--task ID": "task", "-f, --force": "force", "--against-start": "against_start" },
       render: renderRun,
       isYes: ({ passed }) => passed,
@@ -160,10 +202,6 @@ export const COMMAND_GROUPS: Record<string, Record<string, AnyCommand>> = {
       args: ["task"],
       flags: {
         "-m, --message TEXT": "handoff_notes",
-        "--ref REF": "refs",
-        "--checked TEXT": "checked",
-        "--not-checked TEXT": "not_checked",
-        "--remaining TEXT": "remaining",
         "--next, --mention WHO": "mentions",
         "--waive TEXT": "waive",
       },
@@ -232,6 +270,7 @@ export const COMMAND_GROUPS: Record<string, Record<string, AnyCommand>> = {
       usage: "[TASK]",
       example: "vouch recheck T-1 --clean",
       args: ["task"],
+      controls: runControls,
       flags: { "--clean": "clean" },
       render: renderRecheck,
       isYes: ({ items }) => items.every(({ outcome }) => outcome === "holds"),
@@ -247,7 +286,13 @@ export const COMMAND_GROUPS: Record<string, Record<string, AnyCommand>> = {
   },
 
   "Set-up": {
-    init: command({ operation: "init", usage: "", example: "vouch init", render: renderInit }),
+    init: command({
+      operation: "init",
+      usage: "",
+      example: "vouch init",
+      flags: { "--preset NAME": "preset" },
+      render: renderInit,
+    }),
     "config get": command({
       operation: "get_config",
       usage: "[KEY]",
@@ -264,11 +309,3 @@ export const COMMAND_GROUPS: Record<string, Record<string, AnyCommand>> = {
     }),
   },
 };
-
-export const COMMANDS = new Map(Object.values(COMMAND_GROUPS).flatMap(Object.entries<AnyCommand>));
-
-/** Commands that are the CLI's own and call no operation. */
-export const OWN_COMMANDS = new Map([
-  ["demo", "Play a first task for real, in a temporary repository"],
-  ["help", "Explain a command"],
-]);

@@ -1,0 +1,33 @@
+import type { CallControls } from "../checkout/workspace.ts";
+import type { Surroundings } from "./command.ts";
+import { itemLines } from "./render/inbox.ts";
+import { harmlessCopy, isTerminal, jsonLine, painterFor, print, STDERR, STDOUT } from "./terminal.ts";
+
+function interruptible(): AbortController {
+  const interruption = new AbortController();
+  for (const signal of ["SIGINT", "SIGTERM", "SIGHUP"]) process.on(signal, () => interruption.abort());
+  return interruption;
+}
+
+/** A check has a process group of its own, so the terminal's signals reach it only through us. */
+export async function runControls({ env }: Surroundings): Promise<CallControls> {
+  const { signal } = interruptible();
+  if (!isTerminal(STDERR) || env.TERM === "dumb") return { signal };
+  const { progressLine } = await import("./progress.ts");
+  return { signal, onProgress: progressLine(painterFor(STDERR, env)) };
+}
+
+/** Prints each wake as it comes, and stops once nobody reads them. */
+export async function listenControls({ env, json }: Surroundings): Promise<CallControls> {
+  const interruption = interruptible();
+  const screen = { paint: painterFor(STDOUT, env), full: false };
+  return {
+    signal: interruption.signal,
+    onProgress(progress) {
+      if (progress.type !== "woken") return;
+      const { items, cursor } = progress;
+      const text = json ? jsonLine({ items, cursor }) : `${itemLines(harmlessCopy(items), screen).join("\n")}\n`;
+      if (!print(STDOUT, text)) interruption.abort();
+    },
+  };
+}

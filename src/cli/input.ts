@@ -1,0 +1,122 @@
+import { existsSync } from "node:fs";
+import { readText } from "../checkout/files.ts";
+import { messageOf, VouchError } from "../core/errors.ts";
+import { parseInput } from "../core/operation.ts";
+import { quoted } from "../core/text.ts";
+import { operations } from "../vouch.ts";
+import type { AnyCommand } from "./command.ts";
+import { type Flag, longName, shapeOf } from "./flags.ts";
+import { type CommandLine, usageError } from "./parse.ts";
+import { merged } from "./trail-flags.ts";
+
+/** Positional arguments that are free text, like the flags whose placeholder is TEXT. */
+const TEXT_ARGUMENTS = ["title", "body", "text", "question", "content"];
+
+/** Placeholders of values that hold no comma, so that one flag can list several. */
+const LISTABLE = ["ID", "NAME", "STATUS"];
+
+/** The operation's input, checked here so that a complaint names the flag and not the field. */
+export function inputOf(line: CommandLine, command: AnyCommand): Record<string, unknown> {
+  const input: Record<string, unknown> = { ...command.fixed };
+  const labels = new Map<string, string>();
+  const usage = `vouch ${line.name} ${command.usage}`.trimEnd();
+  const readValue = textReader();
+
+  function put(field: string, label: string, values: unknown[]): void {
+    const { isList, isNumber } = shapeOf(command, field);
+    labels.set(field, label);
+    const value = isList ? values : isNumber && /^-?\d+$/.test(String(values[0])) ? Number(values[0]) : values[0];
+    input[field] = merged(input[field], value, () => {
+      throw usageError(`${label} was given twice.`, "Give it once.");
+    });
+  }
+
+  function valuesOf(flag: Flag, field: string, value: string | undefined): unknown[] {
+    if (value === undefined) return [true];
+    const { isList } = shapeOf(command, field);
+    if (flag.value === "JSON") {
+      const parsed = parseJson(longName(flag), readValue(value));
+      return isList && Array.isArray(parsed) ? parsed : [parsed];
+    }
+    if (isList && LISTABLE.includes(flag.value ?? "")) return value.split(",");
+    const text = flag.value === "TEXT" ? readValue(value) : value;
+    return [flag.read ? flag.read(text) : text];
+  }
+
+  const positionals = [...line.positionals];
+  const placeholders = command.usage.match(/[A-Z]+/g) ?? [];
+  for (const [index, field] of (command.args ?? []).entries()) {
+    const label = placeholders[index] ?? field;
+    labels.set(field, label);
+    const values = positionals.splice(0, shapeOf(command, field).isList ? positionals.length : 1);
+    if (values.length > 0) put(field, label, TEXT_ARGUMENTS.includes(field) ? values.map(readValue) : values);
+  }
+  if (command.words && positionals.length > 0) put(command.words, "QUERY", [asQuery(positionals.splice(0))]);
+  if (positionals[0] !== undefined) {
+    throw usageError(
+      `Unexpected argument ${quoted(positionals[0])}.`,
+      `Usage: ${usage}. Text with spaces needs quotes.`,
+    );
+  }
+  if (command.rest && line.rest) put(command.rest, "COMMAND", line.rest);
+
+  for (const { flag, value } of line.flags) {
+    if (flag.field !== undefined) put(flag.field, longName(flag), valuesOf(flag, flag.field, value));
+  }
+  for (const { flag } of line.flags) {
+    const clash = Object.keys(flag.preset ?? {}).find((field) => labels.has(field));
+    if (clash) throw usageError(`${longName(flag)} contradicts ${labels.get(clash)}.`, "Give one or the other.");
+    Object.assign(input, flag.preset);
+  }
+
+  Object.assign(input, command.complete?.(input));
+
+  const label = ([field = "", ...inner]: string[]) =>
+    inner.some((key) => !/^\d+$/.test(key)) ? [field, ...inner].join(".") : (labels.get(field) ?? field);
+  parseInput<never>(operations[command.operation] as never, input, {
+    label,
+    hint: `Usage: ${usage}. See: vouch ${line.name} --help`,
+  });
+  return input;
+}
+
+/** The shell has taken the quotes off a phrase among several arguments, so they are put back. */
+function asQuery(args: string[]): string {
+  const requoted = (arg: string) =>
+    /["|]|:.*\s\w+:/.test(arg) ? arg : arg.replace(/^(-?(?:[a-z]+:(?!\s))?)(.*\s.*)$/s, '$1"$2"');
+  return args.map((arg) => (args.length > 1 ? requoted(arg.trim()) : arg)).join(" ");
+}
+
+function parseJson(label: string, text: string): unknown {
+  try {
+    return JSON.parse(text);
+  } catch (error) {
+    throw usageError(
+      `${label} is not JSON: ${messageOf(error)}.`,
+      "Put it in single quotes, or in a file given as @FILE.",
+    );
+  }
+}
+
+/** Resolves `-` to standard input and `@file` to that file's text. */
+function textReader(): (value: string) => string {
+  let inputTaken = false;
+  return (value) => {
+    if (value === "-") {
+      if (inputTaken)
+        throw usageError("Only one argument can come from standard input.", "Pass the other as text, or as @file.");
+      inputTaken = true;
+      return readText(0);
+    }
+    if (value.startsWith("@@")) return value.slice(1);
+    const file = /^@(.+)/s.exec(value)?.[1];
+    if (file !== undefined && existsSync(file)) return readText(file);
+    // "@name, please look" is a sentence, not a path.
+    if (file === undefined || /\s/.test(file)) return value;
+    throw new VouchError(
+      "file_unreadable",
+      `There is no file ${quoted(file)}.`,
+      "Check the path. To start text with @, write @@.",
+    );
+  };
+}

@@ -1,0 +1,50 @@
+// Text becomes words here and nowhere else, so both databases index and match exactly the same ones.
+
+const WORD_LENGTH = 100;
+
+/** Letters that have no decomposition, with what people type for them. */
+const PLAIN_LETTERS: Record<string, string> = { ß: "ss", ς: "σ", æ: "ae", œ: "oe", ø: "o", ł: "l", đ: "d", ı: "i" };
+
+const UNSPACED_SCRIPTS = ["Han", "Hiragana", "Katakana", "Hangul", "Thai", "Lao", "Khmer", "Myanmar"];
+
+let unicodeWord: RegExp | undefined;
+
+/** Built on first use: compiling these classes takes longer than a whole search. */
+function unicodeWords(text: string): string[] {
+  const unspaced = `[${UNSPACED_SCRIPTS.map((script) => `\\p{scx=${script}}`).join("")}]`;
+  const letter = "[\\p{L}\\p{N}\\p{M}]";
+  unicodeWord ??= new RegExp(`[${letter}&&${unspaced}]|[${letter}--${unspaced}]+|\\p{Extended_Pictographic}`, "gv");
+  const folded = text
+    .replaceAll("™", " ")
+    .normalize("NFKD")
+    .toLowerCase()
+    .replace(/[\u0300-\u036f]|[\ufe00-\ufe0f]|[\u00ad\u200b-\u200d]/g, "")
+    .replace(/[ßςæœøłđı]/g, (character) => PLAIN_LETTERS[character] ?? character)
+    .normalize("NFC");
+  return folded.match(unicodeWord) ?? [];
+}
+
+/**
+ * Runs of letters and digits, without case or accents. Where a script has no spaces, each character is a word,
+ * so any stretch of such text can be found as a phrase. So can `snake_case` and paths.
+ */
+export function wordsOf(text: string): string[] {
+  const isPlain = !/[^\0-\x7f\u2010-\u2027]/.test(text);
+  const words = isPlain ? (text.toLowerCase().match(/[a-z0-9]+/g) ?? []) : unicodeWords(text);
+  return words.map((word) => (word.length > WORD_LENGTH ? [...word].slice(0, WORD_LENGTH).join("") : word));
+}
+
+/** Words that must follow each other. With `prefix`, the last may go on. */
+export interface Phrase {
+  words: string[];
+  prefix: boolean;
+}
+
+/** What text that holds the phrase contains, once its words are joined by spaces with one more at each end. */
+export function needleOf({ words, prefix }: Phrase): string {
+  return ` ${words.join(" ")}${prefix ? "" : " "}`;
+}
+
+export function holdsPhrase(text: string, phrase: Phrase): boolean {
+  return ` ${wordsOf(text).join(" ")} `.includes(needleOf(phrase));
+}

@@ -1,0 +1,89 @@
+import * as z from "zod/mini";
+import { type ActorKey, actorKey, actorName } from "../../core/caller.ts";
+import { VouchError } from "../../core/errors.ts";
+import { name, optional } from "../../core/fields.ts";
+import { CLASSIFICATIONS, type Classification } from "../../core/kinds.ts";
+import { quoted, shellWord } from "../../core/text.ts";
+import type { Restriction } from "../../store/store.ts";
+import type { Context } from "../context.ts";
+import type { Entry } from "../entries/entry.ts";
+import { loadTask } from "../tasks/task.ts";
+import { groupAudience } from "./reader.ts";
+
+export const UNRESTRICTED: Restriction = { audience: null, level: 0 };
+
+export const restrictionFields = () => ({
+  group: optional(name(), "Only this group may read it; `none` for everyone"),
+  classification: optional(z.enum(CLASSIFICATIONS), "The clearance that it takes to read it"),
+});
+
+export const privateField = () => optional(z.boolean(), "Only you may read it");
+
+export interface RestrictionInput {
+  group?: string | undefined;
+  private?: boolean | undefined;
+  classification?: Classification | undefined;
+}
+
+export interface AccessView {
+  group: string | null;
+  private: boolean;
+  classification: Classification;
+}
+
+/** The restriction that the caller asks for, with `inherited` for what they leave out. Nobody can write out of their own sight. */
+export function restrictionOf(context: Context, input: RestrictionInput, inherited = UNRESTRICTED): Restriction {
+  const { reader, caller, settings } = context;
+  const level = input.classification ? CLASSIFICATIONS.indexOf(input.classification) : inherited.level;
+  if (level > reader.clearance) {
+    const hint = `${settings.owner} can run: vouch config set ${shellWord(`clearance.${caller.name}`)} ${input.classification}`;
+    throw new VouchError("not_allowed", `You are not cleared for ${input.classification}.`, hint);
+  }
+  if (input.private && input.group !== undefined)
+    throw new VouchError("invalid_input", "What is private belongs to no group.", "Give one or the other.");
+  if (input.private) return { audience: actorKey(caller), level };
+  if (input.group === undefined) return { audience: inherited.audience, level };
+  if (input.group === "none") return { audience: null, level };
+  if (reader.audiences.includes(groupAudience(input.group))) return { audience: groupAudience(input.group), level };
+  const hint = `${settings.owner} sets its members with: vouch config set ${shellWord(`groups.${input.group}`)} NAME,NAME`;
+  throw new VouchError("not_allowed", `You are in no group ${quoted(input.group)}.`, hint);
+}
+
+/** For what takes its readers from another entry, so that nobody sees one and finds the other missing. */
+export function requireSameReaders(
+  context: Context,
+  input: RestrictionInput,
+  other: Restriction & { ref: string },
+): Restriction {
+  const { audience, level } = restrictionOf(context, input, other);
+  if (audience === other.audience && level === other.level) return { audience, level };
+  const hint = "Leave the restriction out, or write something new that names it.";
+  throw new VouchError("not_allowed", `This has the same readers as ${other.ref}, and cannot have others.`, hint);
+}
+
+const isPrivate = ({ audience }: Restriction) => audience !== null && !audience.startsWith(groupAudience(""));
+
+export const isPrivateTo = (restriction: Restriction, name: string): boolean =>
+  isPrivate(restriction) && actorName(restriction.audience as ActorKey) === name;
+
+/** Whether all who may read `narrow` may read `wide`, whatever becomes of groups and clearances. */
+export function isOpenTo(wide: Restriction, narrow: Restriction): boolean {
+  return (
+    (wide.audience === null || wide.audience === narrow.audience || isPrivate(narrow)) && wide.level <= narrow.level
+  );
+}
+
+export function viewAccess(restriction: Restriction): AccessView {
+  const isGroup = restriction.audience !== null && !isPrivate(restriction);
+  return {
+    group: isGroup ? (restriction.audience?.slice(groupAudience("").length) ?? null) : null,
+    private: isPrivate(restriction),
+    classification: CLASSIFICATIONS[restriction.level] ?? "secret",
+  };
+}
+
+/** An entry's own restriction together with its task's. */
+export async function wholeRestrictionOf(context: Context, entry: Entry): Promise<Restriction> {
+  const task = entry.task_id === null ? entry : await loadTask(context, entry.task_id);
+  return { audience: entry.audience ?? task.audience, level: Math.max(entry.level, task.level) };
+}

@@ -1,0 +1,49 @@
+import { LIMITS } from "../../core/limits.ts";
+import { refsNamedIn } from "../../core/refs.ts";
+import { countFitting } from "../../core/text.ts";
+import { type Trail, trailTexts } from "../../core/trail.ts";
+import { wordsOf } from "../../core/words.ts";
+import { putWords } from "../../store/word-index.ts";
+import type { Context } from "../context.ts";
+import { reportsOn } from "../talk/report-record.ts";
+import type { Entry } from "./entry.ts";
+import { addLinks, refKey, refKeys } from "./links.ts";
+import { textsOf } from "./texts.ts";
+
+/** Stands between two texts so that no phrase spans them. No text yields it as a word. */
+const BARRIER = "¦";
+
+/** Makes an entry findable by its words and by what it refers to. Due whenever its texts or reports change. */
+export async function indexEntry(context: Context, entry: Entry): Promise<void> {
+  const texts = (await textsOf(context, [entry]))(entry);
+  const reports = (await reportsOn(context, [entry]))(entry);
+  await context.db.deleteFrom("links").where("entry_id", "=", entry.id).where("role", "in", ["ref", "names"]).execute();
+  await indexTexts(
+    context,
+    entry,
+    texts,
+    reports.map(({ trail }) => trail),
+  );
+}
+
+/** The same for a new entry, whose texts are at hand. */
+export async function indexTexts(
+  context: Context,
+  entry: Entry,
+  own: readonly string[],
+  trails: readonly Trail[] = [],
+): Promise<void> {
+  const texts = [...own, ...trails.flatMap(trailTexts)];
+  const words = texts.flatMap((text) => [...wordsOf(text), BARRIER]);
+  const fitting = countFitting(words, LIMITS.indexedBytes);
+  if (fitting < words.length)
+    context.tell("PARTLY_INDEXED", `Search covers only the first megabyte of the words in ${entry.ref}.`);
+  await putWords(context.db, entry.id, words.slice(0, fitting).join(" "));
+
+  const refs = trails.flatMap(({ refs = [] }) => refs.flatMap(({ link_or_id }) => refKeys(link_or_id)));
+  const named = refsNamedIn(texts.join("\n")).filter((ref) => ref !== entry.ref && ref !== entry.path);
+  await addLinks(context, entry, [
+    ...refs.map((target) => ({ role: "ref" as const, target })),
+    ...named.map((ref) => ({ role: "names" as const, target: refKey(ref) })),
+  ]);
+}

@@ -1,0 +1,69 @@
+import { formatDuration, isoTime } from "../../core/duration.ts";
+import { visibleTasks } from "../access/visibility.ts";
+import type { Context } from "../context.ts";
+import { ownClaim } from "../tasks/claims.ts";
+import { type Task, withClaims } from "../tasks/task.ts";
+import type { Item } from "./items.ts";
+import type { ReminderCode } from "./schedule.ts";
+
+interface Reminder {
+  applies(context: Context, task: Task): Promise<boolean>;
+  message(ref: string, age: string): string;
+  close(ref: string): string;
+}
+
+const holds = async (context: Context, task: Task) => (await ownClaim(context, task)) !== undefined;
+
+const REMINDERS: Record<ReminderCode, Reminder> = {
+  TASK_IDLE: {
+    applies: async (context, task) => task.status === "doing" && (await holds(context, task)),
+    message: (ref, age) => `${ref} has been in doing for ${age}. Finish, block or release it, or say why not.`,
+    close: (ref) => `vouch note "…" --task ${ref}`,
+  },
+  TASK_UNSTARTED: {
+    applies: async (_, task) => task.status === "todo" && task.waiting === 0,
+    message: (ref, age) => `${ref} was given to you ${age} ago. Start, decline or block it, or say why not in a note.`,
+    close: (ref) => `vouch start ${ref}`,
+  },
+  BLOCK_UNHEARD: {
+    applies: async (context, task) =>
+      !task.claims.some(({ name }) => name === context.caller.name) || holds(context, task),
+    message: (ref, age) => `${ref} has been blocked for ${age}, and nobody has been asked to unblock it.`,
+    close: (ref) => `vouch note "…" --task ${ref} --mention WHO`,
+  },
+};
+
+/** The caller's reminders that are due, by task. With a limit, only the latest to fall due are looked at. */
+export async function dueReminders(context: Context, limit?: number): Promise<(Item & { task_id: number })[]> {
+  const { db, caller, now } = context;
+  const scheduled = db.selectFrom("reminders").where("name", "=", caller.name).where("due_at", "<=", now);
+  const latest = scheduled
+    .orderBy("due_at", "desc")
+    .orderBy("task_id")
+    .$if(limit !== undefined, (due) => due.limit(limit ?? 0));
+  const due = new Map((await latest.selectAll().execute()).map((row) => [row.task_id, row]));
+  if (due.size === 0) return [];
+
+  const rows = await visibleTasks(context)
+    .selectAll()
+    .where("id", "in", latest.select("task_id"))
+    .orderBy("id")
+    .execute();
+  const items = [];
+  for (const task of await withClaims(context, rows)) {
+    const row = due.get(task.id);
+    const reminder = row && REMINDERS[row.code as ReminderCode];
+    if (!row || !reminder || !(await reminder.applies(context, task))) continue;
+    items.push({
+      id: task.ref,
+      code: row.code,
+      message: reminder.message(task.ref, formatDuration(now - row.since)),
+      space: task.space,
+      task: task.ref,
+      at: isoTime(row.due_at),
+      close: reminder.close(task.ref),
+      task_id: task.id,
+    });
+  }
+  return items;
+}

@@ -1,0 +1,56 @@
+import * as z from "zod/mini";
+import { MINUTE } from "../../core/duration.ts";
+import { spaceField } from "../../core/fields.ts";
+import { defineOperation } from "../context.ts";
+import { spacesOf } from "../spaces/membership.ts";
+import { saveSession } from "../spaces/session.ts";
+import { deliverReminders } from "./deliver.ts";
+import { addressed, firstItems, type Item, markTold, ownItems, stillOpen, viewItem } from "./items.ts";
+
+/** A listener that was killed counts as listening for this long at most. */
+const LISTENING_LEASE = MINUTE;
+
+const WAKES_AT_ONCE = 15;
+
+export interface Wakes {
+  items: Item[];
+  /** Writes are serial on both databases, so no item can later appear below a position that has been seen. */
+  position: number;
+}
+
+export const pollWakes = defineOperation({
+  summary: "Say what was left for the caller after a position; without one, what they have not been told",
+  effect: "read",
+  input: () =>
+    z.strictObject({ space: spaceField(), after: z.optional(z.int().check(z.minimum(0), z.maximum(2 ** 31 - 1))) }),
+  async handler(context, { space, after }): Promise<Wakes> {
+    const { now, session } = context;
+    if (session.id !== 0 && session.listening_until - now < LISTENING_LEASE / 2)
+      context.afterwards((db) => saveSession({ ...context, db }, { listening_until: now + LISTENING_LEASE }));
+
+    const fresh =
+      after === undefined
+        ? stillOpen(context).where("told_at", "is", null)
+        : addressed(context).where("inbox.id", ">", after);
+    const rows = await firstItems(
+      await ownItems(context, fresh.where("inbox.space", "in", await spacesOf(context, space))),
+      WAKES_AT_ONCE,
+    );
+    markTold(context, rows);
+    const position = rows.at(-1)?.id ?? after;
+    if (position !== undefined) return { items: rows.map(viewItem), position };
+    const [latest] = await firstItems(await ownItems(context, addressed(context)), 1, "desc");
+    return { items: [], position: latest?.id ?? 0 };
+  },
+});
+
+export const stopListening = defineOperation({
+  summary: "Note that the caller no longer listens, and give their reminders",
+  effect: "read",
+  input: () => z.strictObject({}),
+  async handler(context) {
+    context.afterwards((db) => saveSession({ ...context, db }, { listening_until: 0 }));
+    await deliverReminders(context);
+    return {};
+  },
+});

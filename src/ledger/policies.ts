@@ -1,0 +1,71 @@
+import { actorKey } from "../core/caller.ts";
+import { formatDuration, parseDuration } from "../core/duration.ts";
+import { VouchError } from "../core/errors.ts";
+import { shellWord } from "../core/text.ts";
+import { everHeld, isPerson } from "./access/permissions.ts";
+import { isPersonsName } from "./access/reader.ts";
+import type { Context } from "./context.ts";
+import { saveSession } from "./spaces/session.ts";
+import type { Claim, Task } from "./tasks/task.ts";
+
+// The stricter ways of working that a ledger's owner can turn on.
+
+/** `policy.agents_only`. Without a name, it is the caller who would hold the task. */
+export async function requireMayHold(context: Context, name?: string): Promise<void> {
+  if (!context.settings["policy.agents_only"]) return;
+  if (!(name === undefined ? isPerson(context) : await isPersonsName(context, name))) return;
+  const hint =
+    name === undefined
+      ? "Give it to an agent: vouch edit ID --assign WHO"
+      : `Ask them instead: vouch say "…" --mention ${shellWord(name)}`;
+  throw new VouchError(
+    "not_allowed",
+    `Tasks here are for agents, and ${name ?? context.caller.name} is a person.`,
+    hint,
+  );
+}
+
+/** `policy.brief_after_start`: whether the caller is to see only the task's title. It is a habit, not a secret. */
+export async function isBriefWithheld(context: Context, task: Task): Promise<boolean> {
+  const { settings, caller } = context;
+  if (!settings["policy.brief_after_start"] || isPerson(context) || task.status !== "todo") return false;
+  return task.assignee === caller.name && task.creator !== actorKey(caller) && !(await everHeld(context, task));
+}
+
+/** `policy.min_work`. */
+export function requireWorkedLongEnough({ settings, now }: Context, task: Task, claim: Claim): void {
+  const least = settings["policy.min_work"];
+  const left = claim.started_at + (parseDuration(least) ?? Number.NEGATIVE_INFINITY) - now;
+  if (left <= 0) return;
+  const message = `${task.ref} was started less than ${least} ago, which is too soon to be done.`;
+  throw new VouchError(
+    "too_soon",
+    message,
+    `Start a task before you work on it. This one can be done in ${formatDuration(left)}.`,
+  );
+}
+
+const SHARE_OWED = "SHARE_OWED: you have worked for a while without sharing what you decided and learned.";
+const SHARE = 'vouch share --decision "…" --fact "…", or vouch share --nothing';
+
+/**
+ * `policy.share_owed_after`, checked once a call's work is done, so that a call which shares always passes. An agent
+ * that owes can still read, since it may need to look up what to share.
+ */
+export async function checkShareOwed(context: Context, isWrite: boolean): Promise<void> {
+  const { settings, session, now } = context;
+  const allowance = settings["policy.share_owed_after"];
+  if (allowance === "off" || isPerson(context) || session.hasShared) return;
+  const duration = parseDuration(allowance);
+  const isOwed =
+    duration === undefined ? session.unshared >= Number(allowance) : now - (session.unshared_since ?? now) >= duration;
+  if (isOwed && isWrite) throw new VouchError("SHARE_OWED", SHARE_OWED, `Share it, then repeat this call: ${SHARE}`);
+  if (isOwed) context.tell("SHARE_OWED", SHARE_OWED, SHARE);
+  if (isWrite)
+    await saveSession(context, { unshared: session.unshared + 1, unshared_since: session.unshared_since ?? now });
+}
+
+export async function markShared(context: Context): Promise<void> {
+  context.session.hasShared = true;
+  if (context.session.unshared > 0) await saveSession(context, { unshared: 0, unshared_since: null });
+}

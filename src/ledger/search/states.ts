@@ -1,0 +1,71 @@
+import { sql } from "kysely";
+import { OPEN_STATUSES } from "../../core/task.ts";
+import { visibleEntries } from "../access/visibility.ts";
+import { markedAs } from "../entries/marks.ts";
+import { visibleAttachments } from "../talk/attachments.ts";
+import { isUnread } from "../talk/positions.ts";
+import { anyOf, type Condition, isAmong, isTaskWith, type Scope } from "./conditions.ts";
+
+type Conditions = Record<string, (scope: Scope) => Condition>;
+
+const isSessionAmong = (ids: unknown): Condition => sql`(entries.type = 'session' and entries.number in ${ids})`;
+
+const MEMBERS = sql`(select session_id from memberships where left_at is null)`;
+
+/** It asks someone who has neither closed it nor, if it is a note, answered it. With `to:`, that someone. */
+function isUnanswered({ recipients }: Scope): Condition {
+  const whose = recipients.length === 0 ? sql`` : sql`and recipient in (${sql.join(recipients)})`;
+  return isAmong(sql`(select entry_id from inbox cross join entries as asked where asked.id = inbox.entry_id
+    and closed_at is null and closer is not null and (is_mention = 1 or code = 'NOTE') ${whose}
+    and (asked.type != 'note' or not exists (select 1 from entries as answer
+      where answer.thread_id = coalesce(asked.thread_id, asked.id) and answer.id > asked.id
+      and answer.parent_id = coalesce(asked.parent_id, asked.id) and answer.author in ('person:' || recipient, 'agent:' || recipient))))`);
+}
+
+export const IS: Conditions = {
+  open: ({ context }) =>
+    anyOf([
+      isTaskWith(sql`tasks.status in (${sql.join(OPEN_STATUSES)})`),
+      sql`(entries.kind in ('poll', 'event') and entries.id not in ${markedAs(context, "closed")})`,
+    ]),
+  done: () => isTaskWith(sql`tasks.status = 'done'`),
+  archived: () => isTaskWith(sql`archived_at is not null`),
+  pending: () =>
+    anyOf([
+      isTaskWith(sql`tasks.status = 'todo' and assignee is not null and accepted_at is null`),
+      isAmong(sql`(select entry_id from answers where proposal is not null)`),
+    ]),
+  accepted: () => isTaskWith(sql`accepted_at is not null`),
+  unread: ({ context }) => isUnread(context),
+  unanswered: isUnanswered,
+  handled: ({ context }) => isAmong(markedAs(context, "handled")),
+  pinned: ({ context }) => isAmong(markedAs(context, "pinned")),
+  current: () => sql`entries.status = 'current'`,
+  disputed: () => sql`entries.status = 'disputed'`,
+  replaced: () => sql`entries.status = 'superseded'`,
+  deleted: () => sql`entries.status = 'retired'`,
+  retired: () => sql`(entries.status = 'retired' or (entries.type = 'session' and entries.number not in ${MEMBERS}))`,
+  listening: ({ context }) =>
+    isSessionAmong(sql`(select id from sessions where listening_until > ${context.now} and id in ${MEMBERS})`),
+};
+
+const hasLink = (role: string) => isAmong(sql`(select entry_id from links where role = ${role})`);
+
+export const HAS: Conditions = {
+  attachment: ({ context }) => isAmong(visibleAttachments(context).select("entry_id")),
+  file: ({ context }) =>
+    isAmong(
+      visibleAttachments(context)
+        .select("entry_id")
+        .where((link) => link.or([link("target", "like", "asset:%"), link("target_id", "is", null)])),
+    ),
+  mention: () => hasLink("mention"),
+  refs: () => hasLink("ref"),
+  replies({ context }) {
+    const answers = visibleEntries(context).where("thread_id", "is not", null).where("status", "!=", "retired");
+    return anyOf([
+      isAmong(answers.select("thread_id")),
+      isAmong(answers.select("parent_id").where("parent_id", "is not", null)),
+    ]);
+  },
+};

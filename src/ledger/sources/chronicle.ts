@@ -1,0 +1,48 @@
+import * as z from "zod/mini";
+import { isoTime, parseTime } from "../../core/duration.ts";
+import { described, filled, name, optional, spaceField } from "../../core/fields.ts";
+import { restrictionFields, restrictionOf } from "../access/restriction.ts";
+import { addEntry, loadEntry } from "../entries/entry.ts";
+import { indexTexts } from "../entries/indexing.ts";
+import { saveContent, textContent } from "../entries/versions.ts";
+import { viewWritten } from "../entries/view.ts";
+import { recordEvent } from "../events.ts";
+import { markShared } from "../policies.ts";
+import { spaceOf } from "../spaces/membership.ts";
+import { defineWrite } from "../write.ts";
+import { requireInForce, supersede } from "./succession.ts";
+
+const isDay = (text: string) => text.length === "2026-03-01".length && parseTime(text) !== undefined;
+
+export const addChronicleEntry = defineWrite({
+  summary: "Record what happened. An entry is never changed; only a later one corrects it",
+  fields: () => ({
+    text: described(filled(), "What happened"),
+    date: optional(
+      name().check(z.refine(isDay, "must be a day such as 2026-03-01")),
+      "The day it happened (default: today, in UTC)",
+    ),
+    corrects: optional(name(), "The entry that was wrong"),
+    space: spaceField(),
+    ...restrictionFields(),
+  }),
+  async handler(context, input) {
+    const old = input.corrects === undefined ? undefined : await loadEntry(context, input.corrects, ["chronicle"]);
+    if (old) await requireInForce(context, old, "corrected again");
+    const date: string = input.date ?? JSON.parse(old?.detail ?? "{}").date ?? isoTime(context.now).slice(0, 10);
+    const entry = await addEntry(context, {
+      type: "chronicle",
+      kind: "chronicle",
+      space: old?.space ?? (await spaceOf(context, input.space)),
+      replaces_id: old?.id,
+      detail: JSON.stringify({ date }),
+      ...restrictionOf(context, input, old),
+    });
+    await saveContent(context, entry, textContent(input.text));
+    await indexTexts(context, entry, [input.text]);
+    const event = await recordEvent(context, entry, { type: "wrote", ref: entry.ref });
+    if (old) await supersede(context, old, entry, event, input.text);
+    await markShared(context);
+    return viewWritten(context, entry);
+  },
+});

@@ -1,0 +1,74 @@
+import * as z from "zod/mini";
+import { VouchError } from "../../core/errors.ts";
+import { filled, listOf, name, optional, spaceField } from "../../core/fields.ts";
+import { CONTEXT_KINDS } from "../../core/kinds.ts";
+import { trailField } from "../../core/trail.ts";
+import { privateField, restrictionFields } from "../access/restriction.ts";
+import { defineOperation } from "../context.ts";
+import { loadEntry } from "../entries/entry.ts";
+import { viewWritten, type Written } from "../entries/view.ts";
+import { markShared } from "../policies.ts";
+import { mentionsField } from "../talk/mentions.ts";
+import { amendReport, fileReport } from "../talk/reports.ts";
+import { writeNote } from "./write-note.ts";
+
+export interface Shared {
+  items: Written[];
+  report_id?: string;
+}
+
+const misuse = (message: string) =>
+  new VouchError(
+    "invalid_input",
+    message,
+    'For example: vouch share --decision "…", vouch share --nothing, or vouch share --amend report:3 --why "…"',
+  );
+
+// It files its trail itself, since with `amend_report` the trail is the correction.
+export const shareContext = defineOperation({
+  summary: "Share what you decided and learned, several items at once; or correct a report of yours",
+  effect: "write",
+  input: () =>
+    z.strictObject({
+      items: optional(
+        listOf(z.strictObject({ kind: z.enum(CONTEXT_KINDS), text: filled(), replaces: z.optional(name()) })),
+        "The items, each with kind, text and optionally replaces",
+      ),
+      nothing: optional(z.boolean(), "Say that there is nothing worth sharing"),
+      amend_report: optional(
+        name(),
+        "The report_id of yours to correct. The parts of the trail that you give replace its own",
+      ),
+      mentions: mentionsField("Who should know"),
+      space: spaceField(),
+      private: privateField(),
+      ...restrictionFields(),
+      trail: trailField(),
+    }),
+  async handler(context, { items = [], nothing, amend_report, trail, mentions, ...placement }): Promise<Shared> {
+    if ([items.length > 0, nothing, amend_report].filter(Boolean).length !== 1)
+      throw misuse("Share some items, or nothing, or amend a report: one of the three.");
+    if (amend_report !== undefined) {
+      if (!trail) throw misuse("An amendment needs the parts of the trail that were wrong.");
+      return { items: [], report_id: await amendReport(context, amend_report, trail) };
+    }
+    await markShared(context);
+    const notes = [];
+    for (const { kind, text, replaces } of items) {
+      const old = replaces === undefined ? undefined : await loadEntry(context, replaces, ["note"]);
+      notes.push(
+        await viewWritten(context, await writeNote(context, { ...placement, kind, text, mentions, replaces: old })),
+      );
+    }
+    return {
+      items: notes,
+      ...(trail && {
+        report_id: await fileReport(
+          context,
+          trail,
+          notes.map(({ id }) => id),
+        ),
+      }),
+    };
+  },
+});

@@ -1,0 +1,47 @@
+import type { SourceStatus } from "../../core/kinds.ts";
+import { LIMITS } from "../../core/limits.ts";
+import { tryRef } from "../../core/refs.ts";
+import { someOf } from "../../core/text.ts";
+import { visibleEntries } from "../access/visibility.ts";
+import type { Context } from "../context.ts";
+import { type Entry, findEntry } from "../entries/entry.ts";
+import type { Task } from "../tasks/task.ts";
+import { RESTING_ROLES } from "./dependants.ts";
+
+export interface SourceState {
+  id: string;
+  status: SourceStatus;
+}
+
+/** The notes, chronicle entries and assets that a task names by id, itself or in its notes, as they now stand. */
+export async function sourcesOf(context: Context, task: Task): Promise<SourceState[]> {
+  const own = visibleEntries(context)
+    .select("id")
+    .where("task_id", "=", task.id)
+    .where("status", "in", ["current", "disputed"]);
+  const links = await context.db
+    .selectFrom("links")
+    .select("target")
+    .distinct()
+    .where("entry_id", "in", own)
+    .where("role", "in", RESTING_ROLES)
+    .execute();
+  const refs = links.map(({ target }) => target).filter((target) => /^(note|chronicle|asset):\d+$/.test(target));
+  const sources: Entry[] = [];
+  for (const ref of refs
+    .sort()
+    .slice(0, LIMITS.listLength)
+    .flatMap((ref) => tryRef(ref) ?? [])) {
+    const source = await findEntry(context, ref);
+    if (source) sources.push(source);
+  }
+  return sources.sort((a, b) => a.id - b.id).map(({ ref, status }) => ({ id: ref, status }));
+}
+
+/** A source may have moved while nobody held the task to be told. */
+export async function warnOfMovedSources(context: Context, task: Task): Promise<void> {
+  const moved = (await sourcesOf(context, task)).filter(({ status }) => status !== "current");
+  if (!moved[0]) return;
+  const which = someOf(moved.map(({ id, status }) => `${id} (${status})`));
+  context.tell("SOURCE_CHANGED", `${task.ref} rests on ${which}.`, `vouch show ${moved[0].id}`);
+}

@@ -1,0 +1,49 @@
+import { VouchError } from "../../core/errors.ts";
+import { didYouMean, quoted } from "../../core/text.ts";
+import { type Db, insert } from "../../store/store.ts";
+import type { Context } from "../context.ts";
+
+// A space scopes what lists, searches and wakes cover. It is no wall: anyone may join one, and access/ says who reads what.
+
+export const DEFAULT_SPACE = "main";
+
+/** The space of a session's entry, since a session can be in many. */
+export const NO_SPACE = "";
+
+/** The space that a call names, or else the one that the caller works in. */
+export async function spaceOf({ db, session }: Context, named: string | undefined): Promise<string> {
+  if (named === undefined || session.spaces.includes(named)) return named ?? session.home;
+  const known = (await db.selectFrom("spaces").select("name").orderBy("id").execute()).map(({ name }) => name);
+  if (known.includes(named)) return named;
+  const hint = didYouMean(named, known, "See them with: vouch space list");
+  throw new VouchError("not_found", `There is no space ${quoted(named)}.`, hint);
+}
+
+/** The space that a call names, or else all that the caller is in. */
+export async function spacesOf(context: Context, named: string | undefined): Promise<string[]> {
+  if (named !== undefined) return [await spaceOf(context, named)];
+  if (context.session.spaces.length > 0) return context.session.spaces;
+  throw new VouchError("not_found", "You have left every space.", `Join one: vouch space join ${context.session.home}`);
+}
+
+/** Returns whether the space is new. */
+export async function ensureSpace(db: Db, name: string, about = ""): Promise<boolean> {
+  if (await db.selectFrom("spaces").select("id").where("name", "=", name).executeTakeFirst()) return false;
+  await insert(db, "spaces", { name, about });
+  return true;
+}
+
+export async function saveMembership({ db, session }: Context, space: string, left_at: number | null): Promise<void> {
+  await db
+    .insertInto("memberships")
+    .values({ session_id: session.id, space, left_at })
+    .onConflict((conflict) => conflict.columns(["session_id", "space"]).doUpdateSet({ left_at }))
+    .execute();
+  const others = session.spaces.filter((joined) => joined !== space);
+  session.spaces = left_at === null ? [...others, space].sort() : others;
+}
+
+/** Whoever writes or works in a space is in it, so that answers reach them. */
+export async function enterSpace(context: Context, space: string): Promise<void> {
+  if (space !== NO_SPACE && !context.session.spaces.includes(space)) await saveMembership(context, space, null);
+}

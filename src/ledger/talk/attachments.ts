@@ -1,0 +1,74 @@
+import { listOf, optional, reference } from "../../core/fields.ts";
+import type { SourceFiles } from "../../core/measurement.ts";
+import { formatRef, parseRef } from "../../core/refs.ts";
+import { compareText, grouped } from "../../core/text.ts";
+import { isOpenTo, wholeRestrictionOf } from "../access/restriction.ts";
+import { visibleEntries } from "../access/visibility.ts";
+import type { Context } from "../context.ts";
+import { type Entry, loadEntry, notFound } from "../entries/entry.ts";
+import { addLinks, type Link } from "../entries/links.ts";
+
+export const attachmentsField = () =>
+  optional(listOf(reference()), "Tasks, notes, messages, assets or repository files to point to");
+
+/** To attach gives nobody access. A repository file is taken on trust where no checkout was at hand. */
+export async function attach(
+  context: Context,
+  entry: Entry,
+  refs: readonly string[] = [],
+  files?: SourceFiles,
+): Promise<void> {
+  const links: Link[] = [];
+  for (const given of refs) {
+    const ref = parseRef(given);
+    if (ref.type === "file") {
+      if (files && !files.some(([path]) => path === ref.path)) throw notFound(ref);
+      links.push({ role: "attachment", target: formatRef(ref) });
+      continue;
+    }
+    const target = await loadEntry(context, given);
+    links.push({ role: "attachment", target: target.ref, target_id: target.id });
+    if (!isOpenTo(await wholeRestrictionOf(context, target), entry))
+      context.tell("ATTACHMENT_RESTRICTED", `Those who may not read ${target.ref} will not see that it is attached.`);
+  }
+  await addLinks(context, entry, links);
+}
+
+/** The attachments that the caller may know of. */
+export function visibleAttachments(context: Context) {
+  return context.db
+    .selectFrom("links")
+    .where("role", "=", "attachment")
+    .where((link) =>
+      link.or([
+        link("target_id", "is", null),
+        link.exists(
+          visibleEntries(context).select("entries.id").where("entries.id", "=", link.ref("links.target_id").$notNull()),
+        ),
+      ]),
+    );
+}
+
+/** Whom each entry mentions, and what is attached to it. */
+export async function addressesOf(context: Context, entries: readonly Entry[]) {
+  const ids = [0, ...entries.map(({ id }) => id)];
+  const columns = ["entry_id", "role", "target"] as const;
+  const links = await context.db
+    .selectFrom("links")
+    .select(columns)
+    .where("entry_id", "in", ids)
+    .where("role", "in", ["mention", "attachment"])
+    .execute();
+  const attached = links.some(({ role }) => role === "attachment")
+    ? await visibleAttachments(context).select(columns).where("entry_id", "in", ids).execute()
+    : [];
+  const linksOf = grouped(
+    [...links.filter(({ role }) => role === "mention"), ...attached],
+    ({ entry_id, role }) => `${entry_id} ${role}`,
+  );
+  const targets = (entry: Entry, role: Link["role"]) =>
+    linksOf(`${entry.id} ${role}`)
+      .map(({ target }) => target)
+      .sort(compareText);
+  return (entry: Entry) => ({ mentions: targets(entry, "mention"), attachments: targets(entry, "attachment") });
+}

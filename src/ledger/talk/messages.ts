@@ -1,0 +1,100 @@
+import { VouchError } from "../../core/errors.ts";
+import { described, filled, name, optional, spaceField } from "../../core/fields.ts";
+import type { MESSAGE_KINDS } from "../../core/kinds.ts";
+import { LIMITS } from "../../core/limits.ts";
+import type { SourceFiles } from "../../core/measurement.ts";
+import type { Restriction } from "../../store/store.ts";
+import { requireSameReaders, restrictionFields, restrictionOf } from "../access/restriction.ts";
+import type { Context } from "../context.ts";
+import { addEntry, type Entry, loadEntry } from "../entries/entry.ts";
+import { indexTexts } from "../entries/indexing.ts";
+import { saveContent, textContent } from "../entries/versions.ts";
+import { viewWritten } from "../entries/view.ts";
+import { recordEvent } from "../events.ts";
+import { closeOwnItems } from "../inbox/items.ts";
+import { notify } from "../inbox/notify.ts";
+import { spaceOf } from "../spaces/membership.ts";
+import { defineWrite } from "../write.ts";
+import { attach, attachmentsField } from "./attachments.ts";
+import type { CardDetail } from "./card.ts";
+import { addressedIn, mention, mentionsField } from "./mentions.ts";
+import { exchangeOf, openerOf, participantsIn } from "./threads.ts";
+
+export interface Draft {
+  kind: (typeof MESSAGE_KINDS)[number];
+  text: string;
+  space: string;
+  restriction: Restriction;
+  mentions?: string[] | undefined;
+  /** What those who are mentioned should run, where that is not a reply. */
+  closer?: (ref: string) => string;
+  opener?: Entry;
+  detail?: CardDetail;
+}
+
+export async function postMessage(context: Context, draft: Draft): Promise<Entry> {
+  const { kind, text, space, opener, detail } = draft;
+  const thread = { thread_id: opener?.id, parent_id: opener?.id };
+  const entry = await addEntry(context, {
+    type: "msg",
+    kind,
+    space,
+    ...draft.restriction,
+    ...thread,
+    detail: detail && JSON.stringify(detail),
+  });
+  await saveContent(context, entry, textContent(text));
+  await indexTexts(context, entry, [text, ...(detail?.options ?? [])]);
+
+  const mentioned = await mention(context, entry, [...(draft.mentions ?? []), ...(await addressedIn(context, text))]);
+  const event = await recordEvent(context, entry, { type: "wrote", ref: entry.ref });
+  const message = `${context.caller.name} ${opener ? `answered ${opener.ref} in` : "wrote"} ${entry.ref}: ${text}`;
+  const closer = draft.closer?.(entry.ref) ?? `vouch say "…" --reply ${entry.ref}`;
+  await notify(
+    context,
+    { event, about: entry },
+    { to: mentioned, code: "MENTION", message, closer, is_mention: true },
+    { to: opener ? await participantsIn(context, opener) : [], code: "REPLY", message },
+  );
+  return entry;
+}
+
+export const sendMessage = defineWrite({
+  summary: "Send a short message, or answer one. It wakes those whom it mentions",
+  fields: () => ({
+    text: described(filled(LIMITS.messageLength), "The message. An @name in it is a mention"),
+    mentions: mentionsField("Who should answer"),
+    reply_to: optional(name(), "The message to answer, which closes its mention of you"),
+    attachments: attachmentsField(),
+    space: spaceField(),
+    ...restrictionFields(),
+  }),
+  async handler(context, input, files: SourceFiles | undefined) {
+    const { text, mentions } = input;
+    const opener =
+      input.reply_to === undefined ? undefined : await openerOf(context, await loadMessage(context, input.reply_to));
+    const entry = await postMessage(context, {
+      text,
+      mentions,
+      ...(opener
+        ? { kind: "reply", opener, space: opener.space, restriction: requireSameReaders(context, input, opener) }
+        : { kind: "message", space: await spaceOf(context, input.space), restriction: restrictionOf(context, input) }),
+    });
+    await attach(context, entry, input.attachments, files);
+    if (opener) {
+      // A poll or an event still wants its vote.
+      const thread = exchangeOf(context, opener).select("id").where("kind", "not in", ["poll", "event"]);
+      await closeOwnItems(context, (items) => items.where("entry_id", "in", thread));
+    }
+    return viewWritten(context, entry);
+  },
+});
+
+function loadMessage(context: Context, ref: string): Promise<Entry> {
+  if (!/^note:\d+$/.test(ref)) return loadEntry(context, ref, ["msg"]);
+  throw new VouchError(
+    "invalid_input",
+    `${ref} is a note, not a message.`,
+    `Answer it with: vouch note "…" --reply ${ref}`,
+  );
+}

@@ -1,0 +1,45 @@
+import * as z from "zod/mini";
+import { VouchError } from "../../core/errors.ts";
+import { described, optional, reference } from "../../core/fields.ts";
+import { LIMITS } from "../../core/limits.ts";
+import { visibleEntries } from "../access/visibility.ts";
+import type { Context } from "../context.ts";
+import { loadEntry } from "../entries/entry.ts";
+import { addMark, dropMarks, markedAs, marksOn } from "../entries/marks.ts";
+import { countOf } from "../paging.ts";
+import { defineWrite } from "../write.ts";
+
+/** Only the pins that the caller sees count toward the limit, or a refusal would give the others away. */
+export function pinsIn(context: Context, space: string) {
+  return visibleEntries(context)
+    .where("id", "in", markedAs(context, "pinned"))
+    .where("space", "=", space)
+    .where("status", "!=", "retired");
+}
+
+export const pin = defineWrite({
+  summary: "Keep something easy to find: it shows in its space's context",
+  fields: () => ({
+    target: described(reference(), "A task, note, message, chronicle entry or asset"),
+    undo: optional(z.boolean(), "Unpin it"),
+  }),
+  async handler(context, input) {
+    const entry = await loadEntry(context, input.target, ["task", "note", "msg", "chronicle", "asset"]);
+    const marks = await marksOn(context, entry, ["pinned"]);
+    if (input.undo) await dropMarks(context, entry, marks, null);
+    else if (entry.status === "retired")
+      throw new VouchError(
+        "wrong_status",
+        `${entry.ref} is retired.`,
+        `Bring it back with: vouch retire ${entry.ref} --undo`,
+      );
+    else if (marks.length === 0) {
+      if ((await countOf(pinsIn(context, entry.space))) >= LIMITS.pins) {
+        const hint = "See them with: vouch search is:pinned. Make room with: vouch pin REF --undo";
+        throw new VouchError("too_many", `A space can have ${LIMITS.pins} pins.`, hint);
+      }
+      await addMark(context, entry, "pinned", null);
+    }
+    return { id: entry.ref, space: entry.space, pinned: !input.undo };
+  },
+});

@@ -1,0 +1,18 @@
+import { sql } from "kysely";
+import type { TaskStatus } from "../../core/task.ts";
+import type { Context } from "../context.ts";
+import { leaseCutoff } from "./task.ts";
+
+// Two facts about a row of `tasks` that depend on the time, for grouping and filtering in the database.
+
+const holder = (context: Context) =>
+  sql`(select name from claims where claims.task_id = tasks.id and ended_at is null and renewed_at > ${leaseCutoff(context)} order by claims.id limit 1)`;
+
+/** Its holder; else, once it is handed off, who did that; else its assignee. */
+export const ownerOfRow = (context: Context) =>
+  sql<string | null>`coalesce(case when tasks.status in ('doing', 'blocked') then ${holder(context)}
+    when tasks.status in ('review', 'done') then tasks.finished_by end, tasks.assignee)`;
+
+/** Its status, with a lapsed claim taken into account. */
+export const statusOfRow = (context: Context) =>
+  sql<TaskStatus>`case when tasks.status = 'doing' and ${holder(context)} is null then 'todo' else tasks.status end`;
