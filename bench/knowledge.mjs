@@ -67,6 +67,9 @@ export async function benchKnowledge(scratch) {
     subject(["search", "to:me", "is:unanswered"], target),
     subject(["search", "deploy", "zebra"], target),
     subject(["search", "the"], target),
+    subject(["search", "from:me", "deploy"], target),
+    subject(["search", "is:open"], target),
+    subject(["search", "after:2d"], target),
   ];
   const size = `${TASKS.toLocaleString("en")} tasks and ${MESSAGES.toLocaleString("en")} messages`;
   return compare(`${size}, SQLite; in brackets, the total`, subjects, scratch);

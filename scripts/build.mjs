@@ -27,6 +27,13 @@ function standIn(name, filter, contents) {
 // `node:module` loads Node's ES module machinery, only to make a `require` that the bundle already has.
 const ownRequire = standIn("own-require", /^node:module$/, "export const createRequire = () => hostRequire;");
 
+// Kysely imports these for `withSchema` and `mergeInto`, which the ledger does not use. They are a quarter of its size.
+const leanKysely = standIn(
+  "lean-kysely",
+  /\/(with-schema-plugin|merge-query-builder)\.js$/,
+  "export const WithSchemaPlugin = undefined, MergeQueryBuilder = undefined;",
+);
+
 // What the launcher's everyday commands never import. Even unused, it would cost each of them milliseconds.
 const withoutRareParts = standIn(
   "rare",
@@ -47,7 +54,8 @@ async function bundleCli(outfile, options) {
     outfile,
     // `pg` is loaded only where VOUCH_URL asks for it, and `bindings` never: see src/store/sqlite-driver.ts.
     external: ["pg", "bindings"],
-    banner: { js: "var hostRequire = require;" },
+    banner: { js: "(function (module, require, __filename) { var hostRequire = require;" },
+    footer: { js: "})" },
     mainFields: ["module", "main"],
     // The launcher runs the bundle as a script, where `import()` and `import.meta` do not exist.
     supported: { "dynamic-import": false },
@@ -69,13 +77,17 @@ async function bundleCli(outfile, options) {
   return { code, metafile };
 }
 
-const { code, metafile } = await bundleCli("dist/cli.cjs", { plugins: [ownRequire] });
+const { code, metafile } = await bundleCli("dist/cli.cjs", { plugins: [ownRequire, leanKysely] });
 const everyday = await bundleCli("dist/everyday.cjs", {
-  plugins: [ownRequire, withoutRareParts, withoutKnowledge],
+  plugins: [ownRequire, leanKysely, withoutRareParts, withoutKnowledge],
+  minifyIdentifiers: true,
+});
+const knowledge = await bundleCli("dist/knowledge.cjs", {
+  plugins: [ownRequire, leanKysely, withoutRareParts],
   minifyIdentifiers: true,
 });
 
-const hash = createHash("sha256").update(code).update(everyday.code).digest("hex").slice(0, 16);
+const hash = createHash("sha256").update(code).update(everyday.code).update(knowledge.code).digest("hex").slice(0, 16);
 await build({
   ...common,
   entryPoints: ["src/cli/launcher.ts"],

@@ -77,13 +77,21 @@ export function openVouch(options: VouchOptions = {}): Vouch {
 
   return {
     call: (name, input, controls = {}) =>
-      dispatch(name, input, controls).catch((error: unknown) => Promise.reject(toVouchError(error))) as never,
+      dispatch(name, input, controls)
+        .then(withoutRepeats)
+        .catch((error: unknown) => Promise.reject(toVouchError(error))) as never,
     async close() {
       const closing = opened;
       opened = undefined;
       await (await closing?.catch(() => undefined))?.close();
     },
   };
+}
+
+/** An operation may call the ledger several times, and be reminded each time. */
+function withoutRepeats(reply: object): object {
+  const { notices } = reply as Reply<object>;
+  return { ...reply, notices: [...new Map(notices.map((notice) => [notice.message, notice])).values()] };
 }
 
 const isCheckoutOperation = (name: OperationName): name is keyof typeof checkoutOperations =>

@@ -8,15 +8,19 @@ import type { main } from "./main.ts";
 /** Filled in by the build. `hash` is of the bundle: V8 checks only a source's length, and would run old code. */
 declare const BUILD: { version: string; hash: string };
 
-/** Those that scripts/build.mjs makes a smaller bundle for. */
-const EVERYDAY_COMMANDS = ["add", "edit", "list", "ready", "show", "note", "status"];
+/** The smaller bundles that scripts/build.mjs makes, with the commands that each serves. */
+const SMALL_BUNDLES = Object.entries({
+  everyday: ["add", "edit", "list", "ready", "show", "note", "status", "board"],
+  knowledge: ["catch-up", "search", "say", "share", "ack", "inbox", "mentions", "feed", "impact"],
+});
 
 const UNUSED_FOR = 7 * 24 * 60 * 60 * 1000;
 
 const { env, argv, execPath } = process;
 const args = argv.slice(2);
 // The full bundle serves any command, and keeps the names that a stack trace needs.
-const variant = EVERYDAY_COMMANDS.includes(args[0] ?? "") && !env.VOUCH_DEBUG ? "everyday" : "cli";
+const variant =
+  (!env.VOUCH_DEBUG && SMALL_BUNDLES.find(([, commands]) => commands.includes(args[0] ?? ""))?.[0]) || "cli";
 const bundle = join(__dirname, `${variant}.cjs`);
 const cacheHome = env.XDG_CACHE_HOME || env.LOCALAPPDATA || (env.HOME && join(env.HOME, ".cache"));
 const folder = cacheHome && join(cacheHome, "vouch", "code");
@@ -47,16 +51,18 @@ function saveCache(folder: string, file: string): void {
 }
 
 const cachedData = cacheFile ? quietly(() => readFileSync(cacheFile)) : undefined;
-const script = new Script(`(function (module, require, __filename) {${readFileSync(bundle, "latin1")}\n})`, {
+const script = new Script(readFileSync(bundle, "latin1"), {
   filename: bundle,
   cachedData,
 });
+// A bundle is one function expression, which takes what a CommonJS module would be given.
 const cli = { exports: {} as { main: typeof main } };
 script.runInThisContext()(cli, require, bundle);
 
 cli.exports.main({ args, env, version: BUILD.version, self: [execPath, __filename] }).then((status) => {
-  process.exitCode = status;
   // A refusal ran too little of the command to make a good cache.
   if (folder && cacheFile && status < 2 && (!cachedData || script.cachedDataRejected))
     quietly(() => saveCache(folder, cacheFile));
+  // All output is written and the ledger closed. Letting Node take its heap apart would only add to the wait.
+  process.exit(status);
 });

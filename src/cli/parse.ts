@@ -1,9 +1,9 @@
-import { parseArgs } from "node:util";
 import { VouchError } from "../core/errors.ts";
 import { didYouMean, quoted, unique } from "../core/text.ts";
 import type { AnyCommand } from "./command.ts";
 import { COMMANDS, OWN_COMMANDS } from "./commands/index.ts";
 import { type Flag, flagsOf, GLOBAL_FLAGS, longName, trailFlagsOf } from "./flags.ts";
+import { tokenize } from "./tokens.ts";
 
 export interface CommandLine {
   /** Undefined where none was given. */
@@ -52,14 +52,6 @@ const SYNONYMS = new Map(
   }),
 );
 
-function tokenize(args: string[], flags: Flag[]) {
-  const options = flags.flatMap(({ spellings, value }) =>
-    spellings.map((spelling) => [spelling.replace(/^-+/, ""), { type: value ? "string" : "boolean" }] as const),
-  );
-  return parseArgs({ args, options: Object.fromEntries(options), strict: false, allowPositionals: true, tokens: true })
-    .tokens;
-}
-
 /** The command's name, and the arguments without it. */
 function splitCommand(args: string[]): [string | undefined, string[]] {
   const [first, second] = tokenize(args, GLOBAL_FLAGS).filter((token) => token.kind === "positional");
@@ -101,28 +93,24 @@ export function parseCommandLine(argv: string[]): CommandLine {
     },
   };
 
-  // In a query, "-draft" is a word to leave out. A leading space keeps it from being read as flags.
-  const isNegation = (arg: string) => command?.words !== undefined && /^-[^-]/.test(arg) && !find(arg);
-  for (const token of tokenize(
-    args.map((arg) => (isNegation(arg) ? ` ${arg}` : arg)),
-    known,
-  )) {
-    if (token.kind === "option-terminator") line.rest = command?.rest ? [] : undefined;
+  // In a query, "-draft" is a word to leave out.
+  for (const token of tokenize(args, known, command?.words !== undefined)) {
+    if (token.kind === "terminator") line.rest = command?.rest ? [] : undefined;
     else if (token.kind === "positional") (line.rest ?? line.positionals).push(token.value);
     else {
-      const flag = find(token.rawName);
+      const flag = find(token.spelling);
       const typed = args[token.index] ?? "";
       if (!flag && /^-[^=]*\s/.test(typed))
         throw usageError(`${quoted(typed)} reads as a flag.`, "Put -- before text that starts with a dash.");
       if (!flag)
         throw usageError(
-          `There is no flag ${quoted(token.rawName)} here.`,
-          didYouMean(token.rawName, known.map(longName), seeHelp),
+          `There is no flag ${quoted(token.spelling)} here.`,
+          didYouMean(token.spelling, known.map(longName), seeHelp),
         );
-      if (flag.value && (token.value === undefined || (!token.inlineValue && find(token.value)))) {
-        throw usageError(`${token.rawName} needs a value.`, `Use it as: ${token.rawName} ${flag.value}`);
+      if (flag.value && (token.value === undefined || (!token.isInline && find(token.value)))) {
+        throw usageError(`${token.spelling} needs a value.`, `Use it as: ${token.spelling} ${flag.value}`);
       }
-      if (!flag.value && token.value !== undefined) throw usageError(`${token.rawName} takes no value.`, seeHelp);
+      if (!flag.value && token.value !== undefined) throw usageError(`${token.spelling} takes no value.`, seeHelp);
       line.flags.push({ flag, value: token.value });
     }
   }

@@ -1,31 +1,44 @@
 import * as z from "zod/mini";
 import { LIMITS } from "./limits.ts";
 
-/** A schema with the sentence that help pages and tool listings show for it. */
-export function described<S extends z.ZodMiniType>(schema: S, description: string): S {
+/** Building schemas is a good part of a command's time, so the common ones are built once and shared. */
+function shared<Key, Schema>(build: (key: Key) => Schema): (key: Key) => Schema {
+  const built = new Map<Key, Schema>();
+  return (key) => built.get(key) ?? (built.set(key, build(key)).get(key) as Schema);
+}
+
+function withDescription<S extends z.ZodMiniType>(schema: S, description: string): S {
   z.globalRegistry.add(schema, { description });
   return schema;
 }
 
+/** A copy of the schema, with the sentence that help pages and tool listings show for it. */
+export function described<S extends z.ZodMiniType>(schema: S, description: string): S {
+  return withDescription(schema.clone(schema.def) as S, description);
+}
+
 export function optional<S extends z.ZodMiniType>(schema: S, description: string): z.ZodMiniOptional<S> {
-  return described(z.optional(schema), description);
+  return withDescription(z.optional(schema), description);
 }
 
 /** Text that both databases store unchanged: PostgreSQL has no NUL, and UTF-8 no lone surrogates. */
-export function text(limit: number = LIMITS.textLength): z.ZodMiniString<string> {
-  return z.string().check(
+const storable = shared<void, z.ZodMiniString<string>>(() =>
+  z.string().check(
     z.trim(),
-    z.maxLength(limit),
     z.refine(
       (value) => !value.includes("\0") && value.isWellFormed(),
       "must not hold a NUL or a broken Unicode character",
     ),
-  );
-}
+  ),
+);
 
-export function filled(limit: number = LIMITS.textLength): z.ZodMiniString<string> {
-  return text(limit).check(z.minLength(1));
-}
+const textUpTo = shared((limit: number) => storable().check(z.maxLength(limit)));
+
+const filledUpTo = shared((limit: number) => storable().check(z.maxLength(limit), z.minLength(1)));
+
+export const text = (limit: number = LIMITS.textLength): z.ZodMiniString<string> => textUpTo(limit);
+
+export const filled = (limit: number = LIMITS.textLength): z.ZodMiniString<string> => filledUpTo(limit);
 
 export const name = (): z.ZodMiniString<string> => filled(LIMITS.nameLength);
 
@@ -49,8 +62,10 @@ export const reference = (): z.ZodMiniString<string> => filled(LIMITS.pathLength
 
 export const positive = (limit = 2 ** 31 - 1) => z.int().check(z.minimum(1), z.maximum(limit));
 
+const listsOf = shared((item: z.ZodMiniType) => shared((limit: number) => z.array(item).check(z.maxLength(limit))));
+
 export function listOf<S extends z.ZodMiniType>(item: S, limit: number = LIMITS.listLength): z.ZodMiniArray<S> {
-  return z.array(item).check(z.maxLength(limit));
+  return listsOf(item)(limit) as z.ZodMiniArray<S>;
 }
 
 export const taskId = (): z.ZodMiniString<string> => described(name(), "The task, such as T-7");

@@ -18,7 +18,10 @@ function unicodeWords(text: string): string[] {
     .replaceAll("™", " ")
     .normalize("NFKD")
     .toLowerCase()
-    .replace(/[\u0300-\u036f]|[\ufe00-\ufe0f]|[\u00ad\u200b-\u200d]/g, "")
+    .replace(
+      /[\u0300-\u036f]|[\u0591-\u05bd\u05bf\u05c1\u05c2\u064b-\u065f\u0670]|\u0640|[\ufe00-\ufe0f]|[\u00ad\u200b-\u200d]/g,
+      "",
+    )
     .replace(/[ßςæœøłđı]/g, (character) => PLAIN_LETTERS[character] ?? character)
     .normalize("NFC");
   return folded.match(unicodeWord) ?? [];

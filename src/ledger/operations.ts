@@ -1,4 +1,5 @@
 import { establishLedger, getConfig, setConfig } from "./config.ts";
+import { pendingNotices } from "./inbox/notices.ts";
 import { knowledgeOperations, listenerOperations } from "./knowledge-operations.ts";
 import { recheckPlan, recordRecheck, recordRerun } from "./proof/recheck.ts";
 import { beginRun, finishRun } from "./proof/runs.ts";
@@ -46,6 +47,7 @@ const internalOperations = {
   record_rerun: recordRerun,
   record_recheck: recordRecheck,
   prerequisite_code: prerequisiteCode,
+  pending_notices: pendingNotices,
   ...listenerOperations,
 };
 

@@ -1,4 +1,4 @@
-import { parseDuration } from "../core/duration.ts";
+import { HOUR, parseDuration } from "../core/duration.ts";
 import { VouchError } from "../core/errors.ts";
 import { CLASSIFICATIONS } from "../core/kinds.ts";
 import { didYouMean, quoted, unique } from "../core/text.ts";
@@ -38,6 +38,8 @@ const names = (summary: string) =>
     expects: "names, separated by commas",
   });
 
+const DEFAULT_LEASE_HOURS = 4;
+
 const isDuration = (text: string) => parseDuration(text) !== undefined;
 
 export const SETTINGS = {
@@ -54,7 +56,7 @@ export const SETTINGS = {
   ]),
   "policy.lease": setting({
     summary: "How long a claim outlasts its holder's silence",
-    initial: "4h",
+    initial: `${DEFAULT_LEASE_HOURS}h`,
     parse: (text) => (isDuration(text) ? text : undefined),
     expects: "a duration such as 30m or 4h, up to 10y",
   }),
@@ -126,7 +128,9 @@ export async function saveSetting(db: Db, key: string, value: unknown): Promise<
 }
 
 export function leaseOf(settings: Settings): number {
-  return parseDuration(settings["policy.lease"]) ?? 0;
+  const lease = settings["policy.lease"];
+  // Every call asks, and the first duration that a process parses costs it a millisecond.
+  return lease === `${DEFAULT_LEASE_HOURS}h` ? DEFAULT_LEASE_HOURS * HOUR : (parseDuration(lease) ?? 0);
 }
 
 export function groupsOf(settings: Settings, name: string): string[] {

@@ -26,7 +26,7 @@ const MIGRATIONS: readonly (readonly (string | Partial<Record<Dialect, string>>)
       created_at bigint not null, updated_at bigint not null, started_at bigint, finished_at bigint, archived_at bigint)`,
     "create index tasks_by_status on tasks (space, status, priority, id, waiting, assignee, archived_at, audience, level)",
     "create index tasks_restricted on tasks (id, audience, level) where audience is not null or level > 0",
-    "create index tasks_by_assignee on tasks (assignee, status) where assignee is not null",
+    "create index tasks_by_assignee on tasks (assignee, status, priority, id, space) where assignee is not null",
     "create index tasks_by_parent on tasks (parent_id) where parent_id is not null",
     "create table labels (task_id integer not null references tasks, label text not null, primary key (task_id, label))",
     "create index labels_by_label on labels (label, task_id)",
@@ -66,6 +66,8 @@ const MIGRATIONS: readonly (readonly (string | Partial<Record<Dialect, string>>)
       task_id integer references tasks, status text not null, type text not null, number integer not null,
       kind text not null, author text not null, session_id integer, thread_id integer, parent_id integer,
       replaces_id integer, path text, detail text, version integer not null, at bigint not null, unique (type, number))`,
+    "create index entries_by_space on entries (space, id)",
+    "create index entries_apart on entries (id) where audience is not null or level > 0 or status = 'retired'",
     "create index entries_by_kind on entries (kind, id)",
     "create index entries_by_author on entries (author, id)",
     "create index entries_by_task on entries (task_id, id) where task_id is not null",
@@ -104,12 +106,20 @@ const MIGRATIONS: readonly (readonly (string | Partial<Record<Dialect, string>>)
       id integer primary key, event_id integer not null references events, recipient text not null,
       claim_id integer references claims, session_id integer, from_session integer not null, space text not null,
       entry_id integer not null references entries, task_id integer references tasks, is_mention integer not null,
-      told_at bigint, closed_at bigint, code text not null, closer text, message text not null)`,
-    "create index inbox_by_recipient on inbox (recipient, id)",
-    "create index inbox_open on inbox (recipient, id) where closed_at is null",
-    "create index inbox_untold on inbox (recipient, id) where told_at is null and closed_at is null",
+      told_at bigint, answered_at bigint, closed_at bigint, code text not null, closer text, message text not null)`,
+    "create index inbox_by_recipient on inbox (recipient, closed_at, id)",
+    "create index inbox_untold on inbox (recipient, closed_at, told_at, id) where told_at is null",
     "create index inbox_by_entry on inbox (entry_id) where closed_at is null",
     "create index inbox_by_task on inbox (task_id) where closed_at is null and task_id is not null",
+    // Without statistics SQLite takes every index for selective. Fixed ones keep its plans the same on every ledger.
+    { sqlite: "analyze sqlite_schema" },
+    {
+      sqlite: `insert into sqlite_stat1 values
+        ('entries', 'entries_by_space', '1000000 500000 1'), ('entries', 'entries_by_kind', '1000000 20000 1'),
+        ('entries', 'entries_by_author', '1000000 50000 1'),
+        ('tasks', 'tasks_by_status', '1000000 500000 50000 10000 1 1 1 1 1 1')`,
+    },
+    { sqlite: "analyze sqlite_schema" },
   ],
 ];
 

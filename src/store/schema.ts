@@ -222,6 +222,8 @@ export interface Tables {
     task_id: number | null;
     is_mention: 0 | 1;
     told_at: number | null;
+    /** A note can be answered and still wait to be handled. */
+    answered_at: number | null;
     closed_at: number | null;
     code: string;
     /** The command that answers it. Null for news, which needs no answer. */

@@ -54,16 +54,17 @@ export async function openStore(location: StoreLocation): Promise<Store> {
 
 type Numbered = { [T in keyof Tables]: Tables[T] extends { id: number } ? T : never }[keyof Tables];
 
+export const nextId = (table: Numbered) => sql<number>`(select coalesce(max(id), 0) + 1 from ${sql.table(table)})`;
+
 /** Adds a row under the next id. Writes are serial and rows stay, so ids have no gaps and are never reused. */
 export async function insert<T extends Numbered>(
   db: Db,
   table: T,
   row: Omit<Insertable<Tables[T]>, "id">,
 ): Promise<number> {
-  const id = sql`(select coalesce(max(id), 0) + 1 from ${sql.table(table)})`;
   const inserted = await db
     .insertInto<Numbered>(table)
-    .values({ ...row, id } as never)
+    .values({ ...row, id: nextId(table) } as never)
     .returning("id")
     .executeTakeFirstOrThrow();
   return inserted.id;

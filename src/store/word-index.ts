@@ -10,7 +10,7 @@ export type Clauses = readonly (readonly Phrase[])[];
 
 interface WordIndex {
   put(id: number, words: string): RawBuilder<unknown>;
-  matching(clauses: Clauses): RawBuilder<{ id: number }>;
+  matching(clauses: Clauses, unwanted: readonly Phrase[]): RawBuilder<{ id: number }>;
 }
 
 const combine = (clauses: Clauses, and: string, or: string, write: (phrase: Phrase) => string) =>
@@ -19,13 +19,10 @@ const combine = (clauses: Clauses, and: string, or: string, write: (phrase: Phra
 const INDEXES: Record<Dialect, WordIndex> = {
   sqlite: {
     put: (id, words) => sql`insert or replace into words (rowid, text) values (cast(${id} as integer), ${words})`,
-    matching(clauses) {
-      const query = combine(
-        clauses,
-        " AND ",
-        " OR ",
-        ({ words, prefix }) => `"${words.join(" ")}"${prefix ? "*" : ""}`,
-      );
+    matching(clauses, unwanted) {
+      const write = ({ words, prefix }: Phrase) => `"${words.join(" ")}"${prefix ? "*" : ""}`;
+      const wanted = combine(clauses, " AND ", " OR ", write);
+      const query = unwanted.length === 0 ? wanted : `(${wanted}) NOT ${combine([unwanted], "", " OR ", write)}`;
       return sql`(select rowid as id from words where words match ${query})`;
     },
   },
@@ -33,7 +30,7 @@ const INDEXES: Record<Dialect, WordIndex> = {
   postgres: {
     put: (id, words) =>
       sql`insert into words (id, text) values (${id}, ${words}) on conflict (id) do update set text = excluded.text`,
-    matching(clauses) {
+    matching(clauses, unwanted) {
       const query = combine(
         clauses,
         " & ",
@@ -44,7 +41,8 @@ const INDEXES: Record<Dialect, WordIndex> = {
       const inOrder = clauses
         .filter((phrases) => phrases.some(({ words }) => words.length > 1))
         .map((phrases) => sql`(${sql.join(phrases.map(holds), sql` or `)})`);
-      return sql`(select id from words where ${sql.join([sql`lexemes @@ ${query}::tsquery`, ...inOrder], sql` and `)})`;
+      const absent = unwanted.map((phrase) => sql`not ${holds(phrase)}`);
+      return sql`(select id from words where ${sql.join([sql`lexemes @@ ${query}::tsquery`, ...inOrder, ...absent], sql` and `)})`;
     },
   },
 };
@@ -54,7 +52,7 @@ export async function putWords(db: Db, id: number, words: string): Promise<void>
   await INDEXES[db.dialect].put(id, words).execute(db);
 }
 
-/** A subquery for the ids of the entries that match. */
-export function matchingWords(db: Db, clauses: Clauses): RawBuilder<{ id: number }> {
-  return INDEXES[db.dialect].matching(clauses);
+/** A subquery for the ids of the entries that meet the clauses and hold none of the unwanted phrases. */
+export function matchingWords(db: Db, clauses: Clauses, unwanted: readonly Phrase[] = []): RawBuilder<{ id: number }> {
+  return INDEXES[db.dialect].matching(clauses, unwanted);
 }

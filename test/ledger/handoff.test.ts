@@ -44,7 +44,7 @@ onBothDatabases("handoffs", (makeTeam) => {
         changes: [{ path: "src/price.js" }],
       },
     });
-    expect(await two.news()).toEqual(["agent-1 handed off T-1, verified: Did it. Remaining: Docs"]);
+    expect(await two.news()).toEqual(["agent-1 handed off T-1, verified: Did it. (remaining: Docs)"]);
   });
 
   test("what an agent types is never proof", async () => {

@@ -41,7 +41,7 @@ export function onBothDatabases(title, body) {
   );
 }
 
-/** A person and two agents who share a ledger, a checkout and a clock that moves only when told. */
+/** A person and three agents who share a ledger, a checkout and a clock that moves only when told. */
 function team(files = PROJECT, url) {
   const box = sandbox(files, { env: url ? { VOUCH_URL: url } : {} });
   let now = Date.UTC(2026, 0, 1);
@@ -63,6 +63,11 @@ function team(files = PROJECT, url) {
       set: (key, value) => vouch.call("set_config", { key, value }),
       ready: async (input = {}) => (await vouch.call("ready_tasks", input)).items.map(({ id }) => id),
       list: async (input = {}) => (await vouch.call("list_tasks", input)).items.map(({ id }) => id),
+      note: (body, more) => vouch.call("add_task_note", { body, ...more }),
+      say: (text, more) => vouch.call("send_message", { text, ...more }),
+      find: async (q, more) => (await vouch.call("search", { q, output: "ids", ...more })).items,
+      /** What waits, as "CODE id". */
+      waiting: async (input = {}) => (await vouch.call("catch_up", input)).items.map(({ code, id }) => `${code} ${id}`),
       news: async () => (await vouch.call("get_config", {})).notices.map(({ message }) => message),
     };
   }
@@ -73,6 +78,7 @@ function team(files = PROJECT, url) {
     dev: member({}),
     one: member({ as: "agent-1" }),
     two: member({ as: "agent-2" }),
+    three: member({ as: "agent-3" }),
     pass: (minutes) => {
       now += minutes * 60_000;
     },
@@ -89,4 +95,16 @@ export async function refused(call, code) {
   expect(error).toBeInstanceOf(VouchError);
   expect(error).toMatchObject({ code, hint: expect.stringMatching(/\w/) });
   return error;
+}
+
+export const codesOf = ({ notices }) => notices.map(({ code }) => code);
+
+/** Every item of a list, by following its cursors. `between` runs before each further page. */
+export async function allPages(member, operation, input, between = () => {}) {
+  const pages = [await member.call(operation, input)];
+  while (!pages.at(-1).complete) {
+    await between();
+    pages.push(await member.call(operation, { cursor: pages.at(-1).cursor }));
+  }
+  return { items: pages.flatMap(({ items }) => items), totals: pages.map(({ total }) => total) };
 }

@@ -5,16 +5,18 @@ import type { StartFacts } from "../../ledger/tasks/start.ts";
 import type { TaskSummary } from "../../ledger/tasks/view.ts";
 import { PROJECT_FILE } from "../locate.ts";
 import { memoized } from "../memo.ts";
-import { loadProject } from "../project/config.ts";
 import type { Workspace } from "../workspace.ts";
 
-// Hashing and git are imported on use, since `add` and `ready` mostly need neither.
+// TOML, hashing and git are imported on use, since `add` and `ready` mostly need none of them.
 
 export async function projectFacts({ checkout }: Workspace): Promise<ProjectChecks | undefined> {
   if (!checkout) return undefined;
   const { root, repository } = checkout;
   const read = async () => {
-    const { declaredChecks } = await import("../project/declaration.ts");
+    const [{ loadProject }, { declaredChecks }] = await Promise.all([
+      import("../project/config.ts"),
+      import("../project/declaration.ts"),
+    ]);
     return { value: { declared: declaredChecks(loadProject(root)) }, files: [join(root, PROJECT_FILE)] };
   };
   return repository ? memoized(repository, "checks", root, read) : (await read()).value;

@@ -58,7 +58,7 @@ export async function initProject(workspace: Workspace, checkout: Checkout, pres
     checks: checks.map(({ name, argv }) => ({ name, run: argv && joinWords(argv) })),
     owner,
     settings,
-    notices,
+    notices: [...notices, ...(await workspace.ledger.call("pending_notices", {})).notices],
   };
 }
 

@@ -4,7 +4,6 @@ import { LIMITS } from "../../core/limits.ts";
 import { unlessDiskFails } from "../files.ts";
 import { type Checkout, PROJECT_FILE } from "../locate.ts";
 import { memoized } from "../memo.ts";
-import { loadProject } from "./config.ts";
 
 /** The space that vouch.toml names. Every call asks, so a file without the word is neither parsed nor held against the call. */
 export async function projectSpace(checkout: Checkout | null): Promise<string | null> {
@@ -16,6 +15,6 @@ export async function projectSpace(checkout: Checkout | null): Promise<string | 
   // Without its NULs, UTF-16 reads as well as any other encoding for this purpose.
   const text = unlessDiskFails(() => readFileSync(file, "latin1").replaceAll("\0", "")) ?? "";
   if (!/^[^a-z#\n]*space["']?\s*=/m.test(text)) return null;
-  const read = async () => ({ value: loadProject(root).space, files: [file] });
+  const read = async () => ({ value: (await import("./config.ts")).loadProject(root).space, files: [file] });
   return repository ? memoized(repository, "space", root, read) : (await read()).value;
 }

@@ -73,7 +73,7 @@ export async function recheck(
     items: items.sort((a, b) => rank(a) - rank(b)),
     more: null,
     runs: reruns.runs,
-    notices: [],
+    notices: (await workspace.ledger.call("pending_notices", {})).notices,
   };
 }
 

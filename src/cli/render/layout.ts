@@ -24,8 +24,14 @@ export function joined(parts: (string | false | null | undefined)[], separator =
   return parts.filter(Boolean).join(separator);
 }
 
+/** Wide characters take more of both a line and the reply's bytes, so text that has them is cut sooner. */
 export function shortened(text: string, length: number, { full }: Screen): string {
-  return full ? text : clip(text, length);
+  if (full) return text;
+  const head = text.slice(0, length);
+  return clip(
+    text,
+    Math.min(length, Math.ceil((1.5 * length * head.length) / Math.max(1, Buffer.byteLength(head))) || length),
+  );
 }
 
 /** "2026-03-01 14:05", in the reader's time zone. */

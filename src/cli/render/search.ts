@@ -2,7 +2,7 @@ import { plural } from "../../core/text.ts";
 import type { EntryLine } from "../../ledger/entries/lines.ts";
 import type { Output } from "../../vouch.ts";
 import type { Rendering, Screen } from "../command.ts";
-import { columns, joined, localTime, moreOf, shortened } from "./layout.ts";
+import { columns, joined, moreOf, shortened } from "./layout.ts";
 import { standingOf } from "./posts.ts";
 
 /** One line for each entry, and one more for where it matches and for its why. Spaces are named once any is not the default. */
@@ -19,7 +19,7 @@ export function entryLines<Line extends EntryLine>(
         entry.task && `on ${entry.task}`,
         withSpace && entry.space && `in ${entry.space}`,
         entry.by,
-        entry.date ?? localTime(entry.at).slice(0, 10),
+        entry.date ?? entry.at.slice(0, 10),
         remark?.(entry),
       ];
       return [

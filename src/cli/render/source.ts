@@ -9,20 +9,32 @@ import { facts, joined, localTime, moreOf, section, shortened } from "./layout.t
 import { cardLines, postHeading, postLines, readersOf, trailText } from "./posts.ts";
 
 const BODY_LENGTH = 3000;
-const THREAD_LENGTH = 3000;
+const THREAD_LENGTH = 1500;
+const LINE_LENGTH = 2000;
+
+const isOver = (text: string, length: number, screen: Screen) => shortened(text, length, screen) !== text;
+
+const hasLongLine = ({ body }: Lines, screen: Screen) =>
+  indented(body, "").some((line) => isOver(line, LINE_LENGTH, screen));
 
 export function renderSource(source: ShownSource, screen: Screen): Rendering {
   const more = source.more ? `More: ${source.more}` : undefined;
   if (source.type === "file") {
     const heading = `${screen.paint("bold", source.id)}  ${screen.paint("dim", `version ${source.version.slice(0, 12)}`)}`;
-    return { lines: [heading, ...numbered(source, screen)], more, next: `vouch impact ${shellWord(source.id)}` };
+    const cut = hasLongLine(source, screen) ? `All of it: vouch show ${shellWord(source.id)} --full` : undefined;
+    return {
+      lines: [heading, ...numbered(source, screen)],
+      more: more ?? cut,
+      next: `vouch impact ${shellWord(source.id)}`,
+    };
   }
   const isFile = source.type === "asset";
   const others = source.thread.filter(({ id }) => id !== source.id);
   const each = Math.max(100, Math.floor(THREAD_LENGTH / Math.max(1, others.length)));
   const thread = others.flatMap((post) => postLines(post, each, screen).map((line) => `  ${line}`));
   const isCut =
-    !screen.full && ((!isFile && source.body.length > BODY_LENGTH) || others.some(({ body }) => body.length > each));
+    (isFile ? hasLongLine(source, screen) : isOver(source.body, BODY_LENGTH, screen)) ||
+    others.some(({ body }) => isOver(body, each, screen));
   const lines = [
     postHeading(source, screen),
     ...(isFile ? [] : indented(shortened(source.body, BODY_LENGTH, screen))),
@@ -79,13 +91,13 @@ function numbered({ body, lines, bytes }: Lines, screen: Screen): string[] {
   const width = String(lines.to).length;
   const shown = indented(body, "").slice(0, lines.to - lines.from + 1);
   return shown.map((line, index) =>
-    `${screen.paint("dim", String(lines.from + index).padStart(width))}  ${shortened(line, 2000, screen)}`.trimEnd(),
+    `${screen.paint("dim", String(lines.from + index).padStart(width))}  ${shortened(line, LINE_LENGTH, screen)}`.trimEnd(),
   );
 }
 
 export function renderFeed(feed: Feed, screen: Screen): Rendering {
   if (feed.total === 0) return { lines: [`Nothing is new in ${feed.space}.`], next: "vouch catch-up" };
-  const isCut = !screen.full && feed.items.some(({ body }) => body.length > BODY_LENGTH);
+  const isCut = feed.items.some(({ body }) => isOver(body, BODY_LENGTH, screen));
   return {
     lines: feed.items.flatMap((post) => postLines(post, BODY_LENGTH, screen)),
     more: joined([isCut && "A post that is cut opens with: vouch show ID --full", moreOf(feed)], ". ") || undefined,
@@ -104,7 +116,7 @@ export function renderReport({ id, by, at, about, trail, revised_by }: ReportVie
       ]),
       ...indented(shortened(trailText(trail), BODY_LENGTH, screen)),
     ],
-    more: !screen.full && trailText(trail).length > BODY_LENGTH ? `All of it: vouch show ${id} --full` : undefined,
+    more: isOver(trailText(trail), BODY_LENGTH, screen) ? `All of it: vouch show ${id} --full` : undefined,
     next: (revised_by ?? about[0]) && `vouch show ${revised_by ?? about[0]}`,
   };
 }

@@ -8,10 +8,20 @@ function isReadable({ reader }: Context, table: string) {
   return sql<SqlBool>`((${audience} is null or ${audience} in (${sql.join(reader.audiences)})) and ${level} <= ${reader.clearance})`;
 }
 
-/** For a row that belongs to the task in `column`, if to any. Restricted tasks have an index, whose condition this repeats. */
+/** Restricted rows have indexes of their own, whose conditions these queries repeat. */
+const hiddenTasks = (context: Context) =>
+  sql`select id from tasks where (audience is not null or level > 0) and not ${isReadable(context, "tasks")}`;
+
+/** The ids of the entries that are not visible, and of the retired ones. They are few, so a count can go by exclusion. */
+export function hiddenOrRetiredEntries(context: Context) {
+  return sql`select id from entries where (audience is not null or level > 0 or status = 'retired')
+      and (status = 'retired' or not ${isReadable(context, "entries")})
+    union all select id from entries where task_id in (${hiddenTasks(context)})`;
+}
+
+/** For a row that belongs to the task in `column`, if to any. */
 export function isOnVisibleTask(context: Context, column: string) {
-  const hidden = sql`select id from tasks where (audience is not null or level > 0) and not ${isReadable(context, "tasks")}`;
-  return sql<SqlBool>`(${sql.ref(column)} is null or ${sql.ref(column)} not in (${hidden}))`;
+  return sql<SqlBool>`(${sql.ref(column)} is null or ${sql.ref(column)} not in (${hiddenTasks(context)}))`;
 }
 
 export function isVisibleEntry(context: Context, table = "entries") {

@@ -1,3 +1,4 @@
+import type { EntryKind } from "../../core/kinds.ts";
 import { LIMITS } from "../../core/limits.ts";
 import { refsNamedIn } from "../../core/refs.ts";
 import { countFitting } from "../../core/text.ts";
@@ -12,6 +13,9 @@ import { textsOf } from "./texts.ts";
 
 /** Stands between two texts so that no phrase spans them. No text yields it as a word. */
 const BARRIER = "¦";
+
+/** An entry's kind is indexed as one more word, so that the index alone can narrow a search by it. */
+export const kindWord = (kind: EntryKind): string => `${BARRIER}${kind.replace("_", "")}`;
 
 /** Makes an entry findable by its words and by what it refers to. Due whenever its texts or reports change. */
 export async function indexEntry(context: Context, entry: Entry): Promise<void> {
@@ -34,7 +38,7 @@ export async function indexTexts(
   trails: readonly Trail[] = [],
 ): Promise<void> {
   const texts = [...own, ...trails.flatMap(trailTexts)];
-  const words = texts.flatMap((text) => [...wordsOf(text), BARRIER]);
+  const words = [kindWord(entry.kind), ...texts.flatMap((text) => [...wordsOf(text), BARRIER])];
   const fitting = countFitting(words, LIMITS.indexedBytes);
   if (fitting < words.length)
     context.tell("PARTLY_INDEXED", `Search covers only the first megabyte of the words in ${entry.ref}.`);

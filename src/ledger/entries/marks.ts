@@ -44,14 +44,14 @@ export async function addMark(context: Context, entry: Entry, mark: Mark, reason
   return recordEvent(context, entry, { type: "marked", ref: entry.ref, mark, reason });
 }
 
+/** Takes off marks of one kind, and returns the event. */
 export async function dropMarks(
   context: Context,
   entry: Entry,
   marks: readonly Row<"marks">[],
   reason: string | null,
-): Promise<void> {
-  const mark = marks[0]?.mark;
-  if (mark === undefined) return;
+): Promise<number> {
+  const [{ mark }] = marks as [Row<"marks">];
   await context.db
     .deleteFrom("marks")
     .where("mark", "=", mark)
@@ -62,5 +62,5 @@ export async function dropMarks(
       marks.map(({ actor }) => actor),
     )
     .execute();
-  await recordEvent(context, entry, { type: "unmarked", ref: entry.ref, mark, reason });
+  return recordEvent(context, entry, { type: "unmarked", ref: entry.ref, mark, reason });
 }

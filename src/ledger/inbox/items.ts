@@ -2,7 +2,7 @@ import type { SelectQueryBuilder } from "kysely";
 import { actorKey } from "../../core/caller.ts";
 import { isoTime } from "../../core/duration.ts";
 import { taskRef } from "../../core/refs.ts";
-import type { Db, Row, Tables } from "../../store/store.ts";
+import { type Db, nextId, type Row, type Tables } from "../../store/store.ts";
 import { isOnVisibleTask, isVisibleEntry } from "../access/visibility.ts";
 import type { Context } from "../context.ts";
 import { refOf } from "../entries/entry.ts";
@@ -56,7 +56,9 @@ export async function ownItems(context: Context, inbox: Inbox) {
     .crossJoin("entries")
     .whereRef("entries.id", "=", "inbox.entry_id")
     .where(isVisibleEntry(context))
-    .where(isOnVisibleTask(context, "inbox.task_id"));
+    .where(isOnVisibleTask(context, "inbox.task_id"))
+    .where((item) => item.or([item("status", "!=", "retired"), item("code", "=", "SOURCE_CHANGED")]))
+    .where((item) => item.or([item("from_session", "!=", session.id), item("claim_id", "is not", null)]));
   if (narrowed.length === 0) return readable;
   return readable
     .where((item) =>
@@ -66,7 +68,7 @@ export async function ownItems(context: Context, inbox: Inbox) {
       item.or([
         item("inbox.session_id", "is", null),
         item("inbox.session_id", "=", session.id),
-        item.and([item("inbox.session_id", "in", predecessors), item("from_session", "!=", session.id)]),
+        item("inbox.session_id", "in", predecessors),
       ]),
     );
 }
@@ -116,4 +118,15 @@ export async function closeOwnItems(context: Context, narrow: (items: OwnItems) 
   const ids = narrow(await ownItems(context, stillOpen(context))).select("inbox.id");
   const { numUpdatedRows } = await closing(context.db, context.now).where("id", "in", ids).executeTakeFirstOrThrow();
   return Number(numUpdatedRows);
+}
+
+/** Puts what waited in a space for a newcomer at the end of their inbox, since their listener's cursor may have passed it. */
+export async function requeueItems(context: Context, space: string): Promise<void> {
+  const waiting = stillOpen(context).where("told_at", "is", null).where("space", "=", space);
+  for (const { id } of await waiting.select("id").orderBy("id").execute())
+    await context.db
+      .updateTable("inbox")
+      .set({ id: nextId("inbox") })
+      .where("id", "=", id)
+      .execute();
 }

@@ -13,6 +13,8 @@ export interface Recipient {
   name: string;
   session_id?: number | null;
   claim?: Claim;
+  /** For the caller's own name: its other sessions are meant. */
+  siblings?: boolean;
 }
 
 /** Something to leave in inboxes. */
@@ -50,9 +52,9 @@ export function authorOf({ caller }: Context, { author, session_id }: Pick<Entry
 export const creatorOf = async (context: Context, task: Task): Promise<Recipient> =>
   authorOf(context, await entryOf(context, "task", task.id));
 
-export function isCaller({ caller, session, now }: Context, { name, session_id, claim }: Recipient): boolean {
+export function isCaller({ caller, session, now }: Context, { name, session_id, claim, siblings }: Recipient): boolean {
   if (claim) return standingOf(claim, caller, now) === "holds";
-  return session_id ? session_id === session.id : name === caller.name;
+  return session_id ? session_id === session.id : name === caller.name && !siblings;
 }
 
 const includes = (wide: Recipient, narrow: Recipient) =>

@@ -8,28 +8,33 @@ import type { ReminderCode } from "./schedule.ts";
 
 interface Reminder {
   applies(context: Context, task: Task): Promise<boolean>;
-  message(ref: string, age: string): string;
-  close(ref: string): string;
+  message(task: Task, age: string): string;
+  close(task: Task): string;
 }
 
 const holds = async (context: Context, task: Task) => (await ownClaim(context, task)) !== undefined;
 
 const REMINDERS: Record<ReminderCode, Reminder> = {
+  // Once the claim has lapsed, the task is `todo` again.
   TASK_IDLE: {
-    applies: async (context, task) => task.status === "doing" && (await holds(context, task)),
-    message: (ref, age) => `${ref} has been in doing for ${age}. Finish, block or release it, or say why not.`,
-    close: (ref) => `vouch note "…" --task ${ref}`,
+    applies: holds,
+    message: ({ ref, status }, age) =>
+      status === "doing"
+        ? `${ref} has been in doing for ${age}. Finish, block or release it, or say why not.`
+        : `You started ${ref} ${age} ago, and your claim has lapsed. Start it again, or release it.`,
+    close: ({ ref, status }) => (status === "doing" ? `vouch note "…" --task ${ref}` : `vouch start ${ref}`),
   },
   TASK_UNSTARTED: {
     applies: async (_, task) => task.status === "todo" && task.waiting === 0,
-    message: (ref, age) => `${ref} was given to you ${age} ago. Start, decline or block it, or say why not in a note.`,
-    close: (ref) => `vouch start ${ref}`,
+    message: ({ ref }, age) =>
+      `${ref} has waited ${age} for you. Start, decline or block it, or say why not in a note.`,
+    close: ({ ref }) => `vouch start ${ref}`,
   },
   BLOCK_UNHEARD: {
     applies: async (context, task) =>
       !task.claims.some(({ name }) => name === context.caller.name) || holds(context, task),
-    message: (ref, age) => `${ref} has been blocked for ${age}, and nobody has been asked to unblock it.`,
-    close: (ref) => `vouch note "…" --task ${ref} --mention WHO`,
+    message: ({ ref }, age) => `${ref} has been blocked for ${age}, and nobody has been asked to unblock it.`,
+    close: ({ ref }) => `vouch note "…" --task ${ref} --mention WHO`,
   },
 };
 
@@ -57,11 +62,11 @@ export async function dueReminders(context: Context, limit?: number): Promise<(I
     items.push({
       id: task.ref,
       code: row.code,
-      message: reminder.message(task.ref, formatDuration(now - row.since)),
+      message: reminder.message(task, formatDuration(now - row.since)),
       space: task.space,
       task: task.ref,
       at: isoTime(row.due_at),
-      close: reminder.close(task.ref),
+      close: reminder.close(task),
       task_id: task.id,
     });
   }

@@ -1,6 +1,8 @@
 import { actorName } from "../../core/caller.ts";
 import { HOUR } from "../../core/duration.ts";
 import { unique } from "../../core/text.ts";
+import type { Restriction } from "../../store/store.ts";
+import { mayRead, readerNamed } from "../access/reader.ts";
 import type { Context } from "../context.ts";
 import type { Task } from "../tasks/task.ts";
 
@@ -58,7 +60,27 @@ export async function snooze({ db, caller, now }: Context, task: Task): Promise<
     .execute();
 }
 
-/** Once somebody has been asked, a block is no longer unheard. */
-export async function markBlockHeard(context: Context, task: Task): Promise<void> {
-  await ofTask(context, task).where("code", "=", "BLOCK_UNHEARD").execute();
+/** Once somebody has been asked, a block is no longer unheard, to those who can read the asking. */
+export async function markBlockHeard(context: Context, task: Task, asking: Restriction): Promise<void> {
+  const scheduled = await context.db
+    .selectFrom("reminders")
+    .select("name")
+    .where("task_id", "=", task.id)
+    .where("code", "=", "BLOCK_UNHEARD")
+    .execute();
+  const names = scheduled
+    .map(({ name }) => name)
+    .filter((name) => mayRead(readerNamed(context.settings, name), asking));
+  if (names.length > 0) await ofTask(context, task).where("name", "in", names).execute();
+}
+
+/** The time that a task spent waiting on others is not held against its assignee. */
+export async function scheduleAfterWaiting({ db, now }: Context, task: Task): Promise<void> {
+  const clock = { since: now, due_at: now + DUE_AFTER.TASK_UNSTARTED };
+  await db
+    .updateTable("reminders")
+    .set(clock)
+    .where("task_id", "=", task.id)
+    .where("code", "=", "TASK_UNSTARTED")
+    .execute();
 }

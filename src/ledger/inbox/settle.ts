@@ -1,7 +1,9 @@
 import { isHandedOff, OPEN_STATUSES } from "../../core/task.ts";
+import type { Row } from "../../store/store.ts";
 import type { Context } from "../context.ts";
 import { isRegressed, type Task } from "../tasks/task.ts";
 import { closing } from "./items.ts";
+import { ownersOf } from "./notify.ts";
 
 const isOpen = ({ status }: Task) => OPEN_STATUSES.includes(status);
 
@@ -20,14 +22,32 @@ const STANDS: Record<string, (task: Task, recipient: string) => boolean> = {
   SOURCE_CHANGED: isOpen,
 };
 
-/** Closes, for everyone, what a change to the task has overtaken. */
+/** These ask whoever answers for the task, and so follow it from one to the next. */
+const isForOwner = ({ code, closer }: Row<"inbox">) =>
+  closer !== null && (code === "NOTE" || code === "SOURCE_CHANGED");
+
+/** Closes, for everyone, what a change to the task has overtaken, and passes on what is now for another. */
 export async function settleItems({ db, now }: Context, task: Task): Promise<void> {
   const open = await db
     .selectFrom("inbox")
-    .select(["id", "code", "recipient"])
+    .selectAll()
     .where("task_id", "=", task.id)
     .where("closed_at", "is", null)
     .execute();
+  const owners = task.status === "cancelled" ? [] : ownersOf(task);
+  // A question to someone who finished the task is still theirs to answer.
+  const isMisplaced = (item: Row<"inbox">) =>
+    isForOwner(item) &&
+    !isHandedOff(task.status) &&
+    task.status !== "failed" &&
+    !owners.some(({ name }) => name === item.recipient);
+  const misplaced = open.filter(isMisplaced).map(({ id }) => id);
   const overtaken = open.filter(({ code, recipient }) => STANDS[code]?.(task, recipient) === false).map(({ id }) => id);
-  if (overtaken.length > 0) await closing(db, now).where("id", "in", overtaken).execute();
+  const [heir] = owners;
+  if (heir && misplaced.length > 0) {
+    const address = { recipient: heir.name, claim_id: heir.claim?.id ?? null, told_at: null, answered_at: null };
+    await db.updateTable("inbox").set(address).where("id", "in", misplaced).execute();
+  }
+  const closed = heir ? overtaken : [...overtaken, ...misplaced];
+  if (closed.length > 0) await closing(db, now).where("id", "in", closed).execute();
 }

@@ -1,6 +1,8 @@
 import * as z from "zod/mini";
 import { MINUTE } from "../../core/duration.ts";
 import { spaceField } from "../../core/fields.ts";
+import { LIMITS } from "../../core/limits.ts";
+import { countFitting } from "../../core/text.ts";
 import { defineOperation } from "../context.ts";
 import { spacesOf } from "../spaces/membership.ts";
 import { saveSession } from "../spaces/session.ts";
@@ -32,9 +34,14 @@ export const pollWakes = defineOperation({
       after === undefined
         ? stillOpen(context).where("told_at", "is", null)
         : addressed(context).where("inbox.id", ">", after);
-    const rows = await firstItems(
-      await ownItems(context, fresh.where("inbox.space", "in", await spacesOf(context, space))),
-      WAKES_AT_ONCE,
+    const inScope = fresh.where("inbox.space", "in", await spacesOf(context, space));
+    const found = await firstItems(await ownItems(context, inScope), WAKES_AT_ONCE);
+    const rows = found.slice(
+      0,
+      countFitting(
+        found.map((row) => JSON.stringify(viewItem(row))),
+        LIMITS.replyBytes,
+      ),
     );
     markTold(context, rows);
     const position = rows.at(-1)?.id ?? after;

@@ -16,7 +16,8 @@ export interface Scope {
 
 export const anyOf = (conditions: readonly Condition[]): Condition => sql`(${sql.join(conditions, sql` or `)})`;
 
-export const allOf = (conditions: readonly Condition[]): Condition => sql`(${sql.join(conditions, sql` and `)})`;
+export const allOf = (conditions: readonly Condition[]): Condition =>
+  conditions.length === 0 ? sql`true` : sql`(${sql.join(conditions, sql` and `)})`;
 
 /** Unlike `not`, this also holds where the condition is null. */
 export const noneOf = (condition: Condition): Condition => sql`((${condition}) is not true)`;

@@ -9,7 +9,7 @@ import { type Entry, refOf, toEntry } from "../entries/entry.ts";
 import { type EntryLine, linesOf } from "../entries/lines.ts";
 import { countOf, fitPage, type Page, type Paging } from "../paging.ts";
 import { ownerOfRow, statusOfRow } from "../tasks/owner.ts";
-import type { Matches } from "./select.ts";
+import type { Matches } from "./scope.ts";
 
 // Hits come newest first. A position starts with the newest hit of the first page, so what others write
 // while someone pages neither shifts the pages nor changes the total.
@@ -33,7 +33,10 @@ async function pageOfEntries<Item>(search: Search, view: (entries: Entry[]) => P
   const following = paging.after ? all.where(matches.id, "<", paging.after[1] ?? 0) : all;
   const rows = await following.selectAll("entries").orderBy(matches.id, "desc").limit(paging.fetch).execute();
   const newest = paging.after?.[0] ?? rows[0]?.id ?? 0;
-  const total = !paging.after && rows.length < paging.fetch ? rows.length : await countOf(all);
+  // The first page has counted its own rows, so only what lies beyond them is left to count.
+  const total = paging.after
+    ? await matches.count(newest + 1)
+    : rows.length + (rows.length < paging.fetch ? 0 : await matches.count(rows.at(-1)?.id));
   return fitPage(paging, {
     items: await view(rows.map(toEntry)),
     positions: rows.map(({ id }) => [newest, id]),
@@ -130,7 +133,7 @@ export async function count(search: Search, by: CountBy | undefined): Promise<Pa
     return fitPage<Count>(paging, {
       items: [],
       positions: [],
-      total: await countOf(asOfFirstPage(search)),
+      total: await search.matches.count(),
       command: COMMAND,
     });
   const { key, name = String }: Grouping = GROUPINGS[by];

@@ -1,6 +1,6 @@
 import { sql } from "kysely";
 import { actorKey } from "../../core/caller.ts";
-import { parseDuration, parseTime } from "../../core/duration.ts";
+import { isoTime, parseDuration, parseTime } from "../../core/duration.ts";
 import { ENTRY_KINDS } from "../../core/kinds.ts";
 import { sessionRef, tryPath, tryRef } from "../../core/refs.ts";
 import { OPEN_STATUSES, TASK_STATUSES } from "../../core/task.ts";
@@ -11,11 +11,11 @@ import { refKey } from "../entries/links.ts";
 import { recipientNamed } from "../talk/mentions.ts";
 import { exchangeOf, openerOf } from "../talk/threads.ts";
 import { ownerOfRow, statusOfRow } from "../tasks/owner.ts";
-import { anyOf, type Condition, isAmong, isTaskWith, matches, type Scope, startsWith } from "./conditions.ts";
+import { anyOf, type Condition, isAmong, isTaskWith, matches, noneOf, type Scope, startsWith } from "./conditions.ts";
 import type { Qualifier } from "./query.ts";
 import { HAS, IS } from "./states.ts";
 
-function oneOf<Value extends string>({ term }: Scope, value: string, known: readonly Value[]): Value {
+function oneOf<Value extends string>({ term }: Pick<Scope, "term">, value: string, known: readonly Value[]): Value {
   const found = known.find((candidate) => candidate === value.toLowerCase());
   if (found) return found;
   throw term.fault(`${term.qualifier}: cannot be ${quoted(value)}`, didYouMean(value, known));
@@ -52,7 +52,7 @@ async function isIn({ context, term }: Scope, place: string): Promise<Condition>
   const ref = tryRef(place);
   if (ref?.id === undefined) {
     const path = ref?.type === "asset" ? ref.path : tryPath(place);
-    if (path === undefined || ref?.type === "file")
+    if (path === undefined || ref?.type === "file" || /^(T-|\w+:)\d+$/.test(place))
       throw term.fault(
         `in: cannot be ${quoted(place)}`,
         "Name a task, a thread, or an asset's folder or path, as in in:T-12, in:msg:9 or in:audits/.",
@@ -90,10 +90,19 @@ function timeOf({ term, now }: Scope, value: string): number {
   );
 }
 
+/** A chronicle entry goes by the day that it speaks of, which starts at the tenth character of its detail. */
+function isSince(time: number): Condition {
+  const day = isoTime(Math.min(Math.max(time, 0), Date.UTC(9999, 0))).slice(0, 10);
+  return sql`(case when entries.type = 'chronicle' then substr(entries.detail, 10, 10) >= ${day} else entries.at >= ${time} end)`;
+}
+
 const KIND_SYNONYMS = new Map([
   ["asset", "file"],
   ["msg", "message"],
 ]);
+
+export const kindNamed = (scope: Pick<Scope, "term">, kind: string) =>
+  oneOf(scope, KIND_SYNONYMS.get(kind) ?? kind, ENTRY_KINDS);
 
 /** Those of `CONTRACT_QUALIFIERS` are conditions on a row of `contracts`; all others, on a row of `entries`. */
 export const CONDITIONS: Record<Qualifier, (scope: Scope, value: string) => Condition | Promise<Condition>> = {
@@ -104,7 +113,7 @@ export const CONDITIONS: Record<Qualifier, (scope: Scope, value: string) => Cond
     return isAmong(sql`(select entry_id from links where role = 'mention' and target in (${sql.join(targets)}))`);
   },
   in: isIn,
-  kind: (scope, kind) => sql`entries.kind = ${oneOf(scope, KIND_SYNONYMS.get(kind) ?? kind, ENTRY_KINDS)}`,
+  kind: (scope, kind) => sql`entries.kind = ${kindNamed(scope, kind)}`,
   is: (scope, state) => IS[oneOf(scope, state, Object.keys(IS))]?.(scope) as Condition,
   has: (scope, part) => HAS[oneOf(scope, part, Object.keys(HAS))]?.(scope) as Condition,
   ref: hasRef,
@@ -120,8 +129,8 @@ export const CONDITIONS: Record<Qualifier, (scope: Scope, value: string) => Cond
     );
   },
   label: (_, label) => isTaskWith(sql`tasks.id in (select task_id from labels where ${matches("label", label)})`),
-  after: (scope, time) => sql`entries.at >= ${timeOf(scope, time)}`,
-  before: (scope, time) => sql`entries.at < ${timeOf(scope, time)}`,
+  after: (scope, time) => isSince(timeOf(scope, time)),
+  before: (scope, time) => noneOf(isSince(timeOf(scope, time))),
   name: (_, name) => matches("contracts.name", name),
   side: (scope, side) => sql`contracts.side = ${oneOf(scope, side, ["provides", "consumes"])}`,
   op: (_, op) => sql`contracts.op = ${op.toLowerCase()}`,

@@ -5,8 +5,10 @@ import { LIMITS } from "../../core/limits.ts";
 import { quoted, unique } from "../../core/text.ts";
 import { type Context, defineOperation } from "../context.ts";
 import type { EntryLine } from "../entries/lines.ts";
-import { countOf, type Page, pagingFields, resumePaging } from "../paging.ts";
+import { type Page, pagingFields, resumePaging } from "../paging.ts";
 import { spaceOf, spacesOf } from "../spaces/membership.ts";
+import { knownNames } from "../spaces/presence.ts";
+import { misspelling, nobodyNamed, recipientsNamed } from "../talk/mentions.ts";
 import { COUNT_BY, type Count, count, hits, ids, type ThreadLine, threads } from "./outputs.ts";
 import { fieldTerm, parseQuery, QUALIFIERS, type Qualifier, type Term } from "./query.ts";
 import { selectMatches } from "./select.ts";
@@ -79,11 +81,12 @@ export const search = defineOperation({
     const request = { context, paging, phrases, matches: await selectMatches(context, terms, spaces, now) };
     const page = await (output === "count" ? count(request, input.count_by) : { hits, threads, ids }[output](request));
     if (page.total > 0) return { output, ...page } as Found;
+    await warnOfUnknownNames(context, terms);
     const zero = [];
     for (const term of terms)
       zero.push({
         word: term.source,
-        total: await countOf((await selectMatches(context, [term], spaces, now)).entries),
+        total: await (await selectMatches(context, [term], spaces, now)).count(),
       });
     return { output, ...page, zero } as Found;
   },
@@ -133,4 +136,18 @@ async function spacesIn(context: Context, terms: readonly Term[], field: string 
   if (spaces.length === 0)
     throw new VouchError("invalid_input", "That leaves no space to search.", "See them with: vouch space list");
   return spaces;
+}
+
+async function warnOfUnknownNames(context: Context, terms: readonly Term[]): Promise<void> {
+  const named = terms.flatMap((term) =>
+    term.qualifier && ["from", "to", "owner", "creator"].includes(term.qualifier) ? term.values : [],
+  );
+  const known = named.length === 0 ? [] : await knownNames(context);
+  for (const { name } of await recipientsNamed(
+    context,
+    named.filter((who) => who !== "my-agent" && who !== "open"),
+  )) {
+    if (!known.includes(name) && name !== context.caller.name)
+      context.tell("UNKNOWN_NAME", `${nobodyNamed(name)} ${misspelling(name, known) ?? ""}`.trim());
+  }
 }

@@ -1,19 +1,12 @@
-import { type SelectQueryBuilder, sql } from "kysely";
+import { sql } from "kysely";
 import { grouped, unique } from "../../core/text.ts";
-import type { Tables } from "../../store/store.ts";
 import { matchingWords } from "../../store/word-index.ts";
-import { isVisibleEntry } from "../access/visibility.ts";
 import type { Context } from "../context.ts";
-import { NO_SPACE } from "../spaces/membership.ts";
+import { kindWord } from "../entries/indexing.ts";
 import { allOf, anyOf, type Condition, isAmong, isTaskWith, noneOf } from "./conditions.ts";
-import { CONDITIONS, namesOf } from "./qualifiers.ts";
+import { CONDITIONS, kindNamed, namesOf } from "./qualifiers.ts";
 import { CONTRACT_QUALIFIERS, type Qualifier, type QualifierTerm, type Term, type WordTerm } from "./query.ts";
-
-export interface Matches {
-  entries: SelectQueryBuilder<Tables, "entries", object>;
-  /** The column to order and page by. It equals `entries.id`, but where there are words it is the index's own. */
-  id: "entries.id";
-}
+import { type Matches, within } from "./scope.ts";
 
 /** An entry has one of each of these, so to name two means either. */
 const SINGLE_VALUED: readonly string[] = ["from", "in", "kind", "owner", "creator", "status", ...CONTRACT_QUALIFIERS];
@@ -46,24 +39,30 @@ export async function selectMatches(
   // A session is nobody's writing, so it comes up only by its words or where it is asked for.
   const withSessions =
     clauses.length > 0 || asksFor(qualified, "kind", "session") || asksFor(qualified, "is", "listening", "retired");
-  const inSpaces = sql`entries.space in (${sql.join(spaces)})`;
-  const members = sql`select session_id from memberships where space in (${sql.join(spaces)})`;
-  const conditions: Condition[] = [
-    withSessions
-      ? sql`(${inSpaces} or (entries.space = ${NO_SPACE} and entries.number in (${members})))`
-      : (inSpaces as Condition),
-    isVisibleEntry(context),
-    ...(asksFor(qualified, "is", "deleted", "retired") ? [] : [sql<boolean>`entries.status != 'retired'`]),
-    ...(unwanted.length > 0 ? [noneOf(isAmong(matchingWords(db, [unwanted])))] : []),
-    ...(await conditionsOf(context, qualified, now)),
-  ];
-  if (clauses.length === 0) return { entries: db.selectFrom("entries").where(allOf(conditions)), id: "entries.id" };
+  const scope = { context, spaces, withSessions, withRetired: asksFor(qualified, "is", "deleted", "retired") };
+  const conditions = await conditionsOf(context, qualified, now);
+  if (clauses.length === 0) {
+    const entries = db
+      .selectFrom("entries")
+      .where(allOf([...conditions, ...(unwanted.length > 0 ? [noneOf(isAmong(matchingWords(db, [unwanted])))] : [])]));
+    return within(scope, entries, entries, "entries.id");
+  }
+
+  const kindTerms = qualified.filter(({ qualifier, negated }) => qualifier === "kind" && !negated);
+  const kinds = kindTerms.flatMap((term) =>
+    term.values.map((kind) => ({ words: [kindWord(kindNamed({ term }, kind))], prefix: false })),
+  );
+  const found = db.selectFrom(
+    matchingWords(db, kinds.length > 0 ? [...clauses, kinds] : clauses, unwanted).as("found"),
+  );
   // The cross join has SQLite walk the index and look each entry up, which is far quicker than the reverse.
-  const found = db
-    .selectFrom(matchingWords(db, clauses).as("found"))
-    .crossJoin("entries")
-    .whereRef("entries.id", "=", "found.id");
-  return { entries: found.where(allOf(conditions)) as never, id: "found.id" as never };
+  const entries = found.crossJoin("entries").whereRef("entries.id", "=", "found.id").where(allOf(conditions));
+  return within(
+    scope,
+    entries as never,
+    (kindTerms.length === qualified.length ? found : entries) as never,
+    "found.id",
+  );
 }
 
 async function conditionsOf(context: Context, terms: readonly QualifierTerm[], now: number): Promise<Condition[]> {
@@ -78,7 +77,9 @@ async function conditionsOf(context: Context, terms: readonly QualifierTerm[], n
       alternatives.push(await CONDITIONS[term.qualifier as Qualifier]({ context, term, now, recipients }, value));
     compiled.push({ ...term, condition: anyOf(alternatives) });
   }
-  const wanted = compiled.filter(({ negated }) => !negated);
+  // SQLite starts from the first list of ids that it is given, and few things are unanswered.
+  const isNarrow = ({ values }: QualifierTerm) => Number(values.includes("unanswered"));
+  const wanted = compiled.filter(({ negated }) => !negated).sort((a, b) => isNarrow(b) - isNarrow(a));
   const termsWith = grouped(wanted, ({ qualifier }) => qualifier);
   const combined = unique(wanted.map(({ qualifier }) => qualifier)).map((qualifier) => {
     const conditions = termsWith(qualifier).map(({ condition }) => condition);

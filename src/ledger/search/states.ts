@@ -1,5 +1,5 @@
 import { sql } from "kysely";
-import { OPEN_STATUSES } from "../../core/task.ts";
+import { CLOSED_STATUSES } from "../../core/task.ts";
 import { visibleEntries } from "../access/visibility.ts";
 import { markedAs } from "../entries/marks.ts";
 import { visibleAttachments } from "../talk/attachments.ts";
@@ -12,22 +12,17 @@ const isSessionAmong = (ids: unknown): Condition => sql`(entries.type = 'session
 
 const MEMBERS = sql`(select session_id from memberships where left_at is null)`;
 
-/** It asks someone who has neither closed it nor, if it is a note, answered it. With `to:`, that someone. */
+/** It asks someone who has neither answered nor closed it. With `to:`, that someone. */
 function isUnanswered({ recipients }: Scope): Condition {
   const whose = recipients.length === 0 ? sql`` : sql`and recipient in (${sql.join(recipients)})`;
-  return isAmong(sql`(select entry_id from inbox cross join entries as asked where asked.id = inbox.entry_id
-    and closed_at is null and closer is not null and (is_mention = 1 or code = 'NOTE') ${whose}
-    and (asked.type != 'note' or not exists (select 1 from entries as answer
-      where answer.thread_id = coalesce(asked.thread_id, asked.id) and answer.id > asked.id
-      and answer.parent_id = coalesce(asked.parent_id, asked.id) and answer.author in ('person:' || recipient, 'agent:' || recipient))))`);
+  return isAmong(sql`(select entry_id from inbox where closed_at is null and answered_at is null
+    and closer is not null and (is_mention = 1 or code = 'NOTE') ${whose})`);
 }
 
 export const IS: Conditions = {
-  open: ({ context }) =>
-    anyOf([
-      isTaskWith(sql`tasks.status in (${sql.join(OPEN_STATUSES)})`),
-      sql`(entries.kind in ('poll', 'event') and entries.id not in ${markedAs(context, "closed")})`,
-    ]),
+  open: ({ context }) => sql`(entries.kind in ('task', 'poll', 'event') and case when entries.kind = 'task'
+    then entries.number not in (select id from tasks where status in (${sql.join(CLOSED_STATUSES)}))
+    else entries.id not in ${markedAs(context, "closed")} end)`,
   done: () => isTaskWith(sql`tasks.status = 'done'`),
   archived: () => isTaskWith(sql`archived_at is not null`),
   pending: () =>

@@ -10,7 +10,7 @@ import { recordEvent } from "../events.ts";
 import { markShared } from "../policies.ts";
 import { spaceOf } from "../spaces/membership.ts";
 import { defineWrite } from "../write.ts";
-import { requireInForce, supersede } from "./succession.ts";
+import { requireNewest, supersede } from "./succession.ts";
 
 const isDay = (text: string) => text.length === "2026-03-01".length && parseTime(text) !== undefined;
 
@@ -28,7 +28,7 @@ export const addChronicleEntry = defineWrite({
   }),
   async handler(context, input) {
     const old = input.corrects === undefined ? undefined : await loadEntry(context, input.corrects, ["chronicle"]);
-    if (old) await requireInForce(context, old, "corrected again");
+    if (old) await requireNewest(context, old, "corrected again");
     const date: string = input.date ?? JSON.parse(old?.detail ?? "{}").date ?? isoTime(context.now).slice(0, 10);
     const entry = await addEntry(context, {
       type: "chronicle",

@@ -1,11 +1,13 @@
+import { type Expression, type SqlBool, sql } from "kysely";
+import { LIMITS } from "../../core/limits.ts";
 import { formatRef, type Ref } from "../../core/refs.ts";
 import { OPEN_STATUSES } from "../../core/task.ts";
 import { grouped, unique } from "../../core/text.ts";
 import { mayRead, readerNamed } from "../access/reader.ts";
 import { isPrivateTo } from "../access/restriction.ts";
 import type { Context } from "../context.ts";
-import type { Entry } from "../entries/entry.ts";
-import { refKeys } from "../entries/links.ts";
+import { type Entry, entryWithId } from "../entries/entry.ts";
+import { refKey, refKeys } from "../entries/links.ts";
 import { closing } from "../inbox/items.ts";
 import { notify, ownersOf } from "../inbox/notify.ts";
 import { withClaims } from "../tasks/task.ts";
@@ -13,27 +15,47 @@ import { withClaims } from "../tasks/task.ts";
 /** The ways in which one entry can rest on another. */
 export const RESTING_ROLES = ["ref", "names", "attachment"] as const;
 
-/** Every spelling under which a link to this source may be stored. An asset or a file also goes by its bare path. */
-export function targetsOf(source: Entry | Ref): string[] {
-  const ref = "ref" in source ? source.ref : formatRef(source);
-  const paths = source.path ? [source.path, `${source.type}:${source.path}`] : [];
-  return unique([ref, ...[ref, ...paths].flatMap(refKeys)]);
+function linkingTo(targets: readonly string[]) {
+  return sql<SqlBool>`entries.id in (select entry_id from links where role in (${sql.join(RESTING_ROLES)}) and target in (${sql.join(unique(targets))}))`;
 }
 
-export function linkingTo({ db }: Context, targets: readonly string[]) {
-  return db.selectFrom("links").where("role", "in", RESTING_ROLES).where("target", "in", targets);
+/** A source with the notes that it has taken the place of: what rested on those now rests on it. */
+async function lineOf(context: Context, source: Entry): Promise<Entry[]> {
+  const line = [source];
+  for (
+    let id = source.replaces_id;
+    id !== null && line.length < LIMITS.namedRefs;
+    id = line.at(-1)?.replaces_id ?? null
+  )
+    line.push(await entryWithId(context, id));
+  return line;
+}
+
+/** Matches the entries that refer to a source. An asset or a file also goes by its bare path; an asset, only in its own space. */
+export async function refersTo(context: Context, source: Entry | Ref): Promise<Expression<SqlBool>> {
+  const paths = source.path ? [source.path, `${source.type}:${source.path}`].flatMap(refKeys) : [];
+  if (!("ref" in source)) return linkingTo([formatRef(source), ...paths]);
+  const line = await lineOf(context, source);
+  const byId = sql<SqlBool>`(${linkingTo(line.flatMap(({ ref }) => [ref, refKey(ref)]))} and entries.id not in (${sql.join(line.map(({ id }) => id))}))`;
+  return paths.length === 0 ? byId : sql`(${byId} or (${linkingTo(paths)} and entries.space = ${source.space}))`;
 }
 
 /**
  * Leaves an item for whoever answers for an open task that refers to the source, itself or in a note. That includes
  * tasks which the caller cannot see, so nothing of it goes into the reply.
  */
-export async function tellDependants(context: Context, source: Entry, event: number, change: string): Promise<void> {
+export async function tellDependants(
+  context: Context,
+  source: Entry,
+  event: number,
+  change: string,
+  { isNews = false } = {},
+): Promise<void> {
   const { db, settings, now } = context;
-  const linking = linkingTo(context, targetsOf(source)).select("entry_id");
+  const isReferring = await refersTo(context, source);
   const referring = db
     .selectFrom("entries")
-    .where((entry) => entry.or([entry("id", "in", linking), entry("id", "=", source.id)]))
+    .where((entry) => entry.or([isReferring, entry("id", "=", source.id)]))
     .where((entry) => entry.or([entry("status", "in", ["current", "disputed"]), entry("id", "=", source.id)]))
     .where("task_id", "is not", null);
   const referrersOn = grouped(
@@ -56,7 +78,7 @@ export async function tellDependants(context: Context, source: Entry, event: num
     );
     // The latest change says all that an earlier one did.
     await closing(db, now)
-      .where("entry_id", "=", source.id)
+      .where("entry_id", "in", [source.id, source.replaces_id ?? 0])
       .where("task_id", "=", task.id)
       .where("code", "=", "SOURCE_CHANGED")
       .execute();
@@ -64,7 +86,7 @@ export async function tellDependants(context: Context, source: Entry, event: num
     await notify(
       context,
       { event, about: source, task },
-      { to, code: "SOURCE_CHANGED", message, closer: `vouch ack ${source.ref}` },
+      { to, code: "SOURCE_CHANGED", message, closer: isNews ? undefined : `vouch ack ${source.ref}` },
     );
   }
 }

@@ -64,10 +64,12 @@ export const disputeSource = defineWrite({
           `You have no dispute of ${source.ref} to withdraw.`,
           "A dispute ends when its author or a person withdraws it, or the source is replaced.",
         );
-      await dropMarks(context, source, disputes, input.reason ?? null);
+      const event = await dropMarks(context, source, disputes, input.reason ?? null);
       const settled = await restate(context, source);
-      if (settled.status === "current")
+      if (settled.status === "current") {
         await closing(db, now).where("entry_id", "=", source.id).where("code", "=", "DISPUTED").execute();
+        await tellDependants(context, source, event, "is no longer disputed.", { isNews: true });
+      }
       return viewWritten(context, settled);
     }
 
@@ -94,7 +96,7 @@ export const retireSource = defineWrite({
     undo: optional(z.boolean(), "Bring it back"),
   }),
   async handler(context, input) {
-    const { db, caller, now } = context;
+    const { caller } = context;
     const source = await loadSource(context, input.id, ["note", "asset", "msg"]);
     requireAuthor(
       context,
@@ -109,11 +111,14 @@ export const retireSource = defineWrite({
       const [successor] = source.path === null ? [] : await assetsAt(context, source.path, [source.space]);
       if (successor)
         throw new VouchError("conflict", `${successor.ref} now has the path ${source.path}.`, "Retire that one first.");
-      await dropMarks(context, source, await marksOn(context, source, ["retired"]), input.reason ?? null);
+      const event = await dropMarks(context, source, await marksOn(context, source, ["retired"]), input.reason ?? null);
+      const { status } = await restate(context, source);
+      await tellDependants(context, source, event, `${caller.name} brought back, ${status}.`, {
+        isNews: status === "current",
+      });
     } else {
       const reason = requireReason(input.reason, `vouch retire ${source.ref}`);
       const event = await addMark(context, source, "retired", reason);
-      await closing(db, now).where("entry_id", "=", source.id).execute();
       await tellDependants(context, source, event, `${caller.name} retired: ${reason}`);
     }
     return viewWritten(context, await restate(context, source));

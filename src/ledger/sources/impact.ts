@@ -2,13 +2,13 @@ import * as z from "zod/mini";
 import { VouchError } from "../../core/errors.ts";
 import { optional, reference } from "../../core/fields.ts";
 import type { SourceFiles } from "../../core/measurement.ts";
-import { parseRef } from "../../core/refs.ts";
+import { parseRef, type Ref } from "../../core/refs.ts";
 import { visibleEntries } from "../access/visibility.ts";
 import { type Context, defineOperation } from "../context.ts";
 import { type Entry, entryOf, notFound, toEntry } from "../entries/entry.ts";
 import { type EntryLine, linesOf } from "../entries/lines.ts";
 import { fitPage, type Page, pagingFields, resumePaging } from "../paging.ts";
-import { linkingTo, targetsOf } from "./dependants.ts";
+import { refersTo } from "./dependants.ts";
 import { resolveSource } from "./resolve.ts";
 
 export interface Impact extends Page<EntryLine & { via: string | null }> {
@@ -39,7 +39,7 @@ export const impact = defineOperation({
     // What rested on a file is of most interest once the file is gone.
     if (!entry && ref.type !== "file") throw notFound(ref);
 
-    const all = (await dependantsOf(context, entry, targetsOf(entry ?? ref))).sort((a, b) => a.entry.id - b.entry.id);
+    const all = (await dependantsOf(context, entry ?? ref)).sort((a, b) => a.entry.id - b.entry.id);
     const shown = all.filter(({ entry }) => entry.id > (paging.after?.[0] ?? 0)).slice(0, paging.fetch);
     const lines = await linesOf(
       context,
@@ -57,26 +57,27 @@ export const impact = defineOperation({
 });
 
 /** Nearest first, and only through what the caller can read. Messages are talk, and nothing rests on them by being named there. */
-async function dependantsOf(context: Context, source: Entry | null, targets: string[]): Promise<Dependant[]> {
+async function dependantsOf(context: Context, source: Entry | Ref): Promise<Dependant[]> {
   const found = new Map<number, Dependant>();
-  const queue: { targets: string[]; via: string | null; task_id: number | null }[] = [
-    { targets, via: null, task_id: source?.type === "note" ? source.task_id : null },
-  ];
-  const add = (entry: Entry, via: string | null) => {
-    if (found.has(entry.id) || entry.id === source?.id) return;
-    found.set(entry.id, { entry, via });
-    if (entry.type !== "task") queue.push({ targets: targetsOf(entry), via: entry.ref, task_id: entry.task_id });
-  };
-  for (const { targets, via, task_id } of queue) {
+  const queue = [source];
+  for (const support of queue) {
+    const via = support !== source && "ref" in support ? support.ref : null;
     const rows = await visibleEntries(context)
       .selectAll()
-      .where("id", "in", linkingTo(context, targets).select("entry_id"))
+      .where(await refersTo(context, support))
       .where((entry) => entry.and([entry("type", "!=", "msg"), entry("status", "in", ["current", "disputed"])]))
       .orderBy("id")
       .execute();
-    // A replacement names what it replaces without resting on it.
-    for (const row of rows) if (row.replaces_id === null || row.replaces_id !== source?.id) add(toEntry(row), via);
-    if (task_id !== null) add(await entryOf(context, "task", task_id), via);
+    const task =
+      "ref" in support && support.type === "note" && support.task_id !== null
+        ? [await entryOf(context, "task", support.task_id)]
+        : [];
+    for (const entry of [...rows.map(toEntry), ...task]) {
+      const isSource = "ref" in source && (entry.id === source.id || entry.replaces_id === source.id);
+      if (found.has(entry.id) || isSource) continue;
+      found.set(entry.id, { entry, via });
+      if (entry.type !== "task") queue.push(entry);
+    }
   }
   return [...found.values()];
 }

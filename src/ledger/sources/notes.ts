@@ -6,7 +6,7 @@ import { privateField, restrictionFields } from "../access/restriction.ts";
 import type { Context } from "../context.ts";
 import { loadEntry } from "../entries/entry.ts";
 import { viewWritten, type Written } from "../entries/view.ts";
-import { handleNote } from "../talk/handled.ts";
+import { handleNote, markAnswered } from "../talk/handled.ts";
 import { mentionsField } from "../talk/mentions.ts";
 import { openerOf } from "../talk/threads.ts";
 import { namedOrHeldTask } from "../tasks/claims.ts";
@@ -70,6 +70,7 @@ export const addTaskNote = defineWrite({
         ? null
         : await writeNote(context, { ...input, text: body, task: undefined, replaces: undefined, opener });
     if (input.handled) await handleNote(context, asked, answer);
+    else await markAnswered(context, asked);
     return { ...(await viewWritten(context, answer ?? asked)), handled: input.handled ? asked.ref : null };
   },
 });

@@ -1,4 +1,5 @@
 import { VouchError } from "../../core/errors.ts";
+import type { Row } from "../../store/store.ts";
 import { isOpenTo, wholeRestrictionOf } from "../access/restriction.ts";
 import { visibleEntries } from "../access/visibility.ts";
 import type { Context } from "../context.ts";
@@ -9,20 +10,28 @@ import { tellDependants } from "./dependants.ts";
 
 // One note replaces another, and one chronicle entry corrects another, in a single line with no forks.
 
+/** The newest in a line can be replaced even if it is retired, or a mistaken replacement would end the line for good. */
+export async function requireNewest(context: Context, entry: Entry, act: string): Promise<void> {
+  const successorOf = ({ id }: Row<"entries">) =>
+    visibleEntries(context).selectAll().where("replaces_id", "=", id).executeTakeFirst();
+  let newest: Row<"entries"> = entry;
+  for (let later = await successorOf(entry); later; later = await successorOf(later)) newest = later;
+  if (newest === entry && entry.status !== "superseded") return;
+  const message = `${entry.ref} was replaced${newest === entry ? "" : ` by ${refOf(newest)}`}, so it cannot be ${act}.`;
+  throw new VouchError(
+    "conflict",
+    message,
+    `Name the newest in its line instead. See it with: vouch show ${refOf(newest)}`,
+  );
+}
+
 export async function requireInForce(context: Context, entry: Entry, act: string): Promise<void> {
-  if (entry.status === "retired")
-    throw new VouchError(
-      "wrong_status",
-      `${entry.ref} is retired, so it cannot be ${act}.`,
-      `Bring it back with: vouch retire ${entry.ref} --undo`,
-    );
-  if (entry.status !== "superseded") return;
-  const later = await visibleEntries(context)
-    .select(["type", "number"])
-    .where("replaces_id", "=", entry.id)
-    .executeTakeFirst();
-  const message = `${entry.ref} was replaced${later ? ` by ${refOf(later)}` : ""}, so it cannot be ${act}.`;
-  throw new VouchError("conflict", message, `Read what holds now: vouch show ${later ? refOf(later) : entry.ref}`);
+  if (entry.status !== "retired") return requireNewest(context, entry, act);
+  throw new VouchError(
+    "wrong_status",
+    `${entry.ref} is retired, so it cannot be ${act}.`,
+    `Bring it back with: vouch retire ${entry.ref} --undo`,
+  );
 }
 
 /** Those who could read the old must be able to read the new, or they would be left with nothing and know why. */
@@ -35,7 +44,7 @@ export async function supersede(context: Context, old: Entry, next: Entry, event
     const hint = `Leave the restriction out; or retire ${old.ref} and write the new one by itself.`;
     throw new VouchError("not_allowed", `Not all who may read ${old.ref} could read what replaces it.`, hint);
   }
-  await saveEntry(context, old, { status: "superseded" });
+  if (old.status !== "retired") await saveEntry(context, old, { status: "superseded" });
   await closing(context.db, context.now)
     .where("entry_id", "=", old.id)
     .where("code", "in", ["DISPUTED", "NOTE", "MENTION"])

@@ -20,7 +20,7 @@ import { spaceOf } from "../spaces/membership.ts";
 import { mention } from "../talk/mentions.ts";
 import { participantsIn } from "../talk/threads.ts";
 import { loadTask, type Task } from "../tasks/task.ts";
-import { requireInForce, supersede } from "./succession.ts";
+import { requireNewest, supersede } from "./succession.ts";
 
 export interface NoteDraft extends RestrictionInput {
   text: string;
@@ -36,7 +36,7 @@ export interface NoteDraft extends RestrictionInput {
 
 export async function writeNote(context: Context, draft: NoteDraft): Promise<Entry> {
   const { text, replaces, opener } = draft;
-  if (replaces) await requireInForce(context, replaces, "replaced");
+  if (replaces) await requireNewest(context, replaces, "replaced");
   const model = opener ?? replaces;
   const task = draft.task ?? (model?.task_id ? await loadTask(context, model.task_id) : undefined);
   const kind = draft.kind ?? (opener ? "note" : (replaces?.kind ?? (task ? "note" : "fact")));

@@ -2,6 +2,7 @@ import { VouchError } from "../../core/errors.ts";
 import { didYouMean, quoted } from "../../core/text.ts";
 import { type Db, insert } from "../../store/store.ts";
 import type { Context } from "../context.ts";
+import { requeueItems } from "../inbox/items.ts";
 
 // A space scopes what lists, searches and wakes cover. It is no wall: anyone may join one, and access/ says who reads what.
 
@@ -33,7 +34,9 @@ export async function ensureSpace(db: Db, name: string, about = ""): Promise<boo
   return true;
 }
 
-export async function saveMembership({ db, session }: Context, space: string, left_at: number | null): Promise<void> {
+export async function saveMembership(context: Context, space: string, left_at: number | null): Promise<void> {
+  const { db, session } = context;
+  if (left_at === null && !session.spaces.includes(space)) await requeueItems(context, space);
   await db
     .insertInto("memberships")
     .values({ session_id: session.id, space, left_at })

@@ -2,22 +2,23 @@ import { listOf, optional, reference } from "../../core/fields.ts";
 import type { SourceFiles } from "../../core/measurement.ts";
 import { formatRef, parseRef } from "../../core/refs.ts";
 import { compareText, grouped } from "../../core/text.ts";
+import type { Restriction } from "../../store/store.ts";
 import { isOpenTo, wholeRestrictionOf } from "../access/restriction.ts";
 import { visibleEntries } from "../access/visibility.ts";
 import type { Context } from "../context.ts";
 import { type Entry, loadEntry, notFound } from "../entries/entry.ts";
-import { addLinks, type Link } from "../entries/links.ts";
+import type { Link } from "../entries/links.ts";
 
 export const attachmentsField = () =>
   optional(listOf(reference()), "Tasks, notes, messages, assets or repository files to point to");
 
 /** To attach gives nobody access. A repository file is taken on trust where no checkout was at hand. */
-export async function attach(
+export async function attachmentLinks(
   context: Context,
-  entry: Entry,
+  readers: Restriction,
   refs: readonly string[] = [],
   files?: SourceFiles,
-): Promise<void> {
+): Promise<Link[]> {
   const links: Link[] = [];
   for (const given of refs) {
     const ref = parseRef(given);
@@ -28,10 +29,10 @@ export async function attach(
     }
     const target = await loadEntry(context, given);
     links.push({ role: "attachment", target: target.ref, target_id: target.id });
-    if (!isOpenTo(await wholeRestrictionOf(context, target), entry))
+    if (!isOpenTo(await wholeRestrictionOf(context, target), readers))
       context.tell("ATTACHMENT_RESTRICTED", `Those who may not read ${target.ref} will not see that it is attached.`);
   }
-  await addLinks(context, entry, links);
+  return links;
 }
 
 /** The attachments that the caller may know of. */

@@ -14,7 +14,6 @@ import { viewWritten } from "../entries/view.ts";
 import { spaceOf } from "../spaces/membership.ts";
 import { defineWrite } from "../write.ts";
 import { answerCard, closeCard, loadOpenCard } from "./answers.ts";
-import { attach } from "./attachments.ts";
 import { mentionsField } from "./mentions.ts";
 import { postMessage } from "./messages.ts";
 
@@ -132,13 +131,13 @@ export const doc = defineWrite({
     const restriction = { audience: asset.audience, level: asset.level };
     const card = await postMessage(context, {
       kind: "doc",
+      attachments: [asset.ref],
       text,
       detail,
       mentions: input.mentions,
       space: asset.space,
       restriction,
     });
-    await attach(context, card, [asset.ref]);
     return viewWritten(context, card);
   },
 });

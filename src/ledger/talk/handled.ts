@@ -4,7 +4,7 @@ import { isPerson } from "../access/permissions.ts";
 import type { Context } from "../context.ts";
 import type { Entry } from "../entries/entry.ts";
 import { addMark } from "../entries/marks.ts";
-import { addressed, closeOwnItems, closing } from "../inbox/items.ts";
+import { addressed, closeOwnItems, closing, ownItems, stillOpen } from "../inbox/items.ts";
 import { authorOf, isCaller, notify, ownersOf } from "../inbox/notify.ts";
 import { loadTask } from "../tasks/task.ts";
 
@@ -36,4 +36,9 @@ export async function handleNote(context: Context, note: Entry, answer: Entry | 
     `${author.name} learns only that ${note.ref} is handled.`,
     `vouch note "…" --reply ${note.ref}`,
   );
+}
+
+export async function markAnswered(context: Context, note: Entry): Promise<void> {
+  const asks = (await ownItems(context, stillOpen(context).where("entry_id", "=", note.id))).select("inbox.id");
+  await context.db.updateTable("inbox").set({ answered_at: context.now }).where("id", "in", asks).execute();
 }

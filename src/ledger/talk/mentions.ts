@@ -1,6 +1,6 @@
 import { listOf, name, optional } from "../../core/fields.ts";
 import { sessionRef, tryRef } from "../../core/refs.ts";
-import { didYouMean, nearest, someOf } from "../../core/text.ts";
+import { nearest, someOf } from "../../core/text.ts";
 import { holdsPhrase, wordsOf } from "../../core/words.ts";
 import type { Restriction } from "../../store/store.ts";
 import { isPerson } from "../access/permissions.ts";
@@ -31,7 +31,8 @@ export async function recipientNamed(context: Context, given: string): Promise<R
     if (!session) throw notFound(ref);
     return session;
   }
-  if (await sessions.where("name", "=", who).executeTakeFirst()) return { name: who };
+  if (await sessions.where("name", "=", who).where("id", "!=", context.session.id).executeTakeFirst())
+    return { name: who, siblings: who === context.caller.name };
   return (await sessions.where("label", "=", who).executeTakeFirst()) ?? { name: who };
 }
 
@@ -67,7 +68,7 @@ export async function mention(
     targets.map((target) => ({ role: "mention", target })),
   );
   const reached = await checkReach(context, recipients, placementOf(entry, task));
-  if (task && reached.length > 0) await markBlockHeard(context, task);
+  if (task && reached.length > 0) await markBlockHeard(context, task, entry);
   return recipients;
 }
 
@@ -106,6 +107,14 @@ async function absenceOf(
   return isExpected ? null : `has not joined ${space}`;
 }
 
+export const nobodyNamed = (name: string): string => `Nobody named ${name} has been here yet.`;
+
+/** agent-3 is no slip for agent-2. */
+export function misspelling(name: string, known: readonly string[]): string | undefined {
+  const guess = nearest(name, known);
+  return guess && guess.replace(/\d+$/, "") !== name.replace(/\d+$/, "") ? `Did you mean "${guess}"?` : undefined;
+}
+
 /** Tells the caller which of those they named will not hear of it. Returns those who will. */
 async function checkReach(
   context: Context,
@@ -120,10 +129,7 @@ async function checkReach(
     if (absence === null) reached.push(recipient);
     else context.tell("NOT_REACHED", `${name} ${absence}, and is not woken.`);
     if (!known.includes(name))
-      context.tell(
-        "UNKNOWN_NAME",
-        `Nobody named ${name} has been here yet. ${didYouMean(name, known, "It waits for them.")}`,
-      );
+      context.tell("UNKNOWN_NAME", `${nobodyNamed(name)} ${misspelling(name, known) ?? "It waits for them."}`);
   }
   return reached;
 }
@@ -133,10 +139,8 @@ export async function checkAssignee(context: Context, task: Task, assignee: Reci
   if (isCaller(context, assignee)) return;
   const known = await knownNames(context);
   if (!known.includes(assignee.name)) {
-    const guess = nearest(assignee.name, known);
-    const isSibling = guess?.replace(/\d+$/, "") === assignee.name.replace(/\d+$/, "");
-    if (guess && !isSibling)
-      context.tell("UNKNOWN_NAME", `Nobody named ${assignee.name} has been here yet. Did you mean "${guess}"?`);
+    const guess = misspelling(assignee.name, known);
+    if (guess) context.tell("UNKNOWN_NAME", `${nobodyNamed(assignee.name)} ${guess}`);
     return;
   }
   const isIdle = (await peopleIn(context, task.space, assignee)).some(

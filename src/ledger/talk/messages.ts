@@ -8,6 +8,7 @@ import { requireSameReaders, restrictionFields, restrictionOf } from "../access/
 import type { Context } from "../context.ts";
 import { addEntry, type Entry, loadEntry } from "../entries/entry.ts";
 import { indexTexts } from "../entries/indexing.ts";
+import { addLinks } from "../entries/links.ts";
 import { saveContent, textContent } from "../entries/versions.ts";
 import { viewWritten } from "../entries/view.ts";
 import { recordEvent } from "../events.ts";
@@ -15,10 +16,10 @@ import { closeOwnItems } from "../inbox/items.ts";
 import { notify } from "../inbox/notify.ts";
 import { spaceOf } from "../spaces/membership.ts";
 import { defineWrite } from "../write.ts";
-import { attach, attachmentsField } from "./attachments.ts";
+import { attachmentLinks, attachmentsField } from "./attachments.ts";
 import type { CardDetail } from "./card.ts";
 import { addressedIn, mention, mentionsField } from "./mentions.ts";
-import { exchangeOf, openerOf, participantsIn } from "./threads.ts";
+import { openerOf, participantsIn } from "./threads.ts";
 
 export interface Draft {
   kind: (typeof MESSAGE_KINDS)[number];
@@ -28,12 +29,15 @@ export interface Draft {
   mentions?: string[] | undefined;
   /** What those who are mentioned should run, where that is not a reply. */
   closer?: (ref: string) => string;
+  attachments?: string[] | undefined;
+  files?: SourceFiles | undefined;
   opener?: Entry;
   detail?: CardDetail;
 }
 
 export async function postMessage(context: Context, draft: Draft): Promise<Entry> {
   const { kind, text, space, opener, detail } = draft;
+  const attachments = await attachmentLinks(context, draft.restriction, draft.attachments, draft.files);
   const thread = { thread_id: opener?.id, parent_id: opener?.id };
   const entry = await addEntry(context, {
     type: "msg",
@@ -44,6 +48,7 @@ export async function postMessage(context: Context, draft: Draft): Promise<Entry
     detail: detail && JSON.stringify(detail),
   });
   await saveContent(context, entry, textContent(text));
+  await addLinks(context, entry, attachments);
   await indexTexts(context, entry, [text, ...(detail?.options ?? [])]);
 
   const mentioned = await mention(context, entry, [...(draft.mentions ?? []), ...(await addressedIn(context, text))]);
@@ -70,22 +75,21 @@ export const sendMessage = defineWrite({
     ...restrictionFields(),
   }),
   async handler(context, input, files: SourceFiles | undefined) {
-    const { text, mentions } = input;
-    const opener =
-      input.reply_to === undefined ? undefined : await openerOf(context, await loadMessage(context, input.reply_to));
+    const { text, mentions, attachments } = input;
+    const answered = input.reply_to === undefined ? undefined : await loadMessage(context, input.reply_to);
+    const opener = answered && (await openerOf(context, answered));
     const entry = await postMessage(context, {
       text,
       mentions,
+      attachments,
+      files,
       ...(opener
         ? { kind: "reply", opener, space: opener.space, restriction: requireSameReaders(context, input, opener) }
         : { kind: "message", space: await spaceOf(context, input.space), restriction: restrictionOf(context, input) }),
     });
-    await attach(context, entry, input.attachments, files);
-    if (opener) {
-      // A poll or an event still wants its vote.
-      const thread = exchangeOf(context, opener).select("id").where("kind", "not in", ["poll", "event"]);
-      await closeOwnItems(context, (items) => items.where("entry_id", "in", thread));
-    }
+    // A poll or an event still wants its vote.
+    if (answered && answered.kind !== "poll" && answered.kind !== "event")
+      await closeOwnItems(context, (items) => items.where("entry_id", "=", answered.id));
     return viewWritten(context, entry);
   },
 });

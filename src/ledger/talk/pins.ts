@@ -26,8 +26,9 @@ export const pin = defineWrite({
   async handler(context, input) {
     const entry = await loadEntry(context, input.target, ["task", "note", "msg", "chronicle", "asset"]);
     const marks = await marksOn(context, entry, ["pinned"]);
-    if (input.undo) await dropMarks(context, entry, marks, null);
-    else if (entry.status === "retired")
+    if (input.undo) {
+      if (marks.length > 0) await dropMarks(context, entry, marks, null);
+    } else if (entry.status === "retired")
       throw new VouchError(
         "wrong_status",
         `${entry.ref} is retired.`,

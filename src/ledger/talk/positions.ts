@@ -36,11 +36,11 @@ export async function readToEnd(context: Context, space: string): Promise<void> 
   if (newest) movePosition(context, space, newest.id);
 }
 
-/** Matches what others wrote past the caller's position in both its space and its thread. */
-export function isUnread({ caller }: Context) {
+/** Matches what other sessions wrote past the caller's position in both its space and its thread. */
+export function isUnread({ caller, session }: Context) {
   const actor = actorKey(caller);
   const position = (feed: string) =>
     sql`coalesce((select entry_id from positions where actor = ${actor} and feed = ${sql.raw(feed)}), 0)`;
-  return sql<SqlBool>`(entries.type != 'session' and entries.author != ${actor} and entries.id > ${position("entries.space")}
+  return sql<SqlBool>`(entries.type != 'session' and entries.session_id != ${session.id} and entries.id > ${position("entries.space")}
     and entries.id > ${position("'#' || coalesce(entries.thread_id, entries.id)")})`;
 }

@@ -58,6 +58,7 @@ export const handoffBody = (row: Pick<Row<"handoffs">, "body">) => JSON.parse(ro
 
 export async function latestHandoff(context: Context, task: Task): Promise<Handoff | null> {
   const { db } = context;
+  if (task.finished_by === null) return null;
   const row = await db
     .selectFrom("handoffs")
     .selectAll()

@@ -16,6 +16,7 @@ import { type Context, defineOperation } from "../context.ts";
 import { recordEvent } from "../events.ts";
 import type { Recipient } from "../inbox/notify.ts";
 import { creatorOf, holdersOf, notify } from "../inbox/notify.ts";
+import { scheduleAfterWaiting } from "../inbox/schedule.ts";
 import { requireWorkedLongEnough } from "../policies.ts";
 import { judgeCheckout } from "../proof/judge.ts";
 import { checkWakes, mentionOnTask } from "../talk/mentions.ts";
@@ -97,7 +98,7 @@ export async function handOff(
   const others = task.claims.filter(({ id }) => id !== own?.claim.id);
   if (own) await endClaims(context, [own.claim]);
   await endClaims(context, others, `${who} handed it off.`);
-  const remains = body.remaining.length > 0 ? ` Remaining: ${clip(body.remaining.join("; "), 100)}` : "";
+  const remains = body.remaining.length > 0 ? ` (remaining: ${clip(body.remaining.join("; "), 100)})` : "";
   const message = `${who} handed off ${task.ref}, ${body.verdict}: ${clip(what, remains ? 140 : 240)}${remains}`;
   const creator = await creatorOf(context, task);
   const reviewer = isPersonKey(task.creator) ? creator : context.settings.owner;
@@ -177,6 +178,7 @@ async function announceReady(context: Context, task: Task, event: number) {
     .execute();
   const [now_ready, woken]: [string[], Recipient[]] = [[], []];
   for (const ready of await withClaims(context, rows)) {
+    await scheduleAfterWaiting(context, ready);
     const message = `${ready.ref} is ready for you, now that ${task.ref} is done.`;
     const told = await notify(context, { event, about: ready }, { to: [ready.assignee], code: "READY", message });
     if (!mayRead(reader, ready)) continue;

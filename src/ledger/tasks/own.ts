@@ -9,13 +9,13 @@ const SHOWN = 5;
 /** What someone with no memory needs first: the tasks that they hold, then the most urgent that they are assigned. */
 export async function ownTasks(context: Context, spaces: readonly string[]): Promise<TaskSummary[]> {
   const claimed = (await ownClaims(context)).map(({ claim }) => claim.task_id);
-  const first = visibleTasks(context).selectAll().orderBy("priority").orderBy("id");
+  const first = visibleTasks(context)
+    .selectAll()
+    .where("space", "in", spaces)
+    .orderBy("priority")
+    .orderBy("id")
+    .limit(SHOWN);
   const held = claimed.length === 0 ? [] : await first.where("id", "in", claimed).execute();
-  const assigned = await first
-    .where("assignee", "=", context.caller.name)
-    .where("status", "=", "todo")
-    .limit(20 * SHOWN)
-    .execute();
-  const rows = [...held, ...assigned].filter(({ space }) => spaces.includes(space)).slice(0, SHOWN);
-  return summarize(context, await withClaims(context, rows));
+  const assigned = await first.where("assignee", "=", context.caller.name).where("status", "=", "todo").execute();
+  return summarize(context, await withClaims(context, [...held, ...assigned].slice(0, SHOWN)));
 }
