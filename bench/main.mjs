@@ -5,8 +5,9 @@ import { join } from "node:path";
 import { benchKnowledge } from "./knowledge.mjs";
 import { benchStatus } from "./status.mjs";
 import { benchTasks } from "./tasks.mjs";
+import { benchWork } from "./work.mjs";
 
-const BENCHMARKS = { tasks: benchTasks, status: benchStatus, knowledge: benchKnowledge };
+const BENCHMARKS = { tasks: benchTasks, status: benchStatus, work: benchWork, knowledge: benchKnowledge };
 
 const names = process.argv.length > 2 ? process.argv.slice(2) : Object.keys(BENCHMARKS);
 if (!names.every((name) => name in BENCHMARKS))

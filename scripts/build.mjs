@@ -37,14 +37,27 @@ const leanKysely = standIn(
 // What the launcher's everyday commands never import. Even unused, it would cost each of them milliseconds.
 const withoutRareParts = standIn(
   "rare",
-  /\/(runner\/run|recheck\/recheck|project\/init|content\/baseline|listen|demo|progress)\.ts$/,
+  /\/(runner\/run|recheck\/recheck|project\/init|content\/baseline|work-files\/adapters|core\/calc|listen|demo|progress)\.ts$/,
   'throw new Error("An everyday command needs a module that its bundle leaves out.");',
+);
+
+// What they import only for some tasks, and only inside a transaction, which then rolls back. The launcher starts over.
+const withoutOccasionalParts = standIn(
+  "occasional",
+  /\/work\/(requirement|history)\.ts$/,
+  'throw Object.assign(new Error("This needs the full bundle."), { code: "NEEDS_FULL_BUNDLE" });',
 );
 
 const withoutKnowledge = standIn(
   "knowledge",
   /\/knowledge(-operations)?\.ts$/,
   "export const [knowledgeOperations, listenerOperations, KNOWLEDGE_GROUPS] = [{}, {}, {}];",
+);
+
+const withoutWork = standIn(
+  "work",
+  /\/work-operations\.ts$|^\.\/work\.ts$/,
+  "export const [workOperations, publisherOperations, WORK_GROUPS] = [{}, {}, {}];",
 );
 
 async function bundleCli(outfile, options) {
@@ -79,11 +92,11 @@ async function bundleCli(outfile, options) {
 
 const { code, metafile } = await bundleCli("dist/cli.cjs", { plugins: [ownRequire, leanKysely] });
 const everyday = await bundleCli("dist/everyday.cjs", {
-  plugins: [ownRequire, leanKysely, withoutRareParts, withoutKnowledge],
+  plugins: [ownRequire, leanKysely, withoutRareParts, withoutOccasionalParts, withoutWork, withoutKnowledge],
   minifyIdentifiers: true,
 });
 const knowledge = await bundleCli("dist/knowledge.cjs", {
-  plugins: [ownRequire, leanKysely, withoutRareParts],
+  plugins: [ownRequire, leanKysely, withoutRareParts, withoutOccasionalParts, withoutWork],
   minifyIdentifiers: true,
 });
 

@@ -1,9 +1,17 @@
+export { diskFiles } from "./checkout/work-files/disk.ts";
+export type { FileSnapshot, FileStore } from "./checkout/work-files/store.ts";
 export type { CallControls, Progress } from "./checkout/workspace.ts";
 export type { Concern } from "./core/concern.ts";
 export { type ErrorCode, VouchError } from "./core/errors.ts";
 export type { Notice } from "./core/operation.ts";
 export type { TaskStatus } from "./core/task.ts";
 export type { Requirement, RequirementState, Verdict } from "./core/verdict.ts";
+export {
+  auditTaskArtifactFile,
+  editTaskArtifactFile,
+  publishTaskArtifactHandoffFile,
+  publishTaskDeliverableHandoffFile,
+} from "./file-adapters.ts";
 export type { Handoff } from "./ledger/tasks/handoff-record.ts";
 export type { TaskSummary, TaskView } from "./ledger/tasks/view.ts";
 export { type Input, type OperationName, type Output, openVouch, type Vouch, type VouchOptions } from "./vouch.ts";

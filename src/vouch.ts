@@ -6,6 +6,7 @@ import { measuredCalls } from "./checkout/measured-calls.ts";
 import { checkoutOperations } from "./checkout/operations.ts";
 import { findPerson } from "./checkout/person.ts";
 import { projectSpace } from "./checkout/project/space.ts";
+import { withFiles } from "./checkout/with-files.ts";
 import type { CallControls, Workspace } from "./checkout/workspace.ts";
 import { toVouchError, VouchError } from "./core/errors.ts";
 import { type AnyOperation, type InputOf, parseInput, type Reply, type ResultOf } from "./core/operation.ts";
@@ -57,7 +58,7 @@ export function openVouch(options: VouchOptions = {}): Vouch {
       });
       return (await opened).as(caller).call(...args);
     };
-    return { ...controls, cwd, env, caller, checkout, ledger: { call } };
+    return { ...controls, cwd, env, caller, checkout, ledger: withFiles({ call }, checkout, env) };
   }
 
   async function dispatch(name: OperationName, given: unknown, controls: CallControls): Promise<object> {
@@ -118,7 +119,8 @@ function remoteLocation(url: string): StoreLocation {
 
 /** Only `init` and filing a task bring a ledger into being, so that a stray command leaves no trace. */
 function localLocation(name: OperationName, checkout: Checkout | null, cwd: string): StoreLocation {
-  if (name === "init") return { file: (checkout ?? plainCheckout(cwd)).ledgerFile };
+  // `calc` never opens it.
+  if (name === "init" || name === "calc") return { file: (checkout ?? plainCheckout(cwd)).ledgerFile };
   if (!checkout) {
     const hint = "Go to the project's folder. To keep tasks here instead, run: vouch init";
     throw new VouchError("no_repository", "This is not a git repository, and it has no ledger.", hint);

@@ -1,4 +1,3 @@
-import type { SourceFiles } from "../core/measurement.ts";
 import type { InputOf, Reply, ResultOf } from "../core/operation.ts";
 import { parseRef } from "../core/refs.ts";
 import type { LedgerOperationName } from "../ledger/ledger.ts";
@@ -11,6 +10,17 @@ type MeasuredCall<Name extends LedgerOperationName> = (
   workspace: Workspace,
   input: InputOf<LedgerOperations[Name]>,
 ) => Promise<Reply<ResultOf<LedgerOperations[Name]>>>;
+
+const fileAdapters = () => import("./work-files/adapters.ts");
+
+function examining<Name extends "artifact_audit" | "prose_audit" | "prose_review">(name: Name): MeasuredCall<Name> {
+  return async (workspace, input) => {
+    const { file } = input as { file?: string };
+    return file === undefined
+      ? workspace.ledger.call(name, input)
+      : (await fileAdapters()).examineFile(workspace, name, input, file);
+  };
+}
 
 /**
  * The ledger operations that need to know something of the checkout, each with the measuring that goes before it.
@@ -61,28 +71,27 @@ export const measuredCalls: { [Name in LedgerOperationName]?: MeasuredCall<Name>
   async read(workspace, input) {
     const { ledger } = workspace;
     const type = input.view || input.cursor ? "list" : input.id === undefined ? "task" : parseRef(input.id).type;
-    if (type !== "task")
-      return ledger.call("read", input, { measured: { files: await filesNamed(workspace, [input.id]) } });
+    if (type !== "task") return ledger.call("read", input);
     const { task, measured } = await measureTask(workspace, input.id, { here: input.here });
-    return ledger.call("read", { ...input, id: task }, { measured: { measurement: measured } });
+    return ledger.call("read", { ...input, id: task }, { measured });
   },
 
-  impact: async (workspace, input) =>
-    workspace.ledger.call("impact", input, { measured: await filesNamed(workspace, [input.ref]) }),
+  artifact_edit: async (workspace, input) =>
+    input.file === undefined
+      ? workspace.ledger.call("artifact_edit", input)
+      : (await fileAdapters()).editFile(workspace, input, input.file),
 
-  send_message: async (workspace, input) =>
-    workspace.ledger.call("send_message", input, { measured: await filesNamed(workspace, input.attachments ?? []) }),
+  artifact_audit: examining("artifact_audit"),
+  prose_audit: examining("prose_audit"),
+  prose_review: examining("prose_review"),
+
+  work_handoff: async (workspace, input) =>
+    (input.file ?? input.from) === undefined
+      ? workspace.ledger.call("work_handoff", input)
+      : (await fileAdapters()).publishHandoff(workspace, input),
 
   async approve_work(workspace, input) {
     const { measured } = await measureTask(workspace, input.task, {});
     return workspace.ledger.call("approve_work", input, { measured });
   },
 };
-
-async function filesNamed(
-  workspace: Workspace,
-  refs: readonly (string | undefined)[],
-): Promise<SourceFiles | undefined> {
-  const files = refs.filter((ref): ref is string => /^file:/i.test(ref ?? ""));
-  return files.length === 0 ? undefined : (await import("./facts/files.ts")).sourceFiles(workspace, files);
-}

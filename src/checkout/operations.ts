@@ -1,6 +1,6 @@
 import * as z from "zod/mini";
 import { parseDuration } from "../core/duration.ts";
-import { checkName, heldTaskId, listOf, name, optional, spaceField } from "../core/fields.ts";
+import { checkName, described, heldTaskId, line, listOf, name, optional, spaceField } from "../core/fields.ts";
 import { LIMITS } from "../core/limits.ts";
 import { plainCheckout } from "./locate.ts";
 import { defineOperation } from "./workspace.ts";
@@ -15,6 +15,13 @@ export const checkoutOperations = {
       const { initProject } = await import("./project/init.ts");
       return initProject(workspace, workspace.checkout ?? plainCheckout(workspace.cwd), preset);
     },
+  }),
+
+  calc: defineOperation({
+    summary: "Do exact decimal arithmetic",
+    effect: "read",
+    input: () => z.strictObject({ expression: described(line(), "Numbers, + - * / ^ and brackets") }),
+    handler: async (_, { expression }) => ({ ...(await import("../core/calc.ts")).calculate(expression), notices: [] }),
   }),
 
   listen: defineOperation({

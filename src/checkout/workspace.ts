@@ -4,6 +4,7 @@ import type { Item } from "../ledger/inbox/items.ts";
 import type { LedgerClient } from "../ledger/ledger.ts";
 import type { Environment } from "./git.ts";
 import type { Checkout } from "./locate.ts";
+import type { FileStore } from "./work-files/store.ts";
 
 export type Progress =
   | { type: "check_began"; check: string }
@@ -14,6 +15,8 @@ export type Progress =
 export interface CallControls {
   /** Ends a running check, which is then recorded as interrupted, or a `listen`. */
   signal?: AbortSignal | undefined;
+  /** Where the operations that take a `file` find it. Default: the project's folder on disk. */
+  fileStore?: FileStore | undefined;
   onProgress?: ((progress: Progress) => void) | undefined;
 }
 

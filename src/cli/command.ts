@@ -41,6 +41,10 @@ export interface Command<Name extends OperationName = OperationName> {
   example: string;
   /** The fields that positional arguments fill, in order. A list field takes all that remain. */
   args?: Field<Name>[];
+  /** For a command of a family whose task comes first, as in `work T-7 patch`. */
+  taskFirst?: true;
+  /** The field that takes the remaining positional arguments as one sentence. */
+  tail?: Field<Name>;
   /** The field that takes what follows `--`. */
   rest?: Field<Name>;
   /** The field that takes all positional arguments as one query, in which a leading `-` is no flag. */
@@ -56,25 +60,31 @@ export interface Command<Name extends OperationName = OperationName> {
   controls?(surroundings: Surroundings): Promise<CallControls>;
   render(reply: Output<Name>, screen: Screen): Rendering;
   /** What to print instead, unchanged, where the output is no terminal. */
-  bytes?(reply: Output<Name>): Uint8Array;
+  bytes?(reply: Output<Name>): Uint8Array | undefined;
   /** False gives exit status 1. */
   isYes?(reply: Output<Name>): boolean;
 }
 
 /** A command with its operation's types forgotten, as the parser and help handle it. */
-export interface AnyCommand extends Pick<Command, "operation" | "summary" | "usage" | "example" | "controls"> {
+export interface AnyCommand
+  extends Pick<Command, "operation" | "summary" | "usage" | "example" | "controls" | "taskFirst"> {
   args?: string[];
   rest?: string;
   words?: string;
+  tail?: string;
   flags?: Record<string, string | ReadFlag>;
   presets?: Record<string, { input: object; help: string }>;
   fixed?: object;
   complete?(input: object): object;
   render(reply: object, screen: Screen): Rendering;
-  bytes?(reply: object): Uint8Array;
+  bytes?(reply: object): Uint8Array | undefined;
   isYes?(reply: object): boolean;
 }
 
 export function command<Name extends OperationName>(declaration: Command<Name>): AnyCommand {
   return declaration as AnyCommand;
+}
+
+export function usageOf(name: string, { taskFirst, usage }: AnyCommand): string {
+  return `vouch ${taskFirst ? name.replace(" ", " [ID] ") : name} ${usage}`.trimEnd();
 }

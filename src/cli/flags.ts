@@ -38,6 +38,7 @@ export const GLOBAL_FLAGS = [
 export interface FieldShape {
   isList: boolean;
   isNumber: boolean;
+  isSwitch: boolean;
   description: string;
 }
 
@@ -48,6 +49,7 @@ export function shapeOf({ operation }: AnyCommand, field: string): FieldShape {
     isList: (inner.def.type === "union" ? (inner as z.ZodMiniUnion).def.options : [inner]).some(
       (option) => option._zod.def.type === "array",
     ),
+    isSwitch: inner.def.type === "boolean",
     isNumber: inner.def.type === "number",
     description: z.globalRegistry.get(schema)?.description ?? "",
   };

@@ -1,6 +1,6 @@
-import { grouped, unique } from "../core/text.ts";
+import { grouped, someOf, unique } from "../core/text.ts";
 import { operations } from "../vouch.ts";
-import type { AnyCommand } from "./command.ts";
+import { type AnyCommand, usageOf } from "./command.ts";
 import { COMMAND_GROUPS, COMMANDS, OWN_COMMANDS } from "./commands/index.ts";
 import { type Flag, flagsOf, GLOBAL_FLAGS, trailFlagsOf } from "./flags.ts";
 import { unknownCommand } from "./parse.ts";
@@ -17,21 +17,43 @@ export function help(name: string | undefined): string[] {
   if (own) return [`${own}.`, "", `Usage: vouch ${name}`];
   const family = [...COMMANDS].filter(([known]) => known === name || known.startsWith(`${name} `));
   if (family.length === 0) throw unknownCommand(name);
+  if (family.length > FEW) return familyOverview(name, family);
   return family.flatMap(([known, command], index) => [...(index > 0 ? [""] : []), ...commandHelp(known, command)]);
+}
+
+/** A family with more members than this is listed, not explained in full. */
+const FEW = 5;
+
+function familyOverview(name: string, family: [string, AnyCommand][]): string[] {
+  const rows = family.map(([known, command]) => [
+    `  ${known.split(" ")[1]} ${command.usage}`,
+    summaryOf(command).split(". ")[0] ?? "",
+  ]);
+  return [
+    `${FAMILIES[name]}.`,
+    "",
+    `Usage: vouch ${name} [ID] SUBCOMMAND`,
+    "",
+    ...columns(rows),
+    "",
+    `For one of them: vouch ${name} SUBCOMMAND --help`,
+  ];
 }
 
 function commandHelp(name: string, command: AnyCommand): string[] {
   // A handoff is mostly its trail. For other writes it is an extra, and explained once.
   const [trail, isHandoff] = [trailFlagsOf(command), name === "done"];
   const flags = [...flagsOf(command), ...(isHandoff ? trail : [])];
-  const takesText = /TEXT|TITLE/.test(command.usage) || flags.some(({ value }) => value === "TEXT");
+  const takesText = /TEXT|TITLE|JSON/.test(command.usage) || flags.some(({ value }) => value === "TEXT");
   return [
     `${summaryOf(command)}.`,
     "",
-    `Usage: vouch ${name} ${command.usage}`.trimEnd(),
+    `Usage: ${usageOf(name, command)}`,
     ...(flags.length > 0 ? ["", ...flagRows(flags)] : []),
-    ...(command.usage.startsWith("[ID]") ? ["", "Without an ID, it is the task that you hold."] : []),
-    ...(takesText ? ["", "Text may be @file, or - for standard input."] : []),
+    ...(command.usage.startsWith("[ID]") || command.taskFirst
+      ? ["", "Without an ID, it is the task that you hold."]
+      : []),
+    ...(takesText ? ["", "Text and JSON may be @file, or - for standard input."] : []),
     ...(trail.length > 0 && !isHandoff
       ? ["", "It takes --why, --ref and the rest of a trail: see vouch help trail."]
       : []),
@@ -55,12 +77,18 @@ function overviewRows(commands: Record<string, AnyCommand>): string[][] {
   const membersOf = grouped(Object.keys(commands), (name) => name.split(" ")[0]);
   return unique(Object.keys(commands).map((name) => name.split(" ")[0] ?? "")).map((name) => {
     const command = commands[name];
-    const members = membersOf(name).map((member) => member.split(" ")[1]);
-    return [name, command ? (summaryOf(command).split(". ")[0] ?? "") : `${FAMILIES[name]}: ${members.join(", ")}`];
+    const members = membersOf(name).map((member) => member.split(" ")[1] ?? "");
+    return [
+      name,
+      command
+        ? (summaryOf(command).split(". ")[0] ?? "")
+        : `${FAMILIES[name]}: ${someOf(members, members.length, FEW)}`,
+    ];
   });
 }
 
 const FAMILIES: Record<string, string> = {
+  work: "A task's decisions and deliverable, with their sources",
   chronicle: "The dated record of what happened",
   asset: "Files that the ledger keeps",
   poll: "Have people pick an option",

@@ -1,10 +1,11 @@
 import { existsSync } from "node:fs";
 import { readText } from "../checkout/files.ts";
-import { messageOf, VouchError } from "../core/errors.ts";
+import { VouchError } from "../core/errors.ts";
+import { parseJson } from "../core/json/parse.ts";
 import { parseInput } from "../core/operation.ts";
 import { quoted } from "../core/text.ts";
 import { operations } from "../vouch.ts";
-import type { AnyCommand } from "./command.ts";
+import { type AnyCommand, usageOf } from "./command.ts";
 import { type Flag, longName, shapeOf } from "./flags.ts";
 import { type CommandLine, usageError } from "./parse.ts";
 import { merged } from "./trail-flags.ts";
@@ -19,7 +20,7 @@ const LISTABLE = ["ID", "NAME", "STATUS"];
 export function inputOf(line: CommandLine, command: AnyCommand): Record<string, unknown> {
   const input: Record<string, unknown> = { ...command.fixed };
   const labels = new Map<string, string>();
-  const usage = `vouch ${line.name} ${command.usage}`.trimEnd();
+  const usage = usageOf(line.name ?? "", command);
   const readValue = textReader();
 
   function put(field: string, label: string, values: unknown[]): void {
@@ -35,7 +36,7 @@ export function inputOf(line: CommandLine, command: AnyCommand): Record<string, 
     if (value === undefined) return [true];
     const { isList } = shapeOf(command, field);
     if (flag.value === "JSON") {
-      const parsed = parseJson(longName(flag), readValue(value));
+      const parsed = parseJson(readValue(value), longName(flag));
       return isList && Array.isArray(parsed) ? parsed : [parsed];
     }
     if (isList && LISTABLE.includes(flag.value ?? "")) return value.split(",");
@@ -43,15 +44,28 @@ export function inputOf(line: CommandLine, command: AnyCommand): Record<string, 
     return [flag.read ? flag.read(text) : text];
   }
 
+  function positional(field: string, label: string, value: string): unknown {
+    if (label !== "JSON" && label !== "ENTRY") return TEXT_ARGUMENTS.includes(field) ? readValue(value) : value;
+    const text = readValue(value);
+    // A journal entry may be plain text too.
+    return label === "ENTRY" && !text.trimStart().startsWith("{") ? { text } : parseJson(text, "The argument");
+  }
+
   const positionals = [...line.positionals];
   const placeholders = command.usage.match(/[A-Z]+/g) ?? [];
   for (const [index, field] of (command.args ?? []).entries()) {
     const label = placeholders[index] ?? field;
     labels.set(field, label);
-    const values = positionals.splice(0, shapeOf(command, field).isList ? positionals.length : 1);
-    if (values.length > 0) put(field, label, TEXT_ARGUMENTS.includes(field) ? values.map(readValue) : values);
+    const { isList, isSwitch } = shapeOf(command, field);
+    const values = positionals.splice(0, isSwitch ? Number(positionals[0] === field) : isList ? positionals.length : 1);
+    if (values.length > 0)
+      put(field, label, isSwitch ? [true] : values.map((value) => positional(field, label, value)));
   }
-  if (command.words && positionals.length > 0) put(command.words, "QUERY", [asQuery(positionals.splice(0))]);
+  if (command.tail && positionals.length > 0) put(command.tail, "REASON", [readValue(positionals.splice(0).join(" "))]);
+  if (command.words && positionals.length > 0) {
+    const words = positionals.splice(0);
+    put(command.words, placeholders[0] ?? "", [placeholders[0] === "QUERY" ? asQuery(words) : words.join(" ")]);
+  }
   if (positionals[0] !== undefined) {
     throw usageError(
       `Unexpected argument ${quoted(positionals[0])}.`,
@@ -85,17 +99,6 @@ function asQuery(args: string[]): string {
   const requoted = (arg: string) =>
     /["|]|:.*\s\w+:/.test(arg) ? arg : arg.replace(/^(-?(?:[a-z]+:(?!\s))?)(.*\s.*)$/s, '$1"$2"');
   return args.map((arg) => (args.length > 1 ? requoted(arg.trim()) : arg)).join(" ");
-}
-
-function parseJson(label: string, text: string): unknown {
-  try {
-    return JSON.parse(text);
-  } catch (error) {
-    throw usageError(
-      `${label} is not JSON: ${messageOf(error)}.`,
-      "Put it in single quotes, or in a file given as @FILE.",
-    );
-  }
 }
 
 /** Resolves `-` to standard input and `@file` to that file's text. */

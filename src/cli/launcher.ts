@@ -18,15 +18,10 @@ const UNUSED_FOR = 7 * 24 * 60 * 60 * 1000;
 
 const { env, argv, execPath } = process;
 const args = argv.slice(2);
-// The full bundle serves any command, and keeps the names that a stack trace needs.
-const variant =
-  (!env.VOUCH_DEBUG && SMALL_BUNDLES.find(([, commands]) => commands.includes(args[0] ?? ""))?.[0]) || "cli";
-const bundle = join(__dirname, `${variant}.cjs`);
 const cacheHome = env.XDG_CACHE_HOME || env.LOCALAPPDATA || (env.HOME && join(env.HOME, ".cache"));
 const folder = cacheHome && join(cacheHome, "vouch", "code");
 // A cache holds the functions that had run when it was made, so each command has its own.
 const command = args.find((arg) => /^[a-z-]{2,12}$/.test(arg) && !arg.startsWith("-")) ?? "none";
-const cacheFile = folder && join(folder, `${BUILD.hash}-${process.version}-${process.arch}-${variant}-${command}`);
 
 /** The cache only saves time, so no trouble with it is worth reporting. */
 function quietly<T>(action: () => T): T | undefined {
@@ -37,7 +32,7 @@ function quietly<T>(action: () => T): T | undefined {
   }
 }
 
-function saveCache(folder: string, file: string): void {
+function saveCache(script: Script, folder: string, file: string): void {
   mkdirSync(folder, { recursive: true, mode: 0o700 });
   // Where the home folder is itself a checkout, these files must not count as its source.
   writeFileSync(join(folder, ".gitignore"), "*\n");
@@ -50,19 +45,23 @@ function saveCache(folder: string, file: string): void {
   }
 }
 
-const cachedData = cacheFile ? quietly(() => readFileSync(cacheFile)) : undefined;
-const script = new Script(readFileSync(bundle, "latin1"), {
-  filename: bundle,
-  cachedData,
-});
-// A bundle is one function expression, which takes what a CommonJS module would be given.
-const cli = { exports: {} as { main: typeof main } };
-script.runInThisContext()(cli, require, bundle);
+async function launch(variant: string): Promise<void> {
+  const bundle = join(__dirname, `${variant}.cjs`);
+  const cacheFile = folder && join(folder, `${BUILD.hash}-${process.version}-${process.arch}-${variant}-${command}`);
+  const cachedData = cacheFile ? quietly(() => readFileSync(cacheFile)) : undefined;
+  const script = new Script(readFileSync(bundle, "latin1"), { filename: bundle, cachedData });
+  // A bundle is one function expression, which takes what a CommonJS module would be given.
+  const cli = { exports: {} as { main: typeof main } };
+  script.runInThisContext()(cli, require, bundle);
 
-cli.exports.main({ args, env, version: BUILD.version, self: [execPath, __filename] }).then((status) => {
+  const status = await cli.exports.main({ args, env, version: BUILD.version, self: [execPath, __filename] });
   // A refusal ran too little of the command to make a good cache.
-  if (folder && cacheFile && status < 2 && (!cachedData || script.cachedDataRejected))
-    quietly(() => saveCache(folder, cacheFile));
+  if (folder && cacheFile && status !== 2 && (!cachedData || script.cachedDataRejected))
+    quietly(() => saveCache(script, folder, cacheFile));
+  if (status === "needs-full-bundle") return launch("cli");
   // All output is written and the ledger closed. Letting Node take its heap apart would only add to the wait.
   process.exit(status);
-});
+}
+
+// The full bundle serves any command, and keeps the names that a stack trace needs.
+launch((!env.VOUCH_DEBUG && SMALL_BUNDLES.find(([, commands]) => commands.includes(args[0] ?? ""))?.[0]) || "cli");

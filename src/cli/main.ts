@@ -1,5 +1,5 @@
 import type { Environment } from "../checkout/git.ts";
-import { toVouchError } from "../core/errors.ts";
+import { systemCode, toVouchError } from "../core/errors.ts";
 import type { Notice, Reply } from "../core/operation.ts";
 import { openVouch } from "../vouch.ts";
 import type { AnyCommand } from "./command.ts";
@@ -29,8 +29,8 @@ export interface Invocation {
 
 const [YES, NO, REFUSED] = [0, 1, 2];
 
-/** Runs one command line and returns its exit status. */
-export async function main(invocation: Invocation): Promise<number> {
+/** Runs one command line and returns its exit status; or, from a bundle that lacks a part, says so before it has done anything. */
+export async function main(invocation: Invocation): Promise<number | "needs-full-bundle"> {
   const { args, env } = invocation;
   // Looked for by hand, so that a command line which does not parse is refused in JSON too.
   const json = args.slice(0, args.includes("--") ? args.indexOf("--") : undefined).includes("--json");
@@ -38,6 +38,7 @@ export async function main(invocation: Invocation): Promise<number> {
     return await dispatch(parseCommandLine(args), invocation, json);
   } catch (thrown) {
     const error = toVouchError(thrown);
+    if (systemCode(error.cause) === "NEEDS_FULL_BUNDLE") return "needs-full-bundle";
     const paint = painterFor(STDERR, env);
     if (json && error.code !== "output_failed") print(STDOUT, jsonLine({ error }));
     else
@@ -74,9 +75,10 @@ async function dispatch(line: CommandLine, { args, env, version, self }: Invocat
   });
   try {
     const reply = await vouch.call(command.operation, input, await command.controls?.({ env, json }));
+    const bytes = command.bytes?.(reply);
     if (json) print(STDOUT, jsonLine(reply));
-    else if (command.bytes && !isTerminal(STDOUT)) {
-      print(STDOUT, command.bytes(reply));
+    else if (bytes && !isTerminal(STDOUT)) {
+      print(STDOUT, bytes);
       for (const notice of noticeLines(harmlessCopy(reply.notices), painterFor(STDERR, env)))
         print(STDERR, `${notice}\n`);
     } else

@@ -1,4 +1,5 @@
 import { VouchError } from "../core/errors.ts";
+import { tryRef } from "../core/refs.ts";
 import { didYouMean, quoted, unique } from "../core/text.ts";
 import type { AnyCommand } from "./command.ts";
 import { COMMANDS, OWN_COMMANDS } from "./commands/index.ts";
@@ -52,9 +53,14 @@ const SYNONYMS = new Map(
   }),
 );
 
+/** It may stand before a subcommand, whose name its value must not be taken for. */
+const AS_OF = { spellings: ["--as-of"], value: "TIME" };
+
 /** The command's name, and the arguments without it. */
 function splitCommand(args: string[]): [string | undefined, string[]] {
-  const [first, second] = tokenize(args, GLOBAL_FLAGS).filter((token) => token.kind === "positional");
+  const [first, second, third] = tokenize(args, [...GLOBAL_FLAGS, AS_OF]).filter(
+    (token) => token.kind === "positional",
+  );
   if (!first) return [undefined, args];
   const without = (...used: { index: number }[]) => args.filter((_, at) => !used.some(({ index }) => index === at));
   if (COMMANDS.has(first.value) || OWN_COMMANDS.has(first.value)) return [first.value, without(first)];
@@ -62,8 +68,11 @@ function splitCommand(args: string[]): [string | undefined, string[]] {
   const family = [...COMMANDS.keys()].filter((name) => name.startsWith(`${first.value} `));
   if (family.length > 0 && !second) return [family[0], without(first)];
   if (family.length === 0 || !second) throw unknownCommand(first.value);
-  const name = `${first.value} ${second.value}`;
-  if (family.includes(name)) return [name, without(first, second)];
+  const hasTask = COMMANDS.get(family[0] ?? "")?.taskFirst && tryRef(second.value)?.type === "task";
+  const member = hasTask ? third : second;
+  const name = member ? `${first.value} ${member.value}` : (family[0] ?? "");
+  const task = hasTask ? ["--task", second.value] : [];
+  if (family.includes(name)) return [name, [...task, ...without(first, second, ...(member ? [member] : []))]];
   throw usageError(`There is no command ${quoted(name)}.`, didYouMean(name, family));
 }
 

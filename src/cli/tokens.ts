@@ -10,7 +10,11 @@ export type Token = { index: number } & (
  * Splits arguments as `util.parseArgs` would, which takes longer to load than a command takes to query the ledger.
  * With `dashedWords`, an argument with one dash that is no known flag is a positional.
  */
-export function tokenize(args: readonly string[], flags: readonly Flag[], dashedWords = false): Token[] {
+export function tokenize(
+  args: readonly string[],
+  flags: readonly Pick<Flag, "spellings" | "value">[],
+  dashedWords = false,
+): Token[] {
   const find = (spelling: string) => flags.find(({ spellings }) => spellings.includes(spelling));
   const tokens: Token[] = [];
   let isTerminated = false;

@@ -19,6 +19,8 @@ export type ErrorCode =
   | "too_soon"
   | "SHARE_OWED"
   | "conflict"
+  | "not_published"
+  | "quote_not_found"
   | "too_many"
   | "command_mismatch"
   | "program_not_found"

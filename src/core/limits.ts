@@ -21,6 +21,21 @@ export const LIMITS = {
   /** Of one entry's words, how much is searched. PostgreSQL's index takes no more. */
   indexedBytes: 1_000_000,
   boardTasks: 200,
+  jsonDepth: 64,
+  /** A deliverable, as it is printed. */
+  artifactBytes: MIB,
+  /** All of a task's work but its journal and history: the record, the deliverable, rules and projections. */
+  workBytes: 4 * MIB,
+  /** Each of: fields, citations, declared checks, proposals and rules. */
+  workItems: 1000,
+  /** Edits or rules in one call. */
+  batchLength: 200,
+  journalLength: 20_000,
+  quoteLength: 20_000,
+  questions: 50,
+  /** Of the findings on a task's work, how many a reply or handoff lists. A check's report has them all. */
+  findingsListed: 20,
+  calcDigits: 1000,
   checks: 32,
   pageItems: 10_000,
   /** A default reply stays under 8 KB; the rest is left for notices and the next step. */

@@ -133,13 +133,3 @@ export interface CodeLocation extends Place, KeptContent {
   changes: FileChange[];
   changes_total: number;
 }
-
-/** A file of the repository, as a source. `text` is null for one that is not text. */
-export interface SourceFile {
-  version: string;
-  text: string | null;
-  bytes: number;
-}
-
-/** The files that a call names, by path. One that is missing, ignored or outside the repository is left out. */
-export type SourceFiles = [path: string, file: SourceFile][];

@@ -19,7 +19,8 @@ export function movedInputs(receipt: Receipt, current: Inputs): string[] {
 
 export function freshness(receipt: Receipt, current: Inputs, now: number, maxAge?: number | null): Freshness {
   const moved = movedInputs(receipt, current);
-  const expired = maxAge != null && now - receipt.at > maxAge;
+  // One from the future has no age that could be trusted.
+  const expired = maxAge != null && (now - receipt.at > maxAge || now < receipt.at);
   return moved.length === 0 && !expired ? { fresh: true } : { fresh: false, moved, expired };
 }
 

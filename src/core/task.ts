@@ -17,6 +17,9 @@ export function isHandedOff(status: TaskStatus): boolean {
 /** The check that `add --regression` requires, which Vouch itself supplies. */
 export const REGRESSION_CHECK = "regression-test";
 
+/** The check by which the rules on a task's work count toward its verdict. It has no command. */
+export const WORK_CHECK = "work";
+
 const PRIORITY_NAMES = ["highest", "high", "medium", "low", "lowest"];
 
 export const DEFAULT_PRIORITY = 2;

@@ -1,5 +1,5 @@
 import * as z from "zod/mini";
-import { didYouMean, quoted } from "./text.ts";
+import { didYouMean, quoted, unique } from "./text.ts";
 
 export interface Problem {
   message: string;
@@ -72,6 +72,9 @@ function keysAt(schema: z.core.$ZodType | undefined, path: string[]): string[] {
   if (!schema) return [];
   const { def } = (schema as z.core.$ZodTypes)._zod;
   if (def.type === "optional") return keysAt(def.innerType, path);
+  if (def.type === "pipe") return keysAt(def.out, path);
+  if (def.type === "union") return unique(def.options.flatMap((option) => keysAt(option, path)));
+  if (def.type === "nullable") return keysAt(def.innerType, path);
   if (def.type === "lazy") return keysAt(def.getter(), path);
   if (def.type === "array") return keysAt(def.element, path.slice(1));
   if (def.type === "record") return keysAt(def.valueType, path.slice(1));

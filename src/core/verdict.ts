@@ -9,11 +9,11 @@ export type Verdict = "failing" | "unverified" | "needs-review" | "verified";
 /** One thing that a task must show, and where it stands. */
 export interface Requirement {
   name: string;
-  kind: "check" | "criterion";
+  kind: "check" | "work" | "criterion";
   state: RequirementState;
   /** Why it is in this state. Null for a plain pass. */
   reason: string | null;
-  /** Files that made it stale. The reason gives the count where this list is cut. */
+  /** Files or sources that made it stale. The reason gives the count where this list is cut. */
   changed: string[];
   /** The one command that clears it. Null once it has passed. */
   next: string | null;

@@ -1,5 +1,6 @@
 import type { Caller } from "../core/caller.ts";
 import { operationsOn } from "../core/operation.ts";
+import type { SourceFiles } from "../core/source-files.ts";
 import type { Db } from "../store/store.ts";
 import type { Reader } from "./access/reader.ts";
 import type { Settings } from "./settings.ts";
@@ -13,6 +14,8 @@ export interface Context {
   settings: Settings;
   reader: Reader;
   session: Session;
+  /** The repository files that were read for this call. Undefined where no checkout is at hand. */
+  files: SourceFiles | undefined;
   /** The person who is calling, or whom the calling agent works for. */
   person(): Promise<string>;
   /** Adds a notice to the reply. */

@@ -23,6 +23,7 @@ export type LedgerEvent =
       reason: string | null;
     }
   | { type: "noted"; note: string; mentions: string[]; reply_to: string | null }
+  | { type: "worked"; revision: number; act: string }
   | { type: "wrote"; ref: string }
   | { type: "revised"; ref: string; version: number }
   | { type: "marked" | "unmarked"; ref: string; mark: Row<"marks">["mark"]; reason: string | null }

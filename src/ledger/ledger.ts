@@ -9,6 +9,7 @@ import {
   type Reply,
   type ResultOf,
 } from "../core/operation.ts";
+import type { SourceFiles } from "../core/source-files.ts";
 import { type Db, openStore, type StoreLocation } from "../store/store.ts";
 import { readerOf } from "./access/reader.ts";
 import type { Context } from "./context.ts";
@@ -27,6 +28,8 @@ export interface CallOptions<Name extends LedgerOperationName> {
   measured?: MeasuredOf<LedgerOperations[Name]>;
   /** Runs a write and rolls it back, to learn whether it would be refused. */
   rehearse?: boolean;
+  /** With this, a call that needs other files of the repository ends in `FilesWanted`. */
+  files?: SourceFiles | undefined;
 }
 
 /** A ledger as one caller sees it. Checkout code knows nothing else of where the data is. */
@@ -57,7 +60,7 @@ export async function openLedger({ location, clock, person }: LedgerOptions): Pr
     caller: Caller,
     name: LedgerOperationName,
     raw: unknown,
-    options: { measured?: unknown; rehearse?: boolean },
+    options: { measured?: unknown; rehearse?: boolean; files?: SourceFiles | undefined },
   ) {
     const operation = ledgerOperations[name] as AnyOperation<Context>;
     const input = parseInput(operation, raw);
@@ -78,6 +81,7 @@ export async function openLedger({ location, clock, person }: LedgerOptions): Pr
         now,
         settings,
         reader: await readerOf({ db, caller, settings }),
+        files: options.files,
         person,
         tell: (code, message, next) => notices.push({ code, message, ...(next && { next }) }),
         afterwards: (task) => upkeep.push(task),

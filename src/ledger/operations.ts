@@ -15,6 +15,7 @@ import { listTasks, readyTasks } from "./tasks/list.ts";
 import { approveWork, rejectHandoff } from "./tasks/review.ts";
 import { setStatus } from "./tasks/set-status.ts";
 import { claimNext } from "./tasks/start.ts";
+import { publisherOperations, workOperations } from "./work-operations.ts";
 
 /** What callers can ask of a ledger, by name. */
 export const publicOperations = {
@@ -35,6 +36,7 @@ export const publicOperations = {
   get_config: getConfig,
   set_config: setConfig,
   ...knowledgeOperations,
+  ...workOperations,
 };
 
 /** For Vouch's own checkout code. No interface offers these, so nobody can type in a result. */
@@ -49,6 +51,7 @@ const internalOperations = {
   prerequisite_code: prerequisiteCode,
   pending_notices: pendingNotices,
   ...listenerOperations,
+  ...publisherOperations,
 };
 
 export const ledgerOperations = { ...publicOperations, ...internalOperations };

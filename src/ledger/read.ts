@@ -1,7 +1,7 @@
 import * as z from "zod/mini";
 import { VouchError } from "../core/errors.ts";
 import { listOf, name, optional, positive, reference, spaceField } from "../core/fields.ts";
-import type { Measurement, SourceFiles } from "../core/measurement.ts";
+import type { Measurement } from "../core/measurement.ts";
 import { parseRef, type Ref } from "../core/refs.ts";
 import { TASK_STATUSES } from "../core/task.ts";
 import { type Context, defineOperation } from "./context.ts";
@@ -25,11 +25,6 @@ export type Shown =
   | ({ type: "board" } & Board)
   | ({ type: "feed" } & Feed)
   | ShownSource;
-
-export interface ReadFacts {
-  measurement?: Measurement | undefined;
-  files?: SourceFiles;
-}
 
 function readInput() {
   const status = z.enum(["open", ...TASK_STATUSES]);
@@ -69,7 +64,7 @@ export const read = defineOperation({
   summary: "Open anything by its id: a task with its story, a message with its thread, a file by lines",
   effect: "read",
   input: readInput,
-  async handler(context, given, facts: ReadFacts | undefined): Promise<Shown> {
+  async handler(context, given, measurement: Measurement | undefined): Promise<Shown> {
     const paging = resumePaging(context, read, given);
     const { input } = paging;
     const ref = input.id === undefined ? undefined : parseRef(input.id);
@@ -79,7 +74,7 @@ export const read = defineOperation({
       throw new VouchError("invalid_input", `${field} does not go with a ${type}.`, `It is for: ${types.join(", ")}.`);
     }
     if (type === "board") return { type, ...(await boardOf(context, paging)) };
-    if (type !== "feed") return open(context, ref, input, facts);
+    if (type !== "feed") return open(context, ref, input, measurement);
     if (input.id !== undefined)
       return {
         type,
@@ -89,13 +84,18 @@ export const read = defineOperation({
   },
 });
 
-async function open(context: Context, ref: Ref | undefined, input: ReadInput, facts: ReadFacts = {}): Promise<Shown> {
+async function open(
+  context: Context,
+  ref: Ref | undefined,
+  input: ReadInput,
+  measurement: Measurement | undefined,
+): Promise<Shown> {
   switch (ref?.type) {
     case undefined:
     case "task":
       return {
         type: "task",
-        ...(await readTask(context, await namedOrHeldTask(context, input.id), input.full, facts.measurement)),
+        ...(await readTask(context, await namedOrHeldTask(context, input.id), input.full, measurement)),
       };
     case "run":
       return { type: "run", ...(await viewRun(context, ref.id)) };
@@ -109,7 +109,6 @@ async function open(context: Context, ref: Ref | undefined, input: ReadInput, fa
     default:
       return readSource(context, ref as Ref, {
         ...input,
-        files: facts.files,
         space: input.space && (await spaceOf(context, input.space)),
       });
   }

@@ -35,6 +35,8 @@ export function defineWrite<Fields extends z.core.$ZodLooseShape, Result extends
   });
 }
 
-function subjectsOf(result: { id?: string; items?: { id: string }[] }): string[] {
-  return result.id === undefined ? (result.items ?? []).map(({ id }) => id) : [result.id];
+/** A revision is about its task, whatever ids it has of its own. */
+function subjectsOf(result: { id?: string; items?: { id: string }[]; revision?: number; task?: string }): string[] {
+  const id = result.revision === undefined ? result.id : result.task;
+  return id === undefined ? (result.items ?? []).map(({ id }) => id) : [id];
 }

@@ -19,7 +19,8 @@ const MIGRATIONS: readonly (readonly (string | Partial<Record<Dialect, string>>)
       session_id integer not null references sessions, space text not null, left_at bigint,
       primary key (session_id, space))`,
     `create table tasks (
-      id integer primary key, space text not null, audience text, level integer not null, finished_by text, title text not null, description text not null, status text not null, reason text,
+      id integer primary key, space text not null, audience text, level integer not null, finished_by text,
+      has_work integer not null default 0, title text not null, description text not null, status text not null, reason text,
       priority integer not null, waiting integer not null, parent_id integer references tasks, creator text not null,
       assignee text, accepted_at bigint, checks text, criteria text not null, pins text not null, baseline text,
       verdict text not null, report text, rechecks text, regression integer not null, revision integer not null,
@@ -102,6 +103,18 @@ const MIGRATIONS: readonly (readonly (string | Partial<Record<Dialect, string>>)
       id integer primary key, task_id integer references tasks, entry_id integer references entries,
       actor text not null, type text not null, data text not null, at bigint not null)`,
     "create index events_by_task on events (task_id, id) where task_id is not null",
+    "create index events_by_entry on events (entry_id) where entry_id is not null",
+    "create table works (task_id integer primary key references tasks, document text not null)",
+    `create table revisions (
+      task_id integer not null references tasks, revision integer not null, author text not null, at bigint not null,
+      act text not null, sha256 text, stamps text, reasons text, undo text, journal_number integer, journal text,
+      primary key (task_id, revision))`,
+    "create index revisions_in_journal on revisions (task_id, journal_number) where journal_number is not null",
+    `create table work_receipts (
+      task_id integer not null references tasks, reader text not null, fingerprint text not null,
+      inputs text not null, report text not null, at bigint not null, primary key (task_id, reader, fingerprint))`,
+    `create table work_files (
+      task_id integer not null references tasks, file text not null, revision integer not null, primary key (task_id, file))`,
     `create table inbox (
       id integer primary key, event_id integer not null references events, recipient text not null,
       claim_id integer references claims, session_id integer, from_session integer not null, space text not null,

@@ -1,4 +1,4 @@
-import type { Selectable } from "kysely";
+import type { Generated, Selectable } from "kysely";
 import type { ActorKey, Caller } from "../core/caller.ts";
 import type { EntryKind, SourceStatus } from "../core/kinds.ts";
 import type { EntryType } from "../core/refs.ts";
@@ -48,6 +48,8 @@ export interface Tables {
     space: string;
     /** Who last handed it off. */
     finished_by: string | null;
+    /** Whether it has a row in `works`, which spares most reads a lookup. */
+    has_work: Generated<0 | 1>;
     title: string;
     description: string;
     status: TaskStatus;
@@ -174,8 +176,8 @@ export interface Tables {
   };
   links: {
     entry_id: number;
-    /** `ref` is given in a trail; `names` is found in the text. */
-    role: "mention" | "attachment" | "report" | "ref" | "names";
+    /** `ref` is given in a trail; `names` is found in the text; `work` is cited by a task's work. */
+    role: "mention" | "attachment" | "report" | "ref" | "names" | "work";
     target: string;
     /** The entry that is attached. */
     target_id: number | null;
@@ -208,6 +210,36 @@ export interface Tables {
     data: string;
     at: number;
   };
+  /** A task's work as it now is, in JSON. */
+  works: { task_id: number; document: string };
+  revisions: {
+    task_id: number;
+    revision: number;
+    author: ActorKey;
+    at: number;
+    /** The subcommand that made it. */
+    act: string;
+    /** Of the deliverable that it left. */
+    sha256: string | null;
+    /** JSON: where it changed the deliverable. */
+    stamps: string | null;
+    /** JSON. */
+    reasons: string | null;
+    /** JSON: the patch from this revision's document to the one before. */
+    undo: string | null;
+    journal_number: number | null;
+    journal: string | null;
+  };
+  work_receipts: {
+    task_id: number;
+    reader: ActorKey;
+    fingerprint: string /** JSON. */;
+    inputs: string /** JSON. */;
+    report: string;
+    at: number;
+  };
+  /** The revision that a file was last written from, against which ordinary edits to it are told. */
+  work_files: { task_id: number; file: string; revision: number };
   inbox: {
     id: number;
     event_id: number;

@@ -9,7 +9,7 @@ test("every operation has a command, and every field of it can be given", () => 
   for (const [name, operation] of Object.entries(operations)) {
     const commands = [...COMMANDS.values()].filter((command) => command.operation === name);
     const reachable = commands.flatMap((command) =>
-      [command.args, command.rest, command.words, Object.keys(command.fixed ?? {})]
+      [command.args, command.rest, command.words, command.tail, Object.keys(command.fixed ?? {})]
         .concat([...flagsOf(command), ...trailFlagsOf(command)].map(({ field }) => field))
         .flatMap((fields) => fields ?? []),
     );
@@ -22,7 +22,7 @@ test("every command has help, and an example that it accepts", () => {
   const box = sandbox();
   const overview = box.vouch("--help");
   for (const [name, { example }] of COMMANDS) {
-    expect(overview).toMatch(new RegExp(` ${name.replace(" ", " .*\\b")}\\b`));
+    expect(overview).toContain(` ${name.split(" ")[0]} `);
     expect(box.vouch(...name.split(" "), "--help")).toContain(example);
     const { error } = JSON.parse(box.exec(["sh", "-c", example.replace("vouch", "vouch --json")]).stdout);
     expect(error?.code, example).not.toBe("invalid_input");

@@ -1,36 +1,43 @@
-import { realpathSync, statSync } from "node:fs";
+import { readFileSync, realpathSync, statSync } from "node:fs";
 import { join, relative, sep } from "node:path";
 import { textOf } from "../../core/decode.ts";
 import { sha256 } from "../../core/hash.ts";
 import { LIMITS } from "../../core/limits.ts";
-import type { SourceFiles } from "../../core/measurement.ts";
-import { tryPath, tryRef } from "../../core/refs.ts";
-import { unique } from "../../core/text.ts";
-import { readBytes, unlessDiskFails } from "../files.ts";
-import { askGit } from "../git.ts";
-import type { Workspace } from "../workspace.ts";
+import { tryPath } from "../../core/refs.ts";
+import type { SourceFile, SourceFiles } from "../../core/source-files.ts";
+import { unlessDiskFails } from "../files.ts";
+import { askGit, type Environment } from "../git.ts";
+import type { Checkout } from "../locate.ts";
 
-/** Reads the `file:` references among these. Undefined where there is no checkout to read from. */
-export async function sourceFiles(workspace: Workspace, refs: readonly string[]): Promise<SourceFiles | undefined> {
-  if (!workspace.checkout) return undefined;
-  const paths = refs.map(tryRef).flatMap((ref) => (ref?.type === "file" ? ref.path : []));
+export async function sourceFiles(
+  checkout: Checkout,
+  env: Environment,
+  paths: readonly string[],
+): Promise<SourceFiles> {
   const files: SourceFiles = [];
-  for (const path of unique(paths)) {
-    const real = await sourcePath(workspace, workspace.checkout.root, path);
-    if (real === undefined) continue;
-    const bytes = readBytes(real, LIMITS.assetBytes);
-    files.push([path, { version: sha256(bytes), text: textOf(bytes), bytes: bytes.length }]);
-  }
+  for (const path of paths) files.push([path, await sourceFile(checkout, env, path)]);
   return files;
 }
 
-/** Where the file really is, if it is source: not behind a link that leads out, in git's or Vouch's folder, or ignored. */
-async function sourcePath({ checkout, env }: Workspace, root: string, path: string): Promise<string | undefined> {
-  const real = unlessDiskFails(() => realpathSync.native(join(root, path)));
-  const inside = real && tryPath(relative(root, real).split(sep).join("/"));
-  if (!real || !inside || /(^|\/)\.(git|vouch)(\/|$)/i.test(inside) || !statSync(real).isFile()) return undefined;
-  const isIgnored =
-    checkout?.repository &&
-    (await askGit(["check-ignore", "--quiet", "--", `./${inside}`], { cwd: root, env })) !== null;
-  return isIgnored ? undefined : real;
+/** The path from the top of the checkout of a file that is really inside it, and not in git's or Vouch's own folder. */
+export function pathInside({ root }: Pick<Checkout, "root">, real: string): string | undefined {
+  const inside = tryPath(relative(root, real).split(sep).join("/"));
+  return inside === undefined || /(^|\/)\.(git|vouch)(\/|$)/i.test(inside) ? undefined : inside;
+}
+
+/** What git ignores is no source, which keeps the likes of .env out of the ledger. */
+async function sourceFile(checkout: Checkout, env: Environment, path: string): Promise<SourceFile | null> {
+  const real = unlessDiskFails(() => realpathSync.native(join(checkout.root, path)));
+  const inside = real && pathInside(checkout, real);
+  const stats = real === undefined ? undefined : statSync(real);
+  if (!real || !inside || !stats?.isFile() || stats.size > LIMITS.assetBytes) return null;
+  if (
+    checkout.repository &&
+    (await askGit(["check-ignore", "--quiet", "--", `./${inside}`], { cwd: checkout.root, env })) !== null
+  )
+    return null;
+  const bytes = unlessDiskFails(() => readFileSync(real));
+  return bytes
+    ? { version: sha256(bytes), text: textOf(bytes), bytes: bytes.length, modified_at: Math.floor(stats.mtimeMs) }
+    : null;
 }

@@ -7,7 +7,7 @@ import { MINUTE, parseDuration } from "../../core/duration.ts";
 import { messageOf, VouchError } from "../../core/errors.ts";
 import { checkName, filled, line, listOf, spaceName } from "../../core/fields.ts";
 import { LIMITS } from "../../core/limits.ts";
-import { REGRESSION_CHECK } from "../../core/task.ts";
+import { REGRESSION_CHECK, WORK_CHECK } from "../../core/task.ts";
 import { quoted, unique } from "../../core/text.ts";
 import { validate } from "../../core/validate.ts";
 import { readText } from "../files.ts";
@@ -103,6 +103,8 @@ export function parseProject(source: string): Project {
         throw invalid(`checks.${name}.timeout is over its limit of 24h.`, "Shorten it.");
       if (name === REGRESSION_CHECK)
         throw invalid(`the name "${name}" belongs to \`vouch add --regression\`.`, "Give the check another name.");
+      if (name === WORK_CHECK)
+        throw invalid(`the name "${name}" belongs to the rules of \`vouch work\`.`, "Give the check another name.");
       const plain = undeclaredCheck(name);
       return {
         name,

@@ -2,7 +2,7 @@ import { relative, resolve } from "node:path";
 import { join } from "shlex";
 import { VouchError } from "../../core/errors.ts";
 import { LIMITS } from "../../core/limits.ts";
-import { REGRESSION_CHECK } from "../../core/task.ts";
+import { REGRESSION_CHECK, WORK_CHECK } from "../../core/task.ts";
 import { clip, didYouMean, quoted, unique } from "../../core/text.ts";
 import type { ProofPlan } from "../../ledger/proof/status.ts";
 import { PROJECT_FILE } from "../locate.ts";
@@ -65,6 +65,12 @@ export function planJobs(
       "invalid_input",
       `"${unknown}" has no command of its own.`,
       "Run it with: vouch run --against-start",
+    );
+  if (unknown === WORK_CHECK)
+    throw new VouchError(
+      "invalid_input",
+      `"${unknown}" has no command: it is judged on every look.`,
+      "See it with: vouch status",
     );
   if (unknown !== undefined) {
     const add = plan ? `require it with: vouch edit ${plan.task} --check ${unknown}` : "start a task that requires it";

@@ -1,6 +1,7 @@
 import type { AnyCommand } from "../command.ts";
 import { KNOWLEDGE_GROUPS } from "./knowledge.ts";
 import { TASK_GROUPS } from "./tasks.ts";
+import { WORK_GROUPS } from "./work.ts";
 
 const { "Set-up": setUp = {}, ...taskGroups } = TASK_GROUPS;
 
@@ -8,6 +9,7 @@ const { "Set-up": setUp = {}, ...taskGroups } = TASK_GROUPS;
 export const COMMAND_GROUPS: Record<string, Record<string, AnyCommand>> = {
   ...taskGroups,
   ...KNOWLEDGE_GROUPS,
+  ...WORK_GROUPS,
   "Set-up": setUp,
 };
 

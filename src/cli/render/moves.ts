@@ -1,8 +1,10 @@
+import { WORK_CHECK } from "../../core/task.ts";
 import { someOf } from "../../core/text.ts";
 import type { MovedTask } from "../../ledger/tasks/set-status.ts";
 import type { TaskView } from "../../ledger/tasks/view.ts";
 import type { Rendering, Screen } from "../command.ts";
 import { indented } from "../terminal.ts";
+import { workLines } from "./findings.ts";
 import { joined, paintVerdict, shortened } from "./layout.ts";
 import { readersOf } from "./posts.ts";
 import { requirementLines } from "./proof.ts";
@@ -44,7 +46,7 @@ export function renderStarted(task: TaskView, screen: Screen): Rendering {
       ...task.criteria.map((criterion) => `  Accept: ${criterion}`),
       ...(rejection ? [`  Rejected before by ${rejection.by}: ${rejection.message}`] : []),
     ],
-    next: task.checks.length > 0 ? "do the work, then vouch run" : 'do the work, then vouch done -m "…"',
+    next: `do the work, then ${task.checks.some((name) => name !== WORK_CHECK) ? "vouch run" : task.checks.length > 0 ? `vouch work ${task.id}` : 'vouch done -m "…"'}`,
   };
 }
 
@@ -61,10 +63,17 @@ function afterFinishing(task: MovedTask): string {
 
 export function renderDone(task: MovedTask, screen: Screen): Rendering {
   const requirements = task.handoff?.requirements ?? [];
+  const work = task.handoff?.work;
   const unmet = requirements.filter(({ state }) => state !== "passed");
   const why = unmet.length > 0 || requirements.length === 0 ? requirementLines(unmet, screen) : [];
   return {
-    lines: [outcome(task, task.status === "review" ? "waits in review" : "done", screen), ...why],
+    lines: [
+      outcome(task, task.status === "review" ? "waits in review" : "done", screen),
+      ...why,
+      ...(work?.outcome === "discrepancies" || work?.outcome === "unverified"
+        ? workLines(work, requirements, screen)
+        : []),
+    ],
     next: afterFinishing(task),
   };
 }

@@ -7,6 +7,7 @@ import type { Output } from "../../vouch.ts";
 import type { Rendering, Screen } from "../command.ts";
 import { type Colour, indented } from "../terminal.ts";
 import { concernLines } from "./concerns.ts";
+import { workLines } from "./findings.ts";
 import { joined, localTime, paintVerdict, shortened } from "./layout.ts";
 
 const MARKS: Record<RequirementState, [string, Colour]> = {
@@ -71,6 +72,7 @@ export function renderStatus(status: Output<"task_status">, screen: Screen): Ren
         standing && paint("dim", `(${standing})`),
       ]),
       ...requirementLines(status.requirements, screen),
+      ...workLines(status.work, status.requirements, screen),
       ...(showsLimits ? [paint("dim", `  Not covered: ${not_covered.join("; ")}.`)] : []),
       ...basisLines(status, screen),
     ],

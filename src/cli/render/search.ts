@@ -1,4 +1,4 @@
-import { plural } from "../../core/text.ts";
+import { plural, someOf } from "../../core/text.ts";
 import type { EntryLine } from "../../ledger/entries/lines.ts";
 import type { Output } from "../../vouch.ts";
 import type { Rendering, Screen } from "../command.ts";
@@ -85,7 +85,22 @@ export function renderImpact(impact: Output<"impact">, screen: Screen): Renderin
   const source = status === "current" ? id : `${id} (${status})`;
   if (impact.total === 0) return { lines: [`Nothing rests on ${source}.`] };
   return {
-    lines: [`Resting on ${source}:`, ...entryLines(impact.items, screen, ({ via }) => via && `through ${via}`)],
+    lines: [
+      `Resting on ${source}:`,
+      ...entryLines(impact.items, screen, ({ via, uses }) =>
+        joined(
+          [
+            via && `through ${via}`,
+            someOf(
+              uses.map(({ id, kind }) => (kind === "plan" ? "its plan" : `${kind} ${id}`)),
+              uses.length,
+              5,
+            ),
+          ],
+          ", ",
+        ),
+      ),
+    ],
     more: moreOf(impact),
     next: impact.items[0] && `vouch show ${impact.items[0].id}`,
   };

@@ -46,6 +46,8 @@ function tell(entry: StoryEntry, screen: Screen): string {
         `${entry.reply_to ? `answered ${entry.reply_to} in` : "wrote"} ${entry.note}${entry.status === "current" ? "" : ` (${entry.status})`}`,
         entry.text,
       );
+    case "worked":
+      return `made revision ${entry.revision} of its work (${entry.act})`;
     case "wrote":
       return `wrote ${entry.ref}`;
     case "revised":

@@ -5,6 +5,7 @@ import type { Handoff } from "../../ledger/tasks/handoff-record.ts";
 import type { TaskStory } from "../../ledger/tasks/read-task.ts";
 import type { Rendering, Screen } from "../command.ts";
 import { indented } from "../terminal.ts";
+import { workLines } from "./findings.ts";
 import { columns, facts, joined, localTime, paintVerdict, section, shortened } from "./layout.ts";
 import { readersOf, refText } from "./posts.ts";
 import { basisLines, requirementLines } from "./proof.ts";
@@ -52,7 +53,11 @@ export function renderTask(task: TaskStory, screen: Screen): Rendering {
     ...(task.description ? ["", ...indented(shortened(task.description, TASK_TEXT, screen))] : []),
     ...section(
       "Requirements",
-      [...requirementLines(task.requirements, screen, true), ...basisLines(task, screen)],
+      [
+        ...requirementLines(task.requirements, screen, true),
+        ...workLines(task.work, task.requirements, screen),
+        ...basisLines(task, screen),
+      ],
       screen,
     ),
     ...section(`Subtasks (${subtasks.length})`, columns(full ? subtasks : subtasks.slice(0, 10)), screen),

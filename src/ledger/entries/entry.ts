@@ -91,7 +91,10 @@ export function notFound(ref: Ref): VouchError {
     ref.type === "task"
       ? [`task ${formatRef(ref)}`, "See the tasks with: vouch list --all"]
       : ref.type === "file"
-        ? [formatRef(ref), "Give the path from the top of the repository, of a file that git does not ignore."]
+        ? [
+            formatRef(ref),
+            "Give the path from the top of the repository, of a file of up to 10 MiB that git does not ignore.",
+          ]
         : [formatRef(ref), "Look for it with: vouch search WORDS"];
   return new VouchError("not_found", `There is no ${what}.`, hint);
 }

@@ -1,12 +1,13 @@
 import { plainConcern } from "../../core/concern.ts";
 import { isoTime } from "../../core/duration.ts";
 import type { Measurement, Place } from "../../core/measurement.ts";
-import { isHandedOff, REGRESSION_CHECK } from "../../core/task.ts";
+import { isHandedOff, REGRESSION_CHECK, WORK_CHECK } from "../../core/task.ts";
 import { type Requirement, type Verdict, verdictOf } from "../../core/verdict.ts";
 import type { Context } from "../context.ts";
 import { heldTasks } from "../tasks/claims.ts";
 import { type Handoff, latestHandoff } from "../tasks/handoff-record.ts";
 import { hasPinnedCommand, requiredChecks, type Task } from "../tasks/task.ts";
+import type { JudgedWork, WorkStanding } from "../work/requirement.ts";
 import { applyApprovals } from "./approvals.ts";
 import { judgeCheck } from "./check.ts";
 import { runsOf } from "./runs.ts";
@@ -18,18 +19,23 @@ export interface Judgement {
   judged: { from: "checkout" | "report" | "handoff" | "ledger"; place: Place | null; at: string };
   /** What a pass says nothing about. */
   not_covered: string[];
+  /** The findings on its record and deliverable, which count only if it has the check `work`. */
+  work: WorkStanding | null;
 }
 
 /** The verdict of a task whose checks have no run that counts. */
 export function verdictBeforeProof(task: Pick<Task, "checks" | "criteria" | "regression">): Verdict {
   return verdictOf([
     ...requiredChecks(task).map(() => ({ state: "missing" as const })),
+    ...(task.checks?.includes(WORK_CHECK) ? [{ state: "missing" as const }] : []),
     ...task.criteria.map(() => ({ state: "needs-review" as const })),
   ]);
 }
 
 /** Judges a task by the best evidence there is. Once it is handed off, no checkout has a say. */
 export async function judge(context: Context, task: Task, measurement: Measurement | undefined): Promise<Judgement> {
+  const handoff = isHandedOff(task.status) && (await latestHandoff(context, task));
+  const judged = handoff ? undefined : await workOf(context, task);
   const from = (
     source: Judgement["judged"]["from"],
     place: Place | null,
@@ -41,21 +47,18 @@ export async function judge(context: Context, task: Task, measurement: Measureme
     requirements,
     judged: { from: source, place: place && { machine: place.machine, worktree: place.worktree }, at },
     not_covered,
+    work: (handoff ? handoff.work : judged?.work) ?? null,
   });
-  const handoff = isHandedOff(task.status) && (await latestHandoff(context, task));
   if (handoff) {
     const frozen = sinceHandoff(task, handoff).map((was) => ({ ...was, next: wayForward(task, was) }));
     return from("handoff", handoff.code, handoff.at, await applyApprovals(context, task, frozen), handoff.not_covered);
   }
   if (!measurement && task.report) {
-    return from(
-      "report",
-      task.report.place,
-      isoTime(task.report.at),
-      await applyApprovals(context, task, task.report.requirements),
-    );
+    // Work is in the ledger, so nobody has to go by a report of it.
+    const reported = task.report.requirements.map((was) => (was.kind === "work" && judged ? judged.requirement : was));
+    return from("report", task.report.place, isoTime(task.report.at), await applyApprovals(context, task, reported));
   }
-  const requirements = await judgeCheckout(context, task, measurement);
+  const requirements = await judgeCheckout(context, task, measurement, judged);
   return from(
     measurement ? "checkout" : "ledger",
     measurement?.place ?? null,
@@ -63,6 +66,12 @@ export async function judge(context: Context, task: Task, measurement: Measureme
     requirements,
     measurement?.not_covered,
   );
+}
+
+/** Loaded on use, since most tasks have no work, and judging it needs hashing. */
+export async function workOf(context: Context, task: Task): Promise<JudgedWork | undefined> {
+  if (!task.has_work && !task.checks?.includes(WORK_CHECK)) return undefined;
+  return (await import("../work/requirement.ts")).judgeWork(context, task);
 }
 
 /** The handoff's requirements, as rechecks have left them. */
@@ -85,6 +94,7 @@ export async function judgeCheckout(
   context: Context,
   task: Task,
   measurement: Measurement | undefined,
+  judged: JudgedWork | undefined,
 ): Promise<Requirement[]> {
   const runs = await runsOf(context, task);
   const approve = `vouch approve ${task.ref}`;
@@ -119,7 +129,11 @@ export async function judgeCheckout(
       notices: [],
     }),
   );
-  return applyApprovals(context, task, [...checks, ...criteria]);
+  return applyApprovals(context, task, [
+    ...checks,
+    ...(judged && task.checks?.includes(WORK_CHECK) ? [judged.requirement] : []),
+    ...criteria,
+  ]);
 }
 
 /** What a command needs in order to mean this task, where the caller holds others too. */

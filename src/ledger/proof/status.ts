@@ -42,7 +42,7 @@ export const taskStatus = defineOperation({
 
 /** For a task whose brief is withheld. */
 export function withoutCriteria(judgement: Judgement): Judgement {
-  return { ...judgement, requirements: judgement.requirements.filter(({ kind }) => kind === "check") };
+  return { ...judgement, work: null, requirements: judgement.requirements.filter(({ kind }) => kind === "check") };
 }
 
 /** Keeps the holder's judgement for those who cannot see that checkout. An unchanged one is refreshed as rarely as a claim. */
@@ -69,7 +69,7 @@ export async function nextStep(
 
   const flag = await taskFlag(context, task);
   const unmet = requirements.filter(({ state }) => state !== "passed" && state !== "needs-review");
-  const runnable = unmet.filter(({ next }) => !next?.endsWith("COMMAND"));
+  const runnable = unmet.filter(({ kind, next }) => kind === "check" && !next?.endsWith("COMMAND"));
   if (runnable.length > 1) return `vouch run${flag}`;
   return (runnable[0] ?? unmet[0])?.next ?? `vouch done${flag && ` ${task.ref}`} -m "…"`;
 }

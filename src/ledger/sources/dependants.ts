@@ -13,14 +13,14 @@ import { notify, ownersOf } from "../inbox/notify.ts";
 import { withClaims } from "../tasks/task.ts";
 
 /** The ways in which one entry can rest on another. */
-export const RESTING_ROLES = ["ref", "names", "attachment"] as const;
+export const RESTING_ROLES = ["ref", "names", "attachment", "work"] as const;
 
 function linkingTo(targets: readonly string[]) {
   return sql<SqlBool>`entries.id in (select entry_id from links where role in (${sql.join(RESTING_ROLES)}) and target in (${sql.join(unique(targets))}))`;
 }
 
 /** A source with the notes that it has taken the place of: what rested on those now rests on it. */
-async function lineOf(context: Context, source: Entry): Promise<Entry[]> {
+export async function lineOf(context: Context, source: Entry): Promise<Entry[]> {
   const line = [source];
   for (
     let id = source.replaces_id;

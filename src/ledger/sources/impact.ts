@@ -1,17 +1,24 @@
 import * as z from "zod/mini";
 import { VouchError } from "../../core/errors.ts";
 import { optional, reference } from "../../core/fields.ts";
-import type { SourceFiles } from "../../core/measurement.ts";
 import { parseRef, type Ref } from "../../core/refs.ts";
 import { visibleEntries } from "../access/visibility.ts";
 import { type Context, defineOperation } from "../context.ts";
 import { type Entry, entryOf, notFound, toEntry } from "../entries/entry.ts";
 import { type EntryLine, linesOf } from "../entries/lines.ts";
 import { fitPage, type Page, pagingFields, resumePaging } from "../paging.ts";
-import { refersTo } from "./dependants.ts";
+import { loadTask } from "../tasks/task.ts";
+import { type Use, usesOf } from "../work/document.ts";
+import { lineOf, refersTo } from "./dependants.ts";
 import { resolveSource } from "./resolve.ts";
 
-export interface Impact extends Page<EntryLine & { via: string | null }> {
+export interface ImpactLine extends EntryLine {
+  via: string | null;
+  /** Of a task: the citations, rules and plan in its work that rest on the source, or on `via`. */
+  uses: { id: string; kind: Use["kind"]; ref: string }[];
+}
+
+export interface Impact extends Page<ImpactLine> {
   source: { id: string; status: string };
 }
 
@@ -29,12 +36,12 @@ export const impact = defineOperation({
       ref: optional(reference(), "The source, such as note:42 or file:docs/spec.md"),
       ...pagingFields(),
     }),
-  async handler(context, given, files: SourceFiles | undefined): Promise<Impact> {
+  async handler(context, given): Promise<Impact> {
     const paging = resumePaging(context, impact, given);
     if (paging.input.ref === undefined)
       throw new VouchError("invalid_input", "Name a source.", "For example: vouch impact note:42");
     const ref = parseRef(paging.input.ref);
-    const source = await resolveSource(context, ref, { files });
+    const source = await resolveSource(context, ref);
     const entry = source.status === "unavailable" ? null : source.entry;
     // What rested on a file is of most interest once the file is gone.
     if (!entry && ref.type !== "file") throw notFound(ref);
@@ -45,7 +52,22 @@ export const impact = defineOperation({
       context,
       shown.map(({ entry }) => entry),
     );
-    const items = lines.map((line, index) => ({ ...line, via: shown[index]?.via ?? null }));
+    const supports = new Set([
+      source.ref,
+      ...all.map(({ entry }) => entry.ref),
+      ...(entry ? await lineOf(context, entry) : []).map(({ ref }) => ref),
+    ]);
+    const items = [];
+    for (const [index, line] of lines.entries()) {
+      const uses =
+        line.kind === "task"
+          ? usesOf((await (await import("../work/history.ts")).headOf(context, await loadTask(context, line.id))).work)
+          : [];
+      const resting = uses
+        .filter(({ binding }) => supports.has(binding.ref))
+        .map(({ id, kind, binding }) => ({ id, kind, ref: binding.ref }));
+      items.push({ ...line, via: shown[index]?.via ?? null, uses: resting });
+    }
     const page = fitPage(paging, {
       items,
       positions: shown.map(({ entry }) => [entry.id]),

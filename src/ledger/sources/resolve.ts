@@ -1,11 +1,13 @@
 import type { SourceStatus } from "../../core/kinds.ts";
-import type { SourceFiles } from "../../core/measurement.ts";
 import { formatRef, type Ref } from "../../core/refs.ts";
+import { FilesWanted } from "../../core/source-files.ts";
+import { unique } from "../../core/text.ts";
 import type { Context } from "../context.ts";
 import { type Entry, findEntry } from "../entries/entry.ts";
 import { contentOf } from "../entries/versions.ts";
 import { isBriefWithheld } from "../policies.ts";
 import { loadTask } from "../tasks/task.ts";
+import { statusAt, versionAt, wordingAt } from "./as-of.ts";
 
 export interface Source {
   ref: string;
@@ -28,42 +30,66 @@ export interface Unavailable {
 }
 
 export interface Resolving {
-  /** The repository files that checkout code has read for this call. */
-  files?: SourceFiles | undefined;
+  /** Resolves it as it stood at this time. What was made later is unavailable. */
+  asOf?: number | undefined;
   /** An earlier version of a note or asset. */
   version?: number | undefined;
   /** Where to look for an asset's path. */
   space?: string | undefined;
 }
 
+/** Has checkout code read all the repository files among these at once, where it has not yet. */
+export function requireFiles({ files }: Context, refs: readonly Ref[]): void {
+  const asked = new Set(files?.map(([path]) => path));
+  const wanted = refs.flatMap((ref) => (ref.type === "file" && !asked.has(ref.path) ? ref.path : []));
+  if (files && wanted.length > 0) throw new FilesWanted(unique(wanted));
+}
+
 /** Turns any reference into what the caller may know of it. Whatever quotes or rests on a source asks here. */
 export async function resolveSource(
   context: Context,
   ref: Ref,
-  { files, version, space }: Resolving = {},
+  { asOf, version, space }: Resolving = {},
 ): Promise<Source | Unavailable> {
   const unavailable = { ref: formatRef(ref), status: "unavailable" } as const;
+  const isLater = (time: number) => asOf !== undefined && time > asOf;
   if (ref.type === "file") {
-    const file = files?.find(([path]) => path === ref.path)?.[1];
-    return file ? { ref: formatRef(ref), status: "current", ...file, base64: null, entry: null } : unavailable;
+    requireFiles(context, [ref]);
+    const file = context.files?.find(([path]) => path === ref.path)?.[1];
+    if (!file || isLater(file.modified_at)) return unavailable;
+    return {
+      ref: formatRef(ref),
+      status: "current",
+      version: file.version,
+      text: file.text,
+      bytes: file.bytes,
+      base64: null,
+      entry: null,
+    };
   }
   const entry = await findEntry(context, ref, space);
-  if (!entry || entry.type === "session") return unavailable;
-  const found = { ref: entry.ref, status: entry.status, entry };
+  if (!entry || entry.type === "session" || isLater(entry.at)) return unavailable;
+  const found = {
+    ref: entry.ref,
+    status: asOf === undefined ? entry.status : await statusAt(context, entry, asOf),
+    entry,
+  };
   if (entry.type === "task") {
     const task = await loadTask(context, entry.number);
-    const text =
-      task.description === "" || (await isBriefWithheld(context, task))
-        ? task.title
-        : `${task.title}\n\n${task.description}`;
-    return { ...found, version: String(entry.version), text, bytes: Buffer.byteLength(text), base64: null };
+    const { title, description, edits } =
+      asOf === undefined ? { ...task, edits: 0 } : await wordingAt(context, task, asOf);
+    const isWithheld = await isBriefWithheld(context, task);
+    const text = description === "" || isWithheld ? title : `${title}\n\n${description}`;
+    // Offsets into the whole text mean nothing in a title alone, so that is another version.
+    return {
+      ...found,
+      version: `${entry.version - edits}${isWithheld ? " (title)" : ""}`,
+      text,
+      bytes: Buffer.byteLength(text),
+      base64: null,
+    };
   }
-  const { body, bytes, size, is_text } = await contentOf(context, entry, version);
-  return {
-    ...found,
-    version: String(version ?? entry.version),
-    text: is_text ? body : null,
-    bytes: size,
-    base64: bytes,
-  };
+  const wanted = version ?? (asOf === undefined ? entry.version : await versionAt(context, entry, asOf));
+  const { body, bytes, size, is_text } = await contentOf(context, entry, wanted);
+  return { ...found, version: String(wanted), text: is_text ? body : null, bytes: size, base64: bytes };
 }

@@ -1,5 +1,4 @@
 import { listOf, optional, reference } from "../../core/fields.ts";
-import type { SourceFiles } from "../../core/measurement.ts";
 import { formatRef, parseRef } from "../../core/refs.ts";
 import { compareText, grouped } from "../../core/text.ts";
 import type { Restriction } from "../../store/store.ts";
@@ -8,6 +7,7 @@ import { visibleEntries } from "../access/visibility.ts";
 import type { Context } from "../context.ts";
 import { type Entry, loadEntry, notFound } from "../entries/entry.ts";
 import type { Link } from "../entries/links.ts";
+import { resolveSource } from "../sources/resolve.ts";
 
 export const attachmentsField = () =>
   optional(listOf(reference()), "Tasks, notes, messages, assets or repository files to point to");
@@ -17,13 +17,12 @@ export async function attachmentLinks(
   context: Context,
   readers: Restriction,
   refs: readonly string[] = [],
-  files?: SourceFiles,
 ): Promise<Link[]> {
   const links: Link[] = [];
   for (const given of refs) {
     const ref = parseRef(given);
     if (ref.type === "file") {
-      if (files && !files.some(([path]) => path === ref.path)) throw notFound(ref);
+      if (context.files && (await resolveSource(context, ref)).status === "unavailable") throw notFound(ref);
       links.push({ role: "attachment", target: formatRef(ref) });
       continue;
     }

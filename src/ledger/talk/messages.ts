@@ -2,7 +2,6 @@ import { VouchError } from "../../core/errors.ts";
 import { described, filled, name, optional, spaceField } from "../../core/fields.ts";
 import type { MESSAGE_KINDS } from "../../core/kinds.ts";
 import { LIMITS } from "../../core/limits.ts";
-import type { SourceFiles } from "../../core/measurement.ts";
 import type { Restriction } from "../../store/store.ts";
 import { requireSameReaders, restrictionFields, restrictionOf } from "../access/restriction.ts";
 import type { Context } from "../context.ts";
@@ -30,14 +29,13 @@ export interface Draft {
   /** What those who are mentioned should run, where that is not a reply. */
   closer?: (ref: string) => string;
   attachments?: string[] | undefined;
-  files?: SourceFiles | undefined;
   opener?: Entry;
   detail?: CardDetail;
 }
 
 export async function postMessage(context: Context, draft: Draft): Promise<Entry> {
   const { kind, text, space, opener, detail } = draft;
-  const attachments = await attachmentLinks(context, draft.restriction, draft.attachments, draft.files);
+  const attachments = await attachmentLinks(context, draft.restriction, draft.attachments);
   const thread = { thread_id: opener?.id, parent_id: opener?.id };
   const entry = await addEntry(context, {
     type: "msg",
@@ -74,7 +72,7 @@ export const sendMessage = defineWrite({
     space: spaceField(),
     ...restrictionFields(),
   }),
-  async handler(context, input, files: SourceFiles | undefined) {
+  async handler(context, input) {
     const { text, mentions, attachments } = input;
     const answered = input.reply_to === undefined ? undefined : await loadMessage(context, input.reply_to);
     const opener = answered && (await openerOf(context, answered));
@@ -82,7 +80,6 @@ export const sendMessage = defineWrite({
       text,
       mentions,
       attachments,
-      files,
       ...(opener
         ? { kind: "reply", opener, space: opener.space, restriction: requireSameReaders(context, input, opener) }
         : { kind: "message", space: await spaceOf(context, input.space), restriction: restrictionOf(context, input) }),

@@ -9,7 +9,7 @@ import type { Context } from "../context.ts";
 import type { Recipient } from "../inbox/notify.ts";
 import { recipientNamed } from "../talk/mentions.ts";
 import { contractsField } from "./contracts.ts";
-import type { Pin, Task } from "./task.ts";
+import { commandChecks, type Pin, type Task } from "./task.ts";
 
 // What filing and editing a task have in common.
 
@@ -29,7 +29,7 @@ export const taskFields = () => ({
       checkName().check(z.refine((name) => name !== REGRESSION_CHECK, "is required with `regression`, not by name")),
       LIMITS.checks,
     ),
-    "Checks that must pass",
+    "Checks that must pass; `work` for the rules on its record and deliverable",
   ),
   regression: optional(z.boolean(), "Require tests that fail without the task's change"),
   criteria: optional(listOf(line()), "Criteria in plain words, which a reviewer settles"),
@@ -61,7 +61,7 @@ export function withPins(
   project: ProjectChecks | undefined,
 ): Pin[] {
   const pins = new Map(task.pins.map((pin) => [pin.name, pin]));
-  for (const name of project ? (checks ?? []) : []) {
+  for (const name of project ? commandChecks(checks) : []) {
     const declaration = project?.declared.find((check) => check.name === name)?.declaration ?? null;
     const follows = task.started_at === null && declaration?.fields.run !== undefined;
     if (follows || !pins.has(name)) pins.set(name, { name, declaration });
@@ -71,7 +71,7 @@ export function withPins(
 
 export function noteUndeclared(context: Context, checks: readonly string[], project: ProjectChecks | undefined): void {
   const declared = project?.declared.map(({ name }) => name);
-  for (const check of checks) {
+  for (const check of commandChecks(checks)) {
     if (!declared || declared.includes(check)) continue;
     const advice = didYouMean(check, declared, `Its holder will supply one: vouch run ${check} -- COMMAND`);
     context.tell("UNDECLARED_CHECK", `vouch.toml has no command for the check "${check}". ${advice}`);

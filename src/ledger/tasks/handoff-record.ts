@@ -6,6 +6,7 @@ import type { Requirement, Verdict } from "../../core/verdict.ts";
 import { insert, type Row } from "../../store/store.ts";
 import type { Context } from "../context.ts";
 import { latestCorrection } from "../talk/report-record.ts";
+import type { WorkStanding } from "../work/requirement.ts";
 import type { Task } from "./task.ts";
 
 /** What a handoff says. It is written once and never changed. */
@@ -24,6 +25,7 @@ export interface HandoffBody {
   /** As Vouch computed them at that moment. */
   verdict: Verdict;
   requirements: Requirement[];
+  work: WorkStanding | null;
   not_covered: string[];
   waiver: { by: string; reason: string } | null;
 }

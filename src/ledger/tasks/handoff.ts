@@ -18,7 +18,7 @@ import type { Recipient } from "../inbox/notify.ts";
 import { creatorOf, holdersOf, notify } from "../inbox/notify.ts";
 import { scheduleAfterWaiting } from "../inbox/schedule.ts";
 import { requireWorkedLongEnough } from "../policies.ts";
-import { judgeCheckout } from "../proof/judge.ts";
+import { judgeCheckout, workOf } from "../proof/judge.ts";
 import { checkWakes, mentionOnTask } from "../talk/mentions.ts";
 import { fileReport } from "../talk/reports.ts";
 import { endClaims, notHolder, ownClaim, useClaim } from "./claims.ts";
@@ -73,7 +73,8 @@ export async function handOff(
     context.tell("DEPENDENCY_UNFINISHED", `It comes after ${someOf(waitsOn)}, which is not done.`);
 
   const who = context.caller.name;
-  const requirements = await judgeCheckout(context, task, facts.measurement);
+  const judged = await workOf(context, task);
+  const requirements = await judgeCheckout(context, task, facts.measurement, judged);
   const next = await mentionOnTask(context, task, input.mentions);
   const report_id = input.trail && (await fileReport(context, trail, [task.ref]));
   const body: HandoffBody = {
@@ -84,6 +85,7 @@ export async function handOff(
     code: facts.code ?? null,
     verdict: verdictOf(requirements),
     requirements,
+    work: judged?.work ?? null,
     not_covered: facts.measurement?.not_covered ?? [],
     waiver: input.waive === undefined ? null : { by: who, reason: input.waive },
   };

@@ -2,7 +2,7 @@ import type { Updateable } from "kysely";
 import { VouchError } from "../../core/errors.ts";
 import type { Baseline, Declaration, Place } from "../../core/measurement.ts";
 import { parseTaskId, taskRef } from "../../core/refs.ts";
-import { REGRESSION_CHECK, type TaskStatus } from "../../core/task.ts";
+import { REGRESSION_CHECK, type TaskStatus, WORK_CHECK } from "../../core/task.ts";
 import type { Requirement } from "../../core/verdict.ts";
 import type { Tables } from "../../store/schema.ts";
 import type { Row } from "../../store/store.ts";
@@ -45,9 +45,12 @@ export interface Task extends Omit<Row<"tasks">, keyof JsonFields>, JsonFields {
   holders: Claim[];
 }
 
-/** The checks that the task must pass. */
+export const commandChecks = (checks: readonly string[] | null): string[] =>
+  (checks ?? []).filter((name) => name !== WORK_CHECK);
+
+/** The checks that the task must pass by running something. */
 export function requiredChecks({ checks, regression }: Pick<Task, "checks" | "regression">): string[] {
-  return [...(checks ?? []), ...(regression ? [REGRESSION_CHECK] : [])];
+  return [...commandChecks(checks), ...(regression ? [REGRESSION_CHECK] : [])];
 }
 
 /** The declaration that the task holds a check to. Undefined where it has seen no checkout. */

@@ -1,0 +1,167 @@
+import * as z from "zod/mini";
+import { actorName } from "../../core/caller.ts";
+import { VouchError } from "../../core/errors.ts";
+import { listOf, optional } from "../../core/fields.ts";
+import { faultOf } from "../../core/json/value.ts";
+import { LIMITS } from "../../core/limits.ts";
+import { unique } from "../../core/text.ts";
+import { adopt, type FileCopy } from "./adopt.ts";
+import { Batch, badEdit, type UnseenStamp } from "./batch.ts";
+import { type Desk, defineWorkRead, defineWorkWrite, requireNewest, requireOwner, save } from "./desk.ts";
+import type { Projection } from "./document.ts";
+import { type Edit, editSchema, sourceEditFields } from "./edit-schema.ts";
+import { applyEdit } from "./edits.ts";
+import { type Revised, replyTo } from "./feedback.ts";
+import { exact, fileFields, fullField, revisionNumber } from "./fields.ts";
+import { contentOf, type Draft, parseStamps, revisionsOf, rewound } from "./history.ts";
+import { declare } from "./rules.ts";
+
+/** A file as checkout code left it. */
+export interface FileState {
+  path: string;
+  version: string;
+  sha256: string;
+  written: boolean;
+}
+
+export interface Edited extends Revised {
+  sha256: string | null;
+  changedPaths: string[];
+  /** Whether it was made from an older revision. */
+  rebased: boolean;
+  /** Null where it is too long for a reply. `more` then prints it. */
+  content: string | null;
+  more: string | null;
+  /** With a file: whether ordinary edits to it were taken in, and how it was left. */
+  adopted?: boolean;
+  file?: FileState;
+}
+
+/** A `file` is for checkout code to read. If it gets here unread, the caller has no checkout. */
+export function requireFileRead(file: string | undefined, measured: unknown): void {
+  if (file === undefined || measured !== undefined) return;
+  throw new VouchError(
+    "no_repository",
+    "A file can be used only where a checkout is at hand.",
+    "Give its content instead.",
+  );
+}
+
+export function requireDeliverable({ task, revision, work }: Draft): { content: string; sha256: string } {
+  const { content, sha256 } = contentOf(work);
+  if (content !== null) return { content, sha256 };
+  const hint = `Start one with: vouch work ${task.ref} artifact-edit ${revision} '[{"op":"set","path":"","value":{}}]'`;
+  throw new VouchError("not_found", `${task.ref} has no deliverable at revision ${revision}.`, hint);
+}
+
+async function stampsSince({ context, task }: Desk, since: number): Promise<UnseenStamp[]> {
+  const later = revisionsOf(context, task)
+    .select(["revision", "author", "stamps"])
+    .where("revision", ">", since)
+    .where("stamps", "is not", null);
+  return (await later.orderBy("revision").execute()).flatMap(({ revision, author, stamps }) =>
+    parseStamps(stamps).map((stamp) => ({ ...stamp, revision, by: actorName(author) })),
+  );
+}
+
+interface Editing {
+  revision: number;
+  edits: Edit[];
+  full?: boolean | undefined;
+}
+
+async function edit(desk: Desk, act: string, { revision, edits, full }: Editing, file?: FileCopy): Promise<Edited> {
+  await requireOwner(desk, "edit its deliverable");
+  if (edits.length === 0 && !file)
+    throw badEdit("The batch is empty.", 'Give edits such as [{"op":"set","path":"/phase","value":2}].');
+  // Coverage is a rule, and a rule is declared on what its writer has seen.
+  if (edits.some((edit) => edit.op === "source" && edit.coverage)) requireNewest(desk, revision);
+  const evidence = await desk.gather(edits.flatMap((edit) => (edit.op === "source" ? edit.ref : [])));
+  const batch = new Batch(desk.task.ref, desk.work);
+  const adopted = file && (await adopt(desk, batch, file, revision, (since) => stampsSince(desk, since)));
+  batch.unseen = revision === desk.revision ? [] : await stampsSince(desk, revision);
+  for (const [index, edit] of edits.entries()) {
+    try {
+      applyEdit(batch, edit, evidence);
+      if (edit.op !== "source" || !edit.coverage) continue;
+      const { path, ref, pick, coverage } = edit;
+      batch.work = await declare(
+        desk,
+        batch.work,
+        { ...coverage, path, op: "includesSource", selection: { ref, pick } },
+        evidence,
+      );
+    } catch (error) {
+      if (!(error instanceof VouchError) || edits.length === 1) throw error;
+      throw new VouchError(
+        error.code,
+        `Edit ${index + 1} of ${edits.length}, and so the batch, is refused: ${error.message}`,
+        error.hint,
+      );
+    }
+  }
+  const fault = batch.work.artifact === undefined ? undefined : faultOf(batch.work.artifact);
+  if (fault) throw badEdit(`The deliverable ${fault}.`, "Flatten it.");
+
+  const reasons = unique([
+    ...(adopted ? [`Adopted from ${file.name}`] : []),
+    ...edits.flatMap((edit) => ("reason" in edit ? edit.reason : [])),
+  ]);
+  const saved = await save(desk, { act, work: batch.work, stamps: batch.stamps, reasons });
+  const { content, sha256 } = contentOf(saved.work);
+  const fits = full || file || Buffer.byteLength(content ?? "") <= LIMITS.replyBytes;
+  return {
+    ...(await replyTo(desk, saved)),
+    sha256,
+    changedPaths: saved.revision > desk.revision ? unique(batch.stamps.map(({ path }) => path)) : [],
+    rebased: revision < desk.revision,
+    content: fits ? content : null,
+    more: fits ? null : `vouch work ${desk.task.ref} render`,
+    adopted,
+  };
+}
+
+export const artifactEdit = defineWorkWrite({
+  summary:
+    "Edit the deliverable: all of a batch, or none. From an old revision it is accepted unless it overlaps a later edit",
+  rebases: true,
+  fields: () => ({
+    edits: exact(listOf(editSchema(), LIMITS.batchLength), "The edits, each with op and path"),
+    full: fullField(),
+    ...fileFields("Take in this file's ordinary edits first, then write the result to it"),
+  }),
+  handler(desk, input, file: FileCopy | undefined) {
+    requireFileRead(input.file, file);
+    return edit(desk, "artifact-edit", input, file);
+  },
+});
+
+export const artifactSource = defineWorkWrite({
+  summary: "Copy parts of a source into the deliverable, where all who read the task will see them",
+  rebases: true,
+  fields: () => ({
+    source: exact(
+      z.strictObject(sourceEditFields()),
+      "path, ref and pick; with coverage, a rule that keeps asking for them",
+    ),
+    full: fullField(),
+  }),
+  handler: (desk, { revision, source, full }) =>
+    edit(desk, "artifact-source", { revision, full, edits: [{ op: "source", ...source }] }),
+});
+
+export interface Rendered {
+  revision: number;
+  content: string;
+  sha256: string;
+  projections: Projection[];
+}
+
+export const artifactRender = defineWorkRead({
+  summary: "Give the deliverable's exact JSON, with its hash and what its projections have on record",
+  fields: () => ({ revision: optional(revisionNumber(), "An earlier revision") }),
+  async handler(desk, { revision }): Promise<Rendered> {
+    const draft = await rewound(desk.context, desk, revision ?? desk.revision);
+    return { revision: draft.revision, ...requireDeliverable(draft), projections: draft.work.projections };
+  },
+});

@@ -1,0 +1,53 @@
+import { fingerprint } from "../../core/hash.ts";
+import { valueAt } from "../../core/json/pointer.ts";
+import { keyOf, memberOf } from "../../core/json/value.ts";
+import { unique } from "../../core/text.ts";
+import { checkArtifact, pathsRead } from "./artifact-check.ts";
+import { defineWorkRead } from "./desk.ts";
+import { isLive, isPending, refsOf } from "./document.ts";
+import { sourceInputs } from "./evidence.ts";
+import { freshField } from "./fields.ts";
+import { feedbackOf } from "./findings.ts";
+import { commonInputs, withReceipt } from "./receipts.ts";
+import { checkRecord, staleFieldsOf } from "./record-check.ts";
+
+export const workCheck = defineWorkRead({
+  summary: "Compare the record's fields with their declared checks. A current receipt is reused",
+  fields: () => ({ fresh: freshField() }),
+  async handler(desk, { fresh }) {
+    const { work } = desk;
+    const refs = refsOf(work, "citation");
+    const evidence = await desk.gather(refs);
+    const constraints = work.constraints.filter(isLive);
+    const inputs = {
+      ...(await commonInputs(desk, "check")),
+      fields: fingerprint(Object.keys(work.values)),
+      values: fingerprint(constraints.map(({ field }) => keyOf(memberOf(work.values, field)))),
+      rules: fingerprint([constraints, work.citations.filter(isLive)]),
+      proposals: fingerprint(
+        work.proposals.filter(isPending).map((proposal) => [proposal.id, staleFieldsOf(proposal, work)]),
+      ),
+      ...sourceInputs(refs, evidence),
+    };
+    const receipt = await withReceipt(desk, inputs, fresh, () => checkRecord(work, evidence));
+    return { ...receipt, feedback: feedbackOf(desk.revision, receipt.report) };
+  },
+});
+
+export const artifactCheck = defineWorkRead({
+  summary: "Compare the deliverable with its rules, projections and evidence plan. A current receipt is reused",
+  fields: () => ({ fresh: freshField() }),
+  async handler(desk, { fresh }) {
+    const { work } = desk;
+    const refs = refsOf(work, "rule", "plan");
+    const evidence = await desk.gather(refs);
+    const inputs = {
+      ...(await commonInputs(desk, "artifact-check")),
+      values: fingerprint(unique(pathsRead(work)).map((path) => JSON.stringify(valueAt(work.artifact, path)) ?? null)),
+      rules: fingerprint([work.rules, work.projections, work.plan ?? null]),
+      ...sourceInputs(refs, evidence),
+    };
+    const receipt = await withReceipt(desk, inputs, fresh, () => checkArtifact(work, evidence));
+    return { ...receipt, feedback: feedbackOf(desk.revision, receipt.report) };
+  },
+});

@@ -1,0 +1,24 @@
+import { type Desk, type Position, positionOf, save } from "./desk.ts";
+import { refsOf } from "./document.ts";
+import { type Feedback, feedbackOf } from "./findings.ts";
+import type { Change } from "./history.ts";
+import { checkWhole } from "./whole-check.ts";
+
+export async function feedbackOn(desk: Desk): Promise<Feedback> {
+  return feedbackOf(desk.revision, checkWhole(desk.work, await desk.gather(refsOf(desk.work))));
+}
+
+export interface Revised extends Position {
+  /** False where the write changed nothing, and so made no revision. */
+  changed: boolean;
+  feedback: Feedback;
+}
+
+/** Saves a change, and replies with what is now outstanding. */
+export async function revise(desk: Desk, change: Change): Promise<Revised> {
+  return replyTo(desk, await save(desk, change));
+}
+
+export async function replyTo(before: Desk, after: Desk): Promise<Revised> {
+  return { ...positionOf(after), changed: after.revision > before.revision, feedback: await feedbackOn(after) };
+}

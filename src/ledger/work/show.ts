@@ -1,0 +1,146 @@
+import { actorName } from "../../core/caller.ts";
+import { optional } from "../../core/fields.ts";
+import type { Json, Scalar } from "../../core/json/value.ts";
+import { LIMITS } from "../../core/limits.ts";
+import { defineWorkRead } from "./desk.ts";
+import {
+  type Constraint,
+  type Contribution,
+  isLive,
+  type Picks,
+  type Plan,
+  type Projection,
+  type RecordItem,
+  type Rule,
+  refsOf,
+} from "./document.ts";
+import { type Evidence, type QuotationView, type Standing, standingOf, viewQuotation } from "./evidence.ts";
+import { fullField, revisionNumber } from "./fields.ts";
+import { type Feedback, feedbackOf } from "./findings.ts";
+import {
+  contentOf,
+  historyOf,
+  type JournalEntry,
+  journalLength,
+  journalOf,
+  type RevisionView,
+  rewound,
+} from "./history.ts";
+import { staleFieldsOf } from "./record-check.ts";
+import { checkWhole } from "./whole-check.ts";
+
+interface Credit {
+  id: string;
+  by: string;
+  revision: number;
+}
+
+interface ItemView extends Credit {
+  retired: { by: string; reason: string; revision: number } | null;
+}
+
+export interface RuleView
+  extends Credit,
+    Pick<Rule, "path" | "op" | "expected" | "requirement" | "when" | "scopePath" | "scope" | "orphaned"> {
+  source?: QuotationView | undefined;
+  selection?: { ref: string; pick: Picks; status: Standing } | undefined;
+}
+
+/** A revision as this reader may see it now. */
+export interface WorkView {
+  revision: number;
+  newest: number;
+  values: Record<string, Scalar>;
+  citations: (ItemView & { field: string } & Omit<QuotationView, "status"> & { status: Standing | "retired" })[];
+  checks: (ItemView & Pick<Constraint, "field" | "op" | "expected" | "citation">)[];
+  proposals: (ItemView & { values: Record<string, Scalar>; status: "pending" | "stale" | "accepted" | "retired" })[];
+  /** `value` is left out where it is too long for a reply. */
+  artifact: { sha256: string; bytes: number; value?: Json | undefined } | null;
+  rules: RuleView[];
+  projections: (Omit<Projection, "batches"> & { contexts: number })[];
+  plan: (Plan & Omit<Credit, "id"> & { statuses: Record<string, Standing> }) | null;
+  journal: JournalEntry[];
+  journalTotal: number;
+  history: RevisionView[];
+  /** Null for an earlier revision. */
+  feedback: Feedback | null;
+}
+
+const RECENT = 20;
+
+const creditOf = ({ id, author, revision }: Contribution): Credit => ({ id, by: actorName(author), revision });
+
+const viewItem = (item: RecordItem): ItemView => ({
+  ...creditOf(item),
+  retired: item.retired ? { ...item.retired, by: actorName(item.retired.by) } : null,
+});
+
+function viewRule({ id, author, revision, source, selection, ...rule }: Rule, evidence: Evidence): RuleView {
+  return {
+    ...creditOf({ id, author, revision }),
+    ...rule,
+    source: source && viewQuotation(source, evidence),
+    selection: selection && { ref: selection.ref, pick: selection.pick, status: standingOf(selection, evidence) },
+  };
+}
+
+export const workShow = defineWorkRead({
+  summary: "Show a task's record, deliverable, rules and journal, and what is outstanding",
+  fields: () => ({ revision: optional(revisionNumber(), "An earlier revision"), full: fullField() }),
+  async handler(desk, input): Promise<WorkView> {
+    const { context } = desk;
+    const draft = await rewound(context, desk, input.revision ?? desk.revision);
+    const { work, revision } = draft;
+    const { plan } = work;
+    const evidence = await desk.gather([...refsOf(work), ...work.citations.map(({ source }) => source.ref)]);
+    const { content, sha256 } = contentOf(work);
+    const [bytes, limit] = [Buffer.byteLength(content ?? ""), input.full ? LIMITS.pageItems : RECENT];
+    return {
+      revision,
+      newest: desk.revision,
+      values: work.values,
+      citations: work.citations.map((citation) => ({
+        ...viewItem(citation),
+        field: citation.field,
+        ...viewQuotation(citation.source, evidence),
+        ...(!isLive(citation) && { status: "retired" as const }),
+      })),
+      checks: work.constraints.map((check) => ({
+        ...viewItem(check),
+        field: check.field,
+        op: check.op,
+        expected: check.expected,
+        citation: check.citation,
+      })),
+      proposals: work.proposals.map((proposal) => ({
+        ...viewItem(proposal),
+        values: proposal.values,
+        status: proposal.retired
+          ? "retired"
+          : proposal.accepted
+            ? "accepted"
+            : staleFieldsOf(proposal, work).length > 0
+              ? "stale"
+              : "pending",
+      })),
+      artifact:
+        sha256 === null
+          ? null
+          : { sha256, bytes, value: input.full || bytes <= LIMITS.replyBytes ? work.artifact : undefined },
+      rules: work.rules.map((rule) => viewRule(rule, evidence)),
+      projections: work.projections.map(({ batches, ...projection }) => ({ ...projection, contexts: batches.length })),
+      plan: plan
+        ? {
+            ...plan.plan,
+            by: actorName(plan.author),
+            revision: plan.revision,
+            statuses: Object.fromEntries(plan.sources.map((binding) => [binding.ref, standingOf(binding, evidence)])),
+          }
+        : null,
+      journal: await journalOf(context, draft, limit),
+      journalTotal: await journalLength(context, draft),
+      history: await historyOf(context, draft, limit),
+      feedback: revision === desk.revision && revision > 0 ? feedbackOf(revision, checkWhole(work, evidence)) : null,
+    };
+  },
+});
