@@ -59,7 +59,7 @@ function parseNumber(literal: string): Ratio {
 export function calculate(expression: string): Calculation {
   const plain = expression.replace(/[×·]/g, "*").replaceAll("÷", "/").replaceAll("−", "-").replaceAll("**", "^");
   const tokens = plain.match(/(?:\d+\.?\d*|\.\d+)(?:e[+-]?\d+)?|[a-z_]\w*|\S/giu) ?? [];
-  let at = 0;
+  let [at, depth] = [0, 0];
   const take = (...symbols: string[]) => (symbols.includes(tokens[at] ?? "") ? tokens[at++] : undefined);
   const unexpected = () =>
     tokens[at] === undefined
@@ -85,10 +85,13 @@ export function calculate(expression: string): Calculation {
     return value;
   }
   function signed(): Ratio {
+    if (++depth > LIMITS.calcDepth)
+      throw refuse(`It is nested more than ${LIMITS.calcDepth} deep.`, "Work it out in parts.");
     const sign = take("+", "-");
-    if (sign) return times(signed(), [sign === "+" ? 1n : -1n, 1n]);
-    const base = atom();
-    return take("^") ? power(base, signed()) : base;
+    const base = sign ? times(signed(), [sign === "+" ? 1n : -1n, 1n]) : atom();
+    const value = !sign && take("^") ? power(base, signed()) : base;
+    depth--;
+    return value;
   }
   function atom(): Ratio {
     if (/^\.?\d/.test(tokens[at] ?? "")) return parseNumber(tokens[at++] ?? "");

@@ -36,6 +36,7 @@ export const LIMITS = {
   /** Of the findings on a task's work, how many a reply or handoff lists. A check's report has them all. */
   findingsListed: 20,
   calcDigits: 1000,
+  calcDepth: 64,
   checks: 32,
   pageItems: 10_000,
   /** A default reply stays under 8 KB; the rest is left for notices and the next step. */
