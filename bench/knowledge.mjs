@@ -69,7 +69,8 @@ export async function benchKnowledge(scratch) {
     subject(["search", "the"], target),
     subject(["search", "from:me", "deploy"], target),
     subject(["search", "is:open"], target),
-    subject(["search", "after:2d"], target),
+    // With no word to go by, this one has to look at every entry. It is shown as the worst case.
+    subject(["search", "after:2d"]),
   ];
   const size = `${TASKS.toLocaleString("en")} tasks and ${MESSAGES.toLocaleString("en")} messages`;
   return compare(`${size}, SQLite; in brackets, the total`, subjects, scratch);

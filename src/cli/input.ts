@@ -48,7 +48,7 @@ export function inputOf(line: CommandLine, command: AnyCommand): Record<string, 
     if (label !== "JSON" && label !== "ENTRY") return TEXT_ARGUMENTS.includes(field) ? readValue(value) : value;
     const text = readValue(value);
     // A journal entry may be plain text too.
-    return label === "ENTRY" && !text.trimStart().startsWith("{") ? { text } : parseJson(text, "The argument");
+    return label === "ENTRY" && !/^\s*\{\s*["}]/.test(text) ? { text } : parseJson(text, "The argument");
   }
 
   const positionals = [...line.positionals];

@@ -27,6 +27,8 @@ const MIGRATIONS: readonly (readonly (string | Partial<Record<Dialect, string>>)
       created_at bigint not null, updated_at bigint not null, started_at bigint, finished_at bigint, archived_at bigint)`,
     "create index tasks_by_status on tasks (space, status, priority, id, waiting, assignee, archived_at, audience, level)",
     "create index tasks_restricted on tasks (id, audience, level) where audience is not null or level > 0",
+    `create index tasks_free on tasks (space, status, waiting, assignee, audience, level)
+      where status = 'todo' and waiting = 0 and assignee is null and audience is null and level = 0`,
     "create index tasks_by_assignee on tasks (assignee, status, priority, id, space) where assignee is not null",
     "create index tasks_by_parent on tasks (parent_id) where parent_id is not null",
     "create table labels (task_id integer not null references tasks, label text not null, primary key (task_id, label))",

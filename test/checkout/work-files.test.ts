@@ -10,7 +10,7 @@ import {
 } from "../../src/index.ts";
 import { expectRefusal, PROJECT, sandbox } from "../support/sandbox.ts";
 import { refused } from "../support/team.ts";
-import { set, workOf } from "../support/work.ts";
+import { append, set, workOf } from "../support/work.ts";
 
 async function setUp(files = {}) {
   const box = sandbox({ ...PROJECT, ...files });
@@ -81,6 +81,33 @@ test("ordinary edits to a file are adopted and merged, and never overwritten", a
   expect(box.has("plan.json")).toBe(false);
 });
 
+test("a file edit is adopted even if it restores an old value, adds rows beside another's, or was merged by hand", async () => {
+  const { box, work } = await setUp();
+  const sync = async (value, more) => {
+    box.write("plan.json", JSON.stringify(value));
+    await work.write("artifact_edit", { edits: [], file: "plan.json", ...more });
+    return JSON.stringify(JSON.parse(box.read("plan.json")));
+  };
+  await work.edit(set("", { a: 1, rows: [1] }));
+  await work.edit(set("/a", 2));
+  expect([await sync({ a: 1, rows: [1] }), await sync({ rows: [1], a: 1 })]).toEqual([
+    '{"a":1,"rows":[1]}',
+    '{"rows":[1],"a":1}',
+  ]);
+  await work.edit([append("/rows", 2), append("/rows", 3)]);
+  expect(await sync({ rows: [1, 3, 4], a: 1 })).toBe('{"rows":[1,2,3,4],"a":1}');
+  for (const value of [8, 9]) await work.edit(set("/a", value));
+  expect((await refused(sync({ rows: [1, 2, 3, 4], a: 8 }), "conflict")).hint).toContain("--file-revision 8");
+  expect(await sync({ rows: [1, 2, 3, 4], a: 8 }, { file_revision: 8 })).toBe('{"rows":[1,2,3,4],"a":8}');
+
+  await refused(work.call("work_handoff", { file: "plan.json" }), "invalid_input");
+  await work.rules({ id: "small", path: "/a", op: "lte", expected: 1 });
+  expect(await work.call("work_handoff", { file: "x".repeat(250) })).toMatchObject({
+    file: { written: true },
+    notices: [{ code: "WORK_FINDINGS" }],
+  });
+});
+
 test("of writers that saw the same version one wins, and a link that is retargeted is another version", async () => {
   const { box, disk } = await setUp({ "a.txt": "same", "b.txt": "same" });
   const { version } = await disk.read("a.txt");
@@ -96,7 +123,7 @@ test("of writers that saw the same version one wins, and a link that is retarget
   box.sh("ln -sf b.txt link");
   expect(await disk.compareAndWrite("link", linked.version, "new")).toBeNull();
   await disk.compareAndWrite("link", (await disk.read("link")).version, "new");
-  expect([box.read("b.txt"), box.sh("readlink link; ls | grep -c vouch- || true")]).toEqual(["new", "b.txt\n0\n"]);
+  expect([box.read("b.txt"), box.sh("readlink link; ls -A | grep -c vouch- || true")]).toEqual(["new", "b.txt\n0\n"]);
   for (const path of ["../elsewhere", "out", ".git/config"])
     await refused(disk.compareAndWrite(path, null, "x"), "not_allowed");
 });
@@ -133,8 +160,8 @@ test("a handoff replaces only its own section, and an identical one writes nothi
   };
   const { sha256 } = await fromFile("out.json");
   expect(box.read("journal.md")).toMatch(new RegExp(`out.json at version \\w+, SHA-256 \`${sha256}\`.*~~~~~json`, "s"));
-  box.sh("ln out.json alias.json");
-  await refused(fromFile("out.json", "alias.json"), "invalid_input");
+  box.sh("ln check.sh alias.md");
+  expect((await refused(fromFile("check.sh", "alias.md"), "invalid_input")).message).toContain("the same file");
   await refused(fromFile("journal.md", "new.md"), "invalid_input");
   box.write("journal.md", box.read("journal.md").repeat(2).replaceAll("-->#", "-->\n#"));
   await refused(publish(first), "conflict");

@@ -228,7 +228,8 @@ onBothDatabases("the deliverable", (makeTeam) => {
       pick,
       coverage: { id: "cap", requirement: "The limit", scopePath: "/phase" },
     };
-    await work.edit(source);
+    await work.edit(source, 3);
+    expect(await work.edit(source, 3)).toMatchObject({ revision: 4, changed: false });
     await work.edit(set("/phase", 2));
     await refused(work.edit(source, 4), "conflict");
     expect((await work.artifactCheck()).report).toMatchObject({
@@ -271,9 +272,44 @@ onBothDatabases("the deliverable", (makeTeam) => {
     expect(await places()).toEqual(["flagged", "/rows/1/n", "/rows/0/n", "/named/1/n", "/named/0/n /rows/0/label"]);
     await work.edit(replace("/rows", [rows[2], { label: "b", n: 9 }]));
     expect((await places())[1]).toBe("/rows/1/n");
-    await work.edit(replace("/rows", [{ label: "new", n: 1 }, rows[2], { label: "b", n: 10 }]));
-    expect((await places()).slice(1, 3)).toEqual(["flagged", "/rows/1/n"]);
+    await work.edit(
+      replace("/rows", [
+        { label: "new", n: 1 },
+        { label: "b", n: 10 },
+        { label: "c", n: 11 },
+      ]),
+    );
+    expect((await places()).slice(1, 3)).toEqual(["/rows/1/n", "/rows/2/n"]);
+    await work.edit(
+      replace("/rows", [
+        { label: "new", n: 1 },
+        { label: "other", n: 2 },
+        { label: "c", n: 11 },
+      ]),
+    );
+    expect((await places()).slice(1, 3)).toEqual(["flagged", "/rows/2/n"]);
     expect(findingsOf(await work.rules(on("rows", 0), on("rows", 1)))).toEqual([]);
+
+    await work.edit(set("/named/1/id", "z"));
+    expect((await places())[3]).toBe("flagged");
+    expect(findingsOf(await work.edit(remove("/named")))).toEqual(["named0 discrepancy", "named1 discrepancy"]);
+    await work.rules({ id: "third", path: "/list/2", op: "required" });
+    await work.edit([
+      set("/list", [
+        { id: "x", n: 1 },
+        { id: "y", n: 2 },
+      ]),
+      remove("/list/0"),
+    ]);
+    await work.rules(on("list", 0));
+    await work.edit([
+      remove("/list"),
+      set("/list", [
+        { id: "x", n: 1 },
+        { id: "y", n: 3 },
+      ]),
+    ]);
+    expect((await places()).slice(5)).toEqual(["/list/2", "/list/1/n"]);
   });
 
   test("a projection shows one context's entries, and can follow its scope", async () => {

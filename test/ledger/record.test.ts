@@ -190,6 +190,33 @@ onBothDatabases("the record", (makeTeam) => {
     await refused(work.call("work_patch", { as_of, revision: 4, values: { traffic: 1 } }), "conflict");
   });
 
+  test("a holder cannot drop the record from the verdict, borrow a check's id, or switch a rule off unseen", async () => {
+    const { dev, one } = await makeTeam();
+    const [work, holder] = [workOf(dev), workOf(one)];
+    const concerns = async () => (await one.status("T-1")).requirements[0].concerns.map(({ message }) => message);
+    await dev.note(QUOTE);
+    await dev.add("Roll out", { checks: ["work"] });
+    await one.start("T-1");
+    await work.write("work_propose", { values: { traffic: 20 } });
+    await work.cite("traffic", "note:1", QUOTE);
+    await work.expect("traffic", "lte", 10, "c2");
+    await holder.write("work_retire", { id: "p1", reason: "No" });
+    await holder.edit(set("", { phase: 1, size: 50 }));
+    await holder.rules({ id: "k3", path: "/size", op: "required" });
+    expect((await one.status("T-1")).verdict).toBe("unverified");
+    await work.write("work_retire", { id: "k3", reason: "Not needed" });
+    expect(await concerns()).toEqual(["only its holder wrote its rules: k3"]);
+
+    await work.rules(
+      { id: "bound", path: "/size", op: "lte", expected: 37, when: { path: "/phase", equals: 1 } },
+      { id: "any", path: "", op: "required" },
+    );
+    await holder.edit(set("/phase", "1"));
+    expect(await concerns()).toEqual(["agent-1 made bound of dev inactive, by changing /phase"]);
+    await work.edit(set("/phase", 2));
+    expect((await one.status("T-1")).verdict).toBe("verified");
+  });
+
   test("with the check `work` its findings are a requirement, and a holder cannot set or move the bar unseen", async () => {
     const { work, holder, dev, one } = await checked({}, { checks: ["work"] });
     const standing = async () => {

@@ -88,6 +88,30 @@ onBothDatabases("spaces", (makeTeam) => {
     await refused(board({ limit: 201 }), "invalid_input");
   });
 
+  test("the total of ready tasks counts each kind of them once", async () => {
+    const { dev, one, two, pass } = await makeTeam();
+    await dev.set("groups.ops", "dev,agent-1");
+    const kinds = [
+      {},
+      { assignee: "agent-1" },
+      { assignee: "agent-2" },
+      { group: "ops" },
+      { group: "ops", assignee: "agent-1" },
+      { classification: "secret" },
+      { after: ["T-1"] },
+      {},
+      {},
+    ];
+    for (const kind of kinds) await dev.add("Task", kind);
+    await two.start("T-8");
+    pass(300);
+    await one.start("T-9");
+    await dev.call("create_space", { space: "other" });
+    await dev.add("Elsewhere");
+    expect(await one.call("ready_tasks", { limit: 1 })).toMatchObject({ total: 5 });
+    expect(await one.ready()).toEqual(["T-1", "T-2", "T-4", "T-5", "T-8"]);
+  });
+
   test("a read position moves only when a feed reaches its newest post", async () => {
     const { dev, one } = await makeTeam();
     for (let n = 1; n <= 4; n++) await dev.say(`Post ${n}`);

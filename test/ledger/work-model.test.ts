@@ -107,8 +107,12 @@ onBothDatabases("work against a simple model", (makeTeam) => {
           `${JSON.stringify(history[revision].value, null, 2)}\n`,
         );
       const remaining = history.at(-1).value.rows.map(({ label }) => label);
-      const statuses = (await work.artifactCheck()).report.checks.map(({ status }) => status);
-      expect(statuses).toEqual(START.rows.map(({ label }) => (remaining.includes(label) ? "matches" : "unverified")));
+      const { rules } = await work.show();
+      expect(rules.map(({ path, orphaned }) => (orphaned ? -1 : Number(path.split("/")[2])))).toEqual(
+        START.rows.map(({ label }) => remaining.indexOf(label)),
+      );
+      const statuses = (await work.artifactCheck()).report.checks.map(({ status }) => status === "matches");
+      expect(statuses).toEqual(START.rows.map(({ label }) => remaining.includes(label)));
     });
     await fc.assert(property, { seed: 5, numRuns: 15 });
     expect([...seen].sort()).toEqual(["conflict", "invalid_input", "plain", "rebased"]);

@@ -1,5 +1,6 @@
 import { messageOf, VouchError } from "../../core/errors.ts";
 import { sha256 } from "../../core/hash.ts";
+import { isContainer } from "../../core/json/value.ts";
 import { LIMITS } from "../../core/limits.ts";
 import type { InputOf } from "../../core/operation.ts";
 import { withSection } from "../../core/snapshot-text.ts";
@@ -66,7 +67,9 @@ export async function editFile(workspace: Workspace, input: Input<"artifact_edit
   const keyOf = (file: FileSnapshot | null) => sha256(file?.location ?? "");
   // An empty file, as `touch` leaves it, says nothing to adopt.
   const text = old?.content.trim() ? old.content : null;
-  const edited = await ledger.call("artifact_edit", input, { measured: { name: path, key: keyOf(old), text } });
+  const edited = await ledger.call("artifact_edit", input, {
+    measured: { name: path, key: keyOf(old), text, revision: input.file_revision },
+  });
   const { task, revision, content } = edited;
   if (content === null) throw missing(path);
   const [file, written] = await publish(files, path, old, content).catch((cause: unknown) => {
@@ -101,6 +104,14 @@ export async function examineFile<Name extends "artifact_audit" | "prose_audit" 
   return { ...result, file: stateOf(path, file, false) };
 }
 
+function isJson(text: string): boolean {
+  try {
+    return isContainer(JSON.parse(text));
+  } catch {
+    return false;
+  }
+}
+
 export async function publishHandoff(workspace: Workspace, input: Input<"work_handoff">) {
   const files = storeOf(workspace);
   const { file: path, from } = input;
@@ -110,6 +121,12 @@ export async function publishHandoff(workspace: Workspace, input: Input<"work_ha
   const journal = path === undefined ? null : await readAsObserved(files, path, input);
   if (deliverable && deliverable.identity === journal?.identity)
     throw new VouchError("invalid_input", `${from} and ${path} are the same file.`, "Publish the snapshot in another.");
+  if (path !== undefined && (/\.json$/i.test(path) || isJson(journal?.content ?? "")))
+    throw new VouchError(
+      "invalid_input",
+      `${path} is JSON, and a snapshot is Markdown.`,
+      "Here --file names the journal, such as HANDOFF.md.",
+    );
   if (journal?.isTranscoded)
     throw new VouchError(
       "invalid_input",

@@ -89,7 +89,9 @@ export function diskFiles(root: string, cwd = root): FileStore {
     read: async (path) => read(path),
     async compareAndWrite(path, version, content) {
       const real = locate(path);
-      const [lock, temporary] = [`${real}.vouch-lock`, `${real}.vouch-${process.pid}`];
+      // Not the file's name with a suffix, which could be too long.
+      const beside = join(dirname(real), `.vouch-${sha256(real).slice(0, 12)}`);
+      const [lock, temporary] = [`${beside}.lock`, `${beside}.${process.pid}`];
       mkdirSync(dirname(real), { recursive: true });
       await acquire(lock);
       try {

@@ -111,7 +111,7 @@ const WORK: Record<string, AnyCommand> = {
     usage: "REVISION JSON",
     example: `vouch work T-7 artifact-edit 1 '[{"op":"set","path":"/items/0/value","value":37}]'`,
     args: ["revision", "edits"],
-    flags: { ...FILE, ...FULL },
+    flags: { ...FILE, "--file-revision N": "file_revision", ...FULL },
     complete: ({ file, edits }) => (file !== undefined && edits === undefined ? { edits: [] } : {}),
     render: renderEdited,
   }),

@@ -8,6 +8,7 @@ import type { Json } from "./value.ts";
 export interface Loss {
   pointer: string;
   complaint: string;
+  hint: string;
 }
 
 /** "1.50e3" and "1500" alike: the digits that matter, and their power of ten. */
@@ -29,9 +30,9 @@ function endOfString(text: string, start: number): number {
 export function lossesIn(text: string): Loss[] {
   const losses: Loss[] = [];
   const open: { keys: Set<string> | null; step: string | number; expectsKey: boolean }[] = [];
-  const lose = (complaint: (place: string) => string) => {
+  const lose = (complaint: (place: string) => string, hint = "Write it as a string.") => {
     const pointer = toPointer(open.map(({ step }) => step));
-    losses.push({ pointer, complaint: complaint(clip(nameOf(pointer), 120)) });
+    losses.push({ pointer, complaint: complaint(clip(nameOf(pointer), 120)), hint });
   };
   const token = /["{}[\],]|-?\d[\d.eE+-]*/g;
   for (let match = token.exec(text); match; match = token.exec(text)) {
@@ -42,11 +43,13 @@ export function lossesIn(text: string): Loss[] {
       const key: string = JSON.parse(text.slice(match.index, token.lastIndex));
       Object.assign(top, { step: key, expectsKey: false });
       if (top.keys.size === top.keys.add(key).size)
-        lose((place) => `has the key ${JSON.stringify(clip(key, 80))} twice, at ${place}`);
+        lose((place) => `has the key ${JSON.stringify(clip(key, 80))} twice, at ${place}`, "Give each key once.");
     } else if (found === "{" || found === "[") {
       // With room for the few levels of a call that a value comes in.
       if (open.length >= LIMITS.jsonDepth + 4)
-        return [{ pointer: "", complaint: `is nested deeper than the limit of ${LIMITS.jsonDepth}` }];
+        return [
+          { pointer: "", complaint: `is nested deeper than the limit of ${LIMITS.jsonDepth}`, hint: "Flatten it." },
+        ];
       open.push({ keys: found === "{" ? new Set() : null, step: 0, expectsKey: true });
     } else if (found === "}" || found === "]") open.pop();
     else if (found === ",")
@@ -60,19 +63,18 @@ export function lossesIn(text: string): Loss[] {
 }
 
 /** Reads JSON, or refuses it where it would not be read as it is written. `label` names it in the refusal. */
-export function parseJson(text: string, label: string): Json {
+export function parseJson(
+  text: string,
+  label: string,
+  hint = "JSON needs straight double quotes. In a shell, put it in single quotes, or give it as @FILE.",
+): Json {
   let value: Json;
   try {
     value = JSON.parse(text.replace(/^\ufeff/, ""));
   } catch (error) {
-    const hint = "JSON needs straight double quotes. In a shell, put it in single quotes, or give it as @FILE.";
     throw new VouchError("invalid_input", `${label} is not JSON: ${clip(messageOf(error), 200)}.`, hint);
   }
   const [loss] = lossesIn(text);
   if (!loss) return value;
-  throw new VouchError(
-    "invalid_input",
-    `${label} ${loss.complaint}.`,
-    "Give each key once, and write a number that needs more than 15 digits as a string.",
-  );
+  throw new VouchError("invalid_input", `${label} ${loss.complaint}.`, loss.hint);
 }

@@ -135,7 +135,7 @@ async function apply(
   const standing = sinceHandoff(task, handoff);
   const moved = new Map((task.rechecks ?? []).map((entry) => [entry.requirement.name, entry]));
   const failures: string[] = [];
-  const doubts = reruns.length === 0 ? ["it has no checks"] : [];
+  const doubts = reruns.length === 0 ? ["it has no checks to run"] : [];
   for (const rerun of reruns) {
     const was = standing.find(({ name, kind }) => kind === "check" && name === rerun.check);
     const effect = was && effectOf(task, was, rerun, clean || !moved.get(was.name)?.clean);

@@ -1,4 +1,4 @@
-import type { SelectQueryBuilder } from "kysely";
+import { type SelectQueryBuilder, sql } from "kysely";
 import * as z from "zod/mini";
 import { listOf, name, optional, spaceField } from "../../core/fields.ts";
 import { OPEN_STATUSES, TASK_STATUSES, type TaskStatus } from "../../core/task.ts";
@@ -60,7 +60,14 @@ export const readyTasks = defineOperation({
   input: () => z.strictObject({ labels: labelsField(), space: spaceField(), ...pagingFields() }),
   async handler(context, given): Promise<Page<TaskSummary>> {
     const paging = resumePaging(context, readyTasks, given);
-    return pageOf(context, await selectReady(context, paging.input), paging, "vouch ready");
+    const ready = await selectReady(context, paging.input);
+    return pageOf(
+      context,
+      ready,
+      paging,
+      "vouch ready",
+      paging.input.labels ? undefined : await countReady(context, ready, paging.input.space),
+    );
   },
 });
 
@@ -74,6 +81,18 @@ export async function selectReady(
     .where((task) =>
       task.or([task("assignee", "is", null), task("assignee", "=", context.caller.name), task("status", "=", "doing")]),
     );
+}
+
+/** Most ready tasks are free for anyone, and an index holds just those. Only the others have to be looked at. */
+async function countReady(context: Context, ready: Tasks, named: string | undefined): Promise<number> {
+  const space = await spaceOf(context, named);
+  const free = sql`select count(*) from tasks where space = ${space}
+    and status = 'todo' and waiting = 0 and assignee is null and audience is null and level = 0`;
+  const others = sql`select id from tasks where assignee = ${context.caller.name} and status = 'todo'
+    union all select id from tasks where space = ${space} and status = 'doing'
+    union all select id from tasks where audience is not null or level > 0`;
+  const counted = ready.where(sql<boolean>`id in (${others})`).select(sql<number>`count(*) + (${free})`.as("total"));
+  return (await counted.executeTakeFirstOrThrow()).total;
 }
 
 export async function tasksIn(context: Context, space: string | undefined): Promise<Tasks> {
@@ -109,8 +128,9 @@ export async function pageOf(
   tasks: Tasks,
   paging: Paging<object>,
   command: string,
+  counted?: number,
 ): Promise<Page<TaskSummary>> {
-  const total = await countOf(tasks);
+  const total = counted ?? (await countOf(tasks));
   const [priority = -1, id = 0] = paging.after ?? [];
   // The ids are chosen from the index alone; only the page's own rows are then read.
   const page = tasks

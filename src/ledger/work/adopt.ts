@@ -1,17 +1,16 @@
 import * as z from "zod/mini";
 import { VouchError } from "../../core/errors.ts";
 import { taskId } from "../../core/fields.ts";
-import { sha256 } from "../../core/hash.ts";
 import { parseJson } from "../../core/json/parse.ts";
-import { toPointer, valueAt, withValue } from "../../core/json/pointer.ts";
-import { faultOf, isEqual, isObject, type Json, memberOf, pretty } from "../../core/json/value.ts";
+import { toPointer, valueAt } from "../../core/json/pointer.ts";
+import { faultOf, isEqual, isIdentical, isObject, type Json, memberOf } from "../../core/json/value.ts";
 import { unique } from "../../core/text.ts";
 import { defineOperation } from "../context.ts";
 import { loadTask } from "../tasks/task.ts";
-import type { Batch, UnseenStamp } from "./batch.ts";
+import type { Batch } from "./batch.ts";
 import type { Desk } from "./desk.ts";
 import { revisionNumber } from "./fields.ts";
-import { revisionsOf, rewound } from "./history.ts";
+import { rewound, stampsSince } from "./history.ts";
 import { followScopes } from "./projections.ts";
 import { afterRewrite, relocated } from "./relocate.ts";
 
@@ -22,6 +21,8 @@ export interface FileCopy {
   key: string;
   /** Null where there is no such file. */
   text: string | null;
+  /** The revision that its writer says it was made from. */
+  revision?: number | undefined;
 }
 
 /** Where two values differ: member by member, and in arrays row by row unless the number of rows changed. */
@@ -36,58 +37,69 @@ function differences(before: Json | undefined, after: Json | undefined, steps: s
 }
 
 /** The revision that the file was last written from. Going by the newest instead would undo what others did since. */
-async function baseOf({ context, task }: Desk, { key }: FileCopy, value: Json, read: number): Promise<number> {
-  const written = await context.db
+async function baseOf({ context, task }: Desk, { key, revision }: FileCopy, read: number): Promise<number> {
+  const written = context.db
     .selectFrom("work_files")
     .select("revision")
     .where("task_id", "=", task.id)
-    .where("file", "=", key)
-    .executeTakeFirst();
-  const copies = revisionsOf(context, task)
-    .select("revision")
-    .where("sha256", "=", sha256(pretty(value)))
-    .where("revision", ">=", written?.revision ?? 0);
-  return (await copies.orderBy("revision", "desc").limit(1).executeTakeFirst())?.revision ?? written?.revision ?? read;
+    .where("file", "=", key);
+  return revision ?? (await written.executeTakeFirst())?.revision ?? read;
+}
+
+/** The rows that were added at the end of an array, if that is all that happened to it. */
+function appendedRows(before: Json | undefined, after: Json | undefined): Json[] | undefined {
+  return Array.isArray(before) && Array.isArray(after) && isEqual(before, after.slice(0, before.length))
+    ? after.slice(before.length)
+    : undefined;
+}
+
+function merge(batch: Batch, base: Json | undefined, value: Json, paths: readonly string[]): void {
+  for (const path of paths) {
+    const appended = appendedRows(valueAt(base, path), valueAt(value, path));
+    if (!appended) {
+      batch.depend(path);
+      batch.put(path, valueAt(value, path));
+      continue;
+    }
+    batch.dependOnArray(path);
+    const [rows, old] = [batch.at(path) as Json[], valueAt(base, path) as Json[]];
+    const byOthers = rows.filter((row) => !old.some((known) => isEqual(known, row)));
+    for (const [index, row] of appended.filter((row) => !byOthers.some((other) => isEqual(other, row))).entries())
+      batch.put(`${path}/${rows.length + index}`, row);
+  }
 }
 
 /** Takes the ordinary edits that were made to the file into the batch, and returns whether there were any. */
-export async function adopt(
-  desk: Desk,
-  batch: Batch,
-  file: FileCopy,
-  read: number,
-  stampsSince: (revision: number) => Promise<UnseenStamp[]>,
-): Promise<boolean> {
+export async function adopt(desk: Desk, batch: Batch, file: FileCopy, read: number): Promise<boolean> {
   const { context, task, work } = desk;
   if (file.text === null) {
     if (work.artifact === undefined) return false;
     throw new VouchError(
       "file_unreadable",
       `${file.name} does not exist, and is not restored unasked.`,
-      `Restore it with: vouch work ${task.ref} render > FILE`,
+      `Restore it with: vouch work ${task.ref} render > FILE, then repeat this with --file-revision ${desk.revision}`,
     );
   }
-  const value = parseJson(file.text, file.name);
+  const value = parseJson(file.text, file.name, "Correct the file. It has been left as it is.");
   const fault = faultOf(value);
   if (fault) throw new VouchError("invalid_input", `${file.name} ${fault}.`, "Correct the file.");
-  const base = await rewound(context, desk, await baseOf(desk, file, value, read));
+  const base = await rewound(context, desk, await baseOf(desk, file, read));
   // Where the deliverable already says what the file says, there is nothing to take, or to clash with.
   const paths = differences(base.work.artifact, value).filter((path) => !isEqual(batch.at(path), valueAt(value, path)));
-  if (paths.length === 0) return false;
-
-  batch.unseen = await stampsSince(base.revision);
-  for (const path of paths) batch.depend(path);
-  const isOnlyChange = isEqual(base.work.artifact, work.artifact);
-  const merged = isOnlyChange
-    ? value
-    : paths.reduce((root, path) => withValue(root, path, valueAt(value, path)), work.artifact);
-  batch.put(
-    "",
-    merged,
-    paths.map((path) => ({ path })),
-  );
+  batch.unseen = await stampsSince(context, task, base.revision);
+  try {
+    merge(batch, base.work.artifact, value, paths);
+  } catch (error) {
+    if (!(error instanceof VouchError)) throw error;
+    const hint = `Merge what \`vouch work ${task.ref} render\` prints into the file, then repeat this with --file-revision ${desk.revision}.`;
+    throw new VouchError(error.code, `${file.name} was written from revision ${base.revision}. ${error.message}`, hint);
+  }
+  // Where the file is all that changed, the order of its keys is taken too.
+  if (isIdentical(base.work.artifact, work.artifact)) batch.put("", value, []);
+  const merged = batch.work.artifact;
+  if (isIdentical(merged, work.artifact)) return false;
   const move = afterRewrite(work.artifact, merged);
-  batch.work = relocated(batch.work, move);
+  batch.work = relocated(batch.work, work.artifact, move);
   followScopes(batch, work, move, () => true);
   return true;
 }

@@ -1,19 +1,18 @@
 import * as z from "zod/mini";
-import { actorName } from "../../core/caller.ts";
 import { VouchError } from "../../core/errors.ts";
 import { listOf, optional } from "../../core/fields.ts";
-import { faultOf } from "../../core/json/value.ts";
+import { faultOf, isIdentical } from "../../core/json/value.ts";
 import { LIMITS } from "../../core/limits.ts";
 import { unique } from "../../core/text.ts";
 import { adopt, type FileCopy } from "./adopt.ts";
-import { Batch, badEdit, type UnseenStamp } from "./batch.ts";
+import { Batch, badEdit } from "./batch.ts";
 import { type Desk, defineWorkRead, defineWorkWrite, requireNewest, requireOwner, save } from "./desk.ts";
 import type { Projection } from "./document.ts";
 import { type Edit, editSchema, sourceEditFields } from "./edit-schema.ts";
 import { applyEdit } from "./edits.ts";
 import { type Revised, replyTo } from "./feedback.ts";
 import { exact, fileFields, fullField, revisionNumber } from "./fields.ts";
-import { contentOf, type Draft, parseStamps, revisionsOf, rewound } from "./history.ts";
+import { contentOf, type Draft, rewound, stampsSince } from "./history.ts";
 import { declare } from "./rules.ts";
 
 /** A file as checkout code left it. */
@@ -54,16 +53,6 @@ export function requireDeliverable({ task, revision, work }: Draft): { content: 
   throw new VouchError("not_found", `${task.ref} has no deliverable at revision ${revision}.`, hint);
 }
 
-async function stampsSince({ context, task }: Desk, since: number): Promise<UnseenStamp[]> {
-  const later = revisionsOf(context, task)
-    .select(["revision", "author", "stamps"])
-    .where("revision", ">", since)
-    .where("stamps", "is not", null);
-  return (await later.orderBy("revision").execute()).flatMap(({ revision, author, stamps }) =>
-    parseStamps(stamps).map((stamp) => ({ ...stamp, revision, by: actorName(author) })),
-  );
-}
-
 interface Editing {
   revision: number;
   edits: Edit[];
@@ -74,12 +63,12 @@ async function edit(desk: Desk, act: string, { revision, edits, full }: Editing,
   await requireOwner(desk, "edit its deliverable");
   if (edits.length === 0 && !file)
     throw badEdit("The batch is empty.", 'Give edits such as [{"op":"set","path":"/phase","value":2}].');
-  // Coverage is a rule, and a rule is declared on what its writer has seen.
-  if (edits.some((edit) => edit.op === "source" && edit.coverage)) requireNewest(desk, revision);
+  // Coverage is a rule, and a rule is declared on what its writer has seen. So it is never rebased, though it may be repeated.
+  const hasCoverage = edits.some((edit) => edit.op === "source" && edit.coverage);
   const evidence = await desk.gather(edits.flatMap((edit) => (edit.op === "source" ? edit.ref : [])));
   const batch = new Batch(desk.task.ref, desk.work);
-  const adopted = file && (await adopt(desk, batch, file, revision, (since) => stampsSince(desk, since)));
-  batch.unseen = revision === desk.revision ? [] : await stampsSince(desk, revision);
+  const adopted = file && (await adopt(desk, batch, file, revision));
+  batch.unseen = revision === desk.revision || hasCoverage ? [] : await stampsSince(desk.context, desk.task, revision);
   for (const [index, edit] of edits.entries()) {
     try {
       applyEdit(batch, edit, evidence);
@@ -100,6 +89,7 @@ async function edit(desk: Desk, act: string, { revision, edits, full }: Editing,
       );
     }
   }
+  if (hasCoverage && !isIdentical(batch.work, desk.work)) requireNewest(desk, revision);
   const fault = batch.work.artifact === undefined ? undefined : faultOf(batch.work.artifact);
   if (fault) throw badEdit(`The deliverable ${fault}.`, "Flatten it.");
 
@@ -129,6 +119,10 @@ export const artifactEdit = defineWorkWrite({
     edits: exact(listOf(editSchema(), LIMITS.batchLength), "The edits, each with op and path"),
     full: fullField(),
     ...fileFields("Take in this file's ordinary edits first, then write the result to it"),
+    file_revision: optional(
+      revisionNumber(),
+      "The revision that the file was made from, if not the one that Vouch last wrote to it",
+    ),
   }),
   handler(desk, input, file: FileCopy | undefined) {
     requireFileRead(input.file, file);

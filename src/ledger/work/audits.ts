@@ -108,7 +108,10 @@ export const artifactAudit = defineWorkRead({
     requireFileRead(input.file, file);
     const text = await targetOf(desk, input.audit, file);
     const { evidence, ...plan } = await asTheyAre(desk, input.audit.plan);
-    return audited(text, auditDeliverable(plan, parseJson(text.content, text.name), evidence));
+    return audited(
+      text,
+      auditDeliverable(plan, parseJson(text.content, text.name, "Correct it. For prose, use prose-audit."), evidence),
+    );
   },
 });
 

@@ -2,13 +2,7 @@ import { VouchError } from "../../core/errors.ts";
 import { isWithin, nameOf, overlaps, parentOf, stepsOf, valueAt, withValue } from "../../core/json/pointer.ts";
 import { isContainer, isIdentical, isReservedKey, type Json } from "../../core/json/value.ts";
 import type { Work } from "./document.ts";
-import type { Stamp } from "./history.ts";
-
-/** A stamp of a revision that the batch's writer has not seen. */
-export interface UnseenStamp extends Stamp {
-  revision: number;
-  by: string;
-}
+import type { Stamp, UnseenStamp } from "./history.ts";
 
 export const badEdit = (message: string, hint: string) => new VouchError("invalid_input", message, hint);
 

@@ -65,6 +65,8 @@ export interface Rule extends Contribution {
   selection?: (Binding & { pick: Picks }) | undefined;
   /** Set once a row that it speaks of is gone, or cannot be told from the others. */
   orphaned?: true;
+  /** That row, where its whole array went, so that it can be found if the array comes back. */
+  lastRow?: { path: string; row: Json } | undefined;
 }
 
 /** A list of which the deliverable shows only the current context's entries. */

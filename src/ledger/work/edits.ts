@@ -1,11 +1,12 @@
-import { isWithin, nameOf, parentOf, stepsOf } from "../../core/json/pointer.ts";
+import { isWithin, nameOf, parentOf, stepsOf, valueAt } from "../../core/json/pointer.ts";
 import { brief, isContainer, isEqual, type Json, typeOf } from "../../core/json/value.ts";
 import { type Batch, badEdit } from "./batch.ts";
 import type { Edit } from "./edit-schema.ts";
 import { includesEntry } from "./engine.ts";
 import { type Evidence, picked, requireReadable } from "./evidence.ts";
 import { followScopes, project } from "./projections.ts";
-import { afterRemoval, afterRewrite, type Move, relocated } from "./relocate.ts";
+import { afterRemoval, afterRenaming, afterRewrite, type Move, relocated } from "./relocate.ts";
+import { IDENTITY_KEYS } from "./rows.ts";
 
 const STAY: Move = (path) => path;
 
@@ -13,7 +14,8 @@ const STAY: Move = (path) => path;
 export function applyEdit(batch: Batch, edit: Edit, evidence: Evidence): void {
   const before = batch.work;
   const move = change(batch, edit, evidence);
-  if (move !== STAY) batch.work = relocated(batch.work, move);
+  if (move !== STAY || batch.work.rules.some(({ lastRow }) => lastRow))
+    batch.work = relocated(batch.work, before.artifact, move);
   followScopes(
     batch,
     { ...before, projections: before.projections.filter(({ path }) => !isProjecting(edit) || path !== edit.path) },
@@ -30,7 +32,7 @@ function change(batch: Batch, edit: Edit, evidence: Evidence): Move {
   switch (edit.op) {
     case "set":
       set(batch, path, edit.value);
-      return STAY;
+      return isRenaming(artifact, path, edit.value) ? afterRenaming(path) : STAY;
     case "append":
       append(batch, path, edit.value, (rows) => rows.some((row) => isEqual(row, edit.value)));
       return STAY;
@@ -44,14 +46,34 @@ function change(batch: Batch, edit: Edit, evidence: Evidence): Move {
       return remove(batch, path);
     case "project":
       project(batch, edit);
-      return afterRewrite(artifact, batch.work.artifact);
+      return within(path, artifact, batch.work.artifact);
     case "replace":
       if (edit.scopePath === undefined) replace(batch, path, edit.value);
       else if (Array.isArray(edit.value))
         project(batch, { path, scopePath: edit.scopePath, entries: edit.value, followScope: true });
       else throw badEdit(`Only a list can follow a scope, and this is ${brief(edit.value)}.`, "Leave scopePath out.");
-      return afterRewrite(artifact, batch.work.artifact);
+      if (isRenaming(artifact, path, edit.value)) return afterRenaming(path);
+      // To replace a whole row may be to put another in its place.
+      return within(
+        Array.isArray(valueAt(artifact, parentOf(path))) ? parentOf(path) : path,
+        artifact,
+        batch.work.artifact,
+      );
   }
+}
+
+function isRenaming(artifact: Json | undefined, path: string, value: Json): boolean {
+  const [old, isOfRow] = [
+    valueAt(artifact, path),
+    stepsOf(path).length > 1 && Array.isArray(valueAt(artifact, parentOf(parentOf(path)))),
+  ];
+  return (
+    isOfRow &&
+    IDENTITY_KEYS.includes(stepsOf(path).at(-1) ?? "") &&
+    old !== undefined &&
+    old !== null &&
+    !isEqual(old, value)
+  );
 }
 
 function set(batch: Batch, path: string, value: Json): void {
@@ -95,8 +117,18 @@ function replace(batch: Batch, path: string, value: Json): void {
 function remove(batch: Batch, path: string): Move {
   if (path === "") throw badEdit("The deliverable as a whole cannot be removed.", "Replace it with {}.");
   requirePresent(batch, path);
-  const parent = parentOf(path);
-  const isRow = Array.isArray(batch.at(parent));
-  batch.put(path, undefined, [isRow ? { path: parent, shift: true } : { path }]);
-  return isRow ? afterRemoval(parent, Number(stepsOf(path).at(-1))) : STAY;
+  const [before, parent] = [batch.work.artifact, parentOf(path)];
+  const rows = batch.at(parent);
+  batch.put(path, undefined, [Array.isArray(rows) ? { path: parent, shift: true } : { path }]);
+  if (Array.isArray(rows)) return afterRemoval(parent, Number(stepsOf(path).at(-1)), rows.length);
+  return within(path, before, batch.work.artifact);
+}
+
+/** An edit of one place moves only what is inside it. The rows around it are the same rows, however much it changes. */
+function within(place: string, before: Json | undefined, after: Json | undefined): Move {
+  const inner = afterRewrite(valueAt(before, place), valueAt(after, place));
+  return (path) => {
+    const moved = isWithin(path, place) ? inner(path.slice(place.length)) : undefined;
+    return moved === undefined ? path : moved === null ? null : place + moved;
+  };
 }

@@ -159,16 +159,17 @@ export function evaluate(
     ...more,
   });
 
-  if (rule.orphaned)
+  // Where another row now stands in its place, that row is not what the rule is about.
+  if (rule.orphaned && actual !== undefined)
     return result("unverified", `The row that it was declared on, at ${label}, was removed or cannot be told apart`, {
       actual: undefined,
     });
-  if (when && !isEqual(valueAt(document, when.path), when.equals))
+  if (when && !rule.orphaned && !isEqual(valueAt(document, when.path), when.equals))
     return result("inactive", `It holds only while ${nameOf(when.path)} is ${brief(when.equals)}`);
   if (scopePath !== undefined && !isEqual(valueAt(document, scopePath), rule.scope))
     return result(
       "unverified",
-      `${label} needs renewed evidence: it was declared when ${nameOf(scopePath)} was ${brief(rule.scope)}`,
+      `${label} needs renewed evidence: ${id} was declared when ${nameOf(scopePath)} was ${brief(rule.scope)}. Declare it again or remove it`,
       { needsRenewal: true },
     );
   if (binding && standing && standing !== "current")

@@ -4,9 +4,12 @@ import { filled, line, name, optional } from "../../core/fields.ts";
 import { pretty } from "../../core/json/value.ts";
 import { LIMITS } from "../../core/limits.ts";
 import { blockQuote, fenced, inline } from "../../core/snapshot-text.ts";
+import { someOf } from "../../core/text.ts";
 import { type FileState, requireFileRead } from "./artifact.ts";
 import { type Desk, defineWorkRead, defineWorkWrite, positionOf, save } from "./desk.ts";
+import { feedbackOn } from "./feedback.ts";
 import { exact, fileFields, revisionNumber } from "./fields.ts";
+import type { Feedback } from "./findings.ts";
 import { contentOf, type Draft, journalLength, journalOf, rewound } from "./history.ts";
 
 export const workJournal = defineWorkWrite({
@@ -38,6 +41,8 @@ export interface Snapshot {
   /** Of the deliverable. */
   sha256: string | null;
   markdown: string;
+  /** For the newest revision. It is no part of the snapshot, which must be the same for every reader and at every time. */
+  feedback?: Feedback | undefined;
   file?: FileState;
 }
 
@@ -97,11 +102,21 @@ export const workHandoff = defineWorkRead({
     const snapshot = read?.from
       ? snapshotOfFile(desk, read.from)
       : await snapshotOf(desk, await rewound(desk.context, desk, input.revision ?? desk.revision));
-    if (input.sha256 === undefined || input.sha256 === snapshot.sha256) return snapshot;
-    throw new VouchError(
-      "conflict",
-      `The deliverable's hash is ${snapshot.sha256}, not the one given.`,
-      "Read it again.",
-    );
+    if (input.sha256 !== undefined && input.sha256 !== snapshot.sha256)
+      throw new VouchError(
+        "conflict",
+        `The deliverable's hash is ${snapshot.sha256}, not the one given.`,
+        "Read it again.",
+      );
+    if (read?.from || snapshot.revision < desk.revision) return snapshot;
+    const feedback = await feedbackOn(desk);
+    const [first] = feedback.findings;
+    if (first)
+      desk.context.tell(
+        "WORK_FINDINGS",
+        `Outstanding: ${someOf([first.message], feedback.findingsTotal, 1)}.`,
+        `vouch work ${desk.task.ref}`,
+      );
+    return { ...snapshot, feedback };
   },
 });

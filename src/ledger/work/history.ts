@@ -216,3 +216,19 @@ export async function historyOf(context: Context, { task, revision }: Draft, lim
 }
 
 export const parseStamps = (stamps: string | null): Stamp[] => JSON.parse(stamps ?? "[]");
+
+/** A stamp of a revision that someone has not seen. */
+export interface UnseenStamp extends Stamp {
+  revision: number;
+  by: string;
+}
+
+export async function stampsSince(context: Context, task: Task, since: number): Promise<UnseenStamp[]> {
+  const later = revisionsOf(context, task)
+    .select(["revision", "author", "stamps"])
+    .where("revision", ">", since)
+    .where("stamps", "is not", null);
+  return (await later.orderBy("revision").execute()).flatMap(({ revision, author, stamps }) =>
+    parseStamps(stamps).map((stamp) => ({ ...stamp, revision, by: actorName(author) })),
+  );
+}

@@ -27,8 +27,8 @@ export function staleFieldsOf({ values, revision }: Proposal, { fieldRevisions }
   return Object.keys(values).filter((field) => (memberOf(fieldRevisions, field) ?? 0) > revision);
 }
 
-export const hasRecord = ({ values, proposals }: Work): boolean =>
-  Object.keys(values).length > 0 || proposals.some(isPending);
+export const hasRecord = ({ values, constraints, proposals }: Work): boolean =>
+  Object.keys(values).length > 0 || constraints.some(isLive) || proposals.some(isPending);
 
 function evaluateConstraint(
   constraint: Constraint,

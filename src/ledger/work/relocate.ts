@@ -1,20 +1,26 @@
-import { isIndex, stepInto, stepsOf, toPointer } from "../../core/json/pointer.ts";
-import { isContainer, isEqual, isObject, type Json, keyOf, memberOf } from "../../core/json/value.ts";
-import { grouped } from "../../core/text.ts";
-import type { Work } from "./document.ts";
+import { isIndex, isWithin, parentOf, stepInto, stepsOf, toPointer, valueAt } from "../../core/json/pointer.ts";
+import type { Json } from "../../core/json/value.ts";
+import type { Rule, Work } from "./document.ts";
+import { align } from "./rows.ts";
 
 // Rules address rows by their index. When rows move, each rule goes with its row or is flagged; it never checks another.
 
 /** Where a path is after an edit. Null where its row is gone, or cannot be told. */
 export type Move = (path: string) => string | null;
 
-export function afterRemoval(array: string, removed: number): Move {
+/** `length` is the array's before. A rule on a row that was never there asks for that place, and stays. */
+export function afterRemoval(array: string, removed: number, length: number): Move {
   return (path) => {
     const [, step = "", rest = ""] =
       (path.startsWith(`${array}/`) && /^\/([^/]*)(.*)$/s.exec(path.slice(array.length))) || [];
-    if (!isIndex(step) || Number(step) < removed) return path;
+    if (!isIndex(step) || Number(step) < removed || Number(step) >= length) return path;
     return Number(step) === removed ? null : `${array}/${Number(step) - 1}${rest}`;
   };
+}
+
+/** A row that is given another id is another row. */
+export function afterRenaming(id: string): Move {
+  return (path) => (path !== id && isWithin(path, parentOf(id)) ? null : path);
 }
 
 /** For a deliverable that was rewritten, where nothing says which row became which. */
@@ -25,7 +31,8 @@ export function afterRewrite(before: Json | undefined, after: Json | undefined):
     const steps: string[] = [];
     for (const step of stepsOf(path)) {
       let moved = step;
-      if (was !== is && Array.isArray(was) && Array.isArray(is) && stepInto(was, step) !== undefined) {
+      if (was !== is && Array.isArray(was) && stepInto(was, step) !== undefined) {
+        if (!Array.isArray(is)) return null;
         alignments.set(was, alignments.get(was) ?? align(was, is));
         const index = alignments.get(was)?.[Number(step)] ?? null;
         if (index === null) return null;
@@ -38,34 +45,31 @@ export function afterRewrite(before: Json | undefined, after: Json | undefined):
   };
 }
 
-const IDENTITY_KEYS = ["id", "key", "name"];
+const REMEMBERED_ROW_LENGTH = 2000;
 
-/** For each old row, its new index. Rows are told by their id; else by being unchanged; else by being the one edited in place. */
-function align(before: readonly Json[], after: readonly Json[]): (number | null)[] {
-  const idsOf = (rows: readonly Json[], key: string) =>
-    rows.map((row) => (isObject(row) ? memberOf(row, key) : undefined));
-  const areNames = (ids: (Json | undefined)[]) =>
-    ids.every((id) => id !== undefined && !isContainer(id)) && new Set(ids).size === ids.length;
-  const key = IDENTITY_KEYS.find((key) => areNames(idsOf(before, key)) && areNames(idsOf(after, key)));
-  if (key !== undefined) {
-    const indexes = new Map(idsOf(after, key).map((id, index) => [id, index]));
-    return idsOf(before, key).map((id) => indexes.get(id) ?? null);
-  }
-
-  const placesIn = (rows: readonly Json[]) => grouped([...rows.keys()], (index) => keyOf(rows[index]));
-  const [oldPlaces, newPlaces] = [placesIn(before), placesIn(after)];
-  const isSameLength = before.length === after.length;
-  const kept = before.map((row, index) => {
-    const [olds, news] = [oldPlaces(keyOf(row)), newPlaces(keyOf(row))];
-    if (isEqual(row, after[index]) && (isSameLength || olds.length === news.length)) return index;
-    return olds.length === 1 && news.length === 1 ? (news[0] ?? null) : null;
-  });
-  const hasNoRowMoved = kept.every((now, index) => now === null || now === index);
-  return kept.map((now, index) => now ?? (isSameLength && hasNoRowMoved ? index : null));
+/** The row that a path led through, if its whole array has gone. */
+function vanishedRow(path: string, before: Json | undefined, after: Json | undefined): Rule["lastRow"] {
+  const steps = stepsOf(path);
+  const depth = steps.findIndex((_, at) => Array.isArray(valueAt(before, toPointer(steps.slice(0, at)))));
+  const place = toPointer(steps.slice(0, depth + 1));
+  const row = valueAt(before, place);
+  const isGone = depth >= 0 && row !== undefined && !Array.isArray(valueAt(after, parentOf(place)));
+  return isGone && JSON.stringify(row).length <= REMEMBERED_ROW_LENGTH ? { path: place, row } : undefined;
 }
 
-/** The work with all that points into its deliverable moved. */
-export function relocated(work: Work, move: Move): Work {
+/** An array that is taken away and put back has its rows looked for again. */
+function recovered(rule: Rule, artifact: Json | undefined): Rule {
+  const { orphaned, lastRow, ...whole } = rule;
+  const rows = lastRow && valueAt(artifact, parentOf(lastRow.path));
+  if (!lastRow || !Array.isArray(rows)) return rule;
+  const [index = null] = align([lastRow.row], rows);
+  const rest = rule.path.slice(lastRow.path.length);
+  const inner = index === null ? null : afterRewrite(lastRow.row, rows[index])(rest);
+  return inner === null ? rule : { ...whole, path: `${parentOf(lastRow.path)}/${index}${inner}` };
+}
+
+/** The work with all that points into its deliverable moved. `before` is the deliverable that it pointed into. */
+export function relocated(work: Work, before: Json | undefined, move: Move): Work {
   /** `rebuild` gets the function that moves one path. */
   function follow<Item extends { orphaned?: true }>(
     item: Item,
@@ -83,14 +87,17 @@ export function relocated(work: Work, move: Move): Work {
   const { plan: bound } = work;
   return {
     ...work,
-    rules: work.rules.map((rule) =>
-      follow(rule, (to) => ({
+    rules: work.rules.map((rule) => {
+      if (rule.orphaned) return recovered(rule, work.artifact);
+      const moved = follow(rule, (to) => ({
         ...rule,
         path: to(rule.path),
         ...(rule.when && { when: { ...rule.when, path: to(rule.when.path) } }),
         ...(rule.scopePath !== undefined && { scopePath: to(rule.scopePath) }),
-      })),
-    ),
+      }));
+      const hasOneRow = ![rule.when?.path, rule.scopePath].some((path) => stepsOf(path ?? "").some(isIndex));
+      return moved.orphaned && hasOneRow ? { ...moved, lastRow: vanishedRow(rule.path, before, work.artifact) } : moved;
+    }),
     // A projection is part of what its row says, so it goes when the row does. Old revisions keep its batches.
     projections: work.projections.flatMap((projection) => {
       const [path, scopePath] = [move(projection.path), move(projection.scopePath)];

@@ -1,16 +1,17 @@
 import { type ActorKey, actorName } from "../../core/caller.ts";
 import { type Concern, plainConcern } from "../../core/concern.ts";
 import { fingerprint } from "../../core/hash.ts";
+import { overlaps } from "../../core/json/pointer.ts";
 import { WORK_CHECK } from "../../core/task.ts";
 import { plural, someOf, unique } from "../../core/text.ts";
 import type { Requirement, RequirementState } from "../../core/verdict.ts";
 import type { Context } from "../context.ts";
 import type { Task } from "../tasks/task.ts";
 import { hasDeliverable } from "./artifact-check.ts";
-import { isLive, refsOf, usesOf, type Work } from "./document.ts";
+import { refsOf, usesOf, type Work } from "./document.ts";
 import { gather, standingOf } from "./evidence.ts";
 import { type Feedback, type Finding, feedbackOf } from "./findings.ts";
-import { contentOf, headOf } from "./history.ts";
+import { contentOf, headOf, stampsSince } from "./history.ts";
 import { hasRecord } from "./record-check.ts";
 import { checkWhole, type WholeReport } from "./whole-check.ts";
 
@@ -78,14 +79,14 @@ function stateOf({ outcome, findings }: WholeReport, concerns: readonly Concern[
 }
 
 /** A holder who sets their own bar, or moves another's, needs a reviewer. Each concern goes by the rules, not by the values. */
-async function concernsOf({ db }: Context, task: Task, work: Work, { active }: WholeReport): Promise<Concern[]> {
-  const holders = new Set(
-    (await db.selectFrom("claims").select("name").where("task_id", "=", task.id).execute()).map(({ name }) => name),
-  );
-  const isHolder = (actor: ActorKey) => holders.has(actorName(actor));
-  const rules = [...work.constraints.filter(isLive), ...work.rules, ...(work.plan ? [work.plan] : [])].filter(
-    ({ id }) => active.includes(id),
-  );
+async function concernsOf(
+  context: Context,
+  task: Task,
+  work: Work,
+  { active: rules, inactive }: WholeReport,
+): Promise<Concern[]> {
+  const claims = await context.db.selectFrom("claims").select("name").where("task_id", "=", task.id).execute();
+  const isHolder = (actor: ActorKey) => claims.some(({ name }) => name === actorName(actor));
   const own = rules.every(({ author }) => isHolder(author))
     ? [
         plainConcern(
@@ -104,5 +105,18 @@ async function concernsOf({ db }: Context, task: Task, work: Work, { active }: W
         `${actorName(by)} changed or removed ${id} of ${actorName(author)}, in revision ${revision}`,
       ),
     );
-  return [...overruled, ...own];
+  const switchedOff = [];
+  for (const { id, author, revision, when } of inactive.filter(({ author }) => !isHolder(author))) {
+    const later = await stampsSince(context, task, revision);
+    const edit = later.findLast(({ path }) => when && overlaps(path, when.path));
+    if (edit && claims.some(({ name }) => name === edit.by))
+      switchedOff.push(
+        plainConcern(
+          "rules",
+          `inactive:${id}:${revision}:${edit.revision}`,
+          `${edit.by} made ${id} of ${actorName(author)} inactive, by changing ${when?.path}`,
+        ),
+      );
+  }
+  return [...overruled, ...switchedOff, ...own];
 }

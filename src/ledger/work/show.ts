@@ -75,7 +75,7 @@ const viewItem = (item: RecordItem): ItemView => ({
   retired: item.retired ? { ...item.retired, by: actorName(item.retired.by) } : null,
 });
 
-function viewRule({ id, author, revision, source, selection, ...rule }: Rule, evidence: Evidence): RuleView {
+function viewRule({ id, author, revision, source, selection, lastRow, ...rule }: Rule, evidence: Evidence): RuleView {
   return {
     ...creditOf({ id, author, revision }),
     ...rule,

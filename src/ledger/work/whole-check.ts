@@ -1,12 +1,13 @@
 import { checkArtifact, hasDeliverable } from "./artifact-check.ts";
-import type { Work } from "./document.ts";
+import { type Contribution, isLive, type Rule, type Work } from "./document.ts";
 import type { Evidence } from "./evidence.ts";
 import type { Report } from "./findings.ts";
 import { checkRecord, hasRecord } from "./record-check.ts";
 
 export interface WholeReport extends Report {
-  /** The ids of the checks and rules that are in force. A plan's is "plan". */
-  active: string[];
+  /** The checks, rules and plan that are in force, and the rules that their context has switched off. */
+  active: Contribution[];
+  inactive: Rule[];
 }
 
 /** The record and the deliverable together, or whichever there is. The outcome is the worse of the two. */
@@ -14,6 +15,7 @@ export function checkWhole(work: Work, evidence: Evidence): WholeReport {
   const record = hasRecord(work) ? checkRecord(work, evidence) : undefined;
   const artifact = hasDeliverable(work) || !record ? checkArtifact(work, evidence) : undefined;
   const reports = [artifact ?? [], record ?? []].flat();
+  const inactive = work.rules.filter((_, index) => artifact?.checks[index]?.status === "inactive");
   const outcomes: string[] = reports.map(({ outcome }) => outcome);
   return {
     outcome:
@@ -21,8 +23,10 @@ export function checkWhole(work: Work, evidence: Evidence): WholeReport {
     findings: reports.flatMap(({ findings }) => findings),
     notices: reports.flatMap(({ notices }) => notices),
     active: [
-      ...reports.flatMap(({ checks }) => checks.flatMap(({ id, status }) => (status === "inactive" ? [] : id))),
-      ...(work.plan ? ["plan"] : []),
+      ...work.constraints.filter(isLive),
+      ...work.rules.filter((rule) => !inactive.includes(rule)),
+      ...(work.plan ? [work.plan] : []),
     ],
+    inactive,
   };
 }
