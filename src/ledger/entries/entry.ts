@@ -3,7 +3,7 @@ import { actorKey } from "../../core/caller.ts";
 import { VouchError } from "../../core/errors.ts";
 import { type EntryType, formatRef, parseRef, type Ref } from "../../core/refs.ts";
 import { quoted } from "../../core/text.ts";
-import { insert, type Row, type Tables } from "../../store/store.ts";
+import { nextId, type Row, type Tables } from "../../store/store.ts";
 import { visibleEntries } from "../access/visibility.ts";
 import type { Context } from "../context.ts";
 import { enterSpace } from "../spaces/membership.ts";
@@ -30,16 +30,21 @@ export async function addEntry(context: Context, fields: NewEntry & { number?: n
   const { db, caller, session, now } = context;
   await enterSpace(context, fields.space);
   const next = sql<number>`(select coalesce(max(number), 0) + 1 from entries where type = ${fields.type})`;
-  const id = await insert(db, "entries", {
-    ...fields,
-    number: fields.number ?? (next as never),
-    status: "current",
-    author: actorKey(caller),
-    session_id: session.id,
-    version: 1,
-    at: now,
-  });
-  return entryWithId(context, id);
+  const row = await db
+    .insertInto("entries")
+    .values({
+      ...fields,
+      id: nextId("entries"),
+      number: fields.number ?? next,
+      status: "current",
+      author: actorKey(caller),
+      session_id: session.id,
+      version: 1,
+      at: now,
+    })
+    .returningAll()
+    .executeTakeFirstOrThrow();
+  return toEntry(row);
 }
 
 /** For an id that a visible row holds, such as its thread's. It checks no access. */

@@ -26,7 +26,7 @@ import {
   withPins,
 } from "./fields.ts";
 import { loadTask } from "./task.ts";
-import { viewTask } from "./view.ts";
+import { viewWholeTask } from "./view.ts";
 
 export const createTask = defineWrite({
   summary: "File a task. It takes all of the project's checks unless it names its own",
@@ -86,6 +86,6 @@ export const createTask = defineWrite({
       await tellAssignee(context, task, assignee, event);
     }
     noteUndeclared(context, input.checks ?? [], project);
-    return viewTask(context, task);
+    return viewWholeTask(context, task, { isNew: true });
   },
 });

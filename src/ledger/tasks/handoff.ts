@@ -1,32 +1,29 @@
 import * as z from "zod/mini";
-import { isPersonKey } from "../../core/caller.ts";
 import { VouchError } from "../../core/errors.ts";
 import { filled, line, listOf, name, optional } from "../../core/fields.ts";
 import { LIMITS } from "../../core/limits.ts";
 import type { CodeLocation, Measurement } from "../../core/measurement.ts";
 import { parseTaskId, taskRef } from "../../core/refs.ts";
 import { OPEN_STATUSES } from "../../core/task.ts";
-import { clip, someOf, unique } from "../../core/text.ts";
+import { someOf, unique } from "../../core/text.ts";
 import type { Trail } from "../../core/trail.ts";
 import { type Requirement, type Verdict, verdictOf } from "../../core/verdict.ts";
 import { isPerson, requirePerson } from "../access/permissions.ts";
-import { mayRead } from "../access/reader.ts";
 import { visibleTasks } from "../access/visibility.ts";
 import { type Context, defineOperation } from "../context.ts";
 import { recordEvent } from "../events.ts";
 import type { Recipient } from "../inbox/notify.ts";
-import { creatorOf, holdersOf, notify } from "../inbox/notify.ts";
-import { scheduleAfterWaiting } from "../inbox/schedule.ts";
 import { requireWorkedLongEnough } from "../policies.ts";
 import { judgeCheckout, workOf } from "../proof/judge.ts";
 import { checkWakes, mentionOnTask } from "../talk/mentions.ts";
 import { fileReport } from "../talk/reports.ts";
 import { endClaims, notHolder, ownClaim, useClaim } from "./claims.ts";
-import { isReady, prerequisitesOf, recountDependents, unfinished } from "./dependencies.ts";
+import { prerequisitesOf, recountDependents, unfinished } from "./dependencies.ts";
+import { announceHandoff, announceReady } from "./handoff-news.ts";
 import { claimsOf, type HandoffBody, handoffBody, saveHandoff } from "./handoff-record.ts";
 import { indexTask, saveTask } from "./save.ts";
 import { requireNotWaiting } from "./start.ts";
-import { requireStatus, type Task, withClaims } from "./task.ts";
+import { requireStatus, type Task } from "./task.ts";
 
 export const handoffFields = () => ({
   handoff_notes: optional(filled(), "What you did"),
@@ -100,34 +97,11 @@ export async function handOff(
   const others = task.claims.filter(({ id }) => id !== own?.claim.id);
   if (own) await endClaims(context, [own.claim]);
   await endClaims(context, others, `${who} handed it off.`);
-  const remains = body.remaining.length > 0 ? ` (remaining: ${clip(body.remaining.join("; "), 100)})` : "";
-  const message = `${who} handed off ${task.ref}, ${body.verdict}: ${clip(what, remains ? 140 : 240)}${remains}`;
-  const creator = await creatorOf(context, task);
-  const reviewer = isPersonKey(task.creator) ? creator : context.settings.owner;
-  const occasion = { event, about: task };
-  const told = [
-    ...(await notify(context, occasion, {
-      to: next,
-      code: "HANDOFF",
-      message,
-      closer: `vouch ack ${task.ref}`,
-      is_mention: true,
-    })),
-    ...(body.verdict === "needs-review"
-      ? await notify(context, occasion, {
-          to: [reviewer],
-          code: "REVIEW",
-          message,
-          closer: `vouch approve ${task.ref}`,
-        })
-      : []),
-  ];
-  const uninformed = [creator, ...holdersOf(others)].filter(({ name }) => !told.some((other) => other.name === name));
-  told.push(...(await notify(context, occasion, { to: uninformed, code: "HANDOFF", message })));
+  const told = await announceHandoff(context, task, { event, body, next, others });
 
   const finished = await finishTask(context, { ...task, finished_by: who }, requirements, body.waiver !== null, event);
   await indexTask(context, task);
-  await checkWakes(context, task, [...told, ...finished.woken], `${what} ${remains}`);
+  await checkWakes(context, task, [...told, ...finished.woken], [what, ...body.remaining].join("\n"));
   return { ...finished, report_id };
 }
 
@@ -165,29 +139,6 @@ export async function finishTask(
   if (open.length > 0)
     context.tell("OPEN_SUBTASKS", `Subtasks still open: ${someOf(open.map(({ id }) => taskRef(id)))}.`);
   return { task: done, ...(await announceReady(context, task, event)) };
-}
-
-/** Tells the assignees of the tasks that are now ready, also of those that the caller cannot see and hears nothing of. */
-async function announceReady(context: Context, task: Task, event: number) {
-  const { db, reader } = context;
-  const dependents = db.selectFrom("dependencies").select("task_id").where("after_id", "=", task.id);
-  const rows = await db
-    .selectFrom("tasks")
-    .selectAll()
-    .where("id", "in", dependents)
-    .where((dependent) => isReady(context, dependent))
-    .orderBy("id")
-    .execute();
-  const [now_ready, woken]: [string[], Recipient[]] = [[], []];
-  for (const ready of await withClaims(context, rows)) {
-    await scheduleAfterWaiting(context, ready);
-    const message = `${ready.ref} is ready for you, now that ${task.ref} is done.`;
-    const told = await notify(context, { event, about: ready }, { to: [ready.assignee], code: "READY", message });
-    if (!mayRead(reader, ready)) continue;
-    now_ready.push(ready.ref);
-    woken.push(...told);
-  }
-  return { now_ready, woken };
 }
 
 function proofRequired(task: Task, verdict: Verdict, requirements: Requirement[]): VouchError {

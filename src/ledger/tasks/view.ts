@@ -89,14 +89,15 @@ export async function viewTask(context: Context, task: Task): Promise<TaskView> 
   return { ...view, brief_withheld: true, description: "", criteria: [], contracts: [], handoff: null };
 }
 
-export async function viewWholeTask(context: Context, task: Task): Promise<TaskView> {
+/** Nothing can be below or after a task that has only just been filed, so `isNew` spares those lookups. */
+export async function viewWholeTask(context: Context, task: Task, { isNew = false } = {}): Promise<TaskView> {
   const [summary] = (await summarize(context, [task])) as [TaskSummary];
   const [holder, ...others] = task.holders;
-  const subtasks = await withClaims(
-    context,
-    await visibleTasks(context).selectAll().where("parent_id", "=", task.id).orderBy("id").execute(),
-  );
-  const dependents = await dependentsOf(context, task).select("id").execute();
+  const below = isNew
+    ? []
+    : await visibleTasks(context).selectAll().where("parent_id", "=", task.id).orderBy("id").execute();
+  const subtasks = await withClaims(context, below);
+  const dependents = isNew ? [] : await dependentsOf(context, task).select("id").execute();
   return {
     ...summary,
     space: task.space,

@@ -12,7 +12,7 @@ import type { Binding, BoundPlan } from "./document.ts";
 import { bindingOf, type Evidence, requireCurrent } from "./evidence.ts";
 import { revise } from "./feedback.ts";
 import { exact, fileFields, target } from "./fields.ts";
-import { journalOf } from "./history.ts";
+import { journalOf } from "./journal.ts";
 import { type ProsePlan, planFields, readPlan, refsIn, respelled } from "./plan.ts";
 
 export const artifactEvidence = defineWorkWrite({

@@ -10,7 +10,8 @@ import { type Desk, defineWorkRead, defineWorkWrite, positionOf, save } from "./
 import { feedbackOn } from "./feedback.ts";
 import { exact, fileFields, revisionNumber } from "./fields.ts";
 import type { Feedback } from "./findings.ts";
-import { contentOf, type Draft, journalLength, journalOf, rewound } from "./history.ts";
+import { contentOf, type Draft, rewound } from "./history.ts";
+import { journalLength, journalOf } from "./journal.ts";
 
 export const workJournal = defineWorkWrite({
   summary: "Add to the task's journal: what you did, what is left, what the next owner must know",
@@ -19,12 +20,9 @@ export const workJournal = defineWorkWrite({
     entry: exact(z.strictObject({ text: filled(LIMITS.journalLength) }), 'The entry, as {"text":"…"}'),
   }),
   async handler(desk, { entry, revision }) {
-    const saved = await save(desk, { act: "journal", work: desk.work, journal: entry.text });
-    return {
-      ...positionOf(saved),
-      id: `j${await journalLength(desk.context, saved)}`,
-      rebased: revision < desk.revision,
-    };
+    const number = (await journalLength(desk.context, desk)) + 1;
+    const saved = await save(desk, { act: "journal", work: desk.work, journal: { number, text: entry.text } });
+    return { ...positionOf(saved), id: `j${number}`, rebased: revision < desk.revision };
   },
 });
 

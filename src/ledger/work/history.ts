@@ -35,7 +35,7 @@ export interface Change {
   work: Work;
   stamps?: Stamp[];
   reasons?: string[];
-  journal?: string;
+  journal?: { number: number; text: string };
 }
 
 export interface RevisionView {
@@ -45,14 +45,6 @@ export interface RevisionView {
   act: string;
   changedPaths: string[];
   reasons: string[];
-}
-
-export interface JournalEntry {
-  id: string;
-  revision: number;
-  by: string;
-  at: string;
-  text: string;
 }
 
 export const revisionsOf = ({ db }: Context, task: Task) => db.selectFrom("revisions").where("task_id", "=", task.id);
@@ -152,8 +144,8 @@ export async function commit(context: Context, draft: Draft, change: Change): Pr
       stamps: listed(change.stamps),
       reasons: listed(change.reasons),
       undo: undo && JSON.stringify(undo),
-      journal: change.journal,
-      journal_number: change.journal === undefined ? null : (await journalLength(context, draft)) + 1,
+      journal: change.journal?.text,
+      journal_number: change.journal?.number,
     })
     .execute();
   await recordEvent(context, task.id, { type: "worked", revision, act: change.act });
@@ -171,31 +163,6 @@ async function relink(context: Context, task: Task, before: string[], after: str
     entry,
     after.map((ref) => ({ role: "work", target: refKey(ref) })),
   );
-}
-
-const journalRows = (context: Context, { task, revision }: Draft) =>
-  revisionsOf(context, task)
-    .where("journal_number", "is not", null)
-    .where("revision", "<=", revision)
-    .orderBy("journal_number", "desc");
-
-export async function journalLength(context: Context, draft: Draft): Promise<number> {
-  return (await journalRows(context, draft).select("journal_number").limit(1).executeTakeFirst())?.journal_number ?? 0;
-}
-
-/** The last entries of the journal, oldest first. */
-export async function journalOf(context: Context, draft: Draft, limit = 2 ** 31 - 1): Promise<JournalEntry[]> {
-  const rows = await journalRows(context, draft)
-    .select(["journal_number", "revision", "author", "at", "journal"])
-    .limit(limit)
-    .execute();
-  return rows.reverse().map(({ journal_number, revision, author, at, journal }) => ({
-    id: `j${journal_number}`,
-    revision,
-    by: actorName(author),
-    at: isoTime(at),
-    text: journal ?? "",
-  }));
 }
 
 /** The last revisions, oldest first. */

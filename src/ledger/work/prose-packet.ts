@@ -12,7 +12,8 @@ import { type Desk, defineWorkRead } from "./desk.ts";
 import { refsOf } from "./document.ts";
 import { sourceInputs, spelled } from "./evidence.ts";
 import { exact, fileFields, target } from "./fields.ts";
-import { historyOf, type JournalEntry, journalOf, type RevisionView } from "./history.ts";
+import { historyOf, type RevisionView } from "./history.ts";
+import { type JournalEntry, journalOf } from "./journal.ts";
 import { type PacketSource, packetSource } from "./packet.ts";
 import { commonInputs, requirementsOf } from "./receipts.ts";
 

@@ -17,15 +17,8 @@ import {
 import { type Evidence, type QuotationView, type Standing, standingOf, viewQuotation } from "./evidence.ts";
 import { fullField, revisionNumber } from "./fields.ts";
 import { type Feedback, feedbackOf } from "./findings.ts";
-import {
-  contentOf,
-  historyOf,
-  type JournalEntry,
-  journalLength,
-  journalOf,
-  type RevisionView,
-  rewound,
-} from "./history.ts";
+import { contentOf, historyOf, type RevisionView, rewound } from "./history.ts";
+import { type JournalEntry, journalLength, journalOf } from "./journal.ts";
 import { staleFieldsOf } from "./record-check.ts";
 import { checkWhole } from "./whole-check.ts";
 

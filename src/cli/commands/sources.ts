@@ -1,0 +1,136 @@
+import { readBytes } from "../../checkout/files.ts";
+import { CONTEXT_KINDS } from "../../core/kinds.ts";
+import { LIMITS } from "../../core/limits.ts";
+import { type AnyCommand, command } from "../command.ts";
+import { renderAsset, renderShared, renderWritten } from "../render/posts.ts";
+import { renderFound, renderImpact } from "../render/search.ts";
+import { renderShown } from "../render/show.ts";
+import { AUDIENCE, PAGING, PRIVATE, RESTRICTION, SPACE } from "./shared-flags.ts";
+
+const DOUBT = { "-m, -r, --reason TEXT": "reason", "--undo": "undo" } as const;
+
+const ITEM_FLAGS = Object.fromEntries(
+  CONTEXT_KINDS.map((kind) => [
+    `--${kind.replace("_", "-")} TEXT`,
+    { field: "items", help: `An item of kind ${kind}`, read: (text: string) => ({ kind, text }) } as const,
+  ]),
+);
+
+const fileInBase64 = (path: string) => readBytes(path === "-" ? 0 : path, LIMITS.assetBytes).toString("base64");
+
+export const SOURCES: Record<string, AnyCommand> = {
+  share: command({
+    operation: "share_context",
+    usage: "",
+    example: 'vouch share --decision "We ship on Fridays" --open-question "Who is on call?"',
+    flags: {
+      ...ITEM_FLAGS,
+      "--items JSON": "items",
+      "--nothing": "nothing",
+      "--amend REPORT": "amend_report",
+      ...AUDIENCE,
+      ...PRIVATE,
+    },
+    render: renderShared,
+  }),
+  revise: command({
+    operation: "revise_note",
+    usage: "REF TEXT",
+    example: 'vouch revise note:42 "Maximum traffic is 15 percent."',
+    args: ["id", "body"],
+    flags: { "--if-version N": "if_version" },
+    render: renderWritten(({ version }) => `is at version ${version}`),
+  }),
+  dispute: command({
+    operation: "dispute_source",
+    usage: "REF --reason TEXT",
+    example: 'vouch dispute note:42 --reason "The load test says 5"',
+    args: ["id"],
+    flags: DOUBT,
+    render: renderWritten(({ status }) => `is ${status}`),
+  }),
+  retire: command({
+    operation: "retire_source",
+    usage: "REF --reason TEXT",
+    example: 'vouch retire note:42 --reason "The service is gone"',
+    args: ["id"],
+    flags: DOUBT,
+    render: renderWritten(({ status }) => `is ${status}`),
+  }),
+  impact: command({
+    operation: "impact",
+    usage: "REF",
+    example: "vouch impact file:docs/spec.md",
+    args: ["ref"],
+    flags: PAGING,
+    render: renderImpact,
+  }),
+  "chronicle list": command({
+    operation: "search",
+    summary: "List the chronicle, newest first",
+    usage: "[QUERY]",
+    example: "vouch chronicle list after:30d",
+    words: "q",
+    flags: { ...SPACE, ...PAGING },
+    fixed: { kind: "chronicle" },
+    render: renderFound,
+  }),
+  "chronicle add": command({
+    operation: "add_chronicle_entry",
+    usage: "TEXT",
+    example: 'vouch chronicle add "2.1 went out to 10 percent" --date 2026-03-01',
+    args: ["text"],
+    flags: { "--date DAY": "date", "--corrects REF": "corrects", ...SPACE, ...RESTRICTION },
+    render: renderWritten(({ date, replaces }) => `recorded for ${date}${replaces ? `, correcting ${replaces}` : ""}`),
+  }),
+  "asset list": command({
+    operation: "search",
+    summary: "List the files that the ledger keeps",
+    usage: "[FOLDER]",
+    example: "vouch asset list specs/",
+    args: ["in"],
+    flags: { ...SPACE, ...PAGING },
+    fixed: { kind: "file" },
+    render: renderFound,
+  }),
+  "asset put": command({
+    operation: "write_file",
+    summary: "Keep a file in the ledger, or give it a new version. Without TEXT or --file, it is read from PATH",
+    usage: "PATH [TEXT]",
+    example: 'vouch asset put specs/plan.md "# Plan"',
+    args: ["path", "content"],
+    flags: {
+      "--file FILE": {
+        field: "content_base64",
+        help: "Take its exact bytes from this file, or - for standard input",
+        read: fileInBase64,
+      },
+      "--if-version N": "if_version",
+      ...SPACE,
+      ...PRIVATE,
+      ...RESTRICTION,
+    },
+    complete: (input) =>
+      input.path && (input.content ?? input.content_base64) === undefined
+        ? { content_base64: fileInBase64(input.path) }
+        : {},
+    render: renderAsset,
+  }),
+  "asset get": command({
+    operation: "read",
+    summary: "Print an asset's exact bytes, for a pipe or a file",
+    usage: "PATH",
+    example: "vouch asset get specs/plan.md --at-version 1",
+    args: ["id"],
+    flags: { "--at-version N": "version", ...SPACE },
+    fixed: { full: true },
+    complete: ({ id = "" }) => ({ id: id.startsWith("asset:") ? id : `asset:${id}` }),
+    bytes: (shown) =>
+      shown.type !== "asset"
+        ? Buffer.of()
+        : shown.content_base64
+          ? Buffer.from(shown.content_base64, "base64")
+          : Buffer.from(shown.body),
+    render: renderShown,
+  }),
+};
