@@ -3,9 +3,7 @@ import { LIMITS } from "./limits.ts";
 import { quoted, unique } from "./text.ts";
 
 /** What the ledger keeps as entries: the things that can be found, linked to and restricted. */
-export const ENTRY_TYPES = ["task", "note", "msg", "chronicle", "asset", "session"] as const;
-
-export type EntryType = (typeof ENTRY_TYPES)[number];
+export type EntryType = "task" | "note" | "msg" | "chronicle" | "asset" | "session";
 
 export type Ref =
   | { type: EntryType | "run" | "report"; id: number; path?: undefined }

@@ -59,11 +59,7 @@ function decodeCursor(cursor: string): { input: unknown; now: number; after: Pos
   } catch {
     // Reported below, like any other cursor that Vouch did not write.
   }
-  throw badCursor();
-}
-
-export function badCursor(): VouchError {
-  return new VouchError(
+  throw new VouchError(
     "invalid_input",
     "That cursor is not one of Vouch's.",
     "Pass it exactly as the last page gave it.",

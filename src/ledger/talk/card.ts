@@ -33,7 +33,7 @@ export interface DocumentCard {
 
 const RSVP_OPTIONS = ["yes", "no", "maybe"];
 
-export const detailOf = (entry: Entry): CardDetail => JSON.parse(entry.detail ?? "{}");
+const detailOf = (entry: Entry): CardDetail => JSON.parse(entry.detail ?? "{}");
 
 export const optionsOf = (entry: Entry): string[] => detailOf(entry).options ?? RSVP_OPTIONS;
 

@@ -29,7 +29,7 @@ export interface Position {
 
 export const positionOf = ({ task, revision }: Draft): Position => ({ task: task.ref, revision });
 
-export function deskFor(context: Context, draft: Draft, asOf?: number): Desk {
+function deskFor(context: Context, draft: Draft, asOf?: number): Desk {
   return { ...draft, context, asOf, gather: (refs) => gather(context, refs, asOf) };
 }
 
