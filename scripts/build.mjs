@@ -37,16 +37,14 @@ const leanKysely = standIn(
 // What the launcher's everyday commands never import. Even unused, it would cost each of them milliseconds.
 const withoutRareParts = standIn(
   "rare",
-  /\/(runner\/run|recheck\/recheck|project\/init|content\/baseline|work-files\/adapters|core\/calc|listen|demo|progress)\.ts$/,
+  /\/(runner\/run|recheck\/recheck|project\/init|content\/baseline|work-files\/adapters|core\/calc|listen|own-commands|progress|harness\/contract)\.ts$/,
   'throw new Error("An everyday command needs a module that its bundle leaves out.");',
 );
 
+const NEEDS_MORE = 'throw Object.assign(new Error("This needs a larger bundle."), { code: "NEEDS_FULL_BUNDLE" });';
+
 // What they import only for some tasks, and only inside a transaction, which then rolls back. The launcher starts over.
-const withoutOccasionalParts = standIn(
-  "occasional",
-  /\/work\/(requirement|history)\.ts$/,
-  'throw Object.assign(new Error("This needs the full bundle."), { code: "NEEDS_FULL_BUNDLE" });',
-);
+const withoutOccasionalParts = standIn("occasional", /\/work\/(requirement|history)\.ts$/, NEEDS_MORE);
 
 const withoutKnowledge = standIn(
   "knowledge",
@@ -59,6 +57,14 @@ const withoutWork = standIn(
   /\/work-operations\.ts$|^\.\/work\.ts$/,
   "export const [workOperations, publisherOperations, WORK_GROUPS] = [{}, {}, {}];",
 );
+
+const withoutHarness = standIn(
+  "harness",
+  /\/(harness|contract)-operations\.ts$|^\.\/harness\.ts$/,
+  "export const [harnessOperations, contractOperations, sessionOperations, HARNESS_COMMANDS] = [{}, {}, {}, {}];",
+);
+
+const withoutServers = standIn("servers", /\/mcp\/stdio\.ts$/, NEEDS_MORE);
 
 async function bundleCli(outfile, options) {
   const { metafile } = await build({
@@ -90,17 +96,25 @@ async function bundleCli(outfile, options) {
   return { code, metafile };
 }
 
-const { code, metafile } = await bundleCli("dist/cli.cjs", { plugins: [ownRequire, leanKysely] });
-const everyday = await bundleCli("dist/everyday.cjs", {
-  plugins: [ownRequire, leanKysely, withoutRareParts, withoutOccasionalParts, withoutWork, withoutKnowledge],
-  minifyIdentifiers: true,
-});
-const knowledge = await bundleCli("dist/knowledge.cjs", {
-  plugins: [ownRequire, leanKysely, withoutRareParts, withoutOccasionalParts, withoutWork],
-  minifyIdentifiers: true,
-});
+const lean = [ownRequire, leanKysely];
+const small = [...lean, withoutRareParts, withoutOccasionalParts, withoutWork, withoutHarness];
+const bundles = await Promise.all([
+  bundleCli("dist/full.cjs", { plugins: lean }),
+  bundleCli("dist/cli.cjs", { plugins: [...lean, withoutServers] }),
+  bundleCli("dist/everyday.cjs", { plugins: [...small, withoutKnowledge], minifyIdentifiers: true }),
+  bundleCli("dist/knowledge.cjs", { plugins: small, minifyIdentifiers: true }),
+  bundleCli("dist/hook.cjs", {
+    entryPoints: ["src/hooks/main.ts"],
+    plugins: [...lean, withoutWork],
+    minifyIdentifiers: true,
+  }),
+]);
+const [{ metafile }] = bundles;
 
-const hash = createHash("sha256").update(code).update(everyday.code).update(knowledge.code).digest("hex").slice(0, 16);
+const hash = createHash("sha256")
+  .update(bundles.map(({ code }) => code).join())
+  .digest("hex")
+  .slice(0, 16);
 await build({
   ...common,
   entryPoints: ["src/cli/launcher.ts"],

@@ -3,6 +3,8 @@ import type { Caller } from "../core/caller.ts";
 import { VouchError } from "../core/errors.ts";
 import { LIMITS } from "../core/limits.ts";
 import type { Environment } from "./git.ts";
+import { lastSighting, type Sighting } from "./harness/worktree-records.ts";
+import type { Checkout } from "./locate.ts";
 
 export interface IdentityOptions {
   /** Act as an agent of this name. */
@@ -24,24 +26,41 @@ const HARNESSES = [
   { name: "cursor", signs: ["CURSOR_AGENT"], sessions: [] },
 ];
 
-/** Who is calling: a named agent, else the harness that shows itself, else the person. */
+/** Who is calling: a named agent, else the harness that shows itself, else the person. `told` is a harness's own word. */
 export async function identify(
   options: IdentityOptions,
   env: Environment,
-  { worktree, space }: Pick<Caller, "worktree" | "space">,
+  { checkout, space, told }: { checkout: Checkout | null; space: string | null; told: Sighting | undefined },
   person: () => Promise<string>,
 ): Promise<Caller> {
   const named = checked("actor", options.as ?? (env.VOUCH_ACTOR || undefined));
+  const given = checked("harness", options.agent);
   // A name is a whole identity, so the harness around a named agent does not split it into sessions.
-  const sensed = named === undefined ? HARNESSES.find(({ signs }) => signs.some((sign) => env[sign])) : undefined;
-  const harness = checked("harness", options.agent) ?? sensed?.name ?? null;
-  const sessionVariable = HARNESSES.find(({ name }) => name === harness)?.sessions.find((variable) => env[variable]);
-  const session = checked("session", options.session ?? (sessionVariable && env[sessionVariable])) ?? null;
+  const seen = named === undefined || given !== undefined ? (told ?? sense(env, checkout, given)) : undefined;
+  const harness = checked("harness", seen?.harness) ?? null;
+  const session = checked("session", options.session ?? seen?.session ?? undefined) ?? null;
+  const subagent = (session === seen?.session && checked("subagent", seen.subagent ?? undefined)) || null;
 
-  const place = { machine: hostname(), worktree, space };
+  const place = { machine: hostname(), worktree: checkout?.root ?? null, space };
   const agent = named ?? harness ?? (session === null ? undefined : "agent");
-  if (agent !== undefined) return { kind: "agent", name: agent, harness, session, ...place };
-  return { kind: "person", name: await person(), harness: null, session: null, ...place };
+  if (agent !== undefined) return { kind: "agent", name: agent, harness, session, subagent, ...place };
+  return { kind: "person", name: await person(), harness: null, session: null, subagent: null, ...place };
+}
+
+/** What the environment shows of a harness, completed by what its last hook here was told. */
+export function sense(env: Environment, checkout: Checkout | null, given?: string): Sighting | undefined {
+  const shown = HARNESSES.filter(({ signs }) => signs.some((sign) => env[sign])).map(({ name }) => name);
+  const candidates = given === undefined ? shown : [given];
+  if (candidates[0] === undefined) return undefined;
+  const last = checkout ? lastSighting(checkout) : undefined;
+  // A harness that another started has the signs of both.
+  const hooked = last && candidates.includes(last.harness) ? last : undefined;
+  const harness = hooked?.harness ?? candidates[0];
+  const variable = HARNESSES.find(({ name }) => name === harness)?.sessions.find((variable) => env[variable]);
+  const session = (variable && env[variable]) || hooked?.session || null;
+  const thread = harness === "codex" && env.CODEX_THREAD_ID;
+  if (thread) return { harness, session, subagent: thread === session ? null : thread };
+  return { harness, session, subagent: hooked?.session === session ? hooked.subagent : null };
 }
 
 function checked(what: string, name: string | undefined): string | undefined {

@@ -52,7 +52,7 @@ export function plainCheckout(root: string): Checkout {
   return { root, ledgerFile: join(root, PLAIN_FOLDER, LEDGER_FILE), repository: null };
 }
 
-function gitCheckout(repository: Repository): Checkout {
+export function gitCheckout(repository: Repository): Checkout {
   const usual = join(repository.folder, LEDGER_FILE);
   // A ledger that was begun before `git init` stays the project's ledger.
   const earlier = plainCheckout(dirname(repository.commonDir)).ledgerFile;
@@ -84,4 +84,11 @@ export function requireRepository(checkout: Checkout | null): Repository {
   if (checkout?.repository) return checkout.repository;
   const message = "This is not a git repository, and proof needs one to tell source from other files.";
   throw new VouchError("no_repository", message, "Go to the project's folder, or make one with: git init");
+}
+
+/** The worktree of this project that `path` lies in, if any. The path need not exist. */
+export function worktreeAt(project: Checkout, path: string): Checkout | null {
+  const root = findCheckout(path)?.root;
+  const found = root === undefined ? null : findCheckout(realpathSync.native(root));
+  return found?.ledgerFile === project.ledgerFile ? found : null;
 }

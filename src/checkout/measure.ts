@@ -2,10 +2,15 @@ import { hostname } from "node:os";
 import { VouchError } from "../core/errors.ts";
 import { sha256 } from "../core/hash.ts";
 import type { MeasuredCheck, Measurement, RunInputs, UnmeasuredCheck } from "../core/measurement.ts";
+import type { Reply } from "../core/operation.ts";
 import { someOf } from "../core/text.ts";
-import type { ProofPlan } from "../ledger/proof/status.ts";
+import type { LedgerClient } from "../ledger/ledger.ts";
+import type { ProofPlan } from "../ledger/proof/plan.ts";
+import type { TaskStatusView } from "../ledger/proof/status.ts";
+import { measurePaths } from "./facts/paths.ts";
 import { type Environment, git, headOf } from "./git.ts";
-import type { Repository } from "./locate.ts";
+import { changesIn } from "./harness/worktree-records.ts";
+import { gitCheckout, type Repository } from "./locate.ts";
 import { type Check, checkNamed, loadProject, type Project } from "./project/config.ts";
 import { declarationOf } from "./project/declaration.ts";
 import { loadManifest } from "./snapshot/manifests.ts";
@@ -17,8 +22,8 @@ export interface Look extends Scan {
   repository: Repository;
   project: Project;
   env: Environment;
-  /** The versions of HEAD and the index, where they were asked for. */
-  position: Pick<RunInputs, "head" | "index">;
+  /** What strict binding adds to the content, where it was asked for. */
+  position: Pick<RunInputs, "head" | "index" | "calls">;
 }
 
 export async function look(
@@ -34,13 +39,15 @@ export async function look(
   return { ...scanned, repository, project, env, position };
 }
 
-async function positionOf({ root }: Repository, env: Environment): Promise<Look["position"]> {
+async function positionOf(repository: Repository, env: Environment): Promise<Look["position"]> {
+  const { root } = repository;
+  const calls = changesIn(gitCheckout(repository));
   // What the index holds, not its file, which git rewrites whenever it refreshes timestamps.
   const [head, entries] = await Promise.all([
     headOf({ cwd: root, env }),
     git(["ls-files", "-z", "--stage"], { cwd: root, env }),
   ]);
-  return { head: head ?? "unborn", index: sha256(entries) };
+  return { head: head ?? "unborn", index: sha256(entries), calls };
 }
 
 /** What a run of `check` would read now. */
@@ -58,13 +65,20 @@ export function inputsOf(
   };
 }
 
-export function measure(seen: Look, checks: ProofPlan["checks"]): Measurement {
+/** The status of a task on content that has just been looked at. */
+export async function statusOn(ledger: LedgerClient, task: string, seen: Look): Promise<Reply<TaskStatusView>> {
+  const plan = await ledger.call("proof_plan", { task });
+  return ledger.call("task_status", { task }, { measured: measure(seen, plan) });
+}
+
+export function measure(seen: Look, { checks, paths }: ProofPlan): Measurement {
   const narrowed = checks
     .filter(({ name }) => checkNamed(seen.project, name).inputs.length > 0)
     .map(({ name }) => name);
   return {
     place: { machine: hostname(), worktree: seen.repository.root },
     checks: checks.map(({ name, last_source }) => measureCheck(seen, name, last_source)),
+    paths: measurePaths(seen.repository.root, paths),
     not_covered: [
       "ignored files, caches and outputs",
       "installed tools and dependencies",
@@ -93,10 +107,11 @@ function unmeasured(name: string, error: unknown): UnmeasuredCheck {
 }
 
 /** For a reader who did not ask for a judgement, or cannot mend the checkout: trouble makes its checks unavailable. */
-export function measureNothing({ root }: Repository, checks: ProofPlan["checks"], error: unknown): Measurement {
+export function measureNothing({ root }: Repository, { checks, paths }: ProofPlan, error: unknown): Measurement {
   return {
     place: { machine: hostname(), worktree: root },
     checks: checks.map(({ name }) => unmeasured(name, error)),
+    paths: measurePaths(root, paths),
     not_covered: [],
   };
 }

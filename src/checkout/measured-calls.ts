@@ -4,6 +4,7 @@ import type { LedgerOperationName } from "../ledger/ledger.ts";
 import type { LedgerOperations } from "../ledger/operations.ts";
 import { handoffFacts, measureTask } from "./facts/proof.ts";
 import { projectFacts, startFacts, unmergedWork } from "./facts/start.ts";
+import { measuredStatus } from "./facts/status.ts";
 import type { Workspace } from "./workspace.ts";
 
 type MeasuredCall<Name extends LedgerOperationName> = (
@@ -63,10 +64,9 @@ export const measuredCalls: { [Name in LedgerOperationName]?: MeasuredCall<Name>
     return { ...task, notices: [...task.notices, ...(await unmergedWork(workspace, [task]))] };
   },
 
-  async task_status(workspace, input) {
-    const { task, measured } = await measureTask(workspace, input.task, { here: input.here, mustSucceed: true });
-    return workspace.ledger.call("task_status", { ...input, task }, { measured });
-  },
+  task_status: measuredStatus,
+
+  set_contract: async (workspace, input) => (await import("./harness/contract.ts")).bindContract(workspace, input),
 
   async read(workspace, input) {
     const { ledger } = workspace;

@@ -2,6 +2,7 @@ import * as z from "zod/mini";
 import { parseDuration } from "../core/duration.ts";
 import { checkName, described, heldTaskId, line, listOf, name, optional, spaceField } from "../core/fields.ts";
 import { LIMITS } from "../core/limits.ts";
+import { harnessOperations } from "./harness-operations.ts";
 import { plainCheckout } from "./locate.ts";
 import { defineOperation } from "./workspace.ts";
 
@@ -51,6 +52,7 @@ export const checkoutOperations = {
   run_checks: defineOperation({
     summary: "Run the task's checks and record what they showed. A fresh pass is reused",
     effect: "write",
+    needsShell: true,
     input: () =>
       z.strictObject({
         checks: optional(listOf(checkName(), LIMITS.checks), "Run just these, even if they have a fresh pass"),
@@ -74,6 +76,7 @@ export const checkoutOperations = {
   recheck: defineOperation({
     summary: "Rerun the checks of done tasks, to see which still hold",
     effect: "write",
+    needsShell: true,
     input: () =>
       z.strictObject({
         task: optional(name(), "The task (default: every done one)"),
@@ -81,6 +84,8 @@ export const checkoutOperations = {
       }),
     handler: async (workspace, input) => (await import("./recheck/recheck.ts")).recheck(workspace, input),
   }),
+
+  ...harnessOperations,
 };
 
 export type CheckoutOperations = typeof checkoutOperations;

@@ -1,6 +1,7 @@
 import * as z from "zod/mini";
 import { operations } from "../vouch.ts";
 import type { AnyCommand, ReadFlag } from "./command.ts";
+import type { OwnCommand } from "./commands/index.ts";
 import { TRAIL_FLAGS } from "./trail-flags.ts";
 
 export interface Flag {
@@ -73,6 +74,10 @@ export function flagsOf(command: AnyCommand): Flag[] {
     ...fieldFlags(command, command.flags),
     ...Object.entries(command.presets ?? {}).map(([usage, { input, help }]) => flag(usage, help, { preset: input })),
   ];
+}
+
+export function ownFlags(command: OwnCommand | undefined): Flag[] {
+  return Object.entries(command?.flags ?? {}).map(([usage, help]) => flag(usage, help));
 }
 
 /** The spelling that messages use. */

@@ -2,7 +2,7 @@ import { grouped, someOf, unique } from "../core/text.ts";
 import { operations } from "../vouch.ts";
 import { type AnyCommand, usageOf } from "./command.ts";
 import { COMMAND_GROUPS, COMMANDS, OWN_COMMANDS } from "./commands/index.ts";
-import { type Flag, flagsOf, GLOBAL_FLAGS, trailFlagsOf } from "./flags.ts";
+import { type Flag, flagsOf, GLOBAL_FLAGS, ownFlags, trailFlagsOf } from "./flags.ts";
 import { unknownCommand } from "./parse.ts";
 import { columns } from "./render/layout.ts";
 
@@ -14,7 +14,10 @@ export function help(name: string | undefined): string[] {
   if (name === undefined || name === "help") return overview();
   if (name === "trail") return trailHelp();
   const own = OWN_COMMANDS.get(name);
-  if (own) return [`${own}.`, "", `Usage: vouch ${name}`];
+  if (own) {
+    const usage = `Usage: vouch ${name} ${own.usage ?? ""}`.trimEnd();
+    return [`${own.summary}.`, "", usage, ...(own.flags ? ["", ...flagRows(ownFlags(own))] : [])];
+  }
   const family = [...COMMANDS].filter(([known]) => known === name || known.startsWith(`${name} `));
   if (family.length === 0) throw unknownCommand(name);
   if (family.length > FEW) return familyOverview(name, family);
@@ -106,7 +109,7 @@ function overview(): string[] {
     "",
     "Usage: vouch COMMAND [--help]",
     "",
-    ...columns([...rows, ...[...OWN_COMMANDS].map(([name, summary]) => ["", name, summary])]),
+    ...columns([...rows, ...[...OWN_COMMANDS].map(([name, { summary }]) => ["", name, summary])]),
     "",
     ...flagRows(GLOBAL_FLAGS),
     "",

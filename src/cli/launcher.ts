@@ -3,6 +3,10 @@
 import { mkdirSync, readdirSync, readFileSync, renameSync, rmSync, statSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { Script } from "node:vm";
+import { messageOf } from "../core/errors.ts";
+import { type HookedHarness, isHooked } from "../core/harnesses.ts";
+import type { runHook } from "../hooks/main.ts";
+import { readPayload } from "../hooks/payload.ts";
 import type { main } from "./main.ts";
 
 /** Filled in by the build. `hash` is of the bundle: V8 checks only a source's length, and would run old code. */
@@ -20,8 +24,6 @@ const { env, argv, execPath } = process;
 const args = argv.slice(2);
 const cacheHome = env.XDG_CACHE_HOME || env.LOCALAPPDATA || (env.HOME && join(env.HOME, ".cache"));
 const folder = cacheHome && join(cacheHome, "vouch", "code");
-// A cache holds the functions that had run when it was made, so each command has its own.
-const command = args.find((arg) => /^[a-z-]{2,12}$/.test(arg) && !arg.startsWith("-")) ?? "none";
 
 /** The cache only saves time, so no trouble with it is worth reporting. */
 function quietly<T>(action: () => T): T | undefined {
@@ -45,23 +47,62 @@ function saveCache(script: Script, folder: string, file: string): void {
   }
 }
 
-async function launch(variant: string): Promise<void> {
+/** Runs a bundle. A cache holds the functions that had run when it was made, so each `use` has its own. */
+async function withBundle<Exports, Status>(
+  variant: string,
+  use: string,
+  run: (exports: Exports) => Promise<Status>,
+): Promise<Status> {
   const bundle = join(__dirname, `${variant}.cjs`);
-  const cacheFile = folder && join(folder, `${BUILD.hash}-${process.version}-${process.arch}-${variant}-${command}`);
+  const cacheFile = folder && join(folder, `${BUILD.hash}-${process.version}-${process.arch}-${variant}-${use}`);
   const cachedData = cacheFile ? quietly(() => readFileSync(cacheFile)) : undefined;
   const script = new Script(readFileSync(bundle, "latin1"), { filename: bundle, cachedData });
   // A bundle is one function expression, which takes what a CommonJS module would be given.
-  const cli = { exports: {} as { main: typeof main } };
-  script.runInThisContext()(cli, require, bundle);
+  const loaded = { exports: {} as Exports };
+  script.runInThisContext()(loaded, require, bundle);
 
-  const status = await cli.exports.main({ args, env, version: BUILD.version, self: [execPath, __filename] });
+  const status = await run(loaded.exports);
   // A refusal ran too little of the command to make a good cache.
   if (folder && cacheFile && status !== 2 && (!cachedData || script.cachedDataRejected))
     quietly(() => saveCache(script, folder, cacheFile));
-  if (status === "needs-full-bundle") return launch("cli");
-  // All output is written and the ledger closed. Letting Node take its heap apart would only add to the wait.
-  process.exit(status);
+  return status;
 }
 
-// The full bundle serves any command, and keeps the names that a stack trace needs.
-launch((!env.VOUCH_DEBUG && SMALL_BUNDLES.find(([, commands]) => commands.includes(args[0] ?? ""))?.[0]) || "cli");
+async function runCommand(): Promise<number> {
+  const command = args.find((arg) => /^[a-z-]{2,12}$/.test(arg) && !arg.startsWith("-")) ?? "none";
+  const invocation = { args, env, version: BUILD.version, self: [execPath, __filename] };
+  const small = SMALL_BUNDLES.find(([, commands]) => commands.includes(args[0] ?? ""))?.[0];
+  // The larger bundles keep the names that a stack trace needs. Only the last has the servers.
+  const variants = args[0] === "mcp" ? ["full"] : [...(small && !env.VOUCH_DEBUG ? [small] : []), "cli", "full"];
+  for (const variant of variants) {
+    const status = await withBundle(variant, command, (cli: { main: typeof main }) => cli.main(invocation));
+    if (status !== "needs-full-bundle") return status;
+  }
+  return 2;
+}
+
+/** Hooks run twice for each tool call, so they have a bundle without the command line, and a cache for each kind of event. */
+function runHookCommand(harness: HookedHarness): Promise<number> {
+  let payload: () => Buffer;
+  let head = "";
+  try {
+    const bytes = readPayload();
+    payload = () => bytes;
+    head = bytes.toString("latin1", 0, 4096);
+  } catch (error) {
+    payload = () => {
+      throw new Error(messageOf(error));
+    };
+  }
+  const event = /"hook_event_name": *"(\w{1,24})"/.exec(head)?.[1] ?? "none";
+  const use = `${event}${/"(Bash|run_shell_command)"/.test(head) ? "-shell" : ""}`;
+  return withBundle("hook", use, (hook: { runHook: typeof runHook }) => hook.runHook({ harness, env, payload }));
+}
+
+const [first, harness] = args;
+const running =
+  first === "hook" && args.length === 2 && isHooked(harness) && !env.VOUCH_DEBUG
+    ? runHookCommand(harness)
+    : runCommand();
+// All output is written and the ledger closed. Letting Node take its heap apart would only add to the wait.
+running.then((status) => process.exit(status));

@@ -47,32 +47,27 @@ export async function main(invocation: Invocation): Promise<number | "needs-full
         `${paint("red", "error:")} ${harmless(error.message)}\n${paint("cyan", "hint:")} ${harmless(error.hint)}\n`,
       );
     if (env.VOUCH_DEBUG) console.error(error);
-    return REFUSED;
+    // A harness would take 2 from its hook as a denial of every tool.
+    return args[0] === "hook" ? NO : REFUSED;
   }
 }
 
-async function dispatch(line: CommandLine, { args, env, version, self }: Invocation, json: boolean): Promise<number> {
+async function dispatch(line: CommandLine, invocation: Invocation, json: boolean): Promise<number> {
+  const { args, env, version } = invocation;
   const say = (key: string, text: string) => {
     print(STDOUT, json ? jsonLine({ [key]: text }) : `${text}\n`);
     return YES;
   };
   if (line.global("--version") !== undefined) return say("version", version);
   if (line.global("--help") !== undefined) return say("help", help(helpTopic(line, args)).join("\n"));
-  if (line.name === "demo") {
-    const { playDemo } = await import("./demo.ts");
-    playDemo(self, env, json);
-    return YES;
-  }
+  const options = { env, as: line.global("--as"), agent: line.global("--agent"), session: line.global("--session") };
+  if (line.name !== undefined && line.name !== "help" && !line.command)
+    return (await import("./own-commands.ts")).runOwnCommand(line, options, invocation, json);
   if (!line.command) return say("help", help(line.positionals.join(" ") || undefined).join("\n"));
 
   const { command } = line;
   const input = inputOf(line, command);
-  const vouch = openVouch({
-    env,
-    as: line.global("--as"),
-    agent: line.global("--agent"),
-    session: line.global("--session"),
-  });
+  const vouch = openVouch(options);
   try {
     const reply = await vouch.call(command.operation, input, await command.controls?.({ env, json }));
     const bytes = command.bytes?.(reply);

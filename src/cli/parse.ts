@@ -3,7 +3,7 @@ import { tryRef } from "../core/refs.ts";
 import { didYouMean, quoted, unique } from "../core/text.ts";
 import type { AnyCommand } from "./command.ts";
 import { COMMANDS, OWN_COMMANDS } from "./commands/index.ts";
-import { type Flag, flagsOf, GLOBAL_FLAGS, longName, trailFlagsOf } from "./flags.ts";
+import { type Flag, flagsOf, GLOBAL_FLAGS, longName, ownFlags, trailFlagsOf } from "./flags.ts";
 import { tokenize } from "./tokens.ts";
 
 export interface CommandLine {
@@ -87,7 +87,10 @@ export function unknownCommand(word: string): VouchError {
 export function parseCommandLine(argv: string[]): CommandLine {
   const [name, args] = splitCommand(argv);
   const command = COMMANDS.get(name ?? "");
-  const known = [...(command ? [...flagsOf(command), ...trailFlagsOf(command)] : []), ...GLOBAL_FLAGS];
+  const known = [
+    ...(command ? [...flagsOf(command), ...trailFlagsOf(command)] : ownFlags(OWN_COMMANDS.get(name ?? ""))),
+    ...GLOBAL_FLAGS,
+  ];
   const find = (spelling: string | undefined) => known.find(({ spellings }) => spellings.includes(spelling ?? ""));
   const seeHelp = `See: vouch ${name ? `${name} ` : ""}--help`;
   const line: CommandLine = {

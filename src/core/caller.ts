@@ -4,6 +4,8 @@ export interface Caller {
   name: string;
   harness: string | null;
   session: string | null;
+  /** Set for a subagent, which shares its parent's session. */
+  subagent: string | null;
   machine: string | null;
   worktree: string | null;
   /** The space that the project names. */
@@ -22,3 +24,6 @@ export function actorName(key: ActorKey): string {
 }
 
 export const isPersonKey = (key: ActorKey): boolean => key.startsWith("person:");
+
+/** What hooks know of a session. `watched`: its end will be noticed, so its silence means nothing. */
+export type SessionState = "watched" | "ended" | null;

@@ -23,6 +23,7 @@ export type ErrorCode =
   | "quote_not_found"
   | "too_many"
   | "command_mismatch"
+  | "not_proof"
   | "program_not_found"
   | "git_failed"
   | "checkout_changed"

@@ -38,6 +38,18 @@ export const LIMITS = {
   calcDigits: 1000,
   calcDepth: 64,
   checks: 32,
+  /** Of a contract; and the paths that one check watches. */
+  targets: 20,
+  /** Of a session's shell calls, how many can still be linked to a check. */
+  linkableCalls: 40,
+  /** Of a call that can be linked later. */
+  keptOutputBytes: MIB,
+  hookPayloadBytes: 64 * MIB,
+  /** A longer shell line is taken to change files, unparsed. */
+  shellLineLength: 1_000_000,
+  briefingBytes: 1900,
+  /** Between two prompts of the person. */
+  proofReminders: 3,
   pageItems: 10_000,
   /** A default reply stays under 8 KB; the rest is left for notices and the next step. */
   replyBytes: 7000,

@@ -19,13 +19,23 @@ export interface DeclaredCheck {
   declaration: Declaration;
 }
 
-/** The inputs of a command run. `head` and `index` count only under strict binding. */
+/** The inputs of a command run. The last three count only under strict binding. */
 export type RunInputs = {
   declaration: string;
   source: string;
   head?: string;
   index?: string;
+  /** Counts the tool calls that may have changed the worktree. */
+  calls?: string;
 };
+
+export type PathState = "present" | "absent" | "unreadable";
+
+/** A path is relative to the top of the checkout where it lies within. */
+export interface MeasuredPath {
+  path: string;
+  state: PathState;
+}
 
 /** A list of paths that may have been cut. */
 export interface Changes {
@@ -53,6 +63,7 @@ export interface UnmeasuredCheck {
 export interface Measurement {
   place: Place;
   checks: (MeasuredCheck | UnmeasuredCheck)[];
+  paths: MeasuredPath[];
   not_covered: string[];
 }
 

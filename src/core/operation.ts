@@ -21,6 +21,8 @@ export interface Operation<Context, Input extends z.ZodMiniObject, Result, Measu
   effect: "read" | "write";
   /** Whether its answer is what waits for the caller, which then need not come as notices too. */
   listsInbox?: boolean;
+  /** Whether it starts programs or changes a harness's settings. No server offers these: it is outside the agent's sandbox. */
+  needsShell?: boolean;
   /** What a caller may say. Built on demand, since a process usually runs one operation. */
   input: () => Input;
   /** `measured` comes from checkout code alone, never from the caller's input. */

@@ -24,10 +24,14 @@ export interface Requirement {
   notices: Notice[];
 }
 
-/** Whether a check's run passed and still counts, be it waiting for review or not. */
+/** Whether a check passed and still counts, be it waiting for review or not. */
 export function hasHeld({ state, run }: Requirement): boolean {
-  return run?.passed === true && (state === "passed" || state === "needs-review");
+  return state === "passed" || (state === "needs-review" && run?.passed === true);
 }
+
+/** Whether the holder still has something to do for it. */
+export const isUnmet = ({ state }: Pick<Requirement, "state">): boolean =>
+  state !== "passed" && state !== "needs-review";
 
 export function verdictOf(requirements: readonly Pick<Requirement, "state">[]): Verdict {
   const any = (...states: RequirementState[]) => requirements.some(({ state }) => states.includes(state));

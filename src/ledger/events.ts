@@ -1,4 +1,5 @@
 import { actorKey } from "../core/caller.ts";
+import type { ContractOperation } from "../core/contract.ts";
 import type { RunOutcome } from "../core/measurement.ts";
 import type { Verdict } from "../core/verdict.ts";
 import { insert, type Row } from "../store/store.ts";
@@ -16,7 +17,8 @@ export type LedgerEvent =
   | { type: "created" | "archived" | "unarchived" }
   | { type: "edited"; changes: FieldChange[] }
   | { type: "started"; reason: string | null; taken_from: string[] }
-  | { type: "adopted" | "detached" }
+  | { type: "adopted"; from_session: string | null }
+  | { type: "detached" }
   | { type: "moved"; from: string | null; to: string | null }
   | {
       type: "accepted" | "released" | "declined" | "blocked" | "failed" | "cancelled" | "rejected";
@@ -30,6 +32,9 @@ export type LedgerEvent =
   | { type: "answered"; ref: string; person: string; answer: string | null; is_proposal: boolean }
   | { type: "reported"; ref: string | null; report: string }
   | { type: "space_created" | "joined" | "left"; space: string }
+  | { type: "bound"; operation: ContractOperation; checks: string[]; targets: string[] }
+  | { type: "watched"; check: string; paths: string[]; expected: "present" | "absent" }
+  | { type: "reminded"; verdict: Verdict }
   | { type: "run_began"; run: string; check: string }
   | { type: "ran"; run: string; check: string; outcome: RunOutcome }
   | { type: "handed_off"; handoff: number; verdict: Verdict; waived: string | null }

@@ -1,9 +1,11 @@
 import { establishLedger, getConfig, setConfig } from "./config.ts";
+import { contractOperations, sessionOperations } from "./contract-operations.ts";
 import { pendingNotices } from "./inbox/notices.ts";
 import { knowledgeOperations, listenerOperations } from "./knowledge-operations.ts";
+import { proofPlan } from "./proof/plan.ts";
 import { recheckPlan, recordRecheck, recordRerun } from "./proof/recheck.ts";
 import { beginRun, finishRun } from "./proof/runs.ts";
-import { proofPlan, taskStatus } from "./proof/status.ts";
+import { taskStatus } from "./proof/status.ts";
 import { read } from "./read.ts";
 import { addTaskNote } from "./sources/notes.ts";
 import { archiveTask } from "./tasks/archive.ts";
@@ -15,6 +17,7 @@ import { listTasks, readyTasks } from "./tasks/list.ts";
 import { approveWork, rejectHandoff } from "./tasks/review.ts";
 import { setStatus } from "./tasks/set-status.ts";
 import { claimNext } from "./tasks/start.ts";
+import { taskStints } from "./tasks/stints.ts";
 import { publisherOperations, workOperations } from "./work-operations.ts";
 
 /** What callers can ask of a ledger, by name. */
@@ -35,6 +38,7 @@ export const publicOperations = {
   task_status: taskStatus,
   get_config: getConfig,
   set_config: setConfig,
+  ...contractOperations,
   ...knowledgeOperations,
   ...workOperations,
 };
@@ -50,6 +54,8 @@ const internalOperations = {
   record_recheck: recordRecheck,
   prerequisite_code: prerequisiteCode,
   pending_notices: pendingNotices,
+  task_stints: taskStints,
+  ...sessionOperations,
   ...listenerOperations,
   ...publisherOperations,
 };

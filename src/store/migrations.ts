@@ -14,7 +14,14 @@ const MIGRATIONS: readonly (readonly (string | Partial<Record<Dialect, string>>)
       id integer primary key, actor text not null, seat text not null, name text not null, label text,
       harness text, session text, machine text, worktree text, person text not null, space text,
       seen_at bigint not null, listening_until bigint not null, unshared integer not null, unshared_since bigint,
+      state text, stance text not null default 'execute', asked_at bigint not null default 0, reminded text,
+      reminders integer not null default 0,
       unique (name, actor, seat))`,
+    `create table session_contracts (
+      id integer primary key, session_id integer not null references sessions, subagent text, task_id integer,
+      operation text not null, machine text not null, worktree text not null, terms text not null,
+      bound_at bigint not null, ended_at bigint)`,
+    "create index session_contracts_open on session_contracts (session_id) where ended_at is null",
     `create table memberships (
       session_id integer not null references sessions, space text not null, left_at bigint,
       primary key (session_id, space))`,
@@ -23,7 +30,7 @@ const MIGRATIONS: readonly (readonly (string | Partial<Record<Dialect, string>>)
       has_work integer not null default 0, title text not null, description text not null, status text not null, reason text,
       priority integer not null, waiting integer not null, parent_id integer references tasks, creator text not null,
       assignee text, accepted_at bigint, checks text, criteria text not null, pins text not null, baseline text,
-      verdict text not null, report text, rechecks text, regression integer not null, revision integer not null,
+      verdict text not null, report text, rechecks text, regression integer not null, contract_id integer, revision integer not null,
       created_at bigint not null, updated_at bigint not null, started_at bigint, finished_at bigint, archived_at bigint)`,
     "create index tasks_by_status on tasks (space, status, priority, id, waiting, assignee, archived_at, audience, level)",
     "create index tasks_restricted on tasks (id, audience, level) where audience is not null or level > 0",
@@ -39,14 +46,18 @@ const MIGRATIONS: readonly (readonly (string | Partial<Record<Dialect, string>>)
     "create index dependencies_by_after on dependencies (after_id, task_id)",
     `create table claims (
       id integer primary key, task_id integer not null references tasks, name text not null, kind text,
-      harness text, session text, machine text, origin text, worktree text,
+      harness text, session text, session_state text, subagent text, machine text, origin text, worktree text,
       started_at bigint not null, renewed_at bigint not null, ended_at bigint, lost_because text)`,
     "create index claims_by_task on claims (task_id)",
     "create index claims_by_name on claims (name, ended_at)",
     `create table runs (
-      id integer primary key, task_id integer references tasks, check_name text not null,
+      id integer primary key, task_id integer references tasks, contract_id integer, tool_call text, check_name text not null,
       actor text not null, command text not null, inputs text not null, result text, started_at bigint not null)`,
-    "create index runs_by_task on runs (task_id)",
+    "create index runs_by_task on runs (task_id, contract_id)",
+    `create table watched_paths (
+      id integer primary key, task_id integer references tasks, contract_id integer, check_name text not null,
+      machine text not null, path text not null, expected text not null)`,
+    "create index watched_paths_by_task on watched_paths (task_id, contract_id)",
     "create table run_logs (run_id integer primary key references runs, log text not null, tests text not null)",
     `create table handoffs (
       id integer primary key, task_id integer not null references tasks, actor text not null,

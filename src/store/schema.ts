@@ -1,5 +1,6 @@
 import type { Generated, Selectable } from "kysely";
-import type { ActorKey, Caller } from "../core/caller.ts";
+import type { ActorKey, Caller, SessionState } from "../core/caller.ts";
+import type { ContractOperation, Stance } from "../core/contract.ts";
 import type { EntryKind, SourceStatus } from "../core/kinds.ts";
 import type { EntryType } from "../core/refs.ts";
 import type { TaskStatus } from "../core/task.ts";
@@ -41,6 +42,28 @@ export interface Tables {
     /** Its writes since it last shared, and when the first was. Counted only under `policy.share_owed_after`. */
     unshared: number;
     unshared_since: number | null;
+    state: SessionState;
+    stance: Generated<Stance>;
+    /** When its person last asked for something new. */
+    asked_at: Generated<number>;
+    /** JSON: the evidence that it was last reminded of. */
+    reminded: string | null;
+    /** How often it has been reminded since its person spoke. */
+    reminders: Generated<number>;
+  };
+  /** What a session has bound itself to show, for the task that it holds or for none. */
+  session_contracts: {
+    id: number;
+    session_id: number;
+    subagent: string | null;
+    task_id: number | null;
+    operation: ContractOperation;
+    machine: string;
+    worktree: string;
+    /** JSON. */
+    terms: string;
+    bound_at: number;
+    ended_at: number | null;
   };
   memberships: { session_id: number; space: string; left_at: number | null };
   tasks: Restriction & {
@@ -77,6 +100,8 @@ export interface Tables {
     rechecks: string | null;
     /** Whether it must show that its tests fail without its change. */
     regression: 0 | 1;
+    /** The latest contract on it. Only the evidence since then counts. */
+    contract_id: number | null;
     /** Counts the writes to this row. */
     revision: number;
     created_at: number;
@@ -95,6 +120,9 @@ export interface Tables {
     kind: Caller["kind"] | null;
     harness: string | null;
     session: string | null;
+    session_state: SessionState;
+    /** The subagent that made it. */
+    subagent: string | null;
     machine: string | null;
     /** The worktree that the claim was made from. */
     origin: string | null;
@@ -108,8 +136,11 @@ export interface Tables {
   };
   runs: {
     id: number;
-    /** Null for a recheck's run, which serves many tasks. */
+    /** Null for a recheck's run, which serves many tasks, and under a contract without a task. */
     task_id: number | null;
+    contract_id: number | null;
+    /** The harness's tool call that ran it. Null where Vouch did. */
+    tool_call: string | null;
     check_name: string;
     actor: ActorKey;
     command: string;
@@ -118,6 +149,16 @@ export interface Tables {
     /** JSON. Null until the run ends, and for ever if its runner died. */
     result: string | null;
     started_at: number;
+  };
+  /** A path whose state is a check's evidence. */
+  watched_paths: {
+    id: number;
+    task_id: number | null;
+    contract_id: number | null;
+    check_name: string;
+    machine: string;
+    path: string;
+    expected: "present" | "absent";
   };
   run_logs: { run_id: number; log: string /** JSON. */; tests: string };
   handoffs: { id: number; task_id: number; actor: ActorKey /** JSON. */; body: string; at: number };

@@ -1,68 +1,85 @@
+import { VouchError } from "../../core/errors.ts";
 import type { CodeLocation, Measurement } from "../../core/measurement.ts";
-import type { ProofPlan } from "../../ledger/proof/status.ts";
+import type { ProofPlan } from "../../ledger/proof/plan.ts";
 import { type Repository, repositoryAt, requireRepository } from "../locate.ts";
 import type { Workspace } from "../workspace.ts";
+import { measurePaths } from "./paths.ts";
 
 interface Judging {
   here?: boolean | undefined;
   /** Whether trouble in the caller's own checkout is an error, rather than a reason why checks are unavailable. */
   mustSucceed?: boolean;
+  /** Whether the caller's contract may stand in for a task. */
+  orContract?: boolean;
 }
 
 /** Measures the checkout whose files count for this caller, if it is on this machine. */
 export async function measureTask(
   workspace: Workspace,
   ref: string | undefined,
-  { here, mustSucceed }: Judging,
-): Promise<{ task: string; measured?: Measurement }> {
-  const plan = await workspace.ledger.call("proof_plan", { task: ref });
+  { here, mustSucceed, orContract }: Judging,
+): Promise<{ task: string; measured?: Measurement | undefined }> {
+  const plan = await workspace.ledger.call("proof_plan", { task: ref, task_only: !orContract });
   const { task, checks } = plan;
-  const repository = plan.handed_off || checks.length === 0 ? null : whoseFiles(workspace, plan, here);
-  if (!repository) return { task };
+  if (plan.handed_off || checks.length === 0) return { task };
+  const repository = whoseFiles(workspace, plan, here);
+  if (!repository) return { task, measured: pathsAlone(workspace, plan) };
 
   const { look, measure, measureNothing } = await import("../measure.ts");
   try {
-    return { task, measured: measure(await look(repository, workspace.env, plan.strict), checks) };
+    return { task, measured: measure(await look(repository, workspace.env, plan.strict), plan) };
   } catch (error) {
     if (mustSucceed && repository.root === workspace.checkout?.root) throw error;
-    return { task, measured: measureNothing(repository, checks, error) };
+    return { task, measured: measureNothing(repository, plan, error) };
   }
 }
 
 function whoseFiles(
   { checkout, caller }: Workspace,
-  { held, place, checks }: ProofPlan,
+  { held, place, checks, is_contract }: ProofPlan,
   here: boolean | undefined,
 ): Repository | null {
   if (here) return requireRepository(checkout);
-  if (held && checkout?.repository) return checkout.repository;
+  if (held && !is_contract && checkout?.repository) return checkout.repository;
   // Work that is nowhere, as after a rejection, would be taken up here.
   if (place === null) return (checks.some(({ last_source }) => last_source !== null) && checkout?.repository) || null;
   return place.machine === caller.machine ? repositoryAt(place.worktree) : null;
 }
 
+/** Outside git no run can count, but a path is absent or present all the same. */
+function pathsAlone({ checkout, caller }: Workspace, { paths, place }: ProofPlan): Measurement | undefined {
+  if (paths.length === 0 || place?.machine !== caller.machine || place.worktree !== checkout?.root) return undefined;
+  return { place, checks: [], paths: measurePaths(place.worktree, paths), not_covered: [] };
+}
+
+/** A claim follows its holder, but a contract stays with the folder that it names. */
+export function requireItsPlace({ checkout }: Workspace, { is_contract, place }: ProofPlan): void {
+  if (!is_contract || place?.worktree === checkout?.root) return;
+  const hint = "Go there, or bind a new one here with: vouch contract --cwd .";
+  throw new VouchError("not_proof", `Your contract is about ${place?.worktree}.`, hint);
+}
+
 export interface HandoffMeasurement {
   task: string;
-  measurement?: Measurement;
+  measurement: Measurement | undefined;
   /** Keeps the very content that was measured, and says where it is. */
   locateCode(): Promise<CodeLocation | undefined>;
 }
 
 /** A handoff is always judged on the caller's own checkout. */
-export async function handoffFacts(
-  { ledger, checkout, env }: Workspace,
-  ref: string | undefined,
-): Promise<HandoffMeasurement> {
-  const { task, checks, strict, baseline } = await ledger.call("proof_plan", { task: ref });
+export async function handoffFacts(workspace: Workspace, ref: string | undefined): Promise<HandoffMeasurement> {
+  const { ledger, checkout, env } = workspace;
+  const plan = await ledger.call("proof_plan", { task: ref, task_only: true });
+  const { task, strict, baseline } = plan;
   const repository = checkout?.repository;
-  if (!repository) return { task, locateCode: async () => undefined };
+  if (!repository) return { task, measurement: pathsAlone(workspace, plan), locateCode: async () => undefined };
 
   const [{ look, measure }, { keepHandoff }] = await Promise.all([
     import("../measure.ts"),
     import("../content/baseline.ts"),
   ]);
   const seen = await look(repository, env, strict);
-  const measurement = measure(seen, checks);
+  const measurement = measure(seen, plan);
   return {
     task,
     measurement,

@@ -9,7 +9,7 @@ import type { Workspace } from "../workspace.ts";
 
 // TOML, hashing and git are imported on use, since `add` and `ready` mostly need none of them.
 
-export async function projectFacts({ checkout }: Workspace): Promise<ProjectChecks | undefined> {
+export async function projectFacts({ checkout }: Pick<Workspace, "checkout">): Promise<ProjectChecks | undefined> {
   if (!checkout) return undefined;
   const { root, repository } = checkout;
   const read = async () => {

@@ -1,4 +1,4 @@
-import type { RunOutcome, RunResult } from "../../core/measurement.ts";
+import type { Changes, RunOutcome, RunResult } from "../../core/measurement.ts";
 import { type Look, look } from "../measure.ts";
 import { changesBetween, narrow } from "../snapshot/snapshot.ts";
 import { OutputReader } from "../test-reports/output.ts";
@@ -8,8 +8,8 @@ import type { CallControls } from "../workspace.ts";
 import type { Job } from "./jobs.ts";
 import { LineSplitter } from "./lines.ts";
 import { RunLog } from "./log.ts";
-import { type Ended, runProcess } from "./process.ts";
-import { secretMask } from "./secrets.ts";
+import { type Ended, runProcess, type Sink } from "./process.ts";
+import { type SecretMask, secretMask } from "./secrets.ts";
 
 export interface Execution {
   result: RunResult;
@@ -23,41 +23,60 @@ export function plainResult(outcome: RunOutcome, reason: string | null = null): 
   return { outcome, reason, exit_code: null, signal: null, duration_ms: 0, changes: null, tests: null, concerns: [] };
 }
 
-/** Runs one job between two snapshots, and reads what its tests did. */
-export async function execute({ signal, onProgress }: CallControls, job: Job, before: Look): Promise<Execution> {
-  const { name: check, report, timeoutMs } = job.check;
-  const log = new RunLog();
-  const secrets = secretMask(job.command.env);
-  const output = job.readsTests ? new OutputReader() : null;
-  const reports = output && report.length > 0 ? new ReportFiles(before.repository.root, report) : null;
-  const onLine = (line: string) => {
-    log.add(line);
-    output?.read(line);
-    onProgress?.({ type: "output", check, line });
-  };
+/** Takes in the output of one job, whoever ran it, and says what it comes to. */
+export class RunReading {
+  readonly #log = new RunLog();
+  readonly #secrets: SecretMask;
+  readonly #output: OutputReader | null;
+  readonly #reports: ReportFiles | null;
 
-  let outcome: RunOutcome = "interrupted";
-  try {
-    onProgress?.({ type: "check_began", check });
-    const ended = await runProcess(job.command, { timeoutMs, signal, sink: () => new LineSplitter(secrets, onLine) });
-    const after = await look(before.repository, before.env, true, before.project);
-    const [was, is] = [narrow(before.snapshot, job.check), narrow(after.snapshot, job.check)];
-    const changes = was.version === is.version ? null : changesBetween(was.manifest, is.manifest);
-    const tally = output && preferReport(await reports?.read(secrets), output.end());
-    outcome = outcomeOf(ended, changes !== null, tally);
+  /** Made before the run, unless `beganAt` says when that was. */
+  constructor(job: Job, root: string, beganAt?: number) {
+    const { report } = job.check;
+    this.#secrets = secretMask(job.command.env);
+    this.#output = job.readsTests ? new OutputReader() : null;
+    this.#reports = job.readsTests && report.length > 0 ? new ReportFiles(root, report, beganAt) : null;
+  }
+
+  sink(onLine?: (line: string) => void): Sink {
+    return new LineSplitter(this.#secrets, (line) => {
+      this.#log.add(line);
+      this.#output?.read(line);
+      onLine?.(line);
+    });
+  }
+
+  async conclude(ended: Ended, changes: Changes | null, after: Look): Promise<Execution> {
+    const tally = this.#output && preferReport(await this.#reports?.read(this.#secrets), this.#output.end());
     const counts = tally?.counts() ?? null;
-    const tests = counts && (counts.failed > 0 || !tally?.doubt()) ? counts : null;
     const result = {
-      ...plainResult(outcome),
+      ...plainResult(outcomeOf(ended, changes !== null, tally)),
       exit_code: ended.exitCode,
       signal: ended.signal,
       duration_ms: ended.durationMs,
       changes,
-      tests,
+      tests: counts && (counts.failed > 0 || !tally?.doubt()) ? counts : null,
     };
-    return { result, log, tally, after };
+    return { result, log: this.#log, tally, after };
+  }
+}
+
+/** Runs one job between two snapshots, and reads what its tests did. */
+export async function execute({ signal, onProgress }: CallControls, job: Job, before: Look): Promise<Execution> {
+  const { name: check, timeoutMs } = job.check;
+  const reading = new RunReading(job, before.repository.root);
+  const sink = () => reading.sink((line) => onProgress?.({ type: "output", check, line }));
+  let execution: Execution | undefined;
+  try {
+    onProgress?.({ type: "check_began", check });
+    const ended = await runProcess(job.command, { timeoutMs, signal, sink });
+    const after = await look(before.repository, before.env, true, before.project);
+    const [was, is] = [narrow(before.snapshot, job.check), narrow(after.snapshot, job.check)];
+    const changes = was.version === is.version ? null : changesBetween(was.manifest, is.manifest);
+    execution = await reading.conclude(ended, changes, after);
+    return execution;
   } finally {
-    onProgress?.({ type: "check_ended", check, passed: outcome === "passed" });
+    onProgress?.({ type: "check_ended", check, passed: execution?.result.outcome === "passed" });
   }
 }
 

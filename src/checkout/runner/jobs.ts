@@ -4,7 +4,7 @@ import { VouchError } from "../../core/errors.ts";
 import { LIMITS } from "../../core/limits.ts";
 import { REGRESSION_CHECK, WORK_CHECK } from "../../core/task.ts";
 import { clip, didYouMean, quoted, unique } from "../../core/text.ts";
-import type { ProofPlan } from "../../ledger/proof/status.ts";
+import type { ProofPlan } from "../../ledger/proof/plan.ts";
 import { PROJECT_FILE } from "../locate.ts";
 import { type Check, checkNamed, type Project, undeclaredCheck } from "../project/config.ts";
 import { recogniseCommand } from "../project/recognise.ts";
@@ -32,7 +32,7 @@ export interface Job {
   runsTests: boolean;
 }
 
-function jobOf(workspace: Workspace, root: string, check: Check, argv: string[], cwd: string): Job {
+export function jobOf(workspace: Workspace, root: string, check: Check, argv: string[], cwd: string): Job {
   const env = { ...workspace.env, ...check.env };
   const folder = relative(root, cwd);
   const { mask } = secretMask(env);
@@ -73,7 +73,7 @@ export function planJobs(
       "See it with: vouch status",
     );
   if (unknown !== undefined) {
-    const add = plan ? `require it with: vouch edit ${plan.task} --check ${unknown}` : "start a task that requires it";
+    const add = plan ? `require it with: ${requiring(plan, unknown)}` : "start a task that requires it";
     throw new VouchError(
       "not_found",
       `There is no check ${quoted(unknown)}.`,
@@ -132,9 +132,19 @@ export function planJobs(
     .flatMap((check) => declaredJob(workspace, root, check));
 }
 
+export function requiring({ task, is_contract }: ProofPlan, check: string): string {
+  return `vouch ${is_contract ? "contract" : `edit ${task}`} --check ${check}`;
+}
+
 function servedCheck(project: Project, named: string[], required: string[]): Check {
   const bare = required.filter((name) => checkNamed(project, name).argv === null);
   const [name, ...others] = named.length > 0 ? named : bare;
   if (name !== undefined && others.length === 0) return checkNamed(project, name);
   throw new VouchError("invalid_input", "A command serves exactly one check.", "Name it: vouch run NAME -- COMMAND");
+}
+
+/** The other commands that have served a job's check and not passed. */
+export function outstandingBeside({ check, shown }: Job, { checks }: ProofPlan): string[] {
+  const outstanding = check.argv ? [] : checks.find(({ name }) => name === check.name)?.outstanding;
+  return outstanding?.filter((command) => command !== shown) ?? [];
 }

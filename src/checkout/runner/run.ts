@@ -2,7 +2,8 @@ import { VouchError } from "../../core/errors.ts";
 import type { Notice } from "../../core/operation.ts";
 import { REGRESSION_CHECK } from "../../core/task.ts";
 import { hasHeld, type Requirement, type Verdict } from "../../core/verdict.ts";
-import type { ProofPlan } from "../../ledger/proof/status.ts";
+import type { ProofPlan } from "../../ledger/proof/plan.ts";
+import { requireItsPlace } from "../facts/proof.ts";
 import { requireRepository } from "../locate.ts";
 import { inputsOf, look } from "../measure.ts";
 import { loadProject } from "../project/config.ts";
@@ -13,7 +14,7 @@ import { RunSession } from "./session.ts";
 import type { CheckRun } from "./summary.ts";
 
 export interface RunReport {
-  /** Null where the caller holds no task, and nothing was recorded. */
+  /** Null where the caller holds no task. Then nothing was recorded, unless they are bound by a contract. */
   task: string | null;
   /** Whether all that was asked for has passed, on the content as it is now. */
   passed: boolean;
@@ -28,6 +29,7 @@ export async function runChecks(workspace: Workspace, request: RunRequest): Prom
   const repository = requireRepository(workspace.checkout);
   const project = loadProject(repository.root);
   const plan = await planOrNone(workspace, request);
+  if (plan) requireItsPlace(workspace, plan);
   const jobs = planJobs(workspace, repository.root, project, plan, request);
   const isNamed = Boolean(request.checks?.length || request.command);
   const regresses = request.against_start || (!isNamed && plan?.checks.some(({ name }) => name === REGRESSION_CHECK));
@@ -86,7 +88,7 @@ async function report({ signal }: Workspace, session: RunSession, isSelection: b
     notices.push({ code: "NOT_RECORDED", message: "You hold no task, so this run is not proof of anything." });
   for (const { check } of status ? runs : []) {
     const requirement = requirements.find(({ name }) => name === check);
-    const unrequired = `${status?.task} does not require "${check}", so it has no part in the verdict.`;
+    const unrequired = `${status?.task ?? "The contract"} does not require "${check}", so it has no part in the verdict.`;
     notices.push(...(requirement?.notices ?? [{ code: "NOT_REQUIRED", message: unrequired }]));
   }
   return {

@@ -1,6 +1,7 @@
 import { type Concern, plainConcern } from "../../core/concern.ts";
 import { VouchError } from "../../core/errors.ts";
 import { fingerprint } from "../../core/hash.ts";
+import type { ProofPlan } from "../../ledger/proof/plan.ts";
 import { startingContent } from "../content/baseline.ts";
 import { type Content, contentOnDisk } from "../content/content.ts";
 import { findLoweredBar } from "../guard/guard.ts";
@@ -11,10 +12,39 @@ import type { Tally } from "../test-reports/tally.ts";
 import type { CallControls } from "../workspace.ts";
 import { executeOn } from "./elsewhere.ts";
 import { type Execution, plainResult } from "./execute.ts";
-import type { Job } from "./jobs.ts";
+import { type Job, outstandingBeside } from "./jobs.ts";
 import { cannotStart } from "./process.ts";
-import type { Rolls, TaskStart } from "./rolls.ts";
+import { Rolls, type TaskStart } from "./rolls.ts";
 import { secretMask } from "./secrets.ts";
+
+/** Adds to a passing run all that a reviewer must settle first. Without `controls`, nothing more may be run for that. */
+export async function scrutinise(
+  job: Job,
+  execution: Execution,
+  plan: ProofPlan | null,
+  controls: CallControls | null,
+): Promise<void> {
+  const { result, tally, after } = execution;
+  const passed = result.outcome === "passed";
+  if (passed) result.concerns = doubtsAboutRun(job, tally);
+  if (!plan) return;
+  const rolls = new Rolls(after.repository, plan, job);
+  if (passed) {
+    const lowered = await loweredBar(job, execution, { controls, original: after, start: plan, rolls });
+    result.concerns.push(...passedOver(job, plan), ...lowered);
+  }
+  if (tally) rolls.remember(tally);
+}
+
+function passedOver(job: Job, plan: ProofPlan): Concern[] {
+  return outstandingBeside(job, plan).map((command) =>
+    plainConcern(
+      "command",
+      fingerprint(["outstanding", job.check.name, command]),
+      `\`${command}\` was run for it first, and has not passed`,
+    ),
+  );
+}
 
 /** What is doubtful about a passing run itself, whichever task it is for. */
 export function doubtsAboutRun({ check, command, shown }: Job, tally: Tally | null): Concern[] {
@@ -30,7 +60,7 @@ export function doubtsAboutRun({ check, command, shown }: Job, tally: Tally | nu
 }
 
 export interface Scrutiny {
-  controls: CallControls;
+  controls: CallControls | null;
   /** The user's checkout, with its history and dependencies. */
   original: Look;
   start: TaskStart;
@@ -64,6 +94,10 @@ export async function loweredBar(job: Job, { after, tally }: Execution, scrutiny
 }
 
 async function runOnStart(job: Job, before: Content, { controls, original }: Scrutiny): Promise<Tally | null> {
+  if (!controls) {
+    const message = "some tests from the start did not run, and only a run on the starting content can say why";
+    throw new VouchError("not_proof", message, "Run the check with: vouch run");
+  }
   const { result, tally } = await executeOn(controls, job, original, before).catch((error: unknown) => {
     // A command that only the present content can run says nothing about the start.
     if (cannotStart(error)) return { result: plainResult("unavailable"), tally: null };

@@ -2,16 +2,16 @@ import type { RunResult } from "../../core/measurement.ts";
 import type { Notice } from "../../core/operation.ts";
 import { REGRESSION_CHECK } from "../../core/task.ts";
 import { hasHeld } from "../../core/verdict.ts";
-import type { ProofPlan, TaskStatusView } from "../../ledger/proof/status.ts";
-import { inputsOf, type Look, measure } from "../measure.ts";
+import type { ProofPlan } from "../../ledger/proof/plan.ts";
+import type { TaskStatusView } from "../../ledger/proof/status.ts";
+import { inputsOf, type Look, statusOn } from "../measure.ts";
 import { type Check, undeclaredCheck } from "../project/config.ts";
 import { saveManifest } from "../snapshot/manifests.ts";
 import type { Workspace } from "../workspace.ts";
 import { runAgainstStart } from "./against-start.ts";
 import { type Execution, execute, plainResult } from "./execute.ts";
 import type { Job } from "./jobs.ts";
-import { Rolls } from "./rolls.ts";
-import { doubtsAboutRun, loweredBar } from "./scrutiny.ts";
+import { scrutinise } from "./scrutiny.ts";
 import { type CheckRun, describeRun, evidenceOf } from "./summary.ts";
 
 /** The runs of one `vouch run`. The snapshot after each is the snapshot before the next. */
@@ -34,14 +34,7 @@ export class RunSession {
   run(job: Job, mayReuse: boolean): Promise<void> {
     return this.#record(job.check, job.shown, mayReuse, async (before) => {
       const execution = await execute(this.#workspace, job, before);
-      const { result, tally } = execution;
-      const passed = result.outcome === "passed";
-      if (passed) result.concerns = doubtsAboutRun(job, tally);
-      if (!this.#plan) return execution;
-      const rolls = new Rolls(before.repository, this.#plan, job);
-      const scrutiny = { controls: this.#workspace, original: execution.after, start: this.#plan, rolls };
-      if (passed) result.concerns.push(...(await loweredBar(job, execution, scrutiny)));
-      if (tally) rolls.remember(tally);
+      await scrutinise(job, execution, this.#plan, this.#workspace);
       return execution;
     });
   }
@@ -109,8 +102,7 @@ export class RunSession {
   async status(): Promise<TaskStatusView | null> {
     if (!this.#plan) return null;
     const { ledger } = this.#workspace;
-    const { task, checks } = await ledger.call("proof_plan", { task: this.#plan.task });
-    const status = await ledger.call("task_status", { task }, { measured: measure(this.#seen, checks) });
+    const status = await statusOn(ledger, this.#plan.task, this.#seen);
     this.notices.push(...status.notices);
     return status;
   }

@@ -10,26 +10,31 @@ import { JUnitReader } from "./junit.ts";
 import { OutputReader } from "./output.ts";
 import { Tally } from "./tally.ts";
 
-/** A check's report files. Made before the run, so that it can tell what this run wrote from what an earlier one left. */
+/** A check's report files. It tells what this run wrote from what an earlier one left. */
 export class ReportFiles {
   readonly #root: string;
   readonly #globs: string[];
-  readonly #before: Map<string, string>;
+  readonly #before: Map<string, bigint | undefined>;
 
-  constructor(root: string, globs: string[]) {
+  /** Made before the run; or after it, with the time at which it began. */
+  constructor(root: string, globs: string[], beganAt?: number) {
     this.#root = root;
     this.#globs = globs;
-    this.#before = this.#stamps();
+    const isOfRun = (stamp = 0n) => {
+      const written = Number(stamp / 1_000_000n);
+      return beganAt !== undefined && written >= beganAt && written <= Date.now();
+    };
+    this.#before = new Map([...this.#stamps()].filter(([, stamp]) => !isOfRun(stamp)));
   }
 
-  #stamps(): Map<string, string> {
+  #stamps(): Map<string, bigint | undefined> {
     const paths = globSync(this.#globs, {
       cwd: this.#root,
       dot: true,
       ignore: ["**/node_modules/**", "**/.git/**"],
     }).sort();
     const stampOf = (path: string) =>
-      unlessDiskFails(() => statSync(join(this.#root, path), { bigint: true }))?.mtimeNs.toString() ?? "";
+      unlessDiskFails(() => statSync(join(this.#root, path), { bigint: true }))?.mtimeNs;
     return new Map(paths.map((path) => [path, stampOf(path)]));
   }
 

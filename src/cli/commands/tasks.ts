@@ -181,7 +181,12 @@ export const TASK_GROUPS: Record<string, Record<string, AnyCommand>> = {
       args: ["checks"],
       rest: "command",
       controls: runControls,
-      flags: { "--task ID": "task", "-f, --force": "force", "--against-start": "against_start" },
+      flags: {
+        "--check NAME": "checks",
+        "--task ID": "task",
+        "-f, --force": "force",
+        "--against-start": "against_start",
+      },
       render: renderRun,
       isYes: ({ passed }) => passed,
     }),

@@ -6,6 +6,7 @@ import type { Judgement } from "../../ledger/proof/judge.ts";
 import type { Output } from "../../vouch.ts";
 import type { Rendering, Screen } from "../command.ts";
 import { type Colour, indented } from "../terminal.ts";
+import { activityLines } from "./activity.ts";
 import { concernLines } from "./concerns.ts";
 import { workLines } from "./findings.ts";
 import { joined, localTime, paintVerdict, shortened } from "./layout.ts";
@@ -57,7 +58,7 @@ export function basisLines({ judged: { from, place, at } }: Judgement, { paint }
 
 export function renderStatus(status: Output<"task_status">, screen: Screen): Rendering {
   const { paint } = screen;
-  const { verdict, judged, not_covered } = status;
+  const { verdict, judged, not_covered, contract } = status;
   const standing =
     judged.from === "handoff"
       ? `${status.status}, as handed off ${localTime(judged.at)}`
@@ -66,15 +67,18 @@ export function renderStatus(status: Output<"task_status">, screen: Screen): Ren
   return {
     lines: [
       joined([
-        paint("bold", status.task),
-        shortened(status.title, 200, screen),
+        paint("bold", status.task ?? "Contract"),
+        shortened(status.title ?? `${contract?.operation} in ${contract?.folder}`, 200, screen),
         paintVerdict(verdict, screen),
         standing && paint("dim", `(${standing})`),
       ]),
+      ...(contract?.targets.length ? [`  Targets: ${shortened(contract.targets.join(", "), 600, screen)}`] : []),
+      ...(status.read_only ? ["  This session is an inspection: no edits until the person asks for changes."] : []),
       ...requirementLines(status.requirements, screen),
       ...workLines(status.work, status.requirements, screen),
       ...(showsLimits ? [paint("dim", `  Not covered: ${not_covered.join("; ")}.`)] : []),
-      ...basisLines(status, screen),
+      ...(status.task ? basisLines(status, screen) : []),
+      ...activityLines(status.activity, screen),
     ],
     next: status.next,
   };

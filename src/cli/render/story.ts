@@ -69,6 +69,12 @@ function tell(entry: StoryEntry, screen: Screen): string {
     case "joined":
     case "left":
       return `${entry.type} ${entry.space}`;
+    case "bound":
+      return `bound a new contract (${entry.operation}), with the checks ${entry.checks.join(", ")}`;
+    case "watched":
+      return `rested ${entry.check} on being ${entry.expected}: ${entry.paths.join(", ")}`;
+    case "reminded":
+      return `said that it was done while it was ${entry.verdict}, and was reminded`;
     case "run_began":
       return `began ${entry.check} (${entry.run})`;
     case "ran":

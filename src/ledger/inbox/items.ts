@@ -41,7 +41,7 @@ export async function ownItems(context: Context, inbox: Inbox) {
   const claims =
     claimIds.length === 0 ? [] : await db.selectFrom("claims").selectAll().where("id", "in", claimIds).execute();
   const ownClaims = claims.filter((claim) => ["holds", "adopts"].includes(standingOf(claim, caller, now) ?? ""));
-  // As with a claim, what was left for a session that has fallen silent passes to the next one in its worktree.
+  // As with a claim, what was left for a session that has ended passes to the next one in its worktree.
   const predecessors = db
     .selectFrom("sessions")
     .select("sessions.id")
@@ -49,7 +49,12 @@ export async function ownItems(context: Context, inbox: Inbox) {
     .where("actor", "=", actorKey(caller))
     .where("machine", "=", caller.machine)
     .where("worktree", "=", caller.worktree)
-    .where("seen_at", "<", now - SESSION_SILENCE);
+    .where((other) =>
+      other.or([
+        other("state", "=", "ended"),
+        other.and([other("state", "is", null), other("seen_at", "<", now - SESSION_SILENCE)]),
+      ]),
+    );
 
   // A cross join keeps SQLite from starting with the entries, of which there are far more.
   const readable = inbox

@@ -8,12 +8,13 @@ import { describeResult } from "../../core/run-result.ts";
 import { REGRESSION_CHECK } from "../../core/task.ts";
 import { someOf, unique } from "../../core/text.ts";
 import type { Requirement, RequirementState } from "../../core/verdict.ts";
-import { pinOf, type Task } from "../tasks/task.ts";
+import { pinOf } from "../tasks/task.ts";
 import type { Run } from "./runs.ts";
+import type { Provable } from "./subject.ts";
 
 /** All that decides the state of one check. */
 export interface CheckEvidence {
-  task: Task;
+  task: Provable;
   name: string;
   /** This task's runs of this check, oldest first. */
   runs: readonly Run[];
@@ -37,7 +38,7 @@ const STATE_OF: Record<RunOutcome, RequirementState> = {
   void: "stale",
 };
 
-function unjudged(name: string, state: RequirementState, reason: string | null): Requirement {
+export function unjudged(name: string, state: RequirementState, reason: string | null): Requirement {
   return { name, kind: "check", state, reason, changed: [], next: null, run: null, concerns: [], notices: [] };
 }
 
@@ -62,7 +63,7 @@ function weigh({ task, name, runs, measured, strict, now }: CheckEvidence, decla
   if (!measured) return unjudged(name, "unavailable", "no checkout is at hand to compare its run with");
 
   // Runs are compared by content first, so that under strict binding a failure cannot be shed by moving HEAD.
-  const { declaration, source, head = "", index = "" } = measured.inputs;
+  const { declaration, source, head = "", index = "", calls = "" } = measured.inputs;
   const content = { declaration, source };
   const run = decidingReceipt(runs, content);
   if (!run) return stale(name, latest, measured);
@@ -77,7 +78,7 @@ function weigh({ task, name, runs, measured, strict, now }: CheckEvidence, decla
     result: run.result,
   });
   if (run.result.outcome !== "passed") return judged;
-  const fresh = freshness(run, strict ? { head, index } : {}, now, measured.max_age_ms);
+  const fresh = freshness(run, strict ? { head, index, calls } : {}, now, measured.max_age_ms);
   if (fresh.fresh)
     return {
       ...judged,
@@ -87,9 +88,10 @@ function weigh({ task, name, runs, measured, strict, now }: CheckEvidence, decla
         runs.filter((other) => movedInputs(other, content).length === 0),
       ),
     };
-  const moved = fresh.moved.map((input) => (input === "head" ? "HEAD" : "the index")).join(" and ");
+  const moved = fresh.moved.flatMap((input) => ({ head: "HEAD", index: "the index" })[input] ?? []).join(" and ");
+  const touched = fresh.moved.includes("calls") && "a tool call may have changed files since the run";
   const tooOld = `the run is older than its max_age of ${formatDuration(measured.max_age_ms ?? 0)}`;
-  return { ...unjudged(name, "stale", moved ? `${moved} changed since the run` : tooOld), run: judged.run };
+  return { ...unjudged(name, "stale", moved ? `${moved} changed since the run` : touched || tooOld), run: judged.run };
 }
 
 export interface FinishedRun {
@@ -101,7 +103,7 @@ export interface FinishedRun {
 }
 
 /** What one finished run says, given that it speaks for the content in question. */
-export function judgeRun(task: Task, finished: FinishedRun): Requirement {
+export function judgeRun(task: Provable, finished: FinishedRun): Requirement {
   const { check, result } = finished;
   const run = cite(finished.run, finished);
   const plain = {
@@ -168,7 +170,7 @@ function changedDeclaration(check: string, pinned: Declaration | null, current: 
 }
 
 /** What does not stop a pass from counting, but a reader should know. */
-function noticesOn({ baseline }: Task, run: Run, onSameContent: readonly Run[]): Notice[] {
+function noticesOn({ baseline }: Provable, run: Run, onSameContent: readonly Run[]): Notice[] {
   const failure = onSameContent.findLast(({ result }) => result && STATE_OF[result.outcome] === "failed");
   const edited = run.result?.tests && run.check !== REGRESSION_CHECK ? (baseline?.uncommitted_tests ?? []) : [];
   return [

@@ -1,4 +1,5 @@
 import { plainConcern } from "../../core/concern.ts";
+import { usualEvidence } from "../../core/contract.ts";
 import { isoTime } from "../../core/duration.ts";
 import type { Measurement, Place } from "../../core/measurement.ts";
 import { isHandedOff, REGRESSION_CHECK, WORK_CHECK } from "../../core/task.ts";
@@ -10,7 +11,9 @@ import { hasPinnedCommand, requiredChecks, type Task } from "../tasks/task.ts";
 import type { JudgedWork, WorkStanding } from "../work/requirement.ts";
 import { applyApprovals } from "./approvals.ts";
 import { judgeCheck } from "./check.ts";
+import { judgePaths, watchedPaths } from "./paths.ts";
 import { runsOf } from "./runs.ts";
+import type { Provable } from "./subject.ts";
 
 export interface Judgement {
   verdict: Verdict;
@@ -96,25 +99,9 @@ export async function judgeCheckout(
   measurement: Measurement | undefined,
   judged: JudgedWork | undefined,
 ): Promise<Requirement[]> {
-  const runs = await runsOf(context, task);
   const approve = `vouch approve ${task.ref}`;
   const flag = task.claims.length > 0 ? await taskFlag(context, task) : undefined;
-  const runCommand = (check: string, declared: boolean) => {
-    if (flag === undefined) return `vouch start ${task.ref}`;
-    return `vouch run ${check === REGRESSION_CHECK ? "--against-start" : check}${flag}${declared ? "" : " -- COMMAND"}`;
-  };
-
-  const checks = requiredChecks(task).map((name) =>
-    judgeCheck({
-      task,
-      name,
-      runs: runs.filter(({ check }) => check === name),
-      measured: measurement?.checks.find((check) => check.name === name),
-      strict: context.settings["proof.binding"] === "strict",
-      now: context.now,
-      runCommand: (declared) => runCommand(name, declared),
-    }),
-  );
+  const checks = await judgeChecks(context, task, measurement, flag);
   const criteria = task.criteria.map(
     (text, index): Requirement => ({
       name: `criterion ${index + 1}`,
@@ -134,6 +121,39 @@ export async function judgeCheckout(
     ...(judged && task.checks?.includes(WORK_CHECK) ? [judged.requirement] : []),
     ...criteria,
   ]);
+}
+
+/** `flag` is what the caller's commands need in order to mean `proof`. Undefined where it must be started first. */
+export async function judgeChecks(
+  context: Context,
+  proof: Provable,
+  measurement: Measurement | undefined,
+  flag: string | undefined,
+): Promise<Requirement[]> {
+  const [allRuns, allPaths] = [await runsOf(context, proof), await watchedPaths(context, proof)];
+  return requiredChecks(proof).map((name) => {
+    const runs = allRuns.filter(({ check }) => check === name);
+    const paths = allPaths.filter(({ check_name }) => check_name === name);
+    const byPaths = paths.length > 0 && judgePaths(name, paths, measurement, flag ?? "");
+    // A check that has both kinds of evidence needs both.
+    if (byPaths && (byPaths.state !== "passed" || runs.length === 0)) return byPaths;
+    return judgeCheck({
+      task: proof,
+      name,
+      runs,
+      measured: measurement?.checks.find((check) => check.name === name),
+      strict: context.settings["proof.binding"] === "strict",
+      now: context.now,
+      runCommand(declared) {
+        if (flag === undefined) return `vouch start ${proof.ref}`;
+        if (name === REGRESSION_CHECK) return `vouch run --against-start${flag}`;
+        const path = !declared && runs.length === 0 && proof.contract_id !== null && usualEvidence(name);
+        return path
+          ? `vouch verify ${name}${flag} --${path} PATH`
+          : `vouch run ${name}${flag}${declared ? "" : " -- COMMAND"}`;
+      },
+    });
+  });
 }
 
 /** What a command needs in order to mean this task, where the caller holds others too. */

@@ -10,9 +10,9 @@ import { insert, type Row } from "../../store/store.ts";
 import { isOnVisibleTask } from "../access/visibility.ts";
 import { type Context, defineOperation } from "../context.ts";
 import { recordEvent } from "../events.ts";
-import { requireClaim } from "../tasks/claims.ts";
 import { saveTask } from "../tasks/save.ts";
-import { loadTask, requiredChecks, requireStatus, type Task } from "../tasks/task.ts";
+import { requiredChecks } from "../tasks/task.ts";
+import { belongsTo, ownerColumns, ownSubject, type Provable } from "./subject.ts";
 
 /** The receipt of a command run. */
 export interface Run extends Receipt {
@@ -25,10 +25,12 @@ export interface Run extends Receipt {
 
 export interface RunView {
   id: string;
-  /** Null for the run of a recheck. */
+  /** Null for the run of a recheck, or of a contract without a task. */
   task: string | null;
   check: string;
   command: string;
+  /** The harness's tool call that ran it. Null where Vouch did. */
+  tool_call: string | null;
   by: string;
   at: string;
   inputs: RunInputs;
@@ -49,10 +51,16 @@ function toRun({ id, check_name, command, inputs, result, started_at }: Row<"run
   };
 }
 
-/** The task's runs, in the order in which they began. */
-export async function runsOf({ db }: Context, task: Task): Promise<Run[]> {
-  if (task.started_at === null) return [];
-  return (await db.selectFrom("runs").selectAll().where("task_id", "=", task.id).orderBy("id").execute()).map(toRun);
+/** In the order in which they began. */
+export async function runsOf({ db }: Context, proof: Provable): Promise<Run[]> {
+  if (proof.started_at === null) return [];
+  return (await db.selectFrom("runs").selectAll().where(belongsTo(proof)).orderBy("id").execute()).map(toRun);
+}
+
+/** The commands among these runs that failed or never finished, and have not passed since. */
+export function outstandingCommands(runs: readonly Run[]): string[] {
+  const latest = new Map(runs.filter(({ result }) => result?.outcome !== "void").map((run) => [run.command, run]));
+  return [...latest.values()].filter(({ result }) => result?.outcome !== "passed").map(({ command }) => command);
 }
 
 async function loadRun(context: Context, id: number): Promise<Row<"runs">> {
@@ -77,6 +85,7 @@ export async function viewRun(context: Context, id: number): Promise<RunView> {
     task,
     check,
     command,
+    tool_call: row.tool_call,
     by,
     at: isoTime(at),
     inputs,
@@ -103,27 +112,35 @@ export function required<Measured>(measured: Measured | undefined): Measured {
   throw new VouchError("not_allowed", "Only Vouch's own runner reports a run.", "Run the check with: vouch run");
 }
 
+export interface RunBeginning {
+  command: string;
+  inputs: RunInputs;
+  /** For a command that a harness runs. `at` is for one that has already run. */
+  call?: { id: string; at?: number };
+}
+
 export const beginRun = defineOperation({
   summary: "Record that a check is about to run, which withdraws its earlier pass on the same content",
   effect: "write",
   input: () => z.strictObject({ task: name(), check: checkName() }),
-  async handler(context, { task: ref, check }, measured: { command: string; inputs: RunInputs } | undefined) {
-    const { command, inputs } = required(measured);
-    const task = await loadTask(context, ref);
-    requireStatus(task, ["todo", "doing", "blocked"], "given a run");
-    await requireClaim(context, task);
+  async handler(context, { task: ref, check }, measured: RunBeginning | undefined) {
+    const { command, inputs, call } = required(measured);
+    const { proof, task } = await ownSubject(context, ref);
     const { db, caller, now } = context;
+    const started_at = Math.min(call?.at ?? now, now);
     const run = {
-      task_id: task.id,
+      ...ownerColumns(proof),
+      tool_call: call?.id ?? null,
       check_name: check,
       actor: actorKey(caller),
       command,
       inputs: JSON.stringify(inputs),
-      started_at: now,
+      started_at,
     };
     const id = runRef(await insert(db, "runs", run));
-    await recordEvent(context, task.id, { type: "run_began", run: id, check });
-    if (requiredChecks(task).includes(check)) await saveTask(context, task, { report: null, verdict: "unverified" });
+    await recordEvent(context, proof.id, { type: "run_began", run: id, check });
+    if (task && requiredChecks(task).includes(check))
+      await saveTask(context, task, { report: null, verdict: "unverified" });
     return { id };
   },
 });

@@ -1,20 +1,32 @@
 import * as z from "zod/mini";
+import type { Activity, LinkableCall } from "../../core/activity.ts";
+import { isoTime } from "../../core/duration.ts";
 import { heldTaskId, optional } from "../../core/fields.ts";
-import type { Baseline, Measurement, Place } from "../../core/measurement.ts";
+import type { Measurement, Place } from "../../core/measurement.ts";
 import { CLOSED_STATUSES, isHandedOff, type TaskStatus } from "../../core/task.ts";
-import type { Requirement } from "../../core/verdict.ts";
+import { isUnmet, type Requirement, verdictOf } from "../../core/verdict.ts";
 import { type Context, defineOperation } from "../context.ts";
+import { type ContractView, viewContract } from "../contract/contract.ts";
 import { isBriefWithheld } from "../policies.ts";
-import { namedOrHeldTask, notHolder, ownClaim, renewalInterval } from "../tasks/claims.ts";
-import { encodeTask, hasPinnedCommand, requiredChecks, requireStatus, type Task } from "../tasks/task.ts";
-import { type Judgement, judge, taskFlag } from "./judge.ts";
-import { runsOf } from "./runs.ts";
+import { ownClaim, renewalInterval } from "../tasks/claims.ts";
+import { encodeTask, type Task } from "../tasks/task.ts";
+import { type Judgement, judge, judgeChecks, taskFlag } from "./judge.ts";
+import { type Provable, type Subject, subjectOf } from "./subject.ts";
 
 export interface TaskStatusView extends Judgement {
-  task: string;
-  title: string;
-  status: TaskStatus;
+  /** Null for a contract without a task. So are its title and status. */
+  task: string | null;
+  title: string | null;
+  status: TaskStatus | null;
   holder: string | null;
+  contract: ContractView | null;
+  /** Of the caller's session. */
+  mode: "execute" | "inspect";
+  read_only: boolean;
+  /** The checks that the holder has yet to show. */
+  missing_checks: string[];
+  /** What hooks on this machine saw. Checkout code fills it in. */
+  activity: { task: Activity | null; session: Activity | null; linkable: LinkableCall[] } | null;
   /** The command that moves the task on, where the caller has one. */
   next: string | null;
 }
@@ -24,21 +36,59 @@ export const taskStatus = defineOperation({
   effect: "read",
   input: () =>
     z.strictObject({ task: heldTaskId(), here: optional(z.boolean(), "Judge this checkout rather than the holder's") }),
-  async handler(context, input, measurement: Measurement | undefined): Promise<TaskStatusView> {
-    const task = await namedOrHeldTask(context, input.task);
-    const judgement = await judge(context, task, measurement);
-    if (measurement && (await ownClaim(context, task))) report(context, task, judgement, measurement.place);
-    const next = await nextStep(context, task, judgement.requirements);
-    return {
-      task: task.ref,
-      title: task.title,
-      status: task.status,
-      holder: task.holders[0]?.name ?? null,
-      ...((await isBriefWithheld(context, task)) ? withoutCriteria(judgement) : judgement),
-      next,
-    };
-  },
+  handler: async (context, input, measurement: Measurement | undefined) =>
+    statusOf(context, await subjectOf(context, input.task), measurement),
 });
+
+export async function statusOf(
+  context: Context,
+  { proof, task, contract }: Subject,
+  measurement: Measurement | undefined,
+): Promise<TaskStatusView> {
+  const judged = task
+    ? await standingOfTask(context, task, measurement)
+    : await standingOfContract(context, proof, measurement);
+  const { stance } = context.session;
+  const { next, ...rest } = judged;
+  return {
+    ...rest,
+    contract: contract && viewContract(contract),
+    mode: stance === "execute" ? "execute" : "inspect",
+    read_only: stance === "read-only",
+    missing_checks: judged.requirements.filter(isUnmet).map(({ name }) => name),
+    activity: null,
+    next,
+  };
+}
+
+async function standingOfTask(context: Context, task: Task, measurement: Measurement | undefined) {
+  const judgement = await judge(context, task, measurement);
+  if (measurement && (await ownClaim(context, task))) report(context, task, judgement, measurement.place);
+  return {
+    task: task.ref,
+    title: task.title,
+    status: task.status,
+    holder: task.holders[0]?.name ?? null,
+    ...((await isBriefWithheld(context, task)) ? withoutCriteria(judgement) : judgement),
+    next: await nextStep(context, task, judgement.requirements),
+  };
+}
+
+async function standingOfContract(context: Context, proof: Provable, measurement: Measurement | undefined) {
+  // A contract has no reviewer but the person in the conversation, so no command settles what needs one.
+  const requirements = (await judgeChecks(context, proof, measurement, "")).map((requirement) =>
+    requirement.state === "needs-review" ? { ...requirement, next: null } : requirement,
+  );
+  const judgement: Judgement = {
+    verdict: verdictOf(requirements),
+    requirements,
+    judged: { from: measurement ? "checkout" : "ledger", place: measurement?.place ?? null, at: isoTime(context.now) },
+    not_covered: measurement?.not_covered ?? [],
+    work: null,
+  };
+  const next = context.session.stance === "read-only" ? null : (nextProof(requirements, "") ?? null);
+  return { task: null, title: null, status: null, holder: context.caller.name, ...judgement, next };
+}
 
 /** For a task whose brief is withheld. */
 export function withoutCriteria(judgement: Judgement): Judgement {
@@ -68,53 +118,11 @@ export async function nextStep(
   if (task.status === "blocked") return `vouch start ${task.ref}`;
 
   const flag = await taskFlag(context, task);
-  const unmet = requirements.filter(({ state }) => state !== "passed" && state !== "needs-review");
-  const runnable = unmet.filter(({ kind, next }) => kind === "check" && !next?.endsWith("COMMAND"));
-  if (runnable.length > 1) return `vouch run${flag}`;
-  return (runnable[0] ?? unmet[0])?.next ?? `vouch done${flag && ` ${task.ref}`} -m "…"`;
+  return nextProof(requirements, flag) ?? `vouch done${flag && ` ${task.ref}`} -m "…"`;
 }
 
-/** What checkout code must measure before the ledger can judge a task. */
-export interface ProofPlan {
-  task: string;
-  /** Each check, with the version of the source that it last ran on and whether the task knows it to have a command. */
-  checks: { name: string; last_source: string | null; has_command: boolean }[];
-  strict: boolean;
-  held: boolean;
-  handed_off: boolean;
-  /** Where the task's work is, if it is somewhere. */
-  place: Place | null;
-  baseline: Baseline | null;
-  renew_every_ms: number;
+function nextProof(requirements: readonly Requirement[], flag: string): string | null | undefined {
+  const unmet = requirements.filter(isUnmet);
+  const runnable = unmet.filter(({ kind, next }) => kind === "check" && !/^vouch verify |COMMAND$/.test(next ?? ""));
+  return runnable.length > 1 ? `vouch run${flag}` : (runnable[0] ?? unmet[0])?.next;
 }
-
-export const proofPlan = defineOperation({
-  summary: "Say what to measure for a task, and in which checkout",
-  effect: "read",
-  input: () => z.strictObject({ task: heldTaskId(), to_run: z.optional(z.boolean()) }),
-  async handler(context, input): Promise<ProofPlan> {
-    const task = await namedOrHeldTask(context, input.task);
-    const held = (await ownClaim(context, task)) !== undefined;
-    if (input.to_run) {
-      requireStatus(task, ["todo", "doing", "blocked"], "given a run");
-      if (!held) throw await notHolder(context, task);
-    }
-    const runs = await runsOf(context, task);
-    const lastSource = (name: string) => runs.findLast(({ check }) => check === name)?.inputs.source ?? null;
-    const { machine, worktree } = task.claims.find((claim) => claim.worktree !== null) ?? task.report?.place ?? {};
-    return {
-      task: task.ref,
-      checks: requiredChecks(task).map((name) => ({
-        name,
-        last_source: lastSource(name),
-        has_command: hasPinnedCommand(task, name),
-      })),
-      strict: context.settings["proof.binding"] === "strict",
-      held,
-      handed_off: isHandedOff(task.status),
-      place: machine && worktree ? { machine, worktree } : null,
-      baseline: task.baseline,
-      renew_every_ms: renewalInterval(context),
-    };
-  },
-});

@@ -26,7 +26,11 @@ const ACTIVE_FOR = 10 * MINUTE;
 function viewSession({ now }: Context, session: Row<"sessions">, spaces: string[]): SessionView {
   const isPerson = isPersonKey(session.actor);
   const attention =
-    session.listening_until > now ? "listening" : now - session.seen_at < ACTIVE_FOR ? "active" : "idle";
+    session.listening_until > now
+      ? "listening"
+      : session.state !== "ended" && now - session.seen_at < ACTIVE_FOR
+        ? "active"
+        : "idle";
   return {
     id: sessionRef(session.id),
     actor: session.name,

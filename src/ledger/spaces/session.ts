@@ -8,7 +8,8 @@ import { indexEntry } from "../entries/indexing.ts";
 import { DEFAULT_SPACE, ensureSpace, NO_SPACE, saveMembership } from "./membership.ts";
 
 /** The caller's session. A person or a named agent has just one. */
-export interface Session extends Pick<Row<"sessions">, "unshared" | "unshared_since" | "listening_until"> {
+export interface Session
+  extends Pick<Row<"sessions">, "unshared" | "unshared_since" | "listening_until" | "state" | "stance"> {
   /** 0 until a first read has stored it. */
   id: number;
   /** The spaces that it is in. */
@@ -25,19 +26,19 @@ type Arrival = Omit<Context, "session">;
 const SEEN_PRECISION = 2 * MINUTE;
 
 /** Where a harness names no session, its worktree is the best sign of one. */
-function seatOf({ harness, session, machine, worktree }: Caller): string {
+export function seatOf({ harness, session, machine, worktree }: Caller): string {
   if (harness === null && session === null) return "";
   return JSON.stringify([harness, session ?? `${machine}:${worktree}`.slice(-300)]);
 }
 
-const callersSessions = ({ db, caller }: Arrival) =>
+export const callersSessions = ({ db, caller }: Arrival) =>
   db.selectFrom("sessions").where("name", "=", caller.name).where("actor", "=", actorKey(caller));
 
 function withMemberships(sessions: ReturnType<typeof callersSessions>) {
   return sessions
     .leftJoin("memberships", "memberships.session_id", "sessions.id")
     .select(["id", "sessions.space", "memberships.space as member_of", "left_at"])
-    .select(["seen_at", "listening_until", "unshared", "unshared_since"])
+    .select(["seen_at", "listening_until", "unshared", "unshared_since", "state", "stance"])
     .execute();
 }
 
@@ -65,9 +66,10 @@ async function recall(arrival: Arrival) {
   const knowsHome = memberships.some(({ member_of }) => member_of === home);
   const joined = memberships.flatMap(({ member_of, left_at }) => (left_at === null ? (member_of ?? []) : []));
   const { id = 0, seen_at = 0, listening_until = 0, unshared = 0, unshared_since = null } = own[0] ?? {};
+  const { state = null, stance = "execute" } = own[0] ?? {};
   const spaces = [...joined, ...(knowsHome ? [] : [home])].sort();
   return {
-    session: { id, spaces, home, listening_until, unshared, unshared_since },
+    session: { id, spaces, home, listening_until, unshared, unshared_since, state, stance },
     chosen,
     unsaved: id === 0 ? spaces : knowsHome ? [] : [home],
     isStale: Math.abs(arrival.now - seen_at) >= SEEN_PRECISION,
@@ -95,7 +97,7 @@ export async function attend(arrival: Arrival, canWrite: boolean): Promise<Sessi
 
 async function register(context: Context, space: string | null): Promise<void> {
   const { db, caller, now, session } = context;
-  const { kind, space: _project, ...identity } = caller;
+  const { kind, space: _project, subagent: _shared, ...identity } = caller;
   session.id = await insert(db, "sessions", {
     ...identity,
     actor: actorKey(caller),

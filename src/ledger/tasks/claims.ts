@@ -14,7 +14,8 @@ export interface OwnClaim {
   standing: Standing;
 }
 
-const callersClaims = ({ db, caller }: Context) => db.selectFrom("claims").selectAll().where("name", "=", caller.name);
+export const callersClaims = ({ db, caller }: Context) =>
+  db.selectFrom("claims").selectAll().where("name", "=", caller.name);
 
 /** Those of `claims` that the caller may act on, the best first. */
 async function ownAmong(context: Context, claims: readonly Claim[]): Promise<OwnClaim[]> {
@@ -133,7 +134,7 @@ export async function notHolder(context: Context, task: Task): Promise<VouchErro
 
 /** The caller works on the task: its claim comes to this session and worktree, and is live again if it had lapsed. */
 export async function useClaim(context: Context, { claim, standing }: OwnClaim): Promise<void> {
-  const { kind, harness, session, machine, worktree } = context.caller;
+  const { kind, harness, session, subagent, machine, worktree } = context.caller;
   const place =
     worktree === null
       ? {}
@@ -143,7 +144,8 @@ export async function useClaim(context: Context, { claim, standing }: OwnClaim):
     .set({
       kind,
       harness: harness ?? claim.harness,
-      session: session ?? claim.session,
+      ...(session !== null && { session, session_state: context.session.state }),
+      ...((standing === "adopts" || claim.kind === null) && { subagent }),
       ...place,
       renewed_at: context.now,
     })
@@ -156,7 +158,8 @@ export async function useClaim(context: Context, { claim, standing }: OwnClaim):
       `${taskRef(claim.task_id)} was being worked on in ${claim.worktree}. Only this worktree's files count now.`,
     );
   }
-  if (standing === "adopts") await recordEvent(context, claim.task_id, { type: "adopted" });
+  if (standing === "adopts")
+    await recordEvent(context, claim.task_id, { type: "adopted", from_session: claim.session });
 }
 
 export async function requireClaim(context: Context, task: Task): Promise<Claim> {
@@ -166,10 +169,11 @@ export async function requireClaim(context: Context, task: Task): Promise<Claim>
   return own.claim;
 }
 
-export function addClaim({ db, caller, now }: Context, task: Task): Promise<number> {
+export function addClaim({ db, caller, now, session }: Context, task: Task): Promise<number> {
   const { space: _project, ...holder } = caller;
   return insert(db, "claims", {
     ...holder,
+    session_state: session.state,
     task_id: task.id,
     origin: caller.worktree,
     started_at: now,

@@ -7,7 +7,7 @@ import { parseTaskId, taskRef } from "../../core/refs.ts";
 import { OPEN_STATUSES } from "../../core/task.ts";
 import { someOf, unique } from "../../core/text.ts";
 import type { Trail } from "../../core/trail.ts";
-import { type Requirement, type Verdict, verdictOf } from "../../core/verdict.ts";
+import { isUnmet, type Requirement, type Verdict, verdictOf } from "../../core/verdict.ts";
 import { isPerson, requirePerson } from "../access/permissions.ts";
 import { visibleTasks } from "../access/visibility.ts";
 import { type Context, defineOperation } from "../context.ts";
@@ -37,7 +37,7 @@ export type HandoffInput = z.output<z.ZodMiniObject<ReturnType<typeof handoffFie
 
 /** The caller's checkout at the moment of a handoff. */
 export interface HandoffFacts {
-  measurement?: Measurement;
+  measurement?: Measurement | undefined;
   code?: CodeLocation;
 }
 
@@ -142,7 +142,7 @@ export async function finishTask(
 }
 
 function proofRequired(task: Task, verdict: Verdict, requirements: Requirement[]): VouchError {
-  const unmet = requirements.filter(({ state }) => state !== "passed" && state !== "needs-review");
+  const unmet = requirements.filter(isUnmet);
   const why = unmet.length > 0 ? someOf(unmet.map(({ name, state }) => `${name}: ${state}`)) : "it has no requirements";
   const next = unmet[0]?.next ?? `vouch edit ${task.ref} --check NAME`;
   return new VouchError(

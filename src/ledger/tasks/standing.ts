@@ -5,12 +5,12 @@ import type { Claim } from "./task.ts";
 /**
  * How a caller relates to a claim.
  * - `holds`: it is theirs.
- * - `follows`: the same session, now in another worktree. That is the holder on the move, or one of its subagents.
- * - `adopts`: a new session in the claim's worktree, after the old one fell silent.
+ * - `follows`: the same session, now in another worktree. That is the holder on the move, or a subagent that no hook has named.
+ * - `adopts`: a new session in the claim's worktree, after the old one ended.
  */
 export type Standing = "holds" | "follows" | "adopts";
 
-/** A session that has been silent for this long is taken to have ended. */
+/** A session that has been silent for this long is taken to have ended, unless hooks know better. */
 export const SESSION_SILENCE = 5 * MINUTE;
 
 const isSeated = ({ harness, session }: Claim | Caller) => harness !== null || session !== null;
@@ -23,14 +23,18 @@ export function standingOf(claim: Claim, caller: Caller, now: number): Standing 
   if (!isSeated(claim) || !isSeated(caller)) return "holds";
   if (claim.harness !== caller.harness) return null;
 
-  const sameSession = claim.session === caller.session;
+  const sameSession = claim.session === caller.session || claim.session === null || caller.session === null;
   const sameMachine = claim.machine === caller.machine;
   if (sameMachine && claim.worktree === caller.worktree) {
-    if (sameSession || claim.session === null || caller.session === null) return "holds";
-    return now - claim.renewed_at > SESSION_SILENCE ? "adopts" : null;
+    if (sameSession) return "holds";
+    return hasEnded(claim, now) ? "adopts" : null;
   }
-  if (!sameSession || !sameMachine) return null;
+  if (!sameSession || !sameMachine || claim.subagent !== caller.subagent) return null;
   return claim.origin === caller.worktree ? "holds" : "follows";
+}
+
+function hasEnded({ session_state, renewed_at }: Claim, now: number): boolean {
+  return session_state === null ? now - renewed_at > SESSION_SILENCE : session_state === "ended";
 }
 
 /**

@@ -3,6 +3,7 @@ import { listOf, name, optional, spaceField } from "../../core/fields.ts";
 import type { Baseline } from "../../core/measurement.ts";
 import { someOf, unique } from "../../core/text.ts";
 import type { Context } from "../context.ts";
+import { endOwnContract } from "../contract/contract.ts";
 import { recordEvent } from "../events.ts";
 import { holdersOf, notify } from "../inbox/notify.ts";
 import { takeOverItems } from "../inbox/take-over.ts";
@@ -86,6 +87,7 @@ export async function startTask(
       message: `${who} took ${task.ref}, which was assigned to you: ${reason ?? "its claim had lapsed."}`,
     },
   );
+  await endOwnContract(context);
   await takeOverItems(context, task, await addClaim(context, task), event);
   await warnOfMovedSources(context, task);
   return saveTask(context, task, {

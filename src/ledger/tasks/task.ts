@@ -54,11 +54,11 @@ export function requiredChecks({ checks, regression }: Pick<Task, "checks" | "re
 }
 
 /** The declaration that the task holds a check to. Undefined where it has seen no checkout. */
-export function pinOf({ pins }: Task, check: string): Declaration | null | undefined {
+export function pinOf({ pins }: Pick<Task, "pins">, check: string): Declaration | null | undefined {
   return pins.find(({ name }) => name === check)?.declaration;
 }
 
-export function hasPinnedCommand(task: Task, check: string): boolean {
+export function hasPinnedCommand(task: Pick<Task, "pins">, check: string): boolean {
   return pinOf(task, check)?.fields.run !== undefined;
 }
 

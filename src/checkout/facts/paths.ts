@@ -1,0 +1,28 @@
+import { lstatSync, realpathSync } from "node:fs";
+import { basename, dirname, isAbsolute, join, relative, resolve, sep } from "node:path";
+import { systemCode } from "../../core/errors.ts";
+import type { MeasuredPath, PathState } from "../../core/measurement.ts";
+import { unlessDiskFails } from "../files.ts";
+
+export function measurePaths(root: string, paths: readonly string[]): MeasuredPath[] {
+  return paths.map((path) => ({ path, state: stateOf(resolve(root, path)) }));
+}
+
+/** A link is there even if it leads nowhere. A folder that cannot be searched shows nothing either way. */
+function stateOf(path: string): PathState {
+  try {
+    lstatSync(path);
+    return "present";
+  } catch (error) {
+    return ["ENOENT", "ENOTDIR"].includes(systemCode(error)) ? "absent" : "unreadable";
+  }
+}
+
+/** One spelling for a path: relative where it lies in the checkout, so that it means the same in another worktree. */
+export function watchedSpelling(given: string, cwd: string, root: string, home: string | undefined): string {
+  // A `~` that no shell expanded would name a path that is absent everywhere.
+  const path = resolve(cwd, home ? given.replace(/^~(?=$|[\\/])/, () => home) : given);
+  const folder = unlessDiskFails(() => realpathSync.native(dirname(path)));
+  const inside = relative(root, folder ? join(folder, basename(path)) : path);
+  return inside === "" || inside.split(sep)[0] === ".." || isAbsolute(inside) ? path : inside;
+}

@@ -1,0 +1,108 @@
+import { existsSync, readFileSync, rmSync } from "node:fs";
+import { join } from "node:path";
+import type { JournalEntry } from "../../core/activity.ts";
+import type { Caller } from "../../core/caller.ts";
+import { DAY } from "../../core/duration.ts";
+import { unlessDiskFails, writeAtomically } from "../files.ts";
+import type { Checkout } from "../locate.ts";
+import { appendRecord, digest, modifiedAt, readRecord, recordsIn, recordsOf, writeRecord } from "./records.ts";
+
+export type AgentName = Pick<Caller, "name" | "harness" | "session">;
+
+const KEPT_FOR = 30 * DAY;
+
+/** What this machine knows of one agent's session. */
+export class AgentRecords {
+  readonly folder: string;
+
+  constructor(folder: string) {
+    this.folder = folder;
+  }
+
+  static of(checkout: Checkout, { name, harness, session }: AgentName): AgentRecords {
+    return new AgentRecords(join(recordsOf(checkout), `agent-${digest(JSON.stringify([name, harness, session]))}`));
+  }
+
+  static all(checkout: Checkout): AgentRecords[] {
+    return recordsIn(recordsOf(checkout), "agent-").map((folder) => new AgentRecords(folder));
+  }
+
+  file(name: string): string {
+    return join(this.folder, name);
+  }
+
+  /** `via` is the harness whose hooks fired, which a named agent's own name does not say. */
+  get who(): (AgentName & { via: string }) | undefined {
+    return readRecord(this.file("who"));
+  }
+
+  introduce({ name, harness, session }: AgentName, via: string): void {
+    writeRecord(this.file("who"), { name, harness, session, via });
+  }
+
+  get activeAt(): number {
+    return modifiedAt(this.file("journal"));
+  }
+
+  log(entry: JournalEntry): void {
+    appendRecord(this.file("journal"), `${JSON.stringify(entry)}\n`);
+  }
+
+  journal(): JournalEntry[] {
+    const lines = unlessDiskFails(() => readFileSync(this.file("journal"), "utf8"))?.split("\n") ?? [];
+    return lines.flatMap((line) => {
+      try {
+        const entry = JSON.parse(line);
+        return typeof entry?.at === "number" ? [entry] : [];
+      } catch {
+        return [];
+      }
+    });
+  }
+
+  /** Whether the ledger has a say on its calls, so that hooks must ask. The answer itself is never kept here. */
+  get isGoverned(): boolean {
+    return existsSync(this.file("governed"));
+  }
+
+  set isGoverned(isGoverned: boolean) {
+    if (isGoverned === this.isGoverned) return;
+    if (isGoverned) writeAtomically(this.file("governed"), "");
+    else rmSync(this.file("governed"), { force: true });
+  }
+
+  /** When the ledger should next hear that the session lives. */
+  get contactDueAt(): number {
+    return readRecord<{ at: number }>(this.file("contact"))?.at ?? 0;
+  }
+
+  set contactDueAt(at: number) {
+    writeRecord(this.file("contact"), { at });
+  }
+
+  /** The worktree that the agent or one of its subagents is in. `moved` says that it began in another. */
+  whereabouts(subagent: string | null): { worktree: string; moved: boolean } | undefined {
+    return readRecord(this.file(`place-${digest(subagent ?? "")}`));
+  }
+
+  moveTo(worktree: string, subagent: string | null): void {
+    const last = this.whereabouts(subagent);
+    if (last?.worktree !== worktree)
+      writeRecord(this.file(`place-${digest(subagent ?? "")}`), { worktree, moved: last !== undefined });
+  }
+}
+
+export function forgetOldAgents(checkout: Checkout, now: number): void {
+  const isOld = (at: number, keptFor: number) => now - at > keptFor;
+  for (const agent of AgentRecords.all(checkout)) {
+    if (isOld(Math.max(agent.activeAt, modifiedAt(agent.folder)), KEPT_FOR))
+      rmSync(agent.folder, { recursive: true, force: true });
+  }
+  for (const [prefix, keptFor] of [
+    ["ticket-", DAY],
+    ["open-", KEPT_FOR],
+  ] as const) {
+    for (const path of recordsIn(recordsOf(checkout), prefix))
+      if (isOld(modifiedAt(path), keptFor)) rmSync(path, { force: true });
+  }
+}

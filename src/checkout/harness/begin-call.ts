@@ -1,0 +1,99 @@
+import { realpathSync } from "node:fs";
+import { VouchError } from "../../core/errors.ts";
+import type { ProofPlan } from "../../ledger/proof/plan.ts";
+import { unlessDiskFails } from "../files.ts";
+import { worktreeAt } from "../locate.ts";
+import type { KnownCall } from "./call.ts";
+import { loadCall, saveCall } from "./call-records.ts";
+import type { Reaction } from "./event.ts";
+import type { Scene } from "./observe.ts";
+
+/** The refusals that only mean that the caller has nothing to prove here. */
+const NOTHING_HELD = ["no_task", "held_by_another", "not_holder", "wrong_status"];
+
+async function planFor({ ledger, checkout }: Scene): Promise<ProofPlan | "several" | null> {
+  try {
+    const plan = await ledger.call("proof_plan", { to_run: true });
+    const isHere = !plan.is_contract || plan.place?.worktree === checkout.root;
+    return isHere && checkout.repository && plan.checks.length > 0 ? plan : null;
+  } catch (error) {
+    if (error instanceof VouchError && error.code === "ambiguous_task") return "several";
+    if (error instanceof VouchError && NOTHING_HELD.includes(error.code)) return null;
+    throw error;
+  }
+}
+
+/** Null where the command would not run in this worktree, or at all. */
+function folderOf({ checkout }: Scene, { shell }: KnownCall): string | null {
+  const cwd = unlessDiskFails(() => realpathSync.native(shell?.cwd ?? ""));
+  return cwd !== undefined && worktreeAt(checkout, cwd)?.root === checkout.root ? cwd : null;
+}
+
+const lazily = () => Promise.all([import("../project/config.ts"), import("./credit.ts")]);
+
+/** Before a direct command runs: takes the snapshot that it will be held to, and withdraws the passes that it repeats. */
+export async function beginCall(scene: Scene, call: KnownCall): Promise<void> {
+  const { ledger, records, checkout, env } = scene;
+  const [command, cwd, plan] = [call.shell?.direct, folderOf(scene, call), await planFor(scene)];
+  if (typeof command !== "object" || cwd === null || plan === null || plan === "several" || !checkout.repository)
+    return;
+  if (call.kind !== "check" && plan.checks.every(({ has_command }) => has_command)) return;
+  const [{ loadProject, undeclaredCheck }, { creditFor }] = await lazily();
+  const project = loadProject(checkout.root);
+  const { jobs, isLinkable } = creditFor(scene, project, plan, command, cwd);
+  if (jobs.length === 0 && !isLinkable) return;
+
+  const [{ inputsOf, look }, { saveManifest }, { jobOf }, { secretMask }] = await Promise.all([
+    import("../measure.ts"),
+    import("../snapshot/manifests.ts"),
+    import("../runner/jobs.ts"),
+    import("../runner/secrets.ts"),
+  ]);
+  const before = await look(checkout.repository, env, true, project);
+  const runs = [];
+  for (const { check, shown } of jobs) {
+    const { inputs, source } = inputsOf(before, check);
+    const measured = { command: shown, inputs, call: { id: call.id } };
+    const { id } = await ledger.call("begin_run", { task: plan.task, check: check.name }, { measured });
+    saveManifest(checkout.repository, source);
+    runs.push({ id, check: check.name, source: source.version });
+  }
+  saveCall(records, {
+    id: call.id,
+    task: plan.task,
+    argv: command.argv.map(secretMask(env).mask),
+    shown: jobOf(scene, checkout.root, undeclaredCheck(""), command.argv, cwd).shown,
+    cwd,
+    worktree: checkout.root,
+    began_at: Date.now(),
+    source: before.snapshot.version,
+    position: before.position,
+    runs,
+  });
+}
+
+/** After a test, lint or type-check command that earned no receipt: why not, if the caller had one to earn. */
+export async function explainCall(scene: Scene, call: KnownCall): Promise<Reaction | null> {
+  const [{ shell, action }, cwd] = [call, folderOf(scene, call)];
+  const plan = cwd === null ? null : await planFor(scene);
+  if (plan === null || cwd === null || !shell) return null;
+  if (plan === "several")
+    return { type: "no-receipt", why: "could be for any of your tasks", next: "vouch run --task ID" };
+
+  const [{ loadProject }, { creditFor, plannedChecks }] = await lazily();
+  const project = loadProject(scene.checkout.root);
+  const checks = plannedChecks(project, plan);
+  const bare = checks.length > 0 && checks.every(({ argv }) => argv === null);
+  const next = bare ? `vouch run ${checks.length === 1 ? checks[0]?.name : "CHECK"} -- COMMAND` : "vouch run";
+  if (action.type === "shell" && action.background) return { type: "no-receipt", why: "ran in the background", next };
+  if (typeof shell.direct === "string") return { type: "no-receipt", why: shell.direct, next };
+  const { jobs, why } = creditFor(scene, project, plan, shell.direct, cwd);
+  const ended = loadCall(scene.records, call.id)?.ended;
+  const isOffered = ended && ended.flaw === undefined && !why.startsWith("was narrowed");
+  return {
+    type: "no-receipt",
+    why: jobs.length > 0 ? "was not seen to begin, so there is no snapshot from before it" : why,
+    next,
+    link: isOffered ? call.id : undefined,
+  };
+}

@@ -1,0 +1,91 @@
+import { resolve } from "node:path";
+import { sortsServing } from "../../core/contract.ts";
+import { REGRESSION_CHECK } from "../../core/task.ts";
+import { quoted } from "../../core/text.ts";
+import type { ProofPlan } from "../../ledger/proof/plan.ts";
+import { type Check, checkNamed, type Project } from "../project/config.ts";
+import { isSameCommand, narrowingOf, recogniseCommand } from "../project/recognise.ts";
+import { declaredJob, type Job, jobOf, outstandingBeside } from "../runner/jobs.ts";
+import type { Scene } from "./observe.ts";
+import type { DirectCommand } from "./shell.ts";
+
+// Which of a task's checks a command serves without anyone saying so.
+
+/** These change how output looks, and not what is checked. */
+const COSMETIC = /^(CI|NO_COLOR|FORCE_COLOR|TERM|COLUMNS|PYTHONUNBUFFERED|PYTHONDONTWRITEBYTECODE|RUST_BACKTRACE)$/;
+
+export interface Credit {
+  jobs: Job[];
+  /** Where it serves none: why not, to follow "it". */
+  why: string;
+  /** Whether the task has a check without a command, which the holder could link it to. */
+  isLinkable: boolean;
+}
+
+/** The checks of a plan that a command could serve. */
+export function plannedChecks(project: Project, { checks }: ProofPlan): Check[] {
+  return checks
+    .filter(({ name, has_command }) => name !== REGRESSION_CHECK && (!has_command || checkNamed(project, name).argv))
+    .map(({ name }) => checkNamed(project, name));
+}
+
+export function creditFor(
+  scene: Scene,
+  project: Project,
+  plan: ProofPlan,
+  command: DirectCommand,
+  cwd: string,
+): Credit {
+  const checks = plannedChecks(project, plan);
+  const answers = checks.flatMap((check) => (check.argv ? asDeclared : asBare)(scene, plan, check, command, cwd) ?? []);
+  const narrowing = narrowingOf(command.argv);
+  const unrelated = narrowing
+    ? `was narrowed by ${quoted(narrowing)}`
+    : "is not a command that the task's checks declare";
+  return {
+    jobs: answers.filter((answer) => typeof answer !== "string"),
+    why: answers.find((answer) => typeof answer === "string") ?? unrelated,
+    isLinkable: checks.some(({ argv }) => argv === null) && strangeVariable(command, {}) === undefined,
+  };
+}
+
+function strangeVariable({ env }: DirectCommand, declared: Check["env"]): string | undefined {
+  return Object.keys(env).find((name) => !COSMETIC.test(name) && !Object.hasOwn(declared, name));
+}
+
+/** The job; or why not, where the command was evidently meant for this check. */
+function asDeclared(
+  scene: Scene,
+  _: ProofPlan,
+  check: Check,
+  command: DirectCommand,
+  cwd: string,
+): Job | string | undefined {
+  const [job] = declaredJob(scene, scene.checkout.root, check);
+  if (!job || !isSameCommand(job.command.argv, command.argv)) return undefined;
+  if (cwd !== job.command.cwd) return `did not run in the folder that "${check.name}" declares`;
+  const given = { ...scene.env, ...command.env };
+  const differing =
+    Object.keys(check.env).find((name) => given[name] !== check.env[name]) ?? strangeVariable(command, check.env);
+  return differing === undefined ? job : `did not have ${differing} as "${check.name}" declares it`;
+}
+
+function asBare(
+  scene: Scene,
+  plan: ProofPlan,
+  check: Check,
+  command: DirectCommand,
+  cwd: string,
+): Job | string | undefined {
+  const sort = recogniseCommand(command.argv);
+  if (!sort || !sortsServing(check.name).includes(sort) || narrowingOf(command.argv)) return undefined;
+  const { root } = scene.checkout;
+  const isBoundHere = check.cwd === "." && `${plan.contract?.folder}/`.startsWith(`${root}/`);
+  const folder = (isBoundHere && plan.contract?.folder) || resolve(root, check.cwd);
+  if (cwd !== folder) return `did not run in ${folder}`;
+  const variable = strangeVariable(command, {});
+  if (variable !== undefined) return `had ${variable} set`;
+  const job = jobOf(scene, root, check, command.argv, cwd);
+  const [outstanding] = outstandingBeside(job, plan);
+  return outstanding === undefined ? job : `cannot stand in for \`${outstanding}\`, which has not passed`;
+}

@@ -1,0 +1,83 @@
+import { existsSync, readFileSync, readlinkSync, rmSync } from "node:fs";
+import { hostname } from "node:os";
+import { basename, join } from "node:path";
+import { unlessDiskFails } from "../files.ts";
+import type { Checkout } from "../locate.ts";
+import { AgentRecords } from "./agent-records.ts";
+import { digest, modifiedAt, readRecord, recordsIn, recordsOf, writeRecord } from "./records.ts";
+
+// Which sessions are still there. A harness that crashes says nothing, so its process is looked for, where /proc exists.
+
+interface Process {
+  pid: number;
+  /** With `pid`, it names one process for good. */
+  started: string;
+  /** Where that id means anything: a container may share the folder and not the processes. */
+  realm: string;
+}
+
+export interface OpenSession {
+  harness: string;
+  session: string;
+  worktree: string;
+  process: Process | null;
+}
+
+const fileOf = (checkout: Checkout, harness: string, session: string) =>
+  join(recordsOf(checkout), `open-${digest(`${harness} ${session}`)}`);
+
+const realm = () => `${hostname()} ${unlessDiskFails(() => readlinkSync("/proc/self/ns/pid"))}`;
+
+function statusOf(pid: number): { parent: number; started: string } | undefined {
+  const stat = unlessDiskFails(() => readFileSync(`/proc/${pid}/stat`, "utf8"));
+  // The fields follow the program's name, which may hold anything.
+  const fields = stat?.slice(stat.lastIndexOf(")") + 2).split(" ");
+  return fields && fields[0] !== "Z" ? { parent: Number(fields[1]), started: fields[19] ?? "" } : undefined;
+}
+
+/** The harness that started this hook, through however many shells. */
+function harnessProcess(harness: string): Process | null {
+  for (let pid = process.ppid, status = statusOf(pid); status; pid = status.parent, status = statusOf(pid)) {
+    const argv = unlessDiskFails(() => readFileSync(`/proc/${pid}/cmdline`, "utf8"))?.split("\0") ?? [];
+    const [program = "", script = ""] = argv.filter((word) => !word.startsWith("-")).map((word) => basename(word));
+    if (/^(ba|da|z|k|fi)?sh$/.test(program)) continue;
+    const isHarness = (program === "node" ? script : program).startsWith(harness);
+    return isHarness ? { pid, started: status.started, realm: realm() } : null;
+  }
+  return null;
+}
+
+export function openSession(checkout: Checkout, harness: string, session: string): OpenSession {
+  const open = { harness, session, worktree: checkout.root, process: harnessProcess(harness) };
+  writeRecord(fileOf(checkout, harness, session), open);
+  return open;
+}
+
+export function closeSession(checkout: Checkout, harness: string, session: string): void {
+  rmSync(fileOf(checkout, harness, session), { force: true });
+}
+
+/** Whether hooks have seen this session, and then its end. */
+export function hasEnded(checkout: Checkout, harness: string, session: string): boolean {
+  const isKnown = AgentRecords.of(checkout, { name: harness, harness, session }).activeAt > 0;
+  return isKnown && !existsSync(fileOf(checkout, harness, session));
+}
+
+/** The other sessions of this harness that are over without having said so. After a clear, that includes the one cleared. */
+export function endedBeside(checkout: Checkout, own: OpenSession, isClear: boolean): string[] {
+  const others = recordsIn(recordsOf(checkout), "open-")
+    .flatMap((path) => readRecord<OpenSession>(path) ?? [])
+    .filter(({ harness, session }) => harness === own.harness && session !== own.session);
+  const here = realm();
+  const isGone = ({ process }: OpenSession) =>
+    process?.realm === here && statusOf(process.pid)?.started !== process.started;
+  const activeAt = ({ harness, session }: OpenSession) =>
+    AgentRecords.of(checkout, { name: harness, harness, session }).activeAt ||
+    modifiedAt(fileOf(checkout, harness, session));
+  const cleared = others
+    .filter(
+      (other) => isClear && (own.process ? other.process?.pid === own.process.pid : other.worktree === own.worktree),
+    )
+    .sort((a, b) => activeAt(b) - activeAt(a))[0];
+  return others.filter((other) => other === cleared || isGone(other)).map(({ session }) => session);
+}

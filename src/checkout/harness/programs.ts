@@ -1,0 +1,66 @@
+// What well-known programs do to files. Each pattern is tried on a command as one line, from its program's name on.
+
+const oneOf = (...patterns: string[]) => new RegExp(`^(${patterns.join("|")})( |$)`, "s");
+
+const ARGS = "( \\S+)*?";
+const GIT = "git(( -[Cc] \\S+)| -\\S+)*";
+const LISTING = "( (-[arvln]+|--(list|all|show-current|verbose|remotes|(no-)?merged|contains|sort=\\S+|format=\\S+)))*";
+
+/** These run the command that follows their own options. */
+export const WRAPPER = oneOf(
+  "(sudo|doas)( -[ugC] \\S+| -\\S+)*",
+  "env( -[uC] \\S+| -\\S*| \\w+=\\S*)*",
+  "(command|builtin|exec|nohup|time|setsid|stdbuf|busybox)( -[^vV ]\\S*)*",
+  "(nice|ionice)( -[nc] \\S+| -\\S+)*",
+  "timeout( -[sk] \\S+| -\\S+)* \\S+",
+  "xargs( -[IJnPLdEsa] \\S+| -\\S+)*",
+);
+
+export const EDITS = oneOf(
+  "rm|rmdir|unlink|shred|mv|cp|ln|install|rsync|touch|mkdir|mkfifo|chmod|chown|chgrp|truncate|patch|apply_?patch|trash|sponge",
+  "ed|ex|vim?|nvim|nano|g?unzip|gzip|zip|bzip2|xz|wget|dos2unix|unix2dos|rename",
+  `tee( -\\S+)* (?!-|/dev/(null|stdout|stderr)( |$))\\S+`,
+  `dd${ARGS} of=(?!/dev/null)\\S+`,
+  `g?sed${ARGS} (-[a-zA-Z]*i\\S*|--in-place\\S*)`,
+  `(perl|ruby)${ARGS} -[pnlaw0]*i\\S*`,
+  `g?awk${ARGS} (-i|--include) inplace`,
+  `yq${ARGS} (-i|--inplace)`,
+  `(sort|tree)${ARGS} (-o\\S*|--output\\S*)`,
+  `curl${ARGS} (-[a-zA-Z]*[oO]|--output|--remote-name)(?! (/dev/null|-)( |$))`,
+  `find${ARGS} -(delete|fprint\\w*|fls)`,
+  `tar${ARGS} (-?[a-zA-Z]{0,3}[xc][zjJvpf]*|--extract|--create)`,
+  `${GIT} (add|am|apply(?!${ARGS} --(check|stat))|checkout|cherry-pick|clean(?!${ARGS} (-\\w*n|--dry-run))|clone|commit|init|merge|mv|pull|push|rebase|reset|restore|revert|rm|switch|update-index|update-ref)`,
+  `${GIT} (stash(?! (list|show))|worktree (add|remove|move|prune)|(branch|tag)${ARGS} -[dDmMf])`,
+  `${GIT} \\S+${ARGS} --output\\S*`,
+  "(npm|pnpm|yarn|bun) (i|install|ci|add|rm|remove|uninstall|update|upgrade|up|link|init|dedupe|prune|pkg set|version \\S+|audit fix)",
+  "(npm|pnpm|yarn|bun)( run)? (format|fmt|fix|lint:fix)",
+  "(pip3?|pipx|uv( pip)?|poetry|gem|bundle|brew|apt(-get)?|dnf|yum|cargo) (install|uninstall|add|remove|purge|sync|lock|update|upgrade)",
+  "go (get|generate|fmt|fix|mod (tidy|init|edit|vendor))|cargo (fix|new|init|clean)|make (install|uninstall|clean|fmt|format)",
+  `(cargo fmt|rustfmt|black|isort|ruff format)(?!${ARGS} --(check|diff)\\S*)`,
+  `(prettier|gofmt|goimports|shfmt)${ARGS} -w|(clang-format|autopep8|yapf)${ARGS} (-i|--in-place)`,
+  `(prettier|eslint|biome|ruff|oxlint|stylelint|rubocop|cargo|golangci-lint|npm|pnpm|yarn|bun)${ARGS} --(write|fix|apply)`,
+  `(jest|vitest|npm|pnpm|yarn|bun|pytest)${ARGS} (-u|--update(-?[sS]napshots?)?|--snapshot-update)`,
+  "(systemctl( --user)? (enable|disable|mask|unmask)|launchctl (load|unload|bootstrap|bootout|enable|disable)|defaults (write|delete)|crontab (?!-l)\\S+)",
+  `vouch( \\S+)*? (init|setup|(artifact-edit|handoff)${ARGS} --file\\S*)`,
+);
+
+/** Tried after `EDITS`, which has the flags that make some of these write. */
+export const READS = oneOf(
+  "cat|head|tail|less|more|bat|nl|tac|od|xxd|hexdump|strings|wc|cut|tr|sort|column|fold|rev|paste|join|comm|diff|cmp|jq|yq|tee",
+  "uniq( -\\S+)*( \\S+)?$",
+  "[ef]?grep|rg|ag|ack|ls|tree|find|fd|stat|file|du|df|readlink|realpath|basename|dirname|(sha\\d*|md5|ck)sum",
+  "cd|pushd|popd|pwd|echo|printf|true|false|:|test|\\[|sleep|date|seq|which|type|whereis|command -[vV]|export|set|unset|exit|read",
+  "env|printenv|whoami|id|uname|hostname|ps|pgrep|lsof|nproc|free|uptime",
+  "g?sed(?!.*(^|[\\s;/}$\\dgip])[wWe]( |$))",
+  "g?awk(?!.*(>|\\bsystem\\b|\\|))",
+  `${GIT} (status|diff|log|show|blame|grep|ls-files|ls-tree|rev-parse|rev-list|describe|shortlog|cat-file|merge-base|check-ignore|reflog(?! (expire|delete))|stash (list|show)|worktree list|config (--get\\S*|-l|--list))`,
+  `${GIT} (branch|tag|remote)${LISTING}$`,
+  "(npm|pnpm|yarn|pip3?) (ls|list|show|view|why|outdated|freeze)|\\S+ (--version|--help|-V)$",
+  "systemctl( --user)? (status|is-\\S+|list-\\S+|show|cat)|launchctl (list|print)|crontab -l|defaults read",
+);
+
+export const INTERPRETER = /^(python[\d.]*|node|deno|bun|ruby|perl|php|g?awk)$/;
+
+/** How a script that is given on the command line writes. */
+export const SCRIPT_WRITES =
+  /\b(writeFile|appendFile|createWriteStream|copyFile|unlink|rmdir|rm|rename|mkdir|truncate)(Sync)?\s*\(|\.(write_text|write_bytes|touch)\s*\(|\bopen\s*\([^)]*(,\s*(mode\s*=\s*)?['"]([wax]|r\+|>)|['"]>)|\b(os\.(remove|replace|makedirs)|shutil\.(copy\w*|move|rmtree)|File\.(write|delete)|file_put_contents)\b|\bprintf?\b[^;}]*>>?\s*"/;

@@ -1,0 +1,54 @@
+import { appendFileSync, existsSync, mkdirSync, readdirSync, readFileSync, statSync } from "node:fs";
+import { dirname, join } from "node:path";
+import { systemCode } from "../../core/errors.ts";
+import { unlessDiskFails, writeAtomically } from "../files.ts";
+import type { Checkout } from "../locate.ts";
+
+// What hooks keep on this machine, beside the ledger. They run on every tool call, and several at once, so each fact
+// has a small file of its own, which needs no lock and no database.
+
+export const recordsOf = ({ ledgerFile }: Checkout): string => join(dirname(ledgerFile), "agents");
+
+export const hasRecords = (checkout: Checkout): boolean => existsSync(recordsOf(checkout));
+
+/** Names a file after any text. It is FNV-1a, since loading `node:crypto` would cost each hook milliseconds. */
+export function digest(text: string): string {
+  let hash = 0xcbf29ce484222325n;
+  for (let at = 0; at < text.length; at++)
+    hash = BigInt.asUintN(64, (hash ^ BigInt(text.charCodeAt(at))) * 0x100000001b3n);
+  return hash.toString(36);
+}
+
+/** Undefined where the record is absent or damaged. */
+export function readRecord<T extends object>(path: string): T | undefined {
+  try {
+    const value = JSON.parse(readFileSync(path, "utf8"));
+    return typeof value === "object" && value !== null ? value : undefined;
+  } catch {
+    return undefined;
+  }
+}
+
+export function writeRecord(path: string, value: object): void {
+  const text = JSON.stringify(value);
+  if (unlessDiskFails(() => readFileSync(path, "utf8")) !== text) writeAtomically(path, text);
+}
+
+/** Short appends of parallel processes do not mix. */
+export function appendRecord(path: string, text: string): void {
+  try {
+    appendFileSync(path, text);
+  } catch (error) {
+    if (systemCode(error) !== "ENOENT") throw error;
+    mkdirSync(dirname(path), { recursive: true });
+    appendFileSync(path, text);
+  }
+}
+
+export function recordsIn(folder: string, prefix: string): string[] {
+  const names = unlessDiskFails(() => readdirSync(folder)) ?? [];
+  return names.filter((name) => name.startsWith(prefix) && !name.endsWith(".tmp")).map((name) => join(folder, name));
+}
+
+export const modifiedAt = (path: string): number =>
+  unlessDiskFails(() => statSync(path, { throwIfNoEntry: false }))?.mtimeMs ?? 0;

@@ -1,0 +1,56 @@
+import { createReadStream } from "node:fs";
+import { VouchError } from "../../core/errors.ts";
+import type { Changes } from "../../core/measurement.ts";
+import type { ProofPlan } from "../../ledger/proof/plan.ts";
+import type { Look } from "../measure.ts";
+import { type Execution, plainResult, RunReading } from "../runner/execute.ts";
+import type { Job } from "../runner/jobs.ts";
+import { scrutinise } from "../runner/scrutiny.ts";
+import type { Output } from "./event.ts";
+
+/** A command that the harness ran to its end. */
+export interface Finished {
+  status: number;
+  output: Output;
+  began_at: number;
+  duration_ms: number;
+  changes: Changes | null;
+}
+
+/** Judges it by the rules of `vouch run`. Hooks and servers are outside the sandbox, so nothing is run for that. */
+export async function replay(job: Job, finished: Finished, after: Look, plan: ProofPlan): Promise<Execution> {
+  const { status, output, began_at, duration_ms, changes } = finished;
+  const reading = new RunReading(job, after.repository.root, began_at);
+  const isWhole = await feed(reading, output);
+  const stoppedBy = duration_ms > job.check.timeoutMs ? "timeout" : null;
+  const ended = { exitCode: status, signal: null, stoppedBy, durationMs: duration_ms } as const;
+  const execution = await reading.conclude(ended, changes, after);
+  const unproven = (reason: string) => ({
+    ...execution,
+    result: { ...plainResult("unavailable", reason), exit_code: status, duration_ms },
+  });
+  const needsOutput = job.readsTests && job.check.report.length === 0;
+  if (!isWhole && needsOutput && ["passed", "empty"].includes(execution.result.outcome))
+    return unproven("the harness cut its output, so its tests cannot be counted");
+  try {
+    await scrutinise(job, execution, plan, null);
+    return execution;
+  } catch (error) {
+    if (error instanceof VouchError && error.code === "not_proof") return unproven(error.message);
+    throw error;
+  }
+}
+
+/** Returns whether all of the output was there. */
+async function feed(reading: RunReading, output: Output): Promise<boolean> {
+  const sink = reading.sink();
+  try {
+    if ("text" in output) sink.write(Buffer.from(output.text));
+    else for await (const chunk of createReadStream(output.file)) sink.write(chunk);
+    return !("isCut" in output && output.isCut);
+  } catch {
+    return false;
+  } finally {
+    sink.end();
+  }
+}

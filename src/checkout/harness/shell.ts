@@ -1,0 +1,123 @@
+import { resolve } from "node:path";
+import {
+  type Command,
+  forEachChild,
+  type ParsedScript,
+  parse,
+  type Redirection,
+  type SyntaxNode,
+  type Word,
+} from "unbash";
+
+/** One simple command, wherever it stands in a line. */
+export interface SimpleCommand {
+  /** Without quotes. What the shell would expand is left as it is written. */
+  words: string[];
+  /** What a here-document gives it. */
+  input: string;
+}
+
+/** A line whose exit status and output are those of one command, of which every word is known. */
+export interface DirectCommand {
+  argv: string[];
+  env: Record<string, string>;
+}
+
+export interface ShellLine {
+  commands: SimpleCommand[];
+  /** Whether it redirects output into a file. */
+  writes: boolean;
+  /** False where some of it could not be parsed. */
+  isWhole: boolean;
+  /** The folder that its leading `cd`s go to. */
+  cwd: string;
+  /** Or what keeps it from being one, to follow "it". */
+  direct: DirectCommand | string;
+}
+
+const DEVICE = /^\/dev\/(null|stdout|stderr|tty|fd\/\d+)$/;
+
+export function readShellLine(line: string, cwd: string, home = ""): ShellLine {
+  const script = parse(line);
+  const found = { commands: [] as SimpleCommand[], writes: false, isWhole: true };
+  (function visit(node: SyntaxNode): void {
+    if (node.type === "Script" && node.errors?.length) found.isWhole = false;
+    if (node.type === "Command" && node.name) found.commands.push({ words: wordsOf(node), input: inputOf(node) });
+    if (node.type === "Redirect" && writesFile(node)) found.writes = true;
+    forEachChild(node, visit);
+  })(script);
+
+  const chain = leadingChain(script);
+  const moves = chain.slice(
+    0,
+    chain.findIndex((node) => cdTarget(node) === undefined),
+  );
+  const folder = moves.reduce((at, node) => resolve(at, cdTarget(node)?.replace(/^~(?=$|\/)/, () => home) ?? ""), cwd);
+  return {
+    ...found,
+    cwd: folder,
+    direct: found.isWhole ? directOf(script, chain.slice(moves.length)) : "could not be parsed",
+  };
+}
+
+function wordsOf({ name, args }: Command): string[] {
+  return [name?.value ?? "", ...args.map((arg) => (arg.type === "Word" ? arg.value : arg.text))];
+}
+
+function inputOf({ redirects }: Command): string {
+  const texts = redirects.map((to) =>
+    to.type === "HereDoc" ? to.body.text : to.type === "HereString" && to.target?.value,
+  );
+  return texts.filter(Boolean).join("\n");
+}
+
+function writesFile(redirect: Redirection): boolean {
+  if (redirect.type !== "Redirect" || !redirect.operator.includes(">")) return false;
+  const target = redirect.target?.value ?? "";
+  return !DEVICE.test(target) && !(redirect.operator === ">&" && /^(\d+|-)$/.test(target));
+}
+
+/** What the first statement runs, one after the other for as long as each succeeds. */
+function leadingChain({ commands: [first] }: ParsedScript): readonly SyntaxNode[] {
+  if (!first) return [];
+  return first.command.type === "AndOr" ? first.command.commands : [first.command];
+}
+
+function cdTarget(node: SyntaxNode): string | undefined {
+  if (node.type !== "Command" || node.name?.value !== "cd" || node.prefix.length > 0) return undefined;
+  const [target, ...others] = node.args;
+  return target?.type === "Word" && others.length === 0 && target.value !== "-" && isLiteral(target)
+    ? target.value
+    : undefined;
+}
+
+function isLiteral({ parts = [] }: Word): boolean {
+  return parts.every((part) =>
+    part.type === "DoubleQuoted"
+      ? part.parts.every(({ type }) => type === "Literal")
+      : ["Literal", "SingleQuoted", "AnsiCQuoted"].includes(part.type),
+  );
+}
+
+/** `rest` is what follows the leading `cd`s. */
+function directOf({ commands }: ParsedScript, rest: readonly SyntaxNode[]): DirectCommand | string {
+  const [statement] = commands;
+  const [command] = rest;
+  if (commands.some(({ background }) => background)) return "ran in the background";
+  if (rest.some((node) => node.type === "Pipeline" && node.commands.length > 1))
+    return "was piped, which hides its exit status";
+  if (statement?.command.type === "AndOr" && statement.command.operators.includes("||"))
+    return "had a fallback with ||, which hides its exit status";
+  if (commands.length > 1 || rest.length > 1) return "was chained to other commands";
+  if (command?.type !== "Command" || !command.name) return "was not a plain command";
+  const isMerge = (to: Redirection) =>
+    to.type === "Redirect" && to.operator === ">&" && /^[12]$/.test(to.target?.value ?? "");
+  if (!command.redirects.every(isMerge)) return "was redirected";
+
+  const assignments = command.prefix.flatMap((node) => (node.type === "Assignment" ? [node] : []));
+  const words = [command.name, ...command.args, ...assignments.map(({ value }) => value)];
+  if (!words.every((word) => word.type === "Word" && isLiteral(word) && !word.text.startsWith("~")))
+    return "had arguments that the shell expands";
+  const env = Object.fromEntries(assignments.map(({ name, value }) => [name, (value as Word).value]));
+  return { argv: wordsOf(command), env };
+}

@@ -1,0 +1,143 @@
+import spawn from "cross-spawn";
+import type { JournalEntry } from "../../core/activity.ts";
+import { isoTime, SECOND } from "../../core/duration.ts";
+import { toVouchError } from "../../core/errors.ts";
+import { HOOKED_HARNESSES, type HookedHarness, PROBE_EVENT } from "../../core/harnesses.ts";
+import type { Reply } from "../../core/operation.ts";
+import { clip, plural } from "../../core/text.ts";
+import { AgentRecords } from "../harness/agent-records.ts";
+import { type Checkout, isSetUp, PROJECT_FILE } from "../locate.ts";
+import { loadProject } from "../project/config.ts";
+import { declaredJob } from "../runner/jobs.ts";
+import { requireRunnable } from "../runner/process.ts";
+import type { Workspace } from "../workspace.ts";
+import { commandLine, startsThisVouch } from "./program.ts";
+import { type Entry, HarnessSettings, hookTail, ledgerFolder, WIRING, WRITABLE_ROOTS } from "./wiring.ts";
+
+export interface Finding {
+  /** `ledger`, `checks`, or a harness. */
+  area: string;
+  state: "ok" | "note" | "problem";
+  message: string;
+  next: string | null;
+}
+
+export interface Diagnosis {
+  ok: boolean;
+  findings: Finding[];
+  /** For each harness that is set up, when each kind of hook last fired on this machine. */
+  last_fired: Partial<Record<HookedHarness, Record<JournalEntry["event"], string | null>>>;
+}
+
+type Say = (state: Finding["state"], message: string, next?: string) => void;
+
+const PROBE_TIME = 20 * SECOND;
+
+export async function examine(workspace: Workspace): Promise<Reply<Diagnosis>> {
+  const { checkout } = workspace;
+  const diagnosis: Omit<Diagnosis, "ok"> = { findings: [], last_fired: {} };
+  async function inspect(area: string, look: (say: Say) => unknown): Promise<void> {
+    const say: Say = (state, message, next) => diagnosis.findings.push({ area, state, message, next: next ?? null });
+    try {
+      await look(say);
+    } catch (error) {
+      const { message, hint } = toVouchError(error);
+      say("problem", message, hint);
+    }
+  }
+
+  await inspect("ledger", (say) => examineLedger(workspace, say));
+  if (checkout) {
+    await inspect("checks", (say) => examineChecks(workspace, checkout, say));
+    for (const harness of HOOKED_HARNESSES)
+      await inspect(harness, (say) => {
+        if (!examineHarness(workspace, checkout, harness, say)) return;
+        const fired = lastFired(checkout, harness);
+        diagnosis.last_fired[harness] = fired;
+        if (Object.values(fired).every((at) => at === null))
+          say("note", "No hook has fired yet.", WIRING[harness].trust.join(" "));
+      });
+  }
+  return { ok: diagnosis.findings.every(({ state }) => state !== "problem"), ...diagnosis, notices: [] };
+}
+
+async function examineLedger({ checkout, env, ledger }: Workspace, say: Say): Promise<void> {
+  if (!env.VOUCH_URL && !(checkout && isSetUp(checkout)))
+    return say("problem", "Vouch is not set up here.", "vouch init");
+  const { tasks } = await ledger.call("ledger_health", {}, { rehearse: true });
+  say(
+    "ok",
+    `${env.VOUCH_URL ? "The one at VOUCH_URL" : checkout?.ledgerFile} is sound and writable, with ${plural(tasks, "task")}.`,
+  );
+}
+
+function examineChecks(workspace: Workspace, { root, repository }: Checkout, say: Say): void {
+  if (!repository) say("note", "This is not a git repository, so no run can count.", "git init");
+  const { checks } = loadProject(root);
+  if (checks.length === 0) say("note", `${PROJECT_FILE} declares none.`, "vouch init");
+  for (const { check, command, shown } of checks.flatMap((check) => declaredJob(workspace, root, check))) {
+    try {
+      requireRunnable(command, check.name);
+      say("ok", `${check.name}: ${shown}`);
+    } catch (error) {
+      const { message, hint } = toVouchError(error);
+      say("problem", message, hint);
+    }
+  }
+}
+
+/** Returns whether the harness is set up at all. */
+function examineHarness(workspace: Workspace, checkout: Checkout, harness: HookedHarness, say: Say): boolean {
+  const settings = new HarnessSettings(checkout, harness);
+  const { events } = WIRING[harness];
+  const mend = `vouch setup ${harness}`;
+  const [hooks, server] = [events.flatMap((event) => settings.hooksOn(event)), settings.server()];
+  if (hooks.length === 0 && !server) {
+    say("note", "Not set up.", mend);
+    return false;
+  }
+
+  const lacking = events.filter((event) => settings.hooksOn(event).length === 0);
+  if (lacking.length > 0) say("problem", `${settings.hooks.name} has no Vouch hook on ${lacking.join(", ")}.`, mend);
+  if (settings.hooks.get(["disableAllHooks"]) === true || settings.hooks.get(["hooksConfig", "enabled"]) === false)
+    say("problem", `${settings.hooks.name} turns all hooks off.`, "Take that setting out.");
+  const isUsable = (what: string, { program }: Entry) => {
+    if (!program) say("note", `${what} is of your own writing, and was not tried.`);
+    else if (!startsThisVouch(program, workspace.env))
+      say("problem", `${what} starts ${commandLine(program)}, which is not this Vouch or not on PATH.`, mend);
+    else return true;
+    return false;
+  };
+  for (const hook of new Map(hooks.map((hook) => [hook.program?.join(), hook])).values())
+    if (isUsable("A hook", hook)) probe(workspace, checkout, [...(hook.program ?? []), ...hookTail(harness)], say);
+
+  if (!server) say("problem", `${settings.servers.name} has no MCP server vouch.`, mend);
+  else if (isUsable("The MCP server", server)) say("ok", `The MCP server is in ${settings.servers.name}.`);
+  if (harness === "codex" && !settings.servers.list(WRITABLE_ROOTS).includes(ledgerFolder(checkout)))
+    say("problem", "The ledger's folder is not a writable root, so `vouch run` fails in the sandbox.", mend);
+  return true;
+}
+
+function probe({ env }: Workspace, { root }: Checkout, [program = "", ...args]: string[], say: Say): void {
+  const input = JSON.stringify({ hook_event_name: PROBE_EVENT, session_id: "doctor", cwd: root });
+  const { stdout, stderr, error } = spawn.sync(program, args, {
+    cwd: root,
+    env,
+    input,
+    encoding: "utf8",
+    timeout: PROBE_TIME,
+  });
+  if (stdout?.includes(PROBE_EVENT)) say("ok", `The hook runs: ${commandLine([program, ...args])}`);
+  else
+    say(
+      "problem",
+      `The hook failed: ${clip(error?.message ?? (stderr.trim().split("\n")[0] || "it gave no answer"), 300)}`,
+    );
+}
+
+function lastFired(checkout: Checkout, harness: HookedHarness): Record<JournalEntry["event"], string | null> {
+  const latest = { start: 0, prompt: 0, before: 0, after: 0, stop: 0, end: 0 };
+  for (const records of AgentRecords.all(checkout).filter(({ who }) => who?.via === harness))
+    for (const { event, at } of records.journal()) latest[event] = Math.max(latest[event], at);
+  return Object.fromEntries(Object.entries(latest).map(([event, at]) => [event, at > 0 ? isoTime(at) : null])) as never;
+}

@@ -1,0 +1,73 @@
+import { isDeepStrictEqual } from "node:util";
+import { parse as parseToPatch, patch } from "@decimalturn/toml-patch";
+import { applyEdits, modify, type ParseError, parse as parseJsonc, printParseErrorCode } from "jsonc-parser";
+import { parse as parseToml } from "smol-toml";
+
+// A settings file is the user's, so it is edited in place: comments, order and layout stay.
+
+export type Path = readonly (string | number)[];
+
+export interface Format {
+  /** Throws an error that says what is wrong. */
+  parse(text: string): unknown;
+  /** Undefined takes the value out. An index just past a list's end appends. */
+  set(text: string, path: Path, value: unknown): string;
+}
+
+export const isTable = (value: unknown): value is Record<string, unknown> =>
+  typeof value === "object" && value !== null && !Array.isArray(value);
+
+export function valueAt(data: unknown, path: Path): unknown {
+  return path.reduce(
+    (value: unknown, key) => (typeof value === "object" && value ? Reflect.get(value, key) : undefined),
+    data,
+  );
+}
+
+function assign(data: unknown, [key = "", ...rest]: Path, value: unknown): unknown {
+  const parent = (data ?? (typeof key === "number" ? [] : {})) as Record<string | number, unknown>;
+  if (rest.length > 0) parent[key] = assign(parent[key], rest, value);
+  else if (value !== undefined) parent[key] = value;
+  else if (Array.isArray(parent)) parent.splice(Number(key), 1);
+  else delete parent[key];
+  return parent;
+}
+
+/** Reads each edit back, so that a fault in an editor can never damage a user's settings. */
+function checked({ parse, set }: Format): Format {
+  const plain = (value: unknown) => JSON.parse(JSON.stringify(value));
+  return {
+    parse,
+    set(text, path, value) {
+      const edited = set(text, path, value);
+      if (isDeepStrictEqual(plain(parse(edited)), plain(assign(parse(text), path, value)))) return edited;
+      throw new Error(`${path.join(".")} cannot be changed in the way that it is written`);
+    },
+  };
+}
+
+const json: Format = {
+  parse(text) {
+    const errors: ParseError[] = [];
+    const data = parseJsonc(text, errors, { allowTrailingComma: true, allowEmptyContent: true });
+    const [error] = errors;
+    if (!error) return data === undefined ? {} : data;
+    throw new Error(`line ${text.slice(0, error.offset).split("\n").length}: ${printParseErrorCode(error.error)}`);
+  },
+  set(text, path, value) {
+    const indent = /^[ \t]+(?=")/m.exec(text)?.[0] ?? "  ";
+    const eol = text.includes("\r\n") ? "\r\n" : "\n";
+    const formattingOptions = { insertSpaces: !indent.includes("\t"), tabSize: indent.length, eol };
+    const source = text.trim() === "" ? `{}${eol}` : text;
+    return applyEdits(source, modify(source, [...path], value, { formattingOptions }));
+  },
+};
+
+const toml: Format = {
+  parse: (text) => parseToml(text),
+  // A comma at the end of an inline table is beyond TOML 1.0.
+  set: (text, path, value) =>
+    patch(text, assign(parseToPatch(text), path, value), { inlineTableStart: 2, trailingComma: false }),
+};
+
+export const formatOf = (file: string): Format => checked(file.endsWith(".toml") ? toml : json);

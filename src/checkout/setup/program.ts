@@ -1,0 +1,46 @@
+import { realpathSync } from "node:fs";
+import { createRequire } from "node:module";
+import { delimiter, dirname, join } from "node:path";
+import { join as joinWords } from "shlex";
+import which from "which";
+import { unlessDiskFails } from "../files.ts";
+import type { Environment } from "../git.ts";
+
+// How a harness's settings name Vouch.
+
+function ownScript(): string {
+  return join(dirname(createRequire(import.meta.url).resolve("vouch-ledger/package.json")), "dist", "vouch.cjs");
+}
+
+/** npm and npx lend their children folders that a harness will not have. */
+export function isOnPath(env: Environment): boolean {
+  const lasting = (env.PATH ?? env.Path ?? "")
+    .split(delimiter)
+    .filter((folder) => !/node_modules[\\/]\.bin$/.test(folder));
+  return which.sync("vouch", { path: lasting.join(delimiter), nothrow: true }) !== null;
+}
+
+/** Plain `vouch` where that works, since the settings can then be committed. */
+export function programWords(env: Environment): string[] {
+  return isOnPath(env) ? ["vouch"] : [process.execPath, ownScript()];
+}
+
+/** Whether these words start this installation, so that running them runs nothing that a repository chose. */
+export function startsThisVouch(words: readonly string[], env: Environment): boolean {
+  const real = (path = "") => unlessDiskFails(() => realpathSync(path));
+  if (words.length === 1) return words[0] === "vouch" && isOnPath(env);
+  return words.length === 2 && real(words[0]) === real(process.execPath) && real(words[1]) === real(ownScript());
+}
+
+/** The words before `tail`, if `words` are a way of calling Vouch that `setup` writes. */
+export function programBefore(words: readonly unknown[], tail: readonly string[]): string[] | undefined {
+  const program = words.slice(0, -tail.length).map(String);
+  const isOurs =
+    program.length === 1 ? program[0] === "vouch" : program.length === 2 && /vouch\.cjs$/.test(program[1] ?? "");
+  return isOurs && tail.every((word, index) => words[program.length + index] === word) ? program : undefined;
+}
+
+export function commandLine(words: readonly string[]): string {
+  if (process.platform !== "win32") return joinWords([...words]);
+  return words.map((word) => (/\s/.test(word) ? `"${word}"` : word).replaceAll("\\", "/")).join(" ");
+}

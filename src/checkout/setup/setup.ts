@@ -1,0 +1,121 @@
+import type { HookedHarness } from "../../core/harnesses.ts";
+import type { Notice, Reply } from "../../core/operation.ts";
+import { unique } from "../../core/text.ts";
+import { gitCheckout, isSetUp, requireRepository } from "../locate.ts";
+import type { Workspace } from "../workspace.ts";
+import { commandLine, isOnPath, programWords } from "./program.ts";
+import type { SettingsFile } from "./settings-file.ts";
+import { type Entry, HarnessSettings, hookTail, ledgerFolder, serverTail, WIRING, WRITABLE_ROOTS } from "./wiring.ts";
+
+export interface SetupResult {
+  harness: HookedHarness;
+  removed: boolean;
+  /** Each file, with what was done to it. */
+  files: { file: string; change: SettingsFile["change"]; edits: string[] }[];
+  /** What is left for the user. */
+  steps: string[];
+}
+
+type Edit = [file: SettingsFile, what: string];
+
+export async function setUpHarness(
+  { checkout: found, env, ledger }: Workspace,
+  { harness, remove = false }: { harness: HookedHarness; remove?: boolean | undefined },
+): Promise<Reply<SetupResult>> {
+  const checkout = found ?? gitCheckout(requireRepository(null));
+  const settings = new HarnessSettings(checkout, harness);
+  const folder = harness === "codex" ? ledgerFolder(checkout) : undefined;
+  const edits = remove ? takeOut(settings, folder) : putIn(settings, programWords(env), folder);
+  const files = unique([settings.hooks, settings.servers]);
+
+  const notices: Notice[] = [];
+  // Hooks stay silent where there is no ledger.
+  if (!remove && !env.VOUCH_URL && !isSetUp(checkout)) {
+    await ledger.call("establish_ledger", {});
+    notices.push({ code: "NO_CHECKS", message: "This project declares no checks yet.", next: "vouch init" });
+  }
+  for (const file of files) {
+    if (remove) file.saveRemovals();
+    else file.saveAdditions();
+  }
+  if (!remove && !isOnPath(env)) {
+    const message = "vouch is not on PATH, so the settings name this installation, and agents cannot type `vouch run`.";
+    notices.push({ code: "NOT_ON_PATH", message: `${message} Install it globally, then run this again.` });
+  }
+  const server = settings.server();
+  if (server && !server.program)
+    notices.push({
+      code: "OWN_SERVER",
+      message: `${settings.servers.name} has a vouch server of your own, which was left as it is.`,
+    });
+  return {
+    harness,
+    removed: remove,
+    files: files.map((file) => ({
+      file: file.name,
+      change: file.change,
+      edits: edits.filter(([edited]) => edited === file).map(([, what]) => what),
+    })),
+    steps: remove ? [] : WIRING[harness].trust,
+    notices,
+  };
+}
+
+function putIn(settings: HarnessSettings, program: string[], folder: string | undefined): Edit[] {
+  const { harness, hooks, servers, serverPath } = settings;
+  const { events, timeout, serverExtras } = WIRING[harness];
+  const command = commandLine([...program, ...hookTail(harness)]);
+  const isOutdated = (entry: Entry) =>
+    entry.program !== undefined && commandLine(entry.program) !== commandLine(program);
+  const edits: Edit[] = [];
+
+  const outdated = events.flatMap((event) => settings.hooksOn(event)).filter(isOutdated);
+  for (const { path } of outdated) hooks.set([...path, "command"], command);
+  if (outdated.length > 0) edits.push([hooks, `pointed Vouch's hooks at: ${command}`]);
+  const lacking = events.filter((event) => settings.hooksOn(event).length === 0);
+  for (const event of lacking)
+    hooks.set(["hooks", event, hooks.list(["hooks", event]).length], {
+      hooks: [{ type: "command", command, timeout }],
+    });
+  if (lacking.length > 0) edits.push([hooks, `added hooks on ${lacking.join(", ")}`]);
+
+  const [start, ...args] = [...program, ...serverTail(harness)];
+  const server = settings.server();
+  if (!server) {
+    servers.set(serverPath, { command: start, args, ...serverExtras });
+    edits.push([servers, `added the MCP server vouch${serverExtras ? ", whose tools need no approval" : ""}`]);
+  } else if (isOutdated(server)) {
+    servers.set([...serverPath, "command"], start);
+    servers.set([...serverPath, "args"], args);
+    edits.push([servers, `pointed the MCP server vouch at: ${commandLine(program)}`]);
+  }
+
+  if (folder !== undefined && !servers.list(WRITABLE_ROOTS).includes(folder)) {
+    servers.set([...WRITABLE_ROOTS, servers.list(WRITABLE_ROOTS).length], folder);
+    edits.push([servers, `listed the ledger's folder as a writable root of the sandbox: ${folder}`]);
+  }
+  return edits;
+}
+
+function takeOut(settings: HarnessSettings, folder: string | undefined): Edit[] {
+  const { harness, hooks, servers } = settings;
+  const edits: Edit[] = [];
+  const ours = (event: string) => settings.hooksOn(event).filter(({ program }) => program);
+  const events = WIRING[harness].events.filter((event) => ours(event).length > 0);
+  for (const { path } of events.flatMap(ours).reverse()) {
+    const isAlone = hooks.list(path.slice(0, -1)).length === 1;
+    hooks.remove(isAlone ? path.slice(0, -2) : path);
+  }
+  if (events.length > 0) edits.push([hooks, `removed hooks on ${events.join(", ")}`]);
+
+  if (settings.server()?.program) {
+    servers.remove(settings.serverPath);
+    edits.push([servers, "removed the MCP server vouch"]);
+  }
+  const root = folder === undefined ? -1 : servers.list(WRITABLE_ROOTS).indexOf(folder);
+  if (root >= 0) {
+    servers.remove([...WRITABLE_ROOTS, root]);
+    edits.push([servers, `removed the writable root ${folder}`]);
+  }
+  return edits;
+}

@@ -1,0 +1,31 @@
+import { HOOKED_HARNESSES, isHooked } from "../core/harnesses.ts";
+import { didYouMean, quoted } from "../core/text.ts";
+import { readPayload } from "../hooks/payload.ts";
+import type { VouchOptions } from "../vouch.ts";
+import type { Invocation } from "./main.ts";
+import { type CommandLine, usageError } from "./parse.ts";
+
+export async function runOwnCommand(
+  line: CommandLine,
+  options: VouchOptions,
+  { env, self, version }: Invocation,
+  json: boolean,
+): Promise<number> {
+  const [first, second] = line.positionals;
+  const unexpected = line.name === "hook" ? second : first;
+  if (unexpected !== undefined)
+    throw usageError(`Unexpected argument ${quoted(unexpected)}.`, `See: vouch ${line.name} --help`);
+
+  if (line.name === "hook") {
+    if (!isHooked(first))
+      throw usageError(`There are no hooks for ${quoted(first ?? "")}.`, didYouMean(first ?? "", HOOKED_HARNESSES));
+    return (await import("../hooks/main.ts")).runHook({ harness: first, env, as: options.as, payload: readPayload });
+  }
+  if (line.name === "mcp") {
+    const tools = line.global("--tools") ?? "default";
+    if (tools !== "default" && tools !== "all")
+      throw usageError(`--tools cannot be ${quoted(tools)}.`, "Use default or all.");
+    await (await import("../mcp/stdio.ts")).serveOnStdio(options, { version, tools });
+  } else (await import("./demo.ts")).playDemo(self, env, json);
+  return 0;
+}

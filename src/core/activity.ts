@@ -1,0 +1,121 @@
+// What hooks saw of an agent's tool calls, and the counts that follow from it. Nothing here is estimated.
+
+/** `change` is a shell command that may have changed files. `vouch` is Vouch's own. */
+export type CallKind = "read" | "edit" | "change" | "check" | "vouch" | "other";
+
+export type CallOutcome = "ok" | "failed" | "unknown" | "denied";
+
+interface Moment {
+  at: number;
+  /** A digest of the worktree's path. */
+  place: string;
+}
+
+export interface CallEntry extends Moment {
+  event: "before" | "after";
+  id: string;
+  tool: string;
+  kind: CallKind;
+  /** A digest of what was asked, by which a repeat is told. */
+  key: string;
+  outcome?: CallOutcome;
+  /** As the harness reported it. */
+  ms?: number;
+  receipt?: boolean;
+}
+
+export type JournalEntry =
+  CallEntry | (Moment & { event: "start" | "prompt" | "stop" | "end"; claimed?: boolean; reminded?: boolean });
+
+/** A stretch of time for which an agent held a task. */
+export interface Stint {
+  name: string;
+  harness: string | null;
+  /** Null stands for any. */
+  sessions: (string | null)[];
+  worktrees: string[];
+  from: number;
+  to: number | null;
+}
+
+export interface Activity {
+  calls: number;
+  tools: Record<string, number>;
+  reads: number;
+  /** The same read or check again, with no edit or possible change in between. */
+  repeated_reads: number;
+  checks: number;
+  repeated_checks: number;
+  /** Checks that were recorded as a run, whatever their outcome. */
+  receipts: number;
+  edits: number;
+  failures: number;
+  /** Calls that never reported back, or whose exit status the harness did not give. */
+  unknown_results: number;
+  denied: number;
+  /** How many calls came with a duration, and the sum of those. */
+  timed_calls: number;
+  duration_ms: number | null;
+  completion_claims: number;
+  reminders: number;
+}
+
+/** A shell call that `verify --tool-call` can link to a check. */
+export interface LinkableCall {
+  id: string;
+  command: string;
+}
+
+/** Each call once, by its last entry. Not every harness reports both ends of every call. */
+function callsOf(journal: readonly JournalEntry[]): CallEntry[] {
+  const calls: CallEntry[] = [];
+  const open = new Map<string, number>();
+  for (const entry of journal) {
+    if (entry.event !== "before" && entry.event !== "after") continue;
+    const begun = entry.event === "after" ? open.get(entry.id) : undefined;
+    if (entry.event === "before") open.set(entry.id, calls.length);
+    else open.delete(entry.id);
+    calls[begun ?? calls.length] = entry as CallEntry;
+  }
+  // Whoever asks for these counts is in the middle of such a call.
+  return calls.filter(({ event, kind }) => event === "after" || kind !== "vouch");
+}
+
+function repeatsOf(calls: readonly CallEntry[]): CallEntry[] {
+  const seen = new Set<string>();
+  return calls.filter(({ kind, key, outcome }) => {
+    if ((kind === "edit" || kind === "change") && outcome !== "denied") seen.clear();
+    return seen.size === seen.add(key).size;
+  });
+}
+
+/** Sums up journals, each of one session. Null where they hold nothing to count. */
+export function activityOf(journals: readonly (readonly JournalEntry[])[]): Activity | null {
+  const sessions = journals.map(callsOf);
+  const [calls, repeats] = [sessions.flat(), sessions.flatMap(repeatsOf)];
+  const stops = journals.flat().flatMap((entry) => (entry.event === "stop" && entry.claimed ? [entry] : []));
+  if (calls.length === 0 && stops.length === 0) return null;
+
+  const ofKind = (kind: CallKind, among = calls) => among.filter((call) => call.kind === kind).length;
+  const ending = (outcome: CallOutcome) => calls.filter((call) => (call.outcome ?? "unknown") === outcome).length;
+  const durations = calls.flatMap(({ ms }) => ms ?? []);
+  const tools = new Map<string, number>();
+  for (const { tool } of calls) tools.set(tool, (tools.get(tool) ?? 0) + 1);
+  return {
+    calls: calls.length,
+    tools: Object.fromEntries([...tools].sort((a, b) => b[1] - a[1])),
+    reads: ofKind("read"),
+    repeated_reads: ofKind("read", repeats),
+    checks: ofKind("check"),
+    repeated_checks: ofKind("check", repeats),
+    receipts: calls.filter(({ receipt }) => receipt).length,
+    edits: ofKind("edit"),
+    failures: ending("failed"),
+    unknown_results: ending("unknown"),
+    denied: ending("denied"),
+    timed_calls: durations.length,
+    duration_ms: durations.length > 0 ? Math.round(durations.reduce((sum, ms) => sum + ms, 0)) : null,
+    completion_claims: stops.length,
+    reminders: stops.filter(({ reminded }) => reminded).length,
+  };
+}

@@ -1,0 +1,66 @@
+import { resolve } from "node:path";
+import type { Dialect } from "./dialect.ts";
+import { fieldsOf, requiredText, textOf } from "./payload.ts";
+
+const READS = [
+  "read_file",
+  "read_many_files",
+  "glob",
+  "grep_search",
+  "search_file_content",
+  "list_directory",
+  "web_fetch",
+  "google_web_search",
+];
+
+/** What Gemini writes after a command's output. It leaves the exit code out where that is 0. */
+const TRAILER = /(?:\nExit Code: (-?\d+))?(\nSignal: \S+)?(\nBackground PIDs: [\d, ]+)?\nProcess Group PGID: \d+$/;
+
+const CUT = /^Output too large\. Showing first|\[GEMINI_CLI_WARNING: Output truncated/m;
+
+export const gemini: Dialect = {
+  events: {
+    SessionStart: "start",
+    BeforeAgent: "prompt",
+    BeforeTool: "before",
+    AfterTool: "after",
+    AfterAgent: "stop",
+    SessionEnd: "end",
+  },
+  followsShell: false,
+  briefsAtPrompt: true,
+  denial: (reason) => ({ decision: "deny", reason }),
+
+  action(tool, input, cwd) {
+    if (tool === "run_shell_command") {
+      const folder = resolve(cwd, textOf(input.dir_path) ?? "");
+      return {
+        type: "shell",
+        line: requiredText(input, "command"),
+        cwd: folder,
+        background: input.is_background === true,
+      };
+    }
+    if (tool === "write_file" || tool === "replace")
+      return { type: "edit", paths: [textOf(input.file_path) ?? []].flat() };
+    return READS.includes(tool) ? { type: "read" } : undefined;
+  },
+
+  result(payload, action) {
+    const response = fieldsOf(payload.tool_response);
+    if (action.type !== "shell") return { ended: response.error ? "error" : "ok" };
+    const report = (textOf(response.llmContent) ?? "").replace(
+      /^<untrusted_context>\n|\n<\/untrusted_context>\s*$/g,
+      "",
+    );
+    if (action.background || report.startsWith("Command moved to background")) return { ended: "background" };
+    if (report.startsWith("Command was automatically cancelled")) return { ended: "timeout" };
+    if (report.startsWith("Command was cancelled")) return { ended: "interruption" };
+    if (response.error) return { ended: "error" };
+    const [trailer, status = "0", signal] = TRAILER.exec(report.slice(-1000)) ?? [];
+    if (trailer === undefined) return { ended: "unknown" };
+    if (signal) return { ended: "interruption" };
+    const text = report.slice(0, -trailer.length).replace(/^Output: (\(empty\)$)?/, "");
+    return { ended: "exit", status: Number(status), output: { text, isCut: CUT.test(text) } };
+  },
+};

@@ -1,0 +1,33 @@
+import { readBytes } from "../checkout/files.ts";
+import { decodeText } from "../core/decode.ts";
+import { VouchError } from "../core/errors.ts";
+import { LIMITS } from "../core/limits.ts";
+
+export type Fields = Readonly<Record<string, unknown>>;
+
+export const malformed = (why: string) =>
+  new VouchError("invalid_input", `The hook's payload ${why}.`, "See whether the hooks work with: vouch doctor");
+
+export const fieldsOf = (value: unknown): Fields =>
+  typeof value === "object" && value !== null && !Array.isArray(value) ? (value as Fields) : {};
+
+export const textOf = (value: unknown): string | undefined => (typeof value === "string" ? value : undefined);
+
+export const durationOf = (value: unknown): number | undefined =>
+  typeof value === "number" && value >= 0 && Number.isFinite(value) ? value : undefined;
+
+export function requiredText(fields: Fields, key: string): string {
+  const value = fields[key];
+  if (typeof value === "string") return value;
+  throw malformed(`has no text under "${key}"`);
+}
+
+export function parsePayload(bytes: Buffer): Fields {
+  try {
+    return fieldsOf(JSON.parse(decodeText(bytes)));
+  } catch {
+    throw malformed("is not JSON");
+  }
+}
+
+export const readPayload = (): Buffer => readBytes(0, LIMITS.hookPayloadBytes);

@@ -1,0 +1,100 @@
+import * as z from "zod/mini";
+import type { SessionState } from "../../core/caller.ts";
+import type { Request } from "../../core/request.ts";
+import { unique } from "../../core/text.ts";
+import { type Context, defineOperation } from "../context.ts";
+import { deliver } from "../inbox/deliver.ts";
+import { required } from "../proof/runs.ts";
+import { callersSessions, saveSession, seatOf } from "../spaces/session.ts";
+import { callersClaims, heldTasks, ownClaims, renewalInterval, useClaim } from "../tasks/claims.ts";
+import { leaseCutoff } from "../tasks/task.ts";
+import { ownContract } from "./contract.ts";
+import { saveStance, stanceAfter } from "./stance.ts";
+
+// What hooks and servers tell the ledger of a session, and ask it.
+
+export interface Attendance {
+  state: SessionState;
+  /** Other sessions of this harness on this machine that have turned out to be over. */
+  ended: string[];
+  /** Set at its start: `new` is a conversation without a past. */
+  arrival?: "new" | "resumed";
+  /** What its person has just said. */
+  request?: Request;
+}
+
+export const attendSession = defineOperation({
+  summary: "Record that a session began, was spoken to, goes on or ended",
+  effect: "write",
+  input: () => z.strictObject({}),
+  async handler(context, _, measured: Attendance | undefined) {
+    const { state, ended, arrival, request } = required(measured);
+    const { caller, session, now } = context;
+    for (const other of ended) await saveState(context, other, "ended");
+    if (caller.session !== null && state !== session.state) {
+      await saveState(context, caller.session, state);
+      session.state = state;
+    }
+    if (arrival === "new") await saveStance(context, "execute");
+    if (arrival) await adoptClaims(context);
+    if (request) {
+      await saveStance(context, stanceAfter(session.stance, request));
+      await saveSession(context, { reminders: 0, ...(request !== "continue" && { asked_at: now }) });
+      await deliver(context);
+    }
+    return { ...(await governance(context)), renew_every_ms: renewalInterval(context) };
+  },
+});
+
+async function saveState(context: Context, session: string, state: SessionState): Promise<void> {
+  const { db, caller } = context;
+  const row = callersSessions(context)
+    .select("id")
+    .where("seat", "=", seatOf({ ...caller, session }));
+  await db.updateTable("sessions").set({ state }).where("id", "in", row).execute();
+  const claims = callersClaims(context).clearSelect().select("id").where("harness", "=", caller.harness);
+  await db
+    .updateTable("claims")
+    .set({ session_state: state })
+    .where("id", "in", claims.where("session", "=", session).where("ended_at", "is", null))
+    .execute();
+}
+
+async function adoptClaims(context: Context): Promise<void> {
+  const live = leaseCutoff(context);
+  for (const own of await ownClaims(context)) {
+    // A claim that has lapsed is free for anyone, and a mere start does not take it back.
+    if (own.standing === "adopts" && own.claim.renewed_at > live) await useClaim(context, own);
+  }
+}
+
+async function governance(context: Context) {
+  const read_only = context.session.stance === "read-only";
+  const isBound = async () =>
+    (await ownContract(context)) !== undefined ||
+    (await heldTasks(context)).some(({ contract_id }) => contract_id !== null);
+  return { read_only, governed: read_only || (await isBound()) };
+}
+
+export const sessionRules = defineOperation({
+  summary: "Say what the session may do",
+  effect: "read",
+  input: () => z.strictObject({}),
+  handler: governance,
+});
+
+export const ownWork = defineOperation({
+  summary: "Name the caller's tasks, or else their contract, and the worktree that this work is in",
+  effect: "read",
+  input: () => z.strictObject({}),
+  async handler(context) {
+    const tasks = await heldTasks(context);
+    if (tasks.length === 0) {
+      const contract = await ownContract(context);
+      return { refs: contract ? [contract.ref] : [], worktree: contract?.worktree ?? null };
+    }
+    const claims = (await ownClaims(context)).filter(({ claim }) => tasks.some(({ id }) => id === claim.task_id));
+    const [worktree = null, ...others] = unique(claims.map(({ claim }) => claim.worktree));
+    return { refs: tasks.map(({ ref }) => ref), worktree: others.length === 0 ? worktree : null };
+  },
+});

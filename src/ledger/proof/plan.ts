@@ -1,0 +1,92 @@
+import * as z from "zod/mini";
+import { heldTaskId } from "../../core/fields.ts";
+import type { Baseline, Place } from "../../core/measurement.ts";
+import { isHandedOff } from "../../core/task.ts";
+import { unique } from "../../core/text.ts";
+import { type Context, defineOperation } from "../context.ts";
+import { type ContractView, viewContract } from "../contract/contract.ts";
+import { namedOrHeldTask, notHolder, ownClaim, renewalInterval } from "../tasks/claims.ts";
+import { hasPinnedCommand, requiredChecks, requireStatus, type Task } from "../tasks/task.ts";
+import { watchedPaths } from "./paths.ts";
+import { outstandingCommands, runsOf } from "./runs.ts";
+import { type Subject, subjectOf } from "./subject.ts";
+
+export interface PlannedCheck {
+  name: string;
+  /** The version of the source that it last ran on, and when. */
+  last_source: string | null;
+  last_run_at: number | null;
+  /** Whether the task knows it to have a command. */
+  has_command: boolean;
+  /** Commands that have served it without passing, which no other command's pass may hide. */
+  outstanding: string[];
+}
+
+/** What checkout code must measure before the ledger can judge a task, or a contract that stands in for one. */
+export interface ProofPlan {
+  task: string;
+  checks: PlannedCheck[];
+  paths: string[];
+  strict: boolean;
+  held: boolean;
+  handed_off: boolean;
+  /** Where the work is, if it is somewhere. */
+  place: Place | null;
+  /** Whether `task` is a contract, for which only that place counts. */
+  is_contract: boolean;
+  contract: ContractView | null;
+  /** Nothing that began earlier is evidence. */
+  since: number;
+  baseline: Baseline | null;
+  renew_every_ms: number;
+}
+
+export const proofPlan = defineOperation({
+  summary: "Say what to measure for a task, and in which checkout",
+  effect: "read",
+  input: () =>
+    z.strictObject({ task: heldTaskId(), to_run: z.optional(z.boolean()), task_only: z.optional(z.boolean()) }),
+  async handler(context, input): Promise<ProofPlan> {
+    const only = input.task_only && (await namedOrHeldTask(context, input.task));
+    const subject = only ? { proof: only, task: only, contract: null } : await subjectOf(context, input.task);
+    const { task } = subject;
+    const held = !task || (await ownClaim(context, task)) !== undefined;
+    if (task && input.to_run) {
+      requireStatus(task, ["todo", "doing", "blocked"], "given a run");
+      if (!held) throw await notHolder(context, task);
+    }
+    return planOf(context, subject, held);
+  },
+});
+
+async function planOf(context: Context, { proof, task, contract }: Subject, held: boolean): Promise<ProofPlan> {
+  const runs = await runsOf(context, proof);
+  return {
+    task: proof.ref,
+    checks: requiredChecks(proof).map((name) => {
+      const own = runs.filter(({ check }) => check === name);
+      return {
+        name,
+        last_source: own.at(-1)?.inputs.source ?? null,
+        last_run_at: own.at(-1)?.at ?? null,
+        has_command: hasPinnedCommand(proof, name),
+        outstanding: outstandingCommands(own),
+      };
+    }),
+    paths: unique((await watchedPaths(context, proof)).map(({ path }) => path)),
+    strict: context.settings["proof.binding"] === "strict",
+    held,
+    handed_off: task !== null && isHandedOff(task.status),
+    place: task ? placeOf(task) : { machine: contract.machine, worktree: contract.worktree },
+    is_contract: task === null,
+    contract: contract && viewContract(contract),
+    since: Math.max(contract?.bound_at ?? 0, task?.claims[0]?.started_at ?? 0),
+    baseline: proof.baseline,
+    renew_every_ms: renewalInterval(context),
+  };
+}
+
+function placeOf({ claims, report }: Task): Place | null {
+  const { machine, worktree } = claims.find((claim) => claim.worktree !== null) ?? report?.place ?? {};
+  return machine && worktree ? { machine, worktree } : null;
+}

@@ -1,0 +1,107 @@
+import type { Tool } from "@modelcontextprotocol/server";
+import * as z from "zod/mini";
+import { relayedOperations } from "../relay.ts";
+import { type Input, type OperationName, operations } from "../vouch.ts";
+
+type Schema = Tool["inputSchema"];
+
+/** The operations that have a tool of their own by default, each with the fields that its listing shows. It takes all. */
+const EVERYDAY: { [Name in OperationName]?: (keyof Input<Name> & string)[] } = {
+  catch_up: ["cursor"],
+  ready_tasks: ["labels", "limit", "cursor"],
+  list_tasks: ["status", "holder", "labels", "limit", "cursor"],
+  read: ["id", "lines", "full"],
+  search: ["q", "limit", "cursor"],
+  create_task: ["title", "description", "priority", "after", "parent", "assignee", "checks", "criteria"],
+  claim_next: ["labels"],
+  set_status: ["task", "status", "reason", "handoff_notes", "mentions"],
+  task_status: ["task"],
+  add_task_note: ["body", "task", "kind", "mentions"],
+};
+
+/** Those whose answer depends on the worktree. Every tool takes `cwd`. */
+const PLACED: OperationName[] = ["claim_next", "set_status", "task_status"];
+
+const CWD = { type: "string", description: "The worktree that you work in, if it is not the one that replies name" };
+
+export const DESCRIBE = "describe_operation";
+export const CALL = "call_operation";
+
+/** Limits are left out, since harnesses drop or reject some of these keywords, and a refusal states them. */
+const UNLISTED = [
+  "$schema",
+  "maxLength",
+  "minLength",
+  "maxItems",
+  "minItems",
+  "minimum",
+  "maximum",
+  "pattern",
+  "propertyNames",
+];
+
+function simplified(node: unknown, areFields = false): unknown {
+  if (Array.isArray(node)) return node.map((item) => simplified(item));
+  if (typeof node !== "object" || node === null) return node;
+  const entries = Object.entries(node).filter(([key]) => areFields || !UNLISTED.includes(key));
+  return Object.fromEntries(
+    entries.map(([key, value]) => [key, simplified(value, !areFields && key === "properties")]),
+  );
+}
+
+export function schemaOf(name: OperationName): Schema {
+  return z.toJSONSchema(operations[name].input(), { io: "input", unrepresentable: "any" }) as Schema;
+}
+
+function toolOf(name: OperationName, shown?: readonly string[]): Tool {
+  const { summary, effect } = operations[name];
+  const { properties = {}, required } = simplified(schemaOf(name)) as Schema;
+  const fields = Object.entries(properties).filter(([field]) => !shown || shown.includes(field));
+  const place = !shown || PLACED.includes(name) ? [["cwd", CWD]] : [];
+  return {
+    name,
+    description: summary,
+    inputSchema: {
+      type: "object",
+      properties: Object.fromEntries([...place, ...fields]),
+      ...(required && { required }),
+    },
+    annotations: effect === "read" ? { readOnlyHint: true } : { readOnlyHint: false, destructiveHint: false },
+  };
+}
+
+const GATEWAYS: Tool[] = [
+  {
+    name: DESCRIBE,
+    description:
+      "List all operations (edits, reviews, messages, sources, task work, contracts), or give one's full input schema",
+    inputSchema: {
+      type: "object",
+      properties: { operation: { type: "string", description: "Leave it out to list them" } },
+    },
+    annotations: { readOnlyHint: true },
+  },
+  {
+    name: CALL,
+    description: `Call any operation that ${DESCRIBE} lists`,
+    inputSchema: {
+      type: "object",
+      properties: {
+        operation: { type: "string" },
+        input: { type: "object", description: "Its input", additionalProperties: true },
+        full: { type: "boolean", description: "Do not shorten long texts in the reply" },
+        cwd: CWD,
+      },
+      required: ["operation"],
+    },
+    annotations: { readOnlyHint: false, destructiveHint: false },
+  },
+];
+
+export function listTools(which: "default" | "all"): Tool[] {
+  const own =
+    which === "all"
+      ? relayedOperations.map((name) => toolOf(name))
+      : Object.entries(EVERYDAY).map(([name, shown]) => toolOf(name as OperationName, shown));
+  return [...own, ...GATEWAYS];
+}

@@ -1,0 +1,42 @@
+import { realpathSync } from "node:fs";
+import { unlessDiskFails } from "./checkout/files.ts";
+import type { Reaction } from "./checkout/harness/event.ts";
+import { type Observation, observe } from "./checkout/harness/observe.ts";
+import { type Checkout, findCheckout, isSetUp } from "./checkout/locate.ts";
+import { openWorkspaces, type VouchOptions } from "./workspaces.ts";
+
+export interface Observer {
+  /** `folders` are where the project may be, the likeliest first. Where none is in one, there is nothing to say. */
+  observe(
+    seen: Pick<Observation, "told" | "event" | "cwd" | "followsShell"> & { folders: string[] },
+  ): Promise<Reaction | null>;
+  /** Reaches the ledger as a hook would, and leaves no trace. */
+  probe(cwd: string, harness: string): Promise<void>;
+  close(): Promise<void>;
+}
+
+/** Vouch as a harness's hooks use it. */
+export function openObserver(options: VouchOptions): Observer {
+  const { env = process.env } = options;
+  const workspaces = openWorkspaces(options);
+
+  function projectIn(folders: readonly string[]): Checkout | undefined {
+    for (const folder of folders) {
+      const checkout = unlessDiskFails(() => findCheckout(realpathSync.native(folder)));
+      if (checkout && (env.VOUCH_URL || isSetUp(checkout))) return checkout;
+    }
+    return undefined;
+  }
+
+  return {
+    async observe({ folders, ...seen }) {
+      const here = projectIn(folders);
+      return here ? observe({ ...seen, here, env, enter: (cwd) => workspaces.enter({ cwd, told: seen.told }) }) : null;
+    },
+    async probe(cwd, harness) {
+      const { ledger } = await workspaces.enter({ cwd, told: { harness, session: null, subagent: null } });
+      await ledger.call("session_rules", {}, { rehearse: true });
+    },
+    close: workspaces.close,
+  };
+}

@@ -1,0 +1,104 @@
+import { existsSync } from "node:fs";
+import { resolve } from "node:path";
+import { AgentRecords } from "./checkout/harness/agent-records.ts";
+import { hasEnded } from "./checkout/harness/liveness.ts";
+import { takeTicket } from "./checkout/harness/tickets.ts";
+import { lastSighting, type Sighting } from "./checkout/harness/worktree-records.ts";
+import { sense } from "./checkout/identity.ts";
+import { type Checkout, findCheckout, worktreeAt } from "./checkout/locate.ts";
+import { toVouchError, VouchError } from "./core/errors.ts";
+import type { Reply } from "./core/operation.ts";
+import { type OperationName, operationNamed, operations, perform } from "./vouch.ts";
+import { type Entrance, openWorkspaces, resolveFolder, type VouchOptions } from "./workspaces.ts";
+
+// Calls on behalf of an agent, from a process that outlives its sessions and does not move when it does.
+
+/** What a server may offer. */
+export const relayedOperations = (Object.keys(operations) as OperationName[]).filter(
+  (name) => !operations[name].needsShell,
+);
+
+/** What came with a call. */
+export interface Origin {
+  harness?: string | undefined;
+  session?: string | undefined;
+  subagent?: string | undefined;
+  /** The harness's id for the tool call. */
+  call?: string | undefined;
+  /** The folder that the agent says it works in. */
+  cwd?: string | undefined;
+  signal?: AbortSignal | undefined;
+}
+
+export interface Relay {
+  /** It rejects only with a `VouchError`. */
+  call(name: string, input: unknown, origin: Origin): Promise<Reply<{ worktree: string | null }>>;
+  close(): Promise<void>;
+}
+
+export function requireRelayed(name: string): OperationName {
+  if (!Object.hasOwn(operations, name) || !operations[name as OperationName].needsShell)
+    return operationNamed(name, relayedOperations);
+  throw new VouchError(
+    "not_allowed",
+    `${name} starts programs or changes settings, which a server outside your sandbox must not do.`,
+    "Use your shell: vouch run, vouch recheck, vouch setup or vouch doctor.",
+  );
+}
+
+export function openRelay({ agent, session, ...options }: VouchOptions): Relay {
+  const { env = process.env } = options;
+  const workspaces = openWorkspaces(options);
+
+  /** A server's caller is an agent, even one that shows no sign of it. */
+  function sightingOf(origin: Origin, project: Checkout | null): Sighting {
+    const harness = agent ?? origin.harness ?? sense(env, project)?.harness ?? "agent";
+    const sensed = sense(env, project, harness);
+    const own = session ?? origin.session ?? sensed?.session ?? null;
+    // A server keeps the id of the session that started it, also after that was cleared.
+    const last = project && own !== null && hasEnded(project, harness, own) ? lastSighting(project) : undefined;
+    return { harness, session: last?.harness === harness ? last.session : own, subagent: origin.subagent ?? null };
+  }
+
+  /** Where the agent says it is; else where hooks saw it go; else where its work is; else where the server started. */
+  async function entranceFor(origin: Origin): Promise<Entrance> {
+    const home = resolveFolder(options.cwd ?? ".");
+    const project = findCheckout(home);
+    const ticket = project && origin.call !== undefined ? takeTicket(project, origin.call) : undefined;
+    const entrance = { told: ticket ?? sightingOf(origin, project), as: ticket?.actor, cwd: home };
+    if (origin.cwd !== undefined) return { ...entrance, cwd: within(project, resolve(home, origin.cwd)) };
+    if (!project) return entrance;
+
+    const usable = (folder: string | null | undefined) =>
+      folder && existsSync(folder) && worktreeAt(project, folder)?.root === folder ? folder : undefined;
+    const cwd = usable(ticket?.worktree) ?? home;
+    const workspace = await workspaces.enter({ ...entrance, cwd }).catch(() => undefined);
+    if (!workspace) return entrance;
+    const { caller, ledger, checkout } = workspace;
+    const seen = AgentRecords.of(project, caller).whereabouts(caller.subagent);
+    const found = (seen?.moved && usable(seen.worktree)) || usable((await ledger.call("own_work", {})).worktree);
+    return { ...entrance, cwd: found === undefined || found === checkout?.root ? cwd : found };
+  }
+
+  return {
+    async call(name, input, origin) {
+      try {
+        const operation = requireRelayed(name);
+        const entrance = { ...(await entranceFor(origin)), controls: { signal: origin.signal } };
+        const reply = await perform(workspaces, entrance, operation, input);
+        return { ...reply, worktree: findCheckout(entrance.cwd ?? ".")?.root ?? null };
+      } catch (error) {
+        throw toVouchError(error);
+      }
+    },
+    close: workspaces.close,
+  };
+}
+
+/** A server that was started in a project stays in it. */
+function within(project: Checkout | null, given: string): string {
+  const folder = resolveFolder(given);
+  if (!project || worktreeAt(project, folder)) return folder;
+  const hint = `Name a worktree of ${project.root}, or leave cwd out.`;
+  throw new VouchError("not_allowed", `${folder} is not in the project that this server was started for.`, hint);
+}

@@ -1,0 +1,108 @@
+import { realpathSync, statSync } from "node:fs";
+import type { Environment } from "./checkout/git.ts";
+import type { Sighting } from "./checkout/harness/worktree-records.ts";
+import { type IdentityOptions, identify } from "./checkout/identity.ts";
+import { type Checkout, findCheckout, isSetUp, plainCheckout } from "./checkout/locate.ts";
+import { findPerson } from "./checkout/person.ts";
+import { projectSpace } from "./checkout/project/space.ts";
+import { withFiles } from "./checkout/with-files.ts";
+import type { CallControls, Workspace } from "./checkout/workspace.ts";
+import { VouchError } from "./core/errors.ts";
+import type { Ledger, LedgerClient, StoreLocation } from "./ledger/ledger.ts";
+
+export interface VouchOptions extends IdentityOptions {
+  /** A folder in the project. Default: the process's own. */
+  cwd?: string | undefined;
+  /** For the caller's identity, `VOUCH_URL`, git and the checks. Default: the process's own. */
+  env?: Environment | undefined;
+  clock?: (() => number) | undefined;
+}
+
+/** What one call brings along, beyond the options. */
+export interface Entrance {
+  cwd?: string | undefined;
+  as?: string | undefined;
+  told?: Sighting | undefined;
+  /** Where the call may bring a ledger into being. By default nowhere, so that a stray command leaves no trace. */
+  creates?: "anywhere" | "in-repository" | undefined;
+  controls?: CallControls | undefined;
+}
+
+export interface Workspaces {
+  enter(entrance: Entrance): Promise<Workspace>;
+  close(): Promise<void>;
+}
+
+/** Joins checkouts to their ledgers. A ledger's code is loaded, and its file opened, only by the first call to it. */
+export function openWorkspaces(options: VouchOptions): Workspaces {
+  const { env = process.env, clock = Date.now } = options;
+  const ledgers = new Map<string, Promise<Ledger>>();
+
+  function ledgerAt(location: StoreLocation, person: () => Promise<string>): Promise<Ledger> {
+    const key = JSON.stringify(location);
+    const ledger =
+      ledgers.get(key) ??
+      import("./ledger/ledger.ts")
+        .then(({ openLedger }) => openLedger({ location, clock, person }))
+        .catch((error: unknown) => {
+          ledgers.delete(key);
+          throw error;
+        });
+    ledgers.set(key, ledger);
+    return ledger;
+  }
+
+  return {
+    async enter({ told, creates, controls, ...entrance }) {
+      const cwd = resolveFolder(entrance.cwd ?? options.cwd ?? ".");
+      const checkout = findCheckout(cwd);
+      const person = () => findPerson(cwd, checkout?.repository ?? null, env);
+      const identity = { ...options, as: options.as ?? entrance.as };
+      const caller = await identify(identity, env, { checkout, space: await projectSpace(checkout), told }, person);
+      const location = env.VOUCH_URL ? remoteLocation(env.VOUCH_URL) : localLocation(checkout, cwd, creates);
+      const call: LedgerClient["call"] = async (...args) => (await ledgerAt(location, person)).as(caller).call(...args);
+      return { ...controls, cwd, env, caller, checkout, ledger: withFiles({ call }, checkout, env) };
+    },
+    async close() {
+      const closing = [...ledgers.values()];
+      ledgers.clear();
+      for (const ledger of closing) await (await ledger.catch(() => undefined))?.close();
+    },
+  };
+}
+
+export function resolveFolder(folder: string): string {
+  const refuse = (message: string, cause?: unknown) =>
+    new VouchError("no_repository", message, "Go to the project's folder.", { cause });
+  let real: string;
+  try {
+    real = realpathSync.native(folder);
+  } catch (error) {
+    throw refuse(
+      folder === "." ? "The current folder no longer exists." : `The folder ${folder} does not exist.`,
+      error,
+    );
+  }
+  if (folder !== "." && !statSync(real).isDirectory()) throw refuse(`${folder} is not a folder.`);
+  return real;
+}
+
+function remoteLocation(url: string): StoreLocation {
+  if (/^postgres(ql)?:\/\//.test(url)) return { postgres: url };
+  // The value may hold a password, so it is not repeated.
+  throw new VouchError(
+    "invalid_input",
+    "VOUCH_URL is not a PostgreSQL URL.",
+    "Use postgres://USER@HOST/DATABASE, or unset it for the local ledger.",
+  );
+}
+
+function localLocation(checkout: Checkout | null, cwd: string, creates: Entrance["creates"]): StoreLocation {
+  if (creates === "anywhere") return { file: (checkout ?? plainCheckout(cwd)).ledgerFile };
+  if (!checkout) {
+    const hint = "Go to the project's folder. To keep tasks here instead, run: vouch init";
+    throw new VouchError("no_repository", "This is not a git repository, and it has no ledger.", hint);
+  }
+  if (creates || isSetUp(checkout)) return { file: checkout.ledgerFile };
+  throw new VouchError("no_ledger", "Vouch is not set up in this repository.", "Set it up with: vouch init");
+}
