@@ -6,7 +6,8 @@ import { durationOf, type Fields, fieldsOf, requiredText, textOf } from "./paylo
 
 const PATCHED_PATH = /^\*\*\* (?:(?:Add|Update|Delete) File|Move to): (.+)$/gm;
 
-const CUT = /\d+ (tokens|chars|characters|bytes) (truncated|omitted)|^Warning: truncated output/m;
+const CUT =
+  /\d+ (tokens|chars|characters|bytes) (truncated|omitted)|^Warning: truncated output|output truncated for persistence/m;
 
 /** How much of a transcript's end is searched. The line is there as a rule, and holds the command's output. */
 const WINDOWS = [MIB / 16, 16 * MIB];
@@ -26,19 +27,25 @@ export const codex: Dialect = {
   result(payload, action) {
     if (action.type !== "shell") return { ended: "ok" };
     // A failure looks like a success here. Only the transcript, whose format Codex does not promise, has the status.
-    const [transcript, id] = [textOf(payload.transcript_path), textOf(payload.tool_use_id)];
-    const completed = transcript && id ? unlessDiskFails(() => completionOf(id, transcript)) : undefined;
+    const [transcript, id] = [textOf(payload.transcript_path), requiredText(payload, "tool_use_id")];
+    const find = (clue: string, isIt: (entry: Fields) => boolean) =>
+      transcript ? unlessDiskFails(() => lastEntry(transcript, clue, isIt)) : undefined;
+    const completed = find(id, ({ type, item }) => type === "item_completed" && fieldsOf(item).id === id);
     const { exit_code: status, aggregated_output, status: state } = fieldsOf(completed?.item);
     if (!completed || typeof status !== "number" || (status === 0 && state === "failed")) return { ended: "unknown" };
     const shown = textOf(payload.tool_response) ?? "";
     const kept = textOf(aggregated_output) ?? "";
     const text = kept.length > shown.length || (CUT.test(shown) && kept !== "") ? kept : shown;
     const ms = durationOf(Number(completed.completed_at_ms) - Number(completed.started_at_ms));
-    return { ended: "exit", status, output: { text, isCut: CUT.test(text) }, ms };
+    const isOffline = () =>
+      fieldsOf(find('"turn_context"', (turn) => turn.turn_id === payload.turn_id)?.permission_profile).network ===
+      "restricted";
+    return { ended: "exit", status, output: { text, isCut: CUT.test(text) }, ms, isOffline };
   },
 };
 
-function completionOf(id: string, transcript: string): Fields | undefined {
+/** `clue` is a text that its line must hold. */
+function lastEntry(transcript: string, clue: string, isIt: (entry: Fields) => boolean): Fields | undefined {
   const fd = openSync(transcript, "r");
   try {
     const { size } = fstatSync(fd);
@@ -46,9 +53,9 @@ function completionOf(id: string, transcript: string): Fields | undefined {
       const tail = Buffer.allocUnsafe(Math.min(window, size));
       const lines = tail.toString("utf8", 0, readSync(fd, tail, 0, tail.length, size - tail.length)).split("\n");
       const found = lines
-        .filter((line) => line.includes(id))
+        .filter((line) => line.includes(clue))
         .map(entryOf)
-        .findLast(({ type, item }) => type === "item_completed" && fieldsOf(item).id === id);
+        .findLast(isIt);
       if (found || size <= window) return found;
     }
     return undefined;

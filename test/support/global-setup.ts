@@ -1,7 +1,5 @@
 import { execFileSync, spawnSync } from "node:child_process";
-import { chmodSync, chownSync, existsSync, mkdirSync, mkdtempSync, readdirSync, realpathSync } from "node:fs";
-import { rm } from "node:fs/promises";
-import { homedir, tmpdir } from "node:os";
+import { chownSync, existsSync, mkdirSync, readdirSync, realpathSync } from "node:fs";
 import { dirname, join } from "node:path";
 import which from "which";
 
@@ -42,19 +40,6 @@ function startPostgres(binaries, folder) {
   return () => run("pg_ctl", "stop", "-w", "-D", data, "-m", "immediate");
 }
 
-/** Where version managers keep their toolchains, which a new home folder would hide; and a build cache for Go. */
-function toolchains(scratch) {
-  const { RUSTUP_HOME = join(homedir(), ".rustup"), PYENV_ROOT = join(homedir(), ".pyenv") } = process.env;
-  return {
-    RUSTUP_HOME,
-    PYENV_ROOT,
-    GOCACHE: join(scratch, "go-cache"),
-    GOPROXY: "off",
-    CGO_ENABLED: "0",
-    PYTEST_DISABLE_PLUGIN_AUTOLOAD: "1",
-  };
-}
-
 function availableRunners() {
   const probes = {
     pytest: ["python3", "-m", "pytest", "--version"],
@@ -69,7 +54,7 @@ function availableRunners() {
   return found;
 }
 
-export default function setup({ provide }) {
+export default function setup(project) {
   const binaries = postgresBinaries();
   if (!binaries && process.env.CI)
     throw new Error("PostgreSQL is not installed, and under CI its tests may not be skipped.");
@@ -78,16 +63,10 @@ export default function setup({ provide }) {
       `\n${"!".repeat(78)}\nSKIPPED: every test on PostgreSQL, because its initdb was not found.\n${"!".repeat(78)}\n`,
     );
 
-  const scratch = realpathSync(mkdtempSync(join(tmpdir(), "vouch-test-")));
-  chmodSync(scratch, 0o755);
-  const stop = binaries ? startPostgres(binaries, join(scratch, "pg")) : warn;
-  provide("scratch", scratch);
-  provide("toolchains", toolchains(scratch));
-  provide("runners", availableRunners());
-  provide("postgresSocket", binaries ? join(scratch, "pg") : null);
+  const folder = join(project.getProvidedContext().scratch, "pg");
+  const stop = binaries ? startPostgres(binaries, folder) : warn;
+  project.provide("runners", availableRunners());
+  project.provide("postgresSocket", binaries ? folder : null);
   if (!binaries) warn();
-  return async () => {
-    stop();
-    await rm(scratch, { recursive: true, force: true });
-  };
+  return () => void stop();
 }

@@ -66,8 +66,8 @@ function inFolder(cwd, env) {
     vouch: (...args) => succeeded(box.run(...args)),
     json: (...args) => JSON.parse(box.run("--json", ...args).stdout),
     /** Starts a process and goes on. */
-    spawn([program, ...args]) {
-      const child = spawn(program, args, { cwd, env });
+    spawn([program, ...args], options) {
+      const child = spawn(program, args, { cwd, env, ...options });
       const output = { stdout: "", stderr: "" };
       for (const stream of ["stdout", "stderr"]) child[stream].on("data", (chunk) => (output[stream] += chunk));
       return { child, output, ended: once(child, "close").then(([status]) => ({ status, ...output })) };

@@ -13,6 +13,7 @@ import { namingOf } from "./paths.ts";
 /** A run, and what can be learnt about the runs before it. */
 export interface RunRecord {
   tally: Tally;
+  namesOnlyFiles: boolean;
   /** The names of the tests in a file, which may be remembered from an earlier look at the same bytes. */
   namesIn(content: Content, path: string): Promise<string[]>;
   /** Of these tests, which did not run now, those that did run when the task started. */
@@ -28,8 +29,8 @@ export interface Roll extends RunRecord {
 }
 
 export async function callRoll(roll: Roll): Promise<Concern[]> {
-  const { tally } = roll;
-  const namesAll = tally.namedPasses >= (tally.counts()?.passed ?? 0) && !tally.isFull;
+  const { tally, namesOnlyFiles } = roll;
+  const namesAll = !namesOnlyFiles && tally.namedPasses >= (tally.counts()?.passed ?? 0) && !tally.isFull;
   return [...(await absentTests(roll, namesAll)), ...(namesAll ? [] : await unseenFiles(roll))];
 }
 

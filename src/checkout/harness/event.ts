@@ -23,8 +23,10 @@ export interface ToolCall {
 /** A shell command's output, or the file that the harness put all of it in. */
 export type Output = { text: string; isCut: boolean } | { file: string };
 
-export type ToolResult = { ms?: number | undefined } & (
-  | { ended: "exit"; status: number; output: Output }
+export type ToolResult = {
+  ms?: number | undefined;
+} /** `isOffline` looks up whether it ran in Codex's sandbox without a network. */ & (
+  | { ended: "exit"; status: number; output: Output; isOffline?: () => boolean }
   | { ended: "ok" | "error" | "background" | "timeout" | "interruption" | "unknown" }
 );
 

@@ -7,6 +7,7 @@ import { type Look, look, statusOn } from "../measure.ts";
 import { type Check, checkNamed, loadProject } from "../project/config.ts";
 import { plainResult } from "../runner/execute.ts";
 import { declaredJob, jobOf } from "../runner/jobs.ts";
+import { OFFLINE_SANDBOX } from "../runner/sandbox.ts";
 import { secretMask } from "../runner/secrets.ts";
 import { type CheckRun, describeRun, evidenceOf } from "../runner/summary.ts";
 import { loadManifest } from "../snapshot/manifests.ts";
@@ -51,10 +52,11 @@ export async function finishCall(scene: Scene, call: WatchedCall, result: ToolRe
   if (call.runs.length === 0) return null;
 
   const plan = await ledger.call("proof_plan", { task: call.task });
+  const shell = { ...scene, env: { ...env, ...(result.isOffline?.() && OFFLINE_SANDBOX) } };
   const runs: CheckRun[] = [];
   for (const { id, check: name, source } of call.runs) {
     const check = checkNamed(after.project, name);
-    const job = declaredJob(scene, call.worktree, check)[0] ?? jobOf(scene, call.worktree, check, call.argv, call.cwd);
+    const job = declaredJob(shell, call.worktree, check)[0] ?? jobOf(shell, call.worktree, check, call.argv, call.cwd);
     const finished = { ...result, began_at: call.began_at, duration_ms, changes: changesSince(source, after, check) };
     const execution = await replay(job, finished, after, plan);
     await ledger.call("finish_run", { run: id }, { measured: evidenceOf(execution) });

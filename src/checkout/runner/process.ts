@@ -9,6 +9,7 @@ import { systemCode, VouchError } from "../../core/errors.ts";
 import { quoted } from "../../core/text.ts";
 import { unlessDiskFails } from "../files.ts";
 import type { Environment } from "../git.ts";
+import { closeWritingEnds, outputPipes } from "./pipes.ts";
 
 export interface Command {
   argv: readonly string[];
@@ -74,17 +75,19 @@ export async function runProcess(
   { argv: [program = "", ...args], cwd, env }: Command,
   { timeoutMs, signal, sink }: Supervision,
 ): Promise<Ended> {
+  const pipes = outputPipes();
   const began = performance.now();
   const child = await start(program, () =>
     spawn(program, args, {
       cwd,
       env: { ...env, PWD: cwd },
-      stdio: ["ignore", "pipe", "pipe"],
+      stdio: ["ignore", pipes[0]?.writingEnd ?? "pipe", pipes[1]?.writingEnd ?? "pipe"],
       detached: !isWindows,
       windowsHide: true,
     }),
-  );
-  const streams = [child.stdout, child.stderr].flatMap((stream) => (stream ? [{ stream, receiver: sink() }] : []));
+  ).finally(() => closeWritingEnds(pipes));
+  const outputs = [pipes[0]?.reader ?? child.stdout, pipes[1]?.reader ?? child.stderr];
+  const streams = outputs.flatMap((stream) => (stream ? [{ stream, receiver: sink() }] : []));
   for (const { stream, receiver } of streams) stream.on("data", (chunk: Buffer) => receiver.write(chunk));
 
   let stoppedBy: Ended["stoppedBy"] = null;
@@ -99,7 +102,7 @@ export async function runProcess(
   signal?.addEventListener("abort", interrupt);
   if (signal?.aborted) interrupt();
 
-  const closed = once(child, "close");
+  const closed = Promise.allSettled(streams.map(({ stream }) => once(stream, "close")));
   const [exitCode, exitSignal] = (await once(child, "exit")) as [number | null, string | null];
   const durationMs = Math.round(performance.now() - began);
   clearTimeout(deadline);

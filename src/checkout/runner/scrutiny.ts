@@ -15,6 +15,7 @@ import { type Execution, plainResult } from "./execute.ts";
 import { type Job, outstandingBeside } from "./jobs.ts";
 import { cannotStart } from "./process.ts";
 import { Rolls, type TaskStart } from "./rolls.ts";
+import { isMuffled } from "./sandbox.ts";
 import { secretMask } from "./secrets.ts";
 
 /** Adds to a passing run all that a reviewer must settle first. Without `controls`, nothing more may be run for that. */
@@ -77,6 +78,7 @@ export async function loweredBar(job: Job, { after, tally }: Execution, scrutiny
   }
   const record = (tally: Tally): RunRecord => ({
     tally,
+    namesOnlyFiles: isMuffled(tally, job.command.env),
     namesIn: (content, path) => rolls.namesIn(content, path),
     ranAtStart: (names) => rolls.ranAtStart(names, () => runOnStart(job, before, scrutiny)),
   });

@@ -1,3 +1,5 @@
+import { once } from "node:events";
+import { text } from "node:stream/consumers";
 import spawn from "cross-spawn";
 import type { JournalEntry } from "../../core/activity.ts";
 import { isoTime, SECOND } from "../../core/duration.ts";
@@ -50,8 +52,8 @@ export async function examine(workspace: Workspace): Promise<Reply<Diagnosis>> {
   if (checkout) {
     await inspect("checks", (say) => examineChecks(workspace, checkout, say));
     for (const harness of HOOKED_HARNESSES)
-      await inspect(harness, (say) => {
-        if (!examineHarness(workspace, checkout, harness, say)) return;
+      await inspect(harness, async (say) => {
+        if (!(await examineHarness(workspace, checkout, harness, say))) return;
         const fired = lastFired(checkout, harness);
         diagnosis.last_fired[harness] = fired;
         if (Object.values(fired).every((at) => at === null))
@@ -87,7 +89,7 @@ function examineChecks(workspace: Workspace, { root, repository }: Checkout, say
 }
 
 /** Returns whether the harness is set up at all. */
-function examineHarness(workspace: Workspace, checkout: Checkout, harness: HookedHarness, say: Say): boolean {
+async function examineHarness(workspace: Workspace, checkout: Checkout, harness: HookedHarness, say: Say) {
   const settings = new HarnessSettings(checkout, harness);
   const { events } = WIRING[harness];
   const mend = `vouch setup ${harness}`;
@@ -109,7 +111,8 @@ function examineHarness(workspace: Workspace, checkout: Checkout, harness: Hooke
     return false;
   };
   for (const hook of new Map(hooks.map((hook) => [hook.program?.join(), hook])).values())
-    if (isUsable("A hook", hook)) probe(workspace, checkout, [...(hook.program ?? []), ...hookTail(harness)], say);
+    if (isUsable("A hook", hook))
+      await probe(workspace, checkout, [...(hook.program ?? []), ...hookTail(harness)], say);
 
   if (!server) say("problem", `${settings.servers.name} has no MCP server vouch.`, mend);
   else if (isUsable("The MCP server", server)) say("ok", `The MCP server is in ${settings.servers.name}.`);
@@ -118,21 +121,14 @@ function examineHarness(workspace: Workspace, checkout: Checkout, harness: Hooke
   return true;
 }
 
-function probe({ env }: Workspace, { root }: Checkout, [program = "", ...args]: string[], say: Say): void {
-  const input = JSON.stringify({ hook_event_name: PROBE_EVENT, session_id: "doctor", cwd: root });
-  const { stdout, stderr, error } = spawn.sync(program, args, {
-    cwd: root,
-    env,
-    input,
-    encoding: "utf8",
-    timeout: PROBE_TIME,
-  });
-  if (stdout?.includes(PROBE_EVENT)) say("ok", `The hook runs: ${commandLine([program, ...args])}`);
-  else
-    say(
-      "problem",
-      `The hook failed: ${clip(error?.message ?? (stderr.trim().split("\n")[0] || "it gave no answer"), 300)}`,
-    );
+async function probe({ env }: Workspace, { root }: Checkout, [program = "", ...args]: string[], say: Say) {
+  const hook = spawn(program, args, { cwd: root, env, timeout: PROBE_TIME });
+  hook.stdin?.on("error", () => {});
+  hook.stdin?.end(JSON.stringify({ hook_event_name: PROBE_EVENT, session_id: "doctor", cwd: root }));
+  const printed = [hook.stdout, hook.stderr].map((stream) => (stream ? text(stream) : ""));
+  const [[answer = "", complaint = ""]] = await Promise.all([Promise.all(printed), once(hook, "close")]);
+  if (answer.includes(PROBE_EVENT)) say("ok", `The hook runs: ${commandLine([program, ...args])}`);
+  else say("problem", `The hook failed: ${clip(complaint.trim().split("\n")[0] || "it gave no answer", 300)}`);
 }
 
 function lastFired(checkout: Checkout, harness: HookedHarness): Record<JournalEntry["event"], string | null> {

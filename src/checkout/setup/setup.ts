@@ -63,7 +63,7 @@ export async function setUpHarness(
 
 function putIn(settings: HarnessSettings, program: string[], folder: string | undefined): Edit[] {
   const { harness, hooks, servers, serverPath } = settings;
-  const { events, timeout, serverExtras } = WIRING[harness];
+  const { events, timeout, timeoutOn, serverExtras } = WIRING[harness];
   const command = commandLine([...program, ...hookTail(harness)]);
   const isOutdated = (entry: Entry) =>
     entry.program !== undefined && commandLine(entry.program) !== commandLine(program);
@@ -75,7 +75,7 @@ function putIn(settings: HarnessSettings, program: string[], folder: string | un
   const lacking = events.filter((event) => settings.hooksOn(event).length === 0);
   for (const event of lacking)
     hooks.set(["hooks", event, hooks.list(["hooks", event]).length], {
-      hooks: [{ type: "command", command, timeout }],
+      hooks: [{ type: "command", command, timeout: timeoutOn?.[event] ?? timeout }],
     });
   if (lacking.length > 0) edits.push([hooks, `added hooks on ${lacking.join(", ")}`]);
 

@@ -12,6 +12,8 @@ interface Wiring {
   events: string[];
   /** In the harness's own unit. A large repository's first snapshot takes a while. */
   timeout: number;
+  /** Where the harness warns of a longer one. */
+  timeoutOn?: Record<string, number>;
   serversFile: string;
   serversKey: string;
   serverExtras?: Record<string, unknown>;
@@ -44,6 +46,7 @@ export const WIRING: Record<HookedHarness, Wiring> = {
     hooksFile: ".codex/hooks.json",
     events: COMMON_EVENTS,
     timeout: 60,
+    timeoutOn: { SessionEnd: 3 },
     serversFile: ".codex/config.toml",
     serversKey: "mcp_servers",
     serverExtras: { default_tools_approval_mode: "approve" },

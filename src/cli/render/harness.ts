@@ -46,7 +46,7 @@ export function renderDiagnosis({ findings, last_fired }: Output<"doctor">, { pa
         "",
         paint(
           "dim",
-          `  ${HOOKS[hook as keyof typeof HOOKS].padEnd(14)}${at ? `last fired ${localTime(at)}` : "never fired"}`,
+          `  ${HOOKS[hook as keyof typeof HOOKS].padEnd(15)}${at ? `last fired ${localTime(at)}` : "never fired"}`,
         ),
       ]),
     ];
