@@ -2,12 +2,19 @@
 import { mkdtempSync, rmSync } from "node:fs";
 import { cpus, tmpdir } from "node:os";
 import { join } from "node:path";
+import { benchAgents } from "./agents.mjs";
 import { benchKnowledge } from "./knowledge.mjs";
 import { benchStatus } from "./status.mjs";
 import { benchTasks } from "./tasks.mjs";
 import { benchWork } from "./work.mjs";
 
-const BENCHMARKS = { tasks: benchTasks, status: benchStatus, work: benchWork, knowledge: benchKnowledge };
+const BENCHMARKS = {
+  tasks: benchTasks,
+  agents: benchAgents,
+  status: benchStatus,
+  work: benchWork,
+  knowledge: benchKnowledge,
+};
 
 const names = process.argv.length > 2 ? process.argv.slice(2) : Object.keys(BENCHMARKS);
 if (!names.every((name) => name in BENCHMARKS))

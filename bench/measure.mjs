@@ -5,11 +5,13 @@ import { join } from "node:path";
 const WARM_UPS = 3;
 const ROUNDS = Number(process.env.BENCH_ROUNDS ?? 31);
 
-function runOnce({ argv, cwd, env, status = 0 }) {
+/** `prepare` is not timed. `prints` keeps a subject from being quick by failing. */
+function runOnce({ argv, cwd, env, input, status = 0, prepare, prints = /^/ }) {
+  prepare?.();
   const began = performance.now();
-  const result = spawnSync(argv[0], argv.slice(1), { cwd, env, maxBuffer: 1 << 28 });
+  const result = spawnSync(argv[0], argv.slice(1), { cwd, env, input, maxBuffer: 1 << 28 });
   const elapsed = performance.now() - began;
-  if (result.status !== status)
+  if (result.status !== status || !prints.test(result.stdout.toString("utf8", 0, 4096)))
     throw new Error(`${argv.join(" ")} ended with ${result.status}: ${result.stderr}${result.stdout}`);
   return elapsed;
 }

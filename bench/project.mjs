@@ -3,7 +3,7 @@ import { mkdirSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { fileURLToPath } from "node:url";
 
-const CLI = fileURLToPath(new URL("../dist/vouch.cjs", import.meta.url));
+export const CLI = fileURLToPath(new URL("../dist/vouch.cjs", import.meta.url));
 
 /** A committed repository with one check, in a clean environment: NODE_EXTRA_CA_CERTS alone would flatter every ratio. */
 export function makeProject(scratch, name, files) {

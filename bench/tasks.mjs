@@ -2,7 +2,7 @@ import { openVouch } from "../dist/lib/index.js";
 import { compare } from "./measure.mjs";
 import { makeProject } from "./project.mjs";
 
-const TASKS = 10_000;
+export const TASKS = 10_000;
 const FINISHED = 200;
 
 /** Every third task comes after another and every fifth has a note. Some are done, each having changed a file. */
@@ -26,9 +26,18 @@ async function fill(project) {
   await vouch.close();
 }
 
+let filled;
+
+/** Made once, for each benchmark that needs it. */
+export async function projectWithTasks(scratch) {
+  if (filled) return filled;
+  filled = makeProject(scratch, "tasks", 50);
+  await fill(filled);
+  return filled;
+}
+
 export async function benchTasks(scratch) {
-  const project = makeProject(scratch, "tasks", 50);
-  await fill(project);
+  const project = await projectWithTasks(scratch);
   const target = { maxRatio: 2, maxMiB: 70 };
   const subjects = [
     project.subject("node -e 0", [process.execPath, "-e", "0"]),

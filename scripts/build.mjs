@@ -19,7 +19,7 @@ function standIn(name, filter, contents) {
     name,
     setup({ onResolve, onLoad }) {
       onResolve({ filter }, ({ path }) => ({ path, namespace: name }));
-      onLoad({ filter: /./, namespace: name }, () => ({ contents }));
+      onLoad({ filter: /./, namespace: name }, () => ({ contents, resolveDir: "src" }));
     },
   };
 }
@@ -66,6 +66,23 @@ const withoutHarness = standIn(
 
 const withoutServers = standIn("servers", /\/mcp\/stdio\.ts$/, NEEDS_MORE);
 
+// Most hook calls measure nothing, and at most tell the ledger of their session. The others find that out before they
+// have recorded anything, and the launcher starts over.
+const withoutMeasuring = standIn(
+  "measuring",
+  /\/(begin-call|finish-call|briefing|reminding|facts\/files)\.ts$/,
+  NEEDS_MORE,
+);
+
+const withoutShell = standIn("shell", /\/(shell|effects|project\/(config|declaration))\.ts$/, NEEDS_MORE);
+
+const onlyAttendance = standIn(
+  "attendance",
+  /^\.\/operations\.ts$/,
+  `import { attendSession, sessionRules } from "./ledger/contract/attendance.ts";
+  export const [publicOperations, ledgerOperations] = [{}, { attend_session: attendSession, session_rules: sessionRules }];`,
+);
+
 async function bundleCli(outfile, options) {
   const { metafile } = await build({
     ...common,
@@ -98,16 +115,16 @@ async function bundleCli(outfile, options) {
 
 const lean = [ownRequire, leanKysely];
 const small = [...lean, withoutRareParts, withoutOccasionalParts, withoutWork, withoutHarness];
+const bundleHook = (outfile, plugins) =>
+  bundleCli(outfile, { entryPoints: ["src/hooks/main.ts"], plugins: [...lean, ...plugins], minifyIdentifiers: true });
 const bundles = await Promise.all([
   bundleCli("dist/full.cjs", { plugins: lean }),
   bundleCli("dist/cli.cjs", { plugins: [...lean, withoutServers] }),
   bundleCli("dist/everyday.cjs", { plugins: [...small, withoutKnowledge], minifyIdentifiers: true }),
   bundleCli("dist/knowledge.cjs", { plugins: small, minifyIdentifiers: true }),
-  bundleCli("dist/hook.cjs", {
-    entryPoints: ["src/hooks/main.ts"],
-    plugins: [...lean, withoutWork],
-    minifyIdentifiers: true,
-  }),
+  bundleHook("dist/hook.cjs", [withoutWork]),
+  bundleHook("dist/shell-hook.cjs", [withoutMeasuring, onlyAttendance]),
+  bundleHook("dist/light-hook.cjs", [withoutMeasuring, onlyAttendance, withoutShell]),
 ]);
 const [{ metafile }] = bundles;
 

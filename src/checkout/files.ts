@@ -33,11 +33,13 @@ export function readBytes(source: string | 0, limit: number): Buffer {
 
 function readUpTo(source: string | 0, limit: number): Buffer {
   const fd = source === 0 ? 0 : openSync(source, "r");
-  const buffer = Buffer.allocUnsafe(limit);
+  // It grows with the input: taking a large limit at once would set off a full garbage collection.
+  let buffer = Buffer.allocUnsafe(Math.min(limit, MIB / 16));
   let length = 0;
   try {
     for (let count = -1; count !== 0 && length < limit; length += Math.max(count, 0)) {
-      count = whenReady(() => readSync(fd, buffer, length, limit - length, null));
+      if (length === buffer.length) buffer = Buffer.concat([buffer], Math.min(limit, 4 * length));
+      count = whenReady(() => readSync(fd, buffer, length, buffer.length - length, null));
     }
   } finally {
     if (fd !== 0) closeSync(fd);

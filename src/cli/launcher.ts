@@ -3,10 +3,9 @@
 import { mkdirSync, readdirSync, readFileSync, renameSync, rmSync, statSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { Script } from "node:vm";
-import { messageOf } from "../core/errors.ts";
 import { type HookedHarness, isHooked } from "../core/harnesses.ts";
 import type { runHook } from "../hooks/main.ts";
-import { readPayload } from "../hooks/payload.ts";
+import { type Fields, readPayload } from "../hooks/payload.ts";
 import type { main } from "./main.ts";
 
 /** Filled in by the build. `hash` is of the bundle: V8 checks only a source's length, and would run old code. */
@@ -81,22 +80,24 @@ async function runCommand(): Promise<number> {
   return 2;
 }
 
-/** Hooks run twice for each tool call, so they have a bundle without the command line, and a cache for each kind of event. */
-function runHookCommand(harness: HookedHarness): Promise<number> {
-  let payload: () => Buffer;
-  let head = "";
+/** Hooks run twice for each tool call, so they have bundles without the command line, and a cache for each kind of call. */
+async function runHookCommand(harness: HookedHarness): Promise<number> {
+  let payload: () => Fields;
+  let use = "malformed";
   try {
-    const bytes = readPayload();
-    payload = () => bytes;
-    head = bytes.toString("latin1", 0, 4096);
+    const fields = readPayload();
+    payload = () => fields;
+    const isShell = fields.tool_name === "Bash" || fields.tool_name === "run_shell_command";
+    use = `${/^\w{1,24}/.exec(String(fields.hook_event_name))}${isShell ? "-shell" : ""}`;
   } catch (error) {
     payload = () => {
-      throw new Error(messageOf(error));
+      throw error;
     };
   }
-  const event = /"hook_event_name": *"(\w{1,24})"/.exec(head)?.[1] ?? "none";
-  const use = `${event}${/"(Bash|run_shell_command)"/.test(head) ? "-shell" : ""}`;
-  return withBundle("hook", use, (hook: { runHook: typeof runHook }) => hook.runHook({ harness, env, payload }));
+  const run = (hook: { runHook: typeof runHook }) => hook.runHook({ harness, env, payload });
+  const small = use.endsWith("-shell") ? "shell-hook" : "light-hook";
+  if (use === "SessionStart" || (await withBundle(small, use, run)) !== 0) await withBundle("hook", use, run);
+  return 0;
 }
 
 const [first, harness] = args;

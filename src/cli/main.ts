@@ -52,7 +52,7 @@ export async function main(invocation: Invocation): Promise<number | "needs-full
   }
 }
 
-async function dispatch(line: CommandLine, invocation: Invocation, json: boolean): Promise<number> {
+async function dispatch(line: CommandLine, invocation: Invocation, json: boolean): ReturnType<typeof main> {
   const { args, env, version } = invocation;
   const say = (key: string, text: string) => {
     print(STDOUT, json ? jsonLine({ [key]: text }) : `${text}\n`);

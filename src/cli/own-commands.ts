@@ -10,7 +10,7 @@ export async function runOwnCommand(
   options: VouchOptions,
   { env, self, version }: Invocation,
   json: boolean,
-): Promise<number> {
+): Promise<number | "needs-full-bundle"> {
   const [first, second] = line.positionals;
   const unexpected = line.name === "hook" ? second : first;
   if (unexpected !== undefined)

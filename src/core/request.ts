@@ -56,10 +56,12 @@ const ASKS =
 
 export function readRequest(prompt: string): Request {
   const text = ownWords(prompt);
-  const rest = text.replace(FORBIDS, ". ").replace(ONLY_LOOKS, ". ");
+  // The two large patterns take milliseconds to compile, which most prompts are spared.
+  const allowed = /\b(no|not|don'?t|never|without|nothing)\b/.test(text) ? text.replace(FORBIDS, ". ") : text;
+  const rest = /only|just/.test(allowed) ? allowed.replace(ONLY_LOOKS, ". ") : allowed;
   const orders = ORDERS.test(rest);
   // "Make the field read-only" and "review only, then fix it" call for changes. A ban on all edits outranks an order.
-  if (text.search(FORBIDS) >= 0 || (rest !== text && !orders)) return "read-only";
+  if (allowed !== text || (rest !== text && !orders)) return "read-only";
   if (orders && !/^(what|why|how|where|when|which|who)\b[^.!?\n]*\??$/.test(rest)) return "change";
   if (text === "" || CONTINUES.test(text) || ASKS_STATUS.test(text)) return "continue";
   return ASKS.test(text) || text.endsWith("?") ? "question" : "other";

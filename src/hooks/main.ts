@@ -1,14 +1,14 @@
 import type { Environment } from "../checkout/git.ts";
 import type { Reaction } from "../checkout/harness/event.ts";
 import { harmless, jsonLine, print, STDERR, STDOUT } from "../cli/terminal.ts";
-import { toVouchError } from "../core/errors.ts";
+import { messageOf, systemCode, toVouchError, VouchError } from "../core/errors.ts";
 import { type HookedHarness, PROBE_EVENT } from "../core/harnesses.ts";
 import { openObserver } from "../observer.ts";
 import { claude } from "./claude.ts";
 import { codex } from "./codex.ts";
 import { type Dialect, eventOf } from "./dialect.ts";
 import { gemini } from "./gemini.ts";
-import { parsePayload, requiredText, textOf } from "./payload.ts";
+import { DOCTOR_HINT, type Fields, requiredText, textOf } from "./payload.ts";
 
 const DIALECTS: Record<HookedHarness, Dialect> = { claude, codex, gemini };
 
@@ -16,17 +16,17 @@ export interface HookCall {
   harness: HookedHarness;
   env: Environment;
   as?: string | undefined;
-  payload(): Buffer;
+  payload(): Fields;
 }
 
 /**
  * Answers one hook call. Whatever goes wrong, it warns and lets the agent go on: any status but 0 would alarm the
  * harness, and 2 would deny the tool or keep the agent from stopping.
  */
-export async function runHook({ harness, env, as, payload: read }: HookCall): Promise<0> {
+export async function runHook({ harness, env, as, payload: read }: HookCall): Promise<0 | "needs-full-bundle"> {
   const observer = openObserver({ env, as });
   try {
-    const payload = parsePayload(read());
+    const payload = readAsOwn(read);
     const name = requiredText(payload, "hook_event_name");
     const cwd = textOf(payload.cwd) ?? ".";
     if (name === PROBE_EVENT) {
@@ -43,6 +43,7 @@ export async function runHook({ harness, env, as, payload: read }: HookCall): Pr
     const reaction = await observer.observe({ told, event, cwd, folders, followsShell: dialect.followsShell });
     if (reaction) print(STDOUT, jsonLine(await answer(dialect, name, reaction)));
   } catch (thrown) {
+    if (systemCode(thrown) === "NEEDS_FULL_BUNDLE") return "needs-full-bundle";
     const { message, hint } = toVouchError(thrown);
     const warning = harmless(`Vouch: this hook did nothing. ${message} ${hint}`);
     print(STDERR, `${warning}\n`);
@@ -52,6 +53,15 @@ export async function runHook({ harness, env, as, payload: read }: HookCall): Pr
     await observer.close();
   }
   return 0;
+}
+
+/** The launcher reads the payload, and its errors are of another bundle's class. */
+function readAsOwn(read: () => Fields): Fields {
+  try {
+    return read();
+  } catch (error) {
+    throw new VouchError("invalid_input", messageOf(error), DOCTOR_HINT);
+  }
 }
 
 async function answer(dialect: Dialect, hookEventName: string, reaction: Reaction): Promise<object> {

@@ -5,8 +5,9 @@ import { LIMITS } from "../core/limits.ts";
 
 export type Fields = Readonly<Record<string, unknown>>;
 
-export const malformed = (why: string) =>
-  new VouchError("invalid_input", `The hook's payload ${why}.`, "See whether the hooks work with: vouch doctor");
+export const DOCTOR_HINT = "See whether the hooks work with: vouch doctor";
+
+const malformed = (why: string) => new VouchError("invalid_input", `The hook's payload ${why}.`, DOCTOR_HINT);
 
 export const fieldsOf = (value: unknown): Fields =>
   typeof value === "object" && value !== null && !Array.isArray(value) ? (value as Fields) : {};
@@ -22,12 +23,11 @@ export function requiredText(fields: Fields, key: string): string {
   throw malformed(`has no text under "${key}"`);
 }
 
-export function parsePayload(bytes: Buffer): Fields {
+export function readPayload(): Fields {
+  const bytes = readBytes(0, LIMITS.hookPayloadBytes);
   try {
     return fieldsOf(JSON.parse(decodeText(bytes)));
   } catch {
     throw malformed("is not JSON");
   }
 }
-
-export const readPayload = (): Buffer => readBytes(0, LIMITS.hookPayloadBytes);

@@ -5,7 +5,16 @@ import type { Caller } from "../../core/caller.ts";
 import { DAY } from "../../core/duration.ts";
 import { unlessDiskFails, writeAtomically } from "../files.ts";
 import type { Checkout } from "../locate.ts";
-import { appendRecord, digest, modifiedAt, readRecord, recordsIn, recordsOf, writeRecord } from "./records.ts";
+import {
+  appendRecord,
+  digest,
+  ledgerStamp,
+  modifiedAt,
+  readRecord,
+  recordsIn,
+  recordsOf,
+  writeRecord,
+} from "./records.ts";
 
 export type AgentName = Pick<Caller, "name" | "harness" | "session">;
 
@@ -78,6 +87,16 @@ export class AgentRecords {
 
   set contactDueAt(at: number) {
     writeRecord(this.file("contact"), { at });
+  }
+
+  /** Whether each check that it must pass here was found to have a command, and the ledger has not changed since. */
+  hasNothingToLink(checkout: Checkout): boolean {
+    const found = readRecord<{ worktree: string; stamp: string }>(this.file("unlinkable"));
+    return found?.worktree === checkout.root && found.stamp === ledgerStamp(checkout);
+  }
+
+  noteNothingToLink({ root }: Checkout, stamp: string): void {
+    writeRecord(this.file("unlinkable"), { worktree: root, stamp });
   }
 
   /** The worktree that the agent or one of its subagents is in. `moved` says that it began in another. */

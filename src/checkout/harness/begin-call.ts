@@ -7,6 +7,7 @@ import type { KnownCall } from "./call.ts";
 import { loadCall, saveCall } from "./call-records.ts";
 import type { Reaction } from "./event.ts";
 import type { Scene } from "./observe.ts";
+import { ledgerStamp } from "./records.ts";
 
 /** The refusals that only mean that the caller has nothing to prove here. */
 const NOTHING_HELD = ["no_task", "held_by_another", "not_holder", "wrong_status"];
@@ -34,10 +35,14 @@ const lazily = () => Promise.all([import("../project/config.ts"), import("./cred
 /** Before a direct command runs: takes the snapshot that it will be held to, and withdraws the passes that it repeats. */
 export async function beginCall(scene: Scene, call: KnownCall): Promise<void> {
   const { ledger, records, checkout, env } = scene;
-  const [command, cwd, plan] = [call.shell?.direct, folderOf(scene, call), await planFor(scene)];
+  const [command, cwd, stamp] = [call.shell?.direct, folderOf(scene, call), ledgerStamp(checkout)];
+  const plan = await planFor(scene);
+  const needsNoLink = plan === null || plan === "several" || plan.checks.every(({ has_command }) => has_command);
+  // Only a ledger in a file shows that it has changed without being opened.
+  if (needsNoLink && !env.VOUCH_URL) records.noteNothingToLink(checkout, stamp);
   if (typeof command !== "object" || cwd === null || plan === null || plan === "several" || !checkout.repository)
     return;
-  if (call.kind !== "check" && plan.checks.every(({ has_command }) => has_command)) return;
+  if (call.kind !== "check" && needsNoLink) return;
   const [{ loadProject, undeclaredCheck }, { creditFor }] = await lazily();
   const project = loadProject(checkout.root);
   const { jobs, isLinkable } = creditFor(scene, project, plan, command, cwd);

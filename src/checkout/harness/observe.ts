@@ -29,7 +29,10 @@ export interface Observation {
   enter(cwd: string): Promise<Workspace>;
 }
 
-/** Takes note of one event. Most tool calls end here, in a few small files, without the ledger. */
+/**
+ * Takes note of one event. Most tool calls end here, in a few small files, without the ledger. What measures is
+ * imported before anything is counted or logged, since the smallest bundle lacks it and the call then starts over.
+ */
 export async function observe(observation: Observation): Promise<Reaction | null> {
   const { event, here, told, cwd, env } = observation;
   async function sceneAt(checkout: Checkout): Promise<Scene> {
@@ -73,6 +76,7 @@ function entryOf({ checkout }: Scene, { id, tool, kind, key }: KnownCall, event:
 
 async function beforeCall(scene: Scene, call: KnownCall): Promise<Reaction | null> {
   const { records, ledger, checkout, told, env } = scene;
+  const watcher = mayShowACheck(scene, call) ? await import("./begin-call.ts") : undefined;
   const isDenied = call.kind === "edit" && records.isGoverned && (await ledger.call("session_rules", {})).read_only;
   records.log({ ...entryOf(scene, call, "before"), ...(isDenied && { outcome: "denied" }) });
   if (isDenied) return { type: "denial" };
@@ -81,23 +85,28 @@ async function beforeCall(scene: Scene, call: KnownCall): Promise<Reaction | nul
   if (call.action.type === "vouch")
     leaveTicket(checkout, call.id, { ...told, actor: env.VOUCH_ACTOR || undefined, worktree: checkout.root });
   if (Date.now() >= records.contactDueAt) await attend(scene, {});
-
-  const isDirect = typeof call.shell?.direct === "object" && call.action.type === "shell" && !call.action.background;
-  // Under a contract even a mere look, such as `test -f`, may be what shows a check.
-  const mayServe = call.kind === "check" || call.kind === "change" || (call.kind === "read" && records.isGoverned);
-  if (isDirect && mayServe) await (await import("./begin-call.ts")).beginCall(scene, call);
+  await watcher?.beginCall(scene, call);
   return null;
+}
+
+function mayShowACheck({ records, checkout }: Scene, { shell, action, kind }: KnownCall): boolean {
+  if (typeof shell?.direct !== "object" || action.type !== "shell" || action.background) return false;
+  if (kind === "change") return !records.hasNothingToLink(checkout);
+  // Under a contract even a mere look, such as `test -f`, may be what shows a check.
+  return kind === "check" || (kind === "read" && records.isGoverned);
 }
 
 async function afterCall(scene: Scene, call: KnownCall, result: ToolResult): Promise<Reaction | null> {
   const begun = call.shell && loadCall(scene.records, call.id);
   const pending = begun && !begun.ended ? begun : undefined;
+  const finisher = pending && (await import("./finish-call.ts"));
+  const explainer = call.shell?.hasCheck ? await import("./begin-call.ts") : undefined;
   // Counted at both ends, since a check may have begun meanwhile. One that was watched must not end its own proof.
   if (mayChange(call) && !pending) call.places.forEach(countChange);
   let reaction: Reaction | null = null;
   try {
-    if (pending) reaction = await (await import("./finish-call.ts")).finishCall(scene, pending, result);
-    if (!reaction && call.shell?.hasCheck) reaction = await (await import("./begin-call.ts")).explainCall(scene, call);
+    if (pending && finisher) reaction = await finisher.finishCall(scene, pending, result);
+    if (!reaction && explainer) reaction = await explainer.explainCall(scene, call);
     return reaction;
   } finally {
     const receipt = reaction?.type === "receipt" || undefined;

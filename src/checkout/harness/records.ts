@@ -52,3 +52,11 @@ export function recordsIn(folder: string, prefix: string): string[] {
 
 export const modifiedAt = (path: string): number =>
   unlessDiskFails(() => statSync(path, { throwIfNoEntry: false }))?.mtimeMs ?? 0;
+
+/** Moves with every write to a local ledger. A mere read leaves an empty log, or none. */
+export function ledgerStamp({ ledgerFile }: Checkout): string {
+  const files = [ledgerFile, `${ledgerFile}-wal`].map((path) =>
+    unlessDiskFails(() => statSync(path, { throwIfNoEntry: false })),
+  );
+  return files.map((stats) => (stats?.size ? `${stats.size}@${stats.mtimeMs}` : "")).join();
+}
