@@ -74,7 +74,7 @@ const withoutMeasuring = standIn(
   NEEDS_MORE,
 );
 
-const withoutShell = standIn("shell", /\/(shell|effects|project\/(config|declaration))\.ts$/, NEEDS_MORE);
+const withoutShell = standIn("shell", /\/shell-call\.ts$|^\.\/config\.ts$/, NEEDS_MORE);
 
 const onlyAttendance = standIn(
   "attendance",

@@ -2,8 +2,9 @@ import type { InputOf, Reply, ResultOf } from "../core/operation.ts";
 import { parseRef } from "../core/refs.ts";
 import type { LedgerOperationName } from "../ledger/ledger.ts";
 import type { LedgerOperations } from "../ledger/operations.ts";
+import { projectFacts } from "./facts/project.ts";
 import { handoffFacts, measureTask } from "./facts/proof.ts";
-import { projectFacts, startFacts, unmergedWork } from "./facts/start.ts";
+import { startFacts, unmergedWork } from "./facts/start.ts";
 import { measuredStatus } from "./facts/status.ts";
 import type { Workspace } from "./workspace.ts";
 

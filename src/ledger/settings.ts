@@ -50,7 +50,7 @@ export const SETTINGS = {
     expects: "a person's name, as in git's user.name",
   }),
   "gates.require_proof": flag("Refuse `done` unless the task is verified or waits only for review"),
-  "proof.binding": choice("What a run is bound to: the files' content, or also HEAD and the index", [
+  "proof.binding": choice("What a run is bound to: the files' content, or also HEAD, the index and tool calls", [
     "content",
     "strict",
   ]),

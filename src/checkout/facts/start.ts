@@ -1,26 +1,12 @@
 import { join } from "node:path";
 import type { Notice } from "../../core/operation.ts";
-import type { ProjectChecks } from "../../ledger/tasks/fields.ts";
 import type { StartFacts } from "../../ledger/tasks/start.ts";
 import type { TaskSummary } from "../../ledger/tasks/view.ts";
-import { PROJECT_FILE } from "../locate.ts";
 import { memoized } from "../memo.ts";
 import type { Workspace } from "../workspace.ts";
+import { projectFacts } from "./project.ts";
 
-// TOML, hashing and git are imported on use, since `add` and `ready` mostly need none of them.
-
-export async function projectFacts({ checkout }: Pick<Workspace, "checkout">): Promise<ProjectChecks | undefined> {
-  if (!checkout) return undefined;
-  const { root, repository } = checkout;
-  const read = async () => {
-    const [{ loadProject }, { declaredChecks }] = await Promise.all([
-      import("../project/config.ts"),
-      import("../project/declaration.ts"),
-    ]);
-    return { value: { declared: declaredChecks(loadProject(root)) }, files: [join(root, PROJECT_FILE)] };
-  };
-  return repository ? memoized(repository, "checks", root, read) : (await read()).value;
-}
+// Hashing and git are imported on use, since `ready` mostly needs neither.
 
 export async function startFacts(workspace: Workspace): Promise<StartFacts | undefined> {
   const facts = await projectFacts(workspace);

@@ -1,10 +1,7 @@
 import { resolve } from "node:path";
 import type { CallKind } from "../../core/activity.ts";
-import { LIMITS } from "../../core/limits.ts";
-import { projectFacts } from "../facts/start.ts";
 import type { Environment } from "../git.ts";
 import { type Checkout, worktreeAt } from "../locate.ts";
-import { isSameCommand, wordsOf } from "../project/recognise.ts";
 import type { Action, ToolCall } from "./event.ts";
 import { digest } from "./records.ts";
 import type { ShellLine } from "./shell.ts";
@@ -29,7 +26,8 @@ export async function knowCall(call: ToolCall, here: Checkout, cwd: string, env:
   const { action, asked, tool } = call;
   const key = digest(`${tool} ${asked.length} ${asked.slice(0, TELLING)}`);
   const known = { ...call, id: call.id ?? `call-${key}`, key };
-  if (action.type === "shell") return { ...known, ...(await knowShell(action, here, env)) };
+  if (action.type === "shell")
+    return { ...known, ...(await (await import("./shell-call.ts")).knowShell(action, here, env)) };
   if (action.type === "vouch") return { ...known, kind: writesFiles(action) ? "edit" : "vouch", places: [here] };
   if (action.type !== "edit") return { ...known, kind: action.type, places: [here] };
 
@@ -42,16 +40,4 @@ export async function knowCall(call: ToolCall, here: Checkout, cwd: string, env:
 
 function writesFiles({ operation, input }: Action & { type: "vouch" }): boolean {
   return operation === "init" || (["artifact_edit", "work_handoff"].includes(operation) && input.file !== undefined);
-}
-
-async function knowShell({ line, cwd }: Action & { type: "shell" }, here: Checkout, env: Environment) {
-  if (line.length > LIMITS.shellLineLength) return { kind: "change" as const, places: [here] };
-  const [{ readShellLine }, { effectsOf, gravest }] = await Promise.all([import("./shell.ts"), import("./effects.ts")]);
-  const shell = readShellLine(line, cwd, env.HOME);
-  const place = worktreeAt(here, shell.cwd);
-  // A vouch.toml that cannot be read is reported where it matters, not on every command.
-  const facts = await projectFacts({ checkout: place ?? here }).catch(() => undefined);
-  const declared = facts?.declared.flatMap(({ declaration: { fields } }) => (fields.run ? [wordsOf(fields.run)] : []));
-  const effects = effectsOf(shell, (argv) => declared?.some((words) => isSameCommand(words, argv)) ?? false);
-  return { kind: gravest(effects), places: [place ?? here], shell: { ...shell, hasCheck: effects.includes("check") } };
 }

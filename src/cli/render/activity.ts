@@ -14,7 +14,7 @@ function activityLine(activity: Activity): string {
   const { calls, repeated_reads, repeated_checks, failures, unknown_results, timed_calls, duration_ms } = activity;
   return joined(
     [
-      `${plural(calls, "tool call")}${calls > 0 ? ` (${toolCounts(activity, 3)})` : ""}`,
+      `${plural(calls, "tool call")} (${toolCounts(activity, 3)})`,
       repeated_reads > 0 && plural(repeated_reads, "repeated read"),
       repeated_checks > 0 && plural(repeated_checks, "repeated check"),
       failures > 0 && `${failures} failed`,
@@ -29,8 +29,8 @@ export function activityLines(activity: Output<"task_status">["activity"], scree
   if (!activity) return [];
   const { task, session, linkable } = activity;
   const lines = [
-    task && `Task: ${activityLine(task)}`,
-    session && `Session: ${activityLine(session)}`,
+    task?.calls && `Task: ${activityLine(task)}`,
+    session?.calls && `Session: ${activityLine(session)}`,
     ...linkable.map(
       ({ id, command }) =>
         `To link \`${shortened(command, 80, screen)}\`: vouch verify CHECK --tool-call ${shellWord(id)}`,
