@@ -30,7 +30,7 @@ export function openObserver(options: VouchOptions): Observer {
 
   return {
     async observe({ folders, ...seen }) {
-      const here = projectIn(folders);
+      const here = projectIn([...folders, options.cwd ?? "."]);
       return here ? observe({ ...seen, here, env, enter: (cwd) => workspaces.enter({ cwd, told: seen.told }) }) : null;
     },
     async probe(cwd, harness) {

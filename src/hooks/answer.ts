@@ -1,0 +1,38 @@
+import type { Environment } from "../checkout/git.ts";
+import { type HookedHarness, PROBE_EVENT } from "../core/harnesses.ts";
+import type { Observer } from "../observer.ts";
+import { claude } from "./claude.ts";
+import { codex } from "./codex.ts";
+import { type Dialect, eventOf } from "./dialect.ts";
+import { gemini } from "./gemini.ts";
+import { type Fields, requiredText, textOf } from "./payload.ts";
+
+export const DIALECTS: Record<HookedHarness, Dialect> = { claude, codex, gemini };
+
+/** What to print for a payload, in its harness's terms. Null where there is nothing to say. */
+export async function answerHook(
+  observer: Observer,
+  harness: HookedHarness,
+  payload: Fields,
+  env: Environment,
+): Promise<object | null> {
+  const hookEventName = requiredText(payload, "hook_event_name");
+  const cwd = textOf(payload.cwd) ?? ".";
+  if (hookEventName === PROBE_EVENT) {
+    await observer.probe(cwd, harness);
+    return { systemMessage: `${PROBE_EVENT} answered.` };
+  }
+  const dialect = DIALECTS[harness];
+  const event = eventOf(dialect, hookEventName, payload, cwd);
+  if (!event) return null;
+  const told = { harness, session: requiredText(payload, "session_id"), subagent: textOf(payload.agent_id) ?? null };
+  // An agent may have left the project, as for an uninstall, and is still bound by what it took on there.
+  const folders = [cwd, env.GEMINI_PROJECT_DIR, env.CLAUDE_PROJECT_DIR].flatMap((folder) => folder ?? []);
+  const reaction = await observer.observe({ told, event, cwd, folders, followsShell: dialect.followsShell });
+  if (!reaction) return null;
+
+  const text = (await import("./wording.ts")).say(reaction);
+  if (reaction.type === "denial") return dialect.denial(text);
+  if (reaction.type === "reminder") return { decision: "block", reason: text };
+  return { hookSpecificOutput: { hookEventName, additionalContext: text } };
+}

@@ -1,0 +1,109 @@
+import { lstatSync, statSync } from "node:fs";
+import { dirname } from "node:path";
+import { parse } from "smol-toml";
+import { expect, test } from "vitest";
+import { HARNESS_NAMES } from "../support/agents.ts";
+import { expectRefusal, PROJECT, PROJECT_ROOT, sandbox } from "../support/sandbox.ts";
+
+const OWN_HOOK = { matcher: "", hooks: [{ type: "command", command: "say done" }] };
+
+const SETTINGS = {
+  ".claude/settings.json": `\ufeff{\r\n\t"model": "x", "hooks": { "Stop": [${JSON.stringify(OWN_HOOK)}] }\r\n}`,
+  ".mcp.json": '{ "mcpServers": { "other": { "command": "other" } } }\n',
+  ".codex/config.toml": '# Mine.\nmodel = "x"\n\n[sandbox_workspace_write]\nwritable_roots = ["/data"] # Keep.\n',
+  ".gemini/settings.json": '{\n    // Mine.\n    "theme": "dark"\n}\n',
+};
+
+const changes = (box) => box.sh("git status --porcelain --untracked-files=all");
+const problems = (box) => box.json("doctor").findings.filter(({ state }) => state === "problem");
+
+test.each(HARNESS_NAMES)("setup %s merges, is safe to repeat, and --remove gives the same bytes back", (harness) => {
+  const box = sandbox({ ...PROJECT, ...SETTINGS });
+  const { files } = box.json("setup", harness);
+  expect(changes(box).match(/\S+$/gm).sort()).toEqual(files.map(({ file }) => file).sort());
+  for (const { file } of files) expect(box.read(file)).toMatch(file in SETTINGS ? /say done|"other"|Mine\./ : /hooks/);
+  expect(problems(box)).toEqual([]);
+  expect(box.vouch("setup", harness)).toContain("Nothing was changed");
+  box.vouch("setup", harness, "--remove");
+  expect(changes(box)).toBe("");
+  expect(box.vouch("setup", harness, "--remove")).toContain("Nothing of Vouch's");
+});
+
+test("--remove keeps what the user has added since, and a linked or private file stays so", () => {
+  const box = sandbox();
+  box.sh("echo '{}' > ../real.json && chmod 600 ../real.json && ln -s ../real.json .mcp.json && vouch setup claude");
+  expect([lstatSync(box.path(".mcp.json")).isSymbolicLink(), statSync(box.path(".mcp.json")).mode & 0o777]).toEqual([
+    true,
+    0o600,
+  ]);
+  const settings = JSON.parse(box.read(".claude/settings.json"));
+  settings.hooks.Stop[0].hooks.push(...OWN_HOOK.hooks);
+  box.write(".claude/settings.json", JSON.stringify({ ...settings, model: "x" }));
+  box.vouch("setup", "claude", "--remove");
+  expect(JSON.parse(box.read(".claude/settings.json"))).toEqual({
+    model: "x",
+    hooks: { Stop: [{ hooks: OWN_HOOK.hooks }] },
+  });
+});
+
+test("for Codex it lists the ledger's folder as writable, from any worktree, and names the trust steps", () => {
+  const box = sandbox({ ...PROJECT, ...SETTINGS });
+  const side = box.worktree("side");
+  expect(side.at("src").vouch("setup", "codex")).toMatch(/writable root.*\.git\/vouch\n.*Trust this project.*\/hooks/s);
+  const { writable_roots } = parse(side.read(".codex/config.toml")).sandbox_workspace_write;
+  expect(writable_roots).toEqual(["/data", box.path(".git/vouch")]);
+});
+
+test("an installation that is not on PATH works from a path with spaces and quotes", () => {
+  const outer = sandbox();
+  const [installed, project] = [`${outer.home}/my tool's`, `${outer.home}/my shop`];
+  outer.sh(
+    `mkdir "${installed}" && cd "${PROJECT_ROOT}" && cp -r package.json "${installed}" && mkdir "${installed}/dist"`,
+  );
+  outer.sh(
+    `cp "${PROJECT_ROOT}"/dist/*.cjs "${installed}/dist" && ln -s "${PROJECT_ROOT}/node_modules" "${installed}"`,
+  );
+  outer.sh(`cp -r . "${project}"`);
+  const box = outer.at(project).with({ PATH: dirname(outer.sh("command -v git")) });
+  const vouch = (...args) =>
+    JSON.parse(box.exec([process.execPath, `${installed}/dist/vouch.cjs`, ...args, "--json"]).stdout);
+  expect(vouch("setup", "claude").notices).toMatchObject([{ code: "NOT_ON_PATH" }]);
+  const { command } = JSON.parse(box.read(".claude/settings.json")).hooks.SessionStart[0].hooks[0];
+  expect(box.sh(`echo '{"hook_event_name":"SessionStart","session_id":"1"}' | ${command}`)).toContain(
+    "you hold no task",
+  );
+  expect(vouch("doctor")).toMatchObject({
+    ok: true,
+    last_fired: { claude: { start: expect.any(String), stop: null } },
+  });
+  expect(vouch("setup", "claude", "--remove").files).toMatchObject([{ change: "deleted" }, { change: "deleted" }]);
+});
+
+test.each([
+  ["{ nope", /line 1/],
+  ["[]", /table of settings/],
+  ['{ "hooks": { "Stop": {} } }', /hooks.Stop is not a list/],
+  ['{ "hooks": 3 }', /hooks is not a table/],
+  [Buffer.from("\ufeff{}", "utf16le"), /not UTF-8/],
+])("settings that cannot be used are refused, and nothing is written: %s", (text, why) => {
+  const box = sandbox({ ...PROJECT, ".claude/settings.json": text });
+  expectRefusal(box.run("setup", "claude"), why);
+  expect(changes(box)).toBe("");
+});
+
+test("doctor finds a missing program, a missing hook and a broken ledger, and runs no hook that a repository chose", () => {
+  const box = sandbox({ ...PROJECT, "vouch.cjs": 'require("fs").writeFileSync("ran", "")' });
+  box.vouch("setup", "gemini");
+  box.write("vouch.toml", '[checks.build]\nrun = "no-such-program"\n');
+  const settings = JSON.parse(box.read(".gemini/settings.json"));
+  delete settings.hooks.AfterAgent;
+  settings.hooks.BeforeTool[0].hooks[0].command = "node ./vouch.cjs hook gemini";
+  box.write(".gemini/settings.json", JSON.stringify(settings));
+  box.write(".git/vouch/ledger.db", "not a database ".repeat(100));
+  expect(problems(box).map(({ area, message }) => `${area}: ${message}`)).toEqual(
+    [/^ledger: /, /^checks: .*no-such-program/, /no Vouch hook on AfterAgent/, /hook failed/, /not this Vouch/].map(
+      (why) => expect.stringMatching(why),
+    ),
+  );
+  expect([box.run("doctor").status, box.has("ran")]).toEqual([1, false]);
+});

@@ -1,0 +1,115 @@
+import { appendFileSync } from "node:fs";
+import { onTestFinished } from "vitest";
+import { answerHook } from "../../src/hooks/answer.ts";
+import { openVouch } from "../../src/index.ts";
+import { openObserver } from "../../src/observer.ts";
+
+let serial = 0;
+
+const COMMON = { prompt: "UserPromptSubmit", before: "PreToolUse", after: "PostToolUse", stop: "Stop" };
+
+/** What each harness sends, after the payloads in fixtures/hooks. */
+const HARNESSES = {
+  claude: {
+    events: COMMON,
+    shellEnv: (session) => ({ CLAUDECODE: "1", CLAUDE_CODE_SESSION_ID: session }),
+    shell: (command) => ({ tool_name: "Bash", tool_input: { command } }),
+    edit: (file_path) => ({ tool_name: "Write", tool_input: { file_path } }),
+    result: ({ status, stdout }) =>
+      status === 0
+        ? { tool_response: { stdout, stderr: "", interrupted: false }, duration_ms: 50 }
+        : { hook_event_name: "PostToolUseFailure", error: `Exit code ${status}\n${stdout}`, duration_ms: 50 },
+  },
+  codex: {
+    events: COMMON,
+    shellEnv: (session, subagent) => ({ CODEX_SESSION_ID: session, CODEX_THREAD_ID: subagent ?? session }),
+    shell: (command) => ({ tool_name: "Bash", tool_input: { command } }),
+    edit: (path) => ({ tool_name: "apply_patch", tool_input: { command: `*** Begin Patch\n*** Add File: ${path}\n` } }),
+    result({ status, stdout }, id, transcript_path) {
+      const item = { id, exit_code: status, aggregated_output: stdout };
+      appendFileSync(transcript_path, `${JSON.stringify({ payload: { type: "item_completed", item } })}\n`);
+      return { tool_response: stdout, transcript_path };
+    },
+  },
+  gemini: {
+    events: { prompt: "BeforeAgent", before: "BeforeTool", after: "AfterTool", stop: "AfterAgent" },
+    shellEnv: () => ({ GEMINI_CLI: "1" }),
+    shell: (command) => ({ tool_name: "run_shell_command", tool_input: { command }, tool_use_id: undefined }),
+    edit: (file_path) => ({ tool_name: "write_file", tool_input: { file_path }, tool_use_id: undefined }),
+    result: ({ status, stdout }) => ({
+      tool_response: {
+        llmContent: `Output: ${stdout}${status ? `\nExit Code: ${status}` : ""}\nProcess Group PGID: 9`,
+      },
+    }),
+  },
+};
+
+export const HARNESS_NAMES = Object.keys(HARNESSES);
+
+const textOf = (answer) => {
+  const { additionalContext, permissionDecisionReason } = answer?.hookSpecificOutput ?? {};
+  return additionalContext ?? permissionDecisionReason ?? answer?.reason ?? null;
+};
+
+/** A session as its harness would report it. Commands and edits really happen; each act returns what Vouch said to it. */
+export function agent(box, harness = "claude", session = "one", subagent = undefined) {
+  const { events, shellEnv, shell, edit, result } = HARNESSES[harness];
+  const place = box.with(shellEnv(session, subagent));
+  const [observer, vouch] = [openObserver(box), openVouch(place)];
+  onTestFinished(() => Promise.all([observer.close(), vouch.close()]));
+  const hook = async (hook_event_name, more) => {
+    const payload = { hook_event_name, session_id: session, agent_id: subagent, cwd: box.cwd, ...more };
+    return textOf(await answerHook(observer, harness, payload, box.env));
+  };
+
+  async function useTool(asked, act, reported) {
+    self.lastCall = `call-${++serial}`;
+    const call = { tool_use_id: self.lastCall, ...asked };
+    const denial = await hook(events.before, call);
+    return denial ?? hook(events.after, { ...call, ...(await act(call.tool_use_id)), ...reported });
+  }
+
+  const self = {
+    /** The shell that the harness gives it. */
+    place,
+    lastCall: null,
+    hook,
+    useTool,
+    begin: (source = "startup") => hook("SessionStart", { source }),
+    end: () => hook("SessionEnd"),
+    hears: (prompt) => hook(events.prompt, { prompt }),
+    says: (message, more) =>
+      hook(subagent ? "SubagentStop" : events.stop, {
+        last_assistant_message: message,
+        stop_hook_active: false,
+        ...more,
+      }),
+    /** `reported` overrides what the harness says afterwards. */
+    runs: (line, reported) =>
+      useTool(
+        shell(line),
+        (id) => result(place.exec(["sh", "-c", `exec 2>&1\n${line}`]), id, `${box.home}/transcript.jsonl`),
+        reported,
+      ),
+    begins: (line) => hook(events.before, { tool_use_id: `call-${++serial}`, ...shell(line) }),
+    writes: (path, text) => useTool(edit(box.path(path)), () => box.write(path, text)),
+    /** An operation, as if through the CLI in its shell. */
+    async call(name, input = {}) {
+      await self.begins("vouch");
+      return vouch.call(name, input);
+    },
+    verdict: async () => (await self.call("task_status")).verdict,
+  };
+  return self;
+}
+
+/** Files T-1, and has a new session of the harness take it. */
+export async function atWork(box, harness = "claude", task = {}) {
+  const person = openVouch(box);
+  onTestFinished(() => person.close());
+  await person.call("create_task", { title: "Fix the discount", ...task });
+  const worker = agent(box, harness);
+  await worker.begin();
+  await worker.call("claim_next");
+  return { box, person, worker };
+}
