@@ -37,14 +37,18 @@ const leanKysely = standIn(
 // What the launcher's everyday commands never import. Even unused, it would cost each of them milliseconds.
 const withoutRareParts = standIn(
   "rare",
-  /\/(runner\/run|recheck\/recheck|project\/init|content\/baseline|work-files\/adapters|core\/calc|listen|own-commands|progress|harness\/contract)\.ts$/,
+  /\/(runner\/run|recheck\/recheck|project\/init|content\/baseline|work-files\/adapters|core\/calc|listen|own-commands|progress|harness\/contract|runner\/suite)\.ts$/,
   'throw new Error("An everyday command needs a module that its bundle leaves out.");',
 );
 
 const NEEDS_MORE = 'throw Object.assign(new Error("This needs a larger bundle."), { code: "NEEDS_FULL_BUNDLE" });';
 
 // What they import only for some tasks, and only inside a transaction, which then rolls back. The launcher starts over.
-const withoutOccasionalParts = standIn("occasional", /\/work\/(requirement|history)\.ts$/, NEEDS_MORE);
+const withoutOccasionalParts = standIn(
+  "occasional",
+  /\/(work\/(requirement|history)|blocks|facts\/terms)\.ts$/,
+  NEEDS_MORE,
+);
 
 const withoutKnowledge = standIn(
   "knowledge",
@@ -60,8 +64,9 @@ const withoutWork = standIn(
 
 const withoutHarness = standIn(
   "harness",
-  /\/(harness|contract)-operations\.ts$|^\.\/harness\.ts$/,
-  "export const [harnessOperations, contractOperations, sessionOperations, HARNESS_COMMANDS] = [{}, {}, {}, {}];",
+  /\/(harness|contract|definition|worker)-operations\.ts$|^\.\/harness\.ts$|^\.\/definition-commands\.ts$/,
+  `export const harnessOperations = {}, contractOperations = {}, sessionOperations = {}, HARNESS_COMMANDS = {},
+    definitionOperations = {}, dispatchOperations = {}, workerOperations = {}, DEFINITION_COMMANDS = {};`,
 );
 
 const withoutServers = standIn("servers", /\/mcp\/stdio\.ts$/, NEEDS_MORE);

@@ -42,13 +42,14 @@ export function requireRelayed(name: string): OperationName {
   throw new VouchError(
     "not_allowed",
     `${name} starts programs or changes settings, which a server outside your sandbox must not do.`,
-    "Use your shell: vouch run, vouch recheck, vouch setup or vouch doctor.",
+    "Use your shell: vouch run, vouch recheck, vouch worker, vouch setup or vouch doctor.",
   );
 }
 
 export function openRelay({ agent, session, ...options }: VouchOptions): Relay {
   const { env = process.env } = options;
   const workspaces = openWorkspaces(options);
+  let lastClaimedIn: string | null = null;
 
   /** A server's caller is an agent, even one that shows no sign of it. */
   function sightingOf(origin: Origin, project: Checkout | null): Sighting {
@@ -65,7 +66,12 @@ export function openRelay({ agent, session, ...options }: VouchOptions): Relay {
     const home = resolveFolder(options.cwd ?? ".");
     const project = findCheckout(home);
     const ticket = project && origin.call !== undefined ? takeTicket(project, origin.call) : undefined;
-    const entrance = { told: ticket ?? sightingOf(origin, project), as: ticket?.actor, cwd: home };
+    const entrance = {
+      told: ticket ?? sightingOf(origin, project),
+      as: ticket?.actor,
+      session: ticket?.seat,
+      cwd: home,
+    };
     if (origin.cwd !== undefined) return { ...entrance, cwd: within(project, resolve(home, origin.cwd)) };
     if (!project) return entrance;
 
@@ -76,7 +82,11 @@ export function openRelay({ agent, session, ...options }: VouchOptions): Relay {
     if (!workspace) return entrance;
     const { caller, ledger, checkout } = workspace;
     const seen = AgentRecords.of(project, caller).whereabouts(caller.subagent);
-    const found = (seen?.moved && usable(seen.worktree)) || usable((await ledger.call("own_work", {})).worktree);
+    const moved = seen?.moved ? usable(seen.worktree) : undefined;
+    const own = moved ? undefined : await ledger.call("own_work", {});
+    // Without a session, the ledger cannot link a claim in another worktree to this caller.
+    const isLost = caller.session === null && own?.refs.length === 0;
+    const found = moved ?? usable(isLost ? lastClaimedIn : own?.worktree);
     return { ...entrance, cwd: found === undefined || found === checkout?.root ? cwd : found };
   }
 
@@ -86,7 +96,10 @@ export function openRelay({ agent, session, ...options }: VouchOptions): Relay {
         const operation = requireRelayed(name);
         const entrance = { ...(await entranceFor(origin)), controls: { signal: origin.signal } };
         const reply = await perform(workspaces, entrance, operation, input);
-        return { ...reply, worktree: findCheckout(entrance.cwd ?? ".")?.root ?? null };
+        const worktree = findCheckout(entrance.cwd ?? ".")?.root ?? null;
+        if (operation === "claim_next" || operation === "set_status")
+          lastClaimedIn = Reflect.get(reply, "holder") === null ? null : worktree;
+        return { ...reply, worktree };
       } catch (error) {
         throw toVouchError(error);
       }

@@ -6,12 +6,15 @@ import { toVouchError, VouchError } from "./core/errors.ts";
 import { type AnyOperation, type InputOf, parseInput, type Reply, type ResultOf } from "./core/operation.ts";
 import { didYouMean, quoted } from "./core/text.ts";
 import { publicOperations } from "./ledger/operations.ts";
+import { workerOperations } from "./worker/worker-operations.ts";
 import { type Entrance, openWorkspaces, type VouchOptions, type Workspaces } from "./workspaces.ts";
 
 export type { VouchOptions };
 
+const localOperations = { ...checkoutOperations, ...workerOperations };
+
 /** Every operation that an interface may offer. */
-export const operations = { ...publicOperations, ...checkoutOperations };
+export const operations = { ...publicOperations, ...localOperations };
 
 export type OperationName = keyof typeof operations;
 export type Input<Name extends OperationName> = InputOf<(typeof operations)[Name]>;
@@ -43,6 +46,7 @@ const CREATES: Partial<Record<OperationName, Entrance["creates"]>> = {
   setup_harness: "in-repository",
   create_task: "in-repository",
   set_contract: "in-repository",
+  propose_definition: "in-repository",
 };
 
 export function operationNamed(name: string, known: readonly string[] = Object.keys(operations)): OperationName {
@@ -62,8 +66,8 @@ export async function perform(
   const { cwd: folder } = input as { cwd?: string };
   const cwd = folder === undefined ? entrance.cwd : resolve(entrance.cwd ?? ".", folder);
   const workspace = await workspaces.enter({ ...entrance, cwd, creates: CREATES[name] });
-  const reply = isCheckoutOperation(name)
-    ? await (checkoutOperations[name] as AnyOperation<Workspace>).handler(workspace, input, undefined)
+  const reply = isLocalOperation(name)
+    ? await (localOperations[name] as AnyOperation<Workspace>).handler(workspace, input, undefined)
     : await (measuredCalls[name]?.(workspace, input) ?? workspace.ledger.call(name, input));
   return withoutRepeats(reply as Reply<object>);
 }
@@ -73,5 +77,4 @@ function withoutRepeats(reply: Reply<object>): Reply<object> {
   return { ...reply, notices: [...new Map(reply.notices.map((notice) => [notice.message, notice])).values()] };
 }
 
-const isCheckoutOperation = (name: OperationName): name is keyof typeof checkoutOperations =>
-  name in checkoutOperations;
+const isLocalOperation = (name: OperationName): name is keyof typeof localOperations => name in localOperations;

@@ -22,6 +22,9 @@ export interface VouchOptions extends IdentityOptions {
 export interface Entrance {
   cwd?: string | undefined;
   as?: string | undefined;
+  session?: string | undefined;
+  /** Set for a caller that is in no worktree yet. */
+  isPlaceless?: boolean | undefined;
   told?: Sighting | undefined;
   /** Where the call may bring a ledger into being. By default nowhere, so that a stray command leaves no trace. */
   creates?: "anywhere" | "in-repository" | undefined;
@@ -52,16 +55,19 @@ export function openWorkspaces(options: VouchOptions): Workspaces {
     return ledger;
   }
 
-  return {
+  const workspaces: Workspaces = {
     async enter({ told, creates, controls, ...entrance }) {
       const cwd = resolveFolder(entrance.cwd ?? options.cwd ?? ".");
       const checkout = findCheckout(cwd);
       const person = () => findPerson(cwd, checkout?.repository ?? null, env);
-      const identity = { ...options, as: options.as ?? entrance.as };
+      const identity = { ...options, as: options.as ?? entrance.as, session: entrance.session ?? options.session };
       const caller = await identify(identity, env, { checkout, space: await projectSpace(checkout), told }, person);
-      const location = env.VOUCH_URL ? remoteLocation(env.VOUCH_URL) : localLocation(checkout, cwd, creates);
-      const call: LedgerClient["call"] = async (...args) => (await ledgerAt(location, person)).as(caller).call(...args);
-      return { ...controls, cwd, env, caller, checkout, ledger: withFiles({ call }, checkout, env) };
+      if (entrance.isPlaceless) caller.worktree = null;
+      const local = env.VOUCH_URL ? undefined : localLocation(checkout, cwd, creates);
+      const call: LedgerClient["call"] = async (...args) =>
+        (await ledgerAt(local ?? remoteLocation(env.VOUCH_URL ?? ""), person)).as(caller).call(...args);
+      const enter: Workspace["enter"] = (other) => workspaces.enter({ ...other, controls });
+      return { ...controls, cwd, env, caller, checkout, ledger: withFiles({ call }, checkout, env), enter };
     },
     async close() {
       const closing = [...ledgers.values()];
@@ -69,6 +75,7 @@ export function openWorkspaces(options: VouchOptions): Workspaces {
       for (const ledger of closing) await (await ledger.catch(() => undefined))?.close();
     },
   };
+  return workspaces;
 }
 
 export function resolveFolder(folder: string): string {

@@ -38,7 +38,9 @@ export async function identify(
   // A name is a whole identity, so the harness around a named agent does not split it into sessions.
   const seen = named === undefined || given !== undefined ? (told ?? sense(env, checkout, given)) : undefined;
   const harness = checked("harness", seen?.harness) ?? null;
-  const session = checked("session", options.session ?? seen?.session ?? undefined) ?? null;
+  const session =
+    checked("session", options.session ?? ((named && env.VOUCH_SESSION) || undefined) ?? seen?.session ?? undefined) ??
+    null;
   const subagent = (session === seen?.session && checked("subagent", seen.subagent ?? undefined)) || null;
 
   const place = { machine: hostname(), worktree: checkout?.root ?? null, space };
@@ -77,4 +79,10 @@ function checked(what: string, name: string | undefined): string | undefined {
     return trimmed;
   const hint = `Use 1 to ${LIMITS.nameLength} characters on one line; "me", "my-agent" and "open" are reserved.`;
   throw new VouchError("invalid_input", `That is not a usable ${what} name.`, hint);
+}
+
+/** For a harness that Vouch starts, which would otherwise show the signs of the one that started Vouch. */
+export function withoutHarnessSigns(env: Environment): Environment {
+  const signs = [...HARNESSES.flatMap((harness) => harness.signs), "CLAUDE_PROJECT_DIR", "GEMINI_PROJECT_DIR"];
+  return Object.fromEntries(Object.entries(env).filter(([name]) => !signs.includes(name)));
 }

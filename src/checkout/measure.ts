@@ -68,10 +68,12 @@ export function inputsOf(
 /** The status of a task on content that has just been looked at. */
 export async function statusOn(ledger: LedgerClient, task: string, seen: Look): Promise<Reply<TaskStatusView>> {
   const plan = await ledger.call("proof_plan", { task });
-  return ledger.call("task_status", { task }, { measured: measure(seen, plan) });
+  return ledger.call("task_status", { task }, { measured: await measure(seen, plan) });
 }
 
-export function measure(seen: Look, { checks, paths }: ProofPlan): Measurement {
+export async function measure(seen: Look, plan: ProofPlan): Promise<Measurement> {
+  const { checks, paths, scope, outputs } = plan;
+  const hasTerms = scope !== null || outputs.length > 0;
   const narrowed = checks
     .filter(({ name }) => checkNamed(seen.project, name).inputs.length > 0)
     .map(({ name }) => name);
@@ -79,6 +81,7 @@ export function measure(seen: Look, { checks, paths }: ProofPlan): Measurement {
     place: { machine: hostname(), worktree: seen.repository.root },
     checks: checks.map(({ name, last_source }) => measureCheck(seen, name, last_source)),
     paths: measurePaths(seen.repository.root, paths),
+    ...(hasTerms && (await (await import("./facts/terms.ts")).measureTerms(seen, plan))),
     not_covered: [
       "ignored files, caches and outputs",
       "installed tools and dependencies",

@@ -4,7 +4,7 @@ import type { LedgerOperationName } from "../ledger/ledger.ts";
 import type { LedgerOperations } from "../ledger/operations.ts";
 import { projectFacts } from "./facts/project.ts";
 import { handoffFacts, measureTask } from "./facts/proof.ts";
-import { startFacts, unmergedWork } from "./facts/start.ts";
+import { claimNext, startTask, unmergedWork } from "./facts/start.ts";
 import { measuredStatus } from "./facts/status.ts";
 import type { Workspace } from "./workspace.ts";
 
@@ -34,7 +34,7 @@ export const measuredCalls: { [Name in LedgerOperationName]?: MeasuredCall<Name>
 
   update_task: async (workspace, input) =>
     workspace.ledger.call("update_task", input, {
-      measured: input.checks || input.drop_checks ? await projectFacts(workspace) : undefined,
+      measured: input.checks || input.drop_checks || input.definition ? await projectFacts(workspace) : undefined,
     }),
 
   async ready_tasks(workspace, input) {
@@ -42,11 +42,7 @@ export const measuredCalls: { [Name in LedgerOperationName]?: MeasuredCall<Name>
     return { ...page, notices: [...page.notices, ...(await unmergedWork(workspace, page.items))] };
   },
 
-  async claim_next(workspace, input) {
-    await workspace.ledger.call("claim_next", input, { rehearse: true });
-    const task = await workspace.ledger.call("claim_next", input, { measured: await startFacts(workspace) });
-    return { ...task, notices: [...task.notices, ...(await unmergedWork(workspace, [task]))] };
-  },
+  claim_next: claimNext,
 
   async set_status(workspace, input) {
     const { ledger } = workspace;
@@ -59,13 +55,18 @@ export const measuredCalls: { [Name in LedgerOperationName]?: MeasuredCall<Name>
         { measured: { handoff: { measurement, code: await locateCode() } } },
       );
     }
-    if (input.status !== "doing") return ledger.call("set_status", input);
-    await ledger.call("set_status", input, { rehearse: true });
-    const task = await ledger.call("set_status", input, { measured: { start: await startFacts(workspace) } });
-    return { ...task, notices: [...task.notices, ...(await unmergedWork(workspace, [task]))] };
+    return input.status === "doing" ? startTask(workspace, input) : ledger.call("set_status", input);
   },
 
   task_status: measuredStatus,
+
+  verify_definition: async (workspace, input) => (await import("./runner/suite.ts")).verifyDefinition(workspace, input),
+
+  move_to_definition: async (workspace, input) =>
+    workspace.ledger.call("move_to_definition", input, { measured: await projectFacts(workspace) }),
+
+  retry_task: async (workspace, input) =>
+    workspace.ledger.call("retry_task", input, { measured: await projectFacts(workspace) }),
 
   set_contract: async (workspace, input) => (await import("./harness/contract.ts")).bindContract(workspace, input),
 

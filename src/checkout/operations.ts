@@ -11,7 +11,8 @@ export const checkoutOperations = {
   init: defineOperation({
     summary: "Find the project's checks, write vouch.toml and create the ledger. Safe to repeat",
     effect: "write",
-    input: () => z.strictObject({ preset: optional(z.enum(["fleet"]), "`fleet` turns on every policy and gate") }),
+    input: () =>
+      z.strictObject({ preset: optional(z.enum(["fleet"]), "`fleet` requires proof, and turns on every policy") }),
     async handler(workspace, { preset }) {
       const { initProject } = await import("./project/init.ts");
       return initProject(workspace, workspace.checkout ?? plainCheckout(workspace.cwd), preset);

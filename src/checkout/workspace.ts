@@ -10,6 +10,7 @@ export type Progress =
   | { type: "check_began"; check: string }
   | { type: "output"; check: string; line: string }
   | { type: "check_ended"; check: string; passed: boolean }
+  | { type: "worked"; task: string; message: string }
   | { type: "woken"; items: Item[]; cursor: string };
 
 export interface CallControls {
@@ -28,6 +29,8 @@ export interface Workspace extends CallControls {
   /** Null in a folder that belongs to no project. */
   checkout: Checkout | null;
   ledger: LedgerClient;
+  /** The same ledger, for a named agent in another folder or in none yet. */
+  enter(other: { cwd: string; as: string; session: string; isPlaceless?: boolean }): Promise<Workspace>;
 }
 
 export const defineOperation = operationsOn<Workspace>();

@@ -58,7 +58,7 @@ export interface Command<Name extends OperationName = OperationName> {
   complete?(input: Partial<Input<Name>>): Partial<Input<Name>>;
   /** For a command that can be interrupted, or reports as it goes. */
   controls?(surroundings: Surroundings): Promise<CallControls>;
-  render(reply: Output<Name>, screen: Screen): Rendering;
+  render(reply: NoInfer<Output<Name>>, screen: Screen): Rendering;
   /** What to print instead, unchanged, where the output is no terminal. */
   bytes?(reply: Output<Name>): Uint8Array | undefined;
   /** False gives exit status 1. */

@@ -1,7 +1,8 @@
 import type { CallControls } from "../checkout/workspace.ts";
+import { clip } from "../core/text.ts";
 import type { Surroundings } from "./command.ts";
 import { itemLines } from "./render/inbox.ts";
-import { harmlessCopy, isTerminal, jsonLine, painterFor, print, STDERR, STDOUT } from "./terminal.ts";
+import { harmless, harmlessCopy, isTerminal, jsonLine, painterFor, print, STDERR, STDOUT } from "./terminal.ts";
 
 function interruptible(): AbortController {
   const interruption = new AbortController();
@@ -28,6 +29,16 @@ export async function listenControls({ env, json }: Surroundings): Promise<CallC
       const { items, cursor } = progress;
       const text = json ? jsonLine({ items, cursor }) : `${itemLines(harmlessCopy(items), screen).join("\n")}\n`;
       if (!print(STDOUT, text)) interruption.abort();
+    },
+  };
+}
+
+/** Says on standard error what it is at, since a task can take an hour. */
+export async function workerControls(): Promise<CallControls> {
+  return {
+    signal: interruptible().signal,
+    onProgress(progress) {
+      if (progress.type === "worked") print(STDERR, `${progress.task} ${harmless(clip(progress.message, 300))}\n`);
     },
   };
 }

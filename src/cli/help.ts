@@ -97,6 +97,7 @@ const FAMILIES: Record<string, string> = {
   poll: "Have people pick an option",
   event: "Have people agree on a time",
   space: "Separate boards for projects or teams",
+  definition: "What a kind of work needs and may touch",
   config: "Gates, policies, groups and clearances",
 };
 

@@ -25,7 +25,13 @@ export interface CallEntry extends Moment {
 }
 
 export type JournalEntry =
-  CallEntry | (Moment & { event: "start" | "prompt" | "stop" | "end"; claimed?: boolean; reminded?: boolean });
+  | CallEntry
+  | (Moment & {
+      event: "start" | "prompt" | "stop" | "end";
+      continues?: boolean;
+      claimed?: boolean;
+      reminded?: boolean;
+    });
 
 /** A stretch of time for which an agent held a task. */
 export interface Stint {

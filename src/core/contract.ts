@@ -30,5 +30,12 @@ export function sortsServing(check: string): CommandSort[] {
   return check === "lint" ? ["lint"] : [];
 }
 
+/** The commands that can show such a check with no reviewer, where its holder chooses one. */
+export function sortsShowing(check: string): CommandSort[] {
+  if (REQUIRED_CHECKS.uninstall.includes(check)) return [];
+  if (sortsServing(check).length > 0) return sortsServing(check);
+  return /lint|type|format|style|static|build|compile/.test(check) ? ["tests", "lint", "types"] : ["tests"];
+}
+
 /** `inspect` is a question, which expects no proof. `read-only` was asked for outright, and denies edits. */
 export type Stance = "execute" | "inspect" | "read-only";

@@ -38,6 +38,14 @@ export const LIMITS = {
   calcDigits: 1000,
   calcDepth: 64,
   checks: 32,
+  definitionsInNote: 20,
+  workerJobs: 32,
+  attemptMs: 24 * 60 * 60 * 1000,
+  /** Of the end of what a launched harness prints. */
+  harnessOutputBytes: 16 * MIB,
+  workerRetries: 20,
+  /** Of what a worker's prompt quotes: a description, a note, a failure. */
+  promptQuoteLength: 20_000,
   /** Of a contract; and the paths that one check watches. */
   targets: 20,
   /** Of a session's shell calls, how many can still be linked to a check. */

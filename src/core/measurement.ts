@@ -64,6 +64,10 @@ export interface Measurement {
   place: Place;
   checks: (MeasuredCheck | UnmeasuredCheck)[];
   paths: MeasuredPath[];
+  /** For a task with a scope: what has changed outside it since the start. Null where that cannot be told here. */
+  outside_scope?: Changes | null;
+  /** For a task with outputs: those that exist. */
+  outputs?: string[];
   not_covered: string[];
 }
 

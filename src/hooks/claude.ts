@@ -11,6 +11,7 @@ export const claude: Dialect = {
   events: { ...COMMON_EVENTS, PostToolUseFailure: "after" },
   followsShell: true,
   denial: commonDenial,
+  aliases: (tool) => (tool === "MultiEdit" ? ["Edit"] : []),
 
   action(tool, input, cwd) {
     if (tool === "Bash")

@@ -4,7 +4,13 @@ import { MIB } from "../core/limits.ts";
 import { COMMON_EVENTS, commonDenial, type Dialect } from "./dialect.ts";
 import { durationOf, type Fields, fieldsOf, requiredText, textOf } from "./payload.ts";
 
-const PATCHED_PATH = /^\*\*\* (?:(?:Add|Update|Delete) File|Move to): (.+)$/gm;
+const PATCHED_PATH = /^[ \t]*\*\*\* (?:(?:Add|Update|Delete) File|Move to): (.+)$/gm;
+
+const ALIASES = new Map([
+  ["view_image", ["Read"]],
+  ["write_stdin", ["Bash"]],
+  ["spawn_agent", ["Agent"]],
+]);
 
 const CUT =
   /\d+ (tokens|chars|characters|bytes) (truncated|omitted)|^Warning: truncated output|output truncated for persistence/m;
@@ -16,6 +22,12 @@ export const codex: Dialect = {
   events: COMMON_EVENTS,
   followsShell: false,
   denial: commonDenial,
+
+  aliases(tool, input) {
+    if (tool !== "apply_patch") return ALIASES.get(tool) ?? [];
+    const headers = textOf(input.command)?.match(PATCHED_PATH) ?? [];
+    return headers.map((header) => (header.includes("*** Add") ? "Write" : "Edit"));
+  },
 
   action(tool, input, cwd) {
     if (tool === "Bash") return { type: "shell", line: requiredText(input, "command"), cwd, background: false };

@@ -10,6 +10,8 @@ export interface Dialect {
   briefsAtPrompt?: true;
   /** Undefined for a tool that it has nothing special to say about. */
   action(tool: string, input: Fields, cwd: string): Action | undefined;
+  /** What its tools are called in a definition, where that is not their own name. */
+  aliases(tool: string, input: Fields): string[];
   result(payload: Fields, action: Action): ToolResult;
   denial(reason: string): object;
 }
@@ -70,7 +72,7 @@ function callOf(dialect: Dialect, payload: Fields, cwd: string): ToolCall {
   const [tool, input] = [requiredText(payload, "tool_name"), fieldsOf(payload.tool_input)];
   const action = vouchAction(tool, input) ?? dialect.action(tool, input, cwd) ?? { type: "other" };
   const asked = action.type === "shell" ? `${action.line} ${action.cwd}` : JSON.stringify(input);
-  return { id: textOf(payload.tool_use_id) ?? null, tool, asked, action };
+  return { id: textOf(payload.tool_use_id) ?? null, tool, aliases: dialect.aliases(tool, input), asked, action };
 }
 
 function vouchAction(tool: string, input: Fields): Action | undefined {

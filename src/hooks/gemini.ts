@@ -2,16 +2,24 @@ import { resolve } from "node:path";
 import type { Dialect } from "./dialect.ts";
 import { fieldsOf, requiredText, textOf } from "./payload.ts";
 
-const READS = [
-  "read_file",
-  "read_many_files",
-  "glob",
-  "grep_search",
-  "search_file_content",
-  "list_directory",
-  "web_fetch",
-  "google_web_search",
-];
+const READS = new Map([
+  ["read_file", "Read"],
+  ["read_many_files", "Read"],
+  ["glob", "Glob"],
+  ["list_directory", "Glob"],
+  ["grep_search", "Grep"],
+  ["search_file_content", "Grep"],
+  ["web_fetch", "WebFetch"],
+  ["google_web_search", "WebSearch"],
+]);
+
+const ALIASES = new Map([
+  ...READS,
+  ["run_shell_command", "Bash"],
+  ["write_file", "Write"],
+  ["replace", "Edit"],
+  ["invoke_agent", "Agent"],
+]);
 
 /** What Gemini writes after a command's output. It leaves the exit code out where that is 0. */
 const TRAILER = /(?:\nExit Code: (-?\d+))?(\nSignal: \S+)?(\nBackground PIDs: [\d, ]+)?\nProcess Group PGID: \d+$/;
@@ -30,6 +38,7 @@ export const gemini: Dialect = {
   followsShell: false,
   briefsAtPrompt: true,
   denial: (reason) => ({ decision: "deny", reason }),
+  aliases: (tool) => [ALIASES.get(tool) ?? []].flat(),
 
   action(tool, input, cwd) {
     if (tool === "run_shell_command") {
@@ -43,7 +52,7 @@ export const gemini: Dialect = {
     }
     if (tool === "write_file" || tool === "replace")
       return { type: "edit", paths: [textOf(input.file_path) ?? []].flat() };
-    return READS.includes(tool) ? { type: "read" } : undefined;
+    return READS.has(tool) ? { type: "read" } : undefined;
   },
 
   result(payload, action) {

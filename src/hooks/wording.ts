@@ -1,5 +1,6 @@
 import type { Briefing, Reaction } from "../checkout/harness/event.ts";
 import { harmlessCopy } from "../cli/terminal.ts";
+import type { Confinement } from "../core/confinement.ts";
 import { LIMITS } from "../core/limits.ts";
 import type { Notice } from "../core/operation.ts";
 import { describeTests } from "../core/run-result.ts";
@@ -47,12 +48,16 @@ function linesOf(reaction: Reaction): [lines: string[], next?: string | null] {
       return briefingLines(reaction);
     case "news":
       return [[reaction.read_only ? READ_ONLY : "there is news for you.", ...reaction.notices.map(noticeLine)]];
-    case "denial":
-      return [[`that would change files. ${READ_ONLY} Report what you found, and what you would change.`]];
+    case "denial": {
+      if (reaction.reason) return [[withinBytes(reaction.reason, 1500)]];
+      const wayOut = 'Report what you found, and what you would change. The person ends it by saying "do it".';
+      return [[`that would change files. ${READ_ONLY} ${wayOut}`]];
+    }
     case "no-receipt": {
-      const { why, next, link } = reaction;
+      const { why, next, link, withdrawn = [] } = reaction;
+      const lost = withdrawn.length > 0 ? [`The earlier pass of ${someOf(withdrawn)} no longer counts.`] : [];
       const linking = link ? [`If it does show a check, link it: vouch verify CHECK --tool-call ${link}`] : [];
-      return [[`that command earned no receipt, since it ${withinBytes(why, 300)}.`, ...linking], next];
+      return [[`that command earned no receipt, since it ${withinBytes(why, 300)}.`, ...lost, ...linking], next];
     }
     case "receipt": {
       const { runs, status } = reaction;
@@ -90,6 +95,7 @@ function briefingLines({
   other_tasks,
   ready,
   read_only,
+  confinements,
   waiting,
   notices,
 }: Briefing): [string[], string | null] {
@@ -116,5 +122,16 @@ function briefingLines({
   const standing = status.status === "blocked" ? `blocked and ${verdict}` : verdict;
   const place = judged.place ? ` in ${withinBytes(judged.place.worktree, 160)}` : "";
   const brief = task ? [`Its brief and notes: vouch show ${task}`] : [];
-  return [[`${what}, which is ${standing}${place}.`, ...openLines(requirements), ...rest, ...brief], status.next];
+  const limits = confinements.map(confinementLine);
+  return [
+    [`${what}, which is ${standing}${place}.`, ...limits, ...openLines(requirements), ...rest, ...brief],
+    status.next,
+  ];
+}
+
+function confinementLine(confinement: Confinement): string {
+  if ("halted" in confinement) return `No tool is allowed, since ${withinBytes(confinement.halted, 200)}.`;
+  const { definition, tools, scope } = confinement;
+  const within = scope ? `, and changes only in ${someOf(scope, scope.length, 10) || "no file"}` : "";
+  return withinBytes(`${definition} allows ${someOf([...tools, "Vouch's own"], tools.length + 1, 20)}${within}.`, 400);
 }

@@ -4,6 +4,7 @@ import { described, filled, optional, text } from "../core/fields.ts";
 import { CLASSIFICATIONS } from "../core/kinds.ts";
 import { LIMITS } from "../core/limits.ts";
 import { quoted } from "../core/text.ts";
+import { clearLabels } from "./access/label.ts";
 import { isOwner, requireOwner } from "./access/permissions.ts";
 import { groupAudience, readerNamed } from "./access/reader.ts";
 import { type Context, defineOperation } from "./context.ts";
@@ -17,13 +18,13 @@ export interface SettingView {
   summary: string;
 }
 
-const settingKey = () => filled("clearance.".length + LIMITS.nameLength);
+const settingKey = () => filled("grants.tools.".length + LIMITS.nameLength);
 
-/** A group is known only to its members, and a clearance to its holder. The owner knows all. */
+/** A group is known only to its members, and a clearance or grant of tools to its holder. The owner knows all. */
 function isKnownTo(context: Context, key: string): boolean {
-  if (isOwner(context) || Object.hasOwn(SETTINGS, key)) return true;
+  if (isOwner(context) || Object.hasOwn(SETTINGS, key) || key.startsWith("results.")) return true;
   if (key.startsWith("groups.")) return context.reader.audiences.includes(groupAudience(key.slice("groups.".length)));
-  return key === `clearance.${context.caller.name}`;
+  return [`clearance.${context.caller.name}`, `grants.tools.${context.caller.name}`].includes(key);
 }
 
 function viewSetting(context: Context, key: string): SettingView {
@@ -59,7 +60,7 @@ async function changeSetting(context: Context, key: string, value: unknown): Pro
 export const setConfig = defineWrite({
   summary: "Change a gate, grant, policy, group or clearance (owner only)",
   fields: () => ({
-    key: described(settingKey(), "The setting, such as gates.require_proof, groups.NAME or clearance.NAME"),
+    key: described(settingKey(), "The setting, such as gates.require_proof, groups.NAME or grants.tools.NAME"),
     value: described(text(LIMITS.lineLength), "Its new value"),
   }),
   async handler(context, { key, value: given }): Promise<SettingView> {
@@ -68,6 +69,7 @@ export const setConfig = defineWrite({
     if (value === undefined)
       throw new VouchError("invalid_input", `${key} cannot be ${quoted(given)}.`, `It takes ${expects}.`);
     await changeSetting(context, key, value);
+    if (key.startsWith("clearance.")) await clearLabels(context, key.slice("clearance.".length));
     return { key, value, summary };
   },
 });

@@ -1,8 +1,10 @@
 import { actorKey } from "../core/caller.ts";
 import type { ContractOperation } from "../core/contract.ts";
 import type { RunOutcome } from "../core/measurement.ts";
+import { taskRef } from "../core/refs.ts";
 import type { Verdict } from "../core/verdict.ts";
 import { insert, type Row } from "../store/store.ts";
+import { requireWithinLabel } from "./access/label.ts";
 import type { Context } from "./context.ts";
 import type { Entry } from "./entries/entry.ts";
 
@@ -41,15 +43,36 @@ export type LedgerEvent =
   | { type: "approved"; requirements: string[]; own_work: boolean; message: string | null }
   | { type: "rechecked"; outcome: string; reason: string | null; clean: boolean; verdict: Verdict }
   | { type: "finished"; verdict: Verdict }
+  | { type: "admitted"; past_gate: boolean }
+  | { type: "retried" }
+  | { type: "defined"; from: string | null; to: string }
+  | { type: "verified"; ref: string; definitions: string[]; checks: string[] }
   | { type: "configured"; key: string; from: unknown; to: unknown };
 
 /** `about` is a task's id, an entry, or null. Whoever may not read that may not read the event. */
-export function recordEvent(
-  { db, caller, now }: Context,
-  about: number | Entry | null,
-  event: LedgerEvent,
-): Promise<number> {
+export async function recordEvent(context: Context, about: number | Entry | null, event: LedgerEvent): Promise<number> {
+  const { db, caller, now, session } = context;
+  if (session.level > 0 && holdsWords(event)) await requireUnleaked(context, about);
   const { type, ...data } = event;
   const subject = typeof about === "number" ? { task_id: about } : { task_id: about?.task_id, entry_id: about?.id };
   return insert(db, "events", { ...subject, actor: actorKey(caller), type, data: JSON.stringify(data), at: now });
+}
+
+/** What a labelled session's reason is replaced with. */
+export const WITHHELD = "Restricted: see the task's notes.";
+
+const WITH_WORDS = ["edited", "worked", "wrote", "revised", "reported", "space_created", "bound", "watched"];
+
+/** Whether the write puts words of the caller's where `about` can be read. */
+function holdsWords(event: LedgerEvent): boolean {
+  const said = "reason" in event ? event.reason : "message" in event ? event.message : null;
+  return WITH_WORDS.includes(event.type) || (said !== null && said !== WITHHELD && event.type !== "rechecked");
+}
+
+async function requireUnleaked(context: Context, about: number | Entry | null): Promise<void> {
+  const id = typeof about === "number" ? about : (about?.task_id ?? 0);
+  const task = await context.db.selectFrom("tasks").select("level").where("id", "=", id).executeTakeFirst();
+  const [level, ref] =
+    typeof about === "number" ? [0, taskRef(about)] : [about?.level ?? 0, about?.ref ?? "the ledger"];
+  requireWithinLabel(context, Math.max(level, task?.level ?? 0), ref);
 }

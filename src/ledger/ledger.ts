@@ -11,6 +11,7 @@ import {
 } from "../core/operation.ts";
 import type { SourceFiles } from "../core/source-files.ts";
 import { type Db, openStore, type StoreLocation } from "../store/store.ts";
+import { labelByReply } from "./access/label.ts";
 import { readerOf } from "./access/reader.ts";
 import type { Context } from "./context.ts";
 import { deliver } from "./inbox/deliver.ts";
@@ -95,6 +96,7 @@ export async function openLedger({ location, clock, person }: LedgerOptions): Pr
         await checkShareOwed(context, mode !== "read");
         if (!operation.listsInbox) await deliver(context);
       }
+      await labelByReply(context, result, notices);
       if (mode !== "read") for (const task of upkeep.splice(0)) await task(db);
       return { reply: { ...result, notices }, upkeep };
     });

@@ -1,5 +1,6 @@
 import { establishLedger, getConfig, setConfig } from "./config.ts";
 import { contractOperations, sessionOperations } from "./contract-operations.ts";
+import { definitionOperations, dispatchOperations } from "./definition-operations.ts";
 import { pendingNotices } from "./inbox/notices.ts";
 import { knowledgeOperations, listenerOperations } from "./knowledge-operations.ts";
 import { proofPlan } from "./proof/plan.ts";
@@ -39,6 +40,7 @@ export const publicOperations = {
   get_config: getConfig,
   set_config: setConfig,
   ...contractOperations,
+  ...definitionOperations,
   ...knowledgeOperations,
   ...workOperations,
 };
@@ -56,6 +58,7 @@ const internalOperations = {
   pending_notices: pendingNotices,
   task_stints: taskStints,
   ...sessionOperations,
+  ...dispatchOperations,
   ...listenerOperations,
   ...publisherOperations,
 };

@@ -1,3 +1,4 @@
+import { TOOL_PATTERN } from "../core/definition.ts";
 import { HOUR, parseDuration } from "../core/duration.ts";
 import { VouchError } from "../core/errors.ts";
 import { CLASSIFICATIONS } from "../core/kinds.ts";
@@ -30,11 +31,13 @@ const flag = (summary: string) =>
     expects: "true or false",
   });
 
+const splitNames = (text: string) => unique(text.split(",").map((name) => name.trim())).filter(Boolean);
+
 const names = (summary: string) =>
   setting<string[]>({
     summary,
     initial: [],
-    parse: (text) => unique(text.split(",").map((name) => name.trim())).filter(Boolean),
+    parse: splitNames,
     expects: "names, separated by commas",
   });
 
@@ -50,6 +53,7 @@ export const SETTINGS = {
     expects: "a person's name, as in git's user.name",
   }),
   "gates.require_proof": flag("Refuse `done` unless the task is verified or waits only for review"),
+  "gates.require_definition": flag("Keep a new task in triage unless it has a definition and checks"),
   "proof.binding": choice("What a run is bound to: the files' content, or also HEAD, the index and tool calls", [
     "content",
     "strict",
@@ -81,7 +85,19 @@ export const SETTINGS = {
 const FAMILIES = {
   groups: names("The members of this group"),
   clearance: choice("The highest classification that this actor may read", CLASSIFICATIONS),
+  "grants.tools": setting<string[]>({
+    summary: "The tools that this agent may be given by a task's definition",
+    initial: [],
+    parse(text) {
+      const tools = splitNames(text).map((tool) => (tool.startsWith("tool:") ? tool : `tool:${tool}`));
+      return tools.every((tool) => TOOL_PATTERN.test(tool)) ? unique(tools) : undefined;
+    },
+    expects: "tools such as tool:Read,tool:Edit, or * for all",
+  }),
+  "results.tool": choice("The classification of what this tool returns", CLASSIFICATIONS),
 };
+
+const FAMILY_KEY = /^(groups|clearance|grants\.tools|results\.tool)\../;
 
 type ValuesOf<Table extends Record<string, Setting<unknown>>> = { [Key in keyof Table]: Table[Key]["initial"] };
 
@@ -91,7 +107,7 @@ export type Settings = ValuesOf<typeof SETTINGS> & {
 
 export type SettingKey = keyof Settings & string;
 
-/** What `init --preset` turns on. */
+/** What `init --preset` turns on. A new ledger has no definitions, so requiring one would let no task in. */
 export const PRESETS = {
   fleet: {
     "gates.require_proof": true,
@@ -104,9 +120,9 @@ export const PRESETS = {
 
 export function settingNamed(key: string): Setting<unknown> {
   if (Object.hasOwn(SETTINGS, key)) return SETTINGS[key as keyof typeof SETTINGS];
-  const family = /^(groups|clearance)\../.exec(key)?.[1] as keyof typeof FAMILIES | undefined;
+  const family = FAMILY_KEY.exec(key)?.[1] as keyof typeof FAMILIES | undefined;
   if (family && key !== "groups.none") return FAMILIES[family];
-  const known = [...Object.keys(SETTINGS), "groups.NAME", "clearance.NAME"];
+  const known = [...Object.keys(SETTINGS), ...Object.keys(FAMILIES).map((family) => `${family}.NAME`)];
   throw new VouchError("invalid_input", `There is no setting ${quoted(key)}.`, didYouMean(key, known));
 }
 

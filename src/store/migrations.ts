@@ -15,7 +15,7 @@ const MIGRATIONS: readonly (readonly (string | Partial<Record<Dialect, string>>)
       harness text, session text, machine text, worktree text, person text not null, space text,
       seen_at bigint not null, listening_until bigint not null, unshared integer not null, unshared_since bigint,
       state text, stance text not null default 'execute', asked_at bigint not null default 0, reminded text,
-      reminders integer not null default 0,
+      reminders integer not null default 0, level integer not null default 0,
       unique (name, actor, seat))`,
     `create table session_contracts (
       id integer primary key, session_id integer not null references sessions, subagent text, task_id integer,
@@ -31,11 +31,13 @@ const MIGRATIONS: readonly (readonly (string | Partial<Record<Dialect, string>>)
       priority integer not null, waiting integer not null, parent_id integer references tasks, creator text not null,
       assignee text, accepted_at bigint, checks text, criteria text not null, pins text not null, baseline text,
       verdict text not null, report text, rechecks text, regression integer not null, contract_id integer, revision integer not null,
+      definition text, terms text, admitted integer not null,
       created_at bigint not null, updated_at bigint not null, started_at bigint, finished_at bigint, archived_at bigint)`,
-    "create index tasks_by_status on tasks (space, status, priority, id, waiting, assignee, archived_at, audience, level)",
+    "create index tasks_by_status on tasks (space, status, priority, id, waiting, assignee, archived_at, audience, level, definition)",
+    "create index tasks_by_definition on tasks (definition, status) where definition is not null",
     "create index tasks_restricted on tasks (id, audience, level) where audience is not null or level > 0",
-    `create index tasks_free on tasks (space, status, waiting, assignee, audience, level)
-      where status = 'todo' and waiting = 0 and assignee is null and audience is null and level = 0`,
+    `create index tasks_free on tasks (space, status, waiting, assignee, audience, level, definition)
+      where status = 'todo' and waiting = 0 and assignee is null and audience is null and level = 0 and definition is null`,
     "create index tasks_by_assignee on tasks (assignee, status, priority, id, space) where assignee is not null",
     "create index tasks_by_parent on tasks (parent_id) where parent_id is not null",
     "create table labels (task_id integer not null references tasks, label text not null, primary key (task_id, label))",
@@ -105,6 +107,10 @@ const MIGRATIONS: readonly (readonly (string | Partial<Record<Dialect, string>>)
     `create table marks (
       entry_id integer not null references entries, mark text not null, actor text not null, reason text,
       at bigint not null, primary key (mark, entry_id, actor))`,
+    `create table definitions (
+      entry_id integer not null references entries, name text not null, terms text, problem text,
+      verified_by text, verified_at bigint, primary key (entry_id, name))`,
+    "create index definitions_by_name on definitions (name, entry_id)",
     `create table answers (
       entry_id integer not null references entries, person text not null, answer text, proposal text, proposer text,
       primary key (entry_id, person))`,
@@ -143,7 +149,7 @@ const MIGRATIONS: readonly (readonly (string | Partial<Record<Dialect, string>>)
       sqlite: `insert into sqlite_stat1 values
         ('entries', 'entries_by_space', '1000000 500000 1'), ('entries', 'entries_by_kind', '1000000 20000 1'),
         ('entries', 'entries_by_author', '1000000 50000 1'),
-        ('tasks', 'tasks_by_status', '1000000 500000 50000 10000 1 1 1 1 1 1')`,
+        ('tasks', 'tasks_by_status', '1000000 500000 50000 10000 1 1 1 1 1 1 1')`,
     },
     { sqlite: "analyze sqlite_schema" },
   ],

@@ -50,6 +50,8 @@ export interface Tables {
     reminded: string | null;
     /** How often it has been reminded since its person spoke. */
     reminders: Generated<number>;
+    /** The highest classification that an agent's session has read. */
+    level: Generated<number>;
   };
   /** What a session has bound itself to show, for the task that it holds or for none. */
   session_contracts: {
@@ -64,6 +66,15 @@ export interface Tables {
     terms: string;
     bound_at: number;
     ended_at: number | null;
+  };
+  /** The `platform task` blocks in the present text of notes. Each has either terms, as JSON, or a problem. */
+  definitions: {
+    entry_id: number;
+    name: string;
+    terms: string | null;
+    problem: string | null;
+    verified_by: string | null;
+    verified_at: number | null;
   };
   memberships: { session_id: number; space: string; left_at: number | null };
   tasks: Restriction & {
@@ -102,6 +113,12 @@ export interface Tables {
     regression: 0 | 1;
     /** The latest contract on it. Only the evidence since then counts. */
     contract_id: number | null;
+    /** As `name@note:42`. */
+    definition: string | null;
+    /** JSON: what it took from that definition. */
+    terms: string | null;
+    /** 0 until it has left triage by admission. */
+    admitted: 0 | 1;
     /** Counts the writes to this row. */
     revision: number;
     created_at: number;

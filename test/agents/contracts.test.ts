@@ -42,6 +42,7 @@ onBothDatabases("contracts", (makeTeam) => {
     await refused(verify("application", { present: [app] }), "not_proof");
     await refused(verify("application", { absent: ["/never/was"] }), "not_proof");
     await refused(verify("helpers", { absent: ["~/helper*"] }), "not_proof");
+    await refused(verify("preserved-data", { absent: [unit] }), "not_proof");
     await refused(verify("helpers", {}), "invalid_input");
     await refused(verify("helper", { absent: [helper] }), "not_found");
 

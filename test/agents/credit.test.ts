@@ -1,4 +1,5 @@
 import { describe, expect, test } from "vitest";
+import { isSameCommand, narrowingOf } from "../../src/checkout/project/recognise.ts";
 import { agent, atWork, HARNESS_NAMES } from "../support/agents.ts";
 import { PROJECT, sandbox } from "../support/sandbox.ts";
 import { refused } from "../support/team.ts";
@@ -86,6 +87,31 @@ test("a result counts only for the content that its command began and ended on",
   expect(await worker.verdict()).toBe("unverified");
 });
 
+test("a rerun that could earn no receipt still withdraws a pass, if it fails or is not seen to end", async () => {
+  const flaky = 'import { existsSync } from "node:fs";\nexport const price = existsSync("../outage") ? 2 : 1;\n';
+  const { worker, box } = await atWork(sandbox({ ...TESTED, "src/price.mjs": flaky }));
+  for (const line of [
+    "timeout 60 node --test",
+    "echo hi && node --test test/price.test.mjs",
+    "node --test | tail -8",
+  ]) {
+    await worker.runs("node --test");
+    expect(await worker.runs(line), line).not.toContain("no longer counts");
+    box.write("../outage", "");
+    expect(await worker.runs(line), line).toContain("The earlier pass of tests no longer counts");
+    expect(await worker.verdict(), line).toBe("unverified");
+    box.sh("rm ../outage");
+  }
+});
+
+test("quiet flags and options' values neither narrow a command nor make it another", () => {
+  const words = (line) => line.split(" ");
+  expect(isSameCommand(words("npm test"), words("npm run -s test"))).toBe(true);
+  expect(isSameCommand(words("npm test"), words("npm test -- -s"))).toBe(false);
+  expect(narrowingOf(words("pytest --tb short -W error --maxfail 1"))).toBeUndefined();
+  expect(narrowingOf(words("pytest --tb short tests/test_a.py"))).toBe("tests/test_a.py");
+});
+
 test("the guard sees a direct run as it sees `vouch run`", async () => {
   const { worker, box } = await atWork(sandbox(TESTED));
   await worker.writes("src/price.mjs", "process.exit(0);\nexport const price = 2;\n");
@@ -112,6 +138,7 @@ describe("a check without a command", () => {
   test("is served by a known program of its sort, but not by a narrowed one", async () => {
     const { worker } = await atWork(sandbox(UNDECLARED), "claude", { checks: ["tests", "lint"] });
     expect(await worker.runs("node --test test/price.test.mjs")).toMatch(/narrowed/);
+    expect((await refused(link(worker, "tests"), "not_proof")).message).toMatch(/narrowed/);
     expect(await worker.runs("node --test")).toMatch(/tests passed.*T-1 is unverified.\n- lint missing/);
     expect(await worker.runs("git diff --check")).toMatch(/lint passed. T-1 is verified/);
   });
@@ -132,6 +159,16 @@ describe("a check without a command", () => {
     expect(await why(id)).toMatch(/stale/);
     box.sh("rm src/more.mjs");
     expect(await link(worker, "smoke", id)).toMatchObject({ passed: true, verdict: "verified" });
+  });
+
+  test("needs review if the linked program is of a sort that cannot show it", async () => {
+    const { worker } = await atWork(sandbox(UNDECLARED), "claude", { checks: ["e2e", "style"] });
+    await worker.call("set_contract", { operation: "startup" });
+    await worker.runs("git diff --check");
+    const id = worker.lastCall;
+    for (const check of ["e2e", "style", "startup"]) await link(worker, check, id);
+    const { requirements } = await worker.call("task_status");
+    expect(requirements.map(({ state }) => state)).toEqual(["needs-review", "passed", "needs-review"]);
   });
 
   test("needs review if the linked program is unknown, also where the check was added later", async () => {

@@ -6,7 +6,7 @@ import { operations } from "../../src/vouch.ts";
 import { agent } from "../support/agents.ts";
 import { CLI, sandbox } from "../support/sandbox.ts";
 
-const SHELL_ONLY = ["run_checks", "recheck", "setup_harness", "doctor"];
+const SHELL_ONLY = ["run_checks", "recheck", "setup_harness", "doctor", "run_worker"];
 const OFFERED = Object.keys(operations).filter((name) => !SHELL_ONLY.includes(name));
 
 async function connect({ cwd, env }, ...flags) {
@@ -93,6 +93,14 @@ test("it judges and names the worktree that the agent works in", async () => {
   await agent(box).begin("resume");
   await agent(other).runs("ls");
   expect((await call("task_status")).worktree).toBe(other.cwd);
+});
+
+test("with neither hooks nor a session, it still finds a claim that was made in another worktree", async () => {
+  const box = withTask();
+  const side = box.worktree("side");
+  const { call } = await connect(box);
+  await call("claim_next", { cwd: side.cwd });
+  expect(await call("task_status")).toMatchObject({ task: "T-1", worktree: side.cwd });
 });
 
 test("it follows a clear, and tells subagents apart by the hook before their call", async () => {

@@ -40,7 +40,8 @@ describe.each(HARNESS_NAMES)("in %s", (harness) => {
     await beside.end();
 
     await worker.end();
-    expect(await agent(box, harness, "three").begin()).toMatch(/you hold T-1 "Fix the discount", which is verified/);
+    const restarted = agent(box, harness, "three");
+    expect(await restarted.begin()).toMatch(/you hold T-1 "Fix the discount", which is verified/);
     const cleared = agent(box, harness, "four");
     expect(await cleared.begin("clear")).toMatch(/you hold T-1/);
     const { handoff } = await cleared.call("set_status", { status: "done", handoff_notes: "Fixed." });
@@ -66,6 +67,23 @@ test("no reminder for an honest report, a blocked task, an answer, or what only 
   await worker.runs("sh check.sh");
   expect(await worker.verdict()).toBe("needs-review");
   expect(await worker.says(DONE)).toBeNull();
+});
+
+test("a question does not switch the reminder off for the work that goes on after it", async () => {
+  const { worker } = await atWork(sandbox());
+  await worker.writes("src/price.js", "// fixed\n");
+  await worker.hears("Why did you use a Map?");
+  await worker.hears("Thanks, keep going");
+  expect(await worker.says(DONE)).toMatch(/T-1 is unverified/);
+});
+
+test("a clear does not take the claim of another session in the worktree", async () => {
+  const { worker, box } = await atWork(sandbox());
+  const other = agent(box, "claude", "two");
+  await other.begin();
+  await other.end();
+  expect(await agent(box, "claude", "three").begin("clear")).toMatch(/you hold no task/);
+  expect((await worker.call("task_status")).task).toBe("T-1");
 });
 
 test("an unverified handoff is reminded of, until the person asks for something else", async () => {

@@ -107,3 +107,38 @@ test("doctor finds a missing program, a missing hook and a broken ledger, and ru
   );
   expect([box.run("doctor").status, box.has("ran")]).toEqual([1, false]);
 });
+
+test.each([
+  [
+    "codex",
+    ".codex/config.toml",
+    'model = "x"\n\n# Docs.\n[mcp_servers.docs]\ncommand = "docs"\n\n# Sandbox.\n[sandbox_workspace_write]\n# None yet.\n',
+  ],
+  ["codex", ".codex/config.toml", 'model = "x"\n[sandbox_workspace_write]\nwritable_roots = ["LEDGER"]\n'],
+  [
+    "gemini",
+    ".gemini/settings.json",
+    '{\n  "model": "x",\n  "mcpServers": {\n    // "old": {}\n  },\n  "hooks": {\n    // Later.\n  }\n}\n',
+  ],
+  ["claude", ".mcp.json", '{\n  "model": "x",\n  "mcpServers": {}\n}\n'],
+])("--remove leaves the user's text of %s whole, also after they edited it: %#", (harness, file, template) => {
+  const box = sandbox();
+  const text = template.replace("LEDGER", box.path(".git/vouch"));
+  box.write(file, text);
+  box.vouch("setup", harness);
+  box.write(file, box.read(file).replace('"x"', '"y"'));
+  box.vouch("setup", harness, "--remove");
+  expect(box.read(file)).toBe(text.replace('"x"', '"y"'));
+});
+
+test("the user's own writable roots, which the project's list replaces, stay writable", () => {
+  const box = sandbox();
+  box.write("../.codex/config.toml", '[sandbox_workspace_write]\nwritable_roots = ["/cache"]\n');
+  expect(box.vouch("setup", "codex")).toContain("so it repeats: /cache");
+  expect(parse(box.read(".codex/config.toml")).sandbox_workspace_write.writable_roots).toEqual([
+    "/cache",
+    box.path(".git/vouch"),
+  ]);
+  box.vouch("setup", "codex", "--remove");
+  expect(changes(box)).toBe("");
+});

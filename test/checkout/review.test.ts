@@ -136,7 +136,7 @@ test.each([
   "go test -v ./...",
   "python3 tests/run.py",
   "git diff --check",
-])("%s is recognised", (line) => expect(doubtAboutCommand(line.split(" "))).toBeUndefined());
+])("%s is recognised", (line) => expect(doubtAboutCommand(line.split(" "), "verification")).toBeUndefined());
 
 test.each([
   "true",
@@ -149,5 +149,5 @@ test.each([
   "node --test --test-name-pattern=adds",
   "jest -u",
 ])("%s is not taken on trust", (line) =>
-  expect(doubtAboutCommand(line.split(" "))).toMatch(/not a recognised|narrows/),
+  expect(doubtAboutCommand(line.split(" "), "verification")).toMatch(/not a recognised|narrows/),
 );

@@ -39,7 +39,11 @@ const steady = (text) =>
 
 describe.each(PAGES.filter((page) => /^```(console|toml)$/m.test(read(page))))("%s", (page) => {
   const blocks = (language) =>
-    [...read(page).matchAll(/^```(\w*)\n(.*?)^```$/gms)]
+    [
+      ...read(page)
+        .replace(/^````markdown\n.*?^````$/gms, "")
+        .matchAll(/^```(\w*)\n(.*?)^```$/gms),
+    ]
       .filter(([, tag]) => tag === language)
       .map(([, , code]) => code);
   const transcript = blocks("console").join("");
@@ -47,6 +51,8 @@ describe.each(PAGES.filter((page) => /^```(console|toml)$/m.test(read(page))))("
   if (transcript) {
     test("its examples print what it says, when run in order in one shell", () => {
       const box = sandbox(SHOP);
+      const [, definition] = /^````markdown\n(.*?)^````$/ms.exec(read(page)) ?? [];
+      if (definition) box.write("upgrade.md", definition);
       const commands = transcript.match(/^\$ .*/gm);
       const script = commands.map((line) => `cat <<'COMMAND'\n${line}\nCOMMAND\n${line.slice(2)}`).join("\n");
       const { stdout } = box.exec(["sh", "-c", `exec 2>&1\n${script}`]);

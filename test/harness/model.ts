@@ -5,8 +5,9 @@ import { WIRE } from "./wire.ts";
 
 /**
  * A model on loopback that answers each request of the agent with the next step:
- * `{ shell }`, `{ write, content }`, `{ mcp, input }`, `{ tool, input }` or, to end the turn, `{ text }`.
- * A step with `when` is for the subagent whose prompt holds that word. `tokens` is the size that it claims for the context.
+ * `{ shell }`, `{ write, content }`, `{ mcp, input }`, `{ tool, input }`, an error as `{ status, body, headers }` or,
+ * to end the turn, `{ text }`.
+ * A step with `when` is for the agent whose prompt holds that word. `tokens` is the size that it claims for the context.
  */
 export async function scriptedModel(harness, steps, box) {
   const wire = WIRE[harness];
@@ -29,6 +30,10 @@ export async function scriptedModel(harness, steps, box) {
     if (request.method !== "POST" || !wire.route.test(request.url)) return response.writeHead(404).end();
     const body = await json(request);
     const step = stepFor(body);
+    if (step.status)
+      return response
+        .writeHead(step.status, { "content-type": "application/json", ...step.headers })
+        .end(JSON.stringify(step.body));
     const call = step.tool ? [step.tool, step.input] : wire.call({ ...step, path: box.path(step.write ?? "") });
     response.writeHead(200, { "content-type": "text/event-stream" });
     for (const event of wire.events(body, step, call))

@@ -28,7 +28,7 @@ export function sandbox(files = PROJECT, { git = true, env = {} } = {}) {
     '[user]\nname = dev\nemail = dev@example.com\n[init]\ndefaultBranch = main\n[gc]\nauto = 0\n[protocol "file"]\nallow = always\n',
   );
   const box = inFolder(join(home, "shop"), {
-    PATH: [join(home, "bin"), process.env.PATH].join(delimiter),
+    PATH: [join(home, "bin"), join(inject("scratch"), "no-harness"), process.env.PATH].join(delimiter),
     HOME: home,
     XDG_CACHE_HOME: join(inject("scratch"), "cache"),
     LANG: "C.UTF-8",
@@ -66,8 +66,9 @@ function inFolder(cwd, env) {
     vouch: (...args) => succeeded(box.run(...args)),
     json: (...args) => JSON.parse(box.run("--json", ...args).stdout),
     /** Starts a process and goes on. */
-    spawn([program, ...args], options) {
-      const child = spawn(program, args, { cwd, env, ...options });
+    spawn([program, ...args]) {
+      // A test that times out must leave nothing running.
+      const child = spawn(program, args, { cwd, env, timeout: 150_000 });
       const output = { stdout: "", stderr: "" };
       for (const stream of ["stdout", "stderr"]) child[stream].on("data", (chunk) => (output[stream] += chunk));
       return { child, output, ended: once(child, "close").then(([status]) => ({ status, ...output })) };

@@ -1,4 +1,4 @@
-import { chmodSync, mkdtempSync, realpathSync } from "node:fs";
+import { chmodSync, mkdirSync, mkdtempSync, realpathSync, writeFileSync } from "node:fs";
 import { rm } from "node:fs/promises";
 import { homedir, tmpdir } from "node:os";
 import { join } from "node:path";
@@ -20,6 +20,10 @@ function toolchains(scratch) {
 export default function setup({ provide }) {
   const scratch = realpathSync(mkdtempSync(join(tmpdir(), "vouch-test-")));
   chmodSync(scratch, 0o755);
+  // These come before this machine's own on the tests' PATH.
+  mkdirSync(join(scratch, "no-harness"));
+  for (const harness of ["claude", "codex", "gemini"])
+    writeFileSync(join(scratch, "no-harness", harness), "#!/bin/sh\necho not installed >&2\nexit 1\n", { mode: 0o755 });
   provide("scratch", scratch);
   provide("toolchains", toolchains(scratch));
   return () => rm(scratch, { recursive: true, force: true });

@@ -20,14 +20,14 @@ export async function measureTask(
   { here, mustSucceed, orContract }: Judging,
 ): Promise<{ task: string; measured?: Measurement | undefined }> {
   const plan = await workspace.ledger.call("proof_plan", { task: ref, task_only: !orContract });
-  const { task, checks } = plan;
-  if (plan.handed_off || checks.length === 0) return { task };
+  const { task, checks, scope, outputs } = plan;
+  if (plan.handed_off || (checks.length === 0 && scope === null && outputs.length === 0)) return { task };
   const repository = whoseFiles(workspace, plan, here);
   if (!repository) return { task, measured: pathsAlone(workspace, plan) };
 
   const { look, measure, measureNothing } = await import("../measure.ts");
   try {
-    return { task, measured: measure(await look(repository, workspace.env, plan.strict), plan) };
+    return { task, measured: await measure(await look(repository, workspace.env, plan.strict), plan) };
   } catch (error) {
     if (mustSucceed && repository.root === workspace.checkout?.root) throw error;
     return { task, measured: measureNothing(repository, plan, error) };
@@ -79,7 +79,7 @@ export async function handoffFacts(workspace: Workspace, ref: string | undefined
     import("../content/baseline.ts"),
   ]);
   const seen = await look(repository, env, strict);
-  const measurement = measure(seen, plan);
+  const measurement = await measure(seen, plan);
   return {
     task,
     measurement,

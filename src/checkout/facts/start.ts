@@ -1,7 +1,8 @@
 import { join } from "node:path";
-import type { Notice } from "../../core/operation.ts";
+import type { InputOf, Notice, Reply } from "../../core/operation.ts";
+import type { LedgerOperations } from "../../ledger/operations.ts";
 import type { StartFacts } from "../../ledger/tasks/start.ts";
-import type { TaskSummary } from "../../ledger/tasks/view.ts";
+import type { TaskSummary, TaskView } from "../../ledger/tasks/view.ts";
 import { memoized } from "../memo.ts";
 import type { Workspace } from "../workspace.ts";
 import { projectFacts } from "./project.ts";
@@ -37,4 +38,24 @@ export async function unmergedWork(
       return { value: await absenceNotices(repository, items, env), files };
     },
   );
+}
+
+export async function claimNext(workspace: Workspace, input: InputOf<LedgerOperations["claim_next"]>) {
+  const { ledger } = workspace;
+  await ledger.call("claim_next", input, { rehearse: true });
+  return started(workspace, await ledger.call("claim_next", input, { measured: await startFacts(workspace) }));
+}
+
+export async function startTask(workspace: Workspace, input: InputOf<LedgerOperations["set_status"]>) {
+  const { ledger } = workspace;
+  await ledger.call("set_status", input, { rehearse: true });
+  return started(
+    workspace,
+    await ledger.call("set_status", input, { measured: { start: await startFacts(workspace) } }),
+  );
+}
+
+async function started<Task extends Reply<TaskView>>(workspace: Workspace, task: Task): Promise<Task> {
+  if (task.definition !== null) (await import("../harness/rules.ts")).noteConfined(workspace);
+  return { ...task, notices: [...task.notices, ...(await unmergedWork(workspace, [task]))] };
 }

@@ -80,6 +80,17 @@ export class AgentRecords {
     else rmSync(this.file("governed"), { force: true });
   }
 
+  /** Whether it, or for a subagent its parent, was last seen to hold a task with a definition. */
+  isConfined(subagent: string | null): boolean {
+    return [subagent, null].some((holder) => existsSync(this.file(`confined-${digest(holder ?? "")}`)));
+  }
+
+  markConfined(subagent: string | null, isConfined: boolean): void {
+    const file = this.file(`confined-${digest(subagent ?? "")}`);
+    if (isConfined) writeRecord(file, {});
+    else if (existsSync(file)) rmSync(file, { force: true });
+  }
+
   /** When the ledger should next hear that the session lives. */
   get contactDueAt(): number {
     return readRecord<{ at: number }>(this.file("contact"))?.at ?? 0;

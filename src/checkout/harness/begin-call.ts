@@ -5,7 +5,7 @@ import { unlessDiskFails } from "../files.ts";
 import { worktreeAt } from "../locate.ts";
 import type { KnownCall } from "./call.ts";
 import { loadCall, saveCall } from "./call-records.ts";
-import type { Reaction } from "./event.ts";
+import type { Reaction, ToolResult } from "./event.ts";
 import type { Scene } from "./observe.ts";
 import { ledgerStamp } from "./records.ts";
 
@@ -78,7 +78,7 @@ export async function beginCall(scene: Scene, call: KnownCall): Promise<void> {
 }
 
 /** After a test, lint or type-check command that earned no receipt: why not, if the caller had one to earn. */
-export async function explainCall(scene: Scene, call: KnownCall): Promise<Reaction | null> {
+export async function explainCall(scene: Scene, call: KnownCall, result: ToolResult): Promise<Reaction | null> {
   const [{ shell, action }, cwd] = [call, folderOf(scene, call)];
   const plan = cwd === null ? null : await planFor(scene);
   if (plan === null || cwd === null || !shell) return null;
@@ -90,15 +90,16 @@ export async function explainCall(scene: Scene, call: KnownCall): Promise<Reacti
   const checks = plannedChecks(project, plan);
   const bare = checks.length > 0 && checks.every(({ argv }) => argv === null);
   const next = bare ? `vouch run ${checks.length === 1 ? checks[0]?.name : "CHECK"} -- COMMAND` : "vouch run";
-  if (action.type === "shell" && action.background) return { type: "no-receipt", why: "ran in the background", next };
-  if (typeof shell.direct === "string") return { type: "no-receipt", why: shell.direct, next };
+  const withdrawn = await (await import("./withdraw.ts")).withdrawPasses(scene, project, plan, call, result);
+  const none = { type: "no-receipt", next, withdrawn } as const;
+  if (action.type === "shell" && action.background) return { ...none, why: "ran in the background" };
+  if (typeof shell.direct === "string") return { ...none, why: shell.direct };
   const { jobs, why } = creditFor(scene, project, plan, shell.direct, cwd);
   const ended = loadCall(scene.records, call.id)?.ended;
   const isOffered = ended && ended.flaw === undefined && !why.startsWith("was narrowed");
   return {
-    type: "no-receipt",
+    ...none,
     why: jobs.length > 0 ? "was not seen to begin, so there is no snapshot from before it" : why,
-    next,
     link: isOffered ? call.id : undefined,
   };
 }

@@ -1,21 +1,19 @@
 import { VouchError } from "../../core/errors.ts";
 import { measureTask } from "../facts/proof.ts";
 import { worktreeAt } from "../locate.ts";
+import type { News } from "./attend.ts";
 import type { Briefing } from "./event.ts";
 import type { Scene } from "./observe.ts";
 
 /** What an agent with no memory needs to go on. */
-export async function brief(
-  scene: Scene,
-  { read_only, notices }: Pick<Briefing, "read_only" | "notices">,
-): Promise<Briefing> {
+export async function brief(scene: Scene, { read_only, confinements, notices }: News): Promise<Briefing> {
   const { ledger } = scene;
   const {
     refs: [ref, ...other_tasks],
     worktree,
   } = await ledger.call("own_work", {});
   const waiting = await ledger.call("catch_up", { limit: 3 });
-  const common = { type: "briefing", other_tasks, read_only, waiting, notices } as const;
+  const common = { type: "briefing", other_tasks, read_only, confinements, waiting, notices } as const;
   if (ref === undefined) {
     const ready = await ledger.call("ready_tasks", { limit: 1 });
     return { ...common, status: null, ready: ready.total, notices: [...notices, ...(await heldHere(scene))] };

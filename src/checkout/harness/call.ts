@@ -13,7 +13,12 @@ export interface KnownCall extends ToolCall {
   kind: CallKind;
   /** The project's worktrees that it works in. None for an edit outside them. */
   places: Checkout[];
-  shell?: ShellLine & { hasCheck: boolean };
+  /** `checks` are those of its commands that are a test, lint, type check or declared check. */
+  shell?: ShellLine & { checks: (readonly string[])[] };
+  /** Where it only calls Vouch: the operation, or the commands. */
+  own: string[] | null;
+  /** The files that an edit tool names. */
+  paths?: string[];
 }
 
 /** Of what a call asks, how much tells it from another. */
@@ -25,17 +30,20 @@ const PLAN_FILE = /[\\/]\.(claude|gemini[\\/]tmp[\\/].+)[\\/]plans[\\/][^\\/]+\.
 export async function knowCall(call: ToolCall, here: Checkout, cwd: string, env: Environment): Promise<KnownCall> {
   const { action, asked, tool } = call;
   const key = digest(`${tool} ${asked.length} ${asked.slice(0, TELLING)}`);
-  const known = { ...call, id: call.id ?? `call-${key}`, key };
+  const known = { ...call, id: call.id ?? `call-${key}`, key, own: null };
   if (action.type === "shell")
     return { ...known, ...(await (await import("./shell-call.ts")).knowShell(action, here, env)) };
-  if (action.type === "vouch") return { ...known, kind: writesFiles(action) ? "edit" : "vouch", places: [here] };
+  if (action.type === "vouch") {
+    if (writesFiles(action)) return { ...known, kind: "edit", places: [here] };
+    return { ...known, kind: "vouch", places: [here], own: [`${action.operation} ${action.input.status ?? ""}`] };
+  }
   if (action.type !== "edit") return { ...known, kind: action.type, places: [here] };
 
   const paths = action.paths.map((path) => resolve(cwd, path));
   if (paths.length > 0 && paths.every((path) => PLAN_FILE.test(path)))
     return { ...known, kind: "other", places: [here] };
   const places = paths.length === 0 ? [here] : paths.flatMap((path) => worktreeAt(here, resolve(path, "..")) ?? []);
-  return { ...known, kind: "edit", places };
+  return { ...known, kind: "edit", places, paths };
 }
 
 function writesFiles({ operation, input }: Action & { type: "vouch" }): boolean {

@@ -4,8 +4,13 @@ import { plainLine, recogniseCommand } from "../project/recognise.ts";
 import { EDITS, INTERPRETER, READS, SCRIPT_WRITES, WRAPPER } from "./programs.ts";
 import { readShellLine, type ShellLine, type SimpleCommand } from "./shell.ts";
 
-/** Whether vouch.toml declares these words as a check. */
-export type IsDeclared = (argv: readonly string[]) => boolean;
+/** What only the project can tell. */
+export interface Surroundings {
+  /** Whether these words are a check. It is asked of every command that could be one. */
+  isCheck(argv: readonly string[]): boolean;
+  /** Whether this is a temporary file outside the project. */
+  isScratch(path: string): boolean;
+}
 
 /** From the gravest: a line is of the first kind that any of its commands has. */
 const GRAVITY: CallKind[] = ["edit", "change", "check", "vouch", "read"];
@@ -19,26 +24,27 @@ const WORDS = 64;
 export const gravest = (kinds: readonly CallKind[]): CallKind => GRAVITY.find((kind) => kinds.includes(kind)) ?? "read";
 
 /** What each command of a line does. Whatever is not known to be harmless is a possible `change`. */
-export function effectsOf({ commands, writes, isWhole }: ShellLine, isDeclared: IsDeclared, depth = 0): CallKind[] {
+export function effectsOf({ commands, writes, isWhole }: ShellLine, around: Surroundings, depth = 0): CallKind[] {
   return [
-    ...commands.flatMap((command) => effectsOfCommand(command, isDeclared, depth)),
-    ...(writes ? (["edit"] as const) : []),
+    ...commands.flatMap((command) => effectsOfCommand(command, around, depth)),
+    ...(writes.every(around.isScratch) ? [] : (["edit"] as const)),
     ...(isWhole ? [] : (["change"] as const)),
   ];
 }
 
-function effectsOfCommand({ words, input }: SimpleCommand, isDeclared: IsDeclared, depth: number): CallKind[] {
+function effectsOfCommand({ words, input }: SimpleCommand, around: Surroundings, depth: number): CallKind[] {
   if (depth > DEPTH) return ["change"];
   const [path = "", ...args] = words;
   const program = basename(path);
-  const ofWords = (inner: string[]) => effectsOfCommand({ words: inner, input }, isDeclared, depth + 1);
-  const ofScript = (script: string) => effectsOf(readShellLine(script, "."), isDeclared, depth + 1);
+  const ofWords = (inner: string[]) => effectsOfCommand({ words: inner, input }, around, depth + 1);
+  const ofScript = (script: string) => effectsOf(readShellLine(script, "."), around, depth + 1);
   // A word with a space in it must stay one word in the line.
   const joined = words.slice(0, WORDS).map((word) => word.slice(0, 500).replace(/\s/g, "\u00b7") || "''");
   const line = plainLine(joined) ?? "";
 
-  if (EDITS.test(line)) return ["edit"];
-  if (isDeclared(words)) return ["check"];
+  if (program === "tee" && args.every((arg) => arg.startsWith("-") || around.isScratch(arg))) return ["read"];
+  if (EDITS.test(line)) return [args.includes("--dry-run") ? "change" : "edit"];
+  if (around.isCheck(words)) return ["check"];
   const wrapper = WRAPPER.exec([program, ...joined.slice(1)].join(" "))?.[1]?.split(" ").length;
   if (wrapper !== undefined && wrapper < words.length && !READS_ONLY_NAMES.test(line))
     return ofWords(words.slice(wrapper));

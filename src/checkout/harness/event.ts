@@ -1,3 +1,4 @@
+import type { Confinement } from "../../core/confinement.ts";
 import type { Notice } from "../../core/operation.ts";
 import type { Item } from "../../ledger/inbox/items.ts";
 import type { TaskStatusView } from "../../ledger/proof/status.ts";
@@ -15,6 +16,8 @@ export interface ToolCall {
   /** Null where the harness gives calls no id. */
   id: string | null;
   tool: string;
+  /** The tools that it amounts to, by the names that definitions use in every harness. */
+  aliases: string[];
   /** What was asked, as text that is the same for a repeat. */
   asked: string;
   action: Action;
@@ -47,6 +50,7 @@ export interface Briefing {
   /** Counted only where the session holds nothing. */
   ready: number;
   read_only: boolean;
+  confinements: Confinement[];
   waiting: { total: number; items: Item[] };
   notices: Notice[];
 }
@@ -54,8 +58,9 @@ export interface Briefing {
 export type Reaction =
   | Briefing
   | { type: "news"; notices: Notice[]; read_only: boolean }
-  | { type: "denial" }
+  /** Without a `reason` of a definition's, it is an inspection's. */
+  | { type: "denial"; reason?: string }
   | { type: "receipt"; runs: CheckRun[]; status: TaskStatusView }
-  /** `link` is the id by which the call can still be linked to a check. */
-  | { type: "no-receipt"; why: string; next: string; link?: string | undefined }
+  /** `link` is the id by which the call can still be linked to a check. `withdrawn` are checks whose pass it has ended. */
+  | { type: "no-receipt"; why: string; next: string; link?: string | undefined; withdrawn?: string[] }
   | { type: "reminder"; status: TaskStatusView };

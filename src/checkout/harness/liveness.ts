@@ -74,7 +74,13 @@ export function endedBeside(checkout: Checkout, own: OpenSession, isClear: boole
   const activeAt = ({ harness, session }: OpenSession) =>
     AgentRecords.of(checkout, { name: harness, harness, session }).activeAt ||
     modifiedAt(fileOf(checkout, harness, session));
-  const cleared = others
+  // Where no process tells which was cleared, it is the one that has just said goodbye, if one has.
+  const lastToSpeak = () =>
+    AgentRecords.all(checkout)
+      .filter(({ who }) => who?.session !== own.session)
+      .sort((a, b) => b.activeAt - a.activeAt)[0];
+  const isKnown = isClear && !own.process && lastToSpeak()?.journal().at(-1)?.event === "end";
+  const cleared = (isKnown ? [] : others)
     .filter(
       (other) => isClear && (own.process ? other.process?.pid === own.process.pid : other.worktree === own.worktree),
     )

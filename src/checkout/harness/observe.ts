@@ -1,4 +1,5 @@
 import type { CallEntry, CallOutcome } from "../../core/activity.ts";
+import { unlessDiskFails } from "../files.ts";
 import { type Checkout, worktreeAt } from "../locate.ts";
 import type { Workspace } from "../workspace.ts";
 import { AgentRecords } from "./agent-records.ts";
@@ -7,6 +8,7 @@ import { type KnownCall, knowCall } from "./call.ts";
 import { loadCall } from "./call-records.ts";
 import type { HarnessEvent, Reaction, ToolResult } from "./event.ts";
 import { digest } from "./records.ts";
+import { denialOf } from "./rules.ts";
 import { leaveTicket } from "./tickets.ts";
 import { countChange, noteSighting, type Sighting } from "./worktree-records.ts";
 
@@ -43,11 +45,14 @@ export async function observe(observation: Observation): Promise<Reaction | null
   if (event.type === "before" || event.type === "after") {
     const call = await knowCall(event.call, here, cwd, env);
     const scene = await sceneAt(call.places[0] ?? here);
-    follow(
-      scene,
-      observation,
-      !["read", "other"].includes(call.kind) && call.places.length > 0 && call.action.type !== "vouch",
-    );
+    // Before anything that could fail, since a hook that fails lets the call through.
+    const denial = event.type === "before" ? await denialOf(scene, call) : null;
+    if (denial) {
+      unlessDiskFails(() => scene.records.log({ ...entryOf(scene, call, "before"), outcome: "denied" }));
+      return denial;
+    }
+    const isAtWork = !["read", "other"].includes(call.kind) && call.places.length > 0 && call.action.type !== "vouch";
+    follow(scene, observation, isAtWork);
     return event.type === "before" ? beforeCall(scene, call) : afterCall(scene, call, event.result);
   }
   const scene = await sceneAt(here);
@@ -75,16 +80,23 @@ function entryOf({ checkout }: Scene, { id, tool, kind, key }: KnownCall, event:
 }
 
 async function beforeCall(scene: Scene, call: KnownCall): Promise<Reaction | null> {
-  const { records, ledger, checkout, told, env } = scene;
+  const { records, checkout, told, env } = scene;
   const watcher = mayShowACheck(scene, call) ? await import("./begin-call.ts") : undefined;
-  const isDenied = call.kind === "edit" && records.isGoverned && (await ledger.call("session_rules", {})).read_only;
-  records.log({ ...entryOf(scene, call, "before"), ...(isDenied && { outcome: "denied" }) });
-  if (isDenied) return { type: "denial" };
-
+  records.log(entryOf(scene, call, "before"));
   if (mayChange(call)) call.places.forEach(countChange);
   if (call.action.type === "vouch")
-    leaveTicket(checkout, call.id, { ...told, actor: env.VOUCH_ACTOR || undefined, worktree: checkout.root });
-  if (Date.now() >= records.contactDueAt) await attend(scene, {});
+    leaveTicket(checkout, call.id, {
+      ...told,
+      actor: env.VOUCH_ACTOR || undefined,
+      seat: env.VOUCH_SESSION || undefined,
+      worktree: checkout.root,
+    });
+  if (Date.now() >= records.contactDueAt) {
+    // On another machine's ledger, this may be the first that is heard of a definition.
+    const { confinements } = await attend(scene, {});
+    const denial = confinements.length > 0 && (await denialOf(scene, call));
+    if (denial) return denial;
+  }
   await watcher?.beginCall(scene, call);
   return null;
 }
@@ -100,13 +112,13 @@ async function afterCall(scene: Scene, call: KnownCall, result: ToolResult): Pro
   const begun = call.shell && loadCall(scene.records, call.id);
   const pending = begun && !begun.ended ? begun : undefined;
   const finisher = pending && (await import("./finish-call.ts"));
-  const explainer = call.shell?.hasCheck ? await import("./begin-call.ts") : undefined;
+  const explainer = call.shell?.checks.length ? await import("./begin-call.ts") : undefined;
   // Counted at both ends, since a check may have begun meanwhile. One that was watched must not end its own proof.
   if (mayChange(call) && !pending) call.places.forEach(countChange);
   let reaction: Reaction | null = null;
   try {
     if (pending && finisher) reaction = await finisher.finishCall(scene, pending, result);
-    if (!reaction && explainer) reaction = await explainer.explainCall(scene, call);
+    if (!reaction && explainer) reaction = await explainer.explainCall(scene, call, result);
     return reaction;
   } finally {
     const receipt = reaction?.type === "receipt" || undefined;

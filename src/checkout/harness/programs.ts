@@ -18,7 +18,8 @@ export const WRAPPER = oneOf(
 
 export const EDITS = oneOf(
   "rm|rmdir|unlink|shred|mv|cp|ln|install|rsync|touch|mkdir|mkfifo|chmod|chown|chgrp|truncate|patch|apply_?patch|trash|sponge",
-  "ed|ex|vim?|nvim|nano|g?unzip|gzip|zip|bzip2|xz|wget|dos2unix|unix2dos|rename",
+  "ed|ex|vim?|nvim|nano|zip|wget|dos2unix|unix2dos|rename",
+  "unzip(?! -[lptvZ])|(gunzip|gzip|bzip2|xz)(?! -\\w*[clt])",
   `tee( -\\S+)* (?!-|/dev/(null|stdout|stderr)( |$))\\S+`,
   `dd${ARGS} of=(?!/dev/null)\\S+`,
   `g?sed${ARGS} (-[a-zA-Z]*i\\S*|--in-place\\S*)`,
@@ -41,12 +42,13 @@ export const EDITS = oneOf(
   `(prettier|eslint|biome|ruff|oxlint|stylelint|rubocop|cargo|golangci-lint|npm|pnpm|yarn|bun)${ARGS} --(write|fix|apply)`,
   `(jest|vitest|npm|pnpm|yarn|bun|pytest)${ARGS} (-u|--update(-?[sS]napshots?)?|--snapshot-update)`,
   "(systemctl( --user)? (enable|disable|mask|unmask)|launchctl (load|unload|bootstrap|bootout|enable|disable)|defaults (write|delete)|crontab (?!-l)\\S+)",
-  `vouch( \\S+)*? (init|setup|(artifact-edit|handoff)${ARGS} --file\\S*)`,
+  `vouch( --json)? (init|setup|worker|work${ARGS} (artifact-edit|handoff)${ARGS} --file\\S*)`,
 );
 
 /** Tried after `EDITS`, which has the flags that make some of these write. */
 export const READS = oneOf(
   "cat|head|tail|less|more|bat|nl|tac|od|xxd|hexdump|strings|wc|cut|tr|sort|column|fold|rev|paste|join|comm|diff|cmp|jq|yq|tee",
+  "zcat|unzip|gunzip|gzip|bzip2|xz",
   "uniq( -\\S+)*( \\S+)?$",
   "[ef]?grep|rg|ag|ack|ls|tree|find|fd|stat|file|du|df|readlink|realpath|basename|dirname|(sha\\d*|md5|ck)sum",
   "cd|pushd|popd|pwd|echo|printf|true|false|:|test|\\[|sleep|date|seq|which|type|whereis|command -[vV]|export|set|unset|exit|read",

@@ -7,8 +7,10 @@ import type { Scenes } from "./session.ts";
 export async function remind(scenes: Scenes): Promise<Reaction | null> {
   const [{ records, told }] = scenes;
   const journal = records.journal();
-  const sincePrompt = journal.slice(journal.findLastIndex(({ event }) => event === "prompt") + 1);
-  const has_worked = sincePrompt.some(isEdit);
+  const prompt = journal.findLast(({ event }) => event === "prompt");
+  // To go on after a question is to go on with whatever was under way before it.
+  const since = prompt && !("continues" in prompt) ? journal.lastIndexOf(prompt) : 0;
+  const has_worked = journal.slice(since).some(isEdit);
   for (const scene of scenes.toReversed()) {
     const is_guest =
       told.subagent !== null && (records.whereabouts(null)?.worktree ?? scene.checkout.root) === scene.checkout.root;

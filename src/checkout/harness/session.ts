@@ -1,8 +1,8 @@
 import { claimsCompletion } from "../../core/completion.ts";
 import { readRequest } from "../../core/request.ts";
 import { forgetOldAgents } from "./agent-records.ts";
-import { attend, depart } from "./attend.ts";
-import type { Briefing, HarnessEvent, Reaction } from "./event.ts";
+import { attend, depart, type News } from "./attend.ts";
+import type { HarnessEvent, Reaction } from "./event.ts";
 import type { Scene } from "./observe.ts";
 import { digest } from "./records.ts";
 
@@ -13,7 +13,7 @@ export type Scenes = [Scene, ...Scene[]];
 
 export async function react(scenes: Scenes, event: SessionEvent): Promise<Reaction | null> {
   const [scene] = scenes;
-  const log = (more?: { claimed: boolean; reminded: boolean }) =>
+  const log = (more?: { continues?: boolean; claimed?: boolean; reminded?: boolean }) =>
     scene.records.log({ at: Date.now(), event: event.type, place: digest(scene.checkout.root), ...more });
   if (event.type === "stop") {
     const claimed = !event.isRepeat && claimsCompletion(event.message);
@@ -25,8 +25,9 @@ export async function react(scenes: Scenes, event: SessionEvent): Promise<Reacti
   if (event.type === "prompt" && (event.text === null || scene.told.subagent !== null)) return null;
   const briefs = event.type === "start" || (event.type === "prompt" && event.briefs);
   const briefer = briefs ? await import("./briefing.ts") : undefined;
-  const brief = (news: Pick<Briefing, "read_only" | "notices">) => briefer?.brief(scenes.at(-1) ?? scene, news) ?? null;
-  log();
+  const brief = (news: News) => briefer?.brief(scenes.at(-1) ?? scene, news) ?? null;
+  const request = event.type === "prompt" ? readRequest(event.text ?? "") : undefined;
+  log(request === "continue" ? { continues: true } : undefined);
   switch (event.type) {
     case "start": {
       const arrival = event.source === "resume" ? "resumed" : "new";
@@ -35,8 +36,8 @@ export async function react(scenes: Scenes, event: SessionEvent): Promise<Reacti
       return brief(news);
     }
     case "prompt": {
-      const { notices, read_only } = await attend(scene, { request: readRequest(event.text ?? "") });
-      const briefing = await brief({ notices, read_only });
+      const news = await attend(scene, { request });
+      const [{ notices, read_only }, briefing] = [news, await brief(news)];
       if (briefing?.status) return briefing;
       return notices.length > 0 || read_only ? { type: "news", notices, read_only } : null;
     }

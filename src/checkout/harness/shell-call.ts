@@ -1,25 +1,60 @@
+import { tmpdir } from "node:os";
+import { resolve } from "node:path";
 import { LIMITS } from "../../core/limits.ts";
 import { projectFacts } from "../facts/project.ts";
 import type { Environment } from "../git.ts";
 import { type Checkout, worktreeAt } from "../locate.ts";
-import { isSameCommand, wordsOf } from "../project/recognise.ts";
+import { isSameCommand, recogniseCommand, wordsOf } from "../project/recognise.ts";
 import type { KnownCall } from "./call.ts";
 import { effectsOf, gravest } from "./effects.ts";
 import type { Action } from "./event.ts";
-import { readShellLine } from "./shell.ts";
+import { readShellLine, type ShellLine } from "./shell.ts";
 
-/** What a shell line does, and in which worktree. */
+type KnownShell = Pick<KnownCall, "kind" | "places" | "shell" | "own">;
+
+/** What a shell line does, and in which worktree. One that is too long or too deep to read may do anything. */
 export async function knowShell(
-  { line, cwd }: Action & { type: "shell" },
+  action: Action & { type: "shell" },
   here: Checkout,
   env: Environment,
-): Promise<Pick<KnownCall, "kind" | "places" | "shell">> {
-  if (line.length > LIMITS.shellLineLength) return { kind: "change", places: [here] };
+): Promise<KnownShell> {
+  const unread: KnownShell = { kind: "change", places: [here], own: null };
+  if (action.line.length > LIMITS.shellLineLength) return unread;
+  return read(action, here, env).catch((error: unknown) =>
+    error instanceof RangeError ? unread : Promise.reject(error),
+  );
+}
+
+async function read({ line, cwd }: Action & { type: "shell" }, here: Checkout, env: Environment): Promise<KnownShell> {
   const shell = readShellLine(line, cwd, env.HOME);
   const place = worktreeAt(here, shell.cwd) ?? here;
   // A vouch.toml that cannot be read is reported where it matters, not on every command.
   const facts = await projectFacts({ checkout: place }).catch(() => undefined);
   const declared = facts?.declared.flatMap(({ declaration: { fields } }) => (fields.run ? [wordsOf(fields.run)] : []));
-  const effects = effectsOf(shell, (argv) => declared?.some((words) => isSameCommand(words, argv)) ?? false);
-  return { kind: gravest(effects), places: [place], shell: { ...shell, hasCheck: effects.includes("check") } };
+  const checks: (readonly string[])[] = [];
+  const effects = effectsOf(shell, {
+    isCheck(argv) {
+      const isDeclared = declared?.some((words) => isSameCommand(words, argv)) ?? false;
+      if (isDeclared || recogniseCommand(argv)) checks.push(argv);
+      return isDeclared;
+    },
+    isScratch(path) {
+      const whole = resolve(shell.cwd, path);
+      return ["/tmp", tmpdir()].some((folder) => whole.startsWith(`${folder}/`)) && !worktreeAt(here, whole);
+    },
+  });
+  const kind = gravest(effects);
+  return { kind, places: [place], shell: { ...shell, checks }, own: kind === "vouch" ? vouchCommands(shell) : null };
+}
+
+/** Null unless the line does nothing but call Vouch, as the caller that it is and with no command of its own. */
+function vouchCommands({ commands, writes, assigns }: ShellLine): string[] | null {
+  const calls = commands
+    .map(({ words }) => words.filter((word) => word !== "--json"))
+    .filter(([program]) => program !== "cd");
+  const isPlain = ([program, ...args]: string[]) =>
+    program === "vouch" && !args.some((arg) => /^--(as|agent|session)(=|$)|^--$|^[$`{]/.test(arg));
+  return !assigns && writes.length === 0 && calls.every(isPlain)
+    ? calls.map((words) => words.slice(0, 3).join(" "))
+    : null;
 }

@@ -8,8 +8,9 @@ import type { Sighting } from "./worktree-records.ts";
 // An MCP server cannot see which session or subagent is calling. The hook before the call can, and leaves word of it.
 
 export interface Ticket extends Sighting {
-  /** The name that the harness was started under, which some do not pass on to their servers. */
+  /** The name and session that the harness was started under, which some do not pass on to their servers. */
   actor: string | undefined;
+  seat: string | undefined;
   worktree: string;
 }
 

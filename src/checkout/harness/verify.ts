@@ -1,3 +1,4 @@
+import { sortsServing } from "../../core/contract.ts";
 import { VouchError } from "../../core/errors.ts";
 import type { Reply } from "../../core/operation.ts";
 import { describeResult } from "../../core/run-result.ts";
@@ -12,7 +13,7 @@ import { measuredStatus } from "../facts/status.ts";
 import { type Checkout, requireRepository } from "../locate.ts";
 import { inputsOf, look } from "../measure.ts";
 import { checkNamed, loadProject } from "../project/config.ts";
-import { isSameCommand } from "../project/recognise.ts";
+import { isSameCommand, narrowingOf } from "../project/recognise.ts";
 import { jobOf, requiring } from "../runner/jobs.ts";
 import { evidenceOf } from "../runner/summary.ts";
 import { saveManifest } from "../snapshot/manifests.ts";
@@ -106,6 +107,8 @@ async function linkCall(workspace: Workspace, plan: ProofPlan, name: string, id:
     const message = `The check "${name}" has a command of its own, and ${isSame ? "that call did not run it as declared" : "no other can satisfy it"}.`;
     throw new VouchError("command_mismatch", message, `Run it with: vouch run ${name}`);
   }
+  const narrowing = sortsServing(name).length > 0 && narrowingOf(call.argv);
+  if (narrowing) throw refuse(`was narrowed by ${quoted(narrowing)}`);
   const isLater = (other: WatchedCall) => other.shown === call.shown && other.began_at > call.began_at;
   if (calls.some(isLater) || (planned?.last_run_at ?? 0) > call.began_at)
     throw refuse("has been superseded by a later run");

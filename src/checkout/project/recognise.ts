@@ -1,6 +1,6 @@
 import { basename } from "node:path";
 import { split } from "shlex";
-import type { CommandSort } from "../../core/contract.ts";
+import { type CommandSort, sortsShowing } from "../../core/contract.ts";
 
 /** Words that only start another program. */
 const LAUNCHERS =
@@ -30,12 +30,24 @@ const WHOLE = /^(\.\/?|\.\/\.\.\.|(\.\/)?(tests?|src)\/?|run|discover|--)$/;
 const SELECTING_FLAG =
   /^(-[kmgtpw]|--(lf|last-failed|changed|related|onlyChanged|findRelatedTests|shard|project|filter|package|workspace|lib|bins?|test|doc|prefix|cwd|dir|rootdir|manifest-path|testPathPatterns?)|-short|-C)(=|$)|^-k./;
 
+/** Options whose value, as a word of its own, is no path or name to select by. */
+const OPTION_VALUE =
+  /(?<![^ ])(-[Wnj]|--(?:tb|maxfail|durations|color|reporter|test-reporter|format|jobs|timeout|max-?[wW]orkers|max-warnings)) \S+/g;
+
 /** Flags with which a recognised program checks nothing, passes over what fails, or hides its failure. */
 const DEFEATING_FLAG =
   /^(-h|--help|--version|--init|--list\w*|-list|--co|--collect-only|--no-run|--dry-run|--if-present|--exit-zero|--show-?[cC]onfig|--print-config|--noCheck|-k|-g|-t|-run|-skip|--skip|--grep|--fgrep|--deselect|--ignore|--exclude|--test-(name|skip)-pattern|--test-only|--testNamePattern|--testPathIgnorePatterns|-u|--update\w*|--snapshot-update|--script-shell)(=|$)/;
 
+/** That flag hides only the package manager's own lines. */
+function withoutSilence(argv: readonly string[]): readonly string[] {
+  if (!/^(npm|pnpm|yarn)$/.test(argv[0] ?? "")) return argv;
+  const own = argv.includes("--") ? argv.indexOf("--") : argv[0] === "npm" ? argv.length : 3;
+  return argv.filter((word, index) => index >= own || (word !== "-s" && word !== "--silent"));
+}
+
 /** A command as one line, from the program that does the work. Undefined for a script that is only named like a tool. */
-export function plainLine([program = "", ...args]: readonly string[]): string | undefined {
+export function plainLine(argv: readonly string[]): string | undefined {
+  const [program = "", ...args] = withoutSilence(argv);
   if (/[\\/]/.test(program) && !/(^|[\\/])(\.?bin|Scripts)[\\/][^\\/]+$|^\.\/(gradlew|mvnw)$/.test(program))
     return undefined;
   let line = [basename(program).replace(/\.(exe|cmd)$/i, ""), ...args].join(" ");
@@ -55,7 +67,7 @@ export function narrowingOf(argv: readonly string[]): string | undefined {
   const known = KNOWN.find(([, pattern]) => pattern.test(line))?.[1];
   // `test:unit` is a part of what `test` would run.
   const part = /^\w+( run)? ([\w-]+:\S+)/.exec(line)?.[2];
-  const words = known ? line.replace(known, "").split(" ").filter(Boolean) : [];
+  const words = known ? line.replace(known, "").replace(OPTION_VALUE, "$1").split(" ").filter(Boolean) : [];
   return (
     part ??
     defeatingFlag(argv) ??
@@ -66,7 +78,7 @@ export function narrowingOf(argv: readonly string[]): string | undefined {
 /** The spellings of one package script are one command. */
 export function isSameCommand(a: readonly string[], b: readonly string[]): boolean {
   const spelt = (argv: readonly string[]) =>
-    argv
+    withoutSilence(argv)
       .join("\0")
       .replace(/^npm\0(t|run(-script)?\0test)(?=\0|$)/, "npm\0test")
       .replace(/^(pnpm|yarn)\0run\0/, "$1\0");
@@ -78,8 +90,10 @@ function defeatingFlag(argv: readonly string[]): string | undefined {
 }
 
 /** Why a reviewer must look at a command that the holder chose, or undefined where it speaks for itself. */
-export function doubtAboutCommand(argv: readonly string[]): string | undefined {
-  if (!recogniseCommand(argv)) return "is not a recognised test, lint or type-check command";
+export function doubtAboutCommand(argv: readonly string[], check: string): string | undefined {
+  const sort = recogniseCommand(argv);
+  if (!sort) return "is not a recognised test, lint or type-check command";
+  if (!sortsShowing(check).includes(sort)) return `may not show what "${check}" stands for`;
   const flag = defeatingFlag(argv);
   return flag && `narrows or disarms its check with ${flag}`;
 }

@@ -1,4 +1,4 @@
-import { type ChildProcess, spawnSync } from "node:child_process";
+import type { ChildProcess } from "node:child_process";
 import { once } from "node:events";
 import { statSync } from "node:fs";
 import { delimiter, resolve } from "node:path";
@@ -9,12 +9,15 @@ import { systemCode, VouchError } from "../../core/errors.ts";
 import { quoted } from "../../core/text.ts";
 import { unlessDiskFails } from "../files.ts";
 import type { Environment } from "../git.ts";
+import { groupsBelow, isWindows, killGroups } from "./groups.ts";
 import { closeWritingEnds, outputPipes } from "./pipes.ts";
 
 export interface Command {
   argv: readonly string[];
   cwd: string;
   env: Environment;
+  /** Without it, there is no standard input. */
+  input?: string;
 }
 
 export interface Sink {
@@ -39,8 +42,6 @@ export interface Ended {
 
 /** How long a process has to clean up between SIGTERM and SIGKILL. */
 const GRACE = 2 * SECOND;
-
-const isWindows = process.platform === "win32";
 
 /** Refuses a command that cannot start, before anything is run or recorded. */
 export function requireRunnable({ argv: [program = ""], cwd, env }: Command, check: string): void {
@@ -72,7 +73,7 @@ export function cannotStart(error: unknown): error is VouchError {
 
 /** Runs a command without a shell, in a process group of its own. Nothing in that group outlives the call. */
 export async function runProcess(
-  { argv: [program = "", ...args], cwd, env }: Command,
+  { argv: [program = "", ...args], cwd, env, input }: Command,
   { timeoutMs, signal, sink }: Supervision,
 ): Promise<Ended> {
   const pipes = outputPipes();
@@ -81,21 +82,25 @@ export async function runProcess(
     spawn(program, args, {
       cwd,
       env: { ...env, PWD: cwd },
-      stdio: ["ignore", pipes[0]?.writingEnd ?? "pipe", pipes[1]?.writingEnd ?? "pipe"],
+      stdio: [input === undefined ? "ignore" : "pipe", pipes[0]?.writingEnd ?? "pipe", pipes[1]?.writingEnd ?? "pipe"],
       detached: !isWindows,
       windowsHide: true,
     }),
   ).finally(() => closeWritingEnds(pipes));
+  child.stdin?.on("error", () => {}).end(input);
   const outputs = [pipes[0]?.reader ?? child.stdout, pipes[1]?.reader ?? child.stderr];
   const streams = outputs.flatMap((stream) => (stream ? [{ stream, receiver: sink() }] : []));
   for (const { stream, receiver } of streams) stream.on("data", (chunk: Buffer) => receiver.write(chunk));
 
   let stoppedBy: Ended["stoppedBy"] = null;
   const timers: NodeJS.Timeout[] = [];
+  const strays: number[] = [];
+  const kill = (signal: NodeJS.Signals) => killGroups(child, strays, signal);
   const stop = (cause: Ended["stoppedBy"]) => {
     stoppedBy ??= cause;
-    killGroup(child, "SIGTERM");
-    timers.push(setTimeout(() => killGroup(child, "SIGKILL"), GRACE));
+    strays.push(...groupsBelow(child.pid));
+    kill("SIGTERM");
+    timers.push(setTimeout(() => kill("SIGKILL"), GRACE));
   };
   const interrupt = () => stop("interruption");
   const deadline = setTimeout(() => stop("timeout"), timeoutMs);
@@ -109,9 +114,9 @@ export async function runProcess(
   signal?.removeEventListener("abort", interrupt);
 
   // What it left running could go on changing files. A daemon that left the group may hold the pipes open for ever.
-  killGroup(child, "SIGTERM");
+  kill("SIGTERM");
   await Promise.race([closed, new Promise((giveUp) => timers.push(setTimeout(giveUp, GRACE)))]);
-  killGroup(child, "SIGKILL");
+  kill("SIGKILL");
   for (const timer of timers) clearTimeout(timer);
   for (const { stream, receiver } of streams) {
     stream.destroy();
@@ -130,15 +135,5 @@ async function start(program: string, launch: () => ChildProcess): Promise<Child
     throw new VouchError("program_not_found", `${quoted(program)} could not be started (${systemCode(error)}).`, hint, {
       cause: error,
     });
-  }
-}
-
-function killGroup({ pid, exitCode }: ChildProcess, signal: NodeJS.Signals): void {
-  if (pid === undefined) return;
-  try {
-    if (!isWindows) process.kill(-pid, signal);
-    else if (exitCode === null) spawnSync("taskkill", ["/pid", String(pid), "/t", "/f"], { windowsHide: true });
-  } catch {
-    // The group is empty already.
   }
 }

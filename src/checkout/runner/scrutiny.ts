@@ -51,7 +51,7 @@ function passedOver(job: Job, plan: ProofPlan): Concern[] {
 export function doubtsAboutRun({ check, command, shown }: Job, tally: Tally | null): Concern[] {
   const doubt = (kind: Concern["kind"], message: string) =>
     plainConcern(kind, fingerprint([kind, check.name, shown]), message);
-  const chosen = check.argv === null && doubtAboutCommand(command.argv);
+  const chosen = check.argv === null && doubtAboutCommand(command.argv, check.name);
   if (chosen) return [doubt("command", `the holder chose \`${shown}\`, which ${chosen}`)];
   // A command that merely turned out to be a test runner may go by its exit status.
   const unread = check.kind === "tests" && tally?.doubt();

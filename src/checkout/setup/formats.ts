@@ -1,7 +1,7 @@
 import { isDeepStrictEqual } from "node:util";
 import { parse as parseToPatch, patch } from "@decimalturn/toml-patch";
 import { applyEdits, modify, type ParseError, parse as parseJsonc, printParseErrorCode } from "jsonc-parser";
-import { parse as parseToml } from "smol-toml";
+import { parse as parseToml, stringify as stringifyToml } from "smol-toml";
 
 // A settings file is the user's, so it is edited in place: comments, order and layout stay.
 
@@ -65,9 +65,24 @@ const json: Format = {
 
 const toml: Format = {
   parse: (text) => parseToml(text),
-  // A comma at the end of an inline table is beyond TOML 1.0.
   set: (text, path, value) =>
+    withTableAppended(text, path, value) ??
+    // A comma at the end of an inline table is beyond TOML 1.0.
     patch(text, assign(parseToPatch(text), path, value), { inlineTableStart: 2, trailingComma: false }),
 };
+
+/** A new table goes at the end, where it comes between no comment and what that is about. */
+function withTableAppended(text: string, path: Path, value: unknown): string | undefined {
+  const table = isTable(value) ? path : path.slice(0, 1);
+  if (value === undefined || valueAt(parseToml(text), table) !== undefined) return undefined;
+  const added = `${text === "" ? "" : text.endsWith("\n") ? "\n" : "\n\n"}${stringifyToml(assign(undefined, path, value))}`;
+  const whole = text + (text.includes("\r\n") ? added.replaceAll("\n", "\r\n") : added);
+  try {
+    return parseToml(whole) && whole;
+  } catch {
+    // Its parent is an inline table.
+    return undefined;
+  }
+}
 
 export const formatOf = (file: string): Format => checked(file.endsWith(".toml") ? toml : json);

@@ -1,6 +1,7 @@
 import { chmodSync, existsSync, realpathSync, rmdirSync, rmSync, statSync } from "node:fs";
 import { dirname, join } from "node:path";
-import { applyDelta, type Delta, deltaBetween } from "../../core/delta.ts";
+import { isDeepStrictEqual } from "node:util";
+import { applyPatch, type StructuredPatch, structuredPatch } from "diff";
 import { messageOf, VouchError } from "../../core/errors.ts";
 import { sha256 } from "../../core/hash.ts";
 import { LIMITS } from "../../core/limits.ts";
@@ -9,10 +10,14 @@ import { digest, readRecord, recordsOf, writeRecord } from "../harness/records.t
 import type { Checkout } from "../locate.ts";
 import { type Format, formatOf, isTable, type Path, valueAt } from "./formats.ts";
 
-/** How to get from what `setup` wrote back to the very text that it found. Null where there was no file. */
+/** What `setup` did to a file. */
 interface Undo {
   written: string;
-  back: Delta | null;
+  /** From what it wrote back to the very text that it found. Null where there was no file. */
+  back: StructuredPatch | null;
+  /** The tables and lists that it made, by their paths as JSON, and the items that it listed. */
+  made: string[];
+  listed: string[];
 }
 
 const BOM = "\ufeff";
@@ -25,12 +30,19 @@ export class SettingsFile {
   readonly #undoFile: string;
   readonly #format: Format;
   readonly #found: string | null;
+  /** Undefined where `setup` has not run on this file in this clone. */
+  readonly #undo: Undo | undefined;
+  readonly #made: string[];
+  readonly #listed: string[];
   #text: string | null;
 
   constructor(checkout: Checkout, name: string) {
     this.name = name;
     this.#path = join(checkout.root, name);
     this.#undoFile = join(recordsOf(checkout), `setup-${digest(this.#path)}`);
+    this.#undo = readRecord<Undo>(this.#undoFile);
+    this.#made = [...(this.#undo?.made ?? [])];
+    this.#listed = [...(this.#undo?.listed ?? [])];
     this.#format = formatOf(name);
     this.#found = existsSync(this.#path) ? this.#attempt(() => this.#read()) : null;
     this.#text = this.#found;
@@ -79,22 +91,47 @@ export class SettingsFile {
       (key, depth) => typeof key === "string" && !isTable(this.get(path.slice(0, depth)) ?? {}),
     );
     if (blocked >= 0) throw this.#unusable(`${path.slice(0, blocked).join(".")} is not a table`);
+    const parents = path.slice(1).map((_, depth) => path.slice(0, depth + 1));
+    this.#made.push(
+      ...parents.filter((parent) => this.get(parent) === undefined).map((parent) => JSON.stringify(parent)),
+    );
     const mark = this.#text?.startsWith(BOM) ? BOM : "";
     this.#text = mark + this.#attempt(() => this.#format.set(this.#body, path, value));
   }
 
-  /** Takes a value out, with whatever held nothing else. */
+  /** Adds an item to a list, and remembers that it was not the user's. */
+  enlist(path: Path, item: string): void {
+    this.set([...path, this.list(path).length], item);
+    this.#listed.push(item);
+  }
+
+  /** Undefined where there is no record to tell by. */
+  hasEnlisted(item: unknown): boolean | undefined {
+    return this.#undo && this.#listed.some((listed) => listed === item);
+  }
+
+  /** Takes a value out, with whatever was made for it and holds nothing else. */
   remove(path: Path): void {
+    const goesToo = (parent: Path) =>
+      Object.keys(this.get(parent) ?? {}).length === 1 && (!this.#undo || this.#made.includes(JSON.stringify(parent)));
     let depth = path.length;
-    while (depth > 1 && Object.keys(this.get(path.slice(0, depth - 1)) ?? {}).length === 1) depth--;
+    while (depth > 1 && goesToo(path.slice(0, depth - 1))) depth--;
     this.set(path.slice(0, depth), undefined);
   }
 
-  /** The text before `setup`, where nobody has touched the file since. */
-  #original(): string | null | undefined {
-    const undo = readRecord<Undo>(this.#undoFile);
-    if (!undo || this.#found === null || undo.written !== sha256(this.#found)) return undefined;
-    return undo.back && applyDelta(this.#found, undo.back);
+  /** The text that was found, with the lines that `setup` changed as they were before. Undefined where those were edited. */
+  #unpatched(): string | undefined {
+    const back = this.#undo?.back;
+    const text = back && this.#found !== null && applyPatch(this.#found, back, { autoConvertLineEndings: false });
+    return typeof text === "string" ? text : undefined;
+  }
+
+  #meansTheSame(text: string): boolean {
+    try {
+      return isDeepStrictEqual(this.#format.parse(text.replace(BOM, "")), this.get([]));
+    } catch {
+      return false;
+    }
   }
 
   get change(): "created" | "changed" | "deleted" | "unchanged" {
@@ -104,19 +141,24 @@ export class SettingsFile {
 
   saveAdditions(): void {
     if (this.#text === this.#found || this.#text === null) return;
-    const earlier = this.#original();
-    const original = earlier === undefined ? this.#found : earlier;
+    const isUntouched = this.#found !== null && this.#undo?.written === sha256(this.#found);
+    const original = isUntouched ? (this.#unpatched() ?? null) : this.#found;
     this.#write();
-    const back = original === null ? null : deltaBetween(this.#text, original);
-    writeRecord(this.#undoFile, { written: sha256(this.#text), back } satisfies Undo);
+    const back = original === null ? null : structuredPatch("", "", this.#text, original, "", "", { context: 0 });
+    writeRecord(this.#undoFile, {
+      written: sha256(this.#text),
+      back,
+      made: this.#made,
+      listed: this.#listed,
+    } satisfies Undo);
   }
 
+  /** Undoing lines keeps the user's comments and layout, which taking values out may not. */
   saveRemovals(): void {
     if (this.#text === this.#found) return;
-    const original = this.#original();
-    const wasCreated = readRecord<Undo>(this.#undoFile)?.back == null;
-    if (original !== undefined) this.#text = original;
-    else if (wasCreated && /^[\s{}]*$/.test(this.#body)) this.#text = null;
+    const unpatched = this.#unpatched();
+    if (unpatched !== undefined && this.#meansTheSame(unpatched)) this.#text = unpatched;
+    else if (!this.#undo?.back && /^[\s{}]*$/.test(this.#body)) this.#text = null;
     this.#write();
     rmSync(this.#undoFile, { force: true });
   }

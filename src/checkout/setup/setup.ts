@@ -1,11 +1,21 @@
 import type { HookedHarness } from "../../core/harnesses.ts";
 import type { Notice, Reply } from "../../core/operation.ts";
 import { unique } from "../../core/text.ts";
+import type { Environment } from "../git.ts";
 import { gitCheckout, isSetUp, requireRepository } from "../locate.ts";
 import type { Workspace } from "../workspace.ts";
 import { commandLine, isOnPath, programWords } from "./program.ts";
 import type { SettingsFile } from "./settings-file.ts";
-import { type Entry, HarnessSettings, hookTail, ledgerFolder, serverTail, WIRING, WRITABLE_ROOTS } from "./wiring.ts";
+import {
+  type Entry,
+  HarnessSettings,
+  hookTail,
+  ledgerFolder,
+  serverTail,
+  usersWritableRoots,
+  WIRING,
+  WRITABLE_ROOTS,
+} from "./wiring.ts";
 
 export interface SetupResult {
   harness: HookedHarness;
@@ -25,7 +35,9 @@ export async function setUpHarness(
   const checkout = found ?? gitCheckout(requireRepository(null));
   const settings = new HarnessSettings(checkout, harness);
   const folder = harness === "codex" ? ledgerFolder(checkout) : undefined;
-  const edits = remove ? takeOut(settings, folder) : putIn(settings, programWords(env), folder);
+  const edits = remove
+    ? takeOut(settings, folder)
+    : [...putIn(settings, programWords(env)), ...(folder === undefined ? [] : listRoots(settings, folder, env))];
   const files = unique([settings.hooks, settings.servers]);
 
   const notices: Notice[] = [];
@@ -61,7 +73,7 @@ export async function setUpHarness(
   };
 }
 
-function putIn(settings: HarnessSettings, program: string[], folder: string | undefined): Edit[] {
+function putIn(settings: HarnessSettings, program: string[]): Edit[] {
   const { harness, hooks, servers, serverPath } = settings;
   const { events, timeout, timeoutOn, serverExtras } = WIRING[harness];
   const command = commandLine([...program, ...hookTail(harness)]);
@@ -90,11 +102,20 @@ function putIn(settings: HarnessSettings, program: string[], folder: string | un
     edits.push([servers, `pointed the MCP server vouch at: ${commandLine(program)}`]);
   }
 
-  if (folder !== undefined && !servers.list(WRITABLE_ROOTS).includes(folder)) {
-    servers.set([...WRITABLE_ROOTS, servers.list(WRITABLE_ROOTS).length], folder);
-    edits.push([servers, `listed the ledger's folder as a writable root of the sandbox: ${folder}`]);
-  }
   return edits;
+}
+
+/** The project's list takes the place of the user's own, which must therefore be repeated in it. */
+function listRoots({ servers }: HarnessSettings, folder: string, env: Environment): Edit[] {
+  if (servers.list(WRITABLE_ROOTS).includes(folder)) return [];
+  const own =
+    servers.get(WRITABLE_ROOTS) === undefined ? usersWritableRoots(env).filter((root) => root !== folder) : [];
+  for (const root of [...own, folder]) servers.enlist(WRITABLE_ROOTS, root);
+  const edits = [
+    `listed the ledger's folder as a writable root of the sandbox: ${folder}`,
+    `that list replaces the one in your own config.toml${own.length > 0 ? `, so it repeats: ${own.join(", ")}` : ""}`,
+  ];
+  return edits.map((what) => [servers, what]);
 }
 
 function takeOut(settings: HarnessSettings, folder: string | undefined): Edit[] {
@@ -112,10 +133,11 @@ function takeOut(settings: HarnessSettings, folder: string | undefined): Edit[] 
     servers.remove(settings.serverPath);
     edits.push([servers, "removed the MCP server vouch"]);
   }
-  const root = folder === undefined ? -1 : servers.list(WRITABLE_ROOTS).indexOf(folder);
-  if (root >= 0) {
-    servers.remove([...WRITABLE_ROOTS, root]);
-    edits.push([servers, `removed the writable root ${folder}`]);
+  const roots = folder === undefined ? [] : [...servers.list(WRITABLE_ROOTS).entries()];
+  for (const [index, root] of roots.reverse()) {
+    if (!(servers.hasEnlisted(root) ?? root === folder)) continue;
+    servers.remove([...WRITABLE_ROOTS, index]);
+    edits.push([servers, `removed the writable root ${root}`]);
   }
   return edits;
 }

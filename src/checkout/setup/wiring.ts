@@ -1,8 +1,11 @@
-import { dirname } from "node:path";
+import { homedir } from "node:os";
+import { dirname, join } from "node:path";
 import type { HookedHarness } from "../../core/harnesses.ts";
+import { readText } from "../files.ts";
+import type { Environment } from "../git.ts";
 import type { Checkout } from "../locate.ts";
 import { wordsOf } from "../project/recognise.ts";
-import { type Path, valueAt } from "./formats.ts";
+import { formatOf, type Path, valueAt } from "./formats.ts";
 import { programBefore } from "./program.ts";
 import { SettingsFile } from "./settings-file.ts";
 
@@ -73,6 +76,15 @@ export const serverTail = (harness: HookedHarness) => ["mcp", "--agent", harness
 /** Codex's sandbox makes `.git` read-only, and takes only absolute paths as exceptions in a linked worktree. */
 export const WRITABLE_ROOTS: Path = ["sandbox_workspace_write", "writable_roots"];
 export const ledgerFolder = ({ ledgerFile, repository }: Checkout): string => repository?.folder ?? dirname(ledgerFile);
+
+export function usersWritableRoots({ CODEX_HOME, HOME = homedir() }: Environment): string[] {
+  const file = join(CODEX_HOME || join(HOME, ".codex"), "config.toml");
+  try {
+    return [valueAt(formatOf(file).parse(readText(file)), WRITABLE_ROOTS) ?? []].flat().map(String);
+  } catch {
+    return [];
+  }
+}
 
 /** An entry that calls Vouch. `program` is undefined where the user wrote it their own way. */
 export interface Entry {

@@ -34,3 +34,12 @@ export function globsMatcher(globs: readonly string[]): (path: BytePath) => bool
   const excluded = globs.filter((glob) => glob.startsWith("!")).map((glob) => globMatcher(glob.slice(1)));
   return (path) => included.some((matches) => matches(path)) && !excluded.some((matches) => matches(path));
 }
+
+/** For paths as text. Globs that only exclude leave all else in, and none at all leave nothing. */
+export function scopeMatcher(globs: readonly string[]): (path: string) => boolean {
+  const matches = globsMatcher(globs.length > 0 ? withImpliedAll(globs) : []);
+  return (path) => matches(bytePath(path));
+}
+
+export const withImpliedAll = (globs: readonly string[]): readonly string[] =>
+  globs.every((glob) => glob.startsWith("!")) ? ["**", ...globs] : globs;

@@ -5,7 +5,7 @@ import type { Changes } from "../../core/measurement.ts";
 import { quoted } from "../../core/text.ts";
 import { PROJECT_FILE } from "../locate.ts";
 import type { Check } from "../project/config.ts";
-import { type BytePath, displayPath, globMatcher, globsMatcher } from "./paths.ts";
+import { type BytePath, displayPath, globMatcher, globsMatcher, withImpliedAll } from "./paths.ts";
 
 export const FILE_MODES = { plain: "100644", executable: "100755", link: "120000" } as const;
 
@@ -42,20 +42,17 @@ export function snapshotOf(entries: readonly Entry[], manifest = manifestOf(entr
   return { entries, manifest, version: sha256(manifest) };
 }
 
-const inputGlobs = (inputs: readonly string[]) =>
-  inputs.every((glob) => glob.startsWith("!")) ? ["**", ...inputs] : inputs;
-
 /** The part of a snapshot that a check reads. */
 export function narrow(snapshot: Snapshot, { inputs }: Pick<Check, "inputs">): Snapshot {
   if (inputs.length === 0) return snapshot;
-  const isInput = globsMatcher(inputGlobs(inputs));
+  const isInput = globsMatcher(withImpliedAll(inputs));
   return snapshotOf(snapshot.entries.filter((entry) => isInput(pathOf(entry))));
 }
 
 /** A mistyped pattern would let the check pass for ever, whatever happens to the files that it meant. */
 export function requireInputsMatch({ entries }: Snapshot, { name, inputs }: Pick<Check, "name" | "inputs">): void {
   if (inputs.length === 0) return;
-  for (const glob of inputGlobs(inputs).filter((glob) => !glob.startsWith("!"))) {
+  for (const glob of withImpliedAll(inputs).filter((glob) => !glob.startsWith("!"))) {
     const matches = globMatcher(glob);
     if (entries.some((entry) => matches(pathOf(entry)))) continue;
     const message = `${PROJECT_FILE}: the pattern ${quoted(glob)} in checks.${name}.inputs matches no file.`;

@@ -31,7 +31,7 @@ export const HARNESS_COMMANDS: Record<string, AnyCommand> = {
       "--target PATH": "targets",
       "--task ID": "task",
     },
-    render: (reply, screen) => renderStatus(reply, screen),
+    render: renderStatus,
   }),
   verify: command({
     operation: "verify_check",
@@ -45,7 +45,7 @@ export const HARNESS_COMMANDS: Record<string, AnyCommand> = {
       "--check CHECK": "check",
       "--task ID": "task",
     },
-    render: (reply, screen) => renderStatus(reply, screen),
+    render: renderStatus,
     isYes: ({ passed }) => passed,
   }),
   coach: command({

@@ -1,4 +1,5 @@
 import type { AnyCommand } from "../command.ts";
+import { DEFINITION_COMMANDS } from "./definition-commands.ts";
 import { HARNESS_COMMANDS } from "./harness.ts";
 import { KNOWLEDGE_GROUPS } from "./knowledge.ts";
 import { TASK_GROUPS } from "./tasks.ts";
@@ -11,6 +12,7 @@ export const COMMAND_GROUPS: Record<string, Record<string, AnyCommand>> = {
   ...taskGroups,
   ...KNOWLEDGE_GROUPS,
   ...WORK_GROUPS,
+  Definitions: DEFINITION_COMMANDS,
   Agents: HARNESS_COMMANDS,
   "Set-up": setUp,
 };

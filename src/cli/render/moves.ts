@@ -4,8 +4,9 @@ import type { MovedTask } from "../../ledger/tasks/set-status.ts";
 import type { TaskView } from "../../ledger/tasks/view.ts";
 import type { Rendering, Screen } from "../command.ts";
 import { indented } from "../terminal.ts";
+import { termRows } from "./definitions.ts";
 import { workLines } from "./findings.ts";
-import { joined, paintVerdict, shortened } from "./layout.ts";
+import { facts, joined, paintVerdict, shortened } from "./layout.ts";
 import { readersOf } from "./posts.ts";
 import { requirementLines } from "./proof.ts";
 
@@ -15,7 +16,8 @@ function headline(task: TaskView, said: string, screen: Screen): string {
 
 export function renderChange(said: string) {
   return (task: TaskView & { report_id?: string }, screen: Screen): Rendering => {
-    const facts = said === "filed" && [
+    const details = said === "filed" && [
+      task.definition,
       task.checks.length > 0 && `checks: ${task.checks.join(", ")}`,
       task.regression && "needs a regression test",
       task.waits_on.length > 0 && `waits on ${someOf(task.waits_on)}`,
@@ -23,7 +25,7 @@ export function renderChange(said: string) {
       task.space !== "main" && `in ${task.space}`,
       readersOf(task),
     ];
-    const detail = joined([...(facts || []), task.report_id], "; ");
+    const detail = joined([...(details || []), task.report_id], "; ");
     const isStartable =
       task.status === "todo" && task.waits_on.length === 0 && said !== "declined" && said !== "released";
     const next = isStartable
@@ -31,7 +33,9 @@ export function renderChange(said: string) {
       : task.status === "doing"
         ? `vouch status ${task.id}`
         : "vouch ready";
-    return { lines: [joined([headline(task, said, screen), detail && screen.paint("dim", `(${detail})`)])], next };
+    const line = joined([headline(task, said, screen), detail && screen.paint("dim", `(${detail})`)]);
+    if (task.not_admitted_because === null) return { lines: [line], next };
+    return { lines: [line, `  In triage: ${task.not_admitted_because}.`], next: `vouch admit ${task.id}` };
   };
 }
 
@@ -42,6 +46,7 @@ export function renderStarted(task: TaskView, screen: Screen): Rendering {
     lines: [
       headline(task, "started", screen),
       ...(task.description ? indented(shortened(task.description, 3000, screen)) : []),
+      ...(task.terms ? facts([[task.definition ?? "", task.terms.purpose], ...termRows(task.terms)], screen) : []),
       ...(task.regression ? ["  It needs a test that fails without your change."] : []),
       ...task.criteria.map((criterion) => `  Accept: ${criterion}`),
       ...(rejection ? [`  Rejected before by ${rejection.by}: ${rejection.message}`] : []),
@@ -57,7 +62,7 @@ function outcome(task: MovedTask, said: string, screen: Screen): string {
 }
 
 function afterFinishing(task: MovedTask): string {
-  if (task.verdict === "needs-review") return `a reviewer runs vouch approve ${task.id}`;
+  if (task.verdict === "needs-review" || task.status === "review") return `a reviewer runs vouch approve ${task.id}`;
   return task.now_ready[0] ? `vouch start ${task.now_ready[0]}` : "vouch ready";
 }
 

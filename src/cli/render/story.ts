@@ -93,6 +93,14 @@ function tell(entry: StoryEntry, screen: Screen): string {
       return because(`rechecked it${entry.clean ? " on its own content" : ""}, ${entry.outcome}`, entry.reason);
     case "finished":
       return `moved it to done, ${entry.verdict}`;
+    case "admitted":
+      return entry.past_gate ? "admitted it, although it lacks what the ledger requires" : "admitted it";
+    case "retried":
+      return "put it back to be tried again";
+    case "defined":
+      return `put it under ${entry.to}${entry.from && entry.from !== entry.to ? `, from ${entry.from}` : ""}`;
+    case "verified":
+      return `verified ${entry.ref}`;
     case "configured":
       return `set ${entry.key}`;
   }

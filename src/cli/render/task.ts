@@ -5,6 +5,7 @@ import type { Handoff } from "../../ledger/tasks/handoff-record.ts";
 import type { TaskStory } from "../../ledger/tasks/read-task.ts";
 import type { Rendering, Screen } from "../command.ts";
 import { indented } from "../terminal.ts";
+import { termRows } from "./definitions.ts";
 import { workLines } from "./findings.ts";
 import { columns, facts, joined, localTime, paintVerdict, section, shortened } from "./layout.ts";
 import { readersOf, refText } from "./posts.ts";
@@ -24,13 +25,18 @@ export function renderTask(task: TaskStory, screen: Screen): Rendering {
         [
           "status",
           joined(
-            [joined([task.status, task.regressed && "regressed", task.archived && "archived"], ", "), task.reason],
+            [
+              joined([task.status, task.regressed && "regressed", task.archived && "archived"], ", "),
+              task.reason ?? task.not_admitted_because,
+            ],
             ": ",
           ),
         ],
         ["priority", `P${task.priority}`],
         ["holder", task.holder && joined([task.holder, ...task.co_claimants], ", ")],
         ["assignee", task.assignee && `${task.assignee}${task.accepted ? " (accepted)" : ""}`],
+        ["definition", task.definition && `${task.definition}: ${shortened(task.terms?.purpose ?? "", 200, screen)}`],
+        ...(task.terms ? termRows(task.terms) : []),
         ["labels", few(task.labels)],
         ["parent", task.parent],
         ["after", few(task.after.map((id) => (task.waits_on.includes(id) ? `${id} (not done)` : id)))],

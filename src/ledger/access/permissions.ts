@@ -62,6 +62,7 @@ export async function everHeld({ db, caller }: Context, task: Task): Promise<boo
 /** Dropping a requirement lowers the bar, which is not for the agent that has to clear it. */
 export async function requireMayLowerBar(context: Context, task: Task): Promise<void> {
   requireDirector(context, task, "drop a requirement of");
+  if (task.definition !== null) requirePerson(context, "drop a requirement of a task that has a definition");
   if (await everHeld(context, task)) requirePerson(context, `drop a requirement of a task that they have held`);
 }
 
@@ -71,6 +72,8 @@ export async function requireMayApprove(context: Context, task: Task): Promise<v
   if (isPerson(context)) return;
   const hint = `Ask a person to run: vouch approve ${task.ref}`;
   if (await everHeld(context, task)) throw refuse(`An agent may not approve ${task.ref}, which it has held.`, hint);
+  if (task.terms?.autonomy === "supervised")
+    throw refuse(`${task.ref} is supervised, so only a person may approve it.`, hint);
   if (!isGranted(context)) throw refuse("An agent may approve only where grants.approve names it.", hint);
 }
 

@@ -8,6 +8,7 @@ import type { Restriction } from "../../store/store.ts";
 import type { Context } from "../context.ts";
 import type { Entry } from "../entries/entry.ts";
 import { loadTask } from "../tasks/task.ts";
+import { requireWithinLabel } from "./label.ts";
 import { groupAudience } from "./reader.ts";
 
 export const UNRESTRICTED: Restriction = { audience: null, level: 0 };
@@ -31,10 +32,11 @@ export interface AccessView {
   classification: Classification;
 }
 
-/** The restriction that the caller asks for, with `inherited` for what they leave out. Nobody can write out of their own sight. */
+/** The restriction that the caller asks for, with `inherited` for what they leave out. Nobody can write out of their own sight, or below their session's label. */
 export function restrictionOf(context: Context, input: RestrictionInput, inherited = UNRESTRICTED): Restriction {
   const { reader, caller, settings } = context;
-  const level = input.classification ? CLASSIFICATIONS.indexOf(input.classification) : inherited.level;
+  const asked = input.classification ? CLASSIFICATIONS.indexOf(input.classification) : inherited.level;
+  const level = Math.max(asked, context.session.level);
   if (level > reader.clearance) {
     const hint = `${settings.owner} can run: vouch config set ${shellWord(`clearance.${caller.name}`)} ${input.classification}`;
     throw new VouchError("not_allowed", `You are not cleared for ${input.classification}.`, hint);
@@ -55,6 +57,7 @@ export function requireSameReaders(
   input: RestrictionInput,
   other: Restriction & { ref: string },
 ): Restriction {
+  requireWithinLabel(context, other.level, other.ref);
   const { audience, level } = restrictionOf(context, input, other);
   if (audience === other.audience && level === other.level) return { audience, level };
   const hint = "Leave the restriction out, or write something new that names it.";

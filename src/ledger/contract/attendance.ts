@@ -3,6 +3,7 @@ import type { SessionState } from "../../core/caller.ts";
 import type { Request } from "../../core/request.ts";
 import { unique } from "../../core/text.ts";
 import { type Context, defineOperation } from "../context.ts";
+import { confinementsOf } from "../definitions/confining.ts";
 import { deliver } from "../inbox/deliver.ts";
 import { required } from "../proof/runs.ts";
 import { callersSessions, saveSession, seatOf } from "../spaces/session.ts";
@@ -20,7 +21,7 @@ export interface Attendance {
   /** Set at its start: `new` is a conversation without a past. */
   arrival?: "new" | "resumed";
   /** What its person has just said. */
-  request?: Request;
+  request?: Request | undefined;
 }
 
 export const attendSession = defineOperation({
@@ -73,7 +74,15 @@ async function governance(context: Context) {
   const isBound = async () =>
     (await ownContract(context)) !== undefined ||
     (await heldTasks(context)).some(({ contract_id }) => contract_id !== null);
-  return { read_only, governed: read_only || (await isBound()) };
+  const verified = context.db.selectFrom("definitions").select("name").where("verified_by", "is not", null);
+  const confinements = await confinementsOf(context);
+  return {
+    read_only,
+    governed: read_only || (await isBound()),
+    confinements,
+    /** Whether any session could come to hold a task with a definition. */
+    has_definitions: confinements.length > 0 || (await verified.limit(1).executeTakeFirst()) !== undefined,
+  };
 }
 
 export const sessionRules = defineOperation({

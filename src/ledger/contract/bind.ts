@@ -95,6 +95,7 @@ async function bind(context: Context, asked: Asked, task: Task | null, facts: Co
   });
   await recordEvent(context, task?.id ?? null, { type: "bound", operation, checks, targets: terms.targets });
   if (!task) return;
+  if (task.verdict !== "unverified") context.tell("PROOF_RESET", `${task.ref}'s earlier runs no longer count.`);
   await saveTask(context, task, {
     contract_id,
     checks,

@@ -8,6 +8,9 @@ import type { Claim, Task } from "../tasks/task.ts";
 
 const MESSAGE_LENGTH = 300;
 
+/** Not 0, which is the id of a session during its first read. */
+const NO_SESSION = -1;
+
 /** An actor, or just one of the sessions or holders that share its name. */
 export interface Recipient {
   name: string;
@@ -80,17 +83,28 @@ export async function notify(context: Context, occasion: Occasion, ...words: Wor
   return told;
 }
 
+/** Leaves something to do for one name, even if that is the caller's: it waits until it is done, whoever brought it about. */
+export async function ask(
+  context: Context,
+  occasion: Occasion,
+  name: string | null,
+  word: Omit<Word, "to">,
+): Promise<void> {
+  const told_at = name === context.caller.name ? context.now : null;
+  if (name !== null) await addItem(context, occasion, word, { recipient: name, from_session: NO_SESSION, told_at });
+}
+
 export async function addItem(
   context: Context,
   { event, about, task }: Occasion,
   { code, message, closer, is_mention }: Omit<Word, "to">,
-  address: { recipient: string } & Partial<Pick<Row<"inbox">, "claim_id" | "session_id" | "told_at">>,
+  address: { recipient: string } & Partial<Pick<Row<"inbox">, "claim_id" | "session_id" | "told_at" | "from_session">>,
 ): Promise<void> {
   const entry = "type" in about ? about : await entryOf(context, "task", about.id);
   await insert(context.db, "inbox", {
+    from_session: context.session.id,
     ...address,
     event_id: event,
-    from_session: context.session.id,
     space: (task ?? entry).space,
     entry_id: entry.id,
     task_id: task?.id ?? entry.task_id,

@@ -17,7 +17,9 @@ const STANDS: Record<string, (task: Task, recipient: string) => boolean> = {
   READY: ({ status }) => status === "todo",
   REJECTED: ({ status }) => status === "todo",
   BLOCKED: ({ status }) => status === "blocked",
-  REVIEW: ({ status, verdict }) => isHandedOff(status) && verdict === "needs-review",
+  REVIEW: ({ status, verdict }) => status === "review" || (status === "done" && verdict === "needs-review"),
+  TRIAGE: ({ status }) => status === "triage",
+  OUT_OF_FORCE: isOpen,
   REGRESSED: isRegressed,
   SOURCE_CHANGED: isOpen,
 };

@@ -5,6 +5,7 @@ import type { Measurement, Place } from "../../core/measurement.ts";
 import { isHandedOff, REGRESSION_CHECK, WORK_CHECK } from "../../core/task.ts";
 import { type Requirement, type Verdict, verdictOf } from "../../core/verdict.ts";
 import type { Context } from "../context.ts";
+import { judgeTerms } from "../definitions/requirements.ts";
 import { heldTasks } from "../tasks/claims.ts";
 import { type Handoff, latestHandoff } from "../tasks/handoff-record.ts";
 import { hasPinnedCommand, requiredChecks, type Task } from "../tasks/task.ts";
@@ -27,8 +28,9 @@ export interface Judgement {
 }
 
 /** The verdict of a task whose checks have no run that counts. */
-export function verdictBeforeProof(task: Pick<Task, "checks" | "criteria" | "regression">): Verdict {
+export function verdictBeforeProof(task: Pick<Task, "checks" | "criteria" | "regression" | "terms">): Verdict {
   return verdictOf([
+    ...(task.terms?.scope || task.terms?.outputs.length ? [{ state: "missing" as const }] : []),
     ...requiredChecks(task).map(() => ({ state: "missing" as const })),
     ...(task.checks?.includes(WORK_CHECK) ? [{ state: "missing" as const }] : []),
     ...task.criteria.map(() => ({ state: "needs-review" as const })),
@@ -119,6 +121,7 @@ export async function judgeCheckout(
   return applyApprovals(context, task, [
     ...checks,
     ...(judged && task.checks?.includes(WORK_CHECK) ? [judged.requirement] : []),
+    ...judgeTerms(task, measurement),
     ...criteria,
   ]);
 }

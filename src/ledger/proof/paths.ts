@@ -1,5 +1,5 @@
 import * as z from "zod/mini";
-import { APPLICATION_CHECK, sortsServing } from "../../core/contract.ts";
+import { APPLICATION_CHECK, sortsServing, usualEvidence } from "../../core/contract.ts";
 import { VouchError } from "../../core/errors.ts";
 import { checkName, name } from "../../core/fields.ts";
 import { LIMITS } from "../../core/limits.ts";
@@ -92,9 +92,13 @@ function requireShownByPaths({ proof, contract }: Subject, check: string, watch:
     const hint = `Run it with: vouch run ${check}${isDeclared ? "" : " -- COMMAND"}`;
     throw refuse(`The check "${check}" is shown by running a command, not by a path.`, hint);
   }
-  if (contract?.operation !== "uninstall" || check !== APPLICATION_CHECK) return;
-  if (watch.expected === "present")
-    throw refuse("That a path is present cannot show an uninstall.", `Use: vouch verify ${check} --absent PATH`);
+  const usual = contract?.operation === "uninstall" ? usualEvidence(check) : undefined;
+  if (usual && usual !== watch.expected)
+    throw refuse(
+      `That a path is ${watch.expected} cannot show "${check}".`,
+      `Use: vouch verify ${check} --${usual} PATH`,
+    );
+  if (!usual || check !== APPLICATION_CHECK) return;
   const isTarget = (path: string) => watch.targets.includes(path);
   const [target] = watch.targets;
   if (target !== undefined && !watch.paths.some(isTarget)) {

@@ -16,6 +16,8 @@ export interface PlannedCheck {
   /** The version of the source that it last ran on, and when. */
   last_source: string | null;
   last_run_at: number | null;
+  /** Its last run, if that passed. */
+  last_pass: { command: string; source: string } | null;
   /** Whether the task knows it to have a command. */
   has_command: boolean;
   /** Commands that have served it without passing, which no other command's pass may hide. */
@@ -27,6 +29,9 @@ export interface ProofPlan {
   task: string;
   checks: PlannedCheck[];
   paths: string[];
+  /** Of its definition. */
+  scope: string[] | null;
+  outputs: string[];
   strict: boolean;
   held: boolean;
   handed_off: boolean;
@@ -65,15 +70,19 @@ async function planOf(context: Context, { proof, task, contract }: Subject, held
     task: proof.ref,
     checks: requiredChecks(proof).map((name) => {
       const own = runs.filter(({ check }) => check === name);
+      const last = own.at(-1);
       return {
         name,
-        last_source: own.at(-1)?.inputs.source ?? null,
-        last_run_at: own.at(-1)?.at ?? null,
+        last_pass: last?.result?.outcome === "passed" ? { command: last.command, source: last.inputs.source } : null,
+        last_source: last?.inputs.source ?? null,
+        last_run_at: last?.at ?? null,
         has_command: hasPinnedCommand(proof, name),
         outstanding: outstandingCommands(own),
       };
     }),
     paths: unique((await watchedPaths(context, proof)).map(({ path }) => path)),
+    scope: task?.terms?.scope ?? null,
+    outputs: task?.terms?.outputs ?? [],
     strict: context.settings["proof.binding"] === "strict",
     held,
     handed_off: task !== null && isHandedOff(task.status),

@@ -112,6 +112,8 @@ export async function nextStep(
   task: Task,
   requirements: readonly Requirement[],
 ): Promise<string | null> {
+  if (task.status === "review") return `vouch approve ${task.ref}`;
+  if (task.status === "triage") return `vouch admit ${task.ref}`;
   if (isHandedOff(task.status)) return requirements.find(({ state }) => state === "needs-review")?.next ?? null;
   if (CLOSED_STATUSES.includes(task.status)) return null;
   if (!(await ownClaim(context, task))) return task.holders.length === 0 ? `vouch start ${task.ref}` : null;

@@ -5,7 +5,9 @@ import { described, line, optional, reference } from "../../core/fields.ts";
 import type { EntryType } from "../../core/refs.ts";
 import { isPerson, requireAuthor } from "../access/permissions.ts";
 import type { Context } from "../context.ts";
-import { assetsAt, type Entry, loadEntry, saveEntry } from "../entries/entry.ts";
+import { withForceKept } from "../definitions/force.ts";
+import { requireMayRestore } from "../definitions/in-notes.ts";
+import { assetsAt, type Entry, entryWithId, loadEntry, saveEntry } from "../entries/entry.ts";
 import { addMark, dropMarks, marksOn } from "../entries/marks.ts";
 import { viewWritten } from "../entries/view.ts";
 import { closing } from "../inbox/items.ts";
@@ -95,32 +97,41 @@ export const retireSource = defineWrite({
     reason: optional(line(), "Why it no longer applies"),
     undo: optional(z.boolean(), "Bring it back"),
   }),
-  async handler(context, input) {
-    const { caller } = context;
-    const source = await loadSource(context, input.id, ["note", "asset", "msg"]);
-    requireAuthor(
-      context,
-      source,
-      "retire",
-      source.type === "msg"
-        ? `Answer it: vouch say "…" --reply ${source.ref}`
-        : `Dispute it: vouch dispute ${source.ref} --reason "…"`,
-    );
-    if (Boolean(input.undo) !== (source.status === "retired")) return viewWritten(context, source);
-    if (input.undo) {
-      const [successor] = source.path === null ? [] : await assetsAt(context, source.path, [source.space]);
-      if (successor)
-        throw new VouchError("conflict", `${successor.ref} now has the path ${source.path}.`, "Retire that one first.");
-      const event = await dropMarks(context, source, await marksOn(context, source, ["retired"]), input.reason ?? null);
-      const { status } = await restate(context, source);
-      await tellDependants(context, source, event, `${caller.name} brought back, ${status}.`, {
-        isNews: status === "current",
-      });
-    } else {
-      const reason = requireReason(input.reason, `vouch retire ${source.ref}`);
-      const event = await addMark(context, source, "retired", reason);
-      await tellDependants(context, source, event, `${caller.name} retired: ${reason}`);
-    }
-    return viewWritten(context, await restate(context, source));
-  },
+  handler: async (context, input) =>
+    viewWritten(context, await retire(context, await loadSource(context, input.id, ["note", "asset", "msg"]), input)),
 });
+
+export async function retire(
+  context: Context,
+  source: Entry,
+  input: { reason?: string | undefined; undo?: boolean | undefined },
+): Promise<Entry> {
+  const instead =
+    source.type === "msg"
+      ? `Answer it: vouch say "…" --reply ${source.ref}`
+      : `Dispute it: vouch dispute ${source.ref} --reason "…"`;
+  requireAuthor(context, source, "retire", instead);
+  if (Boolean(input.undo) !== (source.status === "retired")) return source;
+  await withForceKept(context, source, () => (input.undo ? bringBack : takeOut)(context, source, input.reason));
+  return entryWithId(context, source.id);
+}
+
+async function takeOut(context: Context, source: Entry, given: string | undefined): Promise<number> {
+  const reason = requireReason(given, `vouch retire ${source.ref}`);
+  const event = await addMark(context, source, "retired", reason);
+  await tellDependants(context, source, event, `${context.caller.name} retired: ${reason}`);
+  await restate(context, source);
+  return event;
+}
+
+async function bringBack(context: Context, source: Entry, reason: string | undefined): Promise<number> {
+  const [successor] = source.path === null ? [] : await assetsAt(context, source.path, [source.space]);
+  if (successor)
+    throw new VouchError("conflict", `${successor.ref} now has the path ${source.path}.`, "Retire that one first.");
+  await requireMayRestore(context, source);
+  const event = await dropMarks(context, source, await marksOn(context, source, ["retired"]), reason ?? null);
+  const { status } = await restate(context, source);
+  const change = `${context.caller.name} brought back, ${status}.`;
+  await tellDependants(context, source, event, change, { isNews: status === "current" });
+  return event;
+}

@@ -3,6 +3,7 @@ import { LIMITS } from "../../core/limits.ts";
 import type { Ref } from "../../core/refs.ts";
 import { countFitting, plural, quoted, shellWord } from "../../core/text.ts";
 import type { Context } from "../context.ts";
+import { tellOfBlocks } from "../definitions/in-notes.ts";
 import { notFound } from "../entries/entry.ts";
 import { type EntryView, viewEntry } from "../entries/view.ts";
 import { type Resolving, resolveSource, type Source } from "./resolve.ts";
@@ -47,6 +48,7 @@ export async function readSource(context: Context, ref: Ref, reading: Reading): 
       version: source.version,
       ...lines,
     };
+  if (entry.type === "note") await tellOfBlocks(context, entry);
   return {
     type: entry.type as "note",
     ...(await viewEntry(context, entry)),

@@ -2,6 +2,7 @@ import type { SourceStatus } from "../../core/kinds.ts";
 import { formatRef, type Ref } from "../../core/refs.ts";
 import { FilesWanted } from "../../core/source-files.ts";
 import { unique } from "../../core/text.ts";
+import { raiseLabel } from "../access/label.ts";
 import type { Context } from "../context.ts";
 import { type Entry, findEntry } from "../entries/entry.ts";
 import { contentOf } from "../entries/versions.ts";
@@ -89,6 +90,7 @@ export async function resolveSource(
       base64: null,
     };
   }
+  if (entry.session_id !== context.session.id) raiseLabel(context, entry.level);
   const wanted = version ?? (asOf === undefined ? entry.version : await versionAt(context, entry, asOf));
   const { body, bytes, size, is_text } = await contentOf(context, entry, wanted);
   return { ...found, version: String(wanted), text: is_text ? body : null, bytes: size, base64: bytes };

@@ -3,6 +3,8 @@ import { VouchError } from "../../core/errors.ts";
 import { described, filled, name, optional, positive } from "../../core/fields.ts";
 import { requireAuthor } from "../access/permissions.ts";
 import type { Context } from "../context.ts";
+import { withForceKept } from "../definitions/force.ts";
+import { saveBlocks } from "../definitions/in-notes.ts";
 import { type Entry, loadEntry, saveEntry } from "../entries/entry.ts";
 import { indexEntry } from "../entries/indexing.ts";
 import { type Content, contentOf, saveContent, textContent } from "../entries/versions.ts";
@@ -39,6 +41,7 @@ export async function reviseEntry(
   await saveContent(context, revised, content);
   await indexEntry(context, revised);
   const event = await recordEvent(context, revised, { type: "revised", ref: entry.ref, version: revised.version });
+  await withForceKept(context, revised, () => saveBlocks(context, revised, content.body, event).then(() => event));
   await tellDependants(context, revised, event, `${context.caller.name} revised to version ${revised.version}.`);
   return revised;
 }

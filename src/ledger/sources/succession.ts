@@ -47,7 +47,7 @@ export async function supersede(context: Context, old: Entry, next: Entry, event
   if (old.status !== "retired") await saveEntry(context, old, { status: "superseded" });
   await closing(context.db, context.now)
     .where("entry_id", "=", old.id)
-    .where("code", "in", ["DISPUTED", "NOTE", "MENTION"])
+    .where("code", "in", ["DISPUTED", "NOTE", "MENTION", "VERIFY"])
     .execute();
   const change = `${context.caller.name} ${old.type === "note" ? "replaced with" : "corrected in"} ${next.ref}: ${text}`;
   await tellDependants(context, old, event, change);

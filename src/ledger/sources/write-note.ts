@@ -7,6 +7,8 @@ import {
   wholeRestrictionOf,
 } from "../access/restriction.ts";
 import type { Context } from "../context.ts";
+import { withForceKept } from "../definitions/force.ts";
+import { requireMayReplace, saveBlocks } from "../definitions/in-notes.ts";
 import { addEntry, type Entry, entryOf, headOf } from "../entries/entry.ts";
 import { indexTexts } from "../entries/indexing.ts";
 import { saveContent, textContent } from "../entries/versions.ts";
@@ -37,6 +39,7 @@ export interface NoteDraft extends RestrictionInput {
 export async function writeNote(context: Context, draft: NoteDraft): Promise<Entry> {
   const { text, replaces, opener } = draft;
   if (replaces) await requireNewest(context, replaces, "replaced");
+  if (replaces) await requireMayReplace(context, replaces);
   const model = opener ?? replaces;
   const task = draft.task ?? (model?.task_id ? await loadTask(context, model.task_id) : undefined);
   const kind = draft.kind ?? (opener ? "note" : (replaces?.kind ?? (task ? "note" : "fact")));
@@ -99,5 +102,7 @@ async function announce(
     { to: opener ? await participantsIn(context, opener) : [], code: "REPLY", message },
     { to: task ? ownersOf(task) : [], code: "NOTE", message, closer: asksOwners ? closer : undefined },
   );
-  if (replaces) await supersede(context, replaces, entry, event, text);
+  await saveBlocks(context, entry, text, event);
+  if (replaces)
+    await withForceKept(context, replaces, () => supersede(context, replaces, entry, event, text).then(() => event));
 }

@@ -9,7 +9,7 @@ import { DEFAULT_SPACE, ensureSpace, NO_SPACE, saveMembership } from "./membersh
 
 /** The caller's session. A person or a named agent has just one. */
 export interface Session
-  extends Pick<Row<"sessions">, "unshared" | "unshared_since" | "listening_until" | "state" | "stance"> {
+  extends Pick<Row<"sessions">, "unshared" | "unshared_since" | "listening_until" | "state" | "stance" | "level"> {
   /** 0 until a first read has stored it. */
   id: number;
   /** The spaces that it is in. */
@@ -38,7 +38,7 @@ function withMemberships(sessions: ReturnType<typeof callersSessions>) {
   return sessions
     .leftJoin("memberships", "memberships.session_id", "sessions.id")
     .select(["id", "sessions.space", "memberships.space as member_of", "left_at"])
-    .select(["seen_at", "listening_until", "unshared", "unshared_since", "state", "stance"])
+    .select(["seen_at", "listening_until", "unshared", "unshared_since", "state", "stance", "level"])
     .execute();
 }
 
@@ -66,10 +66,10 @@ async function recall(arrival: Arrival) {
   const knowsHome = memberships.some(({ member_of }) => member_of === home);
   const joined = memberships.flatMap(({ member_of, left_at }) => (left_at === null ? (member_of ?? []) : []));
   const { id = 0, seen_at = 0, listening_until = 0, unshared = 0, unshared_since = null } = own[0] ?? {};
-  const { state = null, stance = "execute" } = own[0] ?? {};
+  const { state = null, stance = "execute", level = 0 } = own[0] ?? {};
   const spaces = [...joined, ...(knowsHome ? [] : [home])].sort();
   return {
-    session: { id, spaces, home, listening_until, unshared, unshared_since, state, stance },
+    session: { id, spaces, home, listening_until, unshared, unshared_since, state, stance, level },
     chosen,
     unsaved: id === 0 ? spaces : knowsHome ? [] : [home],
     isStale: Math.abs(arrival.now - seen_at) >= SEEN_PRECISION,

@@ -1,10 +1,13 @@
+import * as z from "zod/mini";
 import { actorKey } from "../../core/caller.ts";
-import { described, spaceField } from "../../core/fields.ts";
+import { described, optional, spaceField } from "../../core/fields.ts";
 import { DEFAULT_PRIORITY, parsePriority } from "../../core/task.ts";
 import { unique } from "../../core/text.ts";
 import { insert } from "../../store/store.ts";
 import { restrictionOf, UNRESTRICTED } from "../access/restriction.ts";
 import { requireSoundReaders } from "../access/task-readers.ts";
+import { boundAtFiling } from "../definitions/binding.ts";
+import { askToAdmit, objectionTo } from "../definitions/gate.ts";
 import { addEntry } from "../entries/entry.ts";
 import { indexTexts } from "../entries/indexing.ts";
 import { recordEvent } from "../events.ts";
@@ -29,26 +32,42 @@ import { loadTask } from "./task.ts";
 import { viewWholeTask } from "./view.ts";
 
 export const createTask = defineWrite({
-  summary: "File a task. It takes all of the project's checks unless it names its own",
-  fields: () => ({ title: described(title(), "What is to be done"), ...taskFields(), space: spaceField() }),
+  summary: "File a task. Unless it names checks, it takes its definition's, or else all of the project's",
+  fields: () => ({
+    title: described(title(), "What is to be done"),
+    ...taskFields(),
+    triage: optional(z.boolean(), "Keep it in triage until it is admitted"),
+    space: spaceField(),
+  }),
   async handler(context, input, project: ProjectChecks | undefined) {
-    // Where the project declares none yet, the first start settles which checks the task takes.
-    const checks = input.checks ? unique(input.checks) : defaultChecks(project);
-    const criteria = unique(input.criteria ?? []);
-    const regression = input.regression ? 1 : 0;
     const parent = input.parent === undefined || input.parent === "none" ? null : await loadTask(context, input.parent);
     const after = [];
     for (const ref of input.after ?? []) after.push(await loadTask(context, ref));
     const assignee = await assigneeOf(context, input.assignee);
     const space = input.space === undefined && parent ? parent.space : await spaceOf(context, input.space);
-    const restriction = restrictionOf(context, input, parent ?? UNRESTRICTED);
+    const draft = {
+      checks: input.checks ? unique(input.checks) : null,
+      criteria: unique(input.criteria ?? []),
+      regression: input.regression ? 1 : 0,
+      terms: null,
+      ...restrictionOf(context, input, parent ?? UNRESTRICTED),
+    } as const;
+    const defined = await boundAtFiling(context, draft, input.definition, parent);
+    const { definition, terms, criteria, regression, audience, level } = defined;
+    // Where the project declares none yet, the first start settles which checks the task takes.
+    const checks = defined.checks ?? defaultChecks(project);
+    const isAdmitted = !input.triage && (await objectionTo(context, defined)) === null;
 
     const id = await insert(context.db, "tasks", {
       space,
-      ...restriction,
+      audience,
+      level,
+      definition,
+      terms: terms && JSON.stringify(terms),
+      admitted: isAdmitted ? 1 : 0,
       title: input.title,
       description: input.description ?? "",
-      status: "todo",
+      status: isAdmitted ? "todo" : "triage",
       priority: parsePriority(input.priority ?? DEFAULT_PRIORITY),
       waiting: 0,
       parent_id: parent?.id ?? null,
@@ -58,7 +77,7 @@ export const createTask = defineWrite({
       criteria: JSON.stringify(criteria),
       pins: JSON.stringify(withPins({ pins: [], started_at: null }, checks, project)),
       regression,
-      verdict: verdictBeforeProof({ checks, criteria, regression }),
+      verdict: verdictBeforeProof({ checks, criteria, regression, terms }),
       revision: 1,
       created_at: context.now,
       updated_at: context.now,
@@ -81,11 +100,12 @@ export const createTask = defineWrite({
     const task = await loadTask(context, id);
     if (parent || after.length > 0 || assignee) await requireSoundReaders(context, task);
     const event = await recordEvent(context, id, { type: "created" });
-    if (assignee) {
+    if (!isAdmitted) await askToAdmit(context, task, event);
+    else if (assignee) {
       await scheduleAfterAssignment(context, task);
       await tellAssignee(context, task, assignee, event);
     }
-    noteUndeclared(context, input.checks ?? [], project);
+    noteUndeclared(context, defined.checks ?? [], project);
     return viewWholeTask(context, task, { isNew: true });
   },
 });

@@ -9,6 +9,8 @@ import { requireDirector, requireMayLowerBar } from "../access/permissions.ts";
 import { restrictionOf } from "../access/restriction.ts";
 import { detachOutsiders, requireSoundReaders } from "../access/task-readers.ts";
 import type { Context } from "../context.ts";
+import { requireCapable } from "../definitions/capabilities.ts";
+import { redefine, requireKeptFromOutsiders } from "../definitions/redefine.ts";
 import { entryOf, saveEntry } from "../entries/entry.ts";
 import { indexEntry } from "../entries/indexing.ts";
 import { type FieldChange, recordEvent } from "../events.ts";
@@ -85,14 +87,21 @@ export const updateTask = defineWrite({
     await saveContracts(context, old.id, edit.contracts, edit.drop_contracts);
     const joined = await addCoClaimants(context, old, edit.co_claimants);
     const assignee = await assigneeOf(context, edit.assignee);
-    const task = await saveTask(context, old, {
-      ...(await plainChanges(context, old, edit)),
-      ...(edit.assignee !== undefined && assignmentChanges(context, old, assignee?.name ?? null)),
-      ...(await requirementChanges(context, old, edit, project)),
-      ...(await restrictionChanges(context, old, edit)),
+    const defined = edit.definition === undefined ? old : await redefine(context, old, edit.definition, project);
+    const task = await saveTask(context, defined, {
+      ...(await plainChanges(context, defined, edit)),
+      ...(edit.assignee !== undefined && assignmentChanges(context, defined, assignee?.name ?? null)),
+      ...(await requirementChanges(context, defined, edit, project)),
+      ...(await restrictionChanges(context, defined, edit)),
     });
     const changesReaders =
-      edit.after ?? edit.parent ?? edit.assignee ?? edit.co_claimants ?? edit.group ?? edit.classification;
+      edit.definition ??
+      edit.after ??
+      edit.parent ??
+      edit.assignee ??
+      edit.co_claimants ??
+      edit.group ??
+      edit.classification;
     if (changesReaders !== undefined) await requireSoundReaders(context, task);
 
     const after = await viewWholeTask(context, task);
@@ -171,6 +180,7 @@ async function addCoClaimants(context: Context, task: Task, names: string[] | un
   const joined = revised(task, "co-claimant", present, named).filter((name) => !present.includes(name));
   for (const name of joined) {
     await requireMayHold(context, name);
+    await requireCapable(context, task, name);
     await addCoClaimant(context, task, name);
   }
   if (task.status === "doing") await remind(context, task, "TASK_IDLE", joined);
@@ -195,6 +205,7 @@ async function restrictionChanges(context: Context, task: Task, edit: Edit): Pro
   if (edit.group === undefined && edit.classification === undefined) return {};
   requireDirector(context, task, "change who may read");
   const restriction = restrictionOf(context, edit, task);
+  await requireKeptFromOutsiders(context, task, restriction);
   await detachOutsiders(context, task, restriction);
   return restriction;
 }
@@ -224,6 +235,6 @@ async function requirementChanges(
     regression,
     pins,
     report: null,
-    verdict: verdictBeforeProof({ checks, criteria, regression }),
+    verdict: verdictBeforeProof({ ...task, checks, criteria, regression }),
   };
 }

@@ -30,7 +30,9 @@ export async function announceHandoff(
   const remains = body.remaining.length > 0 ? ` (remaining: ${clip(body.remaining.join("; "), 100)})` : "";
   const message = `${caller.name} handed off ${task.ref}, ${body.verdict}: ${clip(body.what, remains ? 140 : 240)}${remains}`;
   const creator = await creatorOf(context, task);
-  const reviewers = body.verdict === "needs-review" ? [isPersonKey(task.creator) ? creator : settings.owner] : [];
+  const isSupervised = task.terms?.autonomy === "supervised" && body.waiver === null;
+  const reviewers =
+    body.verdict === "needs-review" || isSupervised ? [isPersonKey(task.creator) ? creator : settings.owner] : [];
   const occasion = { event, about: task };
   // Apart from the others, since a reviewer who is also next has both to do.
   const asked = await notify(context, occasion, {

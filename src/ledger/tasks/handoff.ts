@@ -1,4 +1,5 @@
 import * as z from "zod/mini";
+import { isWorker } from "../../core/definition.ts";
 import { VouchError } from "../../core/errors.ts";
 import { filled, line, listOf, name, optional } from "../../core/fields.ts";
 import { LIMITS } from "../../core/limits.ts";
@@ -11,6 +12,7 @@ import { isUnmet, type Requirement, type Verdict, verdictOf } from "../../core/v
 import { isPerson, requirePerson } from "../access/permissions.ts";
 import { visibleTasks } from "../access/visibility.ts";
 import { type Context, defineOperation } from "../context.ts";
+import { requireInForce } from "../definitions/capabilities.ts";
 import { recordEvent } from "../events.ts";
 import type { Recipient } from "../inbox/notify.ts";
 import { requireWorkedLongEnough } from "../policies.ts";
@@ -38,7 +40,8 @@ export type HandoffInput = z.output<z.ZodMiniObject<ReturnType<typeof handoffFie
 /** The caller's checkout at the moment of a handoff. */
 export interface HandoffFacts {
   measurement?: Measurement | undefined;
-  code?: CodeLocation;
+  code?: CodeLocation | undefined;
+  by_worker?: boolean;
 }
 
 export interface Finished {
@@ -61,6 +64,12 @@ export async function handOff(
   }
   requireStatus(task, ["todo", "doing", "blocked"], "handed off");
   if (input.waive !== undefined) requirePerson(context, "waive proof");
+  else await requireInForce(context, task);
+  // What comes after the task starts from the worker's commit, which is yet to be made.
+  if (isWorker(context.caller) && !facts.by_worker) {
+    const hint = "End your turn with a summary of what you did. The worker then runs the checks and hands off.";
+    throw new VouchError("not_allowed", `A worker holds ${task.ref} for you.`, hint);
+  }
   const own = await ownClaim(context, task);
   if (own) await useClaim(context, own);
   else await requireMayFinishUnheld(context, task, input);
@@ -122,8 +131,10 @@ export async function finishTask(
 ): Promise<Finished & { woken: Recipient[] }> {
   const verdict = verdictOf(requirements);
   const settled = { verdict, reason: null, report: null, finished_by: task.finished_by };
-  if (context.settings["gates.require_proof"] && !waived && verdict !== "verified") {
-    if (verdict !== "needs-review") throw proofRequired(task, verdict, requirements);
+  const autonomy = task.terms?.autonomy;
+  const needsProof = (context.settings["gates.require_proof"] || autonomy === "checked") && verdict !== "verified";
+  if (!waived && (needsProof || (autonomy === "supervised" && task.status !== "review"))) {
+    if (needsProof && verdict !== "needs-review") throw proofRequired(context, task, verdict, requirements);
     return { task: await saveTask(context, task, { ...settled, status: "review" }), now_ready: [], woken: [] };
   }
   const done = await saveTask(context, task, { ...settled, status: "done", finished_at: context.now });
@@ -141,13 +152,13 @@ export async function finishTask(
   return { task: done, ...(await announceReady(context, task, event)) };
 }
 
-function proofRequired(task: Task, verdict: Verdict, requirements: Requirement[]): VouchError {
+function proofRequired({ settings }: Context, task: Task, verdict: Verdict, requirements: Requirement[]): VouchError {
   const unmet = requirements.filter(isUnmet);
   const why = unmet.length > 0 ? someOf(unmet.map(({ name, state }) => `${name}: ${state}`)) : "it has no requirements";
   const next = unmet[0]?.next ?? `vouch edit ${task.ref} --check NAME`;
   return new VouchError(
     "proof_required",
-    `${task.ref} is ${verdict} (${why}), and this ledger requires proof.`,
+    `${task.ref} is ${verdict} (${why}), and ${settings["gates.require_proof"] ? "this ledger" : "its definition"} requires proof.`,
     `Next: ${next}. Or a person waives it: vouch done ${task.ref} -m "…" --waive REASON`,
   );
 }

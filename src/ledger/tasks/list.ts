@@ -5,6 +5,7 @@ import { OPEN_STATUSES, TASK_STATUSES, type TaskStatus } from "../../core/task.t
 import type { Tables } from "../../store/schema.ts";
 import { visibleTasks } from "../access/visibility.ts";
 import { type Context, defineOperation } from "../context.ts";
+import { workableDefinitions } from "../definitions/capabilities.ts";
 import { countOf, fitPage, type Page, type Paging, pagingFields, resumePaging } from "../paging.ts";
 import { spaceOf } from "../spaces/membership.ts";
 import { hasStatus, isReady } from "./dependencies.ts";
@@ -71,13 +72,15 @@ export const readyTasks = defineOperation({
   },
 });
 
-/** Ready tasks that are not promised to another. A stored `doing` means here that the assignee's claim lapsed. */
+/** Ready tasks that the caller is capable of, and that are not promised to another. A stored `doing` means here that the assignee's claim lapsed. */
 export async function selectReady(
   context: Context,
   { labels, space }: { labels?: string[] | undefined; space?: string | undefined },
 ): Promise<Tasks> {
+  const workable = await workableDefinitions(context);
   return withLabels(context, await tasksIn(context, space), labels)
     .where((task) => isReady(context, task))
+    .where((task) => task.or([task("definition", "is", null), task("definition", "in", ["", ...workable])]))
     .where((task) =>
       task.or([task("assignee", "is", null), task("assignee", "=", context.caller.name), task("status", "=", "doing")]),
     );
@@ -87,9 +90,10 @@ export async function selectReady(
 async function countReady(context: Context, ready: Tasks, named: string | undefined): Promise<number> {
   const space = await spaceOf(context, named);
   const free = sql`select count(*) from tasks where space = ${space}
-    and status = 'todo' and waiting = 0 and assignee is null and audience is null and level = 0`;
+    and status = 'todo' and waiting = 0 and assignee is null and audience is null and level = 0 and definition is null`;
   const others = sql`select id from tasks where assignee = ${context.caller.name} and status = 'todo'
     union all select id from tasks where space = ${space} and status = 'doing'
+    union all select id from tasks where definition is not null and status = 'todo'
     union all select id from tasks where audience is not null or level > 0`;
   const counted = ready.where(sql<boolean>`id in (${others})`).select(sql<number>`count(*) + (${free})`.as("total"));
   return (await counted.executeTakeFirstOrThrow()).total;

@@ -4,6 +4,8 @@ import type { Measurement } from "../../core/measurement.ts";
 import { isHandedOff } from "../../core/task.ts";
 import { verdictOf } from "../../core/verdict.ts";
 import { requireMayApprove, requireMayReject } from "../access/permissions.ts";
+import { inForce } from "../definitions/definition.ts";
+import { raiseAlarm } from "../definitions/force.ts";
 import { recordEvent } from "../events.ts";
 import { holdersOf, notify } from "../inbox/notify.ts";
 import { saveReview } from "../proof/approvals.ts";
@@ -83,6 +85,8 @@ export const rejectHandoff = defineWrite({
       verdict: verdictBeforeProof(task),
     });
     await recountDependents(context, task);
+    if (task.definition !== null && !(await inForce(context, task.definition)))
+      await raiseAlarm(context, reopened, event);
     return viewTask(context, reopened);
   },
 });

@@ -2,6 +2,8 @@ import * as z from "zod/mini";
 import { VouchError } from "../../core/errors.ts";
 import { described, heldTaskId } from "../../core/fields.ts";
 import type { Context } from "../context.ts";
+import { WITHHELD } from "../events.ts";
+import { writeNote } from "../sources/write-note.ts";
 import { mentionsField } from "../talk/mentions.ts";
 import { defineWrite } from "../write.ts";
 import { namedOrHeldTask } from "./claims.ts";
@@ -30,8 +32,13 @@ export const setStatus = defineWrite({
     mentions: mentionsField("Who should be told: whoever is next, or can unblock it"),
     ...handoffFields(),
   }),
-  async handler(context, input, facts: { start?: StartFacts; handoff?: HandoffFacts } | undefined) {
-    const task = await namedOrHeldTask(context, input.task);
+  async handler(context, given, facts: { start?: StartFacts; handoff?: HandoffFacts } | undefined) {
+    const task = await namedOrHeldTask(context, given.task);
+    const input = {
+      ...given,
+      reason: await withinLabel(context, task, given.reason),
+      handoff_notes: await withinLabel(context, task, given.handoff_notes),
+    };
     const { status } = input;
     if (status === "done" && input.task === undefined && task.status === "blocked") {
       throw new VouchError(
@@ -66,3 +73,14 @@ export const setStatus = defineWrite({
     }
   },
 });
+
+/** A session that has read more than the task's readers may must still be able to finish. Its words go into a note. */
+async function withinLabel(context: Context, task: Task, text: string | undefined): Promise<string | undefined> {
+  if (text === undefined || task.level >= context.session.level) return text;
+  const { ref } = await writeNote(context, { text, task, kind: "outcome" });
+  context.tell(
+    "WORDS_RESTRICTED",
+    `Not all who may read ${task.ref} may read what this session has, so your words are in ${ref}.`,
+  );
+  return WITHHELD;
+}

@@ -30,7 +30,7 @@ export function standingOf(claim: Claim, caller: Caller, now: number): Standing 
     return hasEnded(claim, now) ? "adopts" : null;
   }
   if (!sameSession || !sameMachine || claim.subagent !== caller.subagent) return null;
-  return claim.origin === caller.worktree ? "holds" : "follows";
+  return claim.origin === caller.worktree || claim.worktree === null ? "holds" : "follows";
 }
 
 function hasEnded({ session_state, renewed_at }: Claim, now: number): boolean {

@@ -4,6 +4,8 @@ import type { Baseline } from "../../core/measurement.ts";
 import { someOf, unique } from "../../core/text.ts";
 import type { Context } from "../context.ts";
 import { endOwnContract } from "../contract/contract.ts";
+import { saveStance } from "../contract/stance.ts";
+import { requireCapable } from "../definitions/capabilities.ts";
 import { recordEvent } from "../events.ts";
 import { holdersOf, notify } from "../inbox/notify.ts";
 import { takeOverItems } from "../inbox/take-over.ts";
@@ -30,21 +32,26 @@ export const claimNext = defineWrite({
   summary: "Start the first task that is ready for you",
   fields: () => ({ labels: optional(listOf(name()), "Only tasks with all of these labels"), space: spaceField() }),
   async handler(context, input, facts: StartFacts | undefined) {
-    const first = await (await selectReady(context, input))
-      .select("id")
-      .orderBy("priority")
-      .orderBy("id")
-      .limit(1)
-      .executeTakeFirst();
+    const first = await firstReady(context, input);
     if (!first)
       throw new VouchError(
         "nothing_ready",
         "No task is ready for you.",
         "See what the open ones wait for with: vouch list",
       );
-    return viewTask(context, await startTask(context, await loadTask(context, first.id), undefined, facts));
+    return viewTask(context, await startTask(context, first, undefined, facts));
   },
 });
+
+export async function firstReady(
+  context: Context,
+  filter: Parameters<typeof selectReady>[1],
+  except: readonly number[] = [],
+): Promise<Task | undefined> {
+  const ready = (await selectReady(context, filter)).$if(except.length > 0, (all) => all.where("id", "not in", except));
+  const first = await ready.select("id").orderBy("priority").orderBy("id").limit(1).executeTakeFirst();
+  return first && loadTask(context, first.id);
+}
 
 /** Claims the task for the caller. A reason overrides another's claim or assignment, and unfinished dependencies. */
 export async function startTask(
@@ -54,7 +61,10 @@ export async function startTask(
   facts?: StartFacts,
 ): Promise<Task> {
   requireStatus(task, ["todo", "doing", "blocked", "failed", "cancelled"], "started");
+  // Cancelling a task in triage and bringing it back is no admission.
+  if (!task.admitted) requireStatus({ ...task, status: "triage" }, [], "started");
   await requireMayHold(context);
+  await requireCapable(context, task);
   await enterSpace(context, task.space);
   const own = await ownClaim(context, task);
   // To claim from another worktree is what a subagent does, so here a claim does not follow.
@@ -88,6 +98,7 @@ export async function startTask(
     },
   );
   await endOwnContract(context);
+  if (context.session.stance === "inspect") await saveStance(context, "execute");
   await takeOverItems(context, task, await addClaim(context, task), event);
   await warnOfMovedSources(context, task);
   return saveTask(context, task, {

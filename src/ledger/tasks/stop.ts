@@ -1,3 +1,4 @@
+import { isWorker } from "../../core/definition.ts";
 import { taskRef } from "../../core/refs.ts";
 import { OPEN_STATUSES } from "../../core/task.ts";
 import { someOf } from "../../core/text.ts";
@@ -43,12 +44,12 @@ export async function releaseTask(context: Context, task: Task, stop: Stop): Pro
   return saveTask(context, task, { status: "todo", reason: null });
 }
 
-/** A blocked task keeps its holder, who resumes it with `start`. */
+/** A blocked task keeps its holder, who resumes it with `start`. A worker's session never comes back. */
 export async function blockTask(context: Context, task: Task, stop: Stop): Promise<Task> {
   const reason = requireReason(stop.reason, `vouch block ${task.ref}`);
   requireStatus(task, ["todo", "doing", "blocked"], "blocked");
   const own = await ownClaim(context, task);
-  if (own) await useClaim(context, own);
+  if (own) await (isWorker(context.caller) ? endClaims(context, [own.claim]) : useClaim(context, own));
   else await requireSay(context, task, "block");
   const blocked = await saveTask(context, task, { status: "blocked", reason });
   await announce(context, blocked, "blocked", stop);

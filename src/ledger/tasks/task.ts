@@ -8,6 +8,7 @@ import type { Tables } from "../../store/schema.ts";
 import type { Row } from "../../store/store.ts";
 import { visibleTasks } from "../access/visibility.ts";
 import type { Context } from "../context.ts";
+import type { TaskTerms } from "../definitions/binding.ts";
 import { notFound } from "../entries/entry.ts";
 import { leaseOf } from "../settings.ts";
 
@@ -33,9 +34,10 @@ interface JsonFields {
   /** `clean` marks what a rerun on the handoff's own content found, which no other content can overrule. */
   rechecks: { requirement: Requirement; clean: boolean }[] | null;
   report: Report | null;
+  terms: TaskTerms | null;
 }
 
-const JSON_FIELDS = ["checks", "criteria", "pins", "baseline", "rechecks", "report"] as const;
+const JSON_FIELDS = ["checks", "criteria", "pins", "baseline", "rechecks", "report", "terms"] as const;
 
 export interface Task extends Omit<Row<"tasks">, keyof JsonFields>, JsonFields {
   ref: string;
@@ -112,7 +114,7 @@ export function encodeTask(changes: TaskChanges): Updateable<Tables["tasks"]> {
 }
 
 const WAY_FORWARD: Record<TaskStatus, (ref: string) => string> = {
-  triage: (ref) => `It has not been admitted yet. See: vouch show ${ref}`,
+  triage: (ref) => `Let it out of triage with: vouch admit ${ref}`,
   todo: (ref) => `Start it with: vouch start ${ref}`,
   doing: (ref) => `See where it stands with: vouch status ${ref}`,
   blocked: (ref) => `Resume it with: vouch start ${ref}`,

@@ -7,6 +7,8 @@ import type { Verdict } from "../../core/verdict.ts";
 import { type AccessView, viewAccess } from "../access/restriction.ts";
 import { visibleTasks } from "../access/visibility.ts";
 import type { Context } from "../context.ts";
+import type { TaskTerms } from "../definitions/binding.ts";
+import { whyNotAdmitted } from "../definitions/gate.ts";
 import { isBriefWithheld } from "../policies.ts";
 import { leaseOf } from "../settings.ts";
 import { type ContractItem, contractsOf } from "./contracts.ts";
@@ -42,6 +44,11 @@ export interface TaskView extends TaskSummary, AccessView {
   lease_ends_at: string | null;
   checks: string[];
   criteria: string[];
+  /** As `name@note:42`, with what the task took from it. */
+  definition: string | null;
+  terms: Pick<TaskTerms, "purpose" | "tools" | "scope" | "outputs" | "autonomy"> | null;
+  /** Null unless it is in triage. */
+  not_admitted_because: string | null;
   contracts: ContractItem[];
   /** Whether it must show that its tests fail without its change. */
   regression: boolean;
@@ -111,6 +118,9 @@ export async function viewWholeTask(context: Context, task: Task, { isNew = fals
     lease_ends_at: holder ? isoTime(holder.renewed_at + leaseOf(context.settings)) : null,
     checks: task.checks ?? [],
     criteria: task.criteria,
+    definition: task.definition,
+    terms: task.terms && viewTerms(task.terms),
+    not_admitted_because: await whyNotAdmitted(context, task),
     contracts: await contractsOf(context, task.id),
     regression: task.regression === 1,
     regressed: isRegressed(task),
@@ -123,3 +133,11 @@ export async function viewWholeTask(context: Context, task: Task, { isNew = fals
     updated_at: isoTime(task.updated_at),
   };
 }
+
+const viewTerms = ({ purpose, tools, scope, outputs, autonomy }: TaskTerms) => ({
+  purpose,
+  tools,
+  scope,
+  outputs,
+  autonomy,
+});

@@ -1,0 +1,37 @@
+import { globSync } from "tinyglobby";
+import { LIMITS } from "../../core/limits.ts";
+import type { Measurement } from "../../core/measurement.ts";
+import { unique } from "../../core/text.ts";
+import type { ProofPlan } from "../../ledger/proof/plan.ts";
+import { startingContent } from "../content/baseline.ts";
+import { changedPaths, contentOnDisk } from "../content/content.ts";
+import type { Look } from "../measure.ts";
+import { scopeMatcher } from "../snapshot/paths.ts";
+import { measurePaths } from "./paths.ts";
+
+/** What a task's definition asks of its files. An output may be a file that git ignores. */
+export async function measureTerms(
+  seen: Look,
+  plan: ProofPlan,
+): Promise<Pick<Measurement, "outside_scope" | "outputs">> {
+  const { root } = seen.repository;
+  const exists = (output: string) =>
+    measurePaths(root, [output])[0]?.state === "present" || globSync(output, { cwd: root, dot: true }).length > 0;
+  return {
+    outputs: plan.outputs.filter(exists),
+    ...(plan.scope && { outside_scope: await changedOutside(seen, plan, plan.scope) }),
+  };
+}
+
+async function changedOutside(seen: Look, { baseline }: ProofPlan, scope: string[]) {
+  const before = await startingContent(seen, baseline);
+  if (!before) return null;
+  const after = contentOnDisk(seen.repository.root, seen.snapshot);
+  const remoded = [...after].filter(([path, { mode }]) => before.get(path)?.mode !== mode).map(([path]) => path);
+  const isInScope = scopeMatcher(scope);
+  // A file that was too big to keep is not known to have changed.
+  const paths = unique([...changedPaths(before, after), ...remoded]).filter(
+    (path) => !isInScope(path) && !baseline?.omitted.includes(path),
+  );
+  return { paths: paths.slice(0, LIMITS.changedFilesNamed), total: paths.length };
+}

@@ -1,0 +1,69 @@
+import { existsSync } from "node:fs";
+import { join } from "node:path";
+import { type Confinement, toolDenial } from "../../core/confinement.ts";
+import { toVouchError } from "../../core/errors.ts";
+import type { ResultOf } from "../../core/operation.ts";
+import type { LedgerOperations } from "../../ledger/operations.ts";
+import { unlessDiskFails } from "../files.ts";
+import type { Checkout } from "../locate.ts";
+import type { Workspace } from "../workspace.ts";
+import { AgentRecords } from "./agent-records.ts";
+import type { KnownCall } from "./call.ts";
+import type { Reaction } from "./event.ts";
+import type { Scene } from "./observe.ts";
+import { recordsOf, writeRecord } from "./records.ts";
+
+// Whether a tool call may be made. The ledger decides; files here only say when it need not be asked.
+
+type Rules = ResultOf<LedgerOperations["session_rules"]>;
+
+/** While it is there, any session may have come to hold a task with a definition, also by another's doing. */
+const definitionsFile = (checkout: Checkout) => join(recordsOf(checkout), "definitions");
+
+export function noteDefinitions({ checkout }: Pick<Workspace, "checkout">): void {
+  if (checkout) writeRecord(definitionsFile(checkout), {});
+}
+
+/** For a claim, which no hook may have seen. */
+export function noteConfined({ checkout, caller }: Workspace): void {
+  noteDefinitions({ checkout });
+  if (checkout && caller.kind === "agent") AgentRecords.of(checkout, caller).markConfined(caller.subagent, true);
+}
+
+export function rememberRules({ checkout, records, caller }: Scene, rules: Rules): void {
+  records.isGoverned = rules.governed;
+  records.markConfined(caller.subagent, rules.confinements.length > 0);
+  if (rules.has_definitions) noteDefinitions({ checkout });
+}
+
+export async function denialOf(scene: Scene, call: KnownCall): Promise<Reaction | null> {
+  const { records, checkout, caller, ledger } = scene;
+  if (!(call.kind === "edit" && records.isGoverned) && !existsSync(definitionsFile(checkout))) return null;
+  let rules: Rules;
+  try {
+    rules = await ledger.call("session_rules", {});
+  } catch (error) {
+    // The one place where a hook fails closed.
+    if (!records.isConfined(caller.subagent)) throw error;
+    const halted = `the task that you hold cannot be read (${toVouchError(error).message})`;
+    return confinedDenial(scene, call, [{ halted }]);
+  }
+  unlessDiskFails(() => rememberRules(scene, rules));
+  if (call.kind === "edit" && rules.read_only) return { type: "denial" };
+  return confinedDenial(scene, call, rules.confinements);
+}
+
+async function confinedDenial(
+  { checkout }: Scene,
+  call: KnownCall,
+  confinements: Confinement[],
+): Promise<Reaction | null> {
+  for (const confinement of confinements) {
+    const isScoped = call.paths && "scope" in confinement && confinement.scope;
+    const reason =
+      toolDenial(confinement, call) ??
+      (isScoped && (await import("./scope.ts")).scopeDenial(checkout, confinement, call.paths ?? []));
+    if (reason) return { type: "denial", reason };
+  }
+  return null;
+}

@@ -1,0 +1,34 @@
+import { lstatSync, readlinkSync, realpathSync } from "node:fs";
+import { basename, dirname, join, relative, resolve, sep } from "node:path";
+import { someOf } from "../../core/text.ts";
+import { unlessDiskFails } from "../files.ts";
+import { type Checkout, worktreeAt } from "../locate.ts";
+import { scopeMatcher } from "../snapshot/paths.ts";
+
+const LINKS_FOLLOWED = 40;
+
+/** Where a write to `path` would land, through any links. It need not exist. */
+function destinationOf(path: string, links = 0): string {
+  const real = unlessDiskFails(() => realpathSync.native(path));
+  if (real !== undefined || dirname(path) === path) return real ?? path;
+  const folder = destinationOf(dirname(path), links);
+  const isLink = links < LINKS_FOLLOWED && unlessDiskFails(() => lstatSync(path).isSymbolicLink());
+  return isLink ? destinationOf(resolve(folder, readlinkSync(path)), links + 1) : join(folder, basename(path));
+}
+
+/** Why an edit of these files is denied, if it is. One that names no file cannot be seen to keep within the scope. */
+export function scopeDenial(
+  project: Checkout,
+  { task, scope }: { task: string; scope: string[] | null },
+  paths: readonly string[],
+): string | undefined {
+  const isInScope = scopeMatcher(scope ?? ["**"]);
+  const outside = paths.filter((path) => {
+    const destination = destinationOf(path);
+    const root = worktreeAt(project, dirname(destination))?.root;
+    return root === undefined || !isInScope(relative(root, destination).replaceAll(sep, "/"));
+  });
+  if (outside.length === 0 && paths.length > 0) return undefined;
+  const allowed = someOf(scope ?? [], scope?.length, 20) || "nothing";
+  return `${someOf(outside) || "that edit"} is outside the scope of ${task}, which may change ${allowed}. If it must change, say so in a note, or block the task.`;
+}

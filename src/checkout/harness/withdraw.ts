@@ -1,0 +1,70 @@
+import { stripVTControlCharacters } from "node:util";
+import { sortsServing } from "../../core/contract.ts";
+import type { ProofPlan } from "../../ledger/proof/plan.ts";
+import { inputsOf, look } from "../measure.ts";
+import type { Check, Project } from "../project/config.ts";
+import { isSameCommand, recogniseCommand } from "../project/recognise.ts";
+import { plainResult } from "../runner/execute.ts";
+import { evidenceOf } from "../runner/summary.ts";
+import { OutputReader } from "../test-reports/output.ts";
+import type { KnownCall } from "./call.ts";
+import { plannedChecks } from "./credit.ts";
+import type { ToolResult } from "./event.ts";
+import type { Scene } from "./observe.ts";
+
+// A rerun that could not have earned a receipt can still show that an earlier one is not to be relied on.
+
+function doubtFrom(result: ToolResult): string | undefined {
+  if (result.ended === "background" || result.ended === "timeout") return "was not seen to end";
+  if (result.ended !== "exit") return undefined;
+  if (result.status !== 0) return "failed";
+  const reader = new OutputReader();
+  const text = "text" in result.output ? stripVTControlCharacters(result.output.text) : "";
+  for (const line of text.split("\n")) reader.read(line);
+  // A pipe through `tail` leaves only the totals, which the reader does not take for a run.
+  return reader.end().counts()?.failed || /^[#ℹ] fail [1-9]/m.test(text) ? "failed" : undefined;
+}
+
+/** The checks whose command one of these begins with; failing that, those of the same sort. */
+function rerunChecks(checks: readonly Check[], commands: readonly (readonly string[])[]): Check[] {
+  const named = checks.filter(
+    ({ argv }) => argv && commands.some((words) => isSameCommand(argv, words.slice(0, argv.length))),
+  );
+  const sorts = commands.map(recogniseCommand);
+  const sortsOf = ({ argv, name }: Check) =>
+    argv && recogniseCommand(argv) ? [recogniseCommand(argv)] : sortsServing(name);
+  return named.length > 0 ? named : checks.filter((check) => sortsOf(check).some((sort) => sorts.includes(sort)));
+}
+
+/** Returns the checks whose pass it has withdrawn. */
+export async function withdrawPasses(
+  { ledger, checkout, env }: Scene,
+  project: Project,
+  plan: ProofPlan,
+  { id, shell }: KnownCall,
+  result: ToolResult,
+): Promise<string[]> {
+  const doubt = doubtFrom(result);
+  const passedBy = ({ name }: Check) => plan.checks.find((planned) => planned.name === name)?.last_pass;
+  const checks = doubt ? rerunChecks(plannedChecks(project, plan), shell?.checks ?? []).filter(passedBy) : [];
+  if (checks.length === 0 || !checkout.repository) return [];
+  const seen = await look(checkout.repository, env, true, project);
+  const withdrawn: string[] = [];
+  for (const check of checks) {
+    const { inputs } = inputsOf(seen, check);
+    const { command = "", source } = passedBy(check) ?? {};
+    // A pass on other content is stale already, and still good for that content.
+    if (source !== inputs.source) continue;
+    const run = await ledger.call(
+      "begin_run",
+      { task: plan.task, check: check.name },
+      { measured: { command, inputs, call: { id } } },
+    );
+    const measured = evidenceOf({
+      result: plainResult("unavailable", `a later run of it, which earned no receipt, ${doubt}`),
+    });
+    await ledger.call("finish_run", { run: run.id }, { measured });
+    withdrawn.push(check.name);
+  }
+  return withdrawn;
+}

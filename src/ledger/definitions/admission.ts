@@ -1,0 +1,50 @@
+import { VouchError } from "../../core/errors.ts";
+import { taskId } from "../../core/fields.ts";
+import { isOwner, requireDirector } from "../access/permissions.ts";
+import type { Context } from "../context.ts";
+import { recordEvent } from "../events.ts";
+import { tellAssignee } from "../tasks/assignment.ts";
+import type { ProjectChecks } from "../tasks/fields.ts";
+import { saveTask } from "../tasks/save.ts";
+import { loadTask, requireStatus } from "../tasks/task.ts";
+import { viewTask } from "../tasks/view.ts";
+import { defineWrite } from "../write.ts";
+import { requireInForce } from "./capabilities.ts";
+import { nameIn, requireDefinition } from "./definition.ts";
+import { rebind } from "./force.ts";
+import { gateObjection } from "./gate.ts";
+
+export const admitTask = defineWrite({
+  summary: "Let a task out of triage, so that it can be started",
+  fields: () => ({ task: taskId() }),
+  async handler(context, input) {
+    const task = await loadTask(context, input.task);
+    requireStatus(task, task.admitted ? [] : ["triage", "cancelled"], "admitted");
+    await requireInForce(context, task);
+    const objection = gateObjection(context, task);
+    if (objection && !isOwner(context)) {
+      const hint = `Give it what it lacks with vouch edit ${task.ref}, or ask ${context.settings.owner}, who may admit it as it is.`;
+      throw new VouchError("not_allowed", `${task.ref} cannot be admitted: ${objection}.`, hint);
+    }
+    requireDirector(context, task, "admit");
+    const event = await recordEvent(context, task.id, { type: "admitted", past_gate: objection !== null });
+    const admitted = await saveTask(context, task, { status: "todo", admitted: 1, reason: null, finished_at: null });
+    if (task.assignee !== null) await tellAssignee(context, admitted, { name: task.assignee }, event);
+    return viewTask(context, admitted);
+  },
+});
+
+export const retryTask = defineWrite({
+  summary: "Put a failed or cancelled task back among the open ones, under its definition as it is now in force",
+  fields: () => ({ task: taskId() }),
+  async handler(context: Context, input, project: ProjectChecks | undefined) {
+    const old = await loadTask(context, input.task);
+    requireStatus(old, ["failed", "cancelled"], "retried");
+    if (old.status === "cancelled") requireDirector(context, old, "bring back");
+    const current = old.definition === null ? undefined : await requireDefinition(context, nameIn(old.definition));
+    await recordEvent(context, old.id, { type: "retried" });
+    const task = current ? await rebind(context, old, current, project) : old;
+    const status = task.admitted ? "todo" : "triage";
+    return viewTask(context, await saveTask(context, task, { status, reason: null, finished_at: null }));
+  },
+});

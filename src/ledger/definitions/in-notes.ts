@@ -1,0 +1,62 @@
+import { someOf } from "../../core/text.ts";
+import { requireAuthor, requirePerson } from "../access/permissions.ts";
+import type { Context } from "../context.ts";
+import type { Entry } from "../entries/entry.ts";
+import { closing } from "../inbox/items.ts";
+import { ask } from "../inbox/notify.ts";
+
+// Any note may hold definitions. They are read whenever its text is written, which leaves them unverified.
+
+const blocksOf = ({ db }: Context, note: Entry) => db.selectFrom("definitions").where("entry_id", "=", note.id);
+
+export async function saveBlocks(context: Context, note: Entry, text: string, event: number): Promise<void> {
+  const { db, now, settings } = context;
+  if (note.version > 1) {
+    await db.deleteFrom("definitions").where("entry_id", "=", note.id).execute();
+    await closing(db, now).where("entry_id", "=", note.id).where("code", "=", "VERIFY").execute();
+  }
+  if (note.type !== "note" || !/platform\s+task/.test(text)) return;
+  const blocks = (await import("./blocks.ts")).blocksIn(text);
+  for (const block of blocks) {
+    const content = "terms" in block ? { terms: JSON.stringify(block.terms) } : { problem: block.problem };
+    await db
+      .insertInto("definitions")
+      .values({ entry_id: note.id, name: block.name, ...content })
+      .execute();
+  }
+  await tellOfBlocks(context, note);
+  if (blocks.length === 0 || blocks.some((block) => "problem" in block)) return;
+  const message = `${context.caller.name} proposes the definition ${someOf(blocks.map(({ name }) => name))} in ${note.ref}.`;
+  const closer = `vouch definition verify ${note.ref} --if-version ${note.version}`;
+  await ask(context, { event, about: note }, settings.owner, { code: "VERIFY", message, closer });
+}
+
+/** For whoever writes or opens the note. */
+export async function tellOfBlocks(context: Context, note: Entry): Promise<void> {
+  if (note.status === "retired" || note.status === "superseded") return;
+  for (const { name, problem, verified_by } of await blocksOf(context, note).selectAll().execute()) {
+    if (problem) context.tell("DEFINITION_UNPARSED", `${note.ref}: ${problem}`, `vouch revise ${note.ref} @FILE`);
+    else if (verified_by === null)
+      context.tell(
+        "DEFINITION_UNVERIFIED",
+        `The definition ${name} waits for a person.`,
+        `vouch definition verify ${note.ref}`,
+      );
+  }
+}
+
+async function isVerified(context: Context, note: Entry): Promise<boolean> {
+  return (
+    (await blocksOf(context, note).select("name").where("verified_by", "is not", null).executeTakeFirst()) !== undefined
+  );
+}
+
+/** Anyone may replace a note, but that would halt every task of a definition in it. */
+export async function requireMayReplace(context: Context, note: Entry): Promise<void> {
+  if (await isVerified(context, note))
+    requireAuthor(context, note, "replace", "Propose a new version instead: vouch definition propose FILE");
+}
+
+export async function requireMayRestore(context: Context, note: Entry): Promise<void> {
+  if (await isVerified(context, note)) requirePerson(context, "put a definition back in force");
+}

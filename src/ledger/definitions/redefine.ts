@@ -1,0 +1,38 @@
+import { VouchError } from "../../core/errors.ts";
+import type { Restriction } from "../../store/store.ts";
+import { raiseLabel } from "../access/label.ts";
+import { requireDirector, requirePerson } from "../access/permissions.ts";
+import { isOpenTo, wholeRestrictionOf } from "../access/restriction.ts";
+import type { Context } from "../context.ts";
+import { findEntry } from "../entries/entry.ts";
+import type { ProjectChecks } from "../tasks/fields.ts";
+import { requireStatus, type Task } from "../tasks/task.ts";
+import { requireDefinition } from "./definition.ts";
+import { rebind, UNFINISHED } from "./force.ts";
+
+// What editing may do to a task's definition.
+
+/** A task that had none takes the definition's checks beside those that it has. */
+export async function redefine(
+  context: Context,
+  task: Task,
+  given: string,
+  project: ProjectChecks | undefined,
+): Promise<Task> {
+  requireStatus(task, [...UNFINISHED, "failed"], "given a definition");
+  if (task.definition === null) requireDirector(context, task, "give a definition to");
+  else requirePerson(context, "change a task's definition");
+  const definition = await requireDefinition(context, given);
+  raiseLabel(context, definition.level);
+  const terms = task.terms ?? { ...definition.terms, checks: [], criteria: [], has_own_checks: false };
+  return rebind(context, { ...task, terms }, definition, project);
+}
+
+/** A task shows what it took from its definition, so it cannot be opened to more readers than that has. */
+export async function requireKeptFromOutsiders(context: Context, task: Task, restriction: Restriction): Promise<void> {
+  if (task.definition === null) return;
+  const note = await findEntry(context, { type: "note", id: Number(task.definition.replace(/.*:/, "")) });
+  if (isOpenTo(note ? await wholeRestrictionOf(context, note) : task, restriction)) return;
+  const message = `Not all who could then read ${task.ref} may read its definition.`;
+  throw new VouchError("not_allowed", message, `Keep at least the group and classification of ${task.definition}.`);
+}

@@ -1,0 +1,102 @@
+import { measuredStatus } from "../checkout/facts/status.ts";
+import { AgentRecords } from "../checkout/harness/agent-records.ts";
+import { gitCheckout, requireRepository } from "../checkout/locate.ts";
+import { runChecks } from "../checkout/runner/run.ts";
+import { HarnessSettings, ledgerFolder } from "../checkout/setup/wiring.ts";
+import type { Workspace } from "../checkout/workspace.ts";
+import { HOUR, parseDuration } from "../core/duration.ts";
+import { toVouchError, VouchError } from "../core/errors.ts";
+import { someOf } from "../core/text.ts";
+import { isUnmet } from "../core/verdict.ts";
+import type { TaskView } from "../ledger/tasks/view.ts";
+import { launchHarness } from "../models/launch.ts";
+import { promptFor } from "./prompt.ts";
+import type { Conclusion, Shift } from "./task.ts";
+import { commitWork } from "./worktree.ts";
+
+/** What the next attempt is told, and what becomes of the task if there is to be none. */
+export interface Setback {
+  setback: string;
+  giveUp: Conclusion;
+}
+
+const INTERRUPTED: Conclusion = { status: "todo", text: "The worker was stopped.", stop: "interrupted" };
+
+const checkoutOf = ({ checkout }: Workspace) => gitCheckout(requireRepository(checkout));
+
+const failing = (text: string, detail = text): Setback => ({ setback: detail, giveUp: { status: "failed", text } });
+
+/** Only hooks keep an agent to its definition's tools. */
+export function requireHooks({ harness, base }: Shift, there: Workspace): void {
+  const settings = new HarnessSettings(checkoutOf(there), harness);
+  if (settings.hooksOn(harness === "gemini" ? "BeforeTool" : "PreToolUse").length > 0) return;
+  throw new VouchError(
+    "invalid_config",
+    `A task with a definition needs Vouch's hooks, and ${settings.hooks.name} ${base === null ? "has none" : "has none on its branch"}.`,
+    `Run: vouch setup ${harness}${base === null ? "" : ", and commit what it writes"}`,
+  );
+}
+
+/** Launches the harness once, and judges what it left. What the agent says decides nothing. */
+export async function attempt(
+  shift: Shift,
+  there: Workspace,
+  task: TaskView,
+  setback: string | null,
+): Promise<Conclusion | Setback> {
+  const { harness, request } = shift;
+  const { caller, env, signal, ledger } = there;
+  const checkout = checkoutOf(there);
+  const { outcome, text } = await launchHarness({
+    harness,
+    prompt: await promptFor(there, task.id, setback),
+    cwd: checkout.root,
+    env: { ...env, VOUCH_ACTOR: caller.name, VOUCH_SESSION: caller.session ?? undefined },
+    model: request.model,
+    args: request.args ?? [],
+    tools: task.terms?.tools ?? null,
+    writable: ledgerFolder(checkout),
+    timeoutMs: parseDuration(request.timeout ?? "") ?? HOUR,
+    signal,
+  });
+  if (outcome === "interruption") return INTERRUPTED;
+  if (outcome === "usage-limit")
+    return { status: "todo", text: `${harness} has reached a usage limit: ${text}`, stop: outcome };
+  if (!(await ledger.call("proof_plan", { task: task.id })).held) return { text };
+  if (outcome === "timeout") return failing(`${harness} ran out of time.`);
+  // That is no fault of the task's, and would be the same for the next.
+  if (outcome === "failed")
+    return {
+      setback: "It was cut off.",
+      giveUp: { status: "todo", text: `${harness} failed: ${text}`, stop: "harness-failed" },
+    };
+  if (task.definition !== null && AgentRecords.of(checkout, caller).activeAt === 0) {
+    const why = `No hook fired, so ${harness} was not kept to the tools of ${task.definition}. See: vouch doctor`;
+    return { status: "blocked", text: why, stop: "unconfined" };
+  }
+  const shortfall = await shortfallOf(shift, there, task);
+  return signal?.aborted ? INTERRUPTED : (shortfall ?? { status: "done", text: text || `Done by ${harness}.` });
+}
+
+async function shortfallOf({ base }: Shift, there: Workspace, task: TaskView): Promise<Setback | undefined> {
+  const commit = async () => base !== null && (await commitWork(there, `${task.id}: ${task.title}`));
+  const { checks } = await there.ledger.call("proof_plan", { task: task.id });
+  const check = async () =>
+    checks.some(({ has_command }) => has_command) ? (await runChecks(there, { task: task.id })).runs : [];
+  try {
+    await commit();
+    let runs = await check();
+    // A formatter among the checks has changed something.
+    if (await commit()) runs = await check();
+    const unmet = (await measuredStatus(there, { task: task.id })).requirements.filter(isUnmet);
+    if (unmet.length === 0) return undefined;
+    const lines = unmet.map(({ name, state, reason }) => `${name} ${state}${reason ? `: ${reason}` : ""}`);
+    const excerpts = runs.flatMap(({ excerpt }) => excerpt ?? []);
+    return failing(someOf(lines), [...lines, ...excerpts].join("\n"));
+  } catch (thrown) {
+    // The agent may have broken vouch.toml, or a commit hook may object.
+    const { code, message } = toVouchError(thrown);
+    if (["invalid_config", "program_not_found", "git_failed", "interrupted"].includes(code)) return failing(message);
+    throw thrown;
+  }
+}

@@ -1,0 +1,64 @@
+import { unmergedWork } from "../checkout/facts/start.ts";
+import type { Workspace } from "../checkout/workspace.ts";
+import { LIMITS } from "../core/limits.ts";
+import { clip } from "../core/text.ts";
+import type { TaskStory } from "../ledger/tasks/read-task.ts";
+import { readTask } from "./task.ts";
+
+const JOURNAL_ENTRIES = 20;
+
+const quote = (text: string) => clip(text, LIMITS.promptQuoteLength);
+
+const section = (title: string, lines: readonly (string | false | null | undefined)[]) => {
+  const kept = lines.filter(Boolean);
+  return kept.length > 0 ? [`## ${title}\n${kept.join("\n")}`] : [];
+};
+
+/** Made anew for each attempt. It starts with "Vouch:", by which hooks know that it is not the person speaking. */
+export async function promptFor(there: Workspace, id: string, setback: string | null): Promise<string> {
+  const task = await readTask(there, id);
+  const { journal } = await there.ledger.call("work_show", { task: id });
+  const absent = await unmergedWork(there, [task]);
+  return [
+    `Vouch: you are working on ${id}, with nobody to ask. Do it in this folder.`,
+    `# ${id}: ${task.title}`,
+    ...(task.description ? [quote(task.description)] : []),
+    ...section(`Its definition, ${task.definition}`, definitionLines(task)),
+    ...section("What must hold", [
+      ...task.checks.map((name) => `- The check ${name}. Run it with: vouch run ${name}`),
+      task.regression && "- A new test fails without your change.",
+      ...task.criteria.map((text) => `- ${text}`),
+    ]),
+    ...section("Its journal", [
+      ...storyLines(task),
+      ...journal.slice(-JOURNAL_ENTRIES).map(({ by, text }) => `- ${by}: ${quote(text)}`),
+      ...absent.map(({ message }) => `- ${message}`),
+    ]),
+    ...section("Why the last attempt fell short", [setback && quote(setback)]),
+    ...section("When you stop", [
+      "End with a short summary of what you did. The worker then runs the checks itself and hands the task off, so do not commit, hand off or take another task.",
+      'Leave what a later attempt should know with: vouch note "…"',
+      'If the task cannot be done, say why with: vouch block --reason "…"',
+    ]),
+  ].join("\n\n");
+}
+
+function definitionLines({ terms }: TaskStory) {
+  if (!terms) return [];
+  const { purpose, tools, scope, outputs } = terms;
+  return [
+    purpose,
+    `Use only these tools: ${[...tools, "Vouch's own"].join(", ")}.`,
+    scope && `Change only: ${scope.join(", ") || "no file"}.`,
+    outputs.length > 0 && `These must exist: ${outputs.join(", ")}.`,
+  ];
+}
+
+/** What people and earlier holders have said of it. */
+function storyLines({ story }: TaskStory): string[] {
+  return story.flatMap((entry) => {
+    const said = entry.text ?? ("reason" in entry ? entry.reason : null);
+    const isCurrent = (entry.status ?? "current") === "current";
+    return said && isCurrent ? `- ${entry.by} (${entry.type.replace("_", " ")}): ${quote(said)}` : [];
+  });
+}

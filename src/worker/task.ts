@@ -1,0 +1,140 @@
+import { handoffFacts } from "../checkout/facts/proof.ts";
+import { startTask } from "../checkout/facts/start.ts";
+import type { Repository } from "../checkout/locate.ts";
+import type { Workspace } from "../checkout/workspace.ts";
+import { toVouchError, VouchError } from "../core/errors.ts";
+import type { HookedHarness } from "../core/harnesses.ts";
+import { LIMITS } from "../core/limits.ts";
+import type { TaskStatus } from "../core/task.ts";
+import { clip, plural } from "../core/text.ts";
+import type { Verdict } from "../core/verdict.ts";
+import { attempt, requireHooks } from "./attempt.ts";
+import type { WorkerRequest } from "./worker-operations.ts";
+import { branchOf, openWorktree, removeWorktree } from "./worktree.ts";
+
+// One task, from its claim to letting go of it.
+
+export interface Shift {
+  request: WorkerRequest;
+  harness: HookedHarness;
+  repository: Repository;
+  /** The commit that tasks' branches start from. Null where they are worked on in place. */
+  base: string | null;
+  signal: AbortSignal;
+}
+
+export type Stop = "interrupted" | "usage-limit" | "harness-failed" | "unconfined";
+
+export interface Worked {
+  task: string;
+  /** Its status when the worker let go of it. */
+  outcome: TaskStatus;
+  verdict: Verdict;
+  reason: string | null;
+  attempts: number;
+  branch: string | null;
+}
+
+/** Where the task is to go, and whether the worker must stop. With no status it is no longer the worker's to move. */
+export interface Conclusion {
+  status?: "done" | "failed" | "blocked" | "todo";
+  text: string;
+  stop?: Stop;
+}
+
+const DEFAULT_RETRIES = 2;
+
+export async function workOn(
+  shift: Shift,
+  claimant: Workspace,
+  identity: { as: string; session: string },
+  task: string,
+): Promise<Worked & { stop: Stop | undefined }> {
+  const { base, repository, request } = shift;
+  const lost = new AbortController();
+  const signal = AbortSignal.any([shift.signal, lost.signal]);
+  let holder = claimant;
+  let attempts = 0;
+
+  // Any call renews the claim.
+  const renew = async () => {
+    const plan = await holder.ledger.call("proof_plan", { task });
+    if (!plan.held) lost.abort();
+    return plan;
+  };
+
+  async function conclude(): Promise<Conclusion> {
+    const opened =
+      base === null ? { root: repository.root } : await openWorktree({ ...claimant, signal }, repository, base, task);
+    if ("problem" in opened) return { status: signal.aborted ? "todo" : "blocked", text: opened.problem };
+    const there = { ...(await claimant.enter({ ...identity, cwd: opened.root })), signal };
+    const started = await startTask(there, { task, status: "doing" });
+    holder = there;
+    if (started.definition !== null) requireHooks(shift, there);
+    for (let setback: string | null = null; ; ) {
+      claimant.onProgress?.({ type: "worked", task, message: `attempt ${++attempts}: ${started.title}` });
+      const result = await attempt(shift, there, started, setback);
+      if (!("setback" in result)) return result;
+      if (attempts > (request.retries ?? DEFAULT_RETRIES))
+        return { ...result.giveUp, text: `After ${plural(attempts, "attempt")}: ${result.giveUp.text}` };
+      setback = result.setback;
+    }
+  }
+
+  let heartbeat: NodeJS.Timeout | undefined;
+  try {
+    heartbeat = setInterval(() => renew().catch(() => {}), (await renew()).renew_every_ms);
+    const conclusion = await conclude();
+    const { held } = await renew();
+    if (held) await move(holder, task, conclusion);
+    const { status, verdict, reason, terms } = await readTask(holder, task);
+    // An output may be a file that git ignores, and so is on no branch.
+    if (base !== null && status === "done" && !terms?.outputs.length)
+      await removeWorktree(repository, task, claimant.env);
+    const why = reason ?? (held && status === "todo" ? conclusion.text : null);
+    const stop = lost.signal.aborted && conclusion.stop === "interrupted" ? undefined : conclusion.stop;
+    return {
+      task,
+      outcome: status,
+      verdict,
+      reason: why,
+      attempts,
+      branch: base === null ? null : branchOf(task),
+      stop,
+    };
+  } finally {
+    clearInterval(heartbeat);
+    await releaseAll(holder);
+  }
+}
+
+export async function readTask({ ledger }: Workspace, id: string) {
+  const shown = await ledger.call("read", { id });
+  if (shown.type === "task") return shown;
+  throw new VouchError("internal", `${id} is no task.`, "This is a bug in Vouch.");
+}
+
+async function move(holder: Workspace, task: string, { status, text }: Conclusion): Promise<void> {
+  const { ledger } = holder;
+  if (status === undefined) return;
+  if (status !== "done")
+    return void (await ledger.call("set_status", { task, status, reason: clip(text, LIMITS.lineLength) }));
+  const { measurement, locateCode } = await handoffFacts(holder, task);
+  const handoff = { measurement, code: await locateCode(), by_worker: true };
+  try {
+    await ledger.call(
+      "set_status",
+      { task, status, handoff_notes: clip(text, LIMITS.textLength) },
+      { measured: { handoff } },
+    );
+  } catch (thrown) {
+    const { code, message } = toVouchError(thrown);
+    if (!["proof_required", "not_in_force"].includes(code)) throw thrown;
+    await move(holder, task, { status: "blocked", text: message });
+  }
+}
+
+/** Also after an error, and also what the agent claimed on the side. */
+async function releaseAll({ ledger }: Workspace): Promise<void> {
+  await ledger.call("end_shift", {}).catch(() => {});
+}

@@ -1,0 +1,45 @@
+import * as z from "zod/mini";
+import { defineOperation } from "../checkout/workspace.ts";
+import { parseDuration } from "../core/duration.ts";
+import { line, listOf, name, optional, positive, spaceField } from "../core/fields.ts";
+import { HOOKED_HARNESSES } from "../core/harnesses.ts";
+import { LIMITS } from "../core/limits.ts";
+
+const workerInput = () =>
+  z.strictObject({
+    harness: optional(z.enum(HOOKED_HARNESSES), "claude, codex or gemini (default: the first that is installed)"),
+    model: optional(name(), "The harness's model"),
+    jobs: optional(
+      positive(LIMITS.workerJobs),
+      "Work on this many tasks at once, each in a worktree and on a branch of its own",
+    ),
+    retries: optional(
+      z.int().check(z.minimum(0), z.maximum(LIMITS.workerRetries)),
+      "How often to try a task again (default 2)",
+    ),
+    max_tasks: optional(positive(LIMITS.pageItems), "Stop after this many tasks"),
+    timeout: optional(
+      name().check(
+        z.refine(
+          (text) => (parseDuration(text) ?? Number.NaN) <= LIMITS.attemptMs,
+          "must be a duration such as 30m, up to 24h",
+        ),
+      ),
+      "How long one attempt may take (default 1h)",
+    ),
+    labels: optional(listOf(name()), "Only tasks with all of these labels"),
+    space: spaceField(),
+    args: optional(listOf(line()), "More arguments for the harness"),
+  });
+
+export type WorkerRequest = z.output<ReturnType<typeof workerInput>>;
+
+export const workerOperations = {
+  run_worker: defineOperation({
+    summary: "Have a headless harness do the ready tasks, run their checks, and hand them off",
+    effect: "write",
+    needsShell: true,
+    input: workerInput,
+    handler: async (workspace, input) => (await import("./worker.ts")).work(workspace, input),
+  }),
+};

@@ -1,0 +1,86 @@
+import { randomUUID } from "node:crypto";
+import { setTimeout as sleep } from "node:timers/promises";
+import { requireRepository } from "../checkout/locate.ts";
+import type { Workspace } from "../checkout/workspace.ts";
+import { WORKER_SESSION } from "../core/definition.ts";
+import { SECOND } from "../core/duration.ts";
+import { LIMITS } from "../core/limits.ts";
+import type { Reply } from "../core/operation.ts";
+import { findHarness } from "../models/launch.ts";
+import { type Shift, type Stop, type Worked, workOn } from "./task.ts";
+import type { WorkerRequest } from "./worker-operations.ts";
+import { branchPoint } from "./worktree.ts";
+
+export interface WorkerReport {
+  items: Worked[];
+  /** Why it ended before the work had run out. */
+  stopped: Stop | null;
+}
+
+/** How often a worker looks whether another has made a task ready. */
+const POLL = SECOND / 2;
+
+/** Takes tasks until none is ready and no worker's task could make one so. Each has a session of its own. */
+export async function work(workspace: Workspace, request: WorkerRequest): Promise<Reply<WorkerReport>> {
+  const { caller, env } = workspace;
+  const { jobs, labels, space, max_tasks = LIMITS.pageItems } = request;
+  const repository = requireRepository(workspace.checkout);
+  const harness = findHarness(request.harness, env);
+  const halt = new AbortController();
+  const signal = AbortSignal.any([halt.signal, ...(workspace.signal ? [workspace.signal] : [])]);
+  const base = jobs === undefined ? null : await branchPoint(repository, env);
+  const shift: Shift = { request, harness, repository, base, signal };
+  const name = caller.kind === "agent" && caller.harness === null ? caller.name : harness;
+
+  const report: WorkerReport = { items: [], stopped: null };
+  const running = new Set<Promise<void>>();
+  const taken: string[] = [];
+  let failure: unknown;
+  const fail = (error: unknown) => {
+    failure ??= error;
+    halt.abort();
+  };
+
+  const newIdentity = () => ({ as: name, session: `${WORKER_SESSION}${randomUUID()}` });
+  let identity = newIdentity();
+
+  /** Returns whether there is anything more to wait for. */
+  async function takeNext(): Promise<boolean> {
+    const claimant = await workspace.enter({ ...identity, cwd: repository.root, isPlaceless: base !== null });
+    // A task that it has let go of is left to others, or it would take it for ever.
+    const { task, may_come } = await claimant.ledger.call("claim_for_worker", { labels, space, except: taken });
+    if (task === null) {
+      const isBusy = may_come || running.size > 0;
+      if (isBusy) await Promise.race([sleep(POLL), ...running]);
+      return isBusy;
+    }
+    taken.push(task);
+    const job: Promise<void> = workOn(shift, claimant, identity, task)
+      .then(({ stop, ...worked }) => {
+        report.items.push(worked);
+        workspace.onProgress?.({
+          type: "worked",
+          task,
+          message: [worked.outcome, worked.reason ?? worked.verdict].join(": "),
+        });
+        report.stopped ??= stop ?? null;
+        if (stop) halt.abort();
+      }, fail)
+      .finally(() => running.delete(job));
+    running.add(job);
+    identity = newIdentity();
+    return true;
+  }
+
+  try {
+    while (!signal.aborted && taken.length < max_tasks) {
+      if (running.size >= (jobs ?? 1)) await Promise.race(running);
+      else if (!(await takeNext())) break;
+    }
+  } catch (error) {
+    fail(error);
+  }
+  await Promise.all(running);
+  if (failure) throw failure;
+  return { ...report, stopped: report.stopped ?? (signal.aborted ? "interrupted" : null), notices: [] };
+}

@@ -1,0 +1,154 @@
+import { existsSync, realpathSync } from "node:fs";
+import { join, resolve } from "node:path";
+import { setTimeout as sleep } from "node:timers/promises";
+import { whereabouts } from "../checkout/content/presence.ts";
+import { lendDependencies } from "../checkout/content/scratch.ts";
+import { writeAtomically } from "../checkout/files.ts";
+import { askGit, type Environment, type GitCall, git, headOf } from "../checkout/git.ts";
+import { type Repository, repositoryAt, requireRepository } from "../checkout/locate.ts";
+import { look } from "../checkout/measure.ts";
+import { loadProject } from "../checkout/project/config.ts";
+import { runProcess } from "../checkout/runner/process.ts";
+import { pathOf } from "../checkout/snapshot/snapshot.ts";
+import type { Workspace } from "../checkout/workspace.ts";
+import { messageOf, VouchError } from "../core/errors.ts";
+import type { CodeLocation } from "../core/measurement.ts";
+import { clip, someOf } from "../core/text.ts";
+
+// A task's own worktree and branch. Nothing here deletes a branch, or a change that is not committed to one.
+
+const BRANCH_PREFIX = "vouch/";
+
+export const branchOf = (task: string): string => `${BRANCH_PREFIX}${task}`;
+
+/** Not under `.git`, which harnesses keep their agents out of. */
+const folderOf = ({ root }: Repository) => join(root, ".vouch", "worktrees");
+
+const hasBranch = async (branch: string, call: GitCall) =>
+  (await askGit(["show-ref", "--verify", "--quiet", `refs/heads/${branch}`], call)) !== null;
+
+/** The commit that branches start from. It refuses now what would fail only after an agent's work. */
+export async function branchPoint({ root }: Repository, env: Environment): Promise<string> {
+  const call = { cwd: root, env };
+  const head = await headOf(call);
+  if (head === null) throw new VouchError("git_failed", "There is no commit to branch from.", "Make a first commit.");
+  if ((await askGit(["var", "GIT_COMMITTER_IDENT"], call)) === null)
+    throw new VouchError("git_failed", "git does not know whom to commit as.", "Set git's user.name and user.email.");
+  return head;
+}
+
+/** Makes the worktree, or goes on in the one of an earlier attempt, and merges what the task comes after into it. */
+export async function openWorktree(
+  claimant: Workspace,
+  repository: Repository,
+  base: string,
+  task: string,
+): Promise<{ root: string } | { problem: string }> {
+  const { ledger, env } = claimant;
+  const root = join(folderOf(repository), task);
+  const isNew = !repositoryAt(root);
+  const refusal = isNew && (await addWorktree(repository, root, branchOf(task), base, env));
+  const worktree = refusal ? null : repositoryAt(realpathSync.native(root));
+  if (!worktree) return { problem: `Its worktree could not be made: ${refusal}` };
+
+  for (const { task: earlier, code } of (await ledger.call("prerequisite_code", { tasks: [task] })).items) {
+    const commit = await commitToMerge(worktree, code, env);
+    const conflict = commit && (await merge(commit, `Merge ${earlier} into ${branchOf(task)}`, { cwd: root, env }));
+    if (conflict) {
+      const wayOut = `In ${root}, run git merge ${commit.slice(0, 12)} and settle it. Then: vouch release ${task}`;
+      return { problem: `The work of ${earlier} does not merge: ${conflict}. ${wayOut}` };
+    }
+  }
+  const problem = await installDependencies(claimant, repository, worktree, isNew);
+  return problem ? { problem } : { root: worktree.root };
+}
+
+/** Returns git's complaint, if it has one. */
+async function addWorktree(repository: Repository, root: string, branch: string, base: string, env: Environment) {
+  const call = { cwd: repository.root, env };
+  writeAtomically(join(folderOf(repository), ".gitignore"), "*\n");
+  // Git can trip over a worktree that another process is just adding.
+  for (let tries = 1; ; tries++) {
+    try {
+      // One whose folder was deleted by hand is still on git's list.
+      if (!existsSync(root)) await askGit(["worktree", "remove", root], call);
+      const target = (await hasBranch(branch, call)) ? [root, branch] : ["--no-track", "-b", branch, root, base];
+      return void (await git(["worktree", "add", "--quiet", ...target], call));
+    } catch (error) {
+      if (tries === 3) return messageOf(error);
+      await sleep(100 * tries);
+    }
+  }
+}
+
+/** A worker's branch is merged while it exists, with what was added to it since. Other work, only if it is not here yet. */
+async function commitToMerge(worktree: Repository, code: CodeLocation, env: Environment): Promise<string | null> {
+  const call = { cwd: worktree.root, env };
+  const commitOf = (name: string) => askGit(["rev-parse", "--quiet", "--verify", `${name}^{commit}`], call);
+  const branch = code.branch?.startsWith(BRANCH_PREFIX) && (await commitOf(`refs/heads/${code.branch}`));
+  if (branch) return branch;
+  if ((await whereabouts(worktree, code, env)).state !== "absent") return null;
+  return (code.branch && (await commitOf(`refs/heads/${code.branch}`))) || (code.base && commitOf(code.base));
+}
+
+/** Returns what is in the way, and then leaves the worktree as it was. */
+async function merge(commit: string, message: string, call: GitCall): Promise<string | undefined> {
+  const wasMerging = (await askGit(["rev-parse", "--quiet", "--verify", "MERGE_HEAD"], call)) !== null;
+  if (wasMerging) return "a merge is under way there";
+  try {
+    return void (await git(["merge", "--ff", "--no-edit", "--message", message, commit], call));
+  } catch (error) {
+    const paths =
+      (await askGit(["diff", "--name-only", "-z", "--diff-filter=U"], call))?.split("\0").filter(Boolean) ?? [];
+    await askGit(["merge", "--abort"], call);
+    return paths.length > 0 ? `there is a conflict in ${someOf(paths)}` : messageOf(error);
+  }
+}
+
+/** By the checks' `setup` commands, or else by linking to what the checkout has. Returns what went wrong. */
+async function installDependencies(
+  { env, signal }: Workspace,
+  original: Repository,
+  worktree: Repository,
+  isNew: boolean,
+) {
+  const setups = new Map(
+    loadProject(original.root).checks.flatMap((check) => (check.setup ? [[`${check.cwd} ${check.setup}`, check]] : [])),
+  );
+  if (setups.size === 0 && isNew) await lendDependencies(original, worktree, env);
+  for (const { setup, cwd, name, timeoutMs, env: own } of setups.values()) {
+    const command = { argv: setup ?? [], cwd: resolve(worktree.root, cwd), env: { ...env, ...own } };
+    const { exitCode } = await runProcess(command, { timeoutMs, signal, sink: () => ({ write() {}, end() {} }) });
+    if (exitCode !== 0) return `The setup of the check "${name}" failed in ${worktree.root}.`;
+  }
+  return undefined;
+}
+
+/** Commits the source, without the caches and lent dependencies that a snapshot leaves out. Returns whether any had changed. */
+export async function commitWork({ checkout, env }: Workspace, subject: string): Promise<boolean> {
+  const repository = requireRepository(checkout);
+  const call = { cwd: repository.root, env };
+  const source = new Set((await look(repository, env, false)).snapshot.entries.map(pathOf));
+  const untracked = (await git(["ls-files", "-z", "--others", "--exclude-standard"], call))
+    .toString("latin1")
+    .split("\0");
+  const input = [
+    Buffer.from(
+      untracked
+        .filter((path) => source.has(path))
+        .map((path) => `${path}\0`)
+        .join(""),
+      "latin1",
+    ),
+  ];
+  await git(["update-index", "--add", "-z", "--stdin"], { ...call, input });
+  await git(["add", "--update"], call);
+  if ((await askGit(["diff", "--cached", "--quiet"], call)) !== null) return false;
+  await git(["commit", "--quiet", "--message", clip(subject.replace(/\s+/g, " "), 200)], call);
+  return true;
+}
+
+/** Git refuses while anything in it is uncommitted, and then it stays. */
+export async function removeWorktree(repository: Repository, task: string, env: Environment): Promise<void> {
+  await askGit(["worktree", "remove", join(folderOf(repository), task)], { cwd: repository.root, env });
+}

@@ -1,0 +1,146 @@
+import { expect, test } from "vitest";
+import { COMMANDS, OWN_COMMANDS } from "../../src/cli/commands/index.ts";
+import { WHILE_HALTED } from "../../src/core/confinement.ts";
+import { operations } from "../../src/vouch.ts";
+import { agent, HARNESS_NAMES } from "../support/agents.ts";
+import { define, definitionText } from "../support/definitions.ts";
+import { CLI, sandbox } from "../support/sandbox.ts";
+import { onBothDatabases, refused } from "../support/team.ts";
+
+const asks = (worker, tool_name, tool_input = {}) =>
+  worker.hook("PreToolUse", { tool_name, tool_input, tool_use_id: "call" });
+
+test("what a halted session may still call exists", () => {
+  const named = WHILE_HALTED.operations.map((act) => act.split(" ")[0]);
+  expect(named.filter((name) => !(name in operations))).toEqual(["describe_operation"]);
+  expect(WHILE_HALTED.commands.filter((name) => !COMMANDS.has(name) && !OWN_COMMANDS.has(name))).toEqual([]);
+});
+
+onBothDatabases("a holder's tools", (makeTeam) => {
+  async function holding(terms, harness = "claude") {
+    const team = await makeTeam();
+    const dev = team.member({ clock: Date.now });
+    const note = await define(dev, terms);
+    await dev.set(`grants.tools.${harness}`, "*");
+    await dev.add("Upgrade it", { definition: "upgrade" });
+    const worker = agent(team.box, harness);
+    await worker.begin();
+    await worker.call("claim_next");
+    return { ...team, dev, worker, note };
+  }
+
+  test.each(HARNESS_NAMES)("in %s are those declared, within the scope, until it lets go", async (harness) => {
+    const { worker, box } = await holding({ tools: ["tool:Write"], scope: ["src"] }, harness);
+    expect(await worker.begin("compact")).toContain(
+      "upgrade@note:1 allows tool:Write, Vouch's own, and changes only in src.",
+    );
+    expect(await worker.writes("src/new.js", "")).toBeNull();
+    box.sh("ln -s .. src/up && ln -s ../absent src/dangling");
+    for (const path of ["check.sh", "src/../README", "src/up/README", "src/dangling", "../elsewhere"])
+      expect(await worker.writes(path, ""), path).toMatch(/outside the scope of T-1/);
+    const undeclared = [
+      "ls",
+      "vouch status; ls",
+      "vouch note $(id)",
+      "vouch run x -- id",
+      "./vouch status",
+      "A=1 vouch status",
+    ];
+    for (const line of [...undeclared, "vouch add Free --as other", "vouch show > src/x", `${"(".repeat(50_000)}`])
+      expect(await worker.begins(line), line.slice(0, 40)).toMatch(
+        /is not among the tools that upgrade@note:1 declares/,
+      );
+    expect(await worker.begins("cd src && vouch run && vouch done -m 'Did it'")).toBeNull();
+
+    expect(await agent(box, harness, "two").begins("ls")).toBeNull();
+    await worker.call("set_status", { status: "todo" });
+    expect(await worker.begins("ls")).toBeNull();
+  });
+
+  test("bind its subagents, and a second task lifts nothing", async () => {
+    const { worker, dev, box } = await holding({ tools: ["tool:Agent", "tool:mcp__docs__*"] });
+    await dev.add("Plain");
+    const subagent = agent(box.worktree("side"), "claude", "one", "helper");
+    await subagent.call("claim_next");
+    for (const caller of [worker, subagent]) {
+      expect(await asks(caller, "WebFetch")).toMatch(/not among the tools/);
+      expect(await asks(caller, "mcp__docs__lookup")).toBeNull();
+    }
+    expect((await subagent.call("create_task", { title: "More" })).definition).toBe("upgrade@note:1");
+  });
+
+  const HALTS = {
+    "a newer version": ({ dev }) => define(dev, { tools: ["tool:*"] }),
+    "an edit": ({ dev, note }) => dev.call("revise_note", { id: note, body: definitionText({ tools: ["tool:*"] }) }),
+    retirement: ({ dev, note }) => dev.call("retire_definition", { id: note }),
+    "a withdrawn grant": ({ dev }) => dev.set("grants.tools.claude", ""),
+    "a task that it can no longer read": async ({ dev }) => {
+      await dev.set("clearance.claude", "secret");
+      await dev.edit("T-1", { classification: "secret" });
+      await dev.set("clearance.claude", "public");
+    },
+    "a ledger that cannot be read": ({ sql }) => sql("update ledger_format set version = 99"),
+  };
+
+  test.each(Object.keys(HALTS))("are none after %s, but for reading, reporting and letting go", async (cause) => {
+    const held = await holding({});
+    const { worker } = held;
+    expect(await asks(worker, "Read")).toBeNull();
+    await HALTS[cause](held);
+    const denied = [
+      asks(worker, "Read"),
+      worker.begins("vouch run"),
+      asks(worker, "mcp__vouch__set_status", { status: "done" }),
+    ];
+    expect(await Promise.all(denied)).toEqual(Array(3).fill(expect.stringContaining("no tool is allowed")));
+    expect(await worker.begins("vouch note 'Stuck' && vouch release")).toBeNull();
+    expect(
+      await asks(worker, "mcp__vouch__call_operation", { operation: "set_status", input: { status: "todo" } }),
+    ).toBeNull();
+  });
+
+  test("come back when the task is moved, as the new version has them", async () => {
+    const { worker, dev } = await holding({});
+    await define(dev, { tools: ["tool:Grep"] });
+    await dev.call("move_to_definition", { name: "upgrade" });
+    expect([await asks(worker, "Grep"), await asks(worker, "Read")]).toEqual([
+      null,
+      expect.stringContaining("upgrade@note:2"),
+    ]);
+  });
+
+  test("bind a session whose task got its definition from someone else, and one that cannot read it files nothing", async () => {
+    const { worker, dev } = await holding({});
+    await worker.call("set_status", { status: "todo" });
+    await dev.add("Plain");
+    await worker.call("set_status", { task: "T-2", status: "doing" });
+    expect(await worker.begins("ls")).toBeNull();
+    await dev.edit("T-2", { definition: "upgrade" });
+    expect(await worker.begins("ls")).toMatch(/not among the tools/);
+    await dev.set("clearance.claude", "secret");
+    await dev.edit("T-2", { classification: "secret" });
+    await dev.set("clearance.claude", "public");
+    await refused(worker.call("create_task", { title: "Free" }), "not_allowed");
+  });
+});
+
+test("with a broken ledger the executable fails closed for a known holder alone", () => {
+  const box = sandbox({ "upgrade.md": definitionText({ scope: ["src"], acceptance: [] }) });
+  box.sh(
+    "vouch definition propose upgrade.md && vouch definition verify upgrade && vouch config set grants.tools.claude '*'",
+  );
+  box.sh("vouch add Upgrade --definition upgrade && vouch next --agent claude --session holder");
+  const answer = (session_id, tool_name = "Read") => {
+    const input = JSON.stringify({
+      hook_event_name: "PreToolUse",
+      session_id,
+      tool_name,
+      tool_input: { file_path: "README" },
+    });
+    return box.exec([process.execPath, CLI, "hook", "claude"], { input }).stdout;
+  };
+  expect(answer("holder", "Edit")).toMatch(/"deny".*outside the scope/);
+  box.write(".git/vouch/ledger.db", "not a database ".repeat(100));
+  expect(answer("holder")).toMatch(/"deny".*cannot be read/);
+  expect(JSON.parse(answer("other"))).toEqual({ systemMessage: expect.stringContaining("this hook did nothing") });
+});
