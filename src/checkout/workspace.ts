@@ -10,7 +10,7 @@ export type Progress =
   | { type: "check_began"; check: string }
   | { type: "output"; check: string; line: string }
   | { type: "check_ended"; check: string; passed: boolean }
-  | { type: "worked"; task: string; message: string }
+  | { type: "worked"; message: string }
   | { type: "woken"; items: Item[]; cursor: string };
 
 export interface CallControls {

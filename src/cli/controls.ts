@@ -38,7 +38,7 @@ export async function workerControls(): Promise<CallControls> {
   return {
     signal: interruptible().signal,
     onProgress(progress) {
-      if (progress.type === "worked") print(STDERR, `${progress.task} ${harmless(clip(progress.message, 300))}\n`);
+      if (progress.type === "worked") print(STDERR, `${harmless(clip(progress.message, 300))}\n`);
     },
   };
 }

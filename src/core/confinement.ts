@@ -28,7 +28,7 @@ export const WHILE_HALTED = {
     ...["set_status todo", "set_status blocked", "set_status failed", "reject_task"],
   ],
   commands: [
-    ...["show", "status", "list", "ready", "board", "feed", "definition list", "search", "impact"],
+    ...["show", "status", "list", "ready", "board", "feed", "definition list", "search", "impact", "work show"],
     ...["catch-up", "inbox", "mentions", "listen", "config get", "help"],
     ...["note", "share", "say", "ack"],
     ...["release", "block", "fail", "decline"],
@@ -51,5 +51,5 @@ export function toolDenial(confinement: Confinement, { tool, aliases, own }: Too
   const isDeclared = (name: string) => coversTool(tools, `tool:${name}`);
   if (own || isDeclared(tool) || (aliases.length > 0 && aliases.every(isDeclared))) return undefined;
   const declared = tools.length > 0 ? someOf(tools, tools.length, 20) : "none";
-  return `${quoted(tool)} is not among the tools that ${definition} declares for ${task}: ${declared}. Plain vouch commands are allowed too.`;
+  return `${quoted(tool)} is not among the tools that ${definition} declares for ${task}: ${declared}. You may also use vouch commands, with no pipe, variable or substitution.`;
 }

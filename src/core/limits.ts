@@ -39,6 +39,8 @@ export const LIMITS = {
   calcDepth: 64,
   checks: 32,
   definitionsInNote: 20,
+  /** Of other tasks, whose changes are not held against a scope. */
+  handoffsBeside: 200,
   workerJobs: 32,
   attemptMs: 24 * 60 * 60 * 1000,
   /** Of the end of what a launched harness prints. */

@@ -45,7 +45,7 @@ export type LedgerEvent =
   | { type: "finished"; verdict: Verdict }
   | { type: "admitted"; past_gate: boolean }
   | { type: "retried" }
-  | { type: "defined"; from: string | null; to: string }
+  | { type: "defined"; from: string | null; to: string | null }
   | { type: "verified"; ref: string; definitions: string[]; checks: string[] }
   | { type: "configured"; key: string; from: unknown; to: unknown };
 

@@ -1,4 +1,5 @@
 import { measuredStatus } from "../checkout/facts/status.ts";
+import { branchOf as checkedOut } from "../checkout/git.ts";
 import { AgentRecords } from "../checkout/harness/agent-records.ts";
 import { gitCheckout, requireRepository } from "../checkout/locate.ts";
 import { runChecks } from "../checkout/runner/run.ts";
@@ -12,7 +13,7 @@ import type { TaskView } from "../ledger/tasks/view.ts";
 import { launchHarness } from "../models/launch.ts";
 import { promptFor } from "./prompt.ts";
 import type { Conclusion, Shift } from "./task.ts";
-import { commitWork } from "./worktree.ts";
+import { branchOf, commitWork } from "./worktree.ts";
 
 /** What the next attempt is told, and what becomes of the task if there is to be none. */
 export interface Setback {
@@ -79,7 +80,12 @@ export async function attempt(
 }
 
 async function shortfallOf({ base }: Shift, there: Workspace, task: TaskView): Promise<Setback | undefined> {
-  const commit = async () => base !== null && (await commitWork(there, `${task.id}: ${task.title}`));
+  const branch = branchOf(task.id);
+  if (base !== null && (await checkedOut({ cwd: there.cwd, env: there.env })) !== branch)
+    return failing(`The worktree has left the branch ${branch}, on which the work belongs.`);
+  // Git's history is open to all who have the repository.
+  const subject = task.group === null && task.classification === "public" ? `${task.id}: ${task.title}` : task.id;
+  const commit = async () => base !== null && (await commitWork(there, subject));
   const { checks } = await there.ledger.call("proof_plan", { task: task.id });
   const check = async () =>
     checks.some(({ has_command }) => has_command) ? (await runChecks(there, { task: task.id })).runs : [];

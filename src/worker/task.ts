@@ -1,11 +1,12 @@
 import { handoffFacts } from "../checkout/facts/proof.ts";
 import { startTask } from "../checkout/facts/start.ts";
 import type { Repository } from "../checkout/locate.ts";
+import { look } from "../checkout/measure.ts";
 import type { Workspace } from "../checkout/workspace.ts";
 import { toVouchError, VouchError } from "../core/errors.ts";
 import type { HookedHarness } from "../core/harnesses.ts";
 import { LIMITS } from "../core/limits.ts";
-import type { TaskStatus } from "../core/task.ts";
+import { isHandedOff, type TaskStatus } from "../core/task.ts";
 import { clip, plural } from "../core/text.ts";
 import type { Verdict } from "../core/verdict.ts";
 import { attempt, requireHooks } from "./attempt.ts";
@@ -23,7 +24,7 @@ export interface Shift {
   signal: AbortSignal;
 }
 
-export type Stop = "interrupted" | "usage-limit" | "harness-failed" | "unconfined";
+export type Stop = "interrupted" | "usage-limit" | "harness-failed" | "unconfined" | "left-changes";
 
 export interface Worked {
   task: string;
@@ -72,7 +73,8 @@ export async function workOn(
     holder = there;
     if (started.definition !== null) requireHooks(shift, there);
     for (let setback: string | null = null; ; ) {
-      claimant.onProgress?.({ type: "worked", task, message: `attempt ${++attempts}: ${started.title}` });
+      attempts++;
+      claimant.onProgress?.({ type: "worked", message: `${task} attempt ${attempts}: ${started.title}` });
       const result = await attempt(shift, there, started, setback);
       if (!("setback" in result)) return result;
       if (attempts > (request.retries ?? DEFAULT_RETRIES))
@@ -84,6 +86,7 @@ export async function workOn(
   let heartbeat: NodeJS.Timeout | undefined;
   try {
     heartbeat = setInterval(() => renew().catch(() => {}), (await renew()).renew_every_ms);
+    const found = await contentInPlace(shift, claimant);
     const conclusion = await conclude();
     const { held } = await renew();
     if (held) await move(holder, task, conclusion);
@@ -92,7 +95,10 @@ export async function workOn(
     if (base !== null && status === "done" && !terms?.outputs.length)
       await removeWorktree(repository, task, claimant.env);
     const why = reason ?? (held && status === "todo" ? conclusion.text : null);
-    const stop = lost.signal.aborted && conclusion.stop === "interrupted" ? undefined : conclusion.stop;
+    // The next task would be judged on what this one left half done.
+    const leftChanges = !isHandedOff(status) && found !== (await contentInPlace(shift, claimant));
+    const asked = lost.signal.aborted && conclusion.stop === "interrupted" ? undefined : conclusion.stop;
+    const stop = asked ?? (leftChanges ? "left-changes" : undefined);
     return {
       task,
       outcome: status,
@@ -104,8 +110,18 @@ export async function workOn(
     };
   } finally {
     clearInterval(heartbeat);
-    await releaseAll(holder);
+    // Also after an error, which this must not hide, and also what the agent claimed on the side.
+    await holder.ledger.call("end_shift", {}).catch(() => {});
   }
+}
+
+async function contentInPlace({ base, repository }: Shift, { env }: Workspace): Promise<string | undefined> {
+  return base === null
+    ? look(repository, env, false).then(
+        ({ snapshot }) => snapshot.version,
+        () => "unreadable",
+      )
+    : undefined;
 }
 
 export async function readTask({ ledger }: Workspace, id: string) {
@@ -132,9 +148,4 @@ async function move(holder: Workspace, task: string, { status, text }: Conclusio
     if (!["proof_required", "not_in_force"].includes(code)) throw thrown;
     await move(holder, task, { status: "blocked", text: message });
   }
-}
-
-/** Also after an error, and also what the agent claimed on the side. */
-async function releaseAll({ ledger }: Workspace): Promise<void> {
-  await ledger.call("end_shift", {}).catch(() => {});
 }

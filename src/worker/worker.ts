@@ -32,7 +32,8 @@ export async function work(workspace: Workspace, request: WorkerRequest): Promis
   const shift: Shift = { request, harness, repository, base, signal };
   const name = caller.kind === "agent" && caller.harness === null ? caller.name : harness;
 
-  const report: WorkerReport = { items: [], stopped: null };
+  const report: Reply<WorkerReport> = { items: [], stopped: null, notices: [] };
+  let isWaiting = false;
   const running = new Set<Promise<void>>();
   const taken: string[] = [];
   let failure: unknown;
@@ -48,9 +49,17 @@ export async function work(workspace: Workspace, request: WorkerRequest): Promis
   async function takeNext(): Promise<boolean> {
     const claimant = await workspace.enter({ ...identity, cwd: repository.root, isPlaceless: base !== null });
     // A task that it has let go of is left to others, or it would take it for ever.
-    const { task, may_come } = await claimant.ledger.call("claim_for_worker", { labels, space, except: taken });
+    const { task, may_come, notices } = await claimant.ledger.call("claim_for_worker", {
+      labels,
+      space,
+      except: taken,
+    });
     if (task === null) {
       const isBusy = may_come || running.size > 0;
+      report.notices = notices;
+      if (may_come && running.size === 0 && !isWaiting)
+        workspace.onProgress?.({ type: "worked", message: "Waiting for another worker." });
+      isWaiting = running.size === 0;
       if (isBusy) await Promise.race([sleep(POLL), ...running]);
       return isBusy;
     }
@@ -60,8 +69,7 @@ export async function work(workspace: Workspace, request: WorkerRequest): Promis
         report.items.push(worked);
         workspace.onProgress?.({
           type: "worked",
-          task,
-          message: [worked.outcome, worked.reason ?? worked.verdict].join(": "),
+          message: `${task} ${worked.outcome}: ${worked.reason ?? worked.verdict}`,
         });
         report.stopped ??= stop ?? null;
         if (stop) halt.abort();
@@ -82,5 +90,5 @@ export async function work(workspace: Workspace, request: WorkerRequest): Promis
   }
   await Promise.all(running);
   if (failure) throw failure;
-  return { ...report, stopped: report.stopped ?? (signal.aborted ? "interrupted" : null), notices: [] };
+  return { ...report, stopped: report.stopped ?? (signal.aborted ? "interrupted" : null) };
 }

@@ -58,6 +58,11 @@ export async function openWorktree(
       const wayOut = `In ${root}, run git merge ${commit.slice(0, 12)} and settle it. Then: vouch release ${task}`;
       return { problem: `The work of ${earlier} does not merge: ${conflict}. ${wayOut}` };
     }
+    const isWorkers = commit !== null && code.branch?.startsWith(BRANCH_PREFIX);
+    if (!isWorkers && (await whereabouts(worktree, code, env)).state === "absent") {
+      const wayOut = `Commit it in ${code.worktree}, or drop the dependency. Then: vouch release ${task}`;
+      return { problem: `The work of ${earlier} is in no commit that could be merged. ${wayOut}` };
+    }
   }
   const problem = await installDependencies(claimant, repository, worktree, isNew);
   return problem ? { problem } : { root: worktree.root };

@@ -74,6 +74,32 @@ onBothDatabases("definitions", (makeTeam) => {
     await refused(one.call("retire_source", { id, undo: true }), "not_allowed");
   });
 
+  test("an agent cannot bring an older version back by retiring, replacing or editing its own", async () => {
+    const { dev, one } = await makeTeam();
+    await define(dev, { tools: ["tool:*"] });
+    const { id } = await one.call("propose_definition", { body: definitionText() });
+    await dev.call("verify_definition", { id });
+    await refused(one.call("retire_definition", { id }), "not_allowed");
+    await refused(one.note("Nothing", { replaces: id }), "not_allowed");
+    await refused(one.call("revise_note", { id, body: "Nothing" }), "not_allowed");
+  });
+
+  test("with no version left, a person can take the definition off a task, as the hints say", async () => {
+    const { dev, one } = await makeTeam();
+    await define(dev);
+    await dev.add("Stranded", UPGRADE);
+    await dev.call("retire_definition", { id: "upgrade" });
+    expect((await dev.call("catch_up", {})).items).toMatchObject([{ close: "vouch edit T-1 --definition NAME" }]);
+    expect(await one.show("T-1")).toMatchObject({ next: null, notices: [{ code: "OUT_OF_FORCE" }] });
+    await refused(one.edit("T-1", { definition: "none" }), "not_allowed");
+    expect(await dev.edit("T-1", { definition: "none" })).toMatchObject({
+      definition: null,
+      terms: null,
+      checks: ["build"],
+    });
+    expect([await one.ready(), await dev.waiting()]).toEqual([["T-1"], []]);
+  });
+
   test("what cannot be read is refused as what does not exist, and a reader of a broken block is told so", async () => {
     const { dev, one } = await makeTeam();
     const refusals = async () => {
@@ -153,7 +179,9 @@ onBothDatabases("definitions", (makeTeam) => {
     await refused(one.edit("T-2", { drop_checks: ["smoke"] }), "not_allowed");
 
     await one.move("T-1", "todo");
-    expect((await one.add("Afterwards")).definition).toBeNull();
+    const afterwards = await one.add("Afterwards");
+    expect(afterwards.definition).toBeNull();
+    expect((await one.edit(afterwards.id, { parent: "T-1", definition: "anything" })).definition).toBe(`upgrade@${id}`);
   });
 
   test("a filing or retry under an outdated version takes the one in force, or else waits", async () => {

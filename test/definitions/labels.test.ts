@@ -20,6 +20,8 @@ onBothDatabases("a session's label", (makeTeam) => {
       search: (agent) => agent.call("search", { q: "heron" }),
       feed: (agent) => agent.call("read", { view: "feed" }),
       filing: (agent) => agent.add("Defined", { definition: "upgrade" }),
+      task: (agent) => agent.show("T-2"),
+      status: (agent) => agent.status("T-2"),
       nothing: (agent) => agent.show("T-1"),
     };
     const levels = {};
@@ -28,7 +30,15 @@ onBothDatabases("a session's label", (makeTeam) => {
       levels[name] = (await session(name).say("Hello", { classification: "public" })).classification;
     }
     const raised = "confidential";
-    expect(levels).toEqual({ show: raised, search: raised, feed: raised, filing: raised, nothing: "public" });
+    expect(levels).toEqual({
+      show: raised,
+      search: raised,
+      feed: raised,
+      filing: raised,
+      task: raised,
+      status: raised,
+      nothing: "public",
+    });
     await dev.show("note:1");
     expect((await dev.say("Hello")).classification).toBe("public");
   });

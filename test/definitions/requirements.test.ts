@@ -30,6 +30,19 @@ onBothDatabases("what a definition requires", (makeTeam) => {
     expect((await one.done("T-1")).handoff.verdict).toBe("failing");
   });
 
+  test("what another task was handed off with is not held against its scope, but adding to that is", async () => {
+    const { one, two, dev, box } = await holding({ scope: ["src"], acceptance: [] });
+    box.write("own.txt", "");
+    await dev.add("Elsewhere");
+    await two.start("T-2");
+    box.write("README", "Theirs\n");
+    await two.done("T-2");
+    const outside = async () => (await one.status()).requirements[0].changed;
+    expect(await outside()).toEqual(["own.txt"]);
+    box.write("README", "Theirs, and mine\n");
+    expect(await outside()).toEqual(["README", "own.txt"]);
+  });
+
   test("each output must exist at the handoff", async () => {
     const { one, box } = await holding({ outputs: ["tmp/report.txt", "docs/*.md"] });
     await one.run();

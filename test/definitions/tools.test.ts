@@ -4,7 +4,7 @@ import { WHILE_HALTED } from "../../src/core/confinement.ts";
 import { operations } from "../../src/vouch.ts";
 import { agent, HARNESS_NAMES } from "../support/agents.ts";
 import { define, definitionText } from "../support/definitions.ts";
-import { CLI, sandbox } from "../support/sandbox.ts";
+import { CLI, PROJECT, sandbox } from "../support/sandbox.ts";
 import { onBothDatabases, refused } from "../support/team.ts";
 
 const asks = (worker, tool_name, tool_input = {}) =>
@@ -36,7 +36,14 @@ onBothDatabases("a holder's tools", (makeTeam) => {
     );
     expect(await worker.writes("src/new.js", "")).toBeNull();
     box.sh("ln -s .. src/up && ln -s ../absent src/dangling");
-    for (const path of ["check.sh", "src/../README", "src/up/README", "src/dangling", "../elsewhere"])
+    for (const path of [
+      "check.sh",
+      "src/../README",
+      "src/up/README",
+      "src/dangling",
+      ".claude/plans/a.md",
+      "../elsewhere",
+    ])
       expect(await worker.writes(path, ""), path).toMatch(/outside the scope of T-1/);
     const undeclared = [
       "ls",
@@ -50,7 +57,7 @@ onBothDatabases("a holder's tools", (makeTeam) => {
       expect(await worker.begins(line), line.slice(0, 40)).toMatch(
         /is not among the tools that upgrade@note:1 declares/,
       );
-    expect(await worker.begins("cd src && vouch run && vouch done -m 'Did it'")).toBeNull();
+    expect(await worker.begins(`cd src && vouch run && vouch work patch 0 '{"a":"$5"}'`)).toBeNull();
 
     expect(await agent(box, harness, "two").begins("ls")).toBeNull();
     await worker.call("set_status", { status: "todo" });
@@ -93,7 +100,7 @@ onBothDatabases("a holder's tools", (makeTeam) => {
       asks(worker, "mcp__vouch__set_status", { status: "done" }),
     ];
     expect(await Promise.all(denied)).toEqual(Array(3).fill(expect.stringContaining("no tool is allowed")));
-    expect(await worker.begins("vouch note 'Stuck' && vouch release")).toBeNull();
+    expect(await worker.begins("vouch work T-1 show && vouch note 'Stuck' && vouch release")).toBeNull();
     expect(
       await asks(worker, "mcp__vouch__call_operation", { operation: "set_status", input: { status: "todo" } }),
     ).toBeNull();
@@ -125,7 +132,7 @@ onBothDatabases("a holder's tools", (makeTeam) => {
 });
 
 test("with a broken ledger the executable fails closed for a known holder alone", () => {
-  const box = sandbox({ "upgrade.md": definitionText({ scope: ["src"], acceptance: [] }) });
+  const box = sandbox({ ...PROJECT, "upgrade.md": definitionText({ scope: ["src"], acceptance: [] }) });
   box.sh(
     "vouch definition propose upgrade.md && vouch definition verify upgrade && vouch config set grants.tools.claude '*'",
   );
@@ -143,4 +150,6 @@ test("with a broken ledger the executable fails closed for a known holder alone"
   box.write(".git/vouch/ledger.db", "not a database ".repeat(100));
   expect(answer("holder")).toMatch(/"deny".*cannot be read/);
   expect(JSON.parse(answer("other"))).toEqual({ systemMessage: expect.stringContaining("this hook did nothing") });
+  box.sh("rm .git/vouch/ledger.db");
+  expect(answer("holder")).toMatch(/"deny".*is gone/);
 });

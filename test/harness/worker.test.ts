@@ -149,6 +149,37 @@ describe.concurrent("workers", () => {
     finish();
   });
 
+  test("one loses no work that is on no branch, and builds on none", async () => {
+    const steps = [
+      ...on("T-1", { shell: "echo one > src/one" }, { text: "Written." }),
+      ...on("T-3", { shell: "git checkout -q --detach && echo three > src/three" }, { text: "Written." }),
+    ];
+    const { box, work, finish } = await shop(
+      "claude",
+      "vouch add One && vouch add Two --after 1 && vouch add Three",
+      steps,
+    );
+    await work("--once");
+    const { items } = await work("--jobs", "1", "--retries", "0");
+    finish(JSON.stringify(items));
+    expect(items).toMatchObject([
+      { outcome: "blocked", reason: expect.stringMatching(/The work of T-1 is in no commit/) },
+      { outcome: "failed", reason: expect.stringMatching(/left the branch vouch\/T-3/) },
+    ]);
+    expect(box.read(".vouch/worktrees/T-3/src/three")).toBe("three\n");
+  });
+
+  test("one in the checkout stops at what a failed task left, and says which grant it lacks", async () => {
+    const setUp = `${defining("claude")} && vouch config set grants.tools.claude Read && vouch add One && vouch add Two --definition upgrade`;
+    const steps = on("T-1", { shell: "echo bug > src/one" }, { text: "I could not finish." });
+    const { work, finish } = await shop("claude", setUp, steps, { "upgrade.md": definitionText() });
+    expect(await work("--retries", "0")).toMatchObject({ stopped: "left-changes", items: [{ outcome: "failed" }] });
+    expect((await work()).notices).toMatchObject([
+      { message: expect.stringMatching(/T-2 needs tool:Edit.*grants.tools.claude/) },
+    ]);
+    finish();
+  });
+
   test("Ctrl-C releases the claims, leaves no process and keeps what was written", async () => {
     const shell = "touch src/begun; sh -c 'trap \"\" TERM; echo $$ >> ~/pids; sleep 100; true'";
     const { box, start, reportOf, finish } = await shop("claude", "vouch add One && vouch add Two", [

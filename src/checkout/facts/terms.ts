@@ -5,6 +5,7 @@ import { unique } from "../../core/text.ts";
 import type { ProofPlan } from "../../ledger/proof/plan.ts";
 import { startingContent } from "../content/baseline.ts";
 import { changedPaths, contentOnDisk } from "../content/content.ts";
+import { ContentStore } from "../content/store.ts";
 import type { Look } from "../measure.ts";
 import { scopeMatcher } from "../snapshot/paths.ts";
 import { measurePaths } from "./paths.ts";
@@ -23,7 +24,7 @@ export async function measureTerms(
   };
 }
 
-async function changedOutside(seen: Look, { baseline }: ProofPlan, scope: string[]) {
+async function changedOutside(seen: Look, { baseline, changed_by_others }: ProofPlan, scope: string[]) {
   const before = await startingContent(seen, baseline);
   if (!before) return null;
   const after = contentOnDisk(seen.repository.root, seen.snapshot);
@@ -33,5 +34,22 @@ async function changedOutside(seen: Look, { baseline }: ProofPlan, scope: string
   const paths = unique([...changedPaths(before, after), ...remoded]).filter(
     (path) => !isInScope(path) && !baseline?.omitted.includes(path),
   );
-  return { paths: paths.slice(0, LIMITS.changedFilesNamed), total: paths.length };
+  let own = paths;
+  for (const code of changed_by_others) {
+    if (own.length === 0) break;
+    const left = await leftBy(seen, code);
+    own = own.filter((path) => left(path) !== (after.get(path)?.id ?? null));
+  }
+  return { paths: own.slice(0, LIMITS.changedFilesNamed), total: own.length };
+}
+
+/** The id that another task left a file with; null if it removed it, and undefined if it did not touch it. */
+async function leftBy(
+  { repository, env }: Look,
+  { changes, changes_total, commit }: ProofPlan["changed_by_others"][number],
+) {
+  // Where its handoff does not name all that it changed, its whole content stands for that.
+  const content = changes_total > changes.length ? await new ContentStore(repository, env).content(commit) : null;
+  return (path: string) =>
+    content ? (content.get(path)?.id ?? null) : changes.find((change) => change.path === path)?.after;
 }

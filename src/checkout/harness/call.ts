@@ -40,7 +40,7 @@ export async function knowCall(call: ToolCall, here: Checkout, cwd: string, env:
   if (action.type !== "edit") return { ...known, kind: action.type, places: [here] };
 
   const paths = action.paths.map((path) => resolve(cwd, path));
-  if (paths.length > 0 && paths.every((path) => PLAN_FILE.test(path)))
+  if (paths.length > 0 && paths.every((path) => PLAN_FILE.test(path) && !worktreeAt(here, path)))
     return { ...known, kind: "other", places: [here] };
   const places = paths.length === 0 ? [here] : paths.flatMap((path) => worktreeAt(here, resolve(path, "..")) ?? []);
   return { ...known, kind: "edit", places, paths };

@@ -39,6 +39,9 @@ export function rememberRules({ checkout, records, caller }: Scene, rules: Rules
 export async function denialOf(scene: Scene, call: KnownCall): Promise<Reaction | null> {
   const { records, checkout, caller, ledger } = scene;
   if (!(call.kind === "edit" && records.isGoverned) && !existsSync(definitionsFile(checkout))) return null;
+  // To ask would make an empty ledger, in which nobody holds anything.
+  if (!scene.env.VOUCH_URL && !existsSync(checkout.ledgerFile) && records.isConfined(caller.subagent))
+    return confinedDenial(scene, call, [{ halted: "the ledger with the task that you hold is gone" }]);
   let rules: Rules;
   try {
     rules = await ledger.call("session_rules", {});

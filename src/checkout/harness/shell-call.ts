@@ -48,13 +48,18 @@ async function read({ line, cwd }: Action & { type: "shell" }, here: Checkout, e
 }
 
 /** Null unless the line does nothing but call Vouch, as the caller that it is and with no command of its own. */
-function vouchCommands({ commands, writes, assigns }: ShellLine): string[] | null {
+function vouchCommands({ commands, writes, isVariable }: ShellLine): string[] | null {
   const calls = commands
     .map(({ words }) => words.filter((word) => word !== "--json"))
     .filter(([program]) => program !== "cd");
   const isPlain = ([program, ...args]: string[]) =>
-    program === "vouch" && !args.some((arg) => /^--(as|agent|session)(=|$)|^--$|^[$`{]/.test(arg));
-  return !assigns && writes.length === 0 && calls.every(isPlain)
-    ? calls.map((words) => words.slice(0, 3).join(" "))
+    program === "vouch" && !args.some((arg) => /^--(as|agent|session)(=|$)|^--$/.test(arg));
+  return !isVariable && writes.length === 0 && calls.every(isPlain)
+    ? calls.map((words) =>
+        words
+          .filter((word) => !/^(T-)?\d+$/.test(word))
+          .slice(0, 3)
+          .join(" "),
+      )
     : null;
 }

@@ -27,8 +27,8 @@ export interface ShellLine {
   commands: SimpleCommand[];
   /** The files that it redirects output into. */
   writes: string[];
-  /** Whether it sets a variable. */
-  assigns: boolean;
+  /** Whether it sets a variable, or has a word that the shell expands. */
+  isVariable: boolean;
   /** False where some of it could not be parsed. */
   isWhole: boolean;
   /** The folder that its leading `cd`s go to. */
@@ -41,12 +41,12 @@ const DEVICE = /^\/dev\/(null|stdout|stderr|tty|fd\/\d+)$/;
 
 export function readShellLine(line: string, cwd: string, home = ""): ShellLine {
   const script = parse(line);
-  const found = { commands: [] as SimpleCommand[], writes: [] as string[], assigns: false, isWhole: true };
+  const found = { commands: [] as SimpleCommand[], writes: [] as string[], isVariable: false, isWhole: true };
   (function visit(node: SyntaxNode): void {
     if (node.type === "Script" && node.errors?.length) found.isWhole = false;
     if (node.type === "Command" && node.name) found.commands.push({ words: wordsOf(node), input: inputOf(node) });
     if (node.type === "Redirect" && writesFile(node)) found.writes.push(node.target?.value ?? "");
-    if (node.type === "Assignment") found.assigns = true;
+    if (node.type === "Assignment" || (node.type === "Word" && !isLiteral(node))) found.isVariable = true;
     forEachChild(node, visit);
   })(script);
 

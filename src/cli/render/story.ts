@@ -98,7 +98,7 @@ function tell(entry: StoryEntry, screen: Screen): string {
     case "retried":
       return "put it back to be tried again";
     case "defined":
-      return `put it under ${entry.to}${entry.from && entry.from !== entry.to ? `, from ${entry.from}` : ""}`;
+      return `put it under ${entry.to ?? "no definition"}${entry.from && entry.from !== entry.to ? `, from ${entry.from}` : ""}`;
     case "verified":
       return `verified ${entry.ref}`;
     case "configured":

@@ -7,6 +7,8 @@ const STOPS = {
   interrupted: "It was interrupted, and has released its tasks.",
   "usage-limit": "It stopped at a usage limit, and has released its tasks.",
   "harness-failed": "It stopped, since the harness keeps failing.",
+  "left-changes":
+    "It stopped, since an unfinished task left changes in this checkout. Keep or undo them, then start it again.",
   unconfined: "It stopped, since the harness does not call Vouch's hooks.",
 };
 

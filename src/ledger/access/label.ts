@@ -27,11 +27,12 @@ export function raiseLabel(context: Context, level: number): void {
 
 const SOURCE = /(?:note|msg|chronicle|asset):\d{1,9}/g;
 
-/** Goes by the sources that a reply gives a field to or a notice tells of, so that no operation can forget it. */
+/** Goes by the sources that a reply gives a field to, a definition's note among them, or that a notice tells of, so that no operation can forget it. */
 export async function labelByReply(context: Context, reply: object, notices: readonly Notice[]): Promise<void> {
   const { db, caller, reader, session } = context;
   if (caller.kind !== "agent" || reader.clearance <= session.level) return;
-  const fields = JSON.stringify(reply).match(new RegExp(`(?<=[^\\\\]":")${SOURCE.source}(?=")`, "g")) ?? [];
+  const fields =
+    JSON.stringify(reply).match(new RegExp(`(?<=[^\\\\]":"|"definition":"[^"]+@)${SOURCE.source}(?=")`, "g")) ?? [];
   const refs = unique([...fields, ...notices.flatMap(({ message }) => message.match(SOURCE) ?? [])]);
   if (refs.length === 0) return;
   const classified = await db

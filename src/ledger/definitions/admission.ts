@@ -9,8 +9,8 @@ import { saveTask } from "../tasks/save.ts";
 import { loadTask, requireStatus } from "../tasks/task.ts";
 import { viewTask } from "../tasks/view.ts";
 import { defineWrite } from "../write.ts";
-import { requireInForce } from "./capabilities.ts";
-import { nameIn, requireDefinition } from "./definition.ts";
+import { outOfForce, requireInForce } from "./capabilities.ts";
+import { nameIn, readableInForce } from "./definition.ts";
 import { rebind } from "./force.ts";
 import { gateObjection } from "./gate.ts";
 
@@ -41,7 +41,8 @@ export const retryTask = defineWrite({
     const old = await loadTask(context, input.task);
     requireStatus(old, ["failed", "cancelled"], "retried");
     if (old.status === "cancelled") requireDirector(context, old, "bring back");
-    const current = old.definition === null ? undefined : await requireDefinition(context, nameIn(old.definition));
+    const current = old.definition === null ? undefined : await readableInForce(context, nameIn(old.definition));
+    if (old.definition !== null && !current) throw outOfForce(old);
     await recordEvent(context, old.id, { type: "retried" });
     const task = current ? await rebind(context, old, current, project) : old;
     const status = task.admitted ? "todo" : "triage";

@@ -58,10 +58,9 @@ export async function workableDefinitions(context: Context): Promise<string[]> {
 }
 
 export function outOfForce({ ref, definition, status }: Pick<Task, "ref" | "definition" | "status">): VouchError {
-  const hint =
-    status === "failed" || status === "cancelled"
-      ? `Take the version in force with: vouch retry ${ref}`
-      : `A person moves its tasks to the version in force with: vouch definition move ${nameIn(definition ?? "")}`;
+  const move =
+    status === "failed" || status === "cancelled" ? `retry ${ref}` : `definition move ${nameIn(definition ?? "")}`;
+  const hint = `If another version is: vouch ${move}. If none is, a person runs: vouch edit ${ref} --definition NAME (or none)`;
   return new VouchError("not_in_force", `${ref}'s definition, ${definition}, is not in force.`, hint);
 }
 

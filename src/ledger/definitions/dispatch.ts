@@ -1,15 +1,19 @@
 import * as z from "zod/mini";
 import { WORKER_SESSION } from "../../core/definition.ts";
+import { toVouchError } from "../../core/errors.ts";
 import { listOf, name, spaceField } from "../../core/fields.ts";
 import { LIMITS } from "../../core/limits.ts";
 import { parseTaskId } from "../../core/refs.ts";
 import { visibleTasks } from "../access/visibility.ts";
 import { type Context, defineOperation } from "../context.ts";
 import { endClaims, ownClaims } from "../tasks/claims.ts";
+import { isReady } from "../tasks/dependencies.ts";
+import { tasksIn } from "../tasks/list.ts";
 import { SESSION_SILENCE } from "../tasks/standing.ts";
 import { firstReady, startTask } from "../tasks/start.ts";
 import { releaseTask } from "../tasks/stop.ts";
-import { withClaims } from "../tasks/task.ts";
+import { loadTask, withClaims } from "../tasks/task.ts";
+import { requireCapable, workableDefinitions } from "./capabilities.ts";
 
 /** The claims of workers that are still alive. */
 const workersClaims = ({ db, now }: Context) =>
@@ -39,6 +43,7 @@ export const claimForWorker = defineOperation({
         .where("status", "=", "todo")
         .where("after_id", "in", workersClaims(context).select("task_id"))
         .executeTakeFirst();
+      if (!awaited) await tellWhatIsLacking(context, input.space);
       return { task: null, may_come: awaited !== undefined };
     }
     // Two agents in one worktree would each be judged on the other's edits.
@@ -50,6 +55,22 @@ export const claimForWorker = defineOperation({
     return { task: (await startTask(context, next, undefined)).ref, may_come: false };
   },
 });
+
+/** Says why the first ready task with a definition is not for this worker. */
+async function tellWhatIsLacking(context: Context, space: string | undefined): Promise<void> {
+  const workable = await workableDefinitions(context);
+  const beyond = await (await tasksIn(context, space))
+    .select("id")
+    .where((task) => isReady(context, task))
+    .where("definition", "not in", ["", ...workable])
+    .orderBy("id")
+    .executeTakeFirst();
+  if (!beyond) return;
+  await requireCapable(context, await loadTask(context, beyond.id)).catch((error: unknown) => {
+    const { message, hint } = toVouchError(error);
+    context.tell("NOT_CAPABLE", `${message} ${hint}`);
+  });
+}
 
 export const endShift = defineOperation({
   summary: "Release whatever a worker's session still holds, also a task that it may no longer read",

@@ -1,6 +1,7 @@
 import { actorName } from "../../core/caller.ts";
 import type { TaskStatus } from "../../core/task.ts";
 import { unique } from "../../core/text.ts";
+import { requirePerson } from "../access/permissions.ts";
 import { detachOutsiders } from "../access/task-readers.ts";
 import type { Context } from "../context.ts";
 import type { Entry } from "../entries/entry.ts";
@@ -32,24 +33,32 @@ export async function unfinishedUnder(context: Context, name: string): Promise<T
   return withClaims(context, await rows.orderBy("id").execute());
 }
 
-/** Puts a task under a version, in place of any that it had. */
+/** Puts a task under a version, or under none, in place of any that it had. */
 export async function rebind(
   context: Context,
   task: Task,
-  definition: Definition,
+  definition: Definition | null,
   project?: ProjectChecks,
 ): Promise<Task> {
-  const changes = bound(task, definition);
+  const changes = definition ? bound(task, definition) : { ...requirementsOf(task), definition: null, terms: null };
   if (changes.level !== task.level || changes.audience !== task.audience) await detachOutsiders(context, task, changes);
-  const event = await recordEvent(context, task.id, { type: "defined", from: task.definition, to: definition.ref });
+  const event = await recordEvent(context, task.id, { type: "defined", from: task.definition, to: changes.definition });
   const pins = withPins(task, changes.checks, project);
   const saved = await saveTask(context, task, { ...changes, pins, report: null, verdict: verdictBeforeProof(changes) });
   await closeAlarm(context, task);
   await indexTask(context, saved);
-  const message = `${task.ref} is now under ${definition.ref}.`;
+  const message = `${task.ref} is now under ${changes.definition ?? "no definition"}.`;
   await notify(context, { event, about: saved }, { to: holdersOf(task.holders), code: "DEFINED", message });
   return saved;
 }
+
+const requirementsOf = ({ checks, criteria, regression, audience, level }: Task) => ({
+  checks,
+  criteria,
+  regression,
+  audience,
+  level,
+});
 
 const closeAlarm = ({ db, now }: Context, { id }: Task) =>
   closing(db, now).where("task_id", "=", id).where("code", "=", "OUT_OF_FORCE").execute();
@@ -59,8 +68,10 @@ export async function raiseAlarm(context: Context, task: Task, event: number): P
   const { owner } = context.settings;
   const name = nameIn(task.definition ?? "");
   const word = { code: "OUT_OF_FORCE", message: `${task.ref} cannot go on: ${task.definition} has left force.` };
+  const hasSuccessor = (await definitionsInForce(context, name)).length > 0;
+  const closer = hasSuccessor ? `vouch definition move ${name}` : `vouch edit ${task.ref} --definition NAME`;
   await closeAlarm(context, task);
-  await ask(context, { event, about: task }, owner, { ...word, closer: `vouch definition move ${name}` });
+  await ask(context, { event, about: task }, owner, { ...word, closer });
   const others = [...holdersOf(task.holders), { name: actorName(task.creator) }].filter(
     (other) => other.name !== owner,
   );
@@ -78,10 +89,12 @@ export async function withForceKept(context: Context, note: Entry, change: () =>
       await definitionsInForce(context, name),
     ];
     if (was?.ref === is?.ref) continue;
+    // By retiring or editing its own note, an agent could otherwise bring back an older and looser version.
+    if (is) requirePerson(context, "do what puts another version of a definition in force");
     for (const task of await unfinishedUnder(context, name)) {
-      if (task.definition === was?.ref) await raiseAlarm(context, task, event);
-      // Its text may have been edited while it was out of force.
-      else if (is && task.definition === is.ref) await rebind(context, task, is);
+      // The text of one that comes back may have been edited meanwhile.
+      if (is && task.definition === is.ref) await rebind(context, task, is);
+      else await raiseAlarm(context, task, event);
     }
   }
   return event;

@@ -1,5 +1,5 @@
 import { someOf } from "../../core/text.ts";
-import { requireAuthor, requirePerson } from "../access/permissions.ts";
+import { requireAuthor } from "../access/permissions.ts";
 import type { Context } from "../context.ts";
 import type { Entry } from "../entries/entry.ts";
 import { closing } from "../inbox/items.ts";
@@ -45,18 +45,8 @@ export async function tellOfBlocks(context: Context, note: Entry): Promise<void>
   }
 }
 
-async function isVerified(context: Context, note: Entry): Promise<boolean> {
-  return (
-    (await blocksOf(context, note).select("name").where("verified_by", "is not", null).executeTakeFirst()) !== undefined
-  );
-}
-
 /** Anyone may replace a note, but that would halt every task of a definition in it. */
 export async function requireMayReplace(context: Context, note: Entry): Promise<void> {
-  if (await isVerified(context, note))
-    requireAuthor(context, note, "replace", "Propose a new version instead: vouch definition propose FILE");
-}
-
-export async function requireMayRestore(context: Context, note: Entry): Promise<void> {
-  if (await isVerified(context, note)) requirePerson(context, "put a definition back in force");
+  const verified = await blocksOf(context, note).select("name").where("verified_by", "is not", null).executeTakeFirst();
+  if (verified) requireAuthor(context, note, "replace", "Propose a new version instead: vouch definition propose FILE");
 }

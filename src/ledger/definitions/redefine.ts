@@ -1,13 +1,14 @@
 import { VouchError } from "../../core/errors.ts";
+import { isHandedOff } from "../../core/task.ts";
 import type { Restriction } from "../../store/store.ts";
 import { raiseLabel } from "../access/label.ts";
-import { requireDirector, requirePerson } from "../access/permissions.ts";
+import { isPerson, requireDirector, requirePerson } from "../access/permissions.ts";
 import { isOpenTo, wholeRestrictionOf } from "../access/restriction.ts";
 import type { Context } from "../context.ts";
 import { findEntry } from "../entries/entry.ts";
 import type { ProjectChecks } from "../tasks/fields.ts";
-import { requireStatus, type Task } from "../tasks/task.ts";
-import { requireDefinition } from "./definition.ts";
+import { loadTask, requireStatus, type Task } from "../tasks/task.ts";
+import { nameIn, requireDefinition } from "./definition.ts";
 import { rebind, UNFINISHED } from "./force.ts";
 
 // What editing may do to a task's definition.
@@ -19,13 +20,26 @@ export async function redefine(
   given: string,
   project: ProjectChecks | undefined,
 ): Promise<Task> {
-  requireStatus(task, [...UNFINISHED, "failed"], "given a definition");
+  requireStatus(task, [...UNFINISHED, "failed", "cancelled"], "given a definition");
   if (task.definition === null) requireDirector(context, task, "give a definition to");
   else requirePerson(context, "change a task's definition");
+  if (given === "none") return task.definition === null ? task : rebind(context, task, null);
   const definition = await requireDefinition(context, given);
   raiseLabel(context, definition.level);
   const terms = task.terms ?? { ...definition.terms, checks: [], criteria: [], has_own_checks: false };
   return rebind(context, { ...task, terms }, definition, project);
+}
+
+/** The definition that a task takes on by becoming a subtask, if any. A person may leave it one of its own. */
+export async function definitionFromParent(
+  context: Context,
+  task: Task,
+  parent: string | undefined,
+): Promise<string | undefined> {
+  const inherited = parent === undefined || parent === "none" ? null : (await loadTask(context, parent)).definition;
+  const keepsOwn =
+    task.definition !== null && (isPerson(context) || nameIn(task.definition) === nameIn(inherited ?? ""));
+  return inherited === null || keepsOwn || isHandedOff(task.status) ? undefined : nameIn(inherited);
 }
 
 /** A task shows what it took from its definition, so it cannot be opened to more readers than that has. */

@@ -1,8 +1,12 @@
 import { SCOPE_REQUIREMENT } from "../../core/definition.ts";
-import type { Measurement } from "../../core/measurement.ts";
+import { LIMITS } from "../../core/limits.ts";
+import type { CodeLocation, Measurement } from "../../core/measurement.ts";
 import { someOf } from "../../core/text.ts";
 import type { Requirement } from "../../core/verdict.ts";
+import { visibleTasks } from "../access/visibility.ts";
+import type { Context } from "../context.ts";
 import { unjudged } from "../proof/check.ts";
+import { handoffBody } from "../tasks/handoff-record.ts";
 import type { Task } from "../tasks/task.ts";
 
 /** What a task's definition asks of its files. Neither has a receipt: each look measures them again. */
@@ -27,8 +31,9 @@ export function judgeTerms(task: Task, measurement: Measurement | undefined): Re
       return unmeasured("scope", SCOPE_REQUIREMENT, "what the task started from is not on this machine");
     if (!outside) return unmeasured("scope", SCOPE_REQUIREMENT);
     if (outside.total === 0) return judged("scope", SCOPE_REQUIREMENT, "passed", null);
-    const reason = `undo the change to ${someOf(outside.paths, outside.total)}, which is outside ${someOf(scope ?? []) || "its empty scope"}`;
-    return { ...judged("scope", SCOPE_REQUIREMENT, "failed", reason), changed: outside.paths };
+    const reason = `${someOf(outside.paths, outside.total)} changed, outside ${someOf(scope ?? []) || "its empty scope"}`;
+    const next = `undo what you changed there, or else: vouch block ${task.ref} --reason "…"`;
+    return { ...judged("scope", SCOPE_REQUIREMENT, "failed", reason), changed: outside.paths, next };
   }
 
   function judgeOutput(path: string): Requirement {
@@ -36,8 +41,21 @@ export function judgeTerms(task: Task, measurement: Measurement | undefined): Re
     if (!measurement?.outputs) return unmeasured("output", name);
     return measurement.outputs.includes(path)
       ? judged("output", name, "passed", null)
-      : judged("output", name, "missing", "it does not exist");
+      : { ...judged("output", name, "missing", "it does not exist"), next: `write ${path}, then: ${look}` };
   }
 
   return [...(scope ? [judgeScope()] : []), ...outputs.map(judgeOutput)];
+}
+
+/** A dependency that is merged in, or a task that was done in the same checkout meanwhile, is not this one's doing. */
+export async function handedOffBeside(context: Context, task: Task): Promise<CodeLocation[]> {
+  const rows = await visibleTasks(context)
+    .innerJoin("handoffs", "handoffs.task_id", "tasks.id")
+    .select("body")
+    .where("task_id", "!=", task.id)
+    .where("at", ">=", task.started_at ?? context.now)
+    .orderBy("handoffs.id", "desc")
+    .limit(LIMITS.handoffsBeside)
+    .execute();
+  return rows.flatMap((row) => handoffBody(row).code ?? []);
 }

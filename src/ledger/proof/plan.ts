@@ -1,10 +1,11 @@
 import * as z from "zod/mini";
 import { heldTaskId } from "../../core/fields.ts";
-import type { Baseline, Place } from "../../core/measurement.ts";
+import type { Baseline, CodeLocation, Place } from "../../core/measurement.ts";
 import { isHandedOff } from "../../core/task.ts";
 import { unique } from "../../core/text.ts";
 import { type Context, defineOperation } from "../context.ts";
 import { type ContractView, viewContract } from "../contract/contract.ts";
+import { handedOffBeside } from "../definitions/requirements.ts";
 import { namedOrHeldTask, notHolder, ownClaim, renewalInterval } from "../tasks/claims.ts";
 import { hasPinnedCommand, requiredChecks, requireStatus, type Task } from "../tasks/task.ts";
 import { watchedPaths } from "./paths.ts";
@@ -32,6 +33,8 @@ export interface ProofPlan {
   /** Of its definition. */
   scope: string[] | null;
   outputs: string[];
+  /** With a scope: what other tasks have been handed off with since this one started. */
+  changed_by_others: Pick<CodeLocation, "changes" | "changes_total" | "commit">[];
   strict: boolean;
   held: boolean;
   handed_off: boolean;
@@ -83,6 +86,7 @@ async function planOf(context: Context, { proof, task, contract }: Subject, held
     paths: unique((await watchedPaths(context, proof)).map(({ path }) => path)),
     scope: task?.terms?.scope ?? null,
     outputs: task?.terms?.outputs ?? [],
+    changed_by_others: task?.terms?.scope ? await handedOffBeside(context, task) : [],
     strict: context.settings["proof.binding"] === "strict",
     held,
     handed_off: task !== null && isHandedOff(task.status),

@@ -3,10 +3,12 @@ import type { Activity, LinkableCall } from "../../core/activity.ts";
 import { isoTime } from "../../core/duration.ts";
 import { heldTaskId, optional } from "../../core/fields.ts";
 import type { Measurement, Place } from "../../core/measurement.ts";
-import { CLOSED_STATUSES, isHandedOff, type TaskStatus } from "../../core/task.ts";
+import { CLOSED_STATUSES, isHandedOff, OPEN_STATUSES, type TaskStatus } from "../../core/task.ts";
 import { isUnmet, type Requirement, verdictOf } from "../../core/verdict.ts";
 import { type Context, defineOperation } from "../context.ts";
 import { type ContractView, viewContract } from "../contract/contract.ts";
+import { outOfForce } from "../definitions/capabilities.ts";
+import { inForce } from "../definitions/definition.ts";
 import { isBriefWithheld } from "../policies.ts";
 import { ownClaim, renewalInterval } from "../tasks/claims.ts";
 import { encodeTask, type Task } from "../tasks/task.ts";
@@ -19,6 +21,7 @@ export interface TaskStatusView extends Judgement {
   title: string | null;
   status: TaskStatus | null;
   holder: string | null;
+  definition: string | null;
   contract: ContractView | null;
   /** Of the caller's session. */
   mode: "execute" | "inspect";
@@ -52,6 +55,7 @@ export async function statusOf(
   const { next, ...rest } = judged;
   return {
     ...rest,
+    definition: task?.definition ?? null,
     contract: contract && viewContract(contract),
     mode: stance === "execute" ? "execute" : "inspect",
     read_only: stance === "read-only",
@@ -113,6 +117,11 @@ export async function nextStep(
   requirements: readonly Requirement[],
 ): Promise<string | null> {
   if (task.status === "review") return `vouch approve ${task.ref}`;
+  if (task.definition !== null && OPEN_STATUSES.includes(task.status) && !(await inForce(context, task.definition))) {
+    const { message, hint } = outOfForce(task);
+    context.tell("OUT_OF_FORCE", `${message} ${hint}`);
+    return null;
+  }
   if (task.status === "triage") return `vouch admit ${task.ref}`;
   if (isHandedOff(task.status)) return requirements.find(({ state }) => state === "needs-review")?.next ?? null;
   if (CLOSED_STATUSES.includes(task.status)) return null;

@@ -6,7 +6,6 @@ import type { EntryType } from "../../core/refs.ts";
 import { isPerson, requireAuthor } from "../access/permissions.ts";
 import type { Context } from "../context.ts";
 import { withForceKept } from "../definitions/force.ts";
-import { requireMayRestore } from "../definitions/in-notes.ts";
 import { assetsAt, type Entry, entryWithId, loadEntry, saveEntry } from "../entries/entry.ts";
 import { addMark, dropMarks, marksOn } from "../entries/marks.ts";
 import { viewWritten } from "../entries/view.ts";
@@ -128,7 +127,6 @@ async function bringBack(context: Context, source: Entry, reason: string | undef
   const [successor] = source.path === null ? [] : await assetsAt(context, source.path, [source.space]);
   if (successor)
     throw new VouchError("conflict", `${successor.ref} now has the path ${source.path}.`, "Retire that one first.");
-  await requireMayRestore(context, source);
   const event = await dropMarks(context, source, await marksOn(context, source, ["retired"]), reason ?? null);
   const { status } = await restate(context, source);
   const change = `${context.caller.name} brought back, ${status}.`;

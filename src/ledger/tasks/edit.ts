@@ -5,12 +5,12 @@ import { LIMITS } from "../../core/limits.ts";
 import { parseTaskId, taskRef } from "../../core/refs.ts";
 import { parsePriority } from "../../core/task.ts";
 import { quoted, unique } from "../../core/text.ts";
-import { requireDirector, requireMayLowerBar } from "../access/permissions.ts";
+import { isPerson, requireDirector, requireMayLowerBar } from "../access/permissions.ts";
 import { restrictionOf } from "../access/restriction.ts";
 import { detachOutsiders, requireSoundReaders } from "../access/task-readers.ts";
 import type { Context } from "../context.ts";
 import { requireCapable } from "../definitions/capabilities.ts";
-import { redefine, requireKeptFromOutsiders } from "../definitions/redefine.ts";
+import { definitionFromParent, redefine, requireKeptFromOutsiders } from "../definitions/redefine.ts";
 import { entryOf, saveEntry } from "../entries/entry.ts";
 import { indexEntry } from "../entries/indexing.ts";
 import { type FieldChange, recordEvent } from "../events.ts";
@@ -87,7 +87,9 @@ export const updateTask = defineWrite({
     await saveContracts(context, old.id, edit.contracts, edit.drop_contracts);
     const joined = await addCoClaimants(context, old, edit.co_claimants);
     const assignee = await assigneeOf(context, edit.assignee);
-    const defined = edit.definition === undefined ? old : await redefine(context, old, edit.definition, project);
+    const inherited = await definitionFromParent(context, old, edit.parent);
+    const definition = isPerson(context) ? (edit.definition ?? inherited) : (inherited ?? edit.definition);
+    const defined = definition === undefined ? old : await redefine(context, old, definition, project);
     const task = await saveTask(context, defined, {
       ...(await plainChanges(context, defined, edit)),
       ...(edit.assignee !== undefined && assignmentChanges(context, defined, assignee?.name ?? null)),

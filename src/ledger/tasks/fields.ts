@@ -33,7 +33,7 @@ export const taskFields = () => ({
   ),
   regression: optional(z.boolean(), "Require tests that fail without the task's change"),
   criteria: optional(listOf(line()), "Criteria in plain words, which a reviewer settles"),
-  definition: optional(name(), "The task definition that it comes under"),
+  definition: optional(name(), "The task definition that it comes under, or `none`"),
   contracts: contractsField(),
   ...restrictionFields(),
 });
