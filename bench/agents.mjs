@@ -93,11 +93,25 @@ async function benchServer({ cwd, env }, floor) {
   return areMet;
 }
 
+/** From the first definition on, the hook before each call asks the ledger. */
+function confinedSubject(project) {
+  const terms = 'purpose = "Look"\ntools = ["tool:Read"]\nacceptance = ["build"]';
+  project.write("look.md", `\`\`\`platform task look\n${terms}\n\`\`\`\n`);
+  project.vouch("definition", "propose", "look.md");
+  project.vouch("definition", "verify", "look");
+  project.vouch("config", "set", "grants.tools.claude", "Read");
+  const { id } = JSON.parse(project.vouch("add", "Look", "--definition", "look", "--json"));
+  project.vouch("start", id, "--agent", "claude", "--session", SESSION);
+  return { ...hookSubjects(project)[0], maxRatio: undefined };
+}
+
 export async function benchAgents(scratch) {
   const project = await projectWithTasks(scratch);
   project.vouch("next", "--agent", "claude", "--session", SESSION);
   const floor = project.subject("node -e 0", [process.execPath, "-e", "0"]);
   const title = `Hooks of an agent that holds one of ${TASKS.toLocaleString("en")} tasks`;
   const areHooksQuick = compare(title, [floor, ...hookSubjects(project)], scratch);
-  return (await benchServer(project, floor)) && areHooksQuick;
+  const isServerQuick = await benchServer(project, floor);
+  compare("The same agent, under a definition", [floor, confinedSubject(project)], scratch);
+  return areHooksQuick && isServerQuick;
 }

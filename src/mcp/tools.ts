@@ -12,7 +12,7 @@ const EVERYDAY: { [Name in OperationName]?: (keyof Input<Name> & string)[] } = {
   list_tasks: ["status", "holder", "labels", "limit", "cursor"],
   read: ["id", "lines", "full"],
   search: ["q", "limit", "cursor"],
-  create_task: ["title", "description", "priority", "after", "parent", "assignee", "checks", "criteria"],
+  create_task: ["title", "description", "priority", "after", "parent", "assignee", "checks", "criteria", "definition"],
   claim_next: ["labels"],
   set_status: ["task", "status", "reason", "handoff_notes", "mentions"],
   task_status: ["task"],

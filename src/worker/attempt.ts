@@ -11,8 +11,9 @@ import { someOf } from "../core/text.ts";
 import { isUnmet } from "../core/verdict.ts";
 import type { TaskView } from "../ledger/tasks/view.ts";
 import { launchHarness } from "../models/launch.ts";
+import { type Conclusion, INTERRUPTED } from "./conclusion.ts";
 import { promptFor } from "./prompt.ts";
-import type { Conclusion, Shift } from "./task.ts";
+import type { Shift } from "./task.ts";
 import { branchOf, commitWork } from "./worktree.ts";
 
 /** What the next attempt is told, and what becomes of the task if there is to be none. */
@@ -20,8 +21,6 @@ export interface Setback {
   setback: string;
   giveUp: Conclusion;
 }
-
-const INTERRUPTED: Conclusion = { status: "todo", text: "The worker was stopped.", stop: "interrupted" };
 
 const checkoutOf = ({ checkout }: Workspace) => gitCheckout(requireRepository(checkout));
 

@@ -1,15 +1,14 @@
-import { handoffFacts } from "../checkout/facts/proof.ts";
 import { startTask } from "../checkout/facts/start.ts";
 import type { Repository } from "../checkout/locate.ts";
 import { look } from "../checkout/measure.ts";
 import type { Workspace } from "../checkout/workspace.ts";
-import { toVouchError, VouchError } from "../core/errors.ts";
+import { VouchError } from "../core/errors.ts";
 import type { HookedHarness } from "../core/harnesses.ts";
-import { LIMITS } from "../core/limits.ts";
 import { isHandedOff, type TaskStatus } from "../core/task.ts";
-import { clip, plural } from "../core/text.ts";
+import { plural } from "../core/text.ts";
 import type { Verdict } from "../core/verdict.ts";
 import { attempt, requireHooks } from "./attempt.ts";
+import { type Conclusion, carryOut, type Stop } from "./conclusion.ts";
 import type { WorkerRequest } from "./worker-operations.ts";
 import { branchOf, openWorktree, removeWorktree } from "./worktree.ts";
 
@@ -24,8 +23,6 @@ export interface Shift {
   signal: AbortSignal;
 }
 
-export type Stop = "interrupted" | "usage-limit" | "harness-failed" | "unconfined" | "left-changes";
-
 export interface Worked {
   task: string;
   /** Its status when the worker let go of it. */
@@ -34,13 +31,6 @@ export interface Worked {
   reason: string | null;
   attempts: number;
   branch: string | null;
-}
-
-/** Where the task is to go, and whether the worker must stop. With no status it is no longer the worker's to move. */
-export interface Conclusion {
-  status?: "done" | "failed" | "blocked" | "todo";
-  text: string;
-  stop?: Stop;
 }
 
 const DEFAULT_RETRIES = 2;
@@ -89,7 +79,7 @@ export async function workOn(
     const found = await contentInPlace(shift, claimant);
     const conclusion = await conclude();
     const { held } = await renew();
-    if (held) await move(holder, task, conclusion);
+    if (held) await carryOut(holder, task, conclusion);
     const { status, verdict, reason, terms } = await readTask(holder, task);
     // An output may be a file that git ignores, and so is on no branch.
     if (base !== null && status === "done" && !terms?.outputs.length)
@@ -128,24 +118,4 @@ export async function readTask({ ledger }: Workspace, id: string) {
   const shown = await ledger.call("read", { id });
   if (shown.type === "task") return shown;
   throw new VouchError("internal", `${id} is no task.`, "This is a bug in Vouch.");
-}
-
-async function move(holder: Workspace, task: string, { status, text }: Conclusion): Promise<void> {
-  const { ledger } = holder;
-  if (status === undefined) return;
-  if (status !== "done")
-    return void (await ledger.call("set_status", { task, status, reason: clip(text, LIMITS.lineLength) }));
-  const { measurement, locateCode } = await handoffFacts(holder, task);
-  const handoff = { measurement, code: await locateCode(), by_worker: true };
-  try {
-    await ledger.call(
-      "set_status",
-      { task, status, handoff_notes: clip(text, LIMITS.textLength) },
-      { measured: { handoff } },
-    );
-  } catch (thrown) {
-    const { code, message } = toVouchError(thrown);
-    if (!["proof_required", "not_in_force"].includes(code)) throw thrown;
-    await move(holder, task, { status: "blocked", text: message });
-  }
 }

@@ -7,7 +7,8 @@ import { SECOND } from "../core/duration.ts";
 import { LIMITS } from "../core/limits.ts";
 import type { Reply } from "../core/operation.ts";
 import { findHarness } from "../models/launch.ts";
-import { type Shift, type Stop, type Worked, workOn } from "./task.ts";
+import type { Stop } from "./conclusion.ts";
+import { type Shift, type Worked, workOn } from "./task.ts";
 import type { WorkerRequest } from "./worker-operations.ts";
 import { branchPoint } from "./worktree.ts";
 

@@ -180,6 +180,16 @@ describe.concurrent("workers", () => {
     finish();
   });
 
+  test("one keeps to the ledger's policies, and blocks a task that its gate would never let through", async () => {
+    const policies =
+      "vouch init --preset fleet && vouch config set policy.min_work 6s && vouch config set policy.share_owed_after 1s";
+    const steps = [...on("T-1", { text: "Looked at it." }), ...on("T-2", { text: "Looked at it." })];
+    const { work, finish } = await shop("claude", `${policies} && vouch add One && vouch add Two --no-checks`, steps);
+    const report = await work("--jobs", "2");
+    finish(JSON.stringify(report));
+    expect(outcomes(report).sort()).toEqual(["T-1 done verified", "T-2 blocked unverified"]);
+  });
+
   test("Ctrl-C releases the claims, leaves no process and keeps what was written", async () => {
     const shell = "touch src/begun; sh -c 'trap \"\" TERM; echo $$ >> ~/pids; sleep 100; true'";
     const { box, start, reportOf, finish } = await shop("claude", "vouch add One && vouch add Two", [

@@ -1,0 +1,53 @@
+import { setTimeout as sleep } from "node:timers/promises";
+import { handoffFacts } from "../checkout/facts/proof.ts";
+import type { Workspace } from "../checkout/workspace.ts";
+import { SECOND } from "../core/duration.ts";
+import { toVouchError } from "../core/errors.ts";
+import { LIMITS } from "../core/limits.ts";
+import { clip } from "../core/text.ts";
+
+export type Stop = "interrupted" | "usage-limit" | "harness-failed" | "unconfined" | "left-changes";
+
+/** Where the task is to go, and whether the worker must stop. With no status it is no longer the worker's to move. */
+export interface Conclusion {
+  status?: "done" | "failed" | "blocked" | "todo";
+  text: string;
+  stop?: Stop;
+}
+
+export const INTERRUPTED: Conclusion = { status: "todo", text: "The worker was stopped.", stop: "interrupted" };
+
+/** Moves the task, and does whatever the ledger's policies ask of an agent first. */
+export async function carryOut(holder: Workspace, task: string, conclusion: Conclusion): Promise<void> {
+  for (let hasShared = false; ; ) {
+    try {
+      return await move(holder, task, conclusion);
+    } catch (thrown) {
+      const { code, message } = toVouchError(thrown);
+      if (code === "proof_required" || code === "not_in_force")
+        return carryOut(holder, task, { status: "blocked", text: message });
+      if (code === "too_soon" && holder.signal?.aborted) return carryOut(holder, task, INTERRUPTED);
+      if (code === "too_soon") await sleep(SECOND);
+      else if (code === "SHARE_OWED" && !hasShared) {
+        await holder.ledger.call("add_task_note", {
+          task,
+          kind: "outcome",
+          body: clip(conclusion.text, LIMITS.textLength),
+        });
+        hasShared = true;
+      } else throw thrown;
+    }
+  }
+}
+
+async function move(holder: Workspace, task: string, { status, text }: Conclusion): Promise<void> {
+  const { ledger } = holder;
+  if (status === undefined) return;
+  if (status !== "done")
+    return void (await ledger.call("set_status", { task, status, reason: clip(text, LIMITS.lineLength) }));
+  const input = { task, status, handoff_notes: clip(text, LIMITS.textLength) };
+  const { measurement, locateCode } = await handoffFacts(holder, task);
+  const handoff = { measurement, by_worker: true };
+  await ledger.call("set_status", input, { measured: { handoff }, rehearse: true });
+  await ledger.call("set_status", input, { measured: { handoff: { ...handoff, code: await locateCode() } } });
+}
