@@ -2,12 +2,15 @@ import { existsSync } from "node:fs";
 import { resolve } from "node:path";
 import { AgentRecords } from "./checkout/harness/agent-records.ts";
 import { hasEnded } from "./checkout/harness/liveness.ts";
+import { ledgerStamp } from "./checkout/harness/records.ts";
 import { takeTicket } from "./checkout/harness/tickets.ts";
 import { lastSighting, type Sighting } from "./checkout/harness/worktree-records.ts";
 import { sense } from "./checkout/identity.ts";
 import { type Checkout, findCheckout, worktreeAt } from "./checkout/locate.ts";
+import type { Workspace } from "./checkout/workspace.ts";
 import { toVouchError, VouchError } from "./core/errors.ts";
-import type { Reply } from "./core/operation.ts";
+import type { Reply, ResultOf } from "./core/operation.ts";
+import type { LedgerOperations } from "./ledger/operations.ts";
 import { type OperationName, operationNamed, operations, perform } from "./vouch.ts";
 import { type Entrance, openWorkspaces, resolveFolder, type VouchOptions } from "./workspaces.ts";
 
@@ -30,6 +33,8 @@ export interface Origin {
   signal?: AbortSignal | undefined;
 }
 
+type OwnWork = ResultOf<LedgerOperations["own_work"]>;
+
 export interface Relay {
   /** It rejects only with a `VouchError`. */
   call(name: string, input: unknown, origin: Origin): Promise<Reply<{ worktree: string | null }>>;
@@ -49,6 +54,7 @@ export function requireRelayed(name: string): OperationName {
 export function openRelay({ agent, session, ...options }: VouchOptions): Relay {
   const { env = process.env } = options;
   const workspaces = openWorkspaces(options);
+  let lastOwnWork: { key: string | null; own: OwnWork } | undefined;
   let lastClaimedIn: string | null = null;
 
   /** A server's caller is an agent, even one that shows no sign of it. */
@@ -59,6 +65,13 @@ export function openRelay({ agent, session, ...options }: VouchOptions): Relay {
     // A server keeps the id of the session that started it, also after that was cleared.
     const last = project && own !== null && hasEnded(project, harness, own) ? lastSighting(project) : undefined;
     return { harness, session: last?.harness === harness ? last.session : own, subagent: origin.subagent ?? null };
+  }
+
+  /** Every call asks, and a local ledger shows that the answer still stands without being read. */
+  async function ownWork({ caller, checkout, ledger }: Workspace): Promise<OwnWork> {
+    const key = checkout && !env.VOUCH_URL ? JSON.stringify([caller, ledgerStamp(checkout)]) : null;
+    if (key === null || lastOwnWork?.key !== key) lastOwnWork = { key, own: await ledger.call("own_work", {}) };
+    return lastOwnWork.own;
   }
 
   /** Where the agent says it is; else where hooks saw it go; else where its work is; else where the server started. */
@@ -80,10 +93,10 @@ export function openRelay({ agent, session, ...options }: VouchOptions): Relay {
     const cwd = usable(ticket?.worktree) ?? home;
     const workspace = await workspaces.enter({ ...entrance, cwd }).catch(() => undefined);
     if (!workspace) return entrance;
-    const { caller, ledger, checkout } = workspace;
+    const { caller, checkout } = workspace;
     const seen = AgentRecords.of(project, caller).whereabouts(caller.subagent);
     const moved = seen?.moved ? usable(seen.worktree) : undefined;
-    const own = moved ? undefined : await ledger.call("own_work", {});
+    const own = moved ? undefined : await ownWork(workspace);
     // Without a session, the ledger cannot link a claim in another worktree to this caller.
     const isLost = caller.session === null && own?.refs.length === 0;
     const found = moved ?? usable(isLost ? lastClaimedIn : own?.worktree);

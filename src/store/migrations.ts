@@ -34,7 +34,7 @@ const MIGRATIONS: readonly (readonly (string | Partial<Record<Dialect, string>>)
       definition text, terms text, admitted integer not null,
       created_at bigint not null, updated_at bigint not null, started_at bigint, finished_at bigint, archived_at bigint)`,
     "create index tasks_by_status on tasks (space, status, priority, id, waiting, assignee, archived_at, audience, level, definition)",
-    "create index tasks_by_definition on tasks (definition, status) where definition is not null",
+    "create index tasks_by_definition on tasks (status, definition) where definition is not null",
     "create index tasks_restricted on tasks (id, audience, level) where audience is not null or level > 0",
     `create index tasks_free on tasks (space, status, waiting, assignee, audience, level, definition)
       where status = 'todo' and waiting = 0 and assignee is null and audience is null and level = 0 and definition is null`,
@@ -149,6 +149,7 @@ const MIGRATIONS: readonly (readonly (string | Partial<Record<Dialect, string>>)
       sqlite: `insert into sqlite_stat1 values
         ('entries', 'entries_by_space', '1000000 500000 1'), ('entries', 'entries_by_kind', '1000000 20000 1'),
         ('entries', 'entries_by_author', '1000000 50000 1'),
+        ('tasks', 'tasks_by_definition', '10000 1000 100'),
         ('tasks', 'tasks_by_status', '1000000 500000 50000 10000 1 1 1 1 1 1 1')`,
     },
     { sqlite: "analyze sqlite_schema" },

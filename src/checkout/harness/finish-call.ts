@@ -69,7 +69,7 @@ function supplied({ checkout }: Scene, check: string): string {
   return checkNamed(loadProject(checkout.root), check).argv ? "" : " -- COMMAND";
 }
 
-export function changesSince(version: string, after: Look, check: Pick<Check, "inputs">): Changes | null {
+function changesSince(version: string, after: Look, check: Pick<Check, "inputs">): Changes | null {
   const now = narrow(after.snapshot, check);
   if (now.version === version) return null;
   const earlier = loadManifest(after.repository, version);

@@ -9,7 +9,7 @@ function isReadable({ reader }: Context, table: string) {
 }
 
 /** Restricted rows have indexes of their own, whose conditions these queries repeat. */
-const hiddenTasks = (context: Context) =>
+export const hiddenTasks = (context: Context) =>
   sql`select id from tasks where (audience is not null or level > 0) and not ${isReadable(context, "tasks")}`;
 
 /** The ids of the entries that are not visible, and of the retired ones. They are few, so a count can go by exclusion. */

@@ -38,7 +38,7 @@ export function bound(task: Bindable, definition: Definition): Bound {
 }
 
 /** A task shows what it took, so none may read it who may not read where that came from. */
-export function noWiderThan(task: Restriction, source: Restriction, ref: string): Restriction {
+function noWiderThan(task: Restriction, source: Restriction, ref: string): Restriction {
   if (task.audience !== null && source.audience !== null && task.audience !== source.audience) {
     const hint = "Give the task the same group, or none.";
     throw new VouchError("not_allowed", `${ref} is for another group than the task.`, hint);

@@ -19,7 +19,7 @@ export const nameIn = (ref: string): string => ref.slice(0, ref.indexOf("@"));
 export const definitionRef = ({ name, number }: { name: string; number: number }): string => `${name}@note:${number}`;
 
 /** A disputed note is still active, or any agent could halt a kind of work. */
-export const ACTIVE = ["current", "disputed"] as const;
+const ACTIVE = ["current", "disputed"] as const;
 
 export const blocksOfNotes = ({ db }: Context) =>
   db.selectFrom("definitions").innerJoin("entries", "entries.id", "definitions.entry_id");

@@ -1,4 +1,4 @@
-import type { Expression, ExpressionBuilder, SqlBool } from "kysely";
+import { type Expression, type ExpressionBuilder, type SqlBool, sql } from "kysely";
 import { VouchError } from "../../core/errors.ts";
 import { taskRef } from "../../core/refs.ts";
 import type { TaskStatus } from "../../core/task.ts";
@@ -58,8 +58,9 @@ export function hasStatus(context: Context, task: TaskExpression, status: TaskSt
 }
 
 export function isReady(context: Context, task: TaskExpression) {
-  const isStartable = task.and([task("status", "in", ["todo", "doing"]), task("waiting", "=", 0)]);
-  return task.and([isStartable, task.or([task("status", "=", "todo"), task.not(isHeld(context, task))])]);
+  // Literals, since SQLite plans a statement anew on each run where a parameter could decide for a partial index.
+  const isStartable = task.and([task("status", "in", ["todo", "doing"]), task("waiting", "=", sql.lit(0))]);
+  return task.and([isStartable, task.or([task("status", "=", sql.lit("todo")), task.not(isHeld(context, task))])]);
 }
 
 /** Counts anew what these tasks wait for. Due whenever a dependency is added, dropped, done or reopened. */

@@ -3,7 +3,7 @@ import * as z from "zod/mini";
 import { listOf, name, optional, spaceField } from "../../core/fields.ts";
 import { OPEN_STATUSES, TASK_STATUSES, type TaskStatus } from "../../core/task.ts";
 import type { Tables } from "../../store/schema.ts";
-import { visibleTasks } from "../access/visibility.ts";
+import { hiddenTasks, visibleTasks } from "../access/visibility.ts";
 import { type Context, defineOperation } from "../context.ts";
 import { workableDefinitions } from "../definitions/capabilities.ts";
 import { countOf, fitPage, type Page, type Paging, pagingFields, resumePaging } from "../paging.ts";
@@ -51,7 +51,9 @@ export const listTasks = defineOperation({
       tasks = tasks.where("id", "in", held);
     }
     if (parent) tasks = tasks.where("parent_id", "=", parent.id);
-    return pageOf(context, tasks, paging, "vouch list");
+    const { space, limit: _, cursor: __, ...filters } = input;
+    const isUnfiltered = Object.values(filters).every((filter) => filter === undefined);
+    return pageOf(context, tasks, paging, "vouch list", isUnfiltered ? await countOpen(context, space) : undefined);
   },
 });
 
@@ -82,7 +84,11 @@ export async function selectReady(
     .where((task) => isReady(context, task))
     .where((task) => task.or([task("definition", "is", null), task("definition", "in", ["", ...workable])]))
     .where((task) =>
-      task.or([task("assignee", "is", null), task("assignee", "=", context.caller.name), task("status", "=", "doing")]),
+      task.or([
+        task("assignee", "is", null),
+        task("assignee", "=", context.caller.name),
+        task("status", "=", sql.lit("doing")),
+      ]),
     );
 }
 
@@ -97,6 +103,13 @@ async function countReady(context: Context, ready: Tasks, named: string | undefi
     union all select id from tasks where audience is not null or level > 0`;
   const counted = ready.where(sql<boolean>`id in (${others})`).select(sql<number>`count(*) + (${free})`.as("total"));
   return (await counted.executeTakeFirstOrThrow()).total;
+}
+
+/** By exclusion, since to count a stretch of an index is much quicker than to test each of its rows. No open task is archived. */
+async function countOpen(context: Context, named: string | undefined): Promise<number> {
+  const space = await spaceOf(context, named);
+  const open = context.db.selectFrom("tasks").where("space", "=", space).where("status", "in", OPEN_STATUSES);
+  return (await countOf(open)) - (await countOf(open.where(sql<boolean>`id in (${hiddenTasks(context)})`)));
 }
 
 export async function tasksIn(context: Context, space: string | undefined): Promise<Tasks> {
@@ -142,7 +155,7 @@ export async function pageOf(
     .where((task) => task(task.refTuple("priority", "id"), ">", task.tuple(priority, id)))
     .orderBy("priority")
     .orderBy("id")
-    .limit(paging.fetch);
+    .limit(sql.lit(paging.fetch));
   const rows = await visibleTasks(context)
     .selectAll()
     .where("id", "in", page)
