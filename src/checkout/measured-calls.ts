@@ -3,7 +3,7 @@ import { parseRef } from "../core/refs.ts";
 import type { LedgerOperationName } from "../ledger/ledger.ts";
 import type { LedgerOperations } from "../ledger/operations.ts";
 import { projectFacts } from "./facts/project.ts";
-import { handoffFacts, measureTask } from "./facts/proof.ts";
+import { handOff, measureTask } from "./facts/proof.ts";
 import { claimNext, startTask, unmergedWork } from "./facts/start.ts";
 import { measuredStatus } from "./facts/status.ts";
 import type { Workspace } from "./workspace.ts";
@@ -24,10 +24,7 @@ function examining<Name extends "artifact_audit" | "prose_audit" | "prose_review
   };
 }
 
-/**
- * The ledger operations that need to know something of the checkout, each with the measuring that goes before it.
- * Before content is kept, the write is rehearsed, so that a refusal leaves nothing behind.
- */
+/** The ledger operations that need to know something of the checkout, each with the measuring that goes before it. */
 export const measuredCalls: { [Name in LedgerOperationName]?: MeasuredCall<Name> } = {
   create_task: async (workspace, input) =>
     workspace.ledger.call("create_task", input, { measured: await projectFacts(workspace) }),
@@ -45,17 +42,8 @@ export const measuredCalls: { [Name in LedgerOperationName]?: MeasuredCall<Name>
   claim_next: claimNext,
 
   async set_status(workspace, input) {
-    const { ledger } = workspace;
-    if (input.status === "done") {
-      const { task, measurement, locateCode } = await handoffFacts(workspace, input.task);
-      await ledger.call("set_status", input, { measured: { handoff: { measurement } }, rehearse: true });
-      return ledger.call(
-        "set_status",
-        { ...input, task },
-        { measured: { handoff: { measurement, code: await locateCode() } } },
-      );
-    }
-    return input.status === "doing" ? startTask(workspace, input) : ledger.call("set_status", input);
+    if (input.status === "done") return handOff(workspace, input);
+    return input.status === "doing" ? startTask(workspace, input) : workspace.ledger.call("set_status", input);
   },
 
   task_status: measuredStatus,

@@ -42,7 +42,6 @@ export const LIMITS = {
   /** Of other tasks, whose changes are not held against a scope. */
   handoffsBeside: 200,
   workerJobs: 32,
-  attemptMs: 24 * 60 * 60 * 1000,
   /** Of the end of what a launched harness prints. */
   harnessOutputBytes: 16 * MIB,
   workerRetries: 20,

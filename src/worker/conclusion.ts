@@ -1,5 +1,5 @@
 import { setTimeout as sleep } from "node:timers/promises";
-import { handoffFacts } from "../checkout/facts/proof.ts";
+import { handOff } from "../checkout/facts/proof.ts";
 import type { Workspace } from "../checkout/workspace.ts";
 import { SECOND } from "../core/duration.ts";
 import { toVouchError } from "../core/errors.ts";
@@ -41,13 +41,7 @@ export async function carryOut(holder: Workspace, task: string, conclusion: Conc
 }
 
 async function move(holder: Workspace, task: string, { status, text }: Conclusion): Promise<void> {
-  const { ledger } = holder;
-  if (status === undefined) return;
-  if (status !== "done")
-    return void (await ledger.call("set_status", { task, status, reason: clip(text, LIMITS.lineLength) }));
-  const input = { task, status, handoff_notes: clip(text, LIMITS.textLength) };
-  const { measurement, locateCode } = await handoffFacts(holder, task);
-  const handoff = { measurement, by_worker: true };
-  await ledger.call("set_status", input, { measured: { handoff }, rehearse: true });
-  await ledger.call("set_status", input, { measured: { handoff: { ...handoff, code: await locateCode() } } });
+  if (status === "done")
+    await handOff(holder, { task, status, handoff_notes: clip(text, LIMITS.textLength) }, { by_worker: true });
+  else if (status) await holder.ledger.call("set_status", { task, status, reason: clip(text, LIMITS.lineLength) });
 }

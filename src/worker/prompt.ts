@@ -5,8 +5,6 @@ import { clip } from "../core/text.ts";
 import type { TaskStory } from "../ledger/tasks/read-task.ts";
 import { readTask } from "./task.ts";
 
-const JOURNAL_ENTRIES = 20;
-
 const quote = (text: string) => clip(text, LIMITS.promptQuoteLength);
 
 const section = (title: string, lines: readonly (string | false | null | undefined)[]) => {
@@ -31,7 +29,7 @@ export async function promptFor(there: Workspace, id: string, setback: string | 
     ]),
     ...section("Its journal", [
       ...storyLines(task),
-      ...journal.slice(-JOURNAL_ENTRIES).map(({ by, text }) => `- ${by}: ${quote(text)}`),
+      ...journal.map(({ by, text }) => `- ${by}: ${quote(text)}`),
       ...absent.map(({ message }) => `- ${message}`),
     ]),
     ...section("Why the last attempt fell short", [setback && quote(setback)]),

@@ -21,7 +21,7 @@ const workerInput = () =>
     timeout: optional(
       name().check(
         z.refine(
-          (text) => (parseDuration(text) ?? Number.NaN) <= LIMITS.attemptMs,
+          (text) => (parseDuration(text) ?? Number.NaN) <= LIMITS.timeoutMs,
           "must be a duration such as 30m, up to 24h",
         ),
       ),

@@ -1,5 +1,7 @@
 import { VouchError } from "../../core/errors.ts";
 import type { CodeLocation, Measurement } from "../../core/measurement.ts";
+import type { InputOf } from "../../core/operation.ts";
+import type { LedgerOperations } from "../../ledger/operations.ts";
 import type { ProofPlan } from "../../ledger/proof/plan.ts";
 import { type Repository, repositoryAt, requireRepository } from "../locate.ts";
 import type { Workspace } from "../workspace.ts";
@@ -59,15 +61,32 @@ export function requireItsPlace({ checkout }: Workspace, { is_contract, place }:
   throw new VouchError("not_proof", `Your contract is about ${place?.worktree}.`, hint);
 }
 
-export interface HandoffMeasurement {
+interface HandoffMeasurement {
   task: string;
   measurement: Measurement | undefined;
   /** Keeps the very content that was measured, and says where it is. */
   locateCode(): Promise<CodeLocation | undefined>;
 }
 
+/** The write is rehearsed before content is kept, so that a refusal leaves nothing behind. */
+export async function handOff(
+  workspace: Workspace,
+  input: InputOf<LedgerOperations["set_status"]>,
+  { by_worker = false } = {},
+) {
+  const { ledger } = workspace;
+  const { task, measurement, locateCode } = await handoffFacts(workspace, input.task);
+  const handoff = { measurement, by_worker };
+  await ledger.call("set_status", input, { measured: { handoff }, rehearse: true });
+  return ledger.call(
+    "set_status",
+    { ...input, task },
+    { measured: { handoff: { ...handoff, code: await locateCode() } } },
+  );
+}
+
 /** A handoff is always judged on the caller's own checkout. */
-export async function handoffFacts(workspace: Workspace, ref: string | undefined): Promise<HandoffMeasurement> {
+async function handoffFacts(workspace: Workspace, ref: string | undefined): Promise<HandoffMeasurement> {
   const { ledger, checkout, env } = workspace;
   const plan = await ledger.call("proof_plan", { task: ref, task_only: true });
   const { task, strict, baseline } = plan;

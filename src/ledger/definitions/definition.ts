@@ -16,6 +16,8 @@ export interface Definition extends Restriction {
 
 export const nameIn = (ref: string): string => ref.slice(0, ref.indexOf("@"));
 
+export const noteIn = (ref: string): string => ref.slice(ref.indexOf("@") + 1);
+
 export const definitionRef = ({ name, number }: { name: string; number: number }): string => `${name}@note:${number}`;
 
 /** A disputed note is still active, or any agent could halt a kind of work. */

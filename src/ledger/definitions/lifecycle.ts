@@ -18,7 +18,7 @@ import { writeNote } from "../sources/write-note.ts";
 import type { ProjectChecks } from "../tasks/fields.ts";
 import { defineWrite } from "../write.ts";
 import { blocksIn } from "./blocks.ts";
-import { definitionsInForce, requireDefinition, unparsed } from "./definition.ts";
+import { definitionsInForce, noteIn, requireDefinition, unparsed } from "./definition.ts";
 import { rebind, unfinishedUnder, withForceKept } from "./force.ts";
 import { type DefinitionView, viewDefinitions } from "./view.ts";
 
@@ -35,7 +35,7 @@ async function noteOf(context: Context, given: string, states: DefinitionView["s
   const [, named, number] = /^(note:)?\d+$/.test(given) ? [] : (DEFINITION_REFERENCE.exec(given) ?? []);
   if (named === undefined || number !== undefined) return loadEntry(context, number ?? given, ["note"]);
   const newest = (await viewDefinitions(context)).find((view) => view.name === named && states.includes(view.state));
-  return loadEntry(context, newest?.id ?? (await requireDefinition(context, named)).ref.replace(/.*@/, ""), ["note"]);
+  return loadEntry(context, newest?.id ?? noteIn((await requireDefinition(context, named)).ref), ["note"]);
 }
 
 export const proposeDefinition = defineWrite({

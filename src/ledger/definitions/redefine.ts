@@ -1,4 +1,5 @@
 import { VouchError } from "../../core/errors.ts";
+import { parseRef } from "../../core/refs.ts";
 import { isHandedOff } from "../../core/task.ts";
 import type { Restriction } from "../../store/store.ts";
 import { raiseLabel } from "../access/label.ts";
@@ -8,7 +9,7 @@ import type { Context } from "../context.ts";
 import { findEntry } from "../entries/entry.ts";
 import type { ProjectChecks } from "../tasks/fields.ts";
 import { loadTask, requireStatus, type Task } from "../tasks/task.ts";
-import { nameIn, requireDefinition } from "./definition.ts";
+import { nameIn, noteIn, requireDefinition } from "./definition.ts";
 import { rebind, UNFINISHED } from "./force.ts";
 
 // What editing may do to a task's definition.
@@ -45,7 +46,7 @@ export async function definitionFromParent(
 /** A task shows what it took from its definition, so it cannot be opened to more readers than that has. */
 export async function requireKeptFromOutsiders(context: Context, task: Task, restriction: Restriction): Promise<void> {
   if (task.definition === null) return;
-  const note = await findEntry(context, { type: "note", id: Number(task.definition.replace(/.*:/, "")) });
+  const note = await findEntry(context, parseRef(noteIn(task.definition)));
   if (isOpenTo(note ? await wholeRestrictionOf(context, note) : task, restriction)) return;
   const message = `Not all who could then read ${task.ref} may read its definition.`;
   throw new VouchError("not_allowed", message, `Keep at least the group and classification of ${task.definition}.`);
