@@ -118,8 +118,9 @@ onBothDatabases("definitions", (makeTeam) => {
       ["DEFINITION_UNPARSED"],
       ["DEFINITION_UNPARSED"],
     ]);
-    for (const attempt of [dev.add("Task", { definition: "broken" }), dev.call("verify_definition", { id: broken.id })])
-      expect((await refused(attempt, "invalid_definition")).message).toMatch(/^note:2: .* does not parse: (?!.*Heron)/);
+    const attempts = [dev.add("Task", { definition: "broken" }), dev.call("verify_definition", { id: broken.id })];
+    for (const { message } of await Promise.all(attempts.map((attempt) => refused(attempt, "invalid_definition"))))
+      expect(message).toMatch(/^note:2: .* does not parse: (?!.*Heron)/);
     await refused(dev.call("propose_definition", { body: "No block." }), "invalid_definition");
   });
 
