@@ -63,7 +63,13 @@ const INQUIRIES = wordSet(`
 
 const firstWord = (clause: string) => /^[a-z]*/.exec(clause)?.[0] ?? "";
 
-const withoutLead = (clause: string) => clause.trim().replace(LEAD, "");
+/** A pattern is compiled when it is first tried, which a hook feels. So where a word settles it, none is. */
+function withoutLead(whole: string): string {
+  const clause = whole.trim();
+  return ACTIONS.has(firstWord(clause)) ? clause : clause.replace(LEAD, "");
+}
+
+const NEGATIVES = ["not", "n't", "dont", "never"];
 
 function isOrder(clause: string): boolean {
   return ACTIONS.has(firstWord(clause)) ? clause.includes(" ") && !NO_CHANGE.test(clause) : GOES_AHEAD.test(clause);
@@ -81,7 +87,8 @@ function signsIn(sentence: string): Sign[] {
     .replace(/[.!?]+$/, "")
     .split(STRETCH_END)
     .flatMap((stretch) => {
-      const forbidden = NEGATION.exec(withoutLead(stretch))?.groups?.what;
+      const mayForbid = NEGATIVES.some((word) => stretch.includes(word));
+      const forbidden = mayForbid ? NEGATION.exec(withoutLead(stretch))?.groups?.what : undefined;
       if (forbidden === undefined)
         return stretch.split(/, | (?=and |then )/).flatMap((clause) => signsOfClause(clause.trim(), isQuestion));
       const { total, partial } = bans();

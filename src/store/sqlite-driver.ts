@@ -1,6 +1,6 @@
 import { existsSync, readFileSync } from "node:fs";
 import { createRequire } from "node:module";
-import { join } from "node:path";
+import { join, toNamespacedPath } from "node:path";
 import type Database from "better-sqlite3";
 import { messageOf, VouchError } from "../core/errors.ts";
 
@@ -9,6 +9,18 @@ declare const BUNDLED_SQLITE: string | undefined;
 
 const unsupported = (message: string, hint: string, cause?: unknown) =>
   new VouchError("unsupported_runtime", message, hint, { cause });
+
+let loadedAddon: string | undefined;
+
+/** Without `require`, which first resolves a path that is already known. The types allow only a path for the result. */
+function loadAddon(path: string): string {
+  if (loadedAddon === undefined) {
+    const module = { exports: {} };
+    process.dlopen(module, toNamespacedPath(path));
+    loadedAddon = module.exports as string;
+  }
+  return loadedAddon;
+}
 
 /** Loads the native SQLite module, with a clear error where it cannot work. Returns the function that opens a file. */
 export async function loadSqlite(): Promise<(file: string | Buffer) => Database.Database> {
@@ -35,7 +47,7 @@ export async function loadSqlite(): Promise<(file: string | Buffer) => Database.
   const Sqlite = isBundled ? (await import("better-sqlite3")).default : (require("better-sqlite3") as typeof Database);
   return (file) => {
     try {
-      return new Sqlite(file, { timeout: 0, nativeBinding: isBundled ? require(addon) : undefined });
+      return new Sqlite(file, { timeout: 0, nativeBinding: isBundled ? loadAddon(addon) : undefined });
     } catch (error) {
       if (error instanceof Sqlite.SqliteError) throw error;
       const hint = "Run `npm rebuild better-sqlite3` where Vouch is installed, with install scripts allowed.";

@@ -11,7 +11,7 @@ const BUSY_WAIT = 60 * SECOND;
 const CACHED_STATEMENTS = 500;
 
 export async function openSqlite(file: string): Promise<Engine> {
-  mkdirSync(dirname(file), { recursive: true });
+  if (!existsSync(file)) mkdirSync(dirname(file), { recursive: true });
   const connect = await loadSqlite();
   let shared: Connection | undefined;
   let queue: Promise<unknown> = Promise.resolve();

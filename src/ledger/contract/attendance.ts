@@ -1,3 +1,4 @@
+import { sql } from "kysely";
 import * as z from "zod/mini";
 import type { SessionState } from "../../core/caller.ts";
 import type { Request } from "../../core/request.ts";
@@ -69,19 +70,28 @@ async function adoptClaims(context: Context): Promise<void> {
   }
 }
 
+/** Most ledgers have neither contracts nor definitions. One query shows that, and spares a hook half a dozen. */
+async function kindsOfRule({ db }: Context) {
+  const { rows } = await sql<Record<"contracts" | "defined" | "verified", number | null>>`select
+    (select 1 from session_contracts limit 1) as contracts,
+    (select 1 from tasks where definition is not null limit 1) as defined,
+    (select 1 from definitions where verified_by is not null limit 1) as verified`.execute(db);
+  return { contracts: rows[0]?.contracts === 1, defined: rows[0]?.defined === 1, verified: rows[0]?.verified === 1 };
+}
+
 async function governance(context: Context) {
   const read_only = context.session.stance === "read-only";
+  const has = await kindsOfRule(context);
   const isBound = async () =>
     (await ownContract(context)) !== undefined ||
     (await heldTasks(context)).some(({ contract_id }) => contract_id !== null);
-  const verified = context.db.selectFrom("definitions").select("name").where("verified_by", "is not", null);
-  const confinements = await confinementsOf(context);
+  const confinements = has.defined ? await confinementsOf(context) : [];
   return {
     read_only,
-    governed: read_only || (await isBound()),
+    governed: read_only || (has.contracts && (await isBound())),
     confinements,
     /** Whether any session could come to hold a task with a definition. */
-    has_definitions: confinements.length > 0 || (await verified.limit(1).executeTakeFirst()) !== undefined,
+    has_definitions: confinements.length > 0 || has.verified,
   };
 }
 
