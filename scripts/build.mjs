@@ -1,9 +1,10 @@
-// Builds dist/: the library as plain modules with types, and the CLI as bundles behind its launcher.
+// Builds dist/: the library as plain modules with types, the CLI as bundles behind its launcher, and the board.
 import { execFileSync } from "node:child_process";
 import { createHash } from "node:crypto";
 import { chmodSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { build } from "esbuild";
+import { buildBoard } from "./build-board.mjs";
 
 const readJson = (path) => JSON.parse(readFileSync(path, "utf8"));
 const common = { bundle: true, platform: "node", target: "node20", format: "cjs", logLevel: "warning" };
@@ -64,12 +65,21 @@ const withoutWork = standIn(
 
 const withoutHarness = standIn(
   "harness",
-  /\/(harness|contract|definition|worker)-operations\.ts$|^\.\/harness\.ts$|^\.\/definition-commands\.ts$/,
+  /\/(harness|contract|definition|worker|server)-operations\.ts$|^\.\/(harness|definition-commands|team)\.ts$/,
   `export const harnessOperations = {}, contractOperations = {}, sessionOperations = {}, HARNESS_COMMANDS = {},
-    definitionOperations = {}, dispatchOperations = {}, workerOperations = {}, DEFINITION_COMMANDS = {};`,
+    definitionOperations = {}, dispatchOperations = {}, workerOperations = {}, DEFINITION_COMMANDS = {},
+    tokenOperations = {}, httpOperations = {}, TEAM_COMMANDS = {};`,
 );
 
-const withoutServers = standIn("servers", /\/mcp\/stdio\.ts$/, NEEDS_MORE);
+const withoutMcp = standIn("mcp", /\/mcp\/stdio\.ts$/, NEEDS_MORE);
+
+const withoutHttp = standIn("http", /^\.\/(serve|showcase)\.ts$/, NEEDS_MORE);
+
+const withoutTokens = standIn(
+  "tokens",
+  /\/server-operations\.ts$/,
+  "export const tokenOperations = {}, httpOperations = {};",
+);
 
 // Most hook calls measure nothing, and at most tell the ledger of their session. The others find that out before they
 // have recorded anything, and the launcher starts over.
@@ -85,7 +95,9 @@ const onlyAttendance = standIn(
   "attendance",
   /^\.\/operations\.ts$/,
   `import { attendSession, sessionRules } from "./ledger/contract/attendance.ts";
-  export const [publicOperations, ledgerOperations] = [{}, { attend_session: attendSession, session_rules: sessionRules }];`,
+  import { whoami } from "./ledger/identity.ts";
+  export const publicOperations = {};
+  export const ledgerOperations = { attend_session: attendSession, session_rules: sessionRules, identify: whoami };`,
 );
 
 async function bundleCli(outfile, options) {
@@ -124,14 +136,15 @@ const bundleHook = (outfile, plugins) =>
   bundleCli(outfile, { entryPoints: ["src/hooks/main.ts"], plugins: [...lean, ...plugins], minifyIdentifiers: true });
 const bundles = await Promise.all([
   bundleCli("dist/full.cjs", { plugins: lean }),
-  bundleCli("dist/cli.cjs", { plugins: [...lean, withoutServers] }),
+  bundleCli("dist/mcp.cjs", { plugins: [...lean, withoutHttp] }),
+  bundleCli("dist/cli.cjs", { plugins: [...lean, withoutHttp, withoutMcp] }),
   bundleCli("dist/everyday.cjs", { plugins: [...small, withoutKnowledge], minifyIdentifiers: true }),
   bundleCli("dist/knowledge.cjs", { plugins: small, minifyIdentifiers: true }),
-  bundleHook("dist/hook.cjs", [withoutWork]),
+  bundleHook("dist/hook.cjs", [withoutWork, withoutTokens]),
   bundleHook("dist/shell-hook.cjs", [withoutMeasuring, onlyAttendance]),
   bundleHook("dist/light-hook.cjs", [withoutMeasuring, onlyAttendance, withoutShell]),
 ]);
-const [{ metafile }] = bundles;
+const inputs = Object.keys({ ...bundles[0].metafile.inputs, ...(await buildBoard()).inputs });
 
 const hash = createHash("sha256")
   .update(bundles.map(({ code }) => code).join())
@@ -146,9 +159,7 @@ await build({
 });
 chmodSync("dist/vouch.cjs", 0o755);
 
-const bundled = new Set(
-  Object.keys(metafile.inputs).flatMap((path) => /^.*node_modules\/(@[^/]+\/)?[^/]+/.exec(path)?.[0] ?? []),
-);
+const bundled = new Set(inputs.flatMap((path) => /^.*node_modules\/(@[^/]+\/)?[^/]+/.exec(path)?.[0] ?? []));
 const notices = [...bundled].sort().map((folder) => {
   const { name, version, license } = readJson(join(folder, "package.json"));
   const file = readdirSync(folder).find((entry) => /^licen[cs]e/i.test(entry));

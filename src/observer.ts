@@ -18,7 +18,7 @@ export interface Observer {
 /** Vouch as a harness's hooks use it. */
 export function openObserver(options: VouchOptions): Observer {
   const { env = process.env } = options;
-  const workspaces = openWorkspaces(options);
+  const workspaces = openWorkspaces(options, { isHurried: true });
 
   function projectIn(folders: readonly string[]): Checkout | undefined {
     for (const folder of folders) {

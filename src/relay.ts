@@ -16,10 +16,8 @@ import { type Entrance, openWorkspaces, resolveFolder, type VouchOptions } from 
 
 // Calls on behalf of an agent, from a process that outlives its sessions and does not move when it does.
 
-/** What a server may offer. */
-export const relayedOperations = (Object.keys(operations) as OperationName[]).filter(
-  (name) => !operations[name].needsShell,
-);
+/** What a server in a checkout may offer. */
+const relayedOperations = (Object.keys(operations) as OperationName[]).filter((name) => !operations[name].needsShell);
 
 /** What came with a call. */
 export interface Origin {
@@ -36,19 +34,20 @@ export interface Origin {
 type OwnWork = ResultOf<LedgerOperations["own_work"]>;
 
 export interface Relay {
+  offered: readonly OperationName[];
+  /** With one, each reply names the `worktree` that it judged. */
+  hasCheckout: boolean;
   /** It rejects only with a `VouchError`. */
-  call(name: string, input: unknown, origin: Origin): Promise<Reply<{ worktree: string | null }>>;
+  call(name: string, input: unknown, origin: Origin): Promise<Reply<object>>;
   close(): Promise<void>;
 }
 
-export function requireRelayed(name: string): OperationName {
-  if (!Object.hasOwn(operations, name) || !operations[name as OperationName].needsShell)
-    return operationNamed(name, relayedOperations);
-  throw new VouchError(
-    "not_allowed",
-    `${name} starts programs or changes settings, which a server outside your sandbox must not do.`,
-    "Use your shell: vouch run, vouch recheck, vouch worker, vouch setup or vouch doctor.",
-  );
+export function requireOffered(name: string, offered: readonly string[]): OperationName {
+  if (!Object.hasOwn(operations, name) || offered.includes(name)) return operationNamed(name, offered);
+  const why = operations[name as OperationName].needsShell
+    ? "starts programs or changes settings, which a server outside your sandbox must not do"
+    : "needs your checkout, which a team's server does not have";
+  throw new VouchError("not_allowed", `${name} ${why}.`, "Use your shell, as in: vouch run. See: vouch --help");
 }
 
 export function openRelay({ agent, session, ...options }: VouchOptions): Relay {
@@ -68,8 +67,8 @@ export function openRelay({ agent, session, ...options }: VouchOptions): Relay {
   }
 
   /** Every call asks, and a local ledger shows that the answer still stands without being read. */
-  async function ownWork({ caller, checkout, ledger }: Workspace): Promise<OwnWork> {
-    const key = checkout && !env.VOUCH_URL ? JSON.stringify([caller, ledgerStamp(checkout)]) : null;
+  async function ownWork({ caller, checkout, ledger, isRemote }: Workspace): Promise<OwnWork> {
+    const key = checkout && !isRemote ? JSON.stringify([caller, ledgerStamp(checkout)]) : null;
     if (key === null || lastOwnWork?.key !== key) lastOwnWork = { key, own: await ledger.call("own_work", {}) };
     return lastOwnWork.own;
   }
@@ -104,9 +103,11 @@ export function openRelay({ agent, session, ...options }: VouchOptions): Relay {
   }
 
   return {
+    offered: relayedOperations,
+    hasCheckout: true,
     async call(name, input, origin) {
       try {
-        const operation = requireRelayed(name);
+        const operation = requireOffered(name, relayedOperations);
         const entrance = { ...(await entranceFor(origin)), controls: { signal: origin.signal } };
         const reply = await perform(workspaces, entrance, operation, input);
         const worktree = findCheckout(entrance.cwd ?? ".")?.root ?? null;

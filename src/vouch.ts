@@ -43,6 +43,7 @@ const CREATES: Partial<Record<OperationName, Entrance["creates"]>> = {
   init: "anywhere",
   calc: "anywhere",
   doctor: "anywhere",
+  connect: "anywhere",
   setup_harness: "in-repository",
   create_task: "in-repository",
   set_contract: "in-repository",

@@ -1,4 +1,6 @@
 import { realpathSync, statSync } from "node:fs";
+import { type Address, addressOf, isRemote, readConnection, saveConnection } from "./checkout/connection.ts";
+import { unlessDiskFails } from "./checkout/files.ts";
 import type { Environment } from "./checkout/git.ts";
 import type { Sighting } from "./checkout/harness/worktree-records.ts";
 import { type IdentityOptions, identify } from "./checkout/identity.ts";
@@ -37,7 +39,7 @@ export interface Workspaces {
 }
 
 /** Joins checkouts to their ledgers. A ledger's code is loaded, and its file opened, only by the first call to it. */
-export function openWorkspaces(options: VouchOptions): Workspaces {
+export function openWorkspaces(options: VouchOptions, { isHurried = false } = {}): Workspaces {
   const { env = process.env, clock = Date.now } = options;
   const ledgers = new Map<string, Promise<Ledger>>();
 
@@ -63,11 +65,33 @@ export function openWorkspaces(options: VouchOptions): Workspaces {
       const identity = { ...options, as: options.as ?? entrance.as, session: entrance.session ?? options.session };
       const caller = await identify(identity, env, { checkout, space: await projectSpace(checkout), told }, person);
       if (entrance.isPlaceless) caller.worktree = null;
-      const local = env.VOUCH_URL ? undefined : localLocation(checkout, cwd, creates);
+
+      async function clientAt(address: Address | StoreLocation, expected?: string, as = caller): Promise<LedgerClient> {
+        if (!("server" in address)) return (await ledgerAt(address, person)).as(as, expected);
+        return (await import("./remote/client.ts")).remoteLedger({ ...address, expected, isHurried }, as);
+      }
+      const probe: Workspace["probe"] = async (address, expected) => {
+        if (!("server" in address)) return (await clientAt(address, expected)).call("identify", {});
+        // As the token's own holder, who may not be the caller, and so must leave no session behind.
+        const holder = await clientAt(address, expected, { ...caller, kind: "person", space: null });
+        return holder.call("identify", {}, { rehearse: true });
+      };
+      /** A clone belongs to the first ledger that it reaches. */
+      async function remoteClient(): Promise<LedgerClient> {
+        const connection = readConnection(checkout);
+        const address = addressOf(connection, env, caller.kind);
+        if (connection || !checkout) return clientAt(address, connection?.ledger);
+        const { ledger } = await probe(address, undefined);
+        unlessDiskFails(() => saveConnection(checkout, { ledger }));
+        return clientAt(address, ledger);
+      }
+
+      const local = isRemote(checkout, env) ? undefined : localLocation(checkout, cwd, creates);
       const call: LedgerClient["call"] = async (...args) =>
-        (await ledgerAt(local ?? remoteLocation(env.VOUCH_URL ?? ""), person)).as(caller).call(...args);
+        (await (local ? clientAt(local) : remoteClient())).call(...args);
       const enter: Workspace["enter"] = (other) => workspaces.enter({ ...other, controls });
-      return { ...controls, cwd, env, caller, checkout, ledger: withFiles({ call }, checkout, env), enter };
+      const ledger = withFiles({ call }, checkout, env);
+      return { ...controls, cwd, env, caller, checkout, ledger, isRemote: !local, probe, enter };
     },
     async close() {
       const closing = [...ledgers.values()];
@@ -94,17 +118,7 @@ export function resolveFolder(folder: string): string {
   return real;
 }
 
-function remoteLocation(url: string): StoreLocation {
-  if (/^postgres(ql)?:\/\//.test(url)) return { postgres: url };
-  // The value may hold a password, so it is not repeated.
-  throw new VouchError(
-    "invalid_input",
-    "VOUCH_URL is not a PostgreSQL URL.",
-    "Use postgres://USER@HOST/DATABASE, or unset it for the local ledger.",
-  );
-}
-
-function localLocation(checkout: Checkout | null, cwd: string, creates: Entrance["creates"]): StoreLocation {
+export function localLocation(checkout: Checkout | null, cwd: string, creates: Entrance["creates"]): StoreLocation {
   if (creates === "anywhere") return { file: (checkout ?? plainCheckout(cwd)).ledgerFile };
   if (!checkout) {
     const hint = "Go to the project's folder. To keep tasks here instead, run: vouch init";

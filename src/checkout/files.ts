@@ -60,11 +60,11 @@ export function whenReady<T>(transfer: () => T): T {
 }
 
 /** Readers see the old file or the new one, never a part. */
-export function writeAtomically(path: string, data: string | Uint8Array): void {
+export function writeAtomically(path: string, data: string | Uint8Array, mode?: number): void {
   const temporary = `${path}.${process.pid}.tmp`;
   mkdirSync(dirname(path), { recursive: true });
   try {
-    writeFileSync(temporary, data);
+    writeFileSync(temporary, data, { mode });
     renameSync(temporary, path);
   } catch (error) {
     rmSync(temporary, { force: true });

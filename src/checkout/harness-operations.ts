@@ -9,6 +9,20 @@ import { defineOperation } from "./workspace.ts";
 const paths = (description: string) => optional(listOf(line(), LIMITS.targets).check(z.minLength(1)), description);
 
 export const harnessOperations = {
+  connect: defineOperation({
+    summary: "Point this clone at a team's server or PostgreSQL, and keep its token outside git",
+    effect: "write",
+    needsShell: true,
+    input: () =>
+      z.strictObject({
+        url: optional(line(), "https://HOST, or postgres://USER@HOST/DATABASE (default: VOUCH_URL)"),
+        token: optional(line(), "The token (default: VOUCH_TOKEN). One person's and one agent's are kept"),
+        switch: optional(z.boolean(), "Move the clone to another ledger than the one it belongs to"),
+        forget: optional(z.boolean(), "Drop the connection, and go back to the clone's own ledger"),
+      }),
+    handler: async (workspace, input) => (await import("./connect.ts")).connect(workspace, input),
+  }),
+
   verify_check: defineOperation({
     summary: "Rest a check on a tool call that hooks recorded, or on the state of paths",
     effect: "write",

@@ -1,5 +1,5 @@
 import { hostname } from "node:os";
-import type { Caller } from "../core/caller.ts";
+import { type Caller, isActorName } from "../core/caller.ts";
 import { VouchError } from "../core/errors.ts";
 import { LIMITS } from "../core/limits.ts";
 import type { Environment } from "./git.ts";
@@ -68,15 +68,7 @@ export function sense(env: Environment, checkout: Checkout | null, given?: strin
 function checked(what: string, name: string | undefined): string | undefined {
   const trimmed = name?.trim();
   if (trimmed === undefined) return undefined;
-  const reserved = ["me", "open", "my-agent"].includes(trimmed);
-  if (
-    trimmed !== "" &&
-    trimmed.length <= LIMITS.nameLength &&
-    /^[ -\uffff]*$/.test(trimmed) &&
-    trimmed.isWellFormed() &&
-    !reserved
-  )
-    return trimmed;
+  if (isActorName(trimmed)) return trimmed;
   const hint = `Use 1 to ${LIMITS.nameLength} characters on one line; "me", "my-agent" and "open" are reserved.`;
   throw new VouchError("invalid_input", `That is not a usable ${what} name.`, hint);
 }

@@ -27,7 +27,10 @@ const POLL_INTERVAL = SECOND / 4;
 /** How long a ledger that was there may be away, say for a restart, before the listener gives up. */
 const OUTAGE_LIMIT = MINUTE;
 
-export async function listen({ ledger, signal, onProgress }: Workspace, input: Listening): Promise<Heard> {
+export async function listen(
+  { ledger, signal, onProgress }: Pick<Workspace, "ledger" | "signal" | "onProgress">,
+  input: Listening,
+): Promise<Heard> {
   const { space, timeout = "" } = input;
   const deadline =
     performance.now() +

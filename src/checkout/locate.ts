@@ -1,6 +1,7 @@
 import { existsSync, readFileSync, realpathSync, statSync } from "node:fs";
 import { dirname, join, resolve, sep } from "node:path";
 import { VouchError } from "../core/errors.ts";
+import { writeAtomically } from "./files.ts";
 
 export const PROJECT_FILE = "vouch.toml";
 const LEDGER_FILE = "ledger.db";
@@ -59,8 +60,16 @@ export function gitCheckout(repository: Repository): Checkout {
   return { root: repository.root, ledgerFile: !existsSync(usual) && existsSync(earlier) ? earlier : usual, repository };
 }
 
-export function isSetUp({ root, ledgerFile }: Checkout): boolean {
-  return existsSync(ledgerFile) || existsSync(join(root, PROJECT_FILE));
+/** Says which ledger the clone belongs to, where that is not its own. */
+export const connectionFile = ({ ledgerFile }: Checkout): string => join(dirname(ledgerFile), "connection.json");
+
+export function isSetUp(checkout: Checkout): boolean {
+  return [checkout.ledgerFile, join(checkout.root, PROJECT_FILE), connectionFile(checkout)].some(existsSync);
+}
+
+/** Outside git, this marks the folder as a project's, and keeps it out of a repository that is made later. */
+export function markPlainFolder({ ledgerFile, repository }: Checkout): void {
+  if (!repository) writeAtomically(join(dirname(ledgerFile), ".gitignore"), "*\n");
 }
 
 export function findCheckout(cwd: string): Checkout | null {

@@ -1,7 +1,9 @@
 import type { Caller } from "../core/caller.ts";
-import { operationsOn } from "../core/operation.ts";
+import { operationsOn, type Reply } from "../core/operation.ts";
+import type { Identity } from "../ledger/identity.ts";
 import type { Item } from "../ledger/inbox/items.ts";
 import type { LedgerClient } from "../ledger/ledger.ts";
+import type { Address } from "./connection.ts";
 import type { Environment } from "./git.ts";
 import type { Checkout } from "./locate.ts";
 import type { FileStore } from "./work-files/store.ts";
@@ -29,6 +31,10 @@ export interface Workspace extends CallControls {
   /** Null in a folder that belongs to no project. */
   checkout: Checkout | null;
   ledger: LedgerClient;
+  /** Whether that is reached by a URL, so that no file here shows when it changes. */
+  isRemote: boolean;
+  /** Whom the ledger at another address takes a token, or else the caller, for. With `expected`, any other refuses. */
+  probe(address: Address, expected: string | undefined): Promise<Reply<Identity>>;
   /** The same ledger, for a named agent in another folder or in none yet. */
   enter(other: { cwd: string; as: string; session: string; isPlaceless?: boolean }): Promise<Workspace>;
 }

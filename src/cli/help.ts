@@ -98,6 +98,7 @@ const FAMILIES: Record<string, string> = {
   event: "Have people agree on a time",
   space: "Separate boards for projects or teams",
   definition: "What a kind of work needs and may touch",
+  token: "Who may reach the server",
   config: "Gates, policies, groups and clearances",
 };
 

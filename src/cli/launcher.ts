@@ -71,9 +71,9 @@ async function runCommand(): Promise<number> {
   const command = args.find((arg) => /^[a-z-]{2,12}$/.test(arg) && !arg.startsWith("-")) ?? "none";
   const invocation = { args, env, version: BUILD.version, self: [execPath, __filename] };
   const small = SMALL_BUNDLES.find(([, commands]) => commands.includes(args[0] ?? ""))?.[0];
-  // The larger bundles keep the names that a stack trace needs. Only the last has the servers.
-  const variants = args[0] === "mcp" ? ["full"] : [...(small && !env.VOUCH_DEBUG ? [small] : []), "cli", "full"];
-  for (const variant of variants) {
+  // The larger bundles keep the names that a stack trace needs. Only the last two have servers.
+  const variants = [...(small && !env.VOUCH_DEBUG ? [small] : []), "cli", "mcp", "full"];
+  for (const variant of variants.slice(args[0] === "mcp" ? -2 : args[0] === "serve" ? -1 : 0)) {
     const status = await withBundle(variant, command, (cli: { main: typeof main }) => cli.main(invocation));
     if (status !== "needs-full-bundle") return status;
   }

@@ -8,9 +8,10 @@ import { type CommandLine, usageError } from "./parse.ts";
 export async function runOwnCommand(
   line: CommandLine,
   options: VouchOptions,
-  { env, self, version }: Invocation,
+  invocation: Invocation,
   json: boolean,
 ): Promise<number | "needs-full-bundle"> {
+  const { env, version } = invocation;
   const [first, second] = line.positionals;
   const unexpected = line.name === "hook" ? second : first;
   if (unexpected !== undefined)
@@ -26,6 +27,8 @@ export async function runOwnCommand(
     if (tools !== "default" && tools !== "all")
       throw usageError(`--tools cannot be ${quoted(tools)}.`, "Use default or all.");
     await (await import("../mcp/stdio.ts")).serveOnStdio(options, { version, tools });
-  } else (await import("./demo.ts")).playDemo(self, env, json);
+  } else if (line.name === "serve")
+    await (await import("./serve.ts")).serveUntilStopped(line, options, invocation, { json });
+  else await (await import("./demo.ts")).runDemo(line, invocation, json);
   return 0;
 }

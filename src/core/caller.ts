@@ -1,3 +1,5 @@
+import { LIMITS } from "./limits.ts";
+
 /** Who is calling, and from where. Interfaces work this out once and pass it in. */
 export interface Caller {
   kind: "person" | "agent";
@@ -27,3 +29,9 @@ export const isPersonKey = (key: ActorKey): boolean => key.startsWith("person:")
 
 /** What hooks know of a session. `watched`: its end will be noticed, so its silence means nothing. */
 export type SessionState = "watched" | "ended" | null;
+
+/** The reserved ones stand for other things where a name is asked for. */
+export function isActorName(name: string): boolean {
+  const isPlain = name !== "" && name.length <= LIMITS.nameLength && /^[ -\uffff]*$/.test(name) && name.isWellFormed();
+  return isPlain && !["me", "open", "my-agent"].includes(name);
+}

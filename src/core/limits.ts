@@ -75,6 +75,12 @@ export const LIMITS = {
   logHeadLength: 16 * KIB,
   logTailLength: 48 * KIB,
   logLineLength: 4 * KIB,
+  /** Of a request to a server: room for the largest asset in base64, and for the files that a call cites. */
+  requestBytes: 32 * MIB,
+  /** Of one token on one server: requests a second, and event streams. */
+  requestRate: 100,
+  streams: 32,
+  signInMinutes: 15,
   durationMs: 10 * 366 * 24 * 60 * 60 * 1000,
   /** Also keeps a timeout within what `setTimeout` can hold. */
   timeoutMs: 24 * 60 * 60 * 1000,

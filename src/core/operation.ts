@@ -23,6 +23,8 @@ export interface Operation<Context, Input extends z.ZodMiniObject, Result, Measu
   listsInbox?: boolean;
   /** Whether it starts programs or changes a harness's settings. No server offers these: it is outside the agent's sandbox. */
   needsShell?: boolean;
+  /** For a write that changes only the caller's own session, inbox or tokens, which a read-only token may too. */
+  isPersonal?: boolean;
   /** What a caller may say. Built on demand, since a process usually runs one operation. */
   input: () => Input;
   /** `measured` comes from checkout code alone, never from the caller's input. */

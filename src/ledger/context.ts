@@ -1,5 +1,6 @@
 import type { Caller } from "../core/caller.ts";
 import { operationsOn } from "../core/operation.ts";
+import type { Roles } from "../core/roles.ts";
 import type { SourceFiles } from "../core/source-files.ts";
 import type { Db } from "../store/store.ts";
 import type { Reader } from "./access/reader.ts";
@@ -10,6 +11,8 @@ import type { Session } from "./spaces/session.ts";
 export interface Context {
   db: Db;
   caller: Caller;
+  /** What the caller showed to a server. Null where the ledger is reached directly, and takes their word. */
+  token: { id: number; roles: Roles; expires_at: number } | null;
   now: number;
   settings: Settings;
   reader: Reader;

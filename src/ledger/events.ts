@@ -5,6 +5,7 @@ import { taskRef } from "../core/refs.ts";
 import type { Verdict } from "../core/verdict.ts";
 import { insert, type Row } from "../store/store.ts";
 import { requireWithinLabel } from "./access/label.ts";
+import { isReadOnlySomewhere, requireWritable, requireWriter } from "./access/roles.ts";
 import type { Context } from "./context.ts";
 import type { Entry } from "./entries/entry.ts";
 
@@ -36,7 +37,7 @@ export type LedgerEvent =
   | { type: "space_created" | "joined" | "left"; space: string }
   | { type: "bound"; operation: ContractOperation; checks: string[]; targets: string[] }
   | { type: "watched"; check: string; paths: string[]; expected: "present" | "absent" }
-  | { type: "reminded"; verdict: Verdict }
+  | { type: "reminded" | "judged"; verdict: Verdict }
   | { type: "run_began"; run: string; check: string }
   | { type: "ran"; run: string; check: string; outcome: RunOutcome }
   | { type: "handed_off"; handoff: number; verdict: Verdict; waived: string | null }
@@ -47,15 +48,30 @@ export type LedgerEvent =
   | { type: "retried" }
   | { type: "defined"; from: string | null; to: string | null }
   | { type: "verified"; ref: string; definitions: string[]; checks: string[] }
+  | { type: "token_created" | "token_revoked"; token: string; name: string }
   | { type: "configured"; key: string; from: unknown; to: unknown };
 
 /** `about` is a task's id, an entry, or null. Whoever may not read that may not read the event. */
 export async function recordEvent(context: Context, about: number | Entry | null, event: LedgerEvent): Promise<number> {
   const { db, caller, now, session } = context;
+  if (isReadOnlySomewhere(context)) await requireMayRecord(context, about, event);
   if (session.level > 0 && holdsWords(event)) await requireUnleaked(context, about);
   const { type, ...data } = event;
   const subject = typeof about === "number" ? { task_id: about } : { task_id: about?.task_id, entry_id: about?.id };
   return insert(db, "events", { ...subject, actor: actorKey(caller), type, data: JSON.stringify(data), at: now });
+}
+
+/** Every change has an event, so this holds all writes to a token's roles. */
+async function requireMayRecord(context: Context, about: number | Entry | null, event: LedgerEvent): Promise<void> {
+  if (about === null) {
+    if (!["joined", "left", "token_revoked"].includes(event.type)) requireWriter(context);
+    return;
+  }
+  const { space } =
+    typeof about === "number"
+      ? await context.db.selectFrom("tasks").select("space").where("id", "=", about).executeTakeFirstOrThrow()
+      : about;
+  requireWritable(context, space);
 }
 
 /** What a labelled session's reason is replaced with. */

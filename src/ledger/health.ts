@@ -7,6 +7,7 @@ import { countOf } from "./paging.ts";
 
 export const ledgerHealth = defineOperation({
   summary: "See that the ledger is whole. As a write, it shows too that the ledger takes one",
+  isPersonal: true,
   effect: "write",
   input: () => z.strictObject({}),
   async handler(context) {

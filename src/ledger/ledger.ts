@@ -10,10 +10,12 @@ import {
   type ResultOf,
 } from "../core/operation.ts";
 import type { SourceFiles } from "../core/source-files.ts";
-import { type Db, openStore, type StoreLocation } from "../store/store.ts";
+import { type Db, openStore, type Store, type StoreLocation } from "../store/store.ts";
 import { labelByReply } from "./access/label.ts";
 import { readerOf } from "./access/reader.ts";
+import { requireWriter } from "./access/roles.ts";
 import type { Context } from "./context.ts";
+import { ledgerId, requireSameLedger } from "./identity.ts";
 import { deliver } from "./inbox/deliver.ts";
 import { type LedgerOperations, ledgerOperations, publicOperations } from "./operations.ts";
 import { checkShareOwed } from "./policies.ts";
@@ -28,7 +30,7 @@ export type LedgerOperationName = keyof LedgerOperations;
 export interface CallOptions<Name extends LedgerOperationName> {
   measured?: MeasuredOf<LedgerOperations[Name]>;
   /** Runs a write and rolls it back, to learn whether it would be refused. */
-  rehearse?: boolean;
+  rehearse?: boolean | undefined;
   /** With this, a call that needs other files of the repository ends in `FilesWanted`. */
   files?: SourceFiles | undefined;
 }
@@ -42,8 +44,20 @@ export interface LedgerClient {
   ): Promise<Reply<ResultOf<LedgerOperations[Name]>>>;
 }
 
+/** Who has come in, and what they showed. */
+export type Visitor = Pick<Context, "caller" | "token" | "person">;
+
+/** Stands in a call's transaction: it says who is calling and lets the call proceed, or answers in its place. */
+export type Door = (
+  moment: Pick<Context, "db" | "now"> & { mode: "read" | "write" | "rehearse" },
+  proceed: (visitor: Visitor) => Promise<Reply<object>>,
+) => Promise<Reply<object>>;
+
 export interface Ledger {
-  as(caller: Caller): LedgerClient;
+  /** For a caller who is taken at their word. With `expected`, any other ledger refuses. */
+  as(caller: Caller, expected?: string): LedgerClient;
+  through(door: Door): LedgerClient;
+  store: Store;
   close(): Promise<void>;
 }
 
@@ -54,43 +68,42 @@ export interface LedgerOptions {
   person: () => Promise<string>;
 }
 
+type Upkeep = (db: Db) => Promise<unknown>;
+
 export async function openLedger({ location, clock, person }: LedgerOptions): Promise<Ledger> {
   const store = await openStore(location);
 
   async function execute(
-    caller: Caller,
+    door: Door,
     name: LedgerOperationName,
     raw: unknown,
-    options: { measured?: unknown; rehearse?: boolean; files?: SourceFiles | undefined },
+    { measured, rehearse, files }: { measured?: unknown; rehearse?: boolean; files?: SourceFiles | undefined },
   ) {
     const operation = ledgerOperations[name] as AnyOperation<Context>;
     const input = parseInput(operation, raw);
-    const mode = options.rehearse ? "rehearse" : operation.effect;
-    const { reply, upkeep } = await store.transaction(mode, async (db) => {
+    const mode = rehearse ? "rehearse" : operation.effect;
+
+    async function perform(moment: Visitor & Pick<Context, "db" | "now">, upkeep: Upkeep[]): Promise<Reply<object>> {
+      const { db } = moment;
       const notices: Notice[] = [];
-      const upkeep: ((db: Db) => Promise<unknown>)[] = [];
-      // Read once the lock is held, so that a wait for it cannot make a lease look younger than it is.
-      const now = clock();
       const settings = await loadSettings(db);
       if (mode !== "read" && settings.owner === null) {
-        settings.owner = await person();
+        settings.owner = await moment.person();
         await saveSetting(db, "owner", settings.owner);
       }
       const arrival: Omit<Context, "session"> = {
-        db,
-        caller,
-        now,
+        ...moment,
         settings,
-        reader: await readerOf({ db, caller, settings }),
-        files: options.files,
-        person,
+        reader: await readerOf({ ...moment, settings }),
+        files,
         tell: (code, message, next) => notices.push({ code, message, ...(next && { next }) }),
         afterwards: (task) => upkeep.push(task),
       };
+      if (operation.effect === "write" && !operation.isPersonal) requireWriter(arrival);
       const context = { ...arrival, session: await attend(arrival, mode !== "read") };
-      const result = await operation.handler(context, input, options.measured);
+      const result = await operation.handler(context, input, measured);
       // To wait is not to work, and a listener that outlives its agent must not keep that agent's claims.
-      if (name !== "poll_wakes") await renewClaims(context);
+      if (name !== "poll_wakes" && name !== "list_events") await renewClaims(context);
       // Only a public reply is sure to reach the caller.
       if (name in publicOperations) {
         await checkShareOwed(context, mode !== "read");
@@ -98,13 +111,20 @@ export async function openLedger({ location, clock, person }: LedgerOptions): Pr
       }
       await labelByReply(context, result, notices);
       if (mode !== "read") for (const task of upkeep.splice(0)) await task(db);
-      return { reply: { ...result, notices }, upkeep };
+      return { ...result, notices };
+    }
+
+    const { reply, upkeep } = await store.transaction(mode, async (db) => {
+      const upkeep: Upkeep[] = [];
+      // Read once the lock is held, so that a wait for it cannot make a lease look younger than it is.
+      const now = clock();
+      return { reply: await door({ db, now, mode }, (visitor) => perform({ ...visitor, db, now }, upkeep)), upkeep };
     });
     if (upkeep.length > 0) await tryUpkeep(upkeep);
     return reply;
   }
 
-  async function tryUpkeep(upkeep: ((db: Db) => Promise<unknown>)[]): Promise<void> {
+  async function tryUpkeep(upkeep: Upkeep[]): Promise<void> {
     try {
       await store.transaction("write", async (db) => {
         for (const task of upkeep) await task(db);
@@ -115,10 +135,18 @@ export async function openLedger({ location, clock, person }: LedgerOptions): Pr
     }
   }
 
+  const through = (door: Door): LedgerClient => ({
+    call: (name, input, options = {}) => execute(door, name, input, options) as never,
+  });
+
   return {
-    as: (caller) => ({
-      call: (name, input, options = {}) => execute(caller, name, input, options) as never,
-    }),
+    as: (caller, expected) =>
+      through(async ({ db }, proceed) => {
+        if (expected !== undefined) requireSameLedger(await ledgerId(db), expected);
+        return proceed({ caller, token: null, person });
+      }),
+    through,
+    store,
     close: () => store.close(),
   };
 }

@@ -1,6 +1,7 @@
 import { establishLedger, getConfig, setConfig } from "./config.ts";
 import { contractOperations, sessionOperations } from "./contract-operations.ts";
 import { definitionOperations, dispatchOperations } from "./definition-operations.ts";
+import { whoami } from "./identity.ts";
 import { pendingNotices } from "./inbox/notices.ts";
 import { knowledgeOperations, listenerOperations } from "./knowledge-operations.ts";
 import { proofPlan } from "./proof/plan.ts";
@@ -8,6 +9,7 @@ import { recheckPlan, recordRecheck, recordRerun } from "./proof/recheck.ts";
 import { beginRun, finishRun } from "./proof/runs.ts";
 import { taskStatus } from "./proof/status.ts";
 import { read } from "./read.ts";
+import { httpOperations, tokenOperations } from "./server-operations.ts";
 import { addTaskNote } from "./sources/notes.ts";
 import { archiveTask } from "./tasks/archive.ts";
 import { acceptTask, rejectTask } from "./tasks/assignment.ts";
@@ -39,6 +41,8 @@ export const publicOperations = {
   task_status: taskStatus,
   get_config: getConfig,
   set_config: setConfig,
+  whoami,
+  ...tokenOperations,
   ...contractOperations,
   ...definitionOperations,
   ...knowledgeOperations,
@@ -57,12 +61,14 @@ const internalOperations = {
   prerequisite_code: prerequisiteCode,
   pending_notices: pendingNotices,
   task_stints: taskStints,
+  // The same, but it takes no notices, which nobody would see.
+  identify: whoami,
   ...sessionOperations,
   ...dispatchOperations,
   ...listenerOperations,
   ...publisherOperations,
 };
 
-export const ledgerOperations = { ...publicOperations, ...internalOperations };
+export const ledgerOperations = { ...publicOperations, ...httpOperations, ...internalOperations };
 
 export type LedgerOperations = typeof ledgerOperations;

@@ -149,6 +149,14 @@ export function leaseOf(settings: Settings): number {
   return lease === `${DEFAULT_LEASE_HOURS}h` ? DEFAULT_LEASE_HOURS * HOUR : (parseDuration(lease) ?? 0);
 }
 
+/** Whether the settings grant anything to this name. */
+export function isNamedIn(settings: Settings, name: string): boolean {
+  const hasOwn = [`clearance.${name}`, `grants.tools.${name}`].some((key) => Object.hasOwn(settings, key));
+  return (
+    hasOwn || [settings.owner, ...settings["grants.approve"]].includes(name) || groupsOf(settings, name).length > 0
+  );
+}
+
 export function groupsOf(settings: Settings, name: string): string[] {
   return Object.keys(settings)
     .flatMap((key) => /^groups\.(.+)/s.exec(key)?.[1] ?? [])

@@ -8,6 +8,7 @@ type WithTrail<Fields> = z.ZodMiniObject<Fields & { trail: ReturnType<typeof tra
 
 interface Write<Fields extends z.core.$ZodLooseShape, Result, Measured> {
   summary: string;
+  isPersonal?: boolean;
   fields(): Fields;
   handler(context: Context, input: z.output<WithTrail<Fields>>, measured: Measured | undefined): Promise<Result>;
 }
@@ -17,12 +18,12 @@ interface Write<Fields extends z.core.$ZodLooseShape, Result, Measured> {
  * the handler has filed it and says so by a `report_id`.
  */
 export function defineWrite<Fields extends z.core.$ZodLooseShape, Result extends object, Measured = never>({
-  summary,
   fields,
   handler,
+  ...declaration
 }: Write<Fields, Result, Measured>): Operation<Context, WithTrail<Fields>, Result & { report_id?: string }, Measured> {
   return defineOperation({
-    summary,
+    ...declaration,
     effect: "write",
     input: () => z.strictObject({ ...fields(), trail: trailField() }) as WithTrail<Fields>,
     async handler(context, input, measured: Measured | undefined) {

@@ -3,7 +3,7 @@ import * as z from "zod/mini";
 import { toVouchError } from "../core/errors.ts";
 import { line, name } from "../core/fields.ts";
 import { parseInput } from "../core/operation.ts";
-import { type Origin, type Relay, relayedOperations, requireRelayed } from "../relay.ts";
+import { type Origin, type Relay, requireOffered } from "../relay.ts";
 import { operations } from "../vouch.ts";
 import { originOf } from "./origin.ts";
 import { refusalOf, resultOf, shortened } from "./reply.ts";
@@ -14,8 +14,13 @@ const INSTRUCTIONS = [
   "Start with catch_up. Take a task with claim_next, or set_status doing.",
   "Run its checks in your shell with `vouch run`: no tool runs one or takes a result.",
   "task_status says what is missing. Hand off with set_status done and handoff_notes.",
-  "Replies name the worktree that they judged, and their `next` is a shell command.",
+  "A reply's `next` is a shell command.",
 ].join(" ");
+
+const WITH_CHECKOUT = "Replies name the worktree that they judged.";
+
+const WITHOUT_CHECKOUT =
+  "This server sees none of your files, so hand off work that has checks with `vouch done` in your shell.";
 
 /** Harnesses give up on a tool call after about a minute. */
 const LISTEN_DEFAULTS = { once: true, timeout: "50" };
@@ -27,8 +32,9 @@ export interface ServerOptions {
 }
 
 export function mcpServer({ relay, version, tools }: ServerOptions): Server {
-  const server = new Server({ name: "vouch", version }, { capabilities: { tools: {} }, instructions: INSTRUCTIONS });
-  server.setRequestHandler("tools/list", () => ({ tools: listTools(tools) }));
+  const instructions = `${INSTRUCTIONS} ${relay.hasCheckout ? WITH_CHECKOUT : WITHOUT_CHECKOUT}`;
+  const server = new Server({ name: "vouch", version }, { capabilities: { tools: {} }, instructions });
+  server.setRequestHandler("tools/list", () => ({ tools: listTools(tools, relay) }));
   server.setRequestHandler("tools/call", ({ params }, { mcpReq }) => {
     const envelope: { [CLIENT_INFO_META_KEY]?: Implementation } = mcpReq.envelope ?? {};
     const client = envelope[CLIENT_INFO_META_KEY] ?? server.getClientVersion();
@@ -59,7 +65,7 @@ async function callTool(
 ): Promise<CallToolResult> {
   // Gemini adds the second to every schema, for its own use.
   const { cwd, wait_for_previous: _, ...args } = given;
-  if (tool === DESCRIBE) return resultOf(describe(parseInput(DESCRIPTION, args).operation));
+  if (tool === DESCRIBE) return resultOf(describe(relay, parseInput(DESCRIPTION, args).operation));
   const {
     operation,
     input = {},
@@ -73,12 +79,12 @@ async function callTool(
   return resultOf(full || fields.full === true || fields.lines !== undefined ? reply : shortened(reply));
 }
 
-function describe(asked: string | undefined): object {
+function describe({ offered }: Relay, asked: string | undefined): object {
   if (asked === undefined)
     return {
-      operations: Object.fromEntries(relayedOperations.map((name) => [name, operations[name].summary.split(". ")[0]])),
+      operations: Object.fromEntries(offered.map((name) => [name, operations[name].summary.split(". ")[0]])),
     };
-  const operation = requireRelayed(asked);
+  const operation = requireOffered(asked, offered);
   const { summary, effect } = operations[operation];
   return { operation, summary, read_only: effect === "read", input_schema: schemaOf(operation) };
 }

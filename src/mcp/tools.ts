@@ -1,6 +1,6 @@
 import type { Tool } from "@modelcontextprotocol/server";
 import * as z from "zod/mini";
-import { relayedOperations } from "../relay.ts";
+import type { Relay } from "../relay.ts";
 import { type Input, type OperationName, operations } from "../vouch.ts";
 
 type Schema = Tool["inputSchema"];
@@ -98,10 +98,15 @@ const GATEWAYS: Tool[] = [
   },
 ];
 
-export function listTools(which: "default" | "all"): Tool[] {
+function withoutCwd({ inputSchema, ...tool }: Tool): Tool {
+  const { cwd: _, ...properties } = inputSchema.properties ?? {};
+  return { ...tool, inputSchema: { ...inputSchema, properties } };
+}
+
+export function listTools(which: "default" | "all", { offered, hasCheckout }: Relay): Tool[] {
   const own =
     which === "all"
-      ? relayedOperations.map((name) => toolOf(name))
+      ? offered.map((name) => toolOf(name))
       : Object.entries(EVERYDAY).map(([name, shown]) => toolOf(name as OperationName, shown));
-  return [...own, ...GATEWAYS];
+  return [...own, ...GATEWAYS].map((tool) => (hasCheckout ? tool : withoutCwd(tool)));
 }

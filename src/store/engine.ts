@@ -25,6 +25,8 @@ export type TransactionMode = "read" | "write" | "rehearse" | "migrate";
 export interface Engine {
   /** May run `work` again if the database was busy, so `work` must touch nothing else. */
   transaction<T>(mode: TransactionMode, work: (db: Db) => Promise<T>): Promise<T>;
+  /** Calls `listener` soon after any process has written, and sometimes when none has. Returns the function that ends that. */
+  watch(listener: () => void): () => Promise<void>;
   isMissingTable(error: unknown): boolean;
   /** The `VouchError` for a fault of the database or its disk; any other error is returned as it is. */
   explain(error: unknown): unknown;

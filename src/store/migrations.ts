@@ -8,6 +8,17 @@ import type { Db, Dialect } from "./engine.ts";
 const MIGRATIONS: readonly (readonly (string | Partial<Record<Dialect, string>>)[])[] = [
   [
     "create table settings (key text primary key, value text not null)",
+    "create table identity (ledger text not null)",
+    {
+      sqlite: "insert into identity values (lower(hex(randomblob(16))))",
+      postgres: "insert into identity values (replace(gen_random_uuid()::text, '-', ''))",
+    },
+    `create table tokens (
+      id integer primary key, hash text not null unique, purpose text not null, name text not null, kind text not null,
+      person text not null, roles text not null, creator text not null, parent_id integer references tokens,
+      created_at bigint not null, expires_at bigint not null, revoked_at bigint)`,
+    "create table replays (key text primary key, request text not null, reply text not null, at bigint not null)",
+    "create index replays_by_age on replays (at)",
     "create table spaces (id integer primary key, name text not null unique, about text not null)",
     "insert into spaces values (1, 'main', '')",
     `create table sessions (
@@ -54,7 +65,7 @@ const MIGRATIONS: readonly (readonly (string | Partial<Record<Dialect, string>>)
     "create index claims_by_name on claims (name, ended_at)",
     `create table runs (
       id integer primary key, task_id integer references tasks, contract_id integer, tool_call text, check_name text not null,
-      actor text not null, command text not null, inputs text not null, result text, started_at bigint not null)`,
+      space text not null, actor text not null, command text not null, inputs text not null, result text, started_at bigint not null)`,
     "create index runs_by_task on runs (task_id, contract_id)",
     `create table watched_paths (
       id integer primary key, task_id integer references tasks, contract_id integer, check_name text not null,

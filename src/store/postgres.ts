@@ -3,6 +3,7 @@ import type { DatabaseError } from "pg";
 import { SECOND } from "../core/duration.ts";
 import { diskFull, messageOf, systemCode, VouchError } from "../core/errors.ts";
 import { type Engine, queriesOn, type TransactionMode } from "./engine.ts";
+import { CHANNEL, watchPostgres } from "./postgres-watch.ts";
 
 /** "vouch" in ASCII: the advisory lock that orders writes. */
 const WRITE_LOCK = 0x766f756368;
@@ -10,7 +11,7 @@ const WRITE_LOCK = 0x766f756368;
 // Settings are local to the transaction, so they hold behind a connection pooler too. The timeouts
 // keep a client that was suspended while it held the lock from stopping everyone else.
 const BEGIN_WRITE = `begin isolation level read committed; set local search_path = vouch; set local lock_timeout = '60s';
-  set local idle_in_transaction_session_timeout = '30s'; select pg_advisory_xact_lock(${WRITE_LOCK})`;
+  set local idle_in_transaction_session_timeout = '30s'; notify ${CHANNEL}; select pg_advisory_xact_lock(${WRITE_LOCK})`;
 
 const BEGIN: Record<TransactionMode, string> = {
   read: "begin isolation level repeatable read, read only; set local search_path = vouch",
@@ -24,12 +25,8 @@ export async function openPostgres(url: string): Promise<Engine> {
   const { default: pg } = await import("pg");
   const types = new pg.TypeOverrides();
   types.setTypeParser(pg.types.builtins.INT8, Number);
-  const pool = new pg.Pool({
-    connectionString: url,
-    types,
-    connectionTimeoutMillis: 10 * SECOND,
-    allowExitOnIdle: true,
-  });
+  const connection = { connectionString: url, types, connectionTimeoutMillis: 10 * SECOND, keepAlive: true };
+  const pool = new pg.Pool({ ...connection, allowExitOnIdle: true });
   // A connection that drops between queries fails the next one; unheard, the event would end the process.
   const ignore = () => {};
   pool.on("error", ignore).on("connect", (client) => client.on("error", ignore));
@@ -60,6 +57,7 @@ export async function openPostgres(url: string): Promise<Engine> {
         client.release(broken);
       }
     },
+    watch: (listener) => watchPostgres(() => new pg.Client(connection), listener),
     isMissingTable: (error) => systemCode(error) === "42P01",
     explain,
     close: () => pool.end(),

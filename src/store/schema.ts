@@ -19,6 +19,29 @@ export interface Restriction {
 export interface Tables {
   ledger_format: { version: number };
   settings: { key: string; value: string };
+  /** One row, with the random id that tells this ledger from every other. */
+  identity: { ledger: string };
+  tokens: {
+    id: number;
+    /** Of the secret, which is kept nowhere. */
+    hash: string;
+    /** A `link` is good only for one sign-in, which makes a `browser`'s. */
+    purpose: "api" | "link" | "browser";
+    name: string;
+    kind: Caller["kind"];
+    /** Its holder, or whom they work for. */
+    person: string;
+    /** JSON. */
+    roles: string;
+    creator: ActorKey;
+    /** The token that a browser signed in with. */
+    parent_id: number | null;
+    created_at: number;
+    expires_at: number;
+    revoked_at: number | null;
+  };
+  /** The replies to recent writes over HTTP, each sealed with its token and idempotency key. */
+  replays: { key: string; request: string; reply: string; at: number };
   spaces: { id: number; name: string; about: string };
   sessions: {
     id: number;
@@ -159,6 +182,8 @@ export interface Tables {
     /** The harness's tool call that ran it. Null where Vouch did. */
     tool_call: string | null;
     check_name: string;
+    /** Its task's, or else where its caller worked. */
+    space: string;
     actor: ActorKey;
     command: string;
     /** JSON. */

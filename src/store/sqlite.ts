@@ -8,6 +8,7 @@ import { type Db, type Engine, queriesOn, type TransactionMode } from "./engine.
 import { loadSqlite } from "./sqlite-driver.ts";
 
 const BUSY_WAIT = 60 * SECOND;
+const WATCH_INTERVAL = SECOND / 10;
 const CACHED_STATEMENTS = 500;
 
 export async function openSqlite(file: string): Promise<Engine> {
@@ -34,6 +35,20 @@ export async function openSqlite(file: string): Promise<Engine> {
       const turn = queue.then(() => retryWhileBusy(() => attempt(mode, work)));
       queue = turn.catch(() => {});
       return turn;
+    },
+    watch(listener) {
+      // The first counts this connection's changes, and the second moves with every other's commit.
+      const sign = () =>
+        JSON.stringify(shared?.sqlite.prepare("select total_changes(), data_version from pragma_data_version").get());
+      let last: string | undefined;
+      const look = () => {
+        const now = sign();
+        if (now !== last) listener();
+        last = now;
+      };
+      // Between transactions, and a look that fails is made up for by the next.
+      const timer = setInterval(() => queue.then(look).catch(() => {}), WATCH_INTERVAL).unref();
+      return async () => clearInterval(timer);
     },
     isMissingTable: (error) => systemCode(error) === "SQLITE_ERROR" && messageOf(error).startsWith("no such table"),
     explain: (error) => explain(error, file),

@@ -1,6 +1,6 @@
 import { type Insertable, sql } from "kysely";
 import { VouchError } from "../core/errors.ts";
-import type { Db, TransactionMode } from "./engine.ts";
+import type { Db, Engine, TransactionMode } from "./engine.ts";
 import { FORMAT, migrate, readFormat } from "./migrations.ts";
 import { openPostgres } from "./postgres.ts";
 import type { Tables } from "./schema.ts";
@@ -14,6 +14,7 @@ export type StoreLocation = { file: string } | { postgres: string };
 export interface Store {
   /** Runs `work` in one transaction, on a ledger in this program's format. */
   transaction<T>(mode: Exclude<TransactionMode, "migrate">, work: (db: Db) => Promise<T>): Promise<T>;
+  watch: Engine["watch"];
   close(): Promise<void>;
 }
 
@@ -48,6 +49,7 @@ export async function openStore(location: StoreLocation): Promise<Store> {
         throw engine.explain(error);
       }
     },
+    watch: engine.watch,
     close: () => engine.close(),
   };
 }

@@ -39,7 +39,7 @@ export async function beginCall(scene: Scene, call: KnownCall): Promise<void> {
   const plan = await planFor(scene);
   const needsNoLink = plan === null || plan === "several" || plan.checks.every(({ has_command }) => has_command);
   // Only a ledger in a file shows that it has changed without being opened.
-  if (needsNoLink && !env.VOUCH_URL) records.noteNothingToLink(checkout, stamp);
+  if (needsNoLink && !scene.isRemote) records.noteNothingToLink(checkout, stamp);
   if (typeof command !== "object" || cwd === null || plan === null || plan === "several" || !checkout.repository)
     return;
   if (call.kind !== "check" && needsNoLink) return;

@@ -101,9 +101,9 @@ async function beforeCall(scene: Scene, call: KnownCall): Promise<Reaction | nul
   return null;
 }
 
-function mayShowACheck({ records, checkout }: Scene, { shell, action, kind }: KnownCall): boolean {
+function mayShowACheck({ records, checkout, isRemote }: Scene, { shell, action, kind }: KnownCall): boolean {
   if (typeof shell?.direct !== "object" || action.type !== "shell" || action.background) return false;
-  if (kind === "change") return !records.hasNothingToLink(checkout);
+  if (kind === "change") return isRemote || !records.hasNothingToLink(checkout);
   // Under a contract even a mere look, such as `test -f`, may be what shows a check.
   return kind === "check" || (kind === "read" && records.isGoverned);
 }

@@ -40,7 +40,7 @@ export async function denialOf(scene: Scene, call: KnownCall): Promise<Reaction 
   const { records, checkout, caller, ledger } = scene;
   if (!(call.kind === "edit" && records.isGoverned) && !existsSync(definitionsFile(checkout))) return null;
   // To ask would make an empty ledger, in which nobody holds anything.
-  if (!scene.env.VOUCH_URL && !existsSync(checkout.ledgerFile) && records.isConfined(caller.subagent))
+  if (!scene.isRemote && !existsSync(checkout.ledgerFile) && records.isConfined(caller.subagent))
     return confinedDenial(scene, call, [{ halted: "the ledger with the task that you hold is gone" }]);
   let rules: Rules;
   try {

@@ -1,9 +1,9 @@
-import { existsSync, mkdirSync, writeFileSync } from "node:fs";
-import { dirname, join } from "node:path";
+import { existsSync } from "node:fs";
+import { join } from "node:path";
 import { join as joinWords } from "shlex";
 import type { Notice } from "../../core/operation.ts";
 import { readText, writeAtomically } from "../files.ts";
-import { type Checkout, PROJECT_FILE } from "../locate.ts";
+import { type Checkout, markPlainFolder, PROJECT_FILE } from "../locate.ts";
 import type { Workspace } from "../workspace.ts";
 import { parseProject } from "./config.ts";
 import { detectChecks, type FoundCheck } from "./detect.ts";
@@ -33,7 +33,7 @@ export async function initProject(workspace: Workspace, checkout: Checkout, pres
   const declared = parseProject(existing ?? "").checks.map(({ name }) => name);
   const undeclared = detectChecks(checkout.root).filter(({ name }) => !declared.includes(name));
 
-  if (!checkout.repository) markPlainFolder(dirname(checkout.ledgerFile));
+  markPlainFolder(checkout);
   const { owner, settings } = await workspace.ledger.call("establish_ledger", { preset });
 
   // Once it declares a check the file is the user's: a check that is missing from it may have been removed on purpose.
@@ -60,10 +60,4 @@ export async function initProject(workspace: Workspace, checkout: Checkout, pres
     settings,
     notices: [...notices, ...(await workspace.ledger.call("pending_notices", {})).notices],
   };
-}
-
-/** This file marks the folder as a project's, and keeps it out of a repository that is made later. */
-function markPlainFolder(folder: string): void {
-  mkdirSync(folder, { recursive: true });
-  writeFileSync(join(folder, ".gitignore"), "*\n");
 }

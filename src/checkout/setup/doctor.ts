@@ -63,13 +63,12 @@ export async function examine(workspace: Workspace): Promise<Reply<Diagnosis>> {
   return { ok: diagnosis.findings.every(({ state }) => state !== "problem"), ...diagnosis, notices: [] };
 }
 
-async function examineLedger({ checkout, env, ledger }: Workspace, say: Say): Promise<void> {
-  if (!env.VOUCH_URL && !(checkout && isSetUp(checkout)))
-    return say("problem", "Vouch is not set up here.", "vouch init");
+async function examineLedger({ checkout, isRemote, ledger }: Workspace, say: Say): Promise<void> {
+  if (!isRemote && !(checkout && isSetUp(checkout))) return say("problem", "Vouch is not set up here.", "vouch init");
   const { tasks } = await ledger.call("ledger_health", {}, { rehearse: true });
   say(
     "ok",
-    `${env.VOUCH_URL ? "The one at VOUCH_URL" : checkout?.ledgerFile} is sound and writable, with ${plural(tasks, "task")}.`,
+    `${isRemote ? "The shared ledger" : checkout?.ledgerFile} is sound and writable, with ${plural(tasks, "task")}.`,
   );
 }
 

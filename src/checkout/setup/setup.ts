@@ -29,7 +29,7 @@ export interface SetupResult {
 type Edit = [file: SettingsFile, what: string];
 
 export async function setUpHarness(
-  { checkout: found, env, ledger }: Workspace,
+  { checkout: found, env, ledger, isRemote }: Workspace,
   { harness, remove = false }: { harness: HookedHarness; remove?: boolean | undefined },
 ): Promise<Reply<SetupResult>> {
   const checkout = found ?? gitCheckout(requireRepository(null));
@@ -42,7 +42,7 @@ export async function setUpHarness(
 
   const notices: Notice[] = [];
   // Hooks stay silent where there is no ledger.
-  if (!remove && !env.VOUCH_URL && !isSetUp(checkout)) {
+  if (!remove && !isRemote && !isSetUp(checkout)) {
     await ledger.call("establish_ledger", {});
     notices.push({ code: "NO_CHECKS", message: "This project declares no checks yet.", next: "vouch init" });
   }

@@ -3,6 +3,7 @@ import { DEFINITION_COMMANDS } from "./definition-commands.ts";
 import { HARNESS_COMMANDS } from "./harness.ts";
 import { KNOWLEDGE_GROUPS } from "./knowledge.ts";
 import { TASK_GROUPS } from "./tasks.ts";
+import { TEAM_COMMANDS } from "./team.ts";
 import { WORK_GROUPS } from "./work.ts";
 
 const { "Set-up": setUp = {}, ...taskGroups } = TASK_GROUPS;
@@ -14,6 +15,7 @@ export const COMMAND_GROUPS: Record<string, Record<string, AnyCommand>> = {
   ...WORK_GROUPS,
   Definitions: DEFINITION_COMMANDS,
   Agents: HARNESS_COMMANDS,
+  Team: TEAM_COMMANDS,
   "Set-up": setUp,
 };
 
@@ -36,6 +38,25 @@ export const OWN_COMMANDS = new Map<string, OwnCommand>([
     },
   ],
   ["hook", { summary: "Answer a harness's hook, whose payload is on standard input", usage: "HARNESS" }],
-  ["demo", { summary: "Play a first task for real, in a temporary repository" }],
+  [
+    "serve",
+    {
+      summary: "Serve the ledger to a team, with the live board",
+      flags: {
+        "--port N": "The port (default: 7420; 0 for any that is free)",
+        "--host ADDRESS": "The address to listen on (default: 127.0.0.1)",
+        "--url URL": "Where people reach it, if through a proxy",
+        "--rate N": "How many requests a second one token may make (default: 100)",
+        "--no-link": "Print no sign-in link",
+      },
+    },
+  ],
+  [
+    "demo",
+    {
+      summary: "Play a first task for real, in a temporary repository",
+      flags: { "--serve": "Open the board on a small project instead", "--port N": "The port for that" },
+    },
+  ],
   ["help", { summary: "Explain a command", usage: "[COMMAND]" }],
 ]);

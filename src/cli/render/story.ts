@@ -75,6 +75,11 @@ function tell(entry: StoryEntry, screen: Screen): string {
       return `rested ${entry.check} on being ${entry.expected}: ${entry.paths.join(", ")}`;
     case "reminded":
       return `said that it was done while it was ${entry.verdict}, and was reminded`;
+    case "judged":
+      return `saw it to be ${entry.verdict}`;
+    case "token_created":
+    case "token_revoked":
+      return `${entry.type === "token_created" ? "made" : "revoked"} ${entry.token} of ${entry.name}`;
     case "run_began":
       return `began ${entry.check} (${entry.run})`;
     case "ran":

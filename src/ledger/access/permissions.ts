@@ -1,5 +1,6 @@
 import { actorKey, actorName } from "../../core/caller.ts";
 import { VouchError } from "../../core/errors.ts";
+import { EVERY_SPACE } from "../../core/roles.ts";
 import type { Context } from "../context.ts";
 import type { Entry } from "../entries/entry.ts";
 import type { Task } from "../tasks/task.ts";
@@ -15,12 +16,16 @@ const isCreator = ({ caller }: Context, task: Task): boolean => task.creator ===
 /** Those who direct a task: any person, and the agent that filed it. */
 export const directs = (context: Context, task: Task): boolean => isPerson(context) || isCreator(context, task);
 
-export const isOwner = (context: Context): boolean =>
-  isPerson(context) && context.caller.name === context.settings.owner;
+export function isOwner(context: Context): boolean {
+  const { caller, token, settings } = context;
+  return isPerson(context) && (token ? token.roles[EVERY_SPACE] === "owner" : caller.name === settings.owner);
+}
 
 export function requireOwner(context: Context): void {
   const { owner } = context.settings;
   if (isOwner(context)) return;
+  if (context.token)
+    throw refuse("Only an owner of every space may change the ledger's settings.", `Ask ${owner} to run this.`);
   throw refuse(
     `Only the ledger's owner, ${owner}, may change its settings.`,
     isPerson(context)

@@ -1,5 +1,6 @@
 import { type ActorKey, actorKey } from "../../core/caller.ts";
 import { CLASSIFICATIONS } from "../../core/kinds.ts";
+import { EVERY_SPACE } from "../../core/roles.ts";
 import type { Restriction } from "../../store/store.ts";
 import type { Context } from "../context.ts";
 import { groupsOf, type Settings } from "../settings.ts";
@@ -8,6 +9,8 @@ import { groupsOf, type Settings } from "../settings.ts";
 export interface Reader {
   audiences: string[];
   clearance: number;
+  /** Set for a token that covers only some spaces. */
+  spaces?: string[] | undefined;
 }
 
 export const groupAudience = (group: string): string => `group:${group}`;
@@ -19,13 +22,14 @@ export function readerNamed(settings: Settings, name: string): Reader {
 }
 
 /** Grants go by name, but an agent that takes a person's name gets none of them. */
-export async function readerOf(arrival: Pick<Context, "db" | "caller" | "settings">): Promise<Reader> {
-  const { caller, settings } = arrival;
+export async function readerOf(arrival: Pick<Context, "db" | "caller" | "token" | "settings">): Promise<Reader> {
+  const { caller, token, settings } = arrival;
   const { audiences, clearance } = readerNamed(settings, caller.name);
+  const spaces = token && !token.roles[EVERY_SPACE] ? Object.keys(token.roles) : undefined;
   const isGranted = audiences.length > 0 || clearance > 0;
   if (isGranted && caller.kind === "agent" && (await isPersonsName(arrival, caller.name)))
-    return { audiences: [actorKey(caller)], clearance: 0 };
-  return { audiences: [actorKey(caller), ...audiences], clearance };
+    return { audiences: [actorKey(caller)], clearance: 0, spaces };
+  return { audiences: [actorKey(caller), ...audiences], clearance, spaces };
 }
 
 export async function isPersonsName(
@@ -38,6 +42,9 @@ export async function isPersonsName(
   return (await seen.limit(1).executeTakeFirst()) !== undefined;
 }
 
-export function mayRead({ audiences, clearance }: Reader, { audience, level }: Restriction): boolean {
-  return (audience === null || audiences.includes(audience)) && level <= clearance;
+export const mayEnter = ({ spaces }: Reader, space: string): boolean => spaces?.includes(space) ?? true;
+
+export function mayRead(reader: Reader, { audience, level, space }: Restriction & { space?: string }): boolean {
+  const isInside = space === undefined || mayEnter(reader, space);
+  return isInside && (audience === null || reader.audiences.includes(audience)) && level <= reader.clearance;
 }

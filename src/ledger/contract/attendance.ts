@@ -27,6 +27,7 @@ export interface Attendance {
 
 export const attendSession = defineOperation({
   summary: "Record that a session began, was spoken to, goes on or ended",
+  isPersonal: true,
   effect: "write",
   input: () => z.strictObject({}),
   async handler(context, _, measured: Attendance | undefined) {

@@ -9,6 +9,8 @@ import type { Context } from "../context.ts";
 /** A version of a definition that is in force. Its restriction is its note's, together with that of the note's task. */
 export interface Definition extends Restriction {
   name: string;
+  /** Of its note. It is in force in every space. */
+  space: string;
   /** `name@note:42`, as tasks record it. */
   ref: string;
   terms: DefinitionTerms;
@@ -30,7 +32,7 @@ export const blocksOfNotes = ({ db }: Context) =>
 export async function definitionsInForce(context: Context, name?: string): Promise<Definition[]> {
   const rows = await blocksOfNotes(context)
     .leftJoin("tasks", "tasks.id", "entries.task_id")
-    .select(["name", "number", "definitions.terms", "entries.audience", "entries.level"])
+    .select(["name", "number", "definitions.terms", "entries.space", "entries.audience", "entries.level"])
     .select(["tasks.audience as task_audience", "tasks.level as task_level"])
     .where("verified_by", "is not", null)
     .where("entries.status", "in", ACTIVE)
@@ -39,6 +41,7 @@ export async function definitionsInForce(context: Context, name?: string): Promi
     .execute();
   return [...new Map(rows.map((row) => [row.name, row])).values()].map((row) => ({
     name: row.name,
+    space: row.space,
     ref: definitionRef(row),
     terms: JSON.parse(row.terms ?? ""),
     audience: row.audience ?? row.task_audience,

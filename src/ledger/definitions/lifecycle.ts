@@ -6,6 +6,7 @@ import { someOf, unique } from "../../core/text.ts";
 import { requirePerson } from "../access/permissions.ts";
 import { mayRead } from "../access/reader.ts";
 import { restrictionFields, viewAccess } from "../access/restriction.ts";
+import { requireWritesEverywhere } from "../access/roles.ts";
 import { type Context, defineOperation } from "../context.ts";
 import { type Entry, loadEntry } from "../entries/entry.ts";
 import { recordEvent } from "../events.ts";
@@ -66,6 +67,7 @@ export interface DefinitionSuite {
 /** A new version answers to the check of the one in force too, which it could otherwise just drop. */
 async function verifiable(context: Context, given: string) {
   requirePerson(context, "verify a definition");
+  requireWritesEverywhere(context, "verify a definition");
   const note = await noteOf(context, given, ["proposed", "unparsed"]);
   await requireInForce(context, note, "verified");
   if (viewAccess(note).private)

@@ -4,6 +4,7 @@ import { VouchError } from "../../core/errors.ts";
 import { type EntryType, formatRef, parseRef, type Ref } from "../../core/refs.ts";
 import { quoted } from "../../core/text.ts";
 import { nextId, type Row, type Tables } from "../../store/store.ts";
+import { requireWritable } from "../access/roles.ts";
 import { visibleEntries } from "../access/visibility.ts";
 import type { Context } from "../context.ts";
 import { enterSpace } from "../spaces/membership.ts";
@@ -28,6 +29,7 @@ type NewEntry = Omit<
 /** Adds an entry by the caller. Tasks and sessions bring their number; others take the next of their type. */
 export async function addEntry(context: Context, fields: NewEntry & { number?: number }): Promise<Entry> {
   const { db, caller, session, now } = context;
+  if (fields.type !== "session") requireWritable(context, fields.space);
   await enterSpace(context, fields.space);
   const next = sql<number>`(select coalesce(max(number), 0) + 1 from entries where type = ${fields.type})`;
   const row = await db
@@ -58,8 +60,9 @@ export async function entryOf({ db }: Context, type: "task" | "session", number:
   return toEntry(await entries.executeTakeFirstOrThrow());
 }
 
-export async function saveEntry({ db }: Context, entry: Entry, changes: Partial<Row<"entries">>): Promise<Entry> {
-  await db.updateTable("entries").set(changes).where("id", "=", entry.id).execute();
+export async function saveEntry(context: Context, entry: Entry, changes: Partial<Row<"entries">>): Promise<Entry> {
+  requireWritable(context, entry.space);
+  await context.db.updateTable("entries").set(changes).where("id", "=", entry.id).execute();
   return { ...entry, ...changes };
 }
 

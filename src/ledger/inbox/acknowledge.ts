@@ -15,6 +15,7 @@ const NEED_A_DECISION = ["ASSIGNED", "REVIEW", "PROPOSAL"];
 
 export const acknowledge = defineWrite({
   summary: "Close what waits for you about these things, without an answer",
+  isPersonal: true,
   fields: () => ({
     ids: optional(listOf(reference()), "Tasks, notes, messages or sources"),
     all: optional(z.boolean(), "Close all news, and mark every feed as read. What asks for an answer stays"),

@@ -2,6 +2,7 @@ import * as z from "zod/mini";
 import { actorKey } from "../../core/caller.ts";
 import { optional, spaceField } from "../../core/fields.ts";
 import { compareText, plural } from "../../core/text.ts";
+import { visibleSpaces } from "../access/visibility.ts";
 import { type Context, defineOperation } from "../context.ts";
 import { countOf, fitPage, type Page, type Paging, pagingFields, resumePaging } from "../paging.ts";
 import { spacesOf } from "../spaces/membership.ts";
@@ -130,8 +131,8 @@ async function pageOfItems(
 }
 
 async function pointElsewhere(context: Context): Promise<void> {
-  const { db, session } = context;
-  const others = (await db.selectFrom("spaces").select("name").where("name", "not in", session.spaces).execute()).map(
+  const { session } = context;
+  const others = (await visibleSpaces(context).select("name").where("name", "not in", session.spaces).execute()).map(
     ({ name }) => name,
   );
   if (others.length === 0) return;

@@ -79,6 +79,7 @@ export const recordRerun = defineOperation({
     const { db, caller, now } = context;
     const id = await insert(db, "runs", {
       check_name: check,
+      space: context.session.home,
       actor: actorKey(caller),
       command,
       inputs: JSON.stringify(inputs),

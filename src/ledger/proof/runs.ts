@@ -7,6 +7,7 @@ import type { RunEvidence, RunInputs, RunResult } from "../../core/measurement.t
 import type { Receipt } from "../../core/receipt.ts";
 import { parseRef, runRef, taskRef } from "../../core/refs.ts";
 import { insert, type Row } from "../../store/store.ts";
+import { mayEnter } from "../access/reader.ts";
 import { isOnVisibleTask } from "../access/visibility.ts";
 import { type Context, defineOperation } from "../context.ts";
 import { recordEvent } from "../events.ts";
@@ -66,7 +67,7 @@ export function outstandingCommands(runs: readonly Run[]): string[] {
 async function loadRun(context: Context, id: number): Promise<Row<"runs">> {
   const runs = context.db.selectFrom("runs").selectAll().where(isOnVisibleTask(context, "runs.task_id"));
   const row = await runs.where("id", "=", id).executeTakeFirst();
-  if (!row)
+  if (!row || !mayEnter(context.reader, row.space))
     throw new VouchError("not_found", `There is no ${runRef(id)}.`, "A task's runs are in its story: vouch show ID");
   return row;
 }
@@ -132,6 +133,7 @@ export const beginRun = defineOperation({
       ...ownerColumns(proof),
       tool_call: call?.id ?? null,
       check_name: check,
+      space: task?.space ?? context.session.home,
       actor: actorKey(caller),
       command,
       inputs: JSON.stringify(inputs),

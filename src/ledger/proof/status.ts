@@ -9,6 +9,7 @@ import { type Context, defineOperation } from "../context.ts";
 import { type ContractView, viewContract } from "../contract/contract.ts";
 import { outOfForce } from "../definitions/capabilities.ts";
 import { inForce } from "../definitions/definition.ts";
+import { recordEvent } from "../events.ts";
 import { isBriefWithheld } from "../policies.ts";
 import { ownClaim, renewalInterval } from "../tasks/claims.ts";
 import { encodeTask, type Task } from "../tasks/task.ts";
@@ -102,13 +103,19 @@ export function withoutCriteria(judgement: Judgement): Judgement {
 /** Keeps the holder's judgement for those who cannot see that checkout. An unchanged one is refreshed as rarely as a claim. */
 function report(context: Context, task: Task, { verdict, requirements }: Judgement, place: Place): void {
   const { at = 0, ...last } = task.report ?? {};
-  if (JSON.stringify(last) === JSON.stringify({ requirements, place }) && context.now - at < renewalInterval(context))
-    return;
+  const isSame = JSON.stringify(last) === JSON.stringify({ requirements, place });
+  if (isSame && context.now - at < renewalInterval(context)) return;
   const values = encodeTask({ verdict, report: { requirements, place, at: context.now } });
   // This runs after the read. If anything was written to the task in between, the judgement is out of date.
-  context.afterwards((db) =>
-    db.updateTable("tasks").set(values).where("id", "=", task.id).where("revision", "=", task.revision).execute(),
-  );
+  context.afterwards(async (db) => {
+    const unchanged = db
+      .updateTable("tasks")
+      .set(values)
+      .where("id", "=", task.id)
+      .where("revision", "=", task.revision);
+    const { numUpdatedRows } = await unchanged.executeTakeFirstOrThrow();
+    if (numUpdatedRows > 0n && !isSame) await recordEvent({ ...context, db }, task.id, { type: "judged", verdict });
+  });
 }
 
 export async function nextStep(

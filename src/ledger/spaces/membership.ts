@@ -1,10 +1,11 @@
 import { VouchError } from "../../core/errors.ts";
 import { didYouMean, quoted } from "../../core/text.ts";
 import { type Db, insert } from "../../store/store.ts";
+import { visibleSpaces } from "../access/visibility.ts";
 import type { Context } from "../context.ts";
 import { requeueItems } from "../inbox/items.ts";
 
-// A space scopes what lists, searches and wakes cover. It is no wall: anyone may join one, and access/ says who reads what.
+// A space scopes what lists, searches and wakes cover. It is a wall only for a token that does not cover it.
 
 export const DEFAULT_SPACE = "main";
 
@@ -12,9 +13,13 @@ export const DEFAULT_SPACE = "main";
 export const NO_SPACE = "";
 
 /** The space that a call names, or else the one that the caller works in. */
-export async function spaceOf({ db, session }: Context, named: string | undefined): Promise<string> {
-  if (named === undefined || session.spaces.includes(named)) return named ?? session.home;
-  const known = (await db.selectFrom("spaces").select("name").orderBy("id").execute()).map(({ name }) => name);
+export async function spaceOf(context: Context, named: string | undefined): Promise<string> {
+  const { session } = context;
+  return named === undefined || session.spaces.includes(named) ? (named ?? session.home) : knownSpace(context, named);
+}
+
+export async function knownSpace(arrival: Pick<Context, "db" | "reader">, named: string): Promise<string> {
+  const known = (await visibleSpaces(arrival).select("name").orderBy("id").execute()).map(({ name }) => name);
   if (known.includes(named)) return named;
   const hint = didYouMean(named, known, "See them with: vouch space list");
   throw new VouchError("not_found", `There is no space ${quoted(named)}.`, hint);

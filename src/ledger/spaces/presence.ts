@@ -3,6 +3,7 @@ import { isoTime, MINUTE } from "../../core/duration.ts";
 import { sessionRef } from "../../core/refs.ts";
 import { compareText, grouped, unique } from "../../core/text.ts";
 import type { Row } from "../../store/store.ts";
+import { visibleSessions } from "../access/visibility.ts";
 import type { Context } from "../context.ts";
 
 /** `listening` is woken at once; `active` and `idle` learn of things with their next call; `retired` has left. */
@@ -44,10 +45,11 @@ function viewSession({ now }: Context, session: Row<"sessions">, spaces: string[
   };
 }
 
-const withMemberships = ({ db }: Context) =>
+const withMemberships = ({ db, reader }: Context) =>
   db
     .selectFrom("sessions")
     .innerJoin("memberships", "memberships.session_id", "sessions.id")
+    .$if(reader.spaces !== undefined, (all) => all.where("memberships.space", "in", reader.spaces ?? []))
     .selectAll("sessions")
     .select(["memberships.space as member_of", "left_at"]);
 
@@ -81,6 +83,6 @@ export async function peopleIn(
 }
 
 /** The names of all who have used the ledger. */
-export async function knownNames({ db }: Context): Promise<string[]> {
-  return (await db.selectFrom("sessions").select("name").distinct().execute()).map(({ name }) => name).sort();
+export async function knownNames(context: Context): Promise<string[]> {
+  return (await visibleSessions(context).select("name").distinct().execute()).map(({ name }) => name).sort();
 }

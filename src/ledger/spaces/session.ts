@@ -1,11 +1,13 @@
 import { actorKey, type Caller } from "../../core/caller.ts";
 import { MINUTE } from "../../core/duration.ts";
 import { insert, type Row } from "../../store/store.ts";
+import { mayEnter } from "../access/reader.ts";
 import { UNRESTRICTED } from "../access/restriction.ts";
+import { writesEverywhere } from "../access/roles.ts";
 import type { Context } from "../context.ts";
 import { addEntry } from "../entries/entry.ts";
 import { indexEntry } from "../entries/indexing.ts";
-import { DEFAULT_SPACE, ensureSpace, NO_SPACE, saveMembership } from "./membership.ts";
+import { DEFAULT_SPACE, ensureSpace, knownSpace, NO_SPACE, saveMembership } from "./membership.ts";
 
 /** The caller's session. A person or a named agent has just one. */
 export interface Session
@@ -62,9 +64,12 @@ async function recall(arrival: Arrival) {
   const own = await withMemberships(callersSessions(arrival).where("seat", "=", seatOf(arrival.caller)));
   const memberships = own.length > 0 ? own : await inheritedMemberships(arrival);
   const chosen = memberships[0]?.space ?? null;
-  const home = arrival.caller.space ?? chosen ?? DEFAULT_SPACE;
+  const isOpen = (space: string | null): space is string => space !== null && mayEnter(arrival.reader, space);
+  const home = arrival.caller.space ?? [chosen, DEFAULT_SPACE].find(isOpen) ?? arrival.reader.spaces?.[0] ?? "";
   const knowsHome = memberships.some(({ member_of }) => member_of === home);
-  const joined = memberships.flatMap(({ member_of, left_at }) => (left_at === null ? (member_of ?? []) : []));
+  // A project's space comes into being with its first call, if that caller may make one.
+  if (!isOpen(home) || !(knowsHome || writesEverywhere(arrival))) await knownSpace(arrival, home);
+  const joined = memberships.flatMap(({ member_of, left_at }) => (left_at === null ? member_of : [])).filter(isOpen);
   const { id = 0, seen_at = 0, listening_until = 0, unshared = 0, unshared_since = null } = own[0] ?? {};
   const { state = null, stance = "execute", level = 0 } = own[0] ?? {};
   const spaces = [...joined, ...(knowsHome ? [] : [home])].sort();

@@ -4,7 +4,8 @@ import { described, line, name, optional, spaceField, spaceName } from "../../co
 import { sessionRef } from "../../core/refs.ts";
 import { OPEN_STATUSES } from "../../core/task.ts";
 import { someOf } from "../../core/text.ts";
-import { visibleTasks } from "../access/visibility.ts";
+import { requireWritesEverywhere } from "../access/roles.ts";
+import { visibleSpaces, visibleTasks } from "../access/visibility.ts";
 import { type Context, defineOperation } from "../context.ts";
 import { entryOf } from "../entries/entry.ts";
 import { indexEntry } from "../entries/indexing.ts";
@@ -45,9 +46,9 @@ export const listSpaces = defineOperation({
   effect: "read",
   input: () => z.strictObject(pagingFields()),
   async handler(context, given): Promise<Page<SpaceView>> {
-    const { db, session } = context;
+    const { session } = context;
     const paging = resumePaging(context, listSpaces, given);
-    const spaces = db.selectFrom("spaces");
+    const spaces = visibleSpaces(context);
     const rows = await spaces
       .selectAll()
       .where("id", ">", paging.after?.[0] ?? 0)
@@ -89,6 +90,7 @@ export const createSpace = defineWrite({
   summary: "Make a space for a project or a team, and join it",
   fields: () => ({ space: described(spaceName(), "Its name"), about: optional(line(), "What it is for") }),
   async handler(context, { space, about }) {
+    requireWritesEverywhere(context, "make a space");
     if (!(await ensureSpace(context.db, space, about)))
       throw new VouchError("conflict", `The space ${space} exists.`, `Join it: vouch space join ${space}`);
     await recordEvent(context, null, { type: "space_created", space });
@@ -98,6 +100,7 @@ export const createSpace = defineWrite({
 
 export const joinSpace = defineWrite({
   summary: "Join a space. You then work in it, unless vouch.toml names another",
+  isPersonal: true,
   fields: () => ({
     space: spaceField("The space (default: the project's)"),
     name: optional(name(), "A name for this session, by which others can find and mention it"),
@@ -107,6 +110,7 @@ export const joinSpace = defineWrite({
 
 export const leaveSpace = defineWrite({
   summary: "Leave a space. A session that is in none is retired",
+  isPersonal: true,
   fields: () => ({ space: spaceField() }),
   async handler(context, input): Promise<Membership> {
     const { session, caller, now } = context;

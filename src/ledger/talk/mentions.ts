@@ -5,6 +5,7 @@ import { holdsPhrase, wordsOf } from "../../core/words.ts";
 import type { Restriction } from "../../store/store.ts";
 import { isPerson } from "../access/permissions.ts";
 import { mayRead, readerNamed } from "../access/reader.ts";
+import { visibleSessions } from "../access/visibility.ts";
 import type { Context } from "../context.ts";
 import { type Entry, entryOf, notFound } from "../entries/entry.ts";
 import { addLinks } from "../entries/links.ts";
@@ -20,11 +21,7 @@ export const mentionsField = (description: string) => optional(listOf(name()), d
 export async function recipientNamed(context: Context, given: string): Promise<Recipient> {
   const who = given.replace(/^@(?=.)/s, "");
   if (who === "me") return { name: context.caller.name };
-  const sessions = context.db
-    .selectFrom("sessions")
-    .select(["id as session_id", "name"])
-    .orderBy("id", "desc")
-    .limit(1);
+  const sessions = visibleSessions(context).select(["id as session_id", "name"]).orderBy("id", "desc").limit(1);
   const ref = tryRef(who);
   if (ref?.type === "session") {
     const session = await sessions.where("id", "=", ref.id).executeTakeFirst();
@@ -48,7 +45,7 @@ export async function addressedIn(context: Context, text: string): Promise<strin
     token.replace(/[.:]+$/, ""),
   );
   if (tokens.length === 0) return [];
-  const sessions = await context.db.selectFrom("sessions").select(["id", "name", "label"]).execute();
+  const sessions = await visibleSessions(context).select(["id", "name", "label"]).execute();
   const known = new Set(sessions.flatMap(({ id, name, label }) => [sessionRef(id), name, label]));
   return tokens.filter((token) => known.has(token));
 }

@@ -1,3 +1,4 @@
+import { requireWritable } from "../access/roles.ts";
 import type { Context } from "../context.ts";
 import { entryOf } from "../entries/entry.ts";
 import { indexEntry } from "../entries/indexing.ts";
@@ -7,6 +8,7 @@ import { encodeTask, loadTask, type Task, type TaskChanges } from "./task.ts";
 
 /** Stores the changes, brings what follows from them up to date, and returns the task as it now is. */
 export async function saveTask(context: Context, task: Task, changes: TaskChanges): Promise<Task> {
+  requireWritable(context, task.space);
   const values = encodeTask({ ...changes, revision: task.revision + 1, updated_at: context.now });
   await context.db.updateTable("tasks").set(values).where("id", "=", task.id).execute();
   const saved = await loadTask(context, task.id);

@@ -125,9 +125,10 @@ export function requireUnassigned({ caller }: Context, task: Task, command: stri
 
 export async function requireNotWaiting(context: Context, task: Task): Promise<void> {
   const waitsOn = unfinished(await prerequisitesOf(context, [task.id]));
-  if (waitsOn.length === 0) return;
+  if (task.waiting === 0) return;
+  const what = someOf(waitsOn) || "a task in a space that your token does not cover";
   const hint = `Finish that first, or start it anyway with: vouch start ${task.ref} --reason "…"`;
-  throw new VouchError("dependency_unfinished", `${task.ref} waits on ${someOf(waitsOn)}.`, hint);
+  throw new VouchError("dependency_unfinished", `${task.ref} waits on ${what}.`, hint);
 }
 
 /** What the first start fixes. A later start fills in only what the first could not know. */

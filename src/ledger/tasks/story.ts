@@ -24,11 +24,11 @@ export async function storyOf(
 ): Promise<{ entries: StoryEntry[]; total: number }> {
   const { db } = context;
   const readable = visibleEntries(context).where("entries.task_id", "=", task.id);
-  // A run's end tells its story; its beginning would only double the lines. Work has a history of its own.
+  // A run's end tells its story; its beginning and each look would only add lines. Work has a history of its own.
   const events = db
     .selectFrom("events")
     .where("task_id", "=", task.id)
-    .where("type", "not in", ["run_began", "worked"])
+    .where("type", "not in", ["run_began", "judged", "worked"])
     .where((event) =>
       event.or([event("entry_id", "is", null), event("entry_id", "in", readable.select("entries.id"))]),
     );

@@ -5,6 +5,7 @@ import { parseJson } from "../../core/json/parse.ts";
 import { toPointer, valueAt } from "../../core/json/pointer.ts";
 import { faultOf, isEqual, isIdentical, isObject, type Json, memberOf } from "../../core/json/value.ts";
 import { unique } from "../../core/text.ts";
+import { requireWritable } from "../access/roles.ts";
 import { defineOperation } from "../context.ts";
 import { loadTask } from "../tasks/task.ts";
 import type { Batch } from "./batch.ts";
@@ -108,10 +109,12 @@ export const recordPublication = defineOperation({
   summary: "Note the revision that a file has just been written from",
   effect: "write",
   input: () => z.strictObject({ task: taskId(), file: z.string(), revision: revisionNumber() }),
-  async handler(context, { task, file, revision }) {
+  async handler(context, { task: ref, file, revision }) {
+    const task = await loadTask(context, ref);
+    requireWritable(context, task.space);
     await context.db
       .insertInto("work_files")
-      .values({ task_id: (await loadTask(context, task)).id, file, revision })
+      .values({ task_id: task.id, file, revision })
       .onConflict((conflict) => conflict.columns(["task_id", "file"]).doUpdateSet({ revision }))
       .execute();
     return {};

@@ -1,0 +1,16 @@
+/** What a token may do in a space. An owner is a member who may also give out tokens for it. */
+export const ROLES = ["owner", "member", "read-only"] as const;
+
+export type Role = (typeof ROLES)[number];
+
+/** Stands for every space that has no role of its own, and for what holds in all of them. */
+export const EVERY_SPACE = "*";
+
+/** By space. A space that is not covered does not exist for the token. */
+export type Roles = Record<string, Role>;
+
+export function roleIn(roles: Roles, space: string): Role | undefined {
+  return Object.hasOwn(roles, space) ? roles[space] : roles[EVERY_SPACE];
+}
+
+export const writes = (role: Role | undefined): boolean => role === "owner" || role === "member";

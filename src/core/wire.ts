@@ -1,0 +1,27 @@
+import type { Caller } from "./caller.ts";
+import type { SourceFiles } from "./source-files.ts";
+
+// What a server and Vouch's own client agree on. docs/server.md describes it for others.
+
+export const API = "/api/v1";
+
+export const HEADERS = {
+  /** A write with the same token and key happens once. */
+  key: "idempotency-key",
+  /** The ledger that the client expects. */
+  ledger: "vouch-ledger",
+} as const;
+
+/** Where a call comes from. Who makes it is the token's to say, so `kind` can only lower it to an agent. */
+export type Seat = Omit<Caller, "name">;
+
+/** A call from a checkout, with what was measured there. */
+export interface CheckoutCall {
+  input: unknown;
+  seat: Seat;
+  measured?: unknown;
+  rehearse?: boolean | undefined;
+  files?: SourceFiles | undefined;
+}
+
+export const isLoopback = (hostname: string): boolean => /^(localhost|127(\.\d{1,3}){3}|\[?::1\]?)$/.test(hostname);

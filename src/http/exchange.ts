@@ -1,0 +1,46 @@
+import type { HttpBindings } from "@hono/node-server";
+import type { Context } from "hono";
+import { VouchError } from "../core/errors.ts";
+import { LIMITS, MIB } from "../core/limits.ts";
+import type { Credentials } from "../host.ts";
+
+/** What the routes of one request share. */
+export interface Scope {
+  Bindings: HttpBindings;
+  Variables: {
+    credentials: Credentials;
+    isBrowser: boolean;
+    /** For the log and the metrics. Set only to names that Vouch declares. */
+    operation: string | undefined;
+    refusal: VouchError | undefined;
+  };
+}
+
+export type Exchange = Context<Scope>;
+
+/** The body as JSON. It is counted as it comes, so an endless one is never held. */
+export async function readJson({ env: { incoming } }: Exchange, limit: number = LIMITS.requestBytes): Promise<unknown> {
+  const size = limit < MIB ? `${limit} bytes` : `${limit / MIB} MiB`;
+  const tooLarge = () => new VouchError("too_large", `A request can have ${size}.`, "Send less at once.");
+  if (Number(incoming.headers["content-length"]) > limit) throw tooLarge();
+  const chunks: Buffer[] = [];
+  await new Promise((ended, failed) => {
+    let length = 0;
+    const cut = () => failed(new VouchError("interrupted", "The request was cut off.", "Send it again."));
+    if (incoming.destroyed) cut();
+    incoming.on("end", ended).on("error", cut);
+    incoming.on("data", (chunk: Buffer) => {
+      length += chunk.length;
+      if (length > limit) failed(tooLarge());
+      else chunks.push(chunk);
+    });
+  });
+  try {
+    return JSON.parse(UTF8.decode(Buffer.concat(chunks)).trim() || "{}");
+  } catch {
+    // The parser's words would quote the body, which may hold a token.
+    throw new VouchError("invalid_input", "The request's body is not JSON in UTF-8.", "Send one JSON object.");
+  }
+}
+
+const UTF8 = new TextDecoder("utf-8", { fatal: true });

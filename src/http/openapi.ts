@@ -1,0 +1,130 @@
+import * as z from "zod/mini";
+import { API } from "../core/wire.ts";
+import { hostedOperations } from "../host.ts";
+
+// The OpenAPI document, made from the operations' declarations.
+
+const schema = (name: string) => ({ $ref: `#/components/schemas/${name}` });
+const parameter = (name: string) => ({ $ref: `#/components/parameters/${name}` });
+const json = (content: object) => ({ "application/json": { schema: content } });
+const text = { type: "string" };
+const texts = (...names: string[]) => Object.fromEntries(names.map((name) => [name, text]));
+
+const responses = (description: string, content?: object) => ({
+  200: { description, content },
+  default: { description: "A refusal", content: json(schema("Refusal")) },
+});
+
+const COMPONENTS = {
+  securitySchemes: { token: { type: "http", scheme: "bearer", description: "From `vouch token create`" } },
+  parameters: {
+    key: {
+      name: "Idempotency-Key",
+      in: "header",
+      description: "For a day, a repeat with the same token and key gets the first reply and writes nothing",
+      schema: { type: "string", minLength: 1, maxLength: 200 },
+    },
+    ledger: {
+      name: "Vouch-Ledger",
+      in: "header",
+      description: "Refuse unless `whoami` gives this ledger",
+      schema: text,
+    },
+    rehearse: {
+      name: "rehearse",
+      in: "query",
+      description: "Answer, and roll the write back",
+      schema: { type: "boolean" },
+    },
+  },
+  schemas: {
+    Reply: {
+      type: "object",
+      description: "The operation's result, as its command prints it with --json",
+      required: ["notices"],
+      properties: {
+        notices: {
+          type: "array",
+          items: { type: "object", required: ["code", "message"], properties: texts("code", "message", "next") },
+        },
+      },
+      additionalProperties: true,
+    },
+    Refusal: {
+      type: "object",
+      required: ["error"],
+      properties: {
+        error: { type: "object", required: ["code", "message", "hint"], properties: texts("code", "message", "hint") },
+      },
+    },
+  },
+};
+
+const number = (name: string, where: string, description: string) => ({
+  name,
+  in: where,
+  description,
+  required: where === "path",
+  schema: { type: "integer", minimum: 0 },
+});
+
+const OTHER_PATHS = {
+  [`${API}/events`]: {
+    get: {
+      operationId: "stream_events",
+      summary: "Follow the events that `list_events` gives, as server-sent events",
+      parameters: [
+        number("after", "query", "Begin after this event, or with 0 at the first (default: now)"),
+        number("Last-Event-ID", "header", "The same, and it takes precedence"),
+      ],
+      responses: responses("The stream", { "text/event-stream": { schema: text } }),
+    },
+  },
+  [`${API}/assets/{id}`]: {
+    get: {
+      operationId: "download_asset",
+      summary: "Download an asset",
+      parameters: [number("id", "path", "5 for asset:5"), number("version", "query", "Default: the newest")],
+      responses: responses("Its bytes", { "application/octet-stream": {} }),
+    },
+  },
+  "/healthz": {
+    get: { operationId: "health", summary: "Whether the process lives", security: [], responses: responses("It does") },
+  },
+  "/readyz": {
+    get: {
+      operationId: "readiness",
+      summary: "Whether it can use its ledger",
+      security: [],
+      responses: responses("It can"),
+    },
+  },
+  "/metrics": {
+    get: { operationId: "metrics", summary: "Prometheus metrics", responses: responses("Them", { "text/plain": {} }) },
+  },
+};
+
+export function openApiDocument(version: string): object {
+  const inputs: Record<string, object> = {};
+  const paths = Object.entries(hostedOperations).map(([name, { summary, effect, input }]) => {
+    const { $schema: _, ...own } = z.toJSONSchema(input(), { io: "input", unrepresentable: "any" });
+    // A schema's references to its own parts are now relative to the document.
+    inputs[name] = JSON.parse(JSON.stringify(own).replaceAll('"$ref":"#', `"$ref":"${schema(name).$ref}`));
+    const post = {
+      operationId: name,
+      summary,
+      tags: [effect],
+      parameters: (effect === "write" ? ["key", "rehearse", "ledger"] : ["ledger"]).map(parameter),
+      requestBody: { required: true, content: json(schema(name)) },
+      responses: responses("The result", json(schema("Reply"))),
+    };
+    return [`${API}/operations/${name}`, { post }];
+  });
+  return {
+    openapi: "3.1.0",
+    info: { title: "Vouch", version },
+    security: [{ token: [] }],
+    paths: { ...Object.fromEntries(paths), ...OTHER_PATHS },
+    components: { ...COMPONENTS, schemas: { ...COMPONENTS.schemas, ...inputs } },
+  };
+}

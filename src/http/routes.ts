@@ -1,0 +1,61 @@
+import { Hono } from "hono";
+import { VouchError } from "../core/errors.ts";
+import { API } from "../core/wire.ts";
+import { type AdmissionOptions, openAdmission } from "./admission.ts";
+import { boardFiles } from "./board-files.ts";
+import { callRoutes } from "./calls.ts";
+import type { Scope } from "./exchange.ts";
+import { checkHostAndOrigin, protectiveHeaders } from "./guard.ts";
+import type { McpEndpoint } from "./mcp.ts";
+import { openApiDocument } from "./openapi.ts";
+import { refuse } from "./refusals.ts";
+import type { Streams } from "./streams.ts";
+import type { Telemetry } from "./telemetry.ts";
+
+export interface Parts extends AdmissionOptions {
+  version: string;
+  boardFolder: string;
+  streams: Streams;
+  mcp: McpEndpoint;
+  telemetry: Telemetry;
+}
+
+/** Every route, in the order in which a request meets them. */
+export function routes(parts: Parts): Hono<Scope> {
+  const { host, streams, mcp, telemetry } = parts;
+  const { requireToken, session } = openAdmission(parts);
+  let document: object | undefined;
+  const describe = () => (document ??= openApiDocument(parts.version));
+  let readiness: Promise<unknown> | undefined;
+  /** It needs no token, so all who ask at once share one query. */
+  const requireReady = () => (readiness ??= host.id().finally(() => (readiness = undefined)));
+
+  return (
+    new Hono<Scope>()
+      .onError(refuse)
+      .notFound((exchange) =>
+        refuse(
+          new VouchError("not_found", "There is no such route.", `See ${API}/openapi.json. Calls are POSTs.`),
+          exchange,
+        ),
+      )
+      .use(telemetry.observe, protectiveHeaders)
+      // A load balancer's probes name any host.
+      .get("/healthz", (exchange) => exchange.json({ ok: true }))
+      .get("/readyz", (exchange) => requireReady().then(() => exchange.json({ ok: true })))
+      .use(checkHostAndOrigin(parts.publicUrl))
+      .on("GET", [`${API}/openapi.json`, "/openapi.json"], (exchange) => exchange.json(describe()))
+      .route(`${API}/session`, session)
+      .use(`${API}/*`, requireToken)
+      .route(API, callRoutes(host))
+      .get(`${API}/events`, (exchange) => streams.open(exchange))
+      .all("/mcp", requireToken, mcp.answer)
+      .get("/metrics", requireToken, async (exchange) => {
+        await host.authenticate(exchange.var.credentials);
+        return exchange.text(await telemetry.registry.metrics(), 200, {
+          "content-type": telemetry.registry.contentType,
+        });
+      })
+      .get("*", boardFiles(parts.boardFolder))
+  );
+}

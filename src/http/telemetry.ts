@@ -1,0 +1,77 @@
+import type { MiddlewareHandler } from "hono";
+import { routePath } from "hono/route";
+import { Counter, collectDefaultMetrics, Gauge, Histogram, Registry } from "prom-client";
+import { SECOND } from "../core/duration.ts";
+import type { VouchError } from "../core/errors.ts";
+import type { Scope } from "./exchange.ts";
+import { statusOf } from "./refusals.ts";
+
+// Logs and metrics hold only what Vouch itself names: a route's pattern, an operation, a code. No header, path or body
+// of a request goes into them, so neither does a token or a user's text.
+
+export type Log = (line: { level: "info" | "error"; event: string; [field: string]: unknown }) => void;
+
+export interface Telemetry {
+  observe: MiddlewareHandler<Scope>;
+  /** Logs the cause, where the refusal is the server's own fault. */
+  fault(error: VouchError): void;
+  registry: Registry;
+}
+
+/** Asked every few seconds, and of interest only when they fail. */
+const PROBES = ["/healthz", "/readyz", "/metrics"];
+
+export function openTelemetry(log: Log, openStreams: () => number): Telemetry {
+  const registry = new Registry();
+  const registers = [registry];
+  collectDefaultMetrics({ register: registry });
+  const requests = new Counter({
+    name: "vouch_requests_total",
+    help: "Requests that were answered",
+    labelNames: ["route", "operation", "status"],
+    registers,
+  });
+  const durations = new Histogram({
+    name: "vouch_request_duration_seconds",
+    help: "Time until the answer began",
+    labelNames: ["route"],
+    registers,
+  });
+  new Gauge({
+    name: "vouch_event_streams",
+    help: "Event streams that are open",
+    registers,
+    collect() {
+      this.set(openStreams());
+    },
+  });
+
+  function fault(error: VouchError): void {
+    if (statusOf(error) >= 500) log({ level: "error", event: "fault", code: error.code, message: error.message });
+  }
+
+  const observe: MiddlewareHandler<Scope> = async (exchange, next) => {
+    const began = performance.now();
+    await next();
+    const ms = performance.now() - began;
+    const { operation = "", refusal } = exchange.var;
+    const [route, { status }] = [routePath(exchange), exchange.res];
+    requests.inc({ route, operation, status });
+    durations.observe({ route }, ms / SECOND);
+    if (refusal) fault(refusal);
+    if (status === 200 && PROBES.includes(route)) return;
+    log({
+      level: status >= 500 ? "error" : "info",
+      event: "request",
+      method: exchange.req.method,
+      route,
+      operation: operation || undefined,
+      status,
+      code: refusal?.code,
+      ms: Math.round(ms * 10) / 10,
+      address: exchange.env.incoming.socket?.remoteAddress,
+    });
+  };
+
+  return { observe, fault, registry };
+}

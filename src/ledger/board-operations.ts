@@ -1,0 +1,2 @@
+/** What only the board asks. */
+export const boardOperations = {};

@@ -1,0 +1,66 @@
+import type { Caller } from "../core/caller.ts";
+import type { Reply } from "../core/operation.ts";
+import type { CheckoutCall } from "../core/wire.ts";
+import type { Db } from "../store/store.ts";
+import { ledgerId } from "./identity.ts";
+import { type LedgerOperationName, type LedgerOptions, openLedger } from "./ledger.ts";
+import { bearersDoor, type Credentials, findToken } from "./tokens/bearer.ts";
+import { forgetOldReplays } from "./tokens/replays.ts";
+import { issueLink, signIn } from "./tokens/sign-in.ts";
+import { revoke } from "./tokens/token.ts";
+
+export type { Credentials };
+
+/** A ledger as a server holds it: every call shows a token, and nobody is taken at their word. */
+export interface ServedLedger {
+  call(credentials: Credentials, name: LedgerOperationName, call: CheckoutCall): Promise<Reply<object>>;
+  /** Refuses as a call would, and leaves no trace. */
+  authenticate(credentials: Credentials): Promise<void>;
+  /** The code for one sign-in as `operator`, who has reached the ledger directly. */
+  link(operator: Caller): Promise<string>;
+  signIn(secret: string): Promise<{ secret: string; expires_at: number }>;
+  signOut(secret: string): Promise<void>;
+  /** Reads it anew each time, so it also shows that the ledger can be reached. */
+  id(): Promise<string>;
+  tidy(): Promise<void>;
+  /** Calls `listener` after writes by anyone. Returns the function that ends that. */
+  watch(listener: () => void): () => Promise<void>;
+  close(): Promise<void>;
+}
+
+export async function openServedLedger(options: LedgerOptions): Promise<ServedLedger> {
+  const ledger = await openLedger(options);
+  const { store } = ledger;
+  const within = <T>(mode: "read" | "write", work: (moment: { db: Db; now: number }) => Promise<T>) =>
+    store.transaction(mode, (db) => work({ db, now: options.clock() }));
+
+  return {
+    call: (credentials, name, { input, seat, ...measurements }) =>
+      ledger
+        .through(bearersDoor(credentials, seat, [name, input]))
+        .call(name, input as never, measurements as never) as Promise<Reply<object>>,
+    authenticate: (credentials) =>
+      within("read", async (moment) => {
+        await findToken(moment, credentials, ["api", "browser"]);
+      }),
+    async link(operator) {
+      const own = ledger.as(operator);
+      await own.call("establish_ledger", {});
+      const identity = await own.call("identify", {});
+      return within("write", (moment) => issueLink(moment, identity));
+    },
+    async signIn(secret) {
+      // A read first, so that a stranger cannot keep the write lock busy.
+      await within("read", (moment) => findToken(moment, { secret }, ["link", "api"]));
+      return within("write", (moment) => signIn(moment, secret));
+    },
+    async signOut(secret) {
+      const { id } = await within("read", (moment) => findToken(moment, { secret }, ["browser"]));
+      await within("write", (moment) => revoke(moment, [id]));
+    },
+    id: () => within("read", ({ db }) => ledgerId(db)),
+    tidy: () => within("write", ({ db, now }) => forgetOldReplays(db, now)),
+    watch: store.watch,
+    close: ledger.close,
+  };
+}

@@ -1,0 +1,78 @@
+import { isoTime } from "../../core/duration.ts";
+import { VouchError } from "../../core/errors.ts";
+import type { Seat } from "../../core/wire.ts";
+import type { Context } from "../context.ts";
+import { ledgerId, requireSameLedger } from "../identity.ts";
+import type { Door, Visitor } from "../ledger.ts";
+import { Replay } from "./replays.ts";
+import { hashOf, rolesOf, type Token } from "./token.ts";
+
+/** What a call to a server shows. */
+export interface Credentials {
+  secret: string;
+  /** The ledger that the client expects. */
+  ledger?: string | undefined;
+  /** Makes a write happen once. */
+  key?: string | undefined;
+}
+
+const unauthenticated = (message: string) =>
+  new VouchError("unauthenticated", message, "An owner makes a new one with: vouch token create NAME");
+
+/** The live token with this secret, and the kept reply with this key. It is one query, since every call asks. */
+export async function findToken(
+  { db, now }: Pick<Context, "db" | "now">,
+  { secret, ledger }: Credentials,
+  purposes: readonly Token["purpose"][],
+  replayKey = "",
+) {
+  const token = await db
+    .selectFrom("tokens")
+    .crossJoin("identity")
+    .leftJoin("replays", (join) => join.on("replays.key", "=", replayKey))
+    .selectAll("tokens")
+    .select(["ledger", "request", "reply"])
+    .where("hash", "=", hashOf(secret))
+    .executeTakeFirst();
+  if (ledger !== undefined) requireSameLedger(token?.ledger ?? (await ledgerId(db)), ledger);
+  if (!token || !purposes.includes(token.purpose)) throw unauthenticated("This ledger does not know that token.");
+  const what = token.purpose === "link" ? "sign-in link" : "token";
+  if (token.revoked_at !== null)
+    throw unauthenticated(`That ${what} has been ${token.purpose === "link" ? "used" : "revoked"}.`);
+  if (token.expires_at <= now) throw unauthenticated(`That ${what} expired at ${isoTime(token.expires_at)}.`);
+  return token;
+}
+
+/** An agent in a person's clone finds that person's token. It acts as their agent, and never as them. */
+function visitorWith(token: Token, seat: Seat): Visitor {
+  const isLent = token.kind === "person" && seat.kind === "agent";
+  const actor = isLent
+    ? ({ kind: "agent", name: `${token.name}/agent` } as const)
+    : { kind: token.kind, name: token.name };
+  const roles = Object.entries(rolesOf(token)).map(([space, role]) => [
+    space,
+    isLent && role === "owner" ? "member" : role,
+  ]);
+  return {
+    caller: { ...seat, ...actor, ...(actor.kind === "person" && { harness: null, session: null, subagent: null }) },
+    token: { id: token.id, roles: Object.fromEntries(roles), expires_at: token.expires_at },
+    person: async () => token.person,
+  };
+}
+
+/** The token is looked up in the call's own transaction, so that no call outlasts its revocation. */
+export function bearersDoor(credentials: Credentials, seat: Seat, request: unknown): Door {
+  const { secret, key } = credentials;
+  return async (moment, proceed) => {
+    const replay = moment.mode === "write" && key !== undefined ? new Replay(secret, key, request) : undefined;
+    const {
+      request: asked,
+      reply: kept,
+      ...token
+    } = await findToken(moment, credentials, ["api", "browser"], replay?.key);
+    if (replay && asked !== null && kept !== null) return replay.open({ request: asked, reply: kept });
+    const reply = await proceed(visitorWith(token, seat));
+    await replay?.keep(moment.db, reply, moment.now);
+    return reply;
+  };
+}

@@ -1,0 +1,46 @@
+import { randomBytes } from "node:crypto";
+import type { ActorKey, Caller } from "../../core/caller.ts";
+import { sha256 } from "../../core/hash.ts";
+import type { Roles } from "../../core/roles.ts";
+import { insert, type Row } from "../../store/store.ts";
+import type { Context } from "../context.ts";
+
+export type Token = Row<"tokens">;
+
+export const tokenRef = (id: number): string => `token:${id}`;
+
+export const rolesOf = ({ roles }: Token): Roles => JSON.parse(roles);
+
+/** A secret is 256 random bits, so a quick hash protects it as well as a slow one. */
+export const hashOf = (secret: string): string => sha256(secret);
+
+export interface Grant {
+  purpose: Token["purpose"];
+  name: string;
+  kind: Caller["kind"];
+  person: string;
+  roles: Roles;
+  creator: ActorKey;
+  parent_id?: number | null;
+  expires_at: number;
+}
+
+/** The secret is returned this once. Its prefix lets scanners and people know it for one. */
+export async function issueToken(
+  { db, now }: Pick<Context, "db" | "now">,
+  grant: Grant,
+): Promise<{ id: number; secret: string }> {
+  const secret = `vouch_${randomBytes(32).toString("base64url")}`;
+  const row = { ...grant, roles: JSON.stringify(grant.roles), hash: hashOf(secret), created_at: now };
+  return { id: await insert(db, "tokens", row), secret };
+}
+
+/** Browsers that signed in with them are signed out too. */
+export async function revoke({ db, now }: Pick<Context, "db" | "now">, ids: readonly number[]): Promise<void> {
+  await db
+    .updateTable("tokens")
+    .set({ revoked_at: now })
+    .where("revoked_at", "is", null)
+    .where((token) => token.or([token("id", "in", ids), token("parent_id", "in", ids)]))
+    .execute();
+}

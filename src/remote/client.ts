@@ -1,0 +1,108 @@
+import { randomUUID } from "node:crypto";
+import type { Caller } from "../core/caller.ts";
+import { SECOND } from "../core/duration.ts";
+import { type ErrorCode, messageOf, systemCode, VouchError } from "../core/errors.ts";
+import { LIMITS, MIB } from "../core/limits.ts";
+import { FilesWanted } from "../core/source-files.ts";
+import { API, type CheckoutCall, HEADERS } from "../core/wire.ts";
+import type { LedgerClient } from "../ledger/ledger.ts";
+import { type Answer, post } from "./post.ts";
+
+export interface Remote {
+  server: string;
+  token: string;
+  /** The id of the ledger that it must be. */
+  expected: string | undefined;
+  /** For a hook, which an agent waits for. */
+  isHurried: boolean;
+}
+
+/** For how long a call is tried again, and how long one try may stay silent. A write may wait a minute for its lock. */
+const PATIENCE = {
+  usual: { retries: 20 * SECOND, absent: 2 * SECOND, silence: 75 * SECOND },
+  hurried: { retries: 2 * SECOND, absent: 0, silence: 5 * SECOND },
+};
+
+const PASSING_REFUSALS: readonly ErrorCode[] = ["ledger_unreachable", "ledger_busy", "rate_limited"];
+
+/** After these the request has not been sent. */
+const ABSENT = ["ECONNREFUSED", "ENOTFOUND", "EAI_AGAIN", "EHOSTUNREACH", "ENETUNREACH"];
+
+const CUT = ["ECONNRESET", "EPIPE", "ETIMEDOUT", "ECONNABORTED"];
+
+type Outcome =
+  { reply: object } | { error: Error; retry?: "absent" | "retries"; mayHaveHappened?: boolean; wait?: number };
+
+/** A ledger behind a server. Each call has an idempotency key, so it is safe to send until there is an answer. */
+export function remoteLedger(
+  { server, token, expected, isHurried }: Remote,
+  { name: _, ...seat }: Caller,
+): LedgerClient {
+  const patience = PATIENCE[isHurried ? "hurried" : "usual"];
+  return {
+    async call(name, input, options) {
+      const body = Buffer.from(JSON.stringify({ ...options, input, seat } satisfies CheckoutCall));
+      if (body.length > LIMITS.requestBytes) throw tooLarge();
+      const headers = {
+        authorization: `Bearer ${token}`,
+        [HEADERS.key]: randomUUID(),
+        ...(expected && { [HEADERS.ledger]: expected }),
+      };
+      const began = performance.now();
+      let isInDoubt = false;
+      for (let pause = 25; ; pause = Math.min(2 * pause, SECOND)) {
+        const outcome = await post(`${server}${API}/checkout/${name}`, headers, body, patience.silence).then(
+          (answer) => outcomeOf(server, answer),
+          (error: unknown) => failureOf(server, error),
+        );
+        if ("reply" in outcome) return outcome.reply as never;
+        if (!outcome.retry) throw outcome.error;
+        isInDoubt ||= outcome.mayHaveHappened === true;
+        const wait = (outcome.wait ?? 0) + pause * (0.5 + Math.random());
+        if (performance.now() - began + wait > patience[isInDoubt ? "retries" : outcome.retry])
+          throw isInDoubt ? inDoubt(outcome.error) : outcome.error;
+        await new Promise((resume) => setTimeout(resume, wait));
+      }
+    },
+  };
+}
+
+const tooLarge = () =>
+  new VouchError(
+    "too_large",
+    `This call and the files that it cites are over the ${LIMITS.requestBytes / MIB} MiB that a server takes.`,
+    "Cite fewer or smaller files at once.",
+  );
+
+const unreachable = (message: string, cause?: unknown) =>
+  new VouchError("ledger_unreachable", message, "Check the URL, and that the server is running.", { cause });
+
+function inDoubt(cause: Error): VouchError {
+  const hint = "A write may have been recorded all the same. Look before you repeat it.";
+  return new VouchError("ledger_unreachable", cause.message, hint, { cause });
+}
+
+function failureOf(server: string, cause: unknown): Outcome {
+  const code = systemCode(cause);
+  const error = unreachable(`Cannot reach the server at ${server}: ${messageOf(cause).trim() || code}.`, cause);
+  if (ABSENT.includes(code)) return { error, retry: "absent" };
+  return CUT.includes(code) ? { error, retry: "retries", mayHaveHappened: true } : { error };
+}
+
+function outcomeOf(server: string, { status, json, retryAfter }: Answer): Outcome {
+  const { error, files_wanted, notices } = (json ?? {}) as {
+    error?: Partial<ReturnType<VouchError["toJSON"]>>;
+    files_wanted?: string[];
+    notices?: unknown;
+  };
+  if (status === 200 && Array.isArray(notices)) return { reply: json as object };
+  if (Array.isArray(files_wanted)) return { error: new FilesWanted(files_wanted) };
+  // A gateway that lost its server, or a server that lost its database, cannot know whether the write was committed.
+  const passing = { retry: "retries", mayHaveHappened: status !== 429, wait: retryAfter * SECOND } as const;
+  if (typeof error?.code === "string" && typeof error.message === "string") {
+    const refusal = new VouchError(error.code, error.message, String(error.hint));
+    return { error: refusal, ...(PASSING_REFUSALS.includes(error.code) && passing) };
+  }
+  const foreign = unreachable(`What is at ${server} answered with status ${status}, and not as a Vouch server does.`);
+  return { error: foreign, ...([429, 502, 503, 504].includes(status) && passing) };
+}

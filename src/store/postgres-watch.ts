@@ -1,0 +1,43 @@
+import type { Client } from "pg";
+import { SECOND } from "../core/duration.ts";
+
+/** Every write notifies it as it commits. */
+export const CHANNEL = "vouch";
+
+const RECONNECT_AFTER = SECOND / 2;
+
+/** Listens on a connection of its own, for as long as it takes to get one back. */
+export function watchPostgres(newClient: () => Client, listener: () => void): () => Promise<void> {
+  let isWanted = true;
+  let timer: NodeJS.Timeout | undefined;
+  let client: Client;
+
+  async function listen(): Promise<void> {
+    const own = newClient();
+    client = own;
+    const retry = () => {
+      if (!isWanted || client !== own || timer) return;
+      own.end().catch(() => {});
+      timer = setTimeout(() => {
+        timer = undefined;
+        void listen();
+      }, RECONNECT_AFTER).unref();
+    };
+    own.on("error", retry).on("end", retry).on("notification", listener);
+    try {
+      await own.connect();
+      await own.query(`listen ${CHANNEL}`);
+      // Whatever was written while nobody listened.
+      listener();
+    } catch {
+      retry();
+    }
+  }
+
+  void listen();
+  return async () => {
+    isWanted = false;
+    clearTimeout(timer);
+    await client.end().catch(() => {});
+  };
+}
