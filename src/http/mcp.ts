@@ -5,6 +5,7 @@ import { mcpServer } from "../mcp/server.ts";
 import type { Relay } from "../relay.ts";
 import { type Exchange, readJson } from "./exchange.ts";
 import { forCaller } from "./refusals.ts";
+import type { Stream, Streams } from "./streams.ts";
 import type { Telemetry } from "./telemetry.ts";
 
 export interface McpEndpoint {
@@ -14,7 +15,7 @@ export interface McpEndpoint {
 }
 
 /** MCP over streamable HTTP. It keeps no session, so any server can take any request. */
-export function mcpEndpoint(host: Host, version: string, telemetry: Telemetry): McpEndpoint {
+export function mcpEndpoint(host: Host, version: string, streams: Streams, telemetry: Telemetry): McpEndpoint {
   const closing = new AbortController();
 
   function relayFor(secret: string): Relay {
@@ -34,14 +35,19 @@ export function mcpEndpoint(host: Host, version: string, telemetry: Telemetry): 
     };
   }
 
-  const handler = createMcpHandler(
-    ({ authInfo, requestInfo }) => {
-      const tools = new URL(requestInfo?.url ?? "mcp:").searchParams.get("tools") === "all" ? "all" : "default";
-      return mcpServer({ relay: relayFor(authInfo?.token ?? ""), version, tools });
-    },
-    // The tools never change, so there is nothing to subscribe to.
-    { maxSubscriptions: 0 },
-  );
+  const handler = createMcpHandler(({ authInfo, requestInfo }) => {
+    const tools = new URL(requestInfo?.url ?? "mcp:").searchParams.get("tools") === "all" ? "all" : "default";
+    return mcpServer({ relay: relayFor(authInfo?.token ?? ""), version, tools });
+  });
+
+  /** A subscription stays open without ever calling the ledger. */
+  async function endWithToken({ var: { credentials }, env }: Exchange, stream: Stream): Promise<void> {
+    try {
+      for (;;) await stream.change().then(() => host.authenticate(credentials));
+    } catch {
+      env.outgoing.destroy();
+    }
+  }
 
   return {
     async answer(exchange) {
@@ -51,6 +57,8 @@ export function mcpEndpoint(host: Host, version: string, telemetry: Telemetry): 
       // Not every message reaches the ledger, which would check it.
       await host.authenticate(credentials);
       const parsedBody = exchange.req.method === "POST" ? await readJson(exchange) : undefined;
+      if (Reflect.get(Object(parsedBody), "method") === "subscriptions/listen")
+        void endWithToken(exchange, streams.open(credentials.secret, exchange.env.outgoing));
       return handler.fetch(exchange.req.raw, {
         parsedBody,
         authInfo: { token: credentials.secret, clientId: "", scopes: [] },

@@ -4,6 +4,7 @@ import { API } from "../core/wire.ts";
 import { type AdmissionOptions, openAdmission } from "./admission.ts";
 import { boardFiles } from "./board-files.ts";
 import { callRoutes } from "./calls.ts";
+import { eventStream } from "./events.ts";
 import type { Scope } from "./exchange.ts";
 import { checkHostAndOrigin, protectiveHeaders } from "./guard.ts";
 import type { McpEndpoint } from "./mcp.ts";
@@ -48,7 +49,7 @@ export function routes(parts: Parts): Hono<Scope> {
       .route(`${API}/session`, session)
       .use(`${API}/*`, requireToken)
       .route(API, callRoutes(host))
-      .get(`${API}/events`, (exchange) => streams.open(exchange))
+      .get(`${API}/events`, eventStream(host, streams))
       .all("/mcp", requireToken, mcp.answer)
       .get("/metrics", requireToken, async (exchange) => {
         await host.authenticate(exchange.var.credentials);

@@ -59,7 +59,7 @@ async function serve(host: Host, clock: () => number, settings: ServerSettings):
 
   const streams = new Streams(host);
   const telemetry = openTelemetry(log, () => streams.size);
-  const mcp = mcpEndpoint(host, version, telemetry);
+  const mcp = mcpEndpoint(host, version, streams, telemetry);
   const app = routes({ host, ledger, rate, publicUrl, clock, version, boardFolder, streams, mcp, telemetry });
   server.on("request", getRequestListener(app.fetch, { overrideGlobalObjects: false }));
   const drain = drainable(server);

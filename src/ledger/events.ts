@@ -5,7 +5,7 @@ import { taskRef } from "../core/refs.ts";
 import type { Verdict } from "../core/verdict.ts";
 import { insert, type Row } from "../store/store.ts";
 import { requireWithinLabel } from "./access/label.ts";
-import { isReadOnlySomewhere, requireWritable, requireWriter } from "./access/roles.ts";
+import { isReadOnlySomewhere, requireWritable } from "./access/roles.ts";
 import type { Context } from "./context.ts";
 import type { Entry } from "./entries/entry.ts";
 
@@ -61,10 +61,13 @@ export async function recordEvent(context: Context, about: number | Entry | null
   return insert(db, "events", { ...subject, actor: actorKey(caller), type, data: JSON.stringify(data), at: now });
 }
 
+const IN_NO_TASK = ["bound", "watched", "run_began", "ran", "reported"];
+
 /** Every change has an event, so this holds all writes to a token's roles. */
 async function requireMayRecord(context: Context, about: number | Entry | null, event: LedgerEvent): Promise<void> {
   if (about === null) {
-    if (!["joined", "left", "token_revoked"].includes(event.type)) requireWriter(context);
+    // A run or contract without a task lies where its caller works. What holds everywhere has checks of its own.
+    if (IN_NO_TASK.includes(event.type)) requireWritable(context, context.session.home);
     return;
   }
   const { space } =

@@ -19,6 +19,10 @@ const text = z.string();
 const plain = text.check(z.refine((value) => !value.includes("\0"), "must not hold a NUL"));
 const path = plain.check(z.maxLength(4096));
 const label = text.check(z.refine(isActorName, "must be a name"));
+/** Other clients name files after these, and hand the next two to git. */
+const version = text.check(z.regex(/^\w{1,128}$/, "must be a hash"));
+const objectId = text.check(z.regex(/^[0-9a-f]{40,64}$/, "must be a git object id"));
+const branch = plain.check(z.regex(/^[^-]/, "must be a branch"));
 const texts = array(text);
 const count = z.int().check(z.minimum(0));
 const rowId = count.check(z.maximum(2 ** 31 - 1));
@@ -30,7 +34,7 @@ const declared = array(object({ name: text, declaration }));
 const changes = { paths: texts, total: count };
 const inputs = object({
   declaration: text,
-  source: text,
+  source: version,
   head: optional(text),
   index: optional(text),
   calls: optional(text),
@@ -87,29 +91,24 @@ const evidence = {
 };
 
 const content = {
-  branch: nullable(text),
-  base: nullable(objectId()),
-  snapshot: text,
-  commit: objectId(),
-  tree: objectId(),
+  branch: nullable(branch),
+  base: nullable(objectId),
+  snapshot: version,
+  commit: objectId,
+  tree: objectId,
   omitted: texts,
 };
 
-/** Other clients hand these to git, so they are held to being ids. */
-function objectId() {
-  return text.check(z.regex(/^[0-9a-f]{40,64}$/, "must be a git object id"));
-}
-
 const baseline = object({
   ...content,
-  integration: nullable(object({ branch: text, base: objectId() })),
+  integration: nullable(object({ branch, base: objectId })),
   uncommitted_tests: texts,
 });
 
 const code = object({
   ...place,
   ...content,
-  changes: array(object({ path: text, before: nullable(objectId()), after: nullable(objectId()) })),
+  changes: array(object({ path: text, before: nullable(objectId), after: nullable(objectId) })),
   changes_total: count,
 });
 

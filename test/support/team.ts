@@ -3,13 +3,12 @@ import Sqlite from "better-sqlite3";
 import pg from "pg";
 import { describe, expect, inject, onTestFinished } from "vitest";
 import { openVouch, VouchError } from "../../src/index.ts";
+import { postgresUrl } from "./postgres.ts";
 import { PROJECT, sandbox } from "./sandbox.ts";
 
 const socket = inject("postgresSocket");
 
-const postgresUrl = (database) => `postgres://vouch@/${database}?host=${encodeURIComponent(socket)}`;
-
-async function queryPostgres(url, sql) {
+export async function queryPostgres(url, sql) {
   const client = new pg.Client({ connectionString: url, options: "-c search_path=vouch", ssl: false });
   await client.connect();
   try {
@@ -35,45 +34,28 @@ export function onBothDatabases(title, body) {
   describe.skipIf(!socket)(`${title}, on PostgreSQL`, () =>
     body(async (files) => {
       const database = `test_${randomUUID().replaceAll("-", "")}`;
-      await queryPostgres(postgresUrl("postgres"), `create database ${database}`);
-      return team(files, postgresUrl(database));
+      await queryPostgres(postgresUrl(socket, "postgres"), `create database ${database}`);
+      return team(files, postgresUrl(socket, database));
     }),
   );
 }
 
 /** A person and three agents who share a ledger, a checkout and a clock that moves only when told. */
-function team(files = PROJECT, url) {
+export function team(files = PROJECT, url) {
   const box = sandbox(files, { env: url ? { VOUCH_URL: url } : {} });
   let now = Date.UTC(2026, 0, 1);
 
+  const clock = () => now;
+
   function member(options, place = box) {
-    const vouch = openVouch({ cwd: place.cwd, env: place.env, clock: () => now, ...options });
+    const vouch = openVouch({ cwd: place.cwd, env: place.env, clock, ...options });
     onTestFinished(() => vouch.close());
-    const move = (status, task, more) => vouch.call("set_status", { task, status, ...more });
-    return {
-      call: vouch.call,
-      add: (title, more) => vouch.call("create_task", { title, ...more }),
-      edit: (task, changes) => vouch.call("update_task", { task, ...changes }),
-      start: (task, reason) => move("doing", task, { reason }),
-      move: (task, status, reason) => move(status, task, { reason }),
-      done: (task, more) => move("done", task, { handoff_notes: "Did it.", ...more }),
-      run: (input = {}) => vouch.call("run_checks", input),
-      status: (task, more) => vouch.call("task_status", { task, ...more }),
-      show: (id, more) => vouch.call("read", { id, ...more }),
-      set: (key, value) => vouch.call("set_config", { key, value }),
-      ready: async (input = {}) => (await vouch.call("ready_tasks", input)).items.map(({ id }) => id),
-      list: async (input = {}) => (await vouch.call("list_tasks", input)).items.map(({ id }) => id),
-      note: (body, more) => vouch.call("add_task_note", { body, ...more }),
-      say: (text, more) => vouch.call("send_message", { text, ...more }),
-      find: async (q, more) => (await vouch.call("search", { q, output: "ids", ...more })).items,
-      /** What waits, as "CODE id". */
-      waiting: async (input = {}) => (await vouch.call("catch_up", input)).items.map(({ code, id }) => `${code} ${id}`),
-      news: async () => (await vouch.call("get_config", {})).notices.map(({ message }) => message),
-    };
+    return memberOn(vouch);
   }
 
   return {
     box,
+    clock,
     member,
     dev: member({}),
     one: member({ as: "agent-1" }),
@@ -83,6 +65,31 @@ function team(files = PROJECT, url) {
       now += minutes * 60_000;
     },
     sql: async (text) => (url ? queryPostgres(url, text) : querySqlite(box.path(".git/vouch/ledger.db"), text)),
+  };
+}
+
+/** Shorthands for the calls of one member, however they travel. */
+export function memberOn(vouch) {
+  const move = (status, task, more) => vouch.call("set_status", { task, status, ...more });
+  return {
+    call: vouch.call,
+    add: (title, more) => vouch.call("create_task", { title, ...more }),
+    edit: (task, changes) => vouch.call("update_task", { task, ...changes }),
+    start: (task, reason) => move("doing", task, { reason }),
+    move: (task, status, reason) => move(status, task, { reason }),
+    done: (task, more) => move("done", task, { handoff_notes: "Did it.", ...more }),
+    run: (input = {}) => vouch.call("run_checks", input),
+    status: (task, more) => vouch.call("task_status", { task, ...more }),
+    show: (id, more) => vouch.call("read", { id, ...more }),
+    set: (key, value) => vouch.call("set_config", { key, value }),
+    ready: async (input = {}) => (await vouch.call("ready_tasks", input)).items.map(({ id }) => id),
+    list: async (input = {}) => (await vouch.call("list_tasks", input)).items.map(({ id }) => id),
+    note: (body, more) => vouch.call("add_task_note", { body, ...more }),
+    say: (text, more) => vouch.call("send_message", { text, ...more }),
+    find: async (q, more) => (await vouch.call("search", { q, output: "ids", ...more })).items,
+    /** What waits, as "CODE id". */
+    waiting: async (input = {}) => (await vouch.call("catch_up", input)).items.map(({ code, id }) => `${code} ${id}`),
+    news: async () => (await vouch.call("get_config", {})).notices.map(({ message }) => message),
   };
 }
 

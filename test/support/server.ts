@@ -1,0 +1,104 @@
+import { request } from "node:http";
+import { join } from "node:path";
+import { Client, StreamableHTTPClientTransport } from "@modelcontextprotocol/client";
+import { onTestFinished } from "vitest";
+import { startServer } from "../../src/http/server.ts";
+import { VouchError } from "../../src/index.ts";
+import { PROJECT_ROOT, until } from "./sandbox.ts";
+import { memberOn } from "./team.ts";
+
+/** One request, with full control of its headers. `body` is sent as JSON, unless it is text or bytes. */
+export function send(url, { method, headers = {}, token, body } = {}) {
+  const authorization = token && { authorization: `Bearer ${token}` };
+  const options = {
+    method: method ?? (body === undefined ? "GET" : "POST"),
+    headers: { ...authorization, ...headers },
+  };
+  return new Promise((resolve, reject) => {
+    const sent = request(url, { ...options, agent: false }, async (response) => {
+      const bytes = Buffer.concat(await response.toArray().catch(() => []));
+      const json = /json/.test(response.headers["content-type"]) ? JSON.parse(bytes) : undefined;
+      resolve({ status: response.statusCode, headers: response.headers, bytes, text: bytes.toString(), json });
+    });
+    sent.on("error", reject).end(typeof body === "object" && !Buffer.isBuffer(body) ? JSON.stringify(body) : body);
+  });
+}
+
+export function answerOf({ error, ...reply }) {
+  if (error) throw new VouchError(error.code, error.message, error.hint);
+  return reply;
+}
+
+/** Follows an event stream. `ended` resolves when it closes. */
+export async function follow(url, token, headers = {}) {
+  const stream = { events: [], named: [], position: undefined };
+  const response = await new Promise((resolve, reject) => {
+    const options = { headers: { authorization: `Bearer ${token}`, ...headers }, agent: false };
+    request(`${url}/api/v1/events`, options, resolve).on("error", reject).end();
+  });
+  let rest = "";
+  response.setEncoding("utf8").on("data", (chunk) => {
+    const frames = (rest + chunk).split("\n\n");
+    rest = frames.pop();
+    for (const frame of frames) {
+      const { id, event, data } = Object.fromEntries(frame.split("\n").map((line) => line.split(/: (.*)/)));
+      if (id) stream.position = id;
+      if (event) stream.named.push({ event, ...JSON.parse(data) });
+      else if (data) stream.events.push(JSON.parse(data));
+    }
+  });
+  const ended = new Promise((resolve) => response.on("error", () => {}).on("close", resolve));
+  return Object.assign(stream, { status: response.statusCode, ended, close: () => response.destroy() });
+}
+
+export async function mcpClient(url, token, options) {
+  const client = new Client({ name: "test", version: "1" }, options);
+  const requestInit = { headers: { authorization: `Bearer ${token}` } };
+  await client.connect(new StreamableHTTPClientTransport(new URL(url), { requestInit }));
+  onTestFinished(() => client.close());
+  return client;
+}
+
+/** A server in this process, on a team's ledger and clock. */
+export async function serve(team, settings = {}) {
+  const { box, clock, dev } = team;
+  await dev.call("init", {});
+  const log = [];
+  const boardFolder = join(PROJECT_ROOT, "dist", "board");
+  const server = await startServer(
+    { cwd: box.cwd, env: box.env, clock },
+    { port: 0, version: "test", boardFolder, log: (line) => log.push(line), ...settings },
+  );
+  onTestFinished(server.close);
+  const url = log[0].address;
+  const post = (token, name, body = {}, headers = {}) =>
+    send(`${url}/api/v1/operations/${name}`, { token, body, headers });
+  return {
+    ...server,
+    url,
+    log,
+    post,
+    token: async (name, more) => (await dev.call("create_token", { name, ...more })).token,
+    /** As any program calls it. */
+    overHttp: (token) => memberOn({ call: async (name, input) => answerOf((await post(token, name, input)).json) }),
+    /** Through the library, in a checkout. */
+    inCheckout: (token, options, place = box) =>
+      team.member(options, place.with({ VOUCH_URL: url, VOUCH_TOKEN: token })),
+    async overMcp(token) {
+      const client = await mcpClient(`${url}/mcp`, token);
+      const call = (operation, input) => client.callTool({ name: "call_operation", arguments: { operation, input } });
+      return memberOn({ call: async (name, input) => answerOf((await call(name, input)).structuredContent) });
+    },
+  };
+}
+
+/** `vouch serve` as a process of its own. */
+export async function serveFrom(box, ...flags) {
+  const running = box.start("serve", "--json", "--port", "0", ...flags);
+  onTestFinished(async () => {
+    running.child.kill("SIGKILL");
+    await running.ended;
+  });
+  await until(() => running.output.stdout.endsWith("\n") || running.child.exitCode !== null);
+  return { ...running, ...answerOf(JSON.parse(running.output.stdout)) };
+}
