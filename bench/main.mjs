@@ -4,6 +4,7 @@ import { cpus, tmpdir } from "node:os";
 import { join } from "node:path";
 import { benchAgents } from "./agents.mjs";
 import { benchKnowledge } from "./knowledge.mjs";
+import { benchServer } from "./server.mjs";
 import { benchStatus } from "./status.mjs";
 import { benchTasks } from "./tasks.mjs";
 import { benchWork } from "./work.mjs";
@@ -11,6 +12,7 @@ import { benchWork } from "./work.mjs";
 const BENCHMARKS = {
   tasks: benchTasks,
   agents: benchAgents,
+  server: benchServer,
   status: benchStatus,
   work: benchWork,
   knowledge: benchKnowledge,

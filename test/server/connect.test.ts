@@ -1,12 +1,10 @@
-import { once } from "node:events";
 import { statSync } from "node:fs";
-import { createServer, request } from "node:http";
 import { Client } from "@modelcontextprotocol/client";
 import { StdioClientTransport } from "@modelcontextprotocol/client/stdio";
 import { expect, onTestFinished, test } from "vitest";
 import { agent } from "../support/agents.ts";
 import { CLI, expectRefusal, PROJECT, sandbox } from "../support/sandbox.ts";
-import { serve, serveFrom } from "../support/server.ts";
+import { proxyTo, serve, serveFrom } from "../support/server.ts";
 import { team as makeTeam, onBothDatabases, refused } from "../support/team.ts";
 
 const CONNECTION = ".git/vouch/connection.json";
@@ -18,18 +16,6 @@ async function open() {
   const server = await serveFrom(home);
   const [person, bot] = [["dev", "--person"], ["bot"]].map((args) => home.json("token", "create", ...args).token);
   return { home, server, url: server.url, person, bot, clone: sandbox({ ...PROJECT, "spec.md": "Ten at most.\n" }) };
-}
-
-/** Passes requests on to the server, except those that `interfere` answers itself. */
-async function proxyTo(url, interfere) {
-  const proxy = createServer((incoming, outgoing) => {
-    const { method, headers } = incoming;
-    const pass = (onAnswer) => incoming.pipe(request(url + incoming.url, { method, headers, agent: false }, onAnswer));
-    if (!interfere(incoming, outgoing, pass)) pass((answer) => answer.pipe(outgoing.writeHead(answer.statusCode)));
-  });
-  await once(proxy.listen(0, "127.0.0.1"), "listening");
-  onTestFinished(() => proxy.close().closeAllConnections());
-  return `http://127.0.0.1:${proxy.address().port}`;
 }
 
 test("a connected clone runs its checks itself, cites its own files, and keeps no ledger", async () => {

@@ -1,8 +1,8 @@
 import { join } from "node:path";
 import { expect, inject, onTestFinished, test } from "vitest";
+import { postgresBinaries, postgresUrl, startPostgres } from "../../scripts/postgres.mjs";
 import { openVouch } from "../../src/index.ts";
 import { balance } from "../support/balancer.ts";
-import { postgresBinaries, postgresUrl, startPostgres } from "../support/postgres.ts";
 import { sandbox, until } from "../support/sandbox.ts";
 import { follow, serveFrom } from "../support/server.ts";
 import { queryPostgres } from "../support/team.ts";

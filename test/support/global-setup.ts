@@ -1,6 +1,6 @@
 import { spawnSync } from "node:child_process";
 import { join } from "node:path";
-import { postgresBinaries, startPostgres } from "./postgres.ts";
+import { postgresBinaries, startPostgres } from "../../scripts/postgres.mjs";
 
 function availableRunners() {
   const probes = {

@@ -1,5 +1,7 @@
-import { request } from "node:http";
+import { once } from "node:events";
+import { createServer, request } from "node:http";
 import { join } from "node:path";
+import { pipeline } from "node:stream";
 import { Client, StreamableHTTPClientTransport } from "@modelcontextprotocol/client";
 import { onTestFinished } from "vitest";
 import { startServer } from "../../src/http/server.ts";
@@ -101,4 +103,20 @@ export async function serveFrom(box, ...flags) {
   });
   await until(() => running.output.stdout.endsWith("\n") || running.child.exitCode !== null);
   return { ...running, ...answerOf(JSON.parse(running.output.stdout)) };
+}
+
+/** Passes requests on to the server, except those that `interfere` answers itself. */
+export async function proxyTo(url, interfere) {
+  const proxy = createServer((incoming, outgoing) => {
+    const { method, headers } = incoming;
+    const pass = (onAnswer) =>
+      incoming.pipe(
+        request(url + incoming.url, { method, headers, agent: false }, onAnswer).on("error", () => outgoing.destroy()),
+      );
+    if (!interfere(incoming, outgoing, pass))
+      pass((answer) => pipeline(answer, outgoing.writeHead(answer.statusCode, answer.headers), () => {}));
+  });
+  await once(proxy.listen(0, "127.0.0.1"), "listening");
+  onTestFinished(() => proxy.close().closeAllConnections());
+  return `http://127.0.0.1:${proxy.address().port}`;
 }

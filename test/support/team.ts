@@ -2,8 +2,8 @@ import { randomUUID } from "node:crypto";
 import Sqlite from "better-sqlite3";
 import pg from "pg";
 import { describe, expect, inject, onTestFinished } from "vitest";
+import { postgresUrl } from "../../scripts/postgres.mjs";
 import { openVouch, VouchError } from "../../src/index.ts";
-import { postgresUrl } from "./postgres.ts";
 import { PROJECT, sandbox } from "./sandbox.ts";
 
 const socket = inject("postgresSocket");

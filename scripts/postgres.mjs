@@ -1,3 +1,4 @@
+// A throw-away PostgreSQL cluster, for the tests and the benchmarks.
 import { execFileSync } from "node:child_process";
 import { chownSync, existsSync, mkdirSync, readdirSync, realpathSync } from "node:fs";
 import { dirname, join } from "node:path";
