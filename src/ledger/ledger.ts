@@ -15,6 +15,7 @@ import { labelByReply } from "./access/label.ts";
 import { readerOf } from "./access/reader.ts";
 import { requireWriter } from "./access/roles.ts";
 import type { Context } from "./context.ts";
+import { whatMayBeDue } from "./due.ts";
 import { ledgerId, requireSameLedger } from "./identity.ts";
 import { deliver } from "./inbox/deliver.ts";
 import { type LedgerOperations, ledgerOperations, publicOperations } from "./operations.ts";
@@ -66,12 +67,14 @@ export interface LedgerOptions {
   clock: () => number;
   /** Names the person at this end: whom agents work for, and who owns the ledger if they turn out to create it. */
   person: () => Promise<string>;
+  /** For a process that makes many calls at once, for a long time. */
+  isBusy?: boolean;
 }
 
 type Upkeep = (db: Db) => Promise<unknown>;
 
-export async function openLedger({ location, clock, person }: LedgerOptions): Promise<Ledger> {
-  const store = await openStore(location);
+export async function openLedger({ location, clock, person, isBusy }: LedgerOptions): Promise<Ledger> {
+  const store = await openStore(location, { isBusy });
 
   async function execute(
     door: Door,
@@ -83,18 +86,19 @@ export async function openLedger({ location, clock, person }: LedgerOptions): Pr
     const input = parseInput(operation, raw);
     const mode = rehearse ? "rehearse" : operation.effect;
 
-    async function perform(moment: Visitor & Pick<Context, "db" | "now">, upkeep: Upkeep[]): Promise<Reply<object>> {
-      const { db } = moment;
+    async function perform(
+      moment: Visitor & Pick<Context, "db" | "now" | "settings">,
+      upkeep: Upkeep[],
+    ): Promise<Reply<object>> {
+      const { db, settings } = moment;
       const notices: Notice[] = [];
-      const settings = await loadSettings(db);
       if (mode !== "read" && settings.owner === null) {
         settings.owner = await moment.person();
         await saveSetting(db, "owner", settings.owner);
       }
       const arrival: Omit<Context, "session"> = {
         ...moment,
-        settings,
-        reader: await readerOf({ ...moment, settings }),
+        reader: await readerOf(moment),
         files,
         tell: (code, message, next) => notices.push({ code, message, ...(next && { next }) }),
         afterwards: (task) => upkeep.push(task),
@@ -102,12 +106,13 @@ export async function openLedger({ location, clock, person }: LedgerOptions): Pr
       if (operation.effect === "write" && !operation.isPersonal) requireWriter(arrival);
       const context = { ...arrival, session: await attend(arrival, mode !== "read") };
       const result = await operation.handler(context, input, measured);
+      const due = await whatMayBeDue(context);
       // To wait is not to work, and a listener that outlives its agent must not keep that agent's claims.
-      if (name !== "poll_wakes" && name !== "list_events") await renewClaims(context);
+      if (due.renewal && name !== "poll_wakes" && name !== "list_events") await renewClaims(context);
       // Only a public reply is sure to reach the caller.
       if (name in publicOperations) {
         await checkShareOwed(context, mode !== "read");
-        if (!operation.listsInbox) await deliver(context);
+        if (due.news && !operation.listsInbox) await deliver(context);
       }
       await labelByReply(context, result, notices);
       if (mode !== "read") for (const task of upkeep.splice(0)) await task(db);
@@ -118,7 +123,11 @@ export async function openLedger({ location, clock, person }: LedgerOptions): Pr
       const upkeep: Upkeep[] = [];
       // Read once the lock is held, so that a wait for it cannot make a lease look younger than it is.
       const now = clock();
-      return { reply: await door({ db, now, mode }, (visitor) => perform({ ...visitor, db, now }, upkeep)), upkeep };
+      // Asked for at once, so that it travels with the door's own query.
+      const settings = loadSettings(db);
+      const proceed = async (visitor: Visitor) => perform({ ...visitor, db, now, settings: await settings }, upkeep);
+      const [reply] = await Promise.all([door({ db, now, mode }, proceed), settings]);
+      return { reply, upkeep };
     });
     if (upkeep.length > 0) await tryUpkeep(upkeep);
     return reply;

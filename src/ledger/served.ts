@@ -29,7 +29,7 @@ export interface ServedLedger {
 }
 
 export async function openServedLedger(options: LedgerOptions): Promise<ServedLedger> {
-  const ledger = await openLedger(options);
+  const ledger = await openLedger({ ...options, isBusy: true });
   const { store } = ledger;
   const within = <T>(mode: "read" | "write", work: (moment: { db: Db; now: number }) => Promise<T>) =>
     store.transaction(mode, (db) => work({ db, now: options.clock() }));

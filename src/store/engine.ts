@@ -10,7 +10,10 @@ import {
 } from "kysely";
 import type { Tables } from "./schema.ts";
 
-/** The queries of one transaction. */
+/**
+ * The queries of one transaction. A statement that returns no rows reports no count of them either, so that PostgreSQL
+ * need not be waited for: use `returning`. Queries that are made together travel together.
+ */
 export type Db = QueryCreator<Tables> & QueryExecutorProvider & { dialect: Dialect };
 
 export type Dialect = "sqlite" | "postgres";
@@ -32,6 +35,9 @@ export interface Engine {
   explain(error: unknown): unknown;
   close(): Promise<void>;
 }
+
+/** Runs at the start of each transaction but a migration, and may refuse it. */
+export type Precondition = (db: Db) => Promise<void>;
 
 type Execute = (query: CompiledQuery) => Promise<QueryResult<unknown>>;
 

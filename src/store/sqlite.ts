@@ -4,14 +4,14 @@ import type Database from "better-sqlite3";
 import { SqliteAdapter, SqliteQueryCompiler } from "kysely";
 import { SECOND } from "../core/duration.ts";
 import { diskFull, messageOf, readOnly, systemCode, VouchError } from "../core/errors.ts";
-import { type Db, type Engine, queriesOn, type TransactionMode } from "./engine.ts";
+import { type Db, type Engine, type Precondition, queriesOn, type TransactionMode } from "./engine.ts";
 import { loadSqlite } from "./sqlite-driver.ts";
 
 const BUSY_WAIT = 60 * SECOND;
 const WATCH_INTERVAL = SECOND / 10;
 const CACHED_STATEMENTS = 500;
 
-export async function openSqlite(file: string): Promise<Engine> {
+export async function openSqlite(file: string, precondition: Precondition): Promise<Engine> {
   if (!existsSync(file)) mkdirSync(dirname(file), { recursive: true });
   const connect = await loadSqlite();
   let shared: Connection | undefined;
@@ -32,7 +32,8 @@ export async function openSqlite(file: string): Promise<Engine> {
 
   return {
     transaction(mode, work) {
-      const turn = queue.then(() => retryWhileBusy(() => attempt(mode, work)));
+      const guarded = mode === "migrate" ? work : (db: Db) => precondition(db).then(() => work(db));
+      const turn = queue.then(() => retryWhileBusy(() => attempt(mode, guarded)));
       queue = turn.catch(() => {});
       return turn;
     },
@@ -119,7 +120,8 @@ function queryable(sqlite: Database.Database): Connection {
     const statement = statements.get(sql) ?? sqlite.prepare(sql);
     statements.set(sql, statement);
     if (statement.reader) return { rows: statement.all(parameters) };
-    return { rows: [], numAffectedRows: BigInt(statement.run(parameters).changes) };
+    statement.run(parameters);
+    return { rows: [] };
   });
   return { sqlite, db };
 }

@@ -3,7 +3,7 @@ import { VouchError } from "../core/errors.ts";
 import type { Db, Engine, TransactionMode } from "./engine.ts";
 import { FORMAT, migrate, readFormat } from "./migrations.ts";
 import { openPostgres } from "./postgres.ts";
-import type { Tables } from "./schema.ts";
+import type { Row, Tables } from "./schema.ts";
 import { openSqlite } from "./sqlite.ts";
 
 export type { Db } from "./engine.ts";
@@ -20,8 +20,10 @@ export interface Store {
 
 const OUTDATED = Symbol("outdated");
 
-export async function openStore(location: StoreLocation): Promise<Store> {
-  const engine = await ("file" in location ? openSqlite(location.file) : openPostgres(location.postgres));
+export async function openStore(location: StoreLocation, { isBusy = false } = {}): Promise<Store> {
+  const engine: Engine = await ("file" in location
+    ? openSqlite(location.file, requireFormat)
+    : openPostgres(location.postgres, requireFormat, isBusy));
 
   // Checked in every transaction, since a newer program may upgrade the ledger while this one has it open.
   async function requireFormat(db: Db): Promise<void> {
@@ -38,7 +40,7 @@ export async function openStore(location: StoreLocation): Promise<Store> {
 
   return {
     async transaction(mode, work) {
-      const run = () => engine.transaction(mode, (db) => requireFormat(db).then(() => work(db)));
+      const run = () => engine.transaction(mode, work);
       try {
         return await run().catch(async (error: unknown) => {
           if (error !== OUTDATED) throw error;
@@ -58,16 +60,17 @@ type Numbered = { [T in keyof Tables]: Tables[T] extends { id: number } ? T : ne
 
 export const nextId = (table: Numbered) => sql<number>`(select coalesce(max(id), 0) + 1 from ${sql.table(table)})`;
 
+type NewRow<T extends Numbered> = Omit<Insertable<Tables[T]>, "id">;
+
 /** Adds a row under the next id. Writes are serial and rows stay, so ids have no gaps and are never reused. */
-export async function insert<T extends Numbered>(
-  db: Db,
-  table: T,
-  row: Omit<Insertable<Tables[T]>, "id">,
-): Promise<number> {
-  const inserted = await db
-    .insertInto<Numbered>(table)
-    .values({ ...row, id: nextId(table) } as never)
-    .returning("id")
-    .executeTakeFirstOrThrow();
-  return inserted.id;
+const inserting = <T extends Numbered>(db: Db, table: T, row: NewRow<T>) =>
+  db.insertInto<Numbered>(table).values({ ...row, id: nextId(table) } as never);
+
+export async function insert<T extends Numbered>(db: Db, table: T, row: NewRow<T>): Promise<number> {
+  return (await inserting(db, table, row).returning("id").executeTakeFirstOrThrow()).id;
+}
+
+/** Returns the row as it is stored. */
+export function insertWhole<T extends Numbered>(db: Db, table: T, row: NewRow<T>): Promise<Row<T>> {
+  return inserting(db, table, row).returningAll().executeTakeFirstOrThrow() as Promise<Row<T>>;
 }

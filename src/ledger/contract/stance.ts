@@ -37,7 +37,7 @@ export async function chooseMode(context: Context, mode: "execute" | "inspect" |
 /** For a person whose words no hook passes on. */
 async function releaseAgents(context: Context): Promise<void> {
   const { db, caller } = context;
-  const { numUpdatedRows } = await db
+  const released = await db
     .updateTable("sessions")
     .set({ stance: "execute" })
     .where("stance", "=", "read-only")
@@ -45,7 +45,8 @@ async function releaseAgents(context: Context): Promise<void> {
     .where("machine", "=", caller.machine)
     .where("worktree", "=", caller.worktree)
     .where("id", "!=", context.session.id)
-    .executeTakeFirstOrThrow();
-  if (numUpdatedRows > 0n)
-    context.tell("INSPECTION_ENDED", `${plural(Number(numUpdatedRows), "session")} here may change files again.`);
+    .returning("id")
+    .execute();
+  if (released.length > 0)
+    context.tell("INSPECTION_ENDED", `${plural(released.length, "session")} here may change files again.`);
 }

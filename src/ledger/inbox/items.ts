@@ -120,9 +120,10 @@ export const closing = (db: Db, now: number) =>
 
 /** Closes those of the caller's open items that `narrow` leaves. */
 export async function closeOwnItems(context: Context, narrow: (items: OwnItems) => OwnItems): Promise<number> {
+  // Most callers have nothing open, which is far quicker to see than whose it is.
+  if (!(await stillOpen(context).select("id").limit(1).executeTakeFirst())) return 0;
   const ids = narrow(await ownItems(context, stillOpen(context))).select("inbox.id");
-  const { numUpdatedRows } = await closing(context.db, context.now).where("id", "in", ids).executeTakeFirstOrThrow();
-  return Number(numUpdatedRows);
+  return (await closing(context.db, context.now).where("id", "in", ids).returning("id").execute()).length;
 }
 
 /** Puts what waited in a space for a newcomer at the end of their inbox, since their listener's cursor may have passed it. */

@@ -113,8 +113,8 @@ function report(context: Context, task: Task, { verdict, requirements }: Judgeme
       .set(values)
       .where("id", "=", task.id)
       .where("revision", "=", task.revision);
-    const { numUpdatedRows } = await unchanged.executeTakeFirstOrThrow();
-    if (numUpdatedRows > 0n && !isSame) await recordEvent({ ...context, db }, task.id, { type: "judged", verdict });
+    const saved = await unchanged.returning("id").executeTakeFirst();
+    if (saved && !isSame) await recordEvent({ ...context, db }, task.id, { type: "judged", verdict });
   });
 }
 

@@ -204,12 +204,14 @@ export function renewalInterval({ settings }: Context): number {
   return Math.min(MINUTE, leaseOf(settings) / 4);
 }
 
+export const renewalCutoff = (context: Context): number => Math.floor(context.now - renewalInterval(context));
+
 /** Any call is a sign of life. It does not revive a lapsed claim, which must look free to its old holder too. */
 export async function renewClaims(context: Context): Promise<void> {
   const due = await callersClaims(context)
     .where("ended_at", "is", null)
     .where("renewed_at", ">", leaseCutoff(context))
-    .where("renewed_at", "<=", Math.floor(context.now - renewalInterval(context)))
+    .where("renewed_at", "<=", renewalCutoff(context))
     .execute();
   const ids = (await ownAmong(context, due))
     .filter(({ standing }) => standing === "holds" || (standing === "follows" && context.caller.session !== null))

@@ -42,7 +42,7 @@ export async function saveContracts(
   const { db } = context;
   for (const name of dropped) {
     const dropping = db.deleteFrom("contracts").where("task_id", "=", task_id).where("name", "=", name);
-    if ((await dropping.executeTakeFirstOrThrow()).numDeletedRows === 0n)
+    if (!(await dropping.returning("name").executeTakeFirst()))
       throw new VouchError(
         "invalid_input",
         `The task has no contract item ${quoted(name)}.`,

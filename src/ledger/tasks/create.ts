@@ -3,7 +3,7 @@ import { actorKey } from "../../core/caller.ts";
 import { described, optional, spaceField } from "../../core/fields.ts";
 import { DEFAULT_PRIORITY, parsePriority } from "../../core/task.ts";
 import { unique } from "../../core/text.ts";
-import { insert } from "../../store/store.ts";
+import { insertWhole } from "../../store/store.ts";
 import { restrictionOf, UNRESTRICTED } from "../access/restriction.ts";
 import { requireSoundReaders } from "../access/task-readers.ts";
 import { boundAtFiling } from "../definitions/binding.ts";
@@ -28,7 +28,7 @@ import {
   title,
   withPins,
 } from "./fields.ts";
-import { loadTask } from "./task.ts";
+import { loadTask, toTask } from "./task.ts";
 import { viewWholeTask } from "./view.ts";
 
 export const createTask = defineWrite({
@@ -58,7 +58,7 @@ export const createTask = defineWrite({
     const checks = defined.checks ?? defaultChecks(project);
     const isAdmitted = !input.triage && (await objectionTo(context, defined)) === null;
 
-    const id = await insert(context.db, "tasks", {
+    const row = await insertWhole(context.db, "tasks", {
       space,
       audience,
       level,
@@ -82,6 +82,7 @@ export const createTask = defineWrite({
       created_at: context.now,
       updated_at: context.now,
     });
+    const { id } = row;
     await addLabels(context, id, input.labels ?? []);
     for (const prerequisite of after) await addDependency(context, id, prerequisite);
 
@@ -97,7 +98,7 @@ export const createTask = defineWrite({
     const names = [...unique(input.labels ?? []), ...(input.contracts ?? []).map(({ name }) => name)];
     await indexTexts(context, entry, [input.title, input.description ?? "", ...criteria, ...names]);
 
-    const task = await loadTask(context, id);
+    const task = after.length > 0 ? await loadTask(context, id) : toTask(context, row, []);
     if (parent || after.length > 0 || assignee) await requireSoundReaders(context, task);
     const event = await recordEvent(context, id, { type: "created" });
     if (!isAdmitted) await askToAdmit(context, task, event);
@@ -106,6 +107,6 @@ export const createTask = defineWrite({
       await tellAssignee(context, task, assignee, event);
     }
     noteUndeclared(context, defined.checks ?? [], project);
-    return viewWholeTask(context, task, { isNew: true });
+    return viewWholeTask(context, task, { isNew: true, isBare: names.length + after.length === 0 });
   },
 });

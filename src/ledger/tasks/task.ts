@@ -86,14 +86,20 @@ export async function withClaims(context: Context, rows: Row<"tasks">[]): Promis
           .where("ended_at", "is", null)
           .orderBy("id")
           .execute();
-  const cutoff = leaseCutoff(context);
-  return rows.map((row) => {
-    const claims = open.filter((claim) => claim.task_id === row.id);
-    const holders = claims.filter((claim) => claim.renewed_at > cutoff);
-    const status = row.status === "doing" && holders.length === 0 ? "todo" : row.status;
-    const parsed = Object.fromEntries(JSON_FIELDS.map((field) => [field, JSON.parse(row[field] ?? "null")]));
-    return { ...row, ...(parsed as unknown as JsonFields), ref: taskRef(row.id), status, claims, holders };
-  });
+  return rows.map((row) =>
+    toTask(
+      context,
+      row,
+      open.filter((claim) => claim.task_id === row.id),
+    ),
+  );
+}
+
+export function toTask(context: Context, row: Row<"tasks">, claims: Claim[]): Task {
+  const holders = claims.filter((claim) => claim.renewed_at > leaseCutoff(context));
+  const status = row.status === "doing" && holders.length === 0 ? "todo" : row.status;
+  const parsed = Object.fromEntries(JSON_FIELDS.map((field) => [field, JSON.parse(row[field] ?? "null")]));
+  return { ...row, ...(parsed as unknown as JsonFields), ref: taskRef(row.id), status, claims, holders };
 }
 
 export async function loadTask(context: Context, ref: string | number): Promise<Task> {

@@ -12,7 +12,7 @@ import { whyNotAdmitted } from "../definitions/gate.ts";
 import { isBriefWithheld } from "../policies.ts";
 import { leaseOf } from "../settings.ts";
 import { type ContractItem, contractsOf } from "./contracts.ts";
-import { dependentsOf, prerequisitesOf, unfinished } from "./dependencies.ts";
+import { dependentsOf, type Prerequisite, prerequisitesOf, unfinished } from "./dependencies.ts";
 import { type Handoff, latestHandoff } from "./handoff-record.ts";
 import { isRegressed, type Task, withClaims } from "./task.ts";
 
@@ -66,23 +66,31 @@ export interface TaskView extends TaskSummary, AccessView {
 export async function summarize(context: Context, tasks: readonly Task[]): Promise<TaskSummary[]> {
   if (tasks.length === 0) return [];
   const ids = tasks.map(({ id }) => id);
-  const labels = byTask(await context.db.selectFrom("labels").selectAll().where("task_id", "in", ids).execute());
-  const prerequisites = byTask(await prerequisitesOf(context, ids));
-  return tasks.map((task) => ({
+  const [labels, prerequisites] = await Promise.all([
+    context.db.selectFrom("labels").selectAll().where("task_id", "in", ids).execute().then(byTask),
+    prerequisitesOf(context, ids).then(byTask),
+  ]);
+  return tasks.map((task) => summaryOf(task, labels(task), prerequisites(task)));
+}
+
+function summaryOf(
+  task: Task,
+  labels: readonly { label: string }[],
+  prerequisites: readonly Prerequisite[],
+): TaskSummary {
+  return {
     id: task.ref,
     title: task.title,
     status: task.status,
     priority: task.priority,
     // Sorted here because the two databases collate differently.
-    labels: labels(task)
-      .map(({ label }) => label)
-      .sort(),
+    labels: labels.map(({ label }) => label).sort(),
     assignee: task.assignee,
     holder: task.holders[0]?.name ?? null,
     verdict: task.verdict,
-    after: prerequisites(task).map(({ after_id }) => taskRef(after_id)),
-    waits_on: unfinished(prerequisites(task)),
-  }));
+    after: prerequisites.map(({ after_id }) => taskRef(after_id)),
+    waits_on: unfinished(prerequisites),
+  };
 }
 
 function byTask<Row extends { task_id: number }>(rows: readonly Row[]): (task: Task) => Row[] {
@@ -96,15 +104,24 @@ export async function viewTask(context: Context, task: Task): Promise<TaskView> 
   return { ...view, brief_withheld: true, description: "", criteria: [], contracts: [], handoff: null };
 }
 
-/** Nothing can be below or after a task that has only just been filed, so `isNew` spares those lookups. */
-export async function viewWholeTask(context: Context, task: Task, { isNew = false } = {}): Promise<TaskView> {
-  const [summary] = (await summarize(context, [task])) as [TaskSummary];
+/**
+ * Nothing can be below or after a task that has only just been filed, so `isNew` spares those lookups. `isBare` spares
+ * the rest, for one that was given no labels, dependencies or contracts.
+ */
+export async function viewWholeTask(
+  context: Context,
+  task: Task,
+  { isNew = false, isBare = false } = {},
+): Promise<TaskView> {
   const [holder, ...others] = task.holders;
-  const below = isNew
-    ? []
-    : await visibleTasks(context).selectAll().where("parent_id", "=", task.id).orderBy("id").execute();
+  const [[summary = summaryOf(task, [], [])], contracts, below, dependents, handoff] = await Promise.all([
+    isBare ? [] : summarize(context, [task]),
+    isBare ? [] : contractsOf(context, task.id),
+    isNew ? [] : visibleTasks(context).selectAll().where("parent_id", "=", task.id).orderBy("id").execute(),
+    isNew ? [] : dependentsOf(context, task).select("id").execute(),
+    latestHandoff(context, task),
+  ]);
   const subtasks = await withClaims(context, below);
-  const dependents = isNew ? [] : await dependentsOf(context, task).select("id").execute();
   return {
     ...summary,
     space: task.space,
@@ -121,13 +138,13 @@ export async function viewWholeTask(context: Context, task: Task, { isNew = fals
     definition: task.definition,
     terms: task.terms && viewTerms(task.terms),
     not_admitted_because: await whyNotAdmitted(context, task),
-    contracts: await contractsOf(context, task.id),
+    contracts,
     regression: task.regression === 1,
     regressed: isRegressed(task),
     parent: task.parent_id === null ? null : taskRef(task.parent_id),
     subtasks: subtasks.map(({ ref, title, status }) => ({ id: ref, title, status })),
     blocks: dependents.map(({ id }) => taskRef(id)),
-    handoff: await latestHandoff(context, task),
+    handoff,
     archived: task.archived_at !== null,
     created_at: isoTime(task.created_at),
     updated_at: isoTime(task.updated_at),

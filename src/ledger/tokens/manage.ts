@@ -82,7 +82,7 @@ export const createToken = defineOperation({
       ),
     }),
   async handler(context, input): Promise<TokenView & { token: string }> {
-    const { db, caller, settings, now } = context;
+    const { caller, settings, now } = context;
     requirePerson(context, "make a token");
     if (input.person && input.works_for !== undefined)
       throw new VouchError("invalid_input", "A person works for nobody.", "Give --person or --for, not both.");
@@ -99,9 +99,8 @@ export const createToken = defineOperation({
 
     const expires_at = now + (parseDuration(input.expires ?? "") ?? LIFETIME);
     const grant = { name: input.name, kind, person, roles, expires_at, creator: actorKey(caller) } as const;
-    const { id, secret } = await issueToken(context, { ...grant, purpose: "api" });
-    await recordEvent(context, null, { type: "token_created", token: tokenRef(id), name: input.name });
-    const token = await db.selectFrom("tokens").selectAll().where("id", "=", id).executeTakeFirstOrThrow();
+    const { token, secret } = await issueToken(context, { ...grant, purpose: "api" });
+    await recordEvent(context, null, { type: "token_created", token: tokenRef(token.id), name: input.name });
     return { ...viewToken(context, token), token: secret };
   },
 });

@@ -2,7 +2,7 @@ import { randomBytes } from "node:crypto";
 import type { ActorKey, Caller } from "../../core/caller.ts";
 import { sha256 } from "../../core/hash.ts";
 import type { Roles } from "../../core/roles.ts";
-import { insert, type Row } from "../../store/store.ts";
+import { insertWhole, type Row } from "../../store/store.ts";
 import type { Context } from "../context.ts";
 
 export type Token = Row<"tokens">;
@@ -29,10 +29,10 @@ export interface Grant {
 export async function issueToken(
   { db, now }: Pick<Context, "db" | "now">,
   grant: Grant,
-): Promise<{ id: number; secret: string }> {
+): Promise<{ token: Token; secret: string }> {
   const secret = `vouch_${randomBytes(32).toString("base64url")}`;
   const row = { ...grant, roles: JSON.stringify(grant.roles), hash: hashOf(secret), created_at: now };
-  return { id: await insert(db, "tokens", row), secret };
+  return { token: await insertWhole(db, "tokens", row), secret };
 }
 
 /** Browsers that signed in with them are signed out too. */

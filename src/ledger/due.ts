@@ -1,0 +1,14 @@
+import { sql } from "kysely";
+import type { Context } from "./context.ts";
+import { renewalCutoff } from "./tasks/claims.ts";
+
+/** Whether the caller may have claims to renew, or something to be told. Few calls find either, so one query rules both out. */
+export async function whatMayBeDue(context: Context): Promise<{ renewal: boolean; news: boolean }> {
+  const { db, caller, now } = context;
+  const { rows } = await sql<Record<"claim" | "item" | "reminder", 1 | null>>`select
+    (select 1 from claims where name = ${caller.name} and ended_at is null and renewed_at <= ${renewalCutoff(context)} limit 1) as claim,
+    (select 1 from inbox where recipient = ${caller.name} and closed_at is null and told_at is null limit 1) as item,
+    (select 1 from reminders where name = ${caller.name} and due_at <= ${now} limit 1) as reminder`.execute(db);
+  const [found] = rows;
+  return { renewal: found?.claim === 1, news: found?.item === 1 || found?.reminder === 1 };
+}
