@@ -84,6 +84,13 @@ function inDoubt(cause: Error): VouchError {
 
 function failureOf(server: string, cause: unknown): Outcome {
   const code = systemCode(cause);
+  if (code === "EPERM") {
+    const hint =
+      "Use Vouch's MCP tools. For Codex's shell, a person can set network_access = true under [sandbox_workspace_write].";
+    return {
+      error: new VouchError("ledger_unreachable", `This sandbox may not connect to ${server}.`, hint, { cause }),
+    };
+  }
   const error = unreachable(`Cannot reach the server at ${server}: ${messageOf(cause).trim() || code}.`, cause);
   if (ABSENT.includes(code)) return { error, retry: "absent" };
   return CUT.includes(code) ? { error, retry: "retries", mayHaveHappened: true } : { error };

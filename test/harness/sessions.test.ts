@@ -1,5 +1,6 @@
 import { describe, expect, test } from "vitest";
 import { sandbox } from "../support/sandbox.ts";
+import { serveFrom } from "../support/server.ts";
 import { drive } from "./drive.ts";
 
 const SHOP = {
@@ -165,4 +166,25 @@ describe.concurrent("claude", () => {
     expect(seenAt(steps.at(-1))).toContain(`\\"worktree\\":\\"${box.cwd}\\"}`);
     expect(box.json("show", "T-1")).toMatchObject({ status: "doing", verdict: "unverified" });
   });
+});
+
+test("Codex works through a server from its hooks and MCP, and is told why its shell cannot", async () => {
+  const home = sandbox(SHOP);
+  home.sh("vouch init && vouch add 'Add the discount'");
+  const [{ url }, { token }] = [await serveFrom(home), home.json("token", "create", "builder")];
+  const box = sandbox(SHOP);
+  box.sh(
+    `vouch connect ${url} --token ${token} && vouch init && vouch setup codex && git add -A && git commit -qm "Set up"`,
+  );
+  const steps = [
+    { mcp: "claim_next" },
+    FIX,
+    { shell: "vouch status" },
+    { shell: "npm test" },
+    { mcp: "set_status", input: { status: "done", handoff_notes: "Subtracted." } },
+    { text: "Done." },
+  ];
+  const { seenAt } = await drive("codex", box, "Take the next task.", steps);
+  expect(seenAt(steps[3])).toContain("network_access");
+  expect(home.json("show", "T-1").handoff).toMatchObject({ verdict: "verified", by: "builder" });
 });

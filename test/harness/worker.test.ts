@@ -1,6 +1,7 @@
 import { describe, expect, test } from "vitest";
 import { definitionText } from "../support/definitions.ts";
 import { PROJECT, sandbox, until } from "../support/sandbox.ts";
+import { serveFrom } from "../support/server.ts";
 import { installed } from "./drive.ts";
 
 /** The steps of the agent that works on this task. */
@@ -216,4 +217,25 @@ describe.concurrent("workers", () => {
     expect(await work()).toMatchObject({ stopped: "unconfined", items: [{ outcome: "blocked" }] });
     finish();
   });
+});
+
+test("a worker in a connected clone does its task through the server, as its token's agent", async () => {
+  const home = sandbox();
+  home.vouch("add", "Build a part");
+  const [{ url }, { token }] = [await serveFrom(home), home.json("token", "create", "builder")];
+  const steps = on(
+    "T-1",
+    { mcp: "add_task_note", input: { body: "On it" } },
+    { shell: "echo fine > src/part" },
+    { text: "Built." },
+  );
+  const setUp = `vouch connect ${url} --token ${token} && vouch setup claude && git add -A && git commit -qm "Set up"`;
+  const { work, finish } = await shop("claude", setUp, steps);
+  const report = await work("--jobs", "1");
+  finish(JSON.stringify(report));
+
+  expect(outcomes(report)).toEqual(["T-1 done verified"]);
+  const { story } = home.json("show", "T-1");
+  expect(new Set(story.slice(1).map(({ by }) => by))).toEqual(new Set(["builder"]));
+  expect(story.map(({ type }) => type)).toEqual(expect.arrayContaining(["noted", "ran", "handed_off"]));
 });
