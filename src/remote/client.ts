@@ -84,6 +84,13 @@ function inDoubt(cause: Error): VouchError {
 
 function failureOf(server: string, cause: unknown): Outcome {
   const code = systemCode(cause);
+  if (/CERT|SIGNATURE/.test(code)) {
+    const [message, hint] = [
+      `The certificate of ${server} is not trusted: ${messageOf(cause)}.`,
+      "For an authority of your own, name its file in NODE_EXTRA_CA_CERTS.",
+    ];
+    return { error: new VouchError("ledger_unreachable", message, hint, { cause }) };
+  }
   if (code === "EPERM") {
     const hint =
       "Use Vouch's MCP tools. For Codex's shell, a person can set network_access = true under [sandbox_workspace_write].";
