@@ -1,26 +1,9 @@
 import { plural, someOf } from "../../core/text.ts";
 import type { DefinitionView } from "../../ledger/definitions/view.ts";
-import type { TaskView } from "../../ledger/tasks/view.ts";
 import type { Output } from "../../vouch.ts";
+import { termRows } from "../../wording/terms.ts";
 import type { Rendering, Screen } from "../command.ts";
 import { columns, facts, shortened } from "./layout.ts";
-
-const all = (items: readonly string[]) => items.join(", ");
-
-/** What a definition allows and asks, as rows for `facts`. */
-export function termRows({
-  tools,
-  scope,
-  outputs,
-  autonomy,
-}: NonNullable<TaskView["terms"]>): [string, string | false][] {
-  return [
-    ["tools", all(tools) || "none but Vouch's own"],
-    ["scope", scope !== null && (all(scope) || "no file")],
-    ["outputs", all(outputs)],
-    ["autonomy", autonomy !== "autonomous" && autonomy],
-  ];
-}
 
 const stateOf = ({ state }: DefinitionView) => (state === "in-force" ? "in force" : state);
 

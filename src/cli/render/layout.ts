@@ -3,6 +3,8 @@ import type { Verdict } from "../../core/verdict.ts";
 import type { Screen } from "../command.ts";
 import type { Colour } from "../terminal.ts";
 
+export { joined } from "../../wording/joined.ts";
+
 const REPLY_BYTES = 7900;
 
 /** Pads every column but the last. `decorate` colours a cell after it is padded. */
@@ -18,10 +20,6 @@ export function columns(rows: string[][], decorate = (cell: string, _column: num
       .join("  ")
       .trimEnd(),
   );
-}
-
-export function joined(parts: (string | false | null | undefined)[], separator = "  "): string {
-  return parts.filter(Boolean).join(separator);
 }
 
 /** Wide characters take more of both a line and the reply's bytes, so text that has them is cut sooner. */

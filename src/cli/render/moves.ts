@@ -2,12 +2,11 @@ import { WORK_CHECK } from "../../core/task.ts";
 import { someOf } from "../../core/text.ts";
 import type { MovedTask } from "../../ledger/tasks/set-status.ts";
 import type { TaskView } from "../../ledger/tasks/view.ts";
+import { readersOf, termRows } from "../../wording/terms.ts";
 import type { Rendering, Screen } from "../command.ts";
 import { indented } from "../terminal.ts";
-import { termRows } from "./definitions.ts";
 import { workLines } from "./findings.ts";
 import { facts, joined, paintVerdict, shortened } from "./layout.ts";
-import { readersOf } from "./posts.ts";
 import { requirementLines } from "./proof.ts";
 
 function headline(task: TaskView, said: string, screen: Screen): string {

@@ -1,34 +1,11 @@
 import { plural } from "../../core/text.ts";
-import type { Trail, TrailRef } from "../../core/trail.ts";
-import type { AccessView } from "../../ledger/access/restriction.ts";
 import type { Post } from "../../ledger/entries/lines.ts";
 import type { Written } from "../../ledger/entries/view.ts";
 import type { Output } from "../../vouch.ts";
+import { readersOf } from "../../wording/terms.ts";
 import type { Rendering, Screen } from "../command.ts";
 import { indented } from "../terminal.ts";
 import { columns, joined, localTime, shortened } from "./layout.ts";
-
-export const refText = ({ verb, link_or_id, state }: TrailRef): string =>
-  joined([verb, link_or_id, state && `(${state})`], " ");
-
-export function trailText({ what, why, refs = [], proof, remaining = [], revises }: Trail): string {
-  const labelled = (label: string, items: string[] = []) => items.length > 0 && `${label}: ${items.join(", ")}`;
-  const parts = [
-    what,
-    why && `why: ${why}`,
-    ...refs.map(refText),
-    labelled("checked", proof?.checked),
-    labelled("not checked", proof?.not_checked),
-  ];
-  return joined([...parts, labelled("remaining", remaining), revises && `corrects ${revises}`], "; ");
-}
-
-export function readersOf({ group, private: isPrivate, classification }: AccessView): string {
-  return joined(
-    [isPrivate && "private", group && `group ${group}`, classification !== "public" && classification],
-    ", ",
-  );
-}
 
 /** What qualifies an entry wherever it is shown. */
 export function standingOf(

@@ -3,10 +3,12 @@ import type { EntryView } from "../../ledger/entries/view.ts";
 import type { Lines, ShownSource } from "../../ledger/sources/read-source.ts";
 import type { Feed } from "../../ledger/talk/feed.ts";
 import type { ReportView } from "../../ledger/talk/reports.ts";
+import { readersOf } from "../../wording/terms.ts";
+import { trailText } from "../../wording/trail.ts";
 import type { Rendering, Screen } from "../command.ts";
 import { indented } from "../terminal.ts";
 import { facts, joined, localTime, moreOf, section, shortened } from "./layout.ts";
-import { cardLines, postHeading, postLines, readersOf, trailText } from "./posts.ts";
+import { cardLines, postHeading, postLines } from "./posts.ts";
 
 const BODY_LENGTH = 3000;
 const THREAD_LENGTH = 1500;

@@ -3,12 +3,12 @@ import { isHandedOff } from "../../core/task.ts";
 import { countFitting, someOf } from "../../core/text.ts";
 import type { Handoff } from "../../ledger/tasks/handoff-record.ts";
 import type { TaskStory } from "../../ledger/tasks/read-task.ts";
+import { readersOf, termRows } from "../../wording/terms.ts";
+import { refText } from "../../wording/trail.ts";
 import type { Rendering, Screen } from "../command.ts";
 import { indented } from "../terminal.ts";
-import { termRows } from "./definitions.ts";
 import { workLines } from "./findings.ts";
 import { columns, facts, joined, localTime, paintVerdict, section, shortened } from "./layout.ts";
-import { readersOf, refText } from "./posts.ts";
 import { basisLines, requirementLines } from "./proof.ts";
 import { storyLines } from "./story.ts";
 

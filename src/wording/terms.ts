@@ -1,0 +1,27 @@
+import type { AccessView } from "../ledger/access/restriction.ts";
+import type { TaskView } from "../ledger/tasks/view.ts";
+import { joined } from "./joined.ts";
+
+const all = (items: readonly string[]) => items.join(", ");
+
+/** What a definition allows and asks, as labels and values. */
+export function termRows({
+  tools,
+  scope,
+  outputs,
+  autonomy,
+}: NonNullable<TaskView["terms"]>): [string, string | false][] {
+  return [
+    ["tools", all(tools) || "none but Vouch's own"],
+    ["scope", scope !== null && (all(scope) || "no file")],
+    ["outputs", all(outputs)],
+    ["autonomy", autonomy !== "autonomous" && autonomy],
+  ];
+}
+
+export function readersOf({ group, private: isPrivate, classification }: AccessView): string {
+  return joined(
+    [isPrivate && "private", group && `group ${group}`, classification !== "public" && classification],
+    ", ",
+  );
+}

@@ -1,0 +1,17 @@
+import type { Trail, TrailRef } from "../core/trail.ts";
+import { joined } from "./joined.ts";
+
+export const refText = ({ verb, link_or_id, state }: TrailRef): string =>
+  joined([verb, link_or_id, state && `(${state})`], " ");
+
+export function trailText({ what, why, refs = [], proof, remaining = [], revises }: Trail): string {
+  const labelled = (label: string, items: string[] = []) => items.length > 0 && `${label}: ${items.join(", ")}`;
+  const parts = [
+    what,
+    why && `why: ${why}`,
+    ...refs.map(refText),
+    labelled("checked", proof?.checked),
+    labelled("not checked", proof?.not_checked),
+  ];
+  return joined([...parts, labelled("remaining", remaining), revises && `corrects ${revises}`], "; ");
+}
