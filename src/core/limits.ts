@@ -21,6 +21,9 @@ export const LIMITS = {
   /** Of one entry's words, how much is searched. PostgreSQL's index takes no more. */
   indexedBytes: 1_000_000,
   boardTasks: 200,
+  /** Of one column or list of the web board; and of its dependency graph. */
+  columnCards: 600,
+  graphTasks: 120,
   jsonDepth: 64,
   /** A deliverable, as it is printed. */
   artifactBytes: MIB,

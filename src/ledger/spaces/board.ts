@@ -43,7 +43,7 @@ export interface BoardInput {
 const DEFAULT_TASKS = 100;
 const BOTTLENECKS = 20;
 
-async function countsBy<Key>({ db }: Context, tasks: Tasks, key: RawBuilder<Key>): Promise<Map<Key, number>> {
+export async function countsBy<Key>({ db }: Context, tasks: Tasks, key: RawBuilder<Key>): Promise<Map<Key, number>> {
   const keyed = db.selectFrom(tasks.select(key.as("key")).as("keyed"));
   const rows = await keyed
     .select(["key", sql<number>`count(*)`.as("count")])

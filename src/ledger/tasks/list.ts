@@ -133,7 +133,7 @@ export async function withAssignee(context: Context, tasks: Tasks, who: string |
   return assignee ? tasks.where("assignee", "=", assignee.name) : tasks.where("assignee", "is", null);
 }
 
-function withLabels({ db }: Context, tasks: Tasks, labels: readonly string[] = []): Tasks {
+export function withLabels({ db }: Context, tasks: Tasks, labels: readonly string[] = []): Tasks {
   return labels.reduce(
     (query, label) => query.where("id", "in", db.selectFrom("labels").select("task_id").where("label", "=", label)),
     tasks,

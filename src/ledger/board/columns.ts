@@ -1,0 +1,112 @@
+import { sql } from "kysely";
+import * as z from "zod/mini";
+import { name, optional, positive, spaceField, text } from "../../core/fields.ts";
+import { LIMITS } from "../../core/limits.ts";
+import { tryRef } from "../../core/refs.ts";
+import { CLOSED_STATUSES, TASK_STATUSES, type TaskStatus } from "../../core/task.ts";
+import { compareText, grouped } from "../../core/text.ts";
+import { type Context, defineOperation } from "../context.ts";
+import { parseQuery } from "../search/query.ts";
+import { selectMatches } from "../search/select.ts";
+import { countsBy } from "../spaces/board.ts";
+import { spaceOf } from "../spaces/membership.ts";
+import { type Tasks, tasksIn, withLabels, withStatus } from "../tasks/list.ts";
+import { ownerOfRow, statusOfRow } from "../tasks/owner.ts";
+import { type Card, cardsOf, tasksWithIds } from "./cards.ts";
+
+export interface Column {
+  status: TaskStatus;
+  total: number;
+  items: Card[];
+}
+
+const FIRST_CARDS = 30;
+
+const columnsInput = () =>
+  z.strictObject({
+    space: spaceField(),
+    text: optional(text(LIMITS.queryLength), "Only the task with this id, or those with words that start so"),
+    label: optional(name(), "Only tasks with this label"),
+    owner: optional(name(), "Only tasks that this name holds, handed off or is assigned; `open` for nobody's"),
+    verdict: optional(z.enum(["failing", "unverified", "needs-review", "verified"]), "Only tasks with this verdict"),
+    sizes: optional(
+      z.partialRecord(z.enum(TASK_STATUSES), positive(LIMITS.columnCards)),
+      `How many cards each column shows (default: ${FIRST_CARDS})`,
+    ),
+  });
+
+const unarchivedIn = async (context: Context, space: string | undefined) =>
+  (await tasksIn(context, space)).where("archived_at", "is", null);
+
+async function withWords(context: Context, tasks: Tasks, space: string, typed: string): Promise<Tasks> {
+  const ref = /^T-/i.test(typed) ? tryRef(typed) : undefined;
+  if (ref?.type === "task") return tasks.where("id", "=", ref.id);
+  const starts = typed.match(/[\p{L}\p{N}][\p{L}\p{M}\p{N}]*/gu)?.slice(0, LIMITS.queryTerms);
+  if (!starts) return tasks;
+  const terms = parseQuery(`kind:task ${starts.map((start) => `${start}*`).join(" ")}`);
+  const { entries } = await selectMatches(context, terms, [space], context.now);
+  return tasks.where("id", "in", entries.select("entries.number"));
+}
+
+async function filtered(context: Context, input: z.output<ReturnType<typeof columnsInput>>): Promise<Tasks> {
+  const { label, owner, verdict } = input;
+  const space = await spaceOf(context, input.space);
+  let tasks = withLabels(context, await unarchivedIn(context, space), label === undefined ? [] : [label]);
+  if (verdict) tasks = tasks.where("verdict", "=", verdict);
+  if (owner === "open") tasks = tasks.where(ownerOfRow(context), "is", null);
+  else if (owner) tasks = tasks.where(ownerOfRow(context), "=", owner);
+  return withWords(context, tasks, space, input.text ?? "");
+}
+
+async function firstIds(context: Context, tasks: Tasks, status: TaskStatus, size: number): Promise<number[]> {
+  const ids = withStatus(context, tasks, [status]).select("id").limit(size);
+  const ordered = CLOSED_STATUSES.includes(status)
+    ? ids.orderBy("finished_at", "desc").orderBy("id", "desc")
+    : ids.orderBy("priority").orderBy("id");
+  return (await ordered.execute()).map(({ id }) => id);
+}
+
+export const boardColumns = defineOperation({
+  summary: "List a space's tasks by status: the open ones by priority, the closed ones newest first",
+  effect: "read",
+  input: columnsInput,
+  async handler(context, input): Promise<{ columns: Column[] }> {
+    const tasks = await filtered(context, input);
+    const totals = await countsBy(context, tasks, statusOfRow(context));
+    const ids = [];
+    for (const status of totals.keys())
+      ids.push(...(await firstIds(context, tasks, status, input.sizes?.[status] ?? FIRST_CARDS)));
+    const cardsIn = grouped(await cardsOf(context, await tasksWithIds(context, ids)), ({ status }) => status);
+    return {
+      columns: TASK_STATUSES.map((status) => ({ status, total: totals.get(status) ?? 0, items: cardsIn(status) })),
+    };
+  },
+});
+
+/** The most used, in alphabetical order. */
+function commonest(counts: Iterable<[string | null, number]>): string[] {
+  return [...counts]
+    .flatMap(([value, count]) => (value === null ? [] : { value, count }))
+    .sort((a, b) => b.count - a.count || compareText(a.value, b.value))
+    .slice(0, LIMITS.listLength)
+    .map(({ value }) => value)
+    .sort(compareText);
+}
+
+export const boardFacets = defineOperation({
+  summary: "List the labels and owners that a space's tasks can be narrowed to",
+  effect: "read",
+  input: () => z.strictObject({ space: spaceField() }),
+  async handler(context, { space }): Promise<{ labels: string[]; owners: string[] }> {
+    const tasks = await unarchivedIn(context, space);
+    const labels = await tasks
+      .innerJoin("labels", "labels.task_id", "tasks.id")
+      .select(["label", sql<number>`count(*)`.as("count")])
+      .groupBy("label")
+      .execute();
+    return {
+      labels: commonest(labels.map(({ label, count }) => [label, count])),
+      owners: commonest(await countsBy(context, tasks, ownerOfRow(context))),
+    };
+  },
+});

@@ -1,0 +1,70 @@
+import * as z from "zod/mini";
+import { type Context, defineOperation } from "../context.ts";
+import { type DefinitionView, viewDefinitions } from "../definitions/view.ts";
+import { entryWithId } from "../entries/entry.ts";
+import { type Post, postsOf } from "../entries/lines.ts";
+import { addressed, firstItems, type Item, type OwnItems, ownItems, stillOpen, viewItem } from "../inbox/items.ts";
+import { dueReminders } from "../inbox/reminders.ts";
+import { countOf } from "../paging.ts";
+import { type Some, TASK_CODES, type TaskNeeds, taskNeeds } from "./task-needs.ts";
+
+/** An inbox item, with the thing that it is about. */
+export interface Ask extends Item {
+  post: Post;
+  /** Of `post`, so that what is verified is what was read. */
+  version: number;
+  definitions: DefinitionView[];
+}
+
+export interface Needs extends TaskNeeds {
+  total: number;
+  mentions: Some<Ask>;
+  definitions: Some<Ask>;
+  proposals: Some<Ask>;
+  /** Whatever else waits for an answer, such as an assignment or a dispute. */
+  others: Some<Ask>;
+  reminders: Item[];
+  /** The latest items that ask for nothing, whether they have been told or not. */
+  news: Item[];
+}
+
+const SHOWN = 20;
+const NEWS = 8;
+
+const CODES = { mentions: ["MENTION", "NOTE"], definitions: ["VERIFY"], proposals: ["PROPOSAL"] };
+
+async function asksIn(context: Context, open: OwnItems): Promise<Some<Ask>> {
+  const rows = await firstItems(open, SHOWN);
+  const items = [];
+  for (const row of rows) {
+    const entry = await entryWithId(context, row.entry_id);
+    const [post] = (await postsOf(context, [entry])) as [Post];
+    const definitions = row.code === "VERIFY" ? await viewDefinitions(context, entry.id) : [];
+    items.push({ ...viewItem(row), post, version: entry.version, definitions });
+  }
+  return { total: rows.length < SHOWN ? rows.length : await countOf(open), items };
+}
+
+export const needsMe = defineOperation({
+  summary: "List what waits for your decision or answer, in every space that you may read",
+  effect: "read",
+  listsInbox: true,
+  input: () => z.strictObject({}),
+  async handler(context): Promise<Needs> {
+    const asks = await ownItems(context, stillOpen(context).where("closer", "is not", null));
+    const sorts = {
+      ...(await taskNeeds(context, SHOWN)),
+      mentions: await asksIn(context, asks.where("code", "in", CODES.mentions)),
+      definitions: await asksIn(context, asks.where("code", "in", CODES.definitions)),
+      proposals: await asksIn(context, asks.where("code", "in", CODES.proposals)),
+      others: await asksIn(context, asks.where("code", "not in", [...TASK_CODES, ...Object.values(CODES).flat()])),
+    };
+    const news = await ownItems(context, addressed(context).where("closer", "is", null));
+    return {
+      total: Object.values(sorts).reduce((sum, { total }) => sum + total, 0),
+      ...sorts,
+      reminders: (await dueReminders(context, SHOWN)).map(({ task_id, ...reminder }) => reminder),
+      news: (await firstItems(news, NEWS, "desc")).map(viewItem),
+    };
+  },
+});
