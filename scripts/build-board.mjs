@@ -1,7 +1,21 @@
-import { mkdirSync, writeFileSync } from "node:fs";
+import { copyFileSync } from "node:fs";
+import { build } from "esbuild";
 
+/** Builds the web board into dist/board/, and returns esbuild's account of what went into it. */
 export async function buildBoard() {
-  mkdirSync("dist/board", { recursive: true });
-  writeFileSync("dist/board/index.html", "<!doctype html><title>Vouch</title>");
-  return { inputs: {} };
+  const { metafile } = await build({
+    entryPoints: { board: "src/board/main.tsx" },
+    outdir: "dist/board",
+    bundle: true,
+    // The graph's layout library is loaded only by the page that draws one.
+    splitting: true,
+    format: "esm",
+    target: ["chrome123", "firefox120", "safari17.5"],
+    minify: true,
+    legalComments: "none",
+    logLevel: "warning",
+    metafile: true,
+  });
+  for (const file of ["index.html", "icon.svg"]) copyFileSync(`src/board/${file}`, `dist/board/${file}`);
+  return metafile;
 }

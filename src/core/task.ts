@@ -20,7 +20,7 @@ export const REGRESSION_CHECK = "regression-test";
 /** The check by which the rules on a task's work count toward its verdict. It has no command. */
 export const WORK_CHECK = "work";
 
-const PRIORITY_NAMES = ["highest", "high", "medium", "low", "lowest"];
+export const PRIORITY_NAMES = ["highest", "high", "medium", "low", "lowest"];
 
 export const DEFAULT_PRIORITY = 2;
 

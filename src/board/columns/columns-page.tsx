@@ -1,0 +1,57 @@
+import { useState } from "preact/hooks";
+import type { TaskStatus } from "../../core/task.ts";
+import type { Card } from "../../ledger/board/cards.ts";
+import type { Column } from "../../ledger/board/columns.ts";
+import { useQuery } from "../data/query.ts";
+import { useMayWrite } from "../data/session.ts";
+import { useSpaces } from "../shell/space.tsx";
+import { Page } from "../ui/page.tsx";
+import { Empty, Loaded } from "../ui/states.tsx";
+import { Filters, useFilters } from "./filters.tsx";
+import { Lane } from "./lane.tsx";
+
+export function ColumnsPage() {
+  const { current: space } = useSpaces();
+  const { narrowing, isNarrowed, showsAll } = useFilters();
+  const [sizes, setSizes] = useState<Partial<Record<TaskStatus, number>>>({});
+  const [dragged, setDragged] = useState<Card | null>(null);
+  const mayWrite = useMayWrite(space);
+  const query = useQuery("board_columns", { space, ...narrowing, sizes }, ({ task }) => task !== null);
+
+  function isShown({ status, total }: Column): boolean {
+    // What a filter finds is never hidden.
+    if (status === "failed" || status === "cancelled") return showsAll || (isNarrowed && total > 0);
+    return status !== "triage" || total > 0;
+  }
+
+  const nothing = isNarrowed ? (
+    <Empty icon="search" title="No task matches these filters" />
+  ) : (
+    <Empty icon="columns" title="No tasks yet">
+      File the first with New task, or with <code>vouch add "TITLE"</code>.
+    </Empty>
+  );
+  return (
+    <Page title="Board" tools={<Filters />} isFull>
+      <Loaded query={query}>
+        {({ columns }) =>
+          columns.every(({ total }) => total === 0) ? (
+            nothing
+          ) : (
+            <div class="lanes">
+              {columns.filter(isShown).map((column) => (
+                <Lane
+                  key={column.status}
+                  column={column}
+                  dragged={dragged}
+                  onDrag={mayWrite ? setDragged : undefined}
+                  onMore={(size) => setSizes({ ...sizes, [column.status]: size })}
+                />
+              ))}
+            </div>
+          )
+        }
+      </Loaded>
+    </Page>
+  );
+}

@@ -1,0 +1,10 @@
+import type { IconName } from "../ui/icon.tsx";
+
+/** The board's main pages. `key` follows `g` to go there. */
+export const PLACES: { path: string; name: string; icon: IconName; key: string }[] = [
+  { path: "/", name: "Needs you", icon: "inbox", key: "i" },
+  { path: "/board", name: "Board", icon: "columns", key: "b" },
+  { path: "/graph", name: "Graph", icon: "graph", key: "g" },
+  { path: "/talk", name: "Talk", icon: "talk", key: "t" },
+  { path: "/notes", name: "Notes", icon: "note", key: "n" },
+];

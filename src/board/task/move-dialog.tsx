@@ -1,0 +1,147 @@
+import { useEffect, useState } from "preact/hooks";
+import { LIMITS } from "../../core/limits.ts";
+import type { TaskView } from "../../ledger/tasks/view.ts";
+import { perform, useAction } from "../data/action.ts";
+import { asRefusal, type Refusal, rehearse } from "../data/api.ts";
+import { useDraft } from "../data/draft.ts";
+import { changes } from "../data/live.ts";
+import type { Query } from "../data/query.ts";
+import { Badge, Mark, STATUSES, VERDICTS } from "../ui/badges.tsx";
+import { closeDialog, Dialog, openDialog } from "../ui/dialog.tsx";
+import { Field, Form, Submit } from "../ui/form.tsx";
+import { Loaded } from "../ui/states.tsx";
+import { isHandoff, type Movable, type Move, movesOf } from "./moves.ts";
+import { RequirementList } from "./requirements.tsx";
+
+/** Makes a move that needs no words at once, and asks for the others. */
+export async function beginMove(task: Movable, move: Move): Promise<void> {
+  if (!move.isInstant) return openDialog(<MoveDialog task={task} move={move} />);
+  try {
+    await perform(move.callFor(undefined), `${task.id} ${move.outcome}.`);
+    closeDialog();
+  } catch (error) {
+    openDialog(<MoveDialog task={task} move={move} objection={asRefusal(error)} />);
+  }
+}
+
+/** The way to move a task without dragging it. */
+export function MoveMenu({ task }: { task: Movable }) {
+  return (
+    <Dialog title={`Move ${task.id}`}>
+      <p class="muted">{task.title}</p>
+      <div class="menu">
+        {movesOf(task).map((move) => (
+          <button type="button" key={move.verb} onClick={() => beginMove(task, move)}>
+            <Mark {...STATUSES[move.to]} />
+            <span class="grow">{STATUSES[move.to].word}</span>
+            <span class="muted">{move.verb}</span>
+          </button>
+        ))}
+      </div>
+    </Dialog>
+  );
+}
+
+/** Stands in for words that have yet to be typed. */
+const SOME_WORDS = "…";
+
+/** What the ledger would make of the move, asked again whenever the task changes. */
+function useRehearsal(task: string, move: Move, isWaived: boolean): Query<TaskView> {
+  const [forecast, setForecast] = useState<Query<TaskView>>({ data: undefined, refusal: undefined });
+  useEffect(() => {
+    let latest = 0;
+    async function ask(): Promise<void> {
+      const asked = ++latest;
+      const answer = await rehearse(move.callFor(SOME_WORDS, isWaived ? SOME_WORDS : undefined)).then(
+        (data) => ({ data, refusal: undefined }),
+        (error) => ({ data: undefined, refusal: asRefusal(error) }),
+      );
+      if (asked === latest) setForecast(answer);
+    }
+    void ask();
+    const stop = changes.listen((change) => (change === "anything" || change.task === task) && void ask());
+    return () => {
+      latest++;
+      stop();
+    };
+  }, [task, move, isWaived]);
+  return forecast;
+}
+
+function Forecast({ moved, move }: { moved: TaskView; move: Move }) {
+  const requirements = isHandoff(move) ? (moved.handoff?.requirements ?? []) : [];
+  const unjudged = requirements.some(({ state }) => state === "unavailable");
+  return (
+    <div class="forecast stack" aria-live="polite">
+      <p class="row">
+        It will be <Badge {...STATUSES[moved.status]} />
+        {move.to === "done" && (
+          <>
+            with the verdict <Badge {...VERDICTS[moved.verdict]} />
+          </>
+        )}
+      </p>
+      {requirements.length > 0 && <RequirementList requirements={requirements} isBrief />}
+      {unjudged && (
+        <p class="muted">
+          The board has no checkout to compare a run with. For runs to count, hand it off from its checkout with{" "}
+          <code>vouch done</code>.
+        </p>
+      )}
+    </div>
+  );
+}
+
+/** The refusals of a handoff that a person's waiver gets past. */
+const WAIVABLE = ["proof_required", "not_holder", "held_by_another", "not_in_force", "too_soon"];
+
+function MoveDialog({ task, move, objection }: { task: Movable; move: Move; objection?: Refusal }) {
+  const draft = useDraft(`${move.verb} ${task.id}`, { words: "", waiver: "" });
+  const [isWaived, setWaived] = useState(false);
+  const forecast = useRehearsal(task.id, move, isWaived);
+  const action = useAction();
+  const { refusal, data } = forecast;
+  const isBarred = refusal ? !refusal.isPassing : !data;
+
+  async function submit(): Promise<void> {
+    const { words, waiver } = draft.values;
+    await perform(move.callFor(words.trim() || undefined, isWaived ? waiver : undefined), `${task.id} ${move.outcome}.`);
+    draft.discard();
+    closeDialog();
+  }
+
+  return (
+    <Dialog title={`${move.verb}: ${task.id}`}>
+      <p class="muted">{task.title}</p>
+      <Form onSubmit={() => isBarred || action.run(submit)}>
+        {objection && data && <p class="callout tone-warn">{objection.message} With a reason, you can go ahead.</p>}
+        <Loaded query={forecast}>{(moved) => <Forecast moved={moved} move={move} />}</Loaded>
+        {move.words && (
+          <Field label={move.words.label} help={move.words.isRequired ? undefined : "optional"}>
+            <textarea required={move.words.isRequired} {...draft.bind("words")} />
+          </Field>
+        )}
+        {isHandoff(move) && (isWaived || WAIVABLE.includes(refusal?.code ?? "")) && (
+          <label class="row">
+            <input type="checkbox" checked={isWaived} onChange={() => setWaived(!isWaived)} />
+            Waive the proof
+          </label>
+        )}
+        {isWaived && (
+          <Field label="Why it needs none" help="stays visible on the task">
+            <input required maxLength={LIMITS.lineLength} {...draft.bind("waiver")} />
+          </Field>
+        )}
+        <Submit action={action} label={move.verb} draft={draft} isBarred={isBarred} />
+      </Form>
+    </Dialog>
+  );
+}
+
+export function MoveButton({ task, move, isPrimary }: { task: Movable; move: Move; isPrimary?: boolean }) {
+  return (
+    <button type="button" class={isPrimary ? "button accent" : "button"} onClick={() => beginMove(task, move)}>
+      {move.verb}
+    </button>
+  );
+}

@@ -1,0 +1,91 @@
+import { isHandedOff, type TaskStatus } from "../../core/task.ts";
+import { type Call, callOf } from "../data/api.ts";
+
+// Which operation a move between two columns means. Whether it is allowed is for the ledger to say.
+
+export interface Movable {
+  id: string;
+  title: string;
+  status: TaskStatus;
+}
+
+type MoveName = "set_status" | "approve_work" | "reject_handoff" | "admit_task" | "retry_task";
+
+export interface Move {
+  to: TaskStatus;
+  verb: string;
+  /** Follows the task's id, once it is done. */
+  outcome: string;
+  /** The words that go with it. A move that is `instant` asks for them only after a refusal. */
+  words?: { label: string; isRequired: boolean };
+  isInstant?: true;
+  callFor(words: string | undefined, waiver?: string): Call<MoveName>;
+}
+
+export const approval = (task: string): Move => ({
+  to: "done",
+  verb: "Approve",
+  outcome: "is approved",
+  words: { label: "Remark", isRequired: false },
+  callFor: (message) => callOf("approve_work", { task, message }),
+});
+
+export const rejection = (task: string): Move => ({
+  to: "todo",
+  verb: "Reject",
+  outcome: "is rejected, and open again",
+  words: { label: "What is wrong with it", isRequired: true },
+  callFor: (reason) => callOf("reject_handoff", { task, reason }),
+});
+
+const handoff = (task: string): Move => ({
+  to: "done",
+  verb: "Hand off",
+  outcome: "is handed off",
+  words: { label: "What was done", isRequired: true },
+  callFor: (handoff_notes, waive) => callOf("set_status", { task, status: "done", handoff_notes, waive }),
+});
+
+export const isHandoff = ({ verb }: Move): boolean => verb === handoff("").verb;
+
+const reopening = (name: "admit_task" | "retry_task", task: string, verb: string): Move => ({
+  to: "todo",
+  verb,
+  outcome: "can be started",
+  isInstant: true,
+  callFor: () => callOf(name, { task }),
+});
+
+const SIMPLE = {
+  doing: { verb: "Start", outcome: "is yours", isInstant: true },
+  todo: { verb: "Release", outcome: "can be started", isInstant: true },
+  blocked: { verb: "Block", outcome: "is blocked" },
+  failed: { verb: "Mark as failed", outcome: "has failed" },
+  cancelled: { verb: "Cancel the task", outcome: "is cancelled" },
+} as const;
+
+export function simpleMove(task: string, status: keyof typeof SIMPLE): Move {
+  return {
+    to: status,
+    ...SIMPLE[status],
+    words: { label: "Reason", isRequired: true },
+    callFor: (reason) => callOf("set_status", { task, status, reason }),
+  };
+}
+
+/** The moves that are worth offering for a task. */
+export function movesOf({ id, status }: Movable): Move[] {
+  const simple = (...targets: (keyof typeof SIMPLE)[]) =>
+    targets.filter((to) => to !== status).map((to) => simpleMove(id, to));
+  if (status === "triage") return [reopening("admit_task", id, "Admit"), ...simple("cancelled")];
+  if (isHandedOff(status)) return status === "done" ? [rejection(id)] : [approval(id), rejection(id), ...simple("cancelled")];
+  if (status === "failed" || status === "cancelled")
+    return [reopening("retry_task", id, "Try again"), ...simple("doing", "cancelled")];
+  return [...simple("todo", "doing", "blocked"), handoff(id), ...simple("failed", "cancelled")];
+}
+
+/** The move that a drop in a column means. A task comes to `review` by its handoff, if the ledger sends it there. */
+export function moveTo(task: Movable, column: TaskStatus): Move | undefined {
+  if (column === task.status) return undefined;
+  return movesOf(task).find((move) => (column === "review" ? isHandoff(move) : move.to === column));
+}

@@ -1,0 +1,67 @@
+import type { ComponentChildren } from "preact";
+import { useErrorBoundary } from "preact/hooks";
+import { asRefusal, type Refusal } from "../data/api.ts";
+import { changes } from "../data/live.ts";
+import type { Query } from "../data/query.ts";
+import { Icon, type IconName } from "./icon.tsx";
+
+export function Problem({ refusal }: { refusal: Refusal | undefined }) {
+  if (!refusal) return null;
+  return (
+    <div class="callout tone-bad problem" role="alert">
+      <Icon name="unavailable" />
+      <div>
+        <p>{refusal.message}</p>
+        <p class="muted">{refusal.hint}</p>
+      </div>
+    </div>
+  );
+}
+
+export function Empty({ icon, title, children }: { icon: IconName; title: string; children?: ComponentChildren }) {
+  return (
+    <div class="empty">
+      <Icon name={icon} />
+      <p class="empty-title">{title}</p>
+      {children && <p class="muted">{children}</p>}
+    </div>
+  );
+}
+
+export function Loading() {
+  return (
+    <div class="loading" role="status" aria-label="Loading">
+      <span />
+      <span />
+      <span />
+    </div>
+  );
+}
+
+/** A query's answer; until there is one, a placeholder, or why there is none. */
+export function Loaded<Data>({ query, children }: { query: Query<Data>; children(data: Data): ComponentChildren }) {
+  const { data, refusal } = query;
+  if (data !== undefined) return <>{children(data)}</>;
+  if (!refusal) return <Loading />;
+  return (
+    <div class="failure stack">
+      <Problem refusal={refusal} />
+      {refusal.isPassing && (
+        <button type="button" class="button" onClick={() => changes.set("anything")}>
+          Try again
+        </button>
+      )}
+    </div>
+  );
+}
+
+/** Keeps a fault in one page from taking the whole board with it. */
+export function Contained({ children }: { children: ComponentChildren }) {
+  const [error] = useErrorBoundary((thrown) => reportError(thrown));
+  if (!error) return <>{children}</>;
+  return (
+    <div class="failure">
+      <Problem refusal={asRefusal(error)} />
+    </div>
+  );
+}
