@@ -67,7 +67,7 @@ export interface DemoPlace {
   self: string[];
 }
 
-function run({ root, env }: DemoPlace, [program = "", ...args]: string[], expected = 0, show = false): string {
+export function run({ root, env }: DemoPlace, [program = "", ...args]: string[], expected = 0, show = false): string {
   const stdio = show ? "inherit" : "pipe";
   const { status, stdout, stderr, error } = spawn.sync(program, args, { cwd: root, env, encoding: "utf8", stdio });
   if (status === expected) return stdout ?? "";

@@ -1,7 +1,18 @@
-import { openVouch } from "../vouch.ts";
 import type { DemoPlace } from "./demo.ts";
+import { finishFirstTasks, regress, workOnCode } from "./showcase/code.ts";
+import { planAhead, talk } from "./showcase/planning.ts";
+import { openStage } from "./showcase/stage.ts";
 
-export async function buildShowcase({ root, env }: DemoPlace): Promise<void> {
-  const vouch = openVouch({ cwd: root, env });
-  await vouch.call("init", {}).finally(vouch.close);
+/** Gives the demo's shop a day's work, with real edits and runs, that leaves something in every state. */
+export async function buildShowcase(place: DemoPlace): Promise<void> {
+  const stage = openStage(place);
+  try {
+    const shipping = await finishFirstTasks(stage);
+    const features = await workOnCode(stage);
+    await planAhead(stage, features);
+    await regress(stage, shipping);
+    await talk(stage, features);
+  } finally {
+    await stage.close();
+  }
 }

@@ -11,3 +11,5 @@ export const boardOperations = {
   dependency_graph: dependencyGraph,
   list_threads: listThreads,
 };
+
+export type BoardOperations = typeof boardOperations;

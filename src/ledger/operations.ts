@@ -71,4 +71,6 @@ const internalOperations = {
 
 export const ledgerOperations = { ...publicOperations, ...httpOperations, ...internalOperations };
 
+export type PublicOperations = typeof publicOperations;
+
 export type LedgerOperations = typeof ledgerOperations;

@@ -51,7 +51,12 @@ export function Filters() {
   return (
     <div class="row filters">
       <SearchField label="Filter tasks" />
-      <Choice param="owner" label="Owner" value={narrowing.owner} options={[["open", "Nobody"], ...plain(data?.owners)]} />
+      <Choice
+        param="owner"
+        label="Owner"
+        value={narrowing.owner}
+        options={[["open", "Nobody"], ...plain(data?.owners)]}
+      />
       <Choice param="label" label="Label" value={narrowing.label} options={plain(data?.labels)} />
       <Choice
         param="verdict"

@@ -1,9 +1,11 @@
+import type { ErrorCode } from "../../core/errors.ts";
 import type { InputOf, Reply, ResultOf } from "../../core/operation.ts";
-import type { boardOperations } from "../../ledger/board-operations.ts";
-import type { publicOperations } from "../../ledger/operations.ts";
+import { API, HEADERS } from "../../core/wire.ts";
+import type { BoardOperations } from "../../ledger/board-operations.ts";
+import type { PublicOperations } from "../../ledger/operations.ts";
 import { store } from "./store.ts";
 
-type Operations = typeof publicOperations & typeof boardOperations;
+type Operations = PublicOperations & BoardOperations;
 
 export type OperationName = keyof Operations;
 export type Input<Name extends OperationName> = InputOf<Operations[Name]>;
@@ -19,10 +21,10 @@ export const callOf = <Name extends OperationName>(name: Name, input: Input<Name
 
 /** A refusal by the server, or with the code `offline` the lack of any answer from it. */
 export class Refusal extends Error {
-  readonly code: string;
+  readonly code: ErrorCode | "offline";
   readonly hint: string;
 
-  constructor({ code, message, hint }: { code: string; message: string; hint: string }) {
+  constructor({ code, message, hint }: Pick<Refusal, "code" | "message" | "hint">) {
     super(message);
     this.code = code;
     this.hint = hint;
@@ -38,8 +40,6 @@ export function asRefusal(error: unknown): Refusal {
   if (error instanceof Refusal) return error;
   return new Refusal({ code: "internal", message: `The board failed: ${error}`, hint: "Reload the page." });
 }
-
-export const API = "/api/v1";
 
 /** The last refusal that said that nobody is signed in. */
 export const lockout = store<Refusal | null>(null);
@@ -83,7 +83,7 @@ export async function write<Name extends OperationName>(call: Call<Name>): Promi
   const key = unsettled.get(identity) ?? newKey();
   unsettled.delete(identity);
   try {
-    return await request("POST", `/operations/${call.name}`, call.input as object, { "idempotency-key": key });
+    return await request("POST", `/operations/${call.name}`, call.input as object, { [HEADERS.key]: key });
   } catch (error) {
     if (asRefusal(error).isPassing) unsettled.set(identity, key);
     throw error;

@@ -1,17 +1,10 @@
-import { API } from "./api.ts";
+import { API } from "../../core/wire.ts";
+import type { EventSign } from "../../ledger/event-feed.ts";
 import { identify } from "./session.ts";
 import { store } from "./store.ts";
 
-/** What an event says. It has no content, so whatever it touches is read again. */
-export interface Change {
-  type: string;
-  space: string | null;
-  task: string | null;
-  ref: string | null;
-}
-
-/** The latest change, or `anything` where changes may have been missed. */
-export const changes = store<Change | "anything">("anything");
+/** The latest event, or `anything` where some may have been missed. Whatever it touches is read again. */
+export const changes = store<EventSign | "anything">("anything");
 
 export const connection = store<"connecting" | "live" | "offline">("connecting");
 

@@ -1,6 +1,7 @@
 import { useLayoutEffect, useRef, useState } from "preact/hooks";
+import type { EventSign } from "../../ledger/event-feed.ts";
 import { asRefusal, type Input, type OperationName, type Output, type Refusal, read } from "./api.ts";
-import { type Change, changes } from "./live.ts";
+import { changes } from "./live.ts";
 
 export interface Query<Data> {
   /** The last answer, which stays while a newer one is on its way or the server is out of reach. */
@@ -8,7 +9,7 @@ export interface Query<Data> {
   refusal: Refusal | undefined;
 }
 
-export type Touches = (change: Change) => boolean;
+export type Touches = (change: EventSign) => boolean;
 
 /** For what no event changes. It is read again only if it failed. */
 export const FIXED: Touches = () => false;

@@ -1,13 +1,8 @@
+import { roleIn, writes } from "../../core/roles.ts";
+import type { Identity } from "../../ledger/identity.ts";
 import { asRefusal, lockout, type Refusal, request } from "./api.ts";
 import { drafts } from "./storage.ts";
 import { store, useStore } from "./store.ts";
-
-export interface Identity {
-  name: string;
-  kind: "person" | "agent";
-  /** By the name of a space, or `*` for all others. */
-  roles: Record<string, "owner" | "member" | "read-only">;
-}
 
 export type Session =
   | { state: "unknown" }
@@ -62,7 +57,5 @@ export function useMe(): Identity | undefined {
 
 /** Whether to offer controls that write in a space. The server has the last word. */
 export function useMayWrite(space: string): boolean {
-  const roles = useMe()?.roles ?? {};
-  const role = Object.hasOwn(roles, space) ? roles[space] : roles["*"];
-  return role === "owner" || role === "member";
+  return writes(roleIn(useMe()?.roles ?? {}, space));
 }

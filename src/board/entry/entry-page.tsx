@@ -1,7 +1,8 @@
+import { API } from "../../core/wire.ts";
 import type { MarkView } from "../../ledger/entries/marks.ts";
 import { readersOf } from "../../wording/terms.ts";
 import { trailText } from "../../wording/trail.ts";
-import { API, callOf } from "../data/api.ts";
+import { callOf } from "../data/api.ts";
 import { type ShownAs, useShown } from "../data/query.ts";
 import { useMayWrite } from "../data/session.ts";
 import { Byline, PostBody, PostRow, replyTo } from "../talk/post.tsx";
@@ -60,12 +61,14 @@ function Tools({ entry: { id, type, kind, card, space } }: { entry: Entry }) {
 }
 
 const marks = (all: (MarkView | null)[]) =>
-  all.flatMap((mark) => mark ?? []).map(({ by, reason }) => (
-    <p key={by}>
-      By <bdi>{by}</bdi>
-      {reason && <Linked text={`: ${reason}`} />}
-    </p>
-  ));
+  all
+    .flatMap((mark) => mark ?? [])
+    .map(({ by, reason }) => (
+      <p key={by}>
+        By <bdi>{by}</bdi>
+        {reason && <Linked text={`: ${reason}`} />}
+      </p>
+    ));
 
 function Thread({ entry }: { entry: Entry }) {
   const { id, thread, thread_total } = entry;
@@ -88,7 +91,9 @@ function Thread({ entry }: { entry: Entry }) {
           ))}
         </ol>
       )}
-      {mayWrite && <Composer id={id} label="Write a reply" verb="Reply" callFor={(text) => replyTo(entry, text, false)} />}
+      {mayWrite && (
+        <Composer id={id} label="Write a reply" verb="Reply" callFor={(text) => replyTo(entry, text, false)} />
+      )}
     </Section>
   );
 }

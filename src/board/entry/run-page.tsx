@@ -50,7 +50,10 @@ export function RunPage({ id }: { id: string }) {
                 ["Id", id],
                 ["Task", run.task && <Ref id={run.task} />],
                 ["Command", <code>{run.command}</code>],
-                ["Result", run.result && (describeResult(run.result) ?? (run.result.tests && describeTests(run.result.tests)))],
+                [
+                  "Result",
+                  run.result && (describeResult(run.result) ?? (run.result.tests && describeTests(run.result.tests))),
+                ],
                 ["By", <Actor name={run.by} />],
                 ["Began", exactTime(run.at)],
                 ["Took", run.result && formatDuration(run.result.duration_ms)],

@@ -51,7 +51,13 @@ function Laid({ tasks, zoom, centre, arrange }: DrawingProps & { arrange: typeof
         </svg>
         <ul>
           {tasks.map((task) => (
-            <li key={task.id} class="card node" data-item data-centre={task.id === centre} style={px(boxes.get(task.id))}>
+            <li
+              key={task.id}
+              class="card node"
+              data-item
+              data-centre={task.id === centre}
+              style={px(boxes.get(task.id))}
+            >
               <div class="card-head">
                 <Mark {...STATUSES[task.status]} />
                 <span class="id">{task.id}</span>

@@ -30,7 +30,10 @@ export function layOut(tasks: readonly { id: string; after: string[] }[]): Layou
   for (const { id, after } of tasks) for (const other of after) if (graph.hasNode(other)) graph.setEdge(other, id, {});
   layout(graph);
 
-  const side = (id: string, which: -1 | 1): Point => ({ x: graph.node(id).x + (which * BOX.width) / 2, y: graph.node(id).y });
+  const side = (id: string, which: -1 | 1): Point => ({
+    x: graph.node(id).x + (which * BOX.width) / 2,
+    y: graph.node(id).y,
+  });
   const { width = 0, height = 0 } = graph.graph();
   return {
     width,

@@ -68,7 +68,11 @@ export function Definition({ id, space, at, post, version, definitions }: Ask) {
           <button type="button" class="button" onClick={() => openDialog(turnDown)}>
             Retire
           </button>
-          <CallButton call={callOf("verify_definition", { id, if_version: version })} success="It is in force." isPrimary>
+          <CallButton
+            call={callOf("verify_definition", { id, if_version: version })}
+            success="It is in force."
+            isPrimary
+          >
             Verify
           </CallButton>
         </>

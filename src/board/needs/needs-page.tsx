@@ -3,7 +3,7 @@ import type { Ask, Needs } from "../../ledger/board/needs.ts";
 import type { Some, TaskNeed } from "../../ledger/board/task-needs.ts";
 import type { Item } from "../../ledger/inbox/items.ts";
 import type { Query } from "../data/query.ts";
-import { Mark, type Look, REGRESSED, STATUSES } from "../ui/badges.tsx";
+import { type Look, Mark, REGRESSED, STATUSES } from "../ui/badges.tsx";
 import { Page, Section } from "../ui/page.tsx";
 import { Linked } from "../ui/refs.tsx";
 import { Empty, Loaded } from "../ui/states.tsx";

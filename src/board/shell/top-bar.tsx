@@ -41,7 +41,7 @@ export function TopBar({ needs }: { needs: number }) {
       <a class="button search-link" href={withParams("/search", { space: param })}>
         <Icon name="search" />
         <span class="wide-only">Search</span>
-        <kbd aria-hidden="true">/</kbd>
+        <kbd>/</kbd>
       </a>
       {mayWrite ? (
         <button type="button" class="button primary" onClick={() => openDialog(<NewTask />)}>

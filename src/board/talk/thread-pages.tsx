@@ -18,7 +18,12 @@ import { NewPoll } from "./new-poll.tsx";
 import { PostRow } from "./post.tsx";
 
 function Replies({ id, replies, last_reply_at }: Thread) {
-  if (last_reply_at === null) return id.startsWith("msg:") ? <p class="byline"><a href={pathOf(id)}>Open the thread</a></p> : null;
+  if (last_reply_at === null)
+    return id.startsWith("msg:") ? (
+      <p class="byline">
+        <a href={pathOf(id)}>Open the thread</a>
+      </p>
+    ) : null;
   return (
     <p class="byline">
       <a href={pathOf(id)}>{replies === 1 ? "1 reply" : `${replies} replies`}</a>
@@ -90,7 +95,11 @@ export function NotesPage() {
           verb="Add note"
           callFor={(body) => callOf("add_task_note", { space, kind, body })}
         >
-          <select aria-label="Kind" value={kind} onChange={({ currentTarget }) => setKind(currentTarget.value as NoteKind)}>
+          <select
+            aria-label="Kind"
+            value={kind}
+            onChange={({ currentTarget }) => setKind(currentTarget.value as NoteKind)}
+          >
             {CONTEXT_KINDS.map((option) => (
               <option key={option} value={option}>
                 {capitalised(option)}

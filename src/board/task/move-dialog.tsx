@@ -105,7 +105,10 @@ function MoveDialog({ task, move, objection }: { task: Movable; move: Move; obje
 
   async function submit(): Promise<void> {
     const { words, waiver } = draft.values;
-    await perform(move.callFor(words.trim() || undefined, isWaived ? waiver : undefined), `${task.id} ${move.outcome}.`);
+    await perform(
+      move.callFor(words.trim() || undefined, isWaived ? waiver : undefined),
+      `${task.id} ${move.outcome}.`,
+    );
     draft.discard();
     closeDialog();
   }

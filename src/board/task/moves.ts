@@ -78,7 +78,8 @@ export function movesOf({ id, status }: Movable): Move[] {
   const simple = (...targets: (keyof typeof SIMPLE)[]) =>
     targets.filter((to) => to !== status).map((to) => simpleMove(id, to));
   if (status === "triage") return [reopening("admit_task", id, "Admit"), ...simple("cancelled")];
-  if (isHandedOff(status)) return status === "done" ? [rejection(id)] : [approval(id), rejection(id), ...simple("cancelled")];
+  if (isHandedOff(status))
+    return status === "done" ? [rejection(id)] : [approval(id), rejection(id), ...simple("cancelled")];
   if (status === "failed" || status === "cancelled")
     return [reopening("retry_task", id, "Try again"), ...simple("doing", "cancelled")];
   return [...simple("todo", "doing", "blocked"), handoff(id), ...simple("failed", "cancelled")];

@@ -82,7 +82,9 @@ export function Values({ rows, findings }: { rows: Row[]; findings: Finding[] })
           <div class="stack tight">
             <p>
               <span class="muted">{name || "/"}</span>{" "}
-              <strong class="value">{value === undefined ? "absent" : clip(JSON.stringify(value), VALUE_LENGTH)}</strong>
+              <strong class="value">
+                {value === undefined ? "absent" : clip(JSON.stringify(value), VALUE_LENGTH)}
+              </strong>
             </p>
             {demands.map((demand) => (
               <p key={demand} class="muted">
