@@ -27,6 +27,7 @@ export function TaskCard({ card, onDrag }: CardProps) {
     <li
       class="card"
       data-item
+      data-task={id}
       draggable={onDrag !== undefined}
       onDragStart={({ dataTransfer }) => {
         dataTransfer?.setData("text/plain", id);

@@ -8,6 +8,7 @@ import { useSpaces } from "../shell/space.tsx";
 import { Page } from "../ui/page.tsx";
 import { Empty, Loaded } from "../ui/states.tsx";
 import { Filters, useFilters } from "./filters.tsx";
+import { useFocusKept } from "./focus.ts";
 import { Lane } from "./lane.tsx";
 
 export function ColumnsPage() {
@@ -16,7 +17,8 @@ export function ColumnsPage() {
   const [sizes, setSizes] = useState<Partial<Record<TaskStatus, number>>>({});
   const [dragged, setDragged] = useState<Card | null>(null);
   const mayWrite = useMayWrite(space);
-  const query = useQuery("board_columns", { space, ...narrowing, sizes }, ({ task }) => task !== null);
+  const query = useQuery("board_columns", { space, ...narrowing, sizes });
+  useFocusKept(query.data);
 
   function isShown({ status, total }: Column): boolean {
     // What a filter finds is never hidden.
@@ -38,7 +40,8 @@ export function ColumnsPage() {
           columns.every(({ total }) => total === 0) ? (
             nothing
           ) : (
-            <div class="lanes">
+            // A card that a live update takes away in mid-drag reports no end to that drag.
+            <div class="lanes" onPointerMove={({ buttons }) => buttons === 0 && setDragged(null)}>
               {columns.filter(isShown).map((column) => (
                 <Lane
                   key={column.status}

@@ -57,7 +57,11 @@ export async function request<Result>(method: string, path: string, body?: objec
   if (response?.ok && reply) return reply;
   // A proxy's own error page is no answer either.
   const refusal = new Refusal(
-    reply?.error ?? { code: "offline", message: "The server cannot be reached.", hint: "Try again once it is back." },
+    reply?.error ?? {
+      code: "offline",
+      message: "The server cannot be reached.",
+      hint: "Check your connection, and that it is running.",
+    },
   );
   if (response?.status === 401) lockout.set(refusal);
   throw refusal;

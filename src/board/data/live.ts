@@ -8,7 +8,7 @@ export const changes = store<EventSign | "anything">("anything");
 
 export const connection = store<"connecting" | "live" | "offline">("connecting");
 
-const RETRY_MS = 2000;
+export const RETRY_MS = 2000;
 
 /** A lease lapses, and access narrows, without an event. */
 const REFRESH_MS = 60_000;

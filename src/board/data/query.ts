@@ -1,7 +1,7 @@
 import { useLayoutEffect, useRef, useState } from "preact/hooks";
 import type { EventSign } from "../../ledger/event-feed.ts";
 import { asRefusal, type Input, type OperationName, type Output, type Refusal, read } from "./api.ts";
-import { changes } from "./live.ts";
+import { changes, RETRY_MS } from "./live.ts";
 
 export interface Query<Data> {
   /** The last answer, which stays while a newer one is on its way or the server is out of reach. */
@@ -11,13 +11,13 @@ export interface Query<Data> {
 
 export type Touches = (change: EventSign) => boolean;
 
-/** For what no event changes. It is read again only if it failed. */
+/** For what no event changes. */
 export const FIXED: Touches = () => false;
 
 /** However busy the ledger is, a query rests this long between two reads. */
 const REST_MS = 400;
 
-/** Reads now, and again after each change that `touches` it. */
+/** Reads now, again after each change that `touches` it, and on and on while the server is out of reach. */
 export function useQuery<Name extends OperationName>(
   name: Name,
   input: Input<Name>,
@@ -28,17 +28,19 @@ export function useQuery<Name extends OperationName>(
   latestTouches.current = touches;
 
   useLayoutEffect(() => {
-    let [isWanted, isRunning, isDue, hasFailed] = [true, false, false, false];
+    let [isWanted, isRunning, isDue] = [true, false, false];
 
-    async function readOnce(): Promise<void> {
+    /** Returns how long to rest. */
+    async function readOnce(): Promise<number> {
       try {
         const data = await read(name, input);
-        hasFailed = false;
         if (isWanted) setQuery({ data, refusal: undefined });
+        return REST_MS;
       } catch (error) {
         const refusal = asRefusal(error);
-        hasFailed = true;
         if (isWanted) setQuery(({ data }) => ({ data: refusal.isPassing ? data : undefined, refusal }));
+        isDue ||= refusal.isPassing;
+        return RETRY_MS;
       }
     }
 
@@ -48,8 +50,8 @@ export function useQuery<Name extends OperationName>(
       isRunning = true;
       while (isDue && isWanted) {
         isDue = false;
-        await readOnce();
-        await new Promise((resolve) => setTimeout(resolve, REST_MS));
+        const rest = await readOnce();
+        await new Promise((resolve) => setTimeout(resolve, rest));
       }
       isRunning = false;
     }
@@ -57,7 +59,7 @@ export function useQuery<Name extends OperationName>(
     void refresh();
     const stop = changes.listen((change) => {
       const touches = latestTouches.current;
-      if (hasFailed || (change === "anything" ? touches !== FIXED : touches(change))) void refresh();
+      if (change === "anything" ? touches !== FIXED : touches(change)) void refresh();
     });
     return () => {
       isWanted = false;

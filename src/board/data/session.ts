@@ -1,6 +1,6 @@
 import { roleIn, writes } from "../../core/roles.ts";
 import type { Identity } from "../../ledger/identity.ts";
-import { asRefusal, lockout, type Refusal, request } from "./api.ts";
+import { asRefusal, lockout, type Refusal, read, request } from "./api.ts";
 import { drafts } from "./storage.ts";
 import { store, useStore } from "./store.ts";
 
@@ -16,8 +16,16 @@ lockout.listen((refusal) => {
   if (session.get().state === "signed-in") session.set({ state: "signed-out", refusal });
 });
 
+function admit(me: Identity): void {
+  // Drafts outlast a lost session, but only for whoever wrote them.
+  const author = `${me.ledger} ${me.name}`;
+  if (drafts.read("author") !== author) drafts.clear();
+  drafts.write("author", author);
+  session.set({ state: "signed-in", me });
+}
+
 export async function signIn(token: string): Promise<void> {
-  session.set({ state: "signed-in", me: await request<Identity>("POST", "/session", { token }) });
+  admit(await request("POST", "/session", { token }));
 }
 
 export async function signOut(): Promise<void> {
@@ -28,7 +36,7 @@ export async function signOut(): Promise<void> {
 
 /** Asks who is signed in. A refusal for that reason ends the session by way of `lockout`. */
 export async function identify(): Promise<void> {
-  session.set({ state: "signed-in", me: await request<Identity>("POST", "/operations/whoami", {}) });
+  admit(await read("whoami", {}));
 }
 
 /** Signs in by the link's code if there is one, and else by the cookie. */

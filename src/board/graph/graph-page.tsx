@@ -12,7 +12,7 @@ const ZOOM = { least: 0.25, most: 1.25, step: 0.25 };
 
 export function GraphPage() {
   const around = useAddress().searchParams.get("around") ?? undefined;
-  const query = useQuery("dependency_graph", { space: useSpaces().current, around }, ({ task }) => task !== null);
+  const query = useQuery("dependency_graph", { space: useSpaces().current, around });
   const [zoom, setZoom] = useState(1);
   const zoomButton = (label: string, icon: "plus" | "minus", to: number) => (
     <button
@@ -26,8 +26,8 @@ export function GraphPage() {
     </button>
   );
   const tools = (
-    <div class="row grow">
-      <p class="muted">
+    <>
+      <p class="legend muted">
         {around ? (
           <>
             What <Ref id={around} /> waits for, and what waits for it.
@@ -35,7 +35,7 @@ export function GraphPage() {
         ) : (
           "Open tasks, each after what it waits for."
         )}{" "}
-        A dashed line is met.
+        A line is dashed once its wait is over.
         {query.data?.complete === false &&
           ` Only the ${query.data.tasks.length} ${around ? "nearest" : "most urgent"} are drawn; each task's page leads to its own graph.`}
       </p>
@@ -48,7 +48,7 @@ export function GraphPage() {
         {zoomButton("Zoom out", "minus", zoom - ZOOM.step)}
         {zoomButton("Zoom in", "plus", zoom + ZOOM.step)}
       </div>
-    </div>
+    </>
   );
   return (
     <Page title="Graph" tools={tools} isFull>

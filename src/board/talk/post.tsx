@@ -1,6 +1,7 @@
 import type { ComponentChildren } from "preact";
 import type { Post } from "../../ledger/entries/lines.ts";
 import { type Call, callOf } from "../data/api.ts";
+import { pathOf } from "../shell/router.ts";
 import { Actor, capitalised, Standing } from "../ui/badges.tsx";
 import { Markdown } from "../ui/markdown.tsx";
 import { Ref } from "../ui/refs.tsx";
@@ -18,7 +19,7 @@ export function PostBody({ post }: { post: Post }) {
   const { card, attachments } = post;
   return (
     <>
-      {post.kind === "file" ? <code>{post.body}</code> : <Markdown text={post.body} />}
+      {post.kind === "file" ? <a href={pathOf(post.id)}>{post.body}</a> : <Markdown text={post.body} />}
       {card && "options" in card && <Choice post={post} card={card} />}
       {card && "preview" in card && <p class="quotation verbatim muted">{card.preview}</p>}
       {attachments.length > 0 && (

@@ -4,7 +4,7 @@ import { readersOf, termRows } from "../../wording/terms.ts";
 import { useQuery } from "../data/query.ts";
 import { withParams } from "../shell/router.ts";
 import { useSpaces } from "../shell/space.tsx";
-import { Actor, Badge, capitalised, Mark, STATUSES, Standing } from "../ui/badges.tsx";
+import { Actor, capitalised, Mark, STATUSES, Standing } from "../ui/badges.tsx";
 import { type Fact, Facts, Section } from "../ui/page.tsx";
 import { Linked, Ref } from "../ui/refs.tsx";
 import { Ago, exactTime } from "../ui/time.tsx";
@@ -61,7 +61,6 @@ export function Details({ task }: { task: TaskStory }) {
     <aside class="details" aria-label="Details">
       <Facts
         rows={[
-          ["Status", <Badge {...STATUSES[task.status]} />],
           ["Priority", `P${task.priority}, ${PRIORITY_NAMES[task.priority]}`],
           ["Holder", holders.map((name) => <Actor key={name} name={name} />)],
           ["Claim ends", task.lease_ends_at && exactTime(task.lease_ends_at)],

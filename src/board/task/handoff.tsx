@@ -52,7 +52,7 @@ export function HandoffSection({ handoff, isCurrent }: { handoff: Handoff; isCur
       <div class="panel padded stack">
         <p class="byline">
           <Actor name={handoff.by} /> <Ago at={handoff.at} />
-          <span>{VERDICTS[handoff.verdict].word} then</span>
+          <span>Verdict then: {VERDICTS[handoff.verdict].word.toLowerCase()}</span>
         </p>
         <Markdown text={handoff.what} />
         <Facts

@@ -9,7 +9,7 @@ import type { Query } from "../data/query.ts";
 import { Badge, Mark, STATUSES, VERDICTS } from "../ui/badges.tsx";
 import { closeDialog, Dialog, openDialog } from "../ui/dialog.tsx";
 import { Field, Form, Submit } from "../ui/form.tsx";
-import { Loaded } from "../ui/states.tsx";
+import { Loading, Problem } from "../ui/states.tsx";
 import { isHandoff, type Movable, type Move, movesOf } from "./moves.ts";
 import { RequirementList } from "./requirements.tsx";
 
@@ -95,12 +95,14 @@ function Forecast({ moved, move }: { moved: TaskView; move: Move }) {
 /** The refusals of a handoff that a person's waiver gets past. */
 const WAIVABLE = ["proof_required", "not_holder", "held_by_another", "not_in_force", "too_soon"];
 
+const WAIVER_HINT = "Have it handed off from its checkout, where its checks can run. Or waive the proof, with a reason.";
+
 function MoveDialog({ task, move, objection }: { task: Movable; move: Move; objection?: Refusal }) {
   const draft = useDraft(`${move.verb} ${task.id}`, { words: "", waiver: "" });
   const [isWaived, setWaived] = useState(false);
-  const forecast = useRehearsal(task.id, move, isWaived);
+  const { refusal, data } = useRehearsal(task.id, move, isWaived);
   const action = useAction();
-  const { refusal, data } = forecast;
+  const isWaivable = isHandoff(move) && WAIVABLE.includes(refusal?.code ?? "");
   const isBarred = refusal ? !refusal.isPassing : !data;
 
   async function submit(): Promise<void> {
@@ -118,13 +120,14 @@ function MoveDialog({ task, move, objection }: { task: Movable; move: Move; obje
       <p class="muted">{task.title}</p>
       <Form onSubmit={() => isBarred || action.run(submit)}>
         {objection && data && <p class="callout tone-warn">{objection.message} With a reason, you can go ahead.</p>}
-        <Loaded query={forecast}>{(moved) => <Forecast moved={moved} move={move} />}</Loaded>
+        {data ? <Forecast moved={data} move={move} /> : !refusal && <Loading />}
+        <Problem refusal={refusal} hint={isWaivable ? WAIVER_HINT : undefined} />
         {move.words && (
           <Field label={move.words.label} help={move.words.isRequired ? undefined : "optional"}>
             <textarea required={move.words.isRequired} {...draft.bind("words")} />
           </Field>
         )}
-        {isHandoff(move) && (isWaived || WAIVABLE.includes(refusal?.code ?? "")) && (
+        {(isWaived || isWaivable) && (
           <label class="row">
             <input type="checkbox" checked={isWaived} onChange={() => setWaived(!isWaived)} />
             Waive the proof

@@ -24,7 +24,7 @@ export const STATUSES: Record<TaskStatus, Look> = {
 export const VERDICTS: Record<Verdict, Look> = {
   verified: { word: "Verified", icon: "verified", tone: "good" },
   "needs-review": { word: "Needs review", icon: "question", tone: "ask" },
-  unverified: { word: "Unverified", icon: "missing", tone: "warn" },
+  unverified: { word: "Unverified", icon: "unverified", tone: "warn" },
   failing: { word: "Failing", icon: "failed", tone: "bad" },
 };
 
@@ -55,8 +55,8 @@ export function Mark({ icon, tone }: Pick<Look, "icon" | "tone">) {
 
 export function VerdictBadge({ task }: { task: { status: TaskStatus; verdict: Verdict; regressed: boolean } }) {
   const look = task.regressed ? REGRESSED : VERDICTS[task.verdict];
-  // That work nobody is doing has no proof is no warning.
-  const isExpected = task.verdict === "unverified" && !["doing", "review", "done"].includes(task.status);
+  // That work which nobody is doing lacks its proof calls for no attention.
+  const isExpected = task.verdict !== "failing" && !["doing", "review", "done"].includes(task.status);
   return <Badge {...look} tone={isExpected ? "plain" : look.tone} />;
 }
 
@@ -69,7 +69,7 @@ export function Standing({ status }: { status: string }) {
 export const capitalised = (word: string): string => word.charAt(0).toUpperCase() + word.slice(1).replaceAll("_", " ");
 
 export function Avatar({ name }: { name: string }) {
-  const hue = [...name].reduce((sum, letter) => (sum * 31 + (letter.codePointAt(0) ?? 0)) % 360, 0);
+  const hue = [...name].reduce((sum, letter) => (sum * 53 + 97 * (letter.codePointAt(0) ?? 0)) % 359, 0);
   return <span class="avatar" style={{ "--hue": hue }} data-initial={[...name][0]} aria-hidden="true" />;
 }
 

@@ -1,4 +1,4 @@
-import type { ComponentChildren, VNode } from "preact";
+import { type ComponentChildren, cloneElement, type VNode } from "preact";
 import { useId, useLayoutEffect, useRef } from "preact/hooks";
 import { store, useStore } from "../data/store.ts";
 import { Icon } from "./icon.tsx";
@@ -6,7 +6,10 @@ import { Icon } from "./icon.tsx";
 // The one open dialog lives outside the page, so a live update that moves or removes its opener leaves it be.
 const current = store<VNode | null>(null);
 
-export const openDialog = (dialog: VNode): void => current.set(dialog);
+let opened = 0;
+
+/** Its key keeps it from taking over the state of the one before. */
+export const openDialog = (dialog: VNode): void => current.set(cloneElement(dialog, { key: ++opened }));
 
 export const closeDialog = (): void => current.set(null);
 

@@ -1,4 +1,5 @@
 const RING = "M8 1.75a6.25 6.25 0 1 0 0 12.5 6.25 6.25 0 0 0 0-12.5z";
+const SHIELD = "M8 1.5l5.5 2v4.2c0 3.2-2.2 5.6-5.5 6.8-3.3-1.2-5.5-3.6-5.5-6.8V3.5z";
 
 /** Strokes on a 16 by 16 grid. Every status and state has a shape of its own, so none rests on colour. */
 const SHAPES = {
@@ -16,7 +17,8 @@ const SHAPES = {
   missing: `${RING}M7.9 8h.2`,
   unavailable: "M8 2l6.5 11.5h-13zM8 6.5v3M8 11.5v.01",
   question: `${RING}M6.3 6.4A1.75 1.75 0 1 1 8 8.3v.6M8 11.1v.01`,
-  verified: "M8 1.5l5.5 2v4.2c0 3.2-2.2 5.6-5.5 6.8-3.3-1.2-5.5-3.6-5.5-6.8V3.5zM5.6 8l1.7 1.7 3.1-3.4",
+  verified: `${SHIELD}M5.6 8l1.7 1.7 3.1-3.4`,
+  unverified: `${SHIELD}M6 7.75h4`,
   regressed: "M1.75 4l4.5 4.5 2.5-2.5 5.5 5.5M14.25 7.75v3.75H10.5",
   inbox: "M2 9l1.8-6h8.4L14 9v4H2zM2 9h3.5l1 1.75h3l1-1.75H14",
   columns: "M2 2.5h3v11H2zM6.5 2.5h3v7h-3zM11 2.5h3v9h-3z",

@@ -5,7 +5,7 @@ import { Icon } from "./icon.tsx";
 
 const PAUSE_MS = 200;
 
-/** Edits the address's `q`, whenever the typing pauses. */
+/** Edits the address's `q`, whenever the typing pauses. The down arrow leads to what it found. */
 export function SearchField({ label, takesFocus }: { label: string; takesFocus?: boolean }) {
   const q = useAddress().searchParams.get("q") ?? "";
   const [typed, setTyped] = useState<string>();
@@ -31,6 +31,11 @@ export function SearchField({ label, takesFocus }: { label: string; takesFocus?:
         placeholder={label}
         maxLength={LIMITS.queryLength}
         value={typed ?? q}
+        onKeyDown={(event) => {
+          if (event.key !== "ArrowDown") return;
+          event.preventDefault();
+          document.querySelector<HTMLElement>("[data-item] a")?.focus();
+        }}
         onInput={({ currentTarget }) => setTyped(currentTarget.value)}
       />
     </div>

@@ -1,18 +1,18 @@
 import type { ComponentChildren } from "preact";
 import { useErrorBoundary } from "preact/hooks";
 import { asRefusal, type Refusal } from "../data/api.ts";
-import { changes } from "../data/live.ts";
 import type { Query } from "../data/query.ts";
 import { Icon, type IconName } from "./icon.tsx";
 
-export function Problem({ refusal }: { refusal: Refusal | undefined }) {
+/** `hint` takes the place of the ledger's own, which is written for a terminal. */
+export function Problem({ refusal, hint }: { refusal: Refusal | undefined; hint?: string }) {
   if (!refusal) return null;
   return (
     <div class="callout tone-bad problem" role="alert">
       <Icon name="unavailable" />
       <div>
         <p>{refusal.message}</p>
-        <p class="muted">{refusal.hint}</p>
+        <p class="muted">{hint ?? refusal.hint}</p>
       </div>
     </div>
   );
@@ -43,14 +43,15 @@ export function Loaded<Data>({ query, children }: { query: Query<Data>; children
   const { data, refusal } = query;
   if (data !== undefined) return <>{children(data)}</>;
   if (!refusal) return <Loading />;
+  if (refusal.code === "not_found")
+    return (
+      <Empty icon="search" title={refusal.message}>
+        It may never have existed, or not be for you to read.
+      </Empty>
+    );
   return (
-    <div class="failure stack">
+    <div class="failure">
       <Problem refusal={refusal} />
-      {refusal.isPassing && (
-        <button type="button" class="button" onClick={() => changes.set("anything")}>
-          Try again
-        </button>
-      )}
     </div>
   );
 }

@@ -1,4 +1,5 @@
 import { useState } from "preact/hooks";
+import { someOf } from "../../core/text.ts";
 import type { RevisionView } from "../../ledger/work/history.ts";
 import { FIXED, useQuery } from "../data/query.ts";
 import { Diff } from "../ui/diff.tsx";
@@ -32,7 +33,7 @@ export function Revisions({ task, history }: { task: string; history: RevisionVi
               summary={
                 <>
                   <strong>Revision {revision}</strong> {act} by <bdi>{by}</bdi>
-                  {changedPaths.length > 0 && `: ${changedPaths.map((path) => path || "/").join(", ")}`} <Ago at={at} />
+                  {changedPaths.some(Boolean) && `, at ${someOf(changedPaths.filter(Boolean))}`} <Ago at={at} />
                 </>
               }
             >

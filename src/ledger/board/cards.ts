@@ -1,8 +1,9 @@
 import { isoTime } from "../../core/duration.ts";
-import { isHandedOff } from "../../core/task.ts";
+import { isHandedOff, WORK_CHECK } from "../../core/task.ts";
 import type { Requirement } from "../../core/verdict.ts";
 import { visibleTasks } from "../access/visibility.ts";
 import type { Context } from "../context.ts";
+import { judge } from "../proof/judge.ts";
 import { isRegressed, type Task, withClaims } from "../tasks/task.ts";
 import { summarize, type TaskSummary } from "../tasks/view.ts";
 
@@ -14,15 +15,21 @@ export interface Card extends TaskSummary {
   /** Why it is blocked, failed or cancelled. */
   reason: string | null;
   regressed: boolean;
-  /** The first requirement that its holder's last report, or a recheck, found failed or stale. */
+  /** The first requirement that is known to be failed or stale. */
   snag: Pick<Requirement, "name" | "state"> | null;
   updated_at: string;
 }
 
-function snagOf({ status, report, rechecks }: Task): Card["snag"] {
-  const known = (isHandedOff(status) ? rechecks?.map(({ requirement }) => requirement) : report?.requirements) ?? [];
-  const found = known.find(({ state }) => state === "failed") ?? known.find(({ state }) => state === "stale");
-  return found ? { name: found.name, state: found.state } : null;
+/** The rules on a task's work are judged from the ledger, so for those nobody has to go by a report. */
+async function standingOf(context: Context, task: Task): Promise<Pick<Card, "verdict" | "snag">> {
+  const isJudgedHere = task.holders.length > 0 && task.checks?.includes(WORK_CHECK);
+  const judged = isJudgedHere ? await judge(context, task, undefined) : undefined;
+  const stored = isHandedOff(task.status)
+    ? task.rechecks?.map(({ requirement }) => requirement)
+    : task.report?.requirements;
+  const known = judged?.requirements ?? stored ?? [];
+  const snag = known.find(({ state }) => state === "failed") ?? known.find(({ state }) => state === "stale");
+  return { verdict: judged?.verdict ?? task.verdict, snag: snag ? { name: snag.name, state: snag.state } : null };
 }
 
 /** Those of these tasks that the caller may read, in the order given. */
@@ -35,16 +42,18 @@ export async function tasksWithIds(context: Context, ids: readonly number[]): Pr
 
 export async function cardsOf(context: Context, tasks: readonly Task[]): Promise<Card[]> {
   const summaries = await summarize(context, tasks);
-  return tasks.map((task, index) => {
+  const cards = [];
+  for (const [index, task] of tasks.entries()) {
     const summary = summaries[index] as TaskSummary;
-    return {
+    cards.push({
       ...summary,
+      ...(await standingOf(context, task)),
       space: task.space,
       owner: summary.holder ?? (isHandedOff(task.status) ? task.finished_by : null) ?? task.assignee,
       reason: task.reason,
       regressed: isRegressed(task),
-      snag: snagOf(task),
       updated_at: isoTime(task.updated_at),
-    };
-  });
+    });
+  }
+  return cards;
 }
