@@ -1,14 +1,14 @@
-import { useState } from "preact/hooks";
+import { useLayoutEffect, useState } from "preact/hooks";
 import type { TaskStatus } from "../../core/task.ts";
 import type { Card } from "../../ledger/board/cards.ts";
 import type { Column } from "../../ledger/board/columns.ts";
 import { useQuery } from "../data/query.ts";
 import { useMayWrite } from "../data/session.ts";
 import { useSpaces } from "../shell/space.tsx";
+import { holdFocus } from "../ui/focus.ts";
 import { Page } from "../ui/page.tsx";
 import { Empty, Loaded } from "../ui/states.tsx";
 import { Filters, useFilters } from "./filters.tsx";
-import { useFocusKept } from "./focus.ts";
 import { Lane } from "./lane.tsx";
 
 export function ColumnsPage() {
@@ -18,7 +18,8 @@ export function ColumnsPage() {
   const [dragged, setDragged] = useState<Card | null>(null);
   const mayWrite = useMayWrite(space);
   const query = useQuery("board_columns", { space, ...narrowing, sizes });
-  useFocusKept(query.data);
+  // Noted while rendering, when the old cards are still there.
+  useLayoutEffect(holdFocus());
 
   function isShown({ status, total }: Column): boolean {
     // What a filter finds is never hidden.

@@ -1,4 +1,4 @@
-import { useEffect, useRef } from "preact/hooks";
+import { useLayoutEffect, useRef } from "preact/hooks";
 import type { SpaceView } from "../../ledger/spaces/spaces.ts";
 import { connection, followEvents } from "../data/live.ts";
 import { useQuery } from "../data/query.ts";
@@ -32,7 +32,7 @@ export function App() {
 }
 
 function SignedIn() {
-  useEffect(followEvents, []);
+  useLayoutEffect(followEvents, []);
   const spaces = useQuery("list_spaces", { limit: MOST_SPACES }, ({ type }) => type === "space_created");
   return <Loaded query={spaces}>{({ items }) => <Frame all={items} />}</Loaded>;
 }
@@ -46,7 +46,7 @@ function Frame({ all }: { all: SpaceView[] }) {
   useShortcuts(spaces);
 
   // A new page starts at its top, for the eye and for the keyboard alike.
-  useEffect(
+  useLayoutEffect(
     () => () => {
       closeDialog();
       main.current?.scrollTo(0, 0);

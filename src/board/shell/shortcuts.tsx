@@ -1,4 +1,4 @@
-import { useEffect } from "preact/hooks";
+import { useLayoutEffect } from "preact/hooks";
 import { useMayWrite } from "../data/session.ts";
 import { NewTask } from "../task/task-form.tsx";
 import { Dialog, openDialog } from "../ui/dialog.tsx";
@@ -56,7 +56,7 @@ const isTaken = ({ target, ctrlKey, metaKey, altKey }: KeyboardEvent) =>
 
 export function useShortcuts({ current, param }: Spaces): void {
   const mayWrite = useMayWrite(current);
-  useEffect(() => {
+  useLayoutEffect(() => {
     const go = (path: string) => navigate(withParams(path, { space: param }));
     const acts: Record<string, () => void> = {
       "/": () => (location.pathname === "/search" ? all("input[type=search]")[0]?.focus() : go("/search")),

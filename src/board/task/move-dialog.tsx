@@ -1,4 +1,4 @@
-import { useEffect, useState } from "preact/hooks";
+import { useLayoutEffect, useState } from "preact/hooks";
 import { LIMITS } from "../../core/limits.ts";
 import type { TaskView } from "../../ledger/tasks/view.ts";
 import { perform, useAction } from "../data/action.ts";
@@ -45,10 +45,10 @@ export function MoveMenu({ task }: { task: Movable }) {
 /** Stands in for words that have yet to be typed. */
 const SOME_WORDS = "…";
 
-/** What the ledger would make of the move, asked again whenever the task changes. */
+/** What the ledger would make of the move, asked again whenever the task or a setting changes. */
 function useRehearsal(task: string, move: Move, isWaived: boolean): Query<TaskView> {
   const [forecast, setForecast] = useState<Query<TaskView>>({ data: undefined, refusal: undefined });
-  useEffect(() => {
+  useLayoutEffect(() => {
     let latest = 0;
     async function ask(): Promise<void> {
       const asked = ++latest;
@@ -59,7 +59,9 @@ function useRehearsal(task: string, move: Move, isWaived: boolean): Query<TaskVi
       if (asked === latest) setForecast(answer);
     }
     void ask();
-    const stop = changes.listen((change) => (change === "anything" || change.task === task) && void ask());
+    const stop = changes.listen((change) => {
+      if (change === "anything" || change.task === task || change.type === "configured") void ask();
+    });
     return () => {
       latest++;
       stop();
@@ -95,7 +97,8 @@ function Forecast({ moved, move }: { moved: TaskView; move: Move }) {
 /** The refusals of a handoff that a person's waiver gets past. */
 const WAIVABLE = ["proof_required", "not_holder", "held_by_another", "not_in_force", "too_soon"];
 
-const WAIVER_HINT = "Have it handed off from its checkout, where its checks can run. Or waive the proof, with a reason.";
+const WAIVER_HINT =
+  "Have it handed off from its checkout, where its checks can run. Or waive the proof, with a reason.";
 
 function MoveDialog({ task, move, objection }: { task: Movable; move: Move; objection?: Refusal }) {
   const draft = useDraft(`${move.verb} ${task.id}`, { words: "", waiver: "" });

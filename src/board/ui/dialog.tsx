@@ -1,6 +1,7 @@
 import { type ComponentChildren, cloneElement, type VNode } from "preact";
 import { useId, useLayoutEffect, useRef } from "preact/hooks";
 import { store, useStore } from "../data/store.ts";
+import { holdFocus } from "./focus.ts";
 import { Icon } from "./icon.tsx";
 
 // The one open dialog lives outside the page, so a live update that moves or removes its opener leaves it be.
@@ -23,10 +24,14 @@ export function Dialog({ title, children }: { title: string; children: Component
   const heading = useId();
   useLayoutEffect(() => {
     const dialog = element.current;
+    const restoreFocus = holdFocus();
     dialog?.showModal();
     dialog?.querySelector<HTMLElement>(".dialog-body :is(input, textarea, button)")?.focus();
     // To close it, and not only remove it, gives the focus back to its opener.
-    return () => dialog?.close();
+    return () => {
+      dialog?.close();
+      restoreFocus();
+    };
   }, []);
   return (
     <dialog ref={element} aria-labelledby={heading} onCancel={closeDialog}>

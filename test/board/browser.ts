@@ -1,0 +1,94 @@
+import { chromium } from "playwright-core";
+import { afterAll, beforeAll, describe, expect, onTestFinished } from "vitest";
+import which from "which";
+import { openVouch } from "../../src/index.ts";
+import { PROJECT, sandbox, until } from "../support/sandbox.ts";
+
+const executablePath = ["chromium", "chromium-browser", "google-chrome"]
+  .map((name) => which.sync(name, { nothrow: true }))
+  .find(Boolean);
+
+if (!executablePath && process.env.CI) throw new Error("Chromium is not installed, and under CI not to be skipped.");
+if (!executablePath) console.warn("\nSKIPPED: the board's browser tests, because Chromium was not found.\n");
+
+/** Only bounds a test that is failing anyway. */
+const PATIENCE = 45_000;
+
+let browser = null;
+
+/** Declares tests that share one Chromium. */
+export function inChromium(title, body) {
+  describe.skipIf(!executablePath)(title, () => {
+    beforeAll(async () => {
+      browser = await chromium.launch({ executablePath, args: ["--disable-gpu", "--disable-quic"] });
+    });
+    afterAll(() => browser?.close());
+    body();
+  });
+}
+
+/** Starts a command that serves, such as `vouch serve`, until the test ends or it is stopped. */
+export async function serving(box, ...args) {
+  const { child, output, ended } = box.start(...args, "--json");
+  const stop = () => child.kill() && ended;
+  onTestFinished(stop);
+  await until(() => output.stdout.endsWith("\n") || child.exitCode !== null);
+  const reply = JSON.parse(output.stdout);
+  expect(reply).toHaveProperty("sign_in");
+  return { ...reply, stop };
+}
+
+/** A tab of its own. A script error, a breach of the page's policy or a request to elsewhere fails the test. */
+export async function openTab(address, options = {}) {
+  const context = await browser.newContext({ viewport: { width: 1440, height: 900 }, ...options });
+  context.setDefaultTimeout(PATIENCE);
+  const page = await context.newPage();
+  const { origin } = new URL(address);
+  const faults = [];
+  page.on("pageerror", (error) => faults.push(`error: ${error.message}`));
+  page.on("dialog", (dialog) => faults.push(`dialog: ${dialog.message()}`) && dialog.dismiss());
+  page.on("request", (request) => request.url().startsWith(`${origin}/`) || faults.push(`request: ${request.url()}`));
+  await page.exposeFunction("reportBreach", (directive) => faults.push(`breach: ${directive}`));
+  await page.addInitScript(() =>
+    addEventListener("securitypolicyviolation", (event) => reportBreach(event.violatedDirective)),
+  );
+  onTestFinished(async () => {
+    await context.close();
+    expect(faults).toEqual([]);
+  });
+  await page.goto(address);
+  return Object.assign(page, {
+    /** Loads a page, and waits until it follows the ledger's events. */
+    async visit(path) {
+      await page.goto(origin + path);
+      await page.locator(".connection.live").waitFor();
+    },
+    region: (name) => page.getByRole("region", { name, exact: true }),
+    dialog: page.getByRole("dialog"),
+  });
+}
+
+/** A project with a server, its owner, an agent, and a tab in which the owner has signed in. */
+export async function openBoard(files = PROJECT) {
+  const box = sandbox(files);
+  const [dev, agent] = [undefined, "builder"].map((as) => {
+    const vouch = openVouch({ cwd: box.cwd, env: box.env, as });
+    onTestFinished(vouch.close);
+    return vouch.call;
+  });
+  await dev("init", {});
+  const server = await serving(box, "serve", "--port", "0");
+  const page = await openTab(server.sign_in);
+  await page.locator(".connection.live").waitFor();
+  return { box, dev, agent, server, page };
+}
+
+export const button = (within, name) => within.getByRole("button", { name, exact: true });
+
+/** Waits until the text is shown within. */
+export const sees = (within, text) => within.getByText(text).first().waitFor();
+
+export const gone = (locator) => locator.waitFor({ state: "detached" });
+
+/** Waits until what `read` gives meets the assertion that follows. */
+export const eventually = (read) => expect.poll(read, { timeout: PATIENCE });
