@@ -64,6 +64,10 @@ const each = (names, ...inputs) => Object.fromEntries(names.split(" ").map((name
 /** For every operation, inputs that aim at the vault. `measured` travels beside the input. */
 const AIMS = {
   ...each("list_tasks ready_tasks claim_next catch_up work_inbox check_mentions get_space_context", {}, VAULT),
+  ...each("board_columns board_facets", {}, VAULT),
+  needs_me: [{}],
+  dependency_graph: [{}, VAULT, { around: "T-3" }],
+  list_threads: ["messages", "knowledge"].flatMap((of) => [{ of }, { of, ...VAULT }]),
   ...each("join_space leave_space poll_wakes", VAULT),
   ...each("get_config whoami identify list_spaces pending_notices session_rules own_work claimed_work", {}),
   ...each("ledger_health end_shift stop_listening establish_ledger", {}),

@@ -95,8 +95,10 @@ export async function serve(team, settings = {}) {
 }
 
 /** `vouch serve` as a process of its own. */
-export async function serveFrom(box, ...flags) {
-  const running = box.start("serve", "--json", "--port", "0", ...flags);
+export const serveFrom = (box, ...flags) => whenServing(box.start("serve", "--json", "--port", "0", ...flags));
+
+/** Waits for a process's first line, which says where it serves. It ends with the test. */
+export async function whenServing(running) {
   onTestFinished(async () => {
     running.child.kill("SIGKILL");
     await running.ended;
