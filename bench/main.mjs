@@ -3,6 +3,7 @@ import { mkdtempSync, rmSync } from "node:fs";
 import { cpus, tmpdir } from "node:os";
 import { join } from "node:path";
 import { benchAgents } from "./agents.mjs";
+import { benchBoard } from "./board.mjs";
 import { benchKnowledge } from "./knowledge.mjs";
 import { benchServer } from "./server.mjs";
 import { benchStatus } from "./status.mjs";
@@ -13,6 +14,7 @@ const BENCHMARKS = {
   tasks: benchTasks,
   agents: benchAgents,
   server: benchServer,
+  board: benchBoard,
   status: benchStatus,
   work: benchWork,
   knowledge: benchKnowledge,
