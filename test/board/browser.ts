@@ -2,7 +2,8 @@ import { chromium } from "playwright-core";
 import { afterAll, beforeAll, describe, expect, onTestFinished } from "vitest";
 import which from "which";
 import { openVouch } from "../../src/index.ts";
-import { PROJECT, sandbox, until } from "../support/sandbox.ts";
+import { PROJECT, sandbox } from "../support/sandbox.ts";
+import { serveFrom } from "../support/server.ts";
 
 const executablePath = ["chromium", "chromium-browser", "google-chrome"]
   .map((name) => which.sync(name, { nothrow: true }))
@@ -25,17 +26,6 @@ export function inChromium(title, body) {
     afterAll(() => browser?.close());
     body();
   });
-}
-
-/** Starts a command that serves, such as `vouch serve`, until the test ends or it is stopped. */
-export async function serving(box, ...args) {
-  const { child, output, ended } = box.start(...args, "--json");
-  const stop = () => child.kill() && ended;
-  onTestFinished(stop);
-  await until(() => output.stdout.endsWith("\n") || child.exitCode !== null);
-  const reply = JSON.parse(output.stdout);
-  expect(reply).toHaveProperty("sign_in");
-  return { ...reply, stop };
 }
 
 /** A tab of its own. A script error, a breach of the page's policy or a request to elsewhere fails the test. */
@@ -77,7 +67,7 @@ export async function openBoard(files = PROJECT) {
     return vouch.call;
   });
   await dev("init", {});
-  const server = await serving(box, "serve", "--port", "0");
+  const server = await serveFrom(box);
   const page = await openTab(server.sign_in);
   await page.locator(".connection.live").waitFor();
   return { box, dev, agent, server, page };

@@ -95,7 +95,7 @@ inChromium("working on the board", () => {
     await gone(page.getByText("this may be out of date"));
     expect(await message.inputValue()).toBe("Is anyone there?");
 
-    await server.stop();
+    server.child.kill();
     await sees(page, "this may be out of date");
     await sees(page, "Written meanwhile.");
   });

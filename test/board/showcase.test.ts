@@ -2,7 +2,8 @@ import axe from "axe-core";
 import { expect, test } from "vitest";
 import { TASK_STATUSES } from "../../src/core/task.ts";
 import { sandbox } from "../support/sandbox.ts";
-import { button, eventually, inChromium, openTab, sees, serving } from "./browser.ts";
+import { whenServing } from "../support/server.ts";
+import { button, eventually, inChromium, openTab, sees } from "./browser.ts";
 
 /** Each page of the demo, with what shows that all of it is there. */
 const PAGES = {
@@ -49,7 +50,7 @@ const distinct = (values) => [...new Set(values)].sort();
 
 inChromium("vouch demo --serve", () => {
   test("it shows every state, on pages that are accessible in light and dark", async () => {
-    const { sign_in } = await serving(sandbox(), "demo", "--serve", "--port", "0");
+    const { sign_in } = await whenServing(sandbox().start("demo", "--serve", "--json", "--port", "0"));
     const page = await openTab(sign_in);
     await eventually(() => page.locator(".needs-list h2").allTextContents()).toEqual([
       "Handoffs to review",
