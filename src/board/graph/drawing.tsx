@@ -25,13 +25,17 @@ export function Drawing(props: DrawingProps) {
   return <Loaded query={library}>{(loaded) => <Laid {...props} arrange={loaded.layOut} />}</Loaded>;
 }
 
-const px = (box: Record<string, number> = {}) =>
-  Object.fromEntries(Object.entries(box).map(([side, length]) => [side, `${length}px`]));
+const px = (box: object = {}) => Object.fromEntries(Object.entries(box).map(([side, length]) => [side, `${length}px`]));
 
 function Laid({ tasks, zoom, centre, arrange }: DrawingProps & { arrange: typeof layOut }) {
   const shape = JSON.stringify(tasks.map(({ id, after }) => ({ id, after })));
   const { width, height, boxes, edges } = useMemo(() => arrange(JSON.parse(shape)), [shape, arrange]);
   const [pointed, setPointed] = useState<string>();
+  useEffect(() => {
+    document
+      .querySelector(`[data-task="${CSS.escape(centre ?? "")}"]`)
+      ?.scrollIntoView({ block: "center", inline: "center" });
+  }, [centre]);
   const unmet = new Set(tasks.flatMap(({ id, waits_on }) => waits_on.map((other) => `${other} ${id}`)));
   return (
     <div class="canvas">
@@ -55,6 +59,7 @@ function Laid({ tasks, zoom, centre, arrange }: DrawingProps & { arrange: typeof
               key={task.id}
               class="card node"
               data-item
+              data-task={task.id}
               data-centre={task.id === centre}
               style={px(boxes.get(task.id))}
             >

@@ -1,51 +1,74 @@
-import { Graph, layout, type Point } from "@dagrejs/dagre";
+import { Graph, graphlib, layout, type Point } from "@dagrejs/dagre";
 
-export interface Layout {
+interface Size {
   width: number;
   height: number;
-  boxes: Map<string, { left: number; top: number; width: number; height: number }>;
+}
+
+export interface Layout extends Size {
+  boxes: Map<string, Size & { left: number; top: number }>;
   /** Each with its SVG path. */
   edges: { from: string; to: string; path: string }[];
 }
 
+interface Linked {
+  id: string;
+  after: string[];
+}
+
 const BOX = { width: 232, height: 86 };
+const MARGIN = 24;
+
+/** Unconnected chains stand side by side up to this width. */
+const SHELF_WIDTH = 1400;
+
+function graphOf(tasks: readonly Linked[]): Graph {
+  const graph = new Graph();
+  graph.setGraph({ rankdir: "LR", nodesep: 18, ranksep: 64, marginx: MARGIN, marginy: MARGIN });
+  for (const { id } of tasks) graph.setNode(id, { ...BOX });
+  for (const { id, after } of tasks) for (const other of after) if (graph.hasNode(other)) graph.setEdge(other, id, {});
+  return graph;
+}
 
 /** A curve through the points that leaves and meets each of them level. */
-function curveThrough([first, ...rest]: Point[]): string {
-  let last = first as Point;
-  const curves = rest.map((point) => {
-    const middle = (last.x + point.x) / 2;
-    const curve = `C${middle} ${last.y} ${middle} ${point.y} ${point.x} ${point.y}`;
-    last = point;
-    return curve;
-  });
-  return `M${first?.x} ${first?.y}${curves.join("")}`;
+function curveThrough(points: Point[]): string {
+  return points
+    .map(({ x, y }, index) => {
+      const last = points[index - 1];
+      return last ? `C${(last.x + x) / 2} ${last.y} ${(last.x + x) / 2} ${y} ${x} ${y}` : `M${x} ${y}`;
+    })
+    .join("");
+}
+
+/** Adds a graph that has been laid out, with its corner at `origin`. */
+function place({ boxes, edges }: Layout, graph: Graph, origin: Point): void {
+  const sidesOf = ({ x, y }: Point) =>
+    [-1, 1].map((side) => ({ x: origin.x + x + (side * BOX.width) / 2, y: origin.y + y })) as [Point, Point];
+  for (const id of graph.nodes()) {
+    const [{ x, y }] = sidesOf(graph.node(id));
+    boxes.set(id, { left: x, top: y - BOX.height / 2, ...BOX });
+  }
+  for (const { v, w } of graph.edges()) {
+    // Of an edge's inner points, every other one is where it passes a column of tasks.
+    const passes = (graph.edge(v, w).points as Point[]).slice(2, -2).filter((_, index) => index % 2 === 0);
+    const points = [graph.node(v), ...passes, graph.node(w)].flatMap(sidesOf).slice(1, -1);
+    edges.push({ from: v, to: w, path: curveThrough(points) });
+  }
 }
 
 /** Lays tasks out from left to right, each after those that it waits for. */
-export function layOut(tasks: readonly { id: string; after: string[] }[]): Layout {
-  const graph = new Graph();
-  graph.setGraph({ rankdir: "LR", nodesep: 18, ranksep: 64, marginx: 24, marginy: 24 });
-  for (const { id } of tasks) graph.setNode(id, { ...BOX });
-  for (const { id, after } of tasks) for (const other of after) if (graph.hasNode(other)) graph.setEdge(other, id, {});
-  layout(graph);
-
-  const side = (id: string, which: -1 | 1): Point => ({
-    x: graph.node(id).x + (which * BOX.width) / 2,
-    y: graph.node(id).y,
-  });
-  const { width = 0, height = 0 } = graph.graph();
-  return {
-    width,
-    height,
-    boxes: new Map(tasks.map(({ id }) => [id, { left: side(id, -1).x, top: side(id, -1).y - BOX.height / 2, ...BOX }])),
-    edges: graph.edges().map(({ v, w }) => {
-      // Only an edge that passes other tasks needs its bends.
-      const bends: Point[] = graph.edge(v, w).points.slice(2, -2);
-      const around = bends.flatMap(({ x, y }, place) =>
-        place % 2 === 0 ? [-1, 1].map((which) => ({ x: x + (which * BOX.width) / 2, y })) : [],
-      );
-      return { from: v, to: w, path: curveThrough([side(v, 1), ...around, side(w, -1)]) };
-    }),
-  };
+export function layOut(tasks: readonly Linked[]): Layout {
+  const whole: Layout = { width: 0, height: 0, boxes: new Map(), edges: [] };
+  let origin = { x: 0, y: 0 };
+  for (const ids of graphlib.alg.components(graphOf(tasks))) {
+    const graph = graphOf(tasks.filter(({ id }) => ids.includes(id)));
+    layout(graph);
+    const { width = 0, height = 0 } = graph.graph();
+    if (origin.x > 0 && origin.x + width > SHELF_WIDTH) origin = { x: 0, y: whole.height - MARGIN };
+    place(whole, graph, origin);
+    whole.width = Math.max(whole.width, origin.x + width);
+    whole.height = Math.max(whole.height, origin.y + height);
+    origin.x += width;
+  }
+  return whole;
 }

@@ -2,7 +2,7 @@ import type { ComponentChildren } from "preact";
 import type { TaskNeed } from "../../ledger/board/task-needs.ts";
 import { callOf } from "../data/api.ts";
 import { MoveButton } from "../task/move-dialog.tsx";
-import { approval, movesOf, rejection, simpleMove } from "../task/moves.ts";
+import { approval, movesOf, rejection, reopening, simpleMove } from "../task/moves.ts";
 import { RequirementList } from "../task/requirements.tsx";
 import { Actor, VerdictBadge } from "../ui/badges.tsx";
 import { ComposeDialog } from "../ui/composer.tsx";
@@ -45,7 +45,7 @@ export function Review(need: TaskNeed) {
 export function Regression(need: TaskNeed) {
   return (
     <TaskRow need={need}>
-      <MoveButton task={need.task} move={{ ...rejection(need.task.id), verb: "Reopen" }} isPrimary />
+      <MoveButton task={need.task} move={reopening(need.task.id)} isPrimary />
     </TaskRow>
   );
 }

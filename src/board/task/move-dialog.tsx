@@ -10,15 +10,15 @@ import { Badge, Mark, STATUSES, VERDICTS } from "../ui/badges.tsx";
 import { closeDialog, Dialog, openDialog } from "../ui/dialog.tsx";
 import { Field, Form, Submit } from "../ui/form.tsx";
 import { Loading, Problem } from "../ui/states.tsx";
-import { isHandoff, type Movable, type Move, movesOf } from "./moves.ts";
+import { type Movable, type Move, movesOf } from "./moves.ts";
 import { RequirementList } from "./requirements.tsx";
 
 /** Makes a move that needs no words at once, and asks for the others. */
 export async function beginMove(task: Movable, move: Move): Promise<void> {
   if (!move.isInstant) return openDialog(<MoveDialog task={task} move={move} />);
+  closeDialog();
   try {
     await perform(move.callFor(undefined), `${task.id} ${move.outcome}.`);
-    closeDialog();
   } catch (error) {
     openDialog(<MoveDialog task={task} move={move} objection={asRefusal(error)} />);
   }
@@ -71,7 +71,7 @@ function useRehearsal(task: string, move: Move, isWaived: boolean): Query<TaskVi
 }
 
 function Forecast({ moved, move }: { moved: TaskView; move: Move }) {
-  const requirements = isHandoff(move) ? (moved.handoff?.requirements ?? []) : [];
+  const requirements = move.isHandoff ? (moved.handoff?.requirements ?? []) : [];
   const unjudged = requirements.some(({ state }) => state === "unavailable");
   return (
     <div class="forecast stack" aria-live="polite">
@@ -105,7 +105,7 @@ function MoveDialog({ task, move, objection }: { task: Movable; move: Move; obje
   const [isWaived, setWaived] = useState(false);
   const { refusal, data } = useRehearsal(task.id, move, isWaived);
   const action = useAction();
-  const isWaivable = isHandoff(move) && WAIVABLE.includes(refusal?.code ?? "");
+  const isWaivable = move.isHandoff && WAIVABLE.includes(refusal?.code ?? "");
   const isBarred = refusal ? !refusal.isPassing : !data;
 
   async function submit(): Promise<void> {

@@ -16,9 +16,10 @@ export interface Move {
   verb: string;
   /** Follows the task's id, once it is done. */
   outcome: string;
-  /** The words that go with it. A move that is `instant` asks for them only after a refusal. */
+  /** The words that go with it. A move that `isInstant` asks for them only after a refusal. */
   words?: { label: string; isRequired: boolean };
   isInstant?: true;
+  isHandoff?: true;
   callFor(words: string | undefined, waiver?: string): Call<MoveName>;
 }
 
@@ -38,17 +39,18 @@ export const rejection = (task: string): Move => ({
   callFor: (reason) => callOf("reject_handoff", { task, reason }),
 });
 
+export const reopening = (task: string): Move => ({ ...rejection(task), verb: "Reopen", outcome: "is open again" });
+
 const handoff = (task: string): Move => ({
   to: "done",
   verb: "Hand off",
   outcome: "is handed off",
+  isHandoff: true,
   words: { label: "What was done", isRequired: true },
   callFor: (handoff_notes, waive) => callOf("set_status", { task, status: "done", handoff_notes, waive }),
 });
 
-export const isHandoff = ({ verb }: Move): boolean => verb === handoff("").verb;
-
-const reopening = (name: "admit_task" | "retry_task", task: string, verb: string): Move => ({
+const readying = (name: "admit_task" | "retry_task", task: string, verb: string): Move => ({
   to: "todo",
   verb,
   outcome: "can be started",
@@ -77,16 +79,16 @@ export function simpleMove(task: string, status: keyof typeof SIMPLE): Move {
 export function movesOf({ id, status }: Movable): Move[] {
   const simple = (...targets: (keyof typeof SIMPLE)[]) =>
     targets.filter((to) => to !== status).map((to) => simpleMove(id, to));
-  if (status === "triage") return [reopening("admit_task", id, "Admit"), ...simple("cancelled")];
+  if (status === "triage") return [readying("admit_task", id, "Admit"), ...simple("cancelled")];
   if (isHandedOff(status))
     return status === "done" ? [rejection(id)] : [approval(id), rejection(id), ...simple("cancelled")];
   if (status === "failed" || status === "cancelled")
-    return [reopening("retry_task", id, "Try again"), ...simple("doing", "cancelled")];
+    return [readying("retry_task", id, "Try again"), ...simple("doing", "cancelled")];
   return [...simple("todo", "doing", "blocked"), handoff(id), ...simple("failed", "cancelled")];
 }
 
 /** The move that a drop in a column means. A task comes to `review` by its handoff, if the ledger sends it there. */
 export function moveTo(task: Movable, column: TaskStatus): Move | undefined {
   if (column === task.status) return undefined;
-  return movesOf(task).find((move) => (column === "review" ? isHandoff(move) : move.to === column));
+  return movesOf(task).find((move) => (column === "review" ? move.isHandoff : move.to === column));
 }

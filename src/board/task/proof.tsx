@@ -41,6 +41,8 @@ export function Proof({ task, children }: { task: TaskStory; children: Component
   const { requirements, judged, not_covered, handoff } = task;
   const { word, icon, tone } = task.regressed ? REGRESSED : VERDICTS[task.verdict];
   const waiver = judged.from === "handoff" && handoff?.waiver;
+  const recheck =
+    judged.from === "handoff" && task.story.findLast(({ type, at }) => type === "rechecked" && at > judged.at);
   return (
     <section class="panel proof" aria-label="Proof">
       <div class={`verdict tone-${tone}`}>
@@ -59,6 +61,12 @@ export function Proof({ task, children }: { task: TaskStory; children: Component
       {requirements.length > 0 && <RequirementList requirements={requirements} />}
       <p class="basis muted">
         <Basis {...judged} />
+        {recheck && (
+          <>
+            {" "}
+            Rechecked by {recheck.by} <Ago at={recheck.at} />.
+          </>
+        )}
         {not_covered.length > 0 && ` Not covered: ${not_covered.join("; ")}.`}
       </p>
     </section>

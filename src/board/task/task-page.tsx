@@ -16,7 +16,7 @@ import { WorkSections } from "../work/work.tsx";
 import { Details } from "./details.tsx";
 import { HandoffSection } from "./handoff.tsx";
 import { MoveButton, MoveMenu } from "./move-dialog.tsx";
-import { approval, rejection } from "./moves.ts";
+import { approval, rejection, reopening } from "./moves.ts";
 import { Proof } from "./proof.tsx";
 import { Story } from "./story.tsx";
 import { EditTask } from "./task-form.tsx";
@@ -54,6 +54,7 @@ function Tools({ task }: { task: TaskStory }) {
 }
 
 function Decision({ task }: { task: TaskStory }) {
+  if (task.regressed) return <MoveButton task={task} move={reopening(task.id)} isPrimary />;
   const isUp = task.status === "review" || task.verdict === "needs-review";
   const hasHandoff = isHandedOff(task.status);
   const isApprovable = hasHandoff ? isUp || !task.handoff?.review : isUp && task.holder !== null;

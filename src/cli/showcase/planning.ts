@@ -80,7 +80,11 @@ export async function planAhead(stage: Stage, { rounding, coupons, tax, payments
   });
   const after = [rounding, coupons, receipts, rollout];
   const release = await you.add("Release the spring checkout", { after, labels: ["release"], priority: 1 });
-  await you.add("Announce the spring campaign", { after: [release], checks: [], criteria: ["It names the end date"] });
+  await you.add("Announce the spring campaign", {
+    after: [release, coupons],
+    checks: [],
+    criteria: ["It names the end date"],
+  });
   await loseASource(stage);
 
   const tester = agent("tester");
