@@ -52,6 +52,7 @@ export async function runDemo(line: CommandLine, invocation: Invocation, json: b
   try {
     const place = openShop(home, invocation);
     if (!serving) return play(place, invocation.env, json);
+    if (!json) print(STDOUT, "Filling a small shop's ledger, with real edits and runs…\n");
     await (await import("./showcase.ts")).buildShowcase(place);
     await serving.serveUntilStopped(line, { cwd: place.root, env: place.env }, invocation, { json, isQuiet: true });
   } finally {

@@ -1,7 +1,7 @@
 import axe from "axe-core";
 import { expect, test } from "vitest";
 import { TASK_STATUSES } from "../../src/core/task.ts";
-import { sandbox } from "../support/sandbox.ts";
+import { CLI, sandbox } from "../support/sandbox.ts";
 import { whenServing } from "../support/server.ts";
 import { button, eventually, inChromium, openTab, sees } from "./browser.ts";
 
@@ -48,9 +48,12 @@ async function faultsOf(page) {
 
 const distinct = (values) => [...new Set(values)].sort();
 
+/** Axe is slow where the machine is busy, and there are many pages. */
+const timeout = 400_000;
+
 inChromium("vouch demo --serve", () => {
-  test("it shows every state, on pages that are accessible in light and dark", async () => {
-    const { sign_in } = await whenServing(sandbox().start("demo", "--serve", "--json", "--port", "0"));
+  test("it shows every state, on pages that are accessible in light and dark", { timeout }, async () => {
+    const { sign_in } = await whenServing(sandbox().spawn([process.execPath, CLI, "demo", "--serve", "--json", "--port", "0"], timeout));
     const page = await openTab(sign_in);
     await eventually(() => page.locator(".needs-list h2").allTextContents()).toEqual([
       "Handoffs to review",

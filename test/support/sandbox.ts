@@ -66,9 +66,9 @@ function inFolder(cwd, env) {
     vouch: (...args) => succeeded(box.run(...args)),
     json: (...args) => JSON.parse(box.run("--json", ...args).stdout),
     /** Starts a process and goes on. */
-    spawn([program, ...args]) {
+    spawn([program, ...args], timeout = 150_000) {
       // A test that times out must leave nothing running.
-      const child = spawn(program, args, { cwd, env, timeout: 150_000 });
+      const child = spawn(program, args, { cwd, env, timeout });
       const output = { stdout: "", stderr: "" };
       for (const stream of ["stdout", "stderr"]) child[stream].on("data", (chunk) => (output[stream] += chunk));
       return { child, output, ended: once(child, "close").then(([status]) => ({ status, ...output })) };

@@ -103,6 +103,7 @@ export async function whenServing(running) {
     running.child.kill("SIGKILL");
     await running.ended;
   });
+  await Promise.race([once(running.child.stdout, "data"), running.ended]);
   await until(() => running.output.stdout.endsWith("\n") || running.child.exitCode !== null);
   return { ...running, ...answerOf(JSON.parse(running.output.stdout)) };
 }
