@@ -53,7 +53,9 @@ const timeout = 400_000;
 
 inChromium("vouch demo --serve", () => {
   test("it shows every state, on pages that are accessible in light and dark", { timeout }, async () => {
-    const { sign_in } = await whenServing(sandbox().spawn([process.execPath, CLI, "demo", "--serve", "--json", "--port", "0"], timeout));
+    const { sign_in } = await whenServing(
+      sandbox().spawn([process.execPath, CLI, "demo", "--serve", "--json", "--port", "0"], timeout),
+    );
     const page = await openTab(sign_in);
     await eventually(() => page.locator(".needs-list h2").allTextContents()).toEqual([
       "Handoffs to review",

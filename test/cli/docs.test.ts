@@ -23,7 +23,12 @@ test("leaves a full price alone", () => {
 `,
 };
 
-const PAGES = ["README.md", ...readdirSync(join(PROJECT_ROOT, "docs")).filter((name) => name.endsWith(".md")).map((name) => `docs/${name}`)];
+const PAGES = [
+  "README.md",
+  ...readdirSync(join(PROJECT_ROOT, "docs"))
+    .filter((name) => name.endsWith(".md"))
+    .map((name) => `docs/${name}`),
+];
 
 const read = (page) => readFileSync(join(PROJECT_ROOT, page), "utf8");
 
