@@ -2,8 +2,11 @@ import { sql } from "kysely";
 import type { Context } from "./context.ts";
 import { renewalCutoff } from "./tasks/claims.ts";
 
-/** Whether the caller may have claims to renew, or something to be told. Few calls find either, so one query rules both out. */
-export async function whatMayBeDue(context: Context): Promise<{ renewal: boolean; news: boolean }> {
+/**
+ * Whether the caller may have claims to renew, or something to be told. Few calls find either, so one query rules both
+ * out. It can be asked before the call's work, which leaves no news for its own caller.
+ */
+export async function whatMayBeDue(context: Omit<Context, "session">): Promise<{ renewal: boolean; news: boolean }> {
   const { db, caller, now } = context;
   const { rows } = await sql<Record<"claim" | "item" | "reminder", 1 | null>>`select
     (select 1 from claims where name = ${caller.name} and ended_at is null and renewed_at <= ${renewalCutoff(context)} limit 1) as claim,

@@ -104,9 +104,9 @@ export async function openLedger({ location, clock, person, isBusy }: LedgerOpti
         afterwards: (task) => upkeep.push(task),
       };
       if (operation.effect === "write" && !operation.isPersonal) requireWriter(arrival);
-      const context = { ...arrival, session: await attend(arrival, mode !== "read") };
+      const [session, due] = await Promise.all([attend(arrival, mode !== "read"), whatMayBeDue(arrival)]);
+      const context = { ...arrival, session };
       const result = await operation.handler(context, input, measured);
-      const due = await whatMayBeDue(context);
       // To wait is not to work, and a listener that outlives its agent must not keep that agent's claims.
       if (due.renewal && name !== "poll_wakes" && name !== "list_events") await renewClaims(context);
       // Only a public reply is sure to reach the caller.

@@ -41,12 +41,26 @@ export type Precondition = (db: Db) => Promise<void>;
 
 type Execute = (query: CompiledQuery) => Promise<QueryResult<unknown>>;
 
+/** Gives `work` queries that end with it, so that what it began beside a failure cannot reach the next transaction. */
+export type Lend = <T>(work: (db: Db) => Promise<T>) => Promise<T>;
+
 /**
  * Kysely's query builder over one connection. Its drivers cannot begin transactions as we need,
  * and the rest of it would only add to every command's start-up.
  */
-export function queriesOn(dialect: Dialect, adapter: DialectAdapter, compiler: QueryCompiler, execute: Execute): Db {
-  const connection = { executeQuery: execute } as DatabaseConnection;
-  const executor = new DefaultQueryExecutor(compiler, adapter, { provideConnection: (use) => use(connection) });
-  return Object.assign(new QueryCreator<Tables>({ executor }), { dialect, getExecutor: () => executor });
+export function queriesOn(dialect: Dialect, adapter: DialectAdapter, compiler: QueryCompiler, execute: Execute): Lend {
+  return async (work) => {
+    let isOver = false;
+    const executeQuery: Execute = (query) =>
+      isOver ? Promise.reject(new Error("A query came after its transaction.")) : execute(query);
+    const connection = { executeQuery } as DatabaseConnection;
+    const executor = new DefaultQueryExecutor(compiler, adapter, { provideConnection: (use) => use(connection) });
+    try {
+      return await work(
+        Object.assign(new QueryCreator<Tables>({ executor }), { dialect, getExecutor: () => executor }),
+      );
+    } finally {
+      isOver = true;
+    }
+  };
 }

@@ -1,6 +1,6 @@
 import { type CompiledQuery, PostgresAdapter, PostgresQueryCompiler } from "kysely";
 import type { Client, PoolClient, QueryConfig, QueryResult } from "pg";
-import { type Db, type Precondition, queriesOn, type TransactionMode } from "./engine.ts";
+import { type Db, type Lend, type Precondition, queriesOn, type TransactionMode } from "./engine.ts";
 import { attempt } from "./postgres-errors.ts";
 import { CHANNEL } from "./postgres-watch.ts";
 
@@ -27,7 +27,8 @@ const BEGIN: Record<TransactionMode, string> = {
 /** A connection that has prepared more than this is replaced, since lists of each length make statements of their own. */
 const PREPARED_STATEMENTS = 500;
 
-const statementNames = new WeakMap<PoolClient, Map<string, string>>();
+/** What a connection has prepared, and how many transactions it has served. */
+const prepared = new WeakMap<PoolClient, { names: Map<string, string>; uses: number }>();
 
 const returnsNothing = ({ query }: CompiledQuery) =>
   (query.kind === "InsertQueryNode" || query.kind === "UpdateQueryNode" || query.kind === "DeleteQueryNode") &&
@@ -38,21 +39,22 @@ const returnsNothing = ({ query }: CompiledQuery) =>
  * whatever has no answer to wait for. Statements still run in order, and the first that fails, fails all that follow.
  */
 export class PostgresSession {
-  readonly db: Db;
+  readonly lend: Lend;
   readonly #client: PoolClient;
   readonly #precondition: Precondition;
   readonly #names: Map<string, string> | undefined;
   #unanswered: Promise<unknown> = Promise.resolve();
   #failure: { error: unknown } | undefined;
-  #isOver = false;
 
   constructor(client: PoolClient, precondition: Precondition, prepares: boolean) {
     this.#client = client;
     this.#precondition = precondition;
-    if (prepares && !statementNames.has(client)) statementNames.set(client, new Map());
-    this.#names = statementNames.get(client);
-    this.db = queriesOn("postgres", new PostgresAdapter(), new PostgresQueryCompiler(), async (query) => {
-      if (this.#isOver) throw new Error("A query came after its transaction.");
+    if (prepares && !prepared.has(client)) prepared.set(client, { names: new Map(), uses: 0 });
+    const kept = prepared.get(client);
+    this.#names = kept?.names;
+    // A plan made for an empty table walks it, and a new ledger grows faster than PostgreSQL analyses it.
+    if (kept && Number.isInteger(Math.log2(++kept.uses))) void this.#send({ text: "discard plans" });
+    this.lend = queriesOn("postgres", new PostgresAdapter(), new PostgresQueryCompiler(), async (query) => {
       const answer = this.#send({ text: query.sql, values: [...query.parameters], name: this.#nameOf(query.sql) });
       return returnsNothing(query) ? { rows: [] } : answer;
     });
@@ -79,9 +81,9 @@ export class PostgresSession {
   }
 
   /** Runs `work` so that it can be taken back alone, as it is if it throws or is not to be kept. */
-  async alone<T>(work: () => Promise<T>, isKept: boolean): Promise<PromiseSettledResult<T>> {
+  async alone<T>(work: (db: Db) => Promise<T>, isKept: boolean): Promise<PromiseSettledResult<T>> {
     void this.#send({ text: "savepoint alone" });
-    let [outcome] = await Promise.allSettled([work()]);
+    let [outcome] = await Promise.allSettled([this.lend(work)]);
     const keeps = outcome.status === "fulfilled" && isKept;
     if (keeps) void this.#send({ text: "release alone" });
     await this.#unanswered;
@@ -96,18 +98,16 @@ export class PostgresSession {
   async transact<T>(mode: TransactionMode, work: () => Promise<T>): Promise<T> {
     let isSpent = false;
     try {
-      await Promise.all([this.#send({ text: BEGIN[mode] }), mode !== "migrate" && this.#precondition(this.db)]);
+      await Promise.all([this.#send({ text: BEGIN[mode] }), mode !== "migrate" && this.lend(this.#precondition)]);
       const result = await work();
       await this.#send({ text: mode === "rehearse" ? "rollback" : "commit" });
       // After a failed statement PostgreSQL takes `commit` for `rollback`, without an error.
       if (this.#failure) throw this.#failure.error;
       return result;
     } catch (error) {
-      this.#isOver = true;
       await this.#send({ text: "rollback" }).catch(() => (isSpent = true));
       throw error;
     } finally {
-      this.#isOver = true;
       this.#client.release(isSpent || (this.#names?.size ?? 0) > PREPARED_STATEMENTS);
     }
   }

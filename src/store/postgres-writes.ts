@@ -2,7 +2,7 @@ import type { Db } from "./engine.ts";
 import type { PostgresSession } from "./postgres-session.ts";
 
 /** For how many milliseconds a transaction takes on more writes, and so keeps other processes waiting. */
-const TURN = 50;
+const TURN = 100;
 
 interface Write {
   work(db: Db): Promise<unknown>;
@@ -39,7 +39,7 @@ export function writeQueue(open: () => Promise<PostgresSession>) {
     for (let write = waiting.shift(); write; write = performance.now() < end ? waiting.shift() : undefined) {
       const { work, isKept, resolve, reject } = write;
       taken.push(write);
-      const outcome = await session.alone(() => work(session.db), isKept);
+      const outcome = await session.alone(work, isKept);
       answers.push(() => (outcome.status === "fulfilled" ? resolve(outcome.value) : reject(outcome.reason)));
     }
     return answers;

@@ -23,7 +23,7 @@ export async function openPostgres(url: string, precondition: Precondition, isBu
     async transaction(mode, work) {
       if (write && (mode === "write" || mode === "rehearse")) return write(work, mode === "write");
       const session = await open();
-      return session.transact(mode, () => work(session.db));
+      return session.transact(mode, () => session.lend(work));
     },
     watch: (listener) => watchPostgres(() => new pg.Client(connection), listener),
     isMissingTable: (error) => systemCode(error) === "42P01",

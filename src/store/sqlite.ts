@@ -4,7 +4,7 @@ import type Database from "better-sqlite3";
 import { SqliteAdapter, SqliteQueryCompiler } from "kysely";
 import { SECOND } from "../core/duration.ts";
 import { diskFull, messageOf, readOnly, systemCode, VouchError } from "../core/errors.ts";
-import { type Db, type Engine, type Precondition, queriesOn, type TransactionMode } from "./engine.ts";
+import { type Db, type Engine, type Lend, type Precondition, queriesOn, type TransactionMode } from "./engine.ts";
 import { loadSqlite } from "./sqlite-driver.ts";
 
 const BUSY_WAIT = 60 * SECOND;
@@ -62,18 +62,18 @@ export async function openSqlite(file: string, precondition: Precondition): Prom
 
 interface Connection {
   sqlite: Database.Database;
-  db: Db;
+  lend: Lend;
 }
 
 async function transact<T>(
-  { sqlite, db }: Connection,
+  { sqlite, lend }: Connection,
   mode: TransactionMode,
   work: (db: Db) => Promise<T>,
 ): Promise<T> {
   // A deferred write could read, lose the lock to another process, and then fail whatever the wait.
   sqlite.exec(mode === "read" ? "begin" : "begin immediate");
   try {
-    const result = await work(db);
+    const result = await lend(work);
     if (mode !== "rehearse") sqlite.exec("commit");
     return result;
   } finally {
@@ -115,7 +115,7 @@ function configure(sqlite: Database.Database): Database.Database {
 
 function queryable(sqlite: Database.Database): Connection {
   const statements = new Map<string, Database.Statement>();
-  const db = queriesOn("sqlite", new SqliteAdapter(), new SqliteQueryCompiler(), async ({ sql, parameters }) => {
+  const lend = queriesOn("sqlite", new SqliteAdapter(), new SqliteQueryCompiler(), async ({ sql, parameters }) => {
     if (statements.size >= CACHED_STATEMENTS) statements.clear();
     const statement = statements.get(sql) ?? sqlite.prepare(sql);
     statements.set(sql, statement);
@@ -123,7 +123,7 @@ function queryable(sqlite: Database.Database): Connection {
     statement.run(parameters);
     return { rows: [] };
   });
-  return { sqlite, db };
+  return { sqlite, lend };
 }
 
 /** SQLite's own wait would block the event loop, and it does not cover the switch to WAL. */

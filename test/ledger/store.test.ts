@@ -82,6 +82,9 @@ test("an unreachable ledger is an error, never an empty local one", () => {
   const result = box.with({ VOUCH_URL: `postgres://me:hunter22@/vouch?host=${box.home}` }).run("add", "Lost?");
   expectRefusal(result, /PostgreSQL/, /VOUCH_URL/);
   expect(result.stderr).not.toContain("hunter22");
-  expectRefusal(box.with({ VOUCH_URL: "mysql://me:hunter22@/vouch" }).run("list"), /not a PostgreSQL URL/);
+  expectRefusal(
+    box.with({ VOUCH_URL: "mysql://me:hunter22@/vouch" }).run("list"),
+    /not the URL of a Vouch server or of PostgreSQL/,
+  );
   expect(box.has(".git/vouch/ledger.db")).toBe(false);
 });

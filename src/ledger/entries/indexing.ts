@@ -19,14 +19,13 @@ export const kindWord = (kind: EntryKind): string => `${BARRIER}${kind.replace("
 
 /** Makes an entry findable by its words and by what it refers to. Due whenever its texts or reports change. */
 export async function indexEntry(context: Context, entry: Entry): Promise<void> {
-  const texts = (await textsOf(context, [entry]))(entry);
-  const reports = (await reportsOn(context, [entry]))(entry);
+  const [texts, reports] = await Promise.all([textsOf(context, [entry]), reportsOn(context, [entry])]);
   await context.db.deleteFrom("links").where("entry_id", "=", entry.id).where("role", "in", ["ref", "names"]).execute();
   await indexTexts(
     context,
     entry,
-    texts,
-    reports.map(({ trail }) => trail),
+    texts(entry),
+    reports(entry).map(({ trail }) => trail),
   );
 }
 

@@ -131,12 +131,14 @@ export async function linesOf(
 }
 
 export async function postsOf(context: Context, entries: readonly Entry[]): Promise<Post[]> {
-  const { headingOf } = await headingsOf(context, entries);
-  const textOf = await textsOf(
-    context,
-    entries.filter(({ path }) => path === null),
-  );
-  const addressOf = await addressesOf(context, entries);
+  const [{ headingOf }, textOf, addressOf] = await Promise.all([
+    headingsOf(context, entries),
+    textsOf(
+      context,
+      entries.filter(({ path }) => path === null),
+    ),
+    addressesOf(context, entries),
+  ]);
   const posts = [];
   for (const entry of entries)
     posts.push({

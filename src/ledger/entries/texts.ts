@@ -20,23 +20,20 @@ export async function textsOf(context: Context, entries: readonly Entry[]): Prom
 async function taskTexts({ db }: Context, entries: readonly Entry[]): Promise<Texts> {
   if (entries.length === 0) return [];
   const ids = entries.map(({ number }) => number);
-  const tasks = await db
-    .selectFrom("tasks")
-    .select(["id", "title", "description", "reason", "criteria"])
-    .where("id", "in", ids)
-    .execute();
-  const names = await db
-    .selectFrom("labels")
-    .select(["task_id", "label as name"])
-    .where("task_id", "in", ids)
-    .unionAll(db.selectFrom("contracts").select(["task_id", "name"]).where("task_id", "in", ids))
-    .execute();
-  const handoffs = await db
-    .selectFrom("handoffs")
-    .select(["task_id", "body"])
-    .where("task_id", "in", ids)
-    .orderBy("id")
-    .execute();
+  const [tasks, names, handoffs] = await Promise.all([
+    db
+      .selectFrom("tasks")
+      .select(["id", "title", "description", "reason", "criteria"])
+      .where("id", "in", ids)
+      .execute(),
+    db
+      .selectFrom("labels")
+      .select(["task_id", "label as name"])
+      .where("task_id", "in", ids)
+      .unionAll(db.selectFrom("contracts").select(["task_id", "name"]).where("task_id", "in", ids))
+      .execute(),
+    db.selectFrom("handoffs").select(["task_id", "body"]).where("task_id", "in", ids).orderBy("id").execute(),
+  ]);
   const [namesOf, handoffsOf] = [grouped(names, ({ task_id }) => task_id), grouped(handoffs, ({ task_id }) => task_id)];
   const entryIds = new Map(entries.map(({ id, number }) => [number, id]));
   return tasks.map(({ id, title, description, reason, criteria }) => [

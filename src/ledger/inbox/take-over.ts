@@ -31,11 +31,10 @@ export async function takeOverItems(context: Context, task: Task, claim_id: numb
     .execute();
   // To start on a task is to have taken up the handoffs that led to it.
   const prerequisites = db.selectFrom("dependencies").select("after_id").where("task_id", "=", task.id);
-  await closeOwnItems(context, (items) =>
-    items.where("code", "=", "HANDOFF").where("inbox.task_id", "in", prerequisites),
-  );
-
-  const notes = await unhandledNotes(context, task);
+  const [notes] = await Promise.all([
+    unhandledNotes(context, task),
+    closeOwnItems(context, (items) => items.where("code", "=", "HANDOFF").where("inbox.task_id", "in", prerequisites)),
+  ]);
   const textOf = await textsOf(context, notes);
   for (const note of notes) {
     const message = `${actorName(note.author)} wrote ${note.ref} on ${task.ref}: ${textOf(note)[0]}`;

@@ -102,7 +102,7 @@ export async function judgeCheckout(
   judged: JudgedWork | undefined,
 ): Promise<Requirement[]> {
   const approve = `vouch approve ${task.ref}`;
-  const flag = task.claims.length > 0 ? await taskFlag(context, task) : undefined;
+  const flag = task.claims.length > 0 && requiredChecks(task).length > 0 ? await taskFlag(context, task) : undefined;
   const checks = await judgeChecks(context, task, measurement, flag);
   const criteria = task.criteria.map(
     (text, index): Requirement => ({
@@ -133,7 +133,8 @@ export async function judgeChecks(
   measurement: Measurement | undefined,
   flag: string | undefined,
 ): Promise<Requirement[]> {
-  const [allRuns, allPaths] = [await runsOf(context, proof), await watchedPaths(context, proof)];
+  if (requiredChecks(proof).length === 0) return [];
+  const [allRuns, allPaths] = await Promise.all([runsOf(context, proof), watchedPaths(context, proof)]);
   return requiredChecks(proof).map((name) => {
     const runs = allRuns.filter(({ check }) => check === name);
     const paths = allPaths.filter(({ check_name }) => check_name === name);

@@ -39,8 +39,8 @@ export async function sourcesOf(context: Context, task: Task): Promise<SourceSta
 }
 
 /** A source may have moved while nobody held the task to be told. */
-export async function warnOfMovedSources(context: Context, task: Task): Promise<void> {
-  const moved = (await sourcesOf(context, task)).filter(({ status }) => status !== "current");
+export function warnOfMovedSources(context: Context, task: Task, sources: readonly SourceState[]): void {
+  const moved = sources.filter(({ status }) => status !== "current");
   if (!moved[0]) return;
   const which = someOf(moved.map(({ id, status }) => `${id} (${status})`));
   context.tell("SOURCE_CHANGED", `${task.ref} rests on ${which}.`, `vouch show ${moved[0].id}`);

@@ -200,11 +200,12 @@ export async function endClaims(
 }
 
 /** At most once a minute, unless the lease is so short that it would lapse in between. */
-export function renewalInterval({ settings }: Context): number {
+export function renewalInterval({ settings }: Pick<Context, "settings">): number {
   return Math.min(MINUTE, leaseOf(settings) / 4);
 }
 
-export const renewalCutoff = (context: Context): number => Math.floor(context.now - renewalInterval(context));
+export const renewalCutoff = (context: Pick<Context, "now" | "settings">): number =>
+  Math.floor(context.now - renewalInterval(context));
 
 /** Any call is a sign of life. It does not revive a lapsed claim, which must look free to its old holder too. */
 export async function renewClaims(context: Context): Promise<void> {

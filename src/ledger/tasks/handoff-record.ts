@@ -61,22 +61,19 @@ export const handoffBody = (row: Pick<Row<"handoffs">, "body">) => JSON.parse(ro
 export async function latestHandoff(context: Context, task: Task): Promise<Handoff | null> {
   const { db } = context;
   if (task.finished_by === null) return null;
-  const row = await db
-    .selectFrom("handoffs")
-    .selectAll()
-    .where("task_id", "=", task.id)
-    .orderBy("id", "desc")
-    .limit(1)
-    .executeTakeFirst();
+  const latest = db.selectFrom("handoffs").where("task_id", "=", task.id).orderBy("id", "desc").limit(1);
+  const [row, review] = await Promise.all([
+    latest.selectAll().executeTakeFirst(),
+    db
+      .selectFrom("reviews")
+      .selectAll()
+      .where("task_id", "=", task.id)
+      .where("handoff_id", "=", latest.select("id"))
+      .orderBy("id", "desc")
+      .limit(1)
+      .executeTakeFirst(),
+  ]);
   if (!row) return null;
-  const review = await db
-    .selectFrom("reviews")
-    .selectAll()
-    .where("task_id", "=", task.id)
-    .where("handoff_id", "=", row.id)
-    .orderBy("id", "desc")
-    .limit(1)
-    .executeTakeFirst();
   const body = handoffBody(row);
   const correction = body.report_id === null ? undefined : await latestCorrection(context, body.report_id);
   return {

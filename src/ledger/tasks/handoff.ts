@@ -74,7 +74,7 @@ export async function handOff(
   if (own) await useClaim(context, own);
   else await requireMayFinishUnheld(context, task, input);
   if (own && input.waive === undefined) requireWorkedLongEnough(context, task, own.claim);
-  const waitsOn = unfinished(await prerequisitesOf(context, [task.id]));
+  const waitsOn = task.waiting === 0 ? [] : unfinished(await prerequisitesOf(context, [task.id]));
   if (waitsOn.length > 0)
     context.tell("DEPENDENCY_UNFINISHED", `It comes after ${someOf(waitsOn)}, which is not done.`);
 
@@ -109,8 +109,8 @@ export async function handOff(
   const told = await announceHandoff(context, task, { event, body, next, others });
 
   const finished = await finishTask(context, { ...task, finished_by: who }, requirements, body.waiver !== null, event);
-  await indexTask(context, task);
-  await checkWakes(context, task, [...told, ...finished.woken], [what, ...body.remaining].join("\n"));
+  const said = [what, ...body.remaining].join("\n");
+  await Promise.all([indexTask(context, task), checkWakes(context, task, [...told, ...finished.woken], said)]);
   return { ...finished, report_id };
 }
 
@@ -141,15 +141,14 @@ export async function finishTask(
   await recountDependents(context, task);
   if (task.status === "review") await recordEvent(context, task.id, { type: "finished", verdict });
 
-  const open = await visibleTasks(context)
-    .select("id")
-    .where("parent_id", "=", task.id)
-    .where("status", "in", OPEN_STATUSES)
-    .orderBy("id")
-    .execute();
+  const subtasks = visibleTasks(context).select("id").where("parent_id", "=", task.id).orderBy("id");
+  const [open, readied] = await Promise.all([
+    subtasks.where("status", "in", OPEN_STATUSES).execute(),
+    announceReady(context, task, event),
+  ]);
   if (open.length > 0)
     context.tell("OPEN_SUBTASKS", `Subtasks still open: ${someOf(open.map(({ id }) => taskRef(id)))}.`);
-  return { task: done, ...(await announceReady(context, task, event)) };
+  return { task: done, ...readied };
 }
 
 function proofRequired({ settings }: Context, task: Task, verdict: Verdict, requirements: Requirement[]): VouchError {

@@ -12,7 +12,7 @@ import { takeOverItems } from "../inbox/take-over.ts";
 import { requireMayHold } from "../policies.ts";
 import { uncommittedTestsNotice } from "../proof/check.ts";
 import { verdictBeforeProof } from "../proof/judge.ts";
-import { warnOfMovedSources } from "../sources/task-sources.ts";
+import { sourcesOf, warnOfMovedSources } from "../sources/task-sources.ts";
 import { enterSpace } from "../spaces/membership.ts";
 import { defineWrite } from "../write.ts";
 import { addClaim, endClaims, heldByAnother, ownClaim, useClaim } from "./claims.ts";
@@ -97,10 +97,14 @@ export async function startTask(
       message: `${who} took ${task.ref}, which was assigned to you: ${reason ?? "its claim had lapsed."}`,
     },
   );
-  await endOwnContract(context);
+  const [claim, sources] = await Promise.all([
+    addClaim(context, task),
+    sourcesOf(context, task),
+    endOwnContract(context),
+  ]);
   if (context.session.stance === "inspect") await saveStance(context, "execute");
-  await takeOverItems(context, task, await addClaim(context, task), event);
-  await warnOfMovedSources(context, task);
+  await takeOverItems(context, task, claim, event);
+  warnOfMovedSources(context, task, sources);
   return saveTask(context, task, {
     status: "doing",
     reason: null,
@@ -124,8 +128,8 @@ export function requireUnassigned({ caller }: Context, task: Task, command: stri
 }
 
 export async function requireNotWaiting(context: Context, task: Task): Promise<void> {
-  const waitsOn = unfinished(await prerequisitesOf(context, [task.id]));
   if (task.waiting === 0) return;
+  const waitsOn = unfinished(await prerequisitesOf(context, [task.id]));
   const what = someOf(waitsOn) || "a task in a space that your token does not cover";
   const hint = `Finish that first, or start it anyway with: vouch start ${task.ref} --reason "…"`;
   throw new VouchError("dependency_unfinished", `${task.ref} waits on ${what}.`, hint);
