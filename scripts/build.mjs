@@ -105,8 +105,8 @@ async function bundleCli(outfile, options) {
     ...common,
     entryPoints: ["src/cli/main.ts"],
     outfile,
-    // `pg` is loaded only where VOUCH_URL asks for it, and `bindings` never: see src/store/sqlite-driver.ts.
-    external: ["pg", "bindings"],
+    // These are loaded only for PostgreSQL and for a model's API, and `bindings` never: see src/store/sqlite-driver.ts.
+    external: ["pg", "@ai-sdk/*", "bindings"],
     banner: { js: "(function (module, require, __filename) { var hostRequire = require;" },
     footer: { js: "})" },
     mainFields: ["module", "main"],

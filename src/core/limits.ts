@@ -48,6 +48,10 @@ export const LIMITS = {
   /** Of the end of what a launched harness prints. */
   harnessOutputBytes: 16 * MIB,
   workerRetries: 20,
+  /** Of a model's answer. */
+  answerLength: 200_000,
+  /** A provider that asks for a longer pause is not waited for. */
+  retryAfterMs: 60 * 1000,
   /** Of what a worker's prompt quotes: a description, a note, a failure. */
   promptQuoteLength: 20_000,
   /** Of a contract; and the paths that one check watches. */

@@ -1,4 +1,6 @@
+import type { Effort } from "../core/effort.ts";
 import type { HookedHarness } from "../core/harnesses.ts";
+import type { Usage } from "../core/spend.ts";
 
 // How each harness is started without a terminal, and how its ending is read. The prompt goes on standard input.
 
@@ -10,6 +12,7 @@ export interface Permissions {
 }
 
 export interface Printed {
+  /** Null where it was killed, or nobody saw it end. */
   status: number | null;
   stdout: string;
   stderr: string;
@@ -19,11 +22,17 @@ export interface Printed {
 export interface Ending {
   outcome: "finished" | "usage-limit" | "failed";
   text: string;
+  /** Set where the model was reached, and its message is not a whole answer. */
+  cut?: "truncated" | "refused" | undefined;
 }
 
 interface Headless {
+  /** For work on a task. */
   args(permissions: Permissions): string[];
+  /** For one question, without tools. `files` go into the folder that it starts in. */
+  consult(effort: Effort | undefined): { args: string[]; env?: Record<string, string>; files?: Record<string, string> };
   ending(printed: Printed): Ending;
+  usage(printed: Printed): Usage;
 }
 
 // biome-ignore lint/suspicious/noExplicitAny: a harness's JSON, of which each use checks what it needs
@@ -48,26 +57,73 @@ const finished = (message: unknown): Ending => ({
   text: typeof message === "string" ? message : "",
 });
 
+/** The sum of those that are numbers, or null if none is. */
+function sum(...values: unknown[]): number | null {
+  const numbers = values.filter((value): value is number => typeof value === "number" && value >= 0);
+  return numbers.length === 0 ? null : numbers.reduce((total, value) => total + value);
+}
+
+const modelsIn = (table: unknown) => Object.keys(table ?? {}).join(", ") || null;
+
 const claude: Headless = {
   args({ tools }) {
     const named = tools?.includes("tool:*") ? null : tools?.map((tool) => tool.slice("tool:".length));
     const allowed = [...(named ?? ["Bash"]), "Bash(vouch:*)", "mcp__vouch"];
     return ["-p", "--output-format", "json", "--allowedTools", allowed.join(","), "--permission-mode", "acceptEdits"];
   },
+  consult: (effort) => ({
+    args: [
+      ...["-p", "--output-format", "json", "--restricted", "--tools=", "--strict-mcp-config"],
+      ...["--permission-mode", "dontAsk", "--no-session-persistence"],
+      ...(effort ? ["--effort", effort] : []),
+    ],
+    // By itself it would try ten times, for three minutes.
+    env: { CLAUDE_CODE_MAX_RETRIES: "1" },
+  }),
   ending(printed) {
     // Its `subtype` says "success" even for an error.
-    const { is_error, result, api_error_status } = jsonOf(printed.stdout);
-    return printed.status === 0 && !is_error ? finished(result) : failure(result, printed, api_error_status === 429);
+    const { is_error, result, api_error_status, stop_reason } = jsonOf(printed.stdout);
+    const cut = stop_reason === "refusal" ? "refused" : stop_reason === "max_tokens" ? "truncated" : undefined;
+    const isFinished = !printed.status && is_error === false;
+    return { ...(isFinished ? finished(result) : failure(result, printed, api_error_status === 429)), cut };
+  },
+  usage({ stdout }) {
+    const { usage, modelUsage, total_cost_usd } = jsonOf(stdout);
+    return {
+      model: modelsIn(modelUsage),
+      input_tokens: sum(usage?.input_tokens, usage?.cache_creation_input_tokens, usage?.cache_read_input_tokens),
+      output_tokens: sum(usage?.output_tokens),
+      cost_usd: sum(total_cost_usd),
+    };
   },
 };
 
+const lastEvent = ({ stdout }: Printed, wanted: string) =>
+  stdout
+    .split("\n")
+    .map(jsonOf)
+    .findLast(({ type, item }) => type === wanted || item?.type === wanted);
+
 const codex: Headless = {
   args: ({ writable }) => ["exec", "--json", "--sandbox", "workspace-write", "--add-dir", writable],
+  consult: (effort) => ({
+    args: [
+      ...["exec", "--json", "--sandbox", "read-only", "--ephemeral", "--skip-git-repo-check"],
+      ...["approval_policy=never", "features.shell_tool=false", "web_search=disabled"].flatMap((setting) => [
+        "-c",
+        setting,
+      ]),
+      ...(effort ? ["-c", `model_reasoning_effort=${effort}`] : []),
+    ],
+  }),
   ending(printed) {
-    const events = printed.stdout.split("\n").map(jsonOf);
-    const failed = events.findLast(({ type }) => type === "turn.failed");
-    if (printed.status !== 0 || failed) return failure(failed?.error?.message, printed);
-    return finished(events.findLast(({ item }) => item?.type === "agent_message")?.item.text);
+    if (printed.status || !lastEvent(printed, "turn.completed"))
+      return failure(lastEvent(printed, "turn.failed")?.error?.message, printed);
+    return finished(lastEvent(printed, "agent_message")?.item.text);
+  },
+  usage(printed) {
+    const { input_tokens, output_tokens } = lastEvent(printed, "turn.completed")?.usage ?? {};
+    return { model: null, input_tokens: sum(input_tokens), output_tokens: sum(output_tokens), cost_usd: null };
   },
 };
 
@@ -76,12 +132,26 @@ const GEMINI_QUOTA_STATUS = 173;
 const gemini: Headless = {
   // In any other mode it has no shell without a terminal.
   args: () => ["--output-format", "json", "--approval-mode", "yolo"],
+  consult: () => ({
+    args: ["--output-format", "json", "--skip-trust", "--policy", "no-tools.toml"],
+    files: { "no-tools.toml": '[[rule]]\ntoolName = "*"\ndecision = "deny"\npriority = 900\n' },
+  }),
   ending(printed) {
     const { status, stdout, stderr } = printed;
-    const { response, error } = jsonOf(status === 0 ? stdout : stderr.slice(stderr.lastIndexOf("\n{") + 1));
-    return status === 0 && !error
+    const { response, error } = jsonOf(status ? stderr.slice(stderr.lastIndexOf("\n{") + 1) : stdout);
+    return !status && !error && typeof response === "string"
       ? finished(response)
       : failure(error?.message, printed, status === GEMINI_QUOTA_STATUS);
+  },
+  usage({ stdout }) {
+    const { models } = jsonOf(stdout).stats ?? {};
+    const used = Object.values<{ tokens?: Record<string, unknown> }>(models ?? {}).map((model) => model?.tokens);
+    return {
+      model: modelsIn(models),
+      input_tokens: sum(...used.map((tokens) => tokens?.prompt)),
+      output_tokens: sum(...used.flatMap((tokens) => [tokens?.candidates, tokens?.thoughts])),
+      cost_usd: null,
+    };
   },
 };
 

@@ -1,17 +1,17 @@
 import { existsSync } from "node:fs";
 import { isAbsolute, join, posix } from "node:path";
 import { split } from "shlex";
-import { parse, TomlError } from "smol-toml";
 import * as z from "zod/mini";
 import { MINUTE, parseDuration } from "../../core/duration.ts";
-import { messageOf, VouchError } from "../../core/errors.ts";
-import { checkName, filled, line, listOf, spaceName } from "../../core/fields.ts";
+import { messageOf } from "../../core/errors.ts";
+import { checkName, filled, line, listOf, name, spaceName } from "../../core/fields.ts";
 import { LIMITS } from "../../core/limits.ts";
 import { REGRESSION_CHECK, WORK_CHECK } from "../../core/task.ts";
 import { quoted, unique } from "../../core/text.ts";
-import { validate } from "../../core/validate.ts";
+import { type DeclaredProfile, profileName, profileSchema } from "../../models/profile.ts";
 import { readText } from "../files.ts";
 import { PROJECT_FILE } from "../locate.ts";
+import { invalidSettings, parseSettings } from "./toml.ts";
 
 /** A check as vouch.toml declares it, with the defaults filled in. */
 export interface Check {
@@ -36,6 +36,11 @@ export interface Project {
   checks: Check[];
   /** The outputs of all checks together, since one check's report is no source to another. */
   outputs: string[];
+  /** The name of the default one of `profiles`. */
+  profile: string | undefined;
+  profiles: Record<string, DeclaredProfile>;
+  /** The folders of the project's own gates and of reviews' results, and whether Vouch's gates count too. */
+  review: { gates?: string | undefined; state?: string | undefined; built_in?: boolean | undefined };
 }
 
 const DEFAULT_TIMEOUT = 10 * MINUTE;
@@ -73,11 +78,18 @@ function projectSchema() {
     timeout: z.optional(duration),
     max_age: z.optional(duration),
   });
-  return z.strictObject({ space: z.optional(spaceName()), checks: z.optional(z.record(checkName(), check)) });
+  const review = () =>
+    z.strictObject({ gates: z.optional(inside), state: z.optional(inside), built_in: z.optional(z.boolean()) });
+  return z.strictObject({
+    space: z.optional(spaceName()),
+    checks: z.optional(z.record(checkName(), check)),
+    profile: z.optional(name()),
+    profiles: z.optional(z.record(profileName(), z.lazy(profileSchema))),
+    review: z.optional(z.lazy(review)),
+  });
 }
 
-const invalid = (message: string, hint: string) =>
-  new VouchError("invalid_config", `${PROJECT_FILE}: ${message}`, hint);
+const invalid = (message: string, hint: string) => invalidSettings(PROJECT_FILE, message, hint);
 
 /** The project's vouch.toml. Without one, the project has no checks. */
 export function loadProject(root: string): Project {
@@ -86,13 +98,15 @@ export function loadProject(root: string): Project {
 }
 
 export function parseProject(source: string): Project {
-  const parsed = validate(projectSchema(), parseToml(source), (path) => path.join("."));
-  if ("problem" in parsed)
-    throw invalid(
-      parsed.problem.message,
-      parsed.problem.hint ?? 'Under [checks.NAME], keys look like run = "npm test" and timeout = "10m".',
-    );
-  const declared = Object.entries(parsed.value.checks ?? {});
+  const hint = 'Under [checks.NAME], keys look like run = "npm test" and timeout = "10m".';
+  const {
+    space = null,
+    profile,
+    profiles = {},
+    review = {},
+    ...parsed
+  } = parseSettings(PROJECT_FILE, source, projectSchema(), hint);
+  const declared = Object.entries(parsed.checks ?? {});
   if (declared.length > LIMITS.checks)
     throw invalid(`it declares over ${LIMITS.checks} checks.`, "Combine some of them in one script.");
 
@@ -123,7 +137,10 @@ export function parseProject(source: string): Project {
     },
   );
   return {
-    space: parsed.value.space ?? null,
+    space,
+    profile,
+    profiles,
+    review,
     checks,
     outputs: unique(declared.flatMap(([, { outputs }]) => outputs ?? []))
       .concat(checks.flatMap(({ report }) => report))
@@ -152,20 +169,6 @@ export function undeclaredCheck(name: string): Check {
 
 export function checkNamed(project: Project, name: string): Check {
   return project.checks.find((check) => check.name === name) ?? undeclaredCheck(name);
-}
-
-function parseToml(source: string): unknown {
-  try {
-    return parse(source);
-  } catch (error) {
-    if (!(error instanceof TomlError)) throw error;
-    const complaint = error.message.split("\n")[0]?.replace("Invalid TOML document: ", "");
-    const at = source.split("\n")[error.line - 1]?.trim();
-    const hint = at
-      ? `Mend this line: ${quoted(at)}. Text needs straight quotes, as in run = "npm test".`
-      : "Look for an unclosed quote or bracket.";
-    throw invalid(`line ${error.line}, column ${error.column}: ${complaint}.`, hint);
-  }
 }
 
 function commandWords(key: string, run: string | string[]): string[] {

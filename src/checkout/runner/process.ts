@@ -1,6 +1,6 @@
 import type { ChildProcess } from "node:child_process";
 import { once } from "node:events";
-import { statSync } from "node:fs";
+import { closeSync, openSync, statSync } from "node:fs";
 import { delimiter, resolve } from "node:path";
 import spawn from "cross-spawn";
 import which from "which";
@@ -18,6 +18,8 @@ export interface Command {
   env: Environment;
   /** Without it, there is no standard input. */
   input?: string;
+  /** Files for what it prints, which it can then go on writing even if this process is killed. */
+  output?: { stdout: string; stderr: string };
 }
 
 export interface Sink {
@@ -29,7 +31,8 @@ export interface Supervision {
   timeoutMs: number;
   signal: AbortSignal | undefined;
   /** Makes a receiver for each of the two output streams. */
-  sink(): Sink;
+  sink?(): Sink;
+  onStart?: ((pid: number) => void) | undefined;
 }
 
 export interface Ended {
@@ -73,23 +76,29 @@ export function cannotStart(error: unknown): error is VouchError {
 
 /** Runs a command without a shell, in a process group of its own. Nothing in that group outlives the call. */
 export async function runProcess(
-  { argv: [program = "", ...args], cwd, env, input }: Command,
-  { timeoutMs, signal, sink }: Supervision,
+  { argv: [program = "", ...args], cwd, env, input, output }: Command,
+  { timeoutMs, signal, sink, onStart }: Supervision,
 ): Promise<Ended> {
-  const pipes = outputPipes();
+  const pipes = output ? [] : outputPipes();
+  const files = output ? [output.stdout, output.stderr].map((path) => openSync(path, "w")) : [];
+  const target = (stream: 0 | 1) => files[stream] ?? pipes[stream]?.writingEnd ?? "pipe";
   const began = performance.now();
   const child = await start(program, () =>
     spawn(program, args, {
       cwd,
       env: { ...env, PWD: cwd },
-      stdio: [input === undefined ? "ignore" : "pipe", pipes[0]?.writingEnd ?? "pipe", pipes[1]?.writingEnd ?? "pipe"],
+      stdio: [input === undefined ? "ignore" : "pipe", target(0), target(1)],
       detached: !isWindows,
       windowsHide: true,
     }),
-  ).finally(() => closeWritingEnds(pipes));
+  ).finally(() => {
+    closeWritingEnds(pipes);
+    for (const file of files) closeSync(file);
+  });
+  if (child.pid !== undefined) onStart?.(child.pid);
   child.stdin?.on("error", () => {}).end(input);
   const outputs = [pipes[0]?.reader ?? child.stdout, pipes[1]?.reader ?? child.stderr];
-  const streams = outputs.flatMap((stream) => (stream ? [{ stream, receiver: sink() }] : []));
+  const streams = outputs.flatMap((stream) => (stream && sink ? [{ stream, receiver: sink() }] : []));
   for (const { stream, receiver } of streams) stream.on("data", (chunk: Buffer) => receiver.write(chunk));
 
   let stoppedBy: Ended["stoppedBy"] = null;

@@ -1,4 +1,5 @@
 import * as z from "zod/mini";
+import { EFFORTS } from "../../core/effort.ts";
 import { listOf, name, reference } from "../../core/fields.ts";
 import { fingerprint, sha256 } from "../../core/hash.ts";
 import type { Json, Scalar } from "../../core/json/value.ts";
@@ -73,7 +74,7 @@ function reviewSchema() {
     journal: z.optional(z.boolean()),
     refs: z.optional(listOf(reference())),
     model: z.optional(name()),
-    reasoningEffort: z.optional(z.enum(["none", "minimal", "low", "medium", "high", "xhigh", "max"])),
+    reasoningEffort: z.optional(z.enum(EFFORTS)),
   });
 }
 

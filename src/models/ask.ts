@@ -1,0 +1,83 @@
+import { setTimeout as sleep } from "node:timers/promises";
+import { secretMask } from "../checkout/runner/secrets.ts";
+import { formatDuration } from "../core/duration.ts";
+import type { VouchError } from "../core/errors.ts";
+import { LIMITS } from "../core/limits.ts";
+import type { Usage } from "../core/spend.ts";
+import { clip } from "../core/text.ts";
+import { askApi } from "./api.ts";
+import type { Attempt, Circumstances, Question } from "./attempt.ts";
+import { askHarness } from "./consult.ts";
+import type { Profile } from "./profile.ts";
+
+/** Stands before and behind every attempt. */
+export interface Meter {
+  /** Rejects with `over_budget` where no further call may be made. */
+  admit(profile: Profile): Promise<void>;
+  record(profile: Profile, attempt: Attempt): Promise<void>;
+}
+
+export const isOverBudget = (error: unknown): error is VouchError => Object(error).code === "over_budget";
+
+/** The one way to a model. A fault that may pass is tried once more; nothing else is. */
+export async function ask(
+  profile: Profile,
+  question: Question,
+  meter: Meter,
+  circumstances: Circumstances,
+): Promise<Attempt> {
+  const attempt = async () => {
+    await meter.admit(profile);
+    const made =
+      "api" in profile ? askApi(profile, question, circumstances) : askHarness(profile, question, circumstances);
+    const checked = checkAttempt(profile, await made, circumstances);
+    await meter.record(profile, checked);
+    return checked;
+  };
+  const first = await attempt();
+  const pause = first.retry_after_ms;
+  if (pause === undefined) return first;
+  if (pause > LIMITS.retryAfterMs)
+    return { ...first, text: `${first.text} (It asks for a pause of ${formatDuration(pause)}.)` };
+  await sleep(pause, undefined, { signal: circumstances.signal }).catch(() => {});
+  return circumstances.signal?.aborted ? { ...first, outcome: "interrupted" } : attempt();
+}
+
+const storable = (text: string) => text.replaceAll("\0", "").toWellFormed().trim();
+
+/** Makes what came from outside fit to be judged, shown and stored. */
+export function checkAttempt(profile: Profile, attempt: Attempt, { env }: Pick<Circumstances, "env">): Attempt {
+  const { model } = attempt.usage;
+  const usage = {
+    ...attempt.usage,
+    model: model && clip(storable(model), LIMITS.nameLength),
+    cost_usd: costOf(profile, attempt.usage),
+  };
+  const text = storable(attempt.text);
+  if (attempt.outcome === "answered" && text.length > LIMITS.answerLength)
+    return { outcome: "truncated", text: "", usage };
+  if (attempt.outcome === "answered") return { outcome: text ? "answered" : "empty", text, usage };
+  // A provider's complaint may repeat the key, whatever its variable is called.
+  const key = "api" in profile && profile.key_env !== null ? { API_KEY: env[profile.key_env] } : {};
+  return { ...attempt, text: clip(secretMask({ ...env, ...key }).mask(text), 500), usage };
+}
+
+function costOf({ price }: Profile, { input_tokens, output_tokens, cost_usd }: Usage): number | null {
+  if (cost_usd !== null || !price || input_tokens === null) return cost_usd;
+  return (input_tokens * price.input + (output_tokens ?? 0) * price.output) / 1e6;
+}
+
+/** Why an attempt has no answer, as a sentence. */
+export function whyUnanswered({ outcome, text }: Pick<Attempt, "outcome" | "text">): string {
+  const what = {
+    answered: "The model's answer was of no use",
+    truncated: "The answer was cut off at the limit of its length",
+    refused: "The model refused",
+    empty: "The model gave no answer",
+    timeout: "The model did not answer in time",
+    "usage-limit": "The provider's usage limit was reached",
+    failed: "The model could not be asked",
+    interrupted: "The call was interrupted",
+  }[outcome];
+  return text ? `${what}: ${text}` : `${what}.`;
+}

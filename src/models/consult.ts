@@ -1,0 +1,60 @@
+import { mkdirSync, mkdtempSync, readFileSync, rmSync, statSync, writeFileSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { unlessDiskFails } from "../checkout/files.ts";
+import { withoutHarnessSigns } from "../checkout/identity.ts";
+import { runProcess } from "../checkout/runner/process.ts";
+import type { HookedHarness } from "../core/harnesses.ts";
+import { LIMITS } from "../core/limits.ts";
+import type { Attempt, Circumstances, Question } from "./attempt.ts";
+import { HEADLESS } from "./harnesses.ts";
+import type { HarnessProfile } from "./profile.ts";
+
+const outputIn = (folder: string) => ({ stdout: join(folder, "stdout"), stderr: join(folder, "stderr") });
+
+/**
+ * Puts a question to a harness. It starts in an empty folder and without its tools, so it changes nothing, reads only
+ * the question, and finds none of a repository's settings, which could send its key elsewhere.
+ */
+export async function askHarness(
+  { harness, model, effort, args, timeout_ms }: HarnessProfile,
+  { system, prompt }: Question,
+  { env, signal, onStart, ...circumstances }: Circumstances,
+): Promise<Attempt> {
+  const cwd = mkdtempSync(join(tmpdir(), "vouch-ask-"));
+  try {
+    const folder = circumstances.folder ?? cwd;
+    mkdirSync(folder, { recursive: true });
+    const { files = {}, ...consulting } = HEADLESS[harness].consult(effort);
+    for (const [name, text] of Object.entries(files)) writeFileSync(join(cwd, name), text);
+    const { exitCode, stoppedBy } = await runProcess(
+      {
+        argv: [harness, ...consulting.args, ...(model === undefined ? [] : ["--model", model]), ...args],
+        cwd,
+        env: { ...withoutHarnessSigns(env), ...consulting.env },
+        input: `${system}\n\n${prompt}`,
+        output: outputIn(folder),
+      },
+      { timeoutMs: timeout_ms, signal, onStart },
+    );
+    const attempt = readAttempt(harness, folder, exitCode);
+    if (!stoppedBy || attempt.outcome === "answered") return attempt;
+    return { ...attempt, outcome: stoppedBy === "timeout" ? "timeout" : "interrupted", text: "" };
+  } finally {
+    rmSync(cwd, { recursive: true, force: true });
+  }
+}
+
+/** What a launch left in its folder. `status` is null where nobody saw it end. */
+export function readAttempt(harness: HookedHarness, folder: string, status: number | null): Attempt {
+  const read = (path: string) =>
+    unlessDiskFails(() => (statSync(path).size > LIMITS.harnessOutputBytes ? "" : readFileSync(path, "utf8"))) ?? "";
+  const { stdout, stderr } = outputIn(folder);
+  const printed = { status, stdout: read(stdout), stderr: read(stderr) };
+  const { outcome, text, cut } = HEADLESS[harness].ending(printed);
+  return {
+    outcome: cut ?? (outcome === "finished" ? "answered" : outcome),
+    text,
+    usage: HEADLESS[harness].usage(printed),
+  };
+}

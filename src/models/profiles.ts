@@ -1,0 +1,126 @@
+import { existsSync } from "node:fs";
+import { homedir } from "node:os";
+import { join } from "node:path";
+import * as z from "zod/mini";
+import { readText } from "../checkout/files.ts";
+import type { Environment } from "../checkout/git.ts";
+import { PROJECT_FILE } from "../checkout/locate.ts";
+import { loadProject } from "../checkout/project/config.ts";
+import { parseSettings } from "../checkout/project/toml.ts";
+import { MINUTE, parseDuration } from "../core/duration.ts";
+import { VouchError } from "../core/errors.ts";
+import { line, listOf, name } from "../core/fields.ts";
+import { isHooked } from "../core/harnesses.ts";
+import { didYouMean, quoted, unique } from "../core/text.ts";
+import { validate } from "../core/validate.ts";
+import { destinationOf } from "./destination.ts";
+import { APIS, type DeclaredProfile, type Profile, profileName, profileSchema } from "./profile.ts";
+
+/** The profiles of one file, and its default. */
+export interface ProfileSource {
+  file: string;
+  default?: string | undefined;
+  profiles: Record<string, DeclaredProfile>;
+  /** Whether the user wrote it, and not whoever could change a repository. */
+  isOwn?: boolean;
+}
+
+const DEFAULT_TIMEOUT = 10 * MINUTE;
+
+const BUILT_IN: Record<string, DeclaredProfile> = {
+  claude: { harness: "claude" },
+  sonnet: { harness: "claude", model: "sonnet" },
+  opus: { harness: "claude", model: "opus" },
+  codex: { harness: "codex" },
+  gemini: { harness: "gemini" },
+};
+
+export const userFile = (env: Environment): string =>
+  join(env.XDG_CONFIG_HOME || join(env.HOME ?? homedir(), ".config"), "vouch", "config.toml");
+
+function loadUserSettings(env: Environment) {
+  const file = userFile(env);
+  const schema = z.strictObject({
+    profile: z.optional(name()),
+    profiles: z.optional(z.record(profileName(), profileSchema())),
+    allow: z.optional(listOf(line())),
+  });
+  const hint = 'Under [profiles.NAME], keys look like api = "anthropic" and model = "…".';
+  const {
+    profile,
+    profiles = {},
+    allow = [],
+  } = parseSettings(file, existsSync(file) ? readText(file) : "", schema, hint);
+  const source: ProfileSource = { file, default: profile, profiles, isOwn: true };
+  return { source, allow: [...allow, ...(env.VOUCH_ALLOW?.split(",") ?? [])].map((entry) => entry.trim()) };
+}
+
+export interface Profiles {
+  /** The profile of this name, or the default one. It refuses one that may not or cannot be used. */
+  choose(name?: string): Profile;
+  /** What `choose` takes where it is given no name. */
+  defaultName: string | undefined;
+}
+
+/** The user's own profiles come before the project's. `others` are from other files of the project. */
+export function loadProfiles(root: string, env: Environment, others: readonly ProfileSource[] = []): Profiles {
+  const [user, project] = [loadUserSettings(env), loadProject(root)];
+  const declared = [
+    user.source,
+    { file: PROJECT_FILE, default: project.profile, profiles: project.profiles },
+    ...others,
+  ];
+  const names = unique(declared.flatMap(({ profiles }) => Object.keys(profiles)));
+  const defaultName =
+    env.VOUCH_PROFILE ||
+    declared.find((source) => source.default !== undefined)?.default ||
+    (names.length === 1 ? names[0] : undefined);
+  return {
+    defaultName,
+    choose(name = defaultName) {
+      const known = unique([...names, ...Object.keys(BUILT_IN)]);
+      if (name === undefined) {
+        const hint = `Add --profile with one of ${known.join(", ")}, or anthropic:MODEL or openai:MODEL; or set profile = "NAME" at the top of ${PROJECT_FILE}.`;
+        throw new VouchError("no_profile", "No model has been chosen.", hint);
+      }
+      const source = declared.find(({ profiles }) => Object.hasOwn(profiles, name));
+      const found = source?.profiles[name] ?? (Object.hasOwn(BUILT_IN, name) ? BUILT_IN[name] : spelledOut(name));
+      if (!found) throw new VouchError("no_profile", `There is no profile ${quoted(name)}.`, didYouMean(name, known));
+      return resolve(name, found, source, { env, allow: user.allow, userFile: user.source.file });
+    },
+  };
+}
+
+/** As in `codex:gpt-6` or `anthropic:claude-sonnet-5-5`. */
+function spelledOut(name: string): DeclaredProfile | undefined {
+  const [, way, model] = /^(\w+):(.+)$/.exec(name) ?? [];
+  const api = APIS.find((known) => known === way);
+  const parsed = validate(profileSchema(), isHooked(way) ? { harness: way, model } : { api, model }, String);
+  return (api || isHooked(way)) && "value" in parsed ? parsed.value : undefined;
+}
+
+function resolve(
+  name: string,
+  declared: DeclaredProfile,
+  source: ProfileSource | undefined,
+  user: Parameters<typeof destinationOf>[2],
+): Profile {
+  const { harness, api, model, effort, price, timeout, args, max_tokens } = declared;
+  const refuse = (complaint: string, hint: string) =>
+    new VouchError("invalid_config", `${source?.file}: the profile ${name} ${complaint}.`, hint);
+  const common = { name, effort, price, timeout_ms: parseDuration(timeout ?? "") ?? DEFAULT_TIMEOUT };
+  const stray = (...keys: (keyof DeclaredProfile)[]) => keys.find((key) => declared[key] !== undefined);
+  if (harness) {
+    const key = stray("api", "url", "key_env", "max_tokens", ...(harness === "gemini" ? (["effort"] as const) : []));
+    if (key) throw refuse(`has ${key}, which does not go with harness = "${harness}"`, "Remove one of the two.");
+    // A harness's flags can point it at another address, or run a program.
+    if (args && !source?.isOwn)
+      throw refuse("has args, which a repository may not give", `Move it to ${user.userFile}.`);
+    return { ...common, harness, model, args: args ?? [] };
+  }
+  if (!api) throw refuse("names no way to a model", 'Add harness = "claude", or api = "anthropic" or "openai".');
+  if (args) throw refuse("has args, which are for a harness", "Remove them.");
+  if (!model) throw refuse("names no model", 'Add model = "…".');
+  const destination = destinationOf({ ...declared, name, api }, source?.isOwn ?? false, user);
+  return { ...common, api, model, max_tokens, ...destination };
+}
