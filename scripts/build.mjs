@@ -65,10 +65,10 @@ const withoutWork = standIn(
 
 const withoutHarness = standIn(
   "harness",
-  /\/(harness|contract|definition|worker|server)-operations\.ts$|^\.\/(harness|definition-commands|team)\.ts$/,
+  /\/(harness|contract|definition|worker|review|server)-operations\.ts$|^\.\/(harness|(definition|review)-commands|team)\.ts$/,
   `export const harnessOperations = {}, contractOperations = {}, sessionOperations = {}, HARNESS_COMMANDS = {},
     definitionOperations = {}, dispatchOperations = {}, workerOperations = {}, DEFINITION_COMMANDS = {},
-    tokenOperations = {}, httpOperations = {}, TEAM_COMMANDS = {};`,
+    tokenOperations = {}, httpOperations = {}, TEAM_COMMANDS = {}, reviewOperations = {}, REVIEW_COMMANDS = {};`,
 );
 
 const withoutMcp = standIn("mcp", /\/mcp\/stdio\.ts$/, NEEDS_MORE);

@@ -6,12 +6,13 @@ import { toVouchError, VouchError } from "./core/errors.ts";
 import { type AnyOperation, type InputOf, parseInput, type Reply, type ResultOf } from "./core/operation.ts";
 import { didYouMean, quoted } from "./core/text.ts";
 import { publicOperations } from "./ledger/operations.ts";
+import { reviewOperations } from "./review/review-operations.ts";
 import { workerOperations } from "./worker/worker-operations.ts";
 import { type Entrance, openWorkspaces, type VouchOptions, type Workspaces } from "./workspaces.ts";
 
 export type { VouchOptions };
 
-const localOperations = { ...checkoutOperations, ...workerOperations };
+const localOperations = { ...checkoutOperations, ...workerOperations, ...reviewOperations };
 
 /** Every operation that an interface may offer. */
 export const operations = { ...publicOperations, ...localOperations };
@@ -38,7 +39,7 @@ export function openVouch(options: VouchOptions = {}): Vouch {
   };
 }
 
-/** The operations that may come before there is a ledger. `calc` never opens one. */
+/** The operations that may come before there is a ledger. `calc` and reviews make none. */
 const CREATES: Partial<Record<OperationName, Entrance["creates"]>> = {
   init: "anywhere",
   calc: "anywhere",
@@ -48,6 +49,7 @@ const CREATES: Partial<Record<OperationName, Entrance["creates"]>> = {
   create_task: "in-repository",
   set_contract: "in-repository",
   propose_definition: "in-repository",
+  ...Object.fromEntries(Object.keys(reviewOperations).map((name) => [name, "anywhere"])),
 };
 
 export function operationNamed(name: string, known: readonly string[] = Object.keys(operations)): OperationName {

@@ -1,5 +1,6 @@
 import type { Caller } from "../core/caller.ts";
 import { operationsOn, type Reply } from "../core/operation.ts";
+import type { Spend } from "../core/spend.ts";
 import type { Identity } from "../ledger/identity.ts";
 import type { Item } from "../ledger/inbox/items.ts";
 import type { LedgerClient } from "../ledger/ledger.ts";
@@ -13,6 +14,8 @@ export type Progress =
   | { type: "output"; check: string; line: string }
   | { type: "check_ended"; check: string; passed: boolean }
   | { type: "worked"; message: string }
+  | { type: "reviewing"; done: number; total: number; spend: Spend }
+  | { type: "reviewed" }
   | { type: "woken"; items: Item[]; cursor: string };
 
 export interface CallControls {

@@ -42,3 +42,10 @@ export async function workerControls(): Promise<CallControls> {
     },
   };
 }
+
+/** Shows on a terminal how far a sweep is, and what it has cost. */
+export async function sweepControls({ env }: Surroundings): Promise<CallControls> {
+  const { signal } = interruptible();
+  if (!isTerminal(STDERR) || env.TERM === "dumb") return { signal };
+  return { signal, onProgress: (await import("./progress.ts")).sweepLine(painterFor(STDERR, env)) };
+}

@@ -29,13 +29,13 @@ const FEW = 5;
 
 function familyOverview(name: string, family: [string, AnyCommand][]): string[] {
   const rows = family.map(([known, command]) => [
-    `  ${known.split(" ")[1]} ${command.usage}`,
+    `  ${known.slice(name.length + 1)} ${command.usage}`,
     summaryOf(command).split(". ")[0] ?? "",
   ]);
   return [
     `${FAMILIES[name]}.`,
     "",
-    `Usage: vouch ${name} [ID] SUBCOMMAND`,
+    `Usage: vouch ${name} ${family[0]?.[1].taskFirst ? "[ID] " : ""}SUBCOMMAND`,
     "",
     ...columns(rows),
     "",
@@ -80,7 +80,7 @@ function overviewRows(commands: Record<string, AnyCommand>): string[][] {
   const membersOf = grouped(Object.keys(commands), (name) => name.split(" ")[0]);
   return unique(Object.keys(commands).map((name) => name.split(" ")[0] ?? "")).map((name) => {
     const command = commands[name];
-    const members = membersOf(name).map((member) => member.split(" ")[1] ?? "");
+    const members = unique(membersOf(name).map((member) => member.split(" ")[1] ?? ""));
     return [
       name,
       command
@@ -98,6 +98,7 @@ const FAMILIES: Record<string, string> = {
   event: "Have people agree on a time",
   space: "Separate boards for projects or teams",
   definition: "What a kind of work needs and may touch",
+  review: "A model's judgment, kept while it is true",
   token: "Who may reach the server",
   config: "Gates, policies, groups and clearances",
 };

@@ -73,6 +73,12 @@ function splitCommand(args: string[]): [string | undefined, string[]] {
   const name = member ? `${first.value} ${member.value}` : (family[0] ?? "");
   const task = hasTask ? ["--task", second.value] : [];
   if (family.includes(name)) return [name, [...task, ...without(first, second, ...(member ? [member] : []))]];
+  // A member may have members, as `review run` has its workflows.
+  const below = family.filter((known) => known.startsWith(`${name} `));
+  if (third && below.includes(`${name} ${third.value}`))
+    return [`${name} ${third.value}`, without(first, second, third)];
+  if (below.length > 0)
+    throw usageError(`${quoted(name)} needs one more word.`, `Use: vouch ${below.join(", or vouch ")}`);
   throw usageError(`There is no command ${quoted(name)}.`, didYouMean(name, family));
 }
 
@@ -105,9 +111,13 @@ export function parseCommandLine(argv: string[]): CommandLine {
     },
   };
 
+  // A flag such as `--criteria NAME…` takes the words up to the next flag.
+  let open: Flag | undefined;
   // In a query, "-draft" is a word to leave out.
   for (const token of tokenize(args, known, command?.words !== undefined)) {
+    if (token.kind !== "positional") open = undefined;
     if (token.kind === "terminator") line.rest = command?.rest ? [] : undefined;
+    else if (token.kind === "positional" && open) line.flags.push({ flag: open, value: token.value });
     else if (token.kind === "positional") (line.rest ?? line.positionals).push(token.value);
     else {
       const flag = find(token.spelling);
@@ -124,6 +134,7 @@ export function parseCommandLine(argv: string[]): CommandLine {
       }
       if (!flag.value && token.value !== undefined) throw usageError(`${token.spelling} takes no value.`, seeHelp);
       line.flags.push({ flag, value: token.value });
+      if (flag.value?.endsWith("…")) open = flag;
     }
   }
   return line;

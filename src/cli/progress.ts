@@ -1,11 +1,16 @@
 import truncate from "cli-truncate";
 import type { Progress } from "../checkout/workspace.ts";
 import { formatDuration } from "../core/duration.ts";
+import { formatSpend } from "../core/spend.ts";
 import { harmless, type Paint, print, STDERR } from "./terminal.ts";
 
 const FRAMES = "⠋⠙⠹⠸⠼⠴⠦⠧⠇⠏";
 const FRAME_TIME = 80;
 const CLEAR_LINE = "\r\x1b[2K";
+
+const frameAt = (elapsed: number) => FRAMES[Math.floor(elapsed / FRAME_TIME) % FRAMES.length] ?? "";
+
+const show = (line: string) => print(STDERR, CLEAR_LINE + truncate(line, (process.stderr.columns || 80) - 1));
 
 /** One line on the terminal: the checks that have ended, the one that runs, its time and its latest output. */
 export function progressLine(paint: Paint): (progress: Progress) => void {
@@ -14,10 +19,9 @@ export function progressLine(paint: Paint): (progress: Progress) => void {
   let latest = "";
 
   function draw(check: string, elapsed: number): void {
-    const frame = paint("cyan", FRAMES[Math.floor(elapsed / FRAME_TIME) % FRAMES.length] ?? "");
+    const frame = paint("cyan", frameAt(elapsed));
     const output = paint("dim", harmless(latest.trim().slice(0, 200)).replaceAll("\t", " "));
-    const line = [...ended, `${frame} ${check}`, formatDuration(elapsed), output].join("  ");
-    print(STDERR, CLEAR_LINE + truncate(line, (process.stderr.columns || 80) - 1));
+    show([...ended, `${frame} ${check}`, formatDuration(elapsed), output].join("  "));
   }
 
   return (progress) => {
@@ -30,6 +34,35 @@ export function progressLine(paint: Paint): (progress: Progress) => void {
     } else if (progress.type === "check_ended") {
       clearInterval(timer);
       ended.push(`${progress.passed ? paint("green", "✓") : paint("red", "✗")} ${progress.check}`);
+      print(STDERR, CLEAR_LINE);
+    }
+  };
+}
+
+/** One line on the terminal: a sweep's calls, time and cost. */
+export function sweepLine(paint: Paint): (progress: Progress) => void {
+  const began = performance.now();
+  let timer: NodeJS.Timeout | undefined;
+  let latest = { done: 0, total: 0, spent: "" };
+
+  function draw(): void {
+    const [elapsed, { done, total, spent }] = [performance.now() - began, latest];
+    show(
+      [
+        `${paint("cyan", frameAt(elapsed))} ${done} of ${total} calls`,
+        formatDuration(elapsed),
+        paint("dim", spent),
+      ].join("  "),
+    );
+  }
+
+  return (progress) => {
+    if (progress.type === "reviewing") {
+      latest = { ...progress, spent: formatSpend(progress.spend) };
+      timer ??= setInterval(draw, FRAME_TIME).unref();
+      draw();
+    } else {
+      clearInterval(timer);
       print(STDERR, CLEAR_LINE);
     }
   };

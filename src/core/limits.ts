@@ -50,6 +50,8 @@ export const LIMITS = {
   workerRetries: 20,
   /** Of a model's answer. */
   answerLength: 200_000,
+  /** Of the files that one review is given beside its note. */
+  sourcesLength: 300_000,
   /** A provider that asks for a longer pause is not waited for. */
   retryAfterMs: 60 * 1000,
   /** Of what a worker's prompt quotes: a description, a note, a failure. */

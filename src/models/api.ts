@@ -157,7 +157,8 @@ function faultOf(error: unknown): Ending {
     return { outcome: "failed", text: `${message} ${cause ? messageOf(cause) : ""}` };
   if (statusCode < 300) return passingFault(message);
   const text = `HTTP ${statusCode}${message ? `: ${message}` : ""}`;
-  if (statusCode !== 429 && statusCode < 500) return { outcome: statusCode === 402 ? "usage-limit" : "failed", text };
+  if (statusCode !== 429 && statusCode < 500)
+    return { outcome: statusCode === 402 ? "usage-limit" : "failed", text, status: statusCode };
   const fault = passingFault(text, pauseOf(responseHeaders?.["retry-after"]));
   return statusCode === 429 ? { ...fault, outcome: "usage-limit" } : fault;
 }

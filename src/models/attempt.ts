@@ -23,6 +23,8 @@ export interface Attempt {
   usage: Usage;
   /** Set for a fault that may pass: how long to wait before the one retry. */
   retry_after_ms?: number;
+  /** The HTTP status of a request that was turned down. */
+  status?: number;
 }
 
 export interface Circumstances {

@@ -80,6 +80,7 @@ export async function installed(harness, box, steps) {
   home.write(".profile", `export PATH="${box.env.PATH}"\n`);
   return {
     ...flags,
+    model,
     place: box.with({ ...env, SHELL: "/bin/bash", TMPDIR: temporary, CLAUDE_CODE_TMPDIR: temporary }),
     /** All that the model had been told when it took this step. */
     seenAt: (step) => model.turns.find((turn) => turn.step === step).seen,

@@ -8,6 +8,7 @@ import { WIRE } from "./wire.ts";
  * `{ shell }`, `{ write, content }`, `{ mcp, input }`, `{ tool, input }`, an error as `{ status, body, headers }` or,
  * to end the turn, `{ text }`.
  * A step with `when` is for the agent whose prompt holds that word. `tokens` is the size that it claims for the context.
+ * `stop` says that its text is "truncated" or "refused", and the answer waits for `after()`.
  */
 export async function scriptedModel(harness, steps, box) {
   const wire = WIRE[harness];
@@ -17,12 +18,12 @@ export async function scriptedModel(harness, steps, box) {
 
   function stepFor(body) {
     // Titles and summaries are asked for on the side.
-    if (!wire.isAgent(body)) return { text: "A summary." };
     const prompts = wire.prompts(body).join("\n");
+    if (!wire.isAgent(body) && !prompts.includes("<criterion-")) return { text: "A summary." };
     const lane = steps.find(({ when }) => when && prompts.includes(when))?.when;
     const index = left.findIndex(({ when }) => when === lane);
     const [step] = index < 0 ? [] : left.splice(index, 1);
-    turns.push({ step, seen: JSON.stringify(wire.conversation(body)) });
+    turns.push({ step, body, seen: JSON.stringify(wire.conversation(body)) });
     return step ?? { text: "The script has run out." };
   }
 
@@ -30,6 +31,7 @@ export async function scriptedModel(harness, steps, box) {
     if (request.method !== "POST" || !wire.route.test(request.url)) return response.writeHead(404).end();
     const body = await json(request);
     const step = stepFor(body);
+    await step.after?.();
     if (step.status)
       return response
         .writeHead(step.status, { "content-type": "application/json", ...step.headers })

@@ -16,7 +16,7 @@ const claude = {
     if (step.write) return ["Write", { file_path: step.path, content: step.content }];
     return step.mcp && [`mcp__vouch__${step.mcp}`, step.input ?? {}];
   },
-  events({ model }, { text, tokens = 100 }, call) {
+  events({ model }, { text, tokens = 100, stop }, call) {
     const usage = { input_tokens: tokens, output_tokens: 10 };
     const [content_block, delta] = call
       ? [
@@ -35,7 +35,7 @@ const claude = {
       { type: "content_block_start", index: 0, content_block },
       { type: "content_block_delta", index: 0, delta },
       { type: "content_block_stop", index: 0 },
-      { type: "message_delta", delta: { stop_reason: call ? "tool_use" : "end_turn" }, usage },
+      { type: "message_delta", delta: { stop_reason: call ? "tool_use" : ({ truncated: "max_tokens", refused: "refusal" }[stop] ?? "end_turn") }, usage },
       { type: "message_stop" },
     ];
   },
@@ -55,7 +55,7 @@ const codex = {
     if (step.write) return ["apply_patch", `*** Begin Patch\n*** Add File: ${step.write}\n${added}\n*** End Patch\n`];
     return step.mcp && [`mcp__vouch__${step.mcp}`, step.input ?? {}];
   },
-  events(_, { text, tokens = 100, tool, namespace }, call) {
+  events(_, { text, tokens = 100, tool, namespace, stop }, call) {
     const [name, input] = call ?? [];
     // The model writes JavaScript, which calls the real tool.
     const script = `text(await tools.${name}(${JSON.stringify(input)}))`;
@@ -68,7 +68,9 @@ const codex = {
     return [
       { type: "response.created", response: { id } },
       { type: "response.output_item.done", item },
-      { type: "response.completed", response: { id, usage } },
+      stop
+        ? { type: "response.incomplete", response: { id, usage, incomplete_details: { reason: stop === "refused" ? "content_filter" : "max_output_tokens" } } }
+        : { type: "response.completed", response: { id, usage } },
     ];
   },
 };
@@ -83,12 +85,12 @@ const gemini = {
     if (step.write) return ["write_file", { file_path: step.path, content: step.content }];
     return step.mcp && [`mcp_vouch_${step.mcp}`, step.input ?? {}];
   },
-  events: (_, { text }, call) => [
+  events: (_, { text, stop }, call) => [
     {
       candidates: [
         {
           content: { role: "model", parts: [call ? { functionCall: { name: call[0], args: call[1] } } : { text }] },
-          finishReason: "STOP",
+          finishReason: { truncated: "MAX_TOKENS", refused: "SAFETY" }[stop] ?? "STOP",
         },
       ],
       usageMetadata: { promptTokenCount: 100, candidatesTokenCount: 10, totalTokenCount: 110 },

@@ -1,20 +1,12 @@
-import { existsSync, readFileSync, readlinkSync, rmSync } from "node:fs";
-import { hostname } from "node:os";
+import { existsSync, readFileSync, rmSync } from "node:fs";
 import { basename, join } from "node:path";
 import { unlessDiskFails } from "../files.ts";
 import type { Checkout } from "../locate.ts";
+import { isGone, type Process, processWith, statusOf } from "../processes.ts";
 import { AgentRecords } from "./agent-records.ts";
 import { digest, modifiedAt, readRecord, recordsIn, recordsOf, writeRecord } from "./records.ts";
 
 // Which sessions are still there. A harness that crashes says nothing, so its process is looked for, where /proc exists.
-
-interface Process {
-  pid: number;
-  /** With `pid`, it names one process for good. */
-  started: string;
-  /** Where that id means anything: a container may share the folder and not the processes. */
-  realm: string;
-}
 
 export interface OpenSession {
   harness: string;
@@ -26,15 +18,6 @@ export interface OpenSession {
 const fileOf = (checkout: Checkout, harness: string, session: string) =>
   join(recordsOf(checkout), `open-${digest(`${harness} ${session}`)}`);
 
-const realm = () => `${hostname()} ${unlessDiskFails(() => readlinkSync("/proc/self/ns/pid"))}`;
-
-function statusOf(pid: number): { parent: number; started: string } | undefined {
-  const stat = unlessDiskFails(() => readFileSync(`/proc/${pid}/stat`, "utf8"));
-  // The fields follow the program's name, which may hold anything.
-  const fields = stat?.slice(stat.lastIndexOf(")") + 2).split(" ");
-  return fields && fields[0] !== "Z" ? { parent: Number(fields[1]), started: fields[19] ?? "" } : undefined;
-}
-
 /** The harness that started this hook, through however many shells. */
 function harnessProcess(harness: string): Process | null {
   for (let pid = process.ppid, status = statusOf(pid); status; pid = status.parent, status = statusOf(pid)) {
@@ -42,7 +25,7 @@ function harnessProcess(harness: string): Process | null {
     const [program = "", script = ""] = argv.filter((word) => !word.startsWith("-")).map((word) => basename(word));
     if (/^(ba|da|z|k|fi)?sh$/.test(program)) continue;
     const isHarness = (program === "node" ? script : program).startsWith(harness);
-    return isHarness ? { pid, started: status.started, realm: realm() } : null;
+    return isHarness ? processWith(pid) : null;
   }
   return null;
 }
@@ -68,9 +51,6 @@ export function endedBeside(checkout: Checkout, own: OpenSession, isClear: boole
   const others = recordsIn(recordsOf(checkout), "open-")
     .flatMap((path) => readRecord<OpenSession>(path) ?? [])
     .filter(({ harness, session }) => harness === own.harness && session !== own.session);
-  const here = realm();
-  const isGone = ({ process }: OpenSession) =>
-    process?.realm === here && statusOf(process.pid)?.started !== process.started;
   const activeAt = ({ harness, session }: OpenSession) =>
     AgentRecords.of(checkout, { name: harness, harness, session }).activeAt ||
     modifiedAt(fileOf(checkout, harness, session));
@@ -85,5 +65,7 @@ export function endedBeside(checkout: Checkout, own: OpenSession, isClear: boole
       (other) => isClear && (own.process ? other.process?.pid === own.process.pid : other.worktree === own.worktree),
     )
     .sort((a, b) => activeAt(b) - activeAt(a))[0];
-  return others.filter((other) => other === cleared || isGone(other)).map(({ session }) => session);
+  return others
+    .filter((other) => other === cleared || (other.process && isGone(other.process)))
+    .map(({ session }) => session);
 }

@@ -2,6 +2,7 @@ import type { AnyCommand } from "../command.ts";
 import { DEFINITION_COMMANDS } from "./definition-commands.ts";
 import { HARNESS_COMMANDS } from "./harness.ts";
 import { KNOWLEDGE_GROUPS } from "./knowledge.ts";
+import { REVIEW_COMMANDS } from "./review-commands.ts";
 import { TASK_GROUPS } from "./tasks.ts";
 import { TEAM_COMMANDS } from "./team.ts";
 import { WORK_GROUPS } from "./work.ts";
@@ -14,6 +15,7 @@ export const COMMAND_GROUPS: Record<string, Record<string, AnyCommand>> = {
   ...KNOWLEDGE_GROUPS,
   ...WORK_GROUPS,
   Definitions: DEFINITION_COMMANDS,
+  Review: REVIEW_COMMANDS,
   Agents: HARNESS_COMMANDS,
   Team: TEAM_COMMANDS,
   "Set-up": setUp,

@@ -1,0 +1,86 @@
+import { posix } from "node:path";
+import { LIMITS } from "../core/limits.ts";
+import { clip, quoted, unique } from "../core/text.ts";
+import type { Criterion } from "./criterion.ts";
+import { findingsOf, LEVELS, locateQuote } from "./findings.ts";
+
+// What a model answers to a gate, and whether that can stand.
+
+export const OUTCOMES = ["pass", "warn", "fail", "report"] as const;
+
+export type Outcome = (typeof OUTCOMES)[number];
+
+export const isOutcome = (value: unknown): value is Outcome => OUTCOMES.some((outcome) => outcome === value);
+
+/** An answer that cannot stand. Its message completes "it was rejected, since …", and goes back to the model. */
+export class Rejection extends Error {}
+
+export interface Review {
+  criterion: Criterion;
+  outcome: Outcome;
+  text: string;
+}
+
+/** The paths, if the answer is a request for files. */
+export function requestIn(answer: string): string[] | undefined {
+  const paths = [...answer.matchAll(/^## Read: *`?(.+?)`? *$/gm)].map(([, path = ""]) =>
+    posix.join(".", clip(path, LIMITS.pathLength)),
+  );
+  return paths.length > 0 && !/^## Result:/m.test(answer) ? unique(paths) : undefined;
+}
+
+/** One review for each criterion. Where there are several, each stands under its gate's heading. */
+export function reviewsIn(answer: string, criteria: readonly Criterion[], note: string): Review[] {
+  const [, ...parts] = answer.split(/^# Gate: *`?(\S+?)`? *$/m);
+  return criteria.map((criterion) => {
+    const own = parts.filter((_, index) => index % 2 === 1 && parts[index - 1] === criterion.id);
+    const [text] = criteria.length === 1 ? [answer] : own.map((part) => part.trim());
+    if (text === undefined || own.length > 1)
+      throw new Rejection(`it must have exactly one line "# Gate: ${criterion.id}"`);
+    try {
+      return { criterion, outcome: outcomeOf(text, criterion, note), text };
+    } catch (error) {
+      throw error instanceof Rejection && criteria.length > 1
+        ? new Rejection(`under ${criterion.id}, ${error.message}`)
+        : error;
+    }
+  });
+}
+
+const VERDICT_WORD = "(pass|warn|fail|report|info|ok|error|unknown)(ed|ing)?\\b";
+
+/** What could be taken for a second result. A heading "Outcome" is one only with a verdict, since a revision may quote it. */
+const LIKE_A_RESULT = [
+  new RegExp(`^[#*_ ]*((revised|final|overall) )?(result|verdict|outcome)[*_ ]*(:|$)[*_\\s]*${VERDICT_WORD}`, "im"),
+  /^[#*_ ]*(revised |final |overall )?verdict[*_ ]*(:|$)/im,
+  /^## Result:/m,
+  new RegExp(`^(?! *>).*\\bflagging as\\W+${VERDICT_WORD}`, "im"),
+  /^[#*_ ]*(PASS|WARN|FAIL|REPORT)(ED|ING)?[*_. ]*$/m,
+];
+
+function outcomeOf(review: string, { kind }: Criterion, note: string): Outcome {
+  const allowed = OUTCOMES.filter((outcome) => (outcome === "report") === (kind === "critique"));
+  const lineOf = (outcome: Outcome) => `## Result: ${outcome.toUpperCase()}`;
+  const end = review.lastIndexOf("\n") + 1;
+  const outcome = allowed.find((one) => review.slice(end).trim() === lineOf(one));
+  if (!outcome)
+    throw new Rejection(`its last line must be exactly ${allowed.map((one) => `"${lineOf(one)}"`).join(" or ")}`);
+  const rest = review.slice(0, end);
+  const second = LIKE_A_RESULT.map((pattern) => pattern.exec(rest)?.[0]).find(Boolean);
+  if (second) throw new Rejection(`${quoted(second.trim())} reads as a second result`);
+  if (rest.trim() === "") throw new Rejection("it has a result and no review");
+
+  const findings = findingsOf(rest);
+  const invented = findings.flatMap(({ quotes }) => quotes).find((quote) => !locateQuote(note, quote));
+  if (invented !== undefined) throw new Rejection(`the note does not hold the quotation ${quoted(invented)}`);
+  const serious = findings.filter(({ level }) => level === "warn" || level === "fail");
+  const bare = serious.find(({ quotes }) => quotes.length === 0);
+  if (bare) throw new Rejection(`the finding ${quoted(bare.message)} quotes nothing from the note`);
+  if (outcome === "report") return outcome;
+  if (outcome !== "pass" && serious.length === 0)
+    throw new Rejection(`its result is ${outcome.toUpperCase()}, and it has no WARN or FAIL finding`);
+  const worst = LEVELS.findLast((level) => serious.some((finding) => finding.level === level));
+  if (worst && worst !== outcome && outcome !== "fail")
+    throw new Rejection(`its result is ${outcome.toUpperCase()}, and it has a ${worst.toUpperCase()} finding`);
+  return outcome;
+}

@@ -1,0 +1,89 @@
+import type { Environment } from "../checkout/git.ts";
+import { grouped, unique } from "../core/text.ts";
+import type { Profile } from "../models/profile.ts";
+import { Rejection, type Review, requestIn, reviewsIn } from "./answer.ts";
+import { type Criterion, lensOf, type Pair } from "./criterion.ts";
+import type { Note } from "./note.ts";
+import { questionFor } from "./prompt.ts";
+import type { ResultHead } from "./results.ts";
+import { type Asked, describeProfile, type Run } from "./runs/run.ts";
+import type { Shelf } from "./shelf.ts";
+import { Sources } from "./sources.ts";
+
+export const GROUPINGS = ["pair", "bundle"] as const;
+
+export type Grouping = (typeof GROUPINGS)[number];
+
+/** The pairs of one note that one call judges. */
+export interface Job {
+  name: string;
+  note: Note;
+  criteria: Criterion[];
+}
+
+export function jobOf(note: Note, criteria: Criterion[]): Job {
+  const [first = { id: "" }] = criteria;
+  return { name: `${note.path}::${criteria.length === 1 ? first.id : `${lensOf(first)}/*`}`, note, criteria };
+}
+
+export function jobsFor(pairs: readonly Pair[], grouping: Grouping): Job[] {
+  const groupOf = ({ note, criterion }: Pair) =>
+    `${note.path}::${grouping === "bundle" && criterion.kind === "gate" ? `${lensOf(criterion)}/*` : criterion.id}`;
+  const pairsIn = grouped(pairs, groupOf);
+  return unique(pairs.map(groupOf)).map((group) => {
+    const members = pairsIn(group);
+    return jobOf(
+      (members[0] as Pair).note,
+      members.map(({ criterion }) => criterion),
+    );
+  });
+}
+
+/** How often a model may ask for files before it must judge. */
+const REQUESTS = 2;
+
+export interface Judged extends Review {
+  head: ResultHead;
+}
+
+/** Has a model judge a job. It writes no result, which is for whoever knows that the note keeps this text. */
+export async function judge(
+  { name, note, criteria }: Job,
+  { run, shelf, profile, env }: { run: Run; shelf: Shelf; profile: Profile; env: Environment },
+): Promise<Asked<Judged[]>> {
+  const sources = await Sources.of(shelf, note, criteria, env);
+  for (let round = 0; ; round++) {
+    const asked = await run.ask({
+      job: name,
+      profile,
+      question: questionFor(note, criteria, sources, round < REQUESTS),
+      accept(answer) {
+        const wanted = requestIn(answer);
+        if (!wanted) return { reviews: reviewsIn(answer, criteria, note.text) };
+        if (round >= REQUESTS) throw new Rejection("it asks for files, and no more can be given");
+        sources.check(wanted);
+        return { wanted };
+      },
+    });
+    if (asked.state !== "answered") return asked;
+    const { value, launch } = asked;
+    if (value.wanted) {
+      sources.add(value.wanted);
+      continue;
+    }
+    const headOf = ({ criterion, outcome }: Review): ResultHead => ({
+      note: note.path,
+      "note-sha256": note.versionFor(criterion.watches),
+      criterion: criterion.identity,
+      "criterion-sha256": criterion.sha256,
+      sources: criterion.reads === "nothing" ? {} : sources.versions,
+      outcome,
+      profile: describeProfile(profile),
+      model: launch.attempt?.usage.model ?? null,
+      run: run.folder.path,
+      launch: launch.id,
+      "completed-at": launch.ended_at ?? launch.began_at,
+    });
+    return { ...asked, value: value.reviews.map((review) => ({ ...review, head: headOf(review) })) };
+  }
+}

@@ -1,0 +1,87 @@
+import { existsSync, realpathSync } from "node:fs";
+import { dirname, isAbsolute, join, posix, relative, resolve, sep } from "node:path";
+import { fileURLToPath } from "node:url";
+import { writeAtomically } from "../checkout/files.ts";
+import { PROJECT_FILE } from "../checkout/locate.ts";
+import { loadProject } from "../checkout/project/config.ts";
+import type { Workspace } from "../checkout/workspace.ts";
+import { VouchError } from "../core/errors.ts";
+
+/** Where a project keeps what review reads and writes. Paths are from `root`, with forward slashes. */
+export interface Layout {
+  root: string;
+  /** Where the caller's own paths start. */
+  cwd: string;
+  gates: string;
+  /** Whether the gates that come with Vouch count too. */
+  hasBuiltIn: boolean;
+  state: string;
+  /** The folder of a Commonplace knowledge base's instructions, if this is one. */
+  commonplace: string | null;
+}
+
+const GATES = "review-gates";
+const STATE = ".vouch/review";
+
+/** In Commonplace's own repository, and in a project that has installed it. */
+const COMMONPLACE_LIBRARIES = ["kb/instructions", "kb/commonplace/instructions"];
+
+const commonplaceAt = (root: string) => COMMONPLACE_LIBRARIES.find((library) => existsSync(join(root, library, GATES)));
+
+function findUpwards(start: string, isIt: (folder: string) => unknown): string | undefined {
+  for (let folder = start; ; folder = dirname(folder)) {
+    if (isIt(folder)) return folder;
+    if (dirname(folder) === folder) return undefined;
+  }
+}
+
+export function layoutOf({ cwd, checkout }: Pick<Workspace, "cwd" | "checkout">): Layout {
+  const isTop = (folder: string) =>
+    commonplaceAt(folder) || [PROJECT_FILE, STATE].some((sign) => existsSync(join(folder, sign)));
+  const root = checkout?.root ?? findUpwards(cwd, isTop) ?? cwd;
+  const { gates, state, built_in } = loadProject(root).review;
+  const commonplace = commonplaceAt(root) ?? null;
+  return {
+    root,
+    cwd,
+    gates: posix.join(gates ?? (commonplace ? `${commonplace}/${GATES}` : GATES), ".").replace(/\/$/, ""),
+    hasBuiltIn: built_in ?? !commonplace,
+    state: posix.join(state ?? (commonplace ? "kb/reports/state/review" : STATE), ".").replace(/\/$/, ""),
+    commonplace,
+  };
+}
+
+/** The gates and instructions that come with Vouch. This module lies at another depth in each form of the package. */
+export function builtInFolder(): string {
+  const self = import.meta.url.startsWith("file:") ? fileURLToPath(import.meta.url) : import.meta.url;
+  return join(findUpwards(dirname(self), (folder) => existsSync(join(folder, GATES))) ?? "", GATES);
+}
+
+/** The folder `name` of the state, which git is told to ignore. */
+export function stateFolder({ root, state }: Layout, name: "results" | "runs"): string {
+  const folder = join(root, state, name);
+  if (!existsSync(join(folder, ".gitignore"))) writeAtomically(join(folder, ".gitignore"), "*\n");
+  return folder;
+}
+
+/** An absolute path as one from the root, or undefined where it lies outside. */
+export function withinRoot({ root }: Layout, absolute: string): string | undefined {
+  const path = relative(root, absolute).split(sep).join("/");
+  return isAbsolute(path) || path.split("/")[0] === ".." ? undefined : path;
+}
+
+/** A path that the caller gave, as one from the root. It need not exist. */
+export function givenPath(layout: Layout, given: string): string {
+  const absolute = resolve(layout.cwd, given);
+  const path = withinRoot(layout, existsSync(absolute) ? realpathSync.native(absolute) : absolute);
+  if (path !== undefined) return path;
+  throw new VouchError(
+    "invalid_input",
+    `${given} is outside ${layout.root}.`,
+    "Go to its folder, and run the command there.",
+  );
+}
+
+/** A path from the root, as the caller would type it. */
+export const callersPath = ({ root, cwd }: Layout, path: string): string =>
+  relative(cwd, join(root, path)).split(sep).join("/") || ".";

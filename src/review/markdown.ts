@@ -1,0 +1,54 @@
+import { parse } from "yaml";
+import { messageOf } from "../core/errors.ts";
+import { sha256 } from "../core/hash.ts";
+
+export interface Markdown {
+  /** Empty where it has none, or one that does not parse. */
+  meta: Record<string, unknown>;
+  hasFrontMatter: boolean;
+  /** Why its front matter does not parse. */
+  flaw: string | undefined;
+  /** What follows the front matter. */
+  content: string;
+}
+
+export function parseMarkdown(text: string): Markdown {
+  const [whole, source = ""] = /^---[ \t]*\n((?:.*\n)*?)(?:---|\.\.\.)[ \t]*(?:\n|$)/.exec(text) ?? [];
+  const plain = { meta: {}, hasFrontMatter: whole !== undefined, flaw: undefined, content: text.slice(whole?.length) };
+  try {
+    const meta: unknown = source.trim() === "" ? {} : (parse(source, { logLevel: "error", prettyErrors: false }) ?? {});
+    if (typeof meta !== "object" || Array.isArray(meta))
+      return { ...plain, flaw: "it is not a list of keys and values" };
+    return { ...plain, meta: meta as Markdown["meta"] };
+  } catch (error) {
+    return { ...plain, flaw: messageOf(error) };
+  }
+}
+
+/** A value that may be one text or a list of them. */
+export const textsIn = (value: unknown): string[] =>
+  [value ?? []].flat().flatMap((item) => (typeof item === "string" && item.trim() ? item.trim() : []));
+
+export const PARTS = ["body", "description", "title"] as const;
+
+export type Part = (typeof PARTS)[number];
+
+/** Between them they hold all of the content, so that no edit to it goes unwatched. */
+export function partsOf({ meta, content }: Markdown): Record<Part, string> {
+  const lines = content.split("\n").map((line) => line.trimEnd());
+  let isCode = false;
+  const at = lines.findIndex((line) => {
+    if (/^ {0,3}(```|~~~)/.test(line)) isCode = !isCode;
+    return !isCode && line.startsWith("# ");
+  });
+  const body = lines.filter((line, index) => line !== "" && index !== at);
+  return {
+    title: lines[at]?.slice(2).trim() ?? textsIn(meta.title)[0] ?? body[0] ?? "",
+    description: textsIn(meta.description).join("\n"),
+    body: body.join("\n"),
+  };
+}
+
+export function partsHash(parts: Record<Part, string>, watches: readonly Part[]): string {
+  return sha256(`vouch watches 1\n${JSON.stringify(watches.map((part) => [part, parts[part]]))}`);
+}

@@ -1,0 +1,94 @@
+import * as z from "zod/mini";
+import { defineOperation } from "../checkout/workspace.ts";
+import { described, filled, line, listOf, name, optional, positive } from "../core/fields.ts";
+import { LIMITS } from "../core/limits.ts";
+import { BUDGET_FORM, parseBudget } from "../core/spend.ts";
+
+const scopeFields = (criteria: string) => ({
+  notes: optional(listOf(line(), LIMITS.pageItems), "Markdown files, or folders of them"),
+  recursive: optional(z.boolean(), "Take the notes in a folder's folders too"),
+  criteria: optional(listOf(filled(LIMITS.pathLength)), criteria),
+});
+
+const statusInput = () =>
+  z.strictObject({
+    ...scopeFields("Gates, bundles and the lenses type, collection and critique (default: all but critique)"),
+    fresh: optional(z.boolean(), "Only pairs with a fresh result"),
+    stale: optional(z.boolean(), "Only pairs that a sweep would ask for: stale or missing"),
+    outcomes: optional(
+      listOf(z.enum(["pass", "warn", "fail", "report"])),
+      "Only pairs whose last result is pass, warn, fail or report",
+    ),
+    limit: optional(positive(), "How many to show (default: 30, those that need attention first)"),
+    format: optional(z.enum(["sarif"]), "`sarif` gives the findings as SARIF 2.1, for code review tools"),
+  });
+
+const sweepInput = () =>
+  z.strictObject({
+    ...scopeFields("Gates, bundles and the lenses type, collection and critique"),
+    all_gates: optional(z.boolean(), "Every bundle, with type and collection"),
+    grouping: optional(z.enum(["pair", "bundle"]), "One call for each `pair` (default), or for each note and `bundle`"),
+    profile: optional(name(), "The model's profile"),
+    max_workers: optional(positive(LIMITS.workerJobs), "How many calls run at once (default: 4)"),
+    budget: optional(
+      name().check(z.refine((text) => parseBudget(text) !== undefined, `must be ${BUDGET_FORM}`)),
+      `Stop asking once the run has used this: ${BUDGET_FORM}`,
+    ),
+    force: optional(z.boolean(), "Ask for pairs that have a fresh result too"),
+    resume: optional(line(), "Go on with this run, or with the `last`. Answered calls are replayed"),
+    dry_run: optional(z.boolean(), "Only count the calls"),
+  });
+
+export type StatusRequest = z.output<ReturnType<typeof statusInput>>;
+export type SweepRequest = z.output<ReturnType<typeof sweepInput>>;
+
+const runField = () => described(line(), "The run's folder, or `last`");
+
+/** They need no ledger. Handlers load on use, so that other commands do not pay for them. */
+export const reviewOperations = {
+  review_status: defineOperation({
+    summary: "Say which reviews of Markdown are fresh, stale or missing. It calls no model",
+    effect: "read",
+    input: statusInput,
+    handler: async (workspace, input) => (await import("./status.ts")).reviewStatus(workspace, input),
+  }),
+
+  review_criteria: defineOperation({
+    summary: "List the gates that notes can be reviewed against",
+    effect: "read",
+    input: () => z.strictObject({}),
+    handler: async (workspace) => (await import("./status.ts")).listCriteria(workspace),
+  }),
+
+  review_gates: defineOperation({
+    summary: "Have a model judge notes against gates. A fresh result is reused",
+    effect: "write",
+    needsShell: true,
+    input: sweepInput,
+    handler: async (workspace, input) => (await import("./sweep.ts")).sweep(workspace, input),
+  }),
+
+  review_retry: defineOperation({
+    summary: "Dismiss a job's problem, spent attempts or answer, so that a resumed run asks again",
+    effect: "write",
+    needsShell: true,
+    input: () =>
+      z.strictObject({
+        run: runField(),
+        job: described(line(), "NOTE::CRITERION, or NOTE::BUNDLE/*"),
+        key: optional(
+          z.string().check(z.regex(/^[\da-f]{8,64}$/, "must be a key from the run's report")),
+          "Dismiss the answer with this key",
+        ),
+      }),
+    handler: async (workspace, input) => (await import("./runs/amend.ts")).retry(workspace, input),
+  }),
+
+  review_acknowledge: defineOperation({
+    summary: "Say that a launch which outlived its run is gone",
+    effect: "write",
+    needsShell: true,
+    input: () => z.strictObject({ run: runField(), launch: described(positive(), "The launch's number") }),
+    handler: async (workspace, input) => (await import("./runs/amend.ts")).acknowledge(workspace, input),
+  }),
+};

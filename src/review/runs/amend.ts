@@ -1,0 +1,85 @@
+import type { Workspace } from "../../checkout/workspace.ts";
+import { VouchError } from "../../core/errors.ts";
+import type { Reply } from "../../core/operation.ts";
+import { NO_USAGE } from "../../core/spend.ts";
+import { didYouMean, quoted, shellWord, someOf, unique } from "../../core/text.ts";
+import { readAttempt } from "../../models/consult.ts";
+import { callersPath, layoutOf } from "../layout.ts";
+import { runFolderNamed } from "./folder.ts";
+import { hold } from "./hold.ts";
+import { type Launch, Launches } from "./launches.ts";
+
+// What an operator can tell a run between two of its sittings.
+
+export interface Amended {
+  run: string;
+  launches: number[];
+  /** The command that goes on. */
+  next: string;
+}
+
+function amend(
+  workspace: Workspace,
+  given: string,
+  change: (launches: Launches) => { changed: Launch[]; flags?: string },
+): Reply<Amended> {
+  const layout = layoutOf(workspace);
+  const folder = runFolderNamed(layout, given);
+  const release = hold(folder.absolute);
+  try {
+    const { changed, flags = "" } = change(new Launches(folder.absolute));
+    const next = `vouch review run gates --resume ${shellWord(callersPath(layout, folder.path))}${flags}`;
+    return { run: folder.path, launches: changed.map(({ id }) => id), next, notices: [] };
+  } finally {
+    release();
+  }
+}
+
+/** Dismisses a job's problem and its spent attempts, or with `key` one answer, so that a resumed run asks again. */
+export function retry(workspace: Workspace, { run, job, key }: { run: string; job: string; key?: string | undefined }) {
+  return amend(workspace, run, (launches) => {
+    const own = launches.all.filter((launch) => launch.job === job && launch.attempt && !launch.dismissed);
+    const jobs = unique(launches.all.map((launch) => launch.job));
+    if (!jobs.includes(job))
+      throw new VouchError(
+        "not_found",
+        `That run has no job ${quoted(job)}.`,
+        didYouMean(job, jobs, `Its jobs are: ${someOf(jobs)}.`),
+      );
+    const answered = unique(own.filter(({ taken_as }) => taken_as === "answer").map((launch) => launch.key));
+    const changed = own.filter((launch) =>
+      key === undefined ? !answered.includes(launch.key) : launch.key.startsWith(key),
+    );
+    if (changed.length === 0) {
+      const keys = answered.map((whole) => `--key ${whole.slice(0, KEY_LENGTH)}`).join(" or ");
+      const hint = keys ? `To dismiss its answer, give ${keys}.` : "Resume the run.";
+      throw new VouchError(
+        "not_found",
+        `${job} has no ${key === undefined ? "problem or spent attempt" : `answer with the key ${key}`} to dismiss.`,
+        hint,
+      );
+    }
+    for (const launch of changed) launches.save(launch, { dismissed: true });
+    // Its result is still fresh.
+    return { changed, flags: key === undefined ? "" : " --force" };
+  });
+}
+
+/** How much of a key is shown. */
+export const KEY_LENGTH = 12;
+
+/** Takes the operator's word that a launch is over. It inspects and ends no process. */
+export function acknowledge(workspace: Workspace, { run, launch: id }: { run: string; launch: number }) {
+  return amend(workspace, run, (launches) => {
+    const open = launches.all.filter(({ attempt }) => !attempt);
+    const launch = open.find((one) => one.id === id);
+    if (!launch) {
+      const hint = open.length > 0 ? `The open ones are: ${open.map((one) => one.id).join(", ")}.` : "Resume the run.";
+      throw new VouchError("not_found", `That run has no open launch ${id}.`, hint);
+    }
+    // An answer that it did leave is paid for, and the resumed run takes it.
+    const hasAnswer = launch.harness && readAttempt(launch.harness, launches.folderOf(id), null).outcome === "answered";
+    if (!hasAnswer) launches.save(launch, { attempt: { outcome: "interrupted", text: "", usage: NO_USAGE } });
+    return { changed: [launch] };
+  });
+}

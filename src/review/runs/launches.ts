@@ -1,0 +1,56 @@
+import { readdirSync, readFileSync } from "node:fs";
+import { join } from "node:path";
+import { unlessDiskFails, writeAtomically } from "../../checkout/files.ts";
+import type { Process } from "../../checkout/processes.ts";
+import type { HookedHarness } from "../../core/harnesses.ts";
+import type { Attempt } from "../../models/attempt.ts";
+
+/** One attempt at a call. It is written before the model is asked, and again as soon as the answer is in. */
+export interface Launch {
+  id: number;
+  job: string;
+  /** Of the question and the profile: a call with the same key is the same call. */
+  key: string;
+  began_at: string;
+  /** Null for an API. */
+  harness: HookedHarness | null;
+  process?: Process;
+  /** Absent while it runs, and after its controller was killed. */
+  attempt?: Attempt;
+  ended_at?: string;
+  /** Set where the answer was taken: as the call's own, or as the model's word that it cannot judge. */
+  taken_as?: "answer" | "problem";
+  /** It is no longer replayed, and no longer counts against the call's attempts. */
+  dismissed?: true;
+}
+
+/** A run's launches, each in a folder of its own. */
+export class Launches {
+  readonly all: Launch[] = [];
+  readonly #folder: string;
+  #last = 0;
+
+  constructor(run: string) {
+    this.#folder = join(run, "launches");
+    const ids = (unlessDiskFails(() => readdirSync(this.#folder)) ?? []).map(Number).filter(Number.isInteger);
+    for (const id of ids.sort((a, b) => a - b)) {
+      this.#last = id;
+      try {
+        const launch = JSON.parse(readFileSync(join(this.folderOf(id), "launch.json"), "utf8")) as Launch;
+        if (launch.id === id) this.all.push(launch);
+      } catch {
+        // It never began, or its record is lost. Either way its call is asked again.
+      }
+    }
+  }
+
+  folderOf = (id: number): string => join(this.#folder, `${id}`);
+
+  nextId = (): number => ++this.#last;
+
+  save(launch: Launch, changes: Partial<Launch> = {}): void {
+    Object.assign(launch, changes);
+    if (!this.all.includes(launch)) this.all.push(launch);
+    writeAtomically(join(this.folderOf(launch.id), "launch.json"), `${JSON.stringify(launch, null, 2)}\n`);
+  }
+}

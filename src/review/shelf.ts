@@ -1,0 +1,77 @@
+import { realpathSync, statSync } from "node:fs";
+import { join } from "node:path";
+import { readBytes, unlessDiskFails } from "../checkout/files.ts";
+import { textOf } from "../core/decode.ts";
+import { VouchError } from "../core/errors.ts";
+import { sha256 } from "../core/hash.ts";
+import { LIMITS } from "../core/limits.ts";
+import { type Layout, withinRoot } from "./layout.ts";
+import { Note } from "./note.ts";
+
+/** A file that was left out, and why. */
+export interface Flaw {
+  path: string;
+  message: string;
+}
+
+export type Reading = { text: string; sha256: string } | { text?: undefined; why: string };
+
+/** The version of a source that is not there, or cannot be given to a model. */
+export const UNREADABLE = "unreadable";
+
+export function readingOf(file: string): Reading {
+  try {
+    const stats = unlessDiskFails(() => statSync(file));
+    if (!stats?.isFile()) return { why: stats ? "is not a file" : "does not exist" };
+    const text = textOf(readBytes(file, LIMITS.inputFileBytes));
+    return text === null ? { why: "is not text" } : { text, sha256: sha256(text) };
+  } catch (error) {
+    if (!(error instanceof VouchError)) throw error;
+    return { why: error.message.slice(file.length + 1, -1) };
+  }
+}
+
+/** One look at a project's files: each is read once, so what is hashed is what a model is given. */
+export class Shelf {
+  readonly layout: Layout;
+  readonly #readings = new Map<string, Reading>();
+  readonly #notes = new Map<string, Note | undefined>();
+  readonly #flaws = new Map<string, string>();
+
+  constructor(layout: Layout) {
+    this.layout = layout;
+  }
+
+  read(path: string): Reading {
+    const known = this.#readings.get(path);
+    if (known) return known;
+    const file = join(this.layout.root, path);
+    const real = unlessDiskFails(() => realpathSync.native(file)) ?? file;
+    const isInside = withinRoot(this.layout, real) !== undefined;
+    const reading = isInside ? readingOf(real) : { why: "lies outside the project" };
+    this.#readings.set(path, reading);
+    return reading;
+  }
+
+  versionOf(path: string): string {
+    const reading = this.read(path);
+    return reading.text === undefined ? UNREADABLE : reading.sha256;
+  }
+
+  /** Undefined where it cannot be read. */
+  note(path: string): Note | undefined {
+    if (!this.#notes.has(path)) {
+      const reading = this.read(path);
+      this.#notes.set(path, reading.text === undefined ? undefined : new Note(path, reading));
+    }
+    return this.#notes.get(path);
+  }
+
+  report(path: string, message: string): void {
+    this.#flaws.set(path, message);
+  }
+
+  get flaws(): Flaw[] {
+    return [...this.#flaws].map(([path, message]) => ({ path, message }));
+  }
+}

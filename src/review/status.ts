@@ -1,0 +1,194 @@
+import type { Workspace } from "../checkout/workspace.ts";
+import type { Notice, Reply } from "../core/operation.ts";
+import { compareText, shellWord } from "../core/text.ts";
+import type { Outcome } from "./answer.ts";
+import { type Catalog, LENSES, loadCatalog } from "./catalog.ts";
+import { conformanceAt } from "./conformance.ts";
+import type { Criterion } from "./criterion.ts";
+import { layoutOf } from "./layout.ts";
+import { markdownBelow, notesNamed } from "./notes.ts";
+import { modelOf, type Result } from "./results.ts";
+import type { StatusRequest } from "./review-operations.ts";
+import { sarifOf } from "./sarif.ts";
+import { allGates, select } from "./selection.ts";
+import { type Flaw, Shelf } from "./shelf.ts";
+import { type PairState, type Standing, Standings } from "./standing.ts";
+
+const DEFAULT_ROWS = 30;
+
+export interface StatusRow {
+  note: string;
+  criterion: string;
+  state: PairState;
+  changed: string[];
+  /** Of its last result, be that stale. */
+  outcome: Outcome | null;
+  model: string | null;
+  /** The result file. */
+  result: string | null;
+}
+
+/** Of all the pairs covered, before any filter. Outcomes count where they are fresh. */
+export type ReviewCounts = Record<PairState | "orphaned" | "warn" | "fail", number>;
+
+export interface ReviewStatus {
+  total: number;
+  complete: boolean;
+  items: StatusRow[];
+  more: string | null;
+  counts: ReviewCounts;
+  /** Result files whose note or criterion is gone. To delete one is to be rid of it. */
+  orphaned: string[];
+  /** Files that were left out. */
+  flaws: Flaw[];
+  /** The sweep that would ask for what is not fresh. */
+  next: string | null;
+  sarif?: object;
+}
+
+interface Covered {
+  pairs: Standing[];
+  orphaned: Result[];
+  notices: Notice[];
+}
+
+/** Says where pairs stand. It calls no model and writes nothing. */
+export function reviewStatus(
+  workspace: Pick<Workspace, "cwd" | "checkout">,
+  request: StatusRequest,
+): Reply<ReviewStatus> {
+  const shelf = new Shelf(layoutOf(workspace));
+  const catalog = loadCatalog(shelf);
+  const { notes = [], criteria = [], fresh, stale, outcomes = [], limit = DEFAULT_ROWS } = request;
+  const { pairs, orphaned, notices } =
+    notes.length > 0 ? ofNotes(shelf, catalog, request) : ofResults(shelf, catalog, criteria);
+  const counts: ReviewCounts = { fresh: 0, stale: 0, missing: 0, orphaned: orphaned.length, warn: 0, fail: 0 };
+  for (const { state, result } of pairs) {
+    counts[state]++;
+    const outcome = state === "fresh" && result?.head.outcome;
+    if (outcome === "warn" || outcome === "fail") counts[outcome]++;
+  }
+  const isWanted = ({ state, result }: Standing) =>
+    (!fresh === !stale || (state === "fresh") === Boolean(fresh)) &&
+    (outcomes.length === 0 || outcomes.some((outcome) => outcome === result?.head.outcome));
+  const wanted = pairs.filter(isWanted);
+  const ranked = RANKS.flatMap((rank) =>
+    wanted.filter(({ state, result }) => rank === (state === "fresh" ? result?.head.outcome : state)),
+  );
+  const scope = [...notes.map(shellWord), ...(request.recursive ? ["--recursive"] : [])];
+  const named = criteria.length > 0 ? ["--criteria", ...criteria.map(shellWord)] : [];
+  const filters = [fresh && "--fresh", stale && "--stale", ...outcomes.map((outcome) => `--outcome ${outcome}`)].filter(
+    Boolean,
+  );
+  const complete = ranked.length <= limit;
+  return {
+    total: ranked.length,
+    complete,
+    items: ranked.slice(0, limit).map(rowOf),
+    more: complete ? null : ["vouch review status", ...scope, ...named, ...filters, "--limit", ranked.length].join(" "),
+    counts,
+    orphaned: orphaned.map(({ file }) => file).sort(compareText),
+    flaws: shelf.flaws,
+    next:
+      notes.length > 0 && counts.fresh < pairs.length
+        ? ["vouch review run gates", ...scope, named.join(" ") || "--all-gates", "--dry-run"].join(" ")
+        : null,
+    ...(request.format === "sarif" && { sarif: sarifOf(wanted, shelf.flaws) }),
+    notices,
+  };
+}
+
+/** What needs attention comes first. */
+const RANKS = ["fail", "warn", "stale", "missing", "report", "pass"];
+
+function rowOf({ note, criterion, state, changed, result }: Standing): StatusRow {
+  const last = {
+    outcome: result?.head.outcome ?? null,
+    model: result ? modelOf(result) : null,
+    result: result?.file ?? null,
+  };
+  return { note: note.path, criterion: criterion.id, state, changed, ...last };
+}
+
+/** Every pair that applies to the named notes. */
+function ofNotes(
+  shelf: Shelf,
+  catalog: Catalog,
+  { notes: named = [], criteria = [], recursive }: StatusRequest,
+): Covered {
+  const selection = select(shelf, catalog, criteria.length > 0 ? criteria : allGates(catalog));
+  const [{ notes, notices }, standings] = [notesNamed(shelf, named, recursive), new Standings(shelf)];
+  const criterionOf = criterionFinder(shelf, catalog);
+  return {
+    pairs: notes.flatMap((note) => selection.pairsOf(note).map((pair) => standings.of(pair))),
+    orphaned: notes.flatMap(({ path }) =>
+      [...standings.results.of(path).values()].filter((result) => criterionOf(result) === undefined),
+    ),
+    notices,
+  };
+}
+
+/** Every stored result. */
+function ofResults(shelf: Shelf, catalog: Catalog, criteria: string[]): Covered {
+  const selection = select(shelf, catalog, criteria.length > 0 ? criteria : [...allGates(catalog), ...LENSES]);
+  const [standings, criterionOf] = [new Standings(shelf), criterionFinder(shelf, catalog)];
+  const isSelected = (criterion: Criterion | null | undefined): criterion is Criterion =>
+    Boolean(criterion && selection.includes(criterion));
+  const [pairs, orphaned] = [[] as Standing[], new Set(standings.orphans)];
+  for (const path of standings.results.notes().sort(compareText)) {
+    const note = shelf.note(path);
+    for (const result of note ? standings.results.of(path).values() : []) {
+      const criterion = criterionOf(result);
+      if (criterion === undefined) orphaned.add(result);
+      else if (note && isSelected(criterion)) pairs.push(standings.of({ note, criterion }));
+    }
+  }
+  // A note that is gone may have moved, and is then among those that lack its results.
+  const leftBehind = new Map(standings.orphans.map((result) => [result.id, criterionOf(result)]));
+  for (const path of leftBehind.size > 0 ? markdownBelow(shelf.layout, "") : []) {
+    const note = shelf.note(path);
+    for (const [id, criterion] of leftBehind) {
+      if (!note || !isSelected(criterion) || standings.results.of(path).has(id)) continue;
+      const standing = standings.of({ note, criterion });
+      if (standing.result) pairs.push(standing);
+    }
+  }
+  for (const { result } of pairs) if (result) orphaned.delete(result);
+  return { pairs, orphaned: [...orphaned], notices: [] };
+}
+
+/** The criterion of a result: undefined where it is gone, and null where it is a gate that cannot be used. */
+function criterionFinder(
+  shelf: Shelf,
+  { gates, broken, critique }: Catalog,
+): (result: Result) => Criterion | null | undefined {
+  const known = new Map<string, Criterion | null>([
+    ...[...gates, critique].map((criterion) => [criterion.id, criterion] as const),
+    ...broken.map(({ id }) => [id, null] as const),
+  ]);
+  return ({ id, head }) =>
+    known.has(id) ? known.get(id) : head.criterion === `${id}.md` ? conformanceAt(shelf, head.criterion) : undefined;
+}
+
+export interface CriterionView
+  extends Pick<Criterion, "id" | "description" | "watches" | "reads" | "requires_type" | "requires_trait"> {
+  file: string;
+}
+
+export function listCriteria(workspace: Workspace) {
+  const shelf = new Shelf(layoutOf(workspace));
+  const catalog = loadCatalog(shelf);
+  select(shelf, catalog, allGates(catalog));
+  const items = catalog.gates.map(
+    ({ identity, text: _text, sha256: _sha256, kind: _kind, ...gate }): CriterionView => ({ ...gate, file: identity }),
+  );
+  return {
+    total: items.length,
+    complete: true,
+    items,
+    more: null,
+    own_folder: shelf.layout.gates,
+    flaws: shelf.flaws,
+    notices: [],
+  };
+}
