@@ -23,7 +23,7 @@ export interface Ending {
   outcome: "finished" | "usage-limit" | "failed";
   text: string;
   /** Set where the model was reached, and its message is not a whole answer. */
-  cut?: "truncated" | "refused" | undefined;
+  cut?: "truncated" | "refused" | "empty" | undefined;
 }
 
 interface Headless {
@@ -82,8 +82,8 @@ const claude: Headless = {
   }),
   ending(printed) {
     // Its `subtype` says "success" even for an error.
-    const { is_error, result, api_error_status, stop_reason } = jsonOf(printed.stdout);
-    const cut = stop_reason === "refusal" ? "refused" : stop_reason === "max_tokens" ? "truncated" : undefined;
+    const { is_error, result, api_error, api_error_status, stop_reason } = jsonOf(printed.stdout);
+    const cut = stop_reason === "refusal" ? "refused" : api_error === "max_output_tokens" ? "truncated" : undefined;
     const isFinished = !printed.status && is_error === false;
     return { ...(isFinished ? finished(result) : failure(result, printed, api_error_status === 429)), cut };
   },
@@ -109,16 +109,28 @@ const codex: Headless = {
   consult: (effort) => ({
     args: [
       ...["exec", "--json", "--sandbox", "read-only", "--ephemeral", "--skip-git-repo-check"],
-      ...["approval_policy=never", "features.shell_tool=false", "web_search=disabled"].flatMap((setting) => [
-        "-c",
-        setting,
-      ]),
+      ...[
+        "approval_policy=never",
+        "features.shell_tool=false",
+        "features.multi_agent=false",
+        "features.apps=false",
+        "features.hooks=false",
+        "web_search=disabled",
+      ].flatMap((setting) => ["-c", setting]),
       ...(effort ? ["-c", `model_reasoning_effort=${effort}`] : []),
     ],
   }),
   ending(printed) {
-    if (printed.status || !lastEvent(printed, "turn.completed"))
-      return failure(lastEvent(printed, "turn.failed")?.error?.message, printed);
+    if (printed.status || !lastEvent(printed, "turn.completed")) {
+      const failed = failure(lastEvent(printed, "turn.failed")?.error?.message, printed);
+      // It has only prose for an error, with the provider's reason in it.
+      const cut = /reason: content_filter/.test(failed.text)
+        ? "refused"
+        : /reason: max_output/.test(failed.text)
+          ? "truncated"
+          : undefined;
+      return { ...failed, cut };
+    }
     return finished(lastEvent(printed, "agent_message")?.item.text);
   },
   usage(printed) {
@@ -139,9 +151,9 @@ const gemini: Headless = {
   ending(printed) {
     const { status, stdout, stderr } = printed;
     const { response, error } = jsonOf(status ? stderr.slice(stderr.lastIndexOf("\n{") + 1) : stdout);
-    return !status && !error && typeof response === "string"
-      ? finished(response)
-      : failure(error?.message, printed, status === GEMINI_QUOTA_STATUS);
+    if (!status && !error && typeof response === "string") return finished(response);
+    const cut = error?.type === "INVALID_STREAM" ? "empty" : undefined;
+    return { ...failure(error?.message, printed, status === GEMINI_QUOTA_STATUS), cut };
   },
   usage({ stdout }) {
     const { models } = jsonOf(stdout).stats ?? {};

@@ -35,7 +35,13 @@ const claude = {
       { type: "content_block_start", index: 0, content_block },
       { type: "content_block_delta", index: 0, delta },
       { type: "content_block_stop", index: 0 },
-      { type: "message_delta", delta: { stop_reason: call ? "tool_use" : ({ truncated: "max_tokens", refused: "refusal" }[stop] ?? "end_turn") }, usage },
+      {
+        type: "message_delta",
+        delta: {
+          stop_reason: call ? "tool_use" : ({ truncated: "max_tokens", refused: "refusal" }[stop] ?? "end_turn"),
+        },
+        usage,
+      },
       { type: "message_stop" },
     ];
   },
@@ -69,7 +75,14 @@ const codex = {
       { type: "response.created", response: { id } },
       { type: "response.output_item.done", item },
       stop
-        ? { type: "response.incomplete", response: { id, usage, incomplete_details: { reason: stop === "refused" ? "content_filter" : "max_output_tokens" } } }
+        ? {
+            type: "response.incomplete",
+            response: {
+              id,
+              usage,
+              incomplete_details: { reason: stop === "refused" ? "content_filter" : "max_output_tokens" },
+            },
+          }
         : { type: "response.completed", response: { id, usage } },
     ];
   },

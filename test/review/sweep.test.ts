@@ -206,3 +206,20 @@ test.skipIf(process.platform !== "linux")("a terminal shows progress and cost", 
   expect(stdout).toMatch(/2 of 4 calls .* 240 tokens, \$0\.500/);
   expect(stdout).toContain("4 calls to scripted, 480 tokens, $1.00");
 });
+
+test("a launch that may have outlived its run is asked again only once it is acknowledged", async () => {
+  const { box, sweep, call } = await reviewing([PASS, PASS]);
+  const { run } = await sweep(ONE);
+  const file = `${run}/launches/1/launch.json`;
+  const { attempt: _, ...launch } = JSON.parse(box.read(file));
+  box.write(
+    file,
+    JSON.stringify({ ...launch, harness: "codex", process: { pid: 1, started: "1", realm: "another machine" } }),
+  );
+  expect(statesOf(await sweep({ resume: run, force: true }))).toEqual(["not-run"]);
+  expect((await refused(call("review_acknowledge", { run, launch: 2 }), "not_found")).hint).toBe(
+    "The open ones are: 1.",
+  );
+  await call("review_acknowledge", { run, launch: 1 });
+  expect(await sweep({ resume: run })).toMatchObject({ complete: true, replayed: 0, counts: { reviewed: 1 } });
+});
