@@ -5,6 +5,7 @@ import { join } from "node:path";
 import { benchAgents } from "./agents.mjs";
 import { benchBoard } from "./board.mjs";
 import { benchKnowledge } from "./knowledge.mjs";
+import { benchReview } from "./review.mjs";
 import { benchServer } from "./server.mjs";
 import { benchStatus } from "./status.mjs";
 import { benchTasks } from "./tasks.mjs";
@@ -17,6 +18,7 @@ const BENCHMARKS = {
   board: benchBoard,
   status: benchStatus,
   work: benchWork,
+  review: benchReview,
   knowledge: benchKnowledge,
 };
 

@@ -57,6 +57,10 @@ export function parseLedgerUrl(given: string): string {
   if (isPostgresUrl(given)) return given;
   const url = URL.canParse(given) ? new URL(given) : undefined;
   const refuse = (message: string, hint: string) => new VouchError("invalid_input", message, hint);
+  // What a browser shows on a page of the board.
+  const page =
+    url && /^https?:$/.test(url.protocol) && /^\/(board|graph|talk|notes|search|tasks\/.*)$/.test(url.pathname);
+  if (page) throw refuse("That is a page of the board.", `The server's address is ${url.origin}`);
   if (!url || !/^https?:$/.test(url.protocol) || url.username || url.password || url.search || url.hash)
     throw refuse(
       "That is not the URL of a Vouch server or of PostgreSQL.",

@@ -14,3 +14,11 @@ export function roleIn(roles: Roles, space: string): Role | undefined {
 }
 
 export const writes = (role: Role | undefined): boolean => role === "owner" || role === "member";
+
+/** Whether `roles` allow nothing in any space that `others` do not. */
+export function isWithin(roles: Roles, others: Roles): boolean {
+  const weakness = (role: Role | undefined) => (role === undefined ? ROLES.length : ROLES.indexOf(role));
+  return Object.keys({ ...roles, ...others }).every(
+    (space) => weakness(roleIn(roles, space)) >= weakness(roleIn(others, space)),
+  );
+}

@@ -5,7 +5,7 @@ import { type ErrorCode, messageOf, systemCode, VouchError } from "../core/error
 import { LIMITS, MIB } from "../core/limits.ts";
 import { FilesWanted } from "../core/source-files.ts";
 import { API, type CheckoutCall, HEADERS } from "../core/wire.ts";
-import type { LedgerClient } from "../ledger/ledger.ts";
+import type { LedgerClient, LedgerOperationName } from "../ledger/ledger.ts";
 import { type Answer, post } from "./post.ts";
 
 export interface Remote {
@@ -20,8 +20,12 @@ export interface Remote {
 /** For how long a call is tried again, and how long one try may stay silent. A write may wait a minute for its lock. */
 const PATIENCE = {
   usual: { retries: 20 * SECOND, absent: 2 * SECOND, silence: 75 * SECOND },
+  costly: { retries: 60 * SECOND, absent: 60 * SECOND, silence: 75 * SECOND },
   hurried: { retries: 2 * SECOND, absent: 0, silence: 5 * SECOND },
 };
+
+/** To give up on these is to lose a run, so they outwait a server's restart. */
+const COSTLY: readonly LedgerOperationName[] = ["finish_run", "record_rerun", "record_recheck"];
 
 const PASSING_REFUSALS: readonly ErrorCode[] = ["ledger_unreachable", "ledger_busy", "rate_limited"];
 
@@ -38,9 +42,9 @@ export function remoteLedger(
   { server, token, expected, isHurried }: Remote,
   { name: _, ...seat }: Caller,
 ): LedgerClient {
-  const patience = PATIENCE[isHurried ? "hurried" : "usual"];
   return {
     async call(name, input, options) {
+      const patience = PATIENCE[isHurried ? "hurried" : COSTLY.includes(name) ? "costly" : "usual"];
       const body = Buffer.from(JSON.stringify({ ...options, input, seat } satisfies CheckoutCall));
       if (body.length > LIMITS.requestBytes) throw tooLarge();
       const headers = {
@@ -90,6 +94,10 @@ function failureOf(server: string, cause: unknown): Outcome {
       "For an authority of your own, name its file in NODE_EXTRA_CA_CERTS.",
     ];
     return { error: new VouchError("ledger_unreachable", message, hint, { cause }) };
+  }
+  if (code === "EPROTO") {
+    const hint = "`vouch serve` itself speaks http://. For https://, give the address of the proxy before it.";
+    return { error: new VouchError("ledger_unreachable", `${server} does not speak TLS.`, hint, { cause }) };
   }
   if (code === "EPERM") {
     const hint =

@@ -59,6 +59,34 @@ inChromium("reviewing on the board", () => {
     expect(await dev("read", { id: "T-1" })).toMatchObject({ status: "done", verdict: "verified" });
   });
 
+  test("what is altered while the dialog is open is not approved with the rest, and a file's quotation is shown", async () => {
+    const { box, dev, agent, page } = await openBoard({ ...SHOP, "spec.md": "Twenty at most.\n" });
+    await dev("create_task", { title: "Raise the price" });
+    await agent("set_status", { task: "T-1", status: "doing" });
+    await agent("work_patch", { revision: 0, values: { price: 20 } });
+    await agent("work_cite", {
+      revision: 1,
+      citation: { field: "price", ref: "file:spec.md", quote: "Twenty at most." },
+    });
+    async function raise(price) {
+      box.write("src/price.js", `export const price = ${price};\n`);
+      box.write("test/price.test.js", testOf(price));
+      await agent("run_checks", {});
+    }
+    await raise(20);
+    await page.visit("/tasks/T-1");
+    await sees(page.locator(".quotation"), "Twenty at most.");
+    await button(page.region("Proof"), "Approve").click();
+    await sees(page.dialog, "It will be");
+    const { review_key } = await dev("task_status", { task: "T-1" });
+    await raise(2000);
+    await sees(page.dialog, "has changed since you looked");
+    expect(await button(page.dialog, "Approve").isDisabled()).toBe(true);
+    await expect(dev("approve_work", { task: "T-1", if_key: review_key })).rejects.toMatchObject({ code: "conflict" });
+    const if_key = (await dev("task_status", { task: "T-1" })).review_key;
+    expect((await dev("approve_work", { task: "T-1", if_key })).verdict).toBe("verified");
+  });
+
   test("a drag to done says beforehand what will come of it, and meets the gate", async () => {
     const { dev, page } = await openBoard();
     await dev("create_task", { title: "Fix the discount" });

@@ -1,10 +1,11 @@
 import { statSync } from "node:fs";
+import { setTimeout } from "node:timers/promises";
 import { Client } from "@modelcontextprotocol/client";
 import { StdioClientTransport } from "@modelcontextprotocol/client/stdio";
 import { expect, onTestFinished, test } from "vitest";
 import { agent } from "../support/agents.ts";
-import { CLI, expectRefusal, PROJECT, sandbox } from "../support/sandbox.ts";
-import { proxyTo, serve, serveFrom } from "../support/server.ts";
+import { CLI, expectRefusal, PROJECT, sandbox, until } from "../support/sandbox.ts";
+import { proxyTo, serve, serveFrom, whenServing } from "../support/server.ts";
 import { team as makeTeam, onBothDatabases, refused } from "../support/team.ts";
 
 const CONNECTION = ".git/vouch/connection.json";
@@ -135,4 +136,22 @@ onBothDatabases("a clone that holds the ledger", (make) => {
     expect(clone.json("list").total).toBe(1);
     expect((await serveFrom(clone)).ledger).toBe(clone.json("whoami").ledger);
   });
+});
+
+test("a run that ends while its server is away is recorded once that is back", async () => {
+  const { home, server, url, person, clone } = await open();
+  clone.write("check.sh", "touch ../began; until [ -e ../go ]; do sleep 0.1; done; touch ../ended");
+  clone.vouch("connect", url, "--token", person);
+  expectRefusal(clone.run("connect", `${url}/board?space=main`), /page of the board/, new RegExp(`${url}$`));
+  clone.sh("vouch add 'Fix it' && vouch start T-1");
+  const running = clone.start("run");
+  await until(() => clone.has("../began"));
+  server.child.kill();
+  await server.ended;
+  clone.write("../go", "");
+  await until(() => clone.has("../ended"));
+  // Longer than any other call waits for an absent server.
+  await setTimeout(2500);
+  await whenServing(home.start("serve", "--json", "--port", new URL(url).port));
+  expect((await running.ended).status).toBe(0);
 });

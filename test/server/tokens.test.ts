@@ -21,6 +21,40 @@ onBothDatabases("tokens", (makeTeam) => {
     }
   });
 
+  test("agents that share a token are each the holder in their own checkout", async () => {
+    const { server, dev, box } = await open();
+    await dev.add("Mine");
+    const token = await server.token("builder");
+    const [first, second] = [box, box.worktree("other")].map((place) => server.inCheckout(token, {}, place));
+    await first.call("set_status", { task: "T-1", status: "doing" });
+    await refused(second.call("set_status", { status: "done", handoff_notes: "x" }), "no_task");
+    await refused(second.call("set_status", { task: "T-1", status: "doing" }), "held_by_another");
+    expect((await first.call("set_status", { status: "done", handoff_notes: "x" })).status).toBe("done");
+  });
+
+  test("a token revokes none that is stronger, and a person's leaves their agents' with a notice", async () => {
+    const { server, dev } = await open();
+    const made = await dev.call("create_token", { name: "bot", works_for: "lead" });
+    expect(made.notices).toMatchObject([{ code: "UNKNOWN_NAME" }]);
+    await server.token("lead", { person: true });
+    for (const limits of [{ role: "read-only" }, { spaces: ["main"] }]) {
+      const weaker = server.overHttp(await server.token("lead", { person: true, ...limits }));
+      for (const id of ["token:1", "token:2"]) await refused(weaker.call("revoke_token", { id }), "not_found");
+    }
+    expect((await dev.call("revoke_token", { id: "lead" })).notices).toMatchObject([
+      { next: "vouch token revoke bot" },
+    ]);
+  });
+
+  test("a name with a space can be addressed, whole or by its first word", async () => {
+    const { server, one } = await open();
+    const lead = server.overHttp(await server.token("Lena Lead", { person: true }));
+    await lead.add("Here");
+    for (const text of ["@Lena Lead, can you look?", "Hello @Lena.", "@Len is nobody"])
+      await one.call("send_message", { text });
+    expect((await lead.call("catch_up", {})).total).toBe(2);
+  });
+
   test("an agent with its person's token is their agent, with none of their rights", async () => {
     const { server, dev } = await open();
     await dev.add("Secret", { classification: "secret" });

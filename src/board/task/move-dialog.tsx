@@ -1,4 +1,4 @@
-import { useLayoutEffect, useState } from "preact/hooks";
+import { useLayoutEffect, useRef, useState } from "preact/hooks";
 import { LIMITS } from "../../core/limits.ts";
 import type { TaskView } from "../../ledger/tasks/view.ts";
 import { perform, useAction } from "../data/action.ts";
@@ -10,6 +10,7 @@ import { Badge, Mark, STATUSES, VERDICTS } from "../ui/badges.tsx";
 import { closeDialog, Dialog, openDialog } from "../ui/dialog.tsx";
 import { Field, Form, Submit } from "../ui/form.tsx";
 import { Loading, Problem } from "../ui/states.tsx";
+import { withLocalTimes } from "../ui/time.tsx";
 import { type Movable, type Move, movesOf } from "./moves.ts";
 import { RequirementList } from "./requirements.tsx";
 
@@ -46,14 +47,19 @@ export function MoveMenu({ task }: { task: Movable }) {
 const SOME_WORDS = "…";
 
 /** What the ledger would make of the move, asked again whenever the task or a setting changes. */
-function useRehearsal(task: string, move: Move, isWaived: boolean): Query<TaskView> {
+function useRehearsal(task: string, move: Move, isWaived: boolean): Query<TaskView> & { seen: string | undefined } {
+  const seen = useRef<string | undefined>(undefined);
   const [forecast, setForecast] = useState<Query<TaskView>>({ data: undefined, refusal: undefined });
   useLayoutEffect(() => {
     let latest = 0;
     async function ask(): Promise<void> {
       const asked = ++latest;
-      const answer = await rehearse(move.callFor(SOME_WORDS, isWaived ? SOME_WORDS : undefined)).then(
-        (data) => ({ data, refusal: undefined }),
+      const call = move.callFor(SOME_WORDS, { waiver: isWaived ? SOME_WORDS : undefined, seen: seen.current });
+      const answer = await rehearse(call).then(
+        (data) => {
+          if ("review_key" in data) seen.current ??= data.review_key;
+          return { data, refusal: undefined };
+        },
         (error) => ({ data: undefined, refusal: asRefusal(error) }),
       );
       if (asked === latest) setForecast(answer);
@@ -67,7 +73,7 @@ function useRehearsal(task: string, move: Move, isWaived: boolean): Query<TaskVi
       stop();
     };
   }, [task, move, isWaived]);
-  return forecast;
+  return { ...forecast, seen: seen.current };
 }
 
 function Forecast({ moved, move }: { moved: TaskView; move: Move }) {
@@ -103,7 +109,7 @@ const WAIVER_HINT =
 function MoveDialog({ task, move, objection }: { task: Movable; move: Move; objection?: Refusal }) {
   const draft = useDraft(`${move.verb} ${task.id}`, { words: "", waiver: "" });
   const [isWaived, setWaived] = useState(false);
-  const { refusal, data } = useRehearsal(task.id, move, isWaived);
+  const { refusal, data, seen } = useRehearsal(task.id, move, isWaived);
   const action = useAction();
   const isWaivable = move.isHandoff && WAIVABLE.includes(refusal?.code ?? "");
   const isBarred = refusal ? !refusal.isPassing : !data;
@@ -111,7 +117,7 @@ function MoveDialog({ task, move, objection }: { task: Movable; move: Move; obje
   async function submit(): Promise<void> {
     const { words, waiver } = draft.values;
     await perform(
-      move.callFor(words.trim() || undefined, isWaived ? waiver : undefined),
+      move.callFor(words.trim() || undefined, { waiver: isWaived ? waiver : undefined, seen }),
       `${task.id} ${move.outcome}.`,
     );
     draft.discard();
@@ -122,7 +128,9 @@ function MoveDialog({ task, move, objection }: { task: Movable; move: Move; obje
     <Dialog title={`${move.verb}: ${task.id}`}>
       <p class="muted">{task.title}</p>
       <Form onSubmit={() => isBarred || action.run(submit)}>
-        {objection && data && <p class="callout tone-warn">{objection.message} With a reason, you can go ahead.</p>}
+        {objection && objection.code !== "invalid_input" && data && (
+          <p class="callout tone-warn">{withLocalTimes(objection.message)} With a reason, you can go ahead.</p>
+        )}
         {data ? <Forecast moved={data} move={move} /> : !refusal && <Loading />}
         <Problem refusal={refusal} hint={isWaivable ? WAIVER_HINT : undefined} />
         {move.words && (

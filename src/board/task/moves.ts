@@ -20,7 +20,8 @@ export interface Move {
   words?: { label: string; isRequired: boolean };
   isInstant?: true;
   isHandoff?: true;
-  callFor(words: string | undefined, waiver?: string): Call<MoveName>;
+  /** `seen` is the `review_key` of the first rehearsal. */
+  callFor(words: string | undefined, more?: { waiver: string | undefined; seen: string | undefined }): Call<MoveName>;
 }
 
 export const approval = (task: string): Move => ({
@@ -28,7 +29,7 @@ export const approval = (task: string): Move => ({
   verb: "Approve",
   outcome: "is approved",
   words: { label: "Remark", isRequired: false },
-  callFor: (message) => callOf("approve_work", { task, message }),
+  callFor: (message, more) => callOf("approve_work", { task, message, if_key: more?.seen }),
 });
 
 export const rejection = (task: string): Move => ({
@@ -47,7 +48,7 @@ const handoff = (task: string): Move => ({
   outcome: "is handed off",
   isHandoff: true,
   words: { label: "What was done", isRequired: true },
-  callFor: (handoff_notes, waive) => callOf("set_status", { task, status: "done", handoff_notes, waive }),
+  callFor: (handoff_notes, more) => callOf("set_status", { task, status: "done", handoff_notes, waive: more?.waiver }),
 });
 
 const readying = (name: "admit_task" | "retry_task", task: string, verb: string): Move => ({

@@ -1,3 +1,4 @@
+import { useState } from "preact/hooks";
 import { LIMITS } from "../../core/limits.ts";
 import { DEFAULT_PRIORITY, PRIORITY_NAMES } from "../../core/task.ts";
 import type { TaskView } from "../../ledger/tasks/view.ts";
@@ -79,15 +80,19 @@ function TaskFields({ draft: { bind }, space, isNew }: { draft: Draft<Fields>; s
 }
 
 export function NewTask() {
-  const { current: space } = useSpaces();
+  const { all, current } = useSpaces();
   const draft = useDraft("new task", BLANK);
+  const [chosen, choose] = useState("");
+  // A subtask goes where its parent is.
+  const isSubtask = draft.values.parent.trim() !== "";
+  const space = chosen || current;
   const action = useAction();
 
   async function submit(): Promise<void> {
     const { values } = draft;
     const { id } = await perform(
       callOf("create_task", {
-        space,
+        space: isSubtask ? undefined : space,
         title: values.title,
         description: values.description,
         priority: Number(values.priority),
@@ -110,6 +115,15 @@ export function NewTask() {
     <Dialog title="New task">
       <Form onSubmit={() => action.run(submit)}>
         <TaskFields draft={draft} space={space} isNew />
+        {all.length > 1 && !isSubtask && (
+          <Field label="In the space">
+            <select value={space} onChange={({ currentTarget }) => choose(currentTarget.value)}>
+              {all.map(({ space }) => (
+                <option key={space}>{space}</option>
+              ))}
+            </select>
+          </Field>
+        )}
         <Submit action={action} label="File the task" draft={draft} />
       </Form>
     </Dialog>

@@ -3,6 +3,7 @@ import { useErrorBoundary } from "preact/hooks";
 import { asRefusal, type Refusal } from "../data/api.ts";
 import type { Query } from "../data/query.ts";
 import { Icon, type IconName } from "./icon.tsx";
+import { withLocalTimes } from "./time.tsx";
 
 /** `hint` takes the place of the ledger's own, which is written for a terminal. */
 export function Problem({ refusal, hint }: { refusal: Refusal | undefined; hint?: string }) {
@@ -11,7 +12,7 @@ export function Problem({ refusal, hint }: { refusal: Refusal | undefined; hint?
     <div class="callout tone-bad problem" role="alert">
       <Icon name="unavailable" />
       <div>
-        <p>{refusal.message}</p>
+        <p>{withLocalTimes(refusal.message)}</p>
         <p class="muted">{hint ?? refusal.hint}</p>
       </div>
     </div>

@@ -19,3 +19,9 @@ export function Ago({ at }: { at: string }) {
     </time>
   );
 }
+
+/** The ledger's sentences give times in UTC, for programs too. */
+export const withLocalTimes = (text: string): string =>
+  text.replace(/\d{4}-\d\d-\d\dT[\d:.]+Z/g, (iso) =>
+    new Date(iso).toLocaleString(undefined, { dateStyle: "medium", timeStyle: "short" }),
+  );

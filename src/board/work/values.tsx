@@ -10,8 +10,9 @@ import { demandOf } from "./outline.ts";
 
 type Cited = Omit<QuotationView, "status"> & { status: string };
 
-function lackOf({ status, stillStands }: Cited): string | undefined {
-  if (status === "unavailable") return "The source is gone, is not for you to read, or is in a checkout.";
+function lackOf({ status, stillStands, asCited }: Cited): string | undefined {
+  if (asCited !== undefined) return "As it was cited. Only a checkout can tell whether the file still says so.";
+  if (status === "unavailable") return "The source is gone, or is not for you to read.";
   if (status !== "changed") return undefined;
   return stillStands
     ? "The source has changed since it was cited, but the quotation is still in it."
@@ -21,7 +22,8 @@ function lackOf({ status, stillStands }: Cited): string | undefined {
 function Quotation({ cited }: { cited: Cited }) {
   return (
     <div class={cited.status === "current" ? "quotation" : "quotation doubted"}>
-      {cited.quote === undefined ? <p class="muted">{lackOf(cited)}</p> : <q>{cited.quote}</q>}
+      {(cited.quote ?? cited.asCited) && <q>{cited.quote ?? cited.asCited}</q>}
+      {cited.quote === undefined && <p class="muted">{lackOf(cited)}</p>}
       <p class="row">
         <Ref id={cited.ref} /> <Standing status={cited.status} />
       </p>

@@ -268,7 +268,7 @@ export const TASK_GROUPS: Record<string, Record<string, AnyCommand>> = {
       usage: "ID",
       example: "vouch approve T-1",
       args: ["task"],
-      flags: { "-m, --message TEXT": "message" },
+      flags: { "-m, --message TEXT": "message", "--if-key KEY": "if_key" },
       render: renderApproved,
     }),
     recheck: command({

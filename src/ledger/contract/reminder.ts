@@ -52,7 +52,7 @@ export const claimedWork = defineOperation({
       .orderBy("ended_at", "desc")
       .limit(REMEMBERED)
       .execute();
-    const ended = recent.filter((claim) => standingOf(claim, caller, now) === "holds" && isOwn(claim));
+    const ended = recent.filter((claim) => standingOf(claim, context) === "holds" && isOwn(claim));
 
     const among = (claims: Claim[]) =>
       visibleTasks(context)

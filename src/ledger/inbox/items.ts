@@ -40,7 +40,7 @@ export async function ownItems(context: Context, inbox: Inbox) {
   const claimIds = narrowed.flatMap(({ claim_id }) => claim_id ?? []);
   const claims =
     claimIds.length === 0 ? [] : await db.selectFrom("claims").selectAll().where("id", "in", claimIds).execute();
-  const ownClaims = claims.filter((claim) => ["holds", "adopts"].includes(standingOf(claim, caller, now) ?? ""));
+  const ownClaims = claims.filter((claim) => ["holds", "adopts"].includes(standingOf(claim, context) ?? ""));
   // As with a claim, what was left for a session that has ended passes to the next one in its worktree.
   const predecessors = db
     .selectFrom("sessions")

@@ -55,8 +55,9 @@ export function authorOf({ caller }: Context, { author, session_id }: Pick<Entry
 export const creatorOf = async (context: Context, task: Task): Promise<Recipient> =>
   authorOf(context, await entryOf(context, "task", task.id));
 
-export function isCaller({ caller, session, now }: Context, { name, session_id, claim, siblings }: Recipient): boolean {
-  if (claim) return standingOf(claim, caller, now) === "holds";
+export function isCaller(context: Context, { name, session_id, claim, siblings }: Recipient): boolean {
+  const { caller, session } = context;
+  if (claim) return standingOf(claim, context) === "holds";
   return session_id ? session_id === session.id : name === caller.name && !siblings;
 }
 

@@ -13,6 +13,7 @@ import { recordEvent } from "../events.ts";
 import { isBriefWithheld } from "../policies.ts";
 import { ownClaim, renewalInterval } from "../tasks/claims.ts";
 import { encodeTask, type Task } from "../tasks/task.ts";
+import { reviewKeyOf } from "./approvals.ts";
 import { type Judgement, judge, judgeChecks, taskFlag } from "./judge.ts";
 import { type Provable, type Subject, subjectOf } from "./subject.ts";
 
@@ -29,6 +30,8 @@ export interface TaskStatusView extends Judgement {
   read_only: boolean;
   /** The checks that the holder has yet to show. */
   missing_checks: string[];
+  /** Where something waits for review: what `approve_work` takes as `if_key`. */
+  review_key: string | null;
   /** What hooks on this machine saw. Checkout code fills it in. */
   activity: { task: Activity | null; session: Activity | null; linkable: LinkableCall[] } | null;
   /** The command that moves the task on, where the caller has one. */
@@ -61,6 +64,10 @@ export async function statusOf(
     mode: stance === "execute" ? "execute" : "inspect",
     read_only: stance === "read-only",
     missing_checks: judged.requirements.filter(isUnmet).map(({ name }) => name),
+    review_key:
+      judged.status === "review" || judged.requirements.some(({ state }) => state === "needs-review")
+        ? await reviewKeyOf(judged)
+        : null,
     activity: null,
     next,
   };

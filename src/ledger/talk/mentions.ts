@@ -39,15 +39,19 @@ export async function recipientsNamed(context: Context, names: readonly string[]
   return recipients;
 }
 
-/** The known actors and sessions that a message addresses as `@name`. */
+/** The known actors and sessions that a message addresses as `@name`. A first name will do where only one has it. */
 export async function addressedIn(context: Context, text: string): Promise<string[]> {
-  const tokens = [...text.matchAll(/(?:^|[\s(])@([^\s,;!?()]{1,100})/g)].map(([, token = ""]) =>
-    token.replace(/[.:]+$/, ""),
-  );
-  if (tokens.length === 0) return [];
+  const addresses = [...text.matchAll(/(?<=^|[\s(])@([^\s,;!?()]{1,100})/g)];
+  if (addresses.length === 0) return [];
   const sessions = await visibleSessions(context).select(["id", "name", "label"]).execute();
-  const known = new Set(sessions.flatMap(({ id, name, label }) => [sessionRef(id), name, label]));
-  return tokens.filter((token) => known.has(token));
+  const known = new Set(sessions.flatMap(({ id, name, label }) => [sessionRef(id), name, label ?? name]));
+  const spaced = [...known].filter((name) => name.includes(" ")).sort((a, b) => b.length - a.length);
+  return addresses.flatMap(({ 1: token = "", index }) => {
+    const word = token.replace(/[.:]+$/, "");
+    const alike = spaced.filter((name) => name.startsWith(`${word} `));
+    const whole = alike.find((name) => text.startsWith(name, index + 1));
+    return whole ?? (known.has(word) ? word : alike.length === 1 ? alike : []);
+  });
 }
 
 /** Records who an entry mentions, and returns them. `task` is the one that it is on. */

@@ -21,7 +21,7 @@ export const callersClaims = ({ db, caller }: Context) =>
 async function ownAmong(context: Context, claims: readonly Claim[]): Promise<OwnClaim[]> {
   const own: OwnClaim[] = [];
   for (const claim of claims) {
-    const standing = standingOf(claim, context.caller, context.now);
+    const standing = standingOf(claim, context);
     if (standing === null) continue;
     if (standing !== "holds") {
       const overlapping = await callersClaims(context)
@@ -107,7 +107,7 @@ async function lastEndedClaim(context: Context, task?: Task): Promise<Claim | un
     .orderBy("id", "desc")
     .limit(20)
     .execute();
-  return ended.find((claim) => standingOf(claim, context.caller, context.now) === "holds");
+  return ended.find((claim) => standingOf(claim, context) === "holds");
 }
 
 function lostClaim(claim: Claim): VouchError {

@@ -145,7 +145,9 @@ function revised(task: Task, what: string, values: string[], added: string[] = [
       `See what it has with: vouch show ${task.ref}`,
     );
   }
-  const result = unique([...values.filter((value) => !dropped.includes(value)), ...added]);
+  // What is added takes the places of what is dropped, so that to reword a criterion renumbers none.
+  const left = [...added];
+  const result = unique([...values.flatMap((value) => (dropped.includes(value) ? left.splice(0, 1) : value)), ...left]);
   const limit = what === "check" ? LIMITS.checks : LIMITS.listLength;
   if (result.length > limit) {
     throw new VouchError("invalid_input", `One ${what} too many: a task can have ${limit}.`, "Split it into subtasks.");

@@ -1,5 +1,5 @@
 import { VouchError } from "../../core/errors.ts";
-import { line, optional, taskId } from "../../core/fields.ts";
+import { line, name, optional, taskId } from "../../core/fields.ts";
 import type { Measurement } from "../../core/measurement.ts";
 import { isHandedOff } from "../../core/task.ts";
 import { verdictOf } from "../../core/verdict.ts";
@@ -8,7 +8,7 @@ import { inForce } from "../definitions/definition.ts";
 import { raiseAlarm } from "../definitions/force.ts";
 import { recordEvent } from "../events.ts";
 import { holdersOf, notify } from "../inbox/notify.ts";
-import { saveReview } from "../proof/approvals.ts";
+import { reviewKeyOf, saveReview } from "../proof/approvals.ts";
 import { judge, verdictBeforeProof } from "../proof/judge.ts";
 import { defineWrite } from "../write.ts";
 import { recountDependents } from "./dependencies.ts";
@@ -22,7 +22,11 @@ import { viewTask } from "./view.ts";
 
 export const approveWork = defineWrite({
   summary: "Approve a task's work. That settles what needs review, and nothing that failed or was never run",
-  fields: () => ({ task: taskId(), message: optional(line(), "A remark to keep with the approval") }),
+  fields: () => ({
+    task: taskId(),
+    message: optional(line(), "A remark to keep with the approval"),
+    if_key: optional(name(), "Refuse unless what waits for review still has this `review_key`, as `status` gave it"),
+  }),
   async handler(context, input, measurement: Measurement | undefined) {
     const task = await loadTask(context, input.task);
     requireStatus(task, ["doing", "blocked", "review", "done"], "approved");
@@ -35,6 +39,14 @@ export const approveWork = defineWrite({
       const message = `${task.ref} has not been handed off and is ${judgement.verdict}, so nothing in it is up for review.`;
       throw new VouchError("wrong_status", message, `See where it stands with: vouch status ${task.ref}`);
     }
+
+    const review_key = await reviewKeyOf(judgement);
+    if ((input.if_key ?? review_key) !== review_key)
+      throw new VouchError(
+        "conflict",
+        `What ${task.ref} puts up for review has changed since you looked.`,
+        "Read it again, and then approve.",
+      );
 
     const message = input.message ?? null;
     const own_work = await saveReview(context, task, { decision: "approved", handoff, message, accepted: waiting });
@@ -52,12 +64,11 @@ export const approveWork = defineWrite({
     );
 
     const { requirements } = await judge(context, task, measurement);
-    if (task.status === "review")
-      return viewMoved(context, await finishTask(context, task, requirements, false, event));
-    return viewMoved(context, {
-      task: await saveTask(context, task, { verdict: verdictOf(requirements) }),
-      now_ready: [],
-    });
+    const moved =
+      task.status === "review"
+        ? await finishTask(context, task, requirements, false, event)
+        : { task: await saveTask(context, task, { verdict: verdictOf(requirements) }), now_ready: [] };
+    return { ...(await viewMoved(context, moved)), review_key };
   },
 });
 

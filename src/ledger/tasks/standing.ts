@@ -1,5 +1,6 @@
 import type { Caller } from "../../core/caller.ts";
 import { MINUTE } from "../../core/duration.ts";
+import type { Context } from "../context.ts";
 import type { Claim } from "./task.ts";
 
 /**
@@ -15,12 +16,18 @@ export const SESSION_SILENCE = 5 * MINUTE;
 
 const isSeated = ({ harness, session }: Claim | Caller) => harness !== null || session !== null;
 
-export function standingOf(claim: Claim, caller: Caller, now: number): Standing | null {
+export function standingOf(
+  claim: Claim,
+  { caller, token, now }: Pick<Context, "caller" | "token" | "now">,
+): Standing | null {
   if (claim.name !== caller.name) return null;
   if (claim.kind === null) return "holds";
   if (claim.kind !== caller.kind) return null;
-  // A person, or an agent that was given a name, is the same holder wherever it works.
-  if (!isSeated(claim) || !isSeated(caller)) return "holds";
+  // A person, or an agent that was given a name, is the same holder wherever it works. A token's name may be many agents'.
+  const isElsewhere = claim.machine !== caller.machine || claim.worktree !== caller.worktree;
+  const mayBeAnother =
+    token !== null && caller.kind === "agent" && claim.worktree !== null && caller.worktree !== null && isElsewhere;
+  if (!(mayBeAnother || (isSeated(claim) && isSeated(caller)))) return "holds";
   if (claim.harness !== caller.harness) return null;
 
   const sameSession = claim.session === caller.session || claim.session === null || caller.session === null;

@@ -3,8 +3,8 @@ import { actorKey, actorName, isActorName } from "../../core/caller.ts";
 import { DAY, isoTime, parseDuration } from "../../core/duration.ts";
 import { VouchError } from "../../core/errors.ts";
 import { described, listOf, name, optional } from "../../core/fields.ts";
-import { EVERY_SPACE, ROLES, type Role, type Roles, roleIn } from "../../core/roles.ts";
-import { didYouMean, quoted } from "../../core/text.ts";
+import { EVERY_SPACE, isWithin, ROLES, type Role, type Roles, roleIn } from "../../core/roles.ts";
+import { didYouMean, quoted, shellWord, someOf, unique } from "../../core/text.ts";
 import { isOwner, isPerson, requirePerson } from "../access/permissions.ts";
 import { isPersonsName } from "../access/reader.ts";
 import { type Context, defineOperation } from "../context.ts";
@@ -96,6 +96,8 @@ export const createToken = defineOperation({
     const person = input.person ? input.name : (input.works_for ?? caller.name);
     await requireFreeName(context, input.name, kind);
     if (!input.person && person !== caller.name) await requireFreeName(context, person, "person");
+    if (input.works_for !== undefined && !(await isKnownPerson(context, person)))
+      context.tell("UNKNOWN_NAME", `Nobody named ${person} has a token or has been here. Check the spelling.`);
 
     const expires_at = now + (parseDuration(input.expires ?? "") ?? LIFETIME);
     const grant = { name: input.name, kind, person, roles, expires_at, creator: actorKey(caller) } as const;
@@ -104,6 +106,11 @@ export const createToken = defineOperation({
     return { ...viewToken(context, token), token: secret };
   },
 });
+
+async function isKnownPerson(context: Context, name: string): Promise<boolean> {
+  const token = await context.db.selectFrom("tokens").select("id").where("name", "=", name).executeTakeFirst();
+  return token !== undefined || isPersonsName(context, name);
+}
 
 async function rolesFrom(context: Context, given: readonly string[], usual: Role): Promise<Roles> {
   const roles: [string, Role][] = [];
@@ -141,13 +148,14 @@ async function requireFreeName(context: Context, name: string, kind: Token["kind
     );
 }
 
-/** The caller's own, their agents', and those that cover only spaces which they own. */
+/** The caller's own and their agents', if no stronger than the one shown, and those that cover only spaces which they own. */
 async function tokensInReach(context: Context): Promise<Token[]> {
   const { db, caller, token: shown } = context;
   const all = db.selectFrom("tokens").selectAll().where("purpose", "!=", "link").where("parent_id", "is", null);
   return (await all.orderBy("id").execute()).filter((token) =>
     isPerson(context)
-      ? token.person === caller.name || ownsAll(context, rolesOf(token))
+      ? (token.person === caller.name && (!shown || isWithin(rolesOf(token), shown.roles))) ||
+        ownsAll(context, rolesOf(token))
       : token.id === shown?.id && token.kind === "agent",
   );
 }
@@ -191,6 +199,16 @@ export const revokeToken = defineOperation({
     );
     for (const { id, name, revoked_at } of chosen)
       if (revoked_at === null) await recordEvent(context, null, { type: "token_revoked", token: tokenRef(id), name });
+    const live = tokens.filter((token) => !chosen.includes(token) && viewToken(context, token).state === "live");
+    const isGone = (person: string) =>
+      chosen.some(({ name }) => name === person) && !live.some(({ name }) => name === person);
+    const agents = unique(live.flatMap(({ kind, name, person }) => (kind === "agent" && isGone(person) ? name : [])));
+    if (agents[0])
+      context.tell(
+        "AGENTS_REMAIN",
+        `Their agents still have tokens: ${someOf(agents)}.`,
+        `vouch token revoke ${shellWord(agents[0])}`,
+      );
     return { items: chosen.map((token) => viewToken(context, { ...token, revoked_at: context.now })) };
   },
 });

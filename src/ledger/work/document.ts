@@ -13,6 +13,8 @@ export interface Binding {
 /** It holds where the quotation is and not what it says, so to cite a source shows it to nobody. */
 export interface Quotation extends Binding, Print {
   start: number;
+  /** Kept for a file of the repository alone, which the ledger cannot open for a reviewer. */
+  text?: string;
 }
 
 export interface Contribution {

@@ -79,7 +79,13 @@ export function spelled(ref: string, evidence: Evidence): string {
 /** Binds a quotation to its first occurrence. */
 export function quotationIn(source: Readable, quote: string): Quotation {
   const start = source.text.indexOf(quote);
-  if (start >= 0) return { ...bindingOf(source), start, ...printOf(quote) };
+  if (start >= 0)
+    return {
+      ...bindingOf(source),
+      start,
+      ...printOf(quote),
+      ...(tryRef(source.ref)?.type === "file" && { text: quote }),
+    };
   const near = nearestPassage(source.text, quote);
   const how = near?.differences.length ? ` It differs only in ${near.differences.join(" and ")}.` : "";
   const hint = near
@@ -100,12 +106,19 @@ export interface QuotationView {
   quote?: string;
   /** For a source that has changed: whether the quotation is in it all the same, so that `renew` can rebind it. */
   stillStands?: boolean;
+  /** For a file, where no checkout is at hand to say whether it still holds this. */
+  asCited?: string;
 }
 
-export function viewQuotation(quotation: Quotation, evidence: Evidence): QuotationView {
+export function viewQuotation(
+  quotation: Quotation,
+  evidence: Evidence,
+  { files }: Pick<Context, "files">,
+): QuotationView {
   const { ref, start, length } = quotation;
   const [status, text = ""] = [standingOf(quotation, evidence), evidence(ref)?.text];
-  if (status === "unavailable") return { ref, status };
+  if (status === "unavailable")
+    return { ref, status, ...(!files && quotation.text !== undefined && { asCited: quotation.text }) };
   return status === "changed"
     ? { ref, status, stillStands: findPrint(text, quotation) >= 0 }
     : { ref, status, quote: text.slice(start, start + length) };

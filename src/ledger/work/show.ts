@@ -2,6 +2,7 @@ import { actorName } from "../../core/caller.ts";
 import { optional } from "../../core/fields.ts";
 import type { Json, Scalar } from "../../core/json/value.ts";
 import { LIMITS } from "../../core/limits.ts";
+import type { Context } from "../context.ts";
 import { defineWorkRead } from "./desk.ts";
 import {
   type Constraint,
@@ -68,11 +69,15 @@ const viewItem = (item: RecordItem): ItemView => ({
   retired: item.retired ? { ...item.retired, by: actorName(item.retired.by) } : null,
 });
 
-function viewRule({ id, author, revision, source, selection, lastRow, ...rule }: Rule, evidence: Evidence): RuleView {
+function viewRule(
+  { id, author, revision, source, selection, lastRow, ...rule }: Rule,
+  evidence: Evidence,
+  context: Context,
+): RuleView {
   return {
     ...creditOf({ id, author, revision }),
     ...rule,
-    source: source && viewQuotation(source, evidence),
+    source: source && viewQuotation(source, evidence, context),
     selection: selection && { ref: selection.ref, pick: selection.pick, status: standingOf(selection, evidence) },
   };
 }
@@ -95,7 +100,7 @@ export const workShow = defineWorkRead({
       citations: work.citations.map((citation) => ({
         ...viewItem(citation),
         field: citation.field,
-        ...viewQuotation(citation.source, evidence),
+        ...viewQuotation(citation.source, evidence, context),
         ...(!isLive(citation) && { status: "retired" as const }),
       })),
       checks: work.constraints.map((check) => ({
@@ -120,7 +125,7 @@ export const workShow = defineWorkRead({
         sha256 === null
           ? null
           : { sha256, bytes, value: input.full || bytes <= LIMITS.replyBytes ? work.artifact : undefined },
-      rules: work.rules.map((rule) => viewRule(rule, evidence)),
+      rules: work.rules.map((rule) => viewRule(rule, evidence, context)),
       projections: work.projections.map(({ batches, ...projection }) => ({ ...projection, contexts: batches.length })),
       plan: plan
         ? {
