@@ -35,7 +35,7 @@ function familyOverview(name: string, family: [string, AnyCommand][]): string[] 
   return [
     `${FAMILIES[name]}.`,
     "",
-    `Usage: vouch ${name} [ID] SUBCOMMAND`,
+    `Usage: vouch ${name} ${family[0]?.[1].taskFirst ? "[ID] " : ""}SUBCOMMAND`,
     "",
     ...columns(rows),
     "",
@@ -92,6 +92,7 @@ function overviewRows(commands: Record<string, AnyCommand>): string[][] {
 
 const FAMILIES: Record<string, string> = {
   work: "A task's decisions and deliverable, with their sources",
+  review: "What models make of the work, and what that costs",
   chronicle: "The dated record of what happened",
   asset: "Files that the ledger keeps",
   poll: "Have people pick an option",
@@ -99,7 +100,7 @@ const FAMILIES: Record<string, string> = {
   space: "Separate boards for projects or teams",
   definition: "What a kind of work needs and may touch",
   token: "Who may reach the server",
-  config: "Gates, policies, groups and clearances",
+  config: "Gates, policies, groups, clearances and budgets",
 };
 
 function overview(): string[] {

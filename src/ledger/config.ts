@@ -6,10 +6,11 @@ import { LIMITS } from "../core/limits.ts";
 import { quoted } from "../core/text.ts";
 import { clearLabels } from "./access/label.ts";
 import { isOwner, requireOwner } from "./access/permissions.ts";
-import { groupAudience, readerNamed } from "./access/reader.ts";
+import { groupAudience, mayEnter, readerNamed } from "./access/reader.ts";
 import { type Context, defineOperation } from "./context.ts";
 import { recordEvent } from "./events.ts";
 import { PRESETS, SETTINGS, type SettingKey, saveSetting, settingNamed } from "./settings.ts";
+import { knownSpace } from "./spaces/membership.ts";
 import { defineWrite } from "./write.ts";
 
 export interface SettingView {
@@ -20,10 +21,17 @@ export interface SettingView {
 
 const settingKey = () => filled("grants.tools.".length + LIMITS.nameLength);
 
-/** A group is known only to its members, and a clearance or grant of tools to its holder. The owner knows all. */
+const budgetedSpace = (key: string) => /^budget\.monthly\.(.+)/s.exec(key)?.[1];
+
+/**
+ * A group is known only to its members, a budget to those who may enter its space, and a clearance or grant of tools to
+ * its holder. The owner knows all.
+ */
 function isKnownTo(context: Context, key: string): boolean {
   if (isOwner(context) || Object.hasOwn(SETTINGS, key) || key.startsWith("results.")) return true;
   if (key.startsWith("groups.")) return context.reader.audiences.includes(groupAudience(key.slice("groups.".length)));
+  const space = budgetedSpace(key);
+  if (space !== undefined) return mayEnter(context.reader, space);
   return [`clearance.${context.caller.name}`, `grants.tools.${context.caller.name}`].includes(key);
 }
 
@@ -58,7 +66,7 @@ async function changeSetting(context: Context, key: string, value: unknown): Pro
 }
 
 export const setConfig = defineWrite({
-  summary: "Change a gate, grant, policy, group or clearance (owner only)",
+  summary: "Change a gate, grant, policy, group, clearance or budget (owner only)",
   fields: () => ({
     key: described(settingKey(), "The setting, such as gates.require_proof, groups.NAME or grants.tools.NAME"),
     value: described(text(LIMITS.lineLength), "Its new value"),
@@ -68,6 +76,9 @@ export const setConfig = defineWrite({
     const value = parse(given);
     if (value === undefined)
       throw new VouchError("invalid_input", `${key} cannot be ${quoted(given)}.`, `It takes ${expects}.`);
+    // A misspelt name would leave the space that was meant without its budget.
+    const space = budgetedSpace(key);
+    if (space !== undefined) await knownSpace(context, space);
     await changeSetting(context, key, value);
     if (key.startsWith("clearance.")) await clearLabels(context, key.slice("clearance.".length));
     return { key, value, summary };

@@ -2,6 +2,7 @@ import * as z from "zod/mini";
 import { isActorName } from "../core/caller.ts";
 import { VouchError } from "../core/errors.ts";
 import { spaceName } from "../core/fields.ts";
+import { LIMITS } from "../core/limits.ts";
 import type { MeasuredOf } from "../core/operation.ts";
 import { validate } from "../core/validate.ts";
 import type { CheckoutCall } from "../core/wire.ts";
@@ -116,6 +117,15 @@ const project = object({ declared });
 const start = object({ declared, baseline: optional(baseline) });
 const target = object({ name: text, content: text });
 
+const tokens = nullable(rowId);
+const attempt = object({
+  outcome: label,
+  model: nullable(plain.check(z.maxLength(LIMITS.nameLength))),
+  input_tokens: tokens,
+  output_tokens: tokens,
+  cost_usd: nullable(z.number().check(z.minimum(0), z.maximum(2 ** 40))),
+});
+
 const rerun = z.union([
   object({ check: text, run: text, command: text, declaration: nullable(declaration), result }),
   object({ check: text, problem: text }),
@@ -176,6 +186,7 @@ const MEASURED: {
   prose_audit: target,
   prose_review: target,
   work_handoff: object({ from: optional(object({ name: text, version: text, sha256: text, content: text })) }),
+  record_model_call: attempt,
 };
 
 const envelope = {

@@ -2,6 +2,7 @@ import { TOOL_PATTERN } from "../core/definition.ts";
 import { HOUR, parseDuration } from "../core/duration.ts";
 import { VouchError } from "../core/errors.ts";
 import { CLASSIFICATIONS } from "../core/kinds.ts";
+import { BUDGET_FORM, parseBudget } from "../core/spend.ts";
 import { didYouMean, quoted, unique } from "../core/text.ts";
 import type { Db } from "../store/store.ts";
 
@@ -39,6 +40,14 @@ const names = (summary: string) =>
     initial: [],
     parse: splitNames,
     expects: "names, separated by commas",
+  });
+
+const budget = (summary: string, words: readonly [string, ...string[]]) =>
+  setting({
+    summary,
+    initial: words[0],
+    parse: (text) => (words.includes(text) || parseBudget(text) ? text : undefined),
+    expects: `${BUDGET_FORM}, or ${words.join(" or ")}`,
   });
 
 const DEFAULT_LEASE_HOURS = 4;
@@ -79,6 +88,7 @@ export const SETTINGS = {
     expects: "a duration such as 30m, a number of writes, or off",
   }),
   "grants.approve": names("Agents that may approve work which they never held"),
+  "budget.monthly": budget("What model calls may use in each space, in a calendar month", ["off"]),
 };
 
 /** Settings that exist once for each name after the dot. */
@@ -95,9 +105,10 @@ const FAMILIES = {
     expects: "tools such as tool:Read,tool:Edit, or * for all",
   }),
   "results.tool": choice("The classification of what this tool returns", CLASSIFICATIONS),
+  "budget.monthly": budget("What model calls may use in this space, in a calendar month", ["default", "off"]),
 };
 
-const FAMILY_KEY = /^(groups|clearance|grants\.tools|results\.tool)\../;
+const FAMILY_KEY = /^(groups|clearance|grants\.tools|results\.tool|budget\.monthly)\../;
 
 type ValuesOf<Table extends Record<string, Setting<unknown>>> = { [Key in keyof Table]: Table[Key]["initial"] };
 

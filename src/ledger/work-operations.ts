@@ -1,3 +1,4 @@
+import { askerOperations, judgingOperations } from "./judging-operations.ts";
 import { recordPublication } from "./work/adopt.ts";
 import { artifactEdit, artifactRender, artifactSource } from "./work/artifact.ts";
 import { artifactAssess } from "./work/assess.ts";
@@ -38,6 +39,7 @@ export const workOperations = {
   artifact_audit: artifactAudit,
   prose_review: proseReview,
   prose_audit: proseAudit,
+  ...judgingOperations,
 };
 
-export const publisherOperations = { record_publication: recordPublication };
+export const publisherOperations = { record_publication: recordPublication, ...askerOperations };

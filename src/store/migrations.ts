@@ -145,6 +145,13 @@ const MIGRATIONS: readonly (readonly (string | Partial<Record<Dialect, string>>)
       inputs text not null, report text not null, at bigint not null, primary key (task_id, reader, fingerprint))`,
     `create table work_files (
       task_id integer not null references tasks, file text not null, revision integer not null, primary key (task_id, file))`,
+    `create table model_calls (
+      id integer primary key, space text not null, actor text not null, purpose text not null, profile text not null,
+      model text, outcome text not null, input_tokens integer, output_tokens integer, cost_usd double precision,
+      at bigint not null)`,
+    "create index model_calls_by_space on model_calls (space, at)",
+    `create table budget_notices (
+      actor text not null, seat text not null, space text not null, told text not null, primary key (actor, seat, space))`,
     `create table inbox (
       id integer primary key, event_id integer not null references events, recipient text not null,
       claim_id integer references claims, session_id integer, from_session integer not null, space text not null,

@@ -3,6 +3,7 @@ import type { ActorKey, Caller, SessionState } from "../core/caller.ts";
 import type { ContractOperation, Stance } from "../core/contract.ts";
 import type { EntryKind, SourceStatus } from "../core/kinds.ts";
 import type { EntryType } from "../core/refs.ts";
+import type { Usage } from "../core/spend.ts";
 import type { TaskStatus } from "../core/task.ts";
 import type { Verdict } from "../core/verdict.ts";
 
@@ -323,6 +324,18 @@ export interface Tables {
   };
   /** The revision that a file was last written from, against which ordinary edits to it are told. */
   work_files: { task_id: number; file: string; revision: number };
+  /** Every attempt to ask a model. What its provider did not report is null. */
+  model_calls: Usage & {
+    id: number;
+    space: string;
+    actor: ActorKey;
+    purpose: string;
+    profile: string;
+    outcome: string;
+    at: number;
+  };
+  /** What a session was last told of a space's budget. */
+  budget_notices: { actor: ActorKey; seat: string; space: string; told: string };
   inbox: {
     id: number;
     event_id: number;

@@ -1,5 +1,6 @@
 import { expect, test } from "vitest";
 import { parseInput } from "../../src/core/operation.ts";
+import { NO_USAGE } from "../../src/core/spend.ts";
 import { ledgerOperations } from "../../src/ledger/operations.ts";
 import { definitionText } from "../support/definitions.ts";
 import { send, serve } from "../support/server.ts";
@@ -202,11 +203,14 @@ const AIMS = {
   ],
   claim_for_worker: [{ except: [] }, { except: [], ...VAULT }],
   record_publication: [{ ...WORK, file: "x" }],
+  review_spend: [{}, VAULT],
+  admit_model_call: [{ ...VAULT, profile: "p", is_priced: true }],
+  record_model_call: [{ ...VAULT, profile: "p", purpose: "gates", measured: { ...NO_USAGE, outcome: "answered" } }],
 };
 
 /** What a visit may leave behind is only the visitor's own session, inbox, place in a feed and work receipts. */
 const CONTENT =
-  "settings spaces tasks labels dependencies claims runs run_logs watched_paths handoffs reviews contracts versions links marks definitions answers reports works revisions work_files tokens";
+  "settings spaces tasks labels dependencies claims runs run_logs watched_paths handoffs reviews contracts versions links marks definitions answers reports works revisions work_files tokens model_calls";
 
 const NOWHERE = {
   kind: "person",

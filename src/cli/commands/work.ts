@@ -16,6 +16,7 @@ import {
   renderRecordCheck,
 } from "../render/work-checks.ts";
 import { renderPacket, renderProsePacket } from "../render/work-packets.ts";
+import { JUDGING_COMMANDS } from "./judging.ts";
 
 function work<Name extends OperationName>(declaration: Command<Name>): AnyCommand {
   const plain = command(declaration);
@@ -244,5 +245,6 @@ export const WORK_GROUPS: Record<string, Record<string, AnyCommand>> = {
   "Task work": {
     ...Object.fromEntries(Object.entries(WORK).map(([name, declared]) => [`work ${name}`, declared])),
     calc: CALC,
+    ...JUDGING_COMMANDS,
   },
 };

@@ -1,0 +1,27 @@
+import { formatBudget, formatSpend } from "../../core/spend.ts";
+import { plural } from "../../core/text.ts";
+import type { Output } from "../../vouch.ts";
+import type { Rendering, Screen } from "../command.ts";
+import { columns, joined } from "./layout.ts";
+
+export function renderSpending(spending: Output<"review_spend">, { paint }: Screen): Rendering {
+  const { space, month, budget, share, spend, items } = spending;
+  const standing = budget
+    ? paint((share ?? 0) < 1 ? "green" : "red", `${Math.floor(100 * (share ?? 0))}% of ${formatBudget(budget)}`)
+    : "no budget";
+  const rows = items.map((item) => [
+    `  ${item.purpose}`,
+    item.profile,
+    item.model ?? "",
+    joined([plural(item.calls, "call"), item.unanswered > 0 && `(${item.unanswered} unanswered)`], " "),
+    formatSpend(item),
+  ]);
+  return {
+    lines: [
+      joined([paint("bold", space), month, `${plural(spend.calls, "call")}, ${formatSpend(spend)}`, standing]),
+      ...columns(rows),
+      ...(spend.unpriced > 0 ? [`The cost of ${plural(spend.unpriced, "call")} is unknown.`] : []),
+    ],
+    next: budget && (share ?? 0) < 1 ? null : `vouch config set budget.monthly.${space} AMOUNT`,
+  };
+}

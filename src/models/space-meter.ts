@@ -1,0 +1,22 @@
+import type { Workspace } from "../checkout/workspace.ts";
+import type { Meter } from "./ask.ts";
+import type { Profile } from "./profile.ts";
+
+/** Of the ways to a model, only Claude Code is sure to say what a call cost. */
+const isPriced = (profile: Profile) =>
+  profile.price !== undefined || ("harness" in profile && profile.harness === "claude");
+
+/** Holds calls to a space's monthly budget, and records each in the ledger. Without `space`, it is the caller's own. */
+export function spaceMeter({ ledger }: Workspace, purpose: string, space?: string): Meter {
+  return {
+    async admit(profile) {
+      await ledger.call("admit_model_call", { space, profile: profile.name, is_priced: isPriced(profile) });
+    },
+    async record({ name }, { outcome, usage }) {
+      const tokens = (count: number | null) => count && Math.round(count);
+      const counted = { input_tokens: tokens(usage.input_tokens), output_tokens: tokens(usage.output_tokens) };
+      const measured = { ...usage, ...counted, outcome };
+      await ledger.call("record_model_call", { space, purpose, profile: name }, { measured });
+    },
+  };
+}
