@@ -28,6 +28,16 @@ export function auditTaskArtifactFile(
   return vouch.call("artifact_audit", input, { fileStore });
 }
 
+/** Has a model review the file's text. The file must be the same before and after. */
+export function reviewTaskProseFile(
+  vouch: Vouch,
+  fileStore: FileStore,
+  input: Input<"prose_review_fresh"> & Observed,
+  signal?: AbortSignal,
+): Promise<Output<"prose_review_fresh">> {
+  return vouch.call("prose_review_fresh", input, { fileStore, signal });
+}
+
 /** Publishes the snapshot of a revision in a section of the file. */
 export function publishTaskArtifactHandoffFile(
   vouch: Vouch,

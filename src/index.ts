@@ -11,6 +11,7 @@ export {
   editTaskArtifactFile,
   publishTaskArtifactHandoffFile,
   publishTaskDeliverableHandoffFile,
+  reviewTaskProseFile,
 } from "./file-adapters.ts";
 export type { Handoff } from "./ledger/tasks/handoff-record.ts";
 export type { TaskSummary, TaskView } from "./ledger/tasks/view.ts";

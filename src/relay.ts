@@ -45,7 +45,7 @@ export interface Relay {
 export function requireOffered(name: string, offered: readonly string[]): OperationName {
   if (!Object.hasOwn(operations, name) || offered.includes(name)) return operationNamed(name, offered);
   const why = operations[name as OperationName].needsShell
-    ? "starts programs or changes settings, which a server outside your sandbox must not do"
+    ? "starts programs, calls a model or changes settings, which a server outside your sandbox must not do"
     : "needs your checkout, which a team's server does not have";
   throw new VouchError("not_allowed", `${name} ${why}.`, "Use your shell, as in: vouch run. See: vouch --help");
 }

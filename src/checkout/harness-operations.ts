@@ -2,6 +2,7 @@ import * as z from "zod/mini";
 import { checkName, described, heldTaskId, line, listOf, name, optional } from "../core/fields.ts";
 import { HOOKED_HARNESSES } from "../core/harnesses.ts";
 import { LIMITS } from "../core/limits.ts";
+import { modelOperations } from "./judging/operations.ts";
 import { defineOperation } from "./workspace.ts";
 
 // Apart from operations.ts, so that the smaller bundles can leave them out.
@@ -67,4 +68,6 @@ export const harnessOperations = {
     input: () => z.strictObject({}),
     handler: async (workspace) => (await import("./setup/doctor.ts")).examine(workspace),
   }),
+
+  ...modelOperations,
 };

@@ -18,6 +18,9 @@ export async function runControls({ env }: Surroundings): Promise<CallControls> 
   return { signal, onProgress: progressLine(painterFor(STDERR, env)) };
 }
 
+/** So that an interrupted call is still metered, and those who wait for it go on at once. */
+export const modelControls = async (): Promise<CallControls> => ({ signal: interruptible().signal });
+
 /** Prints each wake as it comes, and stops once nobody reads them. */
 export async function listenControls({ env, json }: Surroundings): Promise<CallControls> {
   const interruption = interruptible();

@@ -88,6 +88,11 @@ export function readOnly(where: string, cause?: unknown): VouchError {
   return new VouchError("read_only", `Cannot write to ${where}.`, hint, { cause });
 }
 
+export function modelFailed(message: string): VouchError {
+  const hint = "Nothing was kept. Ask again, or with another profile, a lower effort or a larger max_tokens.";
+  return new VouchError("model_failed", message, hint);
+}
+
 /** Turns anything thrown into a `VouchError`, so that no caller meets a bare system error. */
 export function toVouchError(error: unknown): VouchError {
   if (error instanceof VouchError) return error;

@@ -48,6 +48,8 @@ export const LIMITS = {
   /** Of the end of what a launched harness prints. */
   harnessOutputBytes: 16 * MIB,
   workerRetries: 20,
+  /** Of what a fresh review sends to a model, with all its sources. */
+  promptLength: 1_000_000,
   /** Of a model's answer. */
   answerLength: 200_000,
   /** A provider that asks for a longer pause is not waited for. */

@@ -21,7 +21,10 @@ export interface Operation<Context, Input extends z.ZodMiniObject, Result, Measu
   effect: "read" | "write";
   /** Whether its answer is what waits for the caller, which then need not come as notices too. */
   listsInbox?: boolean;
-  /** Whether it starts programs or changes a harness's settings. No server offers these: it is outside the agent's sandbox. */
+  /**
+   * Whether it starts programs, calls a model or changes a harness's settings. No server offers these: it is outside the
+   * agent's sandbox.
+   */
   needsShell?: boolean;
   /** For a write that changes only the caller's own session, inbox or tokens, which a read-only token may too. */
   isPersonal?: boolean;

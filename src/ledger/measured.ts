@@ -117,14 +117,19 @@ const project = object({ declared });
 const start = object({ declared, baseline: optional(baseline) });
 const target = object({ name: text, content: text });
 
+const modelName = plain.check(z.maxLength(LIMITS.nameLength));
 const tokens = nullable(rowId);
 const attempt = object({
   outcome: label,
-  model: nullable(plain.check(z.maxLength(LIMITS.nameLength))),
+  model: nullable(modelName),
   input_tokens: tokens,
   output_tokens: tokens,
   cost_usd: nullable(z.number().check(z.minimum(0), z.maximum(2 ** 40))),
 });
+
+const requester = { judge: version, file: optional(target) };
+const answered = { model: modelName, text: text.check(z.maxLength(LIMITS.answerLength)) };
+const reviewed = object({ ...requester, ...answered, basis: version });
 
 const rerun = z.union([
   object({ check: text, run: text, command: text, declaration: nullable(declaration), result }),
@@ -187,6 +192,10 @@ const MEASURED: {
   prose_review: target,
   work_handoff: object({ from: optional(object({ name: text, version: text, sha256: text, content: text })) }),
   record_model_call: attempt,
+  begin_artifact_review: object(requester),
+  begin_prose_review: object(requester),
+  finish_artifact_review: reviewed,
+  finish_prose_review: reviewed,
 };
 
 const envelope = {

@@ -89,6 +89,7 @@ export const SETTINGS = {
   }),
   "grants.approve": names("Agents that may approve work which they never held"),
   "budget.monthly": budget("What model calls may use in each space, in a calendar month", ["off"]),
+  "models.clearance": choice("The highest classification that a fresh review may send to a model", CLASSIFICATIONS),
 };
 
 /** Settings that exist once for each name after the dot. */

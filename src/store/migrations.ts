@@ -150,6 +150,12 @@ const MIGRATIONS: readonly (readonly (string | Partial<Record<Dialect, string>>)
       model text, outcome text not null, input_tokens integer, output_tokens integer, cost_usd double precision,
       at bigint not null)`,
     "create index model_calls_by_space on model_calls (space, at)",
+    `create table model_turns (
+      request text primary key, round integer not null, actor text not null, at bigint not null, renewed_at bigint,
+      failure text)`,
+    `create table opinions (
+      id integer primary key, task_id integer not null references tasks, review text not null, model text not null,
+      outcome text not null, after_review integer not null, at bigint not null)`,
     `create table budget_notices (
       actor text not null, seat text not null, space text not null, told text not null, primary key (actor, seat, space))`,
     `create table inbox (

@@ -334,6 +334,27 @@ export interface Tables {
     outcome: string;
     at: number;
   };
+  /** The latest call for a request, which identical requests wait for. */
+  model_turns: {
+    request: string;
+    round: number;
+    actor: ActorKey;
+    at: number;
+    /** Null once it has ended. */
+    renewed_at: number | null;
+    failure: string | null;
+  };
+  /** What a fresh review came to. */
+  opinions: {
+    id: number;
+    task_id: number;
+    review: "artifact" | "prose";
+    model: string;
+    outcome: string;
+    /** The task's last approval or rejection before it, or 0. */
+    after_review: number;
+    at: number;
+  };
   /** What a session was last told of a space's budget. */
   budget_notices: { actor: ActorKey; seat: string; space: string; told: string };
   inbox: {

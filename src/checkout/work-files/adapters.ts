@@ -87,6 +87,20 @@ export async function editFile(workspace: Workspace, input: Input<"artifact_edit
   };
 }
 
+/** A file's exact text, for something that takes a while and must then find the file the same. */
+export async function captureFile(workspace: Workspace, path: string, observed: Observed) {
+  const files = storeOf(workspace);
+  const file = await readAsObserved(files, path, observed);
+  if (!file) throw missing(path);
+  if (file.content.length > LIMITS.artifactBytes)
+    throw new VouchError("invalid_input", `${path} is over the limit of 1 MiB.`, "Split it.");
+  return {
+    target: { name: path, content: file.content },
+    state: stateOf(path, file, false),
+    requireUnchanged: () => readAsObserved(files, path, { file_version: file.version, file_sha256: file.sha256 }),
+  };
+}
+
 /** Runs a read-only command on a file's exact text, and refuses its result if the file changed meanwhile. */
 export async function examineFile<Name extends "artifact_audit" | "prose_audit" | "prose_review">(
   workspace: Workspace,
@@ -94,14 +108,10 @@ export async function examineFile<Name extends "artifact_audit" | "prose_audit" 
   input: Input<Name> & Observed,
   path: string,
 ) {
-  const files = storeOf(workspace);
-  const file = await readAsObserved(files, path, input);
-  if (!file) throw missing(path);
-  if (file.content.length > LIMITS.artifactBytes)
-    throw new VouchError("invalid_input", `${path} is over the limit of 1 MiB.`, "Split it.");
-  const result = await workspace.ledger.call(name, input, { measured: { name: path, content: file.content } as never });
-  await readAsObserved(files, path, { file_version: file.version, file_sha256: file.sha256 });
-  return { ...result, file: stateOf(path, file, false) };
+  const { target, state, requireUnchanged } = await captureFile(workspace, path, input);
+  const result = await workspace.ledger.call(name, input, { measured: target as never });
+  await requireUnchanged();
+  return { ...result, file: state };
 }
 
 function isJson(text: string): boolean {

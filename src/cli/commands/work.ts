@@ -1,5 +1,7 @@
 import type { OperationName } from "../../vouch.ts";
 import { type AnyCommand, type Command, command } from "../command.ts";
+import { modelControls } from "../controls.ts";
+import { renderFreshAssessment, renderProseReview } from "../render/fresh-reviews.ts";
 import {
   renderContent,
   renderEdited,
@@ -17,6 +19,7 @@ import {
 } from "../render/work-checks.ts";
 import { renderPacket, renderProsePacket } from "../render/work-packets.ts";
 import { JUDGING_COMMANDS } from "./judging.ts";
+import { PROFILE } from "./shared-flags.ts";
 
 function work<Name extends OperationName>(declaration: Command<Name>): AnyCommand {
   const plain = command(declaration);
@@ -29,6 +32,9 @@ const FILE = {
   "--file-version VERSION": "file_version",
   "--file-sha256 HASH": "file_sha256",
 } as const;
+
+const reviewOfFile = ({ file, review }: { file?: unknown; review?: unknown }) =>
+  file !== undefined && review === undefined ? { review: {} } : {};
 
 const QUESTIONS = '[{"id":"size","path":"/size","answerType":"number","refs":["note:42"]}]';
 
@@ -177,6 +183,16 @@ const WORK: Record<string, AnyCommand> = {
     render: renderAssessment,
     isYes: ({ outcome }) => outcome === "agrees-with-assessment",
   }),
+  "artifact-review-fresh": work({
+    operation: "artifact_review_fresh",
+    usage: "JSON",
+    example: `vouch work T-7 artifact-review-fresh '{"questions":${QUESTIONS}}'`,
+    args: ["review"],
+    flags: PROFILE,
+    controls: modelControls,
+    render: renderFreshAssessment,
+    isYes: ({ outcome }) => outcome === "agrees-with-assessment",
+  }),
   "artifact-evidence": work({
     operation: "artifact_evidence",
     usage: "REVISION JSON",
@@ -199,8 +215,19 @@ const WORK: Record<string, AnyCommand> = {
     example: `vouch work T-7 prose-review '{"refs":["note:42"]}' --file handoff.md`,
     args: ["review"],
     flags: FILE,
-    complete: ({ file, review }) => (file !== undefined && review === undefined ? { review: {} } : {}),
+    complete: reviewOfFile,
     render: renderProsePacket,
+  }),
+  "prose-review-fresh": work({
+    operation: "prose_review_fresh",
+    usage: "JSON",
+    example: `vouch work T-7 prose-review-fresh '{"reasoningEffort":"low"}' --file handoff.md`,
+    args: ["review"],
+    flags: { ...FILE, ...PROFILE },
+    complete: reviewOfFile,
+    controls: modelControls,
+    render: renderProseReview,
+    isYes: ({ outcome }) => outcome === "no-findings",
   }),
   "prose-audit": work({
     operation: "prose_audit",

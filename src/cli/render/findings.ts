@@ -8,6 +8,7 @@ const SHOWN = 8;
 const OUTCOME_COLOURS: Record<string, Colour> = {
   discrepancies: "red",
   disagreements: "red",
+  findings: "red",
   "invalid-assessment": "red",
   unverified: "yellow",
 };

@@ -25,3 +25,22 @@ export function renderSpending(spending: Output<"review_spend">, { paint }: Scre
     next: budget && (share ?? 0) < 1 ? null : `vouch config set budget.monthly.${space} AMOUNT`,
   };
 }
+
+export function renderJudges({ items }: Output<"review_judges">, { paint }: Screen): Rendering {
+  if (items.length === 0)
+    return { lines: ["No model has reviewed a task yet."], next: "vouch work artifact-review-fresh --help" };
+  const lines = items.flatMap((judge) => [
+    joined([
+      paint("bold", judge.model),
+      plural(judge.opinions, "opinion"),
+      judge.decided > 0 ? `${judge.agreed} of ${judge.decided} decided its way` : "none for or against is decided yet",
+    ]),
+    ...columns(
+      (["for", "against", "unsure"] as const).map((stance) => [
+        `  ${stance}`,
+        ...Object.entries(judge[stance]).map(([decision, count]) => `${count} ${decision}`),
+      ]),
+    ),
+  ]);
+  return { lines };
+}

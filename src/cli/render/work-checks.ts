@@ -1,4 +1,5 @@
 import { plural } from "../../core/text.ts";
+import type { Comparison } from "../../ledger/work/assess.ts";
 import type { Position } from "../../ledger/work/desk.ts";
 import type { Output } from "../../vouch.ts";
 import type { Rendering, Screen } from "../command.ts";
@@ -8,7 +9,7 @@ import { workHeading } from "./work.ts";
 
 const LISTED = 20;
 
-function verdictLine(reply: Position & { outcome: string; reused: boolean }, screen: Screen): string {
+export function verdictLine(reply: Position & { outcome: string; reused: boolean }, screen: Screen): string {
   return joined([
     workHeading(reply, screen),
     paintOutcome(reply.outcome, screen),
@@ -74,15 +75,17 @@ const MARKS = {
   "invalid-answer": ["red", "!"],
 } as const;
 
+export function comparisonLine({ id, status, message, overlappingContribution }: Comparison, screen: Screen): string {
+  const [colour, mark] = MARKS[status];
+  return joined([
+    `  ${screen.paint(colour, mark)} ${id}`,
+    message,
+    overlappingContribution && screen.paint("dim", "(you have edited this part)"),
+  ]);
+}
+
 export function renderAssessment(reply: Output<"artifact_assess">, screen: Screen): Rendering {
-  const lines = reply.report.comparisons.map(({ id, status, message, overlappingContribution }) => {
-    const [colour, mark] = MARKS[status];
-    return joined([
-      `  ${screen.paint(colour, mark)} ${id}`,
-      message,
-      overlappingContribution && screen.paint("dim", "(you have edited this part)"),
-    ]);
-  });
+  const lines = reply.report.comparisons.map((comparison) => comparisonLine(comparison, screen));
   return { lines: [verdictLine(reply, screen), ...lines], next: `vouch work ${reply.task}` };
 }
 

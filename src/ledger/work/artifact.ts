@@ -4,6 +4,7 @@ import { listOf, optional } from "../../core/fields.ts";
 import { faultOf, isIdentical } from "../../core/json/value.ts";
 import { LIMITS } from "../../core/limits.ts";
 import { unique } from "../../core/text.ts";
+import { exact, fileFields, fullField, revisionNumber } from "../../core/work-fields.ts";
 import { adopt, type FileCopy } from "./adopt.ts";
 import { Batch, badEdit } from "./batch.ts";
 import { type Desk, defineWorkRead, defineWorkWrite, requireNewest, requireOwner, save } from "./desk.ts";
@@ -11,7 +12,6 @@ import type { Projection } from "./document.ts";
 import { type Edit, editSchema, sourceEditFields } from "./edit-schema.ts";
 import { applyEdit } from "./edits.ts";
 import { type Revised, replyTo } from "./feedback.ts";
-import { exact, fileFields, fullField, revisionNumber } from "./fields.ts";
 import { contentOf, type Draft, rewound, stampsSince } from "./history.ts";
 import { declare } from "./rules.ts";
 

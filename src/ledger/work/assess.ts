@@ -6,14 +6,15 @@ import { fingerprint } from "../../core/hash.ts";
 import { nameOf, overlaps, valueAt } from "../../core/json/pointer.ts";
 import { brief, isEqual, type Json, typeOf } from "../../core/json/value.ts";
 import { LIMITS } from "../../core/limits.ts";
+import { questionsSchema } from "../../core/review-request.ts";
 import { someOf } from "../../core/text.ts";
+import { anyJson, batchOf, exact, identifier, quoted } from "../../core/work-fields.ts";
 import { requireDeliverable } from "./artifact.ts";
 import { type Desk, defineWorkRead } from "./desk.ts";
 import { setDifference } from "./engine.ts";
 import { type Evidence, quotationIn, requireCurrent, spelled } from "./evidence.ts";
-import { anyJson, batchOf, exact, identifier, quoted } from "./fields.ts";
 import { parseStamps, revisionsOf } from "./history.ts";
-import { packetFor, type Question, questionsSchema } from "./packet.ts";
+import { packetFor, type Question } from "./packet.ts";
 import { withReceipt } from "./receipts.ts";
 
 function answerSchema() {
@@ -28,7 +29,7 @@ function answerSchema() {
   });
 }
 
-type Answer = z.output<ReturnType<typeof answerSchema>>;
+export type Answer = z.output<ReturnType<typeof answerSchema>>;
 
 export interface Comparison {
   id: string;
@@ -154,13 +155,18 @@ function compare(
   return { status: "agrees", message: `${place} agrees with the answer` };
 }
 
-async function pathsEditedByCaller({ context, task, revision }: Desk): Promise<string[]> {
+/** For each question, whether the caller ever edited its part of the draft. */
+export async function overlapsOf(
+  { context, task, revision }: Desk,
+  questions: readonly Question[],
+): Promise<boolean[]> {
   const own = revisionsOf(context, task)
     .select("stamps")
     .distinct()
     .where("author", "=", actorKey(context.caller))
     .where("revision", "<=", revision);
-  return (await own.execute()).flatMap(({ stamps }) => parseStamps(stamps).map(({ path }) => path));
+  const edited = (await own.execute()).flatMap(({ stamps }) => parseStamps(stamps).map(({ path }) => path));
+  return questions.map(({ path }) => edited.some((other) => overlaps(other, path)));
 }
 
 const OUTCOMES = [
@@ -168,6 +174,44 @@ const OUTCOMES = [
   ["disagrees", "disagreements"],
   ["unverified", "unverified"],
 ] as const;
+
+interface Assessment {
+  questions: readonly Question[];
+  answers: readonly Answer[];
+  evidence: Evidence;
+  overlapping: readonly boolean[];
+}
+
+/** Refuses answers that are incomplete or ungrounded, whoever gave them, and compares the others with the draft. */
+export function assess({ work }: Desk, { questions, answers, evidence, overlapping }: Assessment): AssessmentReport {
+  const mismatch = setDifference(
+    answers.map(({ id }) => id),
+    questions.map(({ id }) => id),
+  );
+  if (mismatch)
+    throw new VouchError(
+      "invalid_input",
+      `Each question needs exactly one answer, and the list of answers ${mismatch}.`,
+      'Answer "unknown" where the evidence is not enough.',
+    );
+  const comparisons = questions.map((question, index) => {
+    const { id, path } = question;
+    const answer = answers.find((given) => given.id === id) as Answer;
+    requireWellFormed(question, answer, evidence);
+    const draft = valueAt(work.artifact, path);
+    return {
+      id,
+      path,
+      ...compare(question, answer, draft, evidence),
+      answer: answer.value,
+      draft,
+      reason: answer.reason,
+      overlappingContribution: overlapping[index] ?? false,
+    };
+  });
+  const outcome = OUTCOMES.find(([status]) => comparisons.some((comparison) => comparison.status === status))?.[1];
+  return { outcome: outcome ?? "agrees-with-assessment", comparisons };
+}
 
 export const artifactAssess = defineWorkRead({
   summary: "Compare your answers to a packet, each backed by verbatim quotations, with the draft",
@@ -194,40 +238,9 @@ export const artifactAssess = defineWorkRead({
       );
     }
     requireDeliverable(desk);
-    const mismatch = setDifference(
-      answers.map(({ id }) => id),
-      packet.questions.map(({ id }) => id),
-    );
-    if (mismatch)
-      throw new VouchError(
-        "invalid_input",
-        `Each question needs exactly one answer, and the list of answers ${mismatch}.`,
-        'Answer "unknown" where the evidence is not enough.',
-      );
-    const pairs = packet.questions.map(
-      (question) => [question, answers.find(({ id }) => id === question.id) as Answer] as const,
-    );
-    for (const [question, answer] of pairs) requireWellFormed(question, answer, evidence);
-
-    const edited = await pathsEditedByCaller(desk);
-    const overlapping = packet.questions.map(({ path }) => edited.some((other) => overlaps(other, path)));
+    const { questions } = packet;
+    const overlapping = await overlapsOf(desk, questions);
     const inputs = { packet: packet.fingerprint, answers: fingerprint(answers), overlapping: overlapping.join() };
-    return withReceipt(desk, inputs, false, (): AssessmentReport => {
-      const comparisons = pairs.map(([question, answer], index) => {
-        const { id, path } = question;
-        const draft = valueAt(desk.work.artifact, path);
-        return {
-          id,
-          path,
-          ...compare(question, answer, draft, evidence),
-          answer: answer.value,
-          draft,
-          reason: answer.reason,
-          overlappingContribution: overlapping[index] ?? false,
-        };
-      });
-      const outcome = OUTCOMES.find(([status]) => comparisons.some((comparison) => comparison.status === status))?.[1];
-      return { outcome: outcome ?? "agrees-with-assessment", comparisons };
-    });
+    return withReceipt(desk, inputs, false, () => assess(desk, { questions, answers, evidence, overlapping }));
   },
 });

@@ -5,13 +5,13 @@ import { sha256 } from "../../core/hash.ts";
 import { parseJson } from "../../core/json/parse.ts";
 import { isEqual } from "../../core/json/value.ts";
 import { unique } from "../../core/text.ts";
+import { exact, fileFields, target } from "../../core/work-fields.ts";
 import { type FileState, requireDeliverable, requireFileRead } from "./artifact.ts";
 import { type Audit, auditDeliverable, auditProse } from "./audit.ts";
 import { contribution, type Desk, defineWorkRead, defineWorkWrite, overrule, requireOwner } from "./desk.ts";
 import type { Binding, BoundPlan } from "./document.ts";
 import { bindingOf, type Evidence, requireCurrent } from "./evidence.ts";
 import { revise } from "./feedback.ts";
-import { exact, fileFields, target } from "./fields.ts";
 import { journalOf } from "./journal.ts";
 import { type ProsePlan, planFields, readPlan, refsIn, respelled } from "./plan.ts";
 

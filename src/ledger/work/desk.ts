@@ -4,6 +4,7 @@ import { parseTime } from "../../core/duration.ts";
 import { VouchError } from "../../core/errors.ts";
 import { described, heldTaskId } from "../../core/fields.ts";
 import { TASK_STATUSES } from "../../core/task.ts";
+import { asOfField, revisionNumber } from "../../core/work-fields.ts";
 import { type Context, defineOperation } from "../context.ts";
 import { isBriefWithheld } from "../policies.ts";
 import { namedOrHeldTask, ownClaim } from "../tasks/claims.ts";
@@ -11,7 +12,6 @@ import { requireStatus } from "../tasks/task.ts";
 import { defineWrite } from "../write.ts";
 import type { Contribution, Work } from "./document.ts";
 import { type Evidence, gather } from "./evidence.ts";
-import { asOfField, revisionNumber } from "./fields.ts";
 import { type Change, commit, type Draft, headOf, requireRevision, revisionAt, rewound } from "./history.ts";
 
 /** A task's work as one caller has it before them. */
@@ -61,7 +61,7 @@ async function openDesk(context: Context, { task: ref, as_of }: Opening, toWrite
 }
 
 type Shape = z.core.$ZodLooseShape;
-type InputWith<Fields extends Shape> = z.output<z.ZodMiniObject<Fields, z.core.$strict>>;
+export type InputWith<Fields extends Shape> = z.output<z.ZodMiniObject<Fields, z.core.$strict>>;
 
 interface WorkOperation<Fields extends Shape, Extra, Result, Measured> {
   summary: string;
@@ -69,19 +69,25 @@ interface WorkOperation<Fields extends Shape, Extra, Result, Measured> {
   handler(desk: Desk, input: InputWith<Fields> & Extra, measured: Measured | undefined): Promise<Result>;
 }
 
-export function defineWorkRead<Fields extends Shape, Result extends object, Measured = never>(
-  operation: WorkOperation<Fields, object, Result, Measured>,
-) {
-  return defineOperation({
-    summary: operation.summary,
-    effect: "read",
-    input: () => z.strictObject({ task: heldTaskId(), ...operation.fields(), as_of: asOfField() }),
-    async handler(context, input, measured: Measured | undefined): Promise<Position & Result> {
-      const desk = await openDesk(context, input as Opening, false);
-      return { ...positionOf(desk), ...(await operation.handler(desk, input as never, measured)) };
-    },
-  });
-}
+const withoutRevision =
+  (effect: "read" | "write") =>
+  <Fields extends Shape, Result extends object, Measured = never>(
+    operation: WorkOperation<Fields, object, Result, Measured>,
+  ) =>
+    defineOperation({
+      summary: operation.summary,
+      effect,
+      input: () => z.strictObject({ task: heldTaskId(), ...operation.fields(), as_of: asOfField() }),
+      async handler(context, input, measured: Measured | undefined): Promise<Position & Result> {
+        const desk = await openDesk(context, input as Opening, false);
+        return { ...positionOf(desk), ...(await operation.handler(desk, input as never, measured)) };
+      },
+    });
+
+export const defineWorkRead = withoutRevision("read");
+
+/** For a step of a fresh review, which only reads the work, and writes beside it. */
+export const defineWorkStep = withoutRevision("write");
 
 /** Unless it `rebases`, a write must name the newest revision, which shows that its writer has seen all before it. */
 export function defineWorkWrite<Fields extends Shape, Result extends Position, Measured = never>(

@@ -1,33 +1,18 @@
-import * as z from "zod/mini";
 import { VouchError } from "../../core/errors.ts";
-import { line, reference } from "../../core/fields.ts";
 import { fingerprint } from "../../core/hash.ts";
 import { nameOf } from "../../core/json/pointer.ts";
-import { distinct, JSON_TYPES, type Json } from "../../core/json/value.ts";
+import { distinct, type Json } from "../../core/json/value.ts";
 import { LIMITS } from "../../core/limits.ts";
 import { parseRef } from "../../core/refs.ts";
+import { type Asked, questionsSchema } from "../../core/review-request.ts";
 import { unique } from "../../core/text.ts";
+import { exact } from "../../core/work-fields.ts";
 import { type Desk, defineWorkRead } from "./desk.ts";
 import { type Evidence, requireCurrent, select, sourceInputs, spelled } from "./evidence.ts";
-import { batchOf, exact, identifier, pointer } from "./fields.ts";
 import { contentOf } from "./history.ts";
 import { commonInputs, requirementsOf } from "./receipts.ts";
 
 // A packet has the questions and the sources, and nothing of the draft or its rules, which could repeat one mistake.
-
-export function questionsSchema() {
-  const question = z.strictObject({
-    id: identifier(),
-    path: pointer(),
-    refs: batchOf(reference(), LIMITS.listLength),
-    question: z.optional(line()),
-    answerType: z.optional(z.enum(JSON_TYPES)),
-    set: z.optional(z.strictObject({ ref: reference(), criterionPath: pointer(), candidatesPath: pointer() })),
-  });
-  return batchOf(question, LIMITS.questions);
-}
-
-type Asked = z.output<ReturnType<typeof questionsSchema>>[number];
 
 export interface Question extends Omit<Asked, "set" | "question"> {
   question: string;

@@ -5,9 +5,9 @@ import { isWithin, nameOf, valueAt } from "../../core/json/pointer.ts";
 import { brief, isContainer, type Json, keyOf } from "../../core/json/value.ts";
 import { LIMITS } from "../../core/limits.ts";
 import { unique } from "../../core/text.ts";
+import { batchOf, pointer } from "../../core/work-fields.ts";
 import type { Plan } from "./document.ts";
 import { type Evidence, type Readable, select, spelled } from "./evidence.ts";
-import { batchOf, pointer } from "./fields.ts";
 
 // An evidence plan, and what it reads out of its sources.
 

@@ -1,10 +1,8 @@
-import * as z from "zod/mini";
-import { EFFORTS } from "../../core/effort.ts";
-import { listOf, name, reference } from "../../core/fields.ts";
 import { fingerprint, sha256 } from "../../core/hash.ts";
 import type { Json, Scalar } from "../../core/json/value.ts";
 import { LIMITS } from "../../core/limits.ts";
 import { refsNamedIn, tryRef } from "../../core/refs.ts";
+import { type ProseRequest, proseFields } from "../../core/review-request.ts";
 import { grouped, unique } from "../../core/text.ts";
 import { storyOf } from "../tasks/story.ts";
 import { type FileState, requireFileRead } from "./artifact.ts";
@@ -12,7 +10,6 @@ import { type Target, targetOf } from "./audits.ts";
 import { type Desk, defineWorkRead } from "./desk.ts";
 import { refsOf } from "./document.ts";
 import { sourceInputs, spelled } from "./evidence.ts";
-import { exact, fileFields, target } from "./fields.ts";
 import { historyOf, type RevisionView } from "./history.ts";
 import { type JournalEntry, journalOf } from "./journal.ts";
 import { type PacketSource, packetSource } from "./packet.ts";
@@ -68,75 +65,68 @@ async function movesOf({ context, task, asOf }: Desk) {
   return moves.slice(-HISTORY_LENGTH).map(({ type, by, at }) => ({ type, by, at }));
 }
 
-function reviewSchema() {
-  return z.strictObject({
-    target: z.optional(target()),
-    journal: z.optional(z.boolean()),
-    refs: z.optional(listOf(reference())),
-    model: z.optional(name()),
-    reasoningEffort: z.optional(z.enum(EFFORTS)),
+export async function prosePacketFor(
+  desk: Desk,
+  { review, ...input }: { review: ProseRequest; file?: string | undefined },
+  file: Target | undefined,
+): Promise<ProsePacket> {
+  const { context, task, work } = desk;
+  requireFileRead(input.file, file);
+  const { name, content } = await targetOf(desk, review, file);
+  const because = (why: Why, refs: readonly string[]) => refs.map((ref) => ({ ref, why }));
+  const wanted = [
+    ...because("task", [task.ref]),
+    ...because("listed", review.refs ?? []),
+    ...because(
+      "named",
+      refsNamedIn(content).filter((ref) => tryRef(ref)),
+    ),
+    ...because("cited", refsOf(work)),
+  ];
+  const read = unique(wanted.map(({ ref }) => ref)).slice(0, LIMITS.listLength);
+  const evidence = await desk.gather(read);
+  const reasonsFor = grouped(wanted, ({ ref }) => spelled(ref, evidence));
+  const references = unique(wanted.map(({ ref }) => spelled(ref, evidence))).map((ref) => {
+    const isSource = !["run", "report", "session", undefined].includes(tryRef(ref)?.type);
+    const unread: Unread = !isSource
+      ? "malformed"
+      : reasonsFor(ref).some((reason) => read.includes(reason.ref))
+        ? "unavailable"
+        : "omitted";
+    return { ref, status: evidence(ref)?.status ?? unread, why: unique(reasonsFor(ref).map(({ why }) => why)) };
   });
+  const unread = references.filter(({ ref }) => !evidence(ref));
+
+  const claims = {
+    values: work.values,
+    artifact: work.artifact ?? null,
+    journal: await journalOf(context, desk, HISTORY_LENGTH),
+  };
+  const history = { revisions: await historyOf(context, desk, HISTORY_LENGTH), events: await movesOf(desk) };
+  const asked = { name, content, model: review.model, effort: review.reasoningEffort, references };
+  return {
+    fingerprint: fingerprint({
+      ...(await commonInputs(desk, "prose-review")),
+      asked,
+      claims,
+      history,
+      ...sourceInputs(read, evidence),
+    }),
+    instructions: INSTRUCTIONS,
+    target: { name, content, sha256: sha256(content) },
+    requirements: await requirementsOf(desk),
+    claims,
+    history,
+    sources: references.filter(({ ref }) => evidence(ref)).map(({ ref }) => packetSource(ref, evidence)),
+    references,
+    unavailable: unread.map(({ ref }) => ref),
+    unavailableReasons: Object.fromEntries(unread.map(({ ref, status }) => [ref, status as Unread])),
+  };
 }
 
 export const proseReview = defineWorkRead({
   summary:
     "Make a packet for reviewing prose: its text, every source that it or the work names, and the task's history",
-  fields: () => ({
-    review: exact(reviewSchema(), "target or journal; optionally refs"),
-    ...fileFields("Review this file, in place of a target"),
-  }),
-  async handler(desk, { review, ...input }, file: Target | undefined): Promise<ProsePacket> {
-    const { context, task, work } = desk;
-    requireFileRead(input.file, file);
-    const { name, content } = await targetOf(desk, review, file);
-    const because = (why: Why, refs: readonly string[]) => refs.map((ref) => ({ ref, why }));
-    const wanted = [
-      ...because("task", [task.ref]),
-      ...because("listed", review.refs ?? []),
-      ...because(
-        "named",
-        refsNamedIn(content).filter((ref) => tryRef(ref)),
-      ),
-      ...because("cited", refsOf(work)),
-    ];
-    const read = unique(wanted.map(({ ref }) => ref)).slice(0, LIMITS.listLength);
-    const evidence = await desk.gather(read);
-    const reasonsFor = grouped(wanted, ({ ref }) => spelled(ref, evidence));
-    const references = unique(wanted.map(({ ref }) => spelled(ref, evidence))).map((ref) => {
-      const isSource = !["run", "report", "session", undefined].includes(tryRef(ref)?.type);
-      const unread: Unread = !isSource
-        ? "malformed"
-        : reasonsFor(ref).some((reason) => read.includes(reason.ref))
-          ? "unavailable"
-          : "omitted";
-      return { ref, status: evidence(ref)?.status ?? unread, why: unique(reasonsFor(ref).map(({ why }) => why)) };
-    });
-    const unread = references.filter(({ ref }) => !evidence(ref));
-
-    const claims = {
-      values: work.values,
-      artifact: work.artifact ?? null,
-      journal: await journalOf(context, desk, HISTORY_LENGTH),
-    };
-    const history = { revisions: await historyOf(context, desk, HISTORY_LENGTH), events: await movesOf(desk) };
-    const asked = { name, content, model: review.model, effort: review.reasoningEffort, references };
-    return {
-      fingerprint: fingerprint({
-        ...(await commonInputs(desk, "prose-review")),
-        asked,
-        claims,
-        history,
-        ...sourceInputs(read, evidence),
-      }),
-      instructions: INSTRUCTIONS,
-      target: { name, content, sha256: sha256(content) },
-      requirements: await requirementsOf(desk),
-      claims,
-      history,
-      sources: references.filter(({ ref }) => evidence(ref)).map(({ ref }) => packetSource(ref, evidence)),
-      references,
-      unavailable: unread.map(({ ref }) => ref),
-      unavailableReasons: Object.fromEntries(unread.map(({ ref, status }) => [ref, status as Unread])),
-    };
-  },
+  fields: proseFields,
+  handler: prosePacketFor,
 });

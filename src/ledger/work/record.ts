@@ -4,12 +4,12 @@ import { VouchError } from "../../core/errors.ts";
 import { described, name, reference } from "../../core/fields.ts";
 import { isContainer, isEqual, type Json, memberOf, type Scalar } from "../../core/json/value.ts";
 import { didYouMean, quoted, someOf } from "../../core/text.ts";
+import { anyJson, exact, identifier, quote, reasonField, scalarValues } from "../../core/work-fields.ts";
 import { contribution, type Desk, defineWorkWrite, overrule, requireOwner } from "./desk.ts";
 import { isLive, isPending, type RecordItem, SCALAR_OPERATORS, type Work } from "./document.ts";
 import { doubtOf, requireExpected } from "./engine.ts";
 import { quotationIn, requireReadable, standingOf } from "./evidence.ts";
 import { revise } from "./feedback.ts";
-import { anyJson, exact, identifier, quote, reasonField, scalarValues } from "./fields.ts";
 import { staleFieldsOf } from "./record-check.ts";
 
 // The record: a task's decisions as flat fields, with their citations, declared checks and proposed changes.

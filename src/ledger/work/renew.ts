@@ -1,11 +1,11 @@
 import { VouchError } from "../../core/errors.ts";
 import { described } from "../../core/fields.ts";
 import { findPrint } from "../../core/quotation.ts";
+import { batchOf, identifier } from "../../core/work-fields.ts";
 import { defineWorkWrite, overrule } from "./desk.ts";
 import { isLive, type Quotation, refsOf } from "./document.ts";
 import { bindingOf, type Evidence, picked, requireCurrent } from "./evidence.ts";
 import { revise } from "./feedback.ts";
-import { batchOf, identifier } from "./fields.ts";
 import { itemNamed, replaced } from "./record.ts";
 
 function rebound(id: string, quotation: Quotation, evidence: Evidence): Quotation {

@@ -3,12 +3,12 @@ import { VouchError } from "../../core/errors.ts";
 import { described, line, reference } from "../../core/fields.ts";
 import { nameOf, valueAt } from "../../core/json/pointer.ts";
 import { isEqual, type Json } from "../../core/json/value.ts";
+import { anyJson, batchOf, exact, identifier, picks, pointer, quoted, reasonField } from "../../core/work-fields.ts";
 import { contribution, type Desk, defineWorkWrite, overrule } from "./desk.ts";
 import { OPERATORS, type Rule, type Work } from "./document.ts";
 import { requireExpected } from "./engine.ts";
 import { bindingOf, type Evidence, picked, quotationIn, requireCurrent } from "./evidence.ts";
 import { revise } from "./feedback.ts";
-import { anyJson, batchOf, exact, identifier, picks, pointer, quoted, reasonField } from "./fields.ts";
 import { itemNamed, replaced } from "./record.ts";
 
 function ruleSchema() {

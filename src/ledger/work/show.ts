@@ -2,6 +2,7 @@ import { actorName } from "../../core/caller.ts";
 import { optional } from "../../core/fields.ts";
 import type { Json, Scalar } from "../../core/json/value.ts";
 import { LIMITS } from "../../core/limits.ts";
+import { fullField, revisionNumber } from "../../core/work-fields.ts";
 import { defineWorkRead } from "./desk.ts";
 import {
   type Constraint,
@@ -15,7 +16,6 @@ import {
   refsOf,
 } from "./document.ts";
 import { type Evidence, type QuotationView, type Standing, standingOf, viewQuotation } from "./evidence.ts";
-import { fullField, revisionNumber } from "./fields.ts";
 import { type Feedback, feedbackOf } from "./findings.ts";
 import { contentOf, historyOf, type RevisionView, rewound } from "./history.ts";
 import { type JournalEntry, journalLength, journalOf } from "./journal.ts";

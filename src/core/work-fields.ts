@@ -1,9 +1,9 @@
 import * as z from "zod/mini";
-import { parseTime } from "../../core/duration.ts";
-import { described, filled, line, listOf, name, optional, reference } from "../../core/fields.ts";
-import { isPointer } from "../../core/json/pointer.ts";
-import { faultOf, isReservedKey, type Json } from "../../core/json/value.ts";
-import { LIMITS } from "../../core/limits.ts";
+import { parseTime } from "./duration.ts";
+import { described, filled, line, listOf, name, optional, reference } from "./fields.ts";
+import { isPointer } from "./json/pointer.ts";
+import { faultOf, isReservedKey, type Json } from "./json/value.ts";
+import { LIMITS } from "./limits.ts";
 
 // The parts that the inputs of work's operations have in common.
 

@@ -1,0 +1,88 @@
+import { setTimeout as sleep } from "node:timers/promises";
+import { type Answered, type Opening, TURN_LEASE, type Turn } from "../../core/consultation.ts";
+import { modelFailed, VouchError } from "../../core/errors.ts";
+import { fingerprint } from "../../core/hash.ts";
+import { LIMITS } from "../../core/limits.ts";
+import type { Notice, Reply } from "../../core/operation.ts";
+import { clip } from "../../core/text.ts";
+import { ask, whyUnanswered } from "../../models/ask.ts";
+import type { Profile } from "../../models/profile.ts";
+import { spaceMeter } from "../../models/space-meter.ts";
+import type { Workspace } from "../workspace.ts";
+
+const WATCH_INTERVAL = 250;
+
+/** The ledger's part in one request to a model. */
+export interface Consultation<Kept, Basis> {
+  /** What the spend is for. */
+  purpose: string;
+  profile: Profile;
+  begin(): Promise<Reply<Opening<Kept, Basis>>>;
+  finish(answered: Answered<Basis>): Promise<Reply<Kept>>;
+}
+
+/** Tells profiles apart by what could change an answer. */
+export function judgeOf({ name: _name, price: _price, timeout_ms: _timeout, ...settings }: Profile): string {
+  return fingerprint(settings);
+}
+
+const interrupted = () => new VouchError("interrupted", "The call was interrupted.", "Nothing was kept. Ask again.");
+
+/** Gives the answer that the ledger has kept, or waits for whoever is asking the same, or else asks. */
+export async function consult<Kept extends object, Basis>(
+  workspace: Workspace,
+  consultation: Consultation<Kept, Basis>,
+): Promise<Reply<Kept>> {
+  const told: Notice[] = [];
+  for (;;) {
+    const opening = await consultation.begin();
+    told.push(...opening.notices);
+    if ("awaited" in opening) await awaitTurn(workspace, opening.awaited);
+    else {
+      const kept =
+        "kept" in opening
+          ? { ...opening.kept, notices: [] }
+          : await holdingTurn(workspace, opening.turn, () => askAndFinish(workspace, consultation, opening));
+      const { notices } = await workspace.ledger.call("pending_notices", {});
+      return { ...kept, notices: [...told, ...kept.notices, ...notices] };
+    }
+  }
+}
+
+async function askAndFinish<Kept, Basis>(
+  workspace: Workspace,
+  { purpose, profile, finish }: Consultation<Kept, Basis>,
+  { space, prompt, basis }: Extract<Opening<Kept, Basis>, { turn: Turn }>,
+): Promise<Reply<Kept>> {
+  const { env, signal } = workspace;
+  const attempt = await ask(profile, prompt, spaceMeter(workspace, purpose, space), { env, signal });
+  if (attempt.outcome === "interrupted") throw interrupted();
+  if (attempt.outcome !== "answered") throw modelFailed(whyUnanswered(attempt));
+  return finish({ basis, model: attempt.usage.model || (profile.model ?? profile.name), text: attempt.text });
+}
+
+/** A turn that cannot be renewed or ended lapses by itself, so neither is worth losing a paid answer for. */
+async function holdingTurn<Result>({ ledger }: Workspace, turn: Turn, work: () => Promise<Result>): Promise<Result> {
+  const renewal = setInterval(() => ledger.call("renew_turn", turn).catch(() => {}), TURN_LEASE / 4);
+  let failure: string | undefined;
+  try {
+    return await work();
+  } catch (error) {
+    // Any other is this caller's own, and one who waits may fare better.
+    if (error instanceof VouchError && error.code === "model_failed")
+      failure = clip(error.message.replaceAll("\0", "").toWellFormed(), LIMITS.lineLength);
+    throw error;
+  } finally {
+    clearInterval(renewal);
+    await ledger.call("end_turn", { ...turn, failure }).catch(() => {});
+  }
+}
+
+async function awaitTurn({ ledger, signal }: Workspace, turn: Turn): Promise<void> {
+  for (;;) {
+    await sleep(WATCH_INTERVAL, undefined, { signal }).catch(() => Promise.reject(interrupted()));
+    const { running, failure } = await ledger.call("watch_turn", turn);
+    if (failure !== null) throw modelFailed(failure);
+    if (!running) return;
+  }
+}

@@ -1,0 +1,27 @@
+import * as z from "zod/mini";
+import { heldTaskId, line, optional } from "../../core/fields.ts";
+import { freshArtifactFields, proseFields } from "../../core/review-request.ts";
+import { asOfField } from "../../core/work-fields.ts";
+import { defineOperation } from "../workspace.ts";
+
+const profileField = () => optional(line(), "The profile to ask with (default: the project's)");
+
+/** They are for the shell: a server outside an agent's sandbox would lend it the user's key and the network. */
+export const modelOperations = {
+  artifact_review_fresh: defineOperation({
+    summary: "Have a model answer questions from the sources alone, and compare that with the draft",
+    effect: "write",
+    needsShell: true,
+    input: () =>
+      z.strictObject({ task: heldTaskId(), ...freshArtifactFields(), profile: profileField(), as_of: asOfField() }),
+    handler: async (workspace, input) => (await import("./fresh-review.ts")).reviewArtifact(workspace, input),
+  }),
+
+  prose_review_fresh: defineOperation({
+    summary: "Have a model check prose against its sources and the task's history",
+    effect: "write",
+    needsShell: true,
+    input: () => z.strictObject({ task: heldTaskId(), ...proseFields(), profile: profileField(), as_of: asOfField() }),
+    handler: async (workspace, input) => (await import("./fresh-review.ts")).reviewProse(workspace, input),
+  }),
+};

@@ -1,0 +1,100 @@
+import * as z from "zod/mini";
+import { spaceField } from "../../core/fields.ts";
+import { compareText, grouped, unique } from "../../core/text.ts";
+import { insert, type Row } from "../../store/store.ts";
+import { visibleTasks } from "../access/visibility.ts";
+import { type Context, defineOperation } from "../context.ts";
+import { spaceOf } from "../spaces/membership.ts";
+import type { Desk } from "../work/desk.ts";
+
+const STANCES = {
+  "agrees-with-assessment": "for",
+  "no-findings": "for",
+  disagreements: "against",
+  findings: "against",
+  unverified: "unsure",
+  "invalid-assessment": "unsure",
+} as const;
+
+export interface Opinion {
+  review: "artifact" | "prose";
+  model: string;
+  outcome: keyof typeof STANCES;
+}
+
+export async function recordOpinion({ context, task }: Desk, opinion: Opinion): Promise<void> {
+  const { db, now } = context;
+  const reviews = db.selectFrom("reviews").select("id").where("task_id", "=", task.id);
+  const last = await reviews.orderBy("id", "desc").limit(1).executeTakeFirst();
+  await insert(db, "opinions", { ...opinion, task_id: task.id, after_review: last?.id ?? 0, at: now });
+}
+
+type Decision = Row<"reviews">["decision"] | "undecided";
+
+export interface Judge extends Record<(typeof STANCES)[keyof typeof STANCES], Record<Decision, number>> {
+  model: string;
+  opinions: number;
+  /** Those for or against on which the creator has since decided, and how many of them the same way. */
+  decided: number;
+  agreed: number;
+}
+
+/**
+ * Each opinion with what the task's creator came to afterwards. A rejection, by anyone, ends an attempt at the task, so
+ * nothing after it speaks of the same work.
+ */
+async function decidedOpinions(context: Context, space: string | undefined) {
+  const { db } = context;
+  const tasks = space === undefined ? visibleTasks(context) : visibleTasks(context).where("space", "=", space);
+  const visible = db.selectFrom("opinions").where("opinions.task_id", "in", tasks.select("tasks.id"));
+  const reviews = await db
+    .selectFrom("reviews")
+    .innerJoin("tasks as subject", "subject.id", "reviews.task_id")
+    .select(["reviews.id", "reviews.task_id", "actor", "decision", "creator"])
+    .where("reviews.task_id", "in", visible.select("opinions.task_id"))
+    .orderBy("reviews.id")
+    .execute();
+  const reviewsOf = grouped(reviews, ({ task_id }) => task_id);
+
+  const opinions = (await visible.selectAll().orderBy("id").execute()).map((opinion) => {
+    const { model, review, task_id, after_review } = opinion;
+    const later = reviewsOf(task_id).filter(({ id }) => id > after_review);
+    const end = later.find(({ decision }) => decision === "rejected")?.id ?? Number.POSITIVE_INFINITY;
+    const verdict = later.findLast(({ id, actor, creator }) => id <= end && actor === creator);
+    const decision: Decision = verdict?.decision ?? "undecided";
+    const stance = STANCES[opinion.outcome as Opinion["outcome"]];
+    return [[model, review, task_id, end, verdict?.id].join("\n"), { model, stance, decision }] as const;
+  });
+  // Of one model's reviews of one attempt the last stands, so that asking again and again adds no weight.
+  return [...new Map(opinions).values()];
+}
+
+export const reviewJudges = defineOperation({
+  summary: "Compare each model's fresh reviews with what the tasks' creators decided afterwards",
+  effect: "read",
+  input: () => z.strictObject({ space: spaceField("Only this space (default: all)") }),
+  async handler(context, input) {
+    const opinions = await decidedOpinions(context, input.space && (await spaceOf(context, input.space)));
+    const models = unique(opinions.map(({ model }) => model)).sort(compareText);
+    const items = models.map((model): Judge => {
+      const own = opinions.filter((opinion) => opinion.model === model);
+      const tally = (stance: string) => {
+        const count = (decision: Decision) =>
+          own.filter((one) => one.stance === stance && one.decision === decision).length;
+        return { approved: count("approved"), rejected: count("rejected"), undecided: count("undecided") };
+      };
+      const [pro, against, unsure] = [tally("for"), tally("against"), tally("unsure")];
+      const agreed = pro.approved + against.rejected;
+      return {
+        model,
+        opinions: own.length,
+        decided: agreed + pro.rejected + against.approved,
+        agreed,
+        for: pro,
+        against,
+        unsure,
+      };
+    });
+    return { total: items.length, complete: true, items, more: null };
+  },
+});

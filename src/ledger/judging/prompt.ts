@@ -1,0 +1,44 @@
+import * as z from "zod/mini";
+import type { Prompt } from "../../core/consultation.ts";
+import { modelFailed, VouchError } from "../../core/errors.ts";
+import { parseJson } from "../../core/json/parse.ts";
+import { LIMITS } from "../../core/limits.ts";
+import { validate } from "../../core/validate.ts";
+
+// A strict schema that both providers take has only closed objects with every member required, and no bounds. So an
+// answer's schema has nothing optional, and its bounds are kept here.
+
+const NOT_STRICT = ["$schema", "minLength", "maxLength", "pattern", "minItems", "maxItems"];
+
+/** `material` goes as JSON, in which no text can pass for an instruction or for the end of a source. */
+export function promptOf(system: string, material: object, answer: z.ZodMiniType): Prompt {
+  const prompt = JSON.stringify(material, null, 1);
+  if (prompt.length > LIMITS.promptLength)
+    throw new VouchError(
+      "too_large",
+      `With its sources this is ${prompt.length} characters long, and a model is sent up to ${LIMITS.promptLength}.`,
+      "Nothing is left out to make it fit. Ask about fewer or shorter sources.",
+    );
+  const strict = JSON.stringify(z.toJSONSchema(answer), (key, value) => (NOT_STRICT.includes(key) ? undefined : value));
+  return { system, prompt, schema: JSON.parse(strict) };
+}
+
+/** Anthropic's API does not promise an enum's value in the case that the schema has. */
+export const oneOf = <const Values extends readonly string[]>(values: Values) =>
+  z.pipe(z.string().check(z.toLowerCase()), z.enum(values));
+
+/** Holds a model's text to its schema and then to `judge`. Whatever either refuses is the model's fault, not the caller's. */
+export function readAnswer<Schema extends z.ZodMiniType, Result>(
+  text: string,
+  schema: Schema,
+  judge: (answer: z.output<Schema>) => Result,
+): Result {
+  try {
+    const parsed = validate(schema, parseJson(text, "It"), (path) => path.join(".") || "It");
+    if ("problem" in parsed) throw new VouchError("invalid_input", parsed.problem.message, "");
+    return judge(parsed.value);
+  } catch (error) {
+    if (!(error instanceof VouchError)) throw error;
+    throw modelFailed(`The model's answer was of no use. ${error.message}`);
+  }
+}
