@@ -13,10 +13,12 @@ export type Progress =
   | { type: "output"; check: string; line: string }
   | { type: "check_ended"; check: string; passed: boolean }
   | { type: "worked"; message: string }
+  | { type: "asking"; profile: string }
+  | { type: "sharing_call" }
   | { type: "woken"; items: Item[]; cursor: string };
 
 export interface CallControls {
-  /** Ends a running check, which is then recorded as interrupted, or a `listen`. */
+  /** Ends a running check or a call to a model, which is then recorded as interrupted, or a `listen`. */
   signal?: AbortSignal | undefined;
   /** Where the operations that take a `file` find it. Default: the project's folder on disk. */
   fileStore?: FileStore | undefined;

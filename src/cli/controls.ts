@@ -18,8 +18,17 @@ export async function runControls({ env }: Surroundings): Promise<CallControls> 
   return { signal, onProgress: progressLine(painterFor(STDERR, env)) };
 }
 
-/** So that an interrupted call is still metered, and those who wait for it go on at once. */
-export const modelControls = async (): Promise<CallControls> => ({ signal: interruptible().signal });
+/** An interrupted call is still metered, and those who wait for it go on at once. */
+export async function modelControls(): Promise<CallControls> {
+  return {
+    signal: interruptible().signal,
+    onProgress(progress) {
+      if (!isTerminal(STDERR)) return;
+      if (progress.type === "asking") print(STDERR, `Asking ${harmless(progress.profile)}…\n`);
+      if (progress.type === "sharing_call") print(STDERR, "The same is being asked already. Waiting for that call…\n");
+    },
+  };
+}
 
 /** Prints each wake as it comes, and stops once nobody reads them. */
 export async function listenControls({ env, json }: Surroundings): Promise<CallControls> {

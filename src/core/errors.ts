@@ -89,7 +89,7 @@ export function readOnly(where: string, cause?: unknown): VouchError {
 }
 
 export function modelFailed(message: string): VouchError {
-  const hint = "Nothing was kept. Ask again, or with another profile, a lower effort or a larger max_tokens.";
+  const hint = "No answer was kept. Ask again, or with another profile, a lower effort or a larger max_tokens.";
   return new VouchError("model_failed", message, hint);
 }
 

@@ -50,6 +50,9 @@ export const LIMITS = {
   workerRetries: 20,
   /** Of what a fresh review sends to a model, with all its sources. */
   promptLength: 1_000_000,
+  recapCards: 8,
+  recapLength: 2000,
+  recapCardLength: 500,
   /** Of a model's answer. */
   answerLength: 200_000,
   /** A provider that asks for a longer pause is not waited for. */

@@ -4,7 +4,7 @@ import { isoTime } from "../core/duration.ts";
 import { optional } from "../core/fields.ts";
 import { taskRef } from "../core/refs.ts";
 import { isOwner } from "./access/permissions.ts";
-import { isOnVisibleTask, isVisibleEntry } from "./access/visibility.ts";
+import { visibleEvents } from "./access/visibility.ts";
 import { defineOperation } from "./context.ts";
 import { refOf } from "./entries/entry.ts";
 import type { LedgerEvent } from "./events.ts";
@@ -44,16 +44,12 @@ export const listEvents = defineOperation({
 
     // Ids have no gaps, so a stretch of them bounds the work however little of it the reader may see.
     const position = Math.min(newest, after + EVENTS_AT_ONCE);
-    const rows = await db
-      .selectFrom("events")
-      .leftJoin("entries", "entries.id", "events.entry_id")
+    const rows = await visibleEvents(context)
       .leftJoin("tasks as subject", "subject.id", "events.task_id")
       .select(["events.id", "events.type", "events.actor", "events.at", "events.task_id"])
       .select(["entries.type as entry_type", "entries.number", "entries.space", "subject.space as task_space"])
       .where("events.id", ">", after)
       .where("events.id", "<=", position)
-      .where(isOnVisibleTask(context, "events.task_id"))
-      .where((event) => event.or([event("events.entry_id", "is", null), isVisibleEntry(context)]))
       .orderBy("events.id")
       .execute();
     const items = rows

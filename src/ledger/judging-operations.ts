@@ -4,10 +4,12 @@ import { reviewJudges } from "./judging/opinions.ts";
 import { freshProseReview } from "./judging/prose-review.ts";
 import { reviewSpend } from "./judging/spending.ts";
 import { endTurn, renewTurn, watchTurn } from "./judging/turns.ts";
+import { getRecap } from "./recap/plain.ts";
+import { beginRecap, finishRecap } from "./recap/writing.ts";
 
 // They are listed with work's operations, so the smaller bundles leave them out too.
 
-export const judgingOperations = { review_judges: reviewJudges, review_spend: reviewSpend };
+export const judgingOperations = { review_judges: reviewJudges, review_spend: reviewSpend, get_recap: getRecap };
 
 /** For the checkout code that asks a model. */
 export const askerOperations = {
@@ -20,4 +22,6 @@ export const askerOperations = {
   finish_artifact_review: freshArtifactReview.finish,
   begin_prose_review: freshProseReview.begin,
   finish_prose_review: freshProseReview.finish,
+  begin_recap: beginRecap,
+  finish_recap: finishRecap,
 };

@@ -131,6 +131,13 @@ const requester = { judge: version, file: optional(target) };
 const answered = { model: modelName, text: text.check(z.maxLength(LIMITS.answerLength)) };
 const reviewed = object({ ...requester, ...answered, basis: version });
 
+const recapBasis = object({
+  request: version,
+  event: rowId,
+  made_from: array(rowId).check(z.maxLength(LIMITS.namedRefs)),
+  subjects: array(object({ id: text, entry: rowId })),
+});
+
 const rerun = z.union([
   object({ check: text, run: text, command: text, declaration: nullable(declaration), result }),
   object({ check: text, problem: text }),
@@ -196,6 +203,8 @@ const MEASURED: {
   begin_prose_review: object(requester),
   finish_artifact_review: reviewed,
   finish_prose_review: reviewed,
+  begin_recap: object({ judge: version }),
+  finish_recap: object({ ...answered, basis: recapBasis }),
 };
 
 const envelope = {

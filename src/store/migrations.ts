@@ -156,6 +156,9 @@ const MIGRATIONS: readonly (readonly (string | Partial<Record<Dialect, string>>)
     `create table opinions (
       id integer primary key, task_id integer not null references tasks, review text not null, model text not null,
       outcome text not null, after_review integer not null, at bigint not null)`,
+    `create table recaps (
+      space text primary key, request text not null, event_id integer not null, made_from text not null,
+      model text not null, actor text not null, at bigint not null, text text not null, cards text not null)`,
     `create table budget_notices (
       actor text not null, seat text not null, space text not null, told text not null, primary key (actor, seat, space))`,
     `create table inbox (

@@ -355,6 +355,22 @@ export interface Tables {
     after_review: number;
     at: number;
   };
+  /** The latest that a model wrote of each space. */
+  recaps: {
+    space: string;
+    /** A hash of the facts and of the model that was asked. */
+    request: string;
+    /** The last event that it knows of. */
+    event_id: number;
+    /** JSON: the ids of the entries whose words the model was shown. */
+    made_from: string;
+    model: string;
+    actor: ActorKey;
+    at: number;
+    text: string;
+    /** JSON. */
+    cards: string;
+  };
   /** What a session was last told of a space's budget. */
   budget_notices: { actor: ActorKey; seat: string; space: string; told: string };
   inbox: {

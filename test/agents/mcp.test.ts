@@ -6,7 +6,17 @@ import { operations } from "../../src/vouch.ts";
 import { agent } from "../support/agents.ts";
 import { CLI, sandbox } from "../support/sandbox.ts";
 
-const SHELL_ONLY = ["run_checks", "recheck", "connect", "setup_harness", "doctor", "run_worker"];
+const SHELL_ONLY = [
+  "run_checks",
+  "recheck",
+  "connect",
+  "setup_harness",
+  "doctor",
+  "run_worker",
+  "artifact_review_fresh",
+  "prose_review_fresh",
+  "write_recap",
+];
 const OFFERED = Object.keys(operations).filter((name) => !SHELL_ONLY.includes(name));
 
 async function connect({ cwd, env }, ...flags) {

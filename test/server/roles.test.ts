@@ -38,7 +38,7 @@ const IDS = "T-1 T-2 note:1 msg:1 asset:1 chronicle:1 run:1 run:2 report:1 repor
 const [HELD, DONE, VAULT] = [{ task: "T-1" }, { task: "T-2" }, { space: "vault" }];
 const WORK = { ...HELD, revision: 2 };
 const RULE = { id: "named", path: "/code", op: "required" };
-const QUESTIONS = [{ id: "code", path: "/code", refs: ["note:1"] }];
+const QUESTIONS = [{ id: "code", path: "/code", answerType: "string", refs: ["note:1"] }];
 const PLAN = {
   requirements: { ref: "note:1", path: "/a", key: "/a", bundles: "/a" },
   targets: { path: "/a", key: "/a", citations: "/a", document: "/a", quote: "/a" },
@@ -60,6 +60,7 @@ const EVIDENCE = {
   log: "",
   tests: [],
 };
+const ANSWERED = { judge: "j", basis: "b", model: "m", text: '{"recap":"x","cards":[]}' };
 const each = (names, ...inputs) => Object.fromEntries(names.split(" ").map((name) => [name, inputs]));
 
 /** For every operation, inputs that aim at the vault. `measured` travels beside the input. */
@@ -203,14 +204,25 @@ const AIMS = {
   ],
   claim_for_worker: [{ except: [] }, { except: [], ...VAULT }],
   record_publication: [{ ...WORK, file: "x" }],
-  review_spend: [{}, VAULT],
+  ...each("review_spend review_judges get_recap", {}, VAULT),
+  ...each("renew_turn end_turn watch_turn", { request: "r", round: 1 }),
+  ...each("begin_artifact_review finish_artifact_review", {
+    ...HELD,
+    review: { questions: QUESTIONS },
+    measured: ANSWERED,
+  }),
+  ...each("begin_prose_review finish_prose_review", { ...HELD, review: { journal: true }, measured: ANSWERED }),
+  begin_recap: [{ ...VAULT, measured: ANSWERED }],
+  finish_recap: [
+    { ...VAULT, measured: { ...ANSWERED, basis: { request: "r", event: 0, made_from: [], subjects: [] } } },
+  ],
   admit_model_call: [{ ...VAULT, profile: "p", is_priced: true }],
   record_model_call: [{ ...VAULT, profile: "p", purpose: "gates", measured: { ...NO_USAGE, outcome: "answered" } }],
 };
 
 /** What a visit may leave behind is only the visitor's own session, inbox, place in a feed and work receipts. */
 const CONTENT =
-  "settings spaces tasks labels dependencies claims runs run_logs watched_paths handoffs reviews contracts versions links marks definitions answers reports works revisions work_files tokens model_calls";
+  "settings spaces tasks labels dependencies claims runs run_logs watched_paths handoffs reviews contracts versions links marks definitions answers reports works revisions work_files tokens model_calls model_turns opinions recaps";
 
 const NOWHERE = {
   kind: "person",

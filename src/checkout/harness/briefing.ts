@@ -6,13 +6,15 @@ import type { Briefing } from "./event.ts";
 import type { Scene } from "./observe.ts";
 
 /** What an agent with no memory needs to go on. */
-export async function brief(scene: Scene, { read_only, confinements, notices }: News): Promise<Briefing> {
+export async function brief(scene: Scene, { read_only, confinements, ...news }: News): Promise<Briefing> {
   const { ledger } = scene;
   const {
     refs: [ref, ...other_tasks],
     worktree,
   } = await ledger.call("own_work", {});
   const waiting = await ledger.call("catch_up", { limit: 3 });
+  // A session is told of its space's budget only once.
+  const notices = [...news.notices, ...waiting.notices.filter(({ code }) => code.startsWith("SPACE_BRAIN_"))];
   const common = { type: "briefing", other_tasks, read_only, confinements, waiting, notices } as const;
   if (ref === undefined) {
     const ready = await ledger.call("ready_tasks", { limit: 1 });

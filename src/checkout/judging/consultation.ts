@@ -26,7 +26,7 @@ export function judgeOf({ name: _name, price: _price, timeout_ms: _timeout, ...s
   return fingerprint(settings);
 }
 
-const interrupted = () => new VouchError("interrupted", "The call was interrupted.", "Nothing was kept. Ask again.");
+const interrupted = () => new VouchError("interrupted", "The call was interrupted.", "No answer was kept. Ask again.");
 
 /** Gives the answer that the ledger has kept, or waits for whoever is asking the same, or else asks. */
 export async function consult<Kept extends object, Basis>(
@@ -54,7 +54,8 @@ async function askAndFinish<Kept, Basis>(
   { purpose, profile, finish }: Consultation<Kept, Basis>,
   { space, prompt, basis }: Extract<Opening<Kept, Basis>, { turn: Turn }>,
 ): Promise<Reply<Kept>> {
-  const { env, signal } = workspace;
+  const { env, signal, onProgress } = workspace;
+  onProgress?.({ type: "asking", profile: profile.name });
   const attempt = await ask(profile, prompt, spaceMeter(workspace, purpose, space), { env, signal });
   if (attempt.outcome === "interrupted") throw interrupted();
   if (attempt.outcome !== "answered") throw modelFailed(whyUnanswered(attempt));
@@ -78,7 +79,8 @@ async function holdingTurn<Result>({ ledger }: Workspace, turn: Turn, work: () =
   }
 }
 
-async function awaitTurn({ ledger, signal }: Workspace, turn: Turn): Promise<void> {
+async function awaitTurn({ ledger, signal, onProgress }: Workspace, turn: Turn): Promise<void> {
+  onProgress?.({ type: "sharing_call" });
   for (;;) {
     await sleep(WATCH_INTERVAL, undefined, { signal }).catch(() => Promise.reject(interrupted()));
     const { running, failure } = await ledger.call("watch_turn", turn);

@@ -1,5 +1,5 @@
 import * as z from "zod/mini";
-import { heldTaskId, line, optional } from "../../core/fields.ts";
+import { heldTaskId, line, optional, spaceField } from "../../core/fields.ts";
 import { freshArtifactFields, proseFields } from "../../core/review-request.ts";
 import { asOfField } from "../../core/work-fields.ts";
 import { defineOperation } from "../workspace.ts";
@@ -23,5 +23,13 @@ export const modelOperations = {
     needsShell: true,
     input: () => z.strictObject({ task: heldTaskId(), ...proseFields(), profile: profileField(), as_of: asOfField() }),
     handler: async (workspace, input) => (await import("./fresh-review.ts")).reviewProse(workspace, input),
+  }),
+
+  write_recap: defineOperation({
+    summary: "Have a model write a space's recap and cards, within the space's budget",
+    effect: "write",
+    needsShell: true,
+    input: () => z.strictObject({ space: spaceField(), profile: profileField() }),
+    handler: async (workspace, input) => (await import("./recap.ts")).writeRecap(workspace, input),
   }),
 };

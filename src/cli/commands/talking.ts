@@ -1,8 +1,10 @@
 import { parseTime } from "../../core/duration.ts";
 import { type AnyCommand, command } from "../command.ts";
+import { modelControls } from "../controls.ts";
 import { renderCard, renderPinned, renderWritten } from "../render/posts.ts";
+import { renderRecap } from "../render/recap.ts";
 import { renderMembership, renderSpaceContext, renderSpaces } from "../render/spaces.ts";
-import { AUDIENCE, MENTION, PAGING, SPACE } from "./shared-flags.ts";
+import { AUDIENCE, MENTION, PAGING, PROFILE, SPACE } from "./shared-flags.ts";
 
 /** Someone at a terminal who names no zone means their own. */
 function inLocalZone(time: string): string {
@@ -136,5 +138,22 @@ export const TALKING: Record<string, AnyCommand> = {
     example: "vouch space context",
     args: ["space"],
     render: renderSpaceContext,
+  }),
+  "space recap": command({
+    operation: "get_recap",
+    usage: "[NAME]",
+    example: "vouch space recap",
+    args: ["space"],
+    flags: { "--plain": "plain" },
+    render: renderRecap,
+  }),
+  "space summarize": command({
+    operation: "write_recap",
+    usage: "[NAME]",
+    example: "vouch space summarize",
+    args: ["space"],
+    flags: PROFILE,
+    controls: modelControls,
+    render: renderRecap,
   }),
 };

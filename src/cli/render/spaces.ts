@@ -6,6 +6,7 @@ import type { Rendering, Screen } from "../command.ts";
 import { summaryLines } from "./board.ts";
 import { columns, joined, moreOf, paintVerdict, section } from "./layout.ts";
 import { taskRows } from "./lists.ts";
+import { recapLines, recapTitle } from "./recap.ts";
 import { entryLines } from "./search.ts";
 
 export function renderSpaces(page: Output<"list_spaces">): Rendering {
@@ -63,6 +64,7 @@ export function renderSpaceContext(space: Output<"get_space_context">, screen: S
       ...section("Last handoffs", handoffs, screen),
       ...entries("Open polls and events", space.cards, 80),
       ...entries("Pinned", space.pins, 60),
+      ...(space.recap ? section(recapTitle(space.recap), recapLines(space.recap, 150, screen), screen) : []),
     ],
     more:
       space.context_total > space.context.length ? "All decisions: vouch search kind:decision -is:replaced" : undefined,

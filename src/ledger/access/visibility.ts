@@ -54,6 +54,15 @@ export function visibleEntries(context: Context) {
   return context.db.selectFrom("entries").where(isVisibleEntry(context));
 }
 
+/** Each with its entry, if it has one. Those that are about no task or entry are all among them. */
+export function visibleEvents(context: Context) {
+  return context.db
+    .selectFrom("events")
+    .leftJoin("entries", "entries.id", "events.entry_id")
+    .where(isOnVisibleTask(context, "events.task_id"))
+    .where((event) => event.or([event("events.entry_id", "is", null), isVisibleEntry(context)]));
+}
+
 export function visibleSessions(context: Context) {
   return context.db.selectFrom("sessions").where(isVisibleSession(context, "sessions.id"));
 }

@@ -4,6 +4,7 @@ import { optional, spaceField } from "../../core/fields.ts";
 import { compareText, plural } from "../../core/text.ts";
 import { visibleSpaces } from "../access/visibility.ts";
 import { type Context, defineOperation } from "../context.ts";
+import { tellOfBudget } from "../judging/budget.ts";
 import { countOf, fitPage, type Page, type Paging, pagingFields, resumePaging } from "../paging.ts";
 import { spacesOf } from "../spaces/membership.ts";
 import { ownTasks } from "../tasks/own.ts";
@@ -40,6 +41,7 @@ export const catchUp = defineOperation({
     const page = await pageOfItems(context, paging, stillOpen(context), "vouch catch-up", true);
     if (paging.after) return { ...page, tasks: [] };
     if (paging.input.space === undefined) await pointElsewhere(context);
+    for (const space of spaces) await tellOfBudget(context, space);
     return { ...page, tasks: await ownTasks(context, spaces) };
   },
 });

@@ -9,6 +9,9 @@ import { type Context, defineOperation } from "../context.ts";
 // Identical requests share one call, whichever process or machine they come from. The first takes the turn and keeps
 // renewing it; the others watch it, and then find the answer kept, or share the failure, or take it over.
 
+/** Longer than a call and its retry can take. */
+const KEPT_FOR = 3 * DAY;
+
 const turnFields = () => ({ request: name(), round: positive() });
 
 /** In both directions, since the machines on one PostgreSQL ledger have clocks of their own. */
@@ -26,7 +29,7 @@ export async function takeTurn(context: Context, request: string): Promise<{ tur
   const round = (last?.round ?? 0) + 1;
   await db
     .deleteFrom("model_turns")
-    .where((turn) => turn.or([turn("request", "=", request), turn("at", "<", now - 2 * DAY)]))
+    .where((turn) => turn.or([turn("request", "=", request), turn("at", "<", now - KEPT_FOR)]))
     .execute();
   await db
     .insertInto("model_turns")

@@ -12,7 +12,9 @@ import { toEntry } from "../entries/entry.ts";
 import { type EntryLine, linesOf } from "../entries/lines.ts";
 import { markedAs } from "../entries/marks.ts";
 import { ownItems, stillOpen } from "../inbox/items.ts";
+import { tellOfBudget } from "../judging/budget.ts";
 import { countOf } from "../paging.ts";
+import { type Recap, writtenRecap } from "../recap/recap.ts";
 import { postsIn } from "../talk/feed.ts";
 import { pinsIn } from "../talk/pins.ts";
 import { isUnread, positionIn } from "../talk/positions.ts";
@@ -43,6 +45,8 @@ export interface SpaceContext {
   handoffs: { task: string; by: string; at: string; verdict: Verdict; what: string }[];
   summary: BoardSummary;
   people: SessionView[];
+  /** The one that a model wrote, where there is one. */
+  recap: Recap | null;
 }
 
 export const getSpaceContext = defineOperation({
@@ -52,6 +56,7 @@ export const getSpaceContext = defineOperation({
   async handler(context, input): Promise<SpaceContext> {
     const { db, caller, now } = context;
     const space = await spaceOf(context, input.space);
+    await tellOfBudget(context, space);
     const posts = postsIn(context).where("space", "=", space);
     const newest = async (entries: typeof posts, limit: number) =>
       linesOf(context, (await entries.selectAll().orderBy("id", "desc").limit(limit).execute()).map(toEntry));
@@ -73,6 +78,7 @@ export const getSpaceContext = defineOperation({
       handoffs: await recentHandoffs(context, space),
       summary: await summaryOf(context, space, now),
       people: await peopleIn(context, space),
+      recap: (await writtenRecap(context, space)) ?? null,
     };
   },
 });

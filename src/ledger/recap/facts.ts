@@ -1,0 +1,127 @@
+import { actorName } from "../../core/caller.ts";
+import { CONTEXT_KINDS, type EntryKind } from "../../core/kinds.ts";
+import { LIMITS } from "../../core/limits.ts";
+import type { TaskStatus } from "../../core/task.ts";
+import { clip, unique } from "../../core/text.ts";
+import type { Verdict } from "../../core/verdict.ts";
+import type { Context } from "../context.ts";
+import { type Entry, toEntry } from "../entries/entry.ts";
+import { textsOf } from "../entries/texts.ts";
+import { summaryOf } from "../spaces/board.ts";
+import { postsIn } from "../talk/feed.ts";
+import { latestHandoff } from "../tasks/handoff-record.ts";
+import { loadTask } from "../tasks/task.ts";
+import { asAnyoneIn, headOfEvent, newsOf } from "./news.ts";
+
+/** An entry's words. One that is cut ends in an ellipsis. */
+export interface Said {
+  id: string;
+  kind: EntryKind;
+  by: string;
+  status: string;
+  text: string;
+}
+
+/** A task, thread or document in which something happened lately. */
+export interface Subject extends Said {
+  task?: { holder: string | null; verdict: Verdict; reason: string | null; handoff: string | null };
+  /** The last of its notes or replies, oldest first. */
+  posts: Said[];
+}
+
+export interface Facts {
+  space: string;
+  tasks: Record<TaskStatus, number>;
+  /** The newest shared notes that still hold, and the newest other posts that stand alone. Newest first. */
+  holds: Said[];
+  latest: Said[];
+  subjects: Subject[];
+}
+
+const EVENTS_LOOKED_AT = 1000;
+const POSTS = 10;
+const [HEAD_LENGTH, POST_LENGTH] = [3000, 500];
+
+async function saidIn(context: Context, entries: readonly Entry[], length: number): Promise<Said[]> {
+  const textOf = await textsOf(context, entries);
+  return entries.map((entry) => {
+    const { ref: id, kind, author, status } = entry;
+    return { id, kind, by: actorName(author), status, text: clip(textOf(entry).join("\n"), length) };
+  });
+}
+
+async function subjectOf(context: Context, head: Entry, posts: readonly Entry[]): Promise<Subject> {
+  const [said] = await saidIn(context, [head], HEAD_LENGTH);
+  const subject = { ...(said as Said), posts: await saidIn(context, posts, POST_LENGTH) };
+  if (head.type !== "task") return subject;
+  const task = await loadTask(context, head.number);
+  const { title, description, status, verdict, reason, holders } = task;
+  const handoff = status === "done" || status === "review" ? await latestHandoff(context, task) : null;
+  // Its assignee reads the recap too.
+  const isWithheld = context.settings["policy.brief_after_start"] && status === "todo";
+  return {
+    ...subject,
+    status,
+    text: isWithheld ? title : clip(`${title}\n${description}`.trimEnd(), HEAD_LENGTH),
+    task: { holder: holders[0]?.name ?? null, verdict, reason, handoff: handoff && clip(handoff.what, POST_LENGTH) },
+  };
+}
+
+/** What a recap is made from, with the entries that it has the words of and the last event that it knows. */
+export async function factsOf(
+  caller: Context,
+  space: string,
+): Promise<{ facts: Facts; entries: Entry[]; event: number }> {
+  const context = asAnyoneIn(caller, space);
+  const posts = postsIn(context).selectAll().where("space", "=", space);
+  const newest = async (some: typeof posts) => (await some.orderBy("id", "desc").limit(POSTS).execute()).map(toEntry);
+  const news = await newsOf(context)
+    .select(["events.id", headOfEvent.as("head")])
+    .orderBy("events.id", "desc")
+    .limit(EVENTS_LOOKED_AT)
+    .execute();
+  const order = unique(news.map(({ head }) => head));
+  const heads = await posts
+    .where("id", "in", [0, ...order])
+    .where((head) =>
+      head.or([
+        head("type", "in", ["task", "asset"]),
+        head(
+          "id",
+          "in",
+          postsIn(context)
+            .select("thread_id")
+            .where("thread_id", "in", [0, ...order]),
+        ),
+      ]),
+    )
+    .execute();
+  const carded = heads
+    .sort((a, b) => order.indexOf(a.id) - order.indexOf(b.id))
+    .slice(0, LIMITS.recapCards)
+    .map(toEntry);
+
+  const current = posts.where("status", "!=", "superseded");
+  const holds = await newest(current.where("kind", "in", CONTEXT_KINDS));
+  const latest = await newest(
+    current
+      .where("type", "in", ["note", "msg", "chronicle"])
+      .where("kind", "not in", CONTEXT_KINDS)
+      .where("thread_id", "is", null),
+  );
+  const entries = [...carded, ...holds, ...latest];
+  const subjects = [];
+  for (const head of carded) {
+    const thread = (await newest(posts.where("thread_id", "=", head.id))).reverse();
+    entries.push(...thread);
+    subjects.push(await subjectOf(context, head, thread));
+  }
+  const facts = {
+    space,
+    tasks: (await summaryOf(context, space, context.now)).counts,
+    holds: await saidIn(context, holds, POST_LENGTH),
+    latest: await saidIn(context, latest, POST_LENGTH),
+    subjects,
+  };
+  return { facts, entries, event: news[0]?.id ?? 0 };
+}
