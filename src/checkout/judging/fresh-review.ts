@@ -17,12 +17,15 @@ const DEFAULT_MODEL = /^([\w-]+\/)?default$/;
 
 /** The profile says where to ask. The request may name another model there, whose price is then unknown. */
 function profileFor({ checkout, cwd, env }: Workspace, name: string | undefined, choice: ModelChoice): ApiProfile {
-  const profile = loadProfiles(checkout?.root ?? cwd, env).choose(name);
+  const { choose, defaultName } = loadProfiles(checkout?.root ?? cwd, env);
+  const hint = "Add --profile with an API's profile, or anthropic:MODEL or openai:MODEL.";
+  if ((name ?? defaultName) === undefined) throw new VouchError("no_profile", "No model has been chosen.", hint);
+  const profile = choose(name);
   if (!("api" in profile))
     throw new VouchError(
       "no_profile",
       `The profile ${profile.name} starts a harness, which adds a context of its own. A fresh review needs an API.`,
-      "Add --profile with an API's profile, or anthropic:MODEL or openai:MODEL.",
+      hint,
     );
   const { model = profile.model, reasoningEffort: effort = profile.effort } = choice;
   if (model === profile.model || DEFAULT_MODEL.test(model)) return { ...profile, effort };

@@ -45,7 +45,7 @@ export const admitModelCall = defineOperation({
       throw new VouchError(
         "over_budget",
         `The budget of the space ${space} is in dollars, and the cost of this call with the profile ${profile} would be unknown.`,
-        `Use a profile with this model and its price = { input = …, output = … }. Or count tokens; ${change} 2M`,
+        `Give this model a profile with price = { input = …, output = … }, in dollars for a million tokens. Or ${change} 2M`,
       );
     if (await isUncounted(context, space, profile))
       throw new VouchError(
