@@ -100,7 +100,7 @@ const FAMILIES: Record<string, string> = {
   definition: "What a kind of work needs and may touch",
   review: "A model's judgment, kept while it is true",
   token: "Who may reach the server",
-  config: "Gates, policies, groups and clearances",
+  config: "Gates, policies, groups, clearances and budgets",
 };
 
 function overview(): string[] {

@@ -48,6 +48,11 @@ export const LIMITS = {
   /** Of the end of what a launched harness prints. */
   harnessOutputBytes: 16 * MIB,
   workerRetries: 20,
+  /** Of what a fresh review sends to a model, with all its sources. */
+  promptLength: 1_000_000,
+  recapCards: 8,
+  recapLength: 2000,
+  recapCardLength: 500,
   /** Of a model's answer. */
   answerLength: 200_000,
   /** Of the files that one review is given beside its note. */

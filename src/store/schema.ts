@@ -3,6 +3,7 @@ import type { ActorKey, Caller, SessionState } from "../core/caller.ts";
 import type { ContractOperation, Stance } from "../core/contract.ts";
 import type { EntryKind, SourceStatus } from "../core/kinds.ts";
 import type { EntryType } from "../core/refs.ts";
+import type { Usage } from "../core/spend.ts";
 import type { TaskStatus } from "../core/task.ts";
 import type { Verdict } from "../core/verdict.ts";
 
@@ -323,6 +324,55 @@ export interface Tables {
   };
   /** The revision that a file was last written from, against which ordinary edits to it are told. */
   work_files: { task_id: number; file: string; revision: number };
+  /** Every attempt to ask a model. What its provider did not report is null. */
+  model_calls: Usage & {
+    id: number;
+    space: string;
+    actor: ActorKey;
+    purpose: string;
+    profile: string;
+    outcome: string;
+    at: number;
+  };
+  /** The latest call for a request, which identical requests wait for. */
+  model_turns: {
+    request: string;
+    round: number;
+    actor: ActorKey;
+    at: number;
+    /** Null once it has ended. */
+    renewed_at: number | null;
+    failure: string | null;
+  };
+  /** What a fresh review came to. */
+  opinions: {
+    id: number;
+    task_id: number;
+    review: "artifact" | "prose";
+    model: string;
+    outcome: string;
+    /** The task's last approval or rejection before it, or 0. */
+    after_review: number;
+    at: number;
+  };
+  /** The latest that a model wrote of each space. */
+  recaps: {
+    space: string;
+    /** A hash of the facts and of the model that was asked. */
+    request: string;
+    /** The last event that it knows of. */
+    event_id: number;
+    /** JSON: the ids of the entries whose words the model was shown. */
+    made_from: string;
+    model: string;
+    actor: ActorKey;
+    at: number;
+    text: string;
+    /** JSON. */
+    cards: string;
+  };
+  /** What a session was last told of a space's budget. */
+  budget_notices: { actor: ActorKey; seat: string; space: string; told: string };
   inbox: {
     id: number;
     event_id: number;

@@ -1,6 +1,8 @@
 import { type AnyCommand, command } from "../command.ts";
 import { sweepControls } from "../controls.ts";
+import { renderJudges, renderSpending } from "../render/judging.ts";
 import { renderAmended, renderCriteria, renderReviewStatus, renderSweep, sarifText } from "../render/review.ts";
+import { PROFILE, SPACE } from "./shared-flags.ts";
 
 const SCOPE = { "-c, --criteria CRITERION…": "criteria", "-r, --recursive": "recursive" } as const;
 
@@ -36,7 +38,7 @@ export const REVIEW_COMMANDS: Record<string, AnyCommand> = {
       ...SCOPE,
       "--all-gates": "all_gates",
       "--grouping WAY": "grouping",
-      "--profile PROFILE": "profile",
+      ...PROFILE,
       "-j, --max-workers N": "max_workers",
       "--budget AMOUNT": "budget",
       "--force": "force",
@@ -61,5 +63,19 @@ export const REVIEW_COMMANDS: Record<string, AnyCommand> = {
     example: "vouch review acknowledge last 7",
     args: ["run", "launch"],
     render: renderAmended("Acknowledged"),
+  }),
+  "review judges": command({
+    operation: "review_judges",
+    usage: "",
+    example: "vouch review judges",
+    flags: SPACE,
+    render: renderJudges,
+  }),
+  "review spend": command({
+    operation: "review_spend",
+    usage: "",
+    example: "vouch review spend",
+    flags: SPACE,
+    render: renderSpending,
   }),
 };
