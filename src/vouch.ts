@@ -39,7 +39,7 @@ export function openVouch(options: VouchOptions = {}): Vouch {
   };
 }
 
-/** The operations that may come before there is a ledger. `calc` and reviews make none. */
+/** The operations that may come before there is a ledger. `calc` never opens one. */
 const CREATES: Partial<Record<OperationName, Entrance["creates"]>> = {
   init: "anywhere",
   calc: "anywhere",
@@ -49,7 +49,6 @@ const CREATES: Partial<Record<OperationName, Entrance["creates"]>> = {
   create_task: "in-repository",
   set_contract: "in-repository",
   propose_definition: "in-repository",
-  ...Object.fromEntries(Object.keys(reviewOperations).map((name) => [name, "anywhere"])),
 };
 
 export function operationNamed(name: string, known: readonly string[] = Object.keys(operations)): OperationName {
@@ -68,7 +67,9 @@ export async function perform(
   // A contract is bound in the folder that it is about.
   const { cwd: folder } = input as { cwd?: string };
   const cwd = folder === undefined ? entrance.cwd : resolve(entrance.cwd ?? ".", folder);
-  const workspace = await workspaces.enter({ ...entrance, cwd, creates: CREATES[name] });
+  const isOfReviews = name in reviewOperations || (name === "task_status" && (input as Input<typeof name>).review);
+  // Reviews need no ledger, and see for themselves whether there is one.
+  const workspace = await workspaces.enter({ ...entrance, cwd, creates: isOfReviews ? "anywhere" : CREATES[name] });
   const reply = isLocalOperation(name)
     ? await (localOperations[name] as AnyOperation<Workspace>).handler(workspace, input, undefined)
     : await (measuredCalls[name]?.(workspace, input) ?? workspace.ledger.call(name, input));

@@ -82,6 +82,9 @@ export async function measure(seen: Look, plan: ProofPlan): Promise<Measurement>
     checks: checks.map(({ name, last_source }) => measureCheck(seen, name, last_source)),
     paths: measurePaths(seen.repository.root, paths),
     ...(hasTerms && (await (await import("./facts/terms.ts")).measureTerms(seen, plan))),
+    ...(plan.reviews.length > 0 && {
+      reviews: await (await import("../review/for-tasks.ts")).measureReviews(seen, plan),
+    }),
     not_covered: [
       "ignored files, caches and outputs",
       "installed tools and dependencies",

@@ -24,15 +24,31 @@ function examining<Name extends "artifact_audit" | "prose_audit" | "prose_review
   };
 }
 
+/** Makes the call with its reviews' paths as ones from the top, and tells of a gate that this checkout lacks. */
+async function namingReviews<Input extends { reviews?: string[] | undefined }, Result>(
+  workspace: Workspace,
+  input: Input,
+  call: (input: Input) => Promise<Reply<Result>>,
+): Promise<Reply<Result>> {
+  if (!input.reviews) return call(input);
+  const { reviews, notices } = (await import("../review/for-tasks.ts")).nameReviews(workspace, input.reviews);
+  const reply = await call({ ...input, reviews });
+  return { ...reply, notices: [...reply.notices, ...notices] };
+}
+
 /** The ledger operations that need to know something of the checkout, each with the measuring that goes before it. */
 export const measuredCalls: { [Name in LedgerOperationName]?: MeasuredCall<Name> } = {
-  create_task: async (workspace, input) =>
-    workspace.ledger.call("create_task", input, { measured: await projectFacts(workspace) }),
+  create_task: (workspace, given) =>
+    namingReviews(workspace, given, async (input) =>
+      workspace.ledger.call("create_task", input, { measured: await projectFacts(workspace) }),
+    ),
 
-  update_task: async (workspace, input) =>
-    workspace.ledger.call("update_task", input, {
-      measured: input.checks || input.drop_checks || input.definition ? await projectFacts(workspace) : undefined,
-    }),
+  update_task: (workspace, given) =>
+    namingReviews(workspace, given, async (input) =>
+      workspace.ledger.call("update_task", input, {
+        measured: input.checks || input.drop_checks || input.definition ? await projectFacts(workspace) : undefined,
+      }),
+    ),
 
   async ready_tasks(workspace, input) {
     const page = await workspace.ledger.call("ready_tasks", input);

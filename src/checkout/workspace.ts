@@ -1,3 +1,4 @@
+import { existsSync } from "node:fs";
 import type { Caller } from "../core/caller.ts";
 import { operationsOn, type Reply } from "../core/operation.ts";
 import type { Spend } from "../core/spend.ts";
@@ -45,3 +46,6 @@ export interface Workspace extends CallControls {
 }
 
 export const defineOperation = operationsOn<Workspace>();
+
+export const hasLedger = ({ isRemote, checkout }: Workspace): boolean =>
+  isRemote || (checkout !== null && existsSync(checkout.ledgerFile));

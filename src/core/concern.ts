@@ -7,7 +7,7 @@ export interface SourceLine {
 export interface Concern {
   /** Names what is put up for review and not where it stands, so an approval survives a rebase and no other edit. */
   id: string;
-  kind: "criterion" | "declaration" | "command" | "unread-output" | "tests" | "rules";
+  kind: "criterion" | "declaration" | "command" | "unread-output" | "tests" | "rules" | "gate";
   message: string;
   path: string | null;
   removed: SourceLine[];

@@ -8,6 +8,7 @@ export interface DefinitionTerms {
   tools: string[];
   /** Its `acceptance`, by kind. */
   checks: string[];
+  reviews: string[];
   criteria: string[];
   /** Globs of the paths that may change. Null for all. */
   scope: string[] | null;

@@ -55,6 +55,8 @@ export const LIMITS = {
   recapCardLength: 500,
   /** Of a model's answer. */
   answerLength: 200_000,
+  /** Of one review that a task requires. */
+  requiredPairs: 500,
   /** Of the files that one review is given beside its note. */
   sourcesLength: 300_000,
   /** A provider that asks for a longer pause is not waited for. */

@@ -59,6 +59,26 @@ export interface UnmeasuredCheck {
   fix: string;
 }
 
+/** One note and one criterion of a required review. `unbacked` is a result that no model's answer on this machine bears out. */
+export interface MeasuredPair {
+  note: string;
+  criterion: string;
+  state: "pass" | "warn" | "fail" | "stale" | "missing" | "unbacked";
+  /** What made it stale. */
+  changed: string[];
+  /** Of a fresh result: what served it, its first finding, its file, and a hash of the review with its inputs. */
+  result: { model: string | null; finding: string; file: string; version: string } | null;
+}
+
+export interface MeasuredReview {
+  review: string;
+  /** Why it cannot be judged at all. */
+  problem: string | null;
+  pairs: MeasuredPair[];
+  /** The files of its criteria that are not as they were at the task's start, each with its version now. */
+  altered: { path: string; version: string }[];
+}
+
 /** One look at a checkout. */
 export interface Measurement {
   place: Place;
@@ -68,6 +88,7 @@ export interface Measurement {
   outside_scope?: Changes | null;
   /** For a task with outputs: those that exist. */
   outputs?: string[];
+  reviews?: MeasuredReview[];
   not_covered: string[];
 }
 

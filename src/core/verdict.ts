@@ -9,7 +9,7 @@ export type Verdict = "failing" | "unverified" | "needs-review" | "verified";
 /** One thing that a task must show, and where it stands. */
 export interface Requirement {
   name: string;
-  kind: "check" | "work" | "scope" | "output" | "criterion";
+  kind: "check" | "work" | "review" | "scope" | "output" | "criterion";
   state: RequirementState;
   /** Why it is in this state. Null for a plain pass. */
   reason: string | null;

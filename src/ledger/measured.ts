@@ -58,6 +58,24 @@ const measurement = object({
   paths: array(object({ path: text, state: z.enum(["present", "absent", "unreadable"]) })),
   outside_scope: optional(nullable(object(changes))),
   outputs: optional(texts),
+  reviews: optional(
+    array(
+      object({
+        review: text,
+        problem: nullable(text),
+        pairs: array(
+          object({
+            note: text,
+            criterion: text,
+            state: z.enum(["pass", "warn", "fail", "stale", "missing", "unbacked"]),
+            changed: texts,
+            result: nullable(object({ model: nullable(text), finding: text, file: text, version })),
+          }),
+        ),
+        altered: array(object({ path: text, version })),
+      }),
+    ),
+  ),
   not_covered: texts,
 });
 

@@ -43,7 +43,7 @@ export async function ask(
   return circumstances.signal?.aborted ? { ...first, outcome: "interrupted" } : attempt();
 }
 
-const storable = (text: string) => text.replaceAll("\0", "").toWellFormed().trim();
+const storable = (text: string) => text.replaceAll("\0", "").replace(/\r\n?/g, "\n").toWellFormed().trim();
 
 /** Makes what came from outside fit to be judged, shown and stored. */
 export function checkAttempt(profile: Profile, attempt: Attempt, { env }: Pick<Circumstances, "env">): Attempt {

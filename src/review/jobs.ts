@@ -5,7 +5,7 @@ import { Rejection, type Review, requestIn, reviewsIn } from "./answer.ts";
 import { type Criterion, lensOf, type Pair } from "./criterion.ts";
 import type { Note } from "./note.ts";
 import { questionFor } from "./prompt.ts";
-import type { ResultHead } from "./results.ts";
+import { type ResultHead, sealOf } from "./results.ts";
 import { type Asked, describeProfile, type Run } from "./runs/run.ts";
 import type { Shelf } from "./shelf.ts";
 import { Sources } from "./sources.ts";
@@ -84,6 +84,9 @@ export async function judge(
       launch: launch.id,
       "completed-at": launch.ended_at ?? launch.began_at,
     });
-    return { ...asked, value: value.reviews.map((review) => ({ ...review, head: headOf(review) })) };
+    const judged = value.reviews.map((review) => ({ ...review, head: headOf(review) }));
+    const seals = judged.map(({ criterion, head, text }) => [criterion.id, sealOf(head, text)]);
+    run.launches.save(launch, { results: Object.fromEntries(seals) });
+    return { ...asked, value: judged };
   }
 }

@@ -70,9 +70,10 @@ export function withinRoot({ root }: Layout, absolute: string): string | undefin
   return isAbsolute(path) || path.split("/")[0] === ".." ? undefined : path;
 }
 
-/** A path that the caller gave, as one from the root. It need not exist. */
+/** A path that the caller gave, as one from the root. It need not exist. Vouch's own hints give paths from the root. */
 export function givenPath(layout: Layout, given: string): string {
-  const absolute = resolve(layout.cwd, given);
+  const [near, far] = [resolve(layout.cwd, given), resolve(layout.root, given)];
+  const absolute = [near, far].find(existsSync) ?? [near, far].find((path) => existsSync(dirname(path))) ?? near;
   const path = withinRoot(layout, existsSync(absolute) ? realpathSync.native(absolute) : absolute);
   if (path !== undefined) return path;
   throw new VouchError(

@@ -2,6 +2,7 @@ import { readdirSync, readFileSync, rmdirSync, rmSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { unlessDiskFails, writeAtomically } from "../checkout/files.ts";
 import { decodeText } from "../core/decode.ts";
+import { fingerprint } from "../core/hash.ts";
 import { isOutcome, type Outcome } from "./answer.ts";
 import { stateFolder } from "./layout.ts";
 import { parseMarkdown } from "./markdown.ts";
@@ -135,4 +136,16 @@ function isHead(value: unknown): value is ResultHead {
 export function modelOf({ head }: Result): string | null {
   const asked = (head.profile as Record<string, unknown> | undefined)?.["launch-model"];
   return [head.model ?? asked ?? []].flat().join(", ") || null;
+}
+
+/** Of what a result says and rests on. A move of its note leaves it as it is. */
+export function sealOf(head: ResultHead, review: string): string {
+  return fingerprint([
+    head["note-sha256"],
+    head["criterion-sha256"],
+    head.sources ?? {},
+    head.outcome,
+    head.model ?? null,
+    review,
+  ]);
 }

@@ -1,5 +1,6 @@
 import type { Workspace } from "../checkout/workspace.ts";
 import type { Notice, Reply } from "../core/operation.ts";
+import type { ReviewCounts } from "../core/required-review.ts";
 import { compareText, shellWord } from "../core/text.ts";
 import type { Outcome } from "./answer.ts";
 import { type Catalog, LENSES, loadCatalog } from "./catalog.ts";
@@ -28,14 +29,12 @@ export interface StatusRow {
   result: string | null;
 }
 
-/** Of all the pairs covered, before any filter. Outcomes count where they are fresh. */
-export type ReviewCounts = Record<PairState | "orphaned" | "warn" | "fail", number>;
-
 export interface ReviewStatus {
   total: number;
   complete: boolean;
   items: StatusRow[];
   more: string | null;
+  /** Of all the pairs covered, before any filter. */
   counts: ReviewCounts;
   /** Result files whose note or criterion is gone. To delete one is to be rid of it. */
   orphaned: string[];

@@ -1,9 +1,10 @@
 import pLimit from "p-limit";
-import type { Workspace } from "../checkout/workspace.ts";
+import { hasLedger, type Workspace } from "../checkout/workspace.ts";
 import type { Reply } from "../core/operation.ts";
 import { NO_SPEND, parseBudget, type Spend } from "../core/spend.ts";
 import { shellWord } from "../core/text.ts";
 import type { Profile } from "../models/profile.ts";
+import { spaceMeter } from "../models/space-meter.ts";
 import type { Outcome } from "./answer.ts";
 import { judge } from "./jobs.ts";
 import { callersPath, layoutOf } from "./layout.ts";
@@ -99,7 +100,12 @@ export async function sweep(workspace: Workspace, request: SweepRequest): Promis
         folder && !isJudged ? `vouch review run gates --resume ${shellWord(callersPath(layout, folder.path))}` : null,
     };
     if (folder && !request.dry_run) writeInRun(folder, "report.json", report);
-    return { ...report, notices: plan.notices };
+    // It tells of a monthly budget that runs low. A ledger that is away has stopped the run, and the report says so.
+    const spent =
+      asked.profile && hasLedger(workspace)
+        ? await workspace.ledger.call("review_spend", {}).catch(() => undefined)
+        : undefined;
+    return { ...report, notices: [...plan.notices, ...(spent?.notices ?? [])] };
   } finally {
     release?.();
   }
@@ -164,7 +170,7 @@ async function askAll(
     env,
     signal,
     budget: parseBudget(record.budget ?? ""),
-    meter: undefined,
+    meter: hasLedger(workspace) ? spaceMeter(workspace, "gates") : undefined,
     onSpend: progress,
   });
   const changes = await guardCheckout(workspace, shelf.layout);

@@ -124,6 +124,8 @@ export interface Tables {
     checks: string | null;
     /** JSON. */
     criteria: string;
+    /** JSON: each as GATE:PATH. */
+    reviews: string;
     /** JSON: the checks' declarations at the first start. */
     pins: string;
     /** JSON: the checkout's content at the first start. */

@@ -25,3 +25,10 @@ export function readersOf({ group, private: isPrivate, classification }: AccessV
     ", ",
   );
 }
+
+export const acceptanceOf = ({
+  checks,
+  reviews,
+  criteria,
+}: Pick<TaskView, "checks" | "reviews" | "criteria">): string =>
+  [...checks, ...reviews.map((review) => `review ${review}`), ...criteria].join("; ");

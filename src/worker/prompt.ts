@@ -24,6 +24,7 @@ export async function promptFor(there: Workspace, id: string, setback: string | 
     ...section(`Its definition, ${task.definition}`, definitionLines(task)),
     ...section("What must hold", [
       ...task.checks.map((name) => `- The check ${name}. Run it with: vouch run ${name}`),
+      ...task.reviews.map((review) => `- The review ${review}. \`vouch status\` says how to have it judged.`),
       task.regression && "- A new test fails without your change.",
       ...task.criteria.map((text) => `- ${text}`),
     ]),

@@ -1,5 +1,5 @@
 import type { Ask } from "../../ledger/board/needs.ts";
-import { termRows } from "../../wording/terms.ts";
+import { acceptanceOf, termRows } from "../../wording/terms.ts";
 import { callOf } from "../data/api.ts";
 import { PostBody, replyTo } from "../talk/post.tsx";
 import { capitalised } from "../ui/badges.tsx";
@@ -85,7 +85,7 @@ export function Definition({ id, space, at, post, version, definitions }: Ask) {
               key={name}
               rows={[
                 ["Purpose", terms.purpose],
-                ["Acceptance", [...terms.checks, ...terms.criteria].join("; ")],
+                ["Acceptance", acceptanceOf(terms)],
                 ...termRows(terms).map(([label, value]): Fact => [capitalised(label), value]),
                 ["Verified with", terms.verify_with],
               ]}

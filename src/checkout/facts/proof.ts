@@ -22,8 +22,8 @@ export async function measureTask(
   { here, mustSucceed, orContract }: Judging,
 ): Promise<{ task: string; measured?: Measurement | undefined }> {
   const plan = await workspace.ledger.call("proof_plan", { task: ref, task_only: !orContract });
-  const { task, checks, scope, outputs } = plan;
-  if (plan.handed_off || (checks.length === 0 && scope === null && outputs.length === 0)) return { task };
+  const { task, checks, reviews, scope, outputs } = plan;
+  if (plan.handed_off || (checks.length + reviews.length + outputs.length === 0 && scope === null)) return { task };
   const repository = whoseFiles(workspace, plan, here);
   if (!repository) return { task, measured: pathsAlone(workspace, plan) };
 

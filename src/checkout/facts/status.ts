@@ -1,4 +1,5 @@
-import type { Reply } from "../../core/operation.ts";
+import type { InputOf, Reply } from "../../core/operation.ts";
+import type { LedgerOperations } from "../../ledger/operations.ts";
 import type { TaskStatusView } from "../../ledger/proof/status.ts";
 import { hasRecords } from "../harness/records.ts";
 import type { Workspace } from "../workspace.ts";
@@ -6,6 +7,14 @@ import { measureTask } from "./proof.ts";
 
 /** The status of a task or contract as it is now, with what hooks have seen of the work on it. */
 export async function measuredStatus(
+  workspace: Workspace,
+  { review, ...input }: InputOf<LedgerOperations["task_status"]>,
+) {
+  if (!review) return statusOfTask(workspace, input);
+  return (await import("../../review/for-tasks.ts")).withReviewCounts(workspace, () => statusOfTask(workspace, input));
+}
+
+async function statusOfTask(
   workspace: Workspace,
   input: { task?: string | undefined; here?: boolean | undefined },
 ): Promise<Reply<TaskStatusView>> {

@@ -1,7 +1,7 @@
 import { plural, someOf } from "../../core/text.ts";
 import type { DefinitionView } from "../../ledger/definitions/view.ts";
 import type { Output } from "../../vouch.ts";
-import { termRows } from "../../wording/terms.ts";
+import { acceptanceOf, termRows } from "../../wording/terms.ts";
 import type { Rendering, Screen } from "../command.ts";
 import { columns, facts, shortened } from "./layout.ts";
 
@@ -12,7 +12,7 @@ export function renderNoteOfDefinitions({ definitions }: Output<"propose_definit
     const { definition, terms, problem } = view;
     const heading = `${screen.paint("bold", definition)} ${stateOf(view)}: ${terms?.purpose ?? problem}`;
     if (!terms || view.state === "retired") return [heading];
-    const acceptance = [...terms.checks, ...terms.criteria].join("; ");
+    const acceptance = acceptanceOf(terms);
     return [
       heading,
       ...facts([["acceptance", acceptance], ...termRows(terms), ["verified with", terms.verify_with]], screen),

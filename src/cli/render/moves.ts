@@ -47,6 +47,7 @@ export function renderStarted(task: TaskView, screen: Screen): Rendering {
       ...(task.description ? indented(shortened(task.description, 3000, screen)) : []),
       ...(task.terms ? facts([[task.definition ?? "", task.terms.purpose], ...termRows(task.terms)], screen) : []),
       ...(task.regression ? ["  It needs a test that fails without your change."] : []),
+      ...task.reviews.map((review) => `  Review: ${review}`),
       ...task.criteria.map((criterion) => `  Accept: ${criterion}`),
       ...(rejection ? [`  Rejected before by ${rejection.by}: ${rejection.message}`] : []),
     ],

@@ -10,6 +10,7 @@ import { activityLines } from "./activity.ts";
 import { concernLines } from "./concerns.ts";
 import { workLines } from "./findings.ts";
 import { joined, localTime, paintVerdict, shortened } from "./layout.ts";
+import { countsLine } from "./review-counts.ts";
 
 const MARKS: Record<RequirementState, [string, Colour]> = {
   passed: ["✓", "green"],
@@ -30,7 +31,7 @@ const widest = (names: string[]) => Math.max(0, ...names.map((name) => name.leng
 /** `inDetail` adds the command and receipt behind each check, and more of the lines that need review. */
 export function requirementLines(requirements: readonly Requirement[], screen: Screen, inDetail = false): string[] {
   if (requirements.length === 0) return ["  It has no checks or criteria, so nothing can verify it."];
-  const width = widest(requirements.map(({ name }) => name));
+  const width = widest(requirements.flatMap(({ name, kind }) => (kind === "review" ? [] : name)));
   return requirements.flatMap(({ name, state, reason, run, concerns, notices }) => {
     const source =
       run &&
@@ -59,6 +60,8 @@ export function basisLines({ judged: { from, place, at } }: Judgement, { paint }
 export function renderStatus(status: Output<"task_status">, screen: Screen): Rendering {
   const { paint } = screen;
   const { verdict, judged, not_covered, contract } = status;
+  const reviews = status.review ? [`Reviews: ${countsLine(status.review)}`] : [];
+  if (status.task === null && contract === null) return { lines: reviews, next: "vouch review status" };
   const standing =
     judged.from === "handoff"
       ? `${status.status}, as handed off ${localTime(judged.at)}`
@@ -79,6 +82,7 @@ export function renderStatus(status: Output<"task_status">, screen: Screen): Ren
       ...(showsLimits ? [paint("dim", `  Not covered: ${not_covered.join("; ")}.`)] : []),
       ...(status.task ? basisLines(status, screen) : []),
       ...activityLines(status.activity, screen),
+      ...reviews,
     ],
     next: status.next,
   };

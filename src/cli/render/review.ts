@@ -2,12 +2,13 @@ import { formatSpend } from "../../core/spend.ts";
 import { clip, plural, shellWord, someOf, unique } from "../../core/text.ts";
 import type { Amended } from "../../review/runs/amend.ts";
 import type { Flaw } from "../../review/shelf.ts";
-import type { ReviewCounts, ReviewStatus, StatusRow } from "../../review/status.ts";
+import type { ReviewStatus, StatusRow } from "../../review/status.ts";
 import type { SweepReport, SweptPair } from "../../review/sweep.ts";
 import type { Output } from "../../vouch.ts";
 import type { Rendering, Screen } from "../command.ts";
 import type { Colour } from "../terminal.ts";
 import { columns, moreOf, section, shortened } from "./layout.ts";
+import { counted, countsLine } from "./review-counts.ts";
 
 const SHOWN = 15;
 
@@ -40,19 +41,6 @@ const flawLines = (flaws: Flaw[], screen: Screen) =>
     ),
     screen,
   );
-
-const counted = (counts: Record<string, number>) =>
-  Object.entries(counts)
-    .flatMap(([what, count]) => (count > 0 ? `${count} ${what}` : []))
-    .join(", ");
-
-export function countsLine({ warn, fail, fresh, ...others }: ReviewCounts): string {
-  const outcomes = counted({ fail, warn });
-  return (
-    [fresh > 0 && `${fresh} fresh${outcomes && ` (${outcomes})`}`, counted(others)].filter(Boolean).join(", ") ||
-    "no results"
-  );
-}
 
 export const sarifText = (sarif: object): string => `${JSON.stringify(sarif, null, 2)}\n`;
 

@@ -15,7 +15,7 @@ import { type Definition, nameIn, readableInForce, requireDefinition } from "./d
 /** As the task took them. `checks` is empty where it brought its own. */
 export type TaskTerms = Omit<DefinitionTerms, "verify_with"> & { has_own_checks: boolean };
 
-type Bindable = Pick<Task, "checks" | "criteria" | "regression" | "terms" | "audience" | "level">;
+type Bindable = Pick<Task, "checks" | "reviews" | "criteria" | "regression" | "terms" | "audience" | "level">;
 
 export type Bound = Bindable & Pick<Task, "definition">;
 
@@ -31,6 +31,7 @@ export function bound(task: Bindable, definition: Definition): Bound {
     definition: definition.ref,
     terms: { ...terms, checks: taken, has_own_checks },
     checks: checks.filter((name) => name !== REGRESSION_CHECK),
+    reviews: unique([...terms.reviews, ...task.reviews.filter((review) => !old?.reviews.includes(review))]),
     criteria: unique([...terms.criteria, ...task.criteria.filter((text) => !old?.criteria.includes(text))]),
     regression: keepsRegression || taken.includes(REGRESSION_CHECK) ? 1 : 0,
     ...noWiderThan(task, definition, definition.ref),
@@ -83,6 +84,7 @@ export async function boundAtFiling(
     definition: source.definition,
     terms: source.terms,
     checks: unique([...(source.checks ?? []), ...(draft.checks ?? [])]),
+    reviews: unique([...(source.terms?.reviews ?? []), ...draft.reviews]),
     criteria: unique([...(source.terms?.criteria ?? []), ...draft.criteria]),
     regression: source.terms?.checks.includes(REGRESSION_CHECK) ? 1 : draft.regression,
     ...noWiderThan(draft, source, source.ref),

@@ -3,6 +3,7 @@ import * as z from "zod/mini";
 import { AUTONOMY_LEVELS, DEFINITION_REFERENCE, type DefinitionTerms, TOOL_PATTERN } from "../../core/definition.ts";
 import { checkName, filled, line, listOf } from "../../core/fields.ts";
 import { LIMITS } from "../../core/limits.ts";
+import { requiredReview } from "../../core/required-review.ts";
 import { unique } from "../../core/text.ts";
 
 // Reads definitions out of a note's text. A problem is told by line and key, and never quotes that text.
@@ -44,6 +45,11 @@ function closes(line: string, fence: string): boolean {
 const LOOKS_LIKE_A_COMMAND =
   /^(\.{0,2}\/\S|(npm|npx|pnpm|yarn|bun|cargo|pytest|python3?|sh|bash) \S|(go|make) (test|check)\b|node -)| && /;
 
+/** "review: by two people" is a criterion. */
+const isReview = (item: string) => /^review:\S/.test(item);
+
+const reviewIn = (item: string) => item.slice("review:".length);
+
 const isInProject = (glob: string) => !/^!?([/~]|[A-Za-z]:)|(^|[\\/!])\.\.([\\/]|$)/.test(glob);
 
 function keys() {
@@ -52,8 +58,15 @@ function keys() {
     purpose: [line(), "a sentence"],
     tools: [listOf(z.string().check(z.regex(TOOL_PATTERN))), 'a list such as ["tool:Read"]'],
     acceptance: [
-      listOf(line().check(z.refine((item) => !LOOKS_LIKE_A_COMMAND.test(item))), LIMITS.checks),
-      `a list of up to ${LIMITS.checks} names of checks and criteria in plain words, never commands`,
+      listOf(
+        line().check(
+          z.refine((item) =>
+            isReview(item) ? z.safeParse(requiredReview(), reviewIn(item)).success : !LOOKS_LIKE_A_COMMAND.test(item),
+          ),
+        ),
+        LIMITS.checks,
+      ),
+      `a list of up to ${LIMITS.checks} names of checks, gates as review:GATE:PATH, and criteria in plain words, never commands`,
     ],
     scope: [z.optional(paths), "a list of paths or globs from the top of the repository"],
     outputs: [
@@ -100,7 +113,8 @@ function termsOf(toml: string, offset: number): DefinitionTerms | string {
     purpose,
     tools: unique(tools),
     checks: unique(acceptance.filter(isCheck)),
-    criteria: unique(acceptance.filter((item) => !isCheck(item))),
+    reviews: unique(acceptance.filter(isReview).map(reviewIn)),
+    criteria: unique(acceptance.filter((item) => !isCheck(item) && !isReview(item))),
     scope,
     outputs: unique(outputs),
     autonomy,

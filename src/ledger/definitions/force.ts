@@ -52,8 +52,9 @@ export async function rebind(
   return saved;
 }
 
-const requirementsOf = ({ checks, criteria, regression, audience, level }: Task) => ({
+const requirementsOf = ({ checks, reviews, criteria, regression, audience, level }: Task) => ({
   checks,
+  reviews,
   criteria,
   regression,
   audience,

@@ -3,13 +3,18 @@ import { ask } from "../inbox/notify.ts";
 import type { Task } from "../tasks/task.ts";
 import { inForce } from "./definition.ts";
 
-type Candidate = Pick<Task, "definition" | "checks" | "criteria">;
+type Candidate = Pick<Task, "definition" | "checks" | "reviews" | "criteria">;
 
 /** What only the owner can admit a task in spite of. */
-export function gateObjection({ settings }: Context, { definition, checks, criteria }: Candidate): string | null {
+export function gateObjection(
+  { settings }: Context,
+  { definition, checks, reviews, criteria }: Candidate,
+): string | null {
   if (!settings["gates.require_definition"]) return null;
   if (definition === null) return "it names no definition, and this ledger requires one";
-  return checks?.length || criteria.length > 0 ? null : "it has no checks or criteria, and this ledger requires some";
+  return checks?.length || reviews.length + criteria.length > 0
+    ? null
+    : "it has no checks or criteria, and this ledger requires some";
 }
 
 /** Why a task may not leave triage by itself. */

@@ -27,7 +27,7 @@ export async function redefine(
   if (given === "none") return task.definition === null ? task : rebind(context, task, null);
   const definition = await requireDefinition(context, given);
   raiseLabel(context, definition.level);
-  const terms = task.terms ?? { ...definition.terms, checks: [], criteria: [], has_own_checks: false };
+  const terms = task.terms ?? { ...definition.terms, checks: [], reviews: [], criteria: [], has_own_checks: false };
   return rebind(context, { ...task, terms }, definition, project);
 }
 

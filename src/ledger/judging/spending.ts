@@ -4,7 +4,7 @@ import { type Budget, type Spend, shareUsed } from "../../core/spend.ts";
 import { compareText } from "../../core/text.ts";
 import { defineOperation } from "../context.ts";
 import { spaceOf } from "../spaces/membership.ts";
-import { budgetOf, callsThisMonth, monthOf, spendColumns, spendOf } from "./budget.ts";
+import { budgetOf, callsThisMonth, monthOf, spendColumns, spendOf, tellOfBudget } from "./budget.ts";
 
 export interface Spending {
   space: string;
@@ -24,6 +24,7 @@ export const reviewSpend = defineOperation({
   input: () => z.strictObject({ space: spaceField() }),
   async handler(context, input): Promise<Spending> {
     const space = await spaceOf(context, input.space);
+    await tellOfBudget(context, space);
     const [budget = null, spend] = [budgetOf(context, space), await spendOf(context, space)];
     const items = await callsThisMonth(context, space)
       .select(["purpose", "profile", "model", ...spendColumns()])

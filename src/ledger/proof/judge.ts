@@ -12,6 +12,7 @@ import { hasPinnedCommand, requiredChecks, type Task } from "../tasks/task.ts";
 import type { JudgedWork, WorkStanding } from "../work/requirement.ts";
 import { applyApprovals } from "./approvals.ts";
 import { judgeCheck } from "./check.ts";
+import { judgeReview } from "./gates.ts";
 import { judgePaths, watchedPaths } from "./paths.ts";
 import { runsOf } from "./runs.ts";
 import type { Provable } from "./subject.ts";
@@ -28,10 +29,12 @@ export interface Judgement {
 }
 
 /** The verdict of a task whose checks have no run that counts. */
-export function verdictBeforeProof(task: Pick<Task, "checks" | "criteria" | "regression" | "terms">): Verdict {
+export function verdictBeforeProof(
+  task: Pick<Task, "checks" | "reviews" | "criteria" | "regression" | "terms">,
+): Verdict {
   return verdictOf([
     ...(task.terms?.scope || task.terms?.outputs.length ? [{ state: "missing" as const }] : []),
-    ...requiredChecks(task).map(() => ({ state: "missing" as const })),
+    ...[...requiredChecks(task), ...task.reviews].map(() => ({ state: "missing" as const })),
     ...(task.checks?.includes(WORK_CHECK) ? [{ state: "missing" as const }] : []),
     ...task.criteria.map(() => ({ state: "needs-review" as const })),
   ]);
@@ -121,6 +124,7 @@ export async function judgeCheckout(
   return applyApprovals(context, task, [
     ...checks,
     ...(judged && task.checks?.includes(WORK_CHECK) ? [judged.requirement] : []),
+    ...task.reviews.map((review) => judgeReview(task, review, measurement)),
     ...judgeTerms(task, measurement),
     ...criteria,
   ]);

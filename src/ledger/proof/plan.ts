@@ -30,6 +30,7 @@ export interface ProofPlan {
   task: string;
   checks: PlannedCheck[];
   paths: string[];
+  reviews: string[];
   /** Of its definition. */
   scope: string[] | null;
   outputs: string[];
@@ -84,6 +85,7 @@ async function planOf(context: Context, { proof, task, contract }: Subject, held
       };
     }),
     paths: unique((await watchedPaths(context, proof)).map(({ path }) => path)),
+    reviews: task?.reviews ?? [],
     scope: task?.terms?.scope ?? null,
     outputs: task?.terms?.outputs ?? [],
     changed_by_others: task?.terms?.scope ? await handedOffBeside(context, task) : [],

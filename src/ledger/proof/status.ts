@@ -3,6 +3,7 @@ import type { Activity, LinkableCall } from "../../core/activity.ts";
 import { isoTime } from "../../core/duration.ts";
 import { heldTaskId, optional } from "../../core/fields.ts";
 import type { Measurement, Place } from "../../core/measurement.ts";
+import type { ReviewCounts } from "../../core/required-review.ts";
 import { CLOSED_STATUSES, isHandedOff, OPEN_STATUSES, type TaskStatus } from "../../core/task.ts";
 import { isUnmet, type Requirement, verdictOf } from "../../core/verdict.ts";
 import { type Context, defineOperation } from "../context.ts";
@@ -34,6 +35,8 @@ export interface TaskStatusView extends Judgement {
   review_key: string | null;
   /** What hooks on this machine saw. Checkout code fills it in. */
   activity: { task: Activity | null; session: Activity | null; linkable: LinkableCall[] } | null;
+  /** Where it was asked for. Checkout code fills it in. */
+  review: ReviewCounts | null;
   /** The command that moves the task on, where the caller has one. */
   next: string | null;
 }
@@ -42,7 +45,11 @@ export const taskStatus = defineOperation({
   summary: "Say whether a task's proof holds now, what changed, and what to run next",
   effect: "read",
   input: () =>
-    z.strictObject({ task: heldTaskId(), here: optional(z.boolean(), "Judge this checkout rather than the holder's") }),
+    z.strictObject({
+      task: heldTaskId(),
+      here: optional(z.boolean(), "Judge this checkout rather than the holder's"),
+      review: optional(z.boolean(), "Add the counts of this checkout's review results"),
+    }),
   handler: async (context, input, measurement: Measurement | undefined) =>
     statusOf(context, await subjectOf(context, input.task), measurement),
 });
@@ -69,6 +76,7 @@ export async function statusOf(
         ? await reviewKeyOf(judged)
         : null,
     activity: null,
+    review: null,
     next,
   };
 }

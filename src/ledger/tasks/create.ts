@@ -47,13 +47,14 @@ export const createTask = defineWrite({
     const space = input.space === undefined && parent ? parent.space : await spaceOf(context, input.space);
     const draft = {
       checks: input.checks ? unique(input.checks) : null,
+      reviews: unique(input.reviews ?? []),
       criteria: unique(input.criteria ?? []),
       regression: input.regression ? 1 : 0,
       terms: null,
       ...restrictionOf(context, input, parent ?? UNRESTRICTED),
     } as const;
     const defined = await boundAtFiling(context, draft, input.definition, parent);
-    const { definition, terms, criteria, regression, audience, level } = defined;
+    const { definition, terms, reviews, criteria, regression, audience, level } = defined;
     // Where the project declares none yet, the first start settles which checks the task takes.
     const checks = defined.checks ?? defaultChecks(project);
     const isAdmitted = !input.triage && (await objectionTo(context, defined)) === null;
@@ -74,10 +75,11 @@ export const createTask = defineWrite({
       creator: actorKey(context.caller),
       assignee: assignee?.name ?? null,
       checks: checks && JSON.stringify(checks),
+      reviews: JSON.stringify(reviews),
       criteria: JSON.stringify(criteria),
       pins: JSON.stringify(withPins({ pins: [], started_at: null }, checks, project)),
       regression,
-      verdict: verdictBeforeProof({ checks, criteria, regression, terms }),
+      verdict: verdictBeforeProof({ checks, reviews, criteria, regression, terms }),
       revision: 1,
       created_at: context.now,
       updated_at: context.now,

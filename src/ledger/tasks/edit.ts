@@ -46,6 +46,7 @@ const editFields = () => ({
   drop_labels: optional(listOf(name()), "Labels to remove"),
   drop_after: optional(listOf(name()), "Dependencies to remove"),
   drop_checks: optional(listOf(name()), "Checks to remove"),
+  drop_reviews: optional(listOf(line()), "Review gates to remove"),
   drop_criteria: optional(listOf(line()), "Criteria to remove, by their text or number"),
   drop_contracts: optional(listOf(contractName()), "Contract items to remove, by name"),
 });
@@ -61,6 +62,7 @@ const EDITABLE = [
   "parent",
   "assignee",
   "checks",
+  "reviews",
   "criteria",
   "regression",
   "co_claimants",
@@ -148,7 +150,7 @@ function revised(task: Task, what: string, values: string[], added: string[] = [
   // What is added takes the places of what is dropped, so that to reword a criterion renumbers none.
   const left = [...added];
   const result = unique([...values.flatMap((value) => (dropped.includes(value) ? left.splice(0, 1) : value)), ...left]);
-  const limit = what === "check" ? LIMITS.checks : LIMITS.listLength;
+  const limit = what === "check" || what === "review" ? LIMITS.checks : LIMITS.listLength;
   if (result.length > limit) {
     throw new VouchError("invalid_input", `One ${what} too many: a task can have ${limit}.`, "Split it into subtasks.");
   }
@@ -220,13 +222,14 @@ async function requirementChanges(
   edit: Edit,
   project: ProjectChecks | undefined,
 ): Promise<TaskChanges> {
-  if (!edit.checks && !edit.drop_checks && !edit.criteria && !edit.drop_criteria && edit.regression === undefined)
-    return {};
+  const drops = edit.drop_checks || edit.drop_reviews || edit.drop_criteria || edit.regression === false;
+  if (!(drops || edit.checks || edit.reviews || edit.criteria || edit.regression)) return {};
   requireStatus(task, ["triage", "todo", "doing", "blocked", "failed"], "given other requirements");
-  if (edit.drop_checks || edit.drop_criteria || edit.regression === false) await requireMayLowerBar(context, task);
+  if (drops) await requireMayLowerBar(context, task);
 
   const byNumber = (text: string) => (task.criteria.includes(text) ? text : (task.criteria[Number(text) - 1] ?? text));
   const criteria = revised(task, "criterion", task.criteria, edit.criteria, edit.drop_criteria?.map(byNumber));
+  const reviews = revised(task, "review", task.reviews, edit.reviews, edit.drop_reviews);
   const current = task.checks ?? defaultChecks(project) ?? [];
   const checks =
     edit.checks || edit.drop_checks ? revised(task, "check", current, edit.checks, edit.drop_checks) : task.checks;
@@ -235,10 +238,11 @@ async function requirementChanges(
   const regression = (edit.regression ?? task.regression) ? 1 : 0;
   return {
     checks,
+    reviews,
     criteria,
     regression,
     pins,
     report: null,
-    verdict: verdictBeforeProof({ ...task, checks, criteria, regression }),
+    verdict: verdictBeforeProof({ ...task, checks, reviews, criteria, regression }),
   };
 }

@@ -2,6 +2,7 @@ import * as z from "zod/mini";
 import { checkName, filled, line, listOf, name, optional, text } from "../../core/fields.ts";
 import { LIMITS } from "../../core/limits.ts";
 import type { DeclaredCheck } from "../../core/measurement.ts";
+import { requiredReview } from "../../core/required-review.ts";
 import { REGRESSION_CHECK } from "../../core/task.ts";
 import { didYouMean } from "../../core/text.ts";
 import { restrictionFields } from "../access/restriction.ts";
@@ -32,6 +33,7 @@ export const taskFields = () => ({
     "Checks that must pass; `work` for the rules on its record and deliverable",
   ),
   regression: optional(z.boolean(), "Require tests that fail without the task's change"),
+  reviews: optional(listOf(requiredReview(), LIMITS.checks), "Review gates that a note must pass, each as GATE:PATH"),
   criteria: optional(listOf(line()), "Criteria in plain words, which a reviewer settles"),
   definition: optional(name(), "The task definition that it comes under, or `none`"),
   contracts: contractsField(),

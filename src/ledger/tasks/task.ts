@@ -28,6 +28,7 @@ export interface Report {
 
 interface JsonFields {
   checks: string[] | null;
+  reviews: string[];
   criteria: string[];
   pins: Pin[];
   baseline: Baseline | null;
@@ -37,7 +38,7 @@ interface JsonFields {
   terms: TaskTerms | null;
 }
 
-const JSON_FIELDS = ["checks", "criteria", "pins", "baseline", "rechecks", "report", "terms"] as const;
+const JSON_FIELDS = ["checks", "reviews", "criteria", "pins", "baseline", "rechecks", "report", "terms"] as const;
 
 export interface Task extends Omit<Row<"tasks">, keyof JsonFields>, JsonFields {
   ref: string;

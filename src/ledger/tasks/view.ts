@@ -43,6 +43,8 @@ export interface TaskView extends TaskSummary, AccessView {
   co_claimants: string[];
   lease_ends_at: string | null;
   checks: string[];
+  /** Gates that a note must pass, each as GATE:PATH. */
+  reviews: string[];
   criteria: string[];
   /** As `name@note:42`, with what the task took from it. */
   definition: string | null;
@@ -101,7 +103,7 @@ function byTask<Row extends { task_id: number }>(rows: readonly Row[]): (task: T
 export async function viewTask(context: Context, task: Task): Promise<TaskView> {
   const view = await viewWholeTask(context, task);
   if (!(await isBriefWithheld(context, task))) return view;
-  return { ...view, brief_withheld: true, description: "", criteria: [], contracts: [], handoff: null };
+  return { ...view, brief_withheld: true, description: "", reviews: [], criteria: [], contracts: [], handoff: null };
 }
 
 /**
@@ -134,6 +136,7 @@ export async function viewWholeTask(
     co_claimants: others.map(({ name }) => name),
     lease_ends_at: holder ? isoTime(holder.renewed_at + leaseOf(context.settings)) : null,
     checks: task.checks ?? [],
+    reviews: task.reviews,
     criteria: task.criteria,
     definition: task.definition,
     terms: task.terms && viewTerms(task.terms),

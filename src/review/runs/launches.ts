@@ -20,8 +20,20 @@ export interface Launch {
   ended_at?: string;
   /** Set where the answer was taken: as the call's own, or as the model's word that it cannot judge. */
   taken_as?: "answer" | "problem";
+  /** The seal of each result that was made from it, by its criterion. */
+  results?: Record<string, string>;
   /** It is no longer replayed, and no longer counts against the call's attempts. */
   dismissed?: true;
+}
+
+/** Undefined where it never began, or its record is lost. */
+export function readLaunch(run: string, id: number): Launch | undefined {
+  try {
+    const launch = JSON.parse(readFileSync(join(run, "launches", `${id}`, "launch.json"), "utf8")) as Launch;
+    return launch.id === id ? launch : undefined;
+  } catch {
+    return undefined;
+  }
 }
 
 /** A run's launches, each in a folder of its own. */
@@ -35,12 +47,8 @@ export class Launches {
     const ids = (unlessDiskFails(() => readdirSync(this.#folder)) ?? []).map(Number).filter(Number.isInteger);
     for (const id of ids.sort((a, b) => a - b)) {
       this.#last = id;
-      try {
-        const launch = JSON.parse(readFileSync(join(this.folderOf(id), "launch.json"), "utf8")) as Launch;
-        if (launch.id === id) this.all.push(launch);
-      } catch {
-        // It never began, or its record is lost. Either way its call is asked again.
-      }
+      const launch = readLaunch(run, id);
+      if (launch) this.all.push(launch);
     }
   }
 

@@ -1,0 +1,127 @@
+import { join } from "node:path";
+import { startingContent } from "../checkout/content/baseline.ts";
+import { changedPaths, contentOnDisk } from "../checkout/content/content.ts";
+import { gitCheckout } from "../checkout/locate.ts";
+import type { Look } from "../checkout/measure.ts";
+import { hasLedger, type Workspace } from "../checkout/workspace.ts";
+import { isoTime } from "../core/duration.ts";
+import { VouchError } from "../core/errors.ts";
+import { LIMITS } from "../core/limits.ts";
+import type { MeasuredPair, MeasuredReview } from "../core/measurement.ts";
+import type { Notice, Reply } from "../core/operation.ts";
+import { partsOfReview } from "../core/required-review.ts";
+import { clip } from "../core/text.ts";
+import type { ProofPlan } from "../ledger/proof/plan.ts";
+import type { TaskStatusView } from "../ledger/proof/status.ts";
+import { type Catalog, loadCatalog } from "./catalog.ts";
+import { findingsOf } from "./findings.ts";
+import { givenPath, layoutOf } from "./layout.ts";
+import { notesNamed } from "./notes.ts";
+import { modelOf, sealOf } from "./results.ts";
+import { readLaunch } from "./runs/launches.ts";
+import { select } from "./selection.ts";
+import { Shelf } from "./shelf.ts";
+import { type Standing, Standings } from "./standing.ts";
+import { reviewStatus } from "./status.ts";
+
+// What the ledger's tasks need to know of reviews.
+
+/** Reviews as a task keeps them. A gate that is unknown here may be on another branch, so that is only a notice. */
+export function nameReviews(workspace: Workspace, given: readonly string[]): { reviews: string[]; notices: Notice[] } {
+  const shelf = new Shelf(layoutOf(workspace));
+  const [catalog, notices] = [loadCatalog(shelf), [] as Notice[]];
+  const reviews = given.map(partsOfReview).map(({ gate, path }) => {
+    try {
+      select(shelf, catalog, [gate]);
+    } catch (error) {
+      if (!(error instanceof VouchError)) throw error;
+      notices.push({ code: "UNKNOWN_GATE", message: `${error.message} ${error.hint}` });
+    }
+    return `${gate}:${givenPath(shelf.layout, path) || "."}`;
+  });
+  return { reviews, notices };
+}
+
+export async function measureReviews(seen: Look, { reviews, baseline }: ProofPlan): Promise<MeasuredReview[]> {
+  const { root } = seen.repository;
+  const shelf = new Shelf(layoutOf({ cwd: root, checkout: gitCheckout(seen.repository) }));
+  const [catalog, standings] = [loadCatalog(shelf), new Standings(shelf)];
+  const [before, after] = [await startingContent(seen, baseline), contentOnDisk(root, seen.snapshot)];
+  const changed = before ? changedPaths(before, after) : [];
+  return reviews.map((review) => {
+    try {
+      const pairs = pairsOf(shelf, catalog, standings, review);
+      const own = `${shelf.layout.gates}/${partsOfReview(review).gate}`;
+      // One that git ignores has no start to be compared with, and one that was deleted is no pair's.
+      const unseen = pairs.flatMap(({ criterion: { identity } }) =>
+        identity.startsWith("vouch:") || after.has(identity) ? [] : identity,
+      );
+      const isCriterion = (path: string) =>
+        path === `${own}.md` ||
+        path.startsWith(`${own}/`) ||
+        pairs.some(({ criterion }) => criterion.identity === path);
+      const altered = [...new Set([...changed.filter(isCriterion), ...unseen])].map((path) => ({
+        path,
+        version: shelf.versionOf(path),
+      }));
+      return { review, problem: null, pairs: pairs.map((pair) => measurePair(root, pair)), altered };
+    } catch (error) {
+      if (!(error instanceof VouchError)) throw error;
+      return { review, problem: error.message, pairs: [], altered: [] };
+    }
+  });
+}
+
+function pairsOf(shelf: Shelf, catalog: Catalog, standings: Standings, review: string): Standing[] {
+  const { gate, path } = partsOfReview(review);
+  const [selection, { notes, unread }] = [select(shelf, catalog, [gate]), notesNamed(shelf, [path])];
+  const pairs = notes.flatMap((note) => selection.pairsOf(note));
+  const problem =
+    (selection.broken > 0 && "A gate of it cannot be used.") ||
+    (unread > 0 && "A note of it cannot be read.") ||
+    (pairs.length > LIMITS.requiredPairs && `It has over ${LIMITS.requiredPairs} pairs.`);
+  if (problem) throw new VouchError("invalid_input", problem, "");
+  return pairs.map((pair) => standings.of(pair));
+}
+
+function measurePair(root: string, { note, criterion, state, changed, result }: Standing): MeasuredPair {
+  const pair = { note: note.path, criterion: criterion.id, changed: [], result: null };
+  const paths: Record<string, string> = { note: note.path, criterion: criterion.identity };
+  if (state !== "fresh" || !result)
+    return {
+      ...pair,
+      state: state === "stale" ? state : "missing",
+      changed: changed.map((what) => paths[what] ?? what),
+    };
+  const [{ id, head }, review] = [result, result.review()];
+  const [{ outcome }, version] = [head, sealOf(head, review)];
+  // A result is a file that anyone can type, so for a task it must be the one that its launch recorded.
+  const isBacked = readLaunch(join(root, String(head.run)), Number(head.launch))?.results?.[id] === version;
+  if (outcome === "report" || !isBacked) return { ...pair, state: "unbacked" };
+  const finding = findingsOf(review).find(({ level }) => level === outcome)?.message ?? "";
+  return {
+    ...pair,
+    state: outcome,
+    result: { model: modelOf(result), finding: clip(finding, 300), file: result.file, version },
+  };
+}
+
+/** The caller's status with the counts of the checkout's results. Those are worth having without a task, or a ledger. */
+export async function withReviewCounts(
+  workspace: Workspace,
+  statusOfTask: () => Promise<Reply<TaskStatusView>>,
+): Promise<Reply<TaskStatusView>> {
+  const status = !hasLedger(workspace)
+    ? undefined
+    : await statusOfTask().catch((error: unknown) => {
+        if (!(error instanceof VouchError && error.code === "no_task")) throw error;
+      });
+  return { ...(status ?? ofNoTask()), review: reviewStatus(workspace, {}).counts };
+}
+
+const ofNoTask = (): Reply<TaskStatusView> => ({
+  ...{ task: null, title: null, status: null, holder: null, definition: null, contract: null, next: null },
+  ...{ verdict: "unverified", requirements: [], missing_checks: [], not_covered: [], work: null, review_key: null },
+  ...{ mode: "execute", read_only: false, activity: null, review: null, notices: [] },
+  judged: { from: "ledger", place: null, at: isoTime(Date.now()) },
+});
