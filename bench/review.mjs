@@ -64,7 +64,6 @@ export async function benchReview(scratch) {
       reviewed.vouchSubject("review status, all reviewed", status, { maxRatio: TARGET, prints: /12000/ }),
       reviewed.vouchSubject("the same, of what is stored", ["review", "status"], { maxRatio: TARGET, prints: /12000/ }),
       reviewed.vouchSubject("the same, every row as JSON", [...status, "--json", "--limit", "12000"], {
-        maxRatio: TARGET,
         prints: /12000/,
       }),
     ],

@@ -17,7 +17,7 @@ import { type Catalog, loadCatalog } from "./catalog.ts";
 import { findingsOf } from "./findings.ts";
 import { givenPath, layoutOf } from "./layout.ts";
 import { notesNamed } from "./notes.ts";
-import { modelOf, sealOf } from "./results.ts";
+import { sealOf } from "./result.ts";
 import { readLaunch } from "./runs/launches.ts";
 import { select } from "./selection.ts";
 import { Shelf } from "./shelf.ts";
@@ -93,7 +93,7 @@ function measurePair(root: string, { note, criterion, state, changed, result }: 
       state: state === "stale" ? state : "missing",
       changed: changed.map((what) => paths[what] ?? what),
     };
-  const [{ id, head }, review] = [result, result.review()];
+  const { id, head, review, model, file } = result;
   const [{ outcome }, version] = [head, sealOf(head, review)];
   // A result is a file that anyone can type, so for a task it must be the one that its launch recorded.
   const isBacked = readLaunch(join(root, String(head.run)), Number(head.launch))?.results?.[id] === version;
@@ -102,7 +102,7 @@ function measurePair(root: string, { note, criterion, state, changed, result }: 
   return {
     ...pair,
     state: outcome,
-    result: { model: modelOf(result), finding: clip(finding, 300), file: result.file, version },
+    result: { model, finding: clip(finding, 300), file, version },
   };
 }
 

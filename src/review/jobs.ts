@@ -5,7 +5,7 @@ import { Rejection, type Review, requestIn, reviewsIn } from "./answer.ts";
 import { type Criterion, lensOf, type Pair } from "./criterion.ts";
 import type { Note } from "./note.ts";
 import { questionFor } from "./prompt.ts";
-import { type ResultHead, sealOf } from "./results.ts";
+import { type ResultHead, sealOf } from "./result.ts";
 import { type Asked, describeProfile, type Run } from "./runs/run.ts";
 import type { Shelf } from "./shelf.ts";
 import { Sources } from "./sources.ts";

@@ -1,6 +1,5 @@
-import { parse } from "yaml";
-import { messageOf } from "../core/errors.ts";
 import { sha256 } from "../core/hash.ts";
+import { parseYaml } from "./yaml.ts";
 
 export interface Markdown {
   /** Empty where it has none, or one that does not parse. */
@@ -15,14 +14,11 @@ export interface Markdown {
 export function parseMarkdown(text: string): Markdown {
   const [whole, source = ""] = /^---[ \t]*\n((?:.*\n)*?)(?:---|\.\.\.)[ \t]*(?:\n|$)/.exec(text) ?? [];
   const plain = { meta: {}, hasFrontMatter: whole !== undefined, flaw: undefined, content: text.slice(whole?.length) };
-  try {
-    const meta: unknown = source.trim() === "" ? {} : (parse(source, { logLevel: "error", prettyErrors: false }) ?? {});
-    if (typeof meta !== "object" || Array.isArray(meta))
-      return { ...plain, flaw: "it is not a list of keys and values" };
-    return { ...plain, meta: meta as Markdown["meta"] };
-  } catch (error) {
-    return { ...plain, flaw: messageOf(error) };
-  }
+  const parsed = whole === undefined ? { value: {} } : parseYaml(source);
+  if ("problem" in parsed) return { ...plain, flaw: parsed.problem.message };
+  const meta = parsed.value ?? {};
+  if (typeof meta !== "object" || Array.isArray(meta)) return { ...plain, flaw: "it is not a list of keys and values" };
+  return { ...plain, meta: meta as Markdown["meta"] };
 }
 
 /** A value that may be one text or a list of them. */
@@ -50,5 +46,5 @@ export function partsOf({ meta, content }: Markdown): Record<Part, string> {
 }
 
 export function partsHash(parts: Record<Part, string>, watches: readonly Part[]): string {
-  return sha256(`vouch watches 1\n${JSON.stringify(watches.map((part) => [part, parts[part]]))}`);
+  return sha256(watches.map((part) => `${part} ${parts[part].length}\n${parts[part]}\n`).join(""));
 }

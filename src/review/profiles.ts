@@ -1,13 +1,12 @@
-import { parse } from "yaml";
 import * as z from "zod/mini";
 import type { Environment } from "../checkout/git.ts";
 import { invalidSettings } from "../checkout/project/toml.ts";
-import { messageOf } from "../core/errors.ts";
 import { validate } from "../core/validate.ts";
 import { findHarness } from "../models/launch.ts";
 import { type Profile, profileSchema } from "../models/profile.ts";
 import { loadProfiles, type ProfileSource } from "../models/profiles.ts";
 import type { Shelf } from "./shelf.ts";
+import { parseYaml } from "./yaml.ts";
 
 /** The profile of this name or the default one, once it is sure that it can be started. */
 export function reviewProfile(shelf: Shelf, env: Environment, name: string | undefined): Profile {
@@ -32,14 +31,10 @@ function commonplaceProfiles(shelf: Shelf): ProfileSource[] {
     "launch-model": model,
     effort,
   });
-  let value: unknown;
-  try {
-    value = parse(text, { logLevel: "error", prettyErrors: false });
-  } catch (error) {
-    throw refuse(`${messageOf(error)}.`);
-  }
+  const document = parseYaml(text);
+  if ("problem" in document) throw refuse(`${document.problem.message}.`);
   const schema = z.object({ default: z.optional(z.string()), profiles: z.record(z.string(), entry) });
-  const parsed = validate(schema, value, (path) => path.join(".") || "It");
+  const parsed = validate(schema, document.value, (path) => path.join(".") || "It");
   if ("problem" in parsed) throw refuse(parsed.problem.message);
   const profiles = Object.entries(parsed.value.profiles).map(([name, { "launch-model": model, ...rest }]) => [
     name,

@@ -1,38 +1,10 @@
-import { readdirSync, readFileSync, rmdirSync, rmSync } from "node:fs";
+import { readdirSync, rmdirSync, rmSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { unlessDiskFails, writeAtomically } from "../checkout/files.ts";
-import { decodeText } from "../core/decode.ts";
-import { fingerprint } from "../core/hash.ts";
-import { isOutcome, type Outcome } from "./answer.ts";
 import { stateFolder } from "./layout.ts";
-import { parseMarkdown } from "./markdown.ts";
 import { isMarkdown } from "./notes.ts";
+import { Result, type ResultHead, resultText } from "./result.ts";
 import type { Shelf } from "./shelf.ts";
-
-/** A result file's front matter. */
-export interface ResultHead {
-  note: string;
-  "note-sha256": string;
-  criterion: string;
-  "criterion-sha256": string;
-  /** The other files that the model was given, each with its version. */
-  sources?: Record<string, string>;
-  outcome: Outcome;
-  profile?: object;
-  model?: unknown;
-  run?: string;
-  launch?: number;
-  "completed-at"?: string;
-}
-
-export interface Result {
-  /** Its path from the root. */
-  file: string;
-  /** The criterion's id. */
-  id: string;
-  head: ResultHead;
-  review(): string;
-}
 
 /** The result files: one for each pair, in a folder named as its note. */
 export class Results {
@@ -47,8 +19,9 @@ export class Results {
 
   #entriesOf(path: string) {
     return (
-      unlessDiskFails(() => readdirSync(join(this.#shelf.layout.root, this.#folder, path), { withFileTypes: true })) ??
-      []
+      unlessDiskFails(() =>
+        readdirSync(`${this.#shelf.layout.root}/${this.#folder}/${path}`, { withFileTypes: true }),
+      ) ?? []
     );
   }
 
@@ -82,22 +55,16 @@ export class Results {
 
   #load(note: string, id: string): Result | undefined {
     const file = this.#fileOf(note, id);
-    const absolute = `${this.#shelf.layout.root}/${file}`;
-    const inFull = () => parseMarkdown(unlessDiskFails(() => decodeText(readFileSync(absolute))) ?? "");
-    const head = ownHead(unlessDiskFails(() => readFileSync(absolute, "utf8")) ?? "") ?? inFull().meta;
-    if (isHead(head)) return { file, id, head: { ...head, note }, review: () => inFull().content.trim() };
-    this.#shelf.report(file, "This is no result that can be read, so its pair counts as missing.");
-    return undefined;
+    const result = Result.read(this.#shelf.layout.root, { file, note, id });
+    if (!result) this.#shelf.report(file, "This is no result that can be read, so its pair counts as missing.");
+    return result;
   }
 
   save(id: string, head: ResultHead, review: string): string {
     const { layout } = this.#shelf;
-    const lines = Object.entries(head).flatMap(([key, value]) =>
-      value === undefined ? [] : `${key}: ${JSON.stringify(value)}\n`,
-    );
     const file = this.#fileOf(head.note, id);
     stateFolder(layout, "results");
-    writeAtomically(join(layout.root, file), `---\n${lines.join("")}---\n\n${review}\n`);
+    writeAtomically(join(layout.root, file), resultText(head, review));
     return file;
   }
 
@@ -109,43 +76,4 @@ export class Results {
       for (let folder = dirname(file); folder !== this.#folder; folder = dirname(folder)) rmdirSync(join(root, folder));
     });
   }
-}
-
-/** We write each value as JSON, which is YAML too and many times quicker to read. Undefined for any other file. */
-function ownHead(text: string): unknown {
-  if (!text.startsWith('---\nnote: "')) return undefined;
-  try {
-    return JSON.parse(
-      `{${text
-        .slice(3, text.indexOf("\n---\n"))
-        .replace(/\n([\w-]+):/g, ',"$1":')
-        .slice(1)}}`,
-    );
-  } catch {
-    return undefined;
-  }
-}
-
-function isHead(value: unknown): value is ResultHead {
-  const head = value as Partial<Record<keyof ResultHead, unknown>>;
-  const texts = [head["note-sha256"], head.criterion, head["criterion-sha256"], ...Object.values(head.sources ?? {})];
-  return isOutcome(head.outcome) && texts.every((text) => typeof text === "string");
-}
-
-/** What served the review. Some harnesses do not say, and then it is what was asked for. */
-export function modelOf({ head }: Result): string | null {
-  const asked = (head.profile as Record<string, unknown> | undefined)?.["launch-model"];
-  return [head.model ?? asked ?? []].flat().join(", ") || null;
-}
-
-/** Of what a result says and rests on. A move of its note leaves it as it is. */
-export function sealOf(head: ResultHead, review: string): string {
-  return fingerprint([
-    head["note-sha256"],
-    head["criterion-sha256"],
-    head.sources ?? {},
-    head.outcome,
-    head.model ?? null,
-    review,
-  ]);
 }

@@ -41,9 +41,9 @@ export function sarifOf(pairs: readonly Standing[], flaws: readonly Flaw[]): obj
 }
 
 function resultsOf({ note, criterion, result }: Standing): object[] {
-  const outcome = result?.head.outcome;
+  const outcome = result?.basis.outcome;
   if (outcome !== "warn" && outcome !== "fail") return [];
-  const found = findingsOf(result?.review() ?? "").filter(({ level }) => level !== null);
+  const found = findingsOf(result?.review ?? "").filter(({ level }) => level !== null);
   // A result that another program wrote may have its findings in another form.
   const findings: Finding[] =
     found.length > 0 ? found : [{ level: outcome, message: `See ${result?.file}.`, quotes: [] }];

@@ -73,7 +73,7 @@ export function select(shelf: Shelf, catalog: Catalog, given: readonly string[])
     includes,
     broken: broken.length,
     pairsOf(note) {
-      const own = [typeSpecOf(shelf, note), collectionOf(shelf, note)].flatMap((criterion) => criterion ?? []);
+      const own = [typeSpecOf(shelf, note), collectionOf(shelf, note)].filter((criterion) => criterion !== undefined);
       return [...fixed.filter((criterion) => applies(criterion, note)), ...own.filter(includes)].map((criterion) => ({
         note,
         criterion,

@@ -1,10 +1,10 @@
-import { realpathSync, statSync } from "node:fs";
+import { readFileSync, realpathSync, statSync } from "node:fs";
 import { join } from "node:path";
-import { readBytes, unlessDiskFails } from "../checkout/files.ts";
+import { unlessDiskFails } from "../checkout/files.ts";
 import { textOf } from "../core/decode.ts";
-import { VouchError } from "../core/errors.ts";
+import { systemCode } from "../core/errors.ts";
 import { sha256 } from "../core/hash.ts";
-import { LIMITS } from "../core/limits.ts";
+import { LIMITS, MIB } from "../core/limits.ts";
 import { type Layout, withinRoot } from "./layout.ts";
 import { Note } from "./note.ts";
 
@@ -21,13 +21,13 @@ export const UNREADABLE = "unreadable";
 
 export function readingOf(file: string): Reading {
   try {
-    const stats = unlessDiskFails(() => statSync(file));
+    const stats = statSync(file, { throwIfNoEntry: false });
     if (!stats?.isFile()) return { why: stats ? "is not a file" : "does not exist" };
-    const text = textOf(readBytes(file, LIMITS.inputFileBytes));
+    if (stats.size > LIMITS.inputFileBytes) return { why: `is over the limit of ${LIMITS.inputFileBytes / MIB} MiB` };
+    const text = textOf(readFileSync(file));
     return text === null ? { why: "is not text" } : { text, sha256: sha256(text) };
   } catch (error) {
-    if (!(error instanceof VouchError)) throw error;
-    return { why: error.message.slice(file.length + 1, -1) };
+    return { why: `cannot be read (${systemCode(error)})` };
   }
 }
 

@@ -1,9 +1,9 @@
 import { existsSync } from "node:fs";
-import { join } from "node:path";
+import { join, posix } from "node:path";
 import { movedInputs } from "../core/receipt.ts";
 import type { Pair } from "./criterion.ts";
-import { linksOf } from "./links.ts";
-import { type Result, Results } from "./results.ts";
+import type { Basis, Result, ResultHead } from "./result.ts";
+import { Results } from "./results.ts";
 import type { Shelf } from "./shelf.ts";
 
 export type PairState = "fresh" | "stale" | "missing";
@@ -36,35 +36,42 @@ export class Standings {
   }
 
   of(pair: Pair): Standing {
-    const own = this.results.of(pair.note.path).get(pair.criterion.id);
-    const changed = own ? this.#changedSince(own, pair) : [];
+    const { note, criterion } = pair;
+    const own = this.results.of(note.path).get(criterion.id);
+    const changed = own ? this.#changedSince(own.basis, pair) : [];
     const result = own && changed.length === 0 ? own : this.#leftBehind(pair);
-    if (result) return { ...pair, state: "fresh", changed: [], result };
-    return { ...pair, state: own ? "stale" : "missing", changed, result: own };
+    if (result) return { note, criterion, state: "fresh", changed: [], result };
+    return { note, criterion, state: own ? "stale" : "missing", changed, result: own };
   }
 
-  #changedSince({ head }: Result, { note, criterion }: Pair): string[] {
+  #changedSince(head: Basis, { note, criterion }: Pair): string[] {
     const inputs = { note: head["note-sha256"], criterion: head["criterion-sha256"] };
-    const sources = head.sources ?? {};
-    const now = Object.fromEntries(Object.keys(sources).map((path) => [path, this.#shelf.versionOf(path)]));
-    return [
-      ...movedInputs({ inputs, at: 0 }, { note: note.versionFor(criterion.watches), criterion: criterion.sha256 }),
-      ...movedInputs({ inputs: sources, at: 0 }, now),
-    ];
+    const changed = movedInputs(
+      { inputs, at: 0 },
+      { note: note.versionFor(criterion.watches), criterion: criterion.sha256 },
+    );
+    // Apart from those two, since a file may have any name.
+    for (const [path, version] of head.sources ? Object.entries(head.sources) : [])
+      if (this.#shelf.versionOf(path) !== version) changed.push(path);
+    return changed;
   }
 
-  /** The result that the same text earned under another path. From there, its links must lead to the same sources. */
+  /** The result that the same text earned under another path. */
   #leftBehind(pair: Pair): Result | undefined {
     this.#orphansByInputs ??= new Map(
-      this.orphans.map((result) => [`${result.id} ${result.head["note-sha256"]}`, result]),
+      this.orphans.map((result) => [`${result.id} ${result.basis["note-sha256"]}`, result]),
     );
     if (this.#orphansByInputs.size === 0) return undefined;
     const { note, criterion } = pair;
     const result = this.#orphansByInputs.get(`${criterion.id} ${note.versionFor(criterion.watches)}`);
-    if (!result || this.#changedSince(result, pair).length > 0) return undefined;
-    const sources = Object.keys(result.head.sources ?? {});
-    if (sources.length === 0) return result;
-    const [before, now] = [linksOf({ path: result.head.note, text: note.text }), linksOf(note)];
-    return sources.every((path) => now.includes(path) || !before.includes(path)) ? result : undefined;
+    return result && this.#changedSince(movedTo(note.path, result.head), pair).length === 0 ? result : undefined;
   }
+}
+
+/** A result for its note's new path, from where the same links must lead to the same texts. */
+export function movedTo(note: string, head: ResultHead): ResultHead {
+  const anew = (path: string) =>
+    posix.join(posix.dirname(note), posix.relative(posix.dirname(`/${head.note}`), `/${path}`));
+  const sources = Object.entries(head.sources ?? {}).map(([path, version]) => [anew(path), version]);
+  return { ...head, note, sources: Object.fromEntries(sources) };
 }

@@ -1,14 +1,14 @@
 import type { Workspace } from "../checkout/workspace.ts";
 import type { Notice, Reply } from "../core/operation.ts";
 import type { ReviewCounts } from "../core/required-review.ts";
-import { compareText, shellWord } from "../core/text.ts";
+import { compareText, grouped, shellWord } from "../core/text.ts";
 import type { Outcome } from "./answer.ts";
 import { type Catalog, LENSES, loadCatalog } from "./catalog.ts";
 import { conformanceAt } from "./conformance.ts";
 import type { Criterion } from "./criterion.ts";
 import { layoutOf } from "./layout.ts";
 import { markdownBelow, notesNamed } from "./notes.ts";
-import { modelOf, type Result } from "./results.ts";
+import type { Result } from "./result.ts";
 import type { StatusRequest } from "./review-operations.ts";
 import { sarifOf } from "./sarif.ts";
 import { allGates, select } from "./selection.ts";
@@ -64,15 +64,15 @@ export function reviewStatus(
   const counts: ReviewCounts = { fresh: 0, stale: 0, missing: 0, orphaned: orphaned.length, warn: 0, fail: 0 };
   for (const { state, result } of pairs) {
     counts[state]++;
-    const outcome = state === "fresh" && result?.head.outcome;
+    const outcome = state === "fresh" && result?.basis.outcome;
     if (outcome === "warn" || outcome === "fail") counts[outcome]++;
   }
   const isWanted = ({ state, result }: Standing) =>
     (!fresh === !stale || (state === "fresh") === Boolean(fresh)) &&
-    (outcomes.length === 0 || outcomes.some((outcome) => outcome === result?.head.outcome));
+    (outcomes.length === 0 || outcomes.some((outcome) => outcome === result?.basis.outcome));
   const wanted = pairs.filter(isWanted);
-  const ranked = RANKS.flatMap((rank) =>
-    wanted.filter(({ state, result }) => rank === (state === "fresh" ? result?.head.outcome : state)),
+  const ranked = RANKS.flatMap(
+    grouped(wanted, ({ state, result }) => (state === "fresh" ? result?.basis.outcome : state)),
   );
   const scope = [...notes.map(shellWord), ...(request.recursive ? ["--recursive"] : [])];
   const named = criteria.length > 0 ? ["--criteria", ...criteria.map(shellWord)] : [];
@@ -98,12 +98,12 @@ export function reviewStatus(
 }
 
 /** What needs attention comes first. */
-const RANKS = ["fail", "warn", "stale", "missing", "report", "pass"];
+const RANKS = ["fail", "warn", "stale", "missing", "report", "pass"] as const;
 
 function rowOf({ note, criterion, state, changed, result }: Standing): StatusRow {
   const last = {
-    outcome: result?.head.outcome ?? null,
-    model: result ? modelOf(result) : null,
+    outcome: result?.basis.outcome ?? null,
+    model: result?.model ?? null,
     result: result?.file ?? null,
   };
   return { note: note.path, criterion: criterion.id, state, changed, ...last };
@@ -165,8 +165,8 @@ function criterionFinder(
     ...[...gates, critique].map((criterion) => [criterion.id, criterion] as const),
     ...broken.map(({ id }) => [id, null] as const),
   ]);
-  return ({ id, head }) =>
-    known.has(id) ? known.get(id) : head.criterion === `${id}.md` ? conformanceAt(shelf, head.criterion) : undefined;
+  return ({ id, basis }) =>
+    known.has(id) ? known.get(id) : basis.criterion === `${id}.md` ? conformanceAt(shelf, basis.criterion) : undefined;
 }
 
 export interface CriterionView

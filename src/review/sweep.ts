@@ -16,6 +16,7 @@ import { type GuardFinding, guardCheckout } from "./runs/guard.ts";
 import { hold } from "./runs/hold.ts";
 import { Run, type Stop, type Unanswered } from "./runs/run.ts";
 import { type Flaw, Shelf } from "./shelf.ts";
+import { movedTo } from "./standing.ts";
 import { keyOf, planSweep, type SweepPlan } from "./sweep-plan.ts";
 
 const DEFAULT_WORKERS = 4;
@@ -118,13 +119,13 @@ function plannedPairs({ pairs, jobs, standings: { results } }: SweepPlan, refile
   );
   const moved = refiles
     ? pairs.flatMap((pair) =>
-        pair.result && pair.result.head.note !== pair.note.path ? { ...pair, result: pair.result } : [],
+        pair.result && pair.result.note !== pair.note.path ? { ...pair, result: pair.result } : [],
       )
     : [];
   const refiled = new Map(
     moved.map((pair) => [
       keyOf(pair),
-      results.save(pair.result.id, { ...pair.result.head, note: pair.note.path }, pair.result.review()),
+      results.save(pair.result.id, movedTo(pair.note.path, pair.result.head), pair.result.review),
     ]),
   );
   for (const { result } of moved) results.remove(result);
@@ -132,7 +133,7 @@ function plannedPairs({ pairs, jobs, standings: { results } }: SweepPlan, refile
     pairs.map((pair) => {
       const [key, job = null] = [keyOf(pair), jobOf.get(keyOf(pair))];
       const result = job === null ? pair.result : undefined;
-      const found = { outcome: result?.head.outcome ?? null, result: refiled.get(key) ?? result?.file ?? null };
+      const found = { outcome: result?.basis.outcome ?? null, result: refiled.get(key) ?? result?.file ?? null };
       return [
         key,
         {

@@ -1,5 +1,5 @@
+import { load } from "js-yaml";
 import { expect, test } from "vitest";
-import { parse } from "yaml";
 import { sha256 } from "../../src/core/hash.ts";
 import { expectRefusal, sandbox } from "../support/sandbox.ts";
 import { refused } from "../support/team.ts";
@@ -11,7 +11,7 @@ test("a result is a Markdown file that git ignores, with what it was made from",
   const { box, sweep } = await reviewing([finding("give up")], { ...DOCS, "review-gates/own/one.md": gate() });
   const { run } = await sweep(ONE);
   const [, head, body] = box.read(`${RESULTS}/docs/a.md/own/one.md`).split("---\n");
-  expect(parse(head)).toEqual({
+  expect(load(head)).toEqual({
     note: "docs/a.md",
     "note-sha256": sha256(DOCS["docs/a.md"]),
     criterion: "review-gates/own/one.md",
@@ -139,6 +139,15 @@ test("a moved note keeps its results, unless its links then lead elsewhere", asy
   expect(model.requests).toHaveLength(5);
   expect([box.has(`${RESULTS}/docs/a.md`), box.has(`${RESULTS}/docs/deep/a.md/own/one.md`)]).toEqual([false, true]);
   expect((await status({})).orphaned).toEqual([`${RESULTS}/docs/b.md/own/one.md`]);
+
+  box.write("docs/deep/a.md", "# A\nSee [b](b.md).");
+  await sweep({ notes: ["docs/deep/a.md"] });
+  box.sh("mv docs/deep docs/guide");
+  expect((await sweep({ notes: ["docs/guide/a.md"] })).counts.fresh).toBe(2);
+  box.write("docs/guide/b.md", "Other words.");
+  expect(await states({ notes: ["docs/guide/a.md"], stale: true })).toEqual({
+    "docs/guide/a.md own/one": "stale docs/guide/b.md",
+  });
 });
 
 test("without notes it covers what is stored, and a broken gate or result stops nothing", async () => {
