@@ -114,6 +114,7 @@ function unmeasured(name: string, error: unknown): UnmeasuredCheck {
 
 /** For a reader who did not ask for a judgement, or cannot mend the checkout: trouble makes its checks unavailable. */
 export function measureNothing({ root }: Repository, { checks, paths }: ProofPlan, error: unknown): Measurement {
+  if (!(error instanceof VouchError)) throw error;
   return {
     place: { machine: hostname(), worktree: root },
     checks: checks.map(({ name }) => unmeasured(name, error)),

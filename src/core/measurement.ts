@@ -70,13 +70,19 @@ export interface MeasuredPair {
   result: { model: string | null; finding: string; file: string; version: string } | null;
 }
 
+/** A change since a task's start to which notes are judged against what. `version` is of what it was changed to. */
+export interface Alteration {
+  path: string;
+  why: string;
+  version: string;
+}
+
 export interface MeasuredReview {
   review: string;
   /** Why it cannot be judged at all. */
   problem: string | null;
   pairs: MeasuredPair[];
-  /** The files of its criteria that are not as they were at the task's start, each with its version now. */
-  altered: { path: string; version: string }[];
+  altered: Alteration[];
 }
 
 /** One look at a checkout. */

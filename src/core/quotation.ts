@@ -42,7 +42,7 @@ export interface NearMiss {
 
 const PASSAGE_LENGTH = 400;
 
-const straightened = (text: string) => text.replace(/[‘’‚‛]/g, "'").replace(/[“”„‟]/g, '"');
+export const straightened = (text: string) => text.replace(/[‘’‚‛]/g, "'").replace(/[“”„‟]/g, '"');
 
 /** The passage that a quotation which is not in the text comes closest to, if it shares any word with it. */
 export function nearestPassage(text: string, quote: string): NearMiss | undefined {

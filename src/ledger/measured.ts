@@ -72,7 +72,7 @@ const measurement = object({
             result: nullable(object({ model: nullable(text), finding: text, file: text, version })),
           }),
         ),
-        altered: array(object({ path: text, version })),
+        altered: array(object({ path: text, why: text, version })),
       }),
     ),
   ),

@@ -1,7 +1,7 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { secretMask } from "../checkout/runner/secrets.ts";
 import { formatDuration } from "../core/duration.ts";
-import type { VouchError } from "../core/errors.ts";
+import { VouchError } from "../core/errors.ts";
 import { LIMITS } from "../core/limits.ts";
 import type { Usage } from "../core/spend.ts";
 import { clip } from "../core/text.ts";
@@ -26,6 +26,12 @@ export async function ask(
   meter: Meter,
   circumstances: Circumstances,
 ): Promise<Attempt> {
+  if ("api" in profile && profile.api === "anthropic" && (profile.effort === "none" || profile.effort === "minimal"))
+    throw new VouchError(
+      "invalid_input",
+      `Anthropic's API has no effort "${profile.effort}".`,
+      "Use low, or leave it out.",
+    );
   const attempt = async () => {
     await meter.admit(profile);
     const made =

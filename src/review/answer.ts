@@ -1,8 +1,7 @@
-import { posix } from "node:path";
 import { LIMITS } from "../core/limits.ts";
 import { clip, quoted, unique } from "../core/text.ts";
 import type { Criterion } from "./criterion.ts";
-import { findingsOf, LEVELS, locateQuote } from "./findings.ts";
+import { findingsOf, hasFindingsHeading, LEVELS, unfoundIn } from "./findings.ts";
 
 // What a model answers to a gate, and whether that can stand.
 
@@ -21,20 +20,30 @@ export interface Review {
   text: string;
 }
 
+/** The model's word that it cannot judge, if that is its first heading. A later one may be part of a revision. */
+export function problemIn(answer: string): string | undefined {
+  const [, problem] = /^#+ Problem\b:?(.*)/is.exec(answer.slice(Math.max(0, answer.search(/^#+ (?!Gate:)/m)))) ?? [];
+  return problem === undefined ? undefined : clip(problem.trim(), LIMITS.lineLength);
+}
+
 /** The paths, if the answer is a request for files. */
 export function requestIn(answer: string): string[] | undefined {
-  const paths = [...answer.matchAll(/^## Read: *`?(.+?)`? *$/gm)].map(([, path = ""]) =>
-    posix.join(".", clip(path, LIMITS.pathLength)),
-  );
+  const paths = [...answer.matchAll(/^## Read: *`?(.+?)`? *$/gm)].map(([, path = ""]) => clip(path, LIMITS.pathLength));
   return paths.length > 0 && !/^## Result:/m.test(answer) ? unique(paths) : undefined;
 }
 
 /** One review for each criterion. Where there are several, each stands under its gate's heading. */
 export function reviewsIn(answer: string, criteria: readonly Criterion[], note: string): Review[] {
-  const [, ...parts] = answer.split(/^# Gate: *`?(\S+?)`? *$/m);
+  const whole = /^```(?:markdown|md)?\n(.*)\n```$/s.exec(answer)?.[1] ?? answer;
+  const [, ...parts] = whole.split(/^# Gate: *`?(\S+?)`? *$/m);
   return criteria.map((criterion) => {
     const own = parts.filter((_, index) => index % 2 === 1 && parts[index - 1] === criterion.id);
-    const [text] = criteria.length === 1 ? [answer] : own.map((part) => part.trim());
+    const [text] = (criteria.length === 1 ? [whole] : own).map((part) =>
+      part
+        .trim()
+        .replace(/\n[-*_]{3,}$/, "")
+        .trim(),
+    );
     if (text === undefined || own.length > 1)
       throw new Rejection(`it must have exactly one line "# Gate: ${criterion.id}"`);
     try {
@@ -68,17 +77,26 @@ function outcomeOf(review: string, { kind }: Criterion, note: string): Outcome {
   const rest = review.slice(0, end);
   const second = LIKE_A_RESULT.map((pattern) => pattern.exec(rest)?.[0]).find(Boolean);
   if (second) throw new Rejection(`${quoted(second.trim())} reads as a second result`);
-  if (rest.trim() === "") throw new Rejection("it has a result and no review");
+  if (kind === "critique" ? rest.trim() === "" : !hasFindingsHeading(rest))
+    throw new Rejection('it has no heading "## Findings"');
 
   const findings = findingsOf(rest);
-  const invented = findings.flatMap(({ quotes }) => quotes).find((quote) => !locateQuote(note, quote));
+  const invented = findings
+    .flatMap(({ quotes }) => quotes)
+    .map((quote) => unfoundIn(note, quote))
+    .find(Boolean);
   if (invented !== undefined) throw new Rejection(`the note does not hold the quotation ${quoted(invented)}`);
   const serious = findings.filter(({ level }) => level === "warn" || level === "fail");
   const bare = serious.find(({ quotes }) => quotes.length === 0);
-  if (bare) throw new Rejection(`the finding ${quoted(bare.message)} quotes nothing from the note`);
+  if (bare)
+    throw new Rejection(
+      `the finding ${quoted(bare.message)} quotes nothing from the note, on a line below it that starts with ">"`,
+    );
   if (outcome === "report") return outcome;
   if (outcome !== "pass" && serious.length === 0)
-    throw new Rejection(`its result is ${outcome.toUpperCase()}, and it has no WARN or FAIL finding`);
+    throw new Rejection(
+      `its result is ${outcome.toUpperCase()}, and it has no WARN or FAIL finding, as a line that starts with "- ${outcome.toUpperCase()}:"`,
+    );
   const worst = LEVELS.findLast((level) => serious.some((finding) => finding.level === level));
   if (worst && worst !== outcome && outcome !== "fail")
     throw new Rejection(`its result is ${outcome.toUpperCase()}, and it has a ${worst.toUpperCase()} finding`);

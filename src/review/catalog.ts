@@ -5,6 +5,7 @@ import { compareText, quoted } from "../core/text.ts";
 import { type Criterion, plainCriterion } from "./criterion.ts";
 import { builtInFolder } from "./layout.ts";
 import { PARTS, parseMarkdown, textsIn } from "./markdown.ts";
+import { markdownBelow } from "./notes.ts";
 import { type Reading, readingOf, type Shelf } from "./shelf.ts";
 
 /** They stand for criteria that are no gates. */
@@ -37,6 +38,11 @@ export function loadCatalog(shelf: Shelf): Catalog {
     sources.set(id, [`${BUILT_IN}/${id}.md`, readingOf(join(builtIn, `${id}.md`))]);
   for (const id of idsIn(join(root, gates))) sources.set(id, [`${gates}/${id}.md`, shelf.read(`${gates}/${id}.md`)]);
 
+  for (const path of markdownBelow(shelf.layout, gates)) {
+    const id = path.slice(gates.length + 1, -".md".length);
+    if (!sources.has(id) && !/^critique$|(^|\/)README$/.test(id))
+      shelf.report(path, `This is no gate, since it is not ${gates}/BUNDLE/NAME.md.`);
+  }
   const ownCritique = [`${gates}/critique.md`, ...(commonplace ? [`${commonplace}/critique-note.md`] : [])].find(
     (path) => shelf.read(path).text !== undefined,
   );

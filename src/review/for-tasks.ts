@@ -1,6 +1,6 @@
 import { join } from "node:path";
 import { startingContent } from "../checkout/content/baseline.ts";
-import { changedPaths, contentOnDisk } from "../checkout/content/content.ts";
+import { contentOnDisk } from "../checkout/content/content.ts";
 import { gitCheckout } from "../checkout/locate.ts";
 import type { Look } from "../checkout/measure.ts";
 import { hasLedger, type Workspace } from "../checkout/workspace.ts";
@@ -13,6 +13,7 @@ import { partsOfReview } from "../core/required-review.ts";
 import { clip } from "../core/text.ts";
 import type { ProofPlan } from "../ledger/proof/plan.ts";
 import type { TaskStatusView } from "../ledger/proof/status.ts";
+import { alterationsOf } from "./alterations.ts";
 import { type Catalog, loadCatalog } from "./catalog.ts";
 import { findingsOf } from "./findings.ts";
 import { givenPath, layoutOf } from "./layout.ts";
@@ -46,41 +47,35 @@ export async function measureReviews(seen: Look, { reviews, baseline }: ProofPla
   const { root } = seen.repository;
   const shelf = new Shelf(layoutOf({ cwd: root, checkout: gitCheckout(seen.repository) }));
   const [catalog, standings] = [loadCatalog(shelf), new Standings(shelf)];
-  const [before, after] = [await startingContent(seen, baseline), contentOnDisk(root, seen.snapshot)];
-  const changed = before ? changedPaths(before, after) : [];
-  return reviews.map((review) => {
+  const after = contentOnDisk(root, seen.snapshot);
+  const before = baseline ? await startingContent(seen, baseline) : after;
+  const measure = async (review: string): Promise<MeasuredReview> => {
     try {
+      if (!before) throw unjudgeable("What the task started from is not on this machine.");
       const pairs = pairsOf(shelf, catalog, standings, review);
-      const own = `${shelf.layout.gates}/${partsOfReview(review).gate}`;
-      // One that git ignores has no start to be compared with, and one that was deleted is no pair's.
-      const unseen = pairs.flatMap(({ criterion: { identity } }) =>
-        identity.startsWith("vouch:") || after.has(identity) ? [] : identity,
-      );
-      const isCriterion = (path: string) =>
-        path === `${own}.md` ||
-        path.startsWith(`${own}/`) ||
-        pairs.some(({ criterion }) => criterion.identity === path);
-      const altered = [...new Set([...changed.filter(isCriterion), ...unseen])].map((path) => ({
-        path,
-        version: shelf.versionOf(path),
-      }));
+      const altered = await alterationsOf(shelf, review, pairs, { before, after });
       return { review, problem: null, pairs: pairs.map((pair) => measurePair(root, pair)), altered };
     } catch (error) {
       if (!(error instanceof VouchError)) throw error;
       return { review, problem: error.message, pairs: [], altered: [] };
     }
-  });
+  };
+  return Promise.all(reviews.map(measure));
 }
+
+const unjudgeable = (why: string) => new VouchError("invalid_input", why, "");
 
 function pairsOf(shelf: Shelf, catalog: Catalog, standings: Standings, review: string): Standing[] {
   const { gate, path } = partsOfReview(review);
   const [selection, { notes, unread }] = [select(shelf, catalog, [gate]), notesNamed(shelf, [path])];
   const pairs = notes.flatMap((note) => selection.pairsOf(note));
+  const flawed = notes.find(({ markdown }) => markdown.flaw);
   const problem =
+    (flawed && `The front matter of ${flawed.path} does not parse: ${flawed.markdown.flaw}.`) ||
     (selection.broken > 0 && "A gate of it cannot be used.") ||
     (unread > 0 && "A note of it cannot be read.") ||
     (pairs.length > LIMITS.requiredPairs && `It has over ${LIMITS.requiredPairs} pairs.`);
-  if (problem) throw new VouchError("invalid_input", problem, "");
+  if (problem) throw unjudgeable(problem);
   return pairs.map((pair) => standings.of(pair));
 }
 

@@ -61,8 +61,7 @@ export async function judge(
         const wanted = requestIn(answer);
         if (!wanted) return { reviews: reviewsIn(answer, criteria, note.text) };
         if (round >= REQUESTS) throw new Rejection("it asks for files, and no more can be given");
-        sources.check(wanted);
-        return { wanted };
+        return { wanted: sources.resolve(wanted) };
       },
     });
     if (asked.state !== "answered") return asked;

@@ -37,7 +37,7 @@ function findUpwards(start: string, isIt: (folder: string) => unknown): string |
 
 export function layoutOf({ cwd, checkout }: Pick<Workspace, "cwd" | "checkout">): Layout {
   const isTop = (folder: string) =>
-    commonplaceAt(folder) || [PROJECT_FILE, STATE].some((sign) => existsSync(join(folder, sign)));
+    commonplaceAt(folder) || [PROJECT_FILE, GATES, STATE].some((sign) => existsSync(join(folder, sign)));
   const root = checkout?.root ?? findUpwards(cwd, isTop) ?? cwd;
   const { gates, state, built_in } = loadProject(root).review;
   const commonplace = commonplaceAt(root) ?? null;

@@ -3,7 +3,7 @@ import { Marked } from "marked";
 import { unique } from "../core/text.ts";
 import type { Note } from "./note.ts";
 
-/** The files of the project that a note links to, in its order, whether or not they exist. */
+/** The files that a note links to, in its order, whether or not they exist or lie in the project. */
 export function linksOf({ path, text }: Pick<Note, "path" | "text">): string[] {
   const [marked, targets] = [new Marked(), [] as string[]];
   marked.walkTokens(marked.lexer(text), (token) => {
@@ -14,7 +14,7 @@ export function linksOf({ path, text }: Pick<Note, "path" | "text">): string[] {
     if (file === "" || file.endsWith("/") || /^([a-z][a-z\d+.-]*:|\/\/)|[\0\n]/i.test(file)) return [];
     return posix.join(file.startsWith("/") ? "." : posix.dirname(path), file);
   });
-  return unique(paths).filter((linked) => linked !== path && linked.split("/")[0] !== "..");
+  return unique(paths).filter((linked) => linked !== path);
 }
 
 function decoded(target: string): string {

@@ -1,4 +1,5 @@
 import { closeSync, openSync, readFileSync, readSync } from "node:fs";
+import { posix } from "node:path";
 import { unlessDiskFails } from "../checkout/files.ts";
 import { decodeText } from "../core/decode.ts";
 import { fingerprint } from "../core/hash.ts";
@@ -33,9 +34,13 @@ export function resultText(head: ResultHead, review: string): string {
   return `---\n${lines.join("")}---\n\n${review}\n`;
 }
 
+/** As a link in the note would have it. */
+export const pathFrom = (note: string, path: string): string =>
+  posix.relative(posix.dirname(`/root/${note}`), `/root/${path}`);
+
 /** Of what a result says and rests on. A move of its note leaves it as it is. */
 export function sealOf(head: ResultHead, review: string): string {
-  const sources = Object.values(head.sources ?? {}).sort();
+  const sources = Object.entries(head.sources ?? {}).map(([path, version]) => [pathFrom(head.note, path), version]);
   return fingerprint([
     head["note-sha256"],
     head["criterion-sha256"],

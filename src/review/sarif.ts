@@ -52,7 +52,7 @@ function resultsOf({ note, criterion, result }: Standing): object[] {
     return [lines.length, (lines.at(-1)?.length ?? 0) + 1];
   };
   return findings.map(({ level, message, quotes: [quote = ""] }) => {
-    const place = locateQuote(note.text, quote);
+    const place = locateQuote(note.text, quote) ?? locateQuote(note.text, quote.split("\n")[0] ?? "");
     const [[startLine, startColumn], [endLine, endColumn]] = [
       positionOf(place?.start ?? 0),
       positionOf(place?.end ?? 0),

@@ -27,12 +27,14 @@ const stemOf = (path: string) => posix.basename(path).split(".")[0];
 export class Sources {
   readonly given: Source[] = [];
   readonly #shelf: Shelf;
+  readonly #folder: string;
   readonly #links: string[];
   readonly #ignored: ReadonlySet<string>;
   #length = 0;
 
-  private constructor(shelf: Shelf, links: string[], ignored: ReadonlySet<string>) {
+  private constructor(shelf: Shelf, note: Note, links: string[], ignored: ReadonlySet<string>) {
     this.#shelf = shelf;
+    this.#folder = posix.dirname(note.path);
     this.#links = links;
     this.#ignored = ignored;
   }
@@ -41,6 +43,7 @@ export class Sources {
     const links = criteria.every(({ reads }) => reads === "nothing") ? [] : linksOf(note);
     const sources = new Sources(
       shelf,
+      note,
       links,
       await ignoredAmong(
         shelf,
@@ -56,6 +59,12 @@ export class Sources {
     ];
     // Half the room is left for what the model asks for.
     for (const path of upFront) if (sources.#fits(path, LIMITS.sourcesLength / 2)) sources.#give(path);
+    const outside = upFront.find((path) => path.startsWith("../"));
+    if (outside)
+      shelf.report(
+        note.path,
+        `It links to ${outside}, which lies outside ${shelf.layout.root} and is given to no model.`,
+      );
     return sources;
   }
 
@@ -72,9 +81,21 @@ export class Sources {
     return Object.fromEntries(read.map(({ path }) => [path, this.#shelf.versionOf(path)]));
   }
 
-  /** Refuses a request for anything but linked files, and one Markdown file that is named as one of them is. */
-  check(paths: readonly string[]): void {
+  /**
+   * The paths from the root, where a model may have spelled them as the note does. It refuses a request for anything but
+   * linked files, and one Markdown file that is named as one of them is.
+   */
+  resolve(asked: readonly string[]): string[] {
     const unlinked = (path: string) => !this.#links.includes(path);
+    const paths = asked.map((given) => {
+      const spellings = [posix.join(".", given), posix.join(this.#folder, given)];
+      const exists = (path: string) => this.#shelf.versionOf(path) !== UNREADABLE;
+      return (
+        spellings.find((path) => !unlinked(path)) ??
+        spellings.find(exists) ??
+        (spellings[Number(given.startsWith("."))] as string)
+      );
+    });
     const mayDerive = (path: string) => isMarkdown(path) && this.#links.some((link) => stemOf(link) === stemOf(path));
     const wanted = paths.filter((path) => !this.#has(path));
     const derived = [...this.given.map(({ path }) => path), ...wanted].filter(
@@ -86,6 +107,7 @@ export class Sources {
         `it asks for ${stray}, which is neither linked from the note nor the one path derived from a link`,
       );
     if (wanted.length === 0) throw new Rejection("it asks only for files that it was given already");
+    return wanted;
   }
 
   add(paths: readonly string[]): void {

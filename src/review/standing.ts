@@ -2,7 +2,7 @@ import { existsSync } from "node:fs";
 import { join, posix } from "node:path";
 import { movedInputs } from "../core/receipt.ts";
 import type { Pair } from "./criterion.ts";
-import type { Basis, Result, ResultHead } from "./result.ts";
+import { type Basis, pathFrom, type Result, type ResultHead } from "./result.ts";
 import { Results } from "./results.ts";
 import type { Shelf } from "./shelf.ts";
 
@@ -70,8 +70,7 @@ export class Standings {
 
 /** A result for its note's new path, from where the same links must lead to the same texts. */
 export function movedTo(note: string, head: ResultHead): ResultHead {
-  const anew = (path: string) =>
-    posix.join(posix.dirname(note), posix.relative(posix.dirname(`/${head.note}`), `/${path}`));
+  const anew = (path: string) => posix.join(posix.dirname(note), pathFrom(head.note, path));
   const sources = Object.entries(head.sources ?? {}).map(([path, version]) => [anew(path), version]);
   return { ...head, note, sources: Object.fromEntries(sources) };
 }

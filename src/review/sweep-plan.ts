@@ -1,3 +1,4 @@
+import { existsSync } from "node:fs";
 import { join } from "node:path";
 import * as z from "zod/mini";
 import { VouchError } from "../core/errors.ts";
@@ -63,7 +64,11 @@ export function planSweep(shelf: Shelf, request: SweepRequest, resumed: RunFolde
   };
   requireWhole(record, request);
 
-  const named = request.notes?.length ? request.notes : record.notes.map((path) => join(layout.root, path));
+  const isThere = (path: string) => existsSync(join(layout.root, path));
+  const named = request.notes?.length
+    ? request.notes
+    : record.notes.filter(isThere).map((path) => join(layout.root, path));
+  for (const path of record.notes) if (!isThere(path)) shelf.report(path, "It is gone since the run began.");
   const { notes, unread, notices } = notesNamed(shelf, named, record.recursive);
   const [selection, standings] = [select(shelf, catalog, record.criteria), new Standings(shelf)];
   const pairs = notes.flatMap((note) => selection.pairsOf(note).map((pair) => standings.of(pair)));

@@ -16,6 +16,9 @@ const SHELL_ONLY = [
   "artifact_review_fresh",
   "prose_review_fresh",
   "write_recap",
+  "review_gates",
+  "review_retry",
+  "review_acknowledge",
 ];
 const OFFERED = Object.keys(operations).filter((name) => !SHELL_ONLY.includes(name));
 

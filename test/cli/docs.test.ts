@@ -73,7 +73,7 @@ describe.each(PAGES.filter((page) => /^```(console|toml)$/m.test(read(page))))("
   }
 
   for (const source of blocks("toml")) {
-    test("its vouch.toml is valid", () => expect(parseProject(source).checks).not.toEqual([]));
+    test("its vouch.toml is valid", () => expect(parseProject(source)).not.toEqual(parseProject("")));
   }
 });
 

@@ -4,7 +4,8 @@ import { reviewsIn } from "../../src/review/answer.ts";
 import { findingsOf, locateQuote } from "../../src/review/findings.ts";
 import { finding, PASS } from "./project.ts";
 
-const NOTE = "# Retries\n\nWe retry a **few** times,\n  and then give up.\n\n> Keep it\n> short.\n\nVerdict: pending\n";
+const NOTE =
+  "# Retries\n\nWe retry a **few** times,\n  and then give up.\n\n> Keep it\n> short.\n\nVerdict: pending\nIt's so.\n";
 const GATE = { id: "own/one", kind: "gate" };
 const outcomeOf = (answer, criterion = GATE) => reviewsIn(answer, [criterion], NOTE)[0].outcome;
 const before = (line) => PASS.replace("## Result", `${line}\n\n## Result`);
@@ -16,6 +17,28 @@ test.each([
   ["a quotation in quotation marks", finding('"then give up"'), "warn"],
   ["a quoted line that looks like a verdict", finding("Verdict: pending"), "warn"],
   ["a level in bold", finding("give up").replace("WARN:", "**WARN:**"), "warn"],
+  ...[
+    "**WARN:**",
+    "### Finding 1 (WARN)\n",
+    "- **Warning:**",
+    "- ⚠️ WARN:",
+    "1. [warn]",
+    "- Severity: WARN\n- Issue:",
+  ].map((label) => [
+    `a finding that starts ${JSON.stringify(label)}`,
+    finding("give up").replace("- WARN:", label).replace("## Findings", "## Findings:"),
+    "warn",
+  ]),
+  ["two passages on two lines", finding("# Retries\n  > give up"), "warn"],
+  ["a quotation in a sub-item", finding("give up").replace("  >", "  - >"), "warn"],
+  ["a quotation with a curled apostrophe", finding("It’s so"), "warn"],
+  [
+    "a word that starts as a level does",
+    PASS.replace("None.", "- Fail-safe, and no failure.\n- Information is there."),
+    "pass",
+  ],
+  ["new words in a revision", before("### Suggested Revision\n> We never retry.\n- FAIL: says the log"), "pass"],
+  ["an answer in a code fence", `\`\`\`markdown\n${PASS}\n\`\`\``, "pass"],
   ["a remark with a pass", PASS.replace("None.", "- INFO: Short."), "pass"],
   ["a line with one word in capitals", before("API"), "pass"],
   ["a revision with a heading Outcome", before("## Suggested Revision\n## Outcome\nWe retry twice."), "pass"],
@@ -28,7 +51,13 @@ test.each([
   [PASS.replace("PASS", "pass"), /last line must be exactly/],
   [PASS.replace("PASS", "REPORT"), /last line must be exactly/],
   [`${PASS}\nThank you.`, /last line must be exactly/],
-  ["## Result: PASS", /no review/],
+  ["I am sorry, I cannot review this.\n## Result: PASS", /no heading "## Findings"/],
+  ...["**FAIL:** Wrong.", "FAIL: Wrong.", "- Fine.\n  - FAIL: Wrong."].map((line) => [
+    PASS.replace("None.", `${line}\n> give up`),
+    /is PASS, and it has a FAIL/,
+  ]),
+  [finding("give up\n  - > never said"), /does not hold the quotation "never said"/],
+  [PASS.replace("All is well.", "> never said"), /does not hold the quotation/],
   ...[
     "## Result: FAIL",
     "Verdict: fine",
@@ -53,13 +82,14 @@ test.each([
 test("a critique ends as a report, and only so", () => {
   const critique = { id: "vouch/critique", kind: "critique" };
   expect(outcomeOf(finding("give up").replace("Result: WARN", "Result: REPORT"), critique)).toBe("report");
+  expect(() => outcomeOf("## Attack\n> never said\n## Result: REPORT", critique)).toThrow(/does not hold/);
   expect(() => outcomeOf(PASS, critique)).toThrow(/Result: REPORT/);
 });
 
 test("a bundle has one review for each gate, each judged by itself", () => {
   const gates = [GATE, { ...GATE, id: "own/two" }];
   const [one, two] = [`# Gate: own/one\n${PASS}`, `# Gate: own/two\n${finding("give up")}`];
-  expect(reviewsIn(`${two}\n\n${one}`, gates, NOTE).map(({ outcome, text }) => [outcome, text])).toEqual([
+  expect(reviewsIn(`${two}\n\n---\n\n${one}`, gates, NOTE).map(({ outcome, text }) => [outcome, text])).toEqual([
     ["pass", PASS],
     ["warn", finding("give up")],
   ]);
@@ -72,10 +102,9 @@ test("a bundle has one review for each gate, each judged by itself", () => {
 
 test("a finding has its level, its words and each of its quotations", () => {
   const review =
-    "## Findings\n1. [fail] Both\n   cannot hold.\n   > one\n   > line\n\n   > another\n- A remark.\n## Suggested Revision\n> new words";
+    "## Findings\n1. [fail] Both\n   cannot hold.\n   > one\n   > line\n\n   > another\n## Suggested Revision\n> new words";
   expect(findingsOf(review)).toEqual([
-    { level: "fail", message: "Both cannot hold.", quotes: ["one line", "another"] },
-    { level: null, message: "A remark.", quotes: [] },
+    { level: "fail", message: "Both cannot hold.", quotes: ["one\nline", "another"] },
   ]);
 });
 

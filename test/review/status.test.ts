@@ -55,7 +55,7 @@ test("a linked file is an input where the gate read it, and only there", async (
   const files = { ...DOCS, "review-gates/own/linked.md": gate("reads: links"), "review-gates/own/asks.md": gate() };
   const asksFirst = (request) =>
     namesIn(request.prompt, "criterion")[0] === "own/asks" && !request.prompt.includes("limit = 10")
-      ? "## Read: src/limit.js"
+      ? "## Read: ../src/limit.js"
       : PASS;
   const { model, sweep, states, edit } = await reviewing(asksFirst, files);
   await sweep({ notes: ["docs/b.md"] });
@@ -102,8 +102,15 @@ test("a model gets linked files and one derived path, and nothing else", async (
   const { box, model, sweep, states } = await reviewing(
     [
       reading("docs/b.md"),
-      reading("../outside.md"),
-      reading("sources/.snapshots/paper.md", ".env", "tmp/keys.json", "docs/gone.md", "docs/out.md"),
+      reading("../../elsewhere.md"),
+      reading(
+        "../sources/.snapshots/paper.md",
+        "../../outside.md",
+        ".env",
+        "tmp/keys.json",
+        "docs/gone.md",
+        "docs/out.md",
+      ),
       reading("other/paper.md"),
       PASS,
     ],
@@ -173,10 +180,12 @@ test("without notes it covers what is stored, and a broken gate or result stops 
 
   box.write(`${RESULTS}/docs/b.md/own/one.md`, '---\nnote: "docs/b.md"\noutcome: gre');
   box.write("review-gates/own/three.md", gate("staleness: rewrite(0.5)"));
+  box.write("review-gates/flat.md", gate());
   box.sh("rm review-gates/own/two.md");
   const { counts, flaws, orphaned } = await status({ notes: ["docs"] });
   expect(counts).toEqual({ fresh: 1, stale: 0, missing: 2, orphaned: 2, warn: 1, fail: 0 });
   expect(flaws.map(({ path }) => path)).toEqual([
+    "review-gates/flat.md",
     "review-gates/own/three.md",
     "docs/c.md",
     `${RESULTS}/docs/b.md/own/one.md`,

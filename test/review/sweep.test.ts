@@ -62,7 +62,7 @@ test("a bad answer spends one of three attempts, counted across resumes, until i
 
 test("a problem writes no result and is kept, and so is an answer, until each is dismissed", async () => {
   const { model, sweep, call, status } = await reviewing([
-    "## Problem\nThe note is empty.",
+    "I cannot judge this.\n## Problem\nThe note is empty.",
     PASS,
     PASS,
     finding("Retries", "FAIL"),
@@ -99,10 +99,18 @@ test.each([
   expect(model.left).toEqual([]);
 });
 
-test("one request that is turned down stops a sweep only while nothing has been answered", async () => {
-  const { sweep } = await reviewing([{ status: 400 }, PASS, { status: 400, text: "Too long." }, PASS, PASS]);
-  expect((await sweep()).stopped.code).toBe("launch-failed");
-  expect(await sweep()).toMatchObject({ stopped: null, counts: { reviewed: 3, problem: 1 } });
+test("a request that is turned down is a problem of its own, unless the first three all are", async () => {
+  const long = { status: 400, text: "Too long." };
+  const { sweep } = await reviewing([long, long, long, long, PASS, long, long]);
+  expect(await sweep()).toMatchObject({ stopped: { code: "launch-failed" }, counts: { problem: 2, "not-run": 2 } });
+  expect(await sweep()).toMatchObject({ stopped: null, counts: { reviewed: 1, problem: 3 } });
+});
+
+test("a run resumes without a note that is gone", async () => {
+  const { box, sweep } = await reviewing();
+  const { run } = await sweep({ notes: ["docs/a.md", "docs/b.md"], budget: "1 tokens" });
+  box.sh("git rm -q docs/b.md");
+  expect(await sweep({ resume: run, budget: "1k" })).toMatchObject({ complete: true, flaws: [{ path: "docs/b.md" }] });
 });
 
 test("a budget stops further calls, holds across resumes, and is not kept blindly", async () => {
@@ -111,6 +119,9 @@ test("a budget stops further calls, holds across resumes, and is not kept blindl
   expect([stopped.code, counts.reviewed]).toEqual(["budget", 2]);
   expect((await sweep({ resume: run })).counts).toMatchObject({ fresh: 2, "not-run": 2 });
   expect(await sweep({ resume: run, budget: "2" })).toMatchObject({ complete: true, spend: { cost_usd: 1.2 } });
+
+  const silent = await reviewing(() => ({ text: PASS, isUncounted: true }));
+  expect(await silent.sweep({ budget: "1k" })).toMatchObject({ counts: { reviewed: 1 }, stopped: { code: "budget" } });
 
   const unpriced = await reviewing();
   expect(await unpriced.sweep({ budget: "5" })).toMatchObject({

@@ -84,6 +84,27 @@ onBothDatabases("a task that requires a gate", (makeTeam) => {
     ]);
   });
 
+  test("a result stays with the sources that were read", async () => {
+    const { box, sweep, standing, edit } = await open(["## Read: src/limit.js", PASS], { review: "own/one:docs/b.md" });
+    const [{ result }] = (await sweep({ notes: ["docs/b.md"] })).pairs;
+    box.sh("cp src/limit.js src/copy.js && echo 20 > src/limit.js");
+    edit(result, "limit.js", "copy.js");
+    expect((await standing()).state).toBe("unavailable");
+  });
+
+  test.each([
+    ["git mv docs/b.md src/", "needs-review", /docs\/b.md: the note is gone/],
+    ["sed -i 's/^tags/traits/' docs/a.md", "needs-review", /docs\/a.md: its type or traits/],
+    ["printf '[review]\\nbuilt_in = false' >> vouch.toml", "needs-review", /\[review\] is not as it was/],
+    ["sed -i 's/^tags: /title: A: /' docs/a.md", "unavailable", /front matter of docs\/a.md does not parse/],
+    ["echo '# A remark' >> vouch.toml", "passed", /in the opinion/],
+  ])("after `%s` it is %s", async (line, state, reason) => {
+    const { box, sweep, standing } = await open(answering, { review: "own/one:docs" });
+    await sweep({ notes: ["docs"] });
+    box.sh(line);
+    expect(await standing()).toMatchObject({ state, reason: expect.stringMatching(reason) });
+  });
+
   test.each([
     ["own/one:docs/new.md", /does not exist/],
     ["own/none:docs/a.md", /no gate, bundle or lens/],
@@ -126,6 +147,8 @@ test("the command line files one, also through a definition, and counts results 
   expect(box.json("status", "--review")).toMatchObject({ task: null, review: { fresh: 1, warn: 1, orphaned: 0 } });
   box.sh("vouch edit T-1 --drop-review own/tow:docs/new.md && vouch start T-1");
   expect(box.run("status", "--review").stdout).toMatch(/needs-review.*own\/one warns.*Reviews: 1 fresh/s);
+
+  expect(box.json("show", "T-1").verdict).toBe("needs-review");
 
   box.write(
     "../docs.md",

@@ -29,7 +29,7 @@ const textOf = (content) => (typeof content === "string" ? content : content.map
 
 /**
  * A model on loopback that speaks Anthropic's and OpenAI's API. `script` is a list of steps, or a function from a request
- * to one. A step is the answer's text, or `{ text, stop: "truncated" | "refused", cost }`, or a fault: `{ status, headers }`,
+ * to one. A step is the answer's text, or `{ text, stop: "truncated" | "refused", cost, isUncounted }`, or a fault: `{ status, headers }`,
  * `{ reset: true }` before the reply, `{ cut: true }` within it, `{ garbage: true }`. A promise of a step keeps the caller waiting.
  */
 export async function scriptedApi(script) {
@@ -45,7 +45,13 @@ export async function scriptedApi(script) {
     const given = await (Array.isArray(script)
       ? (left.shift() ?? { status: 400, text: "The script has run out." })
       : script(seen));
-    const { text = "", stop = "whole", cost, ...fault } = typeof given === "string" ? { text: given } : given;
+    const {
+      text = "",
+      stop = "whole",
+      cost,
+      isUncounted,
+      ...fault
+    } = typeof given === "string" ? { text: given } : given;
     if (fault.reset) return request.socket.destroy();
     if (fault.status) {
       response.writeHead(fault.status, { "content-type": "application/json", ...fault.headers });
@@ -55,7 +61,10 @@ export async function scriptedApi(script) {
     }
     response.writeHead(200, { "content-type": "text/event-stream" });
     if (fault.garbage) return response.end("data: <html>\n\n");
-    const events = EVENTS[api](text, stop, { model: `${body.model}-served`, input: 100, output: 20, cost });
+    const events = EVENTS[api](text, stop, {
+      model: `${body.model}-served`,
+      ...(!isUncounted && { input: 100, output: 20, cost }),
+    });
     const sent = events.map((event) => `data: ${JSON.stringify(event)}\n\n`);
     if (fault.cut)
       return response.write(sent.slice(0, api === "openai" ? 2 : 3).join(""), () => request.socket.destroy());

@@ -47,9 +47,7 @@ export function judgeReview(task: Task, review: string, measurement: Measurement
     path,
   });
   const concerns = [
-    ...altered.map(({ path, version }) =>
-      concern(`${path}:${version}`, path, "the criterion is not as it was at the start"),
-    ),
+    ...altered.map(({ path, why, version }) => concern(`${path}:${version}`, path, why)),
     ...those("warn").map(({ note, criterion, result }) =>
       concern(`${result?.version}`, note, `${criterion} warns: ${result?.finding}`),
     ),

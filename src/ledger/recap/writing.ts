@@ -64,8 +64,8 @@ export const beginRecap = defineOperation({
   },
 });
 
-/** A harness takes no schema, and tends to put its JSON in a code fence. */
-const unfenced = (text: string) => /^```(?:json)?\n(.*)\n```$/s.exec(text)?.[1] ?? text;
+/** A harness takes no schema, and tends to put its JSON in a code fence, below a sentence. */
+const unfenced = (text: string) => /^```(?:json)?\n(.*)\n```$/ms.exec(text)?.[1] ?? text;
 
 function readRecap(text: string, subjects: RecapBasis["subjects"]): { text: string; cards: KeptCard[] } {
   return readAnswer(unfenced(text), answerSchema(), ({ recap, cards }) => {

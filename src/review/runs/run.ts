@@ -6,12 +6,12 @@ import { isoTime } from "../../core/duration.ts";
 import { toVouchError } from "../../core/errors.ts";
 import { fingerprint } from "../../core/hash.ts";
 import { type Budget, formatBudget, NO_SPEND, NO_USAGE, type Spend, shareUsed, withUsage } from "../../core/spend.ts";
-import { clip, grouped } from "../../core/text.ts";
+import { grouped } from "../../core/text.ts";
 import { ask, checkAttempt, type Meter, whyUnanswered } from "../../models/ask.ts";
 import { type Attempt, type Question, UNANSWERED } from "../../models/attempt.ts";
 import { readAttempt } from "../../models/consult.ts";
 import type { Profile } from "../../models/profile.ts";
-import { Rejection } from "../answer.ts";
+import { problemIn, Rejection } from "../answer.ts";
 import type { RunFolder } from "./folder.ts";
 import { type Launch, Launches } from "./launches.ts";
 
@@ -63,6 +63,7 @@ export class Run {
   replayed = 0;
   readonly folder: RunFolder;
   readonly launches: Launches;
+  #turnedDown = 0;
   readonly #conditions: Conditions;
   readonly #earlier: (key: string) => Launch[];
 
@@ -105,11 +106,11 @@ export class Run {
   /** What the answer comes to, or the complaint about it. */
   #judge<Value>({ accept }: Call<Value>, launch: Launch, answer: string): Asked<Value> | string {
     try {
-      const [, problem] = /^#+ Problem\b:?(.*)$/is.exec(answer) ?? [];
+      const problem = problemIn(answer);
       const judged: Asked<Value> =
         problem === undefined
           ? { state: "answered", value: accept(answer), launch }
-          : { state: "problem", why: clip(problem.trim(), 2000) };
+          : { state: "problem", why: problem };
       if (!launch.taken_as) this.launches.save(launch, { taken_as: problem === undefined ? "answer" : "problem" });
       return judged;
     } catch (error) {
@@ -121,9 +122,11 @@ export class Run {
   #afterFault(attempt: Attempt): Unanswered {
     const { outcome, status = 0 } = attempt;
     const message = whyUnanswered(attempt);
-    // Until something has been answered, it is likelier that the profile is wrong.
-    if (OF_ONE_REQUEST.includes(status) && this.launches.all.some(({ taken_as }) => taken_as))
-      return { state: "problem", why: message };
+    // If the first few all fare so, it is likelier that the profile is wrong.
+    const isOfThisCall =
+      OF_ONE_REQUEST.includes(status) &&
+      (++this.#turnedDown < ATTEMPTS || this.launches.all.some(({ taken_as }) => taken_as));
+    if (isOfThisCall) return { state: "problem", why: message };
     this.stop ??= { code: outcome === "usage-limit" || outcome === "interrupted" ? outcome : "launch-failed", message };
     return { state: "not-run", why: null };
   }
@@ -159,6 +162,13 @@ export class Run {
       return {
         code: "budget",
         message: `This run's budget of ${formatBudget(budget)} is used up. Resume with a larger --budget.`,
+      };
+    const isUncounted = ({ attempt }: Launch) =>
+      attempt?.outcome === "answered" && !attempt.usage.input_tokens && !attempt.usage.cost_usd;
+    if (budget && this.launches.all.some(isUncounted))
+      return {
+        code: "budget",
+        message: "This model reports no usage, so no budget can be kept. Start a run without one.",
       };
     if (budget?.unit === "usd" && this.spend.unpriced > 0)
       return {
