@@ -15,7 +15,7 @@ export type Progress =
   | { type: "output"; check: string; line: string }
   | { type: "check_ended"; check: string; passed: boolean }
   | { type: "worked"; message: string }
-  | { type: "reviewing"; done: number; total: number; spend: Spend }
+  | { type: "reviewing"; done: number; total: number | undefined; spend: Spend }
   | { type: "reviewed" }
   | { type: "asking"; profile: string }
   | { type: "sharing_call" }
@@ -26,6 +26,8 @@ export interface CallControls {
   signal?: AbortSignal | undefined;
   /** Where the operations that take a `file` find it. Default: the project's folder on disk. */
   fileStore?: FileStore | undefined;
+  /** Puts a proposal of an editing workflow to the person who is calling. Without it, the run stops there. */
+  confirm?: ((proposal: { what: string; file: string; shown: string }) => Promise<boolean>) | undefined;
   onProgress?: ((progress: Progress) => void) | undefined;
 }
 

@@ -61,3 +61,13 @@ export async function sweepControls({ env }: Surroundings): Promise<CallControls
   if (!isTerminal(STDERR) || env.TERM === "dumb") return { signal };
   return { signal, onProgress: (await import("./progress.ts")).sweepLine(painterFor(STDERR, env)) };
 }
+
+/** A person at a terminal is shown each proposal, and asked. */
+export async function workflowControls(surroundings: Surroundings): Promise<CallControls> {
+  const controls = await sweepControls(surroundings);
+  if (surroundings.json || !isTerminal(STDERR) || !process.stdin.isTTY) return controls;
+  return {
+    ...controls,
+    confirm: (await import("./confirm.ts")).confirming(painterFor(STDERR, surroundings.env), controls.signal),
+  };
+}

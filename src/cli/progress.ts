@@ -43,26 +43,24 @@ export function progressLine(paint: Paint): (progress: Progress) => void {
 export function sweepLine(paint: Paint): (progress: Progress) => void {
   const began = performance.now();
   let timer: NodeJS.Timeout | undefined;
-  let latest = { done: 0, total: 0, spent: "" };
+  let latest = { calls: "", spent: "" };
 
   function draw(): void {
-    const [elapsed, { done, total, spent }] = [performance.now() - began, latest];
+    const [elapsed, { calls, spent }] = [performance.now() - began, latest];
     show(
-      [
-        `${paint("cyan", frameAt(elapsed))} ${done} of ${total} calls`,
-        formatDuration(elapsed),
-        paint("dim", spent),
-      ].join("  "),
+      [`${paint("cyan", frameAt(elapsed))} ${calls} calls`, formatDuration(elapsed), paint("dim", spent)].join("  "),
     );
   }
 
   return (progress) => {
     if (progress.type === "reviewing") {
-      latest = { ...progress, spent: formatSpend(progress.spend) };
+      const { done, total, spend } = progress;
+      latest = { calls: total === undefined ? `${done}` : `${done} of ${total}`, spent: formatSpend(spend) };
       timer ??= setInterval(draw, FRAME_TIME).unref();
       draw();
     } else {
       clearInterval(timer);
+      timer = undefined;
       print(STDERR, CLEAR_LINE);
     }
   };

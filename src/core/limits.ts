@@ -55,6 +55,10 @@ export const LIMITS = {
   recapCardLength: 500,
   /** Of a model's answer. */
   answerLength: 200_000,
+  /** Of a note that a model rewrites, whose answer holds all of it. */
+  editedLength: 100_000,
+  /** Of the other notes that a full pass offers to link to. */
+  neighbours: 500,
   /** Of one review that a task requires. */
   requiredPairs: 500,
   /** Of the files that one review is given beside its note. */

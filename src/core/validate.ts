@@ -5,6 +5,8 @@ export interface Problem {
   message: string;
   /** A hint of its own, where the problem suggests one. */
   hint: string | undefined;
+  /** The keys that lead to it, where that is known. */
+  path?: string[];
 }
 
 /** Names the place of a problem as the user wrote it: a field, a flag or a TOML key. */
@@ -19,7 +21,8 @@ export function validate<S extends z.ZodMiniType>(schema: S, input: unknown, lab
   const { issues } = parsed.error;
   const issue = issues.find(({ code }) => code === "unrecognized_keys") ?? issues[0];
   if (!issue) throw parsed.error;
-  return { problem: explain(issue, schema, label) };
+  const path = [...issue.path, ...(issue.code === "unrecognized_keys" ? issue.keys.slice(0, 1) : [])].map(String);
+  return { problem: { ...explain(issue, schema, label), path } };
 }
 
 const TYPE_NAMES: Record<string, string> = {

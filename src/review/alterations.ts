@@ -47,7 +47,7 @@ export async function alterationsOf(
             )
           : null,
       );
-    const [was, is] = [new Note(path, { text: await textAtStart(path), sha256: "" }), shelf.note(path)];
+    const [was, is] = [new Note(path, { text: await textAtStart(path) }), shelf.note(path)];
     if (kindOf(was) === kindOf(is)) return undefined;
     return {
       why: is ? "its type or traits, by which gates apply, have changed" : "the note is gone",

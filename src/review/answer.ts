@@ -20,11 +20,15 @@ export interface Review {
   text: string;
 }
 
-/** The model's word that it cannot judge, if that is its first heading. A later one may be part of a revision. */
+/** The model's word that it cannot do its part, if that is its first heading. A later one may be part of a revision. */
 export function problemIn(answer: string): string | undefined {
-  const [, problem] = /^#+ Problem\b:?(.*)/is.exec(answer.slice(Math.max(0, answer.search(/^#+ (?!Gate:)/m)))) ?? [];
+  const [own = ""] = answer.split(/^<revised>/m);
+  const [, problem] = /^#+ Problem\b:?(.*)/is.exec(own.slice(Math.max(0, own.search(/^#+ (?!Gate:)/m)))) ?? [];
   return problem === undefined ? undefined : clip(problem.trim(), LIMITS.lineLength);
 }
+
+export const unfenced = (answer: string): string =>
+  /^```(?:markdown|md|yaml)?\n(.*)\n```$/s.exec(answer)?.[1] ?? answer;
 
 /** The paths, if the answer is a request for files. */
 export function requestIn(answer: string): string[] | undefined {
@@ -34,7 +38,7 @@ export function requestIn(answer: string): string[] | undefined {
 
 /** One review for each criterion. Where there are several, each stands under its gate's heading. */
 export function reviewsIn(answer: string, criteria: readonly Criterion[], note: string): Review[] {
-  const whole = /^```(?:markdown|md)?\n(.*)\n```$/s.exec(answer)?.[1] ?? answer;
+  const whole = unfenced(answer);
   const [, ...parts] = whole.split(/^# Gate: *`?(\S+?)`? *$/m);
   return criteria.map((criterion) => {
     const own = parts.filter((_, index) => index % 2 === 1 && parts[index - 1] === criterion.id);

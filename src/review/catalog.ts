@@ -32,7 +32,7 @@ const idsIn = (folder: string) =>
 /** The project's gates, and those of Vouch's that it has not replaced with one of the same id. */
 export function loadCatalog(shelf: Shelf): Catalog {
   const { root, gates, hasBuiltIn, commonplace } = shelf.layout;
-  const builtIn = builtInFolder();
+  const builtIn = builtInFolder("gates");
   const sources = new Map<string, [identity: string, reading: Reading]>();
   for (const id of hasBuiltIn ? idsIn(builtIn) : [])
     sources.set(id, [`${BUILT_IN}/${id}.md`, readingOf(join(builtIn, `${id}.md`))]);

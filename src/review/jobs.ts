@@ -46,10 +46,17 @@ export interface Judged extends Review {
   head: ResultHead;
 }
 
+export interface Judging {
+  run: Run;
+  shelf: Shelf;
+  profile: Profile;
+  env: Environment;
+}
+
 /** Has a model judge a job. It writes no result, which is for whoever knows that the note keeps this text. */
 export async function judge(
   { name, note, criteria }: Job,
-  { run, shelf, profile, env }: { run: Run; shelf: Shelf; profile: Profile; env: Environment },
+  { run, shelf, profile, env }: Judging,
 ): Promise<Asked<Judged[]>> {
   const sources = await Sources.of(shelf, note, criteria, env);
   for (let round = 0; ; round++) {

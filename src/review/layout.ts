@@ -13,6 +13,8 @@ export interface Layout {
   /** Where the caller's own paths start. */
   cwd: string;
   gates: string;
+  /** The instructions of its own for the steps of an editing workflow. */
+  steps: string;
   /** Whether the gates that come with Vouch count too. */
   hasBuiltIn: boolean;
   state: string;
@@ -21,6 +23,7 @@ export interface Layout {
 }
 
 const GATES = "review-gates";
+const STEPS = "review-steps";
 const STATE = ".vouch/review";
 
 /** In Commonplace's own repository, and in a project that has installed it. */
@@ -39,12 +42,13 @@ export function layoutOf({ cwd, checkout }: Pick<Workspace, "cwd" | "checkout">)
   const isTop = (folder: string) =>
     commonplaceAt(folder) || [PROJECT_FILE, GATES, STATE].some((sign) => existsSync(join(folder, sign)));
   const root = checkout?.root ?? findUpwards(cwd, isTop) ?? cwd;
-  const { gates, state, built_in } = loadProject(root).review;
+  const { gates, steps = STEPS, state, built_in } = loadProject(root).review;
   const commonplace = commonplaceAt(root) ?? null;
   return {
     root,
     cwd,
     gates: posix.join(gates ?? (commonplace ? `${commonplace}/${GATES}` : GATES), ".").replace(/\/$/, ""),
+    steps: posix.join(steps, ".").replace(/\/$/, ""),
     hasBuiltIn: built_in ?? !commonplace,
     state: posix.join(state ?? (commonplace ? "kb/reports/state/review" : STATE), ".").replace(/\/$/, ""),
     commonplace,
@@ -52,13 +56,16 @@ export function layoutOf({ cwd, checkout }: Pick<Workspace, "cwd" | "checkout">)
 }
 
 /** The gates and instructions that come with Vouch. This module lies at another depth in each form of the package. */
-export function builtInFolder(): string {
+export function builtInFolder(of: "gates" | "steps"): string {
   const self = import.meta.url.startsWith("file:") ? fileURLToPath(import.meta.url) : import.meta.url;
-  return join(findUpwards(dirname(self), (folder) => existsSync(join(folder, GATES))) ?? "", GATES);
+  return join(
+    findUpwards(dirname(self), (folder) => existsSync(join(folder, GATES))) ?? "",
+    of === "gates" ? GATES : STEPS,
+  );
 }
 
 /** The folder `name` of the state, which git is told to ignore. */
-export function stateFolder({ root, state }: Layout, name: "results" | "runs"): string {
+export function stateFolder({ root, state }: Layout, name: "results" | "runs" | "packets"): string {
   const folder = join(root, state, name);
   if (!existsSync(join(folder, ".gitignore"))) writeAtomically(join(folder, ".gitignore"), "*\n");
   return folder;

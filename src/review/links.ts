@@ -1,14 +1,18 @@
 import { posix } from "node:path";
-import { Marked } from "marked";
+import { Marked, type Token } from "marked";
 import { unique } from "../core/text.ts";
 import type { Note } from "./note.ts";
 
+/** Every token of a Markdown text, at any depth, in its order. */
+export function tokensOf(text: string): Token[] {
+  const [marked, tokens] = [new Marked(), [] as Token[]];
+  marked.walkTokens(marked.lexer(text), (token) => void tokens.push(token));
+  return tokens;
+}
+
 /** The files that a note links to, in its order, whether or not they exist or lie in the project. */
 export function linksOf({ path, text }: Pick<Note, "path" | "text">): string[] {
-  const [marked, targets] = [new Marked(), [] as string[]];
-  marked.walkTokens(marked.lexer(text), (token) => {
-    if (token.type === "link") targets.push(token.href);
-  });
+  const targets = tokensOf(text).flatMap((token): string[] => (token.type === "link" ? [token.href] : []));
   const paths = targets.flatMap((target) => {
     const file = decoded(target.replace(/[#?].*/s, ""));
     if (file === "" || file.endsWith("/") || /^([a-z][a-z\d+.-]*:|\/\/)|[\0\n]/i.test(file)) return [];

@@ -15,7 +15,7 @@ export function parseMarkdown(text: string): Markdown {
   const [whole, source = ""] = /^---[ \t]*\n((?:.*\n)*?)(?:---|\.\.\.)[ \t]*(?:\n|$)/.exec(text) ?? [];
   const plain = { meta: {}, hasFrontMatter: whole !== undefined, flaw: undefined, content: text.slice(whole?.length) };
   const parsed = whole === undefined ? { value: {} } : parseYaml(source);
-  if ("problem" in parsed) return { ...plain, flaw: parsed.problem.message };
+  if ("problem" in parsed) return { ...plain, flaw: `${parsed.problem} in line ${parsed.line + 1}` };
   const meta = parsed.value ?? {};
   if (typeof meta !== "object" || Array.isArray(meta)) return { ...plain, flaw: "it is not a list of keys and values" };
   return { ...plain, meta: meta as Markdown["meta"] };
@@ -47,4 +47,12 @@ export function partsOf({ meta, content }: Markdown): Record<Part, string> {
 
 export function partsHash(parts: Record<Part, string>, watches: readonly Part[]): string {
   return sha256(watches.map((part) => `${part} ${parts[part].length}\n${parts[part]}\n`).join(""));
+}
+
+/** Each value is written as JSON, which is YAML too and many times quicker to read. */
+export function withFrontMatter(meta: object, content: string): string {
+  const lines = Object.entries(meta).flatMap(([key, value]) =>
+    value === undefined ? [] : `${key}: ${JSON.stringify(value)}\n`,
+  );
+  return `---\n${lines.join("")}---\n\n${content}\n`;
 }

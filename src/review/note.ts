@@ -1,3 +1,4 @@
+import { sha256 } from "../core/hash.ts";
 import { type Markdown, type Part, parseMarkdown, partsHash, partsOf, textsIn } from "./markdown.ts";
 
 /** A Markdown file that is to be judged, as it was read. */
@@ -9,10 +10,10 @@ export class Note {
   #markdown: Markdown | undefined;
   #parts: Record<Part, string> | undefined;
 
-  constructor(path: string, { text, sha256 }: { text: string; sha256: string }) {
+  constructor(path: string, { text, sha256: hash = sha256(text) }: { text: string; sha256?: string }) {
     this.path = path;
     this.text = text;
-    this.#sha256 = sha256;
+    this.#sha256 = hash;
   }
 
   get markdown(): Markdown {

@@ -76,7 +76,11 @@ export function* markdownBelow(layout: Layout, folder: string): Generator<string
   if (existsSync(join(absolute, ".commonplace-validation-ignore"))) return;
   for (const entry of unlessDiskFails(() => readdirSync(absolute, { withFileTypes: true })) ?? []) {
     const path = posix.join(folder, entry.name);
-    if (entry.name.startsWith(".") || entry.name === "node_modules" || path === layout.state || path === layout.gates)
+    if (
+      entry.name.startsWith(".") ||
+      entry.name === "node_modules" ||
+      [layout.state, layout.gates, layout.steps].includes(path)
+    )
       continue;
     if (entry.isDirectory()) yield* markdownBelow(layout, path);
     else if (entry.isFile() && isMarkdown(path)) yield path;

@@ -45,7 +45,13 @@ const REQUEST = `If a criterion needs files that are listed as available, answer
 for each, and you will be asked again with them. Where a criterion tells you to derive a path from a link, you may ask for
 that one path too.`;
 
-const PROBLEM = `If you cannot judge, do not guess: answer with a line "## Problem", and below it what is in the way.`;
+export const PROBLEM = `If you cannot do this, do not guess: answer with a line "## Problem", and below it what is in the way.`;
+
+/** Makes the blocks that these texts go in. No text can hold its own hash, so none can close its block. */
+export function blocksFor(texts: readonly (string | undefined)[]): (tag: string, name: string, text: string) => string {
+  const mark = sha256(JSON.stringify(texts)).slice(0, 12);
+  return (tag, name, text) => `<${tag}-${mark} name=${JSON.stringify(name)}>\n${text.trimEnd()}\n</${tag}-${mark}>`;
+}
 
 export function questionFor(
   note: Note,
@@ -54,11 +60,7 @@ export function questionFor(
   mayRequest: boolean,
 ): Question {
   const kind = criteria[0]?.kind ?? "gate";
-  const texts = [note, ...criteria, ...sources.given].map(({ text }) => text);
-  // No text can hold its own hash, so none can close its block.
-  const mark = sha256(JSON.stringify(texts)).slice(0, 12);
-  const block = (tag: string, name: string, text: string) =>
-    `<${tag}-${mark} name=${JSON.stringify(name)}>\n${text.trimEnd()}\n</${tag}-${mark}>`;
+  const block = blocksFor([note, ...criteria, ...sources.given].map(({ text }) => text));
   const offered = mayRequest ? sources.offered : [];
   const canRequest = mayRequest && offered.length + sources.given.length > 0;
   return {

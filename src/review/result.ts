@@ -6,7 +6,7 @@ import { fingerprint } from "../core/hash.ts";
 import { isOutcome, type Outcome } from "./answer.ts";
 import { parseMarkdown, textsIn } from "./markdown.ts";
 
-// One result file. We write each value of its front matter as JSON, which is YAML too and many times quicker to read.
+// One result file. Those that Vouch wrote are read without a parser of YAML.
 
 /** What a result rests on, and what it says. */
 export interface Basis {
@@ -25,13 +25,6 @@ export interface ResultHead extends Basis {
   run?: string;
   launch?: number;
   "completed-at"?: string;
-}
-
-export function resultText(head: ResultHead, review: string): string {
-  const lines = Object.entries(head).flatMap(([key, value]) =>
-    value === undefined ? [] : `${key}: ${JSON.stringify(value)}\n`,
-  );
-  return `---\n${lines.join("")}---\n\n${review}\n`;
 }
 
 /** As a link in the note would have it. */

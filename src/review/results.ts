@@ -2,8 +2,9 @@ import { readdirSync, rmdirSync, rmSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { unlessDiskFails, writeAtomically } from "../checkout/files.ts";
 import { stateFolder } from "./layout.ts";
+import { withFrontMatter } from "./markdown.ts";
 import { isMarkdown } from "./notes.ts";
-import { Result, type ResultHead, resultText } from "./result.ts";
+import { Result, type ResultHead } from "./result.ts";
 import type { Shelf } from "./shelf.ts";
 
 /** The result files: one for each pair, in a folder named as its note. */
@@ -51,10 +52,10 @@ export class Results {
     return results;
   }
 
-  #fileOf = (note: string, id: string) => `${this.#folder}/${note}/${id}.md`;
+  fileOf = (note: string, id: string) => `${this.#folder}/${note}/${id}.md`;
 
   #load(note: string, id: string): Result | undefined {
-    const file = this.#fileOf(note, id);
+    const file = this.fileOf(note, id);
     const result = Result.read(this.#shelf.layout.root, { file, note, id });
     if (!result) this.#shelf.report(file, "This is no result that can be read, so its pair counts as missing.");
     return result;
@@ -62,9 +63,9 @@ export class Results {
 
   save(id: string, head: ResultHead, review: string): string {
     const { layout } = this.#shelf;
-    const file = this.#fileOf(head.note, id);
+    const file = this.fileOf(head.note, id);
     stateFolder(layout, "results");
-    writeAtomically(join(layout.root, file), resultText(head, review));
+    writeAtomically(join(layout.root, file), withFrontMatter(head, review));
     return file;
   }
 

@@ -1,6 +1,6 @@
 import * as z from "zod/mini";
 import { defineOperation } from "../checkout/workspace.ts";
-import { described, filled, line, listOf, name, optional, positive } from "../core/fields.ts";
+import { described, filled, line, listOf, name, optional, positive, text } from "../core/fields.ts";
 import { LIMITS } from "../core/limits.ts";
 import { BUDGET_FORM, parseBudget } from "../core/spend.ts";
 
@@ -23,22 +23,51 @@ const statusInput = () =>
     format: optional(z.enum(["sarif"]), "`sarif` gives the findings as SARIF 2.1, for code review tools"),
   });
 
+const callFields = () => ({
+  profile: optional(name(), "The model's profile"),
+  max_workers: optional(positive(LIMITS.workerJobs), "How many calls run at once (default: 4)"),
+  budget: optional(
+    name().check(z.refine((text) => parseBudget(text) !== undefined, `must be ${BUDGET_FORM}`)),
+    `Stop asking once the run has used this: ${BUDGET_FORM}`,
+  ),
+});
+
 const sweepInput = () =>
   z.strictObject({
     ...scopeFields("Gates, bundles and the lenses type, collection and critique"),
     all_gates: optional(z.boolean(), "Every bundle, with type and collection"),
     grouping: optional(z.enum(["pair", "bundle"]), "One call for each `pair` (default), or for each note and `bundle`"),
-    profile: optional(name(), "The model's profile"),
-    max_workers: optional(positive(LIMITS.workerJobs), "How many calls run at once (default: 4)"),
-    budget: optional(
-      name().check(z.refine((text) => parseBudget(text) !== undefined, `must be ${BUDGET_FORM}`)),
-      `Stop asking once the run has used this: ${BUDGET_FORM}`,
-    ),
+    ...callFields(),
     force: optional(z.boolean(), "Ask for pairs that have a fresh result too"),
     resume: optional(line(), "Go on with this run, or with the `last`. Answered calls are replayed"),
     dry_run: optional(z.boolean(), "Only count the calls"),
   });
 
+const workflowFields = () => ({
+  note: described(line(), "The Markdown file"),
+  new_brief: optional(z.boolean(), "Take the note's brief as it is now, and do the work again under it"),
+});
+
+const fullPassInput = () =>
+  z.strictObject({
+    ...workflowFields(),
+    ...callFields(),
+    direction: optional(text(LIMITS.lineLength), "What the note is to contribute, where a packet left that to you"),
+  });
+
+function reviseInput() {
+  const { profile, budget } = callFields();
+  return z.strictObject({
+    ...workflowFields(),
+    plan: optional(line(), "A YAML file with the purpose, the claims to defend and the passes"),
+    assess: optional(z.boolean(), "Have a model make the plan"),
+    profile,
+    budget,
+  });
+}
+
+export type FullPassRequest = z.output<ReturnType<typeof fullPassInput>>;
+export type ReviseRequest = z.output<ReturnType<typeof reviseInput>>;
 export type StatusRequest = z.output<ReturnType<typeof statusInput>>;
 export type SweepRequest = z.output<ReturnType<typeof sweepInput>>;
 
@@ -66,6 +95,46 @@ export const reviewOperations = {
     needsShell: true,
     input: sweepInput,
     handler: async (workspace, input) => (await import("./sweep.ts")).sweep(workspace, input),
+  }),
+
+  review_full_pass: defineOperation({
+    summary: "Have a model survey a note, decide what becomes of it, and propose a better text",
+    effect: "write",
+    needsShell: true,
+    input: fullPassInput,
+    handler: async (workspace, input) => (await import("./editing/full-pass.ts")).fullPass(workspace, input),
+  }),
+
+  review_revise: defineOperation({
+    summary: "Have a model take a note through editing passes, and propose the text",
+    effect: "write",
+    needsShell: true,
+    input: reviseInput,
+    handler: async (workspace, input) => (await import("./editing/revise.ts")).revise(workspace, input),
+  }),
+
+  review_approve: defineOperation({
+    summary: "Approve what an editing run proposes. It takes effect when the run is repeated",
+    effect: "write",
+    needsShell: true,
+    input: () =>
+      z.strictObject({
+        run: runField(),
+        file: described(line(), "The proposed file"),
+        key: described(name(), "The proposal's key, as the run gave it"),
+        quote: optional(line(), "For an agent: the operator's own words of approval for this proposal"),
+      }),
+    handler: async (workspace, input) => (await import("./editing/approve.ts")).approve(workspace, input),
+  }),
+
+  review_packet: defineOperation({
+    summary: "Say what a note's last full pass decided, and whether that is of its present text",
+    effect: "read",
+    input: () =>
+      z.strictObject({
+        notes: optional(listOf(line(), LIMITS.pageItems), "The notes (default: all that have a packet)"),
+      }),
+    handler: async (workspace, { notes }) => (await import("./editing/packets.ts")).checkPackets(workspace, notes),
   }),
 
   review_retry: defineOperation({

@@ -1,25 +1,21 @@
-import pLimit from "p-limit";
-import { hasLedger, type Workspace } from "../checkout/workspace.ts";
+import type { Workspace } from "../checkout/workspace.ts";
 import type { Reply } from "../core/operation.ts";
-import { NO_SPEND, parseBudget, type Spend } from "../core/spend.ts";
-import { shellWord } from "../core/text.ts";
-import type { Profile } from "../models/profile.ts";
-import { spaceMeter } from "../models/space-meter.ts";
+import { NO_SPEND } from "../core/spend.ts";
 import type { Outcome } from "./answer.ts";
-import { judge } from "./jobs.ts";
-import { callersPath, layoutOf } from "./layout.ts";
+import type { Criterion } from "./criterion.ts";
+import { type Judging, judge } from "./jobs.ts";
+import { layoutOf } from "./layout.ts";
 import { reviewProfile } from "./profiles.ts";
 import type { SweepRequest } from "./review-operations.ts";
 import { KEY_LENGTH } from "./runs/amend.ts";
-import { newRunFolder, type RunFolder, runFolderNamed, writeInRun } from "./runs/folder.ts";
-import { type GuardFinding, guardCheckout } from "./runs/guard.ts";
+import { commandFor, newRunFolder, runFolderNamed, writeInRun } from "./runs/folder.ts";
+import { isUndisturbed } from "./runs/guard.ts";
 import { hold } from "./runs/hold.ts";
-import { Run, type Stop, type Unanswered } from "./runs/run.ts";
+import type { Unanswered } from "./runs/run.ts";
+import { type Sitting, type SittingReport, sit } from "./runs/sitting.ts";
 import { type Flaw, Shelf } from "./shelf.ts";
 import { movedTo } from "./standing.ts";
 import { keyOf, planSweep, type SweepPlan } from "./sweep-plan.ts";
-
-const DEFAULT_WORKERS = 4;
 
 export interface SweptPair {
   note: string;
@@ -34,7 +30,7 @@ export interface SweptPair {
   why: string | null;
 }
 
-export interface SweepReport {
+export interface SweepReport extends Omit<SittingReport, "run"> {
   /** Whether every pair has a current result, whatever its outcome, and the guard saw no change. */
   complete: boolean;
   /** Null where there was nothing to ask, or only a count was wanted. */
@@ -43,12 +39,8 @@ export interface SweepReport {
   profile: string | null;
   /** How many calls the pairs without a fresh result take, before retries and requests for sources. */
   calls: number;
-  replayed: number;
-  spend: Spend;
   counts: Record<SweptPair["state"], number>;
   pairs: SweptPair[];
-  stopped: Stop | null;
-  guard: GuardFinding | null;
   /** Files that were left out. */
   flaws: Flaw[];
   /** The command that goes on, where something is left to ask. */
@@ -71,20 +63,25 @@ export async function sweep(workspace: Workspace, request: SweepRequest): Promis
       folder ??= newRunFolder(layout);
       release ??= hold(folder.absolute);
       writeInRun(folder, "run.json", { ...plan.record, profile: profile.name });
-      asked = await askAll(workspace, {
-        shelf,
-        plan,
-        pairs,
-        profile,
+      const terms = {
+        layout,
         folder,
-        workers: request.max_workers ?? DEFAULT_WORKERS,
-      });
+        purpose: "gates",
+        budget: plan.record.budget,
+        workers: request.max_workers,
+        total: plan.jobs.length,
+      };
+      const sat = await sit(workspace, terms, (sitting) =>
+        askAll(sitting, { shelf, profile, env: workspace.env }, plan, pairs),
+      );
+      asked = { ...sat.report, profile: profile.name };
+      plan.notices.push(...sat.notices);
     }
     const counts = { fresh: 0, reviewed: 0, problem: 0, "out-of-attempts": 0, "not-run": 0 };
     for (const { state } of pairs.values()) counts[state]++;
     const isJudged = counts.fresh + counts.reviewed === pairs.size;
     const report: SweepReport = {
-      complete: isJudged && !plan.isIncomplete && !asked.guard?.head_moved && !asked.guard?.changed.length,
+      complete: isJudged && !plan.isIncomplete && isUndisturbed(asked.guard ?? null),
       run: null,
       dry_run: request.dry_run ?? false,
       profile: null,
@@ -97,16 +94,10 @@ export async function sweep(workspace: Workspace, request: SweepRequest): Promis
       guard: null,
       ...asked,
       flaws: shelf.flaws,
-      resume:
-        folder && !isJudged ? `vouch review run gates --resume ${shellWord(callersPath(layout, folder.path))}` : null,
+      resume: folder && !isJudged ? commandFor(layout, folder) : null,
     };
     if (folder && !request.dry_run) writeInRun(folder, "report.json", report);
-    // It tells of a monthly budget that runs low. A ledger that is away has stopped the run, and the report says so.
-    const spent =
-      asked.profile && hasLedger(workspace)
-        ? await workspace.ledger.call("review_spend", {}).catch(() => undefined)
-        : undefined;
-    return { ...report, notices: [...plan.notices, ...(spent?.notices ?? [])] };
+    return { ...report, notices: plan.notices };
   } finally {
     release?.();
   }
@@ -150,61 +141,26 @@ function plannedPairs({ pairs, jobs, standings: { results } }: SweepPlan, refile
   );
 }
 
-interface Sitting {
-  shelf: Shelf;
-  plan: SweepPlan;
-  pairs: Map<string, SweptPair>;
-  profile: Profile;
-  folder: RunFolder;
-  workers: number;
-}
-
+/** Writes each result as its answer comes, and fills in `pairs`. */
 async function askAll(
-  workspace: Workspace,
-  { shelf, plan, pairs, profile, folder, workers }: Sitting,
-): Promise<Partial<SweepReport>> {
-  const { env, signal, onProgress } = workspace;
-  const { jobs, record, standings } = plan;
-  let done = 0;
-  const progress = () => onProgress?.({ type: "reviewing", done, total: jobs.length, spend: run.spend });
-  const run: Run = new Run(folder, {
-    env,
-    signal,
-    budget: parseBudget(record.budget ?? ""),
-    meter: hasLedger(workspace) ? spaceMeter(workspace, "gates") : undefined,
-    onSpend: progress,
-  });
-  const changes = await guardCheckout(workspace, shelf.layout);
-  progress();
-  const limit = pLimit(workers);
-  const judging = jobs.map((job) =>
+  { run, limit, advance }: Sitting,
+  judging: Omit<Judging, "run">,
+  { jobs, standings }: SweepPlan,
+  pairs: Map<string, SweptPair>,
+): Promise<void> {
+  const calls = jobs.map((job) =>
     limit(async () => {
-      const asked = await judge(job, { run, shelf, profile, env });
-      for (const criterion of job.criteria) {
-        const review = asked.state === "answered" ? asked.value.find((one) => one.criterion === criterion) : undefined;
-        const found: Partial<SweptPair> =
-          asked.state === "answered" && review
-            ? {
-                state: "reviewed",
-                outcome: review.outcome,
-                result: standings.results.save(criterion.id, review.head, review.text),
-                key: asked.launch.key.slice(0, KEY_LENGTH),
-              }
-            : (asked as Unanswered);
+      const asked = await judge(job, { ...judging, run });
+      const record = (criterion: Criterion, found: Partial<SweptPair>) =>
         Object.assign(pairs.get(keyOf({ note: job.note, criterion })) ?? {}, found);
-      }
-      if (asked.state !== "not-run") done++;
-      progress();
+      if (asked.state !== "answered") for (const criterion of job.criteria) record(criterion, asked);
+      else
+        for (const { criterion, outcome, head, text } of asked.value) {
+          const result = standings.results.save(criterion.id, head, text);
+          record(criterion, { state: "reviewed", outcome, result, key: asked.launch.key.slice(0, KEY_LENGTH) });
+        }
+      if (asked.state !== "not-run") advance();
     }).catch((error: unknown) => run.stopFor(error)),
   );
-  await Promise.all(judging);
-  onProgress?.({ type: "reviewed" });
-  return {
-    run: folder.path,
-    profile: profile.name,
-    replayed: run.replayed,
-    spend: run.spend,
-    stopped: run.stop,
-    guard: await changes(),
-  };
+  await Promise.all(calls);
 }

@@ -17,6 +17,9 @@ const SHELL_ONLY = [
   "prose_review_fresh",
   "write_recap",
   "review_gates",
+  "review_full_pass",
+  "review_revise",
+  "review_approve",
   "review_retry",
   "review_acknowledge",
 ];

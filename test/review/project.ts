@@ -1,7 +1,7 @@
 import { onTestFinished } from "vitest";
 import { openVouch } from "../../src/index.ts";
 import { scriptedApi } from "../support/model.ts";
-import { sandbox } from "../support/sandbox.ts";
+import { CLI, sandbox } from "../support/sandbox.ts";
 
 export const gate = (frontMatter = "") =>
   `${frontMatter && `---\n${frontMatter}\n---\n`}## Failure mode\nIt is vague.\n## Test\nLook for vagueness.\n`;
@@ -64,3 +64,21 @@ export async function reviewing(script = answering, files = DOCS, { git = true, 
 }
 
 export const ONE = { notes: ["docs/a.md"], criteria: ["own/one"] };
+
+// Every write that counts ends in a rename.
+const KILLER = `const fs = require("node:fs"), rename = fs.renameSync;
+let left = Number(process.env.WRITES);
+fs.renameSync = (from, to) => {
+  if (!to.startsWith(process.cwd()) || to.includes("/.git/") || left-- > 0) return rename(from, to);
+  const text = fs.readFileSync(from, "utf8");
+  if (/"outcome": "answered"/.test(text) && !/taken_as/.test(text) && !/"outcome": "answered"/.test(fs.readFileSync(to, "utf8"))) fs.writeSync(1, "lost");
+  process.kill(process.pid, "SIGKILL");
+};`;
+
+/** Runs a command, and kills it once it has made so many writes. An answer is lost only on its way to the disk. */
+export async function killedAt(box, writes, args) {
+  box.write("../killer.cjs", KILLER);
+  const line = [process.execPath, "--require", box.path("../killer.cjs"), CLI, ...args];
+  const { status, stdout } = await box.with({ WRITES: `${writes}` }).spawn(line).ended;
+  return { isKilled: status === null, isAnswerLost: stdout === "lost" };
+}

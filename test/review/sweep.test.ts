@@ -1,8 +1,8 @@
 import { readdirSync, rmSync } from "node:fs";
 import { expect, test } from "vitest";
-import { CLI, until } from "../support/sandbox.ts";
+import { until } from "../support/sandbox.ts";
 import { refused } from "../support/team.ts";
-import { answering, DOCS, finding, namesIn, ONE, PASS, reviewing } from "./project.ts";
+import { answering, DOCS, finding, killedAt, namesIn, ONE, PASS, reviewing } from "./project.ts";
 
 const statesOf = ({ pairs }) => pairs.map(({ state }) => state);
 const SWEEP = ["review", "run", "gates", "docs", "--criteria", "own", "--json"];
@@ -171,40 +171,18 @@ test("killed before any one of its writes, a sweep resumes and pays for no recor
     const isFirst = !request.prompt.includes("asked this before");
     return namesIn(request.prompt, "note")[0] === "docs/a.md" && isFirst ? "Hm." : answering(request);
   });
-  // Every write that counts ends in a rename.
-  box.write(
-    "../killer.cjs",
-    `const fs = require("node:fs"), rename = fs.renameSync;
-    let left = Number(process.env.WRITES);
-    fs.renameSync = (from, to) => {
-      if (!to.includes("/.vouch/") || left-- > 0) return rename(from, to);
-      if (/"outcome": "answered"/.test(fs.readFileSync(from, "utf8")) && !/taken_as/.test(fs.readFileSync(from, "utf8"))) fs.writeSync(1, "lost");
-      process.kill(process.pid, "SIGKILL");
-    };`,
-  );
   let writes = 0;
   for (; ; writes++) {
     rmSync(box.path(".vouch"), { recursive: true, force: true });
     model.requests.length = 0;
-    const line = [
-      process.execPath,
-      "--require",
-      box.path("../killer.cjs"),
-      CLI,
-      ...SWEEP,
-      "--grouping",
-      "bundle",
-      "-j",
-      "1",
-    ];
-    const { status, stdout } = await box.with({ WRITES: `${writes}` }).spawn(line).ended;
-    if (status === 0) break;
+    const { isKilled, isAnswerLost } = await killedAt(box, writes, [...SWEEP, "--grouping", "bundle", "-j", "1"]);
+    if (!isKilled) break;
     const runs = readdirSync(box.path(".vouch/review/runs")).filter((name) =>
       box.has(`.vouch/review/runs/${name}/run.json`),
     );
     const report = await sweep({ grouping: "bundle", ...(runs[0] && { resume: runs[0] }) });
     // Only an answer that was still on its way to the disk is asked for again.
-    expect([writes, report.complete, model.requests.length]).toEqual([writes, true, stdout === "lost" ? 4 : 3]);
+    expect([writes, report.complete, model.requests.length]).toEqual([writes, true, isAnswerLost ? 4 : 3]);
   }
   expect(writes).toBeGreaterThan(15);
 });

@@ -39,11 +39,17 @@ export interface Project {
   /** The name of the default one of `profiles`. */
   profile: string | undefined;
   profiles: Record<string, DeclaredProfile>;
-  /** The folders of the project's own gates and of reviews' results, and whether Vouch's gates count too. */
-  review: { gates?: string | undefined; state?: string | undefined; built_in?: boolean | undefined };
+  review: z.output<ReturnType<typeof reviewSchema>>;
 }
 
 const DEFAULT_TIMEOUT = 10 * MINUTE;
+
+/** The table `[review]`: its folders, whether Vouch's own gates count too, and the profile for each effort of a pass. */
+function reviewSchema(inside: z.ZodMiniString<string>) {
+  const [folder, profile] = [z.optional(inside), z.optional(name())];
+  const effort = z.optional(z.strictObject({ simple: profile, judgment: profile }));
+  return z.strictObject({ gates: folder, steps: folder, state: folder, built_in: z.optional(z.boolean()), effort });
+}
 
 function projectSchema() {
   const argument = z.string().check(
@@ -78,14 +84,12 @@ function projectSchema() {
     timeout: z.optional(duration),
     max_age: z.optional(duration),
   });
-  const review = () =>
-    z.strictObject({ gates: z.optional(inside), state: z.optional(inside), built_in: z.optional(z.boolean()) });
   return z.strictObject({
     space: z.optional(spaceName()),
     checks: z.optional(z.record(checkName(), check)),
     profile: z.optional(name()),
     profiles: z.optional(z.record(profileName(), z.lazy(profileSchema))),
-    review: z.optional(z.lazy(review)),
+    review: z.optional(z.lazy(() => reviewSchema(inside))),
   });
 }
 

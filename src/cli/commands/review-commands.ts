@@ -1,10 +1,13 @@
 import { type AnyCommand, command } from "../command.ts";
-import { sweepControls } from "../controls.ts";
+import { sweepControls, workflowControls } from "../controls.ts";
+import { renderPackets, renderWorkflow } from "../render/editing.ts";
 import { renderJudges, renderSpending } from "../render/judging.ts";
 import { renderAmended, renderCriteria, renderReviewStatus, renderSweep, sarifText } from "../render/review.ts";
 import { PROFILE, SPACE } from "./shared-flags.ts";
 
 const SCOPE = { "-c, --criteria CRITERION…": "criteria", "-r, --recursive": "recursive" } as const;
+
+const WORKFLOW = { ...PROFILE, "--budget AMOUNT": "budget", "--new-brief": "new_brief" } as const;
 
 export const REVIEW_COMMANDS: Record<string, AnyCommand> = {
   "review status": command({
@@ -48,6 +51,42 @@ export const REVIEW_COMMANDS: Record<string, AnyCommand> = {
     controls: sweepControls,
     render: renderSweep,
     isYes: ({ complete, dry_run }) => complete || dry_run,
+  }),
+  "review run full-pass": command({
+    operation: "review_full_pass",
+    usage: "NOTE",
+    example: "vouch review run full-pass docs/design.md --profile sonnet --budget 5",
+    args: ["note"],
+    flags: { "--direction TEXT": "direction", ...WORKFLOW, "-j, --max-workers N": "max_workers" },
+    controls: workflowControls,
+    render: renderWorkflow,
+    isYes: ({ complete }) => complete,
+  }),
+  "review run revise": command({
+    operation: "review_revise",
+    usage: "FILE",
+    example: "vouch review run revise docs/design.md --plan plan.yaml",
+    args: ["note"],
+    flags: { "--plan FILE": "plan", "--assess": "assess", ...WORKFLOW },
+    controls: workflowControls,
+    render: renderWorkflow,
+    isYes: ({ complete }) => complete,
+  }),
+  "review approve": command({
+    operation: "review_approve",
+    usage: "RUN FILE --key KEY",
+    example: "vouch review approve last artifact/publication.json --key 3f2a9c1d07be",
+    args: ["run", "file"],
+    flags: { "--key KEY": "key", "--quote TEXT": "quote" },
+    render: ({ file, next }) => ({ lines: [`${file} is approved.`], next }),
+  }),
+  "review packet": command({
+    operation: "review_packet",
+    usage: "[NOTE…]",
+    example: "vouch review packet docs/design.md",
+    args: ["notes"],
+    render: renderPackets,
+    isYes: ({ items }) => items.every(({ state }) => state === "current"),
   }),
   "review retry": command({
     operation: "review_retry",

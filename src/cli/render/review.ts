@@ -32,7 +32,7 @@ const firstOf = (lines: string[], { full }: Screen) =>
     ? lines
     : [...lines.slice(0, SHOWN), `  … and ${lines.length - SHOWN} more. Add --json for all.`];
 
-const flawLines = (flaws: Flaw[], screen: Screen) =>
+export const flawLines = (flaws: Flaw[], screen: Screen) =>
   section(
     "Files with a fault",
     firstOf(
@@ -98,8 +98,24 @@ export function renderCriteria({ items, own_folder, flaws }: Output<"review_crit
   };
 }
 
+export function spendLines(
+  { spend, replayed, run }: Pick<SweepReport, "spend" | "replayed" | "run">,
+  { paint }: Screen,
+  whither = "",
+): string[] {
+  const calls = `${plural(spend.calls, "call")}${replayed > 0 ? ` (${replayed} replayed)` : ""}${whither}`;
+  return spend.calls > 0 ? [paint("dim", `${calls}, ${formatSpend(spend)}; ${run}`)] : [];
+}
+
+export function guardLines({ guard }: Pick<SweepReport, "guard">, { paint }: Screen): string[] {
+  const changed = guard ? [...(guard.head_moved ? ["HEAD"] : []), ...guard.changed] : [];
+  return changed.length > 0
+    ? ["", `${paint("yellow", "Changed while it ran:")} ${someOf(changed, changed.length, 10)}. Nothing was reverted.`]
+    : [];
+}
+
 export function renderSweep(report: SweepReport, screen: Screen): Rendering {
-  const { pairs, counts, calls, spend, replayed, stopped, guard, flaws, run } = report;
+  const { pairs, counts, calls, stopped, flaws, run } = report;
   if (report.dry_run) {
     const due = `${plural(counts["not-run"], "pair")} to review in ${plural(calls, "call")}`;
     return {
@@ -115,19 +131,11 @@ export function renderSweep(report: SweepReport, screen: Screen): Rendering {
       pairs.filter(({ outcome }) => outcome === one).length,
     ]),
   );
-  const changed = guard ? [...(guard.head_moved ? ["HEAD"] : []), ...guard.changed] : [];
   const retriable = stuck.find(({ state }) => state !== "not-run");
   return {
     lines: [
       `${plural(pairs.length, "pair")}${pairs.length > 0 ? `: ${counted(counts)}` : ""}${found.length + (outcomes.pass ?? 0) > 0 ? `. Outcomes: ${counted(outcomes)}` : ""}.`,
-      ...(spend.calls > 0
-        ? [
-            screen.paint(
-              "dim",
-              `${plural(spend.calls, "call")}${replayed > 0 ? ` (${replayed} replayed)` : ""} to ${report.profile}, ${formatSpend(spend)}; ${run}`,
-            ),
-          ]
-        : []),
+      ...spendLines(report, screen, ` to ${report.profile}`),
       ...firstOf(
         table(
           found.map(({ outcome, note, criterion, result }) => [outcome ?? "", note, criterion, result ?? ""]),
@@ -145,12 +153,7 @@ export function renderSweep(report: SweepReport, screen: Screen): Rendering {
       ),
       ...flawLines(flaws, screen),
       ...(stopped ? ["", `${screen.paint("red", "Stopped:")} ${stopped.message}`] : []),
-      ...(changed.length > 0
-        ? [
-            "",
-            `${screen.paint("yellow", "Changed while it ran:")} ${someOf(changed, changed.length, 10)}. Nothing was reverted.`,
-          ]
-        : []),
+      ...guardLines(report, screen),
     ],
     next:
       retriable?.job && !stopped

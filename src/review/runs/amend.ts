@@ -2,10 +2,10 @@ import type { Workspace } from "../../checkout/workspace.ts";
 import { VouchError } from "../../core/errors.ts";
 import type { Reply } from "../../core/operation.ts";
 import { NO_USAGE } from "../../core/spend.ts";
-import { didYouMean, quoted, shellWord, someOf, unique } from "../../core/text.ts";
+import { didYouMean, quoted, someOf, unique } from "../../core/text.ts";
 import { readAttempt } from "../../models/consult.ts";
-import { callersPath, layoutOf } from "../layout.ts";
-import { runFolderNamed } from "./folder.ts";
+import { layoutOf } from "../layout.ts";
+import { commandFor, runFolderNamed } from "./folder.ts";
 import { hold } from "./hold.ts";
 import { type Launch, Launches } from "./launches.ts";
 
@@ -28,7 +28,8 @@ function amend(
   const release = hold(folder.absolute);
   try {
     const { changed, flags = "" } = change(new Launches(folder.absolute));
-    const next = `vouch review run gates --resume ${shellWord(callersPath(layout, folder.path))}${flags}`;
+    const command = commandFor(layout, folder);
+    const next = command.includes(" --resume ") ? command + flags : command;
     return { run: folder.path, launches: changed.map(({ id }) => id), next, notices: [] };
   } finally {
     release();

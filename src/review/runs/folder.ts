@@ -1,13 +1,14 @@
-import { existsSync, mkdirSync, readdirSync } from "node:fs";
+import { existsSync, mkdirSync, readFileSync } from "node:fs";
 import { join, resolve } from "node:path";
 import { readBytes, unlessDiskFails, writeAtomically } from "../../checkout/files.ts";
 import { isoTime } from "../../core/duration.ts";
 import { systemCode, VouchError } from "../../core/errors.ts";
 import { MIB } from "../../core/limits.ts";
-import { quoted } from "../../core/text.ts";
-import { type Layout, stateFolder, withinRoot } from "../layout.ts";
+import { quoted, shellWord } from "../../core/text.ts";
+import { callersPath, type Layout, stateFolder, withinRoot } from "../layout.ts";
 
 const RECORD = "run.json";
+const LAST = "last";
 
 export interface RunFolder {
   absolute: string;
@@ -34,24 +35,43 @@ export function newRunFolder(layout: Layout): RunFolder {
   }
 }
 
-/** By its path, its name, or `last`. */
+/** The one that follows from a note and its text. */
+export function workflowFolder(layout: Layout, workflow: string, note: string, sha256: string): RunFolder {
+  return folderAt(
+    layout,
+    join(layout.root, layout.state, "runs", workflow, note.replace(/\.md$/, ""), sha256.slice(0, 12)),
+  );
+}
+
+export function markLast(layout: Layout, { path }: RunFolder): void {
+  writeAtomically(join(stateFolder(layout, "runs"), LAST), path);
+}
+
+/** By its path, its name, or as the `last` that a command sat with. */
 export function runFolderNamed(layout: Layout, given: string): RunFolder {
   const runs = join(layout.root, layout.state, "runs");
-  const isRun = (folder: string) => existsSync(join(folder, RECORD));
-  const newestFirst = (unlessDiskFails(() => readdirSync(runs)) ?? []).sort((a, b) =>
-    b.localeCompare(a, "en", { numeric: true }),
-  );
-  const candidates =
-    given === "last"
-      ? newestFirst.map((name) => join(runs, name))
-      : [layout.cwd, layout.root, runs].map((top) => resolve(top, given));
-  const found = candidates.find(isRun);
+  const named = given === "last" ? (unlessDiskFails(() => readFileSync(join(runs, LAST), "utf8")) ?? given) : given;
+  const found = [layout.cwd, layout.root, runs]
+    .map((top) => resolve(top, named))
+    .find((folder) => hasRecord({ absolute: folder }));
   if (found) return folderAt(layout, found);
   throw new VouchError(
     "not_found",
     `There is no run ${quoted(given)}.`,
     `Name a folder of ${layout.state}/runs, or say: last`,
   );
+}
+
+export const hasRecord = ({ absolute }: Pick<RunFolder, "absolute">): boolean => existsSync(join(absolute, RECORD));
+
+/** The command that goes on with a run. A workflow's needs no options, since its run has recorded them. */
+export function commandFor(layout: Layout, folder: RunFolder): string {
+  const { workflow, note } = readRecord(folder, (value) => Object(value) as { workflow: string; note?: string });
+  const rest =
+    note === undefined
+      ? `--resume ${shellWord(callersPath(layout, folder.path))}`
+      : shellWord(callersPath(layout, note));
+  return `vouch review run ${workflow} ${rest}`;
 }
 
 /** What a run was asked to do. `parse` gives undefined for anything else. */
@@ -72,6 +92,23 @@ export function readRecord<Record>(
   );
 }
 
-export function writeInRun({ absolute }: RunFolder, name: typeof RECORD | "report.json", value: object): void {
-  writeAtomically(join(absolute, name), `${JSON.stringify(value, null, 2)}\n`);
+/** Anything but a text is written as JSON. Returns the file's path from the root. */
+export function writeInRun({ absolute, path }: RunFolder, name: string, content: string | object): string {
+  writeAtomically(join(absolute, name), typeof content === "string" ? content : jsonText(content));
+  return `${path}/${name}`;
+}
+
+export const jsonText = (value: object): string => `${JSON.stringify(value, null, 2)}\n`;
+
+/** Undefined where there is no such file. */
+export const readInRun = ({ absolute }: RunFolder, name: string): string | undefined =>
+  unlessDiskFails(() => readFileSync(join(absolute, name), "utf8"));
+
+/** A file of JSON that only Vouch writes. */
+export function recallInRun<Value>(folder: RunFolder, name: string): Value | undefined {
+  try {
+    return JSON.parse(readInRun(folder, name) ?? "null") ?? undefined;
+  } catch {
+    throw new VouchError("file_unreadable", `${folder.path}/${name} is damaged.`, "Delete it. The run's answers stay.");
+  }
 }

@@ -53,3 +53,5 @@ function digestOf(root: string, path: string): string | undefined {
     throw error;
   }
 }
+
+export const isUndisturbed = (guard: GuardFinding | null): boolean => !guard?.head_moved && !guard?.changed.length;

@@ -39,7 +39,8 @@ export interface Conditions extends Pick<Workspace, "env" | "signal"> {
   budget: Budget | undefined;
   /** The ledger's, where there is one. */
   meter: Meter | undefined;
-  onSpend?(): void;
+  /** Called as each begins and ends. */
+  onLaunch?(): void;
 }
 
 /** Statuses with which a provider turns down one request, such as for its size. */
@@ -143,7 +144,7 @@ export class Run {
   async #end(launch: Launch, profile: Profile, attempt: Attempt): Promise<void> {
     this.launches.save(launch, { attempt, ended_at: isoTime(Date.now()) });
     this.spend = withUsage(this.spend, attempt.usage);
-    this.#conditions.onSpend?.();
+    this.#conditions.onLaunch?.();
     await this.#conditions.meter?.record(profile, attempt).catch((error: unknown) => this.stopFor(error));
   }
 
@@ -161,7 +162,7 @@ export class Run {
     if (budget && shareUsed(this.spend, budget) >= 1)
       return {
         code: "budget",
-        message: `This run's budget of ${formatBudget(budget)} is used up. Resume with a larger --budget.`,
+        message: `This run's budget of ${formatBudget(budget)} is used up. Go on with a larger --budget.`,
       };
     const isUncounted = ({ attempt }: Launch) =>
       attempt?.outcome === "answered" && !attempt.usage.input_tokens && !attempt.usage.cost_usd;
@@ -199,6 +200,7 @@ export class Run {
         if (launch.attempt) launch = fresh();
         writeAtomically(join(this.launches.folderOf(launch.id), "prompt.md"), `${question.system}\n\n${prompt}\n`);
         this.launches.save(launch);
+        this.#conditions.onLaunch?.();
       },
       record: (_, attempt) => this.#end(launch, profile, attempt),
     };

@@ -1,0 +1,230 @@
+import { resolve } from "node:path";
+import { readText } from "../../checkout/files.ts";
+import { askGit } from "../../checkout/git.ts";
+import type { Workspace } from "../../checkout/workspace.ts";
+import { VouchError } from "../../core/errors.ts";
+import { fingerprint } from "../../core/hash.ts";
+import { plural, shellWord } from "../../core/text.ts";
+import { Rejection } from "../answer.ts";
+import { callersPath } from "../layout.ts";
+import type { ReviseRequest } from "../review-operations.ts";
+import { KEY_LENGTH } from "../runs/amend.ts";
+import { readInRun } from "../runs/folder.ts";
+import type { Asked } from "../runs/run.ts";
+import type { Bounds } from "./bounds.ts";
+import { applyChoices, type Choosing, choicesText, fateOf } from "./choices.ts";
+import { boundsInWords, type Edit, editRequest } from "./edit.ts";
+import type { Editor, Request } from "./editor.ts";
+import { Halt } from "./outcome.ts";
+import { ORDERED, PASSES, type Plan, parsePlan } from "./plan.ts";
+import { diffOf, publish } from "./publish.ts";
+import { runWorkflow } from "./workflow.ts";
+
+const PLAN = "plan.yaml";
+
+/** Applies a plan's passes to one note, each to the text that the last one left. */
+export function revise(workspace: Workspace, request: ReviseRequest) {
+  return runWorkflow(workspace, request, {
+    name: "revise",
+    options(earlier) {
+      const modes = "Give --plan FILE for work that you have fixed, or --assess to have a model plan it.";
+      if (request.plan !== undefined && request.assess)
+        throw new VouchError("invalid_input", "--plan and --assess do not go together.", modes);
+      if (request.plan !== undefined) {
+        const text = readText(resolve(workspace.cwd, request.plan));
+        parsePlan(request.plan, text);
+        return { plan: { text } };
+      }
+      const plan = request.assess ? "assess" : earlier?.plan;
+      if (!plan) throw new VouchError("invalid_input", `There is no plan for this text of ${request.note}.`, modes);
+      return { plan };
+    },
+    perform,
+  });
+}
+
+async function perform(editor: Editor): Promise<"published" | "no-change"> {
+  const { note } = editor.subject;
+  const plan = await planOf(editor);
+  for (const { pass } of plan.passes) editor.mark(pass, "pending");
+  // A missing key or a broken instruction shows before the first pass is paid for.
+  for (const { pass } of plan.passes.filter((entry) => !whySkipped(entry, plan))) {
+    editor.profile(PASSES[pass].effort);
+    editor.instruction(pass);
+  }
+
+  let [text, problem] = [note.text, undefined as Halt | undefined];
+  for (const entry of plan.passes) {
+    const asked = await runPass(editor, plan, entry, text);
+    if ("text" in asked) {
+      text = asked.text;
+      editor.mark(entry.pass, asked.state, asked.why);
+      if (asked.state === "applied") editor.keep(`passes/${entry.pass}/text.md`, text);
+    } else {
+      if (asked.state === "not-run") throw editor.unanswered(entry.pass, asked);
+      editor.mark(entry.pass, "problem", asked.why);
+      problem ??= editor.unanswered(entry.pass, asked);
+    }
+  }
+  if (problem) throw problem;
+  if (text === note.text) return "no-change";
+  await publish(editor, text, { plan });
+  return "published";
+}
+
+const ASSESSMENT = `Answer with your assessment, and end with the plan as YAML in a code fence:
+
+\`\`\`yaml
+purpose: What the note is for, and for whom.
+defend:
+  - A claim that the revision must not lose or weaken.
+passes:
+  - pass: readability-and-flow
+    scope: A heading of the note. Leave it out for the whole.
+stop: null
+\`\`\`
+
+List each pass at most once, and these in this order: ${ORDERED.join(", ")}. The others may stand anywhere.
+Put text that holds a colon in quotes. To have nothing done, give stop a reason.`;
+
+/** The plan that is in force. The copy in the run is for reading: an edit to it counts once it is given as --plan. */
+async function planOf(editor: Editor): Promise<Plan> {
+  const { record, subject, shelf } = editor;
+  const text = typeof record.plan === "object" ? record.plan.text : await assess(editor);
+  const isNew = readInRun(subject.folder, `inputs/${PLAN}`) !== text;
+  if (isNew) for (const name of [PLAN, `inputs/${PLAN}`]) editor.keep(name, text);
+  const file = `${subject.folder.path}/${PLAN}`;
+  if (readInRun(subject.folder, PLAN) !== text)
+    shelf.report(file, "It was edited, which counts only once it is given as --plan.");
+  const plan = parsePlan(file, text);
+  if (plan.stop === null) return plan;
+  const [note, copy] = [subject.note.path, file].map((path) => shellWord(callersPath(shelf.layout, path)));
+  const what = `The plan stops the revision: ${plan.stop} To go on all the same, set its stop to null and give it as the plan.`;
+  throw new Halt("stopped", { what, file, command: `vouch review run revise ${note} --plan ${copy}` });
+}
+
+async function assess(editor: Editor): Promise<string> {
+  const { answer, plan } = await editor.need({
+    job: "assess",
+    step: "assess",
+    form: ASSESSMENT,
+    inputs: { brief: editor.record.brief?.text, note: editor.subject.note.text },
+    accept(answer) {
+      const plan = `${yamlIn(answer)}\n`;
+      asModelsFault(() => parsePlan("its plan", plan));
+      return { answer, plan };
+    },
+  });
+  editor.keep("assessment.md", `${answer}\n`);
+  editor.mark("assess", "done");
+  return plan;
+}
+
+function yamlIn(answer: string): string {
+  const yaml = [...answer.matchAll(/^```ya?ml *\n(.*?)\n?^```/gms)].at(-1)?.[1];
+  if (yaml === undefined) throw new Rejection("it has no code fence of YAML");
+  return yaml;
+}
+
+/** What would be refused of a user is, from a model, a reason to ask again. */
+function asModelsFault<Value>(read: () => Value): Value {
+  try {
+    return read();
+  } catch (error) {
+    throw error instanceof VouchError ? new Rejection(`in ${error.message} ${error.hint.replace(/\.$/, "")}`) : error;
+  }
+}
+
+type Entry = Plan["passes"][number];
+
+function whySkipped({ pass }: Entry, { defend }: Plan): string | undefined {
+  if (pass === "split-out-a-treatment") return "It would write a second file, which is for a person to do.";
+  return pass === "narrow-overclaims" && defend.length === 0
+    ? "The plan defends no claim, so nothing says how far to narrow."
+    : undefined;
+}
+
+async function runPass(
+  editor: Editor,
+  plan: Plan,
+  entry: Entry,
+  text: string,
+): Promise<Edit | Exclude<Asked<Edit>, { state: "answered" }>> {
+  const { pass, scope } = entry;
+  const { effort, selects } = PASSES[pass];
+  const { path } = editor.subject.note;
+  const changes = pass === "audit-a-prior-pass" ? await priorChanges(editor, text) : undefined;
+  const why =
+    whySkipped(entry, plan) ??
+    (changes === "" ? "No earlier pass or uncommitted edit has changed the note." : undefined);
+  if (why) return { state: "skipped", text, why };
+
+  const bounds: Bounds = { ...PASSES[pass].bounds, defended: plan.defend, scope: scope ?? undefined };
+  const defend = plan.defend.map((claim) => `- ${claim}`).join("\n");
+  const inputs = {
+    purpose: plan.purpose,
+    defend,
+    scope: scope ?? undefined,
+    brief: editor.record.brief?.text,
+    changes,
+  };
+  const request = { job: pass, step: pass, effort, inputs };
+  if (selects) return select(editor, request, { path, text, bounds });
+  const asked = await editor.ask(editRequest(path, text, bounds, request));
+  return asked.state === "answered" ? asked.value : asked;
+}
+
+/** What this run's passes have changed so far, or else what the note has that is not committed. */
+async function priorChanges(editor: Editor, text: string): Promise<string> {
+  const { note } = editor.subject;
+  const call = { cwd: editor.shelf.layout.root, env: editor.workspace.env };
+  const committed = () => askGit(["show", `HEAD:./${note.path}`], call).catch(() => null);
+  const before = text === note.text ? ((await editor.capture("committed", committed)) ?? text) : note.text;
+  const [old, now] = [before, text].map((one) => `${one.replace(/\r\n?/g, "\n").trimEnd()}\n`) as [string, string];
+  return old === now ? "" : diffOf(note.path, old, now);
+}
+
+const SELECTION = `Answer with the replacements that you propose, as a YAML list in a code fence, or with the list [] for none:
+
+\`\`\`yaml
+- passage: "Words of the note, copied exactly. Enough of them to occur only once."
+  replacement: "What is to stand in their place."
+  why: "What the reader gains."
+\`\`\`
+
+No two passages overlap. Each replacement must read well whether or not the others are made, since a person chooses among them.`;
+
+/** A pass whose changes the operator chooses from. */
+async function select(
+  editor: Editor,
+  request: Omit<Request<unknown>, "form" | "accept">,
+  choosing: Choosing,
+): ReturnType<typeof runPass> {
+  const { job: pass, inputs } = request;
+  const { text, bounds } = choosing;
+  const asked = await editor.ask({
+    ...request,
+    form: `${SELECTION}\n${boundsInWords(bounds)}`,
+    inputs: { ...inputs, note: text },
+    accept: (answer) => asModelsFault(() => applyChoices("its list", yamlIn(answer), choosing).choices),
+  });
+  if (asked.state !== "answered") return asked;
+  const proposed = asked.value;
+  if (proposed.length === 0) return { state: "no-change", text, why: "It proposed nothing." };
+
+  const file = `passes/${pass}/selection.yaml`;
+  const key = fingerprint([pass, choosing, inputs, proposed]).slice(0, KEY_LENGTH);
+  const apply = (list: string) => applyChoices(`${editor.subject.folder.path}/${file}`, list, choosing);
+  editor.keep(`passes/${pass}/choosing.json`, choosing);
+  editor.mark(pass, "waiting");
+  const what = `Choose among ${plural(proposed.length, "replacement")} that ${pass} proposes: edit the list as you see fit, then approve it.`;
+  const proposal = { file, key, texts: { [file]: choicesText(proposed) }, isEditable: true };
+  const { choices, edited } = apply(await editor.approved(proposal, what, file, apply));
+  const fate = fateOf(proposed, choices);
+  editor.keep(`passes/${pass}/choices-${key}.json`, fate);
+  return {
+    state: edited === text ? "no-change" : "applied",
+    text: edited,
+    why: `${fate.accepted.length} accepted, ${fate.rejected.length} rejected.`,
+  };
+}

@@ -1,0 +1,168 @@
+import { existsSync } from "node:fs";
+import { join } from "node:path";
+import type { Workspace } from "../../checkout/workspace.ts";
+import { VouchError } from "../../core/errors.ts";
+import type { Notice, Reply } from "../../core/operation.ts";
+import { NO_SPEND } from "../../core/spend.ts";
+import { type Layout, layoutOf, stateFolder } from "../layout.ts";
+import { commandFor, hasRecord, type RunFolder, readInRun, writeInRun } from "../runs/folder.ts";
+import { isUndisturbed } from "../runs/guard.ts";
+import { hold } from "../runs/hold.ts";
+import { sit } from "../runs/sitting.ts";
+import { Shelf } from "../shelf.ts";
+import { Editor } from "./editor.ts";
+import { bytesAt, savedLike } from "./original.ts";
+import { Halt, type WorkflowName, type WorkflowReport } from "./outcome.ts";
+import { closeOutbox, FINAL, type Outbox, outboxFor, writeCompanions } from "./publish.ts";
+import { type WorkflowRecord, workflowRecord } from "./record.ts";
+import { briefOf, runsBeside, type Subject, subjectOf } from "./subject.ts";
+
+export interface WorkflowRequest {
+  note: string;
+  profile?: string | undefined;
+  budget?: string | undefined;
+  max_workers?: number | undefined;
+  new_brief?: boolean | undefined;
+}
+
+export interface Workflow {
+  name: WorkflowName;
+  /** Its own options, from the request or else as they were recorded. It refuses bad ones, before there is a run. */
+  options(earlier: WorkflowRecord | undefined): Pick<WorkflowRecord, "direction" | "plan">;
+  /** It is run from its start each time, and ends early with a `Halt`. */
+  perform(editor: Editor): Promise<"published" | "no-change">;
+}
+
+/** Opens or continues the run that follows from the note's path and text. */
+export async function runWorkflow(
+  workspace: Workspace,
+  request: WorkflowRequest,
+  workflow: Workflow,
+): Promise<Reply<WorkflowReport>> {
+  const layout = layoutOf(workspace);
+  const shelf = new Shelf(layout);
+  const subject = subjectOf(shelf, workflow.name, request.note);
+  const { note, folder } = subject;
+  const others = runsBeside(layout, workflow.name, subject);
+  for (const other of others) {
+    const outbox = outboxFor(other, subject.bytes);
+    if (outbox) return finishPublication(layout, other, outbox, { workflow: workflow.name, note: note.path });
+  }
+  const isNew = !hasRecord(folder);
+  const recordNow = () => recordFor(layout, subject, request, workflow);
+  const unpublished = isNew ? others.flatMap(unpublishedIn) : [];
+  try {
+    recordNow();
+  } catch (error) {
+    throw withNotices(error, unpublished);
+  }
+  stateFolder(layout, "runs");
+  const release = hold(folder.absolute);
+  let isPublished = false;
+  try {
+    const record = recordNow();
+    writeInRun(folder, "run.json", record);
+    const terms = { layout, folder, purpose: workflow.name, budget: record.budget, workers: record.max_workers };
+    const { result, report, notices } = await sit(workspace, terms, async (sitting) => {
+      const editor = new Editor(workspace, shelf, subject, record, sitting);
+      return { editor, ending: await workflow.perform(editor).catch(asHalt) };
+    });
+    const { editor, ending } = result;
+    if (!(ending instanceof Halt && ending.status === "incomplete")) editor.proposals.keepOnly(editor.offered);
+    const isOwn = (path: string) => path === note.path && ending === "published" && holdsFinal(layout, subject);
+    const guard = report.guard && { ...report.guard, changed: report.guard.changed.filter((path) => !isOwn(path)) };
+    const whole: WorkflowReport = {
+      workflow: workflow.name,
+      note: note.path,
+      status: ending instanceof Halt ? ending.status : ending,
+      complete: !(ending instanceof Halt) && isUndisturbed(guard),
+      steps: editor.steps,
+      "waiting-for":
+        ending instanceof Halt
+          ? { key: null, "approve-command": null, command: commandFor(layout, folder), ...ending.waiting }
+          : null,
+      "unapproved-edits": editor.proposals.unapproved,
+      written: editor.written,
+      ...report,
+      guard,
+      flaws: shelf.flaws,
+    };
+    writeInRun(folder, "report.json", whole);
+    isPublished = ending === "published";
+    return { ...whole, notices: [...unpublished, ...notices] };
+  } finally {
+    release();
+    // Last of all, since from here on the same command starts on the new text.
+    if (isPublished) closeOutbox(folder);
+  }
+}
+
+function asHalt(error: unknown): Halt {
+  if (error instanceof Halt) return error;
+  throw error;
+}
+
+function recordFor(
+  layout: Layout,
+  { note, folder }: Subject,
+  request: WorkflowRequest,
+  workflow: Workflow,
+): WorkflowRecord {
+  const earlier = hasRecord(folder) ? workflowRecord(folder) : undefined;
+  const { profile, budget = earlier?.budget, max_workers = earlier?.max_workers } = request;
+  return {
+    workflow: workflow.name,
+    note: note.path,
+    brief: earlier && !request.new_brief ? earlier.brief : briefOf(layout, note),
+    profiles: profile === undefined ? (earlier?.profiles ?? {}) : { simple: profile, judgment: profile },
+    budget,
+    max_workers,
+    ...workflow.options(earlier),
+  };
+}
+
+function holdsFinal({ root }: Layout, { note, bytes, folder }: Subject): boolean {
+  return bytesAt(join(root, note.path))?.equals(savedLike(bytes, readInRun(folder, FINAL) ?? "")) ?? false;
+}
+
+/** A note that was edited has a new run, and what the last one proposed should not be forgotten for that. */
+function unpublishedIn(folder: RunFolder): Notice[] {
+  const isWaiting =
+    existsSync(join(folder.absolute, FINAL)) &&
+    /"status": "(waiting|conflict)"/.test(readInRun(folder, "report.json") ?? "");
+  const message = `The note has changed since an earlier run, whose text was not published: ${folder.path}/${FINAL}.`;
+  return isWaiting ? [{ code: "UNPUBLISHED", message }] : [];
+}
+
+function withNotices(error: unknown, [notice]: Notice[]): unknown {
+  return error instanceof VouchError && notice
+    ? new VouchError(error.code, `${error.message} ${notice.message}`, error.hint)
+    : error;
+}
+
+/** For a run that was killed once its text was in the note. */
+function finishPublication(
+  layout: Layout,
+  folder: RunFolder,
+  { companions, steps }: Outbox,
+  of: Pick<WorkflowReport, "workflow" | "note">,
+): Reply<WorkflowReport> {
+  const release = hold(folder.absolute);
+  try {
+    const report: WorkflowReport = {
+      ...of,
+      status: "published",
+      complete: true,
+      steps,
+      "waiting-for": null,
+      "unapproved-edits": [],
+      written: writeCompanions(layout, companions),
+      ...{ run: folder.path, replayed: 0, spend: NO_SPEND, stopped: null, guard: null, flaws: [] },
+    };
+    writeInRun(folder, "report.json", report);
+    closeOutbox(folder);
+    return { ...report, notices: [] };
+  } finally {
+    release();
+  }
+}
