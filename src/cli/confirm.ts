@@ -1,12 +1,22 @@
 import { createInterface } from "node:readline";
+import { setTimeout as sleep } from "node:timers/promises";
 import type { CallControls } from "../checkout/workspace.ts";
 import { type Colour, harmless, type Paint, print, STDERR } from "./terminal.ts";
 
 const DIFF_COLOURS: Record<string, Colour> = { "+": "green", "-": "red", "@": "cyan" };
 
+/** What was typed before a proposal was shown is no answer to it. Raw mode gives up an unfinished line too. */
+async function discardTypedAhead(): Promise<void> {
+  process.stdin.setRawMode(true).resume();
+  await sleep(100);
+  process.stdin.pause().setRawMode(false);
+}
+
 /** Shows a proposal in full, and takes only a yes for one. */
 export function confirming(paint: Paint, signal: AbortSignal | undefined): NonNullable<CallControls["confirm"]> {
   return async ({ what, file, shown }) => {
+    await discardTypedAhead();
+    if (process.stdin.readableEnded) return false;
     const lines = shown
       .trimEnd()
       .split("\n")

@@ -28,7 +28,7 @@ export function problemIn(answer: string): string | undefined {
 }
 
 export const unfenced = (answer: string): string =>
-  /^```(?:markdown|md|yaml)?\n(.*)\n```$/s.exec(answer)?.[1] ?? answer;
+  /^(`{3,})(?:markdown|md|yaml)?\n(.*)\n\1$/s.exec(answer)?.[2] ?? answer;
 
 /** The paths, if the answer is a request for files. */
 export function requestIn(answer: string): string[] | undefined {

@@ -92,4 +92,4 @@ export function givenPath(layout: Layout, given: string): string {
 
 /** A path from the root, as the caller would type it. */
 export const callersPath = ({ root, cwd }: Layout, path: string): string =>
-  relative(cwd, join(root, path)).split(sep).join("/") || ".";
+  relative(cwd, join(root, path)).split(sep).join("/").replace(/^-/, "./-") || ".";

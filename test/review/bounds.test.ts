@@ -7,6 +7,7 @@ import { parsePlan } from "../../src/review/editing/plan.ts";
 
 const TEXT = `---
 type: note
+version: 1.10 # kept
 description: Old
 ---
 # Retries
@@ -28,7 +29,9 @@ Waiting is costly.
 
 ## End
 
-Done.
+Done. Run \`rm -r build\`, see [[Wiki]] and <a href="x.md">this</a>, or [prod](p.md) and [test](t.md).
+
+### On "old words"
 
 [ref]: https://example.com/a
 `;
@@ -51,11 +54,18 @@ test.each([
   ["example.com/a", "example.com/b", {}, /link to "https:/],
   ["Done.", "[Done](c.md).", {}, /adds a link to "c.md"$/],
   ["Done.", "[Done](d.md).", { linkable: ["docs/c.md"] }, /none of the other notes/],
+  ['"x.md"', '"y.md"', {}, /link to "x.md"/],
+  ["[[Wiki]]", "[[Other]]", {}, /link to "\[\[Wiki/],
+  ["(p.md) and [test](t.md)", "(t.md) and [test](p.md)", {}, /gives the link "prod" another target/],
+  ["1.10 # kept", "1.1", { keys: ["description"] }, /front matter beyond/],
+  ["old words", "new words", {}, /quotation/],
+  ["rm -r build", "rm -r .", {}, /the code "rm -r ." was not in the note/],
+  ["Waiting is costly.", "[... rest of the note unchanged ...]", {}, /must be given in full/],
   ["in time", "soon", {}, /quotation or code ""give up in time""/],
   ["curly words", "curled words", {}, /quotation/],
   ["Keep it short", "Keep it brief", {}, /quotation/],
   ["--max 3", "--max 4", {}, /quotation or code/],
-  ["is costly", "may cost", { defended: ["Waiting is costly"] }, /defended claim/],
+  ["is costly", "may cost", { defended: ["waiting is costly"] }, /defended claim/],
   ["Done.", "Finished.", { scope: "why" }, /outside the section "why"/],
   [/# Retries.*/s, "", {}, /leaves no text/],
 ])("to change %s into %j breaks a bound", (from, to, bounds, why) => {
@@ -76,10 +86,20 @@ test.each([
 });
 
 test("a person's attestation goes with the text that it was given for, and only then", () => {
-  const attested = TEXT.replace("type:", "user-verified: true\ntype:");
+  const attested = TEXT.replace("type:", "user-verified:\n  by: me\ntype:");
   expect(withinBounds("a.md", attested, attested.replace("Done", "Over"), {})).toBe(TEXT.replace("Done", "Over"));
-  expect(withinBounds("a.md", attested, `${TEXT}\n\n`, {})).toBe(attested);
+  expect(withinBounds("a.md", attested, `\n${TEXT}\n\n`, {})).toBe(attested);
   expect(withinBounds("a.md", TEXT, attested, {})).toBe(TEXT);
+});
+
+test("code in a table keeps its escaped bar", () => {
+  const text = "| Kind |\n|---|\n| `note \\| index` |\n\nOld.\n";
+  expect(withinBounds("a.md", text, text.replace("Old", "New"), {})).toBe(text.replace("Old", "New"));
+});
+
+test("front matter in TOML is held too", () => {
+  const text = "+++\ndraft = true\n+++\nText.\n";
+  expect(() => withinBounds("a.md", text, text.replace("true", "false"), {})).toThrow(/front matter/);
 });
 
 test("a text is saved in the original's encoding, and each kept line with its own end", () => {

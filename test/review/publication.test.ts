@@ -1,5 +1,7 @@
 import { chmodSync, cpSync, readdirSync, readFileSync, rmSync, statSync } from "node:fs";
 import { expect, test } from "vitest";
+import { sha256 } from "../../src/core/hash.ts";
+import { hold } from "../../src/review/runs/hold.ts";
 import { until } from "../support/sandbox.ts";
 import { refused } from "../support/team.ts";
 import { closing, editing, NOTE, planOf, START } from "./editing.ts";
@@ -66,6 +68,9 @@ test("a note that changes after the approval, or under a running pass, is left a
   edit(NOTE, "costly", "dear");
   expect((await refused(approve(report), "conflict")).hint).toContain(`${report.run}/artifact/final.md`);
 
+  // It says so once, before anything is paid for.
+  expect((await refused(fullPass(), "conflict")).hint).toContain(`${report.run}/artifact/final.md`);
+
   meddle = () => edit(NOTE, "dear", "mine");
   const second = await fullPass();
   expect(second).toMatchObject({
@@ -91,6 +96,16 @@ test("a changed brief is a conflict, until the work is done again under it", asy
   expect([(await revise(null, { new_brief: true })).status, steps().length]).toEqual(["waiting", 2]);
 });
 
+test("while one run replaces a note, another does not", async () => {
+  const { box, revise, approve } = await editing();
+  await approve(await revise(PLAN));
+  const release = hold(box.path(`.vouch/review/runs/publishing/${sha256(NOTE).slice(0, 16)}`));
+  await refused(revise(), "run_held");
+  expect(box.read(NOTE)).toBe(START);
+  release();
+  expect((await revise()).status).toBe("published");
+});
+
 test("an agent approves only with the operator's words, which the run records, and is never asked itself", async () => {
   const { box, revise, approve } = await editing();
   const report = await revise(PLAN);
@@ -101,7 +116,8 @@ test("an agent approves only with the operator's words, which the run records, a
     1,
     expect.stringContaining(`--key ${report["waiting-for"].key} --quote`),
   ]);
-  await refused(approve(report, { as: "writer" }), "not_allowed");
+  for (const quote of [undefined, "THE OPERATOR'S WORDS"])
+    await refused(approve(report, { as: "writer", quote }), "not_allowed");
   await approve(report, { as: "writer", quote: "Yes, publish that." });
   expect(JSON.parse(box.read(`${report.run}/approvals.json`)).approvals).toMatchObject([
     { by: "writer", kind: "agent", quote: "Yes, publish that." },
@@ -116,6 +132,8 @@ test("a terminal shows the diff and asks; only a yes publishes, and not over an 
     const { child, output, ended } = box
       .with({ NO_COLOR: "1" })
       .spawn(["script", "-qec", `vouch review run revise ${NOTE}`, "/dev/null"]);
+    // A yes from before the diff counts for nothing.
+    child.stdin.write("y\n");
     await until(() => output.stdout.includes("Approve? [y/N]"));
     meanwhile?.();
     child.stdin.write(`${word}\n`);
@@ -150,6 +168,7 @@ test.each([
     const outcome = async (report) => ({
       ...report["waiting-for"],
       status: report.status,
+      complete: report.complete,
       note: readFileSync(box.path(NOTE), "utf8"),
       results: await states({}),
       packets: box.has(`${STATE}/review/packets/${NOTE}`),

@@ -92,13 +92,15 @@ test("an assessment's plan runs without approval, and one that stops is overridd
   expect((await revise()).status).toBe("waiting");
   expect(steps()).toEqual(["assess", "assess", "readability-and-flow"]);
   expect(model.requests[2].prompt).not.toContain("Decide which editing passes");
+  edit(waiting.file, "Tell", "Say");
+  expect((await revise(null, { assess: true })).notices).toMatchObject([{ code: "PUT_ASIDE" }]);
 });
 
 test("a selection waits for approval, goes in exactly as approved, and keeps each choice with its reason", async () => {
   const proposal = proposing(["utilise", "use"], ["in order to", "to"], ["costly", "dear"]);
   const { box, steps, revise, approve, edit } = await editing({
     "plain-wording": proposal,
-    abstractions: "```yaml\n[]\n```",
+    abstractions: "Nothing to propose.\n\n[]",
   });
   const report = await revise(planOf("abstractions", "plain-wording", "opening-and-title"));
   const { file, key } = report["waiting-for"];
@@ -144,6 +146,7 @@ test("a selection waits for approval, goes in exactly as approved, and keeps eac
 test.each([
   [proposing(["never said", "x"]), /is not in the note/],
   [proposing(["in", "at"]), /more than once/],
+  [proposing(["cost", "price"]), /is not in the note/],
   [proposing(["in order", "so"], ["order to", "as"]), /overlaps/],
   [proposing(["(b.md)", "(c.md)"]), /drops or changes the link/],
   ["Use plain words.", /no code fence/],
@@ -171,4 +174,15 @@ test("an audit that comes first is of what is not committed", async () => {
   edit(NOTE, "costly", "free");
   await revise(planOf("audit-a-prior-pass"));
   expect(blockIn(model.requests[0].prompt, "changes")).toContain("-Waiting is costly.\n+Waiting is free.");
+});
+
+test("an edit is read however it is wrapped, but never twice; and a plan says where code cannot hold it", async () => {
+  const once = (prompt) => blockIn(prompt, "note").replace("costly", "dear");
+  const twice = (prompt) => `<revised>\n${once(prompt)}\n</revised>\nSorry.\n<revised>\n${once(prompt)}\n</revised>`;
+  const wrapped = (prompt) => `Here it is.\n<revised>\n\n\`\`\`markdown\n${once(prompt)}\n\`\`\`</revised>`;
+  const { box, model, revise } = await editing({ "readability-and-flow": [twice, wrapped] });
+  const { run, notices } = await revise(planOf("{pass: readability-and-flow, scope: Whyy}"));
+  expect(model.requests[1].prompt).toContain("gives the note more than once");
+  expect(box.read(`${run}/artifact/final.md`)).toBe(UNATTESTED.replace("costly", "dear"));
+  expect(notices).toMatchObject([{ message: expect.stringContaining('the scope "Whyy" is no heading') }]);
 });

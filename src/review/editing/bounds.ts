@@ -1,9 +1,7 @@
-import { fingerprint } from "../../core/hash.ts";
-import { straightened } from "../../core/quotation.ts";
 import { quoted } from "../../core/text.ts";
 import { Rejection } from "../answer.ts";
-import { linksOf, tokensOf } from "../links.ts";
-import { parseMarkdown } from "../markdown.ts";
+import { linksOf } from "../links.ts";
+import { type Anatomy, anatomyOf, aroundSection, flat, withoutKeys } from "./anatomy.ts";
 
 /** What one step may change. Whatever is not allowed here is held, whatever the step's instruction says. */
 export interface Bounds {
@@ -19,101 +17,83 @@ export interface Bounds {
 }
 
 /** A person's word that they have checked the text, which cannot hold for another. */
-const ATTESTATION = /^user-verified:.*\n/m;
+const ATTESTATION = "user-verified";
 
-const flat = (text: string) => straightened(text).replace(/\s+/g, " ").trim();
+/** How models leave out what they were to copy. */
+const ELISION =
+  /^[[(<!*_\s-]*(\.{3}|…).{0,80}$|^[[(<].{0,60}\b(unchanged|omitted|as before|the same)\b.{0,40}[\])>]$/gim;
 
-function anatomyOf(text: string) {
-  const { meta, flaw, content } = parseMarkdown(text);
-  const frontMatter = text.slice(0, text.length - content.length).replace(ATTESTATION, "");
-  const tokens = tokensOf(content);
-  const textsOf = (...types: string[]): string[] =>
-    tokens.flatMap((token) => (types.includes(token.type) && "text" in token ? token.text : []));
-  const inline = textsOf("paragraph").concat(
-    tokens.flatMap((token) =>
-      token.type === "text" && token.tokens ? token.text : token.type === "table" ? token.raw : [],
-    ),
+export const holdsClaim = (text: string, claim: string): boolean =>
+  flat(text).toLowerCase().includes(flat(claim).toLowerCase());
+
+function hold(isKept: unknown, breach: string): void {
+  if (!isKept) throw new Rejection(breach);
+}
+
+/** `breach` is told of the first of these that there is. */
+function holdNone(offenders: readonly string[], breach: (offender: string) => string): void {
+  hold(offenders.length === 0, breach(quoted(offenders[0] ?? "")));
+}
+
+const lacking = (these: readonly string[], among: readonly string[]) => these.filter((one) => !among.includes(one));
+
+function holdLinks(path: string, before: Anatomy, after: Anatomy, linkable: readonly string[]): void {
+  holdNone(lacking(before.targets, after.targets), (target) => `it drops or changes the link to ${target}`);
+  const mayLink = (target: string) =>
+    linksOf({ path, text: `[note](<${target}>)` }).some((linked) => linkable.includes(linked));
+  const which = linkable.length > 0 ? ", which is none of the other notes" : "";
+  holdNone(
+    lacking(after.targets, before.targets).filter((target) => !mayLink(target)),
+    (target) => `it adds a link to ${target}${which}`,
   );
-  return {
-    meta,
-    flaw,
-    frontMatter,
-    content,
-    title: tokens.find((token) => token.type === "heading" && token.depth === 1)?.raw.trim(),
-    targets: tokens.flatMap((token): string[] => ("href" in token ? [token.href] : [])),
-    spans: [...textsOf("blockquote").map(flat), ...inline.flatMap(quotationsIn), ...textsOf("code")],
+  const isRedirected = ({ label, target }: Anatomy["links"][number]) => {
+    const earlier = before.links.filter((link) => link.label === label);
+    return label !== "" && earlier.length > 0 && !earlier.some((link) => link.target === target);
   };
-}
-
-/** Quotation marks in code, tags and links' titles open no quotation. */
-function quotationsIn(paragraph: string): string[] {
-  const masked = straightened(paragraph).replace(/`[^`]*`|<[^>]*>|\]\([^)]*\)/g, (code) => "_".repeat(code.length));
-  return [...masked.matchAll(/"[^"]+"/g)].map(({ 0: span, index }) =>
-    flat(paragraph.slice(index, index + span.length)),
+  holdNone(
+    after.links.filter(isRedirected).map(({ label }) => label),
+    (label) => `it gives the link ${label} another target`,
   );
-}
-
-/** What stands before and after the section with this heading, or undefined if there is none. */
-function aroundSection(content: string, heading: string): [string, string] | undefined {
-  let [offset, start, depth] = [0, -1, 0];
-  for (const token of tokensOf(content)) {
-    if (token.type !== "heading") continue;
-    const at = content.indexOf(token.raw, offset);
-    if (at < 0) continue;
-    if (start >= 0 && token.depth <= depth) return [content.slice(0, start), content.slice(at)];
-    if (start < 0 && flat(token.text).toLowerCase() === flat(heading.replace(/^#+/, "")).toLowerCase())
-      [start, depth] = [at, token.depth];
-    offset = at + token.raw.length;
-  }
-  return start < 0 ? undefined : [content.slice(0, start), ""];
 }
 
 /** The edited text as it is to stand, or a `Rejection` that says which bound it breaks. */
 export function withinBounds(path: string, text: string, edited: string, bounds: Bounds): string {
   const { keys = [], mayRetitle, linkable = [], defended = [], scope } = bounds;
-  const [before, after] = [anatomyOf(text), anatomyOf(edited.trimEnd() + text.slice(text.trimEnd().length))];
-  const hold = (isKept: unknown, breach: string) => {
-    if (!isKept) throw new Rejection(breach);
-  };
-  const fixedOf = ({ meta }: typeof before) =>
-    Object.entries(meta).filter(([key]) => ![...keys, "user-verified"].includes(key));
-  const isSameButFor =
-    keys.length > 0 &&
-    !after.flaw &&
-    !before.flaw &&
-    before.frontMatter !== "" &&
-    fingerprint(fixedOf(before)) === fingerprint(fixedOf(after));
+  const [lead = "", tail] = [/^\s*\n/.exec(text)?.[0], text.slice(text.trimEnd().length)];
+  const [before, after] = [anatomyOf(text), anatomyOf(lead + edited.replace(/^\s*\n/, "").trimEnd() + tail)];
+  const isSameButFor = (keys: readonly string[]) =>
+    withoutKeys(before.frontMatter, keys) === withoutKeys(after.frontMatter, keys);
   hold(
-    before.frontMatter === after.frontMatter || isSameButFor,
+    isSameButFor([...keys, ATTESTATION]),
     `it changes the front matter${keys.length > 0 ? ` beyond ${keys.join(" and ")}` : ""}`,
   );
+  hold(!after.flaw, `its front matter does not parse (${after.flaw})`);
   hold(after.content.trim(), "it leaves no text");
+  holdNone(
+    lacking(after.content.match(ELISION) ?? [], before.content.match(ELISION) ?? []),
+    (line) => `${line} stands for text that must be given in full`,
+  );
   hold(
     mayRetitle ? after.title || !before.title : before.title === after.title,
     mayRetitle ? "it drops the title" : "it changes the title",
   );
-
-  const lost = before.targets.find((target) => !after.targets.includes(target));
-  hold(lost === undefined, `it drops or changes the link to ${quoted(lost ?? "")}`);
-  const mayLink = (target: string) =>
-    linksOf({ path, text: `[note](<${target}>)` }).some((linked) => linkable.includes(linked));
-  const added = after.targets.find((target) => !before.targets.includes(target) && !mayLink(target));
-  hold(
-    added === undefined,
-    `it adds a link to ${quoted(added ?? "")}${linkable.length > 0 ? ", which is none of the other notes" : ""}`,
+  holdLinks(path, before, after, linkable);
+  holdNone(lacking(before.spans, after.spans), (span) => `it drops or changes the quotation or code ${span}`);
+  holdNone(
+    lacking(after.inlineCode, before.inlineCode).filter((code) => !flat(before.content).includes(code)),
+    (code) => `the code ${code} was not in the note`,
   );
-  const altered = before.spans.find((span) => !after.spans.includes(span));
-  hold(altered === undefined, `it drops or changes the quotation or code ${quoted(altered ?? "")}`);
-  const claim = defended.find(
-    (one) => flat(before.content).includes(flat(one)) && !flat(after.content).includes(flat(one)),
+  holdNone(
+    defended.filter((claim) => holdsClaim(before.content, claim) && !holdsClaim(after.content, claim)),
+    (claim) => `it drops or changes the defended claim ${claim}`,
   );
-  hold(claim === undefined, `it drops or changes the defended claim ${quoted(claim ?? "")}`);
   const [above = "", below = ""] = (scope && aroundSection(before.content, scope)) || [];
   hold(
     after.content.startsWith(above) && after.content.endsWith(below),
     `it changes something outside the section ${quoted(scope ?? "")}`,
   );
 
-  const isSame = before.frontMatter === after.frontMatter && before.content === after.content;
-  return isSame ? text : after.frontMatter + after.content;
+  return isSameButFor([ATTESTATION]) && before.content === after.content
+    ? text
+    : withoutKeys(after.frontMatter, [ATTESTATION]) + after.content;
 }

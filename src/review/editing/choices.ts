@@ -41,6 +41,16 @@ export function choicesText(choices: readonly Choice[]): string {
   return `${guide}\n\n${entries.map((entry) => dump([entry], { lineWidth: -1 })).join("\n")}`;
 }
 
+/** Where the passage stands, other than inside a word. */
+function* placesOf(text: string, passage: string): Generator<{ start: number; end: number }> {
+  const splitsWord = (at: number) => /^[\p{Ll}\p{Lu}\d]{2}$/u.test(text.slice(Math.max(0, at - 1), at + 1));
+  for (let from = 0, found = locateQuote(text, passage); found; found = locateQuote(text.slice(from), passage)) {
+    const place = { start: from + found.start, end: from + found.end };
+    if (!splitsWord(place.start) && !splitsWord(place.end)) yield place;
+    from = place.start + 1;
+  }
+}
+
 /** The list, and the text with the accepted ones in it. It refuses a list that cannot be applied, with the line at fault. */
 export function applyChoices(
   file: string,
@@ -55,10 +65,9 @@ export function applyChoices(
   for (const [index, { passage, replacement, decision }] of choices.entries()) {
     if (decision === "reject") continue;
     const fault = (complaint: string, hint: string) => faultAt([index], `${quoted(passage)} ${complaint}.`, hint);
-    const place = locateQuote(text, passage);
+    const [place, again] = placesOf(text, passage);
     if (!place) throw fault("is not in the note", "Copy the passage exactly.");
-    if (locateQuote(text.slice(place.start + 1), passage))
-      throw fault("is in the note more than once", "Take in more of the words around it.");
+    if (again) throw fault("is in the note more than once", "Take in more of the words around it.");
     if (taken.some(({ start, end }) => start < place.end && place.start < end))
       throw fault("overlaps another passage", "Make one of the two.");
     taken.push({ ...place, replacement });

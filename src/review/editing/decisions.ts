@@ -8,7 +8,7 @@ import { parseMarkdown } from "../markdown.ts";
 
 function decisionIn<S extends z.ZodMiniType>(answer: string, schema: S): z.output<S> & { body: string } {
   const text = unfenced(answer);
-  const { meta, flaw, hasFrontMatter, content } = parseMarkdown(text.slice(Math.max(0, text.search(/^---$/m))));
+  const { meta, flaw, hasFrontMatter, content } = parseMarkdown(text.slice(Math.max(0, text.search(/^---\n[\w-]+:/m))));
   if (!hasFrontMatter || flaw)
     throw new Rejection(`it does not start with front matter that parses${flaw ? ` (${flaw})` : ""}`);
   const parsed = validate(schema, meta, (path) => path.join("."));
@@ -41,9 +41,10 @@ export function packetIn(answer: string, isOtherNote: (path: string) => boolean)
   const schema = z.object({
     disposition: z.enum(DISPOSITIONS),
     update: z.enum(["determined", "undetermined", "none"]),
-    "merge-target": z.nullish(line()),
+    "merge-target": z.nullish(z.string()),
   });
-  const { "merge-target": target = null, ...packet } = decisionIn(answer, schema);
+  const { "merge-target": given, ...packet } = decisionIn(answer, schema);
+  const target = given && !/^(none|n\/a)$/i.test(given) ? given : null;
   const { disposition, update, body } = packet;
   if (disposition === "keep" ? update === "none" : update === "undetermined")
     throw new Rejection(`the update ${update} does not go with the disposition ${disposition}`);

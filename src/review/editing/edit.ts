@@ -1,6 +1,6 @@
 import { LIMITS } from "../../core/limits.ts";
 import { clip } from "../../core/text.ts";
-import { Rejection } from "../answer.ts";
+import { Rejection, unfenced } from "../answer.ts";
 import { type Bounds, withinBounds } from "./bounds.ts";
 import type { Request } from "./editor.ts";
 
@@ -19,7 +19,7 @@ export function boundsInWords({ keys = [], mayRetitle, linkable = [] }: Bounds):
       : "Leave the front matter exactly as it is.",
     !mayRetitle && "Keep the title.",
     `Keep every link's target, and add no link${linkable.length > 0 ? " but to one of the project's other notes" : ""}.`,
-    "Keep every block quote, code block and passage in quotation marks, word for word. You may move them.",
+    "Keep every block quote, code block and passage in quotation marks, word for word. You may move them. Add or change no inline code.",
   ]
     .filter(Boolean)
     .join(" ");
@@ -43,11 +43,13 @@ ${boundsInWords(bounds)}`;
     form,
     inputs: { ...request.inputs, note: text },
     accept(answer) {
-      const [, account, revised] = /^(.*?)^<revised> *\n(.*)^<\/revised>/ms.exec(answer) ?? [];
+      const [, account, revised] = /^(.*?)^<revised>(.*)<\/revised>/ms.exec(answer) ?? [];
       const [, heading, reason] = /^#+ (No change|Skipped)\b[.:]?(.*)/ims.exec(answer) ?? [];
       const why = (said = "") => clip(said.replace(/^#+ Changes/im, "").trim(), LIMITS.lineLength);
       if (revised !== undefined) {
-        const edited = withinBounds(path, text, revised, bounds);
+        const tagsIn = (one: string) => one.match(/<\/?revised>/g)?.length ?? 0;
+        if (tagsIn(revised) > tagsIn(text)) throw new Rejection("it gives the note more than once");
+        const edited = withinBounds(path, text, text.startsWith("```") ? revised : unfenced(revised.trim()), bounds);
         return { state: edited === text ? "no-change" : "applied", text: edited, why: why(account) };
       }
       if (heading === undefined || answer.includes("<revised>"))

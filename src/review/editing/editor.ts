@@ -1,6 +1,7 @@
 import { join } from "node:path";
 import type { Workspace } from "../../checkout/workspace.ts";
 import { VouchError } from "../../core/errors.ts";
+import type { Notice } from "../../core/operation.ts";
 import { shellWord } from "../../core/text.ts";
 import type { Profile } from "../../models/profile.ts";
 import { builtInFolder, callersPath } from "../layout.ts";
@@ -34,6 +35,7 @@ export interface Request<Value> {
 /** All that a workflow may use. It has no way to the user's file but `publish`. */
 export class Editor {
   readonly steps: Step[] = [];
+  readonly notices: Notice[] = [];
   readonly written: string[] = [];
   readonly proposals: Proposals;
   /** The files that were proposed in this sitting. */

@@ -12,7 +12,7 @@ import { editRequest } from "./edit.ts";
 import type { Editor } from "./editor.ts";
 import { Halt } from "./outcome.ts";
 import { packetFile, packetOf, packetText } from "./packets.ts";
-import { type Companions, conflictOf, diffOf, publish, writeCompanions } from "./publish.ts";
+import { type Companions, conflictHalt, conflictOf, diffOf, publish, writeCompanions } from "./publish.ts";
 import { listed, METHODS, neighboursOf, type Survey, survey } from "./survey.ts";
 import { runWorkflow } from "./workflow.ts";
 
@@ -140,11 +140,10 @@ function leaveAsItIs(
   resolution: Resolution,
   closing?: Closing,
 ): "no-change" {
-  const { note, bytes, folder } = editor.subject;
+  const { note, bytes } = editor.subject;
   const { layout } = editor.shelf;
   const conflict = conflictOf(layout, { note: note.path, original_sha256: sha256(bytes) }, editor.record.brief);
-  if (conflict)
-    throw new Halt("conflict", { what: `Nothing is published, since ${conflict}.`, file: `${folder.path}/packet.md` });
+  if (conflict) throw conflictHalt(editor, `Nothing is published, since ${conflict}.`, "packet.md");
   editor.written.push(
     ...writeCompanions(layout, companionsOf(editor, note.text, initial, packet, resolution, closing)),
   );

@@ -36,6 +36,9 @@ export function savedLike(original: Uint8Array, text: string): Buffer {
   return encoding === "utf-16be" ? bytes.swap16() : bytes;
 }
 
+/** Ends the name of a file that is about to take another's place. */
+export const DRAFT = ".vouch-draft";
+
 export const bytesAt = (file: string): Buffer | undefined => unlessDiskFails(() => readFileSync(file));
 
 /** Puts `bytes` in the file's place in one step, with its mode and owner, if it still holds `expected`. */
@@ -43,7 +46,7 @@ export function replaceFile(file: string, expected: Buffer, bytes: Buffer): bool
   const stats = statSync(file, { throwIfNoEntry: false });
   if (!stats) return false;
   // Always the same name, so that one which a kill left behind is used up.
-  const draft = `${file}.vouch-draft`;
+  const draft = file + DRAFT;
   try {
     rmSync(draft, { force: true });
     writeFileSync(draft, bytes, { flag: "wx", mode: 0o600, flush: true });

@@ -20,7 +20,7 @@ export interface Step {
 
 export interface WaitingFor {
   what: string;
-  /** What to look at, from the root. */
+  /** What to look at. Like the commands, it is from the caller's folder. */
   file: string;
   key: string | null;
   /** Null where no approval would help. */

@@ -1,10 +1,11 @@
-import { existsSync, renameSync } from "node:fs";
+import { renameSync } from "node:fs";
 import { join } from "node:path";
 import { readText } from "../../checkout/files.ts";
 import type { Caller } from "../../core/caller.ts";
 import { isoTime } from "../../core/duration.ts";
 import { VouchError } from "../../core/errors.ts";
 import { sha256 } from "../../core/hash.ts";
+import type { Notice } from "../../core/operation.ts";
 import { type RunFolder, readInRun, recallInRun, writeInRun } from "../runs/folder.ts";
 
 const LEDGER = "approvals.json";
@@ -44,6 +45,7 @@ interface Kept {
 export class Proposals {
   /** Files that have changed since they were approved, or that may not be changed at all. */
   readonly unapproved: string[] = [];
+  readonly notices: Notice[] = [];
   readonly #folder: RunFolder;
   readonly #kept: Kept;
 
@@ -56,8 +58,7 @@ export class Proposals {
   offer({ file, key, texts, isEditable }: Proposal): string | undefined {
     const isNew = this.#kept.open[file]?.key !== key;
     const edited = isNew || !isEditable ? this.#edited(file) : [];
-    // The operator's work is put aside, and never overwritten.
-    for (const name of edited) this.#putAside(name);
+    for (const name of edited) this.putAside(name);
     if (!isNew) this.unapproved.push(...edited.map((name) => `${this.#folder.path}/${name}`));
     if (isNew || edited.length > 0)
       this.#withdraw(file, isNew ? "the proposal changed" : `${edited.join(" and ")} changed`);
@@ -87,7 +88,7 @@ export class Proposals {
     if (!proposal) throw new VouchError("not_found", `This run has proposed no ${file}.`, again);
     if (proposal.key !== key)
       throw new VouchError("conflict", `That is not the key of ${file} as it is proposed now.`, again);
-    if (caller.kind === "agent" && quote === undefined)
+    if (caller.kind === "agent" && (quote === undefined || /^(THE OPERATOR'S|THEIR) WORDS$|^[….]+$/.test(quote)))
       throw new VouchError(
         "not_allowed",
         "An agent approves only on the operator's word for this proposal.",
@@ -123,10 +124,12 @@ export class Proposals {
     if (others.length > 0) this.#save();
   }
 
-  /** An approval is for one publication: a note that is then changed back takes a new one. */
-  spend(file: string): void {
-    this.#withdraw(file, "it was published");
-    this.#save();
+  /** Ends a file's approval, and says whether it had one. */
+  revoke(file: string, why: string): boolean {
+    const hadOne = this.#kept.approvals.some((approval) => approval.file === file && !approval.withdrawn);
+    this.#withdraw(file, why);
+    if (hadOne) this.#save();
+    return hadOne;
   }
 
   textOf = (file: string): string => readText(join(this.#folder.absolute, file));
@@ -136,9 +139,13 @@ export class Proposals {
     return hashes.flatMap(([name, hash]) => (sha256(readInRun(this.#folder, name) ?? "") === hash ? [] : name));
   }
 
-  #putAside(name: string): void {
-    const [file, text] = [join(this.#folder.absolute, name), readInRun(this.#folder, name)];
-    if (existsSync(file)) renameSync(file, file.replace(/\.\w+$/, `.edited-${sha256(text ?? "").slice(0, 8)}$&`));
+  /** The operator's work is never overwritten. */
+  putAside(name: string): void {
+    const text = readInRun(this.#folder, name);
+    if (text === undefined) return;
+    const aside = name.replace(/\.\w+$/, `.edited-${sha256(text).slice(0, 8)}$&`);
+    renameSync(join(this.#folder.absolute, name), join(this.#folder.absolute, aside));
+    this.notices.push({ code: "PUT_ASIDE", message: `Your edit of ${name} is kept as ${this.#folder.path}/${aside}.` });
   }
 
   #withdraw(file: string, why: string): void {

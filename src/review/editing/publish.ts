@@ -4,9 +4,11 @@ import { createTwoFilesPatch } from "diff";
 import { writeAtomically } from "../../checkout/files.ts";
 import { VouchError } from "../../core/errors.ts";
 import { fingerprint, sha256 } from "../../core/hash.ts";
-import { type Layout, stateFolder } from "../layout.ts";
+import { shellWord } from "../../core/text.ts";
+import { callersPath, type Layout, stateFolder } from "../layout.ts";
 import { KEY_LENGTH } from "../runs/amend.ts";
-import { jsonText, type RunFolder, recallInRun } from "../runs/folder.ts";
+import { commandFor, jsonText, type RunFolder, recallInRun } from "../runs/folder.ts";
+import { hold } from "../runs/hold.ts";
 import type { Editor } from "./editor.ts";
 import { bytesAt, replaceFile, savedLike } from "./original.ts";
 import { Halt, type Step } from "./outcome.ts";
@@ -51,9 +53,23 @@ export function conflictOf(
 ): string | undefined {
   if (sha256(bytesAt(join(layout.root, note)) ?? "") !== original_sha256)
     return `${note} has changed since this run read it`;
-  return isBriefKept(layout, brief)
-    ? undefined
-    : `its brief, ${brief?.path}, has changed since this run read it (--new-brief does the work again under it)`;
+  return isBriefKept(layout, brief) ? undefined : `its brief, ${brief?.path}, has changed since this run read it`;
+}
+
+/** With the command that does the work again on things as they now are. */
+export function conflictHalt(
+  { shelf: { layout }, subject: { folder }, record }: Editor,
+  what: string,
+  file: string,
+): Halt {
+  const plan =
+    record.plan === "assess"
+      ? " --assess"
+      : record.plan
+        ? ` --plan ${shellWord(callersPath(layout, `${folder.path}/plan.yaml`))}`
+        : "";
+  const command = commandFor(layout, folder) + (isBriefKept(layout, record.brief) ? plan : " --new-brief");
+  return new Halt("conflict", { what, file: `${folder.path}/${file}`, command });
 }
 
 /** Refuses the approval of a manifest that could not be published. */
@@ -91,10 +107,7 @@ export async function publish(
     editor.offered.push(MANIFEST);
     editor.proposals.offer(proposal);
     editor.mark("publication", "problem", why);
-    throw new Halt("conflict", {
-      what: `Nothing is published, since ${why}. This is the proposed text.`,
-      file: `${folder.path}/${FINAL}`,
-    });
+    throw conflictHalt(editor, `Nothing is published, since ${why}. This is the proposed text.`, FINAL);
   }
 
   requireNoConflict();
@@ -104,11 +117,21 @@ export async function publish(
   requireNoConflict();
   editor.mark("publication", "done");
   editor.keep(OUTBOX, { final_sha256: manifest.final_sha256, companions, steps: editor.steps } satisfies Outbox);
-  if (!replaceFile(join(layout.root, note.path), bytes, final)) {
+  if (!replaceAlone(layout, note.path, bytes, final)) {
     rmSync(join(folder.absolute, OUTBOX));
     requireNoConflict(`${note.path} has changed since this run read it`);
   }
   editor.written.push(note.path, ...writeCompanions(layout, companions));
+}
+
+/** Several runs may have a text for one note. */
+function replaceAlone(layout: Layout, note: string, expected: Buffer, bytes: Buffer): boolean {
+  const release = hold(join(stateFolder(layout, "runs"), "publishing", sha256(note).slice(0, 16)));
+  try {
+    return replaceFile(join(layout.root, note), expected, bytes);
+  } finally {
+    release();
+  }
 }
 
 /** What a run that put these very bytes into the note had yet to write. */
@@ -118,7 +141,8 @@ export function outboxFor(folder: RunFolder, bytes: Buffer): Outbox | undefined 
 }
 
 export function closeOutbox(folder: RunFolder): void {
-  new Proposals(folder).spend(MANIFEST);
+  // A note that is then changed back takes a new approval.
+  new Proposals(folder).revoke(MANIFEST, "it was published");
   rmSync(join(folder.absolute, OUTBOX), { force: true });
 }
 

@@ -7,6 +7,8 @@ const recordSchema = () =>
     workflow: z.enum(WORKFLOWS),
     note: z.string(),
     brief: z.nullable(z.object({ path: z.string(), text: z.string() })),
+    /** The one that was asked for. */
+    profile: z.optional(z.string()),
     /** By effort, so that a new default does not have answered calls asked again. */
     profiles: z.object({ simple: z.optional(z.string()), judgment: z.optional(z.string()) }),
     budget: z.optional(z.string()),

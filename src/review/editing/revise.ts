@@ -4,14 +4,15 @@ import { askGit } from "../../checkout/git.ts";
 import type { Workspace } from "../../checkout/workspace.ts";
 import { VouchError } from "../../core/errors.ts";
 import { fingerprint } from "../../core/hash.ts";
-import { plural, shellWord } from "../../core/text.ts";
+import { plural, quoted, shellWord, someOf } from "../../core/text.ts";
 import { Rejection } from "../answer.ts";
 import { callersPath } from "../layout.ts";
 import type { ReviseRequest } from "../review-operations.ts";
 import { KEY_LENGTH } from "../runs/amend.ts";
 import { readInRun } from "../runs/folder.ts";
 import type { Asked } from "../runs/run.ts";
-import type { Bounds } from "./bounds.ts";
+import { aroundSection } from "./anatomy.ts";
+import { type Bounds, holdsClaim } from "./bounds.ts";
 import { applyChoices, type Choosing, choicesText, fateOf } from "./choices.ts";
 import { boundsInWords, type Edit, editRequest } from "./edit.ts";
 import type { Editor, Request } from "./editor.ts";
@@ -47,6 +48,20 @@ async function perform(editor: Editor): Promise<"published" | "no-change"> {
   const { note } = editor.subject;
   const plan = await planOf(editor);
   for (const { pass } of plan.passes) editor.mark(pass, "pending");
+  // A slip of the pen would otherwise switch a bound off unseen.
+  const unheld = [
+    ...plan.passes.flatMap(({ scope }) =>
+      scope && !aroundSection(note.markdown.content, scope) ? `the scope ${quoted(scope)} is no heading` : [],
+    ),
+    ...plan.defend.flatMap((claim) =>
+      holdsClaim(note.text, claim) ? [] : `${quoted(claim)} is not there word for word`,
+    ),
+  ];
+  if (unheld.length > 0)
+    editor.notices.push({
+      code: "UNHELD",
+      message: `Only the model sees to some of the plan, since in the note ${someOf(unheld)}.`,
+    });
   // A missing key or a broken instruction shows before the first pass is paid for.
   for (const { pass } of plan.passes.filter((entry) => !whySkipped(entry, plan))) {
     editor.profile(PASSES[pass].effort);
@@ -91,8 +106,11 @@ Put text that holds a colon in quotes. To have nothing done, give stop a reason.
 async function planOf(editor: Editor): Promise<Plan> {
   const { record, subject, shelf } = editor;
   const text = typeof record.plan === "object" ? record.plan.text : await assess(editor);
-  const isNew = readInRun(subject.folder, `inputs/${PLAN}`) !== text;
-  if (isNew) for (const name of [PLAN, `inputs/${PLAN}`]) editor.keep(name, text);
+  const [written, onDisk] = [`inputs/${PLAN}`, PLAN].map((name) => readInRun(subject.folder, name));
+  if (written !== text) {
+    if (onDisk !== undefined && onDisk !== written && onDisk !== text) editor.proposals.putAside(PLAN);
+    for (const name of [PLAN, `inputs/${PLAN}`]) editor.keep(name, text);
+  }
   const file = `${subject.folder.path}/${PLAN}`;
   if (readInRun(subject.folder, PLAN) !== text)
     shelf.report(file, "It was edited, which counts only once it is given as --plan.");
@@ -121,7 +139,8 @@ async function assess(editor: Editor): Promise<string> {
 }
 
 function yamlIn(answer: string): string {
-  const yaml = [...answer.matchAll(/^```ya?ml *\n(.*?)\n?^```/gms)].at(-1)?.[1];
+  const fenced = [...answer.matchAll(/^```(?:ya?ml|json)? *\n(.*?)\n?^```/gms)].at(-1)?.[1];
+  const yaml = fenced ?? (/^- passage:/.test(answer) ? answer : /^`?(\[\])`?$/m.exec(answer)?.[1]);
   if (yaml === undefined) throw new Rejection("it has no code fence of YAML");
   return yaml;
 }

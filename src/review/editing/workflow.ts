@@ -4,16 +4,17 @@ import type { Workspace } from "../../checkout/workspace.ts";
 import { VouchError } from "../../core/errors.ts";
 import type { Notice, Reply } from "../../core/operation.ts";
 import { NO_SPEND } from "../../core/spend.ts";
-import { type Layout, layoutOf, stateFolder } from "../layout.ts";
+import { callersPath, type Layout, layoutOf, stateFolder } from "../layout.ts";
 import { commandFor, hasRecord, type RunFolder, readInRun, writeInRun } from "../runs/folder.ts";
 import { isUndisturbed } from "../runs/guard.ts";
 import { hold } from "../runs/hold.ts";
 import { sit } from "../runs/sitting.ts";
 import { Shelf } from "../shelf.ts";
 import { Editor } from "./editor.ts";
-import { bytesAt, savedLike } from "./original.ts";
+import { bytesAt, DRAFT, savedLike } from "./original.ts";
 import { Halt, type WorkflowName, type WorkflowReport } from "./outcome.ts";
-import { closeOutbox, FINAL, type Outbox, outboxFor, writeCompanions } from "./publish.ts";
+import { Proposals } from "./proposals.ts";
+import { closeOutbox, FINAL, MANIFEST, type Outbox, outboxFor, writeCompanions } from "./publish.ts";
 import { type WorkflowRecord, workflowRecord } from "./record.ts";
 import { briefOf, runsBeside, type Subject, subjectOf } from "./subject.ts";
 
@@ -49,6 +50,7 @@ export async function runWorkflow(
     if (outbox) return finishPublication(layout, other, outbox, { workflow: workflow.name, note: note.path });
   }
   const isNew = !hasRecord(folder);
+  for (const other of isNew ? others : []) refuseOnceIfApproved(other, note.path);
   const recordNow = () => recordFor(layout, subject, request, workflow);
   const unpublished = isNew ? others.flatMap(unpublishedIn) : [];
   try {
@@ -69,7 +71,8 @@ export async function runWorkflow(
     });
     const { editor, ending } = result;
     if (!(ending instanceof Halt && ending.status === "incomplete")) editor.proposals.keepOnly(editor.offered);
-    const isOwn = (path: string) => path === note.path && ending === "published" && holdsFinal(layout, subject);
+    const isOwn = (path: string) =>
+      path === note.path + DRAFT || (path === note.path && ending === "published" && holdsFinal(layout, subject));
     const guard = report.guard && { ...report.guard, changed: report.guard.changed.filter((path) => !isOwn(path)) };
     const whole: WorkflowReport = {
       workflow: workflow.name,
@@ -79,7 +82,13 @@ export async function runWorkflow(
       steps: editor.steps,
       "waiting-for":
         ending instanceof Halt
-          ? { key: null, "approve-command": null, command: commandFor(layout, folder), ...ending.waiting }
+          ? {
+              key: null,
+              "approve-command": null,
+              command: commandFor(layout, folder),
+              ...ending.waiting,
+              file: callersPath(layout, ending.waiting.file),
+            }
           : null,
       "unapproved-edits": editor.proposals.unapproved,
       written: editor.written,
@@ -89,7 +98,7 @@ export async function runWorkflow(
     };
     writeInRun(folder, "report.json", whole);
     isPublished = ending === "published";
-    return { ...whole, notices: [...unpublished, ...notices] };
+    return { ...whole, notices: [...unpublished, ...editor.notices, ...editor.proposals.notices, ...notices] };
   } finally {
     release();
     // Last of all, since from here on the same command starts on the new text.
@@ -114,6 +123,7 @@ function recordFor(
     workflow: workflow.name,
     note: note.path,
     brief: earlier && !request.new_brief ? earlier.brief : briefOf(layout, note),
+    profile: profile ?? earlier?.profile,
     profiles: profile === undefined ? (earlier?.profiles ?? {}) : { simple: profile, judgment: profile },
     budget,
     max_workers,
@@ -123,6 +133,13 @@ function recordFor(
 
 function holdsFinal({ root }: Layout, { note, bytes, folder }: Subject): boolean {
   return bytesAt(join(root, note.path))?.equals(savedLike(bytes, readInRun(folder, FINAL) ?? "")) ?? false;
+}
+
+/** Whoever repeats the command after an approval means to publish, and not to pay for a new run. */
+function refuseOnceIfApproved(folder: RunFolder, note: string): void {
+  if (!new Proposals(folder).revoke(MANIFEST, "the note changed")) return;
+  const hint = `The approved text stays in ${folder.path}/${FINAL}. To repeat the command starts a new run on the note as it now is.`;
+  throw new VouchError("conflict", `Nothing is published, since ${note} has changed since the approval.`, hint);
 }
 
 /** A note that was edited has a new run, and what the last one proposed should not be forgotten for that. */

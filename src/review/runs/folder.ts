@@ -64,21 +64,21 @@ export function runFolderNamed(layout: Layout, given: string): RunFolder {
 
 export const hasRecord = ({ absolute }: Pick<RunFolder, "absolute">): boolean => existsSync(join(absolute, RECORD));
 
-/** The command that goes on with a run. A workflow's needs no options, since its run has recorded them. */
+/** The command that goes on with a run. A workflow's keeps to its profile and budget even if it comes to open a new one. */
 export function commandFor(layout: Layout, folder: RunFolder): string {
-  const { workflow, note } = readRecord(folder, (value) => Object(value) as { workflow: string; note?: string });
-  const rest =
-    note === undefined
-      ? `--resume ${shellWord(callersPath(layout, folder.path))}`
-      : shellWord(callersPath(layout, note));
-  return `vouch review run ${workflow} ${rest}`;
+  const { workflow, note, profile, budget } = readRecord(
+    folder,
+    (value) => Object(value) as Partial<Record<string, string>>,
+  );
+  if (note === undefined) return `vouch review run ${workflow} --resume ${shellWord(callersPath(layout, folder.path))}`;
+  const options = Object.entries({ profile, budget }).flatMap(([name, value]) =>
+    value ? [`--${name}`, shellWord(value)] : [],
+  );
+  return [`vouch review run ${workflow}`, shellWord(callersPath(layout, note)), ...options].join(" ");
 }
 
 /** What a run was asked to do. `parse` gives undefined for anything else. */
-export function readRecord<Record>(
-  { absolute, path }: RunFolder,
-  parse: (value: unknown) => Record | undefined,
-): Record {
+export function readRecord<Value>({ absolute, path }: RunFolder, parse: (value: unknown) => Value | undefined): Value {
   try {
     const record = parse(JSON.parse(readBytes(join(absolute, RECORD), 256 * MIB).toString()));
     if (record) return record;
