@@ -65,20 +65,21 @@ const withoutWork = standIn(
 
 const withoutHarness = standIn(
   "harness",
-  /\/(harness|contract|definition|worker|review|server)-operations\.ts$|^\.\/(harness|(definition|review)-commands|team)\.ts$/,
+  /\/(harness|contract|definition|worker|review|server|data)-operations\.ts$|^\.\/(harness|(definition|review|data)-commands|team)\.ts$/,
   `export const harnessOperations = {}, contractOperations = {}, sessionOperations = {}, HARNESS_COMMANDS = {},
     definitionOperations = {}, dispatchOperations = {}, workerOperations = {}, DEFINITION_COMMANDS = {},
-    tokenOperations = {}, httpOperations = {}, TEAM_COMMANDS = {}, reviewOperations = {}, REVIEW_COMMANDS = {};`,
+    tokenOperations = {}, httpOperations = {}, TEAM_COMMANDS = {}, reviewOperations = {}, REVIEW_COMMANDS = {},
+    dataOperations = {}, erasureOperations = {}, DATA_COMMANDS = {};`,
 );
 
 const withoutMcp = standIn("mcp", /\/mcp\/stdio\.ts$/, NEEDS_MORE);
 
 const withoutHttp = standIn("http", /^\.\/(serve|showcase)\.ts$/, NEEDS_MORE);
 
-const withoutTokens = standIn(
-  "tokens",
-  /\/server-operations\.ts$/,
-  "export const tokenOperations = {}, httpOperations = {};",
+const withoutAdministration = standIn(
+  "administration",
+  /\/(server|data)-operations\.ts$/,
+  "export const tokenOperations = {}, httpOperations = {}, dataOperations = {}, erasureOperations = {};",
 );
 
 // Most hook calls measure nothing, and at most tell the ledger of their session. The others find that out before they
@@ -140,7 +141,7 @@ const bundles = await Promise.all([
   bundleCli("dist/cli.cjs", { plugins: [...lean, withoutHttp, withoutMcp] }),
   bundleCli("dist/everyday.cjs", { plugins: [...small, withoutKnowledge], minifyIdentifiers: true }),
   bundleCli("dist/knowledge.cjs", { plugins: small, minifyIdentifiers: true }),
-  bundleHook("dist/hook.cjs", [withoutWork, withoutTokens]),
+  bundleHook("dist/hook.cjs", [withoutWork, withoutAdministration]),
   bundleHook("dist/shell-hook.cjs", [withoutMeasuring, onlyAttendance]),
   bundleHook("dist/light-hook.cjs", [withoutMeasuring, onlyAttendance, withoutShell]),
 ]);

@@ -2,6 +2,7 @@ import * as z from "zod/mini";
 import { parseDuration } from "../core/duration.ts";
 import { checkName, described, heldTaskId, line, listOf, name, optional, spaceField } from "../core/fields.ts";
 import { LIMITS } from "../core/limits.ts";
+import { dataOperations } from "./data-operations.ts";
 import { harnessOperations } from "./harness-operations.ts";
 import { plainCheckout } from "./locate.ts";
 import { defineOperation } from "./workspace.ts";
@@ -87,6 +88,7 @@ export const checkoutOperations = {
   }),
 
   ...harnessOperations,
+  ...dataOperations,
 };
 
 export type CheckoutOperations = typeof checkoutOperations;

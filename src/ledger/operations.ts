@@ -1,5 +1,6 @@
 import { establishLedger, getConfig, setConfig } from "./config.ts";
 import { contractOperations, sessionOperations } from "./contract-operations.ts";
+import { dataOperations, erasureOperations } from "./data-operations.ts";
 import { definitionOperations, dispatchOperations } from "./definition-operations.ts";
 import { whoami } from "./identity.ts";
 import { pendingNotices } from "./inbox/notices.ts";
@@ -47,6 +48,7 @@ export const publicOperations = {
   ...definitionOperations,
   ...knowledgeOperations,
   ...workOperations,
+  ...erasureOperations,
 };
 
 /** For Vouch's own checkout code. No interface offers these, so nobody can type in a result. */
@@ -67,6 +69,7 @@ const internalOperations = {
   ...dispatchOperations,
   ...listenerOperations,
   ...publisherOperations,
+  ...dataOperations,
 };
 
 export const ledgerOperations = { ...publicOperations, ...httpOperations, ...internalOperations };

@@ -52,6 +52,10 @@ const MIGRATIONS: readonly (readonly (string | Partial<Record<Dialect, string>>)
       where status = 'todo' and waiting = 0 and assignee is null and audience is null and level = 0 and definition is null`,
     "create index tasks_by_assignee on tasks (assignee, status, priority, id, space) where assignee is not null",
     "create index tasks_by_parent on tasks (parent_id) where parent_id is not null",
+    `create table origins (
+      task_id integer primary key references tasks, source text not null, key text not null, old_id text, folded_id text,
+      unique (source, key))`,
+    "create index origins_by_id on origins (folded_id) where folded_id is not null",
     "create table labels (task_id integer not null references tasks, label text not null, primary key (task_id, label))",
     "create index labels_by_label on labels (label, task_id)",
     `create table dependencies (

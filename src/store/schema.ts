@@ -153,6 +153,17 @@ export interface Tables {
     finished_at: number | null;
     archived_at: number | null;
   };
+  /** Where an imported task came from. */
+  origins: {
+    task_id: number;
+    /** The tracker or format. */
+    source: string;
+    /** Tells this record from every other of that source, so that a second import finds it. */
+    key: string;
+    old_id: string | null;
+    /** `old_id` as it is looked up. */
+    folded_id: string | null;
+  };
   labels: { task_id: number; label: string };
   dependencies: { task_id: number; after_id: number };
   claims: {

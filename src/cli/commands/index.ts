@@ -1,4 +1,5 @@
 import type { AnyCommand } from "../command.ts";
+import { DATA_COMMANDS } from "./data-commands.ts";
 import { DEFINITION_COMMANDS } from "./definition-commands.ts";
 import { HARNESS_COMMANDS } from "./harness.ts";
 import { KNOWLEDGE_GROUPS } from "./knowledge.ts";
@@ -18,6 +19,7 @@ export const COMMAND_GROUPS: Record<string, Record<string, AnyCommand>> = {
   Review: REVIEW_COMMANDS,
   Agents: HARNESS_COMMANDS,
   Team: TEAM_COMMANDS,
+  Data: DATA_COMMANDS,
   "Set-up": setUp,
 };
 

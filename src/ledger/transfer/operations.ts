@@ -1,0 +1,3 @@
+export const erasureOperations = {};
+
+export const transferOperations = {};
