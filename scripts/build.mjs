@@ -47,7 +47,7 @@ const NEEDS_MORE = 'throw Object.assign(new Error("This needs a larger bundle.")
 // What they import only for some tasks, and only inside a transaction, which then rolls back. The launcher starts over.
 const withoutOccasionalParts = standIn(
   "occasional",
-  /\/(work\/(requirement|history)|blocks|facts\/terms|for-tasks)\.ts$/,
+  /\/(work\/(requirement|history)|blocks|facts\/terms|for-tasks|pull-request)\.ts$/,
   NEEDS_MORE,
 );
 

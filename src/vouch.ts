@@ -39,10 +39,11 @@ export function openVouch(options: VouchOptions = {}): Vouch {
   };
 }
 
-/** The operations that may come before there is a ledger. `calc` never opens one. */
+/** The operations that may come before there is a ledger. `calc` and `verify_attestation` never open one. */
 const CREATES: Partial<Record<OperationName, Entrance["creates"]>> = {
   init: "anywhere",
   calc: "anywhere",
+  verify_attestation: "anywhere",
   doctor: "anywhere",
   connect: "anywhere",
   setup_harness: "in-repository",

@@ -63,7 +63,9 @@ function splitCommand(args: string[]): [string | undefined, string[]] {
   );
   if (!first) return [undefined, args];
   const without = (...used: { index: number }[]) => args.filter((_, at) => !used.some(({ index }) => index === at));
-  if (COMMANDS.has(first.value) || OWN_COMMANDS.has(first.value)) return [first.value, without(first)];
+  // A command may head a family too, as `attest` does.
+  const isAlone = COMMANDS.has(first.value) && !COMMANDS.has(`${first.value} ${second?.value}`);
+  if (isAlone || OWN_COMMANDS.has(first.value)) return [first.value, without(first)];
 
   const family = [...COMMANDS.keys()].filter((name) => name.startsWith(`${first.value} `));
   if (family.length > 0 && !second) return [family[0], without(first)];

@@ -85,6 +85,7 @@ export const LIMITS = {
   changedFilesNamed: 50,
   inputFileBytes: MIB,
   snapshotFiles: 1_000_000,
+  attestationBytes: 16 * MIB,
   keptFileBytes: 100 * MIB,
   testNames: 100_000,
   /** Of a run's test names, how many the ledger keeps. */

@@ -11,7 +11,7 @@ export function fenced(content: string, language: string): string {
 
 /** Users' text on one line, where it can be neither markup nor a control character. */
 export function inline(text: string): string {
-  return text.replace(/[^ -~\u00a0-\uffff]+/g, " ").replace(/[\\`*_[\]<>&~#]/g, "\\$&");
+  return text.replace(/[^ -~\u00a0-\uffff]+/g, " ").replace(/[\\`*_[\]<>&~#|]/g, "\\$&");
 }
 
 export const blockQuote = (text: string): string =>

@@ -71,5 +71,5 @@ export const compareText = (a: string, b: string): number => Number(a > b) - Num
 
 /** Users' text as one word of a command that we suggest. */
 export function shellWord(text: string): string {
-  return /^[\w.][\w./:#@+=-]*$/.test(text) ? text : `'${text.replaceAll("'", "'\\''")}'`;
+  return /^[\w./][\w./:#@+=-]*$/.test(text) ? text : `'${text.replaceAll("'", "'\\''")}'`;
 }

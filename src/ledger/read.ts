@@ -18,7 +18,7 @@ import { namedOrHeldTask } from "./tasks/claims.ts";
 import { readTask, type TaskStory } from "./tasks/read-task.ts";
 
 export type Shown =
-  | ({ type: "task" } & TaskStory)
+  | ({ type: "task"; markdown?: string } & TaskStory)
   | ({ type: "run" } & RunView)
   | ({ type: "report" } & ReportView)
   | ({ type: "session" } & SessionView)
@@ -36,6 +36,7 @@ function readInput() {
     ),
     full: optional(z.boolean(), "Show all of it, however long"),
     here: optional(z.boolean(), "Judge this checkout rather than the holder's"),
+    format: optional(z.enum(["markdown"]), "Of a task: `markdown` gives its evidence as a pull request's description"),
     lines: optional(name(), "Of a file or note: these lines, such as 10-40"),
     version: optional(positive(), "Of a note or asset: this version"),
     space: spaceField(),
@@ -52,6 +53,7 @@ type ReadInput = z.output<ReturnType<typeof readInput>>;
 
 /** The fields that only some things have a use for. */
 const APPLIES_TO = {
+  format: ["task"],
   lines: ["note", "chronicle", "asset", "file", "msg"],
   version: ["note", "asset"],
   status: ["board"],
@@ -92,11 +94,11 @@ async function open(
 ): Promise<Shown> {
   switch (ref?.type) {
     case undefined:
-    case "task":
-      return {
-        type: "task",
-        ...(await readTask(context, await namedOrHeldTask(context, input.id), input.full, measurement)),
-      };
+    case "task": {
+      const task = await readTask(context, await namedOrHeldTask(context, input.id), input.full, measurement);
+      if (!input.format) return { type: "task", ...task };
+      return { type: "task", ...task, markdown: (await import("../wording/pull-request.ts")).pullRequestText(task) };
+    }
     case "run":
       return { type: "run", ...(await viewRun(context, ref.id)) };
     case "report":

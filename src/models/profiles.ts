@@ -1,5 +1,4 @@
 import { existsSync } from "node:fs";
-import { homedir } from "node:os";
 import { join } from "node:path";
 import * as z from "zod/mini";
 import { readText } from "../checkout/files.ts";
@@ -7,6 +6,7 @@ import type { Environment } from "../checkout/git.ts";
 import { PROJECT_FILE } from "../checkout/locate.ts";
 import { loadProject } from "../checkout/project/config.ts";
 import { parseSettings } from "../checkout/project/toml.ts";
+import { userFolder } from "../checkout/user-folder.ts";
 import { MINUTE, parseDuration } from "../core/duration.ts";
 import { VouchError } from "../core/errors.ts";
 import { line, listOf, name } from "../core/fields.ts";
@@ -35,8 +35,7 @@ const BUILT_IN: Record<string, DeclaredProfile> = {
   gemini: { harness: "gemini" },
 };
 
-export const userFile = (env: Environment): string =>
-  join(env.XDG_CONFIG_HOME || join(env.HOME ?? homedir(), ".config"), "vouch", "config.toml");
+export const userFile = (env: Environment): string => join(userFolder(env), "config.toml");
 
 function loadUserSettings(env: Environment) {
   const file = userFile(env);

@@ -10,6 +10,8 @@ const SHELL_ONLY = [
   "run_checks",
   "recheck",
   "connect",
+  "attest",
+  "verify_attestation",
   "setup_harness",
   "doctor",
   "run_worker",

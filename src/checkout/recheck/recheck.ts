@@ -48,7 +48,7 @@ export async function recheck(
       "--clean reruns one task, at the content of its handoff.",
       "Name it: vouch recheck ID --clean",
     );
-  const { subjects } = await ledger.call("recheck_plan", { task: input.task });
+  const { subjects } = await ledger.call("recheck_plan", input);
   const reruns = new Reruns(workspace, await look(repository, env, true));
 
   const items: Rechecked[] = [];

@@ -135,8 +135,10 @@ export const TASK_GROUPS: Record<string, Record<string, AnyCommand>> = {
         "--lines RANGE": "lines",
         "--at-version N": "version",
         "--view VIEW": "view",
+        "--format FORMAT": "format",
         ...SPACE,
       },
+      bytes: (shown) => (shown.type === "task" && shown.markdown ? Buffer.from(shown.markdown) : undefined),
       render: renderShown,
     }),
     note: command({

@@ -15,7 +15,7 @@ const LONG_TEXT = 6000;
 export function renderShown(shown: Output<"read">, screen: Screen): Rendering {
   switch (shown.type) {
     case "task":
-      return renderTask(shown, screen);
+      return shown.markdown ? { lines: indented(shown.markdown, "") } : renderTask(shown, screen);
     case "run":
       return renderRunLog(shown, screen);
     case "report":

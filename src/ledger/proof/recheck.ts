@@ -41,10 +41,17 @@ export interface Rechecked {
 /** Whether tests notice a change is a fact about the task's start, which later content has no bearing on. */
 const isRerun = ({ kind, name }: Requirement) => kind === "check" && name !== REGRESSION_CHECK;
 
+/** Whether another pass would move nothing. One on the handoff's own content replaces one that may have been on later content. */
+function isSettled({ rechecks }: Task, standing: Requirement, clean: boolean): boolean {
+  return (
+    hasHeld(standing) && !(clean && rechecks?.some((last) => last.requirement.name === standing.name && !last.clean))
+  );
+}
+
 export const recheckPlan = defineOperation({
   summary: "Say which done tasks there are to recheck, and with which checks",
   effect: "read",
-  input: () => z.strictObject({ task: z.optional(name()) }),
+  input: () => z.strictObject({ task: z.optional(name()), clean: z.optional(z.boolean()) }),
   async handler(context, input) {
     const done = visibleTasks(context)
       .selectAll()
@@ -63,7 +70,7 @@ export const recheckPlan = defineOperation({
       if (!handoff) continue;
       const checks = sinceHandoff(task, handoff)
         .filter(isRerun)
-        .map((requirement) => ({ name: requirement.name, held: hasHeld(requirement) }));
+        .map((requirement) => ({ name: requirement.name, held: isSettled(task, requirement, input.clean ?? false) }));
       subjects.push({ task: task.ref, handoff: handoff.id, code: handoff.code, baseline: task.baseline, checks });
     }
     return { subjects };
@@ -139,7 +146,7 @@ async function apply(
   const doubts = reruns.length === 0 ? ["it has no checks to run"] : [];
   for (const rerun of reruns) {
     const was = standing.find(({ name, kind }) => kind === "check" && name === rerun.check);
-    const effect = was && effectOf(task, was, rerun, clean || !moved.get(was.name)?.clean);
+    const effect = was && effectOf(task, was, rerun, clean);
     if (!effect) continue;
     if ("doubt" in effect) doubts.push(`${rerun.check}: ${effect.doubt}`);
     else {
@@ -178,14 +185,15 @@ function effectOf(
   task: Task,
   was: Requirement,
   rerun: Rerun,
-  mayRaise: boolean,
+  clean: boolean,
 ): Requirement | { doubt: string } | undefined {
   if ("problem" in rerun) return { doubt: rerun.problem };
   const now = judgeRun(task, rerun);
   if (now.state === "failed") return now;
   if (!hasHeld(now)) return { doubt: now.reason ?? now.state };
-  if (!hasHeld(was))
-    return mayRaise
+  const failedClean = task.rechecks?.some((last) => last.requirement.name === was.name && last.clean);
+  if (!isSettled(task, was, clean))
+    return clean || !failedClean
       ? now
       : { doubt: `it passes here, but failed on the handoff's own content. See: vouch recheck ${task.ref} --clean` };
   const unknown = rerun.result.concerns.find(({ id }) => !was.concerns.some((known) => known.id === id));

@@ -1,0 +1,32 @@
+import { resolve } from "node:path";
+import { writeAtomically } from "../files.ts";
+import type { Workspace } from "../workspace.ts";
+import { seal } from "./envelope.ts";
+import { keyId, signingKey } from "./keys.ts";
+import { PAYLOAD_TYPE, statementOf } from "./statement.ts";
+
+export interface AttestInput {
+  task: string;
+  key?: string | undefined;
+  output?: string | undefined;
+}
+
+export async function attest(workspace: Workspace, input: AttestInput) {
+  const { notices, ...testimony } = await workspace.ledger.call("testimony", { task: input.task });
+  const { key, publicFile } = signingKey(workspace, input.key);
+  const statement = statementOf(testimony);
+  const envelope = seal(PAYLOAD_TYPE, Buffer.from(JSON.stringify(statement)), key);
+  if (input.output !== undefined)
+    writeAtomically(resolve(workspace.cwd, input.output), `${JSON.stringify(envelope)}\n`);
+  return {
+    task: testimony.task,
+    verdict: testimony.verdict,
+    result: statement.predicate.result,
+    file: input.output ?? null,
+    key_id: keyId(key),
+    public_key: publicFile,
+    statement,
+    envelope,
+    notices,
+  };
+}

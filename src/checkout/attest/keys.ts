@@ -1,0 +1,64 @@
+import { createPrivateKey, createPublicKey, generateKeyPairSync, type KeyObject } from "node:crypto";
+import { existsSync, linkSync, rmSync } from "node:fs";
+import { join, resolve } from "node:path";
+import { systemCode, VouchError } from "../../core/errors.ts";
+import { sha256 } from "../../core/hash.ts";
+import { readText, writeAtomically } from "../files.ts";
+import { userFolder } from "../user-folder.ts";
+import type { Workspace } from "../workspace.ts";
+
+const HINTS = {
+  private: "Leave the key out to use your own, or make one: openssl genpkey -algorithm ed25519 -out key.pem",
+  public: "Give the signer's signing-key.pub, or make it from their key: openssl pkey -in key.pem -pubout",
+};
+
+const publicHalf = (key: KeyObject) => (key.type === "public" ? key : createPublicKey(key));
+
+export const keyId = (key: KeyObject): string => sha256(publicHalf(key).export({ type: "spki", format: "der" }));
+
+function parseKey(type: keyof typeof HINTS, pem: string, label: string): KeyObject {
+  const refuse = (what: string) => new VouchError("invalid_input", `${label} is ${what}.`, HINTS[type]);
+  // OpenSSL would ask the terminal for the passphrase.
+  if (pem.includes("ENCRYPTED")) throw refuse("a key with a passphrase, which Vouch cannot ask for");
+  let key: KeyObject;
+  try {
+    key = type === "private" ? createPrivateKey(pem.trim()) : createPublicKey(pem.trim());
+  } catch {
+    throw refuse(/OPENSSH|^ssh-/.test(pem) ? "in OpenSSH's format, not PEM" : `not a ${type} key in PEM`);
+  }
+  if (key.asymmetricKeyType !== "ed25519") throw refuse(`a key of type ${key.asymmetricKeyType}, not Ed25519`);
+  return key;
+}
+
+export const readKey = (type: keyof typeof HINTS, file: string): KeyObject => parseKey(type, readText(file), file);
+
+/** The key that is named, or else the environment's, or else the user's own, which has its public half beside it. */
+export function signingKey(
+  { cwd, env }: Workspace,
+  file: string | undefined,
+): { key: KeyObject; publicFile: string | null } {
+  if (file !== undefined) return { key: readKey("private", resolve(cwd, file)), publicFile: null };
+  if (env.VOUCH_SIGNING_KEY)
+    return { key: parseKey("private", env.VOUCH_SIGNING_KEY, "VOUCH_SIGNING_KEY"), publicFile: null };
+  const [privateFile, publicFile] = [
+    join(userFolder(env), "signing-key.pem"),
+    join(userFolder(env), "signing-key.pub"),
+  ];
+  if (!existsSync(privateFile)) createKey(privateFile);
+  const key = readKey("private", privateFile);
+  writeAtomically(publicFile, publicHalf(key).export({ type: "spki", format: "pem" }));
+  return { key, publicFile };
+}
+
+/** Linked into place, since a rename would replace the key that another process has just signed with. */
+function createKey(file: string): void {
+  const aside = `${file}.${process.pid}`;
+  writeAtomically(aside, generateKeyPairSync("ed25519").privateKey.export({ type: "pkcs8", format: "pem" }), 0o600);
+  try {
+    linkSync(aside, file);
+  } catch (error) {
+    if (systemCode(error) !== "EEXIST") throw error;
+  } finally {
+    rmSync(aside);
+  }
+}

@@ -1,0 +1,77 @@
+import * as z from "zod/mini";
+import { describeConcern } from "../../core/concern.ts";
+import { isUnmet, type Requirement, type Verdict } from "../../core/verdict.ts";
+import type { Testimony } from "../../ledger/proof/testimony.ts";
+
+// An in-toto statement with the test-result predicate: https://github.com/in-toto/attestation/tree/main/spec
+
+export const PAYLOAD_TYPE = "application/vnd.in-toto+json";
+const STATEMENT_TYPE = "https://in-toto.io/Statement/v1";
+const PREDICATE_TYPE = "https://in-toto.io/attestation/test-result/v0.1";
+
+/** Policies often let WARNED through, so what was never shown counts as FAILED. */
+const RESULTS = {
+  verified: "PASSED",
+  "needs-review": "WARNED",
+  unverified: "FAILED",
+  failing: "FAILED",
+} as const satisfies Record<Verdict, string>;
+
+export type TestResult = (typeof RESULTS)[Verdict];
+
+export function statementOf({ content, requirements, ...about }: Testimony) {
+  const { snapshot, tree, omitted, branch, base } = content;
+  const named = (fits: (requirement: Requirement) => boolean) => requirements.filter(fits).map(({ name }) => name);
+  const annotations = { ...about, branch, base, approvals: requirements.flatMap(approvalsOf) };
+  // Where the tree lacks a large file, it names other content than was proved.
+  const digest = { sha256: snapshot, ...(omitted.length === 0 && { gitTree: tree }) };
+  return {
+    _type: STATEMENT_TYPE,
+    subject: [{ name: about.task, digest, annotations }],
+    predicateType: PREDICATE_TYPE,
+    predicate: {
+      result: RESULTS[about.verdict],
+      configuration: requirements.map(descriptorOf),
+      passedTests: named(({ state }) => state === "passed"),
+      warnedTests: named(({ state }) => state === "needs-review"),
+      failedTests: named(isUnmet),
+    },
+  };
+}
+
+function approvalsOf({ name, concerns }: Requirement) {
+  return concerns.flatMap((concern) =>
+    concern.approved_by === null ? [] : { requirement: name, of: describeConcern(concern), by: concern.approved_by },
+  );
+}
+
+/** A descriptor must have content, a digest or an address. This has what was asked: the command, or the criterion. */
+function descriptorOf({ name, kind, state, reason, run, concerns }: Requirement) {
+  const asked = run?.command ?? (kind === "criterion" ? concerns[0]?.message : undefined) ?? name;
+  return {
+    name,
+    mediaType: "text/plain",
+    content: Buffer.from(asked).toString("base64"),
+    annotations: { kind, state, reason, run: run?.id ?? null, tests: run?.tests ?? null },
+  };
+}
+
+/** What a verifier needs of a statement. It must ignore fields that it does not know. */
+export const statementSchema = () =>
+  z.object({
+    _type: z.literal(STATEMENT_TYPE),
+    subject: z.tuple([
+      z.object({
+        name: z.string(),
+        digest: z.object({ sha256: z.string(), gitTree: z.optional(z.string()) }),
+        annotations: z.object({
+          title: z.string(),
+          verdict: z.string(),
+          attested_at: z.string(),
+          approvals: z.array(z.object({ requirement: z.string(), of: z.string(), by: z.string() })),
+        }),
+      }),
+    ]),
+    predicateType: z.literal(PREDICATE_TYPE),
+    predicate: z.object({ result: z.enum(["PASSED", "WARNED", "FAILED"]) }),
+  });

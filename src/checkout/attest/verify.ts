@@ -1,0 +1,95 @@
+import { realpathSync } from "node:fs";
+import { basename, dirname, join, relative, resolve, sep } from "node:path";
+import type * as z from "zod/mini";
+import { decodeText } from "../../core/decode.ts";
+import { VouchError } from "../../core/errors.ts";
+import { parseJson } from "../../core/json/parse.ts";
+import { LIMITS } from "../../core/limits.ts";
+import type { Changes } from "../../core/measurement.ts";
+import type { Reply } from "../../core/operation.ts";
+import { unique } from "../../core/text.ts";
+import { validate } from "../../core/validate.ts";
+import { changedPaths, contentInGit, contentOnDisk } from "../content/content.ts";
+import { ContentStore } from "../content/store.ts";
+import { readBytes } from "../files.ts";
+import { requireRepository } from "../locate.ts";
+import { type Look, look } from "../measure.ts";
+import { bytePath } from "../snapshot/paths.ts";
+import { pathOf, type Snapshot, snapshotOf } from "../snapshot/snapshot.ts";
+import type { Workspace } from "../workspace.ts";
+import { envelopeSchema, unseal } from "./envelope.ts";
+import { readKey } from "./keys.ts";
+import { PAYLOAD_TYPE, statementSchema, type TestResult } from "./statement.ts";
+
+type Statement = z.output<ReturnType<typeof statementSchema>>;
+
+export interface Verification {
+  /** Whether the key signed it, it says PASSED, and this checkout has its content. */
+  passed: boolean;
+  signed: boolean;
+  /** Null unless it is signed, as are those below: what an unsigned file says is not repeated. */
+  attested: (Statement["subject"][0]["annotations"] & { task: string; result: TestResult; snapshot: string }) | null;
+  matches: boolean | null;
+  /** How the checkout differs, where the attested tree is in this repository. */
+  changes: Changes | null;
+}
+
+export async function verifyAttestation(
+  { cwd, env, checkout }: Workspace,
+  input: { file: string; key: string },
+): Promise<Reply<Verification>> {
+  const [file, keyFile] = [resolve(cwd, input.file), resolve(cwd, input.key)];
+  const envelope = readAs(envelopeSchema(), readBytes(file, LIMITS.attestationBytes), input.file);
+  const payload = unseal(envelope, readKey("public", keyFile));
+  if (!payload) return { passed: false, signed: false, attested: null, matches: null, changes: null, notices: [] };
+  if (envelope.payloadType !== PAYLOAD_TYPE) throw notOurs(input.file, `its payloadType is not ${PAYLOAD_TYPE}`);
+  const { subject, predicate } = readAs(statementSchema(), payload, input.file);
+  const [{ name: task, digest, annotations }] = subject;
+
+  const seen = await look(requireRepository(checkout), env, false);
+  // An attestation cannot be part of what it attests, and a job may have fetched the key into the checkout.
+  const candidates = [[file], [file, keyFile], []].map((files) => without(seen, files));
+  const matches = candidates.some(({ version }) => version === digest.sha256);
+  return {
+    passed: matches && predicate.result === "PASSED",
+    signed: true,
+    attested: { task, ...annotations, result: predicate.result, snapshot: digest.sha256 },
+    matches,
+    changes: matches ? null : await changesFrom(digest.gitTree, seen, [file, keyFile]),
+    notices: [],
+  };
+}
+
+const HINT = "Give a file that `vouch attest` wrote.";
+
+const notOurs = (file: string, why: string) =>
+  new VouchError("invalid_input", `${file} is not an attestation of a task: ${why}.`, HINT);
+
+function readAs<Schema extends z.ZodMiniType>(schema: Schema, bytes: Buffer, file: string): z.output<Schema> {
+  const parsed = validate(schema, parseJson(decodeText(bytes), file, HINT), (path) => path.join(".") || "it");
+  if ("value" in parsed) return parsed.value;
+  throw notOurs(file, parsed.problem.message.replace(/\.$/, ""));
+}
+
+/** Only the folder is resolved: a link must not get the file that it leads to left out. */
+const within = ({ repository }: Look, file: string) =>
+  relative(repository.root, join(realpathSync(dirname(file)), basename(file))).replaceAll(sep, "/");
+
+function without(seen: Look, files: string[]): Snapshot {
+  const paths = files.map((file) => bytePath(within(seen, file)));
+  return snapshotOf(seen.snapshot.entries.filter((entry) => !paths.includes(pathOf(entry))));
+}
+
+async function changesFrom(tree: string | undefined, seen: Look, brought: string[]): Promise<Changes | null> {
+  if (tree === undefined) return null;
+  const { repository, env, snapshot } = seen;
+  const attested =
+    (await contentInGit(tree, { cwd: repository.root, env })) ??
+    (await new ContentStore(repository, env).content(tree));
+  if (!attested) return null;
+  const here = contentOnDisk(repository.root, snapshot);
+  const added = brought.map((file) => within(seen, file)).filter((path) => !attested.has(path));
+  const remoded = [...here].flatMap(([path, { mode }]) => ((attested.get(path)?.mode ?? mode) === mode ? [] : path));
+  const paths = unique([...changedPaths(attested, here), ...remoded]).filter((path) => !added.includes(path));
+  return { paths: paths.slice(0, LIMITS.changedFilesNamed), total: paths.length };
+}
