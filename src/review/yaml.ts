@@ -1,6 +1,7 @@
 import { EVENT_ID, getScalarValue, loadAll, parseEvents, YAMLException } from "js-yaml";
 import type * as z from "zod/mini";
 import { VouchError } from "../core/errors.ts";
+import { slipIn } from "../core/slips.ts";
 import { validate } from "../core/validate.ts";
 
 /** Undefined for a text with no document. Aliases are bounded, since a few nested ones can stand for gigabytes. */
@@ -52,7 +53,11 @@ export function readYaml<S extends z.ZodMiniType>(
     new VouchError("invalid_input", `${file}, line ${line}: ${message}`, hint);
   const document = parseYaml(source);
   if ("problem" in document)
-    throw fault(document.line, `${document.problem}.`, 'Put text that holds ": " or starts with a mark in quotes.');
+    throw fault(
+      document.line,
+      `${document.problem}.`,
+      slipIn(source, "yaml") ?? 'Put text that holds ": " or starts with a mark in quotes.',
+    );
   const faultAt: YamlFile<unknown>["faultAt"] = (path, message, hint) =>
     fault(lineOf(source, path.map(String)), message, hint);
   const parsed = validate(

@@ -6,6 +6,7 @@ import { MINUTE, parseDuration } from "../../core/duration.ts";
 import { messageOf } from "../../core/errors.ts";
 import { checkName, filled, line, listOf, name, spaceName } from "../../core/fields.ts";
 import { LIMITS } from "../../core/limits.ts";
+import { ODD_SPACE, ODD_SPACE_HINT } from "../../core/slips.ts";
 import { REGRESSION_CHECK, WORK_CHECK } from "../../core/task.ts";
 import { quoted, unique } from "../../core/text.ts";
 import { type DeclaredProfile, profileName, profileSchema } from "../../models/profile.ts";
@@ -193,6 +194,7 @@ function splitLine(key: string, run: string): string[] {
     );
   }
   const unquoted = run.replace(/\\.|'[^']*'|"(?:\\.|[^"\\])*"/gs, "_");
+  if (ODD_SPACE.test(unquoted)) throw invalid(`${key} cannot be split into words.`, ODD_SPACE_HINT);
   const operator = /&&|\|\||[|;<>&\n]/.exec(unquoted)?.[0];
   if (operator) {
     const what = operator === "\n" ? "a line break" : quoted(operator);

@@ -1,5 +1,6 @@
 import { messageOf, VouchError } from "../errors.ts";
 import { LIMITS } from "../limits.ts";
+import { slipIn } from "../slips.ts";
 import { clip } from "../text.ts";
 import { nameOf, toPointer } from "./pointer.ts";
 import type { Json } from "./value.ts";
@@ -72,7 +73,11 @@ export function parseJson(
   try {
     value = JSON.parse(text.replace(/^\ufeff/, ""));
   } catch (error) {
-    throw new VouchError("invalid_input", `${label} is not JSON: ${clip(messageOf(error), 200)}.`, hint);
+    throw new VouchError(
+      "invalid_input",
+      `${label} is not JSON: ${clip(messageOf(error), 200)}.`,
+      slipIn(text, "json") ?? hint,
+    );
   }
   const [loss] = lossesIn(text);
   if (!loss) return value;
