@@ -1,4 +1,4 @@
-import { readdirSync } from "node:fs";
+import { existsSync, readdirSync } from "node:fs";
 import { join, posix } from "node:path";
 import { unlessDiskFails } from "../../checkout/files.ts";
 import { decodeText } from "../../core/decode.ts";
@@ -30,7 +30,10 @@ export function subjectOf(shelf: Shelf, workflow: WorkflowName, given: string): 
   const path = givenPath(shelf.layout, given);
   const refuse = (complaint: string, hint: string) => new VouchError("invalid_input", `${given} ${complaint}.`, hint);
   const reading = shelf.read(path);
-  if (reading.text === undefined) throw refuse(reading.why, "Name one Markdown file.");
+  if (reading.text === undefined) {
+    const code = existsSync(join(shelf.layout.root, path)) ? "invalid_input" : "not_found";
+    throw new VouchError(code, `${given} ${reading.why}.`, "Name one Markdown file.");
+  }
   if (!isMarkdown(path)) throw refuse("is not Markdown", "Name a file that ends in .md.");
   // Read once more, and from these bytes alone, so that they and the text cannot differ.
   const bytes = bytesAt(join(shelf.layout.root, path)) ?? Buffer.alloc(0);
