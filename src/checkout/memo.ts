@@ -25,11 +25,13 @@ export async function memoized<Value>(
   key: unknown,
   compute: () => Promise<Computed<Value>>,
 ): Promise<Value> {
-  const path = join(folder, "cache", `${name}.json`);
+  const path = join(folder, "cache", name);
   const text = JSON.stringify(key);
   try {
-    const memo = JSON.parse(readFileSync(path, "utf8")) as Memo<Value>;
-    if (memo.key === text && memo.files && memo.stamp === stampOf(statAll(memo.files))) return memo.value;
+    const [json = "", sum] = readFileSync(path, "utf8").split("\n");
+    const memo = JSON.parse(json) as Memo<Value>;
+    const isCurrent = memo.key === text && memo.files && memo.stamp === stampOf(statAll(memo.files));
+    if (isCurrent && sum === checksum(json)) return memo.value;
   } catch {
     // Absent or damaged: work it out.
   }
@@ -37,7 +39,8 @@ export async function memoized<Value>(
   const { value, files } = await compute();
   const stats = statAll(files ?? []);
   if (files && existsSync(folder) && stats.every((file) => !file || file.ctimeMs < settledBefore)) {
-    unlessDiskFails(() => writeAtomically(path, JSON.stringify({ key: text, files, stamp: stampOf(stats), value })));
+    const json = JSON.stringify({ key: text, files, stamp: stampOf(stats), value });
+    unlessDiskFails(() => writeAtomically(path, `${json}\n${checksum(json)}`));
   }
   return value;
 }
@@ -52,4 +55,11 @@ function statAll(files: readonly string[]): (Stats | undefined)[] {
 
 function stampOf(stats: readonly (Stats | undefined)[]): string {
   return stats.map((file) => file && `${file.ino}:${file.size}:${file.ctimeMs}`).join();
+}
+
+/** FNV-1a, since a damaged memo could name another person, and `node:crypto` takes milliseconds to load. */
+function checksum(text: string): string {
+  let sum = 0x811c9dc5;
+  for (let at = 0; at < text.length; at++) sum = Math.imul(sum ^ text.charCodeAt(at), 0x01000193);
+  return `${sum}`;
 }

@@ -75,7 +75,7 @@ export const LIMITS = {
   keptOutputBytes: MIB,
   hookPayloadBytes: 64 * MIB,
   /** A longer shell line is taken to change files, unparsed. */
-  shellLineLength: 1_000_000,
+  shellLineLength: 100_000,
   briefingBytes: 1900,
   /** Between two prompts of the person. */
   proofReminders: 3,

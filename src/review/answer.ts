@@ -32,7 +32,9 @@ export const unfenced = (answer: string): string =>
 
 /** The paths, if the answer is a request for files. */
 export function requestIn(answer: string): string[] | undefined {
-  const paths = [...answer.matchAll(/^## Read: *`?(.+?)`? *$/gm)].map(([, path = ""]) => clip(path, LIMITS.pathLength));
+  const paths = [...answer.matchAll(/^## Read:(.*)/gm)].flatMap(
+    ([, path = ""]) => clip(path.trim().replace(/^`|`$/g, ""), LIMITS.pathLength) || [],
+  );
   return paths.length > 0 && !/^## Result:/m.test(answer) ? unique(paths) : undefined;
 }
 

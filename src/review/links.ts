@@ -3,10 +3,16 @@ import { Marked, type Token } from "marked";
 import { unique } from "../core/text.ts";
 import type { Note } from "./note.ts";
 
-/** Every token of a Markdown text, at any depth, in its order. */
+/** Nothing here needs emphasis, and the time to pair its marks grows with the square of their number. */
+const marked = new Marked({ tokenizer: { emStrong: () => undefined, del: () => undefined } });
+
+/** Quotations and lists that open on one line beyond any real use, and beyond the stack. */
+const DEEP_NESTING = /^(?:[ \t]{0,4}(?:>|[-*+][ \t]|\d{1,9}[.)][ \t])){32,}/gm;
+
+/** Every token of a Markdown text but emphasis, at any depth, in its order. */
 export function tokensOf(text: string): Token[] {
-  const [marked, tokens] = [new Marked(), [] as Token[]];
-  marked.walkTokens(marked.lexer(text), (token) => void tokens.push(token));
+  const tokens: Token[] = [];
+  marked.walkTokens(marked.lexer(text.replace(DEEP_NESTING, "> ")), (token) => void tokens.push(token));
   return tokens;
 }
 

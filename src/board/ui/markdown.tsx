@@ -1,4 +1,4 @@
-import { Lexer, type MarkedToken, type Token, type Tokens } from "marked";
+import { Marked, type MarkedToken, type Token, type Tokens } from "marked";
 import type { ComponentChildren } from "preact";
 import { useMemo } from "preact/hooks";
 import { Code } from "./code.tsx";
@@ -6,10 +6,15 @@ import { Linked } from "./refs.tsx";
 
 // Users' Markdown becomes elements of our choosing and text. No string is ever parsed as HTML.
 
+/** The time to pair marks of emphasis grows with the square of their number, so a very long paragraph goes without. */
+const unlessLong = (rest: string) => (rest.length > 3000 ? undefined : false);
+
+const marked = new Marked({ gfm: true, breaks: true, tokenizer: { emStrong: unlessLong, del: unlessLong } });
+
 export function Markdown({ text }: { text: string }) {
   const content = useMemo(() => {
     try {
-      return render(Lexer.lex(text, { gfm: true, breaks: true }), false);
+      return render(marked.lexer(text), false);
     } catch {
       // Nesting can be deeper than the stack.
       return <p class="verbatim">{text}</p>;

@@ -15,7 +15,7 @@ const SETTINGS = [
   `core.hooksPath=${devNull}`,
   "core.compression=1",
   "core.fsync=committed",
-  "core.filesRefLockTimeout=10000",
+  "core.filesRefLockTimeout=2000",
   "core.ignoreCase=false",
 ];
 
@@ -55,7 +55,12 @@ export class ContentStore {
     if (known === null) {
       await this.#import(ref, files).catch(async (error: unknown) => {
         // Of processes that keep the same content at once, only one gets to make the ref.
-        if ((await askGit(resolve, this.#call)) === null) throw error;
+        if ((await askGit(resolve, this.#call)) !== null) return;
+        // A lock that outlasted git's wait was left by a kill. Its owner could only have written the same commit.
+        const lock = join(this.#path, `${ref}.lock`);
+        if (!existsSync(lock)) throw error;
+        rmSync(lock, { force: true });
+        await this.#import(ref, files);
       });
     }
     const [commit = "", tree = ""] = (known ?? (await git(resolve, this.#call)).toString()).split("\n");

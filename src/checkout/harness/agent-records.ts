@@ -91,13 +91,14 @@ export class AgentRecords {
     else if (existsSync(file)) rmSync(file, { force: true });
   }
 
-  /** When the ledger should next hear that the session lives. */
-  get contactDueAt(): number {
-    return readRecord<{ at: number }>(this.file("contact"))?.at ?? 0;
+  /** Whether the ledger should hear again that the session lives. So it should, if the clock has been set back. */
+  get isContactDue(): boolean {
+    const { at = 0, next = 0 } = readRecord<{ at: number; next: number }>(this.file("contact")) ?? {};
+    return Date.now() >= next || Date.now() < at;
   }
 
-  set contactDueAt(at: number) {
-    writeRecord(this.file("contact"), { at });
+  noteContact(nextInMs: number): void {
+    writeRecord(this.file("contact"), { at: Date.now(), next: Date.now() + nextInMs });
   }
 
   /** Whether each check that it must pass here was found to have a command, and the ledger has not changed since. */

@@ -24,12 +24,12 @@ export async function attend(
   const reply = await ledger.call("attend_session", {}, { measured: { state, ended, ...news } });
   for (const session of ended) closeSession(checkout, told.harness, session);
   rememberRules(scene, reply);
-  records.contactDueAt = Date.now() + reply.renew_every_ms;
+  records.noteContact(reply.renew_every_ms);
   return reply;
 }
 
 export async function depart({ checkout, caller, told, records, ledger }: Scene): Promise<void> {
-  records.contactDueAt = 0;
+  records.noteContact(0);
   if (caller.session === null || caller.harness === null) return;
   await ledger.call("attend_session", {}, { measured: { state: "ended", ended: [] } });
   closeSession(checkout, told.harness, caller.session);

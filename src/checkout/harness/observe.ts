@@ -91,7 +91,7 @@ async function beforeCall(scene: Scene, call: KnownCall): Promise<Reaction | nul
       seat: env.VOUCH_SESSION || undefined,
       worktree: checkout.root,
     });
-  if (Date.now() >= records.contactDueAt) {
+  if (records.isContactDue) {
     // On another machine's ledger, this may be the first that is heard of a definition.
     const { confinements } = await attend(scene, {});
     const denial = confinements.length > 0 && (await denialOf(scene, call));

@@ -11,17 +11,17 @@ import { unique } from "../../core/text.ts";
 /** `name` is "" where the fence gives none that can be used. */
 export type Block = { name: string } & ({ terms: DefinitionTerms } | { problem: string });
 
-const FENCE = /^ {0,3}(`{3,}(?!.*`)|~{3,})\s*(.*?)\s*$/;
+const FENCE = /^ {0,3}(`{3,}(?=[^`]*$)|~{3,})\s*(.*)$/s;
 
 export function blocksIn(text: string): Block[] {
   const lines = text.split(/\r\n?|\n/);
   const blocks = new Map<string, Block>();
   for (let at = 0; at < lines.length; at++) {
-    const [, fence, info = ""] = FENCE.exec(lines[at] ?? "") ?? [];
+    const [, fence, info = ""] = FENCE.exec(lines[at]?.trimEnd() ?? "") ?? [];
     if (fence === undefined) continue;
     const opening = at++;
     while (at < lines.length && !closes(lines[at] ?? "", fence)) at++;
-    const given = /^(?:toml\s+)?platform\s+task(?:\s+(.*))?$/.exec(info);
+    const given = /^(?:toml\s+)?platform\s+task(?:\s+(.*))?$/s.exec(info);
     if (!given) continue;
     const name = given[1] && !given[1].includes("@") && DEFINITION_REFERENCE.test(given[1]) ? given[1] : "";
     const read =
