@@ -1,6 +1,6 @@
 import { existsSync } from "node:fs";
 import type { Caller } from "../core/caller.ts";
-import { operationsOn, type Reply } from "../core/operation.ts";
+import { type Outlet, operationsOn, type Reply } from "../core/operation.ts";
 import type { Spend } from "../core/spend.ts";
 import type { Identity } from "../ledger/identity.ts";
 import type { Item } from "../ledger/inbox/items.ts";
@@ -19,6 +19,8 @@ export type Progress =
   | { type: "reviewed" }
   | { type: "asking"; profile: string }
   | { type: "sharing_call" }
+  | { type: "transferring"; rows: number; total: number | undefined }
+  | { type: "transferred" }
   | { type: "woken"; items: Item[]; cursor: string };
 
 export interface CallControls {
@@ -28,6 +30,8 @@ export interface CallControls {
   fileStore?: FileStore | undefined;
   /** Puts a proposal of an editing workflow to the person who is calling. Without it, the run stops there. */
   confirm?: ((proposal: { what: string; file: string; shown: string }) => Promise<boolean>) | undefined;
+  /** Takes the text of an export that names no file, piece by piece. */
+  write?: Outlet<string> | undefined;
   onProgress?: ((progress: Progress) => void) | undefined;
 }
 
@@ -41,6 +45,8 @@ export interface Workspace extends CallControls {
   ledger: LedgerClient;
   /** Whether that is reached by a URL, so that no file here shows when it changes. */
   isRemote: boolean;
+  /** Writes a consistent copy of a ledger that is a file here. */
+  copyLedger: ((path: string) => Promise<void>) | undefined;
   /** Whom the ledger at another address takes a token, or else the caller, for. With `expected`, any other refuses. */
   probe(address: Address, expected: string | undefined): Promise<Reply<Identity>>;
   /** The same ledger, for a named agent in another folder or in none yet. */

@@ -46,6 +46,7 @@ export type LedgerEvent =
   | { type: "finished"; verdict: Verdict }
   | { type: "admitted"; past_gate: boolean }
   | { type: "retried" }
+  | { type: "erased"; subject: string }
   | { type: "defined"; from: string | null; to: string | null }
   | { type: "verified"; ref: string; definitions: string[]; checks: string[] }
   | { type: "token_created" | "token_revoked"; token: string; name: string }

@@ -89,6 +89,8 @@ export function tell(entry: StoryEntry, shorten: Shorten): string {
       return `moved it to done, ${entry.verdict}`;
     case "admitted":
       return entry.past_gate ? "admitted it, although it lacks what the ledger requires" : "admitted it";
+    case "erased":
+      return `erased ${entry.subject}`;
     case "retried":
       return "put it back to be tried again";
     case "defined":
