@@ -10,11 +10,11 @@ import { projectSpace } from "./checkout/project/space.ts";
 import { calculate } from "./core/calc.ts";
 import type { Caller } from "./core/caller.ts";
 import { toVouchError, VouchError } from "./core/errors.ts";
-import { type Operation, parseInput, type Reply, type ResultOf } from "./core/operation.ts";
+import { type Operation, type Outlet, parseInput, type Reply, type ResultOf } from "./core/operation.ts";
 import { didYouMean, quoted } from "./core/text.ts";
 import type { CheckoutCall, Seat } from "./core/wire.ts";
 import type { LedgerClient, LedgerOperationName, StoreLocation } from "./ledger/ledger.ts";
-import { parseCheckoutCall } from "./ledger/measured.ts";
+import { answersInParts, parseCheckoutCall } from "./ledger/measured.ts";
 import { type LedgerOperations, ledgerOperations, publicOperations } from "./ledger/operations.ts";
 import { type Credentials, openServedLedger, type ServedLedger } from "./ledger/served.ts";
 import { httpOperations } from "./ledger/server-operations.ts";
@@ -35,7 +35,7 @@ type Declaration = Pick<
 /** What anyone with a token may call by name. */
 export const hostedOperations = { ...publicOperations, ...httpOperations } as unknown as Record<string, Declaration>;
 
-export interface Host extends Omit<ServedLedger, "call" | "link"> {
+export interface Host extends Omit<ServedLedger, "call" | "callApart" | "link"> {
   /** A call by someone with no checkout at hand. */
   call<Name extends LedgerOperationName>(
     credentials: Credentials,
@@ -45,6 +45,13 @@ export interface Host extends Omit<ServedLedger, "call" | "link"> {
   ): Promise<Reply<ResultOf<LedgerOperations[Name]>>>;
   /** A call by Vouch's own client, which may also report what it measured. */
   callFromCheckout(credentials: Credentials, name: LedgerOperationName, body: unknown): Promise<Reply<object>>;
+  /** The same, for an operation that answers in parts. */
+  callInParts(
+    credentials: Credentials,
+    name: LedgerOperationName,
+    body: unknown,
+    outlet: Outlet<unknown>,
+  ): Promise<Reply<object>>;
   /** For an agent that reaches the server over MCP. */
   relay(credentials: Credentials): Relay;
   /** The code for one sign-in as whoever started the server. */
@@ -64,7 +71,7 @@ export async function openHost(options: VouchOptions): Promise<Host> {
   const cwd = resolveFolder(options.cwd ?? ".");
   const checkout = findCheckout(cwd);
   const person = () => findPerson(cwd, checkout?.repository ?? null, env);
-  const { call, link, ...ledger } = await openServedLedger({
+  const { call, callApart, link, ...ledger } = await openServedLedger({
     location: servedLocation(checkout, cwd, env),
     clock,
     person,
@@ -78,6 +85,11 @@ export async function openHost(options: VouchOptions): Promise<Host> {
     ...ledger,
     call: (credentials, name, input, options) => seated(credentials, "person").call(name, input as never, options),
     callFromCheckout: (credentials, name, body) => call(credentials, name, parseCheckoutCall(name, body)),
+    async callInParts(credentials, name, body, measured) {
+      if (!answersInParts(name))
+        throw new VouchError("not_found", `${name} does not answer in parts.`, "Call /operations/NAME.");
+      return callApart(credentials, name, { ...parseCheckoutCall(name, body), measured });
+    },
     relay: (credentials) => relayTo(seated(credentials, "agent")),
     async link() {
       const operator = await identify(

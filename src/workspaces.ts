@@ -91,7 +91,8 @@ export function openWorkspaces(options: VouchOptions, { isHurried = false } = {}
         (await (local ? clientAt(local) : remoteClient())).call(...args);
       const enter: Workspace["enter"] = (other) => workspaces.enter({ ...other, controls });
       const ledger = withFiles({ call }, checkout, env);
-      return { ...controls, cwd, env, caller, checkout, ledger, isRemote: !local, probe, enter };
+      const copyLedger = local && (async (path: string) => (await ledgerAt(local, person)).store.file?.copyTo(path));
+      return { ...controls, cwd, env, caller, checkout, ledger, copyLedger, isRemote: !local, probe, enter };
     },
     async close() {
       const closing = [...ledgers.values()];

@@ -71,3 +71,24 @@ export async function workflowControls(surroundings: Surroundings): Promise<Call
     confirm: (await import("./confirm.ts")).confirming(painterFor(STDERR, surroundings.env), controls.signal),
   };
 }
+
+/** Counts rows on a terminal. An interruption leaves neither a part of a file nor a part of a ledger. */
+export async function transferControls({ env }: Surroundings): Promise<CallControls> {
+  const { signal } = interruptible();
+  if (!isTerminal(STDERR) || env.TERM === "dumb") return { signal };
+  return { signal, onProgress: (await import("./progress.ts")).transferLine(painterFor(STDERR, env)) };
+}
+
+/** Prints an export as it comes, unless the one object of `--json` is to be all that is printed. */
+export async function exportControls(surroundings: Surroundings): Promise<CallControls> {
+  const controls = await transferControls(surroundings);
+  if (surroundings.json) return controls;
+  const isShown = isTerminal(STDOUT);
+  return {
+    ...controls,
+    write(text) {
+      controls.onProgress?.({ type: "transferred" });
+      print(STDOUT, isShown ? text.split(/\r?\n/).map(harmless).join("\n") : text);
+    },
+  };
+}

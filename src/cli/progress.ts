@@ -65,3 +65,13 @@ export function sweepLine(paint: Paint): (progress: Progress) => void {
     }
   };
 }
+
+/** One line on the terminal: how many rows an export or a restore has come through. */
+export function transferLine(paint: Paint): (progress: Progress) => void {
+  return (progress) => {
+    if (progress.type === "transferred") print(STDERR, CLEAR_LINE);
+    if (progress.type !== "transferring") return;
+    const { rows, total } = progress;
+    show(`${paint("cyan", frameAt(performance.now()))} ${rows}${total === undefined ? "" : ` of ${total}`} rows`);
+  };
+}

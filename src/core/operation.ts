@@ -28,11 +28,20 @@ export interface Operation<Context, Input extends z.ZodMiniObject, Result, Measu
   needsShell?: boolean;
   /** For a write that changes only the caller's own session, inbox or tokens, which a read-only token may too. */
   isPersonal?: boolean;
+  /** For what copies the whole ledger, which must not differ because a person's session was seen to ask for that. */
+  isTraceless?: boolean;
+  /** For a write after which nothing that it deleted may linger in the database's files. */
+  scrubs?: boolean;
+  /** Whether this input asks only what the write would do. */
+  isDryRun?(input: z.output<Input>): boolean;
   /** What a caller may say. Built on demand, since a process usually runs one operation. */
   input: () => Input;
   /** `measured` comes from checkout code alone, never from the caller's input. */
   handler(context: Context, input: z.output<Input>, measured: Measured | undefined): Promise<Result>;
 }
+
+/** Takes the parts of an answer that is too large for a reply, as they come. It stands where a measurement would. */
+export type Outlet<Part> = (part: Part) => void | Promise<void>;
 
 export type AnyOperation<Context> = Operation<Context, z.ZodMiniObject, object, unknown>;
 

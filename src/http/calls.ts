@@ -3,6 +3,7 @@ import { VouchError } from "../core/errors.ts";
 import { FilesWanted } from "../core/source-files.ts";
 import { type Host, hostedOperation } from "../host.ts";
 import { type Exchange, readJson, type Scope } from "./exchange.ts";
+import { answerInParts } from "./parts.ts";
 
 /** The routes that call an operation. */
 export function callRoutes(host: Host): Hono<Scope> {
@@ -27,6 +28,7 @@ export function callRoutes(host: Host): Hono<Scope> {
         throw error;
       }
     })
+    .post("/parts/:name", answerInParts(host))
     .get("/assets/:id{\\d+}", async (exchange) => {
       const version = exchange.req.query("version");
       const input = {

@@ -27,7 +27,7 @@ const budgetedSpace = (key: string) => /^budget\.monthly\.(.+)/s.exec(key)?.[1];
  * A group is known only to its members, a budget to those who may enter its space, and a clearance or grant of tools to
  * its holder. The owner knows all.
  */
-function isKnownTo(context: Context, key: string): boolean {
+export function isKnownTo(context: Context, key: string): boolean {
   if (isOwner(context) || Object.hasOwn(SETTINGS, key) || key.startsWith("results.")) return true;
   if (key.startsWith("groups.")) return context.reader.audiences.includes(groupAudience(key.slice("groups.".length)));
   const space = budgetedSpace(key);

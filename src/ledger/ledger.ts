@@ -71,6 +71,12 @@ export interface LedgerOptions {
   isBusy?: boolean;
 }
 
+const NOT_SCRUBBED: Notice = {
+  code: "NOT_SCRUBBED",
+  message:
+    "It is erased, but the ledger's file could not be rewritten, so its unused pages may still hold the text. Repeat this when nothing else reads the ledger and the disk has room for a copy.",
+};
+
 type Upkeep = (db: Db) => Promise<unknown>;
 
 export async function openLedger({ location, clock, person, isBusy }: LedgerOptions): Promise<Ledger> {
@@ -84,7 +90,7 @@ export async function openLedger({ location, clock, person, isBusy }: LedgerOpti
   ) {
     const operation = ledgerOperations[name] as AnyOperation<Context>;
     const input = parseInput(operation, raw);
-    const mode = rehearse ? "rehearse" : operation.effect;
+    const mode = rehearse || operation.isDryRun?.(input) ? "rehearse" : operation.effect;
 
     async function perform(
       moment: Visitor & Pick<Context, "db" | "now" | "settings">,
@@ -104,11 +110,15 @@ export async function openLedger({ location, clock, person, isBusy }: LedgerOpti
         afterwards: (task) => upkeep.push(task),
       };
       if (operation.effect === "write" && !operation.isPersonal) requireWriter(arrival);
-      const [session, due] = await Promise.all([attend(arrival, mode !== "read"), whatMayBeDue(arrival)]);
+      const isUnseen = operation.isTraceless && moment.caller.kind === "person";
+      const [session, due] = await Promise.all([
+        isUnseen ? attend({ ...arrival, afterwards() {} }, false) : attend(arrival, mode !== "read"),
+        whatMayBeDue(arrival),
+      ]);
       const context = { ...arrival, session };
       const result = await operation.handler(context, input, measured);
       // To wait is not to work, and a listener that outlives its agent must not keep that agent's claims.
-      if (due.renewal && name !== "poll_wakes" && name !== "list_events") await renewClaims(context);
+      if (due.renewal && !isUnseen && name !== "poll_wakes" && name !== "list_events") await renewClaims(context);
       // Only a public reply is sure to reach the caller.
       if (name in publicOperations) {
         await checkShareOwed(context, mode !== "read");
@@ -130,6 +140,8 @@ export async function openLedger({ location, clock, person, isBusy }: LedgerOpti
       return { reply, upkeep };
     });
     if (upkeep.length > 0) await tryUpkeep(upkeep);
+    if (operation.scrubs && mode === "write" && (await store.file?.scrub().catch(() => false)) === false)
+      reply.notices.push(NOT_SCRUBBED);
     return reply;
   }
 

@@ -165,7 +165,7 @@ type Measured<Name extends LedgerOperationName> = NonNullable<MeasuredOf<LedgerO
 
 /** The compiler holds this to every operation that takes a measurement, and to its type. */
 const MEASURED: {
-  [Name in LedgerOperationName as object extends Measured<Name>
+  [Name in Exclude<LedgerOperationName, (typeof IN_PARTS)[number]> as object extends Measured<Name>
     ? unknown extends MeasuredOf<LedgerOperations[Name]>
       ? never
       : Name
@@ -222,6 +222,11 @@ const MEASURED: {
   finish_artifact_review: reviewed,
   finish_prose_review: reviewed,
   begin_recap: object({ judge: version }),
+  // The file cannot travel, and the operation says so.
+  restore_rows: z.pipe(
+    z.unknown(),
+    z.transform(() => undefined as never),
+  ),
   finish_recap: object({ ...answered, basis: recapBasis }),
 };
 
@@ -249,6 +254,11 @@ const CALLS = new Map(
 );
 
 const UNMEASURED = object(envelope);
+
+/** What these take in a measurement's place is an outlet, which the server supplies. */
+const IN_PARTS = ["export_rows", "export_tasks"] as const;
+
+export const answersInParts = (name: LedgerOperationName): boolean => IN_PARTS.some((known) => known === name);
 
 export function parseCheckoutCall(name: LedgerOperationName, body: unknown): CheckoutCall {
   const parsed = validate(CALLS.get(name) ?? UNMEASURED, body, (keys) => keys.join(".") || "The request");

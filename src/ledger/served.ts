@@ -1,9 +1,10 @@
 import type { Caller } from "../core/caller.ts";
+import { VouchError } from "../core/errors.ts";
 import type { Reply } from "../core/operation.ts";
 import type { CheckoutCall } from "../core/wire.ts";
 import type { Db } from "../store/store.ts";
 import { ledgerId } from "./identity.ts";
-import { type LedgerOperationName, type LedgerOptions, openLedger } from "./ledger.ts";
+import { type Ledger, type LedgerOperationName, type LedgerOptions, openLedger } from "./ledger.ts";
 import { bearersDoor, type Credentials, findToken } from "./tokens/bearer.ts";
 import { forgetOldReplays } from "./tokens/replays.ts";
 import { issueLink, signIn } from "./tokens/sign-in.ts";
@@ -14,6 +15,8 @@ export type { Credentials };
 /** A ledger as a server holds it: every call shows a token, and nobody is taken at their word. */
 export interface ServedLedger {
   call(credentials: Credentials, name: LedgerOperationName, call: CheckoutCall): Promise<Reply<object>>;
+  /** For a long read. It gets a connection of its own, so that no other call waits for it or for its reader. */
+  callApart: ServedLedger["call"];
   /** Refuses as a call would, and leaves no trace. */
   authenticate(credentials: Credentials): Promise<void>;
   /** The code for one sign-in as `operator`, who has reached the ledger directly. */
@@ -28,17 +31,39 @@ export interface ServedLedger {
   close(): Promise<void>;
 }
 
+const CALLS_APART = 2;
+
 export async function openServedLedger(options: LedgerOptions): Promise<ServedLedger> {
   const ledger = await openLedger({ ...options, isBusy: true });
   const { store } = ledger;
   const within = <T>(mode: "read" | "write", work: (moment: { db: Db; now: number }) => Promise<T>) =>
     store.transaction(mode, (db) => work({ db, now: options.clock() }));
 
-  return {
-    call: (credentials, name, { input, seat, ...measurements }) =>
-      ledger
+  const callOn =
+    (opened: Ledger): ServedLedger["call"] =>
+    (credentials, name, { input, seat, ...measurements }) =>
+      opened
         .through(bearersDoor(credentials, seat, [name, input]))
-        .call(name, input as never, measurements as never) as Promise<Reply<object>>,
+        .call(name, input as never, measurements as never) as Promise<Reply<object>>;
+  let apart = 0;
+
+  return {
+    call: callOn(ledger),
+    async callApart(...call) {
+      if (apart >= CALLS_APART)
+        throw new VouchError(
+          "rate_limited",
+          `This server is making ${CALLS_APART} exports already.`,
+          "Try again soon.",
+        );
+      apart++;
+      try {
+        const own = await openLedger(options);
+        return await callOn(own)(...call).finally(own.close);
+      } finally {
+        apart--;
+      }
+    },
     authenticate: (credentials) =>
       within("read", async (moment) => {
         await findToken(moment, credentials, ["api", "browser"]);

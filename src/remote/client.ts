@@ -3,6 +3,7 @@ import type { Caller } from "../core/caller.ts";
 import { SECOND } from "../core/duration.ts";
 import { type ErrorCode, messageOf, systemCode, VouchError } from "../core/errors.ts";
 import { LIMITS, MIB } from "../core/limits.ts";
+import type { Outlet } from "../core/operation.ts";
 import { FilesWanted } from "../core/source-files.ts";
 import { API, type CheckoutCall, HEADERS } from "../core/wire.ts";
 import type { LedgerClient, LedgerOperationName } from "../ledger/ledger.ts";
@@ -45,6 +46,8 @@ export function remoteLedger(
   return {
     async call(name, input, options) {
       const patience = PATIENCE[isHurried ? "hurried" : COSTLY.includes(name) ? "costly" : "usual"];
+      const parts = typeof options?.measured === "function" ? relayTo(options.measured as Outlet<unknown>) : undefined;
+      const url = `${server}${API}/${parts ? "parts" : "checkout"}/${name}`;
       const body = Buffer.from(JSON.stringify({ ...options, input, seat } satisfies CheckoutCall));
       if (body.length > LIMITS.requestBytes) throw tooLarge();
       const headers = {
@@ -55,12 +58,12 @@ export function remoteLedger(
       const began = performance.now();
       let isInDoubt = false;
       for (let pause = 25; ; pause = Math.min(2 * pause, SECOND)) {
-        const outcome = await post(`${server}${API}/checkout/${name}`, headers, body, patience.silence).then(
+        const outcome = await post(url, headers, body, patience.silence, parts?.take).then(
           (answer) => outcomeOf(server, answer),
-          (error: unknown) => failureOf(server, error),
+          (error: unknown) => parts?.failure ?? failureOf(server, error),
         );
         if ("reply" in outcome) return outcome.reply as never;
-        if (!outcome.retry) throw outcome.error;
+        if (!outcome.retry || parts?.hasBegun) throw outcome.error;
         isInDoubt ||= outcome.mayHaveHappened === true;
         const wait = (outcome.wait ?? 0) + pause * (0.5 + Math.random());
         if (performance.now() - began + wait > patience[isInDoubt ? "retries" : outcome.retry])
@@ -69,6 +72,24 @@ export function remoteLedger(
       }
     },
   };
+}
+
+/** Parts cannot be taken back, so a call that has given one is not repeated. The outlet's own failure is not the server's. */
+function relayTo(outlet: Outlet<unknown>) {
+  const relay = {
+    hasBegun: false,
+    failure: undefined as Outcome | undefined,
+    async take(part: unknown) {
+      relay.hasBegun = true;
+      try {
+        await outlet(part);
+      } catch (error) {
+        relay.failure = { error: error as Error };
+        throw error;
+      }
+    },
+  };
+  return relay;
 }
 
 const tooLarge = () =>

@@ -30,10 +30,21 @@ export interface Engine {
   transaction<T>(mode: TransactionMode, work: (db: Db) => Promise<T>): Promise<T>;
   /** Calls `listener` soon after any process has written, and sometimes when none has. Returns the function that ends that. */
   watch(listener: () => void): () => Promise<void>;
+  /** Only for a database that is a file of ours. */
+  file?: DatabaseFile;
   isMissingTable(error: unknown): boolean;
   /** The `VouchError` for a fault of the database or its disk; any other error is returned as it is. */
   explain(error: unknown): unknown;
   close(): Promise<void>;
+}
+
+export interface DatabaseFile {
+  /** Writes what is committed to another file, whole or not at all. It waits for no writer, and none waits for it. */
+  copyTo(path: string): Promise<void>;
+  /** The same, to the place for the copy that is taken before an upgrade from this format. */
+  backUp(format: number): Promise<void>;
+  /** Rewrites the file and its log without what has been deleted. False where a reader keeps the old pages alive. */
+  scrub(): Promise<boolean>;
 }
 
 /** Runs at the start of each transaction but a migration, and may refuse it. */

@@ -1,17 +1,21 @@
 import { sql } from "kysely";
+import { VouchError } from "../core/errors.ts";
+import type { ExportRecord } from "../core/export-format.ts";
 import type { Db, Dialect } from "./engine.ts";
+
+export type Migration = readonly (string | Partial<Record<Dialect, string>>)[];
 
 /**
  * Migration N takes a ledger from format N-1 to N. Each runs inside the write transaction, in SQL that
  * both databases accept unless it says whose it is. A released migration is never edited: add another.
  */
-const MIGRATIONS: readonly (readonly (string | Partial<Record<Dialect, string>>)[])[] = [
+export const MIGRATIONS: readonly Migration[] = [
   [
     "create table settings (key text primary key, value text not null)",
-    "create table identity (ledger text not null)",
+    "create table identity (ledger text not null, restored_from text)",
     {
-      sqlite: "insert into identity values (lower(hex(randomblob(16))))",
-      postgres: "insert into identity values (replace(gen_random_uuid()::text, '-', ''))",
+      sqlite: "insert into identity (ledger) values (lower(hex(randomblob(16))))",
+      postgres: "insert into identity (ledger) values (replace(gen_random_uuid()::text, '-', ''))",
     },
     `create table tokens (
       id integer primary key, hash text not null unique, purpose text not null, name text not null, kind text not null,
@@ -39,7 +43,7 @@ const MIGRATIONS: readonly (readonly (string | Partial<Record<Dialect, string>>)
     `create table tasks (
       id integer primary key, space text not null, audience text, level integer not null, finished_by text,
       has_work integer not null default 0, title text not null, description text not null, status text not null, reason text,
-      priority integer not null, waiting integer not null, parent_id integer references tasks, creator text not null,
+      priority integer not null, waiting integer not null, parent_id integer references tasks deferrable, creator text not null,
       assignee text, accepted_at bigint, checks text, reviews text not null, criteria text not null,
       pins text not null, baseline text,
       verdict text not null, report text, rechecks text, regression integer not null, contract_id integer, revision integer not null,
@@ -196,15 +200,39 @@ export async function readFormat(db: Db): Promise<number> {
   return row?.version ?? 0;
 }
 
-/** Brings the ledger up to date. The caller holds the write lock, so of two racing processes one finds nothing to do. */
-export async function migrate(db: Db): Promise<void> {
+/**
+ * Brings the ledger up to date, after `backUp` where it holds anything. The caller holds the write lock, so of two racing
+ * processes one finds nothing to do.
+ */
+export async function migrate(
+  db: Db,
+  migrations: readonly Migration[],
+  backUp: (format: number) => Promise<void> | undefined,
+): Promise<void> {
   await sql`create table if not exists ledger_format (version integer not null)`.execute(db);
   const version = await readFormat(db);
-  if (version >= FORMAT) return;
-  for (const step of MIGRATIONS.slice(version).flat()) {
+  if (version >= migrations.length) return;
+  if (version > 0) await backUp(version);
+  for (const step of migrations.slice(version).flat()) {
     const statement = typeof step === "string" ? step : step[db.dialect];
     if (statement) await sql.raw(statement).execute(db);
   }
   await db.deleteFrom("ledger_format").execute();
-  await db.insertInto("ledger_format").values({ version: FORMAT }).execute();
+  await db.insertInto("ledger_format").values({ version: migrations.length }).execute();
+}
+
+export type RecordUpgrade = (record: ExportRecord) => ExportRecord[];
+
+/** What migration N does to the rows of an export, under N. One that adds only tables or indexes needs no entry. */
+const RECORD_UPGRADES: Readonly<Record<number, RecordUpgrade>> = {};
+
+/** Takes a row of an older format through each later migration. */
+export function upgradeFrom(format: number, upgrades = RECORD_UPGRADES): RecordUpgrade {
+  const later = Object.entries(upgrades).filter(([to]) => Number(to) > format);
+  return (record) => later.reduce((records, [, upgrade]) => records.flatMap(upgrade), [record]);
+}
+
+export function tooNew(what: string, format: number, known = FORMAT): VouchError {
+  const message = `This ${what} has format ${format}, and this Vouch knows formats up to ${known}.`;
+  return new VouchError("ledger_too_new", message, "Upgrade Vouch: npm install -g vouch-ledger@latest");
 }

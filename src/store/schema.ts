@@ -20,8 +20,8 @@ export interface Restriction {
 export interface Tables {
   ledger_format: { version: number };
   settings: { key: string; value: string };
-  /** One row, with the random id that tells this ledger from every other. */
-  identity: { ledger: string };
+  /** One row, with the random id that tells this ledger from every other, and the hash of the export that filled it. */
+  identity: { ledger: string; restored_from: string | null };
   tokens: {
     id: number;
     /** Of the secret, which is kept nowhere. */

@@ -1,5 +1,15 @@
-import { accessSync, constants, existsSync, mkdirSync, readFileSync, statSync } from "node:fs";
-import { dirname } from "node:path";
+import {
+  accessSync,
+  constants,
+  existsSync,
+  mkdirSync,
+  readFileSync,
+  renameSync,
+  rmSync,
+  statSync,
+  writeFileSync,
+} from "node:fs";
+import { dirname, join } from "node:path";
 import type Database from "better-sqlite3";
 import { SqliteAdapter, SqliteQueryCompiler } from "kysely";
 import { SECOND } from "../core/duration.ts";
@@ -8,6 +18,7 @@ import { type Db, type Engine, type Lend, type Precondition, queriesOn, type Tra
 import { loadSqlite } from "./sqlite-driver.ts";
 
 const BUSY_WAIT = 60 * SECOND;
+const READERS_WAIT = 3 * SECOND;
 const WATCH_INTERVAL = SECOND / 10;
 const CACHED_STATEMENTS = 500;
 
@@ -30,12 +41,49 @@ export async function openSqlite(file: string, precondition: Precondition): Prom
     return transact(shared, mode, work);
   }
 
+  function inTurn<T>(work: () => Promise<T>): Promise<T> {
+    const turn = queue.then(() => retryWhileBusy(work));
+    queue = turn.catch(() => {});
+    return turn;
+  }
+
+  /** By a connection of its own, so that it can run while a migration holds the lock. */
+  async function copyTo(path: string): Promise<void> {
+    const temporary = `${path}.${process.pid}.tmp`;
+    try {
+      mkdirSync(dirname(path), { recursive: true });
+      await retryWhileBusy(async () => {
+        writeFileSync(temporary, "", { mode: 0o600 });
+        const source = connect((!isWritable(file) && imageOf(file)) || file);
+        try {
+          source.exec("pragma synchronous = full").prepare("vacuum into ?").run(temporary);
+        } finally {
+          source.close();
+        }
+      });
+      renameSync(temporary, path);
+    } catch (error) {
+      if (existsSync(temporary)) rmSync(temporary);
+      throw systemCode(error) === "SQLITE_FULL" ? diskFull(path, error) : explain(error, file);
+    }
+  }
+
+  async function scrub(): Promise<boolean> {
+    // The index only marks words as deleted until its segments are merged.
+    await inTurn(async () => shared?.sqlite.exec("insert into words (words) values ('optimize'); vacuum"));
+    for (let waited = 0; waited < READERS_WAIT; waited += WATCH_INTERVAL) {
+      const busy = await inTurn(async () => shared?.sqlite.pragma("wal_checkpoint(truncate)", { simple: true }));
+      if (busy === 0) return true;
+      await new Promise((resume) => setTimeout(resume, WATCH_INTERVAL));
+    }
+    return false;
+  }
+
   return {
+    file: { copyTo, backUp: (format) => copyTo(join(dirname(file), "backups", `format-${format}.db`)), scrub },
     transaction(mode, work) {
       const guarded = mode === "migrate" ? work : (db: Db) => precondition(db).then(() => work(db));
-      const turn = queue.then(() => retryWhileBusy(() => attempt(mode, guarded)));
-      queue = turn.catch(() => {});
-      return turn;
+      return inTurn(() => attempt(mode, guarded));
     },
     watch(listener) {
       // The first counts this connection's changes, and the second moves with every other's commit.

@@ -1,7 +1,6 @@
 import { type Insertable, sql } from "kysely";
-import { VouchError } from "../core/errors.ts";
-import type { Db, Engine, TransactionMode } from "./engine.ts";
-import { FORMAT, migrate, readFormat } from "./migrations.ts";
+import type { DatabaseFile, Db, Engine, TransactionMode } from "./engine.ts";
+import { MIGRATIONS, migrate, readFormat, tooNew } from "./migrations.ts";
 import { openPostgres } from "./postgres.ts";
 import type { Row, Tables } from "./schema.ts";
 import { openSqlite } from "./sqlite.ts";
@@ -15,12 +14,16 @@ export interface Store {
   /** Runs `work` in one transaction, on a ledger in this program's format. */
   transaction<T>(mode: Exclude<TransactionMode, "migrate">, work: (db: Db) => Promise<T>): Promise<T>;
   watch: Engine["watch"];
+  file: DatabaseFile | undefined;
   close(): Promise<void>;
 }
 
 const OUTDATED = Symbol("outdated");
 
-export async function openStore(location: StoreLocation, { isBusy = false } = {}): Promise<Store> {
+export async function openStore(
+  location: StoreLocation,
+  { isBusy = false, migrations = MIGRATIONS } = {},
+): Promise<Store> {
   const engine: Engine = await ("file" in location
     ? openSqlite(location.file, requireFormat)
     : openPostgres(location.postgres, requireFormat, isBusy));
@@ -31,11 +34,8 @@ export async function openStore(location: StoreLocation, { isBusy = false } = {}
       if (engine.isMissingTable(error)) return 0;
       throw error;
     });
-    if (version < FORMAT) throw OUTDATED;
-    if (version > FORMAT) {
-      const message = `This ledger has format ${version}, and this Vouch knows formats up to ${FORMAT}.`;
-      throw new VouchError("ledger_too_new", message, "Upgrade Vouch: npm install -g vouch-ledger@latest");
-    }
+    if (version < migrations.length) throw OUTDATED;
+    if (version > migrations.length) throw tooNew("ledger", version, migrations.length);
   }
 
   return {
@@ -44,7 +44,7 @@ export async function openStore(location: StoreLocation, { isBusy = false } = {}
       try {
         return await run().catch(async (error: unknown) => {
           if (error !== OUTDATED) throw error;
-          await engine.transaction("migrate", migrate);
+          await engine.transaction("migrate", (db) => migrate(db, migrations, (format) => engine.file?.backUp(format)));
           return run();
         });
       } catch (error) {
@@ -52,6 +52,7 @@ export async function openStore(location: StoreLocation, { isBusy = false } = {}
       }
     },
     watch: engine.watch,
+    file: engine.file,
     close: () => engine.close(),
   };
 }

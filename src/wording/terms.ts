@@ -32,3 +32,5 @@ export const acceptanceOf = ({
   criteria,
 }: Pick<TaskView, "checks" | "reviews" | "criteria">): string =>
   [...checks, ...reviews.map((review) => `review ${review}`), ...criteria].join("; ");
+
+export const LOG_PRUNED = "Its log was pruned for its age. The receipt stands.";

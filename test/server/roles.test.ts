@@ -67,6 +67,9 @@ const each = (names, ...inputs) => Object.fromEntries(names.split(" ").map((name
 const AIMS = {
   ...each("list_tasks ready_tasks claim_next catch_up work_inbox check_mentions get_space_context", {}, VAULT),
   ...each("board_columns board_facets", {}, VAULT),
+  ...each("export_rows restore_rows", {}),
+  export_tasks: [{ to_publish: false }],
+  erase: [{ id: "note:1" }, { actor: "keeper" }],
   needs_me: [{}],
   dependency_graph: [{}, VAULT, { around: "T-3" }],
   list_threads: ["messages", "knowledge"].flatMap((of) => [{ of }, { of, ...VAULT }]),

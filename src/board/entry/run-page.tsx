@@ -1,6 +1,7 @@
 import { formatDuration } from "../../core/duration.ts";
 import { describeResult, describeTests } from "../../core/run-result.ts";
 import type { RunView } from "../../ledger/proof/runs.ts";
+import { LOG_PRUNED } from "../../wording/terms.ts";
 import { useShown } from "../data/query.ts";
 import { Actor, Badge, capitalised, type Look, Mark, STATES } from "../ui/badges.tsx";
 import { Code } from "../ui/code.tsx";
@@ -8,7 +9,8 @@ import { Facts, Page, Section, ThingPage } from "../ui/page.tsx";
 import { Ref } from "../ui/refs.tsx";
 import { exactTime } from "../ui/time.tsx";
 
-export function RunLog({ run: { log, result } }: { run: RunView }) {
+export function RunLog({ run: { log, log_pruned, result } }: { run: RunView }) {
+  if (log_pruned) return <p class="muted">{LOG_PRUNED}</p>;
   if (log) return <Code text={log} />;
   return <p class="muted">{result ? "It printed nothing." : "It has not ended, or its runner died."}</p>;
 }

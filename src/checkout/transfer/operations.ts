@@ -1,1 +1,25 @@
-export const transferOperations = {};
+import * as z from "zod/mini";
+import { line, optional } from "../../core/fields.ts";
+import { defineOperation } from "../workspace.ts";
+
+export const transferOperations = {
+  export_ledger: defineOperation({
+    summary: "Write out the ledger with its history, or its tasks as Markdown or CSV: as much as you may read",
+    effect: "read",
+    needsShell: true,
+    input: () =>
+      z.strictObject({
+        format: optional(z.enum(["jsonl", "markdown", "csv"]), "Default: jsonl, the one that can be restored"),
+        output: optional(line(), "The file, or for Markdown the folder (default: standard output)"),
+      }),
+    handler: async (workspace, input) => (await import("./export.ts")).exportLedger(workspace, input),
+  }),
+
+  backup_ledger: defineOperation({
+    summary: "Take a consistent copy of the ledger, while others go on writing",
+    effect: "read",
+    needsShell: true,
+    input: () => z.strictObject({ file: optional(line(), "A new file (default: one in backups/, beside the ledger)") }),
+    handler: async (workspace, { file }) => (await import("./backup.ts")).backUpLedger(workspace, file),
+  }),
+};

@@ -1,3 +1,31 @@
-import type { AnyCommand } from "../command.ts";
+import { type AnyCommand, command } from "../command.ts";
+import { renderBackup, renderErasure, renderExport } from "../render/transfer.ts";
 
-export const TRANSFER_COMMANDS: Record<string, AnyCommand> = {};
+export const TRANSFER_COMMANDS: Record<string, AnyCommand> = {
+  export: command({
+    operation: "export_ledger",
+    usage: "",
+    example: "vouch export --output ledger.jsonl",
+    flags: { "-o, --output PATH": "output", "--format FORMAT": "format" },
+    controls: async (surroundings) => (await import("../controls.ts")).exportControls(surroundings),
+    // The export itself has been printed by then.
+    bytes: ({ output }) => (output === null ? new Uint8Array() : undefined),
+    render: renderExport,
+  }),
+  backup: command({
+    operation: "backup_ledger",
+    usage: "[FILE]",
+    example: "vouch backup ../ledger.db",
+    args: ["file"],
+    controls: async (surroundings) => (await import("../controls.ts")).transferControls(surroundings),
+    render: renderBackup,
+  }),
+  erase: command({
+    operation: "erase",
+    usage: "[NOTE]",
+    example: "vouch erase note:42 --dry-run",
+    args: ["id"],
+    flags: { "--actor WHO": "actor", "--dry-run": "dry_run" },
+    render: renderErasure,
+  }),
+};

@@ -3,6 +3,7 @@ import { describeResult } from "../../core/run-result.ts";
 import { countFitting, plural } from "../../core/text.ts";
 import type { RunView } from "../../ledger/proof/runs.ts";
 import type { Output } from "../../vouch.ts";
+import { LOG_PRUNED } from "../../wording/terms.ts";
 import type { Rendering, Screen } from "../command.ts";
 import { indented } from "../terminal.ts";
 import { peopleLines, renderBoard } from "./board.ts";
@@ -39,7 +40,7 @@ function renderRunLog(run: RunView, { paint, full }: Screen): Rendering {
     `${paint("bold", run.id)}  ${run.check} ${run.task ? `on ${run.task}` : "in a recheck"}, by ${run.by}, ${localTime(run.at)}: ${ending}`,
     `$ ${run.command}`,
   ];
-  const log = indented(run.log);
+  const log = run.log_pruned ? [paint("dim", LOG_PRUNED)] : indented(run.log);
   const start = full ? 0 : log.length - countFitting(log.toReversed(), LONG_TEXT);
   const cut = start > 0 ? [paint("dim", `… ${plural(start, "earlier line")}: vouch show ${run.id} --full`)] : [];
   return { lines: [...heading, ...cut, ...log.slice(start)], next: run.task && `vouch status ${run.task}` };

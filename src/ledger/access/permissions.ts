@@ -21,13 +21,16 @@ export function isOwner(context: Context): boolean {
   return isPerson(context) && (token ? token.roles[EVERY_SPACE] === "owner" : caller.name === settings.owner);
 }
 
-export function requireOwner(context: Context): void {
+export function requireOwner(context: Context, act?: string): void {
   const { owner } = context.settings;
   if (isOwner(context)) return;
   if (context.token)
-    throw refuse("Only an owner of every space may change the ledger's settings.", `Ask ${owner} to run this.`);
+    throw refuse(
+      `Only an owner of every space may ${act ?? "change the ledger's settings"}.`,
+      `Ask ${owner} to run this.`,
+    );
   throw refuse(
-    `Only the ledger's owner, ${owner}, may change its settings.`,
+    `Only the ledger's owner, ${owner}, may ${act ?? "change its settings"}.`,
     isPerson(context)
       ? `You are ${context.caller.name}, by git's user.name. The owner can hand over with: vouch config set owner NAME`
       : `Ask ${owner} to run this in their own terminal.`,

@@ -37,11 +37,7 @@ export async function indexTexts(
   trails: readonly Trail[] = [],
 ): Promise<void> {
   const texts = [...own, ...trails.flatMap(trailTexts)];
-  const words = [kindWord(entry.kind), ...texts.flatMap((text) => [...wordsOf(text), BARRIER])];
-  const fitting = countFitting(words, LIMITS.indexedBytes);
-  if (fitting < words.length)
-    context.tell("PARTLY_INDEXED", `Search covers only the first megabyte of the words in ${entry.ref}.`);
-  await putWords(context.db, entry.id, words.slice(0, fitting).join(" "));
+  await indexWords(context, entry, texts);
 
   const refs = trails.flatMap(({ refs = [] }) => refs.flatMap(({ link_or_id }) => refKeys(link_or_id)));
   const named = refsNamedIn(texts.join("\n")).filter((ref) => ref !== entry.ref && ref !== entry.path);
@@ -49,4 +45,19 @@ export async function indexTexts(
     ...refs.map((target) => ({ role: "ref" as const, target })),
     ...named.map((ref) => ({ role: "names" as const, target: refKey(ref) })),
   ]);
+}
+
+async function indexWords(context: Context, entry: Entry, texts: readonly string[]): Promise<void> {
+  const words = [kindWord(entry.kind), ...texts.flatMap((text) => [...wordsOf(text), BARRIER])];
+  const fitting = countFitting(words, LIMITS.indexedBytes);
+  if (fitting < words.length)
+    context.tell("PARTLY_INDEXED", `Search covers only the first megabyte of the words in ${entry.ref}.`);
+  await putWords(context.db, entry.id, words.slice(0, fitting).join(" "));
+}
+
+/** Only the words, for entries whose links are in place. */
+export async function indexWordsOf(context: Context, entries: readonly Entry[]): Promise<void> {
+  const [texts, reports] = await Promise.all([textsOf(context, entries), reportsOn(context, entries)]);
+  for (const entry of entries)
+    await indexWords(context, entry, [...texts(entry), ...reports(entry).flatMap(({ trail }) => trailTexts(trail))]);
 }

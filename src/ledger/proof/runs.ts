@@ -1,6 +1,6 @@
 import * as z from "zod/mini";
 import { actorKey, actorName } from "../../core/caller.ts";
-import { isoTime } from "../../core/duration.ts";
+import { DAY, isoTime } from "../../core/duration.ts";
 import { VouchError } from "../../core/errors.ts";
 import { checkName, name } from "../../core/fields.ts";
 import type { RunEvidence, RunInputs, RunResult } from "../../core/measurement.ts";
@@ -38,6 +38,8 @@ export interface RunView {
   /** Null while it runs, or if its runner died. */
   result: RunResult | null;
   log: string;
+  /** Whether its log and the names of its tests have been dropped for their age. */
+  log_pruned: boolean;
   tests: RunEvidence["tests"];
 }
 
@@ -92,11 +94,28 @@ export async function viewRun(context: Context, id: number): Promise<RunView> {
     inputs,
     result,
     log: kept?.log ?? "",
+    log_pruned: result !== null && kept === undefined,
     tests: JSON.parse(kept?.tests ?? "[]"),
   };
 }
 
-export async function saveEvidence({ db }: Context, id: number, { result, log, tests }: RunEvidence): Promise<void> {
+const LOG_LIFE = 30 * DAY;
+const PRUNED_AT_ONCE = 20;
+
+/** It looks only at the oldest few, so it costs the same on any ledger and still outpaces the one log that a run adds. */
+async function pruneLogs({ db, now }: Context): Promise<void> {
+  const oldest = db.selectFrom("run_logs").select("run_id").orderBy("run_id").limit(PRUNED_AT_ONCE);
+  const expired = db
+    .selectFrom("runs")
+    .select("id")
+    .where("id", "in", oldest)
+    .where("started_at", "<", now - LOG_LIFE);
+  await db.deleteFrom("run_logs").where("run_id", "in", expired).execute();
+}
+
+export async function saveEvidence(context: Context, id: number, { result, log, tests }: RunEvidence): Promise<void> {
+  const { db } = context;
+  await pruneLogs(context);
   await db
     .updateTable("runs")
     .set({ result: JSON.stringify(result) })

@@ -1,0 +1,55 @@
+import {
+  closeSync,
+  fsyncSync,
+  mkdirSync,
+  openSync,
+  realpathSync,
+  renameSync,
+  rmSync,
+  statSync,
+  writeFileSync,
+} from "node:fs";
+import { basename, dirname, join, resolve } from "node:path";
+import { systemCode, VouchError } from "../../core/errors.ts";
+import { connectionFile } from "../locate.ts";
+import type { Workspace } from "../workspace.ts";
+
+/** It may hold what is restricted. */
+const OWNER_ONLY = 0o600;
+
+/** Where a path that the user gave leads. Nothing but an ordinary `kind` may be there, and no part of the ledger. */
+export function destinationOf({ cwd, checkout }: Workspace, given: string, kind: "file" | "folder"): string {
+  const refuse = (why: string) => new VouchError("invalid_input", `${given} ${why}.`, `Name another ${kind}.`);
+  const path = resolve(cwd, given);
+  let real: string;
+  try {
+    const stats = statSync(path, { throwIfNoEntry: false });
+    if (stats && !(kind === "file" ? stats.isFile() : stats.isDirectory())) throw refuse(`is not a ${kind}`);
+    mkdirSync(dirname(path), { recursive: true });
+    real = stats ? realpathSync.native(path) : join(realpathSync.native(dirname(path)), basename(path));
+  } catch (error) {
+    if (!["ENOTDIR", "EEXIST", "ENAMETOOLONG", "ELOOP", "ENOENT"].includes(systemCode(error))) throw error;
+    throw refuse(`is no usable path (${systemCode(error)})`);
+  }
+  const own = checkout && [connectionFile(checkout), ...["", "-wal", "-shm"].map((end) => checkout.ledgerFile + end)];
+  if (own?.includes(real)) throw refuse("is the ledger itself");
+  return real;
+}
+
+/** The file appears whole and on the disk once `fill` has returned, or not at all. */
+export async function fillFile<T>(path: string, fill: (write: (text: string) => void) => Promise<T>): Promise<T> {
+  const temporary = `${path}.${process.pid}.tmp`;
+  const fd = openSync(temporary, "w", OWNER_ONLY);
+  try {
+    const result = await fill((text) => writeFileSync(fd, text))
+      .then((filled) => {
+        fsyncSync(fd);
+        return filled;
+      })
+      .finally(() => closeSync(fd));
+    renameSync(temporary, path);
+    return result;
+  } finally {
+    rmSync(temporary, { force: true });
+  }
+}

@@ -1,0 +1,76 @@
+import { mkdirSync, readdirSync, readFileSync, rmSync } from "node:fs";
+import { join } from "node:path";
+import { decodeText } from "../../core/decode.ts";
+import { VouchError } from "../../core/errors.ts";
+import { fenced, inline } from "../../core/snapshot-text.ts";
+import { PRIORITY_NAMES } from "../../core/task.ts";
+import type { TaskRecord } from "../../ledger/transfer/export-tasks.ts";
+import { writeAtomically } from "../files.ts";
+
+/** Tells the files that an export may replace or remove from anyone else's. */
+const MARK = "<!-- Written by vouch export. Change the task, not this file. -->";
+
+const link = (id: string) => `[${id}](${id}.md)`;
+
+const verbatim = (text: string) => fenced(text.replace(/\r\n?/g, "\n"), "text");
+
+/** It holds nothing that moves by itself, so the file changes only when the task does. */
+function documentOf(task: TaskRecord): string {
+  const { handoff, notes, criteria, description } = task;
+  const plain = (value: string | null | undefined) => inline(value ?? "");
+  const facts = {
+    Status: task.status + (task.archived ? ", archived" : ""),
+    Reason: plain(task.reason),
+    Verdict: task.verdict,
+    Priority: PRIORITY_NAMES[task.priority],
+    Labels: plain(task.labels.join(", ")),
+    Assignee: plain(task.assignee),
+    Parent: task.parent && link(task.parent),
+    After: task.after.map(link).join(", "),
+    Checks: plain(task.checks.join(", ")),
+    Definition: plain(task.definition),
+    Space: plain(task.space),
+    Created: `${task.created} by ${plain(task.creator)}`,
+    Finished: task.finished,
+  };
+  const section = (title: string, parts: string[]) => (parts.length > 0 ? [`## ${title}`, ...parts] : []);
+  const said = ({ by, at, text }: NonNullable<typeof handoff>) => `${plain(by)}, ${at}\n\n${verbatim(text)}`;
+  const parts = [
+    `# ${task.id}: ${plain(task.title)}`,
+    Object.entries(facts)
+      .flatMap(([name, value]) => (value ? `- ${name}: ${value}` : []))
+      .join("\n"),
+    ...section("Description", description ? [verbatim(description)] : []),
+    ...section("Criteria", criteria.length > 0 ? [criteria.map((text) => `- ${plain(text)}`).join("\n")] : []),
+    ...section("Handoff", handoff ? [said(handoff)] : []),
+    ...section(
+      "Notes",
+      notes.map((note) => `**${note.id}**, ${said(note)}`),
+    ),
+    MARK,
+  ];
+  return `${parts.join("\n\n")}\n`;
+}
+
+export function taskFolder(folder: string) {
+  mkdirSync(folder, { recursive: true });
+  const found = readdirSync(folder, { withFileTypes: true }).filter(({ name }) => /^T-\d+\.md$/.test(name));
+  const unvisited = new Map(found.map((file) => [file.name, file.isFile()]));
+  const exported = (name: string) => {
+    const text = unvisited.get(name) ? decodeText(readFileSync(join(folder, name))) : "";
+    return text.includes(MARK) ? text : undefined;
+  };
+  return {
+    put(task: TaskRecord): void {
+      const name = `${task.id}.md`;
+      const [path, old, text] = [join(folder, name), exported(name), documentOf(task)];
+      if (unvisited.delete(name) && old === undefined)
+        throw new VouchError("conflict", `${path} was not written by an export.`, "Move it, or name another folder.");
+      if (text !== old) writeAtomically(path, text);
+    },
+    /** A task that has been restricted since must not stay behind in an earlier file. */
+    dropOthers(): void {
+      for (const name of unvisited.keys()) if (exported(name) !== undefined) rmSync(join(folder, name));
+    },
+  };
+}

@@ -1,0 +1,25 @@
+import { setImmediate } from "node:timers/promises";
+import { VouchError } from "../../core/errors.ts";
+import type { Workspace } from "../workspace.ts";
+
+/** Counts rows for whoever watches, and is where an interrupted transfer stops. */
+export type Advance = (rows: number) => Promise<void>;
+
+export async function withProgress<T>(
+  { signal, onProgress }: Workspace,
+  total: number | undefined,
+  transfer: (advance: Advance) => Promise<T>,
+): Promise<T> {
+  let rows = 0;
+  try {
+    return await transfer(async (more) => {
+      rows += more;
+      onProgress?.({ type: "transferring", rows, total });
+      // SQLite never waits, so nothing else would let a signal in.
+      await setImmediate();
+      if (signal?.aborted) throw new VouchError("interrupted", "It was interrupted before its end.", "Run it again.");
+    });
+  } finally {
+    onProgress?.({ type: "transferred" });
+  }
+}

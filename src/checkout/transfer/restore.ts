@@ -1,0 +1,65 @@
+import { createReadStream, statSync } from "node:fs";
+import { resolve } from "node:path";
+import { encodingOf } from "../../core/decode.ts";
+import { systemCode, VouchError } from "../../core/errors.ts";
+import { badExport, type Lines, readExport } from "../../core/export-format.ts";
+import { MIB } from "../../core/limits.ts";
+import type { Reply } from "../../core/operation.ts";
+import type { Workspace } from "../workspace.ts";
+import { withProgress } from "./progress.ts";
+
+/** Room for the largest asset, with every character escaped. */
+const LINE_LENGTH = 128 * MIB;
+
+export interface Restored {
+  /** Tasks. All are skipped where the ledger was restored from this export before. */
+  imported: number;
+  skipped: number;
+  /** Of all tables. */
+  rows: number;
+  dry_run: boolean;
+}
+
+/** Reads the file twice, so that one which is cut short or changed is refused before the ledger is locked. */
+export async function restoreLedger(
+  workspace: Workspace,
+  path: string,
+  { dry_run = false }: { dry_run?: boolean | undefined } = {},
+): Promise<Reply<Restored>> {
+  const lines = () => linesIn(resolve(workspace.cwd, path), path);
+  const sealed = await readExport(lines());
+  const reply = await withProgress(workspace, sealed.rows, (onRows) =>
+    workspace.ledger.call("restore_rows", {}, { measured: { ...sealed, lines, onRows }, rehearse: dry_run }),
+  );
+  return { ...reply, dry_run };
+}
+
+/** However a shell or an editor saved it: with a byte-order mark, with CRLF, or as UTF-16. */
+async function* linesIn(file: string, label: string): Lines {
+  let decoder: InstanceType<typeof TextDecoder> | undefined;
+  let rest = "";
+  for await (const bytes of chunksIn(file, label)) {
+    decoder ??= new TextDecoder(encodingOf(bytes));
+    const lines = decoder.decode(bytes, { stream: true }).split("\n");
+    lines[0] = rest + lines[0];
+    rest = lines.pop() ?? "";
+    if (rest.length > LINE_LENGTH) throw badExport(`it has a line of over ${LINE_LENGTH / MIB} MiB.`);
+    yield lines.map((line) => line.trimEnd());
+  }
+  yield [rest.trimEnd()];
+}
+
+async function* chunksIn(file: string, label: string): AsyncIterable<Buffer> {
+  const unreadable = (why: string, cause?: unknown) =>
+    new VouchError("file_unreadable", `${label} ${why}.`, "Name a file that `vouch export` wrote.", { cause });
+  try {
+    if (!statSync(file).isFile()) throw unreadable("is not an ordinary file");
+    yield* createReadStream(file);
+  } catch (error) {
+    if (error instanceof VouchError) throw error;
+    throw unreadable(
+      systemCode(error) === "ENOENT" ? "does not exist" : `cannot be read (${systemCode(error)})`,
+      error,
+    );
+  }
+}

@@ -1,0 +1,46 @@
+import * as z from "zod/mini";
+import { VouchError } from "../../core/errors.ts";
+import { ExportWriter } from "../../core/export-format.ts";
+import type { Outlet } from "../../core/operation.ts";
+import { pagesOf } from "../../store/bulk.ts";
+import { TABLES, type Table } from "../../store/catalogue.ts";
+import { FORMAT } from "../../store/migrations.ts";
+import { raiseLabel } from "../access/label.ts";
+import { isOwner, requireOwner } from "../access/permissions.ts";
+import { type Context, defineOperation } from "../context.ts";
+import { readableShares, type Share } from "./readable.ts";
+
+export function requireOutlet<Part>(outlet: Outlet<Part> | undefined): Outlet<Part> {
+  if (outlet) return outlet;
+  throw new VouchError("invalid_input", "An export does not fit in a reply.", "Make one with: vouch export");
+}
+
+export const exportRows = defineOperation({
+  summary: "Give out the text of an export: all rows to the owner, and to anyone else those that they may read",
+  effect: "read",
+  isTraceless: true,
+  input: () => z.strictObject({ whole: z.optional(z.boolean()) }),
+  async handler(context, { whole }, outlet: Outlet<string> | undefined) {
+    const write = requireOutlet(outlet);
+    if (whole) requireOwner(context, "back it up");
+    const shares = isOwner(context) ? undefined : await readableShares(context);
+    const scope = shares ? ("readable" as const) : ("whole" as const);
+    const writer = new ExportWriter();
+    await write(writer.header({ version: FORMAT, scope }));
+    for (const table of TABLES)
+      for await (const rows of rowsOf(context, table, shares?.[table] as Share<Table> | undefined))
+        await write(writer.rows(table, rows));
+    await write(writer.trailer());
+    if (shares) context.tell("READABLE_ONLY", "It holds what you may read. Only the owner's export is whole.");
+    return { ...writer.counts, scope };
+  },
+});
+
+async function* rowsOf<T extends Table>(context: Context, table: T, share: Share<T> = {}) {
+  for await (const page of pagesOf(context.db, table, share)) {
+    const rows = page.flatMap((row) => (share.shown ? (share.shown(row) ?? []) : row));
+    if (table === "tasks" || table === "entries")
+      raiseLabel(context, Math.max(0, ...rows.map((row) => Reflect.get(row, "level") as number)));
+    if (rows.length > 0) yield rows;
+  }
+}

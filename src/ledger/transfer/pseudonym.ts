@@ -1,0 +1,51 @@
+import { type ActorKey, actorKey } from "../../core/caller.ts";
+import type { Context } from "../context.ts";
+
+/** What an erased actor was called, and how each spelling of that is replaced. */
+export interface Pseudonym {
+  name: string;
+  /** Their own name, and that of an agent which borrowed their token. */
+  names: string[];
+  keys: ActorKey[];
+  /** Their name as it stands inside JSON. */
+  inJson: string;
+  forName(text: string): string;
+  forKey<Text extends string>(text: Text): Text;
+  /** For a sentence of Vouch's, where it stands as a word. */
+  inProse(text: string): string;
+}
+
+const PREFIX = "erased-";
+
+/** Each erased actor gets another, so that history still shows which acts were one actor's. */
+async function unusedName({ db }: Context): Promise<string> {
+  const [sessions, erasures] = await Promise.all([
+    db.selectFrom("sessions").select("name").distinct().where("name", "like", `${PREFIX}%`).execute(),
+    db.selectFrom("events").select("data").where("type", "=", "erased").execute(),
+  ]);
+  const taken = new Set([...sessions.map(({ name }) => name), ...erasures.map(({ data }) => JSON.parse(data).subject)]);
+  let number = 1;
+  while (taken.has(PREFIX + number)) number++;
+  return PREFIX + number;
+}
+
+export async function pseudonymFor(context: Context, old: string): Promise<Pseudonym> {
+  const name = await unusedName(context);
+  const names = new Map(["", "/agent"].map((suffix) => [old + suffix, name + suffix]));
+  const keys = new Map<string, string>(
+    (["person", "agent"] as const).flatMap((kind) =>
+      [...names].map(([from, to]) => [actorKey({ kind, name: from }), actorKey({ kind, name: to })] as const),
+    ),
+  );
+  const letter = "[\\p{L}\\p{N}_-]";
+  const word = new RegExp(`(?<!${letter})${old.replace(/[\\^$.*+?()[\]{}|/]/g, "\\$&")}(?!${letter})`, "gu");
+  return {
+    name,
+    names: [...names.keys()],
+    keys: [...keys.keys()] as ActorKey[],
+    inJson: JSON.stringify(old).slice(1, -1),
+    forName: (text) => names.get(text) ?? text,
+    forKey: (text) => (keys.get(text) ?? text) as typeof text,
+    inProse: (text) => text.replace(word, name),
+  };
+}

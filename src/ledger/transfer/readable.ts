@@ -1,0 +1,181 @@
+import { type Expression, type SqlBool, sql } from "kysely";
+import { actorKey } from "../../core/caller.ts";
+import { type Condition, pagesOf, type Selection } from "../../store/bulk.ts";
+import type { Table } from "../../store/catalogue.ts";
+import type { Row } from "../../store/store.ts";
+import { mayEnter } from "../access/reader.ts";
+import { isOnVisibleTask, isVisibleEntry, isVisibleSession, visibleEvents } from "../access/visibility.ts";
+import { isKnownTo } from "../config.ts";
+import type { Context } from "../context.ts";
+import { refOf } from "../entries/entry.ts";
+import type { FieldChange } from "../events.ts";
+import { addressed, ownItems } from "../inbox/items.ts";
+import { callersSessions } from "../spaces/session.ts";
+import { withoutWhereabouts } from "./whereabouts.ts";
+
+/** What a reader gets of a table. */
+export interface Share<T extends Table> extends Selection<T> {
+  /** The row as they may have it, if at all. */
+  shown?(row: Row<T>): Row<T> | undefined;
+}
+
+const all = (...conditions: Condition[]) => sql<SqlBool>`(${sql.join(conditions, sql` and `)})`;
+
+const onlyIf = (condition: Condition, column: string) => sql`case when ${condition} then ${sql.ref(column)} end`;
+
+const isIn = (column: string, ids: Expression<unknown>) => sql<SqlBool>`${sql.ref(column)} in ${ids}`;
+
+/** Every table needs an answer here, so none is given out by oversight. No row that is given refers to one that is not. */
+export async function readableShares(context: Context): Promise<{ [T in Table]: Share<T> }> {
+  const { caller, reader } = context;
+  const hidden = await hiddenRefs(context);
+  const withheld = await workThatCites(context, hidden);
+
+  const isOwn = (column: string, own: string = actorKey(caller)) => sql<SqlBool>`${sql.ref(column)} = ${own}`;
+  const inSpace = (column: string) => (reader.spaces ? isIn(column, sql`(${sql.join(reader.spaces)})`) : sql.lit(true));
+  const onTask = (column: string) => isOnVisibleTask(context, column);
+  const onEntry = (column: string) => sql<SqlBool>`exists (select 1 from entries subject
+    where subject.id = ${sql.ref(column)} and ${isVisibleEntry(context, "subject")})`;
+  const isReadableRun = all(onTask("runs.task_id"), inSpace("runs.space"));
+  const subjectsOf = (report: Expression<unknown>) =>
+    sql`select 1 from links about where about.role = 'report' and about.target = ${report}`;
+  const isAllVisible = (report: Expression<unknown>) =>
+    sql<SqlBool>`not exists (${subjectsOf(report)} and not ${onEntry("about.entry_id")})`;
+  const isReadableReport = (column: string) => {
+    const report = sql`'report:' || ${sql.ref(column)}`;
+    // One that is about nothing is in no space.
+    const isInReach = reader.spaces ? sql`(${isOwn("reports.author")} or exists (${subjectsOf(report)}))` : sql`true`;
+    return sql<SqlBool>`(${isAllVisible(report)} and ${isInReach})`;
+  };
+
+  const ofTask = { where: onTask("task_id") };
+  const ofEntry = { where: onEntry("entry_id") };
+  const ofWork = <Work extends { task_id: number }>(row: Work) => (withheld.has(row.task_id) ? undefined : row);
+  const none = { where: sql.lit(false) };
+  const isEventVisible = sql<SqlBool>`exists ${visibleEvents(context).select("events.id").where("events.id", "=", sql.ref<number>("inbox.event_id"))}`;
+
+  return {
+    settings: { shown: (row) => (isKnownTo(context, row.key) ? row : undefined) },
+    spaces: { where: inSpace("name") },
+    sessions: {
+      where: isVisibleSession(context, "sessions.id"),
+      shown: (row) => ({
+        ...(row.actor === actorKey(caller) ? row : { ...withoutWhereabouts(row), level: 0 }),
+        space: row.space !== null && mayEnter(reader, row.space) ? row.space : null,
+      }),
+    },
+    memberships: { where: inSpace("space") },
+    tasks: {
+      where: onTask("tasks.id"),
+      instead: {
+        parent_id: onlyIf(onTask("tasks.parent_id"), "tasks.parent_id"),
+        waiting: sql`(select count(*) from dependencies join tasks other on other.id = after_id
+          where task_id = tasks.id and other.status <> 'done' and ${onTask("after_id")})`,
+      },
+      shown: (row) => (withheld.has(row.id) ? { ...row, has_work: 0 } : row),
+    },
+    origins: ofTask,
+    labels: ofTask,
+    dependencies: { where: all(onTask("task_id"), onTask("after_id")) },
+    contracts: ofTask,
+    claims: ofTask,
+    session_contracts: {
+      where: all(
+        onTask("task_id"),
+        isVisibleSession(context, "session_contracts.session_id"),
+        sql`(task_id is not null or ${isIn("session_id", callersSessions(context).select("id"))})`,
+      ),
+    },
+    runs: { where: isReadableRun },
+    run_logs: { where: sql`exists (select 1 from runs where runs.id = run_id and ${isReadableRun})` },
+    watched_paths: { where: all(sql`task_id is not null`, onTask("task_id")) },
+    handoffs: ofTask,
+    reviews: ofTask,
+    reminders: { where: all(onTask("task_id"), isOwn("name", caller.name)) },
+    entries: {
+      where: isVisibleEntry(context),
+      instead: {
+        thread_id: onlyIf(onEntry("entries.thread_id"), "entries.thread_id"),
+        parent_id: onlyIf(onEntry("entries.parent_id"), "entries.parent_id"),
+        replaces_id: onlyIf(onEntry("entries.replaces_id"), "entries.replaces_id"),
+      },
+    },
+    versions: ofEntry,
+    links: {
+      where: all(
+        onEntry("links.entry_id"),
+        sql`(links.target_id is null or ${onEntry("links.target_id")})`,
+        sql`(links.role <> 'report' or ${isAllVisible(sql.ref("links.target"))})`,
+      ),
+    },
+    marks: ofEntry,
+    definitions: ofEntry,
+    answers: {
+      ...ofEntry,
+      shown: (row) =>
+        [row.person, row.proposer].includes(caller.name) ? row : { ...row, proposal: null, proposer: null },
+    },
+    reports: {
+      where: isReadableReport("reports.id"),
+      instead: { revised_by: onlyIf(isReadableReport("reports.revised_by"), "reports.revised_by") },
+    },
+    positions: { where: isOwn("actor") },
+    events: {
+      where: all(
+        onTask("events.task_id"),
+        // What is about no task or entry, such as a setting or a token, is for its author and the owner.
+        sql`case when events.entry_id is not null then ${onEntry("events.entry_id")}
+          else events.task_id is not null or ${isOwn("actor")} end`,
+      ),
+      shown: (row) => (row.type === "edited" ? withoutLinksTo(hidden, row) : row),
+    },
+    inbox: {
+      where: all(isIn("inbox.id", (await ownItems(context, addressed(context))).select("inbox.id")), isEventVisible),
+    },
+    works: { ...ofTask, shown: ofWork },
+    revisions: { ...ofTask, shown: ofWork },
+    work_receipts: {
+      where: all(onTask("task_id"), isOwn("reader")),
+      shown: (row) => (namesAny(hidden, row.inputs + row.report) ? undefined : ofWork(row)),
+    },
+    work_files: { ...ofTask, shown: ofWork },
+    opinions: ofTask,
+    model_calls: { where: all(inSpace("space"), isOwn("actor")) },
+    model_turns: none,
+    // Any sentence of one may tell of what has been restricted since.
+    recaps: none,
+    budget_notices: { where: all(inSpace("space"), isOwn("actor")) },
+  };
+}
+
+async function hiddenRefs(context: Context): Promise<Set<string>> {
+  const entries = context.db.selectFrom("entries").select(["type", "number"]);
+  return new Set((await entries.where(({ not }) => not(isVisibleEntry(context))).execute()).map(refOf));
+}
+
+const namesAny = (refs: Set<string>, json: string) =>
+  json.match(/\b(?:T-|(?:note|msg|chronicle|asset):)\d+/g)?.some((ref) => refs.has(ref)) ?? false;
+
+/** Stored work holds the offsets and hashes of quotations, from which a hidden text could be guessed. */
+async function workThatCites(context: Context, hidden: Set<string>): Promise<Set<number>> {
+  const tasks = new Set<number>();
+  if (hidden.size === 0) return tasks;
+  const where = isOnVisibleTask(context, "task_id");
+  for await (const page of pagesOf(context.db, "works", { where }))
+    for (const { task_id, document } of page) if (namesAny(hidden, document)) tasks.add(task_id);
+  for await (const page of pagesOf(context.db, "revisions", { where }))
+    for (const { task_id, undo } of page) if (namesAny(hidden, undo ?? "")) tasks.add(task_id);
+  if (tasks.size > 0)
+    context.tell("WORK_WITHHELD", `Work that cites what you may not read is left out, for ${tasks.size} of the tasks.`);
+  return tasks;
+}
+
+/** A task that this one was once linked to may since have been restricted. */
+function withoutLinksTo(hidden: Set<string>, event: Row<"events">): Row<"events"> {
+  const shown = (value: unknown) =>
+    Array.isArray(value) ? value.filter((ref) => !hidden.has(ref)) : hidden.has(value as string) ? null : value;
+  const changes = (JSON.parse(event.data).changes as FieldChange[]).map(({ field, from, to }) =>
+    field === "after" || field === "parent" ? { field, from: shown(from), to: shown(to) } : { field, from, to },
+  );
+  return { ...event, data: JSON.stringify({ changes }) };
+}

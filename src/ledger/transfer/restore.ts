@@ -1,0 +1,94 @@
+import * as z from "zod/mini";
+import { VouchError } from "../../core/errors.ts";
+import { badExport, type ExportHeader, type Lines, readExport, recordIn, type Seal } from "../../core/export-format.ts";
+import type { Outlet } from "../../core/operation.ts";
+import { beginLoading, pagesOf } from "../../store/bulk.ts";
+import { firstContradiction } from "../../store/integrity.ts";
+import { Loader } from "../../store/loader.ts";
+import { FORMAT, tooNew, upgradeFrom } from "../../store/migrations.ts";
+import { requireOwner } from "../access/permissions.ts";
+import { type Context, defineOperation } from "../context.ts";
+import { toEntry } from "../entries/entry.ts";
+import { indexWordsOf } from "../entries/indexing.ts";
+import { loadSettings, saveSetting } from "../settings.ts";
+
+/** An export that has been read through once, before the write lock was taken. */
+export interface SealedExport extends ExportHeader, Seal {
+  lines(): Lines;
+  onRows: Outlet<number>;
+}
+
+const needsDatabase = () =>
+  new VouchError(
+    "not_allowed",
+    "An export is restored straight into a database, not through a server.",
+    "Set VOUCH_URL to postgres://USER@HOST/DATABASE, or run it where the ledger's file is.",
+  );
+
+export const restoreRows = defineOperation({
+  summary: "Fill an empty ledger from an export (owner only)",
+  effect: "write",
+  isTraceless: true,
+  input: () => z.strictObject({}),
+  async handler(context, _, file: SealedExport | undefined) {
+    const { db } = context;
+    requireOwner(context, "restore an export");
+    if (context.token || !file) throw needsDatabase();
+    if (file.version > FORMAT) throw tooNew("export", file.version);
+    const { restored_from } = await db.selectFrom("identity").selectAll().executeTakeFirstOrThrow();
+    if (restored_from === file.sha256) {
+      context.tell("ALREADY_RESTORED", "This ledger was restored from that export already. Nothing has changed.");
+      return { imported: 0, skipped: file.tasks, rows: 0 };
+    }
+    await requireEmpty(context);
+    await load(context, file);
+    await db.updateTable("identity").set({ restored_from: file.sha256 }).execute();
+    await settleOwner(context, file);
+    return { imported: file.tasks, skipped: 0, rows: file.rows };
+  },
+});
+
+/** Merely to set a ledger up leaves settings, spaces and sessions in it. Those give way to the export's. */
+async function requireEmpty({ db }: Context): Promise<void> {
+  const content = await Promise.all([
+    db.selectFrom("entries").select("id").where("type", "!=", "session").limit(1).execute(),
+    ...(["runs", "reports", "model_calls"] as const).map((table) =>
+      db.selectFrom(table).select("id").limit(1).execute(),
+    ),
+  ]);
+  if (content.flat().length === 0) return;
+  throw new VouchError(
+    "conflict",
+    "An export is restored only into an empty ledger, and this one is not.",
+    "Use a new clone or database. To add its tasks to these, import what `vouch export --format csv` writes.",
+  );
+}
+
+async function load(context: Context, file: SealedExport): Promise<void> {
+  const { db } = context;
+  const [loader, upgrade] = [new Loader(db, file.onRows), upgradeFrom(file.version)];
+  await beginLoading(db);
+  const { sha256 } = await readExport(file.lines(), async (line, number) => {
+    for (const record of upgrade(recordIn(line, number))) await loader.add(record, number, line.length);
+  });
+  if (sha256 !== file.sha256) throw badExport("it changed while it was being read.");
+  await loader.flush();
+  const contradiction = await firstContradiction(db);
+  if (contradiction !== null) throw badExport(contradiction);
+  for await (const entries of pagesOf(db, "entries")) {
+    const isAsset = ({ type }: (typeof entries)[number]) => type === "asset";
+    // The text of one asset can be as long as those of a page of notes.
+    for (const some of [entries.filter((entry) => !isAsset(entry)), ...entries.filter(isAsset).map((one) => [one])])
+      await indexWordsOf(context, some.map(toEntry));
+  }
+}
+
+/** A whole ledger keeps its owner. A member's part of one belongs to whoever restores it. */
+async function settleOwner({ db, settings, tell }: Context, { scope }: ExportHeader): Promise<void> {
+  const { owner } = await loadSettings(db);
+  if (scope === "readable") {
+    await saveSetting(db, "owner", settings.owner);
+    tell("READABLE_ONLY", "That export holds only what its maker could read.");
+  } else if (owner !== settings.owner)
+    tell("OWNER_RESTORED", `The ledger's owner is ${owner}, as in the export.`, "vouch config set owner NAME");
+}
