@@ -74,7 +74,7 @@ export interface LedgerOptions {
 const NOT_SCRUBBED: Notice = {
   code: "NOT_SCRUBBED",
   message:
-    "It is erased, but the ledger's file could not be rewritten, so its unused pages may still hold the text. Repeat this when nothing else reads the ledger and the disk has room for a copy.",
+    "It is erased, but the ledger's file could not be rewritten, so its unused pages may still hold the text. Erase it again (an actor by their new name) when nothing else reads the ledger and the disk has room for a copy.",
 };
 
 type Upkeep = (db: Db) => Promise<unknown>;

@@ -30,7 +30,7 @@ const COLUMNS: Record<string, (task: TaskRecord) => string | null | undefined> =
 
 /** Quoted also for what other locales split at, so that no part of a cell becomes the start of another. */
 function cell(value: string): string {
-  const text = /^(?:[\t\r]|\s*[=+\-@])/.test(value) ? `'${value}` : value;
+  const text = /^[=+\-@\t\r]/.test(value) ? `'${value}` : value;
   return /[",;\t\r\n]/.test(text) ? `"${text.replaceAll('"', '""')}"` : text;
 }
 

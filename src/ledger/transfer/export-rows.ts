@@ -22,8 +22,10 @@ export const exportRows = defineOperation({
   input: () => z.strictObject({ whole: z.optional(z.boolean()) }),
   async handler(context, { whole }, outlet: Outlet<string> | undefined) {
     const write = requireOutlet(outlet);
-    if (whole) requireOwner(context, "back it up");
-    const shares = isOwner(context) ? undefined : await readableShares(context);
+    // A ledger without an owner has never been written to.
+    const isWhole = isOwner(context) || context.settings.owner === null;
+    if (whole && !isWhole) requireOwner(context, "back it up");
+    const shares = isWhole ? undefined : await readableShares(context);
     const scope = shares ? ("readable" as const) : ("whole" as const);
     const writer = new ExportWriter();
     await write(writer.header({ version: FORMAT, scope }));

@@ -51,6 +51,7 @@ export async function readableShares(context: Context): Promise<{ [T in Table]: 
   const ofTask = { where: onTask("task_id") };
   const ofEntry = { where: onEntry("entry_id") };
   const ofWork = <Work extends { task_id: number }>(row: Work) => (withheld.has(row.task_id) ? undefined : row);
+  const isHidden = (target: string) => hidden.has(target.replace(/^t-/, "T-"));
   const none = { where: sql.lit(false) };
   const isEventVisible = sql<SqlBool>`exists ${visibleEvents(context).select("events.id").where("events.id", "=", sql.ref<number>("inbox.event_id"))}`;
 
@@ -107,6 +108,7 @@ export async function readableShares(context: Context): Promise<{ [T in Table]: 
         sql`(links.target_id is null or ${onEntry("links.target_id")})`,
         sql`(links.role <> 'report' or ${isAllVisible(sql.ref("links.target"))})`,
       ),
+      shown: (row) => (row.role === "work" && isHidden(row.target) ? undefined : row),
     },
     marks: ofEntry,
     definitions: ofEntry,

@@ -86,9 +86,8 @@ async function load(context: Context, file: SealedExport): Promise<void> {
 /** A whole ledger keeps its owner. A member's part of one belongs to whoever restores it. */
 async function settleOwner({ db, settings, tell }: Context, { scope }: ExportHeader): Promise<void> {
   const { owner } = await loadSettings(db);
-  if (scope === "readable") {
-    await saveSetting(db, "owner", settings.owner);
-    tell("READABLE_ONLY", "That export holds only what its maker could read.");
-  } else if (owner !== settings.owner)
+  if (scope === "readable") tell("READABLE_ONLY", "That export holds only what its maker could read.");
+  if (scope === "readable" || owner === null) await saveSetting(db, "owner", settings.owner);
+  else if (owner !== settings.owner)
     tell("OWNER_RESTORED", `The ledger's owner is ${owner}, as in the export.`, "vouch config set owner NAME");
 }
