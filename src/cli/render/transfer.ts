@@ -21,7 +21,7 @@ export function renderErasure({ erased, of, dry_run, rows }: Erasure): Rendering
   const counts = Object.entries(rows).map(([table, count]) => `${table} ${count}`);
   return {
     lines: [
-      `${dry_run ? "Would erase" : "Erased"} ${what}. Rows: ${counts.join(", ") || "none"}.`,
+      `${dry_run ? "Would erase" : "Erased"} ${what}. Changes: ${counts.join(", ") || "none"}.`,
       dry_run
         ? "Nothing has changed. Without --dry-run it cannot be undone."
         : "Earlier backups and exports still hold it, as does any text in which someone repeated it.",

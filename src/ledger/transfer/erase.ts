@@ -12,7 +12,7 @@ export interface Erasure {
   erased: string;
   of: "note" | "actor";
   dry_run: boolean;
-  /** How many rows it rewrote or removed, by table. */
+  /** How often it rewrote or removed a row, by table. */
   rows: Record<string, number>;
 }
 
