@@ -4,6 +4,7 @@ import { cpus, tmpdir } from "node:os";
 import { join } from "node:path";
 import { benchAgents } from "./agents.mjs";
 import { benchBoard } from "./board.mjs";
+import { benchImport } from "./import.mjs";
 import { benchKnowledge } from "./knowledge.mjs";
 import { benchReview } from "./review.mjs";
 import { benchServer } from "./server.mjs";
@@ -20,6 +21,7 @@ const BENCHMARKS = {
   work: benchWork,
   review: benchReview,
   knowledge: benchKnowledge,
+  import: benchImport,
 };
 
 const names = process.argv.length > 2 ? process.argv.slice(2) : Object.keys(BENCHMARKS);

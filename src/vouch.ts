@@ -47,6 +47,7 @@ const CREATES: Partial<Record<OperationName, Entrance["creates"]>> = {
   connect: "anywhere",
   setup_harness: "in-repository",
   create_task: "in-repository",
+  import_tasks: "in-repository",
   set_contract: "in-repository",
   propose_definition: "in-repository",
 };

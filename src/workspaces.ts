@@ -91,7 +91,8 @@ export function openWorkspaces(options: VouchOptions, { isHurried = false } = {}
         (await (local ? clientAt(local) : remoteClient())).call(...args);
       const enter: Workspace["enter"] = (other) => workspaces.enter({ ...other, controls });
       const ledger = withFiles({ call }, checkout, env);
-      return { ...controls, cwd, env, caller, checkout, ledger, isRemote: !local, probe, enter };
+      const isServed = () => !local && "server" in addressOf(readConnection(checkout), env, caller.kind);
+      return { ...controls, cwd, env, caller, checkout, ledger, isRemote: !local, isServed, probe, enter };
     },
     async close() {
       const closing = [...ledgers.values()];

@@ -1,5 +1,5 @@
 import type { InputOf, Reply, ResultOf } from "../core/operation.ts";
-import { parseRef } from "../core/refs.ts";
+import { refType } from "../core/refs.ts";
 import type { LedgerOperationName } from "../ledger/ledger.ts";
 import type { LedgerOperations } from "../ledger/operations.ts";
 import { projectFacts } from "./facts/project.ts";
@@ -76,7 +76,7 @@ export const measuredCalls: { [Name in LedgerOperationName]?: MeasuredCall<Name>
 
   async read(workspace, input) {
     const { ledger } = workspace;
-    const type = input.view || input.cursor ? "list" : input.id === undefined ? "task" : parseRef(input.id).type;
+    const type = input.view || input.cursor ? "list" : input.id === undefined ? "task" : refType(input.id);
     if (type !== "task") return ledger.call("read", input);
     const { task, measured } = await measureTask(workspace, input.id, { here: input.here });
     return ledger.call("read", { ...input, id: task }, { measured });

@@ -17,6 +17,8 @@ export type Progress =
   | { type: "worked"; message: string }
   | { type: "reviewing"; done: number; total: number | undefined; spend: Spend }
   | { type: "reviewed" }
+  | { type: "importing"; stage: "reading" | "writing"; done: number; total: number | undefined }
+  | { type: "imported" }
   | { type: "asking"; profile: string }
   | { type: "sharing_call" }
   | { type: "woken"; items: Item[]; cursor: string };
@@ -41,6 +43,8 @@ export interface Workspace extends CallControls {
   ledger: LedgerClient;
   /** Whether that is reached by a URL, so that no file here shows when it changes. */
   isRemote: boolean;
+  /** Whether a server stands before it, so that a call can carry only JSON, and only so much. */
+  isServed(): boolean;
   /** Whom the ledger at another address takes a token, or else the caller, for. With `expected`, any other refuses. */
   probe(address: Address, expected: string | undefined): Promise<Reply<Identity>>;
   /** The same ledger, for a named agent in another folder or in none yet. */

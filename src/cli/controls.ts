@@ -71,3 +71,9 @@ export async function workflowControls(surroundings: Surroundings): Promise<Call
     confirm: (await import("./confirm.ts")).confirming(painterFor(STDERR, surroundings.env), controls.signal),
   };
 }
+
+/** An interrupt just ends the process, which takes the transaction back. */
+export async function importControls({ env }: Surroundings): Promise<CallControls> {
+  if (!isTerminal(STDERR) || env.TERM === "dumb") return {};
+  return { onProgress: (await import("./progress.ts")).importLine(painterFor(STDERR, env)) };
+}

@@ -65,3 +65,24 @@ export function sweepLine(paint: Paint): (progress: Progress) => void {
     }
   };
 }
+
+const BAR_WIDTH = 24;
+
+/** One line on the terminal: how many tasks have been read, and then a bar of those that are written. */
+export function importLine(paint: Paint): (progress: Progress) => void {
+  const began = performance.now();
+  let drawn = { at: began, stage: "" };
+
+  // It has no timer, for which an import into SQLite would leave no turn.
+  return (progress) => {
+    if (progress.type !== "importing") return void print(STDERR, CLEAR_LINE);
+    const [{ stage, done, total }, now] = [progress, performance.now()];
+    if (stage === drawn.stage && now - drawn.at < FRAME_TIME) return;
+    drawn = { at: now, stage };
+    const filled = total ? Math.round((BAR_WIDTH * done) / total) : 0;
+    const state = total
+      ? `${paint("cyan", "█".repeat(filled))}${paint("dim", "░".repeat(BAR_WIDTH - filled))} ${done} of ${total} tasks`
+      : `${paint("cyan", frameAt(now - began))} ${stage} ${done} tasks`;
+    show(`${state}  ${formatDuration(now - began)}`);
+  };
+}

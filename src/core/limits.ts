@@ -84,6 +84,16 @@ export const LIMITS = {
   replyBytes: 7000,
   changedFilesNamed: 50,
   inputFileBytes: MIB,
+  importTasks: 1_000_000,
+  importBytes: 2048 * MIB,
+  /** Of one line, row or task file; and of a pipe, which cannot be read twice and so is held whole. */
+  importRecordBytes: 16 * MIB,
+  importPipeBytes: 64 * MIB,
+  /** Through a server, where everyone else waits for the one request. */
+  servedImportTasks: 10_000,
+  servedImportBytes: 30 * MIB,
+  importComments: 10_000,
+  importProblems: 10_000,
   snapshotFiles: 1_000_000,
   keptFileBytes: 100 * MIB,
   testNames: 100_000,

@@ -29,6 +29,11 @@ export function parseRef(text: string): Ref {
   throw new VouchError("invalid_input", `${quoted(text)} is not an id.`, hint);
 }
 
+/** What has no shape of ours, but could be a name, may be the id that a task had before it was imported. */
+export function refType(text: string): Ref["type"] {
+  return text.length <= LIMITS.nameLength && !tryRef(text) ? "task" : parseRef(text).type;
+}
+
 export function parseTaskId(text: string): number {
   const ref = parseRef(text);
   if (ref.type === "task") return ref.id;

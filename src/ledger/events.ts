@@ -1,5 +1,6 @@
 import { actorKey } from "../core/caller.ts";
 import type { ContractOperation } from "../core/contract.ts";
+import type { ImportFormat, OtherField } from "../core/import.ts";
 import type { RunOutcome } from "../core/measurement.ts";
 import { taskRef } from "../core/refs.ts";
 import type { Verdict } from "../core/verdict.ts";
@@ -18,6 +19,7 @@ export interface FieldChange {
 /** What a write did. A task's events are its story. */
 export type LedgerEvent =
   | { type: "created" | "archived" | "unarchived" }
+  | { type: "imported"; source: ImportFormat; old_id: string | null; old_status: string | null; fields?: OtherField[] }
   | { type: "edited"; changes: FieldChange[] }
   | { type: "started"; reason: string | null; taken_from: string[] }
   | { type: "adopted"; from_session: string | null }

@@ -2,7 +2,7 @@ import * as z from "zod/mini";
 import { VouchError } from "../core/errors.ts";
 import { listOf, name, optional, positive, reference, spaceField } from "../core/fields.ts";
 import type { Measurement } from "../core/measurement.ts";
-import { parseRef, type Ref } from "../core/refs.ts";
+import { parseRef, type Ref, refType } from "../core/refs.ts";
 import { TASK_STATUSES } from "../core/task.ts";
 import { type Context, defineOperation } from "./context.ts";
 import { loadEntry, notFound } from "./entries/entry.ts";
@@ -67,7 +67,7 @@ export const read = defineOperation({
   async handler(context, given, measurement: Measurement | undefined): Promise<Shown> {
     const paging = resumePaging(context, read, given);
     const { input } = paging;
-    const ref = input.id === undefined ? undefined : parseRef(input.id);
+    const ref = input.id === undefined || refType(input.id) === "task" ? undefined : parseRef(input.id);
     const type = input.view ?? ref?.type ?? "task";
     for (const [field, types] of Object.entries(APPLIES_TO)) {
       if (Reflect.get(input, field) === undefined || types.includes(type)) continue;
@@ -84,6 +84,7 @@ export const read = defineOperation({
   },
 });
 
+/** Without `ref` it is a task, which has more ways to be named. */
 async function open(
   context: Context,
   ref: Ref | undefined,
@@ -92,7 +93,6 @@ async function open(
 ): Promise<Shown> {
   switch (ref?.type) {
     case undefined:
-    case "task":
       return {
         type: "task",
         ...(await readTask(context, await namedOrHeldTask(context, input.id), input.full, measurement)),

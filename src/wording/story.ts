@@ -1,6 +1,7 @@
 import type { FieldChange } from "../ledger/events.ts";
 import type { StoryEntry } from "../ledger/tasks/story.ts";
 import { joined } from "./joined.ts";
+import { originText } from "./origin.ts";
 import { trailText } from "./trail.ts";
 
 type Shorten = (text: string, length: number) => string;
@@ -11,6 +12,8 @@ export function tell(entry: StoryEntry, shorten: Shorten): string {
   switch (entry.type) {
     case "created":
       return "filed it";
+    case "imported":
+      return `imported it from ${originText(entry)}`;
     case "archived":
       return "archived it";
     case "unarchived":

@@ -1,1 +1,32 @@
-export const importOperations = {};
+import * as z from "zod/mini";
+import { described, filled, line, listOf, name, optional, spaceField } from "../../core/fields.ts";
+import { CLASSIFICATIONS } from "../../core/kinds.ts";
+import { LIMITS } from "../../core/limits.ts";
+import { defineOperation } from "../workspace.ts";
+import { DATE_ORDERS } from "./dates.ts";
+
+const input = () =>
+  z.strictObject({
+    path: described(
+      filled(LIMITS.lineLength),
+      "A tracker's file or folder, its project's folder, or - for standard input",
+    ),
+    dry_run: optional(z.boolean(), "Say what would happen, and change nothing"),
+    date_order: optional(z.enum(DATE_ORDERS), "How to read 01/02/2024: dmy (the day first) or mdy"),
+    statuses: optional(listOf(line()), 'What a status of the file means, such as "In QA=review"'),
+    space: spaceField(),
+    group: optional(name(), "Only this group may read the tasks"),
+    classification: optional(z.enum(CLASSIFICATIONS), "The clearance that it takes to read them"),
+  });
+
+export type ImportInput = z.output<ReturnType<typeof input>>;
+
+export const importOperations = {
+  import_tasks: defineOperation({
+    summary: "Bring in the tasks of Beads, Backlog.md, Task Master, GitHub or a spreadsheet",
+    effect: "write",
+    needsShell: true,
+    input,
+    handler: async (workspace, given) => (await import("./import.ts")).importTasks(workspace, given),
+  }),
+};

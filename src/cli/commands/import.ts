@@ -1,3 +1,22 @@
-import type { AnyCommand } from "../command.ts";
+import { type AnyCommand, command } from "../command.ts";
+import { importControls } from "../controls.ts";
+import { renderImported } from "../render/import.ts";
+import { RESTRICTION, SPACE } from "./shared-flags.ts";
 
-export const IMPORT_COMMANDS: Record<string, AnyCommand> = {};
+export const IMPORT_COMMANDS: Record<string, AnyCommand> = {
+  import: command({
+    operation: "import_tasks",
+    usage: "PATH",
+    example: "vouch import .beads/issues.jsonl --dry-run",
+    args: ["path"],
+    flags: {
+      "-n, --dry-run": "dry_run",
+      "--date-order ORDER": "date_order",
+      "--status WORD=STATUS": "statuses",
+      ...SPACE,
+      ...RESTRICTION,
+    },
+    controls: importControls,
+    render: renderImported,
+  }),
+};

@@ -3,6 +3,7 @@ import { isHandedOff } from "../../core/task.ts";
 import { countFitting, someOf } from "../../core/text.ts";
 import type { Handoff } from "../../ledger/tasks/handoff-record.ts";
 import type { TaskStory } from "../../ledger/tasks/read-task.ts";
+import { originText } from "../../wording/origin.ts";
 import { readersOf, termRows } from "../../wording/terms.ts";
 import { refText } from "../../wording/trail.ts";
 import type { Rendering, Screen } from "../command.ts";
@@ -18,6 +19,10 @@ export function renderTask(task: TaskStory, screen: Screen): Rendering {
   const { paint, full } = screen;
   const few = (items: string[]) => someOf(items, items.length, full ? items.length : 10);
   const subtasks = task.subtasks.map(({ id, status, title }) => [`  ${id}`, status, shortened(title, 80, screen)]);
+  const fields = (task.origin?.fields ?? []).map(({ name, value }): [string, string] => [
+    shortened(name, 30, screen),
+    shortened(value.replaceAll("\n", " "), 80, screen),
+  ]);
   const lines = [
     joined([paint("bold", task.id), task.title, paintVerdict(task.verdict, screen)]),
     ...facts(
@@ -50,6 +55,7 @@ export function renderTask(task: TaskStory, screen: Screen): Rendering {
           ),
         ]),
         ["rests on", few(task.sources.map(({ id, status }) => (status === "current" ? id : `${id} (${status})`)))],
+        ["origin", task.origin && originText(task.origin)],
         ["space", task.space !== "main" && task.space],
         ["readers", readersOf(task)],
         ["brief", task.brief_withheld && "shown once you start it"],
@@ -57,6 +63,7 @@ export function renderTask(task: TaskStory, screen: Screen): Rendering {
       screen,
     ),
     ...(task.description ? ["", ...indented(shortened(task.description, TASK_TEXT, screen))] : []),
+    ...section(`Other fields (${fields.length})`, facts(full ? fields : fields.slice(0, 10), screen), screen),
     ...section(
       "Requirements",
       [
@@ -80,7 +87,10 @@ export function renderTask(task: TaskStory, screen: Screen): Rendering {
     : countFitting(story.toReversed(), LIMITS.replyBytes - Buffer.byteLength(lines.join("\n")));
   lines.push(...section("Story", story.slice(story.length - told), screen));
   const isCut =
-    !task.complete || told < story.length || subtasks.length > 10 || lines.some((line) => line.includes("…"));
+    !task.complete ||
+    told < story.length ||
+    Math.max(subtasks.length, fields.length) > 10 ||
+    lines.some((line) => line.includes("…"));
   return { lines, more: !full && isCut ? `All of it: vouch show ${task.id} --full` : undefined, next: task.next };
 }
 

@@ -31,6 +31,14 @@ async function taskTexts({ db }: Context, entries: readonly Entry[]): Promise<Te
       .select(["task_id", "label as name"])
       .where("task_id", "in", ids)
       .unionAll(db.selectFrom("contracts").select(["task_id", "name"]).where("task_id", "in", ids))
+      .unionAll(
+        db
+          .selectFrom("origins")
+          .select(["task_id", "old_id as name"])
+          .where("task_id", "in", ids)
+          .where("old_id", "is not", null)
+          .$narrowType<{ name: string }>(),
+      )
       .execute(),
     db.selectFrom("handoffs").select(["task_id", "body"]).where("task_id", "in", ids).orderBy("id").execute(),
   ]);

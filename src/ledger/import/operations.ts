@@ -1,1 +1,3 @@
-export const importOperations = {};
+import { addImported } from "./add-imported.ts";
+
+export const importOperations = { add_imported: addImported };

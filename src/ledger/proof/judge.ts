@@ -104,30 +104,33 @@ export async function judgeCheckout(
   measurement: Measurement | undefined,
   judged: JudgedWork | undefined,
 ): Promise<Requirement[]> {
-  const approve = `vouch approve ${task.ref}`;
   const flag = task.claims.length > 0 && requiredChecks(task).length > 0 ? await taskFlag(context, task) : undefined;
   const checks = await judgeChecks(context, task, measurement, flag);
-  const criteria = task.criteria.map(
+  return applyApprovals(context, task, [
+    ...checks,
+    ...(judged && task.checks?.includes(WORK_CHECK) ? [judged.requirement] : []),
+    ...task.reviews.map((review) => judgeReview(task, review, measurement)),
+    ...judgeTerms(task, measurement),
+    ...criteriaOf(task),
+  ]);
+}
+
+/** The task's criteria as requirements, before any approval. */
+export function criteriaOf(task: Pick<Task, "ref" | "criteria">): Requirement[] {
+  return task.criteria.map(
     (text, index): Requirement => ({
       name: `criterion ${index + 1}`,
       kind: "criterion",
       state: "needs-review",
       reason: text,
       changed: [],
-      next: approve,
+      next: `vouch approve ${task.ref}`,
       run: null,
       // It goes by its words, since dropping another criterion renumbers it.
       concerns: [plainConcern("criterion", `criterion:${text}`, text)],
       notices: [],
     }),
   );
-  return applyApprovals(context, task, [
-    ...checks,
-    ...(judged && task.checks?.includes(WORK_CHECK) ? [judged.requirement] : []),
-    ...task.reviews.map((review) => judgeReview(task, review, measurement)),
-    ...judgeTerms(task, measurement),
-    ...criteria,
-  ]);
 }
 
 /** `flag` is what the caller's commands need in order to mean `proof`. Undefined where it must be started first. */

@@ -85,6 +85,13 @@ export function recountDependents(context: Context, { id }: Task): Promise<void>
   );
 }
 
+/** For tasks that were added together, from this id on. */
+export function recountFrom(context: Context, first: number): Promise<void> {
+  return recount(context, (task) =>
+    task("id", "in", context.db.selectFrom("dependencies").select("task_id").where("task_id", ">=", first)),
+  );
+}
+
 export async function dropDependency(context: Context, id: number, afterId: number): Promise<void> {
   await context.db.deleteFrom("dependencies").where("task_id", "=", id).where("after_id", "=", afterId).execute();
   await recount(context, (task) => task("id", "=", id));

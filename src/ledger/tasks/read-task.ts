@@ -4,11 +4,14 @@ import type { Context } from "../context.ts";
 import { type Judgement, judge } from "../proof/judge.ts";
 import { nextStep, withoutCriteria } from "../proof/status.ts";
 import { type SourceState, sourcesOf } from "../sources/task-sources.ts";
+import { type Origin, originOf } from "./origin.ts";
 import { type StoryEntry, storyOf } from "./story.ts";
 import type { Task } from "./task.ts";
 import { type TaskView, viewTask } from "./view.ts";
 
 export interface TaskStory extends TaskView, Judgement {
+  /** Null unless it was imported. */
+  origin: Origin | null;
   sources: SourceState[];
   story: StoryEntry[];
   story_total: number;
@@ -33,6 +36,7 @@ export async function readTask(
     return {
       ...view,
       ...withoutCriteria(judgement),
+      origin: null,
       sources: [],
       story: [],
       story_total: 0,
@@ -45,6 +49,7 @@ export async function readTask(
   return {
     ...view,
     ...judgement,
+    origin: await originOf(context, task.id),
     sources: await sourcesOf(context, task),
     story: entries,
     story_total: total,

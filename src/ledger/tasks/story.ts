@@ -51,6 +51,8 @@ export async function storyOf(
     if (note) Object.assign(entry, { text: textOf(note)[0], status: note.status });
     const report = entry.type === "reported" && reports.get(entry.report);
     if (report) Object.assign(entry, { trail: report.trail, revised_by: report.revised_by });
+    // They come once, with the task's origin.
+    if (entry.type === "imported") delete entry.fields;
     if (entry.type === "edited") for (const change of entry.changes) await hideUnreadableLinks(context, change);
     if (entry.type === "handed_off") {
       const handoff = await db

@@ -1,7 +1,7 @@
 import type { Updateable } from "kysely";
 import { VouchError } from "../../core/errors.ts";
 import type { Baseline, Declaration, Place } from "../../core/measurement.ts";
-import { parseTaskId, taskRef } from "../../core/refs.ts";
+import { parseTaskId, taskRef, tryRef } from "../../core/refs.ts";
 import { REGRESSION_CHECK, type TaskStatus, WORK_CHECK } from "../../core/task.ts";
 import type { Requirement } from "../../core/verdict.ts";
 import type { Tables } from "../../store/schema.ts";
@@ -11,6 +11,7 @@ import type { Context } from "../context.ts";
 import type { TaskTerms } from "../definitions/binding.ts";
 import { notFound } from "../entries/entry.ts";
 import { leaseOf } from "../settings.ts";
+import { findOldId } from "./origin.ts";
 
 export type Claim = Row<"claims">;
 
@@ -103,12 +104,17 @@ export function toTask(context: Context, row: Row<"tasks">, claims: Claim[]): Ta
   return { ...row, ...(parsed as unknown as JsonFields), ref: taskRef(row.id), status, claims, holders };
 }
 
+/** An imported task also goes by its old id, wherever that is not one of ours. */
 export async function loadTask(context: Context, ref: string | number): Promise<Task> {
-  const id = typeof ref === "number" ? ref : parseTaskId(ref);
+  const id = typeof ref === "number" ? ref : tryRef(ref) ? parseTaskId(ref) : await requireOldId(context, ref);
   const [task] = await withClaims(context, await visibleTasks(context).selectAll().where("id", "=", id).execute());
-  if (!task) throw notFound({ type: "task", id });
-  return task;
+  if (task) return task;
+  const imported = typeof ref === "string" && /^\d+$/.test(ref) ? await findOldId(context, ref) : undefined;
+  if (imported === undefined) throw notFound({ type: "task", id });
+  return loadTask(context, imported);
 }
+
+const requireOldId = async (context: Context, ref: string) => (await findOldId(context, ref)) ?? parseTaskId(ref);
 
 export type TaskChanges = Omit<Updateable<Tables["tasks"]>, keyof JsonFields> & Partial<JsonFields>;
 

@@ -1,0 +1,73 @@
+import { statSync } from "node:fs";
+import { basename, dirname, join, relative, resolve } from "node:path";
+import { VouchError } from "../../core/errors.ts";
+import type { ImportFormat } from "../../core/import.ts";
+import { shellWord } from "../../core/text.ts";
+import { unlessDiskFails } from "../files.ts";
+import type { Backlog } from "./draft.ts";
+import { backlogFolderIn, readBacklogFolder } from "./formats/backlog.ts";
+import { readBeads } from "./formats/beads.ts";
+import { readGitHub } from "./formats/github.ts";
+import { readSheet } from "./formats/sheet.ts";
+import { readTaskMaster } from "./formats/task-master.ts";
+import { openTextFile, type TextFile } from "./text-file.ts";
+
+/** Where each tracker keeps its file, from a project's top down to that file's own folder. */
+const USUAL_PATHS = [
+  [".beads/issues.jsonl", "issues.jsonl"],
+  [".taskmaster/tasks/tasks.json", "tasks/tasks.json", "tasks.json"],
+];
+
+const READERS = { beads: readBeads, taskmaster: readTaskMaster, github: readGitHub, csv: readSheet };
+
+const statsOf = (path: string) => unlessDiskFails(() => statSync(path));
+
+/** What is at a path, or on standard input for "-". Formats are told by content, whatever a file is called. */
+export function openBacklog(cwd: string, given: string): Backlog | { format: "vouch-export"; path: string } {
+  const path = given === "-" ? given : resolve(cwd, given);
+  const place = statsOf(path)?.isDirectory() ? trackerIn(path, cwd) : path;
+  if (place !== "-" && statsOf(place)?.isDirectory()) return readBacklogFolder(place);
+  const file =
+    place === "-"
+      ? openTextFile(0, "Standard input")
+      : openTextFile(place, place === path ? given : relative(cwd, place));
+  if (/^\s*\{\s*"format"\s*:\s*"vouch-export"/.test(file.head)) return { format: "vouch-export", path: place };
+  return READERS[formatOf(file)](file);
+}
+
+function trackerIn(folder: string, cwd: string): string {
+  const files = USUAL_PATHS.map((paths) =>
+    paths.map((path) => join(folder, path)).find((path) => statsOf(path)?.isFile()),
+  );
+  const backlog =
+    backlogFolderIn(folder) ?? (basename(folder) === "tasks" ? backlogFolderIn(dirname(folder)) : undefined);
+  const [only, ...others] = [...files, backlog].filter((path) => path !== undefined);
+  if (only && others.length === 0) return only;
+  const [name, ...choices] = [folder, only ?? "", ...others].map((path) => shellWord(relative(cwd, path) || "."));
+  throw only
+    ? new VouchError("invalid_input", `${name} holds more than one tracker.`, `Name one of: ${choices.join(", ")}`)
+    : new VouchError(
+        "invalid_input",
+        `The folder ${name} holds no tasks of Beads, Backlog.md or Task Master.`,
+        "Name the file itself. A newer Beads writes one with: bd export",
+      );
+}
+
+function formatOf({ name, head }: TextFile): Exclude<ImportFormat, "backlog"> {
+  const refuse = (complaint: string, hint: string) => new VouchError("invalid_input", `${name} ${complaint}.`, hint);
+  const start = head.trimStart();
+  if (start === "") throw refuse("is empty", "Export the tasks again.");
+  if (head.slice(0, 100).includes("\0"))
+    throw refuse("is not text", "Save a workbook as CSV first, and UTF-16 with a byte-order mark.");
+  if (/^---[ \t]*\n\w+:/.test(start)) throw refuse("is one Markdown file", "Name the Backlog.md folder that it is in.");
+  if (/^\[\s*[{\]]/.test(start)) return "github";
+  if (!/^(\{|<{7} )/.test(start)) return "csv";
+  // Within a line of Beads, a list of tasks can only be in its metadata, which comes after the title.
+  const [tasks, title] = [start.search(/"tasks"\s*:\s*\[/), start.search(/"title"\s*:/)];
+  if (tasks >= 0 && (title < 0 || tasks < title)) return "taskmaster";
+  if (!/^\{\s*\n/.test(start)) return "beads";
+  throw refuse(
+    "is JSON in no format that Vouch knows",
+    "Task Master has a list of tasks, and Beads one issue on each line.",
+  );
+}

@@ -1,0 +1,216 @@
+import { isActorName } from "../../core/caller.ts";
+import type { OtherField, ProblemCode } from "../../core/import.ts";
+import { LIMITS } from "../../core/limits.ts";
+import { CLOSED_STATUSES, DEFAULT_PRIORITY, type TaskStatus } from "../../core/task.ts";
+import { clip, plural, quoted, unique } from "../../core/text.ts";
+import type { Content } from "../../ledger/import/input.ts";
+import { type DateOrder, parseDate } from "./dates.ts";
+import { type Draft, withSections } from "./draft.ts";
+import { priorityNamed, statusNamed, wordKey } from "./vocabulary.ts";
+
+/** What the file leaves open, and its importer has settled. */
+export interface Conventions {
+  dateOrder: DateOrder | undefined;
+  /** By `wordKey`. */
+  statuses: ReadonlyMap<string, TaskStatus>;
+}
+
+export interface Fitted {
+  old_id: string | null;
+  created_at: number | null;
+  content: Content;
+  problems: Draft["problems"];
+}
+
+/** Brings a draft within the ledger's limits. What does not fit its field moves to another place, and is reported. */
+export const fitDraft = (draft: Draft, conventions: Conventions): Fitted => new Fitting(draft, conventions).result();
+
+class Fitting {
+  readonly #draft: Draft;
+  readonly #conventions: Conventions;
+  readonly #problems: Draft["problems"];
+  readonly #fields: OtherField[];
+  /** What goes below the description, by heading. */
+  readonly #sections: Record<string, string> = {};
+
+  constructor(draft: Draft, conventions: Conventions) {
+    this.#draft = draft;
+    this.#conventions = conventions;
+    this.#problems = [...draft.problems];
+    this.#fields = [...draft.fields];
+  }
+
+  result(): Fitted {
+    const draft = this.#draft;
+    const status = this.#status();
+    const isClosed = CLOSED_STATUSES.includes(status);
+    const [assignee = "", ...others] = draft.assignees;
+    if (others.length > 0)
+      this.#setAside("over_limit", "other assignees", others.join(", "), "A task has one assignee");
+    if (draft.finished && !isClosed) this.#fields.push({ name: "finished", value: draft.finished });
+    if (draft.archived && !isClosed) this.#fields.push({ name: "archived", value: "true" });
+    const identity = { old_id: this.#name("id", draft.id), created_at: this.#time("created", draft.created) };
+    const plain = {
+      title: this.#title(),
+      status,
+      old_status: this.#name("status", draft.status),
+      outcome: this.#outcome(status),
+      archived: draft.archived,
+      priority: this.#priority(),
+      labels: this.#labels(),
+      criteria: this.#criteria(),
+      assignee: this.#person("assignee", assignee),
+      reporter: this.#person("reporter", draft.reporter),
+      updated_at: this.#time("updated", draft.updated),
+      finished_at: isClosed ? this.#time("finished", draft.finished) : null,
+    };
+    // These come last, since they take what the others could not.
+    const content = { ...plain, ...this.#texts(), fields: this.#otherFields() };
+    return { ...identity, content, problems: this.#problems };
+  }
+
+  #setAside(code: ProblemCode, name: string, value: string, why: string): null {
+    this.#fields.push({ name, value });
+    this.#problems.push([code, `${why}, so ${quoted(value)} is kept as the field ${quoted(name)}.`]);
+    return null;
+  }
+
+  #storable(text: string): string {
+    if (!text.includes("\0") && text.isWellFormed()) return text.trim();
+    if (!this.#problems.some(([code]) => code === "bad_text"))
+      this.#problems.push(["bad_text", "Each NUL or broken Unicode character in it is now U+FFFD."]);
+    return text.toWellFormed().replaceAll("\0", "\ufffd").trim();
+  }
+
+  #name(field: string, given: string): string | null {
+    const name = this.#storable(given);
+    if (name.length <= LIMITS.nameLength) return name || null;
+    return this.#setAside("over_limit", field, name, `Its ${field} is over ${LIMITS.nameLength} characters`);
+  }
+
+  #person(field: string, given: string): string | null {
+    if (/^(unassigned|none|nobody|-)$/i.test(given)) return null;
+    const name = this.#name(field, given.trim().replace(/^@/, ""));
+    return name === null || isActorName(name)
+      ? name
+      : this.#setAside("unknown_value", field, name, "Nobody can have that name");
+  }
+
+  #time(field: string, text: string): number | null {
+    const time = parseDate(text, this.#conventions.dateOrder);
+    if (time !== undefined || text.trim() === "") return time ?? null;
+    return this.#setAside("unknown_value", field, text, "It is no date that Vouch can read");
+  }
+
+  #status(): Content["status"] {
+    const { status: word, means } = this.#draft;
+    const status = this.#conventions.statuses.get(wordKey(word)) ?? means ?? (word ? statusNamed(word) : "todo");
+    if (status === "doing")
+      this.#problems.push(["not_held", `It was ${quoted(word)}, and is todo until someone starts it.`]);
+    if (status === undefined)
+      this.#problems.push([
+        "unknown_value",
+        `Its status ${quoted(word)} is taken for todo. To say otherwise: --status WORD=STATUS`,
+      ]);
+    return status === undefined || status === "doing" ? "todo" : status;
+  }
+
+  #priority(): number {
+    const { priority: word } = this.#draft;
+    const priority = word ? priorityNamed(word) : DEFAULT_PRIORITY;
+    return (
+      priority ??
+      this.#setAside("unknown_value", "priority", word, "It is no priority that Vouch knows") ??
+      DEFAULT_PRIORITY
+    );
+  }
+
+  #title(): string {
+    const title = this.#storable(this.#draft.title);
+    if (title.length > LIMITS.titleLength) {
+      this.#sections["Whole title"] = title;
+      this.#problems.push([
+        "over_limit",
+        `Its title is cut to ${LIMITS.titleLength} characters. The description has all of it.`,
+      ]);
+    }
+    return clip(title, LIMITS.titleLength);
+  }
+
+  /** A task that is yet to be done has no place for one but its description. */
+  #outcome(status: TaskStatus): string | null {
+    const outcome = this.#storable(this.#draft.outcome);
+    const hasPlace = status !== "todo" && status !== "triage";
+    if (!hasPlace || outcome.length > LIMITS.lineLength) this.#sections.Outcome = outcome;
+    return (hasPlace && clip(outcome, LIMITS.lineLength)) || null;
+  }
+
+  #labels(): string[] {
+    const labels = unique(this.#draft.labels.flatMap((label) => this.#name("label", label) ?? []));
+    const over = labels.splice(LIMITS.listLength);
+    if (over.length > 0)
+      this.#setAside("over_limit", "other labels", over.join(", "), `A task has ${LIMITS.listLength} labels`);
+    return labels;
+  }
+
+  #criteria(): string[] {
+    const all = unique(this.#draft.criteria.map((text) => this.#storable(text)).filter(Boolean));
+    const kept = all.filter(({ length }) => length <= LIMITS.lineLength).slice(0, LIMITS.listLength);
+    const over = all.filter((text) => !kept.includes(text));
+    if (over.length > 0) {
+      this.#sections["More criteria"] = over.map((text) => `- ${text}`).join("\n");
+      this.#problems.push([
+        "over_limit",
+        `Of its criteria, ${over.length} too long or too many moved to the description.`,
+      ]);
+    }
+    return kept;
+  }
+
+  #texts(): Pick<Content, "description" | "comments"> {
+    const { description: own, comments: given } = this.#draft;
+    const [description = "", ...rest] = this.#pages("description", withSections(own, this.#sections));
+    const comments = [
+      ...rest.map((text) => ({ author: null, at: null, text })),
+      ...given.flatMap(({ author, at, text }) => {
+        const said = { author: this.#person("comment author", author), at: this.#time("comment date", at) };
+        return this.#pages("comment", text).map((page) => ({ ...said, text: page }));
+      }),
+    ];
+    return { description, comments: this.#atMost(LIMITS.importComments, "comment", comments) };
+  }
+
+  #pages(what: string, given: string): string[] {
+    const text = this.#storable(given);
+    if (text.length <= LIMITS.textLength) return text ? [text] : [];
+    this.#problems.push(["over_limit", `Its ${what} is over ${LIMITS.textLength} characters, and goes on in notes.`]);
+    return pagesOf(text);
+  }
+
+  #otherFields(): OtherField[] {
+    const fields = this.#fields.flatMap(({ name, value }) =>
+      pagesOf(this.#storable(value)).map((page) => ({
+        name: clip(this.#storable(name), LIMITS.nameLength) || "unnamed",
+        value: page,
+      })),
+    );
+    return this.#atMost(LIMITS.workItems, "other field", fields);
+  }
+
+  #atMost<Item>(limit: number, noun: string, items: Item[]): Item[] {
+    const over = items.splice(limit).length;
+    if (over > 0) this.#problems.push(["over_limit", `Past the first ${limit}, it loses ${plural(over, noun)}.`]);
+    return items;
+  }
+}
+
+/** Each is as long as a text may be, and none ends in half a character. */
+function pagesOf(text: string): string[] {
+  const pages: string[] = [];
+  for (let at = 0; at < text.length; ) {
+    const page = text.slice(at, at + LIMITS.textLength).replace(/[\ud800-\udbff]$/, "");
+    pages.push(page);
+    at += page.length;
+  }
+  return pages.flatMap((page) => page.trim() || []);
+}

@@ -1,0 +1,97 @@
+import { existsSync, readdirSync } from "node:fs";
+import { join } from "node:path";
+import { decodeText } from "../../../core/decode.ts";
+import { VouchError } from "../../../core/errors.ts";
+import { LIMITS } from "../../../core/limits.ts";
+import { tryPath } from "../../../core/refs.ts";
+import { CLOSED_STATUSES, type TaskStatus } from "../../../core/task.ts";
+import { plural } from "../../../core/text.ts";
+import { readBytes, unlessDiskFails } from "../../files.ts";
+import type { Backlog, Draft, Skip } from "../draft.ts";
+import { type Fields, textFrom, textsFrom } from "../values.ts";
+import { statusNamed } from "../vocabulary.ts";
+import { parseFront, splitFile, taskOf } from "./backlog-task.ts";
+
+/** The archive comes last: its ids get reused, and a link means the first task that has one. */
+const TASK_FOLDERS = ["tasks", "completed", "drafts", "archive/tasks", "archive/drafts"];
+
+const PROJECT_CONFIG = "backlog.config.yml";
+
+const readFile = (path: string) => decodeText(readBytes(path, LIMITS.importRecordBytes));
+
+/** Links are not followed, since one could lead to any file of the importer's. */
+function markdownIn(root: string, folder: string): string[] {
+  const entries = existsSync(join(root, folder)) ? readdirSync(join(root, folder), { withFileTypes: true }) : [];
+  return entries.flatMap((entry) => (entry.isFile() && /\.md$/i.test(entry.name) ? `${folder}/${entry.name}` : []));
+}
+
+function settingsIn(paths: readonly string[]): Fields {
+  const path = paths.find((candidate) => existsSync(candidate));
+  const settings = path === undefined ? {} : parseFront(readFile(path));
+  return typeof settings === "string" ? {} : settings;
+}
+
+/** The Backlog.md folder that this is, or that the project here has. */
+export function backlogFolderIn(folder: string): string | undefined {
+  const settings = settingsIn([join(folder, PROJECT_CONFIG)]);
+  const custom = tryPath(textFrom(settings.backlog_directory ?? settings.backlogDirectory));
+  const hasTasks = (root: string) => TASK_FOLDERS.some((sub) => unlessDiskFails(() => markdownIn(root, sub).length));
+  return [custom ?? "backlog", ".backlog", "."].map((name) => join(folder, name)).find(hasTasks);
+}
+
+export function readBacklogFolder(root: string): Backlog {
+  const settings = settingsIn(["config.yml", "config.yaml", `../${PROJECT_CONFIG}`].map((name) => join(root, name)));
+  const { compare } = new Intl.Collator("en", { numeric: true });
+  const paths = TASK_FOLDERS.flatMap((folder) => markdownIn(root, folder).sort(compare));
+  const milestones = milestonesIn(root);
+  const documents = ["docs", "decisions"].flatMap((folder) => markdownIn(root, folder)).length;
+  const message = `Its docs/ and decisions/ hold ${plural(documents, "file")}, which are no tasks and stay where they are.`;
+
+  function recordAt(path: string): Draft | Skip {
+    const file = splitFile(readFile(join(root, path)));
+    if (!file) return { place: path, id: "", skipped: "not_a_task" };
+    const fields = parseFront(file.front);
+    if (typeof fields === "string")
+      throw new VouchError(
+        "invalid_input",
+        `The front matter of ${path} is not YAML: ${fields}.`,
+        'Put text that holds ": " or starts with a mark in quotes. Nothing was imported.',
+      );
+    const draft = taskOf(fields, file.body, path, milestones);
+    return {
+      ...draft,
+      archived: path.startsWith("archive/"),
+      means: meaningOf(draft.status, path, textsFrom(settings.statuses)),
+    };
+  }
+
+  return {
+    format: "backlog",
+    async *records() {
+      for (const path of paths) yield recordAt(path);
+    },
+    // Links keep their old prefix when a project changes it, and either number may be padded.
+    loosely: (id) => id.replace(/^(?!draft-)\D+/i, "").replace(/\b0+(?=\d)/g, ""),
+    notices: documents > 0 ? [{ code: "NOT_IMPORTED", message }] : [],
+  };
+}
+
+/** The folder says more than the status does, and a project's own last status is its word for done. */
+function meaningOf(word: string, path: string, statuses: readonly string[]): TaskStatus | undefined {
+  const known = statusNamed(word);
+  const status = known ?? (word === statuses.at(-1) ? "done" : word === statuses[0] ? "todo" : undefined);
+  if (status && CLOSED_STATUSES.includes(status)) return status;
+  if (path.startsWith("archive/")) return "cancelled";
+  return path.startsWith("completed/") ? "done" : path.startsWith("drafts/") ? "triage" : status;
+}
+
+/** Their titles, by id. */
+function milestonesIn(root: string): Map<string, string> {
+  const paths = ["archive/milestones", "milestones"].flatMap((folder) => markdownIn(root, folder));
+  return new Map(
+    paths.flatMap((path) => {
+      const fields = parseFront(splitFile(readFile(join(root, path)))?.front ?? "");
+      return typeof fields === "string" ? [] : [[textFrom(fields.id), textFrom(fields.title ?? fields.id)]];
+    }),
+  );
+}

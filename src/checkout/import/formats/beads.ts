@@ -1,0 +1,93 @@
+import { messageOf, VouchError } from "../../../core/errors.ts";
+import { clip, quoted } from "../../../core/text.ts";
+import { type Backlog, criteriaIn, type Draft, type DraftLink, draftOf, type Skip, withSections } from "../draft.ts";
+import { linesOf, type TextFile } from "../text-file.ts";
+import { type Fields, isFields, itemsOf, Reading, textFrom } from "../values.ts";
+
+const DERIVED = ["_type", "dependency_count", "dependent_count", "comment_count", "content_hash"];
+
+/** Counters that some versions write on every issue, and that say nothing while they are 0. */
+const COUNTERS = ["compaction_level", "original_size"];
+
+const LINKS = new Map<string, DraftLink[0]>([
+  ["blocks", "after"],
+  ["blocked-by", "after"],
+  ["parent-child", "parent"],
+]);
+
+/** What Beads keeps as issues in order to run its agents. */
+const INFRASTRUCTURE = ["agent", "rig", "role", "message"];
+
+export const readBeads = (file: TextFile): Backlog => ({
+  format: "beads",
+  async *records() {
+    let number = 0;
+    for (const line of linesOf(file)) {
+      const place = `line ${++number}`;
+      if (/\S/.test(line)) yield recordOf(parseLine(line, `${file.name}, ${place},`), place);
+    }
+  },
+});
+
+function parseLine(line: string, where: string): Fields {
+  const refuse = (complaint: string) =>
+    new VouchError("invalid_input", `${where} ${complaint}.`, "Mend the line, or write the file anew with: bd export");
+  if (/^(<{7}|={7}|>{7})/.test(line)) throw refuse("is the marker of a merge conflict");
+  let value: unknown;
+  try {
+    value = JSON.parse(line);
+  } catch (error) {
+    throw refuse(`is not JSON: ${clip(messageOf(error), 200)}`);
+  }
+  if (isFields(value) && ("id" in value || "_type" in value)) return value;
+  throw refuse("is no record of Beads, which has an id");
+}
+
+function recordOf(fields: Fields, place: string): Draft | Skip {
+  const issue = new Reading(fields, [...DERIVED, ...COUNTERS.filter((name) => fields[name] === 0)]);
+  const [id, status, type] = [issue.text("id"), issue.text("status"), issue.text("issue_type")];
+  if (status === "tombstone" || fields.deleted_at) return { place, id, skipped: "deleted" };
+  if (fields.ephemeral === true || fields.wisp === true) return { place, id, skipped: "ephemeral" };
+  if ((fields._type ?? "issue") !== "issue" || INFRASTRUCTURE.includes(type))
+    return { place, id, skipped: "not_a_task" };
+
+  const accepted = criteriaIn(issue.text("acceptance_criteria"));
+  const draft = draftOf({
+    place,
+    id,
+    title: issue.text("title"),
+    description: withSections(issue.text("description"), { Design: issue.text("design"), Notes: issue.text("notes") }),
+    status,
+    means: fields.is_template === true ? "triage" : undefined,
+    outcome: issue.text("close_reason"),
+    // Beads itself reads a missing priority as 0.
+    priority: issue.text("priority") || "0",
+    labels: [...issue.texts("labels"), ...(type === "task" ? [] : [type])],
+    criteria: accepted.criteria,
+    assignees: issue.texts("assignee"),
+    reporter: issue.text("created_by"),
+    created: issue.text("created_at"),
+    updated: issue.text("updated_at"),
+    finished: issue.text("closed_at"),
+    comments: itemsOf(issue.take("comments")).map((comment) =>
+      isFields(comment)
+        ? { author: textFrom(comment.author), at: textFrom(comment.created_at), text: textFrom(comment.text) }
+        : { author: "", at: "", text: textFrom(comment) },
+    ),
+    links: issue.texts("parent").map((parent) => ["parent", parent]),
+  });
+  for (const edge of itemsOf(issue.take("dependencies"))) addEdge(draft, edge);
+  draft.fields.push(...accepted.fields, ...issue.rest());
+  return draft;
+}
+
+function addEdge(draft: Draft, edge: unknown): void {
+  const { type, depends_on_id }: Fields = isFields(edge) ? edge : { depends_on_id: edge };
+  const [name, target] = [textFrom(type) || "blocks", textFrom(depends_on_id) || textFrom(edge)];
+  const kind = LINKS.get(name.replaceAll("_", "-"));
+  if (kind) draft.links.push([kind, target]);
+  else {
+    draft.fields.push({ name, value: target });
+    draft.problems.push(["unplaced_link", `Its ${quoted(name)} link to ${quoted(target)} is kept as a field only.`]);
+  }
+}

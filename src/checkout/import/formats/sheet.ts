@@ -1,0 +1,141 @@
+import { Readable } from "node:stream";
+import { CsvError, type Options, parse } from "csv-parse";
+import { parse as parseText } from "csv-parse/sync";
+import { VouchError } from "../../../core/errors.ts";
+import { LIMITS } from "../../../core/limits.ts";
+import { clip, quoted } from "../../../core/text.ts";
+import { type Backlog, criteriaIn, type Draft, draftOf, linksTo } from "../draft.ts";
+import type { TextFile } from "../text-file.ts";
+import { statusNamed } from "../vocabulary.ts";
+import { type Column, columnsOf } from "./sheet-columns.ts";
+
+const DELIMITERS = [",", ";", "\t", "|"];
+
+/** The header is sought among this many rows. */
+const TOP_ROWS = 50;
+
+const LENIENT: Options = {
+  record_delimiter: "\n",
+  relax_column_count: true,
+  relax_quotes: true,
+  max_record_size: LIMITS.importRecordBytes,
+};
+
+const YES = /^(y|yes|true|x|1|✓|✔|done)$/i;
+const NO = /^(|n|no|false|0|-)$/i;
+
+interface Layout {
+  delimiter: string;
+  /** The rows before the header. */
+  above: string[][];
+  header: string[];
+  columns: (Column | undefined)[];
+}
+
+export function readSheet(file: TextFile): Backlog {
+  const layout = layoutOf(file);
+  const caption = layout.above.flat().join(" ").trim();
+  return {
+    format: "csv",
+    async *records() {
+      let number = 0;
+      for await (const row of rowsOf(file, layout.delimiter)) {
+        if (++number <= layout.above.length + 1) continue;
+        const cells = row.map(cellText);
+        const isHeaderAgain = layout.header.length > 1 && layout.header.every((name, index) => name === cells[index]);
+        if (!isHeaderAgain && cells.some(Boolean)) yield recordOf(cells, layout, `row ${number}`);
+      }
+    },
+    loosely: (id) => id.replace(/^#|\.0$/g, ""),
+    linksByTitle: true,
+    notices: caption
+      ? [{ code: "NOT_IMPORTED", message: `Above the header, ${quoted(caption)} was passed over.` }]
+      : [],
+  };
+}
+
+/** The delimiter and the header are those that give the most known columns, a title among them. */
+function layoutOf({ name, head }: TextFile): Layout {
+  const candidates = DELIMITERS.flatMap((delimiter) => {
+    // The head may end in the middle of a cell.
+    const rows: string[][] = parseText(head, { ...LENIENT, delimiter, to: TOP_ROWS, skip_records_with_error: true });
+    return rows.map((row, index) => {
+      const header = row.map(cellText);
+      return { delimiter, above: rows.slice(0, index), header, columns: columnsOf(header) };
+    });
+  });
+  const known = ({ columns }: Layout) => new Set(columns.filter(Boolean)).size;
+  const [best] = candidates.filter(({ columns }) => columns.includes("title")).sort((a, b) => known(b) - known(a));
+  if (best) return best;
+  throw new VouchError(
+    "invalid_input",
+    `${name} is in no format that Vouch knows. As a sheet, it has no column of titles.`,
+    'Head that column "title". Vouch also reads Beads, Backlog.md, Task Master and `gh issue list --json`.',
+  );
+}
+
+async function* rowsOf({ name, pieces }: TextFile, delimiter: string): AsyncGenerator<string[]> {
+  try {
+    yield* Readable.from(pieces(), { highWaterMark: 1 }).compose(parse({ ...LENIENT, delimiter }));
+  } catch (cause) {
+    if (!(cause instanceof CsvError)) throw cause;
+    const message = `${name} cannot be read as a sheet from row ${Number(cause.records) + 1}: ${clip(cause.message, 200)}.`;
+    throw new VouchError("invalid_input", message, "Close the quotes in that row, or save the sheet again.", { cause });
+  }
+}
+
+/** Without the apostrophe that keeps a spreadsheet from taking it for a formula. */
+const cellText = (cell: string) => cell.replace(/^'(?=[=+\-@\t\n])/, "").trim();
+
+const listIn = (cell: string) => cell.split(/[,;|\n]/).flatMap((item) => item.trim() || []);
+
+/** Spaces part ids too, but not the words of a title. */
+const targetsIn = (cell: string) =>
+  listIn(cell).flatMap((item) => (item.split(/\s+/).every((word) => /\d/.test(word)) ? item.split(/\s+/) : item));
+
+/** Jira writes "date;author;text". */
+function commentIn(cell: string): Draft["comments"][number] {
+  const [, at = "", author = "", text = cell] =
+    /^(\d[^;\n]{6,28}\d:\d\d[^;\n]{0,12});([^;\n]*);(.*)$/s.exec(cell) ?? [];
+  return { author, at, text };
+}
+
+function recordOf(cells: readonly string[], { header, columns }: Layout, place: string): Draft {
+  const all = (wanted: Column) => cells.filter((cell, index) => cell && columns[index] === wanted);
+  const one = (wanted: Column) => cells[columns.indexOf(wanted)] ?? "";
+  const accepted = criteriaIn(all("criteria").join("\n"));
+  // "Completed" is a tick box in one sheet, and a date in the next.
+  const [done, resolution] = [one("is_done"), one("resolution")];
+  const finished = one("finished") || (YES.test(done) || NO.test(done) ? "" : done);
+  const isGivenUp = statusNamed(resolution) === "cancelled";
+  const isDone = YES.test(done) || (finished !== "" && statusNamed(one("status")) === undefined);
+  const others = cells.flatMap((value, index) =>
+    value && !columns[index] ? { name: header[index] || `column ${index + 1}`, value } : [],
+  );
+  return draftOf({
+    place,
+    id: one("id"),
+    alias: one("alias"),
+    title: one("title"),
+    description: one("description"),
+    status: one("status"),
+    means: isGivenUp ? "cancelled" : isDone ? "done" : undefined,
+    outcome: one("outcome") || (/^unresolved$/i.test(resolution) ? "" : resolution),
+    archived: !NO.test(one("archived")),
+    priority: one("priority"),
+    labels: all("labels").flatMap(listIn),
+    criteria: accepted.criteria,
+    assignees: all("assignees").flatMap(listIn),
+    reporter: one("reporter"),
+    created: one("created"),
+    updated: one("updated"),
+    finished,
+    comments: all("comments").map(commentIn),
+    links: [
+      ...linksTo("parent", all("parent")),
+      ...linksTo("after", all("after").flatMap(targetsIn)),
+      ...linksTo("blocks", all("blocks").flatMap(targetsIn)),
+    ],
+    fields: [...accepted.fields, ...others],
+  });
+}

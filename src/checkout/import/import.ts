@@ -1,0 +1,106 @@
+import { VouchError } from "../../core/errors.ts";
+import type { ImportFormat } from "../../core/import.ts";
+import { LIMITS, MIB } from "../../core/limits.ts";
+import type { Reply } from "../../core/operation.ts";
+import { TASK_STATUSES, type TaskStatus } from "../../core/task.ts";
+import { quoted } from "../../core/text.ts";
+import type { Added } from "../../ledger/import/add-imported.ts";
+import type { Content, ContentFeed, Outline } from "../../ledger/import/input.ts";
+import { projectFacts } from "../facts/project.ts";
+import type { Workspace } from "../workspace.ts";
+import { openBacklog } from "./detect.ts";
+import type { Backlog, SkipReason } from "./draft.ts";
+import type { ImportInput } from "./operations.ts";
+import { resolveLinks } from "./resolve-links.ts";
+import { contentsOf, surveyOf } from "./survey.ts";
+import { wordKey } from "./vocabulary.ts";
+
+export interface Imported extends Omit<Added, "already_imported"> {
+  format: ImportFormat;
+  dry_run: boolean;
+  skipped: number;
+  skipped_because: Partial<Record<SkipReason | "already_imported", number>>;
+  /** The fields that Vouch has no place for, which `show` lists with each task's origin. */
+  other_fields: { name: string; tasks: number }[];
+}
+
+export async function importTasks(workspace: Workspace, input: ImportInput): Promise<Reply<Imported>> {
+  const backlog = openBacklog(workspace.cwd, input.path);
+  if (backlog.format === "vouch-export")
+    throw new VouchError("invalid_input", `${input.path} is a whole ledger.`, "Import its tasks as CSV instead.");
+  try {
+    return await importBacklog(workspace, backlog, input);
+  } finally {
+    workspace.onProgress?.({ type: "imported" });
+  }
+}
+
+async function importBacklog(
+  workspace: Workspace,
+  backlog: Backlog,
+  { path: _, date_order, statuses = [], dry_run = false, ...placement }: ImportInput,
+): Promise<Reply<Imported>> {
+  const { ledger, signal, onProgress, isServed } = workspace;
+  function advance(stage: "reading" | "writing", done: number, total?: number): void {
+    if (signal?.aborted) throw new VouchError("interrupted", "The import was interrupted.", "Nothing was imported.");
+    onProgress?.({ type: "importing", stage, done, total });
+  }
+
+  const checks = (await projectFacts(workspace))?.declared.map(({ name }) => name) ?? [];
+  const conventions = { dateOrder: date_order, statuses: new Map(statuses.map(parseStatusWord)) };
+  const survey = await surveyOf(backlog, conventions, (done) => advance("reading", done));
+  resolveLinks(backlog, survey);
+  const outlines = survey.found.map(({ outline }) => outline);
+  async function* feed(): AsyncGenerator<Content> {
+    let done = 0;
+    for await (const content of contentsOf(backlog, survey)) {
+      advance("writing", ++done, outlines.length);
+      yield content;
+    }
+  }
+
+  const contents = isServed() ? await forOneRequest(outlines, feed) : feed;
+  const { already_imported, notices, ...added } = await ledger.call(
+    "add_imported",
+    { source: backlog.format, outlines, contents, checks, dry_run, ...placement },
+    { rehearse: dry_run },
+  );
+  const skipped_because = { ...survey.skipped, ...(already_imported > 0 && { already_imported }) };
+  return {
+    format: backlog.format,
+    dry_run,
+    ...added,
+    skipped: Object.values(skipped_because).reduce((sum, count) => sum + count, 0),
+    skipped_because,
+    other_fields: [...survey.otherFields].map(([name, tasks]) => ({ name, tasks })),
+    problems: [...added.problems, ...survey.problems.listed].slice(0, LIMITS.importProblems),
+    problems_total: added.problems_total + survey.problems.total,
+    notices: [...(backlog.notices ?? []), ...notices],
+  };
+}
+
+function parseStatusWord(pair: string): [string, TaskStatus] {
+  const at = pair.lastIndexOf("=");
+  const status = TASK_STATUSES.find((known) => at > 0 && known === pair.slice(at + 1).trim());
+  if (status) return [wordKey(pair.slice(0, at).trim()), status];
+  const hint = `Write it as "In QA=review", with one of: ${TASK_STATUSES.join(", ")}.`;
+  throw new VouchError("invalid_input", `${quoted(pair)} does not say what a status means.`, hint);
+}
+
+/** One transaction is one request, so a server takes only so much. */
+async function forOneRequest(outlines: readonly Outline[], feed: ContentFeed): Promise<Content[]> {
+  const refusal = new VouchError(
+    "too_large",
+    `Through a server, an import takes ${LIMITS.servedImportTasks} tasks and ${LIMITS.servedImportBytes / MIB} MiB.`,
+    "Split the file. Or import it where the server runs, which has no such limit, with the server's own VOUCH_URL.",
+  );
+  if (outlines.length > LIMITS.servedImportTasks) throw refusal;
+  const contents: Content[] = [];
+  let bytes = Buffer.byteLength(JSON.stringify(outlines));
+  for await (const content of feed()) {
+    bytes += Buffer.byteLength(JSON.stringify(content));
+    if (bytes > LIMITS.servedImportBytes) throw refusal;
+    contents.push(content);
+  }
+  return contents;
+}

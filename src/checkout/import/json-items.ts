@@ -1,0 +1,37 @@
+import { JSONParser } from "@streamparser/json";
+import { messageOf, VouchError } from "../../core/errors.ts";
+import { LIMITS } from "../../core/limits.ts";
+import { clip } from "../../core/text.ts";
+import { type TextFile, tooLarge } from "./text-file.ts";
+
+export interface JsonItem {
+  value: unknown;
+  /** The keys that lead to its list. */
+  path: string[];
+  index: number;
+}
+
+/** The items of the lists that `paths` select, such as `$.tasks.*`, without holding the document. */
+export function* jsonItems(file: TextFile, paths: string[]): Generator<JsonItem> {
+  const parser = new JSONParser({ paths, keepStack: false, stringBufferSize: 64 * 1024 });
+  const items: JsonItem[] = [];
+  parser.onValue = ({ value, key, stack }) => {
+    if (typeof key === "number") items.push({ value, path: stack.slice(1).map((up) => String(up.key)), index: key });
+  };
+  const parsing = (step: () => void) => {
+    try {
+      step();
+    } catch (cause) {
+      const message = `${file.name} is not JSON: ${clip(messageOf(cause), 200)}`;
+      throw new VouchError("invalid_input", message, "Mend it, or export it again. Nothing was imported.", { cause });
+    }
+  };
+  let pending = 0;
+  for (const piece of file.pieces()) {
+    parsing(() => parser.write(piece));
+    pending = items.length > 0 ? 0 : pending + piece.length;
+    if (pending > LIMITS.importRecordBytes) throw tooLarge(`A record of ${file.name}`, LIMITS.importRecordBytes);
+    yield* items.splice(0);
+  }
+  if (!parser.isEnded) parsing(() => parser.end());
+}

@@ -1,0 +1,142 @@
+import { createHash } from "node:crypto";
+import { DAY } from "../../core/duration.ts";
+import { VouchError } from "../../core/errors.ts";
+import { Problems } from "../../core/import.ts";
+import { LIMITS } from "../../core/limits.ts";
+import { clip, quoted } from "../../core/text.ts";
+import type { Content, Outline } from "../../ledger/import/input.ts";
+import { type DateOrder, orderShownBy } from "./dates.ts";
+import type { Backlog, Draft, DraftLink, SkipReason } from "./draft.ts";
+import { type Conventions, type Fitted, fitDraft } from "./fit.ts";
+
+// A backlog is read twice. The first time finds all that is wrong with it, before the ledger is locked, and keeps only an
+// outline of each task. The second gives the contents one by one, so memory does not grow with the length of the texts.
+
+/** A task as the first reading leaves it. */
+export interface Found {
+  outline: Outline;
+  /** Among all the records. */
+  ordinal: number;
+  alias: string;
+  updated_at: number | null;
+  links: DraftLink[];
+}
+
+export interface Survey {
+  found: Found[];
+  conventions: Conventions;
+  skipped: Partial<Record<SkipReason, number>>;
+  /** By id, in lower case. */
+  skippedIds: Map<string, SkipReason>;
+  /** How many tasks have each field that Vouch has no place for. */
+  otherFields: Map<string, number>;
+  problems: Problems;
+}
+
+export const digestOf = (...parts: (string | number | null)[]): string =>
+  createHash("sha256").update(JSON.stringify(parts)).digest().toString("base64url", 0, 9);
+
+export const titleDigest = (title: string): string => digestOf(title.normalize().toLowerCase().replace(/\s+/g, " "));
+
+const datesOf = (draft: Draft) => [draft.created, draft.updated, draft.finished, ...draft.comments.map(({ at }) => at)];
+
+export async function surveyOf(backlog: Backlog, given: Conventions, onRead: (count: number) => void): Promise<Survey> {
+  const survey: Survey = {
+    found: [],
+    conventions: { ...given },
+    skipped: {},
+    skippedIds: new Map(),
+    otherFields: new Map(),
+    problems: new Problems(),
+  };
+  const { conventions, otherFields, problems } = survey;
+  const skip = (reason: SkipReason) => {
+    survey.skipped[reason] = (survey.skipped[reason] ?? 0) + 1;
+  };
+  const [byKey, repeats] = [new Map<string, Found>(), new Map<string, number>()];
+
+  let ordinal = 0;
+  for await (const record of backlog.records()) {
+    onRead(++ordinal);
+    if (ordinal > LIMITS.importTasks)
+      throw new VouchError(
+        "too_many",
+        `An import takes ${LIMITS.importTasks} records.`,
+        "Split it, and import each part.",
+      );
+    const name = clip((record.id || record.place).toWellFormed().replaceAll("\0", "\ufffd"), LIMITS.pathLength);
+    if ("skipped" in record || !/\S/.test(record.title)) {
+      const reason = "skipped" in record ? record.skipped : "untitled";
+      if (reason === "untitled") problems.add("untitled", name, "It has no title, and is skipped.");
+      if (record.id) survey.skippedIds.set(record.id.toLowerCase(), reason);
+      skip(reason);
+      continue;
+    }
+    const open = conventions.dateOrder ? undefined : datesOf(record).find((date) => orderShownBy(date) === "either");
+    if (open) conventions.dateOrder = await dateOrderOf(backlog, record.place, open);
+
+    const fitted = fitDraft(record, conventions);
+    const outline = outlineOf(fitted, name);
+    const task = { outline, ordinal, alias: record.alias, updated_at: fitted.content.updated_at, links: record.links };
+    const twin = byKey.get(outline.key);
+    if (twin && outline.old_id !== null && twin.outline.title_digest === outline.title_digest) {
+      // As a merge leaves two versions of one line.
+      problems.add("duplicate_id", name, `It comes again at ${record.place}. Only the one last updated is imported.`);
+      skip("duplicate");
+      if ((task.updated_at ?? 0) <= (twin.updated_at ?? 0)) continue;
+    } else if (twin) {
+      const count = (repeats.get(outline.key) ?? 0) + 1;
+      repeats.set(outline.key, count);
+      outline.key = digestOf(outline.key, count);
+    }
+    byKey.set(outline.key, task);
+    for (const [code, message] of fitted.problems) problems.add(code, name, message);
+    for (const field of new Set(fitted.content.fields.map(({ name }) => name)))
+      if (otherFields.has(field) || otherFields.size < LIMITS.workItems)
+        otherFields.set(field, (otherFields.get(field) ?? 0) + 1);
+  }
+  survey.found = [...byKey.values()].sort((a, b) => a.ordinal - b.ordinal);
+  return survey;
+}
+
+/** An id goes with the day of its making, since trackers reuse ids. A record without one is known by its words. */
+function outlineOf({ old_id, created_at, content }: Fitted, record: string): Outline {
+  const title_digest = titleDigest(content.title);
+  const day = created_at && Math.floor(created_at / DAY);
+  const key =
+    old_id === null
+      ? digestOf(day, title_digest, titleDigest(content.description))
+      : digestOf(day, old_id.toLowerCase());
+  return { key, title_digest, old_id, record, created_at, parent: null, after: [] };
+}
+
+/** The order that the file's other dates show, if they show just one. */
+async function dateOrderOf(backlog: Backlog, place: string, date: string): Promise<DateOrder> {
+  const shown = new Set<DateOrder>();
+  for await (const record of backlog.records())
+    for (const order of "skipped" in record ? [] : datesOf(record).map(orderShownBy))
+      if (order && order !== "either") shown.add(order);
+  const [order, other] = shown;
+  if (order && !other) return order;
+  throw new VouchError(
+    "invalid_input",
+    `The date ${quoted(date)} (${place}) is ambiguous: the day or the month may come first, and the other dates ${other ? "go both ways" : "do not say"}.`,
+    "Add --date-order dmy for the day first, or --date-order mdy for the month first.",
+  );
+}
+
+/** The second reading: one content for each task that the first found. */
+export async function* contentsOf(backlog: Backlog, { found, conventions }: Survey): AsyncGenerator<Content> {
+  let [ordinal, next] = [0, 0];
+  for await (const record of backlog.records()) {
+    const task = found[next];
+    if (++ordinal !== task?.ordinal) continue;
+    const fitted = "skipped" in record ? undefined : fitDraft(record, conventions);
+    if (fitted?.old_id !== task.outline.old_id || titleDigest(fitted.content.title) !== task.outline.title_digest)
+      break;
+    next++;
+    yield fitted.content;
+  }
+  if (next < found.length)
+    throw new VouchError("conflict", "The file changed while it was being read.", "Nothing was imported. Try again.");
+}

@@ -1,0 +1,70 @@
+import { accessSync, closeSync, constants, openSync, readSync, statSync } from "node:fs";
+import { type Chunks, decodeChunks, encodingOfChunks } from "../../core/decode-stream.ts";
+import { VouchError } from "../../core/errors.ts";
+import { LIMITS, MIB } from "../../core/limits.ts";
+import { readBytes, unlessDiskFails } from "../files.ts";
+
+const CHUNK_BYTES = MIB / 16;
+
+/** A user's file, however it was saved, which can be read again and again without being held. */
+export interface TextFile {
+  /** As messages call it. */
+  name: string;
+  /** Enough of its start to tell its format. */
+  head: string;
+  pieces(): Iterable<string>;
+}
+
+/** `source` is a path, or 0 for standard input. */
+export function openTextFile(source: string | 0, name: string): TextFile {
+  const chunks = source !== 0 && isReadableFile(source, name) ? () => chunksOfFile(source) : chunksOfPipe(source);
+  const encoding = encodingOfChunks(chunks);
+  const pieces = () => decodeChunks(chunks, encoding);
+  let head = "";
+  for (const piece of pieces()) {
+    head += piece;
+    if (head.length >= 4 * CHUNK_BYTES) break;
+  }
+  return { name, head, pieces };
+}
+
+function isReadableFile(path: string, name: string): boolean {
+  const stats = unlessDiskFails(() => {
+    accessSync(path, constants.R_OK);
+    return statSync(path);
+  });
+  if (stats && stats.size > LIMITS.importBytes) throw tooLarge(name, LIMITS.importBytes);
+  return stats?.isFile() ?? false;
+}
+
+function* chunksOfFile(path: string): Generator<Uint8Array> {
+  const [fd, buffer] = [openSync(path, "r"), Buffer.allocUnsafe(CHUNK_BYTES)];
+  try {
+    for (let length = readSync(fd, buffer); length > 0; length = readSync(fd, buffer)) yield buffer.subarray(0, length);
+  } finally {
+    closeSync(fd);
+  }
+}
+
+/** This is also what refuses a path that cannot be read. */
+function chunksOfPipe(source: string | 0): Chunks {
+  const bytes = readBytes(source, LIMITS.importPipeBytes);
+  return function* () {
+    for (let at = 0; at < bytes.length; at += CHUNK_BYTES) yield bytes.subarray(at, at + CHUNK_BYTES);
+  };
+}
+
+export function* linesOf({ name, pieces }: TextFile): Generator<string> {
+  let rest = "";
+  for (const piece of pieces()) {
+    const lines = piece.split("\n");
+    lines[0] = rest + lines[0];
+    rest = lines.pop() ?? "";
+    yield* lines;
+    if (rest.length > LIMITS.importRecordBytes) throw tooLarge(`A line of ${name}`, LIMITS.importRecordBytes);
+  }
+  yield rest;
+}
+
+export const tooLarge = (what: string, limit: number): VouchError =>
+  new VouchError("too_large", `${what} is over the limit of ${limit / MIB} MiB.`, "Split it, and import each part.");

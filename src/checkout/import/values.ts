@@ -1,0 +1,55 @@
+import type { OtherField } from "../../core/import.ts";
+
+// Trackers are loose about types: an id is a number today and a string tomorrow, and a list may be a lone item.
+
+export type Fields = Record<string, unknown>;
+
+export const isFields = (value: unknown): value is Fields =>
+  typeof value === "object" && value !== null && !Array.isArray(value);
+
+export const itemsOf = (value: unknown): unknown[] => (Array.isArray(value) ? value : value == null ? [] : [value]);
+
+/** Any value as text, which is empty for one that says nothing. */
+export function textFrom(value: unknown): string {
+  if (typeof value !== "object")
+    return String(value ?? "")
+      .replace(/\r\n?/g, "\n")
+      .trim();
+  if (value === null || Object.keys(value).length === 0) return "";
+  const isFlat = Array.isArray(value) && value.every((item) => typeof item !== "object");
+  return isFlat ? value.join(", ") : JSON.stringify(value);
+}
+
+export const textsFrom = (value: unknown): string[] => itemsOf(value).map(textFrom).filter(Boolean);
+
+/** A record that knows which of its fields have been read, so that none of the others goes missing. */
+export class Reading {
+  readonly #fields: Fields;
+  readonly #read: Set<string>;
+
+  /** `derived` are the fields that only repeat others. */
+  constructor(fields: Fields, derived: readonly string[] = []) {
+    this.#fields = fields;
+    this.#read = new Set(derived);
+  }
+
+  take(name: string): unknown {
+    this.#read.add(name);
+    return this.#fields[name];
+  }
+
+  text(name: string): string {
+    return textFrom(this.take(name));
+  }
+
+  texts(name: string): string[] {
+    return textsFrom(this.take(name));
+  }
+
+  rest(): OtherField[] {
+    return Object.entries(this.#fields).flatMap(([name, given]) => {
+      const value = this.#read.has(name) || given === false ? "" : textFrom(given);
+      return value ? { name, value } : [];
+    });
+  }
+}

@@ -1,0 +1,43 @@
+import type { TaskStatus } from "../../core/task.ts";
+import { wordsOf } from "../../core/words.ts";
+
+// What trackers call their statuses and priorities.
+
+const STATUSES: Record<TaskStatus, string> = {
+  triage: "triage, draft, icebox, idea, proposed, pinned",
+  todo: "todo, open, new, pending, backlog, ready, reopened, planned, unstarted, not started, selected for development",
+  doing: "doing, in progress, started, active, wip, hooked, in development",
+  blocked: "blocked, deferred, on hold, waiting, paused",
+  review: "review, in review, code review, needs review, ready for review",
+  done: "done, closed, completed, complete, finished, resolved, fixed, shipped, released",
+  failed: "failed",
+  cancelled: "cancelled, canceled, wont do, wont fix, not planned, duplicate, rejected, declined, dropped, obsolete",
+};
+
+const PRIORITIES = [
+  "0, p0, highest, critical, urgent, blocker",
+  "1, p1, high, major",
+  "2, p2, medium, med, normal, none, no priority",
+  "3, p3, low, minor",
+  "4, p4, lowest, trivial, backlog",
+];
+
+/** "To Do", "to-do" and "TODO" are one word. */
+export const wordKey = (text: string): string => wordsOf(text).join("") || text;
+
+function lookup<Meaning>(entries: [Meaning, string][]): (word: string) => Meaning | undefined {
+  const meanings = new Map(
+    entries.flatMap(([meaning, words]) => words.split(", ").map((word) => [wordKey(word), meaning])),
+  );
+  return (word) => meanings.get(wordKey(word));
+}
+
+export const statusNamed = lookup(Object.entries(STATUSES) as [TaskStatus, string][]);
+
+const priorityWord = lookup([...PRIORITIES.entries()]);
+
+/** Also as a sheet formats the number, or as "P1 - High". A sign or a fraction is no punctuation to leave out. */
+export function priorityNamed(text: string): number | undefined {
+  const [, word = text] = /^(p?\d)(?:[.,]0+$|\s*[-–:(]\s*\p{L})/iu.exec(text) ?? [];
+  return /^-|\d[.,]\d/.test(word) ? undefined : priorityWord(word);
+}

@@ -1,0 +1,42 @@
+import { VouchError } from "../../core/errors.ts";
+import { foldId, type ImportFormat, type OtherField } from "../../core/import.ts";
+import { LIMITS } from "../../core/limits.ts";
+import { taskRef } from "../../core/refs.ts";
+import { quoted, someOf } from "../../core/text.ts";
+import { visibleTasks } from "../access/visibility.ts";
+import type { Context } from "../context.ts";
+
+/** Where an imported task came from. */
+export interface Origin {
+  source: ImportFormat;
+  old_id: string | null;
+  /** In the old tracker's words. */
+  old_status: string | null;
+  fields: OtherField[];
+}
+
+export async function originOf({ db }: Context, id: number): Promise<Origin | null> {
+  const events = db.selectFrom("events").select("data").where("task_id", "=", id).where("type", "=", "imported");
+  const event = await events.executeTakeFirst();
+  return event ? { fields: [], ...JSON.parse(event.data) } : null;
+}
+
+/** The task that had this id before it was imported. One that is archived gives way, since trackers reuse such ids. */
+export async function findOldId(context: Context, given: string): Promise<number | undefined> {
+  const alike = await visibleTasks(context)
+    .innerJoin("origins", "origins.task_id", "tasks.id")
+    .select(["id", "old_id", "archived_at"])
+    .where("folded_id", "=", foldId(given))
+    .orderBy("id")
+    .limit(LIMITS.pageItems)
+    .execute();
+  const plain = (id: string | null) => id?.toLowerCase().replace(/^#/, "");
+  const exact = alike.filter(({ old_id }) => plain(old_id) === plain(given));
+  // An id without its tag may be of any tag, but one with a tag is of no other.
+  const named = exact.length === 0 && plain(given) === foldId(given) ? alike : exact;
+  const live = named.filter(({ archived_at }) => archived_at === null);
+  const found = live.length > 0 ? live : named;
+  if (found.length <= 1) return found[0]?.id;
+  const message = `Several tasks had the id ${quoted(given)}: ${someOf(found.map(({ id }) => taskRef(id)))}.`;
+  throw new VouchError("ambiguous_task", message, "Name the one you mean by its id here.");
+}

@@ -1,0 +1,8 @@
+import { FORMAT_NAMES } from "../core/import.ts";
+import type { Origin } from "../ledger/tasks/origin.ts";
+import { joined } from "./joined.ts";
+
+/** "Beads bd-7 (in_progress)". */
+export function originText({ source, old_id, old_status }: Omit<Origin, "fields">): string {
+  return joined([FORMAT_NAMES[source], old_id, old_status && `(${old_status})`], " ");
+}
