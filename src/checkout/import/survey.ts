@@ -18,6 +18,7 @@ export interface Found {
   /** Among all the records. */
   ordinal: number;
   alias: string;
+  archived: boolean;
   updated_at: number | null;
   links: DraftLink[];
 }
@@ -77,9 +78,10 @@ export async function surveyOf(backlog: Backlog, given: Conventions, onRead: (co
 
     const fitted = fitDraft(record, conventions);
     const outline = outlineOf(fitted, name);
-    const task = { outline, ordinal, alias: record.alias, updated_at: fitted.content.updated_at, links: record.links };
+    const { alias, archived, links } = record;
+    const task = { outline, ordinal, alias, archived, links, updated_at: fitted.content.updated_at };
     const twin = byKey.get(outline.key);
-    if (twin && outline.old_id !== null && twin.outline.title_digest === outline.title_digest) {
+    if (twin?.archived === archived && outline.old_id !== null && twin.outline.title_digest === outline.title_digest) {
       // As a merge leaves two versions of one line.
       problems.add("duplicate_id", name, `It comes again at ${record.place}. Only the one last updated is imported.`);
       skip("duplicate");

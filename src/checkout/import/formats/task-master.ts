@@ -1,7 +1,7 @@
 import { type Backlog, criteriaIn, type Draft, draftOf, linksTo, type Skip, withSections } from "../draft.ts";
 import { jsonItems } from "../json-items.ts";
 import type { TextFile } from "../text-file.ts";
-import { isFields, itemsOf, Reading } from "../values.ts";
+import { type Fields, isFields, itemsOf, Reading, textFrom } from "../values.ts";
 
 const DEFAULT_TAG = "master";
 
@@ -15,33 +15,57 @@ const PROGRESS_NOTE = /<info added on ([^<>\n]{1,40})>(.*?)<\/info added on \1>/
 
 export const readTaskMaster = (file: TextFile): Backlog => ({
   format: "taskmaster",
+  // All tasks come before the subtasks, so that in a new ledger task 7 is likely to be T-7.
   async *records() {
-    for (const { value, path, index } of jsonItems(file, ["$.tasks.*", "$.*.tasks.*"])) {
-      const tag = path.length > 1 ? (path[0] as string) : DEFAULT_TAG;
-      yield* recordsOf(value, `${tag}, task ${index + 1}`, { tag });
-    }
+    for (const { value, place, tag } of tasksIn(file)) yield recordOf(value, place, { tag });
+    for (const { value, place, tag } of tasksIn(file)) yield* subtasksOf(value, place, { tag });
   },
 });
+
+function* tasksIn(file: TextFile) {
+  for (const { value, path, index } of jsonItems(file, ["$.tasks.*", "$.*.tasks.*"])) {
+    const tag = path.length > 1 ? (path[0] as string) : DEFAULT_TAG;
+    yield { value, tag, place: `${tag}, task ${index + 1}` };
+  }
+}
 
 interface Nest {
   tag: string;
   parent?: { number: string; priority: string; siblings: Set<string> };
 }
 
-function* recordsOf(value: unknown, place: string, { tag, parent }: Nest): Generator<Draft | Skip> {
-  if (!isFields(value)) return yield { place, id: "", skipped: "not_a_task" };
-  const task = new Reading(value, DERIVED);
+/** A subtask's number is its parent's, a dot, and its own. */
+const under = ({ parent }: Nest, number: string) =>
+  parent && /^[^.]+$/.test(number) ? `${parent.number}.${number}` : number;
+
+const priorityOf = (task: Fields, { parent }: Nest) => textFrom(task.priority) || (parent?.priority ?? "");
+
+function* subtasksOf(task: unknown, place: string, nest: Nest): Generator<Draft | Skip> {
+  if (!isFields(task)) return;
+  const subtasks = itemsOf(task.subtasks);
+  const siblings = new Set(subtasks.filter(isFields).map(({ id }) => textFrom(id)));
+  const below = {
+    ...nest,
+    parent: { number: under(nest, textFrom(task.id)), priority: priorityOf(task, nest), siblings },
+  };
+  for (const [index, subtask] of subtasks.entries()) {
+    yield recordOf(subtask, `${place}.${index + 1}`, below);
+    yield* subtasksOf(subtask, `${place}.${index + 1}`, below);
+  }
+}
+
+function recordOf(value: unknown, place: string, nest: Nest): Draft | Skip {
+  const { tag, parent } = nest;
+  if (!isFields(value)) return { place, id: "", skipped: "not_a_task" };
+  const task = new Reading(value, [...DERIVED, "priority", "subtasks"]);
   // Numbers start anew in each tag.
   const idOf = (number: string) => number && (tag === DEFAULT_TAG ? number : `${tag}/${number}`);
-  const under = (number: string) => (parent && /^[^.]+$/.test(number) ? `${parent.number}.${number}` : number);
   const isSibling = (number: string) => parent?.siblings.has(number) || Number(number) < FIRST_TASK_NUMBER;
 
-  const [number, details] = [under(task.text("id")), task.text("details")];
-  const priority = task.text("priority") || (parent?.priority ?? "");
-  const subtasks = itemsOf(task.take("subtasks"));
+  const [number, details] = [under(nest, task.text("id")), task.text("details")];
   const accepted = criteriaIn(task.texts("acceptanceCriteria").join("\n"));
-  const after = task.texts("dependencies").map((other) => idOf(isSibling(other) ? under(other) : other));
-  yield draftOf({
+  const after = task.texts("dependencies").map((other) => idOf(isSibling(other) ? under(nest, other) : other));
+  return draftOf({
     place,
     id: idOf(number),
     title: task.text("title"),
@@ -50,7 +74,7 @@ function* recordsOf(value: unknown, place: string, { tag, parent }: Nest): Gener
       "Test strategy": task.text("testStrategy"),
     }),
     status: task.text("status"),
-    priority,
+    priority: priorityOf(value, nest),
     labels: [...task.texts("tags"), ...(tag === DEFAULT_TAG ? [] : [tag])],
     criteria: accepted.criteria,
     assignees: task.texts("assignee"),
@@ -60,8 +84,4 @@ function* recordsOf(value: unknown, place: string, { tag, parent }: Nest): Gener
     links: [...linksTo("after", after), ...linksTo("parent", parent ? [idOf(parent.number)] : [])],
     fields: [...accepted.fields, ...task.rest()],
   });
-
-  const siblings = new Set(subtasks.filter(isFields).map(({ id }) => String(id)));
-  for (const [index, subtask] of subtasks.entries())
-    yield* recordsOf(subtask, `${place}.${index + 1}`, { tag, parent: { number, priority, siblings } });
 }
