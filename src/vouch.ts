@@ -66,11 +66,12 @@ export async function perform(
   const name = operationNamed(String(asked));
   const input = parseInput<never>(operations[name] as never, given ?? {});
   // A contract is bound in the folder that it is about.
-  const { cwd: folder } = input as { cwd?: string };
+  const { cwd: folder, dry_run } = input as { cwd?: string; dry_run?: boolean };
   const cwd = folder === undefined ? entrance.cwd : resolve(entrance.cwd ?? ".", folder);
   const isOfReviews = name in reviewOperations || (name === "task_status" && (input as Input<typeof name>).review);
   // Reviews need no ledger, and see for themselves whether there is one.
-  const workspace = await workspaces.enter({ ...entrance, cwd, creates: isOfReviews ? "anywhere" : CREATES[name] });
+  const creates = isOfReviews ? "anywhere" : CREATES[name] && (dry_run ? "in-memory" : CREATES[name]);
+  const workspace = await workspaces.enter({ ...entrance, cwd, creates });
   const reply = isLocalOperation(name)
     ? await (localOperations[name] as AnyOperation<Workspace>).handler(workspace, input, undefined)
     : await (measuredCalls[name]?.(workspace, input) ?? workspace.ledger.call(name, input));

@@ -1,4 +1,4 @@
-import { realpathSync, statSync } from "node:fs";
+import { existsSync, realpathSync, statSync } from "node:fs";
 import { type Address, addressOf, isRemote, readConnection, saveConnection } from "./checkout/connection.ts";
 import { unlessDiskFails } from "./checkout/files.ts";
 import type { Environment } from "./checkout/git.ts";
@@ -28,8 +28,11 @@ export interface Entrance {
   /** Set for a caller that is in no worktree yet. */
   isPlaceless?: boolean | undefined;
   told?: Sighting | undefined;
-  /** Where the call may bring a ledger into being. By default nowhere, so that a stray command leaves no trace. */
-  creates?: "anywhere" | "in-repository" | undefined;
+  /**
+   * Where the call may bring a ledger into being. By default nowhere, so that a stray command leaves no trace; nor does a
+   * dry run, which is given one in memory.
+   */
+  creates?: "anywhere" | "in-repository" | "in-memory" | undefined;
   controls?: CallControls | undefined;
 }
 
@@ -125,6 +128,7 @@ export function localLocation(checkout: Checkout | null, cwd: string, creates: E
     const hint = "Go to the project's folder. To keep tasks here instead, run: vouch init";
     throw new VouchError("no_repository", "This is not a git repository, and it has no ledger.", hint);
   }
+  if (creates === "in-memory" && !existsSync(checkout.ledgerFile)) return { file: ":memory:" };
   if (creates || isSetUp(checkout)) return { file: checkout.ledgerFile };
   throw new VouchError("no_ledger", "Vouch is not set up in this repository.", "Set it up with: vouch init");
 }

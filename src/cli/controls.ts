@@ -74,6 +74,8 @@ export async function workflowControls(surroundings: Surroundings): Promise<Call
 
 /** An interrupt just ends the process, which takes the transaction back. */
 export async function importControls({ env }: Surroundings): Promise<CallControls> {
+  // Left to itself, V8 lets the garbage of a long import grow to several times what is in use.
+  (await import("node:v8")).setFlagsFromString("--heap-growing-percent=40");
   if (!isTerminal(STDERR) || env.TERM === "dumb") return {};
   return { onProgress: (await import("./progress.ts")).importLine(painterFor(STDERR, env)) };
 }

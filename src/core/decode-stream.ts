@@ -27,6 +27,7 @@ export function* decodeChunks(chunks: Chunks, encoding: string): Generator<strin
   let wasReturn = false;
   for (const chunk of chunks()) {
     const text = decoder.decode(chunk, { stream: true });
+    if (text === "") continue;
     yield (wasReturn ? text.replace(/^\n/, "") : text).replace(/\r\n?/g, "\n");
     wasReturn = text.endsWith("\r");
   }

@@ -71,7 +71,9 @@ function notAPath(text: string): VouchError {
 export function refsNamedIn(text: string): string[] {
   const ids = text.match(/\b(?:T-|(?:task|note|msg|chronicle|asset):)\d{1,9}(?![\w/-]|\.\w)/g) ?? [];
   const words = text.match(/[^\s"'`<>()[\]{},;*|“”‘’]+/g) ?? [];
-  const paths = words.filter((word) => word.length <= LIMITS.pathLength).flatMap((word) => pathNamedBy(word) ?? []);
+  const paths = words
+    .filter((word) => word.length <= LIMITS.pathLength && /\.[a-z]|:/.test(word))
+    .flatMap((word) => pathNamedBy(word) ?? []);
   return unique([...ids.map((id) => formatRef(parseRef(id))), ...paths]).slice(0, LIMITS.namedRefs);
 }
 

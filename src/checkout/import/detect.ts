@@ -1,12 +1,11 @@
 import { statSync } from "node:fs";
 import { basename, dirname, join, relative, resolve } from "node:path";
 import { VouchError } from "../../core/errors.ts";
-import type { ImportFormat } from "../../core/import.ts";
 import { shellWord } from "../../core/text.ts";
 import { unlessDiskFails } from "../files.ts";
 import type { Backlog } from "./draft.ts";
 import { backlogFolderIn, readBacklogFolder } from "./formats/backlog.ts";
-import { readBeads } from "./formats/beads.ts";
+import { readBeads, readBeadsList } from "./formats/beads.ts";
 import { readGitHub } from "./formats/github.ts";
 import { readSheet } from "./formats/sheet.ts";
 import { readTaskMaster } from "./formats/task-master.ts";
@@ -17,8 +16,6 @@ const USUAL_PATHS = [
   [".beads/issues.jsonl", "issues.jsonl"],
   [".taskmaster/tasks/tasks.json", "tasks/tasks.json", "tasks.json"],
 ];
-
-const READERS = { beads: readBeads, taskmaster: readTaskMaster, github: readGitHub, csv: readSheet };
 
 const statsOf = (path: string) => unlessDiskFails(() => statSync(path));
 
@@ -32,7 +29,7 @@ export function openBacklog(cwd: string, given: string): Backlog | { format: "vo
       ? openTextFile(0, "Standard input")
       : openTextFile(place, place === path ? given : relative(cwd, place));
   if (/^\s*\{\s*"format"\s*:\s*"vouch-export"/.test(file.head)) return { format: "vouch-export", path: place };
-  return READERS[formatOf(file)](file);
+  return readerOf(file)(file);
 }
 
 function trackerIn(folder: string, cwd: string): string {
@@ -53,19 +50,22 @@ function trackerIn(folder: string, cwd: string): string {
       );
 }
 
-function formatOf({ name, head }: TextFile): Exclude<ImportFormat, "backlog"> {
+function readerOf({ name, head }: TextFile): (file: TextFile) => Backlog {
   const refuse = (complaint: string, hint: string) => new VouchError("invalid_input", `${name} ${complaint}.`, hint);
   const start = head.trimStart();
   if (start === "") throw refuse("is empty", "Export the tasks again.");
-  if (head.slice(0, 100).includes("\0"))
+  if (/^[^\n]{0,100}\0/.test(head))
     throw refuse("is not text", "Save a workbook as CSV first, and UTF-16 with a byte-order mark.");
   if (/^---[ \t]*\n\w+:/.test(start)) throw refuse("is one Markdown file", "Name the Backlog.md folder that it is in.");
-  if (/^\[\s*[{\]]/.test(start)) return "github";
-  if (!/^(\{|<{7} )/.test(start)) return "csv";
+  if (/^(```|#|\/\/).*\n\s*[[{]/.test(start))
+    throw refuse("has a comment or a code fence before its JSON", "Leave only the JSON in it.");
+  if (/^\[\s*[{\]]/.test(start))
+    return /"(issue_type|created_at)"\s*:/.test(start) && !/"number"\s*:/.test(start) ? readBeadsList : readGitHub;
+  if (!/^(\{|<{7} )/.test(start)) return readSheet;
   // Within a line of Beads, a list of tasks can only be in its metadata, which comes after the title.
   const [tasks, title] = [start.search(/"tasks"\s*:\s*\[/), start.search(/"title"\s*:/)];
-  if (tasks >= 0 && (title < 0 || tasks < title)) return "taskmaster";
-  if (!/^\{\s*\n/.test(start)) return "beads";
+  if (tasks >= 0 && (title < 0 || tasks < title)) return readTaskMaster;
+  if (!/^\{\s*\n/.test(start)) return readBeads;
   throw refuse(
     "is JSON in no format that Vouch knows",
     "Task Master has a list of tasks, and Beads one issue on each line.",

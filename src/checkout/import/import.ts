@@ -5,13 +5,12 @@ import type { Reply } from "../../core/operation.ts";
 import { TASK_STATUSES, type TaskStatus } from "../../core/task.ts";
 import { quoted } from "../../core/text.ts";
 import type { Added } from "../../ledger/import/add-imported.ts";
-import type { Content, ContentFeed, Outline } from "../../ledger/import/input.ts";
+import type { Content, FedTasks, SentTasks } from "../../ledger/import/input.ts";
 import { projectFacts } from "../facts/project.ts";
 import type { Workspace } from "../workspace.ts";
 import { openBacklog } from "./detect.ts";
 import type { Backlog, SkipReason } from "./draft.ts";
 import type { ImportInput } from "./operations.ts";
-import { resolveLinks } from "./resolve-links.ts";
 import { contentsOf, surveyOf } from "./survey.ts";
 import { wordKey } from "./vocabulary.ts";
 
@@ -49,9 +48,8 @@ async function importBacklog(
   const checks = (await projectFacts(workspace))?.declared.map(({ name }) => name) ?? [];
   const conventions = { dateOrder: date_order, statuses: new Map(statuses.map(parseStatusWord)) };
   const survey = await surveyOf(backlog, conventions, (done) => advance("reading", done));
-  resolveLinks(backlog, survey);
-  const outlines = survey.found.map(({ outline }) => outline);
-  async function* feed(): AsyncGenerator<Content> {
+  const { outlines } = survey;
+  async function* contents(): AsyncGenerator<Content> {
     let done = 0;
     for await (const content of contentsOf(backlog, survey)) {
       advance("writing", ++done, outlines.length);
@@ -59,10 +57,10 @@ async function importBacklog(
     }
   }
 
-  const contents = isServed() ? await forOneRequest(outlines, feed) : feed;
+  const tasks = isServed() ? await forOneRequest({ outlines, contents }) : { outlines, contents };
   const { already_imported, notices, ...added } = await ledger.call(
     "add_imported",
-    { source: backlog.format, outlines, contents, checks, dry_run, ...placement },
+    { source: backlog.format, tasks, checks, dry_run, ...placement },
     { rehearse: dry_run },
   );
   const skipped_because = { ...survey.skipped, ...(already_imported > 0 && { already_imported }) };
@@ -88,7 +86,7 @@ function parseStatusWord(pair: string): [string, TaskStatus] {
 }
 
 /** One transaction is one request, so a server takes only so much. */
-async function forOneRequest(outlines: readonly Outline[], feed: ContentFeed): Promise<Content[]> {
+async function forOneRequest({ outlines, contents: feed }: FedTasks): Promise<SentTasks> {
   const refusal = new VouchError(
     "too_large",
     `Through a server, an import takes ${LIMITS.servedImportTasks} tasks and ${LIMITS.servedImportBytes / MIB} MiB.`,
@@ -102,5 +100,5 @@ async function forOneRequest(outlines: readonly Outline[], feed: ContentFeed): P
     if (bytes > LIMITS.servedImportBytes) throw refusal;
     contents.push(content);
   }
-  return contents;
+  return { outlines, contents };
 }

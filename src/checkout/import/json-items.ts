@@ -22,7 +22,10 @@ export function* jsonItems(file: TextFile, paths: string[]): Generator<JsonItem>
     try {
       step();
     } catch (cause) {
-      const message = `${file.name} is not JSON: ${clip(messageOf(cause), 200)}`;
+      const complaint = messageOf(cause)
+        .replace(/chunk position .*position "(\d+)"\)/, "byte $1")
+        .replace(/ in state.*|\.$/, "");
+      const message = `${file.name} is not JSON: ${clip(complaint, 200)}.`;
       throw new VouchError("invalid_input", message, "Mend it, or export it again. Nothing was imported.", { cause });
     }
   };

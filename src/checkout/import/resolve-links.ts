@@ -1,15 +1,25 @@
+import type { Problems } from "../../core/import.ts";
 import { LIMITS } from "../../core/limits.ts";
 import { quoted } from "../../core/text.ts";
 import type { Outline } from "../../ledger/import/input.ts";
-import type { Backlog } from "./draft.ts";
-import { type Survey, titleDigest } from "./survey.ts";
+import { wordingDigest } from "./digest.ts";
+import type { Backlog, Draft, SkipReason } from "./draft.ts";
+
+/** A task whose links are still names. */
+export interface Linking extends Pick<Draft, "alias" | "links"> {
+  outline: Outline;
+}
 
 const LINK_NAMES = { after: "dependency", blocks: "dependent", parent: "parent", child: "subtask" };
 
 /** Turns the names in the tasks' links into positions in their outlines. */
-export function resolveLinks(backlog: Backlog, survey: Survey): void {
-  const { found, problems, skippedIds } = survey;
-  const positionOf = finder(backlog, survey);
+export function resolveLinks(
+  backlog: Backlog,
+  found: readonly Linking[],
+  skippedIds: ReadonlyMap<string, SkipReason>,
+  problems: Problems,
+): void {
+  const positionOf = finder(backlog, found, problems);
   const at = (position: number) => found[position]?.outline as Outline;
 
   function link(kind: "after" | "parent", from: number, to: number): void {
@@ -23,7 +33,7 @@ export function resolveLinks(backlog: Backlog, survey: Survey): void {
   }
 
   for (const [own, { outline, links }] of found.entries()) {
-    for (const [kind, target] of links.splice(0)) {
+    for (const [kind, target] of links) {
       const other = positionOf(target);
       if (other === undefined) {
         const skipped = skippedIds.get(target.toLowerCase());
@@ -36,8 +46,12 @@ export function resolveLinks(backlog: Backlog, survey: Survey): void {
 }
 
 /** Looks a name up in each way that the format allows, the strictest first. */
-function finder({ loosely, linksByTitle }: Backlog, { found, problems }: Survey): (name: string) => number | undefined {
-  function indexBy(keyOf: (task: Survey["found"][number]) => string | undefined, onRepeat?: (task: Outline) => void) {
+function finder(
+  { loosely, linksByTitle }: Backlog,
+  found: readonly Linking[],
+  problems: Problems,
+): (name: string) => number | undefined {
+  function indexBy(keyOf: (task: Linking) => string | undefined, onRepeat?: (task: Outline) => void) {
     const positions = new Map<string, number>();
     for (const [position, task] of found.entries()) {
       const key = keyOf(task);
@@ -69,6 +83,6 @@ function finder({ loosely, linksByTitle }: Backlog, { found, problems }: Survey)
     }
     if (position !== undefined || !linksByTitle) return position;
     titles ??= indexBy(({ outline }) => outline.title_digest);
-    return titles.get(titleDigest(given));
+    return titles.get(wordingDigest(given));
   };
 }

@@ -1,4 +1,3 @@
-import { createHash } from "node:crypto";
 import { DAY } from "../../core/duration.ts";
 import { VouchError } from "../../core/errors.ts";
 import { Problems } from "../../core/import.ts";
@@ -6,53 +5,41 @@ import { LIMITS } from "../../core/limits.ts";
 import { clip, quoted } from "../../core/text.ts";
 import type { Content, Outline } from "../../ledger/import/input.ts";
 import { type DateOrder, orderShownBy } from "./dates.ts";
-import type { Backlog, Draft, DraftLink, SkipReason } from "./draft.ts";
+import { digestOf, wordingDigest } from "./digest.ts";
+import type { Backlog, Draft, SkipReason } from "./draft.ts";
 import { type Conventions, type Fitted, fitDraft } from "./fit.ts";
+import { type Linking, resolveLinks } from "./resolve-links.ts";
 
 // A backlog is read twice. The first time finds all that is wrong with it, before the ledger is locked, and keeps only an
 // outline of each task. The second gives the contents one by one, so memory does not grow with the length of the texts.
 
-/** A task as the first reading leaves it. */
-export interface Found {
-  outline: Outline;
-  /** Among all the records. */
+interface Found extends Linking {
   ordinal: number;
-  alias: string;
   archived: boolean;
   updated_at: number | null;
-  links: DraftLink[];
 }
 
 export interface Survey {
-  found: Found[];
+  outlines: Outline[];
+  /** Of each outline's record, among all the records. */
+  ordinals: number[];
   conventions: Conventions;
   skipped: Partial<Record<SkipReason, number>>;
-  /** By id, in lower case. */
-  skippedIds: Map<string, SkipReason>;
   /** How many tasks have each field that Vouch has no place for. */
   otherFields: Map<string, number>;
   problems: Problems;
 }
 
-export const digestOf = (...parts: (string | number | null)[]): string =>
-  createHash("sha256").update(JSON.stringify(parts)).digest().toString("base64url", 0, 9);
-
-export const titleDigest = (title: string): string => digestOf(title.normalize().toLowerCase().replace(/\s+/g, " "));
+const NO_LINKS: Found["links"] = [];
 
 const datesOf = (draft: Draft) => [draft.created, draft.updated, draft.finished, ...draft.comments.map(({ at }) => at)];
 
 export async function surveyOf(backlog: Backlog, given: Conventions, onRead: (count: number) => void): Promise<Survey> {
-  const survey: Survey = {
-    found: [],
-    conventions: { ...given },
-    skipped: {},
-    skippedIds: new Map(),
-    otherFields: new Map(),
-    problems: new Problems(),
-  };
-  const { conventions, otherFields, problems } = survey;
+  const [conventions, problems] = [{ ...given }, new Problems()];
+  const [otherFields, skippedIds] = [new Map<string, number>(), new Map<string, SkipReason>()];
+  const skipped: Survey["skipped"] = {};
   const skip = (reason: SkipReason) => {
-    survey.skipped[reason] = (survey.skipped[reason] ?? 0) + 1;
+    skipped[reason] = (skipped[reason] ?? 0) + 1;
   };
   const [byKey, repeats] = [new Map<string, Found>(), new Map<string, number>()];
 
@@ -69,7 +56,7 @@ export async function surveyOf(backlog: Backlog, given: Conventions, onRead: (co
     if ("skipped" in record || !/\S/.test(record.title)) {
       const reason = "skipped" in record ? record.skipped : "untitled";
       if (reason === "untitled") problems.add("untitled", name, "It has no title, and is skipped.");
-      if (record.id) survey.skippedIds.set(record.id.toLowerCase(), reason);
+      if (record.id) skippedIds.set(record.id.toLowerCase(), reason);
       skip(reason);
       continue;
     }
@@ -78,7 +65,9 @@ export async function surveyOf(backlog: Backlog, given: Conventions, onRead: (co
 
     const fitted = fitDraft(record, conventions);
     const outline = outlineOf(fitted, name);
-    const { alias, archived, links } = record;
+    const { alias, archived } = record;
+    // A copy has no spare room, which in a list that has been pushed to is most of its size.
+    const links = record.links.length > 0 ? record.links.slice() : NO_LINKS;
     const task = { outline, ordinal, alias, archived, links, updated_at: fitted.content.updated_at };
     const twin = byKey.get(outline.key);
     if (twin?.archived === archived && outline.old_id !== null && twin.outline.title_digest === outline.title_digest) {
@@ -97,17 +86,19 @@ export async function surveyOf(backlog: Backlog, given: Conventions, onRead: (co
       if (otherFields.has(field) || otherFields.size < LIMITS.workItems)
         otherFields.set(field, (otherFields.get(field) ?? 0) + 1);
   }
-  survey.found = [...byKey.values()].sort((a, b) => a.ordinal - b.ordinal);
-  return survey;
+  const found = [...byKey.values()].sort((a, b) => a.ordinal - b.ordinal);
+  resolveLinks(backlog, found, skippedIds, problems);
+  const [outlines, ordinals] = [found.map(({ outline }) => outline), found.map(({ ordinal }) => ordinal)];
+  return { outlines, ordinals, conventions, skipped, otherFields, problems };
 }
 
 /** An id goes with the day of its making, since trackers reuse ids. A record without one is known by its words. */
 function outlineOf({ old_id, created_at, content }: Fitted, record: string): Outline {
-  const title_digest = titleDigest(content.title);
+  const title_digest = wordingDigest(content.title);
   const day = created_at && Math.floor(created_at / DAY);
   const key =
     old_id === null
-      ? digestOf(day, title_digest, titleDigest(content.description))
+      ? digestOf(day, title_digest, wordingDigest(content.description))
       : digestOf(day, old_id.toLowerCase());
   return { key, title_digest, old_id, record, created_at, parent: null, after: [] };
 }
@@ -128,17 +119,19 @@ async function dateOrderOf(backlog: Backlog, place: string, date: string): Promi
 }
 
 /** The second reading: one content for each task that the first found. */
-export async function* contentsOf(backlog: Backlog, { found, conventions }: Survey): AsyncGenerator<Content> {
+export async function* contentsOf(
+  backlog: Backlog,
+  { outlines, ordinals, conventions }: Survey,
+): AsyncGenerator<Content> {
   let [ordinal, next] = [0, 0];
   for await (const record of backlog.records()) {
-    const task = found[next];
-    if (++ordinal !== task?.ordinal) continue;
+    const outline = outlines[next];
+    if (++ordinal !== ordinals[next] || !outline) continue;
     const fitted = "skipped" in record ? undefined : fitDraft(record, conventions);
-    if (fitted?.old_id !== task.outline.old_id || titleDigest(fitted.content.title) !== task.outline.title_digest)
-      break;
+    if (fitted?.old_id !== outline.old_id || wordingDigest(fitted.content.title) !== outline.title_digest) break;
     next++;
     yield fitted.content;
   }
-  if (next < found.length)
+  if (next < outlines.length)
     throw new VouchError("conflict", "The file changed while it was being read.", "Nothing was imported. Try again.");
 }

@@ -1,4 +1,6 @@
+import { VouchError } from "../../core/errors.ts";
 import type { OtherField } from "../../core/import.ts";
+import { LIMITS } from "../../core/limits.ts";
 
 // Trackers are loose about types: an id is a number today and a string tomorrow, and a list may be a lone item.
 
@@ -17,7 +19,19 @@ export function textFrom(value: unknown): string {
       .trim();
   if (value === null || Object.keys(value).length === 0) return "";
   const isFlat = Array.isArray(value) && value.every((item) => typeof item !== "object");
-  return isFlat ? value.join(", ") : JSON.stringify(value);
+  if (isFlat) return value.join(", ");
+  requireShallow(value);
+  return JSON.stringify(value);
+}
+
+/** For a value that is about to be walked by recursion. */
+export function requireShallow(value: unknown, depth = 0): void {
+  if (typeof value !== "object" || value === null) return;
+  if (depth >= LIMITS.jsonDepth) {
+    const message = `A record is nested deeper than the limit of ${LIMITS.jsonDepth}.`;
+    throw new VouchError("invalid_input", message, "Flatten it. Nothing was imported.");
+  }
+  for (const inner of Object.values(value)) requireShallow(inner, depth + 1);
 }
 
 export const textsFrom = (value: unknown): string[] => itemsOf(value).map(textFrom).filter(Boolean);

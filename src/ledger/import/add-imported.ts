@@ -11,10 +11,7 @@ import { recognise } from "./earlier.ts";
 import { importInput, type Outline } from "./input.ts";
 import { soundLinks } from "./links.ts";
 import { addTask, noRows, type Placement } from "./rows.ts";
-import { lastNumbers, writeLinks, writeRows } from "./write.ts";
-
-/** Of tasks and notes, how many are held before they are written. */
-const BATCH = 256;
+import { lastNumbers, ROWS_AT_ONCE, writeLinks, writeRows } from "./write.ts";
 
 export interface Added {
   imported: number;
@@ -35,7 +32,8 @@ export const addImported = defineOperation({
   effect: "write",
   input: importInput,
   async handler(context, input): Promise<Added> {
-    const { source, outlines, contents, dry_run } = input;
+    const { source, dry_run } = input;
+    const { outlines, contents } = input.tasks;
     const space = await spaceOf(context, input.space);
     requireWritable(context, space);
     await requireUnconfined(context);
@@ -66,7 +64,7 @@ export const addImported = defineOperation({
         if (earlier.has(++position)) continue;
         const status = addTask(rows, placement, ids[position] as number, outlines[position] as Outline, content);
         statuses[status] = (statuses[status] ?? 0) + 1;
-        if (rows.entries.length < BATCH) continue;
+        if (rows.tasks.length < ROWS_AT_ONCE && rows.versions.length < ROWS_AT_ONCE) continue;
         if (!dry_run) await writeRows(context, rows);
         rows = noRows();
       }

@@ -53,31 +53,38 @@ const content = () =>
 export type Outline = z.output<ReturnType<typeof outline>>;
 export type Content = z.output<ReturnType<typeof content>>;
 
-/** Starts anew on each call, since a transaction may. Only a caller in this process can give one. */
-export type ContentFeed = () => AsyncIterable<Content>;
+/** From a caller in this process, since no request can carry a function. It starts anew on each call, as a transaction may. */
+export interface FedTasks {
+  outlines: Outline[];
+  contents(): AsyncIterable<Content>;
+}
 
-export const importInput = () =>
+const fedTasks = () => z.custom<FedTasks>((tasks) => typeof Object(tasks).contents === "function");
+
+const sentTasks = () =>
   z
     .strictObject({
-      source: z.enum(IMPORT_FORMATS),
-      outlines: listOf(outline(), LIMITS.importTasks),
-      contents: z.union([
-        listOf(content(), LIMITS.servedImportTasks),
-        z.custom<ContentFeed>((feed) => typeof feed === "function"),
-      ]),
-      /** The project's, which open tasks take. */
-      checks: listOf(checkName(), LIMITS.checks),
-      dry_run: z.optional(z.boolean()),
-      space: spaceField(),
-      ...restrictionFields(),
+      outlines: listOf(outline(), LIMITS.servedImportTasks),
+      contents: listOf(content(), LIMITS.servedImportTasks),
     })
     .check(
-      z.refine(
-        ({ outlines, contents }) => typeof contents === "function" || contents.length === outlines.length,
-        "must have one content for each outline",
-      ),
+      z.refine(({ outlines, contents }) => contents.length === outlines.length, "must have a content for each outline"),
       z.refine(
         ({ outlines }) => outlines.every(({ parent, after }) => Math.max(parent ?? 0, ...after) < outlines.length),
-        "must link only to its own outlines",
+        "must link only to each other",
       ),
     );
+
+export type SentTasks = z.output<ReturnType<typeof sentTasks>>;
+
+export const importInput = () =>
+  z.strictObject({
+    source: z.enum(IMPORT_FORMATS),
+    tasks: z.union([fedTasks(), sentTasks()], "must be outlines and contents, within the limits of a task"),
+    /** The project's, which open tasks take. */
+    checks: listOf(checkName(), LIMITS.checks),
+    /** Spares the writing, which a rehearsal would only take back. */
+    dry_run: z.optional(z.boolean()),
+    space: spaceField(),
+    ...restrictionFields(),
+  });

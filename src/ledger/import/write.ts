@@ -6,7 +6,8 @@ import { recountFrom } from "../tasks/dependencies.ts";
 import type { Link } from "./links.ts";
 import { type Placement, type Rows, TABLES } from "./rows.ts";
 
-const ROWS_AT_ONCE = 256;
+/** More would save few statements, and live long enough to burden the garbage collector. */
+export const ROWS_AT_ONCE = 64;
 
 /** In lengths that are powers of two, since each length is a statement that the database prepares and keeps. */
 function* slicesOf<Item>(items: readonly Item[]): Generator<Item[]> {

@@ -13,7 +13,7 @@ const LIST_ITEM = /^[ \t]*(?:[-*+]|\d+[.)]) .*(?:\n[ \t]+\S.*)*\n?/gm;
 
 /** A rule within a comment does not end it, unless another comment or nothing follows. */
 const COMMENT =
-  /^(?:author:(.*)\n)?(?:created:(.*)\n)?---\n([\s\S]*?)\n---[ \t]*(?=\s*(?:\nauthor:|\ncreated:|\n---\n|$(?!\n)))/gm;
+  /^(?:author:(.*)\n)?(?:created:(.*)\n)?---[ \t]*\n([\s\S]*?)\n---[ \t]*(?=\s*(?:\nauthor:|\ncreated:|\n---\n|$(?!\n)))/gm;
 
 /** Undefined for a file without front matter, such as a readme. */
 export function splitFile(text: string): { front: string; body: string } | undefined {

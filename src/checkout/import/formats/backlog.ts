@@ -1,4 +1,4 @@
-import { existsSync, readdirSync } from "node:fs";
+import { existsSync, lstatSync, readdirSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { decodeText } from "../../../core/decode.ts";
 import { VouchError } from "../../../core/errors.ts";
@@ -17,12 +17,15 @@ const TASK_FOLDERS = ["tasks", "completed", "drafts", "archive/tasks", "archive/
 
 const PROJECT_CONFIG = "backlog.config.yml";
 
-const readFile = (path: string) => decodeText(readBytes(path, LIMITS.importRecordBytes));
+/** Empty for a link, which could lead to any file of the importer's. */
+const readFile = (path: string) =>
+  lstatSync(path).isFile() ? decodeText(readBytes(path, LIMITS.importRecordBytes)) : "";
 
-/** Links are not followed, since one could lead to any file of the importer's. */
 function markdownIn(root: string, folder: string): string[] {
-  const entries = existsSync(join(root, folder)) ? readdirSync(join(root, folder), { withFileTypes: true }) : [];
-  return entries.flatMap((entry) => (entry.isFile() && /\.md$/i.test(entry.name) ? `${folder}/${entry.name}` : []));
+  const names = unlessDiskFails(() => statSync(join(root, folder)))?.isDirectory()
+    ? readdirSync(join(root, folder))
+    : [];
+  return names.flatMap((name) => (/\.md$/i.test(name) ? `${folder}/${name}` : []));
 }
 
 function settingsIn(paths: readonly string[]): Fields {
@@ -35,7 +38,7 @@ function settingsIn(paths: readonly string[]): Fields {
 export function backlogFolderIn(folder: string): string | undefined {
   const settings = settingsIn([join(folder, PROJECT_CONFIG)]);
   const custom = tryPath(textFrom(settings.backlog_directory ?? settings.backlogDirectory));
-  const hasTasks = (root: string) => TASK_FOLDERS.some((sub) => unlessDiskFails(() => markdownIn(root, sub).length));
+  const hasTasks = (root: string) => TASK_FOLDERS.some((sub) => markdownIn(root, sub).length > 0);
   return [custom ?? "backlog", ".backlog", "."].map((name) => join(folder, name)).find(hasTasks);
 }
 

@@ -1,18 +1,21 @@
 import { messageOf, VouchError } from "../../../core/errors.ts";
 import { clip, quoted } from "../../../core/text.ts";
 import { type Backlog, criteriaIn, type Draft, type DraftLink, draftOf, type Skip, withSections } from "../draft.ts";
+import { jsonItems } from "../json-items.ts";
 import { linesOf, type TextFile } from "../text-file.ts";
 import { type Fields, isFields, itemsOf, Reading, textFrom } from "../values.ts";
+import { wordKey } from "../vocabulary.ts";
 
 const DERIVED = ["_type", "dependency_count", "dependent_count", "comment_count", "content_hash"];
 
 /** Counters that some versions write on every issue, and that say nothing while they are 0. */
 const COUNTERS = ["compaction_level", "original_size"];
 
+/** By `wordKey`, since files spell them with hyphens and with underscores. */
 const LINKS = new Map<string, DraftLink[0]>([
   ["blocks", "after"],
-  ["blocked-by", "after"],
-  ["parent-child", "parent"],
+  ["blockedby", "after"],
+  ["parentchild", "parent"],
 ]);
 
 /** What Beads keeps as issues in order to run its agents. */
@@ -25,6 +28,17 @@ export const readBeads = (file: TextFile): Backlog => ({
     for (const line of linesOf(file)) {
       const place = `line ${++number}`;
       if (/\S/.test(line)) yield recordOf(parseLine(line, `${file.name}, ${place},`), place);
+    }
+  },
+});
+
+/** As `bd list --json` prints them. */
+export const readBeadsList = (file: TextFile): Backlog => ({
+  format: "beads",
+  async *records() {
+    for (const { value, index } of jsonItems(file, ["$.*"])) {
+      const place = `item ${index + 1}`;
+      yield isFields(value) ? recordOf(value, place) : { place, id: "", skipped: "not_a_task" };
     }
   },
 });
@@ -82,9 +96,9 @@ function recordOf(fields: Fields, place: string): Draft | Skip {
 }
 
 function addEdge(draft: Draft, edge: unknown): void {
-  const { type, depends_on_id }: Fields = isFields(edge) ? edge : { depends_on_id: edge };
+  const { type, depends_on_id }: Fields = isFields(edge) ? edge : {};
   const [name, target] = [textFrom(type) || "blocks", textFrom(depends_on_id) || textFrom(edge)];
-  const kind = LINKS.get(name.replaceAll("_", "-"));
+  const kind = LINKS.get(wordKey(name));
   if (kind) draft.links.push([kind, target]);
   else {
     draft.fields.push({ name, value: target });

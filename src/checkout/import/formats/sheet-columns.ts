@@ -7,9 +7,9 @@ const HEADERS = {
     "title, summary, task name, task title, card name, issue title, subject, name, task, issue, item, to do, story",
   description: "description, card description, task description, body, details, notes, content",
   status: "status, state, list name, list, column, section column, section, stage",
-  is_done: "done, completed, complete, closed, finished",
+  is_done: "done, completed, complete, closed",
   resolution: "resolution",
-  outcome: "reason, close reason",
+  outcome: "reason, close reason, handoff",
   archived: "archived, archived at",
   priority: "priority, prio",
   labels: "labels, label, tags, tag, issue type, type, work item type",
@@ -22,13 +22,14 @@ const HEADERS = {
   comments: "comment, comments",
   created: "created, created at, created on, created date, date created, creation date",
   updated: "updated, updated at, updated on, updated date, last modified, modified, last updated, last activity date",
-  finished: "finished at, resolved, completed at, completed on, completed date, date completed, closed at, closed date",
+  finished:
+    "finished, finished at, resolved, completed at, completed on, completed date, date completed, closed at, closed date",
 };
 
 export type Column = keyof typeof HEADERS | "alias";
 
 /** A sheet may have several of these, as Jira writes a column for each label. */
-const REPEATABLE: readonly Column[] = ["labels", "after", "blocks", "comments", "criteria", "assignees"];
+const REPEATABLE: readonly Column[] = ["labels", "after", "blocks", "comments", "criteria", "assignees", "outcome"];
 
 const KNOWN = new Map(
   Object.entries(HEADERS).flatMap(([column, names]) =>

@@ -85,7 +85,7 @@ async function* rowsOf({ name, pieces }: TextFile, delimiter: string): AsyncGene
 }
 
 /** Without the apostrophe that keeps a spreadsheet from taking it for a formula. */
-const cellText = (cell: string) => cell.replace(/^'(?=[=+\-@\t\n])/, "").trim();
+const cellText = (cell: string) => cell.replace(/^'(?=[\t\n]|\s*[=+\-@])/, "").trim();
 
 const listIn = (cell: string) => cell.split(/[,;|\n]/).flatMap((item) => item.trim() || []);
 
@@ -120,7 +120,7 @@ function recordOf(cells: readonly string[], { header, columns }: Layout, place: 
     description: one("description"),
     status: one("status"),
     means: isGivenUp ? "cancelled" : isDone ? "done" : undefined,
-    outcome: one("outcome") || (/^unresolved$/i.test(resolution) ? "" : resolution),
+    outcome: all("outcome").join("\n\n") || (/^unresolved$/i.test(resolution) ? "" : resolution),
     archived: !NO.test(one("archived")),
     priority: one("priority"),
     labels: all("labels").flatMap(listIn),

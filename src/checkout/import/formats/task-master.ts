@@ -1,7 +1,7 @@
 import { type Backlog, criteriaIn, type Draft, draftOf, linksTo, type Skip, withSections } from "../draft.ts";
 import { jsonItems } from "../json-items.ts";
 import type { TextFile } from "../text-file.ts";
-import { type Fields, isFields, itemsOf, Reading, textFrom } from "../values.ts";
+import { type Fields, isFields, itemsOf, Reading, requireShallow, textFrom } from "../values.ts";
 
 const DEFAULT_TAG = "master";
 
@@ -24,6 +24,7 @@ export const readTaskMaster = (file: TextFile): Backlog => ({
 
 function* tasksIn(file: TextFile) {
   for (const { value, path, index } of jsonItems(file, ["$.tasks.*", "$.*.tasks.*"])) {
+    requireShallow(value);
     const tag = path.length > 1 ? (path[0] as string) : DEFAULT_TAG;
     yield { value, tag, place: `${tag}, task ${index + 1}` };
   }
