@@ -81,8 +81,10 @@ onBothDatabases("importing", (newTeam) => {
     const shop = await newTeam();
     const rows = () =>
       Promise.all(["tasks", "origins", "events"].map((table) => shop.sql(`select * from ${table} order by 1`)));
+    await shop.dev.add("Here before");
+    const untouched = await rows();
     const rehearsed = await importing(shop, BEADS, { dry_run: true });
-    expect(await rows()).toEqual([[], [], []]);
+    expect(await rows()).toEqual(untouched);
     expect(await importing(shop, BEADS)).toEqual({ ...rehearsed, dry_run: false });
     const before = await rows();
     shop.pass(5);
