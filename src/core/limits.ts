@@ -75,7 +75,7 @@ export const LIMITS = {
   keptOutputBytes: MIB,
   hookPayloadBytes: 64 * MIB,
   /** A longer shell line is taken to change files, unparsed. */
-  shellLineLength: 1_000_000,
+  shellLineLength: 100_000,
   briefingBytes: 1900,
   /** Between two prompts of the person. */
   proofReminders: 3,
@@ -95,6 +95,7 @@ export const LIMITS = {
   importComments: 10_000,
   importProblems: 10_000,
   snapshotFiles: 1_000_000,
+  attestationBytes: 16 * MIB,
   keptFileBytes: 100 * MIB,
   testNames: 100_000,
   /** Of a run's test names, how many the ledger keeps. */
