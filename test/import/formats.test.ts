@@ -49,6 +49,12 @@ describe("Backlog.md", () => {
     expect(box.has("ran")).toBe(false);
   });
 
+  test("front matter that does not parse is refused, with its file", async () => {
+    const { dev } = team({ "backlog/tasks/a.md": "---\nid: A-1\ntitle: Fix: it\n---\n" });
+    const error = await refused(dev.call("import_tasks", { path: "." }), "invalid_input");
+    expect(error.message).toContain("tasks/a.md is not YAML");
+  });
+
   test("a project with two trackers is asked to name one", async () => {
     const { dev } = team({ ...BACKLOG, ".beads/issues.jsonl": BEADS });
     const error = await refused(dev.call("import_tasks", { path: "." }), "invalid_input");

@@ -1,6 +1,7 @@
 import { JSONParser } from "@streamparser/json";
 import { messageOf, VouchError } from "../../core/errors.ts";
 import { LIMITS } from "../../core/limits.ts";
+import { slipIn } from "../../core/slips.ts";
 import { clip } from "../../core/text.ts";
 import { type TextFile, tooLarge } from "./text-file.ts";
 
@@ -18,23 +19,26 @@ export function* jsonItems(file: TextFile, paths: string[]): Generator<JsonItem>
   parser.onValue = ({ value, key, stack }) => {
     if (typeof key === "number") items.push({ value, path: stack.slice(1).map((up) => String(up.key)), index: key });
   };
-  const parsing = (step: () => void) => {
+  const parsing = (piece: string | undefined) => {
     try {
-      step();
+      if (piece === undefined) parser.end();
+      else parser.write(piece);
     } catch (cause) {
       const complaint = messageOf(cause)
         .replace(/chunk position .*position "(\d+)"\)/, "byte $1")
         .replace(/ in state.*|\.$/, "");
       const message = `${file.name} is not JSON: ${clip(complaint, 200)}.`;
-      throw new VouchError("invalid_input", message, "Mend it, or export it again. Nothing was imported.", { cause });
+      // A later piece may begin within a string, where a slip is just text.
+      const hint = (piece === file.head && slipIn(piece, "json")) || "Mend it, or export it again.";
+      throw new VouchError("invalid_input", message, hint, { cause });
     }
   };
   let pending = 0;
   for (const piece of file.pieces()) {
-    parsing(() => parser.write(piece));
+    parsing(piece);
     pending = items.length > 0 ? 0 : pending + piece.length;
     if (pending > LIMITS.importRecordBytes) throw tooLarge(`A record of ${file.name}`, LIMITS.importRecordBytes);
     yield* items.splice(0);
   }
-  if (!parser.isEnded) parsing(() => parser.end());
+  if (!parser.isEnded) parsing(undefined);
 }

@@ -4,6 +4,7 @@ import { decodeText } from "../../../core/decode.ts";
 import { VouchError } from "../../../core/errors.ts";
 import { LIMITS } from "../../../core/limits.ts";
 import { tryPath } from "../../../core/refs.ts";
+import { slipIn } from "../../../core/slips.ts";
 import { CLOSED_STATUSES, type TaskStatus } from "../../../core/task.ts";
 import { plural } from "../../../core/text.ts";
 import { readBytes, unlessDiskFails } from "../../files.ts";
@@ -58,7 +59,7 @@ export function readBacklogFolder(root: string): Backlog {
       throw new VouchError(
         "invalid_input",
         `The front matter of ${path} is not YAML: ${fields}.`,
-        'Put text that holds ": " or starts with a mark in quotes. Nothing was imported.',
+        slipIn(file.front, "yaml") ?? 'Put text that holds ": " or starts with a mark in quotes.',
       );
     const draft = taskOf(fields, file.body, path, milestones);
     return {

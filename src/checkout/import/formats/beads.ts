@@ -1,4 +1,5 @@
 import { messageOf, VouchError } from "../../../core/errors.ts";
+import { slipIn } from "../../../core/slips.ts";
 import { clip, quoted } from "../../../core/text.ts";
 import { type Backlog, criteriaIn, type Draft, type DraftLink, draftOf, type Skip, withSections } from "../draft.ts";
 import { jsonItems } from "../json-items.ts";
@@ -45,7 +46,11 @@ export const readBeadsList = (file: TextFile): Backlog => ({
 
 function parseLine(line: string, where: string): Fields {
   const refuse = (complaint: string) =>
-    new VouchError("invalid_input", `${where} ${complaint}.`, "Mend the line, or write the file anew with: bd export");
+    new VouchError(
+      "invalid_input",
+      `${where} ${complaint}.`,
+      slipIn(line, "json") ?? "Mend the line, or write the file anew with: bd export",
+    );
   if (/^(<{7}|={7}|>{7})/.test(line)) throw refuse("is the marker of a merge conflict");
   let value: unknown;
   try {
