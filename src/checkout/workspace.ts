@@ -19,7 +19,13 @@ export type Progress =
   | { type: "reviewed" }
   | { type: "asking"; profile: string }
   | { type: "sharing_call" }
-  | { type: "transferring"; rows: number; total: number | undefined }
+  | {
+      type: "transferring";
+      stage: "reading" | "writing";
+      unit: "tasks" | "rows";
+      done: number;
+      total: number | undefined;
+    }
   | { type: "transferred" }
   | { type: "woken"; items: Item[]; cursor: string };
 
@@ -47,6 +53,8 @@ export interface Workspace extends CallControls {
   isRemote: boolean;
   /** Writes a consistent copy of a ledger that is a file here. */
   copyLedger: ((path: string) => Promise<void>) | undefined;
+  /** Whether a server stands before it, so that a call can carry only JSON, and only so much. */
+  isServed(): boolean;
   /** Whom the ledger at another address takes a token, or else the caller, for. With `expected`, any other refuses. */
   probe(address: Address, expected: string | undefined): Promise<Reply<Identity>>;
   /** The same ledger, for a named agent in another folder or in none yet. */

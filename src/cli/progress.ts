@@ -66,12 +66,23 @@ export function sweepLine(paint: Paint): (progress: Progress) => void {
   };
 }
 
-/** One line on the terminal: how many rows an export or a restore has come through. */
+const BAR_WIDTH = 24;
+
+/** One line on the terminal: how far an import or export has come, as a bar once its total is known. */
 export function transferLine(paint: Paint): (progress: Progress) => void {
+  const began = performance.now();
+  let drawn = { at: began, stage: "" };
+
+  // It has no timer, for which an import into SQLite would leave no turn.
   return (progress) => {
-    if (progress.type === "transferred") print(STDERR, CLEAR_LINE);
-    if (progress.type !== "transferring") return;
-    const { rows, total } = progress;
-    show(`${paint("cyan", frameAt(performance.now()))} ${rows}${total === undefined ? "" : ` of ${total}`} rows`);
+    if (progress.type !== "transferring") return void print(STDERR, CLEAR_LINE);
+    const [{ stage, unit, done, total }, now] = [progress, performance.now()];
+    if (stage === drawn.stage && now - drawn.at < FRAME_TIME) return;
+    drawn = { at: now, stage };
+    const filled = total ? Math.round((BAR_WIDTH * done) / total) : 0;
+    const state = total
+      ? `${paint("cyan", "█".repeat(filled))}${paint("dim", "░".repeat(BAR_WIDTH - filled))} ${done} of ${total} ${unit}`
+      : `${paint("cyan", frameAt(now - began))} ${stage} ${done} ${unit}`;
+    show(`${state}  ${formatDuration(now - began)}`);
   };
 }

@@ -29,6 +29,11 @@ export function parseRef(text: string): Ref {
   throw new VouchError("invalid_input", `${quoted(text)} is not an id.`, hint);
 }
 
+/** What has no shape of ours, but could be a name, may be the id that a task had before it was imported. */
+export function refType(text: string): Ref["type"] {
+  return text.length <= LIMITS.nameLength && !tryRef(text) ? "task" : parseRef(text).type;
+}
+
 export function parseTaskId(text: string): number {
   const ref = parseRef(text);
   if (ref.type === "task") return ref.id;
@@ -66,7 +71,9 @@ function notAPath(text: string): VouchError {
 export function refsNamedIn(text: string): string[] {
   const ids = text.match(/\b(?:T-|(?:task|note|msg|chronicle|asset):)\d{1,9}(?![\w/-]|\.\w)/g) ?? [];
   const words = text.match(/[^\s"'`<>()[\]{},;*|“”‘’]+/g) ?? [];
-  const paths = words.filter((word) => word.length <= LIMITS.pathLength).flatMap((word) => pathNamedBy(word) ?? []);
+  const paths = words
+    .filter((word) => word.length <= LIMITS.pathLength && /\.[a-z]|:/.test(word))
+    .flatMap((word) => pathNamedBy(word) ?? []);
   return unique([...ids.map((id) => formatRef(parseRef(id))), ...paths]).slice(0, LIMITS.namedRefs);
 }
 

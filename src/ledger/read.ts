@@ -2,7 +2,7 @@ import * as z from "zod/mini";
 import { VouchError } from "../core/errors.ts";
 import { listOf, name, optional, positive, reference, spaceField } from "../core/fields.ts";
 import type { Measurement } from "../core/measurement.ts";
-import { parseRef, type Ref } from "../core/refs.ts";
+import { parseRef, type Ref, refType } from "../core/refs.ts";
 import { TASK_STATUSES } from "../core/task.ts";
 import { type Context, defineOperation } from "./context.ts";
 import { loadEntry, notFound } from "./entries/entry.ts";
@@ -69,7 +69,7 @@ export const read = defineOperation({
   async handler(context, given, measurement: Measurement | undefined): Promise<Shown> {
     const paging = resumePaging(context, read, given);
     const { input } = paging;
-    const ref = input.id === undefined ? undefined : parseRef(input.id);
+    const ref = input.id === undefined || refType(input.id) === "task" ? undefined : parseRef(input.id);
     const type = input.view ?? ref?.type ?? "task";
     for (const [field, types] of Object.entries(APPLIES_TO)) {
       if (Reflect.get(input, field) === undefined || types.includes(type)) continue;
@@ -86,6 +86,7 @@ export const read = defineOperation({
   },
 });
 
+/** Without `ref` it is a task, which has more ways to be named. */
 async function open(
   context: Context,
   ref: Ref | undefined,
@@ -93,8 +94,7 @@ async function open(
   measurement: Measurement | undefined,
 ): Promise<Shown> {
   switch (ref?.type) {
-    case undefined:
-    case "task": {
+    case undefined: {
       const task = await readTask(context, await namedOrHeldTask(context, input.id), input.full, measurement);
       if (!input.format) return { type: "task", ...task };
       return { type: "task", ...task, markdown: (await import("../wording/pull-request.ts")).pullRequestText(task) };

@@ -201,6 +201,14 @@ function explain(error: unknown, file: string): unknown {
   if (is("CORRUPT", "NOTADB")) {
     return fault("ledger_damaged", "is damaged", "Restore it from a backup, or move it aside to start an empty one.");
   }
+  if (is("IOERR_SHM", "IOERR_LOCK", "PROTOCOL")) {
+    const hint = "Keep the repository on a local disk, or set VOUCH_URL to a server or PostgreSQL.";
+    return fault(
+      "ledger_unreachable",
+      `is on a file system without the locks and shared memory that it needs (${code})`,
+      hint,
+    );
+  }
   if (is("IOERR")) {
     return fault(
       "ledger_unreachable",

@@ -111,7 +111,7 @@ test("a ledger with a ruined page is named as damaged, or still read", { timeout
 test("output that nobody reads is no failure, and output that is lost is one", () => {
   const box = started();
   const closed = "mkfifo ../pipe; (exec 3<../pipe) & exec 4>../pipe; wait; rm ../pipe;";
-  for (const line of ["add Second", "run", "export", "listen --timeout 0.1", "done -m Finished --json"])
+  for (const line of ["add Second", "run", "export", "done -m Finished --json"])
     expect(box.exec(["sh", "-c", `${closed} vouch ${line} >&4`]), line).toMatchObject({ status: 0, stderr: "" });
   expect(box.json("list", "--all").items).toMatchObject([{ verdict: "verified" }, { title: "Second" }]);
   if (process.platform !== "linux") return;

@@ -68,6 +68,13 @@ const AIMS = {
   ...each("list_tasks ready_tasks claim_next catch_up work_inbox check_mentions get_space_context", {}, VAULT),
   ...each("board_columns board_facets", {}, VAULT),
   ...each("export_rows restore_rows", {}),
+  testimony: [{ task: "T-3" }],
+  add_imported: [{}, VAULT].map((place) => ({
+    source: "csv",
+    checks: [],
+    tasks: { outlines: [], contents: [] },
+    ...place,
+  })),
   export_tasks: [{ to_publish: false }],
   erase: [{ id: "note:1" }, { actor: "keeper" }],
   needs_me: [{}],

@@ -2,7 +2,6 @@ import { randomUUID } from "node:crypto";
 import { readFileSync } from "node:fs";
 import { inject, onTestFinished } from "vitest";
 import { postgresUrl } from "../../scripts/postgres.mjs";
-import { restoreLedger } from "../../src/checkout/transfer/restore.ts";
 import { NO_USAGE } from "../../src/core/spend.ts";
 import { TABLES } from "../../src/store/catalogue.ts";
 import { openWorkspaces } from "../../src/workspaces.ts";
@@ -34,7 +33,7 @@ export async function exportOf({ box, dev }, member = dev, format = "jsonl") {
 
 export async function restore(target, content, options = {}, caller = {}) {
   target.box.write("../given.jsonl", content);
-  return restoreLedger(await workspaceOf(target, caller), "../given.jsonl", options);
+  return target.member(caller).call("import_tasks", { path: "../given.jsonl", ...options });
 }
 
 export const recordsIn = (text) =>

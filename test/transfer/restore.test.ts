@@ -42,7 +42,7 @@ onBothDatabases("restoring", (makeTeam) => {
   test("a dry run and a second restore change nothing", async () => {
     const target = await makeTeam();
     expect(await restore(target, FORMAT_1, { dry_run: true })).toMatchObject({ imported: 4, dry_run: true });
-    expect(await target.sql("select id from tasks")).toEqual([]);
+    expect(await target.dev.list({ all: true })).toEqual([]);
     await restore(target, FORMAT_1);
     const before = await exportOf(target);
     target.pass(600);

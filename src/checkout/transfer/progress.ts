@@ -14,7 +14,7 @@ export async function withProgress<T>(
   try {
     return await transfer(async (more) => {
       rows += more;
-      onProgress?.({ type: "transferring", rows, total });
+      onProgress?.({ type: "transferring", stage: "writing", unit: "rows", done: rows, total });
       // SQLite never waits, so nothing else would let a signal in.
       await setImmediate();
       if (signal?.aborted) throw new VouchError("interrupted", "It was interrupted before its end.", "Run it again.");

@@ -3,15 +3,13 @@ import { resolve } from "node:path";
 import { encodingOf } from "../../core/decode.ts";
 import { systemCode, VouchError } from "../../core/errors.ts";
 import { badExport, type Lines, readExport } from "../../core/export-format.ts";
-import { MIB } from "../../core/limits.ts";
+import { LIMITS, MIB } from "../../core/limits.ts";
 import type { Reply } from "../../core/operation.ts";
 import type { Workspace } from "../workspace.ts";
 import { withProgress } from "./progress.ts";
 
-/** Room for the largest asset, with every character escaped. */
-const LINE_LENGTH = 128 * MIB;
-
 export interface Restored {
+  format: "vouch-export";
   /** Tasks. All are skipped where the ledger was restored from this export before. */
   imported: number;
   skipped: number;
@@ -31,7 +29,7 @@ export async function restoreLedger(
   const reply = await withProgress(workspace, sealed.rows, (onRows) =>
     workspace.ledger.call("restore_rows", {}, { measured: { ...sealed, lines, onRows }, rehearse: dry_run }),
   );
-  return { ...reply, dry_run };
+  return { format: "vouch-export", ...reply, dry_run };
 }
 
 /** However a shell or an editor saved it: with a byte-order mark, with CRLF, or as UTF-16. */
@@ -43,7 +41,8 @@ async function* linesIn(file: string, label: string): Lines {
     const lines = decoder.decode(bytes, { stream: true }).split("\n");
     lines[0] = rest + lines[0];
     rest = lines.pop() ?? "";
-    if (rest.length > LINE_LENGTH) throw badExport(`it has a line of over ${LINE_LENGTH / MIB} MiB.`);
+    if (rest.length > LIMITS.exportLineLength)
+      throw badExport(`it has a line of over ${LIMITS.exportLineLength / MIB} MiB.`);
     yield lines.map((line) => line.trimEnd());
   }
   yield [rest.trimEnd()];

@@ -1,0 +1,88 @@
+import { type Backlog, criteriaIn, type Draft, draftOf, linksTo, type Skip, withSections } from "../draft.ts";
+import { jsonItems } from "../json-items.ts";
+import type { TextFile } from "../text-file.ts";
+import { type Fields, isFields, itemsOf, Reading, requireShallow, textFrom } from "../values.ts";
+
+const DEFAULT_TAG = "master";
+
+/** The nesting says it, and these are often wrong. */
+const DERIVED = ["parentId", "parentTaskId"];
+
+/** Below this, a bare number among a subtask's dependencies is a sibling's. */
+const FIRST_TASK_NUMBER = 100;
+
+const PROGRESS_NOTE = /<info added on ([^<>\n]{1,40})>(.*?)<\/info added on \1>/gs;
+
+export const readTaskMaster = (file: TextFile): Backlog => ({
+  format: "taskmaster",
+  // All tasks come before the subtasks, so that in a new ledger task 7 is likely to be T-7.
+  async *records() {
+    for (const { value, place, tag } of tasksIn(file)) yield recordOf(value, place, { tag });
+    for (const { value, place, tag } of tasksIn(file)) yield* subtasksOf(value, place, { tag });
+  },
+});
+
+function* tasksIn(file: TextFile) {
+  for (const { value, path, index } of jsonItems(file, ["$.tasks.*", "$.*.tasks.*"])) {
+    requireShallow(value);
+    const tag = path.length > 1 ? (path[0] as string) : DEFAULT_TAG;
+    yield { value, tag, place: `${tag}, task ${index + 1}` };
+  }
+}
+
+interface Nest {
+  tag: string;
+  parent?: { number: string; priority: string; siblings: Set<string> };
+}
+
+/** A subtask's number is its parent's, a dot, and its own. */
+const under = ({ parent }: Nest, number: string) =>
+  parent && /^[^.]+$/.test(number) ? `${parent.number}.${number}` : number;
+
+const priorityOf = (task: Fields, { parent }: Nest) => textFrom(task.priority) || (parent?.priority ?? "");
+
+function* subtasksOf(task: unknown, place: string, nest: Nest): Generator<Draft | Skip> {
+  if (!isFields(task)) return;
+  const subtasks = itemsOf(task.subtasks);
+  const siblings = new Set(subtasks.filter(isFields).map(({ id }) => textFrom(id)));
+  const below = {
+    ...nest,
+    parent: { number: under(nest, textFrom(task.id)), priority: priorityOf(task, nest), siblings },
+  };
+  for (const [index, subtask] of subtasks.entries()) {
+    yield recordOf(subtask, `${place}.${index + 1}`, below);
+    yield* subtasksOf(subtask, `${place}.${index + 1}`, below);
+  }
+}
+
+function recordOf(value: unknown, place: string, nest: Nest): Draft | Skip {
+  const { tag, parent } = nest;
+  if (!isFields(value)) return { place, id: "", skipped: "not_a_task" };
+  const task = new Reading(value, [...DERIVED, "priority", "subtasks"]);
+  // Numbers start anew in each tag.
+  const idOf = (number: string) => number && (tag === DEFAULT_TAG ? number : `${tag}/${number}`);
+  const isSibling = (number: string) => parent?.siblings.has(number) || Number(number) < FIRST_TASK_NUMBER;
+
+  const [number, details] = [under(nest, task.text("id")), task.text("details")];
+  const accepted = criteriaIn(task.texts("acceptanceCriteria").join("\n"));
+  const after = task.texts("dependencies").map((other) => idOf(isSibling(other) ? under(nest, other) : other));
+  return draftOf({
+    place,
+    id: idOf(number),
+    title: task.text("title"),
+    description: withSections(task.text("description"), {
+      Details: details.replace(PROGRESS_NOTE, "").trim(),
+      "Test strategy": task.text("testStrategy"),
+    }),
+    status: task.text("status"),
+    priority: priorityOf(value, nest),
+    labels: [...task.texts("tags"), ...(tag === DEFAULT_TAG ? [] : [tag])],
+    criteria: accepted.criteria,
+    assignees: task.texts("assignee"),
+    created: task.text("createdAt"),
+    updated: task.text("updatedAt"),
+    comments: [...details.matchAll(PROGRESS_NOTE)].map(([, at = "", text = ""]) => ({ author: "", at, text })),
+    links: [...linksTo("after", after), ...linksTo("parent", parent ? [idOf(parent.number)] : [])],
+    fields: [...accepted.fields, ...task.rest()],
+  });
+}
