@@ -66,7 +66,7 @@ onBothDatabases("restoring", (makeTeam) => {
     const lines = FORMAT_1.trimEnd().split("\n");
     for (const [content, why] of [
       ["", /empty/],
-      ['{"title":"x"}', /header/],
+      [FORMAT_1.slice(FORMAT_1.indexOf("\n") + 1), /header/],
       [lines.slice(0, -1).join("\n"), /cut short/],
       [FORMAT_1.slice(0, 5000), /cut short/],
       [lines.toSpliced(3, 1).join("\n"), /changed/],
