@@ -69,11 +69,13 @@ const isPrivate = ({ audience }: Restriction) => audience !== null && !audience.
 export const isPrivateTo = (restriction: Restriction, name: string): boolean =>
   isPrivate(restriction) && actorName(restriction.audience as ActorKey) === name;
 
+/** An entry for one group, on a task for another, takes both to read. */
+type WholeRestriction = Restriction & { taskAudience?: string | null };
+
 /** Whether all who may read `narrow` may read `wide`, whatever becomes of groups and clearances. */
-export function isOpenTo(wide: Restriction, narrow: Restriction): boolean {
-  return (
-    (wide.audience === null || wide.audience === narrow.audience || isPrivate(narrow)) && wide.level <= narrow.level
-  );
+export function isOpenTo(wide: WholeRestriction, narrow: WholeRestriction): boolean {
+  const isMet = (audience: string | null = null) => [null, narrow.audience, narrow.taskAudience].includes(audience);
+  return ((isMet(wide.audience) && isMet(wide.taskAudience)) || isPrivate(narrow)) && wide.level <= narrow.level;
 }
 
 export function viewAccess(restriction: Restriction): AccessView {
@@ -86,7 +88,11 @@ export function viewAccess(restriction: Restriction): AccessView {
 }
 
 /** An entry's own restriction together with its task's. */
-export async function wholeRestrictionOf(context: Context, entry: Entry): Promise<Restriction> {
+export async function wholeRestrictionOf(context: Context, entry: Entry): Promise<WholeRestriction> {
   const task = entry.task_id === null ? entry : await loadTask(context, entry.task_id);
-  return { audience: entry.audience ?? task.audience, level: Math.max(entry.level, task.level) };
+  return {
+    audience: entry.audience ?? task.audience,
+    taskAudience: task.audience,
+    level: Math.max(entry.level, task.level),
+  };
 }
