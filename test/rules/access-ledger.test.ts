@@ -1,4 +1,5 @@
 import { expect, test } from "vitest";
+import { define } from "../support/definitions.ts";
 import { codesOf, refused } from "../support/team.ts";
 import { onBareLedgers } from "./bare.ts";
 
@@ -56,6 +57,8 @@ onBareLedgers("access", (makeTeam) => {
     await refused(guest.show("T-1"), "not_found");
     await refused(guest.show("msg:1"), "not_found");
     expect((await everywhere.show("T-1")).id).toBe("T-1");
+    await refused(guest.say("Hello", { mentions: ["session:2"] }), "not_found");
+    expect((await guest.say("Hello", { mentions: ["session:1"] })).id).toBe("msg:2");
     const { items } = await guest.call("list_events", { after: 0 });
     expect([...new Set(items.map(({ space }) => space))]).toEqual(["docs"]);
     expect((await two.call("list_events", { after: 0 })).items.length).toBeGreaterThan(items.length);
@@ -144,7 +147,8 @@ onBareLedgers("access", (makeTeam) => {
     expect([await search(reader, "heron"), await labelOf(reader)]).toEqual([false, "internal"]);
     expect([await search(reader, "egret"), await labelOf(reader)]).toEqual([true, "confidential"]);
     expect([await search(dev, "crane"), await labelOf(dev)]).toEqual([false, "public"]);
-    await dev.show("msg:2");
+    await define(dev, {}, { classification: "secret" });
+    await dev.add("Defined", { definition: "upgrade" });
     expect(await labelOf(dev)).toBe("public");
 
     const writer = session("writer");
@@ -157,10 +161,14 @@ onBareLedgers("access", (makeTeam) => {
     expect([await labelOf(reader), await labelOf(other)]).toEqual(["public", "secret"]);
   });
 
-  test("a notice that tells of a classified message labels the session", async () => {
+  test("a notice labels the session if it tells of a classified message, however long its id", async () => {
     const { dev, one } = await makeTeam();
     await dev.set("clearance.agent-1", "secret");
-    await one.say("Hello");
+    await one.add("Open");
+    await one.start("T-1");
+    await dev.edit("T-1", { title: "Renamed" });
+    expect(codesOf(await one.call("get_config", {}))).toEqual(["EDITED"]);
+    for (let count = 1; count < 10; count++) await one.say(`Message ${count}`);
     await dev.say("heron", { classification: "internal", mentions: ["agent-1"] });
     expect(codesOf(await one.call("get_config", {}))).toContain("LABEL_RAISED");
     expect((await one.say("Hello again")).classification).toBe("internal");

@@ -103,7 +103,7 @@ test.each([
   ["is not declared here", { pinned: "nothing", ...seeing({ declaration: null }) }, "vouch run -- COMMAND"],
   ["has no command", { pinned: COMMANDLESS, ...seeing({ declaration: COMMANDLESS }) }, "vouch run -- COMMAND"],
 ])("a check that %s is missing until it has run", (_, evidence, next) => {
-  expect(judged([], evidence)).toMatchObject({ state: "missing", next, run: null });
+  expect(judged([], evidence)).toMatchObject({ state: "missing", next, run: null, changed: [] });
 });
 
 test("proof follows content: a pass returns when an edit is undone, whatever ran in between", () => {

@@ -58,6 +58,9 @@ onBareLedgers("proof", (makeTeam) => {
       { state: "unavailable" },
       { state: "missing", next: "vouch run --against-start --task T-1" },
     ]);
+    const watch = { ...PLACE, paths: ["opt/app"], expected: "absent", targets: [] };
+    await one.call("watch_paths", { task: "T-1", check: "application" }, watch);
+    expect(nextOf(await one.status("T-1", looking()))[1]).toBe("vouch verify application --task T-1 --absent opt/app");
   });
 
   test("a check that rests on paths and on a run needs both", async () => {
@@ -91,9 +94,9 @@ onBareLedgers("proof", (makeTeam) => {
   test("a task's work counts only with the check `work`, and is never taken from a report", async () => {
     const { dev, one } = await makeTeam();
     await dev.add("Counts", { checks: ["build", "work"], reviews: ["spec:docs"] });
-    await dev.add("Does not count", BUILD);
+    await dev.add("Does not count");
     await one.start("T-1");
-    await one.start("T-2");
+    await one.start("T-2", []);
     const unshown = ["build: missing", "work: missing", "review spec:docs: unavailable"];
     expect(statesOf(await one.status("T-1", looking()))).toEqual(unshown);
     await dev.note("The limit is 10", { kind: "fact" });
@@ -104,7 +107,7 @@ onBareLedgers("proof", (makeTeam) => {
     }
     const reported = await dev.status("T-1");
     expect([reported.judged.from, statesOf(reported)]).toEqual(["report", unshown.with(1, "work: failed")]);
-    const beside = { requirements: [{ name: "build" }], work: expect.anything(), verdict: "unverified" };
+    const beside = { requirements: [], work: expect.anything(), verdict: "unverified" };
     expect(await one.status("T-2", looking())).toMatchObject(beside);
   });
 
@@ -154,6 +157,9 @@ onBareLedgers("proof", (makeTeam) => {
     await one.done("T-1");
     await dev.approve("T-1");
     expect(statesOf(await dev.status("T-1"))).toEqual(["build: failed", "criterion 1: passed"]);
+    expect((await dev.show("T-1")).handoff.review).toMatchObject({ decision: "approved", by: "dev" });
+    await dev.reject("T-1");
+    expect(statesOf(await dev.status("T-1")).at(-1)).toBe("criterion 1: needs-review");
   });
 
   test("the review key changes with what waits and with each handoff, and with nothing else", async () => {
@@ -168,6 +174,9 @@ onBareLedgers("proof", (makeTeam) => {
     const read = await keyAfter("a", "b");
     expect(read).toMatch(/^[0-9a-f]{12}$/);
     expect(await keyAfter("b", "a")).toBe(read);
+    await dev.edit("T-1", { checks: ["smoke"] });
+    expect(await keyAfter("a", "b")).toBe(read);
+    await dev.edit("T-1", { drop_checks: ["smoke"] });
     const newer = await keyAfter("a", "c");
     await refused(dev.approve("T-1", { if_key: read }, looking()), "conflict");
     await dev.approve("T-1", { if_key: newer }, looking());
@@ -207,12 +216,14 @@ onBareLedgers("proof", (makeTeam) => {
 
   test("an agent approves only by grant, and neither what it has held nor what is supervised", async () => {
     const { dev, one, two, agent } = await makeTeam();
-    await dev.set("grants.approve", "agent-1,agent-2");
+    await dev.set("grants.approve", "agent-1,agent-2,partner");
     await define(dev, { autonomy: "supervised", tools: [] });
     await dev.add("Plain", { checks: [], criteria: ["It reads well"] });
     await one.start("T-1");
+    await one.edit("T-1", { co_claimants: ["partner"] });
     await one.done("T-1");
     await refused(one.approve("T-1"), "not_allowed");
+    await refused(agent("partner").approve("T-1"), "not_allowed");
     await refused(agent("stranger").approve("T-1"), "not_allowed");
     expect((await two.approve("T-1")).verdict).toBe("verified");
 

@@ -57,6 +57,7 @@ test("a result is fresh while the note, the criterion and the sources are as the
 
 test("a moved note keeps its result while its text and the gate are the same, and a copy gets none", () => {
   const { write, move, standing, orphans } = reviewed();
+  expect(standing("docs/a.md")).toEqual(FRESH);
   write("docs/copy.md", "# A\n");
   expect([standing("docs/copy.md"), orphans()]).toEqual([MISSING, []]);
   move("docs/a.md", "docs/b.md");

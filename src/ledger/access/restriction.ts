@@ -79,9 +79,8 @@ export function isOpenTo(wide: WholeRestriction, narrow: WholeRestriction): bool
 }
 
 export function viewAccess(restriction: Restriction): AccessView {
-  const isGroup = restriction.audience !== null && !isPrivate(restriction);
   return {
-    group: isGroup ? (restriction.audience?.slice(groupAudience("").length) ?? null) : null,
+    group: isPrivate(restriction) ? null : (restriction.audience?.slice(groupAudience("").length) ?? null),
     private: isPrivate(restriction),
     classification: CLASSIFICATIONS[restriction.level] ?? "secret",
   };
