@@ -25,6 +25,7 @@ function reviewed(sources = {}) {
     "criterion-sha256": GATE.sha256,
     sources: Object.fromEntries(Object.entries(sources).map(([path, text]) => [path, sha256(text)])),
     outcome: "pass",
+    model: "judge",
   };
   new Results(look()).save(GATE.id, head, "All is well.");
   return {
