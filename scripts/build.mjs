@@ -35,6 +35,9 @@ const leanKysely = standIn(
   "export const WithSchemaPlugin = undefined, MergeQueryBuilder = undefined;",
 );
 
+// Nor does it use Kysely's drivers, whose private methods keep esbuild from dropping them.
+const withoutDrivers = standIn("drivers", /^\.\/dialect\/\w+\/\w+-(driver|dialect)\.js$/, "export {};");
+
 // What the launcher's everyday commands never import. Even unused, it would cost each of them milliseconds.
 const withoutRareParts = standIn(
   "rare",
@@ -49,6 +52,13 @@ const withoutOccasionalParts = standIn(
   "occasional",
   /\/(work\/(requirement|history)|blocks|facts\/terms|for-tasks|pull-request)\.ts$/,
   NEEDS_MORE,
+);
+
+// Few projects have a glob to match, and a module is set up as soon as it is imported.
+const lateGlobs = standIn(
+  "late-globs",
+  /^picomatch$/,
+  'export default (...args) => require("picomatch/index.js")(...args);',
 );
 
 const withoutKnowledge = standIn(
@@ -131,10 +141,14 @@ async function bundleCli(outfile, options) {
   return { code, metafile };
 }
 
-const lean = [ownRequire, leanKysely];
-const small = [...lean, withoutRareParts, withoutOccasionalParts, withoutWork, withoutHarness];
+const lean = [ownRequire, leanKysely, withoutDrivers];
+const small = [...lean, lateGlobs, withoutRareParts, withoutOccasionalParts, withoutWork, withoutHarness];
 const bundleHook = (outfile, plugins) =>
-  bundleCli(outfile, { entryPoints: ["src/hooks/main.ts"], plugins: [...lean, ...plugins], minifyIdentifiers: true });
+  bundleCli(outfile, {
+    entryPoints: ["src/hooks/main.ts"],
+    plugins: [...lean, ...plugins],
+    minifyIdentifiers: true,
+  });
 const bundles = await Promise.all([
   bundleCli("dist/full.cjs", { plugins: lean }),
   bundleCli("dist/mcp.cjs", { plugins: [...lean, withoutHttp] }),

@@ -10,6 +10,7 @@ import { type Checkout, findCheckout, worktreeAt } from "./checkout/locate.ts";
 import type { Workspace } from "./checkout/workspace.ts";
 import { toVouchError, VouchError } from "./core/errors.ts";
 import type { Reply, ResultOf } from "./core/operation.ts";
+import { openLedger } from "./ledger/ledger.ts";
 import type { LedgerOperations } from "./ledger/operations.ts";
 import { type OperationName, operationNamed, operations, perform } from "./vouch.ts";
 import { type Entrance, openWorkspaces, resolveFolder, type VouchOptions } from "./workspaces.ts";
@@ -52,7 +53,7 @@ export function requireOffered(name: string, offered: readonly string[]): Operat
 
 export function openRelay({ agent, session, ...options }: VouchOptions): Relay {
   const { env = process.env } = options;
-  const workspaces = openWorkspaces(options);
+  const workspaces = openWorkspaces(options, openLedger);
   let lastOwnWork: { key: string | null; own: OwnWork } | undefined;
   let lastClaimedIn: string | null = null;
 

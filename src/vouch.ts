@@ -5,6 +5,7 @@ import type { CallControls, Workspace } from "./checkout/workspace.ts";
 import { toVouchError, VouchError } from "./core/errors.ts";
 import { type AnyOperation, type InputOf, parseInput, type Reply, type ResultOf } from "./core/operation.ts";
 import { didYouMean, quoted } from "./core/text.ts";
+import { openLedger } from "./ledger/ledger.ts";
 import { publicOperations } from "./ledger/operations.ts";
 import { reviewOperations } from "./review/review-operations.ts";
 import { workerOperations } from "./worker/worker-operations.ts";
@@ -29,7 +30,7 @@ export interface Vouch {
 
 /** Opens the project's ledger for one caller. Nothing is read or created before the first call. */
 export function openVouch(options: VouchOptions = {}): Vouch {
-  const workspaces = openWorkspaces(options);
+  const workspaces = openWorkspaces(options, openLedger);
   return {
     call: (name, input, controls) =>
       perform(workspaces, { cwd: options.cwd, controls }, name, input).catch((error: unknown) =>

@@ -10,7 +10,7 @@ import { projectSpace } from "./checkout/project/space.ts";
 import { withFiles } from "./checkout/with-files.ts";
 import type { CallControls, Workspace } from "./checkout/workspace.ts";
 import { VouchError } from "./core/errors.ts";
-import type { Ledger, LedgerClient, StoreLocation } from "./ledger/ledger.ts";
+import type { Ledger, LedgerClient, LedgerOptions, StoreLocation } from "./ledger/ledger.ts";
 
 export interface VouchOptions extends IdentityOptions {
   /** A folder in the project. Default: the process's own. */
@@ -36,13 +36,18 @@ export interface Entrance {
   controls?: CallControls | undefined;
 }
 
+export type OpenLedger = (options: LedgerOptions) => Promise<Ledger>;
+
 export interface Workspaces {
   enter(entrance: Entrance): Promise<Workspace>;
   close(): Promise<void>;
 }
 
-/** Joins checkouts to their ledgers. A ledger's code is loaded, and its file opened, only by the first call to it. */
-export function openWorkspaces(options: VouchOptions, { isHurried = false } = {}): Workspaces {
+/**
+ * Joins checkouts to their ledgers, each of which is opened by the first call to it. `openLedger` is given, not imported,
+ * since a hook must load the ledger's code late, and everything else starts sooner if it is loaded at once.
+ */
+export function openWorkspaces(options: VouchOptions, openLedger: OpenLedger, { isHurried = false } = {}): Workspaces {
   const { env = process.env, clock = Date.now } = options;
   const ledgers = new Map<string, Promise<Ledger>>();
 
@@ -50,12 +55,10 @@ export function openWorkspaces(options: VouchOptions, { isHurried = false } = {}
     const key = JSON.stringify(location);
     const ledger =
       ledgers.get(key) ??
-      import("./ledger/ledger.ts")
-        .then(({ openLedger }) => openLedger({ location, clock, person }))
-        .catch((error: unknown) => {
-          ledgers.delete(key);
-          throw error;
-        });
+      openLedger({ location, clock, person }).catch((error: unknown) => {
+        ledgers.delete(key);
+        throw error;
+      });
     ledgers.set(key, ledger);
     return ledger;
   }
