@@ -86,7 +86,7 @@ async function benchServer({ cwd, env }, floor) {
     const ms = times.sort((a, b) => a - b)[Math.ceil(CALLS * 0.95) - 1];
     const isMet = ms / floorMs <= MCP_TARGET;
     const figures = [`${ms.toFixed(1)} ms`, `${(ms / floorMs).toFixed(2)}×`].map((figure) => figure.padStart(10));
-    console.log(`  ${name.padEnd(42)}${figures.join("")}   ${isMet ? "within" : "OVER"} ${MCP_TARGET}×`);
+    console.log(`  ${name.padEnd(42)}${figures.join("")}   ${isMet ? "meets" : "MISSES"} ${MCP_TARGET}×`);
     areMet &&= isMet;
   }
   await client.close();

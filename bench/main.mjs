@@ -6,18 +6,23 @@ import { benchAgents } from "./agents.mjs";
 import { benchBoard } from "./board.mjs";
 import { benchImport } from "./import.mjs";
 import { benchKnowledge } from "./knowledge.mjs";
+import { benchPeers } from "./peers.mjs";
 import { benchReview } from "./review.mjs";
+import { benchScale } from "./scale.mjs";
 import { benchServer } from "./server.mjs";
-import { benchStatus } from "./status.mjs";
+import { benchFiles, benchStatus } from "./status.mjs";
 import { benchTasks } from "./tasks.mjs";
 import { benchWork } from "./work.mjs";
 
 const BENCHMARKS = {
   tasks: benchTasks,
+  peers: benchPeers,
+  scale: benchScale,
   agents: benchAgents,
   server: benchServer,
   board: benchBoard,
   status: benchStatus,
+  files: benchFiles,
   work: benchWork,
   review: benchReview,
   knowledge: benchKnowledge,

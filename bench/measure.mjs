@@ -5,6 +5,8 @@ import { join } from "node:path";
 const WARM_UPS = 3;
 const ROUNDS = Number(process.env.BENCH_ROUNDS ?? 31);
 
+export const median = (values) => values.toSorted((a, b) => a - b)[values.length >> 1];
+
 /** `prepare` is not timed. `prints` keeps a subject from being quick by failing. */
 function runOnce({ argv, cwd, env, input, status = 0, prepare, prints = /^/ }) {
   prepare?.();
@@ -16,49 +18,58 @@ function runOnce({ argv, cwd, env, input, status = 0, prepare, prints = /^/ }) {
   return elapsed;
 }
 
-/** Median wall time of each whole process. The subjects take turns, so that a busy moment slows them all alike. */
+/**
+ * Median wall time of each whole process. The subjects take turns, so that a busy moment slows them all alike.
+ * One that takes seconds can sit out all but `every` so many rounds.
+ */
 export function timeInTurns(subjects) {
   const samples = subjects.map(() => []);
   for (let round = -WARM_UPS; round < ROUNDS; round++) {
     for (const [index, subject] of subjects.entries()) {
+      if (subject.every && round !== -1 && round % subject.every !== subject.every >> 1) continue;
       const elapsed = runOnce(subject);
       if (round >= 0) samples[index].push(elapsed);
     }
   }
-  return samples.map((times) => times.sort((a, b) => a - b)[times.length >> 1]);
+  return samples.map(median);
 }
 
 /** Peak resident memory of a Node subject in MiB, from a run of its own, since the probe takes time. */
 export function peakMemory(subject, scratch) {
-  const [probe, report] = [join(scratch, "probe.cjs"), join(scratch, "peak")];
+  const [probe, peak] = [join(scratch, "probe.cjs"), join(scratch, "peak")];
   // On Linux maxRSS carries over from the process that forked, so the kernel's own figure comes first.
   writeFileSync(
     probe,
     `const fs = require("node:fs");
     process.on("exit", () => {
       const status = fs.existsSync("/proc/self/status") ? fs.readFileSync("/proc/self/status", "utf8") : "";
-      fs.writeFileSync(${JSON.stringify(report)}, /VmHWM:\\s*(\\d+)/.exec(status)?.[1] ?? String(process.resourceUsage().maxRSS));
+      fs.writeFileSync(${JSON.stringify(peak)}, /VmHWM:\\s*(\\d+)/.exec(status)?.[1] ?? String(process.resourceUsage().maxRSS));
     });`,
   );
   runOnce({ ...subject, argv: [subject.argv[0], "--require", probe, ...subject.argv.slice(1)] });
-  return Number(readFileSync(report, "utf8")) / 1024;
+  return Number(readFileSync(peak, "utf8")) / 1024;
 }
 
-/** Prints each subject against the first. Returns whether all are within their targets. */
-export function compare(title, subjects, scratch) {
-  const times = timeInTurns(subjects);
+/** Prints a row of a table, with its target if it has one. Returns whether that is met. */
+export function report(name, figures, target, isMet = true) {
+  const row = `  ${name.padEnd(42)}${figures.map((figure) => figure.padStart(10)).join("")}`;
+  console.log(target ? `${row}   ${isMet ? "meets" : "MISSES"} ${target}` : row);
+  return isMet;
+}
+
+export const milliseconds = (time) => `${time.toFixed(1)} ms`;
+export const times = (ratio) => `${ratio.toFixed(2)}×`;
+
+/** Prints each subject against the first, or against the one that it names. Returns whether all are within their targets. */
+export function compare(title, subjects, scratch, medians = timeInTurns(subjects)) {
   console.log(`\n${title}`);
   const verdicts = subjects.map((subject, index) => {
-    const ratio = times[index] / times[0];
+    const ratio = medians[index] / medians[subject.against ? subjects.indexOf(subject.against) : 0];
     const memory = subject.argv[0] === process.execPath ? peakMemory(subject, scratch) : undefined;
+    const target = [subject.maxRatio && `${subject.maxRatio}×`, subject.maxMiB && `${subject.maxMiB} MiB`];
+    const figures = [milliseconds(medians[index]), times(ratio), memory ? `${memory.toFixed(0)} MiB` : ""];
     const isMet = !(ratio > subject.maxRatio || memory > subject.maxMiB);
-    const target = [subject.maxRatio && `${subject.maxRatio}×`, subject.maxMiB && `${subject.maxMiB} MiB`]
-      .filter(Boolean)
-      .join(", ");
-    const figures = [`${times[index].toFixed(1)} ms`, `${ratio.toFixed(2)}×`, memory ? `${memory.toFixed(0)} MiB` : ""];
-    const row = `  ${subject.name.padEnd(42)}${figures.map((figure) => figure.padStart(10)).join("")}`;
-    console.log(target ? `${row}   ${isMet ? "within" : "OVER"} ${target}` : row);
-    return isMet;
+    return report(subject.name, figures, target.filter(Boolean).join(", "), isMet);
   });
   return verdicts.every(Boolean);
 }

@@ -6,13 +6,12 @@ import { Agent, request } from "node:http";
 import { join } from "node:path";
 import { openVouch } from "../dist/lib/index.js";
 import { postgresBinaries, postgresUrl, startPostgres } from "../scripts/postgres.mjs";
+import { median, report, times } from "./measure.mjs";
 import { CLI, makeProject } from "./project.mjs";
 
 const [SERVERS, CLIENTS] = [2, 64];
 const [ROUNDS, SECONDS] = [Number(process.env.BENCH_ROUNDS ?? 3), 10];
 const TARGET = 0.2;
-
-const median = (values) => values.toSorted((a, b) => a - b)[values.length >> 1];
 
 async function startServer({ cwd, env }, log) {
   const stdio = ["ignore", "pipe", openSync(log, "a")];
@@ -106,10 +105,7 @@ export async function benchServer(scratch) {
     return subjects
       .map(({ name, target }, index) => {
         const ratio = rates[index] / floor;
-        const figures = [rates[index].toFixed(0), `${ratio.toFixed(2)}×`].map((figure) => figure.padStart(10));
-        const verdict = target ? `   ${ratio >= target ? "above" : "UNDER"} ${target}×` : "";
-        console.log(`  ${name.padEnd(42)}${figures.join("")}${verdict}`);
-        return !(ratio < target);
+        return report(name, [rates[index].toFixed(0), times(ratio)], target && `${target}× or more`, !(ratio < target));
       })
       .every(Boolean);
   } finally {

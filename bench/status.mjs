@@ -1,12 +1,20 @@
+import { rmSync, truncateSync } from "node:fs";
+import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { fileURLToPath } from "node:url";
-import { compare } from "./measure.mjs";
+import { compare, peakMemory, report, timeInTurns, times } from "./measure.mjs";
 import { makeProject } from "./project.mjs";
 
-const FILES = 20_000;
+const [FEW, MANY] = [20_000, 200_000];
+const MAX_RATIO = 1.4;
 
-export async function benchStatus(scratch) {
-  const project = makeProject(scratch, "files", FILES);
+/** Of the time for each of many files to that for each of few. */
+const MAX_GROWTH = 1.1;
+
+const [LARGE_BYTES, MAX_MIB] = [2 ** 31, 100];
+
+async function subjectsOn(scratch, name, files, more) {
+  const project = makeProject(scratch, name, files);
   // One task's run is from before an edit and the other's from after, so both answers are timed on one checkout.
   for (const agent of ["stale", "fresh"]) {
     project.write("src/price.js", `// ${agent}\n`);
@@ -16,14 +24,53 @@ export async function benchStatus(scratch) {
   }
   // The hash cache does not trust files that are under two seconds old.
   await sleep(2100);
-  const subjects = [
-    project.subject("list and lstat (the floor)", [
-      process.execPath,
-      fileURLToPath(new URL("floor.cjs", import.meta.url)),
-    ]),
-    project.vouchSubject("vouch status, fresh", ["status", "--as", "fresh"], { maxRatio: 1.6 }),
-    project.vouchSubject("vouch status, stale", ["status", "--as", "stale"], { maxRatio: 1.6, status: 1 }),
-    project.subject("git status", ["git", "status", "--porcelain"]),
+  const floor = [process.execPath, fileURLToPath(new URL("floor.cjs", import.meta.url))];
+  return [
+    project.subject("list and lstat (the floor)", floor, more),
+    project.vouchSubject("vouch status, fresh", ["status", "--as", "fresh"], { maxRatio: MAX_RATIO, ...more }),
+    project.vouchSubject("vouch status, stale", ["status", "--as", "stale"], {
+      maxRatio: MAX_RATIO,
+      status: 1,
+      ...more,
+    }),
+    project.subject("git status", ["git", "status", "--porcelain"], more),
   ];
-  return compare(`${FILES.toLocaleString("en")} files`, subjects, scratch);
+}
+
+export async function benchStatus(scratch) {
+  return compare(`${FEW.toLocaleString("en")} files`, await subjectsOn(scratch, "status", FEW), scratch);
+}
+
+function benchLargeFile(scratch) {
+  const project = makeProject(scratch, "large-file", 1);
+  project.vouch("add", "Hash it");
+  project.vouch("next");
+  project.vouch("run");
+  project.write("large.bin", "");
+  truncateSync(join(project.cwd, "large.bin"), LARGE_BYTES);
+  const memory = peakMemory(project.vouchSubject("", ["status"], { status: 1, prints: /large\.bin/ }), scratch);
+  rmSync(project.cwd, { recursive: true });
+  return report(
+    "vouch status, with a new file of 2 GiB",
+    [`${memory.toFixed(0)} MiB`],
+    `${MAX_MIB} MiB`,
+    memory <= MAX_MIB,
+  );
+}
+
+export async function benchFiles(scratch) {
+  const many = await subjectsOn(scratch, "many-files", MANY, { every: 3 });
+  const [, few] = await subjectsOn(scratch, "few-files", FEW);
+  const medians = timeInTurns([...many, few]);
+  const growth = medians[1] / MANY / (medians.at(-1) / FEW);
+  return [
+    compare(`${MANY.toLocaleString("en")} files`, many, scratch, medians),
+    report(
+      `for each file, against ${FEW.toLocaleString("en")} files`,
+      [times(growth)],
+      `${MAX_GROWTH}×`,
+      growth <= MAX_GROWTH,
+    ),
+    benchLargeFile(scratch),
+  ].every(Boolean);
 }

@@ -1,4 +1,5 @@
 import { openVouch } from "../dist/lib/index.js";
+import { everydayCommands } from "./everyday.mjs";
 import { compare } from "./measure.mjs";
 import { makeProject } from "./project.mjs";
 
@@ -38,12 +39,7 @@ export async function projectWithTasks(scratch) {
 
 export async function benchTasks(scratch) {
   const project = await projectWithTasks(scratch);
-  const target = { maxRatio: 2, maxMiB: 70 };
-  const subjects = [
-    project.subject("node -e 0", [process.execPath, "-e", "0"]),
-    project.vouchSubject("vouch add", ["add", "One more thing"], target),
-    project.vouchSubject("vouch show", ["show", "T-5010"], target),
-    project.vouchSubject("vouch ready", ["ready"], target),
-  ];
+  const floor = project.subject("node -e 0", [process.execPath, "-e", "0"]);
+  const subjects = [floor, ...everydayCommands(project, { maxRatio: 1.75, maxMiB: 70 })];
   return compare(`${TASKS.toLocaleString("en")} tasks, SQLite`, subjects, scratch);
 }

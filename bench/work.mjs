@@ -1,6 +1,7 @@
 import { statSync } from "node:fs";
 import { join } from "node:path";
 import { openVouch } from "../dist/lib/index.js";
+import { median } from "./measure.mjs";
 import { makeProject } from "./project.mjs";
 
 const ENTRIES = 200;
@@ -43,8 +44,6 @@ async function taskIn(vouch) {
   return { edit, editUpTo };
 }
 
-const median = (times) => times.toSorted((a, b) => a - b)[times.length >> 1];
-
 export async function benchWork(scratch) {
   const { cwd, env } = makeProject(scratch, "work", 1);
   const vouch = openVouch({ cwd, env, as: "planner" });
@@ -76,7 +75,7 @@ export async function benchWork(scratch) {
   await vouch.close();
 
   const ratio = median(late) / median(early);
-  const verdict = (isMet, target) => `${isMet ? "within" : "OVER"} ${target}`;
+  const verdict = (isMet, target) => `${isMet ? "meets" : "MISSES"} ${target}`;
   console.log(
     `\nA deliverable of ${ENTRIES} entries (${Math.round(JSON.stringify(deliverable, null, 2).length / 1024)} KB) with ${RULES} rules, SQLite, in one process`,
   );
