@@ -42,9 +42,9 @@ async function checkPlans(project) {
   const plans = await plansOf(project, async () => {
     const vouch = openVouch(project);
     await vouch.call("create_task", { title: "One more thing" });
-    await vouch.call("read", { ref: "T-5001" });
+    await vouch.call("read", { id: "T-5001" });
     await vouch.call("ready_tasks", {});
-    await vouch.call("search", { query: WORD });
+    await vouch.call("search", { q: WORD });
     await vouch.close();
   });
   const scanning = plans.filter(({ scans }) => scans.length > 0);

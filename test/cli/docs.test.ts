@@ -85,6 +85,12 @@ test("every link leads somewhere", () => {
   expect(targets.filter((target) => !existsSync(join(PROJECT_ROOT, target)))).toEqual([]);
 });
 
+test("each guarantee names a test that exists", () => {
+  const links = [...read("docs/guarantees.md").matchAll(/\[([^\]]+)\]\(\.\.\/(test\/[^)]+)\)/g)];
+  expect(links.length).toBeGreaterThan(20);
+  expect(links.filter(([, title, file]) => !read(file).includes(title)).map(([link]) => link)).toEqual([]);
+});
+
 test("the manual names every operation", () => {
   expect(Object.keys(operations).filter((name) => !read("docs/scripting.md").includes(`\`${name}\``))).toEqual([]);
 });

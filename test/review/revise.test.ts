@@ -62,8 +62,9 @@ test("what cannot work is refused before there is a run or a call", async () => 
   );
   await refused(revise(planOf(), { assess: true }), "invalid_input");
   box.write("docs/old.md", Buffer.from("Caf\xe9", "latin1"));
-  for (const note of ["docs/old.md", "docs/briefed.md", "docs", "docs/none.md"])
+  for (const note of ["docs/old.md", "docs/briefed.md", "docs"])
     await refused(revise(planOf(), { note }), "invalid_input");
+  await refused(revise(planOf(), { note: "docs/none.md" }), "not_found");
   expect(box.has(".vouch")).toBe(false);
   await expect(revise(planOf("readability-and-flow", "plain-wording"))).rejects.toThrow(
     "review-steps/plain-wording.md is empty",
