@@ -4,7 +4,18 @@ import { decodeText } from "../../src/core/decode.ts";
 import { decodeChunks, encodingOfChunks } from "../../src/core/decode-stream.ts";
 import { PROJECT } from "../support/sandbox.ts";
 import { refused, team } from "../support/team.ts";
-import { BACKLOG, BEADS, GITHUB, importing, notesOf, problemsOf, SHEET, TASK_MASTER } from "./samples.ts";
+import {
+  BACKLOG,
+  BEADS,
+  bead,
+  GITHUB,
+  importing,
+  jsonLines,
+  notesOf,
+  problemsOf,
+  SHEET,
+  TASK_MASTER,
+} from "./samples.ts";
 
 describe("Backlog.md", () => {
   test.each(["backlog", ".", "backlog/tasks"])("is found from %s", async (path) => {
@@ -225,4 +236,68 @@ test.each([
     const chunks = () => [bytes.subarray(0, cut), bytes.subarray(cut, cut + 1), bytes.subarray(cut + 1)];
     expect([...decodeChunks(chunks, encodingOfChunks(chunks))].join("")).toBe(decodeText(bytes));
   }
+});
+
+const noticesOf = ({ notices }) => notices.flatMap(({ code, message }) => (code === "NOT_IMPORTED" ? message : []));
+
+describe("what lies within a part of a record is kept or reported", () => {
+  test("of Beads' links and comments", async () => {
+    const shop = team();
+    const dependencies = [
+      { issue_id: "c", depends_on_id: "a", created_by: "ann", metadata: '{"gate":"any"}' },
+      { issue_id: "c", depends_on_id: "b", metadata: "{}", thread_id: "" },
+    ];
+    const comments = [{ id: 1, issue_id: "c", text: "Hm.", pinned: true }];
+    const reply = await importing(shop, jsonLines([bead("a"), bead("b"), bead("c", { dependencies, comments })]));
+    expect(noticesOf(reply)).toEqual(["Left behind, of 1 task: who made each link, and when."]);
+    expect((await shop.dev.show("T-3")).origin.fields).toEqual([
+      { name: "comment pinned", value: "1: true" },
+      { name: "link metadata", value: 'a: {"gate":"any"}' },
+    ]);
+  });
+
+  test("of GitHub's comments, labels and milestones", async () => {
+    const shop = team();
+    const comments = [{ body: "Yes", url: "u", isMinimized: false, reactionGroups: [{ content: "EYES" }] }];
+    const [labels, milestone] = [[{ name: "bug", color: "f00" }], { title: "Launch", dueOn: "2025-04-01" }];
+    const reply = await importing(shop, [{ number: 1, title: "Tips", comments, labels, milestone }]);
+    expect(noticesOf(reply)).toEqual([expect.stringContaining("comment's address"), expect.stringContaining("labels")]);
+    expect((await shop.dev.show("T-1")).origin.fields).toEqual([
+      { name: "milestone", value: "Launch" },
+      { name: "milestone dueOn", value: "Launch: 2025-04-01" },
+      { name: "comment reactionGroups", value: '1: [{"content":"EYES"}]' },
+    ]);
+  });
+
+  test.each([
+    ["loop.metadata", (tasks, metadata) => ({ loop: { tasks, metadata }, bare: { tasks: [], metadata: {} } })],
+    ["meta", (tasks, meta) => ({ meta, tasks })],
+  ])("of Task Master's %s", async (path, file) => {
+    const reply = await importing(team(), file([{ id: 1, title: "Tips", metadata: { a: 1 } }], { description: "All" }));
+    expect(noticesOf(reply)).toEqual([`Left behind, as it is about no task: "${path}".`]);
+    expect(reply.other_fields).toEqual([{ name: "metadata", tasks: 1 }]);
+  });
+});
+
+test("a row is done only by a tick or a date, and not where it was given up", async () => {
+  const shop = team();
+  const rows = ["A,,not yet", "B,,50%", "C,,2025-03-01", "D,,Completed", "E,Won't fix,true"];
+  await importing(shop, `title,status,done\n${rows.join("\n")}`);
+  const tasks = await Promise.all(rows.map((_, index) => shop.dev.show(`T-${index + 1}`)));
+  expect(tasks.map(({ status }) => status)).toEqual(["todo", "todo", "done", "done", "cancelled"]);
+});
+
+test("restricted rows are refused until their importer says who reads them", async () => {
+  const shop = team();
+  const sheet = "title,Group,classification\nA,,public\nB,hr,internal\nC,,secret\n";
+  await expect(importing(shop, sheet)).rejects.toMatchObject({
+    hint: expect.stringContaining("--group hr --classification secret"),
+  });
+  await expect(importing(shop, sheet, { classification: "secret" })).rejects.toThrow(/restricted \(group "hr"\)/);
+  await importing(shop, sheet, { group: "none", classification: "secret" });
+  expect(await shop.dev.show("T-3")).toMatchObject({ classification: "secret" });
+});
+
+test("a SQLite backup is told from a workbook", async () => {
+  await expect(importing(team(), "SQLite format 3\0")).rejects.toThrow(/is a SQLite database/);
 });

@@ -57,6 +57,11 @@ function readerOf({ name, head }: TextFile): (file: TextFile) => Backlog {
   const refuse = (complaint: string, hint: string) => new VouchError("invalid_input", `${name} ${complaint}.`, hint);
   const start = head.trimStart();
   if (start === "") throw refuse("is empty", "Export the tasks again.");
+  if (head.startsWith("SQLite format 3\0"))
+    throw refuse(
+      "is a SQLite database",
+      "A backup of Vouch's goes in the place of .git/vouch/ledger.db, while nothing uses that. Of Beads, import what `bd export` writes.",
+    );
   if (/^[^\n]{0,100}\0/.test(head))
     throw refuse("is not text", "Save a workbook as CSV first, and UTF-16 with a byte-order mark.");
   if (/^---[ \t]*\n\w+:/.test(start)) throw refuse("is one Markdown file", "Name the Backlog.md folder that it is in.");

@@ -27,6 +27,10 @@ export interface Draft {
   comments: { author: string; at: string; text: string }[];
   links: DraftLink[];
   fields: OtherField[];
+  /** Who alone could read it where it was. */
+  readers: { group?: string; classification?: string };
+  /** What it had that is not worth a field, in words for the report. */
+  left: string[];
   problems: [ProblemCode, string][];
 }
 
@@ -48,7 +52,8 @@ export interface Backlog {
   loosely?(id: string): string;
   /** Whether a link may name a task by its title. */
   linksByTitle?: boolean;
-  notices?: Notice[];
+  /** Complete once its records have been read. */
+  readonly notices?: Notice[];
 }
 
 export const draftOf = (given: Pick<Draft, "place" | "title"> & Partial<Draft>): Draft => ({
@@ -70,6 +75,8 @@ export const draftOf = (given: Pick<Draft, "place" | "title"> & Partial<Draft>):
   comments: [],
   links: [],
   fields: [],
+  readers: {},
+  left: [],
   problems: [],
   ...given,
 });

@@ -1,9 +1,9 @@
 import { VouchError } from "../../core/errors.ts";
 import type { ImportFormat } from "../../core/import.ts";
 import { LIMITS, MIB } from "../../core/limits.ts";
-import type { Reply } from "../../core/operation.ts";
+import type { Notice, Reply } from "../../core/operation.ts";
 import { TASK_STATUSES, type TaskStatus } from "../../core/task.ts";
-import { quoted } from "../../core/text.ts";
+import { plural, quoted } from "../../core/text.ts";
 import type { Added } from "../../ledger/import/add-imported.ts";
 import type { Content, FedTasks, SentTasks } from "../../ledger/import/input.ts";
 import { projectFacts } from "../facts/project.ts";
@@ -62,6 +62,7 @@ async function importBacklog(
   const checks = (await projectFacts(workspace))?.declared.map(({ name }) => name) ?? [];
   const conventions = { dateOrder: date_order, statuses: new Map(statuses.map(parseStatusWord)) };
   const survey = await surveyOf(backlog, conventions, (done) => advance("reading", done));
+  survey.readers.requireSettledBy(placement);
   const { outlines } = survey;
   async function* contents(): AsyncGenerator<Content> {
     let done = 0;
@@ -87,9 +88,14 @@ async function importBacklog(
     other_fields: [...survey.otherFields].map(([name, tasks]) => ({ name, tasks })),
     problems: [...added.problems, ...survey.problems.listed].slice(0, LIMITS.importProblems),
     problems_total: added.problems_total + survey.problems.total,
-    notices: [...(backlog.notices ?? []), ...notices],
+    notices: [...(backlog.notices ?? []), ...[...survey.left].map(leftBehind), ...notices],
   };
 }
+
+const leftBehind = ([what, tasks]: [string, number]): Notice => ({
+  code: "NOT_IMPORTED",
+  message: `Left behind, of ${plural(tasks, "task")}: ${what}.`,
+});
 
 function parseStatusWord(pair: string): [string, TaskStatus] {
   const at = pair.lastIndexOf("=");

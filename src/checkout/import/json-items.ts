@@ -12,12 +12,21 @@ export interface JsonItem {
   index: number;
 }
 
-/** The items of the lists that `paths` select, such as `$.tasks.*`, without holding the document. */
-export function* jsonItems(file: TextFile, paths: string[]): Generator<JsonItem> {
+/**
+ * The items of the lists that `paths` select, such as `$.tasks.*`, without holding the document. What they select that is
+ * in no list goes to `onMember`, with the keys that lead to it.
+ */
+export function* jsonItems(
+  file: TextFile,
+  paths: string[],
+  onMember?: (value: unknown, path: string[]) => void,
+): Generator<JsonItem> {
   const parser = new JSONParser({ paths, keepStack: false, stringBufferSize: 64 * 1024 });
   const items: JsonItem[] = [];
   parser.onValue = ({ value, key, stack }) => {
-    if (typeof key === "number") items.push({ value, path: stack.slice(1).map((up) => String(up.key)), index: key });
+    const path = stack.slice(1).map((up) => String(up.key));
+    if (typeof key === "number") items.push({ value, path, index: key });
+    else onMember?.(value, [...path, String(key)]);
   };
   const parsing = (piece: string | undefined) => {
     try {

@@ -8,6 +8,7 @@ import { type DateOrder, orderShownBy } from "./dates.ts";
 import { digestOf, wordingDigest } from "./digest.ts";
 import type { Backlog, Draft, SkipReason } from "./draft.ts";
 import { type Conventions, type Fitted, fitDraft } from "./fit.ts";
+import { FormerReaders } from "./readers.ts";
 import { type Linking, resolveLinks } from "./resolve-links.ts";
 
 // A backlog is read twice. The first time finds all that is wrong with it, before the ledger is locked, and keeps only an
@@ -27,6 +28,9 @@ export interface Survey {
   skipped: Partial<Record<SkipReason, number>>;
   /** How many tasks have each field that Vouch has no place for. */
   otherFields: Map<string, number>;
+  /** How many tasks had each thing that stays behind. */
+  left: Map<string, number>;
+  readers: FormerReaders;
   problems: Problems;
 }
 
@@ -37,6 +41,7 @@ const datesOf = (draft: Draft) => [draft.created, draft.updated, draft.finished,
 export async function surveyOf(backlog: Backlog, given: Conventions, onRead: (count: number) => void): Promise<Survey> {
   const [conventions, problems] = [{ ...given }, new Problems()];
   const [otherFields, skippedIds] = [new Map<string, number>(), new Map<string, SkipReason>()];
+  const [left, readers] = [new Map<string, number>(), new FormerReaders()];
   const skipped: Survey["skipped"] = {};
   const skip = (reason: SkipReason) => {
     skipped[reason] = (skipped[reason] ?? 0) + 1;
@@ -82,6 +87,8 @@ export async function surveyOf(backlog: Backlog, given: Conventions, onRead: (co
     }
     byKey.set(outline.key, task);
     for (const [code, message] of fitted.problems) problems.add(code, name, message);
+    readers.add(record.readers);
+    for (const what of new Set(record.left)) left.set(what, (left.get(what) ?? 0) + 1);
     for (const field of new Set(fitted.content.fields.map(({ name }) => name)))
       if (otherFields.has(field) || otherFields.size < LIMITS.workItems)
         otherFields.set(field, (otherFields.get(field) ?? 0) + 1);
@@ -89,7 +96,7 @@ export async function surveyOf(backlog: Backlog, given: Conventions, onRead: (co
   const found = [...byKey.values()].sort((a, b) => a.ordinal - b.ordinal);
   resolveLinks(backlog, found, skippedIds, problems);
   const [outlines, ordinals] = [found.map(({ outline }) => outline), found.map(({ ordinal }) => ordinal)];
-  return { outlines, ordinals, conventions, skipped, otherFields, problems };
+  return { outlines, ordinals, conventions, skipped, otherFields, left, readers, problems };
 }
 
 /** An id goes with the day of its making, since trackers reuse ids. A record without one is known by its words. */

@@ -67,3 +67,7 @@ export class Reading {
     });
   }
 }
+
+/** What is left of a part of a record, such as a comment, as fields of the whole. Each value says `which` part it is of. */
+export const restOfPart = (part: Reading, noun: string, which: string): OtherField[] =>
+  part.rest().map(({ name, value }) => ({ name: `${noun} ${name}`, value: `${which}: ${value}` }));

@@ -16,6 +16,8 @@ import { parseFront, splitFile, taskOf } from "./backlog-task.ts";
 /** The archive comes last: its ids get reused, and a link means the first task that has one. */
 const TASK_FOLDERS = ["tasks", "completed", "drafts", "archive/tasks", "archive/drafts"];
 
+const MILESTONE_FOLDERS = ["archive/milestones", "milestones"];
+
 const PROJECT_CONFIG = "backlog.config.yml";
 
 /** Empty for a link, which could lead to any file of the importer's. */
@@ -48,8 +50,8 @@ export function readBacklogFolder(root: string): Backlog {
   const { compare } = new Intl.Collator("en", { numeric: true });
   const paths = TASK_FOLDERS.flatMap((folder) => markdownIn(root, folder).sort(compare));
   const milestones = milestonesIn(root);
-  const documents = ["docs", "decisions"].flatMap((folder) => markdownIn(root, folder)).length;
-  const message = `Its docs/ and decisions/ hold ${plural(documents, "file")}, which are no tasks and stay where they are.`;
+  const documents = ["docs", "decisions", ...MILESTONE_FOLDERS].flatMap((folder) => markdownIn(root, folder)).length;
+  const message = `Its docs/, decisions/ and milestones/ hold ${plural(documents, "file")}, which are no tasks and stay where they are.`;
 
   function recordAt(path: string): Draft | Skip {
     const file = splitFile(readFile(join(root, path)));
@@ -91,7 +93,7 @@ function meaningOf(word: string, path: string, statuses: readonly string[]): Tas
 
 /** Their titles, by id. */
 function milestonesIn(root: string): Map<string, string> {
-  const paths = ["archive/milestones", "milestones"].flatMap((folder) => markdownIn(root, folder));
+  const paths = MILESTONE_FOLDERS.flatMap((folder) => markdownIn(root, folder));
   return new Map(
     paths.flatMap((path) => {
       const fields = parseFront(splitFile(readFile(join(root, path)))?.front ?? "");

@@ -4,7 +4,7 @@ import { clip, quoted } from "../../../core/text.ts";
 import { type Backlog, criteriaIn, type Draft, type DraftLink, draftOf, type Skip, withSections } from "../draft.ts";
 import { jsonItems } from "../json-items.ts";
 import { linesOf, type TextFile } from "../text-file.ts";
-import { type Fields, isFields, itemsOf, Reading, textFrom } from "../values.ts";
+import { type Fields, isFields, itemsOf, Reading, restOfPart, textFrom } from "../values.ts";
 import { wordKey } from "../vocabulary.ts";
 
 const DERIVED = ["_type", "dependency_count", "dependent_count", "comment_count", "content_hash"];
@@ -88,21 +88,27 @@ function recordOf(fields: Fields, place: string): Draft | Skip {
     created: issue.text("created_at"),
     updated: issue.text("updated_at"),
     finished: issue.text("closed_at"),
-    comments: itemsOf(issue.take("comments")).map((comment) =>
-      isFields(comment)
-        ? { author: textFrom(comment.author), at: textFrom(comment.created_at), text: textFrom(comment.text) }
-        : { author: "", at: "", text: textFrom(comment) },
-    ),
     links: issue.texts("parent").map((parent) => ["parent", parent]),
   });
+  for (const comment of itemsOf(issue.take("comments"))) addComment(draft, comment);
   for (const edge of itemsOf(issue.take("dependencies"))) addEdge(draft, edge);
   draft.fields.push(...accepted.fields, ...issue.rest());
   return draft;
 }
 
-function addEdge(draft: Draft, edge: unknown): void {
-  const { type, depends_on_id }: Fields = isFields(edge) ? edge : {};
-  const [name, target] = [textFrom(type) || "blocks", textFrom(depends_on_id) || textFrom(edge)];
+function addComment(draft: Draft, given: unknown): void {
+  const comment = new Reading(isFields(given) ? given : { text: given }, ["id", "issue_id"]);
+  draft.comments.push({ author: comment.text("author"), at: comment.text("created_at"), text: comment.text("text") });
+  draft.fields.push(...restOfPart(comment, "comment", String(draft.comments.length)));
+}
+
+function addEdge(draft: Draft, given: unknown): void {
+  const fields = isFields(given) ? given : {};
+  // Some versions write an empty object on every edge, as text.
+  const edge = new Reading(fields, ["issue_id", ...(fields.metadata === "{}" ? ["metadata"] : [])]);
+  const [name, target] = [edge.text("type") || "blocks", edge.text("depends_on_id") || textFrom(given)];
+  if (edge.text("created_at") + edge.text("created_by")) draft.left.push("who made each link, and when");
+  draft.fields.push(...restOfPart(edge, "link", target));
   const kind = LINKS.get(wordKey(name));
   if (kind) draft.links.push([kind, target]);
   else {

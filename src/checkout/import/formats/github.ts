@@ -1,8 +1,9 @@
 import { VouchError } from "../../../core/errors.ts";
+import type { OtherField } from "../../../core/import.ts";
 import { type Backlog, type Draft, draftOf, linksTo, type Skip } from "../draft.ts";
 import { jsonItems } from "../json-items.ts";
 import type { TextFile } from "../text-file.ts";
-import { type Fields, isFields, itemsOf, Reading, textFrom } from "../values.ts";
+import { type Fields, isFields, itemsOf, Reading, restOfPart, textFrom } from "../values.ts";
 import { priorityNamed } from "../vocabulary.ts";
 
 const DERIVED = ["id", "subIssuesSummary"];
@@ -56,7 +57,9 @@ function recordOf(fields: Fields, place: string): Draft | Skip {
   const [isClosed, why] = [issue.take("closed") === true || Boolean(fields.closedAt), issue.text("stateReason")];
   const state = issue.text("state") || (isClosed ? "CLOSED" : "OPEN");
   const isGivenUp = GIVEN_UP.includes(why.toUpperCase());
-  const labels = [...namesOf(issue.take("labels")), ...namesOf(issue.take("issueType"))];
+  const labelNodes = [...nodesOf(issue.take("labels")), ...nodesOf(issue.take("issueType"))];
+  const labels = namesOf(labelNodes);
+  const comments = nodesOf(issue.take("comments")).map(commentOf);
   return draftOf({
     place,
     id,
@@ -70,21 +73,35 @@ function recordOf(fields: Fields, place: string): Draft | Skip {
     created: issue.text("createdAt"),
     updated: issue.text("updatedAt"),
     finished: issue.text("closedAt"),
-    comments: nodesOf(issue.take("comments"))
-      .filter(isFields)
-      .map(({ author, createdAt, body }) => ({
-        author: namesOf(author)[0] ?? "",
-        at: textFrom(createdAt),
-        text: textFrom(body),
-      })),
+    comments: comments.map(({ said }) => said),
     links: [
       ...linksTo("parent", linked("parent")),
       ...linksTo("child", linked("subIssues")),
       ...linksTo("after", linked("blockedBy")),
       ...linksTo("blocks", linked("blocking")),
     ],
-    fields: [...namesOf(issue.take("milestone")).map((value) => ({ name: "milestone", value })), ...issue.rest()],
+    fields: [...milestoneOf(issue.take("milestone")), ...comments.flatMap(({ fields }) => fields), ...issue.rest()],
+    left: [
+      ...comments.flatMap(({ left }) => left),
+      ...(labelNodes.some(isDescribed) ? ["the colours and descriptions of labels"] : []),
+    ],
   });
+}
+
+const isDescribed = (label: unknown) => isFields(label) && Boolean(label.color || label.description);
+
+function commentOf(given: unknown, index: number) {
+  const comment = new Reading(isFields(given) ? given : { body: given }, ["id", "viewerDidAuthor"]);
+  const [author = ""] = namesOf(comment.take("author"));
+  const said = { author, at: comment.text("createdAt"), text: comment.text("body") };
+  const left =
+    comment.text("url") + comment.text("authorAssociation") ? ["each comment's address and its author's role"] : [];
+  return { said, left, fields: restOfPart(comment, "comment", String(index + 1)) };
+}
+
+function milestoneOf(given: unknown): OtherField[] {
+  const details = new Reading(isFields(given) ? given : {}, ["title", "number"]);
+  return namesOf(given).flatMap((value) => [{ name: "milestone", value }, ...restOfPart(details, "milestone", value)]);
 }
 
 /** GitHub has no priority, so projects use labels such as "P1" and "priority: high". */

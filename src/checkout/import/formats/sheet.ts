@@ -2,8 +2,11 @@ import { Readable } from "node:stream";
 import { CsvError, type Options, parse } from "csv-parse";
 import { parse as parseText } from "csv-parse/sync";
 import { VouchError } from "../../../core/errors.ts";
+import type { OtherField } from "../../../core/import.ts";
+import { CLASSIFICATIONS } from "../../../core/kinds.ts";
 import { LIMITS } from "../../../core/limits.ts";
 import { clip, quoted } from "../../../core/text.ts";
+import { DATE_ORDERS, parseDate } from "../dates.ts";
 import { type Backlog, criteriaIn, type Draft, draftOf, linksTo } from "../draft.ts";
 import type { TextFile } from "../text-file.ts";
 import { statusNamed } from "../vocabulary.ts";
@@ -21,7 +24,7 @@ const LENIENT: Options = {
   max_record_size: LIMITS.importRecordBytes,
 };
 
-const YES = /^(y|yes|true|x|1|✓|✔|done)$/i;
+const YES = /^(y|yes|true|x|1|100 ?%|✓|✔\ufe0f?|✅|done)$/i;
 const NO = /^(|n|no|false|0|-)$/i;
 
 interface Layout {
@@ -85,7 +88,7 @@ async function* rowsOf({ name, pieces }: TextFile, delimiter: string): AsyncGene
 }
 
 /** Without the apostrophe that keeps a spreadsheet from taking it for a formula. */
-const cellText = (cell: string) => cell.replace(/^'(?=[\t\n]|\s*[=+\-@])/, "").trim();
+const cellText = (cell: string) => cell.replace(/^'(?='*(?:[\t\n]|\s*[=+\-@]))/, "").trim();
 
 const listIn = (cell: string) => cell.split(/[,;|\n]/).flatMap((item) => item.trim() || []);
 
@@ -100,18 +103,35 @@ function commentIn(cell: string): Draft["comments"][number] {
   return { author, at, text };
 }
 
+const isDate = (cell: string) => DATE_ORDERS.some((order) => parseDate(cell, order) !== undefined);
+
+const saysPublic = ({ name, value }: OtherField) =>
+  name.toLowerCase() === "classification" && value.toLowerCase() === CLASSIFICATIONS[0];
+
 function recordOf(cells: readonly string[], { header, columns }: Layout, place: string): Draft {
   const all = (wanted: Column) => cells.filter((cell, index) => cell && columns[index] === wanted);
   const one = (wanted: Column) => cells[columns.indexOf(wanted)] ?? "";
   const accepted = criteriaIn(all("criteria").join("\n"));
   // "Completed" is a tick box in one sheet, and a date in the next.
   const [done, resolution] = [one("is_done"), one("resolution")];
-  const finished = one("finished") || (YES.test(done) || NO.test(done) ? "" : done);
+  const isTicked = YES.test(done) || statusNamed(done) === "done";
+  const finished = one("finished") || (isTicked || NO.test(done) ? "" : done);
+  const status = statusNamed(one("status"));
   const isGivenUp = statusNamed(resolution) === "cancelled";
-  const isDone = YES.test(done) || (finished !== "" && statusNamed(one("status")) === undefined);
-  const others = cells.flatMap((value, index) =>
-    value && !columns[index] ? { name: header[index] || `column ${index + 1}`, value } : [],
-  );
+  // What is given up is closed too, and only a date says that something was finished: "not yet" does not.
+  const isDone = isTicked ? status !== "cancelled" && status !== "failed" : status === undefined && isDate(finished);
+  const outcome = all("outcome").join("\n\n");
+  const isSpare: Partial<Record<Column, boolean>> = {
+    alias: true,
+    resolution: outcome !== "",
+    is_done: !isTicked && !NO.test(done) && done !== finished,
+  };
+  const others = cells.flatMap((value, index) => {
+    const column = columns[index];
+    return value && (!column || isSpare[column]) ? { name: header[index] || `column ${index + 1}`, value } : [];
+  });
+  const fields = others.filter((field) => !saysPublic(field));
+  const other = (wanted: string) => fields.find(({ name }) => name.toLowerCase() === wanted)?.value ?? "";
   return draftOf({
     place,
     id: one("id"),
@@ -120,7 +140,7 @@ function recordOf(cells: readonly string[], { header, columns }: Layout, place: 
     description: one("description"),
     status: one("status"),
     means: isGivenUp ? "cancelled" : isDone ? "done" : undefined,
-    outcome: all("outcome").join("\n\n") || (/^unresolved$/i.test(resolution) ? "" : resolution),
+    outcome: outcome || (/^unresolved$/i.test(resolution) ? "" : resolution),
     archived: !NO.test(one("archived")),
     priority: one("priority"),
     labels: all("labels").flatMap(listIn),
@@ -136,6 +156,7 @@ function recordOf(cells: readonly string[], { header, columns }: Layout, place: 
       ...linksTo("after", all("after").flatMap(targetsIn)),
       ...linksTo("blocks", all("blocks").flatMap(targetsIn)),
     ],
-    fields: [...accepted.fields, ...others],
+    fields: [...accepted.fields, ...fields],
+    readers: { group: other("group"), classification: other("classification") },
   });
 }
