@@ -1,6 +1,7 @@
 import { readFileSync } from "node:fs";
 import Sqlite from "better-sqlite3";
 import { expect, test } from "vitest";
+import { bead, importing, jsonLines } from "../import/samples.ts";
 import { define } from "../support/definitions.ts";
 import { serve } from "../support/server.ts";
 import { codesOf, onBothDatabases, refused, team } from "../support/team.ts";
@@ -152,4 +153,19 @@ test("erasure says when a reader keeps the old pages, and a repeat then clears t
   reader.close();
   expect(codesOf(await ledger.dev.call("erase", { id: "note:1" }))).toEqual([]);
   await expectNoTrace(ledger);
+});
+
+test("erasing an actor reaches what an import says of them", async () => {
+  const ledger = team();
+  const [assignee, created_by, owner] = [CANARY, CANARY, `bob, @${CANARY}`];
+  const comments = [{ author: CANARY, text: "Seen." }];
+  const file = jsonLines([bead("x-1", { status: "closed", assignee, created_by, owner, comments })]);
+  await importing(ledger, file);
+  await ledger.dev.call("erase", { actor: CANARY });
+  await expectNoTrace(ledger);
+  expect(await ledger.dev.show("x-1")).toMatchObject({
+    handoff: { by: "erased-1 (Beads)" },
+    origin: { fields: [{ name: "owner", value: "bob, @erased-1" }] },
+  });
+  expect(await importing(ledger, file)).toMatchObject({ imported: 0 });
 });

@@ -1,10 +1,9 @@
 import type { Insertable } from "kysely";
 import { type ActorKey, actorKey, actorName } from "../../core/caller.ts";
 import { FORMAT_NAMES, foldId, type ImportFormat } from "../../core/import.ts";
-import { LIMITS } from "../../core/limits.ts";
 import { taskRef } from "../../core/refs.ts";
 import { CLOSED_STATUSES, isHandedOff, type TaskStatus } from "../../core/task.ts";
-import { clip, unique } from "../../core/text.ts";
+import { unique } from "../../core/text.ts";
 import type { Restriction, Row, Tables } from "../../store/store.ts";
 import { UNRESTRICTED } from "../access/restriction.ts";
 import type { Context } from "../context.ts";
@@ -15,6 +14,7 @@ import type { LedgerEvent } from "../events.ts";
 import { criteriaOf, verdictBeforeProof } from "../proof/judge.ts";
 import { claimsOf, type HandoffBody } from "../tasks/handoff-record.ts";
 import { originKey } from "./earlier.ts";
+import { formerName } from "./former-name.ts";
 import type { Content, Outline } from "./input.ts";
 
 // The rows that an imported task is. They are history: nobody is told of them, and no reminder starts.
@@ -107,11 +107,8 @@ const PLAIN = {
   detail: null,
 } as const;
 
-/** Someone of the old tracker, as "ann (GitHub)": a file must not put words in the mouth of the Ann who is here. */
-function formerActor(source: ImportFormat, name: string | null): ActorKey {
-  const suffix = ` (${FORMAT_NAMES[source]})`;
-  return actorKey({ kind: "person", name: clip(name ?? "someone", LIMITS.nameLength - suffix.length) + suffix });
-}
+const formerActor = (source: ImportFormat, name: string | null): ActorKey =>
+  actorKey({ kind: "person", name: formerName(source, name ?? "someone") });
 
 function taskRow(
   { context, source, space, readers, ...project }: Placement,

@@ -148,6 +148,11 @@ async function renameInRecords(rewriter: Rewriter, pseudonym: Pseudonym): Promis
 
 function inEvent({ type, data }: Row<"events">, { forName, inProse }: Pseudonym): string {
   if (type === "configured") return withStrings(data, (text, [member]) => (member === "key" ? inProse : forName)(text));
+  if (type === "imported")
+    // Another tracker's field may name people, alone or in a list, as its owner and its other assignees do.
+    return withStrings(data, (text, [member]) =>
+      member === "value" ? text.replace(/(?<=(?:^|, )@?)[^@,][^,]*/g, forName) : text,
+    );
   if (type !== "edited")
     return withStrings(data, (text, [member = ""]) => (NAMING.includes(member) ? forName(text) : text));
   const changes = (JSON.parse(data).changes as { field: string }[]).map((change) =>

@@ -1,10 +1,12 @@
 import { type ActorKey, actorKey } from "../../core/caller.ts";
+import { IMPORT_FORMATS } from "../../core/import.ts";
 import type { Context } from "../context.ts";
+import { formerName } from "../import/former-name.ts";
 
 /** What an erased actor was called, and how each spelling of that is replaced. */
 export interface Pseudonym {
   name: string;
-  /** Their own name, and that of an agent which borrowed their token. */
+  /** Their own name, that of an agent which borrowed their token, and those that imports gave them. */
   names: string[];
   keys: ActorKey[];
   /** Their name as it stands inside JSON. */
@@ -31,7 +33,10 @@ async function unusedName({ db }: Context): Promise<string> {
 
 export async function pseudonymFor(context: Context, old: string): Promise<Pseudonym> {
   const name = await unusedName(context);
-  const names = new Map(["", "/agent"].map((suffix) => [old + suffix, name + suffix]));
+  const names = new Map([
+    ...["", "/agent"].map((suffix) => [old + suffix, name + suffix] as const),
+    ...IMPORT_FORMATS.map((source) => [formerName(source, old), formerName(source, name)] as const),
+  ]);
   const keys = new Map<string, string>(
     (["person", "agent"] as const).flatMap((kind) =>
       [...names].map(([from, to]) => [actorKey({ kind, name: from }), actorKey({ kind, name: to })] as const),

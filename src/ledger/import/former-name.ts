@@ -1,0 +1,9 @@
+import { FORMAT_NAMES, type ImportFormat } from "../../core/import.ts";
+import { LIMITS } from "../../core/limits.ts";
+import { clip } from "../../core/text.ts";
+
+/** Someone of the old tracker, as "ann (GitHub)": a file must not put words in the mouth of the Ann who is here. */
+export function formerName(source: ImportFormat, name: string): string {
+  const suffix = ` (${FORMAT_NAMES[source]})`;
+  return clip(name, LIMITS.nameLength - suffix.length) + suffix;
+}
