@@ -151,3 +151,10 @@ test("in a pull request's description, people's text stays text", () => {
   expect(text).not.toContain(box.home);
   expectRefusal(box.run("show", "run:1", "--format", "markdown"), /format does not go with a run/);
 });
+
+test("an attestation takes the place of no ledger, key or folder", () => {
+  const box = handedOff();
+  expectRefusal(box.run("attest", "T-1", "--output", ".git/vouch/ledger.db"), /ledger itself/);
+  expectRefusal(box.run("attest", "T-1", "--output", "../.config/vouch/signing-key.pem"), /holds a key/);
+  expectRefusal(box.run("attest", "T-1", "--output", "src"), /not a file/);
+});

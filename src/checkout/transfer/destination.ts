@@ -3,6 +3,7 @@ import {
   fsyncSync,
   mkdirSync,
   openSync,
+  readFileSync,
   realpathSync,
   renameSync,
   rmSync,
@@ -11,13 +12,14 @@ import {
 } from "node:fs";
 import { basename, dirname, join, resolve } from "node:path";
 import { systemCode, VouchError } from "../../core/errors.ts";
+import { unlessDiskFails } from "../files.ts";
 import { connectionFile } from "../locate.ts";
 import type { Workspace } from "../workspace.ts";
 
 /** It may hold what is restricted. */
 const OWNER_ONLY = 0o600;
 
-/** Where a path that the user gave leads. Nothing but an ordinary `kind` may be there, and no part of the ledger. */
+/** Where a path that the user gave leads. Nothing but an ordinary `kind` may be there, and no key or part of the ledger. */
 export function destinationOf({ cwd, checkout }: Workspace, given: string, kind: "file" | "folder"): string {
   const refuse = (why: string) => new VouchError("invalid_input", `${given} ${why}.`, `Name another ${kind}.`);
   const path = resolve(cwd, given);
@@ -33,8 +35,16 @@ export function destinationOf({ cwd, checkout }: Workspace, given: string, kind:
   }
   const own = checkout && [connectionFile(checkout), ...["", "-wal", "-shm"].map((end) => checkout.ledgerFile + end)];
   if (own?.includes(real)) throw refuse("is the ledger itself");
+  if (holdsKey(real)) throw refuse("holds a key, which would be lost");
   return real;
 }
+
+const LARGEST_KEY = 16 * 1024;
+
+const holdsKey = (file: string) =>
+  unlessDiskFails(
+    () => statSync(file).size <= LARGEST_KEY && /^\s*-----BEGIN [A-Z ]*KEY/.test(readFileSync(file, "utf8")),
+  );
 
 /** The file appears whole and on the disk once `fill` has returned, or not at all. */
 export async function fillFile<T>(path: string, fill: (write: (text: string) => void) => Promise<T>): Promise<T> {
