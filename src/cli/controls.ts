@@ -84,11 +84,12 @@ export async function exportControls(surroundings: Surroundings): Promise<CallCo
   const controls = await transferControls(surroundings);
   if (surroundings.json) return controls;
   const isShown = isTerminal(STDOUT);
+  const { ReaderGone } = await import("../checkout/transfer/reader-gone.ts");
   return {
     ...controls,
     write(text) {
       controls.onProgress?.({ type: "transferred" });
-      print(STDOUT, isShown ? text.split(/\r?\n/).map(harmless).join("\n") : text);
+      if (!print(STDOUT, isShown ? text.split(/\r?\n/).map(harmless).join("\n") : text)) throw new ReaderGone();
     },
   };
 }

@@ -1,5 +1,6 @@
 import { readdirSync, statSync } from "node:fs";
 import { expect, test } from "vitest";
+import { ReaderGone } from "../../src/checkout/transfer/reader-gone.ts";
 import { define } from "../support/definitions.ts";
 import { expectRefusal, sandbox } from "../support/sandbox.ts";
 import { proxyTo, serve } from "../support/server.ts";
@@ -174,4 +175,25 @@ test("Markdown is a stable file for each unrestricted task, and spares other fil
   expect([readdirSync(box.path("tasks")), box.read("tasks/T-1.md")]).toEqual([["T-1.md", "T-9.md"], text]);
   box.write("tasks/T-1.md", "Mine too");
   await refused(publish(), "conflict");
+});
+
+test("an export stops when its reader leaves, and an agent keeps the label for what it read", async () => {
+  const source = team();
+  await source.dev.add("Hush", { classification: "internal" });
+  await source.dev.set("clearance.agent-1", "internal");
+  const pieces = [];
+  function write(piece) {
+    pieces.push(piece);
+    if (piece.includes("Hush")) throw new ReaderGone();
+  }
+  await source.one.call("export_ledger", {}, { write });
+  expect(pieces.at(-1)).toContain('"table":"tasks"');
+  expect((await source.one.note("Since", { kind: "fact" })).classification).toBe("internal");
+});
+
+test("a CSV reads back with its own apostrophes, and with as many criteria", async () => {
+  const [source, target] = [team(), team()];
+  await source.dev.add("'=quoted", { criteria: ["Two\nlines", "One"] });
+  await restore(target, await exportOf(source, source.dev, "csv"));
+  expect(await target.dev.show("T-1")).toMatchObject({ title: "'=quoted", criteria: ["Two lines", "One"] });
 });

@@ -11,7 +11,8 @@ const COLUMNS: Record<string, (task: TaskRecord) => string | null | undefined> =
   assignee: (task) => task.assignee,
   parent: (task) => task.parent,
   after: (task) => task.after.join(", "),
-  criteria: (task) => task.criteria.join("\n"),
+  // Indented, so that a further line is not read as a further criterion.
+  criteria: (task) => task.criteria.map((text) => text.replaceAll("\n", "\n  ")).join("\n"),
   description: (task) => task.description,
   created: (task) => task.created,
   updated: (task) => task.updated,
@@ -30,7 +31,8 @@ const COLUMNS: Record<string, (task: TaskRecord) => string | null | undefined> =
 
 /** Quoted also for what other locales split at, so that no part of a cell becomes the start of another. */
 function cell(value: string): string {
-  const text = /^[=+\-@\t\r]/.test(value) ? `'${value}` : value;
+  // An apostrophe of the text's own gets one too, or an import would take it off.
+  const text = /^'*[=+\-@\t\r]/.test(value) ? `'${value}` : value;
   return /[",;\t\r\n]/.test(text) ? `"${text.replaceAll('"', '""')}"` : text;
 }
 

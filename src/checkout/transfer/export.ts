@@ -6,6 +6,7 @@ import { CSV_HEADER, csvLine } from "./csv.ts";
 import { destinationOf, fillFile } from "./destination.ts";
 import { taskFolder } from "./markdown.ts";
 import { withProgress } from "./progress.ts";
+import { ReaderGone } from "./reader-gone.ts";
 
 export interface Exported {
   format: "jsonl" | "markdown" | "csv";
@@ -24,36 +25,54 @@ export async function exportLedger(
   return { format, output: output ?? null, tasks, notices };
 }
 
-function writeText<T>(workspace: Workspace, output: string | undefined, fill: (write: Outlet<string>) => Promise<T>) {
+type Written = Reply<Pick<Exported, "tasks">>;
+
+function unlessReaderLeft(error: unknown): Written {
+  if (error instanceof ReaderGone) return { tasks: 0, notices: [] };
+  throw error;
+}
+
+function writeText(
+  workspace: Workspace,
+  output: string | undefined,
+  fill: (write: Outlet<string>) => Promise<Written>,
+) {
   if (output !== undefined) return fillFile(destinationOf(workspace, output, "file"), fill);
-  if (workspace.write) return fill(workspace.write);
+  if (workspace.write) return fill(workspace.write).catch(unlessReaderLeft);
   throw new VouchError("invalid_input", "An export does not fit in a JSON reply.", "Name a file: --output FILE");
 }
 
+/** The ledger ends an export quietly when its outlet fails, so the failure is kept and thrown here. */
+function receive<Part, Result extends { complete: boolean }>(
+  workspace: Workspace,
+  call: (outlet: Outlet<Part>) => Promise<Result>,
+  write: Outlet<Part>,
+  rowsIn: (part: Part) => number,
+): Promise<Result> {
+  return withProgress(workspace, undefined, async (advance) => {
+    let failure: unknown;
+    const reply = await call(async (part) => {
+      try {
+        await write(part);
+        await advance(rowsIn(part));
+      } catch (error) {
+        failure = error;
+        throw error;
+      }
+    });
+    if (reply.complete) return reply;
+    throw failure ?? new VouchError("interrupted", "The export was cut off before its end.", "Run it again.");
+  });
+}
+
 export function writeRows(workspace: Workspace, write: Outlet<string>, input: { whole?: boolean } = {}) {
-  return withProgress(workspace, undefined, (advance) =>
-    workspace.ledger.call("export_rows", input, {
-      async measured(text) {
-        await write(text);
-        await advance(text.split("\n").length - 1);
-      },
-    }),
-  );
+  const call = (measured: Outlet<string>) => workspace.ledger.call("export_rows", input, { measured });
+  return receive(workspace, call, write, (text) => text.split("\n").length - 1);
 }
 
 function writeTasks(workspace: Workspace, to_publish: boolean, write: Outlet<TaskRecord[]>) {
-  return withProgress(workspace, undefined, (advance) =>
-    workspace.ledger.call(
-      "export_tasks",
-      { to_publish },
-      {
-        async measured(tasks) {
-          await write(tasks);
-          await advance(tasks.length);
-        },
-      },
-    ),
-  );
+  const call = (measured: Outlet<TaskRecord[]>) => workspace.ledger.call("export_tasks", { to_publish }, { measured });
+  return receive(workspace, call, write, ({ length }) => length);
 }
 
 async function writeCsv(workspace: Workspace, write: Outlet<string>) {

@@ -50,7 +50,9 @@ async function* linesIn(file: string, label: string): Lines {
 
 async function* chunksIn(file: string, label: string): AsyncIterable<Buffer> {
   const unreadable = (why: string, cause?: unknown) =>
-    new VouchError("file_unreadable", `${label} ${why}.`, "Name a file that `vouch export` wrote.", { cause });
+    new VouchError("file_unreadable", `${label} ${why}.`, "Save what `vouch export` wrote in a file, and name that.", {
+      cause,
+    });
   try {
     if (!statSync(file).isFile()) throw unreadable("is not an ordinary file");
     yield* createReadStream(file);

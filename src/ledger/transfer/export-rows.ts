@@ -1,5 +1,4 @@
 import * as z from "zod/mini";
-import { VouchError } from "../../core/errors.ts";
 import { ExportWriter } from "../../core/export-format.ts";
 import type { Outlet } from "../../core/operation.ts";
 import { pagesOf } from "../../store/bulk.ts";
@@ -8,12 +7,8 @@ import { FORMAT } from "../../store/migrations.ts";
 import { raiseLabel } from "../access/label.ts";
 import { isOwner, requireOwner } from "../access/permissions.ts";
 import { type Context, defineOperation } from "../context.ts";
+import { pour, requireOutlet } from "./pour.ts";
 import { readableShares, type Share } from "./readable.ts";
-
-export function requireOutlet<Part>(outlet: Outlet<Part> | undefined): Outlet<Part> {
-  if (outlet) return outlet;
-  throw new VouchError("invalid_input", "An export does not fit in a reply.", "Make one with: vouch export");
-}
 
 export const exportRows = defineOperation({
   summary: "Give out the text of an export: all rows to the owner, and to anyone else those that they may read",
@@ -28,13 +23,16 @@ export const exportRows = defineOperation({
     const shares = isWhole ? undefined : await readableShares(context);
     const scope = shares ? ("readable" as const) : ("whole" as const);
     const writer = new ExportWriter();
-    await write(writer.header({ version: FORMAT, scope }));
-    for (const table of TABLES)
-      for await (const rows of rowsOf(context, table, shares?.[table] as Share<Table> | undefined))
-        await write(writer.rows(table, rows));
-    await write(writer.trailer());
+    async function* parts() {
+      yield writer.header({ version: FORMAT, scope });
+      for (const table of TABLES)
+        for await (const rows of rowsOf(context, table, shares?.[table] as Share<Table> | undefined))
+          yield writer.rows(table, rows);
+      yield writer.trailer();
+    }
+    const complete = await pour(parts(), write);
     if (shares) context.tell("READABLE_ONLY", "It holds what you may read. Only the owner's export is whole.");
-    return { ...writer.counts, scope };
+    return { ...writer.counts, scope, complete };
   },
 });
 

@@ -17,7 +17,7 @@ import { isBriefWithheld } from "../policies.ts";
 import { handoffBody } from "../tasks/handoff-record.ts";
 import { type Task, withClaims } from "../tasks/task.ts";
 import { summarize, type TaskSummary } from "../tasks/view.ts";
-import { requireOutlet } from "./export-rows.ts";
+import { pour, requireOutlet } from "./pour.ts";
 
 interface Said {
   by: string;
@@ -53,14 +53,17 @@ export const exportTasks = defineOperation({
     const give = requireOutlet(outlet);
     const context = to_publish ? { ...given, reader: { ...given.reader, audiences: [""], clearance: 0 } } : given;
     let tasks = 0;
-    for await (const rows of pagesOf(context.db, "tasks", { where: isOnVisibleTask(context, "tasks.id") })) {
-      raiseLabel(context, Math.max(...rows.map(({ level }) => level)));
-      await give(await recordsOf(context, await withClaims(context, rows), to_publish));
-      tasks += rows.length;
+    async function* pages() {
+      for await (const rows of pagesOf(context.db, "tasks", { where: isOnVisibleTask(context, "tasks.id") })) {
+        raiseLabel(context, Math.max(...rows.map(({ level }) => level)));
+        yield await recordsOf(context, await withClaims(context, rows), to_publish);
+        tasks += rows.length;
+      }
     }
+    if (!(await pour(pages(), give))) return { tasks, complete: false };
     const restricted = (await countOf(visibleTasks(given))) - tasks;
     if (restricted > 0) context.tell("RESTRICTED_LEFT_OUT", `Restricted tasks are left out: ${restricted}.`);
-    return { tasks };
+    return { tasks, complete: true };
   },
 });
 
