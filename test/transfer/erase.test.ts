@@ -169,3 +169,17 @@ test("erasing an actor reaches what an import says of them", async () => {
   });
   expect(await importing(ledger, file)).toMatchObject({ imported: 0 });
 });
+
+onBothDatabases("erasing an actor", (makeTeam) => {
+  test("names the other spellings that it leaves", async () => {
+    const ledger = await makeTeam();
+    await importing(
+      ledger,
+      jsonLines([bead("x-1", { created_by: "zoë", assignee: "zoë" }), bead("x-2", { created_by: "ZOË" })]),
+    );
+    await expect(ledger.dev.call("erase", { actor: "@Zoë" })).rejects.toMatchObject({ hint: 'It knows "ZOË", "zoë".' });
+    const { notices } = await ledger.dev.call("erase", { actor: "zoë" });
+    expect(notices).toMatchObject([{ code: "OTHER_SPELLING", message: expect.stringContaining(': "ZOË".') }]);
+    expect(codesOf(await ledger.dev.call("erase", { actor: "ZOË" }))).toEqual([]);
+  });
+});

@@ -1,4 +1,4 @@
-import { FORMAT_NAMES, type ImportFormat } from "../../core/import.ts";
+import { FORMAT_NAMES, IMPORT_FORMATS, type ImportFormat } from "../../core/import.ts";
 import { LIMITS } from "../../core/limits.ts";
 import { clip } from "../../core/text.ts";
 
@@ -6,4 +6,11 @@ import { clip } from "../../core/text.ts";
 export function formerName(source: ImportFormat, name: string): string {
   const suffix = ` (${FORMAT_NAMES[source]})`;
   return clip(name, LIMITS.nameLength - suffix.length) + suffix;
+}
+
+const SUFFIXES = IMPORT_FORMATS.map((source) => formerName(source, ""));
+
+export function withoutTracker(name: string): string {
+  const suffix = SUFFIXES.find((one) => name.endsWith(one));
+  return suffix ? name.slice(0, -suffix.length) : name;
 }

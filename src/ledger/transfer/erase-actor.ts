@@ -1,6 +1,6 @@
 import { sql } from "kysely";
 import { VouchError } from "../../core/errors.ts";
-import { quoted } from "../../core/text.ts";
+import { quoted, someOf } from "../../core/text.ts";
 import { pagesOf } from "../../store/bulk.ts";
 import { columnsOf, TABLES, type Table } from "../../store/catalogue.ts";
 import type { Row } from "../../store/store.ts";
@@ -12,6 +12,7 @@ import { recordEvent } from "../events.ts";
 import { revoke } from "../tokens/token.ts";
 import { type Pseudonym, pseudonymFor } from "./pseudonym.ts";
 import { either, holds, isAmong, type Rewriter, withStrings } from "./rewriter.ts";
+import { otherSpellings } from "./spellings.ts";
 import { withoutWhereabouts } from "./whereabouts.ts";
 
 /** What they wrote stays, under a name that says nothing. Returns that name. */
@@ -27,8 +28,12 @@ export async function eraseActor(context: Context, rewriter: Rewriter, name: str
   await forgetWhereabouts(rewriter, pseudonym);
   for (const table of TABLES) await renameInColumns(rewriter, table, pseudonym);
   await renameInRecords(rewriter, pseudonym);
-  if (!hadTokens && Object.keys(rewriter.counts).length === 0)
-    throw new VouchError("not_found", `The ledger knows no actor ${quoted(name)}.`, "Spell it as `vouch show` does.");
+  const alike = someOf((await otherSpellings(context.db, name)).map((other) => quoted(other)));
+  if (!hadTokens && Object.keys(rewriter.counts).length === 0) {
+    const hint = alike ? `It knows ${alike}.` : "Spell it as `vouch show` does.";
+    throw new VouchError("not_found", `The ledger knows no actor ${quoted(name)}.`, hint);
+  }
+  if (alike) context.tell("OTHER_SPELLING", `Another spelling stays, and needs an erasure of its own: ${alike}.`);
 
   const renamed = isAmong("author", pseudonym.keys.map(pseudonym.forKey));
   for await (const sessions of pagesOf(context.db, "entries", { where: sql`type = 'session' and ${renamed}` }))
