@@ -158,3 +158,16 @@ test("an attestation takes the place of no ledger, key or folder", () => {
   expectRefusal(box.run("attest", "T-1", "--output", "../.config/vouch/signing-key.pem"), /holds a key/);
   expectRefusal(box.run("attest", "T-1", "--output", "src"), /not a file/);
 });
+
+test("an attestation goes through a pipe", () => {
+  const box = handedOff();
+  box.vouch("attest", "T-1");
+  expect(box.sh(`vouch attest T-1 -o - | vouch attest verify - --key ${PUBLIC}`)).toContain("is the attested content");
+  expectRefusal(box.run("attest", "verify", "-", "--key", PUBLIC), /Standard input is not JSON/);
+});
+
+test("a cancelled task is told to come back before it is handed off", () => {
+  const box = started(PROJECT);
+  box.vouch("cancel", "T-1", "--reason", "No need");
+  expectRefusal(box.run("attest", "T-1"), /no handoff/, /vouch start T-1/);
+});

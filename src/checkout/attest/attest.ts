@@ -1,6 +1,6 @@
 import { resolve } from "node:path";
 import { writeAtomically } from "../files.ts";
-import { destinationOf } from "../transfer/destination.ts";
+import { destinationOf, outputPath } from "../transfer/destination.ts";
 import type { Workspace } from "../workspace.ts";
 import { seal } from "./envelope.ts";
 import { keyId, signingKey } from "./keys.ts";
@@ -17,16 +17,17 @@ export async function attest(workspace: Workspace, input: AttestInput) {
   const { key, publicFile } = signingKey(workspace, input.key);
   const statement = statementOf(testimony);
   const envelope = seal(PAYLOAD_TYPE, Buffer.from(JSON.stringify(statement)), key);
-  if (input.output !== undefined) {
-    destinationOf(workspace, input.output, "file");
+  const output = outputPath(input.output);
+  if (output !== undefined) {
+    destinationOf(workspace, output, "file");
     // A link there is replaced and not followed, since it may have come with the branch.
-    writeAtomically(resolve(workspace.cwd, input.output), `${JSON.stringify(envelope)}\n`);
+    writeAtomically(resolve(workspace.cwd, output), `${JSON.stringify(envelope)}\n`);
   }
   return {
     task: testimony.task,
     verdict: testimony.verdict,
     result: statement.predicate.result,
-    file: input.output ?? null,
+    file: output ?? null,
     key_id: keyId(key),
     public_key: publicFile,
     statement,

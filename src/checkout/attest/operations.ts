@@ -25,7 +25,7 @@ export const attestOperations = {
     needsShell: true,
     input: () =>
       z.strictObject({
-        file: described(line(), "The attestation"),
+        file: described(line(), "The attestation, or - for standard input"),
         key: described(line(), "The signer's public key, in PEM"),
       }),
     handler: async (workspace, input) => (await import("./verify.ts")).verifyAttestation(workspace, input),

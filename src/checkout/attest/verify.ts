@@ -38,24 +38,25 @@ export async function verifyAttestation(
   { cwd, env, checkout }: Workspace,
   input: { file: string; key: string },
 ): Promise<Reply<Verification>> {
-  const [file, keyFile] = [resolve(cwd, input.file), resolve(cwd, input.key)];
-  const envelope = readAs(envelopeSchema(), readBytes(file, LIMITS.attestationBytes), input.file);
+  const files = input.file === "-" ? [] : [resolve(cwd, input.file)];
+  const [name, keyFile] = [files.length > 0 ? input.file : "Standard input", resolve(cwd, input.key)];
+  const envelope = readAs(envelopeSchema(), readBytes(files[0] ?? 0, LIMITS.attestationBytes), name);
   const payload = unseal(envelope, readKey("public", keyFile));
   if (!payload) return { passed: false, signed: false, attested: null, matches: null, changes: null, notices: [] };
-  if (envelope.payloadType !== PAYLOAD_TYPE) throw notOurs(input.file, `its payloadType is not ${PAYLOAD_TYPE}`);
-  const { subject, predicate } = readAs(statementSchema(), payload, input.file);
+  if (envelope.payloadType !== PAYLOAD_TYPE) throw notOurs(name, `its payloadType is not ${PAYLOAD_TYPE}`);
+  const { subject, predicate } = readAs(statementSchema(), payload, name);
   const [{ name: task, digest, annotations }] = subject;
 
   const seen = await look(requireRepository(checkout), env, false);
   // An attestation cannot be part of what it attests, and a job may have fetched the key into the checkout.
-  const candidates = [[file], [file, keyFile], []].map((files) => without(seen, files));
+  const candidates = [files, [...files, keyFile], []].map((brought) => without(seen, brought));
   const matches = candidates.some(({ version }) => version === digest.sha256);
   return {
     passed: matches && predicate.result === "PASSED",
     signed: true,
     attested: { task, ...annotations, result: predicate.result, snapshot: digest.sha256 },
     matches,
-    changes: matches ? null : await changesFrom(digest.gitTree, seen, [file, keyFile]),
+    changes: matches ? null : await changesFrom(digest.gitTree, seen, [...files, keyFile]),
     notices: [],
   };
 }

@@ -19,9 +19,13 @@ import type { Workspace } from "../workspace.ts";
 /** It may hold what is restricted. */
 const OWNER_ONLY = 0o600;
 
+/** Undefined for standard output, which "-" names as it does for other tools. */
+export const outputPath = (given: string | undefined): string | undefined => (given === "-" ? undefined : given);
+
 /** Where a path that the user gave leads. Nothing but an ordinary `kind` may be there, and no key or part of the ledger. */
 export function destinationOf({ cwd, checkout }: Workspace, given: string, kind: "file" | "folder"): string {
   const refuse = (why: string) => new VouchError("invalid_input", `${given} ${why}.`, `Name another ${kind}.`);
+  if (outputPath(given) === undefined) throw refuse("is standard output, where this cannot go");
   const path = resolve(cwd, given);
   let real: string;
   try {

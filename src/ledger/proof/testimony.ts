@@ -4,7 +4,7 @@ import { VouchError } from "../../core/errors.ts";
 import { taskId } from "../../core/fields.ts";
 import type { KeptContent } from "../../core/measurement.ts";
 import { parseRef } from "../../core/refs.ts";
-import { isHandedOff } from "../../core/task.ts";
+import { CLOSED_STATUSES, isHandedOff } from "../../core/task.ts";
 import { someOf } from "../../core/text.ts";
 import { hasHeld, type Requirement, type Verdict, verdictOf } from "../../core/verdict.ts";
 import { type Context, defineOperation } from "../context.ts";
@@ -33,7 +33,9 @@ export const testimony = defineOperation({
   async handler(context, input): Promise<Testimony> {
     const task = await loadTask(context, input.task);
     if (!isHandedOff(task.status)) {
-      const hint = `Hand it off first: vouch done ${task.ref} -m "…"`;
+      const hint = CLOSED_STATUSES.includes(task.status)
+        ? `Bring it back with \`vouch start ${task.ref} --reason "…"\`, and hand it off.`
+        : `Hand it off first: vouch done ${task.ref} -m "…"`;
       throw new VouchError("wrong_status", `${task.ref} is ${task.status}, so it has no handoff to attest.`, hint);
     }
     const handoff = await latestHandoff(context, task);
