@@ -142,6 +142,17 @@ test("the command prints only the export, and refuses a place that is not fit fo
   expectRefusal(box.run("export", "--format", "markdown"), /file for each task/, /--output/);
 });
 
+test("a dash is standard output, and a file that is named as a CSV is one", () => {
+  const box = sandbox();
+  box.vouch("add", "Tips");
+  expect(box.run("export", "-o", "-").stdout).toBe(box.run("export").stdout);
+  expectRefusal(box.run("export", "--format", "markdown", "-o", "-"), /file for each task/);
+  expectRefusal(box.run("backup", "-"), /standard output/);
+  expect(box.has("-")).toBe(false);
+  expect(box.json("export", "-o", "../Tasks.CSV").format).toBe("csv");
+  expect(box.json("export", "-o", "../all.csv", "--format", "jsonl").format).toBe("jsonl");
+});
+
 test("no cell of a CSV becomes a formula", async () => {
   const source = team();
   for (const description of ["=1+1", "+1", "-1", "@x", 'a;=1,"b"\nc']) await source.dev.add("T", { description });
@@ -191,9 +202,14 @@ test("an export stops when its reader leaves, and an agent keeps the label for w
   expect((await source.one.note("Since", { kind: "fact" })).classification).toBe("internal");
 });
 
-test("a CSV reads back with its own apostrophes, and with as many criteria", async () => {
+test("a CSV reads back with its own apostrophes, and with the same criteria", async () => {
   const [source, target] = [team(), team()];
-  await source.dev.add("'=quoted", { criteria: ["Two\nlines", "One"] });
+  const [criteria, description] = [["- dash", "[x] box", "1. first", "#3 plain"], "' =spaced"];
+  await source.dev.add("'=quoted", { description, criteria: ["Two\n- lines", ...criteria] });
   await restore(target, await exportOf(source, source.dev, "csv"));
-  expect(await target.dev.show("T-1")).toMatchObject({ title: "'=quoted", criteria: ["Two lines", "One"] });
+  expect(await target.dev.show("T-1")).toMatchObject({
+    title: "'=quoted",
+    description,
+    criteria: ["Two - lines", ...criteria],
+  });
 });

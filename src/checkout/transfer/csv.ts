@@ -1,5 +1,16 @@
 import { PRIORITY_NAMES } from "../../core/task.ts";
 import type { TaskRecord } from "../../ledger/transfer/export-tasks.ts";
+import { criteriaIn } from "../import/draft.ts";
+import { guarded } from "./formula.ts";
+
+/** One that begins like an item of a list is made an item, so that an import takes off that mark and not its own. */
+function criterionLine(text: string): string {
+  const line = text
+    .split("\n")
+    .flatMap((part) => part.trim() || [])
+    .join(" ");
+  return criteriaIn(line).criteria[0] === line ? line : `[ ] ${line}`;
+}
 
 const COLUMNS: Record<string, (task: TaskRecord) => string | null | undefined> = {
   id: (task) => task.id,
@@ -11,8 +22,7 @@ const COLUMNS: Record<string, (task: TaskRecord) => string | null | undefined> =
   assignee: (task) => task.assignee,
   parent: (task) => task.parent,
   after: (task) => task.after.join(", "),
-  // Indented, so that a further line is not read as a further criterion.
-  criteria: (task) => task.criteria.map((text) => text.replaceAll("\n", "\n  ")).join("\n"),
+  criteria: (task) => task.criteria.map(criterionLine).join("\n"),
   description: (task) => task.description,
   created: (task) => task.created,
   updated: (task) => task.updated,
@@ -31,8 +41,7 @@ const COLUMNS: Record<string, (task: TaskRecord) => string | null | undefined> =
 
 /** Quoted also for what other locales split at, so that no part of a cell becomes the start of another. */
 function cell(value: string): string {
-  // An apostrophe of the text's own gets one too, or an import would take it off.
-  const text = /^'*[=+\-@\t\r]/.test(value) ? `'${value}` : value;
+  const text = guarded(value);
   return /[",;\t\r\n]/.test(text) ? `"${text.replaceAll('"', '""')}"` : text;
 }
 

@@ -3,7 +3,7 @@ import type { Outlet, Reply } from "../../core/operation.ts";
 import type { TaskRecord } from "../../ledger/transfer/export-tasks.ts";
 import type { Workspace } from "../workspace.ts";
 import { CSV_HEADER, csvLine } from "./csv.ts";
-import { destinationOf, fillFile } from "./destination.ts";
+import { destinationOf, fillFile, outputPath } from "./destination.ts";
 import { taskFolder } from "./markdown.ts";
 import { withProgress } from "./progress.ts";
 import { ReaderGone } from "./reader-gone.ts";
@@ -17,8 +17,11 @@ export interface Exported {
 
 export async function exportLedger(
   workspace: Workspace,
-  { format = "jsonl", output }: { format?: Exported["format"] | undefined; output?: string | undefined },
+  input: { format?: Exported["format"] | undefined; output?: string | undefined },
 ): Promise<Reply<Exported>> {
+  const output = outputPath(input.output);
+  // Or a file that is handed on as a spreadsheet would hold the whole ledger, private notes and all.
+  const format = input.format ?? (/\.csv$/i.test(output ?? "") ? "csv" : "jsonl");
   const { tasks, notices } = await (format === "markdown"
     ? writeMarkdown(workspace, output)
     : writeText(workspace, output, (write) => (format === "csv" ? writeCsv : writeRows)(workspace, write)));

@@ -9,7 +9,10 @@ export const transferOperations = {
     needsShell: true,
     input: () =>
       z.strictObject({
-        format: optional(z.enum(["jsonl", "markdown", "csv"]), "Default: jsonl, the one that can be restored"),
+        format: optional(
+          z.enum(["jsonl", "markdown", "csv"]),
+          "Default: jsonl, the one that can be restored, or csv for a .csv file",
+        ),
         output: optional(line(), "The file, or for Markdown the folder (default: standard output)"),
       }),
     handler: async (workspace, input) => (await import("./export.ts")).exportLedger(workspace, input),

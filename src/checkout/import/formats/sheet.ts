@@ -6,6 +6,7 @@ import type { OtherField } from "../../../core/import.ts";
 import { CLASSIFICATIONS } from "../../../core/kinds.ts";
 import { LIMITS } from "../../../core/limits.ts";
 import { clip, quoted } from "../../../core/text.ts";
+import { unguarded } from "../../transfer/formula.ts";
 import { DATE_ORDERS, parseDate } from "../dates.ts";
 import { type Backlog, criteriaIn, type Draft, draftOf, linksTo } from "../draft.ts";
 import type { TextFile } from "../text-file.ts";
@@ -87,8 +88,7 @@ async function* rowsOf({ name, pieces }: TextFile, delimiter: string): AsyncGene
   }
 }
 
-/** Without the apostrophe that keeps a spreadsheet from taking it for a formula. */
-const cellText = (cell: string) => cell.replace(/^'(?='*(?:[\t\n]|\s*[=+\-@]))/, "").trim();
+const cellText = (cell: string) => unguarded(cell).trim();
 
 const listIn = (cell: string) => cell.split(/[,;|\n]/).flatMap((item) => item.trim() || []);
 
