@@ -271,10 +271,13 @@ describe("what lies within a part of a record is kept or reported", () => {
 
   test.each([
     ["loop.metadata", (tasks, metadata) => ({ loop: { tasks, metadata }, bare: { tasks: [], metadata: {} } })],
-    ["meta", (tasks, meta) => ({ meta, tasks })],
+    ["meta.description", (tasks, meta) => ({ meta, tasks })],
+    ["project", (tasks) => ({ tasks, project: "Shop", empty: "", none: null })],
+    ["loop.owners", (tasks) => ({ loop: { tasks, owners: [{}, { name: "ann" }] } })],
+    ["keyed.tasks", (tasks) => ({ loop: { tasks }, keyed: { tasks: { 1: tasks[0] } } })],
   ])("of Task Master's %s", async (path, file) => {
     const reply = await importing(team(), file([{ id: 1, title: "Tips", metadata: { a: 1 } }], { description: "All" }));
-    expect(noticesOf(reply)).toEqual([`Left behind, as it is about no task: "${path}".`]);
+    expect(noticesOf(reply)).toEqual([`Left behind, as it is in no list of tasks: "${path}".`]);
     expect(reply.other_fields).toEqual([{ name: "metadata", tasks: 1 }]);
   });
 });
@@ -285,6 +288,13 @@ test("a row is done only by a tick or a date, and not where it was given up", as
   await importing(shop, `title,status,done\n${rows.join("\n")}`);
   const tasks = await Promise.all(rows.map((_, index) => shop.dev.show(`T-${index + 1}`)));
   expect(tasks.map(({ status }) => status)).toEqual(["todo", "todo", "done", "done", "cancelled"]);
+});
+
+test("a date does not finish a row that says it is not done", async () => {
+  const shop = team();
+  await importing(shop, "title,done,finished\nA,no,2025-03-01\nB,not yet,2025-03-01\nC,-,2025-03-01\nD,,2025-03-01");
+  const tasks = await Promise.all([1, 2, 3, 4].map((number) => shop.dev.show(`T-${number}`)));
+  expect(tasks.map(({ status }) => status)).toEqual(["todo", "todo", "done", "done"]);
 });
 
 test("restricted rows are refused until their importer says who reads them", async () => {

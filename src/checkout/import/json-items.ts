@@ -3,6 +3,7 @@ import { messageOf, VouchError } from "../../core/errors.ts";
 import { LIMITS } from "../../core/limits.ts";
 import { slipIn } from "../../core/slips.ts";
 import { clip } from "../../core/text.ts";
+import { leafFinder, type Steps } from "./json-leaves.ts";
 import { type TextFile, tooLarge } from "./text-file.ts";
 
 export interface JsonItem {
@@ -13,21 +14,16 @@ export interface JsonItem {
 }
 
 /**
- * The items of the lists that `paths` select, such as `$.tasks.*`, without holding the document. What they select that is
- * in no list goes to `onMember`, with the keys that lead to it.
+ * The items of the lists that `paths` select, such as `$.tasks.*`, without holding the document. `onLeaf` learns where all
+ * its values lie, selected or not.
  */
-export function* jsonItems(
-  file: TextFile,
-  paths: string[],
-  onMember?: (value: unknown, path: string[]) => void,
-): Generator<JsonItem> {
+export function* jsonItems(file: TextFile, paths: string[], onLeaf?: (steps: Steps) => void): Generator<JsonItem> {
   const parser = new JSONParser({ paths, keepStack: false, stringBufferSize: 64 * 1024 });
   const items: JsonItem[] = [];
   parser.onValue = ({ value, key, stack }) => {
-    const path = stack.slice(1).map((up) => String(up.key));
-    if (typeof key === "number") items.push({ value, path, index: key });
-    else onMember?.(value, [...path, String(key)]);
+    if (typeof key === "number") items.push({ value, path: stack.slice(1).map((up) => String(up.key)), index: key });
   };
+  if (onLeaf) parser.onToken = leafFinder(onLeaf);
   const parsing = (piece: string | undefined) => {
     try {
       if (piece === undefined) parser.end();

@@ -118,8 +118,11 @@ function recordOf(cells: readonly string[], { header, columns }: Layout, place: 
   const finished = one("finished") || (isTicked || NO.test(done) ? "" : done);
   const status = statusNamed(one("status"));
   const isGivenUp = statusNamed(resolution) === "cancelled";
-  // What is given up is closed too, and only a date says that something was finished: "not yet" does not.
-  const isDone = isTicked ? status !== "cancelled" && status !== "failed" : status === undefined && isDate(finished);
+  const isDenied = /[^-]/.test(done) && !isDate(done);
+  // What is given up is closed too. Without a tick only a date says that it was finished, unless "no" stands beside it.
+  const isDone = isTicked
+    ? status !== "cancelled" && status !== "failed"
+    : status === undefined && !isDenied && isDate(finished);
   const outcome = all("outcome").join("\n\n");
   const isSpare: Partial<Record<Column, boolean>> = {
     alias: true,

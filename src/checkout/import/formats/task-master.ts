@@ -1,6 +1,7 @@
 import { quoted, someOf } from "../../../core/text.ts";
 import { type Backlog, criteriaIn, type Draft, draftOf, linksTo, type Skip, withSections } from "../draft.ts";
 import { jsonItems } from "../json-items.ts";
+import type { Steps } from "../json-leaves.ts";
 import type { TextFile } from "../text-file.ts";
 import { type Fields, isFields, itemsOf, Reading, requireShallow, textFrom } from "../values.ts";
 
@@ -14,29 +15,29 @@ const FIRST_TASK_NUMBER = 100;
 
 const PROGRESS_NOTE = /<info added on ([^<>\n]{1,40})>(.*?)<\/info added on \1>/gs;
 
-const PATHS = ["$.tasks.*", "$.*.tasks.*", "$.meta", "$.metadata", "$.*.metadata"];
+const isInTasks = (steps: Steps) => [0, 1].some((at) => steps[at] === "tasks" && steps[at + 1] === null);
 
 export function readTaskMaster(file: TextFile): Backlog {
   const unread = new Set<string>();
-  const onMember = (value: unknown, path: string[]) => {
-    if (textFrom(value)) unread.add(quoted(path.join(".")));
+  const onLeaf = (steps: Steps) => {
+    if (!isInTasks(steps)) unread.add(quoted(steps.slice(0, 2).filter(Boolean).join(".")));
   };
   return {
     format: "taskmaster",
     // All tasks come before the subtasks, so that in a new ledger task 7 is likely to be T-7.
     async *records() {
-      for (const { value, place, tag } of tasksIn(file, onMember)) yield recordOf(value, place, { tag });
+      for (const { value, place, tag } of tasksIn(file, onLeaf)) yield recordOf(value, place, { tag });
       for (const { value, place, tag } of tasksIn(file)) yield* subtasksOf(value, place, { tag });
     },
     get notices() {
-      const message = `Left behind, as it is about no task: ${someOf([...unread])}.`;
+      const message = `Left behind, as it is in no list of tasks: ${someOf([...unread])}.`;
       return unread.size > 0 ? [{ code: "NOT_IMPORTED", message }] : [];
     },
   };
 }
 
-function* tasksIn(file: TextFile, onMember?: (value: unknown, path: string[]) => void) {
-  for (const { value, path, index } of jsonItems(file, PATHS, onMember)) {
+function* tasksIn(file: TextFile, onLeaf?: (steps: Steps) => void) {
+  for (const { value, path, index } of jsonItems(file, ["$.tasks.*", "$.*.tasks.*"], onLeaf)) {
     requireShallow(value);
     const tag = path.length > 1 ? (path[0] as string) : DEFAULT_TAG;
     yield { value, tag, place: `${tag}, task ${index + 1}` };

@@ -1,0 +1,19 @@
+import { type ParsedTokenInfo, TokenType } from "@streamparser/json";
+
+/** The keys that lead to a value, with null for each list on the way. */
+export type Steps = readonly (string | null)[];
+
+/** Follows a document's tokens, and tells where each value lies that says something. It holds none of them. */
+export function leafFinder(onLeaf: (steps: Steps) => void): (token: ParsedTokenInfo) => void {
+  const steps: (string | null)[] = [];
+  let isKeyNext = false;
+  return ({ token, value }) => {
+    const isKey = isKeyNext;
+    isKeyNext = token === TokenType.LEFT_BRACE || (token === TokenType.COMMA && steps.at(-1) !== null);
+    if (token === TokenType.LEFT_BRACE) steps.push("");
+    else if (token === TokenType.LEFT_BRACKET) steps.push(null);
+    else if (token === TokenType.RIGHT_BRACE || token === TokenType.RIGHT_BRACKET) steps.pop();
+    else if (isKey) steps[steps.length - 1] = String(value);
+    else if (token !== TokenType.COMMA && token !== TokenType.COLON && value !== null && value !== "") onLeaf(steps);
+  };
+}
