@@ -151,3 +151,23 @@ test("in a pull request's description, people's text stays text", () => {
   expect(text).not.toContain(box.home);
   expectRefusal(box.run("show", "run:1", "--format", "markdown"), /format does not go with a run/);
 });
+
+test("an attestation takes the place of no ledger, key or folder", () => {
+  const box = handedOff();
+  expectRefusal(box.run("attest", "T-1", "--output", ".git/vouch/ledger.db"), /ledger itself/);
+  expectRefusal(box.run("attest", "T-1", "--output", "../.config/vouch/signing-key.pem"), /holds a key/);
+  expectRefusal(box.run("attest", "T-1", "--output", "src"), /not a file/);
+});
+
+test("an attestation goes through a pipe", () => {
+  const box = handedOff();
+  box.vouch("attest", "T-1");
+  expect(box.sh(`vouch attest T-1 -o - | vouch attest verify - --key ${PUBLIC}`)).toContain("is the attested content");
+  expectRefusal(box.run("attest", "verify", "-", "--key", PUBLIC), /Standard input is not JSON/);
+});
+
+test("a cancelled task is told to come back before it is handed off", () => {
+  const box = started(PROJECT);
+  box.vouch("cancel", "T-1", "--reason", "No need");
+  expectRefusal(box.run("attest", "T-1"), /no handoff/, /vouch start T-1/);
+});

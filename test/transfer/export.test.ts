@@ -1,5 +1,6 @@
 import { readdirSync, statSync } from "node:fs";
 import { expect, test } from "vitest";
+import { ReaderGone } from "../../src/checkout/transfer/reader-gone.ts";
 import { define } from "../support/definitions.ts";
 import { expectRefusal, sandbox } from "../support/sandbox.ts";
 import { proxyTo, serve } from "../support/server.ts";
@@ -141,6 +142,17 @@ test("the command prints only the export, and refuses a place that is not fit fo
   expectRefusal(box.run("export", "--format", "markdown"), /file for each task/, /--output/);
 });
 
+test("a dash is standard output, and a file that is named as a CSV is one", () => {
+  const box = sandbox();
+  box.vouch("add", "Tips");
+  expect(box.run("export", "-o", "-").stdout).toBe(box.run("export").stdout);
+  expectRefusal(box.run("export", "--format", "markdown", "-o", "-"), /file for each task/);
+  expectRefusal(box.run("backup", "-"), /standard output/);
+  expect(box.has("-")).toBe(false);
+  expect(box.json("export", "-o", "../Tasks.CSV").format).toBe("csv");
+  expect(box.json("export", "-o", "../all.csv", "--format", "jsonl").format).toBe("jsonl");
+});
+
 test("no cell of a CSV becomes a formula", async () => {
   const source = team();
   for (const description of ["=1+1", "+1", "-1", "@x", 'a;=1,"b"\nc']) await source.dev.add("T", { description });
@@ -174,4 +186,30 @@ test("Markdown is a stable file for each unrestricted task, and spares other fil
   expect([readdirSync(box.path("tasks")), box.read("tasks/T-1.md")]).toEqual([["T-1.md", "T-9.md"], text]);
   box.write("tasks/T-1.md", "Mine too");
   await refused(publish(), "conflict");
+});
+
+test("an export stops when its reader leaves, and an agent keeps the label for what it read", async () => {
+  const source = team();
+  await source.dev.add("Hush", { classification: "internal" });
+  await source.dev.set("clearance.agent-1", "internal");
+  const pieces = [];
+  function write(piece) {
+    pieces.push(piece);
+    if (piece.includes("Hush")) throw new ReaderGone();
+  }
+  await source.one.call("export_ledger", {}, { write });
+  expect(pieces.at(-1)).toContain('"table":"tasks"');
+  expect((await source.one.note("Since", { kind: "fact" })).classification).toBe("internal");
+});
+
+test("a CSV reads back with its own apostrophes, and with the same criteria", async () => {
+  const [source, target] = [team(), team()];
+  const [criteria, description] = [["- dash", "[x] box", "1. first", "#3 plain"], "' =spaced"];
+  await source.dev.add("'=quoted", { description, criteria: ["Two\n- lines", ...criteria] });
+  await restore(target, await exportOf(source, source.dev, "csv"));
+  expect(await target.dev.show("T-1")).toMatchObject({
+    title: "'=quoted",
+    description,
+    criteria: ["Two - lines", ...criteria],
+  });
 });

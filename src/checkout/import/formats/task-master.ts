@@ -1,5 +1,7 @@
+import { quoted, someOf } from "../../../core/text.ts";
 import { type Backlog, criteriaIn, type Draft, draftOf, linksTo, type Skip, withSections } from "../draft.ts";
 import { jsonItems } from "../json-items.ts";
+import type { Steps } from "../json-leaves.ts";
 import type { TextFile } from "../text-file.ts";
 import { type Fields, isFields, itemsOf, Reading, requireShallow, textFrom } from "../values.ts";
 
@@ -13,17 +15,29 @@ const FIRST_TASK_NUMBER = 100;
 
 const PROGRESS_NOTE = /<info added on ([^<>\n]{1,40})>(.*?)<\/info added on \1>/gs;
 
-export const readTaskMaster = (file: TextFile): Backlog => ({
-  format: "taskmaster",
-  // All tasks come before the subtasks, so that in a new ledger task 7 is likely to be T-7.
-  async *records() {
-    for (const { value, place, tag } of tasksIn(file)) yield recordOf(value, place, { tag });
-    for (const { value, place, tag } of tasksIn(file)) yield* subtasksOf(value, place, { tag });
-  },
-});
+const isInTasks = (steps: Steps) => [0, 1].some((at) => steps[at] === "tasks" && steps[at + 1] === null);
 
-function* tasksIn(file: TextFile) {
-  for (const { value, path, index } of jsonItems(file, ["$.tasks.*", "$.*.tasks.*"])) {
+export function readTaskMaster(file: TextFile): Backlog {
+  const unread = new Set<string>();
+  const onLeaf = (steps: Steps) => {
+    if (!isInTasks(steps)) unread.add(quoted(steps.slice(0, 2).filter(Boolean).join(".")));
+  };
+  return {
+    format: "taskmaster",
+    // All tasks come before the subtasks, so that in a new ledger task 7 is likely to be T-7.
+    async *records() {
+      for (const { value, place, tag } of tasksIn(file, onLeaf)) yield recordOf(value, place, { tag });
+      for (const { value, place, tag } of tasksIn(file)) yield* subtasksOf(value, place, { tag });
+    },
+    get notices() {
+      const message = `Left behind, as it is in no list of tasks: ${someOf([...unread])}.`;
+      return unread.size > 0 ? [{ code: "NOT_IMPORTED", message }] : [];
+    },
+  };
+}
+
+function* tasksIn(file: TextFile, onLeaf?: (steps: Steps) => void) {
+  for (const { value, path, index } of jsonItems(file, ["$.tasks.*", "$.*.tasks.*"], onLeaf)) {
     requireShallow(value);
     const tag = path.length > 1 ? (path[0] as string) : DEFAULT_TAG;
     yield { value, tag, place: `${tag}, task ${index + 1}` };
