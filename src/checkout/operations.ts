@@ -38,7 +38,7 @@ export const checkoutOperations = {
           name().check(
             z.refine(
               (text) => /^\d{1,8}(\.\d{1,3})?$/.test(text) || parseDuration(text) !== undefined,
-              "must be seconds, or a duration such as 10m",
+              "must be seconds, or a duration such as 10m, up to 10y",
             ),
           ),
           "End after this long: seconds, or a duration such as 10m",

@@ -85,7 +85,7 @@ export function calculate(expression: string): Calculation {
     return value;
   }
   function signed(): Ratio {
-    if (++depth > LIMITS.calcDepth)
+    if (depth++ > LIMITS.calcDepth)
       throw refuse(`It is nested more than ${LIMITS.calcDepth} deep.`, "Work it out in parts.");
     const sign = take("+", "-");
     const base = sign ? times(signed(), [sign === "+" ? 1n : -1n, 1n]) : atom();

@@ -1,4 +1,4 @@
-import type * as z from "zod/mini";
+import * as z from "zod/mini";
 import { VouchError } from "./errors.ts";
 import { type Labeller, validate } from "./validate.ts";
 
@@ -72,6 +72,13 @@ export function parseInput<Input extends z.ZodMiniObject>(
   const schema = operation.input();
   const parsed = validate(schema, input, wording?.label ?? ((path) => path.join(".") || "The input"));
   if ("value" in parsed) return parsed.value;
-  const hint = parsed.problem.hint ?? wording?.hint ?? `The fields are: ${Object.keys(schema.shape).join(", ")}.`;
+  const hint = parsed.problem.hint ?? wording?.hint ?? fieldHint(schema, parsed.problem.path?.[0]);
   throw new VouchError("invalid_input", parsed.problem.message, hint);
+}
+
+/** What the field at fault is for, or else which fields there are. */
+function fieldHint({ shape }: z.ZodMiniObject, field = ""): string {
+  const schema = Object.hasOwn(shape, field) ? shape[field] : undefined;
+  const description = schema && z.globalRegistry.get(schema)?.description;
+  return description ? `About ${field}: ${description}.` : `The fields are: ${Object.keys(shape).join(", ")}.`;
 }

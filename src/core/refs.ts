@@ -74,7 +74,7 @@ export function refsNamedIn(text: string): string[] {
   const paths = words
     .filter((word) => word.length <= LIMITS.pathLength && /\.[a-z]|:/.test(word))
     .flatMap((word) => pathNamedBy(word) ?? []);
-  return unique([...ids.map((id) => formatRef(parseRef(id))), ...paths]).slice(0, LIMITS.namedRefs);
+  return unique([...ids.map((id) => formatRef(parseRef(id))), ...paths]);
 }
 
 /** Reads "docs/spec.md", "file:Makefile" and "src/a.js:12." alike. */

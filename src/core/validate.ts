@@ -1,5 +1,5 @@
 import * as z from "zod/mini";
-import { didYouMean, quoted, unique } from "./text.ts";
+import { clip, didYouMean, quoted, unique } from "./text.ts";
 
 export interface Problem {
   message: string;
@@ -37,7 +37,9 @@ const TYPE_NAMES: Record<string, string> = {
 
 function explain(issue: z.core.$ZodIssue, schema: z.ZodMiniType, label: Labeller): Problem {
   const path = issue.path.map(String);
-  const problem = (complaint: string, hint?: string) => ({ message: `${label(path)} ${complaint}.`, hint });
+  // A key is the user's text, of any length.
+  const place = label(path.map((key) => clip(key, 80)));
+  const problem = (complaint: string, hint?: string) => ({ message: `${place} ${complaint}.`, hint });
   switch (issue.code) {
     case "unrecognized_keys": {
       const [key = ""] = issue.keys;
@@ -59,8 +61,11 @@ function explain(issue: z.core.$ZodIssue, schema: z.ZodMiniType, label: Labeller
     case "too_small":
       return problem(issue.origin === "number" ? `must be at least ${issue.minimum}` : "must not be empty");
     case "too_big": {
-      const unit = { string: " characters", array: " items" }[issue.origin as string] ?? "";
-      return problem(`is over its limit of ${issue.maximum}${unit}`);
+      const { input, maximum } = issue;
+      const over = `is over its limit of ${maximum}`;
+      if (typeof input === "string") return problem(`${over} characters`, `It has ${input.length}. Shorten it.`);
+      if (Array.isArray(input)) return problem(`${over} items`, `It has ${input.length}. Give fewer.`);
+      return problem(over, `Give ${maximum} or less.`);
     }
     case "invalid_key":
       return problem(`is not a valid name: it ${issue.issues[0]?.message}`);

@@ -47,14 +47,12 @@ export async function askHarness(
 
 /** What a launch left in its folder. `status` is null where nobody saw it end. */
 export function readAttempt(harness: HookedHarness, folder: string, status: number | null): Attempt {
-  const read = (path: string) =>
-    unlessDiskFails(() => (statSync(path).size > LIMITS.harnessOutputBytes ? "" : readFileSync(path, "utf8"))) ?? "";
+  const isTooLong = (path: string) => (unlessDiskFails(() => statSync(path).size) ?? 0) > LIMITS.harnessOutputBytes;
+  const read = (path: string) => (isTooLong(path) ? "" : (unlessDiskFails(() => readFileSync(path, "utf8")) ?? ""));
   const { stdout, stderr } = outputIn(folder);
   const printed = { status, stdout: read(stdout), stderr: read(stderr) };
+  const usage = HEADLESS[harness].usage(printed);
+  if (isTooLong(stdout)) return { outcome: "truncated", text: "", usage };
   const { outcome, text, cut } = HEADLESS[harness].ending(printed);
-  return {
-    outcome: cut ?? (outcome === "finished" ? "answered" : outcome),
-    text,
-    usage: HEADLESS[harness].usage(printed),
-  };
+  return { outcome: cut ?? (outcome === "finished" ? "answered" : outcome), text, usage };
 }

@@ -59,7 +59,9 @@ function projectSchema() {
   );
   const duration = z
     .string()
-    .check(z.refine((value) => parseDuration(value) !== undefined, 'must be a duration such as "90s" or "10m"'));
+    .check(
+      z.refine((value) => parseDuration(value) !== undefined, 'must be a duration such as "90s" or "10m", up to 10y'),
+    );
   const inside = line().check(
     z.refine(
       (path) => !isAbsolute(path) && !path.split(/[\\/]/).includes(".."),

@@ -9,14 +9,14 @@ export class LineSplitter {
   readonly #decoder = new StringDecoder();
   readonly #secrets: SecretMask;
   readonly #onLine: (line: string) => void;
-  /** Enough that a secret which starts within the limit is seen whole. */
+  /** Enough that a secret which starts within the limit is seen whole, and one more to tell a line that is over it. */
   readonly #capacity: number;
   #pending = "";
 
   constructor(secrets: SecretMask, onLine: (line: string) => void) {
     this.#secrets = secrets;
     this.#onLine = onLine;
-    this.#capacity = LIMITS.logLineLength + secrets.longest;
+    this.#capacity = LIMITS.logLineLength + secrets.longest + 1;
   }
 
   write(chunk: Buffer): void {

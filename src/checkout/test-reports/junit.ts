@@ -22,7 +22,7 @@ export class JUnitReader {
       throw error;
     };
     parser.onattribute = () => {
-      if (++this.#attributes > MAX_ATTRIBUTES) throw new Error("too many attributes");
+      if (++this.#attributes > MAX_ATTRIBUTES) throw new Error(`too many attributes: over ${MAX_ATTRIBUTES}`);
     };
     parser.onopentag = (tag) => this.#open(tag as sax.Tag);
     parser.onclosetag = (name) => this.#close(name);
@@ -30,7 +30,7 @@ export class JUnitReader {
 
   #open({ name, attributes }: sax.Tag): void {
     this.#attributes = 0;
-    if (++this.#depth > MAX_DEPTH) throw new Error("nested too deeply");
+    if (++this.#depth > MAX_DEPTH) throw new Error(`nested too deeply: over ${MAX_DEPTH} levels`);
     if (name === "testsuites" || name === "testsuite") {
       this.#tally.count("JUnit XML", {});
       if (Number(attributes.failures) > 0 || Number(attributes.errors) > 0) this.#tally.broke("JUnit XML");

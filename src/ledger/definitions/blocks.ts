@@ -54,9 +54,13 @@ const isInProject = (glob: string) => !/^!?([/~]|[A-Za-z]:)|(^|[\\/!])\.\.([\\/]
 
 function keys() {
   const paths = listOf(filled(LIMITS.pathLength).check(z.refine(isInProject)));
+  const ofPaths = `a list of paths or globs from the top of the repository, up to ${LIMITS.listLength}`;
   return {
     purpose: [line(), "a sentence"],
-    tools: [listOf(z.string().check(z.regex(TOOL_PATTERN))), 'a list such as ["tool:Read"]'],
+    tools: [
+      listOf(z.string().check(z.regex(TOOL_PATTERN))),
+      `a list such as ["tool:Read"], of up to ${LIMITS.listLength}`,
+    ],
     acceptance: [
       listOf(
         line().check(
@@ -68,11 +72,8 @@ function keys() {
       ),
       `a list of up to ${LIMITS.checks} names of checks, gates as review:GATE:PATH, and criteria in plain words, never commands`,
     ],
-    scope: [z.optional(paths), "a list of paths or globs from the top of the repository"],
-    outputs: [
-      z.optional(paths.check(z.refine((globs) => !globs.some((glob) => glob.startsWith("!"))))),
-      "a list of paths or globs from the top of the repository",
-    ],
+    scope: [z.optional(paths), ofPaths],
+    outputs: [z.optional(paths.check(z.refine((globs) => !globs.some((glob) => glob.startsWith("!"))))), ofPaths],
     autonomy: [z.optional(z.enum(AUTONOMY_LEVELS)), `one of ${AUTONOMY_LEVELS.join(", ")}`],
     verify_with: [z.optional(checkName()), "the name of a check"],
   } as const;

@@ -41,9 +41,11 @@ export async function indexTexts(
 
   const refs = trails.flatMap(({ refs = [] }) => refs.flatMap(({ link_or_id }) => refKeys(link_or_id)));
   const named = refsNamedIn(texts.join("\n")).filter((ref) => ref !== entry.ref && ref !== entry.path);
+  if (named.length > LIMITS.namedRefs)
+    context.tell("PARTLY_LINKED", `Only the first ${LIMITS.namedRefs} references in ${entry.ref} are followed.`);
   await addLinks(context, entry, [
     ...refs.map((target) => ({ role: "ref" as const, target })),
-    ...named.map((ref) => ({ role: "names" as const, target: refKey(ref) })),
+    ...named.slice(0, LIMITS.namedRefs).map((ref) => ({ role: "names" as const, target: refKey(ref) })),
   ]);
 }
 

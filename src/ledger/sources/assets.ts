@@ -42,8 +42,8 @@ export const writeFile = defineWrite({
   summary: "Keep a file in the ledger under a path, or give it a new version",
   fields: () => ({
     path: described(filled(LIMITS.pathLength), "Its path, such as specs/plan.md"),
-    content: optional(z.string().check(z.maxLength(LIMITS.assetBytes)), "Its text"),
-    content_base64: optional(z.string().check(z.maxLength(4 * Math.ceil(LIMITS.assetBytes / 3))), "Its bytes"),
+    content: optional(z.string(), "Its text"),
+    content_base64: optional(z.string(), "Its bytes"),
     if_version: ifVersionField(),
     space: spaceField(),
     private: privateField(),

@@ -79,7 +79,9 @@ export async function prosePacketFor(
     ...because("listed", review.refs ?? []),
     ...because(
       "named",
-      refsNamedIn(content).filter((ref) => tryRef(ref)),
+      refsNamedIn(content)
+        .slice(0, LIMITS.namedRefs)
+        .filter((ref) => tryRef(ref)),
     ),
     ...because("cited", refsOf(work)),
   ];
