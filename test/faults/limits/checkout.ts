@@ -1,0 +1,485 @@
+import { readdirSync, rmSync, truncateSync } from "node:fs";
+import { expect } from "vitest";
+import { textAt } from "../../../src/checkout/guard/changes.ts";
+import { bounded, concernOf, linesOf } from "../../../src/checkout/guard/finding.ts";
+import { evidenceOf } from "../../../src/checkout/runner/summary.ts";
+import { JUnitReader } from "../../../src/checkout/test-reports/junit.ts";
+import { Tally } from "../../../src/checkout/test-reports/tally.ts";
+import { claimsCompletion } from "../../../src/core/completion.ts";
+import { parseInput } from "../../../src/core/operation.ts";
+import { readRequest } from "../../../src/core/request.ts";
+import { operations } from "../../../src/vouch.ts";
+import { promptFor } from "../../../src/worker/prompt.ts";
+import { openWorkspaces } from "../../../src/workspaces.ts";
+import { atWork } from "../../support/agents.ts";
+import { CLI, PROJECT, sandbox } from "../../support/sandbox.ts";
+import {
+  inSoak,
+  inTurn,
+  MIB,
+  many,
+  onInput,
+  onOutput,
+  refusedWhole,
+  text,
+  triedBy,
+  withHeldTask,
+  withTask,
+} from "./trial.ts";
+
+const declaring = ({ box, dev }, settings) => {
+  box.write("vouch.toml", settings);
+  return dev.add("Task");
+};
+
+/** The log of a check that prints this. */
+async function logOf(output) {
+  const { dev, box } = await withTask({ ...PROJECT, "check.sh": "cat tmp/output\n" });
+  box.write("tmp/output", output);
+  await dev.start((await dev.add("Run")).id);
+  await dev.run();
+  return (await dev.show("run:1", { full: true })).log;
+}
+
+const lines = (length, letter) => `${letter.repeat(63)}\n`.repeat(length / 64);
+
+function tallyOf(size) {
+  const tally = new Tally();
+  for (const name of many(size)) tally.name(name, "passed");
+  return tally;
+}
+
+/** Why a JUnit report cannot be read, or null. */
+function flawOf(xml) {
+  const tally = new Tally();
+  let flaw = null;
+  tally.flaw = (why) => {
+    flaw ??= why;
+  };
+  const reader = new JUnitReader(tally);
+  reader.write(xml);
+  reader.end();
+  return flaw;
+}
+
+const onReport = (xml) => (limit) => {
+  expect(flawOf(xml(limit))).toBeNull();
+  expect(flawOf(xml(10 * limit))).toContain(`${limit}`);
+};
+
+const concern = (path, size = 1) =>
+  concernOf(path, { message: "Changed", removed: linesOf("x\n".repeat(size)), added: [] });
+
+export const CHECKS = [
+  [
+    "`vouch.toml`, an `@file`, standard input",
+    "1 MiB, in UTF-8, UTF-16 with a byte-order mark, or Windows-1252",
+    "inputFileBytes",
+    onInput(
+      async (shop, size) =>
+        (await declaring(shop, `#${text(size - 18)}\n[checks.build]\n\n`)).checks.length *
+        shop.box.read("vouch.toml").length,
+      { named: /1 MiB/ },
+    ),
+  ],
+  [
+    "Checks of a project",
+    "32",
+    "checks",
+    onInput(
+      async (shop, size) =>
+        (await declaring(shop, many(size, (index) => `[checks.n${index}]\nrun = "true"\n`).join(""))).checks.length,
+    ),
+  ],
+  [
+    "A check's `timeout`",
+    "24 hours",
+    "timeoutMs",
+    onInput(
+      async (shop, size) => (await declaring(shop, `[checks.build]\ntimeout = "${size}ms"\n`)).checks.length * size,
+      { named: /24h/ },
+    ),
+  ],
+  [
+    "Words of a command after `--`",
+    "1,000",
+    null,
+    onInput(
+      async ({ dev }, size) => {
+        await dev.run({ checks: ["own"], command: ["echo", ...many(size - 1)] });
+        return (await dev.show("run:1", { full: true })).log.length > 0 && size;
+      },
+      {
+        open: async () => {
+          const shop = await withTask();
+          await shop.dev.start((await shop.dev.add("Run", { checks: ["own"] })).id);
+          return shop;
+        },
+      },
+    ),
+  ],
+  [
+    "Files in a snapshot",
+    "1,000,000, of any size",
+    "snapshotFiles",
+    inSoak(async (limit) => {
+      // Git's index lists them and the disk lacks them, since making a million files takes minutes.
+      const shop = await withHeldTask();
+      const blob = shop.box.sh("git rev-parse HEAD:check.sh").trim();
+      const track = (from, count) => {
+        const input = many(count, (index) => `100644 ${blob}\tz/${String(from + index).padStart(7, "0")}\n`).join("");
+        expect(shop.box.exec(["git", "update-index", "--index-info"], { input }).status).toBe(0);
+      };
+      track(0, limit - Object.keys(PROJECT).length);
+      expect((await shop.dev.run({ checks: ["build"] })).passed).toBe(true);
+      track(limit, limit);
+      await refusedWhole(shop, () => shop.dev.run({ checks: ["build"], force: true }), limit);
+    }),
+  ],
+  [
+    "A file in a handoff's kept content",
+    "100 MiB; a larger one is left out and named",
+    "keptFileBytes",
+    inSoak(async (limit) => {
+      const { dev, box } = await withHeldTask();
+      for (const [path, size] of Object.entries({ "at.bin": limit, "over.bin": 3 * limit })) {
+        box.write(path, "");
+        truncateSync(box.path(path), size);
+      }
+      expect((await dev.done("T-1")).handoff.code.omitted).toEqual(["over.bin"]);
+    }),
+  ],
+  [
+    "Changed files named in a reply or handoff",
+    "50, with the total",
+    "changedFilesNamed",
+    onOutput(async (size) => {
+      const { dev, box } = await withHeldTask();
+      for (const name of many(size)) box.write(name, name);
+      const { changes, changes_total } = (await dev.done("T-1")).handoff.code;
+      expect(changes_total).toBe(size);
+      return [changes.length, changes_total > changes.length];
+    }),
+  ],
+  [
+    "Manifests kept, to name changed files",
+    "The latest 500, or as many as fit in 64 MiB, but at least 16",
+    null,
+    async (limit) => {
+      const { dev, box } = await withHeldTask();
+      const folder = ".git/vouch/manifests";
+      const keptOf = async (count, bytes) => {
+        rmSync(box.path(folder), { recursive: true, force: true });
+        for (const name of many(count - 1)) {
+          box.write(`${folder}/${name}`, "");
+          truncateSync(box.path(`${folder}/${name}`), bytes);
+        }
+        box.write("src/more.js", `${count} ${bytes}`);
+        await dev.run({ checks: ["build"] });
+        return readdirSync(box.path(folder)).length;
+      };
+      expect([await keptOf(limit, 0), await keptOf(2 * limit, 0)]).toEqual([limit, limit]);
+      expect([await keptOf(limit, MIB), await keptOf(limit, 64 * MIB)]).toEqual([64, 16]);
+    },
+  ],
+  [
+    "The start of a run's log",
+    "16 K characters, and its first failure",
+    "logHeadLength",
+    async (limit) => {
+      const whole = lines(limit, "a") + lines(3 * limit, "b");
+      expect(await logOf(whole)).toBe(whole.trim());
+      const log = await logOf(`${lines(20 * limit, "a")}Error: first\n${lines(20 * limit, "b")}`);
+      expect(log.split("[… ")[0]).toBe(lines(limit, "a"));
+      expect(log).toContain("lines left out …]\nError: first\n");
+    },
+  ],
+  [
+    "The end of a run's log",
+    "48 K characters",
+    "logTailLength",
+    async (limit) =>
+      expect((await logOf(lines(20 * limit, "a"))).split(" lines left out …]\n")[1]).toBe(lines(limit, "a").trim()),
+  ],
+  [
+    "A line of a run's log",
+    "4 K characters",
+    "logLineLength",
+    async (limit) => {
+      const [at, over] = (await logOf(`${text(limit)}\n${text(100 * limit)}\n`)).split("\n");
+      expect(at).toBe(text(limit));
+      expect([over.length <= limit + 1, over.at(-1)]).toEqual([true, "…"]);
+    },
+  ],
+  [
+    "How long a run's log is kept",
+    "30 days",
+    null,
+    triedBy("transfer/backup.test.ts", "a run prunes the logs of over 30 days ago"),
+  ],
+  [
+    "Output and report files",
+    "Any size",
+    null,
+    triedBy("checkout/test-reports.test.ts", "a report and output far larger than the heap are read"),
+  ],
+  [
+    "Nesting of a report's XML",
+    "100 levels",
+    null,
+    onReport((size) => "<testsuite>".repeat(size) + "</testsuite>".repeat(size)),
+  ],
+  [
+    "An attribute's value in a report",
+    "64 K characters",
+    null,
+    async (limit) => {
+      const runOn = async (size) => {
+        const { dev, box } = await withHeldTask({
+          ...PROJECT,
+          "vouch.toml": '[checks.build]\nrun = "cp tmp/given tmp/report.xml"\nreport = "tmp/report.xml"\n',
+        });
+        box.write("tmp/given", `<testsuite><testcase name="a" file="${text(size)}"/></testsuite>`);
+        return (await dev.run({ checks: ["build"] })).runs[0];
+      };
+      expect(await runOn(limit)).toMatchObject({ outcome: "passed" });
+      expect(JSON.stringify(await runOn(10 * limit))).toMatch(/Max buffer length/);
+    },
+  ],
+  [
+    "Attributes of a tag in a report",
+    "100",
+    null,
+    onReport((size) => `<testsuite ${many(size, (index) => `a${index}=""`).join(" ")}/>`),
+  ],
+  [
+    "Test names that are compared",
+    "100,000",
+    "testNames",
+    (limit) => expect([limit, 2 * limit].map((size) => tallyOf(size).names.size)).toEqual([limit, limit]),
+  ],
+  [
+    "Test names that are stored with a run",
+    "1,000, failures first",
+    "storedTestNames",
+    (limit) => {
+      expect(evidenceOf({ tally: tallyOf(limit) }).tests).toHaveLength(limit);
+      const tally = tallyOf(10 * limit);
+      tally.name("last", "failed");
+      expect(evidenceOf({ tally }).tests).toMatchObject({ length: limit, 0: { name: "last" } });
+    },
+  ],
+  [
+    "A test file that is compared by its content",
+    "2 MiB; any change to a larger one needs review",
+    "comparedFileBytes",
+    async (limit) => {
+      const read = (size) =>
+        textAt(new Map([["a.test.js", { size: () => size, read: () => Buffer.from(text(size)) }]]), "a.test.js");
+      expect([(await read(limit)).text.length, await read(5 * limit)]).toEqual([limit, null]);
+    },
+  ],
+  [
+    "Concerns of a run",
+    "50, the last standing for all the rest",
+    "concerns",
+    onOutput((size) => {
+      const concerns = bounded(many(size).map((path) => concern(path)));
+      return [concerns.length, concerns.at(-1).message === `${size - 49} more changes to tests`];
+    }),
+  ],
+  [
+    "Lines on each side of a concern",
+    "40",
+    "concernLines",
+    onOutput((size) => {
+      const texts = concern("a.test.js", size).removed.map(({ text }) => text);
+      return [texts.filter((line) => line === "x").length, texts.at(-1).endsWith("more lines")];
+    }),
+  ],
+];
+
+/** The worker's options are tried on its schema, since a run needs a real harness. */
+const workerOption = (key) =>
+  onInput((_, size) => parseInput(operations.run_worker, { [key]: size })[key], {
+    open: () => ({ box: { has: () => false } }),
+  });
+
+async function promptOn({ box }) {
+  const workspaces = openWorkspaces({ cwd: box.cwd, env: box.env });
+  return promptFor(await workspaces.enter({ cwd: box.cwd }), "T-1", null).finally(workspaces.close);
+}
+
+const link = (worker, tool_call) => worker.call("verify_check", { check: "smoke", tool_call });
+
+export const AGENTS = [
+  [
+    "A hook's payload",
+    "64 MiB",
+    "hookPayloadBytes",
+    inSoak(async (limit) => {
+      const { box } = await withTask();
+      const payload = JSON.stringify({
+        hook_event_name: "SessionStart",
+        session_id: "one",
+        source: "startup",
+        cwd: box.cwd,
+      });
+      const hook = (size) => box.exec([process.execPath, CLI, "hook", "claude"], { input: payload.padEnd(size) });
+      expect(hook(limit)).toMatchObject({ status: 0, stderr: "" });
+      const { status, stdout, stderr } = hook(2 * limit);
+      expect([status === 2, stdout + stderr]).toEqual([false, expect.stringContaining("64 MiB")]);
+    }),
+  ],
+  [
+    "An MCP message",
+    "16 MiB",
+    null,
+    inSoak(async (limit) => {
+      const { box } = await withTask();
+      const ping = (size) =>
+        box.exec([process.execPath, CLI, "mcp"], {
+          input: `${'{"jsonrpc":"2.0","id":1,"method":"ping"}'.padEnd(size - 1)}\n`,
+        });
+      expect(JSON.parse(ping(limit).stdout).id).toBe(1);
+      expect(ping(2 * limit)).toMatchObject({ stdout: "", stderr: expect.stringContaining(`${limit}`) });
+    }),
+  ],
+  [
+    "A shell line that hooks parse",
+    "100,000 characters; a longer one counts as a possible change",
+    "shellLineLength",
+    async (limit) => {
+      const { worker } = await atWork(sandbox());
+      const verdictAfter = async (size) => {
+        const asked = { tool_name: "Bash", tool_input: { command: "sh check.sh".padEnd(size) } };
+        await worker.useTool(asked, () => ({ tool_response: { stdout: "", stderr: "", interrupted: false } }));
+        return worker.verdict();
+      };
+      expect([await verdictAfter(10 * limit), await verdictAfter(limit)]).toEqual(["unverified", "verified"]);
+    },
+  ],
+  [
+    "What hooks read of a prompt",
+    "The first and last 4,000 characters",
+    null,
+    (limit) => {
+      const [ban, filler] = ["\nDo not edit anything.\n", (size) => "\n".repeat(size)];
+      expect(readRequest(`So.${filler(limit - ban.length - 3)}${ban}${filler(10 * limit)}So.`)).toBe("read-only");
+      expect(readRequest(`So.${filler(10 * limit)}${ban}${filler(limit - ban.length - 3)}So.`)).toBe("read-only");
+      expect(readRequest(`So.${filler(10 * limit)}${ban}${filler(10 * limit)}So.`)).not.toBe("read-only");
+    },
+  ],
+  [
+    "What hooks read of a last message",
+    "The last 8,000 characters",
+    null,
+    (limit) =>
+      expect([limit, 10 * limit].map((size) => claimsCompletion("Done.".padEnd(size, "\n")))).toEqual([true, false]),
+  ],
+  [
+    "What a hook tells an agent at once",
+    "1,900 bytes",
+    "briefingBytes",
+    triedBy(
+      "agents/sessions.test.ts",
+      "the briefing has the task, what is missing, what waits and the next command, in under 2 KB",
+    ),
+  ],
+  [
+    "Reminders of missing proof between two prompts",
+    "3",
+    "proofReminders",
+    triedBy(
+      "agents/sessions.test.ts",
+      "a claim without proof gets one reminder for each state of the evidence, and three at most",
+    ),
+  ],
+  [
+    "Shell calls of a session that can be linked to a check",
+    "The last 40",
+    "linkableCalls",
+    inSoak(async (limit) => {
+      const { worker } = await atWork(sandbox(), "claude", { checks: ["smoke"] });
+      const calls = [];
+      await inTurn(2 * limit, async (index) => {
+        await worker.runs(`sh check.sh ${index}`);
+        calls.push(worker.lastCall);
+      });
+      await expect(link(worker, calls[limit - 1])).rejects.toMatchObject({
+        code: "not_proof",
+        hint: expect.stringContaining("vouch run"),
+      });
+      expect((await link(worker, calls[limit])).passed).toBe(true);
+    }),
+  ],
+  [
+    "Output that is kept of such a call",
+    "1 MiB; a longer one is not kept, so its tests cannot be counted",
+    "keptOutputBytes",
+    async (limit) => {
+      const linked = async (size) => {
+        const { worker, person, box } = await atWork(sandbox(), "claude", { checks: ["smoke"] });
+        box.write("tmp/output", lines(size, "a"));
+        await worker.runs("sh check.sh", {
+          tool_response: { stdout: "", persistedOutputPath: box.path("tmp/output") },
+        });
+        await link(worker, worker.lastCall);
+        return person.call("read", { id: "run:1", full: true });
+      };
+      expect((await linked(limit)).log).toContain("aaa");
+      expect((await linked(3 * limit)).log).toBe("");
+    },
+  ],
+  [
+    "A harness's settings file",
+    "1 MiB, in UTF-8",
+    "inputFileBytes",
+    onInput(
+      async ({ dev, box }, size) => {
+        box.write(".gemini/settings.json", `{"own":"${text(size - 10)}"}`);
+        await dev.call("setup_harness", { harness: "gemini" });
+        return JSON.parse(box.read(".gemini/settings.json")).own.length + 10;
+      },
+      { named: /1 MiB/ },
+    ),
+  ],
+  ["A worker's jobs", "32", "workerJobs", workerOption("jobs")],
+  ["A worker's retries", "20", "workerRetries", workerOption("retries")],
+  [
+    "A worker's attempt",
+    "24 hours",
+    "timeoutMs",
+    async (limit) => {
+      const parse = (size) => parseInput(operations.run_worker, { timeout: `${size}ms` }).timeout;
+      expect(parse(limit)).toBe(`${limit}ms`);
+      expect(() => parse(10 * limit)).toThrow("24h");
+    },
+  ],
+  ["Tasks of a worker's run", "10,000", "pageItems", workerOption("max_tasks")],
+  [
+    "What a worker's prompt quotes of one text",
+    "20,000 characters",
+    "promptQuoteLength",
+    onOutput(async (size) => {
+      const shop = await withTask();
+      await shop.dev.edit("T-1", { description: text(size) });
+      const [quoted] = /x{100,}…?/.exec(await promptOn(shop));
+      return [quoted.length, quoted.endsWith("…")];
+    }),
+  ],
+  [
+    "What it quotes of the story and of the journal",
+    "The last 20 entries of each",
+    null,
+    async (limit) => {
+      const shop = await withTask();
+      await inTurn(2 * limit, (revision) =>
+        shop.dev.call("work_journal", { task: "T-1", revision, entry: { text: "Journal." } }),
+      );
+      await inTurn(2 * limit, () => shop.dev.note("Story.", { task: "T-1" }));
+      const prompt = await promptOn(shop);
+      expect([prompt.match(/Journal\./g).length, prompt.match(/Story\./g).length]).toEqual([limit, limit]);
+    },
+  ],
+];
