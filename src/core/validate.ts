@@ -52,12 +52,14 @@ function explain(issue: z.core.$ZodIssue, schema: z.ZodMiniType, label: Labeller
       return problem(
         issue.input === undefined ? "is required" : `must be ${TYPE_NAMES[issue.expected] ?? issue.expected}`,
       );
-    case "invalid_value":
-      if (issue.input === undefined) return problem("is required");
-      return problem(
-        `cannot be ${quoted(String(issue.input))}`,
-        didYouMean(String(issue.input), issue.values.map(String)),
-      );
+    case "invalid_value": {
+      const { input, values } = issue;
+      if (input === undefined) return problem("is required");
+      // `String` throws on a table that has no prototype, or a key called toString.
+      const isNested = typeof input === "object" && input !== null;
+      const given = isNested ? (Array.isArray(input) ? "[…]" : "{…}") : String(input);
+      return problem(`cannot be ${quoted(given)}`, didYouMean(given, values.map(String)));
+    }
     case "too_small":
       return problem(issue.origin === "number" ? `must be at least ${issue.minimum}` : "must not be empty");
     case "too_big": {
