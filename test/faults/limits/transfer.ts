@@ -228,6 +228,13 @@ export const SERVER = [
     },
   ],
   ["The time to send a request", "2 minutes", null, WAITED],
+  ["The time for which a write whose reply is lost is sent again", "20 seconds", null, WAITED],
+  [
+    "A server's connections to PostgreSQL",
+    "13",
+    null,
+    untried("It is the sum of the pools' sizes, and no input meets it."),
+  ],
   [
     "Requests of one token to one server",
     "100 a second, in bursts of 1,000, unless `--rate` says otherwise",
