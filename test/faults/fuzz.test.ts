@@ -1,8 +1,10 @@
+import { mkdtempSync } from "node:fs";
 import { join } from "node:path";
 import { Worker } from "node:worker_threads";
 import { build } from "esbuild";
 import { beforeAll, expect, inject, test } from "vitest";
 import { amount, SEED } from "../support/soak.ts";
+import { refused, team } from "../support/team.ts";
 import { PARSERS } from "./parsers.ts";
 
 /** For one input. It tells a hang from a slow machine, and is no measure of speed. */
@@ -26,7 +28,7 @@ beforeAll(() =>
 
 function fuzz(name, inputs) {
   const worker = new Worker(outfile, {
-    workerData: { name, seed: SEED, ...inputs },
+    workerData: { name, seed: SEED, folder: mkdtempSync(join(inject("scratch"), "fuzz-")), ...inputs },
     // The stack of a main thread.
     resourceLimits: { maxOldGenerationSizeMb: CAP_MIB, stackSizeMb: 1 },
   });
@@ -50,8 +52,12 @@ test.each(Object.keys(PARSERS))(
   "%s is read or clearly refused, however it is mangled",
   { timeout: 900_000 },
   async (name) => {
+    // A file's reader goes on to a ledger or to git, so each input costs far more.
+    const inputs = PARSERS[name].isFileReader
+      ? { mutants: amount(60, 2000), floods: amount(2, 50) }
+      : { mutants: amount(300, 10_000), floods: amount(3, 150) };
     // If none were read, the samples would be testing only the first refusal.
-    expect(await fuzz(name, { mutants: amount(300, 10_000), floods: amount(3, 150) })).toBeGreaterThan(0);
+    expect(await fuzz(name, inputs)).toBeGreaterThan(0);
   },
 );
 
@@ -62,4 +68,9 @@ test.each([
   ["a Markdown note", `${"> - ".repeat(100_000)}a`],
 ])("%s is read although it would make a naive reader backtrack or recurse", async (name, text) => {
   expect(await fuzz(name, { known: [text], mutants: 0, floods: 0 })).toBe(1);
+});
+
+test("a table that stands where one of a few words should is refused, whatever its keys", async () => {
+  const error = await refused(team().dev.add("Task", { classification: { toString: 1 } }), "invalid_input");
+  expect(error.message).toBe('classification cannot be "{…}".');
 });

@@ -5,8 +5,8 @@ import { Rejection } from "../../src/review/answer.ts";
 import { dice } from "../support/soak.ts";
 import { PARSERS } from "./parsers.ts";
 
-const { name, seed, mutants, floods, known = [] } = workerData;
-const { limit, samples, read } = PARSERS[name];
+const { name, seed, folder, mutants, floods, known = [] } = workerData;
+const { limit, samples, read, isFileReader } = PARSERS[name];
 const { below, pick, chance } = dice(seed);
 
 const ODD = [..."\0\n\r\t \"'`\\()[]{}<>*#-:,|é\u2028\ufeff", "\ud800", "😀", "9".repeat(400), "__proto__", "null"];
@@ -25,6 +25,42 @@ function mutant() {
   return { text: text.slice(0, limit), shown: JSON.stringify(text.slice(0, 2000)) };
 }
 
+const VALUES = [
+  "null",
+  "true",
+  "-1",
+  "0",
+  "0.5",
+  "1e99",
+  '""',
+  '"x"',
+  '"__proto__"',
+  '"\\u0000"',
+  '"\\ud800"',
+  '"null"',
+  '"{}"',
+  '"[]"',
+  "[]",
+  "[null]",
+  "[[]]",
+  "{}",
+  '{"toString":1}',
+];
+
+/** A value of JSON gives way to one of another type. That gets past the syntax, where most mutants end. */
+function retyped() {
+  const sample = pick(samples);
+  const pattern = pick([/"(?:[^"\\\n]|\\.)*":?|\b(?:\d+|null|true|false)\b/g, /\[[^[\]]*\]|\{[^{}]*\}/g]);
+  const values = [...sample.matchAll(pattern)].filter(([value]) => !value.endsWith(":"));
+  if (values.length === 0) return mutant();
+  const [{ 0: old, index }, value] = [pick(values), pick(VALUES)];
+  const head = sample.slice(0, index);
+  return {
+    text: head + value + sample.slice(index + old.length),
+    shown: JSON.stringify({ after: head.slice(-200), value }),
+  };
+}
+
 /** A short piece, repeated up to the limit: what makes a pattern backtrack, or a recursion run out of stack. */
 function flood() {
   const sample = pick(samples);
@@ -38,7 +74,7 @@ function flood() {
 
 function* inputs() {
   for (const text of known) yield { text, shown: JSON.stringify(text.slice(0, 40)) };
-  for (let index = 0; index < mutants; index++) yield mutant();
+  for (let index = 0; index < mutants; index++) yield isFileReader && chance(0.6) ? retyped() : mutant();
   for (let index = 0; index < floods; index++) yield flood();
 }
 
@@ -47,7 +83,7 @@ async function fuzz() {
   for (const { text, shown } of inputs()) {
     parentPort.postMessage({ trying: shown });
     try {
-      await read(text);
+      await (isFileReader ? read(text, folder) : read(text));
       accepted++;
     } catch (error) {
       if (!(error instanceof Rejection || (error instanceof VouchError && error.hint))) throw error;

@@ -29,6 +29,7 @@ import { parsePlan } from "../../src/review/editing/plan.ts";
 import { linksOf } from "../../src/review/links.ts";
 import { parseMarkdown, partsOf } from "../../src/review/markdown.ts";
 import { definitionText } from "../support/definitions.ts";
+import { FILE_READERS } from "./file-readers.ts";
 
 function fixtures(folder) {
   const path = join(process.cwd(), "test/fixtures", folder);
@@ -157,4 +158,5 @@ export const PARSERS = {
     samples: ["work T-7 patch --as-of=2d -- -x", "review run gates a --criteria b c -j 2", "search -a --json -h"],
     read: (text) => parseCommandLine(text.split(" ")),
   },
+  ...FILE_READERS,
 };
