@@ -165,7 +165,7 @@ export const CHECKS = [
     "Manifests kept, to name changed files",
     "The latest 500, or as many as fit in 64 MiB, but at least 16",
     null,
-    async (limit) => {
+    inSoak(async (limit) => {
       const { dev, box } = await withHeldTask();
       const folder = ".git/vouch/manifests";
       const keptOf = async (count, bytes) => {
@@ -180,7 +180,7 @@ export const CHECKS = [
       };
       expect([await keptOf(limit, 0), await keptOf(2 * limit, 0)]).toEqual([limit, limit]);
       expect([await keptOf(limit, MIB), await keptOf(limit, 64 * MIB)]).toEqual([64, 16]);
-    },
+    }),
   ],
   [
     "The start of a run's log",
@@ -417,7 +417,7 @@ export const AGENTS = [
     "Output that is kept of such a call",
     "1 MiB; a longer one is not kept, so its tests cannot be counted",
     "keptOutputBytes",
-    async (limit) => {
+    inSoak(async (limit) => {
       const linked = async (size) => {
         const { worker, person, box } = await atWork(sandbox(), "claude", { checks: ["smoke"] });
         box.write("tmp/output", lines(size, "a"));
@@ -429,7 +429,7 @@ export const AGENTS = [
       };
       expect((await linked(limit)).log).toContain("aaa");
       expect((await linked(3 * limit)).log).toBe("");
-    },
+    }),
   ],
   [
     "A harness's settings file",
@@ -472,7 +472,7 @@ export const AGENTS = [
     "What it quotes of the story and of the journal",
     "The last 20 entries of each",
     null,
-    async (limit) => {
+    inSoak(async (limit) => {
       const shop = await withTask();
       await inTurn(2 * limit, (revision) =>
         shop.dev.call("work_journal", { task: "T-1", revision, entry: { text: "Journal." } }),
@@ -480,6 +480,6 @@ export const AGENTS = [
       await inTurn(2 * limit, () => shop.dev.note("Story.", { task: "T-1" }));
       const prompt = await promptOn(shop);
       expect([prompt.match(/Journal\./g).length, prompt.match(/Story\./g).length]).toEqual([limit, limit]);
-    },
+    }),
   ],
 ];

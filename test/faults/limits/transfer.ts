@@ -186,26 +186,28 @@ export const DATA = [
     "An attestation",
     "16 MiB",
     "attestationBytes",
-    onInput(
-      async ({ dev, box }, size) => {
-        box.write("tmp/padded", box.read("tmp/signed").padEnd(size));
-        const { signed } = await dev.call("verify_attestation", {
-          file: "tmp/padded",
-          key: "../.config/vouch/signing-key.pub",
-        });
-        return signed && size;
-      },
-      {
-        named: /16 MiB/,
-        far: 2,
-        open: async () => {
-          const shop = await withHeldTask();
-          await shop.dev.done("T-1");
-          shop.box.write("tmp/signed", "");
-          await shop.dev.call("attest", { task: "T-1", output: "tmp/signed" });
-          return shop;
+    inSoak(
+      onInput(
+        async ({ dev, box }, size) => {
+          box.write("tmp/padded", box.read("tmp/signed").padEnd(size));
+          const { signed } = await dev.call("verify_attestation", {
+            file: "tmp/padded",
+            key: "../.config/vouch/signing-key.pub",
+          });
+          return signed && size;
         },
-      },
+        {
+          named: /16 MiB/,
+          far: 2,
+          open: async () => {
+            const shop = await withHeldTask();
+            await shop.dev.done("T-1");
+            shop.box.write("tmp/signed", "");
+            await shop.dev.call("attest", { task: "T-1", output: "tmp/signed" });
+            return shop;
+          },
+        },
+      ),
     ),
   ],
 ];
@@ -216,7 +218,7 @@ export const SERVER = [
     "A request to a server",
     "32 MiB",
     "requestBytes",
-    async (limit) => {
+    inSoak(async (limit) => {
       // That more is refused is tried in server/http.test.ts, with a body that says its length and one that does not.
       const { server, token, member } = await served();
       expect((await server.post(token, "create_task", '{"title":"Whole"}'.padEnd(limit))).json.title).toBe("Whole");
@@ -225,7 +227,7 @@ export const SERVER = [
         code: "too_large",
         message: expect.stringContaining("32 MiB"),
       });
-    },
+    }),
   ],
   ["The time to send a request", "2 minutes", null, WAITED],
   ["The time for which a write whose reply is lost is sent again", "20 seconds", null, WAITED],
@@ -233,7 +235,7 @@ export const SERVER = [
     "A server's connections to PostgreSQL",
     "13",
     null,
-    untried("It is the sum of the pools' sizes, and no input meets it."),
+    untried("It comes of the driver's pool, where a request waits its turn and is not refused."),
   ],
   [
     "Requests of one token to one server",

@@ -157,14 +157,14 @@ export const WORK = [
     "Revisions, moves and journal entries in such a packet",
     "The last 20 of each",
     null,
-    async (limit) => {
+    inSoak(async (limit) => {
       const shop = await withWork();
       const revisionsAfter = async (count) => {
         await inTurn(count, (index) => shop.work.edit(append("/list", index)));
         return (await prosePacket(shop, "So.")).history.revisions.length;
       };
       expect([await revisionsAfter(limit - 1), await revisionsAfter(limit)]).toEqual([limit, limit]);
-    },
+    }),
   ],
   [
     "Findings in a reply or handoff",
@@ -316,14 +316,14 @@ export const MODELS = [
     "Cards of a recap",
     "The latest 8",
     "recapCards",
-    async (limit) => {
+    inSoak(async (limit) => {
       const { dev } = await withTask();
       const cards = async () => (await dev.call("get_recap", {})).cards.length;
       await inTurn(limit - 1, () => dev.add("More"));
       expect(await cards()).toBe(limit);
       await inTurn(3 * limit, () => dev.add("More"));
       expect(await cards()).toBe(limit);
-    },
+    }),
   ],
   [
     "What a recap is made from",
@@ -342,7 +342,7 @@ export const MODELS = [
     "Posts of each card's subject, shared notes and other posts that a recap's model is given",
     "The last 10 of each",
     null,
-    async (limit) => {
+    inSoak(async (limit) => {
       for (const size of [limit, 2 * limit]) {
         const { subjects, holds, latest } = await recapFacts(({ dev }) =>
           inTurn(size, async () => {
@@ -353,7 +353,7 @@ export const MODELS = [
         );
         expect([subjects[0].posts.length, holds.length, latest.length]).toEqual([limit, limit, limit]);
       }
-    },
+    }),
   ],
   [
     "What it is given of a subject",
