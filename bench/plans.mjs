@@ -27,6 +27,8 @@ async function sqlitePlans(file, work) {
   };
   await whileWrapped(Database.prototype, "prepare", note, work);
   const db = new Database(file);
+  // Or an insert's plan lists a search for rows that refer to the new one, which runs only while a constraint is broken.
+  db.pragma("foreign_keys = off");
   const planOf = ({ sql, values }) => db.prepare(`explain query plan ${sql}`).all(values);
   const plans = queries.filter(({ sql }) => isQuery(sql)).map((query) => ({ ...query, steps: planOf(query) }));
   const partial = db
@@ -40,6 +42,16 @@ async function sqlitePlans(file, work) {
   return plans.map(({ sql, steps }) => ({ sql, scans: steps.map(({ detail }) => detail).filter(isScan) }));
 }
 
+const MAX_ROWS = 1000;
+
+const stepsOf = (step) => [step, ...(step.Plans ?? []).flatMap(stepsOf)];
+
+/** Of a write, which is not run again, only the planner's guess is known, and only for a whole table is that sure. */
+function rowsReadBy(step) {
+  if (step["Actual Loops"] === undefined) return step["Node Type"] === "Seq Scan" ? Number.POSITIVE_INFINITY : 0;
+  return (step["Actual Rows"] + (step["Rows Removed by Filter"] ?? 0)) * step["Actual Loops"];
+}
+
 async function postgresPlans(url, work) {
   const queries = [];
   const note = (result, [query, values]) =>
@@ -47,15 +59,24 @@ async function postgresPlans(url, work) {
   await whileWrapped(pg.Client.prototype, "query", note, work);
   const client = new pg.Client(url);
   await client.connect();
+  // With the planner's settings that the ledger's reads have.
+  const [settings] = /set local search_path.*?mergejoin = off/.exec(queries.map(({ sql }) => sql).join("\n"));
+  await client.query(`begin; ${settings}`);
   const plans = [];
   for (const { sql, values } of queries.filter(({ sql }) => isQuery(sql))) {
-    const { rows } = await client.query(`explain ${sql}`, values);
-    const steps = rows.map((row) => row["QUERY PLAN"]);
-    plans.push({ sql, scans: steps.filter((step) => new RegExp(`Seq Scan on (${LARGE})\\b`).test(step)) });
+    const isRun = /^\s*select/i.test(sql);
+    const { rows } = await client.query(`explain (analyze ${isRun}, format json) ${sql}`, values);
+    // A total has to count its rows, and may do so in an index.
+    const isWide = (step) =>
+      rowsReadBy(step) > MAX_ROWS && !(/^select count/.test(sql) && step["Node Type"] === "Index Only Scan");
+    const steps = stepsOf(rows[0]["QUERY PLAN"][0].Plan).filter(
+      (step) => new RegExp(`^(${LARGE})$`).test(step["Relation Name"]) && isWide(step),
+    );
+    plans.push({ sql, scans: steps.map((step) => `${step["Node Type"]} on ${step["Relation Name"]}`) });
   }
   await client.end();
   return plans;
 }
 
-/** Each query that `work` makes in this process, with the steps of its plan that read a whole large table. */
+/** Each query that `work` makes in this process, with the steps of its plan that read much of a large table. */
 export const plansOf = ({ file, url }, work) => (url ? postgresPlans(url, work) : sqlitePlans(file, work));

@@ -50,7 +50,7 @@ async function checkPlans(project) {
   const scanning = plans.filter(({ scans }) => scans.length > 0);
   for (const { sql, scans } of scanning) console.log(`    ${sql}\n    ${scans.join("\n    ")}`);
   const figure = `${scanning.length} of ${plans.length}`;
-  return report("queries that read a whole large table", [figure], "0", plans.length > 0 && scanning.length === 0);
+  return report("queries that read much of a table", [figure], "0", plans.length > 0 && scanning.length === 0);
 }
 
 async function benchDatabase(scratch, name, socket) {

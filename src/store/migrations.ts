@@ -50,6 +50,11 @@ export const MIGRATIONS: readonly Migration[] = [
       definition text, terms text, admitted integer not null,
       created_at bigint not null, updated_at bigint not null, started_at bigint, finished_at bigint, archived_at bigint)`,
     "create index tasks_by_status on tasks (space, status, priority, id, waiting, assignee, archived_at, audience, level, definition)",
+    // SQLite merges the stretches of several statuses in the index above. PostgreSQL would sort them all.
+    {
+      postgres: `create index tasks_in_order on tasks (space, priority, id)
+        where status in ('triage', 'todo', 'doing', 'blocked', 'review')`,
+    },
     "create index tasks_by_definition on tasks (status, definition) where definition is not null",
     "create index tasks_restricted on tasks (id, audience, level) where audience is not null or level > 0",
     `create index tasks_free on tasks (space, status, waiting, assignee, audience, level, definition)

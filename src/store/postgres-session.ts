@@ -8,7 +8,8 @@ import { CHANNEL } from "./postgres-watch.ts";
 const WRITE_LOCK = 0x766f756368;
 
 // Settings are local to the transaction, so they hold behind a connection pooler too.
-const SETTINGS = "set local search_path = vouch; set local jit = off";
+// To fill a page of a few hits, a merge join would walk the whole of the other table's index.
+const SETTINGS = "set local search_path = vouch; set local jit = off; set local enable_mergejoin = off";
 
 // A write looks rows up by their indexes, so its plans must not follow from how small the tables once were. The timeouts
 // keep a client that was suspended while it held the lock from stopping everyone else.

@@ -42,7 +42,9 @@ const INDEXES: Record<Dialect, WordIndex> = {
         .filter((phrases) => phrases.some(({ words }) => words.length > 1))
         .map((phrases) => sql`(${sql.join(phrases.map(holds), sql` or `)})`);
       const absent = unwanted.map((phrase) => sql`not ${holds(phrase)}`);
-      return sql`(select id from words where ${sql.join([sql`lexemes @@ ${query}::tsquery`, ...inOrder, ...absent], sql` and `)})`;
+      const conditions = sql.join([sql`lexemes @@ ${query}::tsquery`, ...inOrder, ...absent], sql` and `);
+      // The offset hides the page's limit from the planner, which would else seek a rare word row by row, newest first.
+      return sql`(select id from words where ${conditions} order by id desc offset 0)`;
     },
   },
 };

@@ -64,6 +64,7 @@ test.each(Object.keys(PARSERS))(
 test.each([
   ["a note's text", `\`\`\`platform task${" ".repeat(2_000_000)}a`],
   ["a review's result lines", `## Read: ${" ".repeat(2_000_000)}a b\n## Findings\n## Result: PASS`],
+  ["a task of Backlog.md", `---\nid: TASK-7.10\ntitle: Totals\nassignee:${" ".repeat(1_000_000)}ann\n---\n`],
   ["a Markdown note", "We *retry ".repeat(100_000)],
   ["a Markdown note", `${"> - ".repeat(100_000)}a`],
 ])("%s is read although it would make a naive reader backtrack or recurse", async (name, text) => {

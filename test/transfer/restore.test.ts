@@ -77,6 +77,7 @@ onBothDatabases("restoring", (makeTeam) => {
       [resealed((records) => records.filter(({ table }) => table !== "runs")), /refers to none|not in runs/],
       [withTasks({ priority: "high" }), /tasks\.priority/],
       [withTasks({ criteria: "[" }), /tasks\.criteria/],
+      [withTasks({ criteria: "0.5" }), /wrong shape/],
       [withTasks({ colour: "red" }), /column/],
       [withTasks({ parent_id: 99 }), /parent_id is not in tasks/],
       [withTasks({ waiting: 9 }), /wrong count/],

@@ -75,7 +75,14 @@ async function load(context: Context, file: SealedExport): Promise<void> {
   await loader.flush();
   const contradiction = await firstContradiction(db);
   if (contradiction !== null) throw badExport(contradiction);
-  for await (const entries of pagesOf(db, "entries")) {
+  await indexAll(context).catch((error: unknown) => {
+    // The loader knows that a column holds JSON, but not of what shape.
+    throw error instanceof TypeError ? badExport("a task or entry in it has a value of the wrong shape.") : error;
+  });
+}
+
+async function indexAll(context: Context): Promise<void> {
+  for await (const entries of pagesOf(context.db, "entries")) {
     const isAsset = ({ type }: (typeof entries)[number]) => type === "asset";
     // The text of one asset can be as long as those of a page of notes.
     for (const some of [entries.filter((entry) => !isAsset(entry)), ...entries.filter(isAsset).map((one) => [one])])

@@ -25,7 +25,7 @@ export function splitFile(text: string): { front: string; body: string } | undef
 export function parseFront(front: string): Fields | string {
   // Backlog.md writes names as @ann, which YAML allows only in quotes.
   const mended = front.replace(/^(?:assignee|reporter):.*(?:\n[ \t]*- .*)*/gm, (field) =>
-    field.replace(/(?<=[:[,-][ \t]*)@[^,\]\n"']*(?=[,\]\n]|$)/g, (name) => JSON.stringify(name.trim())),
+    field.replace(/@(?<=[:[,-][ \t]*@)[^,\]\n"']*(?=[,\]\n]|$)/g, (name) => JSON.stringify(name.trim())),
   );
   try {
     const fields = load(mended, { schema: FAILSAFE_SCHEMA, maxAliases: 20 });

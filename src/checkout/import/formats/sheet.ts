@@ -84,7 +84,9 @@ async function* rowsOf({ name, pieces }: TextFile, delimiter: string): AsyncGene
   } catch (cause) {
     if (!(cause instanceof CsvError)) throw cause;
     const message = `${name} cannot be read as a sheet from row ${Number(cause.records) + 1}: ${clip(cause.message, 200)}.`;
-    throw new VouchError("invalid_input", message, "Close the quotes in that row, or save the sheet again.", { cause });
+    const remedy =
+      cause.code === "CSV_MAX_RECORD_SIZE" ? "Shorten that row, close its quotes" : "Close the quotes in that row";
+    throw new VouchError("invalid_input", message, `${remedy}, or save the sheet again.`, { cause });
   }
 }
 
