@@ -77,7 +77,9 @@ describe("with every hash in the cache", async () => {
       return [name, detail, box];
     });
   const [changes, nonChanges] = [prepared(CHANGES), prepared(NON_CHANGES)];
-  const damaged = sandbox();
+  const [damaged, lacking, built] = [sandbox(), sandbox(), sandbox()];
+  lacking.sh("mv src/price.js ../away");
+  built.write("bundle.js", "1");
   await sleep(SETTLING_TIME + 100);
 
   test.each(changes)("a snapshot notices %s", async (_, [script, changed], box) => {
@@ -87,6 +89,15 @@ describe("with every hash in the cache", async () => {
 
   test.each(nonChanges)("a snapshot passes over %s", async (_, script, box) => {
     expect(await changesFrom(box, script)).toEqual([]);
+  });
+
+  test("a file that comes back is noticed, although git lists the same files", async () => {
+    expect(await changesFrom(lacking, "mv ../away src/price.js")).toEqual(["src/price.js"]);
+  });
+
+  test("a file that is no longer an output is noticed", async () => {
+    const [before, after] = [await snapshot(built, ["bundle.js"]), await snapshot(built)];
+    expect(changesBetween(before.manifest, after.manifest).paths).toEqual(["bundle.js"]);
   });
 
   test("a damaged cache is not believed", async () => {

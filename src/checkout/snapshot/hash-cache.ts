@@ -6,62 +6,87 @@ import type { Repository } from "../locate.ts";
 import { SETTLING_TIME } from "../memo.ts";
 import { hashFile, statFile } from "./blob.ts";
 import type { BytePath } from "./paths.ts";
-import { byPath, type Entry, entriesOf, manifestOf, pathOf } from "./snapshot.ts";
+import { byPath, type Entry, manifestOf, pathOf, type Snapshot, snapshotIn, snapshotOf } from "./snapshot.ts";
 
 // Git's own shortcuts miss edits (assume-unchanged, a restored mtime), so Vouch hashes the bytes itself and
 // remembers each hash with the file's size, mtime, ctime, inode and mode. No program can set ctime back.
 //
-// The file is a checksum of the rest, a count, those five numbers for each entry, and the entries as a manifest.
+// The file is a manifest's version, the key of the listing that the manifest covers whole, its count of entries, those
+// five numbers for each, and the manifest. Key and numbers need no checksum, since a damaged one matches nothing.
 
-const CHECKSUM_BYTES = 64;
-const HEADER_BYTES = CHECKSUM_BYTES + 8;
+const HASH_BYTES = 64;
+const COUNT_AT = 2 * HASH_BYTES;
+const HEADER_BYTES = COUNT_AT + 8;
+const NO_KEY = "-".repeat(HASH_BYTES);
 const STAMP_LENGTH = 5;
 
 const FILES_BETWEEN_PAUSES = 2000;
 
 const stampOf = ({ size, mtimeMs, ctimeMs, ino, mode }: Stats) => [size, mtimeMs, ctimeMs, ino, mode];
 
-/** It holds flat arrays, since an object for each of many thousand files would cost more than the `lstat` calls. */
+function readCache(file: string): { kept: Snapshot; key: string; stamps: Float64Array } {
+  const bytes = unlessDiskFails(() => readFileSync(file));
+  const count = bytes && bytes.length >= HEADER_BYTES ? bytes.readDoubleLE(COUNT_AT) : -1;
+  const end = HEADER_BYTES + count * STAMP_LENGTH * Float64Array.BYTES_PER_ELEMENT;
+  if (bytes && Number.isInteger(count) && count >= 0 && end < bytes.length) {
+    const kept = snapshotIn(bytes.subarray(end));
+    const stamps = new Float64Array(count * STAMP_LENGTH);
+    bytes.copy(new Uint8Array(stamps.buffer), 0, HEADER_BYTES);
+    const key = bytes.toString("latin1", HASH_BYTES, COUNT_AT);
+    if (kept.version === bytes.toString("latin1", 0, HASH_BYTES)) return { kept, key, stamps };
+  }
+  return { kept: snapshotOf([]), key: NO_KEY, stamps: new Float64Array() };
+}
+
+/** It holds flat arrays and one text, since a string for each of many thousand files would cost more than their `lstat` calls. */
 export class HashCache {
   readonly #root: string;
   readonly #file: string;
   readonly #settledBefore = Date.now() - SETTLING_TIME;
-  readonly #entries: Entry[] = [];
-  readonly #manifest: Buffer | undefined;
-  readonly #stamps: Float64Array = new Float64Array();
+  readonly #kept: Snapshot;
+  readonly #key: string;
+  readonly #text: string;
+  readonly #stamps: Float64Array;
+  readonly #count: number;
+  /** Where each kept entry begins in the manifest, and where the last one ends. */
+  readonly #starts: Uint32Array;
   readonly #unchanged: Uint8Array;
-  readonly #used: number[] = [];
-  readonly #learnt: { entry: Entry; stamp: ArrayLike<number> }[] = [];
+  /** What has been looked up: stretches of kept entries, and files that had to be hashed. */
+  readonly #found: ({ from: number; to: number } | { entry: Entry; stamp: number[] | undefined })[] = [];
   #cursor = 0;
 
   constructor({ root, folder }: Repository) {
     // The shorter a path, the quicker the kernel resolves it.
     this.#root = root === process.cwd() ? "." : root;
     this.#file = join(folder, "cache", `hashes-${sha256(root).slice(0, 16)}`);
-    const bytes = unlessDiskFails(() => readFileSync(this.#file));
-    if (bytes && bytes.toString("latin1", 0, CHECKSUM_BYTES) === sha256(bytes.subarray(CHECKSUM_BYTES))) {
-      this.#stamps = new Float64Array(bytes.readDoubleLE(CHECKSUM_BYTES) * STAMP_LENGTH);
-      const end = HEADER_BYTES + bytes.copy(new Uint8Array(this.#stamps.buffer), 0, HEADER_BYTES);
-      this.#manifest = bytes.subarray(end);
-      this.#entries = entriesOf(this.#manifest);
-    }
-    this.#unchanged = new Uint8Array(this.#entries.length);
+    ({ kept: this.#kept, key: this.#key, stamps: this.#stamps } = readCache(this.#file));
+    this.#text = this.#kept.manifest.toString("latin1");
+    this.#count = this.#stamps.length / STAMP_LENGTH;
+    this.#starts = new Uint32Array(this.#count + 1);
+    this.#unchanged = new Uint8Array(this.#count);
   }
 
   /** Checks the entries against the disk, which is most of a snapshot's work. It pauses so that git's output can flow. */
   async revalidate(): Promise<void> {
-    for (let start = 0; start < this.#entries.length; start += FILES_BETWEEN_PAUSES) {
+    for (let start = 0; start < this.#count; start += FILES_BETWEEN_PAUSES) {
       await new Promise(setImmediate);
-      const end = Math.min(start + FILES_BETWEEN_PAUSES, this.#entries.length);
-      for (let index = start; index < end; index++) this.#unchanged[index] = Number(this.#isUnchanged(index));
+      const end = Math.min(start + FILES_BETWEEN_PAUSES, this.#count);
+      for (let index = start; index < end; index++) {
+        this.#starts[index + 1] = this.#text.indexOf("\0", this.#starts[index]) + 1;
+        this.#unchanged[index] = Number(this.#isUnchanged(index));
+      }
     }
+  }
+
+  #entryAt(index: number): Entry {
+    return this.#text.slice(this.#starts[index], (this.#starts[index + 1] as number) - 1);
   }
 
   #isUnchanged(index: number): boolean {
     const stamps = this.#stamps;
     const at = index * STAMP_LENGTH;
     try {
-      const stats = statFile(this.#root, pathOf(this.#entries[index] as Entry));
+      const stats = statFile(this.#root, pathOf(this.#entryAt(index)));
       return (
         stats !== undefined &&
         stats.size === stamps[at] &&
@@ -76,59 +101,82 @@ export class HashCache {
     }
   }
 
+  /** The kept snapshot, if it was of the listing with this key and none of its files has changed. */
+  unchangedFor(key: string): Snapshot | undefined {
+    return key === this.#key && !this.#unchanged.includes(0) ? this.#kept : undefined;
+  }
+
   /** The entry for `path`, "folder" where that is one, or undefined where there is nothing to hash. */
   lookUp(path: BytePath): Entry | "folder" | undefined {
     const index = this.#indexOf(path);
-    if (this.#unchanged[index]) {
-      this.#used.push(index);
-      return this.#entries[index];
+    if (index !== -1 && this.#unchanged[index]) {
+      const last = this.#found.at(-1);
+      if (last && "to" in last && last.to === index) last.to++;
+      else this.#found.push({ from: index, to: index + 1 });
+      return this.#entryAt(index);
     }
     const stats = statFile(this.#root, path);
     if (!stats) return undefined;
     if (stats.isDirectory()) return "folder";
     const entry = hashFile(this.#root, path, stats);
-    if (entry && Math.max(stats.mtimeMs, stats.ctimeMs) < this.#settledBefore)
-      this.#learnt.push({ entry, stamp: stampOf(stats) });
+    const isSettled = Math.max(stats.mtimeMs, stats.ctimeMs) < this.#settledBefore;
+    if (entry) this.#found.push({ entry, stamp: isSettled ? stampOf(stats) : undefined });
     return entry;
   }
 
   /** Paths are mostly looked up in the order in which they are kept, so the next entry is tried first. */
   #indexOf(path: BytePath): number {
-    const pathAt = (index: number) => pathOf(this.#entries[index] ?? "");
     let low = this.#cursor;
-    if (pathAt(low) !== path) {
+    if (!this.#isAt(low, path)) {
       low = 0;
-      for (let high = this.#entries.length; low < high; ) {
+      for (let high = this.#count; low < high; ) {
         const middle = (low + high) >> 1;
-        if (pathAt(middle) < path) low = middle + 1;
+        if (pathOf(this.#entryAt(middle)) < path) low = middle + 1;
         else high = middle;
       }
-      if (pathAt(low) !== path) return -1;
+      if (!this.#isAt(low, path)) return -1;
     }
     this.#cursor = low + 1;
     return low;
   }
 
-  /** The manifest of these entries, where they are just those that the cache holds. */
-  manifestOf(entries: readonly Entry[]): Buffer | undefined {
-    const isSame =
-      entries.length === this.#entries.length && entries.every((entry, index) => entry === this.#entries[index]);
-    return isSame ? this.#manifest : undefined;
+  #isAt(index: number, path: BytePath): boolean {
+    return index < this.#count && pathOf(this.#entryAt(index)) === path;
   }
 
-  /** Writes the cache if it has learnt something, keeping only what was looked up. */
-  save(): void {
-    if (this.#learnt.length === 0) return;
-    const kept = this.#used.map((index) => ({
-      entry: this.#entries[index] as Entry,
-      stamp: this.#stamps.subarray(index * STAMP_LENGTH, (index + 1) * STAMP_LENGTH),
-    }));
-    const all = [...kept, ...this.#learnt].sort((a, b) => byPath(a.entry, b.entry));
+  /** The files that were looked up, in that order. */
+  snapshot(): Snapshot {
+    const { manifest } = this.#kept;
+    const parts = this.#found.map((part) =>
+      "entry" in part ? manifestOf([part.entry]) : manifest.subarray(this.#starts[part.from], this.#starts[part.to]),
+    );
+    const isKept = parts.length === 1 && parts[0]?.equals(manifest);
+    return isKept ? this.#kept : snapshotIn(Buffer.concat(parts));
+  }
+
+  /** Writes the cache if it has learnt something, keeping only what was looked up. `listed` is for a listing of files alone. */
+  save(listed: string | undefined): void {
+    const hashed = this.#found.filter((part) => "entry" in part);
+    const key = listed !== undefined && hashed.every(({ stamp }) => stamp) ? listed : NO_KEY;
+    if (!hashed.some(({ stamp }) => stamp) && (key === NO_KEY || key === this.#key)) return;
+    const all: { entry: Entry; stamp: ArrayLike<number> }[] = [];
+    for (const part of this.#found) {
+      if ("entry" in part) {
+        if (part.stamp) all.push({ entry: part.entry, stamp: part.stamp });
+        continue;
+      }
+      for (let index = part.from; index < part.to; index++) {
+        const stamp = this.#stamps.subarray(index * STAMP_LENGTH, (index + 1) * STAMP_LENGTH);
+        all.push({ entry: this.#entryAt(index), stamp });
+      }
+    }
+    all.sort((a, b) => byPath(a.entry, b.entry));
     const stamps = new Float64Array(all.length * STAMP_LENGTH);
     for (const [index, { stamp }] of all.entries()) stamps.set(stamp, index * STAMP_LENGTH);
-    const count = Buffer.alloc(8);
-    count.writeDoubleLE(all.length);
-    const body = Buffer.concat([count, new Uint8Array(stamps.buffer), manifestOf(all.map(({ entry }) => entry))]);
-    unlessDiskFails(() => writeAtomically(this.#file, Buffer.concat([Buffer.from(sha256(body)), body])));
+    const { version, manifest } = snapshotOf(all.map(({ entry }) => entry));
+    const header = Buffer.alloc(HEADER_BYTES, version + key, "latin1");
+    header.writeDoubleLE(all.length, COUNT_AT);
+    const bytes = Buffer.concat([header, new Uint8Array(stamps.buffer), manifest]);
+    unlessDiskFails(() => writeAtomically(this.#file, bytes));
   }
 }

@@ -1,3 +1,4 @@
+import type { Listing } from "./listing.ts";
 import { type BytePath, globsMatcher } from "./paths.ts";
 
 const CACHE_FOLDERS = [
@@ -33,23 +34,23 @@ const PACKAGE_FILES = ["package.json", "pyproject.toml", "setup.py", "Cargo.toml
  */
 export function outputMatcher(
   declared: readonly string[],
-  listing: { tracked: BytePath[]; untracked: BytePath[] },
+  listing: Listing,
   onGuess: (folder: BytePath) => void,
 ): (path: BytePath) => boolean {
   const isDeclared = globsMatcher(declared);
   const reportFolders = new Map<string, boolean>();
+  let tracked: BytePath[] | undefined;
 
   // Tools write reports at the top of a package, into a folder of their own. So `src/coverage/new.ts` stays source.
   function isReport(path: BytePath): boolean {
     const [folder, parent] = REPORT_FOLDER.exec(path) ?? [];
     if (folder === undefined) return false;
     if (!reportFolders.has(folder)) {
+      tracked ??= [...listing.tracked()];
+      const listed = [tracked, listing.untracked];
       const isPackage =
-        parent === "" ||
-        PACKAGE_FILES.some((file) =>
-          [listing.tracked, listing.untracked].some((paths) => paths.includes(parent + file)),
-        );
-      reportFolders.set(folder, isPackage && !listing.tracked.some((tracked) => tracked.startsWith(folder)));
+        parent === "" || PACKAGE_FILES.some((file) => listed.some((paths) => paths.includes(parent + file)));
+      reportFolders.set(folder, isPackage && !tracked.some((other) => other.startsWith(folder)));
       if (reportFolders.get(folder)) onGuess(folder);
     }
     return reportFolders.get(folder) === true;

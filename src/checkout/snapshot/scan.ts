@@ -1,12 +1,13 @@
 import { join } from "node:path";
 import { VouchError } from "../../core/errors.ts";
+import { sha256 } from "../../core/hash.ts";
 import { LIMITS } from "../../core/limits.ts";
-import { type Environment, git } from "../git.ts";
+import type { Environment } from "../git.ts";
 import { type Repository, repositoryAt } from "../locate.ts";
-import { unreadable } from "./blob.ts";
 import { HashCache } from "./hash-cache.ts";
+import { type Listing, listFiles, merged } from "./listing.ts";
 import { outputMatcher } from "./outputs.ts";
-import { type BytePath, bytePath, displayPath } from "./paths.ts";
+import { type BytePath, displayPath } from "./paths.ts";
 import { byPath, type Entry, isLink, pathOf, type Snapshot, snapshotOf } from "./snapshot.ts";
 
 export interface Scan {
@@ -15,35 +16,29 @@ export interface Scan {
   skipped: string[];
 }
 
-interface Listing {
-  tracked: BytePath[];
-  untracked: BytePath[];
-}
-
 /** Takes the snapshot of a worktree: its tracked and unignored files, and those of the repositories inside it. */
 export async function scan(repository: Repository, outputs: readonly string[], env: Environment): Promise<Scan> {
   // Git lists the files on one core while the cache is checked on another.
   const cache = new HashCache(repository);
   const [top] = await Promise.all([listFiles(repository.root, "", env), cache.revalidate()]);
-  const entries: Entry[] = [];
-  const links = new Set<BytePath>();
-  let isSorted = true;
   const skipped: string[] = [];
+  const links = new Set<BytePath>();
+  let [count, isOnlyFiles, isSorted] = [0, true, true];
 
-  async function gather(listing: Listing): Promise<void> {
+  function withoutOutputs(listing: Listing): BytePath[] {
     const isOutput = outputMatcher(outputs, listing, (folder) =>
       skipped.push(`${displayPath(folder)} (taken for a report)`),
     );
-    const untracked = listing.untracked.filter((path) => !isOutput(path));
-    const paths = untracked.length > 0 ? listing.tracked.concat(untracked).sort() : listing.tracked;
-    if (entries.length + paths.length > LIMITS.snapshotFiles) throw tooManyFiles();
-    for (const path of paths) {
+    return listing.untracked.filter((path) => !isOutput(path));
+  }
+
+  async function gather(listing: Listing, untracked = withoutOutputs(listing)): Promise<void> {
+    for (const path of merged(listing.tracked(), untracked)) {
+      if (++count > LIMITS.snapshotFiles) throw tooManyFiles();
       const found = cache.lookUp(path);
+      if (found === undefined || found === "folder") isOnlyFiles = false;
+      else if (untracked.length > 0 && isLink(found)) links.add(path);
       if (found === "folder") await gatherNested(path.replace(/\/$/, ""), listing);
-      else if (found) {
-        entries.push(found);
-        if (untracked.length > 0 && isLink(found)) links.add(path);
-      }
     }
   }
 
@@ -57,34 +52,17 @@ export async function scan(repository: Repository, outputs: readonly string[], e
       skipped.push(`${displayPath(path)} (a submodule that is not checked out)`);
   }
 
-  await gather(top);
-  cache.save();
-  if (!isSorted) entries.sort(byPath);
-  const source = links.size > 0 ? withoutFilesBehind(links, entries) : entries;
-  return { snapshot: snapshotOf(source, cache.manifestOf(source)), skipped };
-}
+  const untracked = withoutOutputs(top);
+  const key = sha256(JSON.stringify([sha256(top.printed), untracked]));
+  const unchanged = cache.unchangedFor(key);
+  if (unchanged) return { snapshot: unchanged, skipped };
 
-async function listFiles(root: string, prefix: BytePath, env: Environment): Promise<Listing> {
-  const onWarning = (warning: string) => {
-    const folder = /could not open directory '(.*)': Permission denied/.exec(warning)?.[1];
-    if (folder !== undefined) throw unreadable(prefix + bytePath(folder), "EACCES");
-  };
-  const output = await git(["ls-files", "-z", "-t", "--cached", "--others", "--exclude-standard"], {
-    cwd: root,
-    env,
-    onWarning,
-  });
-  const listing: Listing = { tracked: [], untracked: [] };
-  const text = output.toString("latin1");
-  for (let start = 0, previous = ""; start < text.length; ) {
-    const stop = text.indexOf("\0", start);
-    const path = prefix + text.slice(start + 2, stop);
-    // A file in a merge conflict is listed once for each side.
-    if (path !== previous) (text[start] === "?" ? listing.untracked : listing.tracked).push(path);
-    previous = path;
-    start = stop + 1;
-  }
-  return listing;
+  await gather(top, untracked);
+  const found = cache.snapshot();
+  const snapshot =
+    isSorted && links.size === 0 ? found : snapshotOf(withoutFilesBehind(links, found.entries.toSorted(byPath)));
+  cache.save(isOnlyFiles && snapshot.version === found.version ? key : undefined);
+  return { snapshot, skipped };
 }
 
 /** Where an untracked link has replaced a tracked folder, the index still lists that folder's files. */

@@ -38,8 +38,22 @@ export interface Snapshot {
   version: string;
 }
 
-export function snapshotOf(entries: readonly Entry[], manifest = manifestOf(entries)): Snapshot {
+export function snapshotOf(entries: readonly Entry[]): Snapshot {
+  const manifest = manifestOf(entries);
   return { entries, manifest, version: sha256(manifest) };
+}
+
+/** Most callers want only the version, so the manifest is split when its entries are first read. */
+export function snapshotIn(manifest: Buffer): Snapshot {
+  let entries: Entry[] | undefined;
+  return {
+    get entries() {
+      entries ??= entriesOf(manifest);
+      return entries;
+    },
+    manifest,
+    version: sha256(manifest),
+  };
 }
 
 /** The part of a snapshot that a check reads. */
@@ -50,11 +64,11 @@ export function narrow(snapshot: Snapshot, { inputs }: Pick<Check, "inputs">): S
 }
 
 /** A mistyped pattern would let the check pass for ever, whatever happens to the files that it meant. */
-export function requireInputsMatch({ entries }: Snapshot, { name, inputs }: Pick<Check, "name" | "inputs">): void {
+export function requireInputsMatch(snapshot: Snapshot, { name, inputs }: Pick<Check, "name" | "inputs">): void {
   if (inputs.length === 0) return;
   for (const glob of withImpliedAll(inputs).filter((glob) => !glob.startsWith("!"))) {
     const matches = globMatcher(glob);
-    if (entries.some((entry) => matches(pathOf(entry)))) continue;
+    if (snapshot.entries.some((entry) => matches(pathOf(entry)))) continue;
     const message = `${PROJECT_FILE}: the pattern ${quoted(glob)} in checks.${name}.inputs matches no file.`;
     throw new VouchError(
       "invalid_config",
