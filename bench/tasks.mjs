@@ -1,3 +1,4 @@
+import { fileURLToPath } from "node:url";
 import { openVouch } from "../dist/lib/index.js";
 import { everydayCommands } from "./everyday.mjs";
 import { compare } from "./measure.mjs";
@@ -39,7 +40,12 @@ export async function projectWithTasks(scratch) {
 
 export async function benchTasks(scratch) {
   const project = await projectWithTasks(scratch);
-  const floor = project.subject("node -e 0", [process.execPath, "-e", "0"]);
-  const subjects = [floor, ...everydayCommands(project, { maxRatio: 1.75, maxMiB: 70 })];
+  const bare = [process.execPath, fileURLToPath(new URL("floor-row.cjs", import.meta.url))];
+  const subjects = [
+    project.subject("node -e 0", [process.execPath, "-e", "0"]),
+    project.subject("a bare script that reads a row", bare),
+    project.subject("a bare script that writes one", [...bare, "write"]),
+    ...everydayCommands(project, { maxRatio: 1.75, maxMiB: 70 }),
+  ];
   return compare(`${TASKS.toLocaleString("en")} tasks, SQLite`, subjects, scratch);
 }
