@@ -6,17 +6,25 @@ import { type Flag, flagsOf, GLOBAL_FLAGS, ownFlags, trailFlagsOf } from "./flag
 import { unknownCommand } from "./parse.ts";
 import { columns } from "./render/layout.ts";
 
-const summaryOf = (command: AnyCommand) => command.summary ?? operations[command.operation].summary;
+export const summaryOf = (command: AnyCommand) => command.summary ?? operations[command.operation].summary;
 
 const flagRows = (flags: Flag[]) => columns(flags.map(({ usage, help }) => [`  ${usage}`, help]));
 
 export function help(name: string | undefined): string[] {
   if (name === undefined || name === "help") return overview();
+  if (name === "all") return summaries();
   if (name === "trail") return trailHelp();
   const own = OWN_COMMANDS.get(name);
   if (own) {
     const usage = `Usage: vouch ${name} ${own.usage ?? ""}`.trimEnd();
-    return [`${own.summary}.`, "", usage, ...(own.flags ? ["", ...flagRows(ownFlags(own))] : [])];
+    return [
+      `${own.summary}.`,
+      "",
+      usage,
+      ...(own.flags ? ["", ...flagRows(ownFlags(own))] : []),
+      "",
+      `Example: ${own.example}`,
+    ];
   }
   const family = [...COMMANDS].filter(([known]) => known === name || known.startsWith(`${name} `));
   if (family.length === 0) throw unknownCommand(name);
@@ -103,19 +111,31 @@ const FAMILIES: Record<string, string> = {
   config: "Gates, policies, groups, clearances and budgets",
 };
 
+/** Each group, with the name and summary of each command or family in it. */
+export function groupedSummaries(): [string, string[][]][] {
+  const ownIn = grouped([...OWN_COMMANDS], ([, { group }]) => group as string);
+  return Object.entries(COMMAND_GROUPS).map(([group, commands]) => [
+    group,
+    [...overviewRows(commands), ...ownIn(group).map(([name, { summary }]) => [name, summary])],
+  ]);
+}
+
+/** It fits 24 lines of 80 columns. */
 function overview(): string[] {
-  const rows = Object.entries(COMMAND_GROUPS).flatMap(([group, commands]) =>
-    overviewRows(commands).map((row, index) => [index === 0 ? group : "", ...row]),
-  );
   return [
     'Vouch keeps tasks, and binds each "done" to the evidence for it.',
     "",
-    "Usage: vouch COMMAND [--help]",
+    'A first task:  vouch init;  vouch add "Fix the discount";  vouch next',
+    'and after the work:  vouch run;  vouch done -m "What changed"',
     "",
-    ...columns([...rows, ...[...OWN_COMMANDS].map(([name, { summary }]) => ["", name, summary])]),
+    ...columns(groupedSummaries().map(([group, rows]) => [group, rows.map(([name]) => name).join(" ")])),
     "",
-    ...flagRows(GLOBAL_FLAGS),
-    "",
-    "Exit status: 0 yes, 1 no (a check did not pass, a task is not verified), 2 refused.",
+    "vouch COMMAND --help explains one. vouch help all sums up each.",
+    "Add --json to any. Exit status: 0 yes, 1 no (such as not verified), 2 refused.",
   ];
+}
+
+function summaries(): string[] {
+  const rows = groupedSummaries().flatMap(([group, rows]) => rows.map((row, index) => [index ? "" : group, ...row]));
+  return [...columns(rows), "", "Every command takes:", ...flagRows(GLOBAL_FLAGS)];
 }

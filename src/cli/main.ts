@@ -6,6 +6,7 @@ import type { AnyCommand } from "./command.ts";
 import { help } from "./help.ts";
 import { inputOf } from "./input.ts";
 import { type CommandLine, parseCommandLine } from "./parse.ts";
+import { folded } from "./render/fold.ts";
 import { withinReplyLimit } from "./render/layout.ts";
 import {
   harmless,
@@ -17,6 +18,7 @@ import {
   print,
   STDERR,
   STDOUT,
+  terminalWidth,
 } from "./terminal.ts";
 
 export interface Invocation {
@@ -58,12 +60,13 @@ async function dispatch(line: CommandLine, invocation: Invocation, json: boolean
     print(STDOUT, json ? jsonLine({ [key]: text }) : `${text}\n`);
     return YES;
   };
+  const explain = (topic: string | undefined) => say("help", (json ? help(topic) : fitted(help(topic))).join("\n"));
   if (line.global("--version") !== undefined) return say("version", version);
-  if (line.global("--help") !== undefined) return say("help", help(helpTopic(line, args)).join("\n"));
+  if (line.global("--help") !== undefined) return explain(helpTopic(line, args));
   const options = { env, as: line.global("--as"), agent: line.global("--agent"), session: line.global("--session") };
   if (line.name !== undefined && line.name !== "help" && !line.command)
     return (await import("./own-commands.ts")).runOwnCommand(line, options, invocation, json);
-  if (!line.command) return say("help", help(line.positionals.join(" ") || undefined).join("\n"));
+  if (!line.command) return explain(line.positionals.join(" ") || undefined);
 
   const { command } = line;
   const input = inputOf(line, command);
@@ -103,7 +106,12 @@ function asText(command: AnyCommand, raw: Reply<object>, full: boolean, env: Env
     ...noticeLines(reply.notices, paint),
     ...(next ? [`${paint("cyan", "Next:")} ${next}`] : []),
   ];
-  return `${[...(full ? lines : withinReplyLimit(lines, ending)), ...ending].join("\n")}\n`;
+  return `${fitted([...(full ? lines : withinReplyLimit(lines, ending)), ...ending]).join("\n")}\n`;
+}
+
+function fitted(lines: string[]): string[] {
+  const width = terminalWidth();
+  return width ? lines.flatMap((line) => folded(line, width)) : lines;
 }
 
 function noticeLines(notices: readonly Notice[], paint: Paint): string[] {

@@ -26,6 +26,9 @@ export function isTerminal(fd: number): boolean {
   return fstatSync(fd).isCharacterDevice() && (fd === STDOUT ? process.stdout : process.stderr).isTTY === true;
 }
 
+/** Undefined where the output is no terminal, or one that does not say. */
+export const terminalWidth = (): number | undefined => (isTerminal(STDOUT) && process.stdout.columns) || undefined;
+
 const COLOURS = { bold: 1, dim: 2, red: 31, green: 32, yellow: 33, cyan: 36 };
 
 export type Colour = keyof typeof COLOURS;

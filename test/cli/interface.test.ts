@@ -25,7 +25,7 @@ test("every command has help, and an example that it accepts", () => {
   expect(box.vouch("space", "join", "--help")).toContain(COMMANDS.get("space join").example);
   const overview = box.vouch("--help");
   for (const [name, { example }] of COMMANDS) {
-    expect(overview).toContain(` ${name.split(" ")[0]} `);
+    expect(overview.split(/\s/)).toContain(name.split(" ")[0]);
     expect(help(name).join("\n")).toContain(example);
     const { error } = JSON.parse(box.exec(["sh", "-c", example.replace("vouch", "vouch --json")]).stdout);
     expect(error?.code, example).not.toBe("invalid_input");

@@ -26,8 +26,10 @@ export const COMMAND_GROUPS: Record<string, Record<string, AnyCommand>> = {
 export const COMMANDS = new Map(Object.values(COMMAND_GROUPS).flatMap(Object.entries<AnyCommand>));
 
 export interface OwnCommand {
+  group: "Agents" | "Team" | "Set-up";
   summary: string;
   usage?: string;
+  example: string;
   /** Each flag as help shows it, with its help text. */
   flags?: Record<string, string>;
 }
@@ -37,14 +39,26 @@ export const OWN_COMMANDS = new Map<string, OwnCommand>([
   [
     "mcp",
     {
+      group: "Agents",
+      example: "vouch mcp --tools all",
       summary: "Serve the Model Context Protocol on standard input and output",
       flags: { "--tools WHICH": "`all` lists every operation as a tool of its own" },
     },
   ],
-  ["hook", { summary: "Answer a harness's hook, whose payload is on standard input", usage: "HARNESS" }],
+  [
+    "hook",
+    {
+      group: "Agents",
+      example: "vouch hook claude < payload.json",
+      summary: "Answer a harness's hook, whose payload is on standard input",
+      usage: "HARNESS",
+    },
+  ],
   [
     "serve",
     {
+      group: "Team",
+      example: "vouch serve --port 8080",
       summary: "Serve the ledger to a team, with the live board",
       flags: {
         "--port N": "The port (default: 7420; 0 for any that is free)",
@@ -58,9 +72,28 @@ export const OWN_COMMANDS = new Map<string, OwnCommand>([
   [
     "demo",
     {
+      group: "Set-up",
+      example: "vouch demo --serve",
       summary: "Play a first task for real, in a temporary repository",
       flags: { "--serve": "Open the board on a small project instead", "--port N": "The port for that" },
     },
   ],
-  ["help", { summary: "Explain a command", usage: "[COMMAND]" }],
+  [
+    "completion",
+    {
+      group: "Set-up",
+      summary: "Print the script that has bash, zsh or fish complete commands, flags and their values",
+      usage: "SHELL",
+      example: `echo 'eval "$(vouch completion bash)"' >> ~/.bashrc`,
+    },
+  ],
+  [
+    "help",
+    {
+      group: "Set-up",
+      summary: "Explain a command, or with `all` sum up each",
+      usage: "[COMMAND]",
+      example: "vouch help done",
+    },
+  ],
 ]);

@@ -1,0 +1,115 @@
+// Shell completion. The scripts only pass the line back to `vouch completion SHELL -- WORD…`, so none goes out of date.
+import * as z from "zod/mini";
+import { HOOKED_HARNESSES } from "../core/harnesses.ts";
+import { tryRef } from "../core/refs.ts";
+import { didYouMean, quoted } from "../core/text.ts";
+import { operations, SETTINGS } from "../vouch.ts";
+import type { AnyCommand } from "./command.ts";
+import { COMMANDS, OWN_COMMANDS } from "./commands/index.ts";
+import { type Flag, flagsOf, GLOBAL_FLAGS, longName, ownFlags, trailFlagsOf } from "./flags.ts";
+import { groupedSummaries, summaryOf } from "./help.ts";
+import { usageError } from "./parse.ts";
+
+/** A word, and what it stands for. */
+type Candidate = [word: string, meaning?: string | undefined];
+
+interface Shell {
+  /** Where Vouch offers nothing, it completes a file's name. */
+  script: string;
+  line(candidate: Candidate): string;
+}
+
+const SHELLS: Record<string, Shell> = {
+  bash: {
+    script: `_vouch() {
+  COMPREPLY=($(vouch completion bash -- "\${COMP_WORDS[@]:1:COMP_CWORD}" 2>/dev/null))
+}
+complete -o default -F _vouch vouch`,
+    line: ([word]) => word,
+  },
+  zsh: {
+    script: `#compdef vouch
+_vouch() {
+  local -a found=(\${(f)"$(vouch completion zsh -- "\${(@)words[2,CURRENT]}" 2>/dev/null)"})
+  if (( $#found )); then _describe vouch found; else _files; fi
+}
+if [[ $funcstack[1] == _vouch ]]; then _vouch; else compdef _vouch vouch; fi`,
+    line: ([word, meaning]) => (meaning ? `${word}:${meaning}` : word),
+  },
+  fish: {
+    script: `function __vouch_complete
+  set -l current (commandline -ct)
+  set -l found (vouch completion fish -- (commandline -opc)[2..] "$current" 2>/dev/null)
+  if set -q found[1]; printf '%s\\n' $found; else; __fish_complete_path "$current"; end
+end
+complete -c vouch -f -a '(__vouch_complete)'`,
+    line: ([word, meaning]) => (meaning ? `${word}\t${meaning}` : word),
+  },
+};
+
+const plain = (words: readonly string[]): Candidate[] => words.map((word) => [word]);
+
+function choicesOf({ operation }: AnyCommand, field: string | undefined): Candidate[] {
+  if (operation.endsWith("_config") && field === "key")
+    return Object.entries(SETTINGS).map(([key, { summary }]) => [key, summary]);
+  const { properties = {} } = z.toJSONSchema(operations[operation].input(), { io: "input", unrepresentable: "any" });
+  const within = (schema: unknown): string[] => {
+    const { enum: values = [], items, anyOf = [] } = Object(schema);
+    return [...values, ...(items ? within(items) : []), ...anyOf.flatMap(within)];
+  };
+  return plain([...new Set(within(properties[field ?? ""]))]);
+}
+
+/** The words that can follow these in a command's name. */
+function namesAfter(words: readonly string[]): Candidate[] {
+  if (words.length === 0) return groupedSummaries().flatMap(([, rows]) => rows) as Candidate[];
+  const members = [...COMMANDS].filter(([name]) => name.startsWith(`${words.join(" ")} `));
+  return [
+    ...new Map(
+      members.map(([name, command]) => {
+        const [word = "", ...deeper] = name.split(" ").slice(words.length);
+        return [word, deeper.length > 0 ? undefined : summaryOf(command).split(". ")[0]];
+      }),
+    ),
+  ];
+}
+
+function candidatesAfter(before: readonly string[], isFlag: boolean): Candidate[] {
+  const [path, args]: [string[], string[]] = [[], []];
+  let flags: Flag[] = GLOBAL_FLAGS;
+  let open: Flag | undefined;
+  let command: AnyCommand | undefined;
+  for (const word of before) {
+    if (word === "--") return [];
+    if (open) open = undefined;
+    else if (word.startsWith("-")) open = flags.find(({ spellings, value }) => value && spellings.includes(word));
+    else if (namesAfter(path).some(([name]) => name === word)) {
+      path.push(word);
+      command = COMMANDS.get(path.join(" "));
+      const own = command ? [...flagsOf(command), ...trailFlagsOf(command)] : ownFlags(OWN_COMMANDS.get(word));
+      flags = [...own, ...GLOBAL_FLAGS];
+    } else if (command || tryRef(word)?.type !== "task") args.push(word);
+  }
+  if (open) return command ? choicesOf(command, open.field) : [];
+  if (isFlag) return flags.map((flag) => [longName(flag), flag.help]);
+  if (path[0] === "help") return namesAfter(args);
+  if (path[0] === "hook") return plain(HOOKED_HARNESSES);
+  if (path[0] === "completion") return plain(Object.keys(SHELLS));
+  const values = command ? choicesOf(command, command.args?.[args.length]) : [];
+  return [...(args.length === 0 ? namesAfter(path) : []), ...values];
+}
+
+/** The shell's script; or, given the words of a line, what its last one can become. */
+export function completion(name: string | undefined, words: readonly string[]): string {
+  const shell = Object.hasOwn(SHELLS, name ?? "") ? SHELLS[name ?? ""] : undefined;
+  if (!shell) {
+    const message = name === undefined ? "Name a shell." : `There is no completion for ${quoted(name)}.`;
+    throw usageError(message, didYouMean(name ?? "", Object.keys(SHELLS)));
+  }
+  const last = words.at(-1);
+  if (last === undefined) return `${shell.script}\n`;
+  return candidatesAfter(words.slice(0, -1), last.startsWith("-"))
+    .filter(([word]) => word.startsWith(last))
+    .map((candidate) => `${shell.line(candidate)}\n`)
+    .join("");
+}

@@ -1,0 +1,32 @@
+// biome-ignore lint/suspicious/noControlCharactersInRegex: a colour begins with the escape character
+const COLOUR = /\x1b\[\d+m/g;
+
+/** East Asian scripts, and the first half of a pair that makes a pictograph, whose two halves already count as two. */
+const WIDE = /[\u1100-\u115f\u2e80-\ua4cf\uac00-\ud7a3\uf900-\ufaff\uff00-\uff60]/g;
+
+const cellsOf = (text: string) => text.replace(COLOUR, "").replace(WIDE, "  ").length;
+
+/** Text that is narrower than this is no easier to read for keeping to its column. */
+const NARROWEST_COLUMN = 24;
+
+/** A command is left whole, so that it can be copied. */
+const HAS_COMMAND = /\bvouch [a-z]/;
+
+/** Where a row's last column begins, or else just inside its first. */
+function hangingIndent(line: string, width: number): number {
+  const gaps = [...line.matchAll(/ {2,}/g)].map((gap) => cellsOf(line.slice(0, gap.index + gap[0].length)));
+  return gaps.findLast((start) => start <= width - NARROWEST_COLUMN) ?? 2;
+}
+
+/** Breaks a line between words. What follows a break is indented, so it cannot pass for a line of its own. */
+export function folded(line: string, width: number): string[] {
+  if (cellsOf(line) <= width || HAS_COMMAND.test(line)) return [line];
+  const indent = " ".repeat(hangingIndent(line, width));
+  const lines = [""];
+  for (const word of line.match(/ *[^ ]+/g) ?? []) {
+    const last = lines.pop() ?? "";
+    if (cellsOf(last + word) <= width || cellsOf(last) <= indent.length) lines.push(last + word);
+    else lines.push(last, indent + word.trimStart());
+  }
+  return lines;
+}
