@@ -93,7 +93,7 @@ export const SETTINGS = {
 };
 
 /** Settings that exist once for each name after the dot. */
-const FAMILIES = {
+export const FAMILIES = {
   groups: names("The members of this group"),
   clearance: choice("The highest classification that this actor may read", CLASSIFICATIONS),
   "grants.tools": setting<string[]>({

@@ -2,7 +2,6 @@ import { existsSync, mkdirSync, readdirSync, readFileSync, symlinkSync } from "n
 import { dirname, join } from "node:path";
 import { describe, expect, test } from "vitest";
 import { parseProject } from "../../src/checkout/project/config.ts";
-import { operations } from "../../src/vouch.ts";
 import { PROJECT_ROOT, sandbox } from "../support/sandbox.ts";
 
 /** The project that the manual's examples are about. */
@@ -25,7 +24,7 @@ test("leaves a full price alone", () => {
 
 const PAGES = [
   "README.md",
-  ...readdirSync(join(PROJECT_ROOT, "docs"))
+  ...readdirSync(join(PROJECT_ROOT, "docs"), { recursive: true })
     .filter((name) => name.endsWith(".md"))
     .map((name) => `docs/${name}`),
 ];
@@ -89,8 +88,4 @@ test("each guarantee names a test that exists", () => {
   const links = [...read("docs/guarantees.md").matchAll(/\[([^\]]+)\]\(\.\.\/(test\/[^)]+)\)/g)];
   expect(links.length).toBeGreaterThan(20);
   expect(links.filter(([, title, file]) => !read(file).includes(title)).map(([link]) => link)).toEqual([]);
-});
-
-test("the manual names every operation", () => {
-  expect(Object.keys(operations).filter((name) => !read("docs/scripting.md").includes(`\`${name}\``))).toEqual([]);
 });

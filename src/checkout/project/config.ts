@@ -52,7 +52,7 @@ function reviewSchema(inside: z.ZodMiniString<string>) {
   return z.strictObject({ gates: folder, steps: folder, state: folder, built_in: z.optional(z.boolean()), effort });
 }
 
-function projectSchema() {
+export function projectSchema() {
   const argument = z.string().check(
     z.maxLength(LIMITS.textLength),
     z.refine((value) => !value.includes("\0"), "must not hold a NUL"),

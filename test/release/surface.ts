@@ -1,0 +1,90 @@
+import * as z from "zod/mini";
+import { projectSchema } from "../../src/checkout/project/config.ts";
+import { COMMANDS, OWN_COMMANDS } from "../../src/cli/commands/index.ts";
+import { flagsOf, GLOBAL_FLAGS, ownFlags, trailFlagsOf } from "../../src/cli/flags.ts";
+import { hostedOperations } from "../../src/host.ts";
+import { openApiDocument } from "../../src/http/openapi.ts";
+import { FAMILIES, SETTINGS } from "../../src/ledger/settings.ts";
+import { listTools } from "../../src/mcp/tools.ts";
+import { operations } from "../../src/vouch.ts";
+import { declared } from "./reply-fields.ts";
+
+const spellings = (flags) => flags.flatMap((flag) => flag.spellings.map((one) => `${one}${flag.value ? "=" : ""}`));
+
+/** Each field's path, with `?` where it may be left out; and each value that it has a name for. */
+function fieldsIn(schema, path = "") {
+  const { properties = {}, required = [], items, additionalProperties: values, enum: named = [] } = schema;
+  const within = (inner, field) => fieldsIn(inner, path ? `${path}.${field}` : field);
+  return [
+    ...named.map((value) => `${path}=${value}`),
+    ...[items ?? [], schema.anyOf ?? [], schema.oneOf ?? []].flat().flatMap((inner) => fieldsIn(inner, path)),
+    ...(typeof values === "object" ? within(values, "*") : []),
+    ...Object.entries(properties).flatMap(([field, inner]) => {
+      const own = path ? `${path}.${field}` : field;
+      return [own, ...(required.includes(field) ? [] : [`${own}?`]), ...within(inner, field)];
+    }),
+  ];
+}
+
+const inputOf = (schema) => fieldsIn(z.toJSONSchema(schema, { io: "input", unrepresentable: "any" }));
+
+/** All that a program may rely on: each subject, with its members. */
+export function surface() {
+  const { exports, replies, options, errorCodes } = declared();
+  const offered = Object.keys(operations).filter((name) => !operations[name].needsShell);
+  const tools = (which) => listTools(which, { offered, hasCheckout: true }).map(({ name }) => name);
+  const { paths } = openApiDocument("");
+  const subjects = [
+    ["every command", spellings(GLOBAL_FLAGS)],
+    ...[...COMMANDS].map(([name, command]) => [
+      `command ${name}`,
+      [
+        ...(command.args ?? []).map((field, index) => `${index + 1}=${field}`),
+        ...spellings([...flagsOf(command), ...trailFlagsOf(command)]),
+      ],
+    ]),
+    ...[...OWN_COMMANDS].map(([name, own]) => [`command ${name}`, spellings(ownFlags(own))]),
+    ...Object.entries({ ...hostedOperations, ...operations }).map(([name, { input }]) => [
+      `input ${name}`,
+      inputOf(input()),
+    ]),
+    ...replies.map(([name, fields]) => [`reply ${name}`, fields]),
+    ["default tools", tools("default")],
+    ["all tools", tools("all")],
+    [
+      "routes",
+      Object.entries(paths).flatMap(([path, methods]) => Object.keys(methods).map((method) => `${method}=${path}`)),
+    ],
+    ["exports", exports],
+    ...options.map(([name, fields]) => [`type ${name}`, fields]),
+    ["error codes", errorCodes],
+    ["settings", [...Object.keys(SETTINGS), ...Object.keys(FAMILIES).map((family) => `${family}.*`)]],
+    ["input vouch.toml", inputOf(projectSchema())],
+  ];
+  return new Map(subjects.map(([subject, members]) => [subject, [...new Set(members)].sort()]));
+}
+
+export const listingOf = (subjects) =>
+  [...subjects].map(([subject, members]) => `${[`${subject}:`, ...members].join(" ")}\n`).join("");
+
+export const subjectsIn = (listing) =>
+  new Map(
+    [...listing.matchAll(/^(.*?):(.*)$/gm)].map(([, subject, members]) => [subject, members.split(" ").slice(1)]),
+  );
+
+/** What was there and no longer is; and fields that an old input lacks and a new one must have. */
+export function breaks(before, now) {
+  return [...before].flatMap(([subject, old]) => {
+    const members = now.get(subject);
+    if (!members) return [`${subject} is gone`];
+    const isDemanded = (field) =>
+      /^[^=?]+$/.test(field) &&
+      !old.includes(field) &&
+      !members.includes(`${field}?`) &&
+      (!field.includes(".") || old.includes(field.replace(/\.[^.]+$/, "")));
+    return [
+      ...old.filter((member) => !members.includes(member)).map((member) => `${subject} has lost ${member}`),
+      ...(subject.startsWith("input ") ? members.filter(isDemanded) : []).map((field) => `${subject} demands ${field}`),
+    ];
+  });
+}

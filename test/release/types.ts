@@ -1,0 +1,21 @@
+// What reply-fields.ts asks the compiler about.
+
+import type { Reply, ResultOf } from "../../src/core/operation.ts";
+import type { hostedOperations } from "../../src/host.ts";
+import type {
+  CallControls,
+  ErrorCode,
+  FileStore,
+  OperationName,
+  Output,
+  Vouch,
+  VouchOptions,
+} from "../../src/index.ts";
+
+type Hosted = Omit<typeof hostedOperations, OperationName>;
+
+export type Replies = { [Name in OperationName]: Output<Name> } & {
+  [Name in keyof Hosted]: Reply<ResultOf<Hosted[Name]>>;
+};
+export type Options = { Vouch: Vouch; VouchOptions: VouchOptions; CallControls: CallControls; FileStore: FileStore };
+export type Code = ErrorCode;
