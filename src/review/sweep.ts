@@ -27,7 +27,7 @@ export interface SweptPair {
   job: string | null;
   /** Of the call that answered it. */
   key: string | null;
-  why: string | null;
+  reason: string | null;
 }
 
 export interface SweepReport extends Omit<SittingReport, "run"> {
@@ -44,7 +44,7 @@ export interface SweepReport extends Omit<SittingReport, "run"> {
   /** Files that were left out. */
   flaws: Flaw[];
   /** The command that goes on, where something is left to ask. */
-  resume: string | null;
+  next: string | null;
 }
 
 /** Has a model judge each of the pairs that have no fresh result. */
@@ -94,7 +94,7 @@ export async function sweep(workspace: Workspace, request: SweepRequest): Promis
       guard: null,
       ...asked,
       flaws: shelf.flaws,
-      resume: folder && !isJudged ? commandFor(layout, folder) : null,
+      next: folder && !isJudged ? commandFor(layout, folder) : null,
     };
     if (folder && !request.dry_run) writeInRun(folder, "report.json", report);
     return { ...report, notices: plan.notices };
@@ -134,7 +134,7 @@ function plannedPairs({ pairs, jobs, standings: { results } }: SweepPlan, refile
           ...found,
           job,
           key: null,
-          why: null,
+          reason: null,
         },
       ];
     }),

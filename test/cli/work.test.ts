@@ -49,6 +49,8 @@ test("a record, from its first field to a retired citation", async () => {
     values: { traffic: 5 },
     citations: [{ status: "retired", retired: { reason: "Replaced by the updated capacity measurement" } }],
   });
+  work("retire", 7, "k3", "--reason", "Its citation is gone");
+  expect(work().checks).toMatchObject([{ retired: { reason: "Its citation is gone" } }]);
   expect(work("show", 4)).toMatchObject({
     revision: 4,
     values: { traffic: 10 },

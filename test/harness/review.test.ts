@@ -104,7 +104,7 @@ describe.each(["claude", "codex", "gemini"])("a review by %s", (harness) => {
     const resume = () => review("run", "gates", "--resume", "last");
     const { run, pairs } = await resume();
     expect(pairs).toMatchObject([
-      { state: "not-run", why: expect.stringContaining(`vouch review acknowledge ${run} 1`) },
+      { state: "not-run", reason: expect.stringContaining(`vouch review acknowledge ${run} 1`) },
     ]);
     gate.open();
     await until(() => /turn\.completed|"result"|"response"/.test(box.read(`${run}/launches/1/stdout`)));

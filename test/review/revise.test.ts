@@ -155,7 +155,7 @@ test.each([
   const { revise } = await editing({ "plain-wording": bad });
   expect(await revise(planOf("plain-wording"))).toMatchObject({
     status: "incomplete",
-    steps: [{ state: "problem", why: expect.stringMatching(why) }],
+    steps: [{ state: "problem", reason: expect.stringMatching(why) }],
   });
 });
 

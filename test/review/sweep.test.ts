@@ -51,7 +51,7 @@ test("a bad answer spends one of three attempts, counted across resumes, until i
   const script = [finding("not there"), { text: PASS, stop: "truncated" }, { text: "No.", stop: "refused" }, "", PASS];
   const { model, sweep, call, states } = await reviewing(script);
   const { run, pairs, complete } = await sweep(ONE);
-  expect([complete, pairs[0].state, pairs[0].why]).toEqual([false, "out-of-attempts", "The model refused: No."]);
+  expect([complete, pairs[0].state, pairs[0].reason]).toEqual([false, "out-of-attempts", "The model refused: No."]);
   expect(model.requests[1].prompt).toContain('rejected, since the note does not hold the quotation "not there"');
   expect(await states(ONE)).toEqual({ "docs/a.md own/one": "missing" });
   expect(statesOf(await sweep({ resume: run }))).toEqual(["out-of-attempts"]);
@@ -68,7 +68,10 @@ test("a problem writes no result and is kept, and so is an answer, until each is
     finding("Retries", "FAIL"),
   ]);
   const { run, pairs } = await sweep({ notes: ["docs/a.md"] });
-  expect(pairs).toMatchObject([{ state: "problem", why: "The note is empty.", result: null }, { state: "reviewed" }]);
+  expect(pairs).toMatchObject([
+    { state: "problem", reason: "The note is empty.", result: null },
+    { state: "reviewed" },
+  ]);
   expect(statesOf(await sweep({ resume: "last" }))).toEqual(["problem", "fresh"]);
   await refused(call("review_retry", { run, job: "docs/a.md::own/none" }), "not_found");
   expect((await refused(call("review_retry", { run, job: pairs[1].job }), "not_found")).hint).toContain(
@@ -94,7 +97,7 @@ test.each([
   const { model, sweep } = await reviewing([PASS, "Bad.", "Bad.", ...faults, PASS, PASS, PASS]);
   const stopped = await sweep();
   expect([stopped.stopped.code, statesOf(stopped)]).toEqual([code, ["reviewed", "not-run", "not-run", "not-run"]]);
-  expect(stopped.resume).toBe(`vouch review run gates --resume ${stopped.run}`);
+  expect(stopped.next).toBe(`vouch review run gates --resume ${stopped.run}`);
   expect(statesOf(await sweep({ resume: stopped.run }))).toEqual(["fresh", "reviewed", "reviewed", "reviewed"]);
   expect(model.left).toEqual([]);
 });
@@ -162,7 +165,7 @@ test("one process holds a run, and an interrupted one says how to go on", async 
   first.child.kill("SIGINT");
   const { status, stdout } = await first.ended;
   expect([status, JSON.parse(stdout).stopped.code]).toEqual([1, "interrupted"]);
-  const resumed = await box.spawn(["sh", "-c", JSON.parse(stdout).resume]).ended;
+  const resumed = await box.spawn(["sh", "-c", JSON.parse(stdout).next]).ended;
   expect([resumed.status, resumed.stdout]).toEqual([0, expect.stringContaining("4 pairs: 1 fresh, 3 reviewed")]);
 });
 

@@ -26,6 +26,7 @@ function work<Name extends OperationName>(declaration: Command<Name>): AnyComman
 }
 
 const FULL = { "--full": "full" } as const;
+const REASON = { "-m, -r, --reason TEXT": "reason" } as const;
 const FILE = {
   "--file PATH": "file",
   "--file-version VERSION": "file_version",
@@ -103,6 +104,7 @@ const WORK: Record<string, AnyCommand> = {
     example: "vouch work T-7 retire 6 c2 Replaced by a newer measurement",
     args: ["revision", "id"],
     tail: "reason",
+    flags: REASON,
     render: renderRevised,
   }),
   renew: work({
@@ -157,6 +159,7 @@ const WORK: Record<string, AnyCommand> = {
     example: "vouch work T-7 artifact-unrule 5 bound The limit was lifted",
     args: ["revision", "id"],
     tail: "reason",
+    flags: REASON,
     render: renderRevised,
   }),
   "artifact-check": work({

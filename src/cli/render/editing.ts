@@ -8,10 +8,10 @@ import { flawLines, guardLines, spendLines } from "./review.ts";
 export function renderWorkflow(report: WorkflowReport, screen: Screen): Rendering {
   const { note, workflow, status, steps, "waiting-for": waiting, "unapproved-edits": unapproved } = report;
   const { paint } = screen;
-  const rows = steps.map(({ name, state, why }) => [
+  const rows = steps.map(({ name, state, reason }) => [
     `  ${name}`,
     state,
-    shortened((why ?? "").replace(/\s+/g, " "), 140, screen),
+    shortened((reason ?? "").replace(/\s+/g, " "), 140, screen),
   ]);
   const approval = waiting?.["approve-command"];
   return {

@@ -124,7 +124,7 @@ export function renderSweep(report: SweepReport, screen: Screen): Rendering {
     };
   }
   const found = pairs.filter(({ outcome }) => outcome !== null && outcome !== "pass");
-  const stuck = [...new Map(pairs.filter(({ why }) => why !== null).map((pair) => [pair.job, pair])).values()];
+  const stuck = [...new Map(pairs.filter(({ reason }) => reason !== null).map((pair) => [pair.job, pair])).values()];
   const outcomes = Object.fromEntries(
     unique(pairs.flatMap(({ outcome }) => outcome ?? [])).map((one) => [
       one,
@@ -158,12 +158,12 @@ export function renderSweep(report: SweepReport, screen: Screen): Rendering {
     next:
       retriable?.job && !stopped
         ? `mend the cause, then: vouch review retry ${shellWord(run ?? "")} ${shellWord(retriable.job)}`
-        : report.resume,
+        : report.next,
   };
 }
 
-const stuckLine = ({ job, state, why }: SweptPair, screen: Screen) =>
-  `  ${job} (${state}): ${shortened((why ?? "").replace(/\s+/g, " "), 240, screen)}`;
+const stuckLine = ({ job, state, reason }: SweptPair, screen: Screen) =>
+  `  ${job} (${state}): ${shortened((reason ?? "").replace(/\s+/g, " "), 240, screen)}`;
 
 export const renderAmended =
   (act: string) =>

@@ -8,7 +8,7 @@ export interface Edit {
   state: "applied" | "no-change" | "skipped";
   text: string;
   /** The model's account of it. */
-  why: string;
+  reason: string;
 }
 
 /** The bounds in words, so that no attempt is spent on learning them. */
@@ -45,18 +45,18 @@ ${boundsInWords(bounds)}`;
     accept(answer) {
       const [, account, revised] = /^(.*?)^<revised>(.*)<\/revised>/ms.exec(answer) ?? [];
       const [, heading, reason] = /^#+ (No change|Skipped)\b[.:]?(.*)/ims.exec(answer) ?? [];
-      const why = (said = "") => clip(said.replace(/^#+ Changes/im, "").trim(), LIMITS.lineLength);
+      const reasonIn = (said = "") => clip(said.replace(/^#+ Changes/im, "").trim(), LIMITS.lineLength);
       if (revised !== undefined) {
         const tagsIn = (one: string) => one.match(/<\/?revised>/g)?.length ?? 0;
         if (tagsIn(revised) > tagsIn(text)) throw new Rejection("it gives the note more than once");
         const edited = withinBounds(path, text, text.startsWith("```") ? revised : unfenced(revised.trim()), bounds);
-        return { state: edited === text ? "no-change" : "applied", text: edited, why: why(account) };
+        return { state: edited === text ? "no-change" : "applied", text: edited, reason: reasonIn(account) };
       }
       if (heading === undefined || answer.includes("<revised>"))
         throw new Rejection(
           'it has neither the note between the lines "<revised>" and "</revised>", nor "## No change" or "## Skipped"',
         );
-      return { state: /^s/i.test(heading) ? "skipped" : "no-change", text, why: why(reason) };
+      return { state: /^s/i.test(heading) ? "skipped" : "no-change", text, reason: reasonIn(reason) };
     },
   };
 }

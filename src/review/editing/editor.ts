@@ -105,23 +105,26 @@ export class Editor {
   async need<Value>(request: Request<Value>): Promise<Value> {
     const asked = await this.ask(request);
     if (asked.state === "answered") return asked.value;
-    this.mark(request.job, asked.state === "not-run" ? "pending" : "problem", asked.why);
+    this.mark(request.job, asked.state === "not-run" ? "pending" : "problem", asked.reason);
     throw this.unanswered(request.job, asked);
   }
 
-  unanswered(job: string, { state, why }: Unanswered): Halt {
+  unanswered(job: string, { state, reason }: Unanswered): Halt {
     const { folder, stop, launches } = this.sitting.run;
     const last = launches.all.findLast((launch) => launch.job === job);
     const file = last ? `${folder.path}/launches/${last.id}/launch.json` : `${folder.path}/run.json`;
     const isKept = state !== "not-run" && last?.attempt?.outcome !== "failed";
     const retry = isKept ? ` Once the cause is mended: vouch review retry ${this.#runWord} ${shellWord(job)}` : "";
-    return new Halt("incomplete", { what: why === null ? (stop?.message ?? "") : `${job}: ${why}${retry}`, file });
+    return new Halt("incomplete", {
+      what: reason === null ? (stop?.message ?? "") : `${job}: ${reason}${retry}`,
+      file,
+    });
   }
 
-  mark(name: string, state: Step["state"], why: string | null = null): void {
+  mark(name: string, state: Step["state"], reason: string | null = null): void {
     const known = this.steps.find((step) => step.name === name);
-    if (known) Object.assign(known, { state, why });
-    else this.steps.push({ name, state, why });
+    if (known) Object.assign(known, { state, reason });
+    else this.steps.push({ name, state, reason });
   }
 
   /** Writes a file of the run, and returns its path from the root. */

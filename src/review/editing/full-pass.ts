@@ -60,7 +60,7 @@ async function perform(editor: Editor): Promise<"published" | "no-change"> {
   ): Promise<string> {
     const edited = await editor.need(editRequest(path, text, bounds, { job: step, step, inputs }));
     editor.keep(`texts/${step}.md`, edited.text);
-    editor.mark(step, edited.state, edited.why);
+    editor.mark(step, edited.state, edited.reason);
     return edited.text;
   }
   const wide: Bounds = { keys: ["description"], linkable: Object.keys(neighbours) };

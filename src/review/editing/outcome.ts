@@ -15,7 +15,7 @@ export type WorkflowStatus =
 export interface Step {
   name: string;
   state: "pending" | "done" | "waiting" | "applied" | "no-change" | "skipped" | "problem";
-  why: string | null;
+  reason: string | null;
 }
 
 export interface WaitingFor {

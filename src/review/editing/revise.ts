@@ -73,11 +73,11 @@ async function perform(editor: Editor): Promise<"published" | "no-change"> {
     const asked = await runPass(editor, plan, entry, text);
     if ("text" in asked) {
       text = asked.text;
-      editor.mark(entry.pass, asked.state, asked.why);
+      editor.mark(entry.pass, asked.state, asked.reason);
       if (asked.state === "applied") editor.keep(`passes/${entry.pass}/text.md`, text);
     } else {
       if (asked.state === "not-run") throw editor.unanswered(entry.pass, asked);
-      editor.mark(entry.pass, "problem", asked.why);
+      editor.mark(entry.pass, "problem", asked.reason);
       problem ??= editor.unanswered(entry.pass, asked);
     }
   }
@@ -173,10 +173,10 @@ async function runPass(
   const { effort, selects } = PASSES[pass];
   const { path } = editor.subject.note;
   const changes = pass === "audit-a-prior-pass" ? await priorChanges(editor, text) : undefined;
-  const why =
+  const reason =
     whySkipped(entry, plan) ??
     (changes === "" ? "No earlier pass or uncommitted edit has changed the note." : undefined);
-  if (why) return { state: "skipped", text, why };
+  if (reason) return { state: "skipped", text, reason };
 
   const bounds: Bounds = { ...PASSES[pass].bounds, defended: plan.defend, scope: scope ?? undefined };
   const defend = plan.defend.map((claim) => `- ${claim}`).join("\n");
@@ -229,7 +229,7 @@ async function select(
   });
   if (asked.state !== "answered") return asked;
   const proposed = asked.value;
-  if (proposed.length === 0) return { state: "no-change", text, why: "It proposed nothing." };
+  if (proposed.length === 0) return { state: "no-change", text, reason: "It proposed nothing." };
 
   const file = `passes/${pass}/selection.yaml`;
   const key = fingerprint([pass, choosing, inputs, proposed]).slice(0, KEY_LENGTH);
@@ -244,6 +244,6 @@ async function select(
   return {
     state: edited === text ? "no-change" : "applied",
     text: edited,
-    why: `${fate.accepted.length} accepted, ${fate.rejected.length} rejected.`,
+    reason: `${fate.accepted.length} accepted, ${fate.rejected.length} rejected.`,
   };
 }

@@ -73,7 +73,7 @@ export async function survey(editor: Editor, phase: string, text: string): Promi
   const reviews = settled.flatMap((one, index) => {
     if (one.status === "rejected") throw one.reason;
     if (one.value.state === "answered") return one.value.value;
-    if (one.value.state !== "not-run") editor.mark(phase, "problem", one.value.why);
+    if (one.value.state !== "not-run") editor.mark(phase, "problem", one.value.reason);
     throw editor.unanswered(jobs[index]?.name ?? phase, one.value);
   });
   for (const { criterion, text } of reviews) editor.keep(`${phase}/${criterion.id}.md`, `${text}\n`);

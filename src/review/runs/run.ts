@@ -23,7 +23,7 @@ export interface Stop {
   message: string;
 }
 
-export type Unanswered = { state: "problem" | "out-of-attempts" | "not-run"; why: string | null };
+export type Unanswered = { state: "problem" | "out-of-attempts" | "not-run"; reason: string | null };
 
 export type Asked<Value> = { state: "answered"; value: Value; launch: Launch } | Unanswered;
 
@@ -88,11 +88,11 @@ export class Run {
       if (replay && !replay.attempt && !(await this.#recover(replay, call.profile)))
         return {
           state: "not-run",
-          why: `Its launch ${replay.id} may still be running. Once it is gone: vouch review acknowledge ${this.folder.path} ${replay.id}`,
+          reason: `Its launch ${replay.id} may still be running. Once it is gone: vouch review acknowledge ${this.folder.path} ${replay.id}`,
         };
       const launch = replay ?? (await this.#launch(call, key, complaints.at(-1)));
       const attempt = launch?.attempt;
-      if (!launch || !attempt) return { state: "not-run", why: null };
+      if (!launch || !attempt) return { state: "not-run", reason: null };
       if (attempt.outcome === "answered") {
         const judged = this.#judge(call, launch, attempt.text);
         if (replay) this.replayed++;
@@ -101,7 +101,7 @@ export class Run {
       } else if (UNANSWERED.some((outcome) => outcome === attempt.outcome)) complaints.push(whyUnanswered(attempt));
       else if (!replay) return this.#afterFault(attempt);
     }
-    return { state: "out-of-attempts", why: complaints.at(-1) ?? null };
+    return { state: "out-of-attempts", reason: complaints.at(-1) ?? null };
   }
 
   /** What the answer comes to, or the complaint about it. */
@@ -111,7 +111,7 @@ export class Run {
       const judged: Asked<Value> =
         problem === undefined
           ? { state: "answered", value: accept(answer), launch }
-          : { state: "problem", why: problem };
+          : { state: "problem", reason: problem };
       if (!launch.taken_as) this.launches.save(launch, { taken_as: problem === undefined ? "answer" : "problem" });
       return judged;
     } catch (error) {
@@ -127,9 +127,9 @@ export class Run {
     const isOfThisCall =
       OF_ONE_REQUEST.includes(status) &&
       (++this.#turnedDown < ATTEMPTS || this.launches.all.some(({ taken_as }) => taken_as));
-    if (isOfThisCall) return { state: "problem", why: message };
+    if (isOfThisCall) return { state: "problem", reason: message };
     this.stop ??= { code: outcome === "usage-limit" || outcome === "interrupted" ? outcome : "launch-failed", message };
-    return { state: "not-run", why: null };
+    return { state: "not-run", reason: null };
   }
 
   /** Settles a launch whose controller was killed. A harness outlives that, and may have answered. False if it may still. */

@@ -491,7 +491,7 @@ export const MODELS = [
       };
       expect((await proposed(limit))["waiting-for"].what).toContain(`${limit} replacements`);
       expect((await proposed(5 * limit)).steps).toMatchObject([
-        { state: "problem", why: expect.stringContaining(`limit of ${limit}`) },
+        { state: "problem", reason: expect.stringContaining(`limit of ${limit}`) },
       ]);
     },
   ],
