@@ -3,6 +3,7 @@ import { defineOperation } from "../checkout/workspace.ts";
 import { described, filled, line, listOf, name, optional, positive, text } from "../core/fields.ts";
 import { LIMITS } from "../core/limits.ts";
 import { BUDGET_FORM, parseBudget } from "../core/spend.ts";
+import { parseTimeout } from "./timeout.ts";
 
 const scopeFields = (criteria: string) => ({
   notes: optional(listOf(line(), LIMITS.pageItems), "Markdown files, or folders of them"),
@@ -30,6 +31,12 @@ const callFields = () => ({
     name().check(z.refine((text) => parseBudget(text) !== undefined, `must be ${BUDGET_FORM}`)),
     `Stop asking once the run has used this: ${BUDGET_FORM}`,
   ),
+  timeout: optional(
+    name().check(
+      z.refine((text) => parseTimeout(text) !== undefined, "must be seconds, or a duration such as 5m, up to 24h"),
+    ),
+    "How long one attempt may take (default: the profile's timeout)",
+  ),
 });
 
 const sweepInput = () =>
@@ -56,13 +63,16 @@ const fullPassInput = () =>
   });
 
 function reviseInput() {
-  const { profile, budget } = callFields();
+  const { max_workers: _, ...calls } = callFields();
   return z.strictObject({
     ...workflowFields(),
     plan: optional(line(), "A YAML file with the purpose, the claims to defend and the passes"),
     assess: optional(z.boolean(), "Have a model make the plan"),
-    profile,
-    budget,
+    purpose: optional(line(), "For an assessment: what the note is for, and for whom"),
+    defend: optional(listOf(line()), "For an assessment: claims that the plan must defend"),
+    ...calls,
+    profile_simple: optional(name(), "The profile for the simple passes"),
+    profile_judgment: optional(name(), "The profile for the passes that take judgment"),
   });
 }
 
@@ -132,7 +142,7 @@ export const reviewOperations = {
     effect: "read",
     input: () =>
       z.strictObject({
-        notes: optional(listOf(line(), LIMITS.pageItems), "The notes (default: all that have a packet)"),
+        notes: optional(listOf(line(), LIMITS.pageItems), "The notes, or their packets (default: all)"),
       }),
     handler: async (workspace, { notes }) => (await import("./editing/packets.ts")).checkPackets(workspace, notes),
   }),

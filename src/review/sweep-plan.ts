@@ -25,6 +25,7 @@ const recordSchema = () =>
     force: z.boolean(),
     profile: z.optional(z.string()),
     budget: z.optional(z.string()),
+    timeout: z.optional(z.string()),
     /** Every call that it has planned, so that a resumed run groups its pairs as before. */
     jobs: z.array(z.object({ note: z.string(), criteria: z.array(z.string()) })),
   });
@@ -60,6 +61,7 @@ export function planSweep(shelf: Shelf, request: SweepRequest, resumed: RunFolde
     force: Boolean(request.force || earlier?.force),
     profile: earlier?.profile ?? request.profile,
     budget: request.budget ?? earlier?.budget,
+    timeout: request.timeout ?? earlier?.timeout,
     jobs: earlier?.jobs ?? [],
   };
   requireWhole(record, request);

@@ -68,6 +68,7 @@ export async function sweep(workspace: Workspace, request: SweepRequest): Promis
         folder,
         purpose: "gates",
         budget: plan.record.budget,
+        timeout: plan.record.timeout,
         workers: request.max_workers,
         total: plan.jobs.length,
       };

@@ -188,3 +188,14 @@ test("a survey that a limit or a budget stops goes on where it was", async () =>
   expect((await fullPass({ budget: "1M" })).status).toBe("waiting");
   expect(model.requests).toHaveLength(16);
 });
+
+test("a packet can be named by its own path, and no longer stands in the way once it is turned down", async () => {
+  const { call, fullPass, edit } = await editing({ packet: packet("delete", "none") });
+  const { file } = (await fullPass())["waiting-for"];
+  expect((await fullPass()).steps).toEqual([]);
+  edit(file, '"pending"', "rejected");
+  expect((await call("review_packet", { notes: [file] })).items).toMatchObject([
+    { note: NOTE, state: "current", resolution: "rejected" },
+  ]);
+  expect((await fullPass()).steps).toMatchObject([{ name: "initial" }, { name: "packet" }]);
+});

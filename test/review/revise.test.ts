@@ -1,6 +1,6 @@
 import { readdirSync } from "node:fs";
 import { expect, test } from "vitest";
-import { expectRefusal } from "../support/sandbox.ts";
+import { CLI, expectRefusal } from "../support/sandbox.ts";
 import { refused } from "../support/team.ts";
 import { blockIn, editing, NOTE, planOf, proposing, replacing, START, statesOf } from "./editing.ts";
 
@@ -186,4 +186,31 @@ test("an edit is read however it is wrapped, but never twice; and a plan says wh
   expect(model.requests[1].prompt).toContain("gives the note more than once");
   expect(box.read(`${run}/artifact/final.md`)).toBe(UNATTESTED.replace("costly", "dear"));
   expect(notices).toMatchObject([{ message: expect.stringContaining('the scope "Whyy" is no heading') }]);
+});
+
+test("an assessment is held to the operator's purpose and claims, which a repeat keeps and a fixed plan refuses", async () => {
+  const assess = `Seen.\n\`\`\`yaml\n${planOf("narrow-overclaims")}defend: [Stop early]\n\`\`\``;
+  const { box, model, revise } = await editing({ assess });
+  const fixed = ["--purpose", "Warn: waiting costs", "--defend", "Waiting is costly.", "--defend", "It is, too."];
+  await box.spawn([process.execPath, CLI, "review", "run", "revise", NOTE, "--assess", ...fixed]).ended;
+  const given = (tag) => model.requests.map(({ prompt }) => blockIn(prompt, tag));
+  expect(given("purpose")).toEqual(["Warn: waiting costs", "Warn: waiting costs"]);
+  expect(given("defend")).toEqual([
+    "- Waiting is costly.\n- It is, too.",
+    "- Waiting is costly.\n- It is, too.\n- Stop early",
+  ]);
+  expect(await revise()).toMatchObject({ status: "no-change", replayed: 2 });
+  await refused(revise(planOf(), { defend: ["Anything"] }), "invalid_input");
+});
+
+test("a profile can be given for one effort, until one is given for all", async () => {
+  const { box, model, revise } = await editing();
+  const small = model.profile().replace("scripted", "small").replace("judge", "quick");
+  box.write("vouch.toml", `profile = "scripted"\n${model.profile()}${small}`);
+  const plan = planOf("readability-and-flow", "place-external-systems");
+  const { "waiting-for": waiting } = await revise(plan, { profile_simple: "small", timeout: "90" });
+  expect(waiting.command).toBe(`vouch review run revise ${NOTE} --profile-simple small --timeout 90`);
+  expect((await revise()).replayed).toBe(2);
+  await revise(undefined, { profile: "scripted", profile_judgment: "small" });
+  expect(model.requests.map(({ body }) => body.model)).toEqual(["judge", "quick", "quick", "judge"]);
 });

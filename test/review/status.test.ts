@@ -335,3 +335,13 @@ test("a bare folder has the gates that come with Vouch, and a project's own repl
   await refused(status({ notes: ["docs/none.md"] }), "not_found");
   await refused(status({ notes: ["src/limit.js"] }), "invalid_input");
 });
+
+test("several outcomes are named with spaces or with commas", async () => {
+  const { box, sweep } = await reviewing([finding("give up"), finding("Retries", "FAIL"), PASS, PASS]);
+  await sweep();
+  for (const outcomes of [["warn", "fail"], ["warn,fail"]])
+    expect(box.json("review", "status", "--outcome", ...outcomes).items).toMatchObject([
+      { outcome: "fail" },
+      { outcome: "warn" },
+    ]);
+});

@@ -215,3 +215,13 @@ test("a launch that may have outlived its run is asked again only once it is ack
   await call("review_acknowledge", { run, launch: 1 });
   expect(await sweep({ resume: run })).toMatchObject({ complete: true, replayed: 0, counts: { reviewed: 1 } });
 });
+
+test("a run's timeout replaces its profile's, and a resumed run keeps it", async () => {
+  const { call, sweep } = await reviewing(() => new Promise(() => {}));
+  await refused(sweep({ ...ONE, timeout: "25h" }), "invalid_input");
+  const late = [{ state: "out-of-attempts", reason: "The model did not answer in time." }];
+  const { run, pairs } = await sweep({ ...ONE, timeout: "0.05" });
+  expect(pairs).toMatchObject(late);
+  await call("review_retry", { run, job: pairs[0].job });
+  expect(await sweep({ resume: run })).toMatchObject({ pairs: late, spend: { calls: 6 } });
+});

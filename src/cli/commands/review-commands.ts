@@ -7,7 +7,9 @@ import { PROFILE, SPACE } from "./shared-flags.ts";
 
 const SCOPE = { "-c, --criteria CRITERION…": "criteria", "-r, --recursive": "recursive" } as const;
 
-const WORKFLOW = { ...PROFILE, "--budget AMOUNT": "budget", "--new-brief": "new_brief" } as const;
+const CALLS = { ...PROFILE, "--budget AMOUNT": "budget", "--timeout DURATION": "timeout" } as const;
+
+const WORKFLOW = { ...CALLS, "--new-brief": "new_brief" } as const;
 
 export const REVIEW_COMMANDS: Record<string, AnyCommand> = {
   "review status": command({
@@ -19,10 +21,11 @@ export const REVIEW_COMMANDS: Record<string, AnyCommand> = {
       ...SCOPE,
       "--fresh": "fresh",
       "--stale": "stale",
-      "--outcome NAME": "outcomes",
+      "--outcome OUTCOME…": "outcomes",
       "--limit N": "limit",
       "--format FORMAT": "format",
     },
+    complete: ({ outcomes }) => (outcomes ? { outcomes: outcomes.join().split(",") as typeof outcomes } : {}),
     render: renderReviewStatus,
     bytes: ({ sarif }) => sarif && Buffer.from(sarifText(sarif)),
   }),
@@ -41,9 +44,8 @@ export const REVIEW_COMMANDS: Record<string, AnyCommand> = {
       ...SCOPE,
       "--all-gates": "all_gates",
       "--grouping WAY": "grouping",
-      ...PROFILE,
+      ...CALLS,
       "-j, --max-workers N": "max_workers",
-      "--budget AMOUNT": "budget",
       "-f, --force": "force",
       "--resume RUN": "resume",
       "-n, --dry-run": "dry_run",
@@ -67,7 +69,15 @@ export const REVIEW_COMMANDS: Record<string, AnyCommand> = {
     usage: "FILE",
     example: "vouch review run revise docs/design.md --plan plan.yaml",
     args: ["note"],
-    flags: { "--plan FILE": "plan", "--assess": "assess", ...WORKFLOW },
+    flags: {
+      "--plan FILE": "plan",
+      "--assess": "assess",
+      "--purpose TEXT": "purpose",
+      "--defend TEXT": "defend",
+      ...WORKFLOW,
+      "--profile-simple PROFILE": "profile_simple",
+      "--profile-judgment PROFILE": "profile_judgment",
+    },
     controls: workflowControls,
     render: renderWorkflow,
     isYes: ({ complete }) => complete,

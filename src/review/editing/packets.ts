@@ -73,7 +73,7 @@ export function packetOf(shelf: Shelf, note: string): PacketView {
   };
 }
 
-/** Of these notes, or else of all that have one. */
+/** Of these notes, each named by its own path or its packet's, or else of all that have one. */
 export function checkPackets(workspace: Workspace, notes: readonly string[] = []) {
   const shelf = new Shelf(layoutOf(workspace));
   const { layout } = shelf;
@@ -81,9 +81,13 @@ export function checkPackets(workspace: Workspace, notes: readonly string[] = []
     unlessDiskFails(() =>
       readdirSync(join(layout.root, packetFile(layout, "")), { recursive: true, encoding: "utf8" }),
     ) ?? [];
+  const noteOf = (given: string) => {
+    const [path, packets] = [givenPath(layout, given), packetFile(layout, "")];
+    return path.startsWith(packets) ? path.slice(packets.length) : path;
+  };
   const paths =
     notes.length > 0
-      ? notes.map((given) => givenPath(layout, given))
+      ? notes.map(noteOf)
       : stored()
           .filter(isMarkdown)
           .map((path) => path.split(sep).join("/"))

@@ -62,9 +62,13 @@ export function conflictHalt(
   what: string,
   file: string,
 ): Halt {
+  const fixed = [
+    ...(record.purpose === undefined ? [] : [` --purpose ${shellWord(record.purpose)}`]),
+    ...(record.defend ?? []).map((claim) => ` --defend ${shellWord(claim)}`),
+  ];
   const plan =
     record.plan === "assess"
-      ? " --assess"
+      ? ` --assess${fixed.join("")}`
       : record.plan
         ? ` --plan ${shellWord(callersPath(layout, `${folder.path}/plan.yaml`))}`
         : "";

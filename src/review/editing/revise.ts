@@ -1,10 +1,11 @@
 import { resolve } from "node:path";
+import { dump } from "js-yaml";
 import { readText } from "../../checkout/files.ts";
 import { askGit } from "../../checkout/git.ts";
 import type { Workspace } from "../../checkout/workspace.ts";
 import { VouchError } from "../../core/errors.ts";
 import { fingerprint } from "../../core/hash.ts";
-import { plural, quoted, shellWord, someOf } from "../../core/text.ts";
+import { plural, quoted, shellWord, someOf, unique } from "../../core/text.ts";
 import { Rejection } from "../answer.ts";
 import { callersPath } from "../layout.ts";
 import type { ReviseRequest } from "../review-operations.ts";
@@ -31,17 +32,26 @@ export function revise(workspace: Workspace, request: ReviseRequest) {
       const modes = "Give --plan FILE for work that you have fixed, or --assess to have a model plan it.";
       if (request.plan !== undefined && request.assess)
         throw new VouchError("invalid_input", "--plan and --assess do not go together.", modes);
-      if (request.plan !== undefined) {
-        const text = readText(resolve(workspace.cwd, request.plan));
-        parsePlan(request.plan, text);
-        return { plan: { text } };
-      }
-      const plan = request.assess ? "assess" : earlier?.plan;
+      const given = request.plan === undefined ? undefined : planAt(workspace, request.plan);
+      const plan = given ?? (request.assess ? "assess" : earlier?.plan);
       if (!plan) throw new VouchError("invalid_input", `There is no plan for this text of ${request.note}.`, modes);
-      return { plan };
+      const { purpose, defend } = request;
+      if (plan === "assess") return { plan, purpose: purpose ?? earlier?.purpose, defend: defend ?? earlier?.defend };
+      if (purpose === undefined && defend === undefined) return { plan };
+      throw new VouchError(
+        "invalid_input",
+        "--purpose and --defend are for --assess, and a fixed plan has its own.",
+        "Put them in the plan, and give it as --plan.",
+      );
     },
     perform,
   });
+}
+
+function planAt({ cwd }: Workspace, file: string): { text: string } {
+  const text = readText(resolve(cwd, file));
+  parsePlan(file, text);
+  return { text };
 }
 
 async function perform(editor: Editor): Promise<"published" | "no-change"> {
@@ -122,13 +132,19 @@ async function planOf(editor: Editor): Promise<Plan> {
 }
 
 async function assess(editor: Editor): Promise<string> {
+  const { brief, purpose, defend = [] } = editor.record;
   const { answer, plan } = await editor.need({
     job: "assess",
     step: "assess",
     form: ASSESSMENT,
-    inputs: { brief: editor.record.brief?.text, note: editor.subject.note.text },
+    inputs: { purpose, defend: bulleted(defend), brief: brief?.text, note: editor.subject.note.text },
     accept(answer) {
-      const plan = `${yamlIn(answer)}\n`;
+      const text = `${yamlIn(answer)}\n`;
+      const made = asModelsFault(() => parsePlan("its plan", text));
+      if (purpose === undefined && defend.length === 0) return { answer, plan: text };
+      // What the operator has fixed holds, whatever the model made of it.
+      const held = { ...made, purpose: purpose ?? made.purpose, defend: unique([...defend, ...made.defend]) };
+      const plan = dump(held, { lineWidth: -1 });
       asModelsFault(() => parsePlan("its plan", plan));
       return { answer, plan };
     },
@@ -137,6 +153,8 @@ async function assess(editor: Editor): Promise<string> {
   editor.mark("assess", "done");
   return plan;
 }
+
+const bulleted = (claims: readonly string[]) => claims.map((claim) => `- ${claim}`).join("\n");
 
 function yamlIn(answer: string): string {
   const fenced = [...answer.matchAll(/^```(?:ya?ml|json)? *\n(.*?)\n?^```/gms)].at(-1)?.[1];
@@ -179,10 +197,9 @@ async function runPass(
   if (reason) return { state: "skipped", text, reason };
 
   const bounds: Bounds = { ...PASSES[pass].bounds, defended: plan.defend, scope: scope ?? undefined };
-  const defend = plan.defend.map((claim) => `- ${claim}`).join("\n");
   const inputs = {
     purpose: plan.purpose,
-    defend,
+    defend: bulleted(plan.defend),
     scope: scope ?? undefined,
     brief: editor.record.brief?.text,
     changes,

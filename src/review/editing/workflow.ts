@@ -21,7 +21,10 @@ import { briefOf, runsBeside, type Subject, subjectOf } from "./subject.ts";
 export interface WorkflowRequest {
   note: string;
   profile?: string | undefined;
+  profile_simple?: string | undefined;
+  profile_judgment?: string | undefined;
   budget?: string | undefined;
+  timeout?: string | undefined;
   max_workers?: number | undefined;
   new_brief?: boolean | undefined;
 }
@@ -29,7 +32,7 @@ export interface WorkflowRequest {
 export interface Workflow {
   name: WorkflowName;
   /** Its own options, from the request or else as they were recorded. It refuses bad ones, before there is a run. */
-  options(earlier: WorkflowRecord | undefined): Pick<WorkflowRecord, "direction" | "plan">;
+  options(earlier: WorkflowRecord | undefined): Pick<WorkflowRecord, "direction" | "plan" | "purpose" | "defend">;
   /** It is run from its start each time, and ends early with a `Halt`. */
   perform(editor: Editor): Promise<"published" | "no-change">;
 }
@@ -64,7 +67,8 @@ export async function runWorkflow(
   try {
     const record = recordNow();
     writeInRun(folder, "run.json", record);
-    const terms = { layout, folder, purpose: workflow.name, budget: record.budget, workers: record.max_workers };
+    const { budget, timeout, max_workers: workers } = record;
+    const terms = { layout, folder, purpose: workflow.name, budget, timeout, workers };
     const { result, report, notices } = await sit(workspace, terms, async (sitting) => {
       const editor = new Editor(workspace, shelf, subject, record, sitting);
       return { editor, ending: await workflow.perform(editor).catch(asHalt) };
@@ -118,14 +122,23 @@ function recordFor(
   workflow: Workflow,
 ): WorkflowRecord {
   const earlier = hasRecord(folder) ? workflowRecord(folder) : undefined;
-  const { profile, budget = earlier?.budget, max_workers = earlier?.max_workers } = request;
+  const { profile, budget = earlier?.budget, timeout = earlier?.timeout, max_workers = earlier?.max_workers } = request;
+  // A profile for all efforts replaces what an earlier sitting chose for one.
+  const kept = profile === undefined ? earlier : undefined;
+  const { profile_simple = kept?.profile_simple, profile_judgment = kept?.profile_judgment } = request;
   return {
     workflow: workflow.name,
     note: note.path,
     brief: earlier && !request.new_brief ? earlier.brief : briefOf(layout, note),
     profile: profile ?? earlier?.profile,
-    profiles: profile === undefined ? (earlier?.profiles ?? {}) : { simple: profile, judgment: profile },
+    profile_simple,
+    profile_judgment,
+    profiles: {
+      simple: profile_simple ?? profile ?? kept?.profiles.simple,
+      judgment: profile_judgment ?? profile ?? kept?.profiles.judgment,
+    },
     budget,
+    timeout,
     max_workers,
     ...workflow.options(earlier),
   };

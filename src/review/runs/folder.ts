@@ -64,16 +64,15 @@ export function runFolderNamed(layout: Layout, given: string): RunFolder {
 
 export const hasRecord = ({ absolute }: Pick<RunFolder, "absolute">): boolean => existsSync(join(absolute, RECORD));
 
-/** The command that goes on with a run. A workflow's keeps to its profile and budget even if it comes to open a new one. */
+/** The command that goes on with a run. A workflow's keeps to its profiles and limits even if it comes to open a new one. */
 export function commandFor(layout: Layout, folder: RunFolder): string {
-  const { workflow, note, profile, budget } = readRecord(
-    folder,
-    (value) => Object(value) as Partial<Record<string, string>>,
-  );
+  const record = readRecord(folder, (value) => Object(value) as Partial<Record<string, string>>);
+  const { workflow, note } = record;
   if (note === undefined) return `vouch review run ${workflow} --resume ${shellWord(callersPath(layout, folder.path))}`;
-  const options = Object.entries({ profile, budget }).flatMap(([name, value]) =>
-    value ? [`--${name}`, shellWord(value)] : [],
-  );
+  const options = ["profile", "profile_simple", "profile_judgment", "budget", "timeout"].flatMap((name) => {
+    const value = record[name];
+    return value ? [`--${name.replace("_", "-")}`, shellWord(value)] : [];
+  });
   return [`vouch review run ${workflow}`, shellWord(callersPath(layout, note)), ...options].join(" ");
 }
 

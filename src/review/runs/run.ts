@@ -37,6 +37,8 @@ export interface Call<Value> {
 
 export interface Conditions extends Pick<Workspace, "env" | "signal"> {
   budget: Budget | undefined;
+  /** In place of each profile's own. */
+  timeout_ms: number | undefined;
   /** The ledger's, where there is one. */
   meter: Meter | undefined;
   /** Called as each begins and ends. */
@@ -187,7 +189,7 @@ export class Run {
   ): Promise<Launch | undefined> {
     this.stop ??= this.#reasonToStop();
     if (this.stop) return undefined;
-    const { env, signal, meter } = this.#conditions;
+    const { env, signal, meter, timeout_ms = profile.timeout_ms } = this.#conditions;
     const prompt = complaint
       ? `${question.prompt}\n\nYou were asked this before. ${complaint} Answer again, in full.`
       : question.prompt;
@@ -206,7 +208,7 @@ export class Run {
     };
     const onStart = (pid: number) => this.launches.save(launch, { process: processWith(pid) });
     try {
-      await ask(profile, { ...question, prompt }, journal, {
+      await ask({ ...profile, timeout_ms }, { ...question, prompt }, journal, {
         env,
         signal,
         onStart,

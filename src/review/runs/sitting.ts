@@ -4,6 +4,7 @@ import type { Notice } from "../../core/operation.ts";
 import { parseBudget, type Spend } from "../../core/spend.ts";
 import { spaceMeter } from "../../models/space-meter.ts";
 import type { Layout } from "../layout.ts";
+import { parseTimeout } from "../timeout.ts";
 import { markLast, type RunFolder } from "./folder.ts";
 import { type GuardFinding, guardCheckout } from "./guard.ts";
 import { Run, type Stop } from "./run.ts";
@@ -33,6 +34,7 @@ interface Terms {
   /** What the ledger records its calls as. */
   purpose: string;
   budget: string | undefined;
+  timeout: string | undefined;
   workers: number | undefined;
   /** How many calls it plans, where that is known. */
   total?: number;
@@ -41,7 +43,7 @@ interface Terms {
 /** Runs `work` under the run's budgets and the checkout's guard, showing its progress. */
 export async function sit<Result>(
   workspace: Workspace,
-  { layout, folder, purpose, budget, workers = DEFAULT_WORKERS, total }: Terms,
+  { layout, folder, purpose, budget, timeout, workers = DEFAULT_WORKERS, total }: Terms,
   work: (sitting: Sitting) => Promise<Result>,
 ): Promise<{ result: Result; report: SittingReport; notices: Notice[] }> {
   const { env, signal, onProgress, ledger } = workspace;
@@ -49,7 +51,8 @@ export async function sit<Result>(
   let done = 0;
   const show = () =>
     onProgress?.({ type: "reviewing", done: total === undefined ? run.spend.calls : done, total, spend: run.spend });
-  const run: Run = new Run(folder, { env, signal, budget: parseBudget(budget ?? ""), meter, onLaunch: show });
+  const limits = { budget: parseBudget(budget ?? ""), timeout_ms: parseTimeout(timeout ?? "") };
+  const run: Run = new Run(folder, { env, signal, ...limits, meter, onLaunch: show });
   markLast(layout, folder);
   const changes = await guardCheckout(workspace, layout);
   const advance = () => {
