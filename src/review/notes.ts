@@ -4,7 +4,7 @@ import { unlessDiskFails } from "../checkout/files.ts";
 import { VouchError } from "../core/errors.ts";
 import type { Notice } from "../core/operation.ts";
 import { compareText, someOf, unique } from "../core/text.ts";
-import { COLLECTION_FILE } from "./conformance.ts";
+import { COLLECTION_FILE, hasType } from "./conformance.ts";
 import { givenPath, type Layout } from "./layout.ts";
 import type { Note } from "./note.ts";
 import type { Shelf } from "./shelf.ts";
@@ -38,10 +38,7 @@ export function notesNamed(shelf: Shelf, named: readonly string[], isRecursive =
     const isOwn = (file: string) => isRecursive || posix.dirname(file) === (path || ".");
     const found = [...markdownBelow(layout, path)].filter((file) => isContent(layout, file));
     if (!found.every(isOwn)) deeper.push(given);
-    // In Commonplace, a file without front matter is raw material.
-    return found.filter(
-      (file) => isOwn(file) && (!layout.commonplace || shelf.note(file)?.markdown.hasFrontMatter !== false),
-    );
+    return found.filter((file) => isOwn(file) && !isOtherThanNote(layout, shelf.note(file)));
   });
   const notes = unique(paths)
     .sort(compareText)
@@ -68,6 +65,15 @@ function isContent({ commonplace }: Layout, path: string): boolean {
   const name = posix.basename(path);
   if (name === COLLECTION_FILE) return false;
   return !commonplace || !(/(^|-)index\.md$|\.replaced\./.test(name) || path.split("/").includes("types"));
+}
+
+/** By its own word. In Commonplace, a file without front matter is raw material. */
+function isOtherThanNote({ commonplace }: Layout, note: Note | undefined): boolean {
+  if (!note) return false;
+  return (
+    ["index", "type-spec"].some((type) => hasType(note, type)) ||
+    (commonplace !== null && !note.markdown.hasFrontMatter)
+  );
 }
 
 /** The project's own Markdown in a folder and below it. */

@@ -120,9 +120,12 @@ function ofNotes(
   const criterionOf = criterionFinder(shelf, catalog);
   return {
     pairs: notes.flatMap((note) => selection.pairsOf(note).map((pair) => standings.of(pair))),
-    orphaned: notes.flatMap(({ path }) =>
-      [...standings.results.of(path).values()].filter((result) => criterionOf(result) === undefined),
-    ),
+    orphaned: [
+      ...notes.flatMap(({ path }) =>
+        [...standings.results.of(path).values()].filter((result) => criterionOf(result) === undefined),
+      ),
+      ...followMoves(shelf, standings, criterionOf).lost,
+    ],
     notices,
   };
 }
@@ -131,29 +134,39 @@ function ofNotes(
 function ofResults(shelf: Shelf, catalog: Catalog, criteria: string[]): Covered {
   const selection = select(shelf, catalog, criteria.length > 0 ? criteria : [...allGates(catalog), ...LENSES]);
   const [standings, criterionOf] = [new Standings(shelf), criterionFinder(shelf, catalog)];
-  const isSelected = (criterion: Criterion | null | undefined): criterion is Criterion =>
-    Boolean(criterion && selection.includes(criterion));
-  const [pairs, orphaned] = [[] as Standing[], new Set(standings.orphans)];
+  const { moved, lost: orphaned } = followMoves(shelf, standings, criterionOf);
+  const pairs: Standing[] = [];
   for (const path of standings.results.notes().sort(compareText)) {
     const note = shelf.note(path);
     for (const result of note ? standings.results.of(path).values() : []) {
       const criterion = criterionOf(result);
-      if (criterion === undefined) orphaned.add(result);
-      else if (note && isSelected(criterion)) pairs.push(standings.of({ note, criterion }));
+      if (criterion === undefined) orphaned.push(result);
+      else if (note && criterion && selection.includes(criterion)) pairs.push(standings.of({ note, criterion }));
     }
   }
-  // A note that is gone may have moved, and is then among those that lack its results.
-  const leftBehind = new Map(standings.orphans.map((result) => [result.id, criterionOf(result)]));
-  for (const path of leftBehind.size > 0 ? markdownBelow(shelf.layout, "") : []) {
+  pairs.push(
+    ...moved.filter(
+      ({ note, criterion }) => selection.includes(criterion) && !standings.results.of(note.path).has(criterion.id),
+    ),
+  );
+  return { pairs, orphaned, notices: [] };
+}
+
+/** A note that is gone may have moved. These are the pairs that its results then hold for, and the results that hold for none. */
+function followMoves(
+  shelf: Shelf,
+  standings: Standings,
+  criterionOf: ReturnType<typeof criterionFinder>,
+): { moved: Standing[]; lost: Result[] } {
+  const lost = new Set(standings.orphans);
+  const criteria = [...new Map(standings.orphans.map((result) => [result.id, criterionOf(result)])).values()];
+  const moved = (lost.size > 0 ? [...markdownBelow(shelf.layout, "")] : []).flatMap((path) => {
     const note = shelf.note(path);
-    for (const [id, criterion] of leftBehind) {
-      if (!note || !isSelected(criterion) || standings.results.of(path).has(id)) continue;
-      const standing = standings.of({ note, criterion });
-      if (standing.result) pairs.push(standing);
-    }
-  }
-  for (const { result } of pairs) if (result) orphaned.delete(result);
-  return { pairs, orphaned: [...orphaned], notices: [] };
+    const pairs = criteria.flatMap((criterion) => (note && criterion ? standings.of({ note, criterion }) : []));
+    return pairs.filter(({ result }) => result && result.note !== path);
+  });
+  for (const { result } of moved) if (result) lost.delete(result);
+  return { moved, lost: [...lost] };
 }
 
 /** The criterion of a result: undefined where it is gone, and null where it is a gate that cannot be used. */

@@ -345,3 +345,22 @@ test("several outcomes are named with spaces or with commas", async () => {
       { outcome: "warn" },
     ]);
 });
+
+test("whatever is asked for, a deleted note's results are orphaned, and a moved note's are not", async () => {
+  const { box, sweep, status } = await reviewing();
+  await sweep();
+  box.sh("mkdir away && mv docs/a.md away && rm docs/b.md && echo '# C' > docs/c.md");
+  for (const scope of [{ notes: ["docs"] }, { criteria: ["own/one"] }])
+    expect((await status(scope)).orphaned).toEqual(["one", "two"].map((id) => `${RESULTS}/docs/b.md/own/${id}.md`));
+});
+
+test("a folder leaves out indexes and type specs, which can still be named", async () => {
+  const { states } = await reviewing([], {
+    "review-gates/own/one.md": gate(),
+    "docs/index.md": "# Welcome\n",
+    "docs/all.md": "---\ntype: index\n---\n# All notes\n",
+    "docs/adr.md": "---\ntype: types/type-spec.md\n---\n# A decision\n",
+  });
+  expect(Object.keys(await states())).toEqual(["docs/index.md own/one"]);
+  expect(Object.keys(await states({ notes: ["docs/all.md"] }))).toEqual(["docs/all.md own/one"]);
+});

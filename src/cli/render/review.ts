@@ -45,12 +45,9 @@ export const flawLines = (flaws: Flaw[], screen: Screen) =>
 export const sarifText = (sarif: object): string => `${JSON.stringify(sarif, null, 2)}\n`;
 
 function rowOf({ note, criterion, state, changed, outcome, model }: StatusRow): string[] {
+  const by = `by ${model ?? "an unnamed model"}`;
   const detail =
-    state === "stale"
-      ? `${someOf(changed)} changed; was ${outcome}`
-      : state === "fresh"
-        ? `fresh, by ${model ?? "an unnamed model"}`
-        : "";
+    state === "stale" ? `${someOf(changed)} changed; was ${outcome}, ${by}` : state === "fresh" ? `fresh, ${by}` : "";
   return [state === "fresh" ? (outcome ?? "") : state, note, criterion, detail];
 }
 
