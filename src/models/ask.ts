@@ -1,6 +1,6 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { secretMask } from "../checkout/runner/secrets.ts";
-import { formatDuration } from "../core/duration.ts";
+import { formatDuration, MINUTE, SECOND } from "../core/duration.ts";
 import { VouchError } from "../core/errors.ts";
 import { LIMITS } from "../core/limits.ts";
 import type { Usage } from "../core/spend.ts";
@@ -19,7 +19,7 @@ export interface Meter {
 
 export const isOverBudget = (error: unknown): error is VouchError => Object(error).code === "over_budget";
 
-/** The one way to a model. A fault that may pass is tried once more; nothing else is. */
+/** The one way to a model. A fault that may pass is tried again as often as the profile says; nothing else is. */
 export async function ask(
   profile: Profile,
   question: Question,
@@ -40,13 +40,22 @@ export async function ask(
     await meter.record(profile, checked);
     return checked;
   };
-  const first = await attempt();
-  const pause = first.retry_after_ms;
-  if (pause === undefined) return first;
-  if (pause > LIMITS.retryAfterMs)
-    return { ...first, text: `${first.text} (It asks for a pause of ${formatDuration(pause)}.)` };
-  await sleep(pause, undefined, { signal: circumstances.signal }).catch(() => {});
-  return circumstances.signal?.aborted ? { ...first, outcome: "interrupted" } : attempt();
+  for (let retried = 0; ; retried++) {
+    const last = await attempt();
+    const { retry_after_ms: asked } = last;
+    if (asked !== undefined && asked > LIMITS.retryAfterMs)
+      return { ...last, text: `${last.text} (It asks for a pause of ${formatDuration(asked)}.)` };
+    const pause = "harness" in profile ? relaunchPause(last, retried) : asked;
+    if (pause === undefined || retried >= profile.retries) return last;
+    await sleep(pause, undefined, { signal: circumstances.signal }).catch(() => {});
+    if (circumstances.signal?.aborted) return { ...last, outcome: "interrupted" };
+  }
+}
+
+/** A harness does not say whether its fault may pass, or when. */
+function relaunchPause({ outcome }: Attempt, retried: number): number | undefined {
+  if (outcome !== "failed") return undefined;
+  return retried === 0 ? 30 * SECOND : 2 * MINUTE;
 }
 
 const storable = (text: string) => text.replaceAll("\0", "").replace(/\r\n?/g, "\n").toWellFormed().trim();

@@ -21,7 +21,7 @@ export interface Attempt {
   /** The answer, or else what went wrong. */
   text: string;
   usage: Usage;
-  /** Set for a fault that may pass: how long to wait before the one retry. */
+  /** Set for a fault that may pass: how long to wait before a retry. */
   retry_after_ms?: number;
   /** The HTTP status of a request that was turned down. */
   status?: number;
@@ -30,7 +30,7 @@ export interface Attempt {
 export interface Circumstances {
   env: Environment;
   signal?: AbortSignal | undefined;
-  /** Where a harness's output goes, so that it outlasts this process. Default: a temporary folder. */
-  folder?: string | undefined;
+  /** Where the output of a harness's present launch goes, so that it outlasts this process. Default: a temporary folder. */
+  folder?(): string;
   onStart?(pid: number): void;
 }

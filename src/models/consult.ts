@@ -23,7 +23,7 @@ export async function askHarness(
 ): Promise<Attempt> {
   const cwd = mkdtempSync(join(tmpdir(), "vouch-ask-"));
   try {
-    const folder = circumstances.folder ?? cwd;
+    const folder = circumstances.folder?.() ?? cwd;
     mkdirSync(folder, { recursive: true });
     const { files = {}, ...consulting } = HEADLESS[harness].consult(effort);
     for (const [name, text] of Object.entries(files)) writeFileSync(join(cwd, name), text);

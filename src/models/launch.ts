@@ -22,10 +22,13 @@ export interface Launch extends Permissions {
 
 export type Launched = Ending | { outcome: "timeout" | "interruption"; text: "" };
 
+export const isInstalled = (harness: HookedHarness, env: Environment): boolean =>
+  which.sync(harness, { path: env.PATH ?? env.Path, nothrow: true }) !== null;
+
 /** The one that is named, or else the first that is installed. */
 export function findHarness(named: HookedHarness | undefined, env: Environment): HookedHarness {
   const wanted = named ? [named] : HOOKED_HARNESSES;
-  const found = wanted.find((harness) => which.sync(harness, { path: env.PATH ?? env.Path, nothrow: true }));
+  const found = wanted.find((harness) => isInstalled(harness, env));
   if (found) return found;
   throw new VouchError("program_not_found", `${wanted.join(" or ")} was not found.`, "Install it, or add it to PATH.");
 }

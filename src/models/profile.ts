@@ -41,6 +41,7 @@ export function profileSchema() {
           ),
         ),
     ),
+    retries: z.optional(z.int().check(z.minimum(0), z.maximum(5))),
     args: z.optional(listOf(line())),
   });
 }
@@ -53,6 +54,8 @@ interface Common {
   /** Dollars for a million tokens, for where no cost is reported. */
   price?: { input: number; output: number } | undefined;
   timeout_ms: number;
+  /** How often a fault that may pass is tried again. */
+  retries: number;
 }
 
 export interface HarnessProfile extends Common {

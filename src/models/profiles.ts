@@ -59,6 +59,8 @@ export interface Profiles {
   choose(name?: string): Profile;
   /** What `choose` takes where it is given no name. */
   defaultName: string | undefined;
+  /** Whether any file declares a profile. */
+  isAnyDeclared: boolean;
 }
 
 /** The user's own profiles come before the project's. `others` are from other files of the project. */
@@ -76,6 +78,7 @@ export function loadProfiles(root: string, env: Environment, others: readonly Pr
     (names.length === 1 ? names[0] : undefined);
   return {
     defaultName,
+    isAnyDeclared: names.length > 0,
     choose(name = defaultName) {
       const known = unique([...names, ...Object.keys(BUILT_IN)]);
       if (name === undefined) {
@@ -104,7 +107,7 @@ function resolve(
   source: ProfileSource | undefined,
   user: Parameters<typeof destinationOf>[2],
 ): Profile {
-  const { harness, api, model, effort, price, timeout, args, max_tokens } = declared;
+  const { harness, api, model, effort, price, timeout, retries, args, max_tokens } = declared;
   const refuse = (complaint: string, hint: string) =>
     new VouchError("invalid_config", `${source?.file}: the profile ${name} ${complaint}.`, hint);
   const common = { name, effort, price, timeout_ms: parseDuration(timeout ?? "") ?? DEFAULT_TIMEOUT };
@@ -115,11 +118,12 @@ function resolve(
     // A harness's flags can point it at another address, or run a program.
     if (args && !source?.isOwn)
       throw refuse("has args, which a repository may not give", `Move it to ${user.userFile}.`);
-    return { ...common, harness, model, args: args ?? [] };
+    // A harness has tried again by itself before it gives up.
+    return { ...common, harness, model, retries: retries ?? 0, args: args ?? [] };
   }
   if (!api) throw refuse("names no way to a model", 'Add harness = "claude", or api = "anthropic" or "openai".');
   if (args) throw refuse("has args, which are for a harness", "Remove them.");
   if (!model) throw refuse("names no model", 'Add model = "…".');
   const destination = destinationOf({ ...declared, name, api }, source?.isOwn ?? false, user);
-  return { ...common, api, model, max_tokens, ...destination };
+  return { ...common, api, model, retries: retries ?? 1, max_tokens, ...destination };
 }

@@ -1,7 +1,7 @@
 import * as z from "zod/mini";
 import type { Environment } from "../checkout/git.ts";
 import { loadProject } from "../checkout/project/config.ts";
-import { findHarness } from "../models/launch.ts";
+import { findHarness, isInstalled } from "../models/launch.ts";
 import { type Profile, profileSchema } from "../models/profile.ts";
 import { loadProfiles } from "../models/profiles.ts";
 import type { Shelf } from "./shelf.ts";
@@ -15,7 +15,10 @@ export function reviewProfile(shelf: Shelf, env: Environment, name: string | und
   const { root } = shelf.layout;
   const commonplace = commonplaceProfiles(shelf);
   const forEffort = effort && (loadProject(root).review.effort?.[effort] ?? commonplace?.effort?.[effort]);
-  const profile = loadProfiles(root, env, commonplace ? [commonplace] : []).choose(name ?? forEffort);
+  const { choose, defaultName, isAnyDeclared } = loadProfiles(root, env, commonplace ? [commonplace] : []);
+  // Whoever has declared profiles has not agreed to another.
+  const fallback = !isAnyDeclared && isInstalled("claude", env) ? "sonnet" : undefined;
+  const profile = choose(name ?? forEffort ?? defaultName ?? fallback);
   if ("harness" in profile) findHarness(profile.harness, env);
   return profile;
 }

@@ -24,6 +24,8 @@ const recordSchema = () =>
     grouping: z.enum(GROUPINGS),
     force: z.boolean(),
     profile: z.optional(z.string()),
+    /** What that profile stood for. */
+    judge: z.optional(z.record(z.string(), z.nullable(z.string()))),
     budget: z.optional(z.string()),
     timeout: z.optional(z.string()),
     /** Every call that it has planned, so that a resumed run groups its pairs as before. */
@@ -60,6 +62,7 @@ export function planSweep(shelf: Shelf, request: SweepRequest, resumed: RunFolde
     grouping: request.grouping ?? earlier?.grouping ?? "pair",
     force: Boolean(request.force || earlier?.force),
     profile: earlier?.profile ?? request.profile,
+    judge: earlier?.judge,
     budget: request.budget ?? earlier?.budget,
     timeout: request.timeout ?? earlier?.timeout,
     jobs: earlier?.jobs ?? [],

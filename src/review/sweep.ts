@@ -1,6 +1,9 @@
 import type { Workspace } from "../checkout/workspace.ts";
+import { VouchError } from "../core/errors.ts";
+import { fingerprint } from "../core/hash.ts";
 import type { Reply } from "../core/operation.ts";
 import { NO_SPEND } from "../core/spend.ts";
+import type { Profile } from "../models/profile.ts";
 import type { Outcome } from "./answer.ts";
 import type { Criterion } from "./criterion.ts";
 import { type Judging, judge } from "./jobs.ts";
@@ -8,14 +11,15 @@ import { layoutOf } from "./layout.ts";
 import { reviewProfile } from "./profiles.ts";
 import type { SweepRequest } from "./review-operations.ts";
 import { KEY_LENGTH } from "./runs/amend.ts";
-import { commandFor, newRunFolder, runFolderNamed, writeInRun } from "./runs/folder.ts";
+import { commandFor, newRunFolder, type RunFolder, runFolderNamed, writeInRun } from "./runs/folder.ts";
 import { isUndisturbed } from "./runs/guard.ts";
 import { hold } from "./runs/hold.ts";
-import type { Unanswered } from "./runs/run.ts";
+import { Launches } from "./runs/launches.ts";
+import { describeProfile, type Unanswered } from "./runs/run.ts";
 import { type Sitting, type SittingReport, sit } from "./runs/sitting.ts";
 import { type Flaw, Shelf } from "./shelf.ts";
 import { movedTo } from "./standing.ts";
-import { keyOf, planSweep, type SweepPlan } from "./sweep-plan.ts";
+import { keyOf, planSweep, type SweepPlan, type SweepRecord } from "./sweep-plan.ts";
 
 export interface SweptPair {
   note: string;
@@ -60,9 +64,10 @@ export async function sweep(workspace: Workspace, request: SweepRequest): Promis
     let folder = resumed;
     if (!request.dry_run && plan.jobs.length > 0) {
       const profile = reviewProfile(shelf, workspace.env, plan.record.profile);
+      if (resumed) requireSameJudge(resumed, plan.record, profile);
       folder ??= newRunFolder(layout);
       release ??= hold(folder.absolute);
-      writeInRun(folder, "run.json", { ...plan.record, profile: profile.name });
+      writeInRun(folder, "run.json", { ...plan.record, profile: profile.name, judge: describeProfile(profile) });
       const terms = {
         layout,
         folder,
@@ -102,6 +107,17 @@ export async function sweep(workspace: Workspace, request: SweepRequest): Promis
   } finally {
     release?.();
   }
+}
+
+/** A profile may be mended while no model has answered under it. After that, one run would have two judges. */
+function requireSameJudge(run: RunFolder, { judge }: SweepRecord, profile: Profile): void {
+  if (!judge || fingerprint(judge) === fingerprint(describeProfile(profile))) return;
+  if (!new Launches(run.absolute).all.some(({ taken_as }) => taken_as)) return;
+  throw new VouchError(
+    "conflict",
+    `That run keeps its profile, and ${profile.name} is no longer ${Object.values(judge).filter(Boolean).join(" ")}.`,
+    "Change it back, or leave out --resume. Its results stay either way.",
+  );
 }
 
 /** Each pair as it stands before any call. With `refiles`, a moved note's results are brought to its new path. */

@@ -202,6 +202,8 @@ test("what cannot or may not be asked is refused before any call", async () => {
   box.write("long.md", "word ".repeat(201_000));
   await refused(fresh(work, { questions: [{ id: "q", path: "/size", refs: ["note:1"] }] }), "invalid_input");
   await refused(fresh(work, {}, { profile: "claude" }), "no_profile");
+  for (const model of ["codex:gpt", "sonnet", "openrouter/auto", "judge:online"])
+    await refused(fresh(work, { model }), "invalid_input");
   await refused(fresh(workOf(dev, "T-2")), "not_found");
   await refused(fresh(work, about("file:long.md")), "too_large");
   await refused(work.call("prose_review_fresh", { review: { journal: true } }), "invalid_input");

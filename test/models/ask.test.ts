@@ -71,6 +71,11 @@ describe.each(["anthropic", "openai"])("the %s API", (api) => {
     expect(lasting.metered).toEqual([outcome, outcome]);
   });
 
+  test.each([0, 2])("a profile can have a passing fault tried again %i times", async (retries) => {
+    const { metered } = await asking(() => ({ status: 503, headers: NOW }), { more: `retries = ${retries}` });
+    expect(metered).toHaveLength(retries + 1);
+  });
+
   test("the pause that the provider asks for is kept", async () => {
     const arrivals = [];
     await asking(() => (arrivals.push(Date.now()) === 1 ? { status: 429, headers: { "retry-after": "2" } } : "Yes."));

@@ -322,6 +322,8 @@ test("a bare folder has the gates that come with Vouch, and a project's own repl
   expect(dry).toContain("10 pairs to review in 6 calls; 0 fresh.");
   expect(box.has(".vouch")).toBe(false);
 
+  expect(box.json("review", "run", "gates", ".", "--all-gates").profile).toBe("sonnet");
+  box.write("vouch.toml", '[profiles.a]\nharness = "codex"\n[profiles.b]\nharness = "gemini"\n');
   expectRefusal(box.run("review", "run", "gates", ".", "--all-gates"), /No model has been chosen/, /--profile/);
   expectRefusal(box.run("review", "run", "gates", "."), /--criteria/, /vouch review criteria/);
   expectRefusal(box.run("review", "run", "one.md"), /needs one more word/, /review run gates/);

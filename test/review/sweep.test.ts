@@ -225,3 +225,12 @@ test("a run's timeout replaces its profile's, and a resumed run keeps it", async
   await call("review_retry", { run, job: pairs[0].job });
   expect(await sweep({ resume: run })).toMatchObject({ pairs: late, spend: { calls: 6 } });
 });
+
+test("a resumed run refuses a profile that has come to name another model, once one has answered", async () => {
+  const { sweep, edit } = await reviewing([{ status: 404 }, PASS, { status: 402 }]);
+  const { run } = await sweep();
+  edit("vouch.toml", '"judge"', '"mended"');
+  expect((await sweep({ resume: run })).counts).toMatchObject({ reviewed: 1, "not-run": 3 });
+  edit("vouch.toml", '"mended"', '"another"');
+  expect((await refused(sweep({ resume: run }), "conflict")).message).toContain("no longer openai mended");
+});

@@ -22,7 +22,13 @@ export interface Consultation<Kept, Basis> {
 }
 
 /** Tells profiles apart by what could change an answer. */
-export function judgeOf({ name: _name, price: _price, timeout_ms: _timeout, ...settings }: Profile): string {
+export function judgeOf({
+  name: _name,
+  price: _price,
+  timeout_ms: _timeout,
+  retries: _retries,
+  ...settings
+}: Profile): string {
   return fingerprint(settings);
 }
 

@@ -2,6 +2,7 @@ import type { Answered, Opening } from "../../core/consultation.ts";
 import { VouchError } from "../../core/errors.ts";
 import type { InputOf, Reply } from "../../core/operation.ts";
 import type { ModelChoice } from "../../core/review-request.ts";
+import { quoted } from "../../core/text.ts";
 import type { LedgerOperations } from "../../ledger/operations.ts";
 import type { Position } from "../../ledger/work/desk.ts";
 import type { ApiProfile } from "../../models/profile.ts";
@@ -14,6 +15,9 @@ type Input<Name extends keyof LedgerOperations> = InputOf<LedgerOperations[Name]
 
 /** A router's way to say "the usual one". */
 const DEFAULT_MODEL = /^([\w-]+\/)?default$/;
+
+/** Names of harnesses and tiers, and a router's ways to choose a model or search the web. Each can add context or calls. */
+const NO_ONE_MODEL = /^(claude|codex|gemini)(:|$)|^(haiku|sonnet|opus)$|(^|\/)auto$|:online$/i;
 
 /** The profile says where to ask. The request may name another model there, whose price is then unknown. */
 function profileFor({ checkout, cwd, env }: Workspace, name: string | undefined, choice: ModelChoice): ApiProfile {
@@ -29,6 +33,12 @@ function profileFor({ checkout, cwd, env }: Workspace, name: string | undefined,
     );
   const { model = profile.model, reasoningEffort: effort = profile.effort } = choice;
   if (model === profile.model || DEFAULT_MODEL.test(model)) return { ...profile, effort };
+  if (NO_ONE_MODEL.test(model))
+    throw new VouchError(
+      "invalid_input",
+      `${quoted(model)} stands for a harness, a tier or a router's choice, which can add context or calls of its own.`,
+      'Give "model" the id of one model, or leave it out.',
+    );
   return { ...profile, effort, model, price: undefined };
 }
 

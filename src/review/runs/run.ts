@@ -212,7 +212,7 @@ export class Run {
         env,
         signal,
         onStart,
-        folder: this.launches.folderOf(launch.id),
+        folder: () => this.launches.folderOf(launch.id),
       });
       this.stop ??= signal?.aborted ? this.#reasonToStop() : null;
       return launch;
