@@ -15,6 +15,19 @@ onBothDatabases("the deliverable", (makeTeam) => {
     return { ...team, work, peer: workOf(team.two) };
   }
 
+  test("an edit replies with the rules and projections as it left them, while they fit", async () => {
+    const { work, peer } = await drafted({ phase: 1, rows: ["a", "b"] });
+    await work.rules({ id: "second", path: "/rows/1", op: "eq", expected: "b" });
+    const declared = { rules: [{ id: "second", path: "/rows/0" }], projections: [{ path: "/news", contexts: 1 }] };
+    expect(await work.edit([remove("/rows/0"), project("/news", "/phase", { entries: [] })])).toMatchObject(declared);
+    expect(await work.call("artifact_render")).toMatchObject({ projections: declared.projections });
+    const edits = [set("/rows/0", "x".repeat(7000))];
+    expect(await work.edit(edits)).toMatchObject({ content: null, rules: null, projections: null });
+    expect(await work.write("artifact_edit", { edits, full: true })).toMatchObject(declared);
+    const noted = await peer.write("work_journal", { entry: { text: "It is too long." } });
+    expect([noted.changed, findingsOf(noted)]).toEqual([true, ["second discrepancy"]]);
+  });
+
   test("each edit does just what it says, and a refused batch changes nothing", async () => {
     const { work, dev } = await drafted({ a: 1, list: [1], "x/y": { "~": null } });
     await work.edit([

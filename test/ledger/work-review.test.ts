@@ -215,4 +215,17 @@ onBothDatabases("reviews and audits", (makeTeam) => {
     expect(many.unavailableReasons).toMatchObject({ "note:10": "unavailable", "note:114": "omitted" });
     expect(many.fingerprint).not.toBe(packet.fingerprint);
   });
+
+  test("a packet for prose has the whole journal, or of a very long one the end", async () => {
+    const { dev } = await makeTeam();
+    await dev.add("Plan");
+    const work = workOf(dev);
+    const claimsAfter = async (entries, text) => {
+      for (let count = 0; count < entries; count++) await work.write("work_journal", { entry: { text } }, 0);
+      return (await work.call("prose_review", { review: { target: { name: "h", content: "Done." } } })).claims;
+    };
+    expect((await claimsAfter(25, "A line")).journal).toHaveLength(25);
+    const { journal, journalTotal } = await claimsAfter(13, "x".repeat(20_000));
+    expect([journal.length, journal.at(-1).id, journalTotal]).toEqual([12, "j38", 38]);
+  });
 });

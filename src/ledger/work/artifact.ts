@@ -8,12 +8,13 @@ import { exact, fileFields, fullField, revisionNumber } from "../../core/work-fi
 import { adopt, type FileCopy } from "./adopt.ts";
 import { Batch, badEdit } from "./batch.ts";
 import { type Desk, defineWorkRead, defineWorkWrite, requireNewest, requireOwner, save } from "./desk.ts";
-import type { Projection } from "./document.ts";
+import { type Projection, refsOf } from "./document.ts";
 import { type Edit, editSchema, sourceEditFields } from "./edit-schema.ts";
 import { applyEdit } from "./edits.ts";
 import { type Revised, replyTo } from "./feedback.ts";
 import { contentOf, type Draft, rewound, stampsSince } from "./history.ts";
 import { declare } from "./rules.ts";
+import { type ProjectionView, type RuleView, viewProjection, viewRule } from "./views.ts";
 
 /** A file as checkout code left it. */
 export interface FileState {
@@ -31,6 +32,9 @@ export interface Edited extends Revised {
   /** Null where it is too long for a reply. `more` then prints it. */
   content: string | null;
   more: string | null;
+  /** As they now are, since an edit can move them. Null where the reply has no room left for them. */
+  rules: RuleView[] | null;
+  projections: ProjectionView[] | null;
   /** With a file: whether ordinary edits to it were taken in, and how it was left. */
   adopted?: boolean;
   file?: FileState;
@@ -100,13 +104,21 @@ async function edit(desk: Desk, act: string, { revision, edits, full }: Editing,
   const saved = await save(desk, { act, work: batch.work, stamps: batch.stamps, reasons });
   const { content, sha256 } = contentOf(saved.work);
   const fits = full || file || Buffer.byteLength(content ?? "") <= LIMITS.replyBytes;
+  const sources = await saved.gather(refsOf(saved.work));
+  const reply = await replyTo(desk, saved, sources);
+  const declared = {
+    rules: saved.work.rules.map((rule) => viewRule(rule, sources, desk.context)),
+    projections: saved.work.projections.map(viewProjection),
+  };
+  const hasRoom = full || Buffer.byteLength(JSON.stringify([reply, content, declared])) <= LIMITS.replyBytes;
   return {
-    ...(await replyTo(desk, saved)),
+    ...reply,
     sha256,
     changedPaths: saved.revision > desk.revision ? unique(batch.stamps.map(({ path }) => path)) : [],
     rebased: revision < desk.revision,
     content: fits ? content : null,
     more: fits ? null : `vouch work ${desk.task.ref} render`,
+    ...(hasRoom ? declared : { rules: null, projections: null }),
     adopted,
   };
 }
@@ -148,7 +160,7 @@ export interface Rendered {
   revision: number;
   content: string;
   sha256: string;
-  projections: Projection[];
+  projections: (ProjectionView & Pick<Projection, "batches">)[];
 }
 
 export const artifactRender = defineWorkRead({
@@ -156,6 +168,7 @@ export const artifactRender = defineWorkRead({
   fields: () => ({ revision: optional(revisionNumber(), "An earlier revision") }),
   async handler(desk, { revision }): Promise<Rendered> {
     const draft = await rewound(desk.context, desk, revision ?? desk.revision);
-    return { revision: draft.revision, ...requireDeliverable(draft), projections: draft.work.projections };
+    const projections = draft.work.projections.map((one) => ({ ...viewProjection(one), batches: one.batches }));
+    return { revision: draft.revision, ...requireDeliverable(draft), projections };
   },
 });

@@ -1,11 +1,13 @@
 import { type Desk, type Position, positionOf, save } from "./desk.ts";
 import { refsOf } from "./document.ts";
+import type { Evidence } from "./evidence.ts";
 import { type Feedback, feedbackOf } from "./findings.ts";
 import type { Change } from "./history.ts";
 import { checkWhole } from "./whole-check.ts";
 
-export async function feedbackOn(desk: Desk): Promise<Feedback> {
-  return feedbackOf(desk.revision, checkWhole(desk.work, await desk.gather(refsOf(desk.work))));
+/** `evidence` is for a caller who has gathered the work's sources already. */
+export async function feedbackOn(desk: Desk, evidence?: Evidence): Promise<Feedback> {
+  return feedbackOf(desk.revision, checkWhole(desk.work, evidence ?? (await desk.gather(refsOf(desk.work)))));
 }
 
 export interface Revised extends Position {
@@ -19,6 +21,10 @@ export async function revise(desk: Desk, change: Change): Promise<Revised> {
   return replyTo(desk, await save(desk, change));
 }
 
-export async function replyTo(before: Desk, after: Desk): Promise<Revised> {
-  return { ...positionOf(after), changed: after.revision > before.revision, feedback: await feedbackOn(after) };
+export async function replyTo(before: Desk, after: Desk, evidence?: Evidence): Promise<Revised> {
+  return {
+    ...positionOf(after),
+    changed: after.revision > before.revision,
+    feedback: await feedbackOn(after, evidence),
+  };
 }

@@ -7,8 +7,8 @@ import { blockQuote, fenced, inline } from "../../core/snapshot-text.ts";
 import { someOf } from "../../core/text.ts";
 import { exact, fileFields, revisionNumber } from "../../core/work-fields.ts";
 import { type FileState, requireFileRead } from "./artifact.ts";
-import { type Desk, defineWorkRead, defineWorkWrite, positionOf, save } from "./desk.ts";
-import { feedbackOn } from "./feedback.ts";
+import { type Desk, defineWorkRead, defineWorkWrite } from "./desk.ts";
+import { feedbackOn, revise } from "./feedback.ts";
 import type { Feedback } from "./findings.ts";
 import { contentOf, type Draft, rewound } from "./history.ts";
 import { journalLength, journalOf } from "./journal.ts";
@@ -21,8 +21,8 @@ export const workJournal = defineWorkWrite({
   }),
   async handler(desk, { entry, revision }) {
     const number = (await journalLength(desk.context, desk)) + 1;
-    const saved = await save(desk, { act: "journal", work: desk.work, journal: { number, text: entry.text } });
-    return { ...positionOf(saved), id: `j${number}`, rebased: revision < desk.revision };
+    const revised = await revise(desk, { act: "journal", work: desk.work, journal: { number, text: entry.text } });
+    return { ...revised, id: `j${number}`, rebased: revision < desk.revision };
   },
 });
 

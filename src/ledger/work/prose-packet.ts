@@ -3,7 +3,7 @@ import type { Json, Scalar } from "../../core/json/value.ts";
 import { LIMITS } from "../../core/limits.ts";
 import { refsNamedIn, tryRef } from "../../core/refs.ts";
 import { type ProseRequest, proseFields } from "../../core/review-request.ts";
-import { grouped, unique } from "../../core/text.ts";
+import { countFitting, grouped, unique } from "../../core/text.ts";
 import { storyOf } from "../tasks/story.ts";
 import { type FileState, requireFileRead } from "./artifact.ts";
 import { type Target, targetOf } from "./audits.ts";
@@ -25,8 +25,8 @@ export interface ProsePacket {
   instructions: string;
   target: Target & { sha256: string };
   requirements: Awaited<ReturnType<typeof requirementsOf>>;
-  /** These are claims to be checked, like the target. */
-  claims: { values: Record<string, Scalar>; artifact: Json | null; journal: JournalEntry[] };
+  /** These are claims to be checked, like the target. Of a long journal, they are the last entries. */
+  claims: { values: Record<string, Scalar>; artifact: Json | null; journal: JournalEntry[]; journalTotal: number };
   /** These are facts: the last revisions, and who claimed and handed off the task. */
   history: { revisions: RevisionView[]; events: { type: string; by: string; at: string }[] };
   sources: PacketSource[];
@@ -37,6 +37,9 @@ export interface ProsePacket {
 }
 
 const HISTORY_LENGTH = 20;
+
+/** A journal can never be shortened, so all of one could keep a task from being reviewed for good. */
+const JOURNAL_BYTES = LIMITS.promptLength / 4;
 
 const MOVES = [
   "created",
@@ -99,10 +102,13 @@ export async function prosePacketFor(
   });
   const unread = references.filter(({ ref }) => !evidence(ref));
 
+  const journal = await journalOf(context, desk);
+  const fitting = countFitting(journal.map((entry) => JSON.stringify(entry)).reverse(), JOURNAL_BYTES);
   const claims = {
     values: work.values,
     artifact: work.artifact ?? null,
-    journal: await journalOf(context, desk, HISTORY_LENGTH),
+    journal: journal.slice(journal.length - fitting),
+    journalTotal: journal.length,
   };
   const history = { revisions: await historyOf(context, desk, HISTORY_LENGTH), events: await movesOf(desk) };
   const asked = { name, content, model: review.model, effort: review.reasoningEffort, references };

@@ -3,41 +3,20 @@ import { optional } from "../../core/fields.ts";
 import type { Json, Scalar } from "../../core/json/value.ts";
 import { LIMITS } from "../../core/limits.ts";
 import { fullField, revisionNumber } from "../../core/work-fields.ts";
-import type { Context } from "../context.ts";
 import { defineWorkRead } from "./desk.ts";
-import {
-  type Constraint,
-  type Contribution,
-  isLive,
-  type Picks,
-  type Plan,
-  type Projection,
-  type RecordItem,
-  type Rule,
-  refsOf,
-} from "./document.ts";
-import { type Evidence, type QuotationView, type Standing, standingOf, viewQuotation } from "./evidence.ts";
+import { type Constraint, isLive, type Plan, type RecordItem, refsOf } from "./document.ts";
+import { type QuotationView, type Standing, standingOf, viewQuotation } from "./evidence.ts";
 import { type Feedback, feedbackOf } from "./findings.ts";
 import { contentOf, historyOf, type RevisionView, rewound } from "./history.ts";
 import { type JournalEntry, journalLength, journalOf } from "./journal.ts";
 import { staleFieldsOf } from "./record-check.ts";
+import { type Credit, creditOf, type ProjectionView, type RuleView, viewProjection, viewRule } from "./views.ts";
 import { checkWhole } from "./whole-check.ts";
 
-interface Credit {
-  id: string;
-  by: string;
-  revision: number;
-}
+export type { RuleView };
 
 interface ItemView extends Credit {
   retired: { by: string; reason: string; revision: number } | null;
-}
-
-export interface RuleView
-  extends Credit,
-    Pick<Rule, "path" | "op" | "expected" | "requirement" | "when" | "scopePath" | "scope" | "orphaned"> {
-  source?: QuotationView | undefined;
-  selection?: { ref: string; pick: Picks; status: Standing } | undefined;
 }
 
 /** A revision as this reader may see it now. */
@@ -51,7 +30,7 @@ export interface WorkView {
   /** `value` is left out where it is too long for a reply. */
   artifact: { sha256: string; bytes: number; value?: Json | undefined } | null;
   rules: RuleView[];
-  projections: (Omit<Projection, "batches"> & { contexts: number })[];
+  projections: ProjectionView[];
   plan: (Plan & Omit<Credit, "id"> & { statuses: Record<string, Standing> }) | null;
   journal: JournalEntry[];
   journalTotal: number;
@@ -62,25 +41,10 @@ export interface WorkView {
 
 const RECENT = 20;
 
-const creditOf = ({ id, author, revision }: Contribution): Credit => ({ id, by: actorName(author), revision });
-
 const viewItem = (item: RecordItem): ItemView => ({
   ...creditOf(item),
   retired: item.retired ? { ...item.retired, by: actorName(item.retired.by) } : null,
 });
-
-function viewRule(
-  { id, author, revision, source, selection, lastRow, ...rule }: Rule,
-  evidence: Evidence,
-  context: Context,
-): RuleView {
-  return {
-    ...creditOf({ id, author, revision }),
-    ...rule,
-    source: source && viewQuotation(source, evidence, context),
-    selection: selection && { ref: selection.ref, pick: selection.pick, status: standingOf(selection, evidence) },
-  };
-}
 
 export const workShow = defineWorkRead({
   summary: "Show a task's record, deliverable, rules and journal, and what is outstanding",
@@ -126,7 +90,7 @@ export const workShow = defineWorkRead({
           ? null
           : { sha256, bytes, value: input.full || bytes <= LIMITS.replyBytes ? work.artifact : undefined },
       rules: work.rules.map((rule) => viewRule(rule, evidence, context)),
-      projections: work.projections.map(({ batches, ...projection }) => ({ ...projection, contexts: batches.length })),
+      projections: work.projections.map(viewProjection),
       plan: plan
         ? {
             ...plan.plan,
