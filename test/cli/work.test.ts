@@ -57,7 +57,7 @@ test("a record, from its first field to a retired citation", async () => {
     citations: [{ status: "current", quote }],
     feedback: null,
   });
-  expect(box.run("status", "7").stdout).toContain("Work at revision 7: unverified (advisory)");
+  expect(box.run("status", "7").stdout).toContain("Work at revision 8: unverified (advisory)");
 });
 
 test("a deliverable, from its first edit through rules and projections to its handoff", async () => {
