@@ -49,13 +49,15 @@ test("a record, from its first field to a retired citation", async () => {
     values: { traffic: 5 },
     citations: [{ status: "retired", retired: { reason: "Replaced by the updated capacity measurement" } }],
   });
+  work("retire", 7, "k3", "--reason", "Its citation is gone");
+  expect(work().checks).toMatchObject([{ retired: { reason: "Its citation is gone" } }]);
   expect(work("show", 4)).toMatchObject({
     revision: 4,
     values: { traffic: 10 },
     citations: [{ status: "current", quote }],
     feedback: null,
   });
-  expect(box.run("status", "7").stdout).toContain("Work at revision 7: unverified (advisory)");
+  expect(box.run("status", "7").stdout).toContain("Work at revision 8: unverified (advisory)");
 });
 
 test("a deliverable, from its first edit through rules and projections to its handoff", async () => {

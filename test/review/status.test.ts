@@ -322,6 +322,8 @@ test("a bare folder has the gates that come with Vouch, and a project's own repl
   expect(dry).toContain("10 pairs to review in 6 calls; 0 fresh.");
   expect(box.has(".vouch")).toBe(false);
 
+  expect(box.json("review", "run", "gates", ".", "--all-gates").profile).toBe("sonnet");
+  box.write("vouch.toml", '[profiles.a]\nharness = "codex"\n[profiles.b]\nharness = "gemini"\n');
   expectRefusal(box.run("review", "run", "gates", ".", "--all-gates"), /No model has been chosen/, /--profile/);
   expectRefusal(box.run("review", "run", "gates", "."), /--criteria/, /vouch review criteria/);
   expectRefusal(box.run("review", "run", "one.md"), /needs one more word/, /review run gates/);
@@ -334,4 +336,33 @@ test("a bare folder has the gates that come with Vouch, and a project's own repl
   const { status } = await reviewing([]);
   await refused(status({ notes: ["docs/none.md"] }), "not_found");
   await refused(status({ notes: ["src/limit.js"] }), "invalid_input");
+});
+
+test("several outcomes are named with spaces or with commas", async () => {
+  const { box, sweep } = await reviewing([finding("give up"), finding("Retries", "FAIL"), PASS, PASS]);
+  await sweep();
+  for (const outcomes of [["warn", "fail"], ["warn,fail"]])
+    expect(box.json("review", "status", "--outcome", ...outcomes).items).toMatchObject([
+      { outcome: "fail" },
+      { outcome: "warn" },
+    ]);
+});
+
+test("whatever is asked for, a deleted note's results are orphaned, and a moved note's are not", async () => {
+  const { box, sweep, status } = await reviewing();
+  await sweep();
+  box.sh("mkdir away && mv docs/a.md away && rm docs/b.md && echo '# C' > docs/c.md");
+  for (const scope of [{ notes: ["docs"] }, { criteria: ["own/one"] }])
+    expect((await status(scope)).orphaned).toEqual(["one", "two"].map((id) => `${RESULTS}/docs/b.md/own/${id}.md`));
+});
+
+test("a folder leaves out indexes and type specs, which can still be named", async () => {
+  const { states } = await reviewing([], {
+    "review-gates/own/one.md": gate(),
+    "docs/index.md": "# Welcome\n",
+    "docs/all.md": "---\ntype: index\n---\n# All notes\n",
+    "docs/adr.md": "---\ntype: types/type-spec.md\n---\n# A decision\n",
+  });
+  expect(Object.keys(await states())).toEqual(["docs/index.md own/one"]);
+  expect(Object.keys(await states({ notes: ["docs/all.md"] }))).toEqual(["docs/all.md own/one"]);
 });

@@ -45,12 +45,9 @@ export const flawLines = (flaws: Flaw[], screen: Screen) =>
 export const sarifText = (sarif: object): string => `${JSON.stringify(sarif, null, 2)}\n`;
 
 function rowOf({ note, criterion, state, changed, outcome, model }: StatusRow): string[] {
+  const by = `by ${model ?? "an unnamed model"}`;
   const detail =
-    state === "stale"
-      ? `${someOf(changed)} changed; was ${outcome}`
-      : state === "fresh"
-        ? `fresh, by ${model ?? "an unnamed model"}`
-        : "";
+    state === "stale" ? `${someOf(changed)} changed; was ${outcome}, ${by}` : state === "fresh" ? `fresh, ${by}` : "";
   return [state === "fresh" ? (outcome ?? "") : state, note, criterion, detail];
 }
 
@@ -124,7 +121,7 @@ export function renderSweep(report: SweepReport, screen: Screen): Rendering {
     };
   }
   const found = pairs.filter(({ outcome }) => outcome !== null && outcome !== "pass");
-  const stuck = [...new Map(pairs.filter(({ why }) => why !== null).map((pair) => [pair.job, pair])).values()];
+  const stuck = [...new Map(pairs.filter(({ reason }) => reason !== null).map((pair) => [pair.job, pair])).values()];
   const outcomes = Object.fromEntries(
     unique(pairs.flatMap(({ outcome }) => outcome ?? [])).map((one) => [
       one,
@@ -158,12 +155,12 @@ export function renderSweep(report: SweepReport, screen: Screen): Rendering {
     next:
       retriable?.job && !stopped
         ? `mend the cause, then: vouch review retry ${shellWord(run ?? "")} ${shellWord(retriable.job)}`
-        : report.resume,
+        : report.next,
   };
 }
 
-const stuckLine = ({ job, state, why }: SweptPair, screen: Screen) =>
-  `  ${job} (${state}): ${shortened((why ?? "").replace(/\s+/g, " "), 240, screen)}`;
+const stuckLine = ({ job, state, reason }: SweptPair, screen: Screen) =>
+  `  ${job} (${state}): ${shortened((reason ?? "").replace(/\s+/g, " "), 240, screen)}`;
 
 export const renderAmended =
   (act: string) =>

@@ -1,10 +1,11 @@
 import { resolve } from "node:path";
+import { dump } from "js-yaml";
 import { readText } from "../../checkout/files.ts";
 import { askGit } from "../../checkout/git.ts";
 import type { Workspace } from "../../checkout/workspace.ts";
 import { VouchError } from "../../core/errors.ts";
 import { fingerprint } from "../../core/hash.ts";
-import { plural, quoted, shellWord, someOf } from "../../core/text.ts";
+import { plural, quoted, shellWord, someOf, unique } from "../../core/text.ts";
 import { Rejection } from "../answer.ts";
 import { callersPath } from "../layout.ts";
 import type { ReviseRequest } from "../review-operations.ts";
@@ -31,17 +32,26 @@ export function revise(workspace: Workspace, request: ReviseRequest) {
       const modes = "Give --plan FILE for work that you have fixed, or --assess to have a model plan it.";
       if (request.plan !== undefined && request.assess)
         throw new VouchError("invalid_input", "--plan and --assess do not go together.", modes);
-      if (request.plan !== undefined) {
-        const text = readText(resolve(workspace.cwd, request.plan));
-        parsePlan(request.plan, text);
-        return { plan: { text } };
-      }
-      const plan = request.assess ? "assess" : earlier?.plan;
+      const given = request.plan === undefined ? undefined : planAt(workspace, request.plan);
+      const plan = given ?? (request.assess ? "assess" : earlier?.plan);
       if (!plan) throw new VouchError("invalid_input", `There is no plan for this text of ${request.note}.`, modes);
-      return { plan };
+      const { purpose, defend } = request;
+      if (plan === "assess") return { plan, purpose: purpose ?? earlier?.purpose, defend: defend ?? earlier?.defend };
+      if (purpose === undefined && defend === undefined) return { plan };
+      throw new VouchError(
+        "invalid_input",
+        "--purpose and --defend are for --assess, and a fixed plan has its own.",
+        "Put them in the plan, and give it as --plan.",
+      );
     },
     perform,
   });
+}
+
+function planAt({ cwd }: Workspace, file: string): { text: string } {
+  const text = readText(resolve(cwd, file));
+  parsePlan(file, text);
+  return { text };
 }
 
 async function perform(editor: Editor): Promise<"published" | "no-change"> {
@@ -73,11 +83,11 @@ async function perform(editor: Editor): Promise<"published" | "no-change"> {
     const asked = await runPass(editor, plan, entry, text);
     if ("text" in asked) {
       text = asked.text;
-      editor.mark(entry.pass, asked.state, asked.why);
+      editor.mark(entry.pass, asked.state, asked.reason);
       if (asked.state === "applied") editor.keep(`passes/${entry.pass}/text.md`, text);
     } else {
       if (asked.state === "not-run") throw editor.unanswered(entry.pass, asked);
-      editor.mark(entry.pass, "problem", asked.why);
+      editor.mark(entry.pass, "problem", asked.reason);
       problem ??= editor.unanswered(entry.pass, asked);
     }
   }
@@ -122,13 +132,19 @@ async function planOf(editor: Editor): Promise<Plan> {
 }
 
 async function assess(editor: Editor): Promise<string> {
+  const { brief, purpose, defend = [] } = editor.record;
   const { answer, plan } = await editor.need({
     job: "assess",
     step: "assess",
     form: ASSESSMENT,
-    inputs: { brief: editor.record.brief?.text, note: editor.subject.note.text },
+    inputs: { purpose, defend: bulleted(defend), brief: brief?.text, note: editor.subject.note.text },
     accept(answer) {
-      const plan = `${yamlIn(answer)}\n`;
+      const text = `${yamlIn(answer)}\n`;
+      const made = asModelsFault(() => parsePlan("its plan", text));
+      if (purpose === undefined && defend.length === 0) return { answer, plan: text };
+      // What the operator has fixed holds, whatever the model made of it.
+      const held = { ...made, purpose: purpose ?? made.purpose, defend: unique([...defend, ...made.defend]) };
+      const plan = dump(held, { lineWidth: -1 });
       asModelsFault(() => parsePlan("its plan", plan));
       return { answer, plan };
     },
@@ -137,6 +153,8 @@ async function assess(editor: Editor): Promise<string> {
   editor.mark("assess", "done");
   return plan;
 }
+
+const bulleted = (claims: readonly string[]) => claims.map((claim) => `- ${claim}`).join("\n");
 
 function yamlIn(answer: string): string {
   const fenced = [...answer.matchAll(/^```(?:ya?ml|json)? *\n(.*?)\n?^```/gms)].at(-1)?.[1];
@@ -173,16 +191,15 @@ async function runPass(
   const { effort, selects } = PASSES[pass];
   const { path } = editor.subject.note;
   const changes = pass === "audit-a-prior-pass" ? await priorChanges(editor, text) : undefined;
-  const why =
+  const reason =
     whySkipped(entry, plan) ??
     (changes === "" ? "No earlier pass or uncommitted edit has changed the note." : undefined);
-  if (why) return { state: "skipped", text, why };
+  if (reason) return { state: "skipped", text, reason };
 
   const bounds: Bounds = { ...PASSES[pass].bounds, defended: plan.defend, scope: scope ?? undefined };
-  const defend = plan.defend.map((claim) => `- ${claim}`).join("\n");
   const inputs = {
     purpose: plan.purpose,
-    defend,
+    defend: bulleted(plan.defend),
     scope: scope ?? undefined,
     brief: editor.record.brief?.text,
     changes,
@@ -229,7 +246,7 @@ async function select(
   });
   if (asked.state !== "answered") return asked;
   const proposed = asked.value;
-  if (proposed.length === 0) return { state: "no-change", text, why: "It proposed nothing." };
+  if (proposed.length === 0) return { state: "no-change", text, reason: "It proposed nothing." };
 
   const file = `passes/${pass}/selection.yaml`;
   const key = fingerprint([pass, choosing, inputs, proposed]).slice(0, KEY_LENGTH);
@@ -244,6 +261,6 @@ async function select(
   return {
     state: edited === text ? "no-change" : "applied",
     text: edited,
-    why: `${fate.accepted.length} accepted, ${fate.rejected.length} rejected.`,
+    reason: `${fate.accepted.length} accepted, ${fate.rejected.length} rejected.`,
   };
 }

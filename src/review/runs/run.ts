@@ -23,7 +23,7 @@ export interface Stop {
   message: string;
 }
 
-export type Unanswered = { state: "problem" | "out-of-attempts" | "not-run"; why: string | null };
+export type Unanswered = { state: "problem" | "out-of-attempts" | "not-run"; reason: string | null };
 
 export type Asked<Value> = { state: "answered"; value: Value; launch: Launch } | Unanswered;
 
@@ -37,6 +37,8 @@ export interface Call<Value> {
 
 export interface Conditions extends Pick<Workspace, "env" | "signal"> {
   budget: Budget | undefined;
+  /** In place of each profile's own. */
+  timeout_ms: number | undefined;
   /** The ledger's, where there is one. */
   meter: Meter | undefined;
   /** Called as each begins and ends. */
@@ -88,11 +90,11 @@ export class Run {
       if (replay && !replay.attempt && !(await this.#recover(replay, call.profile)))
         return {
           state: "not-run",
-          why: `Its launch ${replay.id} may still be running. Once it is gone: vouch review acknowledge ${this.folder.path} ${replay.id}`,
+          reason: `Its launch ${replay.id} may still be running. Once it is gone: vouch review acknowledge ${this.folder.path} ${replay.id}`,
         };
       const launch = replay ?? (await this.#launch(call, key, complaints.at(-1)));
       const attempt = launch?.attempt;
-      if (!launch || !attempt) return { state: "not-run", why: null };
+      if (!launch || !attempt) return { state: "not-run", reason: null };
       if (attempt.outcome === "answered") {
         const judged = this.#judge(call, launch, attempt.text);
         if (replay) this.replayed++;
@@ -101,7 +103,7 @@ export class Run {
       } else if (UNANSWERED.some((outcome) => outcome === attempt.outcome)) complaints.push(whyUnanswered(attempt));
       else if (!replay) return this.#afterFault(attempt);
     }
-    return { state: "out-of-attempts", why: complaints.at(-1) ?? null };
+    return { state: "out-of-attempts", reason: complaints.at(-1) ?? null };
   }
 
   /** What the answer comes to, or the complaint about it. */
@@ -111,7 +113,7 @@ export class Run {
       const judged: Asked<Value> =
         problem === undefined
           ? { state: "answered", value: accept(answer), launch }
-          : { state: "problem", why: problem };
+          : { state: "problem", reason: problem };
       if (!launch.taken_as) this.launches.save(launch, { taken_as: problem === undefined ? "answer" : "problem" });
       return judged;
     } catch (error) {
@@ -127,9 +129,9 @@ export class Run {
     const isOfThisCall =
       OF_ONE_REQUEST.includes(status) &&
       (++this.#turnedDown < ATTEMPTS || this.launches.all.some(({ taken_as }) => taken_as));
-    if (isOfThisCall) return { state: "problem", why: message };
+    if (isOfThisCall) return { state: "problem", reason: message };
     this.stop ??= { code: outcome === "usage-limit" || outcome === "interrupted" ? outcome : "launch-failed", message };
-    return { state: "not-run", why: null };
+    return { state: "not-run", reason: null };
   }
 
   /** Settles a launch whose controller was killed. A harness outlives that, and may have answered. False if it may still. */
@@ -187,7 +189,7 @@ export class Run {
   ): Promise<Launch | undefined> {
     this.stop ??= this.#reasonToStop();
     if (this.stop) return undefined;
-    const { env, signal, meter } = this.#conditions;
+    const { env, signal, meter, timeout_ms = profile.timeout_ms } = this.#conditions;
     const prompt = complaint
       ? `${question.prompt}\n\nYou were asked this before. ${complaint} Answer again, in full.`
       : question.prompt;
@@ -206,11 +208,11 @@ export class Run {
     };
     const onStart = (pid: number) => this.launches.save(launch, { process: processWith(pid) });
     try {
-      await ask(profile, { ...question, prompt }, journal, {
+      await ask({ ...profile, timeout_ms }, { ...question, prompt }, journal, {
         env,
         signal,
         onStart,
-        folder: this.launches.folderOf(launch.id),
+        folder: () => this.launches.folderOf(launch.id),
       });
       this.stop ??= signal?.aborted ? this.#reasonToStop() : null;
       return launch;
