@@ -47,6 +47,18 @@ onBothDatabases("handoffs", (makeTeam) => {
     expect(await two.news()).toEqual(["agent-1 handed off T-1, verified: Did it. (remaining: Docs)"]);
   });
 
+  test("any trail that says something can stand in for the message", async () => {
+    const { dev, one } = await makeTeam();
+    await dev.add("Look it over");
+    await one.start("T-1");
+    const handOff = (trail) => one.call("set_status", { status: "done", trail });
+    await refused(handOff({ proof: {} }), "invalid_input");
+    expect((await handOff({ proof: { checked: ["Totals"] }, remaining: ["Refunds"] })).handoff).toMatchObject({
+      what: "checked: Totals; remaining: Refunds",
+      verdict: "unverified",
+    });
+  });
+
   test("what an agent types is never proof", async () => {
     const { one } = await held();
     await refused(one.done("T-1", { verdict: "verified" }), "invalid_input");

@@ -216,4 +216,28 @@ onBothDatabases("sources", (makeTeam) => {
     });
     expect(await one.show(report_id)).toMatchObject({ trail: { why: "Short tasks" }, about: [] });
   });
+
+  test("a trail alone is shared as an outcome, which search finds by its refs", async () => {
+    const { dev, one } = await makeTeam();
+    const trail = { refs: [{ verb: "deploys", link_or_id: "staging", state: "live" }] };
+    expect(await one.call("share_context", { trail, mentions: ["dev"] })).toMatchObject({
+      items: [{ id: "note:1", kind: "outcome", body: "deploys staging (live)" }],
+      report_id: "report:1",
+    });
+    expect(await dev.find("ref:staging")).toEqual(["note:1"]);
+    expect(await dev.waiting()).toEqual(["MENTION note:1"]);
+    expect(await one.call("share_context", { nothing: true, trail })).toMatchObject({ items: [] });
+    await refused(one.call("share_context", { trail: { refs: [] } }), "invalid_input");
+    await refused(one.call("share_context", { nothing: true, mentions: ["dev"] }), "invalid_input");
+  });
+
+  test("a path is attached as the asset there, else as the repository's file", async () => {
+    const { one } = await makeTeam();
+    const attach = async (path) => (await one.say("See this", { attachments: [path] })).attachments;
+    expect(await attach("src/price.js")).toEqual(["file:src/price.js"]);
+    await one.call("write_file", { path: "src/price.js", content: "A draft" });
+    expect(await attach("./src/price.js")).toEqual(["asset:1"]);
+    await refused(attach("specs/none.md"), "not_found");
+    await refused(attach("../out.md"), "invalid_input");
+  });
 });

@@ -9,6 +9,7 @@ import { loadEntry } from "../entries/entry.ts";
 import { viewWritten, type Written } from "../entries/view.ts";
 import { markShared } from "../policies.ts";
 import { mentionsField } from "../talk/mentions.ts";
+import { gistOf } from "../talk/report-record.ts";
 import { amendReport, fileReport } from "../talk/reports.ts";
 import { writeNote } from "./write-note.ts";
 
@@ -32,7 +33,7 @@ export const shareContext = defineOperation({
     z.strictObject({
       items: optional(
         listOf(z.strictObject({ kind: z.enum(CONTEXT_KINDS), text: filled(), replaces: z.optional(name()) })),
-        "The items, each with kind, text and optionally replaces",
+        "The items, each with kind, text and optionally replaces. A trail without any is shared as an outcome",
       ),
       nothing: optional(z.boolean(), "Say that there is nothing worth sharing"),
       amend_report: optional(
@@ -45,9 +46,13 @@ export const shareContext = defineOperation({
       ...restrictionFields(),
       trail: trailField(),
     }),
-  async handler(context, { items = [], nothing, amend_report, trail, mentions, ...placement }): Promise<Shared> {
+  async handler(context, { items: given = [], nothing, amend_report, trail, mentions, ...placement }): Promise<Shared> {
+    // Search and feeds show a report only beside what it is about, so one that stands alone needs a note.
+    const gist = given.length === 0 && !nothing && amend_report === undefined && trail && gistOf(trail);
+    const items: typeof given = gist ? [{ kind: "outcome", text: gist }] : given;
     if ([items.length > 0, nothing, amend_report].filter(Boolean).length !== 1)
       throw misuse("Share some items, or nothing, or amend a report: one of the three.");
+    if (mentions?.length && items.length === 0) throw misuse("A mention needs an item to point to.");
     if (amend_report !== undefined) {
       if (!trail) throw misuse("An amendment needs the parts of the trail that were wrong.");
       return { items: [], report_id: await amendReport(context, amend_report, trail) };

@@ -1,16 +1,17 @@
+import { VouchError } from "../../core/errors.ts";
 import { listOf, optional, reference } from "../../core/fields.ts";
-import { formatRef, parseRef } from "../../core/refs.ts";
-import { compareText, grouped } from "../../core/text.ts";
+import { formatRef, parseRef, type Ref, tryPath, tryRef } from "../../core/refs.ts";
+import { compareText, grouped, quoted } from "../../core/text.ts";
 import type { Restriction } from "../../store/store.ts";
 import { isOpenTo, wholeRestrictionOf } from "../access/restriction.ts";
 import { visibleEntries } from "../access/visibility.ts";
 import type { Context } from "../context.ts";
-import { type Entry, loadEntry, notFound } from "../entries/entry.ts";
+import { type Entry, findEntry, loadEntry, notFound } from "../entries/entry.ts";
 import type { Link } from "../entries/links.ts";
 import { resolveSource } from "../sources/resolve.ts";
 
 export const attachmentsField = () =>
-  optional(listOf(reference()), "Tasks, notes, messages, assets or repository files to point to");
+  optional(listOf(reference()), "Tasks, notes, messages, assets or repository files to point to, by id or path");
 
 /** To attach gives nobody access. A repository file is taken on trust where no checkout was at hand. */
 export async function attachmentLinks(
@@ -20,18 +21,29 @@ export async function attachmentLinks(
 ): Promise<Link[]> {
   const links: Link[] = [];
   for (const given of refs) {
-    const ref = parseRef(given);
+    const ref = await refOfAttachment(context, given);
     if (ref.type === "file") {
       if (context.files && (await resolveSource(context, ref)).status === "unavailable") throw notFound(ref);
       links.push({ role: "attachment", target: formatRef(ref) });
       continue;
     }
-    const target = await loadEntry(context, given);
+    const target = await loadEntry(context, formatRef(ref));
     links.push({ role: "attachment", target: target.ref, target_id: target.id });
     if (!isOpenTo(await wholeRestrictionOf(context, target), readers))
       context.tell("ATTACHMENT_RESTRICTED", `Those who may not read ${target.ref} will not see that it is attached.`);
   }
   return links;
+}
+
+/** A bare path is the asset there, or else the repository's file if a checkout can show that it exists. */
+async function refOfAttachment(context: Context, given: string): Promise<Ref> {
+  const path = tryRef(given) || given.includes(":") ? undefined : tryPath(given);
+  if (path === undefined) return parseRef(given);
+  if (await findEntry(context, { type: "asset", path })) return { type: "asset", path };
+  const file = { type: "file", path } as const;
+  if (context.files && (await resolveSource(context, file)).status !== "unavailable") return file;
+  const hint = "Name a task, note or message by its id, such as T-7, or a file by its path from the top.";
+  throw new VouchError("not_found", `There is no asset or file ${quoted(given)}.`, hint);
 }
 
 /** The attachments that the caller may know of. */

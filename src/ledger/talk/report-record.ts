@@ -1,7 +1,8 @@
 import { actorName } from "../../core/caller.ts";
 import { isoTime } from "../../core/duration.ts";
+import { LIMITS } from "../../core/limits.ts";
 import { parseRef, reportRef } from "../../core/refs.ts";
-import { grouped } from "../../core/text.ts";
+import { clip, grouped } from "../../core/text.ts";
 import type { Trail } from "../../core/trail.ts";
 import type { Row } from "../../store/store.ts";
 import type { Context } from "../context.ts";
@@ -24,6 +25,19 @@ export function toReport({ id, author, at, trail, revised_by }: Row<"reports">):
     trail: JSON.parse(trail),
     revised_by: revised_by === null ? null : reportRef(revised_by),
   };
+}
+
+/** What a write that has no text of its own says by its trail. Undefined where that is nothing. */
+export function gistOf({ what, refs = [], why, proof = {}, remaining = [] }: Trail): string | undefined {
+  const labelled = (label: string, texts: string[] = []) => texts.map((text) => `${label}: ${text}`);
+  const acts = refs.map(({ verb, link_or_id, state }) => `${verb} ${link_or_id}${state ? ` (${state})` : ""}`);
+  const rest = [
+    ...labelled("why", why === undefined ? [] : [why]),
+    ...labelled("checked", proof.checked),
+    ...labelled("not checked", proof.not_checked),
+    ...labelled("remaining", remaining),
+  ];
+  return what ?? (clip((acts.length > 0 ? acts : rest).join("; "), LIMITS.lineLength) || undefined);
 }
 
 export async function reportsNamed({ db }: Context, refs: readonly string[]): Promise<Map<string, Report>> {

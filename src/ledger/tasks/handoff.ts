@@ -18,6 +18,7 @@ import type { Recipient } from "../inbox/notify.ts";
 import { requireWorkedLongEnough } from "../policies.ts";
 import { judgeCheckout, workOf } from "../proof/judge.ts";
 import { checkWakes, mentionOnTask } from "../talk/mentions.ts";
+import { gistOf } from "../talk/report-record.ts";
 import { fileReport } from "../talk/reports.ts";
 import { endClaims, notHolder, ownClaim, useClaim } from "./claims.ts";
 import { prerequisitesOf, recountDependents, unfinished } from "./dependencies.ts";
@@ -57,8 +58,7 @@ export async function handOff(
   facts: HandoffFacts = {},
 ): Promise<Finished> {
   const { trail = {} } = input;
-  const what =
-    input.handoff_notes ?? trail.what ?? trail.refs?.map(({ verb, link_or_id }) => `${verb} ${link_or_id}`).join("; ");
+  const what = input.handoff_notes ?? gistOf(trail);
   if (!what) {
     throw new VouchError("invalid_input", "A handoff says what was done.", `Add it: vouch done ${task.ref} -m "…"`);
   }
