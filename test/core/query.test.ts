@@ -50,6 +50,14 @@ test("ids, URLs, paths in code and flags are words, not qualifiers or negations"
   ]);
 });
 
+test("a qualifier's value may start with a slash", () => {
+  expect(parseQuery("name:/api/users* -ref:/etc/hosts state::new")).toMatchObject([
+    { qualifier: "name", values: ["/api/users*"] },
+    { qualifier: "ref", values: ["/etc/hosts"], negated: true },
+    { phrases: [{ words: ["state", "new"] }] },
+  ]);
+});
+
 test("any query is either read or refused", () => {
   const random = seeded(7);
   const pieces = ['"', "“", "-", "|", ",", "*", ":", " ", "a", "kind", "kind:", "to:", "é", "😀", "\\", "note:1"];

@@ -85,8 +85,11 @@ export function parseQuery(query: string, qualifiers = true): Term[] {
   function readQualifier(start: number): QualifierTerm["qualifier"] | undefined {
     const rest = query.slice(at);
     const [, word = "", next = ""] = /^([a-z_]+):(\S?)/i.exec(rest) ?? [];
-    if (!qualifiers || word === "" || PLAIN_TEXT.test(rest)) return undefined;
+    if (!qualifiers || word === "") return undefined;
     const known = KNOWN.find((qualifier) => qualifier === word.toLowerCase());
+    // A route or a path, as in name:/api/users, is a value.
+    if (known && next === "/") return known;
+    if (PLAIN_TEXT.test(rest)) return undefined;
     if (known || next === "") return known;
     const guess = nearest(word, KNOWN);
     const asText = `To search for the text, quote it: "${rest.split(/[\s"]/)[0]}"`;
