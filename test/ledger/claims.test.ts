@@ -100,6 +100,14 @@ onBothDatabases("claims", (makeTeam) => {
     expect(await two.news()).toContainEqual(expect.stringContaining("agent-1 handed off T-1"));
   });
 
+  test("an assignee can cancel and archive a task that it never started", async () => {
+    const { dev, one, two } = await makeTeam();
+    const { id: task } = await dev.add("Paint the logo", { assignee: "agent-1" });
+    await one.move(task, "cancelled", "The old logo stays");
+    await refused(two.call("archive_task", { task }), "not_allowed");
+    expect(await one.call("archive_task", { task })).toMatchObject({ archived: true });
+  });
+
   test("a person frees another's claim, with a reason", async () => {
     const { dev, one } = await held();
     await refused(dev.move("T-1", "todo"), "invalid_input");

@@ -16,7 +16,8 @@ export const archiveTask = defineWrite({
     const archive = !input.undo;
     if (archive === (task.archived_at !== null)) return viewTask(context, task);
     if (archive) requireStatus(task, CLOSED_STATUSES, "archived");
-    if (!(await everHeld(context, task))) requireDirector(context, task, "archive");
+    const isOwn = task.assignee === context.caller.name || (await everHeld(context, task));
+    if (!isOwn) requireDirector(context, task, "archive");
     await recordEvent(context, task.id, { type: archive ? "archived" : "unarchived" });
     return viewTask(context, await saveTask(context, task, { archived_at: archive ? context.now : null }));
   },
