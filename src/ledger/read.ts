@@ -44,7 +44,10 @@ function readInput() {
       z.union([status, listOf(status)], `must be open, or some of: ${TASK_STATUSES.join(", ")}`),
       "Of a board: only tasks in these statuses",
     ),
-    assignee: optional(name(), "Of a board: only tasks assigned to this name, `me` or `open`"),
+    assignee: optional(
+      name(),
+      "Of a board: only tasks that this name, or `me`, holds, finished or is assigned; `open` for nobody",
+    ),
     ...pagingFields(),
   });
 }

@@ -111,6 +111,17 @@ onBothDatabases("what waits", (makeTeam) => {
     expect((await one.say("Hi", { mentions: ["dve"] })).notices[0].message).toContain('Did you mean "dev"?');
   });
 
+  test("a start, and a start again, reach those whom they mention", async () => {
+    const { dev, one, two, three } = await makeTeam();
+    await dev.add("Fix the discount");
+    const start = (who) => one.call("set_status", { task: "T-1", status: "doing", mentions: [who] });
+    await start("agent-2");
+    await start("agent-3");
+    expect([await two.waiting(), await three.waiting()]).toEqual([["STARTED T-1"], ["STARTED T-1"]]);
+    await two.call("acknowledge", { ids: ["T-1"] });
+    expect(await two.waiting()).toEqual([]);
+  });
+
   test("a note waits for whoever holds the task, until it is handled", async () => {
     const { dev, one, two, three } = await makeTeam();
     await dev.add("Work");

@@ -85,6 +85,9 @@ onBothDatabases("spaces", (makeTeam) => {
       complete: false,
     });
     expect(await board({ status: "open", assignee: "agent-2" })).toMatchObject({ items: [{ id: "T-7" }] });
+    const ownedBy = async (assignee) => (await board({ status: "open", assignee })).items.map(({ id }) => id);
+    expect(await ownedBy("agent-1")).toEqual(["T-5", "T-6"]);
+    expect(await ownedBy("open")).toEqual(["T-4", "T-8"]);
     await refused(board({ limit: 201 }), "invalid_input");
   });
 

@@ -7,7 +7,8 @@ import { OPEN_STATUSES, TASK_STATUSES, type TaskStatus } from "../../core/task.t
 import { compareText } from "../../core/text.ts";
 import type { Context } from "../context.ts";
 import type { Page, Paging } from "../paging.ts";
-import { pageOf, type Tasks, tasksIn, withAssignee, withStatus } from "../tasks/list.ts";
+import { assigneeOf } from "../tasks/fields.ts";
+import { pageOf, type Tasks, tasksIn, withStatus } from "../tasks/list.ts";
 import { ownerOfRow, statusOfRow } from "../tasks/owner.ts";
 import type { TaskSummary } from "../tasks/view.ts";
 import { spaceOf } from "./membership.ts";
@@ -95,6 +96,13 @@ export async function summaryOf(context: Context, space: string, now: number): P
   };
 }
 
+/** As the summary counts them: whoever starts a task that was open to anyone has it, without an assignment. */
+async function withOwner(context: Context, tasks: Tasks, who: string | undefined): Promise<Tasks> {
+  if (who === undefined) return tasks;
+  const owner = await assigneeOf(context, who);
+  return owner ? tasks.where(ownerOfRow(context), "=", owner.name) : tasks.where(ownerOfRow(context), "is", null);
+}
+
 /** Every open task and those finished in the last day, unless statuses are named. */
 export async function boardOf(context: Context, paging: Paging<BoardInput>): Promise<Board> {
   const { input, limit, now } = paging;
@@ -105,7 +113,7 @@ export async function boardOf(context: Context, paging: Paging<BoardInput>): Pro
       "For more, use: vouch list --limit N",
     );
   const space = await spaceOf(context, input.space);
-  const tasks = (await withAssignee(context, await tasksIn(context, space), input.assignee)).where(
+  const tasks = (await withOwner(context, await tasksIn(context, space), input.assignee)).where(
     "archived_at",
     "is",
     null,

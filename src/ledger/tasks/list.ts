@@ -127,7 +127,7 @@ export function withStatus(context: Context, tasks: Tasks, statuses: readonly (T
   );
 }
 
-export async function withAssignee(context: Context, tasks: Tasks, who: string | undefined): Promise<Tasks> {
+async function withAssignee(context: Context, tasks: Tasks, who: string | undefined): Promise<Tasks> {
   if (who === undefined) return tasks;
   const assignee = await assigneeOf(context, who);
   return assignee ? tasks.where("assignee", "=", assignee.name) : tasks.where("assignee", "is", null);

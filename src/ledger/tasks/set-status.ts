@@ -60,7 +60,7 @@ export const setStatus = defineWrite({
     const moved = async (to: Promise<Task>) => viewMoved(context, { task: await to, now_ready: [] });
     switch (status) {
       case "doing":
-        return moved(startTask(context, task, input.reason, facts?.start));
+        return moved(startTask(context, task, input.reason, facts?.start, input.mentions));
       case "todo":
         return moved(releaseTask(context, task, input));
       case "blocked":

@@ -7,13 +7,14 @@ import { endOwnContract } from "../contract/contract.ts";
 import { saveStance } from "../contract/stance.ts";
 import { requireCapable } from "../definitions/capabilities.ts";
 import { recordEvent } from "../events.ts";
-import { holdersOf, notify } from "../inbox/notify.ts";
+import { holdersOf, notify, type Word } from "../inbox/notify.ts";
 import { takeOverItems } from "../inbox/take-over.ts";
 import { requireMayHold } from "../policies.ts";
 import { uncommittedTestsNotice } from "../proof/check.ts";
 import { verdictBeforeProof } from "../proof/judge.ts";
 import { sourcesOf, warnOfMovedSources } from "../sources/task-sources.ts";
 import { enterSpace } from "../spaces/membership.ts";
+import { mentionOnTask } from "../talk/mentions.ts";
 import { defineWrite } from "../write.ts";
 import { addClaim, endClaims, heldByAnother, ownClaim, useClaim } from "./claims.ts";
 import { prerequisitesOf, unfinished } from "./dependencies.ts";
@@ -59,6 +60,7 @@ export async function startTask(
   task: Task,
   reason: string | undefined,
   facts?: StartFacts,
+  mentions: readonly string[] = [],
 ): Promise<Task> {
   requireStatus(task, ["todo", "doing", "blocked", "failed", "cancelled"], "started");
   // Cancelling a task in triage and bringing it back is no admission.
@@ -70,8 +72,10 @@ export async function startTask(
   // To claim from another worktree is what a subagent does, so here a claim does not follow.
   if (own && own.standing !== "follows") {
     await useClaim(context, own);
-    if (task.status !== "doing")
-      await recordEvent(context, task.id, { type: "started", reason: reason ?? null, taken_from: [] });
+    if (task.status !== "doing" || mentions.length > 0) {
+      const event = await recordEvent(context, task.id, { type: "started", reason: reason ?? null, taken_from: [] });
+      await notify(context, { event, about: task }, await wordOfStart(context, task, reason, mentions));
+    }
     return saveTask(context, task, {
       status: "doing",
       reason: null,
@@ -96,6 +100,7 @@ export async function startTask(
       code: "TAKEN",
       message: `${who} took ${task.ref}, which was assigned to you: ${reason ?? "its claim had lapsed."}`,
     },
+    await wordOfStart(context, task, reason, mentions),
   );
   const [claim, sources] = await Promise.all([
     addClaim(context, task),
@@ -112,6 +117,21 @@ export async function startTask(
     ...(task.assignee !== null && { assignee: who, accepted_at: context.now }),
     ...pinnedAtStart(context, task, facts),
   });
+}
+
+async function wordOfStart(
+  context: Context,
+  task: Task,
+  reason: string | undefined,
+  mentions: readonly string[],
+): Promise<Word> {
+  return {
+    to: await mentionOnTask(context, task, mentions),
+    code: "STARTED",
+    message: `${task.ref} was started by ${context.caller.name}${reason ? `: ${reason}` : "."}`,
+    closer: `vouch ack ${task.ref}`,
+    is_mention: true,
+  };
 }
 
 async function requireFree(context: Context, task: Task): Promise<void> {
