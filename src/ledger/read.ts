@@ -1,8 +1,8 @@
 import * as z from "zod/mini";
 import { VouchError } from "../core/errors.ts";
-import { listOf, name, optional, positive, reference, spaceField } from "../core/fields.ts";
+import { listOf, name, optional, positive, reference, spaceField, spaceName } from "../core/fields.ts";
 import type { Measurement } from "../core/measurement.ts";
-import { parseRef, type Ref, refType } from "../core/refs.ts";
+import { parseRef, type Ref, refType, tryRef } from "../core/refs.ts";
 import { TASK_STATUSES } from "../core/task.ts";
 import { type Context, defineOperation } from "./context.ts";
 import { loadEntry, notFound } from "./entries/entry.ts";
@@ -70,7 +70,7 @@ export const read = defineOperation({
   effect: "read",
   input: readInput,
   async handler(context, given, measurement: Measurement | undefined): Promise<Shown> {
-    const paging = resumePaging(context, read, given);
+    const paging = resumePaging(context, read, withSpaceNamed(given));
     const { input } = paging;
     const ref = input.id === undefined || refType(input.id) === "task" ? undefined : parseRef(input.id);
     const type = input.view ?? ref?.type ?? "task";
@@ -88,6 +88,13 @@ export const read = defineOperation({
     return { type, ...(await spaceFeedOf(context, await spaceOf(context, input.space), input.full ?? false, paging)) };
   },
 });
+
+/** A space's id is its name, so a view of one can be asked for as that of a thread is. */
+function withSpaceNamed(given: ReadInput): ReadInput {
+  const { id, ...rest } = given;
+  const isSpace = given.view && given.space === undefined && id && !tryRef(id) && z.safeParse(spaceName(), id).success;
+  return isSpace ? { ...rest, space: id } : given;
+}
 
 /** Without `ref` it is a task, which has more ways to be named. */
 async function open(

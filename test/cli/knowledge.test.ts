@@ -24,6 +24,20 @@ test("each item's command closes it, as it is printed", () => {
   );
 });
 
+test("share's --replaces goes with the item before it", () => {
+  const box = sandbox();
+  box.vouch("share", "--decision", "Fridays");
+  const { items } = box.json("share", "--decision", "Mondays", "--replaces", "note:1", "--fact", "Support is away");
+  expect(items).toMatchObject([
+    { body: "Mondays", replaces: "note:1" },
+    { body: "Support is away", replaces: null },
+  ]);
+  expect(box.run("share", "--replaces", "note:2", "--decision", "Never")).toMatchObject({
+    status: 2,
+    stderr: expect.stringContaining("follows the item"),
+  });
+});
+
 test("listen prints wakes as they come, ends on a signal, and says no after a timeout", async () => {
   const box = sandbox();
   box.vouch("init");

@@ -130,6 +130,18 @@ onBothDatabases("spaces", (makeTeam) => {
     expect((await one.call("read", { view: "feed" })).items).toMatchObject([{ body: "Newer" }]);
   });
 
+  test("a space's feed and board are also read by its name as the id", async () => {
+    const { dev, one } = await makeTeam();
+    await dev.call("create_space", { space: "billing" });
+    await dev.add("Send reminders");
+    await dev.say("They go out on Monday");
+    const page = await one.show("billing", { view: "feed", limit: 1 });
+    expect(page).toMatchObject({ space: "billing", id: null, items: [{ id: "T-1" }] });
+    expect((await one.call("read", { cursor: page.cursor })).items).toMatchObject([{ id: "msg:1" }]);
+    expect(await one.show("billing", { view: "board" })).toMatchObject({ space: "billing", total: 1 });
+    await refused(one.show("biling", { view: "feed" }), "not_found");
+  });
+
   test("a space has twenty pins, and a poll counts each person once, until it is closed", async () => {
     const { dev, one, two } = await makeTeam();
     await dev.call("share_context", { items: Array(21).fill({ kind: "fact", text: "Fact" }) });

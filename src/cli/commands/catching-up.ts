@@ -48,7 +48,7 @@ export const CATCHING_UP: Record<string, AnyCommand> = {
   feed: command({
     operation: "read",
     summary: "Read what is new in a space, or a whole thread. Reaching the end marks it as read",
-    usage: "[REF]",
+    usage: "[REF|SPACE]",
     example: "vouch feed msg:9",
     args: ["id"],
     flags: { "--full": "full", ...SPACE, ...PAGING },

@@ -1,6 +1,8 @@
 import { readBytes } from "../../checkout/files.ts";
+import { VouchError } from "../../core/errors.ts";
 import { CONTEXT_KINDS } from "../../core/kinds.ts";
 import { LIMITS } from "../../core/limits.ts";
+import type { Input } from "../../vouch.ts";
 import { type AnyCommand, command } from "../command.ts";
 import { renderAsset, renderShared, renderWritten } from "../render/posts.ts";
 import { renderFound, renderImpact } from "../render/search.ts";
@@ -16,6 +18,25 @@ const ITEM_FLAGS = Object.fromEntries(
   ]),
 );
 
+type Items = NonNullable<Input<"share_context">["items"]>;
+
+/** `--replaces` is read as an item of its own, which keeps its place among the others. */
+function withReplacements(given: Items): Items {
+  const items: Items = [];
+  for (const item of given) {
+    const last = items.at(-1);
+    if (Object.keys(item ?? {}).join() !== "replaces") items.push(item);
+    else if (last && last.replaces === undefined) items.splice(-1, 1, { ...last, ...item });
+    else
+      throw new VouchError(
+        "invalid_input",
+        "Each --replaces follows the item that takes that note's place.",
+        'For example: vouch share --decision "…" --replaces note:42',
+      );
+  }
+  return items;
+}
+
 const fileInBase64 = (path: string) => readBytes(path === "-" ? 0 : path, LIMITS.assetBytes).toString("base64");
 
 export const SOURCES: Record<string, AnyCommand> = {
@@ -25,12 +46,18 @@ export const SOURCES: Record<string, AnyCommand> = {
     example: 'vouch share --decision "We ship on Fridays" --open-question "Who is on call?"',
     flags: {
       ...ITEM_FLAGS,
+      "--replaces REF": {
+        field: "items",
+        help: "The note that the item before this flag replaces",
+        read: (replaces) => ({ replaces }),
+      },
       "--items JSON": "items",
       "--nothing": "nothing",
       "--amend REPORT": "amend_report",
       ...AUDIENCE,
       ...PRIVATE,
     },
+    complete: ({ items }) => (items ? { items: withReplacements(items) } : {}),
     render: renderShared,
   }),
   revise: command({
