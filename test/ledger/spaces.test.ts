@@ -85,6 +85,9 @@ onBothDatabases("spaces", (makeTeam) => {
       complete: false,
     });
     expect(await board({ status: "open", assignee: "agent-2" })).toMatchObject({ items: [{ id: "T-7" }] });
+    const ownedBy = async (assignee) => (await board({ status: "open", assignee })).items.map(({ id }) => id);
+    expect(await ownedBy("agent-1")).toEqual(["T-5", "T-6"]);
+    expect(await ownedBy("open")).toEqual(["T-4", "T-8"]);
     await refused(board({ limit: 201 }), "invalid_input");
   });
 
@@ -125,6 +128,18 @@ onBothDatabases("spaces", (makeTeam) => {
     await dev.say("Newer");
     expect([await one.find("is:unread"), await dev.find("is:unread")]).toEqual([["msg:6"], []]);
     expect((await one.call("read", { view: "feed" })).items).toMatchObject([{ body: "Newer" }]);
+  });
+
+  test("a space's feed and board are also read by its name as the id", async () => {
+    const { dev, one } = await makeTeam();
+    await dev.call("create_space", { space: "billing" });
+    await dev.add("Send reminders");
+    await dev.say("They go out on Monday");
+    const page = await one.show("billing", { view: "feed", limit: 1 });
+    expect(page).toMatchObject({ space: "billing", id: null, items: [{ id: "T-1" }] });
+    expect((await one.call("read", { cursor: page.cursor })).items).toMatchObject([{ id: "msg:1" }]);
+    expect(await one.show("billing", { view: "board" })).toMatchObject({ space: "billing", total: 1 });
+    await refused(one.show("biling", { view: "feed" }), "not_found");
   });
 
   test("a space has twenty pins, and a poll counts each person once, until it is closed", async () => {
