@@ -9,7 +9,7 @@ import { codesOf, onBothDatabases, refused, team } from "../support/team.ts";
 import { exportOf, recordsIn, restore, workspaceOf } from "./ledgers.ts";
 
 /** Never made again: each later release must restore it as it is. */
-const FORMAT_1 = readFileSync(new URL("../fixtures/exports/format-1.jsonl", import.meta.url), "utf8");
+const FORMAT_1 = readFileSync(new URL("../fixtures/format-1/export.jsonl", import.meta.url), "utf8");
 
 /** An export with a true seal, whatever its rows. */
 function resealed(change, version = 1) {
