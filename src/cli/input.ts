@@ -14,7 +14,7 @@ import { merged } from "./trail-flags.ts";
 const TEXT_ARGUMENTS = ["title", "body", "text", "question", "content"];
 
 /** Placeholders of values that hold no comma, so that one flag can list several. */
-const LISTABLE = ["ID", "NAME", "STATUS", "CRITERION…"];
+const LISTABLE = ["ID", "NAME", "STATUS", "CRITERION…", "OUTCOME…"];
 
 /** The operation's input, checked here so that a complaint names the flag and not the field. */
 export function inputOf(line: CommandLine, command: AnyCommand): Record<string, unknown> {

@@ -1,8 +1,9 @@
 import type { Trail, TrailRef } from "../core/trail.ts";
 import type { ReadFlag } from "./command.ts";
 
+/** Any word before `=` is taken for a verb, so that a misspelt one is refused and not kept as part of a target. */
 function readRef(text: string): TrailRef {
-  const [, verb = "relates_to", state, link_or_id = text] = /^([a-z][a-z0-9_]*)(?::([\w-]+))?=(.+)$/s.exec(text) ?? [];
+  const [, verb = "relates_to", state, link_or_id = text] = /^([^\s:=/?#.]+)(?::([\w-]+))?=(.+)$/s.exec(text) ?? [];
   return { verb, link_or_id, state };
 }
 

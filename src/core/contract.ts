@@ -1,4 +1,4 @@
-export const CONTRACT_OPERATIONS = ["code", "uninstall", "startup"] as const;
+export const CONTRACT_OPERATIONS = ["code", "generic", "uninstall", "startup"] as const;
 
 export type ContractOperation = (typeof CONTRACT_OPERATIONS)[number];
 
@@ -10,6 +10,7 @@ export const APPLICATION_CHECK = "application";
 
 export const REQUIRED_CHECKS: Record<ContractOperation, readonly string[]> = {
   code: [],
+  generic: [VERIFICATION_CHECK],
   uninstall: [APPLICATION_CHECK, "helpers", "startup", "preserved-data"],
   startup: ["startup"],
 };

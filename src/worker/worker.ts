@@ -15,8 +15,19 @@ import { branchPoint } from "./worktree.ts";
 export interface WorkerReport {
   items: Worked[];
   /** Why it ended before the work had run out. */
-  stopped: Stop | null;
+  stopped: { code: Stop; message: string } | null;
 }
+
+const STOPS = {
+  interrupted: "It was interrupted, and has released its tasks.",
+  "usage-limit": "It stopped at a usage limit, and has released its tasks.",
+  "harness-failed": "It stopped, since the harness keeps failing.",
+  "left-changes":
+    "It stopped, since an unfinished task left changes in this checkout. Keep or undo them, then start it again.",
+  unconfined: "It stopped, since the harness does not call Vouch's hooks.",
+};
+
+const stoppedBy = (code: Stop | undefined) => (code ? { code, message: STOPS[code] } : null);
 
 /** How often a worker looks whether another has made a task ready. */
 const POLL = SECOND / 2;
@@ -72,7 +83,7 @@ export async function work(workspace: Workspace, request: WorkerRequest): Promis
           type: "worked",
           message: `${task} ${worked.outcome}: ${worked.reason ?? worked.verdict}`,
         });
-        report.stopped ??= stop ?? null;
+        report.stopped ??= stoppedBy(stop);
         if (stop) halt.abort();
       }, fail)
       .finally(() => running.delete(job));
@@ -91,5 +102,5 @@ export async function work(workspace: Workspace, request: WorkerRequest): Promis
   }
   await Promise.all(running);
   if (failure) throw failure;
-  return { ...report, stopped: report.stopped ?? (signal.aborted ? "interrupted" : null) };
+  return { ...report, stopped: report.stopped ?? stoppedBy(signal.aborted ? "interrupted" : undefined) };
 }

@@ -31,6 +31,7 @@ onBothDatabases("contracts", (makeTeam) => {
     });
     await one.move("T-1", "todo");
     await refused(one.status(), "no_task");
+    expect(states(await one.call("set_contract", { operation: "generic" }))).toEqual({ verification: "missing" });
   });
 
   test("an uninstall rests on paths, which each look measures again", async () => {

@@ -33,6 +33,7 @@ describe("a command line that is wrong", () => {
     [["add", "x", "-d", "@/dev/zero"], /limit of 1 MiB/, /./],
     [["add", "x".repeat(501)], /TITLE is over its limit of 500/, /./],
     [["add", "x", "--as", ""], /not a usable actor name/, /./],
+    [["add", "x", "--ref", "Opens=#12"], /lower-case word/, /./],
     [["list", "--status", "dong"], /--status cannot be "dong"/, /"d(oing|one)"/],
     [["list", "--limit", "many"], /--limit must be a number/, /./],
     [["list", "--all=no"], /takes no value/, /./],

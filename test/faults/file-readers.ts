@@ -49,7 +49,7 @@ const importFile = (text, folder) => callOn(folder, { given: text }, "import_tas
 const importBacklogWith = (path) => (text, folder) =>
   callOn(folder, { ...BACKLOG, [path]: text }, "import_tasks", { path: "backlog", dry_run: true });
 
-const EXPORT = readFileSync(join(process.cwd(), "test/fixtures/exports/format-1.jsonl"), "utf8");
+const EXPORT = readFileSync(join(process.cwd(), "test/fixtures/format-1/export.jsonl"), "utf8");
 
 /** With a trailer that fits, since any change would otherwise be refused before a row is read. */
 function sealed(text) {
@@ -125,7 +125,11 @@ export const FILE_READERS = {
     importFile,
   ),
   "a list of GitHub's issues": reader([JSON.stringify(GITHUB), pretty(GITHUB)], importFile),
-  "a spreadsheet": reader([SHEET, SHEET.replaceAll(",", ";"), SHEET.replaceAll(",", "\t")], importFile),
+  "a spreadsheet": {
+    ...reader([SHEET, SHEET.replaceAll(",", ";"), SHEET.replaceAll(",", "\t")], importFile),
+    // Three characters make a task.
+    limit: MIB / 32,
+  },
   "an export": reader([EXPORT], importFile),
   "a sealed export's content": reader([EXPORT.replace(/^\{"end":.*\n/m, "")], (text, folder) =>
     importFile(sealed(text), folder),

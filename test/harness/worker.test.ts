@@ -75,7 +75,11 @@ describe.concurrent.each(["claude", "codex", "gemini"])("a worker with %s", (har
     const { box, work, finish } = await shop(harness, "vouch add One && vouch add Two", [limit]);
     const report = await work();
     finish(JSON.stringify(report));
-    expect(report).toMatchObject({ status: 1, stopped: "usage-limit", items: [{ task: "T-1", outcome: "todo" }] });
+    expect(report).toMatchObject({
+      status: 1,
+      stopped: { code: "usage-limit" },
+      items: [{ task: "T-1", outcome: "todo" }],
+    });
     expect(box.json("ready").total).toBe(2);
   });
 });
@@ -174,7 +178,10 @@ describe.concurrent("workers", () => {
     const setUp = `${defining("claude")} && vouch config set grants.tools.claude Read && vouch add One && vouch add Two --definition upgrade`;
     const steps = on("T-1", { shell: "echo bug > src/one" }, { text: "I could not finish." });
     const { work, finish } = await shop("claude", setUp, steps, { "upgrade.md": definitionText() });
-    expect(await work("--retries", "0")).toMatchObject({ stopped: "left-changes", items: [{ outcome: "failed" }] });
+    expect(await work("--retries", "0")).toMatchObject({
+      stopped: { code: "left-changes" },
+      items: [{ outcome: "failed" }],
+    });
     expect((await work()).notices).toMatchObject([
       { message: expect.stringMatching(/T-2 needs tool:Edit.*grants.tools.claude/) },
     ]);
@@ -201,7 +208,7 @@ describe.concurrent("workers", () => {
     const pids = () => (box.has("../pids") ? box.read("../pids").trim().split("\n") : []);
     await until(() => pids().length === 2);
     worker.child.kill("SIGINT");
-    expect(await reportOf(worker)).toMatchObject({ status: 1, stopped: "interrupted" });
+    expect(await reportOf(worker)).toMatchObject({ status: 1, stopped: { code: "interrupted" } });
     finish();
     expect(box.exec(["ps", "-o", "stat=", "-p", pids().join()]).stdout.replace(/Z.*\n/g, "")).toBe("");
     expect([box.json("ready").total, box.has(".vouch/worktrees/T-1/src/begun")]).toEqual([2, true]);
@@ -214,7 +221,7 @@ describe.concurrent("workers", () => {
     });
     expect((await work()).error).toMatchObject({ code: "invalid_config", hint: "Run: vouch setup claude" });
     box.sh(`mv ../settings .claude && echo '{ "disableAllHooks": true }' > .claude/settings.local.json`);
-    expect(await work()).toMatchObject({ stopped: "unconfined", items: [{ outcome: "blocked" }] });
+    expect(await work()).toMatchObject({ stopped: { code: "unconfined" }, items: [{ outcome: "blocked" }] });
     finish();
   });
 });

@@ -63,7 +63,7 @@ const PROBES = [
   ...[...HIDDEN_IDS, `asset:${SECRET}/plan.md`].flatMap((id) => [
     ["read", { id }],
     ["read", { id, view: "feed" }],
-    ["impact", { ref: id }],
+    ["impact", { id: id }],
     ["search", { in: id }],
     ["pin", { target: id }],
     ["acknowledge", { ids: [id] }],
@@ -92,7 +92,7 @@ const PROBES = [
   ["check_mentions", { all: true }],
   ["list_tasks", { all: true }],
   ["list_tasks", { parent: "T-1" }],
-  ["impact", { ref: "note:1" }],
+  ["impact", { id: "note:1" }],
   ...["catch_up", "work_inbox", "ready_tasks", "list_spaces", "get_space_context", "get_config", "recheck"].map(
     (name) => [name, {}],
   ),

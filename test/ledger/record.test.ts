@@ -136,7 +136,7 @@ onBothDatabases("the record", (makeTeam) => {
     box.write("src/price.js", "export const price = 2;\n");
     expect(await citation(1)).toMatchObject({ ref: "file:src/price.js", status: "changed", stillStands: false });
     await refused(renew(work, "c5"), "quote_not_found");
-    expect((await dev.call("impact", { ref: "file:src/price.js" })).items).toMatchObject([
+    expect((await dev.call("impact", { id: "file:src/price.js" })).items).toMatchObject([
       { id: "T-1", uses: [{ id: "c5", kind: "citation" }] },
     ]);
 

@@ -136,7 +136,7 @@ onBothDatabases("sources", (makeTeam) => {
     await two.call("accept_task", { task: "T-2" });
 
     const resting = async (ref) =>
-      (await dev.call("impact", { ref })).items.map(({ id, via }) => (via ? `${id} via ${via}` : id));
+      (await dev.call("impact", { id: ref })).items.map(({ id, via }) => (via ? `${id} via ${via}` : id));
     expect(await resting("note:1")).toEqual([
       "note:2",
       "T-1",
@@ -172,7 +172,7 @@ onBothDatabases("sources", (makeTeam) => {
     await dev.call("retire_source", { id: "note:2", reason: "A slip" });
     await dev.note("GraphQL, not note:1", { replaces: "note:2" });
     expect(await told()).toEqual(["T-1 rests on note:2, which dev replaced with note:3: GraphQL, not note:1"]);
-    expect((await dev.call("impact", { ref: "note:3" })).items).toMatchObject([{ id: "T-1" }]);
+    expect((await dev.call("impact", { id: "note:3" })).items).toMatchObject([{ id: "T-1" }]);
 
     await dev.call("create_space", { space: "ops" });
     for (const space of ["ops", "main"])

@@ -125,7 +125,7 @@ const AIMS = {
     { text: "x", corrects: "chronicle:1" },
   ],
   write_file: [{ path: "plan.md", content: "x", ...VAULT }],
-  impact: [{}, { ref: "note:1" }, { ref: "asset:1" }],
+  impact: [{}, { id: "note:1" }, { id: "asset:1" }],
   search: [
     ...["ze*", "after:9d", "kind:session", "to:me", "in:T-1", "name:api:*", "from:my-agent", "from:zebru-keeper"].map(
       (q) => ({ q }),

@@ -5,7 +5,7 @@ import { runControls, workerControls } from "../controls.ts";
 import { renderDefinitions, renderMoved, renderNoteOfDefinitions } from "../render/definitions.ts";
 import { renderChange } from "../render/moves.ts";
 import { renderWorker } from "../render/worker.ts";
-import { PAGING, RESTRICTION, SPACE } from "./shared-flags.ts";
+import { PAGING, REASON, RESTRICTION, SPACE } from "./shared-flags.ts";
 
 export const DEFINITION_COMMANDS: Record<string, AnyCommand> = {
   "definition list": command({
@@ -39,7 +39,7 @@ export const DEFINITION_COMMANDS: Record<string, AnyCommand> = {
     usage: "REF",
     example: "vouch definition retire note:42",
     args: ["id"],
-    flags: { "-m, -r, --reason TEXT": "reason" },
+    flags: REASON,
     render: renderNoteOfDefinitions,
   }),
   "definition move": command({

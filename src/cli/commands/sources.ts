@@ -7,9 +7,9 @@ import { type AnyCommand, command } from "../command.ts";
 import { renderAsset, renderShared, renderWritten } from "../render/posts.ts";
 import { renderFound, renderImpact } from "../render/search.ts";
 import { renderShown } from "../render/show.ts";
-import { AUDIENCE, PAGING, PRIVATE, RESTRICTION, SPACE } from "./shared-flags.ts";
+import { AUDIENCE, PAGING, PRIVATE, REASON, RESTRICTION, SPACE } from "./shared-flags.ts";
 
-const DOUBT = { "-m, -r, --reason TEXT": "reason", "--undo": "undo" } as const;
+const DOUBT = { ...REASON, "--undo": "undo" } as const;
 
 const ITEM_FLAGS = Object.fromEntries(
   CONTEXT_KINDS.map((kind) => [
@@ -88,7 +88,7 @@ export const SOURCES: Record<string, AnyCommand> = {
     operation: "impact",
     usage: "REF",
     example: "vouch impact file:docs/spec.md",
-    args: ["ref"],
+    args: ["id"],
     flags: PAGING,
     render: renderImpact,
   }),

@@ -7,7 +7,7 @@ import { renderRun, renderStatus } from "../render/proof.ts";
 import { renderRecheck } from "../render/recheck.ts";
 import { renderInit, renderSetting, renderSettings } from "../render/setup.ts";
 import { renderShown } from "../render/show.ts";
-import { MENTION, PAGING, PRIVATE, RESTRICTION, SPACE } from "./shared-flags.ts";
+import { MENTION, PAGING, PRIVATE, REASON, RESTRICTION, SPACE } from "./shared-flags.ts";
 
 /** Reads "db::open op=add state=draft". */
 function contractFlag(side: "provides" | "consumes") {
@@ -29,13 +29,12 @@ const TASK_FLAGS = {
   "--definition NAME": "definition",
   "--after ID": "after",
   "--parent ID": "parent",
-  "--assign WHO": "assignee",
+  "--assignee, --assign WHO": "assignee",
   "--provides ITEM": contractFlag("provides"),
   "--consumes ITEM": contractFlag("consumes"),
   ...RESTRICTION,
 } as const;
 
-const REASON = { "-m, -r, --reason TEXT": "reason" } as const;
 const LABEL = { "-l, --label NAME": "labels" } as const;
 
 function stop(
@@ -168,7 +167,7 @@ export const TASK_GROUPS: Record<string, Record<string, AnyCommand>> = {
       usage: "ID",
       example: "vouch start T-1",
       args: ["task"],
-      flags: REASON,
+      flags: { ...REASON, ...MENTION },
       fixed: { status: "doing" },
       render: renderStarted,
     }),

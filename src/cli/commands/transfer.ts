@@ -17,6 +17,7 @@ export const TRANSFER_COMMANDS: Record<string, AnyCommand> = {
     usage: "[FILE]",
     example: "vouch backup ../ledger.db",
     args: ["file"],
+    flags: { "-o, --output FILE": "file" },
     controls: async (surroundings) => (await import("../controls.ts")).transferControls(surroundings),
     render: renderBackup,
   }),
@@ -25,7 +26,7 @@ export const TRANSFER_COMMANDS: Record<string, AnyCommand> = {
     usage: "[NOTE]",
     example: "vouch erase note:42 --dry-run",
     args: ["id"],
-    flags: { "--actor WHO": "actor", "--dry-run": "dry_run" },
+    flags: { "--actor WHO": "actor", "-n, --dry-run": "dry_run" },
     render: renderErasure,
   }),
 };

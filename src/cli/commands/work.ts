@@ -18,7 +18,7 @@ import {
   renderRecordCheck,
 } from "../render/work-checks.ts";
 import { renderPacket, renderProsePacket } from "../render/work-packets.ts";
-import { PROFILE } from "./shared-flags.ts";
+import { PROFILE, REASON } from "./shared-flags.ts";
 
 function work<Name extends OperationName>(declaration: Command<Name>): AnyCommand {
   const plain = command(declaration);
@@ -26,7 +26,6 @@ function work<Name extends OperationName>(declaration: Command<Name>): AnyComman
 }
 
 const FULL = { "--full": "full" } as const;
-const REASON = { "-m, -r, --reason TEXT": "reason" } as const;
 const FILE = {
   "--file PATH": "file",
   "--file-version VERSION": "file_version",

@@ -29,7 +29,10 @@ export interface ContractFacts extends Partial<StartFacts>, Place {
 
 const contractFields = () => ({
   mode: optional(z.enum(["execute", "inspect"]), "`inspect` denies edits until the person asks for changes"),
-  operation: optional(z.enum(CONTRACT_OPERATIONS), "`code` (default), `uninstall` or `startup`, each with its checks"),
+  operation: optional(
+    z.enum(CONTRACT_OPERATIONS),
+    "`code` (default), `generic`, `uninstall` or `startup`, each with its checks",
+  ),
   cwd: optional(line(), "The folder that it is about (default: this one)"),
   checks: optional(
     listOf(

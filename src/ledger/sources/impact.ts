@@ -33,14 +33,14 @@ export const impact = defineOperation({
   effect: "read",
   input: () =>
     z.strictObject({
-      ref: optional(reference(), "The source, such as note:42 or file:docs/spec.md"),
+      id: optional(reference(), "The source, such as note:42 or file:docs/spec.md"),
       ...pagingFields(),
     }),
   async handler(context, given): Promise<Impact> {
     const paging = resumePaging(context, impact, given);
-    if (paging.input.ref === undefined)
+    if (paging.input.id === undefined)
       throw new VouchError("invalid_input", "Name a source.", "For example: vouch impact note:42");
-    const ref = parseRef(paging.input.ref);
+    const ref = parseRef(paging.input.id);
     const source = await resolveSource(context, ref);
     const entry = source.status === "unavailable" ? null : source.entry;
     // What rested on a file is of most interest once the file is gone.

@@ -154,7 +154,13 @@ export const WORK = [
     }),
   ],
   [
-    "Revisions, moves and journal entries in such a packet",
+    "The journal in such a packet",
+    "The last 250 KB",
+    null,
+    triedBy("ledger/work-review.test.ts", "a packet for prose has the whole journal"),
+  ],
+  [
+    "Revisions and moves in such a packet",
     "The last 20 of each",
     null,
     inSoak(async (limit) => {
