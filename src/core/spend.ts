@@ -48,7 +48,7 @@ export function parseBudget(text: string): Budget | undefined {
   return count === undefined ? undefined : { unit: "tokens", amount: Math.round(Number(count) * factor) };
 }
 
-export const formatDollars = (amount: number): string => `$${amount.toFixed(amount > 0 && amount < 1 ? 3 : 2)}`;
+const formatDollars = (amount: number): string => `$${amount.toFixed(amount > 0 && amount < 1 ? 3 : 2)}`;
 
 const formatTokens = (count: number): string => `${count.toLocaleString("en-US")} tokens`;
 

@@ -17,8 +17,6 @@ export interface Meter {
   record(profile: Profile, attempt: Attempt): Promise<void>;
 }
 
-export const isOverBudget = (error: unknown): error is VouchError => Object(error).code === "over_budget";
-
 /** The one way to a model. A fault that may pass is tried again as often as the profile says; nothing else is. */
 export async function ask(
   profile: Profile,

@@ -44,7 +44,7 @@ export interface SweepPlan {
   notices: Notice[];
 }
 
-export const pairKey = (note: string, criterion: string): string => `${note}::${criterion}`;
+const pairKey = (note: string, criterion: string): string => `${note}::${criterion}`;
 
 export const keyOf = ({ note, criterion }: Pair): string => pairKey(note.path, criterion.id);
 

@@ -13,7 +13,7 @@ export function useFilters() {
   return { narrowing, isNarrowed: Object.values(narrowing).some(Boolean), showsAll: param("columns") === "all" };
 }
 
-export const clearFilters = (): void => setParams({ q: null, label: null, owner: null, verdict: null });
+const clearFilters = (): void => setParams({ q: null, label: null, owner: null, verdict: null });
 
 interface ChoiceProps {
   param: string;

@@ -15,7 +15,7 @@ import { problemIn, Rejection } from "../answer.ts";
 import type { RunFolder } from "./folder.ts";
 import { type Launch, Launches } from "./launches.ts";
 
-export const ATTEMPTS = 3;
+const ATTEMPTS = 3;
 
 /** Why a run asks nothing more. */
 export interface Stop {
