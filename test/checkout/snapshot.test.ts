@@ -125,6 +125,12 @@ test("a file name that is not UTF-8 is covered and kept", async () => {
   expect(tree).toBe(box.sh("git add -A && git write-tree").trim());
 });
 
+test("a repository under a name that is not UTF-8 is refused, not passed over", async () => {
+  const box = sandbox();
+  box.sh("git init -q inner && echo 1 > inner/a && mv inner \"$(printf 'caf\\351')\"");
+  await expect(snapshot(box)).rejects.toMatchObject({ code: "file_unreadable" });
+});
+
 test("submodules are covered, and one that is not checked out is said not to be", async () => {
   const box = sandbox();
   box.sh("git init -q ../lib && echo 1 > ../lib/a.js && git -C ../lib add -A && git -C ../lib commit -qm lib");

@@ -123,6 +123,42 @@ onBothDatabases("kill -9", (makeTeam) => {
   });
 });
 
+const UPGRADER = `
+  const [{ openStore }, { MIGRATIONS }] = await Promise.all(
+    ["store", "migrations"].map((name) => import(\`${pathToFileURL(`${PROJECT_ROOT}/dist/lib/store`)}/\${name}.js\`)));
+  const upgrade = ["update tasks set title = title || '!'", "create table added (id integer)", "update tasks set priority = 0"];
+  const store = await openStore({ file: ".git/vouch/ledger.db" }, { migrations: [...MIGRATIONS, upgrade] });
+  console.log("ready");
+  await store.transaction("read", async () => {});
+  await store.close();`;
+
+test("kill -9 during an upgrade leaves the old ledger, or the new one and a whole backup", LONG, async () => {
+  const { box, sql } = team();
+  const { below } = dice();
+  box.write("../old.csv", `title\n${"Old\n".repeat(300)}`);
+  box.vouch("import", "../old.csv");
+  box.sh("cp -r .git/vouch ../old");
+  const STATE = "select distinct version, title, priority from ledger_format, tasks";
+  const [old] = await sql(STATE);
+  const upgraded = { version: old.version + 1, title: "Old!", priority: 0 };
+  async function upgrade(delay) {
+    const { child, ended, kill } = launch(box, ["--input-type=module", "-e", UPGRADER]);
+    await once(child.stdout, "data");
+    const [began, timer] = [performance.now(), delay === undefined ? undefined : setTimeout(kill, delay)];
+    return { ...(await ended.finally(() => clearTimeout(timer))), took: performance.now() - began };
+  }
+  const { took } = await upgrade();
+  for (let kills = amount(2, 50); kills > 0; ) {
+    box.sh("rm -r .git/vouch && cp -r ../old .git/vouch");
+    if ((await upgrade((below(1000) / 1000) * took)).isKilled) kills--;
+    expect([[old], [upgraded]]).toContainEqual(await sql(STATE));
+    await upgrade();
+    expect(await sql(STATE)).toEqual([upgraded]);
+    box.sh(`cp .git/vouch/backups/format-${old.version}.db .git/vouch/ledger.db`);
+    expect(await sql(STATE)).toEqual([old]);
+  }
+});
+
 test("kill -9 during a start, run or handoff proves nothing that was not run, and the work goes on", LONG, async () => {
   const { box, dev } = team();
   const steps = [["start"], ["run", "--task"], ["done", "-m", "Did it"]];

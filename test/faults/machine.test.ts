@@ -79,8 +79,10 @@ test("whatever happens to the caches beside the ledger, the verdict stays true",
   ];
   const vouch = openVouch({ cwd: box.cwd, env: box.env });
   for (let round = 0; round < amount(20, 500); round++) {
-    const isEdited = round % 2 === 1;
-    box.write("src/price.js", isEdited ? "edited" : PROJECT["src/price.js"]);
+    // Untouched at first, so that the kept snapshot could be reused whole.
+    const isUntouched = round < amount(10, 250);
+    const isEdited = !isUntouched && round % 2 === 1;
+    if (!isUntouched) box.write("src/price.js", isEdited ? "edited" : PROJECT["src/price.js"]);
     for (const [index, path] of caches.entries()) writeFileSync(path, pick(damages)(kept[index]));
     expect((await vouch.call("task_status", {})).verdict).toBe(isEdited ? "unverified" : "verified");
   }

@@ -4,10 +4,11 @@ import { sha256 } from "../../core/hash.ts";
 import { LIMITS } from "../../core/limits.ts";
 import type { Environment } from "../git.ts";
 import { type Repository, repositoryAt } from "../locate.ts";
+import { statFile } from "./blob.ts";
 import { HashCache } from "./hash-cache.ts";
 import { type Listing, listFiles, merged } from "./listing.ts";
 import { outputMatcher } from "./outputs.ts";
-import { type BytePath, displayPath } from "./paths.ts";
+import { type BytePath, bytePath, displayPath } from "./paths.ts";
 import { byPath, type Entry, isLink, pathOf, type Snapshot, snapshotOf } from "./snapshot.ts";
 
 export interface Scan {
@@ -43,6 +44,8 @@ export async function scan(repository: Repository, outputs: readonly string[], e
   }
 
   async function gatherNested(path: BytePath, { untracked }: Listing): Promise<void> {
+    // A program cannot be started in such a folder, so git cannot be asked what a repository there holds.
+    if (bytePath(displayPath(path)) !== path && statFile(repository.root, `${path}/.git`)) throw unnameable(path);
     const nested = repositoryAt(join(repository.root, displayPath(path)));
     if (nested?.commonDir === repository.commonDir) return;
     isSorted = false;
@@ -79,4 +82,9 @@ function withoutFilesBehind(links: ReadonlySet<BytePath>, entries: Entry[]): Ent
 function tooManyFiles(): VouchError {
   const message = `The checkout has over ${LIMITS.snapshotFiles} files, which is the limit of a snapshot.`;
   return new VouchError("invalid_input", message, "Add generated files and dependencies to .gitignore.");
+}
+
+function unnameable(path: BytePath): VouchError {
+  const message = `The repository in ${displayPath(path)} cannot be read, since its path is not UTF-8.`;
+  return new VouchError("file_unreadable", message, "Rename it, or add it to .gitignore if it is not source.");
 }
