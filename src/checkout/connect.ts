@@ -58,7 +58,10 @@ function noticesOn({ env }: Workspace, checkout: Checkout, { url, tokens }: Conn
   const notices: Notice[] = [];
   if (env.VOUCH_URL && env.VOUCH_URL.replace(/\/+$/, "") !== url) notices.push(overridden("VOUCH_URL"));
   if (existsSync(checkout.ledgerFile))
-    notices.push({ code: "LOCAL_LEDGER", message: "This clone's own ledger is kept, and no longer opened directly." });
+    notices.push({
+      code: "LOCAL_LEDGER",
+      message: "This clone's own ledger is kept, and no longer opened directly. Its tasks are not moved to the other.",
+    });
   if (tokens && !tokens.agent)
     notices.push({
       code: "NO_AGENT_TOKEN",

@@ -64,7 +64,7 @@ export function parseLedgerUrl(given: string): string {
   if (!url || !/^https?:$/.test(url.protocol) || url.username || url.password || url.search || url.hash)
     throw refuse(
       "That is not the URL of a Vouch server or of PostgreSQL.",
-      "VOUCH_URL and `vouch connect` take https://HOST or postgres://USER@HOST/DATABASE.",
+      "VOUCH_URL and `vouch connect` take https://HOST, http://127.0.0.1:PORT or postgres://USER@HOST/DATABASE.",
     );
   if (url.protocol === "http:" && !isLoopback(url.hostname))
     throw refuse("A token would travel unencrypted to that server.", "Use https://, or http:// on loopback.");

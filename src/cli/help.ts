@@ -127,6 +127,7 @@ function overview(): string[] {
     "",
     'A first task:  vouch init;  vouch add "Fix the discount";  vouch next',
     'and after the work:  vouch run;  vouch done -m "What changed"',
+    "Only docs to review, and no tasks:  vouch review --help",
     "",
     ...columns(groupedSummaries().map(([group, rows]) => [group, rows.map(([name]) => name).join(" ")])),
     "",

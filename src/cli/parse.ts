@@ -43,6 +43,7 @@ const SYNONYMS = new Map(
     read: "show",
     send: "say",
     message: "say",
+    ask: "say",
     reply: "say",
     catchup: "catch-up",
     catch_up: "catch-up",
@@ -50,6 +51,10 @@ const SYNONYMS = new Map(
     leave: "space",
     vote: "poll",
     unpin: "pin",
+    "--depends-on": "--after",
+    "--blocked-by": "--after",
+    "--criteria": "--accept",
+    "--tag": "--label",
   }),
 );
 
@@ -71,6 +76,11 @@ function splitCommand(args: string[]): [string | undefined, string[]] {
   if (family.length > 0 && !second) return [family[0], without(first)];
   if (family.length === 0 || !second) throw unknownCommand(first.value);
   const hasTask = COMMANDS.get(family[0] ?? "")?.taskFirst && tryRef(second.value)?.type === "task";
+  if (first.value === "review" && tryRef(second.value)?.type === "task")
+    throw usageError(
+      "`review` is for a model's review of Markdown.",
+      `To review a task, read vouch show ${second.value}, then use vouch approve or vouch reject.`,
+    );
   const member = hasTask ? third : second;
   const name = member ? `${first.value} ${member.value}` : (family[0] ?? "");
   const task = hasTask ? ["--task", second.value] : [];
@@ -129,7 +139,7 @@ export function parseCommandLine(argv: string[]): CommandLine {
       if (!flag)
         throw usageError(
           `There is no flag ${quoted(token.spelling)} here.`,
-          didYouMean(token.spelling, known.map(longName), seeHelp),
+          didYouMean(SYNONYMS.get(token.spelling) ?? token.spelling, known.map(longName), seeHelp),
         );
       if (flag.value && (token.value === undefined || (!token.isInline && find(token.value)))) {
         throw usageError(`${token.spelling} needs a value.`, `Use it as: ${token.spelling} ${flag.value}`);

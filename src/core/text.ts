@@ -42,7 +42,8 @@ export function nearest(word: string, known: readonly string[]): string | undefi
   const cost = (candidate: string) => distance(typed, candidate) - (letters(typed) === letters(candidate) ? 1 : 0);
   const [best] = [...known].sort((a, b) => cost(a) - cost(b));
   if (best !== undefined && cost(best) <= Math.max(1, Math.floor(typed.length / 3))) return best;
-  return known.find((candidate) => typed.length > 2 && (candidate.startsWith(typed) || typed.startsWith(candidate)));
+  const isAlike = (candidate: string) => candidate.startsWith(typed) || typed.startsWith(candidate);
+  return known.find((candidate) => typed.length > 2 && isAlike(candidate.toLowerCase()));
 }
 
 /** A hint for an unknown word: the likely spelling, or else `fallback`. */

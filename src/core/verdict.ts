@@ -39,3 +39,7 @@ export function verdictOf(requirements: readonly Pick<Requirement, "state">[]): 
   if (requirements.length === 0 || any("stale", "missing", "unavailable")) return "unverified";
   return any("needs-review") ? "needs-review" : "verified";
 }
+
+/** Whether nothing but a run is lacking to settle it. */
+export const awaitsRun = ({ kind, state }: Requirement): boolean =>
+  kind === "check" && (state === "missing" || state === "stale");

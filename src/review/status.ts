@@ -79,6 +79,12 @@ export function reviewStatus(
   const filters = [fresh && "--fresh", stale && "--stale", ...outcomes.map((outcome) => `--outcome ${outcome}`)].filter(
     Boolean,
   );
+  const due =
+    notes.length === 0
+      ? firstStale(pairs)
+      : counts.fresh < pairs.length
+        ? [...scope, named.join(" ") || "--all-gates"]
+        : null;
   const complete = ranked.length <= limit;
   return {
     total: ranked.length,
@@ -88,10 +94,7 @@ export function reviewStatus(
     counts,
     orphaned: orphaned.map(({ file }) => file).sort(compareText),
     flaws: shelf.flaws,
-    next:
-      notes.length > 0 && counts.fresh < pairs.length
-        ? ["vouch review run gates", ...scope, named.join(" ") || "--all-gates", "--dry-run"].join(" ")
-        : null,
+    next: due && ["vouch review run gates", ...due, "--dry-run"].join(" "),
     ...(request.format === "sarif" && { sarif: sarifOf(wanted, shelf.flaws) }),
     notices,
   };
@@ -203,4 +206,12 @@ export function listCriteria(workspace: Workspace) {
     flaws: shelf.flaws,
     notices: [],
   };
+}
+
+/** The arguments that have a sweep renew the first note with a stale result. */
+function firstStale(pairs: readonly Standing[]): string[] | null {
+  const stale = pairs.filter(({ state }) => state === "stale").map(rowOf);
+  const note = stale[0]?.note;
+  const criteria = stale.filter((row) => row.note === note).map(({ criterion }) => shellWord(criterion));
+  return note === undefined ? null : [shellWord(note), "--criteria", ...criteria];
 }

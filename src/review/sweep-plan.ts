@@ -77,7 +77,7 @@ export function planSweep(shelf: Shelf, request: SweepRequest, resumed: RunFolde
   const { notes, unread, notices } = notesNamed(shelf, named, record.recursive);
   const [selection, standings] = [select(shelf, catalog, record.criteria), new Standings(shelf)];
   const pairs = notes.flatMap((note) => selection.pairsOf(note).map((pair) => standings.of(pair)));
-  if (pairs.length === 0 && notes.length > 0)
+  if (pairs.length === 0 && notes.length > 0 && selection.broken === 0)
     notices.push({
       code: "NO_PAIRS",
       message: `${someOf(record.criteria)} applies to none of these notes, so nothing is judged.`,
@@ -110,7 +110,8 @@ export function planSweep(shelf: Shelf, request: SweepRequest, resumed: RunFolde
 
 function requireWhole({ notes, criteria, profile }: SweepRecord, request: SweepRequest): void {
   const example = "As in: vouch review run gates docs/ --criteria clarity";
-  if (notes.length === 0) throw new VouchError("invalid_input", "Name the notes to review.", example);
+  const order = criteria.length > 1 ? ", before --criteria, which takes all the words after it" : "";
+  if (notes.length === 0) throw new VouchError("invalid_input", `Name the notes to review${order}.`, example);
   if (criteria.length === 0)
     throw new VouchError(
       "invalid_input",

@@ -62,6 +62,8 @@ export async function sweep(workspace: Workspace, request: SweepRequest): Promis
     const pairs = plannedPairs(plan, !request.dry_run);
     let asked: Partial<SweepReport> = { run: resumed?.path ?? null };
     let folder = resumed;
+    // So that a dry run refuses a misspelt one too.
+    if (request.dry_run && request.profile !== undefined) reviewProfile(shelf, workspace.env, request.profile);
     if (!request.dry_run && plan.jobs.length > 0) {
       const profile = reviewProfile(shelf, workspace.env, plan.record.profile);
       if (resumed) requireSameJudge(resumed, plan.record, profile);

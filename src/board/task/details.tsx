@@ -37,7 +37,7 @@ function Dependencies({ task: { id, after, blocks } }: { task: TaskStory }) {
   return (
     <>
       <Relatives title="Comes after" tasks={among(after)} />
-      <Relatives title="Holds up" tasks={among(blocks)} />
+      <Relatives title="Blocks" tasks={among(blocks)} />
       <a href={withParams("/graph", { around: id })}>See it in the graph</a>
     </>
   );

@@ -82,7 +82,7 @@ export const OWN_COMMANDS = new Map<string, OwnCommand>([
     "completion",
     {
       group: "Set-up",
-      summary: "Print the script that has bash, zsh or fish complete commands, flags and their values",
+      summary: "Print the script that has bash, zsh or fish complete commands, flags and fixed choices",
       usage: "SHELL",
       example: `echo 'eval "$(vouch completion bash)"' >> ~/.bashrc`,
     },

@@ -184,6 +184,13 @@ export const TASK_GROUPS: Record<string, Record<string, AnyCommand>> = {
       example: "vouch run smoke -- ./scripts/smoke.sh",
       args: ["checks"],
       rest: "command",
+      // No check's name has a capital, so this is a task, as it would be after any other command.
+      complete({ checks, task }) {
+        const [first = "", ...others] = checks ?? [];
+        return task === undefined && /^T-\d+$/.test(first)
+          ? { task: first, checks: others.length > 0 ? others : undefined }
+          : {};
+      },
       controls: runControls,
       flags: {
         "--check NAME": "checks",

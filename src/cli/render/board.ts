@@ -28,7 +28,7 @@ export function summaryLines(summary: BoardSummary, people: readonly SessionView
         "tasks",
         joined(
           [
-            `${summary.total}, ${summary.open} open`,
+            `${summary.open} open of ${summary.total}`,
             counted(summary.counts)
               .map(([status, count]) => `${count} ${status}`)
               .join(", "),

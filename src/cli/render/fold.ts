@@ -7,7 +7,7 @@ const WIDE = /[\u1100-\u115f\u2e80-\ua4cf\uac00-\ud7a3\uf900-\ufaff\uff00-\uff60
 const cellsOf = (text: string) => text.replace(COLOUR, "").replace(WIDE, "  ").length;
 
 /** Text that is narrower than this is no easier to read for keeping to its column. */
-const NARROWEST_COLUMN = 24;
+const NARROWEST_COLUMN = 20;
 
 /** A command is left whole, so that it can be copied. */
 const HAS_COMMAND = /\bvouch [a-z]/;
@@ -15,7 +15,9 @@ const HAS_COMMAND = /\bvouch [a-z]/;
 /** Where a row's last column begins, or else just inside its first. */
 function hangingIndent(line: string, width: number): number {
   const gaps = [...line.matchAll(/ {2,}/g)].map((gap) => cellsOf(line.slice(0, gap.index + gap[0].length)));
-  return gaps.findLast((start) => start <= width - NARROWEST_COLUMN) ?? 2;
+  const column = gaps.findLast((start) => start <= width - NARROWEST_COLUMN);
+  const margin = line.length - line.trimStart().length;
+  return column !== undefined && column > margin ? column : Math.min(margin + 2, width >> 1);
 }
 
 /** Breaks a line between words. What follows a break is indented, so it cannot pass for a line of its own. */

@@ -1,5 +1,6 @@
 import { WORK_CHECK } from "../../core/task.ts";
-import { someOf } from "../../core/text.ts";
+import { someOf, unique } from "../../core/text.ts";
+import { awaitsRun } from "../../core/verdict.ts";
 import type { MovedTask } from "../../ledger/tasks/set-status.ts";
 import type { TaskView } from "../../ledger/tasks/view.ts";
 import { readersOf, termRows } from "../../wording/terms.ts";
@@ -71,15 +72,18 @@ export function renderDone(task: MovedTask, screen: Screen): Rendering {
   const work = task.handoff?.work;
   const unmet = requirements.filter(({ state }) => state !== "passed");
   const why = unmet.length > 0 || requirements.length === 0 ? requirementLines(unmet, screen) : [];
+  const cautions = requirements.flatMap(({ state, notices }) => (state === "passed" ? notices : []));
+  const isUnproved = unmet.some(awaitsRun);
   return {
     lines: [
       outcome(task, task.status === "review" ? "waits in review" : "done", screen),
       ...why,
+      ...unique(cautions.map(({ message }) => screen.paint("dim", `  ${message}`))),
       ...(work?.outcome === "discrepancies" || work?.outcome === "unverified"
         ? workLines(work, requirements, screen)
         : []),
     ],
-    next: afterFinishing(task),
+    next: isUnproved ? `to prove it after all, vouch recheck ${task.id}` : afterFinishing(task),
   };
 }
 

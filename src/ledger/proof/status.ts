@@ -5,7 +5,7 @@ import { heldTaskId, optional } from "../../core/fields.ts";
 import type { Measurement, Place } from "../../core/measurement.ts";
 import type { ReviewCounts } from "../../core/required-review.ts";
 import { CLOSED_STATUSES, isHandedOff, OPEN_STATUSES, type TaskStatus } from "../../core/task.ts";
-import { isUnmet, type Requirement, verdictOf } from "../../core/verdict.ts";
+import { awaitsRun, isUnmet, type Requirement, verdictOf } from "../../core/verdict.ts";
 import { type Context, defineOperation } from "../context.ts";
 import { type ContractView, viewContract } from "../contract/contract.ts";
 import { outOfForce } from "../definitions/capabilities.ts";
@@ -145,7 +145,10 @@ export async function nextStep(
     return null;
   }
   if (task.status === "triage") return `vouch admit ${task.ref}`;
-  if (isHandedOff(task.status)) return requirements.find(({ state }) => state === "needs-review")?.next ?? null;
+  if (isHandedOff(task.status)) {
+    const review = requirements.find(({ state }) => state === "needs-review")?.next;
+    return review ?? (requirements.some(awaitsRun) ? `vouch recheck ${task.ref}` : null);
+  }
   if (CLOSED_STATUSES.includes(task.status)) return null;
   if (!(await ownClaim(context, task))) return task.holders.length === 0 ? `vouch start ${task.ref}` : null;
   if (task.status === "blocked") return `vouch start ${task.ref}`;

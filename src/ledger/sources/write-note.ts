@@ -95,13 +95,15 @@ async function announce(
   const closer = answerCommand(entry);
   // A remark for nobody in particular asks the task's holder. Anything else is only news to them.
   const asksOwners = entry.kind === "note" && mentioned.length === 0 && !opener;
-  await notify(
+  const told = await notify(
     context,
     { event, about: entry },
     { to: mentioned, code: "MENTION", message, closer, is_mention: true },
     { to: opener ? await participantsIn(context, opener) : [], code: "REPLY", message },
     { to: task ? ownersOf(task) : [], code: "NOTE", message, closer: asksOwners ? closer : undefined },
   );
+  if (told.length === 0 && !mentions?.length && (entry.kind === "open_question" || text.trimEnd().endsWith("?")))
+    context.tell("WAKES_NOBODY", "This question wakes nobody.", `vouch note "…" --reply ${entry.ref} --mention WHO`);
   await saveBlocks(context, entry, text, event);
   if (replaces)
     await withForceKept(context, replaces, () => supersede(context, replaces, entry, event, text).then(() => event));

@@ -95,7 +95,17 @@ export async function namedOrHeldTask(context: Context, ref: string | undefined)
     .orderBy("id", "desc")
     .executeTakeFirst();
   if (here?.kind === context.caller.kind) throw heldByAnother(context, await loadTask(context, here.task_id), here);
-  throw new VouchError("no_task", "You hold no task.", "Name one, or take one with: vouch next");
+  const other = await context.db
+    .selectFrom("claims")
+    .select(["name", "task_id"])
+    .where("ended_at", "is", null)
+    .where("renewed_at", ">", leaseCutoff(context))
+    .where("worktree", "=", worktree)
+    .where(isOnVisibleTask(context, "claims.task_id"))
+    .orderBy("id", "desc")
+    .executeTakeFirst();
+  const beside = other ? ` ${other.name} holds ${taskRef(other.task_id)} in this worktree.` : "";
+  throw new VouchError("no_task", `You hold no task.${beside}`, "Name one, or take one with: vouch next");
 }
 
 async function lastEndedClaim(context: Context, task?: Task): Promise<Claim | undefined> {

@@ -75,3 +75,19 @@ export async function announceReady(context: Context, task: Task, event: number)
   }
   return { now_ready, woken };
 }
+
+/** Tells those who are building on a task that it is done no longer. */
+export async function announceReopening(context: Context, task: Task, event: number): Promise<void> {
+  const dependents = context.db.selectFrom("dependencies").select("task_id").where("after_id", "=", task.id);
+  const rows = await context.db
+    .selectFrom("tasks")
+    .selectAll()
+    .where("id", "in", dependents)
+    .where("status", "in", ["doing", "blocked"])
+    .orderBy("id")
+    .execute();
+  for (const later of await withClaims(context, rows)) {
+    const message = `${task.ref} was rejected and is open again, so ${later.ref} waits on it once more.`;
+    await notify(context, { event, about: later }, { to: holdersOf(later.claims), code: "REOPENED", message });
+  }
+}

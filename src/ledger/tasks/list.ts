@@ -2,6 +2,7 @@ import { type SelectQueryBuilder, sql } from "kysely";
 import * as z from "zod/mini";
 import { listOf, name, optional, spaceField } from "../../core/fields.ts";
 import { OPEN_STATUSES, TASK_STATUSES, type TaskStatus } from "../../core/task.ts";
+import { plural } from "../../core/text.ts";
 import type { Tables } from "../../store/schema.ts";
 import { hiddenTasks, visibleTasks } from "../access/visibility.ts";
 import { type Context, defineOperation } from "../context.ts";
@@ -51,11 +52,21 @@ export const listTasks = defineOperation({
       tasks = tasks.where("id", "in", held);
     }
     if (parent) tasks = tasks.where("parent_id", "=", parent.id);
+    if (input.status?.includes("review") && !input.status.includes("done")) await tellOfUnreviewed(context, scope);
     const { space, limit: _, cursor: __, ...filters } = input;
     const isUnfiltered = Object.values(filters).every((filter) => filter === undefined);
     return pageOf(context, tasks, paging, "vouch list", isUnfiltered ? await countOpen(context, space) : undefined);
   },
 });
+
+/** Whoever asks for the status `review` wants these too, which have only the verdict. */
+async function tellOfUnreviewed(context: Context, scope: Tasks): Promise<void> {
+  const done = scope.where("status", "=", "done").where("archived_at", "is", null);
+  const count = await countOf(done.where("verdict", "=", "needs-review"));
+  if (count === 0) return;
+  const message = `Not listed: ${plural(count, "done task")} with the verdict needs-review.`;
+  context.tell("NEEDS_REVIEW", message, "vouch list --status done");
+}
 
 export const readyTasks = defineOperation({
   summary: "List the tasks that you could start now, by priority",

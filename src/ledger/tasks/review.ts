@@ -14,6 +14,7 @@ import { defineWrite } from "../write.ts";
 import { recountDependents } from "./dependencies.ts";
 import { reason } from "./fields.ts";
 import { finishTask } from "./handoff.ts";
+import { announceReopening } from "./handoff-news.ts";
 import { latestHandoff } from "./handoff-record.ts";
 import { saveTask } from "./save.ts";
 import { viewMoved } from "./set-status.ts";
@@ -96,6 +97,7 @@ export const rejectHandoff = defineWrite({
       verdict: verdictBeforeProof(task),
     });
     await recountDependents(context, task);
+    if (task.status === "done") await announceReopening(context, task, event);
     if (task.definition !== null && !(await inForce(context, task.definition)))
       await raiseAlarm(context, reopened, event);
     return viewTask(context, reopened);

@@ -132,7 +132,7 @@ const WAY_FORWARD: Record<TaskStatus, (ref: string) => string> = {
   doing: (ref) => `See where it stands with: vouch status ${ref}`,
   blocked: (ref) => `Resume it with: vouch start ${ref}`,
   review: (ref) => `Settle it with: vouch approve ${ref}, or vouch reject ${ref} --reason "…"`,
-  done: (ref) => `Reopen it with: vouch reject ${ref} --reason "…"`,
+  done: (ref) => `Reopen it with \`vouch reject ${ref} --reason "…"\`, or approve it with: vouch approve ${ref}`,
   failed: (ref) => `Try it again with: vouch start ${ref}`,
   cancelled: (ref) => `Bring it back with: vouch start ${ref} --reason "…"`,
 };
