@@ -8,6 +8,7 @@ import { Tally } from "../../../src/checkout/test-reports/tally.ts";
 import { claimsCompletion } from "../../../src/core/completion.ts";
 import { parseInput } from "../../../src/core/operation.ts";
 import { readRequest } from "../../../src/core/request.ts";
+import { openLedger } from "../../../src/ledger/ledger.ts";
 import { operations } from "../../../src/vouch.ts";
 import { promptFor } from "../../../src/worker/prompt.ts";
 import { openWorkspaces } from "../../../src/workspaces.ts";
@@ -306,7 +307,7 @@ const workerOption = (key) =>
   });
 
 async function promptOn({ box }) {
-  const workspaces = openWorkspaces({ cwd: box.cwd, env: box.env });
+  const workspaces = openWorkspaces({ cwd: box.cwd, env: box.env }, openLedger);
   return promptFor(await workspaces.enter({ cwd: box.cwd }), "T-1", null).finally(workspaces.close);
 }
 
