@@ -39,9 +39,9 @@ async function fill({ cwd, env }) {
   for (let sent = 0, asked = 0; sent < MESSAGES; sent++) {
     const to = sent % 5 === 0 ? asked++ % AGENTS : undefined;
     const mentions = to === undefined ? [] : [`agent-${to}`];
-    const { id } = await agents[((to ?? sent) + 1) % AGENTS].call("send_message", { text: text(20), mentions });
+    const { id } = await agents[((to ?? sent) + 1) % AGENTS].call("send_message", { body: text(20), mentions });
     if (to === undefined || Math.floor(asked / AGENTS) % 10 === 0) continue;
-    await agents[to].call("send_message", { text: text(12), reply_to: id });
+    await agents[to].call("send_message", { body: text(12), reply_to: id });
     sent++;
   }
   await Promise.all(agents.map((agent) => agent.close()));

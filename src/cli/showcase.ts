@@ -1,6 +1,6 @@
-import type { DemoPlace } from "./demo.ts";
 import { finishFirstTasks, regress, workOnCode } from "./showcase/code.ts";
 import { planAhead, talk } from "./showcase/planning.ts";
+import type { DemoPlace } from "./showcase/shop.ts";
 import { openStage } from "./showcase/stage.ts";
 
 /** Gives the demo's shop a day's work, with real edits and runs, that leaves something in every state. */

@@ -44,6 +44,7 @@ export function formatRef({ type, id, path }: Ref): string {
   return type === "task" ? taskRef(id) : `${type}:${id ?? path}`;
 }
 
+export const refOf = ({ type, number }: { type: EntryType; number: number }): string => formatRef({ type, id: number });
 export const taskRef = (id: number): string => `T-${id}`;
 export const runRef = (id: number): string => `run:${id}`;
 export const sessionRef = (id: number): string => `session:${id}`;

@@ -103,7 +103,7 @@ function briefingLines({
     ...(other_tasks.length > 0 ? [`You also hold ${someOf(other_tasks)}.`] : []),
     ...(read_only ? [READ_ONLY] : []),
     ...(waiting.total > 0 ? [`${plural(waiting.total, "item")} waiting for you (vouch catch-up):`] : []),
-    ...waiting.items.map(({ message, close }) => noticeLine({ message, ...(close && { next: close }) })),
+    ...waiting.items.map(({ message, next }) => noticeLine({ message, ...(next && { next }) })),
     ...notices.filter(({ message }) => !waiting.items.some((item) => item.message === message)).map(noticeLine),
   ];
   if (!status) {

@@ -2,11 +2,10 @@ import * as z from "zod/mini";
 import { actorKey, actorName } from "../core/caller.ts";
 import { isoTime } from "../core/duration.ts";
 import { optional } from "../core/fields.ts";
-import { taskRef } from "../core/refs.ts";
+import { refOf, taskRef } from "../core/refs.ts";
 import { isOwner } from "./access/permissions.ts";
 import { visibleEvents } from "./access/visibility.ts";
 import { defineOperation } from "./context.ts";
-import { refOf } from "./entries/entry.ts";
 import type { LedgerEvent } from "./events.ts";
 
 /** That something happened, and to what. It holds no content, so `read` alone decides who sees that. */

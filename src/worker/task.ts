@@ -2,13 +2,13 @@ import { startTask } from "../checkout/facts/start.ts";
 import type { Repository } from "../checkout/locate.ts";
 import { look } from "../checkout/measure.ts";
 import type { Workspace } from "../checkout/workspace.ts";
-import { VouchError } from "../core/errors.ts";
 import type { HookedHarness } from "../core/harnesses.ts";
 import { isHandedOff, type TaskStatus } from "../core/task.ts";
 import { plural } from "../core/text.ts";
 import type { Verdict } from "../core/verdict.ts";
 import { attempt, requireHooks } from "./attempt.ts";
 import { type Conclusion, carryOut, type Stop } from "./conclusion.ts";
+import { readTask } from "./read-task.ts";
 import type { WorkerRequest } from "./worker-operations.ts";
 import { branchOf, openWorktree, removeWorktree } from "./worktree.ts";
 
@@ -24,7 +24,7 @@ export interface Shift {
 }
 
 export interface Worked {
-  task: string;
+  id: string;
   /** Its status when the worker let go of it. */
   outcome: TaskStatus;
   verdict: Verdict;
@@ -90,7 +90,7 @@ export async function workOn(
     const asked = lost.signal.aborted && conclusion.stop === "interrupted" ? undefined : conclusion.stop;
     const stop = asked ?? (leftChanges ? "left-changes" : undefined);
     return {
-      task,
+      id: task,
       outcome: status,
       verdict,
       reason: why,
@@ -112,10 +112,4 @@ async function contentInPlace({ base, repository }: Shift, { env }: Workspace): 
         () => "unreadable",
       )
     : undefined;
-}
-
-export async function readTask({ ledger }: Workspace, id: string) {
-  const shown = await ledger.call("read", { id });
-  if (shown.type === "task") return shown;
-  throw new VouchError("internal", `${id} is no task.`, "This is a bug in Vouch.");
 }

@@ -99,7 +99,7 @@ test("the briefing has the task, what is missing, what waits and the next comman
   const checks = Array.from({ length: 30 }, (_, index) => `check-${index}`.padEnd(40, "x"));
   const { worker, person } = await atWork(sandbox(), "claude", { title: "値\u001b[2J".repeat(90), checks });
   for (let count = 0; count < 9; count++)
-    await person.call("send_message", { text: "値".repeat(3000), mentions: ["claude"] });
+    await person.call("send_message", { body: "値".repeat(3000), mentions: ["claude"] });
   const briefing = await worker.begin("compact");
   expect(briefing).toMatch(/^Vouch: you hold T-1 .*check-0x+ missing.*26 more.*9 items waiting.*\nNext: vouch run/s);
   expect(briefing).not.toContain("\u001b");

@@ -88,7 +88,7 @@ inChromium("working on the board", () => {
     await message.fill("Is anyone there?");
     await button(page, "Send").click();
     await sees(page.getByRole("main"), "The server cannot be reached.");
-    await dev("send_message", { text: "Written meanwhile." });
+    await dev("send_message", { body: "Written meanwhile." });
 
     await page.context().setOffline(false);
     await sees(page, "Written meanwhile.");

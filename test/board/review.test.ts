@@ -122,7 +122,7 @@ inChromium("reviewing on the board", () => {
     await agent("set_status", { task: "T-1", status: "doing" });
     await agent("set_status", { status: "blocked", reason: "It needs an account." });
     await agent("create_task", { title: "An idea", triage: true });
-    await agent("send_message", { text: "@dev which provider?" });
+    await agent("send_message", { body: "@dev which provider?" });
     await agent("poll", { action: "create", question: "Which day?", options: ["Monday", "Friday"] });
     await agent("poll", { action: "vote", id: "msg:2", option: "Friday" });
     await agent("propose_definition", { body: DEFINITION });

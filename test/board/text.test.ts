@@ -43,13 +43,13 @@ async function fill(box, dev, agent) {
   await agent("run_checks", {});
   await agent("add_task_note", { task, body: MARKDOWN, mentions: ["dev"] });
   await agent("set_status", { status: "done", handoff_notes: MARKDOWN, trail: { remaining: [MARKUP] } });
-  await agent("send_message", { text: MARKDOWN, mentions: ["dev"] });
-  await agent("send_message", { text: MARKDOWN, reply_to: "msg:1" });
+  await agent("send_message", { body: MARKDOWN, mentions: ["dev"] });
+  await agent("send_message", { body: MARKDOWN, reply_to: "msg:1" });
   await agent("poll", { action: "create", question: MARKUP, options: [MARKUP, "No"] });
   await agent("poll", { action: "vote", id: "msg:3", option: "1" });
   await agent("write_file", { path: "page.html", content: "Old" });
   await agent("write_file", { path: "page.html", content: MARKDOWN });
-  await agent("add_chronicle_entry", { text: MARKDOWN });
+  await agent("add_chronicle_entry", { body: MARKDOWN });
   await agent("propose_definition", {
     body: `\`\`\`platform task chore\npurpose = "${MARKUP}"\ntools = []\nacceptance = ["tests"]\n\`\`\``,
   });

@@ -16,7 +16,7 @@ test("each item's command closes it, as it is printed", () => {
     for (let [item] = member.json("catch-up").items; item; [item] = member.json("catch-up").items) {
       expect(seen).not.toContain(`${item.code} ${item.id}`);
       seen.push(`${item.code} ${item.id}`);
-      member.sh(item.close);
+      member.sh(item.next);
     }
   }
   expect(seen.join()).toBe(
@@ -96,8 +96,8 @@ test("long or hostile text keeps every reply under 8 KB and off the terminal's c
   for (let n = 1; n <= 25; n++) {
     await vouch.call("create_task", { title: text, assignee: "dev", description: "note:1" });
     await vouch.call("add_task_note", { body: long, kind: "decision", trail });
-    await vouch.call("send_message", { text: long, mentions: ["dev"], reply_to: n > 1 ? "msg:1" : undefined });
-    if (n <= 20) await vouch.call("pin", { target: `note:${n}` });
+    await vouch.call("send_message", { body: long, mentions: ["dev"], reply_to: n > 1 ? "msg:1" : undefined });
+    if (n <= 20) await vouch.call("pin", { id: `note:${n}` });
   }
   await vouch.call("write_file", { path: "long.txt", content: long.repeat(5) });
   await vouch.call("poll", {

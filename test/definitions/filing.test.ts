@@ -89,7 +89,7 @@ onBothDatabases("definitions", (makeTeam) => {
     await define(dev);
     await dev.add("Stranded", UPGRADE);
     await dev.call("retire_definition", { id: "upgrade" });
-    expect((await dev.call("catch_up", {})).items).toMatchObject([{ close: "vouch edit T-1 --definition NAME" }]);
+    expect((await dev.call("catch_up", {})).items).toMatchObject([{ next: "vouch edit T-1 --definition NAME" }]);
     expect(await one.show("T-1")).toMatchObject({ next: null, notices: [{ code: "OUT_OF_FORCE" }] });
     await refused(one.edit("T-1", { definition: "none" }), "not_allowed");
     expect(await dev.edit("T-1", { definition: "none" })).toMatchObject({
@@ -245,7 +245,7 @@ onBothDatabases("definitions", (makeTeam) => {
     await one.start("T-2");
     const second = await define(dev, { acceptance: ["lint"] });
     const alarms = async () => (await dev.call("catch_up", {})).items.filter(({ code }) => code === "OUT_OF_FORCE");
-    expect(await alarms()).toMatchObject(["T-2", "T-3"].map((id) => ({ id, close: "vouch definition move upgrade" })));
+    expect(await alarms()).toMatchObject(["T-2", "T-3"].map((id) => ({ id, next: "vouch definition move upgrade" })));
     expect(await one.ready()).toEqual([]);
 
     await refused(one.call("move_to_definition", { name: "upgrade" }), "not_allowed");

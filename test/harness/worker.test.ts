@@ -24,7 +24,7 @@ const defining = (harness) =>
   `vouch setup ${harness} && git add -A && git commit -qm "Set up" && vouch definition propose upgrade.md &&
    vouch definition verify upgrade && vouch config set grants.tools.${harness} '*'`;
 
-const outcomes = ({ items }) => items.map(({ task, outcome, verdict }) => `${task} ${outcome} ${verdict}`);
+const outcomes = ({ items }) => items.map(({ id, outcome, verdict }) => `${id} ${outcome} ${verdict}`);
 
 describe.concurrent.each(["claude", "codex", "gemini"])("a worker with %s", (harness) => {
   test("keeps the agent to its task's definition, and does not carry that to the next task", async () => {
@@ -78,7 +78,7 @@ describe.concurrent.each(["claude", "codex", "gemini"])("a worker with %s", (har
     expect(report).toMatchObject({
       status: 1,
       stopped: { code: "usage-limit" },
-      items: [{ task: "T-1", outcome: "todo" }],
+      items: [{ id: "T-1", outcome: "todo" }],
     });
     expect(box.json("ready").total).toBe(2);
   });
@@ -144,7 +144,7 @@ describe.concurrent("workers", () => {
     const { box, work, finish } = await shop("claude", setUp, [...steps, ...on("T-3", { text: "Nothing to add." })]);
     const { items } = await work("--jobs", "2");
     expect(items.at(-1)).toMatchObject({
-      task: "T-3",
+      id: "T-3",
       outcome: "blocked",
       reason: expect.stringMatching(/conflict in src\/price.js/),
     });

@@ -40,8 +40,8 @@ async function hiddenWork({ dev, two }, restriction) {
   await two.call("poll", { action: "vote", id: "msg:3", option: "a" });
   await two.call("write_file", { ...hidden, path: `${SECRET}/plan.md`, content: `${SECRET} deploy` });
   await two.call("doc", { path: `${SECRET}/plan.md` });
-  await two.call("add_chronicle_entry", { ...hidden, text: `${SECRET} deploy` });
-  for (const target of ["T-2", "note:5", "asset:1"]) await two.call("pin", { target });
+  await two.call("add_chronicle_entry", { ...hidden, body: `${SECRET} deploy` });
+  for (const id of ["T-2", "note:5", "asset:1"]) await two.call("pin", { id });
   await dev.call("dispute_source", { id: "asset:1", reason: SECRET });
 }
 
@@ -65,9 +65,9 @@ const PROBES = [
     ["read", { id, view: "feed" }],
     ["impact", { id: id }],
     ["search", { in: id }],
-    ["pin", { target: id }],
+    ["pin", { id }],
     ["acknowledge", { ids: [id] }],
-    ["send_message", { text: "x", attachments: [id] }],
+    ["send_message", { body: "x", attachments: [id] }],
   ]),
   ...["task_status", "accept_task", "archive_task", "approve_work", "recheck"].map((name) => [name, { task: "T-2" }]),
   ["set_status", { task: "T-3", status: "doing" }],
@@ -79,10 +79,10 @@ const PROBES = [
   ["revise_note", { id: "note:3", body: "x" }],
   ["dispute_source", { id: "note:3", reason: "x" }],
   ["retire_source", { id: "asset:1", reason: "x" }],
-  ["send_message", { text: "x", reply_to: "msg:2" }],
+  ["send_message", { body: "x", reply_to: "msg:2" }],
   ["poll", { action: "vote", id: "msg:3", option: "a" }],
   ["doc", { path: `${SECRET}/plan.md` }],
-  ["add_chronicle_entry", { text: "x", corrects: "chronicle:1" }],
+  ["add_chronicle_entry", { body: "x", corrects: "chronicle:1" }],
   ["share_context", { amend_report: "report:1", trail: { why: "x" } }],
   ...QUERIES.map((q) => ["search", { q }]),
   ["search", { after: "1d", output: "threads" }],

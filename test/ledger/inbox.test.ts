@@ -65,7 +65,7 @@ onBothDatabases("what waits", (makeTeam) => {
     await one.start("T-3");
     pass(300);
     expect((await one.call("catch_up", {})).items).toMatchObject([
-      { message: expect.stringContaining("lapsed"), close: "vouch start T-3" },
+      { message: expect.stringContaining("lapsed"), next: "vouch start T-3" },
     ]);
   });
 
@@ -158,7 +158,7 @@ onBothDatabases("what waits", (makeTeam) => {
     ]);
     expect(codesOf(await one.call("acknowledge", { ids: ["T-1", "msg:2"] }))).toContain("NEEDS_DECISION");
     expect((await one.call("check_mentions", { space: "main", all: true })).items).toMatchObject([
-      { id: "msg:2", close: null },
+      { id: "msg:2", next: null },
       { id: "msg:5" },
     ]);
   });

@@ -26,7 +26,7 @@ onBothDatabases("the moments of working together", (makeTeam) => {
     const open = await dev.add("Translate the shop", { assignee: "open", criteria: ["Every page is in French"] });
     expect(open).toMatchObject({ id: "T-1", assignee: null, space: "shop" });
     await dev.add("Fix the discount", { assignee: "agent-1", description: "It is added, not subtracted." });
-    expect((await firstWake).items).toMatchObject([{ id: "T-2", code: "ASSIGNED", close: "vouch accept T-2" }]);
+    expect((await firstWake).items).toMatchObject([{ id: "T-2", code: "ASSIGNED", next: "vouch accept T-2" }]);
     await dev.add("Review the fix", { assignee: "agent-2" });
     await dev.add("Paint the logo", { assignee: "agent-2" });
     await dev.add("Release it", { assignee: "agent-3", after: ["T-3"] });
@@ -185,7 +185,7 @@ onBothDatabases("the moments of working together", (makeTeam) => {
     await refused(reviewer.add("Sign the contract", { assignee: "dev" }), "not_allowed");
     await reviewer.say("@dev please sign the contract");
     expect((await dev.call("check_mentions", {})).items).toMatchObject([
-      { id: "msg:4", close: 'vouch say "…" --reply msg:4' },
+      { id: "msg:4", next: 'vouch say "…" --reply msg:4' },
     ]);
 
     // No longer needing a task.
@@ -199,7 +199,7 @@ onBothDatabases("the moments of working together", (makeTeam) => {
     expect(card).toMatchObject({ id: "msg:5", body: "Refund plan", card: { asset: "asset:1", version: 1 } });
     const pointer = await reviewer.say("See these", { attachments: ["T-6", "asset:plans/refunds.md", "msg:5"] });
     expect(pointer.attachments).toEqual(["T-6", "asset:1", "msg:5"]);
-    await reviewer.call("pin", { target: "note:2" });
+    await reviewer.call("pin", { id: "note:2" });
 
     // Having the group pick an option or a time, and proposing a person's answer.
     await reviewer.call("poll", { action: "create", question: "Refund how?", options: ["Cash", "Voucher"] });

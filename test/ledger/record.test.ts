@@ -140,7 +140,7 @@ onBothDatabases("the record", (makeTeam) => {
       { id: "T-1", uses: [{ id: "c5", kind: "citation" }] },
     ]);
 
-    await dev.call("add_chronicle_entry", { text: "It went out." });
+    await dev.call("add_chronicle_entry", { body: "It went out." });
     await dev.call("write_file", { path: "a.md", content: "An asset." });
     for (const [ref, quote] of [
       ["chronicle:1", "went out"],
@@ -148,7 +148,7 @@ onBothDatabases("the record", (makeTeam) => {
       ["task:1", "Roll"],
     ])
       await work.cite("traffic", ref, quote);
-    await dev.call("add_chronicle_entry", { text: "It did not.", corrects: "chronicle:1" });
+    await dev.call("add_chronicle_entry", { body: "It did not.", corrects: "chronicle:1" });
     await dev.edit("T-1", { title: "Roll back" });
     expect((await work.show()).citations.slice(2)).toMatchObject([
       { status: "superseded", quote: "went out" },

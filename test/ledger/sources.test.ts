@@ -48,11 +48,11 @@ onBothDatabases("sources", (makeTeam) => {
 
   test("the chronicle is only added to", async () => {
     const { dev } = await makeTeam();
-    await dev.call("add_chronicle_entry", { text: "Shipped", date: "2025-12-24" });
+    await dev.call("add_chronicle_entry", { body: "Shipped", date: "2025-12-24" });
     for (const name of ["dispute_source", "retire_source"])
       await refused(dev.call(name, { id: "chronicle:1", reason: "No" }), "invalid_input");
     await refused(dev.call("revise_note", { id: "chronicle:1", body: "No" }), "invalid_input");
-    await dev.call("add_chronicle_entry", { text: "Shipped to some", corrects: "chronicle:1" });
+    await dev.call("add_chronicle_entry", { body: "Shipped to some", corrects: "chronicle:1" });
     expect(await dev.show("chronicle:1")).toMatchObject({
       body: "Shipped",
       status: "superseded",

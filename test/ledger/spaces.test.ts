@@ -145,10 +145,10 @@ onBothDatabases("spaces", (makeTeam) => {
   test("a space has twenty pins, and a poll counts each person once, until it is closed", async () => {
     const { dev, one, two } = await makeTeam();
     await dev.call("share_context", { items: Array(21).fill({ kind: "fact", text: "Fact" }) });
-    for (let n = 1; n <= 20; n++) await one.call("pin", { target: `note:${n}` });
-    await refused(one.call("pin", { target: "note:21" }), "too_many");
-    await two.call("pin", { target: "note:1", undo: true });
-    expect(await one.call("pin", { target: "note:21" })).toMatchObject({ pinned: true });
+    for (let n = 1; n <= 20; n++) await one.call("pin", { id: `note:${n}` });
+    await refused(one.call("pin", { id: "note:21" }), "too_many");
+    await two.call("pin", { id: "note:1", undo: true });
+    expect(await one.call("pin", { id: "note:21" })).toMatchObject({ pinned: true });
 
     await refused(one.call("poll", { action: "create", question: "Which?", options: ["a", "A"] }), "invalid_input");
     await one.call("poll", { action: "create", question: "Which?", options: ["2", "1"], mentions: ["agent-2"] });

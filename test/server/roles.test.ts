@@ -28,7 +28,7 @@ async function fillVault({ dev }, server) {
   await keeper.call("poll", { action: "create", question: SECRET, options: ["a", "b"], mentions: ["guest"] });
   await keeper.call("event", { action: "create", title: SECRET, at: "2030-01-01" });
   await keeper.call("write_file", { path: "plan.md", content: SECRET });
-  await keeper.call("add_chronicle_entry", { text: SECRET });
+  await keeper.call("add_chronicle_entry", { body: SECRET });
   await keeper.call("share_context", { nothing: true, trail: { why: SECRET } });
   await workOf(keeper).patch({ code: SECRET });
   await workOf(keeper).edit(set("", { code: SECRET }));
@@ -121,8 +121,8 @@ const AIMS = {
   ],
   revise_note: [{ id: "note:1", body: "x" }],
   add_chronicle_entry: [
-    { text: "x", ...VAULT },
-    { text: "x", corrects: "chronicle:1" },
+    { body: "x", ...VAULT },
+    { body: "x", corrects: "chronicle:1" },
   ],
   write_file: [{ path: "plan.md", content: "x", ...VAULT }],
   impact: [{}, { id: "note:1" }, { id: "asset:1" }],
@@ -133,7 +133,7 @@ const AIMS = {
     { q: "after:9d", count_by: "space" },
     { q: "after:9d", ...VAULT },
   ],
-  send_message: [VAULT, { reply_to: "msg:1" }].map((aim) => ({ text: "x", ...aim })),
+  send_message: [VAULT, { reply_to: "msg:1" }].map((aim) => ({ body: "x", ...aim })),
   poll: [
     { action: "vote", id: "msg:1", option: "a" },
     { action: "close", id: "msg:1" },

@@ -51,7 +51,7 @@ onBothDatabases("tokens", (makeTeam) => {
     const lead = server.overHttp(await server.token("Lena Lead", { person: true }));
     await lead.add("Here");
     for (const text of ["@Lena Lead, can you look?", "Hello @Lena.", "@Len is nobody"])
-      await one.call("send_message", { text });
+      await one.call("send_message", { body: text });
     expect((await lead.call("catch_up", {})).total).toBe(2);
   });
 

@@ -85,7 +85,7 @@ export function memberOn(vouch) {
     ready: async (input = {}) => (await vouch.call("ready_tasks", input)).items.map(({ id }) => id),
     list: async (input = {}) => (await vouch.call("list_tasks", input)).items.map(({ id }) => id),
     note: (body, more) => vouch.call("add_task_note", { body, ...more }),
-    say: (text, more) => vouch.call("send_message", { text, ...more }),
+    say: (text, more) => vouch.call("send_message", { body: text, ...more }),
     find: async (q, more) => (await vouch.call("search", { q, output: "ids", ...more })).items,
     /** What waits, as "CODE id". */
     waiting: async (input = {}) => (await vouch.call("catch_up", input)).items.map(({ code, id }) => `${code} ${id}`),

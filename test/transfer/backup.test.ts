@@ -20,7 +20,7 @@ test("a backup has what was committed, while another writer holds the lock, and 
   const { dev, box } = team();
   await dev.add("Kept");
   opened(box.path(LEDGER)).exec("begin immediate; update tasks set title = 'Uncommitted'");
-  const { file } = box.json("backup");
+  const { output: file } = box.json("backup");
   expect(file).toContain(".git/vouch/backups/");
   expectRefusal(box.run("backup", file), /exists already/);
 
@@ -58,7 +58,7 @@ onBothDatabases("upkeep", (makeTeam) => {
     await source.dev.add("Kept");
     const server = await serve(source);
     const backUp = async (name) =>
-      server.inCheckout(await server.token(name, { person: true })).call("backup_ledger", { file: "../backup" });
+      server.inCheckout(await server.token(name, { person: true })).call("backup_ledger", { output: "../backup" });
     await refused(backUp("guest"), "not_allowed");
     expect((await backUp("dev")).format).toBe("jsonl");
     expect((await restore(await makeTeam(), source.box.read("../backup"))).imported).toBe(1);

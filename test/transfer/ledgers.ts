@@ -85,7 +85,7 @@ export async function fillEveryTable(ledger, { worker = "agent-1", text = () => 
   await dev.call("poll", { action: "vote", id: "msg:1", option: "a" });
   await agent.call("poll", { action: "vote", id: "msg:1", option: "b" });
   await agent.call("write_file", { path: "logo.bin", content_base64: "AP8AgA==" });
-  await agent.call("add_chronicle_entry", { text: text() });
+  await agent.call("add_chronicle_entry", { body: text() });
   await agent.call("read", { view: "feed" });
 
   const work = workOf(agent);

@@ -115,7 +115,7 @@ export function Proposal({ id, space, at, post, message }: Ask) {
   );
 }
 
-export function Other({ id, space, at, code, message, close }: Ask) {
+export function Other({ id, space, at, code, message, next }: Ask) {
   const decline = (
     <ComposeDialog
       title={`Decline ${id}`}
@@ -139,7 +139,7 @@ export function Other({ id, space, at, code, message, close }: Ask) {
     <Need {...{ id, space, at }} title={message} actions={code === "ASSIGNED" ? assignment : <Dismiss id={id} />}>
       {code === "OUT_OF_FORCE" && (
         <p class="muted">
-          Next: <code>{close}</code>
+          Next: <code>{next}</code>
         </p>
       )}
     </Need>

@@ -12,7 +12,7 @@ import { Choice } from "./choice.tsx";
 export function replyTo({ id }: Post, text: string, handled: boolean): Call {
   return id.startsWith("note:")
     ? callOf("add_task_note", { note_id: id, body: text, handled })
-    : callOf("send_message", { reply_to: id, text });
+    : callOf("send_message", { reply_to: id, body: text });
 }
 
 export function PostBody({ post }: { post: Post }) {

@@ -67,7 +67,7 @@ export function TalkPage() {
           id={`talk ${space}`}
           label="Write a message. An @name asks for an answer"
           verb="Send"
-          callFor={(text) => callOf("send_message", { space, text })}
+          callFor={(text) => callOf("send_message", { space, body: text })}
         >
           <button type="button" class="button quiet" onClick={() => openDialog(<NewPoll space={space} />)}>
             New poll

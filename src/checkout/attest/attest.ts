@@ -27,7 +27,7 @@ export async function attest(workspace: Workspace, input: AttestInput) {
     task: testimony.task,
     verdict: testimony.verdict,
     result: statement.predicate.result,
-    file: output ?? null,
+    output: output ?? null,
     key_id: keyId(key),
     public_key: publicFile,
     statement,

@@ -7,7 +7,7 @@ import { destinationOf, fillFile } from "./destination.ts";
 import { writeRows } from "./export.ts";
 
 export interface Backup {
-  file: string;
+  output: string;
   /** A ledger that is no file here is backed up as a whole export. */
   format: "sqlite" | "jsonl";
   bytes: number;
@@ -22,7 +22,7 @@ export async function backUpLedger(workspace: Workspace, given: string | undefin
   const { notices } = copyLedger
     ? await copyLedger(file).then(() => ({ notices: [] }))
     : await fillFile(file, (write) => writeRows(workspace, write, { whole: true }));
-  return { file, format: copyLedger ? "sqlite" : "jsonl", bytes: statSync(file).size, notices };
+  return { output: file, format: copyLedger ? "sqlite" : "jsonl", bytes: statSync(file).size, notices };
 }
 
 function datedFile({ checkout, cwd }: Workspace, extension: string): string {

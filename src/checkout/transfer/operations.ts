@@ -22,7 +22,8 @@ export const transferOperations = {
     summary: "Take a consistent copy of the ledger, while others go on writing",
     effect: "read",
     needsShell: true,
-    input: () => z.strictObject({ file: optional(line(), "A new file (default: one in backups/, beside the ledger)") }),
-    handler: async (workspace, { file }) => (await import("./backup.ts")).backUpLedger(workspace, file),
+    input: () =>
+      z.strictObject({ output: optional(line(), "A new file (default: one in backups/, beside the ledger)") }),
+    handler: async (workspace, { output }) => (await import("./backup.ts")).backUpLedger(workspace, output),
   }),
 };

@@ -9,7 +9,7 @@ export const ATTEST_COMMANDS: Record<string, AnyCommand> = {
     args: ["task"],
     flags: { "--key FILE": "key", "-o, --output FILE": "output" },
     render: renderAttested,
-    bytes: ({ file, envelope }) => (file === null ? Buffer.from(`${JSON.stringify(envelope)}\n`) : undefined),
+    bytes: ({ output, envelope }) => (output === null ? Buffer.from(`${JSON.stringify(envelope)}\n`) : undefined),
     isYes: ({ result }) => result === "PASSED",
   }),
   "attest verify": command({

@@ -106,7 +106,7 @@ export const SOURCES: Record<string, AnyCommand> = {
     operation: "add_chronicle_entry",
     usage: "TEXT",
     example: 'vouch chronicle add "2.1 went out to 10 percent" --date 2026-03-01',
-    args: ["text"],
+    args: ["body"],
     flags: { "--date DAY": "date", "--corrects REF": "corrects", ...SPACE, ...RESTRICTION },
     render: renderWritten(({ date, replaces }) => `recorded for ${date}${replaces ? `, correcting ${replaces}` : ""}`),
   }),

@@ -28,7 +28,7 @@ export const TALKING: Record<string, AnyCommand> = {
     operation: "send_message",
     usage: "TEXT",
     example: 'vouch say "Is the plan still good?" --mention reviewer --attach T-1',
-    args: ["text"],
+    args: ["body"],
     flags: { "--reply REF": "reply_to", "--attach REF": "attachments", ...AUDIENCE },
     render: renderWritten(
       ({ reply_to, mentions }) =>
@@ -39,7 +39,7 @@ export const TALKING: Record<string, AnyCommand> = {
     operation: "pin",
     usage: "REF",
     example: "vouch pin note:42",
-    args: ["target"],
+    args: ["id"],
     flags: { "--undo": "undo" },
     render: renderPinned,
   }),

@@ -4,15 +4,15 @@ import type { Rendering, Screen } from "../command.ts";
 import { joined, localTime, paintVerdict, shortened } from "./layout.ts";
 
 export function renderAttested(reply: Output<"attest">, screen: Screen): Rendering {
-  const { task, verdict, result, file, public_key, envelope } = reply;
+  const { task, verdict, result, output, public_key, envelope } = reply;
   const said = `${screen.paint("bold", task)} attested as ${result} (${paintVerdict(verdict, screen)})`;
-  if (file === null)
+  if (output === null)
     return { lines: [JSON.stringify(envelope), `${said}.`], next: `vouch attest ${task} --output FILE` };
   return {
-    lines: [`${said}, in ${file}.`],
+    lines: [`${said}, in ${output}.`],
     next:
       result === "PASSED"
-        ? `vouch attest verify ${shellWord(file)} --key ${public_key === null ? "PUBLIC" : shellWord(public_key)}`
+        ? `vouch attest verify ${shellWord(output)} --key ${public_key === null ? "PUBLIC" : shellWord(public_key)}`
         : `vouch status ${task}`,
   };
 }

@@ -9,10 +9,10 @@ import { taskRows } from "./lists.ts";
 /** Each item with its command, under its space where any is not the default. */
 export function itemLines(items: readonly Item[], { paint }: Screen): string[] {
   const withSpace = items.some(({ space }) => space !== "main");
-  return items.flatMap(({ space, message, close }, index) => [
+  return items.flatMap(({ space, message, next }, index) => [
     ...(withSpace && space !== items[index - 1]?.space ? [paint("bold", `In ${space}`)] : []),
     `- ${message}`,
-    ...(close ? [`    ${paint("cyan", close)}`] : []),
+    ...(next ? [`    ${paint("cyan", next)}`] : []),
   ]);
 }
 

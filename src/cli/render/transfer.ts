@@ -8,12 +8,12 @@ export function renderExport({ tasks, output }: Exported): Rendering {
   return { lines: [`Exported ${plural(tasks, "task")}${output === null ? "" : ` to ${output}`}.`] };
 }
 
-export function renderBackup({ file, format }: Backup): Rendering {
+export function renderBackup({ output, format }: Backup): Rendering {
   const wayBack =
     format === "sqlite"
       ? "To go back to it, stop all that uses the ledger, delete ledger.db* and put it there as ledger.db."
       : "It is an export, without tokens. `vouch import` restores it into an empty ledger.";
-  return { lines: [`Backed up to ${file}`, wayBack] };
+  return { lines: [`Backed up to ${output}`, wayBack] };
 }
 
 export function renderErasure({ erased, of, dry_run, rows }: Erasure): Rendering {

@@ -4,8 +4,8 @@ import type { Rendering, Screen } from "../command.ts";
 import { columns, joined, shortened } from "./layout.ts";
 
 export function renderWorker({ items, stopped }: Output<"run_worker">, screen: Screen): Rendering {
-  const rows = items.map(({ task, outcome, verdict, reason, attempts, branch }) => [
-    screen.paint("bold", task),
+  const rows = items.map(({ id, outcome, verdict, reason, attempts, branch }) => [
+    screen.paint("bold", id),
     outcome === "todo" ? "released" : outcome,
     joined(
       [

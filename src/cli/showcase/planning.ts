@@ -115,10 +115,10 @@ export async function talk({ you, agent }: Stage, { coupons, rounding }: Feature
   await planner.call("write_file", { path: "release/checklist.md", content });
   await planner.call("propose_definition", { body: DEFINITION });
 
-  const { id } = await tester.call("send_message", { text: `Does ${rounding} round before or after the discount?` });
-  await builder.call("send_message", { reply_to: id, text: "After it, in `discount()`." });
+  const { id } = await tester.call("send_message", { body: `Does ${rounding} round before or after the discount?` });
+  await builder.call("send_message", { reply_to: id, body: "After it, in `discount()`." });
   const question = "On which day do we release?";
   const poll = await planner.call("poll", { action: "create", question, options: ["Tuesday", "Thursday"] });
   await planner.call("poll", { action: "vote", id: poll.id, option: "Tuesday" });
-  await builder.call("send_message", { text: `@you may a coupon and a discount be combined? ${coupons} assumes not.` });
+  await builder.call("send_message", { body: `@you may a coupon and a discount be combined? ${coupons} assumes not.` });
 }

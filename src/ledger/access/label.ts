@@ -4,7 +4,7 @@ import type { Notice } from "../../core/operation.ts";
 import { parseRef } from "../../core/refs.ts";
 import { shellWord, unique } from "../../core/text.ts";
 import type { Context } from "../context.ts";
-import { callersSessions, seatOf } from "../spaces/session.ts";
+import { callersSessions, seatOf } from "../spaces/seat.ts";
 import { isVisibleEntry } from "./visibility.ts";
 
 // An agent's session is labelled with the highest classification that it has read, and writes nothing below that.

@@ -1,7 +1,7 @@
 import { type Insertable, sql } from "kysely";
 import { actorKey } from "../../core/caller.ts";
 import { VouchError } from "../../core/errors.ts";
-import { type EntryType, formatRef, parseRef, type Ref } from "../../core/refs.ts";
+import { type EntryType, formatRef, parseRef, type Ref, refOf } from "../../core/refs.ts";
 import { quoted } from "../../core/text.ts";
 import { nextId, type Row, type Tables } from "../../store/store.ts";
 import { requireWritable } from "../access/roles.ts";
@@ -12,9 +12,6 @@ import { enterSpace } from "../spaces/membership.ts";
 export interface Entry extends Row<"entries"> {
   ref: string;
 }
-
-export const refOf = ({ type, number }: Pick<Row<"entries">, "type" | "number">): string =>
-  formatRef({ type, id: number });
 
 export const toEntry = (row: Row<"entries">): Entry => ({ ...row, ref: refOf(row) });
 

@@ -1,7 +1,7 @@
 import { actorName } from "../../core/caller.ts";
 import { isoTime } from "../../core/duration.ts";
 import type { EntryKind } from "../../core/kinds.ts";
-import { taskRef } from "../../core/refs.ts";
+import { refOf, taskRef } from "../../core/refs.ts";
 import { clip, unique } from "../../core/text.ts";
 import { trailTexts } from "../../core/trail.ts";
 import type { Phrase } from "../../core/words.ts";
@@ -13,7 +13,7 @@ import { addressesOf } from "../talk/attachments.ts";
 import { type ChoiceCard, cardOf, type DocumentCard } from "../talk/card.ts";
 import { reportsOn } from "../talk/report-record.ts";
 import { withClaims } from "../tasks/task.ts";
-import { type Entry, refOf } from "./entry.ts";
+import type { Entry } from "./entry.ts";
 import { excerptOf, findPassage } from "./excerpt.ts";
 import { textsOf } from "./texts.ts";
 

@@ -14,8 +14,8 @@ export async function deliver(context: Context): Promise<void> {
 
 export async function deliverReminders(context: Context, moreIsUntold = false): Promise<void> {
   const reminders = await dueReminders(context, CONSIDERED);
-  for (const { code, message, close } of reminders.slice(0, DELIVERED_AT_ONCE))
-    context.tell(code, message, close ?? undefined);
+  for (const { code, message, next } of reminders.slice(0, DELIVERED_AT_ONCE))
+    context.tell(code, message, next ?? undefined);
   if (moreIsUntold || reminders.length > DELIVERED_AT_ONCE)
     context.tell("MORE_NEWS", "More waits for you.", "vouch catch-up");
 }

@@ -1,11 +1,10 @@
 import type { SelectQueryBuilder } from "kysely";
 import { actorKey } from "../../core/caller.ts";
 import { isoTime } from "../../core/duration.ts";
-import { taskRef } from "../../core/refs.ts";
+import { refOf, taskRef } from "../../core/refs.ts";
 import { type Db, nextId, type Row, type Tables } from "../../store/store.ts";
 import { isOnVisibleTask, isVisibleEntry } from "../access/visibility.ts";
 import type { Context } from "../context.ts";
-import { refOf } from "../entries/entry.ts";
 import { SESSION_SILENCE, standingOf } from "../tasks/standing.ts";
 
 export type Inbox = SelectQueryBuilder<Tables, "inbox", object>;
@@ -20,7 +19,7 @@ export interface Item {
   task: string | null;
   at: string;
   /** The command that closes it. Null once it is closed. */
-  close: string | null;
+  next: string | null;
 }
 
 /** All that was ever left under the caller's name. `ownItems` narrows it to what they may have. */
@@ -104,7 +103,7 @@ export function viewItem(row: ItemRow): Item {
     space: row.space,
     task: row.task_id === null ? null : taskRef(row.task_id),
     at: isoTime(row.at),
-    close: row.closed_at === null ? (row.closer ?? `vouch ack ${id}`) : null,
+    next: row.closed_at === null ? (row.closer ?? `vouch ack ${id}`) : null,
   };
 }
 

@@ -9,7 +9,7 @@ import type { ReminderCode } from "./schedule.ts";
 interface Reminder {
   applies(context: Context, task: Task): Promise<boolean>;
   message(task: Task, age: string): string;
-  close(task: Task): string;
+  next(task: Task): string;
 }
 
 const holds = async (context: Context, task: Task) => (await ownClaim(context, task)) !== undefined;
@@ -22,19 +22,19 @@ const REMINDERS: Record<ReminderCode, Reminder> = {
       status === "doing"
         ? `${ref} has been in doing for ${age}. Finish, block or release it, or say why not.`
         : `You started ${ref} ${age} ago, and your claim has lapsed. Start it again, or release it.`,
-    close: ({ ref, status }) => (status === "doing" ? `vouch note "…" --task ${ref}` : `vouch start ${ref}`),
+    next: ({ ref, status }) => (status === "doing" ? `vouch note "…" --task ${ref}` : `vouch start ${ref}`),
   },
   TASK_UNSTARTED: {
     applies: async (_, task) => task.status === "todo" && task.waiting === 0,
     message: ({ ref }, age) =>
       `${ref} has waited ${age} for you. Start, decline or block it, or say why not in a note.`,
-    close: ({ ref }) => `vouch start ${ref}`,
+    next: ({ ref }) => `vouch start ${ref}`,
   },
   BLOCK_UNHEARD: {
     applies: async (context, task) =>
       !task.claims.some(({ name }) => name === context.caller.name) || holds(context, task),
     message: ({ ref }, age) => `${ref} has been blocked for ${age}, and nobody has been asked to unblock it.`,
-    close: ({ ref }) => `vouch note "…" --task ${ref} --mention WHO`,
+    next: ({ ref }) => `vouch note "…" --task ${ref} --mention WHO`,
   },
 };
 
@@ -66,7 +66,7 @@ export async function dueReminders(context: Context, limit?: number): Promise<(I
       space: task.space,
       task: task.ref,
       at: isoTime(row.due_at),
-      close: reminder.close(task),
+      next: reminder.next(task),
       task_id: task.id,
     });
   }

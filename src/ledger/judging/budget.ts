@@ -3,7 +3,7 @@ import { actorKey } from "../../core/caller.ts";
 import { isoTime } from "../../core/duration.ts";
 import { type Budget, formatBudget, NO_SPEND, parseBudget, type Spend, shareUsed } from "../../core/spend.ts";
 import type { Context } from "../context.ts";
-import { seatOf } from "../spaces/session.ts";
+import { seatOf } from "../spaces/seat.ts";
 
 /** A space's budget, and how far this month's calls have gone through it. */
 export interface Allowance {

@@ -1,11 +1,11 @@
 import { type RawBuilder, sql } from "kysely";
 import { type ActorKey, actorName } from "../../core/caller.ts";
 import { DAY, isoTime } from "../../core/duration.ts";
-import { taskRef } from "../../core/refs.ts";
+import { refOf, taskRef } from "../../core/refs.ts";
 import { compareText } from "../../core/text.ts";
 import type { Phrase } from "../../core/words.ts";
 import type { Context } from "../context.ts";
-import { type Entry, refOf, toEntry } from "../entries/entry.ts";
+import { type Entry, toEntry } from "../entries/entry.ts";
 import { type EntryLine, linesOf } from "../entries/lines.ts";
 import { countOf, fitPage, type Page, type Paging } from "../paging.ts";
 import { ownerOfRow, statusOfRow } from "../tasks/owner.ts";

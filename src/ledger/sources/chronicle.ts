@@ -17,7 +17,7 @@ const isDay = (text: string) => text.length === "2026-03-01".length && parseTime
 export const addChronicleEntry = defineWrite({
   summary: "Record what happened. An entry is never changed; only a later one corrects it",
   fields: () => ({
-    text: described(filled(), "What happened"),
+    body: described(filled(), "What happened"),
     date: optional(
       name().check(z.refine(isDay, "must be a day such as 2026-03-01")),
       "The day it happened (default: today, in UTC)",
@@ -38,10 +38,10 @@ export const addChronicleEntry = defineWrite({
       detail: JSON.stringify({ date }),
       ...restrictionOf(context, input, old),
     });
-    await saveContent(context, entry, textContent(input.text));
-    await indexTexts(context, entry, [input.text]);
+    await saveContent(context, entry, textContent(input.body));
+    await indexTexts(context, entry, [input.body]);
     const event = await recordEvent(context, entry, { type: "wrote", ref: entry.ref });
-    if (old) await supersede(context, old, entry, event, input.text);
+    if (old) await supersede(context, old, entry, event, input.body);
     await markShared(context);
     return viewWritten(context, entry);
   },

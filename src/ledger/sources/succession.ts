@@ -1,9 +1,10 @@
 import { VouchError } from "../../core/errors.ts";
+import { refOf } from "../../core/refs.ts";
 import type { Row } from "../../store/store.ts";
 import { isOpenTo, wholeRestrictionOf } from "../access/restriction.ts";
 import { visibleEntries } from "../access/visibility.ts";
 import type { Context } from "../context.ts";
-import { type Entry, refOf, saveEntry } from "../entries/entry.ts";
+import { type Entry, saveEntry } from "../entries/entry.ts";
 import { closing } from "../inbox/items.ts";
 import { authorOf, notify } from "../inbox/notify.ts";
 import { tellDependants } from "./dependants.ts";

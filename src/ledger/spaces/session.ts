@@ -1,4 +1,4 @@
-import { actorKey, type Caller } from "../../core/caller.ts";
+import { actorKey } from "../../core/caller.ts";
 import { MINUTE } from "../../core/duration.ts";
 import { insert, type Row } from "../../store/store.ts";
 import { mayEnter } from "../access/reader.ts";
@@ -8,6 +8,7 @@ import type { Context } from "../context.ts";
 import { addEntry } from "../entries/entry.ts";
 import { indexEntry } from "../entries/indexing.ts";
 import { DEFAULT_SPACE, ensureSpace, knownSpace, NO_SPACE, saveMembership } from "./membership.ts";
+import { callersSessions, seatOf } from "./seat.ts";
 
 /** The caller's session. A person or a named agent has just one. */
 export interface Session
@@ -26,15 +27,6 @@ type Arrival = Omit<Context, "session">;
 
 /** How old the record of a session's last call may get, which spares most reads a write. */
 const SEEN_PRECISION = 2 * MINUTE;
-
-/** Where a harness names no session, its worktree is the best sign of one. */
-export function seatOf({ harness, session, machine, worktree }: Caller): string {
-  if (harness === null && session === null) return "";
-  return JSON.stringify([harness, session ?? `${machine}:${worktree}`.slice(-300)]);
-}
-
-export const callersSessions = ({ db, caller }: Arrival) =>
-  db.selectFrom("sessions").where("name", "=", caller.name).where("actor", "=", actorKey(caller));
 
 function withMemberships(sessions: ReturnType<typeof callersSessions>) {
   return sessions

@@ -65,7 +65,7 @@ export async function postMessage(context: Context, draft: Draft): Promise<Entry
 export const sendMessage = defineWrite({
   summary: "Send a short message, or answer one. It wakes those whom it mentions",
   fields: () => ({
-    text: described(filled(LIMITS.messageLength), "The message. An @name in it is a mention"),
+    body: described(filled(LIMITS.messageLength), "The message. An @name in it is a mention"),
     mentions: mentionsField("Who should answer"),
     reply_to: optional(name(), "The message to answer, which closes its mention of you"),
     attachments: attachmentsField(),
@@ -73,7 +73,7 @@ export const sendMessage = defineWrite({
     ...restrictionFields(),
   }),
   async handler(context, input) {
-    const { text, mentions, attachments } = input;
+    const { body: text, mentions, attachments } = input;
     const answered = input.reply_to === undefined ? undefined : await loadMessage(context, input.reply_to);
     const opener = answered && (await openerOf(context, answered));
     const entry = await postMessage(context, {

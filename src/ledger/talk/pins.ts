@@ -20,11 +20,11 @@ export function pinsIn(context: Context, space: string) {
 export const pin = defineWrite({
   summary: "Keep something easy to find: it shows in its space's context",
   fields: () => ({
-    target: described(reference(), "A task, note, message, chronicle entry or asset"),
+    id: described(reference(), "A task, note, message, chronicle entry or asset"),
     undo: optional(z.boolean(), "Unpin it"),
   }),
   async handler(context, input) {
-    const entry = await loadEntry(context, input.target, ["task", "note", "msg", "chronicle", "asset"]);
+    const entry = await loadEntry(context, input.id, ["task", "note", "msg", "chronicle", "asset"]);
     const marks = await marksOn(context, entry, ["pinned"]);
     if (input.undo) {
       if (marks.length > 0) await dropMarks(context, entry, marks, null);

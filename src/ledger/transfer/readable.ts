@@ -1,5 +1,6 @@
 import { type Expression, type SqlBool, sql } from "kysely";
 import { actorKey } from "../../core/caller.ts";
+import { refOf } from "../../core/refs.ts";
 import { type Condition, pagesOf, type Selection } from "../../store/bulk.ts";
 import type { Table } from "../../store/catalogue.ts";
 import type { Row } from "../../store/store.ts";
@@ -7,10 +8,9 @@ import { mayEnter } from "../access/reader.ts";
 import { isOnVisibleTask, isVisibleEntry, isVisibleSession, visibleEvents } from "../access/visibility.ts";
 import { isKnownTo } from "../config.ts";
 import type { Context } from "../context.ts";
-import { refOf } from "../entries/entry.ts";
 import type { FieldChange } from "../events.ts";
 import { addressed, ownItems } from "../inbox/items.ts";
-import { callersSessions } from "../spaces/session.ts";
+import { callersSessions } from "../spaces/seat.ts";
 import { withoutWhereabouts } from "./whereabouts.ts";
 
 /** What a reader gets of a table. */

@@ -90,7 +90,7 @@ export const TEXT = [
       [
         async (shop, size) => (await filed(shop, { description: text(size) })).description.length,
         async (shop, size) => (await posted(shop, "add_task_note", { body: text(size) })).body.length,
-        async (shop, size) => (await posted(shop, "add_chronicle_entry", { text: text(size) })).body.length,
+        async (shop, size) => (await posted(shop, "add_chronicle_entry", { body: text(size) })).body.length,
         async ({ dev }, size) => (await dev.done("T-1", { handoff_notes: text(size) })).handoff.what.length,
       ],
       { open: withHeldTask },
@@ -100,7 +100,7 @@ export const TEXT = [
     "A message",
     "20,000 characters",
     "messageLength",
-    onInput(async (shop, size) => (await posted(shop, "send_message", { text: text(size) })).body.length),
+    onInput(async (shop, size) => (await posted(shop, "send_message", { body: text(size) })).body.length),
   ],
   [
     "A path, or a contract item's name",
