@@ -41,7 +41,7 @@ const withoutDrivers = standIn("drivers", /^\.\/dialect\/\w+\/\w+-(driver|dialec
 // What the launcher's everyday commands never import. Even unused, it would cost each of them milliseconds.
 const withoutRareParts = standIn(
   "rare",
-  /\/(runner\/run|recheck\/recheck|project\/init|content\/baseline|work-files\/adapters|core\/calc|listen|own-commands|progress|harness\/contract|runner\/suite)\.ts$/,
+  /\/(runner\/run|recheck\/recheck|project\/init|content\/(baseline|diff)|work-files\/adapters|core\/calc|listen|own-commands|progress|harness\/contract|runner\/suite)\.ts$/,
   'throw new Error("An everyday command needs a module that its bundle leaves out.");',
 );
 

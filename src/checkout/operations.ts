@@ -1,6 +1,6 @@
 import * as z from "zod/mini";
 import { parseDuration } from "../core/duration.ts";
-import { checkName, described, heldTaskId, line, listOf, name, optional, spaceField } from "../core/fields.ts";
+import { checkName, described, heldTaskId, line, listOf, name, optional, spaceField, taskId } from "../core/fields.ts";
 import { LIMITS } from "../core/limits.ts";
 import { dataOperations } from "./data-operations.ts";
 import { harnessOperations } from "./harness-operations.ts";
@@ -85,6 +85,13 @@ export const checkoutOperations = {
         clean: optional(z.boolean(), "Rerun on the handoff's exact content, in a temporary copy"),
       }),
     handler: async (workspace, input) => (await import("./recheck/recheck.ts")).recheck(workspace, input),
+  }),
+
+  diff_task: defineOperation({
+    summary: "Show what a task's handoff changed, committed or not",
+    effect: "read",
+    input: () => z.strictObject({ task: taskId(), full: optional(z.boolean(), "All of it, however long") }),
+    handler: async (workspace, input) => (await import("./content/diff.ts")).diffTask(workspace, input),
   }),
 
   ...harnessOperations,

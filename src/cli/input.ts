@@ -83,6 +83,13 @@ export function inputOf(line: CommandLine, command: AnyCommand): Record<string, 
     Object.assign(input, flag.preset);
   }
 
+  const takesMessage = Object.keys(command.flags ?? {}).some((spelling) => spelling.startsWith("-m,"));
+  if (takesMessage && line.global("-m") === undefined && /\s/.test(String(input.task ?? "").trim()))
+    throw usageError(
+      `${quoted(String(input.task))} is not an id.`,
+      `Text goes after -m: vouch ${line.name} [ID] -m "…"`,
+    );
+
   Object.assign(input, command.complete?.(input));
 
   const label = ([field = "", ...inner]: string[]) =>

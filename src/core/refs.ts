@@ -25,7 +25,10 @@ export function parseRef(text: string): Ref {
   const ref = tryRef(text);
   if (ref) return ref;
   if (/^(asset|file):/i.test(text)) throw notAPath(text.replace(/^\w+:/, ""));
-  const hint = "Ids look like T-7, note:42, msg:9, chronicle:3, asset:5, run:3 or file:docs/spec.md.";
+  const path = /^\S+[./]\w\S*$/.test(text) && tryPath(text);
+  const hint = path
+    ? `Write file:${path} for a file of the repository, or asset:${path} for one in the ledger.`
+    : "Ids look like T-7, note:42, msg:9, chronicle:3, asset:5, run:3 or file:docs/spec.md.";
   throw new VouchError("invalid_input", `${quoted(text)} is not an id.`, hint);
 }
 

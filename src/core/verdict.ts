@@ -4,7 +4,9 @@ import type { Notice } from "./operation.ts";
 
 export type RequirementState = "passed" | "failed" | "stale" | "missing" | "unavailable" | "needs-review";
 
-export type Verdict = "failing" | "unverified" | "needs-review" | "verified";
+export const VERDICTS = ["failing", "unverified", "needs-review", "verified"] as const;
+
+export type Verdict = (typeof VERDICTS)[number];
 
 /** One thing that a task must show, and where it stands. */
 export interface Requirement {

@@ -16,7 +16,7 @@ const EVERYDAY: { [Name in OperationName]?: (keyof Input<Name> & string)[] } = {
   claim_next: ["labels"],
   set_status: ["task", "status", "reason", "handoff_notes", "mentions"],
   task_status: ["task"],
-  add_task_note: ["body", "task", "kind", "mentions"],
+  add_task_note: ["body", "task", "kind", "mentions", "note_id", "handled"],
 };
 
 /** Those whose answer depends on the worktree. Every tool takes `cwd`. */

@@ -1,4 +1,5 @@
 import { straightened } from "../core/quotation.ts";
+import { clip } from "../core/text.ts";
 
 export const LEVELS = ["info", "warn", "fail"] as const;
 
@@ -42,6 +43,13 @@ export function findingsOf(review: string): Finding[] {
     isQuoting = Boolean(quote?.trim());
   }
   return findings.filter(({ level, quotes }) => level !== null || quotes.length > 0);
+}
+
+/** The first of a review's gravest findings, to show beside its outcome. */
+export function gravestFinding(review: string): string | null {
+  const findings = findingsOf(review);
+  const found = findings.find(({ level }) => level === "fail") ?? findings.find(({ level }) => level === "warn");
+  return found ? clip(found.message, 160) : null;
 }
 
 /** The part of a quotation that the text does not have, if any. */

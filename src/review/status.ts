@@ -6,6 +6,7 @@ import type { Outcome } from "./answer.ts";
 import { type Catalog, LENSES, loadCatalog } from "./catalog.ts";
 import { conformanceAt } from "./conformance.ts";
 import type { Criterion } from "./criterion.ts";
+import { gravestFinding } from "./findings.ts";
 import { layoutOf } from "./layout.ts";
 import { markdownBelow, notesNamed } from "./notes.ts";
 import type { Result } from "./result.ts";
@@ -25,6 +26,8 @@ export interface StatusRow {
   /** Of its last result, be that stale. */
   outcome: Outcome | null;
   model: string | null;
+  /** The gravest, in short. The result file has them all. */
+  finding: string | null;
   /** The result file. */
   result: string | null;
 }
@@ -107,6 +110,7 @@ function rowOf({ note, criterion, state, changed, result }: Standing): StatusRow
   const last = {
     outcome: result?.basis.outcome ?? null,
     model: result?.model ?? null,
+    finding: result ? gravestFinding(result.review) : null,
     result: result?.file ?? null,
   };
   return { note: note.path, criterion: criterion.id, state, changed, ...last };

@@ -6,6 +6,7 @@ import { NO_SPEND } from "../core/spend.ts";
 import type { Profile } from "../models/profile.ts";
 import type { Outcome } from "./answer.ts";
 import type { Criterion } from "./criterion.ts";
+import { gravestFinding } from "./findings.ts";
 import { type Judging, judge } from "./jobs.ts";
 import { layoutOf } from "./layout.ts";
 import { reviewProfile } from "./profiles.ts";
@@ -26,6 +27,8 @@ export interface SweptPair {
   criterion: string;
   state: "fresh" | "reviewed" | Unanswered["state"];
   outcome: Outcome | null;
+  /** The gravest, in short. */
+  finding: string | null;
   /** Its result file. */
   result: string | null;
   job: string | null;
@@ -143,7 +146,11 @@ function plannedPairs({ pairs, jobs, standings: { results } }: SweepPlan, refile
     pairs.map((pair) => {
       const [key, job = null] = [keyOf(pair), jobOf.get(keyOf(pair))];
       const result = job === null ? pair.result : undefined;
-      const found = { outcome: result?.basis.outcome ?? null, result: refiled.get(key) ?? result?.file ?? null };
+      const found = {
+        outcome: result?.basis.outcome ?? null,
+        finding: result ? gravestFinding(result.review) : null,
+        result: refiled.get(key) ?? result?.file ?? null,
+      };
       return [
         key,
         {
@@ -176,7 +183,13 @@ async function askAll(
       else
         for (const { criterion, outcome, head, text } of asked.value) {
           const result = standings.results.save(criterion.id, head, text);
-          record(criterion, { state: "reviewed", outcome, result, key: asked.launch.key.slice(0, KEY_LENGTH) });
+          record(criterion, {
+            state: "reviewed",
+            outcome,
+            finding: gravestFinding(text),
+            result,
+            key: asked.launch.key.slice(0, KEY_LENGTH),
+          });
         }
       if (asked.state !== "not-run") advance();
     }).catch((error: unknown) => run.stopFor(error)),

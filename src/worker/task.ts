@@ -1,6 +1,7 @@
 import { startTask } from "../checkout/facts/start.ts";
 import type { Repository } from "../checkout/locate.ts";
 import { look } from "../checkout/measure.ts";
+import { readTask } from "../checkout/read-task.ts";
 import type { Workspace } from "../checkout/workspace.ts";
 import type { HookedHarness } from "../core/harnesses.ts";
 import { isHandedOff, type TaskStatus } from "../core/task.ts";
@@ -8,7 +9,6 @@ import { plural } from "../core/text.ts";
 import type { Verdict } from "../core/verdict.ts";
 import { attempt, requireHooks } from "./attempt.ts";
 import { type Conclusion, carryOut, type Stop } from "./conclusion.ts";
-import { readTask } from "./read-task.ts";
 import type { WorkerRequest } from "./worker-operations.ts";
 import { branchOf, openWorktree, removeWorktree } from "./worktree.ts";
 

@@ -1,6 +1,6 @@
 // Where a newcomer takes a wrong turn, the reply names the right one.
 import { expect, test } from "vitest";
-import { sandbox, started } from "../support/sandbox.ts";
+import { expectRefusal, sandbox, started } from "../support/sandbox.ts";
 import { codesOf, team } from "../support/team.ts";
 
 test("a task that was handed off too early can be proved by the command that is offered", () => {
@@ -47,4 +47,17 @@ test("a done task that needs review is pointed to, and its rejection reaches who
   expect(codesOf(await dev.call("list_tasks", { status: ["review"] }))).toContain("NEEDS_REVIEW");
   await dev.call("reject_handoff", { task: "T-1", reason: "It does not" });
   expect((await two.call("catch_up", {})).items).toMatchObject([{ code: "REOPENED", task: "T-2" }]);
+});
+
+test("text or a path in the place of an id is met with the form that was meant", () => {
+  const box = started();
+  expectRefusal(box.run("block", "which provider?"), /is not an id/, /vouch block \[ID\] -m/);
+  expectRefusal(box.run("show", "src/price.js"), /is not an id/, /file:src\/price.js.*asset:src\/price.js/);
+});
+
+test("a token for a near miss of a person's name says that it makes another person", () => {
+  const box = started();
+  const noticesFor = (name) => box.json("token", "create", name, "--person").notices;
+  expect(noticesFor("Dev")).toMatchObject([{ code: "UNKNOWN_NAME", next: "vouch token create dev --person" }]);
+  expect([...noticesFor("dev"), ...noticesFor("lead")]).toEqual([]);
 });

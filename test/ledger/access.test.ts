@@ -69,7 +69,10 @@ const PROBES = [
     ["acknowledge", { ids: [id] }],
     ["send_message", { body: "x", attachments: [id] }],
   ]),
-  ...["task_status", "accept_task", "archive_task", "approve_work", "recheck"].map((name) => [name, { task: "T-2" }]),
+  ...["task_status", "accept_task", "archive_task", "approve_work", "recheck", "diff_task"].map((name) => [
+    name,
+    { task: "T-2" },
+  ]),
   ["set_status", { task: "T-3", status: "doing" }],
   ["update_task", { task: "T-1", after: ["T-2"] }],
   ["create_task", { title: "x", parent: "T-2" }],

@@ -131,7 +131,11 @@ onBothDatabases("a task that requires a gate", (makeTeam) => {
 test("the command line files one, also through a definition, and counts results with or without a task", async () => {
   const model = await scriptedApi([finding("give up")]);
   const box = sandbox({ ...DOCS, "vouch.toml": model.profile() });
-  await box.start("review", "run", "gates", "docs/a.md", "-c", "own/one").ended;
+  const swept = await box.start("review", "run", "gates", "docs/a.md", "-c", "own/one").ended;
+  const [{ finding: gravest }] = box.json("review", "status").items;
+  expect(gravest).toBe("This is vague.");
+  for (const shown of [swept.stdout, box.run("review", "status").stdout])
+    expect(shown).toContain(`\n      ${gravest}\n`);
   expect(box.vouch("status", "--review")).toContain("Reviews: 1 fresh (1 warn)");
   expect(box.has(".git/vouch/ledger.db")).toBe(false);
 

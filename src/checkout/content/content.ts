@@ -1,3 +1,4 @@
+import { LIMITS } from "../../core/limits.ts";
 import { askGit, type GitCall, git } from "../git.ts";
 import { blobId, readBlob, statFile } from "../snapshot/blob.ts";
 import { displayPath } from "../snapshot/paths.ts";
@@ -46,6 +47,13 @@ export async function contentInGit(id: string, call: GitCall, options: string[] 
       { id, mode, size: () => Number(size), read: () => git([...options, "cat-file", "blob", id], call) },
     ]),
   );
+}
+
+/** A file's bytes by their id, or null where that repository lacks them. */
+export async function blobInGit(id: string, call: GitCall, options: string[] = []): Promise<Buffer | "too-big" | null> {
+  const size = isObjectId(id) ? await askGit([...options, "cat-file", "-s", `${id}^{blob}`], call) : null;
+  if (size === null) return null;
+  return Number(size) > LIMITS.comparedFileBytes ? "too-big" : git([...options, "cat-file", "blob", id], call);
 }
 
 /** The paths whose bytes differ, or that only one side has. */

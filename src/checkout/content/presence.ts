@@ -78,9 +78,9 @@ async function isAbsent(
   if (!stats || !file) return !(await hasMoved(repository, path, after, env));
   if (stats.size > COMPARED_BYTES) return false;
   const store = new ContentStore(repository, env);
-  const [old, changed] = await Promise.all([before === null ? "" : store.text(before), store.text(after)]);
-  if (old === null || changed === null) return false;
-  const [was, became, is] = [linesOf(old), linesOf(changed), linesOf(readBlob(repository.root, file).toString())];
+  const [old, changed] = await Promise.all([before === null ? "" : store.blob(before), store.blob(after)]);
+  if ([old, changed].some((side) => side === null || side === "too-big")) return false;
+  const [was, became, is] = [linesOf(`${old}`), linesOf(`${changed}`), linesOf(`${readBlob(repository.root, file)}`)];
   const added = [...became].filter((line) => !was.has(line));
   const removed = [...was].filter((line) => !became.has(line));
   return (

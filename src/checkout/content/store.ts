@@ -9,7 +9,7 @@ import type { Repository } from "../locate.ts";
 import { readBlob, statFile } from "../snapshot/blob.ts";
 import { type BytePath, displayPath } from "../snapshot/paths.ts";
 import { type Entry, idOf, modeOf, pathOf, type Snapshot } from "../snapshot/snapshot.ts";
-import { type Content, contentInGit, isObjectId } from "./content.ts";
+import { blobInGit, type Content, contentInGit } from "./content.ts";
 
 const SETTINGS = [
   `core.hooksPath=${devNull}`,
@@ -118,9 +118,8 @@ export class ContentStore {
     await git(["-c", `core.hooksPath=${devNull}`, "checkout", "--quiet", "--detach", commit], call);
   }
 
-  /** The text of a kept file, or null where this store lacks it. */
-  async text(id: string): Promise<string | null> {
-    return isObjectId(id) ? askGit(this.#args("cat-file", "blob", id), this.#call) : null;
+  blob(id: string): ReturnType<typeof blobInGit> {
+    return blobInGit(id, this.#call, this.#args());
   }
 }
 

@@ -1,4 +1,6 @@
 import { once } from "node:events";
+import { existsSync } from "node:fs";
+import { join } from "node:path";
 import { text } from "node:stream/consumers";
 import spawn from "cross-spawn";
 import type { JournalEntry } from "../../core/activity.ts";
@@ -75,7 +77,12 @@ async function examineLedger({ checkout, isRemote, ledger }: Workspace, say: Say
 function examineChecks(workspace: Workspace, { root, repository }: Checkout, say: Say): void {
   if (!repository) say("note", "This is not a git repository, so no run can count.", "git init");
   const { checks } = loadProject(root);
-  if (checks.length === 0) say("note", `${PROJECT_FILE} declares none.`, "vouch init");
+  if (checks.length === 0)
+    say(
+      "note",
+      `${PROJECT_FILE} declares none. Tasks need one to be verified by a run; reviews of docs do not.`,
+      existsSync(join(root, PROJECT_FILE)) ? `add [checks.NAME] to ${PROJECT_FILE}` : "vouch init",
+    );
   for (const { check, command, shown } of checks.flatMap((check) => declaredJob(workspace, root, check))) {
     try {
       requireRunnable(command, check.name);

@@ -1,5 +1,6 @@
 import { type AnyCommand, command } from "../command.ts";
 import { runControls } from "../controls.ts";
+import { renderDiff } from "../render/diff.ts";
 import { renderList, renderReady } from "../render/lists.ts";
 import { renderApproved, renderChange, renderDone, renderStarted } from "../render/moves.ts";
 import { renderNoted } from "../render/posts.ts";
@@ -272,6 +273,14 @@ export const TASK_GROUPS: Record<string, Record<string, AnyCommand>> = {
       args: ["task"],
       flags: REASON,
       render: renderChange("declined"),
+    }),
+    diff: command({
+      operation: "diff_task",
+      usage: "ID",
+      example: "vouch diff T-1",
+      args: ["task"],
+      flags: { "--full": "full" },
+      render: renderDiff,
     }),
     approve: command({
       operation: "approve_work",

@@ -11,6 +11,7 @@ import { columns, moreOf, section, shortened } from "./layout.ts";
 import { counted, countsLine } from "./review-counts.ts";
 
 const SHOWN = 15;
+const FINDINGS_SHOWN = 10;
 
 const COLOURS: Record<string, Colour> = {
   pass: "green",
@@ -26,6 +27,14 @@ const table = (rows: string[][], { paint }: Screen) =>
   columns(rows, (cell, column) =>
     column === 0 ? paint(COLOURS[cell.trim()] ?? "red", cell) : column > 2 ? paint("dim", cell) : cell,
   );
+
+/** Puts its finding under each of the first rows that have one. */
+function withFindings(lines: string[], pairs: { finding: string | null }[], { full }: Screen): string[] {
+  return lines.flatMap((line, index) => {
+    const finding = pairs[index]?.finding;
+    return finding && (full || index < FINDINGS_SHOWN) ? [line, `      ${finding}`] : line;
+  });
+}
 
 const firstOf = (lines: string[], { full }: Screen) =>
   full || lines.length <= SHOWN
@@ -59,7 +68,11 @@ export function renderReviewStatus(status: ReviewStatus, screen: Screen): Render
   return {
     lines: [
       `Reviews: ${countsLine(counts)}`,
-      ...table(items.map(rowOf), screen),
+      ...withFindings(
+        table(items.map(rowOf), screen),
+        items.map(({ state, finding }) => ({ finding: state === "fresh" ? finding : null })),
+        screen,
+      ),
       ...section(
         "Orphaned, and safe to delete",
         firstOf(
@@ -128,18 +141,13 @@ export function renderSweep(report: SweepReport, screen: Screen): Rendering {
       pairs.filter(({ outcome }) => outcome === one).length,
     ]),
   );
+  const rows = found.map(({ outcome, note, criterion, result }) => [outcome ?? "", note, criterion, result ?? ""]);
   const retriable = stuck.find(({ state }) => state !== "not-run");
   return {
     lines: [
       `${plural(pairs.length, "pair")}${pairs.length > 0 ? `: ${counted(counts)}` : ""}${found.length + (outcomes.pass ?? 0) > 0 ? `. Outcomes: ${counted(outcomes)}` : ""}.`,
       ...spendLines(report, screen, ` to ${report.profile}`),
-      ...firstOf(
-        table(
-          found.map(({ outcome, note, criterion, result }) => [outcome ?? "", note, criterion, result ?? ""]),
-          screen,
-        ),
-        screen,
-      ),
+      ...withFindings(firstOf(table(rows, screen), screen), found, screen),
       ...section(
         "Not judged",
         firstOf(

@@ -9,7 +9,7 @@ export function renderInit({ written, checks, settings }: Output<"init">): Rende
   if (checks.length === 0)
     return {
       lines: [`${file}. No test, lint or type-check command was found.`, ...preset],
-      next: "declare a check in vouch.toml",
+      next: "declare a check in vouch.toml, or to review only docs, see vouch review --help",
     };
   const rows = checks.map(({ name, run }) => [`  ${name}`, run ?? "(its holder supplies the command)"]);
   return {

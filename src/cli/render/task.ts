@@ -76,7 +76,7 @@ export function renderTask(task: TaskStory, screen: Screen): Rendering {
     ...section(`Subtasks (${subtasks.length})`, columns(full ? subtasks : subtasks.slice(0, 10)), screen),
     ...section(
       isHandedOff(task.status) ? "Handoff" : "Earlier handoff",
-      task.handoff ? handoffLines(task.handoff, screen) : [],
+      task.handoff ? handoffLines(task.handoff, task.id, screen) : [],
       screen,
     ),
   ];
@@ -94,7 +94,7 @@ export function renderTask(task: TaskStory, screen: Screen): Rendering {
   return { lines, more: !full && isCut ? `All of it: vouch show ${task.id} --full` : undefined, next: task.next };
 }
 
-function handoffLines(handoff: Handoff, screen: Screen): string[] {
+function handoffLines(handoff: Handoff, task: string, screen: Screen): string[] {
   const { code, review, waiver } = handoff;
   const list = (items: string[]) => shortened(items.join("; "), 400, screen);
   const short = (id: string) => id.slice(0, 12);
@@ -132,6 +132,7 @@ function handoffLines(handoff: Handoff, screen: Screen): string[] {
               screen.full ? code.changes.length : 5,
             ),
         ],
+        ["lines", code && code.changes_total > 0 ? `vouch diff ${task}` : null],
         ["too big to keep", code && someOf(code.omitted)],
         [
           "review",

@@ -5,6 +5,7 @@ import { LIMITS } from "../../core/limits.ts";
 import { tryRef } from "../../core/refs.ts";
 import { CLOSED_STATUSES, TASK_STATUSES, type TaskStatus } from "../../core/task.ts";
 import { compareText, grouped } from "../../core/text.ts";
+import { VERDICTS } from "../../core/verdict.ts";
 import { type Context, defineOperation } from "../context.ts";
 import { parseQuery } from "../search/query.ts";
 import { selectMatches } from "../search/select.ts";
@@ -28,7 +29,7 @@ const columnsInput = () =>
     text: optional(text(LIMITS.queryLength), "Only the task with this id, or those with words that start so"),
     label: optional(name(), "Only tasks with this label"),
     owner: optional(name(), "Only tasks that this name holds, handed off or is assigned; `open` for nobody's"),
-    verdict: optional(z.enum(["failing", "unverified", "needs-review", "verified"]), "Only tasks with this verdict"),
+    verdict: optional(z.enum(VERDICTS), "Only tasks with this verdict"),
     sizes: optional(
       z.partialRecord(z.enum(TASK_STATUSES), positive(LIMITS.columnCards)),
       `How many cards each column shows (default: ${FIRST_CARDS})`,

@@ -1,5 +1,6 @@
 import { sql } from "kysely";
 import { CLOSED_STATUSES } from "../../core/task.ts";
+import { VERDICTS } from "../../core/verdict.ts";
 import { visibleEntries } from "../access/visibility.ts";
 import { markedAs } from "../entries/marks.ts";
 import { visibleAttachments } from "../talk/attachments.ts";
@@ -25,6 +26,12 @@ export const IS: Conditions = {
     else entries.id not in ${markedAs(context, "closed")} end)`,
   done: () => isTaskWith(sql`tasks.status = 'done'`),
   archived: () => isTaskWith(sql`archived_at is not null`),
+  ...Object.fromEntries(
+    VERDICTS.map((verdict) => [
+      verdict,
+      () => isTaskWith(sql`tasks.status in ('review', 'done') and verdict = ${verdict}`),
+    ]),
+  ),
   pending: () =>
     anyOf([
       isTaskWith(sql`tasks.status = 'todo' and assignee is not null and accepted_at is null`),
@@ -38,6 +45,7 @@ export const IS: Conditions = {
   current: () => sql`entries.status = 'current'`,
   disputed: () => sql`entries.status = 'disputed'`,
   replaced: () => sql`entries.status = 'superseded'`,
+  superseded: () => sql`entries.status = 'superseded'`,
   deleted: () => sql`entries.status = 'retired'`,
   retired: () => sql`(entries.status = 'retired' or (entries.type = 'session' and entries.number not in ${MEMBERS}))`,
   listening: ({ context }) =>

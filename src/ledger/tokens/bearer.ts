@@ -16,8 +16,10 @@ export interface Credentials {
   key?: string | undefined;
 }
 
-const unauthenticated = (message: string) =>
-  new VouchError("unauthenticated", message, "An owner makes a new one with: vouch token create NAME");
+function unauthenticated(message: string, kind?: Token["kind"]): VouchError {
+  const flag = kind === undefined ? " [--person]" : kind === "person" ? " --person" : "";
+  return new VouchError("unauthenticated", message, `An owner makes a new token with: vouch token create NAME${flag}`);
+}
 
 /** The live token with this secret, and the kept reply with this key. It is one query, since every call asks. */
 export async function findToken(
@@ -38,8 +40,9 @@ export async function findToken(
   if (!token || !purposes.includes(token.purpose)) throw unauthenticated("This ledger does not know that token.");
   const what = token.purpose === "link" ? "sign-in link" : "token";
   if (token.revoked_at !== null)
-    throw unauthenticated(`That ${what} has been ${token.purpose === "link" ? "used" : "revoked"}.`);
-  if (token.expires_at <= now) throw unauthenticated(`That ${what} expired at ${isoTime(token.expires_at)}.`);
+    throw unauthenticated(`That ${what} has been ${token.purpose === "link" ? "used" : "revoked"}.`, token.kind);
+  if (token.expires_at <= now)
+    throw unauthenticated(`That ${what} expired at ${isoTime(token.expires_at)}.`, token.kind);
   return token;
 }
 

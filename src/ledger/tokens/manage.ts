@@ -98,6 +98,13 @@ export const createToken = defineOperation({
     if (!input.person && person !== caller.name) await requireFreeName(context, person, "person");
     if (input.works_for !== undefined && !(await isKnownPerson(context, person)))
       context.tell("UNKNOWN_NAME", `Nobody named ${person} has a token or has been here. Check the spelling.`);
+    const namesake = input.person && (await namesakeOf(context, person));
+    if (namesake)
+      context.tell(
+        "UNKNOWN_NAME",
+        `${person} is a new person here, with none of the tasks or groups of ${namesake}.`,
+        `vouch token create ${shellWord(namesake)} --person`,
+      );
 
     const expires_at = now + (parseDuration(input.expires ?? "") ?? LIFETIME);
     const grant = { name: input.name, kind, person, roles, expires_at, creator: actorKey(caller) } as const;
@@ -110,6 +117,15 @@ export const createToken = defineOperation({
 async function isKnownPerson(context: Context, name: string): Promise<boolean> {
   const token = await context.db.selectFrom("tokens").select("id").where("name", "=", name).executeTakeFirst();
   return token !== undefined || isPersonsName(context, name);
+}
+
+/** Someone whom a new name may have been meant for, as "lena" is for git's "Lena Berg". */
+async function namesakeOf(context: Context, name: string): Promise<string | undefined> {
+  if (await isKnownPerson(context, name)) return undefined;
+  const people = context.db.selectFrom("sessions").select("name").distinct().where("actor", "like", "person:%");
+  const firstWord = (text: string) => text.toLowerCase().split(/[ .@]/)[0];
+  const known = isOwner(context) ? (await people.orderBy("name").execute()).map((person) => person.name) : [];
+  return [context.settings.owner ?? [], known].flat().find((other) => firstWord(other) === firstWord(name));
 }
 
 async function rolesFrom(context: Context, given: readonly string[], usual: Role): Promise<Roles> {
