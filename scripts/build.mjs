@@ -47,7 +47,7 @@ const withoutRareParts = standIn(
 
 const NEEDS_MORE = 'throw Object.assign(new Error("This needs a larger bundle."), { code: "NEEDS_FULL_BUNDLE" });';
 
-// What they import only for some tasks, and only inside a transaction, which then rolls back. The launcher starts over.
+// What they import only for some tasks, and before anything is committed. The launcher starts over.
 const withoutOccasionalParts = standIn(
   "occasional",
   /\/(work\/(requirement|history)|blocks|facts\/terms|for-tasks|pull-request)\.ts$/,

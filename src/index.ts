@@ -1,9 +1,11 @@
+export type { Environment } from "./checkout/git.ts";
 export { diskFiles } from "./checkout/work-files/disk.ts";
 export type { FileSnapshot, FileStore } from "./checkout/work-files/store.ts";
 export type { CallControls, Progress } from "./checkout/workspace.ts";
 export type { Concern } from "./core/concern.ts";
 export { type ErrorCode, VouchError } from "./core/errors.ts";
 export type { Notice } from "./core/operation.ts";
+export type { Spend } from "./core/spend.ts";
 export type { TaskStatus } from "./core/task.ts";
 export type { Requirement, RequirementState, Verdict } from "./core/verdict.ts";
 export {
@@ -13,6 +15,7 @@ export {
   publishTaskDeliverableHandoffFile,
   reviewTaskProseFile,
 } from "./file-adapters.ts";
+export type { Item as InboxItem } from "./ledger/inbox/items.ts";
 export type { Handoff } from "./ledger/tasks/handoff-record.ts";
 export type { TaskSummary, TaskView } from "./ledger/tasks/view.ts";
 export { type Input, type OperationName, type Output, openVouch, type Vouch, type VouchOptions } from "./vouch.ts";

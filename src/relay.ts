@@ -48,7 +48,7 @@ export function requireOffered(name: string, offered: readonly string[]): Operat
   const why = operations[name as OperationName].needsShell
     ? "starts programs, calls a model or changes settings, which a server outside your sandbox must not do"
     : "needs your checkout, which a team's server does not have";
-  throw new VouchError("not_allowed", `${name} ${why}.`, "Use your shell, as in: vouch run. See: vouch --help");
+  throw new VouchError("not_allowed", `${name} ${why}.`, "Use the vouch command in your shell. See: vouch help all");
 }
 
 export function openRelay({ agent, session, ...options }: VouchOptions): Relay {

@@ -11,6 +11,7 @@ import { reviewOperations } from "./review/review-operations.ts";
 import { workerOperations } from "./worker/worker-operations.ts";
 import { type Entrance, openWorkspaces, type VouchOptions, type Workspaces } from "./workspaces.ts";
 
+export { SEARCH_VALUES } from "./ledger/search/states.ts";
 export { SETTINGS } from "./ledger/settings.ts";
 export type { VouchOptions };
 

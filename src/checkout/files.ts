@@ -1,5 +1,5 @@
 import { closeSync, mkdirSync, openSync, readSync, renameSync, rmSync, writeFileSync } from "node:fs";
-import { dirname } from "node:path";
+import { dirname, isAbsolute, relative, sep } from "node:path";
 import { decodeText } from "../core/decode.ts";
 import { systemCode, VouchError } from "../core/errors.ts";
 import { LIMITS, MIB } from "../core/limits.ts";
@@ -31,7 +31,7 @@ export function readBytes(source: string | 0, limit: number): Buffer {
   return bytes;
 }
 
-function readUpTo(source: string | 0, limit: number): Buffer {
+export function readUpTo(source: string | 0, limit: number): Buffer {
   const fd = source === 0 ? 0 : openSync(source, "r");
   // It grows with the input: taking a large limit at once would set off a full garbage collection.
   let buffer = Buffer.allocUnsafe(Math.min(limit, MIB / 16));
@@ -80,4 +80,13 @@ export function unlessDiskFails<T>(action: () => T): T | undefined {
     if (systemCode(error).startsWith("E")) return undefined;
     throw error;
   }
+}
+
+/** The way from a folder to a path, with forward slashes on every system. */
+export const pathFrom = (folder: string, path: string): string => relative(folder, path).split(sep).join("/");
+
+/** The same, but undefined for a path outside the folder or on another drive. The folder itself is "". */
+export function pathWithin(folder: string, path: string): string | undefined {
+  const way = pathFrom(folder, path);
+  return isAbsolute(way) || way.split("/")[0] === ".." ? undefined : way;
 }

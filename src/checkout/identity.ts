@@ -1,10 +1,10 @@
-import { hostname } from "node:os";
 import { type Caller, isActorName } from "../core/caller.ts";
 import { VouchError } from "../core/errors.ts";
 import { LIMITS } from "../core/limits.ts";
 import type { Environment } from "./git.ts";
 import { lastSighting, type Sighting } from "./harness/worktree-records.ts";
 import type { Checkout } from "./locate.ts";
+import { machineName } from "./machine.ts";
 
 export interface IdentityOptions {
   /** Act as an agent of this name. */
@@ -43,7 +43,7 @@ export async function identify(
     null;
   const subagent = (session === seen?.session && checked("subagent", seen.subagent ?? undefined)) || null;
 
-  const place = { machine: hostname(), worktree: checkout?.root ?? null, space };
+  const place = { machine: machineName(env), worktree: checkout?.root ?? null, space };
   const agent = named ?? harness ?? (session === null ? undefined : "agent");
   if (agent !== undefined) return { kind: "agent", name: agent, harness, session, subagent, ...place };
   return { kind: "person", name: await person(), harness: null, session: null, subagent: null, ...place };

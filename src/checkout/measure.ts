@@ -1,4 +1,3 @@
-import { hostname } from "node:os";
 import { VouchError } from "../core/errors.ts";
 import { sha256 } from "../core/hash.ts";
 import type { MeasuredCheck, Measurement, RunInputs, UnmeasuredCheck } from "../core/measurement.ts";
@@ -11,6 +10,7 @@ import { measurePaths } from "./facts/paths.ts";
 import { type Environment, git, headOf } from "./git.ts";
 import { changesIn } from "./harness/worktree-records.ts";
 import { gitCheckout, type Repository } from "./locate.ts";
+import { machineName } from "./machine.ts";
 import { type Check, checkNamed, loadProject, type Project } from "./project/config.ts";
 import { declarationOf } from "./project/declaration.ts";
 import { loadManifest } from "./snapshot/manifests.ts";
@@ -78,7 +78,7 @@ export async function measure(seen: Look, plan: ProofPlan): Promise<Measurement>
     .filter(({ name }) => checkNamed(seen.project, name).inputs.length > 0)
     .map(({ name }) => name);
   return {
-    place: { machine: hostname(), worktree: seen.repository.root },
+    place: { machine: machineName(seen.env), worktree: seen.repository.root },
     checks: checks.map(({ name, last_source }) => measureCheck(seen, name, last_source)),
     paths: measurePaths(seen.repository.root, paths),
     ...(hasTerms && (await (await import("./facts/terms.ts")).measureTerms(seen, plan))),
@@ -113,10 +113,14 @@ function unmeasured(name: string, error: unknown): UnmeasuredCheck {
 }
 
 /** For a reader who did not ask for a judgement, or cannot mend the checkout: trouble makes its checks unavailable. */
-export function measureNothing({ root }: Repository, { checks, paths }: ProofPlan, error: unknown): Measurement {
+export function measureNothing(
+  { repository: { root }, env }: Pick<Look, "repository" | "env">,
+  { checks, paths }: ProofPlan,
+  error: unknown,
+): Measurement {
   if (!(error instanceof VouchError)) throw error;
   return {
-    place: { machine: hostname(), worktree: root },
+    place: { machine: machineName(env), worktree: root },
     checks: checks.map(({ name }) => unmeasured(name, error)),
     paths: measurePaths(root, paths),
     not_covered: [],

@@ -90,12 +90,14 @@ export const checkoutOperations = {
   diff_task: defineOperation({
     summary: "Show what a task's handoff changed, committed or not",
     effect: "read",
-    input: () => z.strictObject({ task: taskId(), full: optional(z.boolean(), "All of it, however long") }),
+    input: () =>
+      z.strictObject({
+        task: taskId(),
+        full: optional(z.boolean(), `Every line, of the first ${LIMITS.changedFilesNamed} files`),
+      }),
     handler: async (workspace, input) => (await import("./content/diff.ts")).diffTask(workspace, input),
   }),
 
   ...harnessOperations,
   ...dataOperations,
 };
-
-export type CheckoutOperations = typeof checkoutOperations;

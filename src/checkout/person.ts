@@ -1,10 +1,10 @@
-import { homedir } from "node:os";
 import { join, resolve } from "node:path";
 import { LIMITS } from "../core/limits.ts";
 import { clip } from "../core/text.ts";
 import { askGit, type Environment } from "./git.ts";
 import type { Repository } from "./locate.ts";
 import { type Computed, memoized } from "./memo.ts";
+import { configHome, homeOf } from "./user-folder.ts";
 
 /** The person at this checkout: git's user.name, or else the login name. Remembered, since asking git adds a quarter to a command's time. */
 export async function findPerson(cwd: string, repository: Repository | null, env: Environment): Promise<string> {
@@ -38,11 +38,10 @@ async function askName(cwd: string, gitFolder: string, env: Environment): Promis
   // Includes and per-worktree settings can depend on the branch or folder, so then git is asked every time.
   if (answer === "" || entries.some(([, , key]) => key !== "user.name")) return { value, files: null };
 
-  const home = env.HOME ?? homedir();
   const usual = [
     join(gitFolder, "config"),
-    env.GIT_CONFIG_GLOBAL ?? join(home, ".gitconfig"),
-    join(env.XDG_CONFIG_HOME || join(home, ".config"), "git", "config"),
+    env.GIT_CONFIG_GLOBAL ?? join(homeOf(env), ".gitconfig"),
+    join(configHome(env), "git", "config"),
   ];
   return { value, files: [...usual, ...entries.map(([, origin = ""]) => resolve(cwd, origin.replace(/^file:/, "")))] };
 }

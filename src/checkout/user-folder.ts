@@ -2,6 +2,10 @@ import { homedir } from "node:os";
 import { join } from "node:path";
 import type { Environment } from "./git.ts";
 
+/** Windows sets no HOME, and nor do some services. */
+export const homeOf = (env: Environment): string => env.HOME || homedir();
+
+export const configHome = (env: Environment): string => env.XDG_CONFIG_HOME || join(homeOf(env), ".config");
+
 /** Where what is the user's own, and no project's, is kept. */
-export const userFolder = (env: Environment): string =>
-  join(env.XDG_CONFIG_HOME || join(env.HOME ?? homedir(), ".config"), "vouch");
+export const userFolder = (env: Environment): string => join(configHome(env), "vouch");

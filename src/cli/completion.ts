@@ -1,9 +1,10 @@
 // Shell completion. The scripts only pass the line back to `vouch completion SHELL -- WORD…`, so none goes out of date.
+
 import * as z from "zod/mini";
 import { HOOKED_HARNESSES } from "../core/harnesses.ts";
 import { tryRef } from "../core/refs.ts";
 import { didYouMean, quoted } from "../core/text.ts";
-import { operations, SETTINGS } from "../vouch.ts";
+import { operations, SEARCH_VALUES, SETTINGS } from "../vouch.ts";
 import type { AnyCommand } from "./command.ts";
 import { COMMANDS, OWN_COMMANDS } from "./commands/index.ts";
 import { type Flag, flagsOf, GLOBAL_FLAGS, longName, ownFlags, trailFlagsOf } from "./flags.ts";
@@ -16,6 +17,8 @@ type Candidate = [word: string, meaning?: string | undefined];
 interface Shell {
   /** Where Vouch offers nothing, it completes a file's name. */
   script: string;
+  /** Whether it takes words apart at = and :, and completes only the last piece. */
+  splitsWords?: true;
   line(candidate: Candidate): string;
 }
 
@@ -25,6 +28,7 @@ const SHELLS: Record<string, Shell> = {
   COMPREPLY=($(vouch completion bash -- "\${COMP_WORDS[@]:1:COMP_CWORD}" 2>/dev/null))
 }
 complete -o default -F _vouch vouch`,
+    splitsWords: true,
     line: ([word]) => word,
   },
   zsh: {
@@ -52,6 +56,7 @@ const plain = (words: readonly string[]): Candidate[] => words.map((word) => [wo
 function choicesOf({ operation }: AnyCommand, field: string | undefined): Candidate[] {
   if (operation.endsWith("_config") && field === "key")
     return Object.entries(SETTINGS).map(([key, { summary }]) => [key, summary]);
+  if (operation === "search" && (field === "is" || field === "has")) return plain(SEARCH_VALUES[field]);
   const { properties = {} } = z.toJSONSchema(operations[operation].input(), { io: "input", unrepresentable: "any" });
   const within = (schema: unknown): string[] => {
     const { enum: values = [], items, anyOf = [] } = Object(schema);
@@ -90,6 +95,7 @@ function candidatesAfter(before: readonly string[], isFlag: boolean): Candidate[
       flags = [...own, ...GLOBAL_FLAGS];
     } else if (command || tryRef(word)?.type !== "task") args.push(word);
   }
+  if (open?.spellings.includes("--tools")) return plain(["default", "all"]);
   if (open) return command ? choicesOf(command, open.field) : [];
   if (isFlag) return flags.map((flag) => [longName(flag), flag.help]);
   if (path[0] === "help") return namesAfter(args);
@@ -99,17 +105,30 @@ function candidatesAfter(before: readonly string[], isFlag: boolean): Candidate[
   return [...(args.length === 0 ? namesAfter(path) : []), ...values];
 }
 
+const isMark = (word: string | undefined) => word === "=" || word === ":";
+
+function rejoined(pieces: readonly string[]): string[] {
+  const words: string[] = [];
+  for (const [index, piece] of pieces.entries())
+    words.push(isMark(piece) || isMark(pieces[index - 1]) ? `${words.pop() ?? ""}${piece}` : piece);
+  return words;
+}
+
 /** The shell's script; or, given the words of a line, what its last one can become. */
-export function completion(name: string | undefined, words: readonly string[]): string {
+export function completion(name: string | undefined, given: readonly string[]): string {
   const shell = Object.hasOwn(SHELLS, name ?? "") ? SHELLS[name ?? ""] : undefined;
   if (!shell) {
     const message = name === undefined ? "Name a shell." : `There is no completion for ${quoted(name)}.`;
     throw usageError(message, didYouMean(name ?? "", Object.keys(SHELLS)));
   }
+  const words = shell.splitsWords ? rejoined(given) : given;
   const last = words.at(-1);
   if (last === undefined) return `${shell.script}\n`;
-  return candidatesAfter(words.slice(0, -1), last.startsWith("-"))
-    .filter(([word]) => word.startsWith(last))
-    .map((candidate) => `${shell.line(candidate)}\n`)
+  const [, flag, start = last] = /^(--[\w-]+)=(.*)$/s.exec(last) ?? [];
+  const before = [...words.slice(0, -1), ...(flag ? [flag] : [])];
+  const lead = flag && !shell.splitsWords ? `${flag}=` : "";
+  return candidatesAfter(before, !flag && last.startsWith("-"))
+    .filter(([word]) => word.startsWith(start))
+    .map(([word, meaning]) => `${shell.line([lead + word, meaning])}\n`)
     .join("");
 }

@@ -1,4 +1,5 @@
 import type { CallControls } from "../checkout/workspace.ts";
+import { ReaderGone } from "../core/errors.ts";
 import { clip } from "../core/text.ts";
 import type { Surroundings } from "./command.ts";
 import { itemLines } from "./render/inbox.ts";
@@ -84,7 +85,6 @@ export async function exportControls(surroundings: Surroundings): Promise<CallCo
   const controls = await transferControls(surroundings);
   if (surroundings.json) return controls;
   const isShown = isTerminal(STDOUT);
-  const { ReaderGone } = await import("../checkout/transfer/reader-gone.ts");
   return {
     ...controls,
     write(text) {

@@ -17,11 +17,15 @@ const TEXT_ARGUMENTS = ["title", "body", "text", "question", "content"];
 const LISTABLE = ["ID", "NAME", "STATUS", "CRITERION…", "OUTCOME…"];
 
 /** The operation's input, checked here so that a complaint names the flag and not the field. */
-export function inputOf(line: CommandLine, command: AnyCommand): Record<string, unknown> {
+export function inputOf(
+  line: CommandLine,
+  command: AnyCommand,
+  texts: Map<string | 0, string>,
+): Record<string, unknown> {
   const input: Record<string, unknown> = { ...command.fixed };
   const labels = new Map<string, string>();
   const usage = usageOf(line.name ?? "", command);
-  const readValue = textReader();
+  const readValue = textReader(texts);
 
   function put(field: string, label: string, values: unknown[]): void {
     const { isList, isNumber } = shapeOf(command, field);
@@ -109,18 +113,23 @@ function asQuery(args: string[]): string {
 }
 
 /** Resolves `-` to standard input and `@file` to that file's text. */
-function textReader(): (value: string) => string {
+function textReader(texts: Map<string | 0, string>): (value: string) => string {
+  function readOnce(source: string | 0): string {
+    const text = texts.get(source) ?? readText(source);
+    texts.set(source, text);
+    return text;
+  }
   let inputTaken = false;
   return (value) => {
     if (value === "-") {
       if (inputTaken)
         throw usageError("Only one argument can come from standard input.", "Pass the other as text, or as @file.");
       inputTaken = true;
-      return readText(0);
+      return readOnce(0);
     }
     if (value.startsWith("@@")) return value.slice(1);
     const file = /^@(.+)/s.exec(value)?.[1];
-    if (file !== undefined && existsSync(file)) return readText(file);
+    if (file !== undefined && existsSync(file)) return readOnce(file);
     // "@name, please look" is a sentence, not a path.
     if (file === undefined || /\s/.test(file)) return value;
     throw new VouchError(

@@ -69,7 +69,7 @@ async function withBundle<Exports, Status>(
 
 async function runCommand(): Promise<number> {
   const command = args.find((arg) => /^[a-z-]{2,12}$/.test(arg) && !arg.startsWith("-")) ?? "none";
-  const invocation = { args, env, version: BUILD.version, self: [execPath, __filename] };
+  const invocation = { args, env, version: BUILD.version, self: [execPath, __filename], texts: new Map() };
   const small = SMALL_BUNDLES.find(([, commands]) => commands.includes(args[0] ?? ""))?.[0];
   // The larger bundles keep the names that a stack trace needs. Only the last two have servers.
   const variants = [...(small && !env.VOUCH_DEBUG ? [small] : []), "cli", "mcp", "full"];

@@ -27,6 +27,8 @@ export interface Invocation {
   version: string;
   /** The command that starts this program again. */
   self: string[];
+  /** What `-` and `@file` have given. A pipe can be read once, and the command may start over in a larger bundle. */
+  texts: Map<string | 0, string>;
 }
 
 const [YES, NO, REFUSED] = [0, 1, 2];
@@ -69,7 +71,7 @@ async function dispatch(line: CommandLine, invocation: Invocation, json: boolean
   if (!line.command) return explain(line.positionals.join(" ") || undefined);
 
   const { command } = line;
-  const input = inputOf(line, command);
+  const input = inputOf(line, command, invocation.texts);
   const vouch = openVouch(options);
   try {
     const reply = await vouch.call(command.operation, input, await command.controls?.({ env, json }));

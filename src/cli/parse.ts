@@ -55,6 +55,9 @@ const SYNONYMS = new Map(
     "--blocked-by": "--after",
     "--criteria": "--accept",
     "--tag": "--label",
+    "--reason": "--message",
+    "--message": "--reason",
+    "-o": "--output",
   }),
 );
 

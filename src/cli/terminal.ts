@@ -10,7 +10,9 @@ export const STDERR = 2;
 export function print(fd: number, text: string | Uint8Array): boolean {
   const bytes = typeof text === "string" ? Buffer.from(text) : text;
   try {
-    for (let sent = 0; sent < bytes.length; ) sent += whenReady(() => writeSync(fd, bytes, sent));
+    // A Windows console would read the bytes in its own code page.
+    if (process.platform === "win32" && isTerminal(fd)) streamOf(fd).write(bytes);
+    else for (let sent = 0; sent < bytes.length; ) sent += whenReady(() => writeSync(fd, bytes, sent));
     return true;
   } catch (error) {
     // A reader that has seen enough, such as `head`, is no failure.
@@ -22,8 +24,10 @@ export function print(fd: number, text: string | Uint8Array): boolean {
   }
 }
 
+const streamOf = (fd: number) => (fd === STDOUT ? process.stdout : process.stderr);
+
 export function isTerminal(fd: number): boolean {
-  return fstatSync(fd).isCharacterDevice() && (fd === STDOUT ? process.stdout : process.stderr).isTTY === true;
+  return fstatSync(fd).isCharacterDevice() && streamOf(fd).isTTY === true;
 }
 
 /** Undefined where the output is no terminal, or one that does not say. */

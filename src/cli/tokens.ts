@@ -8,7 +8,7 @@ export type Token = { index: number } & (
 
 /**
  * Splits arguments as `util.parseArgs` would, which takes longer to load than a command takes to query the ledger.
- * With `dashedWords`, an argument with one dash that is no known flag is a positional.
+ * With `dashedWords`, an argument with one dash and several letters is a positional.
  */
 export function tokenize(
   args: readonly string[],
@@ -25,7 +25,12 @@ export function tokenize(
       const value = inline ?? (find(spelling)?.value ? args[++index] : undefined);
       tokens.push({ kind: "flag", index: at, spelling, value, isInline: inline !== undefined });
     };
-    if (isTerminated || arg === "-" || !arg.startsWith("-") || (dashedWords && arg[1] !== "-" && !find(arg))) {
+    if (
+      isTerminated ||
+      arg === "-" ||
+      !arg.startsWith("-") ||
+      (dashedWords && /^-[^-]/.test(arg) && !/^-[a-z]$/i.test(arg))
+    ) {
       tokens.push({ kind: "positional", index, value: arg });
     } else if (arg === "--") {
       tokens.push({ kind: "terminator", index });

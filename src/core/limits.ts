@@ -80,7 +80,9 @@ export const LIMITS = {
   /** Between two prompts of the person. */
   proofReminders: 3,
   pageItems: 10_000,
-  /** A default reply stays under 8 KB; the rest is left for notices and the next step. */
+  /** A default reply as it is sent, with its notices and the next step. */
+  wholeReplyBytes: 8000,
+  /** Of that, what its items may take. */
   replyBytes: 7000,
   changedFilesNamed: 50,
   inputFileBytes: MIB,

@@ -168,6 +168,8 @@ export interface FileChange {
   path: string;
   before: string | null;
   after: string | null;
+  /** Git's, where they differ. */
+  modes?: { before: string; after: string } | undefined;
 }
 
 /** Where a finished task's code is. */

@@ -30,6 +30,8 @@ export interface Operation<Context, Input extends z.ZodMiniObject, Result, Measu
   isPersonal?: boolean;
   /** For what copies the whole ledger, which must not differ because a person's session was seen to ask for that. */
   isTraceless?: boolean;
+  /** For what a listener asks. To wait is not to work, and one that outlives its agent must not keep that agent's claims. */
+  isWaiting?: boolean;
   /** For a write after which nothing that it deleted may linger in the database's files. */
   scrubs?: boolean;
   /** Whether this input asks only what the write would do. */

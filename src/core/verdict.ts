@@ -45,3 +45,6 @@ export function verdictOf(requirements: readonly Pick<Requirement, "state">[]): 
 /** Whether nothing but a run is lacking to settle it. */
 export const awaitsRun = ({ kind, state }: Requirement): boolean =>
   kind === "check" && (state === "missing" || state === "stale");
+
+/** Whether its next step leaves the holder to choose the command or the paths. */
+export const needsChoice = ({ next }: Pick<Requirement, "next">): boolean => /^vouch verify |COMMAND$/.test(next ?? "");

@@ -1,4 +1,5 @@
-import { COMMON_EVENTS, commonDenial, type Dialect } from "./dialect.ts";
+import { HOOK_EVENTS } from "../core/harnesses.ts";
+import { commonDenial, type Dialect } from "./dialect.ts";
 import { durationOf, fieldsOf, requiredText, textOf } from "./payload.ts";
 
 const EDITS = ["Write", "Edit", "MultiEdit", "NotebookEdit"];
@@ -8,7 +9,7 @@ const READS = ["Read", "Grep", "Glob", "LS", "NotebookRead", "WebFetch", "WebSea
 const INLINE_OUTPUT = 30_000;
 
 export const claude: Dialect = {
-  events: { ...COMMON_EVENTS, PostToolUseFailure: "after" },
+  events: HOOK_EVENTS.claude,
   followsShell: true,
   denial: commonDenial,
   aliases: (tool) => (tool === "MultiEdit" ? ["Edit"] : []),

@@ -1,7 +1,8 @@
 import { closeSync, fstatSync, openSync, readSync } from "node:fs";
 import { unlessDiskFails } from "../checkout/files.ts";
+import { HOOK_EVENTS } from "../core/harnesses.ts";
 import { MIB } from "../core/limits.ts";
-import { COMMON_EVENTS, commonDenial, type Dialect } from "./dialect.ts";
+import { commonDenial, type Dialect } from "./dialect.ts";
 import { durationOf, type Fields, fieldsOf, requiredText, textOf } from "./payload.ts";
 
 const PATCHED_PATH = /^[ \t]*\*\*\* (?:(?:Add|Update|Delete) File|Move to): (.+)$/gm;
@@ -19,7 +20,7 @@ const CUT =
 const WINDOWS = [MIB / 16, 16 * MIB];
 
 export const codex: Dialect = {
-  events: COMMON_EVENTS,
+  events: HOOK_EVENTS.codex,
   followsShell: false,
   denial: commonDenial,
 

@@ -1,9 +1,10 @@
 import type { Action, HarnessEvent, ToolCall, ToolResult } from "../checkout/harness/event.ts";
+import type { HookMoment } from "../core/harnesses.ts";
 import { type Fields, fieldsOf, requiredText, textOf } from "./payload.ts";
 
 /** What one harness does its own way. */
 export interface Dialect {
-  events: Record<string, HarnessEvent["type"]>;
+  events: Record<string, HookMoment>;
   /** Whether `cwd` in its payloads follows the agent's shell. */
   followsShell: boolean;
   /** Set where nothing tells of a compaction, after which the briefing would be gone. */
@@ -15,16 +16,6 @@ export interface Dialect {
   result(payload: Fields, action: Action): ToolResult;
   denial(reason: string): object;
 }
-
-export const COMMON_EVENTS = {
-  SessionStart: "start",
-  UserPromptSubmit: "prompt",
-  PreToolUse: "before",
-  PostToolUse: "after",
-  Stop: "stop",
-  SubagentStop: "stop",
-  SessionEnd: "end",
-} as const;
 
 export const commonDenial = (reason: string) => ({
   hookSpecificOutput: { hookEventName: "PreToolUse", permissionDecision: "deny", permissionDecisionReason: reason },

@@ -1,4 +1,5 @@
 import { resolve } from "node:path";
+import { HOOK_EVENTS } from "../core/harnesses.ts";
 import type { Dialect } from "./dialect.ts";
 import { fieldsOf, requiredText, textOf } from "./payload.ts";
 
@@ -27,14 +28,7 @@ const TRAILER = /(?:\nExit Code: (-?\d+))?(\nSignal: \S+)?(\nBackground PIDs: [\
 const CUT = /^Output too large\. Showing first|\[GEMINI_CLI_WARNING: Output truncated/m;
 
 export const gemini: Dialect = {
-  events: {
-    SessionStart: "start",
-    BeforeAgent: "prompt",
-    BeforeTool: "before",
-    AfterTool: "after",
-    AfterAgent: "stop",
-    SessionEnd: "end",
-  },
+  events: HOOK_EVENTS.gemini,
   followsShell: false,
   briefsAtPrompt: true,
   denial: (reason) => ({ decision: "deny", reason }),

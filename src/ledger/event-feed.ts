@@ -32,6 +32,7 @@ const EVENTS_AT_ONCE = 500;
 export const listEvents = defineOperation({
   summary: "List the events after a position, oldest first. Without one, give the present position",
   effect: "read",
+  isWaiting: true,
   input: () =>
     z.strictObject({
       after: optional(z.int().check(z.minimum(0), z.maximum(2 ** 31 - 1)), "A position, or 0 for the beginning"),

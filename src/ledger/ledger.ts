@@ -117,8 +117,7 @@ export async function openLedger({ location, clock, person, isBusy }: LedgerOpti
       ]);
       const context = { ...arrival, session };
       const result = await operation.handler(context, input, measured);
-      // To wait is not to work, and a listener that outlives its agent must not keep that agent's claims.
-      if (due.renewal && !isUnseen && name !== "poll_wakes" && name !== "list_events") await renewClaims(context);
+      if (due.renewal && !isUnseen && !operation.isWaiting) await renewClaims(context);
       // Only a public reply is sure to reach the caller.
       if (name in publicOperations) {
         await checkShareOwed(context, mode !== "read");

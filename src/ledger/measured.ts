@@ -127,7 +127,14 @@ const baseline = object({
 const code = object({
   ...place,
   ...content,
-  changes: array(object({ path: text, before: nullable(objectId), after: nullable(objectId) })),
+  changes: array(
+    object({
+      path: text,
+      before: nullable(objectId),
+      after: nullable(objectId),
+      modes: optional(object({ before: text, after: text })),
+    }),
+  ),
   changes_total: count,
 });
 

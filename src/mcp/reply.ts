@@ -1,10 +1,9 @@
 import type { CallToolResult } from "@modelcontextprotocol/server";
 import type { VouchError } from "../core/errors.ts";
+import { LIMITS } from "../core/limits.ts";
 import type { Reply } from "../core/operation.ts";
 import { clip } from "../core/text.ts";
 import { CALL } from "./tools.ts";
-
-const REPLY_BYTES = 8000;
 
 /** The lengths to which long texts are cut, tried in turn. */
 const TEXT_LENGTHS = [4000, 2000, 1000, 500, 250];
@@ -25,7 +24,7 @@ export function refusalOf(error: VouchError): CallToolResult {
 /** Keeps every field and item, and cuts only long texts. */
 export function shortened(reply: Reply<object>): Reply<object> {
   const whole = JSON.stringify(reply);
-  if (Buffer.byteLength(whole) <= REPLY_BYTES) return reply;
+  if (Buffer.byteLength(whole) <= LIMITS.wholeReplyBytes) return reply;
   const message = `Long texts end in "…" where they were cut. For all of a read, repeat it through ${CALL} with full: true.`;
   const noticed = { ...reply, notices: [...reply.notices, { code: "SHORTENED", message }] };
   let text = whole;
@@ -33,7 +32,7 @@ export function shortened(reply: Reply<object>): Reply<object> {
     text = JSON.stringify(noticed, (key, value) =>
       typeof value === "string" && !UNCUT.includes(key) ? clip(value, length) : value,
     );
-    if (Buffer.byteLength(text) <= REPLY_BYTES) break;
+    if (Buffer.byteLength(text) <= LIMITS.wholeReplyBytes) break;
   }
   return text === JSON.stringify(noticed) ? reply : JSON.parse(text);
 }

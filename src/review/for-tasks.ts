@@ -1,4 +1,4 @@
-import { join } from "node:path";
+import { join, posix } from "node:path";
 import { startingContent } from "../checkout/content/baseline.ts";
 import { contentOnDisk } from "../checkout/content/content.ts";
 import { gitCheckout } from "../checkout/locate.ts";
@@ -17,7 +17,7 @@ import { alterationsOf } from "./alterations.ts";
 import { type Catalog, loadCatalog } from "./catalog.ts";
 import { findingsOf } from "./findings.ts";
 import { givenPath, layoutOf } from "./layout.ts";
-import { notesNamed } from "./notes.ts";
+import { markdownBelow, notesNamed } from "./notes.ts";
 import { sealOf } from "./result.ts";
 import { readLaunch } from "./runs/launches.ts";
 import { select } from "./selection.ts";
@@ -38,7 +38,12 @@ export function nameReviews(workspace: Workspace, given: readonly string[]): { r
       if (!(error instanceof VouchError)) throw error;
       notices.push({ code: "UNKNOWN_GATE", message: `${error.message} ${error.hint}` });
     }
-    return `${gate}:${givenPath(shelf.layout, path) || "."}`;
+    const own = givenPath(shelf.layout, path);
+    if ([...markdownBelow(shelf.layout, own)].some((file) => posix.dirname(file) !== (own || "."))) {
+      const message = `A review of ${own || "."} leaves out the folders below it. Give each a --review of its own.`;
+      notices.push({ code: "NESTED_NOTES", message });
+    }
+    return `${gate}:${own || "."}`;
   });
   return { reviews, notices };
 }

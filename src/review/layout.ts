@@ -1,7 +1,7 @@
 import { existsSync, realpathSync } from "node:fs";
-import { dirname, isAbsolute, join, posix, relative, resolve, sep } from "node:path";
+import { dirname, join, posix, resolve } from "node:path";
 import { fileURLToPath } from "node:url";
-import { writeAtomically } from "../checkout/files.ts";
+import { pathFrom, pathWithin, writeAtomically } from "../checkout/files.ts";
 import { PROJECT_FILE } from "../checkout/locate.ts";
 import { loadProject } from "../checkout/project/config.ts";
 import type { Workspace } from "../checkout/workspace.ts";
@@ -71,17 +71,11 @@ export function stateFolder({ root, state }: Layout, name: "results" | "runs" | 
   return folder;
 }
 
-/** An absolute path as one from the root, or undefined where it lies outside. */
-export function withinRoot({ root }: Layout, absolute: string): string | undefined {
-  const path = relative(root, absolute).split(sep).join("/");
-  return isAbsolute(path) || path.split("/")[0] === ".." ? undefined : path;
-}
-
 /** A path that the caller gave, as one from the root. It need not exist. Vouch's own hints give paths from the root. */
 export function givenPath(layout: Layout, given: string): string {
   const [near, far] = [resolve(layout.cwd, given), resolve(layout.root, given)];
   const absolute = [near, far].find(existsSync) ?? [near, far].find((path) => existsSync(dirname(path))) ?? near;
-  const path = withinRoot(layout, existsSync(absolute) ? realpathSync.native(absolute) : absolute);
+  const path = pathWithin(layout.root, existsSync(absolute) ? realpathSync.native(absolute) : absolute);
   if (path !== undefined) return path;
   throw new VouchError(
     "invalid_input",
@@ -92,4 +86,4 @@ export function givenPath(layout: Layout, given: string): string {
 
 /** A path from the root, as the caller would type it. */
 export const callersPath = ({ root, cwd }: Layout, path: string): string =>
-  relative(cwd, join(root, path)).split(sep).join("/").replace(/^-/, "./-") || ".";
+  pathFrom(cwd, join(root, path)).replace(/^-/, "./-") || ".";

@@ -1,11 +1,11 @@
 import { readFileSync, realpathSync, statSync } from "node:fs";
 import { join } from "node:path";
-import { unlessDiskFails } from "../checkout/files.ts";
+import { pathWithin, unlessDiskFails } from "../checkout/files.ts";
 import { textOf } from "../core/decode.ts";
 import { systemCode } from "../core/errors.ts";
 import { sha256 } from "../core/hash.ts";
 import { LIMITS, MIB } from "../core/limits.ts";
-import { type Layout, withinRoot } from "./layout.ts";
+import type { Layout } from "./layout.ts";
 import { Note } from "./note.ts";
 
 /** A file that was left out, and why. */
@@ -47,7 +47,7 @@ export class Shelf {
     if (known) return known;
     const file = join(this.layout.root, path);
     const real = unlessDiskFails(() => realpathSync.native(file)) ?? file;
-    const isInside = withinRoot(this.layout, real) !== undefined;
+    const isInside = pathWithin(this.layout.root, real) !== undefined;
     const reading = isInside ? readingOf(real) : { why: "lies outside the project" };
     this.#readings.set(path, reading);
     return reading;

@@ -1,12 +1,11 @@
 import { realpathSync } from "node:fs";
 import { join, posix } from "node:path";
-import { unlessDiskFails } from "../checkout/files.ts";
+import { pathWithin, unlessDiskFails } from "../checkout/files.ts";
 import { askGit, type Environment } from "../checkout/git.ts";
 import { LIMITS } from "../core/limits.ts";
 import { Rejection } from "./answer.ts";
 import { typeSpecOf } from "./conformance.ts";
 import type { Criterion } from "./criterion.ts";
-import { withinRoot } from "./layout.ts";
 import { linksOf } from "./links.ts";
 import type { Note } from "./note.ts";
 import { isMarkdown } from "./notes.ts";
@@ -122,7 +121,7 @@ export class Sources {
 
   #sourceAt(path: string): Source {
     const { layout } = this.#shelf;
-    const real = unlessDiskFails(() => withinRoot(layout, realpathSync.native(join(layout.root, path)))) ?? path;
+    const real = unlessDiskFails(() => pathWithin(layout.root, realpathSync.native(join(layout.root, path)))) ?? path;
     const isHidden =
       [path, real].some((name) => SECRET.test(name)) || this.#ignored.has(path) || (real !== path && !isMarkdown(real));
     return isHidden

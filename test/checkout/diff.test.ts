@@ -42,9 +42,22 @@ test("a diff says what it leaves out, and its text stays text", () => {
   expect(Buffer.byteLength(brief)).toBeLessThan(8192);
   expect(brief).toMatch(/a.bin {2}added; not text\n\nb.txt {2}added; too big to compare/);
   expect(brief).toContain("+␛[2Jcleared");
-  expect(brief).toContain("All of it: vouch diff T-1 --full");
+  expect(brief).toContain("The rest: vouch diff T-1 --full");
   expect(box.vouch("diff", "T-1", "--full")).toMatch(/\+row 5999\n.*and 4 more files/s);
   expect(box.json("diff", "T-1", "--full")).toMatchObject({ total: 54, complete: false, more: null });
   box.vouch("note", "A remark");
   expectRefusal(box.run("diff", "note:1"), /is not a task/);
+});
+
+test("a diff shows a new mode, a file that became a link, and text that is not UTF-8", () => {
+  const box = started({ ...PROJECT, "a.sh": "true\n", "b.txt": Buffer.from("caf\xe9\n", "latin1"), c: "a.sh" });
+  box.write("b.txt", Buffer.from("caf\xe8\n", "latin1"));
+  box.sh("chmod +x a.sh && rm c && ln -s a.sh c");
+  box.vouch("done", "-m", "Edited");
+  expect(box.json("diff", "T-1").items).toMatchObject([
+    { path: "a.sh", modes: { before: "100644", after: "100755" }, lines: [] },
+    { path: "b.txt", lines: ["@@ -1,1 +1,1 @@", "-café", "+cafè"] },
+    { path: "c", modes: { before: "100644", after: "120000" } },
+  ]);
+  expect(box.vouch("diff", "T-1")).toContain("a.sh  changed from mode 100644 to 100755; its content is the same");
 });

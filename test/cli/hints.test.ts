@@ -1,6 +1,7 @@
 // Where a newcomer takes a wrong turn, the reply names the right one.
+
 import { expect, test } from "vitest";
-import { expectRefusal, sandbox, started } from "../support/sandbox.ts";
+import { expectRefusal, PROJECT, sandbox, started } from "../support/sandbox.ts";
 import { codesOf, team } from "../support/team.ts";
 
 test("a task that was handed off too early can be proved by the command that is offered", () => {
@@ -60,4 +61,32 @@ test("a token for a near miss of a person's name says that it makes another pers
   const noticesFor = (name) => box.json("token", "create", name, "--person").notices;
   expect(noticesFor("Dev")).toMatchObject([{ code: "UNKNOWN_NAME", next: "vouch token create dev --person" }]);
   expect([...noticesFor("dev"), ...noticesFor("lead")]).toEqual([]);
+});
+
+test("piped text is kept when a command turns out to need a larger bundle", () => {
+  const box = sandbox({ ...PROJECT, "docs/a.md": "# A\n", "docs/deep/b.md": "# B\n" });
+  const added = box.sh("echo First | vouch add Write -d - --review prose:docs");
+  expect(box.json("show", "T-1").description).toMatch(/^First/);
+  expect(added).toContain("A review of docs leaves out the folders below it.");
+  box.sh("echo Second | vouch edit T-1 -d - --review prose:docs/deep");
+  expect(box.json("show", "T-1").description).toMatch(/^Second/);
+});
+
+test("a short flag in a search is a flag, and a flag of the other verdict is suggested", () => {
+  const box = sandbox();
+  box.vouch("add", "Fix it", "-l", "api");
+  box.vouch("add", "Fix that");
+  expect(box.json("search", "fix", "-l", "api").total).toBe(1);
+  expectRefusal(box.run("search", "fix", "-o", "ids"), /no flag "-o"/, /--output/);
+  expectRefusal(box.run("approve", "T-1", "--reason", "Fine"), /no flag/, /--message/);
+});
+
+test("nothing is written over a backup, and a folder's name makes no file", () => {
+  const box = sandbox();
+  box.vouch("add", "Fix it");
+  box.vouch("backup", "../ledger.db");
+  expectRefusal(box.run("export", "../ledger.db"), /is a database or a backup/);
+  expectRefusal(box.run("backup", "-o", "../backups/"), /is not a file/);
+  box.vouch("export", "../ledger.jsonl");
+  expect(box.read("../ledger.jsonl")).toContain("Fix it");
 });

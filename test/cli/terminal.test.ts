@@ -47,10 +47,19 @@ test.each([
   ["config set gates.", ["gates.require_proof", "gates.require_definition"]],
   ["help poll v", ["vote"]],
   ["serve --po", ["--port"]],
+  ["search --is needs", ["needs-review"]],
+  ["mcp --tools a", ["all"]],
+  ["list --status = d", ["doing", "done"]],
+  ["list --status = doing --lab", ["--label"]],
+  ["say hi --reply msg : 1 --men", ["--mention"]],
   ["import ", []],
   ["run -- npm --js", []],
 ])("`vouch %s` completes to %j", (line, words) => {
   expect(completion("bash", line.split(" ")).split("\n").slice(0, -1)).toEqual(words);
+});
+
+test("a shell that keeps words whole gets the flag back with its value", () => {
+  expect(completion("fish", ["list", "--status=bl"])).toBe("--status=blocked\n");
 });
 
 const ASKING = {

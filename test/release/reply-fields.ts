@@ -5,7 +5,7 @@ import { PROJECT_ROOT } from "../support/sandbox.ts";
 /** Deeper than this, a reply holds mostly what other replies have at their top. */
 const DEPTH = 3;
 
-/** What the compiler says of the library: the names that it exports, and the paths of the fields in each reply. */
+/** What the compiler says of the library: the names that it exports, and the paths and named values of the fields in each reply. */
 export function declared() {
   const api = new API({ cwd: PROJECT_ROOT });
   try {
@@ -25,6 +25,7 @@ export function declared() {
 
     function findPaths(type, depth) {
       if (isUnionType(type)) return type.getTypes().flatMap((member) => pathsIn(member, depth));
+      if (type.flags & TypeFlags.StringLiteral) return /^\S+$/.test(type.value) ? [`=${type.value}`] : [];
       if (depth === 0 || !(type.flags & (TypeFlags.Object | TypeFlags.Intersection))) return [];
       if (checker.isArrayLikeType(type)) {
         const items = checker.getIndexInfosOfType(type).map(({ valueType }) => valueType);
@@ -34,7 +35,7 @@ export function declared() {
       }
       return checker.getPropertiesOfType(type).flatMap((field) => {
         const inner = pathsIn(checker.getTypeOfSymbol(field), depth - 1);
-        return [field.name, ...inner.map((path) => `${field.name}.${path}`)];
+        return [field.name, ...inner.map((path) => `${field.name}${path.startsWith("=") ? "" : "."}${path}`)];
       });
     }
 

@@ -1,12 +1,16 @@
+import { readdirSync, readFileSync } from "node:fs";
+import { join } from "node:path";
 import * as z from "zod/mini";
 import { projectSchema } from "../../src/checkout/project/config.ts";
 import { COMMANDS, OWN_COMMANDS } from "../../src/cli/commands/index.ts";
 import { flagsOf, GLOBAL_FLAGS, ownFlags, trailFlagsOf } from "../../src/cli/flags.ts";
 import { hostedOperations } from "../../src/host.ts";
 import { openApiDocument } from "../../src/http/openapi.ts";
+import { routes } from "../../src/http/routes.ts";
 import { FAMILIES, SETTINGS } from "../../src/ledger/settings.ts";
 import { listTools } from "../../src/mcp/tools.ts";
-import { operations } from "../../src/vouch.ts";
+import { operations, SEARCH_VALUES } from "../../src/vouch.ts";
+import { PROJECT_ROOT } from "../support/sandbox.ts";
 import { declared } from "./reply-fields.ts";
 
 const spellings = (flags) => flags.flatMap((flag) => flag.spellings.map((one) => `${one}${flag.value ? "=" : ""}`));
@@ -28,17 +32,44 @@ function fieldsIn(schema, path = "") {
 
 const inputOf = (schema) => fieldsIn(z.toJSONSchema(schema, { io: "input", unrepresentable: "any" }));
 
+/** The router's own, with one for each operation that a server offers. No request is made, so its parts can be idle. */
+function servedRoutes() {
+  const idle = () => {};
+  const router = routes({
+    ledger: "",
+    boardFolder: join(PROJECT_ROOT, "dist", "board"),
+    rate: 1,
+    clock: Date.now,
+    telemetry: { observe: idle },
+    mcp: { answer: idle },
+  });
+  return [
+    ...router.routes
+      .map(({ method, path }) => `${method.toLowerCase()}=${path}`)
+      .filter((route) => !route.endsWith("*")),
+    ...Object.keys(openApiDocument("").paths).flatMap((path) => (path.includes("/operations/") ? `post=${path}` : [])),
+  ];
+}
+
+/** For names that no table declares. */
+function inSource(pattern) {
+  const source = join(PROJECT_ROOT, "src");
+  return readdirSync(source, { recursive: true })
+    .filter((path) => path.endsWith(".ts"))
+    .flatMap((path) => readFileSync(join(source, path), "utf8").match(pattern) ?? []);
+}
+
 /** All that a program may rely on: each subject, with its members. */
 export function surface() {
   const { exports, replies, options, errorCodes } = declared();
   const offered = Object.keys(operations).filter((name) => !operations[name].needsShell);
   const tools = (which) => listTools(which, { offered, hasCheckout: true }).map(({ name }) => name);
-  const { paths } = openApiDocument("");
   const subjects = [
     ["every command", spellings(GLOBAL_FLAGS)],
     ...[...COMMANDS].map(([name, command]) => [
       `command ${name}`,
       [
+        `calls=${command.operation}`,
         ...(command.args ?? []).map((field, index) => `${index + 1}=${field}`),
         ...spellings([...flagsOf(command), ...trailFlagsOf(command)]),
       ],
@@ -51,10 +82,10 @@ export function surface() {
     ...replies.map(([name, fields]) => [`reply ${name}`, fields]),
     ["default tools", tools("default")],
     ["all tools", tools("all")],
-    [
-      "routes",
-      Object.entries(paths).flatMap(([path, methods]) => Object.keys(methods).map((method) => `${method}=${path}`)),
-    ],
+    ["routes", servedRoutes()],
+    ...Object.entries(SEARCH_VALUES).map(([qualifier, values]) => [`search ${qualifier}`, values]),
+    ["environment", inSource(/\bVOUCH_[A-Z_]+/g)],
+    ["notice codes", inSource(/(?<=(?:code: |tell\(\s*)")[A-Z][A-Z_]+(?=")/g)],
     ["exports", exports],
     ...options.map(([name, fields]) => [`type ${name}`, fields]),
     ["error codes", errorCodes],

@@ -1,5 +1,5 @@
 import { realpathSync } from "node:fs";
-import { basename, dirname, join, relative, resolve, sep } from "node:path";
+import { basename, dirname, join, resolve } from "node:path";
 import type * as z from "zod/mini";
 import { decodeText } from "../../core/decode.ts";
 import { VouchError } from "../../core/errors.ts";
@@ -11,7 +11,7 @@ import { unique } from "../../core/text.ts";
 import { validate } from "../../core/validate.ts";
 import { changedPaths, contentInGit, contentOnDisk } from "../content/content.ts";
 import { ContentStore } from "../content/store.ts";
-import { readBytes } from "../files.ts";
+import { pathFrom, readBytes } from "../files.ts";
 import { requireRepository } from "../locate.ts";
 import { type Look, look } from "../measure.ts";
 import { bytePath } from "../snapshot/paths.ts";
@@ -74,7 +74,7 @@ function readAs<Schema extends z.ZodMiniType>(schema: Schema, bytes: Buffer, fil
 
 /** Only the folder is resolved: a link must not get the file that it leads to left out. */
 const within = ({ repository }: Look, file: string) =>
-  relative(repository.root, join(realpathSync(dirname(file)), basename(file))).replaceAll(sep, "/");
+  pathFrom(repository.root, join(realpathSync(dirname(file)), basename(file)));
 
 function without(seen: Look, files: string[]): Snapshot {
   const paths = files.map((file) => bytePath(within(seen, file)));

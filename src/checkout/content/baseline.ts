@@ -1,14 +1,14 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { LIMITS } from "../../core/limits.ts";
-import type { Baseline, CodeLocation, Place } from "../../core/measurement.ts";
+import type { Baseline, CodeLocation, FileChange, Place } from "../../core/measurement.ts";
 import { unlessDiskFails } from "../files.ts";
 import { git } from "../git.ts";
 import { isTestPath } from "../guard/paths.ts";
 import type { Look } from "../measure.ts";
 import { displayPath } from "../snapshot/paths.ts";
 import { pathOf } from "../snapshot/snapshot.ts";
-import { type Content, changedPaths, contentInGit, contentOnDisk } from "./content.ts";
+import { alteredPaths, type Content, contentInGit, contentOnDisk } from "./content.ts";
 import { ContentStore } from "./store.ts";
 import { findIntegration, withUpstream } from "./upstream.ts";
 
@@ -60,9 +60,11 @@ export async function keepHandoff(seen: Look, baseline: Baseline | null): Promis
   const kept = await new ContentStore(seen.repository, seen.env).keep(seen.snapshot);
   const after = contentOnDisk(seen.repository.root, seen.snapshot);
   const before = (await startingContent(seen, baseline)) ?? after;
-  const changed = changedPaths(before, after).filter((path) => !kept.omitted.includes(path));
-  const changes = changed
-    .slice(0, LIMITS.changedFilesNamed)
-    .map((path) => ({ path, before: before.get(path)?.id ?? null, after: after.get(path)?.id ?? null }));
+  const changed = alteredPaths(before, after).filter((path) => !kept.omitted.includes(path));
+  const changes = changed.slice(0, LIMITS.changedFilesNamed).map((path): FileChange => {
+    const [old, now] = [before.get(path), after.get(path)];
+    const modes = old && now && old.mode !== now.mode && { modes: { before: old.mode, after: now.mode } };
+    return { path, before: old?.id ?? null, after: now?.id ?? null, ...modes };
+  });
   return { ...kept, changes, changes_total: changed.length };
 }

@@ -28,8 +28,7 @@ export function contentOnDisk(root: string, { entries }: Snapshot): Content {
   );
 }
 
-export function textFile(text: string, mode: string = FILE_MODES.plain): ContentFile {
-  const bytes = Buffer.from(text);
+export function fileOf(bytes: Buffer, mode: string = FILE_MODES.plain): ContentFile {
   return { id: blobId(bytes), mode, size: () => bytes.length, read: async () => bytes };
 }
 
@@ -59,4 +58,10 @@ export async function blobInGit(id: string, call: GitCall, options: string[] = [
 /** The paths whose bytes differ, or that only one side has. */
 export function changedPaths(a: Content, b: Content): string[] {
   return [...new Set([...a.keys(), ...b.keys()])].filter((path) => a.get(path)?.id !== b.get(path)?.id).sort();
+}
+
+/** Those, and the ones that became or ceased to be executable or a link. Windows keeps neither as git has it. */
+export function alteredPaths(a: Content, b: Content): string[] {
+  const remoded = process.platform === "win32" ? [] : [...b].filter(([path, { mode }]) => a.get(path)?.mode !== mode);
+  return [...new Set([...changedPaths(a, b), ...remoded.map(([path]) => path)])].sort();
 }

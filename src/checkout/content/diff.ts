@@ -1,3 +1,4 @@
+import { isUtf8 } from "node:buffer";
 import { structuredPatch } from "diff";
 import { VouchError } from "../../core/errors.ts";
 import { LIMITS } from "../../core/limits.ts";
@@ -13,6 +14,8 @@ import { ContentStore } from "./store.ts";
 export interface FileDiff {
   path: string;
   change: "added" | "removed" | "changed";
+  /** Git's, where they differ. */
+  modes?: FileChange["modes"];
   /** Hunks in the unified format. */
   lines: string[];
   /** Why there are none. */
@@ -68,14 +71,21 @@ export async function diffTask(
 
 type Side = Awaited<ReturnType<typeof blobInGit>>;
 
-function compare({ path, before, after }: FileChange, old: Side, now: Side): FileDiff {
-  const file = { path, change: before === null ? "added" : after === null ? "removed" : "changed" } as const;
+function compare({ path, before, after, modes }: FileChange, old: Side, now: Side): FileDiff {
+  const file = {
+    path,
+    ...(modes && { modes }),
+    change: before === null ? "added" : after === null ? "removed" : "changed",
+  } as const;
   const without = (reason: string) => ({ ...file, lines: [], reason });
+  if (before === after) return without("its content is the same");
   if (old === null || now === null) return without("its content is not on this machine");
   if (old === "too-big" || now === "too-big") return without("too big to compare");
   if (old.includes(0) || now.includes(0)) return without("not text");
   const options = { context: 3, maxEditLength: before && after ? LONGEST_EDIT : Number.POSITIVE_INFINITY };
-  const patch = structuredPatch("", "", old.toString(), now.toString(), "", "", options);
+  // As UTF-8, any two bytes of an older encoding would be the same mark.
+  const encoding = isUtf8(old) && isUtf8(now) ? "utf8" : "latin1";
+  const patch = structuredPatch("", "", old.toString(encoding), now.toString(encoding), "", "", options);
   if (!patch) return without("rewritten too far to compare");
   const range = (start: number, count: number) => `${count === 0 ? start - 1 : start},${count}`;
   const lines = patch.hunks.flatMap(({ oldStart, oldLines, newStart, newLines, lines }) => [

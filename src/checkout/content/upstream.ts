@@ -1,8 +1,11 @@
+import { lstatSync, readFileSync } from "node:fs";
+import { join } from "node:path";
 import { applyPatch, structuredPatch } from "diff";
 import { LIMITS } from "../../core/limits.ts";
 import type { Baseline, Integration } from "../../core/measurement.ts";
+import { unlessDiskFails } from "../files.ts";
 import { askGit, branchOf, type GitCall } from "../git.ts";
-import { type Content, type ContentFile, changedPaths, contentInGit, isObjectId, textFile } from "./content.ts";
+import { alteredPaths, type Content, type ContentFile, contentInGit, fileOf, isObjectId } from "./content.ts";
 
 // What others changed while a task was under way is not the task's doing. It is told from the holder's own
 // work by where it came from: the integration branch, by commits that this clone did not make for the task.
@@ -47,9 +50,9 @@ export async function withUpstream(start: Content, baseline: Baseline, call: Git
   if (!from || !to) return start;
 
   const merged = new Map(start);
-  for (const path of changedPaths(from, to).filter((path) => !own.has(path))) {
+  for (const path of alteredPaths(from, to).filter((path) => !own.has(path))) {
     const file = await carryOver(start.get(path), from.get(path), to.get(path));
-    if (file) merged.set(path, file);
+    if (file) merged.set(path, file === start.get(path) ? file : await asCheckedOut(file, join(call.cwd, path)));
     else merged.delete(path);
   }
   return merged;
@@ -62,13 +65,29 @@ async function carryOver(
   to: ContentFile | undefined,
 ): Promise<ContentFile | undefined> {
   if (start?.id === from?.id) return to;
-  if (!start || !from || !to || [start, from, to].some((file) => file.size() > LIMITS.comparedFileBytes)) return start;
+  const isTooBig = [start, from, to].some((file) => file && file.size() > LIMITS.comparedFileBytes);
+  if (!start || !from || isTooBig) return start;
   const [mine = "", base = "", theirs = ""] = await Promise.all(
-    [start, from, to].map(async (file) => (await file.read()).toString().replaceAll("\r\n", "\n")),
+    [start, from, to].map(async (file) => file && withLineFeeds(await file.read())),
   );
-  const patch = structuredPatch("", "", base, theirs, "", "", { context: 1, maxEditLength: 5000 });
+  if (mine === base) return to;
+  const patch = to && structuredPatch("", "", base, theirs, "", "", { context: 1, maxEditLength: 5000 });
   const text = patch && applyPatch(mine, patch);
-  return typeof text === "string" ? textFile(text, start.mode) : start;
+  return typeof text === "string" ? fileOf(Buffer.from(text, "latin1"), start.mode) : start;
+}
+
+/** Latin-1, so that bytes of any encoding come back as they were. */
+const withLineFeeds = (bytes: Buffer) => bytes.toString("latin1").replaceAll("\r\n", "\n");
+
+/** Git may check a file out with other line ends than it keeps, which is no change of the task's. */
+async function asCheckedOut(file: ContentFile, path: string): Promise<ContentFile> {
+  const stats = unlessDiskFails(() => lstatSync(path));
+  if (!stats?.isFile() || stats.size === file.size() || Math.max(stats.size, file.size()) > LIMITS.comparedFileBytes)
+    return file;
+  const onDisk = unlessDiskFails(() => readFileSync(path));
+  if (!onDisk?.includes("\r\n")) return file;
+  const converted = withLineFeeds(await file.read()).replaceAll("\n", "\r\n");
+  return fileOf(Buffer.from(converted, "latin1"), file.mode);
 }
 
 /** The files that the task's own commits changed, among the commits that have reached the integration branch. */

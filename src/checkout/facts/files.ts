@@ -1,11 +1,11 @@
 import { readFileSync, realpathSync, statSync } from "node:fs";
-import { join, relative, sep } from "node:path";
+import { join } from "node:path";
 import { textOf } from "../../core/decode.ts";
 import { sha256 } from "../../core/hash.ts";
 import { LIMITS } from "../../core/limits.ts";
 import { tryPath } from "../../core/refs.ts";
 import type { SourceFile, SourceFiles } from "../../core/source-files.ts";
-import { unlessDiskFails } from "../files.ts";
+import { pathWithin, unlessDiskFails } from "../files.ts";
 import { askGit, type Environment } from "../git.ts";
 import type { Checkout } from "../locate.ts";
 
@@ -21,7 +21,7 @@ export async function sourceFiles(
 
 /** The path from the top of the checkout of a file that is really inside it, and not in git's or Vouch's own folder. */
 export function pathInside({ root }: Pick<Checkout, "root">, real: string): string | undefined {
-  const inside = tryPath(relative(root, real).split(sep).join("/"));
+  const inside = tryPath(pathWithin(root, real) ?? "");
   return inside === undefined || /(^|\/)\.(git|vouch)(\/|$)/i.test(inside) ? undefined : inside;
 }
 

@@ -1,8 +1,8 @@
 import { lstatSync, realpathSync } from "node:fs";
-import { basename, dirname, isAbsolute, join, relative, resolve, sep } from "node:path";
+import { basename, dirname, join, resolve } from "node:path";
 import { systemCode } from "../../core/errors.ts";
 import type { MeasuredPath, PathState } from "../../core/measurement.ts";
-import { unlessDiskFails } from "../files.ts";
+import { pathWithin, unlessDiskFails } from "../files.ts";
 
 export function measurePaths(root: string, paths: readonly string[]): MeasuredPath[] {
   return paths.map((path) => ({ path, state: stateOf(resolve(root, path)) }));
@@ -19,10 +19,12 @@ function stateOf(path: string): PathState {
 }
 
 /** One spelling for a path: relative where it lies in the checkout, so that it means the same in another worktree. */
-export function watchedSpelling(given: string, cwd: string, root: string, home: string | undefined): string {
+export function watchedSpelling(given: string, cwd: string, root: string, home: string): string {
   // A `~` that no shell expanded would name a path that is absent everywhere.
-  const path = resolve(cwd, home ? given.replace(/^~(?=$|[\\/])/, () => home) : given);
+  const path = resolve(
+    cwd,
+    given.replace(/^~(?=$|[\\/])/, () => home),
+  );
   const folder = unlessDiskFails(() => realpathSync.native(dirname(path)));
-  const inside = relative(root, folder ? join(folder, basename(path)) : path);
-  return inside === "" || inside.split(sep)[0] === ".." || isAbsolute(inside) ? path : inside;
+  return pathWithin(root, folder ? join(folder, basename(path)) : path) || path;
 }

@@ -32,7 +32,7 @@ export async function measureTask(
     return { task, measured: await measure(await look(repository, workspace.env, plan.strict), plan) };
   } catch (error) {
     if (mustSucceed && repository.root === workspace.checkout?.root) throw error;
-    return { task, measured: measureNothing(repository, plan, error) };
+    return { task, measured: measureNothing({ repository, env: workspace.env }, plan, error) };
   }
 }
 

@@ -1,10 +1,9 @@
 import { globSync } from "tinyglobby";
 import { LIMITS } from "../../core/limits.ts";
 import type { Measurement } from "../../core/measurement.ts";
-import { unique } from "../../core/text.ts";
 import type { ProofPlan } from "../../ledger/proof/plan.ts";
 import { startingContent } from "../content/baseline.ts";
-import { changedPaths, contentOnDisk } from "../content/content.ts";
+import { alteredPaths, contentOnDisk } from "../content/content.ts";
 import { ContentStore } from "../content/store.ts";
 import type { Look } from "../measure.ts";
 import { scopeMatcher } from "../snapshot/paths.ts";
@@ -28,12 +27,9 @@ async function changedOutside(seen: Look, { baseline, changed_by_others }: Proof
   const before = await startingContent(seen, baseline);
   if (!before) return null;
   const after = contentOnDisk(seen.repository.root, seen.snapshot);
-  const remoded = [...after].filter(([path, { mode }]) => before.get(path)?.mode !== mode).map(([path]) => path);
   const isInScope = scopeMatcher(scope);
   // A file that was too big to keep is not known to have changed.
-  const paths = unique([...changedPaths(before, after), ...remoded]).filter(
-    (path) => !isInScope(path) && !baseline?.omitted.includes(path),
-  );
+  const paths = alteredPaths(before, after).filter((path) => !isInScope(path) && !baseline?.omitted.includes(path));
   let own = paths;
   for (const code of changed_by_others) {
     if (own.length === 0) break;

@@ -1,4 +1,4 @@
-import { type Content, type ContentFile, changedPaths, textFile } from "../content/content.ts";
+import { type Content, type ContentFile, changedPaths, fileOf } from "../content/content.ts";
 import { textAt } from "./changes.ts";
 import { codeOf } from "./compare-files.ts";
 import { testsIn } from "./declared-tests.ts";
@@ -56,5 +56,5 @@ async function withNewRustTests(before: Content, after: Content, path: string): 
   );
   const at = old.statements[0]?.firstLine ?? Number.POSITIVE_INFINITY;
   const lines = [...kept.filter(({ number }) => number < at), ...tests, ...kept.filter(({ number }) => number > at)];
-  return textFile(`${lines.map(({ text }) => text).join("\n")}\n`);
+  return fileOf(Buffer.from(`${lines.map(({ text }) => text).join("\n")}\n`));
 }

@@ -1,7 +1,7 @@
 import { type Activity, activityOf, type JournalEntry, type Stint } from "../../core/activity.ts";
 import { isoTime } from "../../core/duration.ts";
 import type { Reply } from "../../core/operation.ts";
-import { isUnmet } from "../../core/verdict.ts";
+import { isUnmet, needsChoice } from "../../core/verdict.ts";
 import type { TaskStatusView } from "../../ledger/proof/status.ts";
 import type { Checkout } from "../locate.ts";
 import type { Workspace } from "../workspace.ts";
@@ -50,7 +50,7 @@ export async function activityAround(
     session: activityOf([journal]),
   };
   if (!activity.task && !activity.session) return null;
-  const needsOne = requirements.some((found) => isUnmet(found) && /COMMAND$|^vouch verify /.test(found.next ?? ""));
+  const needsOne = requirements.some((found) => isUnmet(found) && needsChoice(found));
   const linkable = (needsOne ? watchedCalls(records) : [])
     .filter(
       (call) =>

@@ -94,9 +94,9 @@ export async function explainCall(scene: Scene, call: KnownCall, result: ToolRes
   const none = { type: "no-receipt", next, withdrawn } as const;
   if (action.type === "shell" && action.background) return { ...none, why: "ran in the background" };
   if (typeof shell.direct === "string") return { ...none, why: shell.direct };
-  const { jobs, why } = creditFor(scene, project, plan, shell.direct, cwd);
+  const { jobs, why, isNarrowed } = creditFor(scene, project, plan, shell.direct, cwd);
   const ended = loadCall(scene.records, call.id)?.ended;
-  const isOffered = ended && ended.flaw === undefined && !why.startsWith("was narrowed");
+  const isOffered = ended && ended.flaw === undefined && !isNarrowed;
   return {
     ...none,
     why: jobs.length > 0 ? "was not seen to begin, so there is no snapshot from before it" : why,

@@ -3,6 +3,7 @@ import { sortsServing } from "../../core/contract.ts";
 import { REGRESSION_CHECK } from "../../core/task.ts";
 import { quoted } from "../../core/text.ts";
 import type { ProofPlan } from "../../ledger/proof/plan.ts";
+import { pathWithin } from "../files.ts";
 import { type Check, checkNamed, type Project } from "../project/config.ts";
 import { isSameCommand, narrowingOf, recogniseCommand } from "../project/recognise.ts";
 import { declaredJob, type Job, jobOf, outstandingBeside } from "../runner/jobs.ts";
@@ -18,6 +19,8 @@ export interface Credit {
   jobs: Job[];
   /** Where it serves none: why not, to follow "it". */
   why: string;
+  /** Whether the command left some tests out. */
+  isNarrowed: boolean;
   /** Whether the task has a check without a command, which the holder could link it to. */
   isLinkable: boolean;
 }
@@ -42,9 +45,11 @@ export function creditFor(
   const unrelated = narrowing
     ? `was narrowed by ${quoted(narrowing)}`
     : "is not a command that the task's checks declare";
+  const refusal = answers.find((answer) => typeof answer === "string");
   return {
     jobs: answers.filter((answer) => typeof answer !== "string"),
-    why: answers.find((answer) => typeof answer === "string") ?? unrelated,
+    why: refusal ?? unrelated,
+    isNarrowed: refusal === undefined && Boolean(narrowing),
     isLinkable: checks.some(({ argv }) => argv === null) && strangeVariable(command, {}) === undefined,
   };
 }
@@ -80,8 +85,8 @@ function asBare(
   const sort = recogniseCommand(command.argv);
   if (!sort || !sortsServing(check.name).includes(sort) || narrowingOf(command.argv)) return undefined;
   const { root } = scene.checkout;
-  const isBoundHere = check.cwd === "." && `${plan.contract?.folder}/`.startsWith(`${root}/`);
-  const folder = (isBoundHere && plan.contract?.folder) || resolve(root, check.cwd);
+  const bound = check.cwd === "." ? plan.contract?.folder : undefined;
+  const folder = bound && pathWithin(root, bound) !== undefined ? bound : resolve(root, check.cwd);
   if (cwd !== folder) return `did not run in ${folder}`;
   const variable = strangeVariable(command, {});
   if (variable !== undefined) return `had ${variable} set`;

@@ -1,7 +1,7 @@
 import { lstatSync, readlinkSync, realpathSync } from "node:fs";
-import { basename, dirname, join, relative, resolve, sep } from "node:path";
+import { basename, dirname, join, resolve } from "node:path";
 import { someOf } from "../../core/text.ts";
-import { unlessDiskFails } from "../files.ts";
+import { pathFrom, unlessDiskFails } from "../files.ts";
 import { type Checkout, worktreeAt } from "../locate.ts";
 import { scopeMatcher } from "../snapshot/paths.ts";
 
@@ -26,7 +26,7 @@ export function scopeDenial(
   const outside = paths.filter((path) => {
     const destination = destinationOf(path);
     const root = worktreeAt(project, dirname(destination))?.root;
-    return root === undefined || !isInScope(relative(root, destination).replaceAll(sep, "/"));
+    return root === undefined || !isInScope(pathFrom(root, destination));
   });
   if (outside.length === 0 && paths.length > 0) return undefined;
   const allowed = someOf(scope ?? [], scope?.length, 20) || "nothing";

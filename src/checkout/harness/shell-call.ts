@@ -1,10 +1,13 @@
+import { realpathSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { resolve } from "node:path";
 import { LIMITS } from "../../core/limits.ts";
 import { projectFacts } from "../facts/project.ts";
+import { pathWithin, unlessDiskFails } from "../files.ts";
 import type { Environment } from "../git.ts";
 import { type Checkout, worktreeAt } from "../locate.ts";
 import { isSameCommand, recogniseCommand, wordsOf } from "../project/recognise.ts";
+import { homeOf } from "../user-folder.ts";
 import type { KnownCall } from "./call.ts";
 import { effectsOf, gravest } from "./effects.ts";
 import type { Action } from "./event.ts";
@@ -26,7 +29,7 @@ export async function knowShell(
 }
 
 async function read({ line, cwd }: Action & { type: "shell" }, here: Checkout, env: Environment): Promise<KnownShell> {
-  const shell = readShellLine(line, cwd, env.HOME);
+  const shell = readShellLine(line, cwd, homeOf(env));
   const place = worktreeAt(here, shell.cwd) ?? here;
   // A vouch.toml that cannot be read is reported where it matters, not on every command.
   const facts = await projectFacts({ checkout: place }).catch(() => undefined);
@@ -40,12 +43,16 @@ async function read({ line, cwd }: Action & { type: "shell" }, here: Checkout, e
     },
     isScratch(path) {
       const whole = resolve(shell.cwd, path);
-      return ["/tmp", tmpdir()].some((folder) => whole.startsWith(`${folder}/`)) && !worktreeAt(here, whole);
+      return temporaryFolders().some((folder) => pathWithin(folder, whole)) && !worktreeAt(here, whole);
     },
   });
   const kind = gravest(effects);
   return { kind, places: [place], shell: { ...shell, checks }, own: kind === "vouch" ? vouchCommands(shell) : null };
 }
+
+/** On macOS each is a link, and a shell may be on either side of it. */
+const temporaryFolders = () =>
+  ["/tmp", tmpdir()].flatMap((folder) => [folder, unlessDiskFails(() => realpathSync.native(folder)) ?? folder]);
 
 /** Null unless the line does nothing but call Vouch, as the caller that it is and with no command of its own. */
 function vouchCommands({ commands, writes, isVariable }: ShellLine): string[] | null {

@@ -17,6 +17,7 @@ import { isSameCommand, narrowingOf } from "../project/recognise.ts";
 import { jobOf, requiring } from "../runner/jobs.ts";
 import { evidenceOf } from "../runner/summary.ts";
 import { saveManifest } from "../snapshot/manifests.ts";
+import { homeOf } from "../user-folder.ts";
 import type { Workspace } from "../workspace.ts";
 import { AgentRecords } from "./agent-records.ts";
 import { type WatchedCall, watchedCalls } from "./call-records.ts";
@@ -76,10 +77,10 @@ async function watchPaths(
   const targets = contract?.targets.filter((target) => /[\\/]/.test(target)) ?? [];
   const measured = {
     machine: caller.machine ?? "",
-    paths: given.map((path) => watchedSpelling(path, cwd, root, env.HOME)),
+    paths: given.map((path) => watchedSpelling(path, cwd, root, homeOf(env))),
     expected,
     has_command: checkNamed(loadProject(root), check).argv !== null,
-    targets: targets.map((target) => watchedSpelling(target, contract?.folder ?? root, root, env.HOME)),
+    targets: targets.map((target) => watchedSpelling(target, contract?.folder ?? root, root, homeOf(env))),
   };
   await ledger.call("watch_paths", { task, check }, { measured });
 }

@@ -195,6 +195,8 @@ function splitLine(key: string, run: string): string[] {
       'Close the quote, or use a list: run = ["npm", "test"].',
     );
   }
+  if (/\\[\w.]/.test(run.replace(/\\[^\w.]|'[^']*'|"(?:\\.|[^"\\])*"/gs, "_")))
+    throw invalid(`${key} has a backslash that would be dropped.`, "Write paths with /, which Windows takes too.");
   const unquoted = run.replace(/\\.|'[^']*'|"(?:\\.|[^"\\])*"/gs, "_");
   if (ODD_SPACE.test(unquoted)) throw invalid(`${key} cannot be split into words.`, ODD_SPACE_HINT);
   const operator = /&&|\|\||[|;<>&\n]/.exec(unquoted)?.[0];

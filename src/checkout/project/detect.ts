@@ -136,8 +136,12 @@ function python(folder: Folder): Commands {
       : folder.has("Pipfile")
         ? "pipenv run "
         : "";
-  const environment = runner ? undefined : [".venv", "venv"].find((name) => folder.has(`${name}/bin/python`));
-  const tool = (name: string) => (environment ? `${environment}/bin/${name}` : `${runner}${name}`);
+  const environment = runner
+    ? undefined
+    : [".venv/bin", "venv/bin", ".venv/Scripts", "venv/Scripts"].find((tools) =>
+        folder.has(`${tools}/python`, `${tools}/python.exe`),
+      );
+  const tool = (name: string) => (environment ? `${environment}/${name}` : `${runner}${name}`);
   const interpreter = tool(runner || environment || process.platform === "win32" ? "python" : "python3");
 
   // Tests written as plain functions would be passed over by unittest.

@@ -20,9 +20,9 @@ export function isOnPath(env: Environment): boolean {
   return which.sync("vouch", { path: lasting.join(delimiter), nothrow: true }) !== null;
 }
 
-/** Plain `vouch` where that works, since the settings can then be committed. */
+/** Plain `vouch` where that works, since the settings can then be committed. On Windows it is a .cmd, which takes a shell. */
 export function programWords(env: Environment): string[] {
-  return isOnPath(env) ? ["vouch"] : [process.execPath, ownScript()];
+  return process.platform !== "win32" && isOnPath(env) ? ["vouch"] : [process.execPath, ownScript()];
 }
 
 /** Whether these words start this installation, so that running them runs nothing that a repository chose. */

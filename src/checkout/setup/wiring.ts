@@ -1,10 +1,10 @@
-import { homedir } from "node:os";
 import { dirname, join } from "node:path";
-import type { HookedHarness } from "../../core/harnesses.ts";
+import { HOOK_EVENTS, type HookedHarness } from "../../core/harnesses.ts";
 import { readText } from "../files.ts";
 import type { Environment } from "../git.ts";
 import type { Checkout } from "../locate.ts";
 import { wordsOf } from "../project/recognise.ts";
+import { homeOf } from "../user-folder.ts";
 import { formatOf, type Path, valueAt } from "./formats.ts";
 import { programBefore } from "./program.ts";
 import { SettingsFile } from "./settings-file.ts";
@@ -24,20 +24,10 @@ interface Wiring {
   trust: string[];
 }
 
-const COMMON_EVENTS = [
-  "SessionStart",
-  "UserPromptSubmit",
-  "PreToolUse",
-  "PostToolUse",
-  "Stop",
-  "SubagentStop",
-  "SessionEnd",
-];
-
 export const WIRING: Record<HookedHarness, Wiring> = {
   claude: {
     hooksFile: ".claude/settings.json",
-    events: [...COMMON_EVENTS, "PostToolUseFailure"],
+    events: Object.keys(HOOK_EVENTS.claude),
     timeout: 60,
     serversFile: ".mcp.json",
     serversKey: "mcpServers",
@@ -47,7 +37,7 @@ export const WIRING: Record<HookedHarness, Wiring> = {
   },
   codex: {
     hooksFile: ".codex/hooks.json",
-    events: COMMON_EVENTS,
+    events: Object.keys(HOOK_EVENTS.codex),
     timeout: 60,
     timeoutOn: { SessionEnd: 3 },
     serversFile: ".codex/config.toml",
@@ -60,7 +50,7 @@ export const WIRING: Record<HookedHarness, Wiring> = {
   },
   gemini: {
     hooksFile: ".gemini/settings.json",
-    events: ["SessionStart", "BeforeAgent", "BeforeTool", "AfterTool", "AfterAgent", "SessionEnd"],
+    events: Object.keys(HOOK_EVENTS.gemini),
     timeout: 60_000,
     serversFile: ".gemini/settings.json",
     serversKey: "mcpServers",
@@ -77,8 +67,8 @@ export const serverTail = (harness: HookedHarness) => ["mcp", "--agent", harness
 export const WRITABLE_ROOTS: Path = ["sandbox_workspace_write", "writable_roots"];
 export const ledgerFolder = ({ ledgerFile, repository }: Checkout): string => repository?.folder ?? dirname(ledgerFile);
 
-export function usersWritableRoots({ CODEX_HOME, HOME = homedir() }: Environment): string[] {
-  const file = join(CODEX_HOME || join(HOME, ".codex"), "config.toml");
+export function usersWritableRoots(env: Environment): string[] {
+  const file = join(env.CODEX_HOME || join(homeOf(env), ".codex"), "config.toml");
   try {
     return [valueAt(formatOf(file).parse(readText(file)), WRITABLE_ROOTS) ?? []].flat().map(String);
   } catch {

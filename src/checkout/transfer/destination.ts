@@ -12,7 +12,7 @@ import {
 } from "node:fs";
 import { basename, dirname, join, resolve } from "node:path";
 import { systemCode, VouchError } from "../../core/errors.ts";
-import { unlessDiskFails } from "../files.ts";
+import { readUpTo, unlessDiskFails } from "../files.ts";
 import { connectionFile } from "../locate.ts";
 import type { Workspace } from "../workspace.ts";
 
@@ -22,10 +22,11 @@ const OWNER_ONLY = 0o600;
 /** Undefined for standard output, which "-" names as it does for other tools. */
 export const outputPath = (given: string | undefined): string | undefined => (given === "-" ? undefined : given);
 
-/** Where a path that the user gave leads. Nothing but an ordinary `kind` may be there, and no key or part of the ledger. */
+/** Where a path that the user gave leads. Nothing but an ordinary `kind` may be there, and no key, database or part of the ledger. */
 export function destinationOf({ cwd, checkout }: Workspace, given: string, kind: "file" | "folder"): string {
   const refuse = (why: string) => new VouchError("invalid_input", `${given} ${why}.`, `Name another ${kind}.`);
   if (outputPath(given) === undefined) throw refuse("is standard output, where this cannot go");
+  if (kind === "file" && /[\\/]$/.test(given)) throw refuse("is not a file");
   const path = resolve(cwd, given);
   let real: string;
   try {
@@ -40,8 +41,14 @@ export function destinationOf({ cwd, checkout }: Workspace, given: string, kind:
   const own = checkout && [connectionFile(checkout), ...["", "-wal", "-shm"].map((end) => checkout.ledgerFile + end)];
   if (own?.includes(real)) throw refuse("is the ledger itself");
   if (holdsKey(real)) throw refuse("holds a key, which would be lost");
+  if (isDatabase(real)) throw refuse("is a database or a backup, which would be lost");
   return real;
 }
+
+const SQLITE_HEADER = "SQLite format 3\0";
+
+const isDatabase = (file: string) =>
+  unlessDiskFails(() => readUpTo(file, SQLITE_HEADER.length).toString("latin1") === SQLITE_HEADER);
 
 const LARGEST_KEY = 16 * 1024;
 

@@ -1,4 +1,4 @@
-import { VouchError } from "../../core/errors.ts";
+import { ReaderGone, VouchError } from "../../core/errors.ts";
 import type { Outlet, Reply } from "../../core/operation.ts";
 import type { TaskRecord } from "../../ledger/transfer/export-tasks.ts";
 import type { Workspace } from "../workspace.ts";
@@ -6,7 +6,6 @@ import { CSV_HEADER, csvLine } from "./csv.ts";
 import { destinationOf, fillFile, outputPath } from "./destination.ts";
 import { taskFolder } from "./markdown.ts";
 import { withProgress } from "./progress.ts";
-import { ReaderGone } from "./reader-gone.ts";
 
 export interface Exported {
   format: "jsonl" | "markdown" | "csv";

@@ -73,7 +73,7 @@ export const CATCHING_UP: Record<string, AnyCommand> = {
       "--owner WHO": "owner",
       "--creator WHO": "creator",
       "--status STATUS": "status",
-      "--label LABEL": "label",
+      "-l, --label LABEL": "label",
       "--after TIME": "after",
       "--before TIME": "before",
       "--name ITEM": "name",

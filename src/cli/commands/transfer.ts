@@ -4,8 +4,9 @@ import { renderBackup, renderErasure, renderExport } from "../render/transfer.ts
 export const TRANSFER_COMMANDS: Record<string, AnyCommand> = {
   export: command({
     operation: "export_ledger",
-    usage: "",
+    usage: "[PATH]",
     example: "vouch export --output ledger.jsonl",
+    args: ["output"],
     flags: { "-o, --output PATH": "output", "--format FORMAT": "format" },
     controls: async (surroundings) => (await import("../controls.ts")).exportControls(surroundings),
     // The export itself has been printed by then.

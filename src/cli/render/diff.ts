@@ -14,14 +14,14 @@ export function renderDiff({ task, total, items, more }: Output<"diff_task">, { 
   return {
     lines: [
       `${task} changed ${plural(total, "file")}.`,
-      ...items.flatMap(({ path, change, lines, reason }) => [
+      ...items.flatMap(({ path, change, modes, lines, reason }) => [
         "",
-        `${paint("bold", path)}  ${change}${reason ? `; ${reason}` : ""}`,
+        `${paint("bold", path)}  ${change}${modes ? ` from mode ${modes.before} to ${modes.after}` : ""}${reason ? `; ${reason}` : ""}`,
         ...lines.map(painted),
       ]),
       ...(unnamed > 0 ? ["", `… and ${plural(unnamed, "more file")}, which the handoff does not name.`] : []),
     ],
-    more: more === null ? undefined : `All of it: ${more}`,
+    more: more === null ? undefined : `The rest: ${more}`,
     next: `vouch show ${task}`,
   };
 }

@@ -1,3 +1,4 @@
+import { LIMITS } from "../../core/limits.ts";
 import { clip, countFitting } from "../../core/text.ts";
 import type { Verdict } from "../../core/verdict.ts";
 import type { Screen } from "../command.ts";
@@ -5,7 +6,8 @@ import type { Colour } from "../terminal.ts";
 
 export { joined } from "../../wording/joined.ts";
 
-const REPLY_BYTES = 7900;
+/** Room for the line that says what was cut. */
+const CUT_NOTE_BYTES = 100;
 
 /** Pads every column but the last. `decorate` colours a cell after it is padded. */
 export function columns(rows: string[][], decorate = (cell: string, _column: number) => cell): string[] {
@@ -51,7 +53,7 @@ export function paintVerdict(verdict: Verdict, { paint }: Screen): string {
 
 /** The last defence of the reply limit, for whatever a renderer did not shorten itself. */
 export function withinReplyLimit(lines: string[], ending: string[]): string[] {
-  const fitting = countFitting(lines, REPLY_BYTES - Buffer.byteLength(ending.join("\n")));
+  const fitting = countFitting(lines, LIMITS.wholeReplyBytes - CUT_NOTE_BYTES - Buffer.byteLength(ending.join("\n")));
   return fitting === lines.length ? lines : [...lines.slice(0, fitting), "… cut at 8 KB. Add --json for all of it."];
 }
 

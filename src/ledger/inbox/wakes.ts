@@ -23,6 +23,7 @@ export interface Wakes {
 export const pollWakes = defineOperation({
   summary: "Say what was left for the caller after a position; without one, what they have not been told",
   effect: "read",
+  isWaiting: true,
   input: () =>
     z.strictObject({ space: spaceField(), after: z.optional(z.int().check(z.minimum(0), z.maximum(2 ** 31 - 1))) }),
   async handler(context, { space, after }): Promise<Wakes> {

@@ -5,7 +5,7 @@ import { heldTaskId, optional } from "../../core/fields.ts";
 import type { Measurement, Place } from "../../core/measurement.ts";
 import type { ReviewCounts } from "../../core/required-review.ts";
 import { CLOSED_STATUSES, isHandedOff, OPEN_STATUSES, type TaskStatus } from "../../core/task.ts";
-import { awaitsRun, isUnmet, type Requirement, verdictOf } from "../../core/verdict.ts";
+import { awaitsRun, isUnmet, needsChoice, type Requirement, verdictOf } from "../../core/verdict.ts";
 import { type Context, defineOperation } from "../context.ts";
 import { type ContractView, viewContract } from "../contract/contract.ts";
 import { outOfForce } from "../definitions/capabilities.ts";
@@ -159,6 +159,6 @@ export async function nextStep(
 
 function nextProof(requirements: readonly Requirement[], flag: string): string | null | undefined {
   const unmet = requirements.filter(isUnmet);
-  const runnable = unmet.filter(({ kind, next }) => kind === "check" && !/^vouch verify |COMMAND$/.test(next ?? ""));
+  const runnable = unmet.filter((found) => found.kind === "check" && !needsChoice(found));
   return runnable.length > 1 ? `vouch run${flag}` : (runnable[0] ?? unmet[0])?.next;
 }

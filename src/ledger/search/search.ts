@@ -12,6 +12,7 @@ import { misspelling, nobodyNamed, recipientsNamed } from "../talk/mentions.ts";
 import { COUNT_BY, type Count, count, hits, ids, type ThreadLine, threads } from "./outputs.ts";
 import { fieldTerm, parseQuery, QUALIFIERS, type Qualifier, type Term } from "./query.ts";
 import { selectMatches } from "./select.ts";
+import { SEARCH_VALUES } from "./states.ts";
 
 export type Found = (
   | ({ output: "hits" } & Page<EntryLine>)
@@ -28,8 +29,8 @@ const MEANINGS: Record<Qualifier, string> = {
   to: "Who is mentioned, in the same forms",
   in: "A task, a thread, or an asset's folder or path",
   kind: "task, note, decision, fact, message, reply, file, session and more",
-  is: "open, done, unread, unanswered, replaced, deleted, pending, accepted, listening and more",
-  has: "attachment, refs, replies, file or mention",
+  is: SEARCH_VALUES.is.join(", "),
+  has: SEARCH_VALUES.has.join(", "),
   ref: "A PR, commit or path in a trail",
   owner: "Who holds, finished or is assigned the task",
   creator: "Who filed the task",

@@ -72,3 +72,6 @@ export const HAS: Conditions = {
     ]);
   },
 };
+
+/** What `is:` and `has:` take. */
+export const SEARCH_VALUES = { is: Object.keys(IS), has: Object.keys(HAS) };

@@ -125,12 +125,12 @@ export async function save(desk: Desk, change: Change): Promise<Desk> {
 }
 
 /** A task's work is owned by its creator and whoever claims it. */
-async function isOwner({ context, task }: Desk): Promise<boolean> {
+async function isCreatorOrHolder({ context, task }: Desk): Promise<boolean> {
   return task.creator === actorKey(context.caller) || (await ownClaim(context, task)) !== undefined;
 }
 
 export async function requireOwner(desk: Desk, act: string): Promise<void> {
-  if (await isOwner(desk)) return;
+  if (await isCreatorOrHolder(desk)) return;
   const { task, revision } = desk;
   const hint = `Anyone who can read it may cite, declare checks, write in its journal and propose: vouch work ${task.ref} propose ${revision} '{…}'`;
   throw new VouchError("not_allowed", `Only the creator or a holder of ${task.ref} may ${act}.`, hint);
@@ -146,7 +146,7 @@ export const contribution = ({ context, revision }: Desk, id: string): Contribut
 export async function overrule(desk: Desk, work: Work, { id, author }: Contribution): Promise<Work> {
   const by = actorKey(desk.context.caller);
   if (author === by) return work;
-  if (!(await isOwner(desk))) {
+  if (!(await isCreatorOrHolder(desk))) {
     const hint = `Declare your own beside it, or ask: vouch note "…" --task ${desk.task.ref}`;
     throw new VouchError(
       "not_allowed",

@@ -1,4 +1,5 @@
-import { posix, relative, resolve, sep } from "node:path";
+import { posix, resolve } from "node:path";
+import { pathWithin } from "../../checkout/files.ts";
 import type { Workspace } from "../../checkout/workspace.ts";
 import type { Reply } from "../../core/operation.ts";
 import { layoutOf } from "../layout.ts";
@@ -24,10 +25,9 @@ export function approve(
   const layout = layoutOf(workspace);
   const folder = runFolderNamed(layout, run);
   const { brief } = workflowRecord(folder);
-  const spellings = [layout.cwd, layout.root, folder.absolute].map((top) =>
-    relative(folder.absolute, resolve(top, given)).split(sep).join("/"),
+  const [file = given] = [layout.cwd, layout.root, folder.absolute].flatMap(
+    (top) => pathWithin(folder.absolute, resolve(top, given)) ?? [],
   );
-  const file = spellings.find((path) => !path.startsWith("../")) ?? given;
   const release = hold(folder.absolute);
   try {
     const { text: _, ...approval } = new Proposals(folder).approve(file, key, workspace.caller, quote, (text) => {

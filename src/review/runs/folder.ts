@@ -1,11 +1,11 @@
 import { existsSync, mkdirSync, readFileSync } from "node:fs";
 import { join, resolve } from "node:path";
-import { readBytes, unlessDiskFails, writeAtomically } from "../../checkout/files.ts";
+import { pathWithin, readBytes, unlessDiskFails, writeAtomically } from "../../checkout/files.ts";
 import { isoTime } from "../../core/duration.ts";
 import { systemCode, VouchError } from "../../core/errors.ts";
 import { MIB } from "../../core/limits.ts";
 import { quoted, shellWord } from "../../core/text.ts";
-import { callersPath, type Layout, stateFolder, withinRoot } from "../layout.ts";
+import { callersPath, type Layout, stateFolder } from "../layout.ts";
 
 const RECORD = "run.json";
 const LAST = "last";
@@ -18,7 +18,7 @@ export interface RunFolder {
 
 const folderAt = (layout: Layout, absolute: string): RunFolder => ({
   absolute,
-  path: withinRoot(layout, absolute) ?? absolute,
+  path: pathWithin(layout.root, absolute) ?? absolute,
 });
 
 /** A new one, named by the time in UTC. */
