@@ -88,7 +88,12 @@ export function inputOf(
   }
 
   const takesMessage = Object.keys(command.flags ?? {}).some((spelling) => spelling.startsWith("-m,"));
-  if (takesMessage && line.global("-m") === undefined && /\s/.test(String(input.task ?? "").trim()))
+  if (
+    takesMessage &&
+    command.usage.startsWith("[ID]") &&
+    line.global("-m") === undefined &&
+    /\s/.test(String(input.task ?? "").trim())
+  )
     throw usageError(
       `${quoted(String(input.task))} is not an id.`,
       `Text goes after -m: vouch ${line.name} [ID] -m "…"`,

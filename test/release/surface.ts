@@ -1,4 +1,5 @@
 import { readdirSync, readFileSync } from "node:fs";
+import { constants } from "node:os";
 import { join } from "node:path";
 import * as z from "zod/mini";
 import { projectSchema } from "../../src/checkout/project/config.ts";
@@ -85,7 +86,10 @@ export function surface() {
     ["routes", servedRoutes()],
     ...Object.entries(SEARCH_VALUES).map(([qualifier, values]) => [`search ${qualifier}`, values]),
     ["environment", inSource(/\bVOUCH_[A-Z_]+/g)],
-    ["notice codes", inSource(/(?<=(?:code: |tell\(\s*)")[A-Z][A-Z_]+(?=")/g)],
+    [
+      "notice codes",
+      inSource(/(?<=(?:code: |tell\(\s*)")[A-Z][A-Z_]+(?=")/g).filter((code) => !(code in constants.errno)),
+    ],
     ["exports", exports],
     ...options.map(([name, fields]) => [`type ${name}`, fields]),
     ["error codes", errorCodes],

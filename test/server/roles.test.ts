@@ -140,7 +140,7 @@ const AIMS = {
   ],
   event: [{ action: "rsvp", id: "msg:2", answer: "yes" }],
   doc: [{ path: "asset:1" }, { path: "plan.md", ...VAULT }],
-  pin: [{ target: "T-1" }, { target: "note:1" }],
+  pin: [{ id: "T-1" }, { id: "note:1" }],
   confirm_proposal: [{ id: "msg:1" }],
   acknowledge: [
     { ids: ["msg:1"] },

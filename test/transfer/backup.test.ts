@@ -22,7 +22,7 @@ test("a backup has what was committed, while another writer holds the lock, and 
   opened(box.path(LEDGER)).exec("begin immediate; update tasks set title = 'Uncommitted'");
   const { output: file } = box.json("backup");
   expect(file).toContain(".git/vouch/backups/");
-  expectRefusal(box.run("backup", file), /exists already/);
+  expectRefusal(box.run("backup", file), /is a database or a backup/);
 
   const other = sandbox();
   expectRefusal(other.run("backup"), /no ledger/);

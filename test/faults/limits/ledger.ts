@@ -338,7 +338,7 @@ export const REPLIES = [
   [
     "A default text reply",
     "8 KB",
-    null,
+    "wholeReplyBytes",
     triedBy("cli/interface.test.ts", "a default reply stays under 8 KB and says how to get the rest"),
   ],
   [

@@ -7,7 +7,15 @@ import { team } from "../../support/team.ts";
 
 export const MIB = 1 << 20;
 
-const UNITS = { K: 1024, MiB: MIB, GiB: 1024 * MIB, minute: 60_000, hours: 3_600_000, years: 366 * 86_400_000 };
+const UNITS = {
+  KB: 1000,
+  K: 1024,
+  MiB: MIB,
+  GiB: 1024 * MIB,
+  minute: 60_000,
+  hours: 3_600_000,
+  years: 366 * 86_400_000,
+};
 
 /** The first figure of a limit as the manual words it, in characters, bytes or milliseconds. */
 export function figureIn(limit) {
