@@ -49,7 +49,7 @@ inChromium("reviewing on the board", () => {
     const proof = page.region("Proof");
     await sees(proof, "Judged at its handoff");
     await proof.getByText("Log of").click();
-    await sees(proof.locator("pre"), "ok 1");
+    await sees(proof.locator("pre"), /[#ℹ] pass \d/);
     await button(proof, "Approve").click();
     await sees(page.dialog, /^Verified$/);
     expect((await dev("read", { id: "T-1" })).status).toBe("review");

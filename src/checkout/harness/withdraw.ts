@@ -14,6 +14,9 @@ import type { Scene } from "./observe.ts";
 
 // A rerun that could not have earned a receipt can still show that an earlier one is not to be relied on.
 
+/** What `tail` leaves of node:test, which the reader does not take for a run: the totals, or the failures listed after them. */
+const END_OF_FAILED_RUN = /^([#ℹ] fail [1-9]|✖ failing tests:| +code: 'ERR_(ASSERTION|TEST_FAILURE)')/m;
+
 function doubtFrom(result: ToolResult): string | undefined {
   if (result.ended === "background" || result.ended === "timeout") return "was not seen to end";
   if (result.ended !== "exit") return undefined;
@@ -21,8 +24,7 @@ function doubtFrom(result: ToolResult): string | undefined {
   const reader = new OutputReader();
   const text = "text" in result.output ? stripVTControlCharacters(result.output.text) : "";
   for (const line of text.split("\n")) reader.read(line);
-  // A pipe through `tail` leaves only the totals, which the reader does not take for a run.
-  return reader.end().counts()?.failed || /^[#ℹ] fail [1-9]/m.test(text) ? "failed" : undefined;
+  return reader.end().counts()?.failed || END_OF_FAILED_RUN.test(text) ? "failed" : undefined;
 }
 
 /** The checks whose command one of these begins with; failing that, those of the same sort. */
