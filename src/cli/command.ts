@@ -1,7 +1,7 @@
 import type { Environment } from "../checkout/git.ts";
 import type { CallControls } from "../checkout/workspace.ts";
 import type { Input, OperationName, Output } from "../vouch.ts";
-import type { Paint } from "./terminal.ts";
+import type { Paint, Stdio } from "./terminal.ts";
 
 /** What a command prints for a person. Notices go between the two parts. */
 export interface Rendering {
@@ -15,6 +15,8 @@ export interface Screen {
   paint: Paint;
   /** Whether the user asked for all of it, however long. */
   full: boolean;
+  /** The reader's folder. Default: the process's own. */
+  cwd?: string | undefined;
 }
 
 type Field<Name extends OperationName> = keyof Input<Name> & string;
@@ -27,7 +29,9 @@ export interface ReadFlag<Name = string> {
 }
 
 export interface Surroundings {
+  cwd: string | undefined;
   env: Environment;
+  stdio: Stdio;
   json: boolean;
 }
 

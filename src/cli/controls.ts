@@ -3,101 +3,104 @@ import { ReaderGone } from "../core/errors.ts";
 import { clip } from "../core/text.ts";
 import type { Surroundings } from "./command.ts";
 import { itemLines } from "./render/inbox.ts";
-import { harmless, harmlessCopy, isTerminal, jsonLine, painterFor, print, STDERR, STDOUT } from "./terminal.ts";
+import { harmless, harmlessCopy, jsonLine, painterFor, STDERR, STDOUT, type Stdio } from "./terminal.ts";
 
-function interruptible(): AbortController {
+function interruptible(stdio: Stdio): AbortController {
   const interruption = new AbortController();
-  for (const signal of ["SIGINT", "SIGTERM", "SIGHUP"]) process.on(signal, () => interruption.abort());
+  stdio.onInterrupt(() => interruption.abort());
   return interruption;
 }
 
 /** A check has a process group of its own, so the terminal's signals reach it only through us. */
-export async function runControls({ env }: Surroundings): Promise<CallControls> {
-  const { signal } = interruptible();
-  if (!isTerminal(STDERR) || env.TERM === "dumb") return { signal };
+export async function runControls({ env, stdio }: Surroundings): Promise<CallControls> {
+  const { signal } = interruptible(stdio);
+  if (!stdio.isTerminal(STDERR) || env.TERM === "dumb") return { signal };
   const { progressLine } = await import("./progress.ts");
-  return { signal, onProgress: progressLine(painterFor(STDERR, env)) };
+  return { signal, onProgress: progressLine(painterFor(STDERR, env, stdio)) };
 }
 
 /** An interrupted call is still metered, and those who wait for it go on at once. */
-export async function modelControls(): Promise<CallControls> {
+export async function modelControls({ stdio }: Surroundings): Promise<CallControls> {
   return {
-    signal: interruptible().signal,
+    signal: interruptible(stdio).signal,
     onProgress(progress) {
-      if (!isTerminal(STDERR)) return;
-      if (progress.type === "asking") print(STDERR, `Asking ${harmless(progress.profile)}…\n`);
-      if (progress.type === "sharing_call") print(STDERR, "The same is being asked already. Waiting for that call…\n");
+      if (!stdio.isTerminal(STDERR)) return;
+      if (progress.type === "asking") stdio.print(STDERR, `Asking ${harmless(progress.profile)}…\n`);
+      if (progress.type === "sharing_call")
+        stdio.print(STDERR, "The same is being asked already. Waiting for that call…\n");
     },
   };
 }
 
 /** Prints each wake as it comes, and stops once nobody reads them. */
-export async function listenControls({ env, json }: Surroundings): Promise<CallControls> {
-  const interruption = interruptible();
-  const screen = { paint: painterFor(STDOUT, env), full: false };
+export async function listenControls({ env, stdio, json }: Surroundings): Promise<CallControls> {
+  const interruption = interruptible(stdio);
+  const screen = { paint: painterFor(STDOUT, env, stdio), full: false };
   return {
     signal: interruption.signal,
     onProgress(progress) {
       if (progress.type !== "woken") return;
       const { items, cursor } = progress;
       const text = json ? jsonLine({ items, cursor }) : `${itemLines(harmlessCopy(items), screen).join("\n")}\n`;
-      if (!print(STDOUT, text)) interruption.abort();
+      if (!stdio.print(STDOUT, text)) interruption.abort();
     },
   };
 }
 
 /** Says on standard error what it is at, since a task can take an hour. */
-export async function workerControls(): Promise<CallControls> {
+export async function workerControls({ stdio }: Surroundings): Promise<CallControls> {
   return {
-    signal: interruptible().signal,
+    signal: interruptible(stdio).signal,
     onProgress(progress) {
-      if (progress.type === "worked") print(STDERR, `${harmless(clip(progress.message, 300))}\n`);
+      if (progress.type === "worked") stdio.print(STDERR, `${harmless(clip(progress.message, 300))}\n`);
     },
   };
 }
 
 /** Shows on a terminal how far a sweep is, and what it has cost. */
-export async function sweepControls({ env }: Surroundings): Promise<CallControls> {
-  const { signal } = interruptible();
-  if (!isTerminal(STDERR) || env.TERM === "dumb") return { signal };
-  return { signal, onProgress: (await import("./progress.ts")).sweepLine(painterFor(STDERR, env)) };
+export async function sweepControls({ env, stdio }: Surroundings): Promise<CallControls> {
+  const { signal } = interruptible(stdio);
+  if (!stdio.isTerminal(STDERR) || env.TERM === "dumb") return { signal };
+  return { signal, onProgress: (await import("./progress.ts")).sweepLine(painterFor(STDERR, env, stdio)) };
 }
 
 /** A person at a terminal is shown each proposal, and asked. */
 export async function workflowControls(surroundings: Surroundings): Promise<CallControls> {
+  const { env, stdio, json } = surroundings;
   const controls = await sweepControls(surroundings);
-  if (surroundings.json || !isTerminal(STDERR) || !process.stdin.isTTY) return controls;
+  if (json || !stdio.isTerminal(STDERR) || !process.stdin.isTTY) return controls;
   return {
     ...controls,
-    confirm: (await import("./confirm.ts")).confirming(painterFor(STDERR, surroundings.env), controls.signal),
+    confirm: (await import("./confirm.ts")).confirming(painterFor(STDERR, env, stdio), controls.signal),
   };
 }
 
 /** Counts rows on a terminal. An interruption leaves neither a part of a file nor a part of a ledger. */
-export async function transferControls({ env }: Surroundings): Promise<CallControls> {
-  const { signal } = interruptible();
-  if (!isTerminal(STDERR) || env.TERM === "dumb") return { signal };
-  return { signal, onProgress: (await import("./progress.ts")).transferLine(painterFor(STDERR, env)) };
+export async function transferControls({ env, stdio }: Surroundings): Promise<CallControls> {
+  const { signal } = interruptible(stdio);
+  if (!stdio.isTerminal(STDERR) || env.TERM === "dumb") return { signal };
+  return { signal, onProgress: (await import("./progress.ts")).transferLine(painterFor(STDERR, env, stdio)) };
 }
 
 /** Prints an export as it comes, unless the one object of `--json` is to be all that is printed. */
 export async function exportControls(surroundings: Surroundings): Promise<CallControls> {
+  const { stdio, json } = surroundings;
   const controls = await transferControls(surroundings);
-  if (surroundings.json) return controls;
-  const isShown = isTerminal(STDOUT);
+  if (json) return controls;
+  const isShown = stdio.isTerminal(STDOUT);
   return {
     ...controls,
     write(text) {
       controls.onProgress?.({ type: "transferred" });
-      if (!print(STDOUT, isShown ? text.split(/\r?\n/).map(harmless).join("\n") : text)) throw new ReaderGone();
+      if (!stdio.print(STDOUT, isShown ? text.split(/\r?\n/).map(harmless).join("\n") : text)) throw new ReaderGone();
     },
   };
 }
 
 /** An interrupt just ends the process, which takes the transaction back. */
-export async function importControls({ env }: Surroundings): Promise<CallControls> {
+export async function importControls({ env, stdio }: Surroundings): Promise<CallControls> {
   // Left to itself, V8 lets the garbage of a long import grow to several times what is in use.
   (await import("node:v8")).setFlagsFromString("--heap-growing-percent=40");
-  if (!isTerminal(STDERR) || env.TERM === "dumb") return {};
-  return { onProgress: (await import("./progress.ts")).transferLine(painterFor(STDERR, env)) };
+  if (!stdio.isTerminal(STDERR) || env.TERM === "dumb") return {};
+  return { onProgress: (await import("./progress.ts")).transferLine(painterFor(STDERR, env, stdio)) };
 }

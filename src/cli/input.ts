@@ -1,11 +1,12 @@
 import { existsSync } from "node:fs";
+import { resolve } from "node:path";
 import { readText } from "../checkout/files.ts";
 import { VouchError } from "../core/errors.ts";
 import { parseJson } from "../core/json/parse.ts";
 import { parseInput } from "../core/operation.ts";
 import { quoted } from "../core/text.ts";
 import { operations } from "../vouch.ts";
-import { type AnyCommand, usageOf } from "./command.ts";
+import { type AnyCommand, type Surroundings, usageOf } from "./command.ts";
 import { type Flag, longName, shapeOf } from "./flags.ts";
 import { type CommandLine, usageError } from "./parse.ts";
 import { merged } from "./trail-flags.ts";
@@ -20,12 +21,13 @@ const LISTABLE = ["ID", "NAME", "STATUS", "CRITERION…", "OUTCOME…"];
 export function inputOf(
   line: CommandLine,
   command: AnyCommand,
+  surroundings: Surroundings,
   texts: Map<string | 0, string>,
 ): Record<string, unknown> {
   const input: Record<string, unknown> = { ...command.fixed };
   const labels = new Map<string, string>();
   const usage = usageOf(line.name ?? "", command);
-  const readValue = textReader(texts);
+  const readValue = textReader(surroundings, texts);
 
   function put(field: string, label: string, values: unknown[]): void {
     const { isList, isNumber } = shapeOf(command, field);
@@ -118,9 +120,9 @@ function asQuery(args: string[]): string {
 }
 
 /** Resolves `-` to standard input and `@file` to that file's text. */
-function textReader(texts: Map<string | 0, string>): (value: string) => string {
+function textReader({ cwd, stdio }: Surroundings, texts: Map<string | 0, string>): (value: string) => string {
   function readOnce(source: string | 0): string {
-    const text = texts.get(source) ?? readText(source);
+    const text = texts.get(source) ?? (source === 0 ? stdio.read() : readText(source));
     texts.set(source, text);
     return text;
   }
@@ -134,7 +136,8 @@ function textReader(texts: Map<string | 0, string>): (value: string) => string {
     }
     if (value.startsWith("@@")) return value.slice(1);
     const file = /^@(.+)/s.exec(value)?.[1];
-    if (file !== undefined && existsSync(file)) return readOnce(file);
+    const path = file && cwd ? resolve(cwd, file) : file;
+    if (path !== undefined && existsSync(path)) return readOnce(path);
     // "@name, please look" is a sentence, not a path.
     if (file === undefined || /\s/.test(file)) return value;
     throw new VouchError(

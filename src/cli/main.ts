@@ -2,7 +2,7 @@ import type { Environment } from "../checkout/git.ts";
 import { systemCode, toVouchError } from "../core/errors.ts";
 import type { Notice, Reply } from "../core/operation.ts";
 import { openVouch } from "../vouch.ts";
-import type { AnyCommand } from "./command.ts";
+import type { AnyCommand, Surroundings } from "./command.ts";
 import { help } from "./help.ts";
 import { inputOf } from "./input.ts";
 import { type CommandLine, parseCommandLine } from "./parse.ts";
@@ -11,19 +11,23 @@ import { withinReplyLimit } from "./render/layout.ts";
 import {
   harmless,
   harmlessCopy,
-  isTerminal,
   jsonLine,
   type Paint,
   painterFor,
-  print,
+  processStdio,
   STDERR,
   STDOUT,
+  type Stdio,
   terminalWidth,
 } from "./terminal.ts";
 
 export interface Invocation {
   args: string[];
+  /** Default: the process's own. */
+  cwd?: string;
   env: Environment;
+  /** Default: the process's own, which servers, hooks and the demo always use. */
+  stdio?: Stdio;
   version: string;
   /** The command that starts this program again. */
   self: string[];
@@ -35,18 +39,18 @@ const [YES, NO, REFUSED] = [0, 1, 2];
 
 /** Runs one command line and returns its exit status; or, from a bundle that lacks a part, says so before it has done anything. */
 export async function main(invocation: Invocation): Promise<number | "needs-full-bundle"> {
-  const { args, env } = invocation;
+  const { args, cwd, env, stdio = processStdio } = invocation;
   // Looked for by hand, so that a command line which does not parse is refused in JSON too.
   const json = args.slice(0, args.includes("--") ? args.indexOf("--") : undefined).includes("--json");
   try {
-    return await dispatch(parseCommandLine(args), invocation, json);
+    return await dispatch(parseCommandLine(args), invocation, { cwd, env, stdio, json });
   } catch (thrown) {
     const error = toVouchError(thrown);
     if (systemCode(error.cause) === "NEEDS_FULL_BUNDLE") return "needs-full-bundle";
-    const paint = painterFor(STDERR, env);
-    if (json && error.code !== "output_failed") print(STDOUT, jsonLine({ error }));
+    const paint = painterFor(STDERR, env, stdio);
+    if (json && error.code !== "output_failed") stdio.print(STDOUT, jsonLine({ error }));
     else
-      print(
+      stdio.print(
         STDERR,
         `${paint("red", "error:")} ${harmless(error.message)}\n${paint("cyan", "hint:")} ${harmless(error.hint)}\n`,
       );
@@ -56,35 +60,47 @@ export async function main(invocation: Invocation): Promise<number | "needs-full
   }
 }
 
-async function dispatch(line: CommandLine, invocation: Invocation, json: boolean): ReturnType<typeof main> {
-  const { args, env, version } = invocation;
+async function dispatch(
+  line: CommandLine,
+  invocation: Invocation,
+  surroundings: Surroundings,
+): ReturnType<typeof main> {
+  const { args, version } = invocation;
+  const { cwd, env, stdio, json } = surroundings;
   const say = (key: string, text: string) => {
-    print(STDOUT, json ? jsonLine({ [key]: text }) : `${text}\n`);
+    stdio.print(STDOUT, json ? jsonLine({ [key]: text }) : `${text}\n`);
     return YES;
   };
-  const explain = (topic: string | undefined) => say("help", (json ? help(topic) : fitted(help(topic))).join("\n"));
+  const explain = (topic: string | undefined) =>
+    say("help", (json ? help(topic) : fitted(help(topic), stdio)).join("\n"));
   if (line.global("--version") !== undefined) return say("version", version);
   if (line.global("--help") !== undefined) return explain(helpTopic(line, args));
-  const options = { env, as: line.global("--as"), agent: line.global("--agent"), session: line.global("--session") };
+  const options = {
+    cwd,
+    env,
+    as: line.global("--as"),
+    agent: line.global("--agent"),
+    session: line.global("--session"),
+  };
   if (line.name !== undefined && line.name !== "help" && !line.command)
     return (await import("./own-commands.ts")).runOwnCommand(line, options, invocation, json);
   if (!line.command) return explain(line.positionals.join(" ") || undefined);
 
   const { command } = line;
-  const input = inputOf(line, command, invocation.texts);
+  const input = inputOf(line, command, surroundings, invocation.texts);
   const vouch = openVouch(options);
   try {
-    const reply = await vouch.call(command.operation, input, await command.controls?.({ env, json }));
+    const reply = await vouch.call(command.operation, input, await command.controls?.(surroundings));
     const bytes = command.bytes?.(reply);
-    if (json) print(STDOUT, jsonLine(reply));
-    else if (bytes && !isTerminal(STDOUT)) {
-      print(STDOUT, bytes);
-      for (const notice of noticeLines(harmlessCopy(reply.notices), painterFor(STDERR, env)))
-        print(STDERR, `${notice}\n`);
+    if (json) stdio.print(STDOUT, jsonLine(reply));
+    else if (bytes && !stdio.isTerminal(STDOUT)) {
+      stdio.print(STDOUT, bytes);
+      for (const notice of noticeLines(harmlessCopy(reply.notices), painterFor(STDERR, env, stdio)))
+        stdio.print(STDERR, `${notice}\n`);
     } else
-      print(
+      stdio.print(
         STDOUT,
-        asText(command, reply, (input.full ?? input.limit ?? input.cursor ?? input.lines) !== undefined, env),
+        asText(command, reply, (input.full ?? input.limit ?? input.cursor ?? input.lines) !== undefined, surroundings),
       );
     return command.isYes?.(reply) === false ? NO : YES;
   } finally {
@@ -99,20 +115,20 @@ function helpTopic({ name }: CommandLine, args: readonly string[]): string | und
 }
 
 /** `full` is for a reply whose size the user chose, which is not cut again. */
-function asText(command: AnyCommand, raw: Reply<object>, full: boolean, env: Environment): string {
-  const paint = painterFor(STDOUT, env);
+function asText(command: AnyCommand, raw: Reply<object>, full: boolean, { cwd, env, stdio }: Surroundings): string {
+  const paint = painterFor(STDOUT, env, stdio);
   const reply = harmlessCopy(raw);
-  const { lines, more, next } = command.render(reply, { paint, full });
+  const { lines, more, next } = command.render(reply, { paint, full, cwd });
   const ending = [
     ...(more ? [paint("dim", more)] : []),
     ...noticeLines(reply.notices, paint),
     ...(next ? [`${paint("cyan", "Next:")} ${next}`] : []),
   ];
-  return `${fitted([...(full ? lines : withinReplyLimit(lines, ending)), ...ending]).join("\n")}\n`;
+  return `${fitted([...(full ? lines : withinReplyLimit(lines, ending)), ...ending], stdio).join("\n")}\n`;
 }
 
-function fitted(lines: string[]): string[] {
-  const width = terminalWidth();
+function fitted(lines: string[], stdio: Stdio): string[] {
+  const width = terminalWidth(stdio);
   return width ? lines.flatMap((line) => folded(line, width)) : lines;
 }
 

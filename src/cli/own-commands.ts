@@ -4,7 +4,7 @@ import { readPayload } from "../hooks/payload.ts";
 import type { VouchOptions } from "../vouch.ts";
 import type { Invocation } from "./main.ts";
 import { type CommandLine, usageError } from "./parse.ts";
-import { jsonLine, print, STDOUT } from "./terminal.ts";
+import { jsonLine, processStdio, STDOUT } from "./terminal.ts";
 
 export async function runOwnCommand(
   line: CommandLine,
@@ -12,11 +12,11 @@ export async function runOwnCommand(
   invocation: Invocation,
   json: boolean,
 ): Promise<number | "needs-full-bundle"> {
-  const { env, version } = invocation;
+  const { env, stdio = processStdio, version } = invocation;
   const [first, second] = line.positionals;
   if (line.name === "completion") {
     const text = (await import("./completion.ts")).completion(first, line.positionals.slice(1));
-    print(STDOUT, json ? jsonLine({ completion: text }) : text);
+    stdio.print(STDOUT, json ? jsonLine({ completion: text }) : text);
     return 0;
   }
   const unexpected = line.name === "hook" ? second : first;

@@ -1,5 +1,5 @@
 import { fstatSync, writeSync } from "node:fs";
-import { whenReady } from "../checkout/files.ts";
+import { readText, whenReady } from "../checkout/files.ts";
 import type { Environment } from "../checkout/git.ts";
 import { systemCode, VouchError } from "../core/errors.ts";
 
@@ -30,16 +30,35 @@ export function isTerminal(fd: number): boolean {
   return fstatSync(fd).isCharacterDevice() && streamOf(fd).isTTY === true;
 }
 
+/** The streams and signals of a command. A caller that runs commands inside its own process supplies its own. */
+export interface Stdio {
+  /** All of standard input. */
+  read(): string;
+  print: typeof print;
+  isTerminal: typeof isTerminal;
+  onInterrupt(listener: () => void): void;
+}
+
+export const processStdio: Stdio = {
+  read: () => readText(0),
+  print,
+  isTerminal,
+  onInterrupt(listener) {
+    for (const signal of ["SIGINT", "SIGTERM", "SIGHUP"]) process.on(signal, listener);
+  },
+};
+
 /** Undefined where the output is no terminal, or one that does not say. */
-export const terminalWidth = (): number | undefined => (isTerminal(STDOUT) && process.stdout.columns) || undefined;
+export const terminalWidth = (stdio: Stdio): number | undefined =>
+  (stdio.isTerminal(STDOUT) && process.stdout.columns) || undefined;
 
 const COLOURS = { bold: 1, dim: 2, red: 31, green: 32, yellow: 33, cyan: 36 };
 
 export type Colour = keyof typeof COLOURS;
 export type Paint = (colour: Colour, text: string) => string;
 
-export function painterFor(fd: number, env: Environment): Paint {
-  const coloured = !env.NO_COLOR && env.TERM !== "dumb" && isTerminal(fd);
+export function painterFor(fd: number, env: Environment, stdio = processStdio): Paint {
+  const coloured = !env.NO_COLOR && env.TERM !== "dumb" && stdio.isTerminal(fd);
   return (colour, text) => (coloured && text !== "" ? `\x1b[${COLOURS[colour]}m${text}\x1b[0m` : text);
 }
 

@@ -47,8 +47,12 @@ export function requirementLines(requirements: readonly Requirement[], screen: S
 }
 
 /** Says what the verdict rests on, unless that is simply the folder that the reader is in. */
-export function basisLines({ judged: { from, place, at } }: Judgement, { paint }: Screen): string[] {
-  if (!place || from === "handoff" || (from === "checkout" && `${process.cwd()}/`.startsWith(`${place.worktree}/`)))
+export function basisLines({ judged: { from, place, at } }: Judgement, { paint, cwd }: Screen): string[] {
+  if (
+    !place ||
+    from === "handoff" ||
+    (from === "checkout" && `${cwd ?? process.cwd()}/`.startsWith(`${place.worktree}/`))
+  )
     return [];
   const basis =
     from === "report"
