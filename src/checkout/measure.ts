@@ -11,14 +11,14 @@ import { type Environment, git, headOf } from "./git.ts";
 import { changesIn } from "./harness/worktree-records.ts";
 import { gitCheckout, type Repository } from "./locate.ts";
 import { machineName } from "./machine.ts";
-import { type Check, checkNamed, loadProject, type Project } from "./project/config.ts";
 import { declarationOf } from "./project/declaration.ts";
+import { type Check, checkNamed, loadProject, type Project } from "./project/project.ts";
 import { loadManifest } from "./snapshot/manifests.ts";
 import { type Scan, scan } from "./snapshot/scan.ts";
 import { changesBetween, narrow, requireInputsMatch, type Snapshot } from "./snapshot/snapshot.ts";
 
 /** A checkout at one moment. */
-export interface Look extends Scan {
+export interface CheckoutScan extends Scan {
   repository: Repository;
   project: Project;
   env: Environment;
@@ -26,12 +26,12 @@ export interface Look extends Scan {
   position: Pick<RunInputs, "head" | "index" | "calls">;
 }
 
-export async function look(
+export async function scanCheckout(
   repository: Repository,
   env: Environment,
   withPosition: boolean,
   project = loadProject(repository.root),
-): Promise<Look> {
+): Promise<CheckoutScan> {
   const [position, scanned] = await Promise.all([
     withPosition ? positionOf(repository, env) : {},
     scan(repository, project.outputs, env),
@@ -39,7 +39,7 @@ export async function look(
   return { ...scanned, repository, project, env, position };
 }
 
-async function positionOf(repository: Repository, env: Environment): Promise<Look["position"]> {
+async function positionOf(repository: Repository, env: Environment): Promise<CheckoutScan["position"]> {
   const { root } = repository;
   const calls = changesIn(gitCheckout(repository));
   // What the index holds, not its file, which git rewrites whenever it refreshes timestamps.
@@ -52,7 +52,7 @@ async function positionOf(repository: Repository, env: Environment): Promise<Loo
 
 /** What a run of `check` would read now. */
 export function inputsOf(
-  { project, snapshot, position }: Look,
+  { project, snapshot, position }: CheckoutScan,
   check: Check,
 ): Pick<MeasuredCheck, "declaration" | "inputs"> & { source: Snapshot } {
   const declaration = declarationOf(project, check);
@@ -66,12 +66,12 @@ export function inputsOf(
 }
 
 /** The status of a task on content that has just been looked at. */
-export async function statusOn(ledger: LedgerClient, task: string, seen: Look): Promise<Reply<TaskStatusView>> {
+export async function statusOn(ledger: LedgerClient, task: string, seen: CheckoutScan): Promise<Reply<TaskStatusView>> {
   const plan = await ledger.call("proof_plan", { task });
   return ledger.call("task_status", { task }, { measured: await measure(seen, plan) });
 }
 
-export async function measure(seen: Look, plan: ProofPlan): Promise<Measurement> {
+export async function measure(seen: CheckoutScan, plan: ProofPlan): Promise<Measurement> {
   const { checks, paths, scope, outputs } = plan;
   const hasTerms = scope !== null || outputs.length > 0;
   const narrowed = checks
@@ -95,7 +95,7 @@ export async function measure(seen: Look, plan: ProofPlan): Promise<Measurement>
   };
 }
 
-function measureCheck(seen: Look, name: string, since: string | null): MeasuredCheck | UnmeasuredCheck {
+function measureCheck(seen: CheckoutScan, name: string, since: string | null): MeasuredCheck | UnmeasuredCheck {
   const check = checkNamed(seen.project, name);
   try {
     const { declaration, inputs, source } = inputsOf(seen, check);
@@ -114,7 +114,7 @@ function unmeasured(name: string, error: unknown): UnmeasuredCheck {
 
 /** For a reader who did not ask for a judgement, or cannot mend the checkout: trouble makes its checks unavailable. */
 export function measureNothing(
-  { repository: { root }, env }: Pick<Look, "repository" | "env">,
+  { repository: { root }, env }: Pick<CheckoutScan, "repository" | "env">,
   { checks, paths }: ProofPlan,
   error: unknown,
 ): Measurement {

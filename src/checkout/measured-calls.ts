@@ -64,7 +64,8 @@ export const measuredCalls: { [Name in LedgerOperationName]?: MeasuredCall<Name>
 
   task_status: measuredStatus,
 
-  verify_definition: async (workspace, input) => (await import("./runner/suite.ts")).verifyDefinition(workspace, input),
+  verify_definition: async (workspace, input) =>
+    (await import("./runner/verify-definition.ts")).verifyDefinition(workspace, input),
 
   move_to_definition: async (workspace, input) =>
     workspace.ledger.call("move_to_definition", input, { measured: await projectFacts(workspace) }),

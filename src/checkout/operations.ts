@@ -72,7 +72,7 @@ export const checkoutOperations = {
         ),
         force: optional(z.boolean(), "Run checks that have a fresh pass too"),
       }),
-    handler: async (workspace, input) => (await import("./runner/run.ts")).runChecks(workspace, input),
+    handler: async (workspace, input) => (await import("./runner/runner.ts")).runChecks(workspace, input),
   }),
 
   recheck: defineOperation({
@@ -95,7 +95,7 @@ export const checkoutOperations = {
         task: taskId(),
         full: optional(z.boolean(), `Every line, of the first ${LIMITS.changedFilesNamed} files`),
       }),
-    handler: async (workspace, input) => (await import("./content/diff.ts")).diffTask(workspace, input),
+    handler: async (workspace, input) => (await import("./content/task-diff.ts")).diffTask(workspace, input),
   }),
 
   ...harnessOperations,

@@ -1,10 +1,10 @@
 import type { LanguageModelV3, LanguageModelV3CallOptions, LanguageModelV3StreamPart } from "@ai-sdk/provider";
+import type { ApiProfile } from "../checkout/project/profile-schema.ts";
 import { SECOND } from "../core/duration.ts";
 import { messageOf } from "../core/errors.ts";
 import { LIMITS } from "../core/limits.ts";
 import { NO_USAGE, type Usage } from "../core/spend.ts";
 import type { Attempt, Circumstances, Question } from "./attempt.ts";
-import type { ApiProfile } from "./profile.ts";
 
 // One request through the provider's own model class, which retries nothing. It streams, since Node's `fetch` gives up on
 // a reply that has not begun after five minutes.

@@ -1,5 +1,6 @@
 import { setTimeout as sleep } from "node:timers/promises";
-import { secretMask } from "../checkout/runner/secrets.ts";
+import { secretMask } from "../checkout/process/secrets.ts";
+import type { Profile } from "../checkout/project/profile-schema.ts";
 import { formatDuration, MINUTE, SECOND } from "../core/duration.ts";
 import { VouchError } from "../core/errors.ts";
 import { LIMITS } from "../core/limits.ts";
@@ -8,7 +9,6 @@ import { clip } from "../core/text.ts";
 import { askApi } from "./api.ts";
 import type { Attempt, Circumstances, Question } from "./attempt.ts";
 import { askHarness } from "./consult.ts";
-import type { Profile } from "./profile.ts";
 
 /** Stands before and behind every attempt. */
 export interface Meter {

@@ -3,12 +3,12 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { unlessDiskFails } from "../checkout/files.ts";
 import { withoutHarnessSigns } from "../checkout/identity.ts";
-import { runProcess } from "../checkout/runner/process.ts";
+import { runProcess } from "../checkout/process/process.ts";
+import type { HarnessProfile } from "../checkout/project/profile-schema.ts";
 import type { HookedHarness } from "../core/harnesses.ts";
 import { LIMITS } from "../core/limits.ts";
 import type { Attempt, Circumstances, Question } from "./attempt.ts";
 import { HEADLESS } from "./harnesses.ts";
-import type { HarnessProfile } from "./profile.ts";
 
 const outputIn = (folder: string) => ({ stdout: join(folder, "stdout"), stderr: join(folder, "stderr") });
 

@@ -1,6 +1,6 @@
 import type { Environment } from "../checkout/git.ts";
+import type { Api, ApiProfile, DeclaredProfile } from "../checkout/project/profile-schema.ts";
 import { VouchError } from "../core/errors.ts";
-import type { Api, ApiProfile, DeclaredProfile } from "./profile.ts";
 
 // Where an API profile sends text, and with which key. Anyone who can change a repository can change its profiles, so
 // of those only the provider's own address, or this machine without a key, is taken on trust.

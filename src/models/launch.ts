@@ -1,8 +1,8 @@
 import which from "which";
 import type { Environment } from "../checkout/git.ts";
 import { withoutHarnessSigns } from "../checkout/identity.ts";
-import { runProcess, type Sink } from "../checkout/runner/process.ts";
-import { secretMask } from "../checkout/runner/secrets.ts";
+import { runProcess, type Sink } from "../checkout/process/process.ts";
+import { secretMask } from "../checkout/process/secrets.ts";
 import { VouchError } from "../core/errors.ts";
 import { HOOKED_HARNESSES, type HookedHarness } from "../core/harnesses.ts";
 import { LIMITS } from "../core/limits.ts";

@@ -4,7 +4,14 @@ import * as z from "zod/mini";
 import { readText } from "../checkout/files.ts";
 import type { Environment } from "../checkout/git.ts";
 import { PROJECT_FILE } from "../checkout/locate.ts";
-import { loadProject } from "../checkout/project/config.ts";
+import {
+  APIS,
+  type DeclaredProfile,
+  type Profile,
+  profileName,
+  profileSchema,
+} from "../checkout/project/profile-schema.ts";
+import { loadProject } from "../checkout/project/project.ts";
 import { parseSettings } from "../checkout/project/toml.ts";
 import { userFolder } from "../checkout/user-folder.ts";
 import { MINUTE, parseDuration } from "../core/duration.ts";
@@ -14,7 +21,6 @@ import { isHooked } from "../core/harnesses.ts";
 import { didYouMean, quoted, unique } from "../core/text.ts";
 import { validate } from "../core/validate.ts";
 import { destinationOf } from "./destination.ts";
-import { APIS, type DeclaredProfile, type Profile, profileName, profileSchema } from "./profile.ts";
 
 /** The profiles of one file, and its default. */
 export interface ProfileSource {

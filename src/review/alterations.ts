@@ -1,7 +1,7 @@
 import { posix } from "node:path";
 import { type Content, changedPaths } from "../checkout/content/content.ts";
 import { PROJECT_FILE } from "../checkout/locate.ts";
-import { loadProject, parseProject } from "../checkout/project/config.ts";
+import { loadProject, parseProject } from "../checkout/project/project.ts";
 import { decodeText } from "../core/decode.ts";
 import { fingerprint } from "../core/hash.ts";
 import type { Alteration } from "../core/measurement.ts";

@@ -2,7 +2,7 @@ import { join, posix } from "node:path";
 import { startingContent } from "../checkout/content/baseline.ts";
 import { contentOnDisk } from "../checkout/content/content.ts";
 import { gitCheckout } from "../checkout/locate.ts";
-import type { Look } from "../checkout/measure.ts";
+import type { CheckoutScan } from "../checkout/measure.ts";
 import { hasLedger, type Workspace } from "../checkout/workspace.ts";
 import { isoTime } from "../core/duration.ts";
 import { VouchError } from "../core/errors.ts";
@@ -48,7 +48,7 @@ export function nameReviews(workspace: Workspace, given: readonly string[]): { r
   return { reviews, notices };
 }
 
-export async function measureReviews(seen: Look, { reviews, baseline }: ProofPlan): Promise<MeasuredReview[]> {
+export async function measureReviews(seen: CheckoutScan, { reviews, baseline }: ProofPlan): Promise<MeasuredReview[]> {
   const { root } = seen.repository;
   const shelf = new Shelf(layoutOf({ cwd: root, checkout: gitCheckout(seen.repository) }));
   const [catalog, standings] = [loadCatalog(shelf), new Standings(shelf)];

@@ -3,7 +3,7 @@ import { dirname, join, posix, resolve } from "node:path";
 import { fileURLToPath } from "node:url";
 import { pathFrom, pathWithin, writeAtomically } from "../checkout/files.ts";
 import { PROJECT_FILE } from "../checkout/locate.ts";
-import { loadProject } from "../checkout/project/config.ts";
+import { loadProject } from "../checkout/project/project.ts";
 import type { Workspace } from "../checkout/workspace.ts";
 import { VouchError } from "../core/errors.ts";
 

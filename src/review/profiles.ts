@@ -1,8 +1,8 @@
 import * as z from "zod/mini";
 import type { Environment } from "../checkout/git.ts";
-import { loadProject } from "../checkout/project/config.ts";
+import { type Profile, profileSchema } from "../checkout/project/profile-schema.ts";
+import { loadProject } from "../checkout/project/project.ts";
 import { findHarness, isInstalled } from "../models/launch.ts";
-import { type Profile, profileSchema } from "../models/profile.ts";
 import { loadProfiles } from "../models/profiles.ts";
 import type { Shelf } from "./shelf.ts";
 import { readYaml } from "./yaml.ts";

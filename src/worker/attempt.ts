@@ -2,7 +2,7 @@ import { measuredStatus } from "../checkout/facts/status.ts";
 import { branchOf as checkedOut } from "../checkout/git.ts";
 import { AgentRecords } from "../checkout/harness/agent-records.ts";
 import { gitCheckout, requireRepository } from "../checkout/locate.ts";
-import { runChecks } from "../checkout/runner/run.ts";
+import { runChecks } from "../checkout/runner/runner.ts";
 import { HarnessSettings, ledgerFolder } from "../checkout/setup/wiring.ts";
 import type { Workspace } from "../checkout/workspace.ts";
 import { HOUR, parseDuration } from "../core/duration.ts";

@@ -1,6 +1,6 @@
 import { startTask } from "../checkout/facts/start.ts";
 import type { Repository } from "../checkout/locate.ts";
-import { look } from "../checkout/measure.ts";
+import { scanCheckout } from "../checkout/measure.ts";
 import { readTask } from "../checkout/read-task.ts";
 import type { Workspace } from "../checkout/workspace.ts";
 import type { HookedHarness } from "../core/harnesses.ts";
@@ -107,7 +107,7 @@ export async function workOn(
 
 async function contentInPlace({ base, repository }: Shift, { env }: Workspace): Promise<string | undefined> {
   return base === null
-    ? look(repository, env, false).then(
+    ? scanCheckout(repository, env, false).then(
         ({ snapshot }) => snapshot.version,
         () => "unreadable",
       )

@@ -1,14 +1,14 @@
 import { existsSync, realpathSync } from "node:fs";
 import { join, resolve } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
-import { whereabouts } from "../checkout/content/presence.ts";
-import { lendDependencies } from "../checkout/content/scratch.ts";
+import { presenceOf } from "../checkout/content/presence.ts";
+import { linkDependencies } from "../checkout/content/scratch.ts";
 import { writeAtomically } from "../checkout/files.ts";
 import { askGit, type Environment, type GitCall, git, headOf } from "../checkout/git.ts";
 import { type Repository, repositoryAt, requireRepository } from "../checkout/locate.ts";
-import { look } from "../checkout/measure.ts";
-import { loadProject } from "../checkout/project/config.ts";
-import { runProcess } from "../checkout/runner/process.ts";
+import { scanCheckout } from "../checkout/measure.ts";
+import { runProcess } from "../checkout/process/process.ts";
+import { loadProject } from "../checkout/project/project.ts";
 import { pathOf } from "../checkout/snapshot/snapshot.ts";
 import type { Workspace } from "../checkout/workspace.ts";
 import { messageOf, VouchError } from "../core/errors.ts";
@@ -59,7 +59,7 @@ export async function openWorktree(
       return { problem: `The work of ${earlier} does not merge: ${conflict}. ${wayOut}` };
     }
     const isWorkers = commit !== null && code.branch?.startsWith(BRANCH_PREFIX);
-    if (!isWorkers && (await whereabouts(worktree, code, env)).state === "absent") {
+    if (!isWorkers && (await presenceOf(worktree, code, env)).state === "absent") {
       const wayOut = `Commit it in ${code.worktree}, or drop the dependency. Then: vouch release ${task}`;
       return { problem: `The work of ${earlier} is in no commit that could be merged. ${wayOut}` };
     }
@@ -92,7 +92,7 @@ async function commitToMerge(worktree: Repository, code: CodeLocation, env: Envi
   const commitOf = (name: string) => askGit(["rev-parse", "--quiet", "--verify", `${name}^{commit}`], call);
   const branch = code.branch?.startsWith(BRANCH_PREFIX) && (await commitOf(`refs/heads/${code.branch}`));
   if (branch) return branch;
-  if ((await whereabouts(worktree, code, env)).state !== "absent") return null;
+  if ((await presenceOf(worktree, code, env)).state !== "absent") return null;
   return (code.branch && (await commitOf(`refs/heads/${code.branch}`))) || (code.base && commitOf(code.base));
 }
 
@@ -120,7 +120,7 @@ async function installDependencies(
   const setups = new Map(
     loadProject(original.root).checks.flatMap((check) => (check.setup ? [[`${check.cwd} ${check.setup}`, check]] : [])),
   );
-  if (setups.size === 0 && isNew) await lendDependencies(original, worktree, env);
+  if (setups.size === 0 && isNew) await linkDependencies(original, worktree, env);
   for (const { setup, cwd, name, timeoutMs, env: own } of setups.values()) {
     const command = { argv: setup ?? [], cwd: resolve(worktree.root, cwd), env: { ...env, ...own } };
     const { exitCode } = await runProcess(command, { timeoutMs, signal, sink: () => ({ write() {}, end() {} }) });
@@ -133,7 +133,7 @@ async function installDependencies(
 export async function commitWork({ checkout, env }: Workspace, subject: string): Promise<boolean> {
   const repository = requireRepository(checkout);
   const call = { cwd: repository.root, env };
-  const source = new Set((await look(repository, env, false)).snapshot.entries.map(pathOf));
+  const source = new Set((await scanCheckout(repository, env, false)).snapshot.entries.map(pathOf));
   const untracked = (await git(["ls-files", "-z", "--others", "--exclude-standard"], call))
     .toString("latin1")
     .split("\0");

@@ -1,5 +1,5 @@
 import { describe, expect, test } from "vitest";
-import { findLoweredBar } from "../../src/checkout/guard/guard.ts";
+import { findWeakenedTests } from "../../src/checkout/guard/guard.ts";
 import { blobId } from "../../src/checkout/snapshot/blob.ts";
 import { GO, JAVASCRIPT, PYTHON, RUST } from "../support/shops.ts";
 
@@ -14,7 +14,7 @@ function contentOf(files) {
 }
 
 function inspect(before, changes, { argv = ["npm", "test"], globs = [], runsTests = true } = {}) {
-  return findLoweredBar({
+  return findWeakenedTests({
     before: contentOf(before),
     after: contentOf({ ...before, ...changes }),
     argv,

@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
-import { parseProject } from "../../src/checkout/project/config.ts";
 import { detectChecks } from "../../src/checkout/project/detect.ts";
+import { parseProject } from "../../src/checkout/project/project.ts";
 import { expectRefusal, sandbox } from "../support/sandbox.ts";
 
 const manifest = (fields) => ({ "package.json": JSON.stringify(fields) });

@@ -1,8 +1,8 @@
 import { readFileSync } from "node:fs";
 import { expect, test } from "vitest";
-import { LineSplitter } from "../../src/checkout/runner/lines.ts";
-import { secretMask } from "../../src/checkout/runner/secrets.ts";
-import { OutputReader } from "../../src/checkout/test-reports/output.ts";
+import { LineSplitter } from "../../src/checkout/process/lines.ts";
+import { secretMask } from "../../src/checkout/process/secrets.ts";
+import { OutputReader } from "../../src/checkout/test-reports/test-reports.ts";
 import { CLI, PROJECT_ROOT, started } from "../support/sandbox.ts";
 
 // Each fixture is the output of a real run of four tests: two pass, one about a discount fails, and one is skipped.

@@ -1,7 +1,7 @@
 import { existsSync, mkdirSync, readdirSync, readFileSync, symlinkSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { describe, expect, test } from "vitest";
-import { parseProject } from "../../src/checkout/project/config.ts";
+import { parseProject } from "../../src/checkout/project/project.ts";
 import { PROJECT_ROOT, sandbox } from "../support/sandbox.ts";
 
 /** The project that the manual's examples are about. */

@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { parseProject } from "../../src/checkout/project/config.ts";
+import { parseProject } from "../../src/checkout/project/project.ts";
 import { parseJson } from "../../src/core/json/parse.ts";
 import { parsePlan } from "../../src/review/editing/plan.ts";
 

@@ -2,7 +2,7 @@ import { readdirSync, readFileSync } from "node:fs";
 import { constants } from "node:os";
 import { join } from "node:path";
 import * as z from "zod/mini";
-import { projectSchema } from "../../src/checkout/project/config.ts";
+import { projectSchema } from "../../src/checkout/project/project.ts";
 import { COMMANDS, OWN_COMMANDS } from "../../src/cli/commands/index.ts";
 import { flagsOf, GLOBAL_FLAGS, ownFlags, trailFlagsOf } from "../../src/cli/flags.ts";
 import { hostedOperations } from "../../src/host.ts";

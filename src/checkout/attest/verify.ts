@@ -10,11 +10,11 @@ import type { Reply } from "../../core/operation.ts";
 import { unique } from "../../core/text.ts";
 import { validate } from "../../core/validate.ts";
 import { changedPaths, contentInGit, contentOnDisk } from "../content/content.ts";
-import { ContentStore } from "../content/store.ts";
+import { ContentStore } from "../content/content-store.ts";
 import { pathFrom, readBytes } from "../files.ts";
 import { requireRepository } from "../locate.ts";
-import { type Look, look } from "../measure.ts";
-import { bytePath } from "../snapshot/paths.ts";
+import { type CheckoutScan, scanCheckout } from "../measure.ts";
+import { bytePath } from "../snapshot/byte-paths.ts";
 import { pathOf, type Snapshot, snapshotOf } from "../snapshot/snapshot.ts";
 import type { Workspace } from "../workspace.ts";
 import { envelopeSchema, unseal } from "./envelope.ts";
@@ -47,7 +47,7 @@ export async function verifyAttestation(
   const { subject, predicate } = readAs(statementSchema(), payload, name);
   const [{ name: task, digest, annotations }] = subject;
 
-  const seen = await look(requireRepository(checkout), env, false);
+  const seen = await scanCheckout(requireRepository(checkout), env, false);
   // An attestation cannot be part of what it attests, and a job may have fetched the key into the checkout.
   const candidates = [files, [...files, keyFile], []].map((brought) => without(seen, brought));
   const matches = candidates.some(({ version }) => version === digest.sha256);
@@ -73,15 +73,15 @@ function readAs<Schema extends z.ZodMiniType>(schema: Schema, bytes: Buffer, fil
 }
 
 /** Only the folder is resolved: a link must not get the file that it leads to left out. */
-const within = ({ repository }: Look, file: string) =>
+const within = ({ repository }: CheckoutScan, file: string) =>
   pathFrom(repository.root, join(realpathSync(dirname(file)), basename(file)));
 
-function without(seen: Look, files: string[]): Snapshot {
+function without(seen: CheckoutScan, files: string[]): Snapshot {
   const paths = files.map((file) => bytePath(within(seen, file)));
   return snapshotOf(seen.snapshot.entries.filter((entry) => !paths.includes(pathOf(entry))));
 }
 
-async function changesFrom(tree: string | undefined, seen: Look, brought: string[]): Promise<Changes | null> {
+async function changesFrom(tree: string | undefined, seen: CheckoutScan, brought: string[]): Promise<Changes | null> {
   if (tree === undefined) return null;
   const { repository, env, snapshot } = seen;
   const attested =

@@ -4,27 +4,27 @@ import { LIMITS } from "../../core/limits.ts";
 import type { Baseline, CodeLocation, FileChange, Place } from "../../core/measurement.ts";
 import { unlessDiskFails } from "../files.ts";
 import { git } from "../git.ts";
-import { isTestPath } from "../guard/paths.ts";
-import type { Look } from "../measure.ts";
-import { displayPath } from "../snapshot/paths.ts";
+import type { CheckoutScan } from "../measure.ts";
+import { isTestPath } from "../project/test-paths.ts";
+import { displayPath } from "../snapshot/byte-paths.ts";
 import { pathOf } from "../snapshot/snapshot.ts";
 import { alteredPaths, type Content, contentInGit, contentOnDisk } from "./content.ts";
-import { ContentStore } from "./store.ts";
+import { ContentStore } from "./content-store.ts";
 import { findIntegration, withUpstream } from "./upstream.ts";
 
 /** Keeps what a task starts from. */
-export async function keepBaseline(seen: Look): Promise<Baseline> {
-  const { repository, env, snapshot } = seen;
+export async function keepBaseline(scanned: CheckoutScan): Promise<Baseline> {
+  const { repository, env, snapshot } = scanned;
   const [kept, integration, uncommitted] = await Promise.all([
     new ContentStore(repository, env).keep(snapshot),
     findIntegration({ cwd: repository.root, env }),
-    uncommittedTests(seen),
+    uncommittedTests(scanned),
   ]);
   return { ...kept, integration, uncommitted_tests: uncommitted.slice(0, LIMITS.changedFilesNamed) };
 }
 
 /** Edits from before the start are beyond the guard's sight, so they are at least mentioned. */
-async function uncommittedTests({ repository: { root }, env, snapshot }: Look): Promise<string[]> {
+async function uncommittedTests({ repository: { root }, env, snapshot }: CheckoutScan): Promise<string[]> {
   const status = (
     await git(["status", "--porcelain", "-z", "--untracked-files=all", "--no-renames"], { cwd: root, env })
   ).toString();
@@ -44,7 +44,7 @@ async function uncommittedTests({ repository: { root }, env, snapshot }: Look): 
 
 /** What the task started from, with what has been merged in since. Null where that content is not on this machine. */
 export async function startingContent(
-  { repository, env }: Pick<Look, "repository" | "env">,
+  { repository, env }: Pick<CheckoutScan, "repository" | "env">,
   baseline: Baseline | null,
 ): Promise<Content | null> {
   if (!baseline) return null;
@@ -56,10 +56,13 @@ export async function startingContent(
 }
 
 /** Keeps what a task ends with, and works out the task's own change. */
-export async function keepHandoff(seen: Look, baseline: Baseline | null): Promise<Omit<CodeLocation, keyof Place>> {
-  const kept = await new ContentStore(seen.repository, seen.env).keep(seen.snapshot);
-  const after = contentOnDisk(seen.repository.root, seen.snapshot);
-  const before = (await startingContent(seen, baseline)) ?? after;
+export async function keepHandoff(
+  scanned: CheckoutScan,
+  baseline: Baseline | null,
+): Promise<Omit<CodeLocation, keyof Place>> {
+  const kept = await new ContentStore(scanned.repository, scanned.env).keep(scanned.snapshot);
+  const after = contentOnDisk(scanned.repository.root, scanned.snapshot);
+  const before = (await startingContent(scanned, baseline)) ?? after;
   const changed = alteredPaths(before, after).filter((path) => !kept.omitted.includes(path));
   const changes = changed.slice(0, LIMITS.changedFilesNamed).map((path): FileChange => {
     const [old, now] = [before.get(path), after.get(path)];

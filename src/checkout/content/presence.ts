@@ -2,13 +2,13 @@ import type { CodeLocation, FileChange } from "../../core/measurement.ts";
 import type { Notice } from "../../core/operation.ts";
 import { someOf } from "../../core/text.ts";
 import { askGit, branchOf, type Environment, type GitCall } from "../git.ts";
-import { isTestPath } from "../guard/paths.ts";
 import type { Repository } from "../locate.ts";
+import { isTestPath } from "../project/test-paths.ts";
 import { hashFile, readBlob, statFile } from "../snapshot/blob.ts";
-import { bytePath } from "../snapshot/paths.ts";
+import { bytePath } from "../snapshot/byte-paths.ts";
 import { idOf } from "../snapshot/snapshot.ts";
 import { isObjectId } from "./content.ts";
-import { ContentStore } from "./store.ts";
+import { ContentStore } from "./content-store.ts";
 
 const ABSENCES_TOLD = 3;
 const COMPARED_BYTES = 1 << 20;
@@ -23,7 +23,7 @@ async function absentChanges(repository: Repository, code: CodeLocation, env: En
 }
 
 /** Whether a finished task's change is here, never arrived, or was here and has been undone, wholly or in part. */
-export async function whereabouts(
+export async function presenceOf(
   repository: Repository,
   code: CodeLocation,
   env: Environment,

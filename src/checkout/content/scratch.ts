@@ -16,7 +16,7 @@ import { type Environment, git } from "../git.ts";
 import { type Repository, repositoryAt } from "../locate.ts";
 import { FILE_MODES } from "../snapshot/snapshot.ts";
 import { type Content, changedPaths } from "./content.ts";
-import type { ContentStore } from "./store.ts";
+import type { ContentStore } from "./content-store.ts";
 
 /** Lays a kept commit out in a repository of its own, outside the checkout, for as long as `use` takes. */
 export async function inScratchCopy<T>(
@@ -65,14 +65,14 @@ export async function dependencyFolders({ root }: Repository, env: Environment):
 }
 
 /** Lends the copy the checkout's dependencies, as links. */
-export async function lendDependencies(original: Repository, copy: Repository, env: Environment): Promise<void> {
-  function lend(path: string): void {
+export async function linkDependencies(original: Repository, copy: Repository, env: Environment): Promise<void> {
+  function linkPath(path: string): void {
     const [source, link] = [join(original.root, path), join(copy.root, path)];
     // Packages are linked one by one, so that caches stay in the copy and a workspace's own packages lead into it.
     if (/(^|\/)node_modules(\/@[^/]+)?$/.test(path)) {
       mkdirSync(link);
       for (const name of readdirSync(source).filter((name) => !/^\.(cache|vite|tmp)/.test(name)))
-        lend(`${path}/${name}`);
+        linkPath(`${path}/${name}`);
       return;
     }
     const real = relative(original.root, unlessDiskFails(() => realpathSync.native(source)) ?? source);
@@ -81,6 +81,6 @@ export async function lendDependencies(original: Repository, copy: Repository, e
   }
   for (const folder of new Set(await dependencyFolders(original, env))) {
     const link = join(copy.root, folder);
-    if (existsSync(dirname(link)) && !existsSync(link)) lend(folder);
+    if (existsSync(dirname(link)) && !existsSync(link)) linkPath(folder);
   }
 }

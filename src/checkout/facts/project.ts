@@ -10,7 +10,7 @@ export async function projectFacts({ checkout }: Pick<Workspace, "checkout">): P
   const { root, repository } = checkout;
   const read = async () => {
     const [{ loadProject }, { declaredChecks }] = await Promise.all([
-      import("../project/config.ts"),
+      import("../project/project.ts"),
       import("../project/declaration.ts"),
     ]);
     return { value: { declared: declaredChecks(loadProject(root)) }, files: [join(root, PROJECT_FILE)] };

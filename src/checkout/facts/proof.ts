@@ -27,7 +27,7 @@ export async function measureTask(
   const repository = whoseFiles(workspace, plan, here);
   if (!repository) return { task, measured: pathsAlone(workspace, plan) };
 
-  const { look, measure, measureNothing } = await import("../measure.ts");
+  const { scanCheckout: look, measure, measureNothing } = await import("../measure.ts");
   try {
     return { task, measured: await measure(await look(repository, workspace.env, plan.strict), plan) };
   } catch (error) {
@@ -93,7 +93,7 @@ async function handoffFacts(workspace: Workspace, ref: string | undefined): Prom
   const repository = checkout?.repository;
   if (!repository) return { task, measurement: pathsAlone(workspace, plan), locateCode: async () => undefined };
 
-  const [{ look, measure }, { keepHandoff }] = await Promise.all([
+  const [{ scanCheckout: look, measure }, { keepHandoff }] = await Promise.all([
     import("../measure.ts"),
     import("../content/baseline.ts"),
   ]);

@@ -13,7 +13,10 @@ export async function startFacts(workspace: Workspace): Promise<StartFacts | und
   const facts = await projectFacts(workspace);
   const repository = workspace.checkout?.repository;
   if (!facts || !repository) return facts;
-  const [{ look }, { keepBaseline }] = await Promise.all([import("../measure.ts"), import("../content/baseline.ts")]);
+  const [{ scanCheckout: look }, { keepBaseline }] = await Promise.all([
+    import("../measure.ts"),
+    import("../content/baseline.ts"),
+  ]);
   return { ...facts, baseline: await keepBaseline(await look(repository, workspace.env, false)) };
 }
 

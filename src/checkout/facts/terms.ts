@@ -4,14 +4,14 @@ import type { Measurement } from "../../core/measurement.ts";
 import type { ProofPlan } from "../../ledger/proof/plan.ts";
 import { startingContent } from "../content/baseline.ts";
 import { alteredPaths, contentOnDisk } from "../content/content.ts";
-import { ContentStore } from "../content/store.ts";
-import type { Look } from "../measure.ts";
-import { scopeMatcher } from "../snapshot/paths.ts";
+import { ContentStore } from "../content/content-store.ts";
+import type { CheckoutScan } from "../measure.ts";
+import { scopeMatcher } from "../snapshot/byte-paths.ts";
 import { measurePaths } from "./paths.ts";
 
 /** What a task's definition asks of its files. An output may be a file that git ignores. */
 export async function measureTerms(
-  seen: Look,
+  seen: CheckoutScan,
   plan: ProofPlan,
 ): Promise<Pick<Measurement, "outside_scope" | "outputs">> {
   const { root } = seen.repository;
@@ -23,7 +23,7 @@ export async function measureTerms(
   };
 }
 
-async function changedOutside(seen: Look, { baseline, changed_by_others }: ProofPlan, scope: string[]) {
+async function changedOutside(seen: CheckoutScan, { baseline, changed_by_others }: ProofPlan, scope: string[]) {
   const before = await startingContent(seen, baseline);
   if (!before) return null;
   const after = contentOnDisk(seen.repository.root, seen.snapshot);
@@ -41,7 +41,7 @@ async function changedOutside(seen: Look, { baseline, changed_by_others }: Proof
 
 /** The id that another task left a file with; null if it removed it, and undefined if it did not touch it. */
 async function leftBy(
-  { repository, env }: Look,
+  { repository, env }: CheckoutScan,
   { changes, changes_total, commit }: ProofPlan["changed_by_others"][number],
 ) {
   // Where its handoff does not name all that it changed, its whole content stands for that.

@@ -1,10 +1,10 @@
+import { languageOf } from "../../ecosystems/index.ts";
+import type { Language } from "../../ecosystems/interface/language.ts";
+import type { Syntax } from "../../ecosystems/interface/syntax.ts";
 import type { Content } from "../content/content.ts";
-import { textAt } from "./changes.ts";
-import { codeOf } from "./compare-files.ts";
-import type { Language } from "./language.ts";
-import { languageOf } from "./languages/index.ts";
-import { isTestPath } from "./paths.ts";
-import type { Syntax } from "./syntax.ts";
+import { isTestPath } from "../project/test-paths.ts";
+import { codeOf } from "./compare/compare.ts";
+import { textAt } from "./file-moves.ts";
 
 export interface DeclaredTest {
   name: string;

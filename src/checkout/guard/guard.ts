@@ -2,19 +2,19 @@ import { basename, dirname } from "node:path";
 import { join } from "shlex";
 import type { Concern } from "../../core/concern.ts";
 import { plural, unique } from "../../core/text.ts";
+import { languageOf } from "../../ecosystems/index.ts";
+import { python } from "../../ecosystems/python/language.ts";
 import { type Content, changedPaths } from "../content/content.ts";
-import { bytePath, globsMatcher } from "../snapshot/paths.ts";
-import { type FileMove, movesBetween, textAt } from "./changes.ts";
-import { compareCommentTests } from "./comment-tests.ts";
-import { codeOf, compareFile, inspectNewFile } from "./compare-files.ts";
+import { isTestPath } from "../project/test-paths.ts";
+import { bytePath, globsMatcher } from "../snapshot/byte-paths.ts";
+import { compareCommentTests } from "./compare/comment-tests.ts";
+import { codeOf, compareFile, inspectNewFile } from "./compare/compare.ts";
+import { bounded, concernOf, differing, type Finding, linesOf } from "./compare/finding.ts";
 import { testsIn } from "./declared-tests.ts";
-import { bounded, concernOf, differing, type Finding, linesOf } from "./finding.ts";
-import { languageOf } from "./languages/index.ts";
-import { python } from "./languages/python.ts";
-import { isTestPath } from "./paths.ts";
-import { callRoll, type RunRecord } from "./roll-call.ts";
-import { compareSettings, extractorFor, whole } from "./runner-config.ts";
+import { type FileMove, movesBetween, textAt } from "./file-moves.ts";
+import { missingTests, type RunRecord } from "./missing-tests.ts";
 import { compareDefinitions, isMakefile, isScriptOf, reachedFrom, rulesOf, scriptsOf } from "./scripts.ts";
+import { compareSettings, extractorFor, whole } from "./watched-settings.ts";
 
 export interface Inspection {
   /** What the task started from, with what has been merged in since. */
@@ -30,7 +30,7 @@ export interface Inspection {
 }
 
 /** Every way in which `after` asks less of the code than `before` did. */
-export async function findLoweredBar(inspection: Inspection): Promise<Concern[]> {
+export async function findWeakenedTests(inspection: Inspection): Promise<Concern[]> {
   const { before, after, runsTests, globs, run } = inspection;
   const isAdded = globsMatcher(globs.filter((glob) => !glob.startsWith("!")));
   const isExempt = globsMatcher(globs.filter((glob) => glob.startsWith("!")).map((glob) => glob.slice(1)));
@@ -51,7 +51,7 @@ export async function findLoweredBar(inspection: Inspection): Promise<Concern[]>
 
   if (run) {
     const paths = [...after.keys()].filter((path) => guards(path) && languageOf(path));
-    concerns.push(...(await callRoll({ before, after, paths, moves, ...run })));
+    concerns.push(...(await missingTests({ before, after, paths, moves, ...run })));
   }
   return bounded(concerns);
 }

@@ -1,9 +1,9 @@
+import { rust } from "../../ecosystems/rust/language.ts";
 import { type Content, type ContentFile, changedPaths, fileOf } from "../content/content.ts";
-import { textAt } from "./changes.ts";
-import { codeOf } from "./compare-files.ts";
+import { isTestPath } from "../project/test-paths.ts";
+import { codeOf } from "./compare/compare.ts";
 import { testsIn } from "./declared-tests.ts";
-import { rust } from "./languages/rust.ts";
-import { isTestPath } from "./paths.ts";
+import { textAt } from "./file-moves.ts";
 
 /** The content that a task started from, with its new and changed tests laid over it. */
 export interface Overlay {

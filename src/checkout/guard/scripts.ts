@@ -1,6 +1,6 @@
 import { basename } from "node:path";
 import { quoted } from "../../core/text.ts";
-import { differing, type Finding, linesOf } from "./finding.ts";
+import { differing, type Finding, linesOf } from "./compare/finding.ts";
 
 // A check's command often only names a script. These find what it really runs, in package.json and Makefiles.
 

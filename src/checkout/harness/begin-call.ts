@@ -30,7 +30,7 @@ function folderOf({ checkout }: Scene, { shell }: KnownCall): string | null {
   return cwd !== undefined && worktreeAt(checkout, cwd)?.root === checkout.root ? cwd : null;
 }
 
-const lazily = () => Promise.all([import("../project/config.ts"), import("./credit.ts")]);
+const lazily = () => Promise.all([import("../project/project.ts"), import("./credit.ts")]);
 
 /** Before a direct command runs: takes the snapshot that it will be held to, and withdraws the passes that it repeats. */
 export async function beginCall(scene: Scene, call: KnownCall): Promise<void> {
@@ -48,11 +48,11 @@ export async function beginCall(scene: Scene, call: KnownCall): Promise<void> {
   const { jobs, isLinkable } = creditFor(scene, project, plan, command, cwd);
   if (jobs.length === 0 && !isLinkable) return;
 
-  const [{ inputsOf, look }, { saveManifest }, { jobOf }, { secretMask }] = await Promise.all([
+  const [{ inputsOf, scanCheckout: look }, { saveManifest }, { jobOf }, { secretMask }] = await Promise.all([
     import("../measure.ts"),
     import("../snapshot/manifests.ts"),
     import("../runner/jobs.ts"),
-    import("../runner/secrets.ts"),
+    import("../process/secrets.ts"),
   ]);
   const before = await look(checkout.repository, env, true, project);
   const runs = [];

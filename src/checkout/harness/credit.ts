@@ -4,7 +4,7 @@ import { REGRESSION_CHECK } from "../../core/task.ts";
 import { quoted } from "../../core/text.ts";
 import type { ProofPlan } from "../../ledger/proof/plan.ts";
 import { pathWithin } from "../files.ts";
-import { type Check, checkNamed, type Project } from "../project/config.ts";
+import { type Check, checkNamed, type Project } from "../project/project.ts";
 import { isSameCommand, narrowingOf, recogniseCommand } from "../project/recognise.ts";
 import { declaredJob, type Job, jobOf, outstandingBeside } from "../runner/jobs.ts";
 import type { Scene } from "./observe.ts";

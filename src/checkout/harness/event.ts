@@ -2,7 +2,7 @@ import type { Confinement } from "../../core/confinement.ts";
 import type { Notice } from "../../core/operation.ts";
 import type { Item } from "../../ledger/inbox/items.ts";
 import type { TaskStatusView } from "../../ledger/proof/status.ts";
-import type { CheckRun } from "../runner/summary.ts";
+import type { CheckRun } from "../runner/check-run.ts";
 
 // What happens in a harness, and what Vouch has to say to it, in no harness's own terms.
 

@@ -3,13 +3,13 @@ import { LIMITS } from "../../core/limits.ts";
 import type { Changes } from "../../core/measurement.ts";
 import { unlessDiskFails } from "../files.ts";
 import { repositoryAt } from "../locate.ts";
-import { type Look, look, statusOn } from "../measure.ts";
-import { type Check, checkNamed, loadProject } from "../project/config.ts";
+import { type CheckoutScan, scanCheckout, statusOn } from "../measure.ts";
+import { secretMask } from "../process/secrets.ts";
+import { type Check, checkNamed, loadProject } from "../project/project.ts";
+import { type CheckRun, describeRun, evidenceOf } from "../runner/check-run.ts";
 import { plainResult } from "../runner/execute.ts";
 import { declaredJob, jobOf } from "../runner/jobs.ts";
 import { OFFLINE_SANDBOX } from "../runner/sandbox.ts";
-import { secretMask } from "../runner/secrets.ts";
-import { type CheckRun, describeRun, evidenceOf } from "../runner/summary.ts";
 import { loadManifest } from "../snapshot/manifests.ts";
 import { changesBetween, narrow } from "../snapshot/snapshot.ts";
 import { saveCall, type WatchedCall } from "./call-records.ts";
@@ -40,7 +40,7 @@ export async function finishCall(scene: Scene, call: WatchedCall, result: ToolRe
   }
 
   const duration_ms = Math.round(result.ms ?? Date.now() - call.began_at);
-  const after = await look(repository, env, true);
+  const after = await scanCheckout(repository, env, true);
   const flaw =
     (result.status !== 0 && `ended with exit status ${result.status}`) ||
     (after.snapshot.version !== call.source && "changed the source while it ran");
@@ -69,7 +69,7 @@ function supplied({ checkout }: Scene, check: string): string {
   return checkNamed(loadProject(checkout.root), check).argv ? "" : " -- COMMAND";
 }
 
-function changesSince(version: string, after: Look, check: Pick<Check, "inputs">): Changes | null {
+function changesSince(version: string, after: CheckoutScan, check: Pick<Check, "inputs">): Changes | null {
   const now = narrow(after.snapshot, check);
   if (now.version === version) return null;
   const earlier = loadManifest(after.repository, version);

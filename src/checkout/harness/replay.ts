@@ -2,10 +2,10 @@ import { createReadStream } from "node:fs";
 import { VouchError } from "../../core/errors.ts";
 import type { Changes } from "../../core/measurement.ts";
 import type { ProofPlan } from "../../ledger/proof/plan.ts";
-import type { Look } from "../measure.ts";
-import { type Execution, plainResult, RunReading } from "../runner/execute.ts";
+import type { CheckoutScan } from "../measure.ts";
+import { type Execution, plainResult, RunReader } from "../runner/execute.ts";
 import type { Job } from "../runner/jobs.ts";
-import { scrutinise } from "../runner/scrutiny.ts";
+import { addRunConcerns } from "../runner/run-concerns.ts";
 import type { Output } from "./event.ts";
 
 /** A command that the harness ran to its end. */
@@ -18,9 +18,9 @@ export interface Finished {
 }
 
 /** Judges it by the rules of `vouch run`. Hooks and servers are outside the sandbox, so nothing is run for that. */
-export async function replay(job: Job, finished: Finished, after: Look, plan: ProofPlan): Promise<Execution> {
+export async function replay(job: Job, finished: Finished, after: CheckoutScan, plan: ProofPlan): Promise<Execution> {
   const { status, output, began_at, duration_ms, changes } = finished;
-  const reading = new RunReading(job, after.repository.root, began_at);
+  const reading = new RunReader(job, after.repository.root, began_at);
   const isWhole = await feed(reading, output);
   const stoppedBy = duration_ms > job.check.timeoutMs ? "timeout" : null;
   const ended = { exitCode: status, signal: null, stoppedBy, durationMs: duration_ms } as const;
@@ -33,7 +33,7 @@ export async function replay(job: Job, finished: Finished, after: Look, plan: Pr
   if (!isWhole && needsOutput && ["passed", "empty"].includes(execution.result.outcome))
     return unproven("the harness cut its output, so its tests cannot be counted");
   try {
-    await scrutinise(job, execution, plan, null);
+    await addRunConcerns(job, execution, plan, null);
     return execution;
   } catch (error) {
     if (error instanceof VouchError && error.code === "not_proof") return unproven(error.message);
@@ -42,7 +42,7 @@ export async function replay(job: Job, finished: Finished, after: Look, plan: Pr
 }
 
 /** Returns whether all of the output was there. */
-async function feed(reading: RunReading, output: Output): Promise<boolean> {
+async function feed(reading: RunReader, output: Output): Promise<boolean> {
   const sink = reading.sink();
   try {
     if ("text" in output) sink.write(Buffer.from(output.text));

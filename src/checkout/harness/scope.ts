@@ -3,7 +3,7 @@ import { basename, dirname, join, resolve } from "node:path";
 import { someOf } from "../../core/text.ts";
 import { pathFrom, unlessDiskFails } from "../files.ts";
 import { type Checkout, worktreeAt } from "../locate.ts";
-import { scopeMatcher } from "../snapshot/paths.ts";
+import { scopeMatcher } from "../snapshot/byte-paths.ts";
 
 const LINKS_FOLLOWED = 40;
 

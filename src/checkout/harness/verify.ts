@@ -11,11 +11,11 @@ import { watchedSpelling } from "../facts/paths.ts";
 import { requireItsPlace } from "../facts/proof.ts";
 import { measuredStatus } from "../facts/status.ts";
 import { type Checkout, requireRepository } from "../locate.ts";
-import { inputsOf, look } from "../measure.ts";
-import { checkNamed, loadProject } from "../project/config.ts";
+import { inputsOf, scanCheckout } from "../measure.ts";
+import { checkNamed, loadProject } from "../project/project.ts";
 import { isSameCommand, narrowingOf } from "../project/recognise.ts";
+import { evidenceOf } from "../runner/check-run.ts";
 import { jobOf, requiring } from "../runner/jobs.ts";
-import { evidenceOf } from "../runner/summary.ts";
 import { saveManifest } from "../snapshot/manifests.ts";
 import { homeOf } from "../user-folder.ts";
 import type { Workspace } from "../workspace.ts";
@@ -113,7 +113,7 @@ async function linkCall(workspace: Workspace, plan: ProofPlan, name: string, id:
   const isLater = (other: WatchedCall) => other.shown === call.shown && other.began_at > call.began_at;
   if (calls.some(isLater) || (planned?.last_run_at ?? 0) > call.began_at)
     throw refuse("has been superseded by a later run");
-  const seen = await look(repository, env, true, project);
+  const seen = await scanCheckout(repository, env, true, project);
   if (seen.snapshot.version !== call.source) throw refuse("is stale: the source has changed since it ran");
 
   const job = jobOf(workspace, repository.root, check, call.argv, call.cwd);

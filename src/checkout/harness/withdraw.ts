@@ -1,12 +1,12 @@
 import { stripVTControlCharacters } from "node:util";
 import { sortsServing } from "../../core/contract.ts";
 import type { ProofPlan } from "../../ledger/proof/plan.ts";
-import { inputsOf, look } from "../measure.ts";
-import type { Check, Project } from "../project/config.ts";
+import { inputsOf, scanCheckout } from "../measure.ts";
+import type { Check, Project } from "../project/project.ts";
 import { isSameCommand, recogniseCommand } from "../project/recognise.ts";
+import { evidenceOf } from "../runner/check-run.ts";
 import { plainResult } from "../runner/execute.ts";
-import { evidenceOf } from "../runner/summary.ts";
-import { OutputReader } from "../test-reports/output.ts";
+import { OutputReader } from "../test-reports/test-reports.ts";
 import type { KnownCall } from "./call.ts";
 import { plannedChecks } from "./credit.ts";
 import type { ToolResult } from "./event.ts";
@@ -50,7 +50,7 @@ export async function withdrawPasses(
   const passedBy = ({ name }: Check) => plan.checks.find((planned) => planned.name === name)?.last_pass;
   const checks = doubt ? rerunChecks(plannedChecks(project, plan), shell?.checks ?? []).filter(passedBy) : [];
   if (checks.length === 0 || !checkout.repository) return [];
-  const seen = await look(checkout.repository, env, true, project);
+  const seen = await scanCheckout(checkout.repository, env, true, project);
   const withdrawn: string[] = [];
   for (const check of checks) {
     const { inputs } = inputsOf(seen, check);

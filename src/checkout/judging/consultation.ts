@@ -6,8 +6,8 @@ import { LIMITS } from "../../core/limits.ts";
 import type { Notice, Reply } from "../../core/operation.ts";
 import { clip } from "../../core/text.ts";
 import { ask, whyUnanswered } from "../../models/ask.ts";
-import type { Profile } from "../../models/profile.ts";
 import { spaceMeter } from "../../models/space-meter.ts";
+import type { Profile } from "../project/profile-schema.ts";
 import type { Workspace } from "../workspace.ts";
 
 const WATCH_INTERVAL = 250;

@@ -2,8 +2,8 @@ import { join } from "shlex";
 import { fingerprint } from "../../core/hash.ts";
 import type { Declaration, DeclaredCheck } from "../../core/measurement.ts";
 import { clip } from "../../core/text.ts";
-import { secretMask } from "../runner/secrets.ts";
-import type { Check, Project } from "./config.ts";
+import { secretMask } from "../process/secrets.ts";
+import type { Check, Project } from "./project.ts";
 
 /** All that gives a check's pass its meaning. `timeout` and `setup` are left out: neither makes a pass weaker. */
 export function declarationOf(project: Project, check: Check): Declaration | null {

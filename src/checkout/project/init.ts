@@ -5,8 +5,8 @@ import type { Notice } from "../../core/operation.ts";
 import { readText, writeAtomically } from "../files.ts";
 import { type Checkout, markPlainFolder, PROJECT_FILE } from "../locate.ts";
 import type { Workspace } from "../workspace.ts";
-import { parseProject } from "./config.ts";
 import { detectChecks, type FoundCheck } from "./detect.ts";
+import { parseProject } from "./project.ts";
 
 export interface InitResult {
   file: string;

@@ -15,6 +15,6 @@ export async function projectSpace(checkout: Checkout | null): Promise<string | 
   // Without its NULs, UTF-16 reads as well as any other encoding for this purpose.
   const text = unlessDiskFails(() => readFileSync(file, "latin1").replaceAll("\0", "")) ?? "";
   if (!/^[^a-z#\n]*space["']?\s*=/m.test(text)) return null;
-  const read = async () => ({ value: (await import("./config.ts")).loadProject(root).space, files: [file] });
+  const read = async () => ({ value: (await import("./project.ts")).loadProject(root).space, files: [file] });
   return repository ? memoized(repository, "space", root, read) : (await read()).value;
 }

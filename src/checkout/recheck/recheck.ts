@@ -4,20 +4,20 @@ import type { Notice } from "../../core/operation.ts";
 import { describeResult } from "../../core/run-result.ts";
 import { someOf } from "../../core/text.ts";
 import type { Rechecked, RecheckSubject } from "../../ledger/proof/recheck.ts";
-import { whereabouts } from "../content/presence.ts";
+import { ContentStore } from "../content/content-store.ts";
+import { presenceOf } from "../content/presence.ts";
 import { inScratchCopy } from "../content/scratch.ts";
-import { ContentStore } from "../content/store.ts";
-import { isTestPath } from "../guard/paths.ts";
 import { PROJECT_FILE, requireRepository } from "../locate.ts";
-import { inputsOf, type Look, look } from "../measure.ts";
-import { checkNamed } from "../project/config.ts";
-import { executeElsewhere, executeOn } from "../runner/elsewhere.ts";
+import { type CheckoutScan, inputsOf, scanCheckout } from "../measure.ts";
+import { cannotStart, requireRunnable } from "../process/process.ts";
+import { checkNamed } from "../project/project.ts";
+import { isTestPath } from "../project/test-paths.ts";
+import { type CheckRun, describeRun, evidenceOf } from "../runner/check-run.ts";
 import { type Execution, execute } from "../runner/execute.ts";
 import { declaredJob, type Job } from "../runner/jobs.ts";
-import { cannotStart, requireRunnable } from "../runner/process.ts";
-import { Rolls } from "../runner/rolls.ts";
-import { doubtsAboutRun, loweredBar } from "../runner/scrutiny.ts";
-import { type CheckRun, describeRun, evidenceOf } from "../runner/summary.ts";
+import { KnownTests } from "../runner/known-tests.ts";
+import { commandConcerns, guardConcerns } from "../runner/run-concerns.ts";
+import { executeInScratch, executeOnCopy } from "../runner/scratch-run.ts";
 import type { Workspace } from "../workspace.ts";
 
 export interface RecheckReport {
@@ -49,7 +49,7 @@ export async function recheck(
       "Name it: vouch recheck ID --clean",
     );
   const { subjects } = await ledger.call("recheck_plan", input);
-  const reruns = new Reruns(workspace, await look(repository, env, true));
+  const reruns = new Reruns(workspace, await scanCheckout(repository, env, true));
 
   const items: Rechecked[] = [];
   const findings = [];
@@ -85,18 +85,18 @@ interface Found {
 class Reruns {
   readonly runs: CheckRun[] = [];
   readonly #workspace: Workspace;
-  readonly #seen: Look;
+  readonly #scanned: CheckoutScan;
   readonly #attempts = new Map<string, Attempt>();
 
-  constructor(workspace: Workspace, seen: Look) {
+  constructor(workspace: Workspace, scanned: CheckoutScan) {
     this.#workspace = workspace;
-    this.#seen = seen;
+    this.#scanned = scanned;
   }
 
   async inCheckout(subject: RecheckSubject): Promise<Found> {
-    const { repository, env } = this.#seen;
+    const { repository, env } = this.#scanned;
     const { state, missing } = subject.code
-      ? await whereabouts(repository, subject.code, env)
+      ? await presenceOf(repository, subject.code, env)
       : { state: "present", missing: [] };
     const absent = `missing: ${someOf(missing)}`;
     if (state === "absent") return { absent, reruns: [] };
@@ -116,21 +116,21 @@ class Reruns {
 
   async #executeHere(job: Job): Promise<Execution> {
     requireRunnable(job.command, job.check.name);
-    const { repository, env, project } = this.#seen;
-    const original = await look(repository, env, true, project);
+    const { repository, env, project } = this.#scanned;
+    const original = await scanCheckout(repository, env, true, project);
     // A recheck only looks, so a formatter gets a copy to work on.
-    return job.check.rewrites ? executeOn(this.#workspace, job, original) : execute(this.#workspace, job, original);
+    return job.check.rewrites ? executeOnCopy(this.#workspace, job, original) : execute(this.#workspace, job, original);
   }
 
   async atHandoff(subject: RecheckSubject): Promise<Found> {
-    const original = this.#seen;
+    const original = this.#scanned;
     const store = new ContentStore(original.repository, original.env);
     const commit = await keptCommit(store, subject.task, subject.code);
     const reruns = await inScratchCopy(original.repository, store, commit, async (copy) => {
       const found: Rerun[] = [];
       for (const check of subject.checks) {
         const attempt = await this.#attempt(check.name, (job) =>
-          executeElsewhere(this.#workspace, job, { original, copy, borrows: false }),
+          executeInScratch(this.#workspace, job, { original, copy, linksDependencies: false }),
         );
         found.push(await this.#rerun(subject, check, attempt));
       }
@@ -140,7 +140,7 @@ class Reruns {
   }
 
   async #attempt(name: string, perform: (job: Job) => Promise<Execution>): Promise<Attempt> {
-    const { repository, project } = this.#seen;
+    const { repository, project } = this.#scanned;
     const [job] = declaredJob(this.#workspace, repository.root, checkNamed(project, name));
     if (!job) return { problem: `${PROJECT_FILE} gives it no command` };
     try {
@@ -170,14 +170,14 @@ class Reruns {
     const { result, tally } = execution;
     const passed = result.outcome === "passed";
     // A pass that would raise the verdict is scrutinised like the task's own runs.
-    const scrutiny = () => ({
+    const context = () => ({
       controls: this.#workspace,
-      original: this.#seen,
+      original: this.#scanned,
       start: subject,
-      rolls: new Rolls(this.#seen.repository, subject, job),
+      knownTests: new KnownTests(this.#scanned.repository, subject, job),
     });
-    const lowered = passed && !held ? await loweredBar(job, execution, scrutiny()) : [];
-    const concerns = passed ? [...doubtsAboutRun(job, tally), ...lowered] : [];
+    const weakened = passed && !held ? await guardConcerns(job, execution, context()) : [];
+    const concerns = passed ? [...commandConcerns(job, tally), ...weakened] : [];
     return {
       check: name,
       run: id,

@@ -4,14 +4,14 @@ import { startingContent } from "../content/baseline.ts";
 import { type Content, contentOnDisk } from "../content/content.ts";
 import { declaredNamesOf } from "../guard/declared-tests.ts";
 import { type Overlay, overlayOf } from "../guard/overlay.ts";
-import type { Look } from "../measure.ts";
-import { bytePath, globsMatcher } from "../snapshot/paths.ts";
+import type { CheckoutScan } from "../measure.ts";
+import { bytePath, globsMatcher } from "../snapshot/byte-paths.ts";
 import type { CallControls } from "../workspace.ts";
-import { executeOn } from "./elsewhere.ts";
 import { type Execution, plainResult } from "./execute.ts";
 import type { Job } from "./jobs.ts";
-import { RunLog } from "./log.ts";
-import type { TaskStart } from "./rolls.ts";
+import type { TaskStart } from "./known-tests.ts";
+import { RunLog } from "./run-log.ts";
+import { executeOnCopy } from "./scratch-run.ts";
 
 /**
  * Shows that the task's tests notice its change: they fail on the content that it started from, and pass on the
@@ -20,13 +20,13 @@ import type { TaskStart } from "./rolls.ts";
 export async function runAgainstStart(
   controls: CallControls,
   jobs: readonly Job[],
-  seen: Look,
+  scanned: CheckoutScan,
   start: TaskStart,
 ): Promise<Execution> {
-  const unrun = (result: RunResult): Execution => ({ result, log: new RunLog(), tally: null, after: seen });
-  const before = await startingContent(seen, start.baseline);
+  const unrun = (result: RunResult): Execution => ({ result, log: new RunLog(), tally: null, after: scanned });
+  const before = await startingContent(scanned, start.baseline);
   if (!before) return unrun(plainResult("unavailable", "what the task started from is not on this machine"));
-  const after = contentOnDisk(seen.repository.root, seen.snapshot);
+  const after = contentOnDisk(scanned.repository.root, scanned.snapshot);
   const isWatched = globsMatcher(jobs.flatMap(({ check }) => check.guard));
   const overlay = await overlayOf(before, after, (path) => isWatched(bytePath(path)));
   if (!overlay.hasTests) {
@@ -37,7 +37,7 @@ export async function runAgainstStart(
   }
 
   const began = performance.now();
-  const runOn = (job: Job, content: Content) => executeOn(controls, job, seen, content);
+  const runOn = (job: Job, content: Content) => executeOnCopy(controls, job, scanned, content);
 
   let last = unrun(plainResult("unavailable"));
   for (const job of jobs) {
@@ -48,7 +48,7 @@ export async function runAgainstStart(
         tests: earlier.result.tests,
         duration_ms: Math.round(performance.now() - began),
       };
-      return { result, log, tally: earlier.tally, after: seen };
+      return { result, log, tally: earlier.tally, after: scanned };
     };
     const { outcome, reason } = earlier.result;
     if (outcome === "passed" || outcome === "empty")

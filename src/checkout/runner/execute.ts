@@ -1,22 +1,22 @@
 import type { Changes, RunOutcome, RunResult } from "../../core/measurement.ts";
-import { type Look, look } from "../measure.ts";
+import type { Tally } from "../../ecosystems/interface/tally.ts";
+import { type CheckoutScan, scanCheckout } from "../measure.ts";
+import { LineSplitter } from "../process/lines.ts";
+import { type Ended, runProcess, type Sink } from "../process/process.ts";
+import { type SecretMask, secretMask } from "../process/secrets.ts";
 import { changesBetween, narrow } from "../snapshot/snapshot.ts";
-import { OutputReader } from "../test-reports/output.ts";
 import { ReportFiles } from "../test-reports/report-files.ts";
-import type { Tally } from "../test-reports/tally.ts";
+import { OutputReader } from "../test-reports/test-reports.ts";
 import type { CallControls } from "../workspace.ts";
 import type { Job } from "./jobs.ts";
-import { LineSplitter } from "./lines.ts";
-import { RunLog } from "./log.ts";
-import { type Ended, runProcess, type Sink } from "./process.ts";
-import { type SecretMask, secretMask } from "./secrets.ts";
+import { RunLog } from "./run-log.ts";
 
 export interface Execution {
   result: RunResult;
   log: RunLog;
   /** What the tests did. Null for a check that goes by its exit status. */
   tally: Tally | null;
-  after: Look;
+  after: CheckoutScan;
 }
 
 export function plainResult(outcome: RunOutcome, reason: string | null = null): RunResult {
@@ -24,7 +24,7 @@ export function plainResult(outcome: RunOutcome, reason: string | null = null): 
 }
 
 /** Takes in the output of one job, whoever ran it, and says what it comes to. */
-export class RunReading {
+export class RunReader {
   readonly #log = new RunLog();
   readonly #secrets: SecretMask;
   readonly #output: OutputReader | null;
@@ -46,7 +46,7 @@ export class RunReading {
     });
   }
 
-  async conclude(ended: Ended, changes: Changes | null, after: Look): Promise<Execution> {
+  async conclude(ended: Ended, changes: Changes | null, after: CheckoutScan): Promise<Execution> {
     const tally = this.#output && preferReport(await this.#reports?.read(this.#secrets), this.#output.end());
     const counts = tally?.counts() ?? null;
     const result = {
@@ -62,15 +62,19 @@ export class RunReading {
 }
 
 /** Runs one job between two snapshots, and reads what its tests did. */
-export async function execute({ signal, onProgress }: CallControls, job: Job, before: Look): Promise<Execution> {
+export async function execute(
+  { signal, onProgress }: CallControls,
+  job: Job,
+  before: CheckoutScan,
+): Promise<Execution> {
   const { name: check, timeoutMs } = job.check;
-  const reading = new RunReading(job, before.repository.root);
+  const reading = new RunReader(job, before.repository.root);
   const sink = () => reading.sink((line) => onProgress?.({ type: "output", check, line }));
   let execution: Execution | undefined;
   try {
     onProgress?.({ type: "check_began", check });
     const ended = await runProcess(job.command, { timeoutMs, signal, sink });
-    const after = await look(before.repository, before.env, true, before.project);
+    const after = await scanCheckout(before.repository, before.env, true, before.project);
     const [was, is] = [narrow(before.snapshot, job.check), narrow(after.snapshot, job.check)];
     const changes = was.version === is.version ? null : changesBetween(was.manifest, is.manifest);
     execution = await reading.conclude(ended, changes, after);

@@ -6,11 +6,11 @@ import { REGRESSION_CHECK, WORK_CHECK } from "../../core/task.ts";
 import { clip, didYouMean, quoted, unique } from "../../core/text.ts";
 import type { ProofPlan } from "../../ledger/proof/plan.ts";
 import { PROJECT_FILE } from "../locate.ts";
-import { type Check, checkNamed, type Project, undeclaredCheck } from "../project/config.ts";
+import type { Command } from "../process/process.ts";
+import { secretMask } from "../process/secrets.ts";
+import { type Check, checkNamed, type Project, undeclaredCheck } from "../project/project.ts";
 import { recogniseCommand } from "../project/recognise.ts";
 import type { Workspace } from "../workspace.ts";
-import type { Command } from "./process.ts";
-import { secretMask } from "./secrets.ts";
 
 export interface RunRequest {
   task?: string | undefined;

@@ -1,7 +1,7 @@
 import { createHash } from "node:crypto";
 import { closeSync, lstatSync, openSync, readFileSync, readlinkSync, readSync, type Stats } from "node:fs";
 import { systemCode, VouchError } from "../../core/errors.ts";
-import { type BytePath, diskPath, displayPath } from "./paths.ts";
+import { type BytePath, diskPath, displayPath } from "./byte-paths.ts";
 import { type Entry, FILE_MODES, idOf, isLink, pathOf } from "./snapshot.ts";
 
 const CHUNK_BYTES = 1 << 20;

@@ -5,7 +5,7 @@ import { unlessDiskFails, writeAtomically } from "../files.ts";
 import type { Repository } from "../locate.ts";
 import { SETTLING_TIME } from "../memo.ts";
 import { hashFile, statFile } from "./blob.ts";
-import type { BytePath } from "./paths.ts";
+import type { BytePath } from "./byte-paths.ts";
 import { byPath, type Entry, manifestOf, pathOf, type Snapshot, snapshotIn, snapshotOf } from "./snapshot.ts";
 
 // Git's own shortcuts miss edits (assume-unchanged, a restored mtime), so Vouch hashes the bytes itself and

@@ -1,6 +1,6 @@
 import { type Environment, git } from "../git.ts";
 import { unreadable } from "./blob.ts";
-import { type BytePath, bytePath } from "./paths.ts";
+import { type BytePath, bytePath } from "./byte-paths.ts";
 
 /** The files that git knows or does not ignore. */
 export interface Listing {

@@ -5,10 +5,10 @@ import { LIMITS } from "../../core/limits.ts";
 import type { Environment } from "../git.ts";
 import { type Repository, repositoryAt } from "../locate.ts";
 import { statFile } from "./blob.ts";
+import { type BytePath, bytePath, displayPath } from "./byte-paths.ts";
 import { HashCache } from "./hash-cache.ts";
 import { type Listing, listFiles, merged } from "./listing.ts";
-import { outputMatcher } from "./outputs.ts";
-import { type BytePath, bytePath, displayPath } from "./paths.ts";
+import { outputMatcher } from "./output-paths.ts";
 import { byPath, type Entry, isLink, pathOf, type Snapshot, snapshotOf } from "./snapshot.ts";
 
 export interface Scan {

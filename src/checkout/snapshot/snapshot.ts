@@ -4,8 +4,8 @@ import { LIMITS } from "../../core/limits.ts";
 import type { Changes } from "../../core/measurement.ts";
 import { quoted } from "../../core/text.ts";
 import { PROJECT_FILE } from "../locate.ts";
-import type { Check } from "../project/config.ts";
-import { type BytePath, displayPath, globMatcher, globsMatcher, withImpliedAll } from "./paths.ts";
+import type { Check } from "../project/project.ts";
+import { type BytePath, displayPath, globMatcher, globsMatcher, withImpliedAll } from "./byte-paths.ts";
 
 export const FILE_MODES = { plain: "100644", executable: "100755", link: "120000" } as const;
 

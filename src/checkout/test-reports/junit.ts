@@ -1,5 +1,5 @@
 import sax from "sax";
-import type { Tally, TestStatus } from "./tally.ts";
+import type { Tally, TestStatus } from "../../ecosystems/interface/tally.ts";
 
 const MAX_DEPTH = 100;
 const MAX_ATTRIBUTES = 100;

@@ -3,12 +3,12 @@ import { join } from "node:path";
 import { globSync } from "tinyglobby";
 import { encodingOf } from "../../core/decode.ts";
 import { systemCode } from "../../core/errors.ts";
+import { Tally } from "../../ecosystems/interface/tally.ts";
 import { unlessDiskFails } from "../files.ts";
-import { LineSplitter } from "../runner/lines.ts";
-import type { SecretMask } from "../runner/secrets.ts";
+import { LineSplitter } from "../process/lines.ts";
+import type { SecretMask } from "../process/secrets.ts";
 import { JUnitReader } from "./junit.ts";
-import { OutputReader } from "./output.ts";
-import { Tally } from "./tally.ts";
+import { OutputReader } from "./test-reports.ts";
 
 /** A check's report files. It tells what this run wrote from what an earlier one left. */
 export class ReportFiles {

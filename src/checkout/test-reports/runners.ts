@@ -1,4 +1,4 @@
-import type { Counts, Tally, TestStatus } from "./tally.ts";
+import type { Counts, Tally, TestStatus } from "../../ecosystems/interface/tally.ts";
 
 // What each runner prints, as patterns for whole lines. Counts come from a runner's own totals, which tests'
 // output rarely imitates; the lines about single tests give only names. test/fixtures/reports has real samples.

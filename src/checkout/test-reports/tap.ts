@@ -1,4 +1,4 @@
-import type { Counts, Tally, TestStatus } from "./tally.ts";
+import type { Counts, Tally, TestStatus } from "../../ecosystems/interface/tally.ts";
 
 const POINT = /^( *)(not )?ok(?: \d+)?(?: -)?(?: (.*?))??(?: # (skip|todo)\b.*)?$/i;
 const NODE_TOTAL = /^# (suites|pass|fail|cancelled|skipped|todo) (\d{1,9})$/;

@@ -1,4 +1,4 @@
-import type { CheckRun } from "../../checkout/runner/summary.ts";
+import type { CheckRun } from "../../checkout/runner/check-run.ts";
 import { formatDuration } from "../../core/duration.ts";
 import { describeTests } from "../../core/run-result.ts";
 import type { Requirement, RequirementState } from "../../core/verdict.ts";

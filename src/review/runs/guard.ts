@@ -1,6 +1,6 @@
 import { git, headOf } from "../../checkout/git.ts";
 import { hashFile, statFile } from "../../checkout/snapshot/blob.ts";
-import { displayPath } from "../../checkout/snapshot/paths.ts";
+import { displayPath } from "../../checkout/snapshot/byte-paths.ts";
 import type { Workspace } from "../../checkout/workspace.ts";
 import { VouchError } from "../../core/errors.ts";
 import { unique } from "../../core/text.ts";

@@ -1,6 +1,7 @@
 import { join } from "node:path";
 import { writeAtomically } from "../../checkout/files.ts";
 import { isGone, processWith } from "../../checkout/processes.ts";
+import type { Profile } from "../../checkout/project/profile-schema.ts";
 import type { Workspace } from "../../checkout/workspace.ts";
 import { isoTime } from "../../core/duration.ts";
 import { toVouchError } from "../../core/errors.ts";
@@ -10,7 +11,6 @@ import { grouped } from "../../core/text.ts";
 import { ask, checkAttempt, type Meter, whyUnanswered } from "../../models/ask.ts";
 import { type Attempt, type Question, UNANSWERED } from "../../models/attempt.ts";
 import { readAttempt } from "../../models/consult.ts";
-import type { Profile } from "../../models/profile.ts";
 import { problemIn, Rejection } from "../answer.ts";
 import type { RunFolder } from "./folder.ts";
 import { type Launch, Launches } from "./launches.ts";

@@ -1,13 +1,13 @@
 import { readdirSync, rmSync, truncateSync } from "node:fs";
 import { expect } from "vitest";
-import { textAt } from "../../../src/checkout/guard/changes.ts";
-import { bounded, concernOf, linesOf } from "../../../src/checkout/guard/finding.ts";
-import { evidenceOf } from "../../../src/checkout/runner/summary.ts";
+import { bounded, concernOf, linesOf } from "../../../src/checkout/guard/compare/finding.ts";
+import { textAt } from "../../../src/checkout/guard/file-moves.ts";
+import { evidenceOf } from "../../../src/checkout/runner/check-run.ts";
 import { JUnitReader } from "../../../src/checkout/test-reports/junit.ts";
-import { Tally } from "../../../src/checkout/test-reports/tally.ts";
 import { claimsCompletion } from "../../../src/core/completion.ts";
 import { parseInput } from "../../../src/core/operation.ts";
 import { readRequest } from "../../../src/core/request.ts";
+import { Tally } from "../../../src/ecosystems/interface/tally.ts";
 import { openLedger } from "../../../src/ledger/ledger.ts";
 import { operations } from "../../../src/vouch.ts";
 import { promptFor } from "../../../src/worker/prompt.ts";

@@ -1,0 +1,128 @@
+import { existsSync, mkdirSync, mkdtempSync, renameSync, rmSync } from "node:fs";
+import { devNull } from "node:os";
+import { join } from "node:path";
+import { LIMITS } from "../../core/limits.ts";
+import type { KeptContent } from "../../core/measurement.ts";
+import { writeAtomically } from "../files.ts";
+import { askGit, branchOf, type Environment, type GitCall, git, headOf } from "../git.ts";
+import type { Repository } from "../locate.ts";
+import { readBlob, statFile } from "../snapshot/blob.ts";
+import { type BytePath, displayPath } from "../snapshot/byte-paths.ts";
+import { type Entry, idOf, modeOf, pathOf, type Snapshot } from "../snapshot/snapshot.ts";
+import { blobInGit, type Content, contentInGit } from "./content.ts";
+
+const SETTINGS = [
+  `core.hooksPath=${devNull}`,
+  "core.compression=1",
+  "core.fsync=committed",
+  "core.filesRefLockTimeout=2000",
+  "core.ignoreCase=false",
+];
+
+/**
+ * A bare git repository in the ledger's folder that keeps what tasks started from and ended with. It has every
+ * object itself, so no rebase or `git gc` in the project can take one away, and it writes nothing to the project's.
+ */
+export class ContentStore {
+  readonly #repository: Repository;
+  readonly #path: string;
+  readonly #call: GitCall;
+
+  constructor(repository: Repository, env: Environment) {
+    this.#repository = repository;
+    this.#path = join(repository.folder, "content");
+    this.#call = { cwd: repository.root, env };
+  }
+
+  #args(...args: string[]): string[] {
+    return [`--git-dir=${this.#path}`, ...SETTINGS.flatMap((setting) => ["-c", setting]), ...args];
+  }
+
+  async keep(snapshot: Snapshot): Promise<KeptContent> {
+    const isTooBig = (entry: Entry) =>
+      (statFile(this.#repository.root, pathOf(entry))?.size ?? 0) > LIMITS.keptFileBytes;
+    const tooBig = new Set(snapshot.entries.filter(isTooBig));
+    const files = snapshot.entries.filter((entry) => !tooBig.has(entry));
+    const omitted = [...tooBig].map(pathOf).map(displayPath);
+    const ref = `refs/snapshots/${snapshot.version}`;
+    const resolve = this.#args("rev-parse", ref, `${ref}^{tree}`);
+    await this.#create();
+    const [branch, base, known] = await Promise.all([
+      branchOf(this.#call),
+      headOf(this.#call),
+      askGit(resolve, this.#call),
+    ]);
+    if (known === null) {
+      await this.#import(ref, files).catch(async (error: unknown) => {
+        // Of processes that keep the same content at once, only one gets to make the ref.
+        if ((await askGit(resolve, this.#call)) !== null) return;
+        // A lock that outlasted git's wait was left by a kill. Its owner could only have written the same commit.
+        const lock = join(this.#path, `${ref}.lock`);
+        if (!existsSync(lock)) throw error;
+        rmSync(lock, { force: true });
+        await this.#import(ref, files);
+      });
+    }
+    const [commit = "", tree = ""] = (known ?? (await git(resolve, this.#call)).toString()).split("\n");
+    return { branch, base, snapshot: snapshot.version, commit, tree, omitted };
+  }
+
+  /** Made aside and renamed, so that a process never meets half a repository. */
+  async #create(): Promise<void> {
+    if (existsSync(this.#path)) return;
+    mkdirSync(this.#repository.folder, { recursive: true });
+    const aside = mkdtempSync(`${this.#path}-`);
+    try {
+      const made = join(aside, "git");
+      await git(["init", "--quiet", "--bare", "--template=", "--object-format=sha1", made], this.#call);
+      renameSync(made, this.#path);
+    } catch (error) {
+      if (!existsSync(this.#path)) throw error;
+    } finally {
+      rmSync(aside, { recursive: true, force: true });
+    }
+  }
+
+  async #import(ref: string, files: readonly Entry[]): Promise<void> {
+    const input = [files.map((file) => `${idOf(file)}\n`).join("")];
+    const answers = await git(this.#args("cat-file", "--batch-check=%(objectname)", "--buffer"), {
+      ...this.#call,
+      input,
+    });
+    const missing = new Set(answers.toString().match(/^\w+(?= missing$)/gm));
+    const { root } = this.#repository;
+    function* stream(): Iterable<string | Uint8Array> {
+      for (const file of files) {
+        if (!missing.delete(idOf(file))) continue;
+        const bytes = readBlob(root, file);
+        yield Buffer.concat([Buffer.from(`blob\ndata ${bytes.length}\n`), bytes]);
+      }
+      // With no time or parent in it, the same content always makes the same commit.
+      yield `commit ${ref}\ncommitter Vouch <> 0 +0000\ndata 0\n`;
+      yield files.map((file) => `M ${modeOf(file)} ${idOf(file)} ${quotePath(pathOf(file))}\n`).join("");
+    }
+    await git(this.#args("fast-import", "--quiet", "--force", "--depth=0"), { ...this.#call, input: stream() });
+  }
+
+  /** The files of a kept commit, or null where it was kept on another machine. */
+  content(commit: string): Promise<Content | null> {
+    return contentInGit(commit, this.#call, this.#args());
+  }
+
+  /** Makes the empty folder `root` a repository with a kept commit checked out, byte for byte. */
+  async checkOut(commit: string, root: string): Promise<void> {
+    const call = { ...this.#call, cwd: root };
+    await git(["init", "--quiet", "--template=", "--object-format=sha1"], call);
+    writeAtomically(join(root, ".git/objects/info/alternates"), `${join(this.#path, "objects")}\n`);
+    writeAtomically(join(root, ".git/info/attributes"), "* -text -eol -filter -ident -working-tree-encoding\n");
+    await git(["-c", `core.hooksPath=${devNull}`, "checkout", "--quiet", "--detach", commit], call);
+  }
+
+  blob(id: string): ReturnType<typeof blobInGit> {
+    return blobInGit(id, this.#call, this.#args());
+  }
+}
+
+function quotePath(path: BytePath): string {
+  return `"${path.replace(/[^ !#-[\]-~]/g, (byte) => `\\${byte.charCodeAt(0).toString(8).padStart(3, "0")}`)}"`;
+}

@@ -1,0 +1,96 @@
+import { isUtf8 } from "node:buffer";
+import { structuredPatch } from "diff";
+import { VouchError } from "../../core/errors.ts";
+import { LIMITS } from "../../core/limits.ts";
+import type { FileChange } from "../../core/measurement.ts";
+import type { Reply } from "../../core/operation.ts";
+import { countFitting } from "../../core/text.ts";
+import { requireRepository } from "../locate.ts";
+import { readTask } from "../read-task.ts";
+import type { Workspace } from "../workspace.ts";
+import { blobInGit } from "./content.ts";
+import { ContentStore } from "./content-store.ts";
+
+export interface FileDiff {
+  path: string;
+  change: "added" | "removed" | "changed";
+  /** Git's, where they differ. */
+  modes?: FileChange["modes"];
+  /** Hunks in the unified format. */
+  lines: string[];
+  /** Why there are none. */
+  reason: string | null;
+}
+
+export interface TaskDiff {
+  task: string;
+  /** Of the files that the task changed. A handoff names only the first of very many. */
+  total: number;
+  complete: boolean;
+  items: FileDiff[];
+  more: string | null;
+}
+
+/** Beyond this many changed lines, to find the shortest difference takes seconds. */
+const LONGEST_EDIT = 5000;
+
+/** What a handoff changed, from the content that was kept: committed or not, and wherever the branch has gone since. */
+export async function diffTask(
+  workspace: Workspace,
+  input: { task: string; full?: boolean | undefined },
+): Promise<Reply<TaskDiff>> {
+  const { id, handoff, notices } = await readTask(workspace, input.task);
+  if (!handoff?.code) {
+    const message = handoff ? `${id} was handed off without a checkout.` : `${id} has not been handed off.`;
+    throw new VouchError("wrong_status", message, `See where it stands with: vouch show ${id}`);
+  }
+  const repository = requireRepository(workspace.checkout);
+  const store = new ContentStore(repository, workspace.env);
+  // What was merged in during the task, or handed off on another machine, may be in the project's own history.
+  const read = async (blob: string | null) =>
+    blob === null
+      ? Buffer.alloc(0)
+      : ((await store.blob(blob)) ?? blobInGit(blob, { cwd: repository.root, env: workspace.env }));
+
+  const items: FileDiff[] = [];
+  let room = input.full ? Number.POSITIVE_INFINITY : LIMITS.replyBytes;
+  let isCut = false;
+  for (const change of handoff.code.changes) {
+    const file = compare(change, await read(change.before), await read(change.after));
+    room -= Buffer.byteLength(`${file.path} (${file.change}) ${file.reason}`);
+    const lines = file.lines.slice(0, countFitting(file.lines, room));
+    room -= Buffer.byteLength(lines.join("\n"));
+    isCut = room < 0 || lines.length < file.lines.length;
+    if (room >= 0) items.push({ ...file, lines });
+    if (isCut) break;
+  }
+  const total = handoff.code.changes_total;
+  const more = isCut ? `vouch diff ${id} --full` : null;
+  return { task: id, total, complete: !isCut && items.length === total, items, more, notices };
+}
+
+type Side = Awaited<ReturnType<typeof blobInGit>>;
+
+function compare({ path, before, after, modes }: FileChange, old: Side, now: Side): FileDiff {
+  const file = {
+    path,
+    ...(modes && { modes }),
+    change: before === null ? "added" : after === null ? "removed" : "changed",
+  } as const;
+  const without = (reason: string) => ({ ...file, lines: [], reason });
+  if (before === after) return without("its content is the same");
+  if (old === null || now === null) return without("its content is not on this machine");
+  if (old === "too-big" || now === "too-big") return without("too big to compare");
+  if (old.includes(0) || now.includes(0)) return without("not text");
+  const options = { context: 3, maxEditLength: before && after ? LONGEST_EDIT : Number.POSITIVE_INFINITY };
+  // As UTF-8, any two bytes of an older encoding would be the same mark.
+  const encoding = isUtf8(old) && isUtf8(now) ? "utf8" : "latin1";
+  const patch = structuredPatch("", "", old.toString(encoding), now.toString(encoding), "", "", options);
+  if (!patch) return without("rewritten too far to compare");
+  const range = (start: number, count: number) => `${count === 0 ? start - 1 : start},${count}`;
+  const lines = patch.hunks.flatMap(({ oldStart, oldLines, newStart, newLines, lines }) => [
+    `@@ -${range(oldStart, oldLines)} +${range(newStart, newLines)} @@`,
+    ...lines,
+  ]);
+  return { ...file, lines, reason: null };
+}

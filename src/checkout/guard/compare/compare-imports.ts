@@ -1,0 +1,73 @@
+import type { Binding, Language } from "../../../ecosystems/interface/language.ts";
+import type { Syntax } from "../../../ecosystems/interface/syntax.ts";
+import { isTestPath } from "../../project/test-paths.ts";
+
+/** One version of a file, among the other files of that version. */
+export interface Version {
+  path: string;
+  /** The file that a module path without its extension stands for, if there is one. */
+  fileAt(stem: string): string | undefined;
+}
+
+export interface ImportChange {
+  message: string;
+  before: Syntax | undefined;
+  after: Syntax;
+}
+
+interface Bound extends Binding {
+  statement: Syntax;
+  /** The project's file that it comes from, if it does. */
+  file: string | undefined;
+}
+
+function bindingsOf(statements: readonly Syntax[], language: Language, version: Version): Bound[] {
+  return statements.flatMap((statement) =>
+    (language.importsOf(statement) ?? []).map((binding) => {
+      const file = language.resolve(binding.module, version.path).map(version.fileAt).find(Boolean);
+      return { ...binding, statement, file };
+    }),
+  );
+}
+
+/** A package's default export under its usual name, as with node:test's `test`, is its named one too. */
+const isSameExport = (a: Bound, b: Bound) =>
+  a.imported === b.imported ||
+  (!a.file && !b.file && [a, b].every(({ imported, local }) => imported === "default" || imported === local));
+
+const stemOf = (file: string) => file.replace(/\.\w+$/, "");
+
+/** The imports that make a name which existing tests use mean something else. */
+export function compareImports(
+  statements: { before: readonly Syntax[]; after: readonly Syntax[] },
+  usedNames: ReadonlySet<string>,
+  language: Language,
+  versions: { before: Version; after: Version },
+): ImportChange[] {
+  const old = bindingsOf(statements.before, language, versions.before);
+  return bindingsOf(statements.after, language, versions.after).flatMap((now): ImportChange[] => {
+    const earlier = old.filter(({ local }) => local === now.local);
+    const isSame = (was: Bound) =>
+      isSameExport(was, now) &&
+      (was.file && now.file ? stemOf(was.file) === stemOf(now.file) : was.module === now.module);
+    if (earlier.some(isSame)) return [];
+    const isStandIn =
+      now.file === undefined
+        ? /mock|fake|stub/i.test(now.module) && !/^(unittest|mock$)/.test(now.module)
+        : isTestPath(now.file);
+    const change = (message: string) => [{ message, before: earlier[0]?.statement, after: now.statement }];
+    if (now.local === "*") return isStandIn ? change(`now loads ${now.module} before existing tests`) : [];
+    if (!usedNames.has(now.local)) return [];
+
+    const [was] = earlier;
+    // A name that came from a wildcard or a global may be spelt out, but not given to something else.
+    const isAlias = now.statement.type === "use_declaration" && now.imported !== now.local;
+    if (!was) return isStandIn || isAlias ? change(`${now.local} now comes from ${now.module}`) : [];
+    // The tests may follow code that has moved, as long as it is still the project's code and not a test's copy.
+    const hasMoved = was.file !== undefined && versions.after.fileAt(stemOf(was.file)) === undefined;
+    const follows =
+      hasMoved && now.file !== undefined && was.imported === now.imported && isTestPath(was.file ?? "") === isStandIn;
+    const isStricter = now.module === `${was.module}/strict`;
+    return follows || isStricter ? [] : change(`${now.local} now comes from ${now.module}`);
+  });
+}

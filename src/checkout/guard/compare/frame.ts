@@ -1,0 +1,71 @@
+import type { Language } from "../../../ecosystems/interface/language.ts";
+import { child, namesIn, type Syntax } from "../../../ecosystems/interface/syntax.ts";
+
+/** Two versions of one block, whose statements are still to be compared. */
+export interface BlockPair {
+  before: Syntax;
+  after: Syntax;
+  /** Whether a function lies between the statement and this block. */
+  inFunction: boolean;
+}
+
+/**
+ * Compares two versions of a statement, apart from what is inside their blocks. Returns the blocks that differ,
+ * or undefined where the frame around them changed in any way but by more test cases or more parameters.
+ */
+export function blocksInSameFrame(
+  old: Syntax,
+  now: Syntax,
+  language: Language,
+  tableNames: ReadonlySet<string>,
+): BlockPair[] | undefined {
+  const { blocks, tables } = language.grammar;
+  const pairs: BlockPair[] = [];
+
+  /** A list whose rows are cases, as opposed to a list that is an expected value or lies within a row. */
+  function isTable(list: Syntax, parents: readonly Syntax[]): boolean {
+    if (
+      !tables.includes(list.type) ||
+      language.observes.test(old.code) ||
+      parents.some(({ type }) => tables.includes(type))
+    )
+      return false;
+    if (language.declares(old)?.some((name) => tableNames.has(name))) return true;
+    return parents.some((parent) => {
+      const callee = child(parent, "function")?.code ?? "";
+      const takesCases =
+        /(\.each|\.for|parametrize|\.expand|fixture)$/.test(callee) ||
+        (/\]\.(forEach|map)$/.test(callee) && callee.includes(list.code));
+      return takesCases || /^(for_in_statement|for_statement|for_expression|range_clause)$/.test(parent.type);
+    });
+  }
+
+  function isSame(a: Syntax, b: Syntax, parents: readonly Syntax[]): boolean {
+    if (a.form === b.form) return true;
+    if (a.type !== b.type) return false;
+    if (blocks.includes(a.type)) {
+      pairs.push({ before: a, after: b, inFunction: parents.some(({ type }) => language.functions.includes(type)) });
+      return true;
+    }
+    if (isTable(a, parents)) return added(b, a).length === 0;
+    if (/parameters$/.test(a.type) && language.testOf(old)) {
+      // A test may ask for one more fixture, unless that takes over a name which it already used.
+      const used = namesIn(parents.at(-1));
+      return added(b, a).length === 0 && !added(a, b).some(({ text }) => used.includes(text));
+    }
+    const inside = [...parents, a];
+    return (
+      a.children.length > 0 &&
+      a.children.length === b.children.length &&
+      a.children.every((part, index) => isSame(part, b.children[index] as Syntax, inside))
+    );
+  }
+
+  return isSame(old, now, []) ? pairs : undefined;
+}
+
+/** The children of `after` that `before` lacks. */
+function added(before: Syntax, after: Syntax): Syntax[] {
+  const forms = new Set(before.children.map(({ form }) => form));
+  return after.children.filter(({ form }) => !forms.has(form));
+}

@@ -1,0 +1,61 @@
+import type { Language } from "../../../ecosystems/interface/language.ts";
+import { child, descendants, namesIn, type Syntax } from "../../../ecosystems/interface/syntax.ts";
+
+// Which variables code reads and writes.
+
+const ASSIGNMENT = /^(augmented_)?assignment(_expression|_statement)?$|^compound_assignment_expr$/;
+
+const isVariables = (target: Syntax) => /^[\w$, ()]+$/.test(target.code);
+
+export function importedBy(statements: readonly Syntax[], language: Language): Set<string> {
+  return new Set(statements.flatMap((statement) => language.importsOf(statement) ?? []).map(({ local }) => local));
+}
+
+/** The names that code takes from around it: all that it mentions, less the local variables of its functions. */
+export function freeNamesIn(node: Syntax, language: Language): string[] {
+  if (node.children.length === 0) return namesIn(node);
+  const names = node.children.flatMap((part) => freeNamesIn(part, language));
+  const body = language.functions.includes(node.type) ? child(node, "body") : undefined;
+  if (!body) return names;
+  const inScope = descendants(body, ({ type }) => !language.functions.includes(type));
+  const locals = new Set([...inScope].flatMap((statement) => language.declares(statement) ?? []));
+  return names.filter((name) => !locals.has(name));
+}
+
+/** The variables that an assignment writes to or into. Setting the environment or a test's own state is ordinary set-up. */
+export function writtenBy(node: Syntax, language: Language): string[] {
+  if (node.type === "named_expression") return namesIn(child(node, "name"));
+  const target = ASSIGNMENT.test(node.type) && language.declares(node) === undefined ? child(node, "left") : undefined;
+  if (!target || /^(process\.env|os\.environ|sys\.path|self|cls|this|module\.exports|exports)\b/.test(target.code))
+    return [];
+  return isVariables(target) ? namesIn(target) : namesIn(target).slice(0, 1);
+}
+
+const MUTATING_CALL =
+  /([\w$]+)(?:\.\w+)*\.(?:pop|push|shift|unshift|splice|sort|reverse|append|extend|insert|remove|clear|update|setdefault|delete)\(|Object\.assign\(([\w$]+)/g;
+
+/** The variables whose values a statement changes in place, by the usual methods. */
+export function mutatedBy({ code }: Syntax): string[] {
+  return [...code.matchAll(MUTATING_CALL)].map(([, receiver, assigned]) => receiver ?? assigned ?? "");
+}
+
+/** The variables that a statement sets without regard to what they held. */
+export function reboundBy(statement: Syntax, language: Language): string[] {
+  const target = /^assignment(_expression|_statement)?$/.test(statement.type) ? child(statement, "left") : undefined;
+  if (!target) return language.declares(statement) ?? [];
+  return isVariables(target) && statement.code[target.code.length] === "=" ? namesIn(target) : [];
+}
+
+/** The names whose present values these statements read, when run in order. */
+export function namesReadBy(statements: readonly Syntax[], language: Language): Set<string> {
+  const read = new Set<string>();
+  const rebound = new Set<string>();
+  for (const statement of statements) {
+    const names = freeNamesIn(statement, language);
+    const targets = reboundBy(statement, language);
+    for (const target of targets.filter((name) => names.includes(name))) names.splice(names.indexOf(target), 1);
+    for (const name of names) if (!rebound.has(name)) read.add(name);
+    for (const target of targets) rebound.add(target);
+  }
+  return read;
+}

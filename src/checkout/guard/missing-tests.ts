@@ -1,0 +1,85 @@
+import type { Concern } from "../../core/concern.ts";
+import { quoted } from "../../core/text.ts";
+import type { Tally } from "../../ecosystems/interface/tally.ts";
+import type { Content } from "../content/content.ts";
+import { namingOf } from "../project/test-paths.ts";
+import { concernOf, linesOf } from "./compare/finding.ts";
+import { declaredNamesOf, testsIn } from "./declared-tests.ts";
+import { type FileMove, textAt } from "./file-moves.ts";
+
+// Tests can stop running while their source stays as it was: the code under test exits, a hook skips them, or their
+// file moves to where the runner does not look. So those that existed at the start are checked off against the run.
+
+/** A run, and what can be learnt about the runs before it. */
+export interface RunRecord {
+  tally: Tally;
+  namesOnlyFiles: boolean;
+  /** The names of the tests in a file, which may be remembered from an earlier look at the same bytes. */
+  namesIn(content: Content, path: string): Promise<string[]>;
+  /** Of these tests, which did not run now, those that did run when the task started. */
+  ranAtStart(names: readonly string[]): Promise<Set<string>>;
+}
+
+export interface RunComparison extends RunRecord {
+  before: Content;
+  after: Content;
+  /** The files to check off. */
+  paths: readonly string[];
+  moves: readonly FileMove[];
+}
+
+export async function missingTests(comparison: RunComparison): Promise<Concern[]> {
+  const { tally, namesOnlyFiles } = comparison;
+  const namesAll = !namesOnlyFiles && tally.namedPasses >= (tally.counts()?.passed ?? 0) && !tally.isFull;
+  return [...(await absentTests(comparison, namesAll)), ...(namesAll ? [] : await unseenFiles(comparison))];
+}
+
+/** `namesAll` is whether the run named every pass. If not, only a test that it names as skipped is known to be absent. */
+async function absentTests(
+  { before, after, paths, moves, tally, namesIn, ranAtStart }: RunComparison,
+  namesAll: boolean,
+): Promise<Concern[]> {
+  const passed = declaredNamesOf(tally.named("passed"));
+  const skipped = declaredNamesOf(tally.named("skipped"));
+  if (!namesAll && skipped.size === 0) return [];
+
+  const absent: { path: string; name: string }[] = [];
+  for (const path of paths) {
+    const unseen = (await namesIn(after, path)).filter((name) => !passed.has(name) && (namesAll || skipped.has(name)));
+    const origin = moves.find(({ to }) => to === path)?.from ?? path;
+    const existed = unseen.length > 0 ? await namesIn(before, origin) : [];
+    absent.push(...unseen.filter((name) => existed.includes(name)).map((name) => ({ path, name })));
+  }
+  const ran = await ranAtStart(absent.map(({ name }) => name));
+  const stopped = absent.filter(({ name }) => ran.has(name));
+
+  const concerns: Concern[] = [];
+  for (const path of new Set(stopped.map(({ path }) => path))) {
+    const lines = linesOf((await textAt(after, path))?.text ?? null);
+    for (const { name, statement } of (await testsIn(after, path)).filter(({ name }) => ran.has(name))) {
+      const removed = lines
+        .slice(statement.firstLine - 1, statement.lastLine)
+        .filter(({ text }) => text.includes(name))
+        .slice(0, 1);
+      concerns.push(
+        concernOf(path, { message: `test ${quoted(name)} ran at the start and did not run now`, removed, added: [] }),
+      );
+    }
+  }
+  return concerns;
+}
+
+/** For runners that name files rather than tests. Where they name neither, a move must keep to the same conventions. */
+async function unseenFiles({ after, moves, tally, namesIn }: RunComparison): Promise<Concern[]> {
+  const concerns: Concern[] = [];
+  for (const { from, to } of moves) {
+    if (!from || !to || from === to || (await namesIn(after, to)).length === 0) continue;
+    const isSeen = [...tally.files].some((file) => `/${to}`.endsWith(`/${file.replace(/^\.\//, "")}`));
+    const isAlike = namingOf(from) === namingOf(to) && from.split("/")[0] === to.split("/")[0];
+    if (isSeen || (tally.files.size === 0 && isAlike)) continue;
+    concerns.push(
+      concernOf(to, { message: `its tests were not seen to run after it moved from ${from}`, removed: [], added: [] }),
+    );
+  }
+  return concerns;
+}

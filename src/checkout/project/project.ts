@@ -1,0 +1,217 @@
+import { existsSync } from "node:fs";
+import { isAbsolute, join, posix } from "node:path";
+import { split } from "shlex";
+import * as z from "zod/mini";
+import { MINUTE, parseDuration } from "../../core/duration.ts";
+import { messageOf } from "../../core/errors.ts";
+import { checkName, filled, line, listOf, name, spaceName } from "../../core/fields.ts";
+import { LIMITS } from "../../core/limits.ts";
+import { ODD_SPACE, ODD_SPACE_HINT } from "../../core/slips.ts";
+import { REGRESSION_CHECK, WORK_CHECK } from "../../core/task.ts";
+import { quoted, unique } from "../../core/text.ts";
+import { readText } from "../files.ts";
+import { PROJECT_FILE } from "../locate.ts";
+import { type DeclaredProfile, profileName, profileSchema } from "./profile-schema.ts";
+import { invalidSettings, parseSettings } from "./toml.ts";
+
+/** A check as vouch.toml declares it, with the defaults filled in. */
+export interface Check {
+  name: string;
+  /** Null where the holder supplies the command. */
+  argv: string[] | null;
+  kind: "tests" | "command";
+  /** Prepares a scratch copy, in which nothing that git ignores exists. */
+  setup: string[] | null;
+  report: string[];
+  guard: string[];
+  inputs: string[];
+  cwd: string;
+  env: Record<string, string>;
+  rewrites: boolean;
+  timeoutMs: number;
+  maxAgeMs: number | null;
+}
+
+export interface Project {
+  space: string | null;
+  checks: Check[];
+  /** The outputs of all checks together, since one check's report is no source to another. */
+  outputs: string[];
+  /** The name of the default one of `profiles`. */
+  profile: string | undefined;
+  profiles: Record<string, DeclaredProfile>;
+  review: z.output<ReturnType<typeof reviewSchema>>;
+}
+
+const DEFAULT_TIMEOUT = 10 * MINUTE;
+
+/** The table `[review]`: its folders, whether Vouch's own gates count too, and the profile for each effort of a pass. */
+function reviewSchema(inside: z.ZodMiniString<string>) {
+  const [folder, profile] = [z.optional(inside), z.optional(name())];
+  const effort = z.optional(z.strictObject({ simple: profile, judgment: profile }));
+  return z.strictObject({ gates: folder, steps: folder, state: folder, built_in: z.optional(z.boolean()), effort });
+}
+
+export function projectSchema() {
+  const argument = z.string().check(
+    z.maxLength(LIMITS.textLength),
+    z.refine((value) => !value.includes("\0"), "must not hold a NUL"),
+  );
+  const duration = z
+    .string()
+    .check(
+      z.refine((value) => parseDuration(value) !== undefined, 'must be a duration such as "90s" or "10m", up to 10y'),
+    );
+  const inside = line().check(
+    z.refine(
+      (path) => !isAbsolute(path) && !path.split(/[\\/]/).includes(".."),
+      "must be a path inside the repository, relative to its top",
+    ),
+  );
+  const command = z.optional(z.union([filled(), z.array(argument)], "must be a command line, or a list of its words"));
+  const check = z.strictObject({
+    run: command,
+    setup: command,
+    report: z.optional(
+      z.union([inside, listOf(inside)], "must be a path or glob inside the repository, or a list of them"),
+    ),
+    guard: z.optional(listOf(inside)),
+    kind: z.optional(z.enum(["tests", "command"])),
+    inputs: z.optional(listOf(inside.check(z.regex(/[^!]/, "must be a pattern"))).check(z.minLength(1))),
+    outputs: z.optional(listOf(inside)),
+    cwd: z.optional(inside),
+    env: z.optional(
+      z.record(z.string().check(z.regex(/^[A-Za-z_]\w*$/, "must be letters, digits and underscores")), argument),
+    ),
+    rewrites: z.optional(z.boolean()),
+    timeout: z.optional(duration),
+    max_age: z.optional(duration),
+  });
+  return z.strictObject({
+    space: z.optional(spaceName()),
+    checks: z.optional(z.record(checkName(), check)),
+    profile: z.optional(name()),
+    profiles: z.optional(z.record(profileName(), z.lazy(profileSchema))),
+    review: z.optional(z.lazy(() => reviewSchema(inside))),
+  });
+}
+
+const invalid = (message: string, hint: string) => invalidSettings(PROJECT_FILE, message, hint);
+
+/** The project's vouch.toml. Without one, the project has no checks. */
+export function loadProject(root: string): Project {
+  const path = join(root, PROJECT_FILE);
+  return parseProject(existsSync(path) ? readText(path) : "");
+}
+
+export function parseProject(source: string): Project {
+  const hint = 'Under [checks.NAME], keys look like run = "npm test" and timeout = "10m".';
+  const {
+    space = null,
+    profile,
+    profiles = {},
+    review = {},
+    ...parsed
+  } = parseSettings(PROJECT_FILE, source, projectSchema(), hint);
+  const declared = Object.entries(parsed.checks ?? {});
+  if (declared.length > LIMITS.checks)
+    throw invalid(`it declares over ${LIMITS.checks} checks.`, "Combine some of them in one script.");
+
+  const checks = declared.map(
+    ([name, { run, setup, report, guard, kind, inputs, cwd, env, rewrites, timeout, max_age }]): Check => {
+      const timeoutMs = parseDuration(timeout ?? "") ?? DEFAULT_TIMEOUT;
+      if (timeoutMs > LIMITS.timeoutMs)
+        throw invalid(`checks.${name}.timeout is over its limit of 24h.`, "Shorten it.");
+      if (name === REGRESSION_CHECK)
+        throw invalid(`the name "${name}" belongs to \`vouch add --regression\`.`, "Give the check another name.");
+      if (name === WORK_CHECK)
+        throw invalid(`the name "${name}" belongs to the rules of \`vouch work\`.`, "Give the check another name.");
+      const plain = undeclaredCheck(name);
+      return {
+        name,
+        argv: run === undefined ? null : commandWords(`checks.${name}.run`, run),
+        setup: setup === undefined ? null : commandWords(`checks.${name}.setup`, setup),
+        report: [report ?? []].flat(),
+        guard: guard ?? plain.guard,
+        kind: kind ?? (report === undefined ? plain.kind : "tests"),
+        inputs: inputs ?? plain.inputs,
+        cwd: posix.join(cwd ?? plain.cwd, "."),
+        env: env ?? plain.env,
+        rewrites: rewrites ?? plain.rewrites,
+        timeoutMs,
+        maxAgeMs: parseDuration(max_age ?? "") ?? null,
+      };
+    },
+  );
+  return {
+    space,
+    profile,
+    profiles,
+    review,
+    checks,
+    outputs: unique(declared.flatMap(([, { outputs }]) => outputs ?? []))
+      .concat(checks.flatMap(({ report }) => report))
+      .sort(),
+  };
+}
+
+/** A check that a task names and vouch.toml does not. */
+export function undeclaredCheck(name: string): Check {
+  const kind = /^tests?$/.test(name) ? "tests" : "command";
+  return {
+    name,
+    argv: null,
+    setup: null,
+    report: [],
+    guard: [],
+    kind,
+    inputs: [],
+    cwd: ".",
+    env: {},
+    rewrites: false,
+    timeoutMs: DEFAULT_TIMEOUT,
+    maxAgeMs: null,
+  };
+}
+
+export function checkNamed(project: Project, name: string): Check {
+  return project.checks.find((check) => check.name === name) ?? undeclaredCheck(name);
+}
+
+function commandWords(key: string, run: string | string[]): string[] {
+  const words = typeof run === "string" ? splitLine(key, run) : run;
+  if (!words[0]) throw invalid(`${key} names no program.`, 'Give it a command, as in run = "npm test".');
+  return words;
+}
+
+/** Shell syntax is refused, since `a && b` would quietly pass `&& b` to `a` and never run `b`. */
+function splitLine(key: string, run: string): string[] {
+  let words: string[];
+  try {
+    words = split(run);
+  } catch (error) {
+    throw invalid(
+      `${key} cannot be split into words: ${messageOf(error)}.`,
+      'Close the quote, or use a list: run = ["npm", "test"].',
+    );
+  }
+  if (/\\[\w.]/.test(run.replace(/\\[^\w.]|'[^']*'|"(?:\\.|[^"\\])*"/gs, "_")))
+    throw invalid(`${key} has a backslash that would be dropped.`, "Write paths with /, which Windows takes too.");
+  const unquoted = run.replace(/\\.|'[^']*'|"(?:\\.|[^"\\])*"/gs, "_");
+  if (ODD_SPACE.test(unquoted)) throw invalid(`${key} cannot be split into words.`, ODD_SPACE_HINT);
+  const operator = /&&|\|\||[|;<>&\n]/.exec(unquoted)?.[0];
+  if (operator) {
+    const what = operator === "\n" ? "a line break" : quoted(operator);
+    throw invalid(
+      `${key} has ${what}, but checks run without a shell.`,
+      'Declare one check for each command, or use run = ["sh", "-c", "…"].',
+    );
+  }
+  if (/^[A-Za-z_]\w*=/.test(unquoted)) {
+    throw invalid(
+      `${key} starts with a variable, but checks run without a shell.`,
+      'Set it with env = { NAME = "value" }.',
+    );
+  }
+  return words;
+}

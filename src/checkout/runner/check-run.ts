@@ -1,0 +1,58 @@
+import { LIMITS } from "../../core/limits.ts";
+import type { RunEvidence, RunResult } from "../../core/measurement.ts";
+import { describeResult } from "../../core/run-result.ts";
+import { REGRESSION_CHECK } from "../../core/task.ts";
+import { PROJECT_FILE } from "../locate.ts";
+import type { Check } from "../project/project.ts";
+import type { Execution } from "./execute.ts";
+
+/** A run as the caller is told of it. Its `reason` is set for every run that is no pass. */
+export interface CheckRun extends RunResult {
+  check: string;
+  /** Null where it was not recorded. */
+  id: string | null;
+  command: string;
+  /** True where a fresh pass stood in for a run. */
+  reused: boolean;
+  hint: string | null;
+  /** The failing part of its output. */
+  excerpt: string | null;
+}
+
+type Ended = Pick<Execution, "result"> & Partial<Execution>;
+
+export function describeRun(check: Check, command: string, id: string | null, { result, log }: Ended): CheckRun {
+  const { outcome, exit_code, reason } = result;
+  const isExplained =
+    outcome === "passed" || (outcome === "void" && exit_code === 0) || (outcome === "failed" && reason !== null);
+  const excerpt = isExplained ? null : log?.excerpt() || null;
+  return {
+    check: check.name,
+    id,
+    command,
+    reused: false,
+    ...result,
+    reason: describeResult(result),
+    hint: hintFor(check, result),
+    excerpt,
+  };
+}
+
+/** What the ledger keeps of a run. */
+export function evidenceOf({ result, log, tally }: Ended): RunEvidence {
+  const named = (["failed", "skipped", "passed"] as const).flatMap((status) =>
+    (tally?.named(status) ?? []).map((name) => ({ name, status })),
+  );
+  return { result, log: log?.text() ?? "", tests: named.slice(0, LIMITS.storedTestNames) };
+}
+
+function hintFor({ name, rewrites }: Check, { outcome }: RunResult): string | null {
+  const table = `[checks.${name}] in ${PROJECT_FILE}`;
+  if (name === REGRESSION_CHECK && outcome === "failed")
+    return "Write a test that fails without your change, then run this again.";
+  if (outcome === "timed-out") return `If it needs longer, raise \`timeout\` under ${table}.`;
+  if (outcome !== "void") return null;
+  if (rewrites)
+    return "It changed files again on its second run. A check that rewrites must leave its own output alone.";
+  return `If the check writes these, add them to .gitignore. Or change ${table}, which during a task needs review: \`outputs\` for reports, \`rewrites = true\` for a formatter.`;
+}

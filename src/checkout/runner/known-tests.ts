@@ -1,0 +1,92 @@
+import { readFileSync } from "node:fs";
+import { join } from "node:path";
+import { fingerprint } from "../../core/hash.ts";
+import { LIMITS } from "../../core/limits.ts";
+import type { Baseline } from "../../core/measurement.ts";
+import { unique } from "../../core/text.ts";
+import type { Tally } from "../../ecosystems/interface/tally.ts";
+import type { Content } from "../content/content.ts";
+import { unlessDiskFails, writeAtomically } from "../files.ts";
+import { declaredNamesOf, testsIn } from "../guard/declared-tests.ts";
+import type { Repository } from "../locate.ts";
+import type { Job } from "./jobs.ts";
+
+export interface TaskStart {
+  task: string;
+  baseline: Baseline | null;
+}
+
+const thatRan = (tally: Tally) => [...tally.named("failed"), ...tally.named("passed")];
+
+/** What this machine remembers of which tests a check runs. All of it can be found out again, at the price of a run. */
+export class KnownTests {
+  readonly #folder: string;
+  /** The names that ran in this task, passing or not. */
+  readonly #ranFile: string;
+  /** The declared tests that the check has been found not to run, in any task: those of another suite or platform. */
+  readonly #neverRunFile: string;
+  readonly #declared: Map<string, string[]>;
+  readonly #used = new Map<string, string[]>();
+
+  constructor({ folder }: Repository, { task, baseline }: TaskStart, { check, shown }: Job) {
+    this.#folder = join(folder, "rolls");
+    this.#ranFile = `ran-${fingerprint([task, baseline?.commit, check.name, shown]).slice(0, 32)}`;
+    this.#neverRunFile = `dormant-${fingerprint([check.name, shown]).slice(0, 32)}`;
+    this.#declared = new Map(this.#read<[string, string[]]>("declared"));
+  }
+
+  #read<Item = string>(name: string): Item[] {
+    try {
+      return [...JSON.parse(readFileSync(join(this.#folder, name), "utf8"))];
+    } catch {
+      return [];
+    }
+  }
+
+  #write(name: string, items: readonly unknown[]): void {
+    unlessDiskFails(() => writeAtomically(join(this.#folder, name), JSON.stringify(items.slice(0, LIMITS.testNames))));
+  }
+
+  /** Notes what a run of the task ran, and what was parsed on the way. */
+  remember(tally: Tally): void {
+    const names = thatRan(tally);
+    if (names.length > 0) this.#write(this.#ranFile, unique([...this.#read(this.#ranFile), ...names]));
+    const neverRun = this.#read(this.#neverRunFile);
+    const running = declaredNamesOf(neverRun.length > 0 ? names : []);
+    if (neverRun.some((name) => running.has(name)))
+      this.#write(
+        this.#neverRunFile,
+        neverRun.filter((name) => !running.has(name)),
+      );
+    if ([...this.#used.keys()].some((key) => !this.#declared.has(key))) this.#write("declared", [...this.#used]);
+  }
+
+  async namesIn(content: Content, path: string): Promise<string[]> {
+    const key = `${content.get(path)?.id} ${path}`;
+    const names =
+      this.#used.get(key) ?? this.#declared.get(key) ?? (await testsIn(content, path)).map(({ name }) => name);
+    this.#used.set(key, names);
+    return names;
+  }
+
+  /** Which of these tests ran at the start. Where nothing remembered says, `runStart` runs the check on that content. */
+  async ranAtStart(names: readonly string[], runStart: () => Promise<Tally | null>): Promise<Set<string>> {
+    const among = (reported: string[]) => {
+      const declared = declaredNamesOf(names.length > 0 ? reported : []);
+      return new Set(names.filter((name) => declared.has(name)));
+    };
+    const known = among(this.#read(this.#ranFile));
+    const neverRun = new Set(this.#read(this.#neverRunFile));
+    if (names.every((name) => known.has(name) || neverRun.has(name))) return known;
+
+    const tally = await runStart();
+    const reported = unique([...this.#read(this.#ranFile), ...(tally ? thatRan(tally) : [])]);
+    const ran = among(reported);
+    this.#write(this.#ranFile, reported);
+    this.#write(
+      this.#neverRunFile,
+      unique([...neverRun, ...names]).filter((name) => !ran.has(name)),
+    );
+    return ran;
+  }
+}

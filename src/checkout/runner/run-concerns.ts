@@ -1,0 +1,114 @@
+import { type Concern, plainConcern } from "../../core/concern.ts";
+import { VouchError } from "../../core/errors.ts";
+import { fingerprint } from "../../core/hash.ts";
+import type { Tally } from "../../ecosystems/interface/tally.ts";
+import type { ProofPlan } from "../../ledger/proof/plan.ts";
+import { startingContent } from "../content/baseline.ts";
+import { type Content, contentOnDisk } from "../content/content.ts";
+import { findWeakenedTests } from "../guard/guard.ts";
+import type { RunRecord } from "../guard/missing-tests.ts";
+import type { CheckoutScan } from "../measure.ts";
+import { cannotStart } from "../process/process.ts";
+import { secretMask } from "../process/secrets.ts";
+import { doubtAboutCommand } from "../project/recognise.ts";
+import type { CallControls } from "../workspace.ts";
+import { type Execution, plainResult } from "./execute.ts";
+import { type Job, outstandingBeside } from "./jobs.ts";
+import { KnownTests, type TaskStart } from "./known-tests.ts";
+import { namesOnlyFiles } from "./sandbox.ts";
+import { executeOnCopy } from "./scratch-run.ts";
+
+/** Adds to a passing run all that a reviewer must settle first. Without `controls`, nothing more may be run for that. */
+export async function addRunConcerns(
+  job: Job,
+  execution: Execution,
+  plan: ProofPlan | null,
+  controls: CallControls | null,
+): Promise<void> {
+  const { result, tally, after } = execution;
+  const passed = result.outcome === "passed";
+  if (passed) result.concerns = commandConcerns(job, tally);
+  if (!plan) return;
+  const knownTests = new KnownTests(after.repository, plan, job);
+  if (passed) {
+    const weakened = await guardConcerns(job, execution, { controls, original: after, start: plan, knownTests });
+    result.concerns.push(...outstandingConcerns(job, plan), ...weakened);
+  }
+  if (tally) knownTests.remember(tally);
+}
+
+function outstandingConcerns(job: Job, plan: ProofPlan): Concern[] {
+  return outstandingBeside(job, plan).map((command) =>
+    plainConcern(
+      "command",
+      fingerprint(["outstanding", job.check.name, command]),
+      `\`${command}\` was run for it first, and has not passed`,
+    ),
+  );
+}
+
+/** What is doubtful about a passing run itself, whichever task it is for. */
+export function commandConcerns({ check, command, shown }: Job, tally: Tally | null): Concern[] {
+  const doubt = (kind: Concern["kind"], message: string) =>
+    plainConcern(kind, fingerprint([kind, check.name, shown]), message);
+  const chosen = check.argv === null && doubtAboutCommand(command.argv, check.name);
+  if (chosen) return [doubt("command", `the holder chose \`${shown}\`, which ${chosen}`)];
+  // A command that merely turned out to be a test runner may go by its exit status.
+  const unread = check.kind === "tests" && tally?.doubt();
+  return unread
+    ? [doubt("unread-output", `exit status only: ${unread}. Declare a \`report\` file, or kind = "command"`)]
+    : [];
+}
+
+export interface GuardContext {
+  controls: CallControls | null;
+  /** The user's checkout, with its history and dependencies. */
+  original: CheckoutScan;
+  start: TaskStart;
+  knownTests: KnownTests;
+}
+
+/** How the content of a passing run has lowered the bar for its job since the task started. */
+export async function guardConcerns(job: Job, { after, tally }: Execution, context: GuardContext): Promise<Concern[]> {
+  const { original, start, knownTests } = context;
+  const before = await startingContent(original, start.baseline);
+  if (!before) {
+    const message = "what the task started from is not on this machine, so its tests cannot be compared";
+    return job.runsTests ? [plainConcern("tests", fingerprint(["no baseline", after.snapshot.version]), message)] : [];
+  }
+  const record = (tally: Tally): RunRecord => ({
+    tally,
+    namesOnlyFiles: namesOnlyFiles(tally, job.command.env),
+    namesIn: (content, path) => knownTests.namesIn(content, path),
+    ranAtStart: (names) => knownTests.ranAtStart(names, () => runOnStart(job, before, context)),
+  });
+  const concerns = await findWeakenedTests({
+    before,
+    after: contentOnDisk(after.repository.root, after.snapshot),
+    argv: job.command.argv,
+    runsTests: job.runsTests,
+    globs: job.check.guard,
+    run: tally && !tally.doubt() ? record(tally) : undefined,
+  });
+  const { mask } = secretMask(job.command.env);
+  const masked = (lines: Concern["added"]) => lines.map(({ number, text }) => ({ number, text: mask(text) }));
+  return concerns.map((concern) => ({ ...concern, removed: masked(concern.removed), added: masked(concern.added) }));
+}
+
+async function runOnStart(job: Job, before: Content, { controls, original }: GuardContext): Promise<Tally | null> {
+  if (!controls) {
+    const message = "some tests from the start did not run, and only a run on the starting content can say why";
+    throw new VouchError("not_proof", message, "Run the check with: vouch run");
+  }
+  const { result, tally } = await executeOnCopy(controls, job, original, before).catch((error: unknown) => {
+    // A command that only the present content can run says nothing about the start.
+    if (cannotStart(error)) return { result: plainResult("unavailable"), tally: null };
+    throw error;
+  });
+  if (result.outcome !== "interrupted") return tally;
+  throw new VouchError(
+    "interrupted",
+    "The run was interrupted while its tests were compared with the start's.",
+    "Run it again.",
+  );
+}

@@ -1,0 +1,109 @@
+import type { RunResult } from "../../core/measurement.ts";
+import type { Notice } from "../../core/operation.ts";
+import { REGRESSION_CHECK } from "../../core/task.ts";
+import { hasHeld } from "../../core/verdict.ts";
+import type { ProofPlan } from "../../ledger/proof/plan.ts";
+import type { TaskStatusView } from "../../ledger/proof/status.ts";
+import { type CheckoutScan, inputsOf, statusOn } from "../measure.ts";
+import { type Check, undeclaredCheck } from "../project/project.ts";
+import { saveManifest } from "../snapshot/manifests.ts";
+import type { Workspace } from "../workspace.ts";
+import { runAgainstStart } from "./against-start.ts";
+import { type CheckRun, describeRun, evidenceOf } from "./check-run.ts";
+import { type Execution, execute, plainResult } from "./execute.ts";
+import type { Job } from "./jobs.ts";
+import { addRunConcerns } from "./run-concerns.ts";
+
+/** The runs of one `vouch run`. The snapshot after each is the snapshot before the next. */
+export class RunSession {
+  readonly runs = new Map<string, CheckRun>();
+  readonly notices: Notice[] = [];
+  readonly #workspace: Workspace;
+  readonly #plan: ProofPlan | null;
+  /** The version of the source that each check last ran on. */
+  readonly #sources = new Map<string, string>();
+  #scanned: CheckoutScan;
+
+  /** Without a plan there is no task, and nothing is recorded. */
+  constructor(workspace: Workspace, plan: ProofPlan | null, first: CheckoutScan) {
+    this.#workspace = workspace;
+    this.#plan = plan;
+    this.#scanned = first;
+  }
+
+  run(job: Job, mayReuse: boolean): Promise<void> {
+    return this.#record(job.check, job.shown, mayReuse, async (before) => {
+      const execution = await execute(this.#workspace, job, before);
+      await addRunConcerns(job, execution, this.#plan, this.#workspace);
+      return execution;
+    });
+  }
+
+  /** A formatter's run speaks for the content that it found, which it or a later formatter may have changed. */
+  async repeatIfChanged(job: Job): Promise<void> {
+    const { name } = job.check;
+    const hasChanged = this.#sources.get(name) !== inputsOf(this.#scanned, job.check).inputs.source;
+    if (hasChanged && this.runs.get(name)?.outcome !== "timed-out") await this.run(job, false);
+  }
+
+  runAgainstStart(plan: ProofPlan, jobs: readonly Job[], mayReuse: boolean): Promise<void> {
+    const shown = `${jobs.map((job) => job.shown).join("; ")}, on the starting content`;
+    return this.#record(undeclaredCheck(REGRESSION_CHECK), shown, mayReuse, (scanned) =>
+      runAgainstStart(this.#workspace, jobs, scanned, plan),
+    );
+  }
+
+  async #record(
+    check: Check,
+    command: string,
+    mayReuse: boolean,
+    perform: (before: CheckoutScan) => Promise<Execution>,
+  ): Promise<void> {
+    const { ledger, signal } = this.#workspace;
+    if (signal?.aborted) return;
+    const { inputs, source } = inputsOf(this.#scanned, check);
+    this.#sources.set(check.name, source.version);
+    const requirement = mayReuse
+      ? (await this.status())?.requirements.find(({ name }) => name === check.name)
+      : undefined;
+    if (requirement?.run && hasHeld(requirement)) {
+      const { id, duration_ms, tests } = requirement.run;
+      const result: RunResult = {
+        ...plainResult("passed"),
+        exit_code: 0,
+        duration_ms: duration_ms ?? 0,
+        tests,
+        concerns: requirement.concerns,
+      };
+      this.runs.set(check.name, { ...describeRun(check, command, id, { result }), reused: true });
+      return;
+    }
+
+    // Recorded first: if Vouch is killed now, an earlier pass on this content no longer counts.
+    const begun =
+      this.#plan &&
+      (await ledger.call("begin_run", { task: this.#plan.task, check: check.name }, { measured: { command, inputs } }));
+    if (begun) saveManifest(this.#scanned.repository, source);
+    let execution: Execution | undefined;
+    try {
+      execution = await perform(this.#scanned);
+      this.#scanned = execution.after;
+      this.runs.set(check.name, describeRun(check, command, begun?.id ?? null, execution));
+    } finally {
+      if (begun)
+        await ledger.call(
+          "finish_run",
+          { run: begun.id },
+          { measured: evidenceOf(execution ?? { result: plainResult("interrupted") }) },
+        );
+    }
+  }
+
+  async status(): Promise<TaskStatusView | null> {
+    if (!this.#plan) return null;
+    const { ledger } = this.#workspace;
+    const status = await statusOn(ledger, this.#plan.task, this.#scanned);
+    this.notices.push(...status.notices);
+    return status;
+  }
+}

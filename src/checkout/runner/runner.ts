@@ -1,0 +1,103 @@
+import { VouchError } from "../../core/errors.ts";
+import type { Notice } from "../../core/operation.ts";
+import { REGRESSION_CHECK } from "../../core/task.ts";
+import { hasHeld, type Requirement, type Verdict } from "../../core/verdict.ts";
+import type { ProofPlan } from "../../ledger/proof/plan.ts";
+import { requireItsPlace } from "../facts/proof.ts";
+import { requireRepository } from "../locate.ts";
+import { inputsOf, scanCheckout } from "../measure.ts";
+import { requireRunnable } from "../process/process.ts";
+import { loadProject } from "../project/project.ts";
+import type { Workspace } from "../workspace.ts";
+import type { CheckRun } from "./check-run.ts";
+import { planJobs, type RunRequest } from "./jobs.ts";
+import { RunSession } from "./run-session.ts";
+
+export interface RunReport {
+  /** Null where the caller holds no task. Then nothing was recorded, unless they are bound by a contract. */
+  task: string | null;
+  /** Whether all that was asked for has passed, on the content as it is now. */
+  passed: boolean;
+  runs: CheckRun[];
+  verdict: Verdict | null;
+  requirements: Requirement[];
+  next: string | null;
+  notices: Notice[];
+}
+
+export async function runChecks(workspace: Workspace, request: RunRequest): Promise<RunReport> {
+  const repository = requireRepository(workspace.checkout);
+  const project = loadProject(repository.root);
+  const plan = await planOrNone(workspace, request);
+  if (plan) requireItsPlace(workspace, plan);
+  const jobs = planJobs(workspace, repository.root, project, plan, request);
+  const isNamed = Boolean(request.checks?.length || request.command);
+  const regresses = request.against_start || (!isNamed && plan?.checks.some(({ name }) => name === REGRESSION_CHECK));
+  const testJobs = jobs.filter(({ runsTests }) => runsTests || isNamed);
+  if (regresses && testJobs.length === 0) {
+    throw new VouchError(
+      "invalid_input",
+      `${plan?.task} has no check that runs tests.`,
+      "Name the check to use: vouch run CHECK --against-start",
+    );
+  }
+  const ordinary = request.against_start ? [] : jobs;
+  for (const { command, check } of request.against_start ? testJobs : jobs) requireRunnable(command, check.name);
+  const first = await scanCheckout(repository, workspace.env, true, project);
+  for (const { check } of jobs) inputsOf(first, check);
+
+  const session = new RunSession(workspace, plan, first);
+  // Any call renews the claim; this is the cheapest.
+  const heartbeat =
+    plan &&
+    setInterval(() => workspace.ledger.call("proof_plan", { task: plan.task }).catch(() => {}), plan.renew_every_ms);
+  try {
+    const mayReuse = !request.force && !isNamed && !request.against_start;
+    const rewriters = ordinary.filter(({ check }) => check.rewrites);
+    for (const job of rewriters) await session.run(job, mayReuse);
+    for (const job of rewriters) await session.repeatIfChanged(job);
+    for (const job of ordinary.filter(({ check }) => !check.rewrites)) await session.run(job, mayReuse);
+    // Tests that fail now have nothing to show about the start.
+    const arePassing = testJobs.every(({ check }) => (session.runs.get(check.name)?.outcome ?? "passed") === "passed");
+    if (plan && regresses && arePassing) await session.runAgainstStart(plan, testJobs, mayReuse);
+  } finally {
+    if (heartbeat) clearInterval(heartbeat);
+  }
+  return report(workspace, session, isNamed || request.against_start === true);
+}
+
+async function planOrNone({ ledger }: Workspace, { task, against_start }: RunRequest): Promise<ProofPlan | null> {
+  try {
+    return await ledger.call("proof_plan", { task, to_run: true });
+  } catch (error) {
+    if (error instanceof VouchError && error.code === "no_task" && !against_start) return null;
+    throw error;
+  }
+}
+
+/** `isSelection` is whether the caller asked for particular checks, so that the task's others do not decide the answer. */
+async function report({ signal }: Workspace, session: RunSession, isSelection: boolean): Promise<RunReport> {
+  const status = await session.status();
+  const runs = [...session.runs.values()];
+  const requirements = status?.requirements ?? [];
+  const counted = requirements.filter(({ kind, name }) => kind === "check" && (!isSelection || session.runs.has(name)));
+  const passed = !signal?.aborted && runs.every(({ outcome }) => outcome === "passed") && counted.every(hasHeld);
+
+  const { notices } = session;
+  if (!status)
+    notices.push({ code: "NOT_RECORDED", message: "You hold no task, so this run is not proof of anything." });
+  for (const { check } of status ? runs : []) {
+    const requirement = requirements.find(({ name }) => name === check);
+    const unrequired = `${status?.task ?? "The contract"} does not require "${check}", so it has no part in the verdict.`;
+    notices.push(...(requirement?.notices ?? [{ code: "NOT_REQUIRED", message: unrequired }]));
+  }
+  return {
+    task: status?.task ?? null,
+    passed,
+    runs,
+    verdict: status?.verdict ?? null,
+    requirements,
+    next: status ? status.next : "vouch ready",
+    notices,
+  };
+}

@@ -1,0 +1,94 @@
+import { delimiter, join, relative } from "node:path";
+import { someOf } from "../../core/text.ts";
+import { type Content, contentOnDisk } from "../content/content.ts";
+import { ContentStore } from "../content/content-store.ts";
+import { dependencyFolders, inScratchCopy, linkDependencies, rewrite } from "../content/scratch.ts";
+import type { Repository } from "../locate.ts";
+import { type CheckoutScan, scanCheckout } from "../measure.ts";
+import { requireRunnable } from "../process/process.ts";
+import { displayPath } from "../snapshot/byte-paths.ts";
+import { pathOf } from "../snapshot/snapshot.ts";
+import type { CallControls } from "../workspace.ts";
+import { type Execution, execute, plainResult } from "./execute.ts";
+import type { Job } from "./jobs.ts";
+
+export interface ScratchRun {
+  /** The user's checkout, whose vouch.toml the job comes from. */
+  original: CheckoutScan;
+  copy: Repository;
+  /** Whether a check with no `setup` may use the dependencies that are installed in the checkout. */
+  linksDependencies: boolean;
+}
+
+/** How shells, Node and Python say that a program or package, as opposed to a file of the project, is not there. */
+const MISSING_DEPENDENCY = /: [\w.-]+: (command )?not found$|Cannot find (package|module) '[\w@]|No module named /m;
+
+/** Runs a job in a scratch copy, after its check's `setup`. Where that fails, the outcome is `unavailable`. */
+export async function executeInScratch(
+  controls: CallControls,
+  job: Job,
+  { original, copy, linksDependencies }: ScratchRun,
+): Promise<Execution> {
+  const { root } = original.repository;
+  const env = { ...job.command.env };
+  if (!linksDependencies)
+    env.PATH = env.PATH?.split(delimiter)
+      .filter((folder) => !`${folder}/`.startsWith(`${root}/`))
+      .join(delimiter);
+  // An editable install of the project leads to the checkout, so Python must find the copy first.
+  if (linksDependencies)
+    env.PYTHONPATH = [join(copy.root, "src"), copy.root, env.PYTHONPATH].filter(Boolean).join(delimiter);
+  const moved = { ...job, command: { ...job.command, cwd: join(copy.root, relative(root, job.command.cwd)), env } };
+  const { setup, name } = job.check;
+  if (linksDependencies && !setup) await linkDependencies(original.repository, copy, original.env);
+  let scanned = await scanCheckout(copy, original.env, false, original.project);
+
+  if (setup) {
+    const command = { ...moved.command, argv: setup };
+    requireRunnable(command, name);
+    const prepared = await execute(controls, { ...moved, command, readsTests: false }, scanned);
+    const kept = new Set(prepared.after.snapshot.entries);
+    const altered = scanned.snapshot.entries
+      .filter((entry) => !kept.has(entry))
+      .map((entry) => displayPath(pathOf(entry)));
+    const succeeded = prepared.result.exit_code === 0 && ["passed", "void"].includes(prepared.result.outcome);
+    if (!succeeded || altered.length > 0) {
+      return {
+        ...prepared,
+        result: plainResult("unavailable", succeeded ? `its setup changed ${someOf(altered)}` : "its setup failed"),
+      };
+    }
+    scanned = prepared.after;
+  }
+  requireRunnable(moved.command, name);
+  const execution = await execute(controls, moved, scanned);
+  const lacksDependency =
+    !setup &&
+    !linksDependencies &&
+    execution.result.outcome === "failed" &&
+    MISSING_DEPENDENCY.test(execution.log.text());
+  if (!lacksDependency || (await dependencyFolders(original.repository, original.env)).length === 0) return execution;
+  return {
+    ...execution,
+    result: plainResult(
+      "unavailable",
+      `its dependencies are not installed there. Give checks.${name} a \`setup\` that does that`,
+    ),
+  };
+}
+
+/** Runs a job on other content than the checkout's, or on a copy of the same, with the checkout's dependencies. */
+export async function executeOnCopy(
+  controls: CallControls,
+  job: Job,
+  original: CheckoutScan,
+  content?: Content,
+): Promise<Execution> {
+  const { repository, env, snapshot } = original;
+  const store = new ContentStore(repository, env);
+  const { commit } = await store.keep(snapshot);
+  return inScratchCopy(repository, store, commit, async (copy) => {
+    if (content) await rewrite(copy, contentOnDisk(repository.root, snapshot), content);
+    return executeInScratch(controls, job, { original, copy, linksDependencies: true });
+  });
+}

@@ -1,0 +1,36 @@
+import { VouchError } from "../../core/errors.ts";
+import type { InputOf } from "../../core/operation.ts";
+import type { LedgerOperations } from "../../ledger/operations.ts";
+import { noteDefinitions } from "../harness/rules.ts";
+import { PROJECT_FILE, requireRepository } from "../locate.ts";
+import { scanCheckout } from "../measure.ts";
+import { requireRunnable } from "../process/process.ts";
+import { checkNamed, loadProject } from "../project/project.ts";
+import type { Workspace } from "../workspace.ts";
+import { declaredJob } from "./jobs.ts";
+import { RunSession } from "./run-session.ts";
+
+/** Runs the checks that a definition answers to, now and for no task, and verifies it if they pass. */
+export async function verifyDefinition(workspace: Workspace, input: InputOf<LedgerOperations["verify_definition"]>) {
+  const { note, version, checks } = await workspace.ledger.call("definition_suite", { id: input.id });
+  const passed: string[] = [];
+  for (const check of checks)
+    if (await passes({ ...workspace, env: { ...workspace.env, VOUCH_DEFINITION: note } }, check)) passed.push(check);
+  noteDefinitions(workspace);
+  return workspace.ledger.call("verify_definition", { ...input, id: note }, { measured: { version, passed } });
+}
+
+async function passes(workspace: Workspace, name: string): Promise<boolean> {
+  const repository = requireRepository(workspace.checkout);
+  const project = loadProject(repository.root);
+  const [job] = declaredJob(workspace, repository.root, checkNamed(project, name));
+  if (!job) {
+    const message = `The definition answers to the check "${name}", for which ${PROJECT_FILE} has no command.`;
+    throw new VouchError("invalid_config", message, `Declare it under [checks.${name}].`);
+  }
+  requireRunnable(job.command, name);
+  const session = new RunSession(workspace, null, await scanCheckout(repository, workspace.env, false, project));
+  await session.run(job, false);
+  const run = session.runs.get(name);
+  return run?.outcome === "passed" && run.concerns.length === 0;
+}

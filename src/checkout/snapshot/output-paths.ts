@@ -1,0 +1,60 @@
+import { type BytePath, globsMatcher } from "./byte-paths.ts";
+import type { Listing } from "./listing.ts";
+
+const CACHE_FOLDERS = [
+  "__pycache__",
+  "\\.(pytest|mypy|ruff)_cache",
+  "\\.(hypothesis|tox|nox|venv)",
+  "[^/]+\\.egg-info",
+  "node_modules",
+  "\\.(nyc_output|turbo|parcel-cache|gradle)",
+];
+
+const CACHE_FILES = [
+  "[^/]*\\.(tsbuildinfo|pyc|profraw)",
+  "\\.coverage(\\.[^/]+)?",
+  "\\.(eslint|stylelint)cache",
+  "coverage\\.(xml|out|json|lcov)",
+  "cover\\.out",
+  "lcov\\.info",
+  "junit([-.][^/]+)?\\.xml",
+  "\\.DS_Store",
+];
+
+const CACHE = new RegExp(`(^|/)((${CACHE_FOLDERS.join("|")})/|(${CACHE_FILES.join("|")})$)`);
+
+/** Names that tools give their report folders, but that people give to source folders too. */
+const REPORT_FOLDER = /^(|.*?\/)(coverage|htmlcov|test-results|playwright-report|target)\//s;
+
+const PACKAGE_FILES = ["package.json", "pyproject.toml", "setup.py", "Cargo.toml", "go.mod", "pom.xml"];
+
+/**
+ * Tells which untracked files are what runs write, rather than source. A tracked file is always source.
+ * `onGuess` hears of each folder that was taken for a report by its name.
+ */
+export function outputMatcher(
+  declared: readonly string[],
+  listing: Listing,
+  onGuess: (folder: BytePath) => void,
+): (path: BytePath) => boolean {
+  const isDeclared = globsMatcher(declared);
+  const reportFolders = new Map<string, boolean>();
+  let tracked: BytePath[] | undefined;
+
+  // Tools write reports at the top of a package, into a folder of their own. So `src/coverage/new.ts` stays source.
+  function isReport(path: BytePath): boolean {
+    const [folder, parent] = REPORT_FOLDER.exec(path) ?? [];
+    if (folder === undefined) return false;
+    if (!reportFolders.has(folder)) {
+      tracked ??= [...listing.tracked()];
+      const listed = [tracked, listing.untracked];
+      const isPackage =
+        parent === "" || PACKAGE_FILES.some((file) => listed.some((paths) => paths.includes(parent + file)));
+      reportFolders.set(folder, isPackage && !tracked.some((other) => other.startsWith(folder)));
+      if (reportFolders.get(folder)) onGuess(folder);
+    }
+    return reportFolders.get(folder) === true;
+  }
+
+  return (path) => CACHE.test(path) || isDeclared(path) || isReport(path);
+}
