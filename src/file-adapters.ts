@@ -1,5 +1,6 @@
 import type { FileStore } from "./checkout/work-files/store.ts";
-import type { Input, Output, Vouch } from "./vouch.ts";
+import type { Input, Output } from "./operations.ts";
+import type { Vouch } from "./vouch.ts";
 
 // Each is an operation with a `file`, for a caller who must also say what they last saw of that file.
 

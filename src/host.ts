@@ -10,16 +10,18 @@ import { projectSpace } from "./checkout/project/space.ts";
 import { calculate } from "./core/calc.ts";
 import type { Caller } from "./core/caller.ts";
 import { toVouchError, VouchError } from "./core/errors.ts";
-import { type Operation, type Outlet, parseInput, type Reply, type ResultOf } from "./core/operation.ts";
+import type { Lazy } from "./core/lazy.ts";
+import { type Outlet, parseInput, type Reply, type ResultOf } from "./core/operation.ts";
 import { didYouMean, quoted } from "./core/text.ts";
 import type { CheckoutCall, Seat } from "./core/wire.ts";
 import type { LedgerClient, LedgerOperationName, StoreLocation } from "./ledger/ledger.ts";
 import { answersInParts, parseCheckoutCall } from "./ledger/measured.ts";
 import { type LedgerOperations, ledgerOperations, publicOperations } from "./ledger/operations.ts";
 import { type Credentials, openServedLedger, type ServedLedger } from "./ledger/served.ts";
-import { httpOperations } from "./ledger/server-operations.ts";
+import type { OperationName } from "./operations.ts";
+import { loadOperations } from "./operations.ts";
+import type { Offer } from "./relay.ts";
 import { type Relay, requireOffered } from "./relay.ts";
-import type { OperationName } from "./vouch.ts";
 import { localLocation, resolveFolder, type VouchOptions } from "./workspaces.ts";
 
 // Vouch as a team's server uses it. It reads no user's path and runs no command: its own checkout only says where the
@@ -27,13 +29,8 @@ import { localLocation, resolveFolder, type VouchOptions } from "./workspaces.ts
 
 export type { Credentials };
 
-type Declaration = Pick<
-  Operation<never, ReturnType<LedgerOperations["whoami"]["input"]>, object>,
-  "summary" | "effect" | "input"
->;
-
 /** What anyone with a token may call by name. */
-export const hostedOperations = { ...publicOperations, ...httpOperations } as unknown as Record<string, Declaration>;
+export const hostedOperations = { ...publicOperations, ...httpOperations } satisfies Record<string, Lazy<Declaration>>;
 
 export interface Host extends Omit<ServedLedger, "call" | "callApart" | "link"> {
   /** A call by someone with no checkout at hand. */
@@ -71,6 +68,7 @@ export async function openHost(options: VouchOptions): Promise<Host> {
   const cwd = resolveFolder(options.cwd ?? ".");
   const checkout = findCheckout(cwd);
   const person = () => findPerson(cwd, checkout?.repository ?? null, env);
+  const operations = await loadOperations();
   const { call, callApart, link, ...ledger } = await openServedLedger({
     location: servedLocation(checkout, cwd, env),
     clock,
@@ -90,7 +88,7 @@ export async function openHost(options: VouchOptions): Promise<Host> {
         throw new VouchError("not_found", `${name} does not answer in parts.`, "Call /operations/NAME.");
       return callApart(credentials, name, { ...parseCheckoutCall(name, body), measured });
     },
-    relay: (credentials) => relayTo(seated(credentials, "agent")),
+    relay: (credentials) => relayTo(seated(credentials, "agent"), { operations, offered: RELAYED }),
     async link() {
       const operator = await identify(
         options,
@@ -118,17 +116,17 @@ function servedLocation(checkout: Checkout | null, cwd: string, env: Environment
 
 const RELAYED = [...Object.keys(publicOperations), "listen", "calc"] as OperationName[];
 
-function relayTo(ledger: LedgerClient): Relay {
+function relayTo(ledger: LedgerClient, offer: Offer): Relay {
   async function call(name: string, input: unknown, signal: AbortSignal | undefined): Promise<Reply<object>> {
     if (name === "listen") return listen({ ledger, signal }, parseInput(checkoutOperations.listen, input));
     if (name === "calc") return { ...calculate(parseInput(checkoutOperations.calc, input).expression), notices: [] };
     return ledger.call(name as LedgerOperationName, input as never);
   }
   return {
-    offered: RELAYED,
+    ...offer,
     hasCheckout: false,
     call: (name, input, { signal }) =>
-      call(requireOffered(name, RELAYED), input, signal).catch((error: unknown) => Promise.reject(toVouchError(error))),
+      call(requireOffered(name, offer), input, signal).catch((error: unknown) => Promise.reject(toVouchError(error))),
     close: async () => {},
   };
 }

@@ -18,4 +18,5 @@ export {
 export type { Item as InboxItem } from "./ledger/inbox/items.ts";
 export type { Handoff } from "./ledger/tasks/handoff-record.ts";
 export type { TaskSummary, TaskView } from "./ledger/tasks/view.ts";
-export { type Input, type OperationName, type Output, openVouch, type Vouch, type VouchOptions } from "./vouch.ts";
+export type { Input, OperationName, Output } from "./operations.ts";
+export { openVouch, type Vouch, type VouchOptions } from "./vouch.ts";

@@ -12,13 +12,11 @@ import { toVouchError, VouchError } from "./core/errors.ts";
 import type { Reply, ResultOf } from "./core/operation.ts";
 import { openLedger } from "./ledger/ledger.ts";
 import type { LedgerOperations } from "./ledger/operations.ts";
-import { type OperationName, operationNamed, operations, perform } from "./vouch.ts";
+import { loadOperations, type OperationName, unknownOperation } from "./operations.ts";
+import { perform } from "./vouch.ts";
 import { type Entrance, openWorkspaces, resolveFolder, type VouchOptions } from "./workspaces.ts";
 
 // Calls on behalf of an agent, from a process that outlives its sessions and does not move when it does.
-
-/** What a server in a checkout may offer. */
-const relayedOperations = (Object.keys(operations) as OperationName[]).filter((name) => !operations[name].needsShell);
 
 /** What came with a call. */
 export interface Origin {
@@ -34,8 +32,13 @@ export interface Origin {
 
 type OwnWork = ResultOf<LedgerOperations["own_work"]>;
 
-export interface Relay {
+export interface Offer {
+  /** Every operation, whether or not it is offered. */
+  operations: Record<OperationName, Declaration>;
   offered: readonly OperationName[];
+}
+
+export interface Relay extends Offer {
   /** With one, each reply names the `worktree` that it judged. */
   hasCheckout: boolean;
   /** It rejects only with a `VouchError`. */
@@ -43,15 +46,18 @@ export interface Relay {
   close(): Promise<void>;
 }
 
-export function requireOffered(name: string, offered: readonly string[]): OperationName {
-  if (!Object.hasOwn(operations, name) || offered.includes(name)) return operationNamed(name, offered);
+export function requireOffered(name: string, { operations, offered }: Offer): OperationName {
+  if (offered.includes(name as OperationName)) return name as OperationName;
+  if (!Object.hasOwn(operations, name)) throw unknownOperation(name, offered);
   const why = operations[name as OperationName].needsShell
     ? "starts programs, calls a model or changes settings, which a server outside your sandbox must not do"
     : "needs your checkout, which a team's server does not have";
   throw new VouchError("not_allowed", `${name} ${why}.`, "Use the vouch command in your shell. See: vouch help all");
 }
 
-export function openRelay({ agent, session, ...options }: VouchOptions): Relay {
+export async function openRelay({ agent, session, ...options }: VouchOptions): Promise<Relay> {
+  const operations = await loadOperations();
+  const offered = (Object.keys(operations) as OperationName[]).filter((name) => !operations[name].needsShell);
   const { env = process.env } = options;
   const workspaces = openWorkspaces(options, openLedger);
   let lastOwnWork: { key: string | null; own: OwnWork } | undefined;
@@ -104,11 +110,12 @@ export function openRelay({ agent, session, ...options }: VouchOptions): Relay {
   }
 
   return {
-    offered: relayedOperations,
+    operations,
+    offered,
     hasCheckout: true,
     async call(name, input, origin) {
       try {
-        const operation = requireOffered(name, relayedOperations);
+        const operation = requireOffered(name, { operations, offered });
         const entrance = { ...(await entranceFor(origin)), controls: { signal: origin.signal } };
         const reply = await perform(workspaces, entrance, operation, input);
         const worktree = findCheckout(entrance.cwd ?? ".")?.root ?? null;

@@ -1,6 +1,6 @@
 import type { Environment } from "../checkout/git.ts";
 import type { CallControls } from "../checkout/workspace.ts";
-import type { Input, OperationName, Output } from "../vouch.ts";
+import type { Input, OperationName, Output } from "../operations.ts";
 import type { Paint, Stdio } from "./terminal.ts";
 
 /** What a command prints for a person. Notices go between the two parts. */

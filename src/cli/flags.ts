@@ -1,5 +1,4 @@
 import * as z from "zod/mini";
-import { operations } from "../vouch.ts";
 import type { AnyCommand, ReadFlag } from "./command.ts";
 import type { OwnCommand } from "./commands/index.ts";
 import { TRAIL_FLAGS } from "./trail-flags.ts";

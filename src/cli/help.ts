@@ -1,5 +1,4 @@
 import { grouped, someOf, unique } from "../core/text.ts";
-import { operations } from "../vouch.ts";
 import { type AnyCommand, usageOf } from "./command.ts";
 import { COMMAND_GROUPS, COMMANDS, OWN_COMMANDS } from "./commands/index.ts";
 import { type Flag, flagsOf, GLOBAL_FLAGS, ownFlags, trailFlagsOf } from "./flags.ts";

@@ -5,10 +5,12 @@ import { VouchError } from "../core/errors.ts";
 import { parseJson } from "../core/json/parse.ts";
 import { parseInput } from "../core/operation.ts";
 import { quoted } from "../core/text.ts";
-import { operations } from "../vouch.ts";
-import { type AnyCommand, type Surroundings, usageOf } from "./command.ts";
-import { type Flag, longName, shapeOf } from "./flags.ts";
-import { type CommandLine, usageError } from "./parse.ts";
+import type { AnyCommand, Surroundings } from "./command.ts";
+import { usageOf } from "./command.ts";
+import type { Flag } from "./flags.ts";
+import { longName, shapeOf } from "./flags.ts";
+import type { CommandLine } from "./parse.ts";
+import { usageError } from "./parse.ts";
 import { merged } from "./trail-flags.ts";
 
 /** Positional arguments that are free text, like the flags whose placeholder is TEXT. */

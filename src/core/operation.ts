@@ -13,8 +13,8 @@ export interface Notice {
 export type Reply<Result> = Result & { notices: Notice[] };
 
 /**
- * One thing that Vouch can do. Every interface is derived from these declarations;
- * an operation's name is its key in `ledgerOperations` or `checkoutOperations`.
+ * One thing that Vouch can do. Every interface is derived from these declarations.
+ * An operation's name is its key in its feature's table.
  */
 export interface Operation<Context, Input extends z.ZodMiniObject, Result, Measured = never> {
   summary: string;
@@ -26,6 +26,8 @@ export interface Operation<Context, Input extends z.ZodMiniObject, Result, Measu
    * agent's sandbox.
    */
   needsShell?: boolean;
+  /** Whether it works in any folder. It checks for itself whether there is a ledger. */
+  needsNoLedger?: boolean;
   /** For a write that changes only the caller's own session, inbox or tokens, which a read-only token may too. */
   isPersonal?: boolean;
   /** For what copies the whole ledger, which must not differ because a person's session was seen to ask for that. */
@@ -46,6 +48,9 @@ export interface Operation<Context, Input extends z.ZodMiniObject, Result, Measu
 export type Outlet<Part> = (part: Part) => void | Promise<void>;
 
 export type AnyOperation<Context> = Operation<Context, z.ZodMiniObject, object, unknown>;
+
+/** What an interface needs to know to offer an operation. */
+export type Declaration = Pick<AnyOperation<never>, "summary" | "effect" | "needsShell" | "needsNoLedger" | "input">;
 
 export type InputOf<O> = O extends { input: () => infer Schema } ? z.input<Schema> : never;
 export type ResultOf<O> = O extends { handler(...args: never[]): Promise<infer Result> } ? Result : never;

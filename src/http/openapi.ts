@@ -104,22 +104,24 @@ const OTHER_PATHS = {
   },
 };
 
-export function openApiDocument(version: string): object {
+export async function openApiDocument(version: string): Promise<object> {
   const inputs: Record<string, object> = {};
-  const paths = Object.entries(hostedOperations).map(([name, { summary, effect, input }]) => {
-    const { $schema: _, ...own } = z.toJSONSchema(input(), { io: "input", unrepresentable: "any" });
-    // A schema's references to its own parts are now relative to the document.
-    inputs[name] = JSON.parse(JSON.stringify(own).replaceAll('"$ref":"#', `"$ref":"${schema(name).$ref}`));
-    const post = {
-      operationId: name,
-      summary,
-      tags: [effect],
-      parameters: (effect === "write" ? ["key", "rehearse", "ledger"] : ["ledger"]).map(parameter),
-      requestBody: { required: true, content: json(schema(name)) },
-      responses: responses("The result", json(schema("Reply"))),
-    };
-    return [`${API}/operations/${name}`, { post }];
-  });
+  const paths = Object.entries<Declaration>(await loadAll(hostedOperations)).map(
+    ([name, { summary, effect, input }]) => {
+      const { $schema: _, ...own } = z.toJSONSchema(input(), { io: "input", unrepresentable: "any" });
+      // A schema's references to its own parts are now relative to the document.
+      inputs[name] = JSON.parse(JSON.stringify(own).replaceAll('"$ref":"#', `"$ref":"${schema(name).$ref}`));
+      const post = {
+        operationId: name,
+        summary,
+        tags: [effect],
+        parameters: (effect === "write" ? ["key", "rehearse", "ledger"] : ["ledger"]).map(parameter),
+        requestBody: { required: true, content: json(schema(name)) },
+        responses: responses("The result", json(schema("Reply"))),
+      };
+      return [`${API}/operations/${name}`, { post }];
+    },
+  );
   return {
     openapi: "3.1.0",
     info: { title: "Vouch", version },

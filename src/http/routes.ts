@@ -25,7 +25,7 @@ export interface Parts extends AdmissionOptions {
 export function routes(parts: Parts): Hono<Scope> {
   const { host, streams, mcp, telemetry } = parts;
   const { requireToken, session } = openAdmission(parts);
-  let document: object | undefined;
+  let document: Promise<object> | undefined;
   const describe = () => (document ??= openApiDocument(parts.version));
   let readiness: Promise<unknown> | undefined;
   /** It needs no token, so all who ask at once share one query. */
@@ -45,7 +45,7 @@ export function routes(parts: Parts): Hono<Scope> {
       .get("/healthz", (exchange) => exchange.json({ ok: true }))
       .get("/readyz", (exchange) => requireReady().then(() => exchange.json({ ok: true })))
       .use(checkHostAndOrigin(parts.publicUrl))
-      .on("GET", [`${API}/openapi.json`, "/openapi.json"], (exchange) => exchange.json(describe()))
+      .on("GET", [`${API}/openapi.json`, "/openapi.json"], async (exchange) => exchange.json(await describe()))
       .route(`${API}/session`, session)
       .use(`${API}/*`, requireToken)
       .route(API, callRoutes(host))

@@ -88,7 +88,7 @@ export async function openLedger({ location, clock, person, isBusy }: LedgerOpti
     raw: unknown,
     { measured, rehearse, files }: { measured?: unknown; rehearse?: boolean; files?: SourceFiles | undefined },
   ) {
-    const operation = ledgerOperations[name] as AnyOperation<Context>;
+    const operation = (await ledgerOperations[name]()) as AnyOperation<Context>;
     const input = parseInput(operation, raw);
     const mode = rehearse || operation.isDryRun?.(input) ? "rehearse" : operation.effect;
 

@@ -1,79 +1,70 @@
-import { establishLedger, getConfig, setConfig } from "./config.ts";
-import { contractOperations, sessionOperations } from "./contract-operations.ts";
-import { dataOperations, erasureOperations } from "./data-operations.ts";
-import { definitionOperations, dispatchOperations } from "./definition-operations.ts";
-import { whoami } from "./identity.ts";
-import { pendingNotices } from "./inbox/notices.ts";
-import { knowledgeOperations, listenerOperations } from "./knowledge-operations.ts";
-import { proofPlan } from "./proof/plan.ts";
-import { recheckPlan, recordRecheck, recordRerun } from "./proof/recheck.ts";
-import { beginRun, finishRun } from "./proof/runs.ts";
-import { taskStatus } from "./proof/status.ts";
-import { read } from "./read.ts";
-import { httpOperations, tokenOperations } from "./server-operations.ts";
-import { addTaskNote } from "./sources/notes.ts";
-import { archiveTask } from "./tasks/archive.ts";
-import { acceptTask, rejectTask } from "./tasks/assignment.ts";
-import { createTask } from "./tasks/create.ts";
-import { updateTask } from "./tasks/edit.ts";
-import { prerequisiteCode } from "./tasks/handoff.ts";
-import { listTasks, readyTasks } from "./tasks/list.ts";
-import { approveWork, rejectHandoff } from "./tasks/review.ts";
-import { setStatus } from "./tasks/set-status.ts";
-import { claimNext } from "./tasks/start.ts";
-import { taskStints } from "./tasks/stints.ts";
-import { publisherOperations, workOperations } from "./work-operations.ts";
+// The registry of the ledger's operations. Each feature lists its own, and an operation's code loads when it is called.
+import type { Loaded } from "../core/lazy.ts";
+import * as board from "./board/index.ts";
+import * as contract from "./contract/index.ts";
+import * as definitions from "./definitions/index.ts";
+import * as imports from "./import/index.ts";
+import * as inbox from "./inbox/index.ts";
+import * as judging from "./judging/index.ts";
+import * as proof from "./proof/index.ts";
+import * as recap from "./recap/index.ts";
+import * as search from "./search/index.ts";
+import * as sources from "./sources/index.ts";
+import * as spaces from "./spaces/index.ts";
+import * as talk from "./talk/index.ts";
+import * as tasks from "./tasks/index.ts";
+import * as tokens from "./tokens/index.ts";
+import * as transfer from "./transfer/index.ts";
+import * as work from "./work/index.ts";
 
-/** What callers can ask of a ledger, by name. */
+/** What every interface offers. */
 export const publicOperations = {
-  create_task: createTask,
-  update_task: updateTask,
-  list_tasks: listTasks,
-  ready_tasks: readyTasks,
-  read,
-  set_status: setStatus,
-  claim_next: claimNext,
-  accept_task: acceptTask,
-  reject_task: rejectTask,
-  archive_task: archiveTask,
-  approve_work: approveWork,
-  reject_handoff: rejectHandoff,
-  add_task_note: addTaskNote,
-  task_status: taskStatus,
-  get_config: getConfig,
-  set_config: setConfig,
-  whoami,
-  ...tokenOperations,
-  ...contractOperations,
-  ...definitionOperations,
-  ...knowledgeOperations,
-  ...workOperations,
-  ...erasureOperations,
+  ...tasks.publicOperations,
+  ...sources.publicOperations,
+  ...proof.publicOperations,
+  ...tokens.publicOperations,
+  ...contract.publicOperations,
+  ...definitions.publicOperations,
+  ...search.publicOperations,
+  ...talk.publicOperations,
+  ...inbox.publicOperations,
+  ...spaces.publicOperations,
+  ...work.publicOperations,
+  ...judging.publicOperations,
+  ...recap.publicOperations,
+  ...transfer.publicOperations,
+  read: async () => (await import("./read.ts")).read,
+  get_config: async () => (await import("./config.ts")).getConfig,
+  set_config: async () => (await import("./config.ts")).setConfig,
+  whoami: async () => (await import("./identity.ts")).whoami,
+};
+
+/** What a server also offers, for the web board and for feeds. */
+export const httpOperations = {
+  ...board.httpOperations,
+  list_events: async () => (await import("./event-feed.ts")).listEvents,
 };
 
 /** For Vouch's own checkout code. No interface offers these, so nobody can type in a result. */
 const internalOperations = {
-  establish_ledger: establishLedger,
-  proof_plan: proofPlan,
-  begin_run: beginRun,
-  finish_run: finishRun,
-  recheck_plan: recheckPlan,
-  record_rerun: recordRerun,
-  record_recheck: recordRecheck,
-  prerequisite_code: prerequisiteCode,
-  pending_notices: pendingNotices,
-  task_stints: taskStints,
-  // The same, but it takes no notices, which nobody would see.
-  identify: whoami,
-  ...sessionOperations,
-  ...dispatchOperations,
-  ...listenerOperations,
-  ...publisherOperations,
-  ...dataOperations,
+  ...tasks.internalOperations,
+  ...proof.internalOperations,
+  ...contract.internalOperations,
+  ...definitions.internalOperations,
+  ...inbox.internalOperations,
+  ...work.internalOperations,
+  ...judging.internalOperations,
+  ...recap.internalOperations,
+  ...transfer.internalOperations,
+  ...imports.internalOperations,
+  establish_ledger: async () => (await import("./config.ts")).establishLedger,
+  // The same as `whoami`, but it takes no notices, which nobody would see.
+  identify: async () => (await import("./identity.ts")).whoami,
+  ledger_health: async () => (await import("./health.ts")).ledgerHealth,
 };
 
 export const ledgerOperations = { ...publicOperations, ...httpOperations, ...internalOperations };
 
-export type PublicOperations = typeof publicOperations;
-
-export type LedgerOperations = typeof ledgerOperations;
+export type PublicOperations = Loaded<typeof publicOperations>;
+export type HttpOperations = Loaded<typeof httpOperations>;
+export type LedgerOperations = Loaded<typeof ledgerOperations>;

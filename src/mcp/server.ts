@@ -4,7 +4,6 @@ import { toVouchError } from "../core/errors.ts";
 import { line, name } from "../core/fields.ts";
 import { parseInput } from "../core/operation.ts";
 import { type Origin, type Relay, requireOffered } from "../relay.ts";
-import { operations } from "../vouch.ts";
 import { originOf } from "./origin.ts";
 import { refusalOf, resultOf, shortened } from "./reply.ts";
 import { CALL, DESCRIBE, listTools, schemaOf } from "./tools.ts";
@@ -79,12 +78,13 @@ async function callTool(
   return resultOf(full || fields.full === true || fields.lines !== undefined ? reply : shortened(reply));
 }
 
-function describe({ offered }: Relay, asked: string | undefined): object {
+function describe(relay: Relay, asked: string | undefined): object {
+  const { operations, offered } = relay;
   if (asked === undefined)
     return {
       operations: Object.fromEntries(offered.map((name) => [name, operations[name].summary.split(". ")[0]])),
     };
-  const operation = requireOffered(asked, offered);
+  const operation = requireOffered(asked, relay);
   const { summary, effect } = operations[operation];
-  return { operation, summary, read_only: effect === "read", input_schema: schemaOf(operation) };
+  return { operation, summary, read_only: effect === "read", input_schema: schemaOf(operations[operation]) };
 }

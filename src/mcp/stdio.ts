@@ -17,7 +17,7 @@ const TURN = 20;
 
 /** Serves until its input closes. */
 export async function serveOnStdio(options: VouchOptions, settings: Omit<ServerOptions, "relay">): Promise<void> {
-  const opened = openRelay(options);
+  const opened = await openRelay(options);
   const calls = new Set<Promise<unknown>>();
   const relay: Relay = {
     ...opened,

@@ -1,7 +1,7 @@
 import type { Tool } from "@modelcontextprotocol/server";
 import * as z from "zod/mini";
+import { type Input, type OperationName } from "../operations.ts";
 import type { Relay } from "../relay.ts";
-import { type Input, type OperationName, operations } from "../vouch.ts";
 
 type Schema = Tool["inputSchema"];
 
@@ -49,13 +49,13 @@ function simplified(node: unknown, areFields = false): unknown {
   );
 }
 
-export function schemaOf(name: OperationName): Schema {
-  return z.toJSONSchema(operations[name].input(), { io: "input", unrepresentable: "any" }) as Schema;
+export function schemaOf({ input }: Declaration): Schema {
+  return z.toJSONSchema(input(), { io: "input", unrepresentable: "any" }) as Schema;
 }
 
-function toolOf(name: OperationName, shown?: readonly string[]): Tool {
-  const { summary, effect } = operations[name];
-  const { properties = {}, required } = simplified(schemaOf(name)) as Schema;
+function toolOf(name: OperationName, operation: Declaration, shown?: readonly string[]): Tool {
+  const { summary, effect } = operation;
+  const { properties = {}, required } = simplified(schemaOf(operation)) as Schema;
   const fields = Object.entries(properties).filter(([field]) => !shown || shown.includes(field));
   const place = !shown || PLACED.includes(name) ? [["cwd", CWD]] : [];
   return {
@@ -103,10 +103,12 @@ function withoutCwd({ inputSchema, ...tool }: Tool): Tool {
   return { ...tool, inputSchema: { ...inputSchema, properties } };
 }
 
-export function listTools(which: "default" | "all", { offered, hasCheckout }: Relay): Tool[] {
+export function listTools(which: "default" | "all", { operations, offered, hasCheckout }: Relay): Tool[] {
   const own =
     which === "all"
-      ? offered.map((name) => toolOf(name))
-      : Object.entries(EVERYDAY).map(([name, shown]) => toolOf(name as OperationName, shown));
+      ? offered.map((name) => toolOf(name, operations[name]))
+      : Object.entries(EVERYDAY).map(([name, shown]) =>
+          toolOf(name as OperationName, operations[name as OperationName], shown),
+        );
   return [...own, ...GATEWAYS].map((tool) => (hasCheckout ? tool : withoutCwd(tool)));
 }

@@ -9,7 +9,7 @@ import { plural } from "../core/text.ts";
 import type { Verdict } from "../core/verdict.ts";
 import { attempt, requireHooks } from "./attempt.ts";
 import { type Conclusion, carryOut, type Stop } from "./conclusion.ts";
-import type { WorkerRequest } from "./worker-operations.ts";
+import type { WorkerRequest } from "./index.ts";
 import { branchOf, openWorktree, removeWorktree } from "./worktree.ts";
 
 // One task, from its claim to letting go of it.

@@ -8,8 +8,8 @@ import { LIMITS } from "../core/limits.ts";
 import type { Reply } from "../core/operation.ts";
 import { findHarness } from "../models/launch.ts";
 import type { Stop } from "./conclusion.ts";
+import type { WorkerRequest } from "./index.ts";
 import { type Shift, type Worked, workOn } from "./task.ts";
-import type { WorkerRequest } from "./worker-operations.ts";
 import { branchPoint } from "./worktree.ts";
 
 export interface WorkerReport {

@@ -8,9 +8,10 @@ import { flagsOf, GLOBAL_FLAGS, ownFlags, trailFlagsOf } from "../../src/cli/fla
 import { hostedOperations } from "../../src/host.ts";
 import { openApiDocument } from "../../src/http/openapi.ts";
 import { routes } from "../../src/http/routes.ts";
+import { SEARCH_VALUES } from "../../src/ledger/search/states.ts";
 import { FAMILIES, SETTINGS } from "../../src/ledger/settings.ts";
 import { listTools } from "../../src/mcp/tools.ts";
-import { operations, SEARCH_VALUES } from "../../src/vouch.ts";
+import { operations } from "../../src/vouch.ts";
 import { PROJECT_ROOT } from "../support/sandbox.ts";
 import { declared } from "./reply-fields.ts";
 

@@ -1,11 +1,10 @@
 import type { ErrorCode } from "../../core/errors.ts";
 import type { InputOf, Reply, ResultOf } from "../../core/operation.ts";
 import { API, HEADERS } from "../../core/wire.ts";
-import type { BoardOperations } from "../../ledger/board-operations.ts";
-import type { PublicOperations } from "../../ledger/operations.ts";
+import type { HttpOperations, PublicOperations } from "../../ledger/operations.ts";
 import { store } from "./store.ts";
 
-type Operations = PublicOperations & BoardOperations;
+type Operations = PublicOperations & HttpOperations;
 
 export type OperationName = keyof Operations;
 export type Input<Name extends OperationName> = InputOf<Operations[Name]>;

@@ -11,7 +11,7 @@ import { type Restored, restoreLedger } from "../transfer/restore.ts";
 import type { Workspace } from "../workspace.ts";
 import { openBacklog } from "./detect.ts";
 import type { Backlog, SkipReason } from "./draft.ts";
-import type { ImportInput } from "./operations.ts";
+import type { ImportInput } from "./index.ts";
 import { contentsOf, surveyOf } from "./survey.ts";
 import { wordKey } from "./vocabulary.ts";
 

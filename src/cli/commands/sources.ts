@@ -2,7 +2,7 @@ import { readBytes } from "../../checkout/files.ts";
 import { VouchError } from "../../core/errors.ts";
 import { CONTEXT_KINDS } from "../../core/kinds.ts";
 import { LIMITS } from "../../core/limits.ts";
-import type { Input } from "../../vouch.ts";
+import type { Input } from "../../operations.ts";
 import { type AnyCommand, command } from "../command.ts";
 import { renderAsset, renderShared, renderWritten } from "../render/posts.ts";
 import { renderFound, renderImpact } from "../render/search.ts";

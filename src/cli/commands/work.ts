@@ -1,4 +1,4 @@
-import type { OperationName } from "../../vouch.ts";
+import type { OperationName } from "../../operations.ts";
 import { type AnyCommand, type Command, command } from "../command.ts";
 import { modelControls } from "../controls.ts";
 import { renderFreshAssessment, renderProseReview } from "../render/fresh-reviews.ts";

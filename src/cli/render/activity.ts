@@ -1,7 +1,7 @@
 import type { Activity } from "../../core/activity.ts";
 import { formatDuration } from "../../core/duration.ts";
 import { plural, shellWord, someOf } from "../../core/text.ts";
-import type { Output } from "../../vouch.ts";
+import type { Output } from "../../operations.ts";
 import type { Rendering, Screen } from "../command.ts";
 import { facts, joined, localTime, shortened } from "./layout.ts";
 

@@ -1,5 +1,5 @@
 import { shellWord, someOf } from "../../core/text.ts";
-import type { Output } from "../../vouch.ts";
+import type { Output } from "../../operations.ts";
 import type { Rendering, Screen } from "../command.ts";
 import { joined, localTime, paintVerdict, shortened } from "./layout.ts";
 

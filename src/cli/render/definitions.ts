@@ -1,6 +1,6 @@
 import { plural, someOf } from "../../core/text.ts";
 import type { DefinitionView } from "../../ledger/definitions/view.ts";
-import type { Output } from "../../vouch.ts";
+import type { Output } from "../../operations.ts";
 import { acceptanceOf, termRows } from "../../wording/terms.ts";
 import type { Rendering, Screen } from "../command.ts";
 import { columns, facts, shortened } from "./layout.ts";

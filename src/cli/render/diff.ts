@@ -1,5 +1,5 @@
 import { plural } from "../../core/text.ts";
-import type { Output } from "../../vouch.ts";
+import type { Output } from "../../operations.ts";
 import type { Rendering, Screen } from "../command.ts";
 import type { Colour } from "../terminal.ts";
 

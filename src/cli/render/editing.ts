@@ -1,6 +1,6 @@
 import { someOf } from "../../core/text.ts";
+import type { Output } from "../../operations.ts";
 import type { WorkflowReport } from "../../review/editing/outcome.ts";
-import type { Output } from "../../vouch.ts";
 import type { Rendering, Screen } from "../command.ts";
 import { columns, facts, joined, shortened } from "./layout.ts";
 import { flawLines, guardLines, spendLines } from "./review.ts";

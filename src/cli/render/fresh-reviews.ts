@@ -1,4 +1,4 @@
-import type { Output } from "../../vouch.ts";
+import type { Output } from "../../operations.ts";
 import type { Rendering, Screen } from "../command.ts";
 import { shortened } from "./layout.ts";
 import { comparisonLine, verdictLine } from "./work-checks.ts";

@@ -1,4 +1,4 @@
-import type { Output } from "../../vouch.ts";
+import type { Output } from "../../operations.ts";
 import type { Rendering, Screen } from "../command.ts";
 import { columns, localTime } from "./layout.ts";
 

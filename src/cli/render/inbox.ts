@@ -1,7 +1,7 @@
 import { plural } from "../../core/text.ts";
 import type { Item } from "../../ledger/inbox/items.ts";
 import type { Page } from "../../ledger/paging.ts";
-import type { Output } from "../../vouch.ts";
+import type { Output } from "../../operations.ts";
 import type { Rendering, Screen } from "../command.ts";
 import { moreOf } from "./layout.ts";
 import { taskRows } from "./lists.ts";

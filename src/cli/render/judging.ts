@@ -1,6 +1,6 @@
 import { formatBudget, formatSpend } from "../../core/spend.ts";
 import { plural } from "../../core/text.ts";
-import type { Output } from "../../vouch.ts";
+import type { Output } from "../../operations.ts";
 import type { Rendering, Screen } from "../command.ts";
 import { columns, joined } from "./layout.ts";
 

@@ -1,7 +1,7 @@
 import { isHandedOff } from "../../core/task.ts";
 import { someOf } from "../../core/text.ts";
 import type { TaskSummary } from "../../ledger/tasks/view.ts";
-import type { Output } from "../../vouch.ts";
+import type { Output } from "../../operations.ts";
 import type { Rendering, Screen } from "../command.ts";
 import { columns, joined, moreOf, paintVerdict, shortened } from "./layout.ts";
 

@@ -1,7 +1,7 @@
 import { plural } from "../../core/text.ts";
 import type { Post } from "../../ledger/entries/lines.ts";
 import type { Written } from "../../ledger/entries/view.ts";
-import type { Output } from "../../vouch.ts";
+import type { Output } from "../../operations.ts";
 import { readersOf } from "../../wording/terms.ts";
 import type { Rendering, Screen } from "../command.ts";
 import { indented } from "../terminal.ts";

@@ -3,7 +3,7 @@ import { formatDuration } from "../../core/duration.ts";
 import { describeTests } from "../../core/run-result.ts";
 import type { Requirement, RequirementState } from "../../core/verdict.ts";
 import type { Judgement } from "../../ledger/proof/judge.ts";
-import type { Output } from "../../vouch.ts";
+import type { Output } from "../../operations.ts";
 import type { Rendering, Screen } from "../command.ts";
 import { type Colour, indented } from "../terminal.ts";
 import { activityLines } from "./activity.ts";

@@ -1,6 +1,6 @@
 import { plural } from "../../core/text.ts";
 import type { Rechecked } from "../../ledger/proof/recheck.ts";
-import type { Output } from "../../vouch.ts";
+import type { Output } from "../../operations.ts";
 import type { Rendering, Screen } from "../command.ts";
 import type { Colour } from "../terminal.ts";
 import { columns, joined, paintVerdict, shortened } from "./layout.ts";

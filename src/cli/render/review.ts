@@ -1,10 +1,10 @@
 import { formatSpend } from "../../core/spend.ts";
 import { clip, plural, shellWord, someOf, unique } from "../../core/text.ts";
+import type { Output } from "../../operations.ts";
 import type { Amended } from "../../review/runs/amend.ts";
 import type { Flaw } from "../../review/shelf.ts";
 import type { ReviewStatus, StatusRow } from "../../review/status.ts";
 import type { SweepReport, SweptPair } from "../../review/sweep.ts";
-import type { Output } from "../../vouch.ts";
 import type { Rendering, Screen } from "../command.ts";
 import type { Colour } from "../terminal.ts";
 import { columns, moreOf, section, shortened } from "./layout.ts";

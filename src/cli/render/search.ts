@@ -1,6 +1,6 @@
 import { plural, someOf } from "../../core/text.ts";
 import type { EntryLine } from "../../ledger/entries/lines.ts";
-import type { Output } from "../../vouch.ts";
+import type { Output } from "../../operations.ts";
 import type { Rendering, Screen } from "../command.ts";
 import { columns, joined, moreOf, shortened } from "./layout.ts";
 import { standingOf } from "./posts.ts";

@@ -1,5 +1,5 @@
 import type { SettingView } from "../../ledger/config.ts";
-import type { Output } from "../../vouch.ts";
+import type { Output } from "../../operations.ts";
 import type { Rendering, Screen } from "../command.ts";
 import { columns } from "./layout.ts";
 

@@ -2,7 +2,7 @@ import { formatDuration } from "../../core/duration.ts";
 import { describeResult } from "../../core/run-result.ts";
 import { countFitting, plural } from "../../core/text.ts";
 import type { RunView } from "../../ledger/proof/runs.ts";
-import type { Output } from "../../vouch.ts";
+import type { Output } from "../../operations.ts";
 import { LOG_PRUNED } from "../../wording/terms.ts";
 import type { Rendering, Screen } from "../command.ts";
 import { indented } from "../terminal.ts";

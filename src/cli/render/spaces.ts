@@ -1,7 +1,7 @@
 import { clip, plural } from "../../core/text.ts";
 import type { EntryLine } from "../../ledger/entries/lines.ts";
 import type { Membership } from "../../ledger/spaces/spaces.ts";
-import type { Output } from "../../vouch.ts";
+import type { Output } from "../../operations.ts";
 import type { Rendering, Screen } from "../command.ts";
 import { summaryLines } from "./board.ts";
 import { columns, joined, moreOf, paintVerdict, section } from "./layout.ts";

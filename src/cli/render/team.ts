@@ -1,6 +1,6 @@
 import { EVERY_SPACE, type Roles } from "../../core/roles.ts";
 import type { Identity } from "../../ledger/identity.ts";
-import type { Output } from "../../vouch.ts";
+import type { Output } from "../../operations.ts";
 import type { Rendering, Screen } from "../command.ts";
 import { columns, joined, localTime, moreOf } from "./layout.ts";
 

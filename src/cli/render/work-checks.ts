@@ -1,7 +1,7 @@
 import { plural } from "../../core/text.ts";
 import type { Comparison } from "../../ledger/work/assess.ts";
 import type { Position } from "../../ledger/work/desk.ts";
-import type { Output } from "../../vouch.ts";
+import type { Output } from "../../operations.ts";
 import type { Rendering, Screen } from "../command.ts";
 import { feedbackLines, findingLines, paintOutcome } from "./findings.ts";
 import { joined, shortened } from "./layout.ts";

@@ -1,5 +1,5 @@
 import type { PacketSource } from "../../ledger/work/packet.ts";
-import type { Output } from "../../vouch.ts";
+import type { Output } from "../../operations.ts";
 import type { Rendering, Screen } from "../command.ts";
 import { indented } from "../terminal.ts";
 import { columns, joined, localTime, section, shortened } from "./layout.ts";

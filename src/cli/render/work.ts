@@ -4,7 +4,7 @@ import type { Position } from "../../ledger/work/desk.ts";
 import type { QuotationView } from "../../ledger/work/evidence.ts";
 import type { Revised } from "../../ledger/work/feedback.ts";
 import type { RuleView } from "../../ledger/work/show.ts";
-import type { Output } from "../../vouch.ts";
+import type { Output } from "../../operations.ts";
 import type { Rendering, Screen } from "../command.ts";
 import { indented } from "../terminal.ts";
 import { feedbackLines, paintOutcome } from "./findings.ts";

@@ -1,6 +1,7 @@
 import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { type Input, openVouch, type Vouch } from "../../vouch.ts";
+import { type Input } from "../../operations.ts";
+import { openVouch, type Vouch } from "../../vouch.ts";
 import { type DemoPlace, run } from "./shop.ts";
 
 /** Someone at work in a checkout. */

@@ -1,11 +1,11 @@
 import type { Workspace } from "../../checkout/workspace.ts";
 import { sha256 } from "../../core/hash.ts";
 import { shellWord } from "../../core/text.ts";
+import type { FullPassRequest } from "../index.ts";
 import { callersPath } from "../layout.ts";
 import { withFrontMatter } from "../markdown.ts";
 import { isMarkdown } from "../notes.ts";
 import { Results } from "../results.ts";
-import type { FullPassRequest } from "../review-operations.ts";
 import type { Bounds } from "./bounds.ts";
 import { CLOSING_FORM, type Closing, closingIn, PACKET_FORM, type Packet, packetIn } from "./decisions.ts";
 import { editRequest } from "./edit.ts";

@@ -1,3 +1,4 @@
+// Carries a prompt from the ledger to a model, and its answer back.
 import * as z from "zod/mini";
 import { heldTaskId, line, optional, spaceField } from "../../core/fields.ts";
 import { freshArtifactFields, proseFields } from "../../core/review-request.ts";

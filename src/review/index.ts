@@ -1,3 +1,4 @@
+// A model's reviews of Markdown against gates, and the editing workflows that build on them.
 import * as z from "zod/mini";
 import { defineOperation } from "../checkout/workspace.ts";
 import { described, filled, line, listOf, name, optional, positive, text } from "../core/fields.ts";
@@ -83,11 +84,11 @@ export type SweepRequest = z.output<ReturnType<typeof sweepInput>>;
 
 const runField = () => described(line(), "The run's folder, or `last`");
 
-/** They need no ledger. Handlers load on use, so that other commands do not pay for them. */
 export const reviewOperations = {
   review_status: defineOperation({
     summary: "Say which reviews of Markdown are fresh, stale or missing. It calls no model",
     effect: "read",
+    needsNoLedger: true,
     input: statusInput,
     handler: async (workspace, input) => (await import("./status.ts")).reviewStatus(workspace, input),
   }),
@@ -95,6 +96,7 @@ export const reviewOperations = {
   review_criteria: defineOperation({
     summary: "List the gates that notes can be reviewed against",
     effect: "read",
+    needsNoLedger: true,
     input: () => z.strictObject({}),
     handler: async (workspace) => (await import("./status.ts")).listCriteria(workspace),
   }),
@@ -102,6 +104,7 @@ export const reviewOperations = {
   review_gates: defineOperation({
     summary: "Have a model judge notes against gates. A fresh result is reused",
     effect: "write",
+    needsNoLedger: true,
     needsShell: true,
     input: sweepInput,
     handler: async (workspace, input) => (await import("./sweep.ts")).sweep(workspace, input),
@@ -110,6 +113,7 @@ export const reviewOperations = {
   review_full_pass: defineOperation({
     summary: "Have a model survey a note, decide what becomes of it, and propose a better text",
     effect: "write",
+    needsNoLedger: true,
     needsShell: true,
     input: fullPassInput,
     handler: async (workspace, input) => (await import("./editing/full-pass.ts")).fullPass(workspace, input),
@@ -118,6 +122,7 @@ export const reviewOperations = {
   review_revise: defineOperation({
     summary: "Have a model take a note through editing passes, and propose the text",
     effect: "write",
+    needsNoLedger: true,
     needsShell: true,
     input: reviseInput,
     handler: async (workspace, input) => (await import("./editing/revise.ts")).revise(workspace, input),
@@ -126,6 +131,7 @@ export const reviewOperations = {
   review_approve: defineOperation({
     summary: "Approve what an editing run proposes. It takes effect when the run is repeated",
     effect: "write",
+    needsNoLedger: true,
     needsShell: true,
     input: () =>
       z.strictObject({
@@ -140,6 +146,7 @@ export const reviewOperations = {
   review_packet: defineOperation({
     summary: "Say what a note's last full pass decided, and whether that is of its present text",
     effect: "read",
+    needsNoLedger: true,
     input: () =>
       z.strictObject({
         notes: optional(listOf(line(), LIMITS.pageItems), "The notes, or their packets (default: all)"),
@@ -150,6 +157,7 @@ export const reviewOperations = {
   review_retry: defineOperation({
     summary: "Dismiss a job's problem, spent attempts or answer, so that a resumed run asks again",
     effect: "write",
+    needsNoLedger: true,
     needsShell: true,
     input: () =>
       z.strictObject({
@@ -166,6 +174,7 @@ export const reviewOperations = {
   review_acknowledge: defineOperation({
     summary: "Say that a launch which outlived its run is gone",
     effect: "write",
+    needsNoLedger: true,
     needsShell: true,
     input: () => z.strictObject({ run: runField(), launch: described(positive(), "The launch's number") }),
     handler: async (workspace, input) => (await import("./runs/amend.ts")).acknowledge(workspace, input),

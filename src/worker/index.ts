@@ -1,3 +1,4 @@
+// The worker takes ready tasks, gives each to a headless harness, and hands off the result.
 import * as z from "zod/mini";
 import { defineOperation } from "../checkout/workspace.ts";
 import { parseDuration } from "../core/duration.ts";

@@ -1,3 +1,4 @@
+// Signed statements of what a handoff proved.
 import * as z from "zod/mini";
 import { described, line, optional, taskId } from "../../core/fields.ts";
 import { defineOperation } from "../workspace.ts";
@@ -22,6 +23,7 @@ export const attestOperations = {
   verify_attestation: defineOperation({
     summary: "Say whether this checkout is the content that an attestation proves. It needs no ledger",
     effect: "read",
+    needsNoLedger: true,
     needsShell: true,
     input: () =>
       z.strictObject({

@@ -1,3 +1,4 @@
+// Reads the tasks of other trackers from their files.
 import * as z from "zod/mini";
 import { described, filled, line, listOf, name, optional, spaceField } from "../../core/fields.ts";
 import { CLASSIFICATIONS } from "../../core/kinds.ts";

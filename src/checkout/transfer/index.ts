@@ -1,3 +1,4 @@
+// Writes exports and backups to files, and restores them.
 import * as z from "zod/mini";
 import { line, optional } from "../../core/fields.ts";
 import { defineOperation } from "../workspace.ts";

@@ -1,0 +1,20 @@
+// Keeps the content of starts and handoffs, and compares it with the checkout.
+
+import * as z from "zod/mini";
+import { optional, taskId } from "../../core/fields.ts";
+import { LIMITS } from "../../core/limits.ts";
+
+import { defineOperation } from "../workspace.ts";
+
+export const contentOperations = {
+  diff_task: defineOperation({
+    summary: "Show what a task's handoff changed, committed or not",
+    effect: "read",
+    input: () =>
+      z.strictObject({
+        task: taskId(),
+        full: optional(z.boolean(), `Every line, of the first ${LIMITS.changedFilesNamed} files`),
+      }),
+    handler: async (workspace, input) => (await import("./task-diff.ts")).diffTask(workspace, input),
+  }),
+};

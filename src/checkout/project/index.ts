@@ -1,0 +1,20 @@
+// The project's own settings: vouch.toml, and the checks that it declares.
+
+import * as z from "zod/mini";
+import { optional } from "../../core/fields.ts";
+import { plainCheckout } from "../locate.ts";
+
+import { defineOperation } from "../workspace.ts";
+
+export const projectOperations = {
+  init: defineOperation({
+    summary: "Find the project's checks, write vouch.toml and create the ledger. Safe to repeat",
+    effect: "write",
+    input: () =>
+      z.strictObject({ preset: optional(z.enum(["fleet"]), "`fleet` requires proof, and turns on every policy") }),
+    async handler(workspace, { preset }) {
+      const { initProject } = await import("./init.ts");
+      return initProject(workspace, workspace.checkout ?? plainCheckout(workspace.cwd), preset);
+    },
+  }),
+};

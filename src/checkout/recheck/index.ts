@@ -1,0 +1,20 @@
+// Reruns the checks of finished tasks, to find regressions.
+
+import * as z from "zod/mini";
+import { name, optional } from "../../core/fields.ts";
+
+import { defineOperation } from "../workspace.ts";
+
+export const recheckOperations = {
+  recheck: defineOperation({
+    summary: "Rerun the checks of done tasks, to see which still hold",
+    effect: "write",
+    needsShell: true,
+    input: () =>
+      z.strictObject({
+        task: optional(name(), "The task (default: every done one)"),
+        clean: optional(z.boolean(), "Rerun on the handoff's exact content, in a temporary copy"),
+      }),
+    handler: async (workspace, input) => (await import("./recheck.ts")).recheck(workspace, input),
+  }),
+};

@@ -1,0 +1,29 @@
+// Connects a harness to Vouch, and checks that it works.
+
+import * as z from "zod/mini";
+import { described, optional } from "../../core/fields.ts";
+import { HOOKED_HARNESSES } from "../../core/harnesses.ts";
+
+import { defineOperation } from "../workspace.ts";
+
+export const setupOperations = {
+  setup_harness: defineOperation({
+    summary: "Add Vouch's hooks and MCP server to a harness's settings for this project. Safe to repeat",
+    effect: "write",
+    needsShell: true,
+    input: () =>
+      z.strictObject({
+        harness: described(z.enum(HOOKED_HARNESSES), "claude, codex or gemini"),
+        remove: optional(z.boolean(), "Take out what setup added"),
+      }),
+    handler: async (workspace, input) => (await import("./setup.ts")).setUpHarness(workspace, input),
+  }),
+
+  doctor: defineOperation({
+    summary: "Check the ledger, the checks' programs and each harness's set-up, and run its hooks",
+    effect: "read",
+    needsShell: true,
+    input: () => z.strictObject({}),
+    handler: async (workspace) => (await import("./doctor.ts")).examine(workspace),
+  }),
+};

@@ -1,0 +1,11 @@
+/** Loads a value, usually through `import()`, so that only those who need it pay for it. */
+export type Lazy<T> = () => Promise<T>;
+
+export type Loaded<Table extends Record<string, Lazy<unknown>>> = {
+  [Name in keyof Table]: Awaited<ReturnType<Table[Name]>>;
+};
+
+export async function loadAll<Table extends Record<string, Lazy<unknown>>>(table: Table): Promise<Loaded<Table>> {
+  const entries = Object.entries(table).map(async ([name, load]) => [name, await load()]);
+  return Object.fromEntries(await Promise.all(entries));
+}

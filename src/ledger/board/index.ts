@@ -1,0 +1,9 @@
+// The reads that only the web board needs.
+
+export const httpOperations = {
+  needs_me: async () => (await import("./needs.ts")).needsMe,
+  board_columns: async () => (await import("./columns.ts")).boardColumns,
+  board_facets: async () => (await import("./columns.ts")).boardFacets,
+  dependency_graph: async () => (await import("./graph.ts")).dependencyGraph,
+  list_threads: async () => (await import("./threads.ts")).listThreads,
+};

@@ -1,3 +1,0 @@
-import { addImported } from "./add-imported.ts";
-
-export const importOperations = { add_imported: addImported };

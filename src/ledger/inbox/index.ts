@@ -1,0 +1,14 @@
+// What waits for each person and agent.
+
+export const publicOperations = {
+  catch_up: async () => (await import("./catch-up.ts")).catchUp,
+  work_inbox: async () => (await import("./catch-up.ts")).workInbox,
+  check_mentions: async () => (await import("./catch-up.ts")).checkMentions,
+  acknowledge: async () => (await import("./acknowledge.ts")).acknowledge,
+};
+
+export const internalOperations = {
+  pending_notices: async () => (await import("./notices.ts")).pendingNotices,
+  poll_wakes: async () => (await import("./wakes.ts")).pollWakes,
+  stop_listening: async () => (await import("./wakes.ts")).stopListening,
+};

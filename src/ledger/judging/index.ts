@@ -1,0 +1,18 @@
+// Reviews of task work by a model, and what they cost.
+
+export const publicOperations = {
+  review_judges: async () => (await import("./opinions.ts")).reviewJudges,
+  review_spend: async () => (await import("./spending.ts")).reviewSpend,
+};
+
+export const internalOperations = {
+  admit_model_call: async () => (await import("./metering.ts")).admitModelCall,
+  record_model_call: async () => (await import("./metering.ts")).recordModelCall,
+  renew_turn: async () => (await import("./turns.ts")).renewTurn,
+  end_turn: async () => (await import("./turns.ts")).endTurn,
+  watch_turn: async () => (await import("./turns.ts")).watchTurn,
+  begin_artifact_review: async () => (await import("./artifact-review.ts")).freshArtifactReview.begin,
+  finish_artifact_review: async () => (await import("./artifact-review.ts")).freshArtifactReview.finish,
+  begin_prose_review: async () => (await import("./prose-review.ts")).freshProseReview.begin,
+  finish_prose_review: async () => (await import("./prose-review.ts")).freshProseReview.finish,
+};

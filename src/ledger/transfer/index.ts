@@ -1,0 +1,11 @@
+// Export, restore and erasure.
+
+export const publicOperations = {
+  erase: async () => (await import("./erase.ts")).erase,
+};
+
+export const internalOperations = {
+  export_rows: async () => (await import("./export-rows.ts")).exportRows,
+  export_tasks: async () => (await import("./export-tasks.ts")).exportTasks,
+  restore_rows: async () => (await import("./restore.ts")).restoreRows,
+};
