@@ -1,12 +1,15 @@
 // The reference pages, made from the declarations. test/cli/references.test.ts compares them; `npm run references` writes them.
 import { usageOf } from "../src/cli/command.ts";
-import { COMMAND_GROUPS, COMMANDS, OWN_COMMANDS } from "../src/cli/commands/index.ts";
+import { COMMAND_GROUPS, firstWord, loadCommands, OWN_COMMANDS } from "../src/cli/commands/index.ts";
 import { flagsOf, GLOBAL_FLAGS, ownFlags, trailFlagsOf } from "../src/cli/flags.ts";
 import { summaryOf } from "../src/cli/help.ts";
 import { hostedOperations } from "../src/host.ts";
 import { FAMILIES, SETTINGS } from "../src/ledger/settings.ts";
 import { listTools, schemaOf } from "../src/mcp/tools.ts";
-import { operations } from "../src/vouch.ts";
+import { loadOperations } from "../src/operations.ts";
+
+const operations = await loadOperations();
+const COMMANDS = await loadCommands();
 
 const code = (text) => `\`${text}\``;
 const row = (cells) => `| ${cells.map((cell) => cell.replaceAll("|", "\\|")).join(" | ")} |`;
@@ -31,9 +34,11 @@ const commandSection = (name, usage, summary, flags, example) => [
 function commands() {
   const groups = Object.entries(COMMAND_GROUPS).map(([group, members]) => [
     `## ${group}`,
-    ...Object.entries(members).map(([name, command]) =>
-      commandSection(name, usageOf(name, command), summaryOf(command), flagsOf(command), command.example),
-    ),
+    ...[...COMMANDS]
+      .filter(([name]) => firstWord(name) in members)
+      .map(([name, command]) =>
+        commandSection(name, usageOf(name, command), summaryOf(command), flagsOf(command), command.example),
+      ),
     ...[...OWN_COMMANDS]
       .filter(([, own]) => own.group === group)
       .map(([name, own]) =>
@@ -58,9 +63,9 @@ function typeOf(schema) {
 }
 
 function tools() {
-  const listed = listTools("default", { offered: [], hasCheckout: true }).map(({ name }) => code(name));
+  const listed = listTools("default", { operations, offered: [], hasCheckout: true }).map(({ name }) => code(name));
   const sections = Object.entries(operations).map(([name, { summary, effect, needsShell }]) => {
-    const { properties = {}, required = [] } = schemaOf(name);
+    const { properties = {}, required = [] } = schemaOf(operations[name]);
     const callers = [...COMMANDS].filter(([, { operation }]) => operation === name).map(([known]) => code(known));
     const ways = ["the library", !needsShell && "MCP", name in hostedOperations && "HTTP"].filter(Boolean);
     const fields = Object.entries(properties).map(([field, schema]) => [

@@ -11,17 +11,15 @@ import { calculate } from "./core/calc.ts";
 import type { Caller } from "./core/caller.ts";
 import { toVouchError, VouchError } from "./core/errors.ts";
 import type { Lazy } from "./core/lazy.ts";
-import { type Outlet, parseInput, type Reply, type ResultOf } from "./core/operation.ts";
+import { type Declaration, type Outlet, parseInput, type Reply, type ResultOf } from "./core/operation.ts";
 import { didYouMean, quoted } from "./core/text.ts";
 import type { CheckoutCall, Seat } from "./core/wire.ts";
 import type { LedgerClient, LedgerOperationName, StoreLocation } from "./ledger/ledger.ts";
 import { answersInParts, parseCheckoutCall } from "./ledger/measured.ts";
-import { type LedgerOperations, ledgerOperations, publicOperations } from "./ledger/operations.ts";
+import { httpOperations, type LedgerOperations, ledgerOperations, publicOperations } from "./ledger/operations.ts";
 import { type Credentials, openServedLedger, type ServedLedger } from "./ledger/served.ts";
-import type { OperationName } from "./operations.ts";
-import { loadOperations } from "./operations.ts";
-import type { Offer } from "./relay.ts";
-import { type Relay, requireOffered } from "./relay.ts";
+import { loadOperations, type OperationName } from "./operations.ts";
+import { type Offer, type Relay, requireOffered } from "./relay.ts";
 import { localLocation, resolveFolder, type VouchOptions } from "./workspaces.ts";
 
 // Vouch as a team's server uses it. It reads no user's path and runs no command: its own checkout only says where the

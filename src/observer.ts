@@ -3,9 +3,7 @@ import { unlessDiskFails } from "./checkout/files.ts";
 import type { Reaction } from "./checkout/harness/event.ts";
 import { type Observation, observe } from "./checkout/harness/observe.ts";
 import { type Checkout, findCheckout, isSetUp } from "./checkout/locate.ts";
-import { type OpenLedger, openWorkspaces, type VouchOptions } from "./workspaces.ts";
-
-const openLedger: OpenLedger = async (options) => (await import("./ledger/ledger.ts")).openLedger(options);
+import { openWorkspaces, type VouchOptions } from "./workspaces.ts";
 
 export interface Observer {
   /** `folders` are where the project may be, the likeliest first. Where none is in one, there is nothing to say. */
@@ -20,7 +18,7 @@ export interface Observer {
 /** Vouch as a harness's hooks use it. */
 export function openObserver(options: VouchOptions): Observer {
   const { env = process.env } = options;
-  const workspaces = openWorkspaces(options, openLedger, { isHurried: true });
+  const workspaces = openWorkspaces(options, { isHurried: true });
 
   function projectIn(folders: readonly string[]): Checkout | undefined {
     for (const folder of folders) {

@@ -9,8 +9,7 @@ import { sense } from "./checkout/identity.ts";
 import { type Checkout, findCheckout, worktreeAt } from "./checkout/locate.ts";
 import type { Workspace } from "./checkout/workspace.ts";
 import { toVouchError, VouchError } from "./core/errors.ts";
-import type { Reply, ResultOf } from "./core/operation.ts";
-import { openLedger } from "./ledger/ledger.ts";
+import type { Declaration, Reply, ResultOf } from "./core/operation.ts";
 import type { LedgerOperations } from "./ledger/operations.ts";
 import { loadOperations, type OperationName, unknownOperation } from "./operations.ts";
 import { perform } from "./vouch.ts";
@@ -59,7 +58,7 @@ export async function openRelay({ agent, session, ...options }: VouchOptions): P
   const operations = await loadOperations();
   const offered = (Object.keys(operations) as OperationName[]).filter((name) => !operations[name].needsShell);
   const { env = process.env } = options;
-  const workspaces = openWorkspaces(options, openLedger);
+  const workspaces = openWorkspaces(options);
   let lastOwnWork: { key: string | null; own: OwnWork } | undefined;
   let lastClaimedIn: string | null = null;
 

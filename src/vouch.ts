@@ -3,8 +3,7 @@ import { measuredCalls } from "./checkout/measured-calls.ts";
 import type { CallControls, Workspace } from "./checkout/workspace.ts";
 import { toVouchError } from "./core/errors.ts";
 import { type AnyOperation, parseInput, type Reply } from "./core/operation.ts";
-import { openLedger } from "./ledger/ledger.ts";
-import type { Input, OperationName, Output } from "./operations.ts";
+import { type Input, isLedgerOperation, loadOperation, type OperationName, type Output } from "./operations.ts";
 import { type Entrance, openWorkspaces, type VouchOptions, type Workspaces } from "./workspaces.ts";
 
 export type { VouchOptions };
@@ -17,7 +16,7 @@ export interface Vouch {
 
 /** Opens the project's ledger for one caller. Nothing is read or created before the first call. */
 export function openVouch(options: VouchOptions = {}): Vouch {
-  const workspaces = openWorkspaces(options, openLedger);
+  const workspaces = openWorkspaces(options);
   return {
     call: (name, input, controls) =>
       perform(workspaces, { cwd: options.cwd, controls }, name, input).catch((error: unknown) =>

@@ -36,18 +36,16 @@ export interface Entrance {
   controls?: CallControls | undefined;
 }
 
-export type OpenLedger = (options: LedgerOptions) => Promise<Ledger>;
+/** Most hook calls never reach the ledger, so they do not load it. */
+const openLedger = async (options: LedgerOptions) => (await import("./ledger/ledger.ts")).openLedger(options);
 
 export interface Workspaces {
   enter(entrance: Entrance): Promise<Workspace>;
   close(): Promise<void>;
 }
 
-/**
- * Joins checkouts to their ledgers, each of which is opened by the first call to it. `openLedger` is given, not imported,
- * since a hook must load the ledger's code late, and everything else starts sooner if it is loaded at once.
- */
-export function openWorkspaces(options: VouchOptions, openLedger: OpenLedger, { isHurried = false } = {}): Workspaces {
+/** Joins checkouts to their ledgers, each of which is opened by the first call to it. */
+export function openWorkspaces(options: VouchOptions, { isHurried = false } = {}): Workspaces {
   const { env = process.env, clock = Date.now } = options;
   const ledgers = new Map<string, Promise<Ledger>>();
 

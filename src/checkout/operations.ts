@@ -1,6 +1,16 @@
 import * as z from "zod/mini";
 import { parseDuration } from "../core/duration.ts";
 import { described, line, name, optional, spaceField } from "../core/fields.ts";
+import { attestOperations } from "./attest/index.ts";
+import { contentOperations } from "./content/index.ts";
+import { harnessOperations } from "./harness/index.ts";
+import { importOperations } from "./import/index.ts";
+import { modelOperations } from "./judging/index.ts";
+import { projectOperations } from "./project/index.ts";
+import { recheckOperations } from "./recheck/index.ts";
+import { runnerOperations } from "./runner/index.ts";
+import { setupOperations } from "./setup/index.ts";
+import { transferOperations } from "./transfer/index.ts";
 import { defineOperation } from "./workspace.ts";
 
 /** What runs where the files are, by name. Handlers load on use, so that other commands do not pay for them. */

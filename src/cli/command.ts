@@ -1,5 +1,6 @@
 import type { Environment } from "../checkout/git.ts";
 import type { CallControls } from "../checkout/workspace.ts";
+import type { Declaration } from "../core/operation.ts";
 import type { Input, OperationName, Output } from "../operations.ts";
 import type { Paint, Stdio } from "./terminal.ts";
 
@@ -83,6 +84,11 @@ export interface AnyCommand
   render(reply: object, screen: Screen): Rendering;
   bytes?(reply: object): Uint8Array | undefined;
   isYes?(reply: object): boolean;
+}
+
+/** A command with the declaration of its operation, from which its flags take their types and help. */
+export interface LoadedCommand extends AnyCommand {
+  declaration: Declaration;
 }
 
 export function command<Name extends OperationName>(declaration: Command<Name>): AnyCommand {

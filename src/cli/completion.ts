@@ -4,10 +4,9 @@ import * as z from "zod/mini";
 import { HOOKED_HARNESSES } from "../core/harnesses.ts";
 import { tryRef } from "../core/refs.ts";
 import { didYouMean, quoted } from "../core/text.ts";
-import { SEARCH_VALUES } from "../ledger/search/states.ts";
-import { SETTINGS } from "../ledger/settings.ts";
-import type { AnyCommand } from "./command.ts";
-import { COMMANDS, OWN_COMMANDS } from "./commands/index.ts";
+import { SEARCH_VALUES, SETTINGS } from "../named-values.ts";
+import type { LoadedCommand } from "./command.ts";
+import { type Commands, loadCommands, OWN_COMMANDS } from "./commands/index.ts";
 import { type Flag, flagsOf, GLOBAL_FLAGS, longName, ownFlags, trailFlagsOf } from "./flags.ts";
 import { groupedSummaries, summaryOf } from "./help.ts";
 import { usageError } from "./parse.ts";
@@ -54,11 +53,11 @@ complete -c vouch -f -a '(__vouch_complete)'`,
 
 const plain = (words: readonly string[]): Candidate[] => words.map((word) => [word]);
 
-function choicesOf({ operation }: AnyCommand, field: string | undefined): Candidate[] {
+function choicesOf({ operation, declaration }: LoadedCommand, field: string | undefined): Candidate[] {
   if (operation.endsWith("_config") && field === "key")
     return Object.entries(SETTINGS).map(([key, { summary }]) => [key, summary]);
   if (operation === "search" && (field === "is" || field === "has")) return plain(SEARCH_VALUES[field]);
-  const { properties = {} } = z.toJSONSchema(operations[operation].input(), { io: "input", unrepresentable: "any" });
+  const { properties = {} } = z.toJSONSchema(declaration.input(), { io: "input", unrepresentable: "any" });
   const within = (schema: unknown): string[] => {
     const { enum: values = [], items, anyOf = [] } = Object(schema);
     return [...values, ...(items ? within(items) : []), ...anyOf.flatMap(within)];
@@ -67,9 +66,9 @@ function choicesOf({ operation }: AnyCommand, field: string | undefined): Candid
 }
 
 /** The words that can follow these in a command's name. */
-function namesAfter(words: readonly string[]): Candidate[] {
-  if (words.length === 0) return groupedSummaries().flatMap(([, rows]) => rows) as Candidate[];
-  const members = [...COMMANDS].filter(([name]) => name.startsWith(`${words.join(" ")} `));
+function namesAfter(words: readonly string[], commands: Commands): Candidate[] {
+  if (words.length === 0) return groupedSummaries(commands).flatMap(([, rows]) => rows) as Candidate[];
+  const members = [...commands].filter(([name]) => name.startsWith(`${words.join(" ")} `));
   return [
     ...new Map(
       members.map(([name, command]) => {
@@ -80,18 +79,18 @@ function namesAfter(words: readonly string[]): Candidate[] {
   ];
 }
 
-function candidatesAfter(before: readonly string[], isFlag: boolean): Candidate[] {
+function candidatesAfter(before: readonly string[], isFlag: boolean, commands: Commands): Candidate[] {
   const [path, args]: [string[], string[]] = [[], []];
   let flags: Flag[] = GLOBAL_FLAGS;
   let open: Flag | undefined;
-  let command: AnyCommand | undefined;
+  let command: LoadedCommand | undefined;
   for (const word of before) {
     if (word === "--") return [];
     if (open) open = undefined;
     else if (word.startsWith("-")) open = flags.find(({ spellings, value }) => value && spellings.includes(word));
-    else if (namesAfter(path).some(([name]) => name === word)) {
+    else if (namesAfter(path, commands).some(([name]) => name === word)) {
       path.push(word);
-      command = COMMANDS.get(path.join(" "));
+      command = commands.get(path.join(" "));
       const own = command ? [...flagsOf(command), ...trailFlagsOf(command)] : ownFlags(OWN_COMMANDS.get(word));
       flags = [...own, ...GLOBAL_FLAGS];
     } else if (command || tryRef(word)?.type !== "task") args.push(word);
@@ -99,11 +98,11 @@ function candidatesAfter(before: readonly string[], isFlag: boolean): Candidate[
   if (open?.spellings.includes("--tools")) return plain(["default", "all"]);
   if (open) return command ? choicesOf(command, open.field) : [];
   if (isFlag) return flags.map((flag) => [longName(flag), flag.help]);
-  if (path[0] === "help") return namesAfter(args);
+  if (path[0] === "help") return namesAfter(args, commands);
   if (path[0] === "hook") return plain(HOOKED_HARNESSES);
   if (path[0] === "completion") return plain(Object.keys(SHELLS));
   const values = command ? choicesOf(command, command.args?.[args.length]) : [];
-  return [...(args.length === 0 ? namesAfter(path) : []), ...values];
+  return [...(args.length === 0 ? namesAfter(path, commands) : []), ...values];
 }
 
 const isMark = (word: string | undefined) => word === "=" || word === ":";
@@ -116,7 +115,7 @@ function rejoined(pieces: readonly string[]): string[] {
 }
 
 /** The shell's script; or, given the words of a line, what its last one can become. */
-export function completion(name: string | undefined, given: readonly string[]): string {
+export async function completion(name: string | undefined, given: readonly string[]): Promise<string> {
   const shell = Object.hasOwn(SHELLS, name ?? "") ? SHELLS[name ?? ""] : undefined;
   if (!shell) {
     const message = name === undefined ? "Name a shell." : `There is no completion for ${quoted(name)}.`;
@@ -128,7 +127,7 @@ export function completion(name: string | undefined, given: readonly string[]): 
   const [, flag, start = last] = /^(--[\w-]+)=(.*)$/s.exec(last) ?? [];
   const before = [...words.slice(0, -1), ...(flag ? [flag] : [])];
   const lead = flag && !shell.splitsWords ? `${flag}=` : "";
-  return candidatesAfter(before, !flag && last.startsWith("-"))
+  return candidatesAfter(before, !flag && last.startsWith("-"), await loadCommands())
     .filter(([word]) => word.startsWith(start))
     .map(([word, meaning]) => `${shell.line([lead + word, meaning])}\n`)
     .join("");

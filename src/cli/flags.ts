@@ -1,5 +1,5 @@
 import * as z from "zod/mini";
-import type { AnyCommand, ReadFlag } from "./command.ts";
+import type { AnyCommand, LoadedCommand, ReadFlag } from "./command.ts";
 import type { OwnCommand } from "./commands/index.ts";
 import { TRAIL_FLAGS } from "./trail-flags.ts";
 
@@ -42,8 +42,8 @@ export interface FieldShape {
   description: string;
 }
 
-export function shapeOf({ operation }: AnyCommand, field: string): FieldShape {
-  const schema = (operations[operation].input().shape as Record<string, z.ZodMiniType>)[field] as z.ZodMiniType;
+export function shapeOf({ declaration }: LoadedCommand, field: string): FieldShape {
+  const schema = (declaration.input().shape as Record<string, z.ZodMiniType>)[field] as z.ZodMiniType;
   const inner = schema instanceof z.ZodMiniOptional ? (schema.def.innerType as z.ZodMiniType) : schema;
   return {
     isList: (inner.def.type === "union" ? (inner as z.ZodMiniUnion).def.options : [inner]).some(
@@ -55,7 +55,7 @@ export function shapeOf({ operation }: AnyCommand, field: string): FieldShape {
   };
 }
 
-function fieldFlags(command: AnyCommand, flags: AnyCommand["flags"] = {}): Flag[] {
+function fieldFlags(command: LoadedCommand, flags: AnyCommand["flags"] = {}): Flag[] {
   return Object.entries(flags).map(([usage, field]) =>
     typeof field === "string"
       ? flag(usage, shapeOf(command, field).description, { field })
@@ -63,12 +63,12 @@ function fieldFlags(command: AnyCommand, flags: AnyCommand["flags"] = {}): Flag[
   );
 }
 
-export function trailFlagsOf(command: AnyCommand): Flag[] {
-  return "trail" in operations[command.operation].input().shape ? fieldFlags(command, TRAIL_FLAGS) : [];
+export function trailFlagsOf(command: LoadedCommand): Flag[] {
+  return "trail" in command.declaration.input().shape ? fieldFlags(command, TRAIL_FLAGS) : [];
 }
 
 /** Its own flags, without those of the trail. */
-export function flagsOf(command: AnyCommand): Flag[] {
+export function flagsOf(command: LoadedCommand): Flag[] {
   return [
     ...fieldFlags(command, command.flags),
     ...Object.entries(command.presets ?? {}).map(([usage, { input, help }]) => flag(usage, help, { preset: input })),

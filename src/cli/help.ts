@@ -1,17 +1,17 @@
 import { grouped, someOf, unique } from "../core/text.ts";
-import { type AnyCommand, usageOf } from "./command.ts";
-import { COMMAND_GROUPS, COMMANDS, OWN_COMMANDS } from "./commands/index.ts";
+import { type LoadedCommand, usageOf } from "./command.ts";
+import { COMMAND_GROUPS, type Commands, firstWord, loadCommands, OWN_COMMANDS } from "./commands/index.ts";
 import { type Flag, flagsOf, GLOBAL_FLAGS, ownFlags, trailFlagsOf } from "./flags.ts";
 import { unknownCommand } from "./parse.ts";
 import { columns } from "./render/layout.ts";
 
-export const summaryOf = (command: AnyCommand) => command.summary ?? operations[command.operation].summary;
+export const summaryOf = (command: LoadedCommand) => command.summary ?? command.declaration.summary;
 
 const flagRows = (flags: Flag[]) => columns(flags.map(({ usage, help }) => [`  ${usage}`, help]));
 
-export function help(name: string | undefined): string[] {
+export async function help(name: string | undefined): Promise<string[]> {
   if (name === undefined || name === "help") return overview();
-  if (name === "all") return summaries();
+  if (name === "all") return summaries(await loadCommands());
   if (name === "trail") return trailHelp();
   const own = OWN_COMMANDS.get(name);
   if (own) {
@@ -25,7 +25,9 @@ export function help(name: string | undefined): string[] {
       `Example: ${own.example}`,
     ];
   }
-  const family = [...COMMANDS].filter(([known]) => known === name || known.startsWith(`${name} `));
+  const family = [...(await loadCommands([firstWord(name)]))].filter(
+    ([known]) => known === name || known.startsWith(`${name} `),
+  );
   if (family.length === 0) throw unknownCommand(name);
   if (family.length > FEW) return familyOverview(name, family);
   return family.flatMap(([known, command], index) => [...(index > 0 ? [""] : []), ...commandHelp(known, command)]);
@@ -34,7 +36,7 @@ export function help(name: string | undefined): string[] {
 /** A family with more members than this is listed, not explained in full. */
 const FEW = 5;
 
-function familyOverview(name: string, family: [string, AnyCommand][]): string[] {
+function familyOverview(name: string, family: [string, LoadedCommand][]): string[] {
   const rows = family.map(([known, command]) => [
     `  ${known.slice(name.length + 1)} ${command.usage}`,
     summaryOf(command).split(". ")[0] ?? "",
@@ -50,7 +52,7 @@ function familyOverview(name: string, family: [string, AnyCommand][]): string[] 
   ];
 }
 
-function commandHelp(name: string, command: AnyCommand): string[] {
+function commandHelp(name: string, command: LoadedCommand): string[] {
   // A handoff is mostly its trail. For other writes it is an extra, and explained once.
   const [trail, isHandoff] = [trailFlagsOf(command), name === "done"];
   const flags = [...flagsOf(command), ...(isHandoff ? trail : [])];
@@ -72,21 +74,22 @@ function commandHelp(name: string, command: AnyCommand): string[] {
   ];
 }
 
-function trailHelp(): string[] {
+async function trailHelp(): Promise<string[]> {
+  const done = (await loadCommands(["done"])).get("done") as LoadedCommand;
   return [
     "Every write takes a trail: your word on what it did and why, which search finds and nothing counts as proof.",
     "",
-    ...flagRows(trailFlagsOf(COMMANDS.get("done") as AnyCommand)),
+    ...flagRows(trailFlagsOf(done)),
     "",
     'Correct one, without repeating its write, with: vouch share --amend report:3 --why "…"',
   ];
 }
 
 /** A family of commands has one row, which names its members. */
-function overviewRows(commands: Record<string, AnyCommand>): string[][] {
-  const membersOf = grouped(Object.keys(commands), (name) => name.split(" ")[0]);
-  return unique(Object.keys(commands).map((name) => name.split(" ")[0] ?? "")).map((name) => {
-    const command = commands[name];
+function overviewRows(words: string[], commands: Commands): string[][] {
+  const membersOf = grouped([...commands.keys()], firstWord);
+  return words.map((name) => {
+    const command = commands.get(name);
     const members = unique(membersOf(name).map((member) => member.split(" ")[1] ?? ""));
     return [
       name,
@@ -110,12 +113,13 @@ const FAMILIES: Record<string, string> = {
   config: "Gates, policies, groups, clearances and budgets",
 };
 
+const ownIn = grouped([...OWN_COMMANDS], ([, { group }]) => group as string);
+
 /** Each group, with the name and summary of each command or family in it. */
-export function groupedSummaries(): [string, string[][]][] {
-  const ownIn = grouped([...OWN_COMMANDS], ([, { group }]) => group as string);
-  return Object.entries(COMMAND_GROUPS).map(([group, commands]) => [
+export function groupedSummaries(commands: Commands): [string, string[][]][] {
+  return Object.entries(COMMAND_GROUPS).map(([group, words]) => [
     group,
-    [...overviewRows(commands), ...ownIn(group).map(([name, { summary }]) => [name, summary])],
+    [...overviewRows(Object.keys(words), commands), ...ownIn(group).map(([name, { summary }]) => [name, summary])],
   ]);
 }
 
@@ -128,14 +132,21 @@ function overview(): string[] {
     'and after the work:  vouch run;  vouch done -m "What changed"',
     "Only docs to review, and no tasks:  vouch review --help",
     "",
-    ...columns(groupedSummaries().map(([group, rows]) => [group, rows.map(([name]) => name).join(" ")])),
+    ...columns(
+      Object.entries(COMMAND_GROUPS).map(([group, words]) => [
+        group,
+        [...Object.keys(words), ...ownIn(group).map(([name]) => name)].join(" "),
+      ]),
+    ),
     "",
     "vouch COMMAND --help explains one. vouch help all sums up each.",
     "Add --json to any. Exit status: 0 yes, 1 no (such as not verified), 2 refused.",
   ];
 }
 
-function summaries(): string[] {
-  const rows = groupedSummaries().flatMap(([group, rows]) => rows.map((row, index) => [index ? "" : group, ...row]));
+function summaries(commands: Commands): string[] {
+  const rows = groupedSummaries(commands).flatMap(([group, rows]) =>
+    rows.map((row, index) => [index ? "" : group, ...row]),
+  );
   return [...columns(rows), "", "Every command takes:", ...flagRows(GLOBAL_FLAGS)];
 }

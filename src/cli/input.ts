@@ -5,12 +5,9 @@ import { VouchError } from "../core/errors.ts";
 import { parseJson } from "../core/json/parse.ts";
 import { parseInput } from "../core/operation.ts";
 import { quoted } from "../core/text.ts";
-import type { AnyCommand, Surroundings } from "./command.ts";
-import { usageOf } from "./command.ts";
-import type { Flag } from "./flags.ts";
-import { longName, shapeOf } from "./flags.ts";
-import type { CommandLine } from "./parse.ts";
-import { usageError } from "./parse.ts";
+import { type LoadedCommand, type Surroundings, usageOf } from "./command.ts";
+import { type Flag, longName, shapeOf } from "./flags.ts";
+import { type CommandLine, usageError } from "./parse.ts";
 import { merged } from "./trail-flags.ts";
 
 /** Positional arguments that are free text, like the flags whose placeholder is TEXT. */
@@ -22,14 +19,13 @@ const LISTABLE = ["ID", "NAME", "STATUS", "CRITERION…", "OUTCOME…"];
 /** The operation's input, checked here so that a complaint names the flag and not the field. */
 export function inputOf(
   line: CommandLine,
-  command: AnyCommand,
+  command: LoadedCommand,
   surroundings: Surroundings,
-  texts: Map<string | 0, string>,
 ): Record<string, unknown> {
   const input: Record<string, unknown> = { ...command.fixed };
   const labels = new Map<string, string>();
   const usage = usageOf(line.name ?? "", command);
-  const readValue = textReader(surroundings, texts);
+  const readValue = textReader(surroundings);
 
   function put(field: string, label: string, values: unknown[]): void {
     const { isList, isNumber } = shapeOf(command, field);
@@ -107,7 +103,7 @@ export function inputOf(
 
   const label = ([field = "", ...inner]: string[]) =>
     inner.some((key) => !/^\d+$/.test(key)) ? [field, ...inner].join(".") : (labels.get(field) ?? field);
-  parseInput<never>(operations[command.operation] as never, input, {
+  parseInput(command.declaration, input, {
     label,
     hint: `Usage: ${usage}. See: vouch ${line.name} --help`,
   });
@@ -122,24 +118,19 @@ function asQuery(args: string[]): string {
 }
 
 /** Resolves `-` to standard input and `@file` to that file's text. */
-function textReader({ cwd, stdio }: Surroundings, texts: Map<string | 0, string>): (value: string) => string {
-  function readOnce(source: string | 0): string {
-    const text = texts.get(source) ?? (source === 0 ? stdio.read() : readText(source));
-    texts.set(source, text);
-    return text;
-  }
+function textReader({ cwd, stdio }: Surroundings): (value: string) => string {
   let inputTaken = false;
   return (value) => {
     if (value === "-") {
       if (inputTaken)
         throw usageError("Only one argument can come from standard input.", "Pass the other as text, or as @file.");
       inputTaken = true;
-      return readOnce(0);
+      return stdio.read();
     }
     if (value.startsWith("@@")) return value.slice(1);
     const file = /^@(.+)/s.exec(value)?.[1];
     const path = file && cwd ? resolve(cwd, file) : file;
-    if (path !== undefined && existsSync(path)) return readOnce(path);
+    if (path !== undefined && existsSync(path)) return readText(path);
     // "@name, please look" is a sentence, not a path.
     if (file === undefined || /\s/.test(file)) return value;
     throw new VouchError(

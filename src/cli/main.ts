@@ -1,9 +1,8 @@
 import type { Environment } from "../checkout/git.ts";
-import { systemCode, toVouchError } from "../core/errors.ts";
+import { toVouchError } from "../core/errors.ts";
 import type { Notice, Reply } from "../core/operation.ts";
 import { openVouch } from "../vouch.ts";
 import type { AnyCommand, Surroundings } from "./command.ts";
-import { help } from "./help.ts";
 import { inputOf } from "./input.ts";
 import { type CommandLine, parseCommandLine } from "./parse.ts";
 import { folded } from "./render/fold.ts";
@@ -31,22 +30,19 @@ export interface Invocation {
   version: string;
   /** The command that starts this program again. */
   self: string[];
-  /** What `-` and `@file` have given. A pipe can be read once, and the command may start over in a larger bundle. */
-  texts: Map<string | 0, string>;
 }
 
 const [YES, NO, REFUSED] = [0, 1, 2];
 
-/** Runs one command line and returns its exit status; or, from a bundle that lacks a part, says so before it has done anything. */
-export async function main(invocation: Invocation): Promise<number | "needs-full-bundle"> {
+/** Runs one command line and returns its exit status. */
+export async function main(invocation: Invocation): Promise<number> {
   const { args, cwd, env, stdio = processStdio } = invocation;
   // Looked for by hand, so that a command line which does not parse is refused in JSON too.
   const json = args.slice(0, args.includes("--") ? args.indexOf("--") : undefined).includes("--json");
   try {
-    return await dispatch(parseCommandLine(args), invocation, { cwd, env, stdio, json });
+    return await dispatch(await parseCommandLine(args), invocation, { cwd, env, stdio, json });
   } catch (thrown) {
     const error = toVouchError(thrown);
-    if (systemCode(error.cause) === "NEEDS_FULL_BUNDLE") return "needs-full-bundle";
     const paint = painterFor(STDERR, env, stdio);
     if (json && error.code !== "output_failed") stdio.print(STDOUT, jsonLine({ error }));
     else
@@ -60,19 +56,17 @@ export async function main(invocation: Invocation): Promise<number | "needs-full
   }
 }
 
-async function dispatch(
-  line: CommandLine,
-  invocation: Invocation,
-  surroundings: Surroundings,
-): ReturnType<typeof main> {
+async function dispatch(line: CommandLine, invocation: Invocation, surroundings: Surroundings): Promise<number> {
   const { args, version } = invocation;
   const { cwd, env, stdio, json } = surroundings;
   const say = (key: string, text: string) => {
     stdio.print(STDOUT, json ? jsonLine({ [key]: text }) : `${text}\n`);
     return YES;
   };
-  const explain = (topic: string | undefined) =>
-    say("help", (json ? help(topic) : fitted(help(topic), stdio)).join("\n"));
+  const explain = async (topic: string | undefined) => {
+    const lines = await (await import("./help.ts")).help(topic);
+    return say("help", (json ? lines : fitted(lines, stdio)).join("\n"));
+  };
   if (line.global("--version") !== undefined) return say("version", version);
   if (line.global("--help") !== undefined) return explain(helpTopic(line, args));
   const options = {
@@ -87,7 +81,7 @@ async function dispatch(
   if (!line.command) return explain(line.positionals.join(" ") || undefined);
 
   const { command } = line;
-  const input = inputOf(line, command, surroundings, invocation.texts);
+  const input = inputOf(line, command, surroundings);
   const vouch = openVouch(options);
   try {
     const reply = await vouch.call(command.operation, input, await command.controls?.(surroundings));

@@ -1,6 +1,5 @@
 import { HOOKED_HARNESSES, isHooked } from "../core/harnesses.ts";
 import { didYouMean, quoted } from "../core/text.ts";
-import { readPayload } from "../hooks/payload.ts";
 import type { VouchOptions } from "../vouch.ts";
 import type { Invocation } from "./main.ts";
 import { type CommandLine, usageError } from "./parse.ts";
@@ -11,11 +10,11 @@ export async function runOwnCommand(
   options: VouchOptions,
   invocation: Invocation,
   json: boolean,
-): Promise<number | "needs-full-bundle"> {
+): Promise<number> {
   const { env, stdio = processStdio, version } = invocation;
   const [first, second] = line.positionals;
   if (line.name === "completion") {
-    const text = (await import("./completion.ts")).completion(first, line.positionals.slice(1));
+    const text = await (await import("./completion.ts")).completion(first, line.positionals.slice(1));
     stdio.print(STDOUT, json ? jsonLine({ completion: text }) : text);
     return 0;
   }
@@ -26,7 +25,7 @@ export async function runOwnCommand(
   if (line.name === "hook") {
     if (!isHooked(first))
       throw usageError(`There are no hooks for ${quoted(first ?? "")}.`, didYouMean(first ?? "", HOOKED_HARNESSES));
-    return (await import("../hooks/main.ts")).runHook({ harness: first, env, as: options.as, payload: readPayload });
+    return (await import("../hooks/main.ts")).runHook({ harness: first, env, as: options.as });
   }
   if (line.name === "mcp") {
     const tools = line.global("--tools") ?? "default";

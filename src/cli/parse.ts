@@ -1,15 +1,15 @@
 import { VouchError } from "../core/errors.ts";
 import { tryRef } from "../core/refs.ts";
-import { didYouMean, quoted, unique } from "../core/text.ts";
-import type { AnyCommand } from "./command.ts";
-import { COMMANDS, OWN_COMMANDS } from "./commands/index.ts";
+import { didYouMean, quoted } from "../core/text.ts";
+import type { AnyCommand, LoadedCommand } from "./command.ts";
+import { FIRST_WORDS, firstWord, loadFamily, OWN_COMMANDS, withOperation } from "./commands/index.ts";
 import { type Flag, flagsOf, GLOBAL_FLAGS, longName, ownFlags, trailFlagsOf } from "./flags.ts";
 import { tokenize } from "./tokens.ts";
 
 export interface CommandLine {
   /** Undefined where none was given. */
   name: string | undefined;
-  command: AnyCommand | undefined;
+  command: LoadedCommand | undefined;
   flags: { flag: Flag; value: string | undefined }[];
   positionals: string[];
   /** What follows `--`, if that was given. */
@@ -64,21 +64,22 @@ const SYNONYMS = new Map(
 /** It may stand before a subcommand, whose name its value must not be taken for. */
 const AS_OF = { spellings: ["--as-of"], value: "TIME" };
 
-/** The command's name, and the arguments without it. */
-function splitCommand(args: string[]): [string | undefined, string[]] {
-  const [first, second, third] = tokenize(args, [...GLOBAL_FLAGS, AS_OF]).filter(
-    (token) => token.kind === "positional",
-  );
+const wordsOf = (args: string[]) =>
+  tokenize(args, [...GLOBAL_FLAGS, AS_OF]).filter((token) => token.kind === "positional");
+
+/** The command's name, and the arguments without it. `commands` are those that start with its first word. */
+function splitCommand(args: string[], commands: ReadonlyMap<string, AnyCommand>): [string | undefined, string[]] {
+  const [first, second, third] = wordsOf(args);
   if (!first) return [undefined, args];
   const without = (...used: { index: number }[]) => args.filter((_, at) => !used.some(({ index }) => index === at));
   // A command may head a family too, as `attest` does.
-  const isAlone = COMMANDS.has(first.value) && !COMMANDS.has(`${first.value} ${second?.value}`);
+  const isAlone = commands.has(first.value) && !commands.has(`${first.value} ${second?.value}`);
   if (isAlone || OWN_COMMANDS.has(first.value)) return [first.value, without(first)];
 
-  const family = [...COMMANDS.keys()].filter((name) => name.startsWith(`${first.value} `));
+  const family = [...commands.keys()].filter((name) => name.startsWith(`${first.value} `));
   if (family.length > 0 && !second) return [family[0], without(first)];
   if (family.length === 0 || !second) throw unknownCommand(first.value);
-  const hasTask = COMMANDS.get(family[0] ?? "")?.taskFirst && tryRef(second.value)?.type === "task";
+  const hasTask = commands.get(family[0] ?? "")?.taskFirst && tryRef(second.value)?.type === "task";
   if (first.value === "review" && tryRef(second.value)?.type === "task")
     throw usageError(
       "`review` is for a model's review of Markdown.",
@@ -98,16 +99,18 @@ function splitCommand(args: string[]): [string | undefined, string[]] {
 }
 
 export function unknownCommand(word: string): VouchError {
-  const names = unique([...COMMANDS.keys(), ...OWN_COMMANDS.keys()].map((name) => name.split(" ")[0] ?? ""));
+  const names = [...FIRST_WORDS.keys(), ...OWN_COMMANDS.keys()];
   return usageError(
     `There is no command ${quoted(word)}.`,
     didYouMean(SYNONYMS.get(word) ?? word, names, "See them all with: vouch --help"),
   );
 }
 
-export function parseCommandLine(argv: string[]): CommandLine {
-  const [name, args] = splitCommand(argv);
-  const command = COMMANDS.get(name ?? "");
+export async function parseCommandLine(argv: string[]): Promise<CommandLine> {
+  const family = await loadFamily(firstWord(wordsOf(argv)[0]?.value ?? ""));
+  const [name, args] = splitCommand(argv, family);
+  const declared = family.get(name ?? "");
+  const command = declared && (await withOperation(declared));
   const known = [
     ...(command ? [...flagsOf(command), ...trailFlagsOf(command)] : ownFlags(OWN_COMMANDS.get(name ?? ""))),
     ...GLOBAL_FLAGS,

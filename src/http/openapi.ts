@@ -1,4 +1,6 @@
 import * as z from "zod/mini";
+import { loadAll } from "../core/lazy.ts";
+import type { Declaration } from "../core/operation.ts";
 import { API } from "../core/wire.ts";
 import { hostedOperations } from "../host.ts";
 

@@ -1,5 +1,6 @@
 import type { Tool } from "@modelcontextprotocol/server";
 import * as z from "zod/mini";
+import type { Declaration } from "../core/operation.ts";
 import { type Input, type OperationName } from "../operations.ts";
 import type { Relay } from "../relay.ts";
 

@@ -2,9 +2,11 @@ import { Client } from "@modelcontextprotocol/client";
 import { StdioClientTransport } from "@modelcontextprotocol/client/stdio";
 import { expect, onTestFinished, test } from "vitest";
 import { ledgerOperations } from "../../src/ledger/operations.ts";
-import { operations } from "../../src/vouch.ts";
+import { loadOperations } from "../../src/operations.ts";
 import { agent } from "../support/agents.ts";
 import { CLI, sandbox } from "../support/sandbox.ts";
+
+const operations = await loadOperations();
 
 const SHELL_ONLY = [
   "run_checks",

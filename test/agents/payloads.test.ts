@@ -79,7 +79,7 @@ describe("the executable", () => {
     expect(box.json("coach").activity.calls).toBeGreaterThan(8);
   });
 
-  test("counts a call once, although a small bundle hands it on to a larger", () => {
+  test("counts a call that shows a check once", () => {
     const box = sandbox();
     box.sh("vouch add Fix && vouch next --agent claude --session one");
     const call = { session_id: "one", tool_name: "Bash", tool_use_id: "a", tool_input: { command: "sh check.sh" } };

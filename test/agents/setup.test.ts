@@ -60,9 +60,7 @@ test("an installation that is not on PATH works from a path with spaces and quot
   outer.sh(
     `mkdir "${installed}" && cd "${PROJECT_ROOT}" && cp -r package.json "${installed}" && mkdir "${installed}/dist"`,
   );
-  outer.sh(
-    `cp "${PROJECT_ROOT}"/dist/*.cjs "${installed}/dist" && ln -s "${PROJECT_ROOT}/node_modules" "${installed}"`,
-  );
+  outer.sh(`cp "${PROJECT_ROOT}"/dist/*js "${installed}/dist" && ln -s "${PROJECT_ROOT}/node_modules" "${installed}"`);
   outer.sh(`cp -r . "${project}"`);
   const box = outer.at(project).with({ PATH: dirname(outer.sh("command -v git")) });
   const vouch = (...args) =>

@@ -63,7 +63,7 @@ test("a token for a near miss of a person's name says that it makes another pers
   expect([...noticesFor("dev"), ...noticesFor("lead")]).toEqual([]);
 });
 
-test("piped text is kept when a command turns out to need a larger bundle", () => {
+test("piped text is kept by a command that also names a review", () => {
   const box = sandbox({ ...PROJECT, "docs/a.md": "# A\n", "docs/deep/b.md": "# B\n" });
   const added = box.sh("echo First | vouch add Write -d - --review prose:docs");
   expect(box.json("show", "T-1").description).toMatch(/^First/);

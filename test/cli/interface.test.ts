@@ -1,10 +1,13 @@
 import { readdirSync } from "node:fs";
 import { expect, test } from "vitest";
-import { COMMANDS } from "../../src/cli/commands/index.ts";
+import { loadCommands } from "../../src/cli/commands/index.ts";
 import { flagsOf, trailFlagsOf } from "../../src/cli/flags.ts";
 import { help } from "../../src/cli/help.ts";
-import { operations } from "../../src/vouch.ts";
+import { loadOperations } from "../../src/operations.ts";
 import { CLI, PROJECT, sandbox, started } from "../support/sandbox.ts";
+
+const operations = await loadOperations();
+const COMMANDS = await loadCommands();
 
 test("every operation has a command, and every field of it can be given", () => {
   for (const [name, operation] of Object.entries(operations)) {
@@ -19,14 +22,14 @@ test("every operation has a command, and every field of it can be given", () => 
   }
 });
 
-test("every command has help, and an example that it accepts", () => {
+test("every command has help, and an example that it accepts", async () => {
   // To cache the code of a command that runs once would take longer than the command.
   const box = sandbox().with({ XDG_CACHE_HOME: "/dev/null" });
   expect(box.vouch("space", "join", "--help")).toContain(COMMANDS.get("space join").example);
   const overview = box.vouch("--help");
   for (const [name, { example }] of COMMANDS) {
     expect(overview.split(/\s/)).toContain(name.split(" ")[0]);
-    expect(help(name).join("\n")).toContain(example);
+    expect((await help(name)).join("\n")).toContain(example);
     const { error } = JSON.parse(box.exec(["sh", "-c", example.replace("vouch", "vouch --json")]).stdout);
     expect(error?.code, example).not.toBe("invalid_input");
   }

@@ -54,12 +54,12 @@ test.each([
   ["say hi --reply msg : 1 --men", ["--mention"]],
   ["import ", []],
   ["run -- npm --js", []],
-])("`vouch %s` completes to %j", (line, words) => {
-  expect(completion("bash", line.split(" ")).split("\n").slice(0, -1)).toEqual(words);
+])("`vouch %s` completes to %j", async (line, words) => {
+  expect((await completion("bash", line.split(" "))).split("\n").slice(0, -1)).toEqual(words);
 });
 
-test("a shell that keeps words whole gets the flag back with its value", () => {
-  expect(completion("fish", ["list", "--status=bl"])).toBe("--status=blocked\n");
+test("a shell that keeps words whole gets the flag back with its value", async () => {
+  expect(await completion("fish", ["list", "--status=bl"])).toBe("--status=blocked\n");
 });
 
 const ASKING = {

@@ -1,11 +1,14 @@
 import { expect, test } from "vitest";
-import { COMMANDS, OWN_COMMANDS } from "../../src/cli/commands/index.ts";
+import { loadCommands, OWN_COMMANDS } from "../../src/cli/commands/index.ts";
 import { WHILE_HALTED } from "../../src/core/confinement.ts";
-import { operations } from "../../src/vouch.ts";
+import { loadOperations } from "../../src/operations.ts";
 import { agent, HARNESS_NAMES } from "../support/agents.ts";
 import { define, definitionText } from "../support/definitions.ts";
 import { CLI, PROJECT, sandbox } from "../support/sandbox.ts";
 import { onBothDatabases, refused } from "../support/team.ts";
+
+const operations = await loadOperations();
+const COMMANDS = await loadCommands();
 
 const asks = (worker, tool_name, tool_input = {}) =>
   worker.hook("PreToolUse", { tool_name, tool_input, tool_use_id: "call" });

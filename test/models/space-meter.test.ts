@@ -1,6 +1,5 @@
 import { expect, onTestFinished, test } from "vitest";
 import { NO_USAGE } from "../../src/core/spend.ts";
-import { openLedger } from "../../src/ledger/ledger.ts";
 import { spaceMeter } from "../../src/models/space-meter.ts";
 import { openWorkspaces } from "../../src/workspaces.ts";
 import { serve } from "../support/server.ts";
@@ -16,7 +15,7 @@ const answer = (usage) => ({
 });
 
 async function meterOn({ box, clock }, space) {
-  const workspaces = openWorkspaces({ cwd: box.cwd, env: box.env, clock }, openLedger);
+  const workspaces = openWorkspaces({ cwd: box.cwd, env: box.env, clock });
   onTestFinished(workspaces.close);
   return spaceMeter(await workspaces.enter({}), "gates", space);
 }

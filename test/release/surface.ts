@@ -3,17 +3,23 @@ import { constants } from "node:os";
 import { join } from "node:path";
 import * as z from "zod/mini";
 import { projectSchema } from "../../src/checkout/project/project.ts";
-import { COMMANDS, OWN_COMMANDS } from "../../src/cli/commands/index.ts";
+import { loadCommands, OWN_COMMANDS } from "../../src/cli/commands/index.ts";
 import { flagsOf, GLOBAL_FLAGS, ownFlags, trailFlagsOf } from "../../src/cli/flags.ts";
+import { loadAll } from "../../src/core/lazy.ts";
 import { hostedOperations } from "../../src/host.ts";
 import { openApiDocument } from "../../src/http/openapi.ts";
 import { routes } from "../../src/http/routes.ts";
 import { SEARCH_VALUES } from "../../src/ledger/search/states.ts";
 import { FAMILIES, SETTINGS } from "../../src/ledger/settings.ts";
 import { listTools } from "../../src/mcp/tools.ts";
-import { operations } from "../../src/vouch.ts";
+import { loadOperations } from "../../src/operations.ts";
 import { PROJECT_ROOT } from "../support/sandbox.ts";
 import { declared } from "./reply-fields.ts";
+
+const operations = await loadOperations();
+const COMMANDS = await loadCommands();
+const hosted = await loadAll(hostedOperations);
+const openApi = await openApiDocument("");
 
 const spellings = (flags) => flags.flatMap((flag) => flag.spellings.map((one) => `${one}${flag.value ? "=" : ""}`));
 
@@ -49,7 +55,7 @@ function servedRoutes() {
     ...router.routes
       .map(({ method, path }) => `${method.toLowerCase()}=${path}`)
       .filter((route) => !route.endsWith("*")),
-    ...Object.keys(openApiDocument("").paths).flatMap((path) => (path.includes("/operations/") ? `post=${path}` : [])),
+    ...Object.keys(openApi.paths).flatMap((path) => (path.includes("/operations/") ? `post=${path}` : [])),
   ];
 }
 
@@ -65,7 +71,7 @@ function inSource(pattern) {
 export function surface() {
   const { exports, replies, options, errorCodes } = declared();
   const offered = Object.keys(operations).filter((name) => !operations[name].needsShell);
-  const tools = (which) => listTools(which, { offered, hasCheckout: true }).map(({ name }) => name);
+  const tools = (which) => listTools(which, { operations, offered, hasCheckout: true }).map(({ name }) => name);
   const subjects = [
     ["every command", spellings(GLOBAL_FLAGS)],
     ...[...COMMANDS].map(([name, command]) => [
@@ -77,10 +83,7 @@ export function surface() {
       ],
     ]),
     ...[...OWN_COMMANDS].map(([name, own]) => [`command ${name}`, spellings(ownFlags(own))]),
-    ...Object.entries({ ...hostedOperations, ...operations }).map(([name, { input }]) => [
-      `input ${name}`,
-      inputOf(input()),
-    ]),
+    ...Object.entries({ ...hosted, ...operations }).map(([name, { input }]) => [`input ${name}`, inputOf(input())]),
     ...replies.map(([name, fields]) => [`reply ${name}`, fields]),
     ["default tools", tools("default")],
     ["all tools", tools("all")],

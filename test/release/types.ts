@@ -1,5 +1,6 @@
 // What reply-fields.ts asks the compiler about.
 
+import type { Loaded } from "../../src/core/lazy.ts";
 import type { Reply, ResultOf } from "../../src/core/operation.ts";
 import type { hostedOperations } from "../../src/host.ts";
 import type {
@@ -12,7 +13,7 @@ import type {
   VouchOptions,
 } from "../../src/index.ts";
 
-type Hosted = Omit<typeof hostedOperations, OperationName>;
+type Hosted = Omit<Loaded<typeof hostedOperations>, OperationName>;
 
 export type Replies = { [Name in OperationName]: Output<Name> } & {
   [Name in keyof Hosted]: Reply<ResultOf<Hosted[Name]>>;

@@ -1,4 +1,5 @@
 import { expect, test } from "vitest";
+import { loadAll } from "../../src/core/lazy.ts";
 import { parseInput } from "../../src/core/operation.ts";
 import { NO_USAGE } from "../../src/core/spend.ts";
 import { ledgerOperations } from "../../src/ledger/operations.ts";
@@ -6,6 +7,8 @@ import { definitionText } from "../support/definitions.ts";
 import { send, serve } from "../support/server.ts";
 import { onBothDatabases, refused } from "../support/team.ts";
 import { set, workOf } from "../support/work.ts";
+
+const declarations = await loadAll(ledgerOperations);
 
 const SECRET = "zebra";
 
@@ -256,7 +259,7 @@ onBothDatabases("roles", (makeTeam) => {
     /** Calls every operation that the ledger declares, by the route that offers them all. */
     async function walk(token, { rehearse } = {}) {
       const outcomes = [];
-      for (const [name, { effect, input: schema }] of Object.entries(ledgerOperations)) {
+      for (const [name, { effect, input: schema }] of Object.entries(declarations)) {
         for (const { measured, seat, ...input } of AIMS[name]) {
           // An input that did not even parse would show nothing.
           parseInput({ input: schema }, input);

@@ -3,7 +3,6 @@ import { readFileSync } from "node:fs";
 import { inject, onTestFinished } from "vitest";
 import { postgresUrl } from "../../scripts/postgres.mjs";
 import { NO_USAGE } from "../../src/core/spend.ts";
-import { openLedger } from "../../src/ledger/ledger.ts";
 import { TABLES } from "../../src/store/catalogue.ts";
 import { openWorkspaces } from "../../src/workspaces.ts";
 import { define } from "../support/definitions.ts";
@@ -20,7 +19,7 @@ export async function postgresTeam() {
 
 /** What checkout code is given, with the ledger's internal operations. */
 export function workspaceOf({ box, clock }, options = {}) {
-  const workspaces = openWorkspaces({ cwd: box.cwd, env: box.env, clock, ...options }, openLedger);
+  const workspaces = openWorkspaces({ cwd: box.cwd, env: box.env, clock, ...options });
   onTestFinished(workspaces.close);
   return workspaces.enter({ creates: "anywhere" });
 }

@@ -31,10 +31,7 @@ export interface Observation {
   enter(cwd: string): Promise<Workspace>;
 }
 
-/**
- * Takes note of one event. Most tool calls end here, in a few small files, without the ledger. What measures is
- * imported before anything is counted or logged, since the smallest bundle lacks it and the call then starts over.
- */
+/** Takes note of one event. Most tool calls end here, in a few small files, without the ledger. */
 export async function observe(observation: Observation): Promise<Reaction | null> {
   const { event, here, told, cwd, env } = observation;
   async function sceneAt(checkout: Checkout): Promise<Scene> {
@@ -81,7 +78,7 @@ function entryOf({ checkout }: Scene, { id, tool, kind, key }: KnownCall, event:
 
 async function beforeCall(scene: Scene, call: KnownCall): Promise<Reaction | null> {
   const { records, checkout, told, env } = scene;
-  const watcher = mayShowACheck(scene, call) ? await import("./begin-call.ts") : undefined;
+  const isWatched = mayShowACheck(scene, call);
   records.log(entryOf(scene, call, "before"));
   if (mayChange(call)) call.places.forEach(countChange);
   if (call.action.type === "vouch")
@@ -97,7 +94,7 @@ async function beforeCall(scene: Scene, call: KnownCall): Promise<Reaction | nul
     const denial = confinements.length > 0 && (await denialOf(scene, call));
     if (denial) return denial;
   }
-  await watcher?.beginCall(scene, call);
+  if (isWatched) await (await import("./begin-call.ts")).beginCall(scene, call);
   return null;
 }
 
@@ -111,14 +108,13 @@ function mayShowACheck({ records, checkout, isRemote }: Scene, { shell, action, 
 async function afterCall(scene: Scene, call: KnownCall, result: ToolResult): Promise<Reaction | null> {
   const begun = call.shell && loadCall(scene.records, call.id);
   const pending = begun && !begun.ended ? begun : undefined;
-  const finisher = pending && (await import("./finish-call.ts"));
-  const explainer = call.shell?.checks.length ? await import("./begin-call.ts") : undefined;
   // Counted at both ends, since a check may have begun meanwhile. One that was watched must not end its own proof.
   if (mayChange(call) && !pending) call.places.forEach(countChange);
   let reaction: Reaction | null = null;
   try {
-    if (pending && finisher) reaction = await finisher.finishCall(scene, pending, result);
-    if (!reaction && explainer) reaction = await explainer.explainCall(scene, call, result);
+    if (pending) reaction = await (await import("./finish-call.ts")).finishCall(scene, pending, result);
+    if (!reaction && call.shell?.checks.length)
+      reaction = await (await import("./begin-call.ts")).explainCall(scene, call, result);
     return reaction;
   } finally {
     const receipt = reaction?.type === "receipt" || undefined;

@@ -24,8 +24,8 @@ export async function react(scenes: Scenes, event: SessionEvent): Promise<Reacti
   // What a parent says to its subagent is not the person's word either.
   if (event.type === "prompt" && (event.text === null || scene.told.subagent !== null)) return null;
   const briefs = event.type === "start" || (event.type === "prompt" && event.briefs);
-  const briefer = briefs ? await import("./briefing.ts") : undefined;
-  const brief = (news: News) => briefer?.brief(scenes.at(-1) ?? scene, news) ?? null;
+  const brief = async (news: News) =>
+    briefs ? (await import("./briefing.ts")).brief(scenes.at(-1) ?? scene, news) : null;
   const request = event.type === "prompt" ? readRequest(event.text ?? "") : undefined;
   log(request === "continue" ? { continues: true } : undefined);
   switch (event.type) {

@@ -1,7 +1,7 @@
 import { type AnyCommand, command } from "../command.ts";
 import { renderAttested, renderVerification } from "../render/attest.ts";
 
-export const ATTEST_COMMANDS: Record<string, AnyCommand> = {
+export const COMMANDS: Record<string, AnyCommand> = {
   attest: command({
     operation: "attest",
     usage: "ID",

@@ -5,7 +5,7 @@ import { renderFound } from "../render/search.ts";
 import { renderShown } from "../render/show.ts";
 import { PAGING, SPACE } from "./shared-flags.ts";
 
-export const CATCHING_UP: Record<string, AnyCommand> = {
+export const COMMANDS: Record<string, AnyCommand> = {
   "catch-up": command({
     operation: "catch_up",
     usage: "",

@@ -7,7 +7,7 @@ import { renderChange } from "../render/moves.ts";
 import { renderWorker } from "../render/worker.ts";
 import { PAGING, REASON, RESTRICTION, SPACE } from "./shared-flags.ts";
 
-export const DEFINITION_COMMANDS: Record<string, AnyCommand> = {
+export const COMMANDS: Record<string, AnyCommand> = {
   "definition list": command({
     operation: "list_definitions",
     usage: "",

@@ -3,7 +3,7 @@ import { renderCoaching } from "../render/activity.ts";
 import { renderDiagnosis, renderSetUp } from "../render/harness.ts";
 import { renderStatus } from "../render/proof.ts";
 
-export const HARNESS_COMMANDS: Record<string, AnyCommand> = {
+export const COMMANDS: Record<string, AnyCommand> = {
   setup: command({
     operation: "setup_harness",
     usage: "HARNESS",

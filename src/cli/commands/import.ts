@@ -3,7 +3,7 @@ import { importControls } from "../controls.ts";
 import { renderImported } from "../render/import.ts";
 import { RESTRICTION, SPACE } from "./shared-flags.ts";
 
-export const IMPORT_COMMANDS: Record<string, AnyCommand> = {
+export const COMMANDS: Record<string, AnyCommand> = {
   import: command({
     operation: "import_tasks",
     usage: "PATH",

@@ -1,29 +1,80 @@
-import type { AnyCommand } from "../command.ts";
-import { DATA_COMMANDS } from "./data-commands.ts";
-import { DEFINITION_COMMANDS } from "./definition-commands.ts";
-import { HARNESS_COMMANDS } from "./harness.ts";
-import { KNOWLEDGE_GROUPS } from "./knowledge.ts";
-import { REVIEW_COMMANDS } from "./review-commands.ts";
-import { TASK_GROUPS } from "./tasks.ts";
-import { TEAM_COMMANDS } from "./team.ts";
-import { WORK_GROUPS } from "./work.ts";
+// The registry of commands. A feature's commands and renderers load when one of them is typed.
+import type { Lazy } from "../../core/lazy.ts";
+import { loadOperation } from "../../operations.ts";
+import type { AnyCommand, LoadedCommand } from "../command.ts";
 
-const { "Set-up": setUp = {}, ...taskGroups } = TASK_GROUPS;
+type Feature = Lazy<{ COMMANDS: Record<string, AnyCommand> }>;
 
-/** The command line, grouped as help shows it. */
-export const COMMAND_GROUPS: Record<string, Record<string, AnyCommand>> = {
-  ...taskGroups,
-  ...KNOWLEDGE_GROUPS,
-  ...WORK_GROUPS,
-  Definitions: DEFINITION_COMMANDS,
-  Review: REVIEW_COMMANDS,
-  Agents: HARNESS_COMMANDS,
-  Team: TEAM_COMMANDS,
-  Data: DATA_COMMANDS,
-  "Set-up": setUp,
+const attest: Feature = () => import("./attest.ts");
+const catchingUp: Feature = () => import("./catching-up.ts");
+const definitions: Feature = () => import("./definition-commands.ts");
+const harness: Feature = () => import("./harness.ts");
+const imports: Feature = () => import("./import.ts");
+const review: Feature = () => import("./review-commands.ts");
+const sources: Feature = () => import("./sources.ts");
+const talk: Feature = () => import("./talking.ts");
+const tasks: Feature = () => import("./tasks.ts");
+const team: Feature = () => import("./team.ts");
+const transfer: Feature = () => import("./transfer.ts");
+const work: Feature = () => import("./work.ts");
+
+/** The first word of each command, with the feature that declares it, grouped and ordered as help shows them. */
+export const COMMAND_GROUPS: Record<string, Record<string, Feature>> = {
+  Board: { add: tasks, edit: tasks, list: tasks, ready: tasks, board: tasks, show: tasks, note: tasks },
+  Working: { start: tasks, next: tasks, run: tasks, status: tasks, done: tasks },
+  Stopping: { release: tasks, block: tasks, fail: tasks, cancel: tasks, archive: tasks },
+  Answering: { accept: tasks, decline: tasks, diff: tasks, approve: tasks, recheck: tasks, reject: tasks },
+  "Catching up": {
+    "catch-up": catchingUp,
+    inbox: catchingUp,
+    mentions: catchingUp,
+    ack: catchingUp,
+    listen: catchingUp,
+    feed: catchingUp,
+    search: catchingUp,
+  },
+  Sources: {
+    share: sources,
+    revise: sources,
+    dispute: sources,
+    retire: sources,
+    impact: sources,
+    chronicle: sources,
+    asset: sources,
+  },
+  Talking: { say: talk, pin: talk, poll: talk, event: talk, confirm: talk, doc: talk, space: talk },
+  "Task work": { work, calc: work },
+  Definitions: { definition: definitions, admit: definitions, retry: definitions, worker: definitions },
+  Review: { review },
+  Agents: { setup: harness, doctor: harness, contract: harness, verify: harness, coach: harness },
+  Team: { connect: team, whoami: team, token: team },
+  Data: { import: imports, export: transfer, backup: transfer, erase: transfer, attest },
+  "Set-up": { init: tasks, config: tasks },
 };
 
-export const COMMANDS = new Map(Object.values(COMMAND_GROUPS).flatMap(Object.entries<AnyCommand>));
+export const FIRST_WORDS = new Map(Object.values(COMMAND_GROUPS).flatMap(Object.entries<Feature>));
+
+export const firstWord = (name: string): string => name.split(" ")[0] ?? "";
+
+/** The commands that start with this word, by their whole names. */
+export async function loadFamily(word: string): Promise<Map<string, AnyCommand>> {
+  const feature = await FIRST_WORDS.get(word)?.();
+  return new Map(Object.entries(feature?.COMMANDS ?? {}).filter(([name]) => firstWord(name) === word));
+}
+
+export async function withOperation(command: AnyCommand): Promise<LoadedCommand> {
+  return { ...command, declaration: await loadOperation(command.operation) };
+}
+
+export type Commands = ReadonlyMap<string, LoadedCommand>;
+
+/** For help and completion: every command that starts with one of these words, with its operation. */
+export async function loadCommands(words: Iterable<string> = FIRST_WORDS.keys()): Promise<Commands> {
+  const commands = new Map<string, LoadedCommand>();
+  for (const word of words)
+    for (const [name, command] of await loadFamily(word)) commands.set(name, await withOperation(command));
+  return commands;
+}
 
 export interface OwnCommand {
   group: "Agents" | "Team" | "Set-up";

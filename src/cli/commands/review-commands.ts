@@ -11,7 +11,7 @@ const CALLS = { ...PROFILE, "--budget AMOUNT": "budget", "--timeout DURATION": "
 
 const WORKFLOW = { ...CALLS, "--new-brief": "new_brief" } as const;
 
-export const REVIEW_COMMANDS: Record<string, AnyCommand> = {
+export const COMMANDS: Record<string, AnyCommand> = {
   "review status": command({
     operation: "review_status",
     usage: "[NOTE…]",

@@ -39,7 +39,7 @@ function withReplacements(given: Items): Items {
 
 const fileInBase64 = (path: string) => readBytes(path === "-" ? 0 : path, LIMITS.assetBytes).toString("base64");
 
-export const SOURCES: Record<string, AnyCommand> = {
+export const COMMANDS: Record<string, AnyCommand> = {
   share: command({
     operation: "share_context",
     usage: "",

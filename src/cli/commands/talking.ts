@@ -23,7 +23,7 @@ const closeCard = (operation: "poll" | "event") =>
     render: renderCard,
   });
 
-export const TALKING: Record<string, AnyCommand> = {
+export const COMMANDS: Record<string, AnyCommand> = {
   say: command({
     operation: "send_message",
     usage: "TEXT",

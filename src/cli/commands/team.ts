@@ -2,7 +2,7 @@ import { type AnyCommand, command } from "../command.ts";
 import { renderConnected, renderIdentity, renderNewToken, renderRevoked, renderTokens } from "../render/team.ts";
 import { PAGING } from "./shared-flags.ts";
 
-export const TEAM_COMMANDS: Record<string, AnyCommand> = {
+export const COMMANDS: Record<string, AnyCommand> = {
   connect: command({
     operation: "connect",
     usage: "[URL]",

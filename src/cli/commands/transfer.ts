@@ -1,7 +1,7 @@
 import { type AnyCommand, command } from "../command.ts";
 import { renderBackup, renderErasure, renderExport } from "../render/transfer.ts";
 
-export const TRANSFER_COMMANDS: Record<string, AnyCommand> = {
+export const COMMANDS: Record<string, AnyCommand> = {
   export: command({
     operation: "export_ledger",
     usage: "[PATH]",

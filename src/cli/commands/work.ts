@@ -269,9 +269,7 @@ const WORK: Record<string, AnyCommand> = {
   },
 };
 
-export const WORK_GROUPS: Record<string, Record<string, AnyCommand>> = {
-  "Task work": {
-    ...Object.fromEntries(Object.entries(WORK).map(([name, declared]) => [`work ${name}`, declared])),
-    calc: CALC,
-  },
+export const COMMANDS: Record<string, AnyCommand> = {
+  ...Object.fromEntries(Object.entries(WORK).map(([name, declared]) => [`work ${name}`, declared])),
+  calc: CALC,
 };

@@ -8,8 +8,7 @@ import { claimsCompletion } from "../../../src/core/completion.ts";
 import { parseInput } from "../../../src/core/operation.ts";
 import { readRequest } from "../../../src/core/request.ts";
 import { Tally } from "../../../src/ecosystems/interface/tally.ts";
-import { openLedger } from "../../../src/ledger/ledger.ts";
-import { operations } from "../../../src/vouch.ts";
+import { loadOperations } from "../../../src/operations.ts";
 import { promptFor } from "../../../src/worker/prompt.ts";
 import { openWorkspaces } from "../../../src/workspaces.ts";
 import { atWork } from "../../support/agents.ts";
@@ -27,6 +26,8 @@ import {
   withHeldTask,
   withTask,
 } from "./trial.ts";
+
+const operations = await loadOperations();
 
 const declaring = ({ box, dev }, settings) => {
   box.write("vouch.toml", settings);
@@ -307,7 +308,7 @@ const workerOption = (key) =>
   });
 
 async function promptOn({ box }) {
-  const workspaces = openWorkspaces({ cwd: box.cwd, env: box.env }, openLedger);
+  const workspaces = openWorkspaces({ cwd: box.cwd, env: box.env });
   return promptFor(await workspaces.enter({ cwd: box.cwd }), "T-1", null).finally(workspaces.close);
 }
 

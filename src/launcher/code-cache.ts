@@ -1,0 +1,80 @@
+import { mkdirSync, readdirSync, readFileSync, renameSync, rmSync, statSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { Script, type ScriptOptions } from "node:vm";
+
+const UNUSED_FOR = 7 * 24 * 60 * 60 * 1000;
+
+/** The cache only saves time, so no trouble with it is worth reporting. */
+function quietly<T>(action: () => T): T | undefined {
+  try {
+    return action();
+  } catch {
+    return undefined;
+  }
+}
+
+/** A cache file is a line of JSON with the name and length of each chunk's data, and then the data. */
+function unpack(bytes: Buffer): Map<string, Buffer> {
+  let end = bytes.indexOf("\n") + 1;
+  const lengths: [string, number][] = JSON.parse(bytes.toString("latin1", 0, end));
+  const entries = new Map<string, Buffer>();
+  for (const [name, length] of lengths) {
+    entries.set(name, bytes.subarray(end, end + length));
+    end += length;
+  }
+  return entries;
+}
+
+function pack(entries: Map<string, Buffer>): Buffer {
+  const lengths = [...entries].map(([name, { length }]) => [name, length]);
+  return Buffer.concat([Buffer.from(`${JSON.stringify(lengths)}\n`), ...entries.values()]);
+}
+
+/**
+ * V8's compiled code for the chunks that one command loads. It holds only the functions that had run when it was made, so
+ * each command has its own. Its name has the build's hash, since V8 checks only a source's length and would run old code.
+ */
+export class CodeCache {
+  readonly #build: string;
+  readonly #folder: string | undefined;
+  readonly #name: string;
+  readonly #entries: Map<string, Buffer>;
+  readonly #scripts = new Map<string, Script>();
+  #isIncomplete = false;
+
+  constructor(env: NodeJS.ProcessEnv, build: string, command: string) {
+    const home = env.XDG_CACHE_HOME || env.LOCALAPPDATA || (env.HOME && join(env.HOME, ".cache"));
+    const folder = home && join(home, "vouch", "code");
+    this.#build = build;
+    this.#folder = folder;
+    this.#name = `${build}-${process.version}-${process.arch}-${command}`;
+    this.#entries = (folder && quietly(() => unpack(readFileSync(join(folder, this.#name))))) || new Map();
+  }
+
+  compile(name: string, source: string, options: ScriptOptions): Script {
+    const cachedData = this.#entries.get(name);
+    const script = new Script(source, { ...options, cachedData });
+    if (!cachedData || script.cachedDataRejected) this.#isIncomplete = true;
+    this.#scripts.set(name, script);
+    return script;
+  }
+
+  /** Writes the cache again if a chunk was missing from it, and removes the old caches of other builds. */
+  save(): void {
+    const folder = this.#folder;
+    if (!folder || !this.#isIncomplete) return;
+    quietly(() => {
+      mkdirSync(folder, { recursive: true, mode: 0o700 });
+      // Where the home folder is itself a checkout, these files must not count as its source.
+      writeFileSync(join(folder, ".gitignore"), "*\n");
+      for (const [name, script] of this.#scripts) this.#entries.set(name, script.createCachedData());
+      const temporary = join(folder, `${this.#name}.${process.pid}`);
+      writeFileSync(temporary, pack(this.#entries), { flush: true });
+      renameSync(temporary, join(folder, this.#name));
+      for (const name of readdirSync(folder)) {
+        const path = join(folder, name);
+        if (!name.startsWith(this.#build) && Date.now() - statSync(path).mtimeMs > UNUSED_FOR) rmSync(path);
+      }
+    });
+  }
+}

@@ -1,0 +1,32 @@
+// The `vouch` executable. It runs before every command and hook, so it does little: it loads the program's chunks through
+// a V8 code cache.
+import { join } from "node:path";
+import type * as cli from "../cli/main.ts";
+import { isHooked } from "../core/harnesses.ts";
+import type * as hooks from "../hooks/main.ts";
+import { type ChunkIndex, chunkLoader } from "./chunks.ts";
+import { CodeCache } from "./code-cache.ts";
+
+/** Filled in by the build. */
+declare const BUILD: { version: string; hash: string; chunks: ChunkIndex };
+
+const { env, argv, execPath } = process;
+const args = argv.slice(2);
+const REFUSED = 2;
+
+async function run(): Promise<number> {
+  const [first, harness] = args;
+  const cache = new CodeCache(env, BUILD.hash, args.find((arg) => /^[a-z][a-z-]{1,11}$/.test(arg)) ?? "none");
+  const load = chunkLoader(join(__dirname, "chunks.js"), BUILD.chunks, cache);
+  // Hooks run twice for each tool call, so they skip the command line's parser.
+  const status =
+    first === "hook" && args.length === 2 && isHooked(harness)
+      ? await load<typeof hooks>("hook").runHook({ harness, env })
+      : await load<typeof cli>("cli").main({ args, env, version: BUILD.version, self: [execPath, __filename] });
+  // A refusal ran too little of the command to make a good cache.
+  if (status !== REFUSED) cache.save();
+  return status;
+}
+
+// All output is written and the ledger is closed. Letting Node take its heap apart would only add to the wait.
+run().then((status) => process.exit(status));
