@@ -21,7 +21,6 @@ async function bundle(input, define, output) {
     output: {
       format: "cjs",
       comments: false,
-      minify: process.env.MIN ? { mangle: process.env.MIN == "2", compress: true } : false,
       ...output,
     },
   });
@@ -51,17 +50,6 @@ export async function buildCli() {
     line += wrapped.split("\n").length - 1;
   }
   writeFileSync("dist/chunks.js", text);
-  writeFileSync(
-    "/tmp/chunks.json",
-    JSON.stringify(
-      Object.fromEntries(
-        chunks.map((c) => [
-          c.fileName,
-          Object.entries(c.modules).map(([k, m]) => [k.replace(/.*(src|node_modules)\//, ""), m.renderedLength]),
-        ]),
-      ),
-    ),
-  );
 
   const hash = createHash("sha256").update(text).digest("hex").slice(0, 16);
   const [launcher] = await bundle(
