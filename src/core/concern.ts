@@ -3,6 +3,15 @@ export interface SourceLine {
   text: string;
 }
 
+export function linesOf(text: string | null): SourceLine[] {
+  return text === null
+    ? []
+    : text
+        .replace(/\n$/, "")
+        .split("\n")
+        .map((line, index) => ({ number: index + 1, text: line }));
+}
+
 /** Something about a requirement that only a reviewer can settle, such as an altered test. */
 export interface Concern {
   /** Names what is put up for review and not where it stands, so an approval survives a rebase and no other edit. */

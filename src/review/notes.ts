@@ -4,6 +4,7 @@ import { unlessDiskFails } from "../checkout/files.ts";
 import { VouchError } from "../core/errors.ts";
 import type { Notice } from "../core/operation.ts";
 import { compareText, someOf, unique } from "../core/text.ts";
+import { neverSearched } from "../ecosystems/index.ts";
 import { COLLECTION_FILE, hasType } from "./conformance.ts";
 import { givenPath, type Layout } from "./layout.ts";
 import type { Note } from "./note.ts";
@@ -84,7 +85,7 @@ export function* markdownBelow(layout: Layout, folder: string): Generator<string
     const path = posix.join(folder, entry.name);
     if (
       entry.name.startsWith(".") ||
-      entry.name === "node_modules" ||
+      neverSearched().includes(entry.name) ||
       [layout.state, layout.gates, layout.steps].includes(path)
     )
       continue;

@@ -1,69 +1,9 @@
 import { expect, test } from "vitest";
-import { detectChecks } from "../../src/checkout/project/detect.ts";
 import { parseProject } from "../../src/checkout/project/project.ts";
 import { expectRefusal, sandbox } from "../support/sandbox.ts";
 
 const manifest = (fields) => ({ "package.json": JSON.stringify(fields) });
 const SCRIPTS = manifest({ scripts: { test: "vitest run", lint: "eslint .", typecheck: "tsc" } });
-
-test.each([
-  ["npm", SCRIPTS, ["npm test", "npm run lint", "npm run typecheck"]],
-  ["pnpm", { ...SCRIPTS, "pnpm-lock.yaml": "" }, ["pnpm test", "pnpm run lint", "pnpm run typecheck"]],
-  [
-    "yarn",
-    manifest({ packageManager: "yarn@4.1.0", scripts: { test: "jest", "type-check": "tsc" } }),
-    ["yarn test", undefined, "yarn run type-check"],
-  ],
-  ["bun", { ...SCRIPTS, "bun.lock": "" }, ["bun run test", "bun run lint", "bun run typecheck"]],
-  ["bun without scripts", { ...manifest({}), "bun.lockb": "" }, ["bun test"]],
-  ["npm's placeholder", manifest({ scripts: { test: 'echo "Error: no test specified" && exit 1' } }), []],
-  [
-    "TypeScript without a script",
-    { ...manifest({ devDependencies: { typescript: "7" } }), "tsconfig.json": "{}" },
-    [undefined, undefined, "npx --no-install tsc --noEmit"],
-  ],
-  ["Cargo", { "Cargo.toml": "[package]" }, ["cargo test", "cargo clippy", "cargo check"]],
-  [
-    "a Cargo workspace",
-    { "Cargo.toml": "[workspace]" },
-    ["cargo test --workspace", "cargo clippy --workspace", "cargo check --workspace"],
-  ],
-  ["Go", { "go.mod": "" }, ["go test -v -count=1 ./...", "go vet ./..."]],
-  [
-    "Go with a linter",
-    { "go.mod": "", ".golangci.yml": "" },
-    ["go test -v -count=1 ./...", "golangci-lint run", "go vet ./..."],
-  ],
-  [
-    "Python",
-    { "pyproject.toml": "[tool.pytest.ini_options]\n[tool.ruff]\n[tool.mypy]" },
-    ["python3 -m pytest -v", "ruff check .", "mypy ."],
-  ],
-  [
-    "Python with uv",
-    { "pyproject.toml": 'dev = ["pytest", "pyright"]', "uv.lock": "" },
-    ["uv run python -m pytest -v", undefined, "uv run pyright"],
-  ],
-  [
-    "Python in a venv",
-    { "requirements-dev.txt": "pytest\nflake8", ".venv/bin/python": "" },
-    [".venv/bin/python -m pytest -v", ".venv/bin/flake8"],
-  ],
-  ["unittest", { "tests/test_a.py": "import unittest" }, ["python3 -m unittest discover -v -s tests"]],
-  [
-    "Make",
-    { Makefile: "lint := no\n.PHONY: test\ncheck typecheck: build\n\ttrue\n" },
-    ["make check", undefined, "make typecheck"],
-  ],
-  [
-    "Go with a Makefile",
-    { "go.mod": "", Makefile: "test:\ntypes:\n" },
-    ["go test -v -count=1 ./...", "go vet ./...", "make types"],
-  ],
-])("init finds the commands of %s", (_, files, [tests, lint, types]) => {
-  const found = detectChecks(sandbox(files, { git: false }).cwd);
-  expect(Object.fromEntries(found.map(({ name, run }) => [name, run]))).toEqual({ tests, lint, types });
-});
 
 test("init writes at the top of the repository, and repeating it changes nothing", () => {
   const box = sandbox({ ...SCRIPTS, "src/a.js": "" });

@@ -1,52 +1,13 @@
-import { readFileSync } from "node:fs";
 import { expect, test } from "vitest";
-import { LineSplitter } from "../../src/checkout/process/lines.ts";
-import { secretMask } from "../../src/checkout/process/secrets.ts";
-import { OutputReader } from "../../src/checkout/test-reports/test-reports.ts";
+import { expectReport, fixture, read } from "../support/reports.ts";
 import { CLI, PROJECT_ROOT, started } from "../support/sandbox.ts";
-
-// Each fixture is the output of a real run of four tests: two pass, one about a discount fails, and one is skipped.
-const fixture = (name) => readFileSync(`${PROJECT_ROOT}/test/fixtures/reports/${name}`, "utf8");
-
-function read(text) {
-  const reader = new OutputReader();
-  const lines = new LineSplitter(secretMask({}), (line) => reader.read(line));
-  lines.write(Buffer.from(text));
-  lines.end();
-  return reader.end();
-}
 
 test.each(
   Object.entries({
-    "node:test": ["node-tap.txt", "node-spec.txt", "node-spec-colour.txt"],
     "JUnit XML": ["node-junit.xml", "vitest-junit.xml", "pytest-junit.xml"],
     TAP: ["tape.txt", "mocha-tap.txt"],
-    Vitest: ["vitest.txt", "vitest-verbose-colour.txt"],
-    Jest: ["jest.txt", "jest-colour.txt"],
-    Mocha: ["mocha.txt", "mocha-colour.txt"],
-    Bun: ["bun.txt"],
-    pytest: ["pytest.txt", "pytest-colour.txt"],
-    unittest: ["unittest.txt"],
-    "cargo test": ["cargo.txt", "cargo-colour.txt"],
-    "go test": ["go.txt", "go-json.txt"],
   }).flatMap(([format, names]) => names.map((name) => [name, format])),
-)("%s gives its counts and names, as %s", (name, format) => {
-  for (const text of [
-    fixture(name),
-    fixture(name).replaceAll("\n", "\r\n"),
-    fixture(name).replace(/^/gm, "@shop/api:test: "),
-  ]) {
-    const tally = read(text);
-    expect(tally.counts()).toMatchObject({ formats: [format], passed: 2, failed: 1, skipped: 1 });
-    expect(tally.doubt()).toBeNull();
-    expect(tally.named("passed")).toEqual([
-      expect.stringMatching(/adds.?items/i),
-      expect.stringMatching(/rounds.?down/i),
-    ]);
-    expect(tally.named("failed")).toContainEqual(expect.stringMatching(/discount/i));
-    expect(tally.named("skipped")).toEqual([expect.stringMatching(/refunds/i)]);
-  }
-});
+)("%s gives its counts and names, as %s", expectReport);
 
 test.each(["pytest-quiet.txt", "unittest-quiet.txt"])("%s gives its counts and its failure", (name) => {
   expect(read(fixture(name)).counts()).toMatchObject({

@@ -19,6 +19,7 @@ import { parseRef, refsNamedIn } from "../../src/core/refs.ts";
 import { readRequest } from "../../src/core/request.ts";
 import { withSection } from "../../src/core/snapshot-text.ts";
 import { wordsOf } from "../../src/core/words.ts";
+import { loadRunners } from "../../src/ecosystems/index.ts";
 import { DIALECTS } from "../../src/hooks/answer.ts";
 import { eventOf } from "../../src/hooks/dialect.ts";
 import { blocksIn } from "../../src/ledger/definitions/blocks.ts";
@@ -31,13 +32,15 @@ import { parseMarkdown, partsOf } from "../../src/review/markdown.ts";
 import { definitionText } from "../support/definitions.ts";
 import { FILE_READERS } from "./file-readers.ts";
 
+const RUNNERS = await loadRunners();
+
 function fixtures(folder) {
   const path = join(process.cwd(), "test/fixtures", folder);
   return Object.fromEntries(readdirSync(path).map((name) => [name, readFileSync(join(path, name), "utf8")]));
 }
 
 function readOutput(text) {
-  const reader = new OutputReader();
+  const reader = new OutputReader(RUNNERS);
   const lines = new LineSplitter(secretMask({ API_TOKEN: "hunter22" }), (line) => reader.read(line));
   lines.write(Buffer.from(text));
   lines.end();

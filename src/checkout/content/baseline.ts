@@ -2,6 +2,7 @@ import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { LIMITS } from "../../core/limits.ts";
 import type { Baseline, CodeLocation, FileChange, Place } from "../../core/measurement.ts";
+import { ecosystemOf } from "../../ecosystems/index.ts";
 import { unlessDiskFails } from "../files.ts";
 import { git } from "../git.ts";
 import type { CheckoutScan } from "../measure.ts";
@@ -23,7 +24,7 @@ export async function keepBaseline(scanned: CheckoutScan): Promise<Baseline> {
   return { ...kept, integration, uncommitted_tests: uncommitted.slice(0, LIMITS.changedFilesNamed) };
 }
 
-/** Edits from before the start are beyond the guard's sight, so they are at least mentioned. */
+/** The guard cannot see edits that were made before the task started, so the baseline at least names them. */
 async function uncommittedTests({ repository: { root }, env, snapshot }: CheckoutScan): Promise<string[]> {
   const status = (
     await git(["status", "--porcelain", "-z", "--untracked-files=all", "--no-renames"], { cwd: root, env })
@@ -35,11 +36,9 @@ async function uncommittedTests({ repository: { root }, env, snapshot }: Checkou
   const paths = entries
     .filter((entry) => !entry.startsWith("??") || source.has(entry.slice(3)))
     .map((entry) => entry.slice(3));
-  return paths.filter(
-    (path) =>
-      isTestPath(path) ||
-      (path.endsWith(".rs") && /#\[test\]/.test(unlessDiskFails(() => readFileSync(join(root, path), "utf8")) ?? "")),
-  );
+  const hasInlineTests = (path: string) =>
+    ecosystemOf(path)?.files?.inlineTests?.test(unlessDiskFails(() => readFileSync(join(root, path), "utf8")) ?? "");
+  return paths.filter((path) => isTestPath(path) || hasInlineTests(path));
 }
 
 /** What the task started from, with what has been merged in since. Null where that content is not on this machine. */

@@ -56,7 +56,7 @@ export class ContentStore {
       await this.#import(ref, files).catch(async (error: unknown) => {
         // Of processes that keep the same content at once, only one gets to make the ref.
         if ((await askGit(resolve, this.#call)) !== null) return;
-        // A lock that outlasted git's wait was left by a kill. Its owner could only have written the same commit.
+        // A lock that outlasts git's wait was left by a killed process, which could only have written the same commit.
         const lock = join(this.#path, `${ref}.lock`);
         if (!existsSync(lock)) throw error;
         rmSync(lock, { force: true });
@@ -67,7 +67,7 @@ export class ContentStore {
     return { branch, base, snapshot: snapshot.version, commit, tree, omitted };
   }
 
-  /** Made aside and renamed, so that a process never meets half a repository. */
+  /** The repository is made under another name and then renamed, so that no process sees it half made. */
   async #create(): Promise<void> {
     if (existsSync(this.#path)) return;
     mkdirSync(this.#repository.folder, { recursive: true });

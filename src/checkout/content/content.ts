@@ -60,7 +60,7 @@ export function changedPaths(a: Content, b: Content): string[] {
   return [...new Set([...a.keys(), ...b.keys()])].filter((path) => a.get(path)?.id !== b.get(path)?.id).sort();
 }
 
-/** Those, and the ones that became or ceased to be executable or a link. Windows keeps neither as git has it. */
+/** The changed paths, and those whose mode changed. Windows does not keep modes as git has them, so there they are ignored. */
 export function alteredPaths(a: Content, b: Content): string[] {
   const remoded = process.platform === "win32" ? [] : [...b].filter(([path, { mode }]) => a.get(path)?.mode !== mode);
   return [...new Set([...changedPaths(a, b), ...remoded.map(([path]) => path)])].sort();

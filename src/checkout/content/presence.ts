@@ -10,7 +10,7 @@ import { idOf } from "../snapshot/snapshot.ts";
 import { isObjectId } from "./content.ts";
 import { ContentStore } from "./content-store.ts";
 
-const ABSENCES_TOLD = 3;
+const MAX_ABSENCE_NOTICES = 3;
 const COMPARED_BYTES = 1 << 20;
 
 /** The files whose part of a finished task's change this checkout lacks. */
@@ -30,7 +30,7 @@ export async function presenceOf(
 ): Promise<{ state: "present" | "absent" | "undone"; missing: string[] }> {
   const missing = await absentChanges(repository, code, env);
   if (missing.length === 0) {
-    // It all arrived. If its tests have been deleted since, a pass says nothing about it.
+    // The whole change is here. But if its tests have been deleted since, a pass says nothing about it.
     for (const { path, after } of code.changes.filter(({ path }) => isTestPath(path))) {
       if (after && !statFile(repository.root, bytePath(path)) && !(await hasMoved(repository, path, after, env)))
         missing.push(path);
@@ -42,13 +42,13 @@ export async function presenceOf(
   const having = (revisions: string[]) => Promise.all(changes.map((change) => hasVersion(change, revisions, call)));
   if ((await having(["HEAD"])).every(Boolean)) return { state: "undone", missing };
 
-  // Work that was never committed leaves no trace, so the place has to speak for it.
+  // Work that was never committed leaves no trace in git. It counts as undone only in the worktree and branch it was done in.
   const descends =
     code.base === null ||
     (isObjectId(code.base) && (await askGit(["merge-base", "--is-ancestor", code.base, "HEAD"], call)) !== null);
   const isSamePlace = code.worktree === repository.root && code.branch === (await branchOf(call)) && descends;
-  const isPutAside = isSamePlace && (await having(["--walk-reflogs", "-m", "refs/stash"])).some(Boolean);
-  return { state: isSamePlace && !isPutAside ? "undone" : "absent", missing };
+  const isStashed = isSamePlace && (await having(["--walk-reflogs", "-m", "refs/stash"])).some(Boolean);
+  return { state: isSamePlace && !isStashed ? "undone" : "absent", missing };
 }
 
 /** Whether one of these revisions, or their ancestors, made the change's version of the file. */
@@ -64,7 +64,7 @@ async function isAbsent(
   { path, before, after }: FileChange,
   env: Environment,
 ): Promise<boolean> {
-  // The path comes from the ledger, which others write.
+  // Others write to the ledger, so a path from it must not lead out of the checkout.
   if (path.split(/[\\/]/).includes("..")) return false;
   const stats = statFile(repository.root, bytePath(path));
   const file = stats && hashFile(repository.root, bytePath(path), stats);
@@ -73,7 +73,7 @@ async function isAbsent(
   if (current === before && file) return true;
   if (after === null) return false;
 
-  // The file has moved on, or is gone. The change arrived if this history has its version, or the file has its lines.
+  // The file has changed again since, or is gone. The change arrived if this history has its version, or the file has its lines.
   if (await hasVersion({ path, before, after }, ["HEAD"], { cwd: repository.root, env })) return false;
   if (!stats || !file) return !(await hasMoved(repository, path, after, env));
   if (stats.size > COMPARED_BYTES) return false;
@@ -117,10 +117,10 @@ export async function absenceNotices(
 ): Promise<Notice[]> {
   const notices: Notice[] = [];
   for (const { task, code } of finished) {
-    // This is advice after the fact: a file that cannot be read must not turn a start that succeeded into an error.
+    // The task has started already, and a file that cannot be read must not turn that into an error.
     const absent = await absentChanges(repository, code, env).catch(() => []);
     if (absent.length === 0) continue;
-    if (notices.length === ABSENCES_TOLD)
+    if (notices.length === MAX_ABSENCE_NOTICES)
       return [...notices, { code: "NOT_IN_CHECKOUT", message: "More finished work is missing from this checkout." }];
     notices.push(absenceNotice(task, code, absent));
   }

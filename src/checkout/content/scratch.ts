@@ -11,6 +11,7 @@ import {
 import { tmpdir } from "node:os";
 import { basename, dirname, join, relative } from "node:path";
 import { unique } from "../../core/text.ts";
+import { anyOf, ECOSYSTEMS } from "../../ecosystems/index.ts";
 import { unlessDiskFails } from "../files.ts";
 import { type Environment, git } from "../git.ts";
 import { type Repository, repositoryAt } from "../locate.ts";
@@ -54,7 +55,7 @@ export async function rewrite({ root }: Repository, from: Content, to: Content):
   }
 }
 
-const DEPENDENCY_FOLDER = /(^|\/)(node_modules|\.?venv|vendor)\/?$/;
+const DEPENDENCY_FOLDER = new RegExp(`(^|/)${anyOf(({ dependencies }) => dependencies?.folders)}/?$`);
 
 /** The folders of installed dependencies that lie in the checkout. */
 export async function dependencyFolders({ root }: Repository, env: Environment): Promise<string[]> {
@@ -64,19 +65,20 @@ export async function dependencyFolders({ root }: Repository, env: Environment):
   return paths.filter((path) => DEPENDENCY_FOLDER.test(path)).map((path) => path.replace(/\/$/, ""));
 }
 
-/** Lends the copy the checkout's dependencies, as links. */
+/** Links the checkout's installed dependencies into the copy. */
 export async function linkDependencies(original: Repository, copy: Repository, env: Environment): Promise<void> {
+  const layouts = ECOSYSTEMS.flatMap(({ dependencies }) => dependencies ?? []);
   function linkPath(path: string): void {
     const [source, link] = [join(original.root, path), join(copy.root, path)];
     // Packages are linked one by one, so that caches stay in the copy and a workspace's own packages lead into it.
-    if (/(^|\/)node_modules(\/@[^/]+)?$/.test(path)) {
+    const layout = layouts.find(({ linksEntriesOf }) => linksEntriesOf?.(path));
+    if (layout) {
       mkdirSync(link);
-      for (const name of readdirSync(source).filter((name) => !/^\.(cache|vite|tmp)/.test(name)))
-        linkPath(`${path}/${name}`);
+      for (const name of readdirSync(source).filter((name) => !layout.caches?.test(name))) linkPath(`${path}/${name}`);
       return;
     }
     const real = relative(original.root, unlessDiskFails(() => realpathSync.native(source)) ?? source);
-    const isOwnPackage = path.includes("node_modules/") && !real.startsWith("..") && !real.includes("node_modules");
+    const isOwnPackage = !real.startsWith("..") && layouts.some((layout) => layout.isOwnPackage?.(path, real));
     symlinkSync(isOwnPackage ? join(copy.root, real) : source, link, "junction");
   }
   for (const folder of new Set(await dependencyFolders(original, env))) {

@@ -14,17 +14,17 @@ import { ContentStore } from "./content-store.ts";
 export interface FileDiff {
   path: string;
   change: "added" | "removed" | "changed";
-  /** Git's, where they differ. */
+  /** The file's modes as git gives them, where they differ. */
   modes?: FileChange["modes"];
   /** Hunks in the unified format. */
   lines: string[];
-  /** Why there are none. */
+  /** Why there are no lines. */
   reason: string | null;
 }
 
 export interface TaskDiff {
   task: string;
-  /** Of the files that the task changed. A handoff names only the first of very many. */
+  /** How many files the task changed. Where they are very many, a handoff names only the first. */
   total: number;
   complete: boolean;
   items: FileDiff[];
@@ -83,7 +83,7 @@ function compare({ path, before, after, modes }: FileChange, old: Side, now: Sid
   if (old === "too-big" || now === "too-big") return without("too big to compare");
   if (old.includes(0) || now.includes(0)) return without("not text");
   const options = { context: 3, maxEditLength: before && after ? LONGEST_EDIT : Number.POSITIVE_INFINITY };
-  // As UTF-8, any two bytes of an older encoding would be the same mark.
+  // Read as UTF-8, all invalid bytes would become the same character, and changes between them would not show.
   const encoding = isUtf8(old) && isUtf8(now) ? "utf8" : "latin1";
   const patch = structuredPatch("", "", old.toString(encoding), now.toString(encoding), "", "", options);
   if (!patch) return without("rewritten too far to compare");

@@ -76,7 +76,7 @@ async function carryOver(
   return typeof text === "string" ? fileOf(Buffer.from(text, "latin1"), start.mode) : start;
 }
 
-/** Latin-1, so that bytes of any encoding come back as they were. */
+/** The text is read as Latin-1, so that bytes of any encoding can be written back as they were. */
 const withLineFeeds = (bytes: Buffer) => bytes.toString("latin1").replaceAll("\r\n", "\n");
 
 /** Git may check a file out with other line ends than it keeps, which is no change of the task's. */

@@ -4,7 +4,7 @@ import type { Syntax } from "../../ecosystems/interface/syntax.ts";
 import type { Content } from "../content/content.ts";
 import { isTestPath } from "../project/test-paths.ts";
 import { codeOf } from "./compare/compare.ts";
-import { textAt } from "./file-moves.ts";
+import { textAt } from "./compare/text-file.ts";
 
 export interface DeclaredTest {
   name: string;
@@ -13,7 +13,7 @@ export interface DeclaredTest {
 
 /** The tests that a file declares outright: under a fixed name, unskipped, and in no loop or condition. */
 export async function testsIn(content: Content, path: string): Promise<DeclaredTest[]> {
-  const [file, language] = [await textAt(content, path), languageOf(path)];
+  const [file, language] = [await textAt(content, path), await languageOf(path)];
   if (!file || !language || !/test|\bit\b/i.test(file.text)) return [];
   return declaredIn((await codeOf(file, language, isTestPath(path))).statements, language);
 }

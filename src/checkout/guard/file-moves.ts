@@ -1,27 +1,6 @@
 import { basename } from "node:path";
-import { decodeText } from "../../core/decode.ts";
-import { LIMITS } from "../../core/limits.ts";
 import { type Content, changedPaths } from "../content/content.ts";
-import type { Version } from "./compare/compare-imports.ts";
-
-export interface TextFile extends Version {
-  text: string;
-}
-
-const CODE_EXTENSIONS = ["", ".js", ".ts", ".jsx", ".tsx", ".mjs", ".cjs", ".mts", ".cts", ".py", ".json"];
-
-/** The text of a file. Null where it is absent, binary or too large to compare. */
-export async function textAt(content: Content, path: string): Promise<TextFile | null> {
-  const file = content.get(path);
-  const bytes = file && file.size() <= LIMITS.comparedFileBytes ? await file.read() : null;
-  const text = bytes && decodeText(bytes);
-  if (text === null || text.includes("\0")) return null;
-  const fileAt = (stem: string) =>
-    [stem, `${stem}/index`]
-      .flatMap((base) => CODE_EXTENSIONS.map((extension) => base + extension))
-      .find((name) => content.has(name));
-  return { path, text, fileAt };
-}
+import { textAt } from "./compare/text-file.ts";
 
 /** A file that was changed, moved, added or removed. */
 export interface FileMove {

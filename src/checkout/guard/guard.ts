@@ -1,20 +1,22 @@
-import { basename, dirname } from "node:path";
+// The guard finds the ways in which a change weakens the tests that were there before it.
+
+import { dirname } from "node:path";
 import { join } from "shlex";
-import type { Concern } from "../../core/concern.ts";
+import { type Concern, linesOf, type SourceLine } from "../../core/concern.ts";
 import { plural, unique } from "../../core/text.ts";
-import { languageOf } from "../../ecosystems/index.ts";
-import { python } from "../../ecosystems/python/language.ts";
+import { anyOf, ecosystemOf, languageOf } from "../../ecosystems/index.ts";
 import { type Content, changedPaths } from "../content/content.ts";
-import { isTestPath } from "../project/test-paths.ts";
+import { isTestPath, mayHoldInlineTests } from "../project/test-paths.ts";
 import { bytePath, globsMatcher } from "../snapshot/byte-paths.ts";
 import { compareCommentTests } from "./compare/comment-tests.ts";
 import { codeOf, compareFile, inspectNewFile } from "./compare/compare.ts";
-import { bounded, concernOf, differing, type Finding, linesOf } from "./compare/finding.ts";
+import { bounded, concernOf, differing, type Finding } from "./compare/finding.ts";
+import { textAt } from "./compare/text-file.ts";
 import { testsIn } from "./declared-tests.ts";
-import { type FileMove, movesBetween, textAt } from "./file-moves.ts";
+import { type FileMove, movesBetween } from "./file-moves.ts";
 import { missingTests, type RunRecord } from "./missing-tests.ts";
-import { compareDefinitions, isMakefile, isScriptOf, reachedFrom, rulesOf, scriptsOf } from "./scripts.ts";
-import { compareSettings, extractorFor, whole } from "./watched-settings.ts";
+import { compareScripts, isScriptOf, type Reach, reachOf, type ScriptFile } from "./scripts.ts";
+import { compareSettings, extractorFor, loadWatched, type Watched, whole } from "./watched-settings.ts";
 
 export interface Inspection {
   /** What the task started from, with what has been merged in since. */
@@ -34,10 +36,11 @@ export async function findWeakenedTests(inspection: Inspection): Promise<Concern
   const { before, after, runsTests, globs, run } = inspection;
   const isAdded = globsMatcher(globs.filter((glob) => !glob.startsWith("!")));
   const isExempt = globsMatcher(globs.filter((glob) => glob.startsWith("!")).map((glob) => glob.slice(1)));
+  const watched = await loadWatched();
   const watches = (path: string) => !isExempt(bytePath(path));
   const isTestFile = (path: string) =>
-    isAdded(bytePath(path)) || (runsTests && isTestPath(path) && !extractorFor(path));
-  const guards = (path: string) => watches(path) && (isTestFile(path) || (runsTests && path.endsWith(".rs")));
+    isAdded(bytePath(path)) || (runsTests && isTestPath(path) && !extractorFor(watched, path));
+  const guards = (path: string) => watches(path) && (isTestFile(path) || (runsTests && mayHoldInlineTests(path)));
 
   const concerns: Concern[] = [];
   const add = (path: string, findings: Finding[]) =>
@@ -46,11 +49,11 @@ export async function findWeakenedTests(inspection: Inspection): Promise<Concern
   for (const move of moves) add(move.to ?? move.from ?? "", await inspectMove(before, after, move, isTestFile));
 
   const others = changedPaths(before, after).filter(watches);
-  const command = await commandOf(inspection, others);
-  for (const path of others) add(path, await inspectSetUp(inspection, path, command, isTestFile(path)));
+  const setUp = { watched, reach: await reachOfCheck(inspection, watched, others) };
+  for (const path of others) add(path, await inspectSetUp(inspection, setUp, path, isTestFile(path)));
 
   if (run) {
-    const paths = [...after.keys()].filter((path) => guards(path) && languageOf(path));
+    const paths = [...after.keys()].filter((path) => guards(path) && ecosystemOf(path)?.loadLanguage);
     concerns.push(...(await missingTests({ before, after, paths, moves, ...run })));
   }
   return bounded(concerns);
@@ -69,7 +72,7 @@ async function inspectMove(
   if (old && now) return compareFile(old, now, isTestFile(from));
   if (oldId === newId) return [];
 
-  const language = languageOf(from);
+  const language = await languageOf(from);
   const code = old && language ? await codeOf(old, language, isTestFile(from)) : undefined;
   if (code?.statements.length === 0) return [];
   const tests = (await testsIn(before, from)).length;
@@ -83,74 +86,65 @@ async function inspectMove(
 
 function hasTestsUnder(content: Content, folder: string): boolean {
   return [...content.keys()].some(
-    (path) => (folder === "." || path.startsWith(`${folder}/`)) && (isTestPath(path) || path.endsWith(".rs")),
+    (path) => (folder === "." || path.startsWith(`${folder}/`)) && (isTestPath(path) || mayHoldInlineTests(path)),
   );
 }
-
-type Command = ReturnType<typeof reachedFrom> & { runsDoctests: boolean };
 
 /** What the check's command leads to, through the project's own scripts and those of the files that changed. */
-async function commandOf({ before, after, argv }: Inspection, changed: readonly string[]): Promise<Command> {
-  const paths = unique(["package.json", "Makefile", "makefile", "GNUmakefile", ...changed]);
-  const read = async (wanted: (path: string) => boolean) => {
-    const files = await Promise.all(
-      paths.filter(wanted).flatMap((path) => [textAt(before, path), textAt(after, path)]),
-    );
-    return files.flatMap((file) => file?.text ?? []);
-  };
-  const reached = reachedFrom(
-    join(argv),
-    (await read((path) => basename(path) === "package.json")).map(scriptsOf),
-    (await read(isMakefile)).map(rulesOf),
-  );
-  const settings = changed.some((path) => path.endsWith(".py")) ? await pytestSettings(before) : "";
-  return { ...reached, runsDoctests: /doctest/.test(reached.text + settings) };
+async function reachOfCheck(
+  { before, after, argv }: Inspection,
+  { scripts }: Watched,
+  changed: readonly string[],
+): Promise<Reach> {
+  const files: ScriptFile[] = [];
+  for (const format of scripts) {
+    const paths = unique([...format.defaultFiles, ...changed.filter((path) => format.path.test(path))]);
+    const versions = await Promise.all(paths.flatMap((path) => [textAt(before, path), textAt(after, path)]));
+    files.push(...versions.flatMap((file) => (file ? { format, scripts: format.parse(file.text) } : [])));
+  }
+  return reachOf(join(argv), scripts, files);
 }
 
-/** How a changed file that is no test bears on the tests: as a script, as settings, or with tests of its own. */
+const SETTINGS_FOLDER = new RegExp(`(^|/)${anyOf(({ files }) => files?.settingsFolders)}$`);
+
+/** How a changed file that is no test bears on the tests: as a script, as settings, or as source that they call. */
 async function inspectSetUp(
   { before, after, runsTests }: Inspection,
+  { watched, reach }: { watched: Watched; reach: Reach },
   path: string,
-  command: Command,
   isTestFile: boolean,
 ): Promise<Finding[]> {
-  const extract = runsTests ? extractorFor(path) : undefined;
-  const isPackage = basename(path) === "package.json";
-  const isScript = !isTestFile && isScriptOf(path, command.text);
-  const isPython = runsTests && !isTestFile && path.endsWith(".py") && before.has(path);
-  if (!extract && !isPackage && !isMakefile(path) && !isScript && !isPython) return [];
-  // A new package's settings, or an example's, govern no test that was there.
-  const folder = dirname(path).replace(/(^|\/)\.(cargo|config)$/, "") || ".";
-  const governsTests = folder === "." || hasTestsUnder(before, folder);
-  const [old = null, now = null] = await Promise.all(
-    [before, after].map(async (content) => (await textAt(content, path))?.text ?? null),
-  );
+  const read = () => Promise.all([before, after].map(async (content) => (await textAt(content, path))?.text ?? null));
+  if (!isTestFile && isScriptOf(path, reach.text)) {
+    const [old = null, now = null] = await read();
+    return compareSettings("the script that the check runs", whole, path, old, now);
+  }
 
-  if (isScript) return compareSettings("the script that the check runs", whole, path, old, now);
-  if (isPython && !extract) return inspectPythonSource(old, now, command.runsDoctests);
-  if (!governsTests) return [];
+  const extract = runsTests ? extractorFor(watched, path) : undefined;
+  const format = watched.scripts.find((format) => format.path.test(path));
+  if (!extract && !format) {
+    const language = runsTests && !isTestFile && before.has(path) ? await languageOf(path) : undefined;
+    if (!language?.source) return [];
+    const [old = [], now = []] = (await read()).map(linesOf);
+    const readAtStart = async (file: string) => (await textAt(before, file))?.text ?? "";
+    const examples = compareCommentTests(language, old, now);
+    const areRun = examples.length > 0 && (await language.source.runsCommentTests(reach.text, readAtStart));
+    return [...addedSkips(language.source.skipLine, old, now), ...(areRun ? examples : [])];
+  }
+
+  // The settings of a new package or of an example govern no test that was there.
+  const folder = dirname(path).replace(SETTINGS_FOLDER, "") || ".";
+  if (folder !== "." && !hasTestsUnder(before, folder)) return [];
+  const [old = null, now = null] = await read();
   return [
-    ...(isPackage ? compareDefinitions("script", scriptsOf(old ?? ""), scriptsOf(now ?? ""), command.names) : []),
-    ...(isMakefile(path) ? compareDefinitions("rule", rulesOf(old ?? ""), rulesOf(now ?? ""), command.names) : []),
+    ...(format ? compareScripts(format, old ?? "", now ?? "", reach.names) : []),
     ...(extract ? await compareSettings("the test runner's configuration", extract, path, old, now) : []),
   ];
 }
 
-async function pytestSettings(content: Content): Promise<string> {
-  const files = await Promise.all(
-    ["pytest.ini", "pyproject.toml", "setup.cfg", "tox.ini"].map((path) => textAt(content, path)),
-  );
-  return files.map((file) => file?.text.match(/--doctest-modules/)?.[0] ?? "").join("");
-}
-
-/** Python source can skip the test that calls it, and can hold tests in its docstrings. */
-function inspectPythonSource(before: string | null, after: string | null, hasDoctests: boolean): Finding[] {
-  const [old, now] = [linesOf(before), linesOf(after)];
-  const skips = (lines: typeof old) =>
-    lines.filter(({ text }) => /^[^#"']*(\bpytest\.(skip|xfail)\(|\braise [\w.]*SkipTest\b)/.test(text));
-  const added = skips(now).length > skips(old).length ? differing(skips(old), skips(now)).added : [];
-  return [
-    ...(added.length > 0 ? [{ message: "added code skips the tests that call it", removed: [], added }] : []),
-    ...(hasDoctests ? compareCommentTests(python, old, now) : []),
-  ];
+/** In some languages, source code can skip the test that calls it. */
+function addedSkips(skipLine: RegExp, before: SourceLine[], after: SourceLine[]): Finding[] {
+  const [old = [], now = []] = [before, after].map((lines) => lines.filter(({ text }) => skipLine.test(text)));
+  const added = now.length > old.length ? differing(old, now).added : [];
+  return added.length > 0 ? [{ message: "added code skips the tests that call it", removed: [], added }] : [];
 }

@@ -1,11 +1,12 @@
-import type { Concern } from "../../core/concern.ts";
+import { type Concern, linesOf } from "../../core/concern.ts";
 import { quoted } from "../../core/text.ts";
 import type { Tally } from "../../ecosystems/interface/tally.ts";
 import type { Content } from "../content/content.ts";
 import { namingOf } from "../project/test-paths.ts";
-import { concernOf, linesOf } from "./compare/finding.ts";
+import { concernOf } from "./compare/finding.ts";
+import { textAt } from "./compare/text-file.ts";
 import { declaredNamesOf, testsIn } from "./declared-tests.ts";
-import { type FileMove, textAt } from "./file-moves.ts";
+import type { FileMove } from "./file-moves.ts";
 
 // Tests can stop running while their source stays as it was: the code under test exits, a hook skips them, or their
 // file moves to where the runner does not look. So those that existed at the start are checked off against the run.
@@ -14,7 +15,7 @@ import { type FileMove, textAt } from "./file-moves.ts";
 export interface RunRecord {
   tally: Tally;
   namesOnlyFiles: boolean;
-  /** The names of the tests in a file, which may be remembered from an earlier look at the same bytes. */
+  /** The names of the tests in a file, which may be remembered from an earlier parse of the same bytes. */
   namesIn(content: Content, path: string): Promise<string[]>;
   /** Of these tests, which did not run now, those that did run when the task started. */
   ranAtStart(names: readonly string[]): Promise<Set<string>>;
@@ -69,7 +70,7 @@ async function absentTests(
   return concerns;
 }
 
-/** For runners that name files rather than tests. Where they name neither, a move must keep to the same conventions. */
+/** Checks that moved test files still ran, for runners that name only files. If they name none, the new path must look like the old. */
 async function unseenFiles({ after, moves, tally, namesIn }: RunComparison): Promise<Concern[]> {
   const concerns: Concern[] = [];
   for (const { from, to } of moves) {

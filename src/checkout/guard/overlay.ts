@@ -1,9 +1,9 @@
-import { rust } from "../../ecosystems/rust/language.ts";
+import { languageOf } from "../../ecosystems/index.ts";
 import { type Content, type ContentFile, changedPaths, fileOf } from "../content/content.ts";
-import { isTestPath } from "../project/test-paths.ts";
+import { isTestPath, mayHoldInlineTests } from "../project/test-paths.ts";
 import { codeOf } from "./compare/compare.ts";
+import { textAt } from "./compare/text-file.ts";
 import { testsIn } from "./declared-tests.ts";
-import { textAt } from "./file-moves.ts";
 
 /** The content that a task started from, with its new and changed tests laid over it. */
 export interface Overlay {
@@ -12,7 +12,7 @@ export interface Overlay {
   hasTests: boolean;
   /** The tests that the task wrote or changed. */
   touched: string[];
-  /** New Rust source files, whose tests cannot be laid over anything. */
+  /** New source files with inline tests, which have no older version to be laid over. */
   inseparable: string[];
 }
 
@@ -25,10 +25,10 @@ export async function overlayOf(
   const overlay: Overlay = { content, hasTests: false, touched: [], inseparable: [] };
   for (const path of changedPaths(before, after)) {
     const isTest = isTestPath(path) || isWatched(path);
-    if (!isTest && !path.endsWith(".rs")) continue;
+    if (!isTest && !mayHoldInlineTests(path)) continue;
     const old = new Set((await testsIn(before, path)).map(({ statement }) => statement.form));
     const touched = (await testsIn(after, path)).filter(({ statement }) => !old.has(statement.form));
-    const file = isTest ? after.get(path) : await withNewRustTests(before, after, path);
+    const file = isTest ? after.get(path) : await withNewInlineTests(before, after, path);
     if (file) {
       content.set(path, file);
       overlay.hasTests = true;
@@ -39,12 +39,12 @@ export async function overlayOf(
   return overlay;
 }
 
-/** A Rust source file as it was, but with the tests that it has now. */
-async function withNewRustTests(before: Content, after: Content, path: string): Promise<ContentFile | undefined> {
+/** A source file as it was, but with the inline tests that it has now. */
+async function withNewInlineTests(before: Content, after: Content, path: string): Promise<ContentFile | undefined> {
   const [old, now] = await Promise.all(
     [before, after].map(async (content) => {
-      const file = await textAt(content, path);
-      return file && codeOf(file, rust, false);
+      const [file, language] = [await textAt(content, path), await languageOf(path)];
+      return file && language && codeOf(file, language, false);
     }),
   );
   const forms = (code: typeof old) => code?.statements.map(({ form }) => form).join();

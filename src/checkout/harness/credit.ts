@@ -2,6 +2,7 @@ import { resolve } from "node:path";
 import { sortsServing } from "../../core/contract.ts";
 import { REGRESSION_CHECK } from "../../core/task.ts";
 import { quoted } from "../../core/text.ts";
+import { anyOf } from "../../ecosystems/index.ts";
 import type { ProofPlan } from "../../ledger/proof/plan.ts";
 import { pathWithin } from "../files.ts";
 import { type Check, checkNamed, type Project } from "../project/project.ts";
@@ -13,7 +14,9 @@ import type { DirectCommand } from "./shell.ts";
 // Which of a task's checks a command serves without anyone saying so.
 
 /** These change how output looks, and not what is checked. */
-const COSMETIC = /^(CI|NO_COLOR|FORCE_COLOR|TERM|COLUMNS|PYTHONUNBUFFERED|PYTHONDONTWRITEBYTECODE|RUST_BACKTRACE)$/;
+const COSMETIC = new RegExp(
+  `^${anyOf(({ commands }) => commands?.cosmeticVariables, /CI|NO_COLOR|FORCE_COLOR|TERM|COLUMNS/)}$`,
+);
 
 export interface Credit {
   jobs: Job[];

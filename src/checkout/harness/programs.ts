@@ -1,3 +1,5 @@
+import { anyOf } from "../../ecosystems/index.ts";
+
 // What well-known programs do to files. Each pattern is tried on a command as one line, from its program's name on.
 
 const oneOf = (...patterns: string[]) => new RegExp(`^(${patterns.join("|")})( |$)`, "s");
@@ -23,7 +25,6 @@ export const EDITS = oneOf(
   `tee( -\\S+)* (?!-|/dev/(null|stdout|stderr)( |$))\\S+`,
   `dd${ARGS} of=(?!/dev/null)\\S+`,
   `g?sed${ARGS} (-[a-zA-Z]*i\\S*|--in-place\\S*)`,
-  `(perl|ruby)${ARGS} -[pnlaw0]*i\\S*`,
   `g?awk${ARGS} (-i|--include) inplace`,
   `yq${ARGS} (-i|--inplace)`,
   `(sort|tree)${ARGS} (-o\\S*|--output\\S*)`,
@@ -33,14 +34,11 @@ export const EDITS = oneOf(
   `${GIT} (add|am|apply(?!${ARGS} --(check|stat))|checkout|cherry-pick|clean(?!${ARGS} (-\\w*n|--dry-run))|clone|commit|init|merge|mv|pull|push|rebase|reset|restore|revert|rm|switch|update-index|update-ref)`,
   `${GIT} (stash(?! (list|show))|worktree (add|remove|move|prune)|(branch|tag)${ARGS} -[dDmMf])`,
   `${GIT} \\S+${ARGS} --output\\S*`,
-  "(npm|pnpm|yarn|bun) (i|install|ci|add|rm|remove|uninstall|update|upgrade|up|link|init|dedupe|prune|pkg set|version \\S+|audit fix)",
-  "(npm|pnpm|yarn|bun)( run)? (format|fmt|fix|lint:fix)",
-  "(pip3?|pipx|uv( pip)?|poetry|gem|bundle|brew|apt(-get)?|dnf|yum|cargo) (install|uninstall|add|remove|purge|sync|lock|update|upgrade)",
-  "go (get|generate|fmt|fix|mod (tidy|init|edit|vendor))|cargo (fix|new|init|clean)|make (install|uninstall|clean|fmt|format)",
-  `(cargo fmt|rustfmt|black|isort|ruff format)(?!${ARGS} --(check|diff)\\S*)`,
-  `(prettier|gofmt|goimports|shfmt)${ARGS} -w|(clang-format|autopep8|yapf)${ARGS} (-i|--in-place)`,
-  `(prettier|eslint|biome|ruff|oxlint|stylelint|rubocop|cargo|golangci-lint|npm|pnpm|yarn|bun)${ARGS} --(write|fix|apply)`,
-  `(jest|vitest|npm|pnpm|yarn|bun|pytest)${ARGS} (-u|--update(-?[sS]napshots?)?|--snapshot-update)`,
+  `${anyOf(({ commands }) => commands?.installers, /brew|apt(-get)?|dnf|yum/)} (install|uninstall|add|remove|purge|sync|lock|update|upgrade)`,
+  `${anyOf(({ commands }) => commands?.formatters)}(?!${ARGS} --(check|diff)\\S*)`,
+  `${anyOf(({ commands }) => commands?.fixers)}${ARGS} --(write|fix|apply)`,
+  `${anyOf(({ commands }) => commands?.snapshotUpdaters)}${ARGS} (-u|--update(-?[sS]napshots?)?|--snapshot-update)`,
+  anyOf(({ commands }) => commands?.edits),
   "(systemctl( --user)? (enable|disable|mask|unmask)|launchctl (load|unload|bootstrap|bootout|enable|disable)|defaults (write|delete)|crontab (?!-l)\\S+)",
   `vouch( --json)? (init|setup|worker|work${ARGS} (artifact-edit|handoff)${ARGS} --file\\S*)`,
 );
@@ -57,12 +55,17 @@ export const READS = oneOf(
   "g?awk(?!.*(>|\\bsystem\\b|\\|))",
   `${GIT} (status|diff|log|show|blame|grep|ls-files|ls-tree|rev-parse|rev-list|describe|shortlog|cat-file|merge-base|check-ignore|reflog(?! (expire|delete))|stash (list|show)|worktree list|config (--get\\S*|-l|--list))`,
   `${GIT} (branch|tag|remote)${LISTING}$`,
-  "(npm|pnpm|yarn|pip3?) (ls|list|show|view|why|outdated|freeze)|\\S+ (--version|--help|-V)$",
+  anyOf(({ commands }) => commands?.reads),
+  "\\S+ (--version|--help|-V)$",
   "systemctl( --user)? (status|is-\\S+|list-\\S+|show|cat)|launchctl (list|print)|crontab -l|defaults read",
 );
 
-export const INTERPRETER = /^(python[\d.]*|node|deno|bun|ruby|perl|php|g?awk)$/;
+export const INTERPRETER = new RegExp(`^${anyOf(({ commands }) => commands?.inlineInterpreters, /g?awk/)}$`);
 
-/** How a script that is given on the command line writes. */
-export const SCRIPT_WRITES =
-  /\b(writeFile|appendFile|createWriteStream|copyFile|unlink|rmdir|rm|rename|mkdir|truncate)(Sync)?\s*\(|\.(write_text|write_bytes|touch)\s*\(|\bopen\s*\([^)]*(,\s*(mode\s*=\s*)?['"]([wax]|r\+|>)|['"]>)|\b(os\.(remove|replace|makedirs)|shutil\.(copy\w*|move|rmtree)|File\.(write|delete)|file_put_contents)\b|\bprintf?\b[^;}]*>>?\s*"/;
+/** How a script that is given on the command line writes. Most languages have `open` and `print`. */
+export const SCRIPT_WRITES = new RegExp(
+  anyOf(
+    ({ commands }) => commands?.inlineWrites,
+    [/\bopen\s*\([^)]*(,\s*(mode\s*=\s*)?['"]([wax]|r\+|>)|['"]>)/, /\bprintf?\b[^;}]*>>?\s*"/],
+  ),
+);

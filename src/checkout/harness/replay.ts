@@ -20,11 +20,11 @@ export interface Finished {
 /** Judges it by the rules of `vouch run`. Hooks and servers are outside the sandbox, so nothing is run for that. */
 export async function replay(job: Job, finished: Finished, after: CheckoutScan, plan: ProofPlan): Promise<Execution> {
   const { status, output, began_at, duration_ms, changes } = finished;
-  const reading = new RunReader(job, after.repository.root, began_at);
-  const isWhole = await feed(reading, output);
+  const reader = await RunReader.open(job, after.repository.root, began_at);
+  const isWhole = await feed(reader, output);
   const stoppedBy = duration_ms > job.check.timeoutMs ? "timeout" : null;
   const ended = { exitCode: status, signal: null, stoppedBy, durationMs: duration_ms } as const;
-  const execution = await reading.conclude(ended, changes, after);
+  const execution = await reader.conclude(ended, changes, after);
   const unproven = (reason: string) => ({
     ...execution,
     result: { ...plainResult("unavailable", reason), exit_code: status, duration_ms },
@@ -42,8 +42,8 @@ export async function replay(job: Job, finished: Finished, after: CheckoutScan, 
 }
 
 /** Returns whether all of the output was there. */
-async function feed(reading: RunReader, output: Output): Promise<boolean> {
-  const sink = reading.sink();
+async function feed(reader: RunReader, output: Output): Promise<boolean> {
+  const sink = reader.sink();
   try {
     if ("text" in output) sink.write(Buffer.from(output.text));
     else for await (const chunk of createReadStream(output.file)) sink.write(chunk);

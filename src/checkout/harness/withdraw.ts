@@ -1,5 +1,6 @@
 import { stripVTControlCharacters } from "node:util";
 import { sortsServing } from "../../core/contract.ts";
+import { loadRunners } from "../../ecosystems/index.ts";
 import type { ProofPlan } from "../../ledger/proof/plan.ts";
 import { inputsOf, scanCheckout } from "../measure.ts";
 import type { Check, Project } from "../project/project.ts";
@@ -14,17 +15,17 @@ import type { Scene } from "./observe.ts";
 
 // A rerun that could not have earned a receipt can still show that an earlier one is not to be relied on.
 
-/** What `tail` leaves of node:test, which the reader does not take for a run: the totals, or the failures listed after them. */
-const END_OF_FAILED_RUN = /^([#ℹ] fail [1-9]|✖ failing tests:| +code: 'ERR_(ASSERTION|TEST_FAILURE)')/m;
-
-function doubtFrom(result: ToolResult): string | undefined {
+async function doubtFrom(result: ToolResult): Promise<string | undefined> {
   if (result.ended === "background" || result.ended === "timeout") return "was not seen to end";
   if (result.ended !== "exit") return undefined;
   if (result.status !== 0) return "failed";
-  const reader = new OutputReader();
+  const runners = await loadRunners();
+  const reader = new OutputReader(runners);
   const text = "text" in result.output ? stripVTControlCharacters(result.output.text) : "";
   for (const line of text.split("\n")) reader.read(line);
-  return reader.end().counts()?.failed || END_OF_FAILED_RUN.test(text) ? "failed" : undefined;
+  return reader.end().counts()?.failed || runners.some(({ failedTail }) => failedTail?.test(text))
+    ? "failed"
+    : undefined;
 }
 
 /** The checks whose command one of these begins with; failing that, those of the same sort. */
@@ -46,7 +47,7 @@ export async function withdrawPasses(
   { id, shell }: KnownCall,
   result: ToolResult,
 ): Promise<string[]> {
-  const doubt = doubtFrom(result);
+  const doubt = await doubtFrom(result);
   const passedBy = ({ name }: Check) => plan.checks.find((planned) => planned.name === name)?.last_pass;
   const checks = doubt ? rerunChecks(plannedChecks(project, plan), shell?.checks ?? []).filter(passedBy) : [];
   if (checks.length === 0 || !checkout.repository) return [];

@@ -6,14 +6,14 @@ import { join } from "node:path";
 import { unlessDiskFails } from "../files.ts";
 
 export interface Pipe {
-  /** To hand to a child, and then close. */
+  /** The descriptor to hand to a child, and then close. */
   writingEnd: number;
   reader: Socket;
 }
 
 /**
  * Real pipes for a child's output and its errors, or none where they cannot be made. What Node calls a pipe is a socket.
- * A script cannot open that as /dev/stdout, and in Codex's sandbox a Node program drops all that it prints to one.
+ * A script cannot open that as /dev/stdout, and in some sandboxes a Node program drops all that it prints to one.
  */
 export function outputPipes(): Pipe[] {
   const folder =

@@ -1,3 +1,4 @@
+// Starts a program, watches over it, and cleans up what it prints.
 import type { ChildProcess } from "node:child_process";
 import { once } from "node:events";
 import { closeSync, openSync, statSync } from "node:fs";
@@ -16,7 +17,7 @@ export interface Command {
   argv: readonly string[];
   cwd: string;
   env: Environment;
-  /** Without it, there is no standard input. */
+  /** Its standard input. Without this, it has none. */
   input?: string;
   /** Files for what it prints, which it can then go on writing even if this process is killed. */
   output?: { stdout: string; stderr: string };

@@ -31,7 +31,7 @@ export async function initProject(workspace: Workspace, checkout: Checkout, pres
   const file = join(checkout.root, PROJECT_FILE);
   const existing = existsSync(file) ? readText(file) : undefined;
   const declared = parseProject(existing ?? "").checks.map(({ name }) => name);
-  const undeclared = detectChecks(checkout.root).filter(({ name }) => !declared.includes(name));
+  const undeclared = (await detectChecks(checkout.root)).filter(({ name }) => !declared.includes(name));
 
   markPlainFolder(checkout);
   const { owner, settings } = await workspace.ledger.call("establish_ledger", { preset });

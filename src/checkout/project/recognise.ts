@@ -1,57 +1,58 @@
 import { basename } from "node:path";
 import { split } from "shlex";
 import { type CommandSort, sortsShowing } from "../../core/contract.ts";
+import { anyOf, ECOSYSTEMS } from "../../ecosystems/index.ts";
+import type { Ecosystem } from "../../ecosystems/interface/interface.ts";
 
-/** Words that only start another program. */
-const LAUNCHERS =
-  /^((npx|bunx|uvx|pnpx)( --?[\w-]+)*|(pnpm|yarn|npm) exec( --)?|(uv|poetry|pipenv|pdm|hatch) run|python[\d.]* -m|bundle exec|(pnpm|yarn)(?= (vitest|jest|mocha|tsc|eslint|biome)\b)) /;
+const COMMANDS = ECOSYSTEMS.flatMap(({ commands }) => commands ?? []);
 
-const SCRIPT = "(npm|pnpm|yarn|bun)( run)?";
+const LAUNCHER = new RegExp(`^${anyOf(({ commands }) => commands?.launchers)} `);
+
+const TOOL_PATH = new RegExp(anyOf(({ commands }) => commands?.toolPaths, /(^|[\\/])bin[\\/][^\\/]+$/));
+
+const testCommandsOf = ({ commands, runners = [] }: Ecosystem) =>
+  [commands?.tests ?? [], ...runners.map(({ command }) => command ?? [])].flat();
+
+const startsWith = (command: string) => new RegExp(`^${command}( |$)`);
 
 const KNOWN: [CommandSort, RegExp][] = [
-  ["tests", new RegExp(`^(${SCRIPT} test(:[\\w:-]+)?|npm t)( |$)`)],
-  ["tests", /^(pytest|py\.test|unittest|tox|vitest|jest|mocha|ava|tap|rspec|phpunit|ctest|playwright test)( |$)/],
-  ["tests", /^(node|tsx)( --\S+)* --test( |$)|^python[\d.]* tests?\/\S+\.py( |$)/],
-  [
-    "tests",
-    /^(cargo (\+\S+ )?(test|nextest run)|(go|deno|dotnet|swift|mix|mvnw?|gradlew?) test|make (tests?|check))( |$)/,
-  ],
-  ["types", new RegExp(`^${SCRIPT} (type-?check|types|check-types)(:[\\w:-]+)?( |$)`)],
-  ["types", /^(tsc|mypy|pyright|cargo (\+\S+ )?check|make type-?check)( |$)/],
-  ["lint", new RegExp(`^${SCRIPT} lint(:[\\w:-]+)?( |$)`)],
-  ["lint", /^(eslint|oxlint|flake8|pylint|staticcheck|shellcheck|biome (check|lint|ci)|ruff check)( |$)/],
-  ["lint", /^(cargo (\+\S+ )?clippy|go vet|golangci-lint run|git diff --check|make lint)( |$)/],
+  ["tests", startsWith(anyOf(testCommandsOf))],
+  ["types", startsWith(anyOf(({ commands }) => commands?.types))],
+  ["lint", startsWith(anyOf(({ commands }) => commands?.lint, /git diff --check/))],
 ];
 
+// A command of one ecosystem may pass its arguments on to a runner of another, so every flag counts for every command.
+
 /** Arguments that name the whole project, or are a runner's usual verb. */
-const WHOLE = /^(\.\/?|\.\/\.\.\.|(\.\/)?(tests?|src)\/?|run|discover|--)$/;
+const WHOLE = new RegExp(`^${anyOf(({ commands }) => commands?.wholeSuite, /\.\/?|(\.\/)?(tests?|src)\/?|run|--/)}$`);
 
 /** Flags that pick a part of the suite. A holder may have reason to choose one, but no such run counts by itself. */
-const SELECTING_FLAG =
-  /^(-[kmgtpw]|--(lf|last-failed|changed|related|onlyChanged|findRelatedTests|shard|project|filter|package|workspace|lib|bins?|test|doc|prefix|cwd|dir|rootdir|manifest-path|testPathPatterns?)|-short|-C)(=|$)|^-k./;
+const SELECTING_FLAG = new RegExp(
+  `^${anyOf(({ commands }) => commands?.selectingFlags, /-C|--(filter|workspace|cwd|dir)/)}(=|$)`,
+);
+
+const VALUE_FLAGS = anyOf(({ commands }) => commands?.valueFlags, /-j|--(color|format|jobs|timeout)/);
 
 /** Options whose value, as a word of its own, is no path or name to select by. */
-const OPTION_VALUE =
-  /(?<![^ ])(-[Wnj]|--(?:tb|maxfail|durations|color|reporter|test-reporter|format|jobs|timeout|max-?[wW]orkers|max-warnings)) \S+/g;
+const OPTION_VALUE = new RegExp(`(?<![^ ])(${VALUE_FLAGS}) \\S+`, "g");
+
+const DEFEATING_FLAGS = anyOf(
+  ({ commands }) => commands?.defeatingFlags,
+  /-[hu]|--(help|version|init|list\w*|dry-run|skip|ignore|exclude|update\w*)/,
+);
 
 /** Flags with which a recognised program checks nothing, passes over what fails, or hides its failure. */
-const DEFEATING_FLAG =
-  /^(-h|--help|--version|--init|--list\w*|-list|--co|--collect-only|--no-run|--dry-run|--if-present|--exit-zero|--show-?[cC]onfig|--print-config|--noCheck|-k|-g|-t|-run|-skip|--skip|--grep|--fgrep|--deselect|--ignore|--exclude|--test-(name|skip)-pattern|--test-only|--testNamePattern|--testPathIgnorePatterns|-u|--update\w*|--snapshot-update|--script-shell)(=|$)/;
+const DEFEATING_FLAG = new RegExp(`^${DEFEATING_FLAGS}(=|$)`);
 
-/** That flag hides only the package manager's own lines. */
-function withoutSilence(argv: readonly string[]): readonly string[] {
-  if (!/^(npm|pnpm|yarn)$/.test(argv[0] ?? "")) return argv;
-  const own = argv.includes("--") ? argv.indexOf("--") : argv[0] === "npm" ? argv.length : 3;
-  return argv.filter((word, index) => index >= own || (word !== "-s" && word !== "--silent"));
-}
+const withoutQuietFlags = (argv: readonly string[]) =>
+  COMMANDS.reduce((words, commands) => commands.withoutQuietFlags?.(words) ?? words, argv);
 
 /** A command as one line, from the program that does the work. Undefined for a script that is only named like a tool. */
 export function plainLine(argv: readonly string[]): string | undefined {
-  const [program = "", ...args] = withoutSilence(argv);
-  if (/[\\/]/.test(program) && !/(^|[\\/])(\.?bin|Scripts)[\\/][^\\/]+$|^\.\/(gradlew|mvnw)$/.test(program))
-    return undefined;
+  const [program = "", ...args] = withoutQuietFlags(argv);
+  if (/[\\/]/.test(program) && !TOOL_PATH.test(program)) return undefined;
   let line = [basename(program).replace(/\.(exe|cmd)$/i, ""), ...args].join(" ");
-  while (LAUNCHERS.test(line)) line = line.replace(LAUNCHERS, "");
+  while (LAUNCHER.test(line)) line = line.replace(LAUNCHER, "");
   return line;
 }
 
@@ -75,21 +76,18 @@ export function narrowingOf(argv: readonly string[]): string | undefined {
   );
 }
 
-/** The spellings of one package script are one command. */
+/** Whether two commands are spellings of the same one. */
 export function isSameCommand(a: readonly string[], b: readonly string[]): boolean {
   const spelt = (argv: readonly string[]) =>
-    withoutSilence(argv)
-      .join("\0")
-      .replace(/^npm\0(t|run(-script)?\0test)(?=\0|$)/, "npm\0test")
-      .replace(/^(pnpm|yarn)\0run\0/, "$1\0");
+    COMMANDS.reduce((words, { canonical }) => canonical?.(words) ?? words, withoutQuietFlags(argv)).join("\0");
   return spelt(a) === spelt(b);
 }
 
 function defeatingFlag(argv: readonly string[]): string | undefined {
-  return argv.find((word) => DEFEATING_FLAG.test(word) || (word === "-v" && argv.includes("tsc")));
+  return argv.find((word) => DEFEATING_FLAG.test(word) || COMMANDS.some(({ defeats }) => defeats?.(word, argv)));
 }
 
-/** Why a reviewer must look at a command that the holder chose, or undefined where it speaks for itself. */
+/** Why a reviewer must look at a command that the holder chose, or undefined if it needs no review. */
 export function doubtAboutCommand(argv: readonly string[], check: string): string | undefined {
   const sort = recogniseCommand(argv);
   if (!sort) return "is not a recognised test, lint or type-check command";
@@ -98,7 +96,7 @@ export function doubtAboutCommand(argv: readonly string[], check: string): strin
   return flag && `narrows or disarms its check with ${flag}`;
 }
 
-/** None for a line that ends inside quotes. */
+/** The words of a command line. A line that ends inside quotes has none. */
 export function wordsOf(line: string): string[] {
   try {
     return split(line);

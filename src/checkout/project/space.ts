@@ -5,7 +5,7 @@ import { unlessDiskFails } from "../files.ts";
 import { type Checkout, PROJECT_FILE } from "../locate.ts";
 import { memoized } from "../memo.ts";
 
-/** The space that vouch.toml names. Every call asks, so a file without the word is neither parsed nor held against the call. */
+/** The space that vouch.toml names. Every call asks, so a file without that key is not parsed, and cannot fail the call. */
 export async function projectSpace(checkout: Checkout | null): Promise<string | null> {
   if (!checkout) return null;
   const { root, repository } = checkout;

@@ -118,7 +118,7 @@ class Reruns {
     requireRunnable(job.command, job.check.name);
     const { repository, env, project } = this.#scanned;
     const original = await scanCheckout(repository, env, true, project);
-    // A recheck only looks, so a formatter gets a copy to work on.
+    // A recheck must not change the checkout, so a formatter gets a copy to work on.
     return job.check.rewrites ? executeOnCopy(this.#workspace, job, original) : execute(this.#workspace, job, original);
   }
 
@@ -169,7 +169,7 @@ class Reruns {
     const { job, execution, id, declaration } = attempt;
     const { result, tally } = execution;
     const passed = result.outcome === "passed";
-    // A pass that would raise the verdict is scrutinised like the task's own runs.
+    // A pass that would raise the verdict goes through the guard, as the task's own runs do.
     const context = () => ({
       controls: this.#workspace,
       original: this.#scanned,

@@ -74,7 +74,7 @@ export async function runAgainstStart(
   return last;
 }
 
-/** The failures' names, if none of them is the task's doing. Only a run on the bare start can tell, so that is made if need be. */
+/** The names of the failed tests, if all of them failed before the task too. It runs the unchanged start to find out. */
 async function oldFailures(
   { result, tally }: Execution,
   { touched }: Overlay,
@@ -89,7 +89,7 @@ async function oldFailures(
     bare.result.outcome === "passed" ||
     bare.result.outcome === "empty" ||
     failures.some((name) => !known.includes(name));
-  // Tests that no longer compile, or one more failure under no name, are news too.
+  // Tests that no longer compile, or one more failure that has no name, also count as new failures.
   const differs =
     (result.tests?.failed ?? 0) > (bare.result.tests?.failed ?? 0) || (failures.length === 0 && known.length > 0);
   return isNew || differs ? undefined : someOf(failures) || "the run failed there already";

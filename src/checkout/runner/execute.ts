@@ -1,4 +1,5 @@
 import type { Changes, RunOutcome, RunResult } from "../../core/measurement.ts";
+import { loadRunners } from "../../ecosystems/index.ts";
 import type { Tally } from "../../ecosystems/interface/tally.ts";
 import { type CheckoutScan, scanCheckout } from "../measure.ts";
 import { LineSplitter } from "../process/lines.ts";
@@ -23,18 +24,22 @@ export function plainResult(outcome: RunOutcome, reason: string | null = null): 
   return { outcome, reason, exit_code: null, signal: null, duration_ms: 0, changes: null, tests: null, concerns: [] };
 }
 
-/** Takes in the output of one job, whoever ran it, and says what it comes to. */
+/** Reads the output of one job, whether Vouch or a harness ran it, and works out the result. */
 export class RunReader {
   readonly #log = new RunLog();
   readonly #secrets: SecretMask;
   readonly #output: OutputReader | null;
   readonly #reports: ReportFiles | null;
 
-  /** Made before the run, unless `beganAt` says when that was. */
-  constructor(job: Job, root: string, beganAt?: number) {
+  /** Call this before the run, unless `beganAt` says when that began. */
+  static async open(job: Job, root: string, beganAt?: number): Promise<RunReader> {
+    return new RunReader(job, job.readsTests ? new OutputReader(await loadRunners()) : null, root, beganAt);
+  }
+
+  private constructor(job: Job, output: OutputReader | null, root: string, beganAt?: number) {
     const { report } = job.check;
     this.#secrets = secretMask(job.command.env);
-    this.#output = job.readsTests ? new OutputReader() : null;
+    this.#output = output;
     this.#reports = job.readsTests && report.length > 0 ? new ReportFiles(root, report, beganAt) : null;
   }
 
@@ -68,8 +73,8 @@ export async function execute(
   before: CheckoutScan,
 ): Promise<Execution> {
   const { name: check, timeoutMs } = job.check;
-  const reading = new RunReader(job, before.repository.root);
-  const sink = () => reading.sink((line) => onProgress?.({ type: "output", check, line }));
+  const reader = await RunReader.open(job, before.repository.root);
+  const sink = () => reader.sink((line) => onProgress?.({ type: "output", check, line }));
   let execution: Execution | undefined;
   try {
     onProgress?.({ type: "check_began", check });
@@ -77,14 +82,14 @@ export async function execute(
     const after = await scanCheckout(before.repository, before.env, true, before.project);
     const [was, is] = [narrow(before.snapshot, job.check), narrow(after.snapshot, job.check)];
     const changes = was.version === is.version ? null : changesBetween(was.manifest, is.manifest);
-    execution = await reading.conclude(ended, changes, after);
+    execution = await reader.conclude(ended, changes, after);
     return execution;
   } finally {
     onProgress?.({ type: "check_ended", check, passed: execution?.result.outcome === "passed" });
   }
 }
 
-/** A declared report speaks for the run. Only where it cannot does a failure in the output still count. */
+/** A declared report decides the result. A failure in the output counts only where the report cannot be trusted. */
 function preferReport(report: Tally | undefined, output: Tally): Tally {
   return !report || (report.doubt() && !report.counts()?.failed && output.counts()?.failed) ? output : report;
 }

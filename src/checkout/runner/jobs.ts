@@ -43,7 +43,7 @@ export function jobOf(workspace: Workspace, root: string, check: Check, argv: st
   return { check, command: { argv, cwd, env }, shown, readsTests, runsTests };
 }
 
-/** The job of a check that declares its command; none for one that does not. */
+/** The job of a check that declares its command. The list is empty for one that does not. */
 export function declaredJob(workspace: Workspace, root: string, check: Check): Job[] {
   return check.argv ? [jobOf(workspace, root, check, check.argv, resolve(root, check.cwd))] : [];
 }

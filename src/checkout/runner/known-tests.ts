@@ -21,9 +21,9 @@ const thatRan = (tally: Tally) => [...tally.named("failed"), ...tally.named("pas
 /** What this machine remembers of which tests a check runs. All of it can be found out again, at the price of a run. */
 export class KnownTests {
   readonly #folder: string;
-  /** The names that ran in this task, passing or not. */
+  /** The file that lists the tests which ran in this task, passing or not. */
   readonly #ranFile: string;
-  /** The declared tests that the check has been found not to run, in any task: those of another suite or platform. */
+  /** The file that lists the tests which the check never runs, such as those of another suite or platform. */
   readonly #neverRunFile: string;
   readonly #declared: Map<string, string[]>;
   readonly #used = new Map<string, string[]>();
@@ -69,7 +69,7 @@ export class KnownTests {
     return names;
   }
 
-  /** Which of these tests ran at the start. Where nothing remembered says, `runStart` runs the check on that content. */
+  /** Which of these tests ran at the start. If that is not remembered, `runStart` runs the check on that content. */
   async ranAtStart(names: readonly string[], runStart: () => Promise<Tally | null>): Promise<Set<string>> {
     const among = (reported: string[]) => {
       const declared = declaredNamesOf(names.length > 0 ? reported : []);

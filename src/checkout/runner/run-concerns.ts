@@ -18,7 +18,7 @@ import { KnownTests, type TaskStart } from "./known-tests.ts";
 import { namesOnlyFiles } from "./sandbox.ts";
 import { executeOnCopy } from "./scratch-run.ts";
 
-/** Adds to a passing run all that a reviewer must settle first. Without `controls`, nothing more may be run for that. */
+/** Adds to a passing run all that a reviewer must settle first. Without `controls`, no further command is run to find that out. */
 export async function addRunConcerns(
   job: Job,
   execution: Execution,
@@ -68,7 +68,7 @@ export interface GuardContext {
   knownTests: KnownTests;
 }
 
-/** How the content of a passing run has lowered the bar for its job since the task started. */
+/** The ways in which the tests of a passing run have been weakened since the task started. */
 export async function guardConcerns(job: Job, { after, tally }: Execution, context: GuardContext): Promise<Concern[]> {
   const { original, start, knownTests } = context;
   const before = await startingContent(original, start.baseline);
@@ -76,9 +76,9 @@ export async function guardConcerns(job: Job, { after, tally }: Execution, conte
     const message = "what the task started from is not on this machine, so its tests cannot be compared";
     return job.runsTests ? [plainConcern("tests", fingerprint(["no baseline", after.snapshot.version]), message)] : [];
   }
-  const record = (tally: Tally): RunRecord => ({
+  const record = async (tally: Tally): Promise<RunRecord> => ({
     tally,
-    namesOnlyFiles: namesOnlyFiles(tally, job.command.env),
+    namesOnlyFiles: await namesOnlyFiles(tally, job.command.env),
     namesIn: (content, path) => knownTests.namesIn(content, path),
     ranAtStart: (names) => knownTests.ranAtStart(names, () => runOnStart(job, before, context)),
   });
@@ -88,7 +88,7 @@ export async function guardConcerns(job: Job, { after, tally }: Execution, conte
     argv: job.command.argv,
     runsTests: job.runsTests,
     globs: job.check.guard,
-    run: tally && !tally.doubt() ? record(tally) : undefined,
+    run: tally && !tally.doubt() ? await record(tally) : undefined,
   });
   const { mask } = secretMask(job.command.env);
   const masked = (lines: Concern["added"]) => lines.map(({ number, text }) => ({ number, text: mask(text) }));

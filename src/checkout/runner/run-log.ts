@@ -1,12 +1,17 @@
 import { LIMITS } from "../../core/limits.ts";
 import { clip, plural } from "../../core/text.ts";
+import { anyOf } from "../../ecosystems/index.ts";
 
 /** How test runners, compilers and linters begin the report of a failure. */
-const FAILURE_START =
-  /^\s*(not ok \d|[✖✗✘×●] |FAIL(ED)?\b|--- FAIL|=+ (FAILURES|ERRORS) =+|ERROR: |---- .* stdout ----|\d+ failing$|Traceback |panic: |error(\[\w+\])?: |\w*Error( \[\w+\])?: )|: (fatal )?error\b| error TS\d+|^\s+\d+:\d+\s+error\b|⎯ Failed \w+ \d+ ⎯/;
+const FAILURE_START = new RegExp(
+  anyOf(
+    ({ output }) => output?.failure,
+    /^\s*(not ok \d|FAIL(ED)?\b|ERROR: |error: |\w*Error( \[\w+\])?: )|: (fatal )?error\b/,
+  ),
+);
 
 /** Lines that say nothing about a failure: blanks, and stack frames in the runtime or in dependencies. */
-const NOISE = /^\s*$|^\s+(at |❯ ).*(node:|node_modules)|^\s+.*\(node:[\w/]+:\d+:\d+\)$|^\s+node:[\w/]+:\d+:\d+$/;
+const NOISE = new RegExp(anyOf(({ output }) => output?.noise, /^\s*$/));
 
 const FAILURE_LINES = 24;
 const CLOSING_LINES = 10;

@@ -39,7 +39,7 @@ export class RunSession {
     });
   }
 
-  /** A formatter's run speaks for the content that it found, which it or a later formatter may have changed. */
+  /** A formatter's run proves only the content that it began with, so it runs again if it or a later one changed that. */
   async repeatIfChanged(job: Job): Promise<void> {
     const { name } = job.check;
     const hasChanged = this.#sources.get(name) !== inputsOf(this.#scanned, job.check).inputs.source;
@@ -79,7 +79,7 @@ export class RunSession {
       return;
     }
 
-    // Recorded first: if Vouch is killed now, an earlier pass on this content no longer counts.
+    // The run is recorded before it starts, so that if Vouch is killed an earlier pass on this content no longer counts.
     const begun =
       this.#plan &&
       (await ledger.call("begin_run", { task: this.#plan.task, check: check.name }, { measured: { command, inputs } }));

@@ -47,7 +47,7 @@ export async function runChecks(workspace: Workspace, request: RunRequest): Prom
   for (const { check } of jobs) inputsOf(first, check);
 
   const session = new RunSession(workspace, plan, first);
-  // Any call renews the claim; this is the cheapest.
+  // Any call to the ledger renews the claim, and this one is the cheapest.
   const heartbeat =
     plan &&
     setInterval(() => workspace.ledger.call("proof_plan", { task: plan.task }).catch(() => {}), plan.renew_every_ms);
@@ -57,7 +57,7 @@ export async function runChecks(workspace: Workspace, request: RunRequest): Prom
     for (const job of rewriters) await session.run(job, mayReuse);
     for (const job of rewriters) await session.repeatIfChanged(job);
     for (const job of ordinary.filter(({ check }) => !check.rewrites)) await session.run(job, mayReuse);
-    // Tests that fail now have nothing to show about the start.
+    // Tests that fail now prove nothing by failing on the starting content too.
     const arePassing = testJobs.every(({ check }) => (session.runs.get(check.name)?.outcome ?? "passed") === "passed");
     if (plan && regresses && arePassing) await session.runAgainstStart(plan, testJobs, mayReuse);
   } finally {

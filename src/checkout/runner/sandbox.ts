@@ -1,3 +1,4 @@
+import { loadRunners } from "../../ecosystems/index.ts";
 import type { Tally } from "../../ecosystems/interface/tally.ts";
 import type { Environment } from "../git.ts";
 
@@ -5,14 +6,15 @@ import type { Environment } from "../git.ts";
 export const OFFLINE_SANDBOX = { CODEX_SANDBOX_NETWORK_DISABLED: "1" };
 
 /**
- * On Linux that sandbox keeps `node --test` from hearing its child processes, so it reports each file as one test.
+ * On Linux that sandbox keeps some runners from hearing their child processes, so they report each file as one test.
  * That no test is named then says nothing of whether it ran, and a run on the starting content would name none either.
  */
-export function namesOnlyFiles(tally: Tally, env: Environment): boolean {
-  return (
-    process.platform === "linux" &&
-    env.CODEX_SANDBOX_NETWORK_DISABLED === OFFLINE_SANDBOX.CODEX_SANDBOX_NETWORK_DISABLED &&
-    tally.counts()?.formats.join() === "node:test" &&
-    tally.named("passed").every((name) => /\.[cm]?[jt]s$/.test(name))
-  );
+export async function namesOnlyFiles(tally: Tally, env: Environment): Promise<boolean> {
+  if (
+    process.platform !== "linux" ||
+    env.CODEX_SANDBOX_NETWORK_DISABLED !== OFFLINE_SANDBOX.CODEX_SANDBOX_NETWORK_DISABLED
+  )
+    return false;
+  const fileAsTest = (await loadRunners()).find(({ name }) => name === tally.counts()?.formats.join())?.fileAsTest;
+  return fileAsTest !== undefined && tally.named("passed").every((name) => fileAsTest.test(name));
 }

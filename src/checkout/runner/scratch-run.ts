@@ -1,5 +1,6 @@
 import { delimiter, join, relative } from "node:path";
 import { someOf } from "../../core/text.ts";
+import { anyOf, ECOSYSTEMS } from "../../ecosystems/index.ts";
 import { type Content, contentOnDisk } from "../content/content.ts";
 import { ContentStore } from "../content/content-store.ts";
 import { dependencyFolders, inScratchCopy, linkDependencies, rewrite } from "../content/scratch.ts";
@@ -20,8 +21,10 @@ export interface ScratchRun {
   linksDependencies: boolean;
 }
 
-/** How shells, Node and Python say that a program or package, as opposed to a file of the project, is not there. */
-const MISSING_DEPENDENCY = /: [\w.-]+: (command )?not found$|Cannot find (package|module) '[\w@]|No module named /m;
+const MISSING_DEPENDENCY = new RegExp(
+  anyOf(({ output }) => output?.missingDependency),
+  "m",
+);
 
 /** Runs a job in a scratch copy, after its check's `setup`. Where that fails, the outcome is `unavailable`. */
 export async function executeInScratch(
@@ -35,9 +38,8 @@ export async function executeInScratch(
     env.PATH = env.PATH?.split(delimiter)
       .filter((folder) => !`${folder}/`.startsWith(`${root}/`))
       .join(delimiter);
-  // An editable install of the project leads to the checkout, so Python must find the copy first.
   if (linksDependencies)
-    env.PYTHONPATH = [join(copy.root, "src"), copy.root, env.PYTHONPATH].filter(Boolean).join(delimiter);
+    for (const { dependencies } of ECOSYSTEMS) Object.assign(env, dependencies?.variablesFor?.(copy.root, env));
   const moved = { ...job, command: { ...job.command, cwd: join(copy.root, relative(root, job.command.cwd)), env } };
   const { setup, name } = job.check;
   if (linksDependencies && !setup) await linkDependencies(original.repository, copy, original.env);

@@ -10,7 +10,7 @@ import type { Workspace } from "../workspace.ts";
 import { declaredJob } from "./jobs.ts";
 import { RunSession } from "./run-session.ts";
 
-/** Runs the checks that a definition answers to, now and for no task, and verifies it if they pass. */
+/** Runs a definition's checks, outside any task, and marks it as verified if they pass. */
 export async function verifyDefinition(workspace: Workspace, input: InputOf<LedgerOperations["verify_definition"]>) {
   const { note, version, checks } = await workspace.ledger.call("definition_suite", { id: input.id });
   const passed: string[] = [];

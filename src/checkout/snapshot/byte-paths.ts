@@ -35,7 +35,7 @@ export function globsMatcher(globs: readonly string[]): (path: BytePath) => bool
   return (path) => included.some((matches) => matches(path)) && !excluded.some((matches) => matches(path));
 }
 
-/** For paths as text. Globs that only exclude leave all else in, and none at all leave nothing. */
+/** Matches ordinary paths. If the globs only exclude, every other path matches. If there are none, no path does. */
 export function scopeMatcher(globs: readonly string[]): (path: string) => boolean {
   const matches = globsMatcher(globs.length > 0 ? withImpliedAll(globs) : []);
   return (path) => matches(bytePath(path));

@@ -38,7 +38,7 @@ function readCache(file: string): { kept: Snapshot; key: string; stamps: Float64
   return { kept: snapshotOf([]), key: NO_KEY, stamps: new Float64Array() };
 }
 
-/** It holds flat arrays and one text, since a string for each of many thousand files would cost more than their `lstat` calls. */
+/** The cache is held as flat arrays and one text, since a string for each file would cost more than its `lstat` call. */
 export class HashCache {
   readonly #root: string;
   readonly #file: string;
@@ -154,7 +154,7 @@ export class HashCache {
     return isKept ? this.#kept : snapshotIn(Buffer.concat(parts));
   }
 
-  /** Writes the cache if it has learnt something, keeping only what was looked up. `listed` is for a listing of files alone. */
+  /** Writes the cache if it has changed, with only the files that were looked up. `listed` is the listing's key, if it held only files. */
   save(listed: string | undefined): void {
     const hashed = this.#found.filter((part) => "entry" in part);
     const key = listed !== undefined && hashed.every(({ stamp }) => stamp) ? listed : NO_KEY;

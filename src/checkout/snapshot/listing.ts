@@ -7,7 +7,7 @@ export interface Listing {
   untracked: BytePath[];
   /** The tracked files as git printed them. */
   printed: Buffer;
-  /** In order. They are made as they are wanted, since to hold them all would keep the garbage collector busy. */
+  /** The tracked files in order. They are made one at a time, since to hold them all would keep the garbage collector busy. */
   tracked(): Iterable<BytePath>;
 }
 

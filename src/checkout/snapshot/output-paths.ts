@@ -1,36 +1,27 @@
+import { anyOf, ECOSYSTEMS } from "../../ecosystems/index.ts";
 import { type BytePath, globsMatcher } from "./byte-paths.ts";
 import type { Listing } from "./listing.ts";
 
-const CACHE_FOLDERS = [
-  "__pycache__",
-  "\\.(pytest|mypy|ruff)_cache",
-  "\\.(hypothesis|tox|nox|venv)",
-  "[^/]+\\.egg-info",
-  "node_modules",
-  "\\.(nyc_output|turbo|parcel-cache|gradle)",
-];
+const CACHE_FOLDERS = anyOf(({ files }) => files?.cacheFolders);
 
-const CACHE_FILES = [
-  "[^/]*\\.(tsbuildinfo|pyc|profraw)",
-  "\\.coverage(\\.[^/]+)?",
-  "\\.(eslint|stylelint)cache",
-  "coverage\\.(xml|out|json|lcov)",
-  "cover\\.out",
-  "lcov\\.info",
-  "junit([-.][^/]+)?\\.xml",
-  "\\.DS_Store",
-];
+const CACHE_FILES = anyOf(
+  ({ files }) => files?.cacheFiles,
+  /coverage\.(xml|json|lcov)|lcov\.info|[^/]*\.profraw|junit([-.][^/]+)?\.xml|\.DS_Store/,
+);
 
-const CACHE = new RegExp(`(^|/)((${CACHE_FOLDERS.join("|")})/|(${CACHE_FILES.join("|")})$)`);
+const CACHE = new RegExp(`(^|/)(${CACHE_FOLDERS}/|${CACHE_FILES}$)`);
 
 /** Names that tools give their report folders, but that people give to source folders too. */
-const REPORT_FOLDER = /^(|.*?\/)(coverage|htmlcov|test-results|playwright-report|target)\//s;
+const REPORT_FOLDER = new RegExp(
+  `^(|.*?/)${anyOf(({ files }) => files?.reportFolders, /coverage|test-results/)}/`,
+  "s",
+);
 
-const PACKAGE_FILES = ["package.json", "pyproject.toml", "setup.py", "Cargo.toml", "go.mod", "pom.xml"];
+const PACKAGE_FILES = ECOSYSTEMS.flatMap(({ files }) => files?.manifests ?? []);
 
 /**
  * Tells which untracked files are what runs write, rather than source. A tracked file is always source.
- * `onGuess` hears of each folder that was taken for a report by its name.
+ * `onGuess` is called with each folder that was taken for a report by its name.
  */
 export function outputMatcher(
   declared: readonly string[],

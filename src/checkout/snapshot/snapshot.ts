@@ -1,3 +1,4 @@
+// A snapshot lists the files of a checkout with their hashes, so that any change to them can be told.
 import { VouchError } from "../../core/errors.ts";
 import { sha256 } from "../../core/hash.ts";
 import { LIMITS } from "../../core/limits.ts";

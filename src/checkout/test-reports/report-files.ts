@@ -3,6 +3,7 @@ import { join } from "node:path";
 import { globSync } from "tinyglobby";
 import { encodingOf } from "../../core/decode.ts";
 import { systemCode } from "../../core/errors.ts";
+import { loadRunners, neverSearched } from "../../ecosystems/index.ts";
 import { Tally } from "../../ecosystems/interface/tally.ts";
 import { unlessDiskFails } from "../files.ts";
 import { LineSplitter } from "../process/lines.ts";
@@ -31,7 +32,7 @@ export class ReportFiles {
     const paths = globSync(this.#globs, {
       cwd: this.#root,
       dot: true,
-      ignore: ["**/node_modules/**", "**/.git/**"],
+      ignore: [...neverSearched(), ".git"].map((folder) => `**/${folder}/**`),
     }).sort();
     const stampOf = (path: string) =>
       unlessDiskFails(() => statSync(join(this.#root, path), { bigint: true }))?.mtimeNs;
@@ -54,7 +55,7 @@ export class ReportFiles {
 
 /** JUnit XML, or else anything that would be understood as a runner's output, such as TAP. */
 async function readReport(path: string, tally: Tally, secrets: SecretMask): Promise<void> {
-  const output = new OutputReader(tally);
+  const output = new OutputReader(await loadRunners(), tally);
   const lines = new LineSplitter(secrets, (line) => output.read(line));
   let decoder: InstanceType<typeof TextDecoder> | undefined;
   let xml: JUnitReader | undefined;

@@ -1,24 +1,19 @@
+import type { LoadedRunner } from "../../ecosystems/interface/runner.ts";
 import type { Counts, Tally, TestStatus } from "../../ecosystems/interface/tally.ts";
 
 const POINT = /^( *)(not )?ok(?: \d+)?(?: -)?(?: (.*?))??(?: # (skip|todo)\b.*)?$/i;
-const NODE_TOTAL = /^# (suites|pass|fail|cancelled|skipped|todo) (\d{1,9})$/;
-const NODE_STATUS: Record<string, TestStatus> = {
-  pass: "passed",
-  fail: "failed",
-  cancelled: "failed",
-  skipped: "skipped",
-  todo: "skipped",
-};
 
 /** One stream of the Test Anything Protocol, which may hold several runs one after another. */
 export class TapReader {
   /** What a stream must show before it is taken for TAP, since a bare "ok" is anybody's output. */
   static readonly OPENING = /^TAP version \d+$|^1\.\.\d+\b|^(?:not )?ok 1\b/;
 
+  readonly #runners: readonly LoadedRunner[];
   readonly #tally: Tally;
   #run = TapReader.#newRun();
 
-  constructor(tally: Tally) {
+  constructor(runners: readonly LoadedRunner[], tally: Tally) {
+    this.#runners = runners;
     this.#tally = tally;
   }
 
@@ -30,7 +25,8 @@ export class TapReader {
       points: 0,
       lastDepth: 0,
       inDiagnostics: null as string | null,
-      isNode: false,
+      /** The runner that gave totals of its own. */
+      runner: undefined as LoadedRunner | undefined,
       hasFailedGroup: false,
     };
   }
@@ -56,13 +52,13 @@ export class TapReader {
     else this.#readPoint(line);
   }
 
-  /** node:test closes with totals of its own, which tell suites from tests as the points do not. */
+  /** Some runners close with totals of their own, which are more exact than a count of the points. */
   #readTotal(line: string): void {
-    const [, word = "", number] = NODE_TOTAL.exec(line) ?? [];
     const run = this.#run;
-    if (word === "suites" && run.planned !== undefined) Object.assign(run, { isNode: true, counts: {} });
-    const status = NODE_STATUS[word];
-    if (status && run.isNode) run.counts[status] = (run.counts[status] ?? 0) + Number(number);
+    const runner = this.#runners.find(({ tapTotals }) => tapTotals?.opening.test(line));
+    if (runner && run.planned !== undefined) Object.assign(run, { runner, counts: {} });
+    const totals = Object.entries(run.runner?.tapTotals?.read(line) ?? {}) as [TestStatus, number][];
+    for (const [status, number] of totals) run.counts[status] = (run.counts[status] ?? 0) + number;
   }
 
   #readPoint(line: string): void {
@@ -70,7 +66,7 @@ export class TapReader {
     if (point === undefined || !/^ *(not )?ok\b/.test(line) || /^ok {2}\t/.test(line)) return;
     if (indent === "" && this.#run.points > 0 && /^(not )?ok 1\b/.test(line)) this.end();
     const run = this.#run;
-    if (run.isNode) return;
+    if (run.runner) return;
     const status = directive ? "skipped" : not ? "failed" : "passed";
     const isParent = indent.length < run.lastDepth;
     run.lastDepth = indent.length;
@@ -81,14 +77,14 @@ export class TapReader {
   }
 
   end(): void {
-    const { counts, declared, planned, points, isNode, hasFailedGroup } = this.#run;
+    const { counts, declared, planned, points, runner, hasFailedGroup } = this.#run;
     this.#run = TapReader.#newRun();
     if (!declared && planned === undefined) return;
-    const format = isNode ? "node:test" : "TAP";
+    const format = runner?.name ?? "TAP";
     this.#tally.count(format, counts);
     if (hasFailedGroup) this.#tally.broke(format);
     if (planned === undefined) this.#tally.flaw("the TAP output ended without its plan");
-    else if (planned !== points && !isNode)
+    else if (planned !== points && !runner)
       this.#tally.flaw(`the TAP output planned ${planned} tests and reported ${points}`);
   }
 }

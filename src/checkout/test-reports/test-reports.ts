@@ -1,6 +1,10 @@
+// Reads which tests ran, and how they ended, from what a runner prints or writes.
+
+import { unique } from "../../core/text.ts";
+import type { LineReader, LineSequence } from "../../ecosystems/interface/line-rules.ts";
+import type { LoadedRunner } from "../../ecosystems/interface/runner.ts";
 import { Tally } from "../../ecosystems/interface/tally.ts";
 import { JUnitReader } from "./junit.ts";
-import { GoPackages, RUNNER_LINE, readRunnerLine } from "./runners.ts";
 import { TapReader } from "./tap.ts";
 
 /** How monorepo tools mark whose line it is: `pkg:test: `, `packages/a test: `, `[pkg] `, `[pkg]: `, `pkg | `. */
@@ -12,16 +16,25 @@ const MAX_STREAMS = 1000;
 interface Stream {
   tap?: TapReader;
   xml?: JUnitReader;
-  go?: GoPackages;
+  sequences?: Map<LineSequence, (line: string) => void>;
 }
 
 /** Reads the results out of a test command's output, whichever runners it starts. */
 export class OutputReader {
   readonly tally: Tally;
+  readonly #runners: readonly LoadedRunner[];
+  readonly #rules: { name: string; pattern: RegExp; read: LineReader }[];
+  /** Matches a line that some rule reads. It turns most output away in one step. */
+  readonly #anyRule: RegExp;
+  readonly #sequences: LineSequence[];
   readonly #streams = new Map<string, Stream>();
 
-  constructor(tally = new Tally()) {
+  constructor(runners: readonly LoadedRunner[], tally = new Tally()) {
     this.tally = tally;
+    this.#runners = runners;
+    this.#sequences = runners.flatMap(({ sequence }) => sequence ?? []);
+    this.#rules = runners.flatMap(({ name, lines = [] }) => lines.map(([pattern, read]) => ({ name, pattern, read })));
+    this.#anyRule = new RegExp(unique(this.#rules.map(({ pattern }) => pattern.source)).join("|"));
   }
 
   read(line: string): void {
@@ -34,15 +47,23 @@ export class OutputReader {
   #readFrom(prefix: string, line: string): boolean {
     const stream = this.#streams.get(prefix);
     if (stream?.xml && !stream.xml.finished && stream.xml.write(`${line}\n`)) return true;
-    if (RUNNER_LINE.test(line) && !stream?.tap?.isInDiagnostics) {
-      readRunnerLine(line, this.tally);
+    if (this.#anyRule.test(line) && !stream?.tap?.isInDiagnostics) {
+      const rule = this.#rules.find(({ pattern }) => pattern.test(line));
+      rule?.read(rule.pattern.exec(line) ?? [], this.tally, rule.name);
       return true;
     }
-    if (GoPackages.LINE.test(line)) this.#streamOf(prefix, "go", () => new GoPackages())?.read(line, this.tally);
+    const sequence = this.#sequences.find(({ pattern }) => pattern.test(line));
+    if (sequence) this.#readInSequence(prefix, sequence, line);
     else if (/^(<\?xml [^>]*>)?<testsuites?[ >]/.test(line)) this.#beginXml(prefix, line);
     else if (stream?.tap || TapReader.OPENING.test(line))
-      this.#streamOf(prefix, "tap", () => new TapReader(this.tally))?.read(line);
+      this.#streamOf(prefix, "tap", () => new TapReader(this.#runners, this.tally))?.read(line);
     return false;
+  }
+
+  #readInSequence(prefix: string, sequence: LineSequence, line: string): void {
+    const readers = this.#streamOf(prefix, "sequences", () => new Map());
+    if (!readers?.has(sequence)) readers?.set(sequence, sequence.begin(this.tally));
+    readers?.get(sequence)?.(line);
   }
 
   #beginXml(prefix: string, line: string): void {

@@ -56,7 +56,10 @@ function exampleOutputs(lines: readonly string[]): number[][] {
   return outputs;
 }
 
-export const go: Language = {
+const runsImplicitly = ({ code }: Syntax) =>
+  /^func (init|TestMain)\(|\) ?(SetupTest|SetupSuite|BeforeTest)\(/.test(code);
+
+const go: Language = {
   grammar: {
     wasm: "go",
     ignored: ["empty_statement"],
@@ -81,10 +84,12 @@ export const go: Language = {
       });
   },
   declares,
-  runsImplicitly: (statement) => /^func (init|TestMain)\(|\) ?(SetupTest|SetupSuite|BeforeTest)\(/.test(statement.code),
+  runsImplicitly,
+  reachesOtherFiles: runsImplicitly,
   resolve: () => [],
   functions: ["function_declaration", "method_declaration", "func_literal"],
   leaves: ["return_statement", "continue_statement", "break_statement", "goto_statement"],
+  idle: /^(print|t\.(Logf?|Parallel|Helper))\(/,
   observes:
     /^((assert|require|is|log)\.\w+|(assert|check|verify|expect|require)\w*|fmt\.Print\w*|\w+\.(Logf?|Parallel|Helper|Errorf?|Fatalf?))\(|^if.*\{\w+\.(Errorf?|Fatalf?|Fail(Now)?)\(.*\}$/s,
   iterates: /\brange (\w+)/g,
@@ -92,5 +97,7 @@ export const go: Language = {
   focuses: /\bF(It|Describe|Context)\(/,
   exits: /\bos\.Exit\(0\)|\bruntime\.Goexit\(|\bsyscall\.Exit\(/,
   tampers: /\brecover\(\)|\bt=(&|new\()testing\.T/,
-  commentTests: exampleOutputs,
+  commentTests: { find: exampleOutputs, openingLines: 1, mayGrow: false },
 };
+
+export const languageOf = (): Language => go;

@@ -27,6 +27,10 @@ export interface Grammar {
   strings: readonly string[];
   /** Nodes that mean the same as their first child. */
   transparent: readonly string[];
+  /** Transparent nodes whose other children only state a type. */
+  casts?: readonly string[];
+  /** Nodes in which the kind of bracket carries a meaning that the node's type does not. */
+  bracketed?: readonly string[];
   /** Lists of statements or declarations. */
   blocks: readonly string[];
   /** Lists of values, to which a table of test cases adds rows. */
@@ -88,16 +92,11 @@ function strip(cursor: TreeSitter.TreeCursor, source: string, grammar: Grammar, 
     } while (cursor.gotoNextSibling());
     cursor.gotoParent();
     const children = parts.filter((part) => !BRACKETS.has(part.type));
-    if (
-      children[0] &&
-      grammar.transparent.includes(type) &&
-      (children.length === 1 || /^(as|satisfies|non_null)_/.test(type))
-    ) {
+    if (children[0] && grammar.transparent.includes(type) && (children.length === 1 || grammar.casts?.includes(type))) {
       return { ...children[0], field, firstLine: place.firstLine, lastLine };
     }
     node = branch(place, children, joinCode(parts));
-    // Only in a macro's loose tokens does the kind of bracket carry meaning that the node's type does not.
-    if (type === "token_tree") node.form = `${parts[0]?.type}${node.form}`;
+    if (grammar.bracketed?.includes(type)) node.form = `${parts[0]?.type}${node.form}`;
   } else {
     const token = source.slice(startIndex, endIndex).trim();
     const text = /^(number|integer|float)/.test(type) ? token.toLowerCase() : token;

@@ -41,7 +41,7 @@ export class Tally {
     this.#counts.skipped += skipped;
   }
 
-  /** A failure that is no test's own, such as a file that did not compile. */
+  /** Notes a failure outside any test, such as a file that did not compile. */
   broke(format: string): void {
     this.#formats.add(format);
     this.#brokeOutsideTests = true;
@@ -55,7 +55,7 @@ export class Tally {
     this.#open.set(runner, Math.max(0, (this.#open.get(runner) ?? 0) - 1));
   }
 
-  /** Something that makes the counts untrustworthy as a pass. */
+  /** Notes a reason why the counts cannot show a pass. */
   flaw(why: string): void {
     this.#flaw ??= why;
   }

@@ -11,6 +11,10 @@ const FUNCTIONS = [
   "method_definition",
 ];
 
+const CASTS = ["as_expression", "satisfies_expression", "non_null_expression"];
+
+const EXTENSIONS = ["", ".js", ".ts", ".jsx", ".tsx", ".mjs", ".cjs", ".mts", ".cts", ".json"];
+
 const TEST_CALL = /^(?:\w+\.)?([xf]?)(test|it|specify|describe|suite|context)((?:\.\w+|\(.*\)|"")*)$/s;
 const NOT_A_TEST = /^\.(before|after|use|extend|mock|step|setTimeout|configure|describe\.configure)/;
 
@@ -111,7 +115,7 @@ function declares(statement: Syntax): string[] | undefined {
   return undefined;
 }
 
-export function javascript(wasm: "typescript" | "tsx"): Language {
+function dialect(wasm: "typescript" | "tsx"): Language {
   return {
     grammar: {
       wasm,
@@ -127,14 +131,8 @@ export function javascript(wasm: "typescript" | "tsx"): Language {
         "ambient_declaration",
       ],
       strings: ["string", "template_string"],
-      transparent: [
-        "expression_statement",
-        "parenthesized_expression",
-        "as_expression",
-        "satisfies_expression",
-        "non_null_expression",
-        "required_parameter",
-      ],
+      transparent: ["expression_statement", "parenthesized_expression", "required_parameter", ...CASTS],
+      casts: CASTS,
       blocks: ["program", "statement_block", "class_body"],
       tables: ["array"],
       refine: (node) => {
@@ -152,8 +150,13 @@ export function javascript(wasm: "typescript" | "tsx"): Language {
       const path = posix.join(posix.dirname(importer), module).replace(/\.[cm]?[jt]sx?$|\/$/, "");
       return [path.replace(/(^|\/)index$/, "") || ".", posix.join(path, "index")];
     },
+    pathsOf: (stem) => [stem, `${stem}/index`].flatMap((base) => EXTENSIONS.map((extension) => base + extension)),
+    isStricter: (module, than) => module === `${than}/strict`,
+    takesCases: (callee, list) =>
+      /(\.each|\.for|fixture)$/.test(callee) || (/\]\.(forEach|map)$/.test(callee) && callee.includes(list.code)),
     functions: FUNCTIONS,
     leaves: ["return_statement", "continue_statement", "break_statement"],
+    idle: /^(console\.\w+|print)\(|^""$/,
     observes:
       /^(await )?((assert|expect|check|verify)\w*|console|should|(strict|deep|deepStrict|not)Equal|ok|t\.(?!skip|todo|end|mock|pass|runOnly)\w+)\b|\.should\.|^""$/,
     iterates: /\bof ([\w$]+)\)|([\w$]+)\.(?:forEach|map|entries)\(|\.(?:each|for)\(([\w$]+)\)/g,
@@ -164,5 +167,15 @@ export function javascript(wasm: "typescript" | "tsx"): Language {
     exits: /\b(process|Deno)\.(exit|reallyExit|abort)\(|\bprocess\.exitCode=/,
     tampers:
       /\b(vi|jest|mock)\.(mock|doMock|unstable_mockModule|stubGlobal|method|getter|module)\(|\.mock(Implementation|Return|Resolved)\w*\(|\bsinon\.(stub|replace)\(|\bexpect\.extend\(|Object\.(assign|defineProperty)\((assert|expect|globalThis|global)\b/,
+    globals: /^(globalThis|global|process)$/,
+    assertionLibraries: /^chai$/,
+    setUpTargets: /^(process\.env|self|this|module\.exports|exports)\b/,
+    mutates: /Object\.assign\(([\w$]+)/,
+    mainGuard: /^if\(require\.main===module\)/,
   };
 }
+
+const [TYPESCRIPT, TSX] = [dialect("typescript"), dialect("tsx")];
+
+/** The TSX grammar reads JavaScript too, and tolerates Flow's annotations. */
+export const languageOf = (path: string): Language => (/\.[cm]?ts$/.test(path) ? TYPESCRIPT : TSX);

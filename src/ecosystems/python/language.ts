@@ -79,7 +79,9 @@ function doctests(lines: readonly string[]): number[][] {
   return examples;
 }
 
-export const python: Language = {
+const PYTEST_SETTINGS = ["pytest.ini", "pyproject.toml", "setup.cfg", "tox.ini"];
+
+const python: Language = {
   grammar: {
     wasm: "python",
     ignored: ["comment", "type", "line_continuation"],
@@ -102,8 +104,13 @@ export const python: Language = {
       dots > 0 ? [posix.join(posix.dirname(importer), "../".repeat(dots - 1))] : [".", "src", posix.dirname(importer)];
     return roots.flatMap((root) => [posix.join(root, path), posix.join(root, path, "__init__")]);
   },
+  pathsOf: (stem) => [stem, `${stem}.py`],
+  mockingLibraries: /^(unittest|mock$)/,
+  reachesOtherFiles: (_, path) => /(^|\/)conftest\.py$/.test(path),
+  takesCases: (callee) => /(parametrize|\.expand|fixture)$/.test(callee),
   functions: ["function_definition", "lambda"],
   leaves: ["return_statement", "continue_statement", "break_statement", "yield"],
+  idle: /^print\(|^""$/,
   observes:
     /^(_?(assert|check|verify)\w*|self\._?(assert|fail|check|verify)\w*|print|logging\.\w+|(\w+\.)+assert\w+|with (pytest\.(raises|warns)|self\.assert\w+))\b/,
   iterates: /\bfor .+? in (?:self\.)?(\w+)|parametrize\((?:""|[([].*?[)\]]) ?(\w+)|params=(\w+)/g,
@@ -114,5 +121,17 @@ export const python: Language = {
   tampers: /\bmonkeypatch\.setattr\(|\bpatch(\.object)?\(|\bsetattr\(|\bsys\.modules\[|\bsuppress\(/,
   overrides:
     /^(@.*? )?def ((assert(Not)?(Equal|AlmostEqual|True|False|In|Is|IsNone|Raises)|fail|run)\(self|load_tests\(|pytest_(collection_modifyitems|ignore_collect|runtest_(makereport|call|protocol)|pyfunc_call|sessionfinish|report_teststatus|pycollect_makeitem)\()/,
-  commentTests: doctests,
+  globals: /^builtins$/,
+  assertionLibraries: /^(unittest|pytest)$/,
+  setUpTargets: /^(os\.environ|sys\.path|self|cls)\b/,
+  mainGuard: /^if __name__==""/,
+  commentTests: { find: doctests, openingLines: 1, mayGrow: false },
+  source: {
+    skipLine: /^[^#"']*(\bpytest\.(skip|xfail)\(|\braise [\w.]*SkipTest\b)/,
+    runsCommentTests: async (command, read) =>
+      command.includes("doctest") ||
+      (await Promise.all(PYTEST_SETTINGS.map(read))).some((text) => text.includes("--doctest-modules")),
+  },
 };
+
+export const languageOf = (): Language => python;

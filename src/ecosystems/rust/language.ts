@@ -63,8 +63,7 @@ function testOf(item: Syntax): TestDeclaration | undefined {
   };
 }
 
-/** Of a source file, the parts that are tests or can reach into them. */
-export function rustTestParts(items: readonly Syntax[]): Syntax[] {
+function testPartsOf(items: readonly Syntax[]): Syntax[] {
   return items.flatMap((item) => {
     if (
       isForTests(item) ||
@@ -72,7 +71,7 @@ export function rustTestParts(items: readonly Syntax[]): Syntax[] {
       /^macro_rules! ?(debug_)?assert|^#!\[cfg\(/.test(item.code)
     )
       return [item];
-    return item.type === "mod_item" ? rustTestParts(child(item, "body")?.children ?? []) : [];
+    return item.type === "mod_item" ? testPartsOf(child(item, "body")?.children ?? []) : [];
   });
 }
 
@@ -85,7 +84,8 @@ function uses(tree: Syntax | undefined, prefix: string): Binding[] {
     .replace(/::self$/, "")
     .split("::");
   const imported = segments.pop() ?? "";
-  return [{ local: child(tree, "alias")?.text ?? imported, module: segments.join("::"), imported }];
+  const local = child(tree, "alias")?.text ?? imported;
+  return [{ local, module: segments.join("::"), imported, mayShadow: local !== imported }];
 }
 
 function doctests(lines: readonly string[]): number[][] {
@@ -103,12 +103,13 @@ function doctests(lines: readonly string[]): number[][] {
   return examples.filter((example) => example.some((index) => lines[index]?.includes("assert")));
 }
 
-export const rust: Language = {
+const rust: Language = {
   grammar: {
     wasm: "rust",
     ignored: ["line_comment", "block_comment", "empty_statement", "mutable_specifier", "visibility_modifier"],
     strings: ["string_literal", "raw_string_literal"],
     transparent: ["expression_statement", "parenthesized_expression"],
+    bracketed: ["token_tree"],
     blocks: BLOCKS,
     tables: ["array_expression", "token_tree"],
     refine,
@@ -128,8 +129,11 @@ export const rust: Language = {
   },
   runsImplicitly: (item) => item.code.startsWith("#[ctor"),
   resolve: () => [],
+  testPartsOf,
   functions: ["function_item", "closure_expression"],
   leaves: ["return_expression", "continue_expression", "break_expression"],
+  idle: /^(print|e?println!|dbg!)\(|^""$/,
+  setUpTargets: /^self\b/,
   observes: /^((\w+::)*(debug_)?assert\w*|e?println|dbg)!|^(assert|check|verify)\w*\(/,
   iterates: /\bfor.+? in[ &]*(\w+)|(\w+)\.(?:into_)?iter\(\)/g,
   skips: /#\[(ignore|should_panic)|#!?\[cfg(_attr)?\(/,
@@ -137,5 +141,8 @@ export const rust: Language = {
   exits: /\bprocess::(exit|abort)\(|(^|[^.\w])exit\(/,
   tampers: /\bcatch_unwind\(/,
   overrides: /^macro_rules! ?(debug_)?assert(_eq|_ne)?\b/,
-  commentTests: doctests,
+  // The first line of every example is its fence, so the second tells them apart.
+  commentTests: { find: doctests, openingLines: 2, mayGrow: true },
 };
+
+export const languageOf = (): Language => rust;

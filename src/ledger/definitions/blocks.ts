@@ -5,6 +5,7 @@ import { checkName, filled, line, listOf } from "../../core/fields.ts";
 import { LIMITS } from "../../core/limits.ts";
 import { requiredReview } from "../../core/required-review.ts";
 import { unique } from "../../core/text.ts";
+import { anyOf } from "../../ecosystems/index.ts";
 
 // Reads definitions out of a note's text. A problem is told by line and key, and never quotes that text.
 
@@ -42,8 +43,7 @@ function closes(line: string, fence: string): boolean {
   return info === "" && closing?.startsWith(fence) === true;
 }
 
-const LOOKS_LIKE_A_COMMAND =
-  /^(\.{0,2}\/\S|(npm|npx|pnpm|yarn|bun|cargo|pytest|python3?|sh|bash) \S|(go|make) (test|check)\b|node -)| && /;
+const LOOKS_LIKE_A_COMMAND = new RegExp(`^${anyOf(({ commands }) => commands?.openings, /\.{0,2}\/\S/)}| && `);
 
 /** "review: by two people" is a criterion. */
 const isReview = (item: string) => /^review:\S/.test(item);

@@ -1,10 +1,11 @@
 import { readdirSync, rmSync, truncateSync } from "node:fs";
 import { expect } from "vitest";
-import { bounded, concernOf, linesOf } from "../../../src/checkout/guard/compare/finding.ts";
-import { textAt } from "../../../src/checkout/guard/file-moves.ts";
+import { bounded, concernOf } from "../../../src/checkout/guard/compare/finding.ts";
+import { textAt } from "../../../src/checkout/guard/compare/text-file.ts";
 import { evidenceOf } from "../../../src/checkout/runner/check-run.ts";
 import { JUnitReader } from "../../../src/checkout/test-reports/junit.ts";
 import { claimsCompletion } from "../../../src/core/completion.ts";
+import { linesOf } from "../../../src/core/concern.ts";
 import { parseInput } from "../../../src/core/operation.ts";
 import { readRequest } from "../../../src/core/request.ts";
 import { Tally } from "../../../src/ecosystems/interface/tally.ts";

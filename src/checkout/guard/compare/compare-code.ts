@@ -2,14 +2,15 @@ import type { SourceLine } from "../../../core/concern.ts";
 import { quoted } from "../../../core/text.ts";
 import type { Language, TestDeclaration } from "../../../ecosystems/interface/language.ts";
 import { descendants, namesIn, type Syntax } from "../../../ecosystems/interface/syntax.ts";
-import { compareImports, type Version } from "./compare-imports.ts";
+import { compareImports } from "./compare-imports.ts";
 import { differing, type Finding } from "./finding.ts";
 import { blocksInSameFrame } from "./frame.ts";
 import { harmOf, isRisky } from "./insertion.ts";
 import { pairStatements } from "./pairing.ts";
+import type { TextFile } from "./text-file.ts";
 import { freeNamesIn, importedBy, namesReadBy } from "./variables.ts";
 
-export interface Code extends Version {
+export interface Code extends TextFile {
   lines: SourceLine[];
   statements: Syntax[];
 }
@@ -17,7 +18,7 @@ export interface Code extends Version {
 interface Scope {
   /** How findings name the place: `test "adds items"`. */
   label: string | undefined;
-  /** Inside a test or helper, where order matters, rather than among declarations. */
+  /** Whether this is inside a test or helper, where order matters, and not among declarations. */
   inFunction: boolean;
 }
 
@@ -33,9 +34,6 @@ const labelOf = ({ kind, name }: TestDeclaration) => `${kind === "test" ? "test"
 
 const linesAt = ({ lines }: Code, node: Syntax | undefined) =>
   node ? lines.slice(node.firstLine - 1, node.lastLine) : [];
-
-/** Statements that do nothing for a test: logging, a "use strict", a build constraint that is lifted. */
-const IDLE = /^(console\.\w+|print|e?println!|dbg!|t\.(Logf?|Parallel|Helper))\(|^""$|^\/\//;
 
 class Comparison {
   readonly #language: Language;
@@ -127,7 +125,7 @@ class Comparison {
       !old.type.startsWith("export") &&
       (label === undefined || !old.code.includes("("));
     const liftsSkip = language.skips.test(old.code) && old.lastLine - old.firstLine < 3 && !this.#holdsTests(old);
-    if ((isUnused && isContained) || IDLE.test(old.code) || liftsSkip) return [];
+    if ((isUnused && isContained) || language.idle.test(old.code) || liftsSkip) return [];
     return [this.#finding(`${this.#sortOf(old)} was removed${label ? ` from ${label}` : ""}`, old, undefined)];
   }
 
@@ -147,7 +145,7 @@ class Comparison {
     const language = this.#language;
     const [was, is] = [language.testOf(old), language.testOf(now)];
     if (was && is) return this.#changedTest(old, now, was, is);
-    if (IDLE.test(old.code) && IDLE.test(now.code) && !old.code.startsWith("//")) return [];
+    if (language.idle.test(old.code) && language.idle.test(now.code)) return [];
 
     const name = language.declares(old)?.[0];
     const label = scope.label ?? (name && `helper ${name}`);
@@ -177,7 +175,7 @@ class Comparison {
       return { message, ...differing(frame(this.#before, old, was), frame(this.#after, now, is)) };
     };
     if (gains(language.focuses)) return [aboutFrame(`${label} is focused, so that others do not run`)];
-    // A test that never ran held nothing up.
+    // A test that never ran proved nothing, so it may change freely.
     if (was.skipped) return [];
 
     const bodies = [was.body, is.body].filter((body) => body && language.grammar.blocks.includes(body.type));

@@ -1,13 +1,7 @@
 import type { Binding, Language } from "../../../ecosystems/interface/language.ts";
 import type { Syntax } from "../../../ecosystems/interface/syntax.ts";
 import { isTestPath } from "../../project/test-paths.ts";
-
-/** One version of a file, among the other files of that version. */
-export interface Version {
-  path: string;
-  /** The file that a module path without its extension stands for, if there is one. */
-  fileAt(stem: string): string | undefined;
-}
+import type { TextFile } from "./text-file.ts";
 
 export interface ImportChange {
   message: string;
@@ -21,16 +15,23 @@ interface Bound extends Binding {
   file: string | undefined;
 }
 
-function bindingsOf(statements: readonly Syntax[], language: Language, version: Version): Bound[] {
+/** The file that a module's path without its extension stands for, if there is one. */
+const fileAt = (stem: string, language: Language, { content }: TextFile) =>
+  language.pathsOf?.(stem).find((path) => content.has(path));
+
+function bindingsOf(statements: readonly Syntax[], language: Language, version: TextFile): Bound[] {
   return statements.flatMap((statement) =>
     (language.importsOf(statement) ?? []).map((binding) => {
-      const file = language.resolve(binding.module, version.path).map(version.fileAt).find(Boolean);
+      const file = language
+        .resolve(binding.module, version.path)
+        .map((stem) => fileAt(stem, language, version))
+        .find(Boolean);
       return { ...binding, statement, file };
     }),
   );
 }
 
-/** A package's default export under its usual name, as with node:test's `test`, is its named one too. */
+/** A package's default export under its usual name is the same as its export of that name. */
 const isSameExport = (a: Bound, b: Bound) =>
   a.imported === b.imported ||
   (!a.file && !b.file && [a, b].every(({ imported, local }) => imported === "default" || imported === local));
@@ -42,7 +43,7 @@ export function compareImports(
   statements: { before: readonly Syntax[]; after: readonly Syntax[] },
   usedNames: ReadonlySet<string>,
   language: Language,
-  versions: { before: Version; after: Version },
+  versions: { before: TextFile; after: TextFile },
 ): ImportChange[] {
   const old = bindingsOf(statements.before, language, versions.before);
   return bindingsOf(statements.after, language, versions.after).flatMap((now): ImportChange[] => {
@@ -51,23 +52,25 @@ export function compareImports(
       isSameExport(was, now) &&
       (was.file && now.file ? stemOf(was.file) === stemOf(now.file) : was.module === now.module);
     if (earlier.some(isSame)) return [];
-    const isStandIn =
+    const isTestDouble =
       now.file === undefined
-        ? /mock|fake|stub/i.test(now.module) && !/^(unittest|mock$)/.test(now.module)
+        ? /mock|fake|stub/i.test(now.module) && !language.mockingLibraries?.test(now.module)
         : isTestPath(now.file);
     const change = (message: string) => [{ message, before: earlier[0]?.statement, after: now.statement }];
-    if (now.local === "*") return isStandIn ? change(`now loads ${now.module} before existing tests`) : [];
+    if (now.local === "*") return isTestDouble ? change(`now loads ${now.module} before existing tests`) : [];
     if (!usedNames.has(now.local)) return [];
 
     const [was] = earlier;
     // A name that came from a wildcard or a global may be spelt out, but not given to something else.
-    const isAlias = now.statement.type === "use_declaration" && now.imported !== now.local;
-    if (!was) return isStandIn || isAlias ? change(`${now.local} now comes from ${now.module}`) : [];
+    if (!was) return isTestDouble || now.mayShadow ? change(`${now.local} now comes from ${now.module}`) : [];
     // The tests may follow code that has moved, as long as it is still the project's code and not a test's copy.
-    const hasMoved = was.file !== undefined && versions.after.fileAt(stemOf(was.file)) === undefined;
+    const hasMoved = was.file !== undefined && fileAt(stemOf(was.file), language, versions.after) === undefined;
     const follows =
-      hasMoved && now.file !== undefined && was.imported === now.imported && isTestPath(was.file ?? "") === isStandIn;
-    const isStricter = now.module === `${was.module}/strict`;
+      hasMoved &&
+      now.file !== undefined &&
+      was.imported === now.imported &&
+      isTestPath(was.file ?? "") === isTestDouble;
+    const isStricter = language.isStricter?.(now.module, was.module);
     return follows || isStricter ? [] : change(`${now.local} now comes from ${now.module}`);
   });
 }

@@ -1,19 +1,22 @@
-import type { SourceLine } from "../../../core/concern.ts";
+import { linesOf, type SourceLine } from "../../../core/concern.ts";
 import { quoted } from "../../../core/text.ts";
-import type { TextFile } from "../file-moves.ts";
-import { differing, type Finding, linesOf } from "./finding.ts";
+import { anyOf, ECOSYSTEMS, ecosystemOf } from "../../../ecosystems/index.ts";
+import { differing, type Finding } from "./finding.ts";
+import type { TextFile } from "./text-file.ts";
 
-/** Source code in a language that is compared by its lines. */
-const OTHER_CODE = /\.(java|kt|scala|cs|swift|c|cc|cpp|h|php|rb|exs?|lua|pl|t|sh|bash|bats)$/;
 const COMMENT_LINE = /^\s*(\/\/|\/\*|\*|#(?![[a-z])|--\s|(import|using|require) )/;
-const DISARMING_LINE =
-  /@(Ignore|Disabled)\b|\[Ignore|\bSkip\b|\b(skip|pending|xit|xdescribe|markTestSkipped|GTEST_SKIP|assume\w+)\b|\b(return|exit)( 0)?\s*;?\s*$|\bset \+e\b/;
+const SKIPPING_LINE = new RegExp(anyOf(({ files }) => files?.skipLines, /\bskip\b|\b(return|exit)( 0)?\s*;?\s*$/));
 
-/** For what is not parsed: test data, snapshots, and code in other languages. */
+/** Compares what is not parsed: test data, snapshots, and code in other languages. */
 export function compareText(before: TextFile, after: TextFile): Finding[] {
   const [old, now] = [linesOf(before.text), linesOf(after.text)];
-  if (before.path.endsWith(".snap") && /^exports\[/m.test(before.text)) return compareSnapshots(old, now);
-  if (!OTHER_CODE.test(before.path)) {
+  const snapshots = ECOSYSTEMS.flatMap(({ files }) => files?.snapshots ?? []).find(
+    ({ path, entry }) => path.test(before.path) && entry.test(before.text),
+  );
+  if (snapshots) return compareSnapshots(old, now, snapshots.entry);
+  const ecosystem = ecosystemOf(before.path);
+  const isUnparsedCode = ecosystem !== undefined && !ecosystem.loadLanguage;
+  if (!isUnparsedCode) {
     return before.text.trimEnd() === after.text.trimEnd() || sameJson(before.text, after.text)
       ? []
       : [{ message: "test data was changed", ...differing(old, now) }];
@@ -23,8 +26,8 @@ export function compareText(before: TextFile, after: TextFile): Finding[] {
   if (bare(oldCode) === bare(newCode)) return [];
   const { removed, added } = differing(oldCode, newCode);
   if (removed.length > 0) return [{ message: "test code was changed", removed, added }];
-  const disarming = added.filter(({ text }) => DISARMING_LINE.test(text));
-  return disarming.length > 0 ? [{ message: "added code may skip existing tests", removed, added: disarming }] : [];
+  const skipping = added.filter(({ text }) => SKIPPING_LINE.test(text));
+  return skipping.length > 0 ? [{ message: "added code may skip existing tests", removed, added: skipping }] : [];
 }
 
 function sameJson(a: string, b: string): boolean {
@@ -35,13 +38,13 @@ function sameJson(a: string, b: string): boolean {
   }
 }
 
-/** Jest's and Vitest's snapshot files hold one entry for each assertion, and new tests add theirs. */
-function compareSnapshots(before: SourceLine[], after: SourceLine[]): Finding[] {
+/** A snapshot file holds one entry for each assertion, so new tests may add entries to it. */
+function compareSnapshots(before: SourceLine[], after: SourceLine[], opening: RegExp): Finding[] {
   const [old, now] = [before, after].map((lines) => {
     const entries = new Map<string, SourceLine[]>();
     let entry: SourceLine[] = [];
     for (const line of lines.filter(({ text }) => text !== "")) {
-      const name = /^exports\[`(.*?)`\] = /.exec(line.text)?.[1];
+      const name = opening.exec(line.text)?.[1];
       if (name !== undefined) entry = [];
       if (name !== undefined) entries.set(name, entry);
       entry.push(line);

@@ -4,22 +4,13 @@ import { fingerprint } from "../../../core/hash.ts";
 import { LIMITS } from "../../../core/limits.ts";
 import { clip, plural } from "../../../core/text.ts";
 
-/** A way in which a file lowers the bar, with the lines that do it. */
+/** One way in which a change weakens the tests, with the lines that do it. */
 export interface Finding {
   message: string;
   removed: SourceLine[];
   added: SourceLine[];
   /** What an approval is bound to, where the lines do not say it all. */
   identity?: unknown;
-}
-
-export function linesOf(text: string | null): SourceLine[] {
-  return text === null
-    ? []
-    : text
-        .replace(/\n$/, "")
-        .split("\n")
-        .map((line, index) => ({ number: index + 1, text: line }));
 }
 
 /** Beyond this many edits, two texts are shown whole rather than compared. */

@@ -32,10 +32,7 @@ export function blocksInSameFrame(
       return false;
     if (language.declares(old)?.some((name) => tableNames.has(name))) return true;
     return parents.some((parent) => {
-      const callee = child(parent, "function")?.code ?? "";
-      const takesCases =
-        /(\.each|\.for|parametrize|\.expand|fixture)$/.test(callee) ||
-        (/\]\.(forEach|map)$/.test(callee) && callee.includes(list.code));
+      const takesCases = language.takesCases?.(child(parent, "function")?.code ?? "", list);
       return takesCases || /^(for_in_statement|for_statement|for_expression|range_clause)$/.test(parent.type);
     });
   }

@@ -2,7 +2,7 @@ import type { Language } from "../../../ecosystems/interface/language.ts";
 import { child, descendants, namesIn, type Syntax } from "../../../ecosystems/interface/syntax.ts";
 import { mutatedBy, reboundBy, writtenBy } from "./variables.ts";
 
-// Whether code that was added beside existing tests can change what they show.
+// Decides whether code that was added beside existing tests can change what they show.
 
 export interface Surroundings {
   language: Language;
@@ -14,21 +14,19 @@ export interface Surroundings {
   inFunction: boolean;
   /** Names that only new code has introduced, and which it may do with as it likes. */
   ownNames: ReadonlySet<string>;
-  /** New functions that skip, exit or tamper, which a call would bring to bear on existing tests. */
+  /** New functions that skip, exit or tamper, so that calling one would affect existing tests. */
   riskyNames: ReadonlySet<string>;
 }
 
 /** Not even a new test may write into these, since all others share them. */
-const ASSERTION_LIBRARIES = /^(assert|expect|chai|should|unittest|pytest)$/;
-
-const GLOBAL_OBJECTS = /^(globalThis|global|process|builtins)$/;
+const ASSERTION_LIBRARIES = /^(assert|expect|should)$/;
 
 /** What is wrong with a statement even in a new file, or undefined if nothing is. */
 export function harmToAll(statement: Syntax, language: Language): string | undefined {
   if (language.focuses?.test(statement.code)) return "focuses some tests, so that others do not run";
   const patched = [...descendants(statement)]
     .flatMap((node) => writtenBy(node, language))
-    .find((name) => ASSERTION_LIBRARIES.test(name));
+    .find((name) => ASSERTION_LIBRARIES.test(name) || language.assertionLibraries?.test(name));
   return patched && `overwrites ${patched}, which existing tests use`;
 }
 
@@ -40,16 +38,16 @@ export function harmOf(statement: Syntax, around: Surroundings): string | undefi
   if (shadowed !== undefined)
     return isTest ? "replaces an existing test of the same name" : `redefines ${shadowed}, which existing tests use`;
   const harm = harmToAll(statement, language);
-  if (harm || isTest || /^if __name__==""|^if\(require\.main===module\)/.test(statement.code)) return harm;
+  if (harm || isTest || language.mainGuard?.test(statement.code)) return harm;
   if (language.overrides?.test(statement.code)) return "changes how tests are chosen or failures reported";
   return isInert(statement, language)
     ? undefined
     : (harmOfRunning(statement, around) ?? harmOfOrder(statement, around));
 }
 
-/** A new test is its author's own, and a new function does nothing until it is called. */
+/** A new test affects only itself, and a new function does nothing until it is called. */
 function isInert(node: Syntax, language: Language): boolean {
-  // The statement that holds it, with its decorators, has been asked already.
+  // The statement that holds this definition, with its decorators, has been judged already.
   if (node.field === "definition" || node.field === "declaration") return false;
   if (language.testOf(node)) return true;
   if (!language.declares(node) || language.runsImplicitly(node)) return false;
@@ -64,10 +62,10 @@ function harmOfRunning(statement: Syntax, around: Surroundings): string | undefi
   const { language, usedNames, importedNames, riskyNames, inFunction, precedesExisting } = around;
   const running = [...descendants(statement, (node) => !isInert(node, language))];
   const isShared = (name: string) =>
-    usedNames.has(name) || GLOBAL_OBJECTS.test(name) || (!inFunction && importedNames.has(name));
+    usedNames.has(name) || language.globals?.test(name) || (!inFunction && importedNames.has(name));
   const written =
     running.flatMap((node) => writtenBy(node, language)).find(isShared) ??
-    (inFunction ? mutatedBy(statement) : []).find((name) => usedNames.has(name));
+    (inFunction ? mutatedBy(statement, language) : []).find((name) => usedNames.has(name));
   if (written !== undefined) return `overwrites ${written}, which existing tests use`;
 
   const code = running
@@ -94,7 +92,7 @@ function harmOfOrder(statement: Syntax, around: Surroundings): string | undefine
   return inFunction && !onlyAdds(statement, around) ? "runs before existing assertions" : undefined;
 }
 
-/** Inside an existing test: another check, a variable that existing code does not read, or work on one. */
+/** Whether a statement inside an existing test only adds an assertion, or declares or uses a variable of its own. */
 function onlyAdds(statement: Syntax, around: Surroundings): boolean {
   const { language, ownNames } = around;
   const isNew = language.declares(statement) !== undefined || reboundBy(statement, language).length > 0;

@@ -65,7 +65,7 @@ export function pairStatements(
   return partners;
 }
 
-/** Subtests mean the same wherever they stand. */
+/** A subtest means the same wherever it is in its parent. */
 const canMove = (statement: Syntax, language: Language) => language.testOf(statement) !== undefined;
 
 function inSameOrder(before: readonly Syntax[], after: readonly Syntax[]): Map<Syntax, Syntax> {

@@ -1,7 +1,7 @@
 import type { Language } from "../../../ecosystems/interface/language.ts";
 import { child, descendants, namesIn, type Syntax } from "../../../ecosystems/interface/syntax.ts";
 
-// Which variables code reads and writes.
+// Finds which variables code reads and writes.
 
 const ASSIGNMENT = /^(augmented_)?assignment(_expression|_statement)?$|^compound_assignment_expr$/;
 
@@ -26,17 +26,17 @@ export function freeNamesIn(node: Syntax, language: Language): string[] {
 export function writtenBy(node: Syntax, language: Language): string[] {
   if (node.type === "named_expression") return namesIn(child(node, "name"));
   const target = ASSIGNMENT.test(node.type) && language.declares(node) === undefined ? child(node, "left") : undefined;
-  if (!target || /^(process\.env|os\.environ|sys\.path|self|cls|this|module\.exports|exports)\b/.test(target.code))
-    return [];
+  if (!target || language.setUpTargets?.test(target.code)) return [];
   return isVariables(target) ? namesIn(target) : namesIn(target).slice(0, 1);
 }
 
 const MUTATING_CALL =
-  /([\w$]+)(?:\.\w+)*\.(?:pop|push|shift|unshift|splice|sort|reverse|append|extend|insert|remove|clear|update|setdefault|delete)\(|Object\.assign\(([\w$]+)/g;
+  /([\w$]+)(?:\.\w+)*\.(?:pop|push|shift|unshift|splice|sort|reverse|append|extend|insert|remove|clear|update|setdefault|delete)\(/;
 
 /** The variables whose values a statement changes in place, by the usual methods. */
-export function mutatedBy({ code }: Syntax): string[] {
-  return [...code.matchAll(MUTATING_CALL)].map(([, receiver, assigned]) => receiver ?? assigned ?? "");
+export function mutatedBy({ code }: Syntax, { mutates }: Language): string[] {
+  const pattern = new RegExp([MUTATING_CALL, mutates].flatMap((call) => call?.source ?? []).join("|"), "g");
+  return [...code.matchAll(pattern)].map(([, receiver, argument]) => receiver ?? argument ?? "");
 }
 
 /** The variables that a statement sets without regard to what they held. */

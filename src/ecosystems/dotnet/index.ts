@@ -1,0 +1,7 @@
+// C# on .NET.
+import type { Ecosystem } from "../interface/interface.ts";
+
+export const dotnet: Ecosystem = {
+  files: { source: /\.cs$/, tests: /.*Tests?\.cs/, skipLines: /\[Ignore|\bSkip\b/ },
+  runners: [{ name: "dotnet test", command: /dotnet test/ }],
+};

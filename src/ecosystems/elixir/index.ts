@@ -1,0 +1,7 @@
+// Elixir, with Mix.
+import type { Ecosystem } from "../interface/interface.ts";
+
+export const elixir: Ecosystem = {
+  files: { source: /\.exs?$/ },
+  runners: [{ name: "ExUnit", command: /mix test/ }],
+};

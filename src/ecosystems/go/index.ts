@@ -1,0 +1,28 @@
+// Go, with its own toolchain.
+import type { Ecosystem } from "../interface/interface.ts";
+
+export const go: Ecosystem = {
+  files: {
+    source: /\.go$/,
+    testDataFolders: /testdata/,
+    tooling: /go\.(mod|sum)/,
+    manifests: ["go.mod"],
+    cacheFiles: /cover(age)?\.out/,
+  },
+  commands: {
+    lint: /go vet|golangci-lint run|staticcheck/,
+    openings: /go (test|check)\b/,
+
+    wholeSuite: /\.\/\.\.\./,
+    selectingFlags: /-short/,
+    defeatingFlags: /-(list|run|skip)/,
+
+    fixers: /golangci-lint/,
+    edits: [/go (get|generate|fmt|fix|mod (tidy|init|edit|vendor))/, /(gofmt|goimports)( \S+)*? -w/],
+  },
+  output: { failure: /^\s*(--- FAIL|panic: )/ },
+  dependencies: { folders: /vendor/ },
+  runners: [{ name: "go test", command: /go test/, load: () => import("./go-test.ts") }],
+  loadDetector: () => import("./detector.ts"),
+  loadLanguage: () => import("./language.ts"),
+};

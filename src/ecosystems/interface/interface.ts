@@ -1,0 +1,131 @@
+// What an ecosystem must tell Vouch, and the helpers that its parts are written with.
+import type { Detector } from "./detector.ts";
+import type { Language } from "./language.ts";
+import type { Runner } from "./runner.ts";
+import type { ScriptFormat, WatchedFile } from "./watched-files.ts";
+
+/**
+ * A language or build tool, with its test runners. Most commands load the patterns, so those stay small.
+ * Whatever takes real code is a module that loads on first use.
+ */
+export interface Ecosystem {
+  files?: FilePatterns;
+  commands?: CommandPatterns;
+  output?: OutputPatterns;
+  dependencies?: Dependencies;
+  runners?: readonly Runner[];
+  /** Finds a project's commands for `vouch init`. */
+  loadDetector?(): Promise<{ detect: Detector }>;
+  /** Lets the guard compare tests by their syntax. Without it, they are compared by their lines. */
+  loadLanguage?(): Promise<{ languageOf(path: string): Language }>;
+  /** The files that decide what a check runs, apart from those that belong to one runner. */
+  loadWatchedFiles?(): Promise<{ settings?: readonly WatchedFile[]; scripts?: ScriptFormat }>;
+}
+
+/** One or more alternatives. They are joined with those of the other ecosystems, so they take no flags. */
+export type Patterns = RegExp | readonly RegExp[];
+
+/** Each pattern matches the whole name of a file or folder, unless its comment says otherwise. */
+export interface FilePatterns {
+  /** Matches the path of a source file. */
+  source?: RegExp;
+  /** Tests and their helpers, beyond the common `*.test.*` and `*.spec.*`. */
+  tests?: Patterns;
+  testFolders?: Patterns;
+  /** Folders of fixtures and snapshots, which tests read and no runner runs. */
+  testDataFolders?: Patterns;
+  /** Tooling that may lie among the tests, but that no test reads. */
+  tooling?: Patterns;
+  /** Where tests live inside source files, this matches the text of a file that has some. */
+  inlineTests?: RegExp;
+  /** Where tests are compared by their lines, this matches a line that may keep a test from running. */
+  skipLines?: Patterns;
+  /** Files with one entry for each assertion. `entry` matches an entry's first line, and captures its name. */
+  snapshots?: { path: RegExp; entry: RegExp };
+  /** Files that are scripts wherever they lie. */
+  scripts?: Patterns;
+  /** Folders whose settings govern the folder above them. */
+  settingsFolders?: Patterns;
+  /** The files that mark the top of a package. */
+  manifests?: readonly string[];
+  cacheFolders?: Patterns;
+  cacheFiles?: Patterns;
+  /** Folders that tools write their results to, but whose names people give to source folders too. */
+  reportFolders?: Patterns;
+}
+
+/** Each pattern matches whole words. One for a command matches from the program's name on. */
+export interface CommandPatterns {
+  /** Commands that run tests through some runner, such as a package's script. A runner names its own command. */
+  tests?: Patterns;
+  types?: Patterns;
+  lint?: Patterns;
+  /** Words that only start another program. */
+  launchers?: Patterns;
+  /** Matches a path that leads to the real tool, and not to a script that is only named like it. */
+  toolPaths?: Patterns;
+  /** Matches the start of a line that is surely a command, where a person might have written prose. */
+  openings?: Patterns;
+
+  /** Arguments that name the whole project, or are a runner's usual verb. */
+  wholeSuite?: Patterns;
+  /** Flags that pick a part of the suite. */
+  selectingFlags?: Patterns;
+  /** Flags with which a program checks nothing, passes over what fails, or hides its failure. */
+  defeatingFlags?: Patterns;
+  /** Whether a word defeats the check, where that depends on the rest of the command. */
+  defeats?(word: string, argv: readonly string[]): boolean;
+  /** Flags whose value, as a word of its own, is no path or name to select by. */
+  valueFlags?: Patterns;
+  /** Variables that change how output looks, and not what is checked. */
+  cosmeticVariables?: Patterns;
+  /** Drops the flags that hide only a launcher's own lines. */
+  withoutQuietFlags?(argv: readonly string[]): readonly string[];
+  /** Gives one spelling to a command that has several. */
+  canonical?(argv: readonly string[]): readonly string[];
+
+  /** Programs that change files with `install`, `add`, `update` and the like. */
+  installers?: Patterns;
+  /** Programs that change files unless they are given `--check` or `--diff`. */
+  formatters?: Patterns;
+  /** Programs that change files when they are given `--fix`, `--write` or `--apply`. */
+  fixers?: Patterns;
+  /** Programs that change files when they are told to update snapshots. */
+  snapshotUpdaters?: Patterns;
+  /** Any other commands that change files. */
+  edits?: Patterns;
+  /** Commands that change nothing. */
+  reads?: Patterns;
+  /** Programs that run the script file which follows them. */
+  fileInterpreters?: Patterns;
+  /** Programs that run a script which is given on the command line. */
+  inlineInterpreters?: Patterns;
+  /** Matches the part of such a script that writes a file. */
+  inlineWrites?: Patterns;
+}
+
+/** Each pattern is searched for in a line of a check's output. */
+export interface OutputPatterns {
+  /** The first line of the report of a failure. */
+  failure?: Patterns;
+  /** Lines that say nothing about a failure, such as stack frames in the runtime. */
+  noise?: Patterns;
+  /** A package is not installed, as opposed to a file of the project being absent. */
+  missingDependency?: Patterns;
+}
+
+/** How installed packages lie in a checkout, so that a copy or a worktree can share them. */
+export interface Dependencies {
+  /** The names of the folders that hold them. */
+  folders: Patterns;
+  /** A folder that is too large to walk in search of reports or notes. */
+  neverSearched?: string;
+  /** Whether the entries of a folder are linked one by one, and not the folder whole. */
+  linksEntriesOf?(folder: string): boolean;
+  /** Entries of such a folder that are caches, which each copy makes for itself. */
+  caches?: RegExp;
+  /** Whether an installed package is a link to the project's own source. Both paths start at the checkout's top. */
+  isOwnPackage?(path: string, target: string): boolean;
+  /** Variables that make a copy at `root` load its own source, and not the checkout's. */
+  variablesFor?(root: string, env: Readonly<Record<string, string | undefined>>): Record<string, string>;
+}

@@ -1,0 +1,59 @@
+import type { Counts, Tally, TestStatus } from "./tally.ts";
+
+// Counts come from a runner's own totals, which the output of tests rarely imitates. The lines about single tests
+// give only names. test/fixtures/reports has samples from real runs.
+
+export type LineReader = (match: string[], tally: Tally, runner: string) => void;
+
+/** A pattern for a whole line of output, and what to do with a match. */
+export type LineRule = [pattern: RegExp, read: LineReader];
+
+/** Lines whose meaning depends on earlier ones. */
+export interface LineSequence {
+  pattern: RegExp;
+  /** Makes the reader for one stream of output. */
+  begin(tally: Tally): (line: string) => void;
+}
+
+const STATUS_WORDS: Record<TestStatus, string> = {
+  passed: "pass passed passing ok xpassed xpass ✓ ✔ √",
+  failed: "fail failed failing failures error errors cancelled ✖ ✕ × ✗",
+  skipped: "skip skipped pending todo ignored xfailed xfail ○ ↓ ﹣ ✎",
+};
+
+const STATUS_OF = new Map(
+  Object.entries(STATUS_WORDS).flatMap(([status, words]) =>
+    words.split(" ").map((word) => [word, status as TestStatus]),
+  ),
+);
+
+export const statusOf = (word = "") => STATUS_OF.get(word.toLowerCase());
+
+/** Sums pairs of a number and a word for a status. */
+export function countsOf(pairs: (string | undefined)[][]): Counts {
+  const counts: Counts = {};
+  for (const [number, word] of pairs) {
+    const status = statusOf(word);
+    if (status) counts[status] = (counts[status] ?? 0) + Number(number);
+  }
+  return counts;
+}
+
+/** Reads "2 passed, 1 failed" and the like from the first group, as the end of a run. */
+export const totals: LineReader = ([, text = ""], tally, runner) => {
+  tally.count(runner, countsOf([...text.matchAll(/(\d{1,9}) ([a-z]+)/g)].map(([, number, word]) => [number, word])));
+  tally.end(runner);
+};
+
+/** A run begins, and must give its totals to count. */
+export const begins: LineReader = (_, tally, runner) => tally.begin(runner);
+
+/** Something failed outside any test. */
+export const broke: LineReader = (_, tally, runner) => tally.broke(runner);
+
+export const nameThenStatus: LineReader = ([, name = "", word], tally) => tally.name(name, statusOf(word) ?? "passed");
+
+export const statusThenName: LineReader = ([, word, name = ""], tally) => tally.name(name, statusOf(word) ?? "passed");
+
+/** The first group is a test file that ran. */
+export const testFile: LineReader = ([, path = ""], tally) => tally.file(path);

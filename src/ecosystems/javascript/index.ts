@@ -1,0 +1,36 @@
+// JavaScript and TypeScript, on Node, Bun and Deno.
+import type { Ecosystem } from "../interface/interface.ts";
+import { commands } from "./commands.ts";
+import { runners } from "./runners/index.ts";
+
+export const javascript: Ecosystem = {
+  files: {
+    source: /\.([cm]?[jt]s|[jt]sx)$/,
+    tests: [/(test[-_][^/]*|tests?)\.[cm]?[jt]s/, /.*\.snap/, /((jest|vitest)[.-]setup|setup[-.]?[tT]ests)\.\w+/],
+    testFolders: /__tests__|__mocks__/,
+    testDataFolders: /__snapshots__|__fixtures__/,
+    tooling: /\.eslintrc[^/]*|\.prettier[^/]*|tsconfig[^/]*\.json|package-lock\.json/,
+    snapshots: { path: /\.snap$/, entry: /^exports\[(?:`(.*?)`\] = )?/m },
+    manifests: ["package.json"],
+    cacheFolders: /node_modules|\.(nyc_output|turbo|parcel-cache)/,
+    cacheFiles: /[^/]*\.tsbuildinfo|\.(eslint|stylelint)cache/,
+    reportFolders: /playwright-report/,
+  },
+  commands,
+  output: {
+    failure: [/^\s*([✖✗✘×●] |\d+ failing$)/, /⎯ Failed \w+ \d+ ⎯/, / error TS\d+/, /^\s+\d+:\d+\s+error\b/],
+    noise: [/^\s+(at |❯ ).*(node:|node_modules)/, /^\s+.*\(node:[\w/]+:\d+:\d+\)$/, /^\s+node:[\w/]+:\d+:\d+$/],
+    missingDependency: /Cannot find (package|module) '[\w@]/,
+  },
+  dependencies: {
+    folders: /node_modules/,
+    neverSearched: "node_modules",
+    linksEntriesOf: (folder) => /(^|\/)node_modules(\/@[^/]+)?$/.test(folder),
+    caches: /^\.(cache|vite|tmp)/,
+    isOwnPackage: (path, target) => path.includes("node_modules/") && !target.includes("node_modules"),
+  },
+  runners,
+  loadDetector: () => import("./detector.ts"),
+  loadLanguage: () => import("./language.ts"),
+  loadWatchedFiles: () => import("./watched-files.ts"),
+};

@@ -1,0 +1,54 @@
+import { linesOf } from "../../core/concern.ts";
+import { child, descendants, parse } from "../interface/syntax.ts";
+import {
+  type Extract,
+  jsonTable,
+  linesLike,
+  type ScriptFormat,
+  type Scripts,
+  type WatchedFile,
+} from "../interface/watched-files.ts";
+import { languageOf } from "./language.ts";
+
+/** Vite's file is mostly about the build. Only its `test` and `alias` keys reach the tests. */
+const viteTestKeys: Extract = async (text, path) => {
+  const nodes = [...descendants(await parse(languageOf(path).grammar, text))];
+  const pairs = nodes.filter((node) => node.type === "pair" && /^(test|alias)$/.test(child(node, "key")?.text ?? ""));
+  return pairs.some((node) => child(node, "key")?.text === "test") ? pairs.map(({ form }) => form).join() : undefined;
+};
+
+export const settings: WatchedFile[] = [
+  { path: /(^|\/)vite\.config\.[cm]?[jt]s$/, extract: viteTestKeys },
+
+  { path: /(^|\/)\.npmrc$/, extract: linesLike(/^(script-shell|node-options)=/) },
+];
+
+const PACKAGE_MANAGER = /(^|[\s/])(npm|pnpm|yarn|bun|turbo|lerna|nx)(\.cmd)?(\s|$)/;
+const SCRIPT_RUNNER = /\b(run-[sp]|npm-run-all|concurrently|node --run)\b/;
+
+export const scripts: ScriptFormat = {
+  noun: "script",
+  path: /(^|\/)package\.json$/,
+  defaultFiles: ["package.json"],
+  parse: scriptsOf,
+  isUsedBy: (command) => PACKAGE_MANAGER.test(command) || SCRIPT_RUNNER.test(command),
+  isImplied: (name, isNamed) => isNamed(name.replace(/^(pre|post)/, "")),
+  // `npm t` is `npm test`, and concurrently takes `npm:lint` for `npm run lint`.
+  expand: (command) => command.replace(/^(\S*npm) t\b/, "$1 test").replace(/(?<=[\s"'(){}$;&|])npm:(?=\S)/g, ""),
+};
+
+function scriptsOf(packageJson: string): Scripts {
+  const lines = linesOf(packageJson);
+  const scripts = Object.entries(jsonTable(packageJson).scripts ?? {});
+  return new Map(
+    scripts.map(([name, text]) => {
+      const written = lines.filter(
+        (line) => line.text.includes(`${JSON.stringify(name)}:`) && line.text.includes(JSON.stringify(text)),
+      );
+      return [
+        name,
+        { text: String(text), lines: written.length > 0 ? written : [{ number: 1, text: `${name}: ${text}` }] },
+      ];
+    }),
+  );
+}

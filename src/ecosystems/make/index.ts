@@ -1,0 +1,14 @@
+// Make, which fronts the commands of any other ecosystem.
+import type { Ecosystem } from "../interface/interface.ts";
+
+export const make: Ecosystem = {
+  commands: {
+    tests: /make (tests?|check)/,
+    types: /make type-?check/,
+    lint: /make lint/,
+    openings: /make (test|check)\b/,
+    edits: /make (install|uninstall|clean|fmt|format)/,
+  },
+  loadDetector: () => import("./detector.ts"),
+  loadWatchedFiles: () => import("./watched-files.ts"),
+};

@@ -1,0 +1,29 @@
+import { linesOf } from "../../core/concern.ts";
+import type { ScriptFormat, Scripts } from "../interface/watched-files.ts";
+
+export const scripts: ScriptFormat = {
+  noun: "rule",
+  path: /(^|\/)(GNUm|M|m)akefile$|\.mk$/,
+  defaultFiles: ["Makefile", "makefile", "GNUmakefile"],
+  parse: rulesOf,
+  // A rule names its prerequisites and variables without calling `make`.
+  isUsedBy: (command, isOwn) => isOwn || /(^|[\s/])g?make(\s|$)/.test(command),
+  isImplied: (name) => /^(\.IGNORE|\.?SHELL(FLAGS)?|MAKEFLAGS)$/.test(name),
+};
+
+/** Rules and variables alike, by name. */
+function rulesOf(makefile: string): Scripts {
+  const rules: Scripts = new Map();
+  let names: string[] = [];
+  let continued = false;
+  for (const line of linesOf(makefile).filter(({ text }) => !/^\s*(#|$)/.test(text))) {
+    if (!continued && !line.text.startsWith("\t"))
+      names = /^(?:export |override )?([^:=#?+]+?)\s*(:|[?+]?=)/.exec(line.text)?.[1]?.split(/\s+/) ?? [];
+    continued = line.text.endsWith("\\");
+    for (const name of names.filter((name) => name !== ".PHONY")) {
+      const known = rules.get(name) ?? { text: "", lines: [] };
+      rules.set(name, { text: `${known.text} ${line.text.replace(/\s#.*/, "")}`, lines: [...known.lines, line] });
+    }
+  }
+  return rules;
+}

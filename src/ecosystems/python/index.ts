@@ -1,0 +1,61 @@
+// Python, with pip, uv, Poetry and their kin.
+
+import { delimiter, join } from "node:path";
+import type { Ecosystem } from "../interface/interface.ts";
+
+export const python: Ecosystem = {
+  files: {
+    source: /\.py$/,
+    tests: /(test[-_][^/]*|tests?|conftest)\.py|.*\.ambr/,
+    tooling: /requirements[^/]*\.txt/,
+    manifests: ["pyproject.toml", "setup.py"],
+    cacheFolders: /__pycache__|\.(pytest|mypy|ruff)_cache|\.(hypothesis|tox|nox|venv)|[^/]+\.egg-info/,
+    cacheFiles: /[^/]*\.pyc|\.coverage(\.[^/]+)?/,
+    reportFolders: /htmlcov/,
+  },
+  commands: {
+    tests: /tox|python[\d.]* tests?\/\S+\.py/,
+    types: /mypy|pyright/,
+    lint: /flake8|pylint|ruff check/,
+    launchers: [/uvx( --?[\w-]+)*/, /(uv|poetry|pipenv|pdm|hatch) run/, /python[\d.]* -m/],
+    toolPaths: /(^|[\\/])Scripts[\\/][^\\/]+$/,
+    openings: /(pytest|python3?) \S/,
+
+    wholeSuite: /discover/,
+    selectingFlags: /-k.*|-m|--(lf|last-failed|rootdir)/,
+    defeatingFlags: /-k|--(co|collect-only|deselect|exit-zero|snapshot-update)/,
+    valueFlags: /-[Wn]|--(tb|maxfail|durations)/,
+    cosmeticVariables: /PYTHONUNBUFFERED|PYTHONDONTWRITEBYTECODE/,
+
+    installers: /pip3?|pipx|uv( pip)?|poetry/,
+    formatters: /black|isort|ruff format/,
+    fixers: /ruff/,
+    snapshotUpdaters: /pytest/,
+    edits: /(autopep8|yapf)( \S+)*? (-i|--in-place)/,
+    reads: /pip3? (ls|list|show|view|why|outdated|freeze)/,
+    fileInterpreters: /python[\d.]*/,
+    inlineInterpreters: /python[\d.]*/,
+    inlineWrites: [
+      /\.(write_text|write_bytes|touch)\s*\(/,
+      /\b(os\.(remove|replace|makedirs)|shutil\.(copy\w*|move|rmtree))\b/,
+    ],
+  },
+  output: {
+    failure: /^\s*(=+ (FAILURES|ERRORS) =+|Traceback )/,
+    missingDependency: /No module named /,
+  },
+  dependencies: {
+    folders: /\.?venv/,
+    // An editable install of the project leads to the checkout, so Python must find the copy first.
+    variablesFor: (root, { PYTHONPATH }) => ({
+      PYTHONPATH: [join(root, "src"), root, PYTHONPATH].filter(Boolean).join(delimiter),
+    }),
+  },
+  runners: [
+    { name: "pytest", command: /pytest|py\.test/, load: () => import("./pytest.ts") },
+    { name: "unittest", command: /unittest/, load: () => import("./unittest.ts") },
+  ],
+  loadDetector: () => import("./detector.ts"),
+  loadLanguage: () => import("./language.ts"),
+  loadWatchedFiles: () => import("./watched-files.ts"),
+};

@@ -1,0 +1,3 @@
+import type { WatchedFile } from "../interface/watched-files.ts";
+
+export const settings: WatchedFile[] = [{ path: /(^|\/)nextest\.toml$/ }];

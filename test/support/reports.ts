@@ -1,0 +1,35 @@
+import { readFileSync } from "node:fs";
+import { expect } from "vitest";
+import { LineSplitter } from "../../src/checkout/process/lines.ts";
+import { secretMask } from "../../src/checkout/process/secrets.ts";
+import { OutputReader } from "../../src/checkout/test-reports/test-reports.ts";
+import { loadRunners } from "../../src/ecosystems/index.ts";
+
+const RUNNERS = await loadRunners();
+
+// Each fixture is the output of a real run of four tests: two pass, one about a discount fails, and one is skipped.
+export const fixture = (name) => readFileSync(new URL(`../fixtures/reports/${name}`, import.meta.url), "utf8");
+
+export function read(text) {
+  const reader = new OutputReader(RUNNERS);
+  const lines = new LineSplitter(secretMask({}), (line) => reader.read(line));
+  lines.write(Buffer.from(text));
+  lines.end();
+  return reader.end();
+}
+
+/** The fixture gives its counts and names, also with Windows line ends and under a monorepo tool's prefix. */
+export function expectReport(name, format) {
+  const plain = fixture(name);
+  for (const text of [plain, plain.replaceAll("\n", "\r\n"), plain.replace(/^/gm, "@shop/api:test: ")]) {
+    const tally = read(text);
+    expect(tally.counts()).toMatchObject({ formats: [format], passed: 2, failed: 1, skipped: 1 });
+    expect(tally.doubt()).toBeNull();
+    expect(tally.named("passed")).toEqual([
+      expect.stringMatching(/adds.?items/i),
+      expect.stringMatching(/rounds.?down/i),
+    ]);
+    expect(tally.named("failed")).toContainEqual(expect.stringMatching(/discount/i));
+    expect(tally.named("skipped")).toEqual([expect.stringMatching(/refunds/i)]);
+  }
+}
