@@ -9,7 +9,7 @@ const SESSION = "bench";
 const [WARM_UPS, CALLS] = [50, 500];
 const MCP_TARGET = 0.25;
 
-function hookSubjects(project) {
+export function hookSubjects(project) {
   const { cwd, env } = project;
   const payload = (hook_event_name, more) => JSON.stringify({ session_id: SESSION, cwd, hook_event_name, ...more });
   const hook = (label, input, more) =>
@@ -105,9 +105,18 @@ function confinedSubject(project) {
   return { ...hookSubjects(project)[0], maxRatio: undefined };
 }
 
+let withAgent;
+
+/** The project with tasks, one of which the hooks' session holds. */
+export async function projectWithAgent(scratch) {
+  if (withAgent) return withAgent;
+  withAgent = await projectWithTasks(scratch);
+  withAgent.vouch("next", "--agent", "claude", "--session", SESSION);
+  return withAgent;
+}
+
 export async function benchAgents(scratch) {
-  const project = await projectWithTasks(scratch);
-  project.vouch("next", "--agent", "claude", "--session", SESSION);
+  const project = await projectWithAgent(scratch);
   const floor = project.subject("node -e 0", [process.execPath, "-e", "0"]);
   const title = `Hooks of an agent that holds one of ${TASKS.toLocaleString("en")} tasks`;
   const areHooksQuick = compare(title, [floor, ...hookSubjects(project)], scratch);

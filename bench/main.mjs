@@ -10,12 +10,14 @@ import { benchPeers } from "./peers.mjs";
 import { benchReview } from "./review.mjs";
 import { benchScale } from "./scale.mjs";
 import { benchServer } from "./server.mjs";
+import { benchStartup } from "./startup.mjs";
 import { benchFiles, benchStatus } from "./status.mjs";
 import { benchTasks } from "./tasks.mjs";
 import { benchWork } from "./work.mjs";
 
 const BENCHMARKS = {
   tasks: benchTasks,
+  startup: benchStartup,
   peers: benchPeers,
   scale: benchScale,
   agents: benchAgents,

@@ -1,11 +1,25 @@
-// Builds the `vouch` executable: a small launcher, and one file with the program's chunks. docs/architecture.md explains why.
+// Builds the `vouch` executable: a small launcher, and one file that holds the program's chunks.
 import { createHash } from "node:crypto";
-import { chmodSync, readFileSync, writeFileSync } from "node:fs";
+import { chmodSync, readFileSync, realpathSync, writeFileSync } from "node:fs";
 import { build } from "rolldown";
+
+/** Large packages that few commands need. `bindings` is never called: see src/store/sqlite-driver.ts. */
+const EXTERNAL = ["pg", /^@ai-sdk\//, /^@modelcontextprotocol\//, "bindings"];
+
+/**
+ * Each of these goes into one chunk with all that it imports, unless an earlier one has taken that. They always load
+ * whole, and one large chunk loads sooner than many small ones. All other code is split at each `import()`.
+ */
+const GROUPS = {
+  base: ["src/workspaces.ts", "src/cli/terminal.ts"],
+  pipeline: ["src/ledger/ledger.ts"],
+  hooks: ["src/hooks/main.ts"],
+  commands: ["src/cli/main.ts"],
+};
 
 const versionOf = (folder) => JSON.parse(readFileSync(`${folder}/package.json`, "utf8")).version;
 
-/** V8 takes ASCII in quickest, and a chunk's length is then the same in characters and in bytes. */
+/** V8 takes in ASCII soonest, and a chunk's length is then the same in characters as in bytes. */
 const toAscii = (code) =>
   code.replace(/[\u0080-\uffff]/g, (character) => `\\u${character.charCodeAt(0).toString(16).padStart(4, "0")}`);
 
@@ -13,14 +27,18 @@ async function bundle(input, define, output) {
   const built = await build({
     input,
     platform: "node",
-    // `pg` and the models' SDKs are large and seldom used. `bindings` is never called: see src/store/sqlite-driver.ts.
-    external: ["pg", /^@ai-sdk\//, "bindings"],
+    external: EXTERNAL,
     resolve: { mainFields: ["module", "main"] },
     transform: { target: "node20", define },
+    // The registry loads every operation by `import()`, also one that a group holds already.
+    checks: { ineffectiveDynamicImport: false },
     write: false,
     output: {
       format: "cjs",
       comments: false,
+      generatedCode: { symbols: false },
+      // Stack traces need the names of functions.
+      minify: { mangle: { keepNames: true }, compress: { keepNames: { function: true, class: true } } },
       ...output,
     },
   });
@@ -29,16 +47,20 @@ async function bundle(input, define, output) {
 
 /** Returns the paths of the modules that went into it. */
 export async function buildCli() {
+  const groups = Object.entries(GROUPS).map(([name, files]) => {
+    const paths = files.map((file) => realpathSync(file));
+    return { name, test: (id) => paths.includes(id) };
+  });
   const chunks = await bundle(
     { cli: "src/cli/main.ts", hook: "src/hooks/main.ts" },
     { "import.meta.url": "__filename", BUNDLED_SQLITE: JSON.stringify(versionOf("node_modules/better-sqlite3")) },
-    // A chunk runs as a script, where `import()` does not exist.
     {
       entryFileNames: "[name]",
       chunkFileNames: "[name]",
+      codeSplitting: { groups },
+      // A chunk runs as a script, where `import()` does not exist.
       dynamicImportInCjs: false,
       externalLiveBindings: false,
-      generatedCode: { symbols: false },
     },
   );
   const index = {};

@@ -1,4 +1,5 @@
 import * as z from "zod/mini";
+import { array, boolean, nullable, object, optional } from "zod/mini";
 import { isActorName } from "../core/caller.ts";
 import { VouchError } from "../core/errors.ts";
 import { spaceName } from "../core/fields.ts";
@@ -12,8 +13,6 @@ import type { LedgerOperations } from "./operations.ts";
 // The shapes of core/measurement.ts, for what comes over the network. A server takes a client's word for what it
 // measured, but stores nothing that its readers could not read. Keys that it does not know are dropped, so that a newer
 // client still works. A request's size bounds them all.
-
-const { object, array, nullable, optional, boolean } = z;
 
 const text = z.string();
 /** For a column of its own, which in PostgreSQL takes no NUL. */

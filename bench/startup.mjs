@@ -1,0 +1,33 @@
+// This build against the last release, on the commands and hooks that agents call most.
+import { execFileSync } from "node:child_process";
+import { join } from "node:path";
+import { fileURLToPath } from "node:url";
+import { hookSubjects, projectWithAgent } from "./agents.mjs";
+import { everydayCommands } from "./everyday.mjs";
+import { milliseconds, report, timeInTurns, times } from "./measure.mjs";
+
+const RELEASE = "5a740b7";
+const TARGET = 1.1;
+
+/** To install it takes minutes, so BENCH_RELEASE may name a checkout of it that is built already. */
+function builtRelease(scratch) {
+  if (process.env.BENCH_RELEASE) return process.env.BENCH_RELEASE;
+  const folder = join(scratch, "release");
+  const run = (cwd, program, ...args) => execFileSync(program, args, { cwd, stdio: "pipe" });
+  run(scratch, "git", "clone", "--no-checkout", fileURLToPath(new URL("..", import.meta.url)), folder);
+  run(folder, "git", "checkout", RELEASE);
+  run(folder, "npm", "ci");
+  return folder;
+}
+
+export async function benchStartup(scratch) {
+  const released = join(builtRelease(scratch), "dist", "vouch.cjs");
+  const project = await projectWithAgent(scratch);
+  console.log(`\nAgainst release ${RELEASE}: its time, this build's, and their ratio`);
+  const verdicts = [...everydayCommands(project), ...hookSubjects(project)].map((subject) => {
+    const [before, now] = timeInTurns([{ ...subject, argv: subject.argv.with(1, released) }, subject]);
+    const figures = [milliseconds(before), milliseconds(now), times(now / before)];
+    return report(subject.name, figures, `${TARGET}×`, now / before <= TARGET);
+  });
+  return verdicts.every(Boolean);
+}
