@@ -1,12 +1,12 @@
 import { existsSync } from "node:fs";
 import { isPostgresUrl, isRemote, readConnection } from "./checkout/connection.ts";
 import type { Environment } from "./checkout/git.ts";
-import { identify } from "./checkout/identity.ts";
 import { listen } from "./checkout/listen.ts";
 import { type Checkout, findCheckout } from "./checkout/locate.ts";
 import { checkoutOperations } from "./checkout/operations.ts";
 import { findPerson } from "./checkout/person.ts";
 import { projectSpace } from "./checkout/project/space.ts";
+import { identify } from "./checkout/sessions/identify.ts";
 import { calculate } from "./core/calc.ts";
 import type { Caller } from "./core/caller.ts";
 import { toVouchError, VouchError } from "./core/errors.ts";
@@ -91,7 +91,7 @@ export async function openHost(options: VouchOptions): Promise<Host> {
       const operator = await identify(
         options,
         env,
-        { checkout, space: await projectSpace(checkout), told: undefined },
+        { checkout, space: await projectSpace(checkout), reported: undefined },
         person,
       );
       return { code: await link(operator), operator };

@@ -1,14 +1,14 @@
 import { realpathSync } from "node:fs";
 import { unlessDiskFails } from "./checkout/files.ts";
-import type { Reaction } from "./checkout/harness/event.ts";
-import { type Observation, observe } from "./checkout/harness/observe.ts";
+import { type Observation, observe } from "./checkout/hook-handlers/hook-handlers.ts";
+import type { Reaction } from "./checkout/hook-handlers/reaction.ts";
 import { type Checkout, findCheckout, isSetUp } from "./checkout/locate.ts";
 import { openWorkspaces, type VouchOptions } from "./workspaces.ts";
 
 export interface Observer {
   /** `folders` are where the project may be, the likeliest first. Where none is in one, there is nothing to say. */
   observe(
-    seen: Pick<Observation, "told" | "event" | "cwd" | "followsShell"> & { folders: string[] },
+    observation: Pick<Observation, "identity" | "event" | "cwd" | "followsShell"> & { folders: string[] },
   ): Promise<Reaction | null>;
   /** Reaches the ledger as a hook would, and leaves no trace. */
   probe(cwd: string, harness: string): Promise<void>;
@@ -29,12 +29,19 @@ export function openObserver(options: VouchOptions): Observer {
   }
 
   return {
-    async observe({ folders, ...seen }) {
+    async observe({ folders, ...observation }) {
       const here = projectIn([...folders, options.cwd ?? "."]);
-      return here ? observe({ ...seen, here, env, enter: (cwd) => workspaces.enter({ cwd, told: seen.told }) }) : null;
+      return here
+        ? observe({
+            ...observation,
+            here,
+            env,
+            enter: (cwd) => workspaces.enter({ cwd, reported: observation.identity }),
+          })
+        : null;
     },
     async probe(cwd, harness) {
-      const { ledger } = await workspaces.enter({ cwd, told: { harness, session: null, subagent: null } });
+      const { ledger } = await workspaces.enter({ cwd, reported: { harness, session: null, subagent: null } });
       await ledger.call("session_rules", {}, { rehearse: true });
     },
     close: workspaces.close,

@@ -1,12 +1,12 @@
 import { existsSync } from "node:fs";
 import { resolve } from "node:path";
-import { AgentRecords } from "./checkout/harness/agent-records.ts";
-import { hasEnded } from "./checkout/harness/liveness.ts";
-import { ledgerStamp } from "./checkout/harness/records.ts";
-import { takeTicket } from "./checkout/harness/tickets.ts";
-import { lastSighting, type Sighting } from "./checkout/harness/worktree-records.ts";
-import { sense } from "./checkout/identity.ts";
 import { type Checkout, findCheckout, worktreeAt } from "./checkout/locate.ts";
+import { detectHarness } from "./checkout/sessions/identify.ts";
+import { hasEnded } from "./checkout/sessions/liveness.ts";
+import { takeMcpCaller } from "./checkout/sessions/mcp-callers.ts";
+import { ledgerStamp } from "./checkout/sessions/record-files.ts";
+import { SessionRecords } from "./checkout/sessions/session-records.ts";
+import { type HarnessIdentity, lastHookIdentity } from "./checkout/sessions/worktree-records.ts";
 import type { Workspace } from "./checkout/workspace.ts";
 import { toVouchError, VouchError } from "./core/errors.ts";
 import type { Declaration, Reply, ResultOf } from "./core/operation.ts";
@@ -63,12 +63,12 @@ export async function openRelay({ agent, session, ...options }: VouchOptions): P
   let lastClaimedIn: string | null = null;
 
   /** A server's caller is an agent, even one that shows no sign of it. */
-  function sightingOf(origin: Origin, project: Checkout | null): Sighting {
-    const harness = agent ?? origin.harness ?? sense(env, project)?.harness ?? "agent";
-    const sensed = sense(env, project, harness);
-    const own = session ?? origin.session ?? sensed?.session ?? null;
+  function identityOf(origin: Origin, project: Checkout | null): HarnessIdentity {
+    const harness = agent ?? origin.harness ?? detectHarness(env, project)?.harness ?? "agent";
+    const detected = detectHarness(env, project, harness);
+    const own = session ?? origin.session ?? detected?.session ?? null;
     // A server keeps the id of the session that started it, also after that was cleared.
-    const last = project && own !== null && hasEnded(project, harness, own) ? lastSighting(project) : undefined;
+    const last = project && own !== null && hasEnded(project, harness, own) ? lastHookIdentity(project) : undefined;
     return { harness, session: last?.harness === harness ? last.session : own, subagent: origin.subagent ?? null };
   }
 
@@ -83,11 +83,11 @@ export async function openRelay({ agent, session, ...options }: VouchOptions): P
   async function entranceFor(origin: Origin): Promise<Entrance> {
     const home = resolveFolder(options.cwd ?? ".");
     const project = findCheckout(home);
-    const ticket = project && origin.call !== undefined ? takeTicket(project, origin.call) : undefined;
+    const recorded = project && origin.call !== undefined ? takeMcpCaller(project, origin.call) : undefined;
     const entrance = {
-      told: ticket ?? sightingOf(origin, project),
-      as: ticket?.actor,
-      session: ticket?.seat,
+      reported: recorded ?? identityOf(origin, project),
+      as: recorded?.actor,
+      session: recorded?.seat,
       cwd: home,
     };
     if (origin.cwd !== undefined) return { ...entrance, cwd: within(project, resolve(home, origin.cwd)) };
@@ -95,11 +95,11 @@ export async function openRelay({ agent, session, ...options }: VouchOptions): P
 
     const usable = (folder: string | null | undefined) =>
       folder && existsSync(folder) && worktreeAt(project, folder)?.root === folder ? folder : undefined;
-    const cwd = usable(ticket?.worktree) ?? home;
+    const cwd = usable(recorded?.worktree) ?? home;
     const workspace = await workspaces.enter({ ...entrance, cwd }).catch(() => undefined);
     if (!workspace) return entrance;
     const { caller, checkout } = workspace;
-    const seen = AgentRecords.of(project, caller).whereabouts(caller.subagent);
+    const seen = SessionRecords.of(project, caller).locationOf(caller.subagent);
     const moved = seen?.moved ? usable(seen.worktree) : undefined;
     const own = moved ? undefined : await ownWork(workspace);
     // Without a session, the ledger cannot link a claim in another worktree to this caller.

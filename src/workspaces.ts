@@ -2,11 +2,11 @@ import { existsSync, realpathSync, statSync } from "node:fs";
 import { type Address, addressOf, isRemote, readConnection, saveConnection } from "./checkout/connection.ts";
 import { unlessDiskFails } from "./checkout/files.ts";
 import type { Environment } from "./checkout/git.ts";
-import type { Sighting } from "./checkout/harness/worktree-records.ts";
-import { type IdentityOptions, identify } from "./checkout/identity.ts";
 import { type Checkout, findCheckout, isSetUp, plainCheckout } from "./checkout/locate.ts";
 import { findPerson } from "./checkout/person.ts";
 import { projectSpace } from "./checkout/project/space.ts";
+import { type IdentityOptions, identify } from "./checkout/sessions/identify.ts";
+import type { HarnessIdentity } from "./checkout/sessions/worktree-records.ts";
 import { withFiles } from "./checkout/with-files.ts";
 import type { CallControls, Workspace } from "./checkout/workspace.ts";
 import { VouchError } from "./core/errors.ts";
@@ -27,7 +27,7 @@ export interface Entrance {
   session?: string | undefined;
   /** Set for a caller that is in no worktree yet. */
   isPlaceless?: boolean | undefined;
-  told?: Sighting | undefined;
+  reported?: HarnessIdentity | undefined;
   /**
    * Where the call may bring a ledger into being. By default nowhere, so that a stray command leaves no trace; nor does a
    * dry run, which is given one in memory.
@@ -62,12 +62,12 @@ export function openWorkspaces(options: VouchOptions, { isHurried = false } = {}
   }
 
   const workspaces: Workspaces = {
-    async enter({ told, creates, controls, ...entrance }) {
+    async enter({ reported, creates, controls, ...entrance }) {
       const cwd = resolveFolder(entrance.cwd ?? options.cwd ?? ".");
       const checkout = findCheckout(cwd);
       const person = () => findPerson(cwd, checkout?.repository ?? null, env);
       const identity = { ...options, as: options.as ?? entrance.as, session: entrance.session ?? options.session };
-      const caller = await identify(identity, env, { checkout, space: await projectSpace(checkout), told }, person);
+      const caller = await identify(identity, env, { checkout, space: await projectSpace(checkout), reported }, person);
       if (entrance.isPlaceless) caller.worktree = null;
 
       async function clientAt(address: Address | StoreLocation, expected?: string, as = caller): Promise<LedgerClient> {

@@ -73,7 +73,8 @@ export const measuredCalls: { [Name in LedgerOperationName]?: MeasuredCall<Name>
   retry_task: async (workspace, input) =>
     workspace.ledger.call("retry_task", input, { measured: await projectFacts(workspace) }),
 
-  set_contract: async (workspace, input) => (await import("./harness/contract.ts")).bindContract(workspace, input),
+  set_contract: async (workspace, input) =>
+    (await import("./contracts/bind-contract.ts")).bindContract(workspace, input),
 
   async read(workspace, input) {
     const { ledger } = workspace;

@@ -3,7 +3,7 @@ import { parseDuration } from "../core/duration.ts";
 import { described, line, name, optional, spaceField } from "../core/fields.ts";
 import { attestOperations } from "./attest/index.ts";
 import { contentOperations } from "./content/index.ts";
-import { harnessOperations } from "./harness/index.ts";
+import { harnessOperations } from "./contracts/index.ts";
 import { importOperations } from "./import/index.ts";
 import { modelOperations } from "./judging/index.ts";
 import { projectOperations } from "./project/index.ts";

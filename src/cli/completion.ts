@@ -1,9 +1,9 @@
 // Shell completion. The scripts only pass the line back to `vouch completion SHELL -- WORD…`, so none goes out of date.
 
 import * as z from "zod/mini";
-import { HOOKED_HARNESSES } from "../core/harnesses.ts";
 import { tryRef } from "../core/refs.ts";
 import { didYouMean, quoted } from "../core/text.ts";
+import { HOOKED_HARNESSES } from "../harnesses/index.ts";
 import { SEARCH_VALUES, SETTINGS } from "../named-values.ts";
 import type { LoadedCommand } from "./command.ts";
 import { type Commands, loadCommands, OWN_COMMANDS } from "./commands/index.ts";

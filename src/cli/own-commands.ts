@@ -1,5 +1,5 @@
-import { HOOKED_HARNESSES, isHooked } from "../core/harnesses.ts";
 import { didYouMean, quoted } from "../core/text.ts";
+import { HOOKED_HARNESSES, isHooked } from "../harnesses/index.ts";
 import type { VouchOptions } from "../vouch.ts";
 import type { Invocation } from "./main.ts";
 import { type CommandLine, usageError } from "./parse.ts";

@@ -1,11 +1,11 @@
 import type { Environment } from "../checkout/git.ts";
-import { type HookedHarness, PROBE_EVENT } from "../core/harnesses.ts";
+import { claude } from "../harnesses/claude/dialect.ts";
+import { codex } from "../harnesses/codex/dialect.ts";
+import { gemini } from "../harnesses/gemini/dialect.ts";
+import { type HookedHarness, PROBE_EVENT } from "../harnesses/index.ts";
 import type { Observer } from "../observer.ts";
-import { claude } from "./claude.ts";
-import { codex } from "./codex.ts";
-import { type Dialect, eventOf } from "./dialect.ts";
-import { gemini } from "./gemini.ts";
 import { type Fields, requiredText, textOf } from "./payload.ts";
+import { type Dialect, eventOf } from "./read-event.ts";
 
 export const DIALECTS: Record<HookedHarness, Dialect> = { claude, codex, gemini };
 
@@ -25,13 +25,17 @@ export async function answerHook(
   const dialect = DIALECTS[harness];
   const event = eventOf(dialect, hookEventName, payload, cwd);
   if (!event) return null;
-  const told = { harness, session: requiredText(payload, "session_id"), subagent: textOf(payload.agent_id) ?? null };
+  const identity = {
+    harness,
+    session: requiredText(payload, "session_id"),
+    subagent: textOf(payload.agent_id) ?? null,
+  };
   // An agent may have left the project, as for an uninstall, and is still bound by what it took on there.
   const folders = [cwd, env.GEMINI_PROJECT_DIR, env.CLAUDE_PROJECT_DIR].flatMap((folder) => folder ?? []);
-  const reaction = await observer.observe({ told, event, cwd, folders, followsShell: dialect.followsShell });
+  const reaction = await observer.observe({ identity, event, cwd, folders, followsShell: dialect.followsShell });
   if (!reaction) return null;
 
-  const text = (await import("./wording.ts")).say(reaction);
+  const text = (await import("./reaction-text.ts")).say(reaction);
   if (reaction.type === "denial") return dialect.denial(text);
   if (reaction.type === "reminder") return { decision: "block", reason: text };
   return { hookSpecificOutput: { hookEventName, additionalContext: text } };

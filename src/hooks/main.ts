@@ -1,7 +1,7 @@
 import type { Environment } from "../checkout/git.ts";
 import { harmless, jsonLine, print, STDERR, STDOUT } from "../cli/terminal.ts";
 import { toVouchError } from "../core/errors.ts";
-import type { HookedHarness } from "../core/harnesses.ts";
+import type { HookedHarness } from "../harnesses/index.ts";
 import { openObserver } from "../observer.ts";
 import { answerHook } from "./answer.ts";
 import { readPayload } from "./payload.ts";

@@ -2,7 +2,7 @@
 // a V8 code cache.
 import { join } from "node:path";
 import type * as cli from "../cli/main.ts";
-import { isHooked } from "../core/harnesses.ts";
+import { isHooked } from "../harnesses/index.ts";
 import type * as hooks from "../hooks/main.ts";
 import { type ChunkIndex, chunkLoader } from "./chunks.ts";
 import { CodeCache } from "./code-cache.ts";

@@ -1,4 +1,4 @@
-import { HOOKED_HARNESSES } from "../core/harnesses.ts";
+import { HOOKED_HARNESSES } from "../harnesses/index.ts";
 import type { Origin } from "../relay.ts";
 
 /** What a harness says of itself in a call's `_meta` and in its client's name. */

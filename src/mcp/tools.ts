@@ -1,7 +1,7 @@
 import type { Tool } from "@modelcontextprotocol/server";
 import * as z from "zod/mini";
 import type { Declaration } from "../core/operation.ts";
-import { type Input, type OperationName } from "../operations.ts";
+import type { Input, OperationName } from "../operations.ts";
 import type { Relay } from "../relay.ts";
 
 type Schema = Tool["inputSchema"];

@@ -17,10 +17,10 @@ import { userFolder } from "../checkout/user-folder.ts";
 import { MINUTE, parseDuration } from "../core/duration.ts";
 import { VouchError } from "../core/errors.ts";
 import { line, listOf, name } from "../core/fields.ts";
-import { isHooked } from "../core/harnesses.ts";
 import { didYouMean, quoted, unique } from "../core/text.ts";
 import { validate } from "../core/validate.ts";
-import { destinationOf } from "./destination.ts";
+import { isHooked } from "../harnesses/index.ts";
+import { destinationOf } from "./api-address.ts";
 
 /** The profiles of one file, and its default. */
 export interface ProfileSource {

@@ -1,6 +1,6 @@
 import type { Profile } from "../checkout/project/profile-schema.ts";
 import type { Workspace } from "../checkout/workspace.ts";
-import type { Meter } from "./ask.ts";
+import type { Meter } from "./models.ts";
 
 /** Of the ways to a model, only Claude Code is sure to say what a call cost. */
 const isPriced = (profile: Profile) =>

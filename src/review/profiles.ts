@@ -2,7 +2,7 @@ import * as z from "zod/mini";
 import type { Environment } from "../checkout/git.ts";
 import { type Profile, profileSchema } from "../checkout/project/profile-schema.ts";
 import { loadProject } from "../checkout/project/project.ts";
-import { findHarness, isInstalled } from "../models/launch.ts";
+import { findHarness, isInstalled } from "../models/launch-harness.ts";
 import { loadProfiles } from "../models/profiles.ts";
 import type { Shelf } from "./shelf.ts";
 import { readYaml } from "./yaml.ts";

@@ -1,34 +1,37 @@
 import { measuredStatus } from "../checkout/facts/status.ts";
 import { branchOf as checkedOut } from "../checkout/git.ts";
-import { AgentRecords } from "../checkout/harness/agent-records.ts";
 import { gitCheckout, requireRepository } from "../checkout/locate.ts";
 import { runChecks } from "../checkout/runner/runner.ts";
-import { HarnessSettings, ledgerFolder } from "../checkout/setup/wiring.ts";
+import { SessionRecords } from "../checkout/sessions/session-records.ts";
+import { HarnessSettings, ledgerFolder } from "../checkout/setup/harness-settings.ts";
 import type { Workspace } from "../checkout/workspace.ts";
 import { HOUR, parseDuration } from "../core/duration.ts";
 import { toVouchError, VouchError } from "../core/errors.ts";
 import { someOf } from "../core/text.ts";
 import { isUnmet } from "../core/verdict.ts";
 import type { TaskView } from "../ledger/tasks/view.ts";
-import { launchHarness } from "../models/launch.ts";
+import { launchHarness } from "../models/launch-harness.ts";
 import { type Conclusion, INTERRUPTED } from "./conclusion.ts";
 import { promptFor } from "./prompt.ts";
-import type { Shift } from "./task.ts";
+import type { WorkerRun } from "./work-on-task.ts";
 import { branchOf, commitWork } from "./worktree.ts";
 
 /** What the next attempt is told, and what becomes of the task if there is to be none. */
-export interface Setback {
+export interface FailedAttempt {
   setback: string;
   giveUp: Conclusion;
 }
 
 const checkoutOf = ({ checkout }: Workspace) => gitCheckout(requireRepository(checkout));
 
-const failing = (text: string, detail = text): Setback => ({ setback: detail, giveUp: { status: "failed", text } });
+const failing = (text: string, detail = text): FailedAttempt => ({
+  setback: detail,
+  giveUp: { status: "failed", text },
+});
 
 /** Only hooks keep an agent to its definition's tools. */
-export function requireHooks({ harness, base }: Shift, there: Workspace): void {
-  const settings = new HarnessSettings(checkoutOf(there), harness);
+export function requireHooks({ harness, base }: WorkerRun, holder: Workspace): void {
+  const settings = new HarnessSettings(checkoutOf(holder), harness);
   if (settings.hooksOn(harness === "gemini" ? "BeforeTool" : "PreToolUse").length > 0) return;
   throw new VouchError(
     "invalid_config",
@@ -39,17 +42,17 @@ export function requireHooks({ harness, base }: Shift, there: Workspace): void {
 
 /** Launches the harness once, and judges what it left. What the agent says decides nothing. */
 export async function attempt(
-  shift: Shift,
-  there: Workspace,
+  run: WorkerRun,
+  holder: Workspace,
   task: TaskView,
   setback: string | null,
-): Promise<Conclusion | Setback> {
-  const { harness, request } = shift;
-  const { caller, env, signal, ledger } = there;
-  const checkout = checkoutOf(there);
+): Promise<Conclusion | FailedAttempt> {
+  const { harness, request } = run;
+  const { caller, env, signal, ledger } = holder;
+  const checkout = checkoutOf(holder);
   const { outcome, text } = await launchHarness({
     harness,
-    prompt: await promptFor(there, task.id, setback),
+    prompt: await promptFor(holder, task.id, setback),
     cwd: checkout.root,
     env: { ...env, VOUCH_ACTOR: caller.name, VOUCH_SESSION: caller.session ?? undefined },
     model: request.model,
@@ -70,30 +73,30 @@ export async function attempt(
       setback: "It was cut off.",
       giveUp: { status: "todo", text: `${harness} failed: ${text}`, stop: "harness-failed" },
     };
-  if (task.definition !== null && AgentRecords.of(checkout, caller).activeAt === 0) {
+  if (task.definition !== null && SessionRecords.of(checkout, caller).activeAt === 0) {
     const why = `No hook fired, so ${harness} was not kept to the tools of ${task.definition}. See: vouch doctor`;
     return { status: "blocked", text: why, stop: "unconfined" };
   }
-  const shortfall = await shortfallOf(shift, there, task);
+  const shortfall = await checkWork(run, holder, task);
   return signal?.aborted ? INTERRUPTED : (shortfall ?? { status: "done", text: text || `Done by ${harness}.` });
 }
 
-async function shortfallOf({ base }: Shift, there: Workspace, task: TaskView): Promise<Setback | undefined> {
+async function checkWork({ base }: WorkerRun, holder: Workspace, task: TaskView): Promise<FailedAttempt | undefined> {
   const branch = branchOf(task.id);
-  if (base !== null && (await checkedOut({ cwd: there.cwd, env: there.env })) !== branch)
+  if (base !== null && (await checkedOut({ cwd: holder.cwd, env: holder.env })) !== branch)
     return failing(`The worktree has left the branch ${branch}, on which the work belongs.`);
   // Git's history is open to all who have the repository.
   const subject = task.group === null && task.classification === "public" ? `${task.id}: ${task.title}` : task.id;
-  const commit = async () => base !== null && (await commitWork(there, subject));
-  const { checks } = await there.ledger.call("proof_plan", { task: task.id });
+  const commit = async () => base !== null && (await commitWork(holder, subject));
+  const { checks } = await holder.ledger.call("proof_plan", { task: task.id });
   const check = async () =>
-    checks.some(({ has_command }) => has_command) ? (await runChecks(there, { task: task.id })).runs : [];
+    checks.some(({ has_command }) => has_command) ? (await runChecks(holder, { task: task.id })).runs : [];
   try {
     await commit();
     let runs = await check();
     // A formatter among the checks has changed something.
     if (await commit()) runs = await check();
-    const unmet = (await measuredStatus(there, { task: task.id })).requirements.filter(isUnmet);
+    const unmet = (await measuredStatus(holder, { task: task.id })).requirements.filter(isUnmet);
     if (unmet.length === 0) return undefined;
     const lines = unmet.map(({ name, state, reason }) => `${name} ${state}${reason ? `: ${reason}` : ""}`);
     const excerpts = runs.flatMap(({ excerpt }) => excerpt ?? []);

@@ -18,15 +18,15 @@ export interface Conclusion {
 export const INTERRUPTED: Conclusion = { status: "todo", text: "The worker was stopped.", stop: "interrupted" };
 
 /** Moves the task, and does whatever the ledger's policies ask of an agent first. */
-export async function carryOut(holder: Workspace, task: string, conclusion: Conclusion): Promise<void> {
+export async function applyConclusion(holder: Workspace, task: string, conclusion: Conclusion): Promise<void> {
   for (let hasShared = false; ; ) {
     try {
       return await move(holder, task, conclusion);
     } catch (thrown) {
       const { code, message } = toVouchError(thrown);
       if (code === "proof_required" || code === "not_in_force")
-        return carryOut(holder, task, { status: "blocked", text: message });
-      if (code === "too_soon" && holder.signal?.aborted) return carryOut(holder, task, INTERRUPTED);
+        return applyConclusion(holder, task, { status: "blocked", text: message });
+      if (code === "too_soon" && holder.signal?.aborted) return applyConclusion(holder, task, INTERRUPTED);
       if (code === "too_soon") await sleep(SECOND);
       else if (code === "SHARE_OWED" && !hasShared) {
         await holder.ledger.call("add_task_note", {

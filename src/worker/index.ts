@@ -3,8 +3,8 @@ import * as z from "zod/mini";
 import { defineOperation } from "../checkout/workspace.ts";
 import { parseDuration } from "../core/duration.ts";
 import { line, listOf, name, optional, positive, spaceField } from "../core/fields.ts";
-import { HOOKED_HARNESSES } from "../core/harnesses.ts";
 import { LIMITS } from "../core/limits.ts";
+import { HOOKED_HARNESSES } from "../harnesses/index.ts";
 
 const workerInput = () =>
   z.strictObject({

@@ -13,10 +13,10 @@ const section = (title: string, lines: readonly (string | false | null | undefin
 };
 
 /** Made anew for each attempt. It starts with "Vouch:", by which hooks know that it is not the person speaking. */
-export async function promptFor(there: Workspace, id: string, setback: string | null): Promise<string> {
-  const task = await readTask(there, id);
-  const { journal } = await there.ledger.call("work_show", { task: id });
-  const absent = await unmergedWork(there, [task]);
+export async function promptFor(holder: Workspace, id: string, setback: string | null): Promise<string> {
+  const task = await readTask(holder, id);
+  const { journal } = await holder.ledger.call("work_show", { task: id });
+  const absent = await unmergedWork(holder, [task]);
   return [
     `Vouch: you are working on ${id}, with nobody to ask. Do it in this folder.`,
     `# ${id}: ${task.title}`,

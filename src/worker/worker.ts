@@ -6,10 +6,10 @@ import { WORKER_SESSION } from "../core/definition.ts";
 import { SECOND } from "../core/duration.ts";
 import { LIMITS } from "../core/limits.ts";
 import type { Reply } from "../core/operation.ts";
-import { findHarness } from "../models/launch.ts";
+import { findHarness } from "../models/launch-harness.ts";
 import type { Stop } from "./conclusion.ts";
 import type { WorkerRequest } from "./index.ts";
-import { type Shift, type Worked, workOn } from "./task.ts";
+import { type Worked, type WorkerRun, workOn } from "./work-on-task.ts";
 import { branchPoint } from "./worktree.ts";
 
 export interface WorkerReport {
@@ -41,7 +41,7 @@ export async function work(workspace: Workspace, request: WorkerRequest): Promis
   const halt = new AbortController();
   const signal = AbortSignal.any([halt.signal, ...(workspace.signal ? [workspace.signal] : [])]);
   const base = jobs === undefined ? null : await branchPoint(repository, env);
-  const shift: Shift = { request, harness, repository, base, signal };
+  const run: WorkerRun = { request, harness, repository, base, signal };
   const name = caller.kind === "agent" && caller.harness === null ? caller.name : harness;
 
   const report: Reply<WorkerReport> = { items: [], stopped: null, notices: [] };
@@ -76,7 +76,7 @@ export async function work(workspace: Workspace, request: WorkerRequest): Promis
       return isBusy;
     }
     taken.push(task);
-    const job: Promise<void> = workOn(shift, claimant, identity, task)
+    const job: Promise<void> = workOn(run, claimant, identity, task)
       .then(({ stop, ...worked }) => {
         report.items.push(worked);
         workspace.onProgress?.({

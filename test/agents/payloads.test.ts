@@ -1,7 +1,7 @@
 import { readFileSync } from "node:fs";
 import { describe, expect, test } from "vitest";
 import { DIALECTS } from "../../src/hooks/answer.ts";
-import { eventOf } from "../../src/hooks/dialect.ts";
+import { eventOf } from "../../src/hooks/read-event.ts";
 import { HARNESS_NAMES } from "../support/agents.ts";
 import { CLI, sandbox } from "../support/sandbox.ts";
 

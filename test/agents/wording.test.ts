@@ -1,6 +1,6 @@
 import { describe, expect, test } from "vitest";
-import { effectsOf, gravest } from "../../src/checkout/harness/effects.ts";
-import { readShellLine } from "../../src/checkout/harness/shell.ts";
+import { effectsOf, mostSevere } from "../../src/checkout/shell/effects.ts";
+import { readShellLine } from "../../src/checkout/shell/shell.ts";
 import { claimsCompletion } from "../../src/core/completion.ts";
 import { readRequest } from "../../src/core/request.ts";
 
@@ -118,7 +118,7 @@ describe("a last message claims completion", () =>
 describe("a shell line is at worst", () =>
   expectSorted(
     (line) =>
-      gravest(
+      mostSevere(
         effectsOf(readShellLine(line, "/"), { isCheck: () => false, isScratch: (path) => path.startsWith("/tmp/") }),
       ),
     {

@@ -1,12 +1,12 @@
 // Every parser that is written here, with the most that the product lets through to it and samples to mutate.
 import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
-import { effectsOf } from "../../src/checkout/harness/effects.ts";
-import { readShellLine } from "../../src/checkout/harness/shell.ts";
 import { LineSplitter } from "../../src/checkout/process/lines.ts";
 import { secretMask } from "../../src/checkout/process/secrets.ts";
 import { parseProject } from "../../src/checkout/project/project.ts";
 import { recogniseCommand } from "../../src/checkout/project/recognise.ts";
+import { effectsOf } from "../../src/checkout/shell/effects.ts";
+import { readShellLine } from "../../src/checkout/shell/shell.ts";
 import { OutputReader } from "../../src/checkout/test-reports/test-reports.ts";
 import { parseCommandLine } from "../../src/cli/parse.ts";
 import { calculate } from "../../src/core/calc.ts";
@@ -21,7 +21,7 @@ import { withSection } from "../../src/core/snapshot-text.ts";
 import { wordsOf } from "../../src/core/words.ts";
 import { loadRunners } from "../../src/ecosystems/index.ts";
 import { DIALECTS } from "../../src/hooks/answer.ts";
-import { eventOf } from "../../src/hooks/dialect.ts";
+import { eventOf } from "../../src/hooks/read-event.ts";
 import { blocksIn } from "../../src/ledger/definitions/blocks.ts";
 import { parseQuery } from "../../src/ledger/search/query.ts";
 import { problemIn, requestIn, reviewsIn } from "../../src/review/answer.ts";

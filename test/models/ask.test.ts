@@ -1,6 +1,6 @@
 import { describe, expect, test } from "vitest";
 import { NO_SPEND, parseBudget, shareUsed, withUsage } from "../../src/core/spend.ts";
-import { ask } from "../../src/models/ask.ts";
+import { ask } from "../../src/models/models.ts";
 import { loadProfiles } from "../../src/models/profiles.ts";
 import { scriptedApi } from "../support/model.ts";
 import { sandbox } from "../support/sandbox.ts";

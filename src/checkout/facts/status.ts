@@ -1,7 +1,7 @@
 import type { InputOf, Reply } from "../../core/operation.ts";
 import type { LedgerOperations } from "../../ledger/operations.ts";
 import type { TaskStatusView } from "../../ledger/proof/status.ts";
-import { hasRecords } from "../harness/records.ts";
+import { hasRecords } from "../sessions/record-files.ts";
 import type { Workspace } from "../workspace.ts";
 import { measureTask } from "./proof.ts";
 
@@ -23,6 +23,6 @@ async function statusOfTask(
   const { task, measured } = await measureTask(workspace, input.task, judging);
   const status = await ledger.call("task_status", { ...input, task }, { measured });
   if (!checkout || !hasRecords(checkout)) return status;
-  const { activityAround } = await import("../harness/activity.ts");
+  const { activityAround } = await import("../sessions/activity.ts");
   return { ...status, activity: await activityAround(workspace, checkout, status) };
 }

@@ -5,7 +5,7 @@ import { fingerprint } from "../../core/hash.ts";
 import { LIMITS } from "../../core/limits.ts";
 import type { Notice, Reply } from "../../core/operation.ts";
 import { clip } from "../../core/text.ts";
-import { ask, whyUnanswered } from "../../models/ask.ts";
+import { ask, whyUnanswered } from "../../models/models.ts";
 import { spaceMeter } from "../../models/space-meter.ts";
 import type { Profile } from "../project/profile-schema.ts";
 import type { Workspace } from "../workspace.ts";

@@ -2,8 +2,8 @@ import * as z from "zod/mini";
 import { parseDuration } from "../../core/duration.ts";
 import { EFFORTS, type Effort } from "../../core/effort.ts";
 import { line, listOf, name } from "../../core/fields.ts";
-import { HOOKED_HARNESSES, type HookedHarness } from "../../core/harnesses.ts";
 import { LIMITS } from "../../core/limits.ts";
+import { HOOKED_HARNESSES, type HookedHarness } from "../../harnesses/index.ts";
 
 export const APIS = ["anthropic", "openai"] as const;
 

@@ -1,7 +1,7 @@
 import { VouchError } from "../../core/errors.ts";
 import type { InputOf } from "../../core/operation.ts";
 import type { LedgerOperations } from "../../ledger/operations.ts";
-import { noteDefinitions } from "../harness/rules.ts";
+import { noteDefinitions } from "../hook-handlers/denial.ts";
 import { PROJECT_FILE, requireRepository } from "../locate.ts";
 import { scanCheckout } from "../measure.ts";
 import { requireRunnable } from "../process/process.ts";

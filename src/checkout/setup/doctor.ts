@@ -6,17 +6,17 @@ import spawn from "cross-spawn";
 import type { JournalEntry } from "../../core/activity.ts";
 import { isoTime, SECOND } from "../../core/duration.ts";
 import { toVouchError } from "../../core/errors.ts";
-import { HOOKED_HARNESSES, type HookedHarness, PROBE_EVENT } from "../../core/harnesses.ts";
 import type { Reply } from "../../core/operation.ts";
 import { clip, plural } from "../../core/text.ts";
-import { AgentRecords } from "../harness/agent-records.ts";
+import { HOOKED_HARNESSES, type HookedHarness, PROBE_EVENT } from "../../harnesses/index.ts";
 import { type Checkout, isSetUp, PROJECT_FILE } from "../locate.ts";
 import { requireRunnable } from "../process/process.ts";
 import { loadProject } from "../project/project.ts";
 import { declaredJob } from "../runner/jobs.ts";
+import { SessionRecords } from "../sessions/session-records.ts";
 import type { Workspace } from "../workspace.ts";
-import { commandLine, startsThisVouch } from "./program.ts";
-import { type Entry, HarnessSettings, hookTail, ledgerFolder, WIRING, WRITABLE_ROOTS } from "./wiring.ts";
+import { type Entry, HarnessSettings, hookTail, ledgerFolder, WIRING, WRITABLE_ROOTS } from "./harness-settings.ts";
+import { commandLine, startsThisVouch } from "./vouch-command.ts";
 
 export interface Finding {
   /** `ledger`, `checks`, or a harness. */
@@ -37,7 +37,7 @@ type Say = (state: Finding["state"], message: string, next?: string) => void;
 
 const PROBE_TIME = 20 * SECOND;
 
-export async function examine(workspace: Workspace): Promise<Reply<Diagnosis>> {
+export async function diagnose(workspace: Workspace): Promise<Reply<Diagnosis>> {
   const { checkout } = workspace;
   const diagnosis: Omit<Diagnosis, "ok"> = { findings: [], last_fired: {} };
   async function inspect(area: string, look: (say: Say) => unknown): Promise<void> {
@@ -139,7 +139,7 @@ async function probe({ env }: Workspace, { root }: Checkout, [program = "", ...a
 
 function lastFired(checkout: Checkout, harness: HookedHarness): Record<JournalEntry["event"], string | null> {
   const latest = { start: 0, prompt: 0, before: 0, after: 0, stop: 0, end: 0 };
-  for (const records of AgentRecords.all(checkout).filter(({ who }) => who?.via === harness))
+  for (const records of SessionRecords.all(checkout).filter(({ who }) => who?.via === harness))
     for (const { event, at } of records.journal()) latest[event] = Math.max(latest[event], at);
   return Object.fromEntries(Object.entries(latest).map(([event, at]) => [event, at > 0 ? isoTime(at) : null])) as never;
 }

@@ -2,7 +2,7 @@
 
 import * as z from "zod/mini";
 import { described, optional } from "../../core/fields.ts";
-import { HOOKED_HARNESSES } from "../../core/harnesses.ts";
+import { HOOKED_HARNESSES } from "../../harnesses/index.ts";
 
 import { defineOperation } from "../workspace.ts";
 
@@ -24,6 +24,6 @@ export const setupOperations = {
     effect: "read",
     needsShell: true,
     input: () => z.strictObject({}),
-    handler: async (workspace) => (await import("./doctor.ts")).examine(workspace),
+    handler: async (workspace) => (await import("./doctor.ts")).diagnose(workspace),
   }),
 };

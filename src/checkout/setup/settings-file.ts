@@ -6,9 +6,9 @@ import { messageOf, VouchError } from "../../core/errors.ts";
 import { sha256 } from "../../core/hash.ts";
 import { LIMITS } from "../../core/limits.ts";
 import { readBytes, unlessDiskFails, writeAtomically } from "../files.ts";
-import { digest, readRecord, recordsOf, writeRecord } from "../harness/records.ts";
 import type { Checkout } from "../locate.ts";
-import { type Format, formatOf, isTable, type Path, valueAt } from "./formats.ts";
+import { digest, readRecord, recordsOf, writeRecord } from "../sessions/record-files.ts";
+import { type Format, formatOf, isTable, type Path, valueAt } from "./settings-formats.ts";
 
 /** What `setup` did to a file. */
 interface Undo {

@@ -1,11 +1,9 @@
-import type { HookedHarness } from "../../core/harnesses.ts";
 import type { Notice, Reply } from "../../core/operation.ts";
 import { unique } from "../../core/text.ts";
+import type { HookedHarness } from "../../harnesses/index.ts";
 import type { Environment } from "../git.ts";
 import { gitCheckout, isSetUp, requireRepository } from "../locate.ts";
 import type { Workspace } from "../workspace.ts";
-import { commandLine, isOnPath, programWords } from "./program.ts";
-import type { SettingsFile } from "./settings-file.ts";
 import {
   type Entry,
   HarnessSettings,
@@ -15,7 +13,9 @@ import {
   usersWritableRoots,
   WIRING,
   WRITABLE_ROOTS,
-} from "./wiring.ts";
+} from "./harness-settings.ts";
+import type { SettingsFile } from "./settings-file.ts";
+import { commandLine, isOnPath, programWords } from "./vouch-command.ts";
 
 export interface SetupResult {
   harness: HookedHarness;

@@ -1,6 +1,6 @@
 import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { type Input } from "../../operations.ts";
+import type { Input } from "../../operations.ts";
 import { openVouch, type Vouch } from "../../vouch.ts";
 import { type DemoPlace, run } from "./shop.ts";
 

@@ -3,7 +3,7 @@ import { VouchError } from "../../core/errors.ts";
 import type { Reply } from "../../core/operation.ts";
 import { NO_USAGE } from "../../core/spend.ts";
 import { didYouMean, quoted, someOf, unique } from "../../core/text.ts";
-import { readAttempt } from "../../models/consult.ts";
+import { readAttempt } from "../../models/ask-harness.ts";
 import { layoutOf } from "../layout.ts";
 import { commandFor, runFolderNamed } from "./folder.ts";
 import { hold } from "./hold.ts";

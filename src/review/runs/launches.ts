@@ -2,8 +2,8 @@ import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { unlessDiskFails, writeAtomically } from "../../checkout/files.ts";
 import type { Process } from "../../checkout/processes.ts";
-import type { HookedHarness } from "../../core/harnesses.ts";
-import type { Attempt } from "../../models/attempt.ts";
+import type { HookedHarness } from "../../harnesses/index.ts";
+import type { Attempt } from "../../models/question.ts";
 
 /** One attempt at a call. It is written before the model is asked, and again as soon as the answer is in. */
 export interface Launch {

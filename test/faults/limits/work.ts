@@ -1,7 +1,7 @@
 import { writeFileSync } from "node:fs";
 import { expect } from "vitest";
-import { ask } from "../../../src/models/ask.ts";
-import { launchHarness } from "../../../src/models/launch.ts";
+import { launchHarness } from "../../../src/models/launch-harness.ts";
+import { ask } from "../../../src/models/models.ts";
 import { loadProfiles } from "../../../src/models/profiles.ts";
 import { editing, NOTE, planOf, proposing } from "../../review/editing.ts";
 import { answering, DOCS, gate, ONE, reviewing } from "../../review/project.ts";

@@ -1,0 +1,37 @@
+import { VouchError } from "../../core/errors.ts";
+import { measureTask } from "../facts/proof.ts";
+import { worktreeAt } from "../locate.ts";
+import type { News } from "./attendance.ts";
+import type { HookContext } from "./hook-handlers.ts";
+import type { Briefing } from "./reaction.ts";
+
+/** What an agent with no memory needs to go on. */
+export async function brief(context: HookContext, { read_only, confinements, ...news }: News): Promise<Briefing> {
+  const { ledger } = context;
+  const {
+    refs: [ref, ...other_tasks],
+    worktree,
+  } = await ledger.call("own_work", {});
+  const waiting = await ledger.call("catch_up", { limit: 3 });
+  // A session is told of its space's budget only once.
+  const notices = [...news.notices, ...waiting.notices.filter(({ code }) => code.startsWith("SPACE_BRAIN_"))];
+  const common = { type: "briefing", other_tasks, read_only, confinements, waiting, notices } as const;
+  if (ref === undefined) {
+    const ready = await ledger.call("ready_tasks", { limit: 1 });
+    return { ...common, status: null, ready: ready.total, notices: [...notices, ...(await heldHere(context))] };
+  }
+  const place = (worktree && worktreeAt(context.checkout, worktree)) || context.checkout;
+  const { measured } = await measureTask({ ...context, checkout: place }, ref, { orContract: true });
+  return { ...common, status: await ledger.call("task_status", { task: ref }, { measured }), ready: 0 };
+}
+
+/** That another session holds a task in this very worktree, or that the caller has lost one, is worth knowing. */
+async function heldHere({ ledger }: HookContext): Promise<Briefing["notices"]> {
+  try {
+    await ledger.call("proof_plan", {});
+    return [];
+  } catch (error) {
+    if (!(error instanceof VouchError)) throw error;
+    return error.code === "no_task" ? [] : [{ code: error.code, message: error.message }];
+  }
+}

@@ -1,0 +1,90 @@
+import { readFileSync, statSync } from "node:fs";
+import { LIMITS } from "../../core/limits.ts";
+import type { Changes } from "../../core/measurement.ts";
+import { unlessDiskFails } from "../files.ts";
+import { repositoryAt } from "../locate.ts";
+import { type CheckoutScan, scanCheckout, statusOn } from "../measure.ts";
+import { secretMask } from "../process/secrets.ts";
+import { type Check, checkNamed, loadProject } from "../project/project.ts";
+import { type CheckRun, describeRun, evidenceOf } from "../runner/check-run.ts";
+import { plainResult } from "../runner/execute.ts";
+import { judgeHarnessRun } from "../runner/harness-run.ts";
+import { declaredJob, jobOf } from "../runner/jobs.ts";
+import { OFFLINE_SANDBOX } from "../runner/sandbox.ts";
+import { saveCall, type WatchedCall } from "../sessions/call-records.ts";
+import { loadManifest } from "../snapshot/manifests.ts";
+import { changesBetween, narrow } from "../snapshot/snapshot.ts";
+import type { HookContext } from "./hook-handlers.ts";
+import type { CommandOutput, Reaction, ToolResult } from "./reaction.ts";
+
+const NO_STATUS: Record<Exclude<ToolResult["ended"], "exit">, string> = {
+  background: "ran in the background",
+  timeout: "outlasted the harness's time limit",
+  interruption: "was interrupted",
+  unknown: "ended with an exit status that the harness did not report",
+  ok: "ended with an exit status that the harness did not report",
+  error: "could not be run",
+};
+
+/** After a watched command: records the runs that it began, and keeps what linking it to a check would need. */
+export async function finishCall(
+  context: HookContext,
+  call: WatchedCall,
+  result: ToolResult,
+): Promise<Reaction | null> {
+  const { ledger, records, env } = context;
+  const repository = repositoryAt(call.worktree);
+  if (result.ended !== "exit" || !repository) {
+    const flaw = NO_STATUS[result.ended === "exit" ? "error" : result.ended];
+    saveCall(records, { ...call, ended: { flaw } });
+    const measured = evidenceOf({ result: plainResult("unavailable", `its last run ${flaw}`) });
+    for (const { id } of call.runs) await ledger.call("finish_run", { run: id }, { measured });
+    const [run] = call.runs;
+    return run
+      ? { type: "no-receipt", why: flaw, next: `vouch run ${run.check}${supplied(context, run.check)}` }
+      : null;
+  }
+
+  const duration_ms = Math.round(result.ms ?? Date.now() - call.began_at);
+  const after = await scanCheckout(repository, env, true);
+  const flaw =
+    (result.status !== 0 && `ended with exit status ${result.status}`) ||
+    (after.snapshot.version !== call.source && "changed the source while it ran");
+  const output = keptOutput(result.output);
+  saveCall(records, {
+    ...call,
+    ended: flaw ? { flaw } : { duration_ms, output: output && secretMask(env).mask(output) },
+  });
+  if (call.runs.length === 0) return null;
+
+  const plan = await ledger.call("proof_plan", { task: call.task });
+  const shell = { ...context, env: { ...env, ...(result.isOffline?.() && OFFLINE_SANDBOX) } };
+  const runs: CheckRun[] = [];
+  for (const { id, check: name, source } of call.runs) {
+    const check = checkNamed(after.project, name);
+    const job = declaredJob(shell, call.worktree, check)[0] ?? jobOf(shell, call.worktree, check, call.argv, call.cwd);
+    const finished = { ...result, began_at: call.began_at, duration_ms, changes: changesSince(source, after, check) };
+    const execution = await judgeHarnessRun(job, finished, after, plan);
+    await ledger.call("finish_run", { run: id }, { measured: evidenceOf(execution) });
+    runs.push(describeRun(check, job.shown, id, execution));
+  }
+  return { type: "receipt", runs, status: await statusOn(ledger, call.task, after) };
+}
+
+function supplied({ checkout }: HookContext, check: string): string {
+  return checkNamed(loadProject(checkout.root), check).argv ? "" : " -- COMMAND";
+}
+
+function changesSince(version: string, after: CheckoutScan, check: Pick<Check, "inputs">): Changes | null {
+  const now = narrow(after.snapshot, check);
+  if (now.version === version) return null;
+  const earlier = loadManifest(after.repository, version);
+  return earlier ? changesBetween(earlier, now.manifest) : { paths: [], total: 0 };
+}
+
+/** Null where it is not whole, or too long to keep. */
+function keptOutput(output: CommandOutput): string | null {
+  if ("text" in output) return output.isCut || output.text.length > LIMITS.keptOutputBytes ? null : output.text;
+  const fits = () => statSync(output.file).size <= LIMITS.keptOutputBytes;
+  return unlessDiskFails(() => (fits() ? readFileSync(output.file, "utf8") : null)) ?? null;
+}

@@ -1,0 +1,136 @@
+import type { CallEntry, CallOutcome } from "../../core/activity.ts";
+import { unlessDiskFails } from "../files.ts";
+import { type Checkout, worktreeAt } from "../locate.ts";
+import { loadCall } from "../sessions/call-records.ts";
+import { saveMcpCaller } from "../sessions/mcp-callers.ts";
+import { digest } from "../sessions/record-files.ts";
+import { SessionRecords } from "../sessions/session-records.ts";
+import { countChange, type HarnessIdentity, noteHookIdentity } from "../sessions/worktree-records.ts";
+import type { Workspace } from "../workspace.ts";
+import { reportSession } from "./attendance.ts";
+import { denialOf } from "./denial.ts";
+import type { HarnessEvent, Reaction, ToolResult } from "./reaction.ts";
+import { type ClassifiedCall, classifyCall } from "./tool-call.ts";
+
+/** An agent at one event. */
+export interface HookContext extends Workspace {
+  checkout: Checkout;
+  records: SessionRecords;
+  identity: HarnessIdentity;
+}
+
+export interface Observation {
+  identity: HarnessIdentity;
+  event: HarnessEvent;
+  /** The folder that the harness reports, and the project's worktree that goes with it. */
+  cwd: string;
+  here: Checkout;
+  /** Whether that folder follows the agent's shell. Otherwise it says little of where the agent works. */
+  followsShell: boolean;
+  env: Workspace["env"];
+  enter(cwd: string): Promise<Workspace>;
+}
+
+/** Takes note of one event. Most tool calls end here, in a few small files, without the ledger. */
+export async function observe(observation: Observation): Promise<Reaction | null> {
+  const { event, here, identity, cwd, env } = observation;
+  async function contextAt(checkout: Checkout): Promise<HookContext> {
+    const workspace = await observation.enter(checkout.root);
+    return { ...workspace, checkout, identity, records: SessionRecords.of(checkout, workspace.caller) };
+  }
+
+  if (event.type === "before" || event.type === "after") {
+    const call = await classifyCall(event.call, here, cwd, env);
+    const context = await contextAt(call.places[0] ?? here);
+    // Before anything that could fail, since a hook that fails lets the call through.
+    const denial = event.type === "before" ? await denialOf(context, call) : null;
+    if (denial) {
+      unlessDiskFails(() => context.records.log({ ...entryOf(context, call, "before"), outcome: "denied" }));
+      return denial;
+    }
+    const isAtWork = !["read", "other"].includes(call.kind) && call.places.length > 0 && call.action.type !== "vouch";
+    trackLocation(context, observation, isAtWork);
+    return event.type === "before" ? beforeCall(context, call) : afterCall(context, call, event.result);
+  }
+  const context = await contextAt(here);
+  trackLocation(context, observation, false);
+  const lastWorktree = context.records.locationOf(identity.subagent)?.worktree ?? here.root;
+  const otherWorktree = lastWorktree === here.root ? null : worktreeAt(here, lastWorktree);
+  const { handleSessionEvent: react } = await import("./session-events.ts");
+  return react([context, ...(otherWorktree ? [await contextAt(otherWorktree)] : [])], event);
+}
+
+/** An agent is where it last did something; or where its shell went, if the harness tells that. */
+function trackLocation(
+  { records, checkout, identity }: HookContext,
+  { here, followsShell }: Observation,
+  isAtWork: boolean,
+): void {
+  noteHookIdentity(checkout, identity);
+  const shell = `shell ${identity.subagent}`;
+  const hasShellMoved = followsShell && records.locationOf(shell)?.worktree !== here.root;
+  if (hasShellMoved) records.moveTo(here.root, shell);
+  if (hasShellMoved || !records.locationOf(identity.subagent)) records.moveTo(here.root, identity.subagent);
+  if (isAtWork) records.moveTo(checkout.root, identity.subagent);
+}
+
+const mayChange = ({ kind }: ClassifiedCall) => kind === "edit" || kind === "change";
+
+function entryOf(
+  { checkout }: HookContext,
+  { id, tool, kind, key }: ClassifiedCall,
+  event: CallEntry["event"],
+): CallEntry {
+  return { at: Date.now(), event, place: digest(checkout.root), id: digest(id), tool: tool.slice(0, 100), kind, key };
+}
+
+async function beforeCall(context: HookContext, call: ClassifiedCall): Promise<Reaction | null> {
+  const { records, checkout, identity, env } = context;
+  const isWatched = mayShowACheck(context, call);
+  records.log(entryOf(context, call, "before"));
+  if (mayChange(call)) call.places.forEach(countChange);
+  if (call.action.type === "vouch")
+    saveMcpCaller(checkout, call.id, {
+      ...identity,
+      actor: env.VOUCH_ACTOR || undefined,
+      seat: env.VOUCH_SESSION || undefined,
+      worktree: checkout.root,
+    });
+  if (records.isContactDue) {
+    // On another machine's ledger, this may be the first that is heard of a definition.
+    const { confinements } = await reportSession(context, {});
+    const denial = confinements.length > 0 && (await denialOf(context, call));
+    if (denial) return denial;
+  }
+  if (isWatched) await (await import("./begin-call.ts")).beginCall(context, call);
+  return null;
+}
+
+function mayShowACheck({ records, checkout, isRemote }: HookContext, { shell, action, kind }: ClassifiedCall): boolean {
+  if (typeof shell?.direct !== "object" || action.type !== "shell" || action.background) return false;
+  if (kind === "change") return isRemote || !records.hasNothingToLink(checkout);
+  // Under a contract even a mere look, such as `test -f`, may be what shows a check.
+  return kind === "check" || (kind === "read" && records.isGoverned);
+}
+
+async function afterCall(context: HookContext, call: ClassifiedCall, result: ToolResult): Promise<Reaction | null> {
+  const begun = call.shell && loadCall(context.records, call.id);
+  const pending = begun && !begun.ended ? begun : undefined;
+  // Counted at both ends, since a check may have begun meanwhile. One that was watched must not end its own proof.
+  if (mayChange(call) && !pending) call.places.forEach(countChange);
+  let reaction: Reaction | null = null;
+  try {
+    if (pending) reaction = await (await import("./finish-call.ts")).finishCall(context, pending, result);
+    if (!reaction && call.shell?.checks.length)
+      reaction = await (await import("./begin-call.ts")).explainCall(context, call, result);
+    return reaction;
+  } finally {
+    const receipt = reaction?.type === "receipt" || undefined;
+    context.records.log({ ...entryOf(context, call, "after"), outcome: outcomeOf(result), ms: result.ms, receipt });
+  }
+}
+
+function outcomeOf(result: ToolResult): CallOutcome {
+  if (result.ended === "exit") return result.status === 0 ? "ok" : "failed";
+  return result.ended === "ok" ? "ok" : result.ended === "error" ? "failed" : "unknown";
+}

@@ -1,0 +1,101 @@
+import { resolve } from "node:path";
+import { sortsServing } from "../../core/contract.ts";
+import { REGRESSION_CHECK } from "../../core/task.ts";
+import { quoted } from "../../core/text.ts";
+import { anyOf } from "../../ecosystems/index.ts";
+import type { ProofPlan } from "../../ledger/proof/plan.ts";
+import { pathWithin } from "../files.ts";
+import { type Check, checkNamed, type Project } from "../project/project.ts";
+import { isSameCommand, narrowingOf, recogniseCommand } from "../project/recognise.ts";
+import { declaredJob, type Job, jobOf, outstandingBeside } from "../runner/jobs.ts";
+import type { DirectCommand } from "../shell/shell.ts";
+import type { HookContext } from "./hook-handlers.ts";
+
+// Which of a task's checks a command serves without anyone saying so.
+
+/** These change how output looks, and not what is checked. */
+const COSMETIC = new RegExp(
+  `^${anyOf(({ commands }) => commands?.cosmeticVariables, /CI|NO_COLOR|FORCE_COLOR|TERM|COLUMNS/)}$`,
+);
+
+export interface CommandMatch {
+  jobs: Job[];
+  /** Where it serves none: why not, to follow "it". */
+  why: string;
+  /** Whether the command left some tests out. */
+  isNarrowed: boolean;
+  /** Whether the task has a check without a command, which the holder could link it to. */
+  isLinkable: boolean;
+}
+
+/** The checks of a plan that a command could serve. */
+export function plannedChecks(project: Project, { checks }: ProofPlan): Check[] {
+  return checks
+    .filter(({ name, has_command }) => name !== REGRESSION_CHECK && (!has_command || checkNamed(project, name).argv))
+    .map(({ name }) => checkNamed(project, name));
+}
+
+export function matchCommandToCheck(
+  context: HookContext,
+  project: Project,
+  plan: ProofPlan,
+  command: DirectCommand,
+  cwd: string,
+): CommandMatch {
+  const checks = plannedChecks(project, plan);
+  const answers = checks.flatMap(
+    (check) => (check.argv ? matchDeclared : matchUndeclared)(context, plan, check, command, cwd) ?? [],
+  );
+  const narrowing = narrowingOf(command.argv);
+  const unrelated = narrowing
+    ? `was narrowed by ${quoted(narrowing)}`
+    : "is not a command that the task's checks declare";
+  const refusal = answers.find((answer) => typeof answer === "string");
+  return {
+    jobs: answers.filter((answer) => typeof answer !== "string"),
+    why: refusal ?? unrelated,
+    isNarrowed: refusal === undefined && Boolean(narrowing),
+    isLinkable: checks.some(({ argv }) => argv === null) && undeclaredVariable(command, {}) === undefined,
+  };
+}
+
+function undeclaredVariable({ env }: DirectCommand, declared: Check["env"]): string | undefined {
+  return Object.keys(env).find((name) => !COSMETIC.test(name) && !Object.hasOwn(declared, name));
+}
+
+/** The job; or why not, where the command was evidently meant for this check. */
+function matchDeclared(
+  context: HookContext,
+  _: ProofPlan,
+  check: Check,
+  command: DirectCommand,
+  cwd: string,
+): Job | string | undefined {
+  const [job] = declaredJob(context, context.checkout.root, check);
+  if (!job || !isSameCommand(job.command.argv, command.argv)) return undefined;
+  if (cwd !== job.command.cwd) return `did not run in the folder that "${check.name}" declares`;
+  const given = { ...context.env, ...command.env };
+  const differing =
+    Object.keys(check.env).find((name) => given[name] !== check.env[name]) ?? undeclaredVariable(command, check.env);
+  return differing === undefined ? job : `did not have ${differing} as "${check.name}" declares it`;
+}
+
+function matchUndeclared(
+  context: HookContext,
+  plan: ProofPlan,
+  check: Check,
+  command: DirectCommand,
+  cwd: string,
+): Job | string | undefined {
+  const sort = recogniseCommand(command.argv);
+  if (!sort || !sortsServing(check.name).includes(sort) || narrowingOf(command.argv)) return undefined;
+  const { root } = context.checkout;
+  const bound = check.cwd === "." ? plan.contract?.folder : undefined;
+  const folder = bound && pathWithin(root, bound) !== undefined ? bound : resolve(root, check.cwd);
+  if (cwd !== folder) return `did not run in ${folder}`;
+  const variable = undeclaredVariable(command, {});
+  if (variable !== undefined) return `had ${variable} set`;
+  const job = jobOf(context, root, check, command.argv, cwd);
+  const [outstanding] = outstandingBeside(job, plan);
+  return outstanding === undefined ? job : `cannot stand in for \`${outstanding}\`, which has not passed`;
+}

@@ -1,0 +1,48 @@
+import { claimsCompletion } from "../../core/completion.ts";
+import { readRequest } from "../../core/request.ts";
+import { digest } from "../sessions/record-files.ts";
+import { forgetOldSessions } from "../sessions/session-records.ts";
+import { type News, reportSession, reportSessionEnd } from "./attendance.ts";
+import type { HookContext } from "./hook-handlers.ts";
+import type { HarnessEvent, Reaction } from "./reaction.ts";
+
+type SessionEvent = Exclude<HarnessEvent, { type: "before" | "after" }>;
+
+/** The folder that the harness reports, and then the worktree that the agent went on to, if that is another. */
+export type HookContexts = [HookContext, ...HookContext[]];
+
+export async function handleSessionEvent(contexts: HookContexts, event: SessionEvent): Promise<Reaction | null> {
+  const [context] = contexts;
+  const log = (more?: { continues?: boolean; claimed?: boolean; reminded?: boolean }) =>
+    context.records.log({ at: Date.now(), event: event.type, place: digest(context.checkout.root), ...more });
+  if (event.type === "stop") {
+    const claimed = !event.isRepeat && claimsCompletion(event.message);
+    const reminder = claimed ? await (await import("./reminder.ts")).remind(contexts) : null;
+    log(claimed ? { claimed, reminded: reminder !== null } : undefined);
+    return reminder;
+  }
+  // What a parent says to its subagent is not the person's word either.
+  if (event.type === "prompt" && (event.text === null || context.identity.subagent !== null)) return null;
+  const briefs = event.type === "start" || (event.type === "prompt" && event.briefs);
+  const brief = async (news: News) =>
+    briefs ? (await import("./briefing.ts")).brief(contexts.at(-1) ?? context, news) : null;
+  const request = event.type === "prompt" ? readRequest(event.text ?? "") : undefined;
+  log(request === "continue" ? { continues: true } : undefined);
+  switch (event.type) {
+    case "start": {
+      const arrival = event.source === "resume" ? "resumed" : "new";
+      const news = await reportSession(context, { arrival, isClear: event.source === "clear" });
+      if (event.source === "new") forgetOldSessions(context.checkout, Date.now());
+      return brief(news);
+    }
+    case "prompt": {
+      const news = await reportSession(context, { request });
+      const [{ notices, read_only }, briefing] = [news, await brief(news)];
+      if (briefing?.status) return briefing;
+      return notices.length > 0 || read_only ? { type: "news", notices, read_only } : null;
+    }
+    case "end":
+      await reportSessionEnd(context);
+      return null;
+  }
+}

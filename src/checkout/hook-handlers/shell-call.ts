@@ -1,0 +1,76 @@
+import { realpathSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { resolve } from "node:path";
+import { LIMITS } from "../../core/limits.ts";
+import { projectFacts } from "../facts/project.ts";
+import { pathWithin, unlessDiskFails } from "../files.ts";
+import type { Environment } from "../git.ts";
+import { type Checkout, worktreeAt } from "../locate.ts";
+import { isSameCommand, recogniseCommand, wordsOf } from "../project/recognise.ts";
+import { effectsOf, mostSevere } from "../shell/effects.ts";
+import { readShellLine, type ShellLine } from "../shell/shell.ts";
+import { homeOf } from "../user-folder.ts";
+import type { Action } from "./reaction.ts";
+import type { ClassifiedCall } from "./tool-call.ts";
+
+type ClassifiedLine = Pick<ClassifiedCall, "kind" | "places" | "shell" | "own">;
+
+/** What a shell line does, and in which worktree. One that is too long or too deep to read may do anything. */
+export async function classifyShellLine(
+  action: Action & { type: "shell" },
+  here: Checkout,
+  env: Environment,
+): Promise<ClassifiedLine> {
+  const unread: ClassifiedLine = { kind: "change", places: [here], own: null };
+  if (action.line.length > LIMITS.shellLineLength) return unread;
+  return read(action, here, env).catch((error: unknown) =>
+    error instanceof RangeError ? unread : Promise.reject(error),
+  );
+}
+
+async function read(
+  { line, cwd }: Action & { type: "shell" },
+  here: Checkout,
+  env: Environment,
+): Promise<ClassifiedLine> {
+  const shell = readShellLine(line, cwd, homeOf(env));
+  const place = worktreeAt(here, shell.cwd) ?? here;
+  // A vouch.toml that cannot be read is reported where it matters, not on every command.
+  const facts = await projectFacts({ checkout: place }).catch(() => undefined);
+  const declared = facts?.declared.flatMap(({ declaration: { fields } }) => (fields.run ? [wordsOf(fields.run)] : []));
+  const checks: (readonly string[])[] = [];
+  const effects = effectsOf(shell, {
+    isCheck(argv) {
+      const isDeclared = declared?.some((words) => isSameCommand(words, argv)) ?? false;
+      if (isDeclared || recogniseCommand(argv)) checks.push(argv);
+      return isDeclared;
+    },
+    isScratch(path) {
+      const whole = resolve(shell.cwd, path);
+      return temporaryFolders().some((folder) => pathWithin(folder, whole)) && !worktreeAt(here, whole);
+    },
+  });
+  const kind = mostSevere(effects);
+  return { kind, places: [place], shell: { ...shell, checks }, own: kind === "vouch" ? vouchCommands(shell) : null };
+}
+
+/** On macOS each is a link, and a shell may be on either side of it. */
+const temporaryFolders = () =>
+  ["/tmp", tmpdir()].flatMap((folder) => [folder, unlessDiskFails(() => realpathSync.native(folder)) ?? folder]);
+
+/** Null unless the line does nothing but call Vouch, as the caller that it is and with no command of its own. */
+function vouchCommands({ commands, writes, isVariable }: ShellLine): string[] | null {
+  const calls = commands
+    .map(({ words }) => words.filter((word) => word !== "--json"))
+    .filter(([program]) => program !== "cd");
+  const isPlain = ([program, ...args]: string[]) =>
+    program === "vouch" && !args.some((arg) => /^--(as|agent|session)(=|$)|^--$/.test(arg));
+  return !isVariable && writes.length === 0 && calls.every(isPlain)
+    ? calls.map((words) =>
+        words
+          .filter((word) => !/^(T-)?\d+$/.test(word))
+          .slice(0, 3)
+          .join(" "),
+      )
+    : null;
+}

@@ -1,0 +1,56 @@
+import { resolve } from "node:path";
+import type { CallKind } from "../../core/activity.ts";
+import type { Environment } from "../git.ts";
+import { type Checkout, worktreeAt } from "../locate.ts";
+import { digest } from "../sessions/record-files.ts";
+import type { ShellLine } from "../shell/shell.ts";
+import type { Action, ToolCall } from "./reaction.ts";
+
+/** A tool call, with what it does and where. */
+export interface ClassifiedCall extends ToolCall {
+  id: string;
+  key: string;
+  kind: CallKind;
+  /** The project's worktrees that it works in. None for an edit outside them. */
+  places: Checkout[];
+  /** `checks` are those of its commands that are a test, lint, type check or declared check. */
+  shell?: ShellLine & { checks: (readonly string[])[] };
+  /** Where it only calls Vouch: the operation, or the commands. */
+  own: string[] | null;
+  /** The files that an edit tool names. */
+  paths?: string[];
+}
+
+/** Of what a call asks, how much tells it from another. */
+const KEY_LENGTH = 2000;
+
+/** Harnesses keep the plans that they make during an inspection in files of their own. */
+const PLAN_FILE = /[\\/]\.(claude|gemini[\\/]tmp[\\/].+)[\\/]plans[\\/][^\\/]+\.md$/;
+
+export async function classifyCall(
+  call: ToolCall,
+  here: Checkout,
+  cwd: string,
+  env: Environment,
+): Promise<ClassifiedCall> {
+  const { action, asked, tool } = call;
+  const key = digest(`${tool} ${asked.length} ${asked.slice(0, KEY_LENGTH)}`);
+  const known = { ...call, id: call.id ?? `call-${key}`, key, own: null };
+  if (action.type === "shell")
+    return { ...known, ...(await (await import("./shell-call.ts")).classifyShellLine(action, here, env)) };
+  if (action.type === "vouch") {
+    if (writesFiles(action)) return { ...known, kind: "edit", places: [here] };
+    return { ...known, kind: "vouch", places: [here], own: [`${action.operation} ${action.input.status ?? ""}`] };
+  }
+  if (action.type !== "edit") return { ...known, kind: action.type, places: [here] };
+
+  const paths = action.paths.map((path) => resolve(cwd, path));
+  if (paths.length > 0 && paths.every((path) => PLAN_FILE.test(path) && !worktreeAt(here, path)))
+    return { ...known, kind: "other", places: [here] };
+  const places = paths.length === 0 ? [here] : paths.flatMap((path) => worktreeAt(here, resolve(path, "..")) ?? []);
+  return { ...known, kind: "edit", places, paths };
+}
+
+function writesFiles({ operation, input }: Action & { type: "vouch" }): boolean {
+  return operation === "init" || (["artifact_edit", "work_handoff"].includes(operation) && input.file !== undefined);
+}

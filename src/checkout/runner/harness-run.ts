@@ -1,0 +1,61 @@
+import { createReadStream } from "node:fs";
+import { VouchError } from "../../core/errors.ts";
+import type { Changes } from "../../core/measurement.ts";
+import type { ProofPlan } from "../../ledger/proof/plan.ts";
+import type { CommandOutput } from "../hook-handlers/reaction.ts";
+import type { CheckoutScan } from "../measure.ts";
+import { type Execution, plainResult, RunReader } from "./execute.ts";
+import type { Job } from "./jobs.ts";
+import { addRunConcerns } from "./run-concerns.ts";
+
+/** A command that the harness ran to its end. */
+export interface HarnessRun {
+  status: number;
+  output: CommandOutput;
+  began_at: number;
+  duration_ms: number;
+  changes: Changes | null;
+}
+
+/** Judges it by the rules of `vouch run`. Hooks and servers are outside the sandbox, so nothing is run for that. */
+export async function judgeHarnessRun(
+  job: Job,
+  finished: HarnessRun,
+  after: CheckoutScan,
+  plan: ProofPlan,
+): Promise<Execution> {
+  const { status, output, began_at, duration_ms, changes } = finished;
+  const reader = await RunReader.open(job, after.repository.root, began_at);
+  const isWhole = await feed(reader, output);
+  const stoppedBy = duration_ms > job.check.timeoutMs ? "timeout" : null;
+  const ended = { exitCode: status, signal: null, stoppedBy, durationMs: duration_ms } as const;
+  const execution = await reader.conclude(ended, changes, after);
+  const unproven = (reason: string) => ({
+    ...execution,
+    result: { ...plainResult("unavailable", reason), exit_code: status, duration_ms },
+  });
+  const needsOutput = job.readsTests && job.check.report.length === 0;
+  if (!isWhole && needsOutput && ["passed", "empty"].includes(execution.result.outcome))
+    return unproven("the harness cut its output, so its tests cannot be counted");
+  try {
+    await addRunConcerns(job, execution, plan, null);
+    return execution;
+  } catch (error) {
+    if (error instanceof VouchError && error.code === "not_proof") return unproven(error.message);
+    throw error;
+  }
+}
+
+/** Returns whether all of the output was there. */
+async function feed(reader: RunReader, output: CommandOutput): Promise<boolean> {
+  const sink = reader.sink();
+  try {
+    if ("text" in output) sink.write(Buffer.from(output.text));
+    else for await (const chunk of createReadStream(output.file)) sink.write(chunk);
+    return !("isCut" in output && output.isCut);
+  } catch {
+    return false;
+  } finally {
+    sink.end();
+  }
+}

@@ -1,0 +1,44 @@
+import { rmSync } from "node:fs";
+import { LIMITS } from "../../core/limits.ts";
+import type { RunInputs } from "../../core/measurement.ts";
+import { writeAtomically } from "../files.ts";
+import { digest, modifiedAt, readRecord, recordsIn } from "./record-files.ts";
+import type { SessionRecords } from "./session-records.ts";
+
+/** A direct shell command that hooks watched, with the content that it began on. Secrets are masked. */
+export interface WatchedCall {
+  id: string;
+  task: string;
+  argv: string[];
+  /** As receipts show it. */
+  shown: string;
+  cwd: string;
+  worktree: string;
+  began_at: number;
+  /** The version of the whole source, and what strict binding adds to it. */
+  source: string;
+  position: Pick<RunInputs, "head" | "index" | "calls">;
+  /** The checks that it serves by itself, each with the version of its inputs. */
+  runs: { id: string; check: string; source: string }[];
+  /** Either why it shows nothing, or what linking it needs. */
+  ended?: { flaw: string } | { flaw?: undefined; duration_ms: number; output: string | null };
+}
+
+const fileOf = (records: SessionRecords, id: string) => records.file(`call-${digest(id)}`);
+
+export const loadCall = (records: SessionRecords, id: string): WatchedCall | undefined =>
+  readRecord(fileOf(records, id));
+
+export function saveCall(records: SessionRecords, call: WatchedCall): void {
+  writeAtomically(fileOf(records, call.id), JSON.stringify(call));
+  for (const path of newestFirst(records).slice(LIMITS.linkableCalls)) rmSync(path, { force: true });
+}
+
+export function watchedCalls(records: SessionRecords): WatchedCall[] {
+  return newestFirst(records).flatMap((path) => readRecord<WatchedCall>(path) ?? []);
+}
+
+function newestFirst(records: SessionRecords): string[] {
+  const dated = recordsIn(records.folder, "call-").map((path) => ({ path, at: modifiedAt(path) }));
+  return dated.sort((a, b) => b.at - a.at).map(({ path }) => path);
+}

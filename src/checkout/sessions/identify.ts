@@ -1,0 +1,91 @@
+import { type Caller, isActorName } from "../../core/caller.ts";
+import { VouchError } from "../../core/errors.ts";
+import { LIMITS } from "../../core/limits.ts";
+import type { Environment } from "../git.ts";
+import type { Checkout } from "../locate.ts";
+import { machineName } from "../machine.ts";
+import { type HarnessIdentity, lastHookIdentity } from "./worktree-records.ts";
+
+export interface IdentityOptions {
+  /** Act as an agent of this name. */
+  as?: string | undefined;
+  /** The harness that is calling, where its environment does not say. */
+  agent?: string | undefined;
+  session?: string | undefined;
+}
+
+/** How each harness marks the shells that it starts, and where it names the session. */
+const HARNESSES = [
+  { name: "claude", signs: ["CLAUDECODE", "CLAUDE_CODE_SESSION_ID"], sessions: ["CLAUDE_CODE_SESSION_ID"] },
+  {
+    name: "codex",
+    signs: ["CODEX_SESSION_ID", "CODEX_THREAD_ID", "CODEX_SANDBOX"],
+    sessions: ["CODEX_SESSION_ID", "CODEX_THREAD_ID"],
+  },
+  { name: "gemini", signs: ["GEMINI_CLI", "GEMINI_SESSION_ID"], sessions: [] },
+  { name: "cursor", signs: ["CURSOR_AGENT"], sessions: [] },
+];
+
+/** Who is calling: a named agent, else the harness that shows itself, else the person. `told` is a harness's own word. */
+export async function identify(
+  options: IdentityOptions,
+  env: Environment,
+  {
+    checkout,
+    space,
+    reported,
+  }: { checkout: Checkout | null; space: string | null; reported: HarnessIdentity | undefined },
+  person: () => Promise<string>,
+): Promise<Caller> {
+  const named = checked("actor", options.as ?? (env.VOUCH_ACTOR || undefined));
+  const given = checked("harness", options.agent);
+  // A name is a whole identity, so the harness around a named agent does not split it into sessions.
+  const detected =
+    named === undefined || given !== undefined ? (reported ?? detectHarness(env, checkout, given)) : undefined;
+  const harness = checked("harness", detected?.harness) ?? null;
+  const session =
+    checked(
+      "session",
+      options.session ?? ((named && env.VOUCH_SESSION) || undefined) ?? detected?.session ?? undefined,
+    ) ?? null;
+  const subagent = (session === detected?.session && checked("subagent", detected.subagent ?? undefined)) || null;
+
+  const place = { machine: machineName(env), worktree: checkout?.root ?? null, space };
+  const agent = named ?? harness ?? (session === null ? undefined : "agent");
+  if (agent !== undefined) return { kind: "agent", name: agent, harness, session, subagent, ...place };
+  return { kind: "person", name: await person(), harness: null, session: null, subagent: null, ...place };
+}
+
+/** What the environment shows of a harness, completed by what its last hook here was told. */
+export function detectHarness(
+  env: Environment,
+  checkout: Checkout | null,
+  given?: string,
+): HarnessIdentity | undefined {
+  const shown = HARNESSES.filter(({ signs }) => signs.some((sign) => env[sign])).map(({ name }) => name);
+  const candidates = given === undefined ? shown : [given];
+  if (candidates[0] === undefined) return undefined;
+  const last = checkout ? lastHookIdentity(checkout) : undefined;
+  // A harness that another started has the signs of both.
+  const hooked = last && candidates.includes(last.harness) ? last : undefined;
+  const harness = hooked?.harness ?? candidates[0];
+  const variable = HARNESSES.find(({ name }) => name === harness)?.sessions.find((variable) => env[variable]);
+  const session = (variable && env[variable]) || hooked?.session || null;
+  const thread = harness === "codex" && env.CODEX_THREAD_ID;
+  if (thread) return { harness, session, subagent: thread === session ? null : thread };
+  return { harness, session, subagent: hooked?.session === session ? hooked.subagent : null };
+}
+
+function checked(what: string, name: string | undefined): string | undefined {
+  const trimmed = name?.trim();
+  if (trimmed === undefined) return undefined;
+  if (isActorName(trimmed)) return trimmed;
+  const hint = `Use 1 to ${LIMITS.nameLength} characters on one line; "me", "my-agent" and "open" are reserved.`;
+  throw new VouchError("invalid_input", `That is not a usable ${what} name.`, hint);
+}
+
+/** For a harness that Vouch starts, which would otherwise show the signs of the one that started Vouch. */
+export function withoutHarnessVariables(env: Environment): Environment {
+  const signs = [...HARNESSES.flatMap((harness) => harness.signs), "CLAUDE_PROJECT_DIR", "GEMINI_PROJECT_DIR"];
+  return Object.fromEntries(Object.entries(env).filter(([name]) => !signs.includes(name)));
+}

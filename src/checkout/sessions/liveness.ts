@@ -1,0 +1,71 @@
+import { existsSync, readFileSync, rmSync } from "node:fs";
+import { basename, join } from "node:path";
+import { unlessDiskFails } from "../files.ts";
+import type { Checkout } from "../locate.ts";
+import { isGone, type Process, processWith, statusOf } from "../processes.ts";
+import { digest, modifiedAt, readRecord, recordsIn, recordsOf, writeRecord } from "./record-files.ts";
+import { SessionRecords } from "./session-records.ts";
+
+// Which sessions are still there. A harness that crashes says nothing, so its process is looked for, where /proc exists.
+
+export interface OpenSession {
+  harness: string;
+  session: string;
+  worktree: string;
+  process: Process | null;
+}
+
+const fileOf = (checkout: Checkout, harness: string, session: string) =>
+  join(recordsOf(checkout), `open-${digest(`${harness} ${session}`)}`);
+
+/** The harness that started this hook, through however many shells. */
+function harnessProcess(harness: string): Process | null {
+  for (let pid = process.ppid, status = statusOf(pid); status; pid = status.parent, status = statusOf(pid)) {
+    const argv = unlessDiskFails(() => readFileSync(`/proc/${pid}/cmdline`, "utf8"))?.split("\0") ?? [];
+    const [program = "", script = ""] = argv.filter((word) => !word.startsWith("-")).map((word) => basename(word));
+    if (/^(ba|da|z|k|fi)?sh$/.test(program)) continue;
+    const isHarness = (program === "node" ? script : program).startsWith(harness);
+    return isHarness ? processWith(pid) : null;
+  }
+  return null;
+}
+
+export function openSession(checkout: Checkout, harness: string, session: string): OpenSession {
+  const open = { harness, session, worktree: checkout.root, process: harnessProcess(harness) };
+  writeRecord(fileOf(checkout, harness, session), open);
+  return open;
+}
+
+export function closeSession(checkout: Checkout, harness: string, session: string): void {
+  rmSync(fileOf(checkout, harness, session), { force: true });
+}
+
+/** Whether hooks have seen this session, and then its end. */
+export function hasEnded(checkout: Checkout, harness: string, session: string): boolean {
+  const isKnown = SessionRecords.of(checkout, { name: harness, harness, session }).activeAt > 0;
+  return isKnown && !existsSync(fileOf(checkout, harness, session));
+}
+
+/** The other sessions of this harness that are over without having said so. After a clear, that includes the one cleared. */
+export function endedBeside(checkout: Checkout, own: OpenSession, isClear: boolean): string[] {
+  const others = recordsIn(recordsOf(checkout), "open-")
+    .flatMap((path) => readRecord<OpenSession>(path) ?? [])
+    .filter(({ harness, session }) => harness === own.harness && session !== own.session);
+  const activeAt = ({ harness, session }: OpenSession) =>
+    SessionRecords.of(checkout, { name: harness, harness, session }).activeAt ||
+    modifiedAt(fileOf(checkout, harness, session));
+  // Where no process tells which was cleared, it is the one that has just said goodbye, if one has.
+  const lastActive = () =>
+    SessionRecords.all(checkout)
+      .filter(({ who }) => who?.session !== own.session)
+      .sort((a, b) => b.activeAt - a.activeAt)[0];
+  const isKnown = isClear && !own.process && lastActive()?.journal().at(-1)?.event === "end";
+  const cleared = (isKnown ? [] : others)
+    .filter(
+      (other) => isClear && (own.process ? other.process?.pid === own.process.pid : other.worktree === own.worktree),
+    )
+    .sort((a, b) => activeAt(b) - activeAt(a))[0];
+  return others
+    .filter((other) => other === cleared || (other.process && isGone(other.process)))
+    .map(({ session }) => session);
+}

@@ -1,0 +1,27 @@
+import { rmSync } from "node:fs";
+import { join } from "node:path";
+import { unlessDiskFails } from "../files.ts";
+import type { Checkout } from "../locate.ts";
+import { digest, readRecord, recordsOf, writeRecord } from "./record-files.ts";
+import type { HarnessIdentity } from "./worktree-records.ts";
+
+// An MCP server cannot see which session or subagent is calling. The hook before the call can, and leaves word of it.
+
+export interface McpCaller extends HarnessIdentity {
+  /** The name and session that the harness was started under, which some do not pass on to their servers. */
+  actor: string | undefined;
+  seat: string | undefined;
+  worktree: string;
+}
+
+const fileOf = (checkout: Checkout, call: string) => join(recordsOf(checkout), `ticket-${digest(call)}`);
+
+export function saveMcpCaller(checkout: Checkout, call: string, caller: McpCaller): void {
+  writeRecord(fileOf(checkout, call), caller);
+}
+
+export function takeMcpCaller(checkout: Checkout, call: string): McpCaller | undefined {
+  const caller = readRecord<McpCaller>(fileOf(checkout, call));
+  if (caller) unlessDiskFails(() => rmSync(fileOf(checkout, call)));
+  return caller;
+}

@@ -1,0 +1,139 @@
+import { existsSync, readFileSync, rmSync } from "node:fs";
+import { join } from "node:path";
+import type { JournalEntry } from "../../core/activity.ts";
+import type { Caller } from "../../core/caller.ts";
+import { DAY } from "../../core/duration.ts";
+import { unlessDiskFails, writeAtomically } from "../files.ts";
+import type { Checkout } from "../locate.ts";
+import {
+  appendRecord,
+  digest,
+  ledgerStamp,
+  modifiedAt,
+  readRecord,
+  recordsIn,
+  recordsOf,
+  writeRecord,
+} from "./record-files.ts";
+
+export type AgentName = Pick<Caller, "name" | "harness" | "session">;
+
+const KEPT_FOR = 30 * DAY;
+
+/** What this machine knows of one agent's session. */
+export class SessionRecords {
+  readonly folder: string;
+
+  constructor(folder: string) {
+    this.folder = folder;
+  }
+
+  static of(checkout: Checkout, { name, harness, session }: AgentName): SessionRecords {
+    return new SessionRecords(join(recordsOf(checkout), `agent-${digest(JSON.stringify([name, harness, session]))}`));
+  }
+
+  static all(checkout: Checkout): SessionRecords[] {
+    return recordsIn(recordsOf(checkout), "agent-").map((folder) => new SessionRecords(folder));
+  }
+
+  file(name: string): string {
+    return join(this.folder, name);
+  }
+
+  /** `via` is the harness whose hooks fired, which a named agent's own name does not say. */
+  get who(): (AgentName & { via: string }) | undefined {
+    return readRecord(this.file("who"));
+  }
+
+  noteIdentity({ name, harness, session }: AgentName, via: string): void {
+    writeRecord(this.file("who"), { name, harness, session, via });
+  }
+
+  get activeAt(): number {
+    return modifiedAt(this.file("journal"));
+  }
+
+  log(entry: JournalEntry): void {
+    appendRecord(this.file("journal"), `${JSON.stringify(entry)}\n`);
+  }
+
+  journal(): JournalEntry[] {
+    const lines = unlessDiskFails(() => readFileSync(this.file("journal"), "utf8"))?.split("\n") ?? [];
+    return lines.flatMap((line) => {
+      try {
+        const entry = JSON.parse(line);
+        return typeof entry?.at === "number" ? [entry] : [];
+      } catch {
+        return [];
+      }
+    });
+  }
+
+  /** Whether the ledger has a say on its calls, so that hooks must ask. The answer itself is never kept here. */
+  get isGoverned(): boolean {
+    return existsSync(this.file("governed"));
+  }
+
+  set isGoverned(isGoverned: boolean) {
+    if (isGoverned === this.isGoverned) return;
+    if (isGoverned) writeAtomically(this.file("governed"), "");
+    else rmSync(this.file("governed"), { force: true });
+  }
+
+  /** Whether it, or for a subagent its parent, was last seen to hold a task with a definition. */
+  isConfined(subagent: string | null): boolean {
+    return [subagent, null].some((holder) => existsSync(this.file(`confined-${digest(holder ?? "")}`)));
+  }
+
+  markConfined(subagent: string | null, isConfined: boolean): void {
+    const file = this.file(`confined-${digest(subagent ?? "")}`);
+    if (isConfined) writeRecord(file, {});
+    else if (existsSync(file)) rmSync(file, { force: true });
+  }
+
+  /** Whether the ledger should hear again that the session lives. So it should, if the clock has been set back. */
+  get isContactDue(): boolean {
+    const { at = 0, next = 0 } = readRecord<{ at: number; next: number }>(this.file("contact")) ?? {};
+    return Date.now() >= next || Date.now() < at;
+  }
+
+  noteContact(nextInMs: number): void {
+    writeRecord(this.file("contact"), { at: Date.now(), next: Date.now() + nextInMs });
+  }
+
+  /** Whether each check that it must pass here was found to have a command, and the ledger has not changed since. */
+  hasNothingToLink(checkout: Checkout): boolean {
+    const found = readRecord<{ worktree: string; stamp: string }>(this.file("unlinkable"));
+    return found?.worktree === checkout.root && found.stamp === ledgerStamp(checkout);
+  }
+
+  noteNothingToLink({ root }: Checkout, stamp: string): void {
+    writeRecord(this.file("unlinkable"), { worktree: root, stamp });
+  }
+
+  /** The worktree that the agent or one of its subagents is in. `moved` says that it began in another. */
+  locationOf(subagent: string | null): { worktree: string; moved: boolean } | undefined {
+    return readRecord(this.file(`place-${digest(subagent ?? "")}`));
+  }
+
+  moveTo(worktree: string, subagent: string | null): void {
+    const last = this.locationOf(subagent);
+    if (last?.worktree !== worktree)
+      writeRecord(this.file(`place-${digest(subagent ?? "")}`), { worktree, moved: last !== undefined });
+  }
+}
+
+export function forgetOldSessions(checkout: Checkout, now: number): void {
+  const isOld = (at: number, keptFor: number) => now - at > keptFor;
+  for (const agent of SessionRecords.all(checkout)) {
+    if (isOld(Math.max(agent.activeAt, modifiedAt(agent.folder)), KEPT_FOR))
+      rmSync(agent.folder, { recursive: true, force: true });
+  }
+  for (const [prefix, keptFor] of [
+    ["ticket-", DAY],
+    ["open-", KEPT_FOR],
+  ] as const) {
+    for (const path of recordsIn(recordsOf(checkout), prefix))
+      if (isOld(modifiedAt(path), keptFor)) rmSync(path, { force: true });
+  }
+}

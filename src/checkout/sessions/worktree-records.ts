@@ -1,0 +1,33 @@
+import { statSync } from "node:fs";
+import { join } from "node:path";
+import { unlessDiskFails } from "../files.ts";
+import type { Checkout } from "../locate.ts";
+import { appendRecord, digest, readRecord, recordsOf, writeRecord } from "./record-files.ts";
+
+/** Who a harness said was calling. */
+export interface HarnessIdentity {
+  harness: string;
+  session: string | null;
+  subagent: string | null;
+}
+
+const fileOf = (checkout: Checkout, kind: string) => join(recordsOf(checkout), `${kind}-${digest(checkout.root)}`);
+
+/** A hook fires just before each command, so the last one in a worktree tells what the command's environment does not. */
+export function lastHookIdentity(checkout: Checkout): HarnessIdentity | undefined {
+  return readRecord(fileOf(checkout, "seat"));
+}
+
+export function noteHookIdentity(checkout: Checkout, { harness, session, subagent }: HarnessIdentity): void {
+  writeRecord(fileOf(checkout, "seat"), { harness, session, subagent });
+}
+
+/** The count is the file's length, which parallel hooks can raise without losing one. */
+export function countChange(checkout: Checkout): void {
+  appendRecord(fileOf(checkout, "changes"), ".");
+}
+
+/** A version that moves with every tool call that may have changed the worktree. */
+export function changesIn(checkout: Checkout): string {
+  return String(unlessDiskFails(() => statSync(fileOf(checkout, "changes"), { throwIfNoEntry: false }))?.size ?? 0);
+}

@@ -1,0 +1,47 @@
+import { durationOf, fieldsOf, requiredText, textOf } from "../../hooks/payload.ts";
+import { commonDenial, type Dialect } from "../../hooks/read-event.ts";
+import { HOOK_EVENTS } from "../index.ts";
+
+const EDITS = ["Write", "Edit", "MultiEdit", "NotebookEdit"];
+const READS = ["Read", "Grep", "Glob", "LS", "NotebookRead", "WebFetch", "WebSearch"];
+
+/** Claude passes on this much of an output, and names a file for the rest if it kept one. */
+const INLINE_OUTPUT = 30_000;
+
+export const claude: Dialect = {
+  events: HOOK_EVENTS.claude,
+  followsShell: true,
+  denial: commonDenial,
+  aliases: (tool) => (tool === "MultiEdit" ? ["Edit"] : []),
+
+  action(tool, input, cwd) {
+    if (tool === "Bash")
+      return { type: "shell", line: requiredText(input, "command"), cwd, background: input.run_in_background === true };
+    if (EDITS.includes(tool))
+      return { type: "edit", paths: [textOf(input.file_path ?? input.notebook_path) ?? []].flat() };
+    return READS.includes(tool) ? { type: "read" } : undefined;
+  },
+
+  result(payload, action) {
+    const ms = durationOf(payload.duration_ms);
+    if (payload.hook_event_name === "PostToolUseFailure") {
+      if (payload.is_interrupt === true) return { ended: "interruption", ms };
+      const [, status, text = ""] = /^Exit code ([1-9]\d*)\n?(.*)/s.exec(textOf(payload.error) ?? "") ?? [];
+      if (action.type !== "shell" || status === undefined) return { ended: "error", ms };
+      return { ended: "exit", status: Number(status), output: { text, isCut: true }, ms };
+    }
+    if (action.type !== "shell") return { ended: "ok", ms };
+
+    // All of these come as a success.
+    const response = fieldsOf(payload.tool_response);
+    if (response.timedOutAfterMs !== undefined) return { ended: "timeout", ms };
+    if (response.backgroundTaskId !== undefined || action.background) return { ended: "background" };
+    if (response.interrupted === true) return { ended: "interruption", ms };
+    const stdout = textOf(response.stdout);
+    if (stdout === undefined || (response.exitMeaning ?? response.returnCodeInterpretation) !== undefined)
+      return { ended: "unknown", ms };
+    const file = textOf(response.persistedOutputPath);
+    const text = [stdout, textOf(response.stderr)].filter(Boolean).join("\n");
+    return { ended: "exit", status: 0, output: file ? { file } : { text, isCut: stdout.length >= INLINE_OUTPUT }, ms };
+  },
+};

@@ -1,0 +1,69 @@
+import { resolve } from "node:path";
+import { fieldsOf, requiredText, textOf } from "../../hooks/payload.ts";
+import type { Dialect } from "../../hooks/read-event.ts";
+import { HOOK_EVENTS } from "../index.ts";
+
+const READS = new Map([
+  ["read_file", "Read"],
+  ["read_many_files", "Read"],
+  ["glob", "Glob"],
+  ["list_directory", "Glob"],
+  ["grep_search", "Grep"],
+  ["search_file_content", "Grep"],
+  ["web_fetch", "WebFetch"],
+  ["google_web_search", "WebSearch"],
+]);
+
+const ALIASES = new Map([
+  ...READS,
+  ["run_shell_command", "Bash"],
+  ["write_file", "Write"],
+  ["replace", "Edit"],
+  ["invoke_agent", "Agent"],
+]);
+
+/** What Gemini writes after a command's output. It leaves the exit code out where that is 0. */
+const TRAILER = /(?:\nExit Code: (-?\d+))?(\nSignal: \S+)?(\nBackground PIDs: [\d, ]+)?\nProcess Group PGID: \d+$/;
+
+const CUT = /^Output too large\. Showing first|\[GEMINI_CLI_WARNING: Output truncated/m;
+
+export const gemini: Dialect = {
+  events: HOOK_EVENTS.gemini,
+  followsShell: false,
+  briefsAtPrompt: true,
+  denial: (reason) => ({ decision: "deny", reason }),
+  aliases: (tool) => [ALIASES.get(tool) ?? []].flat(),
+
+  action(tool, input, cwd) {
+    if (tool === "run_shell_command") {
+      const folder = resolve(cwd, textOf(input.dir_path) ?? "");
+      return {
+        type: "shell",
+        line: requiredText(input, "command"),
+        cwd: folder,
+        background: input.is_background === true,
+      };
+    }
+    if (tool === "write_file" || tool === "replace")
+      return { type: "edit", paths: [textOf(input.file_path) ?? []].flat() };
+    return READS.has(tool) ? { type: "read" } : undefined;
+  },
+
+  result(payload, action) {
+    const response = fieldsOf(payload.tool_response);
+    if (action.type !== "shell") return { ended: response.error ? "error" : "ok" };
+    const report = (textOf(response.llmContent) ?? "").replace(
+      /^<untrusted_context>\n|\n<\/untrusted_context>\s*$/g,
+      "",
+    );
+    if (action.background || report.startsWith("Command moved to background")) return { ended: "background" };
+    if (report.startsWith("Command was automatically cancelled")) return { ended: "timeout" };
+    if (report.startsWith("Command was cancelled")) return { ended: "interruption" };
+    if (response.error) return { ended: "error" };
+    const [trailer, status = "0", signal] = TRAILER.exec(report.slice(-1000)) ?? [];
+    if (trailer === undefined) return { ended: "unknown" };
+    if (signal) return { ended: "interruption" };
+    const text = report.slice(0, -trailer.length).replace(/^Output: (\(empty\)$)?/, "");
+    return { ended: "exit", status: Number(status), output: { text, isCut: CUT.test(text) } };
+  },
+};

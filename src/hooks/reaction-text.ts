@@ -1,0 +1,137 @@
+import type { Briefing, Reaction } from "../checkout/hook-handlers/reaction.ts";
+import { harmlessCopy } from "../cli/terminal.ts";
+import type { Confinement } from "../core/confinement.ts";
+import { LIMITS } from "../core/limits.ts";
+import type { Notice } from "../core/operation.ts";
+import { describeTests } from "../core/run-result.ts";
+import { clip, countFitting, plural, someOf } from "../core/text.ts";
+import type { Requirement } from "../core/verdict.ts";
+import type { TaskStatusView } from "../ledger/proof/status.ts";
+
+// What hooks say to the agent. Each text starts with "Vouch:", by which it is known if it comes back as a prompt.
+
+const SHOWN = 4;
+
+const READ_ONLY = "This session is a read-only inspection: edits are denied until the person asks for changes.";
+
+export function say(raw: Reaction): string {
+  const reaction = harmlessCopy(raw);
+  const [lines, next] = linesOf(reaction);
+  const ending = next ? [`Next: ${withinBytes(next, 300)}`] : [];
+  const room = LIMITS.briefingBytes - Buffer.byteLength(`Vouch: ${ending.join()}`);
+  return `Vouch: ${[...lines.slice(0, countFitting(lines, room)), ...ending].join("\n")}`;
+}
+
+/** Shortens users' text by its bytes. */
+function withinBytes(text: string, bytes: number): string {
+  let length = bytes;
+  while (Buffer.byteLength(clip(text, length)) > bytes) length = Math.floor(length * 0.9);
+  return clip(text, length);
+}
+
+const nameOf = ({ task }: TaskStatusView) => task ?? "your contract";
+
+function openLines(requirements: readonly Requirement[]): string[] {
+  const open = requirements.filter(({ state }) => state !== "passed");
+  const lines = open
+    .slice(0, SHOWN)
+    .map(({ name, state, reason }) => `- ${name} ${state}${reason ? `: ${withinBytes(reason, 140)}` : ""}`);
+  return open.length > SHOWN ? [...lines, `- and ${open.length - SHOWN} more: vouch status`] : lines;
+}
+
+const noticeLine = ({ message, next }: Pick<Notice, "message" | "next">) =>
+  `- ${withinBytes(message, 160)}${next ? ` (${withinBytes(next, 80)})` : ""}`;
+
+function linesOf(reaction: Reaction): [lines: string[], next?: string | null] {
+  switch (reaction.type) {
+    case "briefing":
+      return briefingLines(reaction);
+    case "news":
+      return [[reaction.read_only ? READ_ONLY : "there is news for you.", ...reaction.notices.map(noticeLine)]];
+    case "denial": {
+      if (reaction.reason) return [[withinBytes(reaction.reason, 1500)]];
+      const wayOut = 'Report what you found, and what you would change. The person ends it by saying "do it".';
+      return [[`that would change files. ${READ_ONLY} ${wayOut}`]];
+    }
+    case "no-receipt": {
+      const { why, next, link, withdrawn = [] } = reaction;
+      const lost = withdrawn.length > 0 ? [`The earlier pass of ${someOf(withdrawn)} no longer counts.`] : [];
+      const linking = link ? [`If it does show a check, link it: vouch verify CHECK --tool-call ${link}`] : [];
+      return [[`that command earned no receipt, since it ${withinBytes(why, 300)}.`, ...lost, ...linking], next];
+    }
+    case "receipt": {
+      const { runs, status } = reaction;
+      const results = runs.map(({ check, outcome, reason, tests }) => {
+        const detail = reason ?? (tests && describeTests(tests));
+        return `${check} ${outcome === "unavailable" ? "earned no receipt" : outcome}${detail ? ` (${withinBytes(detail, 200)})` : ""}`;
+      });
+      const untold = status.requirements.filter(
+        ({ name }) => !runs.some((run) => run.check === name && run.outcome !== "passed"),
+      );
+      return [
+        [
+          `recorded: ${results.join("; ")}. ${status.task ?? "Your contract"} is ${status.verdict}.`,
+          ...openLines(untold),
+        ],
+        status.next,
+      ];
+    }
+    case "reminder": {
+      const { status } = reaction;
+      const isHandedOff = status.judged.from === "handoff";
+      const next = status.next ?? status.requirements.find(({ state }) => state !== "passed")?.next;
+      const lines = [
+        `you report this as done, but ${nameOf(status)} ${isHandedOff ? "was handed off" : "is"} ${status.verdict}.`,
+        ...openLines(status.requirements),
+        "Show the proof, or say plainly what is not verified. You are told this once.",
+      ];
+      return [lines, next];
+    }
+  }
+}
+
+function briefingLines({
+  status,
+  other_tasks,
+  ready,
+  read_only,
+  confinements,
+  waiting,
+  notices,
+}: Briefing): [string[], string | null] {
+  const rest = [
+    ...(other_tasks.length > 0 ? [`You also hold ${someOf(other_tasks)}.`] : []),
+    ...(read_only ? [READ_ONLY] : []),
+    ...(waiting.total > 0 ? [`${plural(waiting.total, "item")} waiting for you (vouch catch-up):`] : []),
+    ...waiting.items.map(({ message, next }) => noticeLine({ message, ...(next && { next }) })),
+    ...notices.filter(({ message }) => !waiting.items.some((item) => item.message === message)).map(noticeLine),
+  ];
+  if (!status) {
+    const next =
+      waiting.total > 0
+        ? "vouch catch-up"
+        : ready > 0
+          ? "vouch ready, then vouch start ID"
+          : 'vouch add "TITLE", to track work';
+    return [[`you hold no task. ${plural(ready, "task")} ready.`, ...rest], next];
+  }
+  const { task, title, contract, verdict, requirements, judged } = status;
+  const what = task
+    ? `you hold ${task} "${withinBytes(title ?? "", 160)}"`
+    : `you are bound by a contract (${contract?.operation})`;
+  const standing = status.status === "blocked" ? `blocked and ${verdict}` : verdict;
+  const place = judged.place ? ` in ${withinBytes(judged.place.worktree, 160)}` : "";
+  const brief = task ? [`Its brief and notes: vouch show ${task}`] : [];
+  const limits = confinements.map(confinementLine);
+  return [
+    [`${what}, which is ${standing}${place}.`, ...limits, ...openLines(requirements), ...rest, ...brief],
+    status.next,
+  ];
+}
+
+function confinementLine(confinement: Confinement): string {
+  if ("halted" in confinement) return `No tool is allowed, since ${withinBytes(confinement.halted, 200)}.`;
+  const { definition, tools, scope } = confinement;
+  const within = scope ? `, and changes only in ${someOf(scope, scope.length, 10) || "no file"}` : "";
+  return withinBytes(`${definition} allows ${someOf([...tools, "Vouch's own"], tools.length + 1, 20)}${within}.`, 400);
+}

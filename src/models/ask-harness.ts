@@ -1,0 +1,58 @@
+import { mkdirSync, mkdtempSync, readFileSync, rmSync, statSync, writeFileSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { unlessDiskFails } from "../checkout/files.ts";
+import { runProcess } from "../checkout/process/process.ts";
+import type { HarnessProfile } from "../checkout/project/profile-schema.ts";
+import { withoutHarnessVariables } from "../checkout/sessions/identify.ts";
+import { LIMITS } from "../core/limits.ts";
+import type { HookedHarness } from "../harnesses/index.ts";
+import { HEADLESS } from "../harnesses/interface/headless.ts";
+import type { AskOptions, Attempt, Question } from "./question.ts";
+
+const outputIn = (folder: string) => ({ stdout: join(folder, "stdout"), stderr: join(folder, "stderr") });
+
+/**
+ * Puts a question to a harness. It starts in an empty folder and without its tools, so it changes nothing, reads only
+ * the question, and finds none of a repository's settings, which could send its key elsewhere.
+ */
+export async function askHarness(
+  { harness, model, effort, args, timeout_ms }: HarnessProfile,
+  { system, prompt }: Question,
+  { env, signal, onStart, ...options }: AskOptions,
+): Promise<Attempt> {
+  const cwd = mkdtempSync(join(tmpdir(), "vouch-ask-"));
+  try {
+    const folder = options.folder?.() ?? cwd;
+    mkdirSync(folder, { recursive: true });
+    const { files = {}, ...consulting } = HEADLESS[harness].consult(effort);
+    for (const [name, text] of Object.entries(files)) writeFileSync(join(cwd, name), text);
+    const { exitCode, stoppedBy } = await runProcess(
+      {
+        argv: [harness, ...consulting.args, ...(model === undefined ? [] : ["--model", model]), ...args],
+        cwd,
+        env: { ...withoutHarnessVariables(env), ...consulting.env },
+        input: `${system}\n\n${prompt}`,
+        output: outputIn(folder),
+      },
+      { timeoutMs: timeout_ms, signal, onStart },
+    );
+    const attempt = readAttempt(harness, folder, exitCode);
+    if (!stoppedBy || attempt.outcome === "answered") return attempt;
+    return { ...attempt, outcome: stoppedBy === "timeout" ? "timeout" : "interrupted", text: "" };
+  } finally {
+    rmSync(cwd, { recursive: true, force: true });
+  }
+}
+
+/** What a launch left in its folder. `status` is null where nobody saw it end. */
+export function readAttempt(harness: HookedHarness, folder: string, status: number | null): Attempt {
+  const isTooLong = (path: string) => (unlessDiskFails(() => statSync(path).size) ?? 0) > LIMITS.harnessOutputBytes;
+  const read = (path: string) => (isTooLong(path) ? "" : (unlessDiskFails(() => readFileSync(path, "utf8")) ?? ""));
+  const { stdout, stderr } = outputIn(folder);
+  const printed = { status, stdout: read(stdout), stderr: read(stderr) };
+  const usage = HEADLESS[harness].usage(printed);
+  if (isTooLong(stdout)) return { outcome: "truncated", text: "", usage };
+  const { outcome, text, cut } = HEADLESS[harness].ending(printed);
+  return { outcome: cut ?? (outcome === "finished" ? "answered" : outcome), text, usage };
+}

@@ -1,0 +1,78 @@
+import which from "which";
+import type { Environment } from "../checkout/git.ts";
+import { runProcess, type Sink } from "../checkout/process/process.ts";
+import { secretMask } from "../checkout/process/secrets.ts";
+import { withoutHarnessVariables } from "../checkout/sessions/identify.ts";
+import { VouchError } from "../core/errors.ts";
+import { LIMITS } from "../core/limits.ts";
+import { HOOKED_HARNESSES, type HookedHarness } from "../harnesses/index.ts";
+import { type Ending, HEADLESS, type Permissions } from "../harnesses/interface/headless.ts";
+
+export interface Launch extends Permissions {
+  harness: HookedHarness;
+  prompt: string;
+  cwd: string;
+  env: Environment;
+  model: string | undefined;
+  /** More arguments, from the user's own command line. */
+  args: readonly string[];
+  timeoutMs: number;
+  signal: AbortSignal | undefined;
+}
+
+export type Launched = Ending | { outcome: "timeout" | "interruption"; text: "" };
+
+export const isInstalled = (harness: HookedHarness, env: Environment): boolean =>
+  which.sync(harness, { path: env.PATH ?? env.Path, nothrow: true }) !== null;
+
+/** The one that is named, or else the first that is installed. */
+export function findHarness(named: HookedHarness | undefined, env: Environment): HookedHarness {
+  const wanted = named ? [named] : HOOKED_HARNESSES;
+  const found = wanted.find((harness) => isInstalled(harness, env));
+  if (found) return found;
+  throw new VouchError("program_not_found", `${wanted.join(" or ")} was not found.`, "Install it, or add it to PATH.");
+}
+
+/** Runs a harness to its end. Nothing that it started in its process group outlives the call. */
+export async function launchHarness({
+  harness,
+  prompt,
+  cwd,
+  env,
+  model,
+  args,
+  timeoutMs,
+  signal,
+  ...permissions
+}: Launch): Promise<Launched> {
+  const headless = HEADLESS[harness];
+  const argv = [harness, ...headless.args(permissions), ...(model === undefined ? [] : ["--model", model]), ...args];
+  const tails: Tail[] = [];
+  const sink = () => tails[tails.push(new Tail()) - 1] as Tail;
+  const { exitCode, stoppedBy } = await runProcess(
+    { argv, cwd, env: withoutHarnessVariables(env), input: prompt },
+    { timeoutMs, signal, sink },
+  );
+  if (stoppedBy) return { outcome: stoppedBy, text: "" };
+  const [stdout = "", stderr = ""] = tails.map(String);
+  const { outcome, text } = headless.ending({ status: exitCode, stdout, stderr });
+  return { outcome, text: secretMask(env).mask(text).replaceAll("\0", "").toWellFormed().trim() };
+}
+
+/** The end of a stream, in bounded memory. */
+class Tail implements Sink {
+  readonly #chunks: Buffer[] = [];
+  #bytes = 0;
+
+  write(chunk: Buffer): void {
+    this.#chunks.push(chunk);
+    this.#bytes += chunk.length;
+    while (this.#bytes > LIMITS.harnessOutputBytes) this.#bytes -= this.#chunks.shift()?.length ?? 0;
+  }
+
+  end(): void {}
+
+  toString(): string {
+    return Buffer.concat(this.#chunks).toString();
+  }
+}

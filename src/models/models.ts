@@ -1,0 +1,90 @@
+import { setTimeout as sleep } from "node:timers/promises";
+import { secretMask } from "../checkout/process/secrets.ts";
+import type { Profile } from "../checkout/project/profile-schema.ts";
+import { formatDuration, MINUTE, SECOND } from "../core/duration.ts";
+import { VouchError } from "../core/errors.ts";
+import { LIMITS } from "../core/limits.ts";
+import type { Usage } from "../core/spend.ts";
+import { clip } from "../core/text.ts";
+import { askApi } from "./ask-api.ts";
+import { askHarness } from "./ask-harness.ts";
+import type { AskOptions, Attempt, Question } from "./question.ts";
+
+/** Stands before and behind every attempt. */
+export interface Meter {
+  /** Rejects with `over_budget` where no further call may be made. */
+  admit(profile: Profile): Promise<void>;
+  record(profile: Profile, attempt: Attempt): Promise<void>;
+}
+
+/** The one way to a model. A fault that may pass is tried again as often as the profile says; nothing else is. */
+export async function ask(profile: Profile, question: Question, meter: Meter, options: AskOptions): Promise<Attempt> {
+  if ("api" in profile && profile.api === "anthropic" && (profile.effort === "none" || profile.effort === "minimal"))
+    throw new VouchError(
+      "invalid_input",
+      `Anthropic's API has no effort "${profile.effort}".`,
+      "Use low, or leave it out.",
+    );
+  const attempt = async () => {
+    await meter.admit(profile);
+    const made = "api" in profile ? askApi(profile, question, options) : askHarness(profile, question, options);
+    const checked = checkAttempt(profile, await made, options);
+    await meter.record(profile, checked);
+    return checked;
+  };
+  for (let retried = 0; ; retried++) {
+    const last = await attempt();
+    const { retry_after_ms: asked } = last;
+    if (asked !== undefined && asked > LIMITS.retryAfterMs)
+      return { ...last, text: `${last.text} (It asks for a pause of ${formatDuration(asked)}.)` };
+    const pause = "harness" in profile ? relaunchPause(last, retried) : asked;
+    if (pause === undefined || retried >= profile.retries) return last;
+    await sleep(pause, undefined, { signal: options.signal }).catch(() => {});
+    if (options.signal?.aborted) return { ...last, outcome: "interrupted" };
+  }
+}
+
+/** A harness does not say whether its fault may pass, or when. */
+function relaunchPause({ outcome }: Attempt, retried: number): number | undefined {
+  if (outcome !== "failed") return undefined;
+  return retried === 0 ? 30 * SECOND : 2 * MINUTE;
+}
+
+const storable = (text: string) => text.replaceAll("\0", "").replace(/\r\n?/g, "\n").toWellFormed().trim();
+
+/** Makes what came from outside fit to be judged, shown and stored. */
+export function checkAttempt(profile: Profile, attempt: Attempt, { env }: Pick<AskOptions, "env">): Attempt {
+  const { model } = attempt.usage;
+  const usage = {
+    ...attempt.usage,
+    model: model && clip(storable(model), LIMITS.nameLength),
+    cost_usd: costOf(profile, attempt.usage),
+  };
+  const text = storable(attempt.text);
+  if (attempt.outcome === "answered" && text.length > LIMITS.answerLength)
+    return { outcome: "truncated", text: "", usage };
+  if (attempt.outcome === "answered") return { outcome: text ? "answered" : "empty", text, usage };
+  // A provider's complaint may repeat the key, whatever its variable is called.
+  const key = "api" in profile && profile.key_env !== null ? { API_KEY: env[profile.key_env] } : {};
+  return { ...attempt, text: clip(secretMask({ ...env, ...key }).mask(text), 500), usage };
+}
+
+function costOf({ price }: Profile, { input_tokens, output_tokens, cost_usd }: Usage): number | null {
+  if (cost_usd !== null || !price || input_tokens === null) return cost_usd;
+  return (input_tokens * price.input + (output_tokens ?? 0) * price.output) / 1e6;
+}
+
+/** Why an attempt has no answer, as a sentence. */
+export function whyUnanswered({ outcome, text }: Pick<Attempt, "outcome" | "text">): string {
+  const what = {
+    answered: "The model's answer was of no use",
+    truncated: "The answer was cut off at the limit of its length",
+    refused: "The model refused",
+    empty: "The model gave no answer",
+    timeout: "The model did not answer in time",
+    "usage-limit": "The provider's usage limit was reached",
+    failed: "The model could not be asked",
+    interrupted: "The call was interrupted",
+  }[outcome];
+  return text ? `${what}: ${text}` : `${what}.`;
+}
