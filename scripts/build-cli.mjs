@@ -11,10 +11,10 @@ const EXTERNAL = ["pg", /^@ai-sdk\//, /^@modelcontextprotocol\//, "bindings"];
  * whole, and one large chunk loads sooner than many small ones. All other code is split at each `import()`.
  */
 const GROUPS = {
-  base: ["src/workspaces.ts", "src/cli/terminal.ts"],
+  base: ["src/app/workspaces.ts", "src/cli/output/colours.ts"],
   pipeline: ["src/ledger/ledger.ts"],
   hooks: ["src/hooks/main.ts"],
-  commands: ["src/cli/main.ts"],
+  commands: ["src/cli/cli.ts"],
 };
 
 const versionOf = (folder) => JSON.parse(readFileSync(`${folder}/package.json`, "utf8")).version;
@@ -52,7 +52,7 @@ export async function buildCli() {
     return { name, test: (id) => paths.includes(id) };
   });
   const chunks = await bundle(
-    { cli: "src/cli/main.ts", hook: "src/hooks/main.ts" },
+    { cli: "src/cli/cli.ts", hook: "src/hooks/main.ts" },
     { "import.meta.url": "__filename", BUNDLED_SQLITE: JSON.stringify(versionOf("node_modules/better-sqlite3")) },
     {
       entryFileNames: "[name]",

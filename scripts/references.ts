@@ -1,12 +1,13 @@
 // The reference pages, made from the declarations. test/cli/references.test.ts compares them; `npm run references` writes them.
-import { usageOf } from "../src/cli/command.ts";
+
+import { loadOperations } from "../src/app/operations.ts";
+import { hostedOperations } from "../src/app/server-host.ts";
+import { usageOf } from "../src/cli/command-spec/command-spec.ts";
+import { flagsOf, GLOBAL_FLAGS, ownFlags, trailFlagsOf } from "../src/cli/command-spec/flags.ts";
 import { COMMAND_GROUPS, firstWord, loadCommands, OWN_COMMANDS } from "../src/cli/commands/index.ts";
-import { flagsOf, GLOBAL_FLAGS, ownFlags, trailFlagsOf } from "../src/cli/flags.ts";
-import { summaryOf } from "../src/cli/help.ts";
-import { hostedOperations } from "../src/host.ts";
+import { summaryOf } from "../src/cli/help/help.ts";
 import { FAMILIES, SETTINGS } from "../src/ledger/settings.ts";
 import { listTools, schemaOf } from "../src/mcp/tools.ts";
-import { loadOperations } from "../src/operations.ts";
 
 const operations = await loadOperations();
 const COMMANDS = await loadCommands();

@@ -1,9 +1,9 @@
+import type { Observer } from "../app/hook-observer.ts";
 import type { Environment } from "../checkout/git.ts";
 import { claude } from "../harnesses/claude/dialect.ts";
 import { codex } from "../harnesses/codex/dialect.ts";
 import { gemini } from "../harnesses/gemini/dialect.ts";
 import { type HookedHarness, PROBE_EVENT } from "../harnesses/index.ts";
-import type { Observer } from "../observer.ts";
 import { type Fields, requiredText, textOf } from "./payload.ts";
 import { type Dialect, eventOf } from "./read-event.ts";
 

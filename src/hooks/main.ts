@@ -1,8 +1,8 @@
+import { openObserver } from "../app/hook-observer.ts";
 import type { Environment } from "../checkout/git.ts";
-import { harmless, jsonLine, print, STDERR, STDOUT } from "../cli/terminal.ts";
+import { harmless, jsonLine, print, STDERR, STDOUT } from "../cli/output/colours.ts";
 import { toVouchError } from "../core/errors.ts";
 import type { HookedHarness } from "../harnesses/index.ts";
-import { openObserver } from "../observer.ts";
 import { answerHook } from "./answer.ts";
 import { readPayload } from "./payload.ts";
 

@@ -1,5 +1,5 @@
 import type { Briefing, Reaction } from "../checkout/hook-handlers/reaction.ts";
-import { harmlessCopy } from "../cli/terminal.ts";
+import { harmlessCopy } from "../cli/output/colours.ts";
 import type { Confinement } from "../core/confinement.ts";
 import { LIMITS } from "../core/limits.ts";
 import type { Notice } from "../core/operation.ts";

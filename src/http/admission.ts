@@ -1,12 +1,12 @@
 import { Hono, type MiddlewareHandler } from "hono";
 import { deleteCookie, getCookie, setCookie } from "hono/cookie";
 import * as z from "zod/mini";
+import type { Credentials, Host } from "../app/server-host.ts";
 import { SECOND } from "../core/duration.ts";
 import { VouchError } from "../core/errors.ts";
 import { line } from "../core/fields.ts";
 import { parseInput } from "../core/operation.ts";
 import { HEADERS } from "../core/wire.ts";
-import type { Credentials, Host } from "../host.ts";
 import { type Exchange, readJson, type Scope } from "./exchange.ts";
 import { requireOwnPage } from "./guard.ts";
 import { RateLimit } from "./rate-limit.ts";

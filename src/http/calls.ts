@@ -1,7 +1,7 @@
 import { Hono } from "hono";
+import { type Host, hostedOperation } from "../app/server-host.ts";
 import { VouchError } from "../core/errors.ts";
 import { FilesWanted } from "../core/source-files.ts";
-import { type Host, hostedOperation } from "../host.ts";
 import { type Exchange, readJson, type Scope } from "./exchange.ts";
 import { answerInParts } from "./parts.ts";
 

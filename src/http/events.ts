@@ -1,9 +1,9 @@
 import { once } from "node:events";
 import { RESPONSE_ALREADY_SENT } from "@hono/node-server/utils/response";
 import type { Handler } from "hono";
+import type { Host } from "../app/server-host.ts";
 import { SECOND } from "../core/duration.ts";
 import { toVouchError, VouchError } from "../core/errors.ts";
-import type { Host } from "../host.ts";
 import type { EventPage } from "../ledger/event-feed.ts";
 import type { Exchange, Scope } from "./exchange.ts";
 import { statusOf } from "./refusals.ts";

@@ -1,8 +1,8 @@
 import type { HttpBindings } from "@hono/node-server";
 import type { Context } from "hono";
+import type { Credentials } from "../app/server-host.ts";
 import { VouchError } from "../core/errors.ts";
 import { LIMITS, MIB } from "../core/limits.ts";
-import type { Credentials } from "../host.ts";
 
 /** What the routes of one request share. */
 export interface Scope {

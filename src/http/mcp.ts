@@ -1,8 +1,8 @@
 import { createMcpHandler } from "@modelcontextprotocol/server";
+import type { Relay } from "../app/mcp-relay.ts";
+import type { Host } from "../app/server-host.ts";
 import { VouchError } from "../core/errors.ts";
-import type { Host } from "../host.ts";
 import { mcpServer } from "../mcp/server.ts";
-import type { Relay } from "../relay.ts";
 import { type Exchange, readJson } from "./exchange.ts";
 import { forCaller } from "./refusals.ts";
 import type { Stream, Streams } from "./streams.ts";

@@ -1,8 +1,8 @@
 import { RESPONSE_ALREADY_SENT } from "@hono/node-server/utils/response";
 import type { Handler } from "hono";
+import { type Host, hostedOperation } from "../app/server-host.ts";
 import { MINUTE } from "../core/duration.ts";
 import { toVouchError, VouchError } from "../core/errors.ts";
-import { type Host, hostedOperation } from "../host.ts";
 import { readJson, type Scope } from "./exchange.ts";
 import { forCaller } from "./refusals.ts";
 

@@ -1,9 +1,9 @@
 import type { ServerResponse } from "node:http";
 import { setTimeout as sleep } from "node:timers/promises";
+import type { Host } from "../app/server-host.ts";
 import { SECOND } from "../core/duration.ts";
 import { VouchError } from "../core/errors.ts";
 import { LIMITS } from "../core/limits.ts";
-import type { Host } from "../host.ts";
 
 /** Bounds how long an expired token or a lost notification goes unnoticed. */
 const LONGEST_REST = 15 * SECOND;

@@ -1,7 +1,7 @@
 // The `vouch` executable. It runs before every command and hook, so it does little: it loads the program's chunks through
 // a V8 code cache.
 import { join } from "node:path";
-import type * as cli from "../cli/main.ts";
+import type * as cli from "../cli/cli.ts";
 import { isHooked } from "../harnesses/index.ts";
 import type * as hooks from "../hooks/main.ts";
 import { type ChunkIndex, chunkLoader } from "./chunks.ts";

@@ -1,5 +1,5 @@
+import type { Origin } from "../app/mcp-relay.ts";
 import { HOOKED_HARNESSES } from "../harnesses/index.ts";
-import type { Origin } from "../relay.ts";
 
 /** What a harness says of itself in a call's `_meta` and in its client's name. */
 export function originOf(meta: Readonly<Record<string, unknown>>, client: string | undefined): Origin {

@@ -1,9 +1,9 @@
 import { type CallToolResult, CLIENT_INFO_META_KEY, type Implementation, Server } from "@modelcontextprotocol/server";
 import * as z from "zod/mini";
+import { type Origin, type Relay, requireOffered } from "../app/mcp-relay.ts";
 import { toVouchError } from "../core/errors.ts";
 import { line, name } from "../core/fields.ts";
 import { parseInput } from "../core/operation.ts";
-import { type Origin, type Relay, requireOffered } from "../relay.ts";
 import { originOf } from "./origin.ts";
 import { refusalOf, resultOf, shortened } from "./reply.ts";
 import { CALL, DESCRIBE, listTools, schemaOf } from "./tools.ts";

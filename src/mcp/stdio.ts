@@ -1,9 +1,9 @@
 import { PassThrough } from "node:stream";
 import { setTimeout as sleep } from "node:timers/promises";
 import { StdioServerTransport, serveStdio } from "@modelcontextprotocol/server/stdio";
+import type { VouchOptions } from "../app/app.ts";
+import { openRelay, type Relay } from "../app/mcp-relay.ts";
 import { MIB } from "../core/limits.ts";
-import { openRelay, type Relay } from "../relay.ts";
-import type { VouchOptions } from "../vouch.ts";
 import { mcpServer, type ServerOptions } from "./server.ts";
 
 /** Room for the largest asset, in base64. */

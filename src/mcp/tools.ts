@@ -1,8 +1,8 @@
 import type { Tool } from "@modelcontextprotocol/server";
 import * as z from "zod/mini";
+import type { Relay } from "../app/mcp-relay.ts";
+import type { Input, OperationName } from "../app/operations.ts";
 import type { Declaration } from "../core/operation.ts";
-import type { Input, OperationName } from "../operations.ts";
-import type { Relay } from "../relay.ts";
 
 type Schema = Tool["inputSchema"];
 

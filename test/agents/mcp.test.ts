@@ -1,8 +1,8 @@
 import { Client } from "@modelcontextprotocol/client";
 import { StdioClientTransport } from "@modelcontextprotocol/client/stdio";
 import { expect, onTestFinished, test } from "vitest";
+import { loadOperations } from "../../src/app/operations.ts";
 import { ledgerOperations } from "../../src/ledger/operations.ts";
-import { loadOperations } from "../../src/operations.ts";
 import { agent } from "../support/agents.ts";
 import { CLI, sandbox } from "../support/sandbox.ts";
 

@@ -1,9 +1,9 @@
 import { readdirSync } from "node:fs";
 import { expect, test } from "vitest";
+import { loadOperations } from "../../src/app/operations.ts";
+import { flagsOf, trailFlagsOf } from "../../src/cli/command-spec/flags.ts";
 import { loadCommands } from "../../src/cli/commands/index.ts";
-import { flagsOf, trailFlagsOf } from "../../src/cli/flags.ts";
-import { help } from "../../src/cli/help.ts";
-import { loadOperations } from "../../src/operations.ts";
+import { help } from "../../src/cli/help/help.ts";
 import { CLI, PROJECT, sandbox, started } from "../support/sandbox.ts";
 
 const operations = await loadOperations();

@@ -1,7 +1,7 @@
 import { expect, test } from "vitest";
 import which from "which";
-import { completion } from "../../src/cli/completion.ts";
-import { folded } from "../../src/cli/render/fold.ts";
+import { completion } from "../../src/cli/help/shell-completion.ts";
+import { folded } from "../../src/cli/output/wrap.ts";
 import { sandbox } from "../support/sandbox.ts";
 
 const onTerminal = (box, columns, command) =>

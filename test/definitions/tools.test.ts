@@ -1,7 +1,7 @@
 import { expect, test } from "vitest";
+import { loadOperations } from "../../src/app/operations.ts";
 import { loadCommands, OWN_COMMANDS } from "../../src/cli/commands/index.ts";
 import { WHILE_HALTED } from "../../src/core/confinement.ts";
-import { loadOperations } from "../../src/operations.ts";
 import { agent, HARNESS_NAMES } from "../support/agents.ts";
 import { define, definitionText } from "../support/definitions.ts";
 import { CLI, PROJECT, sandbox } from "../support/sandbox.ts";

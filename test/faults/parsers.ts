@@ -8,7 +8,7 @@ import { recogniseCommand } from "../../src/checkout/project/recognise.ts";
 import { effectsOf } from "../../src/checkout/shell/effects.ts";
 import { readShellLine } from "../../src/checkout/shell/shell.ts";
 import { OutputReader } from "../../src/checkout/test-reports/test-reports.ts";
-import { parseCommandLine } from "../../src/cli/parse.ts";
+import { parseCommandLine } from "../../src/cli/parser/parser.ts";
 import { calculate } from "../../src/core/calc.ts";
 import { claimsCompletion } from "../../src/core/completion.ts";
 import { parseDuration, parseTime } from "../../src/core/duration.ts";

@@ -1,8 +1,8 @@
 // What reply-fields.ts asks the compiler about.
 
+import type { hostedOperations } from "../../src/app/server-host.ts";
 import type { Loaded } from "../../src/core/lazy.ts";
 import type { Reply, ResultOf } from "../../src/core/operation.ts";
-import type { hostedOperations } from "../../src/host.ts";
 import type {
   CallControls,
   ErrorCode,

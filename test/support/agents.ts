@@ -1,8 +1,8 @@
 import { appendFileSync } from "node:fs";
 import { onTestFinished } from "vitest";
+import { openObserver } from "../../src/app/hook-observer.ts";
 import { answerHook } from "../../src/hooks/answer.ts";
 import { openVouch } from "../../src/index.ts";
-import { openObserver } from "../../src/observer.ts";
 
 let serial = 0;
 

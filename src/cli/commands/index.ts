@@ -1,22 +1,23 @@
 // The registry of commands. A feature's commands and renderers load when one of them is typed.
+
+import { loadOperation } from "../../app/operations.ts";
 import type { Lazy } from "../../core/lazy.ts";
-import { loadOperation } from "../../operations.ts";
-import type { AnyCommand, LoadedCommand } from "../command.ts";
+import type { AnyCommand, LoadedCommand } from "../command-spec/command-spec.ts";
 
 type Feature = Lazy<{ COMMANDS: Record<string, AnyCommand> }>;
 
-const attest: Feature = () => import("./attest.ts");
-const catchingUp: Feature = () => import("./catching-up.ts");
-const definitions: Feature = () => import("./definition-commands.ts");
-const harness: Feature = () => import("./harness.ts");
-const imports: Feature = () => import("./import.ts");
-const review: Feature = () => import("./review-commands.ts");
-const sources: Feature = () => import("./sources.ts");
-const talk: Feature = () => import("./talking.ts");
-const tasks: Feature = () => import("./tasks.ts");
-const team: Feature = () => import("./team.ts");
-const transfer: Feature = () => import("./transfer.ts");
-const work: Feature = () => import("./work.ts");
+const attest: Feature = () => import("./attest/index.ts");
+const catchingUp: Feature = () => import("./inbox/index.ts");
+const definitions: Feature = () => import("./definitions/index.ts");
+const harness: Feature = () => import("./agents/index.ts");
+const imports: Feature = () => import("./import/index.ts");
+const review: Feature = () => import("./review/index.ts");
+const sources: Feature = () => import("./sources/index.ts");
+const talk: Feature = () => import("./talk/index.ts");
+const tasks: Feature = () => import("./tasks/index.ts");
+const team: Feature = () => import("./team/index.ts");
+const transfer: Feature = () => import("./transfer/index.ts");
+const work: Feature = () => import("./work/index.ts");
 
 /** The first word of each command, with the feature that declares it, grouped and ordered as help shows them. */
 export const COMMAND_GROUPS: Record<string, Record<string, Feature>> = {

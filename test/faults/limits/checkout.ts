@@ -1,5 +1,7 @@
 import { readdirSync, rmSync, truncateSync } from "node:fs";
 import { expect } from "vitest";
+import { loadOperations } from "../../../src/app/operations.ts";
+import { openWorkspaces } from "../../../src/app/workspaces.ts";
 import { bounded, concernOf } from "../../../src/checkout/guard/compare/finding.ts";
 import { textAt } from "../../../src/checkout/guard/compare/text-file.ts";
 import { evidenceOf } from "../../../src/checkout/runner/check-run.ts";
@@ -9,9 +11,7 @@ import { linesOf } from "../../../src/core/concern.ts";
 import { parseInput } from "../../../src/core/operation.ts";
 import { readRequest } from "../../../src/core/request.ts";
 import { Tally } from "../../../src/ecosystems/interface/tally.ts";
-import { loadOperations } from "../../../src/operations.ts";
 import { promptFor } from "../../../src/worker/prompt.ts";
-import { openWorkspaces } from "../../../src/workspaces.ts";
 import { atWork } from "../../support/agents.ts";
 import { CLI, PROJECT, sandbox } from "../../support/sandbox.ts";
 import {

@@ -1,6 +1,6 @@
 import { truncateSync } from "node:fs";
 import { expect, onTestFinished } from "vitest";
-import { openHost } from "../../../src/host.ts";
+import { openHost } from "../../../src/app/server-host.ts";
 import { bead, importing, jsonLines } from "../../import/samples.ts";
 import { CLI } from "../../support/sandbox.ts";
 import { serve } from "../../support/server.ts";

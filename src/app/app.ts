@@ -1,0 +1,64 @@
+import { resolve } from "node:path";
+import { measuredCalls } from "../checkout/measured-calls.ts";
+import type { CallControls, Workspace } from "../checkout/workspace.ts";
+import { toVouchError } from "../core/errors.ts";
+import { type AnyOperation, parseInput, type Reply } from "../core/operation.ts";
+import { type Input, isLedgerOperation, loadOperation, type OperationName, type Output } from "./operations.ts";
+import { type Entrance, openWorkspaces, type VouchOptions, type Workspaces } from "./workspaces.ts";
+
+export type { VouchOptions };
+
+export interface Vouch {
+  /** Runs one operation. It rejects only with a `VouchError`. */
+  call<Name extends OperationName>(name: Name, input: Input<Name>, controls?: CallControls): Promise<Output<Name>>;
+  close(): Promise<void>;
+}
+
+/** Opens the project's ledger for one caller. Nothing is read or created before the first call. */
+export function openVouch(options: VouchOptions = {}): Vouch {
+  const workspaces = openWorkspaces(options);
+  return {
+    call: (name, input, controls) =>
+      perform(workspaces, { cwd: options.cwd, controls }, name, input).catch((error: unknown) =>
+        Promise.reject(toVouchError(error)),
+      ) as never,
+    close: workspaces.close,
+  };
+}
+
+/** The operations that may come before there is a ledger, and where each may create one. */
+const CREATES: Partial<Record<OperationName, Entrance["creates"]>> = {
+  init: "anywhere",
+  doctor: "anywhere",
+  connect: "anywhere",
+  setup_harness: "in-repository",
+  create_task: "in-repository",
+  import_tasks: "in-repository",
+  set_contract: "in-repository",
+  propose_definition: "in-repository",
+};
+
+export async function perform(
+  workspaces: Workspaces,
+  entrance: Entrance,
+  name: OperationName,
+  given: unknown,
+): Promise<Reply<object>> {
+  const operation = await loadOperation(String(name));
+  const input = parseInput<never>(operation as never, given ?? {});
+  // A contract is bound in the folder that it is about.
+  const { cwd: folder, dry_run } = input as { cwd?: string; dry_run?: boolean };
+  const cwd = folder === undefined ? entrance.cwd : resolve(entrance.cwd ?? ".", folder);
+  const needsNoLedger = operation.needsNoLedger || (name === "task_status" && (input as Input<typeof name>).review);
+  const creates = needsNoLedger ? "anywhere" : CREATES[name] && (dry_run ? "in-memory" : CREATES[name]);
+  const workspace = await workspaces.enter({ ...entrance, cwd, creates });
+  const reply = isLedgerOperation(name)
+    ? await (measuredCalls[name]?.(workspace, input) ?? workspace.ledger.call(name, input))
+    : await (operation as AnyOperation<Workspace>).handler(workspace, input, undefined);
+  return withoutRepeats(reply as Reply<object>);
+}
+
+/** An operation may call the ledger several times, and be reminded each time. */
+function withoutRepeats(reply: Reply<object>): Reply<object> {
+  return { ...reply, notices: [...new Map(reply.notices.map((notice) => [notice.message, notice])).values()] };
+}

@@ -1,0 +1,49 @@
+import { realpathSync } from "node:fs";
+import { unlessDiskFails } from "../checkout/files.ts";
+import { type Observation, observe } from "../checkout/hook-handlers/hook-handlers.ts";
+import type { Reaction } from "../checkout/hook-handlers/reaction.ts";
+import { type Checkout, findCheckout, isSetUp } from "../checkout/locate.ts";
+import { openWorkspaces, type VouchOptions } from "./workspaces.ts";
+
+export interface Observer {
+  /** `folders` are where the project may be, the likeliest first. Where none is in one, there is nothing to say. */
+  observe(
+    observation: Pick<Observation, "identity" | "event" | "cwd" | "followsShell"> & { folders: string[] },
+  ): Promise<Reaction | null>;
+  /** Reaches the ledger as a hook would, and leaves no trace. */
+  probe(cwd: string, harness: string): Promise<void>;
+  close(): Promise<void>;
+}
+
+/** Vouch as a harness's hooks use it. */
+export function openObserver(options: VouchOptions): Observer {
+  const { env = process.env } = options;
+  const workspaces = openWorkspaces(options, { isHurried: true });
+
+  function projectIn(folders: readonly string[]): Checkout | undefined {
+    for (const folder of folders) {
+      const checkout = unlessDiskFails(() => findCheckout(realpathSync.native(folder)));
+      if (checkout && (env.VOUCH_URL || isSetUp(checkout))) return checkout;
+    }
+    return undefined;
+  }
+
+  return {
+    async observe({ folders, ...observation }) {
+      const here = projectIn([...folders, options.cwd ?? "."]);
+      return here
+        ? observe({
+            ...observation,
+            here,
+            env,
+            enter: (cwd) => workspaces.enter({ cwd, reported: observation.identity }),
+          })
+        : null;
+    },
+    async probe(cwd, harness) {
+      const { ledger } = await workspaces.enter({ cwd, reported: { harness, session: null, subagent: null } });
+      await ledger.call("session_rules", {}, { rehearse: true });
+    },
+    close: workspaces.close,
+  };
+}

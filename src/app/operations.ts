@@ -1,0 +1,30 @@
+import { VouchError } from "../core/errors.ts";
+import { loadAll } from "../core/lazy.ts";
+import type { Declaration, InputOf, Reply, ResultOf } from "../core/operation.ts";
+import { didYouMean, quoted } from "../core/text.ts";
+import { type PublicOperations, publicOperations } from "../ledger/operations.ts";
+import type { LocalOperations } from "./local-operations.ts";
+
+export type Operations = PublicOperations & LocalOperations;
+export type OperationName = keyof Operations;
+export type Input<Name extends OperationName> = InputOf<Operations[Name]>;
+export type Output<Name extends OperationName> = Reply<ResultOf<Operations[Name]>>;
+
+export const isLedgerOperation = (name: string): name is keyof PublicOperations =>
+  Object.hasOwn(publicOperations, name);
+
+export async function loadOperation(name: string): Promise<Declaration> {
+  if (isLedgerOperation(name)) return publicOperations[name]();
+  const { localOperations } = await import("./local-operations.ts");
+  if (Object.hasOwn(localOperations, name)) return localOperations[name as keyof LocalOperations];
+  throw unknownOperation(name, Object.keys({ ...publicOperations, ...localOperations }));
+}
+
+/** For an interface that lists them all. */
+export async function loadOperations(): Promise<Record<OperationName, Declaration>> {
+  return { ...(await loadAll(publicOperations)), ...(await import("./local-operations.ts")).localOperations };
+}
+
+export function unknownOperation(name: string, known: readonly string[]): VouchError {
+  return new VouchError("invalid_input", `There is no operation ${quoted(name)}.`, didYouMean(name, known));
+}

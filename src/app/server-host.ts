@@ -1,0 +1,130 @@
+import { existsSync } from "node:fs";
+import { isPostgresUrl, isRemote, readConnection } from "../checkout/connection.ts";
+import type { Environment } from "../checkout/git.ts";
+import { listen } from "../checkout/listen.ts";
+import { type Checkout, findCheckout } from "../checkout/locate.ts";
+import { checkoutOperations } from "../checkout/operations.ts";
+import { findPerson } from "../checkout/person.ts";
+import { projectSpace } from "../checkout/project/space.ts";
+import { identify } from "../checkout/sessions/identify.ts";
+import { calculate } from "../core/calc.ts";
+import type { Caller } from "../core/caller.ts";
+import { toVouchError, VouchError } from "../core/errors.ts";
+import type { Lazy } from "../core/lazy.ts";
+import { type Declaration, type Outlet, parseInput, type Reply, type ResultOf } from "../core/operation.ts";
+import { didYouMean, quoted } from "../core/text.ts";
+import type { CheckoutCall, Seat } from "../core/wire.ts";
+import type { LedgerClient, LedgerOperationName, StoreLocation } from "../ledger/ledger.ts";
+import { answersInParts, parseCheckoutCall } from "../ledger/measured.ts";
+import { httpOperations, type LedgerOperations, ledgerOperations, publicOperations } from "../ledger/operations.ts";
+import { type Credentials, openServedLedger, type ServedLedger } from "../ledger/served.ts";
+import { type Offer, type Relay, requireOffered } from "./mcp-relay.ts";
+import { loadOperations, type OperationName } from "./operations.ts";
+import { localLocation, resolveFolder, type VouchOptions } from "./workspaces.ts";
+
+// Vouch as a team's server uses it. It reads no user's path and runs no command: its own checkout only says where the
+// ledger is.
+
+export type { Credentials };
+
+/** What anyone with a token may call by name. */
+export const hostedOperations = { ...publicOperations, ...httpOperations } satisfies Record<string, Lazy<Declaration>>;
+
+export interface Host extends Omit<ServedLedger, "call" | "callApart" | "link"> {
+  /** A call by someone with no checkout at hand. */
+  call<Name extends LedgerOperationName>(
+    credentials: Credentials,
+    name: Name,
+    input: unknown,
+    options?: { rehearse?: boolean },
+  ): Promise<Reply<ResultOf<LedgerOperations[Name]>>>;
+  /** A call by Vouch's own client, which may also report what it measured. */
+  callFromCheckout(credentials: Credentials, name: LedgerOperationName, body: unknown): Promise<Reply<object>>;
+  /** The same, for an operation that answers in parts. */
+  callInParts(
+    credentials: Credentials,
+    name: LedgerOperationName,
+    body: unknown,
+    outlet: Outlet<unknown>,
+  ): Promise<Reply<object>>;
+  /** For an agent that reaches the server over MCP. */
+  relay(credentials: Credentials): Relay;
+  /** The code for one sign-in as whoever started the server. */
+  link(): Promise<{ code: string; operator: Caller }>;
+}
+
+const NOWHERE = { harness: null, session: null, subagent: null, machine: null, worktree: null, space: null };
+
+export function hostedOperation(name: string, { withInternal = false } = {}): LedgerOperationName {
+  if (Object.hasOwn(withInternal ? ledgerOperations : hostedOperations, name)) return name as LedgerOperationName;
+  const hint = didYouMean(name, Object.keys(hostedOperations), "The server may be older than its client.");
+  throw new VouchError("not_found", `This server has no operation ${quoted(name)}.`, hint);
+}
+
+export async function openHost(options: VouchOptions): Promise<Host> {
+  const { env = process.env, clock = Date.now } = options;
+  const cwd = resolveFolder(options.cwd ?? ".");
+  const checkout = findCheckout(cwd);
+  const person = () => findPerson(cwd, checkout?.repository ?? null, env);
+  const operations = await loadOperations();
+  const { call, callApart, link, ...ledger } = await openServedLedger({
+    location: servedLocation(checkout, cwd, env),
+    clock,
+    person,
+  });
+  const seated = (credentials: Credentials, kind: Seat["kind"]): LedgerClient => ({
+    call: (name, input, { rehearse } = {}) =>
+      call(credentials, name, { input, rehearse, seat: { kind, ...NOWHERE } } satisfies CheckoutCall) as never,
+  });
+
+  return {
+    ...ledger,
+    call: (credentials, name, input, options) => seated(credentials, "person").call(name, input as never, options),
+    callFromCheckout: (credentials, name, body) => call(credentials, name, parseCheckoutCall(name, body)),
+    async callInParts(credentials, name, body, measured) {
+      if (!answersInParts(name))
+        throw new VouchError("not_found", `${name} does not answer in parts.`, "Call /operations/NAME.");
+      return callApart(credentials, name, { ...parseCheckoutCall(name, body), measured });
+    },
+    relay: (credentials) => relayTo(seated(credentials, "agent"), { operations, offered: RELAYED }),
+    async link() {
+      const operator = await identify(
+        options,
+        env,
+        { checkout, space: await projectSpace(checkout), reported: undefined },
+        person,
+      );
+      return { code: await link(operator), operator };
+    },
+  };
+}
+
+/** A clone may be connected to the very server that serves its file. */
+function servedLocation(checkout: Checkout | null, cwd: string, env: Environment): StoreLocation {
+  if (!isRemote(checkout, env)) return localLocation(checkout, cwd, undefined);
+  const url = env.VOUCH_URL || readConnection(checkout)?.url || "";
+  if (isPostgresUrl(url)) return { postgres: url };
+  if (!env.VOUCH_URL && checkout && existsSync(checkout.ledgerFile)) return { file: checkout.ledgerFile };
+  throw new VouchError(
+    "invalid_config",
+    "The ledger here is reached through a server, and `serve` needs the database itself.",
+    "Set VOUCH_URL to postgres://USER@HOST/DATABASE, or run it where the ledger's file is.",
+  );
+}
+
+const RELAYED = [...Object.keys(publicOperations), "listen", "calc"] as OperationName[];
+
+function relayTo(ledger: LedgerClient, offer: Offer): Relay {
+  async function call(name: string, input: unknown, signal: AbortSignal | undefined): Promise<Reply<object>> {
+    if (name === "listen") return listen({ ledger, signal }, parseInput(checkoutOperations.listen, input));
+    if (name === "calc") return { ...calculate(parseInput(checkoutOperations.calc, input).expression), notices: [] };
+    return ledger.call(name as LedgerOperationName, input as never);
+  }
+  return {
+    ...offer,
+    hasCheckout: false,
+    call: (name, input, { signal }) =>
+      call(requireOffered(name, offer), input, signal).catch((error: unknown) => Promise.reject(toVouchError(error))),
+    close: async () => {},
+  };
+}

@@ -1,0 +1,136 @@
+import { existsSync, realpathSync, statSync } from "node:fs";
+import { type Address, addressOf, isRemote, readConnection, saveConnection } from "../checkout/connection.ts";
+import { unlessDiskFails } from "../checkout/files.ts";
+import type { Environment } from "../checkout/git.ts";
+import { type Checkout, findCheckout, isSetUp, plainCheckout } from "../checkout/locate.ts";
+import { findPerson } from "../checkout/person.ts";
+import { projectSpace } from "../checkout/project/space.ts";
+import { type IdentityOptions, identify } from "../checkout/sessions/identify.ts";
+import type { HarnessIdentity } from "../checkout/sessions/worktree-records.ts";
+import { withFiles } from "../checkout/with-files.ts";
+import type { CallControls, Workspace } from "../checkout/workspace.ts";
+import { VouchError } from "../core/errors.ts";
+import type { Ledger, LedgerClient, LedgerOptions, StoreLocation } from "../ledger/ledger.ts";
+
+export interface VouchOptions extends IdentityOptions {
+  /** A folder in the project. Default: the process's own. */
+  cwd?: string | undefined;
+  /** For the caller's identity, `VOUCH_URL`, git and the checks. Default: the process's own. */
+  env?: Environment | undefined;
+  clock?: (() => number) | undefined;
+}
+
+/** What one call brings along, beyond the options. */
+export interface Entrance {
+  cwd?: string | undefined;
+  as?: string | undefined;
+  session?: string | undefined;
+  /** Set for a caller that is in no worktree yet. */
+  isPlaceless?: boolean | undefined;
+  reported?: HarnessIdentity | undefined;
+  /**
+   * Where the call may bring a ledger into being. By default nowhere, so that a stray command leaves no trace; nor does a
+   * dry run, which is given one in memory.
+   */
+  creates?: "anywhere" | "in-repository" | "in-memory" | undefined;
+  controls?: CallControls | undefined;
+}
+
+/** Most hook calls never reach the ledger, so they do not load it. */
+const openLedger = async (options: LedgerOptions) => (await import("../ledger/ledger.ts")).openLedger(options);
+
+export interface Workspaces {
+  enter(entrance: Entrance): Promise<Workspace>;
+  close(): Promise<void>;
+}
+
+/** Joins checkouts to their ledgers, each of which is opened by the first call to it. */
+export function openWorkspaces(options: VouchOptions, { isHurried = false } = {}): Workspaces {
+  const { env = process.env, clock = Date.now } = options;
+  const ledgers = new Map<string, Promise<Ledger>>();
+
+  function ledgerAt(location: StoreLocation, person: () => Promise<string>): Promise<Ledger> {
+    const key = JSON.stringify(location);
+    const ledger =
+      ledgers.get(key) ??
+      openLedger({ location, clock, person }).catch((error: unknown) => {
+        ledgers.delete(key);
+        throw error;
+      });
+    ledgers.set(key, ledger);
+    return ledger;
+  }
+
+  const workspaces: Workspaces = {
+    async enter({ reported, creates, controls, ...entrance }) {
+      const cwd = resolveFolder(entrance.cwd ?? options.cwd ?? ".");
+      const checkout = findCheckout(cwd);
+      const person = () => findPerson(cwd, checkout?.repository ?? null, env);
+      const identity = { ...options, as: options.as ?? entrance.as, session: entrance.session ?? options.session };
+      const caller = await identify(identity, env, { checkout, space: await projectSpace(checkout), reported }, person);
+      if (entrance.isPlaceless) caller.worktree = null;
+
+      async function clientAt(address: Address | StoreLocation, expected?: string, as = caller): Promise<LedgerClient> {
+        if (!("server" in address)) return (await ledgerAt(address, person)).as(as, expected);
+        return (await import("../remote/client.ts")).remoteLedger({ ...address, expected, isHurried }, as);
+      }
+      const probe: Workspace["probe"] = async (address, expected) => {
+        if (!("server" in address)) return (await clientAt(address, expected)).call("identify", {});
+        // As the token's own holder, who may not be the caller, and so must leave no session behind.
+        const holder = await clientAt(address, expected, { ...caller, kind: "person", space: null });
+        return holder.call("identify", {}, { rehearse: true });
+      };
+      /** A clone belongs to the first ledger that it reaches. */
+      async function remoteClient(): Promise<LedgerClient> {
+        const connection = readConnection(checkout);
+        const address = addressOf(connection, env, caller.kind);
+        if (connection || !checkout) return clientAt(address, connection?.ledger);
+        const { ledger } = await probe(address, undefined);
+        unlessDiskFails(() => saveConnection(checkout, { ledger }));
+        return clientAt(address, ledger);
+      }
+
+      const local = isRemote(checkout, env) ? undefined : localLocation(checkout, cwd, creates);
+      const call: LedgerClient["call"] = async (...args) =>
+        (await (local ? clientAt(local) : remoteClient())).call(...args);
+      const enter: Workspace["enter"] = (other) => workspaces.enter({ ...other, controls });
+      const ledger = withFiles({ call }, checkout, env);
+      const copyLedger = local && (async (path: string) => (await ledgerAt(local, person)).store.file?.copyTo(path));
+      const isServed = () => !local && "server" in addressOf(readConnection(checkout), env, caller.kind);
+      return { ...controls, cwd, env, caller, checkout, ledger, copyLedger, isRemote: !local, isServed, probe, enter };
+    },
+    async close() {
+      const closing = [...ledgers.values()];
+      ledgers.clear();
+      for (const ledger of closing) await (await ledger.catch(() => undefined))?.close();
+    },
+  };
+  return workspaces;
+}
+
+export function resolveFolder(folder: string): string {
+  const refuse = (message: string, cause?: unknown) =>
+    new VouchError("no_repository", message, "Go to the project's folder.", { cause });
+  let real: string;
+  try {
+    real = realpathSync.native(folder);
+  } catch (error) {
+    throw refuse(
+      folder === "." ? "The current folder no longer exists." : `The folder ${folder} does not exist.`,
+      error,
+    );
+  }
+  if (folder !== "." && !statSync(real).isDirectory()) throw refuse(`${folder} is not a folder.`);
+  return real;
+}
+
+export function localLocation(checkout: Checkout | null, cwd: string, creates: Entrance["creates"]): StoreLocation {
+  if (creates === "anywhere") return { file: (checkout ?? plainCheckout(cwd)).ledgerFile };
+  if (!checkout) {
+    const hint = "Go to the project's folder. To keep tasks here instead, run: vouch init";
+    throw new VouchError("no_repository", "This is not a git repository, and it has no ledger.", hint);
+  }
+  if (creates === "in-memory" && !existsSync(checkout.ledgerFile)) return { file: ":memory:" };
+  if (creates || isSetUp(checkout)) return { file: checkout.ledgerFile };
+  throw new VouchError("no_ledger", "Vouch is not set up in this repository.", "Set it up with: vouch init");
+}

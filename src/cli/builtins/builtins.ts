@@ -1,0 +1,39 @@
+import type { VouchOptions } from "../../app/app.ts";
+import { didYouMean, quoted } from "../../core/text.ts";
+import { HOOKED_HARNESSES, isHooked } from "../../harnesses/index.ts";
+import type { Invocation } from "../cli.ts";
+import { jsonLine, processStdio, STDOUT } from "../output/colours.ts";
+import { type CommandLine, usageError } from "../parser/parser.ts";
+
+export async function runOwnCommand(
+  line: CommandLine,
+  options: VouchOptions,
+  invocation: Invocation,
+  json: boolean,
+): Promise<number> {
+  const { env, stdio = processStdio, version } = invocation;
+  const [first, second] = line.positionals;
+  if (line.name === "completion") {
+    const text = await (await import("../help/shell-completion.ts")).completion(first, line.positionals.slice(1));
+    stdio.print(STDOUT, json ? jsonLine({ completion: text }) : text);
+    return 0;
+  }
+  const unexpected = line.name === "hook" ? second : first;
+  if (unexpected !== undefined)
+    throw usageError(`Unexpected argument ${quoted(unexpected)}.`, `See: vouch ${line.name} --help`);
+
+  if (line.name === "hook") {
+    if (!isHooked(first))
+      throw usageError(`There are no hooks for ${quoted(first ?? "")}.`, didYouMean(first ?? "", HOOKED_HARNESSES));
+    return (await import("../../hooks/main.ts")).runHook({ harness: first, env, as: options.as });
+  }
+  if (line.name === "mcp") {
+    const tools = line.global("--tools") ?? "default";
+    if (tools !== "default" && tools !== "all")
+      throw usageError(`--tools cannot be ${quoted(tools)}.`, "Use default or all.");
+    await (await import("../../mcp/stdio.ts")).serveOnStdio(options, { version, tools });
+  } else if (line.name === "serve")
+    await (await import("./serve.ts")).serveUntilStopped(line, options, invocation, { json });
+  else await (await import("./run-demo.ts")).runDemo(line, invocation, json);
+  return 0;
+}

@@ -1,0 +1,64 @@
+import { dirname, join } from "node:path";
+import type { VouchOptions } from "../../app/app.ts";
+import { isoTime } from "../../core/duration.ts";
+import { LIMITS } from "../../core/limits.ts";
+import { quoted } from "../../core/text.ts";
+import { isLoopback } from "../../core/wire.ts";
+import { type ServerSettings, startServer } from "../../http/server.ts";
+import type { Invocation } from "../cli.ts";
+import { harmless, jsonLine, painterFor, print, STDOUT } from "../output/colours.ts";
+import { type CommandLine, usageError } from "../parser/parser.ts";
+
+const DEFAULT_PORT = 7420;
+
+function numberFlag(line: CommandLine, flag: string, least: number, most: number): number | undefined {
+  const given = line.global(flag);
+  if (given === undefined) return undefined;
+  if (/^\d{1,9}$/.test(given) && Number(given) >= least && Number(given) <= most) return Number(given);
+  throw usageError(`${flag} cannot be ${quoted(given)}.`, `It takes a whole number from ${least} to ${most}.`);
+}
+
+export function serverFlags(line: CommandLine): Pick<ServerSettings, "port" | "host" | "url" | "rate"> {
+  const [host, url] = [line.global("--host"), line.global("--url")];
+  if (host === "") throw usageError("--host must not be empty.", "Use 0.0.0.0 for every address.");
+  if (url !== undefined && !(/^https?:\/\/[^/?#@]+\/?$/i.test(url) && URL.canParse(url)))
+    throw usageError("--url takes a scheme and a host, and no path.", "For example: --url https://vouch.example.com");
+  const port = numberFlag(line, "--port", 0, 65_535) ?? DEFAULT_PORT;
+  return { port, host, url, rate: numberFlag(line, "--rate", 1, 1_000_000) };
+}
+
+/** Serves until it is told to stop. The log goes to standard error, and the sign-in link never does. */
+export async function serveUntilStopped(
+  line: CommandLine,
+  options: VouchOptions,
+  { env, self, version }: Invocation,
+  { json, isQuiet = false }: { json: boolean; isQuiet?: boolean },
+): Promise<void> {
+  const flags = serverFlags(line);
+  const stopped = new Promise((stop) => {
+    for (const signal of ["SIGINT", "SIGTERM", "SIGHUP"]) process.once(signal, stop);
+  });
+  const log: ServerSettings["log"] = (fields) => {
+    if (!isQuiet || fields.level === "error") process.stderr.write(jsonLine({ time: isoTime(Date.now()), ...fields }));
+  };
+  // A log that nobody reads any more is no reason to stop serving.
+  process.stderr.on("error", () => {});
+  const boardFolder = join(dirname(self.at(-1) ?? ""), "board");
+  const server = await startServer(options, { ...flags, version, boardFolder, log });
+  try {
+    const { url, ledger } = server;
+    const signIn = line.global("--no-link") === undefined ? await server.signInLink() : undefined;
+    if (json) print(STDOUT, jsonLine({ url, sign_in: signIn?.link ?? null, ledger }));
+    else {
+      const paint = painterFor(STDOUT, env);
+      const who = signIn && `${harmless(signIn.operator.name)}${signIn.operator.kind === "agent" ? ", read-only" : ""}`;
+      const invitation = `Open the board as ${who} (once, within ${LIMITS.signInMinutes} minutes):\n  ${paint("cyan", signIn?.link ?? "")}\n`;
+      print(STDOUT, `Serving at ${url}. Stop with Ctrl-C.\n${signIn ? invitation : ""}`);
+    }
+    if (!isLoopback(flags.host ?? "localhost") && !url.startsWith("https:"))
+      log({ level: "error", event: "unencrypted", message: "Put a TLS proxy in front, and name it with --url." });
+    await stopped;
+  } finally {
+    await server.close();
+  }
+}

@@ -1,0 +1,133 @@
+import { openVouch } from "../app/app.ts";
+import type { Environment } from "../checkout/git.ts";
+import { toVouchError } from "../core/errors.ts";
+import type { Notice, Reply } from "../core/operation.ts";
+import type { AnyCommand, Surroundings } from "./command-spec/command-spec.ts";
+import {
+  harmless,
+  harmlessCopy,
+  jsonLine,
+  type Paint,
+  painterFor,
+  processStdio,
+  STDERR,
+  STDOUT,
+  type Stdio,
+  terminalWidth,
+} from "./output/colours.ts";
+import { withinReplyLimit } from "./output/output.ts";
+import { folded } from "./output/wrap.ts";
+import { inputOf } from "./parser/operation-input.ts";
+import { type CommandLine, parseCommandLine } from "./parser/parser.ts";
+
+export interface Invocation {
+  args: string[];
+  /** Default: the process's own. */
+  cwd?: string;
+  env: Environment;
+  /** Default: the process's own, which servers, hooks and the demo always use. */
+  stdio?: Stdio;
+  version: string;
+  /** The command that starts this program again. */
+  self: string[];
+}
+
+const [YES, NO, REFUSED] = [0, 1, 2];
+
+/** Runs one command line and returns its exit status. */
+export async function main(invocation: Invocation): Promise<number> {
+  const { args, cwd, env, stdio = processStdio } = invocation;
+  // Looked for by hand, so that a command line which does not parse is refused in JSON too.
+  const json = args.slice(0, args.includes("--") ? args.indexOf("--") : undefined).includes("--json");
+  try {
+    return await dispatch(await parseCommandLine(args), invocation, { cwd, env, stdio, json });
+  } catch (thrown) {
+    const error = toVouchError(thrown);
+    const paint = painterFor(STDERR, env, stdio);
+    if (json && error.code !== "output_failed") stdio.print(STDOUT, jsonLine({ error }));
+    else
+      stdio.print(
+        STDERR,
+        `${paint("red", "error:")} ${harmless(error.message)}\n${paint("cyan", "hint:")} ${harmless(error.hint)}\n`,
+      );
+    if (env.VOUCH_DEBUG) console.error(error);
+    // A harness would take 2 from its hook as a denial of every tool.
+    return args[0] === "hook" ? NO : REFUSED;
+  }
+}
+
+async function dispatch(line: CommandLine, invocation: Invocation, surroundings: Surroundings): Promise<number> {
+  const { args, version } = invocation;
+  const { cwd, env, stdio, json } = surroundings;
+  const say = (key: string, text: string) => {
+    stdio.print(STDOUT, json ? jsonLine({ [key]: text }) : `${text}\n`);
+    return YES;
+  };
+  const explain = async (topic: string | undefined) => {
+    const lines = await (await import("./help/help.ts")).help(topic);
+    return say("help", (json ? lines : fitted(lines, stdio)).join("\n"));
+  };
+  if (line.global("--version") !== undefined) return say("version", version);
+  if (line.global("--help") !== undefined) return explain(helpTopic(line, args));
+  const options = {
+    cwd,
+    env,
+    as: line.global("--as"),
+    agent: line.global("--agent"),
+    session: line.global("--session"),
+  };
+  if (line.name !== undefined && line.name !== "help" && !line.command)
+    return (await import("./builtins/builtins.ts")).runOwnCommand(line, options, invocation, json);
+  if (!line.command) return explain(line.positionals.join(" ") || undefined);
+
+  const { command } = line;
+  const input = inputOf(line, command, surroundings);
+  const vouch = openVouch(options);
+  try {
+    const reply = await vouch.call(command.operation, input, await command.controls?.(surroundings));
+    const bytes = command.bytes?.(reply);
+    if (json) stdio.print(STDOUT, jsonLine(reply));
+    else if (bytes && !stdio.isTerminal(STDOUT)) {
+      stdio.print(STDOUT, bytes);
+      for (const notice of noticeLines(harmlessCopy(reply.notices), painterFor(STDERR, env, stdio)))
+        stdio.print(STDERR, `${notice}\n`);
+    } else
+      stdio.print(
+        STDOUT,
+        asText(command, reply, (input.full ?? input.limit ?? input.cursor ?? input.lines) !== undefined, surroundings),
+      );
+    return command.isYes?.(reply) === false ? NO : YES;
+  } finally {
+    await vouch.close();
+  }
+}
+
+/** `space --help` explains the family, and `space join --help` that one command. */
+function helpTopic({ name }: CommandLine, args: readonly string[]): string | undefined {
+  const [family, member] = name?.split(" ") ?? [];
+  return member !== undefined && args.includes(member) ? name : family;
+}
+
+/** `full` is for a reply whose size the user chose, which is not cut again. */
+function asText(command: AnyCommand, raw: Reply<object>, full: boolean, { cwd, env, stdio }: Surroundings): string {
+  const paint = painterFor(STDOUT, env, stdio);
+  const reply = harmlessCopy(raw);
+  const { lines, more, next } = command.render(reply, { paint, full, cwd });
+  const ending = [
+    ...(more ? [paint("dim", more)] : []),
+    ...noticeLines(reply.notices, paint),
+    ...(next ? [`${paint("cyan", "Next:")} ${next}`] : []),
+  ];
+  return `${fitted([...(full ? lines : withinReplyLimit(lines, ending)), ...ending], stdio).join("\n")}\n`;
+}
+
+function fitted(lines: string[], stdio: Stdio): string[] {
+  const width = terminalWidth(stdio);
+  return width ? lines.flatMap((line) => folded(line, width)) : lines;
+}
+
+function noticeLines(notices: readonly Notice[], paint: Paint): string[] {
+  return notices.map(
+    ({ message, next }) => `${paint("yellow", "!")} ${message}${next ? paint("dim", `  → ${next}`) : ""}`,
+  );
+}

@@ -1,0 +1,100 @@
+import type { Input, OperationName, Output } from "../../app/operations.ts";
+import type { Environment } from "../../checkout/git.ts";
+import type { CallControls } from "../../checkout/workspace.ts";
+import type { Declaration } from "../../core/operation.ts";
+import type { Paint, Stdio } from "../output/colours.ts";
+
+/** What a command prints for a person. Notices go between the two parts. */
+export interface Rendering {
+  lines: string[];
+  /** How to get what the lines leave out. */
+  more?: string | undefined;
+  next?: string | null | undefined;
+}
+
+export interface Screen {
+  paint: Paint;
+  /** Whether the user asked for all of it, however long. */
+  full: boolean;
+  /** The reader's folder. Default: the process's own. */
+  cwd?: string | undefined;
+}
+
+type Field<Name extends OperationName> = keyof Input<Name> & string;
+
+/** A flag whose value is not yet what its field takes. */
+export interface ReadFlag<Name = string> {
+  field: Name;
+  help: string;
+  read(value: string): unknown;
+}
+
+export interface Surroundings {
+  cwd: string | undefined;
+  env: Environment;
+  stdio: Stdio;
+  json: boolean;
+}
+
+/** How a command line maps onto one operation. Types, limits and help texts come from the operation's schema. */
+export interface Command<Name extends OperationName = OperationName> {
+  operation: Name;
+  /** For a command that covers only part of its operation. */
+  summary?: string;
+  /** What follows the command's name in its usage line. */
+  usage: string;
+  example: string;
+  /** The fields that positional arguments fill, in order. A list field takes all that remain. */
+  args?: Field<Name>[];
+  /** For a command of a family whose task comes first, as in `work T-7 patch`. */
+  taskFirst?: true;
+  /** The field that takes the remaining positional arguments as one sentence. */
+  tail?: Field<Name>;
+  /** The field that takes what follows `--`. */
+  rest?: Field<Name>;
+  /** The field that takes all positional arguments as one query, in which a leading `-` is no flag. */
+  words?: Field<Name>;
+  /** Each flag as help shows it, such as "-m, --message TEXT", with its field. TEXT may be @file or -. */
+  flags?: Record<string, Field<Name> | ReadFlag<Field<Name>>>;
+  /** Flags that stand for fixed values, with their help text. */
+  presets?: Record<string, { input: Partial<Input<Name>>; help: string }>;
+  fixed?: Partial<Input<Name>>;
+  /** More input, which follows from what was given. */
+  complete?(input: Partial<Input<Name>>): Partial<Input<Name>>;
+  /** For a command that can be interrupted, or reports as it goes. */
+  controls?(surroundings: Surroundings): Promise<CallControls>;
+  render(reply: NoInfer<Output<Name>>, screen: Screen): Rendering;
+  /** What to print instead, unchanged, where the output is no terminal. */
+  bytes?(reply: Output<Name>): Uint8Array | undefined;
+  /** False gives exit status 1. */
+  isYes?(reply: Output<Name>): boolean;
+}
+
+/** A command with its operation's types forgotten, as the parser and help handle it. */
+export interface AnyCommand
+  extends Pick<Command, "operation" | "summary" | "usage" | "example" | "controls" | "taskFirst"> {
+  args?: string[];
+  rest?: string;
+  words?: string;
+  tail?: string;
+  flags?: Record<string, string | ReadFlag>;
+  presets?: Record<string, { input: object; help: string }>;
+  fixed?: object;
+  complete?(input: object): object;
+  render(reply: object, screen: Screen): Rendering;
+  bytes?(reply: object): Uint8Array | undefined;
+  isYes?(reply: object): boolean;
+}
+
+/** A command with the declaration of its operation, from which its flags take their types and help. */
+export interface LoadedCommand extends AnyCommand {
+  declaration: Declaration;
+}
+
+export function command<Name extends OperationName>(declaration: Command<Name>): AnyCommand {
+  return declaration as AnyCommand;
+}
+
+export function usageOf(name: string, { taskFirst, usage }: AnyCommand): string {
+  return `vouch ${taskFirst ? name.replace(" ", " [ID] ") : name} ${usage}`.trimEnd();
+}

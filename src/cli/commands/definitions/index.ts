@@ -1,0 +1,86 @@
+import { readText } from "../../../checkout/files.ts";
+import { isHandedOff } from "../../../core/task.ts";
+import { type AnyCommand, command } from "../../command-spec/command-spec.ts";
+import { runControls, workerControls } from "../../command-spec/controls.ts";
+import { PAGING, REASON, RESTRICTION, SPACE } from "../../command-spec/shared-flags.ts";
+import { renderChange } from "../tasks/render.ts";
+import { renderWorker } from "../worker/render.ts";
+import { renderDefinitions, renderMoved, renderNoteOfDefinitions } from "./render.ts";
+
+export const COMMANDS: Record<string, AnyCommand> = {
+  "definition list": command({
+    operation: "list_definitions",
+    usage: "",
+    example: "vouch definition list --all",
+    flags: { "-a, --all": "all", ...PAGING },
+    render: renderDefinitions,
+  }),
+  "definition propose": command({
+    operation: "propose_definition",
+    summary: "Keep a file with a `platform task NAME` block as a note, for a person to verify",
+    usage: "FILE",
+    example: "vouch definition propose upgrade.md",
+    args: ["body"],
+    flags: { ...SPACE, ...RESTRICTION },
+    complete: ({ body }) => (body === undefined ? {} : { body: body.includes("\n") ? body : readText(body) }),
+    render: renderNoteOfDefinitions,
+  }),
+  "definition verify": command({
+    operation: "verify_definition",
+    usage: "REF",
+    example: "vouch definition verify note:42",
+    args: ["id"],
+    flags: { "--if-version N": "if_version" },
+    controls: runControls,
+    render: renderNoteOfDefinitions,
+  }),
+  "definition retire": command({
+    operation: "retire_definition",
+    usage: "REF",
+    example: "vouch definition retire note:42",
+    args: ["id"],
+    flags: REASON,
+    render: renderNoteOfDefinitions,
+  }),
+  "definition move": command({
+    operation: "move_to_definition",
+    usage: "NAME",
+    example: "vouch definition move upgrade",
+    args: ["name"],
+    render: renderMoved,
+  }),
+  admit: command({
+    operation: "admit_task",
+    usage: "ID",
+    example: "vouch admit T-3",
+    args: ["task"],
+    render: renderChange("admitted"),
+  }),
+  retry: command({
+    operation: "retry_task",
+    usage: "ID",
+    example: "vouch retry T-3",
+    args: ["task"],
+    render: renderChange("is open again"),
+  }),
+  worker: command({
+    operation: "run_worker",
+    usage: "[-- ARGUMENTS]",
+    example: "vouch worker --harness codex --jobs 2",
+    rest: "args",
+    flags: {
+      "--harness HARNESS": "harness",
+      "--model MODEL": "model",
+      "-j, --jobs N": "jobs",
+      "--retries N": "retries",
+      "--max-tasks N": "max_tasks",
+      "--timeout DURATION": "timeout",
+      "-l, --label NAME": "labels",
+      ...SPACE,
+    },
+    presets: { "--once": { input: { max_tasks: 1 }, help: "Stop after one task" } },
+    controls: workerControls,
+    render: renderWorker,
+    isYes: ({ items, stopped }) => stopped === null && items.every(({ outcome }) => isHandedOff(outcome)),
+  }),
+};

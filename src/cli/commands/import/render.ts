@@ -1,0 +1,63 @@
+import type { Imported } from "../../../checkout/import/import.ts";
+import type { Restored } from "../../../checkout/transfer/restore.ts";
+import { FORMAT_NAMES } from "../../../core/import.ts";
+import { TASK_STATUSES } from "../../../core/task.ts";
+import { grouped, plural, someOf, unique } from "../../../core/text.ts";
+import type { Rendering, Screen } from "../../command-spec/command-spec.ts";
+import { columns, facts, joined, section, shortened } from "../../output/output.ts";
+
+/** Of each kind, so that many of one do not hide the only one of another. */
+const PROBLEMS_SHOWN = 3;
+
+const counted = (counts: [string, number | undefined][]) =>
+  joined(
+    counts.map(([what, count]) => (count ? `${count} ${what.replaceAll("_", " ")}` : null)),
+    ", ",
+  );
+
+export function renderImported(reply: Imported | Restored, screen: Screen): Rendering {
+  return reply.format === "vouch-export" ? renderRestored(reply) : renderBacklog(reply, screen);
+}
+
+function renderRestored({ imported, skipped, rows, dry_run }: Restored): Rendering {
+  if (skipped > 0) return { lines: [`Nothing to do: it has these ${plural(skipped, "task")} already.`] };
+  const said = `${dry_run ? "Would restore" : "Restored"} ${plural(imported, "task")} with their history, in ${plural(rows, "row")}.`;
+  return { lines: [said], next: dry_run ? "the same without --dry-run" : "vouch list" };
+}
+
+function renderBacklog(reply: Imported, screen: Screen): Rendering {
+  const { imported, first, last, dry_run, problems, problems_total } = reply;
+  const ids = first && !dry_run ? ` as ${unique([first, last]).join(" to ")}` : "";
+  const ofKind = grouped(problems, ({ code }) => code);
+  const shown = unique(problems.map(({ code }) => code)).flatMap((code) => ofKind(code).slice(0, PROBLEMS_SHOWN));
+  const fields = reply.other_fields.map(({ name, tasks }) => `${shortened(name, 40, screen)} (${tasks})`);
+  const { subtasks, dependencies, comments } = reply;
+  return {
+    lines: [
+      `${dry_run ? "Would import" : "Imported"} ${plural(imported, "task")} from ${FORMAT_NAMES[reply.format]}${ids}, and ${dry_run ? "skip" : "skipped"} ${reply.skipped}.`,
+      ...facts(
+        [
+          ["status", counted(TASK_STATUSES.map((status) => [status, reply.statuses[status]]))],
+          [
+            "links",
+            joined(
+              [subtasks > 0 && `${subtasks} to a parent`, dependencies > 0 && `${dependencies} to wait for`],
+              ", ",
+            ),
+          ],
+          ["comments", comments > 0 && String(comments)],
+          ["skipped", counted(Object.entries(reply.skipped_because))],
+          ["other fields", someOf(fields, fields.length, 12)],
+        ],
+        screen,
+      ),
+      ...section(
+        `Not as in the file (${problems_total})`,
+        columns(shown.map(({ record, message }) => [`  ${shortened(record, 40, screen)}`, message])),
+        screen,
+      ),
+    ],
+    more: shown.length < problems_total ? `${shown.length} of ${problems_total}. For all, add --json.` : undefined,
+    next: imported > 0 && !dry_run ? "vouch ready" : null,
+  };
+}

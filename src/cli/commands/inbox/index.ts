@@ -1,0 +1,90 @@
+import { type AnyCommand, command } from "../../command-spec/command-spec.ts";
+import { listenControls } from "../../command-spec/controls.ts";
+import { PAGING, SPACE } from "../../command-spec/shared-flags.ts";
+import { renderFound } from "../search/render.ts";
+import { renderShown } from "../show/render.ts";
+import { renderAcknowledged, renderCatchUp, renderHeard, renderItems } from "./render.ts";
+
+export const COMMANDS: Record<string, AnyCommand> = {
+  "catch-up": command({
+    operation: "catch_up",
+    usage: "",
+    example: "vouch catch-up",
+    flags: { ...SPACE, ...PAGING },
+    render: renderCatchUp,
+  }),
+  inbox: command({
+    operation: "work_inbox",
+    usage: "",
+    example: "vouch inbox",
+    flags: { ...SPACE, ...PAGING },
+    render: renderItems("Nothing is new on your tasks."),
+  }),
+  mentions: command({
+    operation: "check_mentions",
+    usage: "",
+    example: "vouch mentions --all",
+    flags: { "-a, --all": "all", ...SPACE, ...PAGING },
+    render: renderItems("No mention waits for you."),
+  }),
+  ack: command({
+    operation: "acknowledge",
+    usage: "[REF…]",
+    example: "vouch ack msg:9 T-1",
+    args: ["ids"],
+    flags: { "-a, --all": "all", ...SPACE },
+    render: renderAcknowledged,
+  }),
+  listen: command({
+    operation: "listen",
+    usage: "[SPACE]",
+    example: "vouch listen --once --timeout 1s",
+    args: ["space"],
+    flags: { "--once": "once", "--timeout TIME": "timeout", "--cursor CURSOR": "cursor", ...SPACE },
+    controls: listenControls,
+    render: renderHeard,
+    isYes: ({ total, ended }) => total > 0 || ended === "interrupted",
+  }),
+  feed: command({
+    operation: "read",
+    summary: "Read what is new in a space, or a whole thread. Reaching the end marks it as read",
+    usage: "[REF|SPACE]",
+    example: "vouch feed msg:9",
+    args: ["id"],
+    flags: { "--full": "full", ...SPACE, ...PAGING },
+    fixed: { view: "feed" },
+    render: renderShown,
+  }),
+  search: command({
+    operation: "search",
+    usage: "QUERY",
+    example: "vouch search kind:decision deploy after:7d",
+    words: "q",
+    flags: {
+      "--q QUERY": "q",
+      "--text WORDS": "text",
+      "--from WHO": "from",
+      "--to WHO": "to",
+      "--in PLACE": "in",
+      "--kind KIND": "kind",
+      "--is STATE": "is",
+      "--has PART": "has",
+      "--ref REF": "ref",
+      "--owner WHO": "owner",
+      "--creator WHO": "creator",
+      "--status STATUS": "status",
+      "-l, --label LABEL": "label",
+      "--after TIME": "after",
+      "--before TIME": "before",
+      "--name ITEM": "name",
+      "--side SIDE": "side",
+      "--op OP": "op",
+      "--state STATE": "state",
+      ...SPACE,
+      "--output SHAPE": "output",
+      "--count-by KEY": "count_by",
+      ...PAGING,
+    },
+    render: renderFound,
+  }),
+};

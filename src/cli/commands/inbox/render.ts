@@ -1,0 +1,51 @@
+import type { Output } from "../../../app/operations.ts";
+import { plural } from "../../../core/text.ts";
+import type { Item } from "../../../ledger/inbox/items.ts";
+import type { Page } from "../../../ledger/paging.ts";
+import type { Rendering, Screen } from "../../command-spec/command-spec.ts";
+import { moreOf } from "../../output/output.ts";
+import { taskRows } from "../tasks/render-lists.ts";
+
+/** Each item with its command, under its space where any is not the default. */
+export function itemLines(items: readonly Item[], { paint }: Screen): string[] {
+  const withSpace = items.some(({ space }) => space !== "main");
+  return items.flatMap(({ space, message, next }, index) => [
+    ...(withSpace && space !== items[index - 1]?.space ? [paint("bold", `In ${space}`)] : []),
+    `- ${message}`,
+    ...(next ? [`    ${paint("cyan", next)}`] : []),
+  ]);
+}
+
+export function renderItems(none: string) {
+  return (page: Page<Item>, screen: Screen): Rendering =>
+    page.total === 0
+      ? { lines: [none], next: "vouch catch-up" }
+      : { lines: itemLines(page.items, screen), more: moreOf(page) };
+}
+
+export function renderCatchUp(page: Output<"catch_up">, screen: Screen): Rendering {
+  const tasks = page.tasks.length > 0 ? ["Your tasks:", ...taskRows(page.tasks, screen).map((row) => `  ${row}`)] : [];
+  const waiting =
+    page.total === 0
+      ? "Nothing waits for you."
+      : `${plural(page.total, "item")} ${page.total === 1 ? "waits" : "wait"} for you:`;
+  const [task] = page.tasks;
+  const work = task ? `vouch ${task.status === "doing" ? "status" : "start"} ${task.id}` : "vouch ready";
+  return {
+    lines: [...tasks, waiting, ...itemLines(page.items, screen)],
+    more: moreOf(page),
+    next: page.items[0] ? `vouch show ${page.items[0].id}` : work,
+  };
+}
+
+export function renderHeard({ items, total, cursor, ended }: Output<"listen">, screen: Screen): Rendering {
+  const silence = ended === "timeout" && total === 0 ? ["Nothing woke you."] : [];
+  return {
+    lines: [...itemLines(items, screen), ...silence],
+    next: `vouch listen ${ended === "woken" ? "--once " : ""}--cursor ${cursor}`,
+  };
+}
+
+export function renderAcknowledged({ closed }: Output<"acknowledge">): Rendering {
+  return { lines: [closed === 0 ? "Nothing was open." : `${plural(closed, "item")} closed.`], next: "vouch catch-up" };
+}

@@ -1,0 +1,48 @@
+import type { Feedback, Finding } from "../../../ledger/work/findings.ts";
+import type { Screen } from "../../command-spec/command-spec.ts";
+import type { Colour } from "../../output/colours.ts";
+import { shortened } from "../../output/output.ts";
+
+const SHOWN = 8;
+
+const OUTCOME_COLOURS: Record<string, Colour> = {
+  discrepancies: "red",
+  disagreements: "red",
+  findings: "red",
+  "invalid-assessment": "red",
+  unverified: "yellow",
+};
+
+export const paintOutcome = (outcome: string, { paint }: Screen): string =>
+  paint(OUTCOME_COLOURS[outcome] ?? "green", outcome);
+
+/** The first few findings, each with the edits that would mend it. */
+export function findingLines(findings: readonly Finding[], total: number, screen: Screen, limit = SHOWN): string[] {
+  const { paint } = screen;
+  const shown = screen.full ? findings : findings.slice(0, limit);
+  const lines = shown.flatMap(({ id, path, status, message, edits }) => [
+    `  ${status === "discrepancy" ? paint("red", "✗") : paint("yellow", "~")} ${id === path ? "" : `${id}  `}${shortened(message, 300, screen)}`,
+    ...(edits ? [paint("dim", `      mend with: ${JSON.stringify(edits)}`)] : []),
+  ]);
+  return total > shown.length ? [...lines, paint("dim", `  and ${total - shown.length} more`)] : lines;
+}
+
+export function feedbackLines(
+  { findings, findingsTotal, notices }: Feedback,
+  screen: Screen,
+  limit?: number,
+): string[] {
+  return [
+    ...findingLines(findings, findingsTotal, screen, limit),
+    ...notices.map((notice) => screen.paint("dim", `  ${notice}`)),
+  ];
+}
+
+/** For `status`, `show` and `done`. Where the work is a requirement, its one finding has been told already. */
+export function workLines(work: Feedback | null, requirements: readonly { kind: string }[], screen: Screen): string[] {
+  const isRequired = requirements.some(({ kind }) => kind === "work");
+  if (!work || (isRequired && work.findingsTotal < 2)) return [];
+  const heading = `  Work at revision ${work.checkedRevision}: ${paintOutcome(work.outcome, screen)}${isRequired ? "" : " (advisory)"}`;
+  const notices = work.findingsTotal === 0 && work.outcome === "unverified" ? work.notices : [];
+  return [heading, ...feedbackLines({ ...work, notices }, screen, 5).map((line) => `  ${line}`)];
+}

@@ -1,0 +1,133 @@
+import type { Output } from "../../../app/operations.ts";
+import type { CheckRun } from "../../../checkout/runner/check-run.ts";
+import { formatDuration } from "../../../core/duration.ts";
+import { describeTests } from "../../../core/run-result.ts";
+import type { Requirement, RequirementState } from "../../../core/verdict.ts";
+import type { Judgement } from "../../../ledger/proof/judge.ts";
+import type { Rendering, Screen } from "../../command-spec/command-spec.ts";
+import { type Colour, indented } from "../../output/colours.ts";
+import { joined, localTime, paintVerdict, shortened } from "../../output/output.ts";
+import { activityLines } from "./render-activity.ts";
+import { concernLines } from "./render-concerns.ts";
+import { workLines } from "./render-findings.ts";
+import { countsLine } from "./render-review-counts.ts";
+
+const MARKS: Record<RequirementState, [string, Colour]> = {
+  passed: ["✓", "green"],
+  failed: ["✗", "red"],
+  stale: ["~", "yellow"],
+  missing: ["·", "yellow"],
+  unavailable: ["!", "yellow"],
+  "needs-review": ["?", "cyan"],
+};
+
+function mark(state: RequirementState, { paint }: Screen): string {
+  const [symbol, colour] = MARKS[state];
+  return paint(colour, symbol);
+}
+
+const widest = (names: string[]) => Math.max(0, ...names.map((name) => name.length));
+
+/** `inDetail` adds the command and receipt behind each check, and more of the lines that need review. */
+export function requirementLines(requirements: readonly Requirement[], screen: Screen, inDetail = false): string[] {
+  if (requirements.length === 0) return ["  It has no checks or criteria, so nothing can verify it."];
+  const width = widest(requirements.flatMap(({ name, kind }) => (kind === "review" ? [] : name)));
+  return requirements.flatMap(({ name, state, reason, run, concerns, notices }) => {
+    const source =
+      run &&
+      (inDetail ? `${shortened(run.command, 200, screen)}, ${run.id}` : state === "failed" && `vouch show ${run.id}`);
+    const finding = state === "passed" && run?.tests && !run.tests.failed ? describeTests(run.tests) : state;
+    const open = concerns.filter(({ approved_by }) => screen.full || approved_by === null);
+    return [
+      `  ${mark(state, screen)} ${joined([name.padEnd(width), joined([finding, reason && shortened(reason, 600, screen)], ": "), source && screen.paint("dim", `(${source})`)])}`,
+      ...concernLines(open, screen, inDetail ? 60 : 12),
+      ...notices.map(({ message }) => screen.paint("dim", `      ${message}`)),
+    ];
+  });
+}
+
+/** Says what the verdict rests on, unless that is simply the folder that the reader is in. */
+export function basisLines({ judged: { from, place, at } }: Judgement, { paint, cwd }: Screen): string[] {
+  if (
+    !place ||
+    from === "handoff" ||
+    (from === "checkout" && `${cwd ?? process.cwd()}/`.startsWith(`${place.worktree}/`))
+  )
+    return [];
+  const basis =
+    from === "report"
+      ? `As last reported from ${place.worktree} on ${place.machine}, ${localTime(at)}.`
+      : `Judged in ${place.worktree}.`;
+  return [paint("dim", `  ${basis} Add --here for this checkout.`)];
+}
+
+export function renderStatus(status: Output<"task_status">, screen: Screen): Rendering {
+  const { paint } = screen;
+  const { verdict, judged, not_covered, contract } = status;
+  const reviews = status.review ? [`Reviews: ${countsLine(status.review)}`] : [];
+  if (status.task === null && contract === null) return { lines: reviews, next: "vouch review status" };
+  const standing =
+    judged.from === "handoff"
+      ? `${status.status}, as handed off ${localTime(judged.at)}`
+      : status.status !== "doing" && status.status;
+  const showsLimits = verdict === "verified" && not_covered.length > 0;
+  return {
+    lines: [
+      joined([
+        paint("bold", status.task ?? "Contract"),
+        shortened(status.title ?? `${contract?.operation} in ${contract?.folder}`, 200, screen),
+        paintVerdict(verdict, screen),
+        standing && paint("dim", `(${standing})`),
+      ]),
+      ...(contract?.targets.length ? [`  Targets: ${shortened(contract.targets.join(", "), 600, screen)}`] : []),
+      ...(status.read_only ? ["  This session is an inspection: no edits until the person asks for changes."] : []),
+      ...requirementLines(status.requirements, screen),
+      ...workLines(status.work, status.requirements, screen),
+      ...(showsLimits ? [paint("dim", `  Not covered: ${not_covered.join("; ")}.`)] : []),
+      ...(status.task ? basisLines(status, screen) : []),
+      ...activityLines(status.activity, screen),
+      ...reviews,
+    ],
+    next: status.next,
+  };
+}
+
+/** `room` is for the failing output of all runs together, so that every check keeps its line. */
+export function runLines(runs: readonly CheckRun[], screen: Screen, room: number): string[] {
+  const { paint } = screen;
+  const width = widest(runs.map(({ check }) => check));
+  const share = room / Math.max(1, runs.filter(({ excerpt }) => excerpt).length);
+  return runs.flatMap((run) => {
+    const { check, outcome, reused, duration_ms, excerpt, hint, id } = run;
+    const state =
+      outcome === "passed" ? "passed" : outcome === "void" ? "stale" : outcome === "unavailable" ? outcome : "failed";
+    return [
+      `${mark(state, screen)} ${joined([check.padEnd(width), findingOf(run), paint("dim", reused ? "reused, nothing changed" : formatDuration(duration_ms))])}`,
+      ...(excerpt ? indented(shortened(excerpt, share, screen), "    ") : []),
+      ...(excerpt && id ? [paint("dim", `  Whole log: vouch show ${id}`)] : []),
+      ...(hint ? [`  ${hint}`] : []),
+    ];
+  });
+}
+
+function findingOf({ outcome, reason, tests, concerns }: CheckRun): string {
+  if (outcome === "void" || (outcome === "failed" && !tests?.failed)) return `${outcome}: ${reason}`;
+  if (reason !== null) return reason;
+  if (tests) return describeTests(tests);
+  return concerns.some(({ kind }) => kind === "unread-output") ? "exit status only" : "passed";
+}
+
+export function renderRun({ runs, requirements, next }: Output<"run_checks">, screen: Screen): Rendering {
+  // What the runs' own lines do not tell: checks that were not run, and passes that do not count yet.
+  const untold = requirements.filter(
+    ({ name, state }) => state !== "passed" && !runs.some((run) => run.check === name && run.outcome !== "passed"),
+  );
+  const rest =
+    untold.length > 0
+      ? requirementLines(
+          untold.map((requirement) => ({ ...requirement, notices: [] })),
+          screen,
+        )
+      : [];
+  return { lines: [...runLines(runs, screen, 5000), ...rest.map((line) => line.replace("  ", ""))], next };
+}

@@ -1,0 +1,46 @@
+import type { Output } from "../../../app/operations.ts";
+import { formatBudget, formatSpend } from "../../../core/spend.ts";
+import { plural } from "../../../core/text.ts";
+import type { Rendering, Screen } from "../../command-spec/command-spec.ts";
+import { columns, joined } from "../../output/output.ts";
+
+export function renderSpending(spending: Output<"review_spend">, { paint }: Screen): Rendering {
+  const { space, month, budget, share, spend, items } = spending;
+  const standing = budget
+    ? paint((share ?? 0) < 1 ? "green" : "red", `${Math.floor(100 * (share ?? 0))}% of ${formatBudget(budget)}`)
+    : "no budget";
+  const rows = items.map((item) => [
+    `  ${item.purpose}`,
+    item.profile,
+    item.model ?? "",
+    joined([plural(item.calls, "call"), item.unanswered > 0 && `(${item.unanswered} unanswered)`], " "),
+    formatSpend(item),
+  ]);
+  return {
+    lines: [
+      joined([paint("bold", space), month, `${plural(spend.calls, "call")}, ${formatSpend(spend)}`, standing]),
+      ...columns(rows),
+      ...(spend.unpriced > 0 ? [`The cost of ${plural(spend.unpriced, "call")} is unknown.`] : []),
+    ],
+    next: budget && (share ?? 0) < 1 ? null : `vouch config set budget.monthly.${space} AMOUNT`,
+  };
+}
+
+export function renderJudges({ items }: Output<"review_judges">, { paint }: Screen): Rendering {
+  if (items.length === 0)
+    return { lines: ["No model has reviewed a task yet."], next: "vouch work artifact-review-fresh --help" };
+  const lines = items.flatMap((judge) => [
+    joined([
+      paint("bold", judge.model),
+      plural(judge.opinions, "opinion"),
+      judge.decided > 0 ? `${judge.agreed} of ${judge.decided} decided its way` : "none for or against is decided yet",
+    ]),
+    ...columns(
+      (["for", "against", "unsure"] as const).map((stance) => [
+        `  ${stance}`,
+        ...Object.entries(judge[stance]).map(([decision, count]) => `${count} ${decision}`),
+      ]),
+    ),
+  ]);
+  return { lines };
+}

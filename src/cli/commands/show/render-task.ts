@@ -1,0 +1,146 @@
+import { LIMITS } from "../../../core/limits.ts";
+import { isHandedOff } from "../../../core/task.ts";
+import { countFitting, someOf } from "../../../core/text.ts";
+import type { Handoff } from "../../../ledger/tasks/handoff-record.ts";
+import type { TaskStory } from "../../../ledger/tasks/read-task.ts";
+import { originText } from "../../../wording/origin.ts";
+import { readersOf, termRows } from "../../../wording/terms.ts";
+import { refText } from "../../../wording/trail.ts";
+import type { Rendering, Screen } from "../../command-spec/command-spec.ts";
+import { indented } from "../../output/colours.ts";
+import { columns, facts, joined, localTime, paintVerdict, section, shortened } from "../../output/output.ts";
+import { basisLines, requirementLines } from "../proof/render.ts";
+import { workLines } from "../proof/render-findings.ts";
+import { storyLines } from "./render-story.ts";
+
+const TASK_TEXT = 1500;
+
+export function renderTask(task: TaskStory, screen: Screen): Rendering {
+  const { paint, full } = screen;
+  const few = (items: string[]) => someOf(items, items.length, full ? items.length : 10);
+  const subtasks = task.subtasks.map(({ id, status, title }) => [`  ${id}`, status, shortened(title, 80, screen)]);
+  const fields = (task.origin?.fields ?? []).map(({ name, value }): [string, string] => [
+    shortened(name, 30, screen),
+    shortened(value.replaceAll("\n", " "), 80, screen),
+  ]);
+  const lines = [
+    joined([paint("bold", task.id), task.title, paintVerdict(task.verdict, screen)]),
+    ...facts(
+      [
+        [
+          "status",
+          joined(
+            [
+              joined([task.status, task.regressed && "regressed", task.archived && "archived"], ", "),
+              task.reason ?? task.not_admitted_because,
+            ],
+            ": ",
+          ),
+        ],
+        ["priority", `P${task.priority}`],
+        ["holder", task.holder && joined([task.holder, ...task.co_claimants], ", ")],
+        ["assignee", task.assignee && `${task.assignee}${task.accepted ? " (accepted)" : ""}`],
+        ["definition", task.definition && `${task.definition}: ${shortened(task.terms?.purpose ?? "", 200, screen)}`],
+        ...(task.terms ? termRows(task.terms) : []),
+        ["labels", few(task.labels)],
+        ["parent", task.parent],
+        ["after", few(task.after.map((id) => (task.waits_on.includes(id) ? `${id} (not done)` : id)))],
+        ["blocks", few(task.blocks)],
+        ...(["provides", "consumes"] as const).map((side): [string, string] => [
+          side,
+          few(
+            task.contracts
+              .filter((item) => item.side === side)
+              .map(({ name, op, state }) => joined([name, (op ?? state) && `(${joined([op, state], ", ")})`], " ")),
+          ),
+        ]),
+        ["rests on", few(task.sources.map(({ id, status }) => (status === "current" ? id : `${id} (${status})`)))],
+        ["origin", task.origin && originText(task.origin)],
+        ["space", task.space !== "main" && task.space],
+        ["readers", readersOf(task)],
+        ["brief", task.brief_withheld && "shown once you start it"],
+      ],
+      screen,
+    ),
+    ...(task.description ? ["", ...indented(shortened(task.description, TASK_TEXT, screen))] : []),
+    ...section(`Other fields (${fields.length})`, facts(full ? fields : fields.slice(0, 10), screen), screen),
+    ...section(
+      "Requirements",
+      [
+        ...requirementLines(task.requirements, screen, true),
+        ...workLines(task.work, task.requirements, screen),
+        ...basisLines(task, screen),
+      ],
+      screen,
+    ),
+    ...section(`Subtasks (${subtasks.length})`, columns(full ? subtasks : subtasks.slice(0, 10)), screen),
+    ...section(
+      isHandedOff(task.status) ? "Handoff" : "Earlier handoff",
+      task.handoff ? handoffLines(task.handoff, task.id, screen) : [],
+      screen,
+    ),
+  ];
+  // The story takes the room that is left, and loses its oldest lines first.
+  const story = storyLines(task.story, screen);
+  const told = full
+    ? story.length
+    : countFitting(story.toReversed(), LIMITS.replyBytes - Buffer.byteLength(lines.join("\n")));
+  lines.push(...section("Story", story.slice(story.length - told), screen));
+  const isCut =
+    !task.complete ||
+    told < story.length ||
+    Math.max(subtasks.length, fields.length) > 10 ||
+    lines.some((line) => line.includes("…"));
+  return { lines, more: !full && isCut ? `All of it: vouch show ${task.id} --full` : undefined, next: task.next };
+}
+
+function handoffLines(handoff: Handoff, task: string, screen: Screen): string[] {
+  const { code, review, waiver } = handoff;
+  const list = (items: string[]) => shortened(items.join("; "), 400, screen);
+  const short = (id: string) => id.slice(0, 12);
+  return [
+    ...indented(shortened(handoff.what, TASK_TEXT, screen)),
+    ...facts(
+      [
+        ["by", `${handoff.by}, ${localTime(handoff.at)}, ${handoff.verdict} then`],
+        ["waived", waiver && `by ${waiver.by}: ${waiver.reason}`],
+        ["refs", list(handoff.refs.map(refText))],
+        ["checked", list(handoff.checked)],
+        ["not checked", list(handoff.not_checked)],
+        ["remaining", list(handoff.remaining)],
+        ["amended", handoff.amended_by && `by ${handoff.amended_by}`],
+        ["next", list(handoff.next)],
+        [
+          "code",
+          code &&
+            joined(
+              [
+                code.branch ?? "no branch",
+                code.base && `on ${short(code.base)}`,
+                `tree ${short(code.tree)}`,
+                `in ${code.worktree}`,
+              ],
+              ", ",
+            ),
+        ],
+        [
+          "changed",
+          code &&
+            someOf(
+              code.changes.map(({ path }) => path),
+              code.changes_total,
+              screen.full ? code.changes.length : 5,
+            ),
+        ],
+        ["lines", code && code.changes_total > 0 ? `vouch diff ${task}` : null],
+        ["too big to keep", code && someOf(code.omitted)],
+        [
+          "review",
+          review &&
+            joined([`${review.decision} by ${review.by}${review.own_work ? " (own work)" : ""}`, review.message], ": "),
+        ],
+      ],
+      screen,
+    ),
+  ];
+}

@@ -1,0 +1,35 @@
+import { plural } from "../../../core/text.ts";
+import type { Recap } from "../../../ledger/recap/recap.ts";
+import type { Rendering, Screen } from "../../command-spec/command-spec.ts";
+import { indented } from "../../output/colours.ts";
+import { joined, localTime, shortened } from "../../output/output.ts";
+
+const behind = (changes: number, { paint }: Screen) =>
+  changes > 0 && paint("yellow", `(${plural(changes, "change")} since)`);
+
+export function recapTitle({ written }: Recap): string {
+  return written
+    ? `Recap by ${written.model}, ${localTime(written.at)}: a model's words, not proof`
+    : "Recap from the facts";
+}
+
+/** `length` is what a card may take; the recap itself has four times that. */
+export function recapLines(recap: Recap, length: number, screen: Screen): string[] {
+  const since = behind(recap.changes_since, screen);
+  return [
+    ...indented(shortened(recap.text, 4 * length, screen)),
+    ...(since ? [`  ${since}`] : []),
+    ...recap.cards.flatMap(({ id, title, text, changes_since }, index) => [
+      ...(index === 0 ? [""] : []),
+      joined([`  ${id}`, shortened(title, 60, screen), behind(changes_since, screen)]),
+      ...(text ? indented(shortened(text, length, screen), "    ") : []),
+    ]),
+  ];
+}
+
+export function renderRecap(recap: Recap, screen: Screen): Rendering {
+  return {
+    lines: [joined([screen.paint("bold", recap.space), recapTitle(recap)]), ...recapLines(recap, 500, screen)],
+    next: `vouch space ${recap.changes_since > 0 ? "summarize" : "context"} ${recap.space}`,
+  };
+}

@@ -1,0 +1,159 @@
+import { parseTime } from "../../../core/duration.ts";
+import { type AnyCommand, command } from "../../command-spec/command-spec.ts";
+import { modelControls } from "../../command-spec/controls.ts";
+import { AUDIENCE, MENTION, PAGING, PROFILE, SPACE } from "../../command-spec/shared-flags.ts";
+import { renderMembership, renderSpaceContext, renderSpaces } from "../spaces/render.ts";
+import { renderRecap } from "../spaces/render-recap.ts";
+import { renderCard, renderPinned, renderWritten } from "./render.ts";
+
+/** Someone at a terminal who names no zone means their own. */
+function inLocalZone(time: string): string {
+  const isZoneless = parseTime(time) !== undefined && !/(Z|[+-]\d\d:\d\d)$/i.test(time);
+  return isZoneless ? new Date(`${time.slice(0, 10)}T${time.slice(11) || "00:00"}`).toISOString() : time;
+}
+
+const closeCard = (operation: "poll" | "event") =>
+  command({
+    operation,
+    summary: `Close ${operation === "poll" ? "a poll" : "an event"} to further answers`,
+    usage: "REF",
+    example: `vouch ${operation} close msg:9`,
+    args: ["id"],
+    fixed: { action: "close" },
+    render: renderCard,
+  });
+
+export const COMMANDS: Record<string, AnyCommand> = {
+  say: command({
+    operation: "send_message",
+    usage: "TEXT",
+    example: 'vouch say "Is the plan still good?" --mention reviewer --attach T-1',
+    args: ["body"],
+    flags: { "--reply REF": "reply_to", "--attach REF": "attachments", ...AUDIENCE },
+    render: renderWritten(
+      ({ reply_to, mentions }) =>
+        `sent${reply_to ? ` in answer to ${reply_to}` : ""}${mentions.length > 0 ? `, to ${mentions.join(", ")}` : ""}`,
+    ),
+  }),
+  pin: command({
+    operation: "pin",
+    usage: "REF",
+    example: "vouch pin note:42",
+    args: ["id"],
+    flags: { "--undo": "undo" },
+    render: renderPinned,
+  }),
+  "poll create": command({
+    operation: "poll",
+    summary: "Ask the people in a space to pick an option",
+    usage: "QUESTION --option TEXT…",
+    example: 'vouch poll create "Which day?" --option Monday --option Friday',
+    args: ["question"],
+    flags: { "-o, --option TEXT": "options", ...AUDIENCE },
+    fixed: { action: "create" },
+    render: renderCard,
+  }),
+  "poll vote": command({
+    operation: "poll",
+    summary: "Vote. An agent's vote is a proposal that its person confirms",
+    usage: "REF OPTION",
+    example: "vouch poll vote msg:9 Friday",
+    args: ["id", "option"],
+    fixed: { action: "vote" },
+    render: renderCard,
+  }),
+  "poll close": closeCard("poll"),
+  "event create": command({
+    operation: "event",
+    summary: "Ask the people in a space whether they will come",
+    usage: "TITLE --at TIME",
+    example: 'vouch event create "Release review" --at "2026-03-01 14:00"',
+    args: ["title"],
+    flags: {
+      "--at TIME": { field: "at", help: "When it starts, in your time zone unless you name one", read: inLocalZone },
+      ...AUDIENCE,
+    },
+    fixed: { action: "create" },
+    render: renderCard,
+  }),
+  "event rsvp": command({
+    operation: "event",
+    summary: "Answer yes, no or maybe. An agent's answer is a proposal that its person confirms",
+    usage: "REF ANSWER",
+    example: "vouch event rsvp msg:9 yes",
+    args: ["id", "answer"],
+    fixed: { action: "rsvp" },
+    render: renderCard,
+  }),
+  "event close": closeCard("event"),
+  confirm: command({
+    operation: "confirm_proposal",
+    usage: "REF",
+    example: "vouch confirm msg:9",
+    args: ["id"],
+    flags: { "--decline": "decline" },
+    render: renderCard,
+  }),
+  doc: command({
+    operation: "doc",
+    usage: "PATH",
+    example: "vouch doc specs/plan.md",
+    args: ["path"],
+    flags: { "--title TEXT": "title", ...MENTION, ...SPACE },
+    render: renderCard,
+  }),
+  "space list": command({
+    operation: "list_spaces",
+    usage: "",
+    example: "vouch space list",
+    flags: PAGING,
+    render: renderSpaces,
+  }),
+  "space create": command({
+    operation: "create_space",
+    usage: "NAME",
+    example: 'vouch space create billing --about "Invoices and refunds"',
+    args: ["space"],
+    flags: { "--about TEXT": "about" },
+    render: renderMembership("Made and joined"),
+  }),
+  "space join": command({
+    operation: "join_space",
+    usage: "[NAME]",
+    example: "vouch space join billing --name release",
+    args: ["space"],
+    flags: { "--name LABEL": "name" },
+    render: renderMembership("Joined"),
+  }),
+  "space leave": command({
+    operation: "leave_space",
+    usage: "[NAME]",
+    example: "vouch space leave billing",
+    args: ["space"],
+    render: renderMembership("Left"),
+  }),
+  "space context": command({
+    operation: "get_space_context",
+    usage: "[NAME]",
+    example: "vouch space context",
+    args: ["space"],
+    render: renderSpaceContext,
+  }),
+  "space recap": command({
+    operation: "get_recap",
+    usage: "[NAME]",
+    example: "vouch space recap",
+    args: ["space"],
+    flags: { "--plain": "plain" },
+    render: renderRecap,
+  }),
+  "space summarize": command({
+    operation: "write_recap",
+    usage: "[NAME]",
+    example: "vouch space summarize",
+    args: ["space"],
+    flags: PROFILE,
+    controls: modelControls,
+    render: renderRecap,
+  }),
+};

@@ -1,0 +1,96 @@
+import { WORK_CHECK } from "../../../core/task.ts";
+import { someOf, unique } from "../../../core/text.ts";
+import { awaitsRun } from "../../../core/verdict.ts";
+import type { MovedTask } from "../../../ledger/tasks/set-status.ts";
+import type { TaskView } from "../../../ledger/tasks/view.ts";
+import { readersOf, termRows } from "../../../wording/terms.ts";
+import type { Rendering, Screen } from "../../command-spec/command-spec.ts";
+import { indented } from "../../output/colours.ts";
+import { facts, joined, paintVerdict, shortened } from "../../output/output.ts";
+import { requirementLines } from "../proof/render.ts";
+import { workLines } from "../proof/render-findings.ts";
+
+function headline(task: TaskView, said: string, screen: Screen): string {
+  return `${screen.paint("bold", task.id)} ${said}: ${shortened(task.title, 200, screen)}`;
+}
+
+export function renderChange(said: string) {
+  return (task: TaskView & { report_id?: string }, screen: Screen): Rendering => {
+    const details = said === "filed" && [
+      task.definition,
+      task.checks.length > 0 && `checks: ${task.checks.join(", ")}`,
+      task.regression && "needs a regression test",
+      task.waits_on.length > 0 && `waits on ${someOf(task.waits_on)}`,
+      task.assignee && `for ${task.assignee}`,
+      task.space !== "main" && `in ${task.space}`,
+      readersOf(task),
+    ];
+    const detail = joined([...(details || []), task.report_id], "; ");
+    const isStartable =
+      task.status === "todo" && task.waits_on.length === 0 && said !== "declined" && said !== "released";
+    const next = isStartable
+      ? `vouch start ${task.id}`
+      : task.status === "doing"
+        ? `vouch status ${task.id}`
+        : "vouch ready";
+    const line = joined([headline(task, said, screen), detail && screen.paint("dim", `(${detail})`)]);
+    if (task.not_admitted_because === null) return { lines: [line], next };
+    return { lines: [line, `  In triage: ${task.not_admitted_because}.`], next: `vouch admit ${task.id}` };
+  };
+}
+
+/** The brief: all that the new holder needs in order to begin. */
+export function renderStarted(task: TaskView, screen: Screen): Rendering {
+  const rejection = task.handoff?.review?.decision === "rejected" && task.handoff.review;
+  return {
+    lines: [
+      headline(task, "started", screen),
+      ...(task.description ? indented(shortened(task.description, 3000, screen)) : []),
+      ...(task.terms ? facts([[task.definition ?? "", task.terms.purpose], ...termRows(task.terms)], screen) : []),
+      ...(task.regression ? ["  It needs a test that fails without your change."] : []),
+      ...task.reviews.map((review) => `  Review: ${review}`),
+      ...task.criteria.map((criterion) => `  Accept: ${criterion}`),
+      ...(rejection ? [`  Rejected before by ${rejection.by}: ${rejection.message}`] : []),
+    ],
+    next: `do the work, then ${task.checks.some((name) => name !== WORK_CHECK) ? "vouch run" : task.checks.length > 0 ? `vouch work ${task.id}` : 'vouch done -m "…"'}`,
+  };
+}
+
+function outcome(task: MovedTask, said: string, screen: Screen): string {
+  const waived = task.handoff?.waiver && task.verdict !== "verified" ? " (proof waived)" : "";
+  const ready = task.now_ready.length > 0 ? ` Now ready: ${someOf(task.now_ready, task.now_ready.length, 20)}` : "";
+  return `${screen.paint("bold", task.id)} ${said}, ${paintVerdict(task.verdict, screen)}${waived}.${ready}`;
+}
+
+function afterFinishing(task: MovedTask): string {
+  if (task.verdict === "needs-review" || task.status === "review") return `a reviewer runs vouch approve ${task.id}`;
+  return task.now_ready[0] ? `vouch start ${task.now_ready[0]}` : "vouch ready";
+}
+
+export function renderDone(task: MovedTask, screen: Screen): Rendering {
+  const requirements = task.handoff?.requirements ?? [];
+  const work = task.handoff?.work;
+  const unmet = requirements.filter(({ state }) => state !== "passed");
+  const why = unmet.length > 0 || requirements.length === 0 ? requirementLines(unmet, screen) : [];
+  const cautions = requirements.flatMap(({ state, notices }) => (state === "passed" ? notices : []));
+  const isUnproved = unmet.some(awaitsRun);
+  return {
+    lines: [
+      outcome(task, task.status === "review" ? "waits in review" : "done", screen),
+      ...why,
+      ...unique(cautions.map(({ message }) => screen.paint("dim", `  ${message}`))),
+      ...(work?.outcome === "discrepancies" || work?.outcome === "unverified"
+        ? workLines(work, requirements, screen)
+        : []),
+    ],
+    next: isUnproved ? `to prove it after all, vouch recheck ${task.id}` : afterFinishing(task),
+  };
+}
+
+export function renderApproved(task: MovedTask, screen: Screen): Rendering {
+  const said = task.status === "done" && task.handoff?.review?.own_work ? "approved (your own work)" : "approved";
+  return {
+    lines: [outcome(task, said, screen)],
+    next: task.status === "done" ? afterFinishing(task) : `vouch status ${task.id}`,
+  };
+}

@@ -1,0 +1,33 @@
+import { type AnyCommand, command } from "../../command-spec/command-spec.ts";
+import { renderBackup, renderErasure, renderExport } from "./render.ts";
+
+export const COMMANDS: Record<string, AnyCommand> = {
+  export: command({
+    operation: "export_ledger",
+    usage: "[PATH]",
+    example: "vouch export --output ledger.jsonl",
+    args: ["output"],
+    flags: { "-o, --output PATH": "output", "--format FORMAT": "format" },
+    controls: async (surroundings) => (await import("../../command-spec/controls.ts")).exportControls(surroundings),
+    // The export itself has been printed by then.
+    bytes: ({ output }) => (output === null ? new Uint8Array() : undefined),
+    render: renderExport,
+  }),
+  backup: command({
+    operation: "backup_ledger",
+    usage: "[FILE]",
+    example: "vouch backup ../ledger.db",
+    args: ["output"],
+    flags: { "-o, --output FILE": "output" },
+    controls: async (surroundings) => (await import("../../command-spec/controls.ts")).transferControls(surroundings),
+    render: renderBackup,
+  }),
+  erase: command({
+    operation: "erase",
+    usage: "[NOTE]",
+    example: "vouch erase note:42 --dry-run",
+    args: ["id"],
+    flags: { "--actor WHO": "actor", "-n, --dry-run": "dry_run" },
+    render: renderErasure,
+  }),
+};

@@ -1,0 +1,30 @@
+import type { Backup } from "../../../checkout/transfer/backup.ts";
+import type { Exported } from "../../../checkout/transfer/export.ts";
+import { plural } from "../../../core/text.ts";
+import type { Erasure } from "../../../ledger/transfer/erase.ts";
+import type { Rendering } from "../../command-spec/command-spec.ts";
+
+export function renderExport({ tasks, output }: Exported): Rendering {
+  return { lines: [`Exported ${plural(tasks, "task")}${output === null ? "" : ` to ${output}`}.`] };
+}
+
+export function renderBackup({ output, format }: Backup): Rendering {
+  const wayBack =
+    format === "sqlite"
+      ? "To go back to it, stop all that uses the ledger, delete ledger.db* and put it there as ledger.db."
+      : "It is an export, without tokens. `vouch import` restores it into an empty ledger.";
+  return { lines: [`Backed up to ${output}`, wayBack] };
+}
+
+export function renderErasure({ erased, of, dry_run, rows }: Erasure): Rendering {
+  const what = of === "note" ? `the text of ${erased}` : `that name, in favour of ${erased}`;
+  const counts = Object.entries(rows).map(([table, count]) => `${table} ${count}`);
+  return {
+    lines: [
+      `${dry_run ? "Would erase" : "Erased"} ${what}. Changes: ${counts.join(", ") || "none"}.`,
+      dry_run
+        ? "Nothing has changed. Without --dry-run it cannot be undone."
+        : "Earlier backups and exports still hold it, as does any text in which someone repeated it.",
+    ],
+  };
+}

@@ -1,0 +1,75 @@
+import type { Output } from "../../../app/operations.ts";
+import type { PacketSource } from "../../../ledger/work/packet.ts";
+import type { Rendering, Screen } from "../../command-spec/command-spec.ts";
+import { indented } from "../../output/colours.ts";
+import { columns, joined, localTime, section, shortened } from "../../output/output.ts";
+import { workHeading } from "./render.ts";
+
+const SOURCES_LENGTH = 3000;
+
+const WHOLE = "The whole packet, with every text in full: add --json";
+
+function sourceSections(sources: readonly PacketSource[], screen: Screen): string[] {
+  const each = Math.max(200, Math.floor(SOURCES_LENGTH / sources.length));
+  return sources.flatMap(({ ref, status, text }) =>
+    section(
+      `${ref} (${status})`,
+      indented(shortened(text ?? "Its claims cannot be checked.", each, screen), "  │ "),
+      screen,
+    ),
+  );
+}
+
+function opening(packet: Output<"artifact_review" | "prose_review">, screen: Screen): string[] {
+  const { title, description, criteria } = packet.requirements;
+  const asked = [title, ...(description ? [shortened(description, 800, screen)] : []), ...criteria].flatMap((text) =>
+    indented(text),
+  );
+  return [
+    workHeading(packet, screen),
+    `  fingerprint ${packet.fingerprint}`,
+    "",
+    packet.instructions,
+    ...section("Task", asked, screen),
+  ];
+}
+
+export function renderPacket(packet: Output<"artifact_review">, screen: Screen): Rendering {
+  const questions = packet.questions.flatMap(({ id, question, answerType, refs, set }) => [
+    `  ${id}  ${question}  ${screen.paint("dim", `(${joined([answerType, `from ${refs.join(", ")}`], ", ")})`)}`,
+    ...(set
+      ? [`    criterion: ${JSON.stringify(set.criterion)}`, `    candidates: ${JSON.stringify(set.candidates)}`]
+      : []),
+  ]);
+  return {
+    lines: [
+      ...opening(packet, screen),
+      ...section("Questions", questions, screen),
+      ...sourceSections(packet.sources, screen),
+    ],
+    more: WHOLE,
+    next: `vouch work ${packet.task} artifact-assess '{"fingerprint":"…","questions":[…],"answers":[…]}'`,
+  };
+}
+
+export function renderProsePacket(packet: Output<"prose_review">, screen: Screen): Rendering {
+  const { target, references, history } = packet;
+  return {
+    lines: [
+      ...opening(packet, screen),
+      ...section(`Target: ${target.name}`, indented(shortened(target.content, 1000, screen), "  │ "), screen),
+      ...section(
+        "References",
+        columns(references.map(({ ref, status, why }) => [`  ${ref}`, status, why.join(", ")])),
+        screen,
+      ),
+      ...section(
+        "History",
+        columns(history.events.map(({ at, by, type }) => [`  ${localTime(at)}`, by, type])),
+        screen,
+      ),
+      ...sourceSections(packet.sources, screen),
+    ],
+    more: WHOLE,
+  };
+}

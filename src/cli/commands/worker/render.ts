@@ -1,0 +1,24 @@
+import type { Output } from "../../../app/operations.ts";
+import { plural } from "../../../core/text.ts";
+import type { Rendering, Screen } from "../../command-spec/command-spec.ts";
+import { columns, joined, shortened } from "../../output/output.ts";
+
+export function renderWorker({ items, stopped }: Output<"run_worker">, screen: Screen): Rendering {
+  const rows = items.map(({ id, outcome, verdict, reason, attempts, branch }) => [
+    screen.paint("bold", id),
+    outcome === "todo" ? "released" : outcome,
+    joined(
+      [
+        reason === null ? verdict : shortened(reason, 400, screen),
+        attempts > 1 && !reason && plural(attempts, "attempt"),
+        branch,
+      ],
+      ", ",
+    ),
+  ]);
+  const idle = items.length === 0 && !stopped ? ["No task is ready that this worker is capable of."] : [];
+  return {
+    lines: [...columns(rows), ...idle, ...(stopped ? [stopped.message] : [])],
+    next: items.length > 0 ? "vouch catch-up" : "vouch list",
+  };
+}

@@ -1,0 +1,152 @@
+import { grouped, someOf, unique } from "../../core/text.ts";
+import { type LoadedCommand, usageOf } from "../command-spec/command-spec.ts";
+import { type Flag, flagsOf, GLOBAL_FLAGS, ownFlags, trailFlagsOf } from "../command-spec/flags.ts";
+import { COMMAND_GROUPS, type Commands, firstWord, loadCommands, OWN_COMMANDS } from "../commands/index.ts";
+import { columns } from "../output/output.ts";
+import { unknownCommand } from "../parser/parser.ts";
+
+export const summaryOf = (command: LoadedCommand) => command.summary ?? command.declaration.summary;
+
+const flagRows = (flags: Flag[]) => columns(flags.map(({ usage, help }) => [`  ${usage}`, help]));
+
+export async function help(name: string | undefined): Promise<string[]> {
+  if (name === undefined || name === "help") return overview();
+  if (name === "all") return summaries(await loadCommands());
+  if (name === "trail") return trailHelp();
+  const own = OWN_COMMANDS.get(name);
+  if (own) {
+    const usage = `Usage: vouch ${name} ${own.usage ?? ""}`.trimEnd();
+    return [
+      `${own.summary}.`,
+      "",
+      usage,
+      ...(own.flags ? ["", ...flagRows(ownFlags(own))] : []),
+      "",
+      `Example: ${own.example}`,
+    ];
+  }
+  const family = [...(await loadCommands([firstWord(name)]))].filter(
+    ([known]) => known === name || known.startsWith(`${name} `),
+  );
+  if (family.length === 0) throw unknownCommand(name);
+  if (family.length > FEW) return familyOverview(name, family);
+  return family.flatMap(([known, command], index) => [...(index > 0 ? [""] : []), ...commandHelp(known, command)]);
+}
+
+/** A family with more members than this is listed, not explained in full. */
+const FEW = 5;
+
+function familyOverview(name: string, family: [string, LoadedCommand][]): string[] {
+  const rows = family.map(([known, command]) => [
+    `  ${known.slice(name.length + 1)} ${command.usage}`,
+    summaryOf(command).split(". ")[0] ?? "",
+  ]);
+  return [
+    `${FAMILIES[name]}.`,
+    "",
+    `Usage: vouch ${name} ${family[0]?.[1].taskFirst ? "[ID] " : ""}SUBCOMMAND`,
+    "",
+    ...columns(rows),
+    "",
+    `For one of them: vouch ${name} SUBCOMMAND --help`,
+  ];
+}
+
+function commandHelp(name: string, command: LoadedCommand): string[] {
+  // A handoff is mostly its trail. For other writes it is an extra, and explained once.
+  const [trail, isHandoff] = [trailFlagsOf(command), name === "done"];
+  const flags = [...flagsOf(command), ...(isHandoff ? trail : [])];
+  const takesText = /TEXT|TITLE|JSON/.test(command.usage) || flags.some(({ value }) => value === "TEXT");
+  return [
+    `${summaryOf(command)}.`,
+    "",
+    `Usage: ${usageOf(name, command)}`,
+    ...(flags.length > 0 ? ["", ...flagRows(flags)] : []),
+    ...(command.usage.startsWith("[ID]") || command.taskFirst
+      ? ["", "Without an ID, it is the task that you hold."]
+      : []),
+    ...(takesText ? ["", "Text and JSON may be @file, or - for standard input."] : []),
+    ...(trail.length > 0 && !isHandoff
+      ? ["", "It takes --why, --ref and the rest of a trail: see vouch help trail."]
+      : []),
+    "",
+    `Example: ${command.example}`,
+  ];
+}
+
+async function trailHelp(): Promise<string[]> {
+  const done = (await loadCommands(["done"])).get("done") as LoadedCommand;
+  return [
+    "Every write takes a trail: your word on what it did and why, which search finds and nothing counts as proof.",
+    "",
+    ...flagRows(trailFlagsOf(done)),
+    "",
+    'Correct one, without repeating its write, with: vouch share --amend report:3 --why "…"',
+  ];
+}
+
+/** A family of commands has one row, which names its members. */
+function overviewRows(words: string[], commands: Commands): string[][] {
+  const membersOf = grouped([...commands.keys()], firstWord);
+  return words.map((name) => {
+    const command = commands.get(name);
+    const members = unique(membersOf(name).map((member) => member.split(" ")[1] ?? ""));
+    return [
+      name,
+      command
+        ? (summaryOf(command).split(". ")[0] ?? "")
+        : `${FAMILIES[name]}: ${someOf(members, members.length, FEW)}`,
+    ];
+  });
+}
+
+const FAMILIES: Record<string, string> = {
+  work: "A task's decisions and deliverable, with their sources",
+  chronicle: "The dated record of what happened",
+  asset: "Files that the ledger keeps",
+  poll: "Have people pick an option",
+  event: "Have people agree on a time",
+  space: "Separate boards for projects or teams",
+  definition: "What a kind of work needs and may touch",
+  review: "A model's judgment, kept while it is true",
+  token: "Who may reach the server",
+  config: "Gates, policies, groups, clearances and budgets",
+};
+
+const ownIn = grouped([...OWN_COMMANDS], ([, { group }]) => group as string);
+
+/** Each group, with the name and summary of each command or family in it. */
+export function groupedSummaries(commands: Commands): [string, string[][]][] {
+  return Object.entries(COMMAND_GROUPS).map(([group, words]) => [
+    group,
+    [...overviewRows(Object.keys(words), commands), ...ownIn(group).map(([name, { summary }]) => [name, summary])],
+  ]);
+}
+
+/** It fits 24 lines of 80 columns. */
+function overview(): string[] {
+  return [
+    'Vouch keeps tasks, and binds each "done" to the evidence for it.',
+    "",
+    'A first task:  vouch init;  vouch add "Fix the discount";  vouch next',
+    'and after the work:  vouch run;  vouch done -m "What changed"',
+    "Only docs to review, and no tasks:  vouch review --help",
+    "",
+    ...columns(
+      Object.entries(COMMAND_GROUPS).map(([group, words]) => [
+        group,
+        [...Object.keys(words), ...ownIn(group).map(([name]) => name)].join(" "),
+      ]),
+    ),
+    "",
+    "vouch COMMAND --help explains one. vouch help all sums up each.",
+    "Add --json to any. Exit status: 0 yes, 1 no (such as not verified), 2 refused.",
+  ];
+}
+
+function summaries(commands: Commands): string[] {
+  const rows = groupedSummaries(commands).flatMap(([group, rows]) =>
+    rows.map((row, index) => [index ? "" : group, ...row]),
+  );
+  return [...columns(rows), "", "Every command takes:", ...flagRows(GLOBAL_FLAGS)];
+}

@@ -1,0 +1,39 @@
+import { createInterface } from "node:readline";
+import { setTimeout as sleep } from "node:timers/promises";
+import type { CallControls } from "../../checkout/workspace.ts";
+import { type Colour, harmless, type Paint, print, STDERR } from "./colours.ts";
+
+const DIFF_COLOURS: Record<string, Colour> = { "+": "green", "-": "red", "@": "cyan" };
+
+/** What was typed before a proposal was shown is no answer to it. Raw mode gives up an unfinished line too. */
+async function discardTypedAhead(): Promise<void> {
+  process.stdin.setRawMode(true).resume();
+  await sleep(100);
+  process.stdin.pause().setRawMode(false);
+}
+
+/** Shows a proposal in full, and takes only a yes for one. */
+export function confirming(paint: Paint, signal: AbortSignal | undefined): NonNullable<CallControls["confirm"]> {
+  return async ({ what, file, shown }) => {
+    await discardTypedAhead();
+    if (process.stdin.readableEnded) return false;
+    const lines = shown
+      .trimEnd()
+      .split("\n")
+      .map((line) => {
+        const colour = file.endsWith(".json") && DIFF_COLOURS[line[0] ?? ""];
+        return colour ? paint(colour, harmless(line)) : harmless(line);
+      });
+    print(
+      STDERR,
+      `${lines.join("\n")}\n\n${harmless(what)}\n${paint("dim", harmless(file))}\n${paint("bold", "Approve?")} [y/N] `,
+    );
+    const terminal = createInterface({ input: process.stdin, terminal: false, signal });
+    // It closes at the end of the input, and at an interruption.
+    const answer = await new Promise<string>((answered) =>
+      terminal.once("line", answered).once("close", () => answered("")),
+    );
+    terminal.close();
+    return /^y(es)?$/i.test(answer.trim());
+  };
+}

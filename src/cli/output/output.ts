@@ -1,0 +1,82 @@
+import { LIMITS } from "../../core/limits.ts";
+import { clip, countFitting } from "../../core/text.ts";
+import type { Verdict } from "../../core/verdict.ts";
+import type { Screen } from "../command-spec/command-spec.ts";
+import type { Colour } from "./colours.ts";
+
+export { joined } from "../../wording/joined.ts";
+
+/** Room for the line that says what was cut. */
+const CUT_NOTE_BYTES = 100;
+
+/** Pads every column but the last. `decorate` colours a cell after it is padded. */
+export function columns(rows: string[][], decorate = (cell: string, _column: number) => cell): string[] {
+  const widths: number[] = [];
+  for (const row of rows)
+    for (const [column, cell] of row.entries()) widths[column] = Math.max(widths[column] ?? 0, cell.length);
+  return rows.map((row) =>
+    row
+      .flatMap((cell, column) =>
+        widths[column] ? decorate(column === row.length - 1 ? cell : cell.padEnd(widths[column]), column) : [],
+      )
+      .join("  ")
+      .trimEnd(),
+  );
+}
+
+/** Wide characters take more of both a line and the reply's bytes, so text that has them is cut sooner. */
+export function shortened(text: string, length: number, { full }: Screen): string {
+  if (full) return text;
+  const head = text.slice(0, length);
+  return clip(
+    text,
+    Math.min(length, Math.ceil((1.5 * length * head.length) / Math.max(1, Buffer.byteLength(head))) || length),
+  );
+}
+
+/** "2026-03-01 14:05", in the reader's time zone. */
+export function localTime(iso: string): string {
+  const time = new Date(iso);
+  return new Date(time.getTime() - time.getTimezoneOffset() * 60_000).toISOString().slice(0, 16).replace("T", " ");
+}
+
+const VERDICT_COLOURS: Record<Verdict, Colour> = {
+  verified: "green",
+  "needs-review": "cyan",
+  unverified: "yellow",
+  failing: "red",
+};
+
+export function paintVerdict(verdict: Verdict, { paint }: Screen): string {
+  return paint(VERDICT_COLOURS[verdict], verdict);
+}
+
+/** The last defence of the reply limit, for whatever a renderer did not shorten itself. */
+export function withinReplyLimit(lines: string[], ending: string[]): string[] {
+  const fitting = countFitting(lines, LIMITS.wholeReplyBytes - CUT_NOTE_BYTES - Buffer.byteLength(ending.join("\n")));
+  return fitting === lines.length ? lines : [...lines.slice(0, fitting), "… cut at 8 KB. Add --json for all of it."];
+}
+
+/** Label and value, for each value that there is. */
+export function facts(rows: [string, string | false | null | undefined][], { paint }: Screen): string[] {
+  const present = rows.flatMap(([label, value]) => (value ? [[`  ${label}`, value]] : []));
+  return columns(present, (cell, column) => (column === 0 ? paint("dim", cell) : cell));
+}
+
+/** Nothing where it has no lines. */
+export function section(title: string, lines: string[], { paint }: Screen): string[] {
+  return lines.length > 0 ? ["", paint("bold", title), ...lines] : [];
+}
+
+/** How a page that is cut goes on. */
+export function moreOf({
+  items,
+  total,
+  more,
+}: {
+  items: unknown[];
+  total: number;
+  more: string | null;
+}): string | undefined {
+  return more ? `${items.length} of ${total}. More: ${more}` : undefined;
+}

@@ -1,3 +1,0 @@
-// The values that some inputs take and their schemas do not list, for an interface that suggests them.
-export { SEARCH_VALUES } from "./ledger/search/states.ts";
-export { SETTINGS } from "./ledger/settings.ts";
