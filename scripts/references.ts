@@ -2,9 +2,10 @@
 
 import { loadOperations } from "../src/app/operations.ts";
 import { hostedOperations } from "../src/app/server-host.ts";
+import { BUILTIN_COMMANDS } from "../src/cli/command-spec/builtin-commands.ts";
 import { usageOf } from "../src/cli/command-spec/command-spec.ts";
-import { flagsOf, GLOBAL_FLAGS, ownFlags, trailFlagsOf } from "../src/cli/command-spec/flags.ts";
-import { COMMAND_GROUPS, firstWord, loadCommands, OWN_COMMANDS } from "../src/cli/commands/index.ts";
+import { builtinFlags, flagsOf, GLOBAL_FLAGS, trailFlagsOf } from "../src/cli/command-spec/flags.ts";
+import { COMMAND_GROUPS, firstWord, loadCommands } from "../src/cli/commands/index.ts";
 import { summaryOf } from "../src/cli/help/help.ts";
 import { FAMILIES, SETTINGS } from "../src/ledger/settings.ts";
 import { listTools, schemaOf } from "../src/mcp/tools.ts";
@@ -40,10 +41,10 @@ function commands() {
       .map(([name, command]) =>
         commandSection(name, usageOf(name, command), summaryOf(command), flagsOf(command), command.example),
       ),
-    ...[...OWN_COMMANDS]
+    ...[...BUILTIN_COMMANDS]
       .filter(([, own]) => own.group === group)
       .map(([name, own]) =>
-        commandSection(name, `vouch ${name} ${own.usage ?? ""}`.trim(), own.summary, ownFlags(own), own.example),
+        commandSection(name, `vouch ${name} ${own.usage ?? ""}`.trim(), own.summary, builtinFlags(own), own.example),
       ),
   ]);
   return page(

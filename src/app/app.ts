@@ -1,3 +1,4 @@
+// The entries through which the library, the CLI, MCP, hooks and the server reach an operation.
 import { resolve } from "node:path";
 import { measuredCalls } from "../checkout/measured-calls.ts";
 import type { CallControls, Workspace } from "../checkout/workspace.ts";

@@ -1,36 +1,16 @@
+// The command line: it parses arguments, calls one operation, and prints the reply.
+
 import { openVouch } from "../app/app.ts";
-import type { Environment } from "../checkout/git.ts";
 import { toVouchError } from "../core/errors.ts";
 import type { Notice, Reply } from "../core/operation.ts";
-import type { AnyCommand, Surroundings } from "./command-spec/command-spec.ts";
-import {
-  harmless,
-  harmlessCopy,
-  jsonLine,
-  type Paint,
-  painterFor,
-  processStdio,
-  STDERR,
-  STDOUT,
-  type Stdio,
-  terminalWidth,
-} from "./output/colours.ts";
+import { processStdio, STDERR, STDOUT, type Stdio, terminalWidth } from "../system/stdio.ts";
+import { harmless, harmlessCopy, jsonLine } from "../util/text/escape.ts";
+import type { AnyCommand, Invocation, Surroundings } from "./command-spec/command-spec.ts";
+import { type Paint, painterFor } from "./output/colours.ts";
 import { withinReplyLimit } from "./output/output.ts";
 import { folded } from "./output/wrap.ts";
 import { inputOf } from "./parser/operation-input.ts";
 import { type CommandLine, parseCommandLine } from "./parser/parser.ts";
-
-export interface Invocation {
-  args: string[];
-  /** Default: the process's own. */
-  cwd?: string;
-  env: Environment;
-  /** Default: the process's own, which servers, hooks and the demo always use. */
-  stdio?: Stdio;
-  version: string;
-  /** The command that starts this program again. */
-  self: string[];
-}
 
 const [YES, NO, REFUSED] = [0, 1, 2];
 
@@ -77,7 +57,7 @@ async function dispatch(line: CommandLine, invocation: Invocation, surroundings:
     session: line.global("--session"),
   };
   if (line.name !== undefined && line.name !== "help" && !line.command)
-    return (await import("./builtins/builtins.ts")).runOwnCommand(line, options, invocation, json);
+    return (await import("./builtins/builtins.ts")).runBuiltin(line, options, invocation, json);
   if (!line.command) return explain(line.positionals.join(" ") || undefined);
 
   const { command } = line;

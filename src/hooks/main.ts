@@ -1,8 +1,9 @@
 import { openObserver } from "../app/hook-observer.ts";
 import type { Environment } from "../checkout/git.ts";
-import { harmless, jsonLine, print, STDERR, STDOUT } from "../cli/output/colours.ts";
 import { toVouchError } from "../core/errors.ts";
 import type { HookedHarness } from "../harnesses/index.ts";
+import { print, STDERR, STDOUT } from "../system/stdio.ts";
+import { harmless, jsonLine } from "../util/text/escape.ts";
 import { answerHook } from "./answer.ts";
 import { readPayload } from "./payload.ts";
 

@@ -1,5 +1,4 @@
 import type { Briefing, Reaction } from "../checkout/hook-handlers/reaction.ts";
-import { harmlessCopy } from "../cli/output/colours.ts";
 import type { Confinement } from "../core/confinement.ts";
 import { LIMITS } from "../core/limits.ts";
 import type { Notice } from "../core/operation.ts";
@@ -7,6 +6,7 @@ import { describeTests } from "../core/run-result.ts";
 import { clip, countFitting, plural, someOf } from "../core/text.ts";
 import type { Requirement } from "../core/verdict.ts";
 import type { TaskStatusView } from "../ledger/proof/status.ts";
+import { harmlessCopy } from "../util/text/escape.ts";
 
 // What hooks say to the agent. Each text starts with "Vouch:", by which it is known if it comes back as a prompt.
 

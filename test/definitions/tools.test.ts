@@ -1,6 +1,7 @@
 import { expect, test } from "vitest";
 import { loadOperations } from "../../src/app/operations.ts";
-import { loadCommands, OWN_COMMANDS } from "../../src/cli/commands/index.ts";
+import { BUILTIN_COMMANDS } from "../../src/cli/command-spec/builtin-commands.ts";
+import { loadCommands } from "../../src/cli/commands/index.ts";
 import { WHILE_HALTED } from "../../src/core/confinement.ts";
 import { agent, HARNESS_NAMES } from "../support/agents.ts";
 import { define, definitionText } from "../support/definitions.ts";
@@ -16,7 +17,7 @@ const asks = (worker, tool_name, tool_input = {}) =>
 test("what a halted session may still call exists", () => {
   const named = WHILE_HALTED.operations.map((act) => act.split(" ")[0]);
   expect(named.filter((name) => !(name in operations))).toEqual(["describe_operation"]);
-  expect(WHILE_HALTED.commands.filter((name) => !COMMANDS.has(name) && !OWN_COMMANDS.has(name))).toEqual([]);
+  expect(WHILE_HALTED.commands.filter((name) => !COMMANDS.has(name) && !BUILTIN_COMMANDS.has(name))).toEqual([]);
 });
 
 onBothDatabases("a holder's tools", (makeTeam) => {

@@ -5,8 +5,9 @@ import * as z from "zod/mini";
 import { loadOperations } from "../../src/app/operations.ts";
 import { hostedOperations } from "../../src/app/server-host.ts";
 import { projectSchema } from "../../src/checkout/project/project.ts";
-import { flagsOf, GLOBAL_FLAGS, ownFlags, trailFlagsOf } from "../../src/cli/command-spec/flags.ts";
-import { loadCommands, OWN_COMMANDS } from "../../src/cli/commands/index.ts";
+import { BUILTIN_COMMANDS } from "../../src/cli/command-spec/builtin-commands.ts";
+import { builtinFlags, flagsOf, GLOBAL_FLAGS, trailFlagsOf } from "../../src/cli/command-spec/flags.ts";
+import { loadCommands } from "../../src/cli/commands/index.ts";
 import { loadAll } from "../../src/core/lazy.ts";
 import { openApiDocument } from "../../src/http/openapi.ts";
 import { routes } from "../../src/http/routes.ts";
@@ -82,7 +83,7 @@ export function surface() {
         ...spellings([...flagsOf(command), ...trailFlagsOf(command)]),
       ],
     ]),
-    ...[...OWN_COMMANDS].map(([name, own]) => [`command ${name}`, spellings(ownFlags(own))]),
+    ...[...BUILTIN_COMMANDS].map(([name, own]) => [`command ${name}`, spellings(builtinFlags(own))]),
     ...Object.entries({ ...hosted, ...operations }).map(([name, { input }]) => [`input ${name}`, inputOf(input())]),
     ...replies.map(([name, fields]) => [`reply ${name}`, fields]),
     ["default tools", tools("default")],

@@ -1,11 +1,13 @@
+// Runs the commands that call no operation, such as `serve` and `mcp`.
 import type { VouchOptions } from "../../app/app.ts";
 import { didYouMean, quoted } from "../../core/text.ts";
 import { HOOKED_HARNESSES, isHooked } from "../../harnesses/index.ts";
-import type { Invocation } from "../cli.ts";
-import { jsonLine, processStdio, STDOUT } from "../output/colours.ts";
+import { processStdio, STDOUT } from "../../system/stdio.ts";
+import { jsonLine } from "../../util/text/escape.ts";
+import type { Invocation } from "../command-spec/command-spec.ts";
 import { type CommandLine, usageError } from "../parser/parser.ts";
 
-export async function runOwnCommand(
+export async function runBuiltin(
   line: CommandLine,
   options: VouchOptions,
   invocation: Invocation,

@@ -2,9 +2,11 @@ import { appendFileSync, mkdtempSync, realpathSync, rmSync, writeFileSync } from
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import type { Environment } from "../../checkout/git.ts";
-import type { Invocation } from "../cli.ts";
+import { print, STDOUT } from "../../system/stdio.ts";
+import { jsonLine } from "../../util/text/escape.ts";
+import type { Invocation } from "../command-spec/command-spec.ts";
 import { type DemoPlace, openShop, priceModule, run } from "../demo/shop.ts";
-import { jsonLine, painterFor, print, STDOUT } from "../output/colours.ts";
+import { painterFor } from "../output/colours.ts";
 import { type CommandLine, usageError } from "../parser/parser.ts";
 
 type Step = { args: string[]; status?: number } | { shown: string; edit(root: string): void };

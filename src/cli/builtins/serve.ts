@@ -5,8 +5,10 @@ import { LIMITS } from "../../core/limits.ts";
 import { quoted } from "../../core/text.ts";
 import { isLoopback } from "../../core/wire.ts";
 import { type ServerSettings, startServer } from "../../http/server.ts";
-import type { Invocation } from "../cli.ts";
-import { harmless, jsonLine, painterFor, print, STDOUT } from "../output/colours.ts";
+import { print, STDOUT } from "../../system/stdio.ts";
+import { harmless, jsonLine } from "../../util/text/escape.ts";
+import type { Invocation } from "../command-spec/command-spec.ts";
+import { painterFor } from "../output/colours.ts";
 import { type CommandLine, usageError } from "../parser/parser.ts";
 
 const DEFAULT_PORT = 7420;

@@ -1,24 +1,11 @@
+// How a command is declared: its operation, its flags and its renderer.
+
 import type { Input, OperationName, Output } from "../../app/operations.ts";
 import type { Environment } from "../../checkout/git.ts";
 import type { CallControls } from "../../checkout/workspace.ts";
 import type { Declaration } from "../../core/operation.ts";
-import type { Paint, Stdio } from "../output/colours.ts";
-
-/** What a command prints for a person. Notices go between the two parts. */
-export interface Rendering {
-  lines: string[];
-  /** How to get what the lines leave out. */
-  more?: string | undefined;
-  next?: string | null | undefined;
-}
-
-export interface Screen {
-  paint: Paint;
-  /** Whether the user asked for all of it, however long. */
-  full: boolean;
-  /** The reader's folder. Default: the process's own. */
-  cwd?: string | undefined;
-}
+import type { Stdio } from "../../system/stdio.ts";
+import type { Rendering, Screen } from "../output/output.ts";
 
 type Field<Name extends OperationName> = keyof Input<Name> & string;
 
@@ -97,4 +84,16 @@ export function command<Name extends OperationName>(declaration: Command<Name>):
 
 export function usageOf(name: string, { taskFirst, usage }: AnyCommand): string {
   return `vouch ${taskFirst ? name.replace(" ", " [ID] ") : name} ${usage}`.trimEnd();
+}
+
+export interface Invocation {
+  args: string[];
+  /** Default: the process's own. */
+  cwd?: string;
+  env: Environment;
+  /** Default: the process's own, which servers, hooks and the demo always use. */
+  stdio?: Stdio;
+  version: string;
+  /** The command that starts this program again. */
+  self: string[];
 }

@@ -1,5 +1,5 @@
 import * as z from "zod/mini";
-import type { OwnCommand } from "../commands/index.ts";
+import type { BuiltinCommand } from "./builtin-commands.ts";
 import type { AnyCommand, LoadedCommand, ReadFlag } from "./command-spec.ts";
 import { TRAIL_FLAGS } from "./trail-flags.ts";
 
@@ -75,7 +75,7 @@ export function flagsOf(command: LoadedCommand): Flag[] {
   ];
 }
 
-export function ownFlags(command: OwnCommand | undefined): Flag[] {
+export function builtinFlags(command: BuiltinCommand | undefined): Flag[] {
   return Object.entries(command?.flags ?? {}).map(([usage, help]) => flag(usage, help));
 }
 

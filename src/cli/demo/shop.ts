@@ -3,7 +3,7 @@ import { dirname, join } from "node:path";
 import spawn from "cross-spawn";
 import type { Environment } from "../../checkout/git.ts";
 import { VouchError } from "../../core/errors.ts";
-import type { Invocation } from "../cli.ts";
+import type { Invocation } from "../command-spec/command-spec.ts";
 
 export const priceModule = (sign: string) =>
   `export const discount = (cents, percent) => cents ${sign} (cents * percent) / 100;\n`;

@@ -1,7 +1,9 @@
+// Help and shell completion, both made from the commands' declarations.
 import { grouped, someOf, unique } from "../../core/text.ts";
+import { BUILTIN_COMMANDS } from "../command-spec/builtin-commands.ts";
 import { type LoadedCommand, usageOf } from "../command-spec/command-spec.ts";
-import { type Flag, flagsOf, GLOBAL_FLAGS, ownFlags, trailFlagsOf } from "../command-spec/flags.ts";
-import { COMMAND_GROUPS, type Commands, firstWord, loadCommands, OWN_COMMANDS } from "../commands/index.ts";
+import { builtinFlags, type Flag, flagsOf, GLOBAL_FLAGS, trailFlagsOf } from "../command-spec/flags.ts";
+import { COMMAND_GROUPS, type Commands, firstWord, loadCommands } from "../commands/index.ts";
 import { columns } from "../output/output.ts";
 import { unknownCommand } from "../parser/parser.ts";
 
@@ -13,14 +15,14 @@ export async function help(name: string | undefined): Promise<string[]> {
   if (name === undefined || name === "help") return overview();
   if (name === "all") return summaries(await loadCommands());
   if (name === "trail") return trailHelp();
-  const own = OWN_COMMANDS.get(name);
+  const own = BUILTIN_COMMANDS.get(name);
   if (own) {
     const usage = `Usage: vouch ${name} ${own.usage ?? ""}`.trimEnd();
     return [
       `${own.summary}.`,
       "",
       usage,
-      ...(own.flags ? ["", ...flagRows(ownFlags(own))] : []),
+      ...(own.flags ? ["", ...flagRows(builtinFlags(own))] : []),
       "",
       `Example: ${own.example}`,
     ];
@@ -113,13 +115,13 @@ const FAMILIES: Record<string, string> = {
   config: "Gates, policies, groups, clearances and budgets",
 };
 
-const ownIn = grouped([...OWN_COMMANDS], ([, { group }]) => group as string);
+const builtinsIn = grouped([...BUILTIN_COMMANDS], ([, { group }]) => group as string);
 
 /** Each group, with the name and summary of each command or family in it. */
 export function groupedSummaries(commands: Commands): [string, string[][]][] {
   return Object.entries(COMMAND_GROUPS).map(([group, words]) => [
     group,
-    [...overviewRows(Object.keys(words), commands), ...ownIn(group).map(([name, { summary }]) => [name, summary])],
+    [...overviewRows(Object.keys(words), commands), ...builtinsIn(group).map(([name, { summary }]) => [name, summary])],
   ]);
 }
 
@@ -135,7 +137,7 @@ function overview(): string[] {
     ...columns(
       Object.entries(COMMAND_GROUPS).map(([group, words]) => [
         group,
-        [...Object.keys(words), ...ownIn(group).map(([name]) => name)].join(" "),
+        [...Object.keys(words), ...builtinsIn(group).map(([name]) => name)].join(" "),
       ]),
     ),
     "",

@@ -5,9 +5,10 @@ import { SEARCH_VALUES, SETTINGS } from "../../app/named-values.ts";
 import { tryRef } from "../../core/refs.ts";
 import { didYouMean, quoted } from "../../core/text.ts";
 import { HOOKED_HARNESSES } from "../../harnesses/index.ts";
+import { BUILTIN_COMMANDS } from "../command-spec/builtin-commands.ts";
 import type { LoadedCommand } from "../command-spec/command-spec.ts";
-import { type Flag, flagsOf, GLOBAL_FLAGS, longName, ownFlags, trailFlagsOf } from "../command-spec/flags.ts";
-import { type Commands, loadCommands, OWN_COMMANDS } from "../commands/index.ts";
+import { builtinFlags, type Flag, flagsOf, GLOBAL_FLAGS, longName, trailFlagsOf } from "../command-spec/flags.ts";
+import { type Commands, loadCommands } from "../commands/index.ts";
 import { usageError } from "../parser/parser.ts";
 import { groupedSummaries, summaryOf } from "./help.ts";
 
@@ -91,7 +92,7 @@ function candidatesAfter(before: readonly string[], isFlag: boolean, commands: C
     else if (namesAfter(path, commands).some(([name]) => name === word)) {
       path.push(word);
       command = commands.get(path.join(" "));
-      const own = command ? [...flagsOf(command), ...trailFlagsOf(command)] : ownFlags(OWN_COMMANDS.get(word));
+      const own = command ? [...flagsOf(command), ...trailFlagsOf(command)] : builtinFlags(BUILTIN_COMMANDS.get(word));
       flags = [...own, ...GLOBAL_FLAGS];
     } else if (command || tryRef(word)?.type !== "task") args.push(word);
   }

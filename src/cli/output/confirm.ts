@@ -1,7 +1,9 @@
 import { createInterface } from "node:readline";
 import { setTimeout as sleep } from "node:timers/promises";
 import type { CallControls } from "../../checkout/workspace.ts";
-import { type Colour, harmless, type Paint, print, STDERR } from "./colours.ts";
+import { print, STDERR } from "../../system/stdio.ts";
+import { harmless } from "../../util/text/escape.ts";
+import type { Colour, Paint } from "./colours.ts";
 
 const DIFF_COLOURS: Record<string, Colour> = { "+": "green", "-": "red", "@": "cyan" };
 

@@ -1,8 +1,25 @@
+// How the CLI lays out and colours what it prints.
+
 import { LIMITS } from "../../core/limits.ts";
 import { clip, countFitting } from "../../core/text.ts";
 import type { Verdict } from "../../core/verdict.ts";
-import type { Screen } from "../command-spec/command-spec.ts";
-import type { Colour } from "./colours.ts";
+import type { Colour, Paint } from "./colours.ts";
+
+/** What a command prints for a person. Notices go between the two parts. */
+export interface Rendering {
+  lines: string[];
+  /** How to get what the lines leave out. */
+  more?: string | undefined;
+  next?: string | null | undefined;
+}
+
+export interface Screen {
+  paint: Paint;
+  /** Whether the user asked for all of it, however long. */
+  full: boolean;
+  /** The reader's folder. Default: the process's own. */
+  cwd?: string | undefined;
+}
 
 export { joined } from "../../wording/joined.ts";
 

@@ -2,7 +2,9 @@ import truncate from "cli-truncate";
 import type { Progress } from "../../checkout/workspace.ts";
 import { formatDuration } from "../../core/duration.ts";
 import { formatSpend } from "../../core/spend.ts";
-import { harmless, type Paint, print, STDERR } from "./colours.ts";
+import { print, STDERR } from "../../system/stdio.ts";
+import { harmless } from "../../util/text/escape.ts";
+import type { Paint } from "./colours.ts";
 
 const FRAMES = "⠋⠙⠹⠸⠼⠴⠦⠧⠇⠏";
 const FRAME_TIME = 80;

@@ -1,9 +1,11 @@
+// Turns arguments into a command and the input of its operation.
 import { VouchError } from "../../core/errors.ts";
 import { tryRef } from "../../core/refs.ts";
 import { didYouMean, quoted } from "../../core/text.ts";
+import { BUILTIN_COMMANDS } from "../command-spec/builtin-commands.ts";
 import type { AnyCommand, LoadedCommand } from "../command-spec/command-spec.ts";
-import { type Flag, flagsOf, GLOBAL_FLAGS, longName, ownFlags, trailFlagsOf } from "../command-spec/flags.ts";
-import { FIRST_WORDS, firstWord, loadFamily, OWN_COMMANDS, withOperation } from "../commands/index.ts";
+import { builtinFlags, type Flag, flagsOf, GLOBAL_FLAGS, longName, trailFlagsOf } from "../command-spec/flags.ts";
+import { FIRST_WORDS, firstWord, loadFamily, withOperation } from "../commands/index.ts";
 import { tokenize } from "./tokenize.ts";
 
 export interface CommandLine {
@@ -74,7 +76,7 @@ function splitCommand(args: string[], commands: ReadonlyMap<string, AnyCommand>)
   const without = (...used: { index: number }[]) => args.filter((_, at) => !used.some(({ index }) => index === at));
   // A command may head a family too, as `attest` does.
   const isAlone = commands.has(first.value) && !commands.has(`${first.value} ${second?.value}`);
-  if (isAlone || OWN_COMMANDS.has(first.value)) return [first.value, without(first)];
+  if (isAlone || BUILTIN_COMMANDS.has(first.value)) return [first.value, without(first)];
 
   const family = [...commands.keys()].filter((name) => name.startsWith(`${first.value} `));
   if (family.length > 0 && !second) return [family[0], without(first)];
@@ -99,7 +101,7 @@ function splitCommand(args: string[], commands: ReadonlyMap<string, AnyCommand>)
 }
 
 export function unknownCommand(word: string): VouchError {
-  const names = [...FIRST_WORDS.keys(), ...OWN_COMMANDS.keys()];
+  const names = [...FIRST_WORDS.keys(), ...BUILTIN_COMMANDS.keys()];
   return usageError(
     `There is no command ${quoted(word)}.`,
     didYouMean(SYNONYMS.get(word) ?? word, names, "See them all with: vouch --help"),
@@ -112,7 +114,7 @@ export async function parseCommandLine(argv: string[]): Promise<CommandLine> {
   const declared = family.get(name ?? "");
   const command = declared && (await withOperation(declared));
   const known = [
-    ...(command ? [...flagsOf(command), ...trailFlagsOf(command)] : ownFlags(OWN_COMMANDS.get(name ?? ""))),
+    ...(command ? [...flagsOf(command), ...trailFlagsOf(command)] : builtinFlags(BUILTIN_COMMANDS.get(name ?? ""))),
     ...GLOBAL_FLAGS,
   ];
   const find = (spelling: string | undefined) => known.find(({ spellings }) => spellings.includes(spelling ?? ""));

@@ -1,7 +1,7 @@
+// Commands that connect a harness and report on its sessions.
 import { type AnyCommand, command } from "../../command-spec/command-spec.ts";
 import { renderStatus } from "../proof/render.ts";
-import { renderCoaching } from "../proof/render-activity.ts";
-import { renderDiagnosis, renderSetUp } from "./render.ts";
+import { renderCoaching, renderDiagnosis, renderSetUp } from "./render.ts";
 
 export const COMMANDS: Record<string, AnyCommand> = {
   setup: command({

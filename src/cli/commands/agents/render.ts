@@ -1,6 +1,8 @@
 import type { Output } from "../../../app/operations.ts";
-import type { Rendering, Screen } from "../../command-spec/command-spec.ts";
-import { columns, localTime } from "../../output/output.ts";
+import { formatDuration } from "../../../core/duration.ts";
+import { plural } from "../../../core/text.ts";
+import { columns, facts, localTime, type Rendering, type Screen } from "../../output/output.ts";
+import { toolCounts } from "../proof/render-activity.ts";
 
 export function renderSetUp({ harness, removed, files, steps }: Output<"setup_harness">, { paint }: Screen): Rendering {
   const changed = files.filter(({ change }) => change !== "unchanged");
@@ -52,4 +54,33 @@ export function renderDiagnosis({ findings, last_fired }: Output<"doctor">, { pa
     ];
   });
   return { lines: columns(rows) };
+}
+
+export function renderCoaching({ sessions, since, task, activity }: Output<"coach">, screen: Screen): Rendering {
+  if (!activity)
+    return {
+      lines: [`Hooks on this machine have seen no tool calls${task ? ` for ${task}` : ""}.`],
+      next: "vouch doctor",
+    };
+  const { calls, reads, checks, timed_calls, duration_ms, completion_claims } = activity;
+  const of = (count: number, total: number, noun: string) => `${count} of ${plural(total, noun)}`;
+  const rows = facts(
+    [
+      ["Tools", toolCounts(activity, 8)],
+      ["Repeated reads", of(activity.repeated_reads, reads, "read")],
+      ["Repeated checks", of(activity.repeated_checks, checks, "check")],
+      ["Recorded as runs", of(activity.receipts, checks, "check")],
+      ["Failed", of(activity.failures, calls, "call")],
+      ["Unknown results", of(activity.unknown_results, calls, "call")],
+      ["Denied", activity.denied > 0 && of(activity.denied, activity.edits, "edit")],
+      ["Reminded", of(activity.reminders, completion_claims, "completion claim")],
+      [
+        "Reported time",
+        `${duration_ms === null ? "none" : formatDuration(duration_ms)}, for ${of(timed_calls, calls, "call")}`,
+      ],
+    ],
+    screen,
+  );
+  const scope = `${plural(calls, "tool call")}${task ? ` for ${task}` : ""} in ${plural(sessions, "session")}`;
+  return { lines: [`${scope} on this machine, since ${localTime(since ?? "")}.`, ...rows] };
 }

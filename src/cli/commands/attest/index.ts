@@ -1,3 +1,4 @@
+// Commands that sign and verify attestations.
 import { type AnyCommand, command } from "../../command-spec/command-spec.ts";
 import { renderAttested, renderVerification } from "./render.ts";
 

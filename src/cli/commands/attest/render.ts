@@ -1,7 +1,6 @@
 import type { Output } from "../../../app/operations.ts";
 import { shellWord, someOf } from "../../../core/text.ts";
-import type { Rendering, Screen } from "../../command-spec/command-spec.ts";
-import { joined, localTime, paintVerdict, shortened } from "../../output/output.ts";
+import { joined, localTime, paintVerdict, type Rendering, type Screen, shortened } from "../../output/output.ts";
 
 export function renderAttested(reply: Output<"attest">, screen: Screen): Rendering {
   const { task, verdict, result, output, public_key, envelope } = reply;

@@ -1,10 +1,9 @@
+// Commands that manage definitions, and the tasks that are filed under them.
 import { readText } from "../../../checkout/files.ts";
-import { isHandedOff } from "../../../core/task.ts";
 import { type AnyCommand, command } from "../../command-spec/command-spec.ts";
-import { runControls, workerControls } from "../../command-spec/controls.ts";
+import { runControls } from "../../command-spec/controls.ts";
 import { PAGING, REASON, RESTRICTION, SPACE } from "../../command-spec/shared-flags.ts";
 import { renderChange } from "../tasks/render.ts";
-import { renderWorker } from "../worker/render.ts";
 import { renderDefinitions, renderMoved, renderNoteOfDefinitions } from "./render.ts";
 
 export const COMMANDS: Record<string, AnyCommand> = {
@@ -62,25 +61,5 @@ export const COMMANDS: Record<string, AnyCommand> = {
     example: "vouch retry T-3",
     args: ["task"],
     render: renderChange("is open again"),
-  }),
-  worker: command({
-    operation: "run_worker",
-    usage: "[-- ARGUMENTS]",
-    example: "vouch worker --harness codex --jobs 2",
-    rest: "args",
-    flags: {
-      "--harness HARNESS": "harness",
-      "--model MODEL": "model",
-      "-j, --jobs N": "jobs",
-      "--retries N": "retries",
-      "--max-tasks N": "max_tasks",
-      "--timeout DURATION": "timeout",
-      "-l, --label NAME": "labels",
-      ...SPACE,
-    },
-    presets: { "--once": { input: { max_tasks: 1 }, help: "Stop after one task" } },
-    controls: workerControls,
-    render: renderWorker,
-    isYes: ({ items, stopped }) => stopped === null && items.every(({ outcome }) => isHandedOff(outcome)),
   }),
 };

@@ -1,6 +1,7 @@
+// The import command.
 import { type AnyCommand, command } from "../../command-spec/command-spec.ts";
-import { importControls } from "../../command-spec/controls.ts";
 import { RESTRICTION, SPACE } from "../../command-spec/shared-flags.ts";
+import { importControls } from "./controls.ts";
 import { renderImported } from "./render.ts";
 
 export const COMMANDS: Record<string, AnyCommand> = {

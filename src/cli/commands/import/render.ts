@@ -3,8 +3,7 @@ import type { Restored } from "../../../checkout/transfer/restore.ts";
 import { FORMAT_NAMES } from "../../../core/import.ts";
 import { TASK_STATUSES } from "../../../core/task.ts";
 import { grouped, plural, someOf, unique } from "../../../core/text.ts";
-import type { Rendering, Screen } from "../../command-spec/command-spec.ts";
-import { columns, facts, joined, section, shortened } from "../../output/output.ts";
+import { columns, facts, joined, type Rendering, type Screen, section, shortened } from "../../output/output.ts";
 
 /** Of each kind, so that many of one do not hide the only one of another. */
 const PROBLEMS_SHOWN = 3;

@@ -1,8 +1,7 @@
+// Commands that show and acknowledge what waits for the caller.
 import { type AnyCommand, command } from "../../command-spec/command-spec.ts";
-import { listenControls } from "../../command-spec/controls.ts";
 import { PAGING, SPACE } from "../../command-spec/shared-flags.ts";
-import { renderFound } from "../search/render.ts";
-import { renderShown } from "../show/render.ts";
+import { listenControls } from "./controls.ts";
 import { renderAcknowledged, renderCatchUp, renderHeard, renderItems } from "./render.ts";
 
 export const COMMANDS: Record<string, AnyCommand> = {
@@ -44,47 +43,5 @@ export const COMMANDS: Record<string, AnyCommand> = {
     controls: listenControls,
     render: renderHeard,
     isYes: ({ total, ended }) => total > 0 || ended === "interrupted",
-  }),
-  feed: command({
-    operation: "read",
-    summary: "Read what is new in a space, or a whole thread. Reaching the end marks it as read",
-    usage: "[REF|SPACE]",
-    example: "vouch feed msg:9",
-    args: ["id"],
-    flags: { "--full": "full", ...SPACE, ...PAGING },
-    fixed: { view: "feed" },
-    render: renderShown,
-  }),
-  search: command({
-    operation: "search",
-    usage: "QUERY",
-    example: "vouch search kind:decision deploy after:7d",
-    words: "q",
-    flags: {
-      "--q QUERY": "q",
-      "--text WORDS": "text",
-      "--from WHO": "from",
-      "--to WHO": "to",
-      "--in PLACE": "in",
-      "--kind KIND": "kind",
-      "--is STATE": "is",
-      "--has PART": "has",
-      "--ref REF": "ref",
-      "--owner WHO": "owner",
-      "--creator WHO": "creator",
-      "--status STATUS": "status",
-      "-l, --label LABEL": "label",
-      "--after TIME": "after",
-      "--before TIME": "before",
-      "--name ITEM": "name",
-      "--side SIDE": "side",
-      "--op OP": "op",
-      "--state STATE": "state",
-      ...SPACE,
-      "--output SHAPE": "output",
-      "--count-by KEY": "count_by",
-      ...PAGING,
-    },
-    render: renderFound,
   }),
 };

@@ -2,8 +2,7 @@ import type { Output } from "../../../app/operations.ts";
 import { plural } from "../../../core/text.ts";
 import type { Item } from "../../../ledger/inbox/items.ts";
 import type { Page } from "../../../ledger/paging.ts";
-import type { Rendering, Screen } from "../../command-spec/command-spec.ts";
-import { moreOf } from "../../output/output.ts";
+import { moreOf, type Rendering, type Screen } from "../../output/output.ts";
 import { taskRows } from "../tasks/render-lists.ts";
 
 /** Each item with its command, under its space where any is not the default. */

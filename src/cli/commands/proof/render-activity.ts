@@ -2,10 +2,9 @@ import type { Output } from "../../../app/operations.ts";
 import type { Activity } from "../../../core/activity.ts";
 import { formatDuration } from "../../../core/duration.ts";
 import { plural, shellWord, someOf } from "../../../core/text.ts";
-import type { Rendering, Screen } from "../../command-spec/command-spec.ts";
-import { facts, joined, localTime, shortened } from "../../output/output.ts";
+import { joined, type Screen, shortened } from "../../output/output.ts";
 
-const toolCounts = ({ tools }: Activity, shown: number) => {
+export const toolCounts = ({ tools }: Activity, shown: number) => {
   const counts = Object.entries(tools).map(([tool, count]) => `${tool} ${count}`);
   return someOf(counts, counts.length, shown);
 };
@@ -37,33 +36,4 @@ export function activityLines(activity: Output<"task_status">["activity"], scree
     ),
   ];
   return lines.flatMap((line) => (line ? screen.paint("dim", `  ${line}`) : []));
-}
-
-export function renderCoaching({ sessions, since, task, activity }: Output<"coach">, screen: Screen): Rendering {
-  if (!activity)
-    return {
-      lines: [`Hooks on this machine have seen no tool calls${task ? ` for ${task}` : ""}.`],
-      next: "vouch doctor",
-    };
-  const { calls, reads, checks, timed_calls, duration_ms, completion_claims } = activity;
-  const of = (count: number, total: number, noun: string) => `${count} of ${plural(total, noun)}`;
-  const rows = facts(
-    [
-      ["Tools", toolCounts(activity, 8)],
-      ["Repeated reads", of(activity.repeated_reads, reads, "read")],
-      ["Repeated checks", of(activity.repeated_checks, checks, "check")],
-      ["Recorded as runs", of(activity.receipts, checks, "check")],
-      ["Failed", of(activity.failures, calls, "call")],
-      ["Unknown results", of(activity.unknown_results, calls, "call")],
-      ["Denied", activity.denied > 0 && of(activity.denied, activity.edits, "edit")],
-      ["Reminded", of(activity.reminders, completion_claims, "completion claim")],
-      [
-        "Reported time",
-        `${duration_ms === null ? "none" : formatDuration(duration_ms)}, for ${of(timed_calls, calls, "call")}`,
-      ],
-    ],
-    screen,
-  );
-  const scope = `${plural(calls, "tool call")}${task ? ` for ${task}` : ""} in ${plural(sessions, "session")}`;
-  return { lines: [`${scope} on this machine, since ${localTime(since ?? "")}.`, ...rows] };
 }

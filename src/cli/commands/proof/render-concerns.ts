@@ -1,6 +1,6 @@
 import { type Concern, describeConcern, type SourceLine } from "../../../core/concern.ts";
 import { plural } from "../../../core/text.ts";
-import type { Screen } from "../../command-spec/command-spec.ts";
+import type { Screen } from "../../output/output.ts";
 
 /** Each concern with its exact lines, as a diff. Unless all is asked for, it stops after `room` lines. */
 export function concernLines(concerns: readonly Concern[], { paint, full }: Screen, room: number): string[] {

@@ -1,7 +1,7 @@
 import type { Output } from "../../../app/operations.ts";
 import { plural } from "../../../core/text.ts";
-import type { Rendering, Screen } from "../../command-spec/command-spec.ts";
 import type { Colour } from "../../output/colours.ts";
+import type { Rendering, Screen } from "../../output/output.ts";
 
 const COLOURS: Record<string, Colour> = { "+": "green", "-": "red", "@": "cyan" };
 

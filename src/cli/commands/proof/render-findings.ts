@@ -1,7 +1,6 @@
 import type { Feedback, Finding } from "../../../ledger/work/findings.ts";
-import type { Screen } from "../../command-spec/command-spec.ts";
 import type { Colour } from "../../output/colours.ts";
-import { shortened } from "../../output/output.ts";
+import { type Screen, shortened } from "../../output/output.ts";
 
 const SHOWN = 8;
 

@@ -1,9 +1,8 @@
 import type { Output } from "../../../app/operations.ts";
 import { plural } from "../../../core/text.ts";
 import type { Rechecked } from "../../../ledger/proof/recheck.ts";
-import type { Rendering, Screen } from "../../command-spec/command-spec.ts";
 import type { Colour } from "../../output/colours.ts";
-import { columns, joined, paintVerdict, shortened } from "../../output/output.ts";
+import { columns, joined, paintVerdict, type Rendering, type Screen, shortened } from "../../output/output.ts";
 import { runLines } from "./render.ts";
 
 const COLOURS: Record<Rechecked["outcome"], Colour> = {

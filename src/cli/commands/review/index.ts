@@ -1,6 +1,7 @@
+// Commands for a model's review and editing of Markdown.
 import { type AnyCommand, command } from "../../command-spec/command-spec.ts";
-import { sweepControls, workflowControls } from "../../command-spec/controls.ts";
 import { PROFILE, SPACE } from "../../command-spec/shared-flags.ts";
+import { sweepControls, workflowControls } from "./controls.ts";
 import { renderAmended, renderCriteria, renderReviewStatus, renderSweep, sarifText } from "./render.ts";
 import { renderPackets, renderWorkflow } from "./render-editing.ts";
 import { renderJudges, renderSpending } from "./render-judging.ts";

@@ -1,8 +1,7 @@
 import type { Output } from "../../../app/operations.ts";
 import { someOf } from "../../../core/text.ts";
 import type { WorkflowReport } from "../../../review/editing/outcome.ts";
-import type { Rendering, Screen } from "../../command-spec/command-spec.ts";
-import { columns, facts, joined, shortened } from "../../output/output.ts";
+import { columns, facts, joined, type Rendering, type Screen, shortened } from "../../output/output.ts";
 import { flawLines, guardLines, spendLines } from "./render.ts";
 
 export function renderWorkflow(report: WorkflowReport, screen: Screen): Rendering {

@@ -1,8 +1,7 @@
 import type { Output } from "../../../app/operations.ts";
 import { formatBudget, formatSpend } from "../../../core/spend.ts";
 import { plural } from "../../../core/text.ts";
-import type { Rendering, Screen } from "../../command-spec/command-spec.ts";
-import { columns, joined } from "../../output/output.ts";
+import { columns, joined, type Rendering, type Screen } from "../../output/output.ts";
 
 export function renderSpending(spending: Output<"review_spend">, { paint }: Screen): Rendering {
   const { space, month, budget, share, spend, items } = spending;

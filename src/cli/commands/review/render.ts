@@ -5,9 +5,8 @@ import type { Amended } from "../../../review/runs/amend.ts";
 import type { Flaw } from "../../../review/shelf.ts";
 import type { ReviewStatus, StatusRow } from "../../../review/status.ts";
 import type { SweepReport, SweptPair } from "../../../review/sweep.ts";
-import type { Rendering, Screen } from "../../command-spec/command-spec.ts";
 import type { Colour } from "../../output/colours.ts";
-import { columns, moreOf, section, shortened } from "../../output/output.ts";
+import { columns, moreOf, type Rendering, type Screen, section, shortened } from "../../output/output.ts";
 import { counted, countsLine } from "../proof/render-review-counts.ts";
 
 const SHOWN = 15;

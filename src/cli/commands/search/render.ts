@@ -1,8 +1,7 @@
 import type { Output } from "../../../app/operations.ts";
 import { plural, someOf } from "../../../core/text.ts";
 import type { EntryLine } from "../../../ledger/entries/lines.ts";
-import type { Rendering, Screen } from "../../command-spec/command-spec.ts";
-import { columns, joined, moreOf, shortened } from "../../output/output.ts";
+import { columns, joined, moreOf, type Rendering, type Screen, shortened } from "../../output/output.ts";
 import { standingOf } from "../talk/render.ts";
 
 /** One line for each entry, and one more for where it matches and for its why. Spaces are named once any is not the default. */

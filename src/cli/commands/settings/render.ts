@@ -1,7 +1,6 @@
 import type { Output } from "../../../app/operations.ts";
 import type { SettingView } from "../../../ledger/config.ts";
-import type { Rendering, Screen } from "../../command-spec/command-spec.ts";
-import { columns } from "../../output/output.ts";
+import { columns, type Rendering, type Screen } from "../../output/output.ts";
 
 export function renderInit({ written, checks, settings }: Output<"init">): Rendering {
   const preset = Object.entries(settings).map(([key, value]) => `${key} = ${value}`);

@@ -1,8 +1,7 @@
 import { plural, someOf } from "../../../core/text.ts";
 import type { Board, BoardSummary } from "../../../ledger/spaces/board.ts";
 import type { SessionView } from "../../../ledger/spaces/presence.ts";
-import type { Rendering, Screen } from "../../command-spec/command-spec.ts";
-import { columns, facts, joined, localTime, moreOf } from "../../output/output.ts";
+import { columns, facts, joined, localTime, moreOf, type Rendering, type Screen } from "../../output/output.ts";
 import { taskRows } from "../tasks/render-lists.ts";
 
 const NAMED = 8;

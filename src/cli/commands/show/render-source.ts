@@ -3,11 +3,19 @@ import type { EntryView } from "../../../ledger/entries/view.ts";
 import type { Lines, ShownSource } from "../../../ledger/sources/read-source.ts";
 import type { Feed } from "../../../ledger/talk/feed.ts";
 import type { ReportView } from "../../../ledger/talk/reports.ts";
+import { indented } from "../../../util/text/escape.ts";
 import { readersOf } from "../../../wording/terms.ts";
 import { trailText } from "../../../wording/trail.ts";
-import type { Rendering, Screen } from "../../command-spec/command-spec.ts";
-import { indented } from "../../output/colours.ts";
-import { facts, joined, localTime, moreOf, section, shortened } from "../../output/output.ts";
+import {
+  facts,
+  joined,
+  localTime,
+  moreOf,
+  type Rendering,
+  type Screen,
+  section,
+  shortened,
+} from "../../output/output.ts";
 import { cardLines, postHeading, postLines } from "../talk/render.ts";
 
 const BODY_LENGTH = 3000;

@@ -1,8 +1,7 @@
 import type { StoryEntry } from "../../../ledger/tasks/story.ts";
+import { indented } from "../../../util/text/escape.ts";
 import { tell } from "../../../wording/story.ts";
-import type { Screen } from "../../command-spec/command-spec.ts";
-import { indented } from "../../output/colours.ts";
-import { localTime, shortened } from "../../output/output.ts";
+import { localTime, type Screen, shortened } from "../../output/output.ts";
 
 export function storyLines(story: readonly StoryEntry[], screen: Screen): string[] {
   const shorten = (text: string, length: number) => shortened(text, length, screen);

@@ -3,12 +3,21 @@ import { isHandedOff } from "../../../core/task.ts";
 import { countFitting, someOf } from "../../../core/text.ts";
 import type { Handoff } from "../../../ledger/tasks/handoff-record.ts";
 import type { TaskStory } from "../../../ledger/tasks/read-task.ts";
+import { indented } from "../../../util/text/escape.ts";
 import { originText } from "../../../wording/origin.ts";
 import { readersOf, termRows } from "../../../wording/terms.ts";
 import { refText } from "../../../wording/trail.ts";
-import type { Rendering, Screen } from "../../command-spec/command-spec.ts";
-import { indented } from "../../output/colours.ts";
-import { columns, facts, joined, localTime, paintVerdict, section, shortened } from "../../output/output.ts";
+import {
+  columns,
+  facts,
+  joined,
+  localTime,
+  paintVerdict,
+  type Rendering,
+  type Screen,
+  section,
+  shortened,
+} from "../../output/output.ts";
 import { basisLines, requirementLines } from "../proof/render.ts";
 import { workLines } from "../proof/render-findings.ts";
 import { storyLines } from "./render-story.ts";

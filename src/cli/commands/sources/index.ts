@@ -1,13 +1,16 @@
+// Commands that write notes, assets and the chronicle, and trace what rests on them.
+
 import type { Input } from "../../../app/operations.ts";
 import { readBytes } from "../../../checkout/files.ts";
 import { VouchError } from "../../../core/errors.ts";
 import { CONTEXT_KINDS } from "../../../core/kinds.ts";
 import { LIMITS } from "../../../core/limits.ts";
 import { type AnyCommand, command } from "../../command-spec/command-spec.ts";
-import { AUDIENCE, PAGING, PRIVATE, REASON, RESTRICTION, SPACE } from "../../command-spec/shared-flags.ts";
+import { AUDIENCE, MENTION, PAGING, PRIVATE, REASON, RESTRICTION, SPACE } from "../../command-spec/shared-flags.ts";
 import { renderFound, renderImpact } from "../search/render.ts";
 import { renderShown } from "../show/render.ts";
-import { renderAsset, renderShared, renderWritten } from "../talk/render.ts";
+import { renderWritten } from "../talk/render.ts";
+import { renderAsset, renderNoted, renderShared } from "./render.ts";
 
 const DOUBT = { ...REASON, "--undo": "undo" } as const;
 
@@ -159,5 +162,23 @@ export const COMMANDS: Record<string, AnyCommand> = {
           ? Buffer.from(shown.content_base64, "base64")
           : Buffer.from(shown.body),
     render: renderShown,
+  }),
+  note: command({
+    operation: "add_task_note",
+    usage: "TEXT",
+    example: 'vouch note "We ship on Fridays" --kind decision --why "Support is staffed then"',
+    args: ["body"],
+    flags: {
+      "--task ID": "task",
+      "-k, --kind KIND": "kind",
+      "--replaces REF": "replaces",
+      ...MENTION,
+      "--reply REF": "note_id",
+      "--handled": "handled",
+      ...SPACE,
+      ...PRIVATE,
+      ...RESTRICTION,
+    },
+    render: renderNoted,
   }),
 };

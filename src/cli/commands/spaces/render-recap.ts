@@ -1,8 +1,7 @@
 import { plural } from "../../../core/text.ts";
 import type { Recap } from "../../../ledger/recap/recap.ts";
-import type { Rendering, Screen } from "../../command-spec/command-spec.ts";
-import { indented } from "../../output/colours.ts";
-import { joined, localTime, shortened } from "../../output/output.ts";
+import { indented } from "../../../util/text/escape.ts";
+import { joined, localTime, type Rendering, type Screen, shortened } from "../../output/output.ts";
 
 const behind = (changes: number, { paint }: Screen) =>
   changes > 0 && paint("yellow", `(${plural(changes, "change")} since)`);

@@ -1,12 +1,6 @@
+// Commands that file, list, claim, hand off and review tasks.
 import { type AnyCommand, command } from "../../command-spec/command-spec.ts";
-import { runControls } from "../../command-spec/controls.ts";
-import { MENTION, PAGING, PRIVATE, REASON, RESTRICTION, SPACE } from "../../command-spec/shared-flags.ts";
-import { renderRun, renderStatus } from "../proof/render.ts";
-import { renderDiff } from "../proof/render-diff.ts";
-import { renderRecheck } from "../proof/render-recheck.ts";
-import { renderInit, renderSetting, renderSettings } from "../settings/render.ts";
-import { renderShown } from "../show/render.ts";
-import { renderNoted } from "../talk/render.ts";
+import { MENTION, PAGING, REASON, RESTRICTION, SPACE } from "../../command-spec/shared-flags.ts";
 import { renderApproved, renderChange, renderDone, renderStarted } from "./render.ts";
 import { renderList, renderReady } from "./render-lists.ts";
 
@@ -114,51 +108,6 @@ export const COMMANDS: Record<string, AnyCommand> = {
     flags: { ...LABEL, ...SPACE, ...PAGING },
     render: renderReady,
   }),
-  board: command({
-    operation: "read",
-    summary: "Sum up a space's tasks and people, then list what is open or just finished",
-    usage: "",
-    example: "vouch board --status open --limit 50",
-    flags: { "--status STATUS": "status", "--assignee WHO": "assignee", ...SPACE, ...PAGING },
-    fixed: { view: "board" },
-    render: renderShown,
-  }),
-  show: command({
-    operation: "read",
-    usage: "[REF]",
-    example: "vouch show T-1",
-    args: ["id"],
-    flags: {
-      "--full": "full",
-      "--here": "here",
-      "--lines RANGE": "lines",
-      "--at-version N": "version",
-      "--view VIEW": "view",
-      "--format FORMAT": "format",
-      ...SPACE,
-    },
-    bytes: (shown) => (shown.type === "task" && shown.markdown ? Buffer.from(shown.markdown) : undefined),
-    render: renderShown,
-  }),
-  note: command({
-    operation: "add_task_note",
-    usage: "TEXT",
-    example: 'vouch note "We ship on Fridays" --kind decision --why "Support is staffed then"',
-    args: ["body"],
-    flags: {
-      "--task ID": "task",
-      "-k, --kind KIND": "kind",
-      "--replaces REF": "replaces",
-      ...MENTION,
-      "--reply REF": "note_id",
-      "--handled": "handled",
-      ...SPACE,
-      ...PRIVATE,
-      ...RESTRICTION,
-    },
-    render: renderNoted,
-  }),
-
   start: command({
     operation: "set_status",
     summary: "Claim a task. A reason overrides another's claim or an unfinished dependency",
@@ -175,38 +124,6 @@ export const COMMANDS: Record<string, AnyCommand> = {
     example: "vouch next --label backend",
     flags: { ...LABEL, ...SPACE },
     render: renderStarted,
-  }),
-  run: command({
-    operation: "run_checks",
-    usage: "[CHECK…] [-- COMMAND]",
-    example: "vouch run smoke -- ./scripts/smoke.sh",
-    args: ["checks"],
-    rest: "command",
-    // No check's name has a capital, so this is a task, as it would be after any other command.
-    complete({ checks, task }) {
-      const [first = "", ...others] = checks ?? [];
-      return task === undefined && /^T-\d+$/.test(first)
-        ? { task: first, checks: others.length > 0 ? others : undefined }
-        : {};
-    },
-    controls: runControls,
-    flags: {
-      "--check NAME": "checks",
-      "--task ID": "task",
-      "-f, --force": "force",
-      "--against-start": "against_start",
-    },
-    render: renderRun,
-    isYes: ({ passed }) => passed,
-  }),
-  status: command({
-    operation: "task_status",
-    usage: "[ID]",
-    example: "vouch status T-1 --here",
-    args: ["task"],
-    flags: { "--here": "here", "--review": "review" },
-    render: renderStatus,
-    isYes: ({ verdict, task, contract }) => verdict === "verified" || (task ?? contract) === null,
   }),
   done: command({
     operation: "set_status",
@@ -262,14 +179,6 @@ export const COMMANDS: Record<string, AnyCommand> = {
     flags: REASON,
     render: renderChange("declined"),
   }),
-  diff: command({
-    operation: "diff_task",
-    usage: "ID",
-    example: "vouch diff T-1",
-    args: ["task"],
-    flags: { "--full": "full" },
-    render: renderDiff,
-  }),
   approve: command({
     operation: "approve_work",
     usage: "ID",
@@ -278,16 +187,6 @@ export const COMMANDS: Record<string, AnyCommand> = {
     flags: { "-m, --message TEXT": "message", "--if-key KEY": "if_key" },
     render: renderApproved,
   }),
-  recheck: command({
-    operation: "recheck",
-    usage: "[TASK]",
-    example: "vouch recheck T-1 --clean",
-    args: ["task"],
-    controls: runControls,
-    flags: { "--clean": "clean" },
-    render: renderRecheck,
-    isYes: ({ items }) => items.every(({ outcome }) => outcome === "holds"),
-  }),
   reject: command({
     operation: "reject_handoff",
     usage: "ID --reason TEXT",
@@ -295,27 +194,5 @@ export const COMMANDS: Record<string, AnyCommand> = {
     args: ["task"],
     flags: REASON,
     render: renderChange("rejected and reopened"),
-  }),
-
-  init: command({
-    operation: "init",
-    usage: "",
-    example: "vouch init",
-    flags: { "--preset NAME": "preset" },
-    render: renderInit,
-  }),
-  "config get": command({
-    operation: "get_config",
-    usage: "[KEY]",
-    example: "vouch config get policy.lease",
-    args: ["key"],
-    render: renderSettings,
-  }),
-  "config set": command({
-    operation: "set_config",
-    usage: "KEY VALUE",
-    example: "vouch config set gates.require_proof true",
-    args: ["key", "value"],
-    render: renderSetting,
   }),
 };

@@ -2,8 +2,7 @@ import type { Output } from "../../../app/operations.ts";
 import { isHandedOff } from "../../../core/task.ts";
 import { someOf } from "../../../core/text.ts";
 import type { TaskSummary } from "../../../ledger/tasks/view.ts";
-import type { Rendering, Screen } from "../../command-spec/command-spec.ts";
-import { columns, joined, moreOf, paintVerdict, shortened } from "../../output/output.ts";
+import { columns, joined, moreOf, paintVerdict, type Rendering, type Screen, shortened } from "../../output/output.ts";
 
 type TaskPage = Output<"list_tasks">;
 

@@ -3,10 +3,9 @@ import { someOf, unique } from "../../../core/text.ts";
 import { awaitsRun } from "../../../core/verdict.ts";
 import type { MovedTask } from "../../../ledger/tasks/set-status.ts";
 import type { TaskView } from "../../../ledger/tasks/view.ts";
+import { indented } from "../../../util/text/escape.ts";
 import { readersOf, termRows } from "../../../wording/terms.ts";
-import type { Rendering, Screen } from "../../command-spec/command-spec.ts";
-import { indented } from "../../output/colours.ts";
-import { facts, joined, paintVerdict, shortened } from "../../output/output.ts";
+import { facts, joined, paintVerdict, type Rendering, type Screen, shortened } from "../../output/output.ts";
 import { requirementLines } from "../proof/render.ts";
 import { workLines } from "../proof/render-findings.ts";
 

@@ -1,8 +1,7 @@
 import type { Output } from "../../../app/operations.ts";
 import { EVERY_SPACE, type Roles } from "../../../core/roles.ts";
 import type { Identity } from "../../../ledger/identity.ts";
-import type { Rendering, Screen } from "../../command-spec/command-spec.ts";
-import { columns, joined, localTime, moreOf } from "../../output/output.ts";
+import { columns, joined, localTime, moreOf, type Rendering, type Screen } from "../../output/output.ts";
 
 function rolesText({ [EVERY_SPACE]: usual, ...own }: Roles): string {
   const named = Object.entries(own).map(([space, role]) => `${role} in ${space}`);

@@ -1,4 +1,7 @@
+// Commands that export, back up and erase.
+
 import { type AnyCommand, command } from "../../command-spec/command-spec.ts";
+import { exportControls, transferControls } from "./controls.ts";
 import { renderBackup, renderErasure, renderExport } from "./render.ts";
 
 export const COMMANDS: Record<string, AnyCommand> = {
@@ -8,7 +11,7 @@ export const COMMANDS: Record<string, AnyCommand> = {
     example: "vouch export --output ledger.jsonl",
     args: ["output"],
     flags: { "-o, --output PATH": "output", "--format FORMAT": "format" },
-    controls: async (surroundings) => (await import("../../command-spec/controls.ts")).exportControls(surroundings),
+    controls: exportControls,
     // The export itself has been printed by then.
     bytes: ({ output }) => (output === null ? new Uint8Array() : undefined),
     render: renderExport,
@@ -19,7 +22,7 @@ export const COMMANDS: Record<string, AnyCommand> = {
     example: "vouch backup ../ledger.db",
     args: ["output"],
     flags: { "-o, --output FILE": "output" },
-    controls: async (surroundings) => (await import("../../command-spec/controls.ts")).transferControls(surroundings),
+    controls: transferControls,
     render: renderBackup,
   }),
   erase: command({

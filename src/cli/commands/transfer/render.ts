@@ -2,7 +2,7 @@ import type { Backup } from "../../../checkout/transfer/backup.ts";
 import type { Exported } from "../../../checkout/transfer/export.ts";
 import { plural } from "../../../core/text.ts";
 import type { Erasure } from "../../../ledger/transfer/erase.ts";
-import type { Rendering } from "../../command-spec/command-spec.ts";
+import type { Rendering } from "../../output/output.ts";
 
 export function renderExport({ tasks, output }: Exported): Rendering {
   return { lines: [`Exported ${plural(tasks, "task")}${output === null ? "" : ` to ${output}`}.`] };

@@ -2,8 +2,7 @@ import type { Output } from "../../../app/operations.ts";
 import { plural } from "../../../core/text.ts";
 import type { Comparison } from "../../../ledger/work/assess.ts";
 import type { Position } from "../../../ledger/work/desk.ts";
-import type { Rendering, Screen } from "../../command-spec/command-spec.ts";
-import { joined, shortened } from "../../output/output.ts";
+import { joined, type Rendering, type Screen, shortened } from "../../output/output.ts";
 import { feedbackLines, findingLines, paintOutcome } from "../proof/render-findings.ts";
 import { workHeading } from "./render.ts";
 

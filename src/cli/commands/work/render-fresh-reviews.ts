@@ -1,6 +1,5 @@
 import type { Output } from "../../../app/operations.ts";
-import type { Rendering, Screen } from "../../command-spec/command-spec.ts";
-import { shortened } from "../../output/output.ts";
+import { type Rendering, type Screen, shortened } from "../../output/output.ts";
 import { comparisonLine, verdictLine } from "./render-checks.ts";
 
 const attribution = ({ report }: Output<"artifact_review_fresh" | "prose_review_fresh">, { paint }: Screen) =>

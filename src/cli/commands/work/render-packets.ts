@@ -1,8 +1,7 @@
 import type { Output } from "../../../app/operations.ts";
 import type { PacketSource } from "../../../ledger/work/packet.ts";
-import type { Rendering, Screen } from "../../command-spec/command-spec.ts";
-import { indented } from "../../output/colours.ts";
-import { columns, joined, localTime, section, shortened } from "../../output/output.ts";
+import { indented } from "../../../util/text/escape.ts";
+import { columns, joined, localTime, type Rendering, type Screen, section, shortened } from "../../output/output.ts";
 import { workHeading } from "./render.ts";
 
 const SOURCES_LENGTH = 3000;

@@ -5,9 +5,8 @@ import type { Position } from "../../../ledger/work/desk.ts";
 import type { QuotationView } from "../../../ledger/work/evidence.ts";
 import type { Revised } from "../../../ledger/work/feedback.ts";
 import type { RuleView } from "../../../ledger/work/show.ts";
-import type { Rendering, Screen } from "../../command-spec/command-spec.ts";
-import { indented } from "../../output/colours.ts";
-import { columns, joined, localTime, section, shortened } from "../../output/output.ts";
+import { indented } from "../../../util/text/escape.ts";
+import { columns, joined, localTime, type Rendering, type Screen, section, shortened } from "../../output/output.ts";
 import { feedbackLines, paintOutcome } from "../proof/render-findings.ts";
 
 const CONTENT_LENGTH = 2500;

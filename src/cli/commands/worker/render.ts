@@ -1,7 +1,6 @@
 import type { Output } from "../../../app/operations.ts";
 import { plural } from "../../../core/text.ts";
-import type { Rendering, Screen } from "../../command-spec/command-spec.ts";
-import { columns, joined, shortened } from "../../output/output.ts";
+import { columns, joined, type Rendering, type Screen, shortened } from "../../output/output.ts";
 
 export function renderWorker({ items, stopped }: Output<"run_worker">, screen: Screen): Rendering {
   const rows = items.map(({ id, outcome, verdict, reason, attempts, branch }) => [

@@ -1,0 +1,22 @@
+import type { CallControls } from "../../../checkout/workspace.ts";
+import { STDOUT } from "../../../system/stdio.ts";
+import { harmlessCopy, jsonLine } from "../../../util/text/escape.ts";
+import type { Surroundings } from "../../command-spec/command-spec.ts";
+import { interruptible } from "../../command-spec/controls.ts";
+import { painterFor } from "../../output/colours.ts";
+import { itemLines } from "./render.ts";
+
+/** Prints each wake as it comes, and stops once nobody reads them. */
+export async function listenControls({ env, stdio, json }: Surroundings): Promise<CallControls> {
+  const interruption = interruptible(stdio);
+  const screen = { paint: painterFor(STDOUT, env, stdio), full: false };
+  return {
+    signal: interruption.signal,
+    onProgress(progress) {
+      if (progress.type !== "woken") return;
+      const { items, cursor } = progress;
+      const text = json ? jsonLine({ items, cursor }) : `${itemLines(harmlessCopy(items), screen).join("\n")}\n`;
+      if (!stdio.print(STDOUT, text)) interruption.abort();
+    },
+  };
+}
