@@ -3,12 +3,13 @@ import { parseDuration } from "../core/duration.ts";
 import { described, line, name, optional, spaceField } from "../core/fields.ts";
 import { attestOperations } from "./attest/index.ts";
 import { contentOperations } from "./content/index.ts";
-import { harnessOperations } from "./contracts/index.ts";
+import { contractOperations } from "./contracts/index.ts";
 import { importOperations } from "./import/index.ts";
 import { modelOperations } from "./judging/index.ts";
 import { projectOperations } from "./project/index.ts";
 import { recheckOperations } from "./recheck/index.ts";
 import { runnerOperations } from "./runner/index.ts";
+import { sessionOperations } from "./sessions/index.ts";
 import { setupOperations } from "./setup/index.ts";
 import { transferOperations } from "./transfer/index.ts";
 import { defineOperation } from "./workspace.ts";
@@ -65,7 +66,8 @@ export const checkoutOperations = {
   ...runnerOperations,
   ...recheckOperations,
   ...contentOperations,
-  ...harnessOperations,
+  ...contractOperations,
+  ...sessionOperations,
   ...setupOperations,
   ...modelOperations,
   ...importOperations,

@@ -1,36 +1,30 @@
-/** The harnesses that Vouch has hooks for. */
-export const HOOKED_HARNESSES = ["claude", "codex", "gemini"] as const;
+// The registry of harnesses, through which the rest of Vouch asks about the programs that run agents.
+import { claude } from "./claude/index.ts";
+import { codex } from "./codex/index.ts";
+import { cursor } from "./cursor/index.ts";
+import { gemini } from "./gemini/index.ts";
+import type { FullHarness, Harness } from "./interface/interface.ts";
 
-export type HookedHarness = (typeof HOOKED_HARNESSES)[number];
+/** Each key is a name that users type and the ledger stores. Where several would do, the first is taken. */
+export const HARNESSES = { claude, codex, gemini, cursor };
+
+type Name = keyof typeof HARNESSES;
+
+/** The name of a harness that Vouch has hooks for. The others are only recognised. */
+export type HookedHarness = { [Key in Name]: (typeof HARNESSES)[Key] extends FullHarness ? Key : never }[Name];
+
+export const HOOKED_HARNESSES = Object.keys(HARNESSES).filter(
+  (name): name is HookedHarness => "loadDialect" in HARNESSES[name as Name],
+);
+
+export const FULL_HARNESSES: readonly FullHarness[] = HOOKED_HARNESSES.map((name) => HARNESSES[name]);
+
+/** The names of the hooked harnesses as help texts list them: "a, b or c". */
+export const HARNESS_CHOICES = `${HOOKED_HARNESSES.slice(0, -1).join(", ")} or ${HOOKED_HARNESSES.at(-1)}`;
 
 export const isHooked = (name: string | undefined): name is HookedHarness =>
   HOOKED_HARNESSES.includes(name as HookedHarness);
 
-/** The event by which `doctor` tries a hook. It opens the ledger, and counts as nothing. */
-export const PROBE_EVENT = "VouchProbe";
-
-const COMMON_EVENTS = {
-  SessionStart: "start",
-  UserPromptSubmit: "prompt",
-  PreToolUse: "before",
-  PostToolUse: "after",
-  Stop: "stop",
-  SubagentStop: "stop",
-  SessionEnd: "end",
-} as const;
-
-export type HookMoment = (typeof COMMON_EVENTS)[keyof typeof COMMON_EVENTS];
-
-/** The events that `setup` hooks, and what each means. */
-export const HOOK_EVENTS: Record<HookedHarness, Record<string, HookMoment>> = {
-  claude: { ...COMMON_EVENTS, PostToolUseFailure: "after" },
-  codex: COMMON_EVENTS,
-  gemini: {
-    SessionStart: "start",
-    BeforeAgent: "prompt",
-    BeforeTool: "before",
-    AfterTool: "after",
-    AfterAgent: "stop",
-    SessionEnd: "end",
-  },
-};
+/** A caller may give any name for its harness, so there may be none of that name. */
+export const harnessNamed = (name: string): Harness | undefined =>
+  Object.hasOwn(HARNESSES, name) ? HARNESSES[name as Name] : undefined;

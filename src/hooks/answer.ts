@@ -1,13 +1,12 @@
 import type { Observer } from "../app/hook-observer.ts";
 import type { Environment } from "../checkout/git.ts";
-import { claude } from "../harnesses/claude/dialect.ts";
-import { codex } from "../harnesses/codex/dialect.ts";
-import { gemini } from "../harnesses/gemini/dialect.ts";
-import { type HookedHarness, PROBE_EVENT } from "../harnesses/index.ts";
-import { type Fields, requiredText, textOf } from "./payload.ts";
-import { type Dialect, eventOf } from "./read-event.ts";
+import { FULL_HARNESSES, HARNESSES, type HookedHarness } from "../harnesses/index.ts";
+import { PROBE_EVENT } from "../harnesses/interface/events.ts";
+import { type Fields, requiredText, textOf } from "../harnesses/interface/payload.ts";
+import { eventOf } from "./read-event.ts";
 
-export const DIALECTS: Record<HookedHarness, Dialect> = { claude, codex, gemini };
+/** Some harnesses also set the variable of an older one, so the later in the registry are read first. */
+const PROJECT_VARIABLES = FULL_HARNESSES.flatMap(({ variables }) => variables.projectFolder ?? []).reverse();
 
 /** What to print for a payload, in its harness's terms. Null where there is nothing to say. */
 export async function answerHook(
@@ -22,7 +21,7 @@ export async function answerHook(
     await observer.probe(cwd, harness);
     return { systemMessage: `${PROBE_EVENT} answered.` };
   }
-  const dialect = DIALECTS[harness];
+  const { dialect } = await HARNESSES[harness].loadDialect();
   const event = eventOf(dialect, hookEventName, payload, cwd);
   if (!event) return null;
   const identity = {
@@ -31,7 +30,7 @@ export async function answerHook(
     subagent: textOf(payload.agent_id) ?? null,
   };
   // An agent may have left the project, as for an uninstall, and is still bound by what it took on there.
-  const folders = [cwd, env.GEMINI_PROJECT_DIR, env.CLAUDE_PROJECT_DIR].flatMap((folder) => folder ?? []);
+  const folders = [cwd, ...PROJECT_VARIABLES.map((name) => env[name])].flatMap((folder) => folder ?? []);
   const reaction = await observer.observe({ identity, event, cwd, folders, followsShell: dialect.followsShell });
   if (!reaction) return null;
 

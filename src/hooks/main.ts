@@ -1,7 +1,7 @@
 import { openObserver } from "../app/hook-observer.ts";
 import type { Environment } from "../checkout/git.ts";
 import { toVouchError } from "../core/errors.ts";
-import type { HookedHarness } from "../harnesses/index.ts";
+import { type HookedHarness, isHooked } from "../harnesses/index.ts";
 import { print, STDERR, STDOUT } from "../system/stdio.ts";
 import { harmless, jsonLine } from "../util/text/escape.ts";
 import { answerHook } from "./answer.ts";
@@ -32,4 +32,9 @@ export async function runHook({ harness, env, as }: HookCall): Promise<0> {
     await observer.close();
   }
   return 0;
+}
+
+/** The hook of a harness, if it has one. The launcher asks here, so that it need not carry the registry. */
+export function hookFor(harness: string | undefined): ((call: Omit<HookCall, "harness">) => Promise<0>) | undefined {
+  return isHooked(harness) ? (call) => runHook({ ...call, harness }) : undefined;
 }

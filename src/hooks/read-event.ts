@@ -1,27 +1,8 @@
-import type { Action, HarnessEvent, ToolCall, ToolResult } from "../checkout/hook-handlers/reaction.ts";
-import type { HookMoment } from "../harnesses/index.ts";
-import { type Fields, fieldsOf, requiredText, textOf } from "./payload.ts";
+import type { Dialect } from "../harnesses/interface/dialect.ts";
+import type { Action, HarnessEvent, ToolCall } from "../harnesses/interface/events.ts";
+import { type Fields, fieldsOf, requiredText, textOf } from "../harnesses/interface/payload.ts";
 
-/** What one harness does its own way. */
-export interface Dialect {
-  events: Record<string, HookMoment>;
-  /** Whether `cwd` in its payloads follows the agent's shell. */
-  followsShell: boolean;
-  /** Set where nothing tells of a compaction, after which the briefing would be gone. */
-  briefsAtPrompt?: true;
-  /** Undefined for a tool that it has nothing special to say about. */
-  action(tool: string, input: Fields, cwd: string): Action | undefined;
-  /** What its tools are called in a definition, where that is not their own name. */
-  aliases(tool: string, input: Fields): string[];
-  result(payload: Fields, action: Action): ToolResult;
-  denial(reason: string): object;
-}
-
-export const commonDenial = (reason: string) => ({
-  hookSpecificOutput: { hookEventName: "PreToolUse", permissionDecision: "deny", permissionDecisionReason: reason },
-});
-
-/** Null for an event that is none of Vouch's business. */
+/** Reads a harness's payload as an event. Null for an event that Vouch does not use. */
 export function eventOf(dialect: Dialect, name: string, payload: Fields, cwd: string): HarnessEvent | null {
   const type = Object.hasOwn(dialect.events, name) ? dialect.events[name] : undefined;
   switch (type) {
@@ -39,7 +20,7 @@ export function eventOf(dialect: Dialect, name: string, payload: Fields, cwd: st
       return {
         type,
         text: personsWords(prompt),
-        briefs: dialect.briefsAtPrompt === true && !prompt.includes("<hook_context>"),
+        briefs: dialect.briefsAt?.(prompt) ?? false,
       };
     }
     case "before":
@@ -49,9 +30,8 @@ export function eventOf(dialect: Dialect, name: string, payload: Fields, cwd: st
       return { type, call, result: dialect.result(payload, call.action) };
     }
     case "stop": {
-      // Claude ends a compaction as a subagent of no type.
-      if (payload.agent_type === "") return null;
-      const message = textOf(payload.last_assistant_message) ?? textOf(payload.prompt_response) ?? "";
+      if (dialect.isInternalStop?.(payload)) return null;
+      const message = textOf(payload[dialect.lastMessageField ?? "last_assistant_message"]) ?? "";
       return { type, message, isRepeat: Boolean(payload.stop_hook_active) };
     }
     case "end":
@@ -77,7 +57,7 @@ function vouchAction(tool: string, input: Fields): Action | undefined {
 /** What a harness puts before the person's own words. */
 const PREAMBLE = /^(\s*<(hook_context|system-reminder|ide_\w+)>[\s\S]*<\/\2>)+\s*/;
 
-/** A notification comes as a prompt too, and may quote anything that the agent chose. So can a hook's own reminder. */
+/** Notifications and a hook's own reminders also arrive as prompts, and may quote text that the agent chose. */
 const NOT_THE_PERSON =
   /^(<[a-z]+[-_][\w-]+[ >]|\[?system( notification)?[:\]]|stop hook feedback|vouch:)|<task-notification>/i;
 

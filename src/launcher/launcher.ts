@@ -2,7 +2,6 @@
 // a V8 code cache.
 import { join } from "node:path";
 import type * as cli from "../cli/cli.ts";
-import { isHooked } from "../harnesses/index.ts";
 import type * as hooks from "../hooks/main.ts";
 import { type ChunkIndex, chunkLoader } from "./chunks.ts";
 import { CodeCache } from "./code-cache.ts";
@@ -19,10 +18,10 @@ async function run(): Promise<number> {
   const cache = new CodeCache(env, BUILD.hash, args.find((arg) => /^[a-z][a-z-]{1,11}$/.test(arg)) ?? "none");
   const load = chunkLoader(join(__dirname, "chunks.js"), BUILD.chunks, cache);
   // Hooks run twice for each tool call, so they skip the command line's parser.
-  const status =
-    first === "hook" && args.length === 2 && isHooked(harness)
-      ? await load<typeof hooks>("hook").runHook({ harness, env })
-      : await load<typeof cli>("cli").main({ args, env, version: BUILD.version, self: [execPath, __filename] });
+  const hook = first === "hook" && args.length === 2 ? load<typeof hooks>("hook").hookFor(harness) : undefined;
+  const status = hook
+    ? await hook({ env })
+    : await load<typeof cli>("cli").main({ args, env, version: BUILD.version, self: [execPath, __filename] });
   // A refusal ran too little of the command to make a good cache.
   if (status !== REFUSED) cache.save();
   return status;

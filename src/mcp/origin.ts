@@ -1,16 +1,23 @@
 import type { Origin } from "../app/mcp-relay.ts";
-import { HOOKED_HARNESSES } from "../harnesses/index.ts";
+import { FULL_HARNESSES, HARNESSES, HOOKED_HARNESSES } from "../harnesses/index.ts";
 
 /** What a harness says of itself in a call's `_meta` and in its client's name. */
 export function originOf(meta: Readonly<Record<string, unknown>>, client: string | undefined): Origin {
   const text = (key: string) => (typeof meta[key] === "string" && meta[key]) || undefined;
-  const [session, thread] = [text("sessionId"), text("threadId")];
-  const [claudeCall, codexCall] = [text("claudecode/toolUseId"), text("callId")];
-  const harness = HOOKED_HARNESSES.find((name) => client?.toLowerCase().includes(name));
+  const readings = HOOKED_HARNESSES.map((harness) => ({ harness, ...HARNESSES[harness].mcp.readMeta?.(text) }));
+  const first = (key: "session" | "subagent" | "call") => readings.map((reading) => reading[key]).find(Boolean);
+  const named = HOOKED_HARNESSES.find((harness) => client?.toLowerCase().includes(HARNESSES[harness].mcp.name));
   return {
-    harness: harness ?? (claudeCall && "claude") ?? (thread && "codex"),
-    session: session ?? thread,
-    subagent: session !== undefined && thread !== session ? thread : undefined,
-    call: claudeCall ?? codexCall,
+    harness: named ?? readings.find(({ isOwn }) => isOwn)?.harness,
+    session: first("session"),
+    subagent: first("subagent"),
+    call: first("call"),
   };
+}
+
+const ADDED_ARGUMENTS = FULL_HARNESSES.flatMap(({ mcp }) => mcp.addedArguments ?? []);
+
+/** A tool's arguments, without those that a harness adds for its own use. */
+export function withoutAddedArguments(given: Record<string, unknown>): Record<string, unknown> {
+  return Object.fromEntries(Object.entries(given).filter(([name]) => !ADDED_ARGUMENTS.includes(name)));
 }

@@ -4,7 +4,7 @@ import { type Origin, type Relay, requireOffered } from "../app/mcp-relay.ts";
 import { toVouchError } from "../core/errors.ts";
 import { line, name } from "../core/fields.ts";
 import { parseInput } from "../core/operation.ts";
-import { originOf } from "./origin.ts";
+import { originOf, withoutAddedArguments } from "./origin.ts";
 import { refusalOf, resultOf, shortened } from "./reply.ts";
 import { CALL, DESCRIBE, listTools, schemaOf } from "./tools.ts";
 
@@ -62,8 +62,7 @@ async function callTool(
   given: Record<string, unknown>,
   origin: Origin,
 ): Promise<CallToolResult> {
-  // Gemini adds the second to every schema, for its own use.
-  const { cwd, wait_for_previous: _, ...args } = given;
+  const { cwd, ...args } = withoutAddedArguments(given);
   if (tool === DESCRIBE) return resultOf(describe(relay, parseInput(DESCRIPTION, args).operation));
   const {
     operation,

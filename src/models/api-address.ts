@@ -2,8 +2,8 @@ import type { Environment } from "../checkout/git.ts";
 import type { Api, ApiProfile, DeclaredProfile } from "../checkout/project/profile-schema.ts";
 import { VouchError } from "../core/errors.ts";
 
-// Where an API profile sends text, and with which key. Anyone who can change a repository can change its profiles, so
-// of those only the provider's own address, or this machine without a key, is taken on trust.
+// Decides where an API profile sends text, and with which key. Anyone who can change a repository can change its
+// profiles. So those are trusted only to reach the provider's own address, or this machine without a key.
 
 const PROVIDERS = {
   anthropic: { url: "https://api.anthropic.com/v1", key_env: "ANTHROPIC_API_KEY", url_env: "ANTHROPIC_BASE_URL" },

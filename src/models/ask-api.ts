@@ -14,14 +14,14 @@ const DEFAULT_PAUSE = SECOND;
 /** Anthropic's API wants a number, and the SDK's for a model that it does not know would cut reviews short. */
 const ANTHROPIC_MAX_TOKENS = 16_000;
 
-/** A redirect would take the key along. */
+/** Redirects are not followed, since the key would be sent along. */
 const send: typeof fetch = (address, request) => fetch(address, { ...request, redirect: "manual" });
 
 async function modelOf({ api, model, url, key_env }: ApiProfile, { env }: AskOptions): Promise<LanguageModelV3> {
   const key = key_env === null ? undefined : env[key_env]?.trim();
   if (api === "anthropic") {
     const { createAnthropic } = await import("@ai-sdk/anthropic");
-    // Given none, it would take this process's.
+    // Without a key, the SDK would take one from this process's environment.
     return createAnthropic({ baseURL: url, apiKey: key ?? "none", fetch: send })(model);
   }
   const { createOpenAICompatible } = await import("@ai-sdk/openai-compatible");
@@ -120,12 +120,12 @@ class StreamedReply {
     if (this.#refusal || this.#finish === "content-filter") return { outcome: "refused", text: this.#refusal };
     if (this.#finish === "length") return { outcome: "truncated", text: "" };
     if (this.#fault) return faultOf(this.#fault.error);
-    if (this.#finish === undefined) return passingFault("The reply ended early.");
+    if (this.#finish === undefined) return temporaryFault("The reply ended early.");
     return this.#finish === "stop" ? { outcome: "answered", text: this.#text } : { outcome: "empty", text: "" };
   }
 }
 
-const passingFault = (text: string, retry_after_ms = DEFAULT_PAUSE): Ending => ({
+const temporaryFault = (text: string, retry_after_ms = DEFAULT_PAUSE): Ending => ({
   outcome: "failed",
   text,
   retry_after_ms,
@@ -152,14 +152,14 @@ function faultOf(error: unknown): Ending {
     responseHeaders,
     cause,
   } = Object(error) as Fault;
-  // Anthropic's passes off a first event that it cannot read as a 500, with its own error for the body.
+  // Anthropic's SDK reports a first event that it cannot read as a 500, with its own error as the body.
   if (MALFORMED.test(`${name} ${responseBody}`))
     return { outcome: "failed", text: `${message} ${cause ? messageOf(cause) : ""}` };
-  if (statusCode < 300) return passingFault(message);
+  if (statusCode < 300) return temporaryFault(message);
   const text = `HTTP ${statusCode}${message ? `: ${message}` : ""}`;
   if (statusCode !== 429 && statusCode < 500)
     return { outcome: statusCode === 402 ? "usage-limit" : "failed", text, status: statusCode };
-  const fault = passingFault(text, pauseOf(responseHeaders?.["retry-after"]));
+  const fault = temporaryFault(text, pauseOf(responseHeaders?.["retry-after"]));
   return statusCode === 429 ? { ...fault, outcome: "usage-limit" } : fault;
 }
 

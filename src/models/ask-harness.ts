@@ -6,8 +6,8 @@ import { runProcess } from "../checkout/process/process.ts";
 import type { HarnessProfile } from "../checkout/project/profile-schema.ts";
 import { withoutHarnessVariables } from "../checkout/sessions/identify.ts";
 import { LIMITS } from "../core/limits.ts";
-import type { HookedHarness } from "../harnesses/index.ts";
-import { HEADLESS } from "../harnesses/interface/headless.ts";
+import { HARNESSES, type HookedHarness } from "../harnesses/index.ts";
+
 import type { AskOptions, Attempt, Question } from "./question.ts";
 
 const outputIn = (folder: string) => ({ stdout: join(folder, "stdout"), stderr: join(folder, "stderr") });
@@ -25,11 +25,12 @@ export async function askHarness(
   try {
     const folder = options.folder?.() ?? cwd;
     mkdirSync(folder, { recursive: true });
-    const { files = {}, ...consulting } = HEADLESS[harness].consult(effort);
+    const { program, loadHeadless } = HARNESSES[harness];
+    const { files = {}, ...consulting } = (await loadHeadless()).headless.consult(effort);
     for (const [name, text] of Object.entries(files)) writeFileSync(join(cwd, name), text);
     const { exitCode, stoppedBy } = await runProcess(
       {
-        argv: [harness, ...consulting.args, ...(model === undefined ? [] : ["--model", model]), ...args],
+        argv: [program, ...consulting.args, ...(model === undefined ? [] : ["--model", model]), ...args],
         cwd,
         env: { ...withoutHarnessVariables(env), ...consulting.env },
         input: `${system}\n\n${prompt}`,
@@ -37,7 +38,7 @@ export async function askHarness(
       },
       { timeoutMs: timeout_ms, signal, onStart },
     );
-    const attempt = readAttempt(harness, folder, exitCode);
+    const attempt = await readAttempt(harness, folder, exitCode);
     if (!stoppedBy || attempt.outcome === "answered") return attempt;
     return { ...attempt, outcome: stoppedBy === "timeout" ? "timeout" : "interrupted", text: "" };
   } finally {
@@ -46,13 +47,14 @@ export async function askHarness(
 }
 
 /** What a launch left in its folder. `status` is null where nobody saw it end. */
-export function readAttempt(harness: HookedHarness, folder: string, status: number | null): Attempt {
+export async function readAttempt(harness: HookedHarness, folder: string, status: number | null): Promise<Attempt> {
+  const { headless } = await HARNESSES[harness].loadHeadless();
   const isTooLong = (path: string) => (unlessDiskFails(() => statSync(path).size) ?? 0) > LIMITS.harnessOutputBytes;
   const read = (path: string) => (isTooLong(path) ? "" : (unlessDiskFails(() => readFileSync(path, "utf8")) ?? ""));
   const { stdout, stderr } = outputIn(folder);
   const printed = { status, stdout: read(stdout), stderr: read(stderr) };
-  const usage = HEADLESS[harness].usage(printed);
+  const usage = headless.usage(printed);
   if (isTooLong(stdout)) return { outcome: "truncated", text: "", usage };
-  const { outcome, text, cut } = HEADLESS[harness].ending(printed);
+  const { outcome, text, cut } = headless.ending(printed);
   return { outcome: cut ?? (outcome === "finished" ? "answered" : outcome), text, usage };
 }

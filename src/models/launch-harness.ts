@@ -5,8 +5,8 @@ import { secretMask } from "../checkout/process/secrets.ts";
 import { withoutHarnessVariables } from "../checkout/sessions/identify.ts";
 import { VouchError } from "../core/errors.ts";
 import { LIMITS } from "../core/limits.ts";
-import { HOOKED_HARNESSES, type HookedHarness } from "../harnesses/index.ts";
-import { type Ending, HEADLESS, type Permissions } from "../harnesses/interface/headless.ts";
+import { HARNESSES, HOOKED_HARNESSES, type HookedHarness } from "../harnesses/index.ts";
+import type { Ending, Permissions } from "../harnesses/interface/headless.ts";
 
 export interface Launch extends Permissions {
   harness: HookedHarness;
@@ -23,7 +23,7 @@ export interface Launch extends Permissions {
 export type Launched = Ending | { outcome: "timeout" | "interruption"; text: "" };
 
 export const isInstalled = (harness: HookedHarness, env: Environment): boolean =>
-  which.sync(harness, { path: env.PATH ?? env.Path, nothrow: true }) !== null;
+  which.sync(HARNESSES[harness].program, { path: env.PATH ?? env.Path, nothrow: true }) !== null;
 
 /** The one that is named, or else the first that is installed. */
 export function findHarness(named: HookedHarness | undefined, env: Environment): HookedHarness {
@@ -45,8 +45,9 @@ export async function launchHarness({
   signal,
   ...permissions
 }: Launch): Promise<Launched> {
-  const headless = HEADLESS[harness];
-  const argv = [harness, ...headless.args(permissions), ...(model === undefined ? [] : ["--model", model]), ...args];
+  const { program, loadHeadless } = HARNESSES[harness];
+  const { headless } = await loadHeadless();
+  const argv = [program, ...headless.args(permissions), ...(model === undefined ? [] : ["--model", model]), ...args];
   const tails: Tail[] = [];
   const sink = () => tails[tails.push(new Tail()) - 1] as Tail;
   const { exitCode, stoppedBy } = await runProcess(

@@ -1,3 +1,4 @@
+// The one way to a model, through an API or a headless harness, with its cost metered.
 import { setTimeout as sleep } from "node:timers/promises";
 import { secretMask } from "../checkout/process/secrets.ts";
 import type { Profile } from "../checkout/project/profile-schema.ts";
@@ -10,14 +11,14 @@ import { askApi } from "./ask-api.ts";
 import { askHarness } from "./ask-harness.ts";
 import type { AskOptions, Attempt, Question } from "./question.ts";
 
-/** Stands before and behind every attempt. */
+/** Is asked before every attempt, and told of it afterwards. */
 export interface Meter {
   /** Rejects with `over_budget` where no further call may be made. */
   admit(profile: Profile): Promise<void>;
   record(profile: Profile, attempt: Attempt): Promise<void>;
 }
 
-/** The one way to a model. A fault that may pass is tried again as often as the profile says; nothing else is. */
+/** Asks a model. After a fault that may be temporary it tries again, as often as the profile says. */
 export async function ask(profile: Profile, question: Question, meter: Meter, options: AskOptions): Promise<Attempt> {
   if ("api" in profile && profile.api === "anthropic" && (profile.effort === "none" || profile.effort === "minimal"))
     throw new VouchError(
@@ -44,7 +45,7 @@ export async function ask(profile: Profile, question: Question, meter: Meter, op
   }
 }
 
-/** A harness does not say whether its fault may pass, or when. */
+/** A harness does not say whether its fault is temporary, or how long to wait. */
 function relaunchPause({ outcome }: Attempt, retried: number): number | undefined {
   if (outcome !== "failed") return undefined;
   return retried === 0 ? 30 * SECOND : 2 * MINUTE;
@@ -52,7 +53,7 @@ function relaunchPause({ outcome }: Attempt, retried: number): number | undefine
 
 const storable = (text: string) => text.replaceAll("\0", "").replace(/\r\n?/g, "\n").toWellFormed().trim();
 
-/** Makes what came from outside fit to be judged, shown and stored. */
+/** Cleans and bounds what a provider sent, so that it can be judged, shown and stored. */
 export function checkAttempt(profile: Profile, attempt: Attempt, { env }: Pick<AskOptions, "env">): Attempt {
   const { model } = attempt.usage;
   const usage = {

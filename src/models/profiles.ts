@@ -19,7 +19,7 @@ import { VouchError } from "../core/errors.ts";
 import { line, listOf, name } from "../core/fields.ts";
 import { didYouMean, quoted, unique } from "../core/text.ts";
 import { validate } from "../core/validate.ts";
-import { isHooked } from "../harnesses/index.ts";
+import { HARNESSES, HOOKED_HARNESSES, isHooked } from "../harnesses/index.ts";
 import { destinationOf } from "./api-address.ts";
 
 /** The profiles of one file, and its default. */
@@ -33,13 +33,13 @@ export interface ProfileSource {
 
 const DEFAULT_TIMEOUT = 10 * MINUTE;
 
-const BUILT_IN: Record<string, DeclaredProfile> = {
-  claude: { harness: "claude" },
-  sonnet: { harness: "claude", model: "sonnet" },
-  opus: { harness: "claude", model: "opus" },
-  codex: { harness: "codex" },
-  gemini: { harness: "gemini" },
-};
+/** Each harness is a profile, and so is each of the models that it lists. */
+const BUILT_IN: Record<string, DeclaredProfile> = Object.fromEntries(
+  HOOKED_HARNESSES.flatMap((harness) => [
+    [harness, { harness }],
+    ...(HARNESSES[harness].models?.profiles ?? []).map((model) => [model, { harness, model }]),
+  ]),
+);
 
 export const userFile = (env: Environment): string => join(userFolder(env), "config.toml");
 
@@ -99,7 +99,7 @@ export function loadProfiles(root: string, env: Environment, others: readonly Pr
   };
 }
 
-/** As in `codex:gpt-6` or `anthropic:claude-sonnet-5-5`. */
+/** A name of the form `HARNESS:MODEL` or `API:MODEL` is a profile in itself. */
 function spelledOut(name: string): DeclaredProfile | undefined {
   const [, way, model] = /^(\w+):(.+)$/.exec(name) ?? [];
   const api = APIS.find((known) => known === way);
@@ -119,15 +119,25 @@ function resolve(
   const common = { name, effort, price, timeout_ms: parseDuration(timeout ?? "") ?? DEFAULT_TIMEOUT };
   const stray = (...keys: (keyof DeclaredProfile)[]) => keys.find((key) => declared[key] !== undefined);
   if (harness) {
-    const key = stray("api", "url", "key_env", "max_tokens", ...(harness === "gemini" ? (["effort"] as const) : []));
+    const key = stray(
+      "api",
+      "url",
+      "key_env",
+      "max_tokens",
+      ...(HARNESSES[harness].models?.lacksEffort ? (["effort"] as const) : []),
+    );
     if (key) throw refuse(`has ${key}, which does not go with harness = "${harness}"`, "Remove one of the two.");
     // A harness's flags can point it at another address, or run a program.
     if (args && !source?.isOwn)
       throw refuse("has args, which a repository may not give", `Move it to ${user.userFile}.`);
-    // A harness has tried again by itself before it gives up.
+    // A harness retries by itself before it gives up, so Vouch does not by default.
     return { ...common, harness, model, retries: retries ?? 0, args: args ?? [] };
   }
-  if (!api) throw refuse("names no way to a model", 'Add harness = "claude", or api = "anthropic" or "openai".');
+  if (!api)
+    throw refuse(
+      "names no way to a model",
+      `Add harness = "${HOOKED_HARNESSES[0]}", or api = "anthropic" or "openai".`,
+    );
   if (args) throw refuse("has args, which are for a harness", "Remove them.");
   if (!model) throw refuse("names no model", 'Add model = "…".');
   const destination = destinationOf({ ...declared, name, api }, source?.isOwn ?? false, user);

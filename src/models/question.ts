@@ -9,10 +9,10 @@ export interface Question {
   schema?: object | undefined;
 }
 
-/** The model was reached and gave nothing of use: to ask again may help. */
+/** In these outcomes the model was reached but gave nothing of use, so asking again may help. */
 export const UNANSWERED = ["truncated", "refused", "empty", "timeout"] as const;
 
-/** With the last three it was not reached, or not to the end, and to ask again at once will not help. */
+/** In the last three the call did not complete, and asking again at once will not help. */
 export type AttemptOutcome = "answered" | (typeof UNANSWERED)[number] | "usage-limit" | "failed" | "interrupted";
 
 /** One request to an API, or one launch of a harness. */
@@ -21,7 +21,7 @@ export interface Attempt {
   /** The answer, or else what went wrong. */
   text: string;
   usage: Usage;
-  /** Set for a fault that may pass: how long to wait before a retry. */
+  /** For a fault that may be temporary, how long to wait before a retry. */
   retry_after_ms?: number;
   /** The HTTP status of a request that was turned down. */
   status?: number;

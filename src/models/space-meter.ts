@@ -1,10 +1,11 @@
 import type { Profile } from "../checkout/project/profile-schema.ts";
 import type { Workspace } from "../checkout/workspace.ts";
+import { HARNESSES } from "../harnesses/index.ts";
 import type { Meter } from "./models.ts";
 
-/** Of the ways to a model, only Claude Code is sure to say what a call cost. */
+/** Whether the cost of a call is sure to be known. */
 const isPriced = (profile: Profile) =>
-  profile.price !== undefined || ("harness" in profile && profile.harness === "claude");
+  profile.price !== undefined || ("harness" in profile && HARNESSES[profile.harness].models?.reportsCost === true);
 
 /** Holds calls to a space's monthly budget, and records each in the ledger. Without `space`, it is the caller's own. */
 export function spaceMeter({ ledger }: Workspace, purpose: string, space?: string): Meter {

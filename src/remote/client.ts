@@ -6,6 +6,7 @@ import { LIMITS, MIB } from "../core/limits.ts";
 import type { Outlet } from "../core/operation.ts";
 import { FilesWanted } from "../core/source-files.ts";
 import { API, type CheckoutCall, HEADERS } from "../core/wire.ts";
+import { FULL_HARNESSES } from "../harnesses/index.ts";
 import type { LedgerClient, LedgerOperationName } from "../ledger/ledger.ts";
 import { type Answer, post } from "./post.ts";
 
@@ -121,8 +122,10 @@ function failureOf(server: string, cause: unknown): Outcome {
     return { error: new VouchError("ledger_unreachable", `${server} does not speak TLS.`, hint, { cause }) };
   }
   if (code === "EPERM") {
-    const hint =
-      "Use Vouch's MCP tools. For Codex's shell, a person can set network_access = true under [sandbox_workspace_write].";
+    const hint = [
+      "Use Vouch's MCP tools.",
+      ...FULL_HARNESSES.flatMap(({ offlineSandbox }) => offlineSandbox?.hint ?? []),
+    ].join(" ");
     return {
       error: new VouchError("ledger_unreachable", `This sandbox may not connect to ${server}.`, hint, { cause }),
     };

@@ -2,6 +2,7 @@ import * as z from "zod/mini";
 import type { Environment } from "../checkout/git.ts";
 import { type Profile, profileSchema } from "../checkout/project/profile-schema.ts";
 import { loadProject } from "../checkout/project/project.ts";
+import { HARNESSES, HOOKED_HARNESSES } from "../harnesses/index.ts";
 import { findHarness, isInstalled } from "../models/launch-harness.ts";
 import { loadProfiles } from "../models/profiles.ts";
 import type { Shelf } from "./shelf.ts";
@@ -17,10 +18,15 @@ export function reviewProfile(shelf: Shelf, env: Environment, name: string | und
   const forEffort = effort && (loadProject(root).review.effort?.[effort] ?? commonplace?.effort?.[effort]);
   const { choose, defaultName, isAnyDeclared } = loadProfiles(root, env, commonplace ? [commonplace] : []);
   // Whoever has declared profiles has not agreed to another.
-  const fallback = !isAnyDeclared && isInstalled("claude", env) ? "sonnet" : undefined;
+  const fallback = isAnyDeclared ? undefined : installedReviewProfile(env);
   const profile = choose(name ?? forEffort ?? defaultName ?? fallback);
   if ("harness" in profile) findHarness(profile.harness, env);
   return profile;
+}
+
+function installedReviewProfile(env: Environment): string | undefined {
+  const harness = HOOKED_HARNESSES.find((name) => HARNESSES[name].models?.reviewProfile && isInstalled(name, env));
+  return harness && HARNESSES[harness].models?.reviewProfile;
 }
 
 /** Their `flags` grant tools, which a harness does not get here. */
@@ -29,7 +35,10 @@ function commonplaceProfiles(shelf: Shelf) {
   const text = shelf.layout.commonplace === null ? undefined : shelf.read(file).text;
   if (text === undefined) return undefined;
   const { harness, model, effort } = profileSchema().shape;
-  const shortName = z.transform((name: unknown) => (name === "claude-code" ? "claude" : name));
+  const shortName = z.transform(
+    (name: unknown) =>
+      HOOKED_HARNESSES.find((known) => name !== undefined && HARNESSES[known].models?.otherName === name) ?? name,
+  );
   const schema = z.object({
     default: z.optional(z.string()),
     effort: z.optional(z.record(z.string(), z.string())),

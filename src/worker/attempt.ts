@@ -30,9 +30,9 @@ const failing = (text: string, detail = text): FailedAttempt => ({
 });
 
 /** Only hooks keep an agent to its definition's tools. */
-export function requireHooks({ harness, base }: WorkerRun, holder: Workspace): void {
-  const settings = new HarnessSettings(checkoutOf(holder), harness);
-  if (settings.hooksOn(harness === "gemini" ? "BeforeTool" : "PreToolUse").length > 0) return;
+export async function requireHooks({ harness, base }: WorkerRun, holder: Workspace): Promise<void> {
+  const settings = await HarnessSettings.load(checkoutOf(holder), harness);
+  if (settings.guardsToolCalls) return;
   throw new VouchError(
     "invalid_config",
     `A task with a definition needs Vouch's hooks, and ${settings.hooks.name} ${base === null ? "has none" : "has none on its branch"}.`,
@@ -67,7 +67,7 @@ export async function attempt(
     return { status: "todo", text: `${harness} has reached a usage limit: ${text}`, stop: outcome };
   if (!(await ledger.call("proof_plan", { task: task.id })).held) return { text };
   if (outcome === "timeout") return failing(`${harness} ran out of time.`);
-  // That is no fault of the task's, and would be the same for the next.
+  // A harness that fails is no fault of the task's, and would fail on the next task too.
   if (outcome === "failed")
     return {
       setback: "It was cut off.",

@@ -8,7 +8,7 @@ import { clip } from "../core/text.ts";
 
 export type Stop = "interrupted" | "usage-limit" | "harness-failed" | "unconfined" | "left-changes";
 
-/** Where the task is to go, and whether the worker must stop. With no status it is no longer the worker's to move. */
+/** Where the task is to go, and whether the worker must stop. It has no status where the worker no longer holds the task. */
 export interface Conclusion {
   status?: "done" | "failed" | "blocked" | "todo";
   text: string;

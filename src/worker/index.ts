@@ -1,14 +1,15 @@
 // The worker takes ready tasks, gives each to a headless harness, and hands off the result.
+
 import * as z from "zod/mini";
 import { defineOperation } from "../checkout/workspace.ts";
 import { parseDuration } from "../core/duration.ts";
 import { line, listOf, name, optional, positive, spaceField } from "../core/fields.ts";
 import { LIMITS } from "../core/limits.ts";
-import { HOOKED_HARNESSES } from "../harnesses/index.ts";
+import { HARNESS_CHOICES, HOOKED_HARNESSES } from "../harnesses/index.ts";
 
 const workerInput = () =>
   z.strictObject({
-    harness: optional(z.enum(HOOKED_HARNESSES), "claude, codex or gemini (default: the first that is installed)"),
+    harness: optional(z.enum(HOOKED_HARNESSES), `${HARNESS_CHOICES} (default: the first that is installed)`),
     model: optional(name(), "The harness's model"),
     jobs: optional(
       positive(LIMITS.workerJobs),

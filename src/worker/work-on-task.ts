@@ -12,8 +12,7 @@ import { applyConclusion, type Conclusion, type Stop } from "./conclusion.ts";
 import type { WorkerRequest } from "./index.ts";
 import { branchOf, openWorktree, removeWorktree } from "./worktree.ts";
 
-// One task, from its claim to letting go of it.
-
+/** What all the tasks of one `vouch worker` share. */
 export interface WorkerRun {
   request: WorkerRequest;
   harness: HookedHarness;
@@ -61,7 +60,7 @@ export async function workOn(
     const there = { ...(await claimant.enter({ ...identity, cwd: opened.root })), signal };
     const started = await startTask(there, { task, status: "doing" });
     holder = there;
-    if (started.definition !== null) requireHooks(run, there);
+    if (started.definition !== null) await requireHooks(run, there);
     for (let setback: string | null = null; ; ) {
       attempts++;
       claimant.onProgress?.({ type: "worked", message: `${task} attempt ${attempts}: ${started.title}` });
@@ -100,7 +99,7 @@ export async function workOn(
     };
   } finally {
     clearInterval(heartbeat);
-    // Also after an error, which this must not hide, and also what the agent claimed on the side.
+    // This releases whatever the session still holds, even after an error, which it must not hide.
     await holder.ledger.call("end_shift", {}).catch(() => {});
   }
 }

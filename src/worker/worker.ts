@@ -60,7 +60,7 @@ export async function work(workspace: Workspace, request: WorkerRequest): Promis
   /** Returns whether there is anything more to wait for. */
   async function takeNext(): Promise<boolean> {
     const claimant = await workspace.enter({ ...identity, cwd: repository.root, isPlaceless: base !== null });
-    // A task that it has let go of is left to others, or it would take it for ever.
+    // A task that this worker has released is left to others, or the worker would take it again and again.
     const { task, may_come, notices } = await claimant.ledger.call("claim_for_worker", {
       labels,
       space,

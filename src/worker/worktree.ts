@@ -21,7 +21,7 @@ const BRANCH_PREFIX = "vouch/";
 
 export const branchOf = (task: string): string => `${BRANCH_PREFIX}${task}`;
 
-/** Not under `.git`, which harnesses keep their agents out of. */
+/** Worktrees are not kept under `.git`, since harnesses keep their agents out of it. */
 const folderOf = ({ root }: Repository) => join(root, ".vouch", "worktrees");
 
 const hasBranch = async (branch: string, call: GitCall) =>
@@ -86,7 +86,7 @@ async function addWorktree(repository: Repository, root: string, branch: string,
   }
 }
 
-/** A worker's branch is merged while it exists, with what was added to it since. Other work, only if it is not here yet. */
+/** A worker's branch is merged while it exists, with what was added to it since. Other work is merged only if it is absent. */
 async function commitToMerge(worktree: Repository, code: CodeLocation, env: Environment): Promise<string | null> {
   const call = { cwd: worktree.root, env };
   const commitOf = (name: string) => askGit(["rev-parse", "--quiet", "--verify", `${name}^{commit}`], call);
@@ -110,7 +110,7 @@ async function merge(commit: string, message: string, call: GitCall): Promise<st
   }
 }
 
-/** By the checks' `setup` commands, or else by linking to what the checkout has. Returns what went wrong. */
+/** Runs the checks' `setup` commands, or else links to what the checkout has installed. Returns what went wrong. */
 async function installDependencies(
   { env, signal }: Workspace,
   original: Repository,
@@ -129,7 +129,7 @@ async function installDependencies(
   return undefined;
 }
 
-/** Commits the source, without the caches and lent dependencies that a snapshot leaves out. Returns whether any had changed. */
+/** Commits the source, without the caches and linked dependencies that a snapshot leaves out. Returns whether any had changed. */
 export async function commitWork({ checkout, env }: Workspace, subject: string): Promise<boolean> {
   const repository = requireRepository(checkout);
   const call = { cwd: repository.root, env };

@@ -1,48 +1,11 @@
-import { readFileSync } from "node:fs";
 import { describe, expect, test } from "vitest";
-import { DIALECTS } from "../../src/hooks/answer.ts";
-import { eventOf } from "../../src/hooks/read-event.ts";
 import { HARNESS_NAMES } from "../support/agents.ts";
+import { read, recorded } from "../support/payloads.ts";
 import { CLI, sandbox } from "../support/sandbox.ts";
-
-/** Payloads that the real programs sent. */
-const recorded = (harness) =>
-  JSON.parse(readFileSync(new URL(`../fixtures/hooks/${harness}.json`, import.meta.url), "utf8"));
-
-function read(harness, name, more) {
-  const payload = { ...recorded(harness)[name], ...more };
-  return eventOf(DIALECTS[harness], payload.hook_event_name, payload, payload.cwd);
-}
 
 const hook = (box, harness, input) => box.exec([process.execPath, CLI, "hook", harness], { input });
 
 describe("a recorded payload is read for what happened", () => {
-  const exit = (status) => ({ result: { ended: "exit", status } });
-  const ended = (how) => ({ result: { ended: how } });
-  const action = (fields) => ({ call: { action: fields } });
-  test.each([
-    ["claude", "PostToolUse-shell-pass", exit(0)],
-    ["claude", "PostToolUseFailure-shell-fail", exit(3)],
-    ["claude", "PostToolUse-shell-exit1-ending-in-grep", ended("unknown")],
-    ["claude", "PostToolUse-shell-background", ended("background")],
-    ["claude", "PostToolUse-shell-timeout", ended("timeout")],
-    ["claude", "PostToolUseFailure-mcp-error", ended("error")],
-    ["claude", "UserPromptSubmit-background-finished", { type: "prompt", text: null }],
-    ["claude", "PreToolUse-edit", action({ type: "edit", paths: [expect.stringMatching(/^\/home\/dev\/project\//)] })],
-    ["claude", "Stop-after-block", { type: "stop", isRepeat: true }],
-    ["claude", "SessionStart-compact", { type: "start", source: "resume" }],
-    ["codex", "PostToolUse-shell-pass", ended("unknown")],
-    ["codex", "PostToolUse-shell-fail-ephemeral", ended("unknown")],
-    ["codex", "PreToolUse-edit", action({ type: "edit", paths: [expect.stringMatching(/\w\.\w+$/)] })],
-    ["gemini", "AfterTool-shell-pass", exit(0)],
-    ["gemini", "AfterTool-shell-fail", { result: { status: 3, output: { text: "1 failed\nboom" } } }],
-    ["gemini", "AfterTool-shell-exit1-ending-in-grep", exit(1)],
-    ["gemini", "AfterTool-shell-background", ended("background")],
-    ["gemini", "AfterTool-mcp-error", ended("error")],
-    ["gemini", "BeforeAgent-prompt", { type: "prompt", text: "Do the task." }],
-    ["gemini", "AfterAgent-after-block", { type: "stop", isRepeat: true }],
-  ])("%s %s", (harness, name, expected) => expect(read(harness, name)).toMatchObject(expected));
-
   test("the end of a compaction is no subagent's stop", () => {
     expect(read("claude", "SubagentStop-compaction")).toBeNull();
   });

@@ -20,7 +20,6 @@ import { readRequest } from "../../src/core/request.ts";
 import { withSection } from "../../src/core/snapshot-text.ts";
 import { wordsOf } from "../../src/core/words.ts";
 import { loadRunners } from "../../src/ecosystems/index.ts";
-import { DIALECTS } from "../../src/hooks/answer.ts";
 import { eventOf } from "../../src/hooks/read-event.ts";
 import { blocksIn } from "../../src/ledger/definitions/blocks.ts";
 import { parseQuery } from "../../src/ledger/search/query.ts";
@@ -30,6 +29,7 @@ import { parsePlan } from "../../src/review/editing/plan.ts";
 import { linksOf } from "../../src/review/links.ts";
 import { parseMarkdown, partsOf } from "../../src/review/markdown.ts";
 import { definitionText } from "../support/definitions.ts";
+import { DIALECTS } from "../support/payloads.ts";
 import { FILE_READERS } from "./file-readers.ts";
 
 const RUNNERS = await loadRunners();

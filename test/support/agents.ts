@@ -1,6 +1,7 @@
 import { appendFileSync } from "node:fs";
 import { onTestFinished } from "vitest";
 import { openObserver } from "../../src/app/hook-observer.ts";
+import { HOOKED_HARNESSES } from "../../src/harnesses/index.ts";
 import { answerHook } from "../../src/hooks/answer.ts";
 import { openVouch } from "../../src/index.ts";
 
@@ -33,6 +34,7 @@ const HARNESSES = {
   },
   gemini: {
     events: { prompt: "BeforeAgent", before: "BeforeTool", after: "AfterTool", stop: "AfterAgent" },
+    lastMessage: "prompt_response",
     shellEnv: () => ({ GEMINI_CLI: "1" }),
     shell: (command) => ({ tool_name: "run_shell_command", tool_input: { command }, tool_use_id: undefined }),
     edit: (file_path) => ({ tool_name: "write_file", tool_input: { file_path }, tool_use_id: undefined }),
@@ -44,7 +46,8 @@ const HARNESSES = {
   },
 };
 
-export const HARNESS_NAMES = Object.keys(HARNESSES);
+/** Taken from the registry, so that the tests of sessions fail for a harness that is missing above. */
+export const HARNESS_NAMES = HOOKED_HARNESSES;
 
 const textOf = (answer) => {
   const { additionalContext, permissionDecisionReason } = answer?.hookSpecificOutput ?? {};
@@ -53,7 +56,7 @@ const textOf = (answer) => {
 
 /** A session as its harness would report it. Commands and edits really happen; each act returns what Vouch said to it. */
 export function agent(box, harness = "claude", session = "one", subagent = undefined) {
-  const { events, shellEnv, shell, edit, result } = HARNESSES[harness];
+  const { events, shellEnv, shell, edit, result, lastMessage = "last_assistant_message" } = HARNESSES[harness];
   const place = box.with(shellEnv(session, subagent));
   const [observer, vouch] = [openObserver(box), openVouch(place)];
   onTestFinished(() => Promise.all([observer.close(), vouch.close()]));
@@ -80,7 +83,7 @@ export function agent(box, harness = "claude", session = "one", subagent = undef
     hears: (prompt) => hook(events.prompt, { prompt }),
     says: (message, more) =>
       hook(subagent ? "SubagentStop" : events.stop, {
-        last_assistant_message: message,
+        [lastMessage]: message,
         stop_hook_active: false,
         ...more,
       }),

@@ -59,6 +59,6 @@ export async function startTask(workspace: Workspace, input: InputOf<LedgerOpera
 }
 
 async function started<Task extends Reply<TaskView>>(workspace: Workspace, task: Task): Promise<Task> {
-  if (task.definition !== null) (await import("../hook-handlers/denial.ts")).noteConfined(workspace);
+  if (task.definition !== null) (await import("../sessions/definition-records.ts")).noteConfined(workspace);
   return { ...task, notices: [...task.notices, ...(await unmergedWork(workspace, [task]))] };
 }

@@ -1,26 +1,24 @@
+import { HARNESSES } from "../../harnesses/index.ts";
 import type { Attendance } from "../../ledger/contract/attendance.ts";
 import { closeSession, endedBeside, openSession } from "../sessions/liveness.ts";
 import { rememberRules } from "./denial.ts";
-import type { HookContext } from "./hook-handlers.ts";
+import type { HookContext } from "./hook-context.ts";
 import type { Briefing } from "./reaction.ts";
 
 export type News = Pick<Briefing, "read_only" | "confinements" | "notices">;
 
-/** Its process may outlive a session, since it can host several. */
-const SHARES_PROCESS = "codex";
-
-/** Tells the ledger that the session lives, and which others do not. */
+/** Tells the ledger that this session is still open, and which others have ended. */
 export async function reportSession(
   context: HookContext,
   { isClear = false, ...news }: Pick<Attendance, "arrival" | "request"> & { isClear?: boolean },
 ): Promise<News> {
   const { checkout, caller, identity, records, ledger } = context;
   records.noteIdentity(caller, identity.harness);
-  // The session of a named agent is its own, and outlasts the harness's.
+  // A named agent has a session of its own, which outlasts the harness's.
   const open =
     caller.session === null || caller.harness === null ? null : openSession(checkout, identity.harness, caller.session);
   const ended = open ? endedBeside(checkout, open, isClear) : [];
-  const state = open?.process && identity.harness !== SHARES_PROCESS ? "watched" : null;
+  const state = open?.process && !HARNESSES[identity.harness].sharesProcess ? "watched" : null;
   const reply = await ledger.call("attend_session", {}, { measured: { state, ended, ...news } });
   for (const session of ended) closeSession(checkout, identity.harness, session);
   rememberRules(context, reply);

@@ -1,12 +1,13 @@
 import { realpathSync } from "node:fs";
 import { VouchError } from "../../core/errors.ts";
+import type { ToolResult } from "../../harnesses/interface/events.ts";
 import type { ProofPlan } from "../../ledger/proof/plan.ts";
 import { unlessDiskFails } from "../files.ts";
 import { worktreeAt } from "../locate.ts";
 import { loadCall, saveCall } from "../sessions/call-records.ts";
 import { ledgerStamp } from "../sessions/record-files.ts";
-import type { HookContext } from "./hook-handlers.ts";
-import type { Reaction, ToolResult } from "./reaction.ts";
+import type { HookContext } from "./hook-context.ts";
+import type { Reaction } from "./reaction.ts";
 import type { ClassifiedCall } from "./tool-call.ts";
 
 /** The refusals that only mean that the caller has nothing to prove here. */
@@ -24,7 +25,7 @@ async function planFor({ ledger, checkout }: HookContext): Promise<ProofPlan | "
   }
 }
 
-/** Null where the command would not run in this worktree, or at all. */
+/** The folder that the command runs in. Null where that does not exist, or is not in this worktree. */
 function folderOf({ checkout }: HookContext, { shell }: ClassifiedCall): string | null {
   const cwd = unlessDiskFails(() => realpathSync.native(shell?.cwd ?? ""));
   return cwd !== undefined && worktreeAt(checkout, cwd)?.root === checkout.root ? cwd : null;
@@ -32,13 +33,13 @@ function folderOf({ checkout }: HookContext, { shell }: ClassifiedCall): string 
 
 const loadMatching = () => Promise.all([import("../project/project.ts"), import("./match-command.ts")]);
 
-/** Before a direct command runs: takes the snapshot that it will be held to, and withdraws the passes that it repeats. */
+/** Takes a snapshot before a direct command runs, and begins a run for each check that the command serves. */
 export async function beginCall(context: HookContext, call: ClassifiedCall): Promise<void> {
   const { ledger, records, checkout, env } = context;
   const [command, cwd, stamp] = [call.shell?.direct, folderOf(context, call), ledgerStamp(checkout)];
   const plan = await planFor(context);
   const needsNoLink = plan === null || plan === "several" || plan.checks.every(({ has_command }) => has_command);
-  // Only a ledger in a file shows that it has changed without being opened.
+  // This is remembered only for a local ledger, whose files show a change without being opened.
   if (needsNoLink && !context.isRemote) records.noteNothingToLink(checkout, stamp);
   if (typeof command !== "object" || cwd === null || plan === null || plan === "several" || !checkout.repository)
     return;
@@ -77,7 +78,7 @@ export async function beginCall(context: HookContext, call: ClassifiedCall): Pro
   });
 }
 
-/** After a test, lint or type-check command that earned no receipt: why not, if the caller had one to earn. */
+/** Says why a test, lint or type-check command earned no receipt, if the caller had one to earn. */
 export async function explainCall(
   context: HookContext,
   call: ClassifiedCall,

@@ -2,7 +2,7 @@ import { VouchError } from "../../core/errors.ts";
 import { measureTask } from "../facts/proof.ts";
 import { worktreeAt } from "../locate.ts";
 import type { News } from "./attendance.ts";
-import type { HookContext } from "./hook-handlers.ts";
+import type { HookContext } from "./hook-context.ts";
 import type { Briefing } from "./reaction.ts";
 
 /** What an agent with no memory needs to go on. */
@@ -25,7 +25,7 @@ export async function brief(context: HookContext, { read_only, confinements, ...
   return { ...common, status: await ledger.call("task_status", { task: ref }, { measured }), ready: 0 };
 }
 
-/** That another session holds a task in this very worktree, or that the caller has lost one, is worth knowing. */
+/** A notice where another session holds a task in this worktree, or the caller has lost one. */
 async function heldHere({ ledger }: HookContext): Promise<Briefing["notices"]> {
   try {
     await ledger.call("proof_plan", {});

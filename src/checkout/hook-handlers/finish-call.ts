@@ -1,6 +1,8 @@
 import { readFileSync, statSync } from "node:fs";
 import { LIMITS } from "../../core/limits.ts";
 import type { Changes } from "../../core/measurement.ts";
+import { HARNESSES } from "../../harnesses/index.ts";
+import type { CommandOutput, ToolResult } from "../../harnesses/interface/events.ts";
 import { unlessDiskFails } from "../files.ts";
 import { repositoryAt } from "../locate.ts";
 import { type CheckoutScan, scanCheckout, statusOn } from "../measure.ts";
@@ -10,12 +12,11 @@ import { type CheckRun, describeRun, evidenceOf } from "../runner/check-run.ts";
 import { plainResult } from "../runner/execute.ts";
 import { judgeHarnessRun } from "../runner/harness-run.ts";
 import { declaredJob, jobOf } from "../runner/jobs.ts";
-import { OFFLINE_SANDBOX } from "../runner/sandbox.ts";
 import { saveCall, type WatchedCall } from "../sessions/call-records.ts";
 import { loadManifest } from "../snapshot/manifests.ts";
 import { changesBetween, narrow } from "../snapshot/snapshot.ts";
-import type { HookContext } from "./hook-handlers.ts";
-import type { CommandOutput, Reaction, ToolResult } from "./reaction.ts";
+import type { HookContext } from "./hook-context.ts";
+import type { Reaction } from "./reaction.ts";
 
 const NO_STATUS: Record<Exclude<ToolResult["ended"], "exit">, string> = {
   background: "ran in the background",
@@ -26,7 +27,7 @@ const NO_STATUS: Record<Exclude<ToolResult["ended"], "exit">, string> = {
   error: "could not be run",
 };
 
-/** After a watched command: records the runs that it began, and keeps what linking it to a check would need. */
+/** Records the runs that a watched command began, and keeps what is needed to link it to a check later. */
 export async function finishCall(
   context: HookContext,
   call: WatchedCall,
@@ -41,7 +42,7 @@ export async function finishCall(
     for (const { id } of call.runs) await ledger.call("finish_run", { run: id }, { measured });
     const [run] = call.runs;
     return run
-      ? { type: "no-receipt", why: flaw, next: `vouch run ${run.check}${supplied(context, run.check)}` }
+      ? { type: "no-receipt", why: flaw, next: `vouch run ${run.check}${commandPlaceholder(context, run.check)}` }
       : null;
   }
 
@@ -58,7 +59,9 @@ export async function finishCall(
   if (call.runs.length === 0) return null;
 
   const plan = await ledger.call("proof_plan", { task: call.task });
-  const shell = { ...context, env: { ...env, ...(result.isOffline?.() && OFFLINE_SANDBOX) } };
+  // A hook runs outside the sandbox, so it lacks the variables that the command had.
+  const sandbox = result.isOffline?.() ? HARNESSES[context.identity.harness].offlineSandbox : undefined;
+  const shell = { ...context, env: { ...env, ...sandbox?.variables } };
   const runs: CheckRun[] = [];
   for (const { id, check: name, source } of call.runs) {
     const check = checkNamed(after.project, name);
@@ -71,7 +74,7 @@ export async function finishCall(
   return { type: "receipt", runs, status: await statusOn(ledger, call.task, after) };
 }
 
-function supplied({ checkout }: HookContext, check: string): string {
+function commandPlaceholder({ checkout }: HookContext, check: string): string {
   return checkNamed(loadProject(checkout.root), check).argv ? "" : " -- COMMAND";
 }
 
@@ -82,7 +85,7 @@ function changesSince(version: string, after: CheckoutScan, check: Pick<Check, "
   return earlier ? changesBetween(earlier, now.manifest) : { paths: [], total: 0 };
 }
 
-/** Null where it is not whole, or too long to keep. */
+/** The output to keep for linking. Null where it was cut, or is too long. */
 function keptOutput(output: CommandOutput): string | null {
   if ("text" in output) return output.isCut || output.text.length > LIMITS.keptOutputBytes ? null : output.text;
   const fits = () => statSync(output.file).size <= LIMITS.keptOutputBytes;

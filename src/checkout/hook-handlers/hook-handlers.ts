@@ -1,26 +1,23 @@
+// Handles the events that a harness's hooks report: it records tool calls, denies some, and turns checks into receipts.
+
 import type { CallEntry, CallOutcome } from "../../core/activity.ts";
+import type { HarnessEvent, ToolResult } from "../../harnesses/interface/events.ts";
 import { unlessDiskFails } from "../files.ts";
 import { type Checkout, worktreeAt } from "../locate.ts";
 import { loadCall } from "../sessions/call-records.ts";
 import { saveMcpCaller } from "../sessions/mcp-callers.ts";
 import { digest } from "../sessions/record-files.ts";
 import { SessionRecords } from "../sessions/session-records.ts";
-import { countChange, type HarnessIdentity, noteHookIdentity } from "../sessions/worktree-records.ts";
+import { countChange, noteHookIdentity } from "../sessions/worktree-records.ts";
 import type { Workspace } from "../workspace.ts";
 import { reportSession } from "./attendance.ts";
 import { denialOf } from "./denial.ts";
-import type { HarnessEvent, Reaction, ToolResult } from "./reaction.ts";
+import type { HookContext } from "./hook-context.ts";
+import type { Reaction } from "./reaction.ts";
 import { type ClassifiedCall, classifyCall } from "./tool-call.ts";
 
-/** An agent at one event. */
-export interface HookContext extends Workspace {
-  checkout: Checkout;
-  records: SessionRecords;
-  identity: HarnessIdentity;
-}
-
 export interface Observation {
-  identity: HarnessIdentity;
+  identity: HookContext["identity"];
   event: HarnessEvent;
   /** The folder that the harness reports, and the project's worktree that goes with it. */
   cwd: string;
@@ -42,7 +39,7 @@ export async function observe(observation: Observation): Promise<Reaction | null
   if (event.type === "before" || event.type === "after") {
     const call = await classifyCall(event.call, here, cwd, env);
     const context = await contextAt(call.places[0] ?? here);
-    // Before anything that could fail, since a hook that fails lets the call through.
+    // This comes before anything that could fail, since a hook that fails lets the call through.
     const denial = event.type === "before" ? await denialOf(context, call) : null;
     if (denial) {
       unlessDiskFails(() => context.records.log({ ...entryOf(context, call, "before"), outcome: "denied" }));
@@ -60,7 +57,7 @@ export async function observe(observation: Observation): Promise<Reaction | null
   return react([context, ...(otherWorktree ? [await contextAt(otherWorktree)] : [])], event);
 }
 
-/** An agent is where it last did something; or where its shell went, if the harness tells that. */
+/** Notes the agent's worktree: the one that it last worked in, or that its shell moved to if the harness reports that. */
 function trackLocation(
   { records, checkout, identity }: HookContext,
   { here, followsShell }: Observation,
@@ -97,7 +94,7 @@ async function beforeCall(context: HookContext, call: ClassifiedCall): Promise<R
       worktree: checkout.root,
     });
   if (records.isContactDue) {
-    // On another machine's ledger, this may be the first that is heard of a definition.
+    // With a ledger on a server, this reply may be the first to show that the task has a definition.
     const { confinements } = await reportSession(context, {});
     const denial = confinements.length > 0 && (await denialOf(context, call));
     if (denial) return denial;
@@ -109,14 +106,15 @@ async function beforeCall(context: HookContext, call: ClassifiedCall): Promise<R
 function mayShowACheck({ records, checkout, isRemote }: HookContext, { shell, action, kind }: ClassifiedCall): boolean {
   if (typeof shell?.direct !== "object" || action.type !== "shell" || action.background) return false;
   if (kind === "change") return isRemote || !records.hasNothingToLink(checkout);
-  // Under a contract even a mere look, such as `test -f`, may be what shows a check.
+  // Under a contract even a command that only reads, such as `test -f`, may serve as a check.
   return kind === "check" || (kind === "read" && records.isGoverned);
 }
 
 async function afterCall(context: HookContext, call: ClassifiedCall, result: ToolResult): Promise<Reaction | null> {
   const begun = call.shell && loadCall(context.records, call.id);
   const pending = begun && !begun.ended ? begun : undefined;
-  // Counted at both ends, since a check may have begun meanwhile. One that was watched must not end its own proof.
+  // A change is counted again at its end, since a check may have begun meanwhile. A watched call is not, or its own
+  // receipt would be stale at once.
   if (mayChange(call) && !pending) call.places.forEach(countChange);
   let reaction: Reaction | null = null;
   try {

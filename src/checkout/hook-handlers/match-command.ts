@@ -9,9 +9,9 @@ import { type Check, checkNamed, type Project } from "../project/project.ts";
 import { isSameCommand, narrowingOf, recogniseCommand } from "../project/recognise.ts";
 import { declaredJob, type Job, jobOf, outstandingBeside } from "../runner/jobs.ts";
 import type { DirectCommand } from "../shell/shell.ts";
-import type { HookContext } from "./hook-handlers.ts";
+import type { HookContext } from "./hook-context.ts";
 
-// Which of a task's checks a command serves without anyone saying so.
+// Finds which of a task's checks a command serves, where the agent did not name one.
 
 /** These change how output looks, and not what is checked. */
 const COSMETIC = new RegExp(
@@ -20,7 +20,7 @@ const COSMETIC = new RegExp(
 
 export interface CommandMatch {
   jobs: Job[];
-  /** Where it serves none: why not, to follow "it". */
+  /** Why it serves none, as the rest of a sentence that begins with "it". */
   why: string;
   /** Whether the command left some tests out. */
   isNarrowed: boolean;
@@ -63,7 +63,7 @@ function undeclaredVariable({ env }: DirectCommand, declared: Check["env"]): str
   return Object.keys(env).find((name) => !COSMETIC.test(name) && !Object.hasOwn(declared, name));
 }
 
-/** The job; or why not, where the command was evidently meant for this check. */
+/** The job that the command serves. Where it was plainly meant for this check and does not serve it, the reason. */
 function matchDeclared(
   context: HookContext,
   _: ProofPlan,

@@ -1,14 +1,14 @@
 import type { JournalEntry } from "../../core/activity.ts";
 import { measureTask } from "../facts/proof.ts";
+import type { HookContexts } from "./hook-context.ts";
 import type { Reaction } from "./reaction.ts";
-import type { HookContexts } from "./session-events.ts";
 
-/** After a completion claim: the first of the agent's tasks that lacks proof, if it has not been told so. */
+/** When an agent says that it is done, reminds it once of the first of its tasks that lacks proof. */
 export async function remind(contexts: HookContexts): Promise<Reaction | null> {
   const [{ records, identity }] = contexts;
   const journal = records.journal();
   const prompt = journal.findLast(({ event }) => event === "prompt");
-  // To go on after a question is to go on with whatever was under way before it.
+  // A prompt such as "go on" continues the earlier work, so edits from before it still count.
   const since = prompt && !("continues" in prompt) ? journal.lastIndexOf(prompt) : 0;
   const has_worked = journal.slice(since).some(isEdit);
   for (const context of contexts.toReversed()) {

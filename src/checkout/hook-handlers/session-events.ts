@@ -1,15 +1,13 @@
 import { claimsCompletion } from "../../core/completion.ts";
 import { readRequest } from "../../core/request.ts";
+import type { HarnessEvent } from "../../harnesses/interface/events.ts";
 import { digest } from "../sessions/record-files.ts";
 import { forgetOldSessions } from "../sessions/session-records.ts";
 import { type News, reportSession, reportSessionEnd } from "./attendance.ts";
-import type { HookContext } from "./hook-handlers.ts";
-import type { HarnessEvent, Reaction } from "./reaction.ts";
+import type { HookContexts } from "./hook-context.ts";
+import type { Reaction } from "./reaction.ts";
 
 type SessionEvent = Exclude<HarnessEvent, { type: "before" | "after" }>;
-
-/** The folder that the harness reports, and then the worktree that the agent went on to, if that is another. */
-export type HookContexts = [HookContext, ...HookContext[]];
 
 export async function handleSessionEvent(contexts: HookContexts, event: SessionEvent): Promise<Reaction | null> {
   const [context] = contexts;
@@ -21,7 +19,7 @@ export async function handleSessionEvent(contexts: HookContexts, event: SessionE
     log(claimed ? { claimed, reminded: reminder !== null } : undefined);
     return reminder;
   }
-  // What a parent says to its subagent is not the person's word either.
+  // Only the person's own prompts count, and not those from the harness or from a parent to its subagent.
   if (event.type === "prompt" && (event.text === null || context.identity.subagent !== null)) return null;
   const briefs = event.type === "start" || (event.type === "prompt" && event.briefs);
   const brief = async (news: News) =>

@@ -2,6 +2,7 @@ import { realpathSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { resolve } from "node:path";
 import { LIMITS } from "../../core/limits.ts";
+import type { Action } from "../../harnesses/interface/events.ts";
 import { projectFacts } from "../facts/project.ts";
 import { pathWithin, unlessDiskFails } from "../files.ts";
 import type { Environment } from "../git.ts";
@@ -10,7 +11,6 @@ import { isSameCommand, recogniseCommand, wordsOf } from "../project/recognise.t
 import { effectsOf, mostSevere } from "../shell/effects.ts";
 import { readShellLine, type ShellLine } from "../shell/shell.ts";
 import { homeOf } from "../user-folder.ts";
-import type { Action } from "./reaction.ts";
 import type { ClassifiedCall } from "./tool-call.ts";
 
 type ClassifiedLine = Pick<ClassifiedCall, "kind" | "places" | "shell" | "own">;

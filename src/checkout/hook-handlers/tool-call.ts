@@ -1,10 +1,11 @@
 import { resolve } from "node:path";
 import type { CallKind } from "../../core/activity.ts";
+import { FULL_HARNESSES } from "../../harnesses/index.ts";
+import type { Action, ToolCall } from "../../harnesses/interface/events.ts";
 import type { Environment } from "../git.ts";
 import { type Checkout, worktreeAt } from "../locate.ts";
 import { digest } from "../sessions/record-files.ts";
 import type { ShellLine } from "../shell/shell.ts";
-import type { Action, ToolCall } from "./reaction.ts";
 
 /** A tool call, with what it does and where. */
 export interface ClassifiedCall extends ToolCall {
@@ -15,17 +16,16 @@ export interface ClassifiedCall extends ToolCall {
   places: Checkout[];
   /** `checks` are those of its commands that are a test, lint, type check or declared check. */
   shell?: ShellLine & { checks: (readonly string[])[] };
-  /** Where it only calls Vouch: the operation, or the commands. */
+  /** For a call that only calls Vouch, the operation or the commands. Otherwise null. */
   own: string[] | null;
   /** The files that an edit tool names. */
   paths?: string[];
 }
 
-/** Of what a call asks, how much tells it from another. */
+/** How many characters of a call's input are used to tell it from other calls. */
 const KEY_LENGTH = 2000;
 
-/** Harnesses keep the plans that they make during an inspection in files of their own. */
-const PLAN_FILE = /[\\/]\.(claude|gemini[\\/]tmp[\\/].+)[\\/]plans[\\/][^\\/]+\.md$/;
+const isPlanFile = (path: string) => FULL_HARNESSES.some(({ planFiles }) => planFiles?.test(path));
 
 export async function classifyCall(
   call: ToolCall,
@@ -45,7 +45,7 @@ export async function classifyCall(
   if (action.type !== "edit") return { ...known, kind: action.type, places: [here] };
 
   const paths = action.paths.map((path) => resolve(cwd, path));
-  if (paths.length > 0 && paths.every((path) => PLAN_FILE.test(path) && !worktreeAt(here, path)))
+  if (paths.length > 0 && paths.every((path) => isPlanFile(path) && !worktreeAt(here, path)))
     return { ...known, kind: "other", places: [here] };
   const places = paths.length === 0 ? [here] : paths.flatMap((path) => worktreeAt(here, resolve(path, "..")) ?? []);
   return { ...known, kind: "edit", places, paths };

@@ -1,6 +1,7 @@
 import { stripVTControlCharacters } from "node:util";
 import { sortsServing } from "../../core/contract.ts";
 import { loadRunners } from "../../ecosystems/index.ts";
+import type { ToolResult } from "../../harnesses/interface/events.ts";
 import type { ProofPlan } from "../../ledger/proof/plan.ts";
 import { inputsOf, scanCheckout } from "../measure.ts";
 import type { Check, Project } from "../project/project.ts";
@@ -8,9 +9,8 @@ import { isSameCommand, recogniseCommand } from "../project/recognise.ts";
 import { evidenceOf } from "../runner/check-run.ts";
 import { plainResult } from "../runner/execute.ts";
 import { OutputReader } from "../test-reports/test-reports.ts";
-import type { HookContext } from "./hook-handlers.ts";
+import type { HookContext } from "./hook-context.ts";
 import { plannedChecks } from "./match-command.ts";
-import type { ToolResult } from "./reaction.ts";
 import type { ClassifiedCall } from "./tool-call.ts";
 
 // A rerun that could not have earned a receipt can still show that an earlier one is not to be relied on.

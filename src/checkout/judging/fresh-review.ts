@@ -3,6 +3,7 @@ import { VouchError } from "../../core/errors.ts";
 import type { InputOf, Reply } from "../../core/operation.ts";
 import type { ModelChoice } from "../../core/review-request.ts";
 import { quoted } from "../../core/text.ts";
+import { FULL_HARNESSES, HOOKED_HARNESSES } from "../../harnesses/index.ts";
 import type { LedgerOperations } from "../../ledger/operations.ts";
 import type { Position } from "../../ledger/work/desk.ts";
 import { loadProfiles } from "../../models/profiles.ts";
@@ -16,8 +17,13 @@ type Input<Name extends keyof LedgerOperations> = InputOf<LedgerOperations[Name]
 /** A router's way to say "the usual one". */
 const DEFAULT_MODEL = /^([\w-]+\/)?default$/;
 
+const MODEL_ALIASES = FULL_HARNESSES.flatMap(({ models }) => models?.aliases ?? []);
+
 /** Names of harnesses and tiers, and a router's ways to choose a model or search the web. Each can add context or calls. */
-const NO_ONE_MODEL = /^(claude|codex|gemini)(:|$)|^(haiku|sonnet|opus)$|(^|\/)auto$|:online$/i;
+const NO_ONE_MODEL = new RegExp(
+  `^(${HOOKED_HARNESSES.join("|")})(:|$)|^(${MODEL_ALIASES.join("|")})$|(^|/)auto$|:online$`,
+  "i",
+);
 
 /** The profile says where to ask. The request may name another model there, whose price is then unknown. */
 function profileFor({ checkout, cwd, env }: Workspace, name: string | undefined, choice: ModelChoice): ApiProfile {

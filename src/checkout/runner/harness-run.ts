@@ -1,8 +1,8 @@
 import { createReadStream } from "node:fs";
 import { VouchError } from "../../core/errors.ts";
 import type { Changes } from "../../core/measurement.ts";
+import type { CommandOutput } from "../../harnesses/interface/events.ts";
 import type { ProofPlan } from "../../ledger/proof/plan.ts";
-import type { CommandOutput } from "../hook-handlers/reaction.ts";
 import type { CheckoutScan } from "../measure.ts";
 import { type Execution, plainResult, RunReader } from "./execute.ts";
 import type { Job } from "./jobs.ts";
@@ -17,7 +17,7 @@ export interface HarnessRun {
   changes: Changes | null;
 }
 
-/** Judges it by the rules of `vouch run`. Hooks and servers are outside the sandbox, so nothing is run for that. */
+/** Judges it by the rules of `vouch run`, but starts no command, since hooks and servers run outside the agent's sandbox. */
 export async function judgeHarnessRun(
   job: Job,
   finished: HarnessRun,

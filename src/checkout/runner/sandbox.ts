@@ -1,20 +1,20 @@
 import { loadRunners } from "../../ecosystems/index.ts";
 import type { Tally } from "../../ecosystems/interface/tally.ts";
+import { FULL_HARNESSES } from "../../harnesses/index.ts";
 import type { Environment } from "../git.ts";
 
-/** What Codex sets for a command that it runs in its sandbox without a network. */
-export const OFFLINE_SANDBOX = { CODEX_SANDBOX_NETWORK_DISABLED: "1" };
+function isInOfflineSandbox(env: Environment): boolean {
+  return FULL_HARNESSES.flatMap(({ offlineSandbox }) => offlineSandbox ?? []).some(({ variables }) =>
+    Object.entries(variables).every(([name, value]) => env[name] === value),
+  );
+}
 
 /**
- * On Linux that sandbox keeps some runners from hearing their child processes, so they report each file as one test.
+ * On Linux an offline sandbox keeps some runners from hearing their child processes, so they report each file as one test.
  * That no test is named then says nothing of whether it ran, and a run on the starting content would name none either.
  */
 export async function namesOnlyFiles(tally: Tally, env: Environment): Promise<boolean> {
-  if (
-    process.platform !== "linux" ||
-    env.CODEX_SANDBOX_NETWORK_DISABLED !== OFFLINE_SANDBOX.CODEX_SANDBOX_NETWORK_DISABLED
-  )
-    return false;
+  if (process.platform !== "linux" || !isInOfflineSandbox(env)) return false;
   const fileAsTest = (await loadRunners()).find(({ name }) => name === tally.counts()?.formats.join())?.fileAsTest;
   return fileAsTest !== undefined && tally.named("passed").every((name) => fileAsTest.test(name));
 }

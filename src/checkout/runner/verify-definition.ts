@@ -1,11 +1,11 @@
 import { VouchError } from "../../core/errors.ts";
 import type { InputOf } from "../../core/operation.ts";
 import type { LedgerOperations } from "../../ledger/operations.ts";
-import { noteDefinitions } from "../hook-handlers/denial.ts";
 import { PROJECT_FILE, requireRepository } from "../locate.ts";
 import { scanCheckout } from "../measure.ts";
 import { requireRunnable } from "../process/process.ts";
 import { checkNamed, loadProject } from "../project/project.ts";
+import { noteDefinitions } from "../sessions/definition-records.ts";
 import type { Workspace } from "../workspace.ts";
 import { declaredJob } from "./jobs.ts";
 import { RunSession } from "./run-session.ts";

@@ -10,7 +10,7 @@ export interface WatchedCall {
   id: string;
   task: string;
   argv: string[];
-  /** As receipts show it. */
+  /** The command as receipts show it. */
   shown: string;
   cwd: string;
   worktree: string;
@@ -20,7 +20,7 @@ export interface WatchedCall {
   position: Pick<RunInputs, "head" | "index" | "calls">;
   /** The checks that it serves by itself, each with the version of its inputs. */
   runs: { id: string; check: string; source: string }[];
-  /** Either why it shows nothing, or what linking it needs. */
+  /** Once it has ended, either why it cannot be proof, or what is needed to link it to a check. */
   ended?: { flaw: string } | { flaw?: undefined; duration_ms: number; output: string | null };
 }
 

@@ -1,6 +1,7 @@
 import { type Caller, isActorName } from "../../core/caller.ts";
 import { VouchError } from "../../core/errors.ts";
 import { LIMITS } from "../../core/limits.ts";
+import { HARNESSES, harnessNamed } from "../../harnesses/index.ts";
 import type { Environment } from "../git.ts";
 import type { Checkout } from "../locate.ts";
 import { machineName } from "../machine.ts";
@@ -14,19 +15,10 @@ export interface IdentityOptions {
   session?: string | undefined;
 }
 
-/** How each harness marks the shells that it starts, and where it names the session. */
-const HARNESSES = [
-  { name: "claude", signs: ["CLAUDECODE", "CLAUDE_CODE_SESSION_ID"], sessions: ["CLAUDE_CODE_SESSION_ID"] },
-  {
-    name: "codex",
-    signs: ["CODEX_SESSION_ID", "CODEX_THREAD_ID", "CODEX_SANDBOX"],
-    sessions: ["CODEX_SESSION_ID", "CODEX_THREAD_ID"],
-  },
-  { name: "gemini", signs: ["GEMINI_CLI", "GEMINI_SESSION_ID"], sessions: [] },
-  { name: "cursor", signs: ["CURSOR_AGENT"], sessions: [] },
-];
-
-/** Who is calling: a named agent, else the harness that shows itself, else the person. `told` is a harness's own word. */
+/**
+ * Works out who is calling: an agent that gives a name, or else a harness, or else the person.
+ * `reported` is what a hook or an MCP call says of the harness, which counts for more than the environment.
+ */
 export async function identify(
   options: IdentityOptions,
   env: Environment,
@@ -39,7 +31,7 @@ export async function identify(
 ): Promise<Caller> {
   const named = checked("actor", options.as ?? (env.VOUCH_ACTOR || undefined));
   const given = checked("harness", options.agent);
-  // A name is a whole identity, so the harness around a named agent does not split it into sessions.
+  // An agent that gives a name is one caller, whichever sessions of a harness it runs in.
   const detected =
     named === undefined || given !== undefined ? (reported ?? detectHarness(env, checkout, given)) : undefined;
   const harness = checked("harness", detected?.harness) ?? null;
@@ -62,16 +54,19 @@ export function detectHarness(
   checkout: Checkout | null,
   given?: string,
 ): HarnessIdentity | undefined {
-  const shown = HARNESSES.filter(({ signs }) => signs.some((sign) => env[sign])).map(({ name }) => name);
+  const shown = Object.entries(HARNESSES).flatMap(([name, { variables }]) =>
+    variables.markers.some((marker) => env[marker]) ? name : [],
+  );
   const candidates = given === undefined ? shown : [given];
   if (candidates[0] === undefined) return undefined;
   const last = checkout ? lastHookIdentity(checkout) : undefined;
-  // A harness that another started has the signs of both.
+  // A harness that another started has the variables of both.
   const hooked = last && candidates.includes(last.harness) ? last : undefined;
   const harness = hooked?.harness ?? candidates[0];
-  const variable = HARNESSES.find(({ name }) => name === harness)?.sessions.find((variable) => env[variable]);
+  const variables = harnessNamed(harness)?.variables;
+  const variable = variables?.session?.find((name) => env[name]);
   const session = (variable && env[variable]) || hooked?.session || null;
-  const thread = harness === "codex" && env.CODEX_THREAD_ID;
+  const thread = variables?.thread && env[variables.thread];
   if (thread) return { harness, session, subagent: thread === session ? null : thread };
   return { harness, session, subagent: hooked?.session === session ? hooked.subagent : null };
 }
@@ -84,8 +79,11 @@ function checked(what: string, name: string | undefined): string | undefined {
   throw new VouchError("invalid_input", `That is not a usable ${what} name.`, hint);
 }
 
-/** For a harness that Vouch starts, which would otherwise show the signs of the one that started Vouch. */
+/** The environment for a harness that Vouch starts, which would otherwise be taken for the one that started Vouch. */
 export function withoutHarnessVariables(env: Environment): Environment {
-  const signs = [...HARNESSES.flatMap((harness) => harness.signs), "CLAUDE_PROJECT_DIR", "GEMINI_PROJECT_DIR"];
-  return Object.fromEntries(Object.entries(env).filter(([name]) => !signs.includes(name)));
+  const inherited = Object.values(HARNESSES).flatMap(({ variables }) => [
+    ...variables.markers,
+    variables.projectFolder,
+  ]);
+  return Object.fromEntries(Object.entries(env).filter(([name]) => !inherited.includes(name)));
 }

@@ -1,12 +1,13 @@
 import { existsSync, readFileSync, rmSync } from "node:fs";
 import { basename, join } from "node:path";
+import { HARNESSES, type HookedHarness } from "../../harnesses/index.ts";
 import { unlessDiskFails } from "../files.ts";
 import type { Checkout } from "../locate.ts";
 import { isGone, type Process, processWith, statusOf } from "../processes.ts";
 import { digest, modifiedAt, readRecord, recordsIn, recordsOf, writeRecord } from "./record-files.ts";
 import { SessionRecords } from "./session-records.ts";
 
-// Which sessions are still there. A harness that crashes says nothing, so its process is looked for, where /proc exists.
+// Tracks which sessions are still open. A harness that crashes sends no event, so its process is looked for in /proc.
 
 export interface OpenSession {
   harness: string;
@@ -19,18 +20,18 @@ const fileOf = (checkout: Checkout, harness: string, session: string) =>
   join(recordsOf(checkout), `open-${digest(`${harness} ${session}`)}`);
 
 /** The harness that started this hook, through however many shells. */
-function harnessProcess(harness: string): Process | null {
+function harnessProcess(harness: HookedHarness): Process | null {
   for (let pid = process.ppid, status = statusOf(pid); status; pid = status.parent, status = statusOf(pid)) {
     const argv = unlessDiskFails(() => readFileSync(`/proc/${pid}/cmdline`, "utf8"))?.split("\0") ?? [];
     const [program = "", script = ""] = argv.filter((word) => !word.startsWith("-")).map((word) => basename(word));
     if (/^(ba|da|z|k|fi)?sh$/.test(program)) continue;
-    const isHarness = (program === "node" ? script : program).startsWith(harness);
+    const isHarness = (program === "node" ? script : program).startsWith(HARNESSES[harness].program);
     return isHarness ? processWith(pid) : null;
   }
   return null;
 }
 
-export function openSession(checkout: Checkout, harness: string, session: string): OpenSession {
+export function openSession(checkout: Checkout, harness: HookedHarness, session: string): OpenSession {
   const open = { harness, session, worktree: checkout.root, process: harnessProcess(harness) };
   writeRecord(fileOf(checkout, harness, session), open);
   return open;
@@ -46,7 +47,7 @@ export function hasEnded(checkout: Checkout, harness: string, session: string): 
   return isKnown && !existsSync(fileOf(checkout, harness, session));
 }
 
-/** The other sessions of this harness that are over without having said so. After a clear, that includes the one cleared. */
+/** The other sessions of this harness that ended without an event. After a `/clear`, that includes the cleared one. */
 export function endedBeside(checkout: Checkout, own: OpenSession, isClear: boolean): string[] {
   const others = recordsIn(recordsOf(checkout), "open-")
     .flatMap((path) => readRecord<OpenSession>(path) ?? [])
@@ -54,13 +55,13 @@ export function endedBeside(checkout: Checkout, own: OpenSession, isClear: boole
   const activeAt = ({ harness, session }: OpenSession) =>
     SessionRecords.of(checkout, { name: harness, harness, session }).activeAt ||
     modifiedAt(fileOf(checkout, harness, session));
-  // Where no process tells which was cleared, it is the one that has just said goodbye, if one has.
+  // Without a process to go by, a session that has just sent its end event is taken to be the cleared one.
   const lastActive = () =>
     SessionRecords.all(checkout)
       .filter(({ who }) => who?.session !== own.session)
       .sort((a, b) => b.activeAt - a.activeAt)[0];
-  const isKnown = isClear && !own.process && lastActive()?.journal().at(-1)?.event === "end";
-  const cleared = (isKnown ? [] : others)
+  const hasReportedEnd = isClear && !own.process && lastActive()?.journal().at(-1)?.event === "end";
+  const cleared = (hasReportedEnd ? [] : others)
     .filter(
       (other) => isClear && (own.process ? other.process?.pid === own.process.pid : other.worktree === own.worktree),
     )

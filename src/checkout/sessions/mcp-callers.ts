@@ -5,7 +5,8 @@ import type { Checkout } from "../locate.ts";
 import { digest, readRecord, recordsOf, writeRecord } from "./record-files.ts";
 import type { HarnessIdentity } from "./worktree-records.ts";
 
-// An MCP server cannot see which session or subagent is calling. The hook before the call can, and leaves word of it.
+// An MCP server cannot see which session or subagent is calling. The hook before the call can, and records it
+// under the call's id.
 
 export interface McpCaller extends HarnessIdentity {
   /** The name and session that the harness was started under, which some do not pass on to their servers. */

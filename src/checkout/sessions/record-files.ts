@@ -53,7 +53,7 @@ export function recordsIn(folder: string, prefix: string): string[] {
 export const modifiedAt = (path: string): number =>
   unlessDiskFails(() => statSync(path, { throwIfNoEntry: false }))?.mtimeMs ?? 0;
 
-/** Moves with every write to a local ledger. A mere read leaves an empty log, or none. */
+/** A stamp that changes with every write to a local ledger. A read leaves an empty log or none, so it does not count. */
 export function ledgerStamp({ ledgerFile }: Checkout): string {
   const files = [ledgerFile, `${ledgerFile}-wal`].map((path) =>
     unlessDiskFails(() => statSync(path, { throwIfNoEntry: false })),

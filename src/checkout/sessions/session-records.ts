@@ -40,7 +40,7 @@ export class SessionRecords {
     return join(this.folder, name);
   }
 
-  /** `via` is the harness whose hooks fired, which a named agent's own name does not say. */
+  /** The agent's identity. `via` is the harness whose hooks fired, which cannot be told from a named agent's name. */
   get who(): (AgentName & { via: string }) | undefined {
     return readRecord(this.file("who"));
   }
@@ -69,7 +69,7 @@ export class SessionRecords {
     });
   }
 
-  /** Whether the ledger has a say on its calls, so that hooks must ask. The answer itself is never kept here. */
+  /** Whether the ledger may deny this session's calls, so that hooks must ask it. Its answer is never kept here. */
   get isGoverned(): boolean {
     return existsSync(this.file("governed"));
   }
@@ -91,7 +91,7 @@ export class SessionRecords {
     else if (existsSync(file)) rmSync(file, { force: true });
   }
 
-  /** Whether the ledger should hear again that the session lives. So it should, if the clock has been set back. */
+  /** Whether it is time to tell the ledger again that the session is open. It is, if the clock has been set back. */
   get isContactDue(): boolean {
     const { at = 0, next = 0 } = readRecord<{ at: number; next: number }>(this.file("contact")) ?? {};
     return Date.now() >= next || Date.now() < at;

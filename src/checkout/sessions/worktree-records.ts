@@ -27,7 +27,7 @@ export function countChange(checkout: Checkout): void {
   appendRecord(fileOf(checkout, "changes"), ".");
 }
 
-/** A version that moves with every tool call that may have changed the worktree. */
+/** A version that changes with every tool call that may have changed the worktree. */
 export function changesIn(checkout: Checkout): string {
   return String(unlessDiskFails(() => statSync(fileOf(checkout, "changes"), { throwIfNoEntry: false }))?.size ?? 0);
 }

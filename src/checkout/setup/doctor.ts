@@ -8,14 +8,15 @@ import { isoTime, SECOND } from "../../core/duration.ts";
 import { toVouchError } from "../../core/errors.ts";
 import type { Reply } from "../../core/operation.ts";
 import { clip, plural } from "../../core/text.ts";
-import { HOOKED_HARNESSES, type HookedHarness, PROBE_EVENT } from "../../harnesses/index.ts";
+import { HOOKED_HARNESSES, type HookedHarness } from "../../harnesses/index.ts";
+import { PROBE_EVENT } from "../../harnesses/interface/events.ts";
 import { type Checkout, isSetUp, PROJECT_FILE } from "../locate.ts";
 import { requireRunnable } from "../process/process.ts";
 import { loadProject } from "../project/project.ts";
 import { declaredJob } from "../runner/jobs.ts";
 import { SessionRecords } from "../sessions/session-records.ts";
 import type { Workspace } from "../workspace.ts";
-import { type Entry, HarnessSettings, hookTail, ledgerFolder, WIRING, WRITABLE_ROOTS } from "./harness-settings.ts";
+import { type Entry, HarnessSettings, hookTail, ledgerFolder } from "./harness-settings.ts";
 import { commandLine, startsThisVouch } from "./vouch-command.ts";
 
 export interface Finding {
@@ -40,10 +41,10 @@ const PROBE_TIME = 20 * SECOND;
 export async function diagnose(workspace: Workspace): Promise<Reply<Diagnosis>> {
   const { checkout } = workspace;
   const diagnosis: Omit<Diagnosis, "ok"> = { findings: [], last_fired: {} };
-  async function inspect(area: string, look: (say: Say) => unknown): Promise<void> {
+  async function inspect(area: string, examine: (say: Say) => unknown): Promise<void> {
     const say: Say = (state, message, next) => diagnosis.findings.push({ area, state, message, next: next ?? null });
     try {
-      await look(say);
+      await examine(say);
     } catch (error) {
       const { message, hint } = toVouchError(error);
       say("problem", message, hint);
@@ -55,11 +56,12 @@ export async function diagnose(workspace: Workspace): Promise<Reply<Diagnosis>> 
     await inspect("checks", (say) => examineChecks(workspace, checkout, say));
     for (const harness of HOOKED_HARNESSES)
       await inspect(harness, async (say) => {
-        if (!(await examineHarness(workspace, checkout, harness, say))) return;
+        const settings = await HarnessSettings.load(checkout, harness);
+        if (!(await examineHarness(workspace, checkout, settings, say))) return;
         const fired = lastFired(checkout, harness);
         diagnosis.last_fired[harness] = fired;
         if (Object.values(fired).every((at) => at === null))
-          say("note", "No hook has fired yet.", WIRING[harness].trust.join(" "));
+          say("note", "No hook has fired yet.", settings.setup.trust.join(" "));
       });
   }
   return { ok: diagnosis.findings.every(({ state }) => state !== "problem"), ...diagnosis, notices: [] };
@@ -95,9 +97,9 @@ function examineChecks(workspace: Workspace, { root, repository }: Checkout, say
 }
 
 /** Returns whether the harness is set up at all. */
-async function examineHarness(workspace: Workspace, checkout: Checkout, harness: HookedHarness, say: Say) {
-  const settings = new HarnessSettings(checkout, harness);
-  const { events } = WIRING[harness];
+async function examineHarness(workspace: Workspace, checkout: Checkout, settings: HarnessSettings, say: Say) {
+  const { harness, events } = settings;
+  const { hooksOff, writableRoots } = settings.setup;
   const mend = `vouch setup ${harness}`;
   const [hooks, server] = [events.flatMap((event) => settings.hooksOn(event)), settings.server()];
   if (hooks.length === 0 && !server) {
@@ -107,7 +109,7 @@ async function examineHarness(workspace: Workspace, checkout: Checkout, harness:
 
   const lacking = events.filter((event) => settings.hooksOn(event).length === 0);
   if (lacking.length > 0) say("problem", `${settings.hooks.name} has no Vouch hook on ${lacking.join(", ")}.`, mend);
-  if (settings.hooks.get(["disableAllHooks"]) === true || settings.hooks.get(["hooksConfig", "enabled"]) === false)
+  if (hooksOff && settings.hooks.get(hooksOff.path) === hooksOff.value)
     say("problem", `${settings.hooks.name} turns all hooks off.`, "Take that setting out.");
   const isUsable = (what: string, { program }: Entry) => {
     if (!program) say("note", `${what} is of your own writing, and was not tried.`);
@@ -122,7 +124,7 @@ async function examineHarness(workspace: Workspace, checkout: Checkout, harness:
 
   if (!server) say("problem", `${settings.servers.name} has no MCP server vouch.`, mend);
   else if (isUsable("The MCP server", server)) say("ok", `The MCP server is in ${settings.servers.name}.`);
-  if (harness === "codex" && !settings.servers.list(WRITABLE_ROOTS).includes(ledgerFolder(checkout)))
+  if (writableRoots && !settings.servers.list(writableRoots.path).includes(ledgerFolder(checkout)))
     say("problem", "The ledger's folder is not a writable root, so `vouch run` fails in the sandbox.", mend);
   return true;
 }

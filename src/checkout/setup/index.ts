@@ -2,7 +2,7 @@
 
 import * as z from "zod/mini";
 import { described, optional } from "../../core/fields.ts";
-import { HOOKED_HARNESSES } from "../../harnesses/index.ts";
+import { HARNESS_CHOICES, HOOKED_HARNESSES } from "../../harnesses/index.ts";
 
 import { defineOperation } from "../workspace.ts";
 
@@ -13,7 +13,7 @@ export const setupOperations = {
     needsShell: true,
     input: () =>
       z.strictObject({
-        harness: described(z.enum(HOOKED_HARNESSES), "claude, codex or gemini"),
+        harness: described(z.enum(HOOKED_HARNESSES), HARNESS_CHOICES),
         remove: optional(z.boolean(), "Take out what setup added"),
       }),
     handler: async (workspace, input) => (await import("./setup.ts")).setUpHarness(workspace, input),

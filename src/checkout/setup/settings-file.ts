@@ -5,15 +5,16 @@ import { applyPatch, type StructuredPatch, structuredPatch } from "diff";
 import { messageOf, VouchError } from "../../core/errors.ts";
 import { sha256 } from "../../core/hash.ts";
 import { LIMITS } from "../../core/limits.ts";
+import type { SettingPath } from "../../harnesses/interface/setup.ts";
 import { readBytes, unlessDiskFails, writeAtomically } from "../files.ts";
 import type { Checkout } from "../locate.ts";
 import { digest, readRecord, recordsOf, writeRecord } from "../sessions/record-files.ts";
-import { type Format, formatOf, isTable, type Path, valueAt } from "./settings-formats.ts";
+import { type Format, formatOf, isTable, valueAt } from "./settings-formats.ts";
 
 /** What `setup` did to a file. */
 interface Undo {
   written: string;
-  /** From what it wrote back to the very text that it found. Null where there was no file. */
+  /** The patch that turns what it wrote back into the text that it found. Null where there was no file. */
   back: StructuredPatch | null;
   /** The tables and lists that it made, by their paths as JSON, and the items that it listed. */
   made: string[];
@@ -73,20 +74,20 @@ export class SettingsFile {
     return (this.#text ?? "").replace(/^\ufeff/, "");
   }
 
-  get(path: Path): unknown {
+  get(path: SettingPath): unknown {
     return valueAt(
       this.#attempt(() => this.#format.parse(this.#body)),
       path,
     );
   }
 
-  list(path: Path): unknown[] {
+  list(path: SettingPath): unknown[] {
     const value = this.get(path) ?? [];
     if (Array.isArray(value)) return value;
     throw this.#unusable(`${path.join(".")} is not a list`);
   }
 
-  set(path: Path, value: unknown): void {
+  set(path: SettingPath, value: unknown): void {
     const blocked = path.findIndex(
       (key, depth) => typeof key === "string" && !isTable(this.get(path.slice(0, depth)) ?? {}),
     );
@@ -100,19 +101,19 @@ export class SettingsFile {
   }
 
   /** Adds an item to a list, and remembers that it was not the user's. */
-  enlist(path: Path, item: string): void {
+  addItem(path: SettingPath, item: string): void {
     this.set([...path, this.list(path).length], item);
     this.#listed.push(item);
   }
 
-  /** Undefined where there is no record to tell by. */
-  hasEnlisted(item: unknown): boolean | undefined {
+  /** Whether `setup` added this item. Undefined where it has left no record in this clone. */
+  hasAddedItem(item: unknown): boolean | undefined {
     return this.#undo && this.#listed.some((listed) => listed === item);
   }
 
-  /** Takes a value out, with whatever was made for it and holds nothing else. */
-  remove(path: Path): void {
-    const goesToo = (parent: Path) =>
+  /** Takes a value out, along with the tables and lists that `setup` made for it, if they hold nothing else. */
+  remove(path: SettingPath): void {
+    const goesToo = (parent: SettingPath) =>
       Object.keys(this.get(parent) ?? {}).length === 1 && (!this.#undo || this.#made.includes(JSON.stringify(parent)));
     let depth = path.length;
     while (depth > 1 && goesToo(path.slice(0, depth - 1))) depth--;

@@ -2,29 +2,28 @@ import { isDeepStrictEqual } from "node:util";
 import { parse as parseToPatch, patch } from "@decimalturn/toml-patch";
 import { applyEdits, modify, type ParseError, parse as parseJsonc, printParseErrorCode } from "jsonc-parser";
 import { parse as parseToml, stringify as stringifyToml } from "smol-toml";
+import type { SettingPath } from "../../harnesses/interface/setup.ts";
 
 // A settings file is the user's, so it is edited in place: comments, order and layout stay.
-
-export type Path = readonly (string | number)[];
 
 export interface Format {
   /** Throws an error that says what is wrong. */
   parse(text: string): unknown;
   /** Undefined takes the value out. An index just past a list's end appends. */
-  set(text: string, path: Path, value: unknown): string;
+  set(text: string, path: SettingPath, value: unknown): string;
 }
 
 export const isTable = (value: unknown): value is Record<string, unknown> =>
   typeof value === "object" && value !== null && !Array.isArray(value);
 
-export function valueAt(data: unknown, path: Path): unknown {
+export function valueAt(data: unknown, path: SettingPath): unknown {
   return path.reduce(
     (value: unknown, key) => (typeof value === "object" && value ? Reflect.get(value, key) : undefined),
     data,
   );
 }
 
-function assign(data: unknown, [key = "", ...rest]: Path, value: unknown): unknown {
+function assign(data: unknown, [key = "", ...rest]: SettingPath, value: unknown): unknown {
   const parent = (data ?? (typeof key === "number" ? [] : {})) as Record<string | number, unknown>;
   if (rest.length > 0) parent[key] = assign(parent[key], rest, value);
   else if (value !== undefined) parent[key] = value;
@@ -72,7 +71,7 @@ const toml: Format = {
 };
 
 /** A new table goes at the end, where it comes between no comment and what that is about. */
-function withTableAppended(text: string, path: Path, value: unknown): string | undefined {
+function withTableAppended(text: string, path: SettingPath, value: unknown): string | undefined {
   const table = isTable(value) ? path : path.slice(0, 1);
   if (value === undefined || valueAt(parseToml(text), table) !== undefined) return undefined;
   const added = `${text === "" ? "" : text.endsWith("\n") ? "\n" : "\n\n"}${stringifyToml(assign(undefined, path, value))}`;

@@ -1,20 +1,16 @@
+import { basename } from "node:path";
 import type { Notice, Reply } from "../../core/operation.ts";
 import { unique } from "../../core/text.ts";
 import type { HookedHarness } from "../../harnesses/index.ts";
+import type { SettingPath } from "../../harnesses/interface/setup.ts";
+import { readText } from "../files.ts";
 import type { Environment } from "../git.ts";
 import { gitCheckout, isSetUp, requireRepository } from "../locate.ts";
+import { homeOf } from "../user-folder.ts";
 import type { Workspace } from "../workspace.ts";
-import {
-  type Entry,
-  HarnessSettings,
-  hookTail,
-  ledgerFolder,
-  serverTail,
-  usersWritableRoots,
-  WIRING,
-  WRITABLE_ROOTS,
-} from "./harness-settings.ts";
+import { type Entry, HarnessSettings, hookTail, ledgerFolder, serverTail } from "./harness-settings.ts";
 import type { SettingsFile } from "./settings-file.ts";
+import { formatOf, valueAt } from "./settings-formats.ts";
 import { commandLine, isOnPath, programWords } from "./vouch-command.ts";
 
 export interface SetupResult {
@@ -33,11 +29,11 @@ export async function setUpHarness(
   { harness, remove = false }: { harness: HookedHarness; remove?: boolean | undefined },
 ): Promise<Reply<SetupResult>> {
   const checkout = found ?? gitCheckout(requireRepository(null));
-  const settings = new HarnessSettings(checkout, harness);
-  const folder = harness === "codex" ? ledgerFolder(checkout) : undefined;
+  const settings = await HarnessSettings.load(checkout, harness);
+  const folder = ledgerFolder(checkout);
   const edits = remove
-    ? takeOut(settings, folder)
-    : [...putIn(settings, programWords(env)), ...(folder === undefined ? [] : listRoots(settings, folder, env))];
+    ? [...removeEntries(settings), ...removeWritableRoots(settings, folder)]
+    : [...addEntries(settings, programWords(env)), ...addWritableRoots(settings, folder, env)];
   const files = unique([settings.hooks, settings.servers]);
 
   const notices: Notice[] = [];
@@ -68,14 +64,14 @@ export async function setUpHarness(
       change: file.change,
       edits: edits.filter(([edited]) => edited === file).map(([, what]) => what),
     })),
-    steps: remove ? [] : WIRING[harness].trust,
+    steps: remove ? [] : settings.setup.trust,
     notices,
   };
 }
 
-function putIn(settings: HarnessSettings, program: string[]): Edit[] {
-  const { harness, hooks, servers, serverPath } = settings;
-  const { events, timeout, timeoutOn, serverExtras } = WIRING[harness];
+function addEntries(settings: HarnessSettings, program: string[]): Edit[] {
+  const { harness, hooks, servers, serverPath, events } = settings;
+  const { timeout, timeoutOn, serverApproval } = settings.setup;
   const command = commandLine([...program, ...hookTail(harness)]);
   const isOutdated = (entry: Entry) =>
     entry.program !== undefined && commandLine(entry.program) !== commandLine(program);
@@ -94,8 +90,8 @@ function putIn(settings: HarnessSettings, program: string[]): Edit[] {
   const [start, ...args] = [...program, ...serverTail(harness)];
   const server = settings.server();
   if (!server) {
-    servers.set(serverPath, { command: start, args, ...serverExtras });
-    edits.push([servers, `added the MCP server vouch${serverExtras ? ", whose tools need no approval" : ""}`]);
+    servers.set(serverPath, { command: start, args, ...serverApproval });
+    edits.push([servers, `added the MCP server vouch${serverApproval ? ", whose tools need no approval" : ""}`]);
   } else if (isOutdated(server)) {
     servers.set([...serverPath, "command"], start);
     servers.set([...serverPath, "args"], args);
@@ -105,24 +101,11 @@ function putIn(settings: HarnessSettings, program: string[]): Edit[] {
   return edits;
 }
 
-/** The project's list takes the place of the user's own, which must therefore be repeated in it. */
-function listRoots({ servers }: HarnessSettings, folder: string, env: Environment): Edit[] {
-  if (servers.list(WRITABLE_ROOTS).includes(folder)) return [];
-  const own =
-    servers.get(WRITABLE_ROOTS) === undefined ? usersWritableRoots(env).filter((root) => root !== folder) : [];
-  for (const root of [...own, folder]) servers.enlist(WRITABLE_ROOTS, root);
-  const edits = [
-    `listed the ledger's folder as a writable root of the sandbox: ${folder}`,
-    `that list replaces the one in your own config.toml${own.length > 0 ? `, so it repeats: ${own.join(", ")}` : ""}`,
-  ];
-  return edits.map((what) => [servers, what]);
-}
-
-function takeOut(settings: HarnessSettings, folder: string | undefined): Edit[] {
-  const { harness, hooks, servers } = settings;
+function removeEntries(settings: HarnessSettings): Edit[] {
+  const { hooks, servers } = settings;
   const edits: Edit[] = [];
   const ours = (event: string) => settings.hooksOn(event).filter(({ program }) => program);
-  const events = WIRING[harness].events.filter((event) => ours(event).length > 0);
+  const events = settings.events.filter((event) => ours(event).length > 0);
   for (const { path } of events.flatMap(ours).reverse()) {
     const isAlone = hooks.list(path.slice(0, -1)).length === 1;
     hooks.remove(isAlone ? path.slice(0, -2) : path);
@@ -133,10 +116,40 @@ function takeOut(settings: HarnessSettings, folder: string | undefined): Edit[] 
     servers.remove(settings.serverPath);
     edits.push([servers, "removed the MCP server vouch"]);
   }
-  const roots = folder === undefined ? [] : [...servers.list(WRITABLE_ROOTS).entries()];
-  for (const [index, root] of roots.reverse()) {
-    if (!(servers.hasEnlisted(root) ?? root === folder)) continue;
-    servers.remove([...WRITABLE_ROOTS, index]);
+  return edits;
+}
+
+/** The project's list takes the place of the user's own, which must therefore be repeated in it. */
+function addWritableRoots({ servers, setup }: HarnessSettings, folder: string, env: Environment): Edit[] {
+  if (!setup.writableRoots) return [];
+  const { path, userFile } = setup.writableRoots;
+  if (servers.list(path).includes(folder)) return [];
+  const file = userFile(env, homeOf(env));
+  const own = servers.get(path) === undefined ? listIn(file, path).filter((root) => root !== folder) : [];
+  for (const root of [...own, folder]) servers.addItem(path, root);
+  const edits = [
+    `listed the ledger's folder as a writable root of the sandbox: ${folder}`,
+    `that list replaces the one in your own ${basename(file)}${own.length > 0 ? `, so it repeats: ${own.join(", ")}` : ""}`,
+  ];
+  return edits.map((what) => [servers, what]);
+}
+
+/** A list in the user's own settings. It is empty where they cannot be read. */
+function listIn(file: string, path: SettingPath): string[] {
+  try {
+    return [valueAt(formatOf(file).parse(readText(file)), path) ?? []].flat().map(String);
+  } catch {
+    return [];
+  }
+}
+
+function removeWritableRoots({ servers, setup }: HarnessSettings, folder: string): Edit[] {
+  if (!setup.writableRoots) return [];
+  const { path } = setup.writableRoots;
+  const edits: Edit[] = [];
+  for (const [index, root] of [...servers.list(path).entries()].reverse()) {
+    if (!(servers.hasAddedItem(root) ?? root === folder)) continue;
+    servers.remove([...path, index]);
     edits.push([servers, `removed the writable root ${root}`]);
   }
   return edits;

@@ -6,13 +6,13 @@ import which from "which";
 import { unlessDiskFails } from "../files.ts";
 import type { Environment } from "../git.ts";
 
-// How a harness's settings name Vouch.
+// Writes and recognises the command by which a harness's settings start Vouch.
 
 function ownScript(): string {
   return join(dirname(createRequire(import.meta.url).resolve("vouch-ledger/package.json")), "dist", "vouch.cjs");
 }
 
-/** npm and npx lend their children folders that a harness will not have. */
+/** Whether a harness will find `vouch`. The folders that npm and npx add to PATH do not count, since it will lack them. */
 export function isOnPath(env: Environment): boolean {
   const lasting = (env.PATH ?? env.Path ?? "")
     .split(delimiter)

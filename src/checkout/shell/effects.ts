@@ -12,13 +12,13 @@ export interface ProjectKnowledge {
   isScratch(path: string): boolean;
 }
 
-/** From the gravest: a line is of the first kind that any of its commands has. */
+/** The most severe kind comes first. A line is of the first kind that any of its commands has. */
 const SEVERITY: CallKind[] = ["edit", "change", "check", "vouch", "read"];
 
 /** How deep `sh -c` and the like are followed. */
 const DEPTH = 8;
 
-/** Of a command, how many words are matched against the patterns, whose cost grows faster than their number. */
+/** How many words of a command are matched against the patterns, whose cost grows faster than their number. */
 const WORDS = 64;
 
 export const mostSevere = (kinds: readonly CallKind[]): CallKind =>

@@ -1,3 +1,4 @@
+// Reads a shell line, to tell which commands it runs and whether they change files.
 import { resolve } from "node:path";
 import {
   type Command,
@@ -11,7 +12,7 @@ import {
 
 /** One simple command, wherever it stands in a line. */
 export interface SimpleCommand {
-  /** Without quotes. What the shell would expand is left as it is written. */
+  /** Its words, without quotes. What the shell would expand is left as it is written. */
   words: string[];
   /** What a here-document gives it. */
   input: string;
@@ -33,7 +34,7 @@ export interface ShellLine {
   isWhole: boolean;
   /** The folder that its leading `cd`s go to. */
   cwd: string;
-  /** Or what keeps it from being one, to follow "it". */
+  /** The direct command. Where the line is none, why not, as the rest of a sentence that begins with "it". */
   direct: DirectCommand | string;
 }
 

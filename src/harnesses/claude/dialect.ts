@@ -1,6 +1,5 @@
-import { durationOf, fieldsOf, requiredText, textOf } from "../../hooks/payload.ts";
-import { commonDenial, type Dialect } from "../../hooks/read-event.ts";
-import { HOOK_EVENTS } from "../index.ts";
+import { COMMON_EVENTS, commonDenial, type Dialect } from "../interface/dialect.ts";
+import { durationOf, fieldsOf, requiredText, textOf } from "../interface/payload.ts";
 
 const EDITS = ["Write", "Edit", "MultiEdit", "NotebookEdit"];
 const READS = ["Read", "Grep", "Glob", "LS", "NotebookRead", "WebFetch", "WebSearch"];
@@ -8,10 +7,12 @@ const READS = ["Read", "Grep", "Glob", "LS", "NotebookRead", "WebFetch", "WebSea
 /** Claude passes on this much of an output, and names a file for the rest if it kept one. */
 const INLINE_OUTPUT = 30_000;
 
-export const claude: Dialect = {
-  events: HOOK_EVENTS.claude,
+export const dialect: Dialect = {
+  events: { ...COMMON_EVENTS, PostToolUseFailure: "after" },
   followsShell: true,
   denial: commonDenial,
+  // Claude ends a compaction as a subagent of no type.
+  isInternalStop: (payload) => payload.agent_type === "",
   aliases: (tool) => (tool === "MultiEdit" ? ["Edit"] : []),
 
   action(tool, input, cwd) {
@@ -32,7 +33,7 @@ export const claude: Dialect = {
     }
     if (action.type !== "shell") return { ended: "ok", ms };
 
-    // All of these come as a success.
+    // Claude reports all of the following as a success.
     const response = fieldsOf(payload.tool_response);
     if (response.timedOutAfterMs !== undefined) return { ended: "timeout", ms };
     if (response.backgroundTaskId !== undefined || action.background) return { ended: "background" };

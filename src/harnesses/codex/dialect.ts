@@ -1,9 +1,7 @@
 import { closeSync, fstatSync, openSync, readSync } from "node:fs";
-import { unlessDiskFails } from "../../checkout/files.ts";
 import { MIB } from "../../core/limits.ts";
-import { durationOf, type Fields, fieldsOf, requiredText, textOf } from "../../hooks/payload.ts";
-import { commonDenial, type Dialect } from "../../hooks/read-event.ts";
-import { HOOK_EVENTS } from "../index.ts";
+import { COMMON_EVENTS, commonDenial, type Dialect } from "../interface/dialect.ts";
+import { durationOf, type Fields, fieldsOf, requiredText, textOf } from "../interface/payload.ts";
 
 const PATCHED_PATH = /^[ \t]*\*\*\* (?:(?:Add|Update|Delete) File|Move to): (.+)$/gm;
 
@@ -16,11 +14,11 @@ const ALIASES = new Map([
 const CUT =
   /\d+ (tokens|chars|characters|bytes) (truncated|omitted)|^Warning: truncated output|output truncated for persistence/m;
 
-/** How much of a transcript's end is searched. The line is there as a rule, and holds the command's output. */
+/** How much of a transcript's end is searched, first a little and then more, since one line holds a command's whole output. */
 const WINDOWS = [MIB / 16, 16 * MIB];
 
-export const codex: Dialect = {
-  events: HOOK_EVENTS.codex,
+export const dialect: Dialect = {
+  events: COMMON_EVENTS,
   followsShell: false,
   denial: commonDenial,
 
@@ -42,7 +40,7 @@ export const codex: Dialect = {
     // A failure looks like a success here. Only the transcript, whose format Codex does not promise, has the status.
     const [transcript, id] = [textOf(payload.transcript_path), requiredText(payload, "tool_use_id")];
     const find = (clue: string, isIt: (entry: Fields) => boolean) =>
-      transcript ? unlessDiskFails(() => lastEntry(transcript, clue, isIt)) : undefined;
+      transcript ? lastEntry(transcript, clue, isIt) : undefined;
     const completed = find(id, ({ type, item }) => type === "item_completed" && fieldsOf(item).id === id);
     const { exit_code: status, aggregated_output, status: state } = fieldsOf(completed?.item);
     if (!completed || typeof status !== "number" || (status === 0 && state === "failed")) return { ended: "unknown" };
@@ -57,10 +55,11 @@ export const codex: Dialect = {
   },
 };
 
-/** `clue` is a text that its line must hold. */
+/** The transcript's last entry that `isIt` accepts, if it can be read. Only lines that hold `clue` are parsed. */
 function lastEntry(transcript: string, clue: string, isIt: (entry: Fields) => boolean): Fields | undefined {
-  const fd = openSync(transcript, "r");
+  let fd: number | undefined;
   try {
+    fd = openSync(transcript, "r");
     const { size } = fstatSync(fd);
     for (const window of WINDOWS) {
       const tail = Buffer.allocUnsafe(Math.min(window, size));
@@ -72,8 +71,10 @@ function lastEntry(transcript: string, clue: string, isIt: (entry: Fields) => bo
       if (found || size <= window) return found;
     }
     return undefined;
+  } catch {
+    return undefined;
   } finally {
-    closeSync(fd);
+    if (fd !== undefined) closeSync(fd);
   }
 }
 

@@ -1,7 +1,6 @@
 import { resolve } from "node:path";
-import { fieldsOf, requiredText, textOf } from "../../hooks/payload.ts";
-import type { Dialect } from "../../hooks/read-event.ts";
-import { HOOK_EVENTS } from "../index.ts";
+import type { Dialect } from "../interface/dialect.ts";
+import { fieldsOf, requiredText, textOf } from "../interface/payload.ts";
 
 const READS = new Map([
   ["read_file", "Read"],
@@ -27,10 +26,19 @@ const TRAILER = /(?:\nExit Code: (-?\d+))?(\nSignal: \S+)?(\nBackground PIDs: [\
 
 const CUT = /^Output too large\. Showing first|\[GEMINI_CLI_WARNING: Output truncated/m;
 
-export const gemini: Dialect = {
-  events: HOOK_EVENTS.gemini,
+export const dialect: Dialect = {
+  events: {
+    SessionStart: "start",
+    BeforeAgent: "prompt",
+    BeforeTool: "before",
+    AfterTool: "after",
+    AfterAgent: "stop",
+    SessionEnd: "end",
+  },
   followsShell: false,
-  briefsAtPrompt: true,
+  // A prompt that carries a hook's context holds the briefing already.
+  briefsAt: (prompt) => !prompt.includes("<hook_context>"),
+  lastMessageField: "prompt_response",
   denial: (reason) => ({ decision: "deny", reason }),
   aliases: (tool) => [ALIASES.get(tool) ?? []].flat(),
 

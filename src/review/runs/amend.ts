@@ -18,16 +18,16 @@ export interface Amended {
   next: string;
 }
 
-function amend(
+async function amend(
   workspace: Workspace,
   given: string,
-  change: (launches: Launches) => { changed: Launch[]; flags?: string },
-): Reply<Amended> {
+  change: (launches: Launches) => Promise<{ changed: Launch[]; flags?: string }>,
+): Promise<Reply<Amended>> {
   const layout = layoutOf(workspace);
   const folder = runFolderNamed(layout, given);
   const release = hold(folder.absolute);
   try {
-    const { changed, flags = "" } = change(new Launches(folder.absolute));
+    const { changed, flags = "" } = await change(new Launches(folder.absolute));
     const command = commandFor(layout, folder);
     const next = command.includes(" --resume ") ? command + flags : command;
     return { run: folder.path, launches: changed.map(({ id }) => id), next, notices: [] };
@@ -38,7 +38,7 @@ function amend(
 
 /** Dismisses a job's problem and its spent attempts, or with `key` one answer, so that a resumed run asks again. */
 export function retry(workspace: Workspace, { run, job, key }: { run: string; job: string; key?: string | undefined }) {
-  return amend(workspace, run, (launches) => {
+  return amend(workspace, run, async (launches) => {
     const own = launches.all.filter((launch) => launch.job === job && launch.attempt && !launch.dismissed);
     const jobs = unique(launches.all.map((launch) => launch.job));
     if (!jobs.includes(job))
@@ -71,7 +71,7 @@ export const KEY_LENGTH = 12;
 
 /** Takes the operator's word that a launch is over. It inspects and ends no process. */
 export function acknowledge(workspace: Workspace, { run, launch: id }: { run: string; launch: number }) {
-  return amend(workspace, run, (launches) => {
+  return amend(workspace, run, async (launches) => {
     const open = launches.all.filter(({ attempt }) => !attempt);
     const launch = open.find((one) => one.id === id);
     if (!launch) {
@@ -79,7 +79,8 @@ export function acknowledge(workspace: Workspace, { run, launch: id }: { run: st
       throw new VouchError("not_found", `That run has no open launch ${id}.`, hint);
     }
     // An answer that it did leave is paid for, and the resumed run takes it.
-    const hasAnswer = launch.harness && readAttempt(launch.harness, launches.folderOf(id), null).outcome === "answered";
+    const hasAnswer =
+      launch.harness && (await readAttempt(launch.harness, launches.folderOf(id), null)).outcome === "answered";
     if (!hasAnswer) launches.save(launch, { attempt: { outcome: "interrupted", text: "", usage: NO_USAGE } });
     return { changed: [launch] };
   });

@@ -136,7 +136,7 @@ export class Run {
 
   /** Settles a launch whose controller was killed. A harness outlives that, and may have answered. False if it may still. */
   async #recover(launch: Launch, profile: Profile): Promise<boolean> {
-    const left = launch.harness && readAttempt(launch.harness, this.launches.folderOf(launch.id), null);
+    const left = launch.harness && (await readAttempt(launch.harness, this.launches.folderOf(launch.id), null));
     if (left?.outcome === "answered") await this.#end(launch, profile, checkAttempt(profile, left, this.#conditions));
     else if (launch.process && !isGone(launch.process)) return false;
     else this.launches.save(launch, { attempt: { outcome: "interrupted", text: "", usage: NO_USAGE } });

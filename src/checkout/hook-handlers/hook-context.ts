@@ -1,0 +1,16 @@
+import type { HookedHarness } from "../../harnesses/index.ts";
+import type { Checkout } from "../locate.ts";
+import type { SessionRecords } from "../sessions/session-records.ts";
+import type { HarnessIdentity } from "../sessions/worktree-records.ts";
+import type { Workspace } from "../workspace.ts";
+
+/** What a handler knows of the agent whose event it handles, in one worktree. */
+export interface HookContext extends Workspace {
+  checkout: Checkout;
+  records: SessionRecords;
+  /** Who the harness says is calling. The caller may go by another name. */
+  identity: HarnessIdentity & { harness: HookedHarness };
+}
+
+/** The first is in the folder that the harness reports. A second is in the worktree that the agent went on to. */
+export type HookContexts = [HookContext, ...HookContext[]];

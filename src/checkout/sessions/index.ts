@@ -1,0 +1,17 @@
+// Works out who is calling, and keeps this machine's records of each agent's session.
+import * as z from "zod/mini";
+import { name, optional } from "../../core/fields.ts";
+import { defineOperation } from "../workspace.ts";
+
+export const sessionOperations = {
+  coach: defineOperation({
+    summary: "Sum up the tool calls that hooks on this machine saw",
+    effect: "read",
+    input: () =>
+      z.strictObject({
+        task: optional(name(), "Only the calls made for this task"),
+        mine: optional(z.boolean(), "Only this session's calls"),
+      }),
+    handler: async (workspace, input) => (await import("../sessions/activity.ts")).coach(workspace, input),
+  }),
+};

@@ -1,0 +1,34 @@
+import { failure, finished, type Headless, jsonOf, modelsIn, sum } from "../interface/headless.ts";
+
+export const headless: Headless = {
+  args({ tools }) {
+    const named = tools?.includes("tool:*") ? null : tools?.map((tool) => tool.slice("tool:".length));
+    const allowed = [...(named ?? ["Bash"]), "Bash(vouch:*)", "mcp__vouch"];
+    return ["-p", "--output-format", "json", "--allowedTools", allowed.join(","), "--permission-mode", "acceptEdits"];
+  },
+  consult: (effort) => ({
+    args: [
+      ...["-p", "--output-format", "json", "--restricted", "--tools=", "--strict-mcp-config"],
+      ...["--permission-mode", "dontAsk", "--no-session-persistence"],
+      ...(effort ? ["--effort", effort] : []),
+    ],
+    // By itself it would try ten times, for three minutes.
+    env: { CLAUDE_CODE_MAX_RETRIES: "1" },
+  }),
+  ending(printed) {
+    // Its `subtype` says "success" even for an error.
+    const { is_error, result, api_error, api_error_status, stop_reason } = jsonOf(printed.stdout);
+    const cut = stop_reason === "refusal" ? "refused" : api_error === "max_output_tokens" ? "truncated" : undefined;
+    const isFinished = !printed.status && is_error === false;
+    return { ...(isFinished ? finished(result) : failure(result, printed, api_error_status === 429)), cut };
+  },
+  usage({ stdout }) {
+    const { usage, modelUsage, total_cost_usd } = jsonOf(stdout);
+    return {
+      model: modelsIn(modelUsage),
+      input_tokens: sum(usage?.input_tokens, usage?.cache_creation_input_tokens, usage?.cache_read_input_tokens),
+      output_tokens: sum(usage?.output_tokens),
+      cost_usd: sum(total_cost_usd),
+    };
+  },
+};

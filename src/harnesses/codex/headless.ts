@@ -1,0 +1,42 @@
+import { failure, finished, type Headless, jsonOf, type Printed, sum } from "../interface/headless.ts";
+
+const lastEvent = ({ stdout }: Printed, wanted: string) =>
+  stdout
+    .split("\n")
+    .map(jsonOf)
+    .findLast(({ type, item }) => type === wanted || item?.type === wanted);
+
+export const headless: Headless = {
+  args: ({ writable }) => ["exec", "--json", "--sandbox", "workspace-write", "--add-dir", writable],
+  consult: (effort) => ({
+    args: [
+      ...["exec", "--json", "--sandbox", "read-only", "--ephemeral", "--skip-git-repo-check"],
+      ...[
+        "approval_policy=never",
+        "features.shell_tool=false",
+        "features.multi_agent=false",
+        "features.apps=false",
+        "features.hooks=false",
+        "web_search=disabled",
+      ].flatMap((setting) => ["-c", setting]),
+      ...(effort ? ["-c", `model_reasoning_effort=${effort}`] : []),
+    ],
+  }),
+  ending(printed) {
+    if (printed.status || !lastEvent(printed, "turn.completed")) {
+      const failed = failure(lastEvent(printed, "turn.failed")?.error?.message, printed);
+      // It has only prose for an error, with the provider's reason in it.
+      const cut = /reason: content_filter/.test(failed.text)
+        ? "refused"
+        : /reason: max_output/.test(failed.text)
+          ? "truncated"
+          : undefined;
+      return { ...failed, cut };
+    }
+    return finished(lastEvent(printed, "agent_message")?.item.text);
+  },
+  usage(printed) {
+    const { input_tokens, output_tokens } = lastEvent(printed, "turn.completed")?.usage ?? {};
+    return { model: null, input_tokens: sum(input_tokens), output_tokens: sum(output_tokens), cost_usd: null };
+  },
+};

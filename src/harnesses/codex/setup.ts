@@ -1,0 +1,20 @@
+import { join } from "node:path";
+import type { Setup } from "../interface/setup.ts";
+
+export const setup: Setup = {
+  hooksFile: ".codex/hooks.json",
+  timeout: 60,
+  timeoutOn: { SessionEnd: 3 },
+  serversFile: ".codex/config.toml",
+  serversKey: "mcp_servers",
+  serverApproval: { default_tools_approval_mode: "approve" },
+  // Codex's sandbox makes `.git` read-only, and in a linked worktree takes only absolute paths as exceptions.
+  writableRoots: {
+    path: ["sandbox_workspace_write", "writable_roots"],
+    userFile: (env, home) => join(env.CODEX_HOME || join(home, ".codex"), "config.toml"),
+  },
+  trust: [
+    "Trust this project when Codex asks.",
+    "Approve each Vouch hook under /hooks in Codex. Until then it skips them without a word.",
+  ],
+};

@@ -1,0 +1,80 @@
+// What a harness must tell Vouch, and the helpers that its parts are written with.
+import type { Dialect } from "./dialect.ts";
+import type { Headless } from "./headless.ts";
+import type { Setup } from "./setup.ts";
+
+/** A program that runs an agent. Every command loads this to learn who is calling, so it stays small. */
+export interface Harness {
+  variables: Variables;
+}
+
+/** A harness that Vouch has hooks for, can set up, and can start. Each of those parts loads on first use. */
+export interface FullHarness extends Harness {
+  /** The name of its executable. The name of its process begins with the same. */
+  program: string;
+  /** Set where one process can host several sessions, so that a live process says nothing about any of them. */
+  sharesProcess?: true;
+  /** Matches the files, outside any project, in which it keeps the plans that it makes during an inspection. */
+  planFiles?: RegExp;
+  offlineSandbox?: OfflineSandbox;
+  mcp: McpClient;
+  models?: Models;
+  loadDialect(): Promise<{ dialect: Dialect }>;
+  loadSetup(): Promise<{ setup: Setup }>;
+  loadHeadless(): Promise<{ headless: Headless }>;
+}
+
+/** The environment variables that a harness sets. */
+export interface Variables {
+  /** Any one of these shows that the harness started the command. */
+  markers: readonly string[];
+  /** The first of these that is set holds the session's id. */
+  session?: readonly string[];
+  /** It holds a subagent's id, or the session's id where the main agent is calling. */
+  thread?: string;
+  /** It tells a hook the folder that the harness was started in. */
+  projectFolder?: string;
+}
+
+/** A sandbox without a network, in which a harness may run the agent's commands. */
+export interface OfflineSandbox {
+  /** What the harness sets for a command that runs there. */
+  variables: Readonly<Record<string, string>>;
+  /** A sentence on how to let such a command reach a server. */
+  hint: string;
+}
+
+/** How a harness appears to an MCP server. */
+export interface McpClient {
+  /** A part of the name that it gives itself, in lower case. */
+  name: string;
+  /** Reads what it puts in a call's `_meta`. `text` gives the value of one key. */
+  readMeta?(text: (key: string) => string | undefined): CallMeta;
+  /** Arguments that it adds to every tool for its own use. */
+  addedArguments?: readonly string[];
+}
+
+export interface CallMeta {
+  /** Whether the keys show that this harness made the call. */
+  isOwn: boolean;
+  /** The harness's id for the tool call. */
+  call: string | undefined;
+  session?: string | undefined;
+  subagent?: string | undefined;
+}
+
+/** What profiles must know of a harness as a way to a model. */
+export interface Models {
+  /** Short names that it takes in place of a model's id. */
+  aliases?: readonly string[];
+  /** The models that have a built-in profile of the same name. */
+  profiles?: readonly string[];
+  /** The profile for reviews where this harness is installed and nobody has declared a profile. */
+  reviewProfile?: string;
+  /** What the profile files of other tools call this harness. */
+  otherName?: string;
+  /** Set where it always says what a call cost. */
+  reportsCost?: true;
+  /** Set where it cannot be told how much effort to spend. */
+  lacksEffort?: true;
+}
