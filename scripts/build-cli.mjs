@@ -13,7 +13,7 @@ const EXTERNAL = ["pg", /^@ai-sdk\//, /^@modelcontextprotocol\//, "bindings"];
 const GROUPS = {
   base: ["src/app/workspaces.ts", "src/system/stdio.ts"],
   pipeline: ["src/ledger/ledger.ts"],
-  hooks: ["src/hooks/main.ts"],
+  hooks: ["src/hooks/hooks.ts"],
   commands: ["src/cli/cli.ts"],
 };
 
@@ -52,7 +52,7 @@ export async function buildCli() {
     return { name, test: (id) => paths.includes(id) };
   });
   const chunks = await bundle(
-    { cli: "src/cli/cli.ts", hook: "src/hooks/main.ts" },
+    { cli: "src/cli/cli.ts", hook: "src/hooks/hooks.ts" },
     { "import.meta.url": "__filename", BUNDLED_SQLITE: JSON.stringify(versionOf("node_modules/better-sqlite3")) },
     {
       entryFileNames: "[name]",

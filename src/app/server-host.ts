@@ -5,7 +5,7 @@ import { listen } from "../checkout/listen.ts";
 import { type Checkout, findCheckout } from "../checkout/locate.ts";
 import { checkoutOperations } from "../checkout/operations.ts";
 import { findPerson } from "../checkout/person.ts";
-import { projectSpace } from "../checkout/project/space.ts";
+import { projectSpace } from "../checkout/project/project-space.ts";
 import { identify } from "../checkout/sessions/identify.ts";
 import { calculate } from "../core/calc.ts";
 import type { Caller } from "../core/caller.ts";

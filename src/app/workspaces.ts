@@ -4,7 +4,7 @@ import { unlessDiskFails } from "../checkout/files.ts";
 import type { Environment } from "../checkout/git.ts";
 import { type Checkout, findCheckout, isSetUp, plainCheckout } from "../checkout/locate.ts";
 import { findPerson } from "../checkout/person.ts";
-import { projectSpace } from "../checkout/project/space.ts";
+import { projectSpace } from "../checkout/project/project-space.ts";
 import { type IdentityOptions, identify } from "../checkout/sessions/identify.ts";
 import type { HarnessIdentity } from "../checkout/sessions/worktree-records.ts";
 import { withFiles } from "../checkout/with-files.ts";

@@ -6,7 +6,7 @@ import { elixir } from "./elixir/index.ts";
 import { go } from "./go/index.ts";
 import type { Ecosystem, Patterns } from "./interface/interface.ts";
 import type { Language } from "./interface/language.ts";
-import type { LoadedRunner } from "./interface/runner.ts";
+import type { LoadedRunner } from "./interface/test-runner.ts";
 import { java } from "./java/index.ts";
 import { javascript } from "./javascript/index.ts";
 import { lua } from "./lua/index.ts";

@@ -1,6 +1,6 @@
 import type { Dialect } from "../harnesses/interface/dialect.ts";
-import type { Action, HarnessEvent, ToolCall } from "../harnesses/interface/events.ts";
-import { type Fields, fieldsOf, requiredText, textOf } from "../harnesses/interface/payload.ts";
+import type { Action, HarnessEvent, ToolCall } from "../harnesses/interface/hook-events.ts";
+import { type Fields, fieldsOf, requiredText, textOf } from "../harnesses/interface/payload-fields.ts";
 
 /** Reads a harness's payload as an event. Null for an event that Vouch does not use. */
 export function eventOf(dialect: Dialect, name: string, payload: Fields, cwd: string): HarnessEvent | null {

@@ -2,7 +2,7 @@
 // a V8 code cache.
 import { join } from "node:path";
 import type * as cli from "../cli/cli.ts";
-import type * as hooks from "../hooks/main.ts";
+import type * as hooks from "../hooks/hooks.ts";
 import { type ChunkIndex, chunkLoader } from "./chunks.ts";
 import { CodeCache } from "./code-cache.ts";
 

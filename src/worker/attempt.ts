@@ -12,7 +12,7 @@ import { isUnmet } from "../core/verdict.ts";
 import type { TaskView } from "../ledger/tasks/view.ts";
 import { launchHarness } from "../models/launch-harness.ts";
 import { type Conclusion, INTERRUPTED } from "./conclusion.ts";
-import { promptFor } from "./prompt.ts";
+import { promptFor } from "./task-prompt.ts";
 import type { WorkerRun } from "./work-on-task.ts";
 import { branchOf, commitWork } from "./worktree.ts";
 

@@ -1,7 +1,7 @@
 import { existsSync, realpathSync } from "node:fs";
 import { join, resolve } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
-import { presenceOf } from "../checkout/content/presence.ts";
+import { presenceOf } from "../checkout/content/change-presence.ts";
 import { linkDependencies } from "../checkout/content/scratch.ts";
 import { writeAtomically } from "../checkout/files.ts";
 import { askGit, type Environment, type GitCall, git, headOf } from "../checkout/git.ts";

@@ -5,7 +5,7 @@ import { fileOf } from "../../src/checkout/content/content.ts";
 import { linkDependencies } from "../../src/checkout/content/scratch.ts";
 import { findWeakenedTests } from "../../src/checkout/guard/guard.ts";
 import { repositoryAt } from "../../src/checkout/locate.ts";
-import { detectChecks } from "../../src/checkout/project/detect.ts";
+import { detectChecks } from "../../src/checkout/project/detect-checks.ts";
 import { narrowingOf, recogniseCommand } from "../../src/checkout/project/recognise.ts";
 import { outputMatcher } from "../../src/checkout/snapshot/output-paths.ts";
 import { ECOSYSTEMS, ecosystemOf } from "../../src/ecosystems/index.ts";

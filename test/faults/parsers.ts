@@ -1,7 +1,7 @@
 // Every parser that is written here, with the most that the product lets through to it and samples to mutate.
 import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
-import { LineSplitter } from "../../src/checkout/process/lines.ts";
+import { LineSplitter } from "../../src/checkout/process/line-splitter.ts";
 import { secretMask } from "../../src/checkout/process/secrets.ts";
 import { parseProject } from "../../src/checkout/project/project.ts";
 import { recogniseCommand } from "../../src/checkout/project/recognise.ts";

@@ -2,7 +2,7 @@ import { appendFileSync } from "node:fs";
 import { onTestFinished } from "vitest";
 import { openObserver } from "../../src/app/hook-observer.ts";
 import { HOOKED_HARNESSES } from "../../src/harnesses/index.ts";
-import { answerHook } from "../../src/hooks/answer.ts";
+import { answerHook } from "../../src/hooks/answer-hook.ts";
 import { openVouch } from "../../src/index.ts";
 
 let serial = 0;

@@ -1,6 +1,6 @@
 import { readFileSync } from "node:fs";
 import { expect } from "vitest";
-import { LineSplitter } from "../../src/checkout/process/lines.ts";
+import { LineSplitter } from "../../src/checkout/process/line-splitter.ts";
 import { secretMask } from "../../src/checkout/process/secrets.ts";
 import { OutputReader } from "../../src/checkout/test-reports/test-reports.ts";
 import { loadRunners } from "../../src/ecosystems/index.ts";

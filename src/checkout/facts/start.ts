@@ -36,7 +36,7 @@ export async function unmergedWork(
     "unmerged",
     [repository.root, items.map(({ task, code }) => [task, code.tree])],
     async () => {
-      const { absenceNotices } = await import("../content/presence.ts");
+      const { absenceNotices } = await import("../content/change-presence.ts");
       const files = items.flatMap(({ code }) => code.changes.map(({ path }) => join(repository.root, path)));
       return { value: await absenceNotices(repository, items, env), files };
     },

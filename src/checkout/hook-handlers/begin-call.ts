@@ -1,6 +1,6 @@
 import { realpathSync } from "node:fs";
 import { VouchError } from "../../core/errors.ts";
-import type { ToolResult } from "../../harnesses/interface/events.ts";
+import type { ToolResult } from "../../harnesses/interface/hook-events.ts";
 import type { ProofPlan } from "../../ledger/proof/plan.ts";
 import { unlessDiskFails } from "../files.ts";
 import { worktreeAt } from "../locate.ts";

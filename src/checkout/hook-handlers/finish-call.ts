@@ -2,7 +2,7 @@ import { readFileSync, statSync } from "node:fs";
 import { LIMITS } from "../../core/limits.ts";
 import type { Changes } from "../../core/measurement.ts";
 import { HARNESSES } from "../../harnesses/index.ts";
-import type { CommandOutput, ToolResult } from "../../harnesses/interface/events.ts";
+import type { CommandOutput, ToolResult } from "../../harnesses/interface/hook-events.ts";
 import { unlessDiskFails } from "../files.ts";
 import { repositoryAt } from "../locate.ts";
 import { type CheckoutScan, scanCheckout, statusOn } from "../measure.ts";

@@ -1,7 +1,7 @@
 // Handles the events that a harness's hooks report: it records tool calls, denies some, and turns checks into receipts.
 
 import type { CallEntry, CallOutcome } from "../../core/activity.ts";
-import type { HarnessEvent, ToolResult } from "../../harnesses/interface/events.ts";
+import type { HarnessEvent, ToolResult } from "../../harnesses/interface/hook-events.ts";
 import { unlessDiskFails } from "../files.ts";
 import { type Checkout, worktreeAt } from "../locate.ts";
 import { loadCall } from "../sessions/call-records.ts";

@@ -1,6 +1,6 @@
 import { claimsCompletion } from "../../core/completion.ts";
 import { readRequest } from "../../core/request.ts";
-import type { HarnessEvent } from "../../harnesses/interface/events.ts";
+import type { HarnessEvent } from "../../harnesses/interface/hook-events.ts";
 import { digest } from "../sessions/record-files.ts";
 import { forgetOldSessions } from "../sessions/session-records.ts";
 import { type News, reportSession, reportSessionEnd } from "./attendance.ts";

@@ -2,7 +2,7 @@ import { realpathSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { resolve } from "node:path";
 import { LIMITS } from "../../core/limits.ts";
-import type { Action } from "../../harnesses/interface/events.ts";
+import type { Action } from "../../harnesses/interface/hook-events.ts";
 import { projectFacts } from "../facts/project.ts";
 import { pathWithin, unlessDiskFails } from "../files.ts";
 import type { Environment } from "../git.ts";

@@ -1,7 +1,7 @@
 import { resolve } from "node:path";
 import type { CallKind } from "../../core/activity.ts";
 import { FULL_HARNESSES } from "../../harnesses/index.ts";
-import type { Action, ToolCall } from "../../harnesses/interface/events.ts";
+import type { Action, ToolCall } from "../../harnesses/interface/hook-events.ts";
 import type { Environment } from "../git.ts";
 import { type Checkout, worktreeAt } from "../locate.ts";
 import { digest } from "../sessions/record-files.ts";

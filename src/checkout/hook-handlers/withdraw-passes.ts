@@ -1,7 +1,7 @@
 import { stripVTControlCharacters } from "node:util";
 import { sortsServing } from "../../core/contract.ts";
 import { loadRunners } from "../../ecosystems/index.ts";
-import type { ToolResult } from "../../harnesses/interface/events.ts";
+import type { ToolResult } from "../../harnesses/interface/hook-events.ts";
 import type { ProofPlan } from "../../ledger/proof/plan.ts";
 import { inputsOf, scanCheckout } from "../measure.ts";
 import type { Check, Project } from "../project/project.ts";

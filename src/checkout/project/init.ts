@@ -5,7 +5,7 @@ import type { Notice } from "../../core/operation.ts";
 import { readText, writeAtomically } from "../files.ts";
 import { type Checkout, markPlainFolder, PROJECT_FILE } from "../locate.ts";
 import type { Workspace } from "../workspace.ts";
-import { detectChecks, type FoundCheck } from "./detect.ts";
+import { detectChecks, type FoundCheck } from "./detect-checks.ts";
 import { parseProject } from "./project.ts";
 
 export interface InitResult {

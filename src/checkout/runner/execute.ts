@@ -2,7 +2,7 @@ import type { Changes, RunOutcome, RunResult } from "../../core/measurement.ts";
 import { loadRunners } from "../../ecosystems/index.ts";
 import type { Tally } from "../../ecosystems/interface/tally.ts";
 import { type CheckoutScan, scanCheckout } from "../measure.ts";
-import { LineSplitter } from "../process/lines.ts";
+import { LineSplitter } from "../process/line-splitter.ts";
 import { type Ended, runProcess, type Sink } from "../process/process.ts";
 import { type SecretMask, secretMask } from "../process/secrets.ts";
 import { changesBetween, narrow } from "../snapshot/snapshot.ts";

@@ -1,7 +1,7 @@
 import { createReadStream } from "node:fs";
 import { VouchError } from "../../core/errors.ts";
 import type { Changes } from "../../core/measurement.ts";
-import type { CommandOutput } from "../../harnesses/interface/events.ts";
+import type { CommandOutput } from "../../harnesses/interface/hook-events.ts";
 import type { ProofPlan } from "../../ledger/proof/plan.ts";
 import type { CheckoutScan } from "../measure.ts";
 import { type Execution, plainResult, RunReader } from "./execute.ts";

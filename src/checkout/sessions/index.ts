@@ -12,6 +12,6 @@ export const sessionOperations = {
         task: optional(name(), "Only the calls made for this task"),
         mine: optional(z.boolean(), "Only this session's calls"),
       }),
-    handler: async (workspace, input) => (await import("../sessions/activity.ts")).coach(workspace, input),
+    handler: async (workspace, input) => (await import("./activity.ts")).coach(workspace, input),
   }),
 };

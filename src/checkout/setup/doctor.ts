@@ -9,7 +9,7 @@ import { toVouchError } from "../../core/errors.ts";
 import type { Reply } from "../../core/operation.ts";
 import { clip, plural } from "../../core/text.ts";
 import { HOOKED_HARNESSES, type HookedHarness } from "../../harnesses/index.ts";
-import { PROBE_EVENT } from "../../harnesses/interface/events.ts";
+import { PROBE_EVENT } from "../../harnesses/interface/hook-events.ts";
 import { type Checkout, isSetUp, PROJECT_FILE } from "../locate.ts";
 import { requireRunnable } from "../process/process.ts";
 import { loadProject } from "../project/project.ts";

@@ -6,7 +6,7 @@ import { systemCode } from "../../core/errors.ts";
 import { loadRunners, neverSearched } from "../../ecosystems/index.ts";
 import { Tally } from "../../ecosystems/interface/tally.ts";
 import { unlessDiskFails } from "../files.ts";
-import { LineSplitter } from "../process/lines.ts";
+import { LineSplitter } from "../process/line-splitter.ts";
 import type { SecretMask } from "../process/secrets.ts";
 import { JUnitReader } from "./junit.ts";
 import { OutputReader } from "./test-reports.ts";

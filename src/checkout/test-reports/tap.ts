@@ -1,5 +1,5 @@
-import type { LoadedRunner } from "../../ecosystems/interface/runner.ts";
 import type { Counts, Tally, TestStatus } from "../../ecosystems/interface/tally.ts";
+import type { LoadedRunner } from "../../ecosystems/interface/test-runner.ts";
 
 const POINT = /^( *)(not )?ok(?: \d+)?(?: -)?(?: (.*?))??(?: # (skip|todo)\b.*)?$/i;
 

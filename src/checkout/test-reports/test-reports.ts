@@ -2,8 +2,8 @@
 
 import { unique } from "../../core/text.ts";
 import type { LineReader, LineSequence } from "../../ecosystems/interface/line-rules.ts";
-import type { LoadedRunner } from "../../ecosystems/interface/runner.ts";
 import { Tally } from "../../ecosystems/interface/tally.ts";
+import type { LoadedRunner } from "../../ecosystems/interface/test-runner.ts";
 import { JUnitReader } from "./junit.ts";
 import { TapReader } from "./tap.ts";
 

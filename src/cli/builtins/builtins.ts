@@ -27,7 +27,7 @@ export async function runBuiltin(
   if (line.name === "hook") {
     if (!isHooked(first))
       throw usageError(`There are no hooks for ${quoted(first ?? "")}.`, didYouMean(first ?? "", HOOKED_HARNESSES));
-    return (await import("../../hooks/main.ts")).runHook({ harness: first, env, as: options.as });
+    return (await import("../../hooks/hooks.ts")).runHook({ harness: first, env, as: options.as });
   }
   if (line.name === "mcp") {
     const tools = line.global("--tools") ?? "default";

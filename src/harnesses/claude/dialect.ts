@@ -1,5 +1,5 @@
 import { COMMON_EVENTS, commonDenial, type Dialect } from "../interface/dialect.ts";
-import { durationOf, fieldsOf, requiredText, textOf } from "../interface/payload.ts";
+import { durationOf, fieldsOf, requiredText, textOf } from "../interface/payload-fields.ts";
 
 const EDITS = ["Write", "Edit", "MultiEdit", "NotebookEdit"];
 const READS = ["Read", "Grep", "Glob", "LS", "NotebookRead", "WebFetch", "WebSearch"];

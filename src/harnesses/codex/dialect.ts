@@ -1,7 +1,7 @@
 import { closeSync, fstatSync, openSync, readSync } from "node:fs";
 import { MIB } from "../../core/limits.ts";
 import { COMMON_EVENTS, commonDenial, type Dialect } from "../interface/dialect.ts";
-import { durationOf, type Fields, fieldsOf, requiredText, textOf } from "../interface/payload.ts";
+import { durationOf, type Fields, fieldsOf, requiredText, textOf } from "../interface/payload-fields.ts";
 
 const PATCHED_PATH = /^[ \t]*\*\*\* (?:(?:Add|Update|Delete) File|Move to): (.+)$/gm;
 

@@ -1,6 +1,6 @@
 import { resolve } from "node:path";
 import type { Dialect } from "../interface/dialect.ts";
-import { fieldsOf, requiredText, textOf } from "../interface/payload.ts";
+import { fieldsOf, requiredText, textOf } from "../interface/payload-fields.ts";
 
 const READS = new Map([
   ["read_file", "Read"],

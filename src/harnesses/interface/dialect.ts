@@ -1,5 +1,5 @@
-import type { Action, HarnessEvent, ToolResult } from "./events.ts";
-import type { Fields } from "./payload.ts";
+import type { Action, HarnessEvent, ToolResult } from "./hook-events.ts";
+import type { Fields } from "./payload-fields.ts";
 
 /** How one harness's hooks differ from the others'. */
 export interface Dialect {

@@ -11,7 +11,7 @@ import { linesOf } from "../../../src/core/concern.ts";
 import { parseInput } from "../../../src/core/operation.ts";
 import { readRequest } from "../../../src/core/request.ts";
 import { Tally } from "../../../src/ecosystems/interface/tally.ts";
-import { promptFor } from "../../../src/worker/prompt.ts";
+import { promptFor } from "../../../src/worker/task-prompt.ts";
 import { atWork } from "../../support/agents.ts";
 import { CLI, PROJECT, sandbox } from "../../support/sandbox.ts";
 import {

@@ -1,5 +1,5 @@
 // The test runners of JavaScript.
-import type { Runner } from "../../interface/runner.ts";
+import type { Runner } from "../../interface/test-runner.ts";
 
 export const runners: readonly Runner[] = [
   // Vitest comes first, since its line for a file looks like the others' line for a test.

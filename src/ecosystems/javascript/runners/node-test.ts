@@ -1,5 +1,5 @@
 import { countsOf, type LineRule } from "../../interface/line-rules.ts";
-import type { RunnerModule } from "../../interface/runner.ts";
+import type { RunnerModule } from "../../interface/test-runner.ts";
 import { checkMark } from "./common.ts";
 
 export const lines: LineRule[] = [

@@ -1,11 +1,12 @@
+// Answers a harness's hook call, translating between its dialect and Vouch's own events.
 import { openObserver } from "../app/hook-observer.ts";
 import type { Environment } from "../checkout/git.ts";
 import { toVouchError } from "../core/errors.ts";
 import { type HookedHarness, isHooked } from "../harnesses/index.ts";
 import { print, STDERR, STDOUT } from "../system/stdio.ts";
 import { harmless, jsonLine } from "../util/text/escape.ts";
-import { answerHook } from "./answer.ts";
-import { readPayload } from "./payload.ts";
+import { answerHook } from "./answer-hook.ts";
+import { readPayload } from "./read-payload.ts";
 
 export interface HookCall {
   harness: HookedHarness;
