@@ -4,7 +4,7 @@ import { build } from "esbuild";
 /** Builds the web board into dist/board/, and returns esbuild's account of what went into it. */
 export async function buildBoard() {
   const { metafile } = await build({
-    entryPoints: { board: "src/board/main.tsx" },
+    entryPoints: { board: "src/web/web.tsx" },
     outdir: "dist/board",
     bundle: true,
     // The graph's layout library is loaded only by the page that draws one.
@@ -16,6 +16,6 @@ export async function buildBoard() {
     logLevel: "warning",
     metafile: true,
   });
-  for (const file of ["index.html", "icon.svg"]) copyFileSync(`src/board/${file}`, `dist/board/${file}`);
+  for (const file of ["index.html", "icon.svg"]) copyFileSync(`src/web/${file}`, `dist/board/${file}`);
   return metafile;
 }

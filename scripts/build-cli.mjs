@@ -11,7 +11,7 @@ const EXTERNAL = ["pg", /^@ai-sdk\//, /^@modelcontextprotocol\//, "bindings"];
  * whole, and one large chunk loads sooner than many small ones. All other code is split at each `import()`.
  */
 const GROUPS = {
-  base: ["src/app/workspaces.ts", "src/system/stdio.ts"],
+  base: ["src/app/workspaces.ts", "src/system/process/stdio.ts"],
   pipeline: ["src/ledger/ledger.ts"],
   hooks: ["src/hooks/hooks.ts"],
   commands: ["src/cli/cli.ts"],

@@ -1,9 +1,9 @@
 // The entries through which the library, the CLI, MCP, hooks and the server reach an operation.
 import { resolve } from "node:path";
-import { measuredCalls } from "../checkout/measured-calls.ts";
-import type { CallControls, Workspace } from "../checkout/workspace.ts";
-import { toVouchError } from "../core/errors.ts";
-import { type AnyOperation, parseInput, type Reply } from "../core/operation.ts";
+import type { CallControls, Workspace } from "../checkout/workspace/workspace.ts";
+import { toVouchError } from "../core/errors/errors.ts";
+import { type AnyOperation, parseInput, type Reply } from "../core/operation/operation.ts";
+import { measuredCalls } from "./measured-calls.ts";
 import { type Input, isLedgerOperation, loadOperation, type OperationName, type Output } from "./operations.ts";
 import { type Entrance, openWorkspaces, type VouchOptions, type Workspaces } from "./workspaces.ts";
 

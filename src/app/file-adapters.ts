@@ -1,4 +1,4 @@
-import type { FileStore } from "../checkout/work-files/store.ts";
+import type { FileStore } from "../checkout/workspace/file-store.ts";
 import type { Vouch } from "./app.ts";
 import type { Input, Output } from "./operations.ts";
 

@@ -1,8 +1,8 @@
 import { realpathSync } from "node:fs";
-import { unlessDiskFails } from "../checkout/files.ts";
 import { type Observation, observe } from "../checkout/hook-handlers/hook-handlers.ts";
 import type { Reaction } from "../checkout/hook-handlers/reaction.ts";
-import { type Checkout, findCheckout, isSetUp } from "../checkout/locate.ts";
+import { type Checkout, findCheckout, isSetUp } from "../checkout/repository/repository.ts";
+import { unlessDiskFails } from "../system/files/files.ts";
 import { openWorkspaces, type VouchOptions } from "./workspaces.ts";
 
 export interface Observer {

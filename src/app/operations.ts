@@ -1,8 +1,8 @@
-import { VouchError } from "../core/errors.ts";
-import { loadAll } from "../core/lazy.ts";
-import type { Declaration, InputOf, Reply, ResultOf } from "../core/operation.ts";
-import { didYouMean, quoted } from "../core/text.ts";
+import { VouchError } from "../core/errors/errors.ts";
+import type { Declaration, InputOf, Reply, ResultOf } from "../core/operation/operation.ts";
 import { type PublicOperations, publicOperations } from "../ledger/operations.ts";
+import { loadAll } from "../util/lazy/lazy.ts";
+import { didYouMean, quoted } from "../util/text/text.ts";
 import type { LocalOperations } from "./local-operations.ts";
 
 export type Operations = PublicOperations & LocalOperations;

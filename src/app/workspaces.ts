@@ -1,16 +1,16 @@
 import { existsSync, realpathSync, statSync } from "node:fs";
-import { type Address, addressOf, isRemote, readConnection, saveConnection } from "../checkout/connection.ts";
-import { unlessDiskFails } from "../checkout/files.ts";
-import type { Environment } from "../checkout/git.ts";
-import { type Checkout, findCheckout, isSetUp, plainCheckout } from "../checkout/locate.ts";
-import { findPerson } from "../checkout/person.ts";
+import { withFiles } from "../checkout/facts/with-files.ts";
 import { projectSpace } from "../checkout/project/project-space.ts";
+import { type Checkout, findCheckout, isSetUp, plainCheckout } from "../checkout/repository/repository.ts";
 import { type IdentityOptions, identify } from "../checkout/sessions/identify.ts";
+import { findPerson } from "../checkout/sessions/person.ts";
 import type { HarnessIdentity } from "../checkout/sessions/worktree-records.ts";
-import { withFiles } from "../checkout/with-files.ts";
-import type { CallControls, Workspace } from "../checkout/workspace.ts";
-import { VouchError } from "../core/errors.ts";
+import { type Address, addressOf, isRemote, readConnection, saveConnection } from "../checkout/workspace/connection.ts";
+import type { CallControls, Workspace } from "../checkout/workspace/workspace.ts";
+import { VouchError } from "../core/errors/errors.ts";
 import type { Ledger, LedgerClient, LedgerOptions, StoreLocation } from "../ledger/ledger.ts";
+import { unlessDiskFails } from "../system/files/files.ts";
+import type { Environment } from "../system/git/git.ts";
 
 export interface VouchOptions extends IdentityOptions {
   /** A folder in the project. Default: the process's own. */
@@ -72,7 +72,7 @@ export function openWorkspaces(options: VouchOptions, { isHurried = false } = {}
 
       async function clientAt(address: Address | StoreLocation, expected?: string, as = caller): Promise<LedgerClient> {
         if (!("server" in address)) return (await ledgerAt(address, person)).as(as, expected);
-        return (await import("../remote/client.ts")).remoteLedger({ ...address, expected, isHurried }, as);
+        return (await import("../remote/remote-ledger.ts")).remoteLedger({ ...address, expected, isHurried }, as);
       }
       const probe: Workspace["probe"] = async (address, expected) => {
         if (!("server" in address)) return (await clientAt(address, expected)).call("identify", {});

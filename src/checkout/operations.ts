@@ -1,6 +1,6 @@
 import * as z from "zod/mini";
-import { parseDuration } from "../core/duration.ts";
-import { described, line, name, optional, spaceField } from "../core/fields.ts";
+import { parseDuration } from "../core/input/duration.ts";
+import { described, line, name, optional, spaceField } from "../core/input/input-fields.ts";
 import { attestOperations } from "./attest/index.ts";
 import { contentOperations } from "./content/index.ts";
 import { contractOperations } from "./contracts/index.ts";
@@ -12,7 +12,7 @@ import { runnerOperations } from "./runner/index.ts";
 import { sessionOperations } from "./sessions/index.ts";
 import { setupOperations } from "./setup/index.ts";
 import { transferOperations } from "./transfer/index.ts";
-import { defineOperation } from "./workspace.ts";
+import { defineOperation } from "./workspace/workspace.ts";
 
 /** What runs where the files are, by name. Handlers load on use, so that other commands do not pay for them. */
 export const checkoutOperations = {
@@ -21,7 +21,10 @@ export const checkoutOperations = {
     effect: "read",
     needsNoLedger: true,
     input: () => z.strictObject({ expression: described(line(), "Numbers, + - * / ^ and brackets") }),
-    handler: async (_, { expression }) => ({ ...(await import("../core/calc.ts")).calculate(expression), notices: [] }),
+    handler: async (_, { expression }) => ({
+      ...(await import("../core/work/calc.ts")).calculate(expression),
+      notices: [],
+    }),
   }),
 
   listen: defineOperation({
@@ -45,7 +48,7 @@ export const checkoutOperations = {
           "Go on from where an earlier listen ended",
         ),
       }),
-    handler: async (workspace, input) => (await import("./listen.ts")).listen(workspace, input),
+    handler: async (workspace, input) => (await import("./inbox/listen.ts")).listen(workspace, input),
   }),
 
   connect: defineOperation({
@@ -59,7 +62,7 @@ export const checkoutOperations = {
         switch: optional(z.boolean(), "Move the clone to another ledger than the one it belongs to"),
         forget: optional(z.boolean(), "Drop the connection, and go back to the clone's own ledger"),
       }),
-    handler: async (workspace, input) => (await import("./connect.ts")).connect(workspace, input),
+    handler: async (workspace, input) => (await import("./connect/connect.ts")).connect(workspace, input),
   }),
 
   ...projectOperations,

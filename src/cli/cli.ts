@@ -1,9 +1,9 @@
 // The command line: it parses arguments, calls one operation, and prints the reply.
 
 import { openVouch } from "../app/app.ts";
-import { toVouchError } from "../core/errors.ts";
-import type { Notice, Reply } from "../core/operation.ts";
-import { processStdio, STDERR, STDOUT, type Stdio, terminalWidth } from "../system/stdio.ts";
+import { toVouchError } from "../core/errors/errors.ts";
+import type { Notice, Reply } from "../core/operation/operation.ts";
+import { processStdio, STDERR, STDOUT, type Stdio, terminalWidth } from "../system/process/stdio.ts";
 import { harmless, harmlessCopy, jsonLine } from "../util/text/escape.ts";
 import type { AnyCommand, Invocation, Surroundings } from "./command-spec/command-spec.ts";
 import { type Paint, painterFor } from "./output/colours.ts";

@@ -1,9 +1,9 @@
 // Answers a harness's hook call, translating between its dialect and Vouch's own events.
 import { openObserver } from "../app/hook-observer.ts";
-import type { Environment } from "../checkout/git.ts";
-import { toVouchError } from "../core/errors.ts";
+import { toVouchError } from "../core/errors/errors.ts";
 import { type HookedHarness, isHooked } from "../harnesses/index.ts";
-import { print, STDERR, STDOUT } from "../system/stdio.ts";
+import type { Environment } from "../system/git/git.ts";
+import { print, STDERR, STDOUT } from "../system/process/stdio.ts";
 import { harmless, jsonLine } from "../util/text/escape.ts";
 import { answerHook } from "./answer-hook.ts";
 import { readPayload } from "./read-payload.ts";

@@ -1,12 +1,12 @@
 import type { Briefing, Reaction } from "../checkout/hook-handlers/reaction.ts";
-import type { Confinement } from "../core/confinement.ts";
-import { LIMITS } from "../core/limits.ts";
-import type { Notice } from "../core/operation.ts";
-import { describeTests } from "../core/run-result.ts";
-import { clip, countFitting, plural, someOf } from "../core/text.ts";
-import type { Requirement } from "../core/verdict.ts";
+import { LIMITS } from "../core/input/limits.ts";
+import type { Notice } from "../core/operation/operation.ts";
+import type { Confinement } from "../core/task/confinement.ts";
+import { describeTests } from "../core/verdict/run-result.ts";
+import type { Requirement } from "../core/verdict/verdict.ts";
 import type { TaskStatusView } from "../ledger/proof/status.ts";
 import { harmlessCopy } from "../util/text/escape.ts";
+import { clip, countFitting, plural, someOf } from "../util/text/text.ts";
 
 // What hooks say to the agent. Each text starts with "Vouch:", by which it is known if it comes back as a prompt.
 

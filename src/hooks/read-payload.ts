@@ -1,7 +1,7 @@
-import { readBytes } from "../checkout/files.ts";
-import { decodeText } from "../core/decode.ts";
-import { LIMITS } from "../core/limits.ts";
+import { decodeText } from "../core/input/decode.ts";
+import { LIMITS } from "../core/input/limits.ts";
 import { type Fields, fieldsOf, malformed } from "../harnesses/interface/payload-fields.ts";
+import { readBytes } from "../system/files/files.ts";
 
 export function readPayload(): Fields {
   const bytes = readBytes(0, LIMITS.hookPayloadBytes);

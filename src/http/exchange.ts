@@ -1,8 +1,8 @@
 import type { HttpBindings } from "@hono/node-server";
 import type { Context } from "hono";
 import type { Credentials } from "../app/server-host.ts";
-import { VouchError } from "../core/errors.ts";
-import { LIMITS, MIB } from "../core/limits.ts";
+import { VouchError } from "../core/errors/errors.ts";
+import { LIMITS, MIB } from "../core/input/limits.ts";
 
 /** What the routes of one request share. */
 export interface Scope {

@@ -1,8 +1,8 @@
 import * as z from "zod/mini";
 import { hostedOperations } from "../app/server-host.ts";
-import { loadAll } from "../core/lazy.ts";
-import type { Declaration } from "../core/operation.ts";
-import { API } from "../core/wire.ts";
+import type { Declaration } from "../core/operation/operation.ts";
+import { API } from "../core/operation/protocol.ts";
+import { loadAll } from "../util/lazy/lazy.ts";
 
 // The OpenAPI document, made from the operations' declarations.
 

@@ -1,5 +1,5 @@
-import { SECOND } from "../core/duration.ts";
-import { VouchError } from "../core/errors.ts";
+import { VouchError } from "../core/errors/errors.ts";
+import { SECOND } from "../core/input/duration.ts";
 
 /** How many seconds' worth of requests may come at once. */
 const BURST = 10;

@@ -1,5 +1,5 @@
 import type { ContentfulStatusCode } from "hono/utils/http-status";
-import { type ErrorCode, toVouchError, VouchError } from "../core/errors.ts";
+import { type ErrorCode, toVouchError, VouchError } from "../core/errors/errors.ts";
 import type { Exchange } from "./exchange.ts";
 
 /** Any other refusal is about the state that the ledger is in: 409. */

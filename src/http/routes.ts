@@ -1,16 +1,16 @@
 import { Hono } from "hono";
-import { VouchError } from "../core/errors.ts";
-import { API } from "../core/wire.ts";
-import { type AdmissionOptions, openAdmission } from "./admission.ts";
+import { VouchError } from "../core/errors/errors.ts";
+import { API } from "../core/operation/protocol.ts";
+import { type AdmissionOptions, openAdmission } from "./authentication.ts";
 import { boardFiles } from "./board-files.ts";
-import { callRoutes } from "./calls.ts";
-import { eventStream } from "./events.ts";
+import { checkHostAndOrigin, protectiveHeaders } from "./browser-protection.ts";
+import { callRoutes } from "./call-routes.ts";
+import { eventStream } from "./event-stream.ts";
 import type { Scope } from "./exchange.ts";
-import { checkHostAndOrigin, protectiveHeaders } from "./guard.ts";
-import type { McpEndpoint } from "./mcp.ts";
+import type { McpEndpoint } from "./mcp-endpoint.ts";
+import type { Streams } from "./open-streams.ts";
 import { openApiDocument } from "./openapi.ts";
 import { refuse } from "./refusals.ts";
-import type { Streams } from "./streams.ts";
 import type { Telemetry } from "./telemetry.ts";
 
 export interface Parts extends AdmissionOptions {

@@ -1,8 +1,8 @@
 import type { MiddlewareHandler } from "hono";
 import { routePath } from "hono/route";
 import { Counter, collectDefaultMetrics, Gauge, Histogram, Registry } from "prom-client";
-import { SECOND } from "../core/duration.ts";
-import type { VouchError } from "../core/errors.ts";
+import type { VouchError } from "../core/errors/errors.ts";
+import { SECOND } from "../core/input/duration.ts";
 import type { Scope } from "./exchange.ts";
 import { statusOf } from "./refusals.ts";
 

@@ -1,9 +1,9 @@
 import * as z from "zod/mini";
-import { VouchError } from "../core/errors.ts";
-import { described, filled, optional, text } from "../core/fields.ts";
-import { CLASSIFICATIONS } from "../core/kinds.ts";
-import { LIMITS } from "../core/limits.ts";
-import { quoted } from "../core/text.ts";
+import { VouchError } from "../core/errors/errors.ts";
+import { described, filled, optional, text } from "../core/input/input-fields.ts";
+import { LIMITS } from "../core/input/limits.ts";
+import { CLASSIFICATIONS } from "../core/task/entry-kinds.ts";
+import { quoted } from "../util/text/text.ts";
 import { clearLabels } from "./access/label.ts";
 import { isOwner, requireOwner } from "./access/permissions.ts";
 import { groupAudience, mayEnter, readerNamed } from "./access/reader.ts";

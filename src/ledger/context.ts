@@ -1,7 +1,7 @@
-import type { Caller } from "../core/caller.ts";
-import { operationsOn } from "../core/operation.ts";
-import type { Roles } from "../core/roles.ts";
-import type { SourceFiles } from "../core/source-files.ts";
+import type { Caller } from "../core/operation/caller.ts";
+import { operationsOn } from "../core/operation/operation.ts";
+import type { Roles } from "../core/operation/roles.ts";
+import type { SourceFiles } from "../core/operation/source-files.ts";
 import type { Db } from "../store/store.ts";
 import type { Reader } from "./access/reader.ts";
 import type { Settings } from "./settings.ts";

@@ -1,8 +1,8 @@
 import * as z from "zod/mini";
-import { actorKey, actorName } from "../core/caller.ts";
-import { isoTime } from "../core/duration.ts";
-import { optional } from "../core/fields.ts";
-import { refOf, taskRef } from "../core/refs.ts";
+import { isoTime } from "../core/input/duration.ts";
+import { optional } from "../core/input/input-fields.ts";
+import { refOf, taskRef } from "../core/input/refs.ts";
+import { actorKey, actorName } from "../core/operation/caller.ts";
 import { isOwner } from "./access/permissions.ts";
 import { visibleEvents } from "./access/visibility.ts";
 import { defineOperation } from "./context.ts";

@@ -1,5 +1,5 @@
 import * as z from "zod/mini";
-import { VouchError } from "../core/errors.ts";
+import { VouchError } from "../core/errors/errors.ts";
 import { firstDamage } from "../store/integrity.ts";
 import { visibleTasks } from "./access/visibility.ts";
 import { defineOperation } from "./context.ts";

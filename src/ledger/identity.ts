@@ -1,8 +1,8 @@
 import * as z from "zod/mini";
-import type { Caller } from "../core/caller.ts";
-import { isoTime } from "../core/duration.ts";
-import { VouchError } from "../core/errors.ts";
-import { EVERY_SPACE, type Roles } from "../core/roles.ts";
+import { VouchError } from "../core/errors/errors.ts";
+import { isoTime } from "../core/input/duration.ts";
+import type { Caller } from "../core/operation/caller.ts";
+import { EVERY_SPACE, type Roles } from "../core/operation/roles.ts";
 import type { Db } from "../store/store.ts";
 import { isOwner } from "./access/permissions.ts";
 import { defineOperation } from "./context.ts";

@@ -1,5 +1,5 @@
-import type { Caller } from "../core/caller.ts";
-import { VouchError } from "../core/errors.ts";
+import { VouchError } from "../core/errors/errors.ts";
+import type { Caller } from "../core/operation/caller.ts";
 import {
   type AnyOperation,
   type InputOf,
@@ -8,8 +8,8 @@ import {
   parseInput,
   type Reply,
   type ResultOf,
-} from "../core/operation.ts";
-import type { SourceFiles } from "../core/source-files.ts";
+} from "../core/operation/operation.ts";
+import type { SourceFiles } from "../core/operation/source-files.ts";
 import { type Db, openStore, type Store, type StoreLocation } from "../store/store.ts";
 import { labelByReply } from "./access/label.ts";
 import { readerOf } from "./access/reader.ts";

@@ -1,12 +1,12 @@
 import * as z from "zod/mini";
 import { array, boolean, nullable, object, optional } from "zod/mini";
-import { isActorName } from "../core/caller.ts";
-import { VouchError } from "../core/errors.ts";
-import { spaceName } from "../core/fields.ts";
-import { LIMITS } from "../core/limits.ts";
-import type { MeasuredOf } from "../core/operation.ts";
-import { validate } from "../core/validate.ts";
-import type { CheckoutCall } from "../core/wire.ts";
+import { VouchError } from "../core/errors/errors.ts";
+import { spaceName } from "../core/input/input-fields.ts";
+import { LIMITS } from "../core/input/limits.ts";
+import { validate } from "../core/input/validate.ts";
+import { isActorName } from "../core/operation/caller.ts";
+import type { MeasuredOf } from "../core/operation/operation.ts";
+import type { CheckoutCall } from "../core/operation/protocol.ts";
 import type { LedgerOperationName } from "./ledger.ts";
 import type { LedgerOperations } from "./operations.ts";
 

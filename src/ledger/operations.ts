@@ -1,5 +1,5 @@
 // The registry of the ledger's operations. Each feature lists its own, and an operation's code loads when it is called.
-import type { Loaded } from "../core/lazy.ts";
+import type { Loaded } from "../util/lazy/lazy.ts";
 import * as board from "./board/index.ts";
 import * as contract from "./contract/index.ts";
 import * as definitions from "./definitions/index.ts";

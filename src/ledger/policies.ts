@@ -1,7 +1,7 @@
-import { actorKey } from "../core/caller.ts";
-import { formatDuration, parseDuration } from "../core/duration.ts";
-import { VouchError } from "../core/errors.ts";
-import { shellWord } from "../core/text.ts";
+import { VouchError } from "../core/errors/errors.ts";
+import { formatDuration, parseDuration } from "../core/input/duration.ts";
+import { actorKey } from "../core/operation/caller.ts";
+import { shellWord } from "../util/text/text.ts";
 import { everHeld, isPerson } from "./access/permissions.ts";
 import { isPersonsName } from "./access/reader.ts";
 import type { Context } from "./context.ts";

@@ -1,9 +1,9 @@
 import * as z from "zod/mini";
-import { VouchError } from "../core/errors.ts";
-import { listOf, name, optional, positive, reference, spaceField, spaceName } from "../core/fields.ts";
-import type { Measurement } from "../core/measurement.ts";
-import { parseRef, type Ref, refType, tryRef } from "../core/refs.ts";
-import { TASK_STATUSES } from "../core/task.ts";
+import { VouchError } from "../core/errors/errors.ts";
+import { listOf, name, optional, positive, reference, spaceField, spaceName } from "../core/input/input-fields.ts";
+import { parseRef, type Ref, refType, tryRef } from "../core/input/refs.ts";
+import { TASK_STATUSES } from "../core/task/task.ts";
+import type { Measurement } from "../core/verdict/measurement.ts";
 import { type Context, defineOperation } from "./context.ts";
 import { loadEntry, notFound } from "./entries/entry.ts";
 import { pagingFields, resumePaging } from "./paging.ts";

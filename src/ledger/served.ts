@@ -1,7 +1,7 @@
-import type { Caller } from "../core/caller.ts";
-import { VouchError } from "../core/errors.ts";
-import type { Reply } from "../core/operation.ts";
-import type { CheckoutCall } from "../core/wire.ts";
+import { VouchError } from "../core/errors/errors.ts";
+import type { Caller } from "../core/operation/caller.ts";
+import type { Reply } from "../core/operation/operation.ts";
+import type { CheckoutCall } from "../core/operation/protocol.ts";
 import type { Db } from "../store/store.ts";
 import { ledgerId } from "./identity.ts";
 import { type Ledger, type LedgerOperationName, type LedgerOptions, openLedger } from "./ledger.ts";

@@ -1,6 +1,6 @@
 import * as z from "zod/mini";
-import type { Operation } from "../core/operation.ts";
-import { type Trail, trailField } from "../core/trail.ts";
+import type { Operation } from "../core/operation/operation.ts";
+import { type Trail, trailField } from "../core/task/trail.ts";
 import { type Context, defineOperation } from "./context.ts";
 import { fileReport } from "./talk/reports.ts";
 

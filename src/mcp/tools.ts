@@ -2,7 +2,7 @@ import type { Tool } from "@modelcontextprotocol/server";
 import * as z from "zod/mini";
 import type { Relay } from "../app/mcp-relay.ts";
 import type { Input, OperationName } from "../app/operations.ts";
-import type { Declaration } from "../core/operation.ts";
+import type { Declaration } from "../core/operation/operation.ts";
 
 type Schema = Tool["inputSchema"];
 

@@ -1,12 +1,12 @@
 import which from "which";
-import type { Environment } from "../checkout/git.ts";
-import { runProcess, type Sink } from "../checkout/process/process.ts";
-import { secretMask } from "../checkout/process/secrets.ts";
 import { withoutHarnessVariables } from "../checkout/sessions/identify.ts";
-import { VouchError } from "../core/errors.ts";
-import { LIMITS } from "../core/limits.ts";
+import { VouchError } from "../core/errors/errors.ts";
+import { LIMITS } from "../core/input/limits.ts";
 import { HARNESSES, HOOKED_HARNESSES, type HookedHarness } from "../harnesses/index.ts";
 import type { Ending, Permissions } from "../harnesses/interface/headless.ts";
+import { secretMask } from "../system/environment/secrets.ts";
+import type { Environment } from "../system/git/git.ts";
+import { runProcess, type Sink } from "../system/process/process.ts";
 
 export interface Launch extends Permissions {
   harness: HookedHarness;

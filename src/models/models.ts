@@ -1,12 +1,12 @@
 // The one way to a model, through an API or a headless harness, with its cost metered.
 import { setTimeout as sleep } from "node:timers/promises";
-import { secretMask } from "../checkout/process/secrets.ts";
 import type { Profile } from "../checkout/project/profile-schema.ts";
-import { formatDuration, MINUTE, SECOND } from "../core/duration.ts";
-import { VouchError } from "../core/errors.ts";
-import { LIMITS } from "../core/limits.ts";
-import type { Usage } from "../core/spend.ts";
-import { clip } from "../core/text.ts";
+import { VouchError } from "../core/errors/errors.ts";
+import { formatDuration, MINUTE, SECOND } from "../core/input/duration.ts";
+import { LIMITS } from "../core/input/limits.ts";
+import type { Usage } from "../core/model-call/spend.ts";
+import { secretMask } from "../system/environment/secrets.ts";
+import { clip } from "../util/text/text.ts";
 import { askApi } from "./ask-api.ts";
 import { askHarness } from "./ask-harness.ts";
 import type { AskOptions, Attempt, Question } from "./question.ts";

@@ -1,9 +1,6 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
 import * as z from "zod/mini";
-import { readText } from "../checkout/files.ts";
-import type { Environment } from "../checkout/git.ts";
-import { PROJECT_FILE } from "../checkout/locate.ts";
 import {
   APIS,
   type DeclaredProfile,
@@ -13,13 +10,16 @@ import {
 } from "../checkout/project/profile-schema.ts";
 import { loadProject } from "../checkout/project/project.ts";
 import { parseSettings } from "../checkout/project/toml.ts";
-import { userFolder } from "../checkout/user-folder.ts";
-import { MINUTE, parseDuration } from "../core/duration.ts";
-import { VouchError } from "../core/errors.ts";
-import { line, listOf, name } from "../core/fields.ts";
-import { didYouMean, quoted, unique } from "../core/text.ts";
-import { validate } from "../core/validate.ts";
+import { PROJECT_FILE } from "../checkout/repository/repository.ts";
+import { VouchError } from "../core/errors/errors.ts";
+import { MINUTE, parseDuration } from "../core/input/duration.ts";
+import { line, listOf, name } from "../core/input/input-fields.ts";
+import { validate } from "../core/input/validate.ts";
 import { HARNESSES, HOOKED_HARNESSES, isHooked } from "../harnesses/index.ts";
+import { userFolder } from "../system/environment/environment.ts";
+import { readText } from "../system/files/files.ts";
+import type { Environment } from "../system/git/git.ts";
+import { didYouMean, quoted, unique } from "../util/text/text.ts";
 import { destinationOf } from "./api-address.ts";
 
 /** The profiles of one file, and its default. */

@@ -1,5 +1,5 @@
-import type { Environment } from "../checkout/git.ts";
-import type { Usage } from "../core/spend.ts";
+import type { Usage } from "../core/model-call/spend.ts";
+import type { Environment } from "../system/git/git.ts";
 
 /** All that a model is told. It has no tools and no history. */
 export interface Question {

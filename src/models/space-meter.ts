@@ -1,5 +1,5 @@
 import type { Profile } from "../checkout/project/profile-schema.ts";
-import type { Workspace } from "../checkout/workspace.ts";
+import type { Workspace } from "../checkout/workspace/workspace.ts";
 import { HARNESSES } from "../harnesses/index.ts";
 import type { Meter } from "./models.ts";
 

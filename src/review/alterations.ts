@@ -1,12 +1,12 @@
 import { posix } from "node:path";
 import { type Content, changedPaths } from "../checkout/content/content.ts";
-import { PROJECT_FILE } from "../checkout/locate.ts";
 import { loadProject, parseProject } from "../checkout/project/project.ts";
-import { decodeText } from "../core/decode.ts";
-import { fingerprint } from "../core/hash.ts";
-import type { Alteration } from "../core/measurement.ts";
-import { partsOfReview } from "../core/required-review.ts";
-import { unique } from "../core/text.ts";
+import { PROJECT_FILE } from "../checkout/repository/repository.ts";
+import { decodeText } from "../core/input/decode.ts";
+import type { Alteration } from "../core/verdict/measurement.ts";
+import { partsOfReview } from "../core/verdict/required-review.ts";
+import { fingerprint } from "../util/hash/hash.ts";
+import { unique } from "../util/text/text.ts";
 import { COLLECTION_FILE } from "./conformance.ts";
 import type { Pair } from "./criterion.ts";
 import { Note } from "./note.ts";

@@ -1,5 +1,5 @@
-import { LIMITS } from "../core/limits.ts";
-import { clip, quoted, unique } from "../core/text.ts";
+import { LIMITS } from "../core/input/limits.ts";
+import { clip, quoted, unique } from "../util/text/text.ts";
 import type { Criterion } from "./criterion.ts";
 import { findingsOf, hasFindingsHeading, LEVELS, unfoundIn } from "./findings.ts";
 

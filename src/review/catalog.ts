@@ -1,7 +1,7 @@
 import { readdirSync } from "node:fs";
 import { join } from "node:path";
-import { unlessDiskFails } from "../checkout/files.ts";
-import { compareText, quoted } from "../core/text.ts";
+import { unlessDiskFails } from "../system/files/files.ts";
+import { compareText, quoted } from "../util/text/text.ts";
 import { type Criterion, plainCriterion } from "./criterion.ts";
 import { builtInFolder } from "./layout.ts";
 import { PARTS, parseMarkdown, textsIn } from "./markdown.ts";

@@ -1,5 +1,5 @@
-import { straightened } from "../core/quotation.ts";
-import { clip } from "../core/text.ts";
+import { straightened } from "../core/work/quotation.ts";
+import { clip } from "../util/text/text.ts";
 
 export const LEVELS = ["info", "warn", "fail"] as const;
 

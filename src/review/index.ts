@@ -1,9 +1,9 @@
 // A model's reviews of Markdown against gates, and the editing workflows that build on them.
 import * as z from "zod/mini";
-import { defineOperation } from "../checkout/workspace.ts";
-import { described, filled, line, listOf, name, optional, positive, text } from "../core/fields.ts";
-import { LIMITS } from "../core/limits.ts";
-import { BUDGET_FORM, parseBudget } from "../core/spend.ts";
+import { defineOperation } from "../checkout/workspace/workspace.ts";
+import { described, filled, line, listOf, name, optional, positive, text } from "../core/input/input-fields.ts";
+import { LIMITS } from "../core/input/limits.ts";
+import { BUDGET_FORM, parseBudget } from "../core/model-call/spend.ts";
 import { parseTimeout } from "./timeout.ts";
 
 const scopeFields = (criteria: string) => ({

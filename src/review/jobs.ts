@@ -1,6 +1,6 @@
-import type { Environment } from "../checkout/git.ts";
 import type { Profile } from "../checkout/project/profile-schema.ts";
-import { grouped, unique } from "../core/text.ts";
+import type { Environment } from "../system/git/git.ts";
+import { grouped, unique } from "../util/text/text.ts";
 import { Rejection, type Review, requestIn, reviewsIn } from "./answer.ts";
 import { type Criterion, lensOf, type Pair } from "./criterion.ts";
 import type { Note } from "./note.ts";

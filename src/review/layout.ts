@@ -1,11 +1,11 @@
 import { existsSync, realpathSync } from "node:fs";
 import { dirname, join, posix, resolve } from "node:path";
 import { fileURLToPath } from "node:url";
-import { pathFrom, pathWithin, writeAtomically } from "../checkout/files.ts";
-import { PROJECT_FILE } from "../checkout/locate.ts";
 import { loadProject } from "../checkout/project/project.ts";
-import type { Workspace } from "../checkout/workspace.ts";
-import { VouchError } from "../core/errors.ts";
+import { PROJECT_FILE } from "../checkout/repository/repository.ts";
+import type { Workspace } from "../checkout/workspace/workspace.ts";
+import { VouchError } from "../core/errors/errors.ts";
+import { pathFrom, pathWithin, writeAtomically } from "../system/files/files.ts";
 
 /** Where a project keeps what review reads and writes. Paths are from `root`, with forward slashes. */
 export interface Layout {

@@ -1,6 +1,6 @@
 import { posix } from "node:path";
 import { Marked, type Token } from "marked";
-import { unique } from "../core/text.ts";
+import { unique } from "../util/text/text.ts";
 import type { Note } from "./note.ts";
 
 /** Nothing here needs emphasis, and the time to pair its marks grows with the square of their number. */

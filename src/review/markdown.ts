@@ -1,4 +1,4 @@
-import { sha256 } from "../core/hash.ts";
+import { sha256 } from "../util/hash/hash.ts";
 import { parseYaml } from "./yaml.ts";
 
 export interface Markdown {

@@ -1,4 +1,4 @@
-import { sha256 } from "../core/hash.ts";
+import { sha256 } from "../util/hash/hash.ts";
 import { type Markdown, type Part, parseMarkdown, partsHash, partsOf, textsIn } from "./markdown.ts";
 
 /** A Markdown file that is to be judged, as it was read. */

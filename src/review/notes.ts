@@ -1,10 +1,10 @@
 import { existsSync, readdirSync, statSync } from "node:fs";
 import { join, posix } from "node:path";
-import { unlessDiskFails } from "../checkout/files.ts";
-import { VouchError } from "../core/errors.ts";
-import type { Notice } from "../core/operation.ts";
-import { compareText, someOf, unique } from "../core/text.ts";
+import { VouchError } from "../core/errors/errors.ts";
+import type { Notice } from "../core/operation/operation.ts";
 import { neverSearched } from "../ecosystems/index.ts";
+import { unlessDiskFails } from "../system/files/files.ts";
+import { compareText, someOf, unique } from "../util/text/text.ts";
 import { COLLECTION_FILE, hasType } from "./conformance.ts";
 import { givenPath, type Layout } from "./layout.ts";
 import type { Note } from "./note.ts";

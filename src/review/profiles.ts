@@ -1,10 +1,10 @@
 import * as z from "zod/mini";
-import type { Environment } from "../checkout/git.ts";
 import { type Profile, profileSchema } from "../checkout/project/profile-schema.ts";
 import { loadProject } from "../checkout/project/project.ts";
 import { HARNESSES, HOOKED_HARNESSES } from "../harnesses/index.ts";
 import { findHarness, isInstalled } from "../models/launch-harness.ts";
 import { loadProfiles } from "../models/profiles.ts";
+import type { Environment } from "../system/git/git.ts";
 import type { Shelf } from "./shelf.ts";
 import { readYaml } from "./yaml.ts";
 

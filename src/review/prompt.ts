@@ -1,5 +1,5 @@
-import { sha256 } from "../core/hash.ts";
 import type { Question } from "../models/question.ts";
+import { sha256 } from "../util/hash/hash.ts";
 import type { Criterion } from "./criterion.ts";
 import type { Note } from "./note.ts";
 import type { Sources } from "./sources.ts";

@@ -1,8 +1,8 @@
 import { closeSync, openSync, readFileSync, readSync } from "node:fs";
 import { posix } from "node:path";
-import { unlessDiskFails } from "../checkout/files.ts";
-import { decodeText } from "../core/decode.ts";
-import { fingerprint } from "../core/hash.ts";
+import { decodeText } from "../core/input/decode.ts";
+import { unlessDiskFails } from "../system/files/files.ts";
+import { fingerprint } from "../util/hash/hash.ts";
 import { isOutcome, type Outcome } from "./answer.ts";
 import { parseMarkdown, textsIn } from "./markdown.ts";
 

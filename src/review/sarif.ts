@@ -1,4 +1,4 @@
-import { plural } from "../core/text.ts";
+import { plural } from "../util/text/text.ts";
 import { type Finding, findingsOf, locateQuote } from "./findings.ts";
 import type { Flaw } from "./shelf.ts";
 import type { Standing } from "./standing.ts";

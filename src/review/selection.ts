@@ -1,6 +1,6 @@
 import { posix } from "node:path";
-import { VouchError } from "../core/errors.ts";
-import { didYouMean, quoted, unique } from "../core/text.ts";
+import { VouchError } from "../core/errors/errors.ts";
+import { didYouMean, quoted, unique } from "../util/text/text.ts";
 import { type Catalog, LENSES } from "./catalog.ts";
 import { COLLECTION_FILE, collectionOf, hasType, typeName, typeSpecOf } from "./conformance.ts";
 import { type Criterion, lensOf, type Pair } from "./criterion.ts";

@@ -1,10 +1,10 @@
 import { readFileSync, realpathSync, statSync } from "node:fs";
 import { join } from "node:path";
-import { pathWithin, unlessDiskFails } from "../checkout/files.ts";
-import { textOf } from "../core/decode.ts";
-import { systemCode } from "../core/errors.ts";
-import { sha256 } from "../core/hash.ts";
-import { LIMITS, MIB } from "../core/limits.ts";
+import { systemCode } from "../core/errors/errors.ts";
+import { textOf } from "../core/input/decode.ts";
+import { LIMITS, MIB } from "../core/input/limits.ts";
+import { pathWithin, unlessDiskFails } from "../system/files/files.ts";
+import { sha256 } from "../util/hash/hash.ts";
 import type { Layout } from "./layout.ts";
 import { Note } from "./note.ts";
 

@@ -1,8 +1,8 @@
 import { realpathSync } from "node:fs";
 import { join, posix } from "node:path";
-import { pathWithin, unlessDiskFails } from "../checkout/files.ts";
-import { askGit, type Environment } from "../checkout/git.ts";
-import { LIMITS } from "../core/limits.ts";
+import { LIMITS } from "../core/input/limits.ts";
+import { pathWithin, unlessDiskFails } from "../system/files/files.ts";
+import { askGit, type Environment } from "../system/git/git.ts";
 import { Rejection } from "./answer.ts";
 import { typeSpecOf } from "./conformance.ts";
 import type { Criterion } from "./criterion.ts";

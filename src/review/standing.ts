@@ -1,6 +1,6 @@
 import { existsSync } from "node:fs";
 import { join, posix } from "node:path";
-import { movedInputs } from "../core/receipt.ts";
+import { movedInputs } from "../core/verdict/receipt.ts";
 import type { Pair } from "./criterion.ts";
 import { type Basis, pathFrom, type Result, type ResultHead } from "./result.ts";
 import { Results } from "./results.ts";

@@ -1,7 +1,7 @@
-import type { Workspace } from "../checkout/workspace.ts";
-import type { Notice, Reply } from "../core/operation.ts";
-import type { ReviewCounts } from "../core/required-review.ts";
-import { compareText, grouped, shellWord } from "../core/text.ts";
+import type { Workspace } from "../checkout/workspace/workspace.ts";
+import type { Notice, Reply } from "../core/operation/operation.ts";
+import type { ReviewCounts } from "../core/verdict/required-review.ts";
+import { compareText, grouped, shellWord } from "../util/text/text.ts";
 import type { Outcome } from "./answer.ts";
 import { type Catalog, LENSES, loadCatalog } from "./catalog.ts";
 import { conformanceAt } from "./conformance.ts";

@@ -1,9 +1,9 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
 import * as z from "zod/mini";
-import { VouchError } from "../core/errors.ts";
-import type { Notice } from "../core/operation.ts";
-import { someOf } from "../core/text.ts";
+import { VouchError } from "../core/errors/errors.ts";
+import type { Notice } from "../core/operation/operation.ts";
+import { someOf } from "../util/text/text.ts";
 import { loadCatalog } from "./catalog.ts";
 import type { Pair } from "./criterion.ts";
 import type { SweepRequest } from "./index.ts";

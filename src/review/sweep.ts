@@ -1,9 +1,9 @@
 import type { Profile } from "../checkout/project/profile-schema.ts";
-import type { Workspace } from "../checkout/workspace.ts";
-import { VouchError } from "../core/errors.ts";
-import { fingerprint } from "../core/hash.ts";
-import type { Reply } from "../core/operation.ts";
-import { NO_SPEND } from "../core/spend.ts";
+import type { Workspace } from "../checkout/workspace/workspace.ts";
+import { VouchError } from "../core/errors/errors.ts";
+import { NO_SPEND } from "../core/model-call/spend.ts";
+import type { Reply } from "../core/operation/operation.ts";
+import { fingerprint } from "../util/hash/hash.ts";
 import type { Outcome } from "./answer.ts";
 import type { Criterion } from "./criterion.ts";
 import { gravestFinding } from "./findings.ts";

@@ -1,5 +1,5 @@
-import { parseDuration } from "../core/duration.ts";
-import { LIMITS } from "../core/limits.ts";
+import { parseDuration } from "../core/input/duration.ts";
+import { LIMITS } from "../core/input/limits.ts";
 
 /** Milliseconds in a run's `--timeout`, where a bare number is seconds. */
 export function parseTimeout(text: string): number | undefined {

@@ -1,8 +1,8 @@
 import { EVENT_ID, getScalarValue, loadAll, parseEvents, YAMLException } from "js-yaml";
 import type * as z from "zod/mini";
-import { VouchError } from "../core/errors.ts";
-import { slipIn } from "../core/slips.ts";
-import { validate } from "../core/validate.ts";
+import { VouchError } from "../core/errors/errors.ts";
+import { slipIn } from "../core/input/syntax-hints.ts";
+import { validate } from "../core/input/validate.ts";
 
 /** Undefined for a text with no document. Aliases are bounded, since a few nested ones can stand for gigabytes. */
 export function parseYaml(source: string): { value: unknown } | { problem: string; line: number } {

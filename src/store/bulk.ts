@@ -1,6 +1,6 @@
 import { type Expression, type RawBuilder, type SqlBool, sql } from "kysely";
-import { systemCode } from "../core/errors.ts";
-import { MIB } from "../core/limits.ts";
+import { systemCode } from "../core/errors/errors.ts";
+import { MIB } from "../core/input/limits.ts";
 import { type Column, columnsOf, keyOf, TABLES, type Table } from "./catalogue.ts";
 import type { Db } from "./engine.ts";
 import type { Row } from "./schema.ts";

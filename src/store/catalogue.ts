@@ -1,4 +1,4 @@
-import type { ActorKey } from "../core/caller.ts";
+import type { ActorKey } from "../core/operation/caller.ts";
 import type { Row, Tables } from "./schema.ts";
 
 // Every table and column, as data. Export, restore, erasure and the check of references all go by it, and it does not

@@ -1,5 +1,5 @@
 import { type RawBuilder, sql } from "kysely";
-import { plural } from "../core/text.ts";
+import { plural } from "../util/text/text.ts";
 import { columnsOf, isTable, TABLES, type Table } from "./catalogue.ts";
 import type { Db } from "./engine.ts";
 

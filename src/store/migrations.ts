@@ -1,6 +1,6 @@
 import { sql } from "kysely";
-import { VouchError } from "../core/errors.ts";
-import type { ExportRecord } from "../core/export-format.ts";
+import { VouchError } from "../core/errors/errors.ts";
+import type { ExportRecord } from "../core/export/export-format.ts";
 import type { Db, Dialect } from "./engine.ts";
 
 export type Migration = readonly (string | Partial<Record<Dialect, string>>)[];

@@ -1,5 +1,5 @@
 import type { Client } from "pg";
-import { SECOND } from "../core/duration.ts";
+import { SECOND } from "../core/input/duration.ts";
 
 /** Every write notifies it as it commits. */
 export const CHANNEL = "vouch";

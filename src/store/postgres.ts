@@ -1,5 +1,5 @@
-import { SECOND } from "../core/duration.ts";
-import { systemCode } from "../core/errors.ts";
+import { systemCode } from "../core/errors/errors.ts";
+import { SECOND } from "../core/input/duration.ts";
 import type { Engine, Precondition } from "./engine.ts";
 import { attempt, explain } from "./postgres-errors.ts";
 import { PostgresSession } from "./postgres-session.ts";

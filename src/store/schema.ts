@@ -1,11 +1,11 @@
 import type { Generated, Selectable } from "kysely";
-import type { ActorKey, Caller, SessionState } from "../core/caller.ts";
-import type { ContractOperation, Stance } from "../core/contract.ts";
-import type { EntryKind, SourceStatus } from "../core/kinds.ts";
-import type { EntryType } from "../core/refs.ts";
-import type { Usage } from "../core/spend.ts";
-import type { TaskStatus } from "../core/task.ts";
-import type { Verdict } from "../core/verdict.ts";
+import type { EntryType } from "../core/input/refs.ts";
+import type { Usage } from "../core/model-call/spend.ts";
+import type { ActorKey, Caller, SessionState } from "../core/operation/caller.ts";
+import type { ContractOperation, Stance } from "../core/task/contract.ts";
+import type { EntryKind, SourceStatus } from "../core/task/entry-kinds.ts";
+import type { TaskStatus } from "../core/task/task.ts";
+import type { Verdict } from "../core/verdict/verdict.ts";
 
 // Times are Unix milliseconds. Columns marked JSON hold text, which both databases keep byte for byte.
 

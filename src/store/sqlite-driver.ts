@@ -2,7 +2,7 @@ import { existsSync, readFileSync } from "node:fs";
 import { createRequire } from "node:module";
 import { join, toNamespacedPath } from "node:path";
 import type Database from "better-sqlite3";
-import { messageOf, VouchError } from "../core/errors.ts";
+import { messageOf, VouchError } from "../core/errors/errors.ts";
 
 /** Set by the CLI's build: the version of better-sqlite3 whose JavaScript is in the bundle. */
 declare const BUNDLED_SQLITE: string | undefined;

@@ -12,8 +12,8 @@ import {
 import { dirname, join } from "node:path";
 import type Database from "better-sqlite3";
 import { SqliteAdapter, SqliteQueryCompiler } from "kysely";
-import { SECOND } from "../core/duration.ts";
-import { diskFull, messageOf, readOnly, systemCode, VouchError } from "../core/errors.ts";
+import { diskFull, messageOf, readOnly, systemCode, VouchError } from "../core/errors/errors.ts";
+import { SECOND } from "../core/input/duration.ts";
 import { type Db, type Engine, type Lend, type Precondition, queriesOn, type TransactionMode } from "./engine.ts";
 import { loadSqlite } from "./sqlite-driver.ts";
 

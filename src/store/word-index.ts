@@ -1,5 +1,5 @@
 import { type RawBuilder, sql } from "kysely";
-import { needleOf, type Phrase } from "../core/words.ts";
+import { needleOf, type Phrase } from "../util/text/words.ts";
 import type { Db, Dialect } from "./engine.ts";
 
 // The full-text index of entries. It is given words, never text: they hold only letters, digits and pictographs,

@@ -1,4 +1,4 @@
-import { FORMAT_NAMES } from "../core/import.ts";
+import { FORMAT_NAMES } from "../core/import/import-formats.ts";
 import type { Origin } from "../ledger/tasks/origin.ts";
 import { joined } from "./joined.ts";
 

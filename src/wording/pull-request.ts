@@ -1,11 +1,11 @@
-import { describeConcern } from "../core/concern.ts";
-import { describeTests } from "../core/run-result.ts";
-import { blockQuote, inline } from "../core/snapshot-text.ts";
-import { isHandedOff } from "../core/task.ts";
-import { someOf } from "../core/text.ts";
-import type { Requirement } from "../core/verdict.ts";
+import { isHandedOff } from "../core/task/task.ts";
+import { describeConcern } from "../core/verdict/concern.ts";
+import { describeTests } from "../core/verdict/run-result.ts";
+import type { Requirement } from "../core/verdict/verdict.ts";
+import { blockQuote, inline } from "../core/work/markdown-text.ts";
 import type { Handoff } from "../ledger/tasks/handoff-record.ts";
 import type { TaskStory } from "../ledger/tasks/read-task.ts";
+import { someOf } from "../util/text/text.ts";
 import { joined } from "./joined.ts";
 import { refText } from "./trail.ts";
 

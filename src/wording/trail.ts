@@ -1,4 +1,4 @@
-import type { Trail, TrailRef } from "../core/trail.ts";
+import type { Trail, TrailRef } from "../core/task/trail.ts";
 import { joined } from "./joined.ts";
 
 export const refText = ({ verb, link_or_id, state }: TrailRef): string =>

@@ -1,10 +1,10 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { handOff } from "../checkout/facts/proof.ts";
-import type { Workspace } from "../checkout/workspace.ts";
-import { SECOND } from "../core/duration.ts";
-import { toVouchError } from "../core/errors.ts";
-import { LIMITS } from "../core/limits.ts";
-import { clip } from "../core/text.ts";
+import type { Workspace } from "../checkout/workspace/workspace.ts";
+import { toVouchError } from "../core/errors/errors.ts";
+import { SECOND } from "../core/input/duration.ts";
+import { LIMITS } from "../core/input/limits.ts";
+import { clip } from "../util/text/text.ts";
 
 export type Stop = "interrupted" | "usage-limit" | "harness-failed" | "unconfined" | "left-changes";
 

@@ -1,10 +1,10 @@
 // The worker takes ready tasks, gives each to a headless harness, and hands off the result.
 
 import * as z from "zod/mini";
-import { defineOperation } from "../checkout/workspace.ts";
-import { parseDuration } from "../core/duration.ts";
-import { line, listOf, name, optional, positive, spaceField } from "../core/fields.ts";
-import { LIMITS } from "../core/limits.ts";
+import { defineOperation } from "../checkout/workspace/workspace.ts";
+import { parseDuration } from "../core/input/duration.ts";
+import { line, listOf, name, optional, positive, spaceField } from "../core/input/input-fields.ts";
+import { LIMITS } from "../core/input/limits.ts";
 import { HARNESS_CHOICES, HOOKED_HARNESSES } from "../harnesses/index.ts";
 
 const workerInput = () =>

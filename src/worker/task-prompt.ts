@@ -1,9 +1,9 @@
 import { unmergedWork } from "../checkout/facts/start.ts";
-import { readTask } from "../checkout/read-task.ts";
-import type { Workspace } from "../checkout/workspace.ts";
-import { LIMITS } from "../core/limits.ts";
-import { clip } from "../core/text.ts";
+import { readTask } from "../checkout/workspace/read-task.ts";
+import type { Workspace } from "../checkout/workspace/workspace.ts";
+import { LIMITS } from "../core/input/limits.ts";
 import type { TaskStory } from "../ledger/tasks/read-task.ts";
+import { clip } from "../util/text/text.ts";
 
 const quote = (text: string) => clip(text, LIMITS.promptQuoteLength);
 

@@ -1,11 +1,11 @@
 import { randomUUID } from "node:crypto";
 import { setTimeout as sleep } from "node:timers/promises";
-import { requireRepository } from "../checkout/locate.ts";
-import type { Workspace } from "../checkout/workspace.ts";
-import { WORKER_SESSION } from "../core/definition.ts";
-import { SECOND } from "../core/duration.ts";
-import { LIMITS } from "../core/limits.ts";
-import type { Reply } from "../core/operation.ts";
+import { requireRepository } from "../checkout/repository/repository.ts";
+import type { Workspace } from "../checkout/workspace/workspace.ts";
+import { SECOND } from "../core/input/duration.ts";
+import { LIMITS } from "../core/input/limits.ts";
+import type { Reply } from "../core/operation/operation.ts";
+import { WORKER_SESSION } from "../core/task/definition.ts";
 import { findHarness } from "../models/launch-harness.ts";
 import type { Stop } from "./conclusion.ts";
 import type { WorkerRequest } from "./index.ts";

@@ -3,17 +3,17 @@ import { join, resolve } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { presenceOf } from "../checkout/content/change-presence.ts";
 import { linkDependencies } from "../checkout/content/scratch.ts";
-import { writeAtomically } from "../checkout/files.ts";
-import { askGit, type Environment, type GitCall, git, headOf } from "../checkout/git.ts";
-import { type Repository, repositoryAt, requireRepository } from "../checkout/locate.ts";
-import { scanCheckout } from "../checkout/measure.ts";
-import { runProcess } from "../checkout/process/process.ts";
+import { scanCheckout } from "../checkout/facts/measure.ts";
 import { loadProject } from "../checkout/project/project.ts";
+import { type Repository, repositoryAt, requireRepository } from "../checkout/repository/repository.ts";
 import { pathOf } from "../checkout/snapshot/snapshot.ts";
-import type { Workspace } from "../checkout/workspace.ts";
-import { messageOf, VouchError } from "../core/errors.ts";
-import type { CodeLocation } from "../core/measurement.ts";
-import { clip, someOf } from "../core/text.ts";
+import type { Workspace } from "../checkout/workspace/workspace.ts";
+import { messageOf, VouchError } from "../core/errors/errors.ts";
+import type { CodeLocation } from "../core/verdict/measurement.ts";
+import { writeAtomically } from "../system/files/files.ts";
+import { askGit, type Environment, type GitCall, git, headOf } from "../system/git/git.ts";
+import { runProcess } from "../system/process/process.ts";
+import { clip, someOf } from "../util/text/text.ts";
 
 // A task's own worktree and branch. Nothing here deletes a branch, or a change that is not committed to one.
 

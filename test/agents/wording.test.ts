@@ -1,8 +1,8 @@
 import { describe, expect, test } from "vitest";
 import { effectsOf, mostSevere } from "../../src/checkout/shell/effects.ts";
 import { readShellLine } from "../../src/checkout/shell/shell.ts";
-import { claimsCompletion } from "../../src/core/completion.ts";
-import { readRequest } from "../../src/core/request.ts";
+import { claimsCompletion } from "../../src/core/activity/completion-claim.ts";
+import { readRequest } from "../../src/core/activity/prompt-intent.ts";
 
 /** One test for each answer, which lists every text that got another. */
 function expectSorted(read, cases) {

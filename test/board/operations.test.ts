@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { LIMITS } from "../../src/core/limits.ts";
+import { LIMITS } from "../../src/core/input/limits.ts";
 import { serve } from "../support/server.ts";
 import { onBothDatabases, refused } from "../support/team.ts";
 

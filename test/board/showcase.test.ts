@@ -1,6 +1,6 @@
 import axe from "axe-core";
 import { expect, test } from "vitest";
-import { TASK_STATUSES } from "../../src/core/task.ts";
+import { TASK_STATUSES } from "../../src/core/task/task.ts";
 import { CLI, sandbox } from "../support/sandbox.ts";
 import { whenServing } from "../support/server.ts";
 import { button, eventually, inChromium, openTab, sees } from "./browser.ts";

@@ -1,7 +1,7 @@
 // What is written for macOS and Windows, as far as Linux can show it.
 import { hostname } from "node:os";
 import { expect, test } from "vitest";
-import { machineName } from "../../src/checkout/machine.ts";
+import { machineName } from "../../src/checkout/sessions/machine.ts";
 import { expectRefusal, PROJECT, sandbox, started } from "../support/sandbox.ts";
 
 test("a Mac keeps the name that it first had, and other systems keep nothing", () => {

@@ -1,9 +1,9 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { calculate } from "../../src/core/calc.ts";
-import { lossesIn } from "../../src/core/json/parse.ts";
-import { applyPatch, patchBetween } from "../../src/core/json/patch.ts";
-import { findPrint, nearestPassage, printOf } from "../../src/core/quotation.ts";
+import { lossesIn } from "../../src/core/input/parse-json.ts";
+import { calculate } from "../../src/core/work/calc.ts";
+import { findPrint, nearestPassage, printOf } from "../../src/core/work/quotation.ts";
+import { applyPatch, patchBetween } from "../../src/util/json/patch.ts";
 
 const { json } = fc.letrec((tie) => ({
   json: fc.oneof(

@@ -1,9 +1,9 @@
 import { expect, test } from "vitest";
-import { applyDelta, deltaBetween } from "../../src/core/delta.ts";
-import { parseTime } from "../../src/core/duration.ts";
-import { refsNamedIn } from "../../src/core/refs.ts";
+import { parseTime } from "../../src/core/input/duration.ts";
+import { refsNamedIn } from "../../src/core/input/refs.ts";
 import { VouchError } from "../../src/index.ts";
 import { parseQuery } from "../../src/ledger/search/query.ts";
+import { applyDelta, deltaBetween } from "../../src/util/text/delta.ts";
 
 function seeded(seed) {
   return (below) => {

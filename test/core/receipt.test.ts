@@ -1,8 +1,8 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { decidingReceipt, freshness } from "../../src/core/receipt.ts";
-import { nearest } from "../../src/core/text.ts";
-import { verdictOf } from "../../src/core/verdict.ts";
+import { decidingReceipt, freshness } from "../../src/core/verdict/receipt.ts";
+import { verdictOf } from "../../src/core/verdict/verdict.ts";
+import { nearest } from "../../src/util/text/text.ts";
 
 test("a receipt is fresh while its inputs keep their versions, and otherwise names what moved", () => {
   const receipt = { inputs: { a: "1", b: "1" }, at: 0 };

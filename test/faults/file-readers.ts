@@ -5,8 +5,8 @@ import { createHash, generateKeyPairSync, sign } from "node:crypto";
 import { mkdirSync, readFileSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { pathToFileURL } from "node:url";
-import { VouchError } from "../../src/core/errors.ts";
-import { MIB } from "../../src/core/limits.ts";
+import { VouchError } from "../../src/core/errors/errors.ts";
+import { MIB } from "../../src/core/input/limits.ts";
 import { BACKLOG, BEADS, GITHUB, SHEET, TASK_MASTER } from "../import/samples.ts";
 
 /** The library turns a crash into an error of its own, so only these count as refusals. */

@@ -1,6 +1,6 @@
 import { chmodSync, readdirSync } from "node:fs";
 import { describe, expect, test } from "vitest";
-import { findCheckout } from "../../src/checkout/locate.ts";
+import { findCheckout } from "../../src/checkout/repository/repository.ts";
 import { detectHarness, withoutHarnessVariables } from "../../src/checkout/sessions/identify.ts";
 import { HarnessSettings } from "../../src/checkout/setup/harness-settings.ts";
 import { HARNESSES, HOOKED_HARNESSES, isHooked } from "../../src/harnesses/index.ts";

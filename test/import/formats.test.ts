@@ -1,7 +1,7 @@
 import { describe, expect, test } from "vitest";
 import { parseDate } from "../../src/checkout/import/dates.ts";
-import { decodeText } from "../../src/core/decode.ts";
-import { decodeChunks, encodingOfChunks } from "../../src/core/decode-stream.ts";
+import { decodeText } from "../../src/core/input/decode.ts";
+import { decodeChunks, encodingOfChunks } from "../../src/core/input/decode-stream.ts";
 import { PROJECT } from "../support/sandbox.ts";
 import { refused, team } from "../support/team.ts";
 import {

@@ -1,5 +1,5 @@
 import { describe, expect, test } from "vitest";
-import { NO_SPEND, parseBudget, shareUsed, withUsage } from "../../src/core/spend.ts";
+import { NO_SPEND, parseBudget, shareUsed, withUsage } from "../../src/core/model-call/spend.ts";
 import { ask } from "../../src/models/models.ts";
 import { loadProfiles } from "../../src/models/profiles.ts";
 import { scriptedApi } from "../support/model.ts";

@@ -2,8 +2,8 @@
 import { readFileSync } from "node:fs";
 import { gunzipSync } from "node:zlib";
 import { expect, test } from "vitest";
-import { fingerprint } from "../../src/core/hash.ts";
 import { MIGRATIONS, upgradeFrom } from "../../src/store/migrations.ts";
+import { fingerprint } from "../../src/util/hash/hash.ts";
 import { onBothDatabases } from "../support/team.ts";
 import { exportOf, recordsIn } from "../transfer/ledgers.ts";
 

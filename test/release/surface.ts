@@ -8,12 +8,12 @@ import { projectSchema } from "../../src/checkout/project/project.ts";
 import { BUILTIN_COMMANDS } from "../../src/cli/command-spec/builtin-commands.ts";
 import { builtinFlags, flagsOf, GLOBAL_FLAGS, trailFlagsOf } from "../../src/cli/command-spec/flags.ts";
 import { loadCommands } from "../../src/cli/commands/index.ts";
-import { loadAll } from "../../src/core/lazy.ts";
 import { openApiDocument } from "../../src/http/openapi.ts";
 import { routes } from "../../src/http/routes.ts";
 import { SEARCH_VALUES } from "../../src/ledger/search/states.ts";
 import { FAMILIES, SETTINGS } from "../../src/ledger/settings.ts";
 import { listTools } from "../../src/mcp/tools.ts";
+import { loadAll } from "../../src/util/lazy/lazy.ts";
 import { PROJECT_ROOT } from "../support/sandbox.ts";
 import { declared } from "./reply-fields.ts";
 

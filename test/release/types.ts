@@ -1,8 +1,7 @@
 // What reply-fields.ts asks the compiler about.
 
 import type { hostedOperations } from "../../src/app/server-host.ts";
-import type { Loaded } from "../../src/core/lazy.ts";
-import type { Reply, ResultOf } from "../../src/core/operation.ts";
+import type { Reply, ResultOf } from "../../src/core/operation/operation.ts";
 import type {
   CallControls,
   ErrorCode,
@@ -12,6 +11,7 @@ import type {
   Vouch,
   VouchOptions,
 } from "../../src/index.ts";
+import type { Loaded } from "../../src/util/lazy/lazy.ts";
 
 type Hosted = Omit<Loaded<typeof hostedOperations>, OperationName>;
 

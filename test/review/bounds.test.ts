@@ -1,6 +1,6 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { decodeText } from "../../src/core/decode.ts";
+import { decodeText } from "../../src/core/input/decode.ts";
 import { withinBounds } from "../../src/review/editing/bounds.ts";
 import { savedLike } from "../../src/review/editing/original.ts";
 import { parsePlan } from "../../src/review/editing/plan.ts";

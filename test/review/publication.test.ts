@@ -1,7 +1,7 @@
 import { chmodSync, cpSync, readdirSync, readFileSync, rmSync, statSync } from "node:fs";
 import { expect, test } from "vitest";
-import { sha256 } from "../../src/core/hash.ts";
 import { hold } from "../../src/review/runs/hold.ts";
+import { sha256 } from "../../src/util/hash/hash.ts";
 import { until } from "../support/sandbox.ts";
 import { refused } from "../support/team.ts";
 import { closing, editing, NOTE, planOf, START } from "./editing.ts";

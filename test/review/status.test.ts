@@ -1,6 +1,6 @@
 import { load } from "js-yaml";
 import { expect, test } from "vitest";
-import { sha256 } from "../../src/core/hash.ts";
+import { sha256 } from "../../src/util/hash/hash.ts";
 import { expectRefusal, sandbox } from "../support/sandbox.ts";
 import { refused } from "../support/team.ts";
 import { answering, DOCS, finding, gate, namesIn, ONE, PASS, reviewing } from "./project.ts";

@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
-import { freshness } from "../../src/core/receipt.ts";
-import { hasHeld, isUnmet } from "../../src/core/verdict.ts";
+import { freshness } from "../../src/core/verdict/receipt.ts";
+import { hasHeld, isUnmet } from "../../src/core/verdict/verdict.ts";
 import { judgeCheck } from "../../src/ledger/proof/check.ts";
 import { DECLARED, doubted, FAILED, INPUTS, measuredCheck, resultOf } from "./evidence.ts";
 

@@ -1,4 +1,4 @@
-import { plainConcern } from "../../src/core/concern.ts";
+import { plainConcern } from "../../src/core/verdict/concern.ts";
 
 export const PLACE = { machine: "laptop", worktree: "/shop" };
 export const DECLARED = { version: "d1", fields: { run: "make" } };

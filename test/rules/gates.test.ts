@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { LIMITS } from "../../src/core/limits.ts";
+import { LIMITS } from "../../src/core/input/limits.ts";
 import { gateObjection } from "../../src/ledger/definitions/gate.ts";
 import { judgeReview } from "../../src/ledger/proof/gates.ts";
 import { verdictBeforeProof } from "../../src/ledger/proof/judge.ts";

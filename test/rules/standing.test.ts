@@ -1,10 +1,10 @@
 import { mkdirSync, mkdtempSync, renameSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { expect, inject, test } from "vitest";
-import { sha256 } from "../../src/core/hash.ts";
 import { Results } from "../../src/review/results.ts";
 import { Shelf } from "../../src/review/shelf.ts";
 import { movedTo, Standings } from "../../src/review/standing.ts";
+import { sha256 } from "../../src/util/hash/hash.ts";
 
 const GATE = { id: "own/one", sha256: "g1", watches: null };
 

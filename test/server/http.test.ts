@@ -2,7 +2,7 @@ import { once } from "node:events";
 import { request } from "node:http";
 import { describe, expect, test } from "vitest";
 import { hostedOperations } from "../../src/app/server-host.ts";
-import { LIMITS } from "../../src/core/limits.ts";
+import { LIMITS } from "../../src/core/input/limits.ts";
 import { ledgerOperations, publicOperations } from "../../src/ledger/operations.ts";
 import { expectRefusal, sandbox, until } from "../support/sandbox.ts";
 import { follow, mcpClient, send, serve, serveFrom } from "../support/server.ts";

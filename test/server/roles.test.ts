@@ -1,8 +1,8 @@
 import { expect, test } from "vitest";
-import { loadAll } from "../../src/core/lazy.ts";
-import { parseInput } from "../../src/core/operation.ts";
-import { NO_USAGE } from "../../src/core/spend.ts";
+import { NO_USAGE } from "../../src/core/model-call/spend.ts";
+import { parseInput } from "../../src/core/operation/operation.ts";
 import { ledgerOperations } from "../../src/ledger/operations.ts";
+import { loadAll } from "../../src/util/lazy/lazy.ts";
 import { definitionText } from "../support/definitions.ts";
 import { send, serve } from "../support/server.ts";
 import { onBothDatabases, refused } from "../support/team.ts";

@@ -1,9 +1,9 @@
 import { readFileSync } from "node:fs";
 import { expect } from "vitest";
-import { LineSplitter } from "../../src/checkout/process/line-splitter.ts";
-import { secretMask } from "../../src/checkout/process/secrets.ts";
 import { OutputReader } from "../../src/checkout/test-reports/test-reports.ts";
 import { loadRunners } from "../../src/ecosystems/index.ts";
+import { secretMask } from "../../src/system/environment/secrets.ts";
+import { LineSplitter } from "../../src/system/process/line-splitter.ts";
 
 const RUNNERS = await loadRunners();
 

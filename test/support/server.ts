@@ -4,7 +4,7 @@ import { join } from "node:path";
 import { pipeline } from "node:stream";
 import { Client, StreamableHTTPClientTransport } from "@modelcontextprotocol/client";
 import { onTestFinished } from "vitest";
-import { startServer } from "../../src/http/server.ts";
+import { startServer } from "../../src/http/http-server.ts";
 import { VouchError } from "../../src/index.ts";
 import { PROJECT_ROOT, until } from "./sandbox.ts";
 import { memberOn } from "./team.ts";

@@ -1,6 +1,6 @@
 import { readdirSync, statSync } from "node:fs";
 import { expect, test } from "vitest";
-import { ReaderGone } from "../../src/core/errors.ts";
+import { ReaderGone } from "../../src/core/errors/errors.ts";
 import { define } from "../support/definitions.ts";
 import { expectRefusal, sandbox } from "../support/sandbox.ts";
 import { proxyTo, serve } from "../support/server.ts";

@@ -3,7 +3,7 @@ import { readFileSync } from "node:fs";
 import { inject, onTestFinished } from "vitest";
 import { postgresUrl } from "../../scripts/postgres.mjs";
 import { openWorkspaces } from "../../src/app/workspaces.ts";
-import { NO_USAGE } from "../../src/core/spend.ts";
+import { NO_USAGE } from "../../src/core/model-call/spend.ts";
 import { TABLES } from "../../src/store/catalogue.ts";
 import { define } from "../support/definitions.ts";
 import { queryPostgres, team } from "../support/team.ts";

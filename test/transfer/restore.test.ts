@@ -1,7 +1,7 @@
 import { readFileSync } from "node:fs";
 import { expect, test } from "vitest";
 import { restoreLedger } from "../../src/checkout/transfer/restore.ts";
-import { ExportWriter } from "../../src/core/export-format.ts";
+import { ExportWriter } from "../../src/core/export/export-format.ts";
 import { columnsOf, TABLES } from "../../src/store/catalogue.ts";
 import { upgradeFrom } from "../../src/store/migrations.ts";
 import { serve } from "../support/server.ts";

@@ -1,7 +1,7 @@
 import { resolve } from "node:path";
-import { writeAtomically } from "../files.ts";
+import { writeAtomically } from "../../system/files/files.ts";
 import { destinationOf, outputPath } from "../transfer/destination.ts";
-import type { Workspace } from "../workspace.ts";
+import type { Workspace } from "../workspace/workspace.ts";
 import { seal } from "./envelope.ts";
 import { keyId, signingKey } from "./keys.ts";
 import { PAYLOAD_TYPE, statementOf } from "./statement.ts";

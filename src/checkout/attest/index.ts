@@ -1,7 +1,7 @@
 // Signed statements of what a handoff proved.
 import * as z from "zod/mini";
-import { described, line, optional, taskId } from "../../core/fields.ts";
-import { defineOperation } from "../workspace.ts";
+import { described, line, optional, taskId } from "../../core/input/input-fields.ts";
+import { defineOperation } from "../workspace/workspace.ts";
 
 export const attestOperations = {
   attest: defineOperation({

@@ -1,11 +1,11 @@
 import { createPrivateKey, createPublicKey, generateKeyPairSync, type KeyObject } from "node:crypto";
 import { existsSync, linkSync, rmSync } from "node:fs";
 import { join, resolve } from "node:path";
-import { systemCode, VouchError } from "../../core/errors.ts";
-import { sha256 } from "../../core/hash.ts";
-import { readText, writeAtomically } from "../files.ts";
-import { userFolder } from "../user-folder.ts";
-import type { Workspace } from "../workspace.ts";
+import { systemCode, VouchError } from "../../core/errors/errors.ts";
+import { userFolder } from "../../system/environment/environment.ts";
+import { readText, writeAtomically } from "../../system/files/files.ts";
+import { sha256 } from "../../util/hash/hash.ts";
+import type { Workspace } from "../workspace/workspace.ts";
 
 const HINTS = {
   private: "Leave the key out to use your own, or make one: openssl genpkey -algorithm ed25519 -out key.pem",

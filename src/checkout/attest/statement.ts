@@ -1,6 +1,6 @@
 import * as z from "zod/mini";
-import { describeConcern } from "../../core/concern.ts";
-import { isUnmet, type Requirement, type Verdict } from "../../core/verdict.ts";
+import { describeConcern } from "../../core/verdict/concern.ts";
+import { isUnmet, type Requirement, type Verdict } from "../../core/verdict/verdict.ts";
 import type { Testimony } from "../../ledger/proof/testimony.ts";
 
 // An in-toto statement with the test-result predicate: https://github.com/in-toto/attestation/tree/main/spec

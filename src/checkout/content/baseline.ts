@@ -1,11 +1,11 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
-import { LIMITS } from "../../core/limits.ts";
-import type { Baseline, CodeLocation, FileChange, Place } from "../../core/measurement.ts";
+import { LIMITS } from "../../core/input/limits.ts";
+import type { Baseline, CodeLocation, FileChange, Place } from "../../core/verdict/measurement.ts";
 import { ecosystemOf } from "../../ecosystems/index.ts";
-import { unlessDiskFails } from "../files.ts";
-import { git } from "../git.ts";
-import type { CheckoutScan } from "../measure.ts";
+import { unlessDiskFails } from "../../system/files/files.ts";
+import { git } from "../../system/git/git.ts";
+import type { CheckoutScan } from "../facts/measure.ts";
 import { isTestPath } from "../project/test-paths.ts";
 import { displayPath } from "../snapshot/byte-paths.ts";
 import { pathOf } from "../snapshot/snapshot.ts";

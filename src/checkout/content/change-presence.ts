@@ -1,9 +1,9 @@
-import type { CodeLocation, FileChange } from "../../core/measurement.ts";
-import type { Notice } from "../../core/operation.ts";
-import { someOf } from "../../core/text.ts";
-import { askGit, branchOf, type Environment, type GitCall } from "../git.ts";
-import type { Repository } from "../locate.ts";
+import type { Notice } from "../../core/operation/operation.ts";
+import type { CodeLocation, FileChange } from "../../core/verdict/measurement.ts";
+import { askGit, branchOf, type Environment, type GitCall } from "../../system/git/git.ts";
+import { someOf } from "../../util/text/text.ts";
 import { isTestPath } from "../project/test-paths.ts";
+import type { Repository } from "../repository/repository.ts";
 import { hashFile, readBlob, statFile } from "../snapshot/blob.ts";
 import { bytePath } from "../snapshot/byte-paths.ts";
 import { idOf } from "../snapshot/snapshot.ts";

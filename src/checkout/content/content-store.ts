@@ -1,11 +1,11 @@
 import { existsSync, mkdirSync, mkdtempSync, renameSync, rmSync } from "node:fs";
 import { devNull } from "node:os";
 import { join } from "node:path";
-import { LIMITS } from "../../core/limits.ts";
-import type { KeptContent } from "../../core/measurement.ts";
-import { writeAtomically } from "../files.ts";
-import { askGit, branchOf, type Environment, type GitCall, git, headOf } from "../git.ts";
-import type { Repository } from "../locate.ts";
+import { LIMITS } from "../../core/input/limits.ts";
+import type { KeptContent } from "../../core/verdict/measurement.ts";
+import { writeAtomically } from "../../system/files/files.ts";
+import { askGit, branchOf, type Environment, type GitCall, git, headOf } from "../../system/git/git.ts";
+import type { Repository } from "../repository/repository.ts";
 import { readBlob, statFile } from "../snapshot/blob.ts";
 import { type BytePath, displayPath } from "../snapshot/byte-paths.ts";
 import { type Entry, idOf, modeOf, pathOf, type Snapshot } from "../snapshot/snapshot.ts";

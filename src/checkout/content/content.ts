@@ -1,5 +1,5 @@
-import { LIMITS } from "../../core/limits.ts";
-import { askGit, type GitCall, git } from "../git.ts";
+import { LIMITS } from "../../core/input/limits.ts";
+import { askGit, type GitCall, git } from "../../system/git/git.ts";
 import { blobId, readBlob, statFile } from "../snapshot/blob.ts";
 import { displayPath } from "../snapshot/byte-paths.ts";
 import { FILE_MODES, idOf, modeOf, pathOf, type Snapshot } from "../snapshot/snapshot.ts";

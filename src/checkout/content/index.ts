@@ -1,10 +1,10 @@
 // Keeps the content of starts and handoffs, and compares it with the checkout.
 
 import * as z from "zod/mini";
-import { optional, taskId } from "../../core/fields.ts";
-import { LIMITS } from "../../core/limits.ts";
+import { optional, taskId } from "../../core/input/input-fields.ts";
+import { LIMITS } from "../../core/input/limits.ts";
 
-import { defineOperation } from "../workspace.ts";
+import { defineOperation } from "../workspace/workspace.ts";
 
 export const contentOperations = {
   diff_task: defineOperation({

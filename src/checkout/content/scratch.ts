@@ -10,11 +10,11 @@ import {
 } from "node:fs";
 import { tmpdir } from "node:os";
 import { basename, dirname, join, relative } from "node:path";
-import { unique } from "../../core/text.ts";
 import { anyOf, ECOSYSTEMS } from "../../ecosystems/index.ts";
-import { unlessDiskFails } from "../files.ts";
-import { type Environment, git } from "../git.ts";
-import { type Repository, repositoryAt } from "../locate.ts";
+import { unlessDiskFails } from "../../system/files/files.ts";
+import { type Environment, git } from "../../system/git/git.ts";
+import { unique } from "../../util/text/text.ts";
+import { type Repository, repositoryAt } from "../repository/repository.ts";
 import { FILE_MODES } from "../snapshot/snapshot.ts";
 import { type Content, changedPaths } from "./content.ts";
 import type { ContentStore } from "./content-store.ts";

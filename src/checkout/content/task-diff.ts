@@ -1,13 +1,13 @@
 import { isUtf8 } from "node:buffer";
 import { structuredPatch } from "diff";
-import { VouchError } from "../../core/errors.ts";
-import { LIMITS } from "../../core/limits.ts";
-import type { FileChange } from "../../core/measurement.ts";
-import type { Reply } from "../../core/operation.ts";
-import { countFitting } from "../../core/text.ts";
-import { requireRepository } from "../locate.ts";
-import { readTask } from "../read-task.ts";
-import type { Workspace } from "../workspace.ts";
+import { VouchError } from "../../core/errors/errors.ts";
+import { LIMITS } from "../../core/input/limits.ts";
+import type { Reply } from "../../core/operation/operation.ts";
+import type { FileChange } from "../../core/verdict/measurement.ts";
+import { countFitting } from "../../util/text/text.ts";
+import { requireRepository } from "../repository/repository.ts";
+import { readTask } from "../workspace/read-task.ts";
+import type { Workspace } from "../workspace/workspace.ts";
 import { blobInGit } from "./content.ts";
 import { ContentStore } from "./content-store.ts";
 

@@ -1,10 +1,10 @@
 import { lstatSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { applyPatch, structuredPatch } from "diff";
-import { LIMITS } from "../../core/limits.ts";
-import type { Baseline, Integration } from "../../core/measurement.ts";
-import { unlessDiskFails } from "../files.ts";
-import { askGit, branchOf, type GitCall } from "../git.ts";
+import { LIMITS } from "../../core/input/limits.ts";
+import type { Baseline, Integration } from "../../core/verdict/measurement.ts";
+import { unlessDiskFails } from "../../system/files/files.ts";
+import { askGit, branchOf, type GitCall } from "../../system/git/git.ts";
 import { alteredPaths, type Content, type ContentFile, contentInGit, fileOf, isObjectId } from "./content.ts";
 
 // What others changed while a task was under way is not the task's doing. It is told from the holder's own

@@ -1,9 +1,9 @@
-import type { InputOf } from "../../core/operation.ts";
+import type { InputOf } from "../../core/operation/operation.ts";
 import type { LedgerOperations } from "../../ledger/operations.ts";
 import { startFacts } from "../facts/start.ts";
 import { measuredStatus } from "../facts/status.ts";
 import { SessionRecords } from "../sessions/session-records.ts";
-import type { Workspace } from "../workspace.ts";
+import type { Workspace } from "../workspace/workspace.ts";
 
 export async function bindContract(workspace: Workspace, input: InputOf<LedgerOperations["set_contract"]>) {
   const { ledger, checkout, caller, cwd } = workspace;

@@ -1,8 +1,8 @@
 // Binds a session to a contract, and rests its checks on tool calls or on the state of paths.
 import * as z from "zod/mini";
-import { checkName, described, heldTaskId, line, listOf, name, optional } from "../../core/fields.ts";
-import { LIMITS } from "../../core/limits.ts";
-import { defineOperation } from "../workspace.ts";
+import { checkName, described, heldTaskId, line, listOf, name, optional } from "../../core/input/input-fields.ts";
+import { LIMITS } from "../../core/input/limits.ts";
+import { defineOperation } from "../workspace/workspace.ts";
 
 const paths = (description: string) => optional(listOf(line(), LIMITS.targets).check(z.minLength(1)), description);
 

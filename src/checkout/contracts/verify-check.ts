@@ -1,27 +1,27 @@
-import { sortsServing } from "../../core/contract.ts";
-import { VouchError } from "../../core/errors.ts";
-import type { Reply } from "../../core/operation.ts";
-import { describeResult } from "../../core/run-result.ts";
-import { REGRESSION_CHECK } from "../../core/task.ts";
-import { didYouMean, quoted } from "../../core/text.ts";
-import { hasHeld } from "../../core/verdict.ts";
+import { VouchError } from "../../core/errors/errors.ts";
+import type { Reply } from "../../core/operation/operation.ts";
+import { sortsServing } from "../../core/task/contract.ts";
+import { REGRESSION_CHECK } from "../../core/task/task.ts";
+import { describeResult } from "../../core/verdict/run-result.ts";
+import { hasHeld } from "../../core/verdict/verdict.ts";
 import type { ProofPlan } from "../../ledger/proof/plan.ts";
 import type { TaskStatusView } from "../../ledger/proof/status.ts";
+import { homeOf } from "../../system/environment/environment.ts";
+import { didYouMean, quoted } from "../../util/text/text.ts";
+import { inputsOf, scanCheckout } from "../facts/measure.ts";
 import { watchedSpelling } from "../facts/paths.ts";
 import { requireItsPlace } from "../facts/proof.ts";
 import { measuredStatus } from "../facts/status.ts";
-import { type Checkout, requireRepository } from "../locate.ts";
-import { inputsOf, scanCheckout } from "../measure.ts";
 import { checkNamed, loadProject } from "../project/project.ts";
 import { isSameCommand, narrowingOf } from "../project/recognise.ts";
+import { type Checkout, requireRepository } from "../repository/repository.ts";
 import { evidenceOf } from "../runner/check-run.ts";
 import { judgeHarnessRun } from "../runner/harness-run.ts";
 import { jobOf, requiring } from "../runner/jobs.ts";
 import { type WatchedCall, watchedCalls } from "../sessions/call-records.ts";
 import { SessionRecords } from "../sessions/session-records.ts";
 import { saveManifest } from "../snapshot/manifests.ts";
-import { homeOf } from "../user-folder.ts";
-import type { Workspace } from "../workspace.ts";
+import type { Workspace } from "../workspace/workspace.ts";
 
 export interface VerifyRequest {
   check: string;

@@ -1,13 +1,13 @@
 import { readFileSync, realpathSync, statSync } from "node:fs";
 import { join } from "node:path";
-import { textOf } from "../../core/decode.ts";
-import { sha256 } from "../../core/hash.ts";
-import { LIMITS } from "../../core/limits.ts";
-import { tryPath } from "../../core/refs.ts";
-import type { SourceFile, SourceFiles } from "../../core/source-files.ts";
-import { pathWithin, unlessDiskFails } from "../files.ts";
-import { askGit, type Environment } from "../git.ts";
-import type { Checkout } from "../locate.ts";
+import { textOf } from "../../core/input/decode.ts";
+import { LIMITS } from "../../core/input/limits.ts";
+import { tryPath } from "../../core/input/refs.ts";
+import type { SourceFile, SourceFiles } from "../../core/operation/source-files.ts";
+import { pathWithin, unlessDiskFails } from "../../system/files/files.ts";
+import { askGit, type Environment } from "../../system/git/git.ts";
+import { sha256 } from "../../util/hash/hash.ts";
+import type { Checkout } from "../repository/repository.ts";
 
 export async function sourceFiles(
   checkout: Checkout,

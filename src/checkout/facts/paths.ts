@@ -1,8 +1,8 @@
 import { lstatSync, realpathSync } from "node:fs";
 import { basename, dirname, join, resolve } from "node:path";
-import { systemCode } from "../../core/errors.ts";
-import type { MeasuredPath, PathState } from "../../core/measurement.ts";
-import { pathWithin, unlessDiskFails } from "../files.ts";
+import { systemCode } from "../../core/errors/errors.ts";
+import type { MeasuredPath, PathState } from "../../core/verdict/measurement.ts";
+import { pathWithin, unlessDiskFails } from "../../system/files/files.ts";
 
 export function measurePaths(root: string, paths: readonly string[]): MeasuredPath[] {
   return paths.map((path) => ({ path, state: stateOf(resolve(root, path)) }));

@@ -1,8 +1,8 @@
 import { join } from "node:path";
 import type { ProjectChecks } from "../../ledger/tasks/fields.ts";
-import { PROJECT_FILE } from "../locate.ts";
-import { memoized } from "../memo.ts";
-import type { Workspace } from "../workspace.ts";
+import { memoized } from "../repository/memo.ts";
+import { PROJECT_FILE } from "../repository/repository.ts";
+import type { Workspace } from "../workspace/workspace.ts";
 
 /** The checks that vouch.toml declares. TOML and hashing are imported only where the answer is not remembered. */
 export async function projectFacts({ checkout }: Pick<Workspace, "checkout">): Promise<ProjectChecks | undefined> {

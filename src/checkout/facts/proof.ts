@@ -1,10 +1,10 @@
-import { VouchError } from "../../core/errors.ts";
-import type { CodeLocation, Measurement } from "../../core/measurement.ts";
-import type { InputOf } from "../../core/operation.ts";
+import { VouchError } from "../../core/errors/errors.ts";
+import type { InputOf } from "../../core/operation/operation.ts";
+import type { CodeLocation, Measurement } from "../../core/verdict/measurement.ts";
 import type { LedgerOperations } from "../../ledger/operations.ts";
 import type { ProofPlan } from "../../ledger/proof/plan.ts";
-import { type Repository, repositoryAt, requireRepository } from "../locate.ts";
-import type { Workspace } from "../workspace.ts";
+import { type Repository, repositoryAt, requireRepository } from "../repository/repository.ts";
+import type { Workspace } from "../workspace/workspace.ts";
 import { measurePaths } from "./paths.ts";
 
 interface Judging {
@@ -27,7 +27,7 @@ export async function measureTask(
   const repository = whoseFiles(workspace, plan, here);
   if (!repository) return { task, measured: pathsAlone(workspace, plan) };
 
-  const { scanCheckout: look, measure, measureNothing } = await import("../measure.ts");
+  const { scanCheckout: look, measure, measureNothing } = await import("./measure.ts");
   try {
     return { task, measured: await measure(await look(repository, workspace.env, plan.strict), plan) };
   } catch (error) {
@@ -94,7 +94,7 @@ async function handoffFacts(workspace: Workspace, ref: string | undefined): Prom
   if (!repository) return { task, measurement: pathsAlone(workspace, plan), locateCode: async () => undefined };
 
   const [{ scanCheckout: look, measure }, { keepHandoff }] = await Promise.all([
-    import("../measure.ts"),
+    import("./measure.ts"),
     import("../content/baseline.ts"),
   ]);
   const seen = await look(repository, env, strict);

@@ -1,10 +1,10 @@
 import { join } from "node:path";
-import type { InputOf, Notice, Reply } from "../../core/operation.ts";
+import type { InputOf, Notice, Reply } from "../../core/operation/operation.ts";
 import type { LedgerOperations } from "../../ledger/operations.ts";
 import type { StartFacts } from "../../ledger/tasks/start.ts";
 import type { TaskSummary, TaskView } from "../../ledger/tasks/view.ts";
-import { memoized } from "../memo.ts";
-import type { Workspace } from "../workspace.ts";
+import { memoized } from "../repository/memo.ts";
+import type { Workspace } from "../workspace/workspace.ts";
 import { projectFacts } from "./project.ts";
 
 // Hashing and git are imported on use, since `ready` mostly needs neither.
@@ -14,7 +14,7 @@ export async function startFacts(workspace: Workspace): Promise<StartFacts | und
   const repository = workspace.checkout?.repository;
   if (!facts || !repository) return facts;
   const [{ scanCheckout: look }, { keepBaseline }] = await Promise.all([
-    import("../measure.ts"),
+    import("./measure.ts"),
     import("../content/baseline.ts"),
   ]);
   return { ...facts, baseline: await keepBaseline(await look(repository, workspace.env, false)) };

@@ -1,8 +1,8 @@
-import type { InputOf, Reply } from "../../core/operation.ts";
+import type { InputOf, Reply } from "../../core/operation/operation.ts";
 import type { LedgerOperations } from "../../ledger/operations.ts";
 import type { TaskStatusView } from "../../ledger/proof/status.ts";
 import { hasRecords } from "../sessions/record-files.ts";
-import type { Workspace } from "../workspace.ts";
+import type { Workspace } from "../workspace/workspace.ts";
 import { measureTask } from "./proof.ts";
 
 /** The status of a task or contract as it is now, with what hooks have seen of the work on it. */

@@ -2,9 +2,9 @@
 
 import { dirname } from "node:path";
 import { join } from "shlex";
-import { type Concern, linesOf, type SourceLine } from "../../core/concern.ts";
-import { plural, unique } from "../../core/text.ts";
+import { type Concern, linesOf, type SourceLine } from "../../core/verdict/concern.ts";
 import { anyOf, ecosystemOf, languageOf } from "../../ecosystems/index.ts";
+import { plural, unique } from "../../util/text/text.ts";
 import { type Content, changedPaths } from "../content/content.ts";
 import { isTestPath, mayHoldInlineTests } from "../project/test-paths.ts";
 import { bytePath, globsMatcher } from "../snapshot/byte-paths.ts";

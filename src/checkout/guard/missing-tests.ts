@@ -1,6 +1,6 @@
-import { type Concern, linesOf } from "../../core/concern.ts";
-import { quoted } from "../../core/text.ts";
+import { type Concern, linesOf } from "../../core/verdict/concern.ts";
 import type { Tally } from "../../ecosystems/interface/tally.ts";
+import { quoted } from "../../util/text/text.ts";
 import type { Content } from "../content/content.ts";
 import { namingOf } from "../project/test-paths.ts";
 import { concernOf } from "./compare/finding.ts";

@@ -1,7 +1,7 @@
 import { basename } from "node:path";
-import { quoted } from "../../core/text.ts";
 import { anyOf } from "../../ecosystems/index.ts";
 import type { ScriptFormat, Scripts } from "../../ecosystems/interface/watched-files.ts";
+import { quoted } from "../../util/text/text.ts";
 import { differing, type Finding } from "./compare/finding.ts";
 
 // A check's command often only names a script. The guard follows such names to what the command really runs.

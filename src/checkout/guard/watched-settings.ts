@@ -1,5 +1,4 @@
-import { linesOf } from "../../core/concern.ts";
-import { fingerprint } from "../../core/hash.ts";
+import { linesOf } from "../../core/verdict/concern.ts";
 import { ECOSYSTEMS, languageOf, loadRunners } from "../../ecosystems/index.ts";
 import { parse } from "../../ecosystems/interface/syntax.ts";
 import {
@@ -9,6 +8,7 @@ import {
   type ScriptFormat,
   type WatchedFile,
 } from "../../ecosystems/interface/watched-files.ts";
+import { fingerprint } from "../../util/hash/hash.ts";
 import { differing, type Finding } from "./compare/finding.ts";
 
 /** The files of every ecosystem and runner that decide what a check runs. */

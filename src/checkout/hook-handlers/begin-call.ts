@@ -1,9 +1,9 @@
 import { realpathSync } from "node:fs";
-import { VouchError } from "../../core/errors.ts";
+import { VouchError } from "../../core/errors/errors.ts";
 import type { ToolResult } from "../../harnesses/interface/hook-events.ts";
 import type { ProofPlan } from "../../ledger/proof/plan.ts";
-import { unlessDiskFails } from "../files.ts";
-import { worktreeAt } from "../locate.ts";
+import { unlessDiskFails } from "../../system/files/files.ts";
+import { worktreeAt } from "../repository/repository.ts";
 import { loadCall, saveCall } from "../sessions/call-records.ts";
 import { ledgerStamp } from "../sessions/record-files.ts";
 import type { HookContext } from "./hook-context.ts";
@@ -50,10 +50,10 @@ export async function beginCall(context: HookContext, call: ClassifiedCall): Pro
   if (jobs.length === 0 && !isLinkable) return;
 
   const [{ inputsOf, scanCheckout }, { saveManifest }, { jobOf }, { secretMask }] = await Promise.all([
-    import("../measure.ts"),
+    import("../facts/measure.ts"),
     import("../snapshot/manifests.ts"),
     import("../runner/jobs.ts"),
-    import("../process/secrets.ts"),
+    import("../../system/environment/secrets.ts"),
   ]);
   const before = await scanCheckout(checkout.repository, env, true, project);
   const runs = [];

@@ -1,6 +1,6 @@
-import { VouchError } from "../../core/errors.ts";
+import { VouchError } from "../../core/errors/errors.ts";
 import { measureTask } from "../facts/proof.ts";
-import { worktreeAt } from "../locate.ts";
+import { worktreeAt } from "../repository/repository.ts";
 import type { News } from "./attendance.ts";
 import type { HookContext } from "./hook-context.ts";
 import type { Briefing } from "./reaction.ts";

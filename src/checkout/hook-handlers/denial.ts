@@ -1,9 +1,9 @@
 import { existsSync } from "node:fs";
-import { type Confinement, toolDenial } from "../../core/confinement.ts";
-import { toVouchError } from "../../core/errors.ts";
-import type { ResultOf } from "../../core/operation.ts";
+import { toVouchError } from "../../core/errors/errors.ts";
+import type { ResultOf } from "../../core/operation/operation.ts";
+import { type Confinement, toolDenial } from "../../core/task/confinement.ts";
 import type { LedgerOperations } from "../../ledger/operations.ts";
-import { unlessDiskFails } from "../files.ts";
+import { unlessDiskFails } from "../../system/files/files.ts";
 import { hasDefinitions, noteDefinitions } from "../sessions/definition-records.ts";
 import type { HookContext } from "./hook-context.ts";
 import type { Reaction } from "./reaction.ts";

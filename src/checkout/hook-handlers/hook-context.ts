@@ -1,8 +1,8 @@
 import type { HookedHarness } from "../../harnesses/index.ts";
-import type { Checkout } from "../locate.ts";
+import type { Checkout } from "../repository/repository.ts";
 import type { SessionRecords } from "../sessions/session-records.ts";
 import type { HarnessIdentity } from "../sessions/worktree-records.ts";
-import type { Workspace } from "../workspace.ts";
+import type { Workspace } from "../workspace/workspace.ts";
 
 /** What a handler knows of the agent whose event it handles, in one worktree. */
 export interface HookContext extends Workspace {

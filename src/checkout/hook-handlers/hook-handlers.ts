@@ -1,15 +1,15 @@
 // Handles the events that a harness's hooks report: it records tool calls, denies some, and turns checks into receipts.
 
-import type { CallEntry, CallOutcome } from "../../core/activity.ts";
+import type { CallEntry, CallOutcome } from "../../core/activity/activity.ts";
 import type { HarnessEvent, ToolResult } from "../../harnesses/interface/hook-events.ts";
-import { unlessDiskFails } from "../files.ts";
-import { type Checkout, worktreeAt } from "../locate.ts";
+import { unlessDiskFails } from "../../system/files/files.ts";
+import { type Checkout, worktreeAt } from "../repository/repository.ts";
 import { loadCall } from "../sessions/call-records.ts";
 import { saveMcpCaller } from "../sessions/mcp-callers.ts";
 import { digest } from "../sessions/record-files.ts";
 import { SessionRecords } from "../sessions/session-records.ts";
 import { countChange, noteHookIdentity } from "../sessions/worktree-records.ts";
-import type { Workspace } from "../workspace.ts";
+import type { Workspace } from "../workspace/workspace.ts";
 import { reportSession } from "./attendance.ts";
 import { denialOf } from "./denial.ts";
 import type { HookContext } from "./hook-context.ts";

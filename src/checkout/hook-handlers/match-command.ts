@@ -1,10 +1,10 @@
 import { resolve } from "node:path";
-import { sortsServing } from "../../core/contract.ts";
-import { REGRESSION_CHECK } from "../../core/task.ts";
-import { quoted } from "../../core/text.ts";
+import { sortsServing } from "../../core/task/contract.ts";
+import { REGRESSION_CHECK } from "../../core/task/task.ts";
 import { anyOf } from "../../ecosystems/index.ts";
 import type { ProofPlan } from "../../ledger/proof/plan.ts";
-import { pathWithin } from "../files.ts";
+import { pathWithin } from "../../system/files/files.ts";
+import { quoted } from "../../util/text/text.ts";
 import { type Check, checkNamed, type Project } from "../project/project.ts";
 import { isSameCommand, narrowingOf, recogniseCommand } from "../project/recognise.ts";
 import { declaredJob, type Job, jobOf, outstandingBeside } from "../runner/jobs.ts";

@@ -1,5 +1,5 @@
-import type { Confinement } from "../../core/confinement.ts";
-import type { Notice } from "../../core/operation.ts";
+import type { Notice } from "../../core/operation/operation.ts";
+import type { Confinement } from "../../core/task/confinement.ts";
 import type { Item } from "../../ledger/inbox/items.ts";
 import type { TaskStatusView } from "../../ledger/proof/status.ts";
 import type { CheckRun } from "../runner/check-run.ts";

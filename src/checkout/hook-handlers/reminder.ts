@@ -1,4 +1,4 @@
-import type { JournalEntry } from "../../core/activity.ts";
+import type { JournalEntry } from "../../core/activity/activity.ts";
 import { measureTask } from "../facts/proof.ts";
 import type { HookContexts } from "./hook-context.ts";
 import type { Reaction } from "./reaction.ts";

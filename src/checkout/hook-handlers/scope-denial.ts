@@ -1,8 +1,8 @@
 import { lstatSync, readlinkSync, realpathSync } from "node:fs";
 import { basename, dirname, join, resolve } from "node:path";
-import { someOf } from "../../core/text.ts";
-import { pathFrom, unlessDiskFails } from "../files.ts";
-import { type Checkout, worktreeAt } from "../locate.ts";
+import { pathFrom, unlessDiskFails } from "../../system/files/files.ts";
+import { someOf } from "../../util/text/text.ts";
+import { type Checkout, worktreeAt } from "../repository/repository.ts";
 import { scopeMatcher } from "../snapshot/byte-paths.ts";
 
 const LINKS_FOLLOWED = 40;

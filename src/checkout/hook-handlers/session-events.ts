@@ -1,5 +1,5 @@
-import { claimsCompletion } from "../../core/completion.ts";
-import { readRequest } from "../../core/request.ts";
+import { claimsCompletion } from "../../core/activity/completion-claim.ts";
+import { readRequest } from "../../core/activity/prompt-intent.ts";
 import type { HarnessEvent } from "../../harnesses/interface/hook-events.ts";
 import { digest } from "../sessions/record-files.ts";
 import { forgetOldSessions } from "../sessions/session-records.ts";

@@ -1,16 +1,16 @@
 import { realpathSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { resolve } from "node:path";
-import { LIMITS } from "../../core/limits.ts";
+import { LIMITS } from "../../core/input/limits.ts";
 import type { Action } from "../../harnesses/interface/hook-events.ts";
+import { homeOf } from "../../system/environment/environment.ts";
+import { pathWithin, unlessDiskFails } from "../../system/files/files.ts";
+import type { Environment } from "../../system/git/git.ts";
 import { projectFacts } from "../facts/project.ts";
-import { pathWithin, unlessDiskFails } from "../files.ts";
-import type { Environment } from "../git.ts";
-import { type Checkout, worktreeAt } from "../locate.ts";
 import { isSameCommand, recogniseCommand, wordsOf } from "../project/recognise.ts";
+import { type Checkout, worktreeAt } from "../repository/repository.ts";
 import { effectsOf, mostSevere } from "../shell/effects.ts";
 import { readShellLine, type ShellLine } from "../shell/shell.ts";
-import { homeOf } from "../user-folder.ts";
 import type { ClassifiedCall } from "./tool-call.ts";
 
 type ClassifiedLine = Pick<ClassifiedCall, "kind" | "places" | "shell" | "own">;

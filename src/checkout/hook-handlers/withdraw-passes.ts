@@ -1,9 +1,9 @@
 import { stripVTControlCharacters } from "node:util";
-import { sortsServing } from "../../core/contract.ts";
+import { sortsServing } from "../../core/task/contract.ts";
 import { loadRunners } from "../../ecosystems/index.ts";
 import type { ToolResult } from "../../harnesses/interface/hook-events.ts";
 import type { ProofPlan } from "../../ledger/proof/plan.ts";
-import { inputsOf, scanCheckout } from "../measure.ts";
+import { inputsOf, scanCheckout } from "../facts/measure.ts";
 import type { Check, Project } from "../project/project.ts";
 import { isSameCommand, recogniseCommand } from "../project/recognise.ts";
 import { evidenceOf } from "../runner/check-run.ts";

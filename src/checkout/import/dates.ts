@@ -1,4 +1,4 @@
-import { DAY, HOUR, MINUTE, parseTime, SECOND } from "../../core/duration.ts";
+import { DAY, HOUR, MINUTE, parseTime, SECOND } from "../../core/input/duration.ts";
 
 // Dates as trackers and spreadsheets write them. One without a zone is in UTC, so a file means the same everywhere.
 

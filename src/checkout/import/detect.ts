@@ -1,8 +1,8 @@
 import { statSync } from "node:fs";
 import { basename, dirname, join, relative, resolve } from "node:path";
-import { VouchError } from "../../core/errors.ts";
-import { shellWord } from "../../core/text.ts";
-import { unlessDiskFails } from "../files.ts";
+import { VouchError } from "../../core/errors/errors.ts";
+import { unlessDiskFails } from "../../system/files/files.ts";
+import { shellWord } from "../../util/text/text.ts";
 import type { Backlog } from "./draft.ts";
 import { backlogFolderIn, readBacklogFolder } from "./formats/backlog.ts";
 import { readBeads, readBeadsList } from "./formats/beads.ts";

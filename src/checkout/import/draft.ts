@@ -1,6 +1,6 @@
-import type { ImportFormat, OtherField, ProblemCode } from "../../core/import.ts";
-import type { Notice } from "../../core/operation.ts";
-import type { TaskStatus } from "../../core/task.ts";
+import type { ImportFormat, OtherField, ProblemCode } from "../../core/import/import-formats.ts";
+import type { Notice } from "../../core/operation/operation.ts";
+import type { TaskStatus } from "../../core/task/task.ts";
 
 /** A task in its tracker's own words, which are held to no limit yet. What is not there is empty. */
 export interface Draft {

@@ -1,9 +1,9 @@
-import { isActorName } from "../../core/caller.ts";
-import type { OtherField, ProblemCode } from "../../core/import.ts";
-import { LIMITS } from "../../core/limits.ts";
-import { CLOSED_STATUSES, DEFAULT_PRIORITY, type TaskStatus } from "../../core/task.ts";
-import { clip, plural, quoted, unique } from "../../core/text.ts";
+import type { OtherField, ProblemCode } from "../../core/import/import-formats.ts";
+import { LIMITS } from "../../core/input/limits.ts";
+import { isActorName } from "../../core/operation/caller.ts";
+import { CLOSED_STATUSES, DEFAULT_PRIORITY, type TaskStatus } from "../../core/task/task.ts";
 import type { Content } from "../../ledger/import/input.ts";
+import { clip, plural, quoted, unique } from "../../util/text/text.ts";
 import { type DateOrder, parseDate } from "./dates.ts";
 import { type Draft, withSections } from "./draft.ts";
 import { priorityNamed, statusNamed, wordKey } from "./vocabulary.ts";

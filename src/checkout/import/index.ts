@@ -1,9 +1,9 @@
 // Reads the tasks of other trackers from their files.
 import * as z from "zod/mini";
-import { described, filled, line, listOf, name, optional, spaceField } from "../../core/fields.ts";
-import { CLASSIFICATIONS } from "../../core/kinds.ts";
-import { LIMITS } from "../../core/limits.ts";
-import { defineOperation } from "../workspace.ts";
+import { described, filled, line, listOf, name, optional, spaceField } from "../../core/input/input-fields.ts";
+import { LIMITS } from "../../core/input/limits.ts";
+import { CLASSIFICATIONS } from "../../core/task/entry-kinds.ts";
+import { defineOperation } from "../workspace/workspace.ts";
 import { DATE_ORDERS } from "./dates.ts";
 
 const input = () =>

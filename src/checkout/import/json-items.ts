@@ -1,8 +1,8 @@
 import { JSONParser } from "@streamparser/json";
-import { messageOf, VouchError } from "../../core/errors.ts";
-import { LIMITS } from "../../core/limits.ts";
-import { slipIn } from "../../core/slips.ts";
-import { clip } from "../../core/text.ts";
+import { messageOf, VouchError } from "../../core/errors/errors.ts";
+import { LIMITS } from "../../core/input/limits.ts";
+import { slipIn } from "../../core/input/syntax-hints.ts";
+import { clip } from "../../util/text/text.ts";
 import { leafFinder, type Steps } from "./json-leaves.ts";
 import { type TextFile, tooLarge } from "./text-file.ts";
 

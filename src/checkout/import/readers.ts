@@ -1,6 +1,6 @@
-import { VouchError } from "../../core/errors.ts";
-import { CLASSIFICATIONS } from "../../core/kinds.ts";
-import { quoted, shellWord, someOf } from "../../core/text.ts";
+import { VouchError } from "../../core/errors/errors.ts";
+import { CLASSIFICATIONS } from "../../core/task/entry-kinds.ts";
+import { quoted, shellWord, someOf } from "../../util/text/text.ts";
 import type { Draft } from "./draft.ts";
 
 /** The restrictions that a file's tasks had. Its groups need not be this ledger's, so the importer must say who reads them here. */

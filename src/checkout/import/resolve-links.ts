@@ -1,7 +1,7 @@
-import type { Problems } from "../../core/import.ts";
-import { LIMITS } from "../../core/limits.ts";
-import { quoted } from "../../core/text.ts";
+import type { Problems } from "../../core/import/import-formats.ts";
+import { LIMITS } from "../../core/input/limits.ts";
 import type { Outline } from "../../ledger/import/input.ts";
+import { quoted } from "../../util/text/text.ts";
 import { wordingDigest } from "./digest.ts";
 import type { Backlog, Draft, SkipReason } from "./draft.ts";
 

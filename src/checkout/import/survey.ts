@@ -1,9 +1,9 @@
-import { DAY } from "../../core/duration.ts";
-import { VouchError } from "../../core/errors.ts";
-import { Problems } from "../../core/import.ts";
-import { LIMITS } from "../../core/limits.ts";
-import { clip, quoted } from "../../core/text.ts";
+import { VouchError } from "../../core/errors/errors.ts";
+import { Problems } from "../../core/import/import-formats.ts";
+import { DAY } from "../../core/input/duration.ts";
+import { LIMITS } from "../../core/input/limits.ts";
 import type { Content, Outline } from "../../ledger/import/input.ts";
+import { clip, quoted } from "../../util/text/text.ts";
 import { type DateOrder, orderShownBy } from "./dates.ts";
 import { digestOf, wordingDigest } from "./digest.ts";
 import type { Backlog, Draft, SkipReason } from "./draft.ts";

@@ -1,8 +1,8 @@
 import { accessSync, closeSync, constants, openSync, readSync, statSync } from "node:fs";
-import { type Chunks, decodeChunks, encodingOfChunks } from "../../core/decode-stream.ts";
-import { VouchError } from "../../core/errors.ts";
-import { LIMITS, MIB } from "../../core/limits.ts";
-import { readBytes, unlessDiskFails } from "../files.ts";
+import { VouchError } from "../../core/errors/errors.ts";
+import { type Chunks, decodeChunks, encodingOfChunks } from "../../core/input/decode-stream.ts";
+import { LIMITS, MIB } from "../../core/input/limits.ts";
+import { readBytes, unlessDiskFails } from "../../system/files/files.ts";
 
 const CHUNK_BYTES = MIB / 16;
 

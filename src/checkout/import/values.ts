@@ -1,6 +1,6 @@
-import { VouchError } from "../../core/errors.ts";
-import type { OtherField } from "../../core/import.ts";
-import { LIMITS } from "../../core/limits.ts";
+import { VouchError } from "../../core/errors/errors.ts";
+import type { OtherField } from "../../core/import/import-formats.ts";
+import { LIMITS } from "../../core/input/limits.ts";
 
 // Trackers are loose about types: an id is a number today and a string tomorrow, and a list may be a lone item.
 

@@ -1,5 +1,5 @@
-import type { TaskStatus } from "../../core/task.ts";
-import { wordsOf } from "../../core/words.ts";
+import type { TaskStatus } from "../../core/task/task.ts";
+import { wordsOf } from "../../util/text/words.ts";
 
 // What trackers call their statuses and priorities.
 

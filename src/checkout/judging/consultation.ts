@@ -1,14 +1,14 @@
 import { setTimeout as sleep } from "node:timers/promises";
-import { type Answered, type Opening, TURN_LEASE, type Turn } from "../../core/consultation.ts";
-import { modelFailed, VouchError } from "../../core/errors.ts";
-import { fingerprint } from "../../core/hash.ts";
-import { LIMITS } from "../../core/limits.ts";
-import type { Notice, Reply } from "../../core/operation.ts";
-import { clip } from "../../core/text.ts";
+import { modelFailed, VouchError } from "../../core/errors/errors.ts";
+import { LIMITS } from "../../core/input/limits.ts";
+import { type Answered, type Opening, TURN_LEASE, type Turn } from "../../core/model-call/model-call.ts";
+import type { Notice, Reply } from "../../core/operation/operation.ts";
 import { ask, whyUnanswered } from "../../models/models.ts";
 import { spaceMeter } from "../../models/space-meter.ts";
+import { fingerprint } from "../../util/hash/hash.ts";
+import { clip } from "../../util/text/text.ts";
 import type { Profile } from "../project/profile-schema.ts";
-import type { Workspace } from "../workspace.ts";
+import type { Workspace } from "../workspace/workspace.ts";
 
 const WATCH_INTERVAL = 250;
 

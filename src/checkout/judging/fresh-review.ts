@@ -1,15 +1,15 @@
-import type { Answered, Opening } from "../../core/consultation.ts";
-import { VouchError } from "../../core/errors.ts";
-import type { InputOf, Reply } from "../../core/operation.ts";
-import type { ModelChoice } from "../../core/review-request.ts";
-import { quoted } from "../../core/text.ts";
+import { VouchError } from "../../core/errors/errors.ts";
+import type { Answered, Opening } from "../../core/model-call/model-call.ts";
+import type { InputOf, Reply } from "../../core/operation/operation.ts";
+import type { ModelChoice } from "../../core/work/review-request.ts";
 import { FULL_HARNESSES, HOOKED_HARNESSES } from "../../harnesses/index.ts";
 import type { LedgerOperations } from "../../ledger/operations.ts";
 import type { Position } from "../../ledger/work/desk.ts";
 import { loadProfiles } from "../../models/profiles.ts";
+import { quoted } from "../../util/text/text.ts";
 import type { ApiProfile } from "../project/profile-schema.ts";
-import { captureFile } from "../work-files/adapters.ts";
-import type { Workspace } from "../workspace.ts";
+import { captureFile } from "../work/work-files.ts";
+import type { Workspace } from "../workspace/workspace.ts";
 import { consult, judgeOf } from "./consultation.ts";
 
 type Input<Name extends keyof LedgerOperations> = InputOf<LedgerOperations[Name]> & { profile?: string | undefined };

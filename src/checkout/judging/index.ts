@@ -1,9 +1,9 @@
 // Carries a prompt from the ledger to a model, and its answer back.
 import * as z from "zod/mini";
-import { heldTaskId, line, optional, spaceField } from "../../core/fields.ts";
-import { freshArtifactFields, proseFields } from "../../core/review-request.ts";
-import { asOfField } from "../../core/work-fields.ts";
-import { defineOperation } from "../workspace.ts";
+import { heldTaskId, line, optional, spaceField } from "../../core/input/input-fields.ts";
+import { freshArtifactFields, proseFields } from "../../core/work/review-request.ts";
+import { asOfField } from "../../core/work/work-fields.ts";
+import { defineOperation } from "../workspace/workspace.ts";
 
 const profileField = () => optional(line(), "The profile to ask with (default: the project's)");
 

@@ -1,9 +1,9 @@
-import { VouchError } from "../../core/errors.ts";
-import type { Reply } from "../../core/operation.ts";
+import { VouchError } from "../../core/errors/errors.ts";
+import type { Reply } from "../../core/operation/operation.ts";
 import type { Recap } from "../../ledger/recap/recap.ts";
 import type { RecapBasis } from "../../ledger/recap/writing.ts";
 import { loadProfiles } from "../../models/profiles.ts";
-import type { Workspace } from "../workspace.ts";
+import type { Workspace } from "../workspace/workspace.ts";
 import { consult, judgeOf } from "./consultation.ts";
 
 interface Request {

@@ -1,8 +1,8 @@
 import { join } from "shlex";
-import { fingerprint } from "../../core/hash.ts";
-import type { Declaration, DeclaredCheck } from "../../core/measurement.ts";
-import { clip } from "../../core/text.ts";
-import { secretMask } from "../process/secrets.ts";
+import type { Declaration, DeclaredCheck } from "../../core/verdict/measurement.ts";
+import { secretMask } from "../../system/environment/secrets.ts";
+import { fingerprint } from "../../util/hash/hash.ts";
+import { clip } from "../../util/text/text.ts";
 import type { Check, Project } from "./project.ts";
 
 /** All that gives a check's pass its meaning. `timeout` and `setup` are left out: neither makes a pass weaker. */

@@ -2,7 +2,7 @@ import { existsSync, readdirSync } from "node:fs";
 import { join } from "node:path";
 import { ECOSYSTEMS } from "../../ecosystems/index.ts";
 import type { ProjectFolder } from "../../ecosystems/interface/detector.ts";
-import { readText, unlessDiskFails } from "../files.ts";
+import { readText, unlessDiskFails } from "../../system/files/files.ts";
 
 const CHECK_NAMES = ["tests", "lint", "types"] as const;
 

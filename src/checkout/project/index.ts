@@ -1,10 +1,10 @@
 // The project's own settings: vouch.toml, and the checks that it declares.
 
 import * as z from "zod/mini";
-import { optional } from "../../core/fields.ts";
-import { plainCheckout } from "../locate.ts";
+import { optional } from "../../core/input/input-fields.ts";
+import { plainCheckout } from "../repository/repository.ts";
 
-import { defineOperation } from "../workspace.ts";
+import { defineOperation } from "../workspace/workspace.ts";
 
 export const projectOperations = {
   init: defineOperation({

@@ -1,10 +1,10 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { join as joinWords } from "shlex";
-import type { Notice } from "../../core/operation.ts";
-import { readText, writeAtomically } from "../files.ts";
-import { type Checkout, markPlainFolder, PROJECT_FILE } from "../locate.ts";
-import type { Workspace } from "../workspace.ts";
+import type { Notice } from "../../core/operation/operation.ts";
+import { readText, writeAtomically } from "../../system/files/files.ts";
+import { type Checkout, markPlainFolder, PROJECT_FILE } from "../repository/repository.ts";
+import type { Workspace } from "../workspace/workspace.ts";
 import { detectChecks, type FoundCheck } from "./detect-checks.ts";
 import { parseProject } from "./project.ts";
 

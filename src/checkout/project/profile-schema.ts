@@ -1,8 +1,8 @@
 import * as z from "zod/mini";
-import { parseDuration } from "../../core/duration.ts";
-import { EFFORTS, type Effort } from "../../core/effort.ts";
-import { line, listOf, name } from "../../core/fields.ts";
-import { LIMITS } from "../../core/limits.ts";
+import { parseDuration } from "../../core/input/duration.ts";
+import { line, listOf, name } from "../../core/input/input-fields.ts";
+import { LIMITS } from "../../core/input/limits.ts";
+import { EFFORTS, type Effort } from "../../core/model-call/effort.ts";
 import { HOOKED_HARNESSES, type HookedHarness } from "../../harnesses/index.ts";
 
 export const APIS = ["anthropic", "openai"] as const;

@@ -1,9 +1,9 @@
 import { readFileSync, statSync } from "node:fs";
 import { join } from "node:path";
-import { LIMITS } from "../../core/limits.ts";
-import { unlessDiskFails } from "../files.ts";
-import { type Checkout, PROJECT_FILE } from "../locate.ts";
-import { memoized } from "../memo.ts";
+import { LIMITS } from "../../core/input/limits.ts";
+import { unlessDiskFails } from "../../system/files/files.ts";
+import { memoized } from "../repository/memo.ts";
+import { type Checkout, PROJECT_FILE } from "../repository/repository.ts";
 
 /** The space that vouch.toml names. Every call asks, so a file without that key is not parsed, and cannot fail the call. */
 export async function projectSpace(checkout: Checkout | null): Promise<string | null> {

@@ -1,6 +1,6 @@
 import { basename } from "node:path";
 import { split } from "shlex";
-import { type CommandSort, sortsShowing } from "../../core/contract.ts";
+import { type CommandSort, sortsShowing } from "../../core/task/contract.ts";
 import { anyOf, ECOSYSTEMS } from "../../ecosystems/index.ts";
 import type { Ecosystem } from "../../ecosystems/interface/interface.ts";
 

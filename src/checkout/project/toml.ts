@@ -1,9 +1,9 @@
 import { parse, TomlError } from "smol-toml";
 import type * as z from "zod/mini";
-import { VouchError } from "../../core/errors.ts";
-import { slipIn } from "../../core/slips.ts";
-import { quoted } from "../../core/text.ts";
-import { validate } from "../../core/validate.ts";
+import { VouchError } from "../../core/errors/errors.ts";
+import { slipIn } from "../../core/input/syntax-hints.ts";
+import { validate } from "../../core/input/validate.ts";
+import { quoted } from "../../util/text/text.ts";
 
 export const invalidSettings = (file: string, message: string, hint: string) =>
   new VouchError("invalid_config", `${file}: ${message}`, hint);

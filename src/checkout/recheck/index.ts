@@ -1,9 +1,9 @@
 // Reruns the checks of finished tasks, to find regressions.
 
 import * as z from "zod/mini";
-import { name, optional } from "../../core/fields.ts";
+import { name, optional } from "../../core/input/input-fields.ts";
 
-import { defineOperation } from "../workspace.ts";
+import { defineOperation } from "../workspace/workspace.ts";
 
 export const recheckOperations = {
   recheck: defineOperation({

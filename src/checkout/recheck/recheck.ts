@@ -1,24 +1,24 @@
-import { VouchError } from "../../core/errors.ts";
-import type { CodeLocation, Declaration, Rerun } from "../../core/measurement.ts";
-import type { Notice } from "../../core/operation.ts";
-import { describeResult } from "../../core/run-result.ts";
-import { someOf } from "../../core/text.ts";
+import { VouchError } from "../../core/errors/errors.ts";
+import type { Notice } from "../../core/operation/operation.ts";
+import type { CodeLocation, Declaration, Rerun } from "../../core/verdict/measurement.ts";
+import { describeResult } from "../../core/verdict/run-result.ts";
 import type { Rechecked, RecheckSubject } from "../../ledger/proof/recheck.ts";
+import { cannotStart, requireRunnable } from "../../system/process/process.ts";
+import { someOf } from "../../util/text/text.ts";
 import { presenceOf } from "../content/change-presence.ts";
 import { ContentStore } from "../content/content-store.ts";
 import { inScratchCopy } from "../content/scratch.ts";
-import { PROJECT_FILE, requireRepository } from "../locate.ts";
-import { type CheckoutScan, inputsOf, scanCheckout } from "../measure.ts";
-import { cannotStart, requireRunnable } from "../process/process.ts";
+import { type CheckoutScan, inputsOf, scanCheckout } from "../facts/measure.ts";
 import { checkNamed } from "../project/project.ts";
 import { isTestPath } from "../project/test-paths.ts";
+import { PROJECT_FILE, requireRepository } from "../repository/repository.ts";
 import { type CheckRun, describeRun, evidenceOf } from "../runner/check-run.ts";
 import { type Execution, execute } from "../runner/execute.ts";
 import { declaredJob, type Job } from "../runner/jobs.ts";
 import { KnownTests } from "../runner/known-tests.ts";
 import { commandConcerns, guardConcerns } from "../runner/run-concerns.ts";
 import { executeInScratch, executeOnCopy } from "../runner/scratch-run.ts";
-import type { Workspace } from "../workspace.ts";
+import type { Workspace } from "../workspace/workspace.ts";
 
 export interface RecheckReport {
   total: number;

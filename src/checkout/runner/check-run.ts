@@ -1,9 +1,9 @@
-import { LIMITS } from "../../core/limits.ts";
-import type { RunEvidence, RunResult } from "../../core/measurement.ts";
-import { describeResult } from "../../core/run-result.ts";
-import { REGRESSION_CHECK } from "../../core/task.ts";
-import { PROJECT_FILE } from "../locate.ts";
+import { LIMITS } from "../../core/input/limits.ts";
+import { REGRESSION_CHECK } from "../../core/task/task.ts";
+import type { RunEvidence, RunResult } from "../../core/verdict/measurement.ts";
+import { describeResult } from "../../core/verdict/run-result.ts";
 import type { Check } from "../project/project.ts";
+import { PROJECT_FILE } from "../repository/repository.ts";
 import type { Execution } from "./execute.ts";
 
 /** A run as the caller is told of it. Its `reason` is set for every run that is no pass. */

@@ -1,14 +1,14 @@
-import type { Changes, RunOutcome, RunResult } from "../../core/measurement.ts";
+import type { Changes, RunOutcome, RunResult } from "../../core/verdict/measurement.ts";
 import { loadRunners } from "../../ecosystems/index.ts";
 import type { Tally } from "../../ecosystems/interface/tally.ts";
-import { type CheckoutScan, scanCheckout } from "../measure.ts";
-import { LineSplitter } from "../process/line-splitter.ts";
-import { type Ended, runProcess, type Sink } from "../process/process.ts";
-import { type SecretMask, secretMask } from "../process/secrets.ts";
+import { type SecretMask, secretMask } from "../../system/environment/secrets.ts";
+import { LineSplitter } from "../../system/process/line-splitter.ts";
+import { type Ended, runProcess, type Sink } from "../../system/process/process.ts";
+import { type CheckoutScan, scanCheckout } from "../facts/measure.ts";
 import { changesBetween, narrow } from "../snapshot/snapshot.ts";
 import { ReportFiles } from "../test-reports/report-files.ts";
 import { OutputReader } from "../test-reports/test-reports.ts";
-import type { CallControls } from "../workspace.ts";
+import type { CallControls } from "../workspace/workspace.ts";
 import type { Job } from "./jobs.ts";
 import { RunLog } from "./run-log.ts";
 

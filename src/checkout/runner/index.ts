@@ -1,10 +1,10 @@
 // Runs a task's checks, and reports what they showed.
 
 import * as z from "zod/mini";
-import { checkName, heldTaskId, listOf, optional } from "../../core/fields.ts";
-import { LIMITS } from "../../core/limits.ts";
+import { checkName, heldTaskId, listOf, optional } from "../../core/input/input-fields.ts";
+import { LIMITS } from "../../core/input/limits.ts";
 
-import { defineOperation } from "../workspace.ts";
+import { defineOperation } from "../workspace/workspace.ts";
 
 export const runnerOperations = {
   run_checks: defineOperation({

@@ -1,16 +1,16 @@
 import { relative, resolve } from "node:path";
 import { join } from "shlex";
-import { VouchError } from "../../core/errors.ts";
-import { LIMITS } from "../../core/limits.ts";
-import { REGRESSION_CHECK, WORK_CHECK } from "../../core/task.ts";
-import { clip, didYouMean, quoted, unique } from "../../core/text.ts";
+import { VouchError } from "../../core/errors/errors.ts";
+import { LIMITS } from "../../core/input/limits.ts";
+import { REGRESSION_CHECK, WORK_CHECK } from "../../core/task/task.ts";
 import type { ProofPlan } from "../../ledger/proof/plan.ts";
-import { PROJECT_FILE } from "../locate.ts";
-import type { Command } from "../process/process.ts";
-import { secretMask } from "../process/secrets.ts";
+import { secretMask } from "../../system/environment/secrets.ts";
+import type { Command } from "../../system/process/process.ts";
+import { clip, didYouMean, quoted, unique } from "../../util/text/text.ts";
 import { type Check, checkNamed, type Project, undeclaredCheck } from "../project/project.ts";
 import { recogniseCommand } from "../project/recognise.ts";
-import type { Workspace } from "../workspace.ts";
+import { PROJECT_FILE } from "../repository/repository.ts";
+import type { Workspace } from "../workspace/workspace.ts";
 
 export interface RunRequest {
   task?: string | undefined;

@@ -1,14 +1,14 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
-import { fingerprint } from "../../core/hash.ts";
-import { LIMITS } from "../../core/limits.ts";
-import type { Baseline } from "../../core/measurement.ts";
-import { unique } from "../../core/text.ts";
+import { LIMITS } from "../../core/input/limits.ts";
+import type { Baseline } from "../../core/verdict/measurement.ts";
 import type { Tally } from "../../ecosystems/interface/tally.ts";
+import { unlessDiskFails, writeAtomically } from "../../system/files/files.ts";
+import { fingerprint } from "../../util/hash/hash.ts";
+import { unique } from "../../util/text/text.ts";
 import type { Content } from "../content/content.ts";
-import { unlessDiskFails, writeAtomically } from "../files.ts";
 import { declaredNamesOf, testsIn } from "../guard/declared-tests.ts";
-import type { Repository } from "../locate.ts";
+import type { Repository } from "../repository/repository.ts";
 import type { Job } from "./jobs.ts";
 
 export interface TaskStart {

@@ -1,6 +1,6 @@
-import { LIMITS } from "../../core/limits.ts";
-import { clip, plural } from "../../core/text.ts";
+import { LIMITS } from "../../core/input/limits.ts";
 import { anyOf } from "../../ecosystems/index.ts";
+import { clip, plural } from "../../util/text/text.ts";
 
 /** How test runners, compilers and linters begin the report of a failure. */
 const FAILURE_START = new RegExp(

@@ -1,15 +1,15 @@
 import { delimiter, join, relative } from "node:path";
-import { someOf } from "../../core/text.ts";
 import { anyOf, ECOSYSTEMS } from "../../ecosystems/index.ts";
+import { requireRunnable } from "../../system/process/process.ts";
+import { someOf } from "../../util/text/text.ts";
 import { type Content, contentOnDisk } from "../content/content.ts";
 import { ContentStore } from "../content/content-store.ts";
 import { dependencyFolders, inScratchCopy, linkDependencies, rewrite } from "../content/scratch.ts";
-import type { Repository } from "../locate.ts";
-import { type CheckoutScan, scanCheckout } from "../measure.ts";
-import { requireRunnable } from "../process/process.ts";
+import { type CheckoutScan, scanCheckout } from "../facts/measure.ts";
+import type { Repository } from "../repository/repository.ts";
 import { displayPath } from "../snapshot/byte-paths.ts";
 import { pathOf } from "../snapshot/snapshot.ts";
-import type { CallControls } from "../workspace.ts";
+import type { CallControls } from "../workspace/workspace.ts";
 import { type Execution, execute, plainResult } from "./execute.ts";
 import type { Job } from "./jobs.ts";
 

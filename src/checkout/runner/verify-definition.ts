@@ -1,12 +1,12 @@
-import { VouchError } from "../../core/errors.ts";
-import type { InputOf } from "../../core/operation.ts";
+import { VouchError } from "../../core/errors/errors.ts";
+import type { InputOf } from "../../core/operation/operation.ts";
 import type { LedgerOperations } from "../../ledger/operations.ts";
-import { PROJECT_FILE, requireRepository } from "../locate.ts";
-import { scanCheckout } from "../measure.ts";
-import { requireRunnable } from "../process/process.ts";
+import { requireRunnable } from "../../system/process/process.ts";
+import { scanCheckout } from "../facts/measure.ts";
 import { checkNamed, loadProject } from "../project/project.ts";
+import { PROJECT_FILE, requireRepository } from "../repository/repository.ts";
 import { noteDefinitions } from "../sessions/definition-records.ts";
-import type { Workspace } from "../workspace.ts";
+import type { Workspace } from "../workspace/workspace.ts";
 import { declaredJob } from "./jobs.ts";
 import { RunSession } from "./run-session.ts";
 

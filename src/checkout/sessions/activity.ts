@@ -1,10 +1,10 @@
-import { type Activity, activityOf, type JournalEntry, type Stint } from "../../core/activity.ts";
-import { isoTime } from "../../core/duration.ts";
-import type { Reply } from "../../core/operation.ts";
-import { isUnmet, needsChoice } from "../../core/verdict.ts";
+import { type Activity, activityOf, type JournalEntry, type Stint } from "../../core/activity/activity.ts";
+import { isoTime } from "../../core/input/duration.ts";
+import type { Reply } from "../../core/operation/operation.ts";
+import { isUnmet, needsChoice } from "../../core/verdict/verdict.ts";
 import type { TaskStatusView } from "../../ledger/proof/status.ts";
-import type { Checkout } from "../locate.ts";
-import type { Workspace } from "../workspace.ts";
+import type { Checkout } from "../repository/repository.ts";
+import type { Workspace } from "../workspace/workspace.ts";
 import { watchedCalls } from "./call-records.ts";
 import { digest } from "./record-files.ts";
 import { SessionRecords } from "./session-records.ts";

@@ -1,7 +1,7 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
-import type { Checkout } from "../locate.ts";
-import type { Workspace } from "../workspace.ts";
+import type { Checkout } from "../repository/repository.ts";
+import type { Workspace } from "../workspace/workspace.ts";
 import { recordsOf, writeRecord } from "./record-files.ts";
 import { SessionRecords } from "./session-records.ts";
 

@@ -1,10 +1,10 @@
-import { type Caller, isActorName } from "../../core/caller.ts";
-import { VouchError } from "../../core/errors.ts";
-import { LIMITS } from "../../core/limits.ts";
+import { VouchError } from "../../core/errors/errors.ts";
+import { LIMITS } from "../../core/input/limits.ts";
+import { type Caller, isActorName } from "../../core/operation/caller.ts";
 import { HARNESSES, harnessNamed } from "../../harnesses/index.ts";
-import type { Environment } from "../git.ts";
-import type { Checkout } from "../locate.ts";
-import { machineName } from "../machine.ts";
+import type { Environment } from "../../system/git/git.ts";
+import type { Checkout } from "../repository/repository.ts";
+import { machineName } from "./machine.ts";
 import { type HarnessIdentity, lastHookIdentity } from "./worktree-records.ts";
 
 export interface IdentityOptions {

@@ -1,7 +1,7 @@
 // Works out who is calling, and keeps this machine's records of each agent's session.
 import * as z from "zod/mini";
-import { name, optional } from "../../core/fields.ts";
-import { defineOperation } from "../workspace.ts";
+import { name, optional } from "../../core/input/input-fields.ts";
+import { defineOperation } from "../workspace/workspace.ts";
 
 export const sessionOperations = {
   coach: defineOperation({

@@ -1,9 +1,9 @@
 import { existsSync, readFileSync, rmSync } from "node:fs";
 import { basename, join } from "node:path";
 import { HARNESSES, type HookedHarness } from "../../harnesses/index.ts";
-import { unlessDiskFails } from "../files.ts";
-import type { Checkout } from "../locate.ts";
-import { isGone, type Process, processWith, statusOf } from "../processes.ts";
+import { unlessDiskFails } from "../../system/files/files.ts";
+import { isGone, type Process, processWith, statusOf } from "../../system/process/process-status.ts";
+import type { Checkout } from "../repository/repository.ts";
 import { digest, modifiedAt, readRecord, recordsIn, recordsOf, writeRecord } from "./record-files.ts";
 import { SessionRecords } from "./session-records.ts";
 

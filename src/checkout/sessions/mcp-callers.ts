@@ -1,7 +1,7 @@
 import { rmSync } from "node:fs";
 import { join } from "node:path";
-import { unlessDiskFails } from "../files.ts";
-import type { Checkout } from "../locate.ts";
+import { unlessDiskFails } from "../../system/files/files.ts";
+import type { Checkout } from "../repository/repository.ts";
 import { digest, readRecord, recordsOf, writeRecord } from "./record-files.ts";
 import type { HarnessIdentity } from "./worktree-records.ts";
 

@@ -1,8 +1,8 @@
 import { appendFileSync, existsSync, mkdirSync, readdirSync, readFileSync, statSync } from "node:fs";
 import { dirname, join } from "node:path";
-import { systemCode } from "../../core/errors.ts";
-import { unlessDiskFails, writeAtomically } from "../files.ts";
-import type { Checkout } from "../locate.ts";
+import { systemCode } from "../../core/errors/errors.ts";
+import { unlessDiskFails, writeAtomically } from "../../system/files/files.ts";
+import type { Checkout } from "../repository/repository.ts";
 
 // What hooks keep on this machine, beside the ledger. They run on every tool call, and several at once, so each fact
 // has a small file of its own, which needs no lock and no database.

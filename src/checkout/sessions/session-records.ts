@@ -1,10 +1,10 @@
 import { existsSync, readFileSync, rmSync } from "node:fs";
 import { join } from "node:path";
-import type { JournalEntry } from "../../core/activity.ts";
-import type { Caller } from "../../core/caller.ts";
-import { DAY } from "../../core/duration.ts";
-import { unlessDiskFails, writeAtomically } from "../files.ts";
-import type { Checkout } from "../locate.ts";
+import type { JournalEntry } from "../../core/activity/activity.ts";
+import { DAY } from "../../core/input/duration.ts";
+import type { Caller } from "../../core/operation/caller.ts";
+import { unlessDiskFails, writeAtomically } from "../../system/files/files.ts";
+import type { Checkout } from "../repository/repository.ts";
 import {
   appendRecord,
   digest,

@@ -1,7 +1,7 @@
 import { statSync } from "node:fs";
 import { join } from "node:path";
-import { unlessDiskFails } from "../files.ts";
-import type { Checkout } from "../locate.ts";
+import { unlessDiskFails } from "../../system/files/files.ts";
+import type { Checkout } from "../repository/repository.ts";
 import { appendRecord, digest, readRecord, recordsOf, writeRecord } from "./record-files.ts";
 
 /** Who a harness said was calling. */

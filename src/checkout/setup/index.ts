@@ -1,10 +1,9 @@
 // Connects a harness to Vouch, and checks that it works.
 
 import * as z from "zod/mini";
-import { described, optional } from "../../core/fields.ts";
+import { described, optional } from "../../core/input/input-fields.ts";
 import { HARNESS_CHOICES, HOOKED_HARNESSES } from "../../harnesses/index.ts";
-
-import { defineOperation } from "../workspace.ts";
+import { defineOperation } from "../workspace/workspace.ts";
 
 export const setupOperations = {
   setup_harness: defineOperation({

@@ -2,12 +2,12 @@ import { chmodSync, existsSync, realpathSync, rmdirSync, rmSync, statSync } from
 import { dirname, join } from "node:path";
 import { isDeepStrictEqual } from "node:util";
 import { applyPatch, type StructuredPatch, structuredPatch } from "diff";
-import { messageOf, VouchError } from "../../core/errors.ts";
-import { sha256 } from "../../core/hash.ts";
-import { LIMITS } from "../../core/limits.ts";
+import { messageOf, VouchError } from "../../core/errors/errors.ts";
+import { LIMITS } from "../../core/input/limits.ts";
 import type { SettingPath } from "../../harnesses/interface/setup.ts";
-import { readBytes, unlessDiskFails, writeAtomically } from "../files.ts";
-import type { Checkout } from "../locate.ts";
+import { readBytes, unlessDiskFails, writeAtomically } from "../../system/files/files.ts";
+import { sha256 } from "../../util/hash/hash.ts";
+import type { Checkout } from "../repository/repository.ts";
 import { digest, readRecord, recordsOf, writeRecord } from "../sessions/record-files.ts";
 import { type Format, formatOf, isTable, valueAt } from "./settings-formats.ts";
 

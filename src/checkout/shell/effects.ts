@@ -1,5 +1,5 @@
 import { basename } from "node:path";
-import type { CallKind } from "../../core/activity.ts";
+import type { CallKind } from "../../core/activity/activity.ts";
 import { plainLine, recogniseCommand } from "../project/recognise.ts";
 import { EDITS, INTERPRETER, READS, SCRIPT_WRITES, WRAPPER } from "./programs.ts";
 import { readShellLine, type ShellLine, type SimpleCommand } from "./shell.ts";

@@ -1,6 +1,6 @@
 import { createHash } from "node:crypto";
 import { closeSync, lstatSync, openSync, readFileSync, readlinkSync, readSync, type Stats } from "node:fs";
-import { systemCode, VouchError } from "../../core/errors.ts";
+import { systemCode, VouchError } from "../../core/errors/errors.ts";
 import { type BytePath, diskPath, displayPath } from "./byte-paths.ts";
 import { type Entry, FILE_MODES, idOf, isLink, pathOf } from "./snapshot.ts";
 

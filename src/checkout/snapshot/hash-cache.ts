@@ -1,9 +1,9 @@
 import { readFileSync, type Stats } from "node:fs";
 import { join } from "node:path";
-import { sha256 } from "../../core/hash.ts";
-import { unlessDiskFails, writeAtomically } from "../files.ts";
-import type { Repository } from "../locate.ts";
-import { SETTLING_TIME } from "../memo.ts";
+import { unlessDiskFails, writeAtomically } from "../../system/files/files.ts";
+import { sha256 } from "../../util/hash/hash.ts";
+import { SETTLING_TIME } from "../repository/memo.ts";
+import type { Repository } from "../repository/repository.ts";
 import { hashFile, statFile } from "./blob.ts";
 import type { BytePath } from "./byte-paths.ts";
 import { byPath, type Entry, manifestOf, pathOf, type Snapshot, snapshotIn, snapshotOf } from "./snapshot.ts";

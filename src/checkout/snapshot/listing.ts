@@ -1,4 +1,4 @@
-import { type Environment, git } from "../git.ts";
+import { type Environment, git } from "../../system/git/git.ts";
 import { unreadable } from "./blob.ts";
 import { type BytePath, bytePath } from "./byte-paths.ts";
 

@@ -1,7 +1,7 @@
 import { readdirSync, readFileSync, rmSync, statSync } from "node:fs";
 import { join } from "node:path";
-import { unlessDiskFails, writeAtomically } from "../files.ts";
-import type { Repository } from "../locate.ts";
+import { unlessDiskFails, writeAtomically } from "../../system/files/files.ts";
+import type { Repository } from "../repository/repository.ts";
 import type { Snapshot } from "./snapshot.ts";
 
 // A receipt holds only a snapshot's version. Its manifest is kept here, to name the files that have changed since.

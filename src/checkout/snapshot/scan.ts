@@ -1,9 +1,9 @@
 import { join } from "node:path";
-import { VouchError } from "../../core/errors.ts";
-import { sha256 } from "../../core/hash.ts";
-import { LIMITS } from "../../core/limits.ts";
-import type { Environment } from "../git.ts";
-import { type Repository, repositoryAt } from "../locate.ts";
+import { VouchError } from "../../core/errors/errors.ts";
+import { LIMITS } from "../../core/input/limits.ts";
+import type { Environment } from "../../system/git/git.ts";
+import { sha256 } from "../../util/hash/hash.ts";
+import { type Repository, repositoryAt } from "../repository/repository.ts";
 import { statFile } from "./blob.ts";
 import { type BytePath, bytePath, displayPath } from "./byte-paths.ts";
 import { HashCache } from "./hash-cache.ts";

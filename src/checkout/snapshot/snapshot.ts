@@ -1,11 +1,11 @@
 // A snapshot lists the files of a checkout with their hashes, so that any change to them can be told.
-import { VouchError } from "../../core/errors.ts";
-import { sha256 } from "../../core/hash.ts";
-import { LIMITS } from "../../core/limits.ts";
-import type { Changes } from "../../core/measurement.ts";
-import { quoted } from "../../core/text.ts";
-import { PROJECT_FILE } from "../locate.ts";
+import { VouchError } from "../../core/errors/errors.ts";
+import { LIMITS } from "../../core/input/limits.ts";
+import type { Changes } from "../../core/verdict/measurement.ts";
+import { sha256 } from "../../util/hash/hash.ts";
+import { quoted } from "../../util/text/text.ts";
 import type { Check } from "../project/project.ts";
+import { PROJECT_FILE } from "../repository/repository.ts";
 import { type BytePath, displayPath, globMatcher, globsMatcher, withImpliedAll } from "./byte-paths.ts";
 
 export const FILE_MODES = { plain: "100644", executable: "100755", link: "120000" } as const;

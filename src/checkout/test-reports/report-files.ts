@@ -1,13 +1,13 @@
 import { createReadStream, statSync } from "node:fs";
 import { join } from "node:path";
 import { globSync } from "tinyglobby";
-import { encodingOf } from "../../core/decode.ts";
-import { systemCode } from "../../core/errors.ts";
+import { systemCode } from "../../core/errors/errors.ts";
+import { encodingOf } from "../../core/input/decode.ts";
 import { loadRunners, neverSearched } from "../../ecosystems/index.ts";
 import { Tally } from "../../ecosystems/interface/tally.ts";
-import { unlessDiskFails } from "../files.ts";
-import { LineSplitter } from "../process/line-splitter.ts";
-import type { SecretMask } from "../process/secrets.ts";
+import type { SecretMask } from "../../system/environment/secrets.ts";
+import { unlessDiskFails } from "../../system/files/files.ts";
+import { LineSplitter } from "../../system/process/line-splitter.ts";
 import { JUnitReader } from "./junit.ts";
 import { OutputReader } from "./test-reports.ts";
 

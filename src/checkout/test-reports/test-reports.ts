@@ -1,9 +1,9 @@
 // Reads which tests ran, and how they ended, from what a runner prints or writes.
 
-import { unique } from "../../core/text.ts";
 import type { LineReader, LineSequence } from "../../ecosystems/interface/line-rules.ts";
 import { Tally } from "../../ecosystems/interface/tally.ts";
 import type { LoadedRunner } from "../../ecosystems/interface/test-runner.ts";
+import { unique } from "../../util/text/text.ts";
 import { JUnitReader } from "./junit.ts";
 import { TapReader } from "./tap.ts";
 

@@ -1,8 +1,8 @@
 import { existsSync, statSync } from "node:fs";
 import { dirname, join } from "node:path";
-import { VouchError } from "../../core/errors.ts";
-import type { Reply } from "../../core/operation.ts";
-import { hasLedger, type Workspace } from "../workspace.ts";
+import { VouchError } from "../../core/errors/errors.ts";
+import type { Reply } from "../../core/operation/operation.ts";
+import { hasLedger, type Workspace } from "../workspace/workspace.ts";
 import { destinationOf, fillFile } from "./destination.ts";
 import { writeRows } from "./export.ts";
 

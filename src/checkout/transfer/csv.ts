@@ -1,4 +1,4 @@
-import { PRIORITY_NAMES } from "../../core/task.ts";
+import { PRIORITY_NAMES } from "../../core/task/task.ts";
 import type { TaskRecord } from "../../ledger/transfer/export-tasks.ts";
 import { criteriaIn } from "../import/draft.ts";
 import { guarded } from "./formula.ts";

@@ -11,10 +11,10 @@ import {
   writeFileSync,
 } from "node:fs";
 import { basename, dirname, join, resolve } from "node:path";
-import { systemCode, VouchError } from "../../core/errors.ts";
-import { readUpTo, unlessDiskFails } from "../files.ts";
-import { connectionFile } from "../locate.ts";
-import type { Workspace } from "../workspace.ts";
+import { systemCode, VouchError } from "../../core/errors/errors.ts";
+import { readUpTo, unlessDiskFails } from "../../system/files/files.ts";
+import { connectionFile } from "../repository/repository.ts";
+import type { Workspace } from "../workspace/workspace.ts";
 
 /** It may hold what is restricted. */
 const OWNER_ONLY = 0o600;

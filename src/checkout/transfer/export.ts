@@ -1,7 +1,7 @@
-import { ReaderGone, VouchError } from "../../core/errors.ts";
-import type { Outlet, Reply } from "../../core/operation.ts";
+import { ReaderGone, VouchError } from "../../core/errors/errors.ts";
+import type { Outlet, Reply } from "../../core/operation/operation.ts";
 import type { TaskRecord } from "../../ledger/transfer/export-tasks.ts";
-import type { Workspace } from "../workspace.ts";
+import type { Workspace } from "../workspace/workspace.ts";
 import { CSV_HEADER, csvLine } from "./csv.ts";
 import { destinationOf, fillFile, outputPath } from "./destination.ts";
 import { taskFolder } from "./markdown.ts";

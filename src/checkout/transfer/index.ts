@@ -1,7 +1,7 @@
 // Writes exports and backups to files, and restores them.
 import * as z from "zod/mini";
-import { line, optional } from "../../core/fields.ts";
-import { defineOperation } from "../workspace.ts";
+import { line, optional } from "../../core/input/input-fields.ts";
+import { defineOperation } from "../workspace/workspace.ts";
 
 export const transferOperations = {
   export_ledger: defineOperation({

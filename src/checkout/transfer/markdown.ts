@@ -1,11 +1,11 @@
 import { mkdirSync, readdirSync, readFileSync, rmSync } from "node:fs";
 import { join } from "node:path";
-import { decodeText } from "../../core/decode.ts";
-import { VouchError } from "../../core/errors.ts";
-import { fenced, inline } from "../../core/snapshot-text.ts";
-import { PRIORITY_NAMES } from "../../core/task.ts";
+import { VouchError } from "../../core/errors/errors.ts";
+import { decodeText } from "../../core/input/decode.ts";
+import { PRIORITY_NAMES } from "../../core/task/task.ts";
+import { fenced, inline } from "../../core/work/markdown-text.ts";
 import type { TaskRecord } from "../../ledger/transfer/export-tasks.ts";
-import { writeAtomically } from "../files.ts";
+import { writeAtomically } from "../../system/files/files.ts";
 
 /** Tells the files that an export may replace or remove from anyone else's. */
 const MARK = "<!-- Written by vouch export. Change the task, not this file. -->";

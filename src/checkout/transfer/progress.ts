@@ -1,6 +1,6 @@
 import { setImmediate } from "node:timers/promises";
-import { VouchError } from "../../core/errors.ts";
-import type { Workspace } from "../workspace.ts";
+import { VouchError } from "../../core/errors/errors.ts";
+import type { Workspace } from "../workspace/workspace.ts";
 
 /** Counts rows for whoever watches, and is where an interrupted transfer stops. */
 export type Advance = (rows: number) => Promise<void>;

@@ -1,11 +1,11 @@
 import { createReadStream, statSync } from "node:fs";
 import { resolve } from "node:path";
-import { encodingOf } from "../../core/decode.ts";
-import { systemCode, VouchError } from "../../core/errors.ts";
-import { badExport, type Lines, readExport } from "../../core/export-format.ts";
-import { LIMITS, MIB } from "../../core/limits.ts";
-import type { Reply } from "../../core/operation.ts";
-import type { Workspace } from "../workspace.ts";
+import { systemCode, VouchError } from "../../core/errors/errors.ts";
+import { badExport, type Lines, readExport } from "../../core/export/export-format.ts";
+import { encodingOf } from "../../core/input/decode.ts";
+import { LIMITS, MIB } from "../../core/input/limits.ts";
+import type { Reply } from "../../core/operation/operation.ts";
+import type { Workspace } from "../workspace/workspace.ts";
 import { withProgress } from "./progress.ts";
 
 export interface Restored {

@@ -1,9 +1,9 @@
 // Runs the commands that call no operation, such as `serve` and `mcp`.
 import type { VouchOptions } from "../../app/app.ts";
-import { didYouMean, quoted } from "../../core/text.ts";
 import { HOOKED_HARNESSES, isHooked } from "../../harnesses/index.ts";
-import { processStdio, STDOUT } from "../../system/stdio.ts";
+import { processStdio, STDOUT } from "../../system/process/stdio.ts";
 import { jsonLine } from "../../util/text/escape.ts";
+import { didYouMean, quoted } from "../../util/text/text.ts";
 import type { Invocation } from "../command-spec/command-spec.ts";
 import { type CommandLine, usageError } from "../parser/parser.ts";
 
@@ -33,7 +33,7 @@ export async function runBuiltin(
     const tools = line.global("--tools") ?? "default";
     if (tools !== "default" && tools !== "all")
       throw usageError(`--tools cannot be ${quoted(tools)}.`, "Use default or all.");
-    await (await import("../../mcp/stdio.ts")).serveOnStdio(options, { version, tools });
+    await (await import("../../mcp/serve-stdio.ts")).serveOnStdio(options, { version, tools });
   } else if (line.name === "serve")
     await (await import("./serve.ts")).serveUntilStopped(line, options, invocation, { json });
   else await (await import("./run-demo.ts")).runDemo(line, invocation, json);

@@ -1,8 +1,8 @@
 import { appendFileSync, mkdtempSync, realpathSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
-import type { Environment } from "../../checkout/git.ts";
-import { print, STDOUT } from "../../system/stdio.ts";
+import type { Environment } from "../../system/git/git.ts";
+import { print, STDOUT } from "../../system/process/stdio.ts";
 import { jsonLine } from "../../util/text/escape.ts";
 import type { Invocation } from "../command-spec/command-spec.ts";
 import { type DemoPlace, openShop, priceModule, run } from "../demo/shop.ts";

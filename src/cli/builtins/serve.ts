@@ -1,12 +1,12 @@
 import { dirname, join } from "node:path";
 import type { VouchOptions } from "../../app/app.ts";
-import { isoTime } from "../../core/duration.ts";
-import { LIMITS } from "../../core/limits.ts";
-import { quoted } from "../../core/text.ts";
-import { isLoopback } from "../../core/wire.ts";
-import { type ServerSettings, startServer } from "../../http/server.ts";
-import { print, STDOUT } from "../../system/stdio.ts";
+import { isoTime } from "../../core/input/duration.ts";
+import { LIMITS } from "../../core/input/limits.ts";
+import { isLoopback } from "../../core/operation/protocol.ts";
+import { type ServerSettings, startServer } from "../../http/http-server.ts";
+import { print, STDOUT } from "../../system/process/stdio.ts";
 import { harmless, jsonLine } from "../../util/text/escape.ts";
+import { quoted } from "../../util/text/text.ts";
 import type { Invocation } from "../command-spec/command-spec.ts";
 import { painterFor } from "../output/colours.ts";
 import { type CommandLine, usageError } from "../parser/parser.ts";

@@ -1,10 +1,10 @@
 // How a command is declared: its operation, its flags and its renderer.
 
 import type { Input, OperationName, Output } from "../../app/operations.ts";
-import type { Environment } from "../../checkout/git.ts";
-import type { CallControls } from "../../checkout/workspace.ts";
-import type { Declaration } from "../../core/operation.ts";
-import type { Stdio } from "../../system/stdio.ts";
+import type { CallControls } from "../../checkout/workspace/workspace.ts";
+import type { Declaration } from "../../core/operation/operation.ts";
+import type { Environment } from "../../system/git/git.ts";
+import type { Stdio } from "../../system/process/stdio.ts";
 import type { Rendering, Screen } from "../output/output.ts";
 
 type Field<Name extends OperationName> = keyof Input<Name> & string;

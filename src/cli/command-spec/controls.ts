@@ -1,5 +1,5 @@
-import type { CallControls } from "../../checkout/workspace.ts";
-import { STDERR, type Stdio } from "../../system/stdio.ts";
+import type { CallControls } from "../../checkout/workspace/workspace.ts";
+import { STDERR, type Stdio } from "../../system/process/stdio.ts";
 import { harmless } from "../../util/text/escape.ts";
 import { painterFor } from "../output/colours.ts";
 import type { Surroundings } from "./command-spec.ts";

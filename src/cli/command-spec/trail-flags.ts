@@ -1,4 +1,4 @@
-import type { Trail, TrailRef } from "../../core/trail.ts";
+import type { Trail, TrailRef } from "../../core/task/trail.ts";
 import type { ReadFlag } from "./command-spec.ts";
 
 /** Any word before `=` is taken for a verb, so that a misspelt one is refused and not kept as part of a target. */

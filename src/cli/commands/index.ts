@@ -1,7 +1,7 @@
 // The registry of commands. A feature's commands and renderers load when one of them is typed.
 
 import { loadOperation } from "../../app/operations.ts";
-import type { Lazy } from "../../core/lazy.ts";
+import type { Lazy } from "../../util/lazy/lazy.ts";
 import type { AnyCommand, LoadedCommand } from "../command-spec/command-spec.ts";
 
 type Feature = Lazy<{ COMMANDS: Record<string, AnyCommand> }>;

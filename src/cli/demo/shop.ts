@@ -1,8 +1,8 @@
 import { mkdirSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import spawn from "cross-spawn";
-import type { Environment } from "../../checkout/git.ts";
-import { VouchError } from "../../core/errors.ts";
+import { VouchError } from "../../core/errors/errors.ts";
+import type { Environment } from "../../system/git/git.ts";
 import type { Invocation } from "../command-spec/command-spec.ts";
 
 export const priceModule = (sign: string) =>

@@ -2,9 +2,9 @@
 
 import * as z from "zod/mini";
 import { SEARCH_VALUES, SETTINGS } from "../../app/named-values.ts";
-import { tryRef } from "../../core/refs.ts";
-import { didYouMean, quoted } from "../../core/text.ts";
+import { tryRef } from "../../core/input/refs.ts";
 import { HOOKED_HARNESSES } from "../../harnesses/index.ts";
+import { didYouMean, quoted } from "../../util/text/text.ts";
 import { BUILTIN_COMMANDS } from "../command-spec/builtin-commands.ts";
 import type { LoadedCommand } from "../command-spec/command-spec.ts";
 import { builtinFlags, type Flag, flagsOf, GLOBAL_FLAGS, longName, trailFlagsOf } from "../command-spec/flags.ts";

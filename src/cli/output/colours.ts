@@ -1,5 +1,5 @@
-import type { Environment } from "../../checkout/git.ts";
-import { processStdio } from "../../system/stdio.ts";
+import type { Environment } from "../../system/git/git.ts";
+import { processStdio } from "../../system/process/stdio.ts";
 
 const COLOURS = { bold: 1, dim: 2, red: 31, green: 32, yellow: 33, cyan: 36 };
 

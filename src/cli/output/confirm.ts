@@ -1,7 +1,7 @@
 import { createInterface } from "node:readline";
 import { setTimeout as sleep } from "node:timers/promises";
-import type { CallControls } from "../../checkout/workspace.ts";
-import { print, STDERR } from "../../system/stdio.ts";
+import type { CallControls } from "../../checkout/workspace/workspace.ts";
+import { print, STDERR } from "../../system/process/stdio.ts";
 import { harmless } from "../../util/text/escape.ts";
 import type { Colour, Paint } from "./colours.ts";
 

@@ -1,8 +1,8 @@
 // How the CLI lays out and colours what it prints.
 
-import { LIMITS } from "../../core/limits.ts";
-import { clip, countFitting } from "../../core/text.ts";
-import type { Verdict } from "../../core/verdict.ts";
+import { LIMITS } from "../../core/input/limits.ts";
+import type { Verdict } from "../../core/verdict/verdict.ts";
+import { clip, countFitting } from "../../util/text/text.ts";
 import type { Colour, Paint } from "./colours.ts";
 
 /** What a command prints for a person. Notices go between the two parts. */

@@ -1,8 +1,8 @@
 import truncate from "cli-truncate";
-import type { Progress } from "../../checkout/workspace.ts";
-import { formatDuration } from "../../core/duration.ts";
-import { formatSpend } from "../../core/spend.ts";
-import { print, STDERR } from "../../system/stdio.ts";
+import type { Progress } from "../../checkout/workspace/workspace.ts";
+import { formatDuration } from "../../core/input/duration.ts";
+import { formatSpend } from "../../core/model-call/spend.ts";
+import { print, STDERR } from "../../system/process/stdio.ts";
 import { harmless } from "../../util/text/escape.ts";
 import type { Paint } from "./colours.ts";
 

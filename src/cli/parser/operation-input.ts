@@ -1,10 +1,10 @@
 import { existsSync } from "node:fs";
 import { resolve } from "node:path";
-import { readText } from "../../checkout/files.ts";
-import { VouchError } from "../../core/errors.ts";
-import { parseJson } from "../../core/json/parse.ts";
-import { parseInput } from "../../core/operation.ts";
-import { quoted } from "../../core/text.ts";
+import { VouchError } from "../../core/errors/errors.ts";
+import { parseJson } from "../../core/input/parse-json.ts";
+import { parseInput } from "../../core/operation/operation.ts";
+import { readText } from "../../system/files/files.ts";
+import { quoted } from "../../util/text/text.ts";
 import { type LoadedCommand, type Surroundings, usageOf } from "../command-spec/command-spec.ts";
 import { type Flag, longName, shapeOf } from "../command-spec/flags.ts";
 import { merged } from "../command-spec/trail-flags.ts";

@@ -1,7 +1,7 @@
 // Turns arguments into a command and the input of its operation.
-import { VouchError } from "../../core/errors.ts";
-import { tryRef } from "../../core/refs.ts";
-import { didYouMean, quoted } from "../../core/text.ts";
+import { VouchError } from "../../core/errors/errors.ts";
+import { tryRef } from "../../core/input/refs.ts";
+import { didYouMean, quoted } from "../../util/text/text.ts";
 import { BUILTIN_COMMANDS } from "../command-spec/builtin-commands.ts";
 import type { AnyCommand, LoadedCommand } from "../command-spec/command-spec.ts";
 import { builtinFlags, type Flag, flagsOf, GLOBAL_FLAGS, longName, trailFlagsOf } from "../command-spec/flags.ts";

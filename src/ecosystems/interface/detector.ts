@@ -1,4 +1,4 @@
-import type { CommandSort } from "../../core/contract.ts";
+import type { CommandSort } from "../../core/task/contract.ts";
 
 /** A project's top folder. Nothing in it is run. */
 export interface ProjectFolder {

@@ -1,6 +1,6 @@
-import { LIMITS } from "../../core/limits.ts";
-import type { TestCounts } from "../../core/measurement.ts";
-import { clip } from "../../core/text.ts";
+import { LIMITS } from "../../core/input/limits.ts";
+import type { TestCounts } from "../../core/verdict/measurement.ts";
+import { clip } from "../../util/text/text.ts";
 
 export type TestStatus = "passed" | "failed" | "skipped";
 

@@ -1,5 +1,5 @@
 import { parse } from "smol-toml";
-import type { SourceLine } from "../../core/concern.ts";
+import type { SourceLine } from "../../core/verdict/concern.ts";
 
 /** Picks out of a file what a test runner reads. It gives undefined where there is nothing. */
 export type Extract = (text: string, path: string) => unknown;

@@ -1,4 +1,4 @@
-import { VouchError } from "../../core/errors.ts";
+import { VouchError } from "../../core/errors/errors.ts";
 import type { DetectedCommands, ProjectFolder } from "../interface/detector.ts";
 
 interface PackageJson {

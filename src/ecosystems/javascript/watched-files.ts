@@ -1,4 +1,4 @@
-import { linesOf } from "../../core/concern.ts";
+import { linesOf } from "../../core/verdict/concern.ts";
 import { child, descendants, parse } from "../interface/syntax.ts";
 import {
   type Extract,

@@ -1,4 +1,4 @@
-import { linesOf } from "../../core/concern.ts";
+import { linesOf } from "../../core/verdict/concern.ts";
 import type { ScriptFormat, Scripts } from "../interface/watched-files.ts";
 
 export const scripts: ScriptFormat = {

@@ -1,5 +1,5 @@
 import { closeSync, fstatSync, openSync, readSync } from "node:fs";
-import { MIB } from "../../core/limits.ts";
+import { MIB } from "../../core/input/limits.ts";
 import { COMMON_EVENTS, commonDenial, type Dialect } from "../interface/dialect.ts";
 import { durationOf, type Fields, fieldsOf, requiredText, textOf } from "../interface/payload-fields.ts";
 

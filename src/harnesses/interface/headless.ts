@@ -1,5 +1,5 @@
-import type { Effort } from "../../core/effort.ts";
-import type { Usage } from "../../core/spend.ts";
+import type { Effort } from "../../core/model-call/effort.ts";
+import type { Usage } from "../../core/model-call/spend.ts";
 
 // How a harness is started without a terminal, and how its ending is read. The prompt goes on standard input.
 

@@ -1,4 +1,4 @@
-import { VouchError } from "../../core/errors.ts";
+import { VouchError } from "../../core/errors/errors.ts";
 
 // A payload comes from another program, so each field is checked as it is read.
 

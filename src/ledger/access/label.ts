@@ -1,8 +1,8 @@
-import { VouchError } from "../../core/errors.ts";
-import { CLASSIFICATIONS } from "../../core/kinds.ts";
-import type { Notice } from "../../core/operation.ts";
-import { parseRef } from "../../core/refs.ts";
-import { shellWord, unique } from "../../core/text.ts";
+import { VouchError } from "../../core/errors/errors.ts";
+import { parseRef } from "../../core/input/refs.ts";
+import type { Notice } from "../../core/operation/operation.ts";
+import { CLASSIFICATIONS } from "../../core/task/entry-kinds.ts";
+import { shellWord, unique } from "../../util/text/text.ts";
 import type { Context } from "../context.ts";
 import { callersSessions, seatOf } from "../spaces/seat.ts";
 import { isVisibleEntry } from "./visibility.ts";

@@ -1,6 +1,6 @@
-import { actorKey, actorName } from "../../core/caller.ts";
-import { VouchError } from "../../core/errors.ts";
-import { EVERY_SPACE } from "../../core/roles.ts";
+import { VouchError } from "../../core/errors/errors.ts";
+import { actorKey, actorName } from "../../core/operation/caller.ts";
+import { EVERY_SPACE } from "../../core/operation/roles.ts";
 import type { Context } from "../context.ts";
 import type { Entry } from "../entries/entry.ts";
 import type { Task } from "../tasks/task.ts";

@@ -1,6 +1,6 @@
-import { type ActorKey, actorKey } from "../../core/caller.ts";
-import { CLASSIFICATIONS } from "../../core/kinds.ts";
-import { EVERY_SPACE } from "../../core/roles.ts";
+import { type ActorKey, actorKey } from "../../core/operation/caller.ts";
+import { EVERY_SPACE } from "../../core/operation/roles.ts";
+import { CLASSIFICATIONS } from "../../core/task/entry-kinds.ts";
 import type { Restriction } from "../../store/store.ts";
 import type { Context } from "../context.ts";
 import { groupsOf, type Settings } from "../settings.ts";

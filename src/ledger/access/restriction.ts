@@ -1,10 +1,10 @@
 import * as z from "zod/mini";
-import { type ActorKey, actorKey, actorName } from "../../core/caller.ts";
-import { VouchError } from "../../core/errors.ts";
-import { name, optional } from "../../core/fields.ts";
-import { CLASSIFICATIONS, type Classification } from "../../core/kinds.ts";
-import { quoted, shellWord } from "../../core/text.ts";
+import { VouchError } from "../../core/errors/errors.ts";
+import { name, optional } from "../../core/input/input-fields.ts";
+import { type ActorKey, actorKey, actorName } from "../../core/operation/caller.ts";
+import { CLASSIFICATIONS, type Classification } from "../../core/task/entry-kinds.ts";
 import type { Restriction } from "../../store/store.ts";
+import { quoted, shellWord } from "../../util/text/text.ts";
 import type { Context } from "../context.ts";
 import type { Entry } from "../entries/entry.ts";
 import { loadTask } from "../tasks/task.ts";

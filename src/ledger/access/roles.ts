@@ -1,5 +1,5 @@
-import { VouchError } from "../../core/errors.ts";
-import { EVERY_SPACE, roleIn, writes } from "../../core/roles.ts";
+import { VouchError } from "../../core/errors/errors.ts";
+import { EVERY_SPACE, roleIn, writes } from "../../core/operation/roles.ts";
 import type { Context } from "../context.ts";
 
 // What a token may change. What it may read is in visibility.ts. A caller without one has no roles, and may do all.

@@ -1,6 +1,6 @@
-import { actorName } from "../../core/caller.ts";
-import { VouchError } from "../../core/errors.ts";
-import { taskRef } from "../../core/refs.ts";
+import { VouchError } from "../../core/errors/errors.ts";
+import { taskRef } from "../../core/input/refs.ts";
+import { actorName } from "../../core/operation/caller.ts";
 import type { Restriction } from "../../store/store.ts";
 import type { Context } from "../context.ts";
 import { recordEvent } from "../events.ts";

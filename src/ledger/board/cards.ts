@@ -1,6 +1,6 @@
-import { isoTime } from "../../core/duration.ts";
-import { isHandedOff, WORK_CHECK } from "../../core/task.ts";
-import type { Requirement } from "../../core/verdict.ts";
+import { isoTime } from "../../core/input/duration.ts";
+import { isHandedOff, WORK_CHECK } from "../../core/task/task.ts";
+import type { Requirement } from "../../core/verdict/verdict.ts";
 import { visibleTasks } from "../access/visibility.ts";
 import type { Context } from "../context.ts";
 import { judge } from "../proof/judge.ts";

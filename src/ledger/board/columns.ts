@@ -1,11 +1,11 @@
 import { sql } from "kysely";
 import * as z from "zod/mini";
-import { name, optional, positive, spaceField, text } from "../../core/fields.ts";
-import { LIMITS } from "../../core/limits.ts";
-import { tryRef } from "../../core/refs.ts";
-import { CLOSED_STATUSES, TASK_STATUSES, type TaskStatus } from "../../core/task.ts";
-import { compareText, grouped } from "../../core/text.ts";
-import { VERDICTS } from "../../core/verdict.ts";
+import { name, optional, positive, spaceField, text } from "../../core/input/input-fields.ts";
+import { LIMITS } from "../../core/input/limits.ts";
+import { tryRef } from "../../core/input/refs.ts";
+import { CLOSED_STATUSES, TASK_STATUSES, type TaskStatus } from "../../core/task/task.ts";
+import { VERDICTS } from "../../core/verdict/verdict.ts";
+import { compareText, grouped } from "../../util/text/text.ts";
 import { type Context, defineOperation } from "../context.ts";
 import { parseQuery } from "../search/query.ts";
 import { selectMatches } from "../search/select.ts";

@@ -1,7 +1,7 @@
 import * as z from "zod/mini";
-import { name, optional, positive, spaceField } from "../../core/fields.ts";
-import { LIMITS } from "../../core/limits.ts";
-import { OPEN_STATUSES } from "../../core/task.ts";
+import { name, optional, positive, spaceField } from "../../core/input/input-fields.ts";
+import { LIMITS } from "../../core/input/limits.ts";
+import { OPEN_STATUSES } from "../../core/task/task.ts";
 import { visibleTasks } from "../access/visibility.ts";
 import { type Context, defineOperation } from "../context.ts";
 import { tasksIn } from "../tasks/list.ts";

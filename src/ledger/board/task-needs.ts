@@ -1,6 +1,6 @@
 import { type SqlBool, sql } from "kysely";
-import { actorKey } from "../../core/caller.ts";
-import type { Requirement } from "../../core/verdict.ts";
+import { actorKey } from "../../core/operation/caller.ts";
+import type { Requirement } from "../../core/verdict/verdict.ts";
 import { isOwner } from "../access/permissions.ts";
 import { visibleTasks } from "../access/visibility.ts";
 import type { Context } from "../context.ts";

@@ -1,9 +1,9 @@
 import { sql } from "kysely";
 import * as z from "zod/mini";
-import { isoTime } from "../../core/duration.ts";
-import { described, optional, positive, spaceField } from "../../core/fields.ts";
-import { LIMITS } from "../../core/limits.ts";
-import { clip } from "../../core/text.ts";
+import { isoTime } from "../../core/input/duration.ts";
+import { described, optional, positive, spaceField } from "../../core/input/input-fields.ts";
+import { LIMITS } from "../../core/input/limits.ts";
+import { clip } from "../../util/text/text.ts";
 import { defineOperation } from "../context.ts";
 import { toEntry } from "../entries/entry.ts";
 import { type Post, postsOf } from "../entries/lines.ts";

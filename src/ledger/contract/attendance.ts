@@ -1,8 +1,8 @@
 import { sql } from "kysely";
 import * as z from "zod/mini";
-import type { SessionState } from "../../core/caller.ts";
-import type { Request } from "../../core/request.ts";
-import { unique } from "../../core/text.ts";
+import type { Request } from "../../core/activity/prompt-intent.ts";
+import type { SessionState } from "../../core/operation/caller.ts";
+import { unique } from "../../util/text/text.ts";
 import { type Context, defineOperation } from "../context.ts";
 import { confinementsOf } from "../definitions/confining.ts";
 import { deliver } from "../inbox/deliver.ts";

@@ -1,6 +1,6 @@
-import type { ContractOperation } from "../../core/contract.ts";
-import { isoTime } from "../../core/duration.ts";
-import type { Baseline } from "../../core/measurement.ts";
+import { isoTime } from "../../core/input/duration.ts";
+import type { ContractOperation } from "../../core/task/contract.ts";
+import type { Baseline } from "../../core/verdict/measurement.ts";
 import type { Row } from "../../store/store.ts";
 import type { Context } from "../context.ts";
 import type { Pin } from "../tasks/task.ts";

@@ -1,10 +1,10 @@
 import * as z from "zod/mini";
-import { HOUR } from "../../core/duration.ts";
-import { name } from "../../core/fields.ts";
-import { LIMITS } from "../../core/limits.ts";
-import type { Measurement } from "../../core/measurement.ts";
-import { taskRef } from "../../core/refs.ts";
-import { isUnmet } from "../../core/verdict.ts";
+import { HOUR } from "../../core/input/duration.ts";
+import { name } from "../../core/input/input-fields.ts";
+import { LIMITS } from "../../core/input/limits.ts";
+import { taskRef } from "../../core/input/refs.ts";
+import type { Measurement } from "../../core/verdict/measurement.ts";
+import { isUnmet } from "../../core/verdict/verdict.ts";
 import { visibleTasks } from "../access/visibility.ts";
 import { type Context, defineOperation } from "../context.ts";
 import { recordEvent } from "../events.ts";

@@ -1,7 +1,7 @@
-import type { Stance } from "../../core/contract.ts";
-import { VouchError } from "../../core/errors.ts";
-import type { Request } from "../../core/request.ts";
-import { plural } from "../../core/text.ts";
+import type { Request } from "../../core/activity/prompt-intent.ts";
+import { VouchError } from "../../core/errors/errors.ts";
+import type { Stance } from "../../core/task/contract.ts";
+import { plural } from "../../util/text/text.ts";
 import { isPerson } from "../access/permissions.ts";
 import type { Context } from "../context.ts";
 import { saveSession } from "../spaces/session.ts";

@@ -1,5 +1,5 @@
-import { VouchError } from "../../core/errors.ts";
-import { taskId } from "../../core/fields.ts";
+import { VouchError } from "../../core/errors/errors.ts";
+import { taskId } from "../../core/input/input-fields.ts";
 import { isOwner, requireDirector } from "../access/permissions.ts";
 import type { Context } from "../context.ts";
 import { recordEvent } from "../events.ts";

@@ -1,8 +1,8 @@
-import type { DefinitionTerms } from "../../core/definition.ts";
-import { VouchError } from "../../core/errors.ts";
-import { REGRESSION_CHECK } from "../../core/task.ts";
-import { unique } from "../../core/text.ts";
+import { VouchError } from "../../core/errors/errors.ts";
+import type { DefinitionTerms } from "../../core/task/definition.ts";
+import { REGRESSION_CHECK } from "../../core/task/task.ts";
 import type { Restriction } from "../../store/store.ts";
+import { unique } from "../../util/text/text.ts";
 import { raiseLabel } from "../access/label.ts";
 import { isPerson } from "../access/permissions.ts";
 import type { Context } from "../context.ts";

@@ -1,11 +1,16 @@
 import { parse as parseToml, TomlError } from "smol-toml";
 import * as z from "zod/mini";
-import { AUTONOMY_LEVELS, DEFINITION_REFERENCE, type DefinitionTerms, TOOL_PATTERN } from "../../core/definition.ts";
-import { checkName, filled, line, listOf } from "../../core/fields.ts";
-import { LIMITS } from "../../core/limits.ts";
-import { requiredReview } from "../../core/required-review.ts";
-import { unique } from "../../core/text.ts";
+import { checkName, filled, line, listOf } from "../../core/input/input-fields.ts";
+import { LIMITS } from "../../core/input/limits.ts";
+import {
+  AUTONOMY_LEVELS,
+  DEFINITION_REFERENCE,
+  type DefinitionTerms,
+  TOOL_PATTERN,
+} from "../../core/task/definition.ts";
+import { requiredReview } from "../../core/verdict/required-review.ts";
 import { anyOf } from "../../ecosystems/index.ts";
+import { unique } from "../../util/text/text.ts";
 
 // Reads definitions out of a note's text. A problem is told by line and key, and never quotes that text.
 

@@ -1,7 +1,7 @@
-import { coversTool } from "../../core/definition.ts";
-import { VouchError } from "../../core/errors.ts";
-import { CLASSIFICATIONS, type Classification } from "../../core/kinds.ts";
-import { shellWord, someOf } from "../../core/text.ts";
+import { VouchError } from "../../core/errors/errors.ts";
+import { coversTool } from "../../core/task/definition.ts";
+import { CLASSIFICATIONS, type Classification } from "../../core/task/entry-kinds.ts";
+import { shellWord, someOf } from "../../util/text/text.ts";
 import { isPersonsName, mayRead, type Reader, readerNamed } from "../access/reader.ts";
 import type { Context } from "../context.ts";
 import type { Settings } from "../settings.ts";

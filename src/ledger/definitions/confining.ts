@@ -1,6 +1,6 @@
-import type { Confinement } from "../../core/confinement.ts";
-import { isWorker } from "../../core/definition.ts";
-import { VouchError } from "../../core/errors.ts";
+import { VouchError } from "../../core/errors/errors.ts";
+import type { Confinement } from "../../core/task/confinement.ts";
+import { isWorker } from "../../core/task/definition.ts";
 import { mayRead } from "../access/reader.ts";
 import type { Context } from "../context.ts";
 import { callersClaims, ownClaims } from "../tasks/claims.ts";

@@ -1,7 +1,7 @@
-import { DEFINITION_REFERENCE, type DefinitionTerms } from "../../core/definition.ts";
-import { VouchError } from "../../core/errors.ts";
-import { quoted } from "../../core/text.ts";
+import { VouchError } from "../../core/errors/errors.ts";
+import { DEFINITION_REFERENCE, type DefinitionTerms } from "../../core/task/definition.ts";
 import type { Restriction } from "../../store/store.ts";
+import { quoted } from "../../util/text/text.ts";
 import { mayRead } from "../access/reader.ts";
 import { isVisibleEntry } from "../access/visibility.ts";
 import type { Context } from "../context.ts";

@@ -1,9 +1,9 @@
 import * as z from "zod/mini";
-import { WORKER_SESSION } from "../../core/definition.ts";
-import { toVouchError } from "../../core/errors.ts";
-import { listOf, name, spaceField } from "../../core/fields.ts";
-import { LIMITS } from "../../core/limits.ts";
-import { parseTaskId } from "../../core/refs.ts";
+import { toVouchError } from "../../core/errors/errors.ts";
+import { listOf, name, spaceField } from "../../core/input/input-fields.ts";
+import { LIMITS } from "../../core/input/limits.ts";
+import { parseTaskId } from "../../core/input/refs.ts";
+import { WORKER_SESSION } from "../../core/task/definition.ts";
 import { visibleTasks } from "../access/visibility.ts";
 import { type Context, defineOperation } from "../context.ts";
 import { endClaims, ownClaims } from "../tasks/claims.ts";

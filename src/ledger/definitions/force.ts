@@ -1,6 +1,6 @@
-import { actorName } from "../../core/caller.ts";
-import type { TaskStatus } from "../../core/task.ts";
-import { unique } from "../../core/text.ts";
+import { actorName } from "../../core/operation/caller.ts";
+import type { TaskStatus } from "../../core/task/task.ts";
+import { unique } from "../../util/text/text.ts";
 import { requirePerson } from "../access/permissions.ts";
 import { detachOutsiders } from "../access/task-readers.ts";
 import type { Context } from "../context.ts";

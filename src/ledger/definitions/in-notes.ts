@@ -1,4 +1,4 @@
-import { someOf } from "../../core/text.ts";
+import { someOf } from "../../util/text/text.ts";
 import { requireAuthor } from "../access/permissions.ts";
 import type { Context } from "../context.ts";
 import type { Entry } from "../entries/entry.ts";

@@ -1,8 +1,8 @@
 import * as z from "zod/mini";
-import { DEFINITION_REFERENCE } from "../../core/definition.ts";
-import { VouchError } from "../../core/errors.ts";
-import { described, filled, line, name, optional, positive, spaceField } from "../../core/fields.ts";
-import { someOf, unique } from "../../core/text.ts";
+import { VouchError } from "../../core/errors/errors.ts";
+import { described, filled, line, name, optional, positive, spaceField } from "../../core/input/input-fields.ts";
+import { DEFINITION_REFERENCE } from "../../core/task/definition.ts";
+import { someOf, unique } from "../../util/text/text.ts";
 import { requirePerson } from "../access/permissions.ts";
 import { mayRead } from "../access/reader.ts";
 import { restrictionFields, viewAccess } from "../access/restriction.ts";

@@ -1,6 +1,6 @@
-import { VouchError } from "../../core/errors.ts";
-import { parseRef } from "../../core/refs.ts";
-import { isHandedOff } from "../../core/task.ts";
+import { VouchError } from "../../core/errors/errors.ts";
+import { parseRef } from "../../core/input/refs.ts";
+import { isHandedOff } from "../../core/task/task.ts";
 import type { Restriction } from "../../store/store.ts";
 import { raiseLabel } from "../access/label.ts";
 import { isPerson, requireDirector, requirePerson } from "../access/permissions.ts";

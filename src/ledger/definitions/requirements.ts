@@ -1,8 +1,8 @@
-import { SCOPE_REQUIREMENT } from "../../core/definition.ts";
-import { LIMITS } from "../../core/limits.ts";
-import type { CodeLocation, Measurement } from "../../core/measurement.ts";
-import { someOf } from "../../core/text.ts";
-import type { Requirement } from "../../core/verdict.ts";
+import { LIMITS } from "../../core/input/limits.ts";
+import { SCOPE_REQUIREMENT } from "../../core/task/definition.ts";
+import type { CodeLocation, Measurement } from "../../core/verdict/measurement.ts";
+import type { Requirement } from "../../core/verdict/verdict.ts";
+import { someOf } from "../../util/text/text.ts";
 import { visibleTasks } from "../access/visibility.ts";
 import type { Context } from "../context.ts";
 import { unjudged } from "../proof/check.ts";

@@ -1,5 +1,5 @@
-import type { DefinitionTerms } from "../../core/definition.ts";
-import { isoTime } from "../../core/duration.ts";
+import { isoTime } from "../../core/input/duration.ts";
+import type { DefinitionTerms } from "../../core/task/definition.ts";
 import { type AccessView, viewAccess } from "../access/restriction.ts";
 import { isVisibleEntry } from "../access/visibility.ts";
 import type { Context } from "../context.ts";

@@ -1,9 +1,9 @@
 import { type Insertable, sql } from "kysely";
-import { actorKey } from "../../core/caller.ts";
-import { VouchError } from "../../core/errors.ts";
-import { type EntryType, formatRef, parseRef, type Ref, refOf } from "../../core/refs.ts";
-import { quoted } from "../../core/text.ts";
+import { VouchError } from "../../core/errors/errors.ts";
+import { type EntryType, formatRef, parseRef, type Ref, refOf } from "../../core/input/refs.ts";
+import { actorKey } from "../../core/operation/caller.ts";
 import { nextId, type Row, type Tables } from "../../store/store.ts";
+import { quoted } from "../../util/text/text.ts";
 import { requireWritable } from "../access/roles.ts";
 import { visibleEntries } from "../access/visibility.ts";
 import type { Context } from "../context.ts";

@@ -1,5 +1,5 @@
-import { clip } from "../../core/text.ts";
-import { holdsPhrase, type Phrase } from "../../core/words.ts";
+import { clip } from "../../util/text/text.ts";
+import { holdsPhrase, type Phrase } from "../../util/text/words.ts";
 
 const EXCERPT_LENGTH = 200;
 const LEAD_IN = 60;

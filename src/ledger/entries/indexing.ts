@@ -1,10 +1,10 @@
-import type { EntryKind } from "../../core/kinds.ts";
-import { LIMITS } from "../../core/limits.ts";
-import { refsNamedIn } from "../../core/refs.ts";
-import { countFitting } from "../../core/text.ts";
-import { type Trail, trailTexts } from "../../core/trail.ts";
-import { wordsOf } from "../../core/words.ts";
+import { LIMITS } from "../../core/input/limits.ts";
+import { refsNamedIn } from "../../core/input/refs.ts";
+import type { EntryKind } from "../../core/task/entry-kinds.ts";
+import { type Trail, trailTexts } from "../../core/task/trail.ts";
 import { putWords } from "../../store/word-index.ts";
+import { countFitting } from "../../util/text/text.ts";
+import { wordsOf } from "../../util/text/words.ts";
 import type { Context } from "../context.ts";
 import { reportsOn } from "../talk/report-record.ts";
 import type { Entry } from "./entry.ts";

@@ -1,10 +1,10 @@
-import { actorName } from "../../core/caller.ts";
-import { isoTime } from "../../core/duration.ts";
-import type { EntryKind } from "../../core/kinds.ts";
-import { refOf, taskRef } from "../../core/refs.ts";
-import { clip, unique } from "../../core/text.ts";
-import { trailTexts } from "../../core/trail.ts";
-import type { Phrase } from "../../core/words.ts";
+import { isoTime } from "../../core/input/duration.ts";
+import { refOf, taskRef } from "../../core/input/refs.ts";
+import { actorName } from "../../core/operation/caller.ts";
+import type { EntryKind } from "../../core/task/entry-kinds.ts";
+import { trailTexts } from "../../core/task/trail.ts";
+import { clip, unique } from "../../util/text/text.ts";
+import type { Phrase } from "../../util/text/words.ts";
 import { visibleEntries, visibleTasks } from "../access/visibility.ts";
 import type { Context } from "../context.ts";
 import { isBriefWithheld } from "../policies.ts";

@@ -1,7 +1,7 @@
-import { LIMITS } from "../../core/limits.ts";
-import { formatRef, tryPath, tryRef } from "../../core/refs.ts";
-import { unique } from "../../core/text.ts";
+import { LIMITS } from "../../core/input/limits.ts";
+import { formatRef, tryPath, tryRef } from "../../core/input/refs.ts";
 import type { Row } from "../../store/store.ts";
+import { unique } from "../../util/text/text.ts";
 import type { Context } from "../context.ts";
 import type { Entry } from "./entry.ts";
 

@@ -1,5 +1,5 @@
-import { actorKey, actorName } from "../../core/caller.ts";
-import { isoTime } from "../../core/duration.ts";
+import { isoTime } from "../../core/input/duration.ts";
+import { actorKey, actorName } from "../../core/operation/caller.ts";
 import type { Row } from "../../store/store.ts";
 import type { Context } from "../context.ts";
 import { recordEvent } from "../events.ts";

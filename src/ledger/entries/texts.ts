@@ -1,5 +1,5 @@
-import { sessionRef } from "../../core/refs.ts";
-import { grouped } from "../../core/text.ts";
+import { sessionRef } from "../../core/input/refs.ts";
+import { grouped } from "../../util/text/text.ts";
 import type { Context } from "../context.ts";
 import { handoffBody } from "../tasks/handoff-record.ts";
 import type { Entry } from "./entry.ts";

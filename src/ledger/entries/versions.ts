@@ -1,9 +1,9 @@
-import { actorKey, actorName } from "../../core/caller.ts";
-import { textOf } from "../../core/decode.ts";
-import { applyDelta } from "../../core/delta.ts";
-import { isoTime } from "../../core/duration.ts";
-import { VouchError } from "../../core/errors.ts";
+import { VouchError } from "../../core/errors/errors.ts";
+import { textOf } from "../../core/input/decode.ts";
+import { isoTime } from "../../core/input/duration.ts";
+import { actorKey, actorName } from "../../core/operation/caller.ts";
 import type { Row } from "../../store/store.ts";
+import { applyDelta } from "../../util/text/delta.ts";
 import type { Context } from "../context.ts";
 import type { Entry } from "./entry.ts";
 

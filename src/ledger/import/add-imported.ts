@@ -1,7 +1,7 @@
-import { VouchError } from "../../core/errors.ts";
-import { type ImportProblem, Problems } from "../../core/import.ts";
-import { taskRef } from "../../core/refs.ts";
-import type { TaskStatus } from "../../core/task.ts";
+import { VouchError } from "../../core/errors/errors.ts";
+import { type ImportProblem, Problems } from "../../core/import/import-formats.ts";
+import { taskRef } from "../../core/input/refs.ts";
+import type { TaskStatus } from "../../core/task/task.ts";
 import { restrictionOf } from "../access/restriction.ts";
 import { requireWritable } from "../access/roles.ts";
 import { type Context, defineOperation } from "../context.ts";

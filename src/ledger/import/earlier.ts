@@ -1,5 +1,5 @@
-import { MINUTE } from "../../core/duration.ts";
-import type { ImportFormat } from "../../core/import.ts";
+import type { ImportFormat } from "../../core/import/import-formats.ts";
+import { MINUTE } from "../../core/input/duration.ts";
 import type { Restriction } from "../../store/store.ts";
 import { isOpenTo } from "../access/restriction.ts";
 import { visibleTasks } from "../access/visibility.ts";

@@ -1,6 +1,6 @@
-import { FORMAT_NAMES, IMPORT_FORMATS, type ImportFormat } from "../../core/import.ts";
-import { LIMITS } from "../../core/limits.ts";
-import { clip } from "../../core/text.ts";
+import { FORMAT_NAMES, IMPORT_FORMATS, type ImportFormat } from "../../core/import/import-formats.ts";
+import { LIMITS } from "../../core/input/limits.ts";
+import { clip } from "../../util/text/text.ts";
 
 /** Someone of the old tracker, as "ann (GitHub)": a file must not put words in the mouth of the Ann who is here. */
 export function formerName(source: ImportFormat, name: string): string {

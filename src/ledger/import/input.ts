@@ -1,9 +1,9 @@
 import * as z from "zod/mini";
-import { isActorName } from "../../core/caller.ts";
-import { checkName, filled, line, listOf, name, spaceField, text } from "../../core/fields.ts";
-import { IMPORT_FORMATS } from "../../core/import.ts";
-import { LIMITS } from "../../core/limits.ts";
-import { TASK_STATUSES } from "../../core/task.ts";
+import { IMPORT_FORMATS } from "../../core/import/import-formats.ts";
+import { checkName, filled, line, listOf, name, spaceField, text } from "../../core/input/input-fields.ts";
+import { LIMITS } from "../../core/input/limits.ts";
+import { isActorName } from "../../core/operation/caller.ts";
+import { TASK_STATUSES } from "../../core/task/task.ts";
 import { restrictionFields } from "../access/restriction.ts";
 import { title } from "../tasks/fields.ts";
 

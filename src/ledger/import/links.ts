@@ -1,5 +1,5 @@
-import type { Problems } from "../../core/import.ts";
-import { taskRef } from "../../core/refs.ts";
+import type { Problems } from "../../core/import/import-formats.ts";
+import { taskRef } from "../../core/input/refs.ts";
 import type { Earlier } from "./earlier.ts";
 import type { Outline } from "./input.ts";
 

@@ -1,10 +1,10 @@
 import type { Insertable } from "kysely";
-import { type ActorKey, actorKey, actorName } from "../../core/caller.ts";
-import { FORMAT_NAMES, foldId, type ImportFormat } from "../../core/import.ts";
-import { taskRef } from "../../core/refs.ts";
-import { CLOSED_STATUSES, isHandedOff, type TaskStatus } from "../../core/task.ts";
-import { unique } from "../../core/text.ts";
+import { FORMAT_NAMES, foldId, type ImportFormat } from "../../core/import/import-formats.ts";
+import { taskRef } from "../../core/input/refs.ts";
+import { type ActorKey, actorKey, actorName } from "../../core/operation/caller.ts";
+import { CLOSED_STATUSES, isHandedOff, type TaskStatus } from "../../core/task/task.ts";
 import type { Restriction, Row, Tables } from "../../store/store.ts";
+import { unique } from "../../util/text/text.ts";
 import { UNRESTRICTED } from "../access/restriction.ts";
 import type { Context } from "../context.ts";
 import { gateObjection } from "../definitions/gate.ts";

@@ -1,7 +1,7 @@
 import * as z from "zod/mini";
-import { VouchError } from "../../core/errors.ts";
-import { listOf, optional, reference, spaceField } from "../../core/fields.ts";
-import { LIMITS } from "../../core/limits.ts";
+import { VouchError } from "../../core/errors/errors.ts";
+import { listOf, optional, reference, spaceField } from "../../core/input/input-fields.ts";
+import { LIMITS } from "../../core/input/limits.ts";
 import type { Context } from "../context.ts";
 import { type Entry, loadEntry } from "../entries/entry.ts";
 import { spacesOf } from "../spaces/membership.ts";

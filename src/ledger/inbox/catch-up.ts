@@ -1,7 +1,7 @@
 import * as z from "zod/mini";
-import { actorKey } from "../../core/caller.ts";
-import { optional, spaceField } from "../../core/fields.ts";
-import { compareText, plural } from "../../core/text.ts";
+import { optional, spaceField } from "../../core/input/input-fields.ts";
+import { actorKey } from "../../core/operation/caller.ts";
+import { compareText, plural } from "../../util/text/text.ts";
 import { visibleSpaces } from "../access/visibility.ts";
 import { type Context, defineOperation } from "../context.ts";
 import { tellOfBudget } from "../judging/budget.ts";

@@ -1,7 +1,7 @@
 import type { SelectQueryBuilder } from "kysely";
-import { actorKey } from "../../core/caller.ts";
-import { isoTime } from "../../core/duration.ts";
-import { refOf, taskRef } from "../../core/refs.ts";
+import { isoTime } from "../../core/input/duration.ts";
+import { refOf, taskRef } from "../../core/input/refs.ts";
+import { actorKey } from "../../core/operation/caller.ts";
 import { type Db, nextId, type Row, type Tables } from "../../store/store.ts";
 import { isOnVisibleTask, isVisibleEntry } from "../access/visibility.ts";
 import type { Context } from "../context.ts";

@@ -1,6 +1,6 @@
-import { actorName } from "../../core/caller.ts";
-import { clip } from "../../core/text.ts";
+import { actorName } from "../../core/operation/caller.ts";
 import { insert, type Row } from "../../store/store.ts";
+import { clip } from "../../util/text/text.ts";
 import type { Context } from "../context.ts";
 import { type Entry, entryOf } from "../entries/entry.ts";
 import { standingOf } from "../tasks/standing.ts";

@@ -1,4 +1,4 @@
-import { formatDuration, isoTime } from "../../core/duration.ts";
+import { formatDuration, isoTime } from "../../core/input/duration.ts";
 import { visibleTasks } from "../access/visibility.ts";
 import type { Context } from "../context.ts";
 import { ownClaim } from "../tasks/claims.ts";

@@ -1,7 +1,7 @@
-import { actorName } from "../../core/caller.ts";
-import { HOUR } from "../../core/duration.ts";
-import { unique } from "../../core/text.ts";
+import { HOUR } from "../../core/input/duration.ts";
+import { actorName } from "../../core/operation/caller.ts";
 import type { Restriction } from "../../store/store.ts";
+import { unique } from "../../util/text/text.ts";
 import { mayRead, readerNamed } from "../access/reader.ts";
 import type { Context } from "../context.ts";
 import type { Task } from "../tasks/task.ts";

@@ -1,4 +1,4 @@
-import { isHandedOff, OPEN_STATUSES } from "../../core/task.ts";
+import { isHandedOff, OPEN_STATUSES } from "../../core/task/task.ts";
 import type { Row } from "../../store/store.ts";
 import type { Context } from "../context.ts";
 import { isRegressed, type Task } from "../tasks/task.ts";

@@ -1,5 +1,5 @@
-import { actorName } from "../../core/caller.ts";
-import { someOf } from "../../core/text.ts";
+import { actorName } from "../../core/operation/caller.ts";
+import { someOf } from "../../util/text/text.ts";
 import { visibleEntries } from "../access/visibility.ts";
 import type { Context } from "../context.ts";
 import { type Entry, toEntry } from "../entries/entry.ts";

@@ -1,8 +1,8 @@
 import * as z from "zod/mini";
-import { MINUTE } from "../../core/duration.ts";
-import { spaceField } from "../../core/fields.ts";
-import { LIMITS } from "../../core/limits.ts";
-import { countFitting } from "../../core/text.ts";
+import { MINUTE } from "../../core/input/duration.ts";
+import { spaceField } from "../../core/input/input-fields.ts";
+import { LIMITS } from "../../core/input/limits.ts";
+import { countFitting } from "../../util/text/text.ts";
 import { defineOperation } from "../context.ts";
 import { spacesOf } from "../spaces/membership.ts";
 import { saveSession } from "../spaces/session.ts";

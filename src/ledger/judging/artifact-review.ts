@@ -1,9 +1,9 @@
 import * as z from "zod/mini";
-import { filled, listOf } from "../../core/fields.ts";
-import { parseJson } from "../../core/json/parse.ts";
-import { LIMITS } from "../../core/limits.ts";
-import { freshArtifactFields } from "../../core/review-request.ts";
-import { quoted } from "../../core/work-fields.ts";
+import { filled, listOf } from "../../core/input/input-fields.ts";
+import { LIMITS } from "../../core/input/limits.ts";
+import { parseJson } from "../../core/input/parse-json.ts";
+import { freshArtifactFields } from "../../core/work/review-request.ts";
+import { quoted } from "../../core/work/work-fields.ts";
 import { requireDeliverable } from "../work/artifact.ts";
 import { type Answer, assess, overlapsOf } from "../work/assess.ts";
 import { packetFor } from "../work/packet.ts";

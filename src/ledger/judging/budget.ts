@@ -1,7 +1,14 @@
 import { sql } from "kysely";
-import { actorKey } from "../../core/caller.ts";
-import { isoTime } from "../../core/duration.ts";
-import { type Budget, formatBudget, NO_SPEND, parseBudget, type Spend, shareUsed } from "../../core/spend.ts";
+import { isoTime } from "../../core/input/duration.ts";
+import {
+  type Budget,
+  formatBudget,
+  NO_SPEND,
+  parseBudget,
+  type Spend,
+  shareUsed,
+} from "../../core/model-call/spend.ts";
+import { actorKey } from "../../core/operation/caller.ts";
 import type { Context } from "../context.ts";
 import { seatOf } from "../spaces/seat.ts";
 

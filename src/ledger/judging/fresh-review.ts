@@ -1,9 +1,9 @@
 import type * as z from "zod/mini";
-import type { Answered, Opening, Prompt } from "../../core/consultation.ts";
-import { VouchError } from "../../core/errors.ts";
-import { fingerprint } from "../../core/hash.ts";
-import { CLASSIFICATIONS } from "../../core/kinds.ts";
-import { parseRef } from "../../core/refs.ts";
+import { VouchError } from "../../core/errors/errors.ts";
+import { parseRef } from "../../core/input/refs.ts";
+import type { Answered, Opening, Prompt } from "../../core/model-call/model-call.ts";
+import { CLASSIFICATIONS } from "../../core/task/entry-kinds.ts";
+import { fingerprint } from "../../util/hash/hash.ts";
 import { wholeRestrictionOf } from "../access/restriction.ts";
 import { requireWritable } from "../access/roles.ts";
 import { findEntry } from "../entries/entry.ts";

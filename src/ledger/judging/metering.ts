@@ -1,9 +1,9 @@
 import * as z from "zod/mini";
-import { actorKey } from "../../core/caller.ts";
-import { VouchError } from "../../core/errors.ts";
-import { filled, name, spaceField } from "../../core/fields.ts";
-import { LIMITS } from "../../core/limits.ts";
-import type { Usage } from "../../core/spend.ts";
+import { VouchError } from "../../core/errors/errors.ts";
+import { filled, name, spaceField } from "../../core/input/input-fields.ts";
+import { LIMITS } from "../../core/input/limits.ts";
+import type { Usage } from "../../core/model-call/spend.ts";
+import { actorKey } from "../../core/operation/caller.ts";
 import { insert } from "../../store/store.ts";
 import { requireWritable } from "../access/roles.ts";
 import { type Context, defineOperation } from "../context.ts";

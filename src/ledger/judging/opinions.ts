@@ -1,7 +1,7 @@
 import * as z from "zod/mini";
-import { spaceField } from "../../core/fields.ts";
-import { compareText, grouped, unique } from "../../core/text.ts";
+import { spaceField } from "../../core/input/input-fields.ts";
 import { insert, type Row } from "../../store/store.ts";
+import { compareText, grouped, unique } from "../../util/text/text.ts";
 import { visibleTasks } from "../access/visibility.ts";
 import { type Context, defineOperation } from "../context.ts";
 import { spaceOf } from "../spaces/membership.ts";

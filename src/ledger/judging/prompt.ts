@@ -1,9 +1,9 @@
 import * as z from "zod/mini";
-import type { Prompt } from "../../core/consultation.ts";
-import { modelFailed, VouchError } from "../../core/errors.ts";
-import { parseJson } from "../../core/json/parse.ts";
-import { LIMITS } from "../../core/limits.ts";
-import { validate } from "../../core/validate.ts";
+import { modelFailed, VouchError } from "../../core/errors/errors.ts";
+import { LIMITS } from "../../core/input/limits.ts";
+import { parseJson } from "../../core/input/parse-json.ts";
+import { validate } from "../../core/input/validate.ts";
+import type { Prompt } from "../../core/model-call/model-call.ts";
 
 // A strict schema that both providers take has only closed objects with every member required, and no bounds. So an
 // answer's schema has nothing optional, and its bounds are kept here.

@@ -1,10 +1,10 @@
 import * as z from "zod/mini";
-import { VouchError } from "../../core/errors.ts";
-import { filled, listOf } from "../../core/fields.ts";
-import { LIMITS } from "../../core/limits.ts";
-import { proseFields } from "../../core/review-request.ts";
-import { clip } from "../../core/text.ts";
-import { quote, quoted } from "../../core/work-fields.ts";
+import { VouchError } from "../../core/errors/errors.ts";
+import { filled, listOf } from "../../core/input/input-fields.ts";
+import { LIMITS } from "../../core/input/limits.ts";
+import { proseFields } from "../../core/work/review-request.ts";
+import { quote, quoted } from "../../core/work/work-fields.ts";
+import { clip } from "../../util/text/text.ts";
 import type { PacketSource } from "../work/packet.ts";
 import { type ProsePacket, prosePacketFor } from "../work/prose-packet.ts";
 import { freshReview } from "./fresh-review.ts";

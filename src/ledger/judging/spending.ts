@@ -1,7 +1,7 @@
 import * as z from "zod/mini";
-import { spaceField } from "../../core/fields.ts";
-import { type Budget, type Spend, shareUsed } from "../../core/spend.ts";
-import { compareText } from "../../core/text.ts";
+import { spaceField } from "../../core/input/input-fields.ts";
+import { type Budget, type Spend, shareUsed } from "../../core/model-call/spend.ts";
+import { compareText } from "../../util/text/text.ts";
 import { defineOperation } from "../context.ts";
 import { spaceOf } from "../spaces/membership.ts";
 import { budgetOf, callsThisMonth, monthOf, spendColumns, spendOf, tellOfBudget } from "./budget.ts";

@@ -1,8 +1,8 @@
 import * as z from "zod/mini";
-import { actorKey } from "../../core/caller.ts";
-import { TURN_LEASE, type Turn } from "../../core/consultation.ts";
-import { DAY } from "../../core/duration.ts";
-import { line, name, positive } from "../../core/fields.ts";
+import { DAY } from "../../core/input/duration.ts";
+import { line, name, positive } from "../../core/input/input-fields.ts";
+import { TURN_LEASE, type Turn } from "../../core/model-call/model-call.ts";
+import { actorKey } from "../../core/operation/caller.ts";
 import type { Row } from "../../store/store.ts";
 import { type Context, defineOperation } from "../context.ts";
 

@@ -1,7 +1,7 @@
-import { actorKey, actorName } from "../../core/caller.ts";
-import type { Concern } from "../../core/concern.ts";
-import { decidingReceipt, type Inputs } from "../../core/receipt.ts";
-import type { Requirement } from "../../core/verdict.ts";
+import { actorKey, actorName } from "../../core/operation/caller.ts";
+import type { Concern } from "../../core/verdict/concern.ts";
+import { decidingReceipt, type Inputs } from "../../core/verdict/receipt.ts";
+import type { Requirement } from "../../core/verdict/verdict.ts";
 import { insert } from "../../store/store.ts";
 import { everHeld } from "../access/permissions.ts";
 import type { Context } from "../context.ts";
@@ -79,6 +79,6 @@ export async function reviewKeyOf({ requirements, judged }: Judgement): Promise<
     state === "needs-review" ? concerns.map(({ id }) => id) : [],
   );
   // Loaded on use, since most commands hash nothing.
-  const { sha256 } = await import("../../core/hash.ts");
+  const { sha256 } = await import("../../util/hash/hash.ts");
   return sha256(JSON.stringify([open.sort(), judged.from === "handoff" && judged.at])).slice(0, 12);
 }

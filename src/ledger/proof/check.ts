@@ -1,13 +1,19 @@
-import { type Concern, describeConcern, plainConcern } from "../../core/concern.ts";
-import { formatDuration } from "../../core/duration.ts";
-import type { Declaration, MeasuredCheck, RunOutcome, RunResult, UnmeasuredCheck } from "../../core/measurement.ts";
-import type { Notice } from "../../core/operation.ts";
-import { decidingReceipt, freshness, movedInputs } from "../../core/receipt.ts";
-import { runRef } from "../../core/refs.ts";
-import { describeResult } from "../../core/run-result.ts";
-import { REGRESSION_CHECK } from "../../core/task.ts";
-import { someOf, unique } from "../../core/text.ts";
-import type { Requirement, RequirementState } from "../../core/verdict.ts";
+import { formatDuration } from "../../core/input/duration.ts";
+import { runRef } from "../../core/input/refs.ts";
+import type { Notice } from "../../core/operation/operation.ts";
+import { REGRESSION_CHECK } from "../../core/task/task.ts";
+import { type Concern, describeConcern, plainConcern } from "../../core/verdict/concern.ts";
+import type {
+  Declaration,
+  MeasuredCheck,
+  RunOutcome,
+  RunResult,
+  UnmeasuredCheck,
+} from "../../core/verdict/measurement.ts";
+import { decidingReceipt, freshness, movedInputs } from "../../core/verdict/receipt.ts";
+import { describeResult } from "../../core/verdict/run-result.ts";
+import type { Requirement, RequirementState } from "../../core/verdict/verdict.ts";
+import { someOf, unique } from "../../util/text/text.ts";
 import { pinOf } from "../tasks/task.ts";
 import type { Run } from "./runs.ts";
 import type { Provable } from "./subject.ts";

@@ -1,9 +1,9 @@
-import { type Concern, plainConcern } from "../../core/concern.ts";
-import { LIMITS } from "../../core/limits.ts";
-import type { MeasuredPair, Measurement } from "../../core/measurement.ts";
-import { partsOfReview } from "../../core/required-review.ts";
-import { shellWord, someOf, unique } from "../../core/text.ts";
-import type { Requirement } from "../../core/verdict.ts";
+import { LIMITS } from "../../core/input/limits.ts";
+import { type Concern, plainConcern } from "../../core/verdict/concern.ts";
+import type { MeasuredPair, Measurement } from "../../core/verdict/measurement.ts";
+import { partsOfReview } from "../../core/verdict/required-review.ts";
+import type { Requirement } from "../../core/verdict/verdict.ts";
+import { shellWord, someOf, unique } from "../../util/text/text.ts";
 import type { Task } from "../tasks/task.ts";
 import { summarizeConcerns, unjudged } from "./check.ts";
 

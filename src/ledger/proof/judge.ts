@@ -1,9 +1,9 @@
-import { plainConcern } from "../../core/concern.ts";
-import { usualEvidence } from "../../core/contract.ts";
-import { isoTime } from "../../core/duration.ts";
-import type { Measurement, Place } from "../../core/measurement.ts";
-import { isHandedOff, REGRESSION_CHECK, WORK_CHECK } from "../../core/task.ts";
-import { type Requirement, type Verdict, verdictOf } from "../../core/verdict.ts";
+import { isoTime } from "../../core/input/duration.ts";
+import { usualEvidence } from "../../core/task/contract.ts";
+import { isHandedOff, REGRESSION_CHECK, WORK_CHECK } from "../../core/task/task.ts";
+import { plainConcern } from "../../core/verdict/concern.ts";
+import type { Measurement, Place } from "../../core/verdict/measurement.ts";
+import { type Requirement, type Verdict, verdictOf } from "../../core/verdict/verdict.ts";
 import type { Context } from "../context.ts";
 import { judgeTerms } from "../definitions/requirements.ts";
 import { heldTasks } from "../tasks/claims.ts";

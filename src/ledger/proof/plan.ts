@@ -1,8 +1,8 @@
 import * as z from "zod/mini";
-import { heldTaskId } from "../../core/fields.ts";
-import type { Baseline, CodeLocation, Place } from "../../core/measurement.ts";
-import { isHandedOff } from "../../core/task.ts";
-import { unique } from "../../core/text.ts";
+import { heldTaskId } from "../../core/input/input-fields.ts";
+import { isHandedOff } from "../../core/task/task.ts";
+import type { Baseline, CodeLocation, Place } from "../../core/verdict/measurement.ts";
+import { unique } from "../../util/text/text.ts";
 import { type Context, defineOperation } from "../context.ts";
 import { type ContractView, viewContract } from "../contract/contract.ts";
 import { handedOffBeside } from "../definitions/requirements.ts";

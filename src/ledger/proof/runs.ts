@@ -1,11 +1,11 @@
 import * as z from "zod/mini";
-import { actorKey, actorName } from "../../core/caller.ts";
-import { DAY, isoTime } from "../../core/duration.ts";
-import { VouchError } from "../../core/errors.ts";
-import { checkName, name } from "../../core/fields.ts";
-import type { RunEvidence, RunInputs, RunResult } from "../../core/measurement.ts";
-import type { Receipt } from "../../core/receipt.ts";
-import { parseRef, runRef, taskRef } from "../../core/refs.ts";
+import { VouchError } from "../../core/errors/errors.ts";
+import { DAY, isoTime } from "../../core/input/duration.ts";
+import { checkName, name } from "../../core/input/input-fields.ts";
+import { parseRef, runRef, taskRef } from "../../core/input/refs.ts";
+import { actorKey, actorName } from "../../core/operation/caller.ts";
+import type { RunEvidence, RunInputs, RunResult } from "../../core/verdict/measurement.ts";
+import type { Receipt } from "../../core/verdict/receipt.ts";
 import { insert, type Row } from "../../store/store.ts";
 import { mayEnter } from "../access/reader.ts";
 import { isOnVisibleTask } from "../access/visibility.ts";

@@ -1,11 +1,11 @@
 import * as z from "zod/mini";
-import type { Activity, LinkableCall } from "../../core/activity.ts";
-import { isoTime } from "../../core/duration.ts";
-import { heldTaskId, optional } from "../../core/fields.ts";
-import type { Measurement, Place } from "../../core/measurement.ts";
-import type { ReviewCounts } from "../../core/required-review.ts";
-import { CLOSED_STATUSES, isHandedOff, OPEN_STATUSES, type TaskStatus } from "../../core/task.ts";
-import { awaitsRun, isUnmet, needsChoice, type Requirement, verdictOf } from "../../core/verdict.ts";
+import type { Activity, LinkableCall } from "../../core/activity/activity.ts";
+import { isoTime } from "../../core/input/duration.ts";
+import { heldTaskId, optional } from "../../core/input/input-fields.ts";
+import { CLOSED_STATUSES, isHandedOff, OPEN_STATUSES, type TaskStatus } from "../../core/task/task.ts";
+import type { Measurement, Place } from "../../core/verdict/measurement.ts";
+import type { ReviewCounts } from "../../core/verdict/required-review.ts";
+import { awaitsRun, isUnmet, needsChoice, type Requirement, verdictOf } from "../../core/verdict/verdict.ts";
 import { type Context, defineOperation } from "../context.ts";
 import { type ContractView, viewContract } from "../contract/contract.ts";
 import { outOfForce } from "../definitions/capabilities.ts";

@@ -1,5 +1,5 @@
 import { type SqlBool, sql } from "kysely";
-import { VouchError } from "../../core/errors.ts";
+import { VouchError } from "../../core/errors/errors.ts";
 import type { Context } from "../context.ts";
 import { type Contract, isContractRef, loadContract, ownContract } from "../contract/contract.ts";
 import { heldTasks, namedOrHeldTask, requireClaim } from "../tasks/claims.ts";

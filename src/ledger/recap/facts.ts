@@ -1,9 +1,9 @@
-import { actorName } from "../../core/caller.ts";
-import { CONTEXT_KINDS, type EntryKind } from "../../core/kinds.ts";
-import { LIMITS } from "../../core/limits.ts";
-import type { TaskStatus } from "../../core/task.ts";
-import { clip, unique } from "../../core/text.ts";
-import type { Verdict } from "../../core/verdict.ts";
+import { LIMITS } from "../../core/input/limits.ts";
+import { actorName } from "../../core/operation/caller.ts";
+import { CONTEXT_KINDS, type EntryKind } from "../../core/task/entry-kinds.ts";
+import type { TaskStatus } from "../../core/task/task.ts";
+import type { Verdict } from "../../core/verdict/verdict.ts";
+import { clip, unique } from "../../util/text/text.ts";
 import type { Context } from "../context.ts";
 import { type Entry, toEntry } from "../entries/entry.ts";
 import { textsOf } from "../entries/texts.ts";

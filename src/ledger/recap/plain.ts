@@ -1,6 +1,6 @@
 import * as z from "zod/mini";
-import { optional, spaceField } from "../../core/fields.ts";
-import { plural } from "../../core/text.ts";
+import { optional, spaceField } from "../../core/input/input-fields.ts";
+import { plural } from "../../util/text/text.ts";
 import { defineOperation } from "../context.ts";
 import { excerptOf } from "../entries/excerpt.ts";
 import { tellOfBudget } from "../judging/budget.ts";

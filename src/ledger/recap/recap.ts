@@ -1,7 +1,7 @@
 import { sql } from "kysely";
-import { actorName } from "../../core/caller.ts";
-import { isoTime } from "../../core/duration.ts";
-import type { EntryKind } from "../../core/kinds.ts";
+import { isoTime } from "../../core/input/duration.ts";
+import { actorName } from "../../core/operation/caller.ts";
+import type { EntryKind } from "../../core/task/entry-kinds.ts";
 import type { Row } from "../../store/store.ts";
 import type { Context } from "../context.ts";
 import { toEntry } from "../entries/entry.ts";

@@ -1,11 +1,11 @@
 import * as z from "zod/mini";
-import { actorKey } from "../../core/caller.ts";
-import type { Answered, Opening } from "../../core/consultation.ts";
-import { VouchError } from "../../core/errors.ts";
-import { filled, listOf, reference, spaceField } from "../../core/fields.ts";
-import { fingerprint } from "../../core/hash.ts";
-import { LIMITS } from "../../core/limits.ts";
-import { unique } from "../../core/text.ts";
+import { VouchError } from "../../core/errors/errors.ts";
+import { filled, listOf, reference, spaceField } from "../../core/input/input-fields.ts";
+import { LIMITS } from "../../core/input/limits.ts";
+import type { Answered, Opening } from "../../core/model-call/model-call.ts";
+import { actorKey } from "../../core/operation/caller.ts";
+import { fingerprint } from "../../util/hash/hash.ts";
+import { unique } from "../../util/text/text.ts";
 import { defineOperation } from "../context.ts";
 import { tellOfBudget } from "../judging/budget.ts";
 import { payingSpace } from "../judging/metering.ts";

@@ -1,9 +1,9 @@
 import { type RawBuilder, sql } from "kysely";
-import { type ActorKey, actorName } from "../../core/caller.ts";
-import { DAY, isoTime } from "../../core/duration.ts";
-import { refOf, taskRef } from "../../core/refs.ts";
-import { compareText } from "../../core/text.ts";
-import type { Phrase } from "../../core/words.ts";
+import { DAY, isoTime } from "../../core/input/duration.ts";
+import { refOf, taskRef } from "../../core/input/refs.ts";
+import { type ActorKey, actorName } from "../../core/operation/caller.ts";
+import { compareText } from "../../util/text/text.ts";
+import type { Phrase } from "../../util/text/words.ts";
 import type { Context } from "../context.ts";
 import { type Entry, toEntry } from "../entries/entry.ts";
 import { type EntryLine, linesOf } from "../entries/lines.ts";

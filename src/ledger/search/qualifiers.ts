@@ -1,10 +1,10 @@
 import { sql } from "kysely";
-import { actorKey } from "../../core/caller.ts";
-import { isoTime, parseDuration, parseTime } from "../../core/duration.ts";
-import { ENTRY_KINDS } from "../../core/kinds.ts";
-import { sessionRef, tryPath, tryRef } from "../../core/refs.ts";
-import { OPEN_STATUSES, TASK_STATUSES } from "../../core/task.ts";
-import { didYouMean, quoted } from "../../core/text.ts";
+import { isoTime, parseDuration, parseTime } from "../../core/input/duration.ts";
+import { sessionRef, tryPath, tryRef } from "../../core/input/refs.ts";
+import { actorKey } from "../../core/operation/caller.ts";
+import { ENTRY_KINDS } from "../../core/task/entry-kinds.ts";
+import { OPEN_STATUSES, TASK_STATUSES } from "../../core/task/task.ts";
+import { didYouMean, quoted } from "../../util/text/text.ts";
 import type { Context } from "../context.ts";
 import { findEntry, notFound } from "../entries/entry.ts";
 import { refKey } from "../entries/links.ts";

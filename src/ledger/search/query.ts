@@ -1,7 +1,7 @@
-import { VouchError } from "../../core/errors.ts";
-import { LIMITS } from "../../core/limits.ts";
-import { nearest } from "../../core/text.ts";
-import { type Phrase, wordsOf } from "../../core/words.ts";
+import { VouchError } from "../../core/errors/errors.ts";
+import { LIMITS } from "../../core/input/limits.ts";
+import { nearest } from "../../util/text/text.ts";
+import { type Phrase, wordsOf } from "../../util/text/words.ts";
 
 export const CONTRACT_QUALIFIERS = ["name", "side", "op", "state"] as const;
 

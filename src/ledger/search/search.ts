@@ -1,8 +1,8 @@
 import * as z from "zod/mini";
-import { VouchError } from "../../core/errors.ts";
-import { filled, listOf, optional, spaceField, text } from "../../core/fields.ts";
-import { LIMITS } from "../../core/limits.ts";
-import { quoted, unique } from "../../core/text.ts";
+import { VouchError } from "../../core/errors/errors.ts";
+import { filled, listOf, optional, spaceField, text } from "../../core/input/input-fields.ts";
+import { LIMITS } from "../../core/input/limits.ts";
+import { quoted, unique } from "../../util/text/text.ts";
 import { type Context, defineOperation } from "../context.ts";
 import type { EntryLine } from "../entries/lines.ts";
 import { type Page, pagingFields, resumePaging } from "../paging.ts";

@@ -1,6 +1,6 @@
 import { sql } from "kysely";
-import { grouped, unique } from "../../core/text.ts";
 import { matchingWords } from "../../store/word-index.ts";
+import { grouped, unique } from "../../util/text/text.ts";
 import type { Context } from "../context.ts";
 import { kindWord } from "../entries/indexing.ts";
 import { allOf, anyOf, type Condition, isAmong, isTaskWith, noneOf } from "./conditions.ts";

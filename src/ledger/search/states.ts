@@ -1,6 +1,6 @@
 import { sql } from "kysely";
-import { CLOSED_STATUSES } from "../../core/task.ts";
-import { VERDICTS } from "../../core/verdict.ts";
+import { CLOSED_STATUSES } from "../../core/task/task.ts";
+import { VERDICTS } from "../../core/verdict/verdict.ts";
 import { visibleEntries } from "../access/visibility.ts";
 import { markedAs } from "../entries/marks.ts";
 import { visibleAttachments } from "../talk/attachments.ts";

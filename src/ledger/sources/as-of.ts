@@ -1,5 +1,5 @@
-import { isPersonKey } from "../../core/caller.ts";
-import type { SourceStatus } from "../../core/kinds.ts";
+import { isPersonKey } from "../../core/operation/caller.ts";
+import type { SourceStatus } from "../../core/task/entry-kinds.ts";
 import type { Context } from "../context.ts";
 import type { Entry } from "../entries/entry.ts";
 import type { FieldChange } from "../events.ts";

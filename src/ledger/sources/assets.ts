@@ -1,9 +1,9 @@
 import * as z from "zod/mini";
-import { VouchError } from "../../core/errors.ts";
-import { described, filled, optional, spaceField } from "../../core/fields.ts";
-import { LIMITS, MIB } from "../../core/limits.ts";
-import { parsePath } from "../../core/refs.ts";
-import { quoted } from "../../core/text.ts";
+import { VouchError } from "../../core/errors/errors.ts";
+import { described, filled, optional, spaceField } from "../../core/input/input-fields.ts";
+import { LIMITS, MIB } from "../../core/input/limits.ts";
+import { parsePath } from "../../core/input/refs.ts";
+import { quoted } from "../../util/text/text.ts";
 import { privateField, requireSameReaders, restrictionFields, restrictionOf } from "../access/restriction.ts";
 import { addEntry, assetsAt, onlyAsset } from "../entries/entry.ts";
 import { indexTexts } from "../entries/indexing.ts";

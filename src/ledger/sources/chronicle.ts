@@ -1,6 +1,6 @@
 import * as z from "zod/mini";
-import { isoTime, parseTime } from "../../core/duration.ts";
-import { described, filled, name, optional, spaceField } from "../../core/fields.ts";
+import { isoTime, parseTime } from "../../core/input/duration.ts";
+import { described, filled, name, optional, spaceField } from "../../core/input/input-fields.ts";
 import { restrictionFields, restrictionOf } from "../access/restriction.ts";
 import { addEntry, loadEntry } from "../entries/entry.ts";
 import { indexTexts } from "../entries/indexing.ts";

@@ -1,8 +1,8 @@
 import { type Expression, type SqlBool, sql } from "kysely";
-import { LIMITS } from "../../core/limits.ts";
-import { formatRef, type Ref } from "../../core/refs.ts";
-import { OPEN_STATUSES } from "../../core/task.ts";
-import { grouped, unique } from "../../core/text.ts";
+import { LIMITS } from "../../core/input/limits.ts";
+import { formatRef, type Ref } from "../../core/input/refs.ts";
+import { OPEN_STATUSES } from "../../core/task/task.ts";
+import { grouped, unique } from "../../util/text/text.ts";
 import { mayRead, readerNamed } from "../access/reader.ts";
 import { isPrivateTo } from "../access/restriction.ts";
 import type { Context } from "../context.ts";

@@ -1,8 +1,8 @@
 import * as z from "zod/mini";
-import { actorKey } from "../../core/caller.ts";
-import { VouchError } from "../../core/errors.ts";
-import { described, line, optional, reference } from "../../core/fields.ts";
-import type { EntryType } from "../../core/refs.ts";
+import { VouchError } from "../../core/errors/errors.ts";
+import { described, line, optional, reference } from "../../core/input/input-fields.ts";
+import type { EntryType } from "../../core/input/refs.ts";
+import { actorKey } from "../../core/operation/caller.ts";
 import { isPerson, requireAuthor } from "../access/permissions.ts";
 import type { Context } from "../context.ts";
 import { withForceKept } from "../definitions/force.ts";

@@ -1,7 +1,7 @@
 import * as z from "zod/mini";
-import { VouchError } from "../../core/errors.ts";
-import { optional, reference } from "../../core/fields.ts";
-import { parseRef, type Ref } from "../../core/refs.ts";
+import { VouchError } from "../../core/errors/errors.ts";
+import { optional, reference } from "../../core/input/input-fields.ts";
+import { parseRef, type Ref } from "../../core/input/refs.ts";
 import { visibleEntries } from "../access/visibility.ts";
 import { type Context, defineOperation } from "../context.ts";
 import { type Entry, entryOf, notFound, toEntry } from "../entries/entry.ts";

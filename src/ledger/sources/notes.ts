@@ -1,7 +1,7 @@
 import * as z from "zod/mini";
-import { VouchError } from "../../core/errors.ts";
-import { filled, name, optional, spaceField } from "../../core/fields.ts";
-import { NOTE_KINDS } from "../../core/kinds.ts";
+import { VouchError } from "../../core/errors/errors.ts";
+import { filled, name, optional, spaceField } from "../../core/input/input-fields.ts";
+import { NOTE_KINDS } from "../../core/task/entry-kinds.ts";
 import { privateField, restrictionFields } from "../access/restriction.ts";
 import type { Context } from "../context.ts";
 import { loadEntry } from "../entries/entry.ts";

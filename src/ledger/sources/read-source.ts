@@ -1,7 +1,7 @@
-import { VouchError } from "../../core/errors.ts";
-import { LIMITS } from "../../core/limits.ts";
-import type { Ref } from "../../core/refs.ts";
-import { countFitting, plural, quoted, shellWord } from "../../core/text.ts";
+import { VouchError } from "../../core/errors/errors.ts";
+import { LIMITS } from "../../core/input/limits.ts";
+import type { Ref } from "../../core/input/refs.ts";
+import { countFitting, plural, quoted, shellWord } from "../../util/text/text.ts";
 import type { Context } from "../context.ts";
 import { tellOfBlocks } from "../definitions/in-notes.ts";
 import { notFound } from "../entries/entry.ts";

@@ -1,7 +1,7 @@
-import type { SourceStatus } from "../../core/kinds.ts";
-import { formatRef, type Ref } from "../../core/refs.ts";
-import { FilesWanted } from "../../core/source-files.ts";
-import { unique } from "../../core/text.ts";
+import { formatRef, type Ref } from "../../core/input/refs.ts";
+import { FilesWanted } from "../../core/operation/source-files.ts";
+import type { SourceStatus } from "../../core/task/entry-kinds.ts";
+import { unique } from "../../util/text/text.ts";
 import { raiseLabel } from "../access/label.ts";
 import type { Context } from "../context.ts";
 import { type Entry, findEntry } from "../entries/entry.ts";

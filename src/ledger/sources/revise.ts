@@ -1,6 +1,6 @@
-import { deltaBetween } from "../../core/delta.ts";
-import { VouchError } from "../../core/errors.ts";
-import { described, filled, name, optional, positive } from "../../core/fields.ts";
+import { VouchError } from "../../core/errors/errors.ts";
+import { described, filled, name, optional, positive } from "../../core/input/input-fields.ts";
+import { deltaBetween } from "../../util/text/delta.ts";
 import { requireAuthor } from "../access/permissions.ts";
 import type { Context } from "../context.ts";
 import { withForceKept } from "../definitions/force.ts";

@@ -1,8 +1,8 @@
 import * as z from "zod/mini";
-import { VouchError } from "../../core/errors.ts";
-import { filled, listOf, name, optional, spaceField } from "../../core/fields.ts";
-import { CONTEXT_KINDS } from "../../core/kinds.ts";
-import { trailField } from "../../core/trail.ts";
+import { VouchError } from "../../core/errors/errors.ts";
+import { filled, listOf, name, optional, spaceField } from "../../core/input/input-fields.ts";
+import { CONTEXT_KINDS } from "../../core/task/entry-kinds.ts";
+import { trailField } from "../../core/task/trail.ts";
 import { privateField, restrictionFields } from "../access/restriction.ts";
 import { defineOperation } from "../context.ts";
 import { loadEntry } from "../entries/entry.ts";

@@ -1,5 +1,5 @@
-import { VouchError } from "../../core/errors.ts";
-import { refOf } from "../../core/refs.ts";
+import { VouchError } from "../../core/errors/errors.ts";
+import { refOf } from "../../core/input/refs.ts";
 import type { Row } from "../../store/store.ts";
 import { isOpenTo, wholeRestrictionOf } from "../access/restriction.ts";
 import { visibleEntries } from "../access/visibility.ts";

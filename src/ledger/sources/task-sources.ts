@@ -1,7 +1,7 @@
-import type { SourceStatus } from "../../core/kinds.ts";
-import { LIMITS } from "../../core/limits.ts";
-import { tryRef } from "../../core/refs.ts";
-import { someOf } from "../../core/text.ts";
+import { LIMITS } from "../../core/input/limits.ts";
+import { tryRef } from "../../core/input/refs.ts";
+import type { SourceStatus } from "../../core/task/entry-kinds.ts";
+import { someOf } from "../../util/text/text.ts";
 import { visibleEntries } from "../access/visibility.ts";
 import type { Context } from "../context.ts";
 import { type Entry, findEntry } from "../entries/entry.ts";

@@ -1,4 +1,4 @@
-import type { NoteKind } from "../../core/kinds.ts";
+import type { NoteKind } from "../../core/task/entry-kinds.ts";
 import {
   type RestrictionInput,
   requireSameReaders,

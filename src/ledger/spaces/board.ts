@@ -1,10 +1,10 @@
 import { type RawBuilder, sql } from "kysely";
-import { DAY } from "../../core/duration.ts";
-import { VouchError } from "../../core/errors.ts";
-import { LIMITS } from "../../core/limits.ts";
-import { taskRef } from "../../core/refs.ts";
-import { OPEN_STATUSES, TASK_STATUSES, type TaskStatus } from "../../core/task.ts";
-import { compareText } from "../../core/text.ts";
+import { VouchError } from "../../core/errors/errors.ts";
+import { DAY } from "../../core/input/duration.ts";
+import { LIMITS } from "../../core/input/limits.ts";
+import { taskRef } from "../../core/input/refs.ts";
+import { OPEN_STATUSES, TASK_STATUSES, type TaskStatus } from "../../core/task/task.ts";
+import { compareText } from "../../util/text/text.ts";
 import type { Context } from "../context.ts";
 import type { Page, Paging } from "../paging.ts";
 import { assigneeOf } from "../tasks/fields.ts";

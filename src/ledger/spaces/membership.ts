@@ -1,6 +1,6 @@
-import { VouchError } from "../../core/errors.ts";
-import { didYouMean, quoted } from "../../core/text.ts";
+import { VouchError } from "../../core/errors/errors.ts";
 import { type Db, insert } from "../../store/store.ts";
+import { didYouMean, quoted } from "../../util/text/text.ts";
 import { visibleSpaces } from "../access/visibility.ts";
 import type { Context } from "../context.ts";
 import { requeueItems } from "../inbox/items.ts";

@@ -1,8 +1,8 @@
-import { isPersonKey } from "../../core/caller.ts";
-import { isoTime, MINUTE } from "../../core/duration.ts";
-import { sessionRef } from "../../core/refs.ts";
-import { compareText, grouped, unique } from "../../core/text.ts";
+import { isoTime, MINUTE } from "../../core/input/duration.ts";
+import { sessionRef } from "../../core/input/refs.ts";
+import { isPersonKey } from "../../core/operation/caller.ts";
 import type { Row } from "../../store/store.ts";
+import { compareText, grouped, unique } from "../../util/text/text.ts";
 import { visibleSessions } from "../access/visibility.ts";
 import type { Context } from "../context.ts";
 

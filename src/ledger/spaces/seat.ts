@@ -1,4 +1,4 @@
-import { actorKey, type Caller } from "../../core/caller.ts";
+import { actorKey, type Caller } from "../../core/operation/caller.ts";
 import type { Context } from "../context.ts";
 
 /** Where a harness names no session, its worktree is the best sign of one. */

@@ -1,5 +1,5 @@
-import { actorKey } from "../../core/caller.ts";
-import { MINUTE } from "../../core/duration.ts";
+import { MINUTE } from "../../core/input/duration.ts";
+import { actorKey } from "../../core/operation/caller.ts";
 import { insert, type Row } from "../../store/store.ts";
 import { mayEnter } from "../access/reader.ts";
 import { UNRESTRICTED } from "../access/restriction.ts";

@@ -1,9 +1,9 @@
 import * as z from "zod/mini";
-import { VouchError } from "../../core/errors.ts";
-import { described, line, name, optional, spaceField, spaceName } from "../../core/fields.ts";
-import { sessionRef } from "../../core/refs.ts";
-import { OPEN_STATUSES } from "../../core/task.ts";
-import { someOf } from "../../core/text.ts";
+import { VouchError } from "../../core/errors/errors.ts";
+import { described, line, name, optional, spaceField, spaceName } from "../../core/input/input-fields.ts";
+import { sessionRef } from "../../core/input/refs.ts";
+import { OPEN_STATUSES } from "../../core/task/task.ts";
+import { someOf } from "../../util/text/text.ts";
 import { requireWritesEverywhere } from "../access/roles.ts";
 import { visibleSpaces, visibleTasks } from "../access/visibility.ts";
 import { type Context, defineOperation } from "../context.ts";

@@ -1,8 +1,8 @@
 import * as z from "zod/mini";
-import { VouchError } from "../../core/errors.ts";
-import { described, name, optional } from "../../core/fields.ts";
-import { didYouMean, quoted } from "../../core/text.ts";
+import { VouchError } from "../../core/errors/errors.ts";
+import { described, name, optional } from "../../core/input/input-fields.ts";
 import type { Row } from "../../store/store.ts";
+import { didYouMean, quoted } from "../../util/text/text.ts";
 import { isPerson, requireAuthor, requirePerson } from "../access/permissions.ts";
 import { mayRead, readerNamed } from "../access/reader.ts";
 import type { Context } from "../context.ts";

@@ -1,8 +1,8 @@
-import { VouchError } from "../../core/errors.ts";
-import { listOf, optional, reference } from "../../core/fields.ts";
-import { formatRef, parseRef, type Ref, tryPath, tryRef } from "../../core/refs.ts";
-import { compareText, grouped, quoted } from "../../core/text.ts";
+import { VouchError } from "../../core/errors/errors.ts";
+import { listOf, optional, reference } from "../../core/input/input-fields.ts";
+import { formatRef, parseRef, type Ref, tryPath, tryRef } from "../../core/input/refs.ts";
 import type { Restriction } from "../../store/store.ts";
+import { compareText, grouped, quoted } from "../../util/text/text.ts";
 import { isOpenTo, wholeRestrictionOf } from "../access/restriction.ts";
 import { visibleEntries } from "../access/visibility.ts";
 import type { Context } from "../context.ts";

@@ -1,4 +1,4 @@
-import { clip, compareText } from "../../core/text.ts";
+import { clip, compareText } from "../../util/text/text.ts";
 import { visibleEntries } from "../access/visibility.ts";
 import type { Context } from "../context.ts";
 import { type Entry, toEntry } from "../entries/entry.ts";

@@ -1,10 +1,10 @@
 import * as z from "zod/mini";
-import { isoTime, parseTime } from "../../core/duration.ts";
-import { VouchError } from "../../core/errors.ts";
-import { described, filled, listOf, name, optional, reference, spaceField } from "../../core/fields.ts";
-import { LIMITS } from "../../core/limits.ts";
-import { parsePath, tryRef } from "../../core/refs.ts";
-import { clip, quoted, unique } from "../../core/text.ts";
+import { VouchError } from "../../core/errors/errors.ts";
+import { isoTime, parseTime } from "../../core/input/duration.ts";
+import { described, filled, listOf, name, optional, reference, spaceField } from "../../core/input/input-fields.ts";
+import { LIMITS } from "../../core/input/limits.ts";
+import { parsePath, tryRef } from "../../core/input/refs.ts";
+import { clip, quoted, unique } from "../../util/text/text.ts";
 import { type RestrictionInput, restrictionFields, restrictionOf } from "../access/restriction.ts";
 import { visibleEntries } from "../access/visibility.ts";
 import type { Context } from "../context.ts";

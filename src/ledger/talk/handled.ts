@@ -1,5 +1,5 @@
-import { actorKey } from "../../core/caller.ts";
-import { VouchError } from "../../core/errors.ts";
+import { VouchError } from "../../core/errors/errors.ts";
+import { actorKey } from "../../core/operation/caller.ts";
 import { isPerson } from "../access/permissions.ts";
 import type { Context } from "../context.ts";
 import type { Entry } from "../entries/entry.ts";

@@ -1,8 +1,8 @@
-import { listOf, name, optional } from "../../core/fields.ts";
-import { sessionRef, tryRef } from "../../core/refs.ts";
-import { nearest, someOf } from "../../core/text.ts";
-import { holdsPhrase, wordsOf } from "../../core/words.ts";
+import { listOf, name, optional } from "../../core/input/input-fields.ts";
+import { sessionRef, tryRef } from "../../core/input/refs.ts";
 import type { Restriction } from "../../store/store.ts";
+import { nearest, someOf } from "../../util/text/text.ts";
+import { holdsPhrase, wordsOf } from "../../util/text/words.ts";
 import { isPerson } from "../access/permissions.ts";
 import { mayRead, readerNamed } from "../access/reader.ts";
 import { visibleSessions } from "../access/visibility.ts";

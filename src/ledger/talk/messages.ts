@@ -1,7 +1,7 @@
-import { VouchError } from "../../core/errors.ts";
-import { described, filled, name, optional, spaceField } from "../../core/fields.ts";
-import type { MESSAGE_KINDS } from "../../core/kinds.ts";
-import { LIMITS } from "../../core/limits.ts";
+import { VouchError } from "../../core/errors/errors.ts";
+import { described, filled, name, optional, spaceField } from "../../core/input/input-fields.ts";
+import { LIMITS } from "../../core/input/limits.ts";
+import type { MESSAGE_KINDS } from "../../core/task/entry-kinds.ts";
 import type { Restriction } from "../../store/store.ts";
 import { requireSameReaders, restrictionFields, restrictionOf } from "../access/restriction.ts";
 import type { Context } from "../context.ts";

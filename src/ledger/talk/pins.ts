@@ -1,7 +1,7 @@
 import * as z from "zod/mini";
-import { VouchError } from "../../core/errors.ts";
-import { described, optional, reference } from "../../core/fields.ts";
-import { LIMITS } from "../../core/limits.ts";
+import { VouchError } from "../../core/errors/errors.ts";
+import { described, optional, reference } from "../../core/input/input-fields.ts";
+import { LIMITS } from "../../core/input/limits.ts";
 import { visibleEntries } from "../access/visibility.ts";
 import type { Context } from "../context.ts";
 import { loadEntry } from "../entries/entry.ts";

@@ -1,5 +1,5 @@
 import { type SqlBool, sql } from "kysely";
-import { actorKey } from "../../core/caller.ts";
+import { actorKey } from "../../core/operation/caller.ts";
 import { visibleEntries } from "../access/visibility.ts";
 import type { Context } from "../context.ts";
 

@@ -1,10 +1,10 @@
-import { actorName } from "../../core/caller.ts";
-import { isoTime } from "../../core/duration.ts";
-import { LIMITS } from "../../core/limits.ts";
-import { parseRef, reportRef } from "../../core/refs.ts";
-import { clip, grouped } from "../../core/text.ts";
-import type { Trail } from "../../core/trail.ts";
+import { isoTime } from "../../core/input/duration.ts";
+import { LIMITS } from "../../core/input/limits.ts";
+import { parseRef, reportRef } from "../../core/input/refs.ts";
+import { actorName } from "../../core/operation/caller.ts";
+import type { Trail } from "../../core/task/trail.ts";
 import type { Row } from "../../store/store.ts";
+import { clip, grouped } from "../../util/text/text.ts";
 import type { Context } from "../context.ts";
 import type { Entry } from "../entries/entry.ts";
 

@@ -1,9 +1,9 @@
-import { actorKey, actorName } from "../../core/caller.ts";
-import { VouchError } from "../../core/errors.ts";
-import { parseRef, reportRef } from "../../core/refs.ts";
-import { quoted } from "../../core/text.ts";
-import type { Trail } from "../../core/trail.ts";
+import { VouchError } from "../../core/errors/errors.ts";
+import { parseRef, reportRef } from "../../core/input/refs.ts";
+import { actorKey, actorName } from "../../core/operation/caller.ts";
+import type { Trail } from "../../core/task/trail.ts";
 import { insert, type Row } from "../../store/store.ts";
+import { quoted } from "../../util/text/text.ts";
 import { isOpenTo, UNRESTRICTED, wholeRestrictionOf } from "../access/restriction.ts";
 import { visibleEntries } from "../access/visibility.ts";
 import type { Context } from "../context.ts";

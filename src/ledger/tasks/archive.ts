@@ -1,6 +1,6 @@
 import * as z from "zod/mini";
-import { optional, taskId } from "../../core/fields.ts";
-import { CLOSED_STATUSES } from "../../core/task.ts";
+import { optional, taskId } from "../../core/input/input-fields.ts";
+import { CLOSED_STATUSES } from "../../core/task/task.ts";
 import { everHeld, requireDirector } from "../access/permissions.ts";
 import { recordEvent } from "../events.ts";
 import { defineWrite } from "../write.ts";

@@ -1,10 +1,9 @@
-import { VouchError } from "../../core/errors.ts";
-import { taskId } from "../../core/fields.ts";
-import { quoted } from "../../core/text.ts";
+import { VouchError } from "../../core/errors/errors.ts";
+import { taskId } from "../../core/input/input-fields.ts";
+import { quoted } from "../../util/text/text.ts";
 import type { Context } from "../context.ts";
 import { recordEvent } from "../events.ts";
-import type { Recipient } from "../inbox/notify.ts";
-import { creatorOf, notify } from "../inbox/notify.ts";
+import { creatorOf, notify, type Recipient } from "../inbox/notify.ts";
 import { requireMayHold } from "../policies.ts";
 import { enterSpace } from "../spaces/membership.ts";
 import { checkAssignee } from "../talk/mentions.ts";

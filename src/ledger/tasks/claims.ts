@@ -1,6 +1,6 @@
-import { isoTime, MINUTE } from "../../core/duration.ts";
-import { VouchError } from "../../core/errors.ts";
-import { taskRef } from "../../core/refs.ts";
+import { VouchError } from "../../core/errors/errors.ts";
+import { isoTime, MINUTE } from "../../core/input/duration.ts";
+import { taskRef } from "../../core/input/refs.ts";
 import { insert } from "../../store/store.ts";
 import { isOnVisibleTask, visibleTasks } from "../access/visibility.ts";
 import type { Context } from "../context.ts";

@@ -1,9 +1,9 @@
 import * as z from "zod/mini";
-import { VouchError } from "../../core/errors.ts";
-import { filled, listOf, name, optional } from "../../core/fields.ts";
-import { LIMITS } from "../../core/limits.ts";
-import { compareText, quoted } from "../../core/text.ts";
+import { VouchError } from "../../core/errors/errors.ts";
+import { filled, listOf, name, optional } from "../../core/input/input-fields.ts";
+import { LIMITS } from "../../core/input/limits.ts";
 import type { Row } from "../../store/store.ts";
+import { compareText, quoted } from "../../util/text/text.ts";
 import type { Context } from "../context.ts";
 
 /** An interface that a task provides or consumes, so that tasks which touch the same one can find each other. */

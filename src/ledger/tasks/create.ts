@@ -1,9 +1,9 @@
 import * as z from "zod/mini";
-import { actorKey } from "../../core/caller.ts";
-import { described, optional, spaceField } from "../../core/fields.ts";
-import { DEFAULT_PRIORITY, parsePriority } from "../../core/task.ts";
-import { unique } from "../../core/text.ts";
+import { described, optional, spaceField } from "../../core/input/input-fields.ts";
+import { actorKey } from "../../core/operation/caller.ts";
+import { DEFAULT_PRIORITY, parsePriority } from "../../core/task/task.ts";
 import { insertWhole } from "../../store/store.ts";
+import { unique } from "../../util/text/text.ts";
 import { restrictionOf, UNRESTRICTED } from "../access/restriction.ts";
 import { requireSoundReaders } from "../access/task-readers.ts";
 import { boundAtFiling } from "../definitions/binding.ts";

@@ -1,7 +1,7 @@
 import { type Expression, type ExpressionBuilder, type SqlBool, sql } from "kysely";
-import { VouchError } from "../../core/errors.ts";
-import { taskRef } from "../../core/refs.ts";
-import type { TaskStatus } from "../../core/task.ts";
+import { VouchError } from "../../core/errors/errors.ts";
+import { taskRef } from "../../core/input/refs.ts";
+import type { TaskStatus } from "../../core/task/task.ts";
 import type { Tables } from "../../store/schema.ts";
 import { visibleTasks } from "../access/visibility.ts";
 import type { Context } from "../context.ts";

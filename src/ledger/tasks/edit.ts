@@ -1,10 +1,10 @@
 import type * as z from "zod/mini";
-import { VouchError } from "../../core/errors.ts";
-import { heldTaskId, line, listOf, name, optional } from "../../core/fields.ts";
-import { LIMITS } from "../../core/limits.ts";
-import { parseTaskId, taskRef } from "../../core/refs.ts";
-import { parsePriority } from "../../core/task.ts";
-import { quoted, unique } from "../../core/text.ts";
+import { VouchError } from "../../core/errors/errors.ts";
+import { heldTaskId, line, listOf, name, optional } from "../../core/input/input-fields.ts";
+import { LIMITS } from "../../core/input/limits.ts";
+import { parseTaskId, taskRef } from "../../core/input/refs.ts";
+import { parsePriority } from "../../core/task/task.ts";
+import { quoted, unique } from "../../util/text/text.ts";
 import { isPerson, requireDirector, requireMayLowerBar } from "../access/permissions.ts";
 import { restrictionOf } from "../access/restriction.ts";
 import { detachOutsiders, requireSoundReaders } from "../access/task-readers.ts";

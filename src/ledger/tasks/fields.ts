@@ -1,10 +1,10 @@
 import * as z from "zod/mini";
-import { checkName, filled, line, listOf, name, optional, text } from "../../core/fields.ts";
-import { LIMITS } from "../../core/limits.ts";
-import type { DeclaredCheck } from "../../core/measurement.ts";
-import { requiredReview } from "../../core/required-review.ts";
-import { REGRESSION_CHECK } from "../../core/task.ts";
-import { didYouMean } from "../../core/text.ts";
+import { checkName, filled, line, listOf, name, optional, text } from "../../core/input/input-fields.ts";
+import { LIMITS } from "../../core/input/limits.ts";
+import { REGRESSION_CHECK } from "../../core/task/task.ts";
+import type { DeclaredCheck } from "../../core/verdict/measurement.ts";
+import { requiredReview } from "../../core/verdict/required-review.ts";
+import { didYouMean } from "../../util/text/text.ts";
 import { restrictionFields } from "../access/restriction.ts";
 import type { Context } from "../context.ts";
 import type { Recipient } from "../inbox/notify.ts";

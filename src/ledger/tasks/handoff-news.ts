@@ -1,9 +1,8 @@
-import { isPersonKey } from "../../core/caller.ts";
-import { clip } from "../../core/text.ts";
+import { isPersonKey } from "../../core/operation/caller.ts";
+import { clip } from "../../util/text/text.ts";
 import { mayRead } from "../access/reader.ts";
 import type { Context } from "../context.ts";
-import type { Recipient } from "../inbox/notify.ts";
-import { creatorOf, holdersOf, notify } from "../inbox/notify.ts";
+import { creatorOf, holdersOf, notify, type Recipient } from "../inbox/notify.ts";
 import { scheduleAfterWaiting } from "../inbox/schedule.ts";
 import { isReady } from "./dependencies.ts";
 import type { HandoffBody } from "./handoff-record.ts";

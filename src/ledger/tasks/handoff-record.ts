@@ -1,8 +1,8 @@
-import { actorKey, actorName } from "../../core/caller.ts";
-import { isoTime } from "../../core/duration.ts";
-import type { CodeLocation } from "../../core/measurement.ts";
-import type { Trail, TrailRef } from "../../core/trail.ts";
-import type { Requirement, Verdict } from "../../core/verdict.ts";
+import { isoTime } from "../../core/input/duration.ts";
+import { actorKey, actorName } from "../../core/operation/caller.ts";
+import type { Trail, TrailRef } from "../../core/task/trail.ts";
+import type { CodeLocation } from "../../core/verdict/measurement.ts";
+import type { Requirement, Verdict } from "../../core/verdict/verdict.ts";
 import { insert, type Row } from "../../store/store.ts";
 import type { Context } from "../context.ts";
 import { latestCorrection } from "../talk/report-record.ts";

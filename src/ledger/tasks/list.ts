@@ -1,9 +1,9 @@
 import { type SelectQueryBuilder, sql } from "kysely";
 import * as z from "zod/mini";
-import { listOf, name, optional, spaceField } from "../../core/fields.ts";
-import { OPEN_STATUSES, TASK_STATUSES, type TaskStatus } from "../../core/task.ts";
-import { plural } from "../../core/text.ts";
+import { listOf, name, optional, spaceField } from "../../core/input/input-fields.ts";
+import { OPEN_STATUSES, TASK_STATUSES, type TaskStatus } from "../../core/task/task.ts";
 import type { Tables } from "../../store/schema.ts";
+import { plural } from "../../util/text/text.ts";
 import { hiddenTasks, visibleTasks } from "../access/visibility.ts";
 import { type Context, defineOperation } from "../context.ts";
 import { workableDefinitions } from "../definitions/capabilities.ts";

@@ -1,8 +1,8 @@
-import { VouchError } from "../../core/errors.ts";
-import { foldId, type ImportFormat, type OtherField } from "../../core/import.ts";
-import { LIMITS } from "../../core/limits.ts";
-import { taskRef } from "../../core/refs.ts";
-import { quoted, someOf } from "../../core/text.ts";
+import { VouchError } from "../../core/errors/errors.ts";
+import { foldId, type ImportFormat, type OtherField } from "../../core/import/import-formats.ts";
+import { LIMITS } from "../../core/input/limits.ts";
+import { taskRef } from "../../core/input/refs.ts";
+import { quoted, someOf } from "../../util/text/text.ts";
 import { visibleTasks } from "../access/visibility.ts";
 import type { Context } from "../context.ts";
 

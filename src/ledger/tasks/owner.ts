@@ -1,5 +1,5 @@
 import { sql } from "kysely";
-import type { TaskStatus } from "../../core/task.ts";
+import type { TaskStatus } from "../../core/task/task.ts";
 import type { Context } from "../context.ts";
 import { leaseCutoff } from "./task.ts";
 

@@ -1,5 +1,5 @@
-import { LIMITS } from "../../core/limits.ts";
-import type { Measurement } from "../../core/measurement.ts";
+import { LIMITS } from "../../core/input/limits.ts";
+import type { Measurement } from "../../core/verdict/measurement.ts";
 import type { Context } from "../context.ts";
 import { type Judgement, judge } from "../proof/judge.ts";
 import { nextStep, withoutCriteria } from "../proof/status.ts";

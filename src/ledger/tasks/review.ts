@@ -1,8 +1,8 @@
-import { VouchError } from "../../core/errors.ts";
-import { line, name, optional, taskId } from "../../core/fields.ts";
-import type { Measurement } from "../../core/measurement.ts";
-import { isHandedOff } from "../../core/task.ts";
-import { verdictOf } from "../../core/verdict.ts";
+import { VouchError } from "../../core/errors/errors.ts";
+import { line, name, optional, taskId } from "../../core/input/input-fields.ts";
+import { isHandedOff } from "../../core/task/task.ts";
+import type { Measurement } from "../../core/verdict/measurement.ts";
+import { verdictOf } from "../../core/verdict/verdict.ts";
 import { requireMayApprove, requireMayReject } from "../access/permissions.ts";
 import { inForce } from "../definitions/definition.ts";
 import { raiseAlarm } from "../definitions/force.ts";

@@ -1,6 +1,6 @@
 import * as z from "zod/mini";
-import { VouchError } from "../../core/errors.ts";
-import { described, heldTaskId } from "../../core/fields.ts";
+import { VouchError } from "../../core/errors/errors.ts";
+import { described, heldTaskId } from "../../core/input/input-fields.ts";
 import type { Context } from "../context.ts";
 import { WITHHELD } from "../events.ts";
 import { writeNote } from "../sources/write-note.ts";

@@ -1,5 +1,5 @@
-import type { Caller } from "../../core/caller.ts";
-import { MINUTE } from "../../core/duration.ts";
+import { MINUTE } from "../../core/input/duration.ts";
+import type { Caller } from "../../core/operation/caller.ts";
 import type { Context } from "../context.ts";
 import type { Claim } from "./task.ts";
 

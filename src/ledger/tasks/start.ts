@@ -1,7 +1,7 @@
-import { VouchError } from "../../core/errors.ts";
-import { listOf, name, optional, spaceField } from "../../core/fields.ts";
-import type { Baseline } from "../../core/measurement.ts";
-import { someOf, unique } from "../../core/text.ts";
+import { VouchError } from "../../core/errors/errors.ts";
+import { listOf, name, optional, spaceField } from "../../core/input/input-fields.ts";
+import type { Baseline } from "../../core/verdict/measurement.ts";
+import { someOf, unique } from "../../util/text/text.ts";
 import type { Context } from "../context.ts";
 import { endOwnContract } from "../contract/contract.ts";
 import { saveStance } from "../contract/stance.ts";

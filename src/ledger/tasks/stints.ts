@@ -1,7 +1,7 @@
 import * as z from "zod/mini";
-import type { Stint } from "../../core/activity.ts";
-import { name } from "../../core/fields.ts";
-import { unique } from "../../core/text.ts";
+import type { Stint } from "../../core/activity/activity.ts";
+import { name } from "../../core/input/input-fields.ts";
+import { unique } from "../../util/text/text.ts";
 import { defineOperation } from "../context.ts";
 import { loadTask } from "./task.ts";
 

@@ -1,7 +1,7 @@
-import { isWorker } from "../../core/definition.ts";
-import { taskRef } from "../../core/refs.ts";
-import { OPEN_STATUSES } from "../../core/task.ts";
-import { someOf } from "../../core/text.ts";
+import { taskRef } from "../../core/input/refs.ts";
+import { isWorker } from "../../core/task/definition.ts";
+import { OPEN_STATUSES } from "../../core/task/task.ts";
+import { someOf } from "../../util/text/text.ts";
 import { directs, requireDirector } from "../access/permissions.ts";
 import type { Context } from "../context.ts";
 import { recordEvent } from "../events.ts";

@@ -1,6 +1,6 @@
-import { actorName } from "../../core/caller.ts";
-import { isoTime } from "../../core/duration.ts";
-import { parseTaskId, taskRef } from "../../core/refs.ts";
+import { isoTime } from "../../core/input/duration.ts";
+import { parseTaskId, taskRef } from "../../core/input/refs.ts";
+import { actorName } from "../../core/operation/caller.ts";
 import { visibleEntries, visibleTasks } from "../access/visibility.ts";
 import type { Context } from "../context.ts";
 import { toEntry } from "../entries/entry.ts";

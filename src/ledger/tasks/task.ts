@@ -1,9 +1,9 @@
 import type { Updateable } from "kysely";
-import { VouchError } from "../../core/errors.ts";
-import type { Baseline, Declaration, Place } from "../../core/measurement.ts";
-import { parseTaskId, taskRef, tryRef } from "../../core/refs.ts";
-import { REGRESSION_CHECK, type TaskStatus, WORK_CHECK } from "../../core/task.ts";
-import type { Requirement } from "../../core/verdict.ts";
+import { VouchError } from "../../core/errors/errors.ts";
+import { parseTaskId, taskRef, tryRef } from "../../core/input/refs.ts";
+import { REGRESSION_CHECK, type TaskStatus, WORK_CHECK } from "../../core/task/task.ts";
+import type { Baseline, Declaration, Place } from "../../core/verdict/measurement.ts";
+import type { Requirement } from "../../core/verdict/verdict.ts";
 import type { Tables } from "../../store/schema.ts";
 import type { Row } from "../../store/store.ts";
 import { visibleTasks } from "../access/visibility.ts";

@@ -1,9 +1,9 @@
-import { actorName } from "../../core/caller.ts";
-import { isoTime } from "../../core/duration.ts";
-import { taskRef } from "../../core/refs.ts";
-import type { TaskStatus } from "../../core/task.ts";
-import { grouped } from "../../core/text.ts";
-import type { Verdict } from "../../core/verdict.ts";
+import { isoTime } from "../../core/input/duration.ts";
+import { taskRef } from "../../core/input/refs.ts";
+import { actorName } from "../../core/operation/caller.ts";
+import type { TaskStatus } from "../../core/task/task.ts";
+import type { Verdict } from "../../core/verdict/verdict.ts";
+import { grouped } from "../../util/text/text.ts";
 import { type AccessView, viewAccess } from "../access/restriction.ts";
 import { visibleTasks } from "../access/visibility.ts";
 import type { Context } from "../context.ts";

@@ -1,6 +1,6 @@
-import { isoTime } from "../../core/duration.ts";
-import { VouchError } from "../../core/errors.ts";
-import type { Seat } from "../../core/wire.ts";
+import { VouchError } from "../../core/errors/errors.ts";
+import { isoTime } from "../../core/input/duration.ts";
+import type { Seat } from "../../core/operation/protocol.ts";
 import type { Context } from "../context.ts";
 import { ledgerId, requireSameLedger } from "../identity.ts";
 import type { Door, Visitor } from "../ledger.ts";

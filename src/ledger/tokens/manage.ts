@@ -1,10 +1,10 @@
 import * as z from "zod/mini";
-import { actorKey, actorName, isActorName } from "../../core/caller.ts";
-import { DAY, isoTime, parseDuration } from "../../core/duration.ts";
-import { VouchError } from "../../core/errors.ts";
-import { described, listOf, name, optional } from "../../core/fields.ts";
-import { EVERY_SPACE, isWithin, ROLES, type Role, type Roles, roleIn } from "../../core/roles.ts";
-import { didYouMean, quoted, shellWord, someOf, unique } from "../../core/text.ts";
+import { VouchError } from "../../core/errors/errors.ts";
+import { DAY, isoTime, parseDuration } from "../../core/input/duration.ts";
+import { described, listOf, name, optional } from "../../core/input/input-fields.ts";
+import { actorKey, actorName, isActorName } from "../../core/operation/caller.ts";
+import { EVERY_SPACE, isWithin, ROLES, type Role, type Roles, roleIn } from "../../core/operation/roles.ts";
+import { didYouMean, quoted, shellWord, someOf, unique } from "../../util/text/text.ts";
 import { isOwner, isPerson, requirePerson } from "../access/permissions.ts";
 import { isPersonsName } from "../access/reader.ts";
 import { type Context, defineOperation } from "../context.ts";

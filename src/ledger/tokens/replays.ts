@@ -1,9 +1,9 @@
 import { createCipheriv, createDecipheriv, createHmac, randomBytes } from "node:crypto";
-import { DAY } from "../../core/duration.ts";
-import { VouchError } from "../../core/errors.ts";
-import { sha256 } from "../../core/hash.ts";
-import type { Reply } from "../../core/operation.ts";
+import { VouchError } from "../../core/errors/errors.ts";
+import { DAY } from "../../core/input/duration.ts";
+import type { Reply } from "../../core/operation/operation.ts";
 import type { Db, Row } from "../../store/store.ts";
+import { sha256 } from "../../util/hash/hash.ts";
 
 // A write's reply is kept in the write's own transaction, so a repeat gets it instead of writing again. A reply may
 // hold a new token or restricted text, so only the same token and key can open it.

@@ -1,7 +1,7 @@
-import { actorKey } from "../../core/caller.ts";
-import { DAY, MINUTE } from "../../core/duration.ts";
-import { LIMITS } from "../../core/limits.ts";
-import { EVERY_SPACE } from "../../core/roles.ts";
+import { DAY, MINUTE } from "../../core/input/duration.ts";
+import { LIMITS } from "../../core/input/limits.ts";
+import { actorKey } from "../../core/operation/caller.ts";
+import { EVERY_SPACE } from "../../core/operation/roles.ts";
 import type { Context } from "../context.ts";
 import type { Identity } from "../identity.ts";
 import { findToken } from "./bearer.ts";

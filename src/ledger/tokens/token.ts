@@ -1,8 +1,8 @@
 import { randomBytes } from "node:crypto";
-import type { ActorKey, Caller } from "../../core/caller.ts";
-import { sha256 } from "../../core/hash.ts";
-import type { Roles } from "../../core/roles.ts";
+import type { ActorKey, Caller } from "../../core/operation/caller.ts";
+import type { Roles } from "../../core/operation/roles.ts";
 import { insertWhole, type Row } from "../../store/store.ts";
+import { sha256 } from "../../util/hash/hash.ts";
 import type { Context } from "../context.ts";
 
 export type Token = Row<"tokens">;

@@ -1,9 +1,9 @@
 import { sql } from "kysely";
-import { VouchError } from "../../core/errors.ts";
-import { quoted, someOf } from "../../core/text.ts";
+import { VouchError } from "../../core/errors/errors.ts";
 import { pagesOf } from "../../store/bulk.ts";
 import { columnsOf, TABLES, type Table } from "../../store/catalogue.ts";
 import type { Row } from "../../store/store.ts";
+import { quoted, someOf } from "../../util/text/text.ts";
 import { requireOwner } from "../access/permissions.ts";
 import type { Context } from "../context.ts";
 import { toEntry } from "../entries/entry.ts";

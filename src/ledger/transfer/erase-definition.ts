@@ -1,5 +1,5 @@
 import { type SqlBool, sql } from "kysely";
-import { unique } from "../../core/text.ts";
+import { unique } from "../../util/text/text.ts";
 import type { Context } from "../context.ts";
 import type { TaskTerms } from "../definitions/binding.ts";
 import { noteIn } from "../definitions/definition.ts";

@@ -1,9 +1,9 @@
 import { sql } from "kysely";
-import { actorKey, actorName } from "../../core/caller.ts";
-import type { Delta } from "../../core/delta.ts";
-import { VouchError } from "../../core/errors.ts";
-import { CLASSIFICATIONS } from "../../core/kinds.ts";
-import { parseRef } from "../../core/refs.ts";
+import { VouchError } from "../../core/errors/errors.ts";
+import { parseRef } from "../../core/input/refs.ts";
+import { actorKey, actorName } from "../../core/operation/caller.ts";
+import { CLASSIFICATIONS } from "../../core/task/entry-kinds.ts";
+import type { Delta } from "../../util/text/delta.ts";
 import { isOwner } from "../access/permissions.ts";
 import type { Context } from "../context.ts";
 import { type Entry, loadEntry, saveEntry } from "../entries/entry.ts";

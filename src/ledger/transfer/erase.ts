@@ -1,6 +1,6 @@
 import * as z from "zod/mini";
-import { VouchError } from "../../core/errors.ts";
-import { name, optional } from "../../core/fields.ts";
+import { VouchError } from "../../core/errors/errors.ts";
+import { name, optional } from "../../core/input/input-fields.ts";
 import { requirePerson } from "../access/permissions.ts";
 import { defineOperation } from "../context.ts";
 import { eraseActor } from "./erase-actor.ts";

@@ -1,6 +1,6 @@
 import * as z from "zod/mini";
-import { ExportWriter } from "../../core/export-format.ts";
-import type { Outlet } from "../../core/operation.ts";
+import { ExportWriter } from "../../core/export/export-format.ts";
+import type { Outlet } from "../../core/operation/operation.ts";
 import { pagesOf } from "../../store/bulk.ts";
 import { TABLES, type Table } from "../../store/catalogue.ts";
 import { FORMAT } from "../../store/migrations.ts";

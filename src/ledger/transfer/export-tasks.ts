@@ -1,11 +1,11 @@
 import { type SqlBool, sql } from "kysely";
 import * as z from "zod/mini";
-import { actorName } from "../../core/caller.ts";
-import { isoTime } from "../../core/duration.ts";
-import type { Outlet } from "../../core/operation.ts";
-import { taskRef } from "../../core/refs.ts";
-import { grouped } from "../../core/text.ts";
+import { isoTime } from "../../core/input/duration.ts";
+import { taskRef } from "../../core/input/refs.ts";
+import { actorName } from "../../core/operation/caller.ts";
+import type { Outlet } from "../../core/operation/operation.ts";
 import { pagesOf } from "../../store/bulk.ts";
+import { grouped } from "../../util/text/text.ts";
 import { raiseLabel } from "../access/label.ts";
 import { type AccessView, viewAccess } from "../access/restriction.ts";
 import { isOnVisibleTask, visibleEntries, visibleTasks } from "../access/visibility.ts";

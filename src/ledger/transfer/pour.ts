@@ -1,5 +1,5 @@
-import { VouchError } from "../../core/errors.ts";
-import type { Outlet } from "../../core/operation.ts";
+import { VouchError } from "../../core/errors/errors.ts";
+import type { Outlet } from "../../core/operation/operation.ts";
 
 export function requireOutlet<Part>(outlet: Outlet<Part> | undefined): Outlet<Part> {
   if (outlet) return outlet;

@@ -1,5 +1,5 @@
-import { type ActorKey, actorKey } from "../../core/caller.ts";
-import { IMPORT_FORMATS } from "../../core/import.ts";
+import { IMPORT_FORMATS } from "../../core/import/import-formats.ts";
+import { type ActorKey, actorKey } from "../../core/operation/caller.ts";
 import type { Context } from "../context.ts";
 import { formerName } from "../import/former-name.ts";
 

@@ -1,6 +1,6 @@
 import { type Expression, type SqlBool, sql } from "kysely";
-import { actorKey } from "../../core/caller.ts";
-import { refOf } from "../../core/refs.ts";
+import { refOf } from "../../core/input/refs.ts";
+import { actorKey } from "../../core/operation/caller.ts";
 import { type Condition, pagesOf, type Selection } from "../../store/bulk.ts";
 import type { Table } from "../../store/catalogue.ts";
 import type { Row } from "../../store/store.ts";

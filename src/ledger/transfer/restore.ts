@@ -1,10 +1,17 @@
 import * as z from "zod/mini";
-import { VouchError } from "../../core/errors.ts";
-import { badExport, type ExportHeader, type Lines, readExport, recordIn, type Seal } from "../../core/export-format.ts";
-import type { Outlet } from "../../core/operation.ts";
+import { VouchError } from "../../core/errors/errors.ts";
+import {
+  badExport,
+  type ExportHeader,
+  type Lines,
+  readExport,
+  recordIn,
+  type Seal,
+} from "../../core/export/export-format.ts";
+import type { Outlet } from "../../core/operation/operation.ts";
 import { beginLoading, pagesOf } from "../../store/bulk.ts";
+import { Loader } from "../../store/export-loader.ts";
 import { firstContradiction } from "../../store/integrity.ts";
-import { Loader } from "../../store/loader.ts";
 import { FORMAT, tooNew, upgradeFrom } from "../../store/migrations.ts";
 import { requireOwner } from "../access/permissions.ts";
 import { type Context, defineOperation } from "../context.ts";

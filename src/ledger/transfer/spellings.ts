@@ -1,5 +1,5 @@
 import { sql } from "kysely";
-import { type ActorKey, actorName } from "../../core/caller.ts";
+import { type ActorKey, actorName } from "../../core/operation/caller.ts";
 import { columnsOf, TABLES } from "../../store/catalogue.ts";
 import type { Db } from "../../store/store.ts";
 import { withoutTracker } from "../import/former-name.ts";

@@ -1,11 +1,11 @@
 import * as z from "zod/mini";
-import { VouchError } from "../../core/errors.ts";
-import { taskId } from "../../core/fields.ts";
-import { parseJson } from "../../core/json/parse.ts";
-import { toPointer, valueAt } from "../../core/json/pointer.ts";
-import { faultOf, isEqual, isIdentical, isObject, type Json, memberOf } from "../../core/json/value.ts";
-import { unique } from "../../core/text.ts";
-import { revisionNumber } from "../../core/work-fields.ts";
+import { VouchError } from "../../core/errors/errors.ts";
+import { taskId } from "../../core/input/input-fields.ts";
+import { parseJson } from "../../core/input/parse-json.ts";
+import { revisionNumber } from "../../core/work/work-fields.ts";
+import { faultOf, isEqual, isIdentical, isObject, type Json, memberOf } from "../../util/json/json.ts";
+import { toPointer, valueAt } from "../../util/json/pointer.ts";
+import { unique } from "../../util/text/text.ts";
 import { requireWritable } from "../access/roles.ts";
 import { defineOperation } from "../context.ts";
 import { loadTask } from "../tasks/task.ts";

@@ -1,6 +1,6 @@
-import { nameOf, valueAt } from "../../core/json/pointer.ts";
-import { brief, isEqual, type Json } from "../../core/json/value.ts";
-import { someOf } from "../../core/text.ts";
+import { brief, isEqual, type Json } from "../../util/json/json.ts";
+import { nameOf, valueAt } from "../../util/json/pointer.ts";
+import { someOf } from "../../util/text/text.ts";
 import { type Audit, auditDeliverable } from "./audit.ts";
 import type { Projection, Work } from "./document.ts";
 import { evaluate, outcomeOf, type RuleResult } from "./engine.ts";

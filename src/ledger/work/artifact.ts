@@ -1,10 +1,10 @@
 import * as z from "zod/mini";
-import { VouchError } from "../../core/errors.ts";
-import { listOf, optional } from "../../core/fields.ts";
-import { faultOf, isIdentical } from "../../core/json/value.ts";
-import { LIMITS } from "../../core/limits.ts";
-import { unique } from "../../core/text.ts";
-import { exact, fileFields, fullField, revisionNumber } from "../../core/work-fields.ts";
+import { VouchError } from "../../core/errors/errors.ts";
+import { listOf, optional } from "../../core/input/input-fields.ts";
+import { LIMITS } from "../../core/input/limits.ts";
+import { exact, fileFields, fullField, revisionNumber } from "../../core/work/work-fields.ts";
+import { faultOf, isIdentical } from "../../util/json/json.ts";
+import { unique } from "../../util/text/text.ts";
 import { adopt, type FileCopy } from "./adopt.ts";
 import { Batch, badEdit } from "./batch.ts";
 import { type Desk, defineWorkRead, defineWorkWrite, requireNewest, requireOwner, save } from "./desk.ts";

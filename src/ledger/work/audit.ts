@@ -1,7 +1,7 @@
-import { nameOf, valueAt } from "../../core/json/pointer.ts";
-import { brief, isEqual, type Json, keyOf } from "../../core/json/value.ts";
-import { nearestPassage } from "../../core/quotation.ts";
-import { grouped } from "../../core/text.ts";
+import { nearestPassage } from "../../core/work/quotation.ts";
+import { brief, isEqual, type Json, keyOf } from "../../util/json/json.ts";
+import { nameOf, valueAt } from "../../util/json/pointer.ts";
+import { grouped } from "../../util/text/text.ts";
 import type { Binding, BoundPlan, Plan } from "./document.ts";
 import { doubtOf, outcomeOf } from "./engine.ts";
 import { type Evidence, standingOf } from "./evidence.ts";

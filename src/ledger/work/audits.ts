@@ -1,11 +1,11 @@
 import * as z from "zod/mini";
-import { VouchError } from "../../core/errors.ts";
-import { optional } from "../../core/fields.ts";
-import { sha256 } from "../../core/hash.ts";
-import { parseJson } from "../../core/json/parse.ts";
-import { isEqual } from "../../core/json/value.ts";
-import { unique } from "../../core/text.ts";
-import { exact, fileFields, target } from "../../core/work-fields.ts";
+import { VouchError } from "../../core/errors/errors.ts";
+import { optional } from "../../core/input/input-fields.ts";
+import { parseJson } from "../../core/input/parse-json.ts";
+import { exact, fileFields, target } from "../../core/work/work-fields.ts";
+import { sha256 } from "../../util/hash/hash.ts";
+import { isEqual } from "../../util/json/json.ts";
+import { unique } from "../../util/text/text.ts";
 import { type FileState, requireDeliverable, requireFileRead } from "./artifact.ts";
 import { type Audit, auditDeliverable, auditProse } from "./audit.ts";
 import { contribution, type Desk, defineWorkRead, defineWorkWrite, overrule, requireOwner } from "./desk.ts";

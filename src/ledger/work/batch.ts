@@ -1,6 +1,6 @@
-import { VouchError } from "../../core/errors.ts";
-import { isWithin, nameOf, overlaps, parentOf, stepsOf, valueAt, withValue } from "../../core/json/pointer.ts";
-import { isContainer, isIdentical, isReservedKey, type Json } from "../../core/json/value.ts";
+import { VouchError } from "../../core/errors/errors.ts";
+import { isContainer, isIdentical, isReservedKey, type Json } from "../../util/json/json.ts";
+import { isWithin, nameOf, overlaps, parentOf, stepsOf, valueAt, withValue } from "../../util/json/pointer.ts";
 import type { Work } from "./document.ts";
 import type { Stamp, UnseenStamp } from "./history.ts";
 

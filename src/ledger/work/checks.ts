@@ -1,8 +1,8 @@
-import { fingerprint } from "../../core/hash.ts";
-import { valueAt } from "../../core/json/pointer.ts";
-import { keyOf, memberOf } from "../../core/json/value.ts";
-import { unique } from "../../core/text.ts";
-import { freshField } from "../../core/work-fields.ts";
+import { freshField } from "../../core/work/work-fields.ts";
+import { fingerprint } from "../../util/hash/hash.ts";
+import { keyOf, memberOf } from "../../util/json/json.ts";
+import { valueAt } from "../../util/json/pointer.ts";
+import { unique } from "../../util/text/text.ts";
 import { checkArtifact, pathsRead } from "./artifact-check.ts";
 import { defineWorkRead } from "./desk.ts";
 import { isLive, isPending, refsOf } from "./document.ts";

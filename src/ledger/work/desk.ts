@@ -1,10 +1,10 @@
 import * as z from "zod/mini";
-import { actorKey, actorName } from "../../core/caller.ts";
-import { parseTime } from "../../core/duration.ts";
-import { VouchError } from "../../core/errors.ts";
-import { described, heldTaskId } from "../../core/fields.ts";
-import { TASK_STATUSES } from "../../core/task.ts";
-import { asOfField, revisionNumber } from "../../core/work-fields.ts";
+import { VouchError } from "../../core/errors/errors.ts";
+import { parseTime } from "../../core/input/duration.ts";
+import { described, heldTaskId } from "../../core/input/input-fields.ts";
+import { actorKey, actorName } from "../../core/operation/caller.ts";
+import { TASK_STATUSES } from "../../core/task/task.ts";
+import { asOfField, revisionNumber } from "../../core/work/work-fields.ts";
 import { type Context, defineOperation } from "../context.ts";
 import { isBriefWithheld } from "../policies.ts";
 import { namedOrHeldTask, ownClaim } from "../tasks/claims.ts";

@@ -1,5 +1,5 @@
-import { isWithin, nameOf, parentOf, stepsOf, valueAt } from "../../core/json/pointer.ts";
-import { brief, isContainer, isEqual, type Json, typeOf } from "../../core/json/value.ts";
+import { brief, isContainer, isEqual, type Json, typeOf } from "../../util/json/json.ts";
+import { isWithin, nameOf, parentOf, stepsOf, valueAt } from "../../util/json/pointer.ts";
 import { type Batch, badEdit } from "./batch.ts";
 import type { Edit } from "./edit-schema.ts";
 import { includesEntry } from "./engine.ts";

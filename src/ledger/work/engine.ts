@@ -1,5 +1,4 @@
-import { VouchError } from "../../core/errors.ts";
-import { nameOf, valueAt } from "../../core/json/pointer.ts";
+import { VouchError } from "../../core/errors/errors.ts";
 import {
   brief,
   distinct,
@@ -10,8 +9,9 @@ import {
   type JsonObject,
   keyOf,
   memberOf,
-} from "../../core/json/value.ts";
-import { someOf } from "../../core/text.ts";
+} from "../../util/json/json.ts";
+import { nameOf, valueAt } from "../../util/json/pointer.ts";
+import { someOf } from "../../util/text/text.ts";
 import type { Operator, Rule } from "./document.ts";
 import { type Evidence, picked, type Readable, type Standing, standingOf } from "./evidence.ts";
 

@@ -1,10 +1,10 @@
-import { VouchError } from "../../core/errors.ts";
-import { type Loss, lossesIn } from "../../core/json/parse.ts";
-import { nameOf, overlaps, valueAt } from "../../core/json/pointer.ts";
-import { faultOf, type Json, type JsonObject } from "../../core/json/value.ts";
-import { findPrint, nearestPassage, printOf } from "../../core/quotation.ts";
-import { formatRef, parseRef, tryRef } from "../../core/refs.ts";
-import { clip, unique } from "../../core/text.ts";
+import { VouchError } from "../../core/errors/errors.ts";
+import { type Loss, lossesIn } from "../../core/input/parse-json.ts";
+import { formatRef, parseRef, tryRef } from "../../core/input/refs.ts";
+import { findPrint, nearestPassage, printOf } from "../../core/work/quotation.ts";
+import { faultOf, type Json, type JsonObject } from "../../util/json/json.ts";
+import { nameOf, overlaps, valueAt } from "../../util/json/pointer.ts";
+import { clip, unique } from "../../util/text/text.ts";
 import type { Context } from "../context.ts";
 import { notFound } from "../entries/entry.ts";
 import { requireFiles, resolveSource } from "../sources/resolve.ts";

@@ -1,5 +1,5 @@
-import type { JsonObject } from "../../core/json/value.ts";
-import { LIMITS } from "../../core/limits.ts";
+import { LIMITS } from "../../core/input/limits.ts";
+import type { JsonObject } from "../../util/json/json.ts";
 import type { Standing } from "./evidence.ts";
 
 /** Something outstanding in a task's work. */

@@ -1,11 +1,11 @@
 import * as z from "zod/mini";
-import { VouchError } from "../../core/errors.ts";
-import { filled, line, name, optional } from "../../core/fields.ts";
-import { pretty } from "../../core/json/value.ts";
-import { LIMITS } from "../../core/limits.ts";
-import { blockQuote, fenced, inline } from "../../core/snapshot-text.ts";
-import { someOf } from "../../core/text.ts";
-import { exact, fileFields, revisionNumber } from "../../core/work-fields.ts";
+import { VouchError } from "../../core/errors/errors.ts";
+import { filled, line, name, optional } from "../../core/input/input-fields.ts";
+import { LIMITS } from "../../core/input/limits.ts";
+import { blockQuote, fenced, inline } from "../../core/work/markdown-text.ts";
+import { exact, fileFields, revisionNumber } from "../../core/work/work-fields.ts";
+import { pretty } from "../../util/json/json.ts";
+import { someOf } from "../../util/text/text.ts";
 import { type FileState, requireFileRead } from "./artifact.ts";
 import { type Desk, defineWorkRead, defineWorkWrite } from "./desk.ts";
 import { feedbackOn, revise } from "./feedback.ts";

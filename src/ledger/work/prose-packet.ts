@@ -1,9 +1,9 @@
-import { fingerprint, sha256 } from "../../core/hash.ts";
-import type { Json, Scalar } from "../../core/json/value.ts";
-import { LIMITS } from "../../core/limits.ts";
-import { refsNamedIn, tryRef } from "../../core/refs.ts";
-import { type ProseRequest, proseFields } from "../../core/review-request.ts";
-import { countFitting, grouped, unique } from "../../core/text.ts";
+import { LIMITS } from "../../core/input/limits.ts";
+import { refsNamedIn, tryRef } from "../../core/input/refs.ts";
+import { type ProseRequest, proseFields } from "../../core/work/review-request.ts";
+import { fingerprint, sha256 } from "../../util/hash/hash.ts";
+import type { Json, Scalar } from "../../util/json/json.ts";
+import { countFitting, grouped, unique } from "../../util/text/text.ts";
 import { storyOf } from "../tasks/story.ts";
 import { type FileState, requireFileRead } from "./artifact.ts";
 import { type Target, targetOf } from "./audits.ts";

@@ -1,8 +1,8 @@
-import { actorKey } from "../../core/caller.ts";
-import { HOUR, isoTime } from "../../core/duration.ts";
-import { fingerprint } from "../../core/hash.ts";
-import { freshness, type Inputs } from "../../core/receipt.ts";
-import { taskRef } from "../../core/refs.ts";
+import { HOUR, isoTime } from "../../core/input/duration.ts";
+import { taskRef } from "../../core/input/refs.ts";
+import { actorKey } from "../../core/operation/caller.ts";
+import { freshness, type Inputs } from "../../core/verdict/receipt.ts";
+import { fingerprint } from "../../util/hash/hash.ts";
 import { wordingAt } from "../sources/as-of.ts";
 import { contractsOf } from "../tasks/contracts.ts";
 import { prerequisitesOf } from "../tasks/dependencies.ts";

@@ -1,6 +1,6 @@
-import { actorName } from "../../core/caller.ts";
-import { toPointer } from "../../core/json/pointer.ts";
-import { type Json, memberOf } from "../../core/json/value.ts";
+import { actorName } from "../../core/operation/caller.ts";
+import { type Json, memberOf } from "../../util/json/json.ts";
+import { toPointer } from "../../util/json/pointer.ts";
 import { type Constraint, isLive, isPending, type Proposal, type Work } from "./document.ts";
 import { doubtOf, evaluate, outcomeOf, type RuleResult } from "./engine.ts";
 import { type Evidence, standingOf } from "./evidence.ts";

@@ -1,10 +1,10 @@
 import * as z from "zod/mini";
-import { actorKey } from "../../core/caller.ts";
-import { VouchError } from "../../core/errors.ts";
-import { described, name, reference } from "../../core/fields.ts";
-import { isContainer, isEqual, type Json, memberOf, type Scalar } from "../../core/json/value.ts";
-import { didYouMean, quoted, someOf } from "../../core/text.ts";
-import { anyJson, exact, identifier, quote, reasonField, scalarValues } from "../../core/work-fields.ts";
+import { VouchError } from "../../core/errors/errors.ts";
+import { described, name, reference } from "../../core/input/input-fields.ts";
+import { actorKey } from "../../core/operation/caller.ts";
+import { anyJson, exact, identifier, quote, reasonField, scalarValues } from "../../core/work/work-fields.ts";
+import { isContainer, isEqual, type Json, memberOf, type Scalar } from "../../util/json/json.ts";
+import { didYouMean, quoted, someOf } from "../../util/text/text.ts";
 import { contribution, type Desk, defineWorkWrite, overrule, requireOwner } from "./desk.ts";
 import { isLive, isPending, type RecordItem, SCALAR_OPERATORS, type Work } from "./document.ts";
 import { doubtOf, requireExpected } from "./engine.ts";

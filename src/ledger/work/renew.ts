@@ -1,7 +1,7 @@
-import { VouchError } from "../../core/errors.ts";
-import { described } from "../../core/fields.ts";
-import { findPrint } from "../../core/quotation.ts";
-import { batchOf, identifier } from "../../core/work-fields.ts";
+import { VouchError } from "../../core/errors/errors.ts";
+import { described } from "../../core/input/input-fields.ts";
+import { findPrint } from "../../core/work/quotation.ts";
+import { batchOf, identifier } from "../../core/work/work-fields.ts";
 import { defineWorkWrite, overrule } from "./desk.ts";
 import { isLive, type Quotation, refsOf } from "./document.ts";
 import { bindingOf, type Evidence, picked, requireCurrent } from "./evidence.ts";

@@ -1,10 +1,10 @@
-import { type ActorKey, actorName } from "../../core/caller.ts";
-import { type Concern, plainConcern } from "../../core/concern.ts";
-import { fingerprint } from "../../core/hash.ts";
-import { overlaps } from "../../core/json/pointer.ts";
-import { WORK_CHECK } from "../../core/task.ts";
-import { plural, someOf, unique } from "../../core/text.ts";
-import type { Requirement, RequirementState } from "../../core/verdict.ts";
+import { type ActorKey, actorName } from "../../core/operation/caller.ts";
+import { WORK_CHECK } from "../../core/task/task.ts";
+import { type Concern, plainConcern } from "../../core/verdict/concern.ts";
+import type { Requirement, RequirementState } from "../../core/verdict/verdict.ts";
+import { fingerprint } from "../../util/hash/hash.ts";
+import { overlaps } from "../../util/json/pointer.ts";
+import { plural, someOf, unique } from "../../util/text/text.ts";
 import type { Context } from "../context.ts";
 import type { Task } from "../tasks/task.ts";
 import { hasDeliverable } from "./artifact-check.ts";

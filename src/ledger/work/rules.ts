@@ -1,9 +1,18 @@
 import * as z from "zod/mini";
-import { VouchError } from "../../core/errors.ts";
-import { described, line, reference } from "../../core/fields.ts";
-import { nameOf, valueAt } from "../../core/json/pointer.ts";
-import { isEqual, type Json } from "../../core/json/value.ts";
-import { anyJson, batchOf, exact, identifier, picks, pointer, quoted, reasonField } from "../../core/work-fields.ts";
+import { VouchError } from "../../core/errors/errors.ts";
+import { described, line, reference } from "../../core/input/input-fields.ts";
+import {
+  anyJson,
+  batchOf,
+  exact,
+  identifier,
+  picks,
+  pointer,
+  quoted,
+  reasonField,
+} from "../../core/work/work-fields.ts";
+import { isEqual, type Json } from "../../util/json/json.ts";
+import { nameOf, valueAt } from "../../util/json/pointer.ts";
 import { contribution, type Desk, defineWorkWrite, overrule } from "./desk.ts";
 import { OPERATORS, type Rule, type Work } from "./document.ts";
 import { requireExpected } from "./engine.ts";

@@ -1,8 +1,8 @@
-import { actorName } from "../../core/caller.ts";
-import { optional } from "../../core/fields.ts";
-import type { Json, Scalar } from "../../core/json/value.ts";
-import { LIMITS } from "../../core/limits.ts";
-import { fullField, revisionNumber } from "../../core/work-fields.ts";
+import { optional } from "../../core/input/input-fields.ts";
+import { LIMITS } from "../../core/input/limits.ts";
+import { actorName } from "../../core/operation/caller.ts";
+import { fullField, revisionNumber } from "../../core/work/work-fields.ts";
+import type { Json, Scalar } from "../../util/json/json.ts";
 import { defineWorkRead } from "./desk.ts";
 import { type Constraint, isLive, type Plan, type RecordItem, refsOf } from "./document.ts";
 import { type QuotationView, type Standing, standingOf, viewQuotation } from "./evidence.ts";

@@ -1,4 +1,4 @@
-import { actorName } from "../../core/caller.ts";
+import { actorName } from "../../core/operation/caller.ts";
 import type { Context } from "../context.ts";
 import type { Contribution, Picks, Projection, Rule } from "./document.ts";
 import { type Evidence, type QuotationView, type Standing, standingOf, viewQuotation } from "./evidence.ts";

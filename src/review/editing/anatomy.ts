@@ -1,4 +1,4 @@
-import { straightened } from "../../core/quotation.ts";
+import { straightened } from "../../core/work/quotation.ts";
 import { tokensOf } from "../links.ts";
 import { parseMarkdown } from "../markdown.ts";
 

@@ -1,7 +1,7 @@
 import { posix, resolve } from "node:path";
-import { pathWithin } from "../../checkout/files.ts";
-import type { Workspace } from "../../checkout/workspace.ts";
-import type { Reply } from "../../core/operation.ts";
+import type { Workspace } from "../../checkout/workspace/workspace.ts";
+import type { Reply } from "../../core/operation/operation.ts";
+import { pathWithin } from "../../system/files/files.ts";
 import { layoutOf } from "../layout.ts";
 import { commandFor, recallInRun, runFolderNamed } from "../runs/folder.ts";
 import { hold } from "../runs/hold.ts";

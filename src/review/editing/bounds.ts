@@ -1,4 +1,4 @@
-import { quoted } from "../../core/text.ts";
+import { quoted } from "../../util/text/text.ts";
 import { Rejection } from "../answer.ts";
 import { linksOf } from "../links.ts";
 import { type Anatomy, anatomyOf, aroundSection, flat, withoutKeys } from "./anatomy.ts";

@@ -1,8 +1,8 @@
 import { dump } from "js-yaml";
 import * as z from "zod/mini";
-import { listOf, text as optionalText } from "../../core/fields.ts";
-import { LIMITS } from "../../core/limits.ts";
-import { quoted } from "../../core/text.ts";
+import { listOf, text as optionalText } from "../../core/input/input-fields.ts";
+import { LIMITS } from "../../core/input/limits.ts";
+import { quoted } from "../../util/text/text.ts";
 import { Rejection } from "../answer.ts";
 import { locateQuote } from "../findings.ts";
 import { readYaml } from "../yaml.ts";

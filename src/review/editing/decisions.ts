@@ -1,6 +1,6 @@
 import * as z from "zod/mini";
-import { line, listOf } from "../../core/fields.ts";
-import { validate } from "../../core/validate.ts";
+import { line, listOf } from "../../core/input/input-fields.ts";
+import { validate } from "../../core/input/validate.ts";
 import { Rejection, unfenced } from "../answer.ts";
 import { parseMarkdown } from "../markdown.ts";
 

@@ -1,5 +1,5 @@
-import { LIMITS } from "../../core/limits.ts";
-import { clip } from "../../core/text.ts";
+import { LIMITS } from "../../core/input/limits.ts";
+import { clip } from "../../util/text/text.ts";
 import { Rejection, unfenced } from "../answer.ts";
 import { type Bounds, withinBounds } from "./bounds.ts";
 import type { Request } from "./editor.ts";

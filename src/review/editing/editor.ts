@@ -1,9 +1,9 @@
 import { join } from "node:path";
 import type { Profile } from "../../checkout/project/profile-schema.ts";
-import type { Workspace } from "../../checkout/workspace.ts";
-import { VouchError } from "../../core/errors.ts";
-import type { Notice } from "../../core/operation.ts";
-import { shellWord } from "../../core/text.ts";
+import type { Workspace } from "../../checkout/workspace/workspace.ts";
+import { VouchError } from "../../core/errors/errors.ts";
+import type { Notice } from "../../core/operation/operation.ts";
+import { shellWord } from "../../util/text/text.ts";
 import { builtInFolder, callersPath } from "../layout.ts";
 import { type PassEffort, reviewProfile } from "../profiles.ts";
 import { blocksFor, PROBLEM } from "../prompt.ts";

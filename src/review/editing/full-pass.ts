@@ -1,6 +1,6 @@
-import type { Workspace } from "../../checkout/workspace.ts";
-import { sha256 } from "../../core/hash.ts";
-import { shellWord } from "../../core/text.ts";
+import type { Workspace } from "../../checkout/workspace/workspace.ts";
+import { sha256 } from "../../util/hash/hash.ts";
+import { shellWord } from "../../util/text/text.ts";
 import type { FullPassRequest } from "../index.ts";
 import { callersPath } from "../layout.ts";
 import { withFrontMatter } from "../markdown.ts";

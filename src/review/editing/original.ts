@@ -1,7 +1,7 @@
 import { chmodSync, chownSync, readFileSync, renameSync, rmSync, statSync, writeFileSync } from "node:fs";
 import { diffArrays } from "diff";
-import { unlessDiskFails } from "../../checkout/files.ts";
-import { encodingOf } from "../../core/decode.ts";
+import { encodingOf } from "../../core/input/decode.ts";
+import { unlessDiskFails } from "../../system/files/files.ts";
 
 // The user's file, as bytes.
 

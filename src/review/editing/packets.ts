@@ -1,9 +1,9 @@
 import { readdirSync } from "node:fs";
 import { join, sep } from "node:path";
-import { unlessDiskFails } from "../../checkout/files.ts";
-import type { Workspace } from "../../checkout/workspace.ts";
-import { movedInputs } from "../../core/receipt.ts";
-import { compareText } from "../../core/text.ts";
+import type { Workspace } from "../../checkout/workspace/workspace.ts";
+import { movedInputs } from "../../core/verdict/receipt.ts";
+import { unlessDiskFails } from "../../system/files/files.ts";
+import { compareText } from "../../util/text/text.ts";
 import { givenPath, type Layout, layoutOf } from "../layout.ts";
 import { parseMarkdown, textsIn, withFrontMatter } from "../markdown.ts";
 import { isMarkdown } from "../notes.ts";

@@ -1,5 +1,5 @@
 import * as z from "zod/mini";
-import { filled, line, listOf } from "../../core/fields.ts";
+import { filled, line, listOf } from "../../core/input/input-fields.ts";
 import type { PassEffort } from "../profiles.ts";
 import { readYaml } from "../yaml.ts";
 import type { Bounds } from "./bounds.ts";

@@ -1,11 +1,11 @@
 import { renameSync } from "node:fs";
 import { join } from "node:path";
-import { readText } from "../../checkout/files.ts";
-import type { Caller } from "../../core/caller.ts";
-import { isoTime } from "../../core/duration.ts";
-import { VouchError } from "../../core/errors.ts";
-import { sha256 } from "../../core/hash.ts";
-import type { Notice } from "../../core/operation.ts";
+import { VouchError } from "../../core/errors/errors.ts";
+import { isoTime } from "../../core/input/duration.ts";
+import type { Caller } from "../../core/operation/caller.ts";
+import type { Notice } from "../../core/operation/operation.ts";
+import { readText } from "../../system/files/files.ts";
+import { sha256 } from "../../util/hash/hash.ts";
 import { type RunFolder, readInRun, recallInRun, writeInRun } from "../runs/folder.ts";
 
 const LEDGER = "approvals.json";

@@ -1,10 +1,10 @@
 import { rmSync } from "node:fs";
 import { join } from "node:path";
 import { createTwoFilesPatch } from "diff";
-import { writeAtomically } from "../../checkout/files.ts";
-import { VouchError } from "../../core/errors.ts";
-import { fingerprint, sha256 } from "../../core/hash.ts";
-import { shellWord } from "../../core/text.ts";
+import { VouchError } from "../../core/errors/errors.ts";
+import { writeAtomically } from "../../system/files/files.ts";
+import { fingerprint, sha256 } from "../../util/hash/hash.ts";
+import { shellWord } from "../../util/text/text.ts";
 import { callersPath, type Layout, stateFolder } from "../layout.ts";
 import { KEY_LENGTH } from "../runs/amend.ts";
 import { commandFor, jsonText, type RunFolder, recallInRun } from "../runs/folder.ts";

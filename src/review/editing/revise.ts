@@ -1,11 +1,11 @@
 import { resolve } from "node:path";
 import { dump } from "js-yaml";
-import { readText } from "../../checkout/files.ts";
-import { askGit } from "../../checkout/git.ts";
-import type { Workspace } from "../../checkout/workspace.ts";
-import { VouchError } from "../../core/errors.ts";
-import { fingerprint } from "../../core/hash.ts";
-import { plural, quoted, shellWord, someOf, unique } from "../../core/text.ts";
+import type { Workspace } from "../../checkout/workspace/workspace.ts";
+import { VouchError } from "../../core/errors/errors.ts";
+import { readText } from "../../system/files/files.ts";
+import { askGit } from "../../system/git/git.ts";
+import { fingerprint } from "../../util/hash/hash.ts";
+import { plural, quoted, shellWord, someOf, unique } from "../../util/text/text.ts";
 import { Rejection } from "../answer.ts";
 import type { ReviseRequest } from "../index.ts";
 import { callersPath } from "../layout.ts";

@@ -1,9 +1,9 @@
 import { existsSync, readdirSync } from "node:fs";
 import { join, posix } from "node:path";
-import { unlessDiskFails } from "../../checkout/files.ts";
-import { decodeText } from "../../core/decode.ts";
-import { VouchError } from "../../core/errors.ts";
-import { LIMITS } from "../../core/limits.ts";
+import { VouchError } from "../../core/errors/errors.ts";
+import { decodeText } from "../../core/input/decode.ts";
+import { LIMITS } from "../../core/input/limits.ts";
+import { unlessDiskFails } from "../../system/files/files.ts";
 import { givenPath, type Layout } from "../layout.ts";
 import { textsIn } from "../markdown.ts";
 import { Note } from "../note.ts";

@@ -1,6 +1,6 @@
 import { posix } from "node:path";
-import { LIMITS } from "../../core/limits.ts";
-import { clip } from "../../core/text.ts";
+import { LIMITS } from "../../core/input/limits.ts";
+import { clip } from "../../util/text/text.ts";
 import { loadCatalog } from "../catalog.ts";
 import { type Criterion, plainCriterion } from "../criterion.ts";
 import { type Judged, jobsFor, judge } from "../jobs.ts";

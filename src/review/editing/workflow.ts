@@ -1,9 +1,9 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
-import type { Workspace } from "../../checkout/workspace.ts";
-import { VouchError } from "../../core/errors.ts";
-import type { Notice, Reply } from "../../core/operation.ts";
-import { NO_SPEND } from "../../core/spend.ts";
+import type { Workspace } from "../../checkout/workspace/workspace.ts";
+import { VouchError } from "../../core/errors/errors.ts";
+import { NO_SPEND } from "../../core/model-call/spend.ts";
+import type { Notice, Reply } from "../../core/operation/operation.ts";
 import { callersPath, type Layout, layoutOf, stateFolder } from "../layout.ts";
 import { commandFor, hasRecord, type RunFolder, readInRun, writeInRun } from "../runs/folder.ts";
 import { isUndisturbed } from "../runs/guard.ts";

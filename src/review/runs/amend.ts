@@ -1,9 +1,9 @@
-import type { Workspace } from "../../checkout/workspace.ts";
-import { VouchError } from "../../core/errors.ts";
-import type { Reply } from "../../core/operation.ts";
-import { NO_USAGE } from "../../core/spend.ts";
-import { didYouMean, quoted, someOf, unique } from "../../core/text.ts";
+import type { Workspace } from "../../checkout/workspace/workspace.ts";
+import { VouchError } from "../../core/errors/errors.ts";
+import { NO_USAGE } from "../../core/model-call/spend.ts";
+import type { Reply } from "../../core/operation/operation.ts";
 import { readAttempt } from "../../models/ask-harness.ts";
+import { didYouMean, quoted, someOf, unique } from "../../util/text/text.ts";
 import { layoutOf } from "../layout.ts";
 import { commandFor, runFolderNamed } from "./folder.ts";
 import { hold } from "./hold.ts";

@@ -1,10 +1,10 @@
 import { existsSync, mkdirSync, readFileSync } from "node:fs";
 import { join, resolve } from "node:path";
-import { pathWithin, readBytes, unlessDiskFails, writeAtomically } from "../../checkout/files.ts";
-import { isoTime } from "../../core/duration.ts";
-import { systemCode, VouchError } from "../../core/errors.ts";
-import { MIB } from "../../core/limits.ts";
-import { quoted, shellWord } from "../../core/text.ts";
+import { systemCode, VouchError } from "../../core/errors/errors.ts";
+import { isoTime } from "../../core/input/duration.ts";
+import { MIB } from "../../core/input/limits.ts";
+import { pathWithin, readBytes, unlessDiskFails, writeAtomically } from "../../system/files/files.ts";
+import { quoted, shellWord } from "../../util/text/text.ts";
 import { callersPath, type Layout, stateFolder } from "../layout.ts";
 
 const RECORD = "run.json";

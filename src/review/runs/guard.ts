@@ -1,9 +1,9 @@
-import { git, headOf } from "../../checkout/git.ts";
 import { hashFile, statFile } from "../../checkout/snapshot/blob.ts";
 import { displayPath } from "../../checkout/snapshot/byte-paths.ts";
-import type { Workspace } from "../../checkout/workspace.ts";
-import { VouchError } from "../../core/errors.ts";
-import { unique } from "../../core/text.ts";
+import type { Workspace } from "../../checkout/workspace/workspace.ts";
+import { VouchError } from "../../core/errors/errors.ts";
+import { git, headOf } from "../../system/git/git.ts";
+import { unique } from "../../util/text/text.ts";
 import type { Layout } from "../layout.ts";
 
 /** What changed in the checkout while a run was open, by whoever's hand. */

@@ -1,8 +1,8 @@
 import { linkSync, mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { unlessDiskFails, writeAtomically } from "../../checkout/files.ts";
-import { isGone, type Process, processWith } from "../../checkout/processes.ts";
-import { systemCode, VouchError } from "../../core/errors.ts";
+import { systemCode, VouchError } from "../../core/errors/errors.ts";
+import { unlessDiskFails, writeAtomically } from "../../system/files/files.ts";
+import { isGone, type Process, processWith } from "../../system/process/process-status.ts";
 
 /**
  * Makes this process the one holder of a run, and returns what ends that. Each holder creates the next numbered file,

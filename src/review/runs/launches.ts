@@ -1,9 +1,9 @@
 import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
-import { unlessDiskFails, writeAtomically } from "../../checkout/files.ts";
-import type { Process } from "../../checkout/processes.ts";
 import type { HookedHarness } from "../../harnesses/index.ts";
 import type { Attempt } from "../../models/question.ts";
+import { unlessDiskFails, writeAtomically } from "../../system/files/files.ts";
+import type { Process } from "../../system/process/process-status.ts";
 
 /** One attempt at a call. It is written before the model is asked, and again as soon as the answer is in. */
 export interface Launch {

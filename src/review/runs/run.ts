@@ -1,16 +1,24 @@
 import { join } from "node:path";
-import { writeAtomically } from "../../checkout/files.ts";
-import { isGone, processWith } from "../../checkout/processes.ts";
 import type { Profile } from "../../checkout/project/profile-schema.ts";
-import type { Workspace } from "../../checkout/workspace.ts";
-import { isoTime } from "../../core/duration.ts";
-import { toVouchError } from "../../core/errors.ts";
-import { fingerprint } from "../../core/hash.ts";
-import { type Budget, formatBudget, NO_SPEND, NO_USAGE, type Spend, shareUsed, withUsage } from "../../core/spend.ts";
-import { grouped } from "../../core/text.ts";
+import type { Workspace } from "../../checkout/workspace/workspace.ts";
+import { toVouchError } from "../../core/errors/errors.ts";
+import { isoTime } from "../../core/input/duration.ts";
+import {
+  type Budget,
+  formatBudget,
+  NO_SPEND,
+  NO_USAGE,
+  type Spend,
+  shareUsed,
+  withUsage,
+} from "../../core/model-call/spend.ts";
 import { readAttempt } from "../../models/ask-harness.ts";
 import { ask, checkAttempt, type Meter, whyUnanswered } from "../../models/models.ts";
 import { type Attempt, type Question, UNANSWERED } from "../../models/question.ts";
+import { writeAtomically } from "../../system/files/files.ts";
+import { isGone, processWith } from "../../system/process/process-status.ts";
+import { fingerprint } from "../../util/hash/hash.ts";
+import { grouped } from "../../util/text/text.ts";
 import { problemIn, Rejection } from "../answer.ts";
 import type { RunFolder } from "./folder.ts";
 import { type Launch, Launches } from "./launches.ts";

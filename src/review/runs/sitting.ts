@@ -1,7 +1,7 @@
 import pLimit, { type LimitFunction } from "p-limit";
-import { hasLedger, type Workspace } from "../../checkout/workspace.ts";
-import type { Notice } from "../../core/operation.ts";
-import { parseBudget, type Spend } from "../../core/spend.ts";
+import { hasLedger, type Workspace } from "../../checkout/workspace/workspace.ts";
+import { parseBudget, type Spend } from "../../core/model-call/spend.ts";
+import type { Notice } from "../../core/operation/operation.ts";
 import { spaceMeter } from "../../models/space-meter.ts";
 import type { Layout } from "../layout.ts";
 import { parseTimeout } from "../timeout.ts";

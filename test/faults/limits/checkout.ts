@@ -6,10 +6,10 @@ import { bounded, concernOf } from "../../../src/checkout/guard/compare/finding.
 import { textAt } from "../../../src/checkout/guard/compare/text-file.ts";
 import { evidenceOf } from "../../../src/checkout/runner/check-run.ts";
 import { JUnitReader } from "../../../src/checkout/test-reports/junit.ts";
-import { claimsCompletion } from "../../../src/core/completion.ts";
-import { linesOf } from "../../../src/core/concern.ts";
-import { parseInput } from "../../../src/core/operation.ts";
-import { readRequest } from "../../../src/core/request.ts";
+import { claimsCompletion } from "../../../src/core/activity/completion-claim.ts";
+import { readRequest } from "../../../src/core/activity/prompt-intent.ts";
+import { parseInput } from "../../../src/core/operation/operation.ts";
+import { linesOf } from "../../../src/core/verdict/concern.ts";
 import { Tally } from "../../../src/ecosystems/interface/tally.ts";
 import { promptFor } from "../../../src/worker/task-prompt.ts";
 import { atWork } from "../../support/agents.ts";

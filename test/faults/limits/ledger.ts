@@ -1,5 +1,5 @@
 import { expect } from "vitest";
-import { wordsOf } from "../../../src/core/words.ts";
+import { wordsOf } from "../../../src/util/text/words.ts";
 import { importing } from "../../import/samples.ts";
 import { define, definitionText } from "../../support/definitions.ts";
 import { serve } from "../../support/server.ts";

@@ -1,7 +1,7 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
-import { LIMITS } from "../../../src/core/limits.ts";
+import { LIMITS } from "../../../src/core/input/limits.ts";
 import { PROJECT_ROOT } from "../../support/sandbox.ts";
 import { amount } from "../../support/soak.ts";
 import { AGENTS, CHECKS } from "./checkout.ts";

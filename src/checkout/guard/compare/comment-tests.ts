@@ -1,4 +1,4 @@
-import type { SourceLine } from "../../../core/concern.ts";
+import type { SourceLine } from "../../../core/verdict/concern.ts";
 import type { Language } from "../../../ecosystems/interface/language.ts";
 
 import { differing, type Finding } from "./finding.ts";

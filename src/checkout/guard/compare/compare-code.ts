@@ -1,7 +1,7 @@
-import type { SourceLine } from "../../../core/concern.ts";
-import { quoted } from "../../../core/text.ts";
+import type { SourceLine } from "../../../core/verdict/concern.ts";
 import type { Language, TestDeclaration } from "../../../ecosystems/interface/language.ts";
 import { descendants, namesIn, type Syntax } from "../../../ecosystems/interface/syntax.ts";
+import { quoted } from "../../../util/text/text.ts";
 import { compareImports } from "./compare-imports.ts";
 import { differing, type Finding } from "./finding.ts";
 import { blocksInSameFrame } from "./frame.ts";

@@ -1,6 +1,6 @@
-import { linesOf, type SourceLine } from "../../../core/concern.ts";
-import { quoted } from "../../../core/text.ts";
+import { linesOf, type SourceLine } from "../../../core/verdict/concern.ts";
 import { anyOf, ECOSYSTEMS, ecosystemOf } from "../../../ecosystems/index.ts";
+import { quoted } from "../../../util/text/text.ts";
 import { differing, type Finding } from "./finding.ts";
 import type { TextFile } from "./text-file.ts";
 

@@ -1,8 +1,8 @@
 import { diffArrays } from "diff";
-import type { Concern, SourceLine } from "../../../core/concern.ts";
-import { fingerprint } from "../../../core/hash.ts";
-import { LIMITS } from "../../../core/limits.ts";
-import { clip, plural } from "../../../core/text.ts";
+import { LIMITS } from "../../../core/input/limits.ts";
+import type { Concern, SourceLine } from "../../../core/verdict/concern.ts";
+import { fingerprint } from "../../../util/hash/hash.ts";
+import { clip, plural } from "../../../util/text/text.ts";
 
 /** One way in which a change weakens the tests, with the lines that do it. */
 export interface Finding {

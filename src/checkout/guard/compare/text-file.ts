@@ -1,5 +1,5 @@
-import { decodeText } from "../../../core/decode.ts";
-import { LIMITS } from "../../../core/limits.ts";
+import { decodeText } from "../../../core/input/decode.ts";
+import { LIMITS } from "../../../core/input/limits.ts";
 import type { Content } from "../../content/content.ts";
 
 /** One version of a file. */

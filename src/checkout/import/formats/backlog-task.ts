@@ -1,5 +1,5 @@
 import { FAILSAFE_SCHEMA, load } from "js-yaml";
-import { messageOf } from "../../../core/errors.ts";
+import { messageOf } from "../../../core/errors/errors.ts";
 import { criteriaIn, type Draft, draftOf, linksTo } from "../draft.ts";
 import { type Fields, isFields, Reading } from "../values.ts";
 

@@ -1,6 +1,6 @@
-import { messageOf, VouchError } from "../../../core/errors.ts";
-import { slipIn } from "../../../core/slips.ts";
-import { clip, quoted } from "../../../core/text.ts";
+import { messageOf, VouchError } from "../../../core/errors/errors.ts";
+import { slipIn } from "../../../core/input/syntax-hints.ts";
+import { clip, quoted } from "../../../util/text/text.ts";
 import { type Backlog, criteriaIn, type Draft, type DraftLink, draftOf, type Skip, withSections } from "../draft.ts";
 import { jsonItems } from "../json-items.ts";
 import { linesOf, type TextFile } from "../text-file.ts";

@@ -1,5 +1,5 @@
-import { VouchError } from "../../../core/errors.ts";
-import type { OtherField } from "../../../core/import.ts";
+import { VouchError } from "../../../core/errors/errors.ts";
+import type { OtherField } from "../../../core/import/import-formats.ts";
 import { type Backlog, type Draft, draftOf, linksTo, type Skip } from "../draft.ts";
 import { jsonItems } from "../json-items.ts";
 import type { TextFile } from "../text-file.ts";

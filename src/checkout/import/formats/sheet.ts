@@ -1,11 +1,11 @@
 import { Readable } from "node:stream";
 import { CsvError, type Options, parse } from "csv-parse";
 import { parse as parseText } from "csv-parse/sync";
-import { VouchError } from "../../../core/errors.ts";
-import type { OtherField } from "../../../core/import.ts";
-import { CLASSIFICATIONS } from "../../../core/kinds.ts";
-import { LIMITS } from "../../../core/limits.ts";
-import { clip, quoted } from "../../../core/text.ts";
+import { VouchError } from "../../../core/errors/errors.ts";
+import type { OtherField } from "../../../core/import/import-formats.ts";
+import { LIMITS } from "../../../core/input/limits.ts";
+import { CLASSIFICATIONS } from "../../../core/task/entry-kinds.ts";
+import { clip, quoted } from "../../../util/text/text.ts";
 import { unguarded } from "../../transfer/formula.ts";
 import { DATE_ORDERS, parseDate } from "../dates.ts";
 import { type Backlog, criteriaIn, type Draft, draftOf, linksTo } from "../draft.ts";

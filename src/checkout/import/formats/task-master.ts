@@ -1,4 +1,4 @@
-import { quoted, someOf } from "../../../core/text.ts";
+import { quoted, someOf } from "../../../util/text/text.ts";
 import { type Backlog, criteriaIn, type Draft, draftOf, linksTo, type Skip, withSections } from "../draft.ts";
 import { jsonItems } from "../json-items.ts";
 import type { Steps } from "../json-leaves.ts";

@@ -1,6 +1,6 @@
 import type { Output } from "../../../app/operations.ts";
-import { formatDuration } from "../../../core/duration.ts";
-import { plural } from "../../../core/text.ts";
+import { formatDuration } from "../../../core/input/duration.ts";
+import { plural } from "../../../util/text/text.ts";
 import { columns, facts, localTime, type Rendering, type Screen } from "../../output/output.ts";
 import { toolCounts } from "../proof/render-activity.ts";
 

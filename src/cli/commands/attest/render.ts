@@ -1,5 +1,5 @@
 import type { Output } from "../../../app/operations.ts";
-import { shellWord, someOf } from "../../../core/text.ts";
+import { shellWord, someOf } from "../../../util/text/text.ts";
 import { joined, localTime, paintVerdict, type Rendering, type Screen, shortened } from "../../output/output.ts";
 
 export function renderAttested(reply: Output<"attest">, screen: Screen): Rendering {

@@ -1,5 +1,5 @@
 // Commands that manage definitions, and the tasks that are filed under them.
-import { readText } from "../../../checkout/files.ts";
+import { readText } from "../../../system/files/files.ts";
 import { type AnyCommand, command } from "../../command-spec/command-spec.ts";
 import { runControls } from "../../command-spec/controls.ts";
 import { PAGING, REASON, RESTRICTION, SPACE } from "../../command-spec/shared-flags.ts";

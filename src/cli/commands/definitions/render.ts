@@ -1,7 +1,7 @@
 import type { Output } from "../../../app/operations.ts";
-import { plural, someOf } from "../../../core/text.ts";
 import type { DefinitionView } from "../../../ledger/definitions/view.ts";
-import { acceptanceOf, termRows } from "../../../wording/terms.ts";
+import { plural, someOf } from "../../../util/text/text.ts";
+import { acceptanceOf, termRows } from "../../../wording/wording.ts";
 import { columns, facts, type Rendering, type Screen, shortened } from "../../output/output.ts";
 
 const stateOf = ({ state }: DefinitionView) => (state === "in-force" ? "in force" : state);

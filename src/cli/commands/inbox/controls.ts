@@ -1,5 +1,5 @@
-import type { CallControls } from "../../../checkout/workspace.ts";
-import { STDOUT } from "../../../system/stdio.ts";
+import type { CallControls } from "../../../checkout/workspace/workspace.ts";
+import { STDOUT } from "../../../system/process/stdio.ts";
 import { harmlessCopy, jsonLine } from "../../../util/text/escape.ts";
 import type { Surroundings } from "../../command-spec/command-spec.ts";
 import { interruptible } from "../../command-spec/controls.ts";

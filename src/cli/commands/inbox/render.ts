@@ -1,7 +1,7 @@
 import type { Output } from "../../../app/operations.ts";
-import { plural } from "../../../core/text.ts";
 import type { Item } from "../../../ledger/inbox/items.ts";
 import type { Page } from "../../../ledger/paging.ts";
+import { plural } from "../../../util/text/text.ts";
 import { moreOf, type Rendering, type Screen } from "../../output/output.ts";
 import { taskRows } from "../tasks/render-lists.ts";
 

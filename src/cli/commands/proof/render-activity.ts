@@ -1,7 +1,7 @@
 import type { Output } from "../../../app/operations.ts";
-import type { Activity } from "../../../core/activity.ts";
-import { formatDuration } from "../../../core/duration.ts";
-import { plural, shellWord, someOf } from "../../../core/text.ts";
+import type { Activity } from "../../../core/activity/activity.ts";
+import { formatDuration } from "../../../core/input/duration.ts";
+import { plural, shellWord, someOf } from "../../../util/text/text.ts";
 import { joined, type Screen, shortened } from "../../output/output.ts";
 
 export const toolCounts = ({ tools }: Activity, shown: number) => {

@@ -1,5 +1,5 @@
-import { type Concern, describeConcern, type SourceLine } from "../../../core/concern.ts";
-import { plural } from "../../../core/text.ts";
+import { type Concern, describeConcern, type SourceLine } from "../../../core/verdict/concern.ts";
+import { plural } from "../../../util/text/text.ts";
 import type { Screen } from "../../output/output.ts";
 
 /** Each concern with its exact lines, as a diff. Unless all is asked for, it stops after `room` lines. */

@@ -1,5 +1,5 @@
 import type { Output } from "../../../app/operations.ts";
-import { plural } from "../../../core/text.ts";
+import { plural } from "../../../util/text/text.ts";
 import type { Colour } from "../../output/colours.ts";
 import type { Rendering, Screen } from "../../output/output.ts";
 

@@ -1,6 +1,6 @@
 import type { Output } from "../../../app/operations.ts";
-import { plural } from "../../../core/text.ts";
 import type { Rechecked } from "../../../ledger/proof/recheck.ts";
+import { plural } from "../../../util/text/text.ts";
 import type { Colour } from "../../output/colours.ts";
 import { columns, joined, paintVerdict, type Rendering, type Screen, shortened } from "../../output/output.ts";
 import { runLines } from "./render.ts";

@@ -1,4 +1,4 @@
-import type { ReviewCounts } from "../../../core/required-review.ts";
+import type { ReviewCounts } from "../../../core/verdict/required-review.ts";
 
 export const counted = (counts: Record<string, number>) =>
   Object.entries(counts)

@@ -1,8 +1,8 @@
 import type { Output } from "../../../app/operations.ts";
 import type { CheckRun } from "../../../checkout/runner/check-run.ts";
-import { formatDuration } from "../../../core/duration.ts";
-import { describeTests } from "../../../core/run-result.ts";
-import type { Requirement, RequirementState } from "../../../core/verdict.ts";
+import { formatDuration } from "../../../core/input/duration.ts";
+import { describeTests } from "../../../core/verdict/run-result.ts";
+import type { Requirement, RequirementState } from "../../../core/verdict/verdict.ts";
 import type { Judgement } from "../../../ledger/proof/judge.ts";
 import { indented } from "../../../util/text/escape.ts";
 import type { Colour } from "../../output/colours.ts";

@@ -1,5 +1,5 @@
-import type { CallControls } from "../../../checkout/workspace.ts";
-import { STDERR } from "../../../system/stdio.ts";
+import type { CallControls } from "../../../checkout/workspace/workspace.ts";
+import { STDERR } from "../../../system/process/stdio.ts";
 import type { Surroundings } from "../../command-spec/command-spec.ts";
 import { interruptible } from "../../command-spec/controls.ts";
 import { painterFor } from "../../output/colours.ts";

@@ -1,6 +1,6 @@
 import type { Output } from "../../../app/operations.ts";
-import { someOf } from "../../../core/text.ts";
 import type { WorkflowReport } from "../../../review/editing/outcome.ts";
+import { someOf } from "../../../util/text/text.ts";
 import { columns, facts, joined, type Rendering, type Screen, shortened } from "../../output/output.ts";
 import { flawLines, guardLines, spendLines } from "./render.ts";
 

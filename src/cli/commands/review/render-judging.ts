@@ -1,6 +1,6 @@
 import type { Output } from "../../../app/operations.ts";
-import { formatBudget, formatSpend } from "../../../core/spend.ts";
-import { plural } from "../../../core/text.ts";
+import { formatBudget, formatSpend } from "../../../core/model-call/spend.ts";
+import { plural } from "../../../util/text/text.ts";
 import { columns, joined, type Rendering, type Screen } from "../../output/output.ts";
 
 export function renderSpending(spending: Output<"review_spend">, { paint }: Screen): Rendering {

@@ -1,10 +1,10 @@
 import type { Output } from "../../../app/operations.ts";
-import { formatSpend } from "../../../core/spend.ts";
-import { clip, plural, shellWord, someOf, unique } from "../../../core/text.ts";
+import { formatSpend } from "../../../core/model-call/spend.ts";
 import type { Amended } from "../../../review/runs/amend.ts";
 import type { Flaw } from "../../../review/shelf.ts";
 import type { ReviewStatus, StatusRow } from "../../../review/status.ts";
 import type { SweepReport, SweptPair } from "../../../review/sweep.ts";
+import { clip, plural, shellWord, someOf, unique } from "../../../util/text/text.ts";
 import type { Colour } from "../../output/colours.ts";
 import { columns, moreOf, type Rendering, type Screen, section, shortened } from "../../output/output.ts";
 import { counted, countsLine } from "../proof/render-review-counts.ts";

@@ -1,6 +1,6 @@
 import type { Output } from "../../../app/operations.ts";
-import { plural, someOf } from "../../../core/text.ts";
 import type { EntryLine } from "../../../ledger/entries/lines.ts";
+import { plural, someOf } from "../../../util/text/text.ts";
 import { columns, joined, moreOf, type Rendering, type Screen, shortened } from "../../output/output.ts";
 import { standingOf } from "../talk/render.ts";
 

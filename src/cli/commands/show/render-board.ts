@@ -1,6 +1,6 @@
-import { plural, someOf } from "../../../core/text.ts";
 import type { Board, BoardSummary } from "../../../ledger/spaces/board.ts";
 import type { SessionView } from "../../../ledger/spaces/presence.ts";
+import { plural, someOf } from "../../../util/text/text.ts";
 import { columns, facts, joined, localTime, moreOf, type Rendering, type Screen } from "../../output/output.ts";
 import { taskRows } from "../tasks/render-lists.ts";
 

@@ -1,11 +1,11 @@
-import { plural, shellWord } from "../../../core/text.ts";
 import type { EntryView } from "../../../ledger/entries/view.ts";
 import type { Lines, ShownSource } from "../../../ledger/sources/read-source.ts";
 import type { Feed } from "../../../ledger/talk/feed.ts";
 import type { ReportView } from "../../../ledger/talk/reports.ts";
 import { indented } from "../../../util/text/escape.ts";
-import { readersOf } from "../../../wording/terms.ts";
+import { plural, shellWord } from "../../../util/text/text.ts";
 import { trailText } from "../../../wording/trail.ts";
+import { readersOf } from "../../../wording/wording.ts";
 import {
   facts,
   joined,

@@ -1,12 +1,12 @@
-import { LIMITS } from "../../../core/limits.ts";
-import { isHandedOff } from "../../../core/task.ts";
-import { countFitting, someOf } from "../../../core/text.ts";
+import { LIMITS } from "../../../core/input/limits.ts";
+import { isHandedOff } from "../../../core/task/task.ts";
 import type { Handoff } from "../../../ledger/tasks/handoff-record.ts";
 import type { TaskStory } from "../../../ledger/tasks/read-task.ts";
 import { indented } from "../../../util/text/escape.ts";
+import { countFitting, someOf } from "../../../util/text/text.ts";
 import { originText } from "../../../wording/origin.ts";
-import { readersOf, termRows } from "../../../wording/terms.ts";
 import { refText } from "../../../wording/trail.ts";
+import { readersOf, termRows } from "../../../wording/wording.ts";
 import {
   columns,
   facts,

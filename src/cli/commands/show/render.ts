@@ -1,10 +1,10 @@
 import type { Output } from "../../../app/operations.ts";
-import { formatDuration } from "../../../core/duration.ts";
-import { describeResult } from "../../../core/run-result.ts";
-import { countFitting, plural } from "../../../core/text.ts";
+import { formatDuration } from "../../../core/input/duration.ts";
+import { describeResult } from "../../../core/verdict/run-result.ts";
 import type { RunView } from "../../../ledger/proof/runs.ts";
 import { indented } from "../../../util/text/escape.ts";
-import { LOG_PRUNED } from "../../../wording/terms.ts";
+import { countFitting, plural } from "../../../util/text/text.ts";
+import { LOG_PRUNED } from "../../../wording/wording.ts";
 import { localTime, type Rendering, type Screen } from "../../output/output.ts";
 import { peopleLines, renderBoard } from "./render-board.ts";
 import { renderFeed, renderReport, renderSource } from "./render-source.ts";

@@ -1,10 +1,10 @@
 // Commands that write notes, assets and the chronicle, and trace what rests on them.
 
 import type { Input } from "../../../app/operations.ts";
-import { readBytes } from "../../../checkout/files.ts";
-import { VouchError } from "../../../core/errors.ts";
-import { CONTEXT_KINDS } from "../../../core/kinds.ts";
-import { LIMITS } from "../../../core/limits.ts";
+import { VouchError } from "../../../core/errors/errors.ts";
+import { LIMITS } from "../../../core/input/limits.ts";
+import { CONTEXT_KINDS } from "../../../core/task/entry-kinds.ts";
+import { readBytes } from "../../../system/files/files.ts";
 import { type AnyCommand, command } from "../../command-spec/command-spec.ts";
 import { AUDIENCE, MENTION, PAGING, PRIVATE, REASON, RESTRICTION, SPACE } from "../../command-spec/shared-flags.ts";
 import { renderFound, renderImpact } from "../search/render.ts";

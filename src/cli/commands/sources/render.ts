@@ -1,6 +1,6 @@
 import type { Output } from "../../../app/operations.ts";
-import { plural } from "../../../core/text.ts";
 import type { Written } from "../../../ledger/entries/view.ts";
+import { plural } from "../../../util/text/text.ts";
 import { joined, type Rendering, type Screen } from "../../output/output.ts";
 import { renderWritten } from "../talk/render.ts";
 

@@ -1,6 +1,6 @@
-import { plural } from "../../../core/text.ts";
 import type { Recap } from "../../../ledger/recap/recap.ts";
 import { indented } from "../../../util/text/escape.ts";
+import { plural } from "../../../util/text/text.ts";
 import { joined, localTime, type Rendering, type Screen, shortened } from "../../output/output.ts";
 
 const behind = (changes: number, { paint }: Screen) =>

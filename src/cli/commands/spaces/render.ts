@@ -1,7 +1,7 @@
 import type { Output } from "../../../app/operations.ts";
-import { clip, plural } from "../../../core/text.ts";
 import type { EntryLine } from "../../../ledger/entries/lines.ts";
 import type { Membership } from "../../../ledger/spaces/spaces.ts";
+import { clip, plural } from "../../../util/text/text.ts";
 import { columns, joined, moreOf, paintVerdict, type Rendering, type Screen, section } from "../../output/output.ts";
 import { entryLines } from "../search/render.ts";
 import { summaryLines } from "../show/render-board.ts";

@@ -2,7 +2,7 @@ import type { Output } from "../../../app/operations.ts";
 import type { Post } from "../../../ledger/entries/lines.ts";
 import type { Written } from "../../../ledger/entries/view.ts";
 import { indented } from "../../../util/text/escape.ts";
-import { readersOf } from "../../../wording/terms.ts";
+import { readersOf } from "../../../wording/wording.ts";
 import { columns, joined, localTime, type Rendering, type Screen, shortened } from "../../output/output.ts";
 
 /** What qualifies an entry wherever it is shown. */

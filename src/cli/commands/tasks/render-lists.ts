@@ -1,7 +1,7 @@
 import type { Output } from "../../../app/operations.ts";
-import { isHandedOff } from "../../../core/task.ts";
-import { someOf } from "../../../core/text.ts";
+import { isHandedOff } from "../../../core/task/task.ts";
 import type { TaskSummary } from "../../../ledger/tasks/view.ts";
+import { someOf } from "../../../util/text/text.ts";
 import { columns, joined, moreOf, paintVerdict, type Rendering, type Screen, shortened } from "../../output/output.ts";
 
 type TaskPage = Output<"list_tasks">;

@@ -1,10 +1,10 @@
-import { WORK_CHECK } from "../../../core/task.ts";
-import { someOf, unique } from "../../../core/text.ts";
-import { awaitsRun } from "../../../core/verdict.ts";
+import { WORK_CHECK } from "../../../core/task/task.ts";
+import { awaitsRun } from "../../../core/verdict/verdict.ts";
 import type { MovedTask } from "../../../ledger/tasks/set-status.ts";
 import type { TaskView } from "../../../ledger/tasks/view.ts";
 import { indented } from "../../../util/text/escape.ts";
-import { readersOf, termRows } from "../../../wording/terms.ts";
+import { someOf, unique } from "../../../util/text/text.ts";
+import { readersOf, termRows } from "../../../wording/wording.ts";
 import { facts, joined, paintVerdict, type Rendering, type Screen, shortened } from "../../output/output.ts";
 import { requirementLines } from "../proof/render.ts";
 import { workLines } from "../proof/render-findings.ts";

@@ -1,5 +1,5 @@
 import type { Output } from "../../../app/operations.ts";
-import { EVERY_SPACE, type Roles } from "../../../core/roles.ts";
+import { EVERY_SPACE, type Roles } from "../../../core/operation/roles.ts";
 import type { Identity } from "../../../ledger/identity.ts";
 import { columns, joined, localTime, moreOf, type Rendering, type Screen } from "../../output/output.ts";
 

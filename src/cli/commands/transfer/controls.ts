@@ -1,6 +1,6 @@
-import type { CallControls } from "../../../checkout/workspace.ts";
-import { ReaderGone } from "../../../core/errors.ts";
-import { STDERR, STDOUT } from "../../../system/stdio.ts";
+import type { CallControls } from "../../../checkout/workspace/workspace.ts";
+import { ReaderGone } from "../../../core/errors/errors.ts";
+import { STDERR, STDOUT } from "../../../system/process/stdio.ts";
 import { harmless } from "../../../util/text/escape.ts";
 import type { Surroundings } from "../../command-spec/command-spec.ts";
 import { interruptible } from "../../command-spec/controls.ts";

@@ -1,7 +1,7 @@
 import type { Backup } from "../../../checkout/transfer/backup.ts";
 import type { Exported } from "../../../checkout/transfer/export.ts";
-import { plural } from "../../../core/text.ts";
 import type { Erasure } from "../../../ledger/transfer/erase.ts";
+import { plural } from "../../../util/text/text.ts";
 import type { Rendering } from "../../output/output.ts";
 
 export function renderExport({ tasks, output }: Exported): Rendering {

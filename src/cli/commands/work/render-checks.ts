@@ -1,7 +1,7 @@
 import type { Output } from "../../../app/operations.ts";
-import { plural } from "../../../core/text.ts";
 import type { Comparison } from "../../../ledger/work/assess.ts";
 import type { Position } from "../../../ledger/work/desk.ts";
+import { plural } from "../../../util/text/text.ts";
 import { joined, type Rendering, type Screen, shortened } from "../../output/output.ts";
 import { feedbackLines, findingLines, paintOutcome } from "../proof/render-findings.ts";
 import { workHeading } from "./render.ts";

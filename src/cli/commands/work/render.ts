@@ -1,11 +1,11 @@
 import type { Output } from "../../../app/operations.ts";
-import { plural, someOf } from "../../../core/text.ts";
 import type { Edited } from "../../../ledger/work/artifact.ts";
 import type { Position } from "../../../ledger/work/desk.ts";
 import type { QuotationView } from "../../../ledger/work/evidence.ts";
 import type { Revised } from "../../../ledger/work/feedback.ts";
 import type { RuleView } from "../../../ledger/work/show.ts";
 import { indented } from "../../../util/text/escape.ts";
+import { plural, someOf } from "../../../util/text/text.ts";
 import { columns, joined, localTime, type Rendering, type Screen, section, shortened } from "../../output/output.ts";
 import { feedbackLines, paintOutcome } from "../proof/render-findings.ts";
 

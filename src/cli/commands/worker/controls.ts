@@ -1,7 +1,7 @@
-import type { CallControls } from "../../../checkout/workspace.ts";
-import { clip } from "../../../core/text.ts";
-import { STDERR } from "../../../system/stdio.ts";
+import type { CallControls } from "../../../checkout/workspace/workspace.ts";
+import { STDERR } from "../../../system/process/stdio.ts";
 import { harmless } from "../../../util/text/escape.ts";
+import { clip } from "../../../util/text/text.ts";
 import type { Surroundings } from "../../command-spec/command-spec.ts";
 import { interruptible } from "../../command-spec/controls.ts";
 

@@ -1,5 +1,5 @@
 import type { Output } from "../../../app/operations.ts";
-import { plural } from "../../../core/text.ts";
+import { plural } from "../../../util/text/text.ts";
 import { columns, joined, type Rendering, type Screen, shortened } from "../../output/output.ts";
 
 export function renderWorker({ items, stopped }: Output<"run_worker">, screen: Screen): Rendering {

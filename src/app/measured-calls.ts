@@ -1,0 +1,105 @@
+import { projectFacts } from "../checkout/facts/project.ts";
+import { handOff, measureTask } from "../checkout/facts/proof.ts";
+import { claimNext, startTask, unmergedWork } from "../checkout/facts/start.ts";
+import { measuredStatus } from "../checkout/facts/status.ts";
+import type { Workspace } from "../checkout/workspace/workspace.ts";
+import { refType } from "../core/input/refs.ts";
+import type { InputOf, Reply, ResultOf } from "../core/operation/operation.ts";
+import type { LedgerOperationName } from "../ledger/ledger.ts";
+import type { LedgerOperations } from "../ledger/operations.ts";
+
+type MeasuredCall<Name extends LedgerOperationName> = (
+  workspace: Workspace,
+  input: InputOf<LedgerOperations[Name]>,
+) => Promise<Reply<ResultOf<LedgerOperations[Name]>>>;
+
+const fileAdapters = () => import("../checkout/work/work-files.ts");
+
+function examining<Name extends "artifact_audit" | "prose_audit" | "prose_review">(name: Name): MeasuredCall<Name> {
+  return async (workspace, input) => {
+    const { file } = input as { file?: string };
+    return file === undefined
+      ? workspace.ledger.call(name, input)
+      : (await fileAdapters()).examineFile(workspace, name, input, file);
+  };
+}
+
+/** Makes the call with its reviews' paths as ones from the top, and tells of a gate that this checkout lacks. */
+async function namingReviews<Input extends { reviews?: string[] | undefined }, Result>(
+  workspace: Workspace,
+  input: Input,
+  call: (input: Input) => Promise<Reply<Result>>,
+): Promise<Reply<Result>> {
+  if (!input.reviews) return call(input);
+  const { reviews, notices } = (await import("../review/for-tasks.ts")).nameReviews(workspace, input.reviews);
+  const reply = await call({ ...input, reviews });
+  return { ...reply, notices: [...reply.notices, ...notices] };
+}
+
+/** The ledger operations that need to know something of the checkout, each with the measuring that goes before it. */
+export const measuredCalls: { [Name in LedgerOperationName]?: MeasuredCall<Name> } = {
+  create_task: (workspace, given) =>
+    namingReviews(workspace, given, async (input) =>
+      workspace.ledger.call("create_task", input, { measured: await projectFacts(workspace) }),
+    ),
+
+  update_task: (workspace, given) =>
+    namingReviews(workspace, given, async (input) =>
+      workspace.ledger.call("update_task", input, {
+        measured: input.checks || input.drop_checks || input.definition ? await projectFacts(workspace) : undefined,
+      }),
+    ),
+
+  async ready_tasks(workspace, input) {
+    const page = await workspace.ledger.call("ready_tasks", input);
+    return { ...page, notices: [...page.notices, ...(await unmergedWork(workspace, page.items))] };
+  },
+
+  claim_next: claimNext,
+
+  async set_status(workspace, input) {
+    if (input.status === "done") return handOff(workspace, input);
+    return input.status === "doing" ? startTask(workspace, input) : workspace.ledger.call("set_status", input);
+  },
+
+  task_status: measuredStatus,
+
+  verify_definition: async (workspace, input) =>
+    (await import("../checkout/runner/verify-definition.ts")).verifyDefinition(workspace, input),
+
+  move_to_definition: async (workspace, input) =>
+    workspace.ledger.call("move_to_definition", input, { measured: await projectFacts(workspace) }),
+
+  retry_task: async (workspace, input) =>
+    workspace.ledger.call("retry_task", input, { measured: await projectFacts(workspace) }),
+
+  set_contract: async (workspace, input) =>
+    (await import("../checkout/contracts/bind-contract.ts")).bindContract(workspace, input),
+
+  async read(workspace, input) {
+    const { ledger } = workspace;
+    const type = input.view || input.cursor ? "list" : input.id === undefined ? "task" : refType(input.id);
+    if (type !== "task") return ledger.call("read", input);
+    const { task, measured } = await measureTask(workspace, input.id, { here: input.here });
+    return ledger.call("read", { ...input, id: task }, { measured });
+  },
+
+  artifact_edit: async (workspace, input) =>
+    input.file === undefined
+      ? workspace.ledger.call("artifact_edit", input)
+      : (await fileAdapters()).editFile(workspace, input, input.file),
+
+  artifact_audit: examining("artifact_audit"),
+  prose_audit: examining("prose_audit"),
+  prose_review: examining("prose_review"),
+
+  work_handoff: async (workspace, input) =>
+    (input.file ?? input.from) === undefined
+      ? workspace.ledger.call("work_handoff", input)
+      : (await fileAdapters()).publishHandoff(workspace, input),
+
+  async approve_work(workspace, input) {
+    const { measured } = await measureTask(workspace, input.task, {});
+    return workspace.ledger.call("approve_work", input, { measured });
+  },
+};

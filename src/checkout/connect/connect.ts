@@ -1,0 +1,71 @@
+import { existsSync, rmSync } from "node:fs";
+import { VouchError } from "../../core/errors/errors.ts";
+import type { Notice, Reply } from "../../core/operation/operation.ts";
+import type { Identity } from "../../ledger/identity.ts";
+import { type Checkout, connectionFile, markPlainFolder, plainCheckout } from "../repository/repository.ts";
+import { addressOf, type Connection, parseLedgerUrl, readConnection, saveConnection } from "../workspace/connection.ts";
+import type { Workspace } from "../workspace/workspace.ts";
+
+interface Connecting {
+  url?: string | undefined;
+  token?: string | undefined;
+  switch?: boolean | undefined;
+  forget?: boolean | undefined;
+}
+
+export interface Connected {
+  /** Without its password. Null once it is forgotten. */
+  url: string | null;
+  identity: Identity | null;
+}
+
+/** Keeps an address and a token for the clone, once the ledger there has answered to them. */
+export async function connect(workspace: Workspace, input: Connecting): Promise<Reply<Connected>> {
+  const checkout = workspace.checkout ?? plainCheckout(workspace.cwd);
+  if (input.forget) return forget(workspace, checkout, input);
+
+  const known = input.switch ? undefined : readConnection(checkout);
+  const given = input.url ?? (workspace.env.VOUCH_URL || known?.url);
+  if (!given) throw new VouchError("invalid_input", "Say where the ledger is.", "vouch connect https://HOST --token -");
+  const url = parseLedgerUrl(given);
+  const env = { VOUCH_URL: url, VOUCH_TOKEN: input.token ?? workspace.env.VOUCH_TOKEN };
+  const address = addressOf(known, env, workspace.caller.kind);
+  const { notices: _, ...identity } = await workspace.probe(address, known?.ledger);
+
+  const kept = url === known?.url ? known.tokens : undefined;
+  const tokens = "token" in address ? { ...kept, [identity.kind]: address.token } : undefined;
+  const connection = { ledger: identity.ledger, url, tokens };
+  markPlainFolder(checkout);
+  saveConnection(checkout, connection);
+  return { url: withoutPassword(url), identity, notices: noticesOn(workspace, checkout, connection, identity) };
+}
+
+function forget({ env }: Workspace, checkout: Checkout, { url, token }: Connecting): Reply<Connected> {
+  if ((url ?? token) !== undefined)
+    throw new VouchError("invalid_input", "--forget takes no URL or token.", "Use --switch to move to another ledger.");
+  rmSync(connectionFile(checkout), { force: true });
+  return { url: null, identity: null, notices: env.VOUCH_URL ? [overridden("VOUCH_URL")] : [] };
+}
+
+const withoutPassword = (url: string) => url.replace(/(\/\/[^/:@]*):.*@/, "$1@").replace(/\?.*/, "");
+
+const overridden = (variable: string): Notice => ({
+  code: "OVERRIDDEN",
+  message: `${variable} is set, and takes precedence over what is kept here.`,
+});
+
+function noticesOn({ env }: Workspace, checkout: Checkout, { url, tokens }: Connection, { name }: Identity): Notice[] {
+  const notices: Notice[] = [];
+  if (env.VOUCH_URL && env.VOUCH_URL.replace(/\/+$/, "") !== url) notices.push(overridden("VOUCH_URL"));
+  if (existsSync(checkout.ledgerFile))
+    notices.push({
+      code: "LOCAL_LEDGER",
+      message: "This clone's own ledger is kept, and no longer opened directly. Its tasks are not moved to the other.",
+    });
+  if (tokens && !tokens.agent)
+    notices.push({
+      code: "NO_AGENT_TOKEN",
+      message: `Agents here will act as ${name}/agent. To give them a name of their own, connect once more with an agent's token.`,
+    });
+  return notices;
+}

@@ -1,0 +1,66 @@
+import { VouchError } from "../../core/errors/errors.ts";
+import { MINUTE, parseDuration, SECOND } from "../../core/input/duration.ts";
+import type { Notice } from "../../core/operation/operation.ts";
+import type { Item } from "../../ledger/inbox/items.ts";
+import type { Workspace } from "../workspace/workspace.ts";
+
+export interface Heard {
+  /** What woke the caller. Empty where the wakes went to `onProgress` as they came. */
+  items: Item[];
+  /** How many wakes there were. */
+  total: number;
+  /** Pass it to the next `listen` to get exactly what came after. */
+  cursor: string;
+  ended: "woken" | "timeout" | "interrupted";
+  notices: Notice[];
+}
+
+interface Listening {
+  space?: string | undefined;
+  once?: boolean | undefined;
+  timeout?: string | undefined;
+  cursor?: string | undefined;
+}
+
+const POLL_INTERVAL = SECOND / 4;
+
+/** How long a ledger that was there may be away, say for a restart, before the listener gives up. */
+const OUTAGE_LIMIT = MINUTE;
+
+export async function listen(
+  { ledger, signal, onProgress }: Pick<Workspace, "ledger" | "signal" | "onProgress">,
+  input: Listening,
+): Promise<Heard> {
+  const { space, timeout = "" } = input;
+  const deadline =
+    performance.now() +
+    (/^[\d.]+$/.test(timeout) ? Number(timeout) * SECOND : (parseDuration(timeout) ?? Number.POSITIVE_INFINITY));
+  // With nobody to hand wakes to as they come, the first must end the call.
+  const stream = input.once ? undefined : onProgress;
+  let position = input.cursor === undefined ? undefined : Number(input.cursor);
+  let [total, lastAnswer] = [0, Number.NEGATIVE_INFINITY];
+
+  async function end(ended: Heard["ended"], items: Item[] = []): Promise<Heard> {
+    // What was heard matters more than the goodbye, which lapses by itself.
+    const { notices } = await ledger.call("stop_listening", {}).catch(() => ({ notices: [] }));
+    return { items, total, cursor: String(position ?? 0), ended, notices };
+  }
+
+  for (;;) {
+    const wakes = await ledger.call("poll_wakes", { space, after: position }).catch((error: unknown) => {
+      const isPassing =
+        error instanceof VouchError && (error.code === "ledger_unreachable" || error.code === "ledger_busy");
+      if (!isPassing || performance.now() - lastAnswer > OUTAGE_LIMIT) throw error;
+    });
+    if (wakes) [position, lastAnswer] = [wakes.position, performance.now()];
+    const items = wakes?.items ?? [];
+    total += items.length;
+    if (items.length > 0 && !stream) return end("woken", items);
+    if (items.length > 0) stream?.({ type: "woken", items, cursor: String(position) });
+    if (signal?.aborted) return end("interrupted");
+    const left = deadline - performance.now();
+    if (items.length > 0) continue;
+    if (left <= 0) return end("timeout");
+    await new Promise((resume) => setTimeout(resume, Math.min(POLL_INTERVAL, left)));
+  }
+}

@@ -1,0 +1,123 @@
+import {
+  chmodSync,
+  closeSync,
+  lstatSync,
+  mkdirSync,
+  openSync,
+  realpathSync,
+  renameSync,
+  rmSync,
+  statSync,
+  writeFileSync,
+} from "node:fs";
+import { hostname } from "node:os";
+import { basename, dirname, join, resolve } from "node:path";
+import { systemCode, VouchError } from "../../core/errors/errors.ts";
+import { decodeText } from "../../core/input/decode.ts";
+import { SECOND } from "../../core/input/duration.ts";
+import { LIMITS } from "../../core/input/limits.ts";
+import { readBytes } from "../../system/files/files.ts";
+import { sha256 } from "../../util/hash/hash.ts";
+import { quoted } from "../../util/text/text.ts";
+import { pathInside } from "../facts/files.ts";
+import type { FileSnapshot, FileStore } from "../workspace/file-store.ts";
+
+/** A write holds its lock for milliseconds, so one this old was left by a process that died. */
+const LOCK_LIFE = 10 * SECOND;
+
+/** Where a path leads, through every link, even if its last parts do not exist yet. */
+function realPlace(path: string): string {
+  try {
+    return realpathSync.native(path);
+  } catch (error) {
+    if (systemCode(error) !== "ENOENT" || lstatSync(path, { throwIfNoEntry: false }))
+      throw new VouchError(
+        "file_unreadable",
+        `${path} leads nowhere (${systemCode(error)}).`,
+        "Check the path, and any link in it.",
+      );
+    return join(realPlace(dirname(path)), basename(path));
+  }
+}
+
+/** The files under `root`, with relative paths starting at `cwd`. Writers that use it exclude each other, across processes too. */
+export function diskFiles(root: string, cwd = root): FileStore {
+  function locate(path: string): string {
+    const real = realPlace(resolve(cwd, path));
+    if (pathInside({ root: realPlace(root) }, real) !== undefined) return real;
+    throw new VouchError(
+      "not_allowed",
+      `${quoted(path)} is not a file of this project.`,
+      "Use one inside it, and outside .git.",
+    );
+  }
+
+  /** The change time cannot be set back, and a link has one of its own. */
+  function stampOf(path: string, real: string): { identity: string; version: string } | null {
+    const [file, name] = [
+      statSync(real, { bigint: true, throwIfNoEntry: false }),
+      lstatSync(resolve(cwd, path), { bigint: true, throwIfNoEntry: false }),
+    ];
+    if (!file || !name) return null;
+    if (!file.isFile()) throw new VouchError("file_unreadable", `${quoted(path)} is not a plain file.`, "Name a file.");
+    return {
+      identity: `${file.dev}:${file.ino}`,
+      version: [real, file.ino, file.ctimeNs, name.ino, name.ctimeNs].join(),
+    };
+  }
+
+  function read(path: string): FileSnapshot | null {
+    const real = locate(path);
+    const stamp = stampOf(path, real);
+    if (!stamp) return null;
+    const bytes = readBytes(real, LIMITS.assetBytes);
+    if (stampOf(path, real)?.version !== stamp.version) return read(path);
+    const [hash, text] = [sha256(bytes), bytes.toString()];
+    const isTranscoded = !bytes.equals(Buffer.from(text));
+    return {
+      identity: stamp.identity,
+      location: `${hostname()}:${real}`,
+      // With the hash, two writes within one tick of the file system's clock still differ.
+      version: sha256(`${stamp.version},${hash}`).slice(0, 16),
+      sha256: hash,
+      content: isTranscoded ? decodeText(bytes) : text,
+      isTranscoded,
+    };
+  }
+
+  return {
+    read: async (path) => read(path),
+    async compareAndWrite(path, version, content) {
+      const real = locate(path);
+      // Not the file's name with a suffix, which could be too long.
+      const beside = join(dirname(real), `.vouch-${sha256(real).slice(0, 12)}`);
+      const [lock, temporary] = [`${beside}.lock`, `${beside}.${process.pid}`];
+      mkdirSync(dirname(real), { recursive: true });
+      await acquire(lock);
+      try {
+        writeFileSync(temporary, content, { flush: true });
+        const mode = statSync(real, { throwIfNoEntry: false })?.mode;
+        if (mode !== undefined) chmodSync(temporary, mode);
+        // Compared last, to leave an editor that takes no lock the least time to slip in.
+        if ((read(path)?.version ?? null) !== version) return null;
+        renameSync(temporary, real);
+        return read(path);
+      } finally {
+        for (const leftover of [temporary, lock]) rmSync(leftover, { force: true });
+      }
+    },
+  };
+}
+
+async function acquire(lock: string): Promise<void> {
+  for (;;) {
+    try {
+      return closeSync(openSync(lock, "wx"));
+    } catch (error) {
+      if (systemCode(error) !== "EEXIST") throw error;
+      const taken = lstatSync(lock, { throwIfNoEntry: false })?.mtimeMs ?? Date.now();
+      if (Math.abs(Date.now() - taken) > LOCK_LIFE) rmSync(lock, { force: true });
+      else await new Promise((resume) => setTimeout(resume, 10));
+    }
+  }
+}

@@ -1,0 +1,95 @@
+import { existsSync, readFileSync } from "node:fs";
+import { VouchError } from "../../core/errors/errors.ts";
+import type { Caller } from "../../core/operation/caller.ts";
+import { isLoopback } from "../../core/operation/protocol.ts";
+import { writeAtomically } from "../../system/files/files.ts";
+import type { Environment } from "../../system/git/git.ts";
+import { type Checkout, connectionFile } from "../repository/repository.ts";
+
+// Where a clone's ledger is, if not in the clone.
+
+export interface Connection {
+  /** The id of the ledger that the clone belongs to. */
+  ledger: string;
+  /** Absent where only VOUCH_URL has ever named it. */
+  url?: string | undefined;
+  tokens?: Partial<Record<Caller["kind"], string>> | undefined;
+}
+
+export type Address = { postgres: string } | { server: string; token: string };
+
+const OWNER_ONLY = 0o600;
+
+const FORGET = "For a ledger of its own: vouch connect --forget";
+
+export function readConnection(checkout: Checkout | null): Connection | undefined {
+  const file = checkout && connectionFile(checkout);
+  if (!file || !existsSync(file)) return undefined;
+  try {
+    const connection = JSON.parse(readFileSync(file, "utf8"));
+    const texts = [connection.ledger, connection.url ?? "", ...Object.values(connection.tokens ?? {})];
+    if (texts.every((value) => typeof value === "string")) return connection;
+  } catch {
+    // Reported below, without the parser's words, which would quote a token.
+  }
+  throw new VouchError("invalid_config", `${file} cannot be read.`, `Run vouch connect URL --switch. ${FORGET}`);
+}
+
+export function saveConnection(checkout: Checkout, connection: Connection): void {
+  writeAtomically(connectionFile(checkout), `${JSON.stringify(connection)}\n`, OWNER_ONLY);
+}
+
+/** A clone that has lost its address is remote all the same, and must not start an empty ledger. */
+export function isRemote(checkout: Checkout | null, env: Environment): boolean {
+  if (env.VOUCH_URL) return true;
+  if (!checkout || !existsSync(connectionFile(checkout))) return false;
+  try {
+    return !existsSync(checkout.ledgerFile) || readConnection(checkout)?.url !== undefined;
+  } catch {
+    return true;
+  }
+}
+
+export const isPostgresUrl = (url: string): boolean => /^postgres(ql)?:\/\//.test(url);
+
+/** In one spelling. No message repeats it, since it may hold a password. */
+export function parseLedgerUrl(given: string): string {
+  if (isPostgresUrl(given)) return given;
+  const url = URL.canParse(given) ? new URL(given) : undefined;
+  const refuse = (message: string, hint: string) => new VouchError("invalid_input", message, hint);
+  // What a browser shows on a page of the board.
+  const page =
+    url && /^https?:$/.test(url.protocol) && /^\/(board|graph|talk|notes|search|tasks\/.*)$/.test(url.pathname);
+  if (page) throw refuse("That is a page of the board.", `The server's address is ${url.origin}`);
+  if (!url || !/^https?:$/.test(url.protocol) || url.username || url.password || url.search || url.hash)
+    throw refuse(
+      "That is not the URL of a Vouch server or of PostgreSQL.",
+      "VOUCH_URL and `vouch connect` take https://HOST, http://127.0.0.1:PORT or postgres://USER@HOST/DATABASE.",
+    );
+  if (url.protocol === "http:" && !isLoopback(url.hostname))
+    throw refuse("A token would travel unencrypted to that server.", "Use https://, or http:// on loopback.");
+  return url.href.replace(/\/+$/, "");
+}
+
+/** A kept token goes only to the server that it was kept for. Each kind of caller prefers its own. */
+export function addressOf(connection: Connection | undefined, env: Environment, kind: Caller["kind"]): Address {
+  const named = env.VOUCH_URL || connection?.url;
+  if (!named) {
+    const hint = `Set VOUCH_URL again, or keep it with: vouch connect URL. ${FORGET}`;
+    throw new VouchError(
+      "ledger_unreachable",
+      "This clone belongs to a ledger elsewhere, and VOUCH_URL is not set.",
+      hint,
+    );
+  }
+  const url = parseLedgerUrl(named);
+  if (isPostgresUrl(url)) return { postgres: url };
+  const kept = url === connection?.url ? connection.tokens : undefined;
+  const token = (env.VOUCH_TOKEN || (kept?.[kind] ?? kept?.person ?? kept?.agent))?.trim();
+  if (token && /^[!-~]{1,200}$/.test(token)) return { server: url, token };
+  throw new VouchError(
+    "unauthenticated",
+    token ? "That is not a token." : `The server at ${url} needs a token.`,
+    "Set VOUCH_TOKEN, or keep one with: vouch connect URL --token TOKEN. An owner makes it with: vouch token create NAME",
+  );
+}

@@ -1,0 +1,67 @@
+import { existsSync } from "node:fs";
+import type { Spend } from "../../core/model-call/spend.ts";
+import type { Caller } from "../../core/operation/caller.ts";
+import { type Outlet, operationsOn, type Reply } from "../../core/operation/operation.ts";
+import type { Identity } from "../../ledger/identity.ts";
+import type { Item } from "../../ledger/inbox/items.ts";
+import type { LedgerClient } from "../../ledger/ledger.ts";
+import type { Environment } from "../../system/git/git.ts";
+import type { Checkout } from "../repository/repository.ts";
+import type { Address } from "./connection.ts";
+import type { FileStore } from "./file-store.ts";
+
+export type Progress =
+  | { type: "check_began"; check: string }
+  | { type: "output"; check: string; line: string }
+  | { type: "check_ended"; check: string; passed: boolean }
+  | { type: "worked"; message: string }
+  | { type: "reviewing"; done: number; total: number | undefined; spend: Spend }
+  | { type: "reviewed" }
+  | { type: "asking"; profile: string }
+  | { type: "sharing_call" }
+  | {
+      type: "transferring";
+      stage: "reading" | "writing";
+      unit: "tasks" | "rows";
+      done: number;
+      total: number | undefined;
+    }
+  | { type: "transferred" }
+  | { type: "woken"; items: Item[]; cursor: string };
+
+export interface CallControls {
+  /** Ends a running check or a call to a model, which is then recorded as interrupted, or a `listen`. */
+  signal?: AbortSignal | undefined;
+  /** Where the operations that take a `file` find it. Default: the project's folder on disk. */
+  fileStore?: FileStore | undefined;
+  /** Puts a proposal of an editing workflow to the person who is calling. Without it, the run stops there. */
+  confirm?: ((proposal: { what: string; file: string; shown: string }) => Promise<boolean>) | undefined;
+  /** Takes the text of an export that names no file, piece by piece. */
+  write?: Outlet<string> | undefined;
+  onProgress?: ((progress: Progress) => void) | undefined;
+}
+
+/** All that checkout code may use. */
+export interface Workspace extends CallControls {
+  cwd: string;
+  env: Environment;
+  caller: Caller;
+  /** Null in a folder that belongs to no project. */
+  checkout: Checkout | null;
+  ledger: LedgerClient;
+  /** Whether that is reached by a URL, so that no file here shows when it changes. */
+  isRemote: boolean;
+  /** Writes a consistent copy of a ledger that is a file here. */
+  copyLedger: ((path: string) => Promise<void>) | undefined;
+  /** Whether a server stands before it, so that a call can carry only JSON, and only so much. */
+  isServed(): boolean;
+  /** Whom the ledger at another address takes a token, or else the caller, for. With `expected`, any other refuses. */
+  probe(address: Address, expected: string | undefined): Promise<Reply<Identity>>;
+  /** The same ledger, for a named agent in another folder or in none yet. */
+  enter(other: { cwd: string; as: string; session: string; isPlaceless?: boolean }): Promise<Workspace>;
+}
+
+export const defineOperation = operationsOn<Workspace>();
+
+export const hasLedger = ({ isRemote, checkout }: Workspace): boolean =>
+  isRemote || (checkout !== null && existsSync(checkout.ledgerFile));

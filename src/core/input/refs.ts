@@ -1,0 +1,90 @@
+import { quoted, unique } from "../../util/text/text.ts";
+import { VouchError } from "../errors/errors.ts";
+import { LIMITS } from "./limits.ts";
+
+/** What the ledger keeps as entries: the things that can be found, linked to and restricted. */
+export type EntryType = "task" | "note" | "msg" | "chronicle" | "asset" | "session";
+
+export type Ref =
+  | { type: EntryType | "run" | "report"; id: number; path?: undefined }
+  | { type: "asset" | "file"; path: string; id?: undefined };
+
+const NUMBERED = /^(?:(note|msg|chronicle|asset|session|run|report)[:_]|task:|task:T-|T-?)?(\d{1,9})$/i;
+
+/** Undefined where the text is not shaped like a reference. */
+export function tryRef(given: string): Ref | undefined {
+  const text = given.trim();
+  const [, type = "task", id] = NUMBERED.exec(text) ?? [];
+  if (id !== undefined) return { type: type.toLowerCase() as EntryType, id: Number(id) };
+  const [, place, path] = /^(asset|file):(.+)$/is.exec(text) ?? [];
+  const plain = path === undefined ? undefined : tryPath(path);
+  return plain === undefined ? undefined : { type: place?.toLowerCase() as "asset" | "file", path: plain };
+}
+
+export function parseRef(text: string): Ref {
+  const ref = tryRef(text);
+  if (ref) return ref;
+  if (/^(asset|file):/i.test(text)) throw notAPath(text.replace(/^\w+:/, ""));
+  const path = /^\S+[./]\w\S*$/.test(text) && tryPath(text);
+  const hint = path
+    ? `Write file:${path} for a file of the repository, or asset:${path} for one in the ledger.`
+    : "Ids look like T-7, note:42, msg:9, chronicle:3, asset:5, run:3 or file:docs/spec.md.";
+  throw new VouchError("invalid_input", `${quoted(text)} is not an id.`, hint);
+}
+
+/** What has no shape of ours, but could be a name, may be the id that a task had before it was imported. */
+export function refType(text: string): Ref["type"] {
+  return text.length <= LIMITS.nameLength && !tryRef(text) ? "task" : parseRef(text).type;
+}
+
+export function parseTaskId(text: string): number {
+  const ref = parseRef(text);
+  if (ref.type === "task") return ref.id;
+  throw new VouchError("invalid_input", `${quoted(text)} is not a task.`, "Task ids look like T-7.");
+}
+
+export function formatRef({ type, id, path }: Ref): string {
+  return type === "task" ? taskRef(id) : `${type}:${id ?? path}`;
+}
+
+export const refOf = ({ type, number }: { type: EntryType; number: number }): string => formatRef({ type, id: number });
+export const taskRef = (id: number): string => `T-${id}`;
+export const runRef = (id: number): string => `run:${id}`;
+export const sessionRef = (id: number): string => `session:${id}`;
+export const reportRef = (id: number): string => `report:${id}`;
+
+/** A relative path in one spelling. Undefined for one that leads out of its root, or that no file could have. */
+export function tryPath(text: string): string | undefined {
+  if (text.length > LIMITS.pathLength || /^([/\\]|[a-z]:[/\\])|[^ -~\u00a0-\uffff]/i.test(text)) return undefined;
+  const parts = text.split(/[/\\]/).filter((part) => part !== "" && part !== ".");
+  return parts.length === 0 || parts.includes("..") ? undefined : parts.join("/");
+}
+
+export function parsePath(text: string): string {
+  const path = tryPath(text);
+  if (path === undefined) throw notAPath(text);
+  return path;
+}
+
+function notAPath(text: string): VouchError {
+  const hint = `Use a relative path without "..", of up to ${LIMITS.pathLength} characters, such as specs/plan.md.`;
+  return new VouchError("invalid_input", `${quoted(text)} is not a usable path.`, hint);
+}
+
+/** The references that prose names: ids in their usual spelling, and whatever looks like a file's path. */
+export function refsNamedIn(text: string): string[] {
+  const ids = text.match(/\b(?:T-|(?:task|note|msg|chronicle|asset):)\d{1,9}(?![\w/-]|\.\w)/g) ?? [];
+  const words = text.match(/[^\s"'`<>()[\]{},;*|“”‘’]+/g) ?? [];
+  const paths = words
+    .filter((word) => word.length <= LIMITS.pathLength && /\.[a-z]|:/.test(word))
+    .flatMap((word) => pathNamedBy(word) ?? []);
+  return unique([...ids.map((id) => formatRef(parseRef(id))), ...paths]);
+}
+
+/** Reads "docs/spec.md", "file:Makefile" and "src/a.js:12." alike. */
+function pathNamedBy(word: string): string | undefined {
+  const [, prefix = "", rest = ""] = /^(asset:|file:)?([^:#@]+)/.exec(word) ?? [];
+  const path = tryPath(rest.replace(/[.!?]+$/, ""));
+  const isPath = prefix ? !/^\d+$/.test(path ?? "") : /\.[a-z]\w{1,7}$/.test(path ?? "");
+  return path !== undefined && isPath ? prefix + path : undefined;
+}

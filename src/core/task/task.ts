@@ -1,0 +1,34 @@
+import { quoted } from "../../util/text/text.ts";
+import { VouchError } from "../errors/errors.ts";
+
+export const TASK_STATUSES = ["triage", "todo", "doing", "blocked", "review", "done", "failed", "cancelled"] as const;
+
+export type TaskStatus = (typeof TASK_STATUSES)[number];
+
+export const CLOSED_STATUSES: readonly TaskStatus[] = ["done", "failed", "cancelled"];
+
+export const OPEN_STATUSES: readonly TaskStatus[] = TASK_STATUSES.filter((status) => !CLOSED_STATUSES.includes(status));
+
+/** Whether a task in this status is judged by its handoff rather than by a checkout. */
+export function isHandedOff(status: TaskStatus): boolean {
+  return status === "done" || status === "review";
+}
+
+/** The check that `add --regression` requires, which Vouch itself supplies. */
+export const REGRESSION_CHECK = "regression-test";
+
+/** The check by which the rules on a task's work count toward its verdict. It has no command. */
+export const WORK_CHECK = "work";
+
+export const PRIORITY_NAMES = ["highest", "high", "medium", "low", "lowest"];
+
+export const DEFAULT_PRIORITY = 2;
+
+/** Reads 0 to 4, "P1" or a name. Lower comes first. */
+export function parsePriority(value: string | number): number {
+  const word = String(value).toLowerCase();
+  const priority = /^p?[0-4]$/.test(word) ? Number(word.at(-1)) : PRIORITY_NAMES.indexOf(word);
+  if (priority >= 0) return priority;
+  const hint = `Use 0 (first) to 4 (last), or one of: ${PRIORITY_NAMES.join(", ")}.`;
+  throw new VouchError("invalid_input", `${quoted(word)} is not a priority.`, hint);
+}

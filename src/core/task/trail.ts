@@ -1,0 +1,36 @@
+import * as z from "zod/mini";
+import { filled, line, listOf, name, optional } from "../input/input-fields.ts";
+import { LIMITS } from "../input/limits.ts";
+
+function trailSchema() {
+  const verb = name().check(z.regex(/^[a-z][a-z0-9]*(_[a-z0-9]+)*$/, "must be a lower-case word or snake_case phrase"));
+  const ref = z.strictObject({
+    link_or_id: line(),
+    verb,
+    system: z.optional(name()),
+    resource: z.optional(name()),
+    state: z.optional(name()),
+    revision: z.optional(name()),
+    scope: z.optional(line()),
+  });
+  return z.strictObject({
+    what: optional(line(), "The action, in one line"),
+    why: optional(filled(), "The reason, and who asked"),
+    refs: optional(listOf(ref, LIMITS.trailRefs), "What it touched, each with a verb such as opens, fixes or tests"),
+    proof: z.optional(z.strictObject({ checked: z.optional(listOf(line())), not_checked: z.optional(listOf(line())) })),
+    remaining: optional(listOf(line()), "What remains to be done"),
+    revises: optional(name(), "An earlier report of yours that this one corrects"),
+  });
+}
+
+/** What a writer says about a write. It is their word, and never proof. */
+export type Trail = z.output<ReturnType<typeof trailSchema>>;
+
+export type TrailRef = NonNullable<Trail["refs"]>[number];
+
+export const trailField = () => optional(z.lazy(trailSchema), "What this write did and why, for the record");
+
+export function trailTexts({ what, why, refs = [], proof, remaining = [] }: Trail): string[] {
+  const said = [what ?? [], why ?? [], proof?.checked ?? [], proof?.not_checked ?? [], remaining].flat();
+  return [...said, ...refs.map(({ verb, link_or_id, state = "" }) => `${verb} ${link_or_id} ${state}`)];
+}

@@ -1,0 +1,23 @@
+import * as z from "zod/mini";
+import { filled } from "../input/input-fields.ts";
+import { LIMITS } from "../input/limits.ts";
+
+// A task requires a review as GATE:PATH: a gate, bundle or lens, and a note or folder from the top of the repository.
+
+const FORM = /^(?!critique:)([\w][\w./-]*):(?!\/|(?:.*\/)?\.\.(?:\/|$))([^\n\\]+)$/;
+
+export const requiredReview = () =>
+  filled(LIMITS.pathLength).check(
+    z.regex(
+      FORM,
+      "must be GATE:PATH, such as clarity/point-first:docs/plan.md, with a path inside the repository. A critique has no verdict",
+    ),
+  );
+
+export function partsOfReview(review: string): { gate: string; path: string } {
+  const [, gate = "", path = ""] = FORM.exec(review) ?? [];
+  return { gate, path };
+}
+
+/** Of a project's stored results. Outcomes count where they are fresh. */
+export type ReviewCounts = Record<"fresh" | "stale" | "missing" | "orphaned" | "warn" | "fail", number>;

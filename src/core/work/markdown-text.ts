@@ -1,0 +1,52 @@
+import { VouchError } from "../errors/errors.ts";
+
+// Markdown snapshots of a deliverable, and the named sections of a file that hold them.
+
+/** In a fence that nothing inside can close. */
+export function fenced(content: string, language: string): string {
+  const longest = (content.match(/~+/g) ?? []).reduce((most, { length }) => Math.max(most, length), 2);
+  const fence = "~".repeat(longest + 1);
+  return `${fence}${language}\n${content}${content.endsWith("\n") ? "" : "\n"}${fence}`;
+}
+
+/** Users' text on one line, where it can be neither markup nor a control character. */
+export function inline(text: string): string {
+  return text.replace(/[^ -~\u00a0-\uffff]+/g, " ").replace(/[\\`*_[\]<>&~#|]/g, "\\$&");
+}
+
+export const blockQuote = (text: string): string =>
+  text
+    .split(/\r\n?|\n/)
+    .map((line) => `> ${inline(line)}`.trimEnd())
+    .join("\n");
+
+const MARKER = /^\ufeff?<!-- vouch:(begin|end) (\S+) -->[ \t]*\r?$/gm;
+
+const misplaced = (file: string) =>
+  new VouchError(
+    "conflict",
+    `The section markers in ${file} are nested, repeated or unpaired.`,
+    "Leave one begin and one end for each section, and none inside another.",
+  );
+
+/** The text with this section's content replaced, or the section added at its end. Everything else stays as it is. */
+export function withSection(text: string, file: string, section: string, content: string): string {
+  if (content.match(MARKER))
+    throw new VouchError("invalid_input", "The snapshot itself holds a section marker.", "Remove that line from it.");
+  const markers = [...text.matchAll(MARKER)];
+  const seen = new Set<string>();
+  let place: [number, number] | undefined;
+  for (let at = 0; at < markers.length; at += 2) {
+    const [begin, end] = [markers[at], markers[at + 1]];
+    const name = begin?.[2] ?? "";
+    if (!begin || !end || begin[1] !== "begin" || end[1] !== "end" || end[2] !== name || seen.has(name))
+      throw misplaced(file);
+    seen.add(name);
+    if (name === section) place = [begin.index + begin[0].length + 1, end.index];
+  }
+  const lineEnd = text.includes("\r\n") ? "\r\n" : "\n";
+  const body = `${content.trimEnd()}\n`.replace(/\r?\n/g, lineEnd);
+  if (place) return text.slice(0, place[0]) + body + text.slice(place[1]);
+  const gap = text === "" ? "" : text.endsWith("\n") ? lineEnd : lineEnd.repeat(2);
+  return `${text}${gap}<!-- vouch:begin ${section} -->${lineEnd}${body}<!-- vouch:end ${section} -->${lineEnd}`;
+}

@@ -1,0 +1,112 @@
+import { sha256 } from "../../util/hash/hash.ts";
+import { clip } from "../../util/text/text.ts";
+
+/** Enough to find a quotation again in any text, and too little to tell what it says. */
+export interface Print {
+  length: number;
+  rolling: number;
+  sha256: string;
+}
+
+const BASE = 1_000_003;
+
+function rollingHash(text: string): number {
+  let hash = 0;
+  for (let at = 0; at < text.length; at++) hash = (Math.imul(hash, BASE) + text.charCodeAt(at)) | 0;
+  return hash;
+}
+
+export const printOf = (quote: string): Print => ({
+  length: quote.length,
+  rolling: rollingHash(quote),
+  sha256: sha256(quote),
+});
+
+/** Where the quotation first stands in the text, or -1. This is the search of Rabin and Karp. */
+export function findPrint(text: string, { length, rolling, sha256: digest }: Print): number {
+  let leading = 1;
+  for (let power = 1; power < length; power++) leading = Math.imul(leading, BASE);
+  let hash = rollingHash(text.slice(0, length));
+  for (let at = 0; at + length <= text.length; at++) {
+    if (hash === rolling && sha256(text.slice(at, at + length)) === digest) return at;
+    hash = (Math.imul(hash - Math.imul(text.charCodeAt(at), leading), BASE) + text.charCodeAt(at + length)) | 0;
+  }
+  return -1;
+}
+
+export interface NearMiss {
+  passage: string;
+  /** Empty where the two differ in more than their typography. */
+  differences: ("curly quotes" | "spacing" | "line ends")[];
+}
+
+const PASSAGE_LENGTH = 400;
+
+export const straightened = (text: string) => text.replace(/[‘’‚‛]/g, "'").replace(/[“”„‟]/g, '"');
+
+/** The passage that a quotation which is not in the text comes closest to, if it shares any word with it. */
+export function nearestPassage(text: string, quote: string): NearMiss | undefined {
+  const passage = typographicMatch(text, quote);
+  if (passage !== undefined)
+    return { passage: clip(passage, PASSAGE_LENGTH), differences: differencesOf(passage, quote) };
+  const similar = similarPassage(text, quote);
+  return similar === undefined ? undefined : { passage: clip(similar, PASSAGE_LENGTH), differences: [] };
+}
+
+function typographicMatch(text: string, quote: string): string | undefined {
+  const squeezed = (some: string) => straightened(some).replace(/\s/g, "");
+  const wanted = squeezed(quote);
+  const start = wanted === "" ? -1 : squeezed(text).indexOf(wanted);
+  if (start < 0) return undefined;
+  // Where in the text the characters are that are left once it is squeezed.
+  const offsetOf = (count: number) => {
+    let left = count;
+    for (const { 0: word, index } of text.matchAll(/\S+/g)) {
+      if (left < word.length) return index + left;
+      left -= word.length;
+    }
+    return text.length;
+  };
+  return text.slice(offsetOf(start), offsetOf(start + wanted.length - 1) + 1);
+}
+
+function differencesOf(passage: string, quote: string): NearMiss["differences"] {
+  const differ = (view: (text: string) => string) => view(passage) !== view(quote);
+  const breaks = (text: string) => straightened(text).replace(/[^\S\r\n]/g, "");
+  const gaps = (text: string) => straightened(text).replace(/\r\n?|\n/g, " ");
+  return [
+    ...(differ((text) => text.replace(/\s/g, "")) ? (["curly quotes"] as const) : []),
+    ...(differ(gaps) ? (["spacing"] as const) : []),
+    ...(differ(breaks) ? (["line ends"] as const) : []),
+  ];
+}
+
+/** The stretch of as many words as the quotation has that shares most with it. */
+function similarPassage(text: string, quote: string): string | undefined {
+  // Where a script has no spaces, each character counts as a word.
+  const pattern = /[\u2e80-\ud7ff]|[^\s"'“”‘’,:;[\]{}\u2e80-\ud7ff]+/g;
+  const plain = (word: string) => word.toLowerCase().replace(/[.!?)]$/, "");
+  const wanted = (quote.match(pattern) ?? []).map(plain);
+  const lacking = new Map<string, number>();
+  for (const word of wanted) lacking.set(word, (lacking.get(word) ?? 0) + 1);
+  /** Counts a word into the stretch or out of it, and returns by how much that changes what is shared. */
+  const count = (word: string, step: 1 | -1) => {
+    const before = lacking.get(word);
+    if (before === undefined) return 0;
+    lacking.set(word, before - step);
+    return (step === 1 ? before > 0 : before >= 0) ? step : 0;
+  };
+
+  const stretch: { word: string; index: number }[] = [];
+  let [shared, best, passage] = [0, 0, undefined as [number, number] | undefined];
+  for (const { 0: found, index } of text.matchAll(pattern)) {
+    stretch.push({ word: plain(found), index });
+    shared += count(plain(found), 1);
+    if (stretch.length > wanted.length) shared += count(stretch.shift()?.word ?? "", -1);
+    // Of stretches that share as much, one that starts as the quotation does is the likeliest.
+    const score =
+      shared === 0 ? 0 : shared + (stretch[0]?.word === wanted[0] ? 0.5 : 0) + stretch.length / (4 * wanted.length);
+    if (score > best) [best, passage] = [score, [stretch[0]?.index ?? index, index + found.length]];
+  }
+  return passage && text.slice(...passage);
+}

@@ -1,0 +1,43 @@
+import { RESPONSE_ALREADY_SENT } from "@hono/node-server/utils/response";
+import type { Handler } from "hono";
+import { type Host, hostedOperation } from "../app/server-host.ts";
+import { toVouchError, VouchError } from "../core/errors/errors.ts";
+import { MINUTE } from "../core/input/duration.ts";
+import { readJson, type Scope } from "./exchange.ts";
+import { forCaller } from "./refusals.ts";
+
+/** A reader that takes nothing for this long is cut off, since its snapshot keeps the database from tidying up. */
+const STALL = MINUTE;
+
+/** Answers in JSON Lines: `{"part":…}` for each part as it comes, and last the reply or the refusal. */
+export function answerInParts(host: Host): Handler<Scope> {
+  return async (exchange) => {
+    if (exchange.var.isBrowser) throw new VouchError("not_allowed", "A browser has no checkout.", "Use: vouch export");
+    const name = hostedOperation(exchange.req.param("name") ?? "", { withInternal: true });
+    exchange.set("operation", name);
+    const [body, { outgoing }] = [await readJson(exchange), exchange.env];
+    const send = (value: object) =>
+      new Promise<void>((sent, failed) => {
+        if (!outgoing.headersSent)
+          outgoing
+            .setTimeout(STALL, () => outgoing.destroy())
+            .writeHead(200, { "content-type": "application/x-ndjson", "x-accel-buffering": "no" });
+        const cut = () => failed(new VouchError("interrupted", "The answer was cut off.", "Ask again."));
+        outgoing.once("close", cut).write(`${JSON.stringify(value)}\n`, (error) => {
+          outgoing.off("close", cut);
+          // On SQLite nothing else would let the server's other requests in.
+          setImmediate(error ? cut : sent);
+        });
+      });
+    try {
+      await send(await host.callInParts(exchange.var.credentials, name, body, (part) => send({ part })));
+      outgoing.end();
+    } catch (thrown) {
+      if (!outgoing.headersSent) throw thrown;
+      const error = toVouchError(thrown);
+      exchange.set("refusal", error);
+      outgoing.end(`${JSON.stringify({ error: forCaller(error) })}\n`);
+    }
+    return RESPONSE_ALREADY_SENT;
+  };
+}

@@ -1,0 +1,89 @@
+import { type CallToolResult, CLIENT_INFO_META_KEY, type Implementation, Server } from "@modelcontextprotocol/server";
+import * as z from "zod/mini";
+import { type Origin, type Relay, requireOffered } from "../app/mcp-relay.ts";
+import { toVouchError } from "../core/errors/errors.ts";
+import { line, name } from "../core/input/input-fields.ts";
+import { parseInput } from "../core/operation/operation.ts";
+import { originOf, withoutAddedArguments } from "./origin.ts";
+import { refusalOf, resultOf, shortened } from "./tool-result.ts";
+import { CALL, DESCRIBE, listTools, schemaOf } from "./tools.ts";
+
+const INSTRUCTIONS = [
+  'Vouch keeps this project\'s tasks, and binds each "done" to evidence.',
+  "Start with catch_up. Take a task with claim_next, or set_status doing.",
+  "Run its checks in your shell with `vouch run`: no tool runs one or takes a result.",
+  "task_status says what is missing. Hand off with set_status done and handoff_notes.",
+  "A reply's `next` is a shell command.",
+].join(" ");
+
+const WITH_CHECKOUT = "Replies name the worktree that they judged.";
+
+const WITHOUT_CHECKOUT =
+  "This server sees none of your files, so hand off work that has checks with `vouch done` in your shell.";
+
+/** Harnesses give up on a tool call after about a minute. */
+const LISTEN_DEFAULTS = { once: true, timeout: "50" };
+
+export interface ServerOptions {
+  relay: Relay;
+  version: string;
+  tools: "default" | "all";
+}
+
+export function mcpServer({ relay, version, tools }: ServerOptions): Server {
+  const instructions = `${INSTRUCTIONS} ${relay.hasCheckout ? WITH_CHECKOUT : WITHOUT_CHECKOUT}`;
+  const server = new Server({ name: "vouch", version }, { capabilities: { tools: {} }, instructions });
+  server.setRequestHandler("tools/list", () => ({ tools: listTools(tools, relay) }));
+  server.setRequestHandler("tools/call", ({ params }, { mcpReq }) => {
+    const envelope: { [CLIENT_INFO_META_KEY]?: Implementation } = mcpReq.envelope ?? {};
+    const client = envelope[CLIENT_INFO_META_KEY] ?? server.getClientVersion();
+    const origin = { ...originOf(mcpReq._meta ?? {}, client?.name), signal: mcpReq.signal };
+    return callTool(relay, params.name, params.arguments ?? {}, origin).catch((error: unknown) =>
+      refusalOf(toVouchError(error)),
+    );
+  });
+  return server;
+}
+
+const gateway = <Shape extends z.core.$ZodLooseShape>(shape: Shape) => {
+  const schema = z.strictObject(shape);
+  return { input: () => schema };
+};
+
+const [PLACE, DESCRIPTION, RELAYED] = [
+  gateway({ cwd: z.optional(line()) }),
+  gateway({ operation: z.optional(name()) }),
+  gateway({ operation: name(), input: z.optional(z.record(z.string(), z.unknown())), full: z.optional(z.boolean()) }),
+];
+
+async function callTool(
+  relay: Relay,
+  tool: string,
+  given: Record<string, unknown>,
+  origin: Origin,
+): Promise<CallToolResult> {
+  const { cwd, ...args } = withoutAddedArguments(given);
+  if (tool === DESCRIBE) return resultOf(describe(relay, parseInput(DESCRIPTION, args).operation));
+  const {
+    operation,
+    input = {},
+    full,
+  } = tool === CALL ? parseInput(RELAYED, args) : { operation: tool, input: args, full: false };
+  const { cwd: inner, ...fields } = input;
+  const place = parseInput(PLACE, { cwd: inner ?? cwd });
+  const defaults =
+    operation === "listen" ? LISTEN_DEFAULTS : operation === "set_contract" && place.cwd ? { cwd: "." } : {};
+  const reply = await relay.call(operation, { ...defaults, ...fields }, { ...origin, ...place });
+  return resultOf(full || fields.full === true || fields.lines !== undefined ? reply : shortened(reply));
+}
+
+function describe(relay: Relay, asked: string | undefined): object {
+  const { operations, offered } = relay;
+  if (asked === undefined)
+    return {
+      operations: Object.fromEntries(offered.map((name) => [name, operations[name].summary.split(". ")[0]])),
+    };
+  const operation = requireOffered(asked, relay);
+  const { summary, effect } = operations[operation];
+  return { operation, summary, read_only: effect === "read", input_schema: schemaOf(operations[operation]) };
+}

@@ -1,0 +1,11 @@
+import { homedir } from "node:os";
+import { join } from "node:path";
+import type { Environment } from "../git/git.ts";
+
+/** Windows sets no HOME, and nor do some services. */
+export const homeOf = (env: Environment): string => env.HOME || homedir();
+
+export const configHome = (env: Environment): string => env.XDG_CONFIG_HOME || join(homeOf(env), ".config");
+
+/** Where what is the user's own, and no project's, is kept. */
+export const userFolder = (env: Environment): string => join(configHome(env), "vouch");

@@ -1,0 +1,92 @@
+import { closeSync, mkdirSync, openSync, readSync, renameSync, rmSync, writeFileSync } from "node:fs";
+import { dirname, isAbsolute, relative, sep } from "node:path";
+import { systemCode, VouchError } from "../../core/errors/errors.ts";
+import { decodeText } from "../../core/input/decode.ts";
+import { LIMITS, MIB } from "../../core/input/limits.ts";
+
+/** Reads a file that a user wrote, or standard input for 0, however their editor saved it. */
+export function readText(source: string | 0): string {
+  return decodeText(readBytes(source, LIMITS.inputFileBytes));
+}
+
+export function readBytes(source: string | 0, limit: number): Buffer {
+  const label = source === 0 ? "Standard input" : source;
+  let bytes: Buffer;
+  try {
+    bytes = readUpTo(source, limit + 1);
+  } catch (error) {
+    const why =
+      { ENOENT: "does not exist", EISDIR: "is a folder" }[systemCode(error)] ?? `cannot be read (${systemCode(error)})`;
+    throw new VouchError("file_unreadable", `${label} ${why}.`, "Check the path and its permissions.", {
+      cause: error,
+    });
+  }
+  if (bytes.length > limit) {
+    throw new VouchError(
+      "invalid_input",
+      `${label} is over the limit of ${limit / MIB} MiB.`,
+      "Keep what is that long in a file of the repository, and name its path.",
+    );
+  }
+  return bytes;
+}
+
+export function readUpTo(source: string | 0, limit: number): Buffer {
+  const fd = source === 0 ? 0 : openSync(source, "r");
+  // It grows with the input: taking a large limit at once would set off a full garbage collection.
+  let buffer = Buffer.allocUnsafe(Math.min(limit, MIB / 16));
+  let length = 0;
+  try {
+    for (let count = -1; count !== 0 && length < limit; length += Math.max(count, 0)) {
+      if (length === buffer.length) buffer = Buffer.concat([buffer], Math.min(limit, 4 * length));
+      count = whenReady(() => readSync(fd, buffer, length, buffer.length - length, null));
+    }
+  } finally {
+    if (fd !== 0) closeSync(fd);
+  }
+  return buffer.subarray(0, length);
+}
+
+/** Blocks on a pipe or terminal that another process left in non-blocking mode. */
+export function whenReady<T>(transfer: () => T): T {
+  for (;;) {
+    try {
+      return transfer();
+    } catch (error) {
+      if (systemCode(error) !== "EAGAIN") throw error;
+      Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 5);
+    }
+  }
+}
+
+/** Readers see the old file or the new one, never a part. */
+export function writeAtomically(path: string, data: string | Uint8Array, mode?: number): void {
+  const temporary = `${path}.${process.pid}.tmp`;
+  mkdirSync(dirname(path), { recursive: true });
+  try {
+    writeFileSync(temporary, data, { mode });
+    renameSync(temporary, path);
+  } catch (error) {
+    rmSync(temporary, { force: true });
+    throw Object.assign(error as Error, { path });
+  }
+}
+
+/** For files that only save time or add detail: where one cannot be read or written, work goes on without it. */
+export function unlessDiskFails<T>(action: () => T): T | undefined {
+  try {
+    return action();
+  } catch (error) {
+    if (systemCode(error).startsWith("E")) return undefined;
+    throw error;
+  }
+}
+
+/** The way from a folder to a path, with forward slashes on every system. */
+export const pathFrom = (folder: string, path: string): string => relative(folder, path).split(sep).join("/");
+
+/** The same, but undefined for a path outside the folder or on another drive. The folder itself is "". */
+export function pathWithin(folder: string, path: string): string | undefined {
+  const way = pathFrom(folder, path);
+  return isAbsolute(way) || way.split("/")[0] === ".." ? undefined : way;
+}

@@ -1,0 +1,89 @@
+import { diskFull, readOnly, systemCode, VouchError } from "../../core/errors/errors.ts";
+
+export type Environment = Readonly<Record<string, string | undefined>>;
+
+/** Git sets these for its hooks. Inherited, they would point our commands at another repository or index. */
+const LOCATION_VARIABLES =
+  /^GIT_(DIR|WORK_TREE|INDEX_FILE|COMMON_DIR|PREFIX|NAMESPACE|(ALTERNATE_)?OBJECT_DIRECTOR(Y|IES)|QUARANTINE_PATH)$/;
+
+export interface GitCall {
+  cwd: string;
+  env: Environment;
+  input?: Iterable<string | Uint8Array>;
+  /** Hears what git complained of although it succeeded. */
+  onWarning?(warning: string): void;
+}
+
+interface Exit {
+  status: number | null;
+  stdout: Buffer;
+  stderr: string;
+}
+
+async function spawnGit(args: readonly string[], { cwd, env, input }: GitCall): Promise<Exit> {
+  // Loaded on use: it takes milliseconds, and most commands never call git.
+  const { spawn } = await import("node:child_process");
+  const inherited = Object.entries(env).filter(([name]) => !LOCATION_VARIABLES.test(name));
+  // The file-system monitor is a program that a repository's settings could name, and its answers are not trusted anyway.
+  const child = spawn("git", ["-c", "core.fsmonitor=false", ...args], {
+    cwd,
+    env: { ...Object.fromEntries(inherited), LC_ALL: "C", GIT_OPTIONAL_LOCKS: "0" },
+    stdio: [input ? "pipe" : "ignore", "pipe", "pipe"],
+    windowsHide: true,
+  });
+  const stdout: Buffer[] = [];
+  let stderr = "";
+  child.stdout?.on("data", (chunk: Buffer) => stdout.push(chunk));
+  child.stderr?.on("data", (chunk: Buffer) => (stderr += chunk));
+  const exit = new Promise<Exit>((resolve, reject) => {
+    child.on("error", (error) => reject(systemCode(error) === "ENOENT" ? gitMissing(error) : error));
+    child.on("close", (status) => resolve({ status, stdout: Buffer.concat(stdout), stderr }));
+  });
+  const [ended] = await Promise.all([exit, input && child.stdin && feed(child.stdin, input)]);
+  return ended;
+}
+
+async function feed(stdin: NodeJS.WritableStream, input: Iterable<string | Uint8Array>): Promise<void> {
+  // If git stops reading, its exit status says why.
+  stdin.on("error", () => {});
+  try {
+    for (const chunk of input) {
+      if (await new Promise((written) => stdin.write(chunk, written))) return;
+    }
+  } finally {
+    stdin.end();
+  }
+}
+
+function gitMissing(cause: unknown): VouchError {
+  return new VouchError("program_not_found", "git was not found.", "Install git, or add it to PATH.", { cause });
+}
+
+/** What git prints, or a `VouchError` if it fails. */
+export async function git(args: readonly string[], call: GitCall): Promise<Buffer> {
+  const { status, stdout, stderr } = await spawnGit(args, call);
+  if (status === 0 && stderr) call.onWarning?.(stderr);
+  if (status === 0) return stdout;
+  if (/No space left|quota exceeded|Out of diskspace/i.test(stderr)) throw diskFull(call.cwd);
+  if (/Read-only file system|(create|write|mkdir).*Permission denied/i.test(stderr)) throw readOnly(call.cwd);
+  const complaint = stderr.trim().split("\n")[0] || `exit status ${status}`;
+  throw new VouchError(
+    "git_failed",
+    `git failed in ${call.cwd}: ${complaint}`,
+    "See whether `git status` works there.",
+  );
+}
+
+/** Git's answer to a question, or null where the answer is no. */
+export async function askGit(args: readonly string[], call: GitCall): Promise<string | null> {
+  const { status, stdout } = await spawnGit(args, call);
+  return status === 0 ? stdout.toString().trimEnd() : null;
+}
+
+export function headOf(call: GitCall): Promise<string | null> {
+  return askGit(["rev-parse", "--quiet", "--verify", "HEAD"], call);
+}
+
+export function branchOf(call: GitCall): Promise<string | null> {
+  return askGit(["symbolic-ref", "--quiet", "--short", "HEAD"], call);
+}

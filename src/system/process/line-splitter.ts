@@ -1,0 +1,45 @@
+import { StringDecoder } from "node:string_decoder";
+import { stripVTControlCharacters } from "node:util";
+import { LIMITS } from "../../core/input/limits.ts";
+import { clip } from "../../util/text/text.ts";
+import type { SecretMask } from "../environment/secrets.ts";
+
+/** Turns one output stream into plain lines: no colour, no secrets, and none longer than the limit. */
+export class LineSplitter {
+  readonly #decoder = new StringDecoder();
+  readonly #secrets: SecretMask;
+  readonly #onLine: (line: string) => void;
+  /** Enough that a secret which starts within the limit is seen whole, and one more to tell a line that is over it. */
+  readonly #capacity: number;
+  #pending = "";
+
+  constructor(secrets: SecretMask, onLine: (line: string) => void) {
+    this.#secrets = secrets;
+    this.#onLine = onLine;
+    this.#capacity = LIMITS.logLineLength + secrets.longest + 1;
+  }
+
+  write(chunk: Buffer): void {
+    const parts = this.#decoder.write(chunk).split("\n");
+    for (const [index, part] of parts.entries()) {
+      if (index > 0) this.#flush();
+      if (this.#pending.length < this.#capacity) this.#pending += part.slice(0, this.#capacity - this.#pending.length);
+    }
+  }
+
+  end(): void {
+    this.#pending += this.#decoder.end();
+    if (this.#pending !== "") this.#flush();
+  }
+
+  #flush(): void {
+    const raw = this.#pending;
+    this.#pending = "";
+    const plain = raw.includes("\x1b") ? stripVTControlCharacters(raw) : raw;
+    // A carriage return redraws the line, so only what follows the last one was left on the screen.
+    const line = this.#secrets.mask(plain.trimEnd().replace(/^.*\r/s, "").replaceAll("\0", "\ufffd"));
+    if (raw.length < this.#capacity) this.#onLine(line);
+    // The cut may have gone through a secret, which then no longer matches.
+    else this.#onLine(clip(`${line}……`, Math.max(2, line.length - this.#secrets.longest)));
+  }
+}

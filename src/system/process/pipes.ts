@@ -1,0 +1,37 @@
+import { spawnSync } from "node:child_process";
+import { closeSync, constants, mkdtempSync, openSync, rmSync } from "node:fs";
+import { Socket } from "node:net";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { unlessDiskFails } from "../files/files.ts";
+
+export interface Pipe {
+  /** The descriptor to hand to a child, and then close. */
+  writingEnd: number;
+  reader: Socket;
+}
+
+/**
+ * Real pipes for a child's output and its errors, or none where they cannot be made. What Node calls a pipe is a socket.
+ * A script cannot open that as /dev/stdout, and in some sandboxes a Node program drops all that it prints to one.
+ */
+export function outputPipes(): Pipe[] {
+  const folder =
+    process.platform === "win32" ? undefined : unlessDiskFails(() => mkdtempSync(join(tmpdir(), "vouch-")));
+  if (folder === undefined) return [];
+  try {
+    const paths = ["output", "errors"].map((name) => join(folder, name));
+    if (spawnSync("mkfifo", paths, { stdio: "ignore" }).status !== 0) return [];
+    return paths.map((path) => {
+      const fd = openSync(path, constants.O_RDONLY | constants.O_NONBLOCK);
+      return { writingEnd: openSync(path, constants.O_WRONLY), reader: new Socket({ fd, writable: false }) };
+    });
+  } finally {
+    rmSync(folder, { recursive: true, force: true });
+  }
+}
+
+/** A reader sees the end of its pipe only once this process has let go of it too. */
+export function closeWritingEnds(pipes: readonly Pipe[]): void {
+  for (const { writingEnd } of pipes) closeSync(writingEnd);
+}

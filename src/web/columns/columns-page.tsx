@@ -1,0 +1,61 @@
+import { useLayoutEffect, useState } from "preact/hooks";
+import type { TaskStatus } from "../../core/task/task.ts";
+import type { Card } from "../../ledger/board/cards.ts";
+import type { Column } from "../../ledger/board/columns.ts";
+import { useMayWrite } from "../data/login.ts";
+import { useQuery } from "../data/use-query.ts";
+import { useSpaces } from "../navigation/space-switcher.tsx";
+import { holdFocus } from "../ui/focus.ts";
+import { Empty, Loaded } from "../ui/load-states.tsx";
+import { Page } from "../ui/ui.tsx";
+import { Filters, useFilters } from "./filters.tsx";
+import { Lane } from "./lane.tsx";
+
+export function ColumnsPage() {
+  const { current: space } = useSpaces();
+  const { narrowing, isNarrowed, showsAll } = useFilters();
+  const [sizes, setSizes] = useState<Partial<Record<TaskStatus, number>>>({});
+  const [dragged, setDragged] = useState<Card | null>(null);
+  const mayWrite = useMayWrite(space);
+  const query = useQuery("board_columns", { space, ...narrowing, sizes });
+  // Noted while rendering, when the old cards are still there.
+  useLayoutEffect(holdFocus());
+
+  function isShown({ status, total }: Column): boolean {
+    // What a filter finds is never hidden.
+    if (status === "failed" || status === "cancelled") return showsAll || (isNarrowed && total > 0);
+    return status !== "triage" || total > 0;
+  }
+
+  const nothing = isNarrowed ? (
+    <Empty icon="search" title="No task matches these filters" />
+  ) : (
+    <Empty icon="columns" title="No tasks yet">
+      File the first with New task, or with <code>vouch add "TITLE"</code>.
+    </Empty>
+  );
+  return (
+    <Page title="Board" tools={<Filters />} isFull>
+      <Loaded query={query}>
+        {({ columns }) =>
+          columns.every(({ total }) => total === 0) ? (
+            nothing
+          ) : (
+            // A card that a live update takes away in mid-drag reports no end to that drag.
+            <div class="lanes" onPointerMove={({ buttons }) => buttons === 0 && setDragged(null)}>
+              {columns.filter(isShown).map((column) => (
+                <Lane
+                  key={column.status}
+                  column={column}
+                  dragged={dragged}
+                  onDrag={mayWrite ? setDragged : undefined}
+                  onMore={(size) => setSizes({ ...sizes, [column.status]: size })}
+                />
+              ))}
+            </div>
+          )
+        }
+      </Loaded>
+    </Page>
+  );
+}

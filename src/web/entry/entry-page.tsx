@@ -1,0 +1,125 @@
+import { API } from "../../core/operation/protocol.ts";
+import type { MarkView } from "../../ledger/entries/marks.ts";
+import { trailText } from "../../wording/trail.ts";
+import { readersOf } from "../../wording/wording.ts";
+import { callOf } from "../data/data-api.ts";
+import { useMayWrite } from "../data/login.ts";
+import { type ShownAs, useShown } from "../data/use-query.ts";
+import { Byline, PostBody, PostRow, replyTo } from "../talk/post.tsx";
+import { capitalised } from "../ui/badges.tsx";
+import { Code } from "../ui/code-block.tsx";
+import { Composer } from "../ui/composer.tsx";
+import { CallButton } from "../ui/form.tsx";
+import { Icon } from "../ui/icon.tsx";
+import { Markdown } from "../ui/markdown-view.tsx";
+import { Linked, Ref } from "../ui/ref-links.tsx";
+import { Facts, Page, Section, ThingPage } from "../ui/ui.tsx";
+import { Versions } from "./versions.tsx";
+
+type Entry = ShownAs<"note">;
+
+/** A note, a message, a chronicle entry or an asset. */
+export function EntryPage({ id }: { id: string }) {
+  const query = useShown<"note">({ id }, ({ ref }) => ref !== null);
+  return (
+    <ThingPage id={id} query={query}>
+      {(entry) => <Opened entry={entry} />}
+    </ThingPage>
+  );
+}
+
+function AssetBody({ entry: { path, body, lines, bytes, complete } }: { entry: Entry }) {
+  if (!lines) return <p class="muted">It is not text, and has {bytes.toLocaleString()} bytes.</p>;
+  return (
+    <>
+      {complete && path?.endsWith(".md") ? <Markdown text={body} /> : <Code text={body} />}
+      {!complete && (
+        <p class="muted">
+          These are the first {lines.to} of {lines.total} lines. Download it for the rest.
+        </p>
+      )}
+    </>
+  );
+}
+
+function Tools({ entry: { id, type, kind, card, space } }: { entry: Entry }) {
+  const isClosable = useMayWrite(space) && card !== null && "closed" in card && !card.closed;
+  return (
+    <div class="row push">
+      {isClosable && (
+        <CallButton call={callOf(kind === "poll" ? "poll" : "event", { action: "close", id })}>
+          Close the {kind}
+        </CallButton>
+      )}
+      {type === "asset" && (
+        <a class="button" download href={`${API}/assets/${id.replace("asset:", "")}`}>
+          <Icon name="download" /> Download
+        </a>
+      )}
+    </div>
+  );
+}
+
+const marks = (all: (MarkView | null)[]) =>
+  all
+    .flatMap((mark) => mark ?? [])
+    .map(({ by, reason }) => (
+      <p key={by}>
+        By <bdi>{by}</bdi>
+        {reason && <Linked text={`: ${reason}`} />}
+      </p>
+    ));
+
+function Thread({ entry }: { entry: Entry }) {
+  const { id, thread, thread_total } = entry;
+  const [opener, ...replies] = thread;
+  const mayWrite = useMayWrite(entry.space);
+  const posts = opener && opener.id !== id ? thread : replies;
+  const leftOut = thread_total - thread.length;
+  if (posts.length === 0 && !mayWrite) return null;
+  return (
+    <Section title="Thread">
+      {leftOut > 0 && (
+        <p class="muted">
+          <a href={`/search?q=in:${opener?.id}`}>{leftOut} earlier replies</a> are left out.
+        </p>
+      )}
+      {posts.length > 0 && (
+        <ol class="panel rows">
+          {posts.map((post) => (
+            <PostRow key={post.id} post={post} />
+          ))}
+        </ol>
+      )}
+      {mayWrite && (
+        <Composer id={id} label="Write a reply" verb="Reply" callFor={(text) => replyTo(entry, text, false)} />
+      )}
+    </Section>
+  );
+}
+
+function Opened({ entry }: { entry: Entry }) {
+  const { id, type, replaces, replaced_by } = entry;
+  const trails = entry.reports.filter(({ revised_by }) => revised_by === null).map(({ trail }) => trailText(trail));
+  return (
+    <Page title={entry.path ?? `${capitalised(entry.kind)} by ${entry.by}`} tools={<Tools entry={entry} />}>
+      <article class="panel padded stack">
+        <Byline post={entry} />
+        {type === "asset" ? <AssetBody entry={entry} /> : <PostBody post={entry} />}
+        <Facts
+          rows={[
+            ["Replaced by", replaced_by && <Ref id={replaced_by} />],
+            ["Replaces", replaces && <Ref id={replaces} />],
+            ["Disputed", marks(entry.disputes)],
+            ["Retired", marks([entry.retired])],
+            ["Handled", marks([entry.handled])],
+            ["Readers", readersOf(entry)],
+            ["Trail", trails.length > 0 && <Linked text={trails.join(". ")} />],
+          ]}
+        />
+      </article>
+      <Versions id={id} versions={entry.versions} />
+      {(type === "note" || type === "msg") && <Thread entry={entry} />}
+    </Page>
+  );
+}

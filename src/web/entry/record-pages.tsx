@@ -1,0 +1,57 @@
+import { trailText } from "../../wording/trail.ts";
+import { useShown } from "../data/use-query.ts";
+import { withParams } from "../navigation/navigation.ts";
+import { Actor, capitalised } from "../ui/badges.tsx";
+import { Linked, Ref } from "../ui/ref-links.tsx";
+import { Ago } from "../ui/time.tsx";
+import { type Fact, Facts, Page, ThingPage } from "../ui/ui.tsx";
+
+function Sheet({ title, rows }: { title: string; rows: Fact[] }) {
+  return (
+    <Page title={title}>
+      <div class="panel padded">
+        <Facts rows={rows} />
+      </div>
+    </Page>
+  );
+}
+
+export function ReportPage({ id }: { id: string }) {
+  return (
+    <ThingPage id={id} query={useShown<"report">({ id }, ({ type }) => type === "reported")}>
+      {({ by, at, trail, revised_by }) => (
+        <Sheet
+          title={`Report by ${by}`}
+          rows={[
+            ["Id", id],
+            ["Filed", <Ago at={at} />],
+            ["Says", <Linked text={trailText(trail)} />],
+            ["Corrected by", revised_by && <Ref id={revised_by} />],
+          ]}
+        />
+      )}
+    </ThingPage>
+  );
+}
+
+export function SessionPage({ id }: { id: string }) {
+  return (
+    <ThingPage id={id} query={useShown<"session">({ id })}>
+      {({ actor, kind, name, harness, works_for, presence, last_seen }) => (
+        <Sheet
+          title={`Session of ${actor}`}
+          rows={[
+            ["Id", id],
+            [capitalised(kind), <Actor name={actor} />],
+            ["Name", name],
+            ["Harness", harness],
+            ["Works for", works_for],
+            ["Presence", capitalised(presence)],
+            ["Last seen", <Ago at={last_seen} />],
+            ["Writing", <a href={withParams("/search", { q: `from:${id}` })}>All that it wrote</a>],
+          ]}
+        />
+      )}
+    </ThingPage>
+  );
+}

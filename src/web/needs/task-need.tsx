@@ -1,0 +1,87 @@
+import type { ComponentChildren } from "preact";
+import type { TaskNeed } from "../../ledger/board/task-needs.ts";
+import { callOf } from "../data/data-api.ts";
+import { MoveButton } from "../task/move-dialog.tsx";
+import { RequirementList } from "../task/requirements.tsx";
+import { approval, movesOf, rejection, reopening, simpleMove } from "../task/status-moves.ts";
+import { Actor, VerdictBadge } from "../ui/badges.tsx";
+import { ComposeDialog } from "../ui/composer.tsx";
+import { openDialog } from "../ui/dialog.tsx";
+import { Markdown } from "../ui/markdown-view.tsx";
+import { Need } from "./need.tsx";
+
+function TaskRow({ need, children }: { need: TaskNeed; children: ComponentChildren }) {
+  const { task, text, requirements } = need;
+  return (
+    <Need
+      id={task.id}
+      title={task.title}
+      space={task.space}
+      at={task.updated_at}
+      about={
+        <>
+          {requirements.length > 0 && <VerdictBadge task={task} />}
+          {task.owner && <Actor name={task.owner} />}
+        </>
+      }
+      actions={children}
+    >
+      {text && <Markdown text={text} />}
+      {requirements.length > 0 && <RequirementList requirements={requirements} isBrief />}
+    </Need>
+  );
+}
+
+export function Review(need: TaskNeed) {
+  const { task } = need;
+  return (
+    <TaskRow need={need}>
+      <MoveButton task={task} move={rejection(task.id)} />
+      <MoveButton task={task} move={approval(task.id)} isPrimary />
+    </TaskRow>
+  );
+}
+
+export function Regression(need: TaskNeed) {
+  return (
+    <TaskRow need={need}>
+      <MoveButton task={need.task} move={reopening(need.task.id)} isPrimary />
+    </TaskRow>
+  );
+}
+
+export function Blocked(need: TaskNeed) {
+  const { task, text } = need;
+  const answer = (
+    <ComposeDialog
+      title={`Answer on ${task.id}`}
+      id={task.id}
+      label="Write a note to its holder"
+      verb="Add note"
+      success={`Your note is on ${task.id}.`}
+      callFor={(body) => callOf("add_task_note", { task: task.id, body })}
+    >
+      <Markdown text={text ?? ""} />
+    </ComposeDialog>
+  );
+  return (
+    <TaskRow need={need}>
+      <MoveButton task={task} move={{ ...simpleMove(task.id, "todo"), verb: "Unblock" }} />
+      <button type="button" class="button accent" onClick={() => openDialog(answer)}>
+        Answer
+      </button>
+    </TaskRow>
+  );
+}
+
+export function Triage(need: TaskNeed) {
+  return (
+    <TaskRow need={need}>
+      {movesOf(need.task)
+        .toReversed()
+        .map((move) => (
+          <MoveButton key={move.to} task={need.task} move={move} isPrimary={move.to === "todo"} />
+        ))}
+    </TaskRow>
+  );
+}

@@ -1,0 +1,80 @@
+import { useLayoutEffect, useRef } from "preact/hooks";
+import type { SpaceView } from "../../ledger/spaces/spaces.ts";
+import { connection, followEvents } from "../data/live.ts";
+import { session } from "../data/login.ts";
+import { useStore } from "../data/observable.ts";
+import { useQuery } from "../data/use-query.ts";
+import { useAddress } from "../navigation/navigation.ts";
+import { SpacesContext, useChosenSpace } from "../navigation/space-switcher.tsx";
+import { closeDialog, DialogOutlet } from "../ui/dialog.tsx";
+import { Icon } from "../ui/icon.tsx";
+import { Contained, Loaded } from "../ui/load-states.tsx";
+import { Route } from "./page-routes.tsx";
+import { useShortcuts } from "./shortcuts.tsx";
+import { SignIn, Unreachable } from "./sign-in-page.tsx";
+import { Toasts } from "./toasts.tsx";
+import { TopBar } from "./top-bar.tsx";
+
+const MOST_SPACES = 1000;
+
+export function App() {
+  const current = useStore(session);
+  switch (current.state) {
+    case "unknown":
+      return null;
+    case "unreachable":
+      return <Unreachable refusal={current.refusal} />;
+    case "signed-out":
+      return <SignIn refusal={current.refusal} />;
+    case "signed-in":
+      return <SignedIn key={current.me.name} />;
+  }
+}
+
+function SignedIn() {
+  useLayoutEffect(followEvents, []);
+  const spaces = useQuery("list_spaces", { limit: MOST_SPACES }, ({ type }) => type === "space_created");
+  return <Loaded query={spaces}>{({ items }) => <Frame all={items} />}</Loaded>;
+}
+
+function Frame({ all }: { all: SpaceView[] }) {
+  const spaces = useChosenSpace(all);
+  const { pathname } = useAddress();
+  const needs = useQuery("needs_me", {});
+  const isOffline = useStore(connection) === "offline";
+  const main = useRef<HTMLElement>(null);
+  useShortcuts(spaces);
+
+  // A new page starts at its top, for the eye and for the keyboard alike.
+  useLayoutEffect(
+    () => () => {
+      closeDialog();
+      main.current?.scrollTo(0, 0);
+      if (!main.current?.contains(document.activeElement)) main.current?.focus();
+    },
+    [pathname],
+  );
+
+  return (
+    <SpacesContext.Provider value={spaces}>
+      <div class="frame">
+        <button type="button" class="button skip" onClick={() => main.current?.focus()}>
+          Skip to the page
+        </button>
+        <TopBar needs={needs.data?.total ?? 0} />
+        {isOffline && (
+          <p class="outage" role="alert">
+            <Icon name="unavailable" /> The server cannot be reached, so this may be out of date. Trying again…
+          </p>
+        )}
+        <main ref={main} tabIndex={-1}>
+          <Contained key={`${pathname} ${spaces.current}`}>
+            <Route path={pathname} needs={needs} />
+          </Contained>
+        </main>
+      </div>
+      <DialogOutlet />
+      <Toasts />
+    </SpacesContext.Provider>
+  );
+}

@@ -1,0 +1,89 @@
+import { useLayoutEffect } from "preact/hooks";
+import { useMayWrite } from "../data/login.ts";
+import { navigate, withParams } from "../navigation/navigation.ts";
+import type { Spaces } from "../navigation/space-switcher.tsx";
+import { NewTask } from "../task/task-form.tsx";
+import { Dialog, openDialog } from "../ui/dialog.tsx";
+import { PLACES } from "./places.ts";
+
+const KEYS = [
+  ["/", "Search"],
+  ["c", "File a task"],
+  ["j k", "Next and previous item"],
+  ["h l", "Previous and next column"],
+  ["m", "Move the task"],
+  ["e", "Edit the task"],
+  ["?", "Show these keys"],
+  ...PLACES.map(({ key, name }) => [`g ${key}`, `Go to ${name}`]),
+] as [string, string][];
+
+export function ShortcutList() {
+  return (
+    <dl class="shortcuts">
+      {KEYS.map(([keys, meaning]) => (
+        <div key={keys}>
+          <dt>{meaning}</dt>
+          <dd>
+            {keys.split(" ").map((key, place) => (
+              <kbd key={place}>{key}</kbd>
+            ))}
+          </dd>
+        </div>
+      ))}
+    </dl>
+  );
+}
+
+// Pages take part by their markup: `data-item` for what j and k visit, `data-lane` for a column of those, and
+// `data-key` for a button that a key presses.
+
+const all = (selector: string, within: ParentNode = document) => [...within.querySelectorAll<HTMLElement>(selector)];
+
+function step(selector: string, by: number): void {
+  const stops = all(selector);
+  const at = stops.findIndex((stop) => stop.contains(document.activeElement));
+  stops[at < 0 ? 0 : at + by]?.querySelector<HTMLElement>("a[href]")?.focus();
+}
+
+function press(key: string): void {
+  const within = document.activeElement?.closest("[data-item]") ?? document;
+  const [only, ...others] = all(`[data-key="${key}"]`, within);
+  if (others.length === 0) only?.click();
+}
+
+const isTaken = ({ target, ctrlKey, metaKey, altKey }: KeyboardEvent) =>
+  ctrlKey || metaKey || altKey || (target instanceof Element && target.closest("input, textarea, select, dialog"));
+
+export function useShortcuts({ current, param }: Spaces): void {
+  const mayWrite = useMayWrite(current);
+  useLayoutEffect(() => {
+    const go = (path: string) => navigate(withParams(path, { space: param }));
+    const acts: Record<string, () => void> = {
+      "/": () => (location.pathname === "/search" ? all("input[type=search]")[0]?.focus() : go("/search")),
+      c: () => mayWrite && openDialog(<NewTask />),
+      j: () => step("[data-item]", 1),
+      k: () => step("[data-item]", -1),
+      l: () => step("[data-lane]:has([data-item])", 1),
+      h: () => step("[data-lane]:has([data-item])", -1),
+      m: () => press("m"),
+      e: () => press("e"),
+      "?": () =>
+        openDialog(
+          <Dialog title="Keys">
+            <ShortcutList />
+          </Dialog>,
+        ),
+      ...Object.fromEntries(PLACES.map(({ key, path }) => [`g ${key}`, () => go(path)])),
+    };
+    let prefix = "";
+    function onKey(event: KeyboardEvent): void {
+      const act = isTaken(event) ? undefined : acts[prefix + event.key];
+      prefix = !act && !isTaken(event) && event.key === "g" ? "g " : "";
+      if (!act) return;
+      event.preventDefault();
+      act();
+    }
+    addEventListener("keydown", onKey);
+    return () => removeEventListener("keydown", onKey);
+  }, [param, mayWrite]);
+}

@@ -1,0 +1,48 @@
+import type { Post } from "../../ledger/entries/lines.ts";
+import type { ChoiceCard } from "../../ledger/talk/card.ts";
+import { type Call, callOf } from "../data/data-api.ts";
+import { useMayWrite, useMe } from "../data/login.ts";
+import { perform, useAction } from "../data/use-action.ts";
+import { Icon } from "../ui/icon.tsx";
+import { Problem } from "../ui/load-states.tsx";
+import { exactTime } from "../ui/time.tsx";
+
+function answerOf({ id, kind }: Post, option: string): Call {
+  return kind === "poll"
+    ? callOf("poll", { action: "vote", id, option })
+    : callOf("event", { action: "rsvp", id, answer: option as "yes" | "no" | "maybe" });
+}
+
+/** A poll or an event: its options, who chose each, and the way to choose. */
+export function Choice({ post, card }: { post: Post; card: ChoiceCard }) {
+  const me = useMe()?.name ?? "";
+  const isOpen = useMayWrite(post.space) && !card.closed;
+  const { run, refusal } = useAction();
+  const votes = card.options.reduce((sum, { people }) => sum + people.length, 0);
+  return (
+    <div class="choice">
+      {card.starts_at && <p class="muted">Starts {exactTime(card.starts_at)}</p>}
+      {card.options.map(({ option, people }) => {
+        const proposed = card.proposals.filter((proposal) => proposal.option === option);
+        const names = [...people, ...proposed.map(({ person, by }) => `proposed for ${person} by ${by}`)];
+        return (
+          <button
+            type="button"
+            key={option}
+            disabled={!isOpen}
+            aria-pressed={people.includes(me)}
+            style={{ "--share": `${(100 * people.length) / Math.max(1, votes)}%` }}
+            onClick={() => run(() => perform(answerOf(post, option)))}
+          >
+            <Icon name={people.includes(me) ? "passed" : "todo"} />
+            <span>{option}</span>
+            <span class="grow muted">{names.join(", ")}</span>
+            <strong>{people.length}</strong>
+          </button>
+        );
+      })}
+      {card.closed && <p class="muted">It is closed.</p>}
+      <Problem refusal={refusal} />
+    </div>
+  );
+}

@@ -1,0 +1,30 @@
+import { LIMITS } from "../../core/input/limits.ts";
+import { callOf } from "../data/data-api.ts";
+import { perform, useAction } from "../data/use-action.ts";
+import { useDraft } from "../data/use-draft.ts";
+import { closeDialog, Dialog } from "../ui/dialog.tsx";
+import { Field, Form, listIn, Submit } from "../ui/form.tsx";
+
+export function NewPoll({ space }: { space: string }) {
+  const draft = useDraft("new poll", { question: "", options: "" });
+  const action = useAction();
+  async function submit(): Promise<void> {
+    const { question, options } = draft.values;
+    await perform(callOf("poll", { action: "create", space, question, options: listIn(options, /\n/) }));
+    draft.discard();
+    closeDialog();
+  }
+  return (
+    <Dialog title="New poll">
+      <Form onSubmit={() => action.run(submit)}>
+        <Field label="Question">
+          <input required maxLength={LIMITS.titleLength} {...draft.bind("question")} />
+        </Field>
+        <Field label="Options" help="one to a line">
+          <textarea required class="tall" {...draft.bind("options")} />
+        </Field>
+        <Submit action={action} label="Ask" draft={draft} />
+      </Form>
+    </Dialog>
+  );
+}

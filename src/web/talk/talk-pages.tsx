@@ -1,0 +1,118 @@
+import type { ComponentChildren } from "preact";
+import { useState } from "preact/hooks";
+import { LIMITS } from "../../core/input/limits.ts";
+import { CONTEXT_KINDS, type NoteKind } from "../../core/task/entry-kinds.ts";
+import type { Thread } from "../../ledger/board/threads.ts";
+import { callOf } from "../data/data-api.ts";
+import { useMayWrite } from "../data/login.ts";
+import { useQuery } from "../data/use-query.ts";
+import { pathOf } from "../navigation/navigation.ts";
+import { useSpaces } from "../navigation/space-switcher.tsx";
+import { capitalised } from "../ui/badges.tsx";
+import { Composer } from "../ui/composer.tsx";
+import { openDialog } from "../ui/dialog.tsx";
+import { Empty, Loaded } from "../ui/load-states.tsx";
+import { Ago } from "../ui/time.tsx";
+import { More, Page } from "../ui/ui.tsx";
+import { NewPoll } from "./new-poll.tsx";
+import { PostRow } from "./post.tsx";
+
+function Replies({ id, replies, last_reply_at }: Thread) {
+  if (last_reply_at === null)
+    return id.startsWith("msg:") ? (
+      <p class="byline">
+        <a href={pathOf(id)}>Open the thread</a>
+      </p>
+    ) : null;
+  return (
+    <p class="byline">
+      <a href={pathOf(id)}>{replies === 1 ? "1 reply" : `${replies} replies`}</a>
+      <Ago at={last_reply_at} />
+    </p>
+  );
+}
+
+/** `children` is what it shows while there are none. */
+function Threads({ of, children }: { of: "messages" | "knowledge"; children: ComponentChildren }) {
+  const [limit, setLimit] = useState<number>();
+  const query = useQuery("list_threads", { of, space: useSpaces().current, limit }, ({ ref }) => ref !== null);
+  return (
+    <Loaded query={query}>
+      {({ items, total }) =>
+        total === 0 ? (
+          children
+        ) : (
+          <>
+            <ol class="panel rows">
+              {items.map((thread) => (
+                <PostRow key={thread.id} post={thread}>
+                  <Replies {...thread} />
+                </PostRow>
+              ))}
+            </ol>
+            <More shown={items.length} total={total} most={LIMITS.columnCards} onMore={setLimit} />
+          </>
+        )
+      }
+    </Loaded>
+  );
+}
+
+export function TalkPage() {
+  const { current: space } = useSpaces();
+  return (
+    <Page title="Talk">
+      {useMayWrite(space) && (
+        <Composer
+          id={`talk ${space}`}
+          label="Write a message. An @name asks for an answer"
+          verb="Send"
+          callFor={(text) => callOf("send_message", { space, body: text })}
+        >
+          <button type="button" class="button quiet" onClick={() => openDialog(<NewPoll space={space} />)}>
+            New poll
+          </button>
+        </Composer>
+      )}
+      <Threads of="messages">
+        <Empty icon="talk" title="No messages yet">
+          People and agents talk here, and with <code>vouch say</code>.
+        </Empty>
+      </Threads>
+    </Page>
+  );
+}
+
+export function NotesPage() {
+  const { current: space } = useSpaces();
+  const [kind, setKind] = useState<NoteKind>("decision");
+  return (
+    <Page title="Notes">
+      {useMayWrite(space) && (
+        <Composer
+          id={`notes ${space}`}
+          label="Write down what others should know"
+          verb="Add note"
+          callFor={(body) => callOf("add_task_note", { space, kind, body })}
+        >
+          <select
+            aria-label="Kind"
+            value={kind}
+            onChange={({ currentTarget }) => setKind(currentTarget.value as NoteKind)}
+          >
+            {CONTEXT_KINDS.map((option) => (
+              <option key={option} value={option}>
+                {capitalised(option)}
+              </option>
+            ))}
+          </select>
+        </Composer>
+      )}
+      <Threads of="knowledge">
+        <Empty icon="note" title="No notes yet">
+          Decisions, facts and files are kept here, for tasks to cite.
+        </Empty>
+      </Threads>
+    </Page>
+  );
+}

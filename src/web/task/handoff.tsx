@@ -1,0 +1,75 @@
+import type { CodeLocation, FileChange } from "../../core/verdict/measurement.ts";
+import type { Handoff } from "../../ledger/tasks/handoff-record.ts";
+import { refText } from "../../wording/trail.ts";
+import { Actor, capitalised, VERDICTS } from "../ui/badges.tsx";
+import { Markdown } from "../ui/markdown-view.tsx";
+import { Linked, Ref } from "../ui/ref-links.tsx";
+import { Ago } from "../ui/time.tsx";
+import { Facts, Section } from "../ui/ui.tsx";
+
+const lines = (items: readonly string[]) =>
+  items.map((item) => (
+    <p key={item}>
+      <Linked text={item} />
+    </p>
+  ));
+
+const changeOf = ({ before, after }: FileChange) => (before === null ? "added" : after === null ? "deleted" : "edited");
+
+function ChangedFiles({ changes, changes_total }: CodeLocation) {
+  return (
+    <>
+      {changes.map((change) => (
+        <p key={change.path}>
+          <code>{change.path}</code> <span class="muted">{changeOf(change)}</span>
+        </p>
+      ))}
+      {changes_total > changes.length && <p class="muted">and {changes_total - changes.length} more</p>}
+    </>
+  );
+}
+
+function Whereabouts({ branch, base, tree }: CodeLocation) {
+  return (
+    <p>
+      {branch ? <code>{branch}</code> : "No branch"}
+      {base && (
+        <>
+          {" "}
+          on <code>{base.slice(0, 12)}</code>
+        </>
+      )}
+      , tree <code>{tree.slice(0, 12)}</code>
+    </p>
+  );
+}
+
+export function HandoffSection({ handoff, isCurrent }: { handoff: Handoff; isCurrent: boolean }) {
+  const { code, review } = handoff;
+  const decision = review && `${capitalised(review.decision)} by ${review.by}${review.own_work ? " (own work)" : ""}`;
+  return (
+    <Section title={isCurrent ? "Handoff" : "Earlier handoff"}>
+      <div class="panel padded stack">
+        <p class="byline">
+          <Actor name={handoff.by} /> <Ago at={handoff.at} />
+          <span>Verdict then: {VERDICTS[handoff.verdict].word.toLowerCase()}</span>
+        </p>
+        <Markdown text={handoff.what} />
+        <Facts
+          rows={[
+            ["Says it checked", lines(handoff.checked)],
+            ["Did not check", lines(handoff.not_checked)],
+            ["Remaining", lines(handoff.remaining)],
+            ["Refs", lines(handoff.refs.map(refText))],
+            ["Next", handoff.next.join(", ")],
+            ["Amended by", handoff.amended_by && <Ref id={handoff.amended_by} />],
+            ["Files", code?.changes_total ? <ChangedFiles {...code} /> : null],
+            ["Code", code && <Whereabouts {...code} />],
+            ["Too big to keep", code?.omitted.join(", ")],
+            ["Review", review?.message ? `${decision}: ${review.message}` : decision],
+          ]}
+        />
+      </div>
+    </Section>
+  );
+}

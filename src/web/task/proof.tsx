@@ -1,0 +1,74 @@
+import type { ComponentChildren } from "preact";
+import type { Verdict } from "../../core/verdict/verdict.ts";
+import type { Judgement } from "../../ledger/proof/judge.ts";
+import type { TaskStory } from "../../ledger/tasks/read-task.ts";
+import { REGRESSED, VERDICTS } from "../ui/badges.tsx";
+import { Icon } from "../ui/icon.tsx";
+import { Ago } from "../ui/time.tsx";
+import { RequirementList } from "./requirements.tsx";
+
+const MEANINGS: Record<Verdict, string> = {
+  verified: "Every requirement held on exactly this content.",
+  "needs-review": "What is left can only be settled by a reviewer.",
+  unverified: "Some of its proof is missing, stale or could not be judged.",
+  failing: "A requirement failed.",
+};
+
+function meaningOf({ verdict, regressed, requirements }: TaskStory): string {
+  if (regressed) return "It was done, and a check has failed since.";
+  return requirements.length === 0 ? "It has no checks or criteria yet, so nothing verifies it." : MEANINGS[verdict];
+}
+
+function Basis({ from, place, at }: Judgement["judged"]) {
+  if (from === "ledger") return <>Judged from the ledger alone: no checkout has reported on it.</>;
+  const words = { handoff: "Judged at its handoff", report: "As its holder reported", checkout: "Judged" }[from];
+  return (
+    <>
+      {words} <Ago at={at} />
+      {place ? (
+        <>
+          , in <code>{place.worktree}</code> on {place.machine}.
+        </>
+      ) : (
+        ", with no checkout at hand."
+      )}
+    </>
+  );
+}
+
+/** Why to believe a task or not. `children` are the reviewer's controls. */
+export function Proof({ task, children }: { task: TaskStory; children: ComponentChildren }) {
+  const { requirements, judged, not_covered, handoff } = task;
+  const { word, icon, tone } = task.regressed ? REGRESSED : VERDICTS[task.verdict];
+  const waiver = judged.from === "handoff" && handoff?.waiver;
+  const recheck =
+    judged.from === "handoff" && task.story.findLast(({ type, at }) => type === "rechecked" && at > judged.at);
+  return (
+    <section class="panel proof" aria-label="Proof">
+      <div class={`verdict tone-${tone}`}>
+        <Icon name={icon} />
+        <div class="grow">
+          <h2>{word}</h2>
+          <p>{meaningOf(task)}</p>
+          {waiver && (
+            <p>
+              <strong>Proof waived by {waiver.by}:</strong> {waiver.reason}
+            </p>
+          )}
+        </div>
+        <div class="row">{children}</div>
+      </div>
+      {requirements.length > 0 && <RequirementList requirements={requirements} />}
+      <p class="basis muted">
+        <Basis {...judged} />
+        {recheck && (
+          <>
+            {" "}
+            Rechecked by {recheck.by} <Ago at={recheck.at} />.
+          </>
+        )}
+        {not_covered.length > 0 && ` Not covered: ${not_covered.join("; ")}.`}
+      </p>
+    </section>
+  );
+}

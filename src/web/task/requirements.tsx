@@ -1,0 +1,123 @@
+import { formatDuration } from "../../core/input/duration.ts";
+import type { Concern } from "../../core/verdict/concern.ts";
+import { describeTests } from "../../core/verdict/run-result.ts";
+import type { Requirement } from "../../core/verdict/verdict.ts";
+import { FIXED, useShown } from "../data/use-query.ts";
+import { RunLog } from "../entry/run-page.tsx";
+import { Mark, STATES } from "../ui/badges.tsx";
+import { Hunk } from "../ui/diff-view.tsx";
+import { Loaded } from "../ui/load-states.tsx";
+import { Linked, Ref } from "../ui/ref-links.tsx";
+import { Fold } from "../ui/ui.tsx";
+
+/** `isBrief` leaves out runs and next steps, and keeps what a reviewer must see. */
+export function RequirementList({ requirements, isBrief }: { requirements: Requirement[]; isBrief?: boolean }) {
+  return (
+    <ul class={isBrief ? "requirements brief" : "requirements"}>
+      {requirements.map((requirement) => (
+        <li key={requirement.name}>
+          <Summary {...requirement} />
+          <div class="evidence stack">
+            <Concerns concerns={requirement.concerns} />
+            {!isBrief && <Evidence {...requirement} />}
+          </div>
+        </li>
+      ))}
+    </ul>
+  );
+}
+
+function Summary({ name, state, reason, run, concerns }: Requirement) {
+  const look = STATES[state];
+  const counts = run?.passed && run.tests && state !== "stale" ? describeTests(run.tests) : null;
+  // A concern with lines is told above its lines.
+  const isToldBelow = concerns.length > 1 || concerns.some(hasLines);
+  return (
+    <div class="requirement">
+      <Mark {...look} />
+      <strong>{name}</strong>
+      <span class="reason">
+        <Linked text={[counts, !isToldBelow && reason].filter(Boolean).join("; ")} />
+      </span>
+      <span class={`state tone-${look.tone}`}>{look.word}</span>
+    </div>
+  );
+}
+
+const hasLines = ({ removed, added }: Concern) => removed.length + added.length > 0;
+
+function Concerns({ concerns }: { concerns: Concern[] }) {
+  return (
+    <>
+      {concerns
+        .filter((concern) => concerns.length > 1 || hasLines(concern))
+        .map(({ id, path, message, approved_by, removed, added }) => (
+          <figure key={id} class="diff">
+            <figcaption>
+              {path && <code>{path}</code>} {message}
+              {approved_by && <span class="tone-good"> Approved by {approved_by}.</span>}
+            </figcaption>
+            <Hunk
+              lines={[
+                ...removed.map((line) => ({ ...line, sign: "-" as const })),
+                ...added.map((line) => ({ ...line, sign: "+" as const })),
+              ]}
+            />
+          </figure>
+        ))}
+    </>
+  );
+}
+
+function Evidence({ state, changed, run, notices, next }: Requirement) {
+  return (
+    <>
+      {changed.length > 0 && (
+        <p class="row">
+          <span class="muted">Changed since</span>
+          {changed.map((id) => (/^\w+:\d+$/.test(id) ? <Ref key={id} id={id} /> : <code key={id}>{id}</code>))}
+        </p>
+      )}
+      {notices.map(({ code, message }) => (
+        <p key={code} class="muted">
+          {message}
+        </p>
+      ))}
+      {run && (
+        <Fold
+          key={run.id}
+          startsOpen={state === "failed"}
+          summary={
+            <>
+              Log of <code>{run.command}</code>
+              {run.duration_ms !== null && `, ${formatDuration(run.duration_ms)}`}
+            </>
+          }
+        >
+          <Log id={run.id} hasEnded={run.duration_ms !== null} />
+        </Fold>
+      )}
+      {next && state !== "needs-review" && (
+        <p class="muted">
+          Next: <code>{next}</code>
+        </p>
+      )}
+    </>
+  );
+}
+
+function Log({ id, hasEnded }: { id: string; hasEnded: boolean }) {
+  const query = useShown<"run">({ id }, hasEnded ? FIXED : ({ type }) => type === "ran");
+  return (
+    <Loaded query={query}>
+      {(run) => (
+        <>
+          <RunLog run={run} />
+          <p class="muted">
+            More about <Ref id={id} />
+          </p>
+        </>
+      )}
+    </Loaded>
+  );
+}

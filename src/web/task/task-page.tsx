@@ -1,0 +1,105 @@
+import { useState } from "preact/hooks";
+import { CLOSED_STATUSES, isHandedOff } from "../../core/task/task.ts";
+import type { TaskStory } from "../../ledger/tasks/read-task.ts";
+import { callOf } from "../data/data-api.ts";
+import { useMayWrite } from "../data/login.ts";
+import { type Touches, useShown } from "../data/use-query.ts";
+import { useTitle } from "../navigation/navigation.ts";
+import { Badge, STATUSES } from "../ui/badges.tsx";
+import { openDialog } from "../ui/dialog.tsx";
+import { CallButton } from "../ui/form.tsx";
+import { Icon } from "../ui/icon.tsx";
+import { Markdown } from "../ui/markdown-view.tsx";
+import { Linked } from "../ui/ref-links.tsx";
+import { ThingPage } from "../ui/ui.tsx";
+import { WorkSections } from "../work/work.tsx";
+import { Details } from "./details.tsx";
+import { HandoffSection } from "./handoff.tsx";
+import { MoveButton, MoveMenu } from "./move-dialog.tsx";
+import { Proof } from "./proof.tsx";
+import { approval, rejection, reopening } from "./status-moves.ts";
+import { Story } from "./story.tsx";
+import { EditTask } from "./task-form.tsx";
+
+export function TaskPage({ id }: { id: string }) {
+  const [full, setFull] = useState(false);
+  // Its sources, its subtasks and what it waits for can change it too, so only others' runs are passed over.
+  const touches: Touches = ({ task, type }) => task === id || !["run_began", "ran", "judged"].includes(type);
+  return (
+    <ThingPage id={id} query={useShown<"task">({ id, full }, touches)}>
+      {(task) => <Task task={task} touches={touches} onWholeStory={() => setFull(true)} />}
+    </ThingPage>
+  );
+}
+
+function Tools({ task }: { task: TaskStory }) {
+  const { id, archived } = task;
+  return (
+    <div class="row">
+      {CLOSED_STATUSES.includes(task.status) && (
+        <CallButton call={callOf("archive_task", { task: id, undo: archived })}>
+          {archived ? "Restore" : "Archive"}
+        </CallButton>
+      )}
+      <button type="button" class="button" data-key="e" onClick={() => openDialog(<EditTask task={task} />)}>
+        <Icon name="edit" /> Edit
+      </button>
+      {!archived && (
+        <button type="button" class="button" data-key="m" onClick={() => openDialog(<MoveMenu task={task} />)}>
+          <Icon name="move" /> Move
+        </button>
+      )}
+    </div>
+  );
+}
+
+function Decision({ task }: { task: TaskStory }) {
+  if (task.regressed) return <MoveButton task={task} move={reopening(task.id)} isPrimary />;
+  const isUp = task.status === "review" || task.verdict === "needs-review";
+  const hasHandoff = isHandedOff(task.status);
+  const isApprovable = hasHandoff ? isUp || !task.handoff?.review : isUp && task.holder !== null;
+  return (
+    <>
+      {hasHandoff && <MoveButton task={task} move={rejection(task.id)} />}
+      {isApprovable && <MoveButton task={task} move={approval(task.id)} isPrimary={isUp} />}
+    </>
+  );
+}
+
+function Task({ task, touches, onWholeStory }: { task: TaskStory; touches: Touches; onWholeStory(): void }) {
+  const mayWrite = useMayWrite(task.space);
+  const status = STATUSES[task.status];
+  const why = task.reason ?? task.not_admitted_because;
+  useTitle(`${task.id} ${task.title}`);
+  return (
+    <div class="page task-page">
+      <div class="task-head">
+        <div class="row spread">
+          <p class="row">
+            <span class="id">{task.id}</span>
+            <Badge {...status} />
+            {task.archived && <span class="tag">Archived</span>}
+          </p>
+          {mayWrite && <Tools task={task} />}
+        </div>
+        <h1>{task.title}</h1>
+      </div>
+      <div class="task-body">
+        {why && (
+          <div class={`callout tone-${status.tone}`}>
+            <Icon name={status.icon} />
+            <p class="verbatim">
+              <strong>{status.word}:</strong> <Linked text={why} />
+            </p>
+          </div>
+        )}
+        {task.description && <Markdown text={task.description} />}
+        <Proof task={task}>{mayWrite && !task.archived && <Decision task={task} />}</Proof>
+        {task.handoff && <HandoffSection handoff={task.handoff} isCurrent={isHandedOff(task.status)} />}
+        {!task.brief_withheld && <WorkSections task={task.id} touches={touches} mayWrite={mayWrite} />}
+        <Story task={task} mayWrite={mayWrite} onAll={onWholeStory} />
+      </div>
+      <Details task={task} />
+    </div>
+  );
+}

@@ -1,0 +1,83 @@
+import type { TaskStatus } from "../../core/task/task.ts";
+import type { RequirementState, Verdict } from "../../core/verdict/verdict.ts";
+import { Icon, type IconName } from "./icon.tsx";
+
+export type Tone = "good" | "bad" | "warn" | "ask" | "busy" | "plain";
+
+export interface Look {
+  word: string;
+  icon: IconName;
+  tone: Tone;
+}
+
+export const STATUSES: Record<TaskStatus, Look> = {
+  triage: { word: "Triage", icon: "triage", tone: "plain" },
+  todo: { word: "To do", icon: "todo", tone: "plain" },
+  doing: { word: "Doing", icon: "doing", tone: "busy" },
+  blocked: { word: "Blocked", icon: "blocked", tone: "warn" },
+  review: { word: "Review", icon: "review", tone: "ask" },
+  done: { word: "Done", icon: "passed", tone: "good" },
+  failed: { word: "Failed", icon: "failed", tone: "bad" },
+  cancelled: { word: "Cancelled", icon: "cancelled", tone: "plain" },
+};
+
+export const VERDICTS: Record<Verdict, Look> = {
+  verified: { word: "Verified", icon: "verified", tone: "good" },
+  "needs-review": { word: "Needs review", icon: "question", tone: "ask" },
+  unverified: { word: "Unverified", icon: "unverified", tone: "warn" },
+  failing: { word: "Failing", icon: "failed", tone: "bad" },
+};
+
+export const STATES: Record<RequirementState, Look> = {
+  passed: { word: "Passed", icon: "passed", tone: "good" },
+  failed: { word: "Failed", icon: "failed", tone: "bad" },
+  stale: { word: "Stale", icon: "stale", tone: "warn" },
+  missing: { word: "Missing", icon: "missing", tone: "plain" },
+  unavailable: { word: "Unavailable", icon: "unavailable", tone: "warn" },
+  "needs-review": { word: "Needs review", icon: "question", tone: "ask" },
+};
+
+export const REGRESSED: Look = { word: "Regressed", icon: "regressed", tone: "bad" };
+
+export function Badge({ word, icon, tone }: Look) {
+  return (
+    <span class={`badge tone-${tone}`}>
+      <Icon name={icon} />
+      {word}
+    </span>
+  );
+}
+
+/** A look's icon alone, where its word stands beside it. */
+export function Mark({ icon, tone }: Pick<Look, "icon" | "tone">) {
+  return <Icon name={icon} class={`tone-${tone}`} />;
+}
+
+export function VerdictBadge({ task }: { task: { status: TaskStatus; verdict: Verdict; regressed: boolean } }) {
+  const look = task.regressed ? REGRESSED : VERDICTS[task.verdict];
+  // That work which nobody is doing lacks its proof calls for no attention.
+  const isExpected = task.verdict !== "failing" && !["doing", "review", "done"].includes(task.status);
+  return <Badge {...look} tone={isExpected ? "plain" : look.tone} />;
+}
+
+/** How a source stands, where that is anything but current. */
+export function Standing({ status }: { status: string }) {
+  if (status === "current") return null;
+  return <Badge word={capitalised(status)} icon={status === "changed" ? "stale" : "unavailable"} tone="warn" />;
+}
+
+export const capitalised = (word: string): string => word.charAt(0).toUpperCase() + word.slice(1).replaceAll("_", " ");
+
+export function Avatar({ name }: { name: string }) {
+  const hue = [...name].reduce((sum, letter) => (sum * 53 + 97 * (letter.codePointAt(0) ?? 0)) % 359, 0);
+  return <span class="avatar" style={{ "--hue": hue }} data-initial={[...name][0]} aria-hidden="true" />;
+}
+
+export function Actor({ name }: { name: string }) {
+  return (
+    <span class="actor">
+      <Avatar name={name} />
+      <bdi>{name}</bdi>
+    </span>
+  );
+}

@@ -1,0 +1,93 @@
+import type { ComponentChildren } from "preact";
+import type { Call } from "../data/data-api.ts";
+import { type Action, perform, useAction } from "../data/use-action.ts";
+import { closeDialog } from "./dialog.tsx";
+import { Problem } from "./load-states.tsx";
+
+/** Ctrl or Command with Enter submits it from any field. */
+export function Form({ onSubmit, children }: { onSubmit(): void; children: ComponentChildren }) {
+  return (
+    <form
+      class="stack"
+      onSubmit={(event) => {
+        event.preventDefault();
+        onSubmit();
+      }}
+      onKeyDown={({ key, ctrlKey, metaKey, currentTarget }) => {
+        if (key === "Enter" && (ctrlKey || metaKey)) currentTarget.requestSubmit();
+      }}
+    >
+      {children}
+    </form>
+  );
+}
+
+export function Field({ label, help, children }: { label: string; help?: string; children: ComponentChildren }) {
+  return (
+    // biome-ignore lint/a11y/noLabelWithoutControl: the control is its child
+    <label class="field">
+      <span>
+        {label} {help && <span class="help">{help}</span>}
+      </span>
+      {children}
+    </label>
+  );
+}
+
+interface SubmitProps {
+  action: Action;
+  label: string;
+  draft: { discard(): void };
+  isBarred?: boolean;
+}
+
+/** The end of a dialog's form: why it was refused, if it was, and its buttons. To close it otherwise keeps the draft. */
+export function Submit({ action, label, draft, isBarred }: SubmitProps) {
+  function discard(): void {
+    draft.discard();
+    closeDialog();
+  }
+  return (
+    <>
+      <Problem refusal={action.refusal} />
+      <div class="row end">
+        <button type="button" class="button quiet" onClick={discard}>
+          Discard
+        </button>
+        <button type="submit" class="button primary" disabled={isBarred} aria-busy={action.isBusy}>
+          {label}
+        </button>
+      </div>
+    </>
+  );
+}
+
+interface CallButtonProps {
+  call: Call;
+  success?: string;
+  isPrimary?: boolean;
+  children: ComponentChildren;
+}
+
+/** A write that needs no words. Its refusal appears beside it. */
+export function CallButton({ call, success, isPrimary, children }: CallButtonProps) {
+  const { run, isBusy, refusal } = useAction();
+  return (
+    <>
+      <button
+        type="button"
+        class={isPrimary ? "button accent" : "button"}
+        aria-busy={isBusy}
+        onClick={() => run(() => perform(call, success))}
+      >
+        {children}
+      </button>
+      <Problem refusal={refusal} />
+    </>
+  );
+}
+
+/** The parts of what was typed, without blanks or repeats. */
+export function listIn(text: string, separator: RegExp): string[] {
+  return [...new Set(text.split(separator).map((part) => part.trim()))].filter(Boolean);
+}

@@ -1,0 +1,114 @@
+import { Marked, type MarkedToken, type Token, type Tokens } from "marked";
+import type { ComponentChildren } from "preact";
+import { useMemo } from "preact/hooks";
+import { Code } from "./code-block.tsx";
+import { Linked } from "./ref-links.tsx";
+
+// Users' Markdown becomes elements of our choosing and text. No string is ever parsed as HTML.
+
+/** The time to pair marks of emphasis grows with the square of their number, so a very long paragraph goes without. */
+const unlessLong = (rest: string) => (rest.length > 3000 ? undefined : false);
+
+const marked = new Marked({ gfm: true, breaks: true, tokenizer: { emStrong: unlessLong, del: unlessLong } });
+
+export function Markdown({ text }: { text: string }) {
+  const content = useMemo(() => {
+    try {
+      return render(marked.lexer(text), false);
+    } catch {
+      // Nesting can be deeper than the stack.
+      return <p class="verbatim">{text}</p>;
+    }
+  }, [text]);
+  return <div class="prose">{content}</div>;
+}
+
+const ENTITIES: Record<string, string> = { amp: "&", lt: "<", gt: ">", quot: '"', apos: "'", nbsp: "\u00a0" };
+
+/** The lexer leaves named entities to the HTML that it would usually write. */
+const decoded = (text: string) => text.replace(/&(amp|lt|gt|quot|apos|nbsp);/g, (_, name) => ENTITIES[name] ?? "");
+
+function outbound(href: string, label: ComponentChildren): ComponentChildren {
+  const url = URL.canParse(decoded(href)) ? new URL(decoded(href)) : undefined;
+  if (!url || !["http:", "https:", "mailto:"].includes(url.protocol)) return label;
+  return (
+    <a href={url.href} title={url.href} target="_blank" rel="noopener noreferrer nofollow">
+      {label}
+    </a>
+  );
+}
+
+function render(tokens: readonly Token[], isInLink: boolean): ComponentChildren {
+  return tokens.map((token) => element(token as MarkedToken, isInLink));
+}
+
+function element(token: MarkedToken, isInLink: boolean): ComponentChildren {
+  const inner = (tokens: Token[]) => render(tokens, isInLink);
+  switch (token.type) {
+    case "space":
+    case "def":
+      return null;
+    case "text":
+      if (token.tokens) return inner(token.tokens);
+      return isInLink ? decoded(token.text) : <Linked text={decoded(token.text)} />;
+    case "escape":
+      return token.text;
+    case "paragraph":
+      return <p>{inner(token.tokens)}</p>;
+    // Not a real heading, since the page's outline is not the writer's to change.
+    case "heading":
+      return <p class={token.depth < 3 ? "heading major" : "heading"}>{inner(token.tokens)}</p>;
+    case "strong":
+      return <strong>{inner(token.tokens)}</strong>;
+    case "em":
+      return <em>{inner(token.tokens)}</em>;
+    case "del":
+      return <del>{inner(token.tokens)}</del>;
+    case "codespan":
+      return <code>{token.text}</code>;
+    case "code":
+      return <Code text={token.text} />;
+    case "blockquote":
+      return <blockquote>{inner(token.tokens)}</blockquote>;
+    case "br":
+      return <br />;
+    case "hr":
+      return <hr />;
+    case "list":
+      return token.ordered ? <ol start={token.start || 1}>{inner(token.items)}</ol> : <ul>{inner(token.items)}</ul>;
+    case "list_item":
+      return <li>{inner(token.tokens)}</li>;
+    case "checkbox":
+      return token.checked ? "☑ " : "☐ ";
+    case "table":
+      return table(token);
+    case "link":
+      return outbound(token.href, render(token.tokens, true));
+    // To load an image would tell its host who is reading.
+    case "image":
+      return isInLink ? token.text : outbound(token.href, `Image: ${token.text || token.href}`);
+    case "html":
+      return token.block ? <p class="verbatim">{token.raw}</p> : token.raw;
+  }
+}
+
+function table({ header, rows }: Tokens.Table) {
+  const cells = (row: Tokens.TableCell[], Cell: "th" | "td") =>
+    row.map(({ tokens, align }, column) => (
+      <Cell key={column} style={{ textAlign: align }}>
+        {render(tokens, false)}
+      </Cell>
+    ));
+  return (
+    <table>
+      <thead>
+        <tr>{cells(header, "th")}</tr>
+      </thead>
+      <tbody>
+        {rows.map((row, place) => (
+          <tr key={place}>{cells(row, "td")}</tr>
+        ))}
+      </tbody>
+    </table>
+  );
+}

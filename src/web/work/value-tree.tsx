@@ -1,0 +1,108 @@
+import type { QuotationView } from "../../ledger/work/evidence.ts";
+import type { Finding } from "../../ledger/work/findings.ts";
+import type { WorkView } from "../../ledger/work/show.ts";
+import type { Json } from "../../util/json/json.ts";
+import { valueAt } from "../../util/json/pointer.ts";
+import { clip } from "../../util/text/text.ts";
+import { Mark, STATES, Standing } from "../ui/badges.tsx";
+import { Linked, Ref } from "../ui/ref-links.tsx";
+import { demandOf } from "./outline.ts";
+
+type Cited = Omit<QuotationView, "status"> & { status: string };
+
+function lackOf({ status, stillStands, asCited }: Cited): string | undefined {
+  if (asCited !== undefined) return "As it was cited. Only a checkout can tell whether the file still says so.";
+  if (status === "unavailable") return "The source is gone, or is not for you to read.";
+  if (status !== "changed") return undefined;
+  return stillStands
+    ? "The source has changed since it was cited, but the quotation is still in it."
+    : "The source has changed, and no longer holds the quotation.";
+}
+
+function Quotation({ cited }: { cited: Cited }) {
+  return (
+    <div class={cited.status === "current" ? "quotation" : "quotation doubted"}>
+      {(cited.quote ?? cited.asCited) && <q>{cited.quote ?? cited.asCited}</q>}
+      {cited.quote === undefined && <p class="muted">{lackOf(cited)}</p>}
+      <p class="row">
+        <Ref id={cited.ref} /> <Standing status={cited.status} />
+      </p>
+    </div>
+  );
+}
+
+export function Findings({ findings }: { findings: Finding[] }) {
+  return (
+    <>
+      {findings.map(({ id, status, message }) => (
+        <p key={`${id} ${message}`} class="finding">
+          <Mark {...(status === "discrepancy" ? STATES.failed : STATES.stale)} />
+          <span>
+            <Linked text={message} />
+          </span>
+        </p>
+      ))}
+    </>
+  );
+}
+
+interface Row {
+  name: string;
+  value: Json | undefined;
+  demands: string[];
+  sources: Cited[];
+}
+
+/** The record's fields, then the places in the deliverable that have rules. */
+export function rowsOf({ values, checks, citations, rules, artifact }: WorkView): Row[] {
+  const fields = Object.entries(values).map(([name, value]) => ({
+    name,
+    value,
+    demands: checks.filter(({ field, retired }) => field === name && !retired).map(demandOf),
+    sources: citations.filter(({ field, retired }) => field === name && !retired),
+  }));
+  const places = [...new Set(rules.map(({ path }) => path))].map((name) => {
+    const own = rules.filter(({ path }) => path === name);
+    return {
+      name,
+      value: artifact?.value === undefined ? undefined : valueAt(artifact.value, name),
+      demands: own.map(demandOf),
+      sources: own.flatMap(({ source, selection }) => source ?? selection ?? []),
+    };
+  });
+  return [...fields, ...places];
+}
+
+const VALUE_LENGTH = 300;
+
+/** Each value beside what it was taken from. */
+export function Values({ rows, findings }: { rows: Row[]; findings: Finding[] }) {
+  return (
+    <ul class="panel rows values">
+      {rows.map(({ name, value, demands, sources }) => (
+        <li key={name}>
+          <div class="stack tight">
+            <p>
+              <span class="muted">{name || "/"}</span>{" "}
+              <strong class="value">
+                {value === undefined ? "absent" : clip(JSON.stringify(value), VALUE_LENGTH)}
+              </strong>
+            </p>
+            {demands.map((demand) => (
+              <p key={demand} class="muted">
+                Rule: it {demand}
+              </p>
+            ))}
+            <Findings findings={findings.filter(({ path }) => path === name)} />
+          </div>
+          <div class="stack tight">
+            {sources.length === 0 && <p class="muted">No source is cited.</p>}
+            {sources.map((cited, place) => (
+              <Quotation key={place} cited={cited} />
+            ))}
+          </div>
+        </li>
+      ))}
+    </ul>
+  );
+}

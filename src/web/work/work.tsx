@@ -1,0 +1,78 @@
+import type { WorkView } from "../../ledger/work/show.ts";
+import { callOf } from "../data/data-api.ts";
+import { type Touches, useQuery } from "../data/use-query.ts";
+import { Actor, Badge, STATES } from "../ui/badges.tsx";
+import { Code } from "../ui/code-block.tsx";
+import { CallButton } from "../ui/form.tsx";
+import { Problem } from "../ui/load-states.tsx";
+import { Markdown } from "../ui/markdown-view.tsx";
+import { Ago } from "../ui/time.tsx";
+import { Fold, Section } from "../ui/ui.tsx";
+import { Revisions } from "./revisions.tsx";
+import { Findings, rowsOf, Values } from "./value-tree.tsx";
+
+function Outcome({ outcome }: { outcome: string }) {
+  if (outcome === "discrepancies") return <Badge {...STATES.failed} word="Discrepancies" />;
+  if (outcome === "unverified") return <Badge {...STATES.stale} word="Unverified" />;
+  return <Badge {...STATES.passed} word="Matches its rules" />;
+}
+
+function Proposals({ task, work, mayWrite }: { task: string; work: WorkView; mayWrite: boolean }) {
+  return (
+    <>
+      {work.proposals
+        .filter(({ status }) => status === "pending" || status === "stale")
+        .map(({ id, by, values, status }) => (
+          <div key={id} class="panel padded row">
+            <p class="grow">
+              <bdi>{by}</bdi> proposes <code>{JSON.stringify(values)}</code>
+              {status === "stale" && <span class="muted">, but one of those fields has changed since</span>}
+            </p>
+            {mayWrite && status === "pending" && (
+              <CallButton call={callOf("work_accept", { task, id, revision: work.revision })}>Accept</CallButton>
+            )}
+          </div>
+        ))}
+    </>
+  );
+}
+
+/** A task's record, deliverable, journal and revisions. Nothing for a task that has none. */
+export function WorkSections({ task, touches, mayWrite }: { task: string; touches: Touches; mayWrite: boolean }) {
+  const { data: work, refusal } = useQuery("work_show", { task, full: true }, touches);
+  if (!work?.revision) return refusal?.isPassing ? null : <Problem refusal={refusal} />;
+  const { feedback, artifact, journal } = work;
+  const rows = rowsOf(work);
+  const findings = feedback?.findings ?? [];
+  return (
+    <>
+      {(rows.length > 0 || artifact || work.proposals.length > 0) && (
+        <Section title="Values and their sources" tools={feedback && <Outcome outcome={feedback.outcome} />}>
+          {rows.length > 0 && <Values rows={rows} findings={findings} />}
+          <Findings findings={findings.filter(({ path }) => !rows.some(({ name }) => name === path))} />
+          <Proposals task={task} work={work} mayWrite={mayWrite} />
+          {artifact && (
+            <Fold summary={`The deliverable, SHA-256 ${artifact.sha256.slice(0, 12)}`}>
+              <Code text={JSON.stringify(artifact.value, null, 2)} />
+            </Fold>
+          )}
+        </Section>
+      )}
+      {journal.length > 0 && (
+        <Section title="Journal" count={work.journalTotal}>
+          <ol class="panel rows">
+            {journal.map(({ id, by, at, text }) => (
+              <li key={id} class="stack tight">
+                <p class="byline">
+                  <Actor name={by} /> <Ago at={at} />
+                </p>
+                <Markdown text={text} />
+              </li>
+            ))}
+          </ol>
+        </Section>
+      )}
+      <Revisions task={task} history={work.history} />
+    </>
+  );
+}
