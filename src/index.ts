@@ -1,3 +1,5 @@
+// The library's exports.
+
 export { openVouch, type Vouch, type VouchOptions } from "./app/app.ts";
 export {
   auditTaskArtifactFile,
@@ -19,4 +21,4 @@ export type { Requirement, RequirementState, Verdict } from "./core/verdict/verd
 export type { Item as InboxItem } from "./ledger/inbox/items.ts";
 export type { Handoff } from "./ledger/tasks/handoff-record.ts";
 export type { TaskSummary, TaskView } from "./ledger/tasks/view.ts";
-export type { Environment } from "./system/git/git.ts";
+export type { Environment } from "./system/environment/environment.ts";

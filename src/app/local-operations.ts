@@ -1,8 +1,38 @@
-import { checkoutOperations } from "../checkout/operations.ts";
+import { attestOperations } from "../checkout/attest/index.ts";
+import { connectOperations } from "../checkout/connect/index.ts";
+import { contentOperations } from "../checkout/content/index.ts";
+import { contractOperations } from "../checkout/contracts/index.ts";
+import { importOperations } from "../checkout/import/index.ts";
+import { inboxOperations } from "../checkout/inbox/index.ts";
+import { modelOperations } from "../checkout/judging/index.ts";
+import { projectOperations } from "../checkout/project/index.ts";
+import { recheckOperations } from "../checkout/recheck/index.ts";
+import { runnerOperations } from "../checkout/runner/index.ts";
+import { sessionOperations } from "../checkout/sessions/index.ts";
+import { setupOperations } from "../checkout/setup/index.ts";
+import { transferOperations } from "../checkout/transfer/index.ts";
+import { workOperations } from "../checkout/work/index.ts";
 import { reviewOperations } from "../review/index.ts";
 import { workerOperations } from "../worker/index.ts";
 
 /** The operations that run where the files are. These tables hold declarations; each handler loads when it is called. */
-export const localOperations = { ...checkoutOperations, ...workerOperations, ...reviewOperations };
+export const localOperations = {
+  ...workOperations,
+  ...inboxOperations,
+  ...connectOperations,
+  ...projectOperations,
+  ...runnerOperations,
+  ...recheckOperations,
+  ...contentOperations,
+  ...contractOperations,
+  ...sessionOperations,
+  ...setupOperations,
+  ...modelOperations,
+  ...importOperations,
+  ...transferOperations,
+  ...attestOperations,
+  ...workerOperations,
+  ...reviewOperations,
+};
 
 export type LocalOperations = typeof localOperations;

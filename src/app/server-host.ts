@@ -1,10 +1,11 @@
 import { existsSync } from "node:fs";
+import { inboxOperations } from "../checkout/inbox/index.ts";
 import { listen } from "../checkout/inbox/listen.ts";
-import { checkoutOperations } from "../checkout/operations.ts";
 import { projectSpace } from "../checkout/project/project-space.ts";
 import { type Checkout, findCheckout } from "../checkout/repository/repository.ts";
 import { identify } from "../checkout/sessions/identify.ts";
 import { findPerson } from "../checkout/sessions/person.ts";
+import { workOperations } from "../checkout/work/index.ts";
 import { isPostgresUrl, isRemote, readConnection } from "../checkout/workspace/connection.ts";
 import { toVouchError, VouchError } from "../core/errors/errors.ts";
 import type { Caller } from "../core/operation/caller.ts";
@@ -15,7 +16,7 @@ import type { LedgerClient, LedgerOperationName, StoreLocation } from "../ledger
 import { answersInParts, parseCheckoutCall } from "../ledger/measured.ts";
 import { httpOperations, type LedgerOperations, ledgerOperations, publicOperations } from "../ledger/operations.ts";
 import { type Credentials, openServedLedger, type ServedLedger } from "../ledger/served.ts";
-import type { Environment } from "../system/git/git.ts";
+import type { Environment } from "../system/environment/environment.ts";
 import type { Lazy } from "../util/lazy/lazy.ts";
 import { didYouMean, quoted } from "../util/text/text.ts";
 import { type Offer, type Relay, requireOffered } from "./mcp-relay.ts";
@@ -116,8 +117,8 @@ const RELAYED = [...Object.keys(publicOperations), "listen", "calc"] as Operatio
 
 function relayTo(ledger: LedgerClient, offer: Offer): Relay {
   async function call(name: string, input: unknown, signal: AbortSignal | undefined): Promise<Reply<object>> {
-    if (name === "listen") return listen({ ledger, signal }, parseInput(checkoutOperations.listen, input));
-    if (name === "calc") return { ...calculate(parseInput(checkoutOperations.calc, input).expression), notices: [] };
+    if (name === "listen") return listen({ ledger, signal }, parseInput(inboxOperations.listen, input));
+    if (name === "calc") return { ...calculate(parseInput(workOperations.calc, input).expression), notices: [] };
     return ledger.call(name as LedgerOperationName, input as never);
   }
   return {

@@ -9,8 +9,8 @@ import { type Address, addressOf, isRemote, readConnection, saveConnection } fro
 import type { CallControls, Workspace } from "../checkout/workspace/workspace.ts";
 import { VouchError } from "../core/errors/errors.ts";
 import type { Ledger, LedgerClient, LedgerOptions, StoreLocation } from "../ledger/ledger.ts";
+import type { Environment } from "../system/environment/environment.ts";
 import { unlessDiskFails } from "../system/files/files.ts";
-import type { Environment } from "../system/git/git.ts";
 
 export interface VouchOptions extends IdentityOptions {
   /** A folder in the project. Default: the process's own. */

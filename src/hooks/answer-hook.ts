@@ -2,7 +2,7 @@ import type { Observer } from "../app/hook-observer.ts";
 import { FULL_HARNESSES, HARNESSES, type HookedHarness } from "../harnesses/index.ts";
 import { PROBE_EVENT } from "../harnesses/interface/hook-events.ts";
 import { type Fields, requiredText, textOf } from "../harnesses/interface/payload-fields.ts";
-import type { Environment } from "../system/git/git.ts";
+import type { Environment } from "../system/environment/environment.ts";
 import { eventOf } from "./read-event.ts";
 
 /** Some harnesses also set the variable of an older one, so the later in the registry are read first. */

@@ -2,7 +2,7 @@
 import { openObserver } from "../app/hook-observer.ts";
 import { toVouchError } from "../core/errors/errors.ts";
 import { type HookedHarness, isHooked } from "../harnesses/index.ts";
-import type { Environment } from "../system/git/git.ts";
+import type { Environment } from "../system/environment/environment.ts";
 import { print, STDERR, STDOUT } from "../system/process/stdio.ts";
 import { harmless, jsonLine } from "../util/text/escape.ts";
 import { answerHook } from "./answer-hook.ts";

@@ -1,3 +1,4 @@
+// The team's server: operations, events, MCP and the web board over HTTP.
 import { once } from "node:events";
 import { createServer, type Server, type ServerResponse } from "node:http";
 import type { AddressInfo } from "node:net";

@@ -4,8 +4,8 @@ import { VouchError } from "../core/errors/errors.ts";
 import { LIMITS } from "../core/input/limits.ts";
 import { HARNESSES, HOOKED_HARNESSES, type HookedHarness } from "../harnesses/index.ts";
 import type { Ending, Permissions } from "../harnesses/interface/headless.ts";
+import type { Environment } from "../system/environment/environment.ts";
 import { secretMask } from "../system/environment/secrets.ts";
-import type { Environment } from "../system/git/git.ts";
 import { runProcess, type Sink } from "../system/process/process.ts";
 
 export interface Launch extends Permissions {

@@ -16,9 +16,8 @@ import { MINUTE, parseDuration } from "../core/input/duration.ts";
 import { line, listOf, name } from "../core/input/input-fields.ts";
 import { validate } from "../core/input/validate.ts";
 import { HARNESSES, HOOKED_HARNESSES, isHooked } from "../harnesses/index.ts";
-import { userFolder } from "../system/environment/environment.ts";
+import { type Environment, userFolder } from "../system/environment/environment.ts";
 import { readText } from "../system/files/files.ts";
-import type { Environment } from "../system/git/git.ts";
 import { didYouMean, quoted, unique } from "../util/text/text.ts";
 import { destinationOf } from "./api-address.ts";
 

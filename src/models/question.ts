@@ -1,5 +1,5 @@
 import type { Usage } from "../core/model-call/spend.ts";
-import type { Environment } from "../system/git/git.ts";
+import type { Environment } from "../system/environment/environment.ts";
 
 /** All that a model is told. It has no tools and no history. */
 export interface Question {

@@ -1,3 +1,4 @@
+// A ledger client that calls a team's server.
 import { randomUUID } from "node:crypto";
 import { type ErrorCode, messageOf, systemCode, VouchError } from "../core/errors/errors.ts";
 import { SECOND } from "../core/input/duration.ts";

@@ -1,5 +1,5 @@
 import type { Profile } from "../checkout/project/profile-schema.ts";
-import type { Environment } from "../system/git/git.ts";
+import type { Environment } from "../system/environment/environment.ts";
 import { grouped, unique } from "../util/text/text.ts";
 import { Rejection, type Review, requestIn, reviewsIn } from "./answer.ts";
 import { type Criterion, lensOf, type Pair } from "./criterion.ts";

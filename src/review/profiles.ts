@@ -4,7 +4,7 @@ import { loadProject } from "../checkout/project/project.ts";
 import { HARNESSES, HOOKED_HARNESSES } from "../harnesses/index.ts";
 import { findHarness, isInstalled } from "../models/launch-harness.ts";
 import { loadProfiles } from "../models/profiles.ts";
-import type { Environment } from "../system/git/git.ts";
+import type { Environment } from "../system/environment/environment.ts";
 import type { Shelf } from "./shelf.ts";
 import { readYaml } from "./yaml.ts";
 

@@ -1,8 +1,9 @@
 import { realpathSync } from "node:fs";
 import { join, posix } from "node:path";
 import { LIMITS } from "../core/input/limits.ts";
+import type { Environment } from "../system/environment/environment.ts";
 import { pathWithin, unlessDiskFails } from "../system/files/files.ts";
-import { askGit, type Environment } from "../system/git/git.ts";
+import { askGit } from "../system/git/git.ts";
 import { Rejection } from "./answer.ts";
 import { typeSpecOf } from "./conformance.ts";
 import type { Criterion } from "./criterion.ts";

@@ -1,3 +1,4 @@
+// Sentences that both the CLI and the web board show.
 import type { AccessView } from "../ledger/access/restriction.ts";
 import type { TaskView } from "../ledger/tasks/view.ts";
 import { joined } from "./joined.ts";

@@ -1,6 +1,7 @@
 import type { Notice } from "../../core/operation/operation.ts";
 import type { CodeLocation, FileChange } from "../../core/verdict/measurement.ts";
-import { askGit, branchOf, type Environment, type GitCall } from "../../system/git/git.ts";
+import type { Environment } from "../../system/environment/environment.ts";
+import { askGit, branchOf, type GitCall } from "../../system/git/git.ts";
 import { someOf } from "../../util/text/text.ts";
 import { isTestPath } from "../project/test-paths.ts";
 import type { Repository } from "../repository/repository.ts";

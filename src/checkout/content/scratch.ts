@@ -11,8 +11,9 @@ import {
 import { tmpdir } from "node:os";
 import { basename, dirname, join, relative } from "node:path";
 import { anyOf, ECOSYSTEMS } from "../../ecosystems/index.ts";
+import type { Environment } from "../../system/environment/environment.ts";
 import { unlessDiskFails } from "../../system/files/files.ts";
-import { type Environment, git } from "../../system/git/git.ts";
+import { git } from "../../system/git/git.ts";
 import { unique } from "../../util/text/text.ts";
 import { type Repository, repositoryAt } from "../repository/repository.ts";
 import { FILE_MODES } from "../snapshot/snapshot.ts";

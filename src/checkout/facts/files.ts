@@ -4,8 +4,9 @@ import { textOf } from "../../core/input/decode.ts";
 import { LIMITS } from "../../core/input/limits.ts";
 import { tryPath } from "../../core/input/refs.ts";
 import type { SourceFile, SourceFiles } from "../../core/operation/source-files.ts";
+import type { Environment } from "../../system/environment/environment.ts";
 import { pathWithin, unlessDiskFails } from "../../system/files/files.ts";
-import { askGit, type Environment } from "../../system/git/git.ts";
+import { askGit } from "../../system/git/git.ts";
 import { sha256 } from "../../util/hash/hash.ts";
 import type { Checkout } from "../repository/repository.ts";
 

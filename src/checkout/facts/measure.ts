@@ -4,7 +4,8 @@ import type { MeasuredCheck, Measurement, RunInputs, UnmeasuredCheck } from "../
 import type { LedgerClient } from "../../ledger/ledger.ts";
 import type { ProofPlan } from "../../ledger/proof/plan.ts";
 import type { TaskStatusView } from "../../ledger/proof/status.ts";
-import { type Environment, git, headOf } from "../../system/git/git.ts";
+import type { Environment } from "../../system/environment/environment.ts";
+import { git, headOf } from "../../system/git/git.ts";
 import { sha256 } from "../../util/hash/hash.ts";
 import { someOf } from "../../util/text/text.ts";
 import { declarationOf } from "../project/declaration.ts";

@@ -1,6 +1,6 @@
 import { FilesWanted, type SourceFiles } from "../../core/operation/source-files.ts";
 import type { LedgerClient } from "../../ledger/ledger.ts";
-import type { Environment } from "../../system/git/git.ts";
+import type { Environment } from "../../system/environment/environment.ts";
 import type { Checkout } from "../repository/repository.ts";
 
 /** A client that reads the repository files which a call turns out to need, and calls again. */

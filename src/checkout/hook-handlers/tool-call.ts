@@ -2,7 +2,7 @@ import { resolve } from "node:path";
 import type { CallKind } from "../../core/activity/activity.ts";
 import { FULL_HARNESSES } from "../../harnesses/index.ts";
 import type { Action, ToolCall } from "../../harnesses/interface/hook-events.ts";
-import type { Environment } from "../../system/git/git.ts";
+import type { Environment } from "../../system/environment/environment.ts";
 import { type Checkout, worktreeAt } from "../repository/repository.ts";
 import { digest } from "../sessions/record-files.ts";
 import type { ShellLine } from "../shell/shell.ts";

@@ -1,7 +1,7 @@
 import { loadRunners } from "../../ecosystems/index.ts";
 import type { Tally } from "../../ecosystems/interface/tally.ts";
 import { FULL_HARNESSES } from "../../harnesses/index.ts";
-import type { Environment } from "../../system/git/git.ts";
+import type { Environment } from "../../system/environment/environment.ts";
 
 function isInOfflineSandbox(env: Environment): boolean {
   return FULL_HARNESSES.flatMap(({ offlineSandbox }) => offlineSandbox ?? []).some(({ variables }) =>

@@ -2,7 +2,7 @@ import { VouchError } from "../../core/errors/errors.ts";
 import { LIMITS } from "../../core/input/limits.ts";
 import { type Caller, isActorName } from "../../core/operation/caller.ts";
 import { HARNESSES, harnessNamed } from "../../harnesses/index.ts";
-import type { Environment } from "../../system/git/git.ts";
+import type { Environment } from "../../system/environment/environment.ts";
 import type { Checkout } from "../repository/repository.ts";
 import { machineName } from "./machine.ts";
 import { type HarnessIdentity, lastHookIdentity } from "./worktree-records.ts";

@@ -1,7 +1,7 @@
 import { join, resolve } from "node:path";
 import { LIMITS } from "../../core/input/limits.ts";
-import { configHome, homeOf } from "../../system/environment/environment.ts";
-import { askGit, type Environment } from "../../system/git/git.ts";
+import { configHome, type Environment, homeOf } from "../../system/environment/environment.ts";
+import { askGit } from "../../system/git/git.ts";
 import { clip } from "../../util/text/text.ts";
 import { type Computed, memoized } from "../repository/memo.ts";
 import type { Repository } from "../repository/repository.ts";

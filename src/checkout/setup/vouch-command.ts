@@ -3,8 +3,8 @@ import { createRequire } from "node:module";
 import { delimiter, dirname, join } from "node:path";
 import { join as joinWords } from "shlex";
 import which from "which";
+import type { Environment } from "../../system/environment/environment.ts";
 import { unlessDiskFails } from "../../system/files/files.ts";
-import type { Environment } from "../../system/git/git.ts";
 
 // Writes and recognises the command by which a harness's settings start Vouch.
 

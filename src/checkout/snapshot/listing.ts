@@ -1,4 +1,5 @@
-import { type Environment, git } from "../../system/git/git.ts";
+import type { Environment } from "../../system/environment/environment.ts";
+import { git } from "../../system/git/git.ts";
 import { unreadable } from "./blob.ts";
 import { type BytePath, bytePath } from "./byte-paths.ts";
 

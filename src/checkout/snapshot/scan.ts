@@ -1,7 +1,7 @@
 import { join } from "node:path";
 import { VouchError } from "../../core/errors/errors.ts";
 import { LIMITS } from "../../core/input/limits.ts";
-import type { Environment } from "../../system/git/git.ts";
+import type { Environment } from "../../system/environment/environment.ts";
 import { sha256 } from "../../util/hash/hash.ts";
 import { type Repository, repositoryAt } from "../repository/repository.ts";
 import { statFile } from "./blob.ts";

@@ -2,8 +2,8 @@ import { existsSync, readFileSync } from "node:fs";
 import { VouchError } from "../../core/errors/errors.ts";
 import type { Caller } from "../../core/operation/caller.ts";
 import { isLoopback } from "../../core/operation/protocol.ts";
+import type { Environment } from "../../system/environment/environment.ts";
 import { writeAtomically } from "../../system/files/files.ts";
-import type { Environment } from "../../system/git/git.ts";
 import { type Checkout, connectionFile } from "../repository/repository.ts";
 
 // Where a clone's ledger is, if not in the clone.

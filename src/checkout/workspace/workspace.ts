@@ -1,3 +1,4 @@
+// What every checkout operation is given: a folder, a caller and a way to the ledger.
 import { existsSync } from "node:fs";
 import type { Spend } from "../../core/model-call/spend.ts";
 import type { Caller } from "../../core/operation/caller.ts";
@@ -5,7 +6,7 @@ import { type Outlet, operationsOn, type Reply } from "../../core/operation/oper
 import type { Identity } from "../../ledger/identity.ts";
 import type { Item } from "../../ledger/inbox/items.ts";
 import type { LedgerClient } from "../../ledger/ledger.ts";
-import type { Environment } from "../../system/git/git.ts";
+import type { Environment } from "../../system/environment/environment.ts";
 import type { Checkout } from "../repository/repository.ts";
 import type { Address } from "./connection.ts";
 import type { FileStore } from "./file-store.ts";

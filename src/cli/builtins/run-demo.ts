@@ -1,7 +1,7 @@
 import { appendFileSync, mkdtempSync, realpathSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
-import type { Environment } from "../../system/git/git.ts";
+import type { Environment } from "../../system/environment/environment.ts";
 import { print, STDOUT } from "../../system/process/stdio.ts";
 import { jsonLine } from "../../util/text/escape.ts";
 import type { Invocation } from "../command-spec/command-spec.ts";

@@ -3,7 +3,7 @@
 import type { Input, OperationName, Output } from "../../app/operations.ts";
 import type { CallControls } from "../../checkout/workspace/workspace.ts";
 import type { Declaration } from "../../core/operation/operation.ts";
-import type { Environment } from "../../system/git/git.ts";
+import type { Environment } from "../../system/environment/environment.ts";
 import type { Stdio } from "../../system/process/stdio.ts";
 import type { Rendering, Screen } from "../output/output.ts";
 

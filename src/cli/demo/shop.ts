@@ -2,7 +2,7 @@ import { mkdirSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import spawn from "cross-spawn";
 import { VouchError } from "../../core/errors/errors.ts";
-import type { Environment } from "../../system/git/git.ts";
+import type { Environment } from "../../system/environment/environment.ts";
 import type { Invocation } from "../command-spec/command-spec.ts";
 
 export const priceModule = (sign: string) =>

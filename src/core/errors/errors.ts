@@ -1,3 +1,5 @@
+// The errors and notices that a call can end with, each under a stable code.
+
 /** Why Vouch refused or broke. Programs match on these; the wording of messages may change. */
 export type ErrorCode =
   | "invalid_input"

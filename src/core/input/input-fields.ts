@@ -1,3 +1,4 @@
+// What callers may give: the common fields, their limits, and the parsers of ids, durations, text and JSON.
 import * as z from "zod/mini";
 import { LIMITS } from "./limits.ts";
 

@@ -1,8 +1,10 @@
+// The inputs of task work, and the pure helpers for its quotations, Markdown and arithmetic.
 import * as z from "zod/mini";
-import { faultOf, isReservedKey, type Json } from "../../util/json/json.ts";
+import type { Json } from "../../util/json/json.ts";
 import { isPointer } from "../../util/json/pointer.ts";
 import { parseTime } from "../input/duration.ts";
 import { described, filled, line, listOf, name, optional, reference } from "../input/input-fields.ts";
+import { faultOf, isReservedKey } from "../input/json-limits.ts";
 import { LIMITS } from "../input/limits.ts";
 
 // The parts that the inputs of work's operations have in common.

@@ -1,9 +1,10 @@
 import * as z from "zod/mini";
 import { VouchError } from "../../core/errors/errors.ts";
 import { taskId } from "../../core/input/input-fields.ts";
+import { faultOf } from "../../core/input/json-limits.ts";
 import { parseJson } from "../../core/input/parse-json.ts";
 import { revisionNumber } from "../../core/work/work-fields.ts";
-import { faultOf, isEqual, isIdentical, isObject, type Json, memberOf } from "../../util/json/json.ts";
+import { isEqual, isIdentical, isObject, type Json, memberOf } from "../../util/json/json.ts";
 import { toPointer, valueAt } from "../../util/json/pointer.ts";
 import { unique } from "../../util/text/text.ts";
 import { requireWritable } from "../access/roles.ts";

@@ -1,9 +1,10 @@
 import * as z from "zod/mini";
 import { VouchError } from "../../core/errors/errors.ts";
 import { listOf, optional } from "../../core/input/input-fields.ts";
+import { faultOf } from "../../core/input/json-limits.ts";
 import { LIMITS } from "../../core/input/limits.ts";
 import { exact, fileFields, fullField, revisionNumber } from "../../core/work/work-fields.ts";
-import { faultOf, isIdentical } from "../../util/json/json.ts";
+import { isIdentical } from "../../util/json/json.ts";
 import { unique } from "../../util/text/text.ts";
 import { adopt, type FileCopy } from "./adopt.ts";
 import { Batch, badEdit } from "./batch.ts";

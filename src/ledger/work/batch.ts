@@ -1,5 +1,6 @@
 import { VouchError } from "../../core/errors/errors.ts";
-import { isContainer, isIdentical, isReservedKey, type Json } from "../../util/json/json.ts";
+import { isReservedKey } from "../../core/input/json-limits.ts";
+import { isContainer, isIdentical, type Json } from "../../util/json/json.ts";
 import { isWithin, nameOf, overlaps, parentOf, stepsOf, valueAt, withValue } from "../../util/json/pointer.ts";
 import type { Work } from "./document.ts";
 import type { Stamp, UnseenStamp } from "./history.ts";

@@ -1,8 +1,9 @@
 import { VouchError } from "../../core/errors/errors.ts";
+import { faultOf } from "../../core/input/json-limits.ts";
 import { type Loss, lossesIn } from "../../core/input/parse-json.ts";
 import { formatRef, parseRef, tryRef } from "../../core/input/refs.ts";
 import { findPrint, nearestPassage, printOf } from "../../core/work/quotation.ts";
-import { faultOf, type Json, type JsonObject } from "../../util/json/json.ts";
+import type { Json, JsonObject } from "../../util/json/json.ts";
 import { nameOf, overlaps, valueAt } from "../../util/json/pointer.ts";
 import { clip, unique } from "../../util/text/text.ts";
 import type { Context } from "../context.ts";

@@ -1,6 +1,8 @@
+// What the environment's variables tell: the user's folders, and which values are secrets.
 import { homedir } from "node:os";
 import { join } from "node:path";
-import type { Environment } from "../git/git.ts";
+
+export type Environment = Readonly<Record<string, string | undefined>>;
 
 /** Windows sets no HOME, and nor do some services. */
 export const homeOf = (env: Environment): string => env.HOME || homedir();

@@ -1,4 +1,4 @@
-import type { Environment } from "../git/git.ts";
+import type { Environment } from "./environment.ts";
 
 const SECRET_NAME =
   /SECRET|TOKEN|PASSW|PASSPHRASE|CREDENTIAL|(KEYS?|PASS)(_|$)|(^|_)(AUTH|AUTHORIZATION|COOKIE|PAT|DSN|WEBHOOK)(_|$)|_PWD$/i;

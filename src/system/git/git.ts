@@ -1,6 +1,7 @@
-import { diskFull, readOnly, systemCode, VouchError } from "../../core/errors/errors.ts";
+// Runs git.
 
-export type Environment = Readonly<Record<string, string | undefined>>;
+import { diskFull, readOnly, systemCode, VouchError } from "../../core/errors/errors.ts";
+import type { Environment } from "../environment/environment.ts";
 
 /** Git sets these for its hooks. Inherited, they would point our commands at another repository or index. */
 const LOCATION_VARIABLES =

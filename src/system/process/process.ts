@@ -8,8 +8,8 @@ import which from "which";
 import { systemCode, VouchError } from "../../core/errors/errors.ts";
 import { SECOND } from "../../core/input/duration.ts";
 import { quoted } from "../../util/text/text.ts";
+import type { Environment } from "../environment/environment.ts";
 import { unlessDiskFails } from "../files/files.ts";
-import type { Environment } from "../git/git.ts";
 import { groupsBelow, isWindows, killGroups } from "./groups.ts";
 import { closeWritingEnds, outputPipes } from "./pipes.ts";
 

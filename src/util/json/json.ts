@@ -1,6 +1,6 @@
-import { LIMITS } from "../../core/input/limits.ts";
+// JSON values, with pointers into them and patches between them.
+
 import { clip } from "../text/text.ts";
-import { toPointer } from "./pointer.ts";
 
 export type Scalar = string | number | boolean | null;
 export type JsonObject = { [key: string]: Json };
@@ -52,28 +52,3 @@ export const pretty = (value: Json): string => `${JSON.stringify(value, null, 2)
 /** A value inside one of our sentences. */
 export const brief = (value: Json | undefined): string =>
   value === undefined ? "absent" : clip(JSON.stringify(value), 120);
-
-const RESERVED_KEYS = ["__proto__", "constructor", "prototype"];
-
-export const isReservedKey = (key: string): boolean => RESERVED_KEYS.includes(key);
-
-/** Why a value cannot be kept as it is, or undefined. The complaint follows the value's name in a sentence. */
-export function faultOf(value: unknown, depth: number = LIMITS.jsonDepth, path: string[] = []): string | undefined {
-  const at = () => (path.length === 0 ? "" : ` at ${clip(toPointer(path), 120)}`);
-  if (typeof value === "number")
-    return Number.isFinite(value) ? undefined : `has the number ${value}${at()}, which JSON cannot hold`;
-  if (typeof value === "string") return value.isWellFormed() ? undefined : `has a broken Unicode character${at()}`;
-  if (typeof value === "boolean" || value === null) return undefined;
-  if (!Array.isArray(value) && !(isObject(value) && [Object.prototype, null].includes(Object.getPrototypeOf(value))))
-    return `has something${at()} that is not JSON`;
-  if (path.length >= depth) return `is nested deeper than the limit of ${LIMITS.jsonDepth}`;
-  for (const [key, member] of Array.isArray(value) ? value.entries() : Object.entries(value)) {
-    if (typeof key === "string" && (isReservedKey(key) || !key.isWellFormed()))
-      return `has the key ${JSON.stringify(key)}${at()}, which is not allowed`;
-    // As in JSON.stringify, an undefined member is one that was left out.
-    const fault =
-      member === undefined && typeof key === "string" ? undefined : faultOf(member, depth, [...path, String(key)]);
-    if (fault) return fault;
-  }
-  return undefined;
-}

@@ -1,3 +1,5 @@
+// Tables whose values load when they are asked for.
+
 /** Loads a value, usually through `import()`, so that only those who need it pay for it. */
 export type Lazy<T> = () => Promise<T>;
 

@@ -1,3 +1,4 @@
+// Helpers for text: lists in sentences, clipping, escaping and words.
 import { distance } from "fastest-levenshtein";
 
 export function plural(count: number, noun: string): string {

@@ -1,3 +1,4 @@
+// The board of tasks, in a column for each status.
 import { useLayoutEffect, useState } from "preact/hooks";
 import type { TaskStatus } from "../../core/task/task.ts";
 import type { Card } from "../../ledger/board/cards.ts";

@@ -1,7 +1,7 @@
 import { useRef, useState } from "preact/hooks";
-import { toast } from "../shell/toasts.tsx";
 import { asRefusal, type Call, type OperationName, type Output, type Refusal, write } from "./data-api.ts";
 import { changes } from "./live.ts";
+import { toast } from "./toast.ts";
 
 /** Writes, then has the page read anew and passes on what the ledger had to say. */
 export async function perform<Name extends OperationName>(call: Call<Name>, success?: string): Promise<Output<Name>> {

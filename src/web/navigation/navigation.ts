@@ -1,3 +1,4 @@
+// The page's address, and the space that is chosen.
 import { useEffect } from "preact/hooks";
 import { tryRef } from "../../core/input/refs.ts";
 import { store, useStore } from "../data/observable.ts";

@@ -1,3 +1,4 @@
+// The first page: what waits for the person who is signed in.
 import type { FunctionComponent } from "preact";
 import type { Ask, Needs } from "../../ledger/board/needs.ts";
 import type { Some, TaskNeed } from "../../ledger/board/task-needs.ts";

@@ -1,3 +1,4 @@
+// The search page.
 import { useState } from "preact/hooks";
 import { LIMITS } from "../../core/input/limits.ts";
 import type { TaskStatus } from "../../core/task/task.ts";

@@ -1,25 +1,6 @@
-import { store, useStore } from "../data/observable.ts";
+import { useStore } from "../data/observable.ts";
+import { dismiss, toasts } from "../data/toast.ts";
 import { Icon } from "../ui/icon.tsx";
-
-interface Toast {
-  id: number;
-  success: string | undefined;
-  remarks: string[];
-}
-
-const SHOWN = 3;
-const LINE_MS = 5000;
-
-const toasts = store<Toast[]>([]);
-let count = 0;
-
-const dismiss = (id: number) => toasts.set(toasts.get().filter((other) => other.id !== id));
-
-export function toast(success: string | undefined, remarks: string[]): void {
-  const id = ++count;
-  toasts.set([...toasts.get(), { id, success, remarks }].slice(-SHOWN));
-  setTimeout(() => dismiss(id), LINE_MS * (1 + remarks.length));
-}
 
 export function Toasts() {
   return (

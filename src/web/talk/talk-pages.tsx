@@ -1,3 +1,4 @@
+// Threads, their messages and their polls.
 import type { ComponentChildren } from "preact";
 import { useState } from "preact/hooks";
 import { LIMITS } from "../../core/input/limits.ts";

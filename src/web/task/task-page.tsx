@@ -1,3 +1,4 @@
+// The page of one task, and the forms that change it.
 import { useState } from "preact/hooks";
 import { CLOSED_STATUSES, isHandedOff } from "../../core/task/task.ts";
 import type { TaskStory } from "../../ledger/tasks/read-task.ts";

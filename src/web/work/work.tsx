@@ -1,3 +1,4 @@
+// Shows a task's cited work and its revisions.
 import type { WorkView } from "../../ledger/work/show.ts";
 import { callOf } from "../data/data-api.ts";
 import { type Touches, useQuery } from "../data/use-query.ts";

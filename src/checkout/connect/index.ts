@@ -1,0 +1,20 @@
+// Points a clone at a team's server or database.
+import * as z from "zod/mini";
+import { line, optional } from "../../core/input/input-fields.ts";
+import { defineOperation } from "../workspace/workspace.ts";
+
+export const connectOperations = {
+  connect: defineOperation({
+    summary: "Point this clone at a team's server or PostgreSQL, and keep its token outside git",
+    effect: "write",
+    needsShell: true,
+    input: () =>
+      z.strictObject({
+        url: optional(line(), "https://HOST, or postgres://USER@HOST/DATABASE (default: VOUCH_URL)"),
+        token: optional(line(), "The token (default: VOUCH_TOKEN). One person's and one agent's are kept"),
+        switch: optional(z.boolean(), "Move the clone to another ledger than the one it belongs to"),
+        forget: optional(z.boolean(), "Drop the connection, and go back to the clone's own ledger"),
+      }),
+    handler: async (workspace, input) => (await import("./connect.ts")).connect(workspace, input),
+  }),
+};
