@@ -2,10 +2,9 @@ import type { Caller } from "../core/operation/caller.ts";
 import { operationsOn } from "../core/operation/operation.ts";
 import type { Roles } from "../core/operation/roles.ts";
 import type { SourceFiles } from "../core/operation/source-files.ts";
-import type { Db } from "../store/store.ts";
-import type { Reader } from "./access/reader.ts";
+import type { Db, Row } from "../store/store.ts";
 import type { Settings } from "./settings.ts";
-import type { Session } from "./spaces/session.ts";
+import { VouchError } from "../core/errors.ts";
 
 /** All that an operation may use: one transaction, one caller, one moment. */
 export interface Context {
@@ -28,3 +27,29 @@ export interface Context {
 }
 
 export const defineOperation = operationsOn<Context>();
+
+/** What an actor may read. */
+export interface Reader {
+  audiences: string[];
+  clearance: number;
+  /** Set for a token that covers only some spaces. */
+  spaces?: string[] | undefined;
+}
+
+/** The caller's session. A person or a named agent has just one. */
+export interface Session
+  extends Pick<Row<"sessions">, "unshared" | "unshared_since" | "listening_until" | "state" | "stance" | "level"> {
+  /** 0 until a first read has stored it. */
+  id: number;
+  /** The spaces that it is in. */
+  spaces: string[];
+  /** The space of a call that names none. */
+  home: string;
+  /** Whether this call has shared something. */
+  hasShared?: boolean;
+}
+
+export function required<Measured>(measured: Measured | undefined): Measured {
+  if (measured !== undefined) return measured;
+  throw new VouchError("not_allowed", "Only Vouch's own runner reports a run.", "Run the check with: vouch run");
+}

@@ -8,7 +8,6 @@ import { insert, type Row } from "../store/store.ts";
 import { requireWithinLabel } from "./access/label.ts";
 import { isReadOnlySomewhere, requireWritable } from "./access/roles.ts";
 import type { Context } from "./context.ts";
-import type { Entry } from "./entries/entry.ts";
 
 export interface FieldChange {
   field: string;
@@ -54,8 +53,10 @@ export type LedgerEvent =
   | { type: "token_created" | "token_revoked"; token: string; name: string }
   | { type: "configured"; key: string; from: unknown; to: unknown };
 
-/** `about` is a task's id, an entry, or null. Whoever may not read that may not read the event. */
-export async function recordEvent(context: Context, about: number | Entry | null, event: LedgerEvent): Promise<number> {
+/** What an event is about: a task by its id, an entry, or nothing. Whoever may not read that may not read the event. */
+type EventSubject = number | (Pick<Row<"entries">, "id" | "task_id" | "space" | "level"> & { ref: string }) | null;
+
+export async function recordEvent(context: Context, about: EventSubject, event: LedgerEvent): Promise<number> {
   const { db, caller, now, session } = context;
   if (isReadOnlySomewhere(context)) await requireMayRecord(context, about, event);
   if (session.level > 0 && holdsWords(event)) await requireUnleaked(context, about);
@@ -67,7 +68,7 @@ export async function recordEvent(context: Context, about: number | Entry | null
 const IN_NO_TASK = ["bound", "watched", "run_began", "ran", "reported"];
 
 /** Every change has an event, so this holds all writes to a token's roles. */
-async function requireMayRecord(context: Context, about: number | Entry | null, event: LedgerEvent): Promise<void> {
+async function requireMayRecord(context: Context, about: EventSubject, event: LedgerEvent): Promise<void> {
   if (about === null) {
     // A run or contract without a task lies where its caller works. What holds everywhere has checks of its own.
     if (IN_NO_TASK.includes(event.type)) requireWritable(context, context.session.home);
@@ -91,7 +92,7 @@ function holdsWords(event: LedgerEvent): boolean {
   return WITH_WORDS.includes(event.type) || (said !== null && said !== WITHHELD && event.type !== "rechecked");
 }
 
-async function requireUnleaked(context: Context, about: number | Entry | null): Promise<void> {
+async function requireUnleaked(context: Context, about: EventSubject): Promise<void> {
   const id = typeof about === "number" ? about : (about?.task_id ?? 0);
   const task = await context.db.selectFrom("tasks").select("level").where("id", "=", id).executeTakeFirst();
   const [level, ref] =

@@ -14,12 +14,13 @@ import { type Db, openStore, type Store, type StoreLocation } from "../store/sto
 import { labelByReply } from "./access/label.ts";
 import { readerOf } from "./access/reader.ts";
 import { requireWriter } from "./access/roles.ts";
+import type { Door, Visitor } from "./context/authenticator.ts";
 import type { Context } from "./context.ts";
 import { whatMayBeDue } from "./due.ts";
 import { ledgerId, requireSameLedger } from "./identity.ts";
 import { deliver } from "./inbox/deliver.ts";
 import { type LedgerOperations, ledgerOperations, publicOperations } from "./operations.ts";
-import { checkShareOwed } from "./policies.ts";
+import { checkShareOwed } from "./sessions/share-owed.ts";
 import { loadSettings, saveSetting } from "./settings.ts";
 import { attend } from "./spaces/session.ts";
 import { renewClaims } from "./tasks/claims.ts";
@@ -44,15 +45,6 @@ export interface LedgerClient {
     options?: CallOptions<Name>,
   ): Promise<Reply<ResultOf<LedgerOperations[Name]>>>;
 }
-
-/** Who has come in, and what they showed. */
-export type Visitor = Pick<Context, "caller" | "token" | "person">;
-
-/** Stands in a call's transaction: it says who is calling and lets the call proceed, or answers in its place. */
-export type Door = (
-  moment: Pick<Context, "db" | "now"> & { mode: "read" | "write" | "rehearse" },
-  proceed: (visitor: Visitor) => Promise<Reply<object>>,
-) => Promise<Reply<object>>;
 
 export interface Ledger {
   /** For a caller who is taken at their word. With `expected`, any other ledger refuses. */

@@ -2,10 +2,10 @@ import { VouchError } from "../core/errors/errors.ts";
 import { formatDuration, parseDuration } from "../core/input/duration.ts";
 import { actorKey } from "../core/operation/caller.ts";
 import { shellWord } from "../util/text/text.ts";
-import { everHeld, isPerson } from "./access/permissions.ts";
+import { everHeld } from "./tasks/permissions.ts";
+import { isPerson } from "./access/permissions.ts";
 import { isPersonsName } from "./access/reader.ts";
 import type { Context } from "./context.ts";
-import { saveSession } from "./spaces/session.ts";
 import type { Claim, Task } from "./tasks/task.ts";
 
 // The stricter ways of working that a ledger's owner can turn on.
@@ -43,29 +43,4 @@ export function requireWorkedLongEnough({ settings, now }: Context, task: Task, 
     message,
     `Start a task before you work on it. This one can be done in ${formatDuration(left)}.`,
   );
-}
-
-const SHARE_OWED = "SHARE_OWED: you have worked for a while without sharing what you decided and learned.";
-const SHARE = 'vouch share --decision "…" --fact "…", or vouch share --nothing';
-
-/**
- * `policy.share_owed_after`, checked once a call's work is done, so that a call which shares always passes. An agent
- * that owes can still read, since it may need to look up what to share.
- */
-export async function checkShareOwed(context: Context, isWrite: boolean): Promise<void> {
-  const { settings, session, now } = context;
-  const allowance = settings["policy.share_owed_after"];
-  if (allowance === "off" || isPerson(context) || session.hasShared) return;
-  const duration = parseDuration(allowance);
-  const isOwed =
-    duration === undefined ? session.unshared >= Number(allowance) : now - (session.unshared_since ?? now) >= duration;
-  if (isOwed && isWrite) throw new VouchError("SHARE_OWED", SHARE_OWED, `Share it, then repeat this call: ${SHARE}`);
-  if (isOwed) context.tell("SHARE_OWED", SHARE_OWED, SHARE);
-  if (isWrite)
-    await saveSession(context, { unshared: session.unshared + 1, unshared_since: session.unshared_since ?? now });
-}
-
-export async function markShared(context: Context): Promise<void> {
-  context.session.hasShared = true;
-  if (context.session.unshared > 0) await saveSession(context, { unshared: 0, unshared_since: null });
 }

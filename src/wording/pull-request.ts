@@ -6,8 +6,8 @@ import { blockQuote, inline } from "../core/work/markdown-text.ts";
 import type { Handoff } from "../ledger/tasks/handoff-record.ts";
 import type { TaskStory } from "../ledger/tasks/read-task.ts";
 import { someOf } from "../util/text/text.ts";
-import { joined } from "./joined.ts";
-import { refText } from "./trail.ts";
+import { joined } from "../core/text.ts";
+import { refText } from "../core/trail.ts";
 
 /** A task's evidence in Markdown. It names no machine or folder, and what the holder claims stands apart from what was measured. */
 export function pullRequestText(task: TaskStory): string {

@@ -1,8 +1,6 @@
-import type { Trail, TrailRef } from "../core/task/trail.ts";
-import { joined } from "./joined.ts";
-
-export const refText = ({ verb, link_or_id, state }: TrailRef): string =>
-  joined([verb, link_or_id, state && `(${state})`], " ");
+import type { Trail } from "../core/task/trail.ts";
+import { joined } from "../core/text.ts";
+import { refText } from "../core/trail.ts";
 
 export function trailText({ what, why, refs = [], proof, remaining = [], revises }: Trail): string {
   const labelled = (label: string, items: string[] = []) => items.length > 0 && `${label}: ${items.join(", ")}`;

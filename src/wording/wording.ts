@@ -1,7 +1,7 @@
-// Sentences that both the CLI and the web board show.
 import type { AccessView } from "../ledger/access/restriction.ts";
 import type { TaskView } from "../ledger/tasks/view.ts";
-import { joined } from "./joined.ts";
+import { joined } from "../core/text.ts";
+// Sentences that both the CLI and the web board show.
 
 const all = (items: readonly string[]) => items.join(", ");
 

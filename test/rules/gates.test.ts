@@ -2,7 +2,7 @@ import { expect, test } from "vitest";
 import { LIMITS } from "../../src/core/input/limits.ts";
 import { gateObjection } from "../../src/ledger/definitions/gate.ts";
 import { judgeReview } from "../../src/ledger/proof/gates.ts";
-import { verdictBeforeProof } from "../../src/ledger/proof/judge.ts";
+import { verdictBeforeProof } from "../../src/ledger/requirements/index.ts";
 
 const REVIEW = "spec:docs";
 const SWEEP = "vouch review run gates docs --criteria spec";

@@ -1,12 +1,6 @@
 import { expect, test } from "vitest";
 import { requireWithinLabel } from "../../src/ledger/access/label.ts";
-import {
-  requireAuthor,
-  requireDirector,
-  requireMayReject,
-  requireOwner,
-  requirePerson,
-} from "../../src/ledger/access/permissions.ts";
+import { requireOwner, requirePerson } from "../../src/ledger/access/permissions.ts";
 import { mayRead } from "../../src/ledger/access/reader.ts";
 import {
   isOpenTo,
@@ -21,6 +15,8 @@ import {
   requireWriter,
   requireWritesEverywhere,
 } from "../../src/ledger/access/roles.ts";
+import { requireAuthor } from "../../src/ledger/entries/entry.ts";
+import { requireDirector, requireMayReject } from "../../src/ledger/tasks/permissions.ts";
 
 const [PUBLIC, INTERNAL, CONFIDENTIAL] = [0, 1, 2];
 

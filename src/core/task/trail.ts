@@ -1,6 +1,7 @@
-import * as z from "zod/mini";
 import { filled, line, listOf, name, optional } from "../input/input-fields.ts";
 import { LIMITS } from "../input/limits.ts";
+import { joined } from "./text.ts";
+import * as z from "zod/mini";
 
 function trailSchema() {
   const verb = name().check(z.regex(/^[a-z][a-z0-9]*(_[a-z0-9]+)*$/, "must be a lower-case word or snake_case phrase"));
@@ -34,3 +35,6 @@ export function trailTexts({ what, why, refs = [], proof, remaining = [] }: Trai
   const said = [what ?? [], why ?? [], proof?.checked ?? [], proof?.not_checked ?? [], remaining].flat();
   return [...said, ...refs.map(({ verb, link_or_id, state = "" }) => `${verb} ${link_or_id} ${state}`)];
 }
+
+export const refText = ({ verb, link_or_id, state }: TrailRef): string =>
+  joined([verb, link_or_id, state && `(${state})`], " ");

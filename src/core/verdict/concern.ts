@@ -1,3 +1,4 @@
+import { someOf } from "./text.ts";
 export interface SourceLine {
   number: number;
   text: string;
@@ -30,4 +31,8 @@ export function plainConcern(kind: Concern["kind"], id: string, message: string)
 
 export function describeConcern({ message, path }: Concern): string {
   return path === null ? message : `${path}: ${message}`;
+}
+
+export function summarizeConcerns(concerns: readonly Concern[]): string {
+  return someOf(concerns.map(describeConcern), concerns.length, 1);
 }

@@ -2,16 +2,8 @@ import { type ActorKey, actorKey } from "../../core/operation/caller.ts";
 import { EVERY_SPACE } from "../../core/operation/roles.ts";
 import { CLASSIFICATIONS } from "../../core/task/entry-kinds.ts";
 import type { Restriction } from "../../store/store.ts";
-import type { Context } from "../context.ts";
+import type { Context, Reader } from "../context.ts";
 import { groupsOf, type Settings } from "../settings.ts";
-
-/** What an actor may read. */
-export interface Reader {
-  audiences: string[];
-  clearance: number;
-  /** Set for a token that covers only some spaces. */
-  spaces?: string[] | undefined;
-}
 
 export const groupAudience = (group: string): string => `group:${group}`;
 

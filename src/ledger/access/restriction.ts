@@ -6,8 +6,6 @@ import { CLASSIFICATIONS, type Classification } from "../../core/task/entry-kind
 import type { Restriction } from "../../store/store.ts";
 import { quoted, shellWord } from "../../util/text/text.ts";
 import type { Context } from "../context.ts";
-import type { Entry } from "../entries/entry.ts";
-import { loadTask } from "../tasks/task.ts";
 import { requireWithinLabel } from "./label.ts";
 import { groupAudience } from "./reader.ts";
 
@@ -70,7 +68,7 @@ export const isPrivateTo = (restriction: Restriction, name: string): boolean =>
   isPrivate(restriction) && actorName(restriction.audience as ActorKey) === name;
 
 /** An entry for one group, on a task for another, takes both to read. */
-type WholeRestriction = Restriction & { taskAudience?: string | null };
+export type WholeRestriction = Restriction & { taskAudience?: string | null };
 
 /** Whether all who may read `narrow` may read `wide`, whatever becomes of groups and clearances. */
 export function isOpenTo(wide: WholeRestriction, narrow: WholeRestriction): boolean {
@@ -83,15 +81,5 @@ export function viewAccess(restriction: Restriction): AccessView {
     group: isPrivate(restriction) ? null : (restriction.audience?.slice(groupAudience("").length) ?? null),
     private: isPrivate(restriction),
     classification: CLASSIFICATIONS[restriction.level] ?? "secret",
-  };
-}
-
-/** An entry's own restriction together with its task's. */
-export async function wholeRestrictionOf(context: Context, entry: Entry): Promise<WholeRestriction> {
-  const task = entry.task_id === null ? entry : await loadTask(context, entry.task_id);
-  return {
-    audience: entry.audience ?? task.audience,
-    taskAudience: task.audience,
-    level: Math.max(entry.level, task.level),
   };
 }

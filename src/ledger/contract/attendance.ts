@@ -1,18 +1,17 @@
 import { sql } from "kysely";
-import * as z from "zod/mini";
 import type { Request } from "../../core/activity/prompt-intent.ts";
 import type { SessionState } from "../../core/operation/caller.ts";
 import { unique } from "../../util/text/text.ts";
-import { type Context, defineOperation } from "../context.ts";
+import { type Context, defineOperation, required } from "../context.ts";
 import { confinementsOf } from "../definitions/confining.ts";
 import { deliver } from "../inbox/deliver.ts";
-import { required } from "../proof/runs.ts";
 import { callersSessions, seatOf } from "../spaces/seat.ts";
 import { saveSession } from "../spaces/session.ts";
 import { callersClaims, heldTasks, ownClaims, renewalInterval, useClaim } from "../tasks/claims.ts";
 import { leaseCutoff } from "../tasks/task.ts";
 import { ownContract } from "./contract.ts";
 import { saveStance, stanceAfter } from "./stance.ts";
+import * as z from "zod/mini";
 
 // What hooks and servers tell the ledger of a session, and ask it.
 

@@ -1,4 +1,3 @@
-import * as z from "zod/mini";
 import { VouchError } from "../../core/errors/errors.ts";
 import { checkName, heldTaskId, line, listOf, optional } from "../../core/input/input-fields.ts";
 import { LIMITS } from "../../core/input/limits.ts";
@@ -7,20 +6,20 @@ import { REGRESSION_CHECK, WORK_CHECK } from "../../core/task/task.ts";
 import type { Place } from "../../core/verdict/measurement.ts";
 import { insert } from "../../store/store.ts";
 import { unique } from "../../util/text/text.ts";
-import type { Context } from "../context.ts";
+import { type Context, required } from "../context.ts";
 import { recordEvent } from "../events.ts";
-import { verdictBeforeProof } from "../proof/judge.ts";
-import { required } from "../proof/runs.ts";
+import { verdictBeforeProof } from "../requirements/index.ts";
 import { statusOf } from "../proof/status.ts";
 import { subjectOf } from "../proof/subject.ts";
 import { heldTasks, namedOrHeldTask, requireClaim } from "../tasks/claims.ts";
-import { defaultChecks, withPins } from "../tasks/fields.ts";
+import { defaultChecks, withPins } from "../tasks/pinned-checks.ts";
 import { saveTask } from "../tasks/save.ts";
 import type { StartFacts } from "../tasks/start.ts";
 import { commandChecks, requireStatus, type Task } from "../tasks/task.ts";
 import { defineWrite } from "../write.ts";
 import { endOwnContract, ownContract, type Terms } from "./contract.ts";
 import { chooseMode } from "./stance.ts";
+import * as z from "zod/mini";
 
 /** Where a contract is bound, and what is there. */
 export interface ContractFacts extends Partial<StartFacts>, Place {

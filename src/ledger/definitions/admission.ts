@@ -1,10 +1,11 @@
 import { VouchError } from "../../core/errors/errors.ts";
 import { taskId } from "../../core/input/input-fields.ts";
-import { isOwner, requireDirector } from "../access/permissions.ts";
+import { isOwner } from "../access/permissions.ts";
+import { requireDirector } from "../tasks/permissions.ts";
 import type { Context } from "../context.ts";
 import { recordEvent } from "../events.ts";
 import { tellAssignee } from "../tasks/assignment.ts";
-import type { ProjectChecks } from "../tasks/fields.ts";
+import type { ProjectChecks } from "../tasks/pinned-checks.ts";
 import { saveTask } from "../tasks/save.ts";
 import { loadTask, requireStatus } from "../tasks/task.ts";
 import { viewTask } from "../tasks/view.ts";

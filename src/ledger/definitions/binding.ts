@@ -1,5 +1,4 @@
 import { VouchError } from "../../core/errors/errors.ts";
-import type { DefinitionTerms } from "../../core/task/definition.ts";
 import { REGRESSION_CHECK } from "../../core/task/task.ts";
 import type { Restriction } from "../../store/store.ts";
 import { unique } from "../../util/text/text.ts";
@@ -11,9 +10,6 @@ import { confiningTasks } from "./confining.ts";
 import { type Definition, nameIn, readableInForce, requireDefinition } from "./definition.ts";
 
 // What a task takes from its definition.
-
-/** As the task took them. `checks` is empty where it brought its own. */
-export type TaskTerms = Omit<DefinitionTerms, "verify_with"> & { has_own_checks: boolean };
 
 type Bindable = Pick<Task, "checks" | "reviews" | "criteria" | "regression" | "terms" | "audience" | "level">;
 

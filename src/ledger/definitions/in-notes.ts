@@ -1,7 +1,6 @@
 import { someOf } from "../../util/text/text.ts";
-import { requireAuthor } from "../access/permissions.ts";
+import { requireAuthor, type Entry } from "../entries/entry.ts";
 import type { Context } from "../context.ts";
-import type { Entry } from "../entries/entry.ts";
 import { closing } from "../inbox/items.ts";
 import { ask } from "../inbox/notify.ts";
 

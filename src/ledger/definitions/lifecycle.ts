@@ -16,7 +16,7 @@ import { fitPage, type Page, pagingFields, resumePaging } from "../paging.ts";
 import { retire } from "../sources/doubt.ts";
 import { requireInForce } from "../sources/succession.ts";
 import { writeNote } from "../sources/write-note.ts";
-import type { ProjectChecks } from "../tasks/fields.ts";
+import type { ProjectChecks } from "../tasks/pinned-checks.ts";
 import { defineWrite } from "../write.ts";
 import { blocksIn } from "./blocks.ts";
 import { definitionsInForce, noteIn, requireDefinition, unparsed } from "./definition.ts";

@@ -8,6 +8,8 @@ import { requireWritable } from "../access/roles.ts";
 import { visibleEntries } from "../access/visibility.ts";
 import type { Context } from "../context.ts";
 import { enterSpace } from "../spaces/membership.ts";
+import { actorName } from "../../core/caller.ts";
+import { isPerson, notAllowed } from "../access/permissions.ts";
 
 export interface Entry extends Row<"entries"> {
   ref: string;
@@ -124,4 +126,10 @@ export async function loadEntry(context: Context, given: string, types?: readonl
   const entry = await findEntry(context, ref);
   if (!entry) throw notFound(ref);
   return entry;
+}
+
+/** What someone wrote is theirs to change, and any person's. `instead` is what others can do. */
+export function requireAuthor(context: Context, entry: Entry, act: string, instead: string): void {
+  if (isPerson(context) || entry.author === actorKey(context.caller)) return;
+  throw notAllowed(`Only ${actorName(entry.author)} or a person may ${act} ${entry.ref}.`, instead);
 }

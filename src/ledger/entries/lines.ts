@@ -9,12 +9,12 @@ import { visibleEntries, visibleTasks } from "../access/visibility.ts";
 import type { Context } from "../context.ts";
 import { isBriefWithheld } from "../policies.ts";
 import { viewSessions } from "../spaces/presence.ts";
-import { addressesOf } from "../talk/attachments.ts";
 import { type ChoiceCard, cardOf, type DocumentCard } from "../talk/card.ts";
 import { reportsOn } from "../talk/report-record.ts";
 import { withClaims } from "../tasks/task.ts";
 import type { Entry } from "./entry.ts";
 import { excerptOf, findPassage } from "./excerpt.ts";
+import { addressesOf } from "./links.ts";
 import { textsOf } from "./texts.ts";
 
 /** What every view of an entry says. */

@@ -4,6 +4,8 @@ import type { Row } from "../../store/store.ts";
 import { unique } from "../../util/text/text.ts";
 import type { Context } from "../context.ts";
 import type { Entry } from "./entry.ts";
+import { compareText, grouped } from "../../core/text.ts";
+import { visibleEntries } from "../access/visibility.ts";
 
 export type Link = Pick<Row<"links">, "role" | "target"> & { target_id?: number | null };
 
@@ -42,4 +44,43 @@ export function refKeys(text: string): string[] {
     return id === undefined ? [] : prefix + id;
   });
   return unique([key, ...short, key.replace(/^(file|commit):/, "")]);
+}
+
+/** The attachments that the caller may know of. */
+export function visibleAttachments(context: Context) {
+  return context.db
+    .selectFrom("links")
+    .where("role", "=", "attachment")
+    .where((link) =>
+      link.or([
+        link("target_id", "is", null),
+        link.exists(
+          visibleEntries(context).select("entries.id").where("entries.id", "=", link.ref("links.target_id").$notNull()),
+        ),
+      ]),
+    );
+}
+
+/** Whom each entry mentions, and what is attached to it. */
+export async function addressesOf(context: Context, entries: readonly Entry[]) {
+  const ids = [0, ...entries.map(({ id }) => id)];
+  const columns = ["entry_id", "role", "target"] as const;
+  const links = await context.db
+    .selectFrom("links")
+    .select(columns)
+    .where("entry_id", "in", ids)
+    .where("role", "in", ["mention", "attachment"])
+    .execute();
+  const attached = links.some(({ role }) => role === "attachment")
+    ? await visibleAttachments(context).select(columns).where("entry_id", "in", ids).execute()
+    : [];
+  const linksOf = grouped(
+    [...links.filter(({ role }) => role === "mention"), ...attached],
+    ({ entry_id, role }) => `${entry_id} ${role}`,
+  );
+  const targets = (entry: Entry, role: Link["role"]) =>
+    linksOf(`${entry.id} ${role}`)
+      .map(({ target }) => target)
+      .sort(compareText);
+  return (entry: Entry) => ({ mentions: targets(entry, "mention"), attachments: targets(entry, "attachment") });
 }

@@ -1,7 +1,6 @@
 import { sessionRef } from "../../core/input/refs.ts";
 import { grouped } from "../../util/text/text.ts";
 import type { Context } from "../context.ts";
-import { handoffBody } from "../tasks/handoff-record.ts";
 import type { Entry } from "./entry.ts";
 
 type Texts = [entry: number, texts: (string | null)[]][];
@@ -54,7 +53,7 @@ async function taskTexts({ db }: Context, entries: readonly Entry[]): Promise<Te
       ...namesOf(id)
         .map(({ name }) => name)
         .sort(),
-      ...handoffsOf(id).map((handoff) => handoffBody(handoff).what),
+      ...handoffsOf(id).map(({ body }) => (JSON.parse(body) as { what: string }).what),
     ],
   ]);
 }

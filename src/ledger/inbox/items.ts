@@ -2,7 +2,7 @@ import type { SelectQueryBuilder } from "kysely";
 import { isoTime } from "../../core/input/duration.ts";
 import { refOf, taskRef } from "../../core/input/refs.ts";
 import { actorKey } from "../../core/operation/caller.ts";
-import { type Db, nextId, type Row, type Tables } from "../../store/store.ts";
+import type { Db, Row, Tables } from "../../store/store.ts";
 import { isOnVisibleTask, isVisibleEntry } from "../access/visibility.ts";
 import type { Context } from "../context.ts";
 import { SESSION_SILENCE, standingOf } from "../tasks/standing.ts";
@@ -123,15 +123,4 @@ export async function closeOwnItems(context: Context, narrow: (items: OwnItems) 
   if (!(await stillOpen(context).select("id").limit(1).executeTakeFirst())) return 0;
   const ids = narrow(await ownItems(context, stillOpen(context))).select("inbox.id");
   return (await closing(context.db, context.now).where("id", "in", ids).returning("id").execute()).length;
-}
-
-/** Puts what waited in a space for a newcomer at the end of their inbox, since their listener's cursor may have passed it. */
-export async function requeueItems(context: Context, space: string): Promise<void> {
-  const waiting = stillOpen(context).where("told_at", "is", null).where("space", "=", space);
-  for (const { id } of await waiting.select("id").orderBy("id").execute())
-    await context.db
-      .updateTable("inbox")
-      .set({ id: nextId("inbox") })
-      .where("id", "=", id)
-      .execute();
 }

@@ -3,6 +3,7 @@ import { insert, type Row } from "../../store/store.ts";
 import { clip } from "../../util/text/text.ts";
 import type { Context } from "../context.ts";
 import { type Entry, entryOf } from "../entries/entry.ts";
+import { exchangeOf } from "../talk/threads.ts";
 import { standingOf } from "../tasks/standing.ts";
 import type { Claim, Task } from "../tasks/task.ts";
 
@@ -114,4 +115,13 @@ export async function addItem(
     closer,
     message: clip(message, MESSAGE_LENGTH),
   });
+}
+
+export async function participantsIn(context: Context, opener: Entry): Promise<Recipient[]> {
+  const authors = await exchangeOf(context, opener)
+    .select(["author", "session_id"])
+    .distinct()
+    .orderBy("session_id")
+    .execute();
+  return authors.map((author) => authorOf(context, author));
 }

@@ -1,19 +1,19 @@
-import type * as z from "zod/mini";
 import { VouchError } from "../../core/errors/errors.ts";
 import { parseRef } from "../../core/input/refs.ts";
 import type { Answered, Opening, Prompt } from "../../core/model-call/model-call.ts";
 import { CLASSIFICATIONS } from "../../core/task/entry-kinds.ts";
 import { fingerprint } from "../../util/hash/hash.ts";
-import { wholeRestrictionOf } from "../access/restriction.ts";
+import { wholeRestrictionOf } from "../tasks/permissions.ts";
 import { requireWritable } from "../access/roles.ts";
 import { findEntry } from "../entries/entry.ts";
-import { required } from "../proof/runs.ts";
+import { required } from "../context.ts";
 import type { Target } from "../work/audits.ts";
 import { type Desk, defineWorkStep, type InputWith } from "../work/desk.ts";
 import { currentReceipt, keepReceipt, type Receipted } from "../work/receipts.ts";
 import { tellOfBudget } from "./budget.ts";
 import { type Opinion, recordOpinion } from "./opinions.ts";
 import { takeTurn } from "./turns.ts";
+import type * as z from "zod/mini";
 
 /** A review as it stands at this moment, for this reader. */
 export interface Docket<Report> {

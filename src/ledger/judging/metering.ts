@@ -6,8 +6,7 @@ import type { Usage } from "../../core/model-call/spend.ts";
 import { actorKey } from "../../core/operation/caller.ts";
 import { insert } from "../../store/store.ts";
 import { requireWritable } from "../access/roles.ts";
-import { type Context, defineOperation } from "../context.ts";
-import { required } from "../proof/runs.ts";
+import { type Context, defineOperation, required } from "../context.ts";
 import { spaceOf } from "../spaces/membership.ts";
 import { allowanceOf, callsThisMonth, usedUp } from "./budget.ts";
 

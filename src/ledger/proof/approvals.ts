@@ -3,12 +3,11 @@ import type { Concern } from "../../core/verdict/concern.ts";
 import { decidingReceipt, type Inputs } from "../../core/verdict/receipt.ts";
 import type { Requirement } from "../../core/verdict/verdict.ts";
 import { insert } from "../../store/store.ts";
-import { everHeld } from "../access/permissions.ts";
+import { everHeld } from "../tasks/permissions.ts";
 import type { Context } from "../context.ts";
 import type { Handoff } from "../tasks/handoff-record.ts";
 import type { Task } from "../tasks/task.ts";
-import { summarizeConcerns } from "./check.ts";
-import type { Judgement } from "./judge.ts";
+import { summarizeConcerns } from "../../core/concern.ts";
 
 // An approval is a receipt whose inputs are what was put up for review, so no other change disturbs it.
 
@@ -71,14 +70,4 @@ export async function applyApprovals({ db }: Context, task: Task, requirements: 
     const reason = `${summarizeConcerns(concerns)} (approved by ${concerns.at(-1)?.approved_by})`;
     return { ...requirement, concerns, state: "passed", reason, next: null };
   });
-}
-
-/** Names what an approval would settle now, so that a reviewer can approve what they read and nothing newer. */
-export async function reviewKeyOf({ requirements, judged }: Judgement): Promise<string> {
-  const open = requirements.flatMap(({ state, concerns }) =>
-    state === "needs-review" ? concerns.map(({ id }) => id) : [],
-  );
-  // Loaded on use, since most commands hash nothing.
-  const { sha256 } = await import("../../util/hash/hash.ts");
-  return sha256(JSON.stringify([open.sort(), judged.from === "handoff" && judged.at])).slice(0, 12);
 }

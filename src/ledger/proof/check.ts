@@ -2,14 +2,8 @@ import { formatDuration } from "../../core/input/duration.ts";
 import { runRef } from "../../core/input/refs.ts";
 import type { Notice } from "../../core/operation/operation.ts";
 import { REGRESSION_CHECK } from "../../core/task/task.ts";
-import { type Concern, describeConcern, plainConcern } from "../../core/verdict/concern.ts";
-import type {
-  Declaration,
-  MeasuredCheck,
-  RunOutcome,
-  RunResult,
-  UnmeasuredCheck,
-} from "../../core/verdict/measurement.ts";
+import { type Concern, plainConcern } from "../../core/verdict/concern.ts";
+import type { Declaration, MeasuredCheck, RunOutcome, RunResult, UnmeasuredCheck } from "../../core/verdict/measurement.ts";
 import { decidingReceipt, freshness, movedInputs } from "../../core/verdict/receipt.ts";
 import { describeResult } from "../../core/verdict/run-result.ts";
 import type { Requirement, RequirementState } from "../../core/verdict/verdict.ts";
@@ -17,6 +11,7 @@ import { someOf, unique } from "../../util/text/text.ts";
 import { pinOf } from "../tasks/task.ts";
 import type { Run } from "./runs.ts";
 import type { Provable } from "./subject.ts";
+import { summarizeConcerns } from "../../core/concern.ts";
 
 /** All that decides the state of one check. */
 export interface CheckEvidence {
@@ -129,10 +124,6 @@ export function judgeRun(task: Provable, finished: FinishedRun): Requirement {
     next: `vouch approve ${task.ref}`,
     concerns,
   };
-}
-
-export function summarizeConcerns(concerns: readonly Concern[]): string {
-  return someOf(concerns.map(describeConcern), concerns.length, 1);
 }
 
 function cite(id: string, { command, result }: Pick<Run, "command" | "result">): Requirement["run"] {

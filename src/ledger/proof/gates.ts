@@ -5,7 +5,8 @@ import { partsOfReview } from "../../core/verdict/required-review.ts";
 import type { Requirement } from "../../core/verdict/verdict.ts";
 import { shellWord, someOf, unique } from "../../util/text/text.ts";
 import type { Task } from "../tasks/task.ts";
-import { summarizeConcerns, unjudged } from "./check.ts";
+import { summarizeConcerns } from "../../core/concern.ts";
+import { unjudged } from "./check.ts";
 
 /** A model's opinion counts only here, where the task names the gate: `fail` fails, and `warn` needs review. */
 export function judgeReview(task: Task, review: string, measurement: Measurement | undefined): Requirement {

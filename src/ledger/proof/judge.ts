@@ -1,7 +1,6 @@
 import { isoTime } from "../../core/input/duration.ts";
 import { usualEvidence } from "../../core/task/contract.ts";
 import { isHandedOff, REGRESSION_CHECK, WORK_CHECK } from "../../core/task/task.ts";
-import { plainConcern } from "../../core/verdict/concern.ts";
 import type { Measurement, Place } from "../../core/verdict/measurement.ts";
 import { type Requirement, type Verdict, verdictOf } from "../../core/verdict/verdict.ts";
 import type { Context } from "../context.ts";
@@ -9,13 +8,16 @@ import { judgeTerms } from "../definitions/requirements.ts";
 import { heldTasks } from "../tasks/claims.ts";
 import { type Handoff, latestHandoff } from "../tasks/handoff-record.ts";
 import { hasPinnedCommand, requiredChecks, type Task } from "../tasks/task.ts";
-import type { JudgedWork, WorkStanding } from "../work/requirement.ts";
+import type { JudgedWork } from "../work/requirement.ts";
+import type { WorkStanding } from "../../core/work-findings.ts";
 import { applyApprovals } from "./approvals.ts";
 import { judgeCheck } from "./check.ts";
 import { judgeReview } from "./gates.ts";
-import { judgePaths, watchedPaths } from "./paths.ts";
+import { judgePaths } from "./paths.ts";
+import { watchedPaths } from "../evidence/watched-paths.ts";
 import { runsOf } from "./runs.ts";
 import type { Provable } from "./subject.ts";
+import { criteriaOf } from "../requirements/criterion.ts";
 
 export interface Judgement {
   verdict: Verdict;
@@ -26,18 +28,6 @@ export interface Judgement {
   not_covered: string[];
   /** The findings on its record and deliverable, which count only if it has the check `work`. */
   work: WorkStanding | null;
-}
-
-/** The verdict of a task whose checks have no run that counts. */
-export function verdictBeforeProof(
-  task: Pick<Task, "checks" | "reviews" | "criteria" | "regression" | "terms">,
-): Verdict {
-  return verdictOf([
-    ...(task.terms?.scope || task.terms?.outputs.length ? [{ state: "missing" as const }] : []),
-    ...[...requiredChecks(task), ...task.reviews].map(() => ({ state: "missing" as const })),
-    ...(task.checks?.includes(WORK_CHECK) ? [{ state: "missing" as const }] : []),
-    ...task.criteria.map(() => ({ state: "needs-review" as const })),
-  ]);
 }
 
 /** Judges a task by the best evidence there is. Once it is handed off, no checkout has a say. */
@@ -115,24 +105,6 @@ export async function judgeCheckout(
   ]);
 }
 
-/** The task's criteria as requirements, before any approval. */
-export function criteriaOf(task: Pick<Task, "ref" | "criteria">): Requirement[] {
-  return task.criteria.map(
-    (text, index): Requirement => ({
-      name: `criterion ${index + 1}`,
-      kind: "criterion",
-      state: "needs-review",
-      reason: text,
-      changed: [],
-      next: `vouch approve ${task.ref}`,
-      run: null,
-      // It goes by its words, since dropping another criterion renumbers it.
-      concerns: [plainConcern("criterion", `criterion:${text}`, text)],
-      notices: [],
-    }),
-  );
-}
-
 /** `flag` is what the caller's commands need in order to mean `proof`. Undefined where it must be started first. */
 export async function judgeChecks(
   context: Context,
@@ -170,4 +142,14 @@ export async function judgeChecks(
 /** What a command needs in order to mean this task, where the caller holds others too. */
 export async function taskFlag(context: Context, task: Task): Promise<string> {
   return (await heldTasks(context)).some(({ id }) => id !== task.id) ? ` --task ${task.ref}` : "";
+}
+
+/** Names what an approval would settle now, so that a reviewer can approve what they read and nothing newer. */
+export async function reviewKeyOf({ requirements, judged }: Judgement): Promise<string> {
+  const open = requirements.flatMap(({ state, concerns }) =>
+    state === "needs-review" ? concerns.map(({ id }) => id) : [],
+  );
+  // Loaded on use, since most commands hash nothing.
+  const { sha256 } = await import("../../core/hash.ts");
+  return sha256(JSON.stringify([open.sort(), judged.from === "handoff" && judged.at])).slice(0, 12);
 }

@@ -6,9 +6,9 @@ import { unique } from "../../util/text/text.ts";
 import { type Context, defineOperation } from "../context.ts";
 import { type ContractView, viewContract } from "../contract/contract.ts";
 import { handedOffBeside } from "../definitions/requirements.ts";
+import { watchedPaths } from "../evidence/watched-paths.ts";
 import { namedOrHeldTask, notHolder, ownClaim, renewalInterval } from "../tasks/claims.ts";
 import { hasPinnedCommand, requiredChecks, requireStatus, type Task } from "../tasks/task.ts";
-import { watchedPaths } from "./paths.ts";
 import { outstandingCommands, runsOf } from "./runs.ts";
 import { type Subject, subjectOf } from "./subject.ts";
 

@@ -8,7 +8,7 @@ import { hasHeld, type Requirement, type Verdict } from "../../core/verdict/verd
 import { insert } from "../../store/store.ts";
 import { someOf } from "../../util/text/text.ts";
 import { visibleTasks } from "../access/visibility.ts";
-import { type Context, defineOperation } from "../context.ts";
+import { type Context, defineOperation, required } from "../context.ts";
 import { recordEvent } from "../events.ts";
 import { notify } from "../inbox/notify.ts";
 import { type Handoff, latestHandoff } from "../tasks/handoff-record.ts";
@@ -16,7 +16,7 @@ import { saveTask } from "../tasks/save.ts";
 import { loadTask, requireStatus, type Task, withClaims } from "../tasks/task.ts";
 import { judgeRun } from "./check.ts";
 import { judge, sinceHandoff } from "./judge.ts";
-import { required, saveEvidence } from "./runs.ts";
+import { saveEvidence } from "./runs.ts";
 
 /** A done task, as checkout code needs it in order to recheck it. */
 export interface RecheckSubject {

@@ -1,19 +1,14 @@
-import * as z from "zod/mini";
 import { VouchError } from "../../core/errors/errors.ts";
 import { DAY, isoTime } from "../../core/input/duration.ts";
-import { checkName, name } from "../../core/input/input-fields.ts";
-import { parseRef, runRef, taskRef } from "../../core/input/refs.ts";
-import { actorKey, actorName } from "../../core/operation/caller.ts";
+import { runRef, taskRef } from "../../core/input/refs.ts";
+import { actorName } from "../../core/operation/caller.ts";
 import type { RunEvidence, RunInputs, RunResult } from "../../core/verdict/measurement.ts";
 import type { Receipt } from "../../core/verdict/receipt.ts";
-import { insert, type Row } from "../../store/store.ts";
+import type { Row } from "../../store/store.ts";
 import { mayEnter } from "../access/reader.ts";
 import { isOnVisibleTask } from "../access/visibility.ts";
-import { type Context, defineOperation } from "../context.ts";
-import { recordEvent } from "../events.ts";
-import { saveTask } from "../tasks/save.ts";
-import { requiredChecks } from "../tasks/task.ts";
-import { belongsTo, ownerColumns, ownSubject, type Provable } from "./subject.ts";
+import type { Context } from "../context.ts";
+import { belongsTo, type Provable } from "./subject.ts";
 
 /** The receipt of a command run. */
 export interface Run extends Receipt {
@@ -66,7 +61,7 @@ export function outstandingCommands(runs: readonly Run[]): string[] {
   return [...latest.values()].filter(({ result }) => result?.outcome !== "passed").map(({ command }) => command);
 }
 
-async function loadRun(context: Context, id: number): Promise<Row<"runs">> {
+export async function loadRun(context: Context, id: number): Promise<Row<"runs">> {
   const runs = context.db.selectFrom("runs").selectAll().where(isOnVisibleTask(context, "runs.task_id"));
   const row = await runs.where("id", "=", id).executeTakeFirst();
   if (!row || !mayEnter(context.reader, row.space))
@@ -126,67 +121,3 @@ export async function saveEvidence(context: Context, id: number, { result, log, 
     .values({ run_id: id, log, tests: JSON.stringify(tests) })
     .execute();
 }
-
-export function required<Measured>(measured: Measured | undefined): Measured {
-  if (measured !== undefined) return measured;
-  throw new VouchError("not_allowed", "Only Vouch's own runner reports a run.", "Run the check with: vouch run");
-}
-
-export interface RunBeginning {
-  command: string;
-  inputs: RunInputs;
-  /** For a command that a harness runs. `at` is for one that has already run. */
-  call?: { id: string; at?: number };
-}
-
-export const beginRun = defineOperation({
-  summary: "Record that a check is about to run, which withdraws its earlier pass on the same content",
-  effect: "write",
-  input: () => z.strictObject({ task: name(), check: checkName() }),
-  async handler(context, { task: ref, check }, measured: RunBeginning | undefined) {
-    const { command, inputs, call } = required(measured);
-    const { proof, task } = await ownSubject(context, ref);
-    const { db, caller, now } = context;
-    const started_at = Math.min(call?.at ?? now, now);
-    const run = {
-      ...ownerColumns(proof),
-      tool_call: call?.id ?? null,
-      check_name: check,
-      space: task?.space ?? context.session.home,
-      actor: actorKey(caller),
-      command,
-      inputs: JSON.stringify(inputs),
-      started_at,
-    };
-    const id = runRef(await insert(db, "runs", run));
-    await recordEvent(context, proof.id, { type: "run_began", run: id, check });
-    if (task && requiredChecks(task).includes(check))
-      await saveTask(context, task, { report: null, verdict: "unverified" });
-    return { id };
-  },
-});
-
-export const finishRun = defineOperation({
-  summary: "Record how a run ended",
-  effect: "write",
-  input: () => z.strictObject({ run: name() }),
-  async handler(context, input, measured: RunEvidence | undefined) {
-    const evidence = required(measured);
-    const run = await loadRun(context, parseRef(input.run).id ?? 0);
-    if (run.result !== null || run.actor !== actorKey(context.caller)) {
-      throw new VouchError(
-        "not_allowed",
-        `${input.run} is not a run of yours that is under way.`,
-        "Run the check with: vouch run",
-      );
-    }
-    await saveEvidence(context, run.id, evidence);
-    await recordEvent(context, run.task_id, {
-      type: "ran",
-      run: runRef(run.id),
-      check: run.check_name,
-      outcome: evidence.result.outcome,
-    });
-    return {};
-  },
-});

@@ -14,8 +14,7 @@ import { recordEvent } from "../events.ts";
 import { isBriefWithheld } from "../policies.ts";
 import { ownClaim, renewalInterval } from "../tasks/claims.ts";
 import { encodeTask, type Task } from "../tasks/task.ts";
-import { reviewKeyOf } from "./approvals.ts";
-import { type Judgement, judge, judgeChecks, taskFlag } from "./judge.ts";
+import { type Judgement, judge, judgeChecks, reviewKeyOf, taskFlag } from "./judge.ts";
 import { type Provable, type Subject, subjectOf } from "./subject.ts";
 
 export interface TaskStatusView extends Judgement {

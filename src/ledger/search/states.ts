@@ -2,8 +2,8 @@ import { sql } from "kysely";
 import { CLOSED_STATUSES } from "../../core/task/task.ts";
 import { VERDICTS } from "../../core/verdict/verdict.ts";
 import { visibleEntries } from "../access/visibility.ts";
+import { visibleAttachments } from "../entries/links.ts";
 import { markedAs } from "../entries/marks.ts";
-import { visibleAttachments } from "../talk/attachments.ts";
 import { isUnread } from "../talk/positions.ts";
 import { anyOf, type Condition, isAmong, isTaskWith, type Scope } from "./conditions.ts";
 

@@ -7,7 +7,7 @@ import { indexTexts } from "../entries/indexing.ts";
 import { saveContent, textContent } from "../entries/versions.ts";
 import { viewWritten } from "../entries/view.ts";
 import { recordEvent } from "../events.ts";
-import { markShared } from "../policies.ts";
+import { markShared } from "../sessions/share-owed.ts";
 import { spaceOf } from "../spaces/membership.ts";
 import { defineWrite } from "../write.ts";
 import { requireNewest, supersede } from "./succession.ts";

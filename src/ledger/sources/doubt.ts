@@ -1,12 +1,11 @@
-import * as z from "zod/mini";
 import { VouchError } from "../../core/errors/errors.ts";
 import { described, line, optional, reference } from "../../core/input/input-fields.ts";
 import type { EntryType } from "../../core/input/refs.ts";
 import { actorKey } from "../../core/operation/caller.ts";
-import { isPerson, requireAuthor } from "../access/permissions.ts";
+import { isPerson } from "../access/permissions.ts";
+import { requireAuthor, assetsAt, type Entry, entryWithId, loadEntry, saveEntry } from "../entries/entry.ts";
 import type { Context } from "../context.ts";
 import { withForceKept } from "../definitions/force.ts";
-import { assetsAt, type Entry, entryWithId, loadEntry, saveEntry } from "../entries/entry.ts";
 import { addMark, dropMarks, marksOn } from "../entries/marks.ts";
 import { viewWritten } from "../entries/view.ts";
 import { closing } from "../inbox/items.ts";
@@ -15,6 +14,7 @@ import { requireReason } from "../tasks/task.ts";
 import { defineWrite } from "../write.ts";
 import { tellDependants } from "./dependants.ts";
 import { requireInForce } from "./succession.ts";
+import * as z from "zod/mini";
 
 // The two ways to say that a source should not be relied on, without putting another in its place.
 

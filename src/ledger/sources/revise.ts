@@ -1,11 +1,10 @@
 import { VouchError } from "../../core/errors/errors.ts";
 import { described, filled, name, optional, positive } from "../../core/input/input-fields.ts";
 import { deltaBetween } from "../../util/text/delta.ts";
-import { requireAuthor } from "../access/permissions.ts";
+import { requireAuthor, type Entry, loadEntry, saveEntry } from "../entries/entry.ts";
 import type { Context } from "../context.ts";
 import { withForceKept } from "../definitions/force.ts";
 import { saveBlocks } from "../definitions/in-notes.ts";
-import { type Entry, loadEntry, saveEntry } from "../entries/entry.ts";
 import { indexEntry } from "../entries/indexing.ts";
 import { type Content, contentOf, saveContent, textContent } from "../entries/versions.ts";
 import { viewWritten } from "../entries/view.ts";

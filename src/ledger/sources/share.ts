@@ -7,7 +7,7 @@ import { privateField, restrictionFields } from "../access/restriction.ts";
 import { defineOperation } from "../context.ts";
 import { loadEntry } from "../entries/entry.ts";
 import { viewWritten, type Written } from "../entries/view.ts";
-import { markShared } from "../policies.ts";
+import { markShared } from "../sessions/share-owed.ts";
 import { mentionsField } from "../talk/mentions.ts";
 import { gistOf } from "../talk/report-record.ts";
 import { amendReport, fileReport } from "../talk/reports.ts";

@@ -1,12 +1,13 @@
 import { VouchError } from "../../core/errors/errors.ts";
 import { refOf } from "../../core/input/refs.ts";
 import type { Row } from "../../store/store.ts";
-import { isOpenTo, wholeRestrictionOf } from "../access/restriction.ts";
+import { isOpenTo } from "../access/restriction.ts";
 import { visibleEntries } from "../access/visibility.ts";
 import type { Context } from "../context.ts";
 import { type Entry, saveEntry } from "../entries/entry.ts";
 import { closing } from "../inbox/items.ts";
 import { authorOf, notify } from "../inbox/notify.ts";
+import { wholeRestrictionOf } from "../tasks/permissions.ts";
 import { tellDependants } from "./dependants.ts";
 
 // One note replaces another, and one chronicle entry corrects another, in a single line with no forks.

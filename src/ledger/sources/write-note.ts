@@ -1,11 +1,6 @@
 import type { NoteKind } from "../../core/task/entry-kinds.ts";
-import {
-  type RestrictionInput,
-  requireSameReaders,
-  restrictionOf,
-  UNRESTRICTED,
-  wholeRestrictionOf,
-} from "../access/restriction.ts";
+import { type RestrictionInput, requireSameReaders, restrictionOf, UNRESTRICTED } from "../access/restriction.ts";
+import { wholeRestrictionOf } from "../tasks/permissions.ts";
 import type { Context } from "../context.ts";
 import { withForceKept } from "../definitions/force.ts";
 import { requireMayReplace, saveBlocks } from "../definitions/in-notes.ts";
@@ -14,13 +9,12 @@ import { indexTexts } from "../entries/indexing.ts";
 import { saveContent, textContent } from "../entries/versions.ts";
 import { recordEvent } from "../events.ts";
 import { closeOwnItems } from "../inbox/items.ts";
-import { notify, ownersOf } from "../inbox/notify.ts";
+import { notify, ownersOf, participantsIn } from "../inbox/notify.ts";
 import { snooze } from "../inbox/schedule.ts";
 import { answerCommand } from "../inbox/take-over.ts";
-import { markShared } from "../policies.ts";
+import { markShared } from "../sessions/share-owed.ts";
 import { spaceOf } from "../spaces/membership.ts";
 import { mention } from "../talk/mentions.ts";
-import { participantsIn } from "../talk/threads.ts";
 import { loadTask, type Task } from "../tasks/task.ts";
 import { requireNewest, supersede } from "./succession.ts";
 

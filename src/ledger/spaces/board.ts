@@ -7,7 +7,7 @@ import { OPEN_STATUSES, TASK_STATUSES, type TaskStatus } from "../../core/task/t
 import { compareText } from "../../util/text/text.ts";
 import type { Context } from "../context.ts";
 import type { Page, Paging } from "../paging.ts";
-import { assigneeOf } from "../tasks/fields.ts";
+import { assigneeOf } from "../talk/mentions.ts";
 import { pageOf, type Tasks, tasksIn, withStatus } from "../tasks/list.ts";
 import { ownerOfRow, statusOfRow } from "../tasks/owner.ts";
 import type { TaskSummary } from "../tasks/view.ts";

@@ -1,9 +1,8 @@
 import { VouchError } from "../../core/errors/errors.ts";
-import { type Db, insert } from "../../store/store.ts";
+import { type Db, insert, nextId } from "../../store/store.ts";
 import { didYouMean, quoted } from "../../util/text/text.ts";
 import { visibleSpaces } from "../access/visibility.ts";
 import type { Context } from "../context.ts";
-import { requeueItems } from "../inbox/items.ts";
 
 // A space scopes what lists, searches and wakes cover. It is a wall only for a token that does not cover it.
 
@@ -54,4 +53,20 @@ export async function saveMembership(context: Context, space: string, left_at: n
 /** Whoever writes or works in a space is in it, so that answers reach them. */
 export async function enterSpace(context: Context, space: string): Promise<void> {
   if (space !== NO_SPACE && !context.session.spaces.includes(space)) await saveMembership(context, space, null);
+}
+
+/** Puts what waited in a space for a newcomer at the end of their inbox, since their listener's cursor may have passed it. */
+export async function requeueItems(context: Context, space: string): Promise<void> {
+  const waiting = context.db
+    .selectFrom("inbox")
+    .where("recipient", "=", context.caller.name)
+    .where("closed_at", "is", null)
+    .where("told_at", "is", null)
+    .where("space", "=", space);
+  for (const { id } of await waiting.select("id").orderBy("id").execute())
+    await context.db
+      .updateTable("inbox")
+      .set({ id: nextId("inbox") })
+      .where("id", "=", id)
+      .execute();
 }

@@ -4,24 +4,11 @@ import { insert, type Row } from "../../store/store.ts";
 import { mayEnter } from "../access/reader.ts";
 import { UNRESTRICTED } from "../access/restriction.ts";
 import { writesEverywhere } from "../access/roles.ts";
-import type { Context } from "../context.ts";
+import type { Context, Session } from "../context.ts";
 import { addEntry } from "../entries/entry.ts";
 import { indexEntry } from "../entries/indexing.ts";
 import { DEFAULT_SPACE, ensureSpace, knownSpace, NO_SPACE, saveMembership } from "./membership.ts";
 import { callersSessions, seatOf } from "./seat.ts";
-
-/** The caller's session. A person or a named agent has just one. */
-export interface Session
-  extends Pick<Row<"sessions">, "unshared" | "unshared_since" | "listening_until" | "state" | "stance" | "level"> {
-  /** 0 until a first read has stored it. */
-  id: number;
-  /** The spaces that it is in. */
-  spaces: string[];
-  /** The space of a call that names none. */
-  home: string;
-  /** Whether this call has shared something. */
-  hasShared?: boolean;
-}
 
 type Arrival = Omit<Context, "session">;
 

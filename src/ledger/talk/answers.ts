@@ -1,12 +1,11 @@
-import * as z from "zod/mini";
 import { VouchError } from "../../core/errors/errors.ts";
 import { described, name, optional } from "../../core/input/input-fields.ts";
 import type { Row } from "../../store/store.ts";
 import { didYouMean, quoted } from "../../util/text/text.ts";
-import { isPerson, requireAuthor, requirePerson } from "../access/permissions.ts";
+import { isPerson, requirePerson } from "../access/permissions.ts";
+import { requireAuthor, type Entry, loadEntry } from "../entries/entry.ts";
 import { mayRead, readerNamed } from "../access/reader.ts";
 import type { Context } from "../context.ts";
-import { type Entry, loadEntry } from "../entries/entry.ts";
 import { addMark } from "../entries/marks.ts";
 import { viewWritten } from "../entries/view.ts";
 import { recordEvent } from "../events.ts";
@@ -14,6 +13,7 @@ import { closeOwnItems, closing } from "../inbox/items.ts";
 import { notify } from "../inbox/notify.ts";
 import { defineWrite } from "../write.ts";
 import { isClosed, optionsOf } from "./card.ts";
+import * as z from "zod/mini";
 
 // Only people vote. An agent's answer is a proposal for the person whom it works for.
 

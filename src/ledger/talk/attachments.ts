@@ -2,11 +2,11 @@ import { VouchError } from "../../core/errors/errors.ts";
 import { listOf, optional, reference } from "../../core/input/input-fields.ts";
 import { formatRef, parseRef, type Ref, tryPath, tryRef } from "../../core/input/refs.ts";
 import type { Restriction } from "../../store/store.ts";
-import { compareText, grouped, quoted } from "../../util/text/text.ts";
-import { isOpenTo, wholeRestrictionOf } from "../access/restriction.ts";
-import { visibleEntries } from "../access/visibility.ts";
+import { quoted } from "../../util/text/text.ts";
+import { isOpenTo } from "../access/restriction.ts";
+import { wholeRestrictionOf } from "../tasks/permissions.ts";
 import type { Context } from "../context.ts";
-import { type Entry, findEntry, loadEntry, notFound } from "../entries/entry.ts";
+import { findEntry, loadEntry, notFound } from "../entries/entry.ts";
 import type { Link } from "../entries/links.ts";
 import { resolveSource } from "../sources/resolve.ts";
 
@@ -44,43 +44,4 @@ async function refOfAttachment(context: Context, given: string): Promise<Ref> {
   if (context.files && (await resolveSource(context, file)).status !== "unavailable") return file;
   const hint = "Name a task, note or message by its id, such as T-7, or a file by its path from the top.";
   throw new VouchError("not_found", `There is no asset or file ${quoted(given)}.`, hint);
-}
-
-/** The attachments that the caller may know of. */
-export function visibleAttachments(context: Context) {
-  return context.db
-    .selectFrom("links")
-    .where("role", "=", "attachment")
-    .where((link) =>
-      link.or([
-        link("target_id", "is", null),
-        link.exists(
-          visibleEntries(context).select("entries.id").where("entries.id", "=", link.ref("links.target_id").$notNull()),
-        ),
-      ]),
-    );
-}
-
-/** Whom each entry mentions, and what is attached to it. */
-export async function addressesOf(context: Context, entries: readonly Entry[]) {
-  const ids = [0, ...entries.map(({ id }) => id)];
-  const columns = ["entry_id", "role", "target"] as const;
-  const links = await context.db
-    .selectFrom("links")
-    .select(columns)
-    .where("entry_id", "in", ids)
-    .where("role", "in", ["mention", "attachment"])
-    .execute();
-  const attached = links.some(({ role }) => role === "attachment")
-    ? await visibleAttachments(context).select(columns).where("entry_id", "in", ids).execute()
-    : [];
-  const linksOf = grouped(
-    [...links.filter(({ role }) => role === "mention"), ...attached],
-    ({ entry_id, role }) => `${entry_id} ${role}`,
-  );
-  const targets = (entry: Entry, role: Link["role"]) =>
-    linksOf(`${entry.id} ${role}`)
-      .map(({ target }) => target)
-      .sort(compareText);
-  return (entry: Entry) => ({ mentions: targets(entry, "mention"), attachments: targets(entry, "attachment") });
 }

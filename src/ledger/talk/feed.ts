@@ -2,6 +2,7 @@ import { visibleEntries } from "../access/visibility.ts";
 import type { Context } from "../context.ts";
 import { type Entry, entryWithId, headOf, toEntry } from "../entries/entry.ts";
 import { type Post, postsOf } from "../entries/lines.ts";
+import { markedAs } from "../entries/marks.ts";
 import { countOf, fitPage, type Page, type Paging } from "../paging.ts";
 import { movePosition, positionIn, threadFeed } from "./positions.ts";
 
@@ -61,4 +62,12 @@ async function pageOfFeed(
   const newest = rows.at(-1);
   if (page.complete && newest) movePosition(context, feed, newest.id);
   return page;
+}
+
+/** Only the pins that the caller sees count toward the limit, or a refusal would give the others away. */
+export function pinsIn(context: Context, space: string) {
+  return visibleEntries(context)
+    .where("id", "in", markedAs(context, "pinned"))
+    .where("space", "=", space)
+    .where("status", "!=", "retired");
 }

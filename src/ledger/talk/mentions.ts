@@ -177,3 +177,7 @@ export async function checkWakes(
   else if (reached.length === 0 && (others.length > 0 || !isPerson(context)))
     context.tell("WAKES_NOBODY", "This wakes nobody. If someone is next or can help, mention them.", next);
 }
+
+export async function assigneeOf(context: Context, who: string | undefined): Promise<Recipient | null> {
+  return who === undefined || who === "open" ? null : recipientNamed(context, who);
+}

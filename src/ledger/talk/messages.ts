@@ -12,13 +12,13 @@ import { saveContent, textContent } from "../entries/versions.ts";
 import { viewWritten } from "../entries/view.ts";
 import { recordEvent } from "../events.ts";
 import { closeOwnItems } from "../inbox/items.ts";
-import { notify } from "../inbox/notify.ts";
+import { notify, participantsIn } from "../inbox/notify.ts";
 import { spaceOf } from "../spaces/membership.ts";
 import { defineWrite } from "../write.ts";
 import { attachmentLinks, attachmentsField } from "./attachments.ts";
 import type { CardDetail } from "./card.ts";
 import { addressedIn, mention, mentionsField } from "./mentions.ts";
-import { openerOf, participantsIn } from "./threads.ts";
+import { openerOf } from "./threads.ts";
 
 export interface Draft {
   kind: (typeof MESSAGE_KINDS)[number];

@@ -1,21 +1,12 @@
-import * as z from "zod/mini";
 import { VouchError } from "../../core/errors/errors.ts";
 import { described, optional, reference } from "../../core/input/input-fields.ts";
 import { LIMITS } from "../../core/input/limits.ts";
-import { visibleEntries } from "../access/visibility.ts";
-import type { Context } from "../context.ts";
 import { loadEntry } from "../entries/entry.ts";
-import { addMark, dropMarks, markedAs, marksOn } from "../entries/marks.ts";
+import { addMark, dropMarks, marksOn } from "../entries/marks.ts";
 import { countOf } from "../paging.ts";
 import { defineWrite } from "../write.ts";
-
-/** Only the pins that the caller sees count toward the limit, or a refusal would give the others away. */
-export function pinsIn(context: Context, space: string) {
-  return visibleEntries(context)
-    .where("id", "in", markedAs(context, "pinned"))
-    .where("space", "=", space)
-    .where("status", "!=", "retired");
-}
+import { pinsIn } from "./feed.ts";
+import * as z from "zod/mini";
 
 export const pin = defineWrite({
   summary: "Keep something easy to find: it shows in its space's context",

@@ -1,7 +1,6 @@
 import { visibleEntries } from "../access/visibility.ts";
 import type { Context } from "../context.ts";
 import { type Entry, entryWithId } from "../entries/entry.ts";
-import { authorOf, type Recipient } from "../inbox/notify.ts";
 
 // Threads are flat: an answer to an answer is one more answer to the first message or note.
 
@@ -17,13 +16,4 @@ export function exchangeOf(context: Context, opener: Entry) {
       entry.and([entry("thread_id", "=", head), entry("parent_id", "=", opener.id)]),
     ]),
   );
-}
-
-export async function participantsIn(context: Context, opener: Entry): Promise<Recipient[]> {
-  const authors = await exchangeOf(context, opener)
-    .select(["author", "session_id"])
-    .distinct()
-    .orderBy("session_id")
-    .execute();
-  return authors.map((author) => authorOf(context, author));
 }

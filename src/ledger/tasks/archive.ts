@@ -1,12 +1,12 @@
-import * as z from "zod/mini";
 import { optional, taskId } from "../../core/input/input-fields.ts";
 import { CLOSED_STATUSES } from "../../core/task/task.ts";
-import { everHeld, requireDirector } from "../access/permissions.ts";
+import { everHeld, requireDirector } from "./permissions.ts";
 import { recordEvent } from "../events.ts";
 import { defineWrite } from "../write.ts";
 import { saveTask } from "./save.ts";
 import { loadTask, requireStatus } from "./task.ts";
 import { viewTask } from "./view.ts";
+import * as z from "zod/mini";
 
 export const archiveTask = defineWrite({
   summary: "Take a done, failed or cancelled task out of the lists",

@@ -12,23 +12,17 @@ import { addEntry } from "../entries/entry.ts";
 import { indexTexts } from "../entries/indexing.ts";
 import { recordEvent } from "../events.ts";
 import { scheduleAfterAssignment } from "../inbox/schedule.ts";
-import { verdictBeforeProof } from "../proof/judge.ts";
+import { verdictBeforeProof } from "../requirements/index.ts";
 import { spaceOf } from "../spaces/membership.ts";
+import { assigneeOf } from "../talk/mentions.ts";
 import { defineWrite } from "../write.ts";
 import { tellAssignee } from "./assignment.ts";
 import { saveContracts } from "./contracts.ts";
 import { addDependency } from "./dependencies.ts";
-import {
-  addLabels,
-  assigneeOf,
-  defaultChecks,
-  noteUndeclared,
-  type ProjectChecks,
-  taskFields,
-  title,
-  withPins,
-} from "./fields.ts";
+import { addLabels, title } from "./fields.ts";
+import { defaultChecks, noteUndeclared, type ProjectChecks, withPins } from "./pinned-checks.ts";
 import { loadTask, toTask } from "./task.ts";
+import { taskFields } from "./task-fields.ts";
 import { viewWholeTask } from "./view.ts";
 
 export const createTask = defineWrite({

@@ -1,11 +1,11 @@
-import type * as z from "zod/mini";
 import { VouchError } from "../../core/errors/errors.ts";
 import { heldTaskId, line, listOf, name, optional } from "../../core/input/input-fields.ts";
 import { LIMITS } from "../../core/input/limits.ts";
 import { parseTaskId, taskRef } from "../../core/input/refs.ts";
 import { parsePriority } from "../../core/task/task.ts";
 import { quoted, unique } from "../../util/text/text.ts";
-import { isPerson, requireDirector, requireMayLowerBar } from "../access/permissions.ts";
+import { isPerson } from "../access/permissions.ts";
+import { requireDirector, requireMayLowerBar } from "./permissions.ts";
 import { restrictionOf } from "../access/restriction.ts";
 import { detachOutsiders, requireSoundReaders } from "../access/task-readers.ts";
 import type { Context } from "../context.ts";
@@ -17,26 +17,20 @@ import { type FieldChange, recordEvent } from "../events.ts";
 import { holdersOf, notify } from "../inbox/notify.ts";
 import { remind } from "../inbox/schedule.ts";
 import { isBriefWithheld, requireMayHold } from "../policies.ts";
-import { verdictBeforeProof } from "../proof/judge.ts";
-import { recipientsNamed } from "../talk/mentions.ts";
+import { verdictBeforeProof } from "../requirements/index.ts";
+import { recipientsNamed, assigneeOf } from "../talk/mentions.ts";
 import { defineWrite } from "../write.ts";
 import { tellAssignee } from "./assignment.ts";
 import { addCoClaimant, namedOrHeldTask, ownClaim } from "./claims.ts";
 import { contractName, saveContracts } from "./contracts.ts";
 import { addDependency, dropDependency, requireParent } from "./dependencies.ts";
-import {
-  addLabels,
-  assigneeOf,
-  defaultChecks,
-  noteUndeclared,
-  type ProjectChecks,
-  taskFields,
-  title,
-  withPins,
-} from "./fields.ts";
+import { addLabels, title } from "./fields.ts";
+import { defaultChecks, noteUndeclared, type ProjectChecks, withPins } from "./pinned-checks.ts";
+import { taskFields } from "./task-fields.ts";
 import { saveTask } from "./save.ts";
 import { loadTask, requireStatus, type Task, type TaskChanges } from "./task.ts";
 import { type TaskView, viewTask, viewWholeTask } from "./view.ts";
+import type * as z from "zod/mini";
 
 const editFields = () => ({
   task: heldTaskId(),

@@ -6,7 +6,7 @@ import type { Requirement, Verdict } from "../../core/verdict/verdict.ts";
 import { insert, type Row } from "../../store/store.ts";
 import type { Context } from "../context.ts";
 import { latestCorrection } from "../talk/report-record.ts";
-import type { WorkStanding } from "../work/requirement.ts";
+import type { WorkStanding } from "../../core/work-findings.ts";
 import type { Task } from "./task.ts";
 
 /** What a handoff says. It is written once and never changed. */

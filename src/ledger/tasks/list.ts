@@ -9,8 +9,8 @@ import { type Context, defineOperation } from "../context.ts";
 import { workableDefinitions } from "../definitions/capabilities.ts";
 import { countOf, fitPage, type Page, type Paging, pagingFields, resumePaging } from "../paging.ts";
 import { spaceOf } from "../spaces/membership.ts";
+import { assigneeOf } from "../talk/mentions.ts";
 import { hasStatus, isReady } from "./dependencies.ts";
-import { assigneeOf } from "./fields.ts";
 import { leaseCutoff, loadTask, withClaims } from "./task.ts";
 import { summarize, type TaskSummary } from "./view.ts";
 

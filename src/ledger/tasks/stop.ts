@@ -2,7 +2,7 @@ import { taskRef } from "../../core/input/refs.ts";
 import { isWorker } from "../../core/task/definition.ts";
 import { OPEN_STATUSES } from "../../core/task/task.ts";
 import { someOf } from "../../util/text/text.ts";
-import { directs, requireDirector } from "../access/permissions.ts";
+import { directs, requireDirector } from "./permissions.ts";
 import type { Context } from "../context.ts";
 import { recordEvent } from "../events.ts";
 import { creatorOf, notify, ownersOf } from "../inbox/notify.ts";

@@ -8,10 +8,10 @@ import type { Tables } from "../../store/schema.ts";
 import type { Row } from "../../store/store.ts";
 import { visibleTasks } from "../access/visibility.ts";
 import type { Context } from "../context.ts";
-import type { TaskTerms } from "../definitions/binding.ts";
 import { notFound } from "../entries/entry.ts";
 import { leaseOf } from "../settings.ts";
 import { findOldId } from "./origin.ts";
+import type { DefinitionTerms } from "../../core/definition.ts";
 
 export type Claim = Row<"claims">;
 
@@ -157,3 +157,6 @@ export function requireReason(reason: string | undefined, command: string): stri
   if (reason !== undefined) return reason;
   throw new VouchError("invalid_input", "This needs a reason.", `Say why: ${command} --reason "…"`);
 }
+
+/** As the task took them. `checks` is empty where it brought its own. */
+export type TaskTerms = Omit<DefinitionTerms, "verify_with"> & { has_own_checks: boolean };

@@ -7,14 +7,13 @@ import { grouped } from "../../util/text/text.ts";
 import { type AccessView, viewAccess } from "../access/restriction.ts";
 import { visibleTasks } from "../access/visibility.ts";
 import type { Context } from "../context.ts";
-import type { TaskTerms } from "../definitions/binding.ts";
 import { whyNotAdmitted } from "../definitions/gate.ts";
 import { isBriefWithheld } from "../policies.ts";
 import { leaseOf } from "../settings.ts";
 import { type ContractItem, contractsOf } from "./contracts.ts";
 import { dependentsOf, type Prerequisite, prerequisitesOf, unfinished } from "./dependencies.ts";
 import { type Handoff, latestHandoff } from "./handoff-record.ts";
-import { isRegressed, type Task, withClaims } from "./task.ts";
+import { isRegressed, type Task, type TaskTerms, withClaims } from "./task.ts";
 
 /** A task as lists show it. */
 export interface TaskSummary {

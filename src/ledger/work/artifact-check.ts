@@ -5,7 +5,8 @@ import { type Audit, auditDeliverable } from "./audit.ts";
 import type { Projection, Work } from "./document.ts";
 import { evaluate, outcomeOf, type RuleResult } from "./engine.ts";
 import type { Evidence } from "./evidence.ts";
-import type { Finding, Report } from "./findings.ts";
+import type { Finding } from "../../core/work-findings.ts";
+import type { Report } from "./findings.ts";
 
 /** Of the rules that ask for a source's selection. `complete` is null where none is active or carried. */
 export interface Coverage {

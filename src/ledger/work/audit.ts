@@ -5,7 +5,7 @@ import { grouped } from "../../util/text/text.ts";
 import type { Binding, BoundPlan, Plan } from "./document.ts";
 import { doubtOf, outcomeOf } from "./engine.ts";
 import { type Evidence, standingOf } from "./evidence.ts";
-import type { Finding } from "./findings.ts";
+import type { Finding } from "../../core/work-findings.ts";
 import { type Fact, type Original, type ProsePlan, type Reading, type Required, readPlan } from "./plan.ts";
 
 // Mechanical audits. They find that a text is quoted, never that it proves anything.

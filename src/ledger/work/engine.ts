@@ -1,19 +1,10 @@
 import { VouchError } from "../../core/errors/errors.ts";
-import {
-  brief,
-  distinct,
-  isContainer,
-  isEqual,
-  isObject,
-  type Json,
-  type JsonObject,
-  keyOf,
-  memberOf,
-} from "../../util/json/json.ts";
+import { brief, distinct, isContainer, isEqual, isObject, type Json, type JsonObject, keyOf, memberOf } from "../../util/json/json.ts";
 import { nameOf, valueAt } from "../../util/json/pointer.ts";
 import { someOf } from "../../util/text/text.ts";
 import type { Operator, Rule } from "./document.ts";
-import { type Evidence, picked, type Readable, type Standing, standingOf } from "./evidence.ts";
+import { type Evidence, picked, type Readable, standingOf } from "./evidence.ts";
+import type { Standing } from "../../core/work-findings.ts";
 
 // The one rule engine. A check on a field of the record is a rule on a document of its fields.
 

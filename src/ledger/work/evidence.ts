@@ -10,6 +10,7 @@ import type { Context } from "../context.ts";
 import { notFound } from "../entries/entry.ts";
 import { requireFiles, resolveSource } from "../sources/resolve.ts";
 import type { Binding, Picks, Quotation } from "./document.ts";
+import type { Standing } from "../../core/work-findings.ts";
 
 /** A source that the caller can read as text. */
 export interface Readable {
@@ -21,8 +22,6 @@ export interface Readable {
 
 /** Undefined for a source that is missing, retired, not text, or not for the caller to read. */
 export type Evidence = (ref: string) => Readable | undefined;
-
-export type Standing = Readable["status"] | "changed" | "unavailable";
 
 /** Resolves each of these sources once, by the caller's access as it is now. */
 export async function gather(context: Context, refs: readonly string[], asOf?: number): Promise<Evidence> {

@@ -1,7 +1,8 @@
+import type { Feedback } from "../../core/work-findings.ts";
 import { type Desk, type Position, positionOf, save } from "./desk.ts";
 import { refsOf } from "./document.ts";
 import type { Evidence } from "./evidence.ts";
-import { type Feedback, feedbackOf } from "./findings.ts";
+import { feedbackOf } from "./findings.ts";
 import type { Change } from "./history.ts";
 import { checkWhole } from "./whole-check.ts";
 

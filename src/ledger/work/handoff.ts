@@ -1,4 +1,3 @@
-import * as z from "zod/mini";
 import { VouchError } from "../../core/errors/errors.ts";
 import { filled, line, name, optional } from "../../core/input/input-fields.ts";
 import { LIMITS } from "../../core/input/limits.ts";
@@ -9,9 +8,10 @@ import { someOf } from "../../util/text/text.ts";
 import { type FileState, requireFileRead } from "./artifact.ts";
 import { type Desk, defineWorkRead, defineWorkWrite } from "./desk.ts";
 import { feedbackOn, revise } from "./feedback.ts";
-import type { Feedback } from "./findings.ts";
+import type { Feedback } from "../../core/work-findings.ts";
 import { contentOf, type Draft, rewound } from "./history.ts";
 import { journalLength, journalOf } from "./journal.ts";
+import * as z from "zod/mini";
 
 export const workJournal = defineWorkWrite({
   summary: "Add to the task's journal: what you did, what is left, what the next owner must know",

@@ -4,7 +4,8 @@ import { toPointer } from "../../util/json/pointer.ts";
 import { type Constraint, isLive, isPending, type Proposal, type Work } from "./document.ts";
 import { doubtOf, evaluate, outcomeOf, type RuleResult } from "./engine.ts";
 import { type Evidence, standingOf } from "./evidence.ts";
-import type { Finding, Report } from "./findings.ts";
+import type { Finding } from "../../core/work-findings.ts";
+import type { Report } from "./findings.ts";
 
 export interface ConstraintResult {
   id: string;

@@ -10,15 +10,11 @@ import type { Task } from "../tasks/task.ts";
 import { hasDeliverable } from "./artifact-check.ts";
 import { refsOf, usesOf, type Work } from "./document.ts";
 import { gather, standingOf } from "./evidence.ts";
-import { type Feedback, type Finding, feedbackOf } from "./findings.ts";
+import type { Finding, WorkStanding } from "../../core/work-findings.ts";
+import { feedbackOf } from "./findings.ts";
 import { contentOf, headOf, stampsSince } from "./history.ts";
 import { hasRecord } from "./record-check.ts";
 import { checkWhole, type WholeReport } from "./whole-check.ts";
-
-/** A task's work as `status` and the handoff show it, which others may read: so it tells nothing of what a source says. */
-export interface WorkStanding extends Feedback {
-  sha256: string | null;
-}
 
 export interface JudgedWork {
   /** Null where there is no record or deliverable. */

@@ -1,7 +1,8 @@
 import { actorName } from "../../core/operation/caller.ts";
 import type { Context } from "../context.ts";
 import type { Contribution, Picks, Projection, Rule } from "./document.ts";
-import { type Evidence, type QuotationView, type Standing, standingOf, viewQuotation } from "./evidence.ts";
+import { type Evidence, type QuotationView, standingOf, viewQuotation } from "./evidence.ts";
+import type { Standing } from "../../core/work-findings.ts";
 
 // What was declared on a deliverable, as one reader may see it.
 

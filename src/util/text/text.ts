@@ -75,3 +75,7 @@ export const compareText = (a: string, b: string): number => Number(a > b) - Num
 export function shellWord(text: string): string {
   return /^[\w./][\w./:#@+=-]*$/.test(text) ? text : `'${text.replaceAll("'", "'\\''")}'`;
 }
+
+export function joined(parts: (string | false | null | undefined)[], separator = "  "): string {
+  return parts.filter(Boolean).join(separator);
+}

@@ -1,4 +1,4 @@
-import type { Feedback, Finding } from "../../../ledger/work/findings.ts";
+import type { Feedback, Finding } from "../../../core/work-findings.ts";
 import type { Colour } from "../../output/colours.ts";
 import { type Screen, shortened } from "../../output/output.ts";
 

@@ -5,19 +5,9 @@ import type { TaskStory } from "../../../ledger/tasks/read-task.ts";
 import { indented } from "../../../util/text/escape.ts";
 import { countFitting, someOf } from "../../../util/text/text.ts";
 import { originText } from "../../../wording/origin.ts";
-import { refText } from "../../../wording/trail.ts";
+import { refText } from "../../../core/trail.ts";
 import { readersOf, termRows } from "../../../wording/wording.ts";
-import {
-  columns,
-  facts,
-  joined,
-  localTime,
-  paintVerdict,
-  type Rendering,
-  type Screen,
-  section,
-  shortened,
-} from "../../output/output.ts";
+import { columns, facts, joined, localTime, paintVerdict, type Rendering, type Screen, section, shortened } from "../../output/output.ts";
 import { basisLines, requirementLines } from "../proof/render.ts";
 import { workLines } from "../proof/render-findings.ts";
 import { storyLines } from "./render-story.ts";

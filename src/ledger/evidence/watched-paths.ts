@@ -1,0 +1,12 @@
+import type { Row } from "../../store/store.ts";
+import type { Context } from "../context.ts";
+import { belongsTo, type Provable } from "../proof/subject.ts";
+
+export type WatchedPath = Row<"watched_paths">;
+
+/** A later word on the same path replaces an earlier one. Other paths add to it, so that none can be hidden. */
+export async function watchedPaths({ db }: Context, proof: Provable): Promise<WatchedPath[]> {
+  if (proof.started_at === null) return [];
+  const rows = await db.selectFrom("watched_paths").selectAll().where(belongsTo(proof)).orderBy("id").execute();
+  return [...new Map(rows.map((row) => [`${row.check_name} ${row.path}`, row])).values()];
+}

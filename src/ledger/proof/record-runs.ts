@@ -1,0 +1,72 @@
+import * as z from "zod/mini";
+import { actorKey } from "../../core/caller.ts";
+import { VouchError } from "../../core/errors.ts";
+import { checkName, name } from "../../core/fields.ts";
+import type { RunEvidence, RunInputs } from "../../core/measurement.ts";
+import { parseRef, runRef } from "../../core/refs.ts";
+import { insert } from "../../store/store.ts";
+import { defineOperation, required } from "../context.ts";
+import { recordEvent } from "../events.ts";
+import { saveTask } from "../tasks/save.ts";
+import { requiredChecks } from "../tasks/task.ts";
+import { loadRun, saveEvidence } from "./runs.ts";
+import { ownerColumns, ownSubject } from "./subject.ts";
+
+export interface RunBeginning {
+  command: string;
+  inputs: RunInputs;
+  /** For a command that a harness runs. `at` is for one that has already run. */
+  call?: { id: string; at?: number };
+}
+
+export const beginRun = defineOperation({
+  summary: "Record that a check is about to run, which withdraws its earlier pass on the same content",
+  effect: "write",
+  input: () => z.strictObject({ task: name(), check: checkName() }),
+  async handler(context, { task: ref, check }, measured: RunBeginning | undefined) {
+    const { command, inputs, call } = required(measured);
+    const { proof, task } = await ownSubject(context, ref);
+    const { db, caller, now } = context;
+    const started_at = Math.min(call?.at ?? now, now);
+    const run = {
+      ...ownerColumns(proof),
+      tool_call: call?.id ?? null,
+      check_name: check,
+      space: task?.space ?? context.session.home,
+      actor: actorKey(caller),
+      command,
+      inputs: JSON.stringify(inputs),
+      started_at,
+    };
+    const id = runRef(await insert(db, "runs", run));
+    await recordEvent(context, proof.id, { type: "run_began", run: id, check });
+    if (task && requiredChecks(task).includes(check))
+      await saveTask(context, task, { report: null, verdict: "unverified" });
+    return { id };
+  },
+});
+
+export const finishRun = defineOperation({
+  summary: "Record how a run ended",
+  effect: "write",
+  input: () => z.strictObject({ run: name() }),
+  async handler(context, input, measured: RunEvidence | undefined) {
+    const evidence = required(measured);
+    const run = await loadRun(context, parseRef(input.run).id ?? 0);
+    if (run.result !== null || run.actor !== actorKey(context.caller)) {
+      throw new VouchError(
+        "not_allowed",
+        `${input.run} is not a run of yours that is under way.`,
+        "Run the check with: vouch run",
+      );
+    }
+    await saveEvidence(context, run.id, evidence);
+    await recordEvent(context, run.task_id, {
+      type: "ran",
+      run: runRef(run.id),
+      check: run.check_name,
+      outcome: evidence.result.outcome,
+    });
+    return {};
+  },
+});

@@ -1,0 +1,67 @@
+import * as z from "zod/mini";
+import { APPLICATION_CHECK, sortsServing, usualEvidence } from "../../core/contract.ts";
+import { VouchError } from "../../core/errors.ts";
+import { checkName, name } from "../../core/fields.ts";
+import { LIMITS } from "../../core/limits.ts";
+import { REGRESSION_CHECK } from "../../core/task.ts";
+import { quoted, shellWord, unique } from "../../core/text.ts";
+import { insert } from "../../store/store.ts";
+import { defineOperation, required } from "../context.ts";
+import { recordEvent } from "../events.ts";
+import { type WatchedPath, watchedPaths } from "../evidence/watched-paths.ts";
+import { saveTask } from "../tasks/save.ts";
+import { hasPinnedCommand } from "../tasks/task.ts";
+import { ownerColumns, ownSubject, type Subject } from "./subject.ts";
+
+export interface PathsToWatch {
+  machine: string;
+  paths: string[];
+  expected: WatchedPath["expected"];
+  /** Whether the checkout's vouch.toml gives the check a command. */
+  has_command: boolean;
+  /** Those of the contract's targets that are paths, spelt as `paths` are. */
+  targets: string[];
+}
+
+export const watchPaths = defineOperation({
+  summary: "Rest a check on the state of paths",
+  effect: "write",
+  input: () => z.strictObject({ task: name(), check: checkName() }),
+  async handler(context, { task: ref, check }, measured: PathsToWatch | undefined) {
+    const watch = required(measured);
+    const { machine, paths, expected } = watch;
+    const subject = await ownSubject(context, ref);
+    requireShownByPaths(subject, check, watch);
+    const { proof, task } = subject;
+    const earlier = (await watchedPaths(context, proof)).filter(({ check_name }) => check_name === check);
+    if (unique([...earlier.map(({ path }) => path), ...paths]).length > LIMITS.targets)
+      throw new VouchError("too_many", `A check can rest on ${LIMITS.targets} paths.`, "Name their folder instead.");
+    for (const path of paths)
+      await insert(context.db, "watched_paths", { ...ownerColumns(proof), check_name: check, machine, path, expected });
+    await recordEvent(context, proof.id, { type: "watched", check, paths, expected });
+    if (task) await saveTask(context, task, { report: null, verdict: "unverified" });
+    return {};
+  },
+});
+
+function requireShownByPaths({ proof, contract }: Subject, check: string, watch: PathsToWatch): void {
+  const refuse = (message: string, hint: string) => new VouchError("not_proof", message, hint);
+  const isDeclared = watch.has_command || hasPinnedCommand(proof, check);
+  if (isDeclared || check === REGRESSION_CHECK || sortsServing(check).length > 0) {
+    const hint = `Run it with: vouch run ${check}${isDeclared ? "" : " -- COMMAND"}`;
+    throw refuse(`The check "${check}" is shown by running a command, not by a path.`, hint);
+  }
+  const usual = contract?.operation === "uninstall" ? usualEvidence(check) : undefined;
+  if (usual && usual !== watch.expected)
+    throw refuse(
+      `That a path is ${watch.expected} cannot show "${check}".`,
+      `Use: vouch verify ${check} --${usual} PATH`,
+    );
+  if (!usual || check !== APPLICATION_CHECK) return;
+  const isTarget = (path: string) => watch.targets.includes(path);
+  const [target] = watch.targets;
+  if (target !== undefined && !watch.paths.some(isTarget)) {
+    const message = `${quoted(watch.paths[0] ?? "")} is none of the contract's targets.`;
+    throw refuse(message, `Name one of them, as in: vouch verify ${check} --absent ${shellWord(target)}`);
+  }
+}

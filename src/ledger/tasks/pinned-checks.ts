@@ -1,0 +1,41 @@
+import type { DeclaredCheck } from "../../core/measurement.ts";
+import { didYouMean } from "../../core/text.ts";
+import type { Context } from "../context.ts";
+import { commandChecks, type Pin, type Task } from "./task.ts";
+
+/** The checks that the caller's vouch.toml declares. */
+export interface ProjectChecks {
+  declared: DeclaredCheck[];
+}
+
+/** The checks of a task that named none. Null while the project is not known to have any. */
+export function defaultChecks(project: ProjectChecks | undefined): string[] | null {
+  return project?.declared.length ? project.declared.map(({ name }) => name) : null;
+}
+
+/**
+ * The task's pins, with one for each of `checks`. Until the first start a pin follows the project, except that a
+ * checkout which lacks the check's command does not erase it. From then on it is never replaced.
+ */
+export function withPins(
+  task: Pick<Task, "pins" | "started_at">,
+  checks: readonly string[] | null,
+  project: ProjectChecks | undefined,
+): Pin[] {
+  const pins = new Map(task.pins.map((pin) => [pin.name, pin]));
+  for (const name of project ? commandChecks(checks) : []) {
+    const declaration = project?.declared.find((check) => check.name === name)?.declaration ?? null;
+    const follows = task.started_at === null && declaration?.fields.run !== undefined;
+    if (follows || !pins.has(name)) pins.set(name, { name, declaration });
+  }
+  return [...pins.values()];
+}
+
+export function noteUndeclared(context: Context, checks: readonly string[], project: ProjectChecks | undefined): void {
+  const declared = project?.declared.map(({ name }) => name);
+  for (const check of commandChecks(checks)) {
+    if (!declared || declared.includes(check)) continue;
+    const advice = didYouMean(check, declared, `Its holder will supply one: vouch run ${check} -- COMMAND`);
+    context.tell("UNDECLARED_CHECK", `vouch.toml has no command for the check "${check}". ${advice}`);
+  }
+}
