@@ -7,7 +7,7 @@ import { usageOf } from "../src/cli/command-spec/command-spec.ts";
 import { builtinFlags, flagsOf, GLOBAL_FLAGS, trailFlagsOf } from "../src/cli/command-spec/flags.ts";
 import { COMMAND_GROUPS, firstWord, loadCommands } from "../src/cli/commands/index.ts";
 import { summaryOf } from "../src/cli/help/help.ts";
-import { FAMILIES, SETTINGS } from "../src/ledger/settings.ts";
+import { FAMILIES, SETTINGS } from "../src/ledger/context/settings.ts";
 import { listTools, schemaOf } from "../src/mcp/tools.ts";
 
 const operations = await loadOperations();

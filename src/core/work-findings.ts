@@ -1,7 +1,8 @@
-import type { Readable } from "../ledger/work/evidence.ts";
+// What a check of a task's work found. A handoff stores this, and `status` shows it.
 import type { JsonObject } from "./json/value.ts";
 
-export type Standing = Readable["status"] | "changed" | "unavailable";
+/** The state of a cited source, compared with the version that was cited. */
+export type Standing = "current" | "disputed" | "superseded" | "changed" | "unavailable";
 
 /** Something outstanding in a task's work. */
 export interface Finding {

@@ -4,7 +4,7 @@ import type { Handler } from "hono";
 import type { Host } from "../app/server-host.ts";
 import { toVouchError, VouchError } from "../core/errors/errors.ts";
 import { SECOND } from "../core/input/duration.ts";
-import type { EventPage } from "../ledger/event-feed.ts";
+import type { EventPage } from "../ledger/events/event-feed.ts";
 import type { Exchange, Scope } from "./exchange.ts";
 import type { Stream, Streams } from "./open-streams.ts";
 import { statusOf } from "./refusals.ts";

@@ -1,29 +1,22 @@
 import { VouchError } from "../core/errors/errors.ts";
 import type { Caller } from "../core/operation/caller.ts";
-import {
-  type AnyOperation,
-  type InputOf,
-  type MeasuredOf,
-  type Notice,
-  parseInput,
-  type Reply,
-  type ResultOf,
-} from "../core/operation/operation.ts";
+import { type AnyOperation, type InputOf, type MeasuredOf, type Notice, parseInput, type Reply, type ResultOf } from "../core/operation/operation.ts";
 import type { SourceFiles } from "../core/operation/source-files.ts";
 import { type Db, openStore, type Store, type StoreLocation } from "../store/store.ts";
 import { labelByReply } from "./access/label.ts";
 import { readerOf } from "./access/reader.ts";
 import { requireWriter } from "./access/roles.ts";
 import type { Door, Visitor } from "./context/authenticator.ts";
-import type { Context } from "./context.ts";
+import type { Context } from "./context/context.ts";
 import { whatMayBeDue } from "./due.ts";
-import { ledgerId, requireSameLedger } from "./identity.ts";
-import { deliver } from "./inbox/deliver.ts";
+import { ledgerId, requireSameLedger } from "./access/identity.ts";
+import { deliver } from "./notifications/deliver.ts";
 import { type LedgerOperations, ledgerOperations, publicOperations } from "./operations.ts";
 import { checkShareOwed } from "./sessions/share-owed.ts";
-import { loadSettings, saveSetting } from "./settings.ts";
-import { attend } from "./spaces/session.ts";
+import { loadSettings, saveSetting } from "./context/settings.ts";
+import { attend } from "./sessions/sessions.ts";
 import { renewClaims } from "./tasks/claims.ts";
+// The path of every call: it opens a transaction, identifies the caller, runs the operation and adds notices.
 
 export type { StoreLocation };
 

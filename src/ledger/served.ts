@@ -3,7 +3,7 @@ import type { Caller } from "../core/operation/caller.ts";
 import type { Reply } from "../core/operation/operation.ts";
 import type { CheckoutCall } from "../core/operation/protocol.ts";
 import type { Db } from "../store/store.ts";
-import { ledgerId } from "./identity.ts";
+import { ledgerId } from "./access/identity.ts";
 import { type Ledger, type LedgerOperationName, type LedgerOptions, openLedger } from "./ledger.ts";
 import { bearersDoor, type Credentials, findToken } from "./tokens/bearer.ts";
 import { forgetOldReplays } from "./tokens/replays.ts";

@@ -1,5 +1,5 @@
 import { joined } from "../core/text.ts";
-import type { FieldChange } from "../ledger/events.ts";
+import type { FieldChange } from "../ledger/events/events.ts";
 import type { StoryEntry } from "../ledger/tasks/story.ts";
 import { originText } from "./origin.ts";
 import { trailText } from "./trail.ts";

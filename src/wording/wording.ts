@@ -1,5 +1,5 @@
 import type { AccessView } from "../ledger/access/restriction.ts";
-import type { TaskView } from "../ledger/tasks/view.ts";
+import type { TaskView } from "../ledger/task-views/task-view.ts";
 import { joined } from "../core/text.ts";
 // Sentences that both the CLI and the web board show.
 

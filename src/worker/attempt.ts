@@ -7,7 +7,7 @@ import type { Workspace } from "../checkout/workspace/workspace.ts";
 import { toVouchError, VouchError } from "../core/errors/errors.ts";
 import { HOUR, parseDuration } from "../core/input/duration.ts";
 import { isUnmet } from "../core/verdict/verdict.ts";
-import type { TaskView } from "../ledger/tasks/view.ts";
+import type { TaskView } from "../ledger/task-views/task-view.ts";
 import { launchHarness } from "../models/launch-harness.ts";
 import { branchOf as checkedOut } from "../system/git/git.ts";
 import { someOf } from "../util/text/text.ts";

@@ -2,7 +2,7 @@ import { unmergedWork } from "../checkout/facts/start.ts";
 import { readTask } from "../checkout/workspace/read-task.ts";
 import type { Workspace } from "../checkout/workspace/workspace.ts";
 import { LIMITS } from "../core/input/limits.ts";
-import type { TaskStory } from "../ledger/tasks/read-task.ts";
+import type { TaskStory } from "../ledger/read/read-task.ts";
 import { clip } from "../util/text/text.ts";
 
 const quote = (text: string) => clip(text, LIMITS.promptQuoteLength);

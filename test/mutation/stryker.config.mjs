@@ -13,9 +13,9 @@ export default {
     "src/core/{receipt,verdict}.ts",
     "src/ledger/access/*.ts",
     "src/ledger/proof/{approvals,check,gates,judge}.ts",
-    linesOf("src/ledger/tasks/handoff.ts", "requireMayFinishUnheld"),
-    linesOf("src/ledger/tasks/handoff.ts", "finishTask"),
-    "src/ledger/definitions/gate.ts",
+    linesOf("src/ledger/workflow/handoff.ts", "requireMayFinishUnheld"),
+    linesOf("src/ledger/workflow/handoff.ts", "finishTask"),
+    "src/ledger/definitions/triage.ts",
     "src/review/standing.ts",
   ],
   // Most strings are the wording of messages and hints. This also spares the SQL fragments and the names of states.

@@ -10,8 +10,8 @@ import { builtinFlags, flagsOf, GLOBAL_FLAGS, trailFlagsOf } from "../../src/cli
 import { loadCommands } from "../../src/cli/commands/index.ts";
 import { openApiDocument } from "../../src/http/openapi.ts";
 import { routes } from "../../src/http/routes.ts";
+import { FAMILIES, SETTINGS } from "../../src/ledger/context/settings.ts";
 import { SEARCH_VALUES } from "../../src/ledger/search/states.ts";
-import { FAMILIES, SETTINGS } from "../../src/ledger/settings.ts";
 import { listTools } from "../../src/mcp/tools.ts";
 import { loadAll } from "../../src/util/lazy/lazy.ts";
 import { PROJECT_ROOT } from "../support/sandbox.ts";

@@ -1,7 +1,7 @@
 import { expect, test } from "vitest";
 import { LIMITS } from "../../src/core/input/limits.ts";
-import { gateObjection } from "../../src/ledger/definitions/gate.ts";
-import { judgeReview } from "../../src/ledger/proof/gates.ts";
+import { gateObjection } from "../../src/ledger/definitions/triage.ts";
+import { judgeReview } from "../../src/ledger/requirements/review.ts";
 import { verdictBeforeProof } from "../../src/ledger/requirements/index.ts";
 
 const REVIEW = "spec:docs";

@@ -15,8 +15,8 @@ import {
   requireWriter,
   requireWritesEverywhere,
 } from "../../src/ledger/access/roles.ts";
-import { requireAuthor } from "../../src/ledger/entries/entry.ts";
-import { requireDirector, requireMayReject } from "../../src/ledger/tasks/permissions.ts";
+import { requireAuthor } from "../../src/ledger/entries/entries.ts";
+import { requireDirector, requireMayReject } from "../../src/ledger/tasks/task-permissions.ts";
 
 const [PUBLIC, INTERNAL, CONFIDENTIAL] = [0, 1, 2];
 

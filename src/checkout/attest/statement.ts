@@ -1,7 +1,7 @@
-import * as z from "zod/mini";
 import { describeConcern } from "../../core/verdict/concern.ts";
 import { isUnmet, type Requirement, type Verdict } from "../../core/verdict/verdict.ts";
-import type { Testimony } from "../../ledger/proof/testimony.ts";
+import type { Testimony } from "../../ledger/attest/handoff-evidence.ts";
+import * as z from "zod/mini";
 
 // An in-toto statement with the test-result predicate: https://github.com/in-toto/attestation/tree/main/spec
 

@@ -1,5 +1,5 @@
 import { HARNESSES } from "../../harnesses/index.ts";
-import type { Attendance } from "../../ledger/contract/attendance.ts";
+import type { Attendance } from "../../ledger/contracts/session-state.ts";
 import { closeSession, endedBeside, openSession } from "../sessions/liveness.ts";
 import { rememberRules } from "./denial.ts";
 import type { HookContext } from "./hook-context.ts";

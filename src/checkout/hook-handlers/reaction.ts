@@ -1,6 +1,6 @@
 import type { Notice } from "../../core/operation/operation.ts";
 import type { Confinement } from "../../core/task/confinement.ts";
-import type { Item } from "../../ledger/inbox/items.ts";
+import type { Item } from "../../ledger/notifications/items.ts";
 import type { TaskStatusView } from "../../ledger/proof/status.ts";
 import type { CheckRun } from "../runner/check-run.ts";
 

@@ -4,7 +4,7 @@ import type { InputOf, Reply } from "../../core/operation/operation.ts";
 import type { ModelChoice } from "../../core/work/review-request.ts";
 import { FULL_HARNESSES, HOOKED_HARNESSES } from "../../harnesses/index.ts";
 import type { LedgerOperations } from "../../ledger/operations.ts";
-import type { Position } from "../../ledger/work/desk.ts";
+import type { Position } from "../../ledger/work/work-context/work-context.ts";
 import { loadProfiles } from "../../models/profiles.ts";
 import { quoted } from "../../util/text/text.ts";
 import type { ApiProfile } from "../project/profile-schema.ts";

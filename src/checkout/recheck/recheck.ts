@@ -2,7 +2,7 @@ import { VouchError } from "../../core/errors/errors.ts";
 import type { Notice } from "../../core/operation/operation.ts";
 import type { CodeLocation, Declaration, Rerun } from "../../core/verdict/measurement.ts";
 import { describeResult } from "../../core/verdict/run-result.ts";
-import type { Rechecked, RecheckSubject } from "../../ledger/proof/recheck.ts";
+import type { Rechecked, RecheckSubject } from "../../ledger/recheck/recheck.ts";
 import { cannotStart, requireRunnable } from "../../system/process/process.ts";
 import { someOf } from "../../util/text/text.ts";
 import { presenceOf } from "../content/change-presence.ts";

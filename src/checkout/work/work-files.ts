@@ -3,7 +3,7 @@ import { LIMITS } from "../../core/input/limits.ts";
 import type { InputOf } from "../../core/operation/operation.ts";
 import { withSection } from "../../core/work/markdown-text.ts";
 import type { LedgerOperations } from "../../ledger/operations.ts";
-import type { FileState } from "../../ledger/work/artifact.ts";
+import type { FileState } from "../../ledger/work/artifact/artifact.ts";
 import { sha256 } from "../../util/hash/hash.ts";
 import { isContainer } from "../../util/json/json.ts";
 import type { FileSnapshot, FileStore } from "../workspace/file-store.ts";

@@ -1,15 +1,15 @@
-// What every checkout operation is given: a folder, a caller and a way to the ledger.
 import { existsSync } from "node:fs";
 import type { Spend } from "../../core/model-call/spend.ts";
 import type { Caller } from "../../core/operation/caller.ts";
 import { type Outlet, operationsOn, type Reply } from "../../core/operation/operation.ts";
-import type { Identity } from "../../ledger/identity.ts";
-import type { Item } from "../../ledger/inbox/items.ts";
+import type { Identity } from "../ledger/access/identity.ts";
+import type { Item } from "../ledger/notifications/items.ts";
 import type { LedgerClient } from "../../ledger/ledger.ts";
 import type { Environment } from "../../system/environment/environment.ts";
 import type { Checkout } from "../repository/repository.ts";
 import type { Address } from "./connection.ts";
 import type { FileStore } from "./file-store.ts";
+// What every checkout operation is given: a folder, a caller and a way to the ledger.
 
 export type Progress =
   | { type: "check_began"; check: string }

@@ -3,8 +3,8 @@ import { parseRef } from "../../core/input/refs.ts";
 import type { Notice } from "../../core/operation/operation.ts";
 import { CLASSIFICATIONS } from "../../core/task/entry-kinds.ts";
 import { shellWord, unique } from "../../util/text/text.ts";
-import type { Context } from "../context.ts";
-import { callersSessions, seatOf } from "../spaces/seat.ts";
+import type { Context } from "../context/context.ts";
+import { callersSessions, seatOf } from "../context/session-key.ts";
 import { isVisibleEntry } from "./visibility.ts";
 
 // An agent's session is labelled with the highest classification that it has read, and writes nothing below that.

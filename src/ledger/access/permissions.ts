@@ -1,6 +1,6 @@
 import { VouchError } from "../../core/errors/errors.ts";
 import { EVERY_SPACE } from "../../core/operation/roles.ts";
-import type { Context } from "../context.ts";
+import type { Context } from "../context/context.ts";
 
 // Who may do what, apart from holding a task, which tasks/claims.ts decides.
 

@@ -2,8 +2,8 @@ import { type ActorKey, actorKey } from "../../core/operation/caller.ts";
 import { EVERY_SPACE } from "../../core/operation/roles.ts";
 import { CLASSIFICATIONS } from "../../core/task/entry-kinds.ts";
 import type { Restriction } from "../../store/store.ts";
-import type { Context, Reader } from "../context.ts";
-import { groupsOf, type Settings } from "../settings.ts";
+import type { Context, Reader } from "../context/context.ts";
+import { groupsOf, type Settings } from "../context/settings.ts";
 
 export const groupAudience = (group: string): string => `group:${group}`;
 

@@ -1,6 +1,6 @@
 import { VouchError } from "../../core/errors/errors.ts";
 import { EVERY_SPACE, roleIn, writes } from "../../core/operation/roles.ts";
-import type { Context } from "../context.ts";
+import type { Context } from "../context/context.ts";
 
 // What a token may change. What it may read is in visibility.ts. A caller without one has no roles, and may do all.
 

@@ -1,5 +1,5 @@
 import { type SqlBool, sql } from "kysely";
-import type { Context } from "../context.ts";
+import type { Context } from "../context/context.ts";
 
 // Every read of tasks and entries starts here, so what a reader may not see is absent from rows, totals and errors alike.
 

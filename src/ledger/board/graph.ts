@@ -3,10 +3,10 @@ import { name, optional, positive, spaceField } from "../../core/input/input-fie
 import { LIMITS } from "../../core/input/limits.ts";
 import { OPEN_STATUSES } from "../../core/task/task.ts";
 import { visibleTasks } from "../access/visibility.ts";
-import { type Context, defineOperation } from "../context.ts";
-import { tasksIn } from "../tasks/list.ts";
-import { loadTask } from "../tasks/task.ts";
-import { type Card, cardsOf, tasksWithIds } from "./cards.ts";
+import { type Context, defineOperation } from "../context/context.ts";
+import { tasksIn } from "../task-views/list.ts";
+import { loadTask } from "../tasks/tasks.ts";
+import { type Card, cardsOf, tasksWithIds } from "./task-cards.ts";
 
 export interface DependencyGraph {
   /** The edges are in each task's `after`, which may also name tasks that were left out. */

@@ -1,11 +1,19 @@
 import * as z from "zod/mini";
-import { type Context, defineOperation } from "../context.ts";
-import { type DefinitionView, viewDefinitions } from "../definitions/view.ts";
-import { entryWithId } from "../entries/entry.ts";
-import { type Post, postsOf } from "../entries/lines.ts";
-import { addressed, firstItems, type Item, type OwnItems, ownItems, stillOpen, viewItem } from "../inbox/items.ts";
-import { dueReminders } from "../inbox/reminders.ts";
-import { countOf } from "../paging.ts";
+import { type Context, defineOperation } from "../context/context.ts";
+import { countOf } from "../context/paging.ts";
+import { type DefinitionView, viewDefinitions } from "../definitions/definition-view.ts";
+import { entryWithId } from "../entries/entries.ts";
+import {
+  addressed,
+  firstItems,
+  type Item,
+  type OwnItems,
+  ownItems,
+  stillOpen,
+  viewItem,
+} from "../notifications/items.ts";
+import { dueReminders } from "../notifications/reminders.ts";
+import { type Post, postsOf } from "../posts/posts.ts";
 import { type Some, TASK_CODES, type TaskNeeds, taskNeeds } from "./task-needs.ts";
 
 /** An inbox item, with the thing that it is about. */

@@ -3,14 +3,14 @@ import { actorKey } from "../../core/operation/caller.ts";
 import type { Requirement } from "../../core/verdict/verdict.ts";
 import { isOwner } from "../access/permissions.ts";
 import { visibleTasks } from "../access/visibility.ts";
-import type { Context } from "../context.ts";
-import { whyNotAdmitted } from "../definitions/gate.ts";
-import { stillOpen } from "../inbox/items.ts";
-import { countOf } from "../paging.ts";
+import type { Context } from "../context/context.ts";
+import { countOf } from "../context/paging.ts";
+import { whyNotAdmitted } from "../definitions/triage.ts";
+import { stillOpen } from "../notifications/items.ts";
 import { judge } from "../proof/judge.ts";
 import { latestHandoff } from "../tasks/handoff-record.ts";
-import type { Task } from "../tasks/task.ts";
-import { type Card, cardsOf, tasksWithIds } from "./cards.ts";
+import type { Task } from "../tasks/tasks.ts";
+import { type Card, cardsOf, tasksWithIds } from "./task-cards.ts";
 
 // These go by the tasks' state and not by the inbox alone, since they need someone until they are settled, however
 // the news of them was closed.

@@ -1,5 +1,6 @@
+// How a call learns who is making it.
 import type { Reply } from "../../core/operation.ts";
-import type { Context } from "../context.ts";
+import type { Context } from "./context.ts";
 
 /** Who has come in, and what they showed. */
 export type Visitor = Pick<Context, "caller" | "token" | "person">;

@@ -4,10 +4,10 @@ import type { Restriction } from "../../store/store.ts";
 import { unique } from "../../util/text/text.ts";
 import { raiseLabel } from "../access/label.ts";
 import { isPerson } from "../access/permissions.ts";
-import type { Context } from "../context.ts";
-import type { Task } from "../tasks/task.ts";
-import { confiningTasks } from "./confining.ts";
-import { type Definition, nameIn, readableInForce, requireDefinition } from "./definition.ts";
+import type { Context } from "../context/context.ts";
+import type { Task } from "../tasks/tasks.ts";
+import { confiningTasks } from "./confinement.ts";
+import { type Definition, nameIn, readableInForce, requireDefinition } from "./definitions.ts";
 
 // What a task takes from its definition.
 

@@ -1,8 +1,8 @@
 import { someOf } from "../../util/text/text.ts";
-import { requireAuthor, type Entry } from "../entries/entry.ts";
-import type { Context } from "../context.ts";
-import { closing } from "../inbox/items.ts";
-import { ask } from "../inbox/notify.ts";
+import { requireAuthor, type Entry } from "../entries/entries.ts";
+import type { Context } from "../context/context.ts";
+import { closing } from "../notifications/items.ts";
+import { ask } from "../notifications/notifications.ts";
 
 // Any note may hold definitions. They are read whenever its text is written, which leaves them unverified.
 

@@ -5,9 +5,9 @@ import { type Trail, trailTexts } from "../../core/task/trail.ts";
 import { putWords } from "../../store/word-index.ts";
 import { countFitting } from "../../util/text/text.ts";
 import { wordsOf } from "../../util/text/words.ts";
-import type { Context } from "../context.ts";
-import { reportsOn } from "../talk/report-record.ts";
-import type { Entry } from "./entry.ts";
+import type { Context } from "../context/context.ts";
+import { reportsOn } from "./report-record.ts";
+import type { Entry } from "./entries.ts";
 import { addLinks, refKey, refKeys } from "./links.ts";
 import { textsOf } from "./texts.ts";
 

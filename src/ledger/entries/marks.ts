@@ -1,9 +1,9 @@
 import { isoTime } from "../../core/input/duration.ts";
 import { actorKey, actorName } from "../../core/operation/caller.ts";
 import type { Row } from "../../store/store.ts";
-import type { Context } from "../context.ts";
-import { recordEvent } from "../events.ts";
-import type { Entry } from "./entry.ts";
+import type { Context } from "../context/context.ts";
+import { recordEvent } from "../events/events.ts";
+import type { Entry } from "./entries.ts";
 
 export type Mark = Row<"marks">["mark"];
 

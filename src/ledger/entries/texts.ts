@@ -1,7 +1,7 @@
 import { sessionRef } from "../../core/input/refs.ts";
 import { grouped } from "../../util/text/text.ts";
-import type { Context } from "../context.ts";
-import type { Entry } from "./entry.ts";
+import type { Context } from "../context/context.ts";
+import type { Entry } from "./entries.ts";
 
 type Texts = [entry: number, texts: (string | null)[]][];
 

@@ -4,8 +4,8 @@ import { isoTime } from "../../core/input/duration.ts";
 import { actorKey, actorName } from "../../core/operation/caller.ts";
 import type { Row } from "../../store/store.ts";
 import { applyDelta } from "../../util/text/delta.ts";
-import type { Context } from "../context.ts";
-import type { Entry } from "./entry.ts";
+import type { Context } from "../context/context.ts";
+import type { Entry } from "./entries.ts";
 
 /** One version of what a note, message, chronicle entry or asset holds. */
 export type Content = Pick<Row<"versions">, "body" | "bytes" | "size" | "is_text">;

@@ -1,6 +1,6 @@
 import type { Row } from "../../store/store.ts";
-import type { Context } from "../context.ts";
-import { belongsTo, type Provable } from "../proof/subject.ts";
+import type { Context } from "../context/context.ts";
+import { belongsTo, type Provable } from "./evidence.ts";
 
 export type WatchedPath = Row<"watched_paths">;
 

@@ -4,14 +4,14 @@ import { taskRef } from "../../core/input/refs.ts";
 import type { TaskStatus } from "../../core/task/task.ts";
 import { restrictionOf } from "../access/restriction.ts";
 import { requireWritable } from "../access/roles.ts";
-import { type Context, defineOperation } from "../context.ts";
-import { confiningTasks } from "../definitions/confining.ts";
-import { enterSpace, spaceOf } from "../spaces/membership.ts";
+import { type Context, defineOperation } from "../context/context.ts";
+import { confiningTasks } from "../definitions/confinement.ts";
+import { enterSpace, spaceOf } from "../membership/membership.ts";
 import { recognise } from "./earlier.ts";
 import { importInput, type Outline } from "./input.ts";
-import { soundLinks } from "./links.ts";
 import { addTask, noRows, type Placement } from "./rows.ts";
-import { lastNumbers, ROWS_AT_ONCE, writeLinks, writeRows } from "./write.ts";
+import { soundLinks } from "./valid-links.ts";
+import { lastNumbers, ROWS_AT_ONCE, writeLinks, writeRows } from "./write-rows.ts";
 
 export interface Added {
   imported: number;

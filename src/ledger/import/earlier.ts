@@ -3,7 +3,7 @@ import { MINUTE } from "../../core/input/duration.ts";
 import type { Restriction } from "../../store/store.ts";
 import { isOpenTo } from "../access/restriction.ts";
 import { visibleTasks } from "../access/visibility.ts";
-import type { Context } from "../context.ts";
+import type { Context } from "../context/context.ts";
 import type { Outline } from "./input.ts";
 
 // Which records an earlier import has brought in. An id alone cannot say, since many backlogs number from 1, and nor can

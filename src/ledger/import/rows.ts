@@ -6,11 +6,11 @@ import { CLOSED_STATUSES, isHandedOff, type TaskStatus } from "../../core/task/t
 import type { Restriction, Row, Tables } from "../../store/store.ts";
 import { unique } from "../../util/text/text.ts";
 import { UNRESTRICTED } from "../access/restriction.ts";
-import type { Context } from "../context.ts";
-import { gateObjection } from "../definitions/gate.ts";
-import { type Entry, toEntry } from "../entries/entry.ts";
+import type { Context } from "../context/context.ts";
+import { gateObjection } from "../definitions/triage.ts";
+import { type Entry, toEntry } from "../entries/entries.ts";
 import { textContent } from "../entries/versions.ts";
-import type { LedgerEvent } from "../events.ts";
+import type { LedgerEvent } from "../events/events.ts";
 import { criteriaOf } from "../requirements/criterion.ts";
 import { verdictBeforeProof } from "../requirements/index.ts";
 import { claimsOf, type HandoffBody } from "../tasks/handoff-record.ts";

@@ -1,14 +1,14 @@
-import * as z from "zod/mini";
 import { VouchError } from "../../core/errors/errors.ts";
 import { listOf, optional, reference, spaceField } from "../../core/input/input-fields.ts";
 import { LIMITS } from "../../core/input/limits.ts";
-import type { Context } from "../context.ts";
-import { type Entry, loadEntry } from "../entries/entry.ts";
-import { spacesOf } from "../spaces/membership.ts";
-import { handleNote } from "../talk/handled.ts";
-import { readToEnd } from "../talk/positions.ts";
-import { defineWrite } from "../write.ts";
-import { closeOwnItems, firstItems, type OwnItems, ownItems, stillOpen } from "./items.ts";
+import type { Context } from "../context/context.ts";
+import { type Entry, loadEntry } from "../entries/entries.ts";
+import { spacesOf } from "../membership/membership.ts";
+import { handleNote } from "../notifications/handled.ts";
+import { readToEnd } from "../posts/read-positions.ts";
+import { defineWrite } from "../reports/define-write.ts";
+import { closeOwnItems, firstItems, type OwnItems, ownItems, stillOpen } from "../notifications/items.ts";
+import * as z from "zod/mini";
 
 /** Somebody waits for a decision on these, which an acknowledgement is not. */
 const NEED_A_DECISION = ["ASSIGNED", "REVIEW", "PROPOSAL"];

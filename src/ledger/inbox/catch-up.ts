@@ -3,13 +3,11 @@ import { optional, spaceField } from "../../core/input/input-fields.ts";
 import { actorKey } from "../../core/operation/caller.ts";
 import { compareText, plural } from "../../util/text/text.ts";
 import { visibleSpaces } from "../access/visibility.ts";
-import { type Context, defineOperation } from "../context.ts";
+import { type Context, defineOperation } from "../context/context.ts";
+import { countOf, fitPage, type Page, type Paging, pagingFields, resumePaging } from "../context/paging.ts";
 import { tellOfBudget } from "../judging/budget.ts";
-import { countOf, fitPage, type Page, type Paging, pagingFields, resumePaging } from "../paging.ts";
-import { spacesOf } from "../spaces/membership.ts";
-import { ownTasks } from "../tasks/own.ts";
-import type { TaskSummary } from "../tasks/view.ts";
-import { deliverReminders } from "./deliver.ts";
+import { spacesOf } from "../membership/membership.ts";
+import { deliverReminders } from "../notifications/deliver.ts";
 import {
   addressed,
   firstItems,
@@ -20,8 +18,10 @@ import {
   ownItems,
   stillOpen,
   viewItem,
-} from "./items.ts";
-import { dueReminders } from "./reminders.ts";
+} from "../notifications/items.ts";
+import { dueReminders } from "../notifications/reminders.ts";
+import { ownTasks } from "../task-views/own-tasks.ts";
+import type { TaskSummary } from "../task-views/task-view.ts";
 
 const listFields = () => ({ space: spaceField("Only this space (default: all that you are in)"), ...pagingFields() });
 

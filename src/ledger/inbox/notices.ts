@@ -1,6 +1,6 @@
 import * as z from "zod/mini";
-import { defineOperation } from "../context.ts";
-import { deliver } from "./deliver.ts";
+import { defineOperation } from "../context/context.ts";
+import { deliver } from "../notifications/deliver.ts";
 
 export const pendingNotices = defineOperation({
   summary: "Give the notices that any public reply carries, for a checkout operation that made no public call",

@@ -1,16 +1,9 @@
 import { sql } from "kysely";
 import { isoTime } from "../../core/input/duration.ts";
-import {
-  type Budget,
-  formatBudget,
-  NO_SPEND,
-  parseBudget,
-  type Spend,
-  shareUsed,
-} from "../../core/model-call/spend.ts";
+import { type Budget, formatBudget, NO_SPEND, parseBudget, type Spend, shareUsed } from "../../core/model-call/spend.ts";
 import { actorKey } from "../../core/operation/caller.ts";
-import type { Context } from "../context.ts";
-import { seatOf } from "../spaces/seat.ts";
+import type { Context } from "../context/context.ts";
+import { seatOf } from "../context/session-key.ts";
 
 /** A space's budget, and how far this month's calls have gone through it. */
 export interface Allowance {

@@ -3,16 +3,16 @@ import { parseRef } from "../../core/input/refs.ts";
 import type { Answered, Opening, Prompt } from "../../core/model-call/model-call.ts";
 import { CLASSIFICATIONS } from "../../core/task/entry-kinds.ts";
 import { fingerprint } from "../../util/hash/hash.ts";
-import { wholeRestrictionOf } from "../tasks/permissions.ts";
+import { wholeRestrictionOf } from "../tasks/task-permissions.ts";
 import { requireWritable } from "../access/roles.ts";
-import { findEntry } from "../entries/entry.ts";
-import { required } from "../context.ts";
-import type { Target } from "../work/audits.ts";
-import { type Desk, defineWorkStep, type InputWith } from "../work/desk.ts";
-import { currentReceipt, keepReceipt, type Receipted } from "../work/receipts.ts";
+import { findEntry } from "../entries/entries.ts";
+import { required } from "../context/context.ts";
+import type { Target } from "../work/artifact/audits.ts";
+import { type Desk, defineWorkStep, type InputWith } from "../work/work-context/work-context.ts";
+import { currentReceipt, keepReceipt, type Receipted } from "../work/work-context/receipts.ts";
 import { tellOfBudget } from "./budget.ts";
 import { type Opinion, recordOpinion } from "./opinions.ts";
-import { takeTurn } from "./turns.ts";
+import { takeTurn } from "./model-call-leases.ts";
 import type * as z from "zod/mini";
 
 /** A review as it stands at this moment, for this reader. */

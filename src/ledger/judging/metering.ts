@@ -6,8 +6,8 @@ import type { Usage } from "../../core/model-call/spend.ts";
 import { actorKey } from "../../core/operation/caller.ts";
 import { insert } from "../../store/store.ts";
 import { requireWritable } from "../access/roles.ts";
-import { type Context, defineOperation, required } from "../context.ts";
-import { spaceOf } from "../spaces/membership.ts";
+import { type Context, defineOperation, required } from "../context/context.ts";
+import { spaceOf } from "../membership/membership.ts";
 import { allowanceOf, callsThisMonth, usedUp } from "./budget.ts";
 
 const callFields = () => ({ space: spaceField(), profile: filled(LIMITS.lineLength) });

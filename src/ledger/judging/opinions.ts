@@ -3,9 +3,9 @@ import { spaceField } from "../../core/input/input-fields.ts";
 import { insert, type Row } from "../../store/store.ts";
 import { compareText, grouped, unique } from "../../util/text/text.ts";
 import { visibleTasks } from "../access/visibility.ts";
-import { type Context, defineOperation } from "../context.ts";
-import { spaceOf } from "../spaces/membership.ts";
-import type { Desk } from "../work/desk.ts";
+import { type Context, defineOperation } from "../context/context.ts";
+import { spaceOf } from "../membership/membership.ts";
+import type { Desk } from "../work/work-context/work-context.ts";
 
 const STANCES = {
   "agrees-with-assessment": "for",

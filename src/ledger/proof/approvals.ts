@@ -3,10 +3,10 @@ import type { Concern } from "../../core/verdict/concern.ts";
 import { decidingReceipt, type Inputs } from "../../core/verdict/receipt.ts";
 import type { Requirement } from "../../core/verdict/verdict.ts";
 import { insert } from "../../store/store.ts";
-import { everHeld } from "../tasks/permissions.ts";
-import type { Context } from "../context.ts";
+import { everHeld } from "../tasks/task-permissions.ts";
+import type { Context } from "../context/context.ts";
 import type { Handoff } from "../tasks/handoff-record.ts";
-import type { Task } from "../tasks/task.ts";
+import type { Task } from "../tasks/tasks.ts";
 import { summarizeConcerns } from "../../core/concern.ts";
 
 // An approval is a receipt whose inputs are what was put up for review, so no other change disturbs it.

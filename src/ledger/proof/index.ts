@@ -1,4 +1,4 @@
-// Runs of checks, and the verdict that they give a task.
+// Judges a task by its requirements, and records the runs and paths that serve as evidence.
 
 export const publicOperations = {
   task_status: async () => (await import("./status.ts")).taskStatus,
@@ -8,9 +8,5 @@ export const internalOperations = {
   proof_plan: async () => (await import("./plan.ts")).proofPlan,
   begin_run: async () => (await import("./record-runs.ts")).beginRun,
   finish_run: async () => (await import("./record-runs.ts")).finishRun,
-  recheck_plan: async () => (await import("./recheck.ts")).recheckPlan,
-  record_rerun: async () => (await import("./recheck.ts")).recordRerun,
-  record_recheck: async () => (await import("./recheck.ts")).recordRecheck,
   watch_paths: async () => (await import("./watch-paths.ts")).watchPaths,
-  testimony: async () => (await import("./testimony.ts")).testimony,
 };

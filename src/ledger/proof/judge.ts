@@ -3,20 +3,20 @@ import { usualEvidence } from "../../core/task/contract.ts";
 import { isHandedOff, REGRESSION_CHECK, WORK_CHECK } from "../../core/task/task.ts";
 import type { Measurement, Place } from "../../core/verdict/measurement.ts";
 import { type Requirement, type Verdict, verdictOf } from "../../core/verdict/verdict.ts";
-import type { Context } from "../context.ts";
-import { judgeTerms } from "../definitions/requirements.ts";
+import type { Context } from "../context/context.ts";
+import { judgeTerms } from "../requirements/scope.ts";
 import { heldTasks } from "../tasks/claims.ts";
 import { type Handoff, latestHandoff } from "../tasks/handoff-record.ts";
-import { hasPinnedCommand, requiredChecks, type Task } from "../tasks/task.ts";
-import type { JudgedWork } from "../work/requirement.ts";
+import { hasPinnedCommand, requiredChecks, type Task } from "../tasks/tasks.ts";
+import type { JudgedWork } from "../work/checks/judge-work.ts";
 import type { WorkStanding } from "../../core/work-findings.ts";
 import { applyApprovals } from "./approvals.ts";
-import { judgeCheck } from "./check.ts";
-import { judgeReview } from "./gates.ts";
-import { judgePaths } from "./paths.ts";
+import { judgeCheck } from "../requirements/check.ts";
+import { judgeReview } from "../requirements/review.ts";
+import { judgePaths } from "../requirements/paths.ts";
 import { watchedPaths } from "../evidence/watched-paths.ts";
-import { runsOf } from "./runs.ts";
-import type { Provable } from "./subject.ts";
+import { runsOf } from "../evidence/runs.ts";
+import type { Provable } from "../evidence/evidence.ts";
 import { criteriaOf } from "../requirements/criterion.ts";
 
 export interface Judgement {
@@ -69,7 +69,7 @@ export async function judge(context: Context, task: Task, measurement: Measureme
 /** Loaded on use, since most tasks have no work, and judging it needs hashing. */
 export async function workOf(context: Context, task: Task): Promise<JudgedWork | undefined> {
   if (!task.has_work && !task.checks?.includes(WORK_CHECK)) return undefined;
-  return (await import("../work/requirement.ts")).judgeWork(context, task);
+  return (await import("../work/checks/judge-work.ts")).judgeWork(context, task);
 }
 
 /** The handoff's requirements, as rechecks have left them. */

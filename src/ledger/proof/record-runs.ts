@@ -5,12 +5,12 @@ import { checkName, name } from "../../core/fields.ts";
 import type { RunEvidence, RunInputs } from "../../core/measurement.ts";
 import { parseRef, runRef } from "../../core/refs.ts";
 import { insert } from "../../store/store.ts";
-import { defineOperation, required } from "../context.ts";
-import { recordEvent } from "../events.ts";
-import { saveTask } from "../tasks/save.ts";
-import { requiredChecks } from "../tasks/task.ts";
-import { loadRun, saveEvidence } from "./runs.ts";
-import { ownerColumns, ownSubject } from "./subject.ts";
+import { defineOperation, required } from "../context/context.ts";
+import { recordEvent } from "../events/events.ts";
+import { ownerColumns, ownSubject } from "../evidence/evidence.ts";
+import { loadRun, saveEvidence } from "../evidence/runs.ts";
+import { saveTask } from "../task-updates/task-updates.ts";
+import { requiredChecks } from "../tasks/tasks.ts";
 
 export interface RunBeginning {
   command: string;

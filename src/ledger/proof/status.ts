@@ -1,4 +1,3 @@
-import * as z from "zod/mini";
 import type { Activity, LinkableCall } from "../../core/activity/activity.ts";
 import { isoTime } from "../../core/input/duration.ts";
 import { heldTaskId, optional } from "../../core/input/input-fields.ts";
@@ -6,16 +5,17 @@ import { CLOSED_STATUSES, isHandedOff, OPEN_STATUSES, type TaskStatus } from "..
 import type { Measurement, Place } from "../../core/verdict/measurement.ts";
 import type { ReviewCounts } from "../../core/verdict/required-review.ts";
 import { awaitsRun, isUnmet, needsChoice, type Requirement, verdictOf } from "../../core/verdict/verdict.ts";
-import { type Context, defineOperation } from "../context.ts";
-import { type ContractView, viewContract } from "../contract/contract.ts";
+import { type Context, defineOperation } from "../context/context.ts";
+import { type ContractView, viewContract } from "../evidence/session-contract.ts";
 import { outOfForce } from "../definitions/capabilities.ts";
-import { inForce } from "../definitions/definition.ts";
-import { recordEvent } from "../events.ts";
-import { isBriefWithheld } from "../policies.ts";
+import { inForce } from "../definitions/definitions.ts";
+import { recordEvent } from "../events/events.ts";
+import { isBriefWithheld } from "../tasks/policies.ts";
 import { ownClaim, renewalInterval } from "../tasks/claims.ts";
-import { encodeTask, type Task } from "../tasks/task.ts";
+import { encodeTask, type Task } from "../tasks/tasks.ts";
 import { type Judgement, judge, judgeChecks, reviewKeyOf, taskFlag } from "./judge.ts";
-import { type Provable, type Subject, subjectOf } from "./subject.ts";
+import { type Provable, type Subject, subjectOf } from "../evidence/evidence.ts";
+import * as z from "zod/mini";
 
 export interface TaskStatusView extends Judgement {
   /** Null for a contract without a task. So are its title and status. */

@@ -6,12 +6,12 @@ import { LIMITS } from "../../core/limits.ts";
 import { REGRESSION_CHECK } from "../../core/task.ts";
 import { quoted, shellWord, unique } from "../../core/text.ts";
 import { insert } from "../../store/store.ts";
-import { defineOperation, required } from "../context.ts";
-import { recordEvent } from "../events.ts";
+import { defineOperation, required } from "../context/context.ts";
+import { recordEvent } from "../events/events.ts";
+import { ownerColumns, ownSubject, type Subject } from "../evidence/evidence.ts";
 import { type WatchedPath, watchedPaths } from "../evidence/watched-paths.ts";
-import { saveTask } from "../tasks/save.ts";
-import { hasPinnedCommand } from "../tasks/task.ts";
-import { ownerColumns, ownSubject, type Subject } from "./subject.ts";
+import { saveTask } from "../task-updates/task-updates.ts";
+import { hasPinnedCommand } from "../tasks/tasks.ts";
 
 export interface PathsToWatch {
   machine: string;

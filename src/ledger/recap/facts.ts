@@ -4,13 +4,13 @@ import { CONTEXT_KINDS, type EntryKind } from "../../core/task/entry-kinds.ts";
 import type { TaskStatus } from "../../core/task/task.ts";
 import type { Verdict } from "../../core/verdict/verdict.ts";
 import { clip, unique } from "../../util/text/text.ts";
-import type { Context } from "../context.ts";
-import { type Entry, toEntry } from "../entries/entry.ts";
+import type { Context } from "../context/context.ts";
+import { type Entry, toEntry } from "../entries/entries.ts";
 import { textsOf } from "../entries/texts.ts";
-import { summaryOf } from "../spaces/board.ts";
-import { postsIn } from "../talk/feed.ts";
+import { summaryOf } from "../task-views/space-board.ts";
+import { postsIn } from "../posts/feed.ts";
 import { latestHandoff } from "../tasks/handoff-record.ts";
-import { loadTask } from "../tasks/task.ts";
+import { loadTask } from "../tasks/tasks.ts";
 import { asAnyoneIn, headOfEvent, newsOf } from "./news.ts";
 
 /** An entry's words. One that is cut ends in an ellipsis. */

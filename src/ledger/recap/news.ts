@@ -1,7 +1,7 @@
 import { sql } from "kysely";
 import { visibleEvents } from "../access/visibility.ts";
-import type { Context } from "../context.ts";
-import type { LedgerEvent } from "../events.ts";
+import type { Context } from "../context/context.ts";
+import type { LedgerEvent } from "../events/events.ts";
 
 /** What could change a recap. Runs, reminders and the like do not. */
 const NEWS: LedgerEvent["type"][] = [

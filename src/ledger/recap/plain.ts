@@ -1,12 +1,12 @@
-import * as z from "zod/mini";
 import { optional, spaceField } from "../../core/input/input-fields.ts";
 import { plural } from "../../util/text/text.ts";
-import { defineOperation } from "../context.ts";
+import { defineOperation } from "../context/context.ts";
 import { excerptOf } from "../entries/excerpt.ts";
 import { tellOfBudget } from "../judging/budget.ts";
-import { spaceOf } from "../spaces/membership.ts";
+import { spaceOf } from "../membership/membership.ts";
 import { type Facts, factsOf, type Said, type Subject } from "./facts.ts";
 import { type Recap, type RecapCard, writtenRecap } from "./recap.ts";
+import * as z from "zod/mini";
 
 /** Of the notes that hold, and of other posts. */
 const SHOWN = 3;

@@ -3,11 +3,11 @@ import { isoTime } from "../../core/input/duration.ts";
 import { actorName } from "../../core/operation/caller.ts";
 import type { EntryKind } from "../../core/task/entry-kinds.ts";
 import type { Row } from "../../store/store.ts";
-import type { Context } from "../context.ts";
-import { toEntry } from "../entries/entry.ts";
-import { linesOf } from "../entries/lines.ts";
+import type { Context } from "../context/context.ts";
+import { toEntry } from "../entries/entries.ts";
 import { allowanceOf } from "../judging/budget.ts";
-import { postsIn } from "../talk/feed.ts";
+import { postsIn } from "../posts/feed.ts";
+import { linesOf } from "../posts/posts.ts";
 import { asAnyoneIn, headOfEvent, newsOf } from "./news.ts";
 
 export interface RecapCard {

@@ -1,6 +1,6 @@
 import { plainConcern } from "../../core/concern.ts";
 import type { Requirement } from "../../core/verdict.ts";
-import type { Task } from "../tasks/task.ts";
+import type { Task } from "../tasks/tasks.ts";
 
 /** The task's criteria as requirements, before any approval. */
 export function criteriaOf(task: Pick<Task, "ref" | "criteria">): Requirement[] {

@@ -1,5 +1,5 @@
 import { type Expression, type SqlBool, sql } from "kysely";
-import type { Context } from "../context.ts";
+import type { Context } from "../context/context.ts";
 import type { QualifierTerm } from "./query.ts";
 
 /** A condition on a row of `entries`. */

@@ -4,10 +4,10 @@ import { refOf, taskRef } from "../../core/input/refs.ts";
 import { type ActorKey, actorName } from "../../core/operation/caller.ts";
 import { compareText } from "../../util/text/text.ts";
 import type { Phrase } from "../../util/text/words.ts";
-import type { Context } from "../context.ts";
-import { type Entry, toEntry } from "../entries/entry.ts";
-import { type EntryLine, linesOf } from "../entries/lines.ts";
-import { countOf, fitPage, type Page, type Paging } from "../paging.ts";
+import type { Context } from "../context/context.ts";
+import { type Entry, toEntry } from "../entries/entries.ts";
+import { type EntryLine, linesOf } from "../posts/posts.ts";
+import { countOf, fitPage, type Page, type Paging } from "../context/paging.ts";
 import { ownerOfRow, statusOfRow } from "../tasks/owner.ts";
 import type { Matches } from "./scope.ts";
 

@@ -1,9 +1,9 @@
 import { type SelectQueryBuilder, sql } from "kysely";
 import type { Tables } from "../../store/store.ts";
 import { hiddenOrRetiredEntries, isVisibleEntry } from "../access/visibility.ts";
-import type { Context } from "../context.ts";
-import { countOf } from "../paging.ts";
-import { NO_SPACE } from "../spaces/membership.ts";
+import type { Context } from "../context/context.ts";
+import { countOf } from "../context/paging.ts";
+import { NO_SPACE } from "../membership/membership.ts";
 
 type Entries = SelectQueryBuilder<Tables, "entries", object>;
 

@@ -1,7 +1,7 @@
 import { sql } from "kysely";
 import { matchingWords } from "../../store/word-index.ts";
 import { grouped, unique } from "../../util/text/text.ts";
-import type { Context } from "../context.ts";
+import type { Context } from "../context/context.ts";
 import { kindWord } from "../entries/indexing.ts";
 import { allOf, anyOf, type Condition, isAmong, isTaskWith, noneOf } from "./conditions.ts";
 import { CONDITIONS, kindNamed, namesOf } from "./qualifiers.ts";

@@ -4,7 +4,7 @@ import { VERDICTS } from "../../core/verdict/verdict.ts";
 import { visibleEntries } from "../access/visibility.ts";
 import { visibleAttachments } from "../entries/links.ts";
 import { markedAs } from "../entries/marks.ts";
-import { isUnread } from "../talk/positions.ts";
+import { isUnread } from "../posts/read-positions.ts";
 import { anyOf, type Condition, isAmong, isTaskWith, type Scope } from "./conditions.ts";
 
 type Conditions = Record<string, (scope: Scope) => Condition>;

@@ -1,8 +1,8 @@
 import { parseDuration } from "../../core/duration.ts";
 import { VouchError } from "../../core/errors.ts";
 import { isPerson } from "../access/permissions.ts";
-import type { Context } from "../context.ts";
-import { saveSession } from "../spaces/session.ts";
+import type { Context } from "../context/context.ts";
+import { saveSession } from "./sessions.ts";
 
 const SHARE_OWED = "SHARE_OWED: you have worked for a while without sharing what you decided and learned.";
 

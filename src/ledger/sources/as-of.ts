@@ -1,9 +1,9 @@
 import { isPersonKey } from "../../core/operation/caller.ts";
 import type { SourceStatus } from "../../core/task/entry-kinds.ts";
-import type { Context } from "../context.ts";
-import type { Entry } from "../entries/entry.ts";
-import type { FieldChange } from "../events.ts";
-import type { Task } from "../tasks/task.ts";
+import type { Context } from "../context/context.ts";
+import type { Entry } from "../entries/entries.ts";
+import type { FieldChange } from "../events/events.ts";
+import type { Task } from "../tasks/tasks.ts";
 
 // What a source was at an earlier time.
 

@@ -5,12 +5,12 @@ import { OPEN_STATUSES } from "../../core/task/task.ts";
 import { grouped, unique } from "../../util/text/text.ts";
 import { mayRead, readerNamed } from "../access/reader.ts";
 import { isPrivateTo } from "../access/restriction.ts";
-import type { Context } from "../context.ts";
-import { type Entry, entryWithId } from "../entries/entry.ts";
+import type { Context } from "../context/context.ts";
+import { type Entry, entryWithId } from "../entries/entries.ts";
 import { refKey, refKeys } from "../entries/links.ts";
-import { closing } from "../inbox/items.ts";
-import { notify, ownersOf } from "../inbox/notify.ts";
-import { withClaims } from "../tasks/task.ts";
+import { closing } from "../notifications/items.ts";
+import { notify, ownersOf } from "../notifications/notifications.ts";
+import { withClaims } from "../tasks/tasks.ts";
 
 /** The ways in which one entry can rest on another. */
 export const RESTING_ROLES = ["ref", "names", "attachment", "work"] as const;

@@ -3,9 +3,9 @@ import { tryRef } from "../../core/input/refs.ts";
 import type { SourceStatus } from "../../core/task/entry-kinds.ts";
 import { someOf } from "../../util/text/text.ts";
 import { visibleEntries } from "../access/visibility.ts";
-import type { Context } from "../context.ts";
-import { type Entry, findEntry } from "../entries/entry.ts";
-import type { Task } from "../tasks/task.ts";
+import type { Context } from "../context/context.ts";
+import { type Entry, findEntry } from "../entries/entries.ts";
+import type { Task } from "../tasks/tasks.ts";
 import { RESTING_ROLES } from "./dependants.ts";
 
 export interface SourceState {

@@ -6,15 +6,15 @@ import { OPEN_STATUSES } from "../../core/task/task.ts";
 import { someOf } from "../../util/text/text.ts";
 import { requireWritesEverywhere } from "../access/roles.ts";
 import { visibleSpaces, visibleTasks } from "../access/visibility.ts";
-import { type Context, defineOperation } from "../context.ts";
-import { entryOf } from "../entries/entry.ts";
+import { type Context, defineOperation } from "../context/context.ts";
+import { countOf, fitPage, type Page, pagingFields, resumePaging } from "../context/paging.ts";
+import { entryOf } from "../entries/entries.ts";
 import { indexEntry } from "../entries/indexing.ts";
-import { recordEvent } from "../events.ts";
-import { countOf, fitPage, type Page, pagingFields, resumePaging } from "../paging.ts";
-import { ownTasks } from "../tasks/own.ts";
-import { defineWrite } from "../write.ts";
-import { DEFAULT_SPACE, ensureSpace, saveMembership, spaceOf } from "./membership.ts";
-import { saveSession } from "./session.ts";
+import { recordEvent } from "../events/events.ts";
+import { DEFAULT_SPACE, ensureSpace, saveMembership, spaceOf } from "../membership/membership.ts";
+import { defineWrite } from "../reports/define-write.ts";
+import { saveSession } from "../sessions/sessions.ts";
+import { ownTasks } from "../task-views/own-tasks.ts";
 
 export interface SpaceView {
   space: string;

@@ -1,11 +1,11 @@
 import { VouchError } from "../../core/errors/errors.ts";
 import { described, optional, reference } from "../../core/input/input-fields.ts";
 import { LIMITS } from "../../core/input/limits.ts";
-import { loadEntry } from "../entries/entry.ts";
+import { loadEntry } from "../entries/entries.ts";
 import { addMark, dropMarks, marksOn } from "../entries/marks.ts";
-import { countOf } from "../paging.ts";
-import { defineWrite } from "../write.ts";
-import { pinsIn } from "./feed.ts";
+import { countOf } from "../context/paging.ts";
+import { defineWrite } from "../reports/define-write.ts";
+import { pinsIn } from "../posts/feed.ts";
 import * as z from "zod/mini";
 
 export const pin = defineWrite({

@@ -3,11 +3,11 @@ import { isoTime, MINUTE } from "../../core/input/duration.ts";
 import { taskRef } from "../../core/input/refs.ts";
 import { insert } from "../../store/store.ts";
 import { isOnVisibleTask, visibleTasks } from "../access/visibility.ts";
-import type { Context } from "../context.ts";
-import { recordEvent } from "../events.ts";
-import { leaseOf } from "../settings.ts";
-import { isRival, type Standing, standingOf } from "./standing.ts";
-import { type Claim, leaseCutoff, loadTask, type Task, withClaims } from "./task.ts";
+import type { Context } from "../context/context.ts";
+import { leaseOf } from "../context/settings.ts";
+import { recordEvent } from "../events/events.ts";
+import { isRival, type Standing, standingOf } from "./claim-relation.ts";
+import { type Claim, leaseCutoff, loadTask, type Task, withClaims } from "./tasks.ts";
 
 export interface OwnClaim {
   claim: Claim;

@@ -4,8 +4,8 @@ import { taskRef } from "../../core/input/refs.ts";
 import type { TaskStatus } from "../../core/task/task.ts";
 import type { Tables } from "../../store/schema.ts";
 import { visibleTasks } from "../access/visibility.ts";
-import type { Context } from "../context.ts";
-import { leaseCutoff, loadTask, type Task } from "./task.ts";
+import type { Context } from "../context/context.ts";
+import { leaseCutoff, loadTask, type Task } from "./tasks.ts";
 
 // Only `done` finishes a dependency. What waited for a failed or cancelled task needs someone's decision.
 

@@ -1,6 +1,6 @@
 import { filled, line, optional } from "../../core/input/input-fields.ts";
 import { LIMITS } from "../../core/input/limits.ts";
-import type { Context } from "../context.ts";
+import type { Context } from "../context/context.ts";
 
 // What filing and editing a task have in common.
 

@@ -4,10 +4,10 @@ import type { Trail, TrailRef } from "../../core/task/trail.ts";
 import type { CodeLocation } from "../../core/verdict/measurement.ts";
 import type { Requirement, Verdict } from "../../core/verdict/verdict.ts";
 import { insert, type Row } from "../../store/store.ts";
-import type { Context } from "../context.ts";
-import { latestCorrection } from "../talk/report-record.ts";
+import type { Context } from "../context/context.ts";
+import { latestCorrection } from "../entries/report-record.ts";
 import type { WorkStanding } from "../../core/work-findings.ts";
-import type { Task } from "./task.ts";
+import type { Task } from "./tasks.ts";
 
 /** What a handoff says. It is written once and never changed. */
 export interface HandoffBody {

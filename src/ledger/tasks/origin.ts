@@ -4,7 +4,7 @@ import { LIMITS } from "../../core/input/limits.ts";
 import { taskRef } from "../../core/input/refs.ts";
 import { quoted, someOf } from "../../util/text/text.ts";
 import { visibleTasks } from "../access/visibility.ts";
-import type { Context } from "../context.ts";
+import type { Context } from "../context/context.ts";
 
 /** Where an imported task came from. */
 export interface Origin {

@@ -1,7 +1,7 @@
 import { sql } from "kysely";
 import type { TaskStatus } from "../../core/task/task.ts";
-import type { Context } from "../context.ts";
-import { leaseCutoff } from "./task.ts";
+import type { Context } from "../context/context.ts";
+import { leaseCutoff } from "./tasks.ts";
 
 // Two facts about a row of `tasks` that depend on the time, for grouping and filtering in the database.
 

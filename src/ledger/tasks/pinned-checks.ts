@@ -1,7 +1,7 @@
 import type { DeclaredCheck } from "../../core/measurement.ts";
 import { didYouMean } from "../../core/text.ts";
-import type { Context } from "../context.ts";
-import { commandChecks, type Pin, type Task } from "./task.ts";
+import type { Context } from "../context/context.ts";
+import { commandChecks, type Pin, type Task } from "./tasks.ts";
 
 /** The checks that the caller's vouch.toml declares. */
 export interface ProjectChecks {

@@ -2,14 +2,14 @@ import { isoTime } from "../../core/input/duration.ts";
 import { parseTaskId, taskRef } from "../../core/input/refs.ts";
 import { actorName } from "../../core/operation/caller.ts";
 import { visibleEntries, visibleTasks } from "../access/visibility.ts";
-import type { Context } from "../context.ts";
-import { toEntry } from "../entries/entry.ts";
+import type { Context } from "../context/context.ts";
+import { countOf } from "../context/paging.ts";
+import { toEntry } from "../entries/entries.ts";
+import { type Report, reportsNamed } from "../entries/report-record.ts";
 import { textsOf } from "../entries/texts.ts";
-import type { FieldChange, LedgerEvent } from "../events.ts";
-import { countOf } from "../paging.ts";
-import { type Report, reportsNamed } from "../talk/report-record.ts";
+import type { FieldChange, LedgerEvent } from "../events/events.ts";
 import { handoffBody } from "./handoff-record.ts";
-import type { Task } from "./task.ts";
+import type { Task } from "./tasks.ts";
 
 /** An event, with the text of the note or handoff that it records, or the report. */
 export type StoryEntry = LedgerEvent & { by: string; at: string; text?: string; status?: string } & Partial<

@@ -1,8 +1,8 @@
 import { VouchError } from "../../core/errors/errors.ts";
 import { isoTime } from "../../core/input/duration.ts";
 import type { Seat } from "../../core/operation/protocol.ts";
-import type { Context } from "../context.ts";
-import { ledgerId, requireSameLedger } from "../identity.ts";
+import type { Context } from "../context/context.ts";
+import { ledgerId, requireSameLedger } from "../access/identity.ts";
 import type { Door, Visitor } from "../context/authenticator.ts";
 import { Replay } from "./replays.ts";
 import { hashOf, rolesOf, type Token } from "./token.ts";

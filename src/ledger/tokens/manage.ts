@@ -7,11 +7,11 @@ import { EVERY_SPACE, isWithin, ROLES, type Role, type Roles, roleIn } from "../
 import { didYouMean, quoted, shellWord, someOf, unique } from "../../util/text/text.ts";
 import { isOwner, isPerson, requirePerson } from "../access/permissions.ts";
 import { isPersonsName } from "../access/reader.ts";
-import { type Context, defineOperation } from "../context.ts";
-import { recordEvent } from "../events.ts";
-import { fitPage, type Page, pagingFields, resumePaging } from "../paging.ts";
-import { isNamedIn } from "../settings.ts";
-import { knownSpace } from "../spaces/membership.ts";
+import { type Context, defineOperation } from "../context/context.ts";
+import { fitPage, type Page, pagingFields, resumePaging } from "../context/paging.ts";
+import { isNamedIn } from "../context/settings.ts";
+import { recordEvent } from "../events/events.ts";
+import { knownSpace } from "../membership/membership.ts";
 import { issueToken, revoke, rolesOf, type Token, tokenRef } from "./token.ts";
 
 export interface TokenView {

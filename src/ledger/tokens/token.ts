@@ -3,7 +3,7 @@ import type { ActorKey, Caller } from "../../core/operation/caller.ts";
 import type { Roles } from "../../core/operation/roles.ts";
 import { insertWhole, type Row } from "../../store/store.ts";
 import { sha256 } from "../../util/hash/hash.ts";
-import type { Context } from "../context.ts";
+import type { Context } from "../context/context.ts";
 
 export type Token = Row<"tokens">;
 

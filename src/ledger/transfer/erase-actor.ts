@@ -5,15 +5,15 @@ import { columnsOf, TABLES, type Table } from "../../store/catalogue.ts";
 import type { Row } from "../../store/store.ts";
 import { quoted, someOf } from "../../util/text/text.ts";
 import { requireOwner } from "../access/permissions.ts";
-import type { Context } from "../context.ts";
-import { toEntry } from "../entries/entry.ts";
+import type { Context } from "../context/context.ts";
+import { toEntry } from "../entries/entries.ts";
 import { indexWordsOf } from "../entries/indexing.ts";
-import { recordEvent } from "../events.ts";
+import { recordEvent } from "../events/events.ts";
 import { revoke } from "../tokens/token.ts";
+import { withoutWhereabouts } from "./machine-details.ts";
 import { type Pseudonym, pseudonymFor } from "./pseudonym.ts";
 import { either, holds, isAmong, type Rewriter, withStrings } from "./rewriter.ts";
 import { otherSpellings } from "./spellings.ts";
-import { withoutWhereabouts } from "./whereabouts.ts";
 
 /** What they wrote stays, under a name that says nothing. Returns that name. */
 export async function eraseActor(context: Context, rewriter: Rewriter, name: string): Promise<string> {

@@ -1,11 +1,11 @@
 import { type SqlBool, sql } from "kysely";
 import { unique } from "../../util/text/text.ts";
-import type { Context } from "../context.ts";
-import { noteIn } from "../definitions/definition.ts";
-import { type Entry, entryOf } from "../entries/entry.ts";
+import type { Context } from "../context/context.ts";
+import { noteIn } from "../definitions/definitions.ts";
+import { type Entry, entryOf } from "../entries/entries.ts";
 import { indexEntry } from "../entries/indexing.ts";
 import { contentOf } from "../entries/versions.ts";
-import type { TaskTerms } from "../tasks/task.ts";
+import type { TaskTerms } from "../tasks/tasks.ts";
 import { either, holds, isAmong, type Rewriter, withStrings } from "./rewriter.ts";
 
 /** What stands where erased words stood. */

@@ -5,13 +5,13 @@ import { actorKey, actorName } from "../../core/operation/caller.ts";
 import { CLASSIFICATIONS } from "../../core/task/entry-kinds.ts";
 import type { Delta } from "../../util/text/delta.ts";
 import { isOwner } from "../access/permissions.ts";
-import type { Context } from "../context.ts";
-import { type Entry, loadEntry, saveEntry } from "../entries/entry.ts";
+import type { Context } from "../context/context.ts";
+import { type Entry, loadEntry, saveEntry } from "../entries/entries.ts";
 import { indexEntry } from "../entries/indexing.ts";
 import { saveContent, textContent } from "../entries/versions.ts";
-import { recordEvent } from "../events.ts";
-import { closing } from "../inbox/items.ts";
-import { retire } from "../sources/doubt.ts";
+import { recordEvent } from "../events/events.ts";
+import { retire } from "../knowledge/dispute-and-retire.ts";
+import { closing } from "../notifications/items.ts";
 import { ERASED, eraseFromTasks } from "./erase-definition.ts";
 import { either, holds, isAmong, type Rewriter, withStrings } from "./rewriter.ts";
 

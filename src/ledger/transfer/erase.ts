@@ -2,7 +2,7 @@ import * as z from "zod/mini";
 import { VouchError } from "../../core/errors/errors.ts";
 import { name, optional } from "../../core/input/input-fields.ts";
 import { requirePerson } from "../access/permissions.ts";
-import { defineOperation } from "../context.ts";
+import { defineOperation } from "../context/context.ts";
 import { eraseActor } from "./erase-actor.ts";
 import { eraseNote } from "./erase-note.ts";
 import { Rewriter } from "./rewriter.ts";

@@ -6,9 +6,9 @@ import { TABLES, type Table } from "../../store/catalogue.ts";
 import { FORMAT } from "../../store/migrations.ts";
 import { raiseLabel } from "../access/label.ts";
 import { isOwner, requireOwner } from "../access/permissions.ts";
-import { type Context, defineOperation } from "../context.ts";
-import { pour, requireOutlet } from "./pour.ts";
+import { type Context, defineOperation } from "../context/context.ts";
 import { readableShares, type Share } from "./readable.ts";
+import { pour, requireOutlet } from "./stream-chunks.ts";
 
 export const exportRows = defineOperation({
   summary: "Give out the text of an export: all rows to the owner, and to anyone else those that they may read",

@@ -9,15 +9,15 @@ import { grouped } from "../../util/text/text.ts";
 import { raiseLabel } from "../access/label.ts";
 import { type AccessView, viewAccess } from "../access/restriction.ts";
 import { isOnVisibleTask, visibleEntries, visibleTasks } from "../access/visibility.ts";
-import { type Context, defineOperation } from "../context.ts";
-import { toEntry } from "../entries/entry.ts";
+import { type Context, defineOperation } from "../context/context.ts";
+import { countOf } from "../context/paging.ts";
+import { toEntry } from "../entries/entries.ts";
 import { textsOf } from "../entries/texts.ts";
-import { countOf } from "../paging.ts";
-import { isBriefWithheld } from "../policies.ts";
+import { summarize, type TaskSummary } from "../task-views/task-view.ts";
 import { handoffBody } from "../tasks/handoff-record.ts";
-import { type Task, withClaims } from "../tasks/task.ts";
-import { summarize, type TaskSummary } from "../tasks/view.ts";
-import { pour, requireOutlet } from "./pour.ts";
+import { isBriefWithheld } from "../tasks/policies.ts";
+import { type Task, withClaims } from "../tasks/tasks.ts";
+import { pour, requireOutlet } from "./stream-chunks.ts";
 
 interface Said {
   by: string;

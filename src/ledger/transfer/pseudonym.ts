@@ -1,6 +1,6 @@
 import { IMPORT_FORMATS } from "../../core/import/import-formats.ts";
 import { type ActorKey, actorKey } from "../../core/operation/caller.ts";
-import type { Context } from "../context.ts";
+import type { Context } from "../context/context.ts";
 import { formerName } from "../import/former-name.ts";
 
 /** What an erased actor was called, and how each spelling of that is replaced. */

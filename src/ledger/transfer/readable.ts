@@ -6,12 +6,12 @@ import type { Table } from "../../store/catalogue.ts";
 import type { Row } from "../../store/store.ts";
 import { mayEnter } from "../access/reader.ts";
 import { isOnVisibleTask, isVisibleEntry, isVisibleSession, visibleEvents } from "../access/visibility.ts";
-import { isKnownTo } from "../config.ts";
-import type { Context } from "../context.ts";
-import type { FieldChange } from "../events.ts";
-import { addressed, ownItems } from "../inbox/items.ts";
-import { callersSessions } from "../spaces/seat.ts";
-import { withoutWhereabouts } from "./whereabouts.ts";
+import { isKnownTo } from "../admin/configuration.ts";
+import type { Context } from "../context/context.ts";
+import { callersSessions } from "../context/session-key.ts";
+import type { FieldChange } from "../events/events.ts";
+import { addressed, ownItems } from "../notifications/items.ts";
+import { withoutWhereabouts } from "./machine-details.ts";
 
 /** What a reader gets of a table. */
 export interface Share<T extends Table> extends Selection<T> {

@@ -14,10 +14,10 @@ import { Loader } from "../../store/export-loader.ts";
 import { firstContradiction } from "../../store/integrity.ts";
 import { FORMAT, tooNew, upgradeFrom } from "../../store/migrations.ts";
 import { requireOwner } from "../access/permissions.ts";
-import { type Context, defineOperation } from "../context.ts";
-import { toEntry } from "../entries/entry.ts";
+import { type Context, defineOperation } from "../context/context.ts";
+import { loadSettings, saveSetting } from "../context/settings.ts";
+import { toEntry } from "../entries/entries.ts";
 import { indexWordsOf } from "../entries/indexing.ts";
-import { loadSettings, saveSetting } from "../settings.ts";
 
 /** An export that has been read through once, before the write lock was taken. */
 export interface SealedExport extends ExportHeader, Seal {

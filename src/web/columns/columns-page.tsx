@@ -1,7 +1,6 @@
-// The board of tasks, in a column for each status.
 import { useLayoutEffect, useState } from "preact/hooks";
 import type { TaskStatus } from "../../core/task/task.ts";
-import type { Card } from "../../ledger/board/cards.ts";
+import type { Card } from "../../ledger/board/task-cards.ts";
 import type { Column } from "../../ledger/board/columns.ts";
 import { useMayWrite } from "../data/login.ts";
 import { useQuery } from "../data/use-query.ts";
@@ -11,6 +10,7 @@ import { Empty, Loaded } from "../ui/load-states.tsx";
 import { Page } from "../ui/ui.tsx";
 import { Filters, useFilters } from "./filters.tsx";
 import { Lane } from "./lane.tsx";
+// The board of tasks, in a column for each status.
 
 export function ColumnsPage() {
   const { current: space } = useSpaces();

@@ -1,5 +1,5 @@
 import { DEFAULT_PRIORITY } from "../../core/task/task.ts";
-import type { Card } from "../../ledger/board/cards.ts";
+import type { Card } from "../../ledger/board/task-cards.ts";
 import { someOf } from "../../util/text/text.ts";
 import { MoveMenu } from "../task/move-dialog.tsx";
 import { Actor, STATES, VerdictBadge } from "../ui/badges.tsx";

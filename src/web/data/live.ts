@@ -1,5 +1,5 @@
 import { API } from "../../core/operation/protocol.ts";
-import type { EventSign } from "../../ledger/event-feed.ts";
+import type { EventSign } from "../../ledger/events/event-feed.ts";
 import { identify } from "./login.ts";
 import { store } from "./observable.ts";
 

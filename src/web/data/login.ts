@@ -1,5 +1,5 @@
 import { roleIn, writes } from "../../core/operation/roles.ts";
-import type { Identity } from "../../ledger/identity.ts";
+import type { Identity } from "../../ledger/access/identity.ts";
 import { asRefusal, lockout, type Refusal, read, request } from "./data-api.ts";
 import { store, useStore } from "./observable.ts";
 import { drafts } from "./storage.ts";

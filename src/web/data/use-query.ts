@@ -1,5 +1,5 @@
 import { useLayoutEffect, useRef, useState } from "preact/hooks";
-import type { EventSign } from "../../ledger/event-feed.ts";
+import type { EventSign } from "../../ledger/events/event-feed.ts";
 import { asRefusal, type Input, type OperationName, type Output, type Refusal, read } from "./data-api.ts";
 import { changes, RETRY_MS } from "./live.ts";
 

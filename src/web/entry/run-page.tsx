@@ -1,6 +1,6 @@
 import { formatDuration } from "../../core/input/duration.ts";
 import { describeResult, describeTests } from "../../core/verdict/run-result.ts";
-import type { RunView } from "../../ledger/proof/runs.ts";
+import type { RunView } from "../../ledger/evidence/runs.ts";
 import { LOG_PRUNED } from "../../wording/wording.ts";
 import { useShown } from "../data/use-query.ts";
 import { Actor, Badge, capitalised, type Look, Mark, STATES } from "../ui/badges.tsx";

@@ -1,5 +1,5 @@
 import { useEffect, useMemo, useState } from "preact/hooks";
-import type { Card } from "../../ledger/board/cards.ts";
+import type { Card } from "../../ledger/board/task-cards.ts";
 import { asRefusal } from "../data/data-api.ts";
 import type { Query } from "../data/use-query.ts";
 import { Actor, Mark, STATUSES, VerdictBadge } from "../ui/badges.tsx";

@@ -1,8 +1,7 @@
-// The first page: what waits for the person who is signed in.
 import type { FunctionComponent } from "preact";
 import type { Ask, Needs } from "../../ledger/board/needs.ts";
 import type { Some, TaskNeed } from "../../ledger/board/task-needs.ts";
-import type { Item } from "../../ledger/inbox/items.ts";
+import type { Item } from "../../ledger/notifications/items.ts";
 import type { Query } from "../data/use-query.ts";
 import { type Look, Mark, REGRESSED, STATUSES } from "../ui/badges.tsx";
 import { Empty, Loaded } from "../ui/load-states.tsx";
@@ -11,6 +10,7 @@ import { Ago } from "../ui/time.tsx";
 import { Page, Section } from "../ui/ui.tsx";
 import { Definition, Mention, Other, Proposal } from "./asks.tsx";
 import { Blocked, Regression, Review, Triage } from "./task-need.tsx";
+// The first page: what waits for the person who is signed in.
 
 function sort<Each extends TaskNeed | Ask>(look: Look, { total, items }: Some<Each>, Row: FunctionComponent<Each>) {
   const keyOf = (item: TaskNeed | Ask) => ("code" in item ? `${item.code} ${item.id} ${item.at}` : item.task.id);

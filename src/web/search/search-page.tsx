@@ -1,8 +1,7 @@
-// The search page.
 import { useState } from "preact/hooks";
 import { LIMITS } from "../../core/input/limits.ts";
 import type { TaskStatus } from "../../core/task/task.ts";
-import type { EntryLine } from "../../ledger/entries/lines.ts";
+import type { EntryLine } from "../../ledger/posts/posts.ts";
 import type { Found } from "../../ledger/search/search.ts";
 import { plural } from "../../util/text/text.ts";
 import { useQuery } from "../data/use-query.ts";
@@ -14,6 +13,7 @@ import { Ref } from "../ui/ref-links.tsx";
 import { SearchField } from "../ui/search-field.tsx";
 import { Ago } from "../ui/time.tsx";
 import { More, Page } from "../ui/ui.tsx";
+// The search page.
 
 const FIRST_HITS = 30;
 

@@ -1,5 +1,5 @@
 import type { ComponentChildren } from "preact";
-import type { Post } from "../../ledger/entries/lines.ts";
+import type { Post } from "../../ledger/posts/posts.ts";
 import { type Call, callOf } from "../data/data-api.ts";
 import { pathOf } from "../navigation/navigation.ts";
 import { Actor, capitalised, Standing } from "../ui/badges.tsx";

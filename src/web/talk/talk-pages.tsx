@@ -1,9 +1,8 @@
-// Threads, their messages and their polls.
 import type { ComponentChildren } from "preact";
 import { useState } from "preact/hooks";
 import { LIMITS } from "../../core/input/limits.ts";
 import { CONTEXT_KINDS, type NoteKind } from "../../core/task/entry-kinds.ts";
-import type { Thread } from "../../ledger/board/threads.ts";
+import type { Thread } from "../../ledger/board/thread-list.ts";
 import { callOf } from "../data/data-api.ts";
 import { useMayWrite } from "../data/login.ts";
 import { useQuery } from "../data/use-query.ts";
@@ -17,6 +16,7 @@ import { Ago } from "../ui/time.tsx";
 import { More, Page } from "../ui/ui.tsx";
 import { NewPoll } from "./new-poll.tsx";
 import { PostRow } from "./post.tsx";
+// Threads, their messages and their polls.
 
 function Replies({ id, replies, last_reply_at }: Thread) {
   if (last_reply_at === null)

@@ -1,5 +1,5 @@
 import { PRIORITY_NAMES, type TaskStatus } from "../../core/task/task.ts";
-import type { TaskStory } from "../../ledger/tasks/read-task.ts";
+import type { TaskStory } from "../../ledger/read/read-task.ts";
 import { readersOf, termRows } from "../../wording/wording.ts";
 import { useQuery } from "../data/use-query.ts";
 import { withParams } from "../navigation/navigation.ts";

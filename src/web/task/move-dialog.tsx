@@ -1,6 +1,6 @@
 import { useLayoutEffect, useRef, useState } from "preact/hooks";
 import { LIMITS } from "../../core/input/limits.ts";
-import type { TaskView } from "../../ledger/tasks/view.ts";
+import type { TaskView } from "../../ledger/task-views/task-view.ts";
 import { asRefusal, type Refusal, rehearse } from "../data/data-api.ts";
 import { changes } from "../data/live.ts";
 import { perform, useAction } from "../data/use-action.ts";

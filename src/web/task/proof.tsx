@@ -1,7 +1,7 @@
 import type { ComponentChildren } from "preact";
 import type { Verdict } from "../../core/verdict/verdict.ts";
 import type { Judgement } from "../../ledger/proof/judge.ts";
-import type { TaskStory } from "../../ledger/tasks/read-task.ts";
+import type { TaskStory } from "../../ledger/read/read-task.ts";
 import { REGRESSED, VERDICTS } from "../ui/badges.tsx";
 import { Icon } from "../ui/icon.tsx";
 import { Ago } from "../ui/time.tsx";

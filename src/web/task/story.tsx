@@ -1,4 +1,4 @@
-import type { TaskStory } from "../../ledger/tasks/read-task.ts";
+import type { TaskStory } from "../../ledger/read/read-task.ts";
 import type { StoryEntry } from "../../ledger/tasks/story.ts";
 import { clip, plural } from "../../util/text/text.ts";
 import { tell } from "../../wording/story.ts";

@@ -1,7 +1,7 @@
 import { useState } from "preact/hooks";
 import { LIMITS } from "../../core/input/limits.ts";
 import { DEFAULT_PRIORITY, PRIORITY_NAMES } from "../../core/task/task.ts";
-import type { TaskView } from "../../ledger/tasks/view.ts";
+import type { TaskView } from "../../ledger/task-views/task-view.ts";
 import { callOf } from "../data/data-api.ts";
 import { perform, useAction } from "../data/use-action.ts";
 import { type Draft, useDraft } from "../data/use-draft.ts";

@@ -1,7 +1,6 @@
-// The page of one task, and the forms that change it.
 import { useState } from "preact/hooks";
 import { CLOSED_STATUSES, isHandedOff } from "../../core/task/task.ts";
-import type { TaskStory } from "../../ledger/tasks/read-task.ts";
+import type { TaskStory } from "../../ledger/read/read-task.ts";
 import { callOf } from "../data/data-api.ts";
 import { useMayWrite } from "../data/login.ts";
 import { type Touches, useShown } from "../data/use-query.ts";
@@ -21,6 +20,7 @@ import { Proof } from "./proof.tsx";
 import { approval, rejection, reopening } from "./status-moves.ts";
 import { Story } from "./story.tsx";
 import { EditTask } from "./task-form.tsx";
+// The page of one task, and the forms that change it.
 
 export function TaskPage({ id }: { id: string }) {
   const [full, setFull] = useState(false);

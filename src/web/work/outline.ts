@@ -1,4 +1,4 @@
-import type { RuleView, WorkView } from "../../ledger/work/show.ts";
+import type { RuleView, WorkView } from "../../ledger/work/show-work.ts";
 
 const OPERATORS: Record<RuleView["op"], string> = {
   required: "is present",

@@ -1,5 +1,5 @@
 import { useState } from "preact/hooks";
-import type { RevisionView } from "../../ledger/work/history.ts";
+import type { RevisionView } from "../../ledger/work/document/history.ts";
 import { someOf } from "../../util/text/text.ts";
 import { FIXED, useQuery } from "../data/use-query.ts";
 import { Diff } from "../ui/diff-view.tsx";

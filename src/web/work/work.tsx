@@ -1,5 +1,4 @@
-// Shows a task's cited work and its revisions.
-import type { WorkView } from "../../ledger/work/show.ts";
+import type { WorkView } from "../../ledger/work/show-work.ts";
 import { callOf } from "../data/data-api.ts";
 import { type Touches, useQuery } from "../data/use-query.ts";
 import { Actor, Badge, STATES } from "../ui/badges.tsx";
@@ -11,6 +10,7 @@ import { Ago } from "../ui/time.tsx";
 import { Fold, Section } from "../ui/ui.tsx";
 import { Revisions } from "./revisions.tsx";
 import { Findings, rowsOf, Values } from "./value-tree.tsx";
+// Shows a task's cited work and its revisions.
 
 function Outcome({ outcome }: { outcome: string }) {
   if (outcome === "discrepancies") return <Badge {...STATES.failed} word="Discrepancies" />;

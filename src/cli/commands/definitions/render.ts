@@ -1,5 +1,5 @@
 import type { Output } from "../../../app/operations.ts";
-import type { DefinitionView } from "../../../ledger/definitions/view.ts";
+import type { DefinitionView } from "../../../ledger/definitions/definition-view.ts";
 import { plural, someOf } from "../../../util/text/text.ts";
 import { acceptanceOf, termRows } from "../../../wording/wording.ts";
 import { columns, facts, type Rendering, type Screen, shortened } from "../../output/output.ts";

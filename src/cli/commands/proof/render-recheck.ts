@@ -1,5 +1,5 @@
 import type { Output } from "../../../app/operations.ts";
-import type { Rechecked } from "../../../ledger/proof/recheck.ts";
+import type { Rechecked } from "../../../ledger/recheck/recheck.ts";
 import { plural } from "../../../util/text/text.ts";
 import type { Colour } from "../../output/colours.ts";
 import { columns, joined, paintVerdict, type Rendering, type Screen, shortened } from "../../output/output.ts";

@@ -1,5 +1,5 @@
 import type { Output } from "../../../app/operations.ts";
-import type { EntryLine } from "../../../ledger/entries/lines.ts";
+import type { EntryLine } from "../../../ledger/posts/posts.ts";
 import { plural, someOf } from "../../../util/text/text.ts";
 import { columns, joined, moreOf, type Rendering, type Screen, shortened } from "../../output/output.ts";
 import { standingOf } from "../talk/render.ts";

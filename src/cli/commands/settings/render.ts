@@ -1,5 +1,5 @@
 import type { Output } from "../../../app/operations.ts";
-import type { SettingView } from "../../../ledger/config.ts";
+import type { SettingView } from "../../../ledger/admin/configuration.ts";
 import { columns, type Rendering, type Screen } from "../../output/output.ts";
 
 export function renderInit({ written, checks, settings }: Output<"init">): Rendering {

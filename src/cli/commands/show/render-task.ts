@@ -1,7 +1,7 @@
 import { LIMITS } from "../../../core/input/limits.ts";
 import { isHandedOff } from "../../../core/task/task.ts";
 import type { Handoff } from "../../../ledger/tasks/handoff-record.ts";
-import type { TaskStory } from "../../../ledger/tasks/read-task.ts";
+import type { TaskStory } from "../../../ledger/read/read-task.ts";
 import { indented } from "../../../util/text/escape.ts";
 import { countFitting, someOf } from "../../../util/text/text.ts";
 import { originText } from "../../../wording/origin.ts";

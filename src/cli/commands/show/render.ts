@@ -1,7 +1,7 @@
 import type { Output } from "../../../app/operations.ts";
 import { formatDuration } from "../../../core/input/duration.ts";
 import { describeResult } from "../../../core/verdict/run-result.ts";
-import type { RunView } from "../../../ledger/proof/runs.ts";
+import type { RunView } from "../../../ledger/evidence/runs.ts";
 import { indented } from "../../../util/text/escape.ts";
 import { countFitting, plural } from "../../../util/text/text.ts";
 import { LOG_PRUNED } from "../../../wording/wording.ts";

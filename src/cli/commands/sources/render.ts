@@ -1,5 +1,5 @@
 import type { Output } from "../../../app/operations.ts";
-import type { Written } from "../../../ledger/entries/view.ts";
+import type { Written } from "../../../ledger/posts/entry-view.ts";
 import { plural } from "../../../util/text/text.ts";
 import { joined, type Rendering, type Screen } from "../../output/output.ts";
 import { renderWritten } from "../talk/render.ts";

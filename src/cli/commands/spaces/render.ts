@@ -1,5 +1,5 @@
 import type { Output } from "../../../app/operations.ts";
-import type { EntryLine } from "../../../ledger/entries/lines.ts";
+import type { EntryLine } from "../../../ledger/posts/posts.ts";
 import type { Membership } from "../../../ledger/spaces/spaces.ts";
 import { clip, plural } from "../../../util/text/text.ts";
 import { columns, joined, moreOf, paintVerdict, type Rendering, type Screen, section } from "../../output/output.ts";

@@ -1,6 +1,6 @@
 import type { Output } from "../../../app/operations.ts";
-import type { Post } from "../../../ledger/entries/lines.ts";
-import type { Written } from "../../../ledger/entries/view.ts";
+import type { Written } from "../../../ledger/posts/entry-view.ts";
+import type { Post } from "../../../ledger/posts/posts.ts";
 import { indented } from "../../../util/text/escape.ts";
 import { readersOf } from "../../../wording/wording.ts";
 import { columns, joined, localTime, type Rendering, type Screen, shortened } from "../../output/output.ts";

@@ -1,6 +1,6 @@
 import type { Output } from "../../../app/operations.ts";
 import { isHandedOff } from "../../../core/task/task.ts";
-import type { TaskSummary } from "../../../ledger/tasks/view.ts";
+import type { TaskSummary } from "../../../ledger/task-views/task-view.ts";
 import { someOf } from "../../../util/text/text.ts";
 import { columns, joined, moreOf, paintVerdict, type Rendering, type Screen, shortened } from "../../output/output.ts";
 

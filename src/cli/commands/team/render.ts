@@ -1,6 +1,6 @@
 import type { Output } from "../../../app/operations.ts";
 import { EVERY_SPACE, type Roles } from "../../../core/operation/roles.ts";
-import type { Identity } from "../../../ledger/identity.ts";
+import type { Identity } from "../../../ledger/access/identity.ts";
 import { columns, joined, localTime, moreOf, type Rendering, type Screen } from "../../output/output.ts";
 
 function rolesText({ [EVERY_SPACE]: usual, ...own }: Roles): string {

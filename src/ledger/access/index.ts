@@ -1,0 +1,10 @@
+// Who the caller is, and what they may read and write.
+
+export const publicOperations = {
+  whoami: async () => (await import("./identity.ts")).whoami,
+};
+
+export const internalOperations = {
+  // The same as `whoami`, but it takes no notices, which nobody would see.
+  identify: async () => (await import("./identity.ts")).whoami,
+};

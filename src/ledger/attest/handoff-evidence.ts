@@ -1,0 +1,89 @@
+import { VouchError } from "../../core/errors/errors.ts";
+import { isoTime } from "../../core/input/duration.ts";
+import { taskId } from "../../core/input/input-fields.ts";
+import { parseRef } from "../../core/input/refs.ts";
+import { CLOSED_STATUSES, isHandedOff } from "../../core/task/task.ts";
+import type { KeptContent } from "../../core/verdict/measurement.ts";
+import { hasHeld, type Requirement, type Verdict, verdictOf } from "../../core/verdict/verdict.ts";
+import { someOf } from "../../util/text/text.ts";
+import { type Context, defineOperation } from "../context/context.ts";
+import { type Handoff, latestHandoff } from "../tasks/handoff-record.ts";
+import { loadTask, type Task } from "../tasks/tasks.ts";
+import { judge } from "../proof/judge.ts";
+import { viewRun } from "../evidence/runs.ts";
+import * as z from "zod/mini";
+
+/** What the ledger can say of the exact content that a task handed off. */
+export interface Testimony extends Pick<Handoff, "waiver" | "not_covered"> {
+  task: string;
+  title: string;
+  handed_off_by: string;
+  handed_off_at: string;
+  attested_at: string;
+  /** No better than the task's own, and worse where that rests on a pass on other content. */
+  verdict: Verdict;
+  requirements: Requirement[];
+  content: KeptContent;
+}
+
+export const testimony = defineOperation({
+  summary: "Say what holds of the content that a task handed off",
+  effect: "read",
+  input: () => z.strictObject({ task: taskId() }),
+  async handler(context, input): Promise<Testimony> {
+    const task = await loadTask(context, input.task);
+    if (!isHandedOff(task.status)) {
+      const hint = CLOSED_STATUSES.includes(task.status)
+        ? `Bring it back with \`vouch start ${task.ref} --reason "…"\`, and hand it off.`
+        : `Hand it off first: vouch done ${task.ref} -m "…"`;
+      throw new VouchError("wrong_status", `${task.ref} is ${task.status}, so it has no handoff to attest.`, hint);
+    }
+    const handoff = await latestHandoff(context, task);
+    if (!handoff?.code) {
+      const hint = `Reopen it with \`vouch reject ${task.ref}\`, and hand it off from a git checkout.`;
+      throw new VouchError(
+        "not_proof",
+        `${task.ref} was not finished in a checkout, so it has no content to attest.`,
+        hint,
+      );
+    }
+    const { branch, base, snapshot, commit, tree, omitted } = handoff.code;
+    const requirements = await onOwnContent(context, task, snapshot);
+    return {
+      task: task.ref,
+      title: task.title,
+      verdict: verdictOf(requirements),
+      handed_off_by: handoff.by,
+      handed_off_at: handoff.at,
+      attested_at: isoTime(context.now),
+      waiver: handoff.waiver,
+      not_covered: handoff.not_covered,
+      requirements,
+      content: { branch, base, snapshot, commit, tree, omitted },
+    };
+  },
+});
+
+/** A recheck may have passed on later content. That raises the task's verdict, but says nothing of the handoff's content. */
+async function onOwnContent(context: Context, task: Task, snapshot: string): Promise<Requirement[]> {
+  const { requirements } = await judge(context, task, undefined);
+  const elsewhere: Requirement[] = [];
+  for (const { requirement, clean } of task.rechecks ?? [])
+    if (!clean && hasHeld(requirement) && (await sourceOf(context, requirement)) !== snapshot)
+      elsewhere.push(requirement);
+  if (elsewhere.length === 0) return requirements;
+
+  const rechecks = (task.rechecks ?? []).filter(({ requirement }) => !elsewhere.includes(requirement));
+  const frozen = (await judge(context, { ...task, rechecks }, undefined)).requirements;
+  const unproved = frozen.filter(({ state }, index) => state !== "passed" && state !== requirements[index]?.state);
+  if (unproved.length > 0) {
+    const message = `${someOf(unproved.map(({ name }) => name))} passed only on other content than the handoff's.`;
+    context.tell("PASSED_ELSEWHERE", message, `vouch recheck ${task.ref} --clean`);
+  }
+  return requirements.map((standing) => unproved.find(({ name }) => name === standing.name) ?? standing);
+}
+
+async function sourceOf(context: Context, { run }: Requirement): Promise<string | undefined> {
+  const ref = run && parseRef(run.id);
+  return ref?.type === "run" ? (await viewRun(context, ref.id)).inputs.source : undefined;
+}

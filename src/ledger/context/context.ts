@@ -1,0 +1,56 @@
+import type { Caller } from "../../core/caller.ts";
+import { operationsOn } from "../../core/operation.ts";
+import type { Roles } from "../../core/roles.ts";
+import type { SourceFiles } from "../../core/source-files.ts";
+import type { Db, Row } from "../../store/store.ts";
+import type { Settings } from "./settings.ts";
+import { VouchError } from "../../core/errors.ts";
+// What every operation is given: the transaction, the caller, the clock and the settings.
+
+/** All that an operation may use: one transaction, one caller, one moment. */
+export interface Context {
+  db: Db;
+  caller: Caller;
+  /** What the caller showed to a server. Null where the ledger is reached directly, and takes their word. */
+  token: { id: number; roles: Roles; expires_at: number } | null;
+  now: number;
+  settings: Settings;
+  reader: Reader;
+  session: Session;
+  /** The repository files that were read for this call. Undefined where no checkout is at hand. */
+  files: SourceFiles | undefined;
+  /** The person who is calling, or whom the calling agent works for. */
+  person(): Promise<string>;
+  /** Adds a notice to the reply. */
+  tell(code: string, message: string, next?: string): void;
+  /** Queues upkeep that the answer does not depend on, so that a read can have some and still work on a read-only ledger. */
+  afterwards(upkeep: (db: Db) => Promise<unknown>): void;
+}
+
+export const defineOperation = operationsOn<Context>();
+
+/** What an actor may read. */
+export interface Reader {
+  audiences: string[];
+  clearance: number;
+  /** Set for a token that covers only some spaces. */
+  spaces?: string[] | undefined;
+}
+
+/** The caller's session. A person or a named agent has just one. */
+export interface Session
+  extends Pick<Row<"sessions">, "unshared" | "unshared_since" | "listening_until" | "state" | "stance" | "level"> {
+  /** 0 until a first read has stored it. */
+  id: number;
+  /** The spaces that it is in. */
+  spaces: string[];
+  /** The space of a call that names none. */
+  home: string;
+  /** Whether this call has shared something. */
+  hasShared?: boolean;
+}
+
+export function required<Measured>(measured: Measured | undefined): Measured {
+  if (measured !== undefined) return measured;
+  throw new VouchError("not_allowed", "Only Vouch's own runner reports a run.", "Run the check with: vouch run");
+}

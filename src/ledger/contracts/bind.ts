@@ -1,0 +1,108 @@
+import { VouchError } from "../../core/errors/errors.ts";
+import { checkName, heldTaskId, line, listOf, optional } from "../../core/input/input-fields.ts";
+import { LIMITS } from "../../core/input/limits.ts";
+import { CONTRACT_OPERATIONS, REQUIRED_CHECKS, VERIFICATION_CHECK } from "../../core/task/contract.ts";
+import { REGRESSION_CHECK, WORK_CHECK } from "../../core/task/task.ts";
+import type { Place } from "../../core/verdict/measurement.ts";
+import { insert } from "../../store/store.ts";
+import { unique } from "../../util/text/text.ts";
+import { type Context, required } from "../context/context.ts";
+import { recordEvent } from "../events/events.ts";
+import { verdictBeforeProof } from "../requirements/index.ts";
+import { statusOf } from "../proof/status.ts";
+import { subjectOf } from "../evidence/evidence.ts";
+import { heldTasks, namedOrHeldTask, requireClaim } from "../tasks/claims.ts";
+import { defaultChecks, withPins } from "../tasks/pinned-checks.ts";
+import { saveTask } from "../task-updates/task-updates.ts";
+import type { StartFacts } from "../workflow/start.ts";
+import { commandChecks, requireStatus, type Task } from "../tasks/tasks.ts";
+import { defineWrite } from "../reports/define-write.ts";
+import { endOwnContract, ownContract, type Terms } from "../evidence/session-contract.ts";
+import { chooseMode } from "../sessions/session-mode.ts";
+import * as z from "zod/mini";
+
+/** Where a contract is bound, and what is there. */
+export interface ContractFacts extends Partial<StartFacts>, Place {
+  folder: string;
+}
+
+const contractFields = () => ({
+  mode: optional(z.enum(["execute", "inspect"]), "`inspect` denies edits until the person asks for changes"),
+  operation: optional(
+    z.enum(CONTRACT_OPERATIONS),
+    "`code` (default), `generic`, `uninstall` or `startup`, each with its checks",
+  ),
+  cwd: optional(line(), "The folder that it is about (default: this one)"),
+  checks: optional(
+    listOf(
+      checkName().check(z.refine((name) => name !== REGRESSION_CHECK && name !== WORK_CHECK, "is for tasks alone")),
+      LIMITS.checks,
+    ),
+    "Checks that must pass (for `code`, by default the project's)",
+  ),
+  targets: optional(listOf(line(), LIMITS.targets), "What it is about, such as the paths to remove"),
+  task: heldTaskId(),
+});
+
+type Asked = z.output<z.ZodMiniObject<ReturnType<typeof contractFields>>>;
+
+export const setContract = defineWrite({
+  summary: "Say what this session will show, with or without a task. A new contract starts with no proof",
+  fields: contractFields,
+  async handler(context, asked, measured: ContractFacts | undefined) {
+    const facts = required(measured);
+    const isHeld = asked.task !== undefined || (await heldTasks(context)).length > 0;
+    const task = isHeld ? await namedOrHeldTask(context, asked.task) : null;
+    // Whoever gives no terms is asking, and must not lose their proof for it.
+    const hasTerms = (asked.mode ?? asked.operation ?? asked.cwd ?? asked.checks ?? asked.targets) !== undefined;
+    const is_new = hasTerms || !(task || (await ownContract(context)));
+    if (is_new) await bind(context, asked, task, facts);
+    return { ...(await statusOf(context, await subjectOf(context, task?.ref), undefined)), is_new };
+  },
+});
+
+async function bind(context: Context, asked: Asked, task: Task | null, facts: ContractFacts): Promise<void> {
+  if (task) {
+    requireStatus(task, ["todo", "doing", "blocked"], "given a contract");
+    await requireClaim(context, task);
+  }
+  await chooseMode(context, asked.mode);
+  await endOwnContract(context);
+
+  const { db, caller, session, now } = context;
+  const { operation = "code", targets = [] } = asked;
+  const project = { declared: facts.declared ?? [] };
+  const named = unique([...(task?.checks ?? []), ...REQUIRED_CHECKS[operation], ...(asked.checks ?? [])]);
+  const checks = named.length > 0 ? named : (defaultChecks(project) ?? [VERIFICATION_CHECK]);
+  if (checks.length > LIMITS.checks)
+    throw new VouchError("too_many", `That would make over ${LIMITS.checks} checks.`, "Name fewer of them.");
+  const pins = withPins(task ?? { pins: [], started_at: now }, checks, project);
+  const terms: Terms = {
+    folder: facts.folder,
+    checks: commandChecks(checks),
+    targets: unique(targets),
+    ...(task ? { pins: [], baseline: null } : { pins, baseline: facts.baseline ?? null }),
+  };
+  const contract_id = await insert(db, "session_contracts", {
+    session_id: session.id,
+    subagent: caller.subagent,
+    task_id: task?.id ?? null,
+    operation,
+    machine: facts.machine,
+    worktree: facts.worktree,
+    terms: JSON.stringify(terms),
+    bound_at: now,
+    // One on a task goes with the task, and is not the session's to keep.
+    ended_at: task && now,
+  });
+  await recordEvent(context, task?.id ?? null, { type: "bound", operation, checks, targets: terms.targets });
+  if (!task) return;
+  if (task.verdict !== "unverified") context.tell("PROOF_RESET", `${task.ref}'s earlier runs no longer count.`);
+  await saveTask(context, task, {
+    contract_id,
+    checks,
+    pins,
+    report: null,
+    verdict: verdictBeforeProof({ ...task, checks }),
+  });
+}

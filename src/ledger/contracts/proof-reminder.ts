@@ -1,0 +1,107 @@
+import * as z from "zod/mini";
+import { HOUR } from "../../core/input/duration.ts";
+import { name } from "../../core/input/input-fields.ts";
+import { LIMITS } from "../../core/input/limits.ts";
+import { taskRef } from "../../core/input/refs.ts";
+import type { Measurement } from "../../core/verdict/measurement.ts";
+import { isUnmet } from "../../core/verdict/verdict.ts";
+import { visibleTasks } from "../access/visibility.ts";
+import { type Context, defineOperation } from "../context/context.ts";
+import { recordEvent } from "../events/events.ts";
+import { subjectOf } from "../evidence/evidence.ts";
+import { ownContract } from "../evidence/session-contract.ts";
+import { statusOf, type TaskStatusView } from "../proof/status.ts";
+import { saveSession } from "../sessions/sessions.ts";
+import { standingOf } from "../tasks/claim-relation.ts";
+import { callersClaims, ownClaims } from "../tasks/claims.ts";
+import type { Claim } from "../tasks/tasks.ts";
+
+// An agent that says "done" without proof is told so once for each state of its evidence.
+
+const REMEMBERED = 10;
+
+/** How far back a handoff is taken to be the subject, where no prompt has been heard. */
+const RECENT = HOUR;
+
+const sessionRow = ({ db, session }: Context) =>
+  db
+    .selectFrom("sessions")
+    .select(["asked_at", "reminded", "reminders"])
+    .where("id", "=", session.id)
+    .executeTakeFirst();
+
+export interface Stopping {
+  /** Whether it may have changed files since its person spoke. */
+  has_worked: boolean;
+  /** Whether it is a subagent in its parent's worktree, which answers only for what it claimed itself. */
+  is_guest: boolean;
+}
+
+export const claimedWork = defineOperation({
+  summary: "Name what the caller's word that it is done would be about",
+  effect: "read",
+  input: () => z.strictObject({}),
+  async handler(context, _, stopping: Stopping | undefined): Promise<{ refs: string[] }> {
+    const { caller, session, now } = context;
+    if (session.stance === "read-only" || (session.stance === "inspect" && !stopping?.has_worked)) return { refs: [] };
+    const isOwn = ({ subagent }: Pick<Claim, "subagent">) => !stopping?.is_guest || subagent === caller.subagent;
+    const open = (await ownClaims(context)).filter(({ standing, claim }) => standing === "holds" && isOwn(claim));
+    const recent = await callersClaims(context)
+      .where("ended_at", ">=", (await sessionRow(context))?.asked_at || now - RECENT)
+      .where("lost_because", "is", null)
+      .orderBy("ended_at", "desc")
+      .limit(REMEMBERED)
+      .execute();
+    const ended = recent.filter((claim) => standingOf(claim, context) === "holds" && isOwn(claim));
+
+    const among = (claims: Claim[]) =>
+      visibleTasks(context)
+        .select("id")
+        .where("id", "in", [0, ...claims.map(({ task_id }) => task_id)])
+        .orderBy("id", "desc");
+    const held = await among(open.map(({ claim }) => claim))
+      .where("status", "=", "doing")
+      .execute();
+    const handedOff = await among(ended)
+      .where("status", "=", "done")
+      .where("finished_by", "=", caller.name)
+      .where("verdict", "in", ["unverified", "failing"])
+      .execute();
+    const contract = open.length === 0 ? await ownContract(context) : undefined;
+    const tasks = [...held, ...handedOff].map(({ id }) => taskRef(id));
+    return { refs: [...(contract && isOwn(contract) ? [contract.ref] : []), ...tasks].slice(0, REMEMBERED) };
+  },
+});
+
+export const remindOnce = defineOperation({
+  summary: "Give the status to remind the caller of, unless there is proof or they have been told",
+  effect: "write",
+  input: () => z.strictObject({ task: name() }),
+  async handler(context, input, measurement: Measurement | undefined): Promise<{ status: TaskStatusView | null }> {
+    const subject = await subjectOf(context, input.task);
+    const status = await statusOf(context, subject, measurement);
+    const unmet = status.requirements.filter(isUnmet);
+    const { reminded = null, reminders = 0 } = (await sessionRow(context)) ?? {};
+    const told: [string, string][] = JSON.parse(reminded ?? "[]");
+    const evidence = evidenceCycle(status, measurement);
+    const isTold = told.some(([ref, known]) => ref === input.task && known === evidence);
+    if (unmet.length === 0 || isTold || reminders >= LIMITS.proofReminders) return { status: null };
+
+    const kept = told.filter(([ref]) => ref !== input.task).slice(-REMEMBERED);
+    await saveSession(context, {
+      reminded: JSON.stringify([...kept, [input.task, evidence]]),
+      reminders: reminders + 1,
+    });
+    if (subject.task) await recordEvent(context, subject.task.id, { type: "reminded", verdict: status.verdict });
+    return { status };
+  },
+});
+
+/** Changes with any edit, run or new contract, and with nothing that the agent merely says or reads. */
+function evidenceCycle({ requirements, contract }: TaskStatusView, measurement: Measurement | undefined): string {
+  return JSON.stringify([
+    contract?.id,
+    requirements.map(({ name, state, run }) => [name, state, run?.id]),
+    measurement?.checks.map((check) => "inputs" in check && check.inputs.source),
+  ]);
+}

@@ -1,0 +1,120 @@
+import { sql } from "kysely";
+import type { Request } from "../../core/activity/prompt-intent.ts";
+import type { SessionState } from "../../core/operation/caller.ts";
+import { unique } from "../../util/text/text.ts";
+import { type Context, defineOperation, required } from "../context/context.ts";
+import { confinementsOf } from "../definitions/confinement.ts";
+import { deliver } from "../notifications/deliver.ts";
+import { callersSessions, seatOf } from "../context/session-key.ts";
+import { saveSession } from "../sessions/sessions.ts";
+import { callersClaims, heldTasks, ownClaims, renewalInterval, useClaim } from "../tasks/claims.ts";
+import { leaseCutoff } from "../tasks/tasks.ts";
+import { ownContract } from "../evidence/session-contract.ts";
+import { saveStance, stanceAfter } from "../sessions/session-mode.ts";
+import * as z from "zod/mini";
+
+// What hooks and servers tell the ledger of a session, and ask it.
+
+export interface Attendance {
+  state: SessionState;
+  /** Other sessions of this harness on this machine that have turned out to be over. */
+  ended: string[];
+  /** Set at its start: `new` is a conversation without a past. */
+  arrival?: "new" | "resumed";
+  /** What its person has just said. */
+  request?: Request | undefined;
+}
+
+export const attendSession = defineOperation({
+  summary: "Record that a session began, was spoken to, goes on or ended",
+  isPersonal: true,
+  effect: "write",
+  input: () => z.strictObject({}),
+  async handler(context, _, measured: Attendance | undefined) {
+    const { state, ended, arrival, request } = required(measured);
+    const { caller, session, now } = context;
+    for (const other of ended) await saveState(context, other, "ended");
+    if (caller.session !== null && state !== session.state) {
+      await saveState(context, caller.session, state);
+      session.state = state;
+    }
+    if (arrival === "new") await saveStance(context, "execute");
+    if (arrival) await adoptClaims(context);
+    if (request) {
+      await saveStance(context, stanceAfter(session.stance, request));
+      await saveSession(context, { reminders: 0, ...(request !== "continue" && { asked_at: now }) });
+      await deliver(context);
+    }
+    return { ...(await governance(context)), renew_every_ms: renewalInterval(context) };
+  },
+});
+
+async function saveState(context: Context, session: string, state: SessionState): Promise<void> {
+  const { db, caller } = context;
+  const row = callersSessions(context)
+    .select("id")
+    .where("seat", "=", seatOf({ ...caller, session }));
+  await db.updateTable("sessions").set({ state }).where("id", "in", row).execute();
+  const claims = callersClaims(context).clearSelect().select("id").where("harness", "=", caller.harness);
+  await db
+    .updateTable("claims")
+    .set({ session_state: state })
+    .where("id", "in", claims.where("session", "=", session).where("ended_at", "is", null))
+    .execute();
+}
+
+async function adoptClaims(context: Context): Promise<void> {
+  const live = leaseCutoff(context);
+  for (const own of await ownClaims(context)) {
+    // A claim that has lapsed is free for anyone, and a mere start does not take it back.
+    if (own.standing === "adopts" && own.claim.renewed_at > live) await useClaim(context, own);
+  }
+}
+
+/** Most ledgers have neither contracts nor definitions. One query shows that, and spares a hook half a dozen. */
+async function kindsOfRule({ db }: Context) {
+  const { rows } = await sql<Record<"contracts" | "defined" | "verified", number | null>>`select
+    (select 1 from session_contracts limit 1) as contracts,
+    (select 1 from tasks where definition is not null limit 1) as defined,
+    (select 1 from definitions where verified_by is not null limit 1) as verified`.execute(db);
+  return { contracts: rows[0]?.contracts === 1, defined: rows[0]?.defined === 1, verified: rows[0]?.verified === 1 };
+}
+
+async function governance(context: Context) {
+  const read_only = context.session.stance === "read-only";
+  const has = await kindsOfRule(context);
+  const isBound = async () =>
+    (await ownContract(context)) !== undefined ||
+    (await heldTasks(context)).some(({ contract_id }) => contract_id !== null);
+  const confinements = has.defined ? await confinementsOf(context) : [];
+  return {
+    read_only,
+    governed: read_only || (has.contracts && (await isBound())),
+    confinements,
+    /** Whether any session could come to hold a task with a definition. */
+    has_definitions: confinements.length > 0 || has.verified,
+  };
+}
+
+export const sessionRules = defineOperation({
+  summary: "Say what the session may do",
+  effect: "read",
+  input: () => z.strictObject({}),
+  handler: governance,
+});
+
+export const ownWork = defineOperation({
+  summary: "Name the caller's tasks, or else their contract, and the worktree that this work is in",
+  effect: "read",
+  input: () => z.strictObject({}),
+  async handler(context) {
+    const tasks = await heldTasks(context);
+    if (tasks.length === 0) {
+      const contract = await ownContract(context);
+      return { refs: contract ? [contract.ref] : [], worktree: contract?.worktree ?? null };
+    }
+    const claims = (await ownClaims(context)).filter(({ claim }) => tasks.some(({ id }) => id === claim.task_id));
+    const [worktree = null, ...others] = unique(claims.map(({ claim }) => claim.worktree));
+    return { refs: tasks.map(({ ref }) => ref), worktree: others.length === 0 ? worktree : null };
+  },
+});

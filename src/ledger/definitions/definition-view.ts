@@ -1,0 +1,51 @@
+import { isoTime } from "../../core/input/duration.ts";
+import type { DefinitionTerms } from "../../core/task/definition.ts";
+import { type AccessView, viewAccess } from "../access/restriction.ts";
+import { isVisibleEntry } from "../access/visibility.ts";
+import type { Context } from "../context/context.ts";
+import { blocksOfNotes, definitionRef, definitionsInForce } from "./definitions.ts";
+
+/** `outdated` was verified, and a newer version has been since or its note was replaced. */
+export type DefinitionState = "in-force" | "proposed" | "unparsed" | "outdated" | "retired";
+
+export interface DefinitionView extends AccessView {
+  /** Its note, which is its version. */
+  id: string;
+  name: string;
+  /** As tasks record it. */
+  definition: string;
+  state: DefinitionState;
+  verified: { by: string; at: string } | null;
+  /** Null where it does not parse, and `problem` says why. */
+  terms: DefinitionTerms | null;
+  problem: string | null;
+}
+
+/** The versions that the caller may read, newest first: those in one note, or all. */
+export async function viewDefinitions(context: Context, entry?: number): Promise<DefinitionView[]> {
+  const current = (await definitionsInForce(context)).map(({ ref }) => ref);
+  const rows = await blocksOfNotes(context)
+    .selectAll("definitions")
+    .select(["number", "status", "audience", "level"])
+    .where(isVisibleEntry(context))
+    .$if(entry !== undefined, (all) => all.where("entry_id", "=", entry ?? 0))
+    .execute();
+  return rows
+    .sort((a, b) => b.number - a.number || (a.name < b.name ? -1 : 1))
+    .map((row) => {
+      const { name, status, problem, verified_by, verified_at } = row;
+      const definition = definitionRef(row);
+      const isOvertaken = status === "superseded" || verified_by !== null;
+      const waiting = isOvertaken ? "outdated" : problem ? "unparsed" : "proposed";
+      return {
+        id: `note:${row.number}`,
+        name,
+        definition,
+        state: current.includes(definition) ? "in-force" : status === "retired" ? "retired" : waiting,
+        verified: verified_by === null ? null : { by: verified_by, at: isoTime(verified_at ?? 0) },
+        terms: JSON.parse(row.terms ?? "null"),
+        problem,
+        ...viewAccess(row),
+      };
+    });
+}

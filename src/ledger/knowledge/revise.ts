@@ -1,0 +1,61 @@
+import { VouchError } from "../../core/errors/errors.ts";
+import { described, filled, name, optional, positive } from "../../core/input/input-fields.ts";
+import { deltaBetween } from "../../util/text/delta.ts";
+import { requireAuthor, type Entry, loadEntry, saveEntry } from "../entries/entries.ts";
+import type { Context } from "../context/context.ts";
+import { withForceKept } from "../task-updates/apply-definition.ts";
+import { saveBlocks } from "../definitions/in-notes.ts";
+import { indexEntry } from "../entries/indexing.ts";
+import { type Content, contentOf, saveContent, textContent } from "../entries/versions.ts";
+import { viewWritten } from "../posts/entry-view.ts";
+import { recordEvent } from "../events/events.ts";
+import { defineWrite } from "../reports/define-write.ts";
+import { tellDependants } from "../sources/dependants.ts";
+import { requireInForce } from "./succession.ts";
+
+export const ifVersionField = () => optional(positive(), "Refuse unless this is still its newest version");
+
+/** Gives an entry a new version, unless the content is the same. The old one is kept as its difference from the new. */
+export async function reviseEntry(
+  context: Context,
+  entry: Entry,
+  content: Content,
+  expected: number | undefined,
+): Promise<Entry> {
+  if (expected !== undefined && expected !== entry.version)
+    throw new VouchError(
+      "conflict",
+      `${entry.ref} is at version ${entry.version}, not ${expected}.`,
+      `Read it again: vouch show ${entry.ref}`,
+    );
+  const old = await contentOf(context, entry);
+  if (old.body === content.body && old.bytes === content.bytes) return entry;
+  await context.db
+    .updateTable("versions")
+    .set({ body: JSON.stringify(deltaBetween(content.body, old.body)) })
+    .where("entry_id", "=", entry.id)
+    .where("version", "=", entry.version)
+    .execute();
+  const revised = await saveEntry(context, entry, { version: entry.version + 1 });
+  await saveContent(context, revised, content);
+  await indexEntry(context, revised);
+  const event = await recordEvent(context, revised, { type: "revised", ref: entry.ref, version: revised.version });
+  await withForceKept(context, revised, () => saveBlocks(context, revised, content.body, event).then(() => event));
+  await tellDependants(context, revised, event, `${context.caller.name} revised to version ${revised.version}.`);
+  return revised;
+}
+
+export const reviseNote = defineWrite({
+  summary: "Change a note's text in place. Its earlier versions stay readable",
+  fields: () => ({
+    id: described(name(), "The note"),
+    body: described(filled(), "Its new text"),
+    if_version: ifVersionField(),
+  }),
+  async handler(context, input) {
+    const note = await loadEntry(context, input.id, ["note"]);
+    requireAuthor(context, note, "revise", `Replace it instead: vouch note "…" --replaces ${note.ref}`);
+    await requireInForce(context, note, "revised");
+    return viewWritten(context, await reviseEntry(context, note, textContent(input.body), input.if_version));
+  },
+});

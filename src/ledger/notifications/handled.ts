@@ -1,0 +1,44 @@
+import { VouchError } from "../../core/errors/errors.ts";
+import { actorKey } from "../../core/operation/caller.ts";
+import { isPerson } from "../access/permissions.ts";
+import type { Context } from "../context/context.ts";
+import type { Entry } from "../entries/entries.ts";
+import { addMark } from "../entries/marks.ts";
+import { loadTask } from "../tasks/tasks.ts";
+import { addressed, closeOwnItems, closing, ownItems, stillOpen } from "./items.ts";
+import { authorOf, isCaller, notify, ownersOf } from "./notifications.ts";
+
+/** Marks a note as dealt with. `answer` is the note that says how; its author is told of that in any case. */
+export async function handleNote(context: Context, note: Entry, answer: Entry | null): Promise<void> {
+  const { db, caller, now } = context;
+  const owners = note.task_id === null ? [] : ownersOf(await loadTask(context, note.task_id));
+  const answersForIt = note.author === actorKey(caller) || owners.some(({ name }) => name === caller.name);
+  const wasAsked = await addressed(context).select("id").where("entry_id", "=", note.id).limit(1).executeTakeFirst();
+  if (!answersForIt && !wasAsked && !isPerson(context)) {
+    const hint = `Answer it without closing it: vouch note "…" --reply ${note.ref}`;
+    throw new VouchError("not_allowed", `${note.ref} does not wait for you, so you cannot mark it as handled.`, hint);
+  }
+
+  await closeOwnItems(context, (items) => items.where("entry_id", "=", note.id).where("code", "!=", "SOURCE_CHANGED"));
+  // Each who is mentioned answers for themselves, unless the author withdraws the question.
+  const settled = note.author === actorKey(caller) ? ["NOTE", "MENTION"] : ["NOTE"];
+  await closing(db, now).where("entry_id", "=", note.id).where("code", "in", settled).execute();
+  const event = await addMark(context, note, "handled", answer?.ref ?? null);
+  const author = authorOf(context, note);
+  if (answer || isCaller(context, author)) return;
+  await notify(
+    context,
+    { event, about: note },
+    { to: [author], code: "HANDLED", message: `${caller.name} handled ${note.ref}, without an answer.` },
+  );
+  context.tell(
+    "HANDLED_WITHOUT_ANSWER",
+    `${author.name} learns only that ${note.ref} is handled.`,
+    `vouch note "…" --reply ${note.ref}`,
+  );
+}
+
+export async function markAnswered(context: Context, note: Entry): Promise<void> {
+  const asks = (await ownItems(context, stillOpen(context).where("entry_id", "=", note.id))).select("inbox.id");
+  await context.db.updateTable("inbox").set({ answered_at: context.now }).where("id", "in", asks).execute();
+}

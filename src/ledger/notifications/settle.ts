@@ -1,0 +1,55 @@
+import { isHandedOff, OPEN_STATUSES } from "../../core/task/task.ts";
+import type { Row } from "../../store/store.ts";
+import type { Context } from "../context/context.ts";
+import { isRegressed, type Task } from "../tasks/tasks.ts";
+import { closing } from "./items.ts";
+import { ownersOf } from "./notifications.ts";
+
+const isOpen = ({ status }: Task) => OPEN_STATUSES.includes(status);
+
+/** The items that speak of a task's state, each with when it still holds. */
+const STANDS: Record<string, (task: Task, recipient: string) => boolean> = {
+  ASSIGNED: (task, recipient) =>
+    isOpen(task) &&
+    task.assignee === recipient &&
+    task.accepted_at === null &&
+    !task.holders.some(({ name }) => name === recipient),
+  READY: ({ status }) => status === "todo",
+  REJECTED: ({ status }) => status === "todo",
+  BLOCKED: ({ status }) => status === "blocked",
+  REVIEW: ({ status, verdict }) => status === "review" || (status === "done" && verdict === "needs-review"),
+  TRIAGE: ({ status }) => status === "triage",
+  OUT_OF_FORCE: isOpen,
+  REGRESSED: isRegressed,
+  SOURCE_CHANGED: isOpen,
+};
+
+/** These ask whoever answers for the task, and so follow it from one to the next. */
+const isForOwner = ({ code, closer }: Row<"inbox">) =>
+  closer !== null && (code === "NOTE" || code === "SOURCE_CHANGED");
+
+/** Closes, for everyone, what a change to the task has overtaken, and passes on what is now for another. */
+export async function settleItems({ db, now }: Context, task: Task): Promise<void> {
+  const open = await db
+    .selectFrom("inbox")
+    .selectAll()
+    .where("task_id", "=", task.id)
+    .where("closed_at", "is", null)
+    .execute();
+  const owners = task.status === "cancelled" ? [] : ownersOf(task);
+  // A question to someone who finished the task is still theirs to answer.
+  const isMisplaced = (item: Row<"inbox">) =>
+    isForOwner(item) &&
+    !isHandedOff(task.status) &&
+    task.status !== "failed" &&
+    !owners.some(({ name }) => name === item.recipient);
+  const misplaced = open.filter(isMisplaced).map(({ id }) => id);
+  const overtaken = open.filter(({ code, recipient }) => STANDS[code]?.(task, recipient) === false).map(({ id }) => id);
+  const [heir] = owners;
+  if (heir && misplaced.length > 0) {
+    const address = { recipient: heir.name, claim_id: heir.claim?.id ?? null, told_at: null, answered_at: null };
+    await db.updateTable("inbox").set(address).where("id", "in", misplaced).execute();
+  }
+  const closed = heir ? overtaken : [...overtaken, ...misplaced];
+  if (closed.length > 0) await closing(db, now).where("id", "in", closed).execute();
+}

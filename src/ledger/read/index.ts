@@ -1,0 +1,5 @@
+// Opens anything by its id.
+
+export const publicOperations = {
+  read: async () => (await import("./read.ts")).read,
+};

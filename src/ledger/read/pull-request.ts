@@ -1,0 +1,100 @@
+import { isHandedOff } from "../../core/task.ts";
+import { describeConcern } from "../../core/concern.ts";
+import { describeTests } from "../../core/run-result.ts";
+import type { Requirement } from "../../core/verdict.ts";
+import { blockQuote, inline } from "../../core/snapshot-text.ts";
+import type { Handoff } from "../tasks/handoff-record.ts";
+import type { TaskStory } from "./read-task.ts";
+import { someOf, joined } from "../../core/text.ts";
+import { refText } from "../../core/trail.ts";
+
+/** A task's evidence in Markdown. It names no machine or folder, and what the holder claims stands apart from what was measured. */
+export function pullRequestText(task: TaskStory): string {
+  const handoff = isHandedOff(task.status) ? task.handoff : null;
+  const blocks = [
+    `## ${inline(task.title)}`,
+    standingOf(task, handoff),
+    task.description && blockQuote(task.description),
+    "### Evidence",
+    task.requirements.length > 0
+      ? tableOf(task.requirements)
+      : "It has no checks or criteria, so nothing can verify it.",
+    list(task.requirements.flatMap(concernsOf)),
+    list([
+      ...(handoff ? recordOf(handoff) : []),
+      task.not_covered.length > 0 && `Not covered: ${inline(task.not_covered.join("; "))}`,
+    ]),
+    ...(handoff ? claimsOf(handoff) : []),
+  ];
+  return `${blocks.filter(Boolean).join("\n\n")}\n`;
+}
+
+const list = (items: (string | false | null)[]) => items.flatMap((item) => (item ? `- ${item}` : [])).join("\n");
+
+const timeOf = (iso: string) => `${iso.slice(0, 16).replace("T", " ")} UTC`;
+
+/** In code tags with all markup escaped, since a backslash escapes nothing between backticks. */
+const code = (text: string) => (/^[\w ./:=@,+-]+$/.test(text) ? `\`${text}\`` : `<code>${inline(text)}</code>`);
+
+function standingOf({ id, verdict, status, regressed, judged }: TaskStory, handoff: Handoff | null): string {
+  const is = `${id} is **${verdict}**${regressed ? ", and has regressed" : ""}.`;
+  if (!handoff) return `${is} It is ${status} and not handed off; this is as of ${timeOf(judged.at)}.`;
+  const then = handoff.verdict === verdict ? "" : `, ${handoff.verdict} then`;
+  return `${is} Handed off by ${inline(handoff.by)}, ${timeOf(handoff.at)}${then}.`;
+}
+
+function tableOf(requirements: Requirement[]): string {
+  const rows = requirements.map(({ name, state, reason, run }) => {
+    const counts = state === "passed" && run?.tests && describeTests(run.tests);
+    return [inline(name), state, joined([run && code(run.command), counts, reason && inline(reason)], ": ")];
+  });
+  return [["Requirement", "State", "Shown by"], ["---", "---", "---"], ...rows]
+    .map((row) => `| ${row.join(" | ")} |`)
+    .join("\n");
+}
+
+function concernsOf({ name, concerns }: Requirement): string[] {
+  return concerns.flatMap((concern) => {
+    const standing = concern.approved_by === null ? "**To review**" : `Approved by ${inline(concern.approved_by)}`;
+    return concern.kind === "criterion" ? [] : `${standing}, for ${inline(name)}: ${inline(describeConcern(concern))}`;
+  });
+}
+
+function recordOf({ code: content, waiver, review }: Handoff): (string | false | null)[] {
+  const paths = content?.changes.map(({ path }) => code(path)) ?? [];
+  return [
+    waiver && `**Proof waived** by ${inline(waiver.by)}: ${inline(waiver.reason)}`,
+    review &&
+      joined(
+        [
+          `Review: ${review.decision} by ${inline(review.by)}${review.own_work ? " (own work)" : ""}`,
+          review.message && inline(review.message),
+        ],
+        ": ",
+      ),
+    content &&
+      joined(
+        [
+          `Content: tree ${code(content.tree.slice(0, 12))}`,
+          content.base && `on ${code(content.base.slice(0, 12))}`,
+          content.branch && `in ${code(content.branch)}`,
+        ],
+        " ",
+      ),
+    content && paths.length > 0 && `Changed: ${someOf(paths, content.changes_total, 20)}`,
+  ];
+}
+
+function claimsOf({ what, refs, checked, not_checked, remaining }: Handoff): string[] {
+  const labelled = (label: string, items: string[]) => items.map((item) => `${label}: ${inline(item)}`);
+  return [
+    "### In the holder's words",
+    blockQuote(what),
+    list([
+      ...labelled("Checked", checked),
+      ...labelled("Not checked", not_checked),
+      ...labelled("Remaining", remaining),
+      ...labelled("See", refs.map(refText)),
+    ]),
+  ];
+}

@@ -1,0 +1,201 @@
+import * as z from "zod/mini";
+import { checkName, name } from "../../core/input/input-fields.ts";
+import { runRef } from "../../core/input/refs.ts";
+import { actorKey, actorName } from "../../core/operation/caller.ts";
+import { REGRESSION_CHECK } from "../../core/task/task.ts";
+import type { Baseline, CodeLocation, Rerun, RunEvidence, RunInputs } from "../../core/verdict/measurement.ts";
+import { hasHeld, type Requirement, type Verdict } from "../../core/verdict/verdict.ts";
+import { insert } from "../../store/store.ts";
+import { someOf } from "../../util/text/text.ts";
+import { visibleTasks } from "../access/visibility.ts";
+import { type Context, defineOperation, required } from "../context/context.ts";
+import { recordEvent } from "../events/events.ts";
+import { saveEvidence } from "../evidence/runs.ts";
+import { notify } from "../notifications/notifications.ts";
+import { judge, sinceHandoff } from "../proof/judge.ts";
+import { judgeRun } from "../requirements/check.ts";
+import { saveTask } from "../task-updates/task-updates.ts";
+import { type Handoff, latestHandoff } from "../tasks/handoff-record.ts";
+import { loadTask, requireStatus, type Task, withClaims } from "../tasks/tasks.ts";
+
+/** A done task, as checkout code needs it in order to recheck it. */
+export interface RecheckSubject {
+  task: string;
+  handoff: number;
+  code: CodeLocation | null;
+  baseline: Baseline | null;
+  /** `held` is whether the check stands as passed, so that another pass would move nothing. */
+  checks: { name: string; held: boolean }[];
+}
+
+export type RecheckOutcome = "holds" | "regressed" | "not in this checkout" | "unavailable";
+
+export interface Rechecked {
+  id: string;
+  title: string;
+  outcome: RecheckOutcome;
+  reason: string | null;
+  verdict: Verdict;
+}
+
+/** Whether tests notice a change is a fact about the task's start, which later content has no bearing on. */
+const isRerun = ({ kind, name }: Requirement) => kind === "check" && name !== REGRESSION_CHECK;
+
+/** Whether another pass would move nothing. One on the handoff's own content replaces one that may have been on later content. */
+function isSettled({ rechecks }: Task, standing: Requirement, clean: boolean): boolean {
+  return (
+    hasHeld(standing) && !(clean && rechecks?.some((last) => last.requirement.name === standing.name && !last.clean))
+  );
+}
+
+export const recheckPlan = defineOperation({
+  summary: "Say which done tasks there are to recheck, and with which checks",
+  effect: "read",
+  input: () => z.strictObject({ task: z.optional(name()), clean: z.optional(z.boolean()) }),
+  async handler(context, input) {
+    const done = visibleTasks(context)
+      .selectAll()
+      .where("status", "=", "done")
+      .where("archived_at", "is", null)
+      .where("checks", "!=", "[]")
+      .orderBy("id");
+    const tasks =
+      input.task === undefined
+        ? await withClaims(context, await done.execute())
+        : [await loadTask(context, input.task)];
+    const subjects: RecheckSubject[] = [];
+    for (const task of tasks) {
+      requireStatus(task, ["done"], "rechecked");
+      const handoff = await latestHandoff(context, task);
+      if (!handoff) continue;
+      const checks = sinceHandoff(task, handoff)
+        .filter(isRerun)
+        .map((requirement) => ({ name: requirement.name, held: isSettled(task, requirement, input.clean ?? false) }));
+      subjects.push({ task: task.ref, handoff: handoff.id, code: handoff.code, baseline: task.baseline, checks });
+    }
+    return { subjects };
+  },
+});
+
+export const recordRerun = defineOperation({
+  summary: "Record a run that serves a recheck, and belongs to no one task",
+  effect: "write",
+  input: () => z.strictObject({ check: checkName() }),
+  async handler(context, { check }, measured: (RunEvidence & { command: string; inputs: RunInputs }) | undefined) {
+    const { command, inputs, ...evidence } = required(measured);
+    const { db, caller, now } = context;
+    const id = await insert(db, "runs", {
+      check_name: check,
+      space: context.session.home,
+      actor: actorKey(caller),
+      command,
+      inputs: JSON.stringify(inputs),
+      started_at: now,
+    });
+    await saveEvidence(context, id, evidence);
+    await recordEvent(context, null, { type: "ran", run: runRef(id), check, outcome: evidence.result.outcome });
+    return { id: runRef(id) };
+  },
+});
+
+export interface RecheckFinding {
+  task: string;
+  handoff: number;
+  /** Set where the task's change is not in the checkout: what is missing. */
+  absent: string | null;
+  reruns: Rerun[];
+}
+
+export const recordRecheck = defineOperation({
+  summary: "Apply what reruns showed to done tasks",
+  effect: "write",
+  input: () => z.strictObject({}),
+  async handler(context, _, measured: { clean: boolean; findings: RecheckFinding[] } | undefined) {
+    const { findings, clean } = required(measured);
+    const items: Rechecked[] = [];
+    for (const finding of findings) {
+      const task = await loadTask(context, finding.task);
+      const handoff = await latestHandoff(context, task);
+      // It may have been rejected while the checks ran.
+      if (task.status === "done" && handoff?.id === finding.handoff)
+        items.push(await apply(context, task, handoff, finding, clean));
+    }
+    return { items };
+  },
+});
+
+async function apply(
+  context: Context,
+  task: Task,
+  handoff: Handoff,
+  { absent, reruns }: RecheckFinding,
+  clean: boolean,
+): Promise<Rechecked> {
+  const tell = (outcome: RecheckOutcome, reason: string | null, { ref, title, verdict }: Task): Rechecked => ({
+    id: ref,
+    title,
+    outcome,
+    reason,
+    verdict,
+  });
+  if (absent !== null) return tell("not in this checkout", absent, task);
+
+  const standing = sinceHandoff(task, handoff);
+  const moved = new Map((task.rechecks ?? []).map((entry) => [entry.requirement.name, entry]));
+  const failures: string[] = [];
+  const doubts = reruns.length === 0 ? ["it has no checks to run"] : [];
+  for (const rerun of reruns) {
+    const was = standing.find(({ name, kind }) => kind === "check" && name === rerun.check);
+    const effect = was && effectOf(task, was, rerun, clean);
+    if (!effect) continue;
+    if ("doubt" in effect) doubts.push(`${rerun.check}: ${effect.doubt}`);
+    else {
+      if (effect.state === "failed") failures.push(`${rerun.check}: ${effect.reason}`);
+      // The first failure is kept, unless a clean one says more.
+      if (effect.state !== "failed" || was.state !== "failed" || clean)
+        moved.set(rerun.check, { requirement: effect, clean });
+    }
+  }
+
+  const outcome = failures.length ? "regressed" : doubts.length ? "unavailable" : "holds";
+  const reason = someOf(failures.length ? failures : doubts) || null;
+  const rechecks = [...moved.values()];
+  if (JSON.stringify(rechecks) === JSON.stringify(task.rechecks ?? [])) return tell(outcome, reason, task);
+
+  const { verdict } = await judge(context, { ...task, rechecks }, undefined);
+  const event = await recordEvent(context, task.id, { type: "rechecked", outcome, reason, clean, verdict });
+  if (outcome === "regressed") {
+    const word = {
+      code: "REGRESSED",
+      message: `${task.ref} regressed: ${reason}`,
+      closer: `vouch reject ${task.ref} --reason "…"`,
+    };
+    await notify(
+      context,
+      { event, about: task },
+      { ...word, to: [actorName(task.creator)] },
+      { ...word, to: [handoff.by], closer: undefined },
+    );
+  }
+  return tell(outcome, reason, await saveTask(context, task, { rechecks, verdict }));
+}
+
+/** What a rerun makes of a requirement: a new state, a doubt that moves nothing, or undefined where it stands as it is. */
+function effectOf(
+  task: Task,
+  was: Requirement,
+  rerun: Rerun,
+  clean: boolean,
+): Requirement | { doubt: string } | undefined {
+  if ("problem" in rerun) return { doubt: rerun.problem };
+  const now = judgeRun(task, rerun);
+  if (now.state === "failed") return now;
+  if (!hasHeld(now)) return { doubt: now.reason ?? now.state };
+  const failedClean = task.rechecks?.some((last) => last.requirement.name === was.name && last.clean);
+  if (!isSettled(task, was, clean))
+    return clean || !failedClean
+      ? now
+      : { doubt: `it passes here, but failed on the handoff's own content. See: vouch recheck ${task.ref} --clean` };
+  const unknown = rerun.result.concerns.find(({ id }) => !was.concerns.some((known) => known.id === id));
+  return unknown && { doubt: unknown.message };
+}

@@ -1,0 +1,43 @@
+import type { Operation } from "../../core/operation.ts";
+import { type Trail, trailField } from "../../core/trail.ts";
+import { type Context, defineOperation } from "../context/context.ts";
+import { fileReport } from "./reports.ts";
+import * as z from "zod/mini";
+
+type WithTrail<Fields> = z.ZodMiniObject<Fields & { trail: ReturnType<typeof trailField> }, z.core.$strict>;
+
+interface Write<Fields extends z.core.$ZodLooseShape, Result, Measured> {
+  summary: string;
+  isPersonal?: boolean;
+  fields(): Fields;
+  handler(context: Context, input: z.output<WithTrail<Fields>>, measured: Measured | undefined): Promise<Result>;
+}
+
+/**
+ * Declares a write that callers can ask for. Each takes a trail, which is filed with whatever its reply is about, unless
+ * the handler has filed it and says so by a `report_id`.
+ */
+export function defineWrite<Fields extends z.core.$ZodLooseShape, Result extends object, Measured = never>({
+  fields,
+  handler,
+  ...declaration
+}: Write<Fields, Result, Measured>): Operation<Context, WithTrail<Fields>, Result & { report_id?: string }, Measured> {
+  return defineOperation({
+    ...declaration,
+    effect: "write",
+    input: () => z.strictObject({ ...fields(), trail: trailField() }) as WithTrail<Fields>,
+    async handler(context, input, measured: Measured | undefined) {
+      const result = await handler(context, input, measured);
+      const { trail } = input as { trail?: Trail };
+      return trail && !("report_id" in result)
+        ? { ...result, report_id: await fileReport(context, trail, subjectsOf(result)) }
+        : result;
+    },
+  });
+}
+
+/** A revision is about its task, whatever ids it has of its own. */
+function subjectsOf(result: { id?: string; items?: { id: string }[]; revision?: number; task?: string }): string[] {
+  const id = result.revision === undefined ? result.id : result.task;
+  return id === undefined ? (result.items ?? []).map(({ id }) => id) : [id];
+}

@@ -1,0 +1,191 @@
+import { formatDuration } from "../../core/input/duration.ts";
+import { runRef } from "../../core/input/refs.ts";
+import type { Notice } from "../../core/operation/operation.ts";
+import { REGRESSION_CHECK } from "../../core/task/task.ts";
+import { type Concern, plainConcern } from "../../core/verdict/concern.ts";
+import type { Declaration, MeasuredCheck, RunOutcome, RunResult, UnmeasuredCheck } from "../../core/verdict/measurement.ts";
+import { decidingReceipt, freshness, movedInputs } from "../../core/verdict/receipt.ts";
+import { describeResult } from "../../core/verdict/run-result.ts";
+import type { Requirement, RequirementState } from "../../core/verdict/verdict.ts";
+import { someOf, unique } from "../../util/text/text.ts";
+import { pinOf } from "../tasks/tasks.ts";
+import type { Run } from "../evidence/runs.ts";
+import type { Provable } from "../evidence/evidence.ts";
+import { summarizeConcerns } from "../../core/concern.ts";
+
+/** All that decides the state of one check. */
+export interface CheckEvidence {
+  task: Provable;
+  name: string;
+  /** This task's runs of this check, oldest first. */
+  runs: readonly Run[];
+  /** Undefined where no checkout was at hand. */
+  measured: MeasuredCheck | UnmeasuredCheck | undefined;
+  strict: boolean;
+  now: number;
+  /** The command that runs it, with or without a command of its own. */
+  runCommand(declared: boolean): string;
+}
+
+/** A hang or a crash is the check's own doing, so it fails. An interruption says nothing about the code. */
+const STATE_OF: Record<RunOutcome, RequirementState> = {
+  passed: "passed",
+  failed: "failed",
+  empty: "failed",
+  "timed-out": "failed",
+  killed: "failed",
+  interrupted: "unavailable",
+  unavailable: "unavailable",
+  void: "stale",
+};
+
+export function unjudged(name: string, state: RequirementState, reason: string | null): Requirement {
+  return { name, kind: "check", state, reason, changed: [], next: null, run: null, concerns: [], notices: [] };
+}
+
+export function judgeCheck(evidence: CheckEvidence): Requirement {
+  const { task, name, measured } = evidence;
+  const declarations = [pinOf(task, name), measured && "inputs" in measured ? measured.declaration : undefined];
+  const declared =
+    name === REGRESSION_CHECK ||
+    declarations.some((known) => known?.fields.run !== undefined) ||
+    declarations.every((known) => known === undefined);
+  const requirement = weigh(evidence, declared);
+  return requirement.state === "passed"
+    ? requirement
+    : { ...requirement, next: requirement.next ?? evidence.runCommand(declared) };
+}
+
+function weigh({ task, name, runs, measured, strict, now }: CheckEvidence, declared: boolean): Requirement {
+  if (measured && "problem" in measured) return unjudged(name, "unavailable", `${measured.problem} ${measured.fix}`);
+  const latest = runs.at(-1);
+  if (!latest)
+    return unjudged(name, "missing", declared ? "not run yet" : "not run yet, and vouch.toml gives it no command");
+  if (!measured) return unjudged(name, "unavailable", "no checkout is at hand to compare its run with");
+
+  // Runs are compared by content first, so that under strict binding a failure cannot be shed by moving HEAD.
+  const { declaration, source, head = "", index = "", calls = "" } = measured.inputs;
+  const content = { declaration, source };
+  const run = decidingReceipt(runs, content);
+  if (!run) return stale(name, latest, measured);
+  if (!run.result)
+    return { ...unjudged(name, "unavailable", "its latest run has not finished"), run: cite(runRef(run.id), run) };
+
+  const judged = judgeRun(task, {
+    check: name,
+    run: runRef(run.id),
+    command: run.command,
+    declaration: measured.declaration,
+    result: run.result,
+  });
+  if (run.result.outcome !== "passed") return judged;
+  const fresh = freshness(run, strict ? { head, index, calls } : {}, now, measured.max_age_ms);
+  if (fresh.fresh)
+    return {
+      ...judged,
+      notices: noticesOn(
+        task,
+        run,
+        runs.filter((other) => movedInputs(other, content).length === 0),
+      ),
+    };
+  const moved = fresh.moved.flatMap((input) => ({ head: "HEAD", index: "the index" })[input] ?? []).join(" and ");
+  const touched = fresh.moved.includes("calls") && "a tool call may have changed files since the run";
+  const tooOld = `the run is older than its max_age of ${formatDuration(measured.max_age_ms ?? 0)}`;
+  return { ...unjudged(name, "stale", moved ? `${moved} changed since the run` : touched || tooOld), run: judged.run };
+}
+
+export interface FinishedRun {
+  check: string;
+  run: string;
+  command: string;
+  declaration: Declaration | null;
+  result: RunResult;
+}
+
+/** What one finished run says, given that it speaks for the content in question. */
+export function judgeRun(task: Provable, finished: FinishedRun): Requirement {
+  const { check, result } = finished;
+  const run = cite(finished.run, finished);
+  const plain = {
+    ...unjudged(check, STATE_OF[result.outcome], describeResult(result)),
+    run,
+    changed: result.changes?.paths ?? [],
+  };
+  const concerns =
+    result.outcome === "passed"
+      ? [...changedDeclaration(check, pinOf(task, check) ?? null, finished.declaration), ...result.concerns]
+      : [];
+  if (concerns.length === 0) return plain;
+  return {
+    ...plain,
+    state: "needs-review",
+    reason: summarizeConcerns(concerns),
+    next: `vouch approve ${task.ref}`,
+    concerns,
+  };
+}
+
+function cite(id: string, { command, result }: Pick<Run, "command" | "result">): Requirement["run"] {
+  return {
+    id,
+    command,
+    duration_ms: result?.duration_ms ?? null,
+    passed: result?.outcome === "passed",
+    tests: result?.tests ?? null,
+  };
+}
+
+function stale(name: string, run: Run, { inputs, changes }: MeasuredCheck): Requirement {
+  const because = (reason: string | null, changed: string[] = []) => ({
+    ...unjudged(name, "stale", reason),
+    run: cite(runRef(run.id), run),
+    changed,
+  });
+  if (run.result?.outcome === "void") return because(describeResult(run.result), run.result.changes?.paths);
+  const moved = movedInputs(run, { declaration: inputs.declaration, source: inputs.source });
+  const known = moved.includes("source") && changes?.since === run.inputs.source ? changes : null;
+  const what = moved.map((input) =>
+    input === "declaration" ? "its declaration" : known ? someOf(known.paths, known.total) : "the source",
+  );
+  return because(`${what.join(" and ")} changed since the run`, known?.paths);
+}
+
+function changedDeclaration(check: string, pinned: Declaration | null, current: Declaration | null): Concern[] {
+  if (pinned?.version === current?.version) return [];
+  const [from, to] = [pinned?.fields ?? {}, current?.fields ?? {}];
+  const changed = unique([...Object.keys(from), ...Object.keys(to)]).filter((key) => from[key] !== to[key]);
+  const how =
+    changed.map((key) => `${key} was ${from[key] ?? "unset"}, is ${to[key] ?? "unset"}`).join("; ") || "a masked value";
+  return [
+    plainConcern(
+      "declaration",
+      `declaration:${check}:${current?.version}`,
+      `its declaration changed since the task started: ${how}`,
+    ),
+  ];
+}
+
+/** What does not stop a pass from counting, but a reader should know. */
+function noticesOn({ baseline }: Provable, run: Run, onSameContent: readonly Run[]): Notice[] {
+  const failure = onSameContent.findLast(({ result }) => result && STATE_OF[result.outcome] === "failed");
+  const edited = run.result?.tests && run.check !== REGRESSION_CHECK ? (baseline?.uncommitted_tests ?? []) : [];
+  return [
+    ...(failure
+      ? [
+          {
+            code: "FLAKY",
+            message: `${run.check} passed after it had failed on the same content (${runRef(failure.id)}).`,
+          },
+        ]
+      : []),
+    ...(edited.length > 0 ? [uncommittedTestsNotice(edited)] : []),
+  ];
+}
+
+export function uncommittedTestsNotice(paths: readonly string[]): Notice {
+  return {
+    code: "UNCOMMITTED_TESTS",
+    message: `Tests had uncommitted edits when the task started, which were not reviewed: ${someOf(paths)}.`,
+  };
+}

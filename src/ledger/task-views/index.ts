@@ -1,0 +1,6 @@
+// Tasks as replies show them: one task, a list, and the board of a space.
+
+export const publicOperations = {
+  list_tasks: async () => (await import("./list.ts")).listTasks,
+  ready_tasks: async () => (await import("./list.ts")).readyTasks,
+};

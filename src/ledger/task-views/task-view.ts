@@ -1,0 +1,162 @@
+import { isoTime } from "../../core/input/duration.ts";
+import { taskRef } from "../../core/input/refs.ts";
+import { actorName } from "../../core/operation/caller.ts";
+import type { TaskStatus } from "../../core/task/task.ts";
+import type { Verdict } from "../../core/verdict/verdict.ts";
+import { grouped } from "../../util/text/text.ts";
+import { type AccessView, viewAccess } from "../access/restriction.ts";
+import { visibleTasks } from "../access/visibility.ts";
+import type { Context } from "../context/context.ts";
+import { leaseOf } from "../context/settings.ts";
+import { whyNotAdmitted } from "../definitions/triage.ts";
+import { type ContractItem, contractsOf } from "../tasks/contract-items.ts";
+import { dependentsOf, type Prerequisite, prerequisitesOf, unfinished } from "../tasks/dependencies.ts";
+import { type Handoff, latestHandoff } from "../tasks/handoff-record.ts";
+import { isBriefWithheld } from "../tasks/policies.ts";
+import { isRegressed, type Task, type TaskTerms, withClaims } from "../tasks/tasks.ts";
+
+/** A task as lists show it. */
+export interface TaskSummary {
+  id: string;
+  title: string;
+  status: TaskStatus;
+  priority: number;
+  labels: string[];
+  assignee: string | null;
+  holder: string | null;
+  /** For work in progress this is the last one reported; `status` and `show` measure it anew. */
+  verdict: Verdict;
+  after: string[];
+  /** Those of `after` that are not done. */
+  waits_on: string[];
+}
+
+export interface TaskView extends TaskSummary, AccessView {
+  space: string;
+  /** Under `policy.brief_after_start`: what the task says beyond its title is left out until it is started. */
+  brief_withheld: boolean;
+  description: string;
+  reason: string | null;
+  creator: string;
+  accepted: boolean;
+  co_claimants: string[];
+  lease_ends_at: string | null;
+  checks: string[];
+  /** Gates that a note must pass, each as GATE:PATH. */
+  reviews: string[];
+  criteria: string[];
+  /** As `name@note:42`, with what the task took from it. */
+  definition: string | null;
+  terms: Pick<TaskTerms, "purpose" | "tools" | "scope" | "outputs" | "autonomy"> | null;
+  /** Null unless it is in triage. */
+  not_admitted_because: string | null;
+  contracts: ContractItem[];
+  /** Whether it must show that its tests fail without its change. */
+  regression: boolean;
+  /** Whether a check has failed on a recheck, and not passed since. */
+  regressed: boolean;
+  parent: string | null;
+  subtasks: { id: string; title: string; status: TaskStatus }[];
+  blocks: string[];
+  handoff: Handoff | null;
+  archived: boolean;
+  created_at: string;
+  updated_at: string;
+}
+
+export async function summarize(context: Context, tasks: readonly Task[]): Promise<TaskSummary[]> {
+  if (tasks.length === 0) return [];
+  const ids = tasks.map(({ id }) => id);
+  const [labels, prerequisites] = await Promise.all([
+    context.db.selectFrom("labels").selectAll().where("task_id", "in", ids).execute().then(byTask),
+    prerequisitesOf(context, ids).then(byTask),
+  ]);
+  return tasks.map((task) => summaryOf(task, labels(task), prerequisites(task)));
+}
+
+function summaryOf(
+  task: Task,
+  labels: readonly { label: string }[],
+  prerequisites: readonly Prerequisite[],
+): TaskSummary {
+  return {
+    id: task.ref,
+    title: task.title,
+    status: task.status,
+    priority: task.priority,
+    // Sorted here because the two databases collate differently.
+    labels: labels.map(({ label }) => label).sort(),
+    assignee: task.assignee,
+    holder: task.holders[0]?.name ?? null,
+    verdict: task.verdict,
+    after: prerequisites.map(({ after_id }) => taskRef(after_id)),
+    waits_on: unfinished(prerequisites),
+  };
+}
+
+function byTask<Row extends { task_id: number }>(rows: readonly Row[]): (task: Task) => Row[] {
+  const rowsOf = grouped(rows, ({ task_id }) => task_id);
+  return ({ id }) => rowsOf(id);
+}
+
+export async function viewTask(context: Context, task: Task): Promise<TaskView> {
+  const view = await viewWholeTask(context, task);
+  if (!(await isBriefWithheld(context, task))) return view;
+  return { ...view, brief_withheld: true, description: "", reviews: [], criteria: [], contracts: [], handoff: null };
+}
+
+/**
+ * Nothing can be below or after a task that has only just been filed, so `isNew` spares those lookups. `isBare` spares
+ * the rest, for one that was given no labels, dependencies or contracts.
+ */
+export async function viewWholeTask(
+  context: Context,
+  task: Task,
+  { isNew = false, isBare = false } = {},
+): Promise<TaskView> {
+  const [holder, ...others] = task.holders;
+  const [[summary = summaryOf(task, [], [])], contracts, below, dependents, handoff] = await Promise.all([
+    isBare ? [] : summarize(context, [task]),
+    isBare ? [] : contractsOf(context, task.id),
+    isNew ? [] : visibleTasks(context).selectAll().where("parent_id", "=", task.id).orderBy("id").execute(),
+    isNew ? [] : dependentsOf(context, task).select("id").execute(),
+    latestHandoff(context, task),
+  ]);
+  const subtasks = await withClaims(context, below);
+  return {
+    ...summary,
+    space: task.space,
+    ...viewAccess(task),
+    brief_withheld: false,
+    description: task.description,
+    reason: task.reason,
+    creator: actorName(task.creator),
+    accepted: task.accepted_at !== null,
+    co_claimants: others.map(({ name }) => name),
+    lease_ends_at: holder ? isoTime(holder.renewed_at + leaseOf(context.settings)) : null,
+    checks: task.checks ?? [],
+    reviews: task.reviews,
+    criteria: task.criteria,
+    definition: task.definition,
+    terms: task.terms && viewTerms(task.terms),
+    not_admitted_because: await whyNotAdmitted(context, task),
+    contracts,
+    regression: task.regression === 1,
+    regressed: isRegressed(task),
+    parent: task.parent_id === null ? null : taskRef(task.parent_id),
+    subtasks: subtasks.map(({ ref, title, status }) => ({ id: ref, title, status })),
+    blocks: dependents.map(({ id }) => taskRef(id)),
+    handoff,
+    archived: task.archived_at !== null,
+    created_at: isoTime(task.created_at),
+    updated_at: isoTime(task.updated_at),
+  };
+}
+
+const viewTerms = ({ purpose, tools, scope, outputs, autonomy }: TaskTerms) => ({
+  purpose,
+  tools,
+  scope,
+  outputs,
+  autonomy,
+});

@@ -1,0 +1,63 @@
+import { actorKey, actorName } from "../../core/caller.ts";
+import { isPerson, notAllowed, requirePerson } from "../access/permissions.ts";
+import type { WholeRestriction } from "../access/restriction.ts";
+import type { Context } from "../context/context.ts";
+import type { Entry } from "../entries/entries.ts";
+import { loadTask, type Task } from "./tasks.ts";
+
+const isCreator = ({ caller }: Context, task: Task): boolean => task.creator === actorKey(caller);
+
+/** Those who direct a task: any person, and the agent that filed it. */
+export const directs = (context: Context, task: Task): boolean => isPerson(context) || isCreator(context, task);
+
+export function requireDirector(context: Context, task: Task, act: string): void {
+  if (directs(context, task)) return;
+  const creator = actorName(task.creator);
+  throw notAllowed(
+    `You may not ${act} ${task.ref}.`,
+    `Ask its creator: vouch note "…" --task ${task.ref} --mention "${creator}"`,
+  );
+}
+
+/** Whether the caller ever held the task. An agent goes by name alone, so a new session is no new reviewer. */
+export async function everHeld({ db, caller }: Context, task: Task): Promise<boolean> {
+  const claims = await db
+    .selectFrom("claims")
+    .select("kind")
+    .where("task_id", "=", task.id)
+    .where("name", "=", caller.name)
+    .execute();
+  return claims.some(({ kind }) => kind === null || kind === caller.kind);
+}
+
+/** Dropping a requirement lowers the bar, which is not for the agent that has to clear it. */
+export async function requireMayLowerBar(context: Context, task: Task): Promise<void> {
+  requireDirector(context, task, "drop a requirement of");
+  if (task.definition !== null) requirePerson(context, "drop a requirement of a task that has a definition");
+  if (await everHeld(context, task)) requirePerson(context, `drop a requirement of a task that they have held`);
+}
+
+const isGranted = ({ caller, settings }: Context) => settings["grants.approve"].includes(caller.name);
+
+export async function requireMayApprove(context: Context, task: Task): Promise<void> {
+  if (isPerson(context)) return;
+  const hint = `Ask a person to run: vouch approve ${task.ref}`;
+  if (await everHeld(context, task)) throw notAllowed(`An agent may not approve ${task.ref}, which it has held.`, hint);
+  if (task.terms?.autonomy === "supervised")
+    throw notAllowed(`${task.ref} is supervised, so only a person may approve it.`, hint);
+  if (!isGranted(context)) throw notAllowed("An agent may approve only where grants.approve names it.", hint);
+}
+
+export function requireMayReject(context: Context, task: Task): void {
+  if (!isGranted(context)) requireDirector(context, task, "reject");
+}
+
+/** An entry's own restriction together with its task's. */
+export async function wholeRestrictionOf(context: Context, entry: Entry): Promise<WholeRestriction> {
+  const task = entry.task_id === null ? entry : await loadTask(context, entry.task_id);
+  return {
+    audience: entry.audience ?? task.audience,
+    taskAudience: task.audience,
+    level: Math.max(entry.level, task.level),
+  };
+}

@@ -1,0 +1,163 @@
+// A task as it is stored, with its claims, dependencies and handoffs, and who may act on it.
+import type { Updateable } from "kysely";
+import { VouchError } from "../../core/errors/errors.ts";
+import { parseTaskId, taskRef, tryRef } from "../../core/input/refs.ts";
+import { REGRESSION_CHECK, type TaskStatus, WORK_CHECK } from "../../core/task/task.ts";
+import type { Baseline, Declaration, Place } from "../../core/verdict/measurement.ts";
+import type { Requirement } from "../../core/verdict/verdict.ts";
+import type { Tables } from "../../store/schema.ts";
+import type { Row } from "../../store/store.ts";
+import { visibleTasks } from "../access/visibility.ts";
+import type { Context } from "../context/context.ts";
+import { leaseOf } from "../context/settings.ts";
+import { notFound } from "../entries/entries.ts";
+import { findOldId } from "./origin.ts";
+import type { DefinitionTerms } from "../../core/definition.ts";
+
+export type Claim = Row<"claims">;
+
+/** A check's declaration when the task took it on. Null where vouch.toml did not name it then. */
+export interface Pin {
+  name: string;
+  declaration: Declaration | null;
+}
+
+export interface Report {
+  requirements: Requirement[];
+  place: Place;
+  at: number;
+}
+
+interface JsonFields {
+  checks: string[] | null;
+  reviews: string[];
+  criteria: string[];
+  pins: Pin[];
+  baseline: Baseline | null;
+  /** `clean` marks what a rerun on the handoff's own content found, which no other content can overrule. */
+  rechecks: { requirement: Requirement; clean: boolean }[] | null;
+  report: Report | null;
+  terms: TaskTerms | null;
+}
+
+const JSON_FIELDS = ["checks", "reviews", "criteria", "pins", "baseline", "rechecks", "report", "terms"] as const;
+
+export interface Task extends Omit<Row<"tasks">, keyof JsonFields>, JsonFields {
+  ref: string;
+  /** Claims that nobody has ended, oldest first. Some may have lapsed. */
+  claims: Claim[];
+  /** Those of them that are within their lease. */
+  holders: Claim[];
+}
+
+export const commandChecks = (checks: readonly string[] | null): string[] =>
+  (checks ?? []).filter((name) => name !== WORK_CHECK);
+
+/** The checks that the task must pass by running something. */
+export function requiredChecks({ checks, regression }: Pick<Task, "checks" | "regression">): string[] {
+  return [...commandChecks(checks), ...(regression ? [REGRESSION_CHECK] : [])];
+}
+
+/** The declaration that the task holds a check to. Undefined where it has seen no checkout. */
+export function pinOf({ pins }: Pick<Task, "pins">, check: string): Declaration | null | undefined {
+  return pins.find(({ name }) => name === check)?.declaration;
+}
+
+export function hasPinnedCommand(task: Pick<Task, "pins">, check: string): boolean {
+  return pinOf(task, check)?.fields.run !== undefined;
+}
+
+/** Whether a check has failed on a recheck, and not passed since. */
+export function isRegressed({ rechecks }: Task): boolean {
+  return rechecks?.some(({ requirement }) => requirement.state === "failed") ?? false;
+}
+
+/** Claims renewed after this moment are live. Lapsing is only a matter of time, so nothing has to sweep. */
+export function leaseCutoff({ now, settings }: Context): number {
+  return now - leaseOf(settings);
+}
+
+export async function withClaims(context: Context, rows: Row<"tasks">[]): Promise<Task[]> {
+  const claimed = rows.filter(({ status }) => status === "doing" || status === "blocked").map(({ id }) => id);
+  const open =
+    claimed.length === 0
+      ? []
+      : await context.db
+          .selectFrom("claims")
+          .selectAll()
+          .where("task_id", "in", claimed)
+          .where("ended_at", "is", null)
+          .orderBy("id")
+          .execute();
+  return rows.map((row) =>
+    toTask(
+      context,
+      row,
+      open.filter((claim) => claim.task_id === row.id),
+    ),
+  );
+}
+
+export function toTask(context: Context, row: Row<"tasks">, claims: Claim[]): Task {
+  const holders = claims.filter((claim) => claim.renewed_at > leaseCutoff(context));
+  const status = row.status === "doing" && holders.length === 0 ? "todo" : row.status;
+  const parsed = Object.fromEntries(JSON_FIELDS.map((field) => [field, JSON.parse(row[field] ?? "null")]));
+  return { ...row, ...(parsed as unknown as JsonFields), ref: taskRef(row.id), status, claims, holders };
+}
+
+/** An imported task also goes by its old id, wherever that is not one of ours. */
+export async function loadTask(context: Context, ref: string | number): Promise<Task> {
+  const id = typeof ref === "number" ? ref : tryRef(ref) ? parseTaskId(ref) : await requireOldId(context, ref);
+  const [task] = await withClaims(context, await visibleTasks(context).selectAll().where("id", "=", id).execute());
+  if (task) return task;
+  const imported = typeof ref === "string" && /^\d+$/.test(ref) ? await findOldId(context, ref) : undefined;
+  if (imported === undefined) throw notFound({ type: "task", id });
+  return loadTask(context, imported);
+}
+
+const requireOldId = async (context: Context, ref: string) => (await findOldId(context, ref)) ?? parseTaskId(ref);
+
+export type TaskChanges = Omit<Updateable<Tables["tasks"]>, keyof JsonFields> & Partial<JsonFields>;
+
+export function encodeTask(changes: TaskChanges): Updateable<Tables["tasks"]> {
+  const encoded = JSON_FIELDS.filter((field) => changes[field] != null).map((field) => [
+    field,
+    JSON.stringify(changes[field]),
+  ]);
+  return { ...changes, ...Object.fromEntries(encoded) };
+}
+
+const WAY_FORWARD: Record<TaskStatus, (ref: string) => string> = {
+  triage: (ref) => `Let it out of triage with: vouch admit ${ref}`,
+  todo: (ref) => `Start it with: vouch start ${ref}`,
+  doing: (ref) => `See where it stands with: vouch status ${ref}`,
+  blocked: (ref) => `Resume it with: vouch start ${ref}`,
+  review: (ref) => `Settle it with: vouch approve ${ref}, or vouch reject ${ref} --reason "…"`,
+  done: (ref) => `Reopen it with \`vouch reject ${ref} --reason "…"\`, or approve it with: vouch approve ${ref}`,
+  failed: (ref) => `Try it again with: vouch start ${ref}`,
+  cancelled: (ref) => `Bring it back with: vouch start ${ref} --reason "…"`,
+};
+
+/** `act` completes "it cannot be …". */
+export function requireStatus(task: Task, allowed: readonly TaskStatus[], act: string): void {
+  if (task.archived_at !== null) {
+    const hint = `Bring it back with: vouch archive ${task.ref} --undo`;
+    throw new VouchError("wrong_status", `${task.ref} is archived, so it cannot be ${act}.`, hint);
+  }
+  if (allowed.includes(task.status)) return;
+  const status = task.status === "review" ? "in review" : task.status;
+  throw new VouchError(
+    "wrong_status",
+    `${task.ref} is ${status}, so it cannot be ${act}.`,
+    WAY_FORWARD[task.status](task.ref),
+  );
+}
+
+/** `command` is what the caller would type, without the reason. */
+export function requireReason(reason: string | undefined, command: string): string {
+  if (reason !== undefined) return reason;
+  throw new VouchError("invalid_input", "This needs a reason.", `Say why: ${command} --reason "…"`);
+}
+
+/** As the task took them. `checks` is empty where it brought its own. */
+export type TaskTerms = Omit<DefinitionTerms, "verify_with"> & { has_own_checks: boolean };

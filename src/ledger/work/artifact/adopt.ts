@@ -1,0 +1,122 @@
+import { VouchError } from "../../../core/errors.ts";
+import { taskId } from "../../../core/fields.ts";
+import { faultOf, isEqual, isIdentical, isObject, type Json, memberOf } from "../../../core/json/value.ts";
+import { parseJson } from "../../../core/json/parse.ts";
+import { revisionNumber } from "../../../core/work-fields.ts";
+import { toPointer, valueAt } from "../../../core/json/pointer.ts";
+import { unique } from "../../../core/text.ts";
+import { requireWritable } from "../../access/roles.ts";
+import { defineOperation } from "../../context/context.ts";
+import { loadTask } from "../../tasks/tasks.ts";
+import type { Batch } from "./batch.ts";
+import type { Desk } from "../work-context/work-context.ts";
+import { rewound, stampsSince } from "../document/history.ts";
+import { followScopes } from "./projections.ts";
+import { afterRewrite, relocated } from "./relocate.ts";
+import * as z from "zod/mini";
+
+/** A file that holds a copy of the deliverable, as checkout code has just read it. */
+export interface FileCopy {
+  name: string;
+  /** Tells it from every other file, on any machine. */
+  key: string;
+  /** Null where there is no such file. */
+  text: string | null;
+  /** The revision that its writer says it was made from. */
+  revision?: number | undefined;
+}
+
+/** Where two values differ: member by member, and in arrays row by row unless the number of rows changed. */
+function differences(before: Json | undefined, after: Json | undefined, steps: string[] = []): string[] {
+  if (isEqual(before, after)) return [];
+  if (isObject(before) && isObject(after))
+    return unique([...Object.keys(before), ...Object.keys(after)]).flatMap((key) =>
+      differences(memberOf(before, key), memberOf(after, key), [...steps, key]),
+    );
+  if (!Array.isArray(before) || !Array.isArray(after) || before.length !== after.length) return [toPointer(steps)];
+  return after.flatMap((row, index) => (isEqual(before[index], row) ? [] : toPointer([...steps, index])));
+}
+
+/** The revision that the file was last written from. Going by the newest instead would undo what others did since. */
+async function baseOf({ context, task }: Desk, { key, revision }: FileCopy, read: number): Promise<number> {
+  const written = context.db
+    .selectFrom("work_files")
+    .select("revision")
+    .where("task_id", "=", task.id)
+    .where("file", "=", key);
+  return revision ?? (await written.executeTakeFirst())?.revision ?? read;
+}
+
+/** The rows that were added at the end of an array, if that is all that happened to it. */
+function appendedRows(before: Json | undefined, after: Json | undefined): Json[] | undefined {
+  return Array.isArray(before) && Array.isArray(after) && isEqual(before, after.slice(0, before.length))
+    ? after.slice(before.length)
+    : undefined;
+}
+
+function merge(batch: Batch, base: Json | undefined, value: Json, paths: readonly string[]): void {
+  for (const path of paths) {
+    const appended = appendedRows(valueAt(base, path), valueAt(value, path));
+    if (!appended) {
+      batch.depend(path);
+      batch.put(path, valueAt(value, path));
+      continue;
+    }
+    batch.dependOnArray(path);
+    const [rows, old] = [batch.at(path) as Json[], valueAt(base, path) as Json[]];
+    const byOthers = rows.filter((row) => !old.some((known) => isEqual(known, row)));
+    for (const [index, row] of appended.filter((row) => !byOthers.some((other) => isEqual(other, row))).entries())
+      batch.put(`${path}/${rows.length + index}`, row);
+  }
+}
+
+/** Takes the ordinary edits that were made to the file into the batch, and returns whether there were any. */
+export async function adopt(desk: Desk, batch: Batch, file: FileCopy, read: number): Promise<boolean> {
+  const { context, task, work } = desk;
+  if (file.text === null) {
+    if (work.artifact === undefined) return false;
+    throw new VouchError(
+      "file_unreadable",
+      `${file.name} does not exist, and is not restored unasked.`,
+      `Restore it with: vouch work ${task.ref} render > FILE, then repeat this with --file-revision ${desk.revision}`,
+    );
+  }
+  const value = parseJson(file.text, file.name, "Correct the file. It has been left as it is.");
+  const fault = faultOf(value);
+  if (fault) throw new VouchError("invalid_input", `${file.name} ${fault}.`, "Correct the file.");
+  const base = await rewound(context, desk, await baseOf(desk, file, read));
+  // Where the deliverable already says what the file says, there is nothing to take, or to clash with.
+  const paths = differences(base.work.artifact, value).filter((path) => !isEqual(batch.at(path), valueAt(value, path)));
+  batch.unseen = await stampsSince(context, task, base.revision);
+  try {
+    merge(batch, base.work.artifact, value, paths);
+  } catch (error) {
+    if (!(error instanceof VouchError)) throw error;
+    const hint = `Merge what \`vouch work ${task.ref} render\` prints into the file, then repeat this with --file-revision ${desk.revision}.`;
+    throw new VouchError(error.code, `${file.name} was written from revision ${base.revision}. ${error.message}`, hint);
+  }
+  // Where the file is all that changed, the order of its keys is taken too.
+  if (isIdentical(base.work.artifact, work.artifact)) batch.put("", value, []);
+  const merged = batch.work.artifact;
+  if (isIdentical(merged, work.artifact)) return false;
+  const move = afterRewrite(work.artifact, merged);
+  batch.work = relocated(batch.work, work.artifact, move);
+  followScopes(batch, work, move, () => true);
+  return true;
+}
+
+export const recordPublication = defineOperation({
+  summary: "Note the revision that a file has just been written from",
+  effect: "write",
+  input: () => z.strictObject({ task: taskId(), file: z.string(), revision: revisionNumber() }),
+  async handler(context, { task: ref, file, revision }) {
+    const task = await loadTask(context, ref);
+    requireWritable(context, task.space);
+    await context.db
+      .insertInto("work_files")
+      .values({ task_id: task.id, file, revision })
+      .onConflict((conflict) => conflict.columns(["task_id", "file"]).doUpdateSet({ revision }))
+      .execute();
+    return {};
+  },
+});

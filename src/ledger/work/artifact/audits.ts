@@ -1,0 +1,137 @@
+import { VouchError } from "../../../core/errors.ts";
+import { optional } from "../../../core/fields.ts";
+import { parseJson } from "../../../core/json/parse.ts";
+import { exact, fileFields, target } from "../../../core/work-fields.ts";
+import { sha256 } from "../../../core/hash.ts";
+import { isEqual } from "../../../core/json/value.ts";
+import { unique } from "../../../core/text.ts";
+import { type FileState, requireDeliverable, requireFileRead } from "./artifact.ts";
+import { type Audit, auditDeliverable, auditProse } from "../checks/audit.ts";
+import { contribution, type Desk, defineWorkRead, defineWorkWrite, overrule, requireOwner } from "../work-context/work-context.ts";
+import type { Binding, BoundPlan } from "../document/document.ts";
+import { bindingOf, type Evidence, requireCurrent } from "../document/cited-sources.ts";
+import { revise } from "../work-context/feedback.ts";
+import { journalOf } from "../document/journal.ts";
+import { type ProsePlan, planFields, readPlan, refsIn, respelled } from "../document/prose-plan.ts";
+import * as z from "zod/mini";
+
+export const artifactEvidence = defineWorkWrite({
+  summary: "Bind an evidence plan to the deliverable, which every check then audits; or with null remove it",
+  fields: () => ({
+    plan: exact(
+      z.nullable(z.strictObject(planFields())),
+      "The plan: requirements, targets, sources, bindings, and optionally context",
+    ),
+  }),
+  async handler(desk, input) {
+    await requireOwner(desk, "bind an evidence plan");
+    const old = desk.work.plan;
+    const plan = input.plan === null ? undefined : await bound(desk, input.plan);
+    const essence = (some: BoundPlan | undefined) =>
+      JSON.parse(JSON.stringify([some?.plan, some?.sources, some?.orphaned]));
+    const work = isEqual(essence(old), essence(plan))
+      ? desk.work
+      : { ...(old ? await overrule(desk, desk.work, old) : desk.work), plan };
+    return revise(desk, { act: "artifact-evidence", work });
+  },
+});
+
+async function bound(desk: Desk, given: BoundPlan["plan"]): Promise<BoundPlan> {
+  requireDeliverable(desk);
+  const evidence = await desk.gather(refsIn(given));
+  const plan = respelled(given, evidence);
+  const sources = refsIn(plan).map((ref) => bindingOf(requireCurrent(evidence, ref)));
+  readPlan(plan, evidence);
+  return { ...contribution(desk, "plan"), plan, sources };
+}
+
+export interface Target {
+  name: string;
+  content: string;
+}
+
+export interface Audited extends Audit {
+  target: { name: string; sha256: string };
+  /** An audit keeps nothing, and so never has a receipt. */
+  reused: false;
+  file?: FileState;
+}
+
+/** An audit that is not bound goes by its sources as they now are. */
+async function asTheyAre<Some extends ProsePlan>(
+  desk: Desk,
+  given: Some,
+): Promise<{ plan: Some; sources: Binding[]; evidence: Evidence }> {
+  const evidence = await desk.gather(refsIn(given));
+  const plan = respelled(given, evidence);
+  return {
+    plan,
+    evidence,
+    sources: unique(refsIn(plan)).map((ref) => ({ ref, version: evidence(ref)?.version ?? "" })),
+  };
+}
+
+/** The one text that a call is about: the one given, the file that checkout code read, or the journal. */
+export async function targetOf(
+  desk: Desk,
+  request: { target?: Target | undefined; journal?: boolean | undefined },
+  file: Target | undefined,
+): Promise<Target & { parts: string[] }> {
+  const given = request.target ?? file;
+  if ([request.target, file, request.journal].filter(Boolean).length !== 1)
+    throw new VouchError(
+      "invalid_input",
+      "This needs one text to look at.",
+      'Give "target":{"name","content"}, or --file PATH; for prose, "journal":true will do too.',
+    );
+  if (given) return { ...given, parts: [given.content] };
+  const parts = (await journalOf(desk.context, desk)).map(({ text }) => text);
+  return { name: "journal", content: parts.join("\n\n"), parts };
+}
+
+const audited = ({ name, content }: Target, audit: Audit): Audited => ({
+  target: { name, sha256: sha256(content) },
+  reused: false,
+  ...audit,
+});
+
+export const artifactAudit = defineWorkRead({
+  summary: "Audit the citations of any JSON text by an evidence plan. Nothing is kept",
+  fields: () => ({
+    audit: exact(
+      z.strictObject({ target: z.optional(target()), plan: z.strictObject(planFields()) }),
+      "target, with name and content; and plan",
+    ),
+    ...fileFields("Audit this file, in place of a target"),
+  }),
+  async handler(desk, input, file: Target | undefined) {
+    requireFileRead(input.file, file);
+    const text = await targetOf(desk, input.audit, file);
+    const { evidence, ...plan } = await asTheyAre(desk, input.audit.plan);
+    return audited(
+      text,
+      auditDeliverable(plan, parseJson(text.content, text.name, "Correct it. For prose, use prose-audit."), evidence),
+    );
+  },
+});
+
+export const proseAudit = defineWorkRead({
+  summary: "Audit prose, or the journal, for verbatim quotations of the facts that a plan requires",
+  fields: () => {
+    const { targets, ...rest } = planFields();
+    const plan = z.strictObject({ ...rest, targets: z.optional(targets) });
+    return {
+      audit: exact(
+        z.strictObject({ target: z.optional(target()), journal: optional(z.boolean(), "Audit the journal"), plan }),
+        "target or journal; and plan",
+      ),
+      ...fileFields("Audit this file, in place of a target"),
+    };
+  },
+  async handler(desk, input, file: Target | undefined) {
+    requireFileRead(input.file, file);
+    const text = await targetOf(desk, input.audit, file);
+    const { plan, sources, evidence } = await asTheyAre(desk, input.audit.plan);
+    return audited(text, auditProse(plan, sources, text.parts, evidence));
+  },
+});

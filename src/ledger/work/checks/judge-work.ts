@@ -1,0 +1,118 @@
+import { type ActorKey, actorName } from "../../../core/caller.ts";
+import { WORK_CHECK } from "../../../core/task.ts";
+import { type Concern, plainConcern } from "../../../core/concern.ts";
+import type { Requirement, RequirementState } from "../../../core/verdict.ts";
+import { fingerprint } from "../../../core/hash.ts";
+import { overlaps } from "../../../core/json/pointer.ts";
+import { plural, someOf, unique } from "../../../core/text.ts";
+import type { Context } from "../../context/context.ts";
+import type { Task } from "../../tasks/tasks.ts";
+import { hasDeliverable } from "./artifact-check.ts";
+import { refsOf, usesOf, type Work } from "../document/document.ts";
+import { gather, standingOf } from "../document/cited-sources.ts";
+import type { Finding, WorkStanding } from "../../../core/work-findings.ts";
+import { feedbackOf } from "./findings.ts";
+import { contentOf, headOf, stampsSince } from "../document/history.ts";
+import { hasRecord } from "./record-check.ts";
+import { checkWhole, type WholeReport } from "./checks.ts";
+
+export interface JudgedWork {
+  /** Null where there is no record or deliverable. */
+  work: WorkStanding | null;
+  /** What it comes to for a task that was filed with the check `work`. */
+  requirement: Requirement;
+}
+
+function withoutSourceText({ fromSource, ...finding }: Finding): Finding {
+  return fromSource
+    ? { ...finding, message: `${finding.path || "The deliverable"} does not pass the evidence audit` }
+    : finding;
+}
+
+export async function judgeWork(context: Context, task: Task): Promise<JudgedWork> {
+  const { revision, work } = await headOf(context, task);
+  const evidence = await gather(context, refsOf(work));
+  const whole = checkWhole(work, evidence);
+  const moved = usesOf(work).filter(
+    ({ binding }) => !["current", "unavailable"].includes(standingOf(binding, evidence)),
+  );
+  const report = { ...whole, findings: whole.findings.map(withoutSourceText) };
+  const feedback = feedbackOf(revision, report);
+  const concerns =
+    report.outcome === "discrepancies" || report.outcome === "unverified"
+      ? []
+      : await concernsOf(context, task, work, report);
+  const state = stateOf(report, concerns);
+  const [first] = feedback.findings;
+  const doubt = first
+    ? someOf([first.message], feedback.findingsTotal, 1)
+    : (report.notices[0] ?? "").replace(/\.$/, "");
+  const requirement: Requirement = {
+    name: WORK_CHECK,
+    kind: "work",
+    state,
+    reason:
+      state === "passed"
+        ? `${plural(report.active.length, "rule")} at revision ${revision}`
+        : (concerns[0]?.message ?? doubt),
+    changed: state === "stale" ? unique(moved.map(({ binding }) => binding.ref)) : [],
+    next: state === "passed" ? null : state === "needs-review" ? `vouch approve ${task.ref}` : `vouch work ${task.ref}`,
+    run: null,
+    concerns,
+    notices: [],
+  };
+  return {
+    work: hasRecord(work) || hasDeliverable(work) ? { ...feedback, sha256: contentOf(work).sha256 } : null,
+    requirement,
+  };
+}
+
+function stateOf({ outcome, findings }: WholeReport, concerns: readonly Concern[]): RequirementState {
+  if (outcome === "discrepancies") return "failed";
+  if (outcome !== "unverified") return concerns.length > 0 ? "needs-review" : "passed";
+  if (findings.some(({ evidence }) => evidence && evidence !== "unavailable")) return "stale";
+  return findings.some(({ evidence }) => evidence) ? "unavailable" : "missing";
+}
+
+/** A holder who sets their own bar, or moves another's, needs a reviewer. Each concern goes by the rules, not by the values. */
+async function concernsOf(
+  context: Context,
+  task: Task,
+  work: Work,
+  { active: rules, inactive }: WholeReport,
+): Promise<Concern[]> {
+  const claims = await context.db.selectFrom("claims").select("name").where("task_id", "=", task.id).execute();
+  const isHolder = (actor: ActorKey) => claims.some(({ name }) => name === actorName(actor));
+  const own = rules.every(({ author }) => isHolder(author))
+    ? [
+        plainConcern(
+          "rules",
+          `rules:${fingerprint(rules.map(({ id, revision }) => [id, revision]))}`,
+          `only its holder wrote its rules: ${someOf(rules.map(({ id }) => id))}`,
+        ),
+      ]
+    : [];
+  const overruled = work.overruled
+    .filter(({ by, author }) => isHolder(by) && !isHolder(author))
+    .map(({ id, by, author, revision }) =>
+      plainConcern(
+        "rules",
+        `overruled:${id}:${revision}`,
+        `${actorName(by)} changed or removed ${id} of ${actorName(author)}, in revision ${revision}`,
+      ),
+    );
+  const switchedOff = [];
+  for (const { id, author, revision, when } of inactive.filter(({ author }) => !isHolder(author))) {
+    const later = await stampsSince(context, task, revision);
+    const edit = later.findLast(({ path }) => when && overlaps(path, when.path));
+    if (edit && claims.some(({ name }) => name === edit.by))
+      switchedOff.push(
+        plainConcern(
+          "rules",
+          `inactive:${id}:${revision}:${edit.revision}`,
+          `${edit.by} made ${id} of ${actorName(author)} inactive, by changing ${when?.path}`,
+        ),
+      );
+  }
+  return [...overruled, ...switchedOff, ...own];
+}

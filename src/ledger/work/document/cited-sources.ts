@@ -1,0 +1,159 @@
+import { VouchError } from "../../../core/errors.ts";
+import { faultOf, type Json, type JsonObject } from "../../../core/json/value.ts";
+import { type Loss, lossesIn } from "../../../core/json/parse.ts";
+import { formatRef, parseRef, tryRef } from "../../../core/refs.ts";
+import { findPrint, nearestPassage, printOf } from "../../../core/quotation.ts";
+import { nameOf, overlaps, valueAt } from "../../../core/json/pointer.ts";
+import { clip, unique } from "../../../core/text.ts";
+import type { Context } from "../../context/context.ts";
+import { notFound } from "../../entries/entries.ts";
+import { requireFiles, resolveSource } from "../../sources/sources.ts";
+import type { Binding, Picks, Quotation } from "./document.ts";
+import type { Standing } from "../../../core/work-findings.ts";
+
+/** A source that the caller can read as text. */
+export interface Readable {
+  ref: string;
+  status: "current" | "disputed" | "superseded";
+  version: string;
+  text: string;
+}
+
+/** Undefined for a source that is missing, retired, not text, or not for the caller to read. */
+export type Evidence = (ref: string) => Readable | undefined;
+
+/** Resolves each of these sources once, by the caller's access as it is now. */
+export async function gather(context: Context, refs: readonly string[], asOf?: number): Promise<Evidence> {
+  const parsed = unique(refs).map((given) => [given, tryRef(given)] as const);
+  requireFiles(
+    context,
+    parsed.flatMap(([, ref]) => ref ?? []),
+  );
+  const found = new Map<string, Readable>();
+  for (const [given, ref] of parsed) {
+    const source = ref && (await resolveSource(context, ref, { asOf }));
+    if (!source || source.status === "unavailable" || source.status === "retired" || source.text === null) continue;
+    const readable = { ref: source.ref, status: source.status, version: source.version, text: source.text };
+    found.set(given, readable).set(source.ref, readable);
+  }
+  return (ref) => found.get(ref);
+}
+
+export function standingOf({ ref, version }: Binding, evidence: Evidence): Standing {
+  const source = evidence(ref);
+  return !source ? "unavailable" : source.version === version ? source.status : "changed";
+}
+
+/** What a receipt records of the sources that a check read. */
+export function sourceInputs(refs: readonly string[], evidence: Evidence): Record<string, string> {
+  const versionOf = (source: Readable | undefined) =>
+    source ? `${source.ref} ${source.status} ${source.version}` : "unavailable";
+  return Object.fromEntries(refs.map((ref) => [`source ${ref}`, versionOf(evidence(ref))]));
+}
+
+export function requireReadable(evidence: Evidence, ref: string): Readable {
+  const source = evidence(ref);
+  if (!source) throw notFound(parseRef(ref));
+  return source;
+}
+
+export function requireCurrent(evidence: Evidence, ref: string): Readable {
+  const source = requireReadable(evidence, ref);
+  if (source.status === "current") return source;
+  throw new VouchError(
+    "conflict",
+    `${source.ref} is ${source.status}, and this needs a current source.`,
+    `See what holds now: vouch show ${source.ref}`,
+  );
+}
+
+export const bindingOf = ({ ref, version }: Readable): Binding => ({ ref, version });
+
+/** A reference in its usual spelling, for one that may not resolve. */
+export function spelled(ref: string, evidence: Evidence): string {
+  const parsed = tryRef(ref);
+  return evidence(ref)?.ref ?? (parsed ? formatRef(parsed) : ref);
+}
+
+/** Binds a quotation to its first occurrence. */
+export function quotationIn(source: Readable, quote: string): Quotation {
+  const start = source.text.indexOf(quote);
+  if (start >= 0)
+    return {
+      ...bindingOf(source),
+      start,
+      ...printOf(quote),
+      ...(tryRef(source.ref)?.type === "file" && { text: quote }),
+    };
+  const near = nearestPassage(source.text, quote);
+  const how = near?.differences.length ? ` It differs only in ${near.differences.join(" and ")}.` : "";
+  const hint = near
+    ? `The nearest passage is: ${JSON.stringify(near.passage)}`
+    : `Copy it exactly from: vouch show ${source.ref}`;
+  throw new VouchError(
+    "quote_not_found",
+    `${source.ref} does not hold ${JSON.stringify(clip(quote, 80))}.${how}`,
+    hint,
+  );
+}
+
+/** It has no hash or offset, from which someone could guess at a text that they may not read. */
+export interface QuotationView {
+  ref: string;
+  status: Standing;
+  /** Left out where the source has changed, or cannot be read. */
+  quote?: string;
+  /** For a source that has changed: whether the quotation is in it all the same, so that `renew` can rebind it. */
+  stillStands?: boolean;
+  /** For a file, where no checkout is at hand to say whether it still holds this. */
+  asCited?: string;
+}
+
+export function viewQuotation(
+  quotation: Quotation,
+  evidence: Evidence,
+  { files }: Pick<Context, "files">,
+): QuotationView {
+  const { ref, start, length } = quotation;
+  const [status, text = ""] = [standingOf(quotation, evidence), evidence(ref)?.text];
+  if (status === "unavailable")
+    return { ref, status, ...(!files && quotation.text !== undefined && { asCited: quotation.text }) };
+  return status === "changed"
+    ? { ref, status, stillStands: findPrint(text, quotation) >= 0 }
+    : { ref, status, quote: text.slice(start, start + length) };
+}
+
+const parsedSources = new WeakMap<Readable, { value: Json; losses: Loss[] }>();
+
+/** A source that is not JSON is one string. */
+function structureOf(source: Readable): { value: Json; losses: Loss[] } {
+  let structure = parsedSources.get(source);
+  try {
+    structure ??= { value: JSON.parse(source.text), losses: lossesIn(source.text) };
+  } catch {
+    structure = { value: source.text, losses: [] };
+  }
+  parsedSources.set(source, structure);
+  return structure;
+}
+
+/** A part of a source. One that is missing, or that could not be copied exactly, is refused. */
+export function select(source: Readable, pointer: string): Json {
+  const { value, losses } = structureOf(source);
+  const selected = valueAt(value, pointer);
+  if (selected === undefined) {
+    const hint =
+      value === source.text
+        ? 'It is not JSON, so the only selection is "", its whole text.'
+        : `See its parts with: vouch show ${source.ref}`;
+    throw new VouchError("invalid_input", `${source.ref} has nothing at ${nameOf(pointer)}.`, hint);
+  }
+  const complaint = losses.find((loss) => overlaps(loss.pointer, pointer))?.complaint ?? faultOf(selected);
+  if (complaint)
+    throw new VouchError("invalid_input", `${source.ref} ${complaint}.`, "Select another part, or correct the source.");
+  return selected;
+}
+
+export function picked(source: Readable, pick: Picks): JsonObject {
+  return Object.fromEntries(Object.entries(pick).map(([name, pointer]) => [name, select(source, pointer)]));
+}

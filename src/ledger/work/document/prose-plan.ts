@@ -1,0 +1,135 @@
+import { VouchError } from "../../../core/errors.ts";
+import { line, listOf, reference } from "../../../core/fields.ts";
+import { LIMITS } from "../../../core/limits.ts";
+import { batchOf, pointer } from "../../../core/work-fields.ts";
+import { brief, isContainer, type Json, keyOf } from "../../../core/json/value.ts";
+import { isWithin, nameOf, valueAt } from "../../../core/json/pointer.ts";
+import { unique } from "../../../core/text.ts";
+import type { Plan } from "./document.ts";
+import { type Evidence, type Readable, select, spelled } from "./cited-sources.ts";
+import * as z from "zod/mini";
+
+// An evidence plan, and what it reads out of its sources.
+
+export type ProsePlan = Omit<Plan, "targets">;
+
+export function planFields() {
+  return {
+    requirements: z.strictObject({ ref: reference(), path: pointer(), key: pointer(), bundles: pointer() }),
+    context: z.optional(z.strictObject({ source: pointer(), target: pointer() })),
+    targets: z.strictObject({
+      path: pointer(),
+      key: pointer(),
+      citations: pointer(),
+      document: pointer(),
+      quote: pointer(),
+    }),
+    sources: batchOf(z.strictObject({ ref: reference(), document: z.optional(pointer()), text: pointer() })),
+    bindings: listOf(z.strictObject({ fact: line(), ref: reference(), path: pointer() }), LIMITS.workItems),
+  };
+}
+
+export const refsIn = ({ requirements, sources, bindings }: ProsePlan): string[] =>
+  unique([requirements, ...sources, ...bindings].map(({ ref }) => ref));
+
+/** The plan with each source under its one id. */
+export function respelled<Some extends ProsePlan>(plan: Some, evidence: Evidence): Some {
+  const named = <Part extends { ref: string }>(part: Part) => ({ ...part, ref: spelled(part.ref, evidence) });
+  return {
+    ...plan,
+    requirements: named(plan.requirements),
+    sources: plan.sources.map(named),
+    bindings: plan.bindings.map(named),
+  };
+}
+
+export interface Required {
+  key: Json;
+  /** Any one of these sets of facts is enough. */
+  bundles: string[][];
+}
+
+export interface Original {
+  ref: string;
+  /** What citations call it. */
+  document: Json;
+  texts: string[];
+}
+
+export interface Fact {
+  fact: string;
+  ref: string;
+  /** Undefined where its source cannot be relied on. */
+  selection: string | undefined;
+}
+
+/** What a plan's sources say, as far as they can be relied on. */
+export interface Reading {
+  required: Required[] | undefined;
+  context: Json | undefined;
+  originals: Original[];
+  facts: Fact[];
+}
+
+const misfit = (message: string) =>
+  new VouchError("invalid_input", message, "Correct the plan, or the source that it reads.");
+
+const isFactList = (bundle: Json) =>
+  Array.isArray(bundle) && bundle.length > 0 && bundle.every((fact) => typeof fact === "string");
+
+function requiredIn(source: Readable, { path, key, bundles }: Plan["requirements"]): Required[] {
+  const rows = select(source, path);
+  if (!Array.isArray(rows) || rows.length === 0)
+    throw misfit(`${source.ref} has no list of requirements at ${nameOf(path)}.`);
+  const required = rows.map((row, index) => {
+    const [id, alternatives] = [valueAt(row, key), valueAt(row, bundles)];
+    if (id === undefined || isContainer(id))
+      throw misfit(`The requirement ${path}/${index} of ${source.ref} has no key at ${nameOf(key)}.`);
+    if (!Array.isArray(alternatives) || alternatives.length === 0 || !alternatives.every(isFactList))
+      throw misfit(
+        `The requirement ${brief(id)} of ${source.ref} needs lists of facts at ${nameOf(bundles)}, such as [["a","b"],["c"]].`,
+      );
+    return { key: id, bundles: alternatives as string[][] };
+  });
+  if (unique(required.map(({ key }) => keyOf(key))).length < required.length)
+    throw misfit(`Two requirements of ${source.ref} have the same key.`);
+  return required;
+}
+
+const stringsIn = (value: Json): string[] =>
+  typeof value === "string" ? [value] : isContainer(value) ? Object.values(value).flatMap(stringsIn) : [];
+
+/** `reliable` gives only the sources that may be gone by. A plan that does not fit those is refused. */
+export function readPlan(plan: ProsePlan, reliable: Evidence): Reading {
+  const contract = reliable(plan.requirements.ref);
+  const originals = plan.sources.flatMap(({ ref, document, text }) => {
+    const source = reliable(ref);
+    return source
+      ? [
+          {
+            ref,
+            document: document === undefined ? ref : select(source, document),
+            texts: stringsIn(select(source, text)),
+          },
+        ]
+      : [];
+  });
+  const namesake = originals.find((one) =>
+    originals.some((other) => other.ref !== one.ref && keyOf(other.document) === keyOf(one.document)),
+  );
+  if (namesake) throw misfit(`Two sources are both the document ${brief(namesake.document)}.`);
+
+  const facts = plan.bindings.map(({ fact, ref, path }) => {
+    if (!plan.sources.some((source) => source.ref === ref && isWithin(path, source.text)))
+      throw misfit(
+        `The fact ${brief(fact)} is bound to ${nameOf(path)} of ${ref}, which is not in the text of one of the plan's sources.`,
+      );
+    const source = reliable(ref);
+    const selection = source && select(source, path);
+    if (source && (typeof selection !== "string" || selection.trim() === ""))
+      throw misfit(`The fact ${brief(fact)} must be bound to a string that is not empty.`);
+    return { fact, ref, selection: selection as string | undefined };
+  });
+  const context = contract && plan.context && select(contract, plan.context.source);
+  return { required: contract && requiredIn(contract, plan.requirements), context, originals, facts };
+}

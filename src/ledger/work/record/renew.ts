@@ -1,0 +1,53 @@
+import { VouchError } from "../../../core/errors.ts";
+import { described } from "../../../core/fields.ts";
+import { findPrint } from "../../../core/quotation.ts";
+import { batchOf, identifier } from "../../../core/work-fields.ts";
+import { defineWorkWrite, overrule } from "../work-context/work-context.ts";
+import { isLive, type Quotation, refsOf } from "../document/document.ts";
+import { bindingOf, type Evidence, picked, requireCurrent } from "../document/cited-sources.ts";
+import { revise } from "../work-context/feedback.ts";
+import { itemNamed, replaced } from "./record.ts";
+
+function rebound(id: string, quotation: Quotation, evidence: Evidence): Quotation {
+  const source = requireCurrent(evidence, quotation.ref);
+  const start = findPrint(source.text, quotation);
+  if (start >= 0) return { ...quotation, ...bindingOf(source), start };
+  const hint = `Read it with: vouch show ${source.ref}. Then cite what it says now, and retire or redeclare ${id}.`;
+  throw new VouchError("quote_not_found", `The quotation of ${id} no longer stands in ${source.ref}.`, hint);
+}
+
+export const workRenew = defineWorkWrite({
+  summary:
+    "Rebind citations and rules to the new version of their source, where what they quote or select is still in it",
+  fields: () => ({ ids: described(batchOf(identifier()), "The citations and rules") }),
+  async handler(desk, { ids }) {
+    const evidence = await desk.gather(refsOf(desk.work, "citation", "rule"));
+    let { work } = desk;
+    for (const id of ids) {
+      const sourced = work.rules.filter(({ source, selection }) => source ?? selection);
+      const item = itemNamed(
+        desk,
+        [...work.citations.filter(isLive), ...sourced],
+        id,
+        "citation, or rule with a source,",
+      );
+      const selection = "selection" in item ? item.selection : undefined;
+      const old = item.source ?? selection;
+      if (!old || requireCurrent(evidence, old.ref).version === old.version) continue;
+      work = await overrule(desk, work, item);
+      if ("field" in item)
+        work = {
+          ...work,
+          citations: replaced(work.citations, { ...item, source: rebound(id, item.source, evidence) }),
+        };
+      else if (item.source)
+        work = { ...work, rules: replaced(work.rules, { ...item, source: rebound(id, item.source, evidence) }) };
+      else if (selection) {
+        const source = requireCurrent(evidence, selection.ref);
+        picked(source, selection.pick);
+        work = { ...work, rules: replaced(work.rules, { ...item, selection: { ...selection, ...bindingOf(source) } }) };
+      }
+    }
+    return { ids, ...(await revise(desk, { act: "renew", work, reasons: ids })) };
+  },
+});

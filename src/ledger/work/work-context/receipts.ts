@@ -1,0 +1,115 @@
+import { HOUR, isoTime } from "../../../core/duration.ts";
+import { taskRef } from "../../../core/refs.ts";
+import { actorKey } from "../../../core/caller.ts";
+import { freshness, type Inputs } from "../../../core/receipt.ts";
+import { fingerprint } from "../../../core/hash.ts";
+import { wordingAt } from "../../sources/as-of.ts";
+import { contractsOf } from "../../tasks/contract-items.ts";
+import { prerequisitesOf } from "../../tasks/dependencies.ts";
+import type { Desk } from "./work-context.ts";
+
+/** Raise it whenever a check could come to another result on the same inputs. */
+const CHECKER_VERSION = "1";
+
+const RECEIPT_LIFE = HOUR;
+
+export interface Receipted<Report> {
+  outcome: string;
+  receiptId: string;
+  reused: boolean;
+  createdAt: string;
+  expiresAt: string;
+  report: Report;
+}
+
+/** What the task asks for, by which its work is to be read. */
+export async function requirementsOf({ context, task, asOf }: Desk) {
+  const { title, description } = asOf === undefined ? task : await wordingAt(context, task, asOf);
+  const after = (await prerequisitesOf(context, [task.id])).map(({ after_id }) => taskRef(after_id));
+  return {
+    title,
+    description,
+    criteria: task.criteria,
+    after,
+    contracts: await contractsOf(context, task.id),
+  };
+}
+
+/** The inputs of every check: who reads, by which checker, against which requirements. */
+export async function commonInputs(desk: Desk, check: string): Promise<Inputs> {
+  const reader = actorKey(desk.context.caller);
+  return {
+    checker: `${check} ${CHECKER_VERSION}`,
+    reader,
+    task: desk.task.ref,
+    requirements: fingerprint(await requirementsOf(desk)),
+  };
+}
+
+const keyOf = ({ context, task }: Desk, inputs: Inputs) => ({
+  task_id: task.id,
+  reader: actorKey(context.caller),
+  fingerprint: fingerprint(inputs),
+});
+
+/** `report` is JSON, so that a new receipt is just what a reused one will be. */
+function receiptOf<Report>(inputs: Inputs, stored: { report: string; at: number }, reused: boolean): Receipted<Report> {
+  const [report, { at }] = [JSON.parse(stored.report), stored];
+  return {
+    outcome: report.outcome,
+    receiptId: fingerprint([fingerprint(inputs), at]).slice(0, 16),
+    reused,
+    createdAt: isoTime(at),
+    expiresAt: isoTime(at + RECEIPT_LIFE),
+    report,
+  };
+}
+
+export async function currentReceipt<Report>(desk: Desk, inputs: Inputs): Promise<Receipted<Report> | undefined> {
+  const { db, now } = desk.context;
+  const stored = await db
+    .selectFrom("work_receipts")
+    .selectAll()
+    .where((row) => row.and(keyOf(desk, inputs)))
+    .executeTakeFirst();
+  if (!stored) return undefined;
+  const { fresh } = freshness({ inputs: JSON.parse(stored.inputs), at: stored.at }, inputs, now, RECEIPT_LIFE - 1);
+  return fresh ? receiptOf(inputs, stored, true) : undefined;
+}
+
+export function keepReceipt<Report extends { outcome: string }>(
+  desk: Desk,
+  inputs: Inputs,
+  report: Report,
+): Receipted<Report> {
+  const { context, task } = desk;
+  const values = { inputs: JSON.stringify(inputs), report: JSON.stringify(report), at: context.now };
+  context.afterwards(async (db) => {
+    await db
+      .deleteFrom("work_receipts")
+      .where("task_id", "=", task.id)
+      .where("at", "<=", context.now - RECEIPT_LIFE)
+      .execute();
+    await db
+      .insertInto("work_receipts")
+      .values({ ...keyOf(desk, inputs), ...values })
+      .onConflict((conflict) => conflict.columns(["task_id", "reader", "fingerprint"]).doUpdateSet(values))
+      .execute();
+  });
+  return receiptOf(inputs, values, false);
+}
+
+/**
+ * The caller's current receipt for these inputs, or else a new one from `evaluate`. The inputs are all that the check
+ * reads and no more, so nothing else ends a receipt. A look into the past neither uses nor leaves one.
+ */
+export async function withReceipt<Report extends { outcome: string }>(
+  desk: Desk,
+  inputs: Inputs,
+  fresh: boolean | undefined,
+  evaluate: () => Report,
+): Promise<Receipted<Report>> {
+  if (desk.asOf !== undefined)
+    return receiptOf(inputs, { report: JSON.stringify(evaluate()), at: desk.context.now }, false);
+  return (fresh ? undefined : await currentReceipt<Report>(desk, inputs)) ?? keepReceipt(desk, inputs, evaluate());
+}

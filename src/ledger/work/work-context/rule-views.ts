@@ -1,0 +1,45 @@
+import { actorName } from "../../../core/caller.ts";
+import type { Context } from "../../context/context.ts";
+import type { Contribution, Picks, Projection, Rule } from "../document/document.ts";
+import { type Evidence, type QuotationView, standingOf, viewQuotation } from "../document/cited-sources.ts";
+import type { Standing } from "../../../core/work-findings.ts";
+
+// What was declared on a deliverable, as one reader may see it.
+
+export interface Credit {
+  id: string;
+  by: string;
+  revision: number;
+}
+
+export const creditOf = ({ id, author, revision }: Contribution): Credit => ({ id, by: actorName(author), revision });
+
+export interface RuleView
+  extends Credit,
+    Pick<Rule, "path" | "op" | "expected" | "requirement" | "when" | "scopePath" | "scope" | "orphaned"> {
+  source?: QuotationView | undefined;
+  selection?: { ref: string; pick: Picks; status: Standing } | undefined;
+}
+
+export function viewRule(
+  { id, author, revision, source, selection, lastRow, ...rule }: Rule,
+  evidence: Evidence,
+  context: Context,
+): RuleView {
+  return {
+    ...creditOf({ id, author, revision }),
+    ...rule,
+    source: source && viewQuotation(source, evidence, context),
+    selection: selection && { ref: selection.ref, pick: selection.pick, status: standingOf(selection, evidence) },
+  };
+}
+
+export interface ProjectionView extends Omit<Projection, "batches"> {
+  /** How many it has entries on record for. */
+  contexts: number;
+}
+
+export const viewProjection = ({ batches, ...projection }: Projection): ProjectionView => ({
+  ...projection,
+  contexts: batches.length,
+});

@@ -1,0 +1,159 @@
+import { VouchError } from "../../../core/errors.ts";
+import { parseTime } from "../../../core/duration.ts";
+import { described, heldTaskId } from "../../../core/fields.ts";
+import { actorKey, actorName } from "../../../core/caller.ts";
+import { TASK_STATUSES } from "../../../core/task.ts";
+import { asOfField, revisionNumber } from "../../../core/work-fields.ts";
+import { type Context, defineOperation } from "../../context/context.ts";
+import { isBriefWithheld } from "../../tasks/policies.ts";
+import { namedOrHeldTask, ownClaim } from "../../tasks/claims.ts";
+import { requireStatus } from "../../tasks/tasks.ts";
+import { defineWrite } from "../../reports/define-write.ts";
+import type { Contribution, Work } from "../document/document.ts";
+import { type Evidence, gather } from "../document/cited-sources.ts";
+import { type Change, commit, type Draft, headOf, requireRevision, revisionAt, rewound } from "../document/history.ts";
+// What every operation on a task's work is given, and the helpers that declare such operations.
+import * as z from "zod/mini";
+
+/** A task's work as one caller has it before them. */
+export interface Desk extends Draft {
+  context: Context;
+  asOf: number | undefined;
+  gather(refs: readonly string[]): Promise<Evidence>;
+}
+
+/** What every reply about work starts with. */
+export interface Position {
+  task: string;
+  revision: number;
+}
+
+export const positionOf = ({ task, revision }: Draft): Position => ({ task: task.ref, revision });
+
+function deskFor(context: Context, draft: Draft, asOf?: number): Desk {
+  return { ...draft, context, asOf, gather: (refs) => gather(context, refs, asOf) };
+}
+
+interface Opening {
+  task?: string | undefined;
+  as_of?: string | undefined;
+}
+
+async function openDesk(context: Context, { task: ref, as_of }: Opening, toWrite: boolean): Promise<Desk> {
+  const task = await namedOrHeldTask(context, ref);
+  if (await isBriefWithheld(context, task))
+    throw new VouchError(
+      "wrong_status",
+      `The work of ${task.ref} is shown once you start it.`,
+      `Start it with: vouch start ${task.ref}`,
+    );
+  if (toWrite) requireStatus(task, TASK_STATUSES, "worked on");
+  const head = await headOf(context, task);
+  if (as_of === undefined) return deskFor(context, head);
+  const asOf = parseTime(as_of) ?? Number(as_of);
+  const revision = await revisionAt(context, task, asOf);
+  if (toWrite && revision < head.revision)
+    throw new VouchError(
+      "conflict",
+      `The work of ${task.ref} has moved on since then, and its past cannot be changed.`,
+      "Leave the time out.",
+    );
+  return deskFor(context, await rewound(context, head, revision), asOf);
+}
+
+type Shape = z.core.$ZodLooseShape;
+export type InputWith<Fields extends Shape> = z.output<z.ZodMiniObject<Fields, z.core.$strict>>;
+
+interface WorkOperation<Fields extends Shape, Extra, Result, Measured> {
+  summary: string;
+  fields(): Fields;
+  handler(desk: Desk, input: InputWith<Fields> & Extra, measured: Measured | undefined): Promise<Result>;
+}
+
+const withoutRevision =
+  (effect: "read" | "write") =>
+  <Fields extends Shape, Result extends object, Measured = never>(
+    operation: WorkOperation<Fields, object, Result, Measured>,
+  ) =>
+    defineOperation({
+      summary: operation.summary,
+      effect,
+      input: () => z.strictObject({ task: heldTaskId(), ...operation.fields(), as_of: asOfField() }),
+      async handler(context, input, measured: Measured | undefined): Promise<Position & Result> {
+        const desk = await openDesk(context, input as Opening, false);
+        return { ...positionOf(desk), ...(await operation.handler(desk, input as never, measured)) };
+      },
+    });
+
+export const defineWorkRead = withoutRevision("read");
+
+/** For a step of a fresh review, which only reads the work, and writes beside it. */
+export const defineWorkStep = withoutRevision("write");
+
+/** Unless it `rebases`, a write must name the newest revision, which shows that its writer has seen all before it. */
+export function defineWorkWrite<Fields extends Shape, Result extends Position, Measured = never>(
+  operation: WorkOperation<Fields, { revision: number }, Result, Measured> & { rebases?: true },
+) {
+  return defineWrite({
+    summary: operation.summary,
+    fields: () => ({
+      task: heldTaskId(),
+      revision: described(revisionNumber(), "The revision that you last read"),
+      ...operation.fields(),
+      as_of: asOfField(),
+    }),
+    async handler(context, given, measured: Measured | undefined): Promise<Result> {
+      const input = given as Opening & { revision: number };
+      const desk = await openDesk(context, input, true);
+      requireRevision(desk, input.revision);
+      if (!operation.rebases) requireNewest(desk, input.revision);
+      return operation.handler(desk, input as never, measured);
+    },
+  });
+}
+
+export function requireNewest({ task, revision }: Draft, read: number): void {
+  if (read === revision) return;
+  throw new VouchError(
+    "conflict",
+    `The work of ${task.ref} is at revision ${revision}, not ${read}.`,
+    `Read what changed, then try again: vouch work ${task.ref}`,
+  );
+}
+
+export async function save(desk: Desk, change: Change): Promise<Desk> {
+  return deskFor(desk.context, await commit(desk.context, desk, change), desk.asOf);
+}
+
+/** A task's work is owned by its creator and whoever claims it. */
+async function isCreatorOrHolder({ context, task }: Desk): Promise<boolean> {
+  return task.creator === actorKey(context.caller) || (await ownClaim(context, task)) !== undefined;
+}
+
+export async function requireOwner(desk: Desk, act: string): Promise<void> {
+  if (await isCreatorOrHolder(desk)) return;
+  const { task, revision } = desk;
+  const hint = `Anyone who can read it may cite, declare checks, write in its journal and propose: vouch work ${task.ref} propose ${revision} '{…}'`;
+  throw new VouchError("not_allowed", `Only the creator or a holder of ${task.ref} may ${act}.`, hint);
+}
+
+export const contribution = ({ context, revision }: Desk, id: string): Contribution => ({
+  id,
+  author: actorKey(context.caller),
+  revision: revision + 1,
+});
+
+/** Lets the caller change what was declared, if it is theirs or they own the work. To change another's is put on record. */
+export async function overrule(desk: Desk, work: Work, { id, author }: Contribution): Promise<Work> {
+  const by = actorKey(desk.context.caller);
+  if (author === by) return work;
+  if (!(await isCreatorOrHolder(desk))) {
+    const hint = `Declare your own beside it, or ask: vouch note "…" --task ${desk.task.ref}`;
+    throw new VouchError(
+      "not_allowed",
+      `Only ${actorName(author)}, or the creator or a holder of ${desk.task.ref}, may change ${id}.`,
+      hint,
+    );
+  }
+  return { ...work, overruled: [...work.overruled, { id, author, by, revision: desk.revision + 1 }] };
+}

@@ -1,0 +1,106 @@
+import { VouchError } from "../../core/errors/errors.ts";
+import { line, name, optional, taskId } from "../../core/input/input-fields.ts";
+import { isHandedOff } from "../../core/task/task.ts";
+import type { Measurement } from "../../core/verdict/measurement.ts";
+import { verdictOf } from "../../core/verdict/verdict.ts";
+import { requireMayApprove, requireMayReject } from "../tasks/task-permissions.ts";
+import { inForce } from "../definitions/definitions.ts";
+import { raiseAlarm } from "../task-updates/apply-definition.ts";
+import { recordEvent } from "../events/events.ts";
+import { holdersOf, notify } from "../notifications/notifications.ts";
+import { reviewKeyOf, judge } from "../proof/judge.ts";
+import { saveReview } from "../proof/approvals.ts";
+import { verdictBeforeProof } from "../requirements/index.ts";
+import { defineWrite } from "../reports/define-write.ts";
+import { recountDependents } from "../tasks/dependencies.ts";
+import { reason } from "../tasks/fields.ts";
+import { finishTask } from "./handoff.ts";
+import { announceReopening } from "./handoff-news.ts";
+import { latestHandoff } from "../tasks/handoff-record.ts";
+import { saveTask } from "../task-updates/task-updates.ts";
+import { viewMoved } from "./set-status.ts";
+import { loadTask, requireReason, requireStatus } from "../tasks/tasks.ts";
+import { viewTask } from "../task-views/task-view.ts";
+
+export const approveWork = defineWrite({
+  summary: "Approve a task's work. That settles what needs review, and nothing that failed or was never run",
+  fields: () => ({
+    task: taskId(),
+    message: optional(line(), "A remark to keep with the approval"),
+    if_key: optional(name(), "Refuse unless what waits for review still has this `review_key`, as `status` gave it"),
+  }),
+  async handler(context, input, measurement: Measurement | undefined) {
+    const task = await loadTask(context, input.task);
+    requireStatus(task, ["doing", "blocked", "review", "done"], "approved");
+    await requireMayApprove(context, task);
+    const handoff = isHandedOff(task.status) ? await latestHandoff(context, task) : null;
+    const judgement = await judge(context, task, measurement);
+    const waiting = judgement.requirements.filter(({ state }) => state === "needs-review");
+    // Before a handoff, work is up for review only once review is all that it lacks.
+    if (!handoff && judgement.verdict !== "needs-review") {
+      const message = `${task.ref} has not been handed off and is ${judgement.verdict}, so nothing in it is up for review.`;
+      throw new VouchError("wrong_status", message, `See where it stands with: vouch status ${task.ref}`);
+    }
+
+    const review_key = await reviewKeyOf(judgement);
+    if ((input.if_key ?? review_key) !== review_key)
+      throw new VouchError(
+        "conflict",
+        `What ${task.ref} puts up for review has changed since you looked.`,
+        "Read it again, and then approve.",
+      );
+
+    const message = input.message ?? null;
+    const own_work = await saveReview(context, task, { decision: "approved", handoff, message, accepted: waiting });
+    const event = await recordEvent(context, task.id, {
+      type: "approved",
+      requirements: waiting.map(({ name }) => name),
+      own_work,
+      message,
+    });
+    const told = `${context.caller.name} approved ${task.ref}${message ? `: ${message}` : "."}`;
+    await notify(
+      context,
+      { event, about: task },
+      { to: [handoff?.by, ...holdersOf(task.holders)], code: "APPROVED", message: told },
+    );
+
+    const { requirements } = await judge(context, task, measurement);
+    const moved =
+      task.status === "review"
+        ? await finishTask(context, task, requirements, false, event)
+        : { task: await saveTask(context, task, { verdict: verdictOf(requirements) }), now_ready: [] };
+    return { ...(await viewMoved(context, moved)), review_key };
+  },
+});
+
+export const rejectHandoff = defineWrite({
+  summary: "Reject a handoff, which reopens the task",
+  fields: () => ({ task: taskId(), reason: reason("What is wrong with it") }),
+  async handler(context, input) {
+    const task = await loadTask(context, input.task);
+    const why = requireReason(input.reason, `vouch reject ${task.ref}`);
+    requireStatus(task, ["review", "done"], "rejected");
+    requireMayReject(context, task);
+    const handoff = await latestHandoff(context, task);
+    await saveReview(context, task, { decision: "rejected", handoff, message: why, accepted: [] });
+    const event = await recordEvent(context, task.id, { type: "rejected", reason: why });
+    const message = `${context.caller.name} rejected ${task.ref}: ${why}`;
+    await notify(
+      context,
+      { event, about: task },
+      { to: [handoff?.by], code: "REJECTED", message, closer: `vouch start ${task.ref}` },
+    );
+    const reopened = await saveTask(context, task, {
+      status: "todo",
+      finished_at: null,
+      rechecks: null,
+      verdict: verdictBeforeProof(task),
+    });
+    await recountDependents(context, task);
+    if (task.status === "done") await announceReopening(context, task, event);
+    if (task.definition !== null && !(await inForce(context, task.definition)))
+      await raiseAlarm(context, reopened, event);
+    return viewTask(context, reopened);
+  },
+});

@@ -1,0 +1,93 @@
+import * as z from "zod/mini";
+import { toVouchError } from "../../core/errors/errors.ts";
+import { listOf, name, spaceField } from "../../core/input/input-fields.ts";
+import { LIMITS } from "../../core/input/limits.ts";
+import { parseTaskId } from "../../core/input/refs.ts";
+import { WORKER_SESSION } from "../../core/task/definition.ts";
+import { visibleTasks } from "../access/visibility.ts";
+import { type Context, defineOperation } from "../context/context.ts";
+import { requireCapable, workableDefinitions } from "../definitions/capabilities.ts";
+import { tasksIn } from "../task-views/list.ts";
+import { SESSION_SILENCE } from "../tasks/claim-relation.ts";
+import { endClaims, ownClaims } from "../tasks/claims.ts";
+import { isReady } from "../tasks/dependencies.ts";
+import { loadTask, withClaims } from "../tasks/tasks.ts";
+import { firstReady, startTask } from "./start.ts";
+import { releaseTask } from "./stop.ts";
+
+/** The claims of workers that are still alive. */
+const workersClaims = ({ db, now }: Context) =>
+  db
+    .selectFrom("claims")
+    .where("ended_at", "is", null)
+    .where("session", "like", `${WORKER_SESSION}%`)
+    .where("renewed_at", ">", now - SESSION_SILENCE)
+    .where("task_id", "in", db.selectFrom("tasks").select("id").where("status", "=", "doing"));
+
+export const claimForWorker = defineOperation({
+  summary: "Claim the next task for a worker, or say whether another worker's task could make one ready",
+  effect: "write",
+  input: () =>
+    z.strictObject({
+      labels: z.optional(listOf(name())),
+      space: spaceField(),
+      except: listOf(name(), LIMITS.pageItems),
+    }),
+  async handler(context, input): Promise<{ task: string | null; may_come: boolean }> {
+    const { machine, worktree } = context.caller;
+    const next = await firstReady(context, input, input.except.map(parseTaskId));
+    if (!next) {
+      const awaited = await visibleTasks(context)
+        .innerJoin("dependencies", "dependencies.task_id", "tasks.id")
+        .select("id")
+        .where("status", "=", "todo")
+        .where("after_id", "in", workersClaims(context).select("task_id"))
+        .executeTakeFirst();
+      if (!awaited) await tellWhatIsLacking(context, input.space);
+      return { task: null, may_come: awaited !== undefined };
+    }
+    // Two agents in one worktree would each be judged on the other's edits.
+    const neighbour = workersClaims(context)
+      .select("id")
+      .where("machine", "=", machine)
+      .where("worktree", "=", worktree);
+    if (await neighbour.executeTakeFirst()) return { task: null, may_come: true };
+    return { task: (await startTask(context, next, undefined)).ref, may_come: false };
+  },
+});
+
+/** Says why the first ready task with a definition is not for this worker. */
+async function tellWhatIsLacking(context: Context, space: string | undefined): Promise<void> {
+  const workable = await workableDefinitions(context);
+  const beyond = await (await tasksIn(context, space))
+    .select("id")
+    .where((task) => isReady(context, task))
+    .where("definition", "not in", ["", ...workable])
+    .orderBy("id")
+    .executeTakeFirst();
+  if (!beyond) return;
+  await requireCapable(context, await loadTask(context, beyond.id)).catch((error: unknown) => {
+    const { message, hint } = toVouchError(error);
+    context.tell("NOT_CAPABLE", `${message} ${hint}`);
+  });
+}
+
+export const endShift = defineOperation({
+  summary: "Release whatever a worker's session still holds, also a task that it may no longer read",
+  effect: "write",
+  input: () => z.strictObject({}),
+  async handler(context) {
+    const own = (await ownClaims(context)).filter(({ claim }) => claim.session === context.caller.session);
+    const ids = [0, ...own.map(({ claim }) => claim.task_id)];
+    const readable = await withClaims(
+      context,
+      await visibleTasks(context).selectAll().where("id", "in", ids).execute(),
+    );
+    for (const task of readable) await releaseTask(context, task, {});
+    await endClaims(
+      context,
+      own.map(({ claim }) => claim),
+    );
+    return {};
+  },
+});

@@ -1,0 +1,92 @@
+import { isPersonKey } from "../../core/operation/caller.ts";
+import { clip } from "../../util/text/text.ts";
+import { mayRead } from "../access/reader.ts";
+import type { Context } from "../context/context.ts";
+import { creatorOf, holdersOf, notify, type Recipient } from "../notifications/notifications.ts";
+import { scheduleAfterWaiting } from "../notifications/schedule.ts";
+import { isReady } from "../tasks/dependencies.ts";
+import type { HandoffBody } from "../tasks/handoff-record.ts";
+import { type Claim, type Task, withClaims } from "../tasks/tasks.ts";
+
+// Who hears of a handoff.
+
+export interface HandedOff {
+  event: number;
+  body: HandoffBody;
+  /** Those whom it names as next. */
+  next: Recipient[];
+  /** The claims that it ended, beside the caller's. */
+  others: Claim[];
+}
+
+/** Whoever is next and whoever must review are asked; its creator and co-claimants only hear. Returns them all. */
+export async function announceHandoff(
+  context: Context,
+  task: Task,
+  { event, body, next, others }: HandedOff,
+): Promise<Recipient[]> {
+  const { caller, settings } = context;
+  const remains = body.remaining.length > 0 ? ` (remaining: ${clip(body.remaining.join("; "), 100)})` : "";
+  const message = `${caller.name} handed off ${task.ref}, ${body.verdict}: ${clip(body.what, remains ? 140 : 240)}${remains}`;
+  const creator = await creatorOf(context, task);
+  const isSupervised = task.terms?.autonomy === "supervised" && body.waiver === null;
+  const reviewers =
+    body.verdict === "needs-review" || isSupervised ? [isPersonKey(task.creator) ? creator : settings.owner] : [];
+  const occasion = { event, about: task };
+  // Apart from the others, since a reviewer who is also next has both to do.
+  const asked = await notify(context, occasion, {
+    to: reviewers,
+    code: "REVIEW",
+    message,
+    closer: `vouch approve ${task.ref}`,
+  });
+  const hearers = [creator, ...holdersOf(others)].filter(
+    ({ name }) => !asked.some((reviewer) => reviewer.name === name),
+  );
+  const told = await notify(
+    context,
+    occasion,
+    { to: next, code: "HANDOFF", message, closer: `vouch ack ${task.ref}`, is_mention: true },
+    { to: hearers, code: "HANDOFF", message },
+  );
+  return [...asked, ...told];
+}
+
+/** Tells the assignees of the tasks that are now ready, also of those that the caller cannot see and hears nothing of. */
+export async function announceReady(context: Context, task: Task, event: number) {
+  const { db, reader } = context;
+  const dependents = db.selectFrom("dependencies").select("task_id").where("after_id", "=", task.id);
+  const rows = await db
+    .selectFrom("tasks")
+    .selectAll()
+    .where("id", "in", dependents)
+    .where((dependent) => isReady(context, dependent))
+    .orderBy("id")
+    .execute();
+  const [now_ready, woken]: [string[], Recipient[]] = [[], []];
+  for (const ready of await withClaims(context, rows)) {
+    await scheduleAfterWaiting(context, ready);
+    const message = `${ready.ref} is ready for you, now that ${task.ref} is done.`;
+    const told = await notify(context, { event, about: ready }, { to: [ready.assignee], code: "READY", message });
+    if (!mayRead(reader, ready)) continue;
+    now_ready.push(ready.ref);
+    woken.push(...told);
+  }
+  return { now_ready, woken };
+}
+
+/** Tells those who are building on a task that it is done no longer. */
+export async function announceReopening(context: Context, task: Task, event: number): Promise<void> {
+  const dependents = context.db.selectFrom("dependencies").select("task_id").where("after_id", "=", task.id);
+  const rows = await context.db
+    .selectFrom("tasks")
+    .selectAll()
+    .where("id", "in", dependents)
+    .where("status", "in", ["doing", "blocked"])
+    .orderBy("id")
+    .execute();
+  for (const later of await withClaims(context, rows)) {
+    const message = `${task.ref} was rejected and is open again, so ${later.ref} waits on it once more.`;
+    await notify(context, { event, about: later }, { to: holdersOf(later.claims), code: "REOPENED", message });
+  }
+}

@@ -1,0 +1,183 @@
+import { VouchError } from "../../core/errors/errors.ts";
+import { listOf, name, optional, spaceField } from "../../core/input/input-fields.ts";
+import type { Baseline } from "../../core/verdict/measurement.ts";
+import { someOf, unique } from "../../util/text/text.ts";
+import type { Context } from "../context/context.ts";
+import { endOwnContract } from "../evidence/session-contract.ts";
+import { saveStance } from "../sessions/session-mode.ts";
+import { requireCapable } from "../definitions/capabilities.ts";
+import { recordEvent } from "../events/events.ts";
+import { holdersOf, notify, type Word } from "../notifications/notifications.ts";
+import { takeOverItems } from "../notifications/take-over.ts";
+import { requireMayHold } from "../tasks/policies.ts";
+import { uncommittedTestsNotice } from "../requirements/check.ts";
+import { verdictBeforeProof } from "../requirements/index.ts";
+import { sourcesOf, warnOfMovedSources } from "../sources/task-sources.ts";
+import { enterSpace } from "../membership/membership.ts";
+import { mentionOnTask } from "../notifications/mentions.ts";
+import { defineWrite } from "../reports/define-write.ts";
+import { addClaim, endClaims, heldByAnother, ownClaim, useClaim } from "../tasks/claims.ts";
+import { prerequisitesOf, unfinished } from "../tasks/dependencies.ts";
+import { selectReady } from "../task-views/list.ts";
+import { defaultChecks, type ProjectChecks, withPins } from "../tasks/pinned-checks.ts";
+import { saveTask } from "../task-updates/task-updates.ts";
+import { loadTask, requireReason, requireStatus, type Task, type TaskChanges } from "../tasks/tasks.ts";
+import { viewTask } from "../task-views/task-view.ts";
+
+/** The caller's checkout at the moment of a start. */
+export interface StartFacts extends ProjectChecks {
+  baseline?: Baseline;
+}
+
+export const claimNext = defineWrite({
+  summary: "Start the first task that is ready for you",
+  fields: () => ({ labels: optional(listOf(name()), "Only tasks with all of these labels"), space: spaceField() }),
+  async handler(context, input, facts: StartFacts | undefined) {
+    const first = await firstReady(context, input);
+    if (!first)
+      throw new VouchError(
+        "nothing_ready",
+        "No task is ready for you.",
+        "See what the open ones wait for with: vouch list",
+      );
+    return viewTask(context, await startTask(context, first, undefined, facts));
+  },
+});
+
+export async function firstReady(
+  context: Context,
+  filter: Parameters<typeof selectReady>[1],
+  except: readonly number[] = [],
+): Promise<Task | undefined> {
+  const ready = (await selectReady(context, filter)).$if(except.length > 0, (all) => all.where("id", "not in", except));
+  const first = await ready.select("id").orderBy("priority").orderBy("id").limit(1).executeTakeFirst();
+  return first && loadTask(context, first.id);
+}
+
+/** Claims the task for the caller. A reason overrides another's claim or assignment, and unfinished dependencies. */
+export async function startTask(
+  context: Context,
+  task: Task,
+  reason: string | undefined,
+  facts?: StartFacts,
+  mentions: readonly string[] = [],
+): Promise<Task> {
+  requireStatus(task, ["todo", "doing", "blocked", "failed", "cancelled"], "started");
+  // Cancelling a task in triage and bringing it back is no admission.
+  if (!task.admitted) requireStatus({ ...task, status: "triage" }, [], "started");
+  await requireMayHold(context);
+  await requireCapable(context, task);
+  await enterSpace(context, task.space);
+  const own = await ownClaim(context, task);
+  // To claim from another worktree is what a subagent does, so here a claim does not follow.
+  if (own && own.standing !== "follows") {
+    await useClaim(context, own);
+    if (task.status !== "doing" || mentions.length > 0) {
+      const event = await recordEvent(context, task.id, { type: "started", reason: reason ?? null, taken_from: [] });
+      await notify(context, { event, about: task }, await wordOfStart(context, task, reason, mentions));
+    }
+    return saveTask(context, task, {
+      status: "doing",
+      reason: null,
+      ...(task.baseline === null && pinnedAtStart(context, task, facts)),
+    });
+  }
+
+  if (task.status === "cancelled") requireReason(reason, `vouch start ${task.ref}`);
+  if (reason === undefined) await requireFree(context, task);
+  const who = context.caller.name;
+  const takenFrom = unique(task.claims.map(({ name }) => name));
+  const event = await recordEvent(context, task.id, { type: "started", reason: reason ?? null, taken_from: takenFrom });
+  const why = task.holders.length > 0 ? `${who} took it over: ${reason}` : `your claim lapsed, and ${who} took it.`;
+  await endClaims(context, task.claims, why);
+  const assignee = task.assignee !== null && !takenFrom.includes(task.assignee) ? task.assignee : null;
+  await notify(
+    context,
+    { event, about: task },
+    { to: holdersOf(task.claims), code: "TAKEN", message: `You no longer hold ${task.ref}: ${why}` },
+    {
+      to: [assignee],
+      code: "TAKEN",
+      message: `${who} took ${task.ref}, which was assigned to you: ${reason ?? "its claim had lapsed."}`,
+    },
+    await wordOfStart(context, task, reason, mentions),
+  );
+  const [claim, sources] = await Promise.all([
+    addClaim(context, task),
+    sourcesOf(context, task),
+    endOwnContract(context),
+  ]);
+  if (context.session.stance === "inspect") await saveStance(context, "execute");
+  await takeOverItems(context, task, claim, event);
+  warnOfMovedSources(context, task, sources);
+  return saveTask(context, task, {
+    status: "doing",
+    reason: null,
+    finished_at: null,
+    ...(task.assignee !== null && { assignee: who, accepted_at: context.now }),
+    ...pinnedAtStart(context, task, facts),
+  });
+}
+
+async function wordOfStart(
+  context: Context,
+  task: Task,
+  reason: string | undefined,
+  mentions: readonly string[],
+): Promise<Word> {
+  return {
+    to: await mentionOnTask(context, task, mentions),
+    code: "STARTED",
+    message: `${task.ref} was started by ${context.caller.name}${reason ? `: ${reason}` : "."}`,
+    closer: `vouch ack ${task.ref}`,
+    is_mention: true,
+  };
+}
+
+async function requireFree(context: Context, task: Task): Promise<void> {
+  if (task.holders[0]) throw heldByAnother(context, task, task.holders[0]);
+  // An assignee who let the claim lapse has given the task up.
+  if (task.claims.length === 0) requireUnassigned(context, task, "start");
+  await requireNotWaiting(context, task);
+}
+
+export function requireUnassigned({ caller }: Context, task: Task, command: string): void {
+  if (task.assignee === null || task.assignee === caller.name) return;
+  const hint = `Take it anyway with: vouch ${command} ${task.ref} --reason "…"`;
+  throw new VouchError("assigned_to_another", `${task.ref} is assigned to ${task.assignee}.`, hint);
+}
+
+export async function requireNotWaiting(context: Context, task: Task): Promise<void> {
+  if (task.waiting === 0) return;
+  const waitsOn = unfinished(await prerequisitesOf(context, [task.id]));
+  const what = someOf(waitsOn) || "a task in a space that your token does not cover";
+  const hint = `Finish that first, or start it anyway with: vouch start ${task.ref} --reason "…"`;
+  throw new VouchError("dependency_unfinished", `${task.ref} waits on ${what}.`, hint);
+}
+
+/** What the first start fixes. A later start fills in only what the first could not know. */
+function pinnedAtStart(context: Context, task: Task, facts: StartFacts | undefined): TaskChanges {
+  const checks = task.checks ?? defaultChecks(facts);
+  const pins = withPins(task, checks, facts);
+  const lacking = pins.filter(
+    ({ name, declaration }) =>
+      declaration && facts && checks?.includes(name) && !facts.declared.some((check) => check.name === name),
+  );
+  if (lacking.length > 0) {
+    context.tell(
+      "UNDECLARED_CHECK",
+      `This checkout's vouch.toml lacks ${someOf(lacking.map(({ name }) => name))}. Bring the project's vouch.toml here.`,
+    );
+  }
+  const edited = task.baseline === null && checks?.length ? facts?.baseline?.uncommitted_tests : undefined;
+  if (edited?.length) context.tell(uncommittedTestsNotice(edited).code, uncommittedTestsNotice(edited).message);
+  return {
+    checks,
+    pins,
+    baseline: task.baseline ?? facts?.baseline ?? null,
+    started_at: task.started_at ?? context.now,
+    // What was reported spoke of the last holder's checkout.
+    report: null,
+    verdict: verdictBeforeProof({ ...task, checks }),
+  };
+}

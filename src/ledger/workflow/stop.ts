@@ -1,0 +1,119 @@
+import { taskRef } from "../../core/input/refs.ts";
+import { isWorker } from "../../core/task/definition.ts";
+import { OPEN_STATUSES } from "../../core/task/task.ts";
+import { someOf } from "../../util/text/text.ts";
+import { directs, requireDirector } from "../tasks/task-permissions.ts";
+import type { Context } from "../context/context.ts";
+import { recordEvent } from "../events/events.ts";
+import { creatorOf, notify, ownersOf } from "../notifications/notifications.ts";
+import { checkWakes, mentionOnTask } from "../notifications/mentions.ts";
+import { endClaims, notHolder, type OwnClaim, ownClaim, useClaim } from "../tasks/claims.ts";
+import { dependentsOf } from "../tasks/dependencies.ts";
+import { saveTask } from "../task-updates/task-updates.ts";
+import { requireReason, requireStatus, type Task } from "../tasks/tasks.ts";
+
+// The ways in which work on a task stops short of `done`.
+
+export interface Stop {
+  reason?: string | undefined;
+  mentions?: string[] | undefined;
+}
+
+/** Lets go of the caller's claim. Those who direct the task can also free it from another, or lift its block. */
+export async function releaseTask(context: Context, task: Task, stop: Stop): Promise<Task> {
+  requireStatus(task, ["todo", "doing", "blocked"], "released");
+  const own = await ownClaim(context, task);
+  if (own) {
+    await endClaims(context, [own.claim]);
+    await announce(context, task, "released", stop);
+    const shared = task.holders.some(({ id }) => id !== own.claim.id);
+    if (shared) return saveTask(context, task, {});
+    await endClaims(
+      context,
+      task.claims.filter(({ id }) => id !== own.claim.id),
+    );
+    // Left assigned, it would be ready for nobody but the one who gave it up.
+    const unassigned = task.assignee === context.caller.name && { assignee: null, accepted_at: null };
+    return saveTask(context, task, { status: "todo", reason: null, ...unassigned });
+  }
+  if (task.status === "todo" || (task.holders.length > 0 && !directs(context, task)))
+    throw await notHolder(context, task);
+  if (task.holders.length > 0) requireReason(stop.reason, `vouch release ${task.ref}`);
+  await announce(context, task, "released", stop);
+  await dismissHolders(context, task, undefined, "released", stop);
+  return saveTask(context, task, { status: "todo", reason: null });
+}
+
+/** A blocked task keeps its holder, who resumes it with `start`. A worker's session never comes back. */
+export async function blockTask(context: Context, task: Task, stop: Stop): Promise<Task> {
+  const reason = requireReason(stop.reason, `vouch block ${task.ref}`);
+  requireStatus(task, ["todo", "doing", "blocked"], "blocked");
+  const own = await ownClaim(context, task);
+  if (own) await (isWorker(context.caller) ? endClaims(context, [own.claim]) : useClaim(context, own));
+  else await requireSay(context, task, "block");
+  const blocked = await saveTask(context, task, { status: "blocked", reason });
+  await announce(context, blocked, "blocked", stop);
+  return blocked;
+}
+
+export async function closeTask(
+  context: Context,
+  task: Task,
+  status: "failed" | "cancelled",
+  stop: Stop,
+): Promise<Task> {
+  const command = status === "failed" ? "fail" : "cancel";
+  const reason = requireReason(stop.reason, `vouch ${command} ${task.ref}`);
+  requireStatus(task, status === "failed" ? ["todo", "doing", "blocked"] : [...OPEN_STATUSES, "failed"], status);
+  const own = await ownClaim(context, task);
+  if (!own) await requireSay(context, task, command);
+  await announce(context, task, status, stop);
+  await dismissHolders(context, task, own, status, stop);
+
+  const stranded = await dependentsOf(context, task).select("id").where("status", "in", OPEN_STATUSES).execute();
+  if (stranded.length > 0) {
+    const refs = someOf(stranded.map(({ id }) => taskRef(id)));
+    context.tell(
+      "DEPENDENTS_WAIT",
+      `Still waiting on it: ${refs}. Free one with: vouch edit ID --drop-after ${task.ref}`,
+    );
+  }
+  return saveTask(context, task, { status, reason, finished_at: context.now });
+}
+
+/** For a caller who does not hold the task. */
+async function requireSay(context: Context, task: Task, act: string): Promise<void> {
+  if (task.holders.length > 0 && !directs(context, task)) throw await notHolder(context, task);
+  if (task.assignee !== context.caller.name) requireDirector(context, task, act);
+}
+
+async function announce(
+  context: Context,
+  task: Task,
+  type: "released" | "blocked" | "failed" | "cancelled",
+  stop: Stop,
+) {
+  const event = await recordEvent(context, task.id, { type, reason: stop.reason ?? null });
+  const what = type === "released" && task.holders.length > 1 ? `A claim on ${task.ref}` : task.ref;
+  const message = `${what} was ${type} by ${context.caller.name}${stop.reason ? `: ${stop.reason}` : "."}`;
+  const code = type.toUpperCase();
+  const mentioned = await mentionOnTask(context, task, stop.mentions);
+  const closer = type === "blocked" ? `vouch note "…" --task ${task.ref}` : `vouch ack ${task.ref}`;
+  const told = await notify(
+    context,
+    { event, about: task },
+    { to: mentioned, code, message, closer, is_mention: true },
+    { to: [type === "released" ? null : await creatorOf(context, task), ...ownersOf(task)], code, message },
+  );
+  if (type === "blocked" || type === "failed") await checkWakes(context, task, told, stop.reason ?? "");
+}
+
+async function dismissHolders(context: Context, task: Task, own: OwnClaim | undefined, act: string, stop: Stop) {
+  if (own) await endClaims(context, [own.claim]);
+  const why = `it was ${act} by ${context.caller.name}${stop.reason ? `: ${stop.reason}` : "."}`;
+  await endClaims(
+    context,
+    task.claims.filter(({ id }) => id !== own?.claim.id),
+    why,
+  );
+}
