@@ -19,6 +19,6 @@ export type { TaskStatus } from "./core/task/task.ts";
 export type { Concern } from "./core/verdict/concern.ts";
 export type { Requirement, RequirementState, Verdict } from "./core/verdict/verdict.ts";
 export type { Item as InboxItem } from "./ledger/notifications/items.ts";
-export type { Handoff } from "./ledger/tasks/handoff-record.ts";
 export type { TaskSummary, TaskView } from "./ledger/task-views/task-view.ts";
+export type { Handoff } from "./ledger/tasks/handoff-record.ts";
 export type { Environment } from "./system/environment/environment.ts";

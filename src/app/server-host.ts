@@ -9,7 +9,8 @@ import { workOperations } from "../checkout/work/index.ts";
 import { isPostgresUrl, isRemote, readConnection } from "../checkout/workspace/connection.ts";
 import { toVouchError, VouchError } from "../core/errors/errors.ts";
 import type { Caller } from "../core/operation/caller.ts";
-import { type Declaration, type Outlet, parseInput, type Reply, type ResultOf } from "../core/operation/operation.ts";
+import type { ChunkSink } from "../core/operation/operation.ts";
+import { type Declaration, parseInput, type Reply, type ResultOf } from "../core/operation/operation.ts";
 import type { CheckoutCall, Seat } from "../core/operation/protocol.ts";
 import { calculate } from "../core/work/calc.ts";
 import type { LedgerClient, LedgerOperationName, StoreLocation } from "../ledger/ledger.ts";
@@ -46,7 +47,7 @@ export interface Host extends Omit<ServedLedger, "call" | "callApart" | "link"> 
     credentials: Credentials,
     name: LedgerOperationName,
     body: unknown,
-    outlet: Outlet<unknown>,
+    outlet: ChunkSink<unknown>,
   ): Promise<Reply<object>>;
   /** For an agent that reaches the server over MCP. */
   relay(credentials: Credentials): Relay;

@@ -1,8 +1,8 @@
 // What a check of a task's work found. A handoff stores this, and `status` shows it.
-import type { JsonObject } from "./json/value.ts";
+import type { JsonObject } from "../util/json/json.ts";
 
 /** The state of a cited source, compared with the version that was cited. */
-export type Standing = "current" | "disputed" | "superseded" | "changed" | "unavailable";
+export type BindingStatus = "current" | "disputed" | "superseded" | "changed" | "unavailable";
 
 /** Something outstanding in a task's work. */
 export interface Finding {
@@ -11,7 +11,7 @@ export interface Finding {
   status: "discrepancy" | "unverified";
   message: string;
   /** Where a source is the cause: how it stands. */
-  evidence?: Standing | undefined;
+  evidence?: BindingStatus | undefined;
   /** A batch that would mend it. It is never applied for you. */
   edits?: JsonObject[] | undefined;
   /** The message tells what a source says, so it is for this reader alone. */
@@ -30,6 +30,6 @@ export interface Feedback {
 }
 
 /** A task's work as `status` and the handoff show it, which others may read: so it tells nothing of what a source says. */
-export interface WorkStanding extends Feedback {
+export interface WorkSummary extends Feedback {
   sha256: string | null;
 }

@@ -1,21 +1,30 @@
 import { VouchError } from "../core/errors/errors.ts";
 import type { Caller } from "../core/operation/caller.ts";
-import { type AnyOperation, type InputOf, type MeasuredOf, type Notice, parseInput, type Reply, type ResultOf } from "../core/operation/operation.ts";
+import {
+  type AnyOperation,
+  type InputOf,
+  type MeasuredOf,
+  type Notice,
+  parseInput,
+  type Reply,
+  type ResultOf,
+} from "../core/operation/operation.ts";
 import type { SourceFiles } from "../core/operation/source-files.ts";
 import { type Db, openStore, type Store, type StoreLocation } from "../store/store.ts";
+import { ledgerId, requireSameLedger } from "./access/identity.ts";
 import { labelByReply } from "./access/label.ts";
 import { readerOf } from "./access/reader.ts";
 import { requireWriter } from "./access/roles.ts";
-import type { Door, Visitor } from "./context/authenticator.ts";
+import type { Authenticator, Principal } from "./context/authenticator.ts";
 import type { Context } from "./context/context.ts";
+import { loadSettings, saveSetting } from "./context/settings.ts";
 import { whatMayBeDue } from "./due.ts";
-import { ledgerId, requireSameLedger } from "./access/identity.ts";
 import { deliver } from "./notifications/deliver.ts";
 import { type LedgerOperations, ledgerOperations, publicOperations } from "./operations.ts";
+import { openSession } from "./sessions/sessions.ts";
 import { checkShareOwed } from "./sessions/share-owed.ts";
-import { loadSettings, saveSetting } from "./context/settings.ts";
-import { attend } from "./sessions/sessions.ts";
 import { renewClaims } from "./tasks/claims.ts";
+
 // The path of every call: it opens a transaction, identifies the caller, runs the operation and adds notices.
 
 export type { StoreLocation };
@@ -42,7 +51,7 @@ export interface LedgerClient {
 export interface Ledger {
   /** For a caller who is taken at their word. With `expected`, any other ledger refuses. */
   as(caller: Caller, expected?: string): LedgerClient;
-  through(door: Door): LedgerClient;
+  through(authenticate: Authenticator): LedgerClient;
   store: Store;
   close(): Promise<void>;
 }
@@ -68,7 +77,7 @@ export async function openLedger({ location, clock, person, isBusy }: LedgerOpti
   const store = await openStore(location, { isBusy });
 
   async function execute(
-    door: Door,
+    authenticate: Authenticator,
     name: LedgerOperationName,
     raw: unknown,
     { measured, rehearse, files }: { measured?: unknown; rehearse?: boolean; files?: SourceFiles | undefined },
@@ -78,29 +87,29 @@ export async function openLedger({ location, clock, person, isBusy }: LedgerOpti
     const mode = rehearse || operation.isDryRun?.(input) ? "rehearse" : operation.effect;
 
     async function perform(
-      moment: Visitor & Pick<Context, "db" | "now" | "settings">,
+      call: Principal & Pick<Context, "db" | "now" | "settings">,
       upkeep: Upkeep[],
     ): Promise<Reply<object>> {
-      const { db, settings } = moment;
+      const { db, settings } = call;
       const notices: Notice[] = [];
       if (mode !== "read" && settings.owner === null) {
-        settings.owner = await moment.person();
+        settings.owner = await call.person();
         await saveSetting(db, "owner", settings.owner);
       }
-      const arrival: Omit<Context, "session"> = {
-        ...moment,
-        reader: await readerOf(moment),
+      const sessionless: Omit<Context, "session"> = {
+        ...call,
+        reader: await readerOf(call),
         files,
         tell: (code, message, next) => notices.push({ code, message, ...(next && { next }) }),
         afterwards: (task) => upkeep.push(task),
       };
-      if (operation.effect === "write" && !operation.isPersonal) requireWriter(arrival);
-      const isUnseen = operation.isTraceless && moment.caller.kind === "person";
+      if (operation.effect === "write" && !operation.isPersonal) requireWriter(sessionless);
+      const isUnseen = operation.isTraceless && call.caller.kind === "person";
       const [session, due] = await Promise.all([
-        isUnseen ? attend({ ...arrival, afterwards() {} }, false) : attend(arrival, mode !== "read"),
-        whatMayBeDue(arrival),
+        isUnseen ? openSession({ ...sessionless, afterwards() {} }, false) : openSession(sessionless, mode !== "read"),
+        whatMayBeDue(sessionless),
       ]);
-      const context = { ...arrival, session };
+      const context = { ...sessionless, session };
       const result = await operation.handler(context, input, measured);
       if (due.renewal && !isUnseen && !operation.isWaiting) await renewClaims(context);
       // Only a public reply is sure to reach the caller.
@@ -117,10 +126,11 @@ export async function openLedger({ location, clock, person, isBusy }: LedgerOpti
       const upkeep: Upkeep[] = [];
       // Read once the lock is held, so that a wait for it cannot make a lease look younger than it is.
       const now = clock();
-      // Asked for at once, so that it travels with the door's own query.
+      // Not awaited yet, so that PostgreSQL gets this query and the authenticator's in one round trip.
       const settings = loadSettings(db);
-      const proceed = async (visitor: Visitor) => perform({ ...visitor, db, now, settings: await settings }, upkeep);
-      const [reply] = await Promise.all([door({ db, now, mode }, proceed), settings]);
+      const proceed = async (principal: Principal) =>
+        perform({ ...principal, db, now, settings: await settings }, upkeep);
+      const [reply] = await Promise.all([authenticate({ db, now, mode }, proceed), settings]);
       return { reply, upkeep };
     });
     if (upkeep.length > 0) await tryUpkeep(upkeep);
@@ -140,8 +150,8 @@ export async function openLedger({ location, clock, person, isBusy }: LedgerOpti
     }
   }
 
-  const through = (door: Door): LedgerClient => ({
-    call: (name, input, options = {}) => execute(door, name, input, options) as never,
+  const through = (authenticate: Authenticator): LedgerClient => ({
+    call: (name, input, options = {}) => execute(authenticate, name, input, options) as never,
   });
 
   return {

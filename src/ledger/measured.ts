@@ -261,7 +261,7 @@ const CALLS = new Map(
 
 const UNMEASURED = object(envelope);
 
-/** What these take in a measurement's place is an outlet, which the server supplies. */
+/** These operations take a ChunkSink in place of a measurement, and the server supplies it. */
 const IN_PARTS = ["export_rows", "export_tasks"] as const;
 
 export const answersInParts = (name: LedgerOperationName): boolean => IN_PARTS.some((known) => known === name);

@@ -5,7 +5,7 @@ import type { CheckoutCall } from "../core/operation/protocol.ts";
 import type { Db } from "../store/store.ts";
 import { ledgerId } from "./access/identity.ts";
 import { type Ledger, type LedgerOperationName, type LedgerOptions, openLedger } from "./ledger.ts";
-import { bearersDoor, type Credentials, findToken } from "./tokens/bearer.ts";
+import { bearerAuthenticator, type Credentials, findToken } from "./tokens/bearer.ts";
 import { forgetOldReplays } from "./tokens/replays.ts";
 import { issueLink, signIn } from "./tokens/sign-in.ts";
 import { revoke } from "./tokens/token.ts";
@@ -43,7 +43,7 @@ export async function openServedLedger(options: LedgerOptions): Promise<ServedLe
     (opened: Ledger): ServedLedger["call"] =>
     (credentials, name, { input, seat, ...measurements }) =>
       opened
-        .through(bearersDoor(credentials, seat, [name, input]))
+        .through(bearerAuthenticator(credentials, seat, [name, input]))
         .call(name, input as never, measurements as never) as Promise<Reply<object>>;
   let apart = 0;
 

@@ -1,5 +1,5 @@
 import type { IncomingMessage } from "node:http";
-import type { Outlet } from "../core/operation/operation.ts";
+import type { ChunkSink } from "../core/operation/operation.ts";
 
 export interface Answer {
   status: number;
@@ -18,7 +18,7 @@ export async function post(
   headers: Record<string, string>,
   body: Buffer,
   silence: number,
-  outlet?: Outlet<unknown>,
+  outlet?: ChunkSink<unknown>,
 ): Promise<Answer> {
   const { request } = await (url.startsWith("https:") ? import("node:https") : import("node:http"));
   return new Promise((resolve, reject) => {
@@ -42,7 +42,7 @@ export async function post(
 }
 
 /** Passes the parts on no faster than they are taken, and returns what follows them. */
-async function afterParts(response: IncomingMessage, outlet: Outlet<unknown>): Promise<string> {
+async function afterParts(response: IncomingMessage, outlet: ChunkSink<unknown>): Promise<string> {
   let [line, others] = ["", ""];
   for await (const chunk of response.setEncoding("utf8")) {
     const [more, ...begun] = (chunk as string).split("\n");

@@ -1,15 +1,15 @@
-// A ledger client that calls a team's server.
 import { randomUUID } from "node:crypto";
 import { type ErrorCode, messageOf, systemCode, VouchError } from "../core/errors/errors.ts";
 import { SECOND } from "../core/input/duration.ts";
 import { LIMITS, MIB } from "../core/input/limits.ts";
 import type { Caller } from "../core/operation/caller.ts";
-import type { Outlet } from "../core/operation/operation.ts";
+import type { ChunkSink } from "../core/operation/operation.ts";
 import { API, type CheckoutCall, HEADERS } from "../core/operation/protocol.ts";
 import { FilesWanted } from "../core/operation/source-files.ts";
 import { FULL_HARNESSES } from "../harnesses/index.ts";
 import type { LedgerClient, LedgerOperationName } from "../ledger/ledger.ts";
 import { type Answer, post } from "./http-post.ts";
+// A ledger client that calls a team's server.
 
 export interface Remote {
   server: string;
@@ -48,7 +48,8 @@ export function remoteLedger(
   return {
     async call(name, input, options) {
       const patience = PATIENCE[isHurried ? "hurried" : COSTLY.includes(name) ? "costly" : "usual"];
-      const parts = typeof options?.measured === "function" ? relayTo(options.measured as Outlet<unknown>) : undefined;
+      const parts =
+        typeof options?.measured === "function" ? relayTo(options.measured as ChunkSink<unknown>) : undefined;
       const url = `${server}${API}/${parts ? "parts" : "checkout"}/${name}`;
       const body = Buffer.from(JSON.stringify({ ...options, input, seat } satisfies CheckoutCall));
       if (body.length > LIMITS.requestBytes) throw tooLarge();
@@ -77,7 +78,7 @@ export function remoteLedger(
 }
 
 /** Parts cannot be taken back, so a call that has given one is not repeated. The outlet's own failure is not the server's. */
-function relayTo(outlet: Outlet<unknown>) {
+function relayTo(outlet: ChunkSink<unknown>) {
   const relay = {
     hasBegun: false,
     failure: undefined as Outcome | undefined,

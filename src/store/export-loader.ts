@@ -1,5 +1,5 @@
 import { badExport, type ExportRecord } from "../core/export/export-format.ts";
-import type { Outlet } from "../core/operation/operation.ts";
+import type { ChunkSink } from "../core/operation/operation.ts";
 import { quoted } from "../util/text/text.ts";
 import { loadRows, PIECE } from "./bulk.ts";
 import { type Column, columnsOf, isTable, type Table } from "./catalogue.ts";
@@ -27,10 +27,10 @@ function fits(value: unknown, { kind, isNullable, isText }: Column): boolean {
 /** Holds an export's rows to the catalogue, and stores them a piece at a time. */
 export class Loader {
   readonly #db: Db;
-  readonly #onRows: Outlet<number>;
+  readonly #onRows: ChunkSink<number>;
   #piece: { table: Table; columns: Column[]; line: number; rows: object[]; bytes: number } | undefined;
 
-  constructor(db: Db, onRows: Outlet<number>) {
+  constructor(db: Db, onRows: ChunkSink<number>) {
     this.#db = db;
     this.#onRows = onRows;
   }

@@ -2,7 +2,7 @@ import type { Generated, Selectable } from "kysely";
 import type { EntryType } from "../core/input/refs.ts";
 import type { Usage } from "../core/model-call/spend.ts";
 import type { ActorKey, Caller, SessionState } from "../core/operation/caller.ts";
-import type { ContractOperation, Stance } from "../core/task/contract.ts";
+import type { ContractOperation, SessionMode } from "../core/task/contract.ts";
 import type { EntryKind, SourceStatus } from "../core/task/entry-kinds.ts";
 import type { TaskStatus } from "../core/task/task.ts";
 import type { Verdict } from "../core/verdict/verdict.ts";
@@ -67,7 +67,7 @@ export interface Tables {
     unshared: number;
     unshared_since: number | null;
     state: SessionState;
-    stance: Generated<Stance>;
+    stance: Generated<SessionMode>;
     /** When its person last asked for something new. */
     asked_at: Generated<number>;
     /** JSON: the evidence that it was last reminded of. */

@@ -1,6 +1,6 @@
 import { FORMAT_NAMES } from "../core/import/import-formats.ts";
 import type { Origin } from "../ledger/tasks/origin.ts";
-import { joined } from "../core/text.ts";
+import { joined } from "../util/text/text.ts";
 
 /** "Beads bd-7 (in_progress)". */
 export function originText({ source, old_id, old_status }: Omit<Origin, "fields">): string {

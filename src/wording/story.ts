@@ -1,6 +1,6 @@
-import { joined } from "../core/text.ts";
 import type { FieldChange } from "../ledger/events/events.ts";
 import type { StoryEntry } from "../ledger/tasks/story.ts";
+import { joined } from "../util/text/text.ts";
 import { originText } from "./origin.ts";
 import { trailText } from "./trail.ts";
 

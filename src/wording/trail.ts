@@ -1,6 +1,6 @@
 import type { Trail } from "../core/task/trail.ts";
-import { joined } from "../core/text.ts";
-import { refText } from "../core/trail.ts";
+import { refText } from "../core/task/trail.ts";
+import { joined } from "../util/text/text.ts";
 
 export function trailText({ what, why, refs = [], proof, remaining = [], revises }: Trail): string {
   const labelled = (label: string, items: string[] = []) => items.length > 0 && `${label}: ${items.join(", ")}`;

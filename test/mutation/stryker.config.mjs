@@ -12,7 +12,10 @@ export default {
   mutate: [
     "src/core/{receipt,verdict}.ts",
     "src/ledger/access/*.ts",
-    "src/ledger/proof/{approvals,check,gates,judge}.ts",
+    "src/ledger/tasks/task-permissions.ts",
+    "src/ledger/task-updates/linked-readers.ts",
+    "src/ledger/proof/{approvals,judge}.ts",
+    "src/ledger/requirements/*.ts",
     linesOf("src/ledger/workflow/handoff.ts", "requireMayFinishUnheld"),
     linesOf("src/ledger/workflow/handoff.ts", "finishTask"),
     "src/ledger/definitions/triage.ts",

@@ -1,8 +1,8 @@
 import { expect, test } from "vitest";
 import { LIMITS } from "../../src/core/input/limits.ts";
 import { gateObjection } from "../../src/ledger/definitions/triage.ts";
-import { judgeReview } from "../../src/ledger/requirements/review.ts";
 import { verdictBeforeProof } from "../../src/ledger/requirements/index.ts";
+import { judgeReview } from "../../src/ledger/requirements/review.ts";
 
 const REVIEW = "spec:docs";
 const SWEEP = "vouch review run gates docs --criteria spec";

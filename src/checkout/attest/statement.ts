@@ -1,7 +1,7 @@
+import * as z from "zod/mini";
 import { describeConcern } from "../../core/verdict/concern.ts";
 import { isUnmet, type Requirement, type Verdict } from "../../core/verdict/verdict.ts";
-import type { Testimony } from "../../ledger/attest/handoff-evidence.ts";
-import * as z from "zod/mini";
+import type { HandoffEvidence } from "../../ledger/attest/handoff-evidence.ts";
 
 // An in-toto statement with the test-result predicate: https://github.com/in-toto/attestation/tree/main/spec
 
@@ -19,7 +19,7 @@ const RESULTS = {
 
 export type TestResult = (typeof RESULTS)[Verdict];
 
-export function statementOf({ content, requirements, ...about }: Testimony) {
+export function statementOf({ content, requirements, ...about }: HandoffEvidence) {
   const { snapshot, tree, omitted, branch, base } = content;
   const named = (fits: (requirement: Requirement) => boolean) => requirements.filter(fits).map(({ name }) => name);
   const annotations = { ...about, branch, base, approvals: requirements.flatMap(approvalsOf) };

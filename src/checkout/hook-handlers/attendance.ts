@@ -1,5 +1,5 @@
 import { HARNESSES } from "../../harnesses/index.ts";
-import type { Attendance } from "../../ledger/contracts/session-state.ts";
+import type { SessionUpdate } from "../../ledger/contracts/session-state.ts";
 import { closeSession, endedBeside, openSession } from "../sessions/liveness.ts";
 import { rememberRules } from "./denial.ts";
 import type { HookContext } from "./hook-context.ts";
@@ -10,7 +10,7 @@ export type News = Pick<Briefing, "read_only" | "confinements" | "notices">;
 /** Tells the ledger that this session is still open, and which others have ended. */
 export async function reportSession(
   context: HookContext,
-  { isClear = false, ...news }: Pick<Attendance, "arrival" | "request"> & { isClear?: boolean },
+  { isClear = false, ...news }: Pick<SessionUpdate, "arrival" | "request"> & { isClear?: boolean },
 ): Promise<News> {
   const { checkout, caller, identity, records, ledger } = context;
   records.noteIdentity(caller, identity.harness);

@@ -1,7 +1,8 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { modelFailed, VouchError } from "../../core/errors/errors.ts";
 import { LIMITS } from "../../core/input/limits.ts";
-import { type Answered, type Opening, TURN_LEASE, type Turn } from "../../core/model-call/model-call.ts";
+import type { Answered, Opening } from "../../core/model-call/model-call.ts";
+import { MODEL_CALL_LEASE, type ModelCallLease } from "../../core/model-call/model-call.ts";
 import type { Notice, Reply } from "../../core/operation/operation.ts";
 import { ask, whyUnanswered } from "../../models/models.ts";
 import { spaceMeter } from "../../models/space-meter.ts";
@@ -58,7 +59,7 @@ export async function consult<Kept extends object, Basis>(
 async function askAndFinish<Kept, Basis>(
   workspace: Workspace,
   { purpose, profile, finish }: Consultation<Kept, Basis>,
-  { space, prompt, basis }: Extract<Opening<Kept, Basis>, { turn: Turn }>,
+  { space, prompt, basis }: Extract<Opening<Kept, Basis>, { turn: ModelCallLease }>,
 ): Promise<Reply<Kept>> {
   const { env, signal, onProgress } = workspace;
   onProgress?.({ type: "asking", profile: profile.name });
@@ -69,8 +70,12 @@ async function askAndFinish<Kept, Basis>(
 }
 
 /** A turn that cannot be renewed or ended lapses by itself, so neither is worth losing a paid answer for. */
-async function holdingTurn<Result>({ ledger }: Workspace, turn: Turn, work: () => Promise<Result>): Promise<Result> {
-  const renewal = setInterval(() => ledger.call("renew_turn", turn).catch(() => {}), TURN_LEASE / 4);
+async function holdingTurn<Result>(
+  { ledger }: Workspace,
+  turn: ModelCallLease,
+  work: () => Promise<Result>,
+): Promise<Result> {
+  const renewal = setInterval(() => ledger.call("renew_turn", turn).catch(() => {}), MODEL_CALL_LEASE / 4);
   let failure: string | undefined;
   try {
     return await work();
@@ -85,7 +90,7 @@ async function holdingTurn<Result>({ ledger }: Workspace, turn: Turn, work: () =
   }
 }
 
-async function awaitTurn({ ledger, signal, onProgress }: Workspace, turn: Turn): Promise<void> {
+async function awaitTurn({ ledger, signal, onProgress }: Workspace, turn: ModelCallLease): Promise<void> {
   onProgress?.({ type: "sharing_call" });
   for (;;) {
     await sleep(WATCH_INTERVAL, undefined, { signal }).catch(() => Promise.reject(interrupted()));

@@ -1,4 +1,5 @@
-import { type Activity, activityOf, type JournalEntry, type Stint } from "../../core/activity/activity.ts";
+import type { ClaimPeriod } from "../../core/activity/activity.ts";
+import { type Activity, activityOf, type JournalEntry } from "../../core/activity/activity.ts";
 import { isoTime } from "../../core/input/duration.ts";
 import type { Reply } from "../../core/operation/operation.ts";
 import { isUnmet, needsChoice } from "../../core/verdict/verdict.ts";
@@ -12,7 +13,7 @@ import { SessionRecords } from "./session-records.ts";
 const LINKABLE_SHOWN = 3;
 
 /** A call belongs to a task if its holder made it, in its worktree, while holding it. */
-function journalsOf(checkout: Checkout, stints: readonly Stint[]): JournalEntry[][] {
+function journalsOf(checkout: Checkout, stints: readonly ClaimPeriod[]): JournalEntry[][] {
   const from = Math.min(...stints.map((stint) => stint.from));
   return SessionRecords.all(checkout)
     .filter(({ activeAt }) => activeAt >= from)

@@ -1,5 +1,5 @@
 import { ReaderGone, VouchError } from "../../core/errors/errors.ts";
-import type { Outlet, Reply } from "../../core/operation/operation.ts";
+import type { ChunkSink, Reply } from "../../core/operation/operation.ts";
 import type { TaskRecord } from "../../ledger/transfer/export-tasks.ts";
 import type { Workspace } from "../workspace/workspace.ts";
 import { CSV_HEADER, csvLine } from "./csv.ts";
@@ -37,7 +37,7 @@ function unlessReaderLeft(error: unknown): Written {
 function writeText(
   workspace: Workspace,
   output: string | undefined,
-  fill: (write: Outlet<string>) => Promise<Written>,
+  fill: (write: ChunkSink<string>) => Promise<Written>,
 ) {
   if (output !== undefined) return fillFile(destinationOf(workspace, output, "file"), fill);
   if (workspace.write) return fill(workspace.write).catch(unlessReaderLeft);
@@ -47,8 +47,8 @@ function writeText(
 /** The ledger ends an export quietly when its outlet fails, so the failure is kept and thrown here. */
 function receive<Part, Result extends { complete: boolean }>(
   workspace: Workspace,
-  call: (outlet: Outlet<Part>) => Promise<Result>,
-  write: Outlet<Part>,
+  call: (outlet: ChunkSink<Part>) => Promise<Result>,
+  write: ChunkSink<Part>,
   rowsIn: (part: Part) => number,
 ): Promise<Result> {
   return withProgress(workspace, undefined, async (advance) => {
@@ -67,17 +67,18 @@ function receive<Part, Result extends { complete: boolean }>(
   });
 }
 
-export function writeRows(workspace: Workspace, write: Outlet<string>, input: { whole?: boolean } = {}) {
-  const call = (measured: Outlet<string>) => workspace.ledger.call("export_rows", input, { measured });
+export function writeRows(workspace: Workspace, write: ChunkSink<string>, input: { whole?: boolean } = {}) {
+  const call = (measured: ChunkSink<string>) => workspace.ledger.call("export_rows", input, { measured });
   return receive(workspace, call, write, (text) => text.split("\n").length - 1);
 }
 
-function writeTasks(workspace: Workspace, to_publish: boolean, write: Outlet<TaskRecord[]>) {
-  const call = (measured: Outlet<TaskRecord[]>) => workspace.ledger.call("export_tasks", { to_publish }, { measured });
+function writeTasks(workspace: Workspace, to_publish: boolean, write: ChunkSink<TaskRecord[]>) {
+  const call = (measured: ChunkSink<TaskRecord[]>) =>
+    workspace.ledger.call("export_tasks", { to_publish }, { measured });
   return receive(workspace, call, write, ({ length }) => length);
 }
 
-async function writeCsv(workspace: Workspace, write: Outlet<string>) {
+async function writeCsv(workspace: Workspace, write: ChunkSink<string>) {
   // It waits for the first tasks, so that a refusal prints nothing.
   let header = CSV_HEADER;
   const reply = await writeTasks(workspace, false, async (tasks) => {

@@ -1,10 +1,11 @@
 import { existsSync } from "node:fs";
 import type { Spend } from "../../core/model-call/spend.ts";
 import type { Caller } from "../../core/operation/caller.ts";
-import { type Outlet, operationsOn, type Reply } from "../../core/operation/operation.ts";
-import type { Identity } from "../ledger/access/identity.ts";
-import type { Item } from "../ledger/notifications/items.ts";
+import type { ChunkSink } from "../../core/operation/operation.ts";
+import { operationsOn, type Reply } from "../../core/operation/operation.ts";
+import type { Identity } from "../../ledger/access/identity.ts";
 import type { LedgerClient } from "../../ledger/ledger.ts";
+import type { Item } from "../../ledger/notifications/items.ts";
 import type { Environment } from "../../system/environment/environment.ts";
 import type { Checkout } from "../repository/repository.ts";
 import type { Address } from "./connection.ts";
@@ -38,7 +39,7 @@ export interface CallControls {
   /** Puts a proposal of an editing workflow to the person who is calling. Without it, the run stops there. */
   confirm?: ((proposal: { what: string; file: string; shown: string }) => Promise<boolean>) | undefined;
   /** Takes the text of an export that names no file, piece by piece. */
-  write?: Outlet<string> | undefined;
+  write?: ChunkSink<string> | undefined;
   onProgress?: ((progress: Progress) => void) | undefined;
 }
 

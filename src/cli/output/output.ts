@@ -21,7 +21,7 @@ export interface Screen {
   cwd?: string | undefined;
 }
 
-export { joined } from "../../core/text.ts";
+export { joined } from "../../util/text/text.ts";
 
 /** Room for the line that says what was cut. */
 const CUT_NOTE_BYTES = 100;

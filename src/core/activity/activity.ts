@@ -34,7 +34,7 @@ export type JournalEntry =
     });
 
 /** A stretch of time for which an agent held a task. */
-export interface Stint {
+export interface ClaimPeriod {
   name: string;
   harness: string | null;
   /** Null stands for any. */

@@ -10,20 +10,20 @@ export interface Prompt {
 }
 
 /** The right to make the call for a request. A request that failed is asked again in its next round. */
-export interface Turn {
+export interface ModelCallLease {
   request: string;
   round: number;
 }
 
 /** A turn that is not renewed for this long has lost its holder. */
-export const TURN_LEASE = 10 * SECOND;
+export const MODEL_CALL_LEASE = 10 * SECOND;
 
 /** The ledger's word on a request: the answer that it has kept, a call to wait for, or one to make. */
 export type Opening<Kept, Basis> =
   | { kept: Kept }
-  | { awaited: Turn }
+  | { awaited: ModelCallLease }
   | {
-      turn: Turn;
+      turn: ModelCallLease;
       space: string;
       prompt: Prompt;
       /** What the prompt was made from, to be handed back with the answer. */

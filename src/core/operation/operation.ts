@@ -46,7 +46,7 @@ export interface Operation<Context, Input extends z.ZodMiniObject, Result, Measu
 }
 
 /** Takes the parts of an answer that is too large for a reply, as they come. It stands where a measurement would. */
-export type Outlet<Part> = (part: Part) => void | Promise<void>;
+export type ChunkSink<Part> = (part: Part) => void | Promise<void>;
 
 export type AnyOperation<Context> = Operation<Context, z.ZodMiniObject, object, unknown>;
 

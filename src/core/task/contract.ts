@@ -39,4 +39,4 @@ export function sortsShowing(check: string): CommandSort[] {
 }
 
 /** `inspect` is a question, which expects no proof. `read-only` was asked for outright, and denies edits. */
-export type Stance = "execute" | "inspect" | "read-only";
+export type SessionMode = "execute" | "inspect" | "read-only";

@@ -1,7 +1,7 @@
+import * as z from "zod/mini";
+import { joined } from "../../util/text/text.ts";
 import { filled, line, listOf, name, optional } from "../input/input-fields.ts";
 import { LIMITS } from "../input/limits.ts";
-import { joined } from "./text.ts";
-import * as z from "zod/mini";
 
 function trailSchema() {
   const verb = name().check(z.regex(/^[a-z][a-z0-9]*(_[a-z0-9]+)*$/, "must be a lower-case word or snake_case phrase"));

@@ -1,4 +1,4 @@
-import { someOf } from "./text.ts";
+import { someOf } from "../../util/text/text.ts";
 export interface SourceLine {
   number: number;
   text: string;

@@ -1,11 +1,11 @@
-import { VouchError } from "../../core/errors.ts";
-import { isoTime } from "../../core/duration.ts";
-import type { Caller } from "../../core/caller.ts";
-import { EVERY_SPACE, type Roles } from "../../core/roles.ts";
-import type { Db } from "../../store/store.ts";
-import { isOwner } from "./permissions.ts";
-import { defineOperation } from "../context/context.ts";
 import * as z from "zod/mini";
+import { VouchError } from "../../core/errors/errors.ts";
+import { isoTime } from "../../core/input/duration.ts";
+import type { Caller } from "../../core/operation/caller.ts";
+import { EVERY_SPACE, type Roles } from "../../core/operation/roles.ts";
+import type { Db } from "../../store/store.ts";
+import { defineOperation } from "../context/context.ts";
+import { isOwner } from "./permissions.ts";
 
 // Which ledger this is, and whom it takes the caller for.
 

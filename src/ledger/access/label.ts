@@ -4,7 +4,7 @@ import type { Notice } from "../../core/operation/operation.ts";
 import { CLASSIFICATIONS } from "../../core/task/entry-kinds.ts";
 import { shellWord, unique } from "../../util/text/text.ts";
 import type { Context } from "../context/context.ts";
-import { callersSessions, seatOf } from "../context/session-key.ts";
+import { callersSessions, sessionKeyOf } from "../context/session-key.ts";
 import { isVisibleEntry } from "./visibility.ts";
 
 // An agent's session is labelled with the highest classification that it has read, and writes nothing below that.
@@ -18,8 +18,8 @@ export function raiseLabel(context: Context, level: number): void {
     "LABEL_RAISED",
     `This session has read what is ${CLASSIFICATIONS[level]}, and so is what it writes from now on.`,
   );
-  // By its seat, since a session's first read comes before its row.
-  const own = callersSessions(context).select("id").where("seat", "=", seatOf(caller));
+  // The session is found by its key, since it has no id until its first read has ended.
+  const own = callersSessions(context).select("id").where("seat", "=", sessionKeyOf(caller));
   context.afterwards((db) =>
     db.updateTable("sessions").set({ level }).where("id", "in", own).where("level", "<", level).execute(),
   );

@@ -2,7 +2,7 @@ import { VouchError } from "../../core/errors/errors.ts";
 import { EVERY_SPACE } from "../../core/operation/roles.ts";
 import type { Context } from "../context/context.ts";
 
-// Who may do what, apart from holding a task, which tasks/claims.ts decides.
+// What only a person or the ledger's owner may do.
 
 export const notAllowed = (message: string, hint: string) => new VouchError("not_allowed", message, hint);
 

@@ -14,12 +14,12 @@ export function readerNamed(settings: Settings, name: string): Reader {
 }
 
 /** Grants go by name, but an agent that takes a person's name gets none of them. */
-export async function readerOf(arrival: Pick<Context, "db" | "caller" | "token" | "settings">): Promise<Reader> {
-  const { caller, token, settings } = arrival;
+export async function readerOf(context: Pick<Context, "db" | "caller" | "token" | "settings">): Promise<Reader> {
+  const { caller, token, settings } = context;
   const { audiences, clearance } = readerNamed(settings, caller.name);
   const spaces = token && !token.roles[EVERY_SPACE] ? Object.keys(token.roles) : undefined;
   const isGranted = audiences.length > 0 || clearance > 0;
-  if (isGranted && caller.kind === "agent" && (await isPersonsName(arrival, caller.name)))
+  if (isGranted && caller.kind === "agent" && (await isPersonsName(context, caller.name)))
     return { audiences: [actorKey(caller)], clearance: 0, spaces };
   return { audiences: [actorKey(caller), ...audiences], clearance, spaces };
 }

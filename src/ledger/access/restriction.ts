@@ -1,3 +1,4 @@
+import * as z from "zod/mini";
 import { VouchError } from "../../core/errors/errors.ts";
 import { name, optional } from "../../core/input/input-fields.ts";
 import { type ActorKey, actorKey, actorName } from "../../core/operation/caller.ts";
@@ -7,7 +8,6 @@ import { quoted, shellWord } from "../../util/text/text.ts";
 import type { Context } from "../context/context.ts";
 import { requireWithinLabel } from "./label.ts";
 import { groupAudience } from "./reader.ts";
-import * as z from "zod/mini";
 
 export const UNRESTRICTED: Restriction = { audience: null, level: 0 };
 

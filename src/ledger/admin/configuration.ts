@@ -1,17 +1,17 @@
-import { VouchError } from "../../core/errors.ts";
-import { described, filled, optional, text } from "../../core/fields.ts";
-import { LIMITS } from "../../core/limits.ts";
-import { CLASSIFICATIONS } from "../../core/kinds.ts";
-import { quoted } from "../../core/text.ts";
+import * as z from "zod/mini";
+import { VouchError } from "../../core/errors/errors.ts";
+import { described, filled, optional, text } from "../../core/input/input-fields.ts";
+import { LIMITS } from "../../core/input/limits.ts";
+import { CLASSIFICATIONS } from "../../core/task/entry-kinds.ts";
+import { quoted } from "../../util/text/text.ts";
 import { clearLabels } from "../access/label.ts";
 import { isOwner, requireOwner } from "../access/permissions.ts";
 import { groupAudience, mayEnter, readerNamed } from "../access/reader.ts";
 import { type Context, defineOperation } from "../context/context.ts";
-import { recordEvent } from "../events/events.ts";
 import { PRESETS, SETTINGS, type SettingKey, saveSetting, settingNamed } from "../context/settings.ts";
+import { recordEvent } from "../events/events.ts";
 import { knownSpace } from "../membership/membership.ts";
 import { defineWrite } from "../reports/define-write.ts";
-import * as z from "zod/mini";
 
 export interface SettingView {
   key: string;

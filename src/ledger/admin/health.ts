@@ -1,9 +1,9 @@
-import { VouchError } from "../../core/errors.ts";
+import * as z from "zod/mini";
+import { VouchError } from "../../core/errors/errors.ts";
 import { firstDamage } from "../../store/integrity.ts";
 import { visibleTasks } from "../access/visibility.ts";
 import { defineOperation } from "../context/context.ts";
 import { countOf } from "../context/paging.ts";
-import * as z from "zod/mini";
 
 export const ledgerHealth = defineOperation({
   summary: "See that the ledger is whole. As a write, it shows too that the ledger takes one",

@@ -1,3 +1,4 @@
+import * as z from "zod/mini";
 import { VouchError } from "../../core/errors/errors.ts";
 import { isoTime } from "../../core/input/duration.ts";
 import { taskId } from "../../core/input/input-fields.ts";
@@ -7,14 +8,13 @@ import type { KeptContent } from "../../core/verdict/measurement.ts";
 import { hasHeld, type Requirement, type Verdict, verdictOf } from "../../core/verdict/verdict.ts";
 import { someOf } from "../../util/text/text.ts";
 import { type Context, defineOperation } from "../context/context.ts";
+import { viewRun } from "../evidence/runs.ts";
+import { judge } from "../proof/judge.ts";
 import { type Handoff, latestHandoff } from "../tasks/handoff-record.ts";
 import { loadTask, type Task } from "../tasks/tasks.ts";
-import { judge } from "../proof/judge.ts";
-import { viewRun } from "../evidence/runs.ts";
-import * as z from "zod/mini";
 
 /** What the ledger can say of the exact content that a task handed off. */
-export interface Testimony extends Pick<Handoff, "waiver" | "not_covered"> {
+export interface HandoffEvidence extends Pick<Handoff, "waiver" | "not_covered"> {
   task: string;
   title: string;
   handed_off_by: string;
@@ -26,11 +26,11 @@ export interface Testimony extends Pick<Handoff, "waiver" | "not_covered"> {
   content: KeptContent;
 }
 
-export const testimony = defineOperation({
+export const handoffEvidence = defineOperation({
   summary: "Say what holds of the content that a task handed off",
   effect: "read",
   input: () => z.strictObject({ task: taskId() }),
-  async handler(context, input): Promise<Testimony> {
+  async handler(context, input): Promise<HandoffEvidence> {
     const task = await loadTask(context, input.task);
     if (!isHandedOff(task.status)) {
       const hint = CLOSED_STATUSES.includes(task.status)
@@ -67,20 +67,20 @@ export const testimony = defineOperation({
 /** A recheck may have passed on later content. That raises the task's verdict, but says nothing of the handoff's content. */
 async function onOwnContent(context: Context, task: Task, snapshot: string): Promise<Requirement[]> {
   const { requirements } = await judge(context, task, undefined);
-  const elsewhere: Requirement[] = [];
+  const onOtherContent: Requirement[] = [];
   for (const { requirement, clean } of task.rechecks ?? [])
     if (!clean && hasHeld(requirement) && (await sourceOf(context, requirement)) !== snapshot)
-      elsewhere.push(requirement);
-  if (elsewhere.length === 0) return requirements;
+      onOtherContent.push(requirement);
+  if (onOtherContent.length === 0) return requirements;
 
-  const rechecks = (task.rechecks ?? []).filter(({ requirement }) => !elsewhere.includes(requirement));
+  const rechecks = (task.rechecks ?? []).filter(({ requirement }) => !onOtherContent.includes(requirement));
   const frozen = (await judge(context, { ...task, rechecks }, undefined)).requirements;
   const unproved = frozen.filter(({ state }, index) => state !== "passed" && state !== requirements[index]?.state);
   if (unproved.length > 0) {
     const message = `${someOf(unproved.map(({ name }) => name))} passed only on other content than the handoff's.`;
     context.tell("PASSED_ELSEWHERE", message, `vouch recheck ${task.ref} --clean`);
   }
-  return requirements.map((standing) => unproved.find(({ name }) => name === standing.name) ?? standing);
+  return requirements.map((current) => unproved.find(({ name }) => name === current.name) ?? current);
 }
 
 async function sourceOf(context: Context, { run }: Requirement): Promise<string | undefined> {

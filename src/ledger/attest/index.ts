@@ -1,5 +1,5 @@
 // States what the ledger knows of handed-off content, for an attestation to sign.
 
 export const internalOperations = {
-  testimony: async () => (await import("./handoff-evidence.ts")).testimony,
+  testimony: async () => (await import("./handoff-evidence.ts")).handoffEvidence,
 };

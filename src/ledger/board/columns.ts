@@ -1,4 +1,5 @@
 import { sql } from "kysely";
+import * as z from "zod/mini";
 import { name, optional, positive, spaceField, text } from "../../core/input/input-fields.ts";
 import { LIMITS } from "../../core/input/limits.ts";
 import { tryRef } from "../../core/input/refs.ts";
@@ -6,14 +7,13 @@ import { CLOSED_STATUSES, TASK_STATUSES, type TaskStatus } from "../../core/task
 import { VERDICTS } from "../../core/verdict/verdict.ts";
 import { compareText, grouped } from "../../util/text/text.ts";
 import { type Context, defineOperation } from "../context/context.ts";
+import { spaceOf } from "../membership/membership.ts";
 import { parseQuery } from "../search/query.ts";
 import { selectMatches } from "../search/select.ts";
-import { countsBy } from "../task-views/space-board.ts";
-import { spaceOf } from "../membership/membership.ts";
 import { type Tasks, tasksIn, withLabels, withStatus } from "../task-views/list.ts";
+import { countsBy } from "../task-views/space-board.ts";
 import { ownerOfRow, statusOfRow } from "../tasks/owner.ts";
 import { type Card, cardsOf, tasksWithIds } from "./task-cards.ts";
-import * as z from "zod/mini";
 
 export interface Column {
   status: TaskStatus;

@@ -21,7 +21,7 @@ export interface Card extends TaskSummary {
 }
 
 /** The rules on a task's work are judged from the ledger, so for those nobody has to go by a report. */
-async function standingOf(context: Context, task: Task): Promise<Pick<Card, "verdict" | "snag">> {
+async function verdictAndFailure(context: Context, task: Task): Promise<Pick<Card, "verdict" | "snag">> {
   const isJudgedHere = task.holders.length > 0 && task.checks?.includes(WORK_CHECK);
   const judged = isJudgedHere ? await judge(context, task, undefined) : undefined;
   const stored = isHandedOff(task.status)
@@ -47,7 +47,7 @@ export async function cardsOf(context: Context, tasks: readonly Task[]): Promise
     const summary = summaries[index] as TaskSummary;
     cards.push({
       ...summary,
-      ...(await standingOf(context, task)),
+      ...(await verdictAndFailure(context, task)),
       space: task.space,
       owner: summary.holder ?? (isHandedOff(task.status) ? task.finished_by : null) ?? task.assignee,
       reason: task.reason,

@@ -1,15 +1,15 @@
 import { sql } from "kysely";
+import * as z from "zod/mini";
 import { isoTime } from "../../core/input/duration.ts";
 import { described, optional, positive, spaceField } from "../../core/input/input-fields.ts";
 import { LIMITS } from "../../core/input/limits.ts";
 import { clip } from "../../util/text/text.ts";
 import { defineOperation } from "../context/context.ts";
-import { toEntry } from "../entries/entries.ts";
-import { type Post, postsOf } from "../posts/posts.ts";
 import { countOf } from "../context/paging.ts";
+import { toEntry } from "../entries/entries.ts";
 import { spaceOf } from "../membership/membership.ts";
 import { postsIn } from "../posts/feed.ts";
-import * as z from "zod/mini";
+import { type Post, postsOf } from "../posts/posts.ts";
 
 /** What opens a thread, with the start of its text. */
 export interface Thread extends Post {

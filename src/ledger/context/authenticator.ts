@@ -1,12 +1,12 @@
 // How a call learns who is making it.
-import type { Reply } from "../../core/operation.ts";
+import type { Reply } from "../../core/operation/operation.ts";
 import type { Context } from "./context.ts";
 
-/** Who has come in, and what they showed. */
-export type Visitor = Pick<Context, "caller" | "token" | "person">;
+/** An authenticated caller, with the token that they showed. */
+export type Principal = Pick<Context, "caller" | "token" | "person">;
 
-/** Stands in a call's transaction: it says who is calling and lets the call proceed, or answers in its place. */
-export type Door = (
-  moment: Pick<Context, "db" | "now"> & { mode: "read" | "write" | "rehearse" },
-  proceed: (visitor: Visitor) => Promise<Reply<object>>,
+/** Identifies the caller within the call's transaction and lets the call proceed, or else answers in its place. */
+export type Authenticator = (
+  transaction: Pick<Context, "db" | "now"> & { mode: "read" | "write" | "rehearse" },
+  proceed: (principal: Principal) => Promise<Reply<object>>,
 ) => Promise<Reply<object>>;

@@ -1,13 +1,13 @@
-import type { Caller } from "../../core/caller.ts";
-import { operationsOn } from "../../core/operation.ts";
-import type { Roles } from "../../core/roles.ts";
-import type { SourceFiles } from "../../core/source-files.ts";
+import { VouchError } from "../../core/errors/errors.ts";
+import type { Caller } from "../../core/operation/caller.ts";
+import { operationsOn } from "../../core/operation/operation.ts";
+import type { Roles } from "../../core/operation/roles.ts";
+import type { SourceFiles } from "../../core/operation/source-files.ts";
 import type { Db, Row } from "../../store/store.ts";
 import type { Settings } from "./settings.ts";
-import { VouchError } from "../../core/errors.ts";
 // What every operation is given: the transaction, the caller, the clock and the settings.
 
-/** All that an operation may use: one transaction, one caller, one moment. */
+/** All that an operation may use. */
 export interface Context {
   db: Db;
   caller: Caller;
@@ -50,7 +50,7 @@ export interface Session
   hasShared?: boolean;
 }
 
-export function required<Measured>(measured: Measured | undefined): Measured {
+export function requireMeasured<Measured>(measured: Measured | undefined): Measured {
   if (measured !== undefined) return measured;
   throw new VouchError("not_allowed", "Only Vouch's own runner reports a run.", "Run the check with: vouch run");
 }

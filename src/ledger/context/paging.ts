@@ -1,11 +1,11 @@
 import { type SelectQueryBuilder, sql } from "kysely";
-import { VouchError } from "../../core/errors.ts";
-import { optional, positive, text } from "../../core/fields.ts";
-import { LIMITS } from "../../core/limits.ts";
-import { parseInput } from "../../core/operation.ts";
-import { countFitting } from "../../core/text.ts";
-import type { Context } from "./context.ts";
 import type * as z from "zod/mini";
+import { VouchError } from "../../core/errors/errors.ts";
+import { optional, positive, text } from "../../core/input/input-fields.ts";
+import { LIMITS } from "../../core/input/limits.ts";
+import { parseInput } from "../../core/operation/operation.ts";
+import { countFitting } from "../../util/text/text.ts";
+import type { Context } from "./context.ts";
 
 export interface Page<Item> {
   total: number;

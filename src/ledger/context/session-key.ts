@@ -1,8 +1,11 @@
 import { actorKey, type Caller } from "../../core/operation/caller.ts";
 import type { Context } from "./context.ts";
 
-/** Where a harness names no session, its worktree is the best sign of one. */
-export function seatOf({ harness, session, machine, worktree }: Caller): string {
+/**
+ * Tells one caller's sessions apart, and is stored as `seat`. If the harness gives no session id, the worktree serves
+ * as one.
+ */
+export function sessionKeyOf({ harness, session, machine, worktree }: Caller): string {
   if (harness === null && session === null) return "";
   return JSON.stringify([harness, session ?? `${machine}:${worktree}`.slice(-300)]);
 }

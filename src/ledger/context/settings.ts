@@ -1,10 +1,10 @@
-import { VouchError } from "../../core/errors.ts";
-import { HOUR, parseDuration } from "../../core/duration.ts";
-import { BUDGET_FORM, parseBudget } from "../../core/spend.ts";
-import { TOOL_PATTERN } from "../../core/definition.ts";
-import { CLASSIFICATIONS } from "../../core/kinds.ts";
+import { VouchError } from "../../core/errors/errors.ts";
+import { HOUR, parseDuration } from "../../core/input/duration.ts";
+import { BUDGET_FORM, parseBudget } from "../../core/model-call/spend.ts";
+import { TOOL_PATTERN } from "../../core/task/definition.ts";
+import { CLASSIFICATIONS } from "../../core/task/entry-kinds.ts";
 import type { Db } from "../../store/store.ts";
-import { didYouMean, quoted, unique } from "../../core/text.ts";
+import { didYouMean, quoted, unique } from "../../util/text/text.ts";
 
 export interface Setting<Value> {
   summary: string;

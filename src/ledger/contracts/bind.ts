@@ -1,3 +1,4 @@
+import * as z from "zod/mini";
 import { VouchError } from "../../core/errors/errors.ts";
 import { checkName, heldTaskId, line, listOf, optional } from "../../core/input/input-fields.ts";
 import { LIMITS } from "../../core/input/limits.ts";
@@ -6,20 +7,19 @@ import { REGRESSION_CHECK, WORK_CHECK } from "../../core/task/task.ts";
 import type { Place } from "../../core/verdict/measurement.ts";
 import { insert } from "../../store/store.ts";
 import { unique } from "../../util/text/text.ts";
-import { type Context, required } from "../context/context.ts";
+import { type Context, requireMeasured } from "../context/context.ts";
 import { recordEvent } from "../events/events.ts";
-import { verdictBeforeProof } from "../requirements/index.ts";
-import { statusOf } from "../proof/status.ts";
 import { subjectOf } from "../evidence/evidence.ts";
+import { endOwnContract, ownContract, type Terms } from "../evidence/session-contract.ts";
+import { statusOf } from "../proof/status.ts";
+import { defineWrite } from "../reports/define-write.ts";
+import { verdictBeforeProof } from "../requirements/index.ts";
+import { chooseMode } from "../sessions/session-mode.ts";
+import { saveTask } from "../task-updates/task-updates.ts";
 import { heldTasks, namedOrHeldTask, requireClaim } from "../tasks/claims.ts";
 import { defaultChecks, withPins } from "../tasks/pinned-checks.ts";
-import { saveTask } from "../task-updates/task-updates.ts";
-import type { StartFacts } from "../workflow/start.ts";
 import { commandChecks, requireStatus, type Task } from "../tasks/tasks.ts";
-import { defineWrite } from "../reports/define-write.ts";
-import { endOwnContract, ownContract, type Terms } from "../evidence/session-contract.ts";
-import { chooseMode } from "../sessions/session-mode.ts";
-import * as z from "zod/mini";
+import type { StartFacts } from "../workflow/start.ts";
 
 /** Where a contract is bound, and what is there. */
 export interface ContractFacts extends Partial<StartFacts>, Place {
@@ -50,7 +50,7 @@ export const setContract = defineWrite({
   summary: "Say what this session will show, with or without a task. A new contract starts with no proof",
   fields: contractFields,
   async handler(context, asked, measured: ContractFacts | undefined) {
-    const facts = required(measured);
+    const facts = requireMeasured(measured);
     const isHeld = asked.task !== undefined || (await heldTasks(context)).length > 0;
     const task = isHeld ? await namedOrHeldTask(context, asked.task) : null;
     // Whoever gives no terms is asking, and must not lose their proof for it.

@@ -5,7 +5,7 @@ export const publicOperations = {
 };
 
 export const internalOperations = {
-  attend_session: async () => (await import("./session-state.ts")).attendSession,
+  attend_session: async () => (await import("./session-state.ts")).updateSessionState,
   session_rules: async () => (await import("./session-state.ts")).sessionRules,
   own_work: async () => (await import("./session-state.ts")).ownWork,
   claimed_work: async () => (await import("./proof-reminder.ts")).claimedWork,

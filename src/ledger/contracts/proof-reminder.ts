@@ -12,7 +12,7 @@ import { subjectOf } from "../evidence/evidence.ts";
 import { ownContract } from "../evidence/session-contract.ts";
 import { statusOf, type TaskStatusView } from "../proof/status.ts";
 import { saveSession } from "../sessions/sessions.ts";
-import { standingOf } from "../tasks/claim-relation.ts";
+import { relationToClaim } from "../tasks/claim-relation.ts";
 import { callersClaims, ownClaims } from "../tasks/claims.ts";
 import type { Claim } from "../tasks/tasks.ts";
 
@@ -45,14 +45,16 @@ export const claimedWork = defineOperation({
     const { caller, session, now } = context;
     if (session.stance === "read-only" || (session.stance === "inspect" && !stopping?.has_worked)) return { refs: [] };
     const isOwn = ({ subagent }: Pick<Claim, "subagent">) => !stopping?.is_guest || subagent === caller.subagent;
-    const open = (await ownClaims(context)).filter(({ standing, claim }) => standing === "holds" && isOwn(claim));
+    const open = (await ownClaims(context)).filter(
+      ({ relation: standing, claim }) => standing === "holds" && isOwn(claim),
+    );
     const recent = await callersClaims(context)
       .where("ended_at", ">=", (await sessionRow(context))?.asked_at || now - RECENT)
       .where("lost_because", "is", null)
       .orderBy("ended_at", "desc")
       .limit(REMEMBERED)
       .execute();
-    const ended = recent.filter((claim) => standingOf(claim, context) === "holds" && isOwn(claim));
+    const ended = recent.filter((claim) => relationToClaim(claim, context) === "holds" && isOwn(claim));
 
     const among = (claims: Claim[]) =>
       visibleTasks(context)

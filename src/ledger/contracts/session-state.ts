@@ -1,21 +1,21 @@
 import { sql } from "kysely";
+import * as z from "zod/mini";
 import type { Request } from "../../core/activity/prompt-intent.ts";
 import type { SessionState } from "../../core/operation/caller.ts";
 import { unique } from "../../util/text/text.ts";
-import { type Context, defineOperation, required } from "../context/context.ts";
+import { type Context, defineOperation, requireMeasured } from "../context/context.ts";
+import { callersSessions, sessionKeyOf } from "../context/session-key.ts";
 import { confinementsOf } from "../definitions/confinement.ts";
+import { ownContract } from "../evidence/session-contract.ts";
 import { deliver } from "../notifications/deliver.ts";
-import { callersSessions, seatOf } from "../context/session-key.ts";
+import { modeAfterRequest, saveSessionMode } from "../sessions/session-mode.ts";
 import { saveSession } from "../sessions/sessions.ts";
 import { callersClaims, heldTasks, ownClaims, renewalInterval, useClaim } from "../tasks/claims.ts";
 import { leaseCutoff } from "../tasks/tasks.ts";
-import { ownContract } from "../evidence/session-contract.ts";
-import { saveStance, stanceAfter } from "../sessions/session-mode.ts";
-import * as z from "zod/mini";
 
 // What hooks and servers tell the ledger of a session, and ask it.
 
-export interface Attendance {
+export interface SessionUpdate {
   state: SessionState;
   /** Other sessions of this harness on this machine that have turned out to be over. */
   ended: string[];
@@ -25,27 +25,27 @@ export interface Attendance {
   request?: Request | undefined;
 }
 
-export const attendSession = defineOperation({
+export const updateSessionState = defineOperation({
   summary: "Record that a session began, was spoken to, goes on or ended",
   isPersonal: true,
   effect: "write",
   input: () => z.strictObject({}),
-  async handler(context, _, measured: Attendance | undefined) {
-    const { state, ended, arrival, request } = required(measured);
+  async handler(context, _, measured: SessionUpdate | undefined) {
+    const { state, ended, arrival, request } = requireMeasured(measured);
     const { caller, session, now } = context;
     for (const other of ended) await saveState(context, other, "ended");
     if (caller.session !== null && state !== session.state) {
       await saveState(context, caller.session, state);
       session.state = state;
     }
-    if (arrival === "new") await saveStance(context, "execute");
+    if (arrival === "new") await saveSessionMode(context, "execute");
     if (arrival) await adoptClaims(context);
     if (request) {
-      await saveStance(context, stanceAfter(session.stance, request));
+      await saveSessionMode(context, modeAfterRequest(session.stance, request));
       await saveSession(context, { reminders: 0, ...(request !== "continue" && { asked_at: now }) });
       await deliver(context);
     }
-    return { ...(await governance(context)), renew_every_ms: renewalInterval(context) };
+    return { ...(await rulesOfSession(context)), renew_every_ms: renewalInterval(context) };
   },
 });
 
@@ -53,7 +53,7 @@ async function saveState(context: Context, session: string, state: SessionState)
   const { db, caller } = context;
   const row = callersSessions(context)
     .select("id")
-    .where("seat", "=", seatOf({ ...caller, session }));
+    .where("seat", "=", sessionKeyOf({ ...caller, session }));
   await db.updateTable("sessions").set({ state }).where("id", "in", row).execute();
   const claims = callersClaims(context).clearSelect().select("id").where("harness", "=", caller.harness);
   await db
@@ -67,12 +67,12 @@ async function adoptClaims(context: Context): Promise<void> {
   const live = leaseCutoff(context);
   for (const own of await ownClaims(context)) {
     // A claim that has lapsed is free for anyone, and a mere start does not take it back.
-    if (own.standing === "adopts" && own.claim.renewed_at > live) await useClaim(context, own);
+    if (own.relation === "adopts" && own.claim.renewed_at > live) await useClaim(context, own);
   }
 }
 
 /** Most ledgers have neither contracts nor definitions. One query shows that, and spares a hook half a dozen. */
-async function kindsOfRule({ db }: Context) {
+async function rulesInLedger({ db }: Context) {
   const { rows } = await sql<Record<"contracts" | "defined" | "verified", number | null>>`select
     (select 1 from session_contracts limit 1) as contracts,
     (select 1 from tasks where definition is not null limit 1) as defined,
@@ -80,9 +80,9 @@ async function kindsOfRule({ db }: Context) {
   return { contracts: rows[0]?.contracts === 1, defined: rows[0]?.defined === 1, verified: rows[0]?.verified === 1 };
 }
 
-async function governance(context: Context) {
+async function rulesOfSession(context: Context) {
   const read_only = context.session.stance === "read-only";
-  const has = await kindsOfRule(context);
+  const has = await rulesInLedger(context);
   const isBound = async () =>
     (await ownContract(context)) !== undefined ||
     (await heldTasks(context)).some(({ contract_id }) => contract_id !== null);
@@ -100,7 +100,7 @@ export const sessionRules = defineOperation({
   summary: "Say what the session may do",
   effect: "read",
   input: () => z.strictObject({}),
-  handler: governance,
+  handler: rulesOfSession,
 });
 
 export const ownWork = defineOperation({

@@ -15,12 +15,12 @@ import { definitionsInForce, noteIn, requireDefinition, unparsed } from "../defi
 import { type Entry, loadEntry } from "../entries/entries.ts";
 import { recordEvent } from "../events/events.ts";
 import { retire } from "../knowledge/dispute-and-retire.ts";
-import { requireInForce } from "../knowledge/succession.ts";
+import { requireCurrentEntry } from "../knowledge/succession.ts";
 import { writeNote } from "../knowledge/write-note.ts";
 import { closing } from "../notifications/items.ts";
 import { authorOf, notify } from "../notifications/notifications.ts";
 import { defineWrite } from "../reports/define-write.ts";
-import { rebind, unfinishedUnder, withForceKept } from "../task-updates/apply-definition.ts";
+import { applyDefinition, applyingDefinitions, unfinishedUnder } from "../task-updates/apply-definition.ts";
 import type { ProjectChecks } from "../tasks/pinned-checks.ts";
 
 const EXAMPLE = "It opens with ```platform task NAME, and has the keys purpose, tools and acceptance.";
@@ -69,7 +69,7 @@ async function verifiable(context: Context, given: string) {
   requirePerson(context, "verify a definition");
   requireWritesEverywhere(context, "verify a definition");
   const note = await noteOf(context, given, ["proposed", "unparsed"]);
-  await requireInForce(context, note, "verified");
+  await requireCurrentEntry(context, note, "verified");
   if (viewAccess(note).private)
     throw new VouchError("not_allowed", `${note.ref} is private.`, "Propose the definition to those who will use it.");
   const views = await viewDefinitions(context, note.id);
@@ -118,7 +118,7 @@ export const verifyDefinition = defineWrite({
     }
     if (!isNew) return viewNote(context, note);
 
-    const event = await withForceKept(context, note, async () => {
+    const event = await applyingDefinitions(context, note, async () => {
       await db
         .updateTable("definitions")
         .set({ verified_by: caller.name, verified_at: now })
@@ -167,7 +167,7 @@ export const moveTasks = defineWrite({
       (task) => task.definition !== current.ref && mayRead(context.reader, task),
     );
     // The last first, so that a task is restricted before what it waits on is.
-    for (const task of outdated.toReversed()) await rebind(context, task, current, project);
+    for (const task of outdated.toReversed()) await applyDefinition(context, task, current, project);
     return { definition: current.ref, moved: outdated.map(({ ref }) => ref) };
   },
 });

@@ -76,7 +76,7 @@ export async function boundAtFiling(
   const definition = source ? await readableInForce(context, name ?? "") : asked;
   if (definition) raiseLabel(context, definition.level);
   if (!source) return definition ? bound(draft, definition) : { ...draft, definition: null };
-  const heir: Bound = {
+  const inherited: Bound = {
     definition: source.definition,
     terms: source.terms,
     checks: unique([...(source.checks ?? []), ...(draft.checks ?? [])]),
@@ -86,5 +86,5 @@ export async function boundAtFiling(
     ...noWiderThan(draft, source, source.ref),
   };
   // With no version in force it keeps the old one, and so waits in triage.
-  return definition ? bound(heir, definition) : heir;
+  return definition ? bound(inherited, definition) : inherited;
 }

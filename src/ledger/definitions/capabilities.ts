@@ -3,7 +3,7 @@ import { coversTool } from "../../core/task/definition.ts";
 import { CLASSIFICATIONS, type Classification } from "../../core/task/entry-kinds.ts";
 import { shellWord, someOf } from "../../util/text/text.ts";
 import { isPersonsName, mayRead, readerNamed } from "../access/reader.ts";
-import type { Reader, Context } from "../context/context.ts";
+import type { Context, Reader } from "../context/context.ts";
 import type { Settings } from "../context/settings.ts";
 import type { Task } from "../tasks/tasks.ts";
 import { type Definition, definitionsInForce, inForce, nameIn } from "./definitions.ts";

@@ -34,7 +34,7 @@ export async function confiningTasks(context: Context): Promise<(Task | null)[]>
       own.includes(id) ||
       (caller.subagent !== null && subagent === null && harness === caller.harness && session === caller.session),
   );
-  // Past access, of which the caller learns only that there is a task which they could once read.
+  // This reads tasks that the caller may no longer see. They learn only that they hold such a task.
   const ids = [0, ...binding.map(({ task_id }) => task_id)];
   const tasks = await withClaims(
     context,

@@ -1,6 +1,6 @@
 import { someOf } from "../../util/text/text.ts";
-import { requireAuthor, type Entry } from "../entries/entries.ts";
 import type { Context } from "../context/context.ts";
+import { type Entry, requireAuthor } from "../entries/entries.ts";
 import { closing } from "../notifications/items.ts";
 import { ask } from "../notifications/notifications.ts";
 

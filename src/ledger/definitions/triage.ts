@@ -5,7 +5,7 @@ import { inForce } from "./definitions.ts";
 
 type Candidate = Pick<Task, "definition" | "checks" | "reviews" | "criteria">;
 
-/** What only the owner can admit a task in spite of. */
+/** Why `gates.require_definition` keeps a task in triage. Only the owner can admit it regardless. */
 export function gateObjection(
   { settings }: Context,
   { definition, checks, reviews, criteria }: Candidate,

@@ -1,15 +1,14 @@
 import { type Insertable, sql } from "kysely";
 import { VouchError } from "../../core/errors/errors.ts";
 import { type EntryType, formatRef, parseRef, type Ref, refOf } from "../../core/input/refs.ts";
-import { actorKey } from "../../core/operation/caller.ts";
+import { actorKey, actorName } from "../../core/operation/caller.ts";
 import { nextId, type Row, type Tables } from "../../store/store.ts";
 import { quoted } from "../../util/text/text.ts";
+import { isPerson, notAllowed } from "../access/permissions.ts";
 import { requireWritable } from "../access/roles.ts";
 import { visibleEntries } from "../access/visibility.ts";
 import type { Context } from "../context/context.ts";
 import { enterSpace } from "../membership/membership.ts";
-import { actorName } from "../../core/caller.ts";
-import { isPerson, notAllowed } from "../access/permissions.ts";
 // Entries: whatever can be found, linked to or restricted, with its text, links and marks.
 
 export interface Entry extends Row<"entries"> {

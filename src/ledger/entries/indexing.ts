@@ -6,9 +6,9 @@ import { putWords } from "../../store/word-index.ts";
 import { countFitting } from "../../util/text/text.ts";
 import { wordsOf } from "../../util/text/words.ts";
 import type { Context } from "../context/context.ts";
-import { reportsOn } from "./report-record.ts";
 import type { Entry } from "./entries.ts";
 import { addLinks, refKey, refKeys } from "./links.ts";
+import { reportsOn } from "./report-record.ts";
 import { textsOf } from "./texts.ts";
 
 /** Stands between two texts so that no phrase spans them. No text yields it as a word. */

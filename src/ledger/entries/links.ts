@@ -1,11 +1,10 @@
 import { LIMITS } from "../../core/input/limits.ts";
 import { formatRef, tryPath, tryRef } from "../../core/input/refs.ts";
 import type { Row } from "../../store/store.ts";
-import { unique } from "../../util/text/text.ts";
+import { compareText, grouped, unique } from "../../util/text/text.ts";
+import { visibleEntries } from "../access/visibility.ts";
 import type { Context } from "../context/context.ts";
 import type { Entry } from "./entries.ts";
-import { compareText, grouped } from "../../core/text.ts";
-import { visibleEntries } from "../access/visibility.ts";
 
 export type Link = Pick<Row<"links">, "role" | "target"> & { target_id?: number | null };
 

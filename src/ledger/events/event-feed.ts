@@ -1,12 +1,12 @@
-import { isoTime } from "../../core/duration.ts";
-import { optional } from "../../core/fields.ts";
-import { refOf, taskRef } from "../../core/refs.ts";
-import { actorKey, actorName } from "../../core/caller.ts";
+import * as z from "zod/mini";
+import { isoTime } from "../../core/input/duration.ts";
+import { optional } from "../../core/input/input-fields.ts";
+import { refOf, taskRef } from "../../core/input/refs.ts";
+import { actorKey, actorName } from "../../core/operation/caller.ts";
 import { isOwner } from "../access/permissions.ts";
 import { visibleEvents } from "../access/visibility.ts";
 import { defineOperation } from "../context/context.ts";
 import type { LedgerEvent } from "./events.ts";
-import * as z from "zod/mini";
 
 /** That something happened, and to what. It holds no content, so `read` alone decides who sees that. */
 export interface EventSign {

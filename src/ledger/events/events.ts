@@ -1,9 +1,9 @@
-import type { ImportFormat, OtherField } from "../../core/import.ts";
-import { taskRef } from "../../core/refs.ts";
-import { actorKey } from "../../core/caller.ts";
-import type { ContractOperation } from "../../core/contract.ts";
-import type { RunOutcome } from "../../core/measurement.ts";
-import type { Verdict } from "../../core/verdict.ts";
+import type { ImportFormat, OtherField } from "../../core/import/import-formats.ts";
+import { taskRef } from "../../core/input/refs.ts";
+import { actorKey } from "../../core/operation/caller.ts";
+import type { ContractOperation } from "../../core/task/contract.ts";
+import type { RunOutcome } from "../../core/verdict/measurement.ts";
+import type { Verdict } from "../../core/verdict/verdict.ts";
 import { insert, type Row } from "../../store/store.ts";
 import { requireWithinLabel } from "../access/label.ts";
 import { isReadOnlySomewhere, requireWritable } from "../access/roles.ts";
@@ -81,7 +81,7 @@ async function requireMayRecord(context: Context, about: EventSubject, event: Le
   requireWritable(context, space);
 }
 
-/** What a labelled session's reason is replaced with. */
+/** Replaces a reason that a labelled session may not show to all the task's readers. */
 export const WITHHELD = "Restricted: see the task's notes.";
 
 const WITH_WORDS = ["edited", "worked", "wrote", "revised", "reported", "space_created", "bound", "watched"];

@@ -1,19 +1,19 @@
 import { type SqlBool, sql } from "kysely";
 import { VouchError } from "../../core/errors/errors.ts";
 import type { Context } from "../context/context.ts";
-import { type Contract, isContractRef, loadContract, ownContract } from "./session-contract.ts";
 import { heldTasks, namedOrHeldTask, requireClaim } from "../tasks/claims.ts";
 import { requireStatus, type Task } from "../tasks/tasks.ts";
+import { type Contract, isContractRef, loadContract, ownContract } from "./session-contract.ts";
 // The stored evidence of a task or a contract: its runs and the paths that it watches.
 
 /** What evidence is gathered for: a task, or a contract that stands in for one. */
-export interface Provable
+export interface ProofTarget
   extends Pick<Task, "ref" | "checks" | "regression" | "pins" | "baseline" | "contract_id" | "started_at"> {
   /** The task's. */
   id: number | null;
 }
 
-export type Subject = { proof: Provable } & (
+export type Subject = { proof: ProofTarget } & (
   | { task: Task; contract: Contract | null }
   | { task: null; contract: Contract }
 );
@@ -55,10 +55,10 @@ export async function ownSubject(context: Context, ref: string | undefined): Pro
   return subject;
 }
 
-export const ownerColumns = ({ id, contract_id }: Provable) => ({ task_id: id, contract_id });
+export const ownerColumns = ({ id, contract_id }: ProofTarget) => ({ task_id: id, contract_id });
 
 /** For rows of evidence. What came before a task's latest contract does not count. */
-export function belongsTo({ id, contract_id }: Provable) {
+export function belongsTo({ id, contract_id }: ProofTarget) {
   const is = (value: number | null) => (value === null ? sql`is null` : sql`= ${value}`);
   return sql<SqlBool>`task_id ${is(id)} and contract_id ${is(contract_id)}`;
 }

@@ -8,7 +8,7 @@ import type { Row } from "../../store/store.ts";
 import { mayEnter } from "../access/reader.ts";
 import { isOnVisibleTask } from "../access/visibility.ts";
 import type { Context } from "../context/context.ts";
-import { belongsTo, type Provable } from "./evidence.ts";
+import { belongsTo, type ProofTarget } from "./evidence.ts";
 
 /** The receipt of a command run. */
 export interface Run extends Receipt {
@@ -50,7 +50,7 @@ function toRun({ id, check_name, command, inputs, result, started_at }: Row<"run
 }
 
 /** In the order in which they began. */
-export async function runsOf({ db }: Context, proof: Provable): Promise<Run[]> {
+export async function runsOf({ db }: Context, proof: ProofTarget): Promise<Run[]> {
   if (proof.started_at === null) return [];
   return (await db.selectFrom("runs").selectAll().where(belongsTo(proof)).orderBy("id").execute()).map(toRun);
 }

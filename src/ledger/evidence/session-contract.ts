@@ -3,14 +3,14 @@ import type { ContractOperation } from "../../core/task/contract.ts";
 import type { Baseline } from "../../core/verdict/measurement.ts";
 import type { Row } from "../../store/store.ts";
 import type { Context } from "../context/context.ts";
-import type { Pin } from "../tasks/tasks.ts";
+import type { PinnedCheck } from "../tasks/tasks.ts";
 
 export interface Terms {
   folder: string;
   checks: string[];
   targets: string[];
   /** As a task has them. A contract on a task leaves these to it. */
-  pins: Pin[];
+  pins: PinnedCheck[];
   baseline: Baseline | null;
 }
 

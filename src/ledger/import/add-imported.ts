@@ -10,7 +10,7 @@ import { enterSpace, spaceOf } from "../membership/membership.ts";
 import { recognise } from "./earlier.ts";
 import { importInput, type Outline } from "./input.ts";
 import { addTask, noRows, type Placement } from "./rows.ts";
-import { soundLinks } from "./valid-links.ts";
+import { validLinks } from "./valid-links.ts";
 import { lastNumbers, ROWS_AT_ONCE, writeLinks, writeRows } from "./write-rows.ts";
 
 export interface Added {
@@ -48,8 +48,8 @@ export const addImported = defineOperation({
         problems.add("changed", record, `It came in as ${taskRef(id)} under another title, which stays.`);
     }
     const links = {
-      parent: soundLinks("parent", outlines, earlier, problems),
-      after: soundLinks("after", outlines, earlier, problems),
+      parent: validLinks("parent", outlines, earlier, problems),
+      after: validLinks("after", outlines, earlier, problems),
     };
     let lastId = lastTask;
     const ids = Int32Array.from(outlines, (_, position) => earlier.get(position)?.id ?? ++lastId);

@@ -1,3 +1,4 @@
+import * as z from "zod/mini";
 import { VouchError } from "../../core/errors/errors.ts";
 import { listOf, optional, reference, spaceField } from "../../core/input/input-fields.ts";
 import { LIMITS } from "../../core/input/limits.ts";
@@ -5,10 +6,9 @@ import type { Context } from "../context/context.ts";
 import { type Entry, loadEntry } from "../entries/entries.ts";
 import { spacesOf } from "../membership/membership.ts";
 import { handleNote } from "../notifications/handled.ts";
+import { closeOwnItems, firstItems, type OwnItems, ownItems, stillOpen } from "../notifications/items.ts";
 import { readToEnd } from "../posts/read-positions.ts";
 import { defineWrite } from "../reports/define-write.ts";
-import { closeOwnItems, firstItems, type OwnItems, ownItems, stillOpen } from "../notifications/items.ts";
-import * as z from "zod/mini";
 
 /** Somebody waits for a decision on these, which an acknowledgement is not. */
 const NEED_A_DECISION = ["ASSIGNED", "REVIEW", "PROPOSAL"];

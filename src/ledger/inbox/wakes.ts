@@ -1,13 +1,13 @@
+import * as z from "zod/mini";
 import { MINUTE } from "../../core/input/duration.ts";
 import { spaceField } from "../../core/input/input-fields.ts";
 import { LIMITS } from "../../core/input/limits.ts";
 import { countFitting } from "../../util/text/text.ts";
 import { defineOperation } from "../context/context.ts";
 import { spacesOf } from "../membership/membership.ts";
-import { saveSession } from "../sessions/sessions.ts";
 import { deliverReminders } from "../notifications/deliver.ts";
 import { addressed, firstItems, type Item, markTold, ownItems, stillOpen, viewItem } from "../notifications/items.ts";
-import * as z from "zod/mini";
+import { saveSession } from "../sessions/sessions.ts";
 
 /** A listener that was killed counts as listening for this long at most. */
 const LISTENING_LEASE = MINUTE;

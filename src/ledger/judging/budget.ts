@@ -1,9 +1,16 @@
 import { sql } from "kysely";
 import { isoTime } from "../../core/input/duration.ts";
-import { type Budget, formatBudget, NO_SPEND, parseBudget, type Spend, shareUsed } from "../../core/model-call/spend.ts";
+import {
+  type Budget,
+  formatBudget,
+  NO_SPEND,
+  parseBudget,
+  type Spend,
+  shareUsed,
+} from "../../core/model-call/spend.ts";
 import { actorKey } from "../../core/operation/caller.ts";
 import type { Context } from "../context/context.ts";
-import { seatOf } from "../context/session-key.ts";
+import { sessionKeyOf } from "../context/session-key.ts";
 
 /** A space's budget, and how far this month's calls have gone through it. */
 export interface Allowance {
@@ -64,7 +71,7 @@ export async function tellOfBudget(context: Context, space: string): Promise<voi
   if (!allowance || allowance.share < LOW_SHARE) return;
   const { budget, share, resets } = allowance;
   const code = share < 1 ? "SPACE_BRAIN_LOW" : "SPACE_BRAIN_BASIC";
-  const key = { actor: actorKey(context.caller), seat: seatOf(context.caller), space };
+  const key = { actor: actorKey(context.caller), seat: sessionKeyOf(context.caller), space };
   const told = `${code} ${formatBudget(budget)} ${resets}`;
   const earlier = context.db.selectFrom("budget_notices").select("told");
   if (await earlier.where((row) => row.and({ ...key, told })).executeTakeFirst()) return;

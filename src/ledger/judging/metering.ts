@@ -6,7 +6,7 @@ import type { Usage } from "../../core/model-call/spend.ts";
 import { actorKey } from "../../core/operation/caller.ts";
 import { insert } from "../../store/store.ts";
 import { requireWritable } from "../access/roles.ts";
-import { type Context, defineOperation, required } from "../context/context.ts";
+import { type Context, defineOperation, requireMeasured } from "../context/context.ts";
 import { spaceOf } from "../membership/membership.ts";
 import { allowanceOf, callsThisMonth, usedUp } from "./budget.ts";
 
@@ -64,7 +64,7 @@ export const recordModelCall = defineOperation({
     const { db, caller, now } = context;
     const space = await payingSpace(context, input.space);
     await insert(db, "model_calls", {
-      ...required(attempt),
+      ...requireMeasured(attempt),
       space,
       actor: actorKey(caller),
       purpose,

@@ -1,35 +1,38 @@
 import * as z from "zod/mini";
 import { DAY } from "../../core/input/duration.ts";
 import { line, name, positive } from "../../core/input/input-fields.ts";
-import { TURN_LEASE, type Turn } from "../../core/model-call/model-call.ts";
+import { MODEL_CALL_LEASE, type ModelCallLease } from "../../core/model-call/model-call.ts";
 import { actorKey } from "../../core/operation/caller.ts";
 import type { Row } from "../../store/store.ts";
 import { type Context, defineOperation } from "../context/context.ts";
 
-// Identical requests share one call, whichever process or machine they come from. The first takes the turn and keeps
+// Identical requests share one call, whichever process or machine they come from. The first takes the lease and keeps
 // renewing it; the others watch it, and then find the answer kept, or share the failure, or take it over.
 
 /** Longer than a call and its retry can take. */
 const KEPT_FOR = 3 * DAY;
 
-const turnFields = () => ({ request: name(), round: positive() });
+const leaseFields = () => ({ request: name(), round: positive() });
 
 /** In both directions, since the machines on one PostgreSQL ledger have clocks of their own. */
 const isRunning = ({ now }: Context, { renewed_at }: Row<"model_turns">) =>
-  renewed_at !== null && Math.abs(now - renewed_at) < TURN_LEASE;
+  renewed_at !== null && Math.abs(now - renewed_at) < MODEL_CALL_LEASE;
 
-const turnOf = ({ db }: Context, request: string) =>
+const leaseOf = ({ db }: Context, request: string) =>
   db.selectFrom("model_turns").selectAll().where("request", "=", request).executeTakeFirst();
 
-/** `request` is a hash of all that the call depends on, so only someone who may read that can name the turn. */
-export async function takeTurn(context: Context, request: string): Promise<{ turn: Turn } | { awaited: Turn }> {
+/** `request` is a hash of all that the call depends on, so only someone who may read that can name the lease. */
+export async function takeLease(
+  context: Context,
+  request: string,
+): Promise<{ turn: ModelCallLease } | { awaited: ModelCallLease }> {
   const { db, caller, now } = context;
-  const last = await turnOf(context, request);
+  const last = await leaseOf(context, request);
   if (last && isRunning(context, last)) return { awaited: { request, round: last.round } };
   const round = (last?.round ?? 0) + 1;
   await db
     .deleteFrom("model_turns")
-    .where((turn) => turn.or([turn("request", "=", request), turn("at", "<", now - KEPT_FOR)]))
+    .where((lease) => lease.or([lease("request", "=", request), lease("at", "<", now - KEPT_FOR)]))
     .execute();
   await db
     .insertInto("model_turns")
@@ -38,37 +41,41 @@ export async function takeTurn(context: Context, request: string): Promise<{ tur
   return { turn: { request, round } };
 }
 
-async function saveTurn({ db, caller }: Context, { request, round }: Turn, changes: Partial<Row<"model_turns">>) {
+async function saveLease(
+  { db, caller }: Context,
+  { request, round }: ModelCallLease,
+  changes: Partial<Row<"model_turns">>,
+) {
   await db
     .updateTable("model_turns")
     .set(changes)
-    .where((turn) => turn.and({ request, round, actor: actorKey(caller) }))
+    .where((lease) => lease.and({ request, round, actor: actorKey(caller) }))
     .where("renewed_at", "is not", null)
     .execute();
   return {};
 }
 
-export const renewTurn = defineOperation({
+export const renewLease = defineOperation({
   summary: "Say that a call to a model is still under way",
   effect: "write",
-  input: () => z.strictObject(turnFields()),
-  handler: (context, turn) => saveTurn(context, turn, { renewed_at: context.now }),
+  input: () => z.strictObject(leaseFields()),
+  handler: (context, lease) => saveLease(context, lease, { renewed_at: context.now }),
 });
 
-export const endTurn = defineOperation({
+export const endLease = defineOperation({
   summary: "Say that a call to a model is over, with its failure for those who wait",
   effect: "write",
-  input: () => z.strictObject({ ...turnFields(), failure: z.optional(line()) }),
-  handler: (context, { failure = null, ...turn }) => saveTurn(context, turn, { renewed_at: null, failure }),
+  input: () => z.strictObject({ ...leaseFields(), failure: z.optional(line()) }),
+  handler: (context, { failure = null, ...lease }) => saveLease(context, lease, { renewed_at: null, failure }),
 });
 
-export const watchTurn = defineOperation({
+export const watchLease = defineOperation({
   summary: "Say whether another's call to a model is still under way, or how it failed",
   effect: "read",
-  input: () => z.strictObject(turnFields()),
+  input: () => z.strictObject(leaseFields()),
   async handler(context, { request, round }): Promise<{ running: boolean; failure: string | null }> {
-    const turn = await turnOf(context, request);
-    if (turn?.round !== round) return { running: false, failure: null };
-    return { running: isRunning(context, turn), failure: turn.failure };
+    const lease = await leaseOf(context, request);
+    if (lease?.round !== round) return { running: false, failure: null };
+    return { running: isRunning(context, lease), failure: lease.failure };
   },
 });

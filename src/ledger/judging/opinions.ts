@@ -5,9 +5,9 @@ import { compareText, grouped, unique } from "../../util/text/text.ts";
 import { visibleTasks } from "../access/visibility.ts";
 import { type Context, defineOperation } from "../context/context.ts";
 import { spaceOf } from "../membership/membership.ts";
-import type { Desk } from "../work/work-context/work-context.ts";
+import type { WorkContext } from "../work/work-context/work-context.ts";
 
-const STANCES = {
+const OPINION_BY_OUTCOME = {
   "agrees-with-assessment": "for",
   "no-findings": "for",
   disagreements: "against",
@@ -19,10 +19,10 @@ const STANCES = {
 export interface Opinion {
   review: "artifact" | "prose";
   model: string;
-  outcome: keyof typeof STANCES;
+  outcome: keyof typeof OPINION_BY_OUTCOME;
 }
 
-export async function recordOpinion({ context, task }: Desk, opinion: Opinion): Promise<void> {
+export async function recordOpinion({ context, task }: WorkContext, opinion: Opinion): Promise<void> {
   const { db, now } = context;
   const reviews = db.selectFrom("reviews").select("id").where("task_id", "=", task.id);
   const last = await reviews.orderBy("id", "desc").limit(1).executeTakeFirst();
@@ -31,7 +31,8 @@ export async function recordOpinion({ context, task }: Desk, opinion: Opinion): 
 
 type Decision = Row<"reviews">["decision"] | "undecided";
 
-export interface Judge extends Record<(typeof STANCES)[keyof typeof STANCES], Record<Decision, number>> {
+export interface Judge
+  extends Record<(typeof OPINION_BY_OUTCOME)[keyof typeof OPINION_BY_OUTCOME], Record<Decision, number>> {
   model: string;
   opinions: number;
   /** Those for or against on which the creator has since decided, and how many of them the same way. */
@@ -62,8 +63,8 @@ async function decidedOpinions(context: Context, space: string | undefined) {
     const end = later.find(({ decision }) => decision === "rejected")?.id ?? Number.POSITIVE_INFINITY;
     const verdict = later.findLast(({ id, actor, creator }) => id <= end && actor === creator);
     const decision: Decision = verdict?.decision ?? "undecided";
-    const stance = STANCES[opinion.outcome as Opinion["outcome"]];
-    return [[model, review, task_id, end, verdict?.id].join("\n"), { model, stance, decision }] as const;
+    const side = OPINION_BY_OUTCOME[opinion.outcome as Opinion["outcome"]];
+    return [[model, review, task_id, end, verdict?.id].join("\n"), { model, stance: side, decision }] as const;
   });
   // Of one model's reviews of one attempt the last stands, so that asking again and again adds no weight.
   return [...new Map(opinions).values()];
@@ -78,9 +79,9 @@ export const reviewJudges = defineOperation({
     const models = unique(opinions.map(({ model }) => model)).sort(compareText);
     const items = models.map((model): Judge => {
       const own = opinions.filter((opinion) => opinion.model === model);
-      const tally = (stance: string) => {
+      const tally = (side: string) => {
         const count = (decision: Decision) =>
-          own.filter((one) => one.stance === stance && one.decision === decision).length;
+          own.filter((one) => one.stance === side && one.decision === decision).length;
         return { approved: count("approved"), rejected: count("rejected"), undecided: count("undecided") };
       };
       const [pro, against, unsure] = [tally("for"), tally("against"), tally("unsure")];

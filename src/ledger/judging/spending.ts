@@ -1,10 +1,10 @@
+import * as z from "zod/mini";
 import { spaceField } from "../../core/input/input-fields.ts";
 import { type Budget, type Spend, shareUsed } from "../../core/model-call/spend.ts";
 import { compareText } from "../../util/text/text.ts";
 import { defineOperation } from "../context/context.ts";
 import { spaceOf } from "../membership/membership.ts";
 import { budgetOf, callsThisMonth, monthOf, spendColumns, spendOf, tellOfBudget } from "./budget.ts";
-import * as z from "zod/mini";
 
 export interface Spending {
   space: string;

@@ -1,20 +1,20 @@
+import * as z from "zod/mini";
 import { VouchError } from "../../core/errors/errors.ts";
 import { described, line, optional, reference } from "../../core/input/input-fields.ts";
 import type { EntryType } from "../../core/input/refs.ts";
 import { actorKey } from "../../core/operation/caller.ts";
 import { isPerson } from "../access/permissions.ts";
-import { requireAuthor, assetsAt, type Entry, entryWithId, loadEntry, saveEntry } from "../entries/entries.ts";
 import type { Context } from "../context/context.ts";
-import { withForceKept } from "../task-updates/apply-definition.ts";
+import { assetsAt, type Entry, entryWithId, loadEntry, requireAuthor, saveEntry } from "../entries/entries.ts";
 import { addMark, dropMarks, marksOn } from "../entries/marks.ts";
-import { viewWritten } from "../posts/entry-view.ts";
 import { closing } from "../notifications/items.ts";
 import { authorOf, notify } from "../notifications/notifications.ts";
-import { requireReason } from "../tasks/tasks.ts";
+import { viewWritten } from "../posts/entry-view.ts";
 import { defineWrite } from "../reports/define-write.ts";
 import { tellDependants } from "../sources/dependants.ts";
-import { requireInForce } from "./succession.ts";
-import * as z from "zod/mini";
+import { applyingDefinitions } from "../task-updates/apply-definition.ts";
+import { requireReason } from "../tasks/tasks.ts";
+import { requireCurrentEntry } from "./succession.ts";
 
 // The two ways to say that a source should not be relied on, without putting another in its place.
 
@@ -75,7 +75,7 @@ export const disputeSource = defineWrite({
     }
 
     const reason = requireReason(input.reason, `vouch dispute ${source.ref}`);
-    await requireInForce(context, source, "disputed");
+    await requireCurrentEntry(context, source, "disputed");
     const event = await addMark(context, source, "disputed", reason);
     await tellDependants(context, source, event, `${caller.name} disputes: ${reason}`);
     const closer = source.type === "note" ? `vouch note "…" --replaces ${source.ref}` : `vouch ack ${source.ref}`;
@@ -111,7 +111,7 @@ export async function retire(
       : `Dispute it: vouch dispute ${source.ref} --reason "…"`;
   requireAuthor(context, source, "retire", instead);
   if (Boolean(input.undo) !== (source.status === "retired")) return source;
-  await withForceKept(context, source, () => (input.undo ? bringBack : takeOut)(context, source, input.reason));
+  await applyingDefinitions(context, source, () => (input.undo ? bringBack : takeOut)(context, source, input.reason));
   return entryWithId(context, source.id);
 }
 

@@ -7,7 +7,7 @@ import { type Context, defineOperation } from "../context/context.ts";
 import { fitPage, type Page, pagingFields, resumePaging } from "../context/paging.ts";
 import { type Entry, entryOf, notFound, toEntry } from "../entries/entries.ts";
 import { type EntryLine, linesOf } from "../posts/posts.ts";
-import { lineOf, refersTo } from "../sources/dependants.ts";
+import { refersTo, withPredecessors } from "../sources/dependants.ts";
 import { resolveSource } from "../sources/sources.ts";
 import { loadTask } from "../tasks/tasks.ts";
 import { type Use, usesOf } from "../work/document/document.ts";
@@ -55,7 +55,7 @@ export const impact = defineOperation({
     const supports = new Set([
       source.ref,
       ...all.map(({ entry }) => entry.ref),
-      ...(entry ? await lineOf(context, entry) : []).map(({ ref }) => ref),
+      ...(entry ? await withPredecessors(context, entry) : []).map(({ ref }) => ref),
     ]);
     const items = [];
     for (const [index, line] of lines.entries()) {

@@ -1,17 +1,17 @@
 import { VouchError } from "../../core/errors/errors.ts";
 import { described, filled, name, optional, positive } from "../../core/input/input-fields.ts";
 import { deltaBetween } from "../../util/text/delta.ts";
-import { requireAuthor, type Entry, loadEntry, saveEntry } from "../entries/entries.ts";
 import type { Context } from "../context/context.ts";
-import { withForceKept } from "../task-updates/apply-definition.ts";
 import { saveBlocks } from "../definitions/in-notes.ts";
+import { type Entry, loadEntry, requireAuthor, saveEntry } from "../entries/entries.ts";
 import { indexEntry } from "../entries/indexing.ts";
 import { type Content, contentOf, saveContent, textContent } from "../entries/versions.ts";
-import { viewWritten } from "../posts/entry-view.ts";
 import { recordEvent } from "../events/events.ts";
+import { viewWritten } from "../posts/entry-view.ts";
 import { defineWrite } from "../reports/define-write.ts";
 import { tellDependants } from "../sources/dependants.ts";
-import { requireInForce } from "./succession.ts";
+import { applyingDefinitions } from "../task-updates/apply-definition.ts";
+import { requireCurrentEntry } from "./succession.ts";
 
 export const ifVersionField = () => optional(positive(), "Refuse unless this is still its newest version");
 
@@ -40,7 +40,9 @@ export async function reviseEntry(
   await saveContent(context, revised, content);
   await indexEntry(context, revised);
   const event = await recordEvent(context, revised, { type: "revised", ref: entry.ref, version: revised.version });
-  await withForceKept(context, revised, () => saveBlocks(context, revised, content.body, event).then(() => event));
+  await applyingDefinitions(context, revised, () =>
+    saveBlocks(context, revised, content.body, event).then(() => event),
+  );
   await tellDependants(context, revised, event, `${context.caller.name} revised to version ${revised.version}.`);
   return revised;
 }
@@ -55,7 +57,7 @@ export const reviseNote = defineWrite({
   async handler(context, input) {
     const note = await loadEntry(context, input.id, ["note"]);
     requireAuthor(context, note, "revise", `Replace it instead: vouch note "…" --replaces ${note.ref}`);
-    await requireInForce(context, note, "revised");
+    await requireCurrentEntry(context, note, "revised");
     return viewWritten(context, await reviseEntry(context, note, textContent(input.body), input.if_version));
   },
 });

@@ -27,7 +27,7 @@ export async function requireNewest(context: Context, entry: Entry, act: string)
   );
 }
 
-export async function requireInForce(context: Context, entry: Entry, act: string): Promise<void> {
+export async function requireCurrentEntry(context: Context, entry: Entry, act: string): Promise<void> {
   if (entry.status !== "retired") return requireNewest(context, entry, act);
   throw new VouchError(
     "wrong_status",

@@ -1,20 +1,20 @@
 import type { NoteKind } from "../../core/task/entry-kinds.ts";
 import { type RestrictionInput, requireSameReaders, restrictionOf, UNRESTRICTED } from "../access/restriction.ts";
-import { wholeRestrictionOf } from "../tasks/task-permissions.ts";
 import type { Context } from "../context/context.ts";
-import { withForceKept } from "../task-updates/apply-definition.ts";
 import { requireMayReplace, saveBlocks } from "../definitions/in-notes.ts";
 import { addEntry, type Entry, entryOf, headOf } from "../entries/entries.ts";
 import { indexTexts } from "../entries/indexing.ts";
 import { saveContent, textContent } from "../entries/versions.ts";
 import { recordEvent } from "../events/events.ts";
+import { spaceOf } from "../membership/membership.ts";
 import { closeOwnItems } from "../notifications/items.ts";
+import { mention } from "../notifications/mentions.ts";
 import { notify, ownersOf, participantsIn } from "../notifications/notifications.ts";
 import { snooze } from "../notifications/schedule.ts";
 import { answerCommand } from "../notifications/take-over.ts";
 import { markShared } from "../sessions/share-owed.ts";
-import { spaceOf } from "../membership/membership.ts";
-import { mention } from "../notifications/mentions.ts";
+import { applyingDefinitions } from "../task-updates/apply-definition.ts";
+import { wholeRestrictionOf } from "../tasks/task-permissions.ts";
 import { loadTask, type Task } from "../tasks/tasks.ts";
 import { requireNewest, supersede } from "./succession.ts";
 
@@ -100,5 +100,7 @@ async function announce(
     context.tell("WAKES_NOBODY", "This question wakes nobody.", `vouch note "…" --reply ${entry.ref} --mention WHO`);
   await saveBlocks(context, entry, text, event);
   if (replaces)
-    await withForceKept(context, replaces, () => supersede(context, replaces, entry, event, text).then(() => event));
+    await applyingDefinitions(context, replaces, () =>
+      supersede(context, replaces, entry, event, text).then(() => event),
+    );
 }

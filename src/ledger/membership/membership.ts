@@ -17,8 +17,8 @@ export async function spaceOf(context: Context, named: string | undefined): Prom
   return named === undefined || session.spaces.includes(named) ? (named ?? session.home) : knownSpace(context, named);
 }
 
-export async function knownSpace(arrival: Pick<Context, "db" | "reader">, named: string): Promise<string> {
-  const known = (await visibleSpaces(arrival).select("name").orderBy("id").execute()).map(({ name }) => name);
+export async function knownSpace(context: Pick<Context, "db" | "reader">, named: string): Promise<string> {
+  const known = (await visibleSpaces(context).select("name").orderBy("id").execute()).map(({ name }) => name);
   if (known.includes(named)) return named;
   const hint = didYouMean(named, known, "See them with: vouch space list");
   throw new VouchError("not_found", `There is no space ${quoted(named)}.`, hint);
@@ -55,7 +55,10 @@ export async function enterSpace(context: Context, space: string): Promise<void>
   if (space !== NO_SPACE && !context.session.spaces.includes(space)) await saveMembership(context, space, null);
 }
 
-/** Puts what waited in a space for a newcomer at the end of their inbox, since their listener's cursor may have passed it. */
+/**
+ * Moves the caller's unseen items in a space that they join to the end of their inbox, since their listener's cursor
+ * may have passed them.
+ */
 export async function requeueItems(context: Context, space: string): Promise<void> {
   const waiting = context.db
     .selectFrom("inbox")

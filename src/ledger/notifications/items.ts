@@ -5,7 +5,7 @@ import { actorKey } from "../../core/operation/caller.ts";
 import type { Db, Row, Tables } from "../../store/store.ts";
 import { isOnVisibleTask, isVisibleEntry } from "../access/visibility.ts";
 import type { Context } from "../context/context.ts";
-import { SESSION_SILENCE, standingOf } from "../tasks/claim-relation.ts";
+import { relationToClaim, SESSION_SILENCE } from "../tasks/claim-relation.ts";
 
 export type Inbox = SelectQueryBuilder<Tables, "inbox", object>;
 
@@ -39,7 +39,7 @@ export async function ownItems(context: Context, inbox: Inbox) {
   const claimIds = narrowed.flatMap(({ claim_id }) => claim_id ?? []);
   const claims =
     claimIds.length === 0 ? [] : await db.selectFrom("claims").selectAll().where("id", "in", claimIds).execute();
-  const ownClaims = claims.filter((claim) => ["holds", "adopts"].includes(standingOf(claim, context) ?? ""));
+  const ownClaims = claims.filter((claim) => ["holds", "adopts"].includes(relationToClaim(claim, context) ?? ""));
   // As with a claim, what was left for a session that has ended passes to the next one in its worktree.
   const predecessors = db
     .selectFrom("sessions")

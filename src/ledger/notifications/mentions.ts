@@ -92,7 +92,10 @@ const placementOf = (about: Entry | Task, task?: Task | null): Placement => ({
   restrictions: task ? [about, task] : [about],
 });
 
-/** Why word left for this recipient would not get to them, or null. It may yet reach a name that is new to the ledger. */
+/**
+ * Why a notification would not reach this recipient, or null. A name that is new to the ledger may still collect it
+ * later.
+ */
 async function absenceOf(
   context: Context,
   recipient: Recipient,
@@ -110,7 +113,7 @@ async function absenceOf(
 
 export const nobodyNamed = (name: string): string => `Nobody named ${name} has been here yet.`;
 
-/** agent-3 is no slip for agent-2. */
+/** A name that differs only in its number, as agent-3 does from agent-2, is not taken for a misspelling. */
 export function misspelling(name: string, known: readonly string[]): string | undefined {
   const guess = nearest(name, known);
   return guess && guess.replace(/\d+$/, "") !== name.replace(/\d+$/, "") ? `Did you mean "${guess}"?` : undefined;
@@ -156,7 +159,7 @@ export async function checkAssignee(context: Context, task: Task, assignee: Reci
     );
 }
 
-/** The hint for a move that others may need to hear of. A person who works alone is spared it. */
+/** Warns the caller when a change of status notifies nobody. A person who works alone gets no warning. */
 export async function checkWakes(
   context: Context,
   task: Task,

@@ -4,8 +4,9 @@ import { clip } from "../../util/text/text.ts";
 import type { Context } from "../context/context.ts";
 import { type Entry, entryOf } from "../entries/entries.ts";
 import { exchangeOf } from "../entries/threads.ts";
-import { standingOf } from "../tasks/claim-relation.ts";
+import { relationToClaim } from "../tasks/claim-relation.ts";
 import type { Claim, Task } from "../tasks/tasks.ts";
+
 // Leaves items in inboxes, schedules reminders, and closes both when they no longer apply.
 
 const MESSAGE_LENGTH = 300;
@@ -23,7 +24,7 @@ export interface Recipient {
 }
 
 /** Something to leave in inboxes. */
-export interface Word {
+export interface Notification {
   to: readonly (Recipient | string | null | undefined)[];
   code: string;
   message: string;
@@ -32,10 +33,10 @@ export interface Word {
   is_mention?: boolean;
 }
 
-export interface Occasion {
+export interface Cause {
   event: number;
   about: Entry | Task;
-  /** The task that it bears on, where that is not the one that `about` is on. */
+  /** The task that is affected, if `about` is not on that task. */
   task?: Task;
 }
 
@@ -59,7 +60,7 @@ export const creatorOf = async (context: Context, task: Task): Promise<Recipient
 
 export function isCaller(context: Context, { name, session_id, claim, siblings }: Recipient): boolean {
   const { caller, session } = context;
-  if (claim) return standingOf(claim, context) === "holds";
+  if (claim) return relationToClaim(claim, context) === "holds";
   return session_id ? session_id === session.id : name === caller.name && !siblings;
 }
 
@@ -68,15 +69,15 @@ const includes = (wide: Recipient, narrow: Recipient) =>
   (wide.claim === undefined || wide.claim.id === narrow.claim?.id) &&
   (!wide.session_id || wide.session_id === narrow.session_id || narrow.claim !== undefined);
 
-/** Leaves word for others, and returns for whom. Nobody hears of it twice: the first word that is for them counts. */
-export async function notify(context: Context, occasion: Occasion, ...words: Word[]): Promise<Recipient[]> {
+/** Notifies others, and returns whom. Each recipient gets only the first of the notifications that name them. */
+export async function notify(context: Context, cause: Cause, ...notifications: Notification[]): Promise<Recipient[]> {
   const told: Recipient[] = [];
-  for (const word of words) {
-    for (const given of word.to) {
+  for (const notification of notifications) {
+    for (const given of notification.to) {
       const recipient = typeof given === "string" ? { name: given } : given;
       if (!recipient || isCaller(context, recipient) || told.some((other) => includes(other, recipient))) continue;
       told.push(recipient);
-      await addItem(context, occasion, word, {
+      await addItem(context, cause, notification, {
         recipient: recipient.name,
         claim_id: recipient.claim?.id,
         session_id: recipient.session_id,
@@ -89,18 +90,19 @@ export async function notify(context: Context, occasion: Occasion, ...words: Wor
 /** Leaves something to do for one name, even if that is the caller's: it waits until it is done, whoever brought it about. */
 export async function ask(
   context: Context,
-  occasion: Occasion,
+  cause: Cause,
   name: string | null,
-  word: Omit<Word, "to">,
+  notification: Omit<Notification, "to">,
 ): Promise<void> {
   const told_at = name === context.caller.name ? context.now : null;
-  if (name !== null) await addItem(context, occasion, word, { recipient: name, from_session: NO_SESSION, told_at });
+  if (name !== null)
+    await addItem(context, cause, notification, { recipient: name, from_session: NO_SESSION, told_at });
 }
 
 export async function addItem(
   context: Context,
-  { event, about, task }: Occasion,
-  { code, message, closer, is_mention }: Omit<Word, "to">,
+  { event, about, task }: Cause,
+  { code, message, closer, is_mention }: Omit<Notification, "to">,
   address: { recipient: string } & Partial<Pick<Row<"inbox">, "claim_id" | "session_id" | "told_at" | "from_session">>,
 ): Promise<void> {
   const entry = "type" in about ? about : await entryOf(context, "task", about.id);

@@ -8,7 +8,7 @@ import { ownersOf } from "./notifications.ts";
 const isOpen = ({ status }: Task) => OPEN_STATUSES.includes(status);
 
 /** The items that speak of a task's state, each with when it still holds. */
-const STANDS: Record<string, (task: Task, recipient: string) => boolean> = {
+const STILL_APPLIES: Record<string, (task: Task, recipient: string) => boolean> = {
   ASSIGNED: (task, recipient) =>
     isOpen(task) &&
     task.assignee === recipient &&
@@ -44,12 +44,19 @@ export async function settleItems({ db, now }: Context, task: Task): Promise<voi
     task.status !== "failed" &&
     !owners.some(({ name }) => name === item.recipient);
   const misplaced = open.filter(isMisplaced).map(({ id }) => id);
-  const overtaken = open.filter(({ code, recipient }) => STANDS[code]?.(task, recipient) === false).map(({ id }) => id);
-  const [heir] = owners;
-  if (heir && misplaced.length > 0) {
-    const address = { recipient: heir.name, claim_id: heir.claim?.id ?? null, told_at: null, answered_at: null };
+  const overtaken = open
+    .filter(({ code, recipient }) => STILL_APPLIES[code]?.(task, recipient) === false)
+    .map(({ id }) => id);
+  const [newOwner] = owners;
+  if (newOwner && misplaced.length > 0) {
+    const address = {
+      recipient: newOwner.name,
+      claim_id: newOwner.claim?.id ?? null,
+      told_at: null,
+      answered_at: null,
+    };
     await db.updateTable("inbox").set(address).where("id", "in", misplaced).execute();
   }
-  const closed = heir ? overtaken : [...overtaken, ...misplaced];
+  const closed = newOwner ? overtaken : [...overtaken, ...misplaced];
   if (closed.length > 0) await closing(db, now).where("id", "in", closed).execute();
 }

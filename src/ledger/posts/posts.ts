@@ -7,15 +7,16 @@ import { clip, unique } from "../../util/text/text.ts";
 import type { Phrase } from "../../util/text/words.ts";
 import { visibleEntries, visibleTasks } from "../access/visibility.ts";
 import type { Context } from "../context/context.ts";
-import { isBriefWithheld } from "../tasks/policies.ts";
-import { viewSessions } from "../membership/presence.ts";
-import { type ChoiceCard, cardOf, type DocumentCard } from "./card-view.ts";
-import { reportsOn } from "../entries/report-record.ts";
-import { withClaims } from "../tasks/tasks.ts";
 import type { Entry } from "../entries/entries.ts";
 import { excerptOf, findPassage } from "../entries/excerpt.ts";
 import { addressesOf } from "../entries/links.ts";
+import { reportsOn } from "../entries/report-record.ts";
 import { textsOf } from "../entries/texts.ts";
+import { viewSessions } from "../membership/presence.ts";
+import { isBriefWithheld } from "../tasks/policies.ts";
+import { withClaims } from "../tasks/tasks.ts";
+import { type ChoiceCard, cardOf, type DocumentCard } from "./card-view.ts";
+
 // Entries as replies show them: in a line, in full, or in a feed.
 
 /** What every view of an entry says. */

@@ -1,13 +1,13 @@
 import { actorKey, actorName } from "../../core/operation/caller.ts";
 import type { Concern } from "../../core/verdict/concern.ts";
+import { summarizeConcerns } from "../../core/verdict/concern.ts";
 import { decidingReceipt, type Inputs } from "../../core/verdict/receipt.ts";
 import type { Requirement } from "../../core/verdict/verdict.ts";
 import { insert } from "../../store/store.ts";
-import { everHeld } from "../tasks/task-permissions.ts";
 import type { Context } from "../context/context.ts";
 import type { Handoff } from "../tasks/handoff-record.ts";
+import { everHeld } from "../tasks/task-permissions.ts";
 import type { Task } from "../tasks/tasks.ts";
-import { summarizeConcerns } from "../../core/concern.ts";
 
 // An approval is a receipt whose inputs are what was put up for review, so no other change disturbs it.
 

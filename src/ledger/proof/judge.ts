@@ -3,21 +3,21 @@ import { usualEvidence } from "../../core/task/contract.ts";
 import { isHandedOff, REGRESSION_CHECK, WORK_CHECK } from "../../core/task/task.ts";
 import type { Measurement, Place } from "../../core/verdict/measurement.ts";
 import { type Requirement, type Verdict, verdictOf } from "../../core/verdict/verdict.ts";
+import type { WorkSummary } from "../../core/work-findings.ts";
 import type { Context } from "../context/context.ts";
+import type { ProofTarget } from "../evidence/evidence.ts";
+import { runsOf } from "../evidence/runs.ts";
+import { watchedPaths } from "../evidence/watched-paths.ts";
+import { judgeCheck } from "../requirements/check.ts";
+import { criteriaOf } from "../requirements/criterion.ts";
+import { judgePaths } from "../requirements/paths.ts";
+import { judgeReview } from "../requirements/review.ts";
 import { judgeTerms } from "../requirements/scope.ts";
 import { heldTasks } from "../tasks/claims.ts";
 import { type Handoff, latestHandoff } from "../tasks/handoff-record.ts";
 import { hasPinnedCommand, requiredChecks, type Task } from "../tasks/tasks.ts";
 import type { JudgedWork } from "../work/checks/judge-work.ts";
-import type { WorkStanding } from "../../core/work-findings.ts";
 import { applyApprovals } from "./approvals.ts";
-import { judgeCheck } from "../requirements/check.ts";
-import { judgeReview } from "../requirements/review.ts";
-import { judgePaths } from "../requirements/paths.ts";
-import { watchedPaths } from "../evidence/watched-paths.ts";
-import { runsOf } from "../evidence/runs.ts";
-import type { Provable } from "../evidence/evidence.ts";
-import { criteriaOf } from "../requirements/criterion.ts";
 
 export interface Judgement {
   verdict: Verdict;
@@ -27,7 +27,7 @@ export interface Judgement {
   /** What a pass says nothing about. */
   not_covered: string[];
   /** The findings on its record and deliverable, which count only if it has the check `work`. */
-  work: WorkStanding | null;
+  work: WorkSummary | null;
 }
 
 /** Judges a task by the best evidence there is. Once it is handed off, no checkout has a say. */
@@ -48,7 +48,7 @@ export async function judge(context: Context, task: Task, measurement: Measureme
     work: (handoff ? handoff.work : judged?.work) ?? null,
   });
   if (handoff) {
-    const frozen = sinceHandoff(task, handoff).map((was) => ({ ...was, next: wayForward(task, was) }));
+    const frozen = sinceHandoff(task, handoff).map((was) => ({ ...was, next: stepAfterHandoff(task, was) }));
     return from("handoff", handoff.code, handoff.at, await applyApprovals(context, task, frozen), handoff.not_covered);
   }
   if (!measurement && task.report) {
@@ -80,7 +80,7 @@ export function sinceHandoff(task: Task, handoff: Handoff): Requirement[] {
 }
 
 /** For a task that has been handed off, and can have no more runs of its own. */
-function wayForward(task: Task, { state, name, next }: Requirement): string | null {
+function stepAfterHandoff(task: Task, { state, name, next }: Requirement): string | null {
   if (state === "passed" || state === "needs-review") return next;
   const isDeclared = hasPinnedCommand(task, name);
   const isClean = task.rechecks?.some(({ requirement, clean }) => clean && requirement.name === name);
@@ -108,7 +108,7 @@ export async function judgeCheckout(
 /** `flag` is what the caller's commands need in order to mean `proof`. Undefined where it must be started first. */
 export async function judgeChecks(
   context: Context,
-  proof: Provable,
+  proof: ProofTarget,
   measurement: Measurement | undefined,
   flag: string | undefined,
 ): Promise<Requirement[]> {
@@ -150,6 +150,6 @@ export async function reviewKeyOf({ requirements, judged }: Judgement): Promise<
     state === "needs-review" ? concerns.map(({ id }) => id) : [],
   );
   // Loaded on use, since most commands hash nothing.
-  const { sha256 } = await import("../../core/hash.ts");
+  const { sha256 } = await import("../../util/hash/hash.ts");
   return sha256(JSON.stringify([open.sort(), judged.from === "handoff" && judged.at])).slice(0, 12);
 }

@@ -1,16 +1,16 @@
+import * as z from "zod/mini";
 import { heldTaskId } from "../../core/input/input-fields.ts";
 import { isHandedOff } from "../../core/task/task.ts";
 import type { Baseline, CodeLocation, Place } from "../../core/verdict/measurement.ts";
 import { unique } from "../../util/text/text.ts";
 import { type Context, defineOperation } from "../context/context.ts";
+import { type Subject, subjectOf } from "../evidence/evidence.ts";
+import { outstandingCommands, runsOf } from "../evidence/runs.ts";
 import { type ContractView, viewContract } from "../evidence/session-contract.ts";
-import { handedOffBeside } from "../requirements/scope.ts";
 import { watchedPaths } from "../evidence/watched-paths.ts";
+import { handedOffBeside } from "../requirements/scope.ts";
 import { namedOrHeldTask, notHolder, ownClaim, renewalInterval } from "../tasks/claims.ts";
 import { hasPinnedCommand, requiredChecks, requireStatus, type Task } from "../tasks/tasks.ts";
-import { outstandingCommands, runsOf } from "../evidence/runs.ts";
-import { type Subject, subjectOf } from "../evidence/evidence.ts";
-import * as z from "zod/mini";
 
 export interface PlannedCheck {
   name: string;

@@ -1,11 +1,11 @@
 import * as z from "zod/mini";
-import { actorKey } from "../../core/caller.ts";
-import { VouchError } from "../../core/errors.ts";
-import { checkName, name } from "../../core/fields.ts";
-import type { RunEvidence, RunInputs } from "../../core/measurement.ts";
-import { parseRef, runRef } from "../../core/refs.ts";
+import { VouchError } from "../../core/errors/errors.ts";
+import { checkName, name } from "../../core/input/input-fields.ts";
+import { parseRef, runRef } from "../../core/input/refs.ts";
+import { actorKey } from "../../core/operation/caller.ts";
+import type { RunEvidence, RunInputs } from "../../core/verdict/measurement.ts";
 import { insert } from "../../store/store.ts";
-import { defineOperation, required } from "../context/context.ts";
+import { defineOperation, requireMeasured } from "../context/context.ts";
 import { recordEvent } from "../events/events.ts";
 import { ownerColumns, ownSubject } from "../evidence/evidence.ts";
 import { loadRun, saveEvidence } from "../evidence/runs.ts";
@@ -24,7 +24,7 @@ export const beginRun = defineOperation({
   effect: "write",
   input: () => z.strictObject({ task: name(), check: checkName() }),
   async handler(context, { task: ref, check }, measured: RunBeginning | undefined) {
-    const { command, inputs, call } = required(measured);
+    const { command, inputs, call } = requireMeasured(measured);
     const { proof, task } = await ownSubject(context, ref);
     const { db, caller, now } = context;
     const started_at = Math.min(call?.at ?? now, now);
@@ -51,7 +51,7 @@ export const finishRun = defineOperation({
   effect: "write",
   input: () => z.strictObject({ run: name() }),
   async handler(context, input, measured: RunEvidence | undefined) {
-    const evidence = required(measured);
+    const evidence = requireMeasured(measured);
     const run = await loadRun(context, parseRef(input.run).id ?? 0);
     if (run.result !== null || run.actor !== actorKey(context.caller)) {
       throw new VouchError(

@@ -1,3 +1,4 @@
+import * as z from "zod/mini";
 import type { Activity, LinkableCall } from "../../core/activity/activity.ts";
 import { isoTime } from "../../core/input/duration.ts";
 import { heldTaskId, optional } from "../../core/input/input-fields.ts";
@@ -6,16 +7,15 @@ import type { Measurement, Place } from "../../core/verdict/measurement.ts";
 import type { ReviewCounts } from "../../core/verdict/required-review.ts";
 import { awaitsRun, isUnmet, needsChoice, type Requirement, verdictOf } from "../../core/verdict/verdict.ts";
 import { type Context, defineOperation } from "../context/context.ts";
-import { type ContractView, viewContract } from "../evidence/session-contract.ts";
 import { outOfForce } from "../definitions/capabilities.ts";
 import { inForce } from "../definitions/definitions.ts";
 import { recordEvent } from "../events/events.ts";
-import { isBriefWithheld } from "../tasks/policies.ts";
+import { type ProofTarget, type Subject, subjectOf } from "../evidence/evidence.ts";
+import { type ContractView, viewContract } from "../evidence/session-contract.ts";
 import { ownClaim, renewalInterval } from "../tasks/claims.ts";
+import { isBriefWithheld } from "../tasks/policies.ts";
 import { encodeTask, type Task } from "../tasks/tasks.ts";
 import { type Judgement, judge, judgeChecks, reviewKeyOf, taskFlag } from "./judge.ts";
-import { type Provable, type Subject, subjectOf } from "../evidence/evidence.ts";
-import * as z from "zod/mini";
 
 export interface TaskStatusView extends Judgement {
   /** Null for a contract without a task. So are its title and status. */
@@ -59,8 +59,8 @@ export async function statusOf(
   measurement: Measurement | undefined,
 ): Promise<TaskStatusView> {
   const judged = task
-    ? await standingOfTask(context, task, measurement)
-    : await standingOfContract(context, proof, measurement);
+    ? await statusOfTask(context, task, measurement)
+    : await statusOfContract(context, proof, measurement);
   const { stance } = context.session;
   const { next, ...rest } = judged;
   return {
@@ -80,7 +80,7 @@ export async function statusOf(
   };
 }
 
-async function standingOfTask(context: Context, task: Task, measurement: Measurement | undefined) {
+async function statusOfTask(context: Context, task: Task, measurement: Measurement | undefined) {
   const judgement = await judge(context, task, measurement);
   if (measurement && (await ownClaim(context, task))) report(context, task, judgement, measurement.place);
   return {
@@ -93,7 +93,7 @@ async function standingOfTask(context: Context, task: Task, measurement: Measure
   };
 }
 
-async function standingOfContract(context: Context, proof: Provable, measurement: Measurement | undefined) {
+async function statusOfContract(context: Context, proof: ProofTarget, measurement: Measurement | undefined) {
   // A contract has no reviewer but the person in the conversation, so no command settles what needs one.
   const requirements = (await judgeChecks(context, proof, measurement, "")).map((requirement) =>
     requirement.state === "needs-review" ? { ...requirement, next: null } : requirement,

@@ -1,12 +1,12 @@
 import * as z from "zod/mini";
-import { APPLICATION_CHECK, sortsServing, usualEvidence } from "../../core/contract.ts";
-import { VouchError } from "../../core/errors.ts";
-import { checkName, name } from "../../core/fields.ts";
-import { LIMITS } from "../../core/limits.ts";
-import { REGRESSION_CHECK } from "../../core/task.ts";
-import { quoted, shellWord, unique } from "../../core/text.ts";
+import { VouchError } from "../../core/errors/errors.ts";
+import { checkName, name } from "../../core/input/input-fields.ts";
+import { LIMITS } from "../../core/input/limits.ts";
+import { APPLICATION_CHECK, sortsServing, usualEvidence } from "../../core/task/contract.ts";
+import { REGRESSION_CHECK } from "../../core/task/task.ts";
 import { insert } from "../../store/store.ts";
-import { defineOperation, required } from "../context/context.ts";
+import { quoted, shellWord, unique } from "../../util/text/text.ts";
+import { defineOperation, requireMeasured } from "../context/context.ts";
 import { recordEvent } from "../events/events.ts";
 import { ownerColumns, ownSubject, type Subject } from "../evidence/evidence.ts";
 import { type WatchedPath, watchedPaths } from "../evidence/watched-paths.ts";
@@ -28,7 +28,7 @@ export const watchPaths = defineOperation({
   effect: "write",
   input: () => z.strictObject({ task: name(), check: checkName() }),
   async handler(context, { task: ref, check }, measured: PathsToWatch | undefined) {
-    const watch = required(measured);
+    const watch = requireMeasured(measured);
     const { machine, paths, expected } = watch;
     const subject = await ownSubject(context, ref);
     requireShownByPaths(subject, check, watch);

@@ -1,12 +1,12 @@
-import { isHandedOff } from "../../core/task.ts";
-import { describeConcern } from "../../core/concern.ts";
-import { describeTests } from "../../core/run-result.ts";
-import type { Requirement } from "../../core/verdict.ts";
-import { blockQuote, inline } from "../../core/snapshot-text.ts";
+import { isHandedOff } from "../../core/task/task.ts";
+import { refText } from "../../core/task/trail.ts";
+import { describeConcern } from "../../core/verdict/concern.ts";
+import { describeTests } from "../../core/verdict/run-result.ts";
+import type { Requirement } from "../../core/verdict/verdict.ts";
+import { blockQuote, inline } from "../../core/work/markdown-text.ts";
+import { joined, someOf } from "../../util/text/text.ts";
 import type { Handoff } from "../tasks/handoff-record.ts";
 import type { TaskStory } from "./read-task.ts";
-import { someOf, joined } from "../../core/text.ts";
-import { refText } from "../../core/trail.ts";
 
 /** A task's evidence in Markdown. It names no machine or folder, and what the holder claims stands apart from what was measured. */
 export function pullRequestText(task: TaskStory): string {

@@ -4,10 +4,10 @@ import type { Context } from "../context/context.ts";
 import { type Judgement, judge } from "../proof/judge.ts";
 import { nextStep, withoutCriteria } from "../proof/status.ts";
 import { type SourceState, sourcesOf } from "../sources/task-sources.ts";
+import { type TaskView, viewTask } from "../task-views/task-view.ts";
 import { type Origin, originOf } from "../tasks/origin.ts";
 import { type StoryEntry, storyOf } from "../tasks/story.ts";
 import type { Task } from "../tasks/tasks.ts";
-import { type TaskView, viewTask } from "../task-views/task-view.ts";
 
 export interface TaskStory extends TaskView, Judgement {
   /** Null unless it was imported. */

@@ -1,21 +1,21 @@
-import { VouchError } from "../../core/errors.ts";
-import { listOf, name, optional, positive, reference, spaceField, spaceName } from "../../core/fields.ts";
-import { parseRef, type Ref, refType, tryRef } from "../../core/refs.ts";
-import { TASK_STATUSES } from "../../core/task.ts";
-import type { Measurement } from "../../core/measurement.ts";
+import * as z from "zod/mini";
+import { VouchError } from "../../core/errors/errors.ts";
+import { listOf, name, optional, positive, reference, spaceField, spaceName } from "../../core/input/input-fields.ts";
+import { parseRef, type Ref, refType, tryRef } from "../../core/input/refs.ts";
+import { TASK_STATUSES } from "../../core/task/task.ts";
+import type { Measurement } from "../../core/verdict/measurement.ts";
 import { type Context, defineOperation } from "../context/context.ts";
-import { loadEntry, notFound } from "../entries/entries.ts";
 import { pagingFields, resumePaging } from "../context/paging.ts";
+import { loadEntry, notFound } from "../entries/entries.ts";
 import { type RunView, viewRun } from "../evidence/runs.ts";
-import { readSource, type ShownSource } from "./read-source.ts";
-import { type Board, boardOf } from "../task-views/space-board.ts";
 import { spaceOf } from "../membership/membership.ts";
 import { type SessionView, viewSessions } from "../membership/presence.ts";
 import { type Feed, spaceFeedOf, threadFeedOf } from "../posts/feed.ts";
 import { type ReportView, viewReport } from "../reports/reports.ts";
+import { type Board, boardOf } from "../task-views/space-board.ts";
 import { namedOrHeldTask } from "../tasks/claims.ts";
+import { readSource, type ShownSource } from "./read-source.ts";
 import { readTask, type TaskStory } from "./read-task.ts";
-import * as z from "zod/mini";
 
 export type Shown =
   | ({ type: "task"; markdown?: string } & TaskStory)

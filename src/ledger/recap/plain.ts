@@ -1,3 +1,4 @@
+import * as z from "zod/mini";
 import { optional, spaceField } from "../../core/input/input-fields.ts";
 import { plural } from "../../util/text/text.ts";
 import { defineOperation } from "../context/context.ts";
@@ -6,7 +7,6 @@ import { tellOfBudget } from "../judging/budget.ts";
 import { spaceOf } from "../membership/membership.ts";
 import { type Facts, factsOf, type Said, type Subject } from "./facts.ts";
 import { type Recap, type RecapCard, writtenRecap } from "./recap.ts";
-import * as z from "zod/mini";
 
 /** Of the notes that hold, and of other posts. */
 const SHOWN = 3;
@@ -20,13 +20,9 @@ function cardOf({ id, kind, status, text, task, posts }: Subject): RecapCard {
   const [title = "", ...rest] = text.split("\n");
   const last = posts.at(-1);
   const said = task?.handoff ?? task?.reason;
-  const standing = task?.handoff
-    ? `${status}, ${task.verdict}`
-    : task?.holder
-      ? `${status}, with ${task.holder}`
-      : status;
+  const state = task?.handoff ? `${status}, ${task.verdict}` : task?.holder ? `${status}, with ${task.holder}` : status;
   const lines = [
-    task ? `${standing}${said ? `: ${excerpt(said)}` : ""}` : kind === "file" && excerpt(rest.join("\n")),
+    task ? `${state}${said ? `: ${excerpt(said)}` : ""}` : kind === "file" && excerpt(rest.join("\n")),
     last && `${last.by} wrote last, in ${last.id}: ${excerpt(last.text)}`,
   ];
   return { id, kind, title: excerpt(title), text: lines.filter(Boolean).join("\n"), changes_since: 0 };

@@ -8,7 +8,7 @@ import { hasHeld, type Requirement, type Verdict } from "../../core/verdict/verd
 import { insert } from "../../store/store.ts";
 import { someOf } from "../../util/text/text.ts";
 import { visibleTasks } from "../access/visibility.ts";
-import { type Context, defineOperation, required } from "../context/context.ts";
+import { type Context, defineOperation, requireMeasured } from "../context/context.ts";
 import { recordEvent } from "../events/events.ts";
 import { saveEvidence } from "../evidence/runs.ts";
 import { notify } from "../notifications/notifications.ts";
@@ -42,9 +42,9 @@ export interface Rechecked {
 const isRerun = ({ kind, name }: Requirement) => kind === "check" && name !== REGRESSION_CHECK;
 
 /** Whether another pass would move nothing. One on the handoff's own content replaces one that may have been on later content. */
-function isSettled({ rechecks }: Task, standing: Requirement, clean: boolean): boolean {
+function isSettled({ rechecks }: Task, current: Requirement, clean: boolean): boolean {
   return (
-    hasHeld(standing) && !(clean && rechecks?.some((last) => last.requirement.name === standing.name && !last.clean))
+    hasHeld(current) && !(clean && rechecks?.some((last) => last.requirement.name === current.name && !last.clean))
   );
 }
 
@@ -82,7 +82,7 @@ export const recordRerun = defineOperation({
   effect: "write",
   input: () => z.strictObject({ check: checkName() }),
   async handler(context, { check }, measured: (RunEvidence & { command: string; inputs: RunInputs }) | undefined) {
-    const { command, inputs, ...evidence } = required(measured);
+    const { command, inputs, ...evidence } = requireMeasured(measured);
     const { db, caller, now } = context;
     const id = await insert(db, "runs", {
       check_name: check,
@@ -111,7 +111,7 @@ export const recordRecheck = defineOperation({
   effect: "write",
   input: () => z.strictObject({}),
   async handler(context, _, measured: { clean: boolean; findings: RecheckFinding[] } | undefined) {
-    const { findings, clean } = required(measured);
+    const { findings, clean } = requireMeasured(measured);
     const items: Rechecked[] = [];
     for (const finding of findings) {
       const task = await loadTask(context, finding.task);
@@ -140,15 +140,15 @@ async function apply(
   });
   if (absent !== null) return tell("not in this checkout", absent, task);
 
-  const standing = sinceHandoff(task, handoff);
+  const current = sinceHandoff(task, handoff);
   const moved = new Map((task.rechecks ?? []).map((entry) => [entry.requirement.name, entry]));
   const failures: string[] = [];
-  const doubts = reruns.length === 0 ? ["it has no checks to run"] : [];
+  const problems = reruns.length === 0 ? ["it has no checks to run"] : [];
   for (const rerun of reruns) {
-    const was = standing.find(({ name, kind }) => kind === "check" && name === rerun.check);
+    const was = current.find(({ name, kind }) => kind === "check" && name === rerun.check);
     const effect = was && effectOf(task, was, rerun, clean);
     if (!effect) continue;
-    if ("doubt" in effect) doubts.push(`${rerun.check}: ${effect.doubt}`);
+    if ("problem" in effect) problems.push(`${rerun.check}: ${effect.problem}`);
     else {
       if (effect.state === "failed") failures.push(`${rerun.check}: ${effect.reason}`);
       // The first failure is kept, unless a clean one says more.
@@ -157,15 +157,15 @@ async function apply(
     }
   }
 
-  const outcome = failures.length ? "regressed" : doubts.length ? "unavailable" : "holds";
-  const reason = someOf(failures.length ? failures : doubts) || null;
+  const outcome = failures.length ? "regressed" : problems.length ? "unavailable" : "holds";
+  const reason = someOf(failures.length ? failures : problems) || null;
   const rechecks = [...moved.values()];
   if (JSON.stringify(rechecks) === JSON.stringify(task.rechecks ?? [])) return tell(outcome, reason, task);
 
   const { verdict } = await judge(context, { ...task, rechecks }, undefined);
   const event = await recordEvent(context, task.id, { type: "rechecked", outcome, reason, clean, verdict });
   if (outcome === "regressed") {
-    const word = {
+    const notification = {
       code: "REGRESSED",
       message: `${task.ref} regressed: ${reason}`,
       closer: `vouch reject ${task.ref} --reason "…"`,
@@ -173,29 +173,29 @@ async function apply(
     await notify(
       context,
       { event, about: task },
-      { ...word, to: [actorName(task.creator)] },
-      { ...word, to: [handoff.by], closer: undefined },
+      { ...notification, to: [actorName(task.creator)] },
+      { ...notification, to: [handoff.by], closer: undefined },
     );
   }
   return tell(outcome, reason, await saveTask(context, task, { rechecks, verdict }));
 }
 
-/** What a rerun makes of a requirement: a new state, a doubt that moves nothing, or undefined where it stands as it is. */
+/** The requirement after a rerun, or a problem that leaves it as it is. Undefined where the rerun changes nothing. */
 function effectOf(
   task: Task,
   was: Requirement,
   rerun: Rerun,
   clean: boolean,
-): Requirement | { doubt: string } | undefined {
-  if ("problem" in rerun) return { doubt: rerun.problem };
+): Requirement | { problem: string } | undefined {
+  if ("problem" in rerun) return { problem: rerun.problem };
   const now = judgeRun(task, rerun);
   if (now.state === "failed") return now;
-  if (!hasHeld(now)) return { doubt: now.reason ?? now.state };
+  if (!hasHeld(now)) return { problem: now.reason ?? now.state };
   const failedClean = task.rechecks?.some((last) => last.requirement.name === was.name && last.clean);
   if (!isSettled(task, was, clean))
     return clean || !failedClean
       ? now
-      : { doubt: `it passes here, but failed on the handoff's own content. See: vouch recheck ${task.ref} --clean` };
+      : { problem: `it passes here, but failed on the handoff's own content. See: vouch recheck ${task.ref} --clean` };
   const unknown = rerun.result.concerns.find(({ id }) => !was.concerns.some((known) => known.id === id));
-  return unknown && { doubt: unknown.message };
+  return unknown && { problem: unknown.message };
 }

@@ -1,8 +1,8 @@
-import type { Operation } from "../../core/operation.ts";
-import { type Trail, trailField } from "../../core/trail.ts";
+import * as z from "zod/mini";
+import type { Operation } from "../../core/operation/operation.ts";
+import { type Trail, trailField } from "../../core/task/trail.ts";
 import { type Context, defineOperation } from "../context/context.ts";
 import { fileReport } from "./reports.ts";
-import * as z from "zod/mini";
 
 type WithTrail<Fields> = z.ZodMiniObject<Fields & { trail: ReturnType<typeof trailField> }, z.core.$strict>;
 

@@ -5,14 +5,14 @@ import type { Trail } from "../../core/task/trail.ts";
 import { insert, type Row } from "../../store/store.ts";
 import { quoted } from "../../util/text/text.ts";
 import { isOpenTo, UNRESTRICTED } from "../access/restriction.ts";
-import { wholeRestrictionOf } from "../tasks/task-permissions.ts";
 import { visibleEntries } from "../access/visibility.ts";
 import type { Context } from "../context/context.ts";
 import { type Entry, loadEntry, notFound, toEntry } from "../entries/entries.ts";
 import { indexEntry } from "../entries/indexing.ts";
 import { addLinks } from "../entries/links.ts";
-import { recordEvent } from "../events/events.ts";
 import { type Report, toReport } from "../entries/report-record.ts";
+import { recordEvent } from "../events/events.ts";
+import { wholeRestrictionOf } from "../tasks/task-permissions.ts";
 // Files the trail that comes with a write as a report, and corrects reports.
 
 export interface ReportView extends Report {

@@ -2,20 +2,25 @@ import { formatDuration } from "../../core/input/duration.ts";
 import { runRef } from "../../core/input/refs.ts";
 import type { Notice } from "../../core/operation/operation.ts";
 import { REGRESSION_CHECK } from "../../core/task/task.ts";
-import { type Concern, plainConcern } from "../../core/verdict/concern.ts";
-import type { Declaration, MeasuredCheck, RunOutcome, RunResult, UnmeasuredCheck } from "../../core/verdict/measurement.ts";
+import { type Concern, plainConcern, summarizeConcerns } from "../../core/verdict/concern.ts";
+import type {
+  Declaration,
+  MeasuredCheck,
+  RunOutcome,
+  RunResult,
+  UnmeasuredCheck,
+} from "../../core/verdict/measurement.ts";
 import { decidingReceipt, freshness, movedInputs } from "../../core/verdict/receipt.ts";
 import { describeResult } from "../../core/verdict/run-result.ts";
 import type { Requirement, RequirementState } from "../../core/verdict/verdict.ts";
 import { someOf, unique } from "../../util/text/text.ts";
-import { pinOf } from "../tasks/tasks.ts";
+import type { ProofTarget } from "../evidence/evidence.ts";
 import type { Run } from "../evidence/runs.ts";
-import type { Provable } from "../evidence/evidence.ts";
-import { summarizeConcerns } from "../../core/concern.ts";
+import { pinOf } from "../tasks/tasks.ts";
 
 /** All that decides the state of one check. */
 export interface CheckEvidence {
-  task: Provable;
+  task: ProofTarget;
   name: string;
   /** This task's runs of this check, oldest first. */
   runs: readonly Run[];
@@ -104,7 +109,7 @@ export interface FinishedRun {
 }
 
 /** What one finished run says, given that it speaks for the content in question. */
-export function judgeRun(task: Provable, finished: FinishedRun): Requirement {
+export function judgeRun(task: ProofTarget, finished: FinishedRun): Requirement {
   const { check, result } = finished;
   const run = cite(finished.run, finished);
   const plain = {
@@ -167,7 +172,7 @@ function changedDeclaration(check: string, pinned: Declaration | null, current: 
 }
 
 /** What does not stop a pass from counting, but a reader should know. */
-function noticesOn({ baseline }: Provable, run: Run, onSameContent: readonly Run[]): Notice[] {
+function noticesOn({ baseline }: ProofTarget, run: Run, onSameContent: readonly Run[]): Notice[] {
   const failure = onSameContent.findLast(({ result }) => result && STATE_OF[result.outcome] === "failed");
   const edited = run.result?.tests && run.check !== REGRESSION_CHECK ? (baseline?.uncommitted_tests ?? []) : [];
   return [

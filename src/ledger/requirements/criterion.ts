@@ -1,5 +1,5 @@
-import { plainConcern } from "../../core/concern.ts";
-import type { Requirement } from "../../core/verdict.ts";
+import { plainConcern } from "../../core/verdict/concern.ts";
+import type { Requirement } from "../../core/verdict/verdict.ts";
 import type { Task } from "../tasks/tasks.ts";
 
 /** The task's criteria as requirements, before any approval. */

@@ -1,6 +1,6 @@
 // The kinds of requirement that a task can have, and how each is judged.
-import { WORK_CHECK } from "../../core/task.ts";
-import { type Verdict, verdictOf } from "../../core/verdict.ts";
+import { WORK_CHECK } from "../../core/task/task.ts";
+import { type Verdict, verdictOf } from "../../core/verdict/verdict.ts";
 import { requiredChecks, type Task } from "../tasks/tasks.ts";
 
 /** The verdict of a task whose checks have no run that counts. */

@@ -1,11 +1,10 @@
 import { LIMITS } from "../../core/input/limits.ts";
-import { type Concern, plainConcern } from "../../core/verdict/concern.ts";
+import { type Concern, plainConcern, summarizeConcerns } from "../../core/verdict/concern.ts";
 import type { MeasuredPair, Measurement } from "../../core/verdict/measurement.ts";
 import { partsOfReview } from "../../core/verdict/required-review.ts";
 import type { Requirement } from "../../core/verdict/verdict.ts";
 import { shellWord, someOf, unique } from "../../util/text/text.ts";
 import type { Task } from "../tasks/tasks.ts";
-import { summarizeConcerns } from "../../core/concern.ts";
 import { unjudged } from "./check.ts";
 
 /** A model's opinion counts only here, where the task names the gate: `fail` fails, and `warn` needs review. */

@@ -5,9 +5,9 @@ import { type ActorKey, actorName } from "../../core/operation/caller.ts";
 import { compareText } from "../../util/text/text.ts";
 import type { Phrase } from "../../util/text/words.ts";
 import type { Context } from "../context/context.ts";
+import { countOf, fitPage, type Page, type Paging } from "../context/paging.ts";
 import { type Entry, toEntry } from "../entries/entries.ts";
 import { type EntryLine, linesOf } from "../posts/posts.ts";
-import { countOf, fitPage, type Page, type Paging } from "../context/paging.ts";
 import { ownerOfRow, statusOfRow } from "../tasks/owner.ts";
 import type { Matches } from "./scope.ts";
 

@@ -1,18 +1,18 @@
+import * as z from "zod/mini";
 import { VouchError } from "../../core/errors/errors.ts";
 import { filled, listOf, optional, spaceField, text } from "../../core/input/input-fields.ts";
 import { LIMITS } from "../../core/input/limits.ts";
 import { quoted, unique } from "../../util/text/text.ts";
 import { type Context, defineOperation } from "../context/context.ts";
-import type { EntryLine } from "../posts/posts.ts";
 import { type Page, pagingFields, resumePaging } from "../context/paging.ts";
 import { spaceOf, spacesOf } from "../membership/membership.ts";
 import { knownNames } from "../membership/presence.ts";
 import { misspelling, nobodyNamed, recipientsNamed } from "../notifications/mentions.ts";
+import type { EntryLine } from "../posts/posts.ts";
 import { COUNT_BY, type Count, count, hits, ids, type ThreadLine, threads } from "./outputs.ts";
 import { fieldTerm, parseQuery, QUALIFIERS, type Qualifier, type Term } from "./query.ts";
 import { selectMatches } from "./select.ts";
 import { SEARCH_VALUES } from "./states.ts";
-import * as z from "zod/mini";
 
 export type Found = (
   | ({ output: "hits" } & Page<EntryLine>)

@@ -5,13 +5,14 @@ import { mayEnter } from "../access/reader.ts";
 import { UNRESTRICTED } from "../access/restriction.ts";
 import { writesEverywhere } from "../access/roles.ts";
 import type { Context, Session } from "../context/context.ts";
+import { callersSessions, sessionKeyOf } from "../context/session-key.ts";
 import { addEntry } from "../entries/entries.ts";
 import { indexEntry } from "../entries/indexing.ts";
 import { DEFAULT_SPACE, ensureSpace, knownSpace, NO_SPACE, saveMembership } from "../membership/membership.ts";
-import { callersSessions, seatOf } from "../context/session-key.ts";
+
 // Finds or creates the caller's session, and keeps its state.
 
-type Arrival = Omit<Context, "session">;
+type Sessionless = Omit<Context, "session">;
 
 /** How old the record of a session's last call may get, which spares most reads a write. */
 const SEEN_PRECISION = 2 * MINUTE;
@@ -25,30 +26,30 @@ function withMemberships(sessions: ReturnType<typeof callersSessions>) {
 }
 
 /** Session ids change on a restart, so a new session goes on in the spaces of the last one, preferably of this worktree. */
-async function inheritedMemberships(arrival: Arrival) {
-  const last = callersSessions(arrival)
+async function inheritedMemberships(call: Sessionless) {
+  const last = callersSessions(call)
     .select("id")
     .orderBy(
-      (session) => session.case().when("worktree", "=", arrival.caller.worktree).then(true).else(false).end(),
+      (session) => session.case().when("worktree", "=", call.caller.worktree).then(true).else(false).end(),
       "desc",
     )
     .orderBy("seen_at", "desc")
     .orderBy("id", "desc")
     .limit(1);
-  return (await withMemberships(callersSessions(arrival).where("id", "=", last))).filter(
+  return (await withMemberships(callersSessions(call).where("id", "=", last))).filter(
     ({ left_at }) => left_at === null,
   );
 }
 
-async function recall(arrival: Arrival) {
-  const own = await withMemberships(callersSessions(arrival).where("seat", "=", seatOf(arrival.caller)));
-  const memberships = own.length > 0 ? own : await inheritedMemberships(arrival);
+async function findSession(call: Sessionless) {
+  const own = await withMemberships(callersSessions(call).where("seat", "=", sessionKeyOf(call.caller)));
+  const memberships = own.length > 0 ? own : await inheritedMemberships(call);
   const chosen = memberships[0]?.space ?? null;
-  const isOpen = (space: string | null): space is string => space !== null && mayEnter(arrival.reader, space);
-  const home = arrival.caller.space ?? [chosen, DEFAULT_SPACE].find(isOpen) ?? arrival.reader.spaces?.[0] ?? "";
+  const isOpen = (space: string | null): space is string => space !== null && mayEnter(call.reader, space);
+  const home = call.caller.space ?? [chosen, DEFAULT_SPACE].find(isOpen) ?? call.reader.spaces?.[0] ?? "";
   const knowsHome = memberships.some(({ member_of }) => member_of === home);
   // A project's space comes into being with its first call, if that caller may make one.
-  if (!isOpen(home) || !(knowsHome || writesEverywhere(arrival))) await knownSpace(arrival, home);
+  if (!isOpen(home) || !(knowsHome || writesEverywhere(call))) await knownSpace(call, home);
   const joined = memberships.flatMap(({ member_of, left_at }) => (left_at === null ? member_of : [])).filter(isOpen);
   const { id = 0, seen_at = 0, listening_until = 0, unshared = 0, unshared_since = null } = own[0] ?? {};
   const { state = null, stance = "execute", level = 0 } = own[0] ?? {};
@@ -57,20 +58,20 @@ async function recall(arrival: Arrival) {
     session: { id, spaces, home, listening_until, unshared, unshared_since, state, stance, level },
     chosen,
     unsaved: id === 0 ? spaces : knowsHome ? [] : [home],
-    isStale: Math.abs(arrival.now - seen_at) >= SEEN_PRECISION,
+    isStale: Math.abs(call.now - seen_at) >= SEEN_PRECISION,
   };
 }
 
 /** Finds the caller's session and notes that it is alive: at once in a write, and as upkeep after a read. */
-export async function attend(arrival: Arrival, canWrite: boolean): Promise<Session> {
-  const { session, chosen, unsaved, isStale } = await recall(arrival);
+export async function openSession(call: Sessionless, canWrite: boolean): Promise<Session> {
+  const { session, chosen, unsaved, isStale } = await findSession(call);
   if (unsaved.length === 0 && !isStale) return session;
   if (!canWrite) {
-    arrival.afterwards((db) => attend({ ...arrival, db }, true));
+    call.afterwards((db) => openSession({ ...call, db }, true));
     return session;
   }
-  const { db, caller, now } = arrival;
-  const context = { ...arrival, session };
+  const { db, caller, now } = call;
+  const context = { ...call, session };
   if (session.id === 0) await register(context, chosen);
   else await saveSession(context, { seen_at: now, machine: caller.machine, worktree: caller.worktree });
   for (const space of unsaved) {
@@ -86,7 +87,7 @@ async function register(context: Context, space: string | null): Promise<void> {
   session.id = await insert(db, "sessions", {
     ...identity,
     actor: actorKey(caller),
-    seat: seatOf(caller),
+    seat: sessionKeyOf(caller),
     person: kind === "person" ? caller.name : await context.person(),
     space,
     seen_at: now,

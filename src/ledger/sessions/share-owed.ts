@@ -1,5 +1,5 @@
-import { parseDuration } from "../../core/duration.ts";
-import { VouchError } from "../../core/errors.ts";
+import { VouchError } from "../../core/errors/errors.ts";
+import { parseDuration } from "../../core/input/duration.ts";
 import { isPerson } from "../access/permissions.ts";
 import type { Context } from "../context/context.ts";
 import { saveSession } from "./sessions.ts";

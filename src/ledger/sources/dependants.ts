@@ -12,15 +12,15 @@ import { closing } from "../notifications/items.ts";
 import { notify, ownersOf } from "../notifications/notifications.ts";
 import { withClaims } from "../tasks/tasks.ts";
 
-/** The ways in which one entry can rest on another. */
-export const RESTING_ROLES = ["ref", "names", "attachment", "work"] as const;
+/** The kinds of link by which one entry depends on another. */
+export const DEPENDENCY_ROLES = ["ref", "names", "attachment", "work"] as const;
 
 function linkingTo(targets: readonly string[]) {
-  return sql<SqlBool>`entries.id in (select entry_id from links where role in (${sql.join(RESTING_ROLES)}) and target in (${sql.join(unique(targets))}))`;
+  return sql<SqlBool>`entries.id in (select entry_id from links where role in (${sql.join(DEPENDENCY_ROLES)}) and target in (${sql.join(unique(targets))}))`;
 }
 
-/** A source with the notes that it has taken the place of: what rested on those now rests on it. */
-export async function lineOf(context: Context, source: Entry): Promise<Entry[]> {
+/** A source and the notes that it replaced. What depended on those now depends on it. */
+export async function withPredecessors(context: Context, source: Entry): Promise<Entry[]> {
   const line = [source];
   for (
     let id = source.replaces_id;
@@ -35,7 +35,7 @@ export async function lineOf(context: Context, source: Entry): Promise<Entry[]> 
 export async function refersTo(context: Context, source: Entry | Ref): Promise<Expression<SqlBool>> {
   const paths = source.path ? [source.path, `${source.type}:${source.path}`].flatMap(refKeys) : [];
   if (!("ref" in source)) return linkingTo([formatRef(source), ...paths]);
-  const line = await lineOf(context, source);
+  const line = await withPredecessors(context, source);
   const byId = sql<SqlBool>`(${linkingTo(line.flatMap(({ ref }) => [ref, refKey(ref)]))} and entries.id not in (${sql.join(line.map(({ id }) => id))}))`;
   return paths.length === 0 ? byId : sql`(${byId} or (${linkingTo(paths)} and entries.space = ${source.space}))`;
 }

@@ -6,7 +6,7 @@ import { visibleEntries } from "../access/visibility.ts";
 import type { Context } from "../context/context.ts";
 import { type Entry, findEntry } from "../entries/entries.ts";
 import type { Task } from "../tasks/tasks.ts";
-import { RESTING_ROLES } from "./dependants.ts";
+import { DEPENDENCY_ROLES } from "./dependants.ts";
 
 export interface SourceState {
   id: string;
@@ -24,7 +24,7 @@ export async function sourcesOf(context: Context, task: Task): Promise<SourceSta
     .select("target")
     .distinct()
     .where("entry_id", "in", own)
-    .where("role", "in", RESTING_ROLES)
+    .where("role", "in", DEPENDENCY_ROLES)
     .execute();
   const refs = links.map(({ target }) => target).filter((target) => /^(note|chronicle|asset):\d+$/.test(target));
   const sources: Entry[] = [];

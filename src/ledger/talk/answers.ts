@@ -1,19 +1,19 @@
+import * as z from "zod/mini";
 import { VouchError } from "../../core/errors/errors.ts";
 import { described, name, optional } from "../../core/input/input-fields.ts";
 import type { Row } from "../../store/store.ts";
 import { didYouMean, quoted } from "../../util/text/text.ts";
 import { isPerson, requirePerson } from "../access/permissions.ts";
-import { requireAuthor, type Entry, loadEntry } from "../entries/entries.ts";
 import { mayRead, readerNamed } from "../access/reader.ts";
 import type { Context } from "../context/context.ts";
+import { type Entry, loadEntry, requireAuthor } from "../entries/entries.ts";
 import { addMark } from "../entries/marks.ts";
-import { viewWritten } from "../posts/entry-view.ts";
 import { recordEvent } from "../events/events.ts";
 import { closeOwnItems, closing } from "../notifications/items.ts";
 import { notify } from "../notifications/notifications.ts";
-import { defineWrite } from "../reports/define-write.ts";
 import { isClosed, optionsOf } from "../posts/card-view.ts";
-import * as z from "zod/mini";
+import { viewWritten } from "../posts/entry-view.ts";
+import { defineWrite } from "../reports/define-write.ts";
 
 // Only people vote. An agent's answer is a proposal for the person whom it works for.
 

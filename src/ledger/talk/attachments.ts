@@ -4,11 +4,11 @@ import { formatRef, parseRef, type Ref, tryPath, tryRef } from "../../core/input
 import type { Restriction } from "../../store/store.ts";
 import { quoted } from "../../util/text/text.ts";
 import { isOpenTo } from "../access/restriction.ts";
-import { wholeRestrictionOf } from "../tasks/task-permissions.ts";
 import type { Context } from "../context/context.ts";
 import { findEntry, loadEntry, notFound } from "../entries/entries.ts";
 import type { Link } from "../entries/links.ts";
 import { resolveSource } from "../sources/sources.ts";
+import { wholeRestrictionOf } from "../tasks/task-permissions.ts";
 
 export const attachmentsField = () =>
   optional(listOf(reference()), "Tasks, notes, messages, assets or repository files to point to, by id or path");

@@ -1,12 +1,12 @@
+import * as z from "zod/mini";
 import { VouchError } from "../../core/errors/errors.ts";
 import { described, optional, reference } from "../../core/input/input-fields.ts";
 import { LIMITS } from "../../core/input/limits.ts";
+import { countOf } from "../context/paging.ts";
 import { loadEntry } from "../entries/entries.ts";
 import { addMark, dropMarks, marksOn } from "../entries/marks.ts";
-import { countOf } from "../context/paging.ts";
-import { defineWrite } from "../reports/define-write.ts";
 import { pinsIn } from "../posts/feed.ts";
-import * as z from "zod/mini";
+import { defineWrite } from "../reports/define-write.ts";
 
 export const pin = defineWrite({
   summary: "Keep something easy to find: it shows in its space's context",

@@ -20,7 +20,7 @@ import { indexTask, saveTask } from "./task-updates.ts";
 /** A task that has been handed off keeps the version under which that happened. */
 export const UNFINISHED: readonly TaskStatus[] = ["triage", "todo", "doing", "blocked"];
 
-/** Past access: they are the ledger's to keep in order, and the reply names none of them. */
+/** Includes tasks that the caller cannot read, which must be updated too. No reply may name them. */
 export async function unfinishedUnder(context: Context, name: string): Promise<Task[]> {
   const all = context.db.selectFrom("tasks").where("definition", "is not", null);
   const refs = (await all.select("definition").distinct().execute()).flatMap(({ definition }) =>
@@ -34,7 +34,7 @@ export async function unfinishedUnder(context: Context, name: string): Promise<T
 }
 
 /** Puts a task under a version, or under none, in place of any that it had. */
-export async function rebind(
+export async function applyDefinition(
   context: Context,
   task: Task,
   definition: Definition | null,
@@ -45,7 +45,7 @@ export async function rebind(
   const event = await recordEvent(context, task.id, { type: "defined", from: task.definition, to: changes.definition });
   const pins = withPins(task, changes.checks, project);
   const saved = await saveTask(context, task, { ...changes, pins, report: null, verdict: verdictBeforeProof(changes) });
-  await closeAlarm(context, task);
+  await closeOutOfForceItems(context, task);
   await indexTask(context, saved);
   const message = `${task.ref} is now under ${changes.definition ?? "no definition"}.`;
   await notify(context, { event, about: saved }, { to: holdersOf(task.holders), code: "DEFINED", message });
@@ -61,26 +61,39 @@ const requirementsOf = ({ checks, reviews, criteria, regression, audience, level
   level,
 });
 
-const closeAlarm = ({ db, now }: Context, { id }: Task) =>
+const closeOutOfForceItems = ({ db, now }: Context, { id }: Task) =>
   closing(db, now).where("task_id", "=", id).where("code", "=", "OUT_OF_FORCE").execute();
 
-/** Asks the owner, even if it was their own doing, and tells the task's holders and creator. */
-export async function raiseAlarm(context: Context, task: Task, event: number): Promise<void> {
+/**
+ * Tells the task's holders and creator that its definition is out of force. The owner is asked to act, even if they
+ * caused it.
+ */
+export async function notifyOutOfForce(context: Context, task: Task, event: number): Promise<void> {
   const { owner } = context.settings;
   const name = nameIn(task.definition ?? "");
-  const word = { code: "OUT_OF_FORCE", message: `${task.ref} cannot go on: ${task.definition} has left force.` };
+  const notification = {
+    code: "OUT_OF_FORCE",
+    message: `${task.ref} cannot go on: ${task.definition} has left force.`,
+  };
   const hasSuccessor = (await definitionsInForce(context, name)).length > 0;
   const closer = hasSuccessor ? `vouch definition move ${name}` : `vouch edit ${task.ref} --definition NAME`;
-  await closeAlarm(context, task);
-  await ask(context, { event, about: task }, owner, { ...word, closer });
+  await closeOutOfForceItems(context, task);
+  await ask(context, { event, about: task }, owner, { ...notification, closer });
   const others = [...holdersOf(task.holders), { name: actorName(task.creator) }].filter(
     (other) => other.name !== owner,
   );
-  await notify(context, { event, about: task }, { ...word, to: others });
+  await notify(context, { event, about: task }, { ...notification, to: others });
 }
 
-/** Runs a change to a note, and then sees to the tasks of the definitions that it holds. `change` returns its event. */
-export async function withForceKept(context: Context, note: Entry, change: () => Promise<number>): Promise<number> {
+/**
+ * Makes a change to a note, then updates the tasks of any definition that this moved into or out of force. `change`
+ * returns its event.
+ */
+export async function applyingDefinitions(
+  context: Context,
+  note: Entry,
+  change: () => Promise<number>,
+): Promise<number> {
   const blocks = await context.db.selectFrom("definitions").select("name").where("entry_id", "=", note.id).execute();
   const before = blocks.length > 0 ? await definitionsInForce(context) : [];
   const event = await change();
@@ -93,9 +106,9 @@ export async function withForceKept(context: Context, note: Entry, change: () =>
     // By retiring or editing its own note, an agent could otherwise bring back an older and looser version.
     if (is) requirePerson(context, "do what puts another version of a definition in force");
     for (const task of await unfinishedUnder(context, name)) {
-      // The text of one that comes back may have been edited meanwhile.
-      if (is && task.definition === is.ref) await rebind(context, task, is);
-      else await raiseAlarm(context, task, event);
+      // A version that returns to force may have been edited meanwhile, so it is applied anew.
+      if (is && task.definition === is.ref) await applyDefinition(context, task, is);
+      else await notifyOutOfForce(context, task, event);
     }
   }
   return event;

@@ -24,7 +24,7 @@ function narrowerLink(dependent: string, other: string): VouchError {
 }
 
 /** Checks a task that was just filed or edited against its links and the people on it. */
-export async function requireSoundReaders(context: Context, task: Task): Promise<void> {
+export async function requireConsistentReaders(context: Context, task: Task): Promise<void> {
   const { db, settings, caller } = context;
   const prerequisites = db.selectFrom("dependencies").select("after_id").where("task_id", "=", task.id);
   const above = await visibleTasks(context)

@@ -7,12 +7,12 @@ import { OPEN_STATUSES, TASK_STATUSES, type TaskStatus } from "../../core/task/t
 import { compareText } from "../../util/text/text.ts";
 import type { Context } from "../context/context.ts";
 import type { Page, Paging } from "../context/paging.ts";
-import { assigneeOf } from "../notifications/mentions.ts";
-import { pageOf, type Tasks, tasksIn, withStatus } from "./list.ts";
-import { ownerOfRow, statusOfRow } from "../tasks/owner.ts";
-import type { TaskSummary } from "./task-view.ts";
 import { spaceOf } from "../membership/membership.ts";
 import { peopleIn, type SessionView } from "../membership/presence.ts";
+import { assigneeOf } from "../notifications/mentions.ts";
+import { ownerOfRow, statusOfRow } from "../tasks/owner.ts";
+import { pageOf, type Tasks, tasksIn, withStatus } from "./list.ts";
+import type { TaskSummary } from "./task-view.ts";
 
 /** Over all of a space's tasks, whatever the board is narrowed to. */
 export interface BoardSummary {

@@ -9,17 +9,17 @@ import type { Claim } from "./tasks.ts";
  * - `follows`: the same session, now in another worktree. That is the holder on the move, or a subagent that no hook has named.
  * - `adopts`: a new session in the claim's worktree, after the old one ended.
  */
-export type Standing = "holds" | "follows" | "adopts";
+export type ClaimRelation = "holds" | "follows" | "adopts";
 
 /** A session that has been silent for this long is taken to have ended, unless hooks know better. */
 export const SESSION_SILENCE = 5 * MINUTE;
 
-const isSeated = ({ harness, session }: Claim | Caller) => harness !== null || session !== null;
+const isInHarness = ({ harness, session }: Claim | Caller) => harness !== null || session !== null;
 
-export function standingOf(
+export function relationToClaim(
   claim: Claim,
   { caller, token, now }: Pick<Context, "caller" | "token" | "now">,
-): Standing | null {
+): ClaimRelation | null {
   if (claim.name !== caller.name) return null;
   if (claim.kind === null) return "holds";
   if (claim.kind !== caller.kind) return null;
@@ -27,7 +27,7 @@ export function standingOf(
   const isElsewhere = claim.machine !== caller.machine || claim.worktree !== caller.worktree;
   const mayBeAnother =
     token !== null && caller.kind === "agent" && claim.worktree !== null && caller.worktree !== null && isElsewhere;
-  if (!(mayBeAnother || (isSeated(claim) && isSeated(caller)))) return "holds";
+  if (!(mayBeAnother || (isInHarness(claim) && isInHarness(caller)))) return "holds";
   if (claim.harness !== caller.harness) return null;
 
   const sameSession = claim.session === caller.session || claim.session === null || caller.session === null;
@@ -45,11 +45,11 @@ function hasEnded({ session_state, renewed_at }: Claim, now: number): boolean {
 }
 
 /**
- * Whether the caller has shown itself to be a different holder from the claim's, by a claim of its own
- * that it made from this seat while the other was open. That tells subagents apart, and keeps
- * a session that lost a task from adopting it back.
+ * Whether the caller is a different holder from the claim's, as shown by a claim of its own that it made from this
+ * session and worktree while the other was open. That tells subagents apart, and keeps a session that lost a task from
+ * adopting it back.
  */
-export function isRival(claim: Claim, caller: Caller, callersClaims: readonly Claim[]): boolean {
+export function isDistinctHolder(claim: Claim, caller: Caller, callersClaims: readonly Claim[]): boolean {
   return callersClaims.some(
     (own) =>
       own.id !== claim.id &&

@@ -6,12 +6,12 @@ import { isOnVisibleTask, visibleTasks } from "../access/visibility.ts";
 import type { Context } from "../context/context.ts";
 import { leaseOf } from "../context/settings.ts";
 import { recordEvent } from "../events/events.ts";
-import { isRival, type Standing, standingOf } from "./claim-relation.ts";
+import { type ClaimRelation, isDistinctHolder, relationToClaim } from "./claim-relation.ts";
 import { type Claim, leaseCutoff, loadTask, type Task, withClaims } from "./tasks.ts";
 
 export interface OwnClaim {
   claim: Claim;
-  standing: Standing;
+  relation: ClaimRelation;
 }
 
 export const callersClaims = ({ db, caller }: Context) =>
@@ -21,17 +21,17 @@ export const callersClaims = ({ db, caller }: Context) =>
 async function ownAmong(context: Context, claims: readonly Claim[]): Promise<OwnClaim[]> {
   const own: OwnClaim[] = [];
   for (const claim of claims) {
-    const standing = standingOf(claim, context);
-    if (standing === null) continue;
-    if (standing !== "holds") {
+    const relation = relationToClaim(claim, context);
+    if (relation === null) continue;
+    if (relation !== "holds") {
       const overlapping = await callersClaims(context)
         .where((claims) => claims.or([claims("ended_at", "is", null), claims("ended_at", ">=", claim.started_at)]))
         .execute();
-      if (isRival(claim, context.caller, overlapping)) continue;
+      if (isDistinctHolder(claim, context.caller, overlapping)) continue;
     }
-    own.push({ claim, standing });
+    own.push({ claim, relation });
   }
-  return own.sort((a, b) => Number(b.standing === "holds") - Number(a.standing === "holds"));
+  return own.sort((a, b) => Number(b.relation === "holds") - Number(a.relation === "holds"));
 }
 
 /** The caller's claim on the task. One that lapsed still counts until another takes the task. */
@@ -45,7 +45,7 @@ export async function ownClaims(context: Context): Promise<OwnClaim[]> {
     context,
     await callersClaims(context).where("ended_at", "is", null).orderBy("id").execute(),
   );
-  return own.filter(({ standing }) => standing !== "follows" || context.caller.session !== null);
+  return own.filter(({ relation }) => relation !== "follows" || context.caller.session !== null);
 }
 
 /** The tasks that "the task you hold" could mean: those in this worktree first, then unblocked, then live ones. */
@@ -58,12 +58,12 @@ export async function heldTasks(context: Context): Promise<Task[]> {
     await visibleTasks(context).selectAll().where("id", "in", ids).orderBy("id").execute(),
   );
   const distance = (task: Task) => {
-    const { claim, standing } = own.find(({ claim }) => claim.task_id === task.id) as OwnClaim;
+    const { claim, relation } = own.find(({ claim }) => claim.task_id === task.id) as OwnClaim;
     const drawbacks = [
       claim.worktree !== null && claim.worktree !== context.caller.worktree,
       task.status === "blocked",
       claim.renewed_at <= leaseCutoff(context),
-      standing === "adopts",
+      relation === "adopts",
     ];
     return drawbacks.reduce((sum, drawback) => 2 * sum + Number(drawback), 0);
   };
@@ -117,7 +117,7 @@ async function lastEndedClaim(context: Context, task?: Task): Promise<Claim | un
     .orderBy("id", "desc")
     .limit(20)
     .execute();
-  return ended.find((claim) => standingOf(claim, context) === "holds");
+  return ended.find((claim) => relationToClaim(claim, context) === "holds");
 }
 
 function lostClaim(claim: Claim): VouchError {
@@ -143,32 +143,32 @@ export async function notHolder(context: Context, task: Task): Promise<VouchErro
 }
 
 /** The caller works on the task: its claim comes to this session and worktree, and is live again if it had lapsed. */
-export async function useClaim(context: Context, { claim, standing }: OwnClaim): Promise<void> {
+export async function useClaim(context: Context, { claim, relation }: OwnClaim): Promise<void> {
   const { kind, harness, session, subagent, machine, worktree } = context.caller;
   const place =
     worktree === null
       ? {}
-      : { machine, worktree, origin: standing === "adopts" ? worktree : (claim.origin ?? worktree) };
+      : { machine, worktree, origin: relation === "adopts" ? worktree : (claim.origin ?? worktree) };
   await context.db
     .updateTable("claims")
     .set({
       kind,
       harness: harness ?? claim.harness,
       ...(session !== null && { session, session_state: context.session.state }),
-      ...((standing === "adopts" || claim.kind === null) && { subagent }),
+      ...((relation === "adopts" || claim.kind === null) && { subagent }),
       ...place,
       renewed_at: context.now,
     })
     .where("id", "=", claim.id)
     .execute();
-  if (standing === "follows") {
+  if (relation === "follows") {
     await recordEvent(context, claim.task_id, { type: "moved", from: claim.worktree, to: worktree });
     context.tell(
       "CLAIM_MOVED",
       `${taskRef(claim.task_id)} was being worked on in ${claim.worktree}. Only this worktree's files count now.`,
     );
   }
-  if (standing === "adopts")
+  if (relation === "adopts")
     await recordEvent(context, claim.task_id, { type: "adopted", from_session: claim.session });
 }
 
@@ -225,7 +225,7 @@ export async function renewClaims(context: Context): Promise<void> {
     .where("renewed_at", "<=", renewalCutoff(context))
     .execute();
   const ids = (await ownAmong(context, due))
-    .filter(({ standing }) => standing === "holds" || (standing === "follows" && context.caller.session !== null))
+    .filter(({ relation }) => relation === "holds" || (relation === "follows" && context.caller.session !== null))
     .map(({ claim }) => claim.id);
   if (ids.length === 0) return;
   context.afterwards((db) =>

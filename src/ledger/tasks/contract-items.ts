@@ -1,10 +1,10 @@
+import * as z from "zod/mini";
 import { VouchError } from "../../core/errors/errors.ts";
 import { filled, listOf, name, optional } from "../../core/input/input-fields.ts";
 import { LIMITS } from "../../core/input/limits.ts";
 import type { Row } from "../../store/store.ts";
 import { compareText, quoted } from "../../util/text/text.ts";
 import type { Context } from "../context/context.ts";
-import * as z from "zod/mini";
 
 /** An interface that a task provides or consumes, so that tasks which touch the same one can find each other. */
 export type ContractItem = Omit<Row<"contracts">, "task_id">;

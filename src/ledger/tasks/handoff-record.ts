@@ -3,10 +3,10 @@ import { actorKey, actorName } from "../../core/operation/caller.ts";
 import type { Trail, TrailRef } from "../../core/task/trail.ts";
 import type { CodeLocation } from "../../core/verdict/measurement.ts";
 import type { Requirement, Verdict } from "../../core/verdict/verdict.ts";
+import type { WorkSummary } from "../../core/work-findings.ts";
 import { insert, type Row } from "../../store/store.ts";
 import type { Context } from "../context/context.ts";
 import { latestCorrection } from "../entries/report-record.ts";
-import type { WorkStanding } from "../../core/work-findings.ts";
 import type { Task } from "./tasks.ts";
 
 /** What a handoff says. It is written once and never changed. */
@@ -25,7 +25,7 @@ export interface HandoffBody {
   /** As Vouch computed them at that moment. */
   verdict: Verdict;
   requirements: Requirement[];
-  work: WorkStanding | null;
+  work: WorkSummary | null;
   not_covered: string[];
   waiver: { by: string; reason: string } | null;
 }

@@ -1,7 +1,7 @@
-import type { DeclaredCheck } from "../../core/measurement.ts";
-import { didYouMean } from "../../core/text.ts";
+import type { DeclaredCheck } from "../../core/verdict/measurement.ts";
+import { didYouMean } from "../../util/text/text.ts";
 import type { Context } from "../context/context.ts";
-import { commandChecks, type Pin, type Task } from "./tasks.ts";
+import { commandChecks, type PinnedCheck, type Task } from "./tasks.ts";
 
 /** The checks that the caller's vouch.toml declares. */
 export interface ProjectChecks {
@@ -21,7 +21,7 @@ export function withPins(
   task: Pick<Task, "pins" | "started_at">,
   checks: readonly string[] | null,
   project: ProjectChecks | undefined,
-): Pin[] {
+): PinnedCheck[] {
   const pins = new Map(task.pins.map((pin) => [pin.name, pin]));
   for (const name of project ? commandChecks(checks) : []) {
     const declaration = project?.declared.find((check) => check.name === name)?.declaration ?? null;

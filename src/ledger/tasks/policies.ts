@@ -1,11 +1,11 @@
-import { VouchError } from "../../core/errors.ts";
-import { formatDuration, parseDuration } from "../../core/duration.ts";
-import { actorKey } from "../../core/caller.ts";
-import { shellWord } from "../../core/text.ts";
-import { everHeld } from "./task-permissions.ts";
+import { VouchError } from "../../core/errors/errors.ts";
+import { formatDuration, parseDuration } from "../../core/input/duration.ts";
+import { actorKey } from "../../core/operation/caller.ts";
+import { shellWord } from "../../util/text/text.ts";
 import { isPerson } from "../access/permissions.ts";
 import { isPersonsName } from "../access/reader.ts";
 import type { Context } from "../context/context.ts";
+import { everHeld } from "./task-permissions.ts";
 import type { Claim, Task } from "./tasks.ts";
 
 // The stricter ways of working that a ledger's owner can turn on.

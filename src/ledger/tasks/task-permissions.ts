@@ -1,4 +1,5 @@
-import { actorKey, actorName } from "../../core/caller.ts";
+// Who may direct, approve or read a task. Who holds it is decided in claims.ts.
+import { actorKey, actorName } from "../../core/operation/caller.ts";
 import { isPerson, notAllowed, requirePerson } from "../access/permissions.ts";
 import type { WholeRestriction } from "../access/restriction.ts";
 import type { Context } from "../context/context.ts";
@@ -30,7 +31,7 @@ export async function everHeld({ db, caller }: Context, task: Task): Promise<boo
   return claims.some(({ kind }) => kind === null || kind === caller.kind);
 }
 
-/** Dropping a requirement lowers the bar, which is not for the agent that has to clear it. */
+/** Dropping a requirement makes the task easier, so the agent that must meet it may not drop it. */
 export async function requireMayLowerBar(context: Context, task: Task): Promise<void> {
   requireDirector(context, task, "drop a requirement of");
   if (task.definition !== null) requirePerson(context, "drop a requirement of a task that has a definition");

@@ -2,6 +2,7 @@
 import type { Updateable } from "kysely";
 import { VouchError } from "../../core/errors/errors.ts";
 import { parseTaskId, taskRef, tryRef } from "../../core/input/refs.ts";
+import type { DefinitionTerms } from "../../core/task/definition.ts";
 import { REGRESSION_CHECK, type TaskStatus, WORK_CHECK } from "../../core/task/task.ts";
 import type { Baseline, Declaration, Place } from "../../core/verdict/measurement.ts";
 import type { Requirement } from "../../core/verdict/verdict.ts";
@@ -12,17 +13,16 @@ import type { Context } from "../context/context.ts";
 import { leaseOf } from "../context/settings.ts";
 import { notFound } from "../entries/entries.ts";
 import { findOldId } from "./origin.ts";
-import type { DefinitionTerms } from "../../core/definition.ts";
 
 export type Claim = Row<"claims">;
 
 /** A check's declaration when the task took it on. Null where vouch.toml did not name it then. */
-export interface Pin {
+export interface PinnedCheck {
   name: string;
   declaration: Declaration | null;
 }
 
-export interface Report {
+export interface ReportedStatus {
   requirements: Requirement[];
   place: Place;
   at: number;
@@ -32,11 +32,11 @@ interface JsonFields {
   checks: string[] | null;
   reviews: string[];
   criteria: string[];
-  pins: Pin[];
+  pins: PinnedCheck[];
   baseline: Baseline | null;
   /** `clean` marks what a rerun on the handoff's own content found, which no other content can overrule. */
   rechecks: { requirement: Requirement; clean: boolean }[] | null;
-  report: Report | null;
+  report: ReportedStatus | null;
   terms: TaskTerms | null;
 }
 
@@ -127,7 +127,7 @@ export function encodeTask(changes: TaskChanges): Updateable<Tables["tasks"]> {
   return { ...changes, ...Object.fromEntries(encoded) };
 }
 
-const WAY_FORWARD: Record<TaskStatus, (ref: string) => string> = {
+const HINT_BY_STATUS: Record<TaskStatus, (ref: string) => string> = {
   triage: (ref) => `Let it out of triage with: vouch admit ${ref}`,
   todo: (ref) => `Start it with: vouch start ${ref}`,
   doing: (ref) => `See where it stands with: vouch status ${ref}`,
@@ -149,7 +149,7 @@ export function requireStatus(task: Task, allowed: readonly TaskStatus[], act: s
   throw new VouchError(
     "wrong_status",
     `${task.ref} is ${status}, so it cannot be ${act}.`,
-    WAY_FORWARD[task.status](task.ref),
+    HINT_BY_STATUS[task.status](task.ref),
   );
 }
 

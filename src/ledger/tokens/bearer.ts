@@ -1,9 +1,9 @@
 import { VouchError } from "../../core/errors/errors.ts";
 import { isoTime } from "../../core/input/duration.ts";
 import type { Seat } from "../../core/operation/protocol.ts";
-import type { Context } from "../context/context.ts";
 import { ledgerId, requireSameLedger } from "../access/identity.ts";
-import type { Door, Visitor } from "../context/authenticator.ts";
+import type { Authenticator, Principal } from "../context/authenticator.ts";
+import type { Context } from "../context/context.ts";
 import { Replay } from "./replays.ts";
 import { hashOf, rolesOf, type Token } from "./token.ts";
 
@@ -47,8 +47,8 @@ export async function findToken(
 }
 
 /** An agent in a person's clone finds that person's token. It acts as their agent, and never as them. */
-function visitorWith(token: Token, seat: Seat): Visitor {
-  const isLent = token.kind === "person" && seat.kind === "agent";
+function principalOf(token: Token, origin: Seat): Principal {
+  const isLent = token.kind === "person" && origin.kind === "agent";
   const actor = isLent
     ? ({ kind: "agent", name: `${token.name}/agent` } as const)
     : { kind: token.kind, name: token.name };
@@ -57,25 +57,25 @@ function visitorWith(token: Token, seat: Seat): Visitor {
     isLent && role === "owner" ? "member" : role,
   ]);
   return {
-    caller: { ...seat, ...actor, ...(actor.kind === "person" && { harness: null, session: null, subagent: null }) },
+    caller: { ...origin, ...actor, ...(actor.kind === "person" && { harness: null, session: null, subagent: null }) },
     token: { id: token.id, roles: Object.fromEntries(roles), expires_at: token.expires_at },
     person: async () => token.person,
   };
 }
 
 /** The token is looked up in the call's own transaction, so that no call outlasts its revocation. */
-export function bearersDoor(credentials: Credentials, seat: Seat, request: unknown): Door {
+export function bearerAuthenticator(credentials: Credentials, origin: Seat, request: unknown): Authenticator {
   const { secret, key } = credentials;
-  return async (moment, proceed) => {
-    const replay = moment.mode === "write" && key !== undefined ? new Replay(secret, key, request) : undefined;
+  return async (transaction, proceed) => {
+    const replay = transaction.mode === "write" && key !== undefined ? new Replay(secret, key, request) : undefined;
     const {
       request: asked,
       reply: kept,
       ...token
-    } = await findToken(moment, credentials, ["api", "browser"], replay?.key);
+    } = await findToken(transaction, credentials, ["api", "browser"], replay?.key);
     if (replay && asked !== null && kept !== null) return replay.open({ request: asked, reply: kept });
-    const reply = await proceed(visitorWith(token, seat));
-    await replay?.keep(moment.db, reply, moment.now);
+    const reply = await proceed(principalOf(token, origin));
+    await replay?.keep(transaction.db, reply, transaction.now);
     return reply;
   };
 }

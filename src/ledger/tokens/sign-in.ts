@@ -2,8 +2,8 @@ import { DAY, MINUTE } from "../../core/input/duration.ts";
 import { LIMITS } from "../../core/input/limits.ts";
 import { actorKey } from "../../core/operation/caller.ts";
 import { EVERY_SPACE } from "../../core/operation/roles.ts";
-import type { Context } from "../context/context.ts";
 import type { Identity } from "../access/identity.ts";
+import type { Context } from "../context/context.ts";
 import { findToken } from "./bearer.ts";
 import { issueToken, revoke, rolesOf } from "./token.ts";
 

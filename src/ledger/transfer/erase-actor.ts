@@ -10,7 +10,7 @@ import { toEntry } from "../entries/entries.ts";
 import { indexWordsOf } from "../entries/indexing.ts";
 import { recordEvent } from "../events/events.ts";
 import { revoke } from "../tokens/token.ts";
-import { withoutWhereabouts } from "./machine-details.ts";
+import { withoutMachineDetails } from "./machine-details.ts";
 import { type Pseudonym, pseudonymFor } from "./pseudonym.ts";
 import { either, holds, isAmong, type Rewriter, withStrings } from "./rewriter.ts";
 import { otherSpellings } from "./spellings.ts";
@@ -25,7 +25,7 @@ export async function eraseActor(context: Context, rewriter: Rewriter, name: str
   const pseudonym = await pseudonymFor(context, name);
   const hadTokens = await withdrawGrants(context, rewriter, pseudonym);
   await removeReadings(rewriter, pseudonym);
-  await forgetWhereabouts(rewriter, pseudonym);
+  await eraseMachineDetails(rewriter, pseudonym);
   for (const table of TABLES) await renameInColumns(rewriter, table, pseudonym);
   await renameInRecords(rewriter, pseudonym);
   const alike = someOf((await otherSpellings(context.db, name)).map((other) => quoted(other)));
@@ -71,7 +71,7 @@ async function removeReadings(rewriter: Rewriter, { names, keys, inJson }: Pseud
 }
 
 /** A machine's name or a home folder would give them away. */
-async function forgetWhereabouts(rewriter: Rewriter, { names, keys }: Pseudonym): Promise<void> {
+async function eraseMachineDetails(rewriter: Rewriter, { names, keys }: Pseudonym): Promise<void> {
   const [isTheirs, nowhere] = [isAmong("actor", keys), { machine: "", worktree: "" }];
   const unplaced = <Text extends string | null>(json: Text) =>
     withStrings(json, (text, [member = ""]) => (Object.hasOwn(nowhere, member) ? "" : text));
@@ -85,7 +85,7 @@ async function forgetWhereabouts(rewriter: Rewriter, { names, keys }: Pseudonym)
   await rewriter.change("events", sql`${isTheirs} and type in ('moved', 'adopted')`, ({ data }) => ({
     data: withStrings(data, () => "elsewhere"),
   }));
-  await rewriter.change("sessions", isTheirs, (row) => ({ ...withoutWhereabouts(row), label: null, session: null }));
+  await rewriter.change("sessions", isTheirs, (row) => ({ ...withoutMachineDetails(row), label: null, session: null }));
   await rewriter.change("claims", isAmong("name", names), () => ({
     machine: null,
     origin: null,

@@ -1,6 +1,6 @@
 import * as z from "zod/mini";
 import { ExportWriter } from "../../core/export/export-format.ts";
-import type { Outlet } from "../../core/operation/operation.ts";
+import type { ChunkSink } from "../../core/operation/operation.ts";
 import { pagesOf } from "../../store/bulk.ts";
 import { TABLES, type Table } from "../../store/catalogue.ts";
 import { FORMAT } from "../../store/migrations.ts";
@@ -8,15 +8,15 @@ import { raiseLabel } from "../access/label.ts";
 import { isOwner, requireOwner } from "../access/permissions.ts";
 import { type Context, defineOperation } from "../context/context.ts";
 import { readableShares, type Share } from "./readable.ts";
-import { pour, requireOutlet } from "./stream-chunks.ts";
+import { requireChunkSink, streamChunks } from "./stream-chunks.ts";
 
 export const exportRows = defineOperation({
   summary: "Give out the text of an export: all rows to the owner, and to anyone else those that they may read",
   effect: "read",
   isTraceless: true,
   input: () => z.strictObject({ whole: z.optional(z.boolean()) }),
-  async handler(context, { whole }, outlet: Outlet<string> | undefined) {
-    const write = requireOutlet(outlet);
+  async handler(context, { whole }, sink: ChunkSink<string> | undefined) {
+    const write = requireChunkSink(sink);
     // A ledger without an owner has never been written to.
     const isWhole = isOwner(context) || context.settings.owner === null;
     if (whole && !isWhole) requireOwner(context, "back it up");
@@ -30,7 +30,7 @@ export const exportRows = defineOperation({
           yield writer.rows(table, rows);
       yield writer.trailer();
     }
-    const complete = await pour(parts(), write);
+    const complete = await streamChunks(parts(), write);
     if (shares) context.tell("READABLE_ONLY", "It holds what you may read. Only the owner's export is whole.");
     return { ...writer.counts, scope, complete };
   },

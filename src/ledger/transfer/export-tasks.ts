@@ -3,7 +3,7 @@ import * as z from "zod/mini";
 import { isoTime } from "../../core/input/duration.ts";
 import { taskRef } from "../../core/input/refs.ts";
 import { actorName } from "../../core/operation/caller.ts";
-import type { Outlet } from "../../core/operation/operation.ts";
+import type { ChunkSink } from "../../core/operation/operation.ts";
 import { pagesOf } from "../../store/bulk.ts";
 import { grouped } from "../../util/text/text.ts";
 import { raiseLabel } from "../access/label.ts";
@@ -17,7 +17,7 @@ import { summarize, type TaskSummary } from "../task-views/task-view.ts";
 import { handoffBody } from "../tasks/handoff-record.ts";
 import { isBriefWithheld } from "../tasks/policies.ts";
 import { type Task, withClaims } from "../tasks/tasks.ts";
-import { pour, requireOutlet } from "./stream-chunks.ts";
+import { requireChunkSink, streamChunks } from "./stream-chunks.ts";
 
 interface Said {
   by: string;
@@ -49,8 +49,8 @@ export const exportTasks = defineOperation({
   effect: "read",
   isTraceless: true,
   input: () => z.strictObject({ to_publish: z.boolean() }),
-  async handler(given, { to_publish }, outlet: Outlet<TaskRecord[]> | undefined) {
-    const give = requireOutlet(outlet);
+  async handler(given, { to_publish }, sink: ChunkSink<TaskRecord[]> | undefined) {
+    const give = requireChunkSink(sink);
     const context = to_publish ? { ...given, reader: { ...given.reader, audiences: [""], clearance: 0 } } : given;
     let tasks = 0;
     async function* pages() {
@@ -60,7 +60,7 @@ export const exportTasks = defineOperation({
         tasks += rows.length;
       }
     }
-    if (!(await pour(pages(), give))) return { tasks, complete: false };
+    if (!(await streamChunks(pages(), give))) return { tasks, complete: false };
     const restricted = (await countOf(visibleTasks(given))) - tasks;
     if (restricted > 0) context.tell("RESTRICTED_LEFT_OUT", `Restricted tasks are left out: ${restricted}.`);
     return { tasks, complete: true };

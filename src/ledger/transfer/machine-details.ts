@@ -1,7 +1,7 @@
 import type { Row } from "../../store/store.ts";
 
-/** A session without where it sat or what it was told. No caller has the seat that it gets, so none resumes it. */
-export const withoutWhereabouts = (session: Row<"sessions">): Row<"sessions"> => ({
+/** A session without its machine, worktree and reminders. Its new key matches no caller, so nobody resumes it. */
+export const withoutMachineDetails = (session: Row<"sessions">): Row<"sessions"> => ({
   ...session,
   seat: `#${session.id}`,
   machine: null,

@@ -11,7 +11,7 @@ import type { Context } from "../context/context.ts";
 import { callersSessions } from "../context/session-key.ts";
 import type { FieldChange } from "../events/events.ts";
 import { addressed, ownItems } from "../notifications/items.ts";
-import { withoutWhereabouts } from "./machine-details.ts";
+import { withoutMachineDetails } from "./machine-details.ts";
 
 /** What a reader gets of a table. */
 export interface Share<T extends Table> extends Selection<T> {
@@ -61,7 +61,7 @@ export async function readableShares(context: Context): Promise<{ [T in Table]: 
     sessions: {
       where: isVisibleSession(context, "sessions.id"),
       shown: (row) => ({
-        ...(row.actor === actorKey(caller) ? row : { ...withoutWhereabouts(row), level: 0 }),
+        ...(row.actor === actorKey(caller) ? row : { ...withoutMachineDetails(row), level: 0 }),
         space: row.space !== null && mayEnter(reader, row.space) ? row.space : null,
       }),
     },

@@ -8,7 +8,7 @@ import {
   recordIn,
   type Seal,
 } from "../../core/export/export-format.ts";
-import type { Outlet } from "../../core/operation/operation.ts";
+import type { ChunkSink } from "../../core/operation/operation.ts";
 import { beginLoading, pagesOf } from "../../store/bulk.ts";
 import { Loader } from "../../store/export-loader.ts";
 import { firstContradiction } from "../../store/integrity.ts";
@@ -22,7 +22,7 @@ import { indexWordsOf } from "../entries/indexing.ts";
 /** An export that has been read through once, before the write lock was taken. */
 export interface SealedExport extends ExportHeader, Seal {
   lines(): Lines;
-  onRows: Outlet<number>;
+  onRows: ChunkSink<number>;
 }
 
 const needsDatabase = () =>

@@ -1,19 +1,19 @@
 import { VouchError } from "../../core/errors/errors.ts";
-import type { Outlet } from "../../core/operation/operation.ts";
+import type { ChunkSink } from "../../core/operation/operation.ts";
 
-export function requireOutlet<Part>(outlet: Outlet<Part> | undefined): Outlet<Part> {
-  if (outlet) return outlet;
+export function requireChunkSink<Part>(sink: ChunkSink<Part> | undefined): ChunkSink<Part> {
+  if (sink) return sink;
   throw new VouchError("invalid_input", "An export does not fit in a reply.", "Make one with: vouch export");
 }
 
 /**
- * Returns whether the outlet took every part. Its failure is for its owner to report: the call itself must end well, or an
- * agent that stops reading would have what it read without the label for it.
+ * Returns whether the sink took every chunk. A failing sink does not fail the call, since that would roll back the
+ * session's label, and an agent could then keep what it had read without one.
  */
-export async function pour<Part>(parts: AsyncIterable<Part>, outlet: Outlet<Part>): Promise<boolean> {
+export async function streamChunks<Part>(parts: AsyncIterable<Part>, sink: ChunkSink<Part>): Promise<boolean> {
   for await (const part of parts) {
     try {
-      await outlet(part);
+      await sink(part);
     } catch {
       return false;
     }

@@ -4,23 +4,23 @@ import { keyOf, memberOf } from "../../util/json/json.ts";
 import { valueAt } from "../../util/json/pointer.ts";
 import { unique } from "../../util/text/text.ts";
 import { checkArtifact, pathsRead } from "./checks/artifact-check.ts";
-import { defineWorkRead } from "./work-context/work-context.ts";
-import { isLive, isPending, refsOf } from "./document/document.ts";
-import { sourceInputs } from "./document/cited-sources.ts";
 import { feedbackOf } from "./checks/findings.ts";
-import { commonInputs, withReceipt } from "./work-context/receipts.ts";
 import { checkRecord, staleFieldsOf } from "./checks/record-check.ts";
+import { sourceInputs } from "./document/cited-sources.ts";
+import { isLive, isPending, refsOf } from "./document/document.ts";
+import { commonInputs, withReceipt } from "./work-context/receipts.ts";
+import { defineWorkRead } from "./work-context/work-context.ts";
 
 export const workCheck = defineWorkRead({
   summary: "Compare the record's fields with their declared checks. A current receipt is reused",
   fields: () => ({ fresh: freshField() }),
-  async handler(desk, { fresh }) {
-    const { work } = desk;
+  async handler(workContext, { fresh }) {
+    const { work } = workContext;
     const refs = refsOf(work, "citation");
-    const evidence = await desk.gather(refs);
+    const evidence = await workContext.gather(refs);
     const constraints = work.constraints.filter(isLive);
     const inputs = {
-      ...(await commonInputs(desk, "check")),
+      ...(await commonInputs(workContext, "check")),
       fields: fingerprint(Object.keys(work.values)),
       values: fingerprint(constraints.map(({ field }) => keyOf(memberOf(work.values, field)))),
       rules: fingerprint([constraints, work.citations.filter(isLive)]),
@@ -29,25 +29,25 @@ export const workCheck = defineWorkRead({
       ),
       ...sourceInputs(refs, evidence),
     };
-    const receipt = await withReceipt(desk, inputs, fresh, () => checkRecord(work, evidence));
-    return { ...receipt, feedback: feedbackOf(desk.revision, receipt.report) };
+    const receipt = await withReceipt(workContext, inputs, fresh, () => checkRecord(work, evidence));
+    return { ...receipt, feedback: feedbackOf(workContext.revision, receipt.report) };
   },
 });
 
 export const artifactCheck = defineWorkRead({
   summary: "Compare the deliverable with its rules, projections and evidence plan. A current receipt is reused",
   fields: () => ({ fresh: freshField() }),
-  async handler(desk, { fresh }) {
-    const { work } = desk;
+  async handler(workContext, { fresh }) {
+    const { work } = workContext;
     const refs = refsOf(work, "rule", "plan");
-    const evidence = await desk.gather(refs);
+    const evidence = await workContext.gather(refs);
     const inputs = {
-      ...(await commonInputs(desk, "artifact-check")),
+      ...(await commonInputs(workContext, "artifact-check")),
       values: fingerprint(unique(pathsRead(work)).map((path) => JSON.stringify(valueAt(work.artifact, path)) ?? null)),
       rules: fingerprint([work.rules, work.projections, work.plan ?? null]),
       ...sourceInputs(refs, evidence),
     };
-    const receipt = await withReceipt(desk, inputs, fresh, () => checkArtifact(work, evidence));
-    return { ...receipt, feedback: feedbackOf(desk.revision, receipt.report) };
+    const receipt = await withReceipt(workContext, inputs, fresh, () => checkArtifact(work, evidence));
+    return { ...receipt, feedback: feedbackOf(workContext.revision, receipt.report) };
   },
 });

@@ -2,17 +2,24 @@ import { optional } from "../../core/input/input-fields.ts";
 import { LIMITS } from "../../core/input/limits.ts";
 import { actorName } from "../../core/operation/caller.ts";
 import { fullField, revisionNumber } from "../../core/work/work-fields.ts";
+import type { BindingStatus, Feedback } from "../../core/work-findings.ts";
 import type { Json, Scalar } from "../../util/json/json.ts";
-import { defineWorkRead } from "./work-context/work-context.ts";
-import { type Constraint, isLive, type Plan, type RecordItem, refsOf } from "./document/document.ts";
-import { type QuotationView, standingOf, viewQuotation } from "./document/cited-sources.ts";
-import type { Standing, Feedback } from "../../core/work-findings.ts";
+import { checkWhole } from "./checks/checks.ts";
 import { feedbackOf } from "./checks/findings.ts";
+import { staleFieldsOf } from "./checks/record-check.ts";
+import { type QuotationView, statusOfBinding, viewQuotation } from "./document/cited-sources.ts";
+import { type Constraint, isLive, type Plan, type RecordItem, refsOf } from "./document/document.ts";
 import { contentOf, historyOf, type RevisionView, rewound } from "./document/history.ts";
 import { type JournalEntry, journalLength, journalOf } from "./document/journal.ts";
-import { staleFieldsOf } from "./checks/record-check.ts";
-import { type Credit, creditOf, type ProjectionView, type RuleView, viewProjection, viewRule } from "./work-context/rule-views.ts";
-import { checkWhole } from "./checks/checks.ts";
+import {
+  type Credit,
+  creditOf,
+  type ProjectionView,
+  type RuleView,
+  viewProjection,
+  viewRule,
+} from "./work-context/rule-views.ts";
+import { defineWorkRead } from "./work-context/work-context.ts";
 
 export type { RuleView };
 
@@ -25,14 +32,14 @@ export interface WorkView {
   revision: number;
   newest: number;
   values: Record<string, Scalar>;
-  citations: (ItemView & { field: string } & Omit<QuotationView, "status"> & { status: Standing | "retired" })[];
+  citations: (ItemView & { field: string } & Omit<QuotationView, "status"> & { status: BindingStatus | "retired" })[];
   checks: (ItemView & Pick<Constraint, "field" | "op" | "expected" | "citation">)[];
   proposals: (ItemView & { values: Record<string, Scalar>; status: "pending" | "stale" | "accepted" | "retired" })[];
   /** `value` is left out where it is too long for a reply. */
   artifact: { sha256: string; bytes: number; value?: Json | undefined } | null;
   rules: RuleView[];
   projections: ProjectionView[];
-  plan: (Plan & Omit<Credit, "id"> & { statuses: Record<string, Standing> }) | null;
+  plan: (Plan & Omit<Credit, "id"> & { statuses: Record<string, BindingStatus> }) | null;
   journal: JournalEntry[];
   journalTotal: number;
   history: RevisionView[];
@@ -50,17 +57,17 @@ const viewItem = (item: RecordItem): ItemView => ({
 export const workShow = defineWorkRead({
   summary: "Show a task's record, deliverable, rules and journal, and what is outstanding",
   fields: () => ({ revision: optional(revisionNumber(), "An earlier revision"), full: fullField() }),
-  async handler(desk, input): Promise<WorkView> {
-    const { context } = desk;
-    const draft = await rewound(context, desk, input.revision ?? desk.revision);
+  async handler(workContext, input): Promise<WorkView> {
+    const { context } = workContext;
+    const draft = await rewound(context, workContext, input.revision ?? workContext.revision);
     const { work, revision } = draft;
     const { plan } = work;
-    const evidence = await desk.gather([...refsOf(work), ...work.citations.map(({ source }) => source.ref)]);
+    const evidence = await workContext.gather([...refsOf(work), ...work.citations.map(({ source }) => source.ref)]);
     const { content, sha256 } = contentOf(work);
     const [bytes, limit] = [Buffer.byteLength(content ?? ""), input.full ? LIMITS.pageItems : RECENT];
     return {
       revision,
-      newest: desk.revision,
+      newest: workContext.revision,
       values: work.values,
       citations: work.citations.map((citation) => ({
         ...viewItem(citation),
@@ -97,13 +104,16 @@ export const workShow = defineWorkRead({
             ...plan.plan,
             by: actorName(plan.author),
             revision: plan.revision,
-            statuses: Object.fromEntries(plan.sources.map((binding) => [binding.ref, standingOf(binding, evidence)])),
+            statuses: Object.fromEntries(
+              plan.sources.map((binding) => [binding.ref, statusOfBinding(binding, evidence)]),
+            ),
           }
         : null,
       journal: await journalOf(context, draft, limit),
       journalTotal: await journalLength(context, draft),
       history: await historyOf(context, draft, limit),
-      feedback: revision === desk.revision && revision > 0 ? feedbackOf(revision, checkWhole(work, evidence)) : null,
+      feedback:
+        revision === workContext.revision && revision > 0 ? feedbackOf(revision, checkWhole(work, evidence)) : null,
     };
   },
 });

@@ -1,17 +1,17 @@
+import * as z from "zod/mini";
 import { VouchError } from "../../core/errors/errors.ts";
 import { filled, line, name, optional } from "../../core/input/input-fields.ts";
 import { LIMITS } from "../../core/input/limits.ts";
 import { blockQuote, fenced, inline } from "../../core/work/markdown-text.ts";
 import { exact, fileFields, revisionNumber } from "../../core/work/work-fields.ts";
+import type { Feedback } from "../../core/work-findings.ts";
 import { pretty } from "../../util/json/json.ts";
 import { someOf } from "../../util/text/text.ts";
 import { type FileState, requireFileRead } from "./artifact/artifact.ts";
-import { type Desk, defineWorkRead, defineWorkWrite } from "./work-context/work-context.ts";
-import { feedbackOn, revise } from "./work-context/feedback.ts";
-import type { Feedback } from "../../core/work-findings.ts";
 import { contentOf, type Draft, rewound } from "./document/history.ts";
 import { journalLength, journalOf } from "./document/journal.ts";
-import * as z from "zod/mini";
+import { feedbackOn, revise } from "./work-context/feedback.ts";
+import { defineWorkRead, defineWorkWrite, type WorkContext } from "./work-context/work-context.ts";
 
 export const workJournal = defineWorkWrite({
   summary: "Add to the task's journal: what you did, what is left, what the next owner must know",
@@ -19,10 +19,14 @@ export const workJournal = defineWorkWrite({
   fields: () => ({
     entry: exact(z.strictObject({ text: filled(LIMITS.journalLength) }), 'The entry, as {"text":"…"}'),
   }),
-  async handler(desk, { entry, revision }) {
-    const number = (await journalLength(desk.context, desk)) + 1;
-    const revised = await revise(desk, { act: "journal", work: desk.work, journal: { number, text: entry.text } });
-    return { ...revised, id: `j${number}`, rebased: revision < desk.revision };
+  async handler(workContext, { entry, revision }) {
+    const number = (await journalLength(workContext.context, workContext)) + 1;
+    const revised = await revise(workContext, {
+      act: "journal",
+      work: workContext.work,
+      journal: { number, text: entry.text },
+    });
+    return { ...revised, id: `j${number}`, rebased: revision < workContext.revision };
   },
 });
 
@@ -48,7 +52,7 @@ const CAVEAT = "It is a record of that moment, not a live view, and does not say
 
 const headingOf = ({ task }: Draft) => `## ${task.ref}: ${inline(task.title)}`;
 
-async function snapshotOf({ context }: Desk, draft: Draft): Promise<Snapshot> {
+async function snapshotOf({ context }: WorkContext, draft: Draft): Promise<Snapshot> {
   const { task, revision, work } = draft;
   if (revision === 0)
     throw new VouchError(
@@ -70,12 +74,12 @@ async function snapshotOf({ context }: Desk, draft: Draft): Promise<Snapshot> {
   return { revision, sha256, markdown: `${parts.join("\n\n")}\n` };
 }
 
-function snapshotOfFile(desk: Desk, { name, version, sha256, content }: DeliverableFile): Snapshot {
+function snapshotOfFile(workContext: WorkContext, { name, version, sha256, content }: DeliverableFile): Snapshot {
   const about = `The file ${inline(name)} at version ${inline(version)}, SHA-256 \`${sha256}\`. ${CAVEAT}`;
   return {
-    revision: desk.revision,
+    revision: workContext.revision,
     sha256,
-    markdown: `${[headingOf(desk), about, fenced(content, name.endsWith(".json") ? "json" : "")].join("\n\n")}\n`,
+    markdown: `${[headingOf(workContext), about, fenced(content, name.endsWith(".json") ? "json" : "")].join("\n\n")}\n`,
   };
 }
 
@@ -95,25 +99,28 @@ export const workHandoff = defineWorkRead({
     from: optional(line(), "Take the snapshot of this file, not of the task's own deliverable"),
     from_version: optional(line(), "Refuse unless that file is still at this version"),
   }),
-  async handler(desk, input, read: { from?: DeliverableFile | undefined } | undefined): Promise<Snapshot> {
+  async handler(workContext, input, read: { from?: DeliverableFile | undefined } | undefined): Promise<Snapshot> {
     requireFileRead(input.file ?? input.from, read);
     const snapshot = read?.from
-      ? snapshotOfFile(desk, read.from)
-      : await snapshotOf(desk, await rewound(desk.context, desk, input.revision ?? desk.revision));
+      ? snapshotOfFile(workContext, read.from)
+      : await snapshotOf(
+          workContext,
+          await rewound(workContext.context, workContext, input.revision ?? workContext.revision),
+        );
     if (input.sha256 !== undefined && input.sha256 !== snapshot.sha256)
       throw new VouchError(
         "conflict",
         `The deliverable's hash is ${snapshot.sha256}, not the one given.`,
         "Read it again.",
       );
-    if (read?.from || snapshot.revision < desk.revision) return snapshot;
-    const feedback = await feedbackOn(desk);
+    if (read?.from || snapshot.revision < workContext.revision) return snapshot;
+    const feedback = await feedbackOn(workContext);
     const [first] = feedback.findings;
     if (first)
-      desk.context.tell(
+      workContext.context.tell(
         "WORK_FINDINGS",
         `Outstanding: ${someOf([first.message], feedback.findingsTotal, 1)}.`,
-        `vouch work ${desk.task.ref}`,
+        `vouch work ${workContext.task.ref}`,
       );
     return { ...snapshot, feedback };
   },

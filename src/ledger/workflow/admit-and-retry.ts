@@ -1,19 +1,19 @@
 import { VouchError } from "../../core/errors/errors.ts";
 import { taskId } from "../../core/input/input-fields.ts";
 import { isOwner } from "../access/permissions.ts";
-import { requireDirector } from "../tasks/task-permissions.ts";
 import type { Context } from "../context/context.ts";
-import { recordEvent } from "../events/events.ts";
-import { tellAssignee } from "./assignment.ts";
-import type { ProjectChecks } from "../tasks/pinned-checks.ts";
-import { saveTask } from "../task-updates/task-updates.ts";
-import { loadTask, requireStatus } from "../tasks/tasks.ts";
-import { viewTask } from "../task-views/task-view.ts";
-import { defineWrite } from "../reports/define-write.ts";
 import { outOfForce, requireInForce } from "../definitions/capabilities.ts";
 import { nameIn, readableInForce } from "../definitions/definitions.ts";
-import { rebind } from "../task-updates/apply-definition.ts";
 import { gateObjection } from "../definitions/triage.ts";
+import { recordEvent } from "../events/events.ts";
+import { defineWrite } from "../reports/define-write.ts";
+import { applyDefinition } from "../task-updates/apply-definition.ts";
+import { saveTask } from "../task-updates/task-updates.ts";
+import { viewTask } from "../task-views/task-view.ts";
+import type { ProjectChecks } from "../tasks/pinned-checks.ts";
+import { requireDirector } from "../tasks/task-permissions.ts";
+import { loadTask, requireStatus } from "../tasks/tasks.ts";
+import { tellAssignee } from "./assignment.ts";
 
 export const admitTask = defineWrite({
   summary: "Let a task out of triage, so that it can be started",
@@ -45,7 +45,7 @@ export const retryTask = defineWrite({
     const current = old.definition === null ? undefined : await readableInForce(context, nameIn(old.definition));
     if (old.definition !== null && !current) throw outOfForce(old);
     await recordEvent(context, old.id, { type: "retried" });
-    const task = current ? await rebind(context, old, current, project) : old;
+    const task = current ? await applyDefinition(context, old, current, project) : old;
     const status = task.admitted ? "todo" : "triage";
     return viewTask(context, await saveTask(context, task, { status, reason: null, finished_at: null }));
   },

@@ -3,24 +3,24 @@ import { line, name, optional, taskId } from "../../core/input/input-fields.ts";
 import { isHandedOff } from "../../core/task/task.ts";
 import type { Measurement } from "../../core/verdict/measurement.ts";
 import { verdictOf } from "../../core/verdict/verdict.ts";
-import { requireMayApprove, requireMayReject } from "../tasks/task-permissions.ts";
 import { inForce } from "../definitions/definitions.ts";
-import { raiseAlarm } from "../task-updates/apply-definition.ts";
 import { recordEvent } from "../events/events.ts";
 import { holdersOf, notify } from "../notifications/notifications.ts";
-import { reviewKeyOf, judge } from "../proof/judge.ts";
 import { saveReview } from "../proof/approvals.ts";
-import { verdictBeforeProof } from "../requirements/index.ts";
+import { judge, reviewKeyOf } from "../proof/judge.ts";
 import { defineWrite } from "../reports/define-write.ts";
+import { verdictBeforeProof } from "../requirements/index.ts";
+import { notifyOutOfForce } from "../task-updates/apply-definition.ts";
+import { saveTask } from "../task-updates/task-updates.ts";
+import { viewTask } from "../task-views/task-view.ts";
 import { recountDependents } from "../tasks/dependencies.ts";
 import { reason } from "../tasks/fields.ts";
+import { latestHandoff } from "../tasks/handoff-record.ts";
+import { requireMayApprove, requireMayReject } from "../tasks/task-permissions.ts";
+import { loadTask, requireReason, requireStatus } from "../tasks/tasks.ts";
 import { finishTask } from "./handoff.ts";
 import { announceReopening } from "./handoff-news.ts";
-import { latestHandoff } from "../tasks/handoff-record.ts";
-import { saveTask } from "../task-updates/task-updates.ts";
 import { viewMoved } from "./set-status.ts";
-import { loadTask, requireReason, requireStatus } from "../tasks/tasks.ts";
-import { viewTask } from "../task-views/task-view.ts";
 
 export const approveWork = defineWrite({
   summary: "Approve a task's work. That settles what needs review, and nothing that failed or was never run",
@@ -100,7 +100,7 @@ export const rejectHandoff = defineWrite({
     await recountDependents(context, task);
     if (task.status === "done") await announceReopening(context, task, event);
     if (task.definition !== null && !(await inForce(context, task.definition)))
-      await raiseAlarm(context, reopened, event);
+      await notifyOutOfForce(context, reopened, event);
     return viewTask(context, reopened);
   },
 });

@@ -1,12 +1,12 @@
+import * as z from "zod/mini";
 import { optional, taskId } from "../../core/input/input-fields.ts";
 import { CLOSED_STATUSES } from "../../core/task/task.ts";
-import { everHeld, requireDirector } from "../tasks/task-permissions.ts";
 import { recordEvent } from "../events/events.ts";
 import { defineWrite } from "../reports/define-write.ts";
 import { saveTask } from "../task-updates/task-updates.ts";
-import { loadTask, requireStatus } from "../tasks/tasks.ts";
 import { viewTask } from "../task-views/task-view.ts";
-import * as z from "zod/mini";
+import { everHeld, requireDirector } from "../tasks/task-permissions.ts";
+import { loadTask, requireStatus } from "../tasks/tasks.ts";
 
 export const archiveTask = defineWrite({
   summary: "Take a done, failed or cancelled task out of the lists",

@@ -3,17 +3,17 @@ import { taskId } from "../../core/input/input-fields.ts";
 import { quoted } from "../../util/text/text.ts";
 import type { Context } from "../context/context.ts";
 import { recordEvent } from "../events/events.ts";
-import { creatorOf, notify, type Recipient } from "../notifications/notifications.ts";
-import { requireMayHold } from "../tasks/policies.ts";
 import { enterSpace } from "../membership/membership.ts";
 import { checkAssignee } from "../notifications/mentions.ts";
+import { creatorOf, notify, type Recipient } from "../notifications/notifications.ts";
 import { defineWrite } from "../reports/define-write.ts";
+import { saveTask } from "../task-updates/task-updates.ts";
+import { viewTask } from "../task-views/task-view.ts";
 import { endClaims, ownClaim } from "../tasks/claims.ts";
 import { reason } from "../tasks/fields.ts";
-import { saveTask } from "../task-updates/task-updates.ts";
-import { requireUnassigned, startTask } from "./start.ts";
+import { requireMayHold } from "../tasks/policies.ts";
 import { loadTask, requireReason, requireStatus, type Task } from "../tasks/tasks.ts";
-import { viewTask } from "../task-views/task-view.ts";
+import { requireUnassigned, startTask } from "./start.ts";
 
 export async function tellAssignee(context: Context, task: Task, assignee: Recipient, event: number): Promise<void> {
   await requireMayHold(context, assignee.name);

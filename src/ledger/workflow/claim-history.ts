@@ -1,15 +1,15 @@
-import type { Stint } from "../../core/activity/activity.ts";
+import * as z from "zod/mini";
+import type { ClaimPeriod } from "../../core/activity/activity.ts";
 import { name } from "../../core/input/input-fields.ts";
 import { unique } from "../../util/text/text.ts";
 import { defineOperation } from "../context/context.ts";
 import { loadTask } from "../tasks/tasks.ts";
-import * as z from "zod/mini";
 
-export const taskStints = defineOperation({
+export const claimHistory = defineOperation({
   summary: "Say who held a task, where and when",
   effect: "read",
   input: () => z.strictObject({ task: name() }),
-  async handler(context, input): Promise<{ task: string; stints: Stint[] }> {
+  async handler(context, input): Promise<{ task: string; stints: ClaimPeriod[] }> {
     const { id, ref } = await loadTask(context, input.task);
     const claims = await context.db.selectFrom("claims").selectAll().where("task_id", "=", id).execute();
     const adoptions = await context.db

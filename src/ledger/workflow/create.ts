@@ -15,7 +15,7 @@ import { assigneeOf } from "../notifications/mentions.ts";
 import { scheduleAfterAssignment } from "../notifications/schedule.ts";
 import { defineWrite } from "../reports/define-write.ts";
 import { verdictBeforeProof } from "../requirements/index.ts";
-import { requireSoundReaders } from "../task-updates/linked-readers.ts";
+import { requireConsistentReaders } from "../task-updates/linked-readers.ts";
 import { viewWholeTask } from "../task-views/task-view.ts";
 import { saveContracts } from "../tasks/contract-items.ts";
 import { addDependency } from "../tasks/dependencies.ts";
@@ -95,7 +95,7 @@ export const createTask = defineWrite({
     await indexTexts(context, entry, [input.title, input.description ?? "", ...criteria, ...names]);
 
     const task = after.length > 0 ? await loadTask(context, id) : toTask(context, row, []);
-    if (parent || after.length > 0 || assignee) await requireSoundReaders(context, task);
+    if (parent || after.length > 0 || assignee) await requireConsistentReaders(context, task);
     const event = await recordEvent(context, id, { type: "created" });
     if (!isAdmitted) await askToAdmit(context, task, event);
     else if (assignee) {

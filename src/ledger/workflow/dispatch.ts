@@ -72,7 +72,7 @@ async function tellWhatIsLacking(context: Context, space: string | undefined): P
   });
 }
 
-export const endShift = defineOperation({
+export const releaseWorkerClaims = defineOperation({
   summary: "Release whatever a worker's session still holds, also a task that it may no longer read",
   effect: "write",
   input: () => z.strictObject({}),

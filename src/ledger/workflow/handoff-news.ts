@@ -32,9 +32,9 @@ export async function announceHandoff(
   const isSupervised = task.terms?.autonomy === "supervised" && body.waiver === null;
   const reviewers =
     body.verdict === "needs-review" || isSupervised ? [isPersonKey(task.creator) ? creator : settings.owner] : [];
-  const occasion = { event, about: task };
+  const cause = { event, about: task };
   // Apart from the others, since a reviewer who is also next has both to do.
-  const asked = await notify(context, occasion, {
+  const asked = await notify(context, cause, {
     to: reviewers,
     code: "REVIEW",
     message,
@@ -45,7 +45,7 @@ export async function announceHandoff(
   );
   const told = await notify(
     context,
-    occasion,
+    cause,
     { to: next, code: "HANDOFF", message, closer: `vouch ack ${task.ref}`, is_mention: true },
     { to: hearers, code: "HANDOFF", message },
   );

@@ -8,7 +8,7 @@ import { isOpenTo } from "../access/restriction.ts";
 import type { Context } from "../context/context.ts";
 import { nameIn, noteIn, requireDefinition } from "../definitions/definitions.ts";
 import { findEntry } from "../entries/entries.ts";
-import { rebind, UNFINISHED } from "../task-updates/apply-definition.ts";
+import { applyDefinition, UNFINISHED } from "../task-updates/apply-definition.ts";
 import type { ProjectChecks } from "../tasks/pinned-checks.ts";
 import { requireDirector, wholeRestrictionOf } from "../tasks/task-permissions.ts";
 import { loadTask, requireStatus, type Task } from "../tasks/tasks.ts";
@@ -25,11 +25,11 @@ export async function redefine(
   requireStatus(task, [...UNFINISHED, "failed", "cancelled"], "given a definition");
   if (task.definition === null) requireDirector(context, task, "give a definition to");
   else requirePerson(context, "change a task's definition");
-  if (given === "none") return task.definition === null ? task : rebind(context, task, null);
+  if (given === "none") return task.definition === null ? task : applyDefinition(context, task, null);
   const definition = await requireDefinition(context, given);
   raiseLabel(context, definition.level);
   const terms = task.terms ?? { ...definition.terms, checks: [], reviews: [], criteria: [], has_own_checks: false };
-  return rebind(context, { ...task, terms }, definition, project);
+  return applyDefinition(context, { ...task, terms }, definition, project);
 }
 
 /** The definition that a task takes on by becoming a subtask, if any. A person may leave it one of its own. */

@@ -1,3 +1,4 @@
+import * as z from "zod/mini";
 import { VouchError } from "../../core/errors/errors.ts";
 import { described, heldTaskId } from "../../core/input/input-fields.ts";
 import type { Context } from "../context/context.ts";
@@ -5,14 +6,13 @@ import { WITHHELD } from "../events/events.ts";
 import { writeNote } from "../knowledge/write-note.ts";
 import { mentionsField } from "../notifications/mentions.ts";
 import { defineWrite } from "../reports/define-write.ts";
+import { type TaskView, viewTask } from "../task-views/task-view.ts";
 import { namedOrHeldTask } from "../tasks/claims.ts";
 import { reason } from "../tasks/fields.ts";
+import type { Task } from "../tasks/tasks.ts";
 import { type Finished, type HandoffFacts, handOff, handoffFields } from "./handoff.ts";
 import { type StartFacts, startTask } from "./start.ts";
 import { blockTask, closeTask, releaseTask } from "./stop.ts";
-import type { Task } from "../tasks/tasks.ts";
-import { type TaskView, viewTask } from "../task-views/task-view.ts";
-import * as z from "zod/mini";
 
 export interface MovedTask extends TaskView {
   /** The tasks that this move made ready. */
@@ -74,7 +74,10 @@ export const setStatus = defineWrite({
   },
 });
 
-/** A session that has read more than the task's readers may must still be able to finish. Its words go into a note. */
+/**
+ * A session that is labelled above the task must still be able to move it. Its text goes into a restricted note
+ * instead.
+ */
 async function withinLabel(context: Context, task: Task, text: string | undefined): Promise<string | undefined> {
   if (text === undefined || task.level >= context.session.level) return text;
   const { ref } = await writeNote(context, { text, task, kind: "outcome" });

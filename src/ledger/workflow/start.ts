@@ -3,26 +3,26 @@ import { listOf, name, optional, spaceField } from "../../core/input/input-field
 import type { Baseline } from "../../core/verdict/measurement.ts";
 import { someOf, unique } from "../../util/text/text.ts";
 import type { Context } from "../context/context.ts";
-import { endOwnContract } from "../evidence/session-contract.ts";
-import { saveStance } from "../sessions/session-mode.ts";
 import { requireCapable } from "../definitions/capabilities.ts";
 import { recordEvent } from "../events/events.ts";
-import { holdersOf, notify, type Word } from "../notifications/notifications.ts";
-import { takeOverItems } from "../notifications/take-over.ts";
-import { requireMayHold } from "../tasks/policies.ts";
-import { uncommittedTestsNotice } from "../requirements/check.ts";
-import { verdictBeforeProof } from "../requirements/index.ts";
-import { sourcesOf, warnOfMovedSources } from "../sources/task-sources.ts";
+import { endOwnContract } from "../evidence/session-contract.ts";
 import { enterSpace } from "../membership/membership.ts";
 import { mentionOnTask } from "../notifications/mentions.ts";
+import { holdersOf, type Notification, notify } from "../notifications/notifications.ts";
+import { takeOverItems } from "../notifications/take-over.ts";
 import { defineWrite } from "../reports/define-write.ts";
+import { uncommittedTestsNotice } from "../requirements/check.ts";
+import { verdictBeforeProof } from "../requirements/index.ts";
+import { saveSessionMode } from "../sessions/session-mode.ts";
+import { sourcesOf, warnOfMovedSources } from "../sources/task-sources.ts";
+import { saveTask } from "../task-updates/task-updates.ts";
+import { selectReady } from "../task-views/list.ts";
+import { viewTask } from "../task-views/task-view.ts";
 import { addClaim, endClaims, heldByAnother, ownClaim, useClaim } from "../tasks/claims.ts";
 import { prerequisitesOf, unfinished } from "../tasks/dependencies.ts";
-import { selectReady } from "../task-views/list.ts";
 import { defaultChecks, type ProjectChecks, withPins } from "../tasks/pinned-checks.ts";
-import { saveTask } from "../task-updates/task-updates.ts";
+import { requireMayHold } from "../tasks/policies.ts";
 import { loadTask, requireReason, requireStatus, type Task, type TaskChanges } from "../tasks/tasks.ts";
-import { viewTask } from "../task-views/task-view.ts";
 
 /** The caller's checkout at the moment of a start. */
 export interface StartFacts extends ProjectChecks {
@@ -70,11 +70,11 @@ export async function startTask(
   await enterSpace(context, task.space);
   const own = await ownClaim(context, task);
   // To claim from another worktree is what a subagent does, so here a claim does not follow.
-  if (own && own.standing !== "follows") {
+  if (own && own.relation !== "follows") {
     await useClaim(context, own);
     if (task.status !== "doing" || mentions.length > 0) {
       const event = await recordEvent(context, task.id, { type: "started", reason: reason ?? null, taken_from: [] });
-      await notify(context, { event, about: task }, await wordOfStart(context, task, reason, mentions));
+      await notify(context, { event, about: task }, await startNotification(context, task, reason, mentions));
     }
     return saveTask(context, task, {
       status: "doing",
@@ -100,14 +100,14 @@ export async function startTask(
       code: "TAKEN",
       message: `${who} took ${task.ref}, which was assigned to you: ${reason ?? "its claim had lapsed."}`,
     },
-    await wordOfStart(context, task, reason, mentions),
+    await startNotification(context, task, reason, mentions),
   );
   const [claim, sources] = await Promise.all([
     addClaim(context, task),
     sourcesOf(context, task),
     endOwnContract(context),
   ]);
-  if (context.session.stance === "inspect") await saveStance(context, "execute");
+  if (context.session.stance === "inspect") await saveSessionMode(context, "execute");
   await takeOverItems(context, task, claim, event);
   warnOfMovedSources(context, task, sources);
   return saveTask(context, task, {
@@ -119,12 +119,12 @@ export async function startTask(
   });
 }
 
-async function wordOfStart(
+async function startNotification(
   context: Context,
   task: Task,
   reason: string | undefined,
   mentions: readonly string[],
-): Promise<Word> {
+): Promise<Notification> {
   return {
     to: await mentionOnTask(context, task, mentions),
     code: "STARTED",

@@ -2,14 +2,14 @@ import { taskRef } from "../../core/input/refs.ts";
 import { isWorker } from "../../core/task/definition.ts";
 import { OPEN_STATUSES } from "../../core/task/task.ts";
 import { someOf } from "../../util/text/text.ts";
-import { directs, requireDirector } from "../tasks/task-permissions.ts";
 import type { Context } from "../context/context.ts";
 import { recordEvent } from "../events/events.ts";
-import { creatorOf, notify, ownersOf } from "../notifications/notifications.ts";
 import { checkWakes, mentionOnTask } from "../notifications/mentions.ts";
+import { creatorOf, notify, ownersOf } from "../notifications/notifications.ts";
+import { saveTask } from "../task-updates/task-updates.ts";
 import { endClaims, notHolder, type OwnClaim, ownClaim, useClaim } from "../tasks/claims.ts";
 import { dependentsOf } from "../tasks/dependencies.ts";
-import { saveTask } from "../task-updates/task-updates.ts";
+import { directs, requireDirector } from "../tasks/task-permissions.ts";
 import { requireReason, requireStatus, type Task } from "../tasks/tasks.ts";
 
 // The ways in which work on a task stops short of `done`.
@@ -50,7 +50,7 @@ export async function blockTask(context: Context, task: Task, stop: Stop): Promi
   requireStatus(task, ["todo", "doing", "blocked"], "blocked");
   const own = await ownClaim(context, task);
   if (own) await (isWorker(context.caller) ? endClaims(context, [own.claim]) : useClaim(context, own));
-  else await requireSay(context, task, "block");
+  else await requireMayStop(context, task, "block");
   const blocked = await saveTask(context, task, { status: "blocked", reason });
   await announce(context, blocked, "blocked", stop);
   return blocked;
@@ -66,7 +66,7 @@ export async function closeTask(
   const reason = requireReason(stop.reason, `vouch ${command} ${task.ref}`);
   requireStatus(task, status === "failed" ? ["todo", "doing", "blocked"] : [...OPEN_STATUSES, "failed"], status);
   const own = await ownClaim(context, task);
-  if (!own) await requireSay(context, task, command);
+  if (!own) await requireMayStop(context, task, command);
   await announce(context, task, status, stop);
   await dismissHolders(context, task, own, status, stop);
 
@@ -82,7 +82,7 @@ export async function closeTask(
 }
 
 /** For a caller who does not hold the task. */
-async function requireSay(context: Context, task: Task, act: string): Promise<void> {
+async function requireMayStop(context: Context, task: Task, act: string): Promise<void> {
   if (task.holders.length > 0 && !directs(context, task)) throw await notHolder(context, task);
   if (task.assignee !== context.caller.name) requireDirector(context, task, act);
 }

@@ -1,8 +1,8 @@
 import * as z from "zod/mini";
-import { checkName, line, listOf, name, optional, text } from "../../core/fields.ts";
-import { LIMITS } from "../../core/limits.ts";
-import { requiredReview } from "../../core/required-review.ts";
-import { REGRESSION_CHECK } from "../../core/task.ts";
+import { checkName, line, listOf, name, optional, text } from "../../core/input/input-fields.ts";
+import { LIMITS } from "../../core/input/limits.ts";
+import { REGRESSION_CHECK } from "../../core/task/task.ts";
+import { requiredReview } from "../../core/verdict/required-review.ts";
 import { restrictionFields } from "../access/restriction.ts";
 import { contractsField } from "../tasks/contract-items.ts";
 

@@ -1,3 +1,4 @@
+import type * as z from "zod/mini";
 import { VouchError } from "../../core/errors/errors.ts";
 import { heldTaskId, line, listOf, name, optional } from "../../core/input/input-fields.ts";
 import { LIMITS } from "../../core/input/limits.ts";
@@ -5,32 +6,31 @@ import { parseTaskId, taskRef } from "../../core/input/refs.ts";
 import { parsePriority } from "../../core/task/task.ts";
 import { quoted, unique } from "../../util/text/text.ts";
 import { isPerson } from "../access/permissions.ts";
-import { requireDirector, requireMayLowerBar } from "../tasks/task-permissions.ts";
 import { restrictionOf } from "../access/restriction.ts";
-import { detachOutsiders, requireSoundReaders } from "../task-updates/linked-readers.ts";
 import type { Context } from "../context/context.ts";
 import { requireCapable } from "../definitions/capabilities.ts";
-import { definitionFromParent, redefine, requireKeptFromOutsiders } from "./redefine.ts";
 import { entryOf, saveEntry } from "../entries/entries.ts";
 import { indexEntry } from "../entries/indexing.ts";
 import { type FieldChange, recordEvent } from "../events/events.ts";
+import { assigneeOf, recipientsNamed } from "../notifications/mentions.ts";
 import { holdersOf, notify } from "../notifications/notifications.ts";
 import { remind } from "../notifications/schedule.ts";
-import { isBriefWithheld, requireMayHold } from "../tasks/policies.ts";
-import { verdictBeforeProof } from "../requirements/index.ts";
-import { recipientsNamed, assigneeOf } from "../notifications/mentions.ts";
 import { defineWrite } from "../reports/define-write.ts";
-import { tellAssignee } from "./assignment.ts";
+import { verdictBeforeProof } from "../requirements/index.ts";
+import { detachOutsiders, requireConsistentReaders } from "../task-updates/linked-readers.ts";
+import { saveTask } from "../task-updates/task-updates.ts";
+import { type TaskView, viewTask, viewWholeTask } from "../task-views/task-view.ts";
 import { addCoClaimant, namedOrHeldTask, ownClaim } from "../tasks/claims.ts";
 import { contractName, saveContracts } from "../tasks/contract-items.ts";
 import { addDependency, dropDependency, requireParent } from "../tasks/dependencies.ts";
 import { addLabels, title } from "../tasks/fields.ts";
 import { defaultChecks, noteUndeclared, type ProjectChecks, withPins } from "../tasks/pinned-checks.ts";
-import { taskFields } from "./task-fields.ts";
-import { saveTask } from "../task-updates/task-updates.ts";
+import { isBriefWithheld, requireMayHold } from "../tasks/policies.ts";
+import { requireDirector, requireMayLowerBar } from "../tasks/task-permissions.ts";
 import { loadTask, requireStatus, type Task, type TaskChanges } from "../tasks/tasks.ts";
-import { type TaskView, viewTask, viewWholeTask } from "../task-views/task-view.ts";
-import type * as z from "zod/mini";
+import { tellAssignee } from "./assignment.ts";
+import { definitionFromParent, redefine, requireKeptFromOutsiders } from "./redefine.ts";
+import { taskFields } from "./task-fields.ts";
 
 const editFields = () => ({
   task: heldTaskId(),
@@ -100,7 +100,7 @@ export const updateTask = defineWrite({
       edit.co_claimants ??
       edit.group ??
       edit.classification;
-    if (changesReaders !== undefined) await requireSoundReaders(context, task);
+    if (changesReaders !== undefined) await requireConsistentReaders(context, task);
 
     const after = await viewWholeTask(context, task);
     const changes: FieldChange[] = EDITABLE.map((field) => ({ field, from: before[field], to: after[field] })).filter(

@@ -1,7 +1,7 @@
 import { useLayoutEffect, useState } from "preact/hooks";
 import type { TaskStatus } from "../../core/task/task.ts";
-import type { Card } from "../../ledger/board/task-cards.ts";
 import type { Column } from "../../ledger/board/columns.ts";
+import type { Card } from "../../ledger/board/task-cards.ts";
 import { useMayWrite } from "../data/login.ts";
 import { useQuery } from "../data/use-query.ts";
 import { useSpaces } from "../navigation/space-switcher.tsx";

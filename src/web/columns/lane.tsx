@@ -1,7 +1,7 @@
 import { useState } from "preact/hooks";
 import { LIMITS } from "../../core/input/limits.ts";
-import type { Card } from "../../ledger/board/task-cards.ts";
 import type { Column } from "../../ledger/board/columns.ts";
+import type { Card } from "../../ledger/board/task-cards.ts";
 import { beginMove } from "../task/move-dialog.tsx";
 import { moveTo } from "../task/status-moves.ts";
 import { Mark, STATUSES } from "../ui/badges.tsx";

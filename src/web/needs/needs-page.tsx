@@ -10,6 +10,7 @@ import { Ago } from "../ui/time.tsx";
 import { Page, Section } from "../ui/ui.tsx";
 import { Definition, Mention, Other, Proposal } from "./asks.tsx";
 import { Blocked, Regression, Review, Triage } from "./task-need.tsx";
+
 // The first page: what waits for the person who is signed in.
 
 function sort<Each extends TaskNeed | Ask>(look: Look, { total, items }: Some<Each>, Row: FunctionComponent<Each>) {

@@ -13,6 +13,7 @@ import { Ref } from "../ui/ref-links.tsx";
 import { SearchField } from "../ui/search-field.tsx";
 import { Ago } from "../ui/time.tsx";
 import { More, Page } from "../ui/ui.tsx";
+
 // The search page.
 
 const FIRST_HITS = 30;

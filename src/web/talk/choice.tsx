@@ -1,5 +1,5 @@
-import type { Post } from "../../ledger/posts/posts.ts";
 import type { ChoiceCard } from "../../ledger/posts/card-view.ts";
+import type { Post } from "../../ledger/posts/posts.ts";
 import { type Call, callOf } from "../data/data-api.ts";
 import { useMayWrite, useMe } from "../data/login.ts";
 import { perform, useAction } from "../data/use-action.ts";

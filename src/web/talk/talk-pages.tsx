@@ -16,6 +16,7 @@ import { Ago } from "../ui/time.tsx";
 import { More, Page } from "../ui/ui.tsx";
 import { NewPoll } from "./new-poll.tsx";
 import { PostRow } from "./post.tsx";
+
 // Threads, their messages and their polls.
 
 function Replies({ id, replies, last_reply_at }: Thread) {

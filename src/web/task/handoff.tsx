@@ -1,6 +1,6 @@
+import { refText } from "../../core/task/trail.ts";
 import type { CodeLocation, FileChange } from "../../core/verdict/measurement.ts";
 import type { Handoff } from "../../ledger/tasks/handoff-record.ts";
-import { refText } from "../../core/trail.ts";
 import { Actor, capitalised, VERDICTS } from "../ui/badges.tsx";
 import { Markdown } from "../ui/markdown-view.tsx";
 import { Linked, Ref } from "../ui/ref-links.tsx";

@@ -1,5 +1,5 @@
-import type { QuotationView } from "../../ledger/work/document/cited-sources.ts";
 import type { Finding } from "../../core/work-findings.ts";
+import type { QuotationView } from "../../ledger/work/document/cited-sources.ts";
 import type { WorkView } from "../../ledger/work/show-work.ts";
 import type { Json } from "../../util/json/json.ts";
 import { valueAt } from "../../util/json/pointer.ts";

@@ -10,6 +10,7 @@ import { Ago } from "../ui/time.tsx";
 import { Fold, Section } from "../ui/ui.tsx";
 import { Revisions } from "./revisions.tsx";
 import { Findings, rowsOf, Values } from "./value-tree.tsx";
+
 // Shows a task's cited work and its revisions.
 
 function Outcome({ outcome }: { outcome: string }) {

@@ -1,6 +1,6 @@
 import type { Output } from "../../../app/operations.ts";
-import type { Item } from "../../../ledger/notifications/items.ts";
 import type { Page } from "../../../ledger/context/paging.ts";
+import type { Item } from "../../../ledger/notifications/items.ts";
 import { plural } from "../../../util/text/text.ts";
 import { moreOf, type Rendering, type Screen } from "../../output/output.ts";
 import { taskRows } from "../tasks/render-lists.ts";

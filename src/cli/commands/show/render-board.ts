@@ -1,5 +1,5 @@
-import type { Board, BoardSummary } from "../../../ledger/task-views/space-board.ts";
 import type { SessionView } from "../../../ledger/membership/presence.ts";
+import type { Board, BoardSummary } from "../../../ledger/task-views/space-board.ts";
 import { plural, someOf } from "../../../util/text/text.ts";
 import { columns, facts, joined, localTime, moreOf, type Rendering, type Screen } from "../../output/output.ts";
 import { taskRows } from "../tasks/render-lists.ts";

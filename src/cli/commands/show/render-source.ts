@@ -1,12 +1,21 @@
 import type { EntryView } from "../../../ledger/posts/entry-view.ts";
-import type { Lines, ShownSource } from "../../../ledger/read/read-source.ts";
 import type { Feed } from "../../../ledger/posts/feed.ts";
+import type { Lines, ShownSource } from "../../../ledger/read/read-source.ts";
 import type { ReportView } from "../../../ledger/reports/reports.ts";
 import { indented } from "../../../util/text/escape.ts";
 import { plural, shellWord } from "../../../util/text/text.ts";
 import { trailText } from "../../../wording/trail.ts";
 import { readersOf } from "../../../wording/wording.ts";
-import { facts, joined, localTime, moreOf, type Rendering, type Screen, section, shortened } from "../../output/output.ts";
+import {
+  facts,
+  joined,
+  localTime,
+  moreOf,
+  type Rendering,
+  type Screen,
+  section,
+  shortened,
+} from "../../output/output.ts";
 import { cardLines, postHeading, postLines } from "../talk/render.ts";
 
 const BODY_LENGTH = 3000;

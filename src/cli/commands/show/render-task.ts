@@ -1,13 +1,23 @@
 import { LIMITS } from "../../../core/input/limits.ts";
 import { isHandedOff } from "../../../core/task/task.ts";
-import type { Handoff } from "../../../ledger/tasks/handoff-record.ts";
+import { refText } from "../../../core/task/trail.ts";
 import type { TaskStory } from "../../../ledger/read/read-task.ts";
+import type { Handoff } from "../../../ledger/tasks/handoff-record.ts";
 import { indented } from "../../../util/text/escape.ts";
 import { countFitting, someOf } from "../../../util/text/text.ts";
 import { originText } from "../../../wording/origin.ts";
-import { refText } from "../../../core/trail.ts";
 import { readersOf, termRows } from "../../../wording/wording.ts";
-import { columns, facts, joined, localTime, paintVerdict, type Rendering, type Screen, section, shortened } from "../../output/output.ts";
+import {
+  columns,
+  facts,
+  joined,
+  localTime,
+  paintVerdict,
+  type Rendering,
+  type Screen,
+  section,
+  shortened,
+} from "../../output/output.ts";
 import { basisLines, requirementLines } from "../proof/render.ts";
 import { workLines } from "../proof/render-findings.ts";
 import { storyLines } from "./render-story.ts";

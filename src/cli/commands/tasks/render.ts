@@ -1,7 +1,7 @@
 import { WORK_CHECK } from "../../../core/task/task.ts";
 import { awaitsRun } from "../../../core/verdict/verdict.ts";
-import type { MovedTask } from "../../../ledger/workflow/set-status.ts";
 import type { TaskView } from "../../../ledger/task-views/task-view.ts";
+import type { MovedTask } from "../../../ledger/workflow/set-status.ts";
 import { indented } from "../../../util/text/escape.ts";
 import { someOf, unique } from "../../../util/text/text.ts";
 import { readersOf, termRows } from "../../../wording/wording.ts";

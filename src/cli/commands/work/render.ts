@@ -1,9 +1,9 @@
 import type { Output } from "../../../app/operations.ts";
 import type { Edited } from "../../../ledger/work/artifact/artifact.ts";
-import type { Position } from "../../../ledger/work/work-context/work-context.ts";
 import type { QuotationView } from "../../../ledger/work/document/cited-sources.ts";
-import type { Revised } from "../../../ledger/work/work-context/feedback.ts";
 import type { RuleView } from "../../../ledger/work/show-work.ts";
+import type { Revised } from "../../../ledger/work/work-context/feedback.ts";
+import type { Position } from "../../../ledger/work/work-context/work-context.ts";
 import { indented } from "../../../util/text/escape.ts";
 import { plural, someOf } from "../../../util/text/text.ts";
 import { columns, joined, localTime, type Rendering, type Screen, section, shortened } from "../../output/output.ts";

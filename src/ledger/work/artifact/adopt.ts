@@ -1,19 +1,20 @@
-import { VouchError } from "../../../core/errors.ts";
-import { taskId } from "../../../core/fields.ts";
-import { faultOf, isEqual, isIdentical, isObject, type Json, memberOf } from "../../../core/json/value.ts";
-import { parseJson } from "../../../core/json/parse.ts";
-import { revisionNumber } from "../../../core/work-fields.ts";
-import { toPointer, valueAt } from "../../../core/json/pointer.ts";
-import { unique } from "../../../core/text.ts";
+import * as z from "zod/mini";
+import { VouchError } from "../../../core/errors/errors.ts";
+import { taskId } from "../../../core/input/input-fields.ts";
+import { faultOf } from "../../../core/input/json-limits.ts";
+import { parseJson } from "../../../core/input/parse-json.ts";
+import { revisionNumber } from "../../../core/work/work-fields.ts";
+import { isEqual, isIdentical, isObject, type Json, memberOf } from "../../../util/json/json.ts";
+import { toPointer, valueAt } from "../../../util/json/pointer.ts";
+import { unique } from "../../../util/text/text.ts";
 import { requireWritable } from "../../access/roles.ts";
 import { defineOperation } from "../../context/context.ts";
 import { loadTask } from "../../tasks/tasks.ts";
-import type { Batch } from "./batch.ts";
-import type { Desk } from "../work-context/work-context.ts";
 import { rewound, stampsSince } from "../document/history.ts";
+import type { WorkContext } from "../work-context/work-context.ts";
+import type { Batch } from "./batch.ts";
 import { followScopes } from "./projections.ts";
 import { afterRewrite, relocated } from "./relocate.ts";
-import * as z from "zod/mini";
 
 /** A file that holds a copy of the deliverable, as checkout code has just read it. */
 export interface FileCopy {
@@ -38,7 +39,7 @@ function differences(before: Json | undefined, after: Json | undefined, steps: s
 }
 
 /** The revision that the file was last written from. Going by the newest instead would undo what others did since. */
-async function baseOf({ context, task }: Desk, { key, revision }: FileCopy, read: number): Promise<number> {
+async function baseOf({ context, task }: WorkContext, { key, revision }: FileCopy, read: number): Promise<number> {
   const written = context.db
     .selectFrom("work_files")
     .select("revision")
@@ -71,20 +72,20 @@ function merge(batch: Batch, base: Json | undefined, value: Json, paths: readonl
 }
 
 /** Takes the ordinary edits that were made to the file into the batch, and returns whether there were any. */
-export async function adopt(desk: Desk, batch: Batch, file: FileCopy, read: number): Promise<boolean> {
-  const { context, task, work } = desk;
+export async function adopt(workContext: WorkContext, batch: Batch, file: FileCopy, read: number): Promise<boolean> {
+  const { context, task, work } = workContext;
   if (file.text === null) {
     if (work.artifact === undefined) return false;
     throw new VouchError(
       "file_unreadable",
       `${file.name} does not exist, and is not restored unasked.`,
-      `Restore it with: vouch work ${task.ref} render > FILE, then repeat this with --file-revision ${desk.revision}`,
+      `Restore it with: vouch work ${task.ref} render > FILE, then repeat this with --file-revision ${workContext.revision}`,
     );
   }
   const value = parseJson(file.text, file.name, "Correct the file. It has been left as it is.");
   const fault = faultOf(value);
   if (fault) throw new VouchError("invalid_input", `${file.name} ${fault}.`, "Correct the file.");
-  const base = await rewound(context, desk, await baseOf(desk, file, read));
+  const base = await rewound(context, workContext, await baseOf(workContext, file, read));
   // Where the deliverable already says what the file says, there is nothing to take, or to clash with.
   const paths = differences(base.work.artifact, value).filter((path) => !isEqual(batch.at(path), valueAt(value, path)));
   batch.unseen = await stampsSince(context, task, base.revision);
@@ -92,7 +93,7 @@ export async function adopt(desk: Desk, batch: Batch, file: FileCopy, read: numb
     merge(batch, base.work.artifact, value, paths);
   } catch (error) {
     if (!(error instanceof VouchError)) throw error;
-    const hint = `Merge what \`vouch work ${task.ref} render\` prints into the file, then repeat this with --file-revision ${desk.revision}.`;
+    const hint = `Merge what \`vouch work ${task.ref} render\` prints into the file, then repeat this with --file-revision ${workContext.revision}.`;
     throw new VouchError(error.code, `${file.name} was written from revision ${base.revision}. ${error.message}`, hint);
   }
   // Where the file is all that changed, the order of its keys is taken too.

@@ -1,5 +1,5 @@
-import { isContainer, isEqual, isObject, type Json, keyOf, memberOf } from "../../../core/json/value.ts";
-import { grouped } from "../../../core/text.ts";
+import { isContainer, isEqual, isObject, type Json, keyOf, memberOf } from "../../../util/json/json.ts";
+import { grouped } from "../../../util/text/text.ts";
 
 // Which row of a rewritten array is which.
 

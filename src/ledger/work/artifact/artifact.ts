@@ -1,21 +1,29 @@
-import { VouchError } from "../../../core/errors.ts";
-import { listOf, optional } from "../../../core/fields.ts";
-import { faultOf, isIdentical } from "../../../core/json/value.ts";
-import { LIMITS } from "../../../core/limits.ts";
-import { exact, fileFields, fullField, revisionNumber } from "../../../core/work-fields.ts";
-import { unique } from "../../../core/text.ts";
-import { adopt, type FileCopy } from "./adopt.ts";
-import { Batch, badEdit } from "./batch.ts";
-import { type Desk, defineWorkRead, defineWorkWrite, requireNewest, requireOwner, save } from "../work-context/work-context.ts";
-import { type Projection, refsOf } from "../document/document.ts";
-import { type Edit, editSchema, sourceEditFields } from "./edit-schema.ts";
-import { applyEdit } from "./edits.ts";
-import { type Revised, replyTo } from "../work-context/feedback.ts";
-import { contentOf, type Draft, rewound, stampsSince } from "../document/history.ts";
-import { declare } from "./rules.ts";
-import { type ProjectionView, type RuleView, viewProjection, viewRule } from "../work-context/rule-views.ts";
 // Edits a task's deliverable, and declares and audits the rules on it.
 import * as z from "zod/mini";
+import { VouchError } from "../../../core/errors/errors.ts";
+import { listOf, optional } from "../../../core/input/input-fields.ts";
+import { faultOf } from "../../../core/input/json-limits.ts";
+import { LIMITS } from "../../../core/input/limits.ts";
+import { exact, fileFields, fullField, revisionNumber } from "../../../core/work/work-fields.ts";
+import { isIdentical } from "../../../util/json/json.ts";
+import { unique } from "../../../util/text/text.ts";
+import { type Projection, refsOf } from "../document/document.ts";
+import { contentOf, type Draft, rewound, stampsSince } from "../document/history.ts";
+import { type Revised, replyTo } from "../work-context/feedback.ts";
+import { type ProjectionView, type RuleView, viewProjection, viewRule } from "../work-context/rule-views.ts";
+import {
+  defineWorkRead,
+  defineWorkWrite,
+  requireNewest,
+  requireOwner,
+  save,
+  type WorkContext,
+} from "../work-context/work-context.ts";
+import { adopt, type FileCopy } from "./adopt.ts";
+import { Batch, badEdit } from "./batch.ts";
+import { type Edit, editSchema, sourceEditFields } from "./edit-schema.ts";
+import { applyEdit } from "./edits.ts";
+import { declare } from "./rules.ts";
 
 /** A file as checkout code left it. */
 export interface FileState {
@@ -64,23 +72,31 @@ interface Editing {
   full?: boolean | undefined;
 }
 
-async function edit(desk: Desk, act: string, { revision, edits, full }: Editing, file?: FileCopy): Promise<Edited> {
-  await requireOwner(desk, "edit its deliverable");
+async function edit(
+  workContext: WorkContext,
+  act: string,
+  { revision, edits, full }: Editing,
+  file?: FileCopy,
+): Promise<Edited> {
+  await requireOwner(workContext, "edit its deliverable");
   if (edits.length === 0 && !file)
     throw badEdit("The batch is empty.", 'Give edits such as [{"op":"set","path":"/phase","value":2}].');
   // Coverage is a rule, and a rule is declared on what its writer has seen. So it is never rebased, though it may be repeated.
   const hasCoverage = edits.some((edit) => edit.op === "source" && edit.coverage);
-  const evidence = await desk.gather(edits.flatMap((edit) => (edit.op === "source" ? edit.ref : [])));
-  const batch = new Batch(desk.task.ref, desk.work);
-  const adopted = file && (await adopt(desk, batch, file, revision));
-  batch.unseen = revision === desk.revision || hasCoverage ? [] : await stampsSince(desk.context, desk.task, revision);
+  const evidence = await workContext.gather(edits.flatMap((edit) => (edit.op === "source" ? edit.ref : [])));
+  const batch = new Batch(workContext.task.ref, workContext.work);
+  const adopted = file && (await adopt(workContext, batch, file, revision));
+  batch.unseen =
+    revision === workContext.revision || hasCoverage
+      ? []
+      : await stampsSince(workContext.context, workContext.task, revision);
   for (const [index, edit] of edits.entries()) {
     try {
       applyEdit(batch, edit, evidence);
       if (edit.op !== "source" || !edit.coverage) continue;
       const { path, ref, pick, coverage } = edit;
       batch.work = await declare(
-        desk,
+        workContext,
         batch.work,
         { ...coverage, path, op: "includesSource", selection: { ref, pick } },
         evidence,
@@ -94,7 +110,7 @@ async function edit(desk: Desk, act: string, { revision, edits, full }: Editing,
       );
     }
   }
-  if (hasCoverage && !isIdentical(batch.work, desk.work)) requireNewest(desk, revision);
+  if (hasCoverage && !isIdentical(batch.work, workContext.work)) requireNewest(workContext, revision);
   const fault = batch.work.artifact === undefined ? undefined : faultOf(batch.work.artifact);
   if (fault) throw badEdit(`The deliverable ${fault}.`, "Flatten it.");
 
@@ -102,23 +118,23 @@ async function edit(desk: Desk, act: string, { revision, edits, full }: Editing,
     ...(adopted ? [`Adopted from ${file.name}`] : []),
     ...edits.flatMap((edit) => ("reason" in edit ? edit.reason : [])),
   ]);
-  const saved = await save(desk, { act, work: batch.work, stamps: batch.stamps, reasons });
+  const saved = await save(workContext, { act, work: batch.work, stamps: batch.stamps, reasons });
   const { content, sha256 } = contentOf(saved.work);
   const fits = full || file || Buffer.byteLength(content ?? "") <= LIMITS.replyBytes;
   const sources = await saved.gather(refsOf(saved.work));
-  const reply = await replyTo(desk, saved, sources);
+  const reply = await replyTo(workContext, saved, sources);
   const declared = {
-    rules: saved.work.rules.map((rule) => viewRule(rule, sources, desk.context)),
+    rules: saved.work.rules.map((rule) => viewRule(rule, sources, workContext.context)),
     projections: saved.work.projections.map(viewProjection),
   };
   const hasRoom = full || Buffer.byteLength(JSON.stringify([reply, content, declared])) <= LIMITS.replyBytes;
   return {
     ...reply,
     sha256,
-    changedPaths: saved.revision > desk.revision ? unique(batch.stamps.map(({ path }) => path)) : [],
-    rebased: revision < desk.revision,
+    changedPaths: saved.revision > workContext.revision ? unique(batch.stamps.map(({ path }) => path)) : [],
+    rebased: revision < workContext.revision,
     content: fits ? content : null,
-    more: fits ? null : `vouch work ${desk.task.ref} render`,
+    more: fits ? null : `vouch work ${workContext.task.ref} render`,
     ...(hasRoom ? declared : { rules: null, projections: null }),
     adopted,
   };
@@ -137,9 +153,9 @@ export const artifactEdit = defineWorkWrite({
       "The revision that the file was made from, if not the one that Vouch last wrote to it",
     ),
   }),
-  handler(desk, input, file: FileCopy | undefined) {
+  handler(workContext, input, file: FileCopy | undefined) {
     requireFileRead(input.file, file);
-    return edit(desk, "artifact-edit", input, file);
+    return edit(workContext, "artifact-edit", input, file);
   },
 });
 
@@ -153,8 +169,8 @@ export const artifactSource = defineWorkWrite({
     ),
     full: fullField(),
   }),
-  handler: (desk, { revision, source, full }) =>
-    edit(desk, "artifact-source", { revision, full, edits: [{ op: "source", ...source }] }),
+  handler: (workContext, { revision, source, full }) =>
+    edit(workContext, "artifact-source", { revision, full, edits: [{ op: "source", ...source }] }),
 });
 
 export interface Rendered {
@@ -167,8 +183,8 @@ export interface Rendered {
 export const artifactRender = defineWorkRead({
   summary: "Give the deliverable's exact JSON, with its hash and what its projections have on record",
   fields: () => ({ revision: optional(revisionNumber(), "An earlier revision") }),
-  async handler(desk, { revision }): Promise<Rendered> {
-    const draft = await rewound(desk.context, desk, revision ?? desk.revision);
+  async handler(workContext, { revision }): Promise<Rendered> {
+    const draft = await rewound(workContext.context, workContext, revision ?? workContext.revision);
     const projections = draft.work.projections.map((one) => ({ ...viewProjection(one), batches: one.batches }));
     return { revision: draft.revision, ...requireDeliverable(draft), projections };
   },

@@ -1,19 +1,26 @@
-import { VouchError } from "../../../core/errors.ts";
-import { optional } from "../../../core/fields.ts";
-import { parseJson } from "../../../core/json/parse.ts";
-import { exact, fileFields, target } from "../../../core/work-fields.ts";
-import { sha256 } from "../../../core/hash.ts";
-import { isEqual } from "../../../core/json/value.ts";
-import { unique } from "../../../core/text.ts";
-import { type FileState, requireDeliverable, requireFileRead } from "./artifact.ts";
+import * as z from "zod/mini";
+import { VouchError } from "../../../core/errors/errors.ts";
+import { optional } from "../../../core/input/input-fields.ts";
+import { parseJson } from "../../../core/input/parse-json.ts";
+import { exact, fileFields, target } from "../../../core/work/work-fields.ts";
+import { sha256 } from "../../../util/hash/hash.ts";
+import { isEqual } from "../../../util/json/json.ts";
+import { unique } from "../../../util/text/text.ts";
 import { type Audit, auditDeliverable, auditProse } from "../checks/audit.ts";
-import { contribution, type Desk, defineWorkRead, defineWorkWrite, overrule, requireOwner } from "../work-context/work-context.ts";
-import type { Binding, BoundPlan } from "../document/document.ts";
 import { bindingOf, type Evidence, requireCurrent } from "../document/cited-sources.ts";
-import { revise } from "../work-context/feedback.ts";
+import type { Binding, BoundPlan } from "../document/document.ts";
 import { journalOf } from "../document/journal.ts";
 import { type ProsePlan, planFields, readPlan, refsIn, respelled } from "../document/prose-plan.ts";
-import * as z from "zod/mini";
+import { revise } from "../work-context/feedback.ts";
+import {
+  contribution,
+  defineWorkRead,
+  defineWorkWrite,
+  overrule,
+  requireOwner,
+  type WorkContext,
+} from "../work-context/work-context.ts";
+import { type FileState, requireDeliverable, requireFileRead } from "./artifact.ts";
 
 export const artifactEvidence = defineWorkWrite({
   summary: "Bind an evidence plan to the deliverable, which every check then audits; or with null remove it",
@@ -23,26 +30,26 @@ export const artifactEvidence = defineWorkWrite({
       "The plan: requirements, targets, sources, bindings, and optionally context",
     ),
   }),
-  async handler(desk, input) {
-    await requireOwner(desk, "bind an evidence plan");
-    const old = desk.work.plan;
-    const plan = input.plan === null ? undefined : await bound(desk, input.plan);
+  async handler(workContext, input) {
+    await requireOwner(workContext, "bind an evidence plan");
+    const old = workContext.work.plan;
+    const plan = input.plan === null ? undefined : await bound(workContext, input.plan);
     const essence = (some: BoundPlan | undefined) =>
       JSON.parse(JSON.stringify([some?.plan, some?.sources, some?.orphaned]));
     const work = isEqual(essence(old), essence(plan))
-      ? desk.work
-      : { ...(old ? await overrule(desk, desk.work, old) : desk.work), plan };
-    return revise(desk, { act: "artifact-evidence", work });
+      ? workContext.work
+      : { ...(old ? await overrule(workContext, workContext.work, old) : workContext.work), plan };
+    return revise(workContext, { act: "artifact-evidence", work });
   },
 });
 
-async function bound(desk: Desk, given: BoundPlan["plan"]): Promise<BoundPlan> {
-  requireDeliverable(desk);
-  const evidence = await desk.gather(refsIn(given));
+async function bound(workContext: WorkContext, given: BoundPlan["plan"]): Promise<BoundPlan> {
+  requireDeliverable(workContext);
+  const evidence = await workContext.gather(refsIn(given));
   const plan = respelled(given, evidence);
   const sources = refsIn(plan).map((ref) => bindingOf(requireCurrent(evidence, ref)));
   readPlan(plan, evidence);
-  return { ...contribution(desk, "plan"), plan, sources };
+  return { ...contribution(workContext, "plan"), plan, sources };
 }
 
 export interface Target {
@@ -59,10 +66,10 @@ export interface Audited extends Audit {
 
 /** An audit that is not bound goes by its sources as they now are. */
 async function asTheyAre<Some extends ProsePlan>(
-  desk: Desk,
+  workContext: WorkContext,
   given: Some,
 ): Promise<{ plan: Some; sources: Binding[]; evidence: Evidence }> {
-  const evidence = await desk.gather(refsIn(given));
+  const evidence = await workContext.gather(refsIn(given));
   const plan = respelled(given, evidence);
   return {
     plan,
@@ -73,7 +80,7 @@ async function asTheyAre<Some extends ProsePlan>(
 
 /** The one text that a call is about: the one given, the file that checkout code read, or the journal. */
 export async function targetOf(
-  desk: Desk,
+  workContext: WorkContext,
   request: { target?: Target | undefined; journal?: boolean | undefined },
   file: Target | undefined,
 ): Promise<Target & { parts: string[] }> {
@@ -85,7 +92,7 @@ export async function targetOf(
       'Give "target":{"name","content"}, or --file PATH; for prose, "journal":true will do too.',
     );
   if (given) return { ...given, parts: [given.content] };
-  const parts = (await journalOf(desk.context, desk)).map(({ text }) => text);
+  const parts = (await journalOf(workContext.context, workContext)).map(({ text }) => text);
   return { name: "journal", content: parts.join("\n\n"), parts };
 }
 
@@ -104,10 +111,10 @@ export const artifactAudit = defineWorkRead({
     ),
     ...fileFields("Audit this file, in place of a target"),
   }),
-  async handler(desk, input, file: Target | undefined) {
+  async handler(workContext, input, file: Target | undefined) {
     requireFileRead(input.file, file);
-    const text = await targetOf(desk, input.audit, file);
-    const { evidence, ...plan } = await asTheyAre(desk, input.audit.plan);
+    const text = await targetOf(workContext, input.audit, file);
+    const { evidence, ...plan } = await asTheyAre(workContext, input.audit.plan);
     return audited(
       text,
       auditDeliverable(plan, parseJson(text.content, text.name, "Correct it. For prose, use prose-audit."), evidence),
@@ -128,10 +135,10 @@ export const proseAudit = defineWorkRead({
       ...fileFields("Audit this file, in place of a target"),
     };
   },
-  async handler(desk, input, file: Target | undefined) {
+  async handler(workContext, input, file: Target | undefined) {
     requireFileRead(input.file, file);
-    const text = await targetOf(desk, input.audit, file);
-    const { plan, sources, evidence } = await asTheyAre(desk, input.audit.plan);
+    const text = await targetOf(workContext, input.audit, file);
+    const { plan, sources, evidence } = await asTheyAre(workContext, input.audit.plan);
     return audited(text, auditProse(plan, sources, text.parts, evidence));
   },
 });

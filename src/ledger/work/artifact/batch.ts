@@ -1,6 +1,7 @@
-import { VouchError } from "../../../core/errors.ts";
-import { isReservedKey, isContainer, isIdentical, type Json } from "../../../core/json/value.ts";
-import { isWithin, nameOf, overlaps, parentOf, stepsOf, valueAt, withValue } from "../../../core/json/pointer.ts";
+import { VouchError } from "../../../core/errors/errors.ts";
+import { isReservedKey } from "../../../core/input/json-limits.ts";
+import { isContainer, isIdentical, type Json } from "../../../util/json/json.ts";
+import { isWithin, nameOf, overlaps, parentOf, stepsOf, valueAt, withValue } from "../../../util/json/pointer.ts";
 import type { Work } from "../document/document.ts";
 import type { Stamp, UnseenStamp } from "../document/history.ts";
 

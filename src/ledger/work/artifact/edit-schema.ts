@@ -1,6 +1,6 @@
-import { line, reference } from "../../../core/fields.ts";
-import { anyJson, identifier, picks, pointer } from "../../../core/work-fields.ts";
 import * as z from "zod/mini";
+import { line, reference } from "../../../core/input/input-fields.ts";
+import { anyJson, identifier, picks, pointer } from "../../../core/work/work-fields.ts";
 
 export function sourceEditFields() {
   const coverage = z.strictObject({ id: identifier(), requirement: line(), scopePath: z.optional(pointer()) });

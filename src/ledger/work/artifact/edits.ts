@@ -1,12 +1,12 @@
-import { brief, isContainer, isEqual, type Json, typeOf } from "../../../core/json/value.ts";
-import { isWithin, nameOf, parentOf, stepsOf, valueAt } from "../../../core/json/pointer.ts";
-import { type Batch, badEdit } from "./batch.ts";
-import type { Edit } from "./edit-schema.ts";
+import { brief, isContainer, isEqual, type Json, typeOf } from "../../../util/json/json.ts";
+import { isWithin, nameOf, parentOf, stepsOf, valueAt } from "../../../util/json/pointer.ts";
 import { includesEntry } from "../checks/rule-engine.ts";
 import { type Evidence, picked, requireReadable } from "../document/cited-sources.ts";
+import { IDENTITY_KEYS } from "./align-rows.ts";
+import { type Batch, badEdit } from "./batch.ts";
+import type { Edit } from "./edit-schema.ts";
 import { followScopes, project } from "./projections.ts";
 import { afterRemoval, afterRenaming, afterRewrite, type Move, relocated } from "./relocate.ts";
-import { IDENTITY_KEYS } from "./align-rows.ts";
 
 const STAY: Move = (path) => path;
 

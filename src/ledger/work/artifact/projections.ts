@@ -1,8 +1,8 @@
-import { brief, distinct, isEqual, isIdentical, type Json } from "../../../core/json/value.ts";
-import { nameOf, overlaps, valueAt } from "../../../core/json/pointer.ts";
+import { brief, distinct, isEqual, isIdentical, type Json } from "../../../util/json/json.ts";
+import { nameOf, overlaps, valueAt } from "../../../util/json/pointer.ts";
 import { batchIn } from "../checks/artifact-check.ts";
-import { type Batch, badEdit } from "./batch.ts";
 import type { Projection, Work } from "../document/document.ts";
+import { type Batch, badEdit } from "./batch.ts";
 import type { Move } from "./relocate.ts";
 import { scopeIn } from "./rules.ts";
 

@@ -1,5 +1,5 @@
-import type { Json } from "../../../core/json/value.ts";
-import { isIndex, isWithin, parentOf, stepInto, stepsOf, toPointer, valueAt } from "../../../core/json/pointer.ts";
+import type { Json } from "../../../util/json/json.ts";
+import { isIndex, isWithin, parentOf, stepInto, stepsOf, toPointer, valueAt } from "../../../util/json/pointer.ts";
 import type { Rule, Work } from "../document/document.ts";
 import { align } from "./align-rows.ts";
 

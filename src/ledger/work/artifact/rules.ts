@@ -1,15 +1,24 @@
-import { VouchError } from "../../../core/errors.ts";
-import { described, line, reference } from "../../../core/fields.ts";
-import { anyJson, batchOf, exact, identifier, picks, pointer, quoted, reasonField } from "../../../core/work-fields.ts";
-import { isEqual, type Json } from "../../../core/json/value.ts";
-import { nameOf, valueAt } from "../../../core/json/pointer.ts";
-import { contribution, type Desk, defineWorkWrite, overrule } from "../work-context/work-context.ts";
-import { OPERATORS, type Rule, type Work } from "../document/document.ts";
+import * as z from "zod/mini";
+import { VouchError } from "../../../core/errors/errors.ts";
+import { described, line, reference } from "../../../core/input/input-fields.ts";
+import {
+  anyJson,
+  batchOf,
+  exact,
+  identifier,
+  picks,
+  pointer,
+  quoted,
+  reasonField,
+} from "../../../core/work/work-fields.ts";
+import { isEqual, type Json } from "../../../util/json/json.ts";
+import { nameOf, valueAt } from "../../../util/json/pointer.ts";
 import { requireExpected } from "../checks/rule-engine.ts";
 import { bindingOf, type Evidence, picked, quotationIn, requireCurrent } from "../document/cited-sources.ts";
-import { revise } from "../work-context/feedback.ts";
+import { OPERATORS, type Rule, type Work } from "../document/document.ts";
 import { itemNamed, replaced } from "../record/record.ts";
-import * as z from "zod/mini";
+import { revise } from "../work-context/feedback.ts";
+import { contribution, defineWorkWrite, overrule, type WorkContext } from "../work-context/work-context.ts";
 
 function ruleSchema() {
   return z.strictObject({
@@ -58,15 +67,20 @@ function bind({ source, selection, ...rule }: RuleInput, artifact: Json | undefi
 const asJson = ({ author, revision, ...rule }: Rule): Json => JSON.parse(JSON.stringify(rule));
 
 /** Adds a rule, or puts it in the place of the one with its id. To declare the same again changes nothing. */
-export async function declare(desk: Desk, work: Work, given: RuleInput, evidence: Evidence): Promise<Work> {
-  const rule: Rule = { ...contribution(desk, given.id), ...bind(given, work.artifact, evidence) };
+export async function declare(
+  workContext: WorkContext,
+  work: Work,
+  given: RuleInput,
+  evidence: Evidence,
+): Promise<Work> {
+  const rule: Rule = { ...contribution(workContext, given.id), ...bind(given, work.artifact, evidence) };
   const old = work.rules.find(({ id }) => id === rule.id);
   if (!old) return { ...work, rules: [...work.rules, rule] };
   if (isEqual(asJson(old), asJson(rule))) return work;
-  return { ...(await overrule(desk, work, old)), rules: replaced(work.rules, rule) };
+  return { ...(await overrule(workContext, work, old)), rules: replaced(work.rules, rule) };
 }
 
-async function declareAll(desk: Desk, act: string, rules: readonly RuleInput[]) {
+async function declareAll(workContext: WorkContext, act: string, rules: readonly RuleInput[]) {
   const ids = rules.map(({ id }) => id);
   const repeated = ids.find((id, index) => ids.indexOf(id) < index);
   if (repeated)
@@ -75,12 +89,12 @@ async function declareAll(desk: Desk, act: string, rules: readonly RuleInput[]) 
       `The batch has the rule ${repeated} twice.`,
       "Give each rule an id of its own.",
     );
-  const evidence = await desk.gather(
+  const evidence = await workContext.gather(
     rules.flatMap(({ source, selection }) => [source?.ref ?? [], selection?.ref ?? []].flat()),
   );
-  let { work } = desk;
-  for (const rule of rules) work = await declare(desk, work, rule, evidence);
-  return { ids, ...(await revise(desk, { act, work, reasons: ids })) };
+  let { work } = workContext;
+  for (const rule of rules) work = await declare(workContext, work, rule, evidence);
+  return { ids, ...(await revise(workContext, { act, work, reasons: ids })) };
 }
 
 export const artifactRule = defineWorkWrite({
@@ -91,21 +105,25 @@ export const artifactRule = defineWorkWrite({
       "id, path and op; and as needed expected, source, selection, when, scopePath, requirement",
     ),
   }),
-  handler: (desk, { rule }) => declareAll(desk, "artifact-rule", [rule]),
+  handler: (workContext, { rule }) => declareAll(workContext, "artifact-rule", [rule]),
 });
 
 export const artifactRules = defineWorkWrite({
   summary: "Declare several rules at once: all of them, or none",
   fields: () => ({ rules: exact(batchOf(ruleSchema()), "The rules") }),
-  handler: (desk, { rules }) => declareAll(desk, "artifact-rules", rules),
+  handler: (workContext, { rules }) => declareAll(workContext, "artifact-rules", rules),
 });
 
 export const artifactUnrule = defineWorkWrite({
   summary: "Remove a rule. It stays in history, with the reason",
   fields: () => ({ id: described(identifier(), "The rule"), reason: reasonField() }),
-  async handler(desk, { id, reason }) {
-    const work = await overrule(desk, desk.work, itemNamed(desk, desk.work.rules, id, "rule"));
-    return revise(desk, {
+  async handler(workContext, { id, reason }) {
+    const work = await overrule(
+      workContext,
+      workContext.work,
+      itemNamed(workContext, workContext.work.rules, id, "rule"),
+    );
+    return revise(workContext, {
       act: "artifact-unrule",
       work: { ...work, rules: work.rules.filter((rule) => rule.id !== id) },
       reasons: [`${id}: ${reason}`],

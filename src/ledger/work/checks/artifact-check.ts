@@ -1,12 +1,12 @@
-import { brief, isEqual, type Json } from "../../../core/json/value.ts";
-import { nameOf, valueAt } from "../../../core/json/pointer.ts";
-import { someOf } from "../../../core/text.ts";
-import { type Audit, auditDeliverable } from "./audit.ts";
-import type { Projection, Work } from "../document/document.ts";
-import { evaluate, outcomeOf, type RuleResult } from "./rule-engine.ts";
-import type { Evidence } from "../document/cited-sources.ts";
 import type { Finding } from "../../../core/work-findings.ts";
+import { brief, isEqual, type Json } from "../../../util/json/json.ts";
+import { nameOf, valueAt } from "../../../util/json/pointer.ts";
+import { someOf } from "../../../util/text/text.ts";
+import type { Evidence } from "../document/cited-sources.ts";
+import type { Projection, Work } from "../document/document.ts";
+import { type Audit, auditDeliverable } from "./audit.ts";
 import type { Report } from "./findings.ts";
+import { evaluate, outcomeOf, type RuleResult } from "./rule-engine.ts";
 
 /** Of the rules that ask for a source's selection. `complete` is null where none is active or carried. */
 export interface Coverage {

@@ -1,12 +1,19 @@
-import { nearestPassage } from "../../../core/quotation.ts";
-import { brief, isEqual, type Json, keyOf } from "../../../core/json/value.ts";
-import { nameOf, valueAt } from "../../../core/json/pointer.ts";
-import { grouped } from "../../../core/text.ts";
-import type { Binding, BoundPlan, Plan } from "../document/document.ts";
-import { doubtOf, outcomeOf } from "./rule-engine.ts";
-import { type Evidence, standingOf } from "../document/cited-sources.ts";
+import { nearestPassage } from "../../../core/work/quotation.ts";
 import type { Finding } from "../../../core/work-findings.ts";
-import { type Fact, type Original, type ProsePlan, type Reading, type Required, readPlan } from "../document/prose-plan.ts";
+import { brief, isEqual, type Json, keyOf } from "../../../util/json/json.ts";
+import { nameOf, valueAt } from "../../../util/json/pointer.ts";
+import { grouped } from "../../../util/text/text.ts";
+import { type Evidence, statusOfBinding } from "../document/cited-sources.ts";
+import type { Binding, BoundPlan, Plan } from "../document/document.ts";
+import {
+  type Fact,
+  type Original,
+  type ProsePlan,
+  type Reading,
+  type Required,
+  readPlan,
+} from "../document/prose-plan.ts";
+import { outcomeOf, whyNotCurrent } from "./rule-engine.ts";
 
 // Mechanical audits. They find that a text is quoted, never that it proves anything.
 
@@ -39,21 +46,21 @@ function open(
   bound: readonly Binding[],
   evidence: Evidence,
 ): { reading: Reading; findings: Finding[] } {
-  const standings = new Map(bound.map((binding) => [binding.ref, standingOf(binding, evidence)]));
-  const findings = [...standings].flatMap(([ref, standing]): Finding[] =>
-    standing === "current"
+  const statuses = new Map(bound.map((binding) => [binding.ref, statusOfBinding(binding, evidence)]));
+  const findings = [...statuses].flatMap(([ref, sourceStatus]): Finding[] =>
+    sourceStatus === "current"
       ? []
       : [
           {
             id: "plan",
             path: "",
             status: "unverified",
-            evidence: standing,
-            message: `The audit is incomplete: ${doubtOf(ref, standing)}`,
+            evidence: sourceStatus,
+            message: `The audit is incomplete: ${whyNotCurrent(ref, sourceStatus)}`,
           },
         ],
   );
-  return { reading: readPlan(plan, (ref) => (standings.get(ref) === "current" ? evidence(ref) : undefined)), findings };
+  return { reading: readPlan(plan, (ref) => (statuses.get(ref) === "current" ? evidence(ref) : undefined)), findings };
 }
 
 const discrepancy = (path: string, message: string): Finding => ({

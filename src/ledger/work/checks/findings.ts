@@ -1,4 +1,4 @@
-import { LIMITS } from "../../../core/limits.ts";
+import { LIMITS } from "../../../core/input/limits.ts";
 import type { Feedback, Finding } from "../../../core/work-findings.ts";
 
 export interface Report {

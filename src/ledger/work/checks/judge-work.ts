@@ -1,24 +1,24 @@
-import { type ActorKey, actorName } from "../../../core/caller.ts";
-import { WORK_CHECK } from "../../../core/task.ts";
-import { type Concern, plainConcern } from "../../../core/concern.ts";
-import type { Requirement, RequirementState } from "../../../core/verdict.ts";
-import { fingerprint } from "../../../core/hash.ts";
-import { overlaps } from "../../../core/json/pointer.ts";
-import { plural, someOf, unique } from "../../../core/text.ts";
+import { type ActorKey, actorName } from "../../../core/operation/caller.ts";
+import { WORK_CHECK } from "../../../core/task/task.ts";
+import { type Concern, plainConcern } from "../../../core/verdict/concern.ts";
+import type { Requirement, RequirementState } from "../../../core/verdict/verdict.ts";
+import type { Finding, WorkSummary } from "../../../core/work-findings.ts";
+import { fingerprint } from "../../../util/hash/hash.ts";
+import { overlaps } from "../../../util/json/pointer.ts";
+import { plural, someOf, unique } from "../../../util/text/text.ts";
 import type { Context } from "../../context/context.ts";
 import type { Task } from "../../tasks/tasks.ts";
-import { hasDeliverable } from "./artifact-check.ts";
+import { gather, statusOfBinding } from "../document/cited-sources.ts";
 import { refsOf, usesOf, type Work } from "../document/document.ts";
-import { gather, standingOf } from "../document/cited-sources.ts";
-import type { Finding, WorkStanding } from "../../../core/work-findings.ts";
-import { feedbackOf } from "./findings.ts";
 import { contentOf, headOf, stampsSince } from "../document/history.ts";
-import { hasRecord } from "./record-check.ts";
+import { hasDeliverable } from "./artifact-check.ts";
 import { checkWhole, type WholeReport } from "./checks.ts";
+import { feedbackOf } from "./findings.ts";
+import { hasRecord } from "./record-check.ts";
 
 export interface JudgedWork {
   /** Null where there is no record or deliverable. */
-  work: WorkStanding | null;
+  work: WorkSummary | null;
   /** What it comes to for a task that was filed with the check `work`. */
   requirement: Requirement;
 }
@@ -34,7 +34,7 @@ export async function judgeWork(context: Context, task: Task): Promise<JudgedWor
   const evidence = await gather(context, refsOf(work));
   const whole = checkWhole(work, evidence);
   const moved = usesOf(work).filter(
-    ({ binding }) => !["current", "unavailable"].includes(standingOf(binding, evidence)),
+    ({ binding }) => !["current", "unavailable"].includes(statusOfBinding(binding, evidence)),
   );
   const report = { ...whole, findings: whole.findings.map(withoutSourceText) };
   const feedback = feedbackOf(revision, report);
@@ -44,7 +44,7 @@ export async function judgeWork(context: Context, task: Task): Promise<JudgedWor
       : await concernsOf(context, task, work, report);
   const state = stateOf(report, concerns);
   const [first] = feedback.findings;
-  const doubt = first
+  const firstProblem = first
     ? someOf([first.message], feedback.findingsTotal, 1)
     : (report.notices[0] ?? "").replace(/\.$/, "");
   const requirement: Requirement = {
@@ -54,7 +54,7 @@ export async function judgeWork(context: Context, task: Task): Promise<JudgedWor
     reason:
       state === "passed"
         ? `${plural(report.active.length, "rule")} at revision ${revision}`
-        : (concerns[0]?.message ?? doubt),
+        : (concerns[0]?.message ?? firstProblem),
     changed: state === "stale" ? unique(moved.map(({ binding }) => binding.ref)) : [],
     next: state === "passed" ? null : state === "needs-review" ? `vouch approve ${task.ref}` : `vouch work ${task.ref}`,
     run: null,

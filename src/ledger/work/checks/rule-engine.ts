@@ -1,10 +1,20 @@
-import { VouchError } from "../../../core/errors.ts";
-import { brief, distinct, isContainer, isEqual, isObject, type Json, type JsonObject, keyOf, memberOf } from "../../../core/json/value.ts";
-import { nameOf, valueAt } from "../../../core/json/pointer.ts";
-import { someOf } from "../../../core/text.ts";
+import { VouchError } from "../../../core/errors/errors.ts";
+import type { BindingStatus } from "../../../core/work-findings.ts";
+import {
+  brief,
+  distinct,
+  isContainer,
+  isEqual,
+  isObject,
+  type Json,
+  type JsonObject,
+  keyOf,
+  memberOf,
+} from "../../../util/json/json.ts";
+import { nameOf, valueAt } from "../../../util/json/pointer.ts";
+import { someOf } from "../../../util/text/text.ts";
+import { type Evidence, picked, type Readable, statusOfBinding } from "../document/cited-sources.ts";
 import type { Operator, Rule } from "../document/document.ts";
-import { type Evidence, picked, type Readable, standingOf } from "../document/cited-sources.ts";
-import type { Standing } from "../../../core/work-findings.ts";
 
 // The one rule engine. A check on a field of the record is a rule on a document of its fields.
 
@@ -15,7 +25,7 @@ export interface RuleResult {
   path: string;
   op: Operator;
   status: Status;
-  evidence: Standing | "undeclared";
+  evidence: BindingStatus | "undeclared";
   message: string;
   actual?: Json | undefined;
   expected?: Json | undefined;
@@ -119,14 +129,15 @@ export function requireExpected(id: string, op: Operator, expected: Json | undef
     );
 }
 
-const DOUBTS: Record<Exclude<Standing, "current">, string> = {
+const WHY_NOT_CURRENT: Record<Exclude<BindingStatus, "current">, string> = {
   unavailable: "is unavailable",
   changed: "has changed since it was cited",
   superseded: "is superseded",
   disputed: "is disputed",
 };
 
-export const doubtOf = (ref: string, standing: Exclude<Standing, "current">): string => `${ref} ${DOUBTS[standing]}`;
+export const whyNotCurrent = (ref: string, sourceStatus: Exclude<BindingStatus, "current">): string =>
+  `${ref} ${WHY_NOT_CURRENT[sourceStatus]}`;
 
 /** `label` is what messages call the value. */
 export function evaluate(
@@ -137,14 +148,14 @@ export function evaluate(
 ): RuleResult {
   const { id, path, op, when, scopePath, selection } = rule;
   const binding = rule.source ?? selection;
-  const standing = binding && standingOf(binding, evidence);
+  const sourceStatus = binding && statusOfBinding(binding, evidence);
   const actual = valueAt(document, path);
   const result = (status: Status, message: string, more?: Partial<RuleResult>): RuleResult => ({
     id,
     path,
     op,
     status,
-    evidence: standing ?? "undeclared",
+    evidence: sourceStatus ?? "undeclared",
     message: rule.requirement && status !== "matches" ? `${message} (${rule.requirement})` : message,
     ...(rule.expected !== undefined && { actual, expected: rule.expected }),
     ...more,
@@ -163,8 +174,8 @@ export function evaluate(
       `${label} needs renewed evidence: ${id} was declared when ${nameOf(scopePath)} was ${brief(rule.scope)}. Declare it again or remove it`,
       { needsRenewal: true },
     );
-  if (binding && standing && standing !== "current")
-    return result("unverified", `${label} is unverified: ${doubtOf(binding.ref, standing)}`);
+  if (binding && sourceStatus && sourceStatus !== "current")
+    return result("unverified", `${label} is unverified: ${whyNotCurrent(binding.ref, sourceStatus)}`);
 
   const expected = selection ? picked(evidence(selection.ref) as Readable, selection.pick) : (rule.expected ?? null);
   const complaint = actual === undefined ? "is absent" : COMPARISONS[op](actual, expected);
@@ -178,7 +189,7 @@ export function evaluate(
   );
 }
 
-/** A discrepancy outweighs any doubt, and with no active check nothing is verified. */
+/** A discrepancy outweighs what is merely unverified. With no active check, nothing is verified. */
 export function outcomeOf<Match extends string>(
   statuses: readonly Status[],
   match: Match,

@@ -1,15 +1,16 @@
-import { VouchError } from "../../../core/errors.ts";
-import { faultOf, type Json, type JsonObject } from "../../../core/json/value.ts";
-import { type Loss, lossesIn } from "../../../core/json/parse.ts";
-import { formatRef, parseRef, tryRef } from "../../../core/refs.ts";
-import { findPrint, nearestPassage, printOf } from "../../../core/quotation.ts";
-import { nameOf, overlaps, valueAt } from "../../../core/json/pointer.ts";
-import { clip, unique } from "../../../core/text.ts";
+import { VouchError } from "../../../core/errors/errors.ts";
+import { faultOf } from "../../../core/input/json-limits.ts";
+import { type Loss, lossesIn } from "../../../core/input/parse-json.ts";
+import { formatRef, parseRef, tryRef } from "../../../core/input/refs.ts";
+import { findPrint, nearestPassage, printOf } from "../../../core/work/quotation.ts";
+import type { BindingStatus } from "../../../core/work-findings.ts";
+import { type Json, type JsonObject } from "../../../util/json/json.ts";
+import { nameOf, overlaps, valueAt } from "../../../util/json/pointer.ts";
+import { clip, unique } from "../../../util/text/text.ts";
 import type { Context } from "../../context/context.ts";
 import { notFound } from "../../entries/entries.ts";
 import { requireFiles, resolveSource } from "../../sources/sources.ts";
 import type { Binding, Picks, Quotation } from "./document.ts";
-import type { Standing } from "../../../core/work-findings.ts";
 
 /** A source that the caller can read as text. */
 export interface Readable {
@@ -39,7 +40,7 @@ export async function gather(context: Context, refs: readonly string[], asOf?: n
   return (ref) => found.get(ref);
 }
 
-export function standingOf({ ref, version }: Binding, evidence: Evidence): Standing {
+export function statusOfBinding({ ref, version }: Binding, evidence: Evidence): BindingStatus {
   const source = evidence(ref);
   return !source ? "unavailable" : source.version === version ? source.status : "changed";
 }
@@ -100,7 +101,7 @@ export function quotationIn(source: Readable, quote: string): Quotation {
 /** It has no hash or offset, from which someone could guess at a text that they may not read. */
 export interface QuotationView {
   ref: string;
-  status: Standing;
+  status: BindingStatus;
   /** Left out where the source has changed, or cannot be read. */
   quote?: string;
   /** For a source that has changed: whether the quotation is in it all the same, so that `renew` can rebind it. */
@@ -115,7 +116,7 @@ export function viewQuotation(
   { files }: Pick<Context, "files">,
 ): QuotationView {
   const { ref, start, length } = quotation;
-  const [status, text = ""] = [standingOf(quotation, evidence), evidence(ref)?.text];
+  const [status, text = ""] = [statusOfBinding(quotation, evidence), evidence(ref)?.text];
   if (status === "unavailable")
     return { ref, status, ...(!files && quotation.text !== undefined && { asCited: quotation.text }) };
   return status === "changed"

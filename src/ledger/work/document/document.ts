@@ -1,6 +1,6 @@
-import type { ActorKey } from "../../../core/caller.ts";
-import type { Print } from "../../../core/quotation.ts";
-import type { Json, Scalar } from "../../../core/json/value.ts";
+import type { ActorKey } from "../../../core/operation/caller.ts";
+import type { Print } from "../../../core/work/quotation.ts";
+import type { Json, Scalar } from "../../../util/json/json.ts";
 // A task's work as it is stored: one JSON document, with its revisions and the sources that it cites.
 
 /** A source, at the version that its contributor read. */

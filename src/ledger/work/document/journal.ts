@@ -1,5 +1,5 @@
-import { isoTime } from "../../../core/duration.ts";
-import { actorName } from "../../../core/caller.ts";
+import { isoTime } from "../../../core/input/duration.ts";
+import { actorName } from "../../../core/operation/caller.ts";
 import type { Context } from "../../context/context.ts";
 import { type Draft, revisionsOf } from "./history.ts";
 

@@ -1,13 +1,13 @@
-import { VouchError } from "../../../core/errors.ts";
-import { line, listOf, reference } from "../../../core/fields.ts";
-import { LIMITS } from "../../../core/limits.ts";
-import { batchOf, pointer } from "../../../core/work-fields.ts";
-import { brief, isContainer, type Json, keyOf } from "../../../core/json/value.ts";
-import { isWithin, nameOf, valueAt } from "../../../core/json/pointer.ts";
-import { unique } from "../../../core/text.ts";
-import type { Plan } from "./document.ts";
-import { type Evidence, type Readable, select, spelled } from "./cited-sources.ts";
 import * as z from "zod/mini";
+import { VouchError } from "../../../core/errors/errors.ts";
+import { line, listOf, reference } from "../../../core/input/input-fields.ts";
+import { LIMITS } from "../../../core/input/limits.ts";
+import { batchOf, pointer } from "../../../core/work/work-fields.ts";
+import { brief, isContainer, type Json, keyOf } from "../../../util/json/json.ts";
+import { isWithin, nameOf, valueAt } from "../../../util/json/pointer.ts";
+import { unique } from "../../../util/text/text.ts";
+import { type Evidence, type Readable, select, spelled } from "./cited-sources.ts";
+import type { Plan } from "./document.ts";
 
 // An evidence plan, and what it reads out of its sources.
 

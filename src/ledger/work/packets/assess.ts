@@ -1,21 +1,21 @@
-import { VouchError } from "../../../core/errors.ts";
-import { filled, listOf, name } from "../../../core/fields.ts";
-import { LIMITS } from "../../../core/limits.ts";
-import { actorKey } from "../../../core/caller.ts";
-import { questionsSchema } from "../../../core/review-request.ts";
-import { anyJson, batchOf, exact, identifier, quoted } from "../../../core/work-fields.ts";
-import { fingerprint } from "../../../core/hash.ts";
-import { brief, isEqual, type Json, typeOf } from "../../../core/json/value.ts";
-import { nameOf, overlaps, valueAt } from "../../../core/json/pointer.ts";
-import { someOf } from "../../../core/text.ts";
+import * as z from "zod/mini";
+import { VouchError } from "../../../core/errors/errors.ts";
+import { filled, listOf, name } from "../../../core/input/input-fields.ts";
+import { LIMITS } from "../../../core/input/limits.ts";
+import { actorKey } from "../../../core/operation/caller.ts";
+import { questionsSchema } from "../../../core/work/review-request.ts";
+import { anyJson, batchOf, exact, identifier, quoted } from "../../../core/work/work-fields.ts";
+import { fingerprint } from "../../../util/hash/hash.ts";
+import { brief, isEqual, type Json, typeOf } from "../../../util/json/json.ts";
+import { nameOf, overlaps, valueAt } from "../../../util/json/pointer.ts";
+import { someOf } from "../../../util/text/text.ts";
 import { requireDeliverable } from "../artifact/artifact.ts";
-import { type Desk, defineWorkRead } from "../work-context/work-context.ts";
 import { setDifference } from "../checks/rule-engine.ts";
 import { type Evidence, quotationIn, requireCurrent, spelled } from "../document/cited-sources.ts";
 import { parseStamps, revisionsOf } from "../document/history.ts";
-import { packetFor, type Question } from "./packets.ts";
 import { withReceipt } from "../work-context/receipts.ts";
-import * as z from "zod/mini";
+import { defineWorkRead, type WorkContext } from "../work-context/work-context.ts";
+import { packetFor, type Question } from "./packets.ts";
 
 function answerSchema() {
   const grounds = { reason: filled(LIMITS.quoteLength), citations: listOf(quoted()) };
@@ -157,7 +157,7 @@ function compare(
 
 /** For each question, whether the caller ever edited its part of the draft. */
 export async function overlapsOf(
-  { context, task, revision }: Desk,
+  { context, task, revision }: WorkContext,
   questions: readonly Question[],
 ): Promise<boolean[]> {
   const own = revisionsOf(context, task)
@@ -183,7 +183,10 @@ interface Assessment {
 }
 
 /** Refuses answers that are incomplete or ungrounded, whoever gave them, and compares the others with the draft. */
-export function assess({ work }: Desk, { questions, answers, evidence, overlapping }: Assessment): AssessmentReport {
+export function assess(
+  { work }: WorkContext,
+  { questions, answers, evidence, overlapping }: Assessment,
+): AssessmentReport {
   const mismatch = setDifference(
     answers.map(({ id }) => id),
     questions.map(({ id }) => id),
@@ -225,22 +228,24 @@ export const artifactAssess = defineWorkRead({
       "The packet's fingerprint, the same questions, and one answer to each",
     ),
   }),
-  async handler(desk, { assessment }) {
+  async handler(workContext, { assessment }) {
     const { answers } = assessment;
-    const { packet, evidence } = await packetFor(desk, assessment.questions);
+    const { packet, evidence } = await packetFor(workContext, assessment.questions);
     if (packet.fingerprint !== assessment.fingerprint) {
       const message =
         "That packet is not current: the draft, the task, a source or your access has changed, or these are other questions or another reader.";
       throw new VouchError(
         "conflict",
         message,
-        `Get a new one with: vouch work ${desk.task.ref} artifact-review QUESTIONS`,
+        `Get a new one with: vouch work ${workContext.task.ref} artifact-review QUESTIONS`,
       );
     }
-    requireDeliverable(desk);
+    requireDeliverable(workContext);
     const { questions } = packet;
-    const overlapping = await overlapsOf(desk, questions);
+    const overlapping = await overlapsOf(workContext, questions);
     const inputs = { packet: packet.fingerprint, answers: fingerprint(answers), overlapping: overlapping.join() };
-    return withReceipt(desk, inputs, false, () => assess(desk, { questions, answers, evidence, overlapping }));
+    return withReceipt(workContext, inputs, false, () =>
+      assess(workContext, { questions, answers, evidence, overlapping }),
+    );
   },
 });

@@ -1,16 +1,16 @@
-import { VouchError } from "../../../core/errors.ts";
-import { LIMITS } from "../../../core/limits.ts";
-import { parseRef } from "../../../core/refs.ts";
-import { type Asked, questionsSchema } from "../../../core/review-request.ts";
-import { exact } from "../../../core/work-fields.ts";
-import { fingerprint } from "../../../core/hash.ts";
-import { distinct, type Json } from "../../../core/json/value.ts";
-import { nameOf } from "../../../core/json/pointer.ts";
-import { unique } from "../../../core/text.ts";
-import { type Desk, defineWorkRead } from "../work-context/work-context.ts";
+import { VouchError } from "../../../core/errors/errors.ts";
+import { LIMITS } from "../../../core/input/limits.ts";
+import { parseRef } from "../../../core/input/refs.ts";
+import { type Asked, questionsSchema } from "../../../core/work/review-request.ts";
+import { exact } from "../../../core/work/work-fields.ts";
+import { fingerprint } from "../../../util/hash/hash.ts";
+import { distinct, type Json } from "../../../util/json/json.ts";
+import { nameOf } from "../../../util/json/pointer.ts";
+import { unique } from "../../../util/text/text.ts";
 import { type Evidence, requireCurrent, select, sourceInputs, spelled } from "../document/cited-sources.ts";
 import { contentOf } from "../document/history.ts";
 import { commonInputs, requirementsOf } from "../work-context/receipts.ts";
+import { defineWorkRead, type WorkContext } from "../work-context/work-context.ts";
 // Builds the packets from which a reviewer checks a deliverable, and assesses the answers.
 // A packet has the questions and the sources. It leaves out the draft and its rules, whose mistakes a reviewer might repeat.
 
@@ -75,16 +75,19 @@ function pose({ set, ...asked }: Asked, evidence: Evidence): Question {
   return { ...asked, refs, question, answerType: "array", set: { ...set, ref: contract.ref, criterion, candidates } };
 }
 
-export async function packetFor(desk: Desk, asked: readonly Asked[]): Promise<{ packet: Packet; evidence: Evidence }> {
+export async function packetFor(
+  workContext: WorkContext,
+  asked: readonly Asked[],
+): Promise<{ packet: Packet; evidence: Evidence }> {
   const repeated = asked.find(({ id }, index) => asked.findIndex((other) => other.id === id) < index);
   if (repeated) throw badQuestion(repeated.id, "is there twice", "Give each an id of its own.");
-  const evidence = await desk.gather(asked.flatMap(({ refs, set }) => [...refs, set?.ref ?? []].flat()));
+  const evidence = await workContext.gather(asked.flatMap(({ refs, set }) => [...refs, set?.ref ?? []].flat()));
   const questions = asked.map((question) => pose(question, evidence));
   const refs = unique(questions.flatMap((question) => question.refs));
   const inputs = {
-    ...(await commonInputs(desk, "artifact-review")),
+    ...(await commonInputs(workContext, "artifact-review")),
     questions,
-    draft: contentOf(desk.work).sha256,
+    draft: contentOf(workContext.work).sha256,
     ...sourceInputs(refs, evidence),
   };
   const sources = refs.map((ref) => packetSource(ref, evidence));
@@ -92,7 +95,7 @@ export async function packetFor(desk: Desk, asked: readonly Asked[]): Promise<{ 
     packet: {
       fingerprint: fingerprint(inputs),
       instructions: INSTRUCTIONS,
-      requirements: await requirementsOf(desk),
+      requirements: await requirementsOf(workContext),
       questions,
       sources,
     },
@@ -105,5 +108,5 @@ export const artifactReview = defineWorkRead({
   fields: () => ({
     questions: exact(questionsSchema(), "Each with id, path and refs; optionally question, answerType and set"),
   }),
-  handler: async (desk, { questions }) => (await packetFor(desk, questions)).packet,
+  handler: async (workContext, { questions }) => (await packetFor(workContext, questions)).packet,
 });

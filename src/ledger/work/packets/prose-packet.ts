@@ -1,19 +1,19 @@
-import { LIMITS } from "../../../core/limits.ts";
-import { refsNamedIn, tryRef } from "../../../core/refs.ts";
-import { type ProseRequest, proseFields } from "../../../core/review-request.ts";
-import { fingerprint, sha256 } from "../../../core/hash.ts";
-import type { Json, Scalar } from "../../../core/json/value.ts";
-import { countFitting, grouped, unique } from "../../../core/text.ts";
+import { LIMITS } from "../../../core/input/limits.ts";
+import { refsNamedIn, tryRef } from "../../../core/input/refs.ts";
+import { type ProseRequest, proseFields } from "../../../core/work/review-request.ts";
+import { fingerprint, sha256 } from "../../../util/hash/hash.ts";
+import type { Json, Scalar } from "../../../util/json/json.ts";
+import { countFitting, grouped, unique } from "../../../util/text/text.ts";
 import { storyOf } from "../../tasks/story.ts";
 import { type FileState, requireFileRead } from "../artifact/artifact.ts";
 import { type Target, targetOf } from "../artifact/audits.ts";
-import { type Desk, defineWorkRead } from "../work-context/work-context.ts";
-import { refsOf } from "../document/document.ts";
 import { sourceInputs, spelled } from "../document/cited-sources.ts";
+import { refsOf } from "../document/document.ts";
 import { historyOf, type RevisionView } from "../document/history.ts";
 import { type JournalEntry, journalOf } from "../document/journal.ts";
-import { type PacketSource, packetSource } from "./packets.ts";
 import { commonInputs, requirementsOf } from "../work-context/receipts.ts";
+import { defineWorkRead, type WorkContext } from "../work-context/work-context.ts";
+import { type PacketSource, packetSource } from "./packets.ts";
 
 type Why = "task" | "listed" | "named" | "cited";
 
@@ -60,7 +60,7 @@ const INSTRUCTIONS =
   "contrary to the text, and a plan that is told as done. A finding quotes the target verbatim, and a contradiction also quotes a current " +
   "source. A source that is unavailable leaves its claims unchecked; it does not make them false.";
 
-async function movesOf({ context, task, asOf }: Desk) {
+async function movesOf({ context, task, asOf }: WorkContext) {
   const { entries } = await storyOf(context, task, LIMITS.pageItems);
   const moves = entries.filter(
     ({ type, at }) => MOVES.includes(type) && (asOf === undefined || Date.parse(at) <= asOf),
@@ -69,13 +69,13 @@ async function movesOf({ context, task, asOf }: Desk) {
 }
 
 export async function prosePacketFor(
-  desk: Desk,
+  workContext: WorkContext,
   { review, ...input }: { review: ProseRequest; file?: string | undefined },
   file: Target | undefined,
 ): Promise<ProsePacket> {
-  const { context, task, work } = desk;
+  const { context, task, work } = workContext;
   requireFileRead(input.file, file);
-  const { name, content } = await targetOf(desk, review, file);
+  const { name, content } = await targetOf(workContext, review, file);
   const because = (why: Why, refs: readonly string[]) => refs.map((ref) => ({ ref, why }));
   const wanted = [
     ...because("task", [task.ref]),
@@ -89,7 +89,7 @@ export async function prosePacketFor(
     ...because("cited", refsOf(work)),
   ];
   const read = unique(wanted.map(({ ref }) => ref)).slice(0, LIMITS.listLength);
-  const evidence = await desk.gather(read);
+  const evidence = await workContext.gather(read);
   const reasonsFor = grouped(wanted, ({ ref }) => spelled(ref, evidence));
   const references = unique(wanted.map(({ ref }) => spelled(ref, evidence))).map((ref) => {
     const isSource = !["run", "report", "session", undefined].includes(tryRef(ref)?.type);
@@ -102,7 +102,7 @@ export async function prosePacketFor(
   });
   const unread = references.filter(({ ref }) => !evidence(ref));
 
-  const journal = await journalOf(context, desk);
+  const journal = await journalOf(context, workContext);
   const fitting = countFitting(journal.map((entry) => JSON.stringify(entry)).reverse(), JOURNAL_BYTES);
   const claims = {
     values: work.values,
@@ -110,11 +110,14 @@ export async function prosePacketFor(
     journal: journal.slice(journal.length - fitting),
     journalTotal: journal.length,
   };
-  const history = { revisions: await historyOf(context, desk, HISTORY_LENGTH), events: await movesOf(desk) };
+  const history = {
+    revisions: await historyOf(context, workContext, HISTORY_LENGTH),
+    events: await movesOf(workContext),
+  };
   const asked = { name, content, model: review.model, effort: review.reasoningEffort, references };
   return {
     fingerprint: fingerprint({
-      ...(await commonInputs(desk, "prose-review")),
+      ...(await commonInputs(workContext, "prose-review")),
       asked,
       claims,
       history,
@@ -122,7 +125,7 @@ export async function prosePacketFor(
     }),
     instructions: INSTRUCTIONS,
     target: { name, content, sha256: sha256(content) },
-    requirements: await requirementsOf(desk),
+    requirements: await requirementsOf(workContext),
     claims,
     history,
     sources: references.filter(({ ref }) => evidence(ref)).map(({ ref }) => packetSource(ref, evidence)),

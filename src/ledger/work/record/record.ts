@@ -1,19 +1,25 @@
-import { VouchError } from "../../../core/errors.ts";
-import { described, name, reference } from "../../../core/fields.ts";
-import { actorKey } from "../../../core/caller.ts";
-import { anyJson, exact, identifier, quote, reasonField, scalarValues } from "../../../core/work-fields.ts";
-import { isContainer, isEqual, type Json, memberOf, type Scalar } from "../../../core/json/value.ts";
-import { didYouMean, quoted, someOf } from "../../../core/text.ts";
-import { contribution, type Desk, defineWorkWrite, overrule, requireOwner } from "../work-context/work-context.ts";
-import { isLive, isPending, type RecordItem, SCALAR_OPERATORS, type Work } from "../document/document.ts";
-import { doubtOf, requireExpected } from "../checks/rule-engine.ts";
-import { quotationIn, requireReadable, standingOf } from "../document/cited-sources.ts";
-import { revise } from "../work-context/feedback.ts";
-import { staleFieldsOf } from "../checks/record-check.ts";
 // Edits a task's record: its decisions as flat fields, with their citations, checks and proposed changes.
 import * as z from "zod/mini";
+import { VouchError } from "../../../core/errors/errors.ts";
+import { described, name, reference } from "../../../core/input/input-fields.ts";
+import { actorKey } from "../../../core/operation/caller.ts";
+import { anyJson, exact, identifier, quote, reasonField, scalarValues } from "../../../core/work/work-fields.ts";
+import { isContainer, isEqual, type Json, memberOf, type Scalar } from "../../../util/json/json.ts";
+import { didYouMean, quoted, someOf } from "../../../util/text/text.ts";
+import { staleFieldsOf } from "../checks/record-check.ts";
+import { requireExpected, whyNotCurrent } from "../checks/rule-engine.ts";
+import { quotationIn, requireReadable, statusOfBinding } from "../document/cited-sources.ts";
+import { isLive, isPending, type RecordItem, SCALAR_OPERATORS, type Work } from "../document/document.ts";
+import { revise } from "../work-context/feedback.ts";
+import {
+  contribution,
+  defineWorkWrite,
+  overrule,
+  requireOwner,
+  type WorkContext,
+} from "../work-context/work-context.ts";
 
-function withValues({ work, revision }: Desk, values: Record<string, Scalar>): Work {
+function withValues({ work, revision }: WorkContext, values: Record<string, Scalar>): Work {
   const changed = Object.entries(values).filter(([field, value]) => memberOf(work.values, field) !== value);
   return {
     ...work,
@@ -26,21 +32,21 @@ type Listed = "citations" | "constraints" | "proposals";
 
 /** Adds an item under the id of the revision that makes it, unless `twin` already says the same. */
 async function add<List extends Listed>(
-  desk: Desk,
+  workContext: WorkContext,
   act: string,
   list: List,
   item: Omit<Work[List][number], keyof RecordItem>,
   twin: RecordItem | undefined,
 ) {
-  const id = twin?.id ?? `${{ citations: "c", constraints: "k", proposals: "p" }[list]}${desk.revision + 1}`;
+  const id = twin?.id ?? `${{ citations: "c", constraints: "k", proposals: "p" }[list]}${workContext.revision + 1}`;
   const work = twin
-    ? desk.work
-    : { ...desk.work, [list]: [...desk.work[list], { ...contribution(desk, id), ...item }] };
-  return { id, ...(await revise(desk, { act, work })) };
+    ? workContext.work
+    : { ...workContext.work, [list]: [...workContext.work[list], { ...contribution(workContext, id), ...item }] };
+  return { id, ...(await revise(workContext, { act, work })) };
 }
 
 export function itemNamed<Item extends { id: string }>(
-  { task }: Desk,
+  { task }: WorkContext,
   items: readonly Item[],
   id: string,
   what: string,
@@ -60,9 +66,9 @@ export const replaced = <Item extends { id: string }>(items: readonly Item[], it
 export const workPatch = defineWorkWrite({
   summary: "Set fields of the record. Their citations and checks stay",
   fields: () => ({ values: exact(scalarValues(), 'The fields and their values, such as {"traffic":10}') }),
-  async handler(desk, { values }) {
-    await requireOwner(desk, "change its record");
-    return revise(desk, { act: "patch", work: withValues(desk, values) });
+  async handler(workContext, { values }) {
+    await requireOwner(workContext, "change its record");
+    return revise(workContext, { act: "patch", work: withValues(workContext, values) });
   },
 });
 
@@ -71,8 +77,8 @@ export const workCite = defineWorkWrite({
   fields: () => ({
     citation: exact(z.strictObject({ field: identifier(), ref: reference(), quote: quote() }), "field, ref and quote"),
   }),
-  async handler(desk, { citation: { field, ref, quote } }) {
-    const { work, task } = desk;
+  async handler(workContext, { citation: { field, ref, quote } }) {
+    const { work, task } = workContext;
     const fields = [work.values, ...work.proposals.filter(isPending).map(({ values }) => values)].flatMap(Object.keys);
     if (!fields.includes(field))
       throw new VouchError(
@@ -80,11 +86,11 @@ export const workCite = defineWorkWrite({
         `The record of ${task.ref} has no field ${field}.`,
         didYouMean(field, fields, "Patch or propose it first; null will do for a value that is not known."),
       );
-    const source = quotationIn(requireReadable(await desk.gather([ref]), ref), quote);
+    const source = quotationIn(requireReadable(await workContext.gather([ref]), ref), quote);
     const twin = work.citations.find(
       (old) => isLive(old) && old.field === field && isEqual({ ...old.source }, { ...source }),
     );
-    return add(desk, "cite", "citations", { field, source }, twin);
+    return add(workContext, "cite", "citations", { field, source }, twin);
   },
 });
 
@@ -96,7 +102,7 @@ export const workExpect = defineWorkWrite({
       "field, op, expected and citation",
     ),
   }),
-  async handler(desk, { check }) {
+  async handler(workContext, { check }) {
     const { field, op, expected } = check;
     requireExpected(field, op, expected);
     if ((op === "oneOf" ? (expected as Json[]) : [expected]).some(isContainer))
@@ -105,46 +111,46 @@ export const workExpect = defineWorkWrite({
         `A field is never an array or object, so ${field} cannot be expected to be one.`,
         "Nested values belong in the deliverable.",
       );
-    const citation = itemNamed(desk, desk.work.citations.filter(isLive), check.citation, "citation");
+    const citation = itemNamed(workContext, workContext.work.citations.filter(isLive), check.citation, "citation");
     if (citation.field !== field)
       throw new VouchError(
         "invalid_input",
         `${citation.id} is a citation of ${citation.field}, not of ${field}.`,
         `Cite a source for ${field} first.`,
       );
-    const standing = standingOf(citation.source, await desk.gather([citation.source.ref]));
-    if (standing !== "current")
+    const sourceStatus = statusOfBinding(citation.source, await workContext.gather([citation.source.ref]));
+    if (sourceStatus !== "current")
       throw new VouchError(
         "conflict",
-        `A check needs a current citation, and ${doubtOf(citation.source.ref, standing)}.`,
+        `A check needs a current citation, and ${whyNotCurrent(citation.source.ref, sourceStatus)}.`,
         "Cite a current source that you can read.",
       );
-    const twin = desk.work.constraints.find(
+    const twin = workContext.work.constraints.find(
       (old) => isLive(old) && old.citation === citation.id && old.op === op && isEqual(old.expected, expected),
     );
-    return add(desk, "expect", "constraints", check, twin);
+    return add(workContext, "expect", "constraints", check, twin);
   },
 });
 
 export const workPropose = defineWorkWrite({
   summary: "Propose values for the record, for its creator or a holder to accept",
   fields: () => ({ values: exact(scalarValues(), "The fields and their proposed values") }),
-  handler(desk, { values }) {
-    const { work } = desk;
+  handler(workContext, { values }) {
+    const { work } = workContext;
     const twin = work.proposals.find(
       (old) => isPending(old) && isEqual(old.values, values) && staleFieldsOf(old, work).length === 0,
     );
-    return add(desk, "propose", "proposals", { values }, twin);
+    return add(workContext, "propose", "proposals", { values }, twin);
   },
 });
 
 export const workAccept = defineWorkWrite({
   summary: "Accept a proposal, unless one of its fields has changed since it was made",
   fields: () => ({ id: described(name(), "The proposal, such as p5") }),
-  async handler(desk, { id }) {
-    const { work, context, revision } = desk;
-    await requireOwner(desk, "accept a proposal");
-    const proposal = itemNamed(desk, work.proposals.filter(isPending), id, "pending proposal");
+  async handler(workContext, { id }) {
+    const { work, context, revision } = workContext;
+    await requireOwner(workContext, "accept a proposal");
+    const proposal = itemNamed(workContext, work.proposals.filter(isPending), id, "pending proposal");
     const stale = staleFieldsOf(proposal, work);
     if (stale.length > 0)
       throw new VouchError(
@@ -158,9 +164,9 @@ export const workAccept = defineWorkWrite({
     });
     return {
       id,
-      ...(await revise(desk, {
+      ...(await revise(workContext, {
         act: "accept",
-        work: { ...withValues(desk, proposal.values), proposals },
+        work: { ...withValues(workContext, proposal.values), proposals },
         reasons: [id],
       })),
     };
@@ -170,19 +176,19 @@ export const workAccept = defineWorkWrite({
 export const workRetire = defineWorkWrite({
   summary: "Retire a citation, check or proposal. It stays in history, with the reason",
   fields: () => ({ id: described(name(), "What to retire, such as c2, k3 or p5"), reason: reasonField() }),
-  async handler(desk, { id, reason }) {
-    const { context, revision } = desk;
+  async handler(workContext, { id, reason }) {
+    const { context, revision } = workContext;
     const list: Listed = id.startsWith("c") ? "citations" : id.startsWith("k") ? "constraints" : "proposals";
     const open: RecordItem[] =
-      list === "proposals" ? desk.work.proposals.filter(isPending) : desk.work[list].filter(isLive);
-    const item = itemNamed(desk, open, id, "open citation, check or proposal");
-    const overruled = await overrule(desk, desk.work, item);
+      list === "proposals" ? workContext.work.proposals.filter(isPending) : workContext.work[list].filter(isLive);
+    const item = itemNamed(workContext, open, id, "open citation, check or proposal");
+    const overruled = await overrule(workContext, workContext.work, item);
     // To turn a proposal down lowers no bar.
-    const work = list === "proposals" ? desk.work : overruled;
+    const work = list === "proposals" ? workContext.work : overruled;
     const retired = { ...item, retired: { by: actorKey(context.caller), reason, revision: revision + 1 } };
     return {
       id,
-      ...(await revise(desk, {
+      ...(await revise(workContext, {
         act: "retire",
         work: { ...work, [list]: replaced<RecordItem>(work[list], retired) },
         reasons: [`${id}: ${reason}`],

@@ -1,11 +1,11 @@
-import { VouchError } from "../../../core/errors.ts";
-import { described } from "../../../core/fields.ts";
-import { findPrint } from "../../../core/quotation.ts";
-import { batchOf, identifier } from "../../../core/work-fields.ts";
-import { defineWorkWrite, overrule } from "../work-context/work-context.ts";
-import { isLive, type Quotation, refsOf } from "../document/document.ts";
+import { VouchError } from "../../../core/errors/errors.ts";
+import { described } from "../../../core/input/input-fields.ts";
+import { findPrint } from "../../../core/work/quotation.ts";
+import { batchOf, identifier } from "../../../core/work/work-fields.ts";
 import { bindingOf, type Evidence, picked, requireCurrent } from "../document/cited-sources.ts";
+import { isLive, type Quotation, refsOf } from "../document/document.ts";
 import { revise } from "../work-context/feedback.ts";
+import { defineWorkWrite, overrule } from "../work-context/work-context.ts";
 import { itemNamed, replaced } from "./record.ts";
 
 function rebound(id: string, quotation: Quotation, evidence: Evidence): Quotation {
@@ -20,13 +20,13 @@ export const workRenew = defineWorkWrite({
   summary:
     "Rebind citations and rules to the new version of their source, where what they quote or select is still in it",
   fields: () => ({ ids: described(batchOf(identifier()), "The citations and rules") }),
-  async handler(desk, { ids }) {
-    const evidence = await desk.gather(refsOf(desk.work, "citation", "rule"));
-    let { work } = desk;
+  async handler(workContext, { ids }) {
+    const evidence = await workContext.gather(refsOf(workContext.work, "citation", "rule"));
+    let { work } = workContext;
     for (const id of ids) {
       const sourced = work.rules.filter(({ source, selection }) => source ?? selection);
       const item = itemNamed(
-        desk,
+        workContext,
         [...work.citations.filter(isLive), ...sourced],
         id,
         "citation, or rule with a source,",
@@ -34,7 +34,7 @@ export const workRenew = defineWorkWrite({
       const selection = "selection" in item ? item.selection : undefined;
       const old = item.source ?? selection;
       if (!old || requireCurrent(evidence, old.ref).version === old.version) continue;
-      work = await overrule(desk, work, item);
+      work = await overrule(workContext, work, item);
       if ("field" in item)
         work = {
           ...work,
@@ -48,6 +48,6 @@ export const workRenew = defineWorkWrite({
         work = { ...work, rules: replaced(work.rules, { ...item, selection: { ...selection, ...bindingOf(source) } }) };
       }
     }
-    return { ids, ...(await revise(desk, { act: "renew", work, reasons: ids })) };
+    return { ids, ...(await revise(workContext, { act: "renew", work, reasons: ids })) };
   },
 });

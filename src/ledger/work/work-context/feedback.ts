@@ -4,11 +4,14 @@ import { feedbackOf } from "../checks/findings.ts";
 import type { Evidence } from "../document/cited-sources.ts";
 import { refsOf } from "../document/document.ts";
 import type { Change } from "../document/history.ts";
-import { type Desk, type Position, positionOf, save } from "./work-context.ts";
+import { type Position, positionOf, save, type WorkContext } from "./work-context.ts";
 
 /** `evidence` is for a caller who has gathered the work's sources already. */
-export async function feedbackOn(desk: Desk, evidence?: Evidence): Promise<Feedback> {
-  return feedbackOf(desk.revision, checkWhole(desk.work, evidence ?? (await desk.gather(refsOf(desk.work)))));
+export async function feedbackOn(workContext: WorkContext, evidence?: Evidence): Promise<Feedback> {
+  return feedbackOf(
+    workContext.revision,
+    checkWhole(workContext.work, evidence ?? (await workContext.gather(refsOf(workContext.work)))),
+  );
 }
 
 export interface Revised extends Position {
@@ -18,11 +21,11 @@ export interface Revised extends Position {
 }
 
 /** Saves a change, and replies with what is now outstanding. */
-export async function revise(desk: Desk, change: Change): Promise<Revised> {
-  return replyTo(desk, await save(desk, change));
+export async function revise(workContext: WorkContext, change: Change): Promise<Revised> {
+  return replyTo(workContext, await save(workContext, change));
 }
 
-export async function replyTo(before: Desk, after: Desk, evidence?: Evidence): Promise<Revised> {
+export async function replyTo(before: WorkContext, after: WorkContext, evidence?: Evidence): Promise<Revised> {
   return {
     ...positionOf(after),
     changed: after.revision > before.revision,

@@ -1,12 +1,12 @@
-import { HOUR, isoTime } from "../../../core/duration.ts";
-import { taskRef } from "../../../core/refs.ts";
-import { actorKey } from "../../../core/caller.ts";
-import { freshness, type Inputs } from "../../../core/receipt.ts";
-import { fingerprint } from "../../../core/hash.ts";
+import { HOUR, isoTime } from "../../../core/input/duration.ts";
+import { taskRef } from "../../../core/input/refs.ts";
+import { actorKey } from "../../../core/operation/caller.ts";
+import { freshness, type Inputs } from "../../../core/verdict/receipt.ts";
+import { fingerprint } from "../../../util/hash/hash.ts";
 import { wordingAt } from "../../sources/as-of.ts";
 import { contractsOf } from "../../tasks/contract-items.ts";
 import { prerequisitesOf } from "../../tasks/dependencies.ts";
-import type { Desk } from "./work-context.ts";
+import type { WorkContext } from "./work-context.ts";
 
 /** Raise it whenever a check could come to another result on the same inputs. */
 const CHECKER_VERSION = "1";
@@ -23,7 +23,7 @@ export interface Receipted<Report> {
 }
 
 /** What the task asks for, by which its work is to be read. */
-export async function requirementsOf({ context, task, asOf }: Desk) {
+export async function requirementsOf({ context, task, asOf }: WorkContext) {
   const { title, description } = asOf === undefined ? task : await wordingAt(context, task, asOf);
   const after = (await prerequisitesOf(context, [task.id])).map(({ after_id }) => taskRef(after_id));
   return {
@@ -36,17 +36,17 @@ export async function requirementsOf({ context, task, asOf }: Desk) {
 }
 
 /** The inputs of every check: who reads, by which checker, against which requirements. */
-export async function commonInputs(desk: Desk, check: string): Promise<Inputs> {
-  const reader = actorKey(desk.context.caller);
+export async function commonInputs(workContext: WorkContext, check: string): Promise<Inputs> {
+  const reader = actorKey(workContext.context.caller);
   return {
     checker: `${check} ${CHECKER_VERSION}`,
     reader,
-    task: desk.task.ref,
-    requirements: fingerprint(await requirementsOf(desk)),
+    task: workContext.task.ref,
+    requirements: fingerprint(await requirementsOf(workContext)),
   };
 }
 
-const keyOf = ({ context, task }: Desk, inputs: Inputs) => ({
+const keyOf = ({ context, task }: WorkContext, inputs: Inputs) => ({
   task_id: task.id,
   reader: actorKey(context.caller),
   fingerprint: fingerprint(inputs),
@@ -65,12 +65,15 @@ function receiptOf<Report>(inputs: Inputs, stored: { report: string; at: number 
   };
 }
 
-export async function currentReceipt<Report>(desk: Desk, inputs: Inputs): Promise<Receipted<Report> | undefined> {
-  const { db, now } = desk.context;
+export async function currentReceipt<Report>(
+  workContext: WorkContext,
+  inputs: Inputs,
+): Promise<Receipted<Report> | undefined> {
+  const { db, now } = workContext.context;
   const stored = await db
     .selectFrom("work_receipts")
     .selectAll()
-    .where((row) => row.and(keyOf(desk, inputs)))
+    .where((row) => row.and(keyOf(workContext, inputs)))
     .executeTakeFirst();
   if (!stored) return undefined;
   const { fresh } = freshness({ inputs: JSON.parse(stored.inputs), at: stored.at }, inputs, now, RECEIPT_LIFE - 1);
@@ -78,11 +81,11 @@ export async function currentReceipt<Report>(desk: Desk, inputs: Inputs): Promis
 }
 
 export function keepReceipt<Report extends { outcome: string }>(
-  desk: Desk,
+  workContext: WorkContext,
   inputs: Inputs,
   report: Report,
 ): Receipted<Report> {
-  const { context, task } = desk;
+  const { context, task } = workContext;
   const values = { inputs: JSON.stringify(inputs), report: JSON.stringify(report), at: context.now };
   context.afterwards(async (db) => {
     await db
@@ -92,7 +95,7 @@ export function keepReceipt<Report extends { outcome: string }>(
       .execute();
     await db
       .insertInto("work_receipts")
-      .values({ ...keyOf(desk, inputs), ...values })
+      .values({ ...keyOf(workContext, inputs), ...values })
       .onConflict((conflict) => conflict.columns(["task_id", "reader", "fingerprint"]).doUpdateSet(values))
       .execute();
   });
@@ -104,12 +107,15 @@ export function keepReceipt<Report extends { outcome: string }>(
  * reads and no more, so nothing else ends a receipt. A look into the past neither uses nor leaves one.
  */
 export async function withReceipt<Report extends { outcome: string }>(
-  desk: Desk,
+  workContext: WorkContext,
   inputs: Inputs,
   fresh: boolean | undefined,
   evaluate: () => Report,
 ): Promise<Receipted<Report>> {
-  if (desk.asOf !== undefined)
-    return receiptOf(inputs, { report: JSON.stringify(evaluate()), at: desk.context.now }, false);
-  return (fresh ? undefined : await currentReceipt<Report>(desk, inputs)) ?? keepReceipt(desk, inputs, evaluate());
+  if (workContext.asOf !== undefined)
+    return receiptOf(inputs, { report: JSON.stringify(evaluate()), at: workContext.context.now }, false);
+  return (
+    (fresh ? undefined : await currentReceipt<Report>(workContext, inputs)) ??
+    keepReceipt(workContext, inputs, evaluate())
+  );
 }

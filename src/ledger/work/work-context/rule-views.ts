@@ -1,8 +1,8 @@
-import { actorName } from "../../../core/caller.ts";
+import { actorName } from "../../../core/operation/caller.ts";
+import type { BindingStatus } from "../../../core/work-findings.ts";
 import type { Context } from "../../context/context.ts";
+import { type Evidence, type QuotationView, statusOfBinding, viewQuotation } from "../document/cited-sources.ts";
 import type { Contribution, Picks, Projection, Rule } from "../document/document.ts";
-import { type Evidence, type QuotationView, standingOf, viewQuotation } from "../document/cited-sources.ts";
-import type { Standing } from "../../../core/work-findings.ts";
 
 // What was declared on a deliverable, as one reader may see it.
 
@@ -18,7 +18,7 @@ export interface RuleView
   extends Credit,
     Pick<Rule, "path" | "op" | "expected" | "requirement" | "when" | "scopePath" | "scope" | "orphaned"> {
   source?: QuotationView | undefined;
-  selection?: { ref: string; pick: Picks; status: Standing } | undefined;
+  selection?: { ref: string; pick: Picks; status: BindingStatus } | undefined;
 }
 
 export function viewRule(
@@ -30,7 +30,7 @@ export function viewRule(
     ...creditOf({ id, author, revision }),
     ...rule,
     source: source && viewQuotation(source, evidence, context),
-    selection: selection && { ref: selection.ref, pick: selection.pick, status: standingOf(selection, evidence) },
+    selection: selection && { ref: selection.ref, pick: selection.pick, status: statusOfBinding(selection, evidence) },
   };
 }
 

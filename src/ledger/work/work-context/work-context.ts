@@ -1,22 +1,22 @@
-import { VouchError } from "../../../core/errors.ts";
-import { parseTime } from "../../../core/duration.ts";
-import { described, heldTaskId } from "../../../core/fields.ts";
-import { actorKey, actorName } from "../../../core/caller.ts";
-import { TASK_STATUSES } from "../../../core/task.ts";
-import { asOfField, revisionNumber } from "../../../core/work-fields.ts";
-import { type Context, defineOperation } from "../../context/context.ts";
-import { isBriefWithheld } from "../../tasks/policies.ts";
-import { namedOrHeldTask, ownClaim } from "../../tasks/claims.ts";
-import { requireStatus } from "../../tasks/tasks.ts";
-import { defineWrite } from "../../reports/define-write.ts";
-import type { Contribution, Work } from "../document/document.ts";
-import { type Evidence, gather } from "../document/cited-sources.ts";
-import { type Change, commit, type Draft, headOf, requireRevision, revisionAt, rewound } from "../document/history.ts";
 // What every operation on a task's work is given, and the helpers that declare such operations.
 import * as z from "zod/mini";
+import { VouchError } from "../../../core/errors/errors.ts";
+import { parseTime } from "../../../core/input/duration.ts";
+import { described, heldTaskId } from "../../../core/input/input-fields.ts";
+import { actorKey, actorName } from "../../../core/operation/caller.ts";
+import { TASK_STATUSES } from "../../../core/task/task.ts";
+import { asOfField, revisionNumber } from "../../../core/work/work-fields.ts";
+import { type Context, defineOperation } from "../../context/context.ts";
+import { defineWrite } from "../../reports/define-write.ts";
+import { namedOrHeldTask, ownClaim } from "../../tasks/claims.ts";
+import { isBriefWithheld } from "../../tasks/policies.ts";
+import { requireStatus } from "../../tasks/tasks.ts";
+import { type Evidence, gather } from "../document/cited-sources.ts";
+import type { Contribution, Work } from "../document/document.ts";
+import { type Change, commit, type Draft, headOf, requireRevision, revisionAt, rewound } from "../document/history.ts";
 
-/** A task's work as one caller has it before them. */
-export interface Desk extends Draft {
+/** A task's work at one revision, opened for one caller. */
+export interface WorkContext extends Draft {
   context: Context;
   asOf: number | undefined;
   gather(refs: readonly string[]): Promise<Evidence>;
@@ -30,7 +30,7 @@ export interface Position {
 
 export const positionOf = ({ task, revision }: Draft): Position => ({ task: task.ref, revision });
 
-function deskFor(context: Context, draft: Draft, asOf?: number): Desk {
+function workContextOf(context: Context, draft: Draft, asOf?: number): WorkContext {
   return { ...draft, context, asOf, gather: (refs) => gather(context, refs, asOf) };
 }
 
@@ -39,7 +39,7 @@ interface Opening {
   as_of?: string | undefined;
 }
 
-async function openDesk(context: Context, { task: ref, as_of }: Opening, toWrite: boolean): Promise<Desk> {
+async function openWork(context: Context, { task: ref, as_of }: Opening, toWrite: boolean): Promise<WorkContext> {
   const task = await namedOrHeldTask(context, ref);
   if (await isBriefWithheld(context, task))
     throw new VouchError(
@@ -49,7 +49,7 @@ async function openDesk(context: Context, { task: ref, as_of }: Opening, toWrite
     );
   if (toWrite) requireStatus(task, TASK_STATUSES, "worked on");
   const head = await headOf(context, task);
-  if (as_of === undefined) return deskFor(context, head);
+  if (as_of === undefined) return workContextOf(context, head);
   const asOf = parseTime(as_of) ?? Number(as_of);
   const revision = await revisionAt(context, task, asOf);
   if (toWrite && revision < head.revision)
@@ -58,7 +58,7 @@ async function openDesk(context: Context, { task: ref, as_of }: Opening, toWrite
       `The work of ${task.ref} has moved on since then, and its past cannot be changed.`,
       "Leave the time out.",
     );
-  return deskFor(context, await rewound(context, head, revision), asOf);
+  return workContextOf(context, await rewound(context, head, revision), asOf);
 }
 
 type Shape = z.core.$ZodLooseShape;
@@ -67,7 +67,7 @@ export type InputWith<Fields extends Shape> = z.output<z.ZodMiniObject<Fields, z
 interface WorkOperation<Fields extends Shape, Extra, Result, Measured> {
   summary: string;
   fields(): Fields;
-  handler(desk: Desk, input: InputWith<Fields> & Extra, measured: Measured | undefined): Promise<Result>;
+  handler(workContext: WorkContext, input: InputWith<Fields> & Extra, measured: Measured | undefined): Promise<Result>;
 }
 
 const withoutRevision =
@@ -80,8 +80,8 @@ const withoutRevision =
       effect,
       input: () => z.strictObject({ task: heldTaskId(), ...operation.fields(), as_of: asOfField() }),
       async handler(context, input, measured: Measured | undefined): Promise<Position & Result> {
-        const desk = await openDesk(context, input as Opening, false);
-        return { ...positionOf(desk), ...(await operation.handler(desk, input as never, measured)) };
+        const workContext = await openWork(context, input as Opening, false);
+        return { ...positionOf(workContext), ...(await operation.handler(workContext, input as never, measured)) };
       },
     });
 
@@ -104,10 +104,10 @@ export function defineWorkWrite<Fields extends Shape, Result extends Position, M
     }),
     async handler(context, given, measured: Measured | undefined): Promise<Result> {
       const input = given as Opening & { revision: number };
-      const desk = await openDesk(context, input, true);
-      requireRevision(desk, input.revision);
-      if (!operation.rebases) requireNewest(desk, input.revision);
-      return operation.handler(desk, input as never, measured);
+      const workContext = await openWork(context, input, true);
+      requireRevision(workContext, input.revision);
+      if (!operation.rebases) requireNewest(workContext, input.revision);
+      return operation.handler(workContext, input as never, measured);
     },
   });
 }
@@ -121,39 +121,39 @@ export function requireNewest({ task, revision }: Draft, read: number): void {
   );
 }
 
-export async function save(desk: Desk, change: Change): Promise<Desk> {
-  return deskFor(desk.context, await commit(desk.context, desk, change), desk.asOf);
+export async function save(workContext: WorkContext, change: Change): Promise<WorkContext> {
+  return workContextOf(workContext.context, await commit(workContext.context, workContext, change), workContext.asOf);
 }
 
 /** A task's work is owned by its creator and whoever claims it. */
-async function isCreatorOrHolder({ context, task }: Desk): Promise<boolean> {
+async function isCreatorOrHolder({ context, task }: WorkContext): Promise<boolean> {
   return task.creator === actorKey(context.caller) || (await ownClaim(context, task)) !== undefined;
 }
 
-export async function requireOwner(desk: Desk, act: string): Promise<void> {
-  if (await isCreatorOrHolder(desk)) return;
-  const { task, revision } = desk;
+export async function requireOwner(workContext: WorkContext, act: string): Promise<void> {
+  if (await isCreatorOrHolder(workContext)) return;
+  const { task, revision } = workContext;
   const hint = `Anyone who can read it may cite, declare checks, write in its journal and propose: vouch work ${task.ref} propose ${revision} '{…}'`;
   throw new VouchError("not_allowed", `Only the creator or a holder of ${task.ref} may ${act}.`, hint);
 }
 
-export const contribution = ({ context, revision }: Desk, id: string): Contribution => ({
+export const contribution = ({ context, revision }: WorkContext, id: string): Contribution => ({
   id,
   author: actorKey(context.caller),
   revision: revision + 1,
 });
 
 /** Lets the caller change what was declared, if it is theirs or they own the work. To change another's is put on record. */
-export async function overrule(desk: Desk, work: Work, { id, author }: Contribution): Promise<Work> {
-  const by = actorKey(desk.context.caller);
+export async function overrule(workContext: WorkContext, work: Work, { id, author }: Contribution): Promise<Work> {
+  const by = actorKey(workContext.context.caller);
   if (author === by) return work;
-  if (!(await isCreatorOrHolder(desk))) {
-    const hint = `Declare your own beside it, or ask: vouch note "…" --task ${desk.task.ref}`;
+  if (!(await isCreatorOrHolder(workContext))) {
+    const hint = `Declare your own beside it, or ask: vouch note "…" --task ${workContext.task.ref}`;
     throw new VouchError(
       "not_allowed",
-      `Only ${actorName(author)}, or the creator or a holder of ${desk.task.ref}, may change ${id}.`,
+      `Only ${actorName(author)}, or the creator or a holder of ${workContext.task.ref}, may change ${id}.`,
       hint,
     );
   }
-  return { ...work, overruled: [...work.overruled, { id, author, by, revision: desk.revision + 1 }] };
+  return { ...work, overruled: [...work.overruled, { id, author, by, revision: workContext.revision + 1 }] };
 }
