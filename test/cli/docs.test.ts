@@ -10,7 +10,7 @@ const SHOP = {
   "src/price.js": "export const discount = (cents, percent) => cents - (cents * percent) / 100;\n",
   "test/price.test.js": `import assert from "node:assert/strict";
 import test from "node:test";
-import { discount } from "../support/shops.js";
+import { discount } from "../src/price.js";
 
 test("takes the discount off", () => {
   assert.equal(discount(200, 10), 180);

@@ -9,7 +9,7 @@ const SHOP = {
   "test/price.test.js": `import assert from "node:assert/strict";
 import test from "node:test";
 import { price } from "../src/price.js";
-import { discount } from "../support/shops.js";
+import { discount } from "../src/discount.js";
 
 test("takes the discount off", () => assert.equal(discount(price(200), 10), 180));
 `,

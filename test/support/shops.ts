@@ -7,7 +7,7 @@ export const JAVASCRIPT = {
 export const discount = (cents, percent) => cents + cents * percent / 100;
 `,
   "test/price.test.js": `import { describe, expect, test } from "vitest";
-import { total } from "../src/price.js";
+import { discount, total } from "../src/price.js";
 
 describe("price", () => {
   test.each([[[1, 2], 3]])("sums %j", (items, sum) => {
@@ -33,7 +33,7 @@ export const NODE = {
   "test/price.test.js": `import assert from "node:assert/strict";
 import { existsSync } from "node:fs";
 import test from "node:test";
-import { total } from "../src/price.js";
+import { discount, total } from "../src/price.js";
 
 test("adds items", () => {
   assert.equal(total([100, 250]), 350);
