@@ -1,4 +1,5 @@
 // The entries through which the library, the CLI, MCP, hooks and the server reach an operation.
+
 import { resolve } from "node:path";
 import type { CallControls, Workspace } from "../checkout/workspace/workspace.ts";
 import { toVouchError } from "../core/errors/errors.ts";

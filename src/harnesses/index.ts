@@ -1,4 +1,5 @@
 // The registry of harnesses, through which the rest of Vouch asks about the programs that run agents.
+
 import { claude } from "./claude/index.ts";
 import { codex } from "./codex/index.ts";
 import { cursor } from "./cursor/index.ts";

@@ -1,4 +1,5 @@
 // Answers a harness's hook call, translating between its dialect and Vouch's own events.
+
 import { openObserver } from "../app/hook-observer.ts";
 import { toVouchError } from "../core/errors/errors.ts";
 import { type HookedHarness, isHooked } from "../harnesses/index.ts";

@@ -1,4 +1,5 @@
 // The team's server: operations, events, MCP and the web board over HTTP.
+
 import { once } from "node:events";
 import { createServer, type Server, type ServerResponse } from "node:http";
 import type { AddressInfo } from "node:net";

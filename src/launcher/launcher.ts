@@ -1,5 +1,6 @@
 // The `vouch` executable. It runs before every command and hook, so it does little: it loads the program's chunks through
 // a V8 code cache.
+
 import { join } from "node:path";
 import type * as cli from "../cli/cli.ts";
 import type * as hooks from "../hooks/hooks.ts";

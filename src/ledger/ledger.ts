@@ -1,3 +1,5 @@
+// The path of every call: it opens a transaction, identifies the caller, runs the operation and adds notices.
+
 import { VouchError } from "../core/errors/errors.ts";
 import type { Caller } from "../core/operation/caller.ts";
 import {
@@ -24,8 +26,6 @@ import { type LedgerOperations, ledgerOperations, publicOperations } from "./ope
 import { openSession } from "./sessions/sessions.ts";
 import { checkShareOwed } from "./sessions/share-owed.ts";
 import { renewClaims } from "./tasks/claims.ts";
-
-// The path of every call: it opens a transaction, identifies the caller, runs the operation and adds notices.
 
 export type { StoreLocation };
 

@@ -1,5 +1,6 @@
-import type { Loaded } from "../util/lazy/lazy.ts";
 // The registry of the ledger's operations. Each feature lists its own, and an operation's code loads when it is called.
+
+import type { Loaded } from "../util/lazy/lazy.ts";
 import * as access from "./access/index.ts";
 import * as admin from "./admin/index.ts";
 import * as attest from "./attest/index.ts";

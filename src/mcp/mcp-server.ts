@@ -1,4 +1,5 @@
 // Offers operations as MCP tools.
+
 import { type CallToolResult, CLIENT_INFO_META_KEY, type Implementation, Server } from "@modelcontextprotocol/server";
 import * as z from "zod/mini";
 import { type Origin, type Relay, requireOffered } from "../app/mcp-relay.ts";

@@ -1,4 +1,5 @@
 // The one way to a model, through an API or a headless harness, with its cost metered.
+
 import { setTimeout as sleep } from "node:timers/promises";
 import type { Profile } from "../checkout/project/profile-schema.ts";
 import { VouchError } from "../core/errors/errors.ts";

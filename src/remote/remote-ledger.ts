@@ -1,3 +1,5 @@
+// A ledger client that calls a team's server.
+
 import { randomUUID } from "node:crypto";
 import { type ErrorCode, messageOf, systemCode, VouchError } from "../core/errors/errors.ts";
 import { SECOND } from "../core/input/duration.ts";
@@ -9,7 +11,6 @@ import { FilesWanted } from "../core/operation/source-files.ts";
 import { FULL_HARNESSES } from "../harnesses/index.ts";
 import type { LedgerClient, LedgerOperationName } from "../ledger/ledger.ts";
 import { type Answer, post } from "./http-post.ts";
-// A ledger client that calls a team's server.
 
 export interface Remote {
   server: string;

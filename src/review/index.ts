@@ -1,4 +1,5 @@
 // A model's reviews of Markdown against gates, and the editing workflows that build on them.
+
 import * as z from "zod/mini";
 import { defineOperation } from "../checkout/workspace/workspace.ts";
 import { described, filled, line, listOf, name, optional, positive, text } from "../core/input/input-fields.ts";

@@ -1,4 +1,5 @@
 // The database: schema, migrations and transactions. No other folder tells SQLite from PostgreSQL.
+
 import { type Insertable, sql } from "kysely";
 import type { DatabaseFile, Db, Engine, TransactionMode } from "./engine.ts";
 import { MIGRATIONS, migrate, readFormat, tooNew } from "./migrations.ts";

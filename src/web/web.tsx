@@ -1,4 +1,5 @@
 // The web board, which runs in a browser and reaches the ledger through a server.
+
 import "./styles/index.css";
 import { render } from "preact";
 import { resumeSession } from "./data/login.ts";

@@ -1,8 +1,8 @@
+// Sentences that both the CLI and the web board show.
+
 import type { AccessView } from "../ledger/access/restriction.ts";
 import type { TaskView } from "../ledger/task-views/task-view.ts";
 import { joined } from "../util/text/text.ts";
-
-// Sentences that both the CLI and the web board show.
 
 const all = (items: readonly string[]) => items.join(", ");
 

@@ -1,4 +1,5 @@
 // Signed statements of what a handoff proved.
+
 import * as z from "zod/mini";
 import { described, line, optional, taskId } from "../../core/input/input-fields.ts";
 import { defineOperation } from "../workspace/workspace.ts";

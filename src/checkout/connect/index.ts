@@ -1,4 +1,5 @@
 // Points a clone at a team's server or database.
+
 import * as z from "zod/mini";
 import { line, optional } from "../../core/input/input-fields.ts";
 import { defineOperation } from "../workspace/workspace.ts";

@@ -1,4 +1,5 @@
 // Binds a session to a contract, and rests its checks on tool calls or on the state of paths.
+
 import * as z from "zod/mini";
 import { checkName, described, heldTaskId, line, listOf, name, optional } from "../../core/input/input-fields.ts";
 import { LIMITS } from "../../core/input/limits.ts";

@@ -1,4 +1,5 @@
 // Reads the tasks of other trackers from their files.
+
 import * as z from "zod/mini";
 import { described, filled, line, listOf, name, optional, spaceField } from "../../core/input/input-fields.ts";
 import { LIMITS } from "../../core/input/limits.ts";

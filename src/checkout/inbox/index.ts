@@ -1,4 +1,5 @@
 // Waits for what arrives in the caller's inbox.
+
 import * as z from "zod/mini";
 import { parseDuration } from "../../core/input/duration.ts";
 import { name, optional, spaceField } from "../../core/input/input-fields.ts";

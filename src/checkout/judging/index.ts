@@ -1,4 +1,5 @@
 // Carries a prompt from the ledger to a model, and its answer back.
+
 import * as z from "zod/mini";
 import { heldTaskId, line, optional, spaceField } from "../../core/input/input-fields.ts";
 import { freshArtifactFields, proseFields } from "../../core/work/review-request.ts";

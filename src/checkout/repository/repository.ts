@@ -1,4 +1,5 @@
 // Finds the repository and worktree that a folder belongs to, and Vouch's own folder in it.
+
 import { existsSync, readFileSync, realpathSync, statSync } from "node:fs";
 import { dirname, join, resolve, sep } from "node:path";
 import { VouchError } from "../../core/errors/errors.ts";

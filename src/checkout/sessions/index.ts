@@ -1,4 +1,5 @@
 // Works out who is calling, and keeps this machine's records of each agent's session.
+
 import * as z from "zod/mini";
 import { name, optional } from "../../core/input/input-fields.ts";
 import { defineOperation } from "../workspace/workspace.ts";

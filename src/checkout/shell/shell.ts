@@ -1,4 +1,5 @@
 // Reads a shell line, to tell which commands it runs and whether they change files.
+
 import { resolve } from "node:path";
 import {
   type Command,

@@ -1,4 +1,5 @@
 // A snapshot lists the files of a checkout with their hashes, so that any change to them can be told.
+
 import { VouchError } from "../../core/errors/errors.ts";
 import { LIMITS } from "../../core/input/limits.ts";
 import type { Changes } from "../../core/verdict/measurement.ts";

@@ -1,4 +1,5 @@
 // Writes exports and backups to files, and restores them.
+
 import * as z from "zod/mini";
 import { line, optional } from "../../core/input/input-fields.ts";
 import { defineOperation } from "../workspace/workspace.ts";

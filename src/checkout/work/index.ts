@@ -1,4 +1,5 @@
 // Task work where the files are: editing and publishing a deliverable as a file, and the calculator.
+
 import * as z from "zod/mini";
 import { described, line } from "../../core/input/input-fields.ts";
 import { defineOperation } from "../workspace/workspace.ts";

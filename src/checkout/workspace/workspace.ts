@@ -1,3 +1,5 @@
+// What every checkout operation is given: a folder, a caller and a way to the ledger.
+
 import { existsSync } from "node:fs";
 import type { Spend } from "../../core/model-call/spend.ts";
 import type { Caller } from "../../core/operation/caller.ts";
@@ -10,7 +12,6 @@ import type { Environment } from "../../system/environment/environment.ts";
 import type { Checkout } from "../repository/repository.ts";
 import type { Address } from "./connection.ts";
 import type { FileStore } from "./file-store.ts";
-// What every checkout operation is given: a folder, a caller and a way to the ledger.
 
 export type Progress =
   | { type: "check_began"; check: string }

@@ -1,4 +1,5 @@
 // Runs the commands that call no operation, such as `serve` and `mcp`.
+
 import type { VouchOptions } from "../../app/app.ts";
 import { HOOKED_HARNESSES, isHooked } from "../../harnesses/index.ts";
 import { processStdio, STDOUT } from "../../system/process/stdio.ts";

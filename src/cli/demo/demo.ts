@@ -1,4 +1,5 @@
 // The sample project that `vouch demo` plays in.
+
 import { finishFirstTasks, regress, workOnCode } from "./coding.ts";
 import { planAhead, talk } from "./planning.ts";
 import type { DemoPlace } from "./shop.ts";

@@ -1,4 +1,5 @@
 // Help and shell completion, both made from the commands' declarations.
+
 import { grouped, someOf, unique } from "../../util/text/text.ts";
 import { BUILTIN_COMMANDS } from "../command-spec/builtin-commands.ts";
 import { type LoadedCommand, usageOf } from "../command-spec/command-spec.ts";

@@ -1,4 +1,5 @@
 // Turns arguments into a command and the input of its operation.
+
 import { VouchError } from "../../core/errors/errors.ts";
 import { tryRef } from "../../core/input/refs.ts";
 import { didYouMean, quoted } from "../../util/text/text.ts";

@@ -1,4 +1,5 @@
 // The format of an export: a header, one record for each row, and a seal.
+
 import { createHash } from "node:crypto";
 import { VouchError } from "../errors/errors.ts";
 

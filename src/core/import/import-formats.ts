@@ -1,4 +1,5 @@
 // The trackers that can be imported, and the problems that an import can report.
+
 import { LIMITS } from "../input/limits.ts";
 
 // What the two halves of an import share: the one that reads the file, and the one that writes the ledger.

@@ -1,4 +1,5 @@
 // What callers may give: the common fields, their limits, and the parsers of ids, durations, text and JSON.
+
 import * as z from "zod/mini";
 import { LIMITS } from "./limits.ts";
 

@@ -1,4 +1,5 @@
 // A call to a model, as the ledger and the checkout both see it: its prompt, effort and cost.
+
 import { SECOND } from "../input/duration.ts";
 
 // What passes between the ledger, which knows what to ask and whether the answer will do, and the checkout code that asks.

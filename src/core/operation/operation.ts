@@ -1,4 +1,5 @@
 // What an operation is, who calls it, and how a call travels to a server.
+
 import * as z from "zod/mini";
 import { VouchError } from "../errors/errors.ts";
 import { type Labeller, validate } from "../input/validate.ts";

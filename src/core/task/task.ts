@@ -1,4 +1,5 @@
 // The vocabulary of tasks: statuses, priorities, trails, definitions and contracts.
+
 import { quoted } from "../../util/text/text.ts";
 import { VouchError } from "../errors/errors.ts";
 

@@ -1,4 +1,5 @@
 // Requirements, the measurements that they are judged on, and the verdict that follows.
+
 import type { Notice } from "../operation/operation.ts";
 import type { Concern } from "./concern.ts";
 import type { TestCounts } from "./measurement.ts";

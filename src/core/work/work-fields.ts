@@ -1,4 +1,5 @@
 // The inputs of task work, and the pure helpers for its quotations, Markdown and arithmetic.
+
 import * as z from "zod/mini";
 import type { Json } from "../../util/json/json.ts";
 import { isPointer } from "../../util/json/pointer.ts";

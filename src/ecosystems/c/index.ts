@@ -1,4 +1,5 @@
 // C and C++.
+
 import type { Ecosystem } from "../interface/interface.ts";
 
 export const c: Ecosystem = {

@@ -1,4 +1,5 @@
 // C# on .NET.
+
 import type { Ecosystem } from "../interface/interface.ts";
 
 export const dotnet: Ecosystem = {

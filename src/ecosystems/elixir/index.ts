@@ -1,4 +1,5 @@
 // Elixir, with Mix.
+
 import type { Ecosystem } from "../interface/interface.ts";
 
 export const elixir: Ecosystem = {

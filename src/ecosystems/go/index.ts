@@ -1,4 +1,5 @@
 // Go, with its own toolchain.
+
 import type { Ecosystem } from "../interface/interface.ts";
 
 export const go: Ecosystem = {

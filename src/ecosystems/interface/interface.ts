@@ -1,4 +1,5 @@
 // What an ecosystem must tell Vouch, and the helpers that its parts are written with.
+
 import type { Detector } from "./detector.ts";
 import type { Language } from "./language.ts";
 import type { Runner } from "./test-runner.ts";

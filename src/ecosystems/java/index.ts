@@ -1,4 +1,5 @@
 // Java, Kotlin and Scala, with Maven and Gradle.
+
 import type { Ecosystem } from "../interface/interface.ts";
 
 export const java: Ecosystem = {

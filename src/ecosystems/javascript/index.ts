@@ -1,4 +1,5 @@
 // JavaScript and TypeScript, on Node, Bun and Deno.
+
 import type { Ecosystem } from "../interface/interface.ts";
 import { commands } from "./commands.ts";
 import { runners } from "./runners/index.ts";

@@ -1,4 +1,5 @@
 // Lua, which is known only by the names of its files.
+
 import type { Ecosystem } from "../interface/interface.ts";
 
 export const lua: Ecosystem = {

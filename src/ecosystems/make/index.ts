@@ -1,4 +1,5 @@
 // Make, which fronts the commands of any other ecosystem.
+
 import type { Ecosystem } from "../interface/interface.ts";
 
 export const make: Ecosystem = {

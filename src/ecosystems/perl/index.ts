@@ -1,4 +1,5 @@
 // Perl, whose tests print TAP.
+
 import type { Ecosystem } from "../interface/interface.ts";
 
 export const perl: Ecosystem = {

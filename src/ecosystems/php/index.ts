@@ -1,4 +1,5 @@
 // PHP, with Composer.
+
 import type { Ecosystem } from "../interface/interface.ts";
 
 export const php: Ecosystem = {

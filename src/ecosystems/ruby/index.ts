@@ -1,4 +1,5 @@
 // Ruby, with Bundler.
+
 import type { Ecosystem } from "../interface/interface.ts";
 
 export const ruby: Ecosystem = {

@@ -1,4 +1,5 @@
 // Rust, with Cargo.
+
 import type { Ecosystem } from "../interface/interface.ts";
 
 export const rust: Ecosystem = {

@@ -1,4 +1,5 @@
 // Shell scripts, and their tests.
+
 import type { Ecosystem } from "../interface/interface.ts";
 
 export const shell: Ecosystem = {

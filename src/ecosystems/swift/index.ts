@@ -1,4 +1,5 @@
 // Swift, with its package manager.
+
 import type { Ecosystem } from "../interface/interface.ts";
 
 export const swift: Ecosystem = {

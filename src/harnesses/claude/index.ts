@@ -1,4 +1,5 @@
 // Claude Code.
+
 import type { FullHarness } from "../interface/interface.ts";
 
 export const claude: FullHarness = {

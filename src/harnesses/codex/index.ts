@@ -1,4 +1,5 @@
 // The Codex CLI.
+
 import type { FullHarness } from "../interface/interface.ts";
 
 export const codex: FullHarness = {

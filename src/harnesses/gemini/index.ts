@@ -1,4 +1,5 @@
 // The Gemini CLI.
+
 import type { FullHarness } from "../interface/interface.ts";
 
 export const gemini: FullHarness = {

@@ -1,4 +1,5 @@
 // What a harness must tell Vouch, and the helpers that its parts are written with.
+
 import type { Dialect } from "./dialect.ts";
 import type { Headless } from "./headless.ts";
 import type { Setup } from "./setup.ts";

@@ -1,4 +1,5 @@
 // How a call learns who is making it.
+
 import type { Reply } from "../../core/operation/operation.ts";
 import type { Context } from "./context.ts";
 

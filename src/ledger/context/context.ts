@@ -1,3 +1,5 @@
+// What every operation is given: the transaction, the caller, the clock and the settings.
+
 import { VouchError } from "../../core/errors/errors.ts";
 import type { Caller } from "../../core/operation/caller.ts";
 import { operationsOn } from "../../core/operation/operation.ts";
@@ -5,7 +7,6 @@ import type { Roles } from "../../core/operation/roles.ts";
 import type { SourceFiles } from "../../core/operation/source-files.ts";
 import type { Db, Row } from "../../store/store.ts";
 import type { Settings } from "./settings.ts";
-// What every operation is given: the transaction, the caller, the clock and the settings.
 
 /** All that an operation may use. */
 export interface Context {

@@ -1,3 +1,5 @@
+// Which definitions of tasks are in force, and what they allow and require.
+
 import { VouchError } from "../../core/errors/errors.ts";
 import { DEFINITION_REFERENCE, type DefinitionTerms } from "../../core/task/definition.ts";
 import type { Restriction } from "../../store/store.ts";
@@ -5,7 +7,6 @@ import { quoted } from "../../util/text/text.ts";
 import { mayRead } from "../access/reader.ts";
 import { isVisibleEntry } from "../access/visibility.ts";
 import type { Context } from "../context/context.ts";
-// Which definitions of tasks are in force, and what they allow and require.
 
 /** A version of a definition that is in force. Its restriction is its note's, together with that of the note's task. */
 export interface Definition extends Restriction {

@@ -1,3 +1,5 @@
+// Entries: whatever can be found, linked to or restricted, with its text, links and marks.
+
 import { type Insertable, sql } from "kysely";
 import { VouchError } from "../../core/errors/errors.ts";
 import { type EntryType, formatRef, parseRef, type Ref, refOf } from "../../core/input/refs.ts";
@@ -9,7 +11,6 @@ import { requireWritable } from "../access/roles.ts";
 import { visibleEntries } from "../access/visibility.ts";
 import type { Context } from "../context/context.ts";
 import { enterSpace } from "../membership/membership.ts";
-// Entries: whatever can be found, linked to or restricted, with its text, links and marks.
 
 export interface Entry extends Row<"entries"> {
   ref: string;

@@ -1,10 +1,11 @@
+// The stored evidence of a task or a contract: its runs and the paths that it watches.
+
 import { type SqlBool, sql } from "kysely";
 import { VouchError } from "../../core/errors/errors.ts";
 import type { Context } from "../context/context.ts";
 import { heldTasks, namedOrHeldTask, requireClaim } from "../tasks/claims.ts";
 import { requireStatus, type Task } from "../tasks/tasks.ts";
 import { type Contract, isContractRef, loadContract, ownContract } from "./session-contract.ts";
-// The stored evidence of a task or a contract: its runs and the paths that it watches.
 
 /** What evidence is gathered for: a task, or a contract that stands in for one. */
 export interface ProofTarget

@@ -1,10 +1,11 @@
+// Which spaces exist, and which sessions are in them.
+// A space limits what lists, searches and notifications cover. It denies access only to a token that does not cover it.
+
 import { VouchError } from "../../core/errors/errors.ts";
 import { type Db, insert, nextId } from "../../store/store.ts";
 import { didYouMean, quoted } from "../../util/text/text.ts";
 import { visibleSpaces } from "../access/visibility.ts";
 import type { Context } from "../context/context.ts";
-// Which spaces exist, and which sessions are in them.
-// A space limits what lists, searches and notifications cover. It denies access only to a token that does not cover it.
 
 export const DEFAULT_SPACE = "main";
 

@@ -1,3 +1,5 @@
+// Leaves items in inboxes, schedules reminders, and closes both when they no longer apply.
+
 import { actorName } from "../../core/operation/caller.ts";
 import { insert, type Row } from "../../store/store.ts";
 import { clip } from "../../util/text/text.ts";
@@ -6,8 +8,6 @@ import { type Entry, entryOf } from "../entries/entries.ts";
 import { exchangeOf } from "../entries/threads.ts";
 import { relationToClaim } from "../tasks/claim-relation.ts";
 import type { Claim, Task } from "../tasks/tasks.ts";
-
-// Leaves items in inboxes, schedules reminders, and closes both when they no longer apply.
 
 const MESSAGE_LENGTH = 300;
 

@@ -1,3 +1,5 @@
+// Entries as replies show them: in a line, in full, or in a feed.
+
 import { isoTime } from "../../core/input/duration.ts";
 import { refOf, taskRef } from "../../core/input/refs.ts";
 import { actorName } from "../../core/operation/caller.ts";
@@ -16,8 +18,6 @@ import { viewSessions } from "../membership/presence.ts";
 import { isBriefWithheld } from "../tasks/policies.ts";
 import { withClaims } from "../tasks/tasks.ts";
 import { type ChoiceCard, cardOf, type DocumentCard } from "./card-view.ts";
-
-// Entries as replies show them: in a line, in full, or in a feed.
 
 /** What every view of an entry says. */
 interface Heading {

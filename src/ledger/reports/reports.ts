@@ -1,3 +1,5 @@
+// Files the trail that comes with a write as a report, and corrects reports.
+
 import { VouchError } from "../../core/errors/errors.ts";
 import { parseRef, reportRef } from "../../core/input/refs.ts";
 import { actorKey, actorName } from "../../core/operation/caller.ts";
@@ -13,7 +15,6 @@ import { addLinks } from "../entries/links.ts";
 import { type Report, toReport } from "../entries/report-record.ts";
 import { recordEvent } from "../events/events.ts";
 import { wholeRestrictionOf } from "../tasks/task-permissions.ts";
-// Files the trail that comes with a write as a report, and corrects reports.
 
 export interface ReportView extends Report {
   /** What the write was about. */

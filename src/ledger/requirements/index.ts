@@ -1,4 +1,5 @@
 // The kinds of requirement that a task can have, and how each is judged.
+
 import { WORK_CHECK } from "../../core/task/task.ts";
 import { type Verdict, verdictOf } from "../../core/verdict/verdict.ts";
 import { requiredChecks, type Task } from "../tasks/tasks.ts";

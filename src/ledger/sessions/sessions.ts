@@ -1,3 +1,5 @@
+// Finds or creates the caller's session, and keeps its state.
+
 import { MINUTE } from "../../core/input/duration.ts";
 import { actorKey } from "../../core/operation/caller.ts";
 import { insert, type Row } from "../../store/store.ts";
@@ -9,8 +11,6 @@ import { callersSessions, sessionKeyOf } from "../context/session-key.ts";
 import { addEntry } from "../entries/entries.ts";
 import { indexEntry } from "../entries/indexing.ts";
 import { DEFAULT_SPACE, ensureSpace, knownSpace, NO_SPACE, saveMembership } from "../membership/membership.ts";
-
-// Finds or creates the caller's session, and keeps its state.
 
 type Sessionless = Omit<Context, "session">;
 

@@ -1,3 +1,5 @@
+// Turns a reference into the text, version and status of a source, and finds what depends on one.
+
 import { formatRef, type Ref } from "../../core/input/refs.ts";
 import { FilesWanted } from "../../core/operation/source-files.ts";
 import type { SourceStatus } from "../../core/task/entry-kinds.ts";
@@ -9,7 +11,6 @@ import { contentOf } from "../entries/versions.ts";
 import { isBriefWithheld } from "../tasks/policies.ts";
 import { loadTask } from "../tasks/tasks.ts";
 import { statusAt, versionAt, wordingAt } from "./as-of.ts";
-// Turns a reference into the text, version and status of a source, and finds what depends on one.
 
 export interface Source {
   ref: string;

@@ -1,4 +1,5 @@
 // Saves changes to a task together with what must follow from them: reminders, inbox items and the index.
+
 import { requireWritable } from "../access/roles.ts";
 import type { Context } from "../context/context.ts";
 import { entryOf } from "../entries/entries.ts";

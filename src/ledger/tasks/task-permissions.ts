@@ -1,4 +1,5 @@
 // Who may direct, approve or read a task. Who holds it is decided in claims.ts.
+
 import { actorKey, actorName } from "../../core/operation/caller.ts";
 import { isPerson, notAllowed, requirePerson } from "../access/permissions.ts";
 import type { WholeRestriction } from "../access/restriction.ts";

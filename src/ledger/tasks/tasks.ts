@@ -1,4 +1,5 @@
 // A task as it is stored, with its claims, dependencies and handoffs, and who may act on it.
+
 import type { Updateable } from "kysely";
 import { VouchError } from "../../core/errors/errors.ts";
 import { parseTaskId, taskRef, tryRef } from "../../core/input/refs.ts";

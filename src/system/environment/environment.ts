@@ -1,4 +1,5 @@
 // What the environment's variables tell: the user's folders, and which values are secrets.
+
 import { homedir } from "node:os";
 import { join } from "node:path";
 

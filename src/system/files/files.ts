@@ -1,4 +1,5 @@
 // Bounded reads, atomic writes and locks on files.
+
 import { closeSync, mkdirSync, openSync, readSync, renameSync, rmSync, writeFileSync } from "node:fs";
 import { dirname, isAbsolute, relative, sep } from "node:path";
 import { systemCode, VouchError } from "../../core/errors/errors.ts";

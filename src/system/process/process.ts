@@ -1,4 +1,5 @@
 // Starts a program, watches over it, and cleans up what it prints.
+
 import type { ChildProcess } from "node:child_process";
 import { once } from "node:events";
 import { closeSync, openSync, statSync } from "node:fs";

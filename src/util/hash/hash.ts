@@ -1,4 +1,5 @@
 // SHA-256 of bytes and of canonical JSON.
+
 import { createHash } from "node:crypto";
 import canonicalize from "canonicalize";
 

@@ -1,4 +1,5 @@
 // Helpers for text: lists in sentences, clipping, escaping and words.
+
 import { distance } from "fastest-levenshtein";
 
 export function plural(count: number, noun: string): string {

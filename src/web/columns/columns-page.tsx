@@ -1,3 +1,5 @@
+// The board of tasks, in a column for each status.
+
 import { useLayoutEffect, useState } from "preact/hooks";
 import type { TaskStatus } from "../../core/task/task.ts";
 import type { Column } from "../../ledger/board/columns.ts";
@@ -10,7 +12,6 @@ import { Empty, Loaded } from "../ui/load-states.tsx";
 import { Page } from "../ui/ui.tsx";
 import { Filters, useFilters } from "./filters.tsx";
 import { Lane } from "./lane.tsx";
-// The board of tasks, in a column for each status.
 
 export function ColumnsPage() {
   const { current: space } = useSpaces();

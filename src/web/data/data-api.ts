@@ -1,4 +1,5 @@
 // Calls the server, and keeps what pages show up to date.
+
 import type { ErrorCode } from "../../core/errors/errors.ts";
 import type { InputOf, Reply, ResultOf } from "../../core/operation/operation.ts";
 import { API, HEADERS } from "../../core/operation/protocol.ts";

@@ -1,4 +1,5 @@
 // The pages of one note, message, run, report or session.
+
 import { API } from "../../core/operation/protocol.ts";
 import type { MarkView } from "../../ledger/entries/marks.ts";
 import { trailText } from "../../wording/trail.ts";

@@ -1,4 +1,5 @@
 // The graph of tasks and their dependencies.
+
 import { useState } from "preact/hooks";
 import { useQuery } from "../data/use-query.ts";
 import { setParams, useAddress } from "../navigation/navigation.ts";

@@ -1,4 +1,5 @@
 // The page's address, and the space that is chosen.
+
 import { useEffect } from "preact/hooks";
 import { tryRef } from "../../core/input/refs.ts";
 import { store, useStore } from "../data/observable.ts";

@@ -1,3 +1,5 @@
+// The first page: what waits for the person who is signed in.
+
 import type { FunctionComponent } from "preact";
 import type { Ask, Needs } from "../../ledger/board/needs.ts";
 import type { Some, TaskNeed } from "../../ledger/board/task-needs.ts";
@@ -10,8 +12,6 @@ import { Ago } from "../ui/time.tsx";
 import { Page, Section } from "../ui/ui.tsx";
 import { Definition, Mention, Other, Proposal } from "./asks.tsx";
 import { Blocked, Regression, Review, Triage } from "./task-need.tsx";
-
-// The first page: what waits for the person who is signed in.
 
 function sort<Each extends TaskNeed | Ask>(look: Look, { total, items }: Some<Each>, Row: FunctionComponent<Each>) {
   const keyOf = (item: TaskNeed | Ask) => ("code" in item ? `${item.code} ${item.id} ${item.at}` : item.task.id);

@@ -1,3 +1,5 @@
+// The search page.
+
 import { useState } from "preact/hooks";
 import { LIMITS } from "../../core/input/limits.ts";
 import type { TaskStatus } from "../../core/task/task.ts";
@@ -13,8 +15,6 @@ import { Ref } from "../ui/ref-links.tsx";
 import { SearchField } from "../ui/search-field.tsx";
 import { Ago } from "../ui/time.tsx";
 import { More, Page } from "../ui/ui.tsx";
-
-// The search page.
 
 const FIRST_HITS = 30;
 

@@ -1,4 +1,5 @@
 // The frame around every page: top bar, routes, shortcuts and sign-in.
+
 import { useLayoutEffect, useRef } from "preact/hooks";
 import type { SpaceView } from "../../ledger/spaces/spaces.ts";
 import { connection, followEvents } from "../data/live.ts";

@@ -1,3 +1,5 @@
+// Threads, their messages and their polls.
+
 import type { ComponentChildren } from "preact";
 import { useState } from "preact/hooks";
 import { LIMITS } from "../../core/input/limits.ts";
@@ -16,8 +18,6 @@ import { Ago } from "../ui/time.tsx";
 import { More, Page } from "../ui/ui.tsx";
 import { NewPoll } from "./new-poll.tsx";
 import { PostRow } from "./post.tsx";
-
-// Threads, their messages and their polls.
 
 function Replies({ id, replies, last_reply_at }: Thread) {
   if (last_reply_at === null)

@@ -1,3 +1,5 @@
+// The page of one task, and the forms that change it.
+
 import { useState } from "preact/hooks";
 import { CLOSED_STATUSES, isHandedOff } from "../../core/task/task.ts";
 import type { TaskStory } from "../../ledger/read/read-task.ts";
@@ -20,7 +22,6 @@ import { Proof } from "./proof.tsx";
 import { approval, rejection, reopening } from "./status-moves.ts";
 import { Story } from "./story.tsx";
 import { EditTask } from "./task-form.tsx";
-// The page of one task, and the forms that change it.
 
 export function TaskPage({ id }: { id: string }) {
   const [full, setFull] = useState(false);

@@ -1,4 +1,5 @@
 // The components that pages are built from.
+
 import type { ComponentChildren } from "preact";
 import { useState } from "preact/hooks";
 import type { Query } from "../data/use-query.ts";

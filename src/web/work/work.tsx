@@ -1,3 +1,5 @@
+// Shows a task's cited work and its revisions.
+
 import type { WorkView } from "../../ledger/work/show-work.ts";
 import { callOf } from "../data/data-api.ts";
 import { type Touches, useQuery } from "../data/use-query.ts";
@@ -10,8 +12,6 @@ import { Ago } from "../ui/time.tsx";
 import { Fold, Section } from "../ui/ui.tsx";
 import { Revisions } from "./revisions.tsx";
 import { Findings, rowsOf, Values } from "./value-tree.tsx";
-
-// Shows a task's cited work and its revisions.
 
 function Outcome({ outcome }: { outcome: string }) {
   if (outcome === "discrepancies") return <Badge {...STATES.failed} word="Discrepancies" />;

@@ -1,4 +1,5 @@
 // Compares two versions of one file, to find where its tests ask less than they did.
+
 import { linesOf } from "../../../core/verdict/concern.ts";
 import { ecosystemOf, languageOf } from "../../../ecosystems/index.ts";
 import type { Language } from "../../../ecosystems/interface/language.ts";

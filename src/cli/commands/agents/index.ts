@@ -1,4 +1,5 @@
 // Commands that connect a harness and report on its sessions.
+
 import { type AnyCommand, command } from "../../command-spec/command-spec.ts";
 import { renderStatus } from "../proof/render.ts";
 import { renderCoaching, renderDiagnosis, renderSetUp } from "./render.ts";

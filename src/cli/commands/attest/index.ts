@@ -1,4 +1,5 @@
 // Commands that sign and verify attestations.
+
 import { type AnyCommand, command } from "../../command-spec/command-spec.ts";
 import { renderAttested, renderVerification } from "./render.ts";
 

@@ -1,4 +1,5 @@
 // Commands that manage definitions, and the tasks that are filed under them.
+
 import { readText } from "../../../system/files/files.ts";
 import { type AnyCommand, command } from "../../command-spec/command-spec.ts";
 import { runControls } from "../../command-spec/controls.ts";

@@ -1,4 +1,5 @@
 // The import command.
+
 import { type AnyCommand, command } from "../../command-spec/command-spec.ts";
 import { RESTRICTION, SPACE } from "../../command-spec/shared-flags.ts";
 import { importControls } from "./controls.ts";

@@ -1,4 +1,5 @@
 // Commands that show and acknowledge what waits for the caller.
+
 import { type AnyCommand, command } from "../../command-spec/command-spec.ts";
 import { PAGING, SPACE } from "../../command-spec/shared-flags.ts";
 import { listenControls } from "./controls.ts";

@@ -1,4 +1,5 @@
 // Commands for a model's review and editing of Markdown.
+
 import { type AnyCommand, command } from "../../command-spec/command-spec.ts";
 import { PROFILE, SPACE } from "../../command-spec/shared-flags.ts";
 import { sweepControls, workflowControls } from "./controls.ts";

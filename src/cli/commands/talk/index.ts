@@ -1,4 +1,5 @@
 // Commands for messages, polls, events and pins.
+
 import { parseTime } from "../../../core/input/duration.ts";
 import { type AnyCommand, command } from "../../command-spec/command-spec.ts";
 import { AUDIENCE, MENTION, SPACE } from "../../command-spec/shared-flags.ts";

@@ -1,4 +1,5 @@
 // Commands that file, list, claim, hand off and review tasks.
+
 import { type AnyCommand, command } from "../../command-spec/command-spec.ts";
 import { MENTION, PAGING, REASON, RESTRICTION, SPACE } from "../../command-spec/shared-flags.ts";
 import { renderApproved, renderChange, renderDone, renderStarted } from "./render.ts";

@@ -1,4 +1,5 @@
 // Commands that connect to a server and manage its tokens.
+
 import { type AnyCommand, command } from "../../command-spec/command-spec.ts";
 import { PAGING } from "../../command-spec/shared-flags.ts";
 import { renderConnected, renderIdentity, renderNewToken, renderRevoked, renderTokens } from "./render.ts";

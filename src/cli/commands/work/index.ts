@@ -1,4 +1,5 @@
 // Commands that edit and check a task's cited work.
+
 import type { OperationName } from "../../../app/operations.ts";
 import { type AnyCommand, type Command, command } from "../../command-spec/command-spec.ts";
 import { modelControls } from "../../command-spec/controls.ts";

@@ -1,4 +1,5 @@
 // The command that starts a worker.
+
 import { isHandedOff } from "../../../core/task/task.ts";
 import { type AnyCommand, command } from "../../command-spec/command-spec.ts";
 import { SPACE } from "../../command-spec/shared-flags.ts";

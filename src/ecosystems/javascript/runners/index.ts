@@ -1,4 +1,5 @@
 // The test runners of JavaScript.
+
 import type { Runner } from "../../interface/test-runner.ts";
 
 export const runners: readonly Runner[] = [

@@ -1,4 +1,5 @@
 // Edits a task's deliverable, and declares and audits the rules on it.
+
 import * as z from "zod/mini";
 import { VouchError } from "../../../core/errors/errors.ts";
 import { listOf, optional } from "../../../core/input/input-fields.ts";

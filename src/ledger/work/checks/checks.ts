@@ -1,4 +1,5 @@
 // Evaluates the rules on a task's record and deliverable.
+
 import type { Evidence } from "../document/cited-sources.ts";
 import { type Contribution, isLive, type Rule, type Work } from "../document/document.ts";
 import { checkArtifact, hasDeliverable } from "./artifact-check.ts";

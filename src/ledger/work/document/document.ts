@@ -1,7 +1,8 @@
+// A task's work as it is stored: one JSON document, with its revisions and the sources that it cites.
+
 import type { ActorKey } from "../../../core/operation/caller.ts";
 import type { Print } from "../../../core/work/quotation.ts";
 import type { Json, Scalar } from "../../../util/json/json.ts";
-// A task's work as it is stored: one JSON document, with its revisions and the sources that it cites.
 
 /** A source, at the version that its contributor read. */
 export interface Binding {

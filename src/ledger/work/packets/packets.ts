@@ -1,3 +1,6 @@
+// Builds the packets from which a reviewer checks a deliverable, and assesses the answers.
+// A packet has the questions and the sources. It leaves out the draft and its rules, whose mistakes a reviewer might repeat.
+
 import { VouchError } from "../../../core/errors/errors.ts";
 import { LIMITS } from "../../../core/input/limits.ts";
 import { parseRef } from "../../../core/input/refs.ts";
@@ -11,8 +14,6 @@ import { type Evidence, requireCurrent, select, sourceInputs, spelled } from "..
 import { contentOf } from "../document/history.ts";
 import { commonInputs, requirementsOf } from "../work-context/receipts.ts";
 import { defineWorkRead, type WorkContext } from "../work-context/work-context.ts";
-// Builds the packets from which a reviewer checks a deliverable, and assesses the answers.
-// A packet has the questions and the sources. It leaves out the draft and its rules, whose mistakes a reviewer might repeat.
 
 export interface Question extends Omit<Asked, "set" | "question"> {
   question: string;

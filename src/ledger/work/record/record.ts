@@ -1,4 +1,5 @@
 // Edits a task's record: its decisions as flat fields, with their citations, checks and proposed changes.
+
 import * as z from "zod/mini";
 import { VouchError } from "../../../core/errors/errors.ts";
 import { described, name, reference } from "../../../core/input/input-fields.ts";

@@ -1,4 +1,5 @@
 // What every operation on a task's work is given, and the helpers that declare such operations.
+
 import * as z from "zod/mini";
 import { VouchError } from "../../../core/errors/errors.ts";
 import { parseTime } from "../../../core/input/duration.ts";
