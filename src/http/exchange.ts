@@ -2,6 +2,7 @@ import type { HttpBindings } from "@hono/node-server";
 import type { Context } from "hono";
 import type { Credentials } from "../app/server-host.ts";
 import { VouchError } from "../core/errors/errors.ts";
+import { decoderFor } from "../core/input/decode.js";
 import { LIMITS, MIB } from "../core/input/limits.ts";
 
 /** What the routes of one request share. */
@@ -35,12 +36,11 @@ export async function readJson({ env: { incoming } }: Exchange, limit: number = 
       else chunks.push(chunk);
     });
   });
+  const body = Buffer.concat(chunks);
   try {
-    return JSON.parse(UTF8.decode(Buffer.concat(chunks)).trim() || "{}");
+    return JSON.parse(decoderFor(body).decode(body).trim() || "{}");
   } catch {
     // The parser's words would quote the body, which may hold a token.
     throw new VouchError("invalid_input", "The request's body is not JSON in UTF-8.", "Send one JSON object.");
   }
 }
-
-const UTF8 = new TextDecoder("utf-8", { fatal: true });

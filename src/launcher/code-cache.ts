@@ -1,6 +1,7 @@
-import { mkdirSync, readdirSync, readFileSync, renameSync, rmSync, statSync, writeFileSync } from "node:fs";
+import { mkdirSync, readdirSync, readFileSync, rmSync, statSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { Script, type ScriptOptions } from "node:vm";
+import { writeAtomically } from "../system/files/atomic-write.js";
 
 const UNUSED_FOR = 7 * 24 * 60 * 60 * 1000;
 
@@ -68,9 +69,7 @@ export class CodeCache {
       // Where the home folder is itself a checkout, these files must not count as its source.
       writeFileSync(join(folder, ".gitignore"), "*\n");
       for (const [name, script] of this.#scripts) this.#entries.set(name, script.createCachedData());
-      const temporary = join(folder, `${this.#name}.${process.pid}`);
-      writeFileSync(temporary, pack(this.#entries), { flush: true });
-      renameSync(temporary, join(folder, this.#name));
+      writeAtomically(join(folder, this.#name), pack(this.#entries), { flush: true });
       for (const name of readdirSync(folder)) {
         const path = join(folder, name);
         if (!name.startsWith(this.#build) && Date.now() - statSync(path).mtimeMs > UNUSED_FOR) rmSync(path);

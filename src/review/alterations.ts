@@ -2,7 +2,7 @@ import { posix } from "node:path";
 import { type Content, changedPaths } from "../checkout/content/content.ts";
 import { loadProject, parseProject } from "../checkout/project/project.ts";
 import { PROJECT_FILE } from "../checkout/repository/repository.ts";
-import { decodeText } from "../core/input/decode.ts";
+import { decodeLoosely } from "../core/input/decode.js";
 import type { Alteration } from "../core/verdict/measurement.ts";
 import { partsOfReview } from "../core/verdict/required-review.ts";
 import { fingerprint } from "../util/hash/hash.ts";
@@ -28,7 +28,7 @@ export async function alterationsOf(
     `${path.replace(/\.md$/, "")}/`.startsWith(`${gates}/${gate}/`) ||
     (/^collection\b/.test(gate) && posix.basename(path) === COLLECTION_FILE && !after.has(path)) ||
     (/^type\b/.test(gate) && path.split("/").includes("types") && !after.has(path));
-  const textAtStart = async (path: string) => decodeText((await before.get(path)?.read()) ?? Buffer.alloc(0));
+  const textAtStart = async (path: string) => decodeLoosely((await before.get(path)?.read()) ?? Buffer.alloc(0));
 
   async function alterationOf(path: string): Promise<Omit<Alteration, "path"> | undefined> {
     if (used.includes(path) || mayBeCriterion(path))

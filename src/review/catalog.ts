@@ -1,6 +1,7 @@
 import { readdirSync } from "node:fs";
 import { join } from "node:path";
 import { unlessDiskFails } from "../system/files/files.ts";
+import { headingsOf } from "../util/markdown/markdown.js";
 import { compareText, quoted } from "../util/text/text.ts";
 import { type Criterion, plainCriterion } from "./criterion.ts";
 import { builtInFolder } from "./layout.ts";
@@ -81,7 +82,8 @@ function parseGate(id: string, identity: string, reading: Reading): Criterion | 
   if (staleness !== "changed") return `its staleness is ${quoted(String(staleness))}, and can only be "changed"`;
   const reads = READS.find((way) => way === (meta.reads ?? READS[0]));
   if (!reads) return `its reads is ${quoted(String(meta.reads))}, and can only be ${READS.join(" or ")}`;
-  const lacking = ["Failure mode", "Test"].find((heading) => !new RegExp(`^## +${heading} *$`, "im").test(content));
+  const sections = headingsOf(content).flatMap(({ depth, text }) => (depth === 2 ? text.toLowerCase() : []));
+  const lacking = ["Failure mode", "Test"].find((heading) => !sections.includes(heading.toLowerCase()));
   if (lacking) return `it has no heading "## ${lacking}"`;
 
   const named = [meta.watches ?? []].flat();

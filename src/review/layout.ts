@@ -5,7 +5,8 @@ import { loadProject } from "../checkout/project/project.ts";
 import { PROJECT_FILE } from "../checkout/repository/repository.ts";
 import type { Workspace } from "../checkout/workspace/workspace.ts";
 import { VouchError } from "../core/errors/errors.ts";
-import { pathFrom, pathWithin, writeAtomically } from "../system/files/files.ts";
+import { writeAtomically } from "../system/files/atomic-write.ts";
+import { pathFrom, pathWithin } from "../system/files/files.ts";
 
 /** Where a project keeps what review reads and writes. Paths are from `root`, with forward slashes. */
 export interface Layout {

@@ -1,4 +1,5 @@
 import { sha256 } from "../util/hash/hash.ts";
+import { headingsOf, splitFrontMatter } from "../util/markdown/markdown.js";
 import { parseYaml } from "./yaml.ts";
 
 export interface Markdown {
@@ -12,9 +13,9 @@ export interface Markdown {
 }
 
 export function parseMarkdown(text: string): Markdown {
-  const [whole, source = ""] = /^---[ \t]*\n((?:.*\n)*?)(?:---|\.\.\.)[ \t]*(?:\n|$)/.exec(text) ?? [];
-  const plain = { meta: {}, hasFrontMatter: whole !== undefined, flaw: undefined, content: text.slice(whole?.length) };
-  const parsed = whole === undefined ? { value: {} } : parseYaml(source);
+  const { yaml, content } = splitFrontMatter(text);
+  const plain = { meta: {}, hasFrontMatter: yaml !== undefined, flaw: undefined, content };
+  const parsed = yaml === undefined ? { value: {} } : parseYaml(yaml);
   if ("problem" in parsed) return { ...plain, flaw: `${parsed.problem} in line ${parsed.line + 1}` };
   const meta = parsed.value ?? {};
   if (typeof meta !== "object" || Array.isArray(meta)) return { ...plain, flaw: "it is not a list of keys and values" };
@@ -32,11 +33,7 @@ export type Part = (typeof PARTS)[number];
 /** Between them they hold all of the content, so that no edit to it goes unwatched. */
 export function partsOf({ meta, content }: Markdown): Record<Part, string> {
   const lines = content.split("\n").map((line) => line.trimEnd());
-  let isCode = false;
-  const at = lines.findIndex((line) => {
-    if (/^ {0,3}(```|~~~)/.test(line)) isCode = !isCode;
-    return !isCode && line.startsWith("# ");
-  });
+  const at = headingsOf(content).find(({ line }) => lines[line]?.startsWith("# "))?.line ?? -1;
   const body = lines.filter((line, index) => line !== "" && index !== at);
   return {
     title: lines[at]?.slice(2).trim() ?? textsIn(meta.title)[0] ?? body[0] ?? "",

@@ -1,6 +1,6 @@
 import { closeSync, openSync, readFileSync, readSync } from "node:fs";
 import { posix } from "node:path";
-import { decodeText } from "../core/input/decode.ts";
+import { decodeLoosely } from "../core/input/decode.js";
 import { unlessDiskFails } from "../system/files/files.ts";
 import { fingerprint } from "../util/hash/hash.ts";
 import { isOutcome, type Outcome } from "./answer.ts";
@@ -114,7 +114,7 @@ export class Result {
   }
 }
 
-const markdownAt = (file: string) => parseMarkdown(unlessDiskFails(() => decodeText(readFileSync(file))) ?? "");
+const markdownAt = (file: string) => parseMarkdown(unlessDiskFails(() => decodeLoosely(readFileSync(file))) ?? "");
 
 /** Null for what is not JSON. */
 function jsonOf(text = ""): unknown {

@@ -1,6 +1,7 @@
 import { readdirSync, rmdirSync, rmSync } from "node:fs";
 import { dirname, join } from "node:path";
-import { unlessDiskFails, writeAtomically } from "../system/files/files.ts";
+import { writeAtomically } from "../system/files/atomic-write.ts";
+import { unlessDiskFails } from "../system/files/files.ts";
 import { stateFolder } from "./layout.ts";
 import { withFrontMatter } from "./markdown.ts";
 import { isMarkdown } from "./notes.ts";

@@ -1,6 +1,7 @@
 import { readFileSync, realpathSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { systemCode } from "../core/errors/errors.ts";
+import { NOT_TEXT } from "../core/input/decode.js";
 import { textOf } from "../core/input/decode.ts";
 import { LIMITS, MIB } from "../core/input/limits.ts";
 import { pathWithin, unlessDiskFails } from "../system/files/files.ts";
@@ -25,7 +26,7 @@ export function readingOf(file: string): Reading {
     if (!stats?.isFile()) return { why: stats ? "is not a file" : "does not exist" };
     if (stats.size > LIMITS.inputFileBytes) return { why: `is over the limit of ${LIMITS.inputFileBytes / MIB} MiB` };
     const text = textOf(readFileSync(file));
-    return text === null ? { why: "is not text" } : { text, sha256: sha256(text) };
+    return text === null ? { why: `is ${NOT_TEXT}` } : { text, sha256: sha256(text) };
   } catch (error) {
     return { why: `cannot be read (${systemCode(error)})` };
   }

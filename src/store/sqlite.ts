@@ -1,19 +1,10 @@
-import {
-  accessSync,
-  constants,
-  existsSync,
-  mkdirSync,
-  readFileSync,
-  renameSync,
-  rmSync,
-  statSync,
-  writeFileSync,
-} from "node:fs";
+import { accessSync, constants, existsSync, mkdirSync, readFileSync, statSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import type Database from "better-sqlite3";
 import { SqliteAdapter, SqliteQueryCompiler } from "kysely";
 import { diskFull, messageOf, readOnly, systemCode, VouchError } from "../core/errors/errors.ts";
 import { SECOND } from "../core/input/duration.ts";
+import { fillAtomically } from "../system/files/atomic-write.js";
 import { type Db, type Engine, type Lend, type Precondition, queriesOn, type TransactionMode } from "./engine.ts";
 import { loadSqlite } from "./sqlite-driver.ts";
 
@@ -49,21 +40,18 @@ export async function openSqlite(file: string, precondition: Precondition): Prom
 
   /** By a connection of its own, so that it can run while a migration holds the lock. */
   async function copyTo(path: string): Promise<void> {
-    const temporary = `${path}.${process.pid}.tmp`;
+    const copy = async (temporary: string) => {
+      writeFileSync(temporary, "", { mode: 0o600 });
+      const source = connect((!isWritable(file) && imageOf(file)) || file);
+      try {
+        source.exec("pragma synchronous = full").prepare("vacuum into ?").run(temporary);
+      } finally {
+        source.close();
+      }
+    };
     try {
-      mkdirSync(dirname(path), { recursive: true });
-      await retryWhileBusy(async () => {
-        writeFileSync(temporary, "", { mode: 0o600 });
-        const source = connect((!isWritable(file) && imageOf(file)) || file);
-        try {
-          source.exec("pragma synchronous = full").prepare("vacuum into ?").run(temporary);
-        } finally {
-          source.close();
-        }
-      });
-      renameSync(temporary, path);
+      await fillAtomically(path, (temporary) => retryWhileBusy(() => copy(temporary)));
     } catch (error) {
-      if (existsSync(temporary)) rmSync(temporary);
       throw systemCode(error) === "SQLITE_FULL" ? diskFull(path, error) : explain(error, file);
     }
   }

@@ -11,7 +11,7 @@ import type { Workspace } from "../checkout/workspace/workspace.ts";
 import { messageOf, VouchError } from "../core/errors/errors.ts";
 import type { CodeLocation } from "../core/verdict/measurement.ts";
 import type { Environment } from "../system/environment/environment.ts";
-import { writeAtomically } from "../system/files/files.ts";
+import { writeAtomically } from "../system/files/atomic-write.ts";
 import { askGit, type GitCall, git, headOf } from "../system/git/git.ts";
 import { runProcess } from "../system/process/process.ts";
 import { clip, someOf } from "../util/text/text.ts";

@@ -1,6 +1,7 @@
 import { expect, test } from "vitest";
 import which from "which";
 import { completion } from "../../src/cli/help/shell-completion.ts";
+import { columns } from "../../src/cli/output/output.ts";
 import { folded } from "../../src/cli/output/wrap.ts";
 import { sandbox } from "../support/sandbox.ts";
 
@@ -27,6 +28,11 @@ test("a narrow terminal gets whole words under their own column, and a pipe gets
   const help = onTerminal(box, 60, "vouch add --help");
   expect(help.filter((line) => line.length > 60 && !line.includes("vouch "))).toEqual([]);
   expect(box.vouch("ready")).toContain(title);
+});
+
+test("columns line up whatever the width of their characters", () => {
+  const names = ["日本語", "🎉", "e\u0301", "abcd"];
+  expect(columns(names.map((name) => [name, "|"]))).toEqual(["日本語  |", "🎉      |", "e\u0301       |", "abcd    |"]);
 });
 
 test("a fold counts no colour, counts wide characters twice, and leaves a command whole", () => {

@@ -1,7 +1,5 @@
 import { describe, expect, test } from "vitest";
 import { parseDate } from "../../src/checkout/import/dates.ts";
-import { decodeText } from "../../src/core/input/decode.ts";
-import { decodeChunks, encodingOfChunks } from "../../src/core/input/decode-stream.ts";
 import { PROJECT } from "../support/sandbox.ts";
 import { refused, team } from "../support/team.ts";
 import {
@@ -123,14 +121,17 @@ test("Beads' issues are the same as one JSON list", async () => {
 });
 
 describe("a sheet", () => {
-  const windows1252 = (text) => Buffer.from(text.replace("’", "\x92"), "latin1");
   const delimited = (mark) => SHEET.replace(/,(?! till)/g, mark);
 
   test.each([
     ["as it is", SHEET],
     ["with a byte-order mark and CRLF", `\ufeff${SHEET.replaceAll("\n", "\r\n")}`],
     ["in UTF-16, with tabs", Buffer.from(`\ufeff${delimited("\t")}`, "utf16le")],
-    ["in Windows-1252, with semicolons", windows1252(`sep=;\n${delimited(";")}`)],
+    [
+      "with semicolons",
+      `sep=;
+${delimited(";")}`,
+    ],
     ["with a title, blank rows and capitals", `Tasks, by name\n\n${SHEET.replace("id,title", " ID ,TITLE")},,,\n\n`],
     ["with the day first", SHEET.replace("2025-03-01", "1/3/2025").replace("2025-02-25", "25/2/2025")],
   ])("reads the same %s", async (_, content) => {
@@ -225,17 +226,6 @@ test.each([
   ["0001-01-01T00:00:00Z", undefined],
 ])("the date %s is %s", (text, expected) => {
   expect(parseDate(text, undefined)).toBe(expected && Date.parse(`${expected}Z`));
-});
-
-test.each([
-  ["UTF-8", Buffer.from("\ufeffé\r\n\r😀\r\r\n")],
-  ["UTF-16", Buffer.from("\ufeffé\r\n\r😀\r\r\n", "utf16le")],
-  ["Windows-1252", Buffer.from("ab\r\n\x80\xe9", "latin1")],
-])("%s reads the same in chunks, wherever they are cut", (_, bytes) => {
-  for (let cut = 2; cut < bytes.length; cut++) {
-    const chunks = () => [bytes.subarray(0, cut), bytes.subarray(cut, cut + 1), bytes.subarray(cut + 1)];
-    expect([...decodeChunks(chunks, encodingOfChunks(chunks))].join("")).toBe(decodeText(bytes));
-  }
 });
 
 const noticesOf = ({ notices }) => notices.flatMap(({ code, message }) => (code === "NOT_IMPORTED" ? message : []));

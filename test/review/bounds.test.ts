@@ -1,6 +1,6 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { decodeText } from "../../src/core/input/decode.ts";
+import { decodeLoosely } from "../../src/core/input/decode.ts";
 import { withinBounds } from "../../src/review/editing/bounds.ts";
 import { savedLike } from "../../src/review/editing/original.ts";
 import { parsePlan } from "../../src/review/editing/plan.ts";
@@ -117,7 +117,7 @@ test("a text is saved in the original's encoding, and each kept line with its ow
       fc.constantFrom("", "last"),
       (ends, encode, last) => {
         const raw = ends.map((end, index) => `línea ${index}${end}`).join("") + last;
-        const text = decodeText(encode(raw));
+        const text = decodeLoosely(encode(raw));
         const usual = 2 * ends.filter((end) => end === "\n").length >= ends.length ? "\n" : "\r\n";
         expect(savedLike(encode(raw), `new\n${text}`)).toEqual(encode(`new${usual}${raw}`));
       },

@@ -1,5 +1,5 @@
 import { resolve } from "node:path";
-import { writeAtomically } from "../../system/files/files.ts";
+import { writeAtomically } from "../../system/files/atomic-write.ts";
 import { destinationOf, outputPath } from "../transfer/destination.ts";
 import type { Workspace } from "../workspace/workspace.ts";
 import { seal } from "./envelope.ts";

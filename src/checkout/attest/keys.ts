@@ -1,9 +1,10 @@
 import { createPrivateKey, createPublicKey, generateKeyPairSync, type KeyObject } from "node:crypto";
-import { existsSync, linkSync, rmSync } from "node:fs";
+import { existsSync } from "node:fs";
 import { join, resolve } from "node:path";
-import { systemCode, VouchError } from "../../core/errors/errors.ts";
+import { VouchError } from "../../core/errors/errors.ts";
 import { userFolder } from "../../system/environment/environment.ts";
-import { readText, writeAtomically } from "../../system/files/files.ts";
+import { writeAtomically } from "../../system/files/atomic-write.ts";
+import { readText } from "../../system/files/files.ts";
 import { sha256 } from "../../util/hash/hash.ts";
 import type { Workspace } from "../workspace/workspace.ts";
 
@@ -50,15 +51,8 @@ export function signingKey(
   return { key, publicFile };
 }
 
-/** Linked into place, since a rename would replace the key that another process has just signed with. */
+/** It overwrites nothing, since another process may just have made a key and signed with it. */
 function createKey(file: string): void {
-  const aside = `${file}.${process.pid}`;
-  writeAtomically(aside, generateKeyPairSync("ed25519").privateKey.export({ type: "pkcs8", format: "pem" }), 0o600);
-  try {
-    linkSync(aside, file);
-  } catch (error) {
-    if (systemCode(error) !== "EEXIST") throw error;
-  } finally {
-    rmSync(aside);
-  }
+  const pem = generateKeyPairSync("ed25519").privateKey.export({ type: "pkcs8", format: "pem" });
+  writeAtomically(file, pem, { mode: 0o600, overwrite: false });
 }

@@ -67,7 +67,11 @@ const notOurs = (file: string, why: string) =>
   new VouchError("invalid_input", `${file} is not an attestation of a task: ${why}.`, HINT);
 
 function readAs<Schema extends z.ZodMiniType>(schema: Schema, bytes: Buffer, file: string): z.output<Schema> {
-  const parsed = validate(schema, parseJson(decodeText(bytes), file, HINT), (path) => path.join(".") || "it");
+  const parsed = validate(
+    schema,
+    parseJson(decodeText(bytes, { name: file, hint: HINT }), file, HINT),
+    (path) => path.join(".") || "it",
+  );
   if ("value" in parsed) return parsed.value;
   throw notOurs(file, parsed.problem.message.replace(/\.$/, ""));
 }

@@ -4,7 +4,7 @@ import { join } from "node:path";
 import { LIMITS } from "../../core/input/limits.ts";
 import type { KeptContent } from "../../core/verdict/measurement.ts";
 import type { Environment } from "../../system/environment/environment.ts";
-import { writeAtomically } from "../../system/files/files.ts";
+import { writeAtomically } from "../../system/files/atomic-write.ts";
 import { askGit, branchOf, type GitCall, git, headOf } from "../../system/git/git.ts";
 import type { Repository } from "../repository/repository.ts";
 import { readBlob, statFile } from "../snapshot/blob.ts";

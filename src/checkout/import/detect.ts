@@ -23,14 +23,18 @@ const EXPORT_START = /^\s*\{\s*("format"\s*:\s*"vouch-export"|"table":"\w+","row
 const statsOf = (path: string) => unlessDiskFails(() => statSync(path));
 
 /** What is at a path, or on standard input for "-". Formats are told by content, whatever a file is called. */
-export function openBacklog(cwd: string, given: string): Backlog | { format: "vouch-export"; path: string } {
+export function openBacklog(
+  cwd: string,
+  given: string,
+  encoding?: string,
+): Backlog | { format: "vouch-export"; path: string } {
   const path = given === "-" ? given : resolve(cwd, given);
   const place = statsOf(path)?.isDirectory() ? trackerIn(path, cwd) : path;
-  if (place !== "-" && statsOf(place)?.isDirectory()) return readBacklogFolder(place);
+  if (place !== "-" && statsOf(place)?.isDirectory()) return readBacklogFolder(place, encoding);
   const file =
     place === "-"
-      ? openTextFile(0, "Standard input")
-      : openTextFile(place, place === path ? given : relative(cwd, place));
+      ? openTextFile(0, "Standard input", encoding)
+      : openTextFile(place, place === path ? given : relative(cwd, place), encoding);
   if (EXPORT_START.test(file.head)) return { format: "vouch-export", path: place };
   return readerOf(file)(file);
 }
@@ -63,7 +67,10 @@ function readerOf({ name, head }: TextFile): (file: TextFile) => Backlog {
       "A backup of Vouch's goes in the place of .git/vouch/ledger.db, while nothing uses that. Of Beads, import what `bd export` writes.",
     );
   if (/^[^\n]{0,100}\0/.test(head))
-    throw refuse("is not text", "Save a workbook as CSV first, and UTF-16 with a byte-order mark.");
+    throw refuse(
+      "is not text",
+      "Save a workbook as CSV first. For UTF-16 without a byte-order mark, add --encoding utf-16le.",
+    );
   if (/^---[ \t]*\n\w+:/.test(start)) throw refuse("is one Markdown file", "Name the Backlog.md folder that it is in.");
   if (/^(```|#|\/\/).*\n\s*[[{]/.test(start))
     throw refuse("has a comment or a code fence before its JSON", "Leave only the JSON in it.");

@@ -1,5 +1,6 @@
 import { VouchError } from "../../core/errors/errors.ts";
 import type { ImportFormat } from "../../core/import/import-formats.ts";
+import { knownEncoding } from "../../core/input/decode.js";
 import { LIMITS, MIB } from "../../core/input/limits.ts";
 import type { Notice, Reply } from "../../core/operation/operation.ts";
 import { TASK_STATUSES, type TaskStatus } from "../../core/task/task.ts";
@@ -25,7 +26,7 @@ export interface Imported extends Omit<Added, "already_imported"> {
 }
 
 export async function importTasks(workspace: Workspace, input: ImportInput): Promise<Reply<Imported | Restored>> {
-  const backlog = openBacklog(workspace.cwd, input.path);
+  const backlog = openBacklog(workspace.cwd, input.path, input.encoding && knownEncoding(input.encoding));
   if (backlog.format === "vouch-export") return restoreLedger(workspace, backlog.path, requireWhole(input));
   try {
     return await importBacklog(workspace, backlog, input);
@@ -51,7 +52,7 @@ function requireWhole({ path, dry_run, ...options }: ImportInput): Pick<ImportIn
 async function importBacklog(
   workspace: Workspace,
   backlog: Backlog,
-  { path: _, date_order, statuses = [], dry_run = false, ...placement }: ImportInput,
+  { path: _, encoding: __, date_order, statuses = [], dry_run = false, ...placement }: ImportInput,
 ): Promise<Reply<Imported>> {
   const { ledger, signal, onProgress, isServed } = workspace;
   function advance(stage: "reading" | "writing", done: number, total?: number): void {

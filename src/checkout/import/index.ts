@@ -14,6 +14,7 @@ const input = () =>
       "A tracker's file or folder, its project's folder, or - for standard input",
     ),
     dry_run: optional(z.boolean(), "Say what would happen, and change nothing"),
+    encoding: optional(line(), "What it is saved in, if not UTF-8: windows-1252, windows-1251, shift_jis and so on"),
     date_order: optional(z.enum(DATE_ORDERS), "How to read 01/02/2024: dmy (the day first) or mdy"),
     statuses: optional(listOf(line()), 'What a status of the file means, such as "In QA=review"'),
     space: spaceField(),

@@ -1,12 +1,12 @@
 import { accessSync, closeSync, constants, openSync, readSync, statSync } from "node:fs";
 import { VouchError } from "../../core/errors/errors.ts";
-import { type Chunks, decodeChunks, encodingOfChunks } from "../../core/input/decode-stream.ts";
+import { type Decoding, decodeChunks } from "../../core/input/decode.ts";
 import { LIMITS, MIB } from "../../core/input/limits.ts";
 import { readBytes, unlessDiskFails } from "../../system/files/files.ts";
 
 const CHUNK_BYTES = MIB / 16;
 
-/** A user's file, however it was saved, which can be read again and again without being held. */
+/** A user's file, which can be read again and again without being held. */
 export interface TextFile {
   /** As messages call it. */
   name: string;
@@ -15,17 +15,23 @@ export interface TextFile {
   pieces(): Iterable<string>;
 }
 
+export const decodingOf = (name: string, encoding: string | undefined): Decoding => ({
+  name,
+  encoding,
+  hint: "Save it as UTF-8, or name its encoding with --encoding, such as windows-1252, windows-1251 or shift_jis.",
+});
+
 /** `source` is a path, or 0 for standard input. */
-export function openTextFile(source: string | 0, name: string): TextFile {
+export function openTextFile(source: string | 0, name: string, encoding?: string): TextFile {
   const chunks = source !== 0 && isReadableFile(source, name) ? () => chunksOfFile(source) : chunksOfPipe(source);
-  const encoding = encodingOfChunks(chunks);
-  const pieces = () => decodeChunks(chunks, encoding);
+  const decoding = decodingOf(name, encoding);
   let head = "";
-  for (const piece of pieces()) {
+  // The head may be that of a workbook or a database, which gets a better message than that it does not decode.
+  for (const piece of decodeChunks(chunks(), { ...decoding, fatal: false })) {
     head += piece;
     if (head.length >= 4 * CHUNK_BYTES) break;
   }
-  return { name, head, pieces };
+  return { name, head, pieces: () => decodeChunks(chunks(), decoding) };
 }
 
 function isReadableFile(path: string, name: string): boolean {
@@ -47,7 +53,7 @@ function* chunksOfFile(path: string): Generator<Uint8Array> {
 }
 
 /** This is also what refuses a path that cannot be read. */
-function chunksOfPipe(source: string | 0): Chunks {
+function chunksOfPipe(source: string | 0): () => Iterable<Uint8Array> {
   const bytes = readBytes(source, LIMITS.importPipeBytes);
   return function* () {
     for (let at = 0; at < bytes.length; at += CHUNK_BYTES) yield bytes.subarray(at, at + CHUNK_BYTES);

@@ -1,8 +1,11 @@
 import { existsSync, readdirSync } from "node:fs";
 import { join } from "node:path";
+import { decodeLoosely } from "../../core/input/decode.js";
+import { LIMITS } from "../../core/input/limits.js";
 import { ECOSYSTEMS } from "../../ecosystems/index.ts";
 import type { ProjectFolder } from "../../ecosystems/interface/detector.ts";
-import { readText, unlessDiskFails } from "../../system/files/files.ts";
+import { readBytes } from "../../system/files/files.js";
+import { unlessDiskFails } from "../../system/files/files.ts";
 
 const CHECK_NAMES = ["tests", "lint", "types"] as const;
 
@@ -19,7 +22,7 @@ export async function detectChecks(root: string): Promise<FoundCheck[]> {
     read: (...names) =>
       names
         .filter(exists)
-        .map((name) => readText(join(root, name)))
+        .map((name) => decodeLoosely(readBytes(join(root, name), LIMITS.inputFileBytes)))
         .join("\n"),
     list: (name) => unlessDiskFails(() => readdirSync(join(root, name))) ?? [],
   };

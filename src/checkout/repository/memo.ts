@@ -1,7 +1,8 @@
 import { existsSync, lstatSync, readFileSync, type Stats, statSync } from "node:fs";
 import { join } from "node:path";
 import { SECOND } from "../../core/input/duration.ts";
-import { unlessDiskFails, writeAtomically } from "../../system/files/files.ts";
+import { writeAtomically } from "../../system/files/atomic-write.ts";
+import { unlessDiskFails } from "../../system/files/files.ts";
 import type { Repository } from "./repository.ts";
 
 /** A file this new could change again within one tick of the coarsest file-system clock, and keep its timestamps. */

@@ -3,7 +3,7 @@
 import { existsSync, readFileSync, realpathSync, statSync } from "node:fs";
 import { dirname, join, resolve, sep } from "node:path";
 import { VouchError } from "../../core/errors/errors.ts";
-import { writeAtomically } from "../../system/files/files.ts";
+import { writeAtomically } from "../../system/files/atomic-write.ts";
 
 export const PROJECT_FILE = "vouch.toml";
 const LEDGER_FILE = "ledger.db";

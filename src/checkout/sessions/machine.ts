@@ -2,7 +2,8 @@ import { readFileSync } from "node:fs";
 import { hostname } from "node:os";
 import { join } from "node:path";
 import { type Environment, homeOf } from "../../system/environment/environment.ts";
-import { unlessDiskFails, writeAtomically } from "../../system/files/files.ts";
+import { writeAtomically } from "../../system/files/atomic-write.ts";
+import { unlessDiskFails } from "../../system/files/files.ts";
 
 /**
  * Claims and receipts are tied to this name. A Mac takes its host name from the network that it is on, so there the first is

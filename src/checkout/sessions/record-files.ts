@@ -1,7 +1,9 @@
 import { appendFileSync, existsSync, mkdirSync, readdirSync, readFileSync, statSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { systemCode } from "../../core/errors/errors.ts";
-import { unlessDiskFails, writeAtomically } from "../../system/files/files.ts";
+import { TEMPORARY_SUFFIX } from "../../system/files/atomic-write.js";
+import { writeAtomically } from "../../system/files/atomic-write.ts";
+import { unlessDiskFails } from "../../system/files/files.ts";
 import type { Checkout } from "../repository/repository.ts";
 
 // What hooks keep on this machine, beside the ledger. They run on every tool call, and several at once, so each fact
@@ -47,7 +49,9 @@ export function appendRecord(path: string, text: string): void {
 
 export function recordsIn(folder: string, prefix: string): string[] {
   const names = unlessDiskFails(() => readdirSync(folder)) ?? [];
-  return names.filter((name) => name.startsWith(prefix) && !name.endsWith(".tmp")).map((name) => join(folder, name));
+  return names
+    .filter((name) => name.startsWith(prefix) && !name.endsWith(TEMPORARY_SUFFIX))
+    .map((name) => join(folder, name));
 }
 
 export const modifiedAt = (path: string): number =>

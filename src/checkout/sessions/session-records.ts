@@ -3,7 +3,8 @@ import { join } from "node:path";
 import type { JournalEntry } from "../../core/activity/activity.ts";
 import { DAY } from "../../core/input/duration.ts";
 import type { Caller } from "../../core/operation/caller.ts";
-import { unlessDiskFails, writeAtomically } from "../../system/files/files.ts";
+import { writeAtomically } from "../../system/files/atomic-write.ts";
+import { unlessDiskFails } from "../../system/files/files.ts";
 import type { Checkout } from "../repository/repository.ts";
 import {
   appendRecord,

@@ -1,11 +1,13 @@
-import { chmodSync, existsSync, realpathSync, rmdirSync, rmSync, statSync } from "node:fs";
+import { isUtf8 } from "node:buffer";
+import { existsSync, realpathSync, rmdirSync, rmSync, statSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { isDeepStrictEqual } from "node:util";
 import { applyPatch, type StructuredPatch, structuredPatch } from "diff";
 import { messageOf, VouchError } from "../../core/errors/errors.ts";
 import { LIMITS } from "../../core/input/limits.ts";
 import type { SettingPath } from "../../harnesses/interface/setup.ts";
-import { readBytes, unlessDiskFails, writeAtomically } from "../../system/files/files.ts";
+import { writeAtomically } from "../../system/files/atomic-write.ts";
+import { readBytes, unlessDiskFails } from "../../system/files/files.ts";
 import { sha256 } from "../../util/hash/hash.ts";
 import type { Checkout } from "../repository/repository.ts";
 import { digest, readRecord, recordsOf, writeRecord } from "../sessions/record-files.ts";
@@ -53,7 +55,7 @@ export class SettingsFile {
   #read(): string {
     const bytes = readBytes(this.#path, LIMITS.inputFileBytes);
     // No harness reads another encoding, and writing it back as UTF-8 would alter the user's text.
-    if (Buffer.from(bytes.toString()).equals(bytes) && !bytes.includes(0)) return bytes.toString();
+    if (isUtf8(bytes) && !bytes.includes(0)) return bytes.toString();
     throw new Error("it is not UTF-8");
   }
 
@@ -172,8 +174,6 @@ export class SettingsFile {
       return;
     }
     const target = this.#found === null ? this.#path : realpathSync(this.#path);
-    const mode = statSync(target, { throwIfNoEntry: false })?.mode;
-    writeAtomically(target, this.#text);
-    if (mode !== undefined) chmodSync(target, mode);
+    writeAtomically(target, this.#text, { like: statSync(target, { throwIfNoEntry: false }) });
   }
 }

@@ -1,6 +1,7 @@
 import { readFileSync, type Stats } from "node:fs";
 import { join } from "node:path";
-import { unlessDiskFails, writeAtomically } from "../../system/files/files.ts";
+import { writeAtomically } from "../../system/files/atomic-write.ts";
+import { unlessDiskFails } from "../../system/files/files.ts";
 import { sha256 } from "../../util/hash/hash.ts";
 import { SETTLING_TIME } from "../repository/memo.ts";
 import type { Repository } from "../repository/repository.ts";

@@ -1,6 +1,7 @@
 import { readdirSync, readFileSync, rmSync, statSync } from "node:fs";
 import { join } from "node:path";
-import { unlessDiskFails, writeAtomically } from "../../system/files/files.ts";
+import { writeAtomically } from "../../system/files/atomic-write.ts";
+import { unlessDiskFails } from "../../system/files/files.ts";
 import type { Repository } from "../repository/repository.ts";
 import type { Snapshot } from "./snapshot.ts";
 

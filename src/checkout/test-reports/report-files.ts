@@ -2,7 +2,7 @@ import { createReadStream, statSync } from "node:fs";
 import { join } from "node:path";
 import { globSync } from "tinyglobby";
 import { systemCode } from "../../core/errors/errors.ts";
-import { encodingOf } from "../../core/input/decode.ts";
+import { decoderFor } from "../../core/input/decode.js";
 import { loadRunners, neverSearched } from "../../ecosystems/index.ts";
 import { Tally } from "../../ecosystems/interface/tally.ts";
 import type { SecretMask } from "../../system/environment/secrets.ts";
@@ -57,11 +57,11 @@ export class ReportFiles {
 async function readReport(path: string, tally: Tally, secrets: SecretMask): Promise<void> {
   const output = new OutputReader(await loadRunners(), tally);
   const lines = new LineSplitter(secrets, (line) => output.read(line));
-  let decoder: InstanceType<typeof TextDecoder> | undefined;
+  let decoder: ReturnType<typeof decoderFor> | undefined;
   let xml: JUnitReader | undefined;
   for await (const chunk of createReadStream(path) as AsyncIterable<Buffer>) {
     const isFirst = decoder === undefined;
-    decoder ??= new TextDecoder(encodingOf(chunk));
+    decoder ??= decoderFor(chunk, { fatal: false });
     const text = decoder.decode(chunk, { stream: true });
     if (isFirst && /^\s*</.test(text)) xml = new JUnitReader(tally);
     if (!xml) lines.write(Buffer.from(text));

@@ -5,13 +5,12 @@ import {
   openSync,
   readFileSync,
   realpathSync,
-  renameSync,
-  rmSync,
   statSync,
   writeFileSync,
 } from "node:fs";
 import { basename, dirname, join, resolve } from "node:path";
 import { systemCode, VouchError } from "../../core/errors/errors.ts";
+import { fillAtomically } from "../../system/files/atomic-write.js";
 import { readUpTo, unlessDiskFails } from "../../system/files/files.ts";
 import { connectionFile } from "../repository/repository.ts";
 import type { Workspace } from "../workspace/workspace.ts";
@@ -58,19 +57,15 @@ const holdsKey = (file: string) =>
   );
 
 /** The file appears whole and on the disk once `fill` has returned, or not at all. */
-export async function fillFile<T>(path: string, fill: (write: (text: string) => void) => Promise<T>): Promise<T> {
-  const temporary = `${path}.${process.pid}.tmp`;
-  const fd = openSync(temporary, "w", OWNER_ONLY);
-  try {
-    const result = await fill((text) => writeFileSync(fd, text))
-      .then((filled) => {
-        fsyncSync(fd);
-        return filled;
-      })
-      .finally(() => closeSync(fd));
-    renameSync(temporary, path);
-    return result;
-  } finally {
-    rmSync(temporary, { force: true });
-  }
+export function fillFile<T>(path: string, fill: (write: (text: string) => void) => Promise<T>): Promise<T> {
+  return fillAtomically(path, async (temporary) => {
+    const fd = openSync(temporary, "w", OWNER_ONLY);
+    try {
+      const result = await fill((text) => writeFileSync(fd, text));
+      fsyncSync(fd);
+      return result;
+    } finally {
+      closeSync(fd);
+    }
+  });
 }

@@ -1,11 +1,11 @@
 import { mkdirSync, readdirSync, readFileSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { VouchError } from "../../core/errors/errors.ts";
-import { decodeText } from "../../core/input/decode.ts";
+import { decodeLoosely } from "../../core/input/decode.js";
 import { PRIORITY_NAMES } from "../../core/task/task.ts";
 import { fenced, inline } from "../../core/work/markdown-text.ts";
 import type { TaskRecord } from "../../ledger/transfer/export-tasks.ts";
-import { writeAtomically } from "../../system/files/files.ts";
+import { writeAtomically } from "../../system/files/atomic-write.ts";
 
 /** Tells the files that an export may replace or remove from anyone else's. */
 const MARK = "<!-- Written by vouch export. Change the task, not this file. -->";
@@ -57,7 +57,7 @@ export function taskFolder(folder: string) {
   const found = readdirSync(folder, { withFileTypes: true }).filter(({ name }) => /^T-\d+\.md$/.test(name));
   const unvisited = new Map(found.map((file) => [file.name, file.isFile()]));
   const exported = (name: string) => {
-    const text = unvisited.get(name) ? decodeText(readFileSync(join(folder, name))) : "";
+    const text = unvisited.get(name) ? decodeLoosely(readFileSync(join(folder, name))) : "";
     return text.includes(MARK) ? text : undefined;
   };
   return {

@@ -2,7 +2,7 @@ import { createReadStream, statSync } from "node:fs";
 import { resolve } from "node:path";
 import { systemCode, VouchError } from "../../core/errors/errors.ts";
 import { badExport, type Lines, readExport } from "../../core/export/export-format.ts";
-import { encodingOf } from "../../core/input/decode.ts";
+import { decoderFor } from "../../core/input/decode.js";
 import { LIMITS, MIB } from "../../core/input/limits.ts";
 import type { Reply } from "../../core/operation/operation.ts";
 import type { Workspace } from "../workspace/workspace.ts";
@@ -34,10 +34,11 @@ export async function restoreLedger(
 
 /** However a shell or an editor saved it: with a byte-order mark, with CRLF, or as UTF-16. */
 async function* linesIn(file: string, label: string): Lines {
-  let decoder: InstanceType<typeof TextDecoder> | undefined;
+  let decoder: ReturnType<typeof decoderFor> | undefined;
   let rest = "";
   for await (const bytes of chunksIn(file, label)) {
-    decoder ??= new TextDecoder(encodingOf(bytes));
+    // An export is ASCII, and its checksum shows any other byte to be damage.
+    decoder ??= decoderFor(bytes, { fatal: false });
     const lines = decoder.decode(bytes, { stream: true }).split("\n");
     lines[0] = rest + lines[0];
     rest = lines.pop() ?? "";

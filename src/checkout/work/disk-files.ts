@@ -1,22 +1,13 @@
-import {
-  chmodSync,
-  closeSync,
-  lstatSync,
-  mkdirSync,
-  openSync,
-  realpathSync,
-  renameSync,
-  rmSync,
-  statSync,
-  writeFileSync,
-} from "node:fs";
+import { lstatSync, realpathSync, statSync } from "node:fs";
 import { hostname } from "node:os";
 import { basename, dirname, join, resolve } from "node:path";
 import { systemCode, VouchError } from "../../core/errors/errors.ts";
 import { decodeText } from "../../core/input/decode.ts";
 import { SECOND } from "../../core/input/duration.ts";
 import { LIMITS } from "../../core/input/limits.ts";
+import { writeAtomically } from "../../system/files/atomic-write.js";
 import { readBytes } from "../../system/files/files.ts";
+import { waitForLock } from "../../system/process/lock.js";
 import { sha256 } from "../../util/hash/hash.ts";
 import { quoted } from "../../util/text/text.ts";
 import { pathInside } from "../facts/files.ts";
@@ -80,7 +71,7 @@ export function diskFiles(root: string, cwd = root): FileStore {
       // With the hash, two writes within one tick of the file system's clock still differ.
       version: sha256(`${stamp.version},${hash}`).slice(0, 16),
       sha256: hash,
-      content: isTranscoded ? decodeText(bytes) : text,
+      content: isTranscoded ? decodeText(bytes, { name: quoted(path) }) : text,
       isTranscoded,
     };
   }
@@ -89,35 +80,20 @@ export function diskFiles(root: string, cwd = root): FileStore {
     read: async (path) => read(path),
     async compareAndWrite(path, version, content) {
       const real = locate(path);
-      // Not the file's name with a suffix, which could be too long.
+      // The file's own name with a suffix could be too long.
       const beside = join(dirname(real), `.vouch-${sha256(real).slice(0, 12)}`);
-      const [lock, temporary] = [`${beside}.lock`, `${beside}.${process.pid}`];
-      mkdirSync(dirname(real), { recursive: true });
-      await acquire(lock);
+      const release = await waitForLock(`${beside}-lock`, LOCK_LIFE);
       try {
-        writeFileSync(temporary, content, { flush: true });
-        const mode = statSync(real, { throwIfNoEntry: false })?.mode;
-        if (mode !== undefined) chmodSync(temporary, mode);
-        // Compared last, to leave an editor that takes no lock the least time to slip in.
-        if ((read(path)?.version ?? null) !== version) return null;
-        renameSync(temporary, real);
-        return read(path);
+        const isWritten = writeAtomically(real, content, {
+          temporary: `${beside}.${process.pid}`,
+          like: statSync(real, { throwIfNoEntry: false }),
+          flush: true,
+          onlyIf: () => (read(path)?.version ?? null) === version,
+        });
+        return isWritten ? read(path) : null;
       } finally {
-        for (const leftover of [temporary, lock]) rmSync(leftover, { force: true });
+        release();
       }
     },
   };
-}
-
-async function acquire(lock: string): Promise<void> {
-  for (;;) {
-    try {
-      return closeSync(openSync(lock, "wx"));
-    } catch (error) {
-      if (systemCode(error) !== "EEXIST") throw error;
-      const taken = lstatSync(lock, { throwIfNoEntry: false })?.mtimeMs ?? Date.now();
-      if (Math.abs(Date.now() - taken) > LOCK_LIFE) rmSync(lock, { force: true });
-      else await new Promise((resume) => setTimeout(resume, 10));
-    }
-  }
 }

@@ -3,7 +3,7 @@ import { VouchError } from "../../core/errors/errors.ts";
 import type { Caller } from "../../core/operation/caller.ts";
 import { isLoopback } from "../../core/operation/protocol.ts";
 import type { Environment } from "../../system/environment/environment.ts";
-import { writeAtomically } from "../../system/files/files.ts";
+import { writeAtomically } from "../../system/files/atomic-write.ts";
 import { type Checkout, connectionFile } from "../repository/repository.ts";
 
 // Where a clone's ledger is, if not in the clone.
@@ -36,7 +36,7 @@ export function readConnection(checkout: Checkout | null): Connection | undefine
 }
 
 export function saveConnection(checkout: Checkout, connection: Connection): void {
-  writeAtomically(connectionFile(checkout), `${JSON.stringify(connection)}\n`, OWNER_ONLY);
+  writeAtomically(connectionFile(checkout), `${JSON.stringify(connection)}\n`, { mode: OWNER_ONLY });
 }
 
 /** A clone that has lost its address is remote all the same, and must not start an empty ledger. */

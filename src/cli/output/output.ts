@@ -4,6 +4,7 @@ import { LIMITS } from "../../core/input/limits.ts";
 import type { Verdict } from "../../core/verdict/verdict.ts";
 import { clip, countFitting } from "../../util/text/text.ts";
 import type { Colour, Paint } from "./colours.ts";
+import { padded, widest } from "./wrap.js";
 
 /** What a command prints for a person. Notices go between the two parts. */
 export interface Rendering {
@@ -21,20 +22,21 @@ export interface Screen {
   cwd?: string | undefined;
 }
 
-export { joined } from "../../util/text/text.ts";
-
 /** Room for the line that says what was cut. */
 const CUT_NOTE_BYTES = 100;
 
 /** Pads every column but the last. `decorate` colours a cell after it is padded. */
 export function columns(rows: string[][], decorate = (cell: string, _column: number) => cell): string[] {
-  const widths: number[] = [];
-  for (const row of rows)
-    for (const [column, cell] of row.entries()) widths[column] = Math.max(widths[column] ?? 0, cell.length);
+  const count = rows.reduce((most, row) => Math.max(most, row.length), 0);
+  // The last column is not padded, so it only matters whether it has anything.
+  const widths = Array.from({ length: count }, (_, column) => {
+    const cells = rows.map((row) => row[column] ?? "");
+    return column === count - 1 ? Number(cells.some(Boolean)) : widest(cells);
+  });
   return rows.map((row) =>
     row
       .flatMap((cell, column) =>
-        widths[column] ? decorate(column === row.length - 1 ? cell : cell.padEnd(widths[column]), column) : [],
+        widths[column] ? decorate(column === row.length - 1 ? cell : padded(cell, widths[column]), column) : [],
       )
       .join("  ")
       .trimEnd(),

@@ -1,10 +1,11 @@
-// biome-ignore lint/suspicious/noControlCharactersInRegex: a colour begins with the escape character
-const COLOUR = /\x1b\[\d+m/g;
+// Text measured in a terminal's cells, of which a wide character takes two and a colour none.
 
-/** East Asian scripts, and the first half of a pair that makes a pictograph, whose two halves already count as two. */
-const WIDE = /[\u1100-\u115f\u2e80-\ua4cf\uac00-\ud7a3\uf900-\ufaff\uff00-\uff60]/g;
+import cellsOf from "fast-string-width";
 
-const cellsOf = (text: string) => text.replace(COLOUR, "").replace(WIDE, "  ").length;
+export const widest = (texts: readonly string[]): number =>
+  texts.reduce((most, text) => Math.max(most, cellsOf(text)), 0);
+
+export const padded = (text: string, width: number): string => text + " ".repeat(Math.max(0, width - cellsOf(text)));
 
 /** Text that is narrower than this is no easier to read for keeping to its column. */
 const NARROWEST_COLUMN = 20;

@@ -1,3 +1,4 @@
+import { type JSONPath, visit } from "jsonc-parser";
 import type { Json } from "../../util/json/json.ts";
 import { nameOf, toPointer } from "../../util/json/pointer.ts";
 import { clip } from "../../util/text/text.ts";
@@ -21,44 +22,49 @@ function magnitudeOf(literal: string): string {
   return digits === "" ? "0" : `${digits.slice(0, end)}e${Number(exponent) - fraction.length + digits.length - end}`;
 }
 
-function endOfString(text: string, start: number): number {
-  let at = start + 1;
-  while (text[at] !== '"') at += text[at] === "\\" ? 2 : 1;
-  return at + 1;
-}
+const TOO_DEEP: Loss = {
+  pointer: "",
+  complaint: `is nested deeper than the limit of ${LIMITS.jsonDepth}`,
+  hint: "Flatten it.",
+};
 
 /** The duplicate keys, inexact numbers and excessive nesting in a text that is known to be JSON. */
 export function lossesIn(text: string): Loss[] {
   const losses: Loss[] = [];
-  const open: { keys: Set<string> | null; step: string | number; expectsKey: boolean }[] = [];
-  const lose = (complaint: (place: string) => string, hint = "Write it as a string.") => {
-    const pointer = toPointer(open.map(({ step }) => step));
+  const lose = (path: JSONPath, complaint: (place: string) => string, hint = "Write it as a string.") => {
+    const pointer = toPointer(path);
     losses.push({ pointer, complaint: complaint(clip(nameOf(pointer), 120)), hint });
   };
-  const token = /["{}[\],]|-?\d[\d.eE+-]*/g;
-  for (let match = token.exec(text); match; match = token.exec(text)) {
-    const [[found], top] = [match, open.at(-1)];
-    if (found === '"') {
-      token.lastIndex = endOfString(text, match.index);
-      if (!top?.keys || !top.expectsKey) continue;
-      const key: string = JSON.parse(text.slice(match.index, token.lastIndex));
-      Object.assign(top, { step: key, expectsKey: false });
-      if (top.keys.size === top.keys.add(key).size)
-        lose((place) => `has the key ${JSON.stringify(clip(key, 80))} twice, at ${place}`, "Give each key once.");
-    } else if (found === "{" || found === "[") {
-      // With room for the few levels of a call that a value comes in.
-      if (open.length >= LIMITS.jsonDepth + 4)
-        return [
-          { pointer: "", complaint: `is nested deeper than the limit of ${LIMITS.jsonDepth}`, hint: "Flatten it." },
-        ];
-      open.push({ keys: found === "{" ? new Set() : null, step: 0, expectsKey: true });
-    } else if (found === "}" || found === "]") open.pop();
-    else if (found === ",")
-      Object.assign(top ?? {}, top?.keys ? { expectsKey: true } : { step: Number(top?.step) + 1 });
-    else if (!Number.isFinite(Number(found)))
-      lose((place) => `has the number ${clip(found, 40)} at ${place}, which overflows`);
-    else if (magnitudeOf(found) !== magnitudeOf(String(Number(found))))
-      lose((place) => `has the number ${clip(found, 40)} at ${place}, which would be rounded to ${Number(found)}`);
+  /** The keys so far of each object or list that is open. */
+  const open: Set<string>[] = [];
+  const enter = () => {
+    // The limit leaves room for the few levels of a call that a value comes in.
+    if (open.push(new Set()) > LIMITS.jsonDepth + 4) throw TOO_DEEP;
+  };
+  const leave = () => void open.pop();
+  try {
+    visit(text, {
+      onObjectBegin: enter,
+      onArrayBegin: enter,
+      onObjectEnd: leave,
+      onArrayEnd: leave,
+      onObjectProperty(key, _offset, _length, _line, _column, path) {
+        const keys = open.at(-1);
+        const twice = (place: string) => `has the key ${JSON.stringify(clip(key, 80))} twice, at ${place}`;
+        if (keys?.has(key)) lose([...path(), key], twice, "Give each key once.");
+        keys?.add(key);
+      },
+      onLiteralValue(value: unknown, offset, length, _line, _column, path) {
+        if (typeof value !== "number") return;
+        const literal = text.slice(offset, offset + length);
+        if (Number.isFinite(value) && magnitudeOf(literal) === magnitudeOf(String(value))) return;
+        const fate = Number.isFinite(value) ? `would be rounded to ${value}` : "overflows";
+        lose(path(), (place) => `has the number ${clip(literal, 40)} at ${place}, which ${fate}`);
+      },
+    });
+  } catch (error) {
+    if (error === TOO_DEEP) return [TOO_DEEP];
+    throw error;
   }
   return losses;
 }

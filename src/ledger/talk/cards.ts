@@ -126,7 +126,9 @@ export const doc = defineWrite({
     const existing = await cards.where("detail", "=", JSON.stringify(detail)).orderBy("id", "desc").executeTakeFirst();
     if (existing && !input.mentions && !input.title) return viewWritten(context, toEntry(existing));
 
-    const firstHeading = /^#+ +(\S.*)/m.exec((await contentOf(context, asset)).body)?.[1];
+    const { headingsOf, splitFrontMatter } = await import("../../util/markdown/markdown.ts");
+    const { content } = splitFrontMatter((await contentOf(context, asset)).body);
+    const firstHeading = headingsOf(content).find(({ text }) => text !== "")?.text;
     const text = input.title ?? clip(firstHeading ?? asset.path ?? "", LIMITS.titleLength);
     const restriction = { audience: asset.audience, level: asset.level };
     const card = await postMessage(context, {

@@ -1,5 +1,6 @@
 import { straightened } from "../../core/work/quotation.ts";
-import { tokensOf } from "../links.ts";
+import { headingsOf } from "../../util/markdown/markdown.js";
+import { tokensOf } from "../../util/markdown/markdown.ts";
 import { parseMarkdown } from "../markdown.ts";
 
 // The parts of a text that an edit is held to.
@@ -62,15 +63,11 @@ function quotationsIn(paragraph: string): string[] {
 
 /** What stands before and after the section with this heading, or undefined if there is none. */
 export function aroundSection(content: string, heading: string): [string, string] | undefined {
-  let [offset, start, depth] = [0, -1, 0];
-  for (const token of tokensOf(content)) {
-    if (token.type !== "heading") continue;
-    const at = content.indexOf(token.raw, offset);
-    if (at < 0) continue;
-    if (start >= 0 && token.depth <= depth) return [content.slice(0, start), content.slice(at)];
-    if (start < 0 && flat(token.text).toLowerCase() === flat(heading.replace(/^#+/, "")).toLowerCase())
-      [start, depth] = [at, token.depth];
-    offset = at + token.raw.length;
-  }
-  return start < 0 ? undefined : [content.slice(0, start), ""];
+  const wanted = flat(heading.replace(/^#+/, "")).toLowerCase();
+  const headings = headingsOf(content);
+  const own = headings.find(({ text }) => flat(text).toLowerCase() === wanted);
+  if (!own) return undefined;
+  const next = headings.find(({ line, depth }) => line > own.line && depth <= own.depth);
+  const lines = content.split(/(?<=\n)/);
+  return [lines.slice(0, own.line).join(""), next ? lines.slice(next.line).join("") : ""];
 }

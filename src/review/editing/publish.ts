@@ -2,7 +2,7 @@ import { rmSync } from "node:fs";
 import { join } from "node:path";
 import { createTwoFilesPatch } from "diff";
 import { VouchError } from "../../core/errors/errors.ts";
-import { writeAtomically } from "../../system/files/files.ts";
+import { writeAtomically } from "../../system/files/atomic-write.ts";
 import { fingerprint, sha256 } from "../../util/hash/hash.ts";
 import { shellWord } from "../../util/text/text.ts";
 import { callersPath, type Layout, stateFolder } from "../layout.ts";

@@ -10,7 +10,7 @@ import { Note } from "../note.ts";
 import { isMarkdown } from "../notes.ts";
 import { type RunFolder, workflowFolder } from "../runs/folder.ts";
 import { Shelf } from "../shelf.ts";
-import { bytesAt, rawTextOf } from "./original.ts";
+import { bytesAt } from "./original.ts";
 import type { WorkflowName } from "./outcome.ts";
 
 /** The file that a workflow is to improve, as it was at the start. */
@@ -32,14 +32,12 @@ export function subjectOf(shelf: Shelf, workflow: WorkflowName, given: string): 
   const reading = shelf.read(path);
   if (reading.text === undefined) {
     const code = existsSync(join(shelf.layout.root, path)) ? "invalid_input" : "not_found";
-    throw new VouchError(code, `${given} ${reading.why}.`, "Name one Markdown file.");
+    throw new VouchError(code, `${given} ${reading.why}.`, "Name one Markdown file, saved as UTF-8.");
   }
   if (!isMarkdown(path)) throw refuse("is not Markdown", "Name a file that ends in .md.");
   // Read once more, and from these bytes alone, so that they and the text cannot differ.
   const bytes = bytesAt(join(shelf.layout.root, path)) ?? Buffer.alloc(0);
-  if (rawTextOf(bytes) === undefined)
-    throw refuse("is not in UTF-8 or UTF-16, so it could not be written back safely", "Save it as UTF-8.");
-  const note = new Note(path, { text: decodeText(bytes) });
+  const note = new Note(path, { text: decodeText(bytes, { name: given }) });
   if (note.text.length > LIMITS.editedLength)
     throw refuse(`is over the ${LIMITS.editedLength} characters that a model can be asked to rewrite`, "Split it.");
   if (note.markdown.flaw)

@@ -3,7 +3,8 @@ import { join, resolve } from "node:path";
 import { systemCode, VouchError } from "../../core/errors/errors.ts";
 import { isoTime } from "../../core/input/duration.ts";
 import { MIB } from "../../core/input/limits.ts";
-import { pathWithin, readBytes, unlessDiskFails, writeAtomically } from "../../system/files/files.ts";
+import { writeAtomically } from "../../system/files/atomic-write.ts";
+import { pathWithin, readBytes, unlessDiskFails } from "../../system/files/files.ts";
 import { quoted, shellWord } from "../../util/text/text.ts";
 import { callersPath, type Layout, stateFolder } from "../layout.ts";
 

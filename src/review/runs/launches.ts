@@ -2,7 +2,8 @@ import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import type { HookedHarness } from "../../harnesses/index.ts";
 import type { Attempt } from "../../models/question.ts";
-import { unlessDiskFails, writeAtomically } from "../../system/files/files.ts";
+import { writeAtomically } from "../../system/files/atomic-write.ts";
+import { unlessDiskFails } from "../../system/files/files.ts";
 import type { Process } from "../../system/process/process-status.ts";
 
 /** One attempt at a call. It is written before the model is asked, and again as soon as the answer is in. */

@@ -15,7 +15,7 @@ import {
 import { readAttempt } from "../../models/ask-harness.ts";
 import { ask, checkAttempt, type Meter, whyUnanswered } from "../../models/models.ts";
 import { type Attempt, type Question, UNANSWERED } from "../../models/question.ts";
-import { writeAtomically } from "../../system/files/files.ts";
+import { writeAtomically } from "../../system/files/atomic-write.ts";
 import { isGone, processWith } from "../../system/process/process-status.ts";
 import { fingerprint } from "../../util/hash/hash.ts";
 import { grouped } from "../../util/text/text.ts";

@@ -1,18 +1,20 @@
 // Bounded reads, atomic writes and locks on files.
 
-import { closeSync, mkdirSync, openSync, readSync, renameSync, rmSync, writeFileSync } from "node:fs";
-import { dirname, isAbsolute, relative, sep } from "node:path";
+import { closeSync, openSync, readSync } from "node:fs";
+import { isAbsolute, relative, sep } from "node:path";
 import { systemCode, VouchError } from "../../core/errors/errors.ts";
 import { decodeText } from "../../core/input/decode.ts";
 import { LIMITS, MIB } from "../../core/input/limits.ts";
 
-/** Reads a file that a user wrote, or standard input for 0, however their editor saved it. */
+/** Reads a file that a user wrote, or standard input for 0. */
 export function readText(source: string | 0): string {
-  return decodeText(readBytes(source, LIMITS.inputFileBytes));
+  return decodeText(readBytes(source, LIMITS.inputFileBytes), { name: labelOf(source) });
 }
 
+const labelOf = (source: string | 0) => (source === 0 ? "Standard input" : source);
+
 export function readBytes(source: string | 0, limit: number): Buffer {
-  const label = source === 0 ? "Standard input" : source;
+  const label = labelOf(source);
   let bytes: Buffer;
   try {
     bytes = readUpTo(source, limit + 1);
@@ -58,19 +60,6 @@ export function whenReady<T>(transfer: () => T): T {
       if (systemCode(error) !== "EAGAIN") throw error;
       Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 5);
     }
-  }
-}
-
-/** Readers see the old file or the new one, never a part. */
-export function writeAtomically(path: string, data: string | Uint8Array, mode?: number): void {
-  const temporary = `${path}.${process.pid}.tmp`;
-  mkdirSync(dirname(path), { recursive: true });
-  try {
-    writeFileSync(temporary, data, { mode });
-    renameSync(temporary, path);
-  } catch (error) {
-    rmSync(temporary, { force: true });
-    throw Object.assign(error as Error, { path });
   }
 }
 

@@ -31,7 +31,7 @@ export function EntryPage({ id }: { id: string }) {
 }
 
 function AssetBody({ entry: { path, body, lines, bytes, complete } }: { entry: Entry }) {
-  if (!lines) return <p class="muted">It is not text, and has {bytes.toLocaleString()} bytes.</p>;
+  if (!lines) return <p class="muted">It is not text in UTF-8 or UTF-16, and has {bytes.toLocaleString()} bytes.</p>;
   return (
     <>
       {complete && path?.endsWith(".md") ? <Markdown text={body} /> : <Code text={body} />}

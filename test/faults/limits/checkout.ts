@@ -76,7 +76,7 @@ const concern = (path, size = 1) =>
 export const CHECKS = [
   [
     "`vouch.toml`, an `@file`, standard input",
-    "1 MiB, in UTF-8, UTF-16 with a byte-order mark, or Windows-1252",
+    "1 MiB, in UTF-8, or UTF-16 with a byte-order mark",
     "inputFileBytes",
     onInput(
       async (shop, size) =>

@@ -1,4 +1,4 @@
-import { decodeText } from "../../../core/input/decode.ts";
+import { textOf } from "../../../core/input/decode.ts";
 import { LIMITS } from "../../../core/input/limits.ts";
 import type { Content } from "../../content/content.ts";
 
@@ -14,6 +14,7 @@ export interface TextFile {
 export async function textAt(content: Content, path: string): Promise<TextFile | null> {
   const file = content.get(path);
   const bytes = file && file.size() <= LIMITS.comparedFileBytes ? await file.read() : null;
-  const text = bytes && decodeText(bytes);
+  // Source in an older encoding is compared byte for byte, so that no edit hides in what does not decode.
+  const text = bytes && (textOf(bytes) ?? bytes.toString("latin1"));
   return text === null || text.includes("\0") ? null : { path, text, content };
 }

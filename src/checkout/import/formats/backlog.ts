@@ -1,14 +1,16 @@
 import { existsSync, lstatSync, readdirSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { VouchError } from "../../../core/errors/errors.ts";
+import { decodeLoosely } from "../../../core/input/decode.js";
 import { decodeText } from "../../../core/input/decode.ts";
 import { LIMITS } from "../../../core/input/limits.ts";
 import { tryPath } from "../../../core/input/refs.ts";
 import { slipIn } from "../../../core/input/syntax-hints.ts";
 import { CLOSED_STATUSES, type TaskStatus } from "../../../core/task/task.ts";
-import { readBytes, unlessDiskFails } from "../../../system/files/files.ts";
+import { pathFrom, readBytes, unlessDiskFails } from "../../../system/files/files.ts";
 import { plural } from "../../../util/text/text.ts";
 import type { Backlog, Draft, Skip } from "../draft.ts";
+import { decodingOf } from "../text-file.js";
 import { type Fields, textFrom, textsFrom } from "../values.ts";
 import { statusNamed } from "../vocabulary.ts";
 import { parseFront, splitFile, taskOf } from "./backlog-task.ts";
@@ -21,8 +23,8 @@ const MILESTONE_FOLDERS = ["archive/milestones", "milestones"];
 const PROJECT_CONFIG = "backlog.config.yml";
 
 /** Empty for a link, which could lead to any file of the importer's. */
-const readFile = (path: string) =>
-  lstatSync(path).isFile() ? decodeText(readBytes(path, LIMITS.importRecordBytes)) : "";
+const bytesAt = (path: string) =>
+  lstatSync(path).isFile() ? readBytes(path, LIMITS.importRecordBytes) : Buffer.alloc(0);
 
 function markdownIn(root: string, folder: string): string[] {
   const names = unlessDiskFails(() => statSync(join(root, folder)))?.isDirectory()
@@ -31,30 +33,34 @@ function markdownIn(root: string, folder: string): string[] {
   return names.flatMap((name) => (/\.md$/i.test(name) ? `${folder}/${name}` : []));
 }
 
-function settingsIn(paths: readonly string[]): Fields {
+function settingsIn(paths: readonly string[], read: (path: string) => string): Fields {
   const path = paths.find((candidate) => existsSync(candidate));
-  const settings = path === undefined ? {} : parseFront(readFile(path));
+  const settings = path === undefined ? {} : parseFront(read(path));
   return typeof settings === "string" ? {} : settings;
 }
 
 /** The Backlog.md folder that this is, or that the project here has. */
 export function backlogFolderIn(folder: string): string | undefined {
-  const settings = settingsIn([join(folder, PROJECT_CONFIG)]);
+  const settings = settingsIn([join(folder, PROJECT_CONFIG)], (path) => decodeLoosely(bytesAt(path)));
   const custom = tryPath(textFrom(settings.backlog_directory ?? settings.backlogDirectory));
   const hasTasks = (root: string) => TASK_FOLDERS.some((sub) => markdownIn(root, sub).length > 0);
   return [custom ?? "backlog", ".backlog", "."].map((name) => join(folder, name)).find(hasTasks);
 }
 
-export function readBacklogFolder(root: string): Backlog {
-  const settings = settingsIn(["config.yml", "config.yaml", `../${PROJECT_CONFIG}`].map((name) => join(root, name)));
+export function readBacklogFolder(root: string, encoding?: string): Backlog {
+  const read = (path: string) => decodeText(bytesAt(path), decodingOf(pathFrom(root, path), encoding));
+  const settings = settingsIn(
+    ["config.yml", "config.yaml", `../${PROJECT_CONFIG}`].map((name) => join(root, name)),
+    read,
+  );
   const { compare } = new Intl.Collator("en", { numeric: true });
   const paths = TASK_FOLDERS.flatMap((folder) => markdownIn(root, folder).sort(compare));
-  const milestones = milestonesIn(root);
+  const milestones = milestonesIn(root, read);
   const documents = ["docs", "decisions", ...MILESTONE_FOLDERS].flatMap((folder) => markdownIn(root, folder)).length;
   const message = `Its docs/, decisions/ and milestones/ hold ${plural(documents, "file")}, which are no tasks and stay where they are.`;
 
   function recordAt(path: string): Draft | Skip {
-    const file = splitFile(readFile(join(root, path)));
+    const file = splitFile(read(join(root, path)));
     if (!file) return { place: path, id: "", skipped: "not_a_task" };
     const fields = parseFront(file.front);
     if (typeof fields === "string")
@@ -92,11 +98,11 @@ function meaningOf(word: string, path: string, statuses: readonly string[]): Tas
 }
 
 /** Their titles, by id. */
-function milestonesIn(root: string): Map<string, string> {
+function milestonesIn(root: string, read: (path: string) => string): Map<string, string> {
   const paths = MILESTONE_FOLDERS.flatMap((folder) => markdownIn(root, folder));
   return new Map(
     paths.flatMap((path) => {
-      const fields = parseFront(splitFile(readFile(join(root, path)))?.front ?? "");
+      const fields = parseFront(splitFile(read(join(root, path)))?.front ?? "");
       return typeof fields === "string" ? [] : [[textFrom(fields.id), textFrom(fields.title ?? fields.id)]];
     }),
   );

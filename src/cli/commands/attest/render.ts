@@ -1,6 +1,6 @@
 import type { Output } from "../../../app/operations.ts";
-import { shellWord, someOf } from "../../../util/text/text.ts";
-import { joined, localTime, paintVerdict, type Rendering, type Screen, shortened } from "../../output/output.ts";
+import { joined, shellWord, someOf } from "../../../util/text/text.ts";
+import { localTime, paintVerdict, type Rendering, type Screen, shortened } from "../../output/output.ts";
 
 export function renderAttested(reply: Output<"attest">, screen: Screen): Rendering {
   const { task, verdict, result, output, public_key, envelope } = reply;

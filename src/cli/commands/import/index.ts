@@ -13,6 +13,7 @@ export const COMMANDS: Record<string, AnyCommand> = {
     args: ["path"],
     flags: {
       "-n, --dry-run": "dry_run",
+      "--encoding NAME": "encoding",
       "--date-order ORDER": "date_order",
       "--status WORD=STATUS": "statuses",
       ...SPACE,

@@ -2,8 +2,8 @@ import type { Imported } from "../../../checkout/import/import.ts";
 import type { Restored } from "../../../checkout/transfer/restore.ts";
 import { FORMAT_NAMES } from "../../../core/import/import-formats.ts";
 import { TASK_STATUSES } from "../../../core/task/task.ts";
-import { grouped, plural, someOf, unique } from "../../../util/text/text.ts";
-import { columns, facts, joined, type Rendering, type Screen, section, shortened } from "../../output/output.ts";
+import { grouped, joined, plural, someOf, unique } from "../../../util/text/text.ts";
+import { columns, facts, type Rendering, type Screen, section, shortened } from "../../output/output.ts";
 
 /** Of each kind, so that many of one do not hide the only one of another. */
 const PROBLEMS_SHOWN = 3;

@@ -1,8 +1,8 @@
 import type { Output } from "../../../app/operations.ts";
 import type { Activity } from "../../../core/activity/activity.ts";
 import { formatDuration } from "../../../core/input/duration.ts";
-import { plural, shellWord, someOf } from "../../../util/text/text.ts";
-import { joined, type Screen, shortened } from "../../output/output.ts";
+import { joined, plural, shellWord, someOf } from "../../../util/text/text.ts";
+import { type Screen, shortened } from "../../output/output.ts";
 
 export const toolCounts = ({ tools }: Activity, shown: number) => {
   const counts = Object.entries(tools).map(([tool, count]) => `${tool} ${count}`);

@@ -1,8 +1,8 @@
 import type { Output } from "../../../app/operations.ts";
 import type { Rechecked } from "../../../ledger/recheck/recheck.ts";
-import { plural } from "../../../util/text/text.ts";
+import { joined, plural } from "../../../util/text/text.ts";
 import type { Colour } from "../../output/colours.ts";
-import { columns, joined, paintVerdict, type Rendering, type Screen, shortened } from "../../output/output.ts";
+import { columns, paintVerdict, type Rendering, type Screen, shortened } from "../../output/output.ts";
 import { runLines } from "./render.ts";
 
 const COLOURS: Record<Rechecked["outcome"], Colour> = {

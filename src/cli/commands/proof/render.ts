@@ -5,8 +5,10 @@ import { describeTests } from "../../../core/verdict/run-result.ts";
 import type { Requirement, RequirementState } from "../../../core/verdict/verdict.ts";
 import type { Judgement } from "../../../ledger/proof/judge.ts";
 import { indented } from "../../../util/text/escape.ts";
+import { joined } from "../../../util/text/text.ts";
 import type { Colour } from "../../output/colours.ts";
-import { joined, localTime, paintVerdict, type Rendering, type Screen, shortened } from "../../output/output.ts";
+import { localTime, paintVerdict, type Rendering, type Screen, shortened } from "../../output/output.ts";
+import { padded, widest } from "../../output/wrap.js";
 import { activityLines } from "./render-activity.ts";
 import { concernLines } from "./render-concerns.ts";
 import { workLines } from "./render-findings.ts";
@@ -26,8 +28,6 @@ function mark(state: RequirementState, { paint }: Screen): string {
   return paint(colour, symbol);
 }
 
-const widest = (names: string[]) => Math.max(0, ...names.map((name) => name.length));
-
 /** `inDetail` adds the command and receipt behind each check, and more of the lines that need review. */
 export function requirementLines(requirements: readonly Requirement[], screen: Screen, inDetail = false): string[] {
   if (requirements.length === 0) return ["  It has no checks or criteria, so nothing can verify it."];
@@ -39,7 +39,7 @@ export function requirementLines(requirements: readonly Requirement[], screen: S
     const finding = state === "passed" && run?.tests && !run.tests.failed ? describeTests(run.tests) : state;
     const open = concerns.filter(({ approved_by }) => screen.full || approved_by === null);
     return [
-      `  ${mark(state, screen)} ${joined([name.padEnd(width), joined([finding, reason && shortened(reason, 600, screen)], ": "), source && screen.paint("dim", `(${source})`)])}`,
+      `  ${mark(state, screen)} ${joined([padded(name, width), joined([finding, reason && shortened(reason, 600, screen)], ": "), source && screen.paint("dim", `(${source})`)])}`,
       ...concernLines(open, screen, inDetail ? 60 : 12),
       ...notices.map(({ message }) => screen.paint("dim", `      ${message}`)),
     ];
@@ -102,7 +102,7 @@ export function runLines(runs: readonly CheckRun[], screen: Screen, room: number
     const state =
       outcome === "passed" ? "passed" : outcome === "void" ? "stale" : outcome === "unavailable" ? outcome : "failed";
     return [
-      `${mark(state, screen)} ${joined([check.padEnd(width), findingOf(run), paint("dim", reused ? "reused, nothing changed" : formatDuration(duration_ms))])}`,
+      `${mark(state, screen)} ${joined([padded(check, width), findingOf(run), paint("dim", reused ? "reused, nothing changed" : formatDuration(duration_ms))])}`,
       ...(excerpt ? indented(shortened(excerpt, share, screen), "    ") : []),
       ...(excerpt && id ? [paint("dim", `  Whole log: vouch show ${id}`)] : []),
       ...(hint ? [`  ${hint}`] : []),

@@ -1,7 +1,7 @@
 import type { Output } from "../../../app/operations.ts";
 import type { WorkflowReport } from "../../../review/editing/outcome.ts";
-import { someOf } from "../../../util/text/text.ts";
-import { columns, facts, joined, type Rendering, type Screen, shortened } from "../../output/output.ts";
+import { joined, someOf } from "../../../util/text/text.ts";
+import { columns, facts, type Rendering, type Screen, shortened } from "../../output/output.ts";
 import { flawLines, guardLines, spendLines } from "./render.ts";
 
 export function renderWorkflow(report: WorkflowReport, screen: Screen): Rendering {

@@ -1,7 +1,7 @@
 import type { Output } from "../../../app/operations.ts";
 import { formatBudget, formatSpend } from "../../../core/model-call/spend.ts";
-import { plural } from "../../../util/text/text.ts";
-import { columns, joined, type Rendering, type Screen } from "../../output/output.ts";
+import { joined, plural } from "../../../util/text/text.ts";
+import { columns, type Rendering, type Screen } from "../../output/output.ts";
 
 export function renderSpending(spending: Output<"review_spend">, { paint }: Screen): Rendering {
   const { space, month, budget, share, spend, items } = spending;

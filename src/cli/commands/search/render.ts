@@ -1,7 +1,7 @@
 import type { Output } from "../../../app/operations.ts";
 import type { EntryLine } from "../../../ledger/posts/posts.ts";
-import { plural, someOf } from "../../../util/text/text.ts";
-import { columns, joined, moreOf, type Rendering, type Screen, shortened } from "../../output/output.ts";
+import { joined, plural, someOf } from "../../../util/text/text.ts";
+import { columns, moreOf, type Rendering, type Screen, shortened } from "../../output/output.ts";
 import { standingOf } from "../talk/render.ts";
 
 /** One line for each entry, and one more for where it matches and for its why. Spaces are named once any is not the default. */

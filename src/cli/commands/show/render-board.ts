@@ -1,7 +1,7 @@
 import type { SessionView } from "../../../ledger/membership/presence.ts";
 import type { Board, BoardSummary } from "../../../ledger/task-views/space-board.ts";
-import { plural, someOf } from "../../../util/text/text.ts";
-import { columns, facts, joined, localTime, moreOf, type Rendering, type Screen } from "../../output/output.ts";
+import { joined, plural, someOf } from "../../../util/text/text.ts";
+import { columns, facts, localTime, moreOf, type Rendering, type Screen } from "../../output/output.ts";
 import { taskRows } from "../tasks/render-lists.ts";
 
 const NAMED = 8;

@@ -3,19 +3,10 @@ import type { Feed } from "../../../ledger/posts/feed.ts";
 import type { Lines, ShownSource } from "../../../ledger/read/read-source.ts";
 import type { ReportView } from "../../../ledger/reports/reports.ts";
 import { indented } from "../../../util/text/escape.ts";
-import { plural, shellWord } from "../../../util/text/text.ts";
+import { joined, plural, shellWord } from "../../../util/text/text.ts";
 import { trailText } from "../../../wording/trail.ts";
 import { readersOf } from "../../../wording/wording.ts";
-import {
-  facts,
-  joined,
-  localTime,
-  moreOf,
-  type Rendering,
-  type Screen,
-  section,
-  shortened,
-} from "../../output/output.ts";
+import { facts, localTime, moreOf, type Rendering, type Screen, section, shortened } from "../../output/output.ts";
 import { cardLines, postHeading, postLines } from "../talk/render.ts";
 
 const BODY_LENGTH = 3000;
@@ -97,7 +88,7 @@ function factLines(entry: EntryView, screen: Screen): string[] {
 }
 
 function numbered({ body, lines, bytes }: Lines, screen: Screen): string[] {
-  if (!lines) return [`  Not text: ${plural(bytes, "byte")}.`];
+  if (!lines) return [`  Not text in UTF-8 or UTF-16: ${plural(bytes, "byte")}.`];
   const width = String(lines.to).length;
   const shown = indented(body, "").slice(0, lines.to - lines.from + 1);
   return shown.map((line, index) =>

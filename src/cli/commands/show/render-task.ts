@@ -4,13 +4,12 @@ import { refText } from "../../../core/task/trail.ts";
 import type { TaskStory } from "../../../ledger/read/read-task.ts";
 import type { Handoff } from "../../../ledger/tasks/handoff-record.ts";
 import { indented } from "../../../util/text/escape.ts";
-import { countFitting, someOf } from "../../../util/text/text.ts";
+import { countFitting, joined, someOf } from "../../../util/text/text.ts";
 import { originText } from "../../../wording/origin.ts";
 import { readersOf, termRows } from "../../../wording/wording.ts";
 import {
   columns,
   facts,
-  joined,
   localTime,
   paintVerdict,
   type Rendering,

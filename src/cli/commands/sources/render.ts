@@ -1,7 +1,7 @@
 import type { Output } from "../../../app/operations.ts";
 import type { Written } from "../../../ledger/posts/entry-view.ts";
-import { plural } from "../../../util/text/text.ts";
-import { joined, type Rendering, type Screen } from "../../output/output.ts";
+import { joined, plural } from "../../../util/text/text.ts";
+import type { Rendering, Screen } from "../../output/output.ts";
 import { renderWritten } from "../talk/render.ts";
 
 function noted({ kind, task, reply_to, replaces }: Written): string {

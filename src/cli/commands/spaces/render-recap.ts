@@ -1,7 +1,7 @@
 import type { Recap } from "../../../ledger/recap/recap.ts";
 import { indented } from "../../../util/text/escape.ts";
-import { plural } from "../../../util/text/text.ts";
-import { joined, localTime, type Rendering, type Screen, shortened } from "../../output/output.ts";
+import { joined, plural } from "../../../util/text/text.ts";
+import { localTime, type Rendering, type Screen, shortened } from "../../output/output.ts";
 
 const behind = (changes: number, { paint }: Screen) =>
   changes > 0 && paint("yellow", `(${plural(changes, "change")} since)`);

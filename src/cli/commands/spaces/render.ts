@@ -1,8 +1,8 @@
 import type { Output } from "../../../app/operations.ts";
 import type { EntryLine } from "../../../ledger/posts/posts.ts";
 import type { Membership } from "../../../ledger/spaces/spaces.ts";
-import { clip, plural } from "../../../util/text/text.ts";
-import { columns, joined, moreOf, paintVerdict, type Rendering, type Screen, section } from "../../output/output.ts";
+import { clip, joined, plural } from "../../../util/text/text.ts";
+import { columns, moreOf, paintVerdict, type Rendering, type Screen, section } from "../../output/output.ts";
 import { entryLines } from "../search/render.ts";
 import { summaryLines } from "../show/render-board.ts";
 import { taskRows } from "../tasks/render-lists.ts";

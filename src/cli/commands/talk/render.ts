@@ -2,8 +2,9 @@ import type { Output } from "../../../app/operations.ts";
 import type { Written } from "../../../ledger/posts/entry-view.ts";
 import type { Post } from "../../../ledger/posts/posts.ts";
 import { indented } from "../../../util/text/escape.ts";
+import { joined } from "../../../util/text/text.ts";
 import { readersOf } from "../../../wording/wording.ts";
-import { columns, joined, localTime, type Rendering, type Screen, shortened } from "../../output/output.ts";
+import { columns, localTime, type Rendering, type Screen, shortened } from "../../output/output.ts";
 
 /** What qualifies an entry wherever it is shown. */
 export function standingOf(

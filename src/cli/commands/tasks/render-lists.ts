@@ -1,8 +1,8 @@
 import type { Output } from "../../../app/operations.ts";
 import { isHandedOff } from "../../../core/task/task.ts";
 import type { TaskSummary } from "../../../ledger/task-views/task-view.ts";
-import { someOf } from "../../../util/text/text.ts";
-import { columns, joined, moreOf, paintVerdict, type Rendering, type Screen, shortened } from "../../output/output.ts";
+import { joined, someOf } from "../../../util/text/text.ts";
+import { columns, moreOf, paintVerdict, type Rendering, type Screen, shortened } from "../../output/output.ts";
 
 type TaskPage = Output<"list_tasks">;
 

@@ -3,9 +3,9 @@ import { awaitsRun } from "../../../core/verdict/verdict.ts";
 import type { TaskView } from "../../../ledger/task-views/task-view.ts";
 import type { MovedTask } from "../../../ledger/workflow/set-status.ts";
 import { indented } from "../../../util/text/escape.ts";
-import { someOf, unique } from "../../../util/text/text.ts";
+import { joined, someOf, unique } from "../../../util/text/text.ts";
 import { readersOf, termRows } from "../../../wording/wording.ts";
-import { facts, joined, paintVerdict, type Rendering, type Screen, shortened } from "../../output/output.ts";
+import { facts, paintVerdict, type Rendering, type Screen, shortened } from "../../output/output.ts";
 import { requirementLines } from "../proof/render.ts";
 import { workLines } from "../proof/render-findings.ts";
 

@@ -1,7 +1,8 @@
 import type { Output } from "../../../app/operations.ts";
 import { EVERY_SPACE, type Roles } from "../../../core/operation/roles.ts";
 import type { Identity } from "../../../ledger/access/identity.ts";
-import { columns, joined, localTime, moreOf, type Rendering, type Screen } from "../../output/output.ts";
+import { joined } from "../../../util/text/text.ts";
+import { columns, localTime, moreOf, type Rendering, type Screen } from "../../output/output.ts";
 
 function rolesText({ [EVERY_SPACE]: usual, ...own }: Roles): string {
   const named = Object.entries(own).map(([space, role]) => `${role} in ${space}`);

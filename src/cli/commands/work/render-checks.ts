@@ -1,8 +1,8 @@
 import type { Output } from "../../../app/operations.ts";
 import type { Comparison } from "../../../ledger/work/packets/assess.ts";
 import type { Position } from "../../../ledger/work/work-context/work-context.ts";
-import { plural } from "../../../util/text/text.ts";
-import { joined, type Rendering, type Screen, shortened } from "../../output/output.ts";
+import { joined, plural } from "../../../util/text/text.ts";
+import { type Rendering, type Screen, shortened } from "../../output/output.ts";
 import { feedbackLines, findingLines, paintOutcome } from "../proof/render-findings.ts";
 import { workHeading } from "./render.ts";
 

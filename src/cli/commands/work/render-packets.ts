@@ -1,7 +1,8 @@
 import type { Output } from "../../../app/operations.ts";
 import type { PacketSource } from "../../../ledger/work/packets/packets.ts";
 import { indented } from "../../../util/text/escape.ts";
-import { columns, joined, localTime, type Rendering, type Screen, section, shortened } from "../../output/output.ts";
+import { joined } from "../../../util/text/text.ts";
+import { columns, localTime, type Rendering, type Screen, section, shortened } from "../../output/output.ts";
 import { workHeading } from "./render.ts";
 
 const SOURCES_LENGTH = 3000;

@@ -5,8 +5,8 @@ import type { RuleView } from "../../../ledger/work/show-work.ts";
 import type { Revised } from "../../../ledger/work/work-context/feedback.ts";
 import type { Position } from "../../../ledger/work/work-context/work-context.ts";
 import { indented } from "../../../util/text/escape.ts";
-import { plural, someOf } from "../../../util/text/text.ts";
-import { columns, joined, localTime, type Rendering, type Screen, section, shortened } from "../../output/output.ts";
+import { joined, plural, someOf } from "../../../util/text/text.ts";
+import { columns, localTime, type Rendering, type Screen, section, shortened } from "../../output/output.ts";
 import { feedbackLines, paintOutcome } from "../proof/render-findings.ts";
 
 const CONTENT_LENGTH = 2500;

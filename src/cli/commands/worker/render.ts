@@ -1,6 +1,6 @@
 import type { Output } from "../../../app/operations.ts";
-import { plural } from "../../../util/text/text.ts";
-import { columns, joined, type Rendering, type Screen, shortened } from "../../output/output.ts";
+import { joined, plural } from "../../../util/text/text.ts";
+import { columns, type Rendering, type Screen, shortened } from "../../output/output.ts";
 
 export function renderWorker({ items, stopped }: Output<"run_worker">, screen: Screen): Rendering {
   const rows = items.map(({ id, outcome, verdict, reason, attempts, branch }) => [

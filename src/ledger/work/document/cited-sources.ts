@@ -4,7 +4,7 @@ import { type Loss, lossesIn } from "../../../core/input/parse-json.ts";
 import { formatRef, parseRef, tryRef } from "../../../core/input/refs.ts";
 import { findPrint, nearestPassage, printOf } from "../../../core/work/quotation.ts";
 import type { BindingStatus } from "../../../core/work-findings.ts";
-import { type Json, type JsonObject } from "../../../util/json/json.ts";
+import type { Json, JsonObject } from "../../../util/json/json.ts";
 import { nameOf, overlaps, valueAt } from "../../../util/json/pointer.ts";
 import { clip, unique } from "../../../util/text/text.ts";
 import type { Context } from "../../context/context.ts";
