@@ -12,7 +12,7 @@ import { sessionOperations } from "../checkout/sessions/index.ts";
 import { setupOperations } from "../checkout/setup/index.ts";
 import { transferOperations } from "../checkout/transfer/index.ts";
 import { workOperations } from "../checkout/work/index.ts";
-import { reviewOperations } from "../review/index.ts";
+import { reviewOperations } from "../doc-review/index.ts";
 import { workerOperations } from "../worker/index.ts";
 
 /** The operations that run where the files are. These tables hold declarations; each handler loads when it is called. */

@@ -31,7 +31,10 @@ async function namingReviews<Input extends { reviews?: string[] | undefined }, R
   call: (input: Input) => Promise<Reply<Result>>,
 ): Promise<Reply<Result>> {
   if (!input.reviews) return call(input);
-  const { reviews, notices } = (await import("../review/for-tasks.ts")).nameReviews(workspace, input.reviews);
+  const { reviews, notices } = (await import("../doc-review/task-reviews/task-reviews.ts")).nameReviews(
+    workspace,
+    input.reviews,
+  );
   const reply = await call({ ...input, reviews });
   return { ...reply, notices: [...reply.notices, ...notices] };
 }

@@ -1,6 +1,6 @@
-import type { Api, ApiProfile, DeclaredProfile } from "../checkout/project/profile-schema.ts";
 import { VouchError } from "../core/errors/errors.ts";
 import type { Environment } from "../system/environment/environment.ts";
+import type { Api, ApiProfile, DeclaredProfile } from "./profile-schema.ts";
 
 // Decides where an API profile sends text, and with which key. Anyone who can change a repository can change its
 // profiles. So those are trusted only to reach the provider's own address, or this machine without a key.

@@ -1,9 +1,9 @@
 import type { LanguageModelV3, LanguageModelV3CallOptions, LanguageModelV3StreamPart } from "@ai-sdk/provider";
-import type { ApiProfile } from "../checkout/project/profile-schema.ts";
 import { messageOf } from "../core/errors/errors.ts";
 import { SECOND } from "../core/input/duration.ts";
 import { LIMITS } from "../core/input/limits.ts";
 import { NO_USAGE, type Usage } from "../core/model-call/spend.ts";
+import type { ApiProfile } from "./profile-schema.ts";
 import type { AskOptions, Attempt, Question } from "./question.ts";
 
 // One request through the provider's own model class, which retries nothing. It streams, since Node's `fetch` gives up on

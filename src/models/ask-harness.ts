@@ -1,12 +1,12 @@
 import { mkdirSync, mkdtempSync, readFileSync, rmSync, statSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
-import type { HarnessProfile } from "../checkout/project/profile-schema.ts";
 import { withoutHarnessVariables } from "../checkout/sessions/identify.ts";
 import { LIMITS } from "../core/input/limits.ts";
 import { HARNESSES, type HookedHarness } from "../harnesses/index.ts";
 import { unlessDiskFails } from "../system/files/files.ts";
 import { runProcess } from "../system/process/process.ts";
+import type { HarnessProfile } from "./profile-schema.ts";
 import type { AskOptions, Attempt, Question } from "./question.ts";
 
 const outputIn = (folder: string) => ({ stdout: join(folder, "stdout"), stderr: join(folder, "stderr") });

@@ -1,7 +1,6 @@
 // The one way to a model, through an API or a headless harness, with its cost metered.
 
 import { setTimeout as sleep } from "node:timers/promises";
-import type { Profile } from "../checkout/project/profile-schema.ts";
 import { VouchError } from "../core/errors/errors.ts";
 import { formatDuration, MINUTE, SECOND } from "../core/input/duration.ts";
 import { LIMITS } from "../core/input/limits.ts";
@@ -10,6 +9,7 @@ import { secretMask } from "../system/environment/secrets.ts";
 import { clip } from "../util/text/text.ts";
 import { askApi } from "./ask-api.ts";
 import { askHarness } from "./ask-harness.ts";
+import type { Profile } from "./profile-schema.ts";
 import type { AskOptions, Attempt, Question } from "./question.ts";
 
 /** Is asked before every attempt, and told of it afterwards. */

@@ -1,25 +1,19 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
 import * as z from "zod/mini";
-import {
-  APIS,
-  type DeclaredProfile,
-  type Profile,
-  profileName,
-  profileSchema,
-} from "../checkout/project/profile-schema.ts";
 import { loadProject } from "../checkout/project/project.ts";
-import { parseSettings } from "../checkout/project/toml.ts";
 import { PROJECT_FILE } from "../checkout/repository/repository.ts";
 import { VouchError } from "../core/errors/errors.ts";
 import { MINUTE, parseDuration } from "../core/input/duration.ts";
 import { line, listOf, name } from "../core/input/input-fields.ts";
+import { parseSettings } from "../core/input/toml.ts";
 import { validate } from "../core/input/validate.ts";
 import { HARNESSES, HOOKED_HARNESSES, isHooked } from "../harnesses/index.ts";
 import { type Environment, userFolder } from "../system/environment/environment.ts";
 import { readText } from "../system/files/files.ts";
 import { didYouMean, quoted, unique } from "../util/text/text.ts";
 import { destinationOf } from "./api-address.ts";
+import { APIS, type DeclaredProfile, type Profile, profileName, profileSchema } from "./profile-schema.ts";
 
 /** The profiles of one file, and its default. */
 export interface ProfileSource {

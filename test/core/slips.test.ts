@@ -1,7 +1,7 @@
 import { expect, test } from "vitest";
 import { parseProject } from "../../src/checkout/project/project.ts";
 import { parseJson } from "../../src/core/input/parse-json.ts";
-import { parsePlan } from "../../src/review/editing/plan.ts";
+import { parsePlan } from "../../src/doc-review/revise-passes/pass-plan.ts";
 
 const READERS = { json: (text) => parseJson(text, "It"), toml: parseProject, yaml: (text) => parsePlan("plan", text) };
 

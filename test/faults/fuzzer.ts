@@ -1,7 +1,7 @@
 // Runs in a worker with capped memory. Before each input it says which, so that one that never ends can be named.
 import { parentPort, workerData } from "node:worker_threads";
 import { VouchError } from "../../src/core/errors/errors.ts";
-import { Rejection } from "../../src/review/answer.ts";
+import { Rejection } from "../../src/doc-review/model-answers/model-answers.ts";
 import { dice } from "../support/soak.ts";
 import { PARSERS } from "./parsers.ts";
 

@@ -1,7 +1,7 @@
 import { expect, onTestFinished, test } from "vitest";
 import { openWorkspaces } from "../../src/app/workspaces.ts";
+import { spaceMeter } from "../../src/checkout/judging/space-meter.ts";
 import { NO_USAGE } from "../../src/core/model-call/spend.ts";
-import { spaceMeter } from "../../src/models/space-meter.ts";
 import { serve } from "../support/server.ts";
 import { onBothDatabases, refused } from "../support/team.ts";
 

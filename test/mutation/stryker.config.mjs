@@ -19,7 +19,7 @@ export default {
     linesOf("src/ledger/workflow/handoff.ts", "requireMayFinishUnheld"),
     linesOf("src/ledger/workflow/handoff.ts", "finishTask"),
     "src/ledger/definitions/triage.ts",
-    "src/review/standing.ts",
+    "src/doc-review/results/freshness.ts",
   ],
   // Most strings are the wording of messages and hints. This also spares the SQL fragments and the names of states.
   mutator: { excludedMutations: ["StringLiteral"] },

@@ -1,7 +1,7 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { reviewsIn } from "../../src/review/answer.ts";
-import { findingsOf, locateQuote } from "../../src/review/findings.ts";
+import { reviewsIn } from "../../src/doc-review/model-answers/model-answers.ts";
+import { findingsOf, locateQuote } from "../../src/doc-review/model-answers/review-findings.ts";
 import { finding, PASS } from "./project.ts";
 
 const NOTE =

@@ -1,9 +1,9 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { decodeLoosely } from "../../src/core/input/decode.ts";
-import { withinBounds } from "../../src/review/editing/bounds.ts";
-import { savedLike } from "../../src/review/editing/original.ts";
-import { parsePlan } from "../../src/review/editing/plan.ts";
+import { withinBounds } from "../../src/doc-review/editing/bounds.ts";
+import { savedLike } from "../../src/doc-review/editing/original-file.ts";
+import { parsePlan } from "../../src/doc-review/revise-passes/pass-plan.ts";
 
 const TEXT = `---
 type: note

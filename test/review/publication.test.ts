@@ -1,6 +1,6 @@
 import { chmodSync, cpSync, readdirSync, readFileSync, rmSync, statSync } from "node:fs";
 import { expect, test } from "vitest";
-import { hold } from "../../src/review/runs/hold.ts";
+import { hold } from "../../src/doc-review/review-runs/lock-run.ts";
 import { sha256 } from "../../src/util/hash/hash.ts";
 import { until } from "../support/sandbox.ts";
 import { refused } from "../support/team.ts";

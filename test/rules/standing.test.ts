@@ -1,9 +1,9 @@
 import { mkdirSync, mkdtempSync, renameSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { expect, inject, test } from "vitest";
-import { Results } from "../../src/review/results.ts";
-import { Shelf } from "../../src/review/shelf.ts";
-import { movedTo, Standings } from "../../src/review/standing.ts";
+import { Shelf } from "../../src/doc-review/documents/file-cache.ts";
+import { movedTo, Standings } from "../../src/doc-review/results/freshness.ts";
+import { Results } from "../../src/doc-review/results/results.ts";
 import { sha256 } from "../../src/util/hash/hash.ts";
 
 const GATE = { id: "own/one", sha256: "g1", watches: null };

@@ -84,7 +84,7 @@ export async function measure(seen: CheckoutScan, plan: ProofPlan): Promise<Meas
     paths: measurePaths(seen.repository.root, paths),
     ...(hasTerms && (await (await import("./terms.ts")).measureTerms(seen, plan))),
     ...(plan.reviews.length > 0 && {
-      reviews: await (await import("../../review/for-tasks.ts")).measureReviews(seen, plan),
+      reviews: await (await import("../../doc-review/task-reviews/task-reviews.ts")).measureReviews(seen, plan),
     }),
     not_covered: [
       "ignored files, caches and outputs",

@@ -5,11 +5,11 @@ import type { Answered, Opening } from "../../core/model-call/model-call.ts";
 import { MODEL_CALL_LEASE, type ModelCallLease } from "../../core/model-call/model-call.ts";
 import type { Notice, Reply } from "../../core/operation/operation.ts";
 import { ask, whyUnanswered } from "../../models/models.ts";
-import { spaceMeter } from "../../models/space-meter.ts";
+import type { Profile } from "../../models/profile-schema.ts";
 import { fingerprint } from "../../util/hash/hash.ts";
 import { clip } from "../../util/text/text.ts";
-import type { Profile } from "../project/profile-schema.ts";
 import type { Workspace } from "../workspace/workspace.ts";
+import { spaceMeter } from "./space-meter.ts";
 
 const WATCH_INTERVAL = 250;
 

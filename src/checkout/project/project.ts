@@ -7,12 +7,12 @@ import { MINUTE, parseDuration } from "../../core/input/duration.ts";
 import { checkName, filled, line, listOf, name, spaceName } from "../../core/input/input-fields.ts";
 import { LIMITS } from "../../core/input/limits.ts";
 import { ODD_SPACE, ODD_SPACE_HINT } from "../../core/input/syntax-hints.ts";
+import { invalidSettings, parseSettings } from "../../core/input/toml.ts";
 import { REGRESSION_CHECK, WORK_CHECK } from "../../core/task/task.ts";
+import { type DeclaredProfile, profileName, profileSchema } from "../../models/profile-schema.ts";
 import { readText } from "../../system/files/files.ts";
 import { quoted, unique } from "../../util/text/text.ts";
 import { PROJECT_FILE } from "../repository/repository.ts";
-import { type DeclaredProfile, profileName, profileSchema } from "./profile-schema.ts";
-import { invalidSettings, parseSettings } from "./toml.ts";
 
 /** A check as vouch.toml declares it, with the defaults filled in. */
 export interface Check {

@@ -12,7 +12,7 @@ const definitions: Feature = () => import("./definitions/index.ts");
 const imports: Feature = () => import("./import/index.ts");
 const inbox: Feature = () => import("./inbox/index.ts");
 const proof: Feature = () => import("./proof/index.ts");
-const review: Feature = () => import("./review/index.ts");
+const review: Feature = () => import("./doc-review/index.ts");
 const search: Feature = () => import("./search/index.ts");
 const settings: Feature = () => import("./settings/index.ts");
 const show: Feature = () => import("./show/index.ts");

@@ -1,0 +1,95 @@
+import { existsSync, readdirSync, statSync } from "node:fs";
+import { join, posix } from "node:path";
+import { VouchError } from "../../core/errors/errors.ts";
+import type { Notice } from "../../core/operation/operation.ts";
+import { neverSearched } from "../../ecosystems/index.ts";
+import { unlessDiskFails } from "../../system/files/files.ts";
+import { compareText, someOf, unique } from "../../util/text/text.ts";
+import { COLLECTION_FILE, hasType } from "../criteria/conformance.ts";
+import type { Shelf } from "./file-cache.ts";
+import { givenPath, type Layout } from "./layout.ts";
+import type { Note } from "./reviewed-note.ts";
+
+export const isMarkdown = (path: string): boolean => /\.(md|markdown|mdx)$/i.test(path);
+
+export interface NamedNotes {
+  notes: Note[];
+  /** How many could not be read. */
+  unread: number;
+  notices: Notice[];
+}
+
+/** The notes that these files and folders stand for. One that cannot be read is reported, and the rest go on. */
+export function notesNamed(shelf: Shelf, named: readonly string[], isRecursive = false): NamedNotes {
+  const { layout } = shelf;
+  const deeper: string[] = [];
+  const paths = named.flatMap((given) => {
+    const path = givenPath(layout, given);
+    const stats = unlessDiskFails(() => statSync(join(layout.root, path)));
+    if (!stats)
+      throw new VouchError("not_found", `${given} does not exist.`, "Name Markdown files, or folders of them.");
+    if (!stats.isDirectory()) {
+      if (isMarkdown(path)) return path;
+      throw new VouchError(
+        "invalid_input",
+        `${given} is not Markdown.`,
+        "Name files that end in .md, or folders of them.",
+      );
+    }
+    const isOwn = (file: string) => isRecursive || posix.dirname(file) === (path || ".");
+    const found = [...markdownBelow(layout, path)].filter((file) => isContent(layout, file));
+    if (!found.every(isOwn)) deeper.push(given);
+    return found.filter((file) => isOwn(file) && !isOtherThanNote(layout, shelf.note(file)));
+  });
+  const notes = unique(paths)
+    .sort(compareText)
+    .flatMap((path) => {
+      const [reading, note] = [shelf.read(path), shelf.note(path)];
+      if (reading.text === undefined) shelf.report(path, `It ${reading.why}, so it is left out.`);
+      const flaw = note?.markdown.flaw;
+      if (flaw)
+        shelf.report(path, `Its front matter does not parse (${flaw}), so it counts as having no type or traits.`);
+      return note ?? [];
+    });
+  const notices: Notice[] = [];
+  if (deeper.length > 0)
+    notices.push({
+      code: "NESTED_NOTES",
+      message: `Folders below ${someOf(deeper)} have notes too. Add --recursive for them.`,
+    });
+  else if (paths.length === 0) notices.push({ code: "NO_NOTES", message: `There are no notes in ${someOf(named)}.` });
+  return { notes, unread: unique(paths).length - notes.length, notices };
+}
+
+/** Leaves out what notes are judged against, and lists of notes. */
+function isContent({ commonplace }: Layout, path: string): boolean {
+  const name = posix.basename(path);
+  if (name === COLLECTION_FILE) return false;
+  return !commonplace || !(/(^|-)index\.md$|\.replaced\./.test(name) || path.split("/").includes("types"));
+}
+
+/** By its own word. In Commonplace, a file without front matter is raw material. */
+function isOtherThanNote({ commonplace }: Layout, note: Note | undefined): boolean {
+  if (!note) return false;
+  return (
+    ["index", "type-spec"].some((type) => hasType(note, type)) ||
+    (commonplace !== null && !note.markdown.hasFrontMatter)
+  );
+}
+
+/** The project's own Markdown in a folder and below it. */
+export function* markdownBelow(layout: Layout, folder: string): Generator<string> {
+  const absolute = join(layout.root, folder);
+  if (existsSync(join(absolute, ".commonplace-validation-ignore"))) return;
+  for (const entry of unlessDiskFails(() => readdirSync(absolute, { withFileTypes: true })) ?? []) {
+    const path = posix.join(folder, entry.name);
+    if (
+      entry.name.startsWith(".") ||
+      neverSearched().includes(entry.name) ||
+      [layout.state, layout.gates, layout.steps].includes(path)
+    )
+      continue;
+    if (entry.isDirectory()) yield* markdownBelow(layout, path);
+    else if (entry.isFile() && isMarkdown(path)) yield path;
+  }
+}

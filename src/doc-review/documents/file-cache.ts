@@ -1,0 +1,78 @@
+import { readFileSync, realpathSync, statSync } from "node:fs";
+import { join } from "node:path";
+import { systemCode } from "../../core/errors/errors.ts";
+import { NOT_TEXT } from "../../core/input/decode.js";
+import { textOf } from "../../core/input/decode.ts";
+import { LIMITS, MIB } from "../../core/input/limits.ts";
+import { pathWithin, unlessDiskFails } from "../../system/files/files.ts";
+import { sha256 } from "../../util/hash/hash.ts";
+import type { Layout } from "./layout.ts";
+import { Note } from "./reviewed-note.ts";
+
+/** A file that was left out, and why. */
+export interface Flaw {
+  path: string;
+  message: string;
+}
+
+export type Reading = { text: string; sha256: string } | { text?: undefined; why: string };
+
+/** The version of a source that is not there, or cannot be given to a model. */
+export const UNREADABLE = "unreadable";
+
+export function readingOf(file: string): Reading {
+  try {
+    const stats = statSync(file, { throwIfNoEntry: false });
+    if (!stats?.isFile()) return { why: stats ? "is not a file" : "does not exist" };
+    if (stats.size > LIMITS.inputFileBytes) return { why: `is over the limit of ${LIMITS.inputFileBytes / MIB} MiB` };
+    const text = textOf(readFileSync(file));
+    return text === null ? { why: `is ${NOT_TEXT}` } : { text, sha256: sha256(text) };
+  } catch (error) {
+    return { why: `cannot be read (${systemCode(error)})` };
+  }
+}
+
+/** One look at a project's files: each is read once, so what is hashed is what a model is given. */
+export class Shelf {
+  readonly layout: Layout;
+  readonly #readings = new Map<string, Reading>();
+  readonly #notes = new Map<string, Note | undefined>();
+  readonly #flaws = new Map<string, string>();
+
+  constructor(layout: Layout) {
+    this.layout = layout;
+  }
+
+  read(path: string): Reading {
+    const known = this.#readings.get(path);
+    if (known) return known;
+    const file = join(this.layout.root, path);
+    const real = unlessDiskFails(() => realpathSync.native(file)) ?? file;
+    const isInside = pathWithin(this.layout.root, real) !== undefined;
+    const reading = isInside ? readingOf(real) : { why: "lies outside the project" };
+    this.#readings.set(path, reading);
+    return reading;
+  }
+
+  versionOf(path: string): string {
+    const reading = this.read(path);
+    return reading.text === undefined ? UNREADABLE : reading.sha256;
+  }
+
+  /** Undefined where it cannot be read. */
+  note(path: string): Note | undefined {
+    if (!this.#notes.has(path)) {
+      const reading = this.read(path);
+      this.#notes.set(path, reading.text === undefined ? undefined : new Note(path, reading));
+    }
+    return this.#notes.get(path);
+  }
+
+  report(path: string, message: string): void {
+    this.#flaws.set(path, message);
+  }
+
+  get flaws(): Flaw[] {
+    return [...this.#flaws].map(([path, message]) => ({ path, message }));
+  }
+}

@@ -1,0 +1,90 @@
+import { existsSync, realpathSync } from "node:fs";
+import { dirname, join, posix, resolve } from "node:path";
+import { fileURLToPath } from "node:url";
+import { loadProject } from "../../checkout/project/project.ts";
+import { PROJECT_FILE } from "../../checkout/repository/repository.ts";
+import type { Workspace } from "../../checkout/workspace/workspace.ts";
+import { VouchError } from "../../core/errors/errors.ts";
+import { writeAtomically } from "../../system/files/atomic-write.ts";
+import { pathFrom, pathWithin } from "../../system/files/files.ts";
+
+/** Where a project keeps what review reads and writes. Paths are from `root`, with forward slashes. */
+export interface Layout {
+  root: string;
+  /** Where the caller's own paths start. */
+  cwd: string;
+  gates: string;
+  /** The instructions of its own for the steps of an editing workflow. */
+  steps: string;
+  /** Whether the gates that come with Vouch count too. */
+  hasBuiltIn: boolean;
+  state: string;
+  /** The folder of a Commonplace knowledge base's instructions, if this is one. */
+  commonplace: string | null;
+}
+
+const GATES = "review-gates";
+const STEPS = "review-steps";
+const STATE = ".vouch/review";
+
+/** In Commonplace's own repository, and in a project that has installed it. */
+const COMMONPLACE_LIBRARIES = ["kb/instructions", "kb/commonplace/instructions"];
+
+const commonplaceAt = (root: string) => COMMONPLACE_LIBRARIES.find((library) => existsSync(join(root, library, GATES)));
+
+function findUpwards(start: string, isIt: (folder: string) => unknown): string | undefined {
+  for (let folder = start; ; folder = dirname(folder)) {
+    if (isIt(folder)) return folder;
+    if (dirname(folder) === folder) return undefined;
+  }
+}
+
+export function layoutOf({ cwd, checkout }: Pick<Workspace, "cwd" | "checkout">): Layout {
+  const isTop = (folder: string) =>
+    commonplaceAt(folder) || [PROJECT_FILE, GATES, STATE].some((sign) => existsSync(join(folder, sign)));
+  const root = checkout?.root ?? findUpwards(cwd, isTop) ?? cwd;
+  const { gates, steps = STEPS, state, built_in } = loadProject(root).review;
+  const commonplace = commonplaceAt(root) ?? null;
+  return {
+    root,
+    cwd,
+    gates: posix.join(gates ?? (commonplace ? `${commonplace}/${GATES}` : GATES), ".").replace(/\/$/, ""),
+    steps: posix.join(steps, ".").replace(/\/$/, ""),
+    hasBuiltIn: built_in ?? !commonplace,
+    state: posix.join(state ?? (commonplace ? "kb/reports/state/review" : STATE), ".").replace(/\/$/, ""),
+    commonplace,
+  };
+}
+
+/** The gates and instructions that come with Vouch. This module lies at another depth in each form of the package. */
+export function builtInFolder(of: "gates" | "steps"): string {
+  const self = import.meta.url.startsWith("file:") ? fileURLToPath(import.meta.url) : import.meta.url;
+  return join(
+    findUpwards(dirname(self), (folder) => existsSync(join(folder, GATES))) ?? "",
+    of === "gates" ? GATES : STEPS,
+  );
+}
+
+/** The folder `name` of the state, which git is told to ignore. */
+export function stateFolder({ root, state }: Layout, name: "results" | "runs" | "packets"): string {
+  const folder = join(root, state, name);
+  if (!existsSync(join(folder, ".gitignore"))) writeAtomically(join(folder, ".gitignore"), "*\n");
+  return folder;
+}
+
+/** A path that the caller gave, as one from the root. It need not exist. Vouch's own hints give paths from the root. */
+export function givenPath(layout: Layout, given: string): string {
+  const [near, far] = [resolve(layout.cwd, given), resolve(layout.root, given)];
+  const absolute = [near, far].find(existsSync) ?? [near, far].find((path) => existsSync(dirname(path))) ?? near;
+  const path = pathWithin(layout.root, existsSync(absolute) ? realpathSync.native(absolute) : absolute);
+  if (path !== undefined) return path;
+  throw new VouchError(
+    "invalid_input",
+    `${given} is outside ${layout.root}.`,
+    "Go to its folder, and run the command there.",
+  );
+}
+
+/** A path from the root, as the caller would type it. */
+export const callersPath = ({ root, cwd }: Layout, path: string): string =>
+  pathFrom(cwd, join(root, path)).replace(/^-/, "./-") || ".";

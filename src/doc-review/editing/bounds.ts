@@ -1,0 +1,99 @@
+import { quoted } from "../../util/text/text.ts";
+import { linksOf } from "../documents/note-links.ts";
+import { Rejection } from "../model-answers/model-answers.ts";
+import { type Anatomy, anatomyOf, aroundSection, flat, withoutKeys } from "./text-structure.ts";
+
+/** What one step may change. Whatever is not allowed here is held, whatever the step's instruction says. */
+export interface Bounds {
+  /** The keys of the front matter that may change. Without any, not a character of it may. */
+  keys?: readonly string[];
+  mayRetitle?: boolean;
+  /** The notes to which a link may be added. */
+  linkable?: readonly string[];
+  /** Claims that stay word for word, if the text has them so. */
+  defended?: readonly string[] | undefined;
+  /** Where it is a heading of the text, nothing outside that section may change. */
+  scope?: string | undefined;
+}
+
+/** A person's word that they have checked the text, which cannot hold for another. */
+const ATTESTATION = "user-verified";
+
+/** How models leave out what they were to copy. */
+const ELISION =
+  /^[[(<!*_\s-]*(\.{3}|…).{0,80}$|^[[(<].{0,60}\b(unchanged|omitted|as before|the same)\b.{0,40}[\])>]$/gim;
+
+export const holdsClaim = (text: string, claim: string): boolean =>
+  flat(text).toLowerCase().includes(flat(claim).toLowerCase());
+
+function hold(isKept: unknown, breach: string): void {
+  if (!isKept) throw new Rejection(breach);
+}
+
+/** `breach` is told of the first of these that there is. */
+function holdNone(offenders: readonly string[], breach: (offender: string) => string): void {
+  hold(offenders.length === 0, breach(quoted(offenders[0] ?? "")));
+}
+
+const lacking = (these: readonly string[], among: readonly string[]) => these.filter((one) => !among.includes(one));
+
+function holdLinks(path: string, before: Anatomy, after: Anatomy, linkable: readonly string[]): void {
+  holdNone(lacking(before.targets, after.targets), (target) => `it drops or changes the link to ${target}`);
+  const mayLink = (target: string) =>
+    linksOf({ path, text: `[note](<${target}>)` }).some((linked) => linkable.includes(linked));
+  const which = linkable.length > 0 ? ", which is none of the other notes" : "";
+  holdNone(
+    lacking(after.targets, before.targets).filter((target) => !mayLink(target)),
+    (target) => `it adds a link to ${target}${which}`,
+  );
+  const isRedirected = ({ label, target }: Anatomy["links"][number]) => {
+    const earlier = before.links.filter((link) => link.label === label);
+    return label !== "" && earlier.length > 0 && !earlier.some((link) => link.target === target);
+  };
+  holdNone(
+    after.links.filter(isRedirected).map(({ label }) => label),
+    (label) => `it gives the link ${label} another target`,
+  );
+}
+
+/** The edited text as it is to stand, or a `Rejection` that says which bound it breaks. */
+export function withinBounds(path: string, text: string, edited: string, bounds: Bounds): string {
+  const { keys = [], mayRetitle, linkable = [], defended = [], scope } = bounds;
+  const [lead = "", tail] = [/^\s*\n/.exec(text)?.[0], text.slice(text.trimEnd().length)];
+  const [before, after] = [anatomyOf(text), anatomyOf(lead + edited.replace(/^\s*\n/, "").trimEnd() + tail)];
+  const isSameButFor = (keys: readonly string[]) =>
+    withoutKeys(before.frontMatter, keys) === withoutKeys(after.frontMatter, keys);
+  hold(
+    isSameButFor([...keys, ATTESTATION]),
+    `it changes the front matter${keys.length > 0 ? ` beyond ${keys.join(" and ")}` : ""}`,
+  );
+  hold(!after.flaw, `its front matter does not parse (${after.flaw})`);
+  hold(after.content.trim(), "it leaves no text");
+  holdNone(
+    lacking(after.content.match(ELISION) ?? [], before.content.match(ELISION) ?? []),
+    (line) => `${line} stands for text that must be given in full`,
+  );
+  hold(
+    mayRetitle ? after.title || !before.title : before.title === after.title,
+    mayRetitle ? "it drops the title" : "it changes the title",
+  );
+  holdLinks(path, before, after, linkable);
+  holdNone(lacking(before.spans, after.spans), (span) => `it drops or changes the quotation or code ${span}`);
+  holdNone(
+    lacking(after.inlineCode, before.inlineCode).filter((code) => !flat(before.content).includes(code)),
+    (code) => `the code ${code} was not in the note`,
+  );
+  holdNone(
+    defended.filter((claim) => holdsClaim(before.content, claim) && !holdsClaim(after.content, claim)),
+    (claim) => `it drops or changes the defended claim ${claim}`,
+  );
+  const [above = "", below = ""] = (scope && aroundSection(before.content, scope)) || [];
+  hold(
+    after.content.startsWith(above) && after.content.endsWith(below),
+    `it changes something outside the section ${quoted(scope ?? "")}`,
+  );
+
+  return isSameButFor([ATTESTATION]) && before.content === after.content
+    ? text
+    : withoutKeys(after.frontMatter, [ATTESTATION]) + after.content;
+}

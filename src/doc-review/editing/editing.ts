@@ -1,0 +1,198 @@
+import { existsSync } from "node:fs";
+import { join } from "node:path";
+import type { Workspace } from "../../checkout/workspace/workspace.ts";
+import { VouchError } from "../../core/errors/errors.ts";
+import { NO_SPEND } from "../../core/model-call/spend.ts";
+import type { Notice, Reply } from "../../core/operation/operation.ts";
+import { Shelf } from "../documents/file-cache.ts";
+import { callersPath, type Layout, layoutOf, stateFolder } from "../documents/layout.ts";
+import { isUndisturbed } from "../review-runs/checkout-changes.ts";
+import { hold } from "../review-runs/lock-run.ts";
+import { sit } from "../review-runs/review-runs.ts";
+import { commandFor, hasRecord, type RunFolder, readInRun, writeInRun } from "../review-runs/run-folder.ts";
+import { Editor } from "./editor.ts";
+import { bytesAt, DRAFT, savedLike } from "./original-file.ts";
+import { Proposals } from "./proposals.ts";
+import { closeOutbox, FINAL, MANIFEST, type Outbox, outboxFor, writeCompanions } from "./publish.ts";
+import { briefOf, runsBeside, type Subject, subjectOf } from "./subject.ts";
+import { type WorkflowRecord, workflowRecord } from "./workflow-record.ts";
+import { Halt, type WorkflowName, type WorkflowReport } from "./workflow-report.ts";
+
+export interface WorkflowRequest {
+  note: string;
+  profile?: string | undefined;
+  profile_simple?: string | undefined;
+  profile_judgment?: string | undefined;
+  budget?: string | undefined;
+  timeout?: string | undefined;
+  max_workers?: number | undefined;
+  new_brief?: boolean | undefined;
+}
+
+export interface Workflow {
+  name: WorkflowName;
+  /** Its own options, from the request or else as they were recorded. It refuses bad ones, before there is a run. */
+  options(earlier: WorkflowRecord | undefined): Pick<WorkflowRecord, "direction" | "plan" | "purpose" | "defend">;
+  /** It is run from its start each time, and ends early with a `Halt`. */
+  perform(editor: Editor): Promise<"published" | "no-change">;
+}
+
+/** Opens or continues the run that follows from the note's path and text. */
+export async function runWorkflow(
+  workspace: Workspace,
+  request: WorkflowRequest,
+  workflow: Workflow,
+): Promise<Reply<WorkflowReport>> {
+  const layout = layoutOf(workspace);
+  const shelf = new Shelf(layout);
+  const subject = subjectOf(shelf, workflow.name, request.note);
+  const { note, folder } = subject;
+  const others = runsBeside(layout, workflow.name, subject);
+  for (const other of others) {
+    const outbox = outboxFor(other, subject.bytes);
+    if (outbox) return finishPublication(layout, other, outbox, { workflow: workflow.name, note: note.path });
+  }
+  const isNew = !hasRecord(folder);
+  for (const other of isNew ? others : []) refuseOnceIfApproved(other, note.path);
+  const recordNow = () => recordFor(layout, subject, request, workflow);
+  const unpublished = isNew ? others.flatMap(unpublishedIn) : [];
+  try {
+    recordNow();
+  } catch (error) {
+    throw withNotices(error, unpublished);
+  }
+  stateFolder(layout, "runs");
+  const release = hold(folder.absolute);
+  let isPublished = false;
+  try {
+    const record = recordNow();
+    writeInRun(folder, "run.json", record);
+    const { budget, timeout, max_workers: workers } = record;
+    const terms = { layout, folder, purpose: workflow.name, budget, timeout, workers };
+    const { result, report, notices } = await sit(workspace, terms, async (sitting) => {
+      const editor = new Editor(workspace, shelf, subject, record, sitting);
+      return { editor, ending: await workflow.perform(editor).catch(asHalt) };
+    });
+    const { editor, ending } = result;
+    if (!(ending instanceof Halt && ending.status === "incomplete")) editor.proposals.keepOnly(editor.offered);
+    const isOwn = (path: string) =>
+      path === note.path + DRAFT || (path === note.path && ending === "published" && holdsFinal(layout, subject));
+    const guard = report.guard && { ...report.guard, changed: report.guard.changed.filter((path) => !isOwn(path)) };
+    const whole: WorkflowReport = {
+      workflow: workflow.name,
+      note: note.path,
+      status: ending instanceof Halt ? ending.status : ending,
+      complete: !(ending instanceof Halt) && isUndisturbed(guard),
+      steps: editor.steps,
+      "waiting-for":
+        ending instanceof Halt
+          ? {
+              key: null,
+              "approve-command": null,
+              command: commandFor(layout, folder),
+              ...ending.waiting,
+              file: callersPath(layout, ending.waiting.file),
+            }
+          : null,
+      "unapproved-edits": editor.proposals.unapproved,
+      written: editor.written,
+      ...report,
+      guard,
+      flaws: shelf.flaws,
+    };
+    writeInRun(folder, "report.json", whole);
+    isPublished = ending === "published";
+    return { ...whole, notices: [...unpublished, ...editor.notices, ...editor.proposals.notices, ...notices] };
+  } finally {
+    release();
+    // Last of all, since from here on the same command starts on the new text.
+    if (isPublished) closeOutbox(folder);
+  }
+}
+
+function asHalt(error: unknown): Halt {
+  if (error instanceof Halt) return error;
+  throw error;
+}
+
+function recordFor(
+  layout: Layout,
+  { note, folder }: Subject,
+  request: WorkflowRequest,
+  workflow: Workflow,
+): WorkflowRecord {
+  const earlier = hasRecord(folder) ? workflowRecord(folder) : undefined;
+  const { profile, budget = earlier?.budget, timeout = earlier?.timeout, max_workers = earlier?.max_workers } = request;
+  // A profile for all efforts replaces what an earlier sitting chose for one.
+  const kept = profile === undefined ? earlier : undefined;
+  const { profile_simple = kept?.profile_simple, profile_judgment = kept?.profile_judgment } = request;
+  return {
+    workflow: workflow.name,
+    note: note.path,
+    brief: earlier && !request.new_brief ? earlier.brief : briefOf(layout, note),
+    profile: profile ?? earlier?.profile,
+    profile_simple,
+    profile_judgment,
+    profiles: {
+      simple: profile_simple ?? profile ?? kept?.profiles.simple,
+      judgment: profile_judgment ?? profile ?? kept?.profiles.judgment,
+    },
+    budget,
+    timeout,
+    max_workers,
+    ...workflow.options(earlier),
+  };
+}
+
+function holdsFinal({ root }: Layout, { note, bytes, folder }: Subject): boolean {
+  return bytesAt(join(root, note.path))?.equals(savedLike(bytes, readInRun(folder, FINAL) ?? "")) ?? false;
+}
+
+/** Whoever repeats the command after an approval means to publish, and not to pay for a new run. */
+function refuseOnceIfApproved(folder: RunFolder, note: string): void {
+  if (!new Proposals(folder).revoke(MANIFEST, "the note changed")) return;
+  const hint = `The approved text stays in ${folder.path}/${FINAL}. To repeat the command starts a new run on the note as it now is.`;
+  throw new VouchError("conflict", `Nothing is published, since ${note} has changed since the approval.`, hint);
+}
+
+/** A note that was edited has a new run, and what the last one proposed should not be forgotten for that. */
+function unpublishedIn(folder: RunFolder): Notice[] {
+  const isWaiting =
+    existsSync(join(folder.absolute, FINAL)) &&
+    /"status": "(waiting|conflict)"/.test(readInRun(folder, "report.json") ?? "");
+  const message = `The note has changed since an earlier run, whose text was not published: ${folder.path}/${FINAL}.`;
+  return isWaiting ? [{ code: "UNPUBLISHED", message }] : [];
+}
+
+function withNotices(error: unknown, [notice]: Notice[]): unknown {
+  return error instanceof VouchError && notice
+    ? new VouchError(error.code, `${error.message} ${notice.message}`, error.hint)
+    : error;
+}
+
+/** For a run that was killed once its text was in the note. */
+function finishPublication(
+  layout: Layout,
+  folder: RunFolder,
+  { companions, steps }: Outbox,
+  of: Pick<WorkflowReport, "workflow" | "note">,
+): Reply<WorkflowReport> {
+  const release = hold(folder.absolute);
+  try {
+    const report: WorkflowReport = {
+      ...of,
+      status: "published",
+      complete: true,
+      steps,
+      "waiting-for": null,
+      "unapproved-edits": [],
+      written: writeCompanions(layout, companions),
+      ...{ run: folder.path, replayed: 0, spend: NO_SPEND, stopped: null, guard: null, flaws: [] },
+    };
+    writeInRun(folder, "report.json", report);
+    closeOutbox(folder);
+    return { ...report, notices: [] };
+  } finally {
+    release();
+  }
+}

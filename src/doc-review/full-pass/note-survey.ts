@@ -1,0 +1,85 @@
+import { posix } from "node:path";
+import { LIMITS } from "../../core/input/limits.ts";
+import { clip } from "../../util/text/text.ts";
+import { loadCatalog } from "../criteria/catalog.ts";
+import { type Criterion, plainCriterion } from "../criteria/criteria.ts";
+import { allGates, select } from "../criteria/selection.ts";
+import { markdownBelow } from "../documents/documents.ts";
+import { partsOf } from "../documents/note-parts.ts";
+import { Note } from "../documents/reviewed-note.ts";
+import type { Editor } from "../editing/editor.ts";
+import { type Judged, jobsFor, judge } from "../gate-jobs/gate-jobs.ts";
+
+export const METHODS = ["compression", "composition-friction", "premise-decomposition", "connect"];
+
+/** All that is said of one text. */
+export interface Survey {
+  /** The methods' reports, the critique and the gates' reviews, as one text. */
+  reports: string;
+  /** Those that can be kept as results. */
+  results: Judged[];
+}
+
+/** The project's other notes, the nearest first, each with a line on what it is. */
+export function neighboursOf(editor: Editor): Promise<Record<string, string>> {
+  const { shelf, subject } = editor;
+  return editor.capture("neighbours", () => {
+    const distance = (path: string) =>
+      posix.relative(posix.dirname(subject.note.path), posix.dirname(path)).split("/").filter(Boolean).length;
+    const paths = [...markdownBelow(shelf.layout, "")].filter((path) => path !== subject.note.path).sort();
+    const lineOf = (path: string) => {
+      const markdown = shelf.note(path)?.markdown;
+      const { title = "", description = "" } = markdown ? partsOf(markdown) : {};
+      return [path, clip(description ? `${title}. ${description}` : title, 200)];
+    };
+    return Object.fromEntries(
+      paths
+        .sort((a, b) => distance(a) - distance(b))
+        .slice(0, LIMITS.neighbours)
+        .map(lineOf),
+    );
+  });
+}
+
+export const listed = (neighbours: Record<string, string>): string =>
+  Object.entries(neighbours)
+    .map(([path, line]) => `- ${path}: ${line}`)
+    .join("\n") || "None.";
+
+/** Asks the methods, the critique and every gate that applies, whether or not it has a fresh result. */
+export async function survey(editor: Editor, phase: string, text: string): Promise<Survey> {
+  const { shelf, subject, sitting, workspace } = editor;
+  const [note, catalog] = [new Note(subject.note.path, { text }), loadCatalog(shelf)];
+  const others = `\n\n## The other notes, by their paths from the top\n\n${listed(await neighboursOf(editor))}`;
+  const methods = METHODS.map((name): Criterion => {
+    const instruction = editor.instruction(name);
+    return plainCriterion(
+      "critique",
+      name,
+      { ...instruction, text: instruction.text.trimEnd() + (name === "connect" ? others : "") },
+      "",
+    );
+  });
+  const pairs = [
+    ...methods.map((criterion) => ({ note, criterion })),
+    ...select(shelf, catalog, [...allGates(catalog), "critique"]).pairsOf(note),
+  ];
+  const jobs = jobsFor(pairs, "bundle").map((job) => ({ ...job, name: phase + job.name.slice(note.path.length) }));
+  const judging = { run: sitting.run, shelf, profile: editor.profile(), env: workspace.env };
+  editor.mark(phase, "pending");
+  // Settled, so that no call is still running when the run is let go.
+  const settled = await Promise.allSettled(jobs.map((job) => sitting.limit(() => judge(job, judging))));
+
+  const reviews = settled.flatMap((one, index) => {
+    if (one.status === "rejected") throw one.reason;
+    if (one.value.state === "answered") return one.value.value;
+    if (one.value.state !== "not-run") editor.mark(phase, "problem", one.value.reason);
+    throw editor.unanswered(jobs[index]?.name ?? phase, one.value);
+  });
+  for (const { criterion, text } of reviews) editor.keep(`${phase}/${criterion.id}.md`, `${text}\n`);
+  editor.mark(phase, "done");
+  return {
+    reports: reviews.map(({ criterion, text }) => `# ${criterion.id}\n\n${text}`).join("\n\n"),
+    results: reviews.filter(({ criterion }) => !methods.includes(criterion)),
+  };
+}

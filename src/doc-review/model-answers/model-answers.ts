@@ -1,0 +1,110 @@
+import { LIMITS } from "../../core/input/limits.ts";
+import { clip, quoted, unique } from "../../util/text/text.ts";
+import type { Criterion } from "../criteria/criteria.ts";
+import { findingsOf, hasFindingsHeading, LEVELS, unfoundIn } from "./review-findings.ts";
+
+// What a model answers to a gate, and whether that can stand.
+
+export const OUTCOMES = ["pass", "warn", "fail", "report"] as const;
+
+export type Outcome = (typeof OUTCOMES)[number];
+
+export const isOutcome = (value: unknown): value is Outcome => OUTCOMES.some((outcome) => outcome === value);
+
+/** An answer that cannot stand. Its message completes "it was rejected, since …", and goes back to the model. */
+export class Rejection extends Error {}
+
+export interface Review {
+  criterion: Criterion;
+  outcome: Outcome;
+  text: string;
+}
+
+/** The model's word that it cannot do its part, if that is its first heading. A later one may be part of a revision. */
+export function problemIn(answer: string): string | undefined {
+  const [own = ""] = answer.split(/^<revised>/m);
+  const [, problem] = /^#+ Problem\b:?(.*)/is.exec(own.slice(Math.max(0, own.search(/^#+ (?!Gate:)/m)))) ?? [];
+  return problem === undefined ? undefined : clip(problem.trim(), LIMITS.lineLength);
+}
+
+export const unfenced = (answer: string): string =>
+  /^(`{3,})(?:markdown|md|yaml)?\n(.*)\n\1$/s.exec(answer)?.[2] ?? answer;
+
+/** The paths, if the answer is a request for files. */
+export function requestIn(answer: string): string[] | undefined {
+  const paths = [...answer.matchAll(/^## Read:(.*)/gm)].flatMap(
+    ([, path = ""]) => clip(path.trim().replace(/^`|`$/g, ""), LIMITS.pathLength) || [],
+  );
+  return paths.length > 0 && !/^## Result:/m.test(answer) ? unique(paths) : undefined;
+}
+
+/** One review for each criterion. Where there are several, each stands under its gate's heading. */
+export function reviewsIn(answer: string, criteria: readonly Criterion[], note: string): Review[] {
+  const whole = unfenced(answer);
+  const [, ...parts] = whole.split(/^# Gate: *`?(\S+?)`? *$/m);
+  return criteria.map((criterion) => {
+    const own = parts.filter((_, index) => index % 2 === 1 && parts[index - 1] === criterion.id);
+    const [text] = (criteria.length === 1 ? [whole] : own).map((part) =>
+      part
+        .trim()
+        .replace(/\n[-*_]{3,}$/, "")
+        .trim(),
+    );
+    if (text === undefined || own.length > 1)
+      throw new Rejection(`it must have exactly one line "# Gate: ${criterion.id}"`);
+    try {
+      return { criterion, outcome: outcomeOf(text, criterion, note), text };
+    } catch (error) {
+      throw error instanceof Rejection && criteria.length > 1
+        ? new Rejection(`under ${criterion.id}, ${error.message}`)
+        : error;
+    }
+  });
+}
+
+const VERDICT_WORD = "(pass|warn|fail|report|info|ok|error|unknown)(ed|ing)?\\b";
+
+/** What could be taken for a second result. A heading "Outcome" is one only with a verdict, since a revision may quote it. */
+const LIKE_A_RESULT = [
+  new RegExp(`^[#*_ ]*((revised|final|overall) )?(result|verdict|outcome)[*_ ]*(:|$)[*_\\s]*${VERDICT_WORD}`, "im"),
+  /^[#*_ ]*(revised |final |overall )?verdict[*_ ]*(:|$)/im,
+  /^## Result:/m,
+  new RegExp(`^(?! *>).*\\bflagging as\\W+${VERDICT_WORD}`, "im"),
+  /^[#*_ ]*(PASS|WARN|FAIL|REPORT)(ED|ING)?[*_. ]*$/m,
+];
+
+function outcomeOf(review: string, { kind }: Criterion, note: string): Outcome {
+  const allowed = OUTCOMES.filter((outcome) => (outcome === "report") === (kind === "critique"));
+  const lineOf = (outcome: Outcome) => `## Result: ${outcome.toUpperCase()}`;
+  const end = review.lastIndexOf("\n") + 1;
+  const outcome = allowed.find((one) => review.slice(end).trim() === lineOf(one));
+  if (!outcome)
+    throw new Rejection(`its last line must be exactly ${allowed.map((one) => `"${lineOf(one)}"`).join(" or ")}`);
+  const rest = review.slice(0, end);
+  const second = LIKE_A_RESULT.map((pattern) => pattern.exec(rest)?.[0]).find(Boolean);
+  if (second) throw new Rejection(`${quoted(second.trim())} reads as a second result`);
+  if (kind === "critique" ? rest.trim() === "" : !hasFindingsHeading(rest))
+    throw new Rejection('it has no heading "## Findings"');
+
+  const findings = findingsOf(rest);
+  const invented = findings
+    .flatMap(({ quotes }) => quotes)
+    .map((quote) => unfoundIn(note, quote))
+    .find(Boolean);
+  if (invented !== undefined) throw new Rejection(`the note does not hold the quotation ${quoted(invented)}`);
+  const serious = findings.filter(({ level }) => level === "warn" || level === "fail");
+  const bare = serious.find(({ quotes }) => quotes.length === 0);
+  if (bare)
+    throw new Rejection(
+      `the finding ${quoted(bare.message)} quotes nothing from the note, on a line below it that starts with ">"`,
+    );
+  if (outcome === "report") return outcome;
+  if (outcome !== "pass" && serious.length === 0)
+    throw new Rejection(
+      `its result is ${outcome.toUpperCase()}, and it has no WARN or FAIL finding, as a line that starts with "- ${outcome.toUpperCase()}:"`,
+    );
+  const worst = LEVELS.findLast((level) => serious.some((finding) => finding.level === level));
+  if (worst && worst !== outcome && outcome !== "fail")
+    throw new Rejection(`its result is ${outcome.toUpperCase()}, and it has a ${worst.toUpperCase()} finding`);
+  return outcome;
+}

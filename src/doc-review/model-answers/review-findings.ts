@@ -1,0 +1,78 @@
+import { straightened } from "../../core/work/quotation.ts";
+import { clip } from "../../util/text/text.ts";
+
+export const LEVELS = ["info", "warn", "fail"] as const;
+
+export interface Finding {
+  /** Null for what stands before the first finding, or under a heading that names no level. */
+  level: (typeof LEVELS)[number] | null;
+  message: string;
+  /** Passages of the note. One of several lines may be one passage, or one to a line. */
+  quotes: string[];
+}
+
+// Models word a finding in many ways, and one that is not recognised is not checked. So a line counts wherever it stands.
+
+/** After any marks and numbering: the level in capitals, or in any case before a colon. */
+const LABELS = [
+  /^(?:[^\p{L}]|Finding|Severity|Level)*(INFO|WARN|FAIL)(?:ING)?(?![\p{L}\d]|-\p{L})[*_`\]):—– .-]*(.*)/u,
+  /^(?:[^\p{L}]|Finding|Severity|Level)*(info|warn|fail)(?:ing)?[*_`]*[:\]][*_`: ]*(.*)/iu,
+];
+
+const HEADING = /^(?:#+ +(.*)|[*_]{2}([^*_]+)[*_]{2}:? *)$/;
+
+export const hasFindingsHeading = (review: string): boolean => /^(#+ +|[*_]{2})Findings[*_: ]*$/im.test(review);
+
+/** A review's findings, each with the block quotes below it. Its suggested revision is new text, and is passed over. */
+export function findingsOf(review: string): Finding[] {
+  const findings: Finding[] = [];
+  let [isQuoting, isRevision] = [false, false];
+  for (const line of review.split("\n")) {
+    const heading = HEADING.exec(line)?.slice(1).join("");
+    if (heading !== undefined)
+      isRevision = /^Suggested Revision/i.test(heading) || (isRevision && !/^(Findings|Summary)/i.test(heading));
+    if (isRevision) continue;
+    const [, quote] = /^\s*(?:[-*+] +)?>(.*)/.exec(line) ?? [];
+    const [, level, words = line] =
+      (quote === undefined && LABELS.map((label) => label.exec(line)).find(Boolean)) || [];
+    if (level || line.startsWith("#") || findings.length === 0)
+      findings.push({ level: LEVELS.find((known) => known === level?.toLowerCase()) ?? null, message: "", quotes: [] });
+    const finding = findings.at(-1) as Finding;
+    if (quote === undefined) finding.message = `${finding.message} ${words.trim()}`.trim();
+    else if (quote.trim()) finding.quotes.push(`${isQuoting ? `${finding.quotes.pop()}\n` : ""}${quote.trim()}`);
+    isQuoting = Boolean(quote?.trim());
+  }
+  return findings.filter(({ level, quotes }) => level !== null || quotes.length > 0);
+}
+
+/** The first of a review's gravest findings, to show beside its outcome. */
+export function gravestFinding(review: string): string | null {
+  const findings = findingsOf(review);
+  const found = findings.find(({ level }) => level === "fail") ?? findings.find(({ level }) => level === "warn");
+  return found ? clip(found.message, 160) : null;
+}
+
+/** The part of a quotation that the text does not have, if any. */
+export const unfoundIn = (text: string, quote: string): string | undefined =>
+  locateQuote(text, quote) ? undefined : quote.split("\n").find((line) => !locateQuote(text, line));
+
+/** Where the text first has the quotation: letter for letter, but however its lines are wrapped and its quotes curled. */
+export function locateQuote(text: string, quote: string): { start: number; end: number } | undefined {
+  const gap = /(?:\s+>(?=\s))*\s+/g;
+  const flat = straightened(text).replace(gap, " ");
+  // A model may put it in quotation marks.
+  const forms = [straightened(quote), straightened(quote).replace(/^"(.+)"$/s, "$1")].map((form) =>
+    ` ${form}`.replace(gap, " ").trim(),
+  );
+  const wanted = forms.find((form) => form !== "" && flat.includes(form));
+  if (wanted === undefined) return undefined;
+  const offsetOf = (at: number) => {
+    for (const { 0: space, index } of text.matchAll(gap)) {
+      if (index >= at) break;
+      at += space.length - 1;
+    }
+    return at;
+  };
+  const start = flat.indexOf(wanted);
+  return { start: offsetOf(start), end: offsetOf(start + wanted.length) };
+}

@@ -1,0 +1,221 @@
+import type { Workspace } from "../../checkout/workspace/workspace.ts";
+import type { Notice, Reply } from "../../core/operation/operation.ts";
+import type { ReviewCounts } from "../../core/verdict/required-review.ts";
+import { compareText, grouped, shellWord } from "../../util/text/text.ts";
+import { type Catalog, LENSES, loadCatalog } from "../criteria/catalog.ts";
+import { conformanceAt } from "../criteria/conformance.ts";
+import type { Criterion } from "../criteria/criteria.ts";
+import { allGates, select } from "../criteria/selection.ts";
+import { markdownBelow, notesNamed } from "../documents/documents.ts";
+import { type Flaw, Shelf } from "../documents/file-cache.ts";
+import { layoutOf } from "../documents/layout.ts";
+import type { StatusRequest } from "../index.ts";
+import type { Outcome } from "../model-answers/model-answers.ts";
+import { gravestFinding } from "../model-answers/review-findings.ts";
+import { type PairState, type Standing, Standings } from "../results/freshness.ts";
+import type { Result } from "../results/result-file.ts";
+import { sarifOf } from "./sarif.ts";
+
+const DEFAULT_ROWS = 30;
+
+export interface StatusRow {
+  note: string;
+  criterion: string;
+  state: PairState;
+  changed: string[];
+  /** Of its last result, be that stale. */
+  outcome: Outcome | null;
+  model: string | null;
+  /** The gravest, in short. The result file has them all. */
+  finding: string | null;
+  /** The result file. */
+  result: string | null;
+}
+
+export interface ReviewStatus {
+  total: number;
+  complete: boolean;
+  items: StatusRow[];
+  more: string | null;
+  /** Of all the pairs covered, before any filter. */
+  counts: ReviewCounts;
+  /** Result files whose note or criterion is gone. To delete one is to be rid of it. */
+  orphaned: string[];
+  /** Files that were left out. */
+  flaws: Flaw[];
+  /** The sweep that would ask for what is not fresh. */
+  next: string | null;
+  sarif?: object;
+}
+
+interface Covered {
+  pairs: Standing[];
+  orphaned: Result[];
+  notices: Notice[];
+}
+
+/** Says where pairs stand. It calls no model and writes nothing. */
+export function reviewStatus(
+  workspace: Pick<Workspace, "cwd" | "checkout">,
+  request: StatusRequest,
+): Reply<ReviewStatus> {
+  const shelf = new Shelf(layoutOf(workspace));
+  const catalog = loadCatalog(shelf);
+  const { notes = [], criteria = [], fresh, stale, outcomes = [], limit = DEFAULT_ROWS } = request;
+  const { pairs, orphaned, notices } =
+    notes.length > 0 ? ofNotes(shelf, catalog, request) : ofResults(shelf, catalog, criteria);
+  const counts: ReviewCounts = { fresh: 0, stale: 0, missing: 0, orphaned: orphaned.length, warn: 0, fail: 0 };
+  for (const { state, result } of pairs) {
+    counts[state]++;
+    const outcome = state === "fresh" && result?.basis.outcome;
+    if (outcome === "warn" || outcome === "fail") counts[outcome]++;
+  }
+  const isWanted = ({ state, result }: Standing) =>
+    (!fresh === !stale || (state === "fresh") === Boolean(fresh)) &&
+    (outcomes.length === 0 || outcomes.some((outcome) => outcome === result?.basis.outcome));
+  const wanted = pairs.filter(isWanted);
+  const ranked = RANKS.flatMap(
+    grouped(wanted, ({ state, result }) => (state === "fresh" ? result?.basis.outcome : state)),
+  );
+  const scope = [...notes.map(shellWord), ...(request.recursive ? ["--recursive"] : [])];
+  const named = criteria.length > 0 ? ["--criteria", ...criteria.map(shellWord)] : [];
+  const filters = [fresh && "--fresh", stale && "--stale", ...outcomes.map((outcome) => `--outcome ${outcome}`)].filter(
+    Boolean,
+  );
+  const due =
+    notes.length === 0
+      ? firstStale(pairs)
+      : counts.fresh < pairs.length
+        ? [...scope, named.join(" ") || "--all-gates"]
+        : null;
+  const complete = ranked.length <= limit;
+  return {
+    total: ranked.length,
+    complete,
+    items: ranked.slice(0, limit).map(rowOf),
+    more: complete ? null : ["vouch review status", ...scope, ...named, ...filters, "--limit", ranked.length].join(" "),
+    counts,
+    orphaned: orphaned.map(({ file }) => file).sort(compareText),
+    flaws: shelf.flaws,
+    next: due && ["vouch review run gates", ...due, "--dry-run"].join(" "),
+    ...(request.format === "sarif" && { sarif: sarifOf(wanted, shelf.flaws) }),
+    notices,
+  };
+}
+
+/** What needs attention comes first. */
+const RANKS = ["fail", "warn", "stale", "missing", "report", "pass"] as const;
+
+function rowOf({ note, criterion, state, changed, result }: Standing): StatusRow {
+  const last = {
+    outcome: result?.basis.outcome ?? null,
+    model: result?.model ?? null,
+    finding: result ? gravestFinding(result.review) : null,
+    result: result?.file ?? null,
+  };
+  return { note: note.path, criterion: criterion.id, state, changed, ...last };
+}
+
+/** Every pair that applies to the named notes. */
+function ofNotes(
+  shelf: Shelf,
+  catalog: Catalog,
+  { notes: named = [], criteria = [], recursive }: StatusRequest,
+): Covered {
+  const selection = select(shelf, catalog, criteria.length > 0 ? criteria : allGates(catalog));
+  const [{ notes, notices }, standings] = [notesNamed(shelf, named, recursive), new Standings(shelf)];
+  const criterionOf = criterionFinder(shelf, catalog);
+  return {
+    pairs: notes.flatMap((note) => selection.pairsOf(note).map((pair) => standings.of(pair))),
+    orphaned: [
+      ...notes.flatMap(({ path }) =>
+        [...standings.results.of(path).values()].filter((result) => criterionOf(result) === undefined),
+      ),
+      ...followMoves(shelf, standings, criterionOf).lost,
+    ],
+    notices,
+  };
+}
+
+/** Every stored result. */
+function ofResults(shelf: Shelf, catalog: Catalog, criteria: string[]): Covered {
+  const selection = select(shelf, catalog, criteria.length > 0 ? criteria : [...allGates(catalog), ...LENSES]);
+  const [standings, criterionOf] = [new Standings(shelf), criterionFinder(shelf, catalog)];
+  const { moved, lost: orphaned } = followMoves(shelf, standings, criterionOf);
+  const pairs: Standing[] = [];
+  for (const path of standings.results.notes().sort(compareText)) {
+    const note = shelf.note(path);
+    for (const result of note ? standings.results.of(path).values() : []) {
+      const criterion = criterionOf(result);
+      if (criterion === undefined) orphaned.push(result);
+      else if (note && criterion && selection.includes(criterion)) pairs.push(standings.of({ note, criterion }));
+    }
+  }
+  pairs.push(
+    ...moved.filter(
+      ({ note, criterion }) => selection.includes(criterion) && !standings.results.of(note.path).has(criterion.id),
+    ),
+  );
+  return { pairs, orphaned, notices: [] };
+}
+
+/** A note that is gone may have moved. These are the pairs that its results then hold for, and the results that hold for none. */
+function followMoves(
+  shelf: Shelf,
+  standings: Standings,
+  criterionOf: ReturnType<typeof criterionFinder>,
+): { moved: Standing[]; lost: Result[] } {
+  const lost = new Set(standings.orphans);
+  const criteria = [...new Map(standings.orphans.map((result) => [result.id, criterionOf(result)])).values()];
+  const moved = (lost.size > 0 ? [...markdownBelow(shelf.layout, "")] : []).flatMap((path) => {
+    const note = shelf.note(path);
+    const pairs = criteria.flatMap((criterion) => (note && criterion ? standings.of({ note, criterion }) : []));
+    return pairs.filter(({ result }) => result && result.note !== path);
+  });
+  for (const { result } of moved) if (result) lost.delete(result);
+  return { moved, lost: [...lost] };
+}
+
+/** The criterion of a result: undefined where it is gone, and null where it is a gate that cannot be used. */
+function criterionFinder(
+  shelf: Shelf,
+  { gates, broken, critique }: Catalog,
+): (result: Result) => Criterion | null | undefined {
+  const known = new Map<string, Criterion | null>([
+    ...[...gates, critique].map((criterion) => [criterion.id, criterion] as const),
+    ...broken.map(({ id }) => [id, null] as const),
+  ]);
+  return ({ id, basis }) =>
+    known.has(id) ? known.get(id) : basis.criterion === `${id}.md` ? conformanceAt(shelf, basis.criterion) : undefined;
+}
+
+export interface CriterionView
+  extends Pick<Criterion, "id" | "description" | "watches" | "reads" | "requires_type" | "requires_trait"> {
+  file: string;
+}
+
+export function listCriteria(workspace: Workspace) {
+  const shelf = new Shelf(layoutOf(workspace));
+  const catalog = loadCatalog(shelf);
+  select(shelf, catalog, allGates(catalog));
+  const items = catalog.gates.map(
+    ({ identity, text: _text, sha256: _sha256, kind: _kind, ...gate }): CriterionView => ({ ...gate, file: identity }),
+  );
+  return {
+    total: items.length,
+    complete: true,
+    items,
+    more: null,
+    own_folder: shelf.layout.gates,
+    flaws: shelf.flaws,
+    notices: [],
+  };
+}
+
+/** The arguments that have a sweep renew the first note with a stale result. */
+function firstStale(pairs: readonly Standing[]): string[] | null {
+  const stale = pairs.filter(({ state }) => state === "stale").map(rowOf);
+  const note = stale[0]?.note;
+  const criteria = stale.filter((row) => row.note === note).map(({ criterion }) => shellWord(criterion));
+  return note === undefined ? null : [shellWord(note), "--criteria", ...criteria];
+}

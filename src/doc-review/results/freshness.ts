@@ -1,0 +1,76 @@
+import { existsSync } from "node:fs";
+import { join, posix } from "node:path";
+import { movedInputs } from "../../core/verdict/receipt.ts";
+import type { Pair } from "../criteria/criteria.ts";
+import type { Shelf } from "../documents/file-cache.ts";
+import { type Basis, pathFrom, type Result, type ResultHead } from "./result-file.ts";
+import { Results } from "./results.ts";
+
+export type PairState = "fresh" | "stale" | "missing";
+
+export interface Standing extends Pair {
+  state: PairState;
+  /** What made it stale: "note", "criterion", or the path of a source. */
+  changed: string[];
+  /** It may lie under the path that the note had before a move. */
+  result: Result | undefined;
+}
+
+/** Says whether pairs have results that still hold. */
+export class Standings {
+  readonly results: Results;
+  readonly #shelf: Shelf;
+  #orphans: Result[] | undefined;
+  #orphansByInputs: Map<string, Result> | undefined;
+
+  constructor(shelf: Shelf) {
+    this.#shelf = shelf;
+    this.results = new Results(shelf);
+  }
+
+  /** The results of notes that are gone. */
+  get orphans(): Result[] {
+    const isGone = (note: string) => !existsSync(join(this.#shelf.layout.root, note));
+    this.#orphans ??= this.results.notes().flatMap((note) => (isGone(note) ? [...this.results.of(note).values()] : []));
+    return this.#orphans;
+  }
+
+  of(pair: Pair): Standing {
+    const { note, criterion } = pair;
+    const own = this.results.of(note.path).get(criterion.id);
+    const changed = own ? this.#changedSince(own.basis, pair) : [];
+    const result = own && changed.length === 0 ? own : this.#leftBehind(pair);
+    if (result) return { note, criterion, state: "fresh", changed: [], result };
+    return { note, criterion, state: own ? "stale" : "missing", changed, result: own };
+  }
+
+  #changedSince(head: Basis, { note, criterion }: Pair): string[] {
+    const inputs = { note: head["note-sha256"], criterion: head["criterion-sha256"] };
+    const changed = movedInputs(
+      { inputs, at: 0 },
+      { note: note.versionFor(criterion.watches), criterion: criterion.sha256 },
+    );
+    // Apart from those two, since a file may have any name.
+    for (const [path, version] of head.sources ? Object.entries(head.sources) : [])
+      if (this.#shelf.versionOf(path) !== version) changed.push(path);
+    return changed;
+  }
+
+  /** The result that the same text earned under another path. */
+  #leftBehind(pair: Pair): Result | undefined {
+    this.#orphansByInputs ??= new Map(
+      this.orphans.map((result) => [`${result.id} ${result.basis["note-sha256"]}`, result]),
+    );
+    if (this.#orphansByInputs.size === 0) return undefined;
+    const { note, criterion } = pair;
+    const result = this.#orphansByInputs.get(`${criterion.id} ${note.versionFor(criterion.watches)}`);
+    return result && this.#changedSince(movedTo(note.path, result.head), pair).length === 0 ? result : undefined;
+  }
+}
+
+/** A result for its note's new path, from where the same links must lead to the same texts. */
+export function movedTo(note: string, head: ResultHead): ResultHead {
+  const anew = (path: string) => posix.join(posix.dirname(note), pathFrom(head.note, path));
+  const sources = Object.entries(head.sources ?? {}).map(([path, version]) => [anew(path), version]);
+  return { ...head, note, sources: Object.fromEntries(sources) };
+}

@@ -1,0 +1,81 @@
+import { readdirSync, rmdirSync, rmSync } from "node:fs";
+import { dirname, join } from "node:path";
+import { writeAtomically } from "../../system/files/atomic-write.ts";
+import { unlessDiskFails } from "../../system/files/files.ts";
+import { isMarkdown } from "../documents/documents.ts";
+import type { Shelf } from "../documents/file-cache.ts";
+import { stateFolder } from "../documents/layout.ts";
+import { withFrontMatter } from "../documents/note-parts.ts";
+import { Result, type ResultHead } from "./result-file.ts";
+
+/** The result files: one for each pair, in a folder named as its note. */
+export class Results {
+  readonly #shelf: Shelf;
+  readonly #folder: string;
+  readonly #read = new Map<string, Map<string, Result>>();
+
+  constructor(shelf: Shelf) {
+    this.#shelf = shelf;
+    this.#folder = `${shelf.layout.state}/results`;
+  }
+
+  #entriesOf(path: string) {
+    return (
+      unlessDiskFails(() =>
+        readdirSync(`${this.#shelf.layout.root}/${this.#folder}/${path}`, { withFileTypes: true }),
+      ) ?? []
+    );
+  }
+
+  /** The paths of the notes that have results. */
+  notes(folder = ""): string[] {
+    return this.#entriesOf(folder).flatMap((entry) => {
+      const path = folder + entry.name;
+      return entry.isDirectory() ? (isMarkdown(path) ? path : this.notes(`${path}/`)) : [];
+    });
+  }
+
+  /** A note's results by their criteria's ids. A file that is no result is reported, and counts as missing. */
+  of(note: string): Map<string, Result> {
+    const known = this.#read.get(note);
+    if (known) return known;
+    const results = new Map<string, Result>();
+    const walk = (prefix: string) => {
+      for (const entry of this.#entriesOf(`${note}/${prefix}`)) {
+        if (entry.isDirectory()) walk(`${prefix}${entry.name}/`);
+        const result =
+          entry.isFile() && entry.name.endsWith(".md") && this.#load(note, prefix + entry.name.slice(0, -3));
+        if (result) results.set(result.id, result);
+      }
+    };
+    walk("");
+    this.#read.set(note, results);
+    return results;
+  }
+
+  fileOf = (note: string, id: string) => `${this.#folder}/${note}/${id}.md`;
+
+  #load(note: string, id: string): Result | undefined {
+    const file = this.fileOf(note, id);
+    const result = Result.read(this.#shelf.layout.root, { file, note, id });
+    if (!result) this.#shelf.report(file, "This is no result that can be read, so its pair counts as missing.");
+    return result;
+  }
+
+  save(id: string, head: ResultHead, review: string): string {
+    const { layout } = this.#shelf;
+    const file = this.fileOf(head.note, id);
+    stateFolder(layout, "results");
+    writeAtomically(join(layout.root, file), withFrontMatter(head, review));
+    return file;
+  }
+
+  remove({ file }: Result): void {
+    const { root } = this.#shelf.layout;
+    rmSync(join(root, file), { force: true });
+    // It ends at the first folder that is not empty.
+    unlessDiskFails(() => {
+      for (let folder = dirname(file); folder !== this.#folder; folder = dirname(folder)) rmdirSync(join(root, folder));
+    });
+  }
+}

@@ -1,0 +1,57 @@
+import { hashFile, statFile } from "../../checkout/snapshot/blob.ts";
+import { displayPath } from "../../checkout/snapshot/byte-paths.ts";
+import type { Workspace } from "../../checkout/workspace/workspace.ts";
+import { VouchError } from "../../core/errors/errors.ts";
+import { git, headOf } from "../../system/git/git.ts";
+import { unique } from "../../util/text/text.ts";
+import type { Layout } from "../documents/layout.ts";
+
+/** What changed in the checkout while a run was open, by whoever's hand. */
+export interface GuardFinding {
+  changed: string[];
+  head_moved: boolean;
+}
+
+/** Returns the function that says what has changed since. Outside git there is no guard, and that gives null. */
+export async function guardCheckout(
+  { checkout, env }: Workspace,
+  { root, state }: Layout,
+): Promise<() => Promise<GuardFinding | null>> {
+  if (!checkout?.repository) return async () => null;
+  async function look() {
+    const call = { cwd: root, env };
+    const [status, head] = await Promise.all([
+      git(["status", "--porcelain", "-z", "--untracked-files=all", "--no-renames"], call),
+      headOf(call),
+    ]);
+    const lines = status.toString("latin1").split("\0").filter(Boolean);
+    const paths = new Map(
+      lines.map((line) => [displayPath(line.slice(3)), `${line.slice(0, 2)} ${digestOf(root, line.slice(3))}`]),
+    );
+    return { paths, head };
+  }
+  const before = await look();
+  return async () => {
+    const after = await look();
+    const paths = unique([...before.paths.keys(), ...after.paths.keys()]).filter(
+      (path) => !path.startsWith(`${state}/`),
+    );
+    return {
+      changed: paths.filter((path) => before.paths.get(path) !== after.paths.get(path)).sort(),
+      head_moved: before.head !== after.head,
+    };
+  };
+}
+
+function digestOf(root: string, path: string): string | undefined {
+  try {
+    const stats = statFile(root, path);
+    return stats && hashFile(root, path, stats);
+  } catch (error) {
+    // A file that cannot be read is no reason to refuse a review of others.
+    if (error instanceof VouchError) return undefined;
+    throw error;
+  }
+}
+
+export const isUndisturbed = (guard: GuardFinding | null): boolean => !guard?.head_moved && !guard?.changed.length;

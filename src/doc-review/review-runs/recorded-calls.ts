@@ -1,0 +1,232 @@
+import { join } from "node:path";
+import type { Workspace } from "../../checkout/workspace/workspace.ts";
+import { toVouchError } from "../../core/errors/errors.ts";
+import { isoTime } from "../../core/input/duration.ts";
+import {
+  type Budget,
+  formatBudget,
+  NO_SPEND,
+  NO_USAGE,
+  type Spend,
+  shareUsed,
+  withUsage,
+} from "../../core/model-call/spend.ts";
+import { readAttempt } from "../../models/ask-harness.ts";
+import { ask, checkAttempt, type Meter, whyUnanswered } from "../../models/models.ts";
+import type { Profile } from "../../models/profile-schema.ts";
+import { type Attempt, type Question, UNANSWERED } from "../../models/question.ts";
+import { writeAtomically } from "../../system/files/atomic-write.ts";
+import { isGone, processWith } from "../../system/process/process-status.ts";
+import { fingerprint } from "../../util/hash/hash.ts";
+import { grouped } from "../../util/text/text.ts";
+import { problemIn, Rejection } from "../model-answers/model-answers.ts";
+import { type Launch, Launches } from "./launches.ts";
+import type { RunFolder } from "./run-folder.ts";
+
+const ATTEMPTS = 3;
+
+/** Why a run asks nothing more. */
+export interface Stop {
+  code: "usage-limit" | "launch-failed" | "budget" | "interrupted" | "error";
+  message: string;
+}
+
+export type Unanswered = { state: "problem" | "out-of-attempts" | "not-run"; reason: string | null };
+
+export type Asked<Value> = { state: "answered"; value: Value; launch: Launch } | Unanswered;
+
+export interface Call<Value> {
+  job: string;
+  profile: Profile;
+  question: Question;
+  /** Throws a `Rejection` for an answer that cannot stand. It sees replayed answers too, so it must change nothing. */
+  accept(answer: string): Value;
+}
+
+export interface Conditions extends Pick<Workspace, "env" | "signal"> {
+  budget: Budget | undefined;
+  /** In place of each profile's own. */
+  timeout_ms: number | undefined;
+  /** The ledger's, where there is one. */
+  meter: Meter | undefined;
+  /** Called as each begins and ends. */
+  onLaunch?(): void;
+}
+
+/** Statuses with which a provider turns down one request, such as for its size. */
+const OF_ONE_REQUEST = [400, 413, 422];
+
+/** What a profile is recorded as, and what of it makes two calls the same. */
+export const describeProfile = (profile: Profile) => ({
+  ...("api" in profile ? { api: profile.api } : { harness: profile.harness }),
+  "launch-model": profile.model ?? null,
+  effort: profile.effort ?? null,
+});
+
+/**
+ * Calls to a model that are kept in a folder, so that the same program run again pays for none of them twice.
+ * The caller holds the folder.
+ */
+export class Run {
+  stop: Stop | null = null;
+  /** Of all its launches, also those before a resume. */
+  spend: Spend;
+  replayed = 0;
+  readonly folder: RunFolder;
+  readonly launches: Launches;
+  #turnedDown = 0;
+  readonly #conditions: Conditions;
+  readonly #earlier: (key: string) => Launch[];
+
+  constructor(folder: RunFolder, conditions: Conditions) {
+    this.folder = folder;
+    this.launches = new Launches(folder.absolute);
+    this.#conditions = conditions;
+    this.#earlier = grouped(this.launches.all, ({ key }) => key);
+    this.spend = this.launches.all.reduce(
+      (sum, { attempt }) => (attempt ? withUsage(sum, attempt.usage) : sum),
+      NO_SPEND,
+    );
+  }
+
+  async ask<Value>(call: Call<Value>): Promise<Asked<Value>> {
+    const key = fingerprint([call.job, call.question, describeProfile(call.profile)]);
+    const kept = this.#earlier(key).filter(({ dismissed }) => !dismissed);
+    const complaints: string[] = [];
+    while (complaints.length < ATTEMPTS) {
+      const replay = kept.shift();
+      if (replay && !replay.attempt && !(await this.#recover(replay, call.profile)))
+        return {
+          state: "not-run",
+          reason: `Its launch ${replay.id} may still be running. Once it is gone: vouch review acknowledge ${this.folder.path} ${replay.id}`,
+        };
+      const launch = replay ?? (await this.#launch(call, key, complaints.at(-1)));
+      const attempt = launch?.attempt;
+      if (!launch || !attempt) return { state: "not-run", reason: null };
+      if (attempt.outcome === "answered") {
+        const judged = this.#judge(call, launch, attempt.text);
+        if (replay) this.replayed++;
+        if (typeof judged !== "string") return judged;
+        complaints.push(judged);
+      } else if (UNANSWERED.some((outcome) => outcome === attempt.outcome)) complaints.push(whyUnanswered(attempt));
+      else if (!replay) return this.#afterFault(attempt);
+    }
+    return { state: "out-of-attempts", reason: complaints.at(-1) ?? null };
+  }
+
+  /** What the answer comes to, or the complaint about it. */
+  #judge<Value>({ accept }: Call<Value>, launch: Launch, answer: string): Asked<Value> | string {
+    try {
+      const problem = problemIn(answer);
+      const judged: Asked<Value> =
+        problem === undefined
+          ? { state: "answered", value: accept(answer), launch }
+          : { state: "problem", reason: problem };
+      if (!launch.taken_as) this.launches.save(launch, { taken_as: problem === undefined ? "answer" : "problem" });
+      return judged;
+    } catch (error) {
+      if (!(error instanceof Rejection)) throw error;
+      return `The answer was rejected, since ${error.message}.`;
+    }
+  }
+
+  #afterFault(attempt: Attempt): Unanswered {
+    const { outcome, status = 0 } = attempt;
+    const message = whyUnanswered(attempt);
+    // If the first few all fare so, it is likelier that the profile is wrong.
+    const isOfThisCall =
+      OF_ONE_REQUEST.includes(status) &&
+      (++this.#turnedDown < ATTEMPTS || this.launches.all.some(({ taken_as }) => taken_as));
+    if (isOfThisCall) return { state: "problem", reason: message };
+    this.stop ??= { code: outcome === "usage-limit" || outcome === "interrupted" ? outcome : "launch-failed", message };
+    return { state: "not-run", reason: null };
+  }
+
+  /** Settles a launch whose controller was killed. A harness outlives that, and may have answered. False if it may still. */
+  async #recover(launch: Launch, profile: Profile): Promise<boolean> {
+    const left = launch.harness && (await readAttempt(launch.harness, this.launches.folderOf(launch.id), null));
+    if (left?.outcome === "answered") await this.#end(launch, profile, checkAttempt(profile, left, this.#conditions));
+    else if (launch.process && !isGone(launch.process)) return false;
+    else this.launches.save(launch, { attempt: { outcome: "interrupted", text: "", usage: NO_USAGE } });
+    return true;
+  }
+
+  async #end(launch: Launch, profile: Profile, attempt: Attempt): Promise<void> {
+    this.launches.save(launch, { attempt, ended_at: isoTime(Date.now()) });
+    this.spend = withUsage(this.spend, attempt.usage);
+    this.#conditions.onLaunch?.();
+    await this.#conditions.meter?.record(profile, attempt).catch((error: unknown) => this.stopFor(error));
+  }
+
+  stopFor(thrown: unknown): void {
+    const { code, message, hint } = toVouchError(thrown);
+    this.stop ??= {
+      code: code === "over_budget" ? "budget" : code === "program_not_found" ? "launch-failed" : "error",
+      message: `${message} ${hint}`,
+    };
+  }
+
+  #reasonToStop(): Stop | null {
+    const { budget, signal } = this.#conditions;
+    if (signal?.aborted) return { code: "interrupted", message: "It was interrupted." };
+    if (budget && shareUsed(this.spend, budget) >= 1)
+      return {
+        code: "budget",
+        message: `This run's budget of ${formatBudget(budget)} is used up. Go on with a larger --budget.`,
+      };
+    const isUncounted = ({ attempt }: Launch) =>
+      attempt?.outcome === "answered" && !attempt.usage.input_tokens && !attempt.usage.cost_usd;
+    if (budget && this.launches.all.some(isUncounted))
+      return {
+        code: "budget",
+        message: "This model reports no usage, so no budget can be kept. Start a run without one.",
+      };
+    if (budget?.unit === "usd" && this.spend.unpriced > 0)
+      return {
+        code: "budget",
+        message: "This model reports no cost. Give its profile a price, or give --budget in tokens, such as 500k.",
+      };
+    return null;
+  }
+
+  /** The last launch of one new attempt, or undefined if the run has stopped. */
+  async #launch(
+    { job, profile, question }: Call<unknown>,
+    key: string,
+    complaint: string | undefined,
+  ): Promise<Launch | undefined> {
+    this.stop ??= this.#reasonToStop();
+    if (this.stop) return undefined;
+    const { env, signal, meter, timeout_ms = profile.timeout_ms } = this.#conditions;
+    const prompt = complaint
+      ? `${question.prompt}\n\nYou were asked this before. ${complaint} Answer again, in full.`
+      : question.prompt;
+    const harness = "harness" in profile ? profile.harness : null;
+    const fresh = (): Launch => ({ id: this.launches.nextId(), job, key, began_at: isoTime(Date.now()), harness });
+    let launch = fresh();
+    const journal: Meter = {
+      admit: async () => {
+        await meter?.admit(profile);
+        if (launch.attempt) launch = fresh();
+        writeAtomically(join(this.launches.folderOf(launch.id), "prompt.md"), `${question.system}\n\n${prompt}\n`);
+        this.launches.save(launch);
+        this.#conditions.onLaunch?.();
+      },
+      record: (_, attempt) => this.#end(launch, profile, attempt),
+    };
+    const onStart = (pid: number) => this.launches.save(launch, { process: processWith(pid) });
+    try {
+      await ask({ ...profile, timeout_ms }, { ...question, prompt }, journal, {
+        env,
+        signal,
+        onStart,
+        folder: () => this.launches.folderOf(launch.id),
+      });
+      this.stop ??= signal?.aborted ? this.#reasonToStop() : null;
+      return launch;
+    } catch (error) {
+      this.stopFor(error);
+      return undefined;
+    }
+  }
+}

@@ -1,0 +1,73 @@
+import pLimit, { type LimitFunction } from "p-limit";
+import { spaceMeter } from "../../checkout/judging/space-meter.ts";
+import { hasLedger, type Workspace } from "../../checkout/workspace/workspace.ts";
+import { parseBudget, type Spend } from "../../core/model-call/spend.ts";
+import type { Notice } from "../../core/operation/operation.ts";
+import type { Layout } from "../documents/layout.ts";
+import { type GuardFinding, guardCheckout } from "./checkout-changes.ts";
+import { Run, type Stop } from "./recorded-calls.ts";
+import { markLast, type RunFolder } from "./run-folder.ts";
+import { parseTimeout } from "./timeout.ts";
+
+const DEFAULT_WORKERS = 4;
+
+/** One process's time with a run, which it holds. */
+export interface Sitting {
+  run: Run;
+  /** Bounds how many calls run at once. */
+  limit: LimitFunction;
+  /** Counts one more of the planned calls as done. */
+  advance(): void;
+}
+
+export interface SittingReport {
+  run: string;
+  replayed: number;
+  spend: Spend;
+  stopped: Stop | null;
+  guard: GuardFinding | null;
+}
+
+interface Terms {
+  layout: Layout;
+  folder: RunFolder;
+  /** What the ledger records its calls as. */
+  purpose: string;
+  budget: string | undefined;
+  timeout: string | undefined;
+  workers: number | undefined;
+  /** How many calls it plans, where that is known. */
+  total?: number;
+}
+
+/** Runs `work` under the run's budgets and the checkout's guard, showing its progress. */
+export async function sit<Result>(
+  workspace: Workspace,
+  { layout, folder, purpose, budget, timeout, workers = DEFAULT_WORKERS, total }: Terms,
+  work: (sitting: Sitting) => Promise<Result>,
+): Promise<{ result: Result; report: SittingReport; notices: Notice[] }> {
+  const { env, signal, onProgress, ledger } = workspace;
+  const meter = hasLedger(workspace) ? spaceMeter(workspace, purpose) : undefined;
+  let done = 0;
+  const show = () =>
+    onProgress?.({ type: "reviewing", done: total === undefined ? run.spend.calls : done, total, spend: run.spend });
+  const limits = { budget: parseBudget(budget ?? ""), timeout_ms: parseTimeout(timeout ?? "") };
+  const run: Run = new Run(folder, { env, signal, ...limits, meter, onLaunch: show });
+  markLast(layout, folder);
+  const changes = await guardCheckout(workspace, layout);
+  const advance = () => {
+    done++;
+    show();
+  };
+  const result = await work({ run, limit: pLimit(workers), advance }).finally(() => onProgress?.({ type: "reviewed" }));
+  // It tells of a monthly budget that runs low. A ledger that is away has stopped the run, and the report says so.
+  const spent = meter && (await ledger.call("review_spend", {}).catch(() => undefined));
+  const report = {
+    run: folder.path,
+    replayed: run.replayed,
+    spend: run.spend,
+    stopped: run.stop,
+    guard: await changes(),
+  };
+  return { result, report, notices: spent?.notices ?? [] };
+}

@@ -1,0 +1,198 @@
+import type { Workspace } from "../../checkout/workspace/workspace.ts";
+import { VouchError } from "../../core/errors/errors.ts";
+import { NO_SPEND } from "../../core/model-call/spend.ts";
+import type { Reply } from "../../core/operation/operation.ts";
+import type { Profile } from "../../models/profile-schema.ts";
+import { fingerprint } from "../../util/hash/hash.ts";
+import type { Criterion } from "../criteria/criteria.ts";
+import { type Flaw, Shelf } from "../documents/file-cache.ts";
+import { layoutOf } from "../documents/layout.ts";
+import { type Judging, judge } from "../gate-jobs/gate-jobs.ts";
+import type { SweepRequest } from "../index.ts";
+import type { Outcome } from "../model-answers/model-answers.ts";
+import { gravestFinding } from "../model-answers/review-findings.ts";
+import { movedTo } from "../results/freshness.ts";
+import { KEY_LENGTH } from "../review-runs/amend-run.ts";
+import { isUndisturbed } from "../review-runs/checkout-changes.ts";
+import { Launches } from "../review-runs/launches.ts";
+import { hold } from "../review-runs/lock-run.ts";
+import { describeProfile, type Unanswered } from "../review-runs/recorded-calls.ts";
+import { reviewProfile } from "../review-runs/review-profile.ts";
+import { type Sitting, type SittingReport, sit } from "../review-runs/review-runs.ts";
+import { commandFor, newRunFolder, type RunFolder, runFolderNamed, writeInRun } from "../review-runs/run-folder.ts";
+import { keyOf, planSweep, type SweepPlan, type SweepRecord } from "./sweep-plan.ts";
+
+export interface SweptPair {
+  note: string;
+  criterion: string;
+  state: "fresh" | "reviewed" | Unanswered["state"];
+  outcome: Outcome | null;
+  /** The gravest, in short. */
+  finding: string | null;
+  /** Its result file. */
+  result: string | null;
+  job: string | null;
+  /** Of the call that answered it. */
+  key: string | null;
+  reason: string | null;
+}
+
+export interface SweepReport extends Omit<SittingReport, "run"> {
+  /** Whether every pair has a current result, whatever its outcome, and the guard saw no change. */
+  complete: boolean;
+  /** Null where there was nothing to ask, or only a count was wanted. */
+  run: string | null;
+  dry_run: boolean;
+  profile: string | null;
+  /** How many calls the pairs without a fresh result take, before retries and requests for sources. */
+  calls: number;
+  counts: Record<SweptPair["state"], number>;
+  pairs: SweptPair[];
+  /** Files that were left out. */
+  flaws: Flaw[];
+  /** The command that goes on, where something is left to ask. */
+  next: string | null;
+}
+
+/** Has a model judge each of the pairs that have no fresh result. */
+export async function sweep(workspace: Workspace, request: SweepRequest): Promise<Reply<SweepReport>> {
+  const layout = layoutOf(workspace);
+  const shelf = new Shelf(layout);
+  const resumed = request.resume === undefined ? undefined : runFolderNamed(layout, request.resume);
+  let release = resumed && hold(resumed.absolute);
+  try {
+    const plan = planSweep(shelf, request, resumed);
+    const pairs = plannedPairs(plan, !request.dry_run);
+    let asked: Partial<SweepReport> = { run: resumed?.path ?? null };
+    let folder = resumed;
+    // So that a dry run refuses a misspelt one too.
+    if (request.dry_run && request.profile !== undefined) reviewProfile(shelf, workspace.env, request.profile);
+    if (!request.dry_run && plan.jobs.length > 0) {
+      const profile = reviewProfile(shelf, workspace.env, plan.record.profile);
+      if (resumed) requireSameJudge(resumed, plan.record, profile);
+      folder ??= newRunFolder(layout);
+      release ??= hold(folder.absolute);
+      writeInRun(folder, "run.json", { ...plan.record, profile: profile.name, judge: describeProfile(profile) });
+      const terms = {
+        layout,
+        folder,
+        purpose: "gates",
+        budget: plan.record.budget,
+        timeout: plan.record.timeout,
+        workers: request.max_workers,
+        total: plan.jobs.length,
+      };
+      const sat = await sit(workspace, terms, (sitting) =>
+        askAll(sitting, { shelf, profile, env: workspace.env }, plan, pairs),
+      );
+      asked = { ...sat.report, profile: profile.name };
+      plan.notices.push(...sat.notices);
+    }
+    const counts = { fresh: 0, reviewed: 0, problem: 0, "out-of-attempts": 0, "not-run": 0 };
+    for (const { state } of pairs.values()) counts[state]++;
+    const isJudged = counts.fresh + counts.reviewed === pairs.size;
+    const report: SweepReport = {
+      complete: isJudged && !plan.isIncomplete && isUndisturbed(asked.guard ?? null),
+      run: null,
+      dry_run: request.dry_run ?? false,
+      profile: null,
+      calls: plan.jobs.length,
+      replayed: 0,
+      spend: NO_SPEND,
+      counts,
+      pairs: [...pairs.values()],
+      stopped: null,
+      guard: null,
+      ...asked,
+      flaws: shelf.flaws,
+      next: folder && !isJudged ? commandFor(layout, folder) : null,
+    };
+    if (folder && !request.dry_run) writeInRun(folder, "report.json", report);
+    return { ...report, notices: plan.notices };
+  } finally {
+    release?.();
+  }
+}
+
+/** A profile may be mended while no model has answered under it. After that, one run would have two judges. */
+function requireSameJudge(run: RunFolder, { judge }: SweepRecord, profile: Profile): void {
+  if (!judge || fingerprint(judge) === fingerprint(describeProfile(profile))) return;
+  if (!new Launches(run.absolute).all.some(({ taken_as }) => taken_as)) return;
+  throw new VouchError(
+    "conflict",
+    `That run keeps its profile, and ${profile.name} is no longer ${Object.values(judge).filter(Boolean).join(" ")}.`,
+    "Change it back, or leave out --resume. Its results stay either way.",
+  );
+}
+
+/** Each pair as it stands before any call. With `refiles`, a moved note's results are brought to its new path. */
+function plannedPairs({ pairs, jobs, standings: { results } }: SweepPlan, refiles: boolean): Map<string, SweptPair> {
+  const jobOf = new Map(
+    jobs.flatMap(({ name, note, criteria }) => criteria.map((criterion) => [keyOf({ note, criterion }), name])),
+  );
+  const moved = refiles
+    ? pairs.flatMap((pair) =>
+        pair.result && pair.result.note !== pair.note.path ? { ...pair, result: pair.result } : [],
+      )
+    : [];
+  const refiled = new Map(
+    moved.map((pair) => [
+      keyOf(pair),
+      results.save(pair.result.id, movedTo(pair.note.path, pair.result.head), pair.result.review),
+    ]),
+  );
+  for (const { result } of moved) results.remove(result);
+  return new Map(
+    pairs.map((pair) => {
+      const [key, job = null] = [keyOf(pair), jobOf.get(keyOf(pair))];
+      const result = job === null ? pair.result : undefined;
+      const found = {
+        outcome: result?.basis.outcome ?? null,
+        finding: result ? gravestFinding(result.review) : null,
+        result: refiled.get(key) ?? result?.file ?? null,
+      };
+      return [
+        key,
+        {
+          note: pair.note.path,
+          criterion: pair.criterion.id,
+          state: result ? "fresh" : "not-run",
+          ...found,
+          job,
+          key: null,
+          reason: null,
+        },
+      ];
+    }),
+  );
+}
+
+/** Writes each result as its answer comes, and fills in `pairs`. */
+async function askAll(
+  { run, limit, advance }: Sitting,
+  judging: Omit<Judging, "run">,
+  { jobs, standings }: SweepPlan,
+  pairs: Map<string, SweptPair>,
+): Promise<void> {
+  const calls = jobs.map((job) =>
+    limit(async () => {
+      const asked = await judge(job, { ...judging, run });
+      const record = (criterion: Criterion, found: Partial<SweptPair>) =>
+        Object.assign(pairs.get(keyOf({ note: job.note, criterion })) ?? {}, found);
+      if (asked.state !== "answered") for (const criterion of job.criteria) record(criterion, asked);
+      else
+        for (const { criterion, outcome, head, text } of asked.value) {
+          const result = standings.results.save(criterion.id, head, text);
+          record(criterion, {
+            state: "reviewed",
+            outcome,
+            finding: gravestFinding(text),
+            result,
+            key: asked.launch.key.slice(0, KEY_LENGTH),
+          });
+        }
+      if (asked.state !== "not-run") advance();
+    }).catch((error: unknown) => run.stopFor(error)),
+  );
+  await Promise.all(calls);
+}

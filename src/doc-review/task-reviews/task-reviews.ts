@@ -1,0 +1,127 @@
+import { join, posix } from "node:path";
+import { startingContent } from "../../checkout/content/baseline.ts";
+import { contentOnDisk } from "../../checkout/content/content.ts";
+import type { CheckoutScan } from "../../checkout/facts/measure.ts";
+import { gitCheckout } from "../../checkout/repository/repository.ts";
+import { hasLedger, type Workspace } from "../../checkout/workspace/workspace.ts";
+import { VouchError } from "../../core/errors/errors.ts";
+import { isoTime } from "../../core/input/duration.ts";
+import { LIMITS } from "../../core/input/limits.ts";
+import type { Notice, Reply } from "../../core/operation/operation.ts";
+import type { MeasuredPair, MeasuredReview } from "../../core/verdict/measurement.ts";
+import { partsOfReview } from "../../core/verdict/required-review.ts";
+import type { ProofPlan } from "../../ledger/proof/plan.ts";
+import type { TaskStatusView } from "../../ledger/proof/status.ts";
+import { clip } from "../../util/text/text.ts";
+import { type Catalog, loadCatalog } from "../criteria/catalog.ts";
+import { select } from "../criteria/selection.ts";
+import { markdownBelow, notesNamed } from "../documents/documents.ts";
+import { Shelf } from "../documents/file-cache.ts";
+import { givenPath, layoutOf } from "../documents/layout.ts";
+import { findingsOf } from "../model-answers/review-findings.ts";
+import { reviewStatus } from "../pair-status/pair-status.ts";
+import { type Standing, Standings } from "../results/freshness.ts";
+import { sealOf } from "../results/result-file.ts";
+import { readLaunch } from "../review-runs/launches.ts";
+import { alterationsOf } from "./alterations.ts";
+
+// What the ledger's tasks need to know of reviews.
+
+/** Reviews as a task keeps them. A gate that is unknown here may be on another branch, so that is only a notice. */
+export function nameReviews(workspace: Workspace, given: readonly string[]): { reviews: string[]; notices: Notice[] } {
+  const shelf = new Shelf(layoutOf(workspace));
+  const [catalog, notices] = [loadCatalog(shelf), [] as Notice[]];
+  const reviews = given.map(partsOfReview).map(({ gate, path }) => {
+    try {
+      select(shelf, catalog, [gate]);
+    } catch (error) {
+      if (!(error instanceof VouchError)) throw error;
+      notices.push({ code: "UNKNOWN_GATE", message: `${error.message} ${error.hint}` });
+    }
+    const own = givenPath(shelf.layout, path);
+    if ([...markdownBelow(shelf.layout, own)].some((file) => posix.dirname(file) !== (own || "."))) {
+      const message = `A review of ${own || "."} leaves out the folders below it. Give each a --review of its own.`;
+      notices.push({ code: "NESTED_NOTES", message });
+    }
+    return `${gate}:${own || "."}`;
+  });
+  return { reviews, notices };
+}
+
+export async function measureReviews(seen: CheckoutScan, { reviews, baseline }: ProofPlan): Promise<MeasuredReview[]> {
+  const { root } = seen.repository;
+  const shelf = new Shelf(layoutOf({ cwd: root, checkout: gitCheckout(seen.repository) }));
+  const [catalog, standings] = [loadCatalog(shelf), new Standings(shelf)];
+  const after = contentOnDisk(root, seen.snapshot);
+  const before = baseline ? await startingContent(seen, baseline) : after;
+  const measure = async (review: string): Promise<MeasuredReview> => {
+    try {
+      if (!before) throw unjudgeable("What the task started from is not on this machine.");
+      const pairs = pairsOf(shelf, catalog, standings, review);
+      const altered = await alterationsOf(shelf, review, pairs, { before, after });
+      return { review, problem: null, pairs: pairs.map((pair) => measurePair(root, pair)), altered };
+    } catch (error) {
+      if (!(error instanceof VouchError)) throw error;
+      return { review, problem: error.message, pairs: [], altered: [] };
+    }
+  };
+  return Promise.all(reviews.map(measure));
+}
+
+const unjudgeable = (why: string) => new VouchError("invalid_input", why, "");
+
+function pairsOf(shelf: Shelf, catalog: Catalog, standings: Standings, review: string): Standing[] {
+  const { gate, path } = partsOfReview(review);
+  const [selection, { notes, unread }] = [select(shelf, catalog, [gate]), notesNamed(shelf, [path])];
+  const pairs = notes.flatMap((note) => selection.pairsOf(note));
+  const flawed = notes.find(({ markdown }) => markdown.flaw);
+  const problem =
+    (flawed && `The front matter of ${flawed.path} does not parse: ${flawed.markdown.flaw}.`) ||
+    (selection.broken > 0 && "A gate of it cannot be used.") ||
+    (unread > 0 && "A note of it cannot be read.") ||
+    (pairs.length > LIMITS.requiredPairs && `It has over ${LIMITS.requiredPairs} pairs.`);
+  if (problem) throw unjudgeable(problem);
+  return pairs.map((pair) => standings.of(pair));
+}
+
+function measurePair(root: string, { note, criterion, state, changed, result }: Standing): MeasuredPair {
+  const pair = { note: note.path, criterion: criterion.id, changed: [], result: null };
+  const paths: Record<string, string> = { note: note.path, criterion: criterion.identity };
+  if (state !== "fresh" || !result)
+    return {
+      ...pair,
+      state: state === "stale" ? state : "missing",
+      changed: changed.map((what) => paths[what] ?? what),
+    };
+  const { id, head, review, model, file } = result;
+  const [{ outcome }, version] = [head, sealOf(head, review)];
+  // A result is a file that anyone can type, so for a task it must be the one that its launch recorded.
+  const isBacked = readLaunch(join(root, String(head.run)), Number(head.launch))?.results?.[id] === version;
+  if (outcome === "report" || !isBacked) return { ...pair, state: "unbacked" };
+  const finding = findingsOf(review).find(({ level }) => level === outcome)?.message ?? "";
+  return {
+    ...pair,
+    state: outcome,
+    result: { model, finding: clip(finding, 300), file, version },
+  };
+}
+
+/** The caller's status with the counts of the checkout's results. Those are worth having without a task, or a ledger. */
+export async function withReviewCounts(
+  workspace: Workspace,
+  statusOfTask: () => Promise<Reply<TaskStatusView>>,
+): Promise<Reply<TaskStatusView>> {
+  const status = !hasLedger(workspace)
+    ? undefined
+    : await statusOfTask().catch((error: unknown) => {
+        if (!(error instanceof VouchError && error.code === "no_task")) throw error;
+      });
+  return { ...(status ?? ofNoTask()), review: reviewStatus(workspace, {}).counts };
+}
+
+const ofNoTask = (): Reply<TaskStatusView> => ({
+  ...{ task: null, title: null, status: null, holder: null, definition: null, contract: null, next: null },
+  ...{ verdict: "unverified", requirements: [], missing_checks: [], not_covered: [], work: null, review_key: null },
+  ...{ mode: "execute", read_only: false, activity: null, review: null, notices: [] },
+  judged: { from: "ledger", place: null, at: isoTime(Date.now()) },
+});
