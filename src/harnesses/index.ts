@@ -1,5 +1,6 @@
 // The registry of harnesses, through which the rest of Vouch asks about the programs that run agents.
 
+import type { Environment } from "../system/environment/environment.js";
 import { claude } from "./claude/index.ts";
 import { codex } from "./codex/index.ts";
 import { cursor } from "./cursor/index.ts";
@@ -29,3 +30,12 @@ export const isHooked = (name: string | undefined): name is HookedHarness =>
 /** A caller may give any name for its harness, so there may be none of that name. */
 export const harnessNamed = (name: string): Harness | undefined =>
   Object.hasOwn(HARNESSES, name) ? HARNESSES[name as Name] : undefined;
+
+/** The environment for a harness that Vouch starts, which would otherwise be taken for the one that started Vouch. */
+export function withoutHarnessVariables(env: Environment): Environment {
+  const inherited = Object.values(HARNESSES).flatMap(({ variables }) => [
+    ...variables.markers,
+    variables.projectFolder,
+  ]);
+  return Object.fromEntries(Object.entries(env).filter(([name]) => !inherited.includes(name)));
+}

@@ -1,9 +1,8 @@
 import { mkdirSync, mkdtempSync, readFileSync, rmSync, statSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
-import { withoutHarnessVariables } from "../checkout/sessions/identify.ts";
 import { LIMITS } from "../core/input/limits.ts";
-import { HARNESSES, type HookedHarness } from "../harnesses/index.ts";
+import { HARNESSES, type HookedHarness, withoutHarnessVariables } from "../harnesses/index.ts";
 import { unlessDiskFails } from "../system/files/files.ts";
 import { runProcess } from "../system/process/process.ts";
 import type { HarnessProfile } from "./profile-schema.ts";

@@ -1,8 +1,7 @@
 import which from "which";
-import { withoutHarnessVariables } from "../checkout/sessions/identify.ts";
 import { VouchError } from "../core/errors/errors.ts";
 import { LIMITS } from "../core/input/limits.ts";
-import { HARNESSES, HOOKED_HARNESSES, type HookedHarness } from "../harnesses/index.ts";
+import { HARNESSES, HOOKED_HARNESSES, type HookedHarness, withoutHarnessVariables } from "../harnesses/index.ts";
 import type { Ending, Permissions } from "../harnesses/interface/headless.ts";
 import type { Environment } from "../system/environment/environment.ts";
 import { secretMask } from "../system/environment/secrets.ts";

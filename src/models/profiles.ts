@@ -1,8 +1,6 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
 import * as z from "zod/mini";
-import { loadProject } from "../checkout/project/project.ts";
-import { PROJECT_FILE } from "../checkout/repository/repository.ts";
 import { VouchError } from "../core/errors/errors.ts";
 import { MINUTE, parseDuration } from "../core/input/duration.ts";
 import { line, listOf, name } from "../core/input/input-fields.ts";
@@ -62,14 +60,10 @@ export interface Profiles {
   isAnyDeclared: boolean;
 }
 
-/** The user's own profiles come before the project's. `others` are from other files of the project. */
-export function loadProfiles(root: string, env: Environment, others: readonly ProfileSource[] = []): Profiles {
-  const [user, project] = [loadUserSettings(env), loadProject(root)];
-  const declared = [
-    user.source,
-    { file: PROJECT_FILE, default: project.profile, profiles: project.profiles },
-    ...others,
-  ];
+/** The user's own profiles come first, then those of the project's settings, then those of its other files. */
+export function loadProfiles(env: Environment, project: ProfileSource, others: readonly ProfileSource[]): Profiles {
+  const user = loadUserSettings(env);
+  const declared = [user.source, project, ...others];
   const names = unique(declared.flatMap(({ profiles }) => Object.keys(profiles)));
   const defaultName =
     env.VOUCH_PROFILE ||
@@ -81,7 +75,7 @@ export function loadProfiles(root: string, env: Environment, others: readonly Pr
     choose(name = defaultName) {
       const known = unique([...names, ...Object.keys(BUILT_IN)]);
       if (name === undefined) {
-        const hint = `Add --profile with one of ${known.join(", ")}, or anthropic:MODEL or openai:MODEL; or set profile = "NAME" at the top of ${PROJECT_FILE}.`;
+        const hint = `Add --profile with one of ${known.join(", ")}, or anthropic:MODEL or openai:MODEL; or set profile = "NAME" at the top of ${project.file}.`;
         throw new VouchError("no_profile", "No model has been chosen.", hint);
       }
       const source = declared.find(({ profiles }) => Object.hasOwn(profiles, name));

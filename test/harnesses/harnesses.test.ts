@@ -1,13 +1,13 @@
 import { chmodSync, readdirSync } from "node:fs";
 import { describe, expect, test } from "vitest";
+import { projectProfiles } from "../../src/checkout/project/project-profiles.ts";
 import { findCheckout } from "../../src/checkout/repository/repository.ts";
-import { detectHarness, withoutHarnessVariables } from "../../src/checkout/sessions/identify.ts";
+import { detectHarness } from "../../src/checkout/sessions/identify.ts";
 import { HarnessSettings } from "../../src/checkout/setup/harness-settings.ts";
-import { HARNESSES, HOOKED_HARNESSES, isHooked } from "../../src/harnesses/index.ts";
+import { HARNESSES, HOOKED_HARNESSES, isHooked, withoutHarnessVariables } from "../../src/harnesses/index.ts";
 import { originOf } from "../../src/mcp/origin.ts";
 import { askHarness } from "../../src/models/ask-harness.ts";
 import { launchHarness } from "../../src/models/launch-harness.ts";
-import { loadProfiles } from "../../src/models/profiles.ts";
 import { DIALECTS, read, recorded } from "../support/payloads.ts";
 import { sandbox } from "../support/sandbox.ts";
 import { CASES } from "./cases.ts";
@@ -82,7 +82,7 @@ describe.each(HOOKED_HARNESSES)("%s", (name) => {
     chmodSync(box.path(program), 0o755);
     const env = { ...box.env, PATH: `${box.path("bin")}:${box.env.PATH}` };
 
-    const profile = loadProfiles(box.cwd, env).choose(name);
+    const profile = projectProfiles(box.cwd, env).choose(name);
     const attempt = await askHarness(profile, { system: "Be brief.", prompt: "Greet me." }, { env });
     expect([attempt.outcome, box.read("prompt")]).toEqual([asked, "Be brief.\n\nGreet me."]);
     if (key === "answered")

@@ -1,7 +1,7 @@
 import { describe, expect, test } from "vitest";
+import { projectProfiles } from "../../src/checkout/project/project-profiles.ts";
 import { NO_SPEND, parseBudget, shareUsed, withUsage } from "../../src/core/model-call/spend.ts";
 import { ask } from "../../src/models/models.ts";
-import { loadProfiles } from "../../src/models/profiles.ts";
 import { scriptedApi } from "../support/model.ts";
 import { sandbox } from "../support/sandbox.ts";
 
@@ -15,7 +15,7 @@ describe.each(["anthropic", "openai"])("the %s API", (api) => {
     box.at(box.home).write(".config/vouch/config.toml", model.profile(api, more));
     const metered = [];
     const meter = { admit: async () => {}, record: async (_, attempt) => metered.push(attempt.outcome) };
-    const attempt = await ask(loadProfiles(box.cwd, box.env).choose(), question, meter, { env: box.env, signal });
+    const attempt = await ask(projectProfiles(box.cwd, box.env).choose(), question, meter, { env: box.env, signal });
     expect(metered).toHaveLength(model.requests.length);
     return { ...attempt, metered, requests: model.requests };
   }
@@ -103,7 +103,7 @@ describe("profiles", () => {
   function choosing(table, { user = "", env, name } = {}) {
     const box = sandbox({ "vouch.toml": table && `[profiles.p]\n${table}` }, { git: false, env: { ...KEYS, ...env } });
     box.at(box.home).write(".config/vouch/config.toml", user);
-    return () => loadProfiles(box.cwd, box.env).choose(name);
+    return () => projectProfiles(box.cwd, box.env).choose(name);
   }
   const openai = (lines) => `api = "openai"\nmodel = "m"\n${lines}`;
 

@@ -6,8 +6,8 @@ import { FULL_HARNESSES, HOOKED_HARNESSES } from "../../harnesses/index.ts";
 import type { LedgerOperations } from "../../ledger/operations.ts";
 import type { Position } from "../../ledger/work/work-context/work-context.ts";
 import type { ApiProfile } from "../../models/profile-schema.ts";
-import { loadProfiles } from "../../models/profiles.ts";
 import { quoted } from "../../util/text/text.ts";
+import { projectProfiles } from "../project/project-profiles.ts";
 import { captureFile } from "../work/work-files.ts";
 import type { Workspace } from "../workspace/workspace.ts";
 import { consult, judgeOf } from "./consultation.ts";
@@ -27,7 +27,7 @@ const NO_ONE_MODEL = new RegExp(
 
 /** The profile says where to ask. The request may name another model there, whose price is then unknown. */
 function profileFor({ checkout, cwd, env }: Workspace, name: string | undefined, choice: ModelChoice): ApiProfile {
-  const { choose, defaultName } = loadProfiles(checkout?.root ?? cwd, env);
+  const { choose, defaultName } = projectProfiles(checkout?.root ?? cwd, env);
   const hint = "Add --profile with an API's profile, or anthropic:MODEL or openai:MODEL.";
   if ((name ?? defaultName) === undefined) throw new VouchError("no_profile", "No model has been chosen.", hint);
   const profile = choose(name);

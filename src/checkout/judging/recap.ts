@@ -2,7 +2,7 @@ import { VouchError } from "../../core/errors/errors.ts";
 import type { Reply } from "../../core/operation/operation.ts";
 import type { Recap } from "../../ledger/recap/recap.ts";
 import type { RecapBasis } from "../../ledger/recap/writing.ts";
-import { loadProfiles } from "../../models/profiles.ts";
+import { projectProfiles } from "../project/project-profiles.ts";
 import type { Workspace } from "../workspace/workspace.ts";
 import { consult, judgeOf } from "./consultation.ts";
 
@@ -13,7 +13,7 @@ interface Request {
 
 function askForRecap(workspace: Workspace, request: Request): Promise<Reply<Recap>> {
   const { ledger, checkout, cwd, env } = workspace;
-  const profile = loadProfiles(checkout?.root ?? cwd, env).choose(request.profile);
+  const profile = projectProfiles(checkout?.root ?? cwd, env).choose(request.profile);
   let { space } = request;
   return consult<Recap, RecapBasis>(workspace, {
     purpose: "recap",

@@ -78,12 +78,3 @@ function checked(what: string, name: string | undefined): string | undefined {
   const hint = `Use 1 to ${LIMITS.nameLength} characters on one line; "me", "my-agent" and "open" are reserved.`;
   throw new VouchError("invalid_input", `That is not a usable ${what} name.`, hint);
 }
-
-/** The environment for a harness that Vouch starts, which would otherwise be taken for the one that started Vouch. */
-export function withoutHarnessVariables(env: Environment): Environment {
-  const inherited = Object.values(HARNESSES).flatMap(({ variables }) => [
-    ...variables.markers,
-    variables.projectFolder,
-  ]);
-  return Object.fromEntries(Object.entries(env).filter(([name]) => !inherited.includes(name)));
-}

@@ -1,9 +1,9 @@
 import * as z from "zod/mini";
 import { loadProject } from "../../checkout/project/project.ts";
+import { projectProfiles } from "../../checkout/project/project-profiles.ts";
 import { HARNESSES, HOOKED_HARNESSES } from "../../harnesses/index.ts";
 import { findHarness, isInstalled } from "../../models/launch-harness.ts";
 import { type Profile, profileSchema } from "../../models/profile-schema.ts";
-import { loadProfiles } from "../../models/profiles.ts";
 import type { Environment } from "../../system/environment/environment.ts";
 import type { Shelf } from "../documents/file-cache.ts";
 import { readYaml } from "../documents/yaml.ts";
@@ -16,7 +16,7 @@ export function reviewProfile(shelf: Shelf, env: Environment, name: string | und
   const { root } = shelf.layout;
   const commonplace = commonplaceProfiles(shelf);
   const forEffort = effort && (loadProject(root).review.effort?.[effort] ?? commonplace?.effort?.[effort]);
-  const { choose, defaultName, isAnyDeclared } = loadProfiles(root, env, commonplace ? [commonplace] : []);
+  const { choose, defaultName, isAnyDeclared } = projectProfiles(root, env, commonplace ? [commonplace] : []);
   // Whoever has declared profiles has not agreed to another.
   const fallback = isAnyDeclared ? undefined : installedReviewProfile(env);
   const profile = choose(name ?? forEffort ?? defaultName ?? fallback);

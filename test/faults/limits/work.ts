@@ -1,8 +1,8 @@
 import { writeFileSync } from "node:fs";
 import { expect } from "vitest";
+import { projectProfiles } from "../../../src/checkout/project/project-profiles.ts";
 import { launchHarness } from "../../../src/models/launch-harness.ts";
 import { ask } from "../../../src/models/models.ts";
-import { loadProfiles } from "../../../src/models/profiles.ts";
 import { editing, NOTE, planOf, proposing } from "../../review/editing.ts";
 import { answering, DOCS, gate, ONE, reviewing } from "../../review/project.ts";
 import { found, judgedTeam, SIZE, sized } from "../../support/judging.ts";
@@ -281,7 +281,8 @@ export const MODELS = [
       writeFileSync(`${home}/bin/claude`, `#!/bin/sh\ncat >/dev/null\ncat "$HOME/printed"\n`, { mode: 0o755 });
       const prints = (size) => write(`${home}/printed`, '{"is_error":false,"result":"Yes."}'.padStart(size));
       const meter = { admit: async () => {}, record: async () => {} };
-      const asked = () => ask(loadProfiles(cwd, env).choose("own"), { system: "", prompt: "Is it?" }, meter, { env });
+      const asked = () =>
+        ask(projectProfiles(cwd, env).choose("own"), { system: "", prompt: "Is it?" }, meter, { env });
       prints(limit);
       expect(await asked()).toMatchObject({ outcome: "answered", text: "Yes." });
       prints(3 * limit);
