@@ -31,7 +31,7 @@ async function namingReviews<Input extends { reviews?: string[] | undefined }, R
   call: (input: Input) => Promise<Reply<Result>>,
 ): Promise<Reply<Result>> {
   if (!input.reviews) return call(input);
-  const { reviews, notices } = (await import("../doc-review/task-reviews/task-reviews.ts")).nameReviews(
+  const { reviews, notices } = (await import("../doc-review/task-reviews/task-reviews.ts")).normalizeReviews(
     workspace,
     input.reviews,
   );

@@ -1,6 +1,6 @@
 import { chmodSync, cpSync, readdirSync, readFileSync, rmSync, statSync } from "node:fs";
 import { expect, test } from "vitest";
-import { hold } from "../../src/doc-review/review-runs/lock-run.ts";
+import { lockRun } from "../../src/doc-review/review-runs/lock-run.ts";
 import { sha256 } from "../../src/util/hash/hash.ts";
 import { until } from "../support/sandbox.ts";
 import { refused } from "../support/team.ts";
@@ -99,7 +99,7 @@ test("a changed brief is a conflict, until the work is done again under it", asy
 test("while one run replaces a note, another does not", async () => {
   const { box, revise, approve } = await editing();
   await approve(await revise(PLAN));
-  const release = hold(box.path(`.vouch/review/runs/publishing/${sha256(NOTE).slice(0, 16)}`));
+  const release = lockRun(box.path(`.vouch/review/runs/publishing/${sha256(NOTE).slice(0, 16)}`));
   await refused(revise(), "run_held");
   expect(box.read(NOTE)).toBe(START);
   release();

@@ -1,8 +1,8 @@
 import { mkdirSync, mkdtempSync, renameSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { expect, inject, test } from "vitest";
-import { Shelf } from "../../src/doc-review/documents/file-cache.ts";
-import { movedTo, Standings } from "../../src/doc-review/results/freshness.ts";
+import { FileCache } from "../../src/doc-review/documents/file-cache.ts";
+import { Freshness, movedTo } from "../../src/doc-review/results/freshness.ts";
 import { Results } from "../../src/doc-review/results/results.ts";
 import { sha256 } from "../../src/util/hash/hash.ts";
 
@@ -11,7 +11,7 @@ const GATE = { id: "own/one", sha256: "g1", watches: null };
 /** A folder in which docs/a.md has passed the gate, whose model was also given `sources`. */
 function reviewed(sources = {}) {
   const root = mkdtempSync(join(inject("scratch"), "notes-"));
-  const look = () => new Shelf({ root, state: ".vouch/review" });
+  const look = () => new FileCache({ root, state: ".vouch/review" });
   const room = (path) => {
     mkdirSync(dirname(join(root, path)), { recursive: true });
     return join(root, path);
@@ -31,11 +31,11 @@ function reviewed(sources = {}) {
   return {
     write,
     move: (from, to) => renameSync(join(root, from), room(to)),
-    orphans: () => new Standings(look()).orphans.map(({ note }) => note),
+    orphans: () => new Freshness(look()).orphans.map(({ note }) => note),
     standing(path, gate) {
       const shelf = look();
       const pair = { note: shelf.note(path), criterion: { ...GATE, ...gate } };
-      const { state, changed, result } = new Standings(shelf).of(pair);
+      const { state, changed, result } = new Freshness(shelf).of(pair);
       return { state, changed, from: result?.note };
     },
   };

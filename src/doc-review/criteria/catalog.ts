@@ -4,7 +4,7 @@ import { unlessDiskFails } from "../../system/files/files.ts";
 import { headingsOf } from "../../util/markdown/markdown.js";
 import { compareText, quoted } from "../../util/text/text.ts";
 import { markdownBelow } from "../documents/documents.ts";
-import { type Reading, readingOf, type Shelf } from "../documents/file-cache.ts";
+import { type FileCache, type FileText, readFileText } from "../documents/file-cache.ts";
 import { builtInFolder } from "../documents/layout.ts";
 import { PARTS, parseMarkdown, textsIn } from "../documents/note-parts.ts";
 import { type Criterion, plainCriterion } from "./criteria.ts";
@@ -31,12 +31,12 @@ const idsIn = (folder: string) =>
   );
 
 /** The project's gates, and those of Vouch's that it has not replaced with one of the same id. */
-export function loadCatalog(shelf: Shelf): Catalog {
+export function loadCatalog(shelf: FileCache): Catalog {
   const { root, gates, hasBuiltIn, commonplace } = shelf.layout;
   const builtIn = builtInFolder("gates");
-  const sources = new Map<string, [identity: string, reading: Reading]>();
+  const sources = new Map<string, [identity: string, reading: FileText]>();
   for (const id of hasBuiltIn ? idsIn(builtIn) : [])
-    sources.set(id, [`${BUILT_IN}/${id}.md`, readingOf(join(builtIn, `${id}.md`))]);
+    sources.set(id, [`${BUILT_IN}/${id}.md`, readFileText(join(builtIn, `${id}.md`))]);
   for (const id of idsIn(join(root, gates))) sources.set(id, [`${gates}/${id}.md`, shelf.read(`${gates}/${id}.md`)]);
 
   for (const path of markdownBelow(shelf.layout, gates)) {
@@ -47,7 +47,7 @@ export function loadCatalog(shelf: Shelf): Catalog {
   const ownCritique = [`${gates}/critique.md`, ...(commonplace ? [`${commonplace}/critique-note.md`] : [])].find(
     (path) => shelf.read(path).text !== undefined,
   );
-  const critique = ownCritique ? shelf.read(ownCritique) : readingOf(join(builtIn, "critique.md"));
+  const critique = ownCritique ? shelf.read(ownCritique) : readFileText(join(builtIn, "critique.md"));
   if (critique.text === undefined) throw new Error(`The package's critique.md ${critique.why}.`);
   const catalog: Catalog = {
     gates: [],
@@ -70,7 +70,7 @@ export function loadCatalog(shelf: Shelf): Catalog {
 const READS = ["on-request", "links", "nothing"] as const;
 
 /** The gate, or what is wrong with it. */
-function parseGate(id: string, identity: string, reading: Reading): Criterion | string {
+function parseGate(id: string, identity: string, reading: FileText): Criterion | string {
   if (reading.text === undefined) return `it ${reading.why}`;
   if (!/^\w[\w.-]*\/\w[\w.-]*$/.test(id))
     return "its folder and file must be named with letters, digits, dots and hyphens";

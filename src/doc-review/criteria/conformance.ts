@@ -1,5 +1,5 @@
 import { posix } from "node:path";
-import type { Shelf } from "../documents/file-cache.ts";
+import type { FileCache } from "../documents/file-cache.ts";
 import type { Note } from "../documents/reviewed-note.ts";
 import { type Criterion, plainCriterion } from "./criteria.ts";
 
@@ -31,7 +31,7 @@ export function hasType(note: Note, wanted: string): boolean {
 }
 
 /** The type spec or collection contract at this path, if it can be read. */
-export function conformanceAt(shelf: Shelf, path: string): Criterion | undefined {
+export function conformanceAt(shelf: FileCache, path: string): Criterion | undefined {
   const reading = shelf.read(path);
   if (reading.text === undefined) return undefined;
   return posix.basename(path) === COLLECTION_FILE
@@ -39,14 +39,15 @@ export function conformanceAt(shelf: Shelf, path: string): Criterion | undefined
     : plainCriterion("type", path, reading, "The note is what the spec of its type asks for.");
 }
 
-function firstOf(shelf: Shelf, note: Note, paths: string[]): Criterion | undefined {
+function firstOf(shelf: FileCache, note: Note, paths: string[]): Criterion | undefined {
   const found = paths.find((path) => path !== note.path && shelf.read(path).text !== undefined);
   return found === undefined ? undefined : conformanceAt(shelf, found);
 }
 
-export const typeSpecOf = (shelf: Shelf, note: Note): Criterion | undefined => firstOf(shelf, note, typePaths(note));
+export const typeSpecOf = (shelf: FileCache, note: Note): Criterion | undefined =>
+  firstOf(shelf, note, typePaths(note));
 
-export function collectionOf(shelf: Shelf, note: Note): Criterion | undefined {
+export function collectionOf(shelf: FileCache, note: Note): Criterion | undefined {
   return firstOf(
     shelf,
     note,

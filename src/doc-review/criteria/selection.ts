@@ -1,7 +1,7 @@
 import { posix } from "node:path";
 import { VouchError } from "../../core/errors/errors.ts";
 import { didYouMean, quoted, unique } from "../../util/text/text.ts";
-import type { Shelf } from "../documents/file-cache.ts";
+import type { FileCache } from "../documents/file-cache.ts";
 import type { Note } from "../documents/reviewed-note.ts";
 import { type Catalog, LENSES } from "./catalog.ts";
 import { COLLECTION_FILE, collectionOf, hasType, typeName, typeSpecOf } from "./conformance.ts";
@@ -30,7 +30,7 @@ export const allGates = ({ gates, broken }: Catalog): string[] => [
 ];
 
 /** The criteria that gate ids, bundles and lenses name. */
-export function select(shelf: Shelf, catalog: Catalog, given: readonly string[]): Selection {
+export function select(shelf: FileCache, catalog: Catalog, given: readonly string[]): Selection {
   const names = given.map((name) => name.replace(/\/\*?$/, ""));
   const everyGate = [...catalog.gates, ...catalog.broken];
   const known = unique([...LENSES, ...everyGate.map(lensOf), ...everyGate.map(({ id }) => id)]);

@@ -6,7 +6,7 @@ import { neverSearched } from "../../ecosystems/index.ts";
 import { unlessDiskFails } from "../../system/files/files.ts";
 import { compareText, someOf, unique } from "../../util/text/text.ts";
 import { COLLECTION_FILE, hasType } from "../criteria/conformance.ts";
-import type { Shelf } from "./file-cache.ts";
+import type { FileCache } from "./file-cache.ts";
 import { givenPath, type Layout } from "./layout.ts";
 import type { Note } from "./reviewed-note.ts";
 
@@ -20,7 +20,7 @@ export interface NamedNotes {
 }
 
 /** The notes that these files and folders stand for. One that cannot be read is reported, and the rest go on. */
-export function notesNamed(shelf: Shelf, named: readonly string[], isRecursive = false): NamedNotes {
+export function notesNamed(shelf: FileCache, named: readonly string[], isRecursive = false): NamedNotes {
   const { layout } = shelf;
   const deeper: string[] = [];
   const paths = named.flatMap((given) => {

@@ -10,17 +10,17 @@ import type { Layout } from "./layout.ts";
 import { Note } from "./reviewed-note.ts";
 
 /** A file that was left out, and why. */
-export interface Flaw {
+export interface SkippedFile {
   path: string;
   message: string;
 }
 
-export type Reading = { text: string; sha256: string } | { text?: undefined; why: string };
+export type FileText = { text: string; sha256: string } | { text?: undefined; why: string };
 
 /** The version of a source that is not there, or cannot be given to a model. */
 export const UNREADABLE = "unreadable";
 
-export function readingOf(file: string): Reading {
+export function readFileText(file: string): FileText {
   try {
     const stats = statSync(file, { throwIfNoEntry: false });
     if (!stats?.isFile()) return { why: stats ? "is not a file" : "does not exist" };
@@ -33,9 +33,9 @@ export function readingOf(file: string): Reading {
 }
 
 /** One look at a project's files: each is read once, so what is hashed is what a model is given. */
-export class Shelf {
+export class FileCache {
   readonly layout: Layout;
-  readonly #readings = new Map<string, Reading>();
+  readonly #readings = new Map<string, FileText>();
   readonly #notes = new Map<string, Note | undefined>();
   readonly #flaws = new Map<string, string>();
 
@@ -43,13 +43,13 @@ export class Shelf {
     this.layout = layout;
   }
 
-  read(path: string): Reading {
+  read(path: string): FileText {
     const known = this.#readings.get(path);
     if (known) return known;
     const file = join(this.layout.root, path);
     const real = unlessDiskFails(() => realpathSync.native(file)) ?? file;
     const isInside = pathWithin(this.layout.root, real) !== undefined;
-    const reading = isInside ? readingOf(real) : { why: "lies outside the project" };
+    const reading = isInside ? readFileText(real) : { why: "lies outside the project" };
     this.#readings.set(path, reading);
     return reading;
   }
@@ -72,7 +72,7 @@ export class Shelf {
     this.#flaws.set(path, message);
   }
 
-  get flaws(): Flaw[] {
+  get flaws(): SkippedFile[] {
     return [...this.#flaws].map(([path, message]) => ({ path, message }));
   }
 }

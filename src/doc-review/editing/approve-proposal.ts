@@ -3,9 +3,9 @@ import type { Workspace } from "../../checkout/workspace/workspace.ts";
 import type { Reply } from "../../core/operation/operation.ts";
 import { pathWithin } from "../../system/files/files.ts";
 import { layoutOf } from "../documents/layout.ts";
-import { hold } from "../review-runs/lock-run.ts";
-import { commandFor, recallInRun, runFolderNamed } from "../review-runs/run-folder.ts";
-import { applyChoices, type Choosing } from "../revise-passes/choices.ts";
+import { lockRun } from "../review-runs/lock-run.ts";
+import { commandFor, readJsonInRun, runFolderNamed } from "../review-runs/run-folder.ts";
+import { applyChoices, type ChoiceContext } from "../revise-passes/choices.ts";
 import { type Approval, Proposals } from "./proposals.ts";
 import { checkManifest, MANIFEST } from "./publish.ts";
 import { workflowRecord } from "./workflow-record.ts";
@@ -28,10 +28,10 @@ export function approve(
   const [file = given] = [layout.cwd, layout.root, folder.absolute].flatMap(
     (top) => pathWithin(folder.absolute, resolve(top, given)) ?? [],
   );
-  const release = hold(folder.absolute);
+  const release = lockRun(folder.absolute);
   try {
     const { text: _, ...approval } = new Proposals(folder).approve(file, key, workspace.caller, quote, (text) => {
-      const choosing = recallInRun<Choosing>(folder, posix.join(file, "../choosing.json"));
+      const choosing = readJsonInRun<ChoiceContext>(folder, posix.join(file, "../choosing.json"));
       if (file === MANIFEST) checkManifest(layout, folder, brief, text);
       else if (choosing) applyChoices(`${folder.path}/${file}`, text, choosing);
     });

@@ -1,7 +1,7 @@
 import { quoted } from "../../util/text/text.ts";
 import { linksOf } from "../documents/note-links.ts";
 import { Rejection } from "../model-answers/model-answers.ts";
-import { type Anatomy, anatomyOf, aroundSection, flat, withoutKeys } from "./text-structure.ts";
+import { aroundSection, flat, structureOf, type TextStructure, withoutKeys } from "./text-structure.ts";
 
 /** What one step may change. Whatever is not allowed here is held, whatever the step's instruction says. */
 export interface Bounds {
@@ -37,7 +37,7 @@ function holdNone(offenders: readonly string[], breach: (offender: string) => st
 
 const lacking = (these: readonly string[], among: readonly string[]) => these.filter((one) => !among.includes(one));
 
-function holdLinks(path: string, before: Anatomy, after: Anatomy, linkable: readonly string[]): void {
+function holdLinks(path: string, before: TextStructure, after: TextStructure, linkable: readonly string[]): void {
   holdNone(lacking(before.targets, after.targets), (target) => `it drops or changes the link to ${target}`);
   const mayLink = (target: string) =>
     linksOf({ path, text: `[note](<${target}>)` }).some((linked) => linkable.includes(linked));
@@ -46,7 +46,7 @@ function holdLinks(path: string, before: Anatomy, after: Anatomy, linkable: read
     lacking(after.targets, before.targets).filter((target) => !mayLink(target)),
     (target) => `it adds a link to ${target}${which}`,
   );
-  const isRedirected = ({ label, target }: Anatomy["links"][number]) => {
+  const isRedirected = ({ label, target }: TextStructure["links"][number]) => {
     const earlier = before.links.filter((link) => link.label === label);
     return label !== "" && earlier.length > 0 && !earlier.some((link) => link.target === target);
   };
@@ -60,7 +60,7 @@ function holdLinks(path: string, before: Anatomy, after: Anatomy, linkable: read
 export function withinBounds(path: string, text: string, edited: string, bounds: Bounds): string {
   const { keys = [], mayRetitle, linkable = [], defended = [], scope } = bounds;
   const [lead = "", tail] = [/^\s*\n/.exec(text)?.[0], text.slice(text.trimEnd().length)];
-  const [before, after] = [anatomyOf(text), anatomyOf(lead + edited.replace(/^\s*\n/, "").trimEnd() + tail)];
+  const [before, after] = [structureOf(text), structureOf(lead + edited.replace(/^\s*\n/, "").trimEnd() + tail)];
   const isSameButFor = (keys: readonly string[]) =>
     withoutKeys(before.frontMatter, keys) === withoutKeys(after.frontMatter, keys);
   hold(

@@ -4,11 +4,11 @@ import type { Workspace } from "../../checkout/workspace/workspace.ts";
 import { VouchError } from "../../core/errors/errors.ts";
 import { NO_SPEND } from "../../core/model-call/spend.ts";
 import type { Notice, Reply } from "../../core/operation/operation.ts";
-import { Shelf } from "../documents/file-cache.ts";
+import { FileCache } from "../documents/file-cache.ts";
 import { callersPath, type Layout, layoutOf, stateFolder } from "../documents/layout.ts";
-import { isUndisturbed } from "../review-runs/checkout-changes.ts";
-import { hold } from "../review-runs/lock-run.ts";
-import { sit } from "../review-runs/review-runs.ts";
+import { isUnchanged } from "../review-runs/checkout-changes.ts";
+import { lockRun } from "../review-runs/lock-run.ts";
+import { withReviewRun } from "../review-runs/review-runs.ts";
 import { commandFor, hasRecord, type RunFolder, readInRun, writeInRun } from "../review-runs/run-folder.ts";
 import { Editor } from "./editor.ts";
 import { bytesAt, DRAFT, savedLike } from "./original-file.ts";
@@ -44,7 +44,7 @@ export async function runWorkflow(
   workflow: Workflow,
 ): Promise<Reply<WorkflowReport>> {
   const layout = layoutOf(workspace);
-  const shelf = new Shelf(layout);
+  const shelf = new FileCache(layout);
   const subject = subjectOf(shelf, workflow.name, request.note);
   const { note, folder } = subject;
   const others = runsBeside(layout, workflow.name, subject);
@@ -62,14 +62,14 @@ export async function runWorkflow(
     throw withNotices(error, unpublished);
   }
   stateFolder(layout, "runs");
-  const release = hold(folder.absolute);
+  const release = lockRun(folder.absolute);
   let isPublished = false;
   try {
     const record = recordNow();
     writeInRun(folder, "run.json", record);
     const { budget, timeout, max_workers: workers } = record;
     const terms = { layout, folder, purpose: workflow.name, budget, timeout, workers };
-    const { result, report, notices } = await sit(workspace, terms, async (sitting) => {
+    const { result, report, notices } = await withReviewRun(workspace, terms, async (sitting) => {
       const editor = new Editor(workspace, shelf, subject, record, sitting);
       return { editor, ending: await workflow.perform(editor).catch(asHalt) };
     });
@@ -82,7 +82,7 @@ export async function runWorkflow(
       workflow: workflow.name,
       note: note.path,
       status: ending instanceof Halt ? ending.status : ending,
-      complete: !(ending instanceof Halt) && isUndisturbed(guard),
+      complete: !(ending instanceof Halt) && isUnchanged(guard),
       steps: editor.steps,
       "waiting-for":
         ending instanceof Halt
@@ -177,7 +177,7 @@ function finishPublication(
   { companions, steps }: Outbox,
   of: Pick<WorkflowReport, "workflow" | "note">,
 ): Reply<WorkflowReport> {
-  const release = hold(folder.absolute);
+  const release = lockRun(folder.absolute);
   try {
     const report: WorkflowReport = {
       ...of,

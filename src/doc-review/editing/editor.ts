@@ -4,13 +4,13 @@ import { VouchError } from "../../core/errors/errors.ts";
 import type { Notice } from "../../core/operation/operation.ts";
 import type { Profile } from "../../models/profile-schema.ts";
 import { shellWord } from "../../util/text/text.ts";
-import { type Reading, readingOf, type Shelf } from "../documents/file-cache.ts";
+import { type FileCache, type FileText, readFileText } from "../documents/file-cache.ts";
 import { builtInFolder, callersPath } from "../documents/layout.ts";
 import { blocksFor, PROBLEM } from "../gate-jobs/gate-prompt.ts";
 import type { Asked, Unanswered } from "../review-runs/recorded-calls.ts";
 import { type PassEffort, reviewProfile } from "../review-runs/review-profile.ts";
-import type { Sitting } from "../review-runs/review-runs.ts";
-import { recallInRun, writeInRun } from "../review-runs/run-folder.ts";
+import type { ReviewRun } from "../review-runs/review-runs.ts";
+import { readJsonInRun, writeInRun } from "../review-runs/run-folder.ts";
 import { type Proposal, Proposals } from "./proposals.ts";
 import type { Subject } from "./subject.ts";
 import type { WorkflowRecord } from "./workflow-record.ts";
@@ -41,12 +41,12 @@ export class Editor {
   /** The files that were proposed in this sitting. */
   readonly offered: string[] = [];
   readonly workspace: Workspace;
-  readonly shelf: Shelf;
+  readonly shelf: FileCache;
   readonly subject: Subject;
   readonly record: WorkflowRecord;
-  readonly sitting: Sitting;
+  readonly sitting: ReviewRun;
 
-  constructor(workspace: Workspace, shelf: Shelf, subject: Subject, record: WorkflowRecord, sitting: Sitting) {
+  constructor(workspace: Workspace, shelf: FileCache, subject: Subject, record: WorkflowRecord, sitting: ReviewRun) {
     this.workspace = workspace;
     this.shelf = shelf;
     this.subject = subject;
@@ -56,12 +56,12 @@ export class Editor {
   }
 
   /** The project's own instruction for a step, or else Vouch's. */
-  instruction(step: string): Extract<Reading, { text: string }> {
+  instruction(step: string): Extract<FileText, { text: string }> {
     const own = `${this.shelf.layout.steps}/${step}.md`;
     const found = this.shelf.read(own);
     const reading =
       found.text === undefined && found.why === "does not exist"
-        ? readingOf(join(builtInFolder("steps"), `${step}.md`))
+        ? readFileText(join(builtInFolder("steps"), `${step}.md`))
         : found;
     if (reading.text?.trim()) return reading;
     throw new VouchError(
@@ -133,7 +133,7 @@ export class Editor {
   /** Something outside the run, as it was when the run first looked. Later changes to it then have nothing asked again. */
   async capture<Value>(name: string, look: () => Value | Promise<Value>): Promise<Value> {
     const file = `inputs/${name}.json`;
-    const kept = recallInRun<{ value: Value }>(this.subject.folder, file);
+    const kept = readJsonInRun<{ value: Value }>(this.subject.folder, file);
     const value = kept ? kept.value : await look();
     if (!kept) this.keep(file, { value });
     return value;

@@ -6,7 +6,7 @@ import type { Caller } from "../../core/operation/caller.ts";
 import type { Notice } from "../../core/operation/operation.ts";
 import { readText } from "../../system/files/files.ts";
 import { sha256 } from "../../util/hash/hash.ts";
-import { type RunFolder, readInRun, recallInRun, writeInRun } from "../review-runs/run-folder.ts";
+import { type RunFolder, readInRun, readJsonInRun, writeInRun } from "../review-runs/run-folder.ts";
 
 const LEDGER = "approvals.json";
 
@@ -51,7 +51,7 @@ export class Proposals {
 
   constructor(folder: RunFolder) {
     this.#folder = folder;
-    this.#kept = recallInRun<Kept>(folder, LEDGER) ?? { open: {}, approvals: [] };
+    this.#kept = readJsonInRun<Kept>(folder, LEDGER) ?? { open: {}, approvals: [] };
   }
 
   /** Lays a proposal out in the run, and returns its approved text if it has one that still counts. */

@@ -7,8 +7,8 @@ import { fingerprint, sha256 } from "../../util/hash/hash.ts";
 import { shellWord } from "../../util/text/text.ts";
 import { callersPath, type Layout, stateFolder } from "../documents/layout.ts";
 import { KEY_LENGTH } from "../review-runs/amend-run.ts";
-import { hold } from "../review-runs/lock-run.ts";
-import { commandFor, jsonText, type RunFolder, recallInRun } from "../review-runs/run-folder.ts";
+import { lockRun } from "../review-runs/lock-run.ts";
+import { commandFor, jsonText, type RunFolder, readJsonInRun } from "../review-runs/run-folder.ts";
 import type { Editor } from "./editor.ts";
 import { bytesAt, replaceFile, savedLike } from "./original-file.ts";
 import { Proposals } from "./proposals.ts";
@@ -130,7 +130,7 @@ export async function publish(
 
 /** Several runs may have a text for one note. */
 function replaceAlone(layout: Layout, note: string, expected: Buffer, bytes: Buffer): boolean {
-  const release = hold(join(stateFolder(layout, "runs"), "publishing", sha256(note).slice(0, 16)));
+  const release = lockRun(join(stateFolder(layout, "runs"), "publishing", sha256(note).slice(0, 16)));
   try {
     return replaceFile(join(layout.root, note), expected, bytes);
   } finally {
@@ -140,7 +140,7 @@ function replaceAlone(layout: Layout, note: string, expected: Buffer, bytes: Buf
 
 /** What a run that put these very bytes into the note had yet to write. */
 export function outboxFor(folder: RunFolder, bytes: Buffer): Outbox | undefined {
-  const outbox = recallInRun<Outbox>(folder, OUTBOX);
+  const outbox = readJsonInRun<Outbox>(folder, OUTBOX);
   return outbox?.final_sha256 === sha256(bytes) ? outbox : undefined;
 }
 

@@ -5,7 +5,7 @@ import { decodeText } from "../../core/input/decode.ts";
 import { LIMITS } from "../../core/input/limits.ts";
 import { unlessDiskFails } from "../../system/files/files.ts";
 import { isMarkdown } from "../documents/documents.ts";
-import { Shelf } from "../documents/file-cache.ts";
+import { FileCache } from "../documents/file-cache.ts";
 import { givenPath, type Layout } from "../documents/layout.ts";
 import { textsIn } from "../documents/note-parts.ts";
 import { Note } from "../documents/reviewed-note.ts";
@@ -26,7 +26,7 @@ export interface Brief {
   text: string;
 }
 
-export function subjectOf(shelf: Shelf, workflow: WorkflowName, given: string): Subject {
+export function subjectOf(shelf: FileCache, workflow: WorkflowName, given: string): Subject {
   const path = givenPath(shelf.layout, given);
   const refuse = (complaint: string, hint: string) => new VouchError("invalid_input", `${given} ${complaint}.`, hint);
   const reading = shelf.read(path);
@@ -58,7 +58,7 @@ export function briefOf(layout: Layout, note: Note): Brief | null {
   const [name] = textsIn(note.markdown.meta.brief);
   if (name === undefined) return null;
   const path = posix.join(posix.dirname(note.path), name);
-  const reading = isMarkdown(path) ? new Shelf(layout).read(path) : { why: "is not Markdown" };
+  const reading = isMarkdown(path) ? new FileCache(layout).read(path) : { why: "is not Markdown" };
   if ("text" in reading && reading.text !== undefined) return { path, text: reading.text };
   throw new VouchError(
     "invalid_input",
@@ -68,5 +68,5 @@ export function briefOf(layout: Layout, note: Note): Brief | null {
 }
 
 export function isBriefKept(layout: Layout, brief: Brief | null): boolean {
-  return brief === null || new Shelf(layout).read(brief.path).text === brief.text;
+  return brief === null || new FileCache(layout).read(brief.path).text === brief.text;
 }

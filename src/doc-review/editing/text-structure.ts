@@ -17,9 +17,9 @@ export function withoutKeys(frontMatter: string, keys: readonly string[]): strin
 
 const TOML_FRONT_MATTER = /^\+\+\+\n(?:.*\n)*?\+\+\+\n/;
 
-export type Anatomy = ReturnType<typeof anatomyOf>;
+export type TextStructure = ReturnType<typeof structureOf>;
 
-export function anatomyOf(text: string) {
+export function structureOf(text: string) {
   const { flaw, ...markdown } = parseMarkdown(text);
   const content = markdown.content.slice(markdown.hasFrontMatter ? 0 : TOML_FRONT_MATTER.exec(text)?.[0].length);
   const tokens = tokensOf(content);

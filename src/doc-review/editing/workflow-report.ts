@@ -1,5 +1,5 @@
-import type { Flaw } from "../documents/file-cache.ts";
-import type { SittingReport } from "../review-runs/review-runs.ts";
+import type { SkippedFile } from "../documents/file-cache.ts";
+import type { ReviewRunReport } from "../review-runs/review-runs.ts";
 
 export const WORKFLOWS = ["full-pass", "revise"] as const;
 
@@ -29,7 +29,7 @@ export interface WaitingFor {
   command: string;
 }
 
-export interface WorkflowReport extends SittingReport {
+export interface WorkflowReport extends ReviewRunReport {
   workflow: WorkflowName;
   note: string;
   status: WorkflowStatus;
@@ -40,7 +40,7 @@ export interface WorkflowReport extends SittingReport {
   "unapproved-edits": string[];
   /** The files outside the run that it wrote this time. */
   written: string[];
-  flaws: Flaw[];
+  flaws: SkippedFile[];
 }
 
 /** Ends a workflow before its end. */

@@ -5,7 +5,7 @@ import { movedInputs } from "../../core/verdict/receipt.ts";
 import { unlessDiskFails } from "../../system/files/files.ts";
 import { compareText } from "../../util/text/text.ts";
 import { isMarkdown } from "../documents/documents.ts";
-import { readingOf, Shelf } from "../documents/file-cache.ts";
+import { FileCache, readFileText } from "../documents/file-cache.ts";
 import { givenPath, type Layout, layoutOf } from "../documents/layout.ts";
 import { parseMarkdown, textsIn, withFrontMatter } from "../documents/note-parts.ts";
 import type { Closing, Packet } from "./decisions.ts";
@@ -51,9 +51,9 @@ export interface PacketView {
   resolution: string | null;
 }
 
-export function packetOf(shelf: Shelf, note: string): PacketView {
+export function packetOf(shelf: FileCache, note: string): PacketView {
   const file = packetFile(shelf.layout, note);
-  const { text } = readingOf(join(shelf.layout.root, file));
+  const { text } = readFileText(join(shelf.layout.root, file));
   const { meta } = parseMarkdown(text ?? "");
   const field = (key: string) => textsIn(meta[key])[0] ?? null;
   const [final, merge_target] = [field("final-sha256"), field("merge-target")];
@@ -75,7 +75,7 @@ export function packetOf(shelf: Shelf, note: string): PacketView {
 
 /** Of these notes, each named by its own path or its packet's, or else of all that have one. */
 export function checkPackets(workspace: Workspace, notes: readonly string[] = []) {
-  const shelf = new Shelf(layoutOf(workspace));
+  const shelf = new FileCache(layoutOf(workspace));
   const { layout } = shelf;
   const stored = () =>
     unlessDiskFails(() =>

@@ -2,13 +2,13 @@ import type { Profile } from "../../models/profile-schema.ts";
 import type { Environment } from "../../system/environment/environment.ts";
 import { grouped, unique } from "../../util/text/text.ts";
 import { type Criterion, lensOf, type Pair } from "../criteria/criteria.ts";
-import type { Shelf } from "../documents/file-cache.ts";
+import type { FileCache } from "../documents/file-cache.ts";
 import type { Note } from "../documents/reviewed-note.ts";
 import { Rejection, type Review, requestIn, reviewsIn } from "../model-answers/model-answers.ts";
-import { type ResultHead, sealOf } from "../results/result-file.ts";
-import { type Asked, describeProfile, type Run } from "../review-runs/recorded-calls.ts";
+import { type ResultHead, resultHash } from "../results/result-file.ts";
+import { type Asked, describeProfile, type RecordedCalls } from "../review-runs/recorded-calls.ts";
 import { questionFor } from "./gate-prompt.ts";
-import { Sources } from "./linked-files.ts";
+import { LinkedFiles } from "./linked-files.ts";
 
 export const GROUPINGS = ["pair", "bundle"] as const;
 
@@ -47,8 +47,8 @@ export interface Judged extends Review {
 }
 
 export interface Judging {
-  run: Run;
-  shelf: Shelf;
+  run: RecordedCalls;
+  shelf: FileCache;
   profile: Profile;
   env: Environment;
 }
@@ -58,7 +58,7 @@ export async function judge(
   { name, note, criteria }: Job,
   { run, shelf, profile, env }: Judging,
 ): Promise<Asked<Judged[]>> {
-  const sources = await Sources.of(shelf, note, criteria, env);
+  const sources = await LinkedFiles.of(shelf, note, criteria, env);
   for (let round = 0; ; round++) {
     const asked = await run.ask({
       job: name,
@@ -91,7 +91,7 @@ export async function judge(
       "completed-at": launch.ended_at ?? launch.began_at,
     });
     const judged = value.reviews.map((review) => ({ ...review, head: headOf(review) }));
-    const seals = judged.map(({ criterion, head, text }) => [criterion.id, sealOf(head, text)]);
+    const seals = judged.map(({ criterion, head, text }) => [criterion.id, resultHash(head, text)]);
     run.launches.save(launch, { results: Object.fromEntries(seals) });
     return { ...asked, value: judged };
   }

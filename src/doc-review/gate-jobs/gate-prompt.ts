@@ -2,7 +2,7 @@ import type { Question } from "../../models/question.ts";
 import { sha256 } from "../../util/hash/hash.ts";
 import type { Criterion } from "../criteria/criteria.ts";
 import type { Note } from "../documents/reviewed-note.ts";
-import type { Sources } from "./linked-files.ts";
+import type { LinkedFiles } from "./linked-files.ts";
 
 // The frame around a call's inputs. It is in no hash, so all judgment belongs in the criterion.
 
@@ -56,7 +56,7 @@ export function blocksFor(texts: readonly (string | undefined)[]): (tag: string,
 export function questionFor(
   note: Note,
   criteria: readonly Criterion[],
-  sources: Sources,
+  sources: LinkedFiles,
   mayRequest: boolean,
 ): Question {
   const kind = criteria[0]?.kind ?? "gate";

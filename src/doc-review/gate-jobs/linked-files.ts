@@ -7,13 +7,13 @@ import { askGit } from "../../system/git/git.ts";
 import { typeSpecOf } from "../criteria/conformance.ts";
 import type { Criterion } from "../criteria/criteria.ts";
 import { isMarkdown } from "../documents/documents.ts";
-import { type Shelf, UNREADABLE } from "../documents/file-cache.ts";
+import { type FileCache, UNREADABLE } from "../documents/file-cache.ts";
 import { linksOf } from "../documents/note-links.ts";
 import type { Note } from "../documents/reviewed-note.ts";
 import { Rejection } from "../model-answers/model-answers.ts";
 
 /** A file beside the note, or why the model cannot have it. */
-export type Source = { path: string } & ({ text: string } | { text?: undefined; why: string });
+export type LinkedFile = { path: string } & ({ text: string } | { text?: undefined; why: string });
 
 /** Files that commonly hold keys. A link to one is never followed, in or out of git. */
 const SECRET = /(^|\/)(\.git|\.ssh|\.aws|\.env(?!\.(example|sample)$)(\.[^/]*)?|\.npmrc|\.netrc)(\/|$)|\.(pem|key)$/i;
@@ -24,24 +24,29 @@ const stemOf = (path: string) => posix.basename(path).split(".")[0];
  * What one call may read beside its note. The model has no tools: it is given a file, or asks for it by name. So what it
  * has read is known exactly, and each such file is an input of the result.
  */
-export class Sources {
-  readonly given: Source[] = [];
-  readonly #shelf: Shelf;
+export class LinkedFiles {
+  readonly given: LinkedFile[] = [];
+  readonly #shelf: FileCache;
   readonly #folder: string;
   readonly #links: string[];
   readonly #ignored: ReadonlySet<string>;
   #length = 0;
 
-  private constructor(shelf: Shelf, note: Note, links: string[], ignored: ReadonlySet<string>) {
+  private constructor(shelf: FileCache, note: Note, links: string[], ignored: ReadonlySet<string>) {
     this.#shelf = shelf;
     this.#folder = posix.dirname(note.path);
     this.#links = links;
     this.#ignored = ignored;
   }
 
-  static async of(shelf: Shelf, note: Note, criteria: readonly Criterion[], env: Environment): Promise<Sources> {
+  static async of(
+    shelf: FileCache,
+    note: Note,
+    criteria: readonly Criterion[],
+    env: Environment,
+  ): Promise<LinkedFiles> {
     const links = criteria.every(({ reads }) => reads === "nothing") ? [] : linksOf(note);
-    const sources = new Sources(
+    const sources = new LinkedFiles(
       shelf,
       note,
       links,
@@ -120,7 +125,7 @@ export class Sources {
 
   #has = (path: string) => this.given.some((source) => source.path === path);
 
-  #sourceAt(path: string): Source {
+  #sourceAt(path: string): LinkedFile {
     const { layout } = this.#shelf;
     const real = unlessDiskFails(() => pathWithin(layout.root, realpathSync.native(join(layout.root, path)))) ?? path;
     const isHidden =
@@ -139,7 +144,7 @@ export class Sources {
   }
 }
 
-async function ignoredAmong({ layout }: Shelf, paths: string[], env: Environment): Promise<Set<string>> {
+async function ignoredAmong({ layout }: FileCache, paths: string[], env: Environment): Promise<Set<string>> {
   // One at a time, since git gives up on all of them for one that lies in a submodule.
   const ignored = new Set<string>();
   for (const path of paths) {

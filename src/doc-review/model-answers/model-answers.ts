@@ -1,7 +1,7 @@
 import { LIMITS } from "../../core/input/limits.ts";
 import { clip, quoted, unique } from "../../util/text/text.ts";
 import type { Criterion } from "../criteria/criteria.ts";
-import { findingsOf, hasFindingsHeading, LEVELS, unfoundIn } from "./review-findings.ts";
+import { findingsOf, hasFindingsHeading, LEVELS, missingPartOf } from "./review-findings.ts";
 
 // What a model answers to a gate, and whether that can stand.
 
@@ -89,7 +89,7 @@ function outcomeOf(review: string, { kind }: Criterion, note: string): Outcome {
   const findings = findingsOf(rest);
   const invented = findings
     .flatMap(({ quotes }) => quotes)
-    .map((quote) => unfoundIn(note, quote))
+    .map((quote) => missingPartOf(note, quote))
     .find(Boolean);
   if (invented !== undefined) throw new Rejection(`the note does not hold the quotation ${quoted(invented)}`);
   const serious = findings.filter(({ level }) => level === "warn" || level === "fail");

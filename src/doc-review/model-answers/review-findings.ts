@@ -46,14 +46,14 @@ export function findingsOf(review: string): Finding[] {
 }
 
 /** The first of a review's gravest findings, to show beside its outcome. */
-export function gravestFinding(review: string): string | null {
+export function worstFinding(review: string): string | null {
   const findings = findingsOf(review);
   const found = findings.find(({ level }) => level === "fail") ?? findings.find(({ level }) => level === "warn");
   return found ? clip(found.message, 160) : null;
 }
 
 /** The part of a quotation that the text does not have, if any. */
-export const unfoundIn = (text: string, quote: string): string | undefined =>
+export const missingPartOf = (text: string, quote: string): string | undefined =>
   locateQuote(text, quote) ? undefined : quote.split("\n").find((line) => !locateQuote(text, line));
 
 /** Where the text first has the quotation: letter for letter, but however its lines are wrapped and its quotes curled. */

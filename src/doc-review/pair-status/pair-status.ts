@@ -7,12 +7,12 @@ import { conformanceAt } from "../criteria/conformance.ts";
 import type { Criterion } from "../criteria/criteria.ts";
 import { allGates, select } from "../criteria/selection.ts";
 import { markdownBelow, notesNamed } from "../documents/documents.ts";
-import { type Flaw, Shelf } from "../documents/file-cache.ts";
+import { FileCache, type SkippedFile } from "../documents/file-cache.ts";
 import { layoutOf } from "../documents/layout.ts";
 import type { StatusRequest } from "../index.ts";
 import type { Outcome } from "../model-answers/model-answers.ts";
-import { gravestFinding } from "../model-answers/review-findings.ts";
-import { type PairState, type Standing, Standings } from "../results/freshness.ts";
+import { worstFinding } from "../model-answers/review-findings.ts";
+import { Freshness, type PairFreshness, type PairState } from "../results/freshness.ts";
 import type { Result } from "../results/result-file.ts";
 import { sarifOf } from "./sarif.ts";
 
@@ -42,14 +42,14 @@ export interface ReviewStatus {
   /** Result files whose note or criterion is gone. To delete one is to be rid of it. */
   orphaned: string[];
   /** Files that were left out. */
-  flaws: Flaw[];
+  flaws: SkippedFile[];
   /** The sweep that would ask for what is not fresh. */
   next: string | null;
   sarif?: object;
 }
 
 interface Covered {
-  pairs: Standing[];
+  pairs: PairFreshness[];
   orphaned: Result[];
   notices: Notice[];
 }
@@ -59,7 +59,7 @@ export function reviewStatus(
   workspace: Pick<Workspace, "cwd" | "checkout">,
   request: StatusRequest,
 ): Reply<ReviewStatus> {
-  const shelf = new Shelf(layoutOf(workspace));
+  const shelf = new FileCache(layoutOf(workspace));
   const catalog = loadCatalog(shelf);
   const { notes = [], criteria = [], fresh, stale, outcomes = [], limit = DEFAULT_ROWS } = request;
   const { pairs, orphaned, notices } =
@@ -70,7 +70,7 @@ export function reviewStatus(
     const outcome = state === "fresh" && result?.basis.outcome;
     if (outcome === "warn" || outcome === "fail") counts[outcome]++;
   }
-  const isWanted = ({ state, result }: Standing) =>
+  const isWanted = ({ state, result }: PairFreshness) =>
     (!fresh === !stale || (state === "fresh") === Boolean(fresh)) &&
     (outcomes.length === 0 || outcomes.some((outcome) => outcome === result?.basis.outcome));
   const wanted = pairs.filter(isWanted);
@@ -106,11 +106,11 @@ export function reviewStatus(
 /** What needs attention comes first. */
 const RANKS = ["fail", "warn", "stale", "missing", "report", "pass"] as const;
 
-function rowOf({ note, criterion, state, changed, result }: Standing): StatusRow {
+function rowOf({ note, criterion, state, changed, result }: PairFreshness): StatusRow {
   const last = {
     outcome: result?.basis.outcome ?? null,
     model: result?.model ?? null,
-    finding: result ? gravestFinding(result.review) : null,
+    finding: result ? worstFinding(result.review) : null,
     result: result?.file ?? null,
   };
   return { note: note.path, criterion: criterion.id, state, changed, ...last };
@@ -118,12 +118,12 @@ function rowOf({ note, criterion, state, changed, result }: Standing): StatusRow
 
 /** Every pair that applies to the named notes. */
 function ofNotes(
-  shelf: Shelf,
+  shelf: FileCache,
   catalog: Catalog,
   { notes: named = [], criteria = [], recursive }: StatusRequest,
 ): Covered {
   const selection = select(shelf, catalog, criteria.length > 0 ? criteria : allGates(catalog));
-  const [{ notes, notices }, standings] = [notesNamed(shelf, named, recursive), new Standings(shelf)];
+  const [{ notes, notices }, standings] = [notesNamed(shelf, named, recursive), new Freshness(shelf)];
   const criterionOf = criterionFinder(shelf, catalog);
   return {
     pairs: notes.flatMap((note) => selection.pairsOf(note).map((pair) => standings.of(pair))),
@@ -138,11 +138,11 @@ function ofNotes(
 }
 
 /** Every stored result. */
-function ofResults(shelf: Shelf, catalog: Catalog, criteria: string[]): Covered {
+function ofResults(shelf: FileCache, catalog: Catalog, criteria: string[]): Covered {
   const selection = select(shelf, catalog, criteria.length > 0 ? criteria : [...allGates(catalog), ...LENSES]);
-  const [standings, criterionOf] = [new Standings(shelf), criterionFinder(shelf, catalog)];
+  const [standings, criterionOf] = [new Freshness(shelf), criterionFinder(shelf, catalog)];
   const { moved, lost: orphaned } = followMoves(shelf, standings, criterionOf);
-  const pairs: Standing[] = [];
+  const pairs: PairFreshness[] = [];
   for (const path of standings.results.notes().sort(compareText)) {
     const note = shelf.note(path);
     for (const result of note ? standings.results.of(path).values() : []) {
@@ -161,10 +161,10 @@ function ofResults(shelf: Shelf, catalog: Catalog, criteria: string[]): Covered 
 
 /** A note that is gone may have moved. These are the pairs that its results then hold for, and the results that hold for none. */
 function followMoves(
-  shelf: Shelf,
-  standings: Standings,
+  shelf: FileCache,
+  standings: Freshness,
   criterionOf: ReturnType<typeof criterionFinder>,
-): { moved: Standing[]; lost: Result[] } {
+): { moved: PairFreshness[]; lost: Result[] } {
   const lost = new Set(standings.orphans);
   const criteria = [...new Map(standings.orphans.map((result) => [result.id, criterionOf(result)])).values()];
   const moved = (lost.size > 0 ? [...markdownBelow(shelf.layout, "")] : []).flatMap((path) => {
@@ -178,7 +178,7 @@ function followMoves(
 
 /** The criterion of a result: undefined where it is gone, and null where it is a gate that cannot be used. */
 function criterionFinder(
-  shelf: Shelf,
+  shelf: FileCache,
   { gates, broken, critique }: Catalog,
 ): (result: Result) => Criterion | null | undefined {
   const known = new Map<string, Criterion | null>([
@@ -195,7 +195,7 @@ export interface CriterionView
 }
 
 export function listCriteria(workspace: Workspace) {
-  const shelf = new Shelf(layoutOf(workspace));
+  const shelf = new FileCache(layoutOf(workspace));
   const catalog = loadCatalog(shelf);
   select(shelf, catalog, allGates(catalog));
   const items = catalog.gates.map(
@@ -213,7 +213,7 @@ export function listCriteria(workspace: Workspace) {
 }
 
 /** The arguments that have a sweep renew the first note with a stale result. */
-function firstStale(pairs: readonly Standing[]): string[] | null {
+function firstStale(pairs: readonly PairFreshness[]): string[] | null {
   const stale = pairs.filter(({ state }) => state === "stale").map(rowOf);
   const note = stale[0]?.note;
   const criteria = stale.filter((row) => row.note === note).map(({ criterion }) => shellWord(criterion));

@@ -1,7 +1,7 @@
 import { plural } from "../../util/text/text.ts";
-import type { Flaw } from "../documents/file-cache.ts";
+import type { SkippedFile } from "../documents/file-cache.ts";
 import { type Finding, findingsOf, locateQuote } from "../model-answers/review-findings.ts";
-import type { Standing } from "../results/freshness.ts";
+import type { PairFreshness } from "../results/freshness.ts";
 
 // SARIF 2.1.0, which code review tools show beside the lines.
 
@@ -11,7 +11,7 @@ const LEVELS = { info: "note", warn: "warning", fail: "error" };
 const messageOf = (text: string) => ({ text: text.replace(/[{}]/g, "$&$&").replace(/[\\[\]]/g, "\\$&") });
 
 /** The findings of the fresh results. A stale one speaks of another text, so it is only counted. */
-export function sarifOf(pairs: readonly Standing[], flaws: readonly Flaw[]): object {
+export function sarifOf(pairs: readonly PairFreshness[], flaws: readonly SkippedFile[]): object {
   const fresh = pairs.filter(({ state }) => state === "fresh");
   const rules = new Map(
     fresh.map(({ criterion: { id, description } }) => [id, { id, shortDescription: messageOf(description || id) }]),
@@ -40,7 +40,7 @@ export function sarifOf(pairs: readonly Standing[], flaws: readonly Flaw[]): obj
   };
 }
 
-function resultsOf({ note, criterion, result }: Standing): object[] {
+function resultsOf({ note, criterion, result }: PairFreshness): object[] {
   const outcome = result?.basis.outcome;
   if (outcome !== "warn" && outcome !== "fail") return [];
   const found = findingsOf(result?.review ?? "").filter(({ level }) => level !== null);

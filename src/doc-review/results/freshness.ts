@@ -2,13 +2,13 @@ import { existsSync } from "node:fs";
 import { join, posix } from "node:path";
 import { movedInputs } from "../../core/verdict/receipt.ts";
 import type { Pair } from "../criteria/criteria.ts";
-import type { Shelf } from "../documents/file-cache.ts";
-import { type Basis, pathFrom, type Result, type ResultHead } from "./result-file.ts";
+import type { FileCache } from "../documents/file-cache.ts";
+import { type Basis, linkFromNote, type Result, type ResultHead } from "./result-file.ts";
 import { Results } from "./results.ts";
 
 export type PairState = "fresh" | "stale" | "missing";
 
-export interface Standing extends Pair {
+export interface PairFreshness extends Pair {
   state: PairState;
   /** What made it stale: "note", "criterion", or the path of a source. */
   changed: string[];
@@ -17,13 +17,13 @@ export interface Standing extends Pair {
 }
 
 /** Says whether pairs have results that still hold. */
-export class Standings {
+export class Freshness {
   readonly results: Results;
-  readonly #shelf: Shelf;
+  readonly #shelf: FileCache;
   #orphans: Result[] | undefined;
   #orphansByInputs: Map<string, Result> | undefined;
 
-  constructor(shelf: Shelf) {
+  constructor(shelf: FileCache) {
     this.#shelf = shelf;
     this.results = new Results(shelf);
   }
@@ -35,7 +35,7 @@ export class Standings {
     return this.#orphans;
   }
 
-  of(pair: Pair): Standing {
+  of(pair: Pair): PairFreshness {
     const { note, criterion } = pair;
     const own = this.results.of(note.path).get(criterion.id);
     const changed = own ? this.#changedSince(own.basis, pair) : [];
@@ -70,7 +70,7 @@ export class Standings {
 
 /** A result for its note's new path, from where the same links must lead to the same texts. */
 export function movedTo(note: string, head: ResultHead): ResultHead {
-  const anew = (path: string) => posix.join(posix.dirname(note), pathFrom(head.note, path));
+  const anew = (path: string) => posix.join(posix.dirname(note), linkFromNote(head.note, path));
   const sources = Object.entries(head.sources ?? {}).map(([path, version]) => [anew(path), version]);
   return { ...head, note, sources: Object.fromEntries(sources) };
 }

@@ -28,12 +28,12 @@ export interface ResultHead extends Basis {
 }
 
 /** As a link in the note would have it. */
-export const pathFrom = (note: string, path: string): string =>
+export const linkFromNote = (note: string, path: string): string =>
   posix.relative(posix.dirname(`/root/${note}`), `/root/${path}`);
 
 /** Of what a result says and rests on. A move of its note leaves it as it is. */
-export function sealOf(head: ResultHead, review: string): string {
-  const sources = Object.entries(head.sources ?? {}).map(([path, version]) => [pathFrom(head.note, path), version]);
+export function resultHash(head: ResultHead, review: string): string {
+  const sources = Object.entries(head.sources ?? {}).map(([path, version]) => [linkFromNote(head.note, path), version]);
   return fingerprint([
     head["note-sha256"],
     head["criterion-sha256"],

@@ -3,18 +3,18 @@ import { dirname, join } from "node:path";
 import { writeAtomically } from "../../system/files/atomic-write.ts";
 import { unlessDiskFails } from "../../system/files/files.ts";
 import { isMarkdown } from "../documents/documents.ts";
-import type { Shelf } from "../documents/file-cache.ts";
+import type { FileCache } from "../documents/file-cache.ts";
 import { stateFolder } from "../documents/layout.ts";
 import { withFrontMatter } from "../documents/note-parts.ts";
 import { Result, type ResultHead } from "./result-file.ts";
 
 /** The result files: one for each pair, in a folder named as its note. */
 export class Results {
-  readonly #shelf: Shelf;
+  readonly #shelf: FileCache;
   readonly #folder: string;
   readonly #read = new Map<string, Map<string, Result>>();
 
-  constructor(shelf: Shelf) {
+  constructor(shelf: FileCache) {
     this.#shelf = shelf;
     this.#folder = `${shelf.layout.state}/results`;
   }

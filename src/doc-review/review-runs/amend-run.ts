@@ -6,7 +6,7 @@ import { readAttempt } from "../../models/ask-harness.ts";
 import { didYouMean, quoted, someOf, unique } from "../../util/text/text.ts";
 import { layoutOf } from "../documents/layout.ts";
 import { type Launch, Launches } from "./launches.ts";
-import { hold } from "./lock-run.ts";
+import { lockRun } from "./lock-run.ts";
 import { commandFor, runFolderNamed } from "./run-folder.ts";
 
 // What an operator can tell a run between two of its sittings.
@@ -25,7 +25,7 @@ async function amend(
 ): Promise<Reply<Amended>> {
   const layout = layoutOf(workspace);
   const folder = runFolderNamed(layout, given);
-  const release = hold(folder.absolute);
+  const release = lockRun(folder.absolute);
   try {
     const { changed, flags = "" } = await change(new Launches(folder.absolute));
     const command = commandFor(layout, folder);

@@ -7,16 +7,16 @@ import { unique } from "../../util/text/text.ts";
 import type { Layout } from "../documents/layout.ts";
 
 /** What changed in the checkout while a run was open, by whoever's hand. */
-export interface GuardFinding {
+export interface CheckoutChanges {
   changed: string[];
   head_moved: boolean;
 }
 
 /** Returns the function that says what has changed since. Outside git there is no guard, and that gives null. */
-export async function guardCheckout(
+export async function watchCheckout(
   { checkout, env }: Workspace,
   { root, state }: Layout,
-): Promise<() => Promise<GuardFinding | null>> {
+): Promise<() => Promise<CheckoutChanges | null>> {
   if (!checkout?.repository) return async () => null;
   async function look() {
     const call = { cwd: root, env };
@@ -54,4 +54,4 @@ function digestOf(root: string, path: string): string | undefined {
   }
 }
 
-export const isUndisturbed = (guard: GuardFinding | null): boolean => !guard?.head_moved && !guard?.changed.length;
+export const isUnchanged = (guard: CheckoutChanges | null): boolean => !guard?.head_moved && !guard?.changed.length;

@@ -3,7 +3,7 @@ import { VouchError } from "../../core/errors/errors.ts";
 import { tryLock } from "../../system/process/lock.ts";
 
 /** Makes this process the one holder of the run in this folder, and returns what releases it. */
-export function hold(run: string): () => void {
+export function lockRun(run: string): () => void {
   const path = join(run, "holders");
   const lock = tryLock(path);
   if (lock.release) return lock.release;

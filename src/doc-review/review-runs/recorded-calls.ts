@@ -43,7 +43,7 @@ export interface Call<Value> {
   accept(answer: string): Value;
 }
 
-export interface Conditions extends Pick<Workspace, "env" | "signal"> {
+export interface CallOptions extends Pick<Workspace, "env" | "signal"> {
   budget: Budget | undefined;
   /** In place of each profile's own. */
   timeout_ms: number | undefined;
@@ -67,7 +67,7 @@ export const describeProfile = (profile: Profile) => ({
  * Calls to a model that are kept in a folder, so that the same program run again pays for none of them twice.
  * The caller holds the folder.
  */
-export class Run {
+export class RecordedCalls {
   stop: Stop | null = null;
   /** Of all its launches, also those before a resume. */
   spend: Spend;
@@ -75,10 +75,10 @@ export class Run {
   readonly folder: RunFolder;
   readonly launches: Launches;
   #turnedDown = 0;
-  readonly #conditions: Conditions;
+  readonly #conditions: CallOptions;
   readonly #earlier: (key: string) => Launch[];
 
-  constructor(folder: RunFolder, conditions: Conditions) {
+  constructor(folder: RunFolder, conditions: CallOptions) {
     this.folder = folder;
     this.launches = new Launches(folder.absolute);
     this.#conditions = conditions;

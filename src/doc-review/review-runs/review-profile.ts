@@ -5,14 +5,19 @@ import { HARNESSES, HOOKED_HARNESSES } from "../../harnesses/index.ts";
 import { findHarness, isInstalled } from "../../models/launch-harness.ts";
 import { type Profile, profileSchema } from "../../models/profile-schema.ts";
 import type { Environment } from "../../system/environment/environment.ts";
-import type { Shelf } from "../documents/file-cache.ts";
+import type { FileCache } from "../documents/file-cache.ts";
 import { readYaml } from "../documents/yaml.ts";
 
 /** How much judgment a pass takes. A project can give each its own profile. */
 export type PassEffort = "simple" | "judgment";
 
 /** The profile of this name, or else the one for that effort, or else the default; once it is sure that it can be started. */
-export function reviewProfile(shelf: Shelf, env: Environment, name: string | undefined, effort?: PassEffort): Profile {
+export function reviewProfile(
+  shelf: FileCache,
+  env: Environment,
+  name: string | undefined,
+  effort?: PassEffort,
+): Profile {
   const { root } = shelf.layout;
   const commonplace = commonplaceProfiles(shelf);
   const forEffort = effort && (loadProject(root).review.effort?.[effort] ?? commonplace?.effort?.[effort]);
@@ -30,7 +35,7 @@ function installedReviewProfile(env: Environment): string | undefined {
 }
 
 /** Their `flags` grant tools, which a harness does not get here. */
-function commonplaceProfiles(shelf: Shelf) {
+function commonplaceProfiles(shelf: FileCache) {
   const file = `${shelf.layout.commonplace}/review-profiles.yaml`;
   const text = shelf.layout.commonplace === null ? undefined : shelf.read(file).text;
   if (text === undefined) return undefined;

@@ -4,31 +4,31 @@ import { hasLedger, type Workspace } from "../../checkout/workspace/workspace.ts
 import { parseBudget, type Spend } from "../../core/model-call/spend.ts";
 import type { Notice } from "../../core/operation/operation.ts";
 import type { Layout } from "../documents/layout.ts";
-import { type GuardFinding, guardCheckout } from "./checkout-changes.ts";
-import { Run, type Stop } from "./recorded-calls.ts";
+import { type CheckoutChanges, watchCheckout } from "./checkout-changes.ts";
+import { RecordedCalls, type Stop } from "./recorded-calls.ts";
 import { markLast, type RunFolder } from "./run-folder.ts";
 import { parseTimeout } from "./timeout.ts";
 
 const DEFAULT_WORKERS = 4;
 
 /** One process's time with a run, which it holds. */
-export interface Sitting {
-  run: Run;
+export interface ReviewRun {
+  run: RecordedCalls;
   /** Bounds how many calls run at once. */
   limit: LimitFunction;
   /** Counts one more of the planned calls as done. */
   advance(): void;
 }
 
-export interface SittingReport {
+export interface ReviewRunReport {
   run: string;
   replayed: number;
   spend: Spend;
   stopped: Stop | null;
-  guard: GuardFinding | null;
+  guard: CheckoutChanges | null;
 }
 
-interface Terms {
+interface RunOptions {
   layout: Layout;
   folder: RunFolder;
   /** What the ledger records its calls as. */
@@ -41,20 +41,20 @@ interface Terms {
 }
 
 /** Runs `work` under the run's budgets and the checkout's guard, showing its progress. */
-export async function sit<Result>(
+export async function withReviewRun<Result>(
   workspace: Workspace,
-  { layout, folder, purpose, budget, timeout, workers = DEFAULT_WORKERS, total }: Terms,
-  work: (sitting: Sitting) => Promise<Result>,
-): Promise<{ result: Result; report: SittingReport; notices: Notice[] }> {
+  { layout, folder, purpose, budget, timeout, workers = DEFAULT_WORKERS, total }: RunOptions,
+  work: (sitting: ReviewRun) => Promise<Result>,
+): Promise<{ result: Result; report: ReviewRunReport; notices: Notice[] }> {
   const { env, signal, onProgress, ledger } = workspace;
   const meter = hasLedger(workspace) ? spaceMeter(workspace, purpose) : undefined;
   let done = 0;
   const show = () =>
     onProgress?.({ type: "reviewing", done: total === undefined ? run.spend.calls : done, total, spend: run.spend });
   const limits = { budget: parseBudget(budget ?? ""), timeout_ms: parseTimeout(timeout ?? "") };
-  const run: Run = new Run(folder, { env, signal, ...limits, meter, onLaunch: show });
+  const run: RecordedCalls = new RecordedCalls(folder, { env, signal, ...limits, meter, onLaunch: show });
   markLast(layout, folder);
-  const changes = await guardCheckout(workspace, layout);
+  const changes = await watchCheckout(workspace, layout);
   const advance = () => {
     done++;
     show();

@@ -105,7 +105,7 @@ export const readInRun = ({ absolute }: RunFolder, name: string): string | undef
   unlessDiskFails(() => readFileSync(join(absolute, name), "utf8"));
 
 /** A file of JSON that only Vouch writes. */
-export function recallInRun<Value>(folder: RunFolder, name: string): Value | undefined {
+export function readJsonInRun<Value>(folder: RunFolder, name: string): Value | undefined {
   try {
     return JSON.parse(readInRun(folder, name) ?? "null") ?? undefined;
   } catch {

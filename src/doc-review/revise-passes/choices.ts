@@ -22,7 +22,7 @@ const choiceSchema = () =>
 export type Choice = z.output<ReturnType<typeof choiceSchema>>;
 
 /** What a list of choices is about. */
-export interface Choosing {
+export interface ChoiceContext {
   path: string;
   text: string;
   bounds: Bounds;
@@ -55,7 +55,7 @@ function* placesOf(text: string, passage: string): Generator<{ start: number; en
 export function applyChoices(
   file: string,
   list: string,
-  { path, text, bounds }: Choosing,
+  { path, text, bounds }: ChoiceContext,
 ): { choices: Choice[]; edited: string } {
   const hint = "Each item has passage, replacement and why, and may have decision (accept or reject) and reason.";
   const { value, faultAt } = readYaml(file, list, z.nullish(listOf(choiceSchema())), hint);
@@ -90,7 +90,7 @@ export function applyChoices(
 }
 
 /** What became of each proposed choice, for whoever tunes the pass's instruction. */
-export function fateOf(proposed: readonly Choice[], decided: readonly Choice[]) {
+export function outcomesOfChoices(proposed: readonly Choice[], decided: readonly Choice[]) {
   const removed = proposed.filter(({ passage }) => !decided.some((choice) => choice.passage === passage));
   return {
     proposed,

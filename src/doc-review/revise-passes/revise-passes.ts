@@ -19,7 +19,7 @@ import { Rejection } from "../model-answers/model-answers.ts";
 import { KEY_LENGTH } from "../review-runs/amend-run.ts";
 import type { Asked } from "../review-runs/recorded-calls.ts";
 import { readInRun } from "../review-runs/run-folder.ts";
-import { applyChoices, type Choosing, choicesText, fateOf } from "./choices.ts";
+import { applyChoices, type ChoiceContext, choicesText, outcomesOfChoices } from "./choices.ts";
 import { ORDERED, PASSES, type Plan, parsePlan } from "./pass-plan.ts";
 
 const PLAN = "plan.yaml";
@@ -234,7 +234,7 @@ No two passages overlap. Each replacement must read well whether or not the othe
 async function select(
   editor: Editor,
   request: Omit<Request<unknown>, "form" | "accept">,
-  choosing: Choosing,
+  choosing: ChoiceContext,
 ): ReturnType<typeof runPass> {
   const { job: pass, inputs } = request;
   const { text, bounds } = choosing;
@@ -256,7 +256,7 @@ async function select(
   const what = `Choose among ${plural(proposed.length, "replacement")} that ${pass} proposes: edit the list as you see fit, then approve it.`;
   const proposal = { file, key, texts: { [file]: choicesText(proposed) }, isEditable: true };
   const { choices, edited } = apply(await editor.approved(proposal, what, file, apply));
-  const fate = fateOf(proposed, choices);
+  const fate = outcomesOfChoices(proposed, choices);
   editor.keep(`passes/${pass}/choices-${key}.json`, fate);
   return {
     state: edited === text ? "no-change" : "applied",

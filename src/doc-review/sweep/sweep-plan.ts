@@ -8,11 +8,11 @@ import { loadCatalog } from "../criteria/catalog.ts";
 import type { Pair } from "../criteria/criteria.ts";
 import { allGates, select } from "../criteria/selection.ts";
 import { notesNamed } from "../documents/documents.ts";
-import type { Shelf } from "../documents/file-cache.ts";
+import type { FileCache } from "../documents/file-cache.ts";
 import { givenPath } from "../documents/layout.ts";
 import { GROUPINGS, type Job, jobOf, jobsFor } from "../gate-jobs/gate-jobs.ts";
 import type { SweepRequest } from "../index.ts";
-import { type Standing, Standings } from "../results/freshness.ts";
+import { Freshness, type PairFreshness } from "../results/freshness.ts";
 import { type RunFolder, readRecord } from "../review-runs/run-folder.ts";
 
 const recordSchema = () =>
@@ -36,8 +36,8 @@ export type SweepRecord = z.output<ReturnType<typeof recordSchema>>;
 
 export interface SweepPlan {
   record: SweepRecord;
-  standings: Standings;
-  pairs: Standing[];
+  standings: Freshness;
+  pairs: PairFreshness[];
   jobs: Job[];
   /** Whether something that was asked for cannot be judged at all. */
   isIncomplete: boolean;
@@ -49,7 +49,7 @@ const pairKey = (note: string, criterion: string): string => `${note}::${criteri
 export const keyOf = ({ note, criterion }: Pair): string => pairKey(note.path, criterion.id);
 
 /** What a sweep would ask. A resumed one takes from its record whatever the request leaves out. */
-export function planSweep(shelf: Shelf, request: SweepRequest, resumed: RunFolder | undefined): SweepPlan {
+export function planSweep(shelf: FileCache, request: SweepRequest, resumed: RunFolder | undefined): SweepPlan {
   const { layout } = shelf;
   const earlier = resumed && readRecord(resumed, (value) => z.safeParse(recordSchema(), value).data);
   const catalog = loadCatalog(shelf);
@@ -75,7 +75,7 @@ export function planSweep(shelf: Shelf, request: SweepRequest, resumed: RunFolde
     : record.notes.filter(isThere).map((path) => join(layout.root, path));
   for (const path of record.notes) if (!isThere(path)) shelf.report(path, "It is gone since the run began.");
   const { notes, unread, notices } = notesNamed(shelf, named, record.recursive);
-  const [selection, standings] = [select(shelf, catalog, record.criteria), new Standings(shelf)];
+  const [selection, standings] = [select(shelf, catalog, record.criteria), new Freshness(shelf)];
   const pairs = notes.flatMap((note) => selection.pairsOf(note).map((pair) => standings.of(pair)));
   if (pairs.length === 0 && notes.length > 0 && selection.broken === 0)
     notices.push({

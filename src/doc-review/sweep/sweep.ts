@@ -5,20 +5,20 @@ import type { Reply } from "../../core/operation/operation.ts";
 import type { Profile } from "../../models/profile-schema.ts";
 import { fingerprint } from "../../util/hash/hash.ts";
 import type { Criterion } from "../criteria/criteria.ts";
-import { type Flaw, Shelf } from "../documents/file-cache.ts";
+import { FileCache, type SkippedFile } from "../documents/file-cache.ts";
 import { layoutOf } from "../documents/layout.ts";
 import { type Judging, judge } from "../gate-jobs/gate-jobs.ts";
 import type { SweepRequest } from "../index.ts";
 import type { Outcome } from "../model-answers/model-answers.ts";
-import { gravestFinding } from "../model-answers/review-findings.ts";
+import { worstFinding } from "../model-answers/review-findings.ts";
 import { movedTo } from "../results/freshness.ts";
 import { KEY_LENGTH } from "../review-runs/amend-run.ts";
-import { isUndisturbed } from "../review-runs/checkout-changes.ts";
+import { isUnchanged } from "../review-runs/checkout-changes.ts";
 import { Launches } from "../review-runs/launches.ts";
-import { hold } from "../review-runs/lock-run.ts";
+import { lockRun } from "../review-runs/lock-run.ts";
 import { describeProfile, type Unanswered } from "../review-runs/recorded-calls.ts";
 import { reviewProfile } from "../review-runs/review-profile.ts";
-import { type Sitting, type SittingReport, sit } from "../review-runs/review-runs.ts";
+import { type ReviewRun, type ReviewRunReport, withReviewRun } from "../review-runs/review-runs.ts";
 import { commandFor, newRunFolder, type RunFolder, runFolderNamed, writeInRun } from "../review-runs/run-folder.ts";
 import { keyOf, planSweep, type SweepPlan, type SweepRecord } from "./sweep-plan.ts";
 
@@ -37,7 +37,7 @@ export interface SweptPair {
   reason: string | null;
 }
 
-export interface SweepReport extends Omit<SittingReport, "run"> {
+export interface SweepReport extends Omit<ReviewRunReport, "run"> {
   /** Whether every pair has a current result, whatever its outcome, and the guard saw no change. */
   complete: boolean;
   /** Null where there was nothing to ask, or only a count was wanted. */
@@ -49,7 +49,7 @@ export interface SweepReport extends Omit<SittingReport, "run"> {
   counts: Record<SweptPair["state"], number>;
   pairs: SweptPair[];
   /** Files that were left out. */
-  flaws: Flaw[];
+  flaws: SkippedFile[];
   /** The command that goes on, where something is left to ask. */
   next: string | null;
 }
@@ -57,9 +57,9 @@ export interface SweepReport extends Omit<SittingReport, "run"> {
 /** Has a model judge each of the pairs that have no fresh result. */
 export async function sweep(workspace: Workspace, request: SweepRequest): Promise<Reply<SweepReport>> {
   const layout = layoutOf(workspace);
-  const shelf = new Shelf(layout);
+  const shelf = new FileCache(layout);
   const resumed = request.resume === undefined ? undefined : runFolderNamed(layout, request.resume);
-  let release = resumed && hold(resumed.absolute);
+  let release = resumed && lockRun(resumed.absolute);
   try {
     const plan = planSweep(shelf, request, resumed);
     const pairs = plannedPairs(plan, !request.dry_run);
@@ -71,7 +71,7 @@ export async function sweep(workspace: Workspace, request: SweepRequest): Promis
       const profile = reviewProfile(shelf, workspace.env, plan.record.profile);
       if (resumed) requireSameJudge(resumed, plan.record, profile);
       folder ??= newRunFolder(layout);
-      release ??= hold(folder.absolute);
+      release ??= lockRun(folder.absolute);
       writeInRun(folder, "run.json", { ...plan.record, profile: profile.name, judge: describeProfile(profile) });
       const terms = {
         layout,
@@ -82,7 +82,7 @@ export async function sweep(workspace: Workspace, request: SweepRequest): Promis
         workers: request.max_workers,
         total: plan.jobs.length,
       };
-      const sat = await sit(workspace, terms, (sitting) =>
+      const sat = await withReviewRun(workspace, terms, (sitting) =>
         askAll(sitting, { shelf, profile, env: workspace.env }, plan, pairs),
       );
       asked = { ...sat.report, profile: profile.name };
@@ -92,7 +92,7 @@ export async function sweep(workspace: Workspace, request: SweepRequest): Promis
     for (const { state } of pairs.values()) counts[state]++;
     const isJudged = counts.fresh + counts.reviewed === pairs.size;
     const report: SweepReport = {
-      complete: isJudged && !plan.isIncomplete && isUndisturbed(asked.guard ?? null),
+      complete: isJudged && !plan.isIncomplete && isUnchanged(asked.guard ?? null),
       run: null,
       dry_run: request.dry_run ?? false,
       profile: null,
@@ -148,7 +148,7 @@ function plannedPairs({ pairs, jobs, standings: { results } }: SweepPlan, refile
       const result = job === null ? pair.result : undefined;
       const found = {
         outcome: result?.basis.outcome ?? null,
-        finding: result ? gravestFinding(result.review) : null,
+        finding: result ? worstFinding(result.review) : null,
         result: refiled.get(key) ?? result?.file ?? null,
       };
       return [
@@ -169,7 +169,7 @@ function plannedPairs({ pairs, jobs, standings: { results } }: SweepPlan, refile
 
 /** Writes each result as its answer comes, and fills in `pairs`. */
 async function askAll(
-  { run, limit, advance }: Sitting,
+  { run, limit, advance }: ReviewRun,
   judging: Omit<Judging, "run">,
   { jobs, standings }: SweepPlan,
   pairs: Map<string, SweptPair>,
@@ -186,7 +186,7 @@ async function askAll(
           record(criterion, {
             state: "reviewed",
             outcome,
-            finding: gravestFinding(text),
+            finding: worstFinding(text),
             result,
             key: asked.launch.key.slice(0, KEY_LENGTH),
           });

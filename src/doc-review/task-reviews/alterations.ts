@@ -10,12 +10,12 @@ import { unique } from "../../util/text/text.ts";
 import { COLLECTION_FILE } from "../criteria/conformance.ts";
 import type { Pair } from "../criteria/criteria.ts";
 import { isMarkdown } from "../documents/documents.ts";
-import type { Shelf } from "../documents/file-cache.ts";
+import type { FileCache } from "../documents/file-cache.ts";
 import { Note } from "../documents/reviewed-note.ts";
 
 /** What a task's holder has changed about which notes are judged against what. It is to a gate what the guard is to tests. */
 export async function alterationsOf(
-  shelf: Shelf,
+  shelf: FileCache,
   review: string,
   pairs: readonly Pair[],
   { before, after }: { before: Content; after: Content },

@@ -16,20 +16,23 @@ import { clip } from "../../util/text/text.ts";
 import { type Catalog, loadCatalog } from "../criteria/catalog.ts";
 import { select } from "../criteria/selection.ts";
 import { markdownBelow, notesNamed } from "../documents/documents.ts";
-import { Shelf } from "../documents/file-cache.ts";
+import { FileCache } from "../documents/file-cache.ts";
 import { givenPath, layoutOf } from "../documents/layout.ts";
 import { findingsOf } from "../model-answers/review-findings.ts";
 import { reviewStatus } from "../pair-status/pair-status.ts";
-import { type Standing, Standings } from "../results/freshness.ts";
-import { sealOf } from "../results/result-file.ts";
+import { Freshness, type PairFreshness } from "../results/freshness.ts";
+import { resultHash } from "../results/result-file.ts";
 import { readLaunch } from "../review-runs/launches.ts";
 import { alterationsOf } from "./alterations.ts";
 
 // What the ledger's tasks need to know of reviews.
 
 /** Reviews as a task keeps them. A gate that is unknown here may be on another branch, so that is only a notice. */
-export function nameReviews(workspace: Workspace, given: readonly string[]): { reviews: string[]; notices: Notice[] } {
-  const shelf = new Shelf(layoutOf(workspace));
+export function normalizeReviews(
+  workspace: Workspace,
+  given: readonly string[],
+): { reviews: string[]; notices: Notice[] } {
+  const shelf = new FileCache(layoutOf(workspace));
   const [catalog, notices] = [loadCatalog(shelf), [] as Notice[]];
   const reviews = given.map(partsOfReview).map(({ gate, path }) => {
     try {
@@ -50,8 +53,8 @@ export function nameReviews(workspace: Workspace, given: readonly string[]): { r
 
 export async function measureReviews(seen: CheckoutScan, { reviews, baseline }: ProofPlan): Promise<MeasuredReview[]> {
   const { root } = seen.repository;
-  const shelf = new Shelf(layoutOf({ cwd: root, checkout: gitCheckout(seen.repository) }));
-  const [catalog, standings] = [loadCatalog(shelf), new Standings(shelf)];
+  const shelf = new FileCache(layoutOf({ cwd: root, checkout: gitCheckout(seen.repository) }));
+  const [catalog, standings] = [loadCatalog(shelf), new Freshness(shelf)];
   const after = contentOnDisk(root, seen.snapshot);
   const before = baseline ? await startingContent(seen, baseline) : after;
   const measure = async (review: string): Promise<MeasuredReview> => {
@@ -70,7 +73,7 @@ export async function measureReviews(seen: CheckoutScan, { reviews, baseline }: 
 
 const unjudgeable = (why: string) => new VouchError("invalid_input", why, "");
 
-function pairsOf(shelf: Shelf, catalog: Catalog, standings: Standings, review: string): Standing[] {
+function pairsOf(shelf: FileCache, catalog: Catalog, standings: Freshness, review: string): PairFreshness[] {
   const { gate, path } = partsOfReview(review);
   const [selection, { notes, unread }] = [select(shelf, catalog, [gate]), notesNamed(shelf, [path])];
   const pairs = notes.flatMap((note) => selection.pairsOf(note));
@@ -84,7 +87,7 @@ function pairsOf(shelf: Shelf, catalog: Catalog, standings: Standings, review: s
   return pairs.map((pair) => standings.of(pair));
 }
 
-function measurePair(root: string, { note, criterion, state, changed, result }: Standing): MeasuredPair {
+function measurePair(root: string, { note, criterion, state, changed, result }: PairFreshness): MeasuredPair {
   const pair = { note: note.path, criterion: criterion.id, changed: [], result: null };
   const paths: Record<string, string> = { note: note.path, criterion: criterion.identity };
   if (state !== "fresh" || !result)
@@ -94,7 +97,7 @@ function measurePair(root: string, { note, criterion, state, changed, result }: 
       changed: changed.map((what) => paths[what] ?? what),
     };
   const { id, head, review, model, file } = result;
-  const [{ outcome }, version] = [head, sealOf(head, review)];
+  const [{ outcome }, version] = [head, resultHash(head, review)];
   // A result is a file that anyone can type, so for a task it must be the one that its launch recorded.
   const isBacked = readLaunch(join(root, String(head.run)), Number(head.launch))?.results?.[id] === version;
   if (outcome === "report" || !isBacked) return { ...pair, state: "unbacked" };

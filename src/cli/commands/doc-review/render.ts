@@ -1,6 +1,6 @@
 import type { Output } from "../../../app/operations.ts";
 import { formatSpend } from "../../../core/model-call/spend.ts";
-import type { Flaw } from "../../../doc-review/documents/file-cache.ts";
+import type { SkippedFile } from "../../../doc-review/documents/file-cache.ts";
 import type { ReviewStatus, StatusRow } from "../../../doc-review/pair-status/pair-status.ts";
 import type { Amended } from "../../../doc-review/review-runs/amend-run.ts";
 import type { SweepReport, SweptPair } from "../../../doc-review/sweep/sweep.ts";
@@ -40,7 +40,7 @@ const firstOf = (lines: string[], { full }: Screen) =>
     ? lines
     : [...lines.slice(0, SHOWN), `  … and ${lines.length - SHOWN} more. Add --json for all.`];
 
-export const flawLines = (flaws: Flaw[], screen: Screen) =>
+export const flawLines = (flaws: SkippedFile[], screen: Screen) =>
   section(
     "Files with a fault",
     firstOf(
