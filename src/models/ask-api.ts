@@ -11,7 +11,7 @@ import type { AskOptions, Attempt, Question } from "./question.ts";
 
 const DEFAULT_PAUSE = SECOND;
 
-/** Anthropic's API wants a number, and the SDK's for a model that it does not know would cut reviews short. */
+/** Anthropic's API requires a limit, and the SDK's default for an unknown model would cut reviews short. */
 const ANTHROPIC_MAX_TOKENS = 16_000;
 
 /** Redirects are not followed, since the key would be sent along. */

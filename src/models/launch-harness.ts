@@ -24,7 +24,7 @@ export type Launched = Ending | { outcome: "timeout" | "interruption"; text: "" 
 export const isInstalled = (harness: HookedHarness, env: Environment): boolean =>
   which.sync(HARNESSES[harness].program, { path: env.PATH ?? env.Path, nothrow: true }) !== null;
 
-/** The one that is named, or else the first that is installed. */
+/** The named harness, or else the first that is installed. */
 export function findHarness(named: HookedHarness | undefined, env: Environment): HookedHarness {
   const wanted = named ? [named] : HOOKED_HARNESSES;
   const found = wanted.find((harness) => isInstalled(harness, env));

@@ -12,7 +12,7 @@ import { askHarness } from "./ask-harness.ts";
 import type { Profile } from "./profile-schema.ts";
 import type { AskOptions, Attempt, Question } from "./question.ts";
 
-/** Is asked before every attempt, and told of it afterwards. */
+/** A meter admits each attempt before it is made, and records it afterwards. */
 export interface Meter {
   /** Rejects with `over_budget` where no further call may be made. */
   admit(profile: Profile): Promise<void>;

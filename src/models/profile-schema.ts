@@ -9,7 +9,7 @@ export const APIS = ["anthropic", "openai"] as const;
 
 export type Api = (typeof APIS)[number];
 
-/** It goes on a command line, where one that began with a dash would be a flag. */
+/** A model's name goes on a command line, so it must not begin with a dash. */
 export const modelName = () => name().check(z.regex(/^[^-\s]\S*$/, "must be a model's id, without spaces"));
 
 export const profileName = () =>
@@ -54,7 +54,7 @@ interface Common {
   /** Dollars for a million tokens, for where no cost is reported. */
   price?: { input: number; output: number } | undefined;
   timeout_ms: number;
-  /** How often a fault that may pass is tried again. */
+  /** How often a temporary fault is retried. */
   retries: number;
 }
 

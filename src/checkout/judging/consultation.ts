@@ -22,7 +22,7 @@ export interface Consultation<Kept, Basis> {
   finish(answered: Answered<Basis>): Promise<Reply<Kept>>;
 }
 
-/** Tells profiles apart by what could change an answer. */
+/** A hash of those settings of a profile that could change an answer. */
 export function judgeOf({
   name: _name,
   price: _price,
@@ -40,18 +40,18 @@ export async function consult<Kept extends object, Basis>(
   workspace: Workspace,
   consultation: Consultation<Kept, Basis>,
 ): Promise<Reply<Kept>> {
-  const told: Notice[] = [];
+  const earlier: Notice[] = [];
   for (;;) {
     const opening = await consultation.begin();
-    told.push(...opening.notices);
-    if ("awaited" in opening) await awaitTurn(workspace, opening.awaited);
+    earlier.push(...opening.notices);
+    if ("awaited" in opening) await awaitLease(workspace, opening.awaited);
     else {
       const kept =
         "kept" in opening
           ? { ...opening.kept, notices: [] }
-          : await holdingTurn(workspace, opening.turn, () => askAndFinish(workspace, consultation, opening));
+          : await withLease(workspace, opening.turn, () => askAndFinish(workspace, consultation, opening));
       const { notices } = await workspace.ledger.call("pending_notices", {});
-      return { ...kept, notices: [...told, ...kept.notices, ...notices] };
+      return { ...kept, notices: [...earlier, ...kept.notices, ...notices] };
     }
   }
 }
@@ -69,8 +69,8 @@ async function askAndFinish<Kept, Basis>(
   return finish({ basis, model: attempt.usage.model || (profile.model ?? profile.name), text: attempt.text });
 }
 
-/** A turn that cannot be renewed or ended lapses by itself, so neither is worth losing a paid answer for. */
-async function holdingTurn<Result>(
+/** Keeps the lease while `work` runs. A failure to renew or end it is ignored: the lease lapses by itself, and the answer is paid for. */
+async function withLease<Result>(
   { ledger }: Workspace,
   turn: ModelCallLease,
   work: () => Promise<Result>,
@@ -80,7 +80,7 @@ async function holdingTurn<Result>(
   try {
     return await work();
   } catch (error) {
-    // Any other is this caller's own, and one who waits may fare better.
+    // Only the model's failure is shared with those who wait. Any other error is this caller's own.
     if (error instanceof VouchError && error.code === "model_failed")
       failure = clip(error.message.replaceAll("\0", "").toWellFormed(), LIMITS.lineLength);
     throw error;
@@ -90,7 +90,7 @@ async function holdingTurn<Result>(
   }
 }
 
-async function awaitTurn({ ledger, signal, onProgress }: Workspace, turn: ModelCallLease): Promise<void> {
+async function awaitLease({ ledger, signal, onProgress }: Workspace, turn: ModelCallLease): Promise<void> {
   onProgress?.({ type: "sharing_call" });
   for (;;) {
     await sleep(WATCH_INTERVAL, undefined, { signal }).catch(() => Promise.reject(interrupted()));

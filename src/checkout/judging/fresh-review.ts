@@ -87,7 +87,7 @@ export function reviewArtifact(workspace: Workspace, input: Input<"begin_artifac
 export async function reviewProse(workspace: Workspace, input: Input<"begin_prose_review">) {
   const [{ ledger }, { profile: _, ...request }] = [workspace, input];
   const captured = input.file === undefined ? undefined : await captureFile(workspace, input.file, input);
-  /** Before each step, so that an opinion of a text that is gone is not kept. */
+  /** The file is checked before each step, so that a review of an outdated text is not kept. */
   const withFile = async <Measured>(measured: Measured) => {
     await captured?.requireUnchanged();
     return { measured: { ...measured, file: captured?.target } };

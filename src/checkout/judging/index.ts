@@ -8,7 +8,7 @@ import { defineOperation } from "../workspace/workspace.ts";
 
 const profileField = () => optional(line(), "The profile to ask with (default: the project's)");
 
-/** They are for the shell: a server outside an agent's sandbox would lend it the user's key and the network. */
+/** These need a shell: an MCP server outside an agent's sandbox would lend it the user's key and the network. */
 export const modelOperations = {
   artifact_review_fresh: defineOperation({
     summary: "Have a model answer questions from the sources alone, and compare that with the draft",

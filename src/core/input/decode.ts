@@ -3,6 +3,12 @@
 import { quoted } from "../../util/text/text.ts";
 import { systemCode, VouchError } from "../errors/errors.ts";
 
+const BYTE_ORDER_MARKS = [
+  { encoding: "utf-8", mark: [0xef, 0xbb, 0xbf] },
+  { encoding: "utf-16le", mark: [0xff, 0xfe] },
+  { encoding: "utf-16be", mark: [0xfe, 0xff] },
+];
+
 interface DecoderOptions {
   /** For bytes that start with no byte-order mark. Default: UTF-8. */
   encoding?: string | undefined;
@@ -13,9 +19,8 @@ interface DecoderOptions {
 
 /** A decoder for the text that begins with `start`. */
 export function decoderFor(start: Uint8Array, { encoding = "utf-8", ...options }: DecoderOptions = {}) {
-  const mark = ((start[0] ?? 0) << 8) | (start[1] ?? 0);
-  const marked = { [0xfffe]: "utf-16le", [0xfeff]: "utf-16be", [0xefbb]: start[2] === 0xbf && "utf-8" }[mark];
-  return new TextDecoder(marked || encoding, { fatal: true, ...options });
+  const marked = BYTE_ORDER_MARKS.find(({ mark }) => mark.every((byte, at) => start[at] === byte));
+  return new TextDecoder(marked?.encoding ?? encoding, { fatal: true, ...options });
 }
 
 const withLineFeeds = (text: string) => text.replace(/\r\n?/g, "\n");

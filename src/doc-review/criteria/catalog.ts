@@ -9,7 +9,7 @@ import { builtInFolder } from "../documents/layout.ts";
 import { PARTS, parseMarkdown, textsIn } from "../documents/note-parts.ts";
 import { type Criterion, plainCriterion } from "./criteria.ts";
 
-/** They stand for criteria that are no gates. */
+/** A lens selects a criterion that is not a gate. */
 export const LENSES = ["type", "collection", "critique"];
 
 export interface Catalog {
@@ -31,23 +31,24 @@ const idsIn = (folder: string) =>
   );
 
 /** The project's gates, and those of Vouch's that it has not replaced with one of the same id. */
-export function loadCatalog(shelf: FileCache): Catalog {
-  const { root, gates, hasBuiltIn, commonplace } = shelf.layout;
+export function loadCatalog(fileCache: FileCache): Catalog {
+  const { root, gates, hasBuiltIn, commonplace } = fileCache.layout;
   const builtIn = builtInFolder("gates");
   const sources = new Map<string, [identity: string, reading: FileText]>();
   for (const id of hasBuiltIn ? idsIn(builtIn) : [])
     sources.set(id, [`${BUILT_IN}/${id}.md`, readFileText(join(builtIn, `${id}.md`))]);
-  for (const id of idsIn(join(root, gates))) sources.set(id, [`${gates}/${id}.md`, shelf.read(`${gates}/${id}.md`)]);
+  for (const id of idsIn(join(root, gates)))
+    sources.set(id, [`${gates}/${id}.md`, fileCache.read(`${gates}/${id}.md`)]);
 
-  for (const path of markdownBelow(shelf.layout, gates)) {
+  for (const path of markdownBelow(fileCache.layout, gates)) {
     const id = path.slice(gates.length + 1, -".md".length);
     if (!sources.has(id) && !/^critique$|(^|\/)README$/.test(id))
-      shelf.report(path, `This is no gate, since it is not ${gates}/BUNDLE/NAME.md.`);
+      fileCache.report(path, `This is no gate, since it is not ${gates}/BUNDLE/NAME.md.`);
   }
   const ownCritique = [`${gates}/critique.md`, ...(commonplace ? [`${commonplace}/critique-note.md`] : [])].find(
-    (path) => shelf.read(path).text !== undefined,
+    (path) => fileCache.read(path).text !== undefined,
   );
-  const critique = ownCritique ? shelf.read(ownCritique) : readFileText(join(builtIn, "critique.md"));
+  const critique = ownCritique ? fileCache.read(ownCritique) : readFileText(join(builtIn, "critique.md"));
   if (critique.text === undefined) throw new Error(`The package's critique.md ${critique.why}.`);
   const catalog: Catalog = {
     gates: [],

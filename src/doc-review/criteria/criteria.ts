@@ -1,9 +1,11 @@
+// What notes are judged against: gates, type specs and the contracts of collections.
+
 import type { Part } from "../documents/note-parts.ts";
 import type { Note } from "../documents/reviewed-note.ts";
 
 /** A Markdown file that notes are judged against. */
 export interface Criterion {
-  /** Names its results: a gate's `lens/name`, or else its path without `.md`. */
+  /** The name that its results are filed under: a gate's `lens/name`, or else its path without `.md`. */
   id: string;
   kind: "gate" | "type" | "collection" | "critique";
   /** Its path in the project, or `vouch:` and its path in the package. */
@@ -11,7 +13,7 @@ export interface Criterion {
   description: string;
   text: string;
   sha256: string;
-  /** The parts of a note whose change ends a result. Null for all of it. */
+  /** The parts of a note whose change makes a result stale. Null means the whole note. */
   watches: Part[] | null;
   /** Whether the files that a note links to are given with it, given where the model asks, or not at all. */
   reads: "links" | "on-request" | "nothing";

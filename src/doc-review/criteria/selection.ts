@@ -2,9 +2,10 @@ import { posix } from "node:path";
 import { VouchError } from "../../core/errors/errors.ts";
 import { didYouMean, quoted, unique } from "../../util/text/text.ts";
 import type { FileCache } from "../documents/file-cache.ts";
+import { COLLECTION_FILE, hasType, typeName } from "../documents/note-types.ts";
 import type { Note } from "../documents/reviewed-note.ts";
 import { type Catalog, LENSES } from "./catalog.ts";
-import { COLLECTION_FILE, collectionOf, hasType, typeName, typeSpecOf } from "./conformance.ts";
+import { collectionOf, typeSpecOf } from "./conformance.ts";
 import { type Criterion, lensOf, type Pair } from "./criteria.ts";
 
 export interface Selection {
@@ -30,7 +31,7 @@ export const allGates = ({ gates, broken }: Catalog): string[] => [
 ];
 
 /** The criteria that gate ids, bundles and lenses name. */
-export function select(shelf: FileCache, catalog: Catalog, given: readonly string[]): Selection {
+export function select(fileCache: FileCache, catalog: Catalog, given: readonly string[]): Selection {
   const names = given.map((name) => name.replace(/\/\*?$/, ""));
   const everyGate = [...catalog.gates, ...catalog.broken];
   const known = unique([...LENSES, ...everyGate.map(lensOf), ...everyGate.map(({ id }) => id)]);
@@ -49,7 +50,7 @@ export function select(shelf: FileCache, catalog: Catalog, given: readonly strin
   const collections = below("collection").map((folder) => {
     const contract = ["kb", "."]
       .map((top) => posix.join(top, folder, COLLECTION_FILE))
-      .find((path) => shelf.read(path).text !== undefined);
+      .find((path) => fileCache.read(path).text !== undefined);
     if (contract) return contract;
     throw new VouchError(
       "not_found",
@@ -67,13 +68,15 @@ export function select(shelf: FileCache, catalog: Catalog, given: readonly strin
     );
   }
   const broken = catalog.broken.filter(isNamed);
-  for (const { identity, why } of broken) shelf.report(identity, `This gate is left out, since ${why}.`);
+  for (const { identity, why } of broken) fileCache.report(identity, `This gate is left out, since ${why}.`);
   const fixed = [...catalog.gates, catalog.critique].filter(includes);
   return {
     includes,
     broken: broken.length,
     pairsOf(note) {
-      const own = [typeSpecOf(shelf, note), collectionOf(shelf, note)].filter((criterion) => criterion !== undefined);
+      const own = [typeSpecOf(fileCache, note), collectionOf(fileCache, note)].filter(
+        (criterion) => criterion !== undefined,
+      );
       return [...fixed.filter((criterion) => applies(criterion, note)), ...own.filter(includes)].map((criterion) => ({
         note,
         criterion,

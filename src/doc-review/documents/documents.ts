@@ -1,3 +1,5 @@
+// Finds a project's notes, and reads each of its files once.
+
 import { existsSync, readdirSync, statSync } from "node:fs";
 import { join, posix } from "node:path";
 import { VouchError } from "../../core/errors/errors.ts";
@@ -5,9 +7,9 @@ import type { Notice } from "../../core/operation/operation.ts";
 import { neverSearched } from "../../ecosystems/index.ts";
 import { unlessDiskFails } from "../../system/files/files.ts";
 import { compareText, someOf, unique } from "../../util/text/text.ts";
-import { COLLECTION_FILE, hasType } from "../criteria/conformance.ts";
 import type { FileCache } from "./file-cache.ts";
 import { givenPath, type Layout } from "./layout.ts";
+import { COLLECTION_FILE, hasType } from "./note-types.ts";
 import type { Note } from "./reviewed-note.ts";
 
 export const isMarkdown = (path: string): boolean => /\.(md|markdown|mdx)$/i.test(path);
@@ -20,8 +22,8 @@ export interface NamedNotes {
 }
 
 /** The notes that these files and folders stand for. One that cannot be read is reported, and the rest go on. */
-export function notesNamed(shelf: FileCache, named: readonly string[], isRecursive = false): NamedNotes {
-  const { layout } = shelf;
+export function notesNamed(fileCache: FileCache, named: readonly string[], isRecursive = false): NamedNotes {
+  const { layout } = fileCache;
   const deeper: string[] = [];
   const paths = named.flatMap((given) => {
     const path = givenPath(layout, given);
@@ -39,16 +41,16 @@ export function notesNamed(shelf: FileCache, named: readonly string[], isRecursi
     const isOwn = (file: string) => isRecursive || posix.dirname(file) === (path || ".");
     const found = [...markdownBelow(layout, path)].filter((file) => isContent(layout, file));
     if (!found.every(isOwn)) deeper.push(given);
-    return found.filter((file) => isOwn(file) && !isOtherThanNote(layout, shelf.note(file)));
+    return found.filter((file) => isOwn(file) && !isOtherThanNote(layout, fileCache.note(file)));
   });
   const notes = unique(paths)
     .sort(compareText)
     .flatMap((path) => {
-      const [reading, note] = [shelf.read(path), shelf.note(path)];
-      if (reading.text === undefined) shelf.report(path, `It ${reading.why}, so it is left out.`);
+      const [reading, note] = [fileCache.read(path), fileCache.note(path)];
+      if (reading.text === undefined) fileCache.report(path, `It ${reading.why}, so it is left out.`);
       const flaw = note?.markdown.flaw;
       if (flaw)
-        shelf.report(path, `Its front matter does not parse (${flaw}), so it counts as having no type or traits.`);
+        fileCache.report(path, `Its front matter does not parse (${flaw}), so it counts as having no type or traits.`);
       return note ?? [];
     });
   const notices: Notice[] = [];
@@ -61,14 +63,14 @@ export function notesNamed(shelf: FileCache, named: readonly string[], isRecursi
   return { notes, unread: unique(paths).length - notes.length, notices };
 }
 
-/** Leaves out what notes are judged against, and lists of notes. */
+/** False for a type spec, a collection's contract and an index, which are not reviewed as notes. */
 function isContent({ commonplace }: Layout, path: string): boolean {
   const name = posix.basename(path);
   if (name === COLLECTION_FILE) return false;
   return !commonplace || !(/(^|-)index\.md$|\.replaced\./.test(name) || path.split("/").includes("types"));
 }
 
-/** By its own word. In Commonplace, a file without front matter is raw material. */
+/** Whether the file's front matter says that it is not a note. In Commonplace, a file without front matter is raw material. */
 function isOtherThanNote({ commonplace }: Layout, note: Note | undefined): boolean {
   if (!note) return false;
   return (

@@ -15,7 +15,7 @@ export interface SkippedFile {
   message: string;
 }
 
-export type FileText = { text: string; sha256: string } | { text?: undefined; why: string };
+export type FileText = { text: string; sha256: string } | { text?: undefined; why: string; isMissing?: true };
 
 /** The version of a source that is not there, or cannot be given to a model. */
 export const UNREADABLE = "unreadable";
@@ -23,7 +23,8 @@ export const UNREADABLE = "unreadable";
 export function readFileText(file: string): FileText {
   try {
     const stats = statSync(file, { throwIfNoEntry: false });
-    if (!stats?.isFile()) return { why: stats ? "is not a file" : "does not exist" };
+    if (!stats) return { why: "does not exist", isMissing: true };
+    if (!stats.isFile()) return { why: "is not a file" };
     if (stats.size > LIMITS.inputFileBytes) return { why: `is over the limit of ${LIMITS.inputFileBytes / MIB} MiB` };
     const text = textOf(readFileSync(file));
     return text === null ? { why: `is ${NOT_TEXT}` } : { text, sha256: sha256(text) };
@@ -32,7 +33,7 @@ export function readFileText(file: string): FileText {
   }
 }
 
-/** One look at a project's files: each is read once, so what is hashed is what a model is given. */
+/** Reads each of a project's files only once, so the text that is hashed is the text that a model is given. */
 export class FileCache {
   readonly layout: Layout;
   readonly #readings = new Map<string, FileText>();

@@ -14,7 +14,7 @@ export interface Layout {
   /** Where the caller's own paths start. */
   cwd: string;
   gates: string;
-  /** The instructions of its own for the steps of an editing workflow. */
+  /** The folder of the project's own instructions for the steps of an editing workflow. */
   steps: string;
   /** Whether the gates that come with Vouch count too. */
   hasBuiltIn: boolean;

@@ -30,7 +30,7 @@ export const PARTS = ["body", "description", "title"] as const;
 
 export type Part = (typeof PARTS)[number];
 
-/** Between them they hold all of the content, so that no edit to it goes unwatched. */
+/** Splits a note into its parts. Together they hold all of its content, so that no edit goes unnoticed. */
 export function partsOf({ meta, content }: Markdown): Record<Part, string> {
   const lines = content.split("\n").map((line) => line.trimEnd());
   const at = headingsOf(content).find(({ line }) => lines[line]?.startsWith("# "))?.line ?? -1;

@@ -29,7 +29,7 @@ export class Note {
     return textsIn(this.markdown.meta.traits);
   }
 
-  /** Its version to a criterion that watches these parts, or all of it for null. */
+  /** The hash of the parts that a criterion watches. Null means the whole note. */
   versionFor(watches: readonly Part[] | null): string {
     if (watches === null || this.markdown.flaw) return this.#sha256;
     const key = watches.join();

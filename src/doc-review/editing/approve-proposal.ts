@@ -5,7 +5,7 @@ import { pathWithin } from "../../system/files/files.ts";
 import { layoutOf } from "../documents/layout.ts";
 import { lockRun } from "../review-runs/lock-run.ts";
 import { commandFor, readJsonInRun, runFolderNamed } from "../review-runs/run-folder.ts";
-import { applyChoices, type ChoiceContext } from "../revise-passes/choices.ts";
+import { applyChoices, type ChoiceContext } from "./choices.ts";
 import { type Approval, Proposals } from "./proposals.ts";
 import { checkManifest, MANIFEST } from "./publish.ts";
 import { workflowRecord } from "./workflow-record.ts";

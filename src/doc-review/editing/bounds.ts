@@ -3,7 +3,7 @@ import { linksOf } from "../documents/note-links.ts";
 import { Rejection } from "../model-answers/model-answers.ts";
 import { aroundSection, flat, structureOf, type TextStructure, withoutKeys } from "./text-structure.ts";
 
-/** What one step may change. Whatever is not allowed here is held, whatever the step's instruction says. */
+/** What one step may change. Everything else must stay as it is, whatever the step's instruction says. */
 export interface Bounds {
   /** The keys of the front matter that may change. Without any, not a character of it may. */
   keys?: readonly string[];
@@ -16,10 +16,10 @@ export interface Bounds {
   scope?: string | undefined;
 }
 
-/** A person's word that they have checked the text, which cannot hold for another. */
+/** Front matter in which a person says that they have checked the text. It is not true of an edited text. */
 const ATTESTATION = "user-verified";
 
-/** How models leave out what they were to copy. */
+/** The placeholders that models write in place of text that they should have copied. */
 const ELISION =
   /^[[(<!*_\s-]*(\.{3}|…).{0,80}$|^[[(<].{0,60}\b(unchanged|omitted|as before|the same)\b.{0,40}[\])>]$/gim;
 
@@ -30,7 +30,7 @@ function hold(isKept: unknown, breach: string): void {
   if (!isKept) throw new Rejection(breach);
 }
 
-/** `breach` is told of the first of these that there is. */
+/** Calls `breach` with the first of these items, if there is one. */
 function holdNone(offenders: readonly string[], breach: (offender: string) => string): void {
   hold(offenders.length === 0, breach(quoted(offenders[0] ?? "")));
 }
@@ -56,7 +56,7 @@ function holdLinks(path: string, before: TextStructure, after: TextStructure, li
   );
 }
 
-/** The edited text as it is to stand, or a `Rejection` that says which bound it breaks. */
+/** Returns the edited text to use, or throws a `Rejection` that says which bound it breaks. */
 export function withinBounds(path: string, text: string, edited: string, bounds: Bounds): string {
   const { keys = [], mayRetitle, linkable = [], defended = [], scope } = bounds;
   const [lead = "", tail] = [/^\s*\n/.exec(text)?.[0], text.slice(text.trimEnd().length)];

@@ -7,7 +7,7 @@ import type { Request } from "./editor.ts";
 export interface Edit {
   state: "applied" | "no-change" | "skipped";
   text: string;
-  /** The model's account of it. */
+  /** The model's summary of its changes. */
   reason: string;
 }
 

@@ -1,3 +1,5 @@
+// What the editing workflows share: a run for each note, bounds on edits, approvals, and publishing.
+
 import { existsSync } from "node:fs";
 import { join } from "node:path";
 import type { Workspace } from "../../checkout/workspace/workspace.ts";
@@ -9,6 +11,7 @@ import { callersPath, type Layout, layoutOf, stateFolder } from "../documents/la
 import { isUnchanged } from "../review-runs/checkout-changes.ts";
 import { lockRun } from "../review-runs/lock-run.ts";
 import { withReviewRun } from "../review-runs/review-runs.ts";
+import { readJsonInRun } from "../review-runs/run-folder.js";
 import { commandFor, hasRecord, type RunFolder, readInRun, writeInRun } from "../review-runs/run-folder.ts";
 import { Editor } from "./editor.ts";
 import { bytesAt, DRAFT, savedLike } from "./original-file.ts";
@@ -31,7 +34,7 @@ export interface WorkflowRequest {
 
 export interface Workflow {
   name: WorkflowName;
-  /** Its own options, from the request or else as they were recorded. It refuses bad ones, before there is a run. */
+  /** The workflow's own options, from the request or else from the record. Bad ones are refused before a run is made. */
   options(earlier: WorkflowRecord | undefined): Pick<WorkflowRecord, "direction" | "plan" | "purpose" | "defend">;
   /** It is run from its start each time, and ends early with a `Halt`. */
   perform(editor: Editor): Promise<"published" | "no-change">;
@@ -44,8 +47,8 @@ export async function runWorkflow(
   workflow: Workflow,
 ): Promise<Reply<WorkflowReport>> {
   const layout = layoutOf(workspace);
-  const shelf = new FileCache(layout);
-  const subject = subjectOf(shelf, workflow.name, request.note);
+  const fileCache = new FileCache(layout);
+  const subject = subjectOf(fileCache, workflow.name, request.note);
   const { note, folder } = subject;
   const others = runsBeside(layout, workflow.name, subject);
   for (const other of others) {
@@ -68,9 +71,9 @@ export async function runWorkflow(
     const record = recordNow();
     writeInRun(folder, "run.json", record);
     const { budget, timeout, max_workers: workers } = record;
-    const terms = { layout, folder, purpose: workflow.name, budget, timeout, workers };
-    const { result, report, notices } = await withReviewRun(workspace, terms, async (sitting) => {
-      const editor = new Editor(workspace, shelf, subject, record, sitting);
+    const runOptions = { layout, folder, purpose: workflow.name, budget, timeout, workers };
+    const { result, report, notices } = await withReviewRun(workspace, runOptions, async (reviewRun) => {
+      const editor = new Editor(workspace, fileCache, subject, record, reviewRun);
       return { editor, ending: await workflow.perform(editor).catch(asHalt) };
     });
     const { editor, ending } = result;
@@ -98,14 +101,14 @@ export async function runWorkflow(
       written: editor.written,
       ...report,
       guard,
-      flaws: shelf.flaws,
+      flaws: fileCache.flaws,
     };
     writeInRun(folder, "report.json", whole);
     isPublished = ending === "published";
     return { ...whole, notices: [...unpublished, ...editor.notices, ...editor.proposals.notices, ...notices] };
   } finally {
     release();
-    // Last of all, since from here on the same command starts on the new text.
+    // This comes last, since after it the same command starts a run on the new text.
     if (isPublished) closeOutbox(folder);
   }
 }
@@ -123,7 +126,7 @@ function recordFor(
 ): WorkflowRecord {
   const earlier = hasRecord(folder) ? workflowRecord(folder) : undefined;
   const { profile, budget = earlier?.budget, timeout = earlier?.timeout, max_workers = earlier?.max_workers } = request;
-  // A profile for all efforts replaces what an earlier sitting chose for one.
+  // A profile for all efforts replaces what an earlier command chose for one.
   const kept = profile === undefined ? earlier : undefined;
   const { profile_simple = kept?.profile_simple, profile_judgment = kept?.profile_judgment } = request;
   return {
@@ -148,18 +151,17 @@ function holdsFinal({ root }: Layout, { note, bytes, folder }: Subject): boolean
   return bytesAt(join(root, note.path))?.equals(savedLike(bytes, readInRun(folder, FINAL) ?? "")) ?? false;
 }
 
-/** Whoever repeats the command after an approval means to publish, and not to pay for a new run. */
+/** A user who repeats the command after an approval means to publish. If the note has changed, say so once before paying for a new run. */
 function refuseOnceIfApproved(folder: RunFolder, note: string): void {
   if (!new Proposals(folder).revoke(MANIFEST, "the note changed")) return;
   const hint = `The approved text stays in ${folder.path}/${FINAL}. To repeat the command starts a new run on the note as it now is.`;
   throw new VouchError("conflict", `Nothing is published, since ${note} has changed since the approval.`, hint);
 }
 
-/** A note that was edited has a new run, and what the last one proposed should not be forgotten for that. */
+/** An edited note gets a new run, so point to a text that an earlier run proposed and never published. */
 function unpublishedIn(folder: RunFolder): Notice[] {
-  const isWaiting =
-    existsSync(join(folder.absolute, FINAL)) &&
-    /"status": "(waiting|conflict)"/.test(readInRun(folder, "report.json") ?? "");
+  const status = readJsonInRun<WorkflowReport>(folder, "report.json")?.status;
+  const isWaiting = existsSync(join(folder.absolute, FINAL)) && (status === "waiting" || status === "conflict");
   const message = `The note has changed since an earlier run, whose text was not published: ${folder.path}/${FINAL}.`;
   return isWaiting ? [{ code: "UNPUBLISHED", message }] : [];
 }
@@ -170,7 +172,7 @@ function withNotices(error: unknown, [notice]: Notice[]): unknown {
     : error;
 }
 
-/** For a run that was killed once its text was in the note. */
+/** Finishes a run that was killed after it had written the note. */
 function finishPublication(
   layout: Layout,
   folder: RunFolder,

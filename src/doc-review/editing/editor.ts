@@ -32,37 +32,41 @@ export interface Request<Value> {
   accept(answer: string): Value;
 }
 
-/** All that a workflow may use. It has no way to the user's file but `publish`. */
+/** The tools of an editing workflow. Only `publish` can write the user's file. */
 export class Editor {
   readonly steps: Step[] = [];
   readonly notices: Notice[] = [];
   readonly written: string[] = [];
   readonly proposals: Proposals;
-  /** The files that were proposed in this sitting. */
+  /** The files that this process has proposed. */
   readonly offered: string[] = [];
   readonly workspace: Workspace;
-  readonly shelf: FileCache;
+  readonly fileCache: FileCache;
   readonly subject: Subject;
   readonly record: WorkflowRecord;
-  readonly sitting: ReviewRun;
+  readonly reviewRun: ReviewRun;
 
-  constructor(workspace: Workspace, shelf: FileCache, subject: Subject, record: WorkflowRecord, sitting: ReviewRun) {
+  constructor(
+    workspace: Workspace,
+    fileCache: FileCache,
+    subject: Subject,
+    record: WorkflowRecord,
+    reviewRun: ReviewRun,
+  ) {
     this.workspace = workspace;
-    this.shelf = shelf;
+    this.fileCache = fileCache;
     this.subject = subject;
     this.record = record;
-    this.sitting = sitting;
+    this.reviewRun = reviewRun;
     this.proposals = new Proposals(subject.folder);
   }
 
   /** The project's own instruction for a step, or else Vouch's. */
   instruction(step: string): Extract<FileText, { text: string }> {
-    const own = `${this.shelf.layout.steps}/${step}.md`;
-    const found = this.shelf.read(own);
+    const own = `${this.fileCache.layout.steps}/${step}.md`;
+    const found = this.fileCache.read(own);
     const reading =
-      found.text === undefined && found.why === "does not exist"
-        ? readFileText(join(builtInFolder("steps"), `${step}.md`))
-        : found;
+      found.text === undefined && found.isMissing ? readFileText(join(builtInFolder("steps"), `${step}.md`)) : found;
     if (reading.text?.trim()) return reading;
     throw new VouchError(
       "invalid_input",
@@ -73,9 +77,9 @@ export class Editor {
 
   /** The run keeps the profile that it first used for an effort. */
   profile(effort: PassEffort = "judgment"): Profile {
-    const { record, shelf, workspace, subject } = this;
+    const { record, fileCache, workspace, subject } = this;
     const profile = reviewProfile(
-      shelf,
+      fileCache,
       workspace.env,
       record.profiles[effort],
       record.workflow === "revise" ? effort : undefined,
@@ -93,7 +97,7 @@ export class Editor {
     const prompt = texts
       .map(([name, text = ""]) => block(name, name === "instruction" ? step : this.subject.note.path, text))
       .join("\n\n");
-    return this.sitting.run.ask({
+    return this.reviewRun.calls.ask({
       job,
       profile: this.profile(effort),
       question: { system: [ROLE, form, PROBLEM].join("\n\n"), prompt },
@@ -101,7 +105,7 @@ export class Editor {
     });
   }
 
-  /** The value of a call without which the workflow cannot go on. */
+  /** Makes a call that the workflow needs, and halts the workflow if it gets no answer. */
   async need<Value>(request: Request<Value>): Promise<Value> {
     const asked = await this.ask(request);
     if (asked.state === "answered") return asked.value;
@@ -110,7 +114,7 @@ export class Editor {
   }
 
   unanswered(job: string, { state, reason }: Unanswered): Halt {
-    const { folder, stop, launches } = this.sitting.run;
+    const { folder, stop, launches } = this.reviewRun.calls;
     const last = launches.all.findLast((launch) => launch.job === job);
     const file = last ? `${folder.path}/launches/${last.id}/launch.json` : `${folder.path}/run.json`;
     const isKept = state !== "not-run" && last?.attempt?.outcome !== "failed";
@@ -130,7 +134,7 @@ export class Editor {
   /** Writes a file of the run, and returns its path from the root. */
   keep = (name: string, content: string | object): string => writeInRun(this.subject.folder, name, content);
 
-  /** Something outside the run, as it was when the run first looked. Later changes to it then have nothing asked again. */
+  /** Stores an outside input the first time that the run reads it, so a later change to it does not make the run pay for new calls. */
   async capture<Value>(name: string, look: () => Value | Promise<Value>): Promise<Value> {
     const file = `inputs/${name}.json`;
     const kept = readJsonInRun<{ value: Value }>(this.subject.folder, file);
@@ -149,7 +153,9 @@ export class Editor {
     if (text !== undefined) return text;
     if (confirm && caller.kind === "person") {
       onProgress?.({ type: "reviewed" });
-      if (await confirm({ what, file: callersPath(this.shelf.layout, path), shown: this.proposals.textOf(shown) })) {
+      if (
+        await confirm({ what, file: callersPath(this.fileCache.layout, path), shown: this.proposals.textOf(shown) })
+      ) {
         const approval = this.proposals.approve(file, key, caller, undefined, check);
         this.proposals.unapproved.length = 0;
         return approval.text;
@@ -165,6 +171,6 @@ export class Editor {
   }
 
   get #runWord(): string {
-    return shellWord(callersPath(this.shelf.layout, this.subject.folder.path));
+    return shellWord(callersPath(this.fileCache.layout, this.subject.folder.path));
   }
 }

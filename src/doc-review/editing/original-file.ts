@@ -6,7 +6,7 @@ import { unlessDiskFails } from "../../system/files/files.ts";
 
 // The user's file, as bytes.
 
-/** `text` as the original is saved. A line that is kept has its own end, and a new one the commonest. */
+/** Encodes `text` as the original is encoded. An unchanged line keeps its line end, and a new line gets the most common one. */
 export function savedLike(original: Uint8Array, text: string): Buffer {
   const decoder = decoderFor(original, { ignoreBOM: true });
   const [, mark = "", raw = ""] = /^(\uFEFF?)(.*)$/s.exec(decoder.decode(original)) ?? [];

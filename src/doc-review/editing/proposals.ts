@@ -10,11 +10,11 @@ import { type RunFolder, readInRun, readJsonInRun, writeInRun } from "../review-
 
 const LEDGER = "approvals.json";
 
-/** Something that only the operator can let the run go on with. Files are named from the run's folder. */
+/** Files that the operator must approve before the run goes on. Their paths are relative to the run's folder. */
 export interface Proposal {
-  /** The one that is approved. */
+  /** The file that an approval names. */
   file: string;
-  /** Of all that the proposal was made from. */
+  /** A hash of all that the proposal was made from. */
   key: string;
   /** That file, and those that go with it, as they are proposed. */
   texts: Record<string, string>;
@@ -54,7 +54,7 @@ export class Proposals {
     this.#kept = readJsonInRun<Kept>(folder, LEDGER) ?? { open: {}, approvals: [] };
   }
 
-  /** Lays a proposal out in the run, and returns its approved text if it has one that still counts. */
+  /** Writes a proposal into the run's folder, and returns its approved text if it has one that still counts. */
   offer({ file, key, texts, isEditable }: Proposal): string | undefined {
     const isNew = this.#kept.open[file]?.key !== key;
     const edited = isNew || !isEditable ? this.#edited(file) : [];
@@ -117,7 +117,7 @@ export class Proposals {
     return approval;
   }
 
-  /** Closes what a run that has taken another course no longer proposes, so that it cannot be approved ahead. */
+  /** Closes the proposals that the run no longer makes, so that none can be approved in advance. */
   keepOnly(files: readonly string[]): void {
     const others = Object.entries(this.#kept.open).filter(([file, { key }]) => key !== "" && !files.includes(file));
     for (const [, proposal] of others) proposal.key = "";
@@ -139,7 +139,7 @@ export class Proposals {
     return hashes.flatMap(([name, hash]) => (sha256(readInRun(this.#folder, name) ?? "") === hash ? [] : name));
   }
 
-  /** The operator's work is never overwritten. */
+  /** Renames a file that the operator has edited, so that their work is never overwritten. */
   putAside(name: string): void {
     const text = readInRun(this.#folder, name);
     if (text === undefined) return;

@@ -17,10 +17,10 @@ import { Halt, type Step } from "./workflow-report.ts";
 
 export const [FINAL, DIFF, MANIFEST] = ["artifact/final.md", "artifact/final.diff", "artifact/publication.json"];
 
-/** Written before the note and removed after all that goes with it, so that a kill in between is made up for. */
+/** This file is written before the note, and removed once the note's companions are written. After a kill, it says what is left to write. */
 const OUTBOX = "outbox.json";
 
-/** Files of the state that go out with a text, each by its path from the root. */
+/** The results and packets that are published with a text, each by its path from the root. */
 export type Companions = Record<string, string>;
 
 export interface Outbox {
@@ -31,11 +31,11 @@ export interface Outbox {
 
 interface Manifest {
   note: string;
-  /** Of the file's bytes. */
+  /** The hash of the file's bytes. */
   original_sha256: string;
   final_sha256: string;
   diff_sha256: string;
-  /** Of all else that the operator's decision rests on. */
+  /** The hash of all else that the operator's decision rests on. */
   context_sha256: string;
 }
 
@@ -56,9 +56,9 @@ export function conflictOf(
   return isBriefKept(layout, brief) ? undefined : `its brief, ${brief?.path}, has changed since this run read it`;
 }
 
-/** With the command that does the work again on things as they now are. */
+/** Halts with the command that does the work again on the present files. */
 export function conflictHalt(
-  { shelf: { layout }, subject: { folder }, record }: Editor,
+  { fileCache: { layout }, subject: { folder }, record }: Editor,
   what: string,
   file: string,
 ): Halt {
@@ -94,8 +94,8 @@ export async function publish(
   context: object,
   companions: Companions = {},
 ): Promise<void> {
-  const { subject, record, shelf } = editor;
-  const [{ note, bytes, folder }, { layout }] = [subject, shelf];
+  const { subject, record, fileCache } = editor;
+  const [{ note, bytes, folder }, { layout }] = [subject, fileCache];
   const [final, diff] = [savedLike(bytes, text), diffOf(note.path, note.text, text)];
   const manifest: Manifest = {
     note: note.path,
@@ -128,7 +128,7 @@ export async function publish(
   editor.written.push(note.path, ...writeCompanions(layout, companions));
 }
 
-/** Several runs may have a text for one note. */
+/** Replaces the note under a lock, since several runs may have a text for it. */
 function replaceAlone(layout: Layout, note: string, expected: Buffer, bytes: Buffer): boolean {
   const release = lockRun(join(stateFolder(layout, "runs"), "publishing", sha256(note).slice(0, 16)));
   try {
@@ -145,7 +145,7 @@ export function outboxFor(folder: RunFolder, bytes: Buffer): Outbox | undefined 
 }
 
 export function closeOutbox(folder: RunFolder): void {
-  // A note that is then changed back takes a new approval.
+  // If the note is later changed back, publishing again needs a new approval.
   new Proposals(folder).revoke(MANIFEST, "it was published");
   rmSync(join(folder.absolute, OUTBOX), { force: true });
 }

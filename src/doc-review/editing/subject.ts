@@ -26,23 +26,23 @@ export interface Brief {
   text: string;
 }
 
-export function subjectOf(shelf: FileCache, workflow: WorkflowName, given: string): Subject {
-  const path = givenPath(shelf.layout, given);
+export function subjectOf(fileCache: FileCache, workflow: WorkflowName, given: string): Subject {
+  const path = givenPath(fileCache.layout, given);
   const refuse = (complaint: string, hint: string) => new VouchError("invalid_input", `${given} ${complaint}.`, hint);
-  const reading = shelf.read(path);
+  const reading = fileCache.read(path);
   if (reading.text === undefined) {
-    const code = existsSync(join(shelf.layout.root, path)) ? "invalid_input" : "not_found";
+    const code = existsSync(join(fileCache.layout.root, path)) ? "invalid_input" : "not_found";
     throw new VouchError(code, `${given} ${reading.why}.`, "Name one Markdown file, saved as UTF-8.");
   }
   if (!isMarkdown(path)) throw refuse("is not Markdown", "Name a file that ends in .md.");
-  // Read once more, and from these bytes alone, so that they and the text cannot differ.
-  const bytes = bytesAt(join(shelf.layout.root, path)) ?? Buffer.alloc(0);
+  // The note is decoded from these very bytes, so that the two cannot differ.
+  const bytes = bytesAt(join(fileCache.layout.root, path)) ?? Buffer.alloc(0);
   const note = new Note(path, { text: decodeText(bytes, { name: given }) });
   if (note.text.length > LIMITS.editedLength)
     throw refuse(`is over the ${LIMITS.editedLength} characters that a model can be asked to rewrite`, "Split it.");
   if (note.markdown.flaw)
     throw refuse(`has front matter that does not parse (${note.markdown.flaw})`, "Mend that first.");
-  return { note, bytes, folder: workflowFolder(shelf.layout, workflow, path, note.versionFor(null)) };
+  return { note, bytes, folder: workflowFolder(fileCache.layout, workflow, path, note.versionFor(null)) };
 }
 
 /** The runs of this workflow on other texts of the note. */
@@ -53,7 +53,7 @@ export function runsBeside(layout: Layout, workflow: WorkflowName, { note, folde
     .filter(({ path }) => path !== folder.path);
 }
 
-/** As it is now, or null for a note that names none. */
+/** The note's brief as it is now, or null if the note names none. */
 export function briefOf(layout: Layout, note: Note): Brief | null {
   const [name] = textsIn(note.markdown.meta.brief);
   if (name === undefined) return null;

@@ -7,11 +7,11 @@ const recordSchema = () =>
     workflow: z.enum(WORKFLOWS),
     note: z.string(),
     brief: z.nullable(z.object({ path: z.string(), text: z.string() })),
-    /** Those that were asked for. */
+    /** The profiles that the operator asked for. */
     profile: z.optional(z.string()),
     profile_simple: z.optional(z.string()),
     profile_judgment: z.optional(z.string()),
-    /** By effort, so that a new default does not have answered calls asked again. */
+    /** The profile used for each effort. It is kept so that a new default does not repeat calls that were answered. */
     profiles: z.object({ simple: z.optional(z.string()), judgment: z.optional(z.string()) }),
     budget: z.optional(z.string()),
     timeout: z.optional(z.string()),
@@ -19,12 +19,12 @@ const recordSchema = () =>
     direction: z.optional(z.string()),
     /** The plan that the operator gave, or that one is to be made. */
     plan: z.optional(z.union([z.object({ text: z.string() }), z.literal("assess")])),
-    /** What the operator has fixed of a plan that is to be made. */
+    /** The parts of the plan that the operator has given, where a model makes the rest. */
     purpose: z.optional(z.string()),
     defend: z.optional(z.array(z.string())),
   });
 
-/** A workflow's options, which a repeat takes over. */
+/** A workflow's options, which a repeated command inherits. */
 export type WorkflowRecord = z.output<ReturnType<typeof recordSchema>>;
 
 export const workflowRecord = (folder: RunFolder): WorkflowRecord =>

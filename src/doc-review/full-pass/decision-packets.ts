@@ -17,7 +17,7 @@ export const packetFile = ({ state }: Layout, note: string): string => `${state}
 interface Provenance {
   note: string;
   "start-sha256": string;
-  /** Of the text that the pass left in the note. */
+  /** The hash of the text that the pass left in the note. */
   "final-sha256": string;
   "merge-target-sha256": string | undefined;
   direction: string | undefined;
@@ -51,14 +51,14 @@ export interface PacketView {
   resolution: string | null;
 }
 
-export function packetOf(shelf: FileCache, note: string): PacketView {
-  const file = packetFile(shelf.layout, note);
-  const { text } = readFileText(join(shelf.layout.root, file));
+export function packetOf(fileCache: FileCache, note: string): PacketView {
+  const file = packetFile(fileCache.layout, note);
+  const { text } = readFileText(join(fileCache.layout.root, file));
   const { meta } = parseMarkdown(text ?? "");
   const field = (key: string) => textsIn(meta[key])[0] ?? null;
   const [final, merge_target] = [field("final-sha256"), field("merge-target")];
   const inputs = { [note]: final ?? "", ...(merge_target && { [merge_target]: field("merge-target-sha256") ?? "" }) };
-  const now = Object.fromEntries(Object.keys(inputs).map((path) => [path, shelf.versionOf(path)]));
+  const now = Object.fromEntries(Object.keys(inputs).map((path) => [path, fileCache.versionOf(path)]));
   const changed = final === null ? [] : movedInputs({ inputs, at: 0 }, now);
   return {
     note,
@@ -73,10 +73,10 @@ export function packetOf(shelf: FileCache, note: string): PacketView {
   };
 }
 
-/** Of these notes, each named by its own path or its packet's, or else of all that have one. */
+/** Checks the packets of these notes, or of all notes. A note may be named by its packet's path. */
 export function checkPackets(workspace: Workspace, notes: readonly string[] = []) {
-  const shelf = new FileCache(layoutOf(workspace));
-  const { layout } = shelf;
+  const fileCache = new FileCache(layoutOf(workspace));
+  const { layout } = fileCache;
   const stored = () =>
     unlessDiskFails(() =>
       readdirSync(join(layout.root, packetFile(layout, "")), { recursive: true, encoding: "utf8" }),
@@ -92,6 +92,6 @@ export function checkPackets(workspace: Workspace, notes: readonly string[] = []
           .filter(isMarkdown)
           .map((path) => path.split(sep).join("/"))
           .sort(compareText);
-  const items = paths.map((path) => packetOf(shelf, path));
+  const items = paths.map((path) => packetOf(fileCache, path));
   return { total: items.length, complete: true, items, more: null, notices: [] };
 }

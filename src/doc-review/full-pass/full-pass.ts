@@ -1,3 +1,5 @@
+// The full-pass workflow: survey a note, decide what becomes of it, and edit it.
+
 import type { Workspace } from "../../checkout/workspace/workspace.ts";
 import { sha256 } from "../../util/hash/hash.ts";
 import { shellWord } from "../../util/text/text.ts";
@@ -28,12 +30,12 @@ export function fullPass(workspace: Workspace, request: FullPassRequest) {
 const REPAIRS = 1;
 
 async function perform(editor: Editor): Promise<"published" | "no-change"> {
-  const { subject, record, shelf } = editor;
+  const { subject, record, fileCache } = editor;
   const { path, text: start } = subject.note;
-  const standing = packetOf(shelf, path);
-  if (standing.state === "current" && standing.resolution === "pending" && record.direction === undefined)
+  const earlierPacket = packetOf(fileCache, path);
+  if (earlierPacket.state === "current" && earlierPacket.resolution === "pending" && record.direction === undefined)
     throw handBack(editor);
-  // A broken instruction shows before anything is paid for.
+  // Instructions are read first, so a broken one is reported before any call is paid for.
   for (const step of [...METHODS, "packet", "edit", "copyedit", "closing", "repair"]) editor.instruction(step);
 
   const aim = { direction: record.direction, brief: record.brief?.text };
@@ -45,7 +47,7 @@ async function perform(editor: Editor): Promise<"published" | "no-change"> {
     form: PACKET_FORM,
     inputs: { ...aim, note: start, reports: initial.reports, "other-notes": listed(neighbours) },
     accept: (answer) =>
-      packetIn(answer, (target) => target !== path && isMarkdown(target) && shelf.note(target) !== undefined),
+      packetIn(answer, (target) => target !== path && isMarkdown(target) && fileCache.note(target) !== undefined),
   });
   editor.keep("packet.md", `${packet.body}\n`);
   editor.mark("packet", "done", `${packet.disposition}, update ${packet.update}`);
@@ -109,26 +111,26 @@ type Resolution = "pending" | "not-required";
 
 /** The results and the packet that go with the text which the note is left with. The packet is last, as the sign that all are there. */
 function companionsOf(
-  { shelf, subject, record }: Editor,
+  { fileCache, subject, record }: Editor,
   text: string,
   { results }: Survey,
   packet: Packet,
   resolution: Resolution,
   closing?: Closing,
 ): Companions {
-  const [{ note, folder }, files, target] = [subject, new Results(shelf), packet["merge-target"]];
+  const [{ note, folder }, files, target] = [subject, new Results(fileCache), packet["merge-target"]];
   const provenance = {
     note: note.path,
     "start-sha256": sha256(note.text),
     "final-sha256": sha256(text),
-    "merge-target-sha256": target === null ? undefined : shelf.versionOf(target),
+    "merge-target-sha256": target === null ? undefined : fileCache.versionOf(target),
     direction: record.direction,
     run: folder.path,
     resolution,
   };
   return Object.fromEntries([
     ...results.map(({ criterion, head, text }) => [files.fileOf(note.path, criterion.id), withFrontMatter(head, text)]),
-    [packetFile(shelf.layout, note.path), packetText(packet, closing, provenance)],
+    [packetFile(fileCache.layout, note.path), packetText(packet, closing, provenance)],
   ]);
 }
 
@@ -141,7 +143,7 @@ function leaveAsItIs(
   closing?: Closing,
 ): "no-change" {
   const { note, bytes } = editor.subject;
-  const { layout } = editor.shelf;
+  const { layout } = editor.fileCache;
   const conflict = conflictOf(layout, { note: note.path, original_sha256: sha256(bytes) }, editor.record.brief);
   if (conflict) throw conflictHalt(editor, `Nothing is published, since ${conflict}.`, "packet.md");
   editor.written.push(
@@ -151,13 +153,13 @@ function leaveAsItIs(
   return "no-change";
 }
 
-function handBack({ shelf, subject }: Editor): Halt {
-  const { file, disposition, update, merge_target, closing } = packetOf(shelf, subject.note.path);
+function handBack({ fileCache, subject }: Editor): Halt {
+  const { file, disposition, update, merge_target, closing } = packetOf(fileCache, subject.note.path);
   const finding =
     (closing !== null && `The edited text did not hold up, and stays in ${subject.folder.path}/texts.`) ||
     (update === "undetermined" && "It is open what this note is to contribute.") ||
     `The packet advises to ${disposition} this note${merge_target === null ? "" : ` into ${merge_target}`}.`;
-  const note = shellWord(callersPath(shelf.layout, subject.note.path));
+  const note = shellWord(callersPath(fileCache.layout, subject.note.path));
   const what = `${finding} The note is untouched. Act on the packet yourself, or say which way a new pass is to go.`;
   return new Halt("handed-back", {
     what,

@@ -12,23 +12,23 @@ import { type Judged, jobsFor, judge } from "../gate-jobs/gate-jobs.ts";
 
 export const METHODS = ["compression", "composition-friction", "premise-decomposition", "connect"];
 
-/** All that is said of one text. */
+/** All the reviews of one text. */
 export interface Survey {
   /** The methods' reports, the critique and the gates' reviews, as one text. */
   reports: string;
-  /** Those that can be kept as results. */
+  /** The reviews that can be saved as results. */
   results: Judged[];
 }
 
 /** The project's other notes, the nearest first, each with a line on what it is. */
 export function neighboursOf(editor: Editor): Promise<Record<string, string>> {
-  const { shelf, subject } = editor;
+  const { fileCache, subject } = editor;
   return editor.capture("neighbours", () => {
     const distance = (path: string) =>
       posix.relative(posix.dirname(subject.note.path), posix.dirname(path)).split("/").filter(Boolean).length;
-    const paths = [...markdownBelow(shelf.layout, "")].filter((path) => path !== subject.note.path).sort();
+    const paths = [...markdownBelow(fileCache.layout, "")].filter((path) => path !== subject.note.path).sort();
     const lineOf = (path: string) => {
-      const markdown = shelf.note(path)?.markdown;
+      const markdown = fileCache.note(path)?.markdown;
       const { title = "", description = "" } = markdown ? partsOf(markdown) : {};
       return [path, clip(description ? `${title}. ${description}` : title, 200)];
     };
@@ -48,8 +48,8 @@ export const listed = (neighbours: Record<string, string>): string =>
 
 /** Asks the methods, the critique and every gate that applies, whether or not it has a fresh result. */
 export async function survey(editor: Editor, phase: string, text: string): Promise<Survey> {
-  const { shelf, subject, sitting, workspace } = editor;
-  const [note, catalog] = [new Note(subject.note.path, { text }), loadCatalog(shelf)];
+  const { fileCache, subject, reviewRun, workspace } = editor;
+  const [note, catalog] = [new Note(subject.note.path, { text }), loadCatalog(fileCache)];
   const others = `\n\n## The other notes, by their paths from the top\n\n${listed(await neighboursOf(editor))}`;
   const methods = METHODS.map((name): Criterion => {
     const instruction = editor.instruction(name);
@@ -62,13 +62,13 @@ export async function survey(editor: Editor, phase: string, text: string): Promi
   });
   const pairs = [
     ...methods.map((criterion) => ({ note, criterion })),
-    ...select(shelf, catalog, [...allGates(catalog), "critique"]).pairsOf(note),
+    ...select(fileCache, catalog, [...allGates(catalog), "critique"]).pairsOf(note),
   ];
   const jobs = jobsFor(pairs, "bundle").map((job) => ({ ...job, name: phase + job.name.slice(note.path.length) }));
-  const judging = { run: sitting.run, shelf, profile: editor.profile(), env: workspace.env };
+  const judging = { calls: reviewRun.calls, fileCache, profile: editor.profile(), env: workspace.env };
   editor.mark(phase, "pending");
-  // Settled, so that no call is still running when the run is let go.
-  const settled = await Promise.allSettled(jobs.map((job) => sitting.limit(() => judge(job, judging))));
+  // Every call must end before the run's lock is released, even if one of them throws.
+  const settled = await Promise.allSettled(jobs.map((job) => reviewRun.limit(() => judge(job, judging))));
 
   const reviews = settled.flatMap((one, index) => {
     if (one.status === "rejected") throw one.reason;

@@ -1,3 +1,5 @@
+// Has a model judge one note against one or more criteria.
+
 import type { Profile } from "../../models/profile-schema.ts";
 import type { Environment } from "../../system/environment/environment.ts";
 import { grouped, unique } from "../../util/text/text.ts";
@@ -47,20 +49,20 @@ export interface Judged extends Review {
 }
 
 export interface Judging {
-  run: RecordedCalls;
-  shelf: FileCache;
+  calls: RecordedCalls;
+  fileCache: FileCache;
   profile: Profile;
   env: Environment;
 }
 
-/** Has a model judge a job. It writes no result, which is for whoever knows that the note keeps this text. */
+/** Has a model judge a job. The caller saves the results, since only it knows whether the note will keep this text. */
 export async function judge(
   { name, note, criteria }: Job,
-  { run, shelf, profile, env }: Judging,
+  { calls, fileCache, profile, env }: Judging,
 ): Promise<Asked<Judged[]>> {
-  const sources = await LinkedFiles.of(shelf, note, criteria, env);
+  const sources = await LinkedFiles.of(fileCache, note, criteria, env);
   for (let round = 0; ; round++) {
-    const asked = await run.ask({
+    const asked = await calls.ask({
       job: name,
       profile,
       question: questionFor(note, criteria, sources, round < REQUESTS),
@@ -86,13 +88,13 @@ export async function judge(
       outcome,
       profile: describeProfile(profile),
       model: launch.attempt?.usage.model ?? null,
-      run: run.folder.path,
+      run: calls.folder.path,
       launch: launch.id,
       "completed-at": launch.ended_at ?? launch.began_at,
     });
     const judged = value.reviews.map((review) => ({ ...review, head: headOf(review) }));
-    const seals = judged.map(({ criterion, head, text }) => [criterion.id, resultHash(head, text)]);
-    run.launches.save(launch, { results: Object.fromEntries(seals) });
+    const hashes = judged.map(({ criterion, head, text }) => [criterion.id, resultHash(head, text)]);
+    calls.launches.save(launch, { results: Object.fromEntries(hashes) });
     return { ...asked, value: judged };
   }
 }

@@ -26,38 +26,38 @@ const stemOf = (path: string) => posix.basename(path).split(".")[0];
  */
 export class LinkedFiles {
   readonly given: LinkedFile[] = [];
-  readonly #shelf: FileCache;
+  readonly #fileCache: FileCache;
   readonly #folder: string;
   readonly #links: string[];
   readonly #ignored: ReadonlySet<string>;
   #length = 0;
 
-  private constructor(shelf: FileCache, note: Note, links: string[], ignored: ReadonlySet<string>) {
-    this.#shelf = shelf;
+  private constructor(fileCache: FileCache, note: Note, links: string[], ignored: ReadonlySet<string>) {
+    this.#fileCache = fileCache;
     this.#folder = posix.dirname(note.path);
     this.#links = links;
     this.#ignored = ignored;
   }
 
   static async of(
-    shelf: FileCache,
+    fileCache: FileCache,
     note: Note,
     criteria: readonly Criterion[],
     env: Environment,
   ): Promise<LinkedFiles> {
     const links = criteria.every(({ reads }) => reads === "nothing") ? [] : linksOf(note);
     const sources = new LinkedFiles(
-      shelf,
+      fileCache,
       note,
       links,
       await ignoredAmong(
-        shelf,
+        fileCache,
         links.filter((path) => !isMarkdown(path)),
         env,
       ),
     );
     // A contract is asked only for what it adds to the spec of the note's type.
-    const spec = criteria[0]?.kind === "collection" ? typeSpecOf(shelf, note) : undefined;
+    const spec = criteria[0]?.kind === "collection" ? typeSpecOf(fileCache, note) : undefined;
     const upFront = [
       ...(spec ? [spec.identity] : []),
       ...(criteria.some(({ reads }) => reads === "links") ? links : []),
@@ -66,9 +66,9 @@ export class LinkedFiles {
     for (const path of upFront) if (sources.#fits(path, LIMITS.sourcesLength / 2)) sources.#give(path);
     const outside = upFront.find((path) => path.startsWith("../"));
     if (outside)
-      shelf.report(
+      fileCache.report(
         note.path,
-        `It links to ${outside}, which lies outside ${shelf.layout.root} and is given to no model.`,
+        `It links to ${outside}, which lies outside ${fileCache.layout.root} and is given to no model.`,
       );
     return sources;
   }
@@ -78,12 +78,12 @@ export class LinkedFiles {
     return this.#links.filter((link) => !this.#has(link));
   }
 
-  /** What a result rests on. A file that could not be had counts too, since it may come. */
+  /** What a result rests on. A file that could not be read counts too, since it may appear later. */
   get versions(): Record<string, string> {
     const read = this.given.filter(
-      ({ path, text }) => text !== undefined || this.#shelf.versionOf(path) === UNREADABLE,
+      ({ path, text }) => text !== undefined || this.#fileCache.versionOf(path) === UNREADABLE,
     );
-    return Object.fromEntries(read.map(({ path }) => [path, this.#shelf.versionOf(path)]));
+    return Object.fromEntries(read.map(({ path }) => [path, this.#fileCache.versionOf(path)]));
   }
 
   /**
@@ -94,7 +94,7 @@ export class LinkedFiles {
     const unlinked = (path: string) => !this.#links.includes(path);
     const paths = asked.map((given) => {
       const spellings = [posix.join(".", given), posix.join(this.#folder, given)];
-      const exists = (path: string) => this.#shelf.versionOf(path) !== UNREADABLE;
+      const exists = (path: string) => this.#fileCache.versionOf(path) !== UNREADABLE;
       return (
         spellings.find((path) => !unlinked(path)) ??
         spellings.find(exists) ??
@@ -126,13 +126,13 @@ export class LinkedFiles {
   #has = (path: string) => this.given.some((source) => source.path === path);
 
   #sourceAt(path: string): LinkedFile {
-    const { layout } = this.#shelf;
+    const { layout } = this.#fileCache;
     const real = unlessDiskFails(() => pathWithin(layout.root, realpathSync.native(join(layout.root, path)))) ?? path;
     const isHidden =
       [path, real].some((name) => SECRET.test(name)) || this.#ignored.has(path) || (real !== path && !isMarkdown(real));
     return isHidden
       ? { path, why: "is kept from models, since it may hold a secret" }
-      : { path, ...this.#shelf.read(path) };
+      : { path, ...this.#fileCache.read(path) };
   }
 
   #fits = (path: string, room: number) => this.#length + (this.#sourceAt(path).text?.length ?? 0) <= room;

@@ -1,9 +1,9 @@
+// Parses a model's review, and rejects one that is malformed.
+
 import { LIMITS } from "../../core/input/limits.ts";
 import { clip, quoted, unique } from "../../util/text/text.ts";
 import type { Criterion } from "../criteria/criteria.ts";
 import { findingsOf, hasFindingsHeading, LEVELS, missingPartOf } from "./review-findings.ts";
-
-// What a model answers to a gate, and whether that can stand.
 
 export const OUTCOMES = ["pass", "warn", "fail", "report"] as const;
 
@@ -11,7 +11,7 @@ export type Outcome = (typeof OUTCOMES)[number];
 
 export const isOutcome = (value: unknown): value is Outcome => OUTCOMES.some((outcome) => outcome === value);
 
-/** An answer that cannot stand. Its message completes "it was rejected, since …", and goes back to the model. */
+/** An answer that is not acceptable. Its message completes "it was rejected, since …", and goes back to the model. */
 export class Rejection extends Error {}
 
 export interface Review {
@@ -20,7 +20,7 @@ export interface Review {
   text: string;
 }
 
-/** The model's word that it cannot do its part, if that is its first heading. A later one may be part of a revision. */
+/** Why the model cannot judge, if its first heading is "Problem". A later such heading may belong to a suggested revision. */
 export function problemIn(answer: string): string | undefined {
   const [own = ""] = answer.split(/^<revised>/m);
   const [, problem] = /^#+ Problem\b:?(.*)/is.exec(own.slice(Math.max(0, own.search(/^#+ (?!Gate:)/m)))) ?? [];

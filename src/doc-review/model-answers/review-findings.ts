@@ -45,7 +45,7 @@ export function findingsOf(review: string): Finding[] {
   return findings.filter(({ level, quotes }) => level !== null || quotes.length > 0);
 }
 
-/** The first of a review's gravest findings, to show beside its outcome. */
+/** The first of a review's most severe findings, to show beside its outcome. */
 export function worstFinding(review: string): string | null {
   const findings = findingsOf(review);
   const found = findings.find(({ level }) => level === "fail") ?? findings.find(({ level }) => level === "warn");

@@ -1,3 +1,5 @@
+// Reports which pairs of a note and a criterion have a fresh result.
+
 import type { Workspace } from "../../checkout/workspace/workspace.ts";
 import type { Notice, Reply } from "../../core/operation/operation.ts";
 import type { ReviewCounts } from "../../core/verdict/required-review.ts";
@@ -23,10 +25,10 @@ export interface StatusRow {
   criterion: string;
   state: PairState;
   changed: string[];
-  /** Of its last result, be that stale. */
+  /** The outcome of its last result, even a stale one. */
   outcome: Outcome | null;
   model: string | null;
-  /** The gravest, in short. The result file has them all. */
+  /** The most severe one, shortened. The result file has them all. */
   finding: string | null;
   /** The result file. */
   result: string | null;
@@ -37,9 +39,9 @@ export interface ReviewStatus {
   complete: boolean;
   items: StatusRow[];
   more: string | null;
-  /** Of all the pairs covered, before any filter. */
+  /** The counts cover all pairs, before any filter. */
   counts: ReviewCounts;
-  /** Result files whose note or criterion is gone. To delete one is to be rid of it. */
+  /** Result files whose note or criterion is gone. They are safe to delete. */
   orphaned: string[];
   /** Files that were left out. */
   flaws: SkippedFile[];
@@ -54,16 +56,16 @@ interface Covered {
   notices: Notice[];
 }
 
-/** Says where pairs stand. It calls no model and writes nothing. */
+/** Lists pairs with their freshness. It calls no model and writes nothing. */
 export function reviewStatus(
   workspace: Pick<Workspace, "cwd" | "checkout">,
   request: StatusRequest,
 ): Reply<ReviewStatus> {
-  const shelf = new FileCache(layoutOf(workspace));
-  const catalog = loadCatalog(shelf);
+  const fileCache = new FileCache(layoutOf(workspace));
+  const catalog = loadCatalog(fileCache);
   const { notes = [], criteria = [], fresh, stale, outcomes = [], limit = DEFAULT_ROWS } = request;
   const { pairs, orphaned, notices } =
-    notes.length > 0 ? ofNotes(shelf, catalog, request) : ofResults(shelf, catalog, criteria);
+    notes.length > 0 ? ofNotes(fileCache, catalog, request) : ofResults(fileCache, catalog, criteria);
   const counts: ReviewCounts = { fresh: 0, stale: 0, missing: 0, orphaned: orphaned.length, warn: 0, fail: 0 };
   for (const { state, result } of pairs) {
     counts[state]++;
@@ -96,9 +98,9 @@ export function reviewStatus(
     more: complete ? null : ["vouch review status", ...scope, ...named, ...filters, "--limit", ranked.length].join(" "),
     counts,
     orphaned: orphaned.map(({ file }) => file).sort(compareText),
-    flaws: shelf.flaws,
+    flaws: fileCache.flaws,
     next: due && ["vouch review run gates", ...due, "--dry-run"].join(" "),
-    ...(request.format === "sarif" && { sarif: sarifOf(wanted, shelf.flaws) }),
+    ...(request.format === "sarif" && { sarif: sarifOf(wanted, fileCache.flaws) }),
     notices,
   };
 }
@@ -118,42 +120,42 @@ function rowOf({ note, criterion, state, changed, result }: PairFreshness): Stat
 
 /** Every pair that applies to the named notes. */
 function ofNotes(
-  shelf: FileCache,
+  fileCache: FileCache,
   catalog: Catalog,
   { notes: named = [], criteria = [], recursive }: StatusRequest,
 ): Covered {
-  const selection = select(shelf, catalog, criteria.length > 0 ? criteria : allGates(catalog));
-  const [{ notes, notices }, standings] = [notesNamed(shelf, named, recursive), new Freshness(shelf)];
-  const criterionOf = criterionFinder(shelf, catalog);
+  const selection = select(fileCache, catalog, criteria.length > 0 ? criteria : allGates(catalog));
+  const [{ notes, notices }, freshness] = [notesNamed(fileCache, named, recursive), new Freshness(fileCache)];
+  const criterionOf = criterionFinder(fileCache, catalog);
   return {
-    pairs: notes.flatMap((note) => selection.pairsOf(note).map((pair) => standings.of(pair))),
+    pairs: notes.flatMap((note) => selection.pairsOf(note).map((pair) => freshness.of(pair))),
     orphaned: [
       ...notes.flatMap(({ path }) =>
-        [...standings.results.of(path).values()].filter((result) => criterionOf(result) === undefined),
+        [...freshness.results.of(path).values()].filter((result) => criterionOf(result) === undefined),
       ),
-      ...followMoves(shelf, standings, criterionOf).lost,
+      ...followMoves(fileCache, freshness, criterionOf).lost,
     ],
     notices,
   };
 }
 
 /** Every stored result. */
-function ofResults(shelf: FileCache, catalog: Catalog, criteria: string[]): Covered {
-  const selection = select(shelf, catalog, criteria.length > 0 ? criteria : [...allGates(catalog), ...LENSES]);
-  const [standings, criterionOf] = [new Freshness(shelf), criterionFinder(shelf, catalog)];
-  const { moved, lost: orphaned } = followMoves(shelf, standings, criterionOf);
+function ofResults(fileCache: FileCache, catalog: Catalog, criteria: string[]): Covered {
+  const selection = select(fileCache, catalog, criteria.length > 0 ? criteria : [...allGates(catalog), ...LENSES]);
+  const [freshness, criterionOf] = [new Freshness(fileCache), criterionFinder(fileCache, catalog)];
+  const { moved, lost: orphaned } = followMoves(fileCache, freshness, criterionOf);
   const pairs: PairFreshness[] = [];
-  for (const path of standings.results.notes().sort(compareText)) {
-    const note = shelf.note(path);
-    for (const result of note ? standings.results.of(path).values() : []) {
+  for (const path of freshness.results.notes().sort(compareText)) {
+    const note = fileCache.note(path);
+    for (const result of note ? freshness.results.of(path).values() : []) {
       const criterion = criterionOf(result);
       if (criterion === undefined) orphaned.push(result);
-      else if (note && criterion && selection.includes(criterion)) pairs.push(standings.of({ note, criterion }));
+      else if (note && criterion && selection.includes(criterion)) pairs.push(freshness.of({ note, criterion }));
     }
   }
   pairs.push(
     ...moved.filter(
-      ({ note, criterion }) => selection.includes(criterion) && !standings.results.of(note.path).has(criterion.id),
+      ({ note, criterion }) => selection.includes(criterion) && !freshness.results.of(note.path).has(criterion.id),
     ),
   );
   return { pairs, orphaned, notices: [] };
@@ -161,15 +163,15 @@ function ofResults(shelf: FileCache, catalog: Catalog, criteria: string[]): Cove
 
 /** A note that is gone may have moved. These are the pairs that its results then hold for, and the results that hold for none. */
 function followMoves(
-  shelf: FileCache,
-  standings: Freshness,
+  fileCache: FileCache,
+  freshness: Freshness,
   criterionOf: ReturnType<typeof criterionFinder>,
 ): { moved: PairFreshness[]; lost: Result[] } {
-  const lost = new Set(standings.orphans);
-  const criteria = [...new Map(standings.orphans.map((result) => [result.id, criterionOf(result)])).values()];
-  const moved = (lost.size > 0 ? [...markdownBelow(shelf.layout, "")] : []).flatMap((path) => {
-    const note = shelf.note(path);
-    const pairs = criteria.flatMap((criterion) => (note && criterion ? standings.of({ note, criterion }) : []));
+  const lost = new Set(freshness.orphans);
+  const criteria = [...new Map(freshness.orphans.map((result) => [result.id, criterionOf(result)])).values()];
+  const moved = (lost.size > 0 ? [...markdownBelow(fileCache.layout, "")] : []).flatMap((path) => {
+    const note = fileCache.note(path);
+    const pairs = criteria.flatMap((criterion) => (note && criterion ? freshness.of({ note, criterion }) : []));
     return pairs.filter(({ result }) => result && result.note !== path);
   });
   for (const { result } of moved) if (result) lost.delete(result);
@@ -178,7 +180,7 @@ function followMoves(
 
 /** The criterion of a result: undefined where it is gone, and null where it is a gate that cannot be used. */
 function criterionFinder(
-  shelf: FileCache,
+  fileCache: FileCache,
   { gates, broken, critique }: Catalog,
 ): (result: Result) => Criterion | null | undefined {
   const known = new Map<string, Criterion | null>([
@@ -186,7 +188,11 @@ function criterionFinder(
     ...broken.map(({ id }) => [id, null] as const),
   ]);
   return ({ id, basis }) =>
-    known.has(id) ? known.get(id) : basis.criterion === `${id}.md` ? conformanceAt(shelf, basis.criterion) : undefined;
+    known.has(id)
+      ? known.get(id)
+      : basis.criterion === `${id}.md`
+        ? conformanceAt(fileCache, basis.criterion)
+        : undefined;
 }
 
 export interface CriterionView
@@ -195,9 +201,9 @@ export interface CriterionView
 }
 
 export function listCriteria(workspace: Workspace) {
-  const shelf = new FileCache(layoutOf(workspace));
-  const catalog = loadCatalog(shelf);
-  select(shelf, catalog, allGates(catalog));
+  const fileCache = new FileCache(layoutOf(workspace));
+  const catalog = loadCatalog(fileCache);
+  select(fileCache, catalog, allGates(catalog));
   const items = catalog.gates.map(
     ({ identity, text: _text, sha256: _sha256, kind: _kind, ...gate }): CriterionView => ({ ...gate, file: identity }),
   );
@@ -206,8 +212,8 @@ export function listCriteria(workspace: Workspace) {
     complete: true,
     items,
     more: null,
-    own_folder: shelf.layout.gates,
-    flaws: shelf.flaws,
+    own_folder: fileCache.layout.gates,
+    flaws: fileCache.flaws,
     notices: [],
   };
 }

@@ -19,18 +19,18 @@ export interface PairFreshness extends Pair {
 /** Says whether pairs have results that still hold. */
 export class Freshness {
   readonly results: Results;
-  readonly #shelf: FileCache;
+  readonly #fileCache: FileCache;
   #orphans: Result[] | undefined;
   #orphansByInputs: Map<string, Result> | undefined;
 
-  constructor(shelf: FileCache) {
-    this.#shelf = shelf;
-    this.results = new Results(shelf);
+  constructor(fileCache: FileCache) {
+    this.#fileCache = fileCache;
+    this.results = new Results(fileCache);
   }
 
   /** The results of notes that are gone. */
   get orphans(): Result[] {
-    const isGone = (note: string) => !existsSync(join(this.#shelf.layout.root, note));
+    const isGone = (note: string) => !existsSync(join(this.#fileCache.layout.root, note));
     this.#orphans ??= this.results.notes().flatMap((note) => (isGone(note) ? [...this.results.of(note).values()] : []));
     return this.#orphans;
   }
@@ -50,9 +50,9 @@ export class Freshness {
       { inputs, at: 0 },
       { note: note.versionFor(criterion.watches), criterion: criterion.sha256 },
     );
-    // Apart from those two, since a file may have any name.
+    // Sources are compared separately, since a file could be named "note" or "criterion".
     for (const [path, version] of head.sources ? Object.entries(head.sources) : [])
-      if (this.#shelf.versionOf(path) !== version) changed.push(path);
+      if (this.#fileCache.versionOf(path) !== version) changed.push(path);
     return changed;
   }
 

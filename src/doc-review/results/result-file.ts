@@ -27,11 +27,11 @@ export interface ResultHead extends Basis {
   "completed-at"?: string;
 }
 
-/** As a link in the note would have it. */
+/** A path relative to the note, as a link in it would give it. */
 export const linkFromNote = (note: string, path: string): string =>
   posix.relative(posix.dirname(`/root/${note}`), `/root/${path}`);
 
-/** Of what a result says and rests on. A move of its note leaves it as it is. */
+/** The hash of what a result says and rests on. Moving its note does not change it. */
 export function resultHash(head: ResultHead, review: string): string {
   const sources = Object.entries(head.sources ?? {}).map(([path, version]) => [linkFromNote(head.note, path), version]);
   return fingerprint([
@@ -105,7 +105,7 @@ export class Result {
     return markdownAt(`${this.#root}/${this.file}`).content.trim();
   }
 
-  /** What served the review. Some harnesses do not say, and then it is what was asked for. */
+  /** The model that gave the review. Some harnesses do not say, and then it is what was asked for. */
   get model(): string | null {
     const plain = /\nmodel: "([^"\\]+)"\n/.exec(this.#start)?.[1];
     if (plain) return plain;
@@ -127,7 +127,7 @@ function jsonOf(text = ""): unknown {
 
 let buffer: Buffer | undefined;
 
-/** As far as its front matter goes, or "" where that is long. */
+/** The start of a file, up to the end of its front matter. It is empty if the front matter is long. */
 function startOf(file: string): string {
   buffer ??= Buffer.allocUnsafe(8192);
   const fd = openSync(file, "r");

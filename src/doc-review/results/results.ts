@@ -1,3 +1,5 @@
+// Stores the results of reviews, and says whether each still holds.
+
 import { readdirSync, rmdirSync, rmSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { writeAtomically } from "../../system/files/atomic-write.ts";
@@ -10,19 +12,19 @@ import { Result, type ResultHead } from "./result-file.ts";
 
 /** The result files: one for each pair, in a folder named as its note. */
 export class Results {
-  readonly #shelf: FileCache;
+  readonly #fileCache: FileCache;
   readonly #folder: string;
   readonly #read = new Map<string, Map<string, Result>>();
 
-  constructor(shelf: FileCache) {
-    this.#shelf = shelf;
-    this.#folder = `${shelf.layout.state}/results`;
+  constructor(fileCache: FileCache) {
+    this.#fileCache = fileCache;
+    this.#folder = `${fileCache.layout.state}/results`;
   }
 
   #entriesOf(path: string) {
     return (
       unlessDiskFails(() =>
-        readdirSync(`${this.#shelf.layout.root}/${this.#folder}/${path}`, { withFileTypes: true }),
+        readdirSync(`${this.#fileCache.layout.root}/${this.#folder}/${path}`, { withFileTypes: true }),
       ) ?? []
     );
   }
@@ -57,13 +59,13 @@ export class Results {
 
   #load(note: string, id: string): Result | undefined {
     const file = this.fileOf(note, id);
-    const result = Result.read(this.#shelf.layout.root, { file, note, id });
-    if (!result) this.#shelf.report(file, "This is no result that can be read, so its pair counts as missing.");
+    const result = Result.read(this.#fileCache.layout.root, { file, note, id });
+    if (!result) this.#fileCache.report(file, "This is no result that can be read, so its pair counts as missing.");
     return result;
   }
 
   save(id: string, head: ResultHead, review: string): string {
-    const { layout } = this.#shelf;
+    const { layout } = this.#fileCache;
     const file = this.fileOf(head.note, id);
     stateFolder(layout, "results");
     writeAtomically(join(layout.root, file), withFrontMatter(head, review));
@@ -71,9 +73,9 @@ export class Results {
   }
 
   remove({ file }: Result): void {
-    const { root } = this.#shelf.layout;
+    const { root } = this.#fileCache.layout;
     rmSync(join(root, file), { force: true });
-    // It ends at the first folder that is not empty.
+    // Empty folders are removed, up to the first one that is not empty.
     unlessDiskFails(() => {
       for (let folder = dirname(file); folder !== this.#folder; folder = dirname(folder)) rmdirSync(join(root, folder));
     });

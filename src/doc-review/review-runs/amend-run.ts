@@ -9,7 +9,7 @@ import { type Launch, Launches } from "./launches.ts";
 import { lockRun } from "./lock-run.ts";
 import { commandFor, runFolderNamed } from "./run-folder.ts";
 
-// What an operator can tell a run between two of its sittings.
+// Lets an operator amend a stopped run before resuming it.
 
 export interface Amended {
   run: string;
@@ -28,8 +28,7 @@ async function amend(
   const release = lockRun(folder.absolute);
   try {
     const { changed, flags = "" } = await change(new Launches(folder.absolute));
-    const command = commandFor(layout, folder);
-    const next = command.includes(" --resume ") ? command + flags : command;
+    const next = commandFor(layout, folder, flags);
     return { run: folder.path, launches: changed.map(({ id }) => id), next, notices: [] };
   } finally {
     release();
@@ -61,7 +60,7 @@ export function retry(workspace: Workspace, { run, job, key }: { run: string; jo
       );
     }
     for (const launch of changed) launches.save(launch, { dismissed: true });
-    // Its result is still fresh.
+    // A dismissed answer's result is still fresh, so it takes --force to ask again.
     return { changed, flags: key === undefined ? "" : " --force" };
   });
 }

@@ -6,13 +6,13 @@ import { git, headOf } from "../../system/git/git.ts";
 import { unique } from "../../util/text/text.ts";
 import type { Layout } from "../documents/layout.ts";
 
-/** What changed in the checkout while a run was open, by whoever's hand. */
+/** What changed in the checkout while a run was open, whoever changed it. */
 export interface CheckoutChanges {
   changed: string[];
   head_moved: boolean;
 }
 
-/** Returns the function that says what has changed since. Outside git there is no guard, and that gives null. */
+/** Notes the checkout's state, and returns a function that says what has changed since. Outside git, that gives null. */
 export async function watchCheckout(
   { checkout, env }: Workspace,
   { root, state }: Layout,

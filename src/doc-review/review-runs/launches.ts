@@ -10,7 +10,7 @@ import type { Process } from "../../system/process/process-status.ts";
 export interface Launch {
   id: number;
   job: string;
-  /** Of the question and the profile: a call with the same key is the same call. */
+  /** A hash of the question and the profile: a call with the same key is the same call. */
   key: string;
   began_at: string;
   /** Null for an API. */
@@ -19,9 +19,9 @@ export interface Launch {
   /** Absent while it runs, and after its controller was killed. */
   attempt?: Attempt;
   ended_at?: string;
-  /** Set where the answer was taken: as the call's own, or as the model's word that it cannot judge. */
+  /** Set once the answer is accepted, either as an answer or as the model's statement that it cannot judge. */
   taken_as?: "answer" | "problem";
-  /** The seal of each result that was made from it, by its criterion. */
+  /** The hash of each result that was made from it, by its criterion. */
   results?: Record<string, string>;
   /** It is no longer replayed, and no longer counts against the call's attempts. */
   dismissed?: true;

@@ -39,24 +39,24 @@ export interface Call<Value> {
   job: string;
   profile: Profile;
   question: Question;
-  /** Throws a `Rejection` for an answer that cannot stand. It sees replayed answers too, so it must change nothing. */
+  /** Throws a `Rejection` for an answer that is not acceptable. It sees replayed answers too, so it must change nothing. */
   accept(answer: string): Value;
 }
 
 export interface CallOptions extends Pick<Workspace, "env" | "signal"> {
   budget: Budget | undefined;
-  /** In place of each profile's own. */
+  /** Overrides the timeout of each profile. */
   timeout_ms: number | undefined;
-  /** The ledger's, where there is one. */
+  /** The ledger's meter, if there is a ledger. */
   meter: Meter | undefined;
-  /** Called as each begins and ends. */
+  /** Called when a launch begins and when it ends. */
   onLaunch?(): void;
 }
 
 /** Statuses with which a provider turns down one request, such as for its size. */
 const OF_ONE_REQUEST = [400, 413, 422];
 
-/** What a profile is recorded as, and what of it makes two calls the same. */
+/** The parts of a profile that are recorded. Calls that differ in them are different calls. */
 export const describeProfile = (profile: Profile) => ({
   ...("api" in profile ? { api: profile.api } : { harness: profile.harness }),
   "launch-model": profile.model ?? null,
@@ -65,11 +65,11 @@ export const describeProfile = (profile: Profile) => ({
 
 /**
  * Calls to a model that are kept in a folder, so that the same program run again pays for none of them twice.
- * The caller holds the folder.
+ * The caller must hold the folder's lock.
  */
 export class RecordedCalls {
   stop: Stop | null = null;
-  /** Of all its launches, also those before a resume. */
+  /** The cost of all launches, also those before a resume. */
   spend: Spend;
   replayed = 0;
   readonly folder: RunFolder;
@@ -114,7 +114,7 @@ export class RecordedCalls {
     return { state: "out-of-attempts", reason: complaints.at(-1) ?? null };
   }
 
-  /** What the answer comes to, or the complaint about it. */
+  /** Returns the accepted answer, or the complaint to send back to the model. */
   #judge<Value>({ accept }: Call<Value>, launch: Launch, answer: string): Asked<Value> | string {
     try {
       const problem = problemIn(answer);
@@ -133,7 +133,7 @@ export class RecordedCalls {
   #afterFault(attempt: Attempt): Unanswered {
     const { outcome, status = 0 } = attempt;
     const message = whyUnanswered(attempt);
-    // If the first few all fare so, it is likelier that the profile is wrong.
+    // If the first few requests are all turned down, the profile is the likelier cause.
     const isOfThisCall =
       OF_ONE_REQUEST.includes(status) &&
       (++this.#turnedDown < ATTEMPTS || this.launches.all.some(({ taken_as }) => taken_as));
@@ -142,7 +142,7 @@ export class RecordedCalls {
     return { state: "not-run", reason: null };
   }
 
-  /** Settles a launch whose controller was killed. A harness outlives that, and may have answered. False if it may still. */
+  /** Settles a launch whose controller was killed. A harness outlives that, and may have answered. Returns false if it is still running. */
   async #recover(launch: Launch, profile: Profile): Promise<boolean> {
     const left = launch.harness && (await readAttempt(launch.harness, this.launches.folderOf(launch.id), null));
     if (left?.outcome === "answered") await this.#end(launch, profile, checkAttempt(profile, left, this.#conditions));

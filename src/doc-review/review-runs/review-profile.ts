@@ -11,18 +11,18 @@ import { readYaml } from "../documents/yaml.ts";
 /** How much judgment a pass takes. A project can give each its own profile. */
 export type PassEffort = "simple" | "judgment";
 
-/** The profile of this name, or else the one for that effort, or else the default; once it is sure that it can be started. */
+/** The named profile, or else the one for that effort, or else the default. It is refused if its harness is not installed. */
 export function reviewProfile(
-  shelf: FileCache,
+  fileCache: FileCache,
   env: Environment,
   name: string | undefined,
   effort?: PassEffort,
 ): Profile {
-  const { root } = shelf.layout;
-  const commonplace = commonplaceProfiles(shelf);
+  const { root } = fileCache.layout;
+  const commonplace = commonplaceProfiles(fileCache);
   const forEffort = effort && (loadProject(root).review.effort?.[effort] ?? commonplace?.effort?.[effort]);
   const { choose, defaultName, isAnyDeclared } = projectProfiles(root, env, commonplace ? [commonplace] : []);
-  // Whoever has declared profiles has not agreed to another.
+  // A user who has declared profiles has not agreed to use any other.
   const fallback = isAnyDeclared ? undefined : installedReviewProfile(env);
   const profile = choose(name ?? forEffort ?? defaultName ?? fallback);
   if ("harness" in profile) findHarness(profile.harness, env);
@@ -34,10 +34,10 @@ function installedReviewProfile(env: Environment): string | undefined {
   return harness && HARNESSES[harness].models?.reviewProfile;
 }
 
-/** Their `flags` grant tools, which a harness does not get here. */
-function commonplaceProfiles(shelf: FileCache) {
-  const file = `${shelf.layout.commonplace}/review-profiles.yaml`;
-  const text = shelf.layout.commonplace === null ? undefined : shelf.read(file).text;
+/** The profiles of a Commonplace knowledge base. Their `flags` are ignored, since those grant tools. */
+function commonplaceProfiles(fileCache: FileCache) {
+  const file = `${fileCache.layout.commonplace}/review-profiles.yaml`;
+  const text = fileCache.layout.commonplace === null ? undefined : fileCache.read(file).text;
   if (text === undefined) return undefined;
   const { harness, model, effort } = profileSchema().shape;
   const shortName = z.transform(

@@ -1,3 +1,5 @@
+// A run records its calls to a model in a folder, so that a resumed run pays for none of them twice.
+
 import pLimit, { type LimitFunction } from "p-limit";
 import { spaceMeter } from "../../checkout/judging/space-meter.ts";
 import { hasLedger, type Workspace } from "../../checkout/workspace/workspace.ts";
@@ -11,9 +13,9 @@ import { parseTimeout } from "./timeout.ts";
 
 const DEFAULT_WORKERS = 4;
 
-/** One process's time with a run, which it holds. */
+/** A run that this process has locked and is working on. */
 export interface ReviewRun {
-  run: RecordedCalls;
+  calls: RecordedCalls;
   /** Bounds how many calls run at once. */
   limit: LimitFunction;
   /** Counts one more of the planned calls as done. */
@@ -44,29 +46,36 @@ interface RunOptions {
 export async function withReviewRun<Result>(
   workspace: Workspace,
   { layout, folder, purpose, budget, timeout, workers = DEFAULT_WORKERS, total }: RunOptions,
-  work: (sitting: ReviewRun) => Promise<Result>,
+  work: (reviewRun: ReviewRun) => Promise<Result>,
 ): Promise<{ result: Result; report: ReviewRunReport; notices: Notice[] }> {
   const { env, signal, onProgress, ledger } = workspace;
   const meter = hasLedger(workspace) ? spaceMeter(workspace, purpose) : undefined;
   let done = 0;
   const show = () =>
-    onProgress?.({ type: "reviewing", done: total === undefined ? run.spend.calls : done, total, spend: run.spend });
+    onProgress?.({
+      type: "reviewing",
+      done: total === undefined ? calls.spend.calls : done,
+      total,
+      spend: calls.spend,
+    });
   const limits = { budget: parseBudget(budget ?? ""), timeout_ms: parseTimeout(timeout ?? "") };
-  const run: RecordedCalls = new RecordedCalls(folder, { env, signal, ...limits, meter, onLaunch: show });
+  const calls: RecordedCalls = new RecordedCalls(folder, { env, signal, ...limits, meter, onLaunch: show });
   markLast(layout, folder);
   const changes = await watchCheckout(workspace, layout);
   const advance = () => {
     done++;
     show();
   };
-  const result = await work({ run, limit: pLimit(workers), advance }).finally(() => onProgress?.({ type: "reviewed" }));
-  // It tells of a monthly budget that runs low. A ledger that is away has stopped the run, and the report says so.
+  const result = await work({ calls, limit: pLimit(workers), advance }).finally(() =>
+    onProgress?.({ type: "reviewed" }),
+  );
+  // This fetches the notice of a monthly budget that runs low. If the ledger cannot be reached, the report already says so.
   const spent = meter && (await ledger.call("review_spend", {}).catch(() => undefined));
   const report = {
     run: folder.path,
-    replayed: run.replayed,
-    spend: run.spend,
-    stopped: run.stop,
+    replayed: calls.replayed,
+    spend: calls.spend,
+    stopped: calls.stop,
     guard: await changes(),
   };
   return { result, report, notices: spent?.notices ?? [] };

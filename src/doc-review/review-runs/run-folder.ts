@@ -22,7 +22,7 @@ const folderAt = (layout: Layout, absolute: string): RunFolder => ({
   path: pathWithin(layout.root, absolute) ?? absolute,
 });
 
-/** A new one, named by the time in UTC. */
+/** Makes a run's folder, named by the time in UTC. */
 export function newRunFolder(layout: Layout): RunFolder {
   const stamp = join(stateFolder(layout, "runs"), isoTime(Date.now()).replace(/[-:]|\.\d+/g, ""));
   for (let number = 1; ; number++) {
@@ -36,7 +36,7 @@ export function newRunFolder(layout: Layout): RunFolder {
   }
 }
 
-/** The one that follows from a note and its text. */
+/** The folder of a workflow's run, which follows from the note's path and text. */
 export function workflowFolder(layout: Layout, workflow: string, note: string, sha256: string): RunFolder {
   return folderAt(
     layout,
@@ -48,7 +48,7 @@ export function markLast(layout: Layout, { path }: RunFolder): void {
   writeAtomically(join(stateFolder(layout, "runs"), LAST), path);
 }
 
-/** By its path, its name, or as the `last` that a command sat with. */
+/** Finds a run by its path, by its name, or by the word `last`. */
 export function runFolderNamed(layout: Layout, given: string): RunFolder {
   const runs = join(layout.root, layout.state, "runs");
   const named = given === "last" ? (unlessDiskFails(() => readFileSync(join(runs, LAST), "utf8")) ?? given) : given;
@@ -65,11 +65,12 @@ export function runFolderNamed(layout: Layout, given: string): RunFolder {
 
 export const hasRecord = ({ absolute }: Pick<RunFolder, "absolute">): boolean => existsSync(join(absolute, RECORD));
 
-/** The command that goes on with a run. A workflow's keeps to its profiles and limits even if it comes to open a new one. */
-export function commandFor(layout: Layout, folder: RunFolder): string {
+/** The command that goes on with a run. For a workflow it repeats the profiles and limits, in case it opens a new run. */
+export function commandFor(layout: Layout, folder: RunFolder, sweepFlags = ""): string {
   const record = readRecord(folder, (value) => Object(value) as Partial<Record<string, string>>);
   const { workflow, note } = record;
-  if (note === undefined) return `vouch review run ${workflow} --resume ${shellWord(callersPath(layout, folder.path))}`;
+  if (note === undefined)
+    return `vouch review run ${workflow} --resume ${shellWord(callersPath(layout, folder.path))}${sweepFlags}`;
   const options = ["profile", "profile_simple", "profile_judgment", "budget", "timeout"].flatMap((name) => {
     const value = record[name];
     return value ? [`--${name.replace("_", "-")}`, shellWord(value)] : [];

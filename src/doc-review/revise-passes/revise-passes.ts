@@ -1,3 +1,5 @@
+// The revise workflow: a plan's editing passes, applied to one note in turn.
+
 import { resolve } from "node:path";
 import { dump } from "js-yaml";
 import type { Workspace } from "../../checkout/workspace/workspace.ts";
@@ -8,6 +10,7 @@ import { fingerprint } from "../../util/hash/hash.ts";
 import { plural, quoted, shellWord, someOf, unique } from "../../util/text/text.ts";
 import { callersPath } from "../documents/layout.ts";
 import { type Bounds, holdsClaim } from "../editing/bounds.ts";
+import { applyChoices, type ChoiceContext, choicesText, outcomesOfChoices } from "../editing/choices.ts";
 import { boundsInWords, type Edit, editRequest } from "../editing/edit-request.ts";
 import { runWorkflow } from "../editing/editing.ts";
 import type { Editor, Request } from "../editing/editor.ts";
@@ -19,7 +22,6 @@ import { Rejection } from "../model-answers/model-answers.ts";
 import { KEY_LENGTH } from "../review-runs/amend-run.ts";
 import type { Asked } from "../review-runs/recorded-calls.ts";
 import { readInRun } from "../review-runs/run-folder.ts";
-import { applyChoices, type ChoiceContext, choicesText, outcomesOfChoices } from "./choices.ts";
 import { ORDERED, PASSES, type Plan, parsePlan } from "./pass-plan.ts";
 
 const PLAN = "plan.yaml";
@@ -58,7 +60,7 @@ async function perform(editor: Editor): Promise<"published" | "no-change"> {
   const { note } = editor.subject;
   const plan = await planOf(editor);
   for (const { pass } of plan.passes) editor.mark(pass, "pending");
-  // A slip of the pen would otherwise switch a bound off unseen.
+  // Otherwise a typing mistake would silently switch a bound off.
   const unheld = [
     ...plan.passes.flatMap(({ scope }) =>
       scope && !aroundSection(note.markdown.content, scope) ? `the scope ${quoted(scope)} is no heading` : [],
@@ -72,7 +74,7 @@ async function perform(editor: Editor): Promise<"published" | "no-change"> {
       code: "UNHELD",
       message: `Only the model sees to some of the plan, since in the note ${someOf(unheld)}.`,
     });
-  // A missing key or a broken instruction shows before the first pass is paid for.
+  // A missing key or a broken instruction is reported before the first pass is paid for.
   for (const { pass } of plan.passes.filter((entry) => !whySkipped(entry, plan))) {
     editor.profile(PASSES[pass].effort);
     editor.instruction(pass);
@@ -114,7 +116,7 @@ Put text that holds a colon in quotes. To have nothing done, give stop a reason.
 
 /** The plan that is in force. The copy in the run is for reading: an edit to it counts once it is given as --plan. */
 async function planOf(editor: Editor): Promise<Plan> {
-  const { record, subject, shelf } = editor;
+  const { record, subject, fileCache } = editor;
   const text = typeof record.plan === "object" ? record.plan.text : await assess(editor);
   const [written, onDisk] = [`inputs/${PLAN}`, PLAN].map((name) => readInRun(subject.folder, name));
   if (written !== text) {
@@ -123,10 +125,10 @@ async function planOf(editor: Editor): Promise<Plan> {
   }
   const file = `${subject.folder.path}/${PLAN}`;
   if (readInRun(subject.folder, PLAN) !== text)
-    shelf.report(file, "It was edited, which counts only once it is given as --plan.");
+    fileCache.report(file, "It was edited, which counts only once it is given as --plan.");
   const plan = parsePlan(file, text);
   if (plan.stop === null) return plan;
-  const [note, copy] = [subject.note.path, file].map((path) => shellWord(callersPath(shelf.layout, path)));
+  const [note, copy] = [subject.note.path, file].map((path) => shellWord(callersPath(fileCache.layout, path)));
   const what = `The plan stops the revision: ${plan.stop} To go on all the same, set its stop to null and give it as the plan.`;
   throw new Halt("stopped", { what, file, command: `vouch review run revise ${note} --plan ${copy}` });
 }
@@ -163,7 +165,7 @@ function yamlIn(answer: string): string {
   return yaml;
 }
 
-/** What would be refused of a user is, from a model, a reason to ask again. */
+/** Turns an input error into a `Rejection`, so that the model is asked again. */
 function asModelsFault<Value>(read: () => Value): Value {
   try {
     return read();
@@ -213,7 +215,7 @@ async function runPass(
 /** What this run's passes have changed so far, or else what the note has that is not committed. */
 async function priorChanges(editor: Editor, text: string): Promise<string> {
   const { note } = editor.subject;
-  const call = { cwd: editor.shelf.layout.root, env: editor.workspace.env };
+  const call = { cwd: editor.fileCache.layout.root, env: editor.workspace.env };
   const committed = () => askGit(["show", `HEAD:./${note.path}`], call).catch(() => null);
   const before = text === note.text ? ((await editor.capture("committed", committed)) ?? text) : note.text;
   const [old, now] = [before, text].map((one) => `${one.replace(/\r\n?/g, "\n").trimEnd()}\n`) as [string, string];

@@ -24,7 +24,7 @@ const recordSchema = () =>
     grouping: z.enum(GROUPINGS),
     force: z.boolean(),
     profile: z.optional(z.string()),
-    /** What that profile stood for. */
+    /** The model and effort that the profile meant when the run began. */
     judge: z.optional(z.record(z.string(), z.nullable(z.string()))),
     budget: z.optional(z.string()),
     timeout: z.optional(z.string()),
@@ -36,7 +36,7 @@ export type SweepRecord = z.output<ReturnType<typeof recordSchema>>;
 
 export interface SweepPlan {
   record: SweepRecord;
-  standings: Freshness;
+  freshness: Freshness;
   pairs: PairFreshness[];
   jobs: Job[];
   /** Whether something that was asked for cannot be judged at all. */
@@ -49,10 +49,10 @@ const pairKey = (note: string, criterion: string): string => `${note}::${criteri
 export const keyOf = ({ note, criterion }: Pair): string => pairKey(note.path, criterion.id);
 
 /** What a sweep would ask. A resumed one takes from its record whatever the request leaves out. */
-export function planSweep(shelf: FileCache, request: SweepRequest, resumed: RunFolder | undefined): SweepPlan {
-  const { layout } = shelf;
+export function planSweep(fileCache: FileCache, request: SweepRequest, resumed: RunFolder | undefined): SweepPlan {
+  const { layout } = fileCache;
   const earlier = resumed && readRecord(resumed, (value) => z.safeParse(recordSchema(), value).data);
-  const catalog = loadCatalog(shelf);
+  const catalog = loadCatalog(fileCache);
   const asked = [...(request.all_gates ? allGates(catalog) : []), ...(request.criteria ?? [])];
   const record: SweepRecord = {
     workflow: "gates",
@@ -73,10 +73,10 @@ export function planSweep(shelf: FileCache, request: SweepRequest, resumed: RunF
   const named = request.notes?.length
     ? request.notes
     : record.notes.filter(isThere).map((path) => join(layout.root, path));
-  for (const path of record.notes) if (!isThere(path)) shelf.report(path, "It is gone since the run began.");
-  const { notes, unread, notices } = notesNamed(shelf, named, record.recursive);
-  const [selection, standings] = [select(shelf, catalog, record.criteria), new Freshness(shelf)];
-  const pairs = notes.flatMap((note) => selection.pairsOf(note).map((pair) => standings.of(pair)));
+  for (const path of record.notes) if (!isThere(path)) fileCache.report(path, "It is gone since the run began.");
+  const { notes, unread, notices } = notesNamed(fileCache, named, record.recursive);
+  const [selection, freshness] = [select(fileCache, catalog, record.criteria), new Freshness(fileCache)];
+  const pairs = notes.flatMap((note) => selection.pairsOf(note).map((pair) => freshness.of(pair)));
   if (pairs.length === 0 && notes.length > 0 && selection.broken === 0)
     notices.push({
       code: "NO_PAIRS",
@@ -86,7 +86,7 @@ export function planSweep(shelf: FileCache, request: SweepRequest, resumed: RunF
   const open = new Map(pairs.map((pair) => [keyOf(pair), pair]));
   const jobs = record.jobs.toReversed().flatMap(({ note, criteria }) => {
     const members = criteria.flatMap((id) => open.get(pairKey(note, id)) ?? []);
-    // A kill between a bundle's results leaves some fresh. Asked as before, the call replays.
+    // A kill while a bundle's results were being saved leaves some of them fresh. Planning the same call again lets it be replayed.
     const isDue = record.force || members.some(({ state }) => state !== "fresh");
     const isSound =
       record.force || members.every(({ state, result }) => state === "fresh" || result?.head.run !== resumed?.path);
@@ -97,7 +97,7 @@ export function planSweep(shelf: FileCache, request: SweepRequest, resumed: RunF
       members.map(({ criterion }) => criterion),
     );
   });
-  // To resume with --force is to ask the run's own calls again, and not all that was fresh when it began.
+  // With --force, a resumed run repeats only its own calls, and not every pair that was fresh when it began.
   const rest = [...open.values()].filter(({ state }) => state !== "fresh" || (record.force && !earlier));
   const added = jobsFor(rest, record.grouping);
   record.jobs = [
@@ -105,7 +105,7 @@ export function planSweep(shelf: FileCache, request: SweepRequest, resumed: RunF
     ...added.map(({ note, criteria }) => ({ note: note.path, criteria: criteria.map(({ id }) => id) })),
   ];
   const isIncomplete = selection.broken + unread > 0 || pairs.length === 0;
-  return { record, standings, pairs, jobs: [...jobs.reverse(), ...added], isIncomplete, notices };
+  return { record, freshness, pairs, jobs: [...jobs.reverse(), ...added], isIncomplete, notices };
 }
 
 function requireWhole({ notes, criteria, profile }: SweepRecord, request: SweepRequest): void {

@@ -1,3 +1,5 @@
+// A sweep reviews every pair that has no fresh result.
+
 import type { Workspace } from "../../checkout/workspace/workspace.ts";
 import { VouchError } from "../../core/errors/errors.ts";
 import { NO_SPEND } from "../../core/model-call/spend.ts";
@@ -27,12 +29,12 @@ export interface SweptPair {
   criterion: string;
   state: "fresh" | "reviewed" | Unanswered["state"];
   outcome: Outcome | null;
-  /** The gravest, in short. */
+  /** The most severe one, shortened. */
   finding: string | null;
   /** Its result file. */
   result: string | null;
   job: string | null;
-  /** Of the call that answered it. */
+  /** The key of the call that answered it. */
   key: string | null;
   reason: string | null;
 }
@@ -57,23 +59,23 @@ export interface SweepReport extends Omit<ReviewRunReport, "run"> {
 /** Has a model judge each of the pairs that have no fresh result. */
 export async function sweep(workspace: Workspace, request: SweepRequest): Promise<Reply<SweepReport>> {
   const layout = layoutOf(workspace);
-  const shelf = new FileCache(layout);
+  const fileCache = new FileCache(layout);
   const resumed = request.resume === undefined ? undefined : runFolderNamed(layout, request.resume);
   let release = resumed && lockRun(resumed.absolute);
   try {
-    const plan = planSweep(shelf, request, resumed);
+    const plan = planSweep(fileCache, request, resumed);
     const pairs = plannedPairs(plan, !request.dry_run);
     let asked: Partial<SweepReport> = { run: resumed?.path ?? null };
     let folder = resumed;
-    // So that a dry run refuses a misspelt one too.
-    if (request.dry_run && request.profile !== undefined) reviewProfile(shelf, workspace.env, request.profile);
+    // A dry run also refuses a misspelt profile.
+    if (request.dry_run && request.profile !== undefined) reviewProfile(fileCache, workspace.env, request.profile);
     if (!request.dry_run && plan.jobs.length > 0) {
-      const profile = reviewProfile(shelf, workspace.env, plan.record.profile);
+      const profile = reviewProfile(fileCache, workspace.env, plan.record.profile);
       if (resumed) requireSameJudge(resumed, plan.record, profile);
       folder ??= newRunFolder(layout);
       release ??= lockRun(folder.absolute);
       writeInRun(folder, "run.json", { ...plan.record, profile: profile.name, judge: describeProfile(profile) });
-      const terms = {
+      const runOptions = {
         layout,
         folder,
         purpose: "gates",
@@ -82,11 +84,11 @@ export async function sweep(workspace: Workspace, request: SweepRequest): Promis
         workers: request.max_workers,
         total: plan.jobs.length,
       };
-      const sat = await withReviewRun(workspace, terms, (sitting) =>
-        askAll(sitting, { shelf, profile, env: workspace.env }, plan, pairs),
+      const ran = await withReviewRun(workspace, runOptions, (reviewRun) =>
+        askAll(reviewRun, { fileCache, profile, env: workspace.env }, plan, pairs),
       );
-      asked = { ...sat.report, profile: profile.name };
-      plan.notices.push(...sat.notices);
+      asked = { ...ran.report, profile: profile.name };
+      plan.notices.push(...ran.notices);
     }
     const counts = { fresh: 0, reviewed: 0, problem: 0, "out-of-attempts": 0, "not-run": 0 };
     for (const { state } of pairs.values()) counts[state]++;
@@ -104,7 +106,7 @@ export async function sweep(workspace: Workspace, request: SweepRequest): Promis
       stopped: null,
       guard: null,
       ...asked,
-      flaws: shelf.flaws,
+      flaws: fileCache.flaws,
       next: folder && !isJudged ? commandFor(layout, folder) : null,
     };
     if (folder && !request.dry_run) writeInRun(folder, "report.json", report);
@@ -125,8 +127,8 @@ function requireSameJudge(run: RunFolder, { judge }: SweepRecord, profile: Profi
   );
 }
 
-/** Each pair as it stands before any call. With `refiles`, a moved note's results are brought to its new path. */
-function plannedPairs({ pairs, jobs, standings: { results } }: SweepPlan, refiles: boolean): Map<string, SweptPair> {
+/** The state of each pair before any call. With `refiles`, a moved note's results are brought to its new path. */
+function plannedPairs({ pairs, jobs, freshness: { results } }: SweepPlan, refiles: boolean): Map<string, SweptPair> {
   const jobOf = new Map(
     jobs.flatMap(({ name, note, criteria }) => criteria.map((criterion) => [keyOf({ note, criterion }), name])),
   );
@@ -169,20 +171,20 @@ function plannedPairs({ pairs, jobs, standings: { results } }: SweepPlan, refile
 
 /** Writes each result as its answer comes, and fills in `pairs`. */
 async function askAll(
-  { run, limit, advance }: ReviewRun,
-  judging: Omit<Judging, "run">,
-  { jobs, standings }: SweepPlan,
+  { calls, limit, advance }: ReviewRun,
+  judging: Omit<Judging, "calls">,
+  { jobs, freshness }: SweepPlan,
   pairs: Map<string, SweptPair>,
 ): Promise<void> {
-  const calls = jobs.map((job) =>
+  const pending = jobs.map((job) =>
     limit(async () => {
-      const asked = await judge(job, { ...judging, run });
+      const asked = await judge(job, { ...judging, calls });
       const record = (criterion: Criterion, found: Partial<SweptPair>) =>
         Object.assign(pairs.get(keyOf({ note: job.note, criterion })) ?? {}, found);
       if (asked.state !== "answered") for (const criterion of job.criteria) record(criterion, asked);
       else
         for (const { criterion, outcome, head, text } of asked.value) {
-          const result = standings.results.save(criterion.id, head, text);
+          const result = freshness.results.save(criterion.id, head, text);
           record(criterion, {
             state: "reviewed",
             outcome,
@@ -192,7 +194,7 @@ async function askAll(
           });
         }
       if (asked.state !== "not-run") advance();
-    }).catch((error: unknown) => run.stopFor(error)),
+    }).catch((error: unknown) => calls.stopFor(error)),
   );
-  await Promise.all(calls);
+  await Promise.all(pending);
 }

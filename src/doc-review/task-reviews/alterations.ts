@@ -7,23 +7,23 @@ import type { Alteration } from "../../core/verdict/measurement.ts";
 import { partsOfReview } from "../../core/verdict/required-review.ts";
 import { fingerprint } from "../../util/hash/hash.ts";
 import { unique } from "../../util/text/text.ts";
-import { COLLECTION_FILE } from "../criteria/conformance.ts";
 import type { Pair } from "../criteria/criteria.ts";
 import { isMarkdown } from "../documents/documents.ts";
 import type { FileCache } from "../documents/file-cache.ts";
+import { COLLECTION_FILE } from "../documents/note-types.ts";
 import { Note } from "../documents/reviewed-note.ts";
 
-/** What a task's holder has changed about which notes are judged against what. It is to a gate what the guard is to tests. */
+/** Finds where a task's holder has changed a gate, or which notes it applies to. This does for gates what the guard does for tests. */
 export async function alterationsOf(
-  shelf: FileCache,
+  fileCache: FileCache,
   review: string,
   pairs: readonly Pair[],
   { before, after }: { before: Content; after: Content },
 ): Promise<Alteration[]> {
   const { gate, path: scope } = partsOfReview(review);
-  const { root, gates } = shelf.layout;
+  const { root, gates } = fileCache.layout;
   const used = unique(pairs.map(({ criterion }) => criterion.identity));
-  // With these too, since one that was deleted is no pair's.
+  // A criterion that was deleted is in no pair, so it is recognised by its path.
   const mayBeCriterion = (path: string) =>
     `${path.replace(/\.md$/, "")}/`.startsWith(`${gates}/${gate}/`) ||
     (/^collection\b/.test(gate) && posix.basename(path) === COLLECTION_FILE && !after.has(path)) ||
@@ -32,7 +32,7 @@ export async function alterationsOf(
 
   async function alterationOf(path: string): Promise<Omit<Alteration, "path"> | undefined> {
     if (used.includes(path) || mayBeCriterion(path))
-      return { why: "the criterion is not as it was at the start", version: shelf.versionOf(path) };
+      return { why: "the criterion is not as it was at the start", version: fileCache.versionOf(path) };
     if (path === PROJECT_FILE) {
       const version = fingerprint(loadProject(root).review);
       const isSame = version === fingerprint(parseProject(await textAtStart(path)).review);
@@ -42,12 +42,12 @@ export async function alterationsOf(
     const kindOf = (note: Note | undefined) =>
       fingerprint(
         note
-          ? [note.markdown.hasFrontMatter && shelf.layout.commonplace, note.type, note.traits].map(
+          ? [note.markdown.hasFrontMatter && fileCache.layout.commonplace, note.type, note.traits].map(
               (part) => part || null,
             )
           : null,
       );
-    const [was, is] = [new Note(path, { text: await textAtStart(path) }), shelf.note(path)];
+    const [was, is] = [new Note(path, { text: await textAtStart(path) }), fileCache.note(path)];
     if (kindOf(was) === kindOf(is)) return undefined;
     return {
       why: is ? "its type or traits, by which gates apply, have changed" : "the note is gone",
@@ -55,7 +55,7 @@ export async function alterationsOf(
     };
   }
 
-  // A criterion that git ignores has no start to be compared with.
+  // A criterion that git ignores has no earlier version to compare with, so it counts as changed.
   const unseen = used.filter((identity) => !identity.startsWith("vouch:") && !after.has(identity));
   const alterations: Alteration[] = [];
   for (const path of unique([...changedPaths(before, after), ...unseen])) {

@@ -1,3 +1,5 @@
+// Measures the reviews that a task requires.
+
 import { join, posix } from "node:path";
 import { startingContent } from "../../checkout/content/baseline.ts";
 import { contentOnDisk } from "../../checkout/content/content.ts";
@@ -25,24 +27,22 @@ import { resultHash } from "../results/result-file.ts";
 import { readLaunch } from "../review-runs/launches.ts";
 import { alterationsOf } from "./alterations.ts";
 
-// What the ledger's tasks need to know of reviews.
-
-/** Reviews as a task keeps them. A gate that is unknown here may be on another branch, so that is only a notice. */
+/** Puts required reviews in the form that a task stores. A gate that is unknown here may be on another branch, so that is only a notice. */
 export function normalizeReviews(
   workspace: Workspace,
   given: readonly string[],
 ): { reviews: string[]; notices: Notice[] } {
-  const shelf = new FileCache(layoutOf(workspace));
-  const [catalog, notices] = [loadCatalog(shelf), [] as Notice[]];
+  const fileCache = new FileCache(layoutOf(workspace));
+  const [catalog, notices] = [loadCatalog(fileCache), [] as Notice[]];
   const reviews = given.map(partsOfReview).map(({ gate, path }) => {
     try {
-      select(shelf, catalog, [gate]);
+      select(fileCache, catalog, [gate]);
     } catch (error) {
       if (!(error instanceof VouchError)) throw error;
       notices.push({ code: "UNKNOWN_GATE", message: `${error.message} ${error.hint}` });
     }
-    const own = givenPath(shelf.layout, path);
-    if ([...markdownBelow(shelf.layout, own)].some((file) => posix.dirname(file) !== (own || "."))) {
+    const own = givenPath(fileCache.layout, path);
+    if ([...markdownBelow(fileCache.layout, own)].some((file) => posix.dirname(file) !== (own || "."))) {
       const message = `A review of ${own || "."} leaves out the folders below it. Give each a --review of its own.`;
       notices.push({ code: "NESTED_NOTES", message });
     }
@@ -53,15 +53,15 @@ export function normalizeReviews(
 
 export async function measureReviews(seen: CheckoutScan, { reviews, baseline }: ProofPlan): Promise<MeasuredReview[]> {
   const { root } = seen.repository;
-  const shelf = new FileCache(layoutOf({ cwd: root, checkout: gitCheckout(seen.repository) }));
-  const [catalog, standings] = [loadCatalog(shelf), new Freshness(shelf)];
+  const fileCache = new FileCache(layoutOf({ cwd: root, checkout: gitCheckout(seen.repository) }));
+  const [catalog, freshness] = [loadCatalog(fileCache), new Freshness(fileCache)];
   const after = contentOnDisk(root, seen.snapshot);
   const before = baseline ? await startingContent(seen, baseline) : after;
   const measure = async (review: string): Promise<MeasuredReview> => {
     try {
       if (!before) throw unjudgeable("What the task started from is not on this machine.");
-      const pairs = pairsOf(shelf, catalog, standings, review);
-      const altered = await alterationsOf(shelf, review, pairs, { before, after });
+      const pairs = pairsOf(fileCache, catalog, freshness, review);
+      const altered = await alterationsOf(fileCache, review, pairs, { before, after });
       return { review, problem: null, pairs: pairs.map((pair) => measurePair(root, pair)), altered };
     } catch (error) {
       if (!(error instanceof VouchError)) throw error;
@@ -73,9 +73,9 @@ export async function measureReviews(seen: CheckoutScan, { reviews, baseline }: 
 
 const unjudgeable = (why: string) => new VouchError("invalid_input", why, "");
 
-function pairsOf(shelf: FileCache, catalog: Catalog, standings: Freshness, review: string): PairFreshness[] {
+function pairsOf(fileCache: FileCache, catalog: Catalog, freshness: Freshness, review: string): PairFreshness[] {
   const { gate, path } = partsOfReview(review);
-  const [selection, { notes, unread }] = [select(shelf, catalog, [gate]), notesNamed(shelf, [path])];
+  const [selection, { notes, unread }] = [select(fileCache, catalog, [gate]), notesNamed(fileCache, [path])];
   const pairs = notes.flatMap((note) => selection.pairsOf(note));
   const flawed = notes.find(({ markdown }) => markdown.flaw);
   const problem =
@@ -84,7 +84,7 @@ function pairsOf(shelf: FileCache, catalog: Catalog, standings: Freshness, revie
     (unread > 0 && "A note of it cannot be read.") ||
     (pairs.length > LIMITS.requiredPairs && `It has over ${LIMITS.requiredPairs} pairs.`);
   if (problem) throw unjudgeable(problem);
-  return pairs.map((pair) => standings.of(pair));
+  return pairs.map((pair) => freshness.of(pair));
 }
 
 function measurePair(root: string, { note, criterion, state, changed, result }: PairFreshness): MeasuredPair {
@@ -109,7 +109,7 @@ function measurePair(root: string, { note, criterion, state, changed, result }: 
   };
 }
 
-/** The caller's status with the counts of the checkout's results. Those are worth having without a task, or a ledger. */
+/** The caller's status with the counts of the checkout's results. The counts are given even where there is no task or ledger. */
 export async function withReviewCounts(
   workspace: Workspace,
   statusOfTask: () => Promise<Reply<TaskStatusView>>,

@@ -4,9 +4,9 @@ import { listOf, text as optionalText } from "../../core/input/input-fields.ts";
 import { LIMITS } from "../../core/input/limits.ts";
 import { quoted } from "../../util/text/text.ts";
 import { readYaml } from "../documents/yaml.ts";
-import { type Bounds, withinBounds } from "../editing/bounds.ts";
 import { Rejection } from "../model-answers/model-answers.ts";
 import { locateQuote } from "../model-answers/review-findings.ts";
+import { type Bounds, withinBounds } from "./bounds.ts";
 
 // A list of replacements for the operator to choose from. Code applies those that are accepted, so they go in exactly.
 
