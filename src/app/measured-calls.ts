@@ -1,7 +1,8 @@
-import { projectFacts } from "../checkout/facts/project.ts";
-import { handOff, measureTask } from "../checkout/facts/proof.ts";
-import { claimNext, startTask, unmergedWork } from "../checkout/facts/start.ts";
-import { measuredStatus } from "../checkout/facts/status.ts";
+import { handOff } from "../checkout/facts/hand-off.ts";
+import { measureTask } from "../checkout/facts/measure-task.ts";
+import { measuredStatus } from "../checkout/facts/measured-status.ts";
+import { projectFacts } from "../checkout/facts/project-checks.ts";
+import { claimNext, startTask, unmergedWork } from "../checkout/facts/start-task.ts";
 import type { Workspace } from "../checkout/workspace/workspace.ts";
 import { refType } from "../core/input/refs.ts";
 import type { InputOf, Reply, ResultOf } from "../core/operation/operation.ts";

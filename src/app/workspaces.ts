@@ -1,5 +1,5 @@
 import { existsSync, realpathSync, statSync } from "node:fs";
-import { withFiles } from "../checkout/facts/with-files.ts";
+import { withFiles } from "../checkout/facts/with-source-files.ts";
 import { projectSpace } from "../checkout/project/project-space.ts";
 import { type Checkout, findCheckout, isSetUp, plainCheckout } from "../checkout/repository/repository.ts";
 import { type IdentityOptions, identify } from "../checkout/sessions/identify.ts";

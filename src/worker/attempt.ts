@@ -1,4 +1,4 @@
-import { measuredStatus } from "../checkout/facts/status.ts";
+import { measuredStatus } from "../checkout/facts/measured-status.ts";
 import { gitCheckout, requireRepository } from "../checkout/repository/repository.ts";
 import { runChecks } from "../checkout/runner/runner.ts";
 import { SessionRecords } from "../checkout/sessions/session-records.ts";

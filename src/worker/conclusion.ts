@@ -1,5 +1,5 @@
 import { setTimeout as sleep } from "node:timers/promises";
-import { handOff } from "../checkout/facts/proof.ts";
+import { handOff } from "../checkout/facts/hand-off.ts";
 import type { Workspace } from "../checkout/workspace/workspace.ts";
 import { toVouchError } from "../core/errors/errors.ts";
 import { SECOND } from "../core/input/duration.ts";

@@ -1,4 +1,4 @@
-import { unmergedWork } from "../checkout/facts/start.ts";
+import { unmergedWork } from "../checkout/facts/start-task.ts";
 import { readTask } from "../checkout/workspace/read-task.ts";
 import type { Workspace } from "../checkout/workspace/workspace.ts";
 import { LIMITS } from "../core/input/limits.ts";

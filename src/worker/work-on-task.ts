@@ -1,6 +1,6 @@
-import { scanCheckout } from "../checkout/facts/measure.ts";
-import { startTask } from "../checkout/facts/start.ts";
+import { startTask } from "../checkout/facts/start-task.ts";
 import type { Repository } from "../checkout/repository/repository.ts";
+import { scanCheckout } from "../checkout/snapshot/checkout-scan.ts";
 import { readTask } from "../checkout/workspace/read-task.ts";
 import type { Workspace } from "../checkout/workspace/workspace.ts";
 import { isHandedOff, type TaskStatus } from "../core/task/task.ts";

@@ -1,7 +1,7 @@
 import { expect, test } from "vitest";
 import { freshness } from "../../src/core/verdict/receipt.ts";
 import { hasHeld, isUnmet } from "../../src/core/verdict/verdict.ts";
-import { judgeCheck } from "../../src/ledger/requirements/check.ts";
+import { judgeCheck } from "../../src/ledger/requirements/check-runs.ts";
 import { DECLARED, doubted, FAILED, INPUTS, measuredCheck, resultOf } from "./evidence.ts";
 
 const HOUR = 3_600_000;

@@ -1,13 +1,13 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { LIMITS } from "../../core/input/limits.ts";
-import type { Baseline, CodeLocation, FileChange, Place } from "../../core/verdict/measurement.ts";
+import type { Baseline, CodeLocation, FileChange, Place } from "../../core/measurement/measurement.ts";
 import { ecosystemOf } from "../../ecosystems/index.ts";
 import { unlessDiskFails } from "../../system/files/files.ts";
 import { git } from "../../system/git/git.ts";
-import type { CheckoutScan } from "../facts/measure.ts";
 import { isTestPath } from "../project/test-paths.ts";
 import { displayPath } from "../snapshot/byte-paths.ts";
+import type { CheckoutScan } from "../snapshot/checkout-scan.ts";
 import { pathOf } from "../snapshot/snapshot.ts";
 import { alteredPaths, type Content, contentInGit, contentOnDisk } from "./content.ts";
 import { ContentStore } from "./content-store.ts";

@@ -1,5 +1,5 @@
+import type { CodeLocation, FileChange } from "../../core/measurement/measurement.ts";
 import type { Notice } from "../../core/operation/operation.ts";
-import type { CodeLocation, FileChange } from "../../core/verdict/measurement.ts";
 import type { Environment } from "../../system/environment/environment.ts";
 import { askGit, branchOf, type GitCall } from "../../system/git/git.ts";
 import { someOf } from "../../util/text/text.ts";

@@ -1,7 +1,7 @@
 import type { InputOf } from "../../core/operation/operation.ts";
 import type { LedgerOperations } from "../../ledger/operations.ts";
-import { startFacts } from "../facts/start.ts";
-import { measuredStatus } from "../facts/status.ts";
+import { measuredStatus } from "../facts/measured-status.ts";
+import { startFacts } from "../facts/start-task.ts";
 import { SessionRecords } from "../sessions/session-records.ts";
 import type { Workspace } from "../workspace/workspace.ts";
 

@@ -8,10 +8,8 @@ import type { ProofPlan } from "../../ledger/proof/plan.ts";
 import type { TaskStatusView } from "../../ledger/proof/status.ts";
 import { homeOf } from "../../system/environment/environment.ts";
 import { didYouMean, quoted } from "../../util/text/text.ts";
-import { inputsOf, scanCheckout } from "../facts/measure.ts";
-import { watchedSpelling } from "../facts/paths.ts";
-import { requireItsPlace } from "../facts/proof.ts";
-import { measuredStatus } from "../facts/status.ts";
+import { requireItsPlace } from "../facts/measure-task.ts";
+import { measuredStatus } from "../facts/measured-status.ts";
 import { checkNamed, loadProject } from "../project/project.ts";
 import { isSameCommand, narrowingOf } from "../project/recognise.ts";
 import { type Checkout, requireRepository } from "../repository/repository.ts";
@@ -20,7 +18,9 @@ import { judgeHarnessRun } from "../runner/harness-run.ts";
 import { jobOf, requiring } from "../runner/jobs.ts";
 import { type WatchedCall, watchedCalls } from "../sessions/call-records.ts";
 import { SessionRecords } from "../sessions/session-records.ts";
+import { inputsOf, scanCheckout } from "../snapshot/checkout-scan.ts";
 import { saveManifest } from "../snapshot/manifests.ts";
+import { watchedSpelling } from "../snapshot/path-states.ts";
 import type { Workspace } from "../workspace/workspace.ts";
 
 export interface VerifyRequest {

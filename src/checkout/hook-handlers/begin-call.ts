@@ -50,7 +50,7 @@ export async function beginCall(context: HookContext, call: ClassifiedCall): Pro
   if (jobs.length === 0 && !isLinkable) return;
 
   const [{ inputsOf, scanCheckout }, { saveManifest }, { jobOf }, { secretMask }] = await Promise.all([
-    import("../facts/measure.ts"),
+    import("../snapshot/checkout-scan.ts"),
     import("../snapshot/manifests.ts"),
     import("../runner/jobs.ts"),
     import("../../system/environment/secrets.ts"),

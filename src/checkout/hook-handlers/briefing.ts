@@ -1,5 +1,5 @@
 import { VouchError } from "../../core/errors/errors.ts";
-import { measureTask } from "../facts/proof.ts";
+import { measureTask } from "../facts/measure-task.ts";
 import { worktreeAt } from "../repository/repository.ts";
 import type { News } from "./attendance.ts";
 import type { HookContext } from "./hook-context.ts";

@@ -1,5 +1,5 @@
 import type { JournalEntry } from "../../core/activity/activity.ts";
-import { measureTask } from "../facts/proof.ts";
+import { measureTask } from "../facts/measure-task.ts";
 import type { HookContexts } from "./hook-context.ts";
 import type { Reaction } from "./reaction.ts";
 

@@ -5,7 +5,7 @@ import { LIMITS } from "../../core/input/limits.ts";
 import type { Action } from "../../harnesses/interface/hook-events.ts";
 import { type Environment, homeOf } from "../../system/environment/environment.ts";
 import { pathWithin, unlessDiskFails } from "../../system/files/files.ts";
-import { projectFacts } from "../facts/project.ts";
+import { projectFacts } from "../facts/project-checks.ts";
 import { isSameCommand, recogniseCommand, wordsOf } from "../project/recognise.ts";
 import { type Checkout, worktreeAt } from "../repository/repository.ts";
 import { effectsOf, mostSevere } from "../shell/effects.ts";

@@ -7,7 +7,7 @@ import { TASK_STATUSES, type TaskStatus } from "../../core/task/task.ts";
 import type { Added } from "../../ledger/import/add-imported.ts";
 import type { Content, FedTasks, SentTasks } from "../../ledger/import/input.ts";
 import { plural, quoted } from "../../util/text/text.ts";
-import { projectFacts } from "../facts/project.ts";
+import { projectFacts } from "../facts/project-checks.ts";
 import { type Restored, restoreLedger } from "../transfer/restore.ts";
 import type { Workspace } from "../workspace/workspace.ts";
 import { openBacklog } from "./detect.ts";

@@ -1,5 +1,5 @@
 import { join } from "shlex";
-import type { Declaration, DeclaredCheck } from "../../core/verdict/measurement.ts";
+import type { Declaration, DeclaredCheck } from "../../core/measurement/measurement.ts";
 import { secretMask } from "../../system/environment/secrets.ts";
 import { fingerprint } from "../../util/hash/hash.ts";
 import { clip } from "../../util/text/text.ts";

@@ -1,6 +1,6 @@
 import { VouchError } from "../../core/errors/errors.ts";
+import type { CodeLocation, Declaration, Rerun } from "../../core/measurement/measurement.ts";
 import type { Notice } from "../../core/operation/operation.ts";
-import type { CodeLocation, Declaration, Rerun } from "../../core/verdict/measurement.ts";
 import { describeResult } from "../../core/verdict/run-result.ts";
 import type { Rechecked, RecheckSubject } from "../../ledger/recheck/recheck.ts";
 import { cannotStart, requireRunnable } from "../../system/process/process.ts";
@@ -8,7 +8,6 @@ import { someOf } from "../../util/text/text.ts";
 import { presenceOf } from "../content/change-presence.ts";
 import { ContentStore } from "../content/content-store.ts";
 import { inScratchCopy } from "../content/scratch.ts";
-import { type CheckoutScan, inputsOf, scanCheckout } from "../facts/measure.ts";
 import { checkNamed } from "../project/project.ts";
 import { isTestPath } from "../project/test-paths.ts";
 import { PROJECT_FILE, requireRepository } from "../repository/repository.ts";
@@ -18,6 +17,7 @@ import { declaredJob, type Job } from "../runner/jobs.ts";
 import { KnownTests } from "../runner/known-tests.ts";
 import { commandConcerns, guardConcerns } from "../runner/run-concerns.ts";
 import { executeInScratch, executeOnCopy } from "../runner/scratch-run.ts";
+import { type CheckoutScan, inputsOf, scanCheckout } from "../snapshot/checkout-scan.ts";
 import type { Workspace } from "../workspace/workspace.ts";
 
 export interface RecheckReport {

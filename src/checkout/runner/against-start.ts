@@ -1,11 +1,11 @@
-import type { RunResult } from "../../core/verdict/measurement.ts";
+import type { RunResult } from "../../core/measurement/measurement.ts";
 import { someOf } from "../../util/text/text.ts";
 import { startingContent } from "../content/baseline.ts";
 import { type Content, contentOnDisk } from "../content/content.ts";
-import type { CheckoutScan } from "../facts/measure.ts";
 import { declaredNamesOf } from "../guard/declared-tests.ts";
 import { type Overlay, overlayOf } from "../guard/overlay.ts";
 import { bytePath, globsMatcher } from "../snapshot/byte-paths.ts";
+import type { CheckoutScan } from "../snapshot/checkout-scan.ts";
 import type { CallControls } from "../workspace/workspace.ts";
 import { type Execution, plainResult } from "./execute.ts";
 import type { Job } from "./jobs.ts";

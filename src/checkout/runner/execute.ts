@@ -1,10 +1,10 @@
-import type { Changes, RunOutcome, RunResult } from "../../core/verdict/measurement.ts";
+import type { Changes, RunOutcome, RunResult } from "../../core/measurement/measurement.ts";
 import { loadRunners } from "../../ecosystems/index.ts";
 import type { Tally } from "../../ecosystems/interface/tally.ts";
 import { type SecretMask, secretMask } from "../../system/environment/secrets.ts";
 import { LineSplitter } from "../../system/process/line-splitter.ts";
 import { type Ended, runProcess, type Sink } from "../../system/process/process.ts";
-import { type CheckoutScan, scanCheckout } from "../facts/measure.ts";
+import { type CheckoutScan, scanCheckout } from "../snapshot/checkout-scan.ts";
 import { changesBetween, narrow } from "../snapshot/snapshot.ts";
 import { ReportFiles } from "../test-reports/report-files.ts";
 import { OutputReader } from "../test-reports/test-reports.ts";

@@ -1,9 +1,9 @@
 import { createReadStream } from "node:fs";
 import { VouchError } from "../../core/errors/errors.ts";
-import type { Changes } from "../../core/verdict/measurement.ts";
+import type { Changes } from "../../core/measurement/measurement.ts";
 import type { CommandOutput } from "../../harnesses/interface/hook-events.ts";
 import type { ProofPlan } from "../../ledger/proof/plan.ts";
-import type { CheckoutScan } from "../facts/measure.ts";
+import type { CheckoutScan } from "../snapshot/checkout-scan.ts";
 import { type Execution, plainResult, RunReader } from "./execute.ts";
 import type { Job } from "./jobs.ts";
 import { addRunConcerns } from "./run-concerns.ts";

@@ -1,11 +1,12 @@
+import type { RunResult } from "../../core/measurement/measurement.ts";
 import type { Notice } from "../../core/operation/operation.ts";
 import { REGRESSION_CHECK } from "../../core/task/task.ts";
-import type { RunResult } from "../../core/verdict/measurement.ts";
 import { hasHeld } from "../../core/verdict/verdict.ts";
 import type { ProofPlan } from "../../ledger/proof/plan.ts";
 import type { TaskStatusView } from "../../ledger/proof/status.ts";
-import { type CheckoutScan, inputsOf, statusOn } from "../facts/measure.ts";
+import { statusOn } from "../facts/facts.ts";
 import { type Check, undeclaredCheck } from "../project/project.ts";
+import { type CheckoutScan, inputsOf } from "../snapshot/checkout-scan.ts";
 import { saveManifest } from "../snapshot/manifests.ts";
 import type { Workspace } from "../workspace/workspace.ts";
 import { runAgainstStart } from "./against-start.ts";

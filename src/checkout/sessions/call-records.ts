@@ -1,6 +1,6 @@
 import { rmSync } from "node:fs";
 import { LIMITS } from "../../core/input/limits.ts";
-import type { RunInputs } from "../../core/verdict/measurement.ts";
+import type { RunInputs } from "../../core/measurement/measurement.ts";
 import { writeAtomically } from "../../system/files/atomic-write.ts";
 import { digest, modifiedAt, readRecord, recordsIn } from "./record-files.ts";
 import type { SessionRecords } from "./session-records.ts";

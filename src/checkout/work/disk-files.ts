@@ -10,7 +10,7 @@ import { readBytes } from "../../system/files/files.ts";
 import { waitForLock } from "../../system/process/lock.js";
 import { sha256 } from "../../util/hash/hash.ts";
 import { quoted } from "../../util/text/text.ts";
-import { pathInside } from "../facts/files.ts";
+import { pathInside } from "../facts/read-source-files.ts";
 import type { FileSnapshot, FileStore } from "../workspace/file-store.ts";
 
 /** A write holds its lock for milliseconds, so one this old was left by a process that died. */

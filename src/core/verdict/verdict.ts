@@ -1,8 +1,8 @@
 // Requirements, the measurements that they are judged on, and the verdict that follows.
 
+import type { TestCounts } from "../measurement/measurement.ts";
 import type { Notice } from "../operation/operation.ts";
 import type { Concern } from "./concern.ts";
-import type { TestCounts } from "./measurement.ts";
 
 export type RequirementState = "passed" | "failed" | "stale" | "missing" | "unavailable" | "needs-review";
 

@@ -3,14 +3,14 @@
 import { join, posix } from "node:path";
 import { startingContent } from "../../checkout/content/baseline.ts";
 import { contentOnDisk } from "../../checkout/content/content.ts";
-import type { CheckoutScan } from "../../checkout/facts/measure.ts";
+import type { CheckoutScan } from "../checkout/snapshot/checkout-scan.ts";
 import { gitCheckout } from "../../checkout/repository/repository.ts";
 import { hasLedger, type Workspace } from "../../checkout/workspace/workspace.ts";
 import { VouchError } from "../../core/errors/errors.ts";
 import { isoTime } from "../../core/input/duration.ts";
 import { LIMITS } from "../../core/input/limits.ts";
 import type { Notice, Reply } from "../../core/operation/operation.ts";
-import type { MeasuredPair, MeasuredReview } from "../../core/verdict/measurement.ts";
+import type { MeasuredPair, MeasuredReview } from "../core/measurement/measurement.ts";
 import { partsOfReview } from "../../core/verdict/required-review.ts";
 import type { ProofPlan } from "../../ledger/proof/plan.ts";
 import type { TaskStatusView } from "../../ledger/proof/status.ts";

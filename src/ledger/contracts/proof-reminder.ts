@@ -3,7 +3,7 @@ import { HOUR } from "../../core/input/duration.ts";
 import { name } from "../../core/input/input-fields.ts";
 import { LIMITS } from "../../core/input/limits.ts";
 import { taskRef } from "../../core/input/refs.ts";
-import type { Measurement } from "../../core/verdict/measurement.ts";
+import type { Measurement } from "../../core/measurement/measurement.ts";
 import { isUnmet } from "../../core/verdict/verdict.ts";
 import { visibleTasks } from "../access/visibility.ts";
 import { type Context, defineOperation } from "../context/context.ts";

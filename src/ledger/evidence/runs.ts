@@ -1,8 +1,8 @@
 import { VouchError } from "../../core/errors/errors.ts";
 import { DAY, isoTime } from "../../core/input/duration.ts";
 import { runRef, taskRef } from "../../core/input/refs.ts";
+import type { RunEvidence, RunInputs, RunResult } from "../../core/measurement/measurement.ts";
 import { actorName } from "../../core/operation/caller.ts";
-import type { RunEvidence, RunInputs, RunResult } from "../../core/verdict/measurement.ts";
 import type { Receipt } from "../../core/verdict/receipt.ts";
 import type { Row } from "../../store/store.ts";
 import { mayEnter } from "../access/reader.ts";

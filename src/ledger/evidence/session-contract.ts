@@ -1,6 +1,6 @@
 import { isoTime } from "../../core/input/duration.ts";
+import type { Baseline } from "../../core/measurement/measurement.ts";
 import type { ContractOperation } from "../../core/task/contract.ts";
-import type { Baseline } from "../../core/verdict/measurement.ts";
 import type { Row } from "../../store/store.ts";
 import type { Context } from "../context/context.ts";
 import type { PinnedCheck } from "../tasks/tasks.ts";

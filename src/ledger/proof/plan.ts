@@ -1,7 +1,7 @@
 import * as z from "zod/mini";
 import { heldTaskId } from "../../core/input/input-fields.ts";
+import type { Baseline, CodeLocation, Place } from "../../core/measurement/measurement.ts";
 import { isHandedOff } from "../../core/task/task.ts";
-import type { Baseline, CodeLocation, Place } from "../../core/verdict/measurement.ts";
 import { unique } from "../../util/text/text.ts";
 import { type Context, defineOperation } from "../context/context.ts";
 import { type Subject, subjectOf } from "../evidence/evidence.ts";

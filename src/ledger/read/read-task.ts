@@ -1,5 +1,5 @@
 import { LIMITS } from "../../core/input/limits.ts";
-import type { Measurement } from "../../core/verdict/measurement.ts";
+import type { Measurement } from "../../core/measurement/measurement.ts";
 import type { Context } from "../context/context.ts";
 import { type Judgement, judge } from "../proof/judge.ts";
 import { nextStep, withoutCriteria } from "../proof/status.ts";

@@ -1,11 +1,11 @@
 import { LIMITS } from "../../core/input/limits.ts";
+import type { MeasuredPair, Measurement } from "../../core/measurement/measurement.ts";
 import { type Concern, plainConcern, summarizeConcerns } from "../../core/verdict/concern.ts";
-import type { MeasuredPair, Measurement } from "../../core/verdict/measurement.ts";
 import { partsOfReview } from "../../core/verdict/required-review.ts";
 import type { Requirement } from "../../core/verdict/verdict.ts";
 import { shellWord, someOf, unique } from "../../util/text/text.ts";
 import type { Task } from "../tasks/tasks.ts";
-import { unjudged } from "./check.ts";
+import { unjudged } from "./check-runs.ts";
 
 /** A model's opinion counts only here, where the task names the gate: `fail` fails, and `warn` needs review. */
 export function judgeReview(task: Task, review: string, measurement: Measurement | undefined): Requirement {

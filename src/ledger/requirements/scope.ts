@@ -1,13 +1,13 @@
 import { LIMITS } from "../../core/input/limits.ts";
+import type { CodeLocation, Measurement } from "../../core/measurement/measurement.ts";
 import { SCOPE_REQUIREMENT } from "../../core/task/definition.ts";
-import type { CodeLocation, Measurement } from "../../core/verdict/measurement.ts";
 import type { Requirement } from "../../core/verdict/verdict.ts";
 import { someOf } from "../../util/text/text.ts";
 import { visibleTasks } from "../access/visibility.ts";
 import type { Context } from "../context/context.ts";
 import { handoffBody } from "../tasks/handoff-record.ts";
 import type { Task } from "../tasks/tasks.ts";
-import { unjudged } from "./check.ts";
+import { unjudged } from "./check-runs.ts";
 
 /** What a task's definition asks of its files. Neither has a receipt: each look measures them again. */
 export function judgeTerms(task: Task, measurement: Measurement | undefined): Requirement[] {

@@ -9,7 +9,7 @@ import { countOf, fitPage, type Page, type Paging } from "../context/paging.ts";
 import { type Entry, toEntry } from "../entries/entries.ts";
 import { type EntryLine, linesOf } from "../posts/posts.ts";
 import { ownerOfRow, statusOfRow } from "../tasks/owner.ts";
-import type { Matches } from "./scope.ts";
+import type { Matches } from "./coverage.ts";
 
 // Hits come newest first. A position starts with the newest hit of the first page, so what others write
 // while someone pages neither shifts the pages nor changes the total.

@@ -4,9 +4,9 @@ import { grouped, unique } from "../../util/text/text.ts";
 import type { Context } from "../context/context.ts";
 import { kindWord } from "../entries/indexing.ts";
 import { allOf, anyOf, type Condition, isAmong, isTaskWith, noneOf } from "./conditions.ts";
+import { type Matches, within } from "./coverage.ts";
 import { CONDITIONS, kindNamed, namesOf } from "./qualifiers.ts";
 import { CONTRACT_QUALIFIERS, type Qualifier, type QualifierTerm, type Term, type WordTerm } from "./query.ts";
-import { type Matches, within } from "./scope.ts";
 
 /** An entry has one of each of these, so to name two means either. */
 const SINGLE_VALUED: readonly string[] = ["from", "in", "kind", "owner", "creator", "status", ...CONTRACT_QUALIFIERS];

@@ -1,7 +1,7 @@
 import { isoTime } from "../../core/input/duration.ts";
+import type { CodeLocation } from "../../core/measurement/measurement.ts";
 import { actorKey, actorName } from "../../core/operation/caller.ts";
 import type { Trail, TrailRef } from "../../core/task/trail.ts";
-import type { CodeLocation } from "../../core/verdict/measurement.ts";
 import type { Requirement, Verdict } from "../../core/verdict/verdict.ts";
 import type { WorkSummary } from "../../core/work-findings.ts";
 import { insert, type Row } from "../../store/store.ts";

@@ -1,4 +1,4 @@
-import type { DeclaredCheck } from "../../core/verdict/measurement.ts";
+import type { DeclaredCheck } from "../../core/measurement/measurement.ts";
 import { didYouMean } from "../../util/text/text.ts";
 import type { Context } from "../context/context.ts";
 import { commandChecks, type PinnedCheck, type Task } from "./tasks.ts";

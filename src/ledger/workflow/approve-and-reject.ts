@@ -1,7 +1,7 @@
 import { VouchError } from "../../core/errors/errors.ts";
 import { line, name, optional, taskId } from "../../core/input/input-fields.ts";
+import type { Measurement } from "../../core/measurement/measurement.ts";
 import { isHandedOff } from "../../core/task/task.ts";
-import type { Measurement } from "../../core/verdict/measurement.ts";
 import { verdictOf } from "../../core/verdict/verdict.ts";
 import { inForce } from "../definitions/definitions.ts";
 import { recordEvent } from "../events/events.ts";

@@ -1,6 +1,6 @@
 import { VouchError } from "../../core/errors/errors.ts";
 import { listOf, name, optional, spaceField } from "../../core/input/input-fields.ts";
-import type { Baseline } from "../../core/verdict/measurement.ts";
+import type { Baseline } from "../../core/measurement/measurement.ts";
 import { someOf, unique } from "../../util/text/text.ts";
 import type { Context } from "../context/context.ts";
 import { requireCapable } from "../definitions/capabilities.ts";
@@ -11,7 +11,7 @@ import { mentionOnTask } from "../notifications/mentions.ts";
 import { holdersOf, type Notification, notify } from "../notifications/notifications.ts";
 import { takeOverItems } from "../notifications/take-over.ts";
 import { defineWrite } from "../reports/define-write.ts";
-import { uncommittedTestsNotice } from "../requirements/check.ts";
+import { uncommittedTestsNotice } from "../requirements/check-runs.ts";
 import { verdictBeforeProof } from "../requirements/index.ts";
 import { saveSessionMode } from "../sessions/session-mode.ts";
 import { sourcesOf, warnOfMovedSources } from "../sources/task-sources.ts";

@@ -1,5 +1,5 @@
+import type { CodeLocation, FileChange } from "../../core/measurement/measurement.ts";
 import { refText } from "../../core/task/trail.ts";
-import type { CodeLocation, FileChange } from "../../core/verdict/measurement.ts";
 import type { Handoff } from "../../ledger/tasks/handoff-record.ts";
 import { Actor, capitalised, VERDICTS } from "../ui/badges.tsx";
 import { Markdown } from "../ui/markdown-view.tsx";

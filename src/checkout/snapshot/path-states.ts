@@ -1,7 +1,7 @@
 import { lstatSync, realpathSync } from "node:fs";
 import { basename, dirname, join, resolve } from "node:path";
 import { systemCode } from "../../core/errors/errors.ts";
-import type { MeasuredPath, PathState } from "../../core/verdict/measurement.ts";
+import type { MeasuredPath, PathState } from "../../core/measurement/measurement.ts";
 import { pathWithin, unlessDiskFails } from "../../system/files/files.ts";
 
 export function measurePaths(root: string, paths: readonly string[]): MeasuredPath[] {

@@ -14,7 +14,7 @@ export function withFiles(ledger: LedgerClient, checkout: Checkout | null, env: 
           return await ledger.call(name, input, { ...options, files });
         } catch (error) {
           if (!(error instanceof FilesWanted)) throw error;
-          files.push(...(await (await import("./files.ts")).sourceFiles(checkout, env, error.paths)));
+          files.push(...(await (await import("./read-source-files.ts")).sourceFiles(checkout, env, error.paths)));
         }
       }
     },

@@ -1,8 +1,8 @@
-import type { Measurement } from "../../core/verdict/measurement.ts";
+import type { Measurement } from "../../core/measurement/measurement.ts";
 import type { Requirement } from "../../core/verdict/verdict.ts";
 import { shellWord, someOf } from "../../util/text/text.ts";
 import type { WatchedPath } from "../evidence/watched-paths.ts";
-import { unjudged } from "./check.ts";
+import { unjudged } from "./check-runs.ts";
 
 // A check can rest on paths being absent or present. No result is stored: each look measures them again.
 

@@ -1,6 +1,6 @@
 // What checkout code measures and hands to the ledger, which never reads a file or runs a command itself.
 
-import type { Concern } from "./concern.ts";
+import type { Concern } from "../verdict/concern.ts";
 
 /** A worktree on a machine. */
 export interface Place {

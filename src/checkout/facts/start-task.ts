@@ -5,7 +5,7 @@ import type { TaskSummary, TaskView } from "../../ledger/task-views/task-view.ts
 import type { StartFacts } from "../../ledger/workflow/start.ts";
 import { memoized } from "../repository/memo.ts";
 import type { Workspace } from "../workspace/workspace.ts";
-import { projectFacts } from "./project.ts";
+import { projectFacts } from "./project-checks.ts";
 
 // Hashing and git are imported on use, since `ready` mostly needs neither.
 
@@ -13,11 +13,11 @@ export async function startFacts(workspace: Workspace): Promise<StartFacts | und
   const facts = await projectFacts(workspace);
   const repository = workspace.checkout?.repository;
   if (!facts || !repository) return facts;
-  const [{ scanCheckout: look }, { keepBaseline }] = await Promise.all([
-    import("./measure.ts"),
+  const [{ scanCheckout }, { keepBaseline }] = await Promise.all([
+    import("../snapshot/checkout-scan.ts"),
     import("../content/baseline.ts"),
   ]);
-  return { ...facts, baseline: await keepBaseline(await look(repository, workspace.env, false)) };
+  return { ...facts, baseline: await keepBaseline(await scanCheckout(repository, workspace.env, false)) };
 }
 
 /** Says which of the done tasks that these tasks come after have not reached this checkout. */

@@ -1,11 +1,9 @@
 import { VouchError } from "../../core/errors/errors.ts";
-import type { InputOf } from "../../core/operation/operation.ts";
-import type { CodeLocation, Measurement } from "../../core/verdict/measurement.ts";
-import type { LedgerOperations } from "../../ledger/operations.ts";
+import type { Measurement } from "../../core/measurement/measurement.ts";
 import type { ProofPlan } from "../../ledger/proof/plan.ts";
 import { type Repository, repositoryAt, requireRepository } from "../repository/repository.ts";
+import { measurePaths } from "../snapshot/path-states.ts";
 import type { Workspace } from "../workspace/workspace.ts";
-import { measurePaths } from "./paths.ts";
 
 interface Judging {
   here?: boolean | undefined;
@@ -27,9 +25,12 @@ export async function measureTask(
   const repository = whoseFiles(workspace, plan, here);
   if (!repository) return { task, measured: pathsAlone(workspace, plan) };
 
-  const { scanCheckout: look, measure, measureNothing } = await import("./measure.ts");
+  const [{ scanCheckout }, { measure, measureNothing }] = await Promise.all([
+    import("../snapshot/checkout-scan.ts"),
+    import("./facts.ts"),
+  ]);
   try {
-    return { task, measured: await measure(await look(repository, workspace.env, plan.strict), plan) };
+    return { task, measured: await measure(await scanCheckout(repository, workspace.env, plan.strict), plan) };
   } catch (error) {
     if (mustSucceed && repository.root === workspace.checkout?.root) throw error;
     return { task, measured: measureNothing({ repository, env: workspace.env }, plan, error) };
@@ -49,7 +50,7 @@ function whoseFiles(
 }
 
 /** Outside git no run can count, but a path is absent or present all the same. */
-function pathsAlone({ checkout, caller }: Workspace, { paths, place }: ProofPlan): Measurement | undefined {
+export function pathsAlone({ checkout, caller }: Workspace, { paths, place }: ProofPlan): Measurement | undefined {
   if (paths.length === 0 || place?.machine !== caller.machine || place.worktree !== checkout?.root) return undefined;
   return { place, checks: [], paths: measurePaths(place.worktree, paths), not_covered: [] };
 }
@@ -59,49 +60,4 @@ export function requireItsPlace({ checkout }: Workspace, { is_contract, place }:
   if (!is_contract || place?.worktree === checkout?.root) return;
   const hint = "Go there, or bind a new one here with: vouch contract --cwd .";
   throw new VouchError("not_proof", `Your contract is about ${place?.worktree}.`, hint);
-}
-
-interface HandoffMeasurement {
-  task: string;
-  measurement: Measurement | undefined;
-  /** Keeps the very content that was measured, and says where it is. */
-  locateCode(): Promise<CodeLocation | undefined>;
-}
-
-/** The write is rehearsed before content is kept, so that a refusal leaves nothing behind. */
-export async function handOff(
-  workspace: Workspace,
-  input: InputOf<LedgerOperations["set_status"]>,
-  { by_worker = false } = {},
-) {
-  const { ledger } = workspace;
-  const { task, measurement, locateCode } = await handoffFacts(workspace, input.task);
-  const handoff = { measurement, by_worker };
-  await ledger.call("set_status", input, { measured: { handoff }, rehearse: true });
-  return ledger.call(
-    "set_status",
-    { ...input, task },
-    { measured: { handoff: { ...handoff, code: await locateCode() } } },
-  );
-}
-
-/** A handoff is always judged on the caller's own checkout. */
-async function handoffFacts(workspace: Workspace, ref: string | undefined): Promise<HandoffMeasurement> {
-  const { ledger, checkout, env } = workspace;
-  const plan = await ledger.call("proof_plan", { task: ref, task_only: true });
-  const { task, strict, baseline } = plan;
-  const repository = checkout?.repository;
-  if (!repository) return { task, measurement: pathsAlone(workspace, plan), locateCode: async () => undefined };
-
-  const [{ scanCheckout: look, measure }, { keepHandoff }] = await Promise.all([
-    import("./measure.ts"),
-    import("../content/baseline.ts"),
-  ]);
-  const seen = await look(repository, env, strict);
-  const measurement = await measure(seen, plan);
-  return {
-    task,
-    measurement,
-    locateCode: async () => ({ ...measurement.place, ...(await keepHandoff(seen, baseline)) }),
-  };
 }

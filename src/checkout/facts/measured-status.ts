@@ -3,7 +3,7 @@ import type { LedgerOperations } from "../../ledger/operations.ts";
 import type { TaskStatusView } from "../../ledger/proof/status.ts";
 import { hasRecords } from "../sessions/record-files.ts";
 import type { Workspace } from "../workspace/workspace.ts";
-import { measureTask } from "./proof.ts";
+import { measureTask } from "./measure-task.ts";
 
 /** The status of a task or contract as it is now, with what hooks have seen of the work on it. */
 export async function measuredStatus(

@@ -1,15 +1,15 @@
 import { formatDuration } from "../../core/input/duration.ts";
 import { runRef } from "../../core/input/refs.ts";
-import type { Notice } from "../../core/operation/operation.ts";
-import { REGRESSION_CHECK } from "../../core/task/task.ts";
-import { type Concern, plainConcern, summarizeConcerns } from "../../core/verdict/concern.ts";
 import type {
   Declaration,
   MeasuredCheck,
   RunOutcome,
   RunResult,
   UnmeasuredCheck,
-} from "../../core/verdict/measurement.ts";
+} from "../../core/measurement/measurement.ts";
+import type { Notice } from "../../core/operation/operation.ts";
+import { REGRESSION_CHECK } from "../../core/task/task.ts";
+import { type Concern, plainConcern, summarizeConcerns } from "../../core/verdict/concern.ts";
 import { decidingReceipt, freshness, movedInputs } from "../../core/verdict/receipt.ts";
 import { describeResult } from "../../core/verdict/run-result.ts";
 import type { Requirement, RequirementState } from "../../core/verdict/verdict.ts";

@@ -1,13 +1,13 @@
 import { globSync } from "tinyglobby";
 import { LIMITS } from "../../core/input/limits.ts";
-import type { Measurement } from "../../core/verdict/measurement.ts";
+import type { Measurement } from "../../core/measurement/measurement.ts";
 import type { ProofPlan } from "../../ledger/proof/plan.ts";
 import { startingContent } from "../content/baseline.ts";
 import { alteredPaths, contentOnDisk } from "../content/content.ts";
 import { ContentStore } from "../content/content-store.ts";
 import { scopeMatcher } from "../snapshot/byte-paths.ts";
-import type { CheckoutScan } from "./measure.ts";
-import { measurePaths } from "./paths.ts";
+import type { CheckoutScan } from "../snapshot/checkout-scan.ts";
+import { measurePaths } from "../snapshot/path-states.ts";
 
 /** What a task's definition asks of its files. An output may be a file that git ignores. */
 export async function measureTerms(

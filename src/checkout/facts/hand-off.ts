@@ -1,0 +1,51 @@
+import type { CodeLocation, Measurement } from "../../core/measurement/measurement.js";
+import type { InputOf } from "../../core/operation/operation.js";
+import type { LedgerOperations } from "../../ledger/operations.js";
+import type { Workspace } from "../workspace/workspace.js";
+import { pathsAlone } from "./measure-task.ts";
+
+interface HandoffMeasurement {
+  task: string;
+  measurement: Measurement | undefined;
+  /** Keeps the very content that was measured, and says where it is. */
+  locateCode(): Promise<CodeLocation | undefined>;
+}
+
+/** The write is rehearsed before content is kept, so that a refusal leaves nothing behind. */
+export async function handOff(
+  workspace: Workspace,
+  input: InputOf<LedgerOperations["set_status"]>,
+  { by_worker = false } = {},
+) {
+  const { ledger } = workspace;
+  const { task, measurement, locateCode } = await handoffFacts(workspace, input.task);
+  const handoff = { measurement, by_worker };
+  await ledger.call("set_status", input, { measured: { handoff }, rehearse: true });
+  return ledger.call(
+    "set_status",
+    { ...input, task },
+    { measured: { handoff: { ...handoff, code: await locateCode() } } },
+  );
+}
+
+/** A handoff is always judged on the caller's own checkout. */
+async function handoffFacts(workspace: Workspace, ref: string | undefined): Promise<HandoffMeasurement> {
+  const { ledger, checkout, env } = workspace;
+  const plan = await ledger.call("proof_plan", { task: ref, task_only: true });
+  const { task, strict, baseline } = plan;
+  const repository = checkout?.repository;
+  if (!repository) return { task, measurement: pathsAlone(workspace, plan), locateCode: async () => undefined };
+
+  const [{ scanCheckout }, { measure }, { keepHandoff }] = await Promise.all([
+    import("../snapshot/checkout-scan.ts"),
+    import("./facts.ts"),
+    import("../content/baseline.ts"),
+  ]);
+  const seen = await scanCheckout(repository, env, strict);
+  const measurement = await measure(seen, plan);
+  return {
+    task,
+    measurement,
+    locateCode: async () => ({ ...measurement.place, ...(await keepHandoff(seen, baseline)) }),
+  };
+}
