@@ -14,7 +14,7 @@ import { type Declaration, parseInput, type Reply, type ResultOf } from "../core
 import type { CheckoutCall, Seat } from "../core/operation/protocol.ts";
 import { calculate } from "../core/work/calc.ts";
 import type { LedgerClient, LedgerOperationName, StoreLocation } from "../ledger/ledger.ts";
-import { answersInParts, parseCheckoutCall } from "../ledger/measured.ts";
+import { answersInParts, loadCheckoutCallParser } from "../ledger/measured.ts";
 import { httpOperations, type LedgerOperations, ledgerOperations, publicOperations } from "../ledger/operations.ts";
 import { type Credentials, openServedLedger, type ServedLedger } from "../ledger/served.ts";
 import type { Environment } from "../system/environment/environment.ts";
@@ -74,6 +74,7 @@ export async function openHost(options: VouchOptions): Promise<Host> {
     clock,
     person,
   });
+  const parseCheckoutCall = await loadCheckoutCallParser();
   const seated = (credentials: Credentials, kind: Seat["kind"]): LedgerClient => ({
     call: (name, input, { rehearse } = {}) =>
       call(credentials, name, { input, rehearse, seat: { kind, ...NOWHERE } } satisfies CheckoutCall) as never,

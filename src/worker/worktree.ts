@@ -9,7 +9,7 @@ import { scanCheckout } from "../checkout/snapshot/checkout-scan.ts";
 import { pathOf } from "../checkout/snapshot/snapshot.ts";
 import type { Workspace } from "../checkout/workspace/workspace.ts";
 import { messageOf, VouchError } from "../core/errors/errors.ts";
-import type { CodeLocation } from "../core/measurement/measurement.ts";
+import type { CodeLocation } from "../core/measurement/kept-content.ts";
 import type { Environment } from "../system/environment/environment.ts";
 import { writeAtomically } from "../system/files/atomic-write.ts";
 import { askGit, type GitCall, git, headOf } from "../system/git/git.ts";

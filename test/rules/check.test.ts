@@ -21,7 +21,8 @@ function judged(runs, { name = "build", pinned = DECLARED, baseline = null, ...m
     measured: measuredCheck(),
     strict: false,
     now: 0,
-    runCommand: (declared) => (declared ? "vouch run" : "vouch run -- COMMAND"),
+    runStep: (declared) =>
+      declared ? { action: "run", text: "vouch run" } : { action: "choose", text: "vouch run -- COMMAND" },
     ...more,
   });
 }

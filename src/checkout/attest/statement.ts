@@ -1,5 +1,6 @@
 import * as z from "zod/mini";
 import { describeConcern } from "../../core/verdict/concern.ts";
+import { traitsOf } from "../../core/verdict/kind-traits.ts";
 import { isUnmet, type Requirement, type Verdict } from "../../core/verdict/verdict.ts";
 import type { HandoffEvidence } from "../../ledger/attest/handoff-evidence.ts";
 
@@ -47,7 +48,7 @@ function approvalsOf({ name, concerns }: Requirement) {
 
 /** A descriptor must have content, a digest or an address. This has what was asked: the command, or the criterion. */
 function descriptorOf({ name, kind, state, reason, run, concerns }: Requirement) {
-  const asked = run?.command ?? (kind === "criterion" ? concerns[0]?.message : undefined) ?? name;
+  const asked = run?.command ?? (traitsOf({ kind }).restsOn === "approval" ? concerns[0]?.message : undefined) ?? name;
   return {
     name,
     mediaType: "text/plain",

@@ -1,7 +1,8 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { LIMITS } from "../../core/input/limits.ts";
-import type { Baseline, CodeLocation, FileChange, Place } from "../../core/measurement/measurement.ts";
+import type { Baseline, CodeLocation, FileChange } from "../../core/measurement/kept-content.ts";
+import type { Place } from "../../core/measurement/measurement.ts";
 import { ecosystemOf } from "../../ecosystems/index.ts";
 import { unlessDiskFails } from "../../system/files/files.ts";
 import { git } from "../../system/git/git.ts";

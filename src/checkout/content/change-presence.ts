@@ -1,4 +1,4 @@
-import type { CodeLocation, FileChange } from "../../core/measurement/measurement.ts";
+import type { CodeLocation, FileChange } from "../../core/measurement/kept-content.ts";
 import type { Notice } from "../../core/operation/operation.ts";
 import type { Environment } from "../../system/environment/environment.ts";
 import { askGit, branchOf, type GitCall } from "../../system/git/git.ts";

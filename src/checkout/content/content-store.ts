@@ -2,7 +2,7 @@ import { existsSync, mkdirSync, mkdtempSync, renameSync, rmSync } from "node:fs"
 import { devNull } from "node:os";
 import { join } from "node:path";
 import { LIMITS } from "../../core/input/limits.ts";
-import type { KeptContent } from "../../core/measurement/measurement.ts";
+import type { KeptContent } from "../../core/measurement/kept-content.ts";
 import type { Environment } from "../../system/environment/environment.ts";
 import { writeAtomically } from "../../system/files/atomic-write.ts";
 import { askGit, branchOf, type GitCall, git, headOf } from "../../system/git/git.ts";

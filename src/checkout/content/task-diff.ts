@@ -2,7 +2,7 @@ import { isUtf8 } from "node:buffer";
 import { structuredPatch } from "diff";
 import { VouchError } from "../../core/errors/errors.ts";
 import { LIMITS } from "../../core/input/limits.ts";
-import type { FileChange } from "../../core/measurement/measurement.ts";
+import type { FileChange } from "../../core/measurement/kept-content.ts";
 import type { Reply } from "../../core/operation/operation.ts";
 import { countFitting } from "../../util/text/text.ts";
 import { requireRepository } from "../repository/repository.ts";

@@ -2,7 +2,7 @@ import { lstatSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { applyPatch, structuredPatch } from "diff";
 import { LIMITS } from "../../core/input/limits.ts";
-import type { Baseline, Integration } from "../../core/measurement/measurement.ts";
+import type { Baseline, Integration } from "../../core/measurement/kept-content.ts";
 import { unlessDiskFails } from "../../system/files/files.ts";
 import { askGit, branchOf, type GitCall } from "../../system/git/git.ts";
 import { alteredPaths, type Content, type ContentFile, contentInGit, fileOf, isObjectId } from "./content.ts";

@@ -1,7 +1,8 @@
-import type { CodeLocation, Measurement } from "../../core/measurement/measurement.js";
-import type { InputOf } from "../../core/operation/operation.js";
-import type { LedgerOperations } from "../../ledger/operations.js";
-import type { Workspace } from "../workspace/workspace.js";
+import type { CodeLocation } from "../../core/measurement/kept-content.ts";
+import type { InputOf } from "../../core/operation/operation.ts";
+import type { LedgerOperations } from "../../ledger/operations.ts";
+import type { Measurement } from "../../ledger/requirements/index.ts";
+import type { Workspace } from "../workspace/workspace.ts";
 import { pathsAlone } from "./measure-task.ts";
 
 interface HandoffMeasurement {

@@ -1,7 +1,8 @@
 import { VouchError } from "../../core/errors/errors.ts";
-import type { Measurement } from "../../core/measurement/measurement.ts";
 import type { ProofPlan } from "../../ledger/proof/plan.ts";
+import type { Measurement } from "../../ledger/requirements/index.ts";
 import { type Repository, repositoryAt, requireRepository } from "../repository/repository.ts";
+import { kindsToMeasure } from "../requirements/index.ts";
 import { measurePaths } from "../snapshot/path-states.ts";
 import type { Workspace } from "../workspace/workspace.ts";
 
@@ -20,8 +21,8 @@ export async function measureTask(
   { here, mustSucceed, orContract }: Judging,
 ): Promise<{ task: string; measured?: Measurement | undefined }> {
   const plan = await workspace.ledger.call("proof_plan", { task: ref, task_only: !orContract });
-  const { task, checks, reviews, scope, outputs } = plan;
-  if (plan.handed_off || (checks.length + reviews.length + outputs.length === 0 && scope === null)) return { task };
+  const { task } = plan;
+  if (plan.handed_off || kindsToMeasure(plan).length === 0) return { task };
   const repository = whoseFiles(workspace, plan, here);
   if (!repository) return { task, measured: pathsAlone(workspace, plan) };
 

@@ -1,5 +1,5 @@
 import { join } from "node:path";
-import type { ProjectChecks } from "../../ledger/tasks/pinned-checks.ts";
+import type { ProjectChecks } from "../../core/measurement/task-facts.ts";
 import { memoized } from "../repository/memo.ts";
 import { PROJECT_FILE } from "../repository/repository.ts";
 import type { Workspace } from "../workspace/workspace.ts";

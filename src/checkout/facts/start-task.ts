@@ -1,8 +1,8 @@
 import { join } from "node:path";
+import type { StartFacts } from "../../core/measurement/task-facts.ts";
 import type { InputOf, Notice, Reply } from "../../core/operation/operation.ts";
 import type { LedgerOperations } from "../../ledger/operations.ts";
 import type { TaskSummary, TaskView } from "../../ledger/task-views/task-view.ts";
-import type { StartFacts } from "../../ledger/workflow/start.ts";
 import { memoized } from "../repository/memo.ts";
 import type { Workspace } from "../workspace/workspace.ts";
 import { projectFacts } from "./project-checks.ts";

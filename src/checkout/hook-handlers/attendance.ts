@@ -1,5 +1,5 @@
+import type { SessionUpdate } from "../../core/measurement/session-facts.ts";
 import { HARNESSES } from "../../harnesses/index.ts";
-import type { SessionUpdate } from "../../ledger/contracts/session-state.ts";
 import { closeSession, endedBeside, openSession } from "../sessions/liveness.ts";
 import { rememberRules } from "./denial.ts";
 import type { HookContext } from "./hook-context.ts";

@@ -1,6 +1,6 @@
 import { readFileSync, statSync } from "node:fs";
 import { LIMITS } from "../../core/input/limits.ts";
-import type { Changes } from "../../core/measurement/measurement.ts";
+import type { Changes } from "../../core/input/measured-fields.ts";
 import { HARNESSES } from "../../harnesses/index.ts";
 import type { CommandOutput, ToolResult } from "../../harnesses/interface/hook-events.ts";
 import { secretMask } from "../../system/environment/secrets.ts";

@@ -1,5 +1,7 @@
 import { VouchError } from "../../core/errors/errors.ts";
-import type { CodeLocation, Declaration, Rerun } from "../../core/measurement/measurement.ts";
+import type { CodeLocation } from "../../core/measurement/kept-content.ts";
+import type { Declaration } from "../../core/measurement/measurement.ts";
+import type { Rerun } from "../../core/measurement/task-facts.ts";
 import type { Notice } from "../../core/operation/operation.ts";
 import { describeResult } from "../../core/verdict/run-result.ts";
 import type { Rechecked, RecheckSubject } from "../../ledger/recheck/recheck.ts";

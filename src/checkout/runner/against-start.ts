@@ -1,4 +1,4 @@
-import type { RunResult } from "../../core/measurement/measurement.ts";
+import type { RunResult } from "../../core/verdict/run-evidence.ts";
 import { someOf } from "../../util/text/text.ts";
 import { startingContent } from "../content/baseline.ts";
 import { type Content, contentOnDisk } from "../content/content.ts";

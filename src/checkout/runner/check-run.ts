@@ -1,6 +1,6 @@
 import { LIMITS } from "../../core/input/limits.ts";
-import type { RunEvidence, RunResult } from "../../core/measurement/measurement.ts";
 import { REGRESSION_CHECK } from "../../core/task/task.ts";
+import type { RunEvidence, RunResult } from "../../core/verdict/run-evidence.ts";
 import { describeResult } from "../../core/verdict/run-result.ts";
 import type { Check } from "../project/project.ts";
 import { PROJECT_FILE } from "../repository/repository.ts";

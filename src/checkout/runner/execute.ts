@@ -1,4 +1,5 @@
-import type { Changes, RunOutcome, RunResult } from "../../core/measurement/measurement.ts";
+import type { Changes } from "../../core/input/measured-fields.ts";
+import type { RunOutcome, RunResult } from "../../core/verdict/run-evidence.ts";
 import { loadRunners } from "../../ecosystems/index.ts";
 import type { Tally } from "../../ecosystems/interface/tally.ts";
 import { type SecretMask, secretMask } from "../../system/environment/secrets.ts";

@@ -1,6 +1,6 @@
 import { createReadStream } from "node:fs";
 import { VouchError } from "../../core/errors/errors.ts";
-import type { Changes } from "../../core/measurement/measurement.ts";
+import type { Changes } from "../../core/input/measured-fields.ts";
 import type { CommandOutput } from "../../harnesses/interface/hook-events.ts";
 import type { ProofPlan } from "../../ledger/proof/plan.ts";
 import type { CheckoutScan } from "../snapshot/checkout-scan.ts";

@@ -1,7 +1,7 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { LIMITS } from "../../core/input/limits.ts";
-import type { Baseline } from "../../core/measurement/measurement.ts";
+import type { Baseline } from "../../core/measurement/kept-content.ts";
 import type { Tally } from "../../ecosystems/interface/tally.ts";
 import { writeAtomically } from "../../system/files/atomic-write.ts";
 import { unlessDiskFails } from "../../system/files/files.ts";

@@ -1,6 +1,6 @@
-import type { RunResult } from "../../core/measurement/measurement.ts";
 import type { Notice } from "../../core/operation/operation.ts";
 import { REGRESSION_CHECK } from "../../core/task/task.ts";
+import type { RunResult } from "../../core/verdict/run-evidence.ts";
 import { hasHeld } from "../../core/verdict/verdict.ts";
 import type { ProofPlan } from "../../ledger/proof/plan.ts";
 import type { TaskStatusView } from "../../ledger/proof/status.ts";

@@ -1,7 +1,7 @@
 import { VouchError } from "../../core/errors/errors.ts";
 import type { Notice } from "../../core/operation/operation.ts";
 import { REGRESSION_CHECK } from "../../core/task/task.ts";
-import { hasHeld, type Requirement, type Verdict } from "../../core/verdict/verdict.ts";
+import { hasHeld, type Requirement, restsOnRuns, type Verdict } from "../../core/verdict/verdict.ts";
 import type { ProofPlan } from "../../ledger/proof/plan.ts";
 import { requireRunnable } from "../../system/process/process.ts";
 import { requireItsPlace } from "../facts/measure-task.ts";
@@ -80,7 +80,7 @@ async function report({ signal }: Workspace, session: RunSession, isSelection: b
   const status = await session.status();
   const runs = [...session.runs.values()];
   const requirements = status?.requirements ?? [];
-  const counted = requirements.filter(({ kind, name }) => kind === "check" && (!isSelection || session.runs.has(name)));
+  const counted = requirements.filter(restsOnRuns).filter(({ name }) => !isSelection || session.runs.has(name));
   const passed = !signal?.aborted && runs.every(({ outcome }) => outcome === "passed") && counted.every(hasHeld);
 
   const { notices } = session;

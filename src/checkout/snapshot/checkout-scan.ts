@@ -1,15 +1,15 @@
-import type { MeasuredCheck, RunInputs } from "../../core/measurement/measurement.js";
-import type { Environment } from "../../system/environment/environment.js";
+import type { MeasuredCheck, RunInputs } from "../../core/measurement/measurement.ts";
+import type { Environment } from "../../system/environment/environment.ts";
 import { git, headOf } from "../../system/git/git.ts";
-import { sha256 } from "../../util/hash/hash.js";
-import { declarationOf } from "../project/declaration.js";
+import { sha256 } from "../../util/hash/hash.ts";
+import { declarationOf } from "../project/declaration.ts";
 import { type Check, loadProject, type Project } from "../project/project.ts";
-import type { Repository } from "../repository/repository.js";
-import { gitCheckout } from "../repository/repository.js";
-import { changesIn } from "../sessions/worktree-records.js";
+import type { Repository } from "../repository/repository.ts";
+import { gitCheckout } from "../repository/repository.ts";
+import { changesIn } from "../sessions/worktree-records.ts";
 import { type Scan, scan } from "./scan.ts";
-import { narrow, requireInputsMatch } from "./snapshot.js";
 import type { Snapshot } from "./snapshot.ts";
+import { narrow, requireInputsMatch } from "./snapshot.ts";
 /** A checkout at one moment. */
 export interface CheckoutScan extends Scan {
   repository: Repository;

@@ -2,7 +2,7 @@
 
 import { VouchError } from "../../core/errors/errors.ts";
 import { LIMITS } from "../../core/input/limits.ts";
-import type { Changes } from "../../core/measurement/measurement.ts";
+import type { Changes } from "../../core/input/measured-fields.ts";
 import { sha256 } from "../../util/hash/hash.ts";
 import { quoted } from "../../util/text/text.ts";
 import type { Check } from "../project/project.ts";

@@ -1,179 +1,66 @@
 // What checkout code measures and hands to the ledger, which never reads a file or runs a command itself.
+//
+// Each type is inferred from the schema that a server checks it against. Only a server runs the schemas, so all other
+// code imports this folder with `import type`.
 
-import type { Concern } from "../verdict/concern.ts";
+import * as z from "zod/mini";
+import { anyText, changesSchema, count, hash, pathText, texts } from "../input/measured-fields.ts";
 
 /** A worktree on a machine. */
-export interface Place {
-  machine: string;
-  worktree: string;
-}
+export const placeSchema = z.object({ machine: pathText, worktree: pathText });
 
-/** What decides the meaning of a check's pass, with secrets masked. */
-export interface Declaration {
-  version: string;
-  fields: Record<string, string>;
-}
+export type Place = z.output<typeof placeSchema>;
 
-export interface DeclaredCheck {
-  name: string;
-  declaration: Declaration;
-}
+/** The settings that decide what a check's pass means, with secrets masked. */
+export const declarationSchema = z.object({ version: anyText, fields: z.record(anyText, anyText) });
+
+export type Declaration = z.output<typeof declarationSchema>;
 
 /** The inputs of a command run. The last three count only under strict binding. */
-export type RunInputs = {
-  declaration: string;
-  source: string;
-  head?: string;
-  index?: string;
+export const runInputsSchema = z.object({
+  declaration: anyText,
+  source: hash,
+  head: z.optional(anyText),
+  index: z.optional(anyText),
   /** Counts the tool calls that may have changed the worktree. */
-  calls?: string;
-};
+  calls: z.optional(anyText),
+});
 
-export type PathState = "present" | "absent" | "unreadable";
+export type RunInputs = z.output<typeof runInputsSchema>;
 
-/** A path is relative to the top of the checkout where it lies within. */
-export interface MeasuredPath {
-  path: string;
-  state: PathState;
-}
-
-/** A list of paths that may have been cut. */
-export interface Changes {
-  paths: string[];
-  total: number;
-}
-
-export interface MeasuredCheck {
-  name: string;
+const measuredCheckSchema = z.object({
+  name: anyText,
   /** Null where vouch.toml does not name this check. */
-  declaration: Declaration | null;
-  inputs: RunInputs;
-  max_age_ms: number | null;
+  declaration: z.nullable(declarationSchema),
+  inputs: runInputsSchema,
+  max_age_ms: z.nullable(count),
   /** How the source differs from the version `since`, where that version is known on this machine. */
-  changes: (Changes & { since: string }) | null;
-}
+  changes: z.nullable(z.extend(changesSchema, { since: anyText })),
+});
 
-export interface UnmeasuredCheck {
-  name: string;
-  problem: string;
-  fix: string;
-}
+export type MeasuredCheck = z.output<typeof measuredCheckSchema>;
 
-/** One note and one criterion of a required review. `unbacked` is a result that no model's answer on this machine bears out. */
-export interface MeasuredPair {
-  note: string;
-  criterion: string;
-  state: "pass" | "warn" | "fail" | "stale" | "missing" | "unbacked";
-  /** What made it stale. */
-  changed: string[];
-  /** Of a fresh result: what served it, its first finding, its file, and a hash of the review with its inputs. */
-  result: { model: string | null; finding: string; file: string; version: string } | null;
-}
+const unmeasuredCheckSchema = z.object({ name: anyText, problem: anyText, fix: anyText });
 
-/** A change since a task's start to which notes are judged against what. `version` is of what it was changed to. */
-export interface Alteration {
-  path: string;
-  why: string;
-  version: string;
-}
+export type UnmeasuredCheck = z.output<typeof unmeasuredCheckSchema>;
 
-export interface MeasuredReview {
-  review: string;
-  /** Why it cannot be judged at all. */
-  problem: string | null;
-  pairs: MeasuredPair[];
-  altered: Alteration[];
-}
+const measuredPathSchema = z.object({
+  /** A path inside the checkout is relative to its top. */
+  path: anyText,
+  state: z.enum(["present", "absent", "unreadable"]),
+});
 
-/** One look at a checkout. */
-export interface Measurement {
-  place: Place;
-  checks: (MeasuredCheck | UnmeasuredCheck)[];
-  paths: MeasuredPath[];
-  /** For a task with a scope: what has changed outside it since the start. Null where that cannot be told here. */
-  outside_scope?: Changes | null;
-  /** For a task with outputs: those that exist. */
-  outputs?: string[];
-  reviews?: MeasuredReview[];
-  not_covered: string[];
-}
+export type MeasuredPath = z.output<typeof measuredPathSchema>;
 
-/** `empty` is a run in which no test passed. `unavailable` is one that could not be set up. */
-export type RunOutcome =
-  "passed" | "failed" | "empty" | "timed-out" | "killed" | "interrupted" | "unavailable" | "void";
+export type PathState = MeasuredPath["state"];
 
-export interface TestCounts {
-  /** The runners or report formats that were read. */
-  formats: string[];
-  passed: number;
-  failed: number;
-  skipped: number;
-  /** The names of the first failures. */
-  failures: string[];
-}
+/** What every measurement of a checkout holds. A kind of requirement may add fields of its own. */
+export const baseMeasurementSchema = z.object({
+  place: placeSchema,
+  checks: z.array(z.union([measuredCheckSchema, unmeasuredCheckSchema])),
+  paths: z.array(measuredPathSchema),
+  /** What a pass on this measurement says nothing about. */
+  not_covered: texts,
+});
 
-export interface RunResult {
-  outcome: RunOutcome;
-  /** Set where the other fields do not say what happened. */
-  reason: string | null;
-  exit_code: number | null;
-  signal: string | null;
-  duration_ms: number;
-  /** What changed while the command ran, which makes the run void. */
-  changes: Changes | null;
-  /** Null where it went by its exit status. */
-  tests: TestCounts | null;
-  /** What a reviewer must settle before a pass counts. */
-  concerns: Concern[];
-}
-
-export interface RunEvidence {
-  result: RunResult;
-  log: string;
-  tests: { name: string; status: "passed" | "failed" | "skipped" }[];
-}
-
-/** One check of a done task, run again; or why it could not be. */
-export type Rerun = { check: string } & (
-  | { run: string; command: string; declaration: Declaration | null; result: RunResult }
-  | { problem: string }
-);
-
-/** The exact content of a checkout, as a commit in the ledger folder's own git store. */
-export interface KeptContent {
-  branch: string | null;
-  /** The commit that was checked out. Null before the first commit. */
-  base: string | null;
-  snapshot: string;
-  commit: string;
-  tree: string;
-  /** Files over the size limit, which the tree lacks. */
-  omitted: string[];
-}
-
-/** The branch that work is merged into, and the newest of its commits that the checkout had. */
-export interface Integration {
-  branch: string;
-  base: string;
-}
-
-/** What a task started from. */
-export interface Baseline extends KeptContent {
-  integration: Integration | null;
-  uncommitted_tests: string[];
-}
-
-/** A file that a task changed, as git blob ids. Null where the file did not exist. */
-export interface FileChange {
-  path: string;
-  before: string | null;
-  after: string | null;
-  /** Git's, where they differ. */
-  modes?: { before: string; after: string } | undefined;
-}
-
-/** Where a finished task's code is. */
-export interface CodeLocation extends Place, KeptContent {
-  changes: FileChange[];
-  changes_total: number;
-}
+export type BaseMeasurement = z.output<typeof baseMeasurementSchema>;

@@ -18,9 +18,6 @@ export interface DefinitionTerms {
   verify_with: string | null;
 }
 
-/** The requirement that nothing outside a definition's scope has changed. */
-export const SCOPE_REQUIREMENT = "scope";
-
 /** A `*` at the end stands for any rest. */
 export const TOOL_PATTERN = /^tool:(?:[\w.-]{1,128}\*?|\*)$/;
 

@@ -1,6 +1,6 @@
 import { someOf } from "../../util/text/text.ts";
 import { formatDuration } from "../input/duration.ts";
-import type { RunResult, TestCounts } from "../measurement/measurement.ts";
+import type { RunResult, TestCounts } from "./run-evidence.ts";
 
 export function describeTests({ passed, failed, skipped }: TestCounts): string {
   return [

@@ -1,8 +1,9 @@
-// Requirements, the measurements that they are judged on, and the verdict that follows.
+// The requirements of a task, where each stands, and the verdict that follows from them.
 
-import type { TestCounts } from "../measurement/measurement.ts";
 import type { Notice } from "../operation/operation.ts";
 import type { Concern } from "./concern.ts";
+import { type KindName, traitsOf } from "./kind-traits.ts";
+import type { TestCounts } from "./run-evidence.ts";
 
 export type RequirementState = "passed" | "failed" | "stale" | "missing" | "unavailable" | "needs-review";
 
@@ -10,10 +11,20 @@ export const VERDICTS = ["failing", "unverified", "needs-review", "verified"] as
 
 export type Verdict = (typeof VERDICTS)[number];
 
+/**
+ * What a next step asks for. Code decides by this, and never by the step's words.
+ *
+ * - `run`: a command that gathers the evidence as it stands.
+ * - `choose`: the same, but the holder must first pick the command or the paths.
+ * - `mend`: a change to the files or to the work.
+ * - `inspect`: a command that shows what is wrong.
+ */
+export type NextAction = "start" | "run" | "choose" | "mend" | "inspect" | "approve" | "reject";
+
 /** One thing that a task must show, and where it stands. */
 export interface Requirement {
   name: string;
-  kind: "check" | "work" | "review" | "scope" | "output" | "criterion";
+  kind: KindName;
   state: RequirementState;
   /** Why it is in this state. Null for a plain pass. */
   reason: string | null;
@@ -21,6 +32,8 @@ export interface Requirement {
   changed: string[];
   /** The one command that clears it. Null once it has passed. */
   next: string | null;
+  /** What `next` asks for. It is absent where there is no next step, and in handoffs that an earlier version stored. */
+  next_action?: NextAction;
   /** The run that decided it. */
   run: { id: string; command: string; duration_ms: number | null; passed: boolean; tests: TestCounts | null } | null;
   /** What a reviewer is asked to settle, or has settled. */
@@ -44,9 +57,11 @@ export function verdictOf(requirements: readonly Pick<Requirement, "state">[]): 
   return any("needs-review") ? "needs-review" : "verified";
 }
 
-/** Whether nothing but a run is lacking to settle it. */
-export const awaitsRun = ({ kind, state }: Requirement): boolean =>
-  kind === "check" && (state === "missing" || state === "stale");
+export const restsOnRuns = (requirement: Requirement): boolean => traitsOf(requirement).restsOn === "runs";
+
+/** Whether a run is all that it takes to settle the requirement. */
+export const awaitsRun = (requirement: Requirement): boolean =>
+  restsOnRuns(requirement) && (requirement.state === "missing" || requirement.state === "stale");
 
 /** Whether its next step leaves the holder to choose the command or the paths. */
-export const needsChoice = ({ next }: Pick<Requirement, "next">): boolean => /^vouch verify |COMMAND$/.test(next ?? "");
+export const needsChoice = ({ next_action }: Requirement): boolean => next_action === "choose";

@@ -3,7 +3,7 @@ import { type Content, changedPaths } from "../../checkout/content/content.ts";
 import { loadProject, parseProject } from "../../checkout/project/project.ts";
 import { PROJECT_FILE } from "../../checkout/repository/repository.ts";
 import { decodeLoosely } from "../../core/input/decode.js";
-import type { Alteration } from "../core/measurement/measurement.ts";
+import type { Alteration } from "../ledger/requirements/review.ts";
 import { partsOfReview } from "../../core/verdict/required-review.ts";
 import { fingerprint } from "../../util/hash/hash.ts";
 import { unique } from "../../util/text/text.ts";

@@ -10,7 +10,7 @@ import { VouchError } from "../../core/errors/errors.ts";
 import { isoTime } from "../../core/input/duration.ts";
 import { LIMITS } from "../../core/input/limits.ts";
 import type { Notice, Reply } from "../../core/operation/operation.ts";
-import type { MeasuredPair, MeasuredReview } from "../core/measurement/measurement.ts";
+import type { MeasuredPair, MeasuredReview } from "../ledger/requirements/review.ts";
 import { partsOfReview } from "../../core/verdict/required-review.ts";
 import type { ProofPlan } from "../../ledger/proof/plan.ts";
 import type { TaskStatusView } from "../../ledger/proof/status.ts";

@@ -1,5 +1,5 @@
 import { LIMITS } from "../../core/input/limits.ts";
-import type { TestCounts } from "../../core/measurement/measurement.ts";
+import type { TestCounts } from "../../core/verdict/run-evidence.ts";
 import { clip } from "../../util/text/text.ts";
 
 export type TestStatus = "passed" | "failed" | "skipped";

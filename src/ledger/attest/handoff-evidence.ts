@@ -3,7 +3,7 @@ import { VouchError } from "../../core/errors/errors.ts";
 import { isoTime } from "../../core/input/duration.ts";
 import { taskId } from "../../core/input/input-fields.ts";
 import { parseRef } from "../../core/input/refs.ts";
-import type { KeptContent } from "../../core/measurement/measurement.ts";
+import type { KeptContent } from "../../core/measurement/kept-content.ts";
 import { CLOSED_STATUSES, isHandedOff } from "../../core/task/task.ts";
 import { hasHeld, type Requirement, type Verdict, verdictOf } from "../../core/verdict/verdict.ts";
 import { someOf } from "../../util/text/text.ts";

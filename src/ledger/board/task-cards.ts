@@ -1,9 +1,10 @@
 import { isoTime } from "../../core/input/duration.ts";
-import { isHandedOff, WORK_CHECK } from "../../core/task/task.ts";
+import { isHandedOff } from "../../core/task/task.ts";
 import type { Requirement } from "../../core/verdict/verdict.ts";
 import { visibleTasks } from "../access/visibility.ts";
 import type { Context } from "../context/context.ts";
 import { judge } from "../proof/judge.ts";
+import { workKindsOf } from "../requirements/index.ts";
 import { summarize, type TaskSummary } from "../task-views/task-view.ts";
 import { isRegressed, type Task, withClaims } from "../tasks/tasks.ts";
 
@@ -22,7 +23,7 @@ export interface Card extends TaskSummary {
 
 /** The rules on a task's work are judged from the ledger, so for those nobody has to go by a report. */
 async function verdictAndFailure(context: Context, task: Task): Promise<Pick<Card, "verdict" | "snag">> {
-  const isJudgedHere = task.holders.length > 0 && task.checks?.includes(WORK_CHECK);
+  const isJudgedHere = task.holders.length > 0 && workKindsOf(task).length > 0;
   const judged = isJudgedHere ? await judge(context, task, undefined) : undefined;
   const stored = isHandedOff(task.status)
     ? task.rechecks?.map(({ requirement }) => requirement)

@@ -2,7 +2,7 @@ import * as z from "zod/mini";
 import { VouchError } from "../../core/errors/errors.ts";
 import { checkName, heldTaskId, line, listOf, optional } from "../../core/input/input-fields.ts";
 import { LIMITS } from "../../core/input/limits.ts";
-import type { Place } from "../../core/measurement/measurement.ts";
+import type { ContractFacts } from "../../core/measurement/task-facts.ts";
 import { CONTRACT_OPERATIONS, REQUIRED_CHECKS, VERIFICATION_CHECK } from "../../core/task/contract.ts";
 import { REGRESSION_CHECK, WORK_CHECK } from "../../core/task/task.ts";
 import { insert } from "../../store/store.ts";
@@ -19,12 +19,6 @@ import { saveTask } from "../task-updates/task-updates.ts";
 import { heldTasks, namedOrHeldTask, requireClaim } from "../tasks/claims.ts";
 import { defaultChecks, withPins } from "../tasks/pinned-checks.ts";
 import { commandChecks, requireStatus, type Task } from "../tasks/tasks.ts";
-import type { StartFacts } from "../workflow/start.ts";
-
-/** Where a contract is bound, and what is there. */
-export interface ContractFacts extends Partial<StartFacts>, Place {
-  folder: string;
-}
 
 const contractFields = () => ({
   mode: optional(z.enum(["execute", "inspect"]), "`inspect` denies edits until the person asks for changes"),

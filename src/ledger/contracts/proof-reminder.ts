@@ -3,7 +3,7 @@ import { HOUR } from "../../core/input/duration.ts";
 import { name } from "../../core/input/input-fields.ts";
 import { LIMITS } from "../../core/input/limits.ts";
 import { taskRef } from "../../core/input/refs.ts";
-import type { Measurement } from "../../core/measurement/measurement.ts";
+import type { Stopping } from "../../core/measurement/session-facts.ts";
 import { isUnmet } from "../../core/verdict/verdict.ts";
 import { visibleTasks } from "../access/visibility.ts";
 import { type Context, defineOperation } from "../context/context.ts";
@@ -11,6 +11,7 @@ import { recordEvent } from "../events/events.ts";
 import { subjectOf } from "../evidence/evidence.ts";
 import { ownContract } from "../evidence/session-contract.ts";
 import { statusOf, type TaskStatusView } from "../proof/status.ts";
+import type { Measurement } from "../requirements/index.ts";
 import { saveSession } from "../sessions/sessions.ts";
 import { relationToClaim } from "../tasks/claim-relation.ts";
 import { callersClaims, ownClaims } from "../tasks/claims.ts";
@@ -29,13 +30,6 @@ const sessionRow = ({ db, session }: Context) =>
     .select(["asked_at", "reminded", "reminders"])
     .where("id", "=", session.id)
     .executeTakeFirst();
-
-export interface Stopping {
-  /** Whether it may have changed files since its person spoke. */
-  has_worked: boolean;
-  /** Whether it is a subagent in its parent's worktree, which answers only for what it claimed itself. */
-  is_guest: boolean;
-}
 
 export const claimedWork = defineOperation({
   summary: "Name what the caller's word that it is done would be about",

@@ -1,6 +1,6 @@
 import { sql } from "kysely";
 import * as z from "zod/mini";
-import type { Request } from "../../core/activity/prompt-intent.ts";
+import type { SessionUpdate } from "../../core/measurement/session-facts.ts";
 import type { SessionState } from "../../core/operation/caller.ts";
 import { unique } from "../../util/text/text.ts";
 import { type Context, defineOperation, requireMeasured } from "../context/context.ts";
@@ -14,16 +14,6 @@ import { callersClaims, heldTasks, ownClaims, renewalInterval, useClaim } from "
 import { leaseCutoff } from "../tasks/tasks.ts";
 
 // What hooks and servers tell the ledger of a session, and ask it.
-
-export interface SessionUpdate {
-  state: SessionState;
-  /** Other sessions of this harness on this machine that have turned out to be over. */
-  ended: string[];
-  /** Set at its start: `new` is a conversation without a past. */
-  arrival?: "new" | "resumed";
-  /** What its person has just said. */
-  request?: Request | undefined;
-}
 
 export const updateSessionState = defineOperation({
   summary: "Record that a session began, was spoken to, goes on or ended",

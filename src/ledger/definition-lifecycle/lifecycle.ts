@@ -1,6 +1,7 @@
 import * as z from "zod/mini";
 import { VouchError } from "../../core/errors/errors.ts";
 import { described, filled, line, name, optional, positive, spaceField } from "../../core/input/input-fields.ts";
+import type { DefinitionSuite, ProjectChecks } from "../../core/measurement/task-facts.ts";
 import { DEFINITION_REFERENCE } from "../../core/task/definition.ts";
 import { someOf, unique } from "../../util/text/text.ts";
 import { requirePerson } from "../access/permissions.ts";
@@ -21,7 +22,6 @@ import { closing } from "../notifications/items.ts";
 import { authorOf, notify } from "../notifications/notifications.ts";
 import { defineWrite } from "../reports/define-write.ts";
 import { applyDefinition, applyingDefinitions, unfinishedUnder } from "../task-updates/apply-definition.ts";
-import type { ProjectChecks } from "../tasks/pinned-checks.ts";
 
 const EXAMPLE = "It opens with ```platform task NAME, and has the keys purpose, tools and acceptance.";
 
@@ -57,12 +57,6 @@ export const proposeDefinition = defineWrite({
     return viewNote(context, note);
   },
 });
-
-/** The checks that have just passed for a note at this version. */
-export interface DefinitionSuite {
-  version: number;
-  passed: string[];
-}
 
 /** A new version answers to the check of the one in force too, which it could otherwise just drop. */
 async function verifiable(context: Context, given: string) {

@@ -1,8 +1,8 @@
 import type { ImportFormat, OtherField } from "../../core/import/import-formats.ts";
 import { taskRef } from "../../core/input/refs.ts";
-import type { RunOutcome } from "../../core/measurement/measurement.ts";
 import { actorKey } from "../../core/operation/caller.ts";
 import type { ContractOperation } from "../../core/task/contract.ts";
+import type { RunOutcome } from "../../core/verdict/run-evidence.ts";
 import type { Verdict } from "../../core/verdict/verdict.ts";
 import { insert, type Row } from "../../store/store.ts";
 import { requireWithinLabel } from "../access/label.ts";

@@ -9,8 +9,9 @@ import { type Contract, isContractRef, loadContract, ownContract } from "./sessi
 
 /** What evidence is gathered for: a task, or a contract that stands in for one. */
 export interface ProofTarget
-  extends Pick<Task, "ref" | "checks" | "regression" | "pins" | "baseline" | "contract_id" | "started_at"> {
-  /** The task's. */
+  extends Pick<Task, "ref" | "checks" | "regression" | "reviews" | "criteria" | "terms">,
+    Pick<Task, "pins" | "baseline" | "contract_id" | "started_at" | "claims"> {
+  /** The task's id. Null for a contract. */
   id: number | null;
 }
 
@@ -21,16 +22,20 @@ export type Subject = { proof: ProofTarget } & (
 
 function contractSubject(contract: Contract): Subject {
   const { id, ref, checks, pins, baseline, bound_at } = contract;
-  const proof = {
+  const proof: ProofTarget = {
     id: null,
     ref,
     checks,
     regression: 0,
+    reviews: [],
+    criteria: [],
+    terms: null,
     pins,
     baseline,
     contract_id: id,
     started_at: bound_at,
-  } as const;
+    claims: [],
+  };
   return { proof, task: null, contract };
 }
 
@@ -62,4 +67,9 @@ export const ownerColumns = ({ id, contract_id }: ProofTarget) => ({ task_id: id
 export function belongsTo({ id, contract_id }: ProofTarget) {
   const is = (value: number | null) => (value === null ? sql`is null` : sql`= ${value}`);
   return sql<SqlBool>`task_id ${is(id)} and contract_id ${is(contract_id)}`;
+}
+
+/** What a command needs in order to mean this task, where the caller holds others too. */
+export async function taskFlag(context: Context, task: ProofTarget): Promise<string> {
+  return (await heldTasks(context)).some(({ id }) => id !== task.id) ? ` --task ${task.ref}` : "";
 }

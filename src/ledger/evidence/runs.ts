@@ -1,9 +1,10 @@
 import { VouchError } from "../../core/errors/errors.ts";
 import { DAY, isoTime } from "../../core/input/duration.ts";
 import { runRef, taskRef } from "../../core/input/refs.ts";
-import type { RunEvidence, RunInputs, RunResult } from "../../core/measurement/measurement.ts";
+import type { RunInputs } from "../../core/measurement/measurement.ts";
 import { actorName } from "../../core/operation/caller.ts";
 import type { Receipt } from "../../core/verdict/receipt.ts";
+import type { RunEvidence, RunResult } from "../../core/verdict/run-evidence.ts";
 import type { Row } from "../../store/store.ts";
 import { mayEnter } from "../access/reader.ts";
 import { isOnVisibleTask } from "../access/visibility.ts";

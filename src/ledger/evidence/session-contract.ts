@@ -1,5 +1,5 @@
 import { isoTime } from "../../core/input/duration.ts";
-import type { Baseline } from "../../core/measurement/measurement.ts";
+import type { Baseline } from "../../core/measurement/kept-content.ts";
 import type { ContractOperation } from "../../core/task/contract.ts";
 import type { Row } from "../../store/store.ts";
 import type { Context } from "../context/context.ts";

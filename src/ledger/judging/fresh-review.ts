@@ -1,14 +1,15 @@
 import type * as z from "zod/mini";
 import { VouchError } from "../../core/errors/errors.ts";
 import { parseRef } from "../../core/input/refs.ts";
-import type { Answered, Opening, Prompt } from "../../core/model-call/model-call.ts";
+import type { Requester, ReviewAnswer } from "../../core/measurement/model-facts.ts";
+import type { ExaminedText } from "../../core/measurement/work-facts.ts";
+import type { Opening, Prompt } from "../../core/model-call/model-call.ts";
 import { CLASSIFICATIONS } from "../../core/task/entry-kinds.ts";
 import { fingerprint } from "../../util/hash/hash.ts";
 import { requireWritable } from "../access/roles.ts";
 import { requireMeasured } from "../context/context.ts";
 import { findEntry } from "../entries/entries.ts";
 import { wholeRestrictionOf } from "../tasks/task-permissions.ts";
-import type { Target } from "../work/artifact/audits.ts";
 import { currentReceipt, keepReceipt, type Receipted } from "../work/work-context/receipts.ts";
 import { defineWorkStep, type InputWith, type WorkContext } from "../work/work-context/work-context.ts";
 import { tellOfBudget } from "./budget.ts";
@@ -24,12 +25,6 @@ export interface PreparedReview<Report> {
   sources: string[];
   /** Checks a model's answer, and says what follows from it. */
   reportOn(text: string): Report;
-}
-
-export interface Requester {
-  /** A hash of the model that is asked, with its address and settings. */
-  judge: string;
-  file?: Target | undefined;
 }
 
 export type FreshReport<Report> = Report & {
@@ -66,7 +61,7 @@ export function freshReview<Fields extends z.core.$ZodLooseShape, Report extends
   prepare: (
     workContext: WorkContext,
     input: InputWith<Fields>,
-    file: Target | undefined,
+    file: ExaminedText | undefined,
   ) => Promise<PreparedReview<Report>>,
 ) {
   type Kept = Receipted<FreshReport<Report>>;
@@ -98,7 +93,7 @@ export function freshReview<Fields extends z.core.$ZodLooseShape, Report extends
     finish: defineWorkStep({
       summary: `Check a model's answer to a fresh ${review} review, and keep it as a receipt and an opinion`,
       fields,
-      async handler(workContext, input, measured: (Requester & Answered<string>) | undefined): Promise<Kept> {
+      async handler(workContext, input, measured: ReviewAnswer | undefined): Promise<Kept> {
         const { basis, model, text, ...requester } = requireMeasured(measured);
         const { prepared, inputs, request } = await open(workContext, input, requester);
         if (request !== basis)

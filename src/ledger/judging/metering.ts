@@ -2,7 +2,7 @@ import * as z from "zod/mini";
 import { VouchError } from "../../core/errors/errors.ts";
 import { filled, name, spaceField } from "../../core/input/input-fields.ts";
 import { LIMITS } from "../../core/input/limits.ts";
-import type { Usage } from "../../core/model-call/spend.ts";
+import type { ModelAttempt } from "../../core/measurement/model-facts.ts";
 import { actorKey } from "../../core/operation/caller.ts";
 import { insert } from "../../store/store.ts";
 import { requireWritable } from "../access/roles.ts";
@@ -60,7 +60,7 @@ export const recordModelCall = defineOperation({
   summary: "Record an attempt to ask a model, whatever came of it",
   effect: "write",
   input: () => z.strictObject({ ...callFields(), purpose: name() }),
-  async handler(context, { profile, purpose, ...input }, attempt: (Usage & { outcome: string }) | undefined) {
+  async handler(context, { profile, purpose, ...input }, attempt: ModelAttempt | undefined) {
     const { db, caller, now } = context;
     const space = await payingSpace(context, input.space);
     await insert(db, "model_calls", {

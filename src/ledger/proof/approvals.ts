@@ -5,6 +5,7 @@ import { decidingReceipt, type Inputs } from "../../core/verdict/receipt.ts";
 import type { Requirement } from "../../core/verdict/verdict.ts";
 import { insert } from "../../store/store.ts";
 import type { Context } from "../context/context.ts";
+import { withNext } from "../requirements/build.ts";
 import type { Handoff } from "../tasks/handoff-record.ts";
 import { everHeld } from "../tasks/task-permissions.ts";
 import type { Task } from "../tasks/tasks.ts";
@@ -68,6 +69,6 @@ export async function applyApprovals({ db }: Context, task: Task, requirements: 
     const open = concerns.filter(({ approved_by }) => approved_by === null);
     if (open.length > 0) return { ...requirement, concerns, reason: summarizeConcerns(open) };
     const reason = `${summarizeConcerns(concerns)} (approved by ${concerns.at(-1)?.approved_by})`;
-    return { ...requirement, concerns, state: "passed", reason, next: null };
+    return withNext({ ...requirement, concerns, state: "passed", reason }, null);
   });
 }

@@ -1,22 +1,17 @@
 import { isoTime } from "../../core/input/duration.ts";
-import type { Measurement, Place } from "../../core/measurement/measurement.ts";
-import { usualEvidence } from "../../core/task/contract.ts";
-import { isHandedOff, REGRESSION_CHECK, WORK_CHECK } from "../../core/task/task.ts";
-import { type Requirement, type Verdict, verdictOf } from "../../core/verdict/verdict.ts";
+import type { Place } from "../../core/measurement/measurement.ts";
+import { isHandedOff } from "../../core/task/task.ts";
+import { isUnmet, type Requirement, type Verdict, verdictOf } from "../../core/verdict/verdict.ts";
 import type { WorkSummary } from "../../core/work-findings.ts";
 import type { Context } from "../context/context.ts";
-import type { ProofTarget } from "../evidence/evidence.ts";
-import { runsOf } from "../evidence/runs.ts";
-import { watchedPaths } from "../evidence/watched-paths.ts";
-import { judgePaths } from "../requirements/check-paths.ts";
-import { judgeCheck } from "../requirements/check-runs.ts";
-import { criteriaOf } from "../requirements/criterion.ts";
-import { judgeReview } from "../requirements/review.ts";
-import { judgeTerms } from "../requirements/scope.ts";
-import { heldTasks } from "../tasks/claims.ts";
+import { judgeRequirements } from "../requirements/all-kinds.ts";
+import { withNext } from "../requirements/build.ts";
+import type { Measurement } from "../requirements/index.ts";
+import { workKindsOf } from "../requirements/index.ts";
+import type { Findings } from "../requirements/interface.ts";
 import { type Handoff, latestHandoff } from "../tasks/handoff-record.ts";
-import { hasPinnedCommand, requiredChecks, type Task } from "../tasks/tasks.ts";
-import type { JudgedWork } from "../work/checks/judge-work.ts";
+import { hasPinnedCommand, type Task } from "../tasks/tasks.ts";
+import type { WorkFindings } from "../work/checks/work-findings.ts";
 import { applyApprovals } from "./approvals.ts";
 
 export interface Judgement {
@@ -33,7 +28,7 @@ export interface Judgement {
 /** Judges a task by the best evidence there is. Once it is handed off, no checkout has a say. */
 export async function judge(context: Context, task: Task, measurement: Measurement | undefined): Promise<Judgement> {
   const handoff = isHandedOff(task.status) && (await latestHandoff(context, task));
-  const judged = handoff ? undefined : await workOf(context, task);
+  const work = handoff ? undefined : await workOf(context, task);
   const from = (
     source: Judgement["judged"]["from"],
     place: Place | null,
@@ -45,18 +40,21 @@ export async function judge(context: Context, task: Task, measurement: Measureme
     requirements,
     judged: { from: source, place: place && { machine: place.machine, worktree: place.worktree }, at },
     not_covered,
-    work: (handoff ? handoff.work : judged?.work) ?? null,
+    work: (handoff ? handoff.work : work?.summary) ?? null,
   });
   if (handoff) {
-    const frozen = sinceHandoff(task, handoff).map((was) => ({ ...was, next: stepAfterHandoff(task, was) }));
+    const frozen = sinceHandoff(task, handoff).map((was) => withStepAfterHandoff(task, was));
     return from("handoff", handoff.code, handoff.at, await applyApprovals(context, task, frozen), handoff.not_covered);
   }
   if (!measurement && task.report) {
-    // Work is in the ledger, so nobody has to go by a report of it.
-    const reported = task.report.requirements.map((was) => (was.kind === "work" && judged ? judged.requirement : was));
+    // Work is in the ledger, so it is judged anew rather than taken from the report.
+    const anew = await judgeRequirements(context, task, { measurement, work }, workKindsOf(task));
+    const reported = task.report.requirements.map(
+      (was) => anew.find(({ kind, name }) => kind === was.kind && name === was.name) ?? was,
+    );
     return from("report", task.report.place, isoTime(task.report.at), await applyApprovals(context, task, reported));
   }
-  const requirements = await judgeCheckout(context, task, measurement, judged);
+  const requirements = await judgeCheckout(context, task, { measurement, work });
   return from(
     measurement ? "checkout" : "ledger",
     measurement?.place ?? null,
@@ -66,10 +64,10 @@ export async function judge(context: Context, task: Task, measurement: Measureme
   );
 }
 
-/** Loaded on use, since most tasks have no work, and judging it needs hashing. */
-export async function workOf(context: Context, task: Task): Promise<JudgedWork | undefined> {
-  if (!task.has_work && !task.checks?.includes(WORK_CHECK)) return undefined;
-  return (await import("../work/checks/judge-work.ts")).judgeWork(context, task);
+/** Examining work needs hashing, and most tasks have no work, so that code loads on use. */
+export async function workOf(context: Context, task: Task): Promise<WorkFindings | undefined> {
+  if (!task.has_work && workKindsOf(task).length === 0) return undefined;
+  return (await import("../work/checks/work-findings.ts")).examineWork(context, task);
 }
 
 /** The handoff's requirements, as rechecks have left them. */
@@ -79,69 +77,19 @@ export function sinceHandoff(task: Task, handoff: Handoff): Requirement[] {
   );
 }
 
-/** For a task that has been handed off, and can have no more runs of its own. */
-function stepAfterHandoff(task: Task, { state, name, next }: Requirement): string | null {
-  if (state === "passed" || state === "needs-review") return next;
-  const isDeclared = hasPinnedCommand(task, name);
-  const isClean = task.rechecks?.some(({ requirement, clean }) => clean && requirement.name === name);
-  return isDeclared ? `vouch recheck ${task.ref}${isClean ? " --clean" : ""}` : `vouch reject ${task.ref} --reason "…"`;
+/** A task that has been handed off can have no more runs of its own, so its unmet requirements need other steps. */
+function withStepAfterHandoff(task: Task, requirement: Requirement): Requirement {
+  if (!isUnmet(requirement)) return requirement;
+  const { name } = requirement;
+  if (!hasPinnedCommand(task, name))
+    return withNext(requirement, { action: "reject", text: `vouch reject ${task.ref} --reason "…"` });
+  const isClean = task.rechecks?.some((last) => last.clean && last.requirement.name === name);
+  return withNext(requirement, { action: "run", text: `vouch recheck ${task.ref}${isClean ? " --clean" : ""}` });
 }
 
-/** The task's requirements against one checkout. Without one, no run can count. */
-export async function judgeCheckout(
-  context: Context,
-  task: Task,
-  measurement: Measurement | undefined,
-  judged: JudgedWork | undefined,
-): Promise<Requirement[]> {
-  const flag = task.claims.length > 0 && requiredChecks(task).length > 0 ? await taskFlag(context, task) : undefined;
-  const checks = await judgeChecks(context, task, measurement, flag);
-  return applyApprovals(context, task, [
-    ...checks,
-    ...(judged && task.checks?.includes(WORK_CHECK) ? [judged.requirement] : []),
-    ...task.reviews.map((review) => judgeReview(task, review, measurement)),
-    ...judgeTerms(task, measurement),
-    ...criteriaOf(task),
-  ]);
-}
-
-/** `flag` is what the caller's commands need in order to mean `proof`. Undefined where it must be started first. */
-export async function judgeChecks(
-  context: Context,
-  proof: ProofTarget,
-  measurement: Measurement | undefined,
-  flag: string | undefined,
-): Promise<Requirement[]> {
-  if (requiredChecks(proof).length === 0) return [];
-  const [allRuns, allPaths] = await Promise.all([runsOf(context, proof), watchedPaths(context, proof)]);
-  return requiredChecks(proof).map((name) => {
-    const runs = allRuns.filter(({ check }) => check === name);
-    const paths = allPaths.filter(({ check_name }) => check_name === name);
-    const byPaths = paths.length > 0 && judgePaths(name, paths, measurement, flag ?? "");
-    // A check that has both kinds of evidence needs both.
-    if (byPaths && (byPaths.state !== "passed" || runs.length === 0)) return byPaths;
-    return judgeCheck({
-      task: proof,
-      name,
-      runs,
-      measured: measurement?.checks.find((check) => check.name === name),
-      strict: context.settings["proof.binding"] === "strict",
-      now: context.now,
-      runCommand(declared) {
-        if (flag === undefined) return `vouch start ${proof.ref}`;
-        if (name === REGRESSION_CHECK) return `vouch run --against-start${flag}`;
-        const path = !declared && runs.length === 0 && proof.contract_id !== null && usualEvidence(name);
-        return path
-          ? `vouch verify ${name}${flag} --${path} PATH`
-          : `vouch run ${name}${flag}${declared ? "" : " -- COMMAND"}`;
-      },
-    });
-  });
-}
-
-/** What a command needs in order to mean this task, where the caller holds others too. */
-export async function taskFlag(context: Context, task: Task): Promise<string> {
-  return (await heldTasks(context)).some(({ id }) => id !== task.id) ? ` --task ${task.ref}` : "";
+/** The task's requirements against one checkout, with the approvals that they have had. */
+export async function judgeCheckout(context: Context, task: Task, findings: Findings): Promise<Requirement[]> {
+  return applyApprovals(context, task, await judgeRequirements(context, task, findings));
 }
 
 /** Names what an approval would settle now, so that a reviewer can approve what they read and nothing newer. */

@@ -1,41 +1,19 @@
 import * as z from "zod/mini";
 import { heldTaskId } from "../../core/input/input-fields.ts";
-import type { Baseline, CodeLocation, Place } from "../../core/measurement/measurement.ts";
+import type { Baseline } from "../../core/measurement/kept-content.ts";
+import type { Place } from "../../core/measurement/measurement.ts";
 import { isHandedOff } from "../../core/task/task.ts";
-import { unique } from "../../util/text/text.ts";
 import { type Context, defineOperation } from "../context/context.ts";
 import { type Subject, subjectOf } from "../evidence/evidence.ts";
-import { outstandingCommands, runsOf } from "../evidence/runs.ts";
 import { type ContractView, viewContract } from "../evidence/session-contract.ts";
-import { watchedPaths } from "../evidence/watched-paths.ts";
-import { handedOffBeside } from "../requirements/scope.ts";
+import { planRequirements } from "../requirements/all-kinds.ts";
+import type { KindPlans } from "../requirements/index.ts";
 import { namedOrHeldTask, notHolder, ownClaim, renewalInterval } from "../tasks/claims.ts";
-import { hasPinnedCommand, requiredChecks, requireStatus, type Task } from "../tasks/tasks.ts";
-
-export interface PlannedCheck {
-  name: string;
-  /** The version of the source that it last ran on, and when. */
-  last_source: string | null;
-  last_run_at: number | null;
-  /** Its last run, if that passed. */
-  last_pass: { command: string; source: string } | null;
-  /** Whether the task knows it to have a command. */
-  has_command: boolean;
-  /** Commands that have served it without passing, which no other command's pass may hide. */
-  outstanding: string[];
-}
+import { requireStatus, type Task } from "../tasks/tasks.ts";
 
 /** What checkout code must measure before the ledger can judge a task, or a contract that stands in for one. */
-export interface ProofPlan {
+export interface ProofPlan extends KindPlans {
   task: string;
-  checks: PlannedCheck[];
-  paths: string[];
-  reviews: string[];
-  /** Of its definition. */
-  scope: string[] | null;
-  outputs: string[];
-  /** With a scope: what other tasks have been handed off with since this one started. */
-  changed_by_others: Pick<CodeLocation, "changes" | "changes_total" | "commit">[];
   strict: boolean;
   held: boolean;
   handed_off: boolean;
@@ -69,26 +47,9 @@ export const proofPlan = defineOperation({
 });
 
 async function planOf(context: Context, { proof, task, contract }: Subject, held: boolean): Promise<ProofPlan> {
-  const runs = await runsOf(context, proof);
   return {
     task: proof.ref,
-    checks: requiredChecks(proof).map((name) => {
-      const own = runs.filter(({ check }) => check === name);
-      const last = own.at(-1);
-      return {
-        name,
-        last_pass: last?.result?.outcome === "passed" ? { command: last.command, source: last.inputs.source } : null,
-        last_source: last?.inputs.source ?? null,
-        last_run_at: last?.at ?? null,
-        has_command: hasPinnedCommand(proof, name),
-        outstanding: outstandingCommands(own),
-      };
-    }),
-    paths: unique((await watchedPaths(context, proof)).map(({ path }) => path)),
-    reviews: task?.reviews ?? [],
-    scope: task?.terms?.scope ?? null,
-    outputs: task?.terms?.outputs ?? [],
-    changed_by_others: task?.terms?.scope ? await handedOffBeside(context, task) : [],
+    ...(await planRequirements(context, proof)),
     strict: context.settings["proof.binding"] === "strict",
     held,
     handed_off: task !== null && isHandedOff(task.status),

@@ -2,8 +2,9 @@ import * as z from "zod/mini";
 import { VouchError } from "../../core/errors/errors.ts";
 import { checkName, name } from "../../core/input/input-fields.ts";
 import { parseRef, runRef } from "../../core/input/refs.ts";
-import type { RunEvidence, RunInputs } from "../../core/measurement/measurement.ts";
+import type { RunBeginning } from "../../core/measurement/task-facts.ts";
 import { actorKey } from "../../core/operation/caller.ts";
+import type { RunEvidence } from "../../core/verdict/run-evidence.ts";
 import { insert } from "../../store/store.ts";
 import { defineOperation, requireMeasured } from "../context/context.ts";
 import { recordEvent } from "../events/events.ts";
@@ -11,13 +12,6 @@ import { ownerColumns, ownSubject } from "../evidence/evidence.ts";
 import { loadRun, saveEvidence } from "../evidence/runs.ts";
 import { saveTask } from "../task-updates/task-updates.ts";
 import { requiredChecks } from "../tasks/tasks.ts";
-
-export interface RunBeginning {
-  command: string;
-  inputs: RunInputs;
-  /** For a command that a harness runs. `at` is for one that has already run. */
-  call?: { id: string; at?: number };
-}
 
 export const beginRun = defineOperation({
   summary: "Record that a check is about to run, which withdraws its earlier pass on the same content",

@@ -2,20 +2,31 @@ import * as z from "zod/mini";
 import type { Activity, LinkableCall } from "../../core/activity/activity.ts";
 import { isoTime } from "../../core/input/duration.ts";
 import { heldTaskId, optional } from "../../core/input/input-fields.ts";
-import type { Measurement, Place } from "../../core/measurement/measurement.ts";
+import type { Place } from "../../core/measurement/measurement.ts";
 import { CLOSED_STATUSES, isHandedOff, OPEN_STATUSES, type TaskStatus } from "../../core/task/task.ts";
+import { traitsOf } from "../../core/verdict/kind-traits.ts";
 import type { ReviewCounts } from "../../core/verdict/required-review.ts";
-import { awaitsRun, isUnmet, needsChoice, type Requirement, verdictOf } from "../../core/verdict/verdict.ts";
+import {
+  awaitsRun,
+  isUnmet,
+  needsChoice,
+  type Requirement,
+  restsOnRuns,
+  verdictOf,
+} from "../../core/verdict/verdict.ts";
 import { type Context, defineOperation } from "../context/context.ts";
 import { outOfForce } from "../definitions/capabilities.ts";
 import { inForce } from "../definitions/definitions.ts";
 import { recordEvent } from "../events/events.ts";
-import { type ProofTarget, type Subject, subjectOf } from "../evidence/evidence.ts";
+import { type ProofTarget, type Subject, subjectOf, taskFlag } from "../evidence/evidence.ts";
 import { type ContractView, viewContract } from "../evidence/session-contract.ts";
+import { judgeRequirements } from "../requirements/all-kinds.ts";
+import { withNext } from "../requirements/build.ts";
+import type { Measurement } from "../requirements/index.ts";
 import { ownClaim, renewalInterval } from "../tasks/claims.ts";
 import { isBriefWithheld } from "../tasks/policies.ts";
 import { encodeTask, type Task } from "../tasks/tasks.ts";
-import { type Judgement, judge, judgeChecks, reviewKeyOf, taskFlag } from "./judge.ts";
+import { type Judgement, judge, reviewKeyOf } from "./judge.ts";
 
 export interface TaskStatusView extends Judgement {
   /** Null for a contract without a task. So are its title and status. */
@@ -88,15 +99,15 @@ async function statusOfTask(context: Context, task: Task, measurement: Measureme
     title: task.title,
     status: task.status,
     holder: task.holders[0]?.name ?? null,
-    ...((await isBriefWithheld(context, task)) ? withoutCriteria(judgement) : judgement),
+    ...((await isBriefWithheld(context, task)) ? withoutBrief(judgement) : judgement),
     next: await nextStep(context, task, judgement.requirements),
   };
 }
 
 async function statusOfContract(context: Context, proof: ProofTarget, measurement: Measurement | undefined) {
   // A contract has no reviewer but the person in the conversation, so no command settles what needs one.
-  const requirements = (await judgeChecks(context, proof, measurement, "")).map((requirement) =>
-    requirement.state === "needs-review" ? { ...requirement, next: null } : requirement,
+  const requirements = (await judgeRequirements(context, proof, { measurement })).map((requirement) =>
+    requirement.state === "needs-review" ? withNext(requirement, null) : requirement,
   );
   const judgement: Judgement = {
     verdict: verdictOf(requirements),
@@ -109,9 +120,10 @@ async function statusOfContract(context: Context, proof: ProofTarget, measuremen
   return { task: null, title: null, status: null, holder: context.caller.name, ...judgement, next };
 }
 
-/** For a task whose brief is withheld. */
-export function withoutCriteria(judgement: Judgement): Judgement {
-  return { ...judgement, work: null, requirements: judgement.requirements.filter(({ kind }) => kind === "check") };
+/** The judgement of a task whose brief is withheld. */
+export function withoutBrief(judgement: Judgement): Judgement {
+  const requirements = judgement.requirements.filter((requirement) => traitsOf(requirement).isOutsideBrief);
+  return { ...judgement, work: null, requirements };
 }
 
 /** Keeps the holder's judgement for those who cannot see that checkout. An unchanged one is refreshed as rarely as a claim. */
@@ -158,6 +170,6 @@ export async function nextStep(
 
 function nextProof(requirements: readonly Requirement[], flag: string): string | null | undefined {
   const unmet = requirements.filter(isUnmet);
-  const runnable = unmet.filter((found) => found.kind === "check" && !needsChoice(found));
+  const runnable = unmet.filter((found) => restsOnRuns(found) && !needsChoice(found));
   return runnable.length > 1 ? `vouch run${flag}` : (runnable[0] ?? unmet[0])?.next;
 }

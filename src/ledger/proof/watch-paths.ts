@@ -2,6 +2,7 @@ import * as z from "zod/mini";
 import { VouchError } from "../../core/errors/errors.ts";
 import { checkName, name } from "../../core/input/input-fields.ts";
 import { LIMITS } from "../../core/input/limits.ts";
+import type { PathsToWatch } from "../../core/measurement/task-facts.ts";
 import { APPLICATION_CHECK, sortsServing, usualEvidence } from "../../core/task/contract.ts";
 import { REGRESSION_CHECK } from "../../core/task/task.ts";
 import { insert } from "../../store/store.ts";
@@ -9,19 +10,9 @@ import { quoted, shellWord, unique } from "../../util/text/text.ts";
 import { defineOperation, requireMeasured } from "../context/context.ts";
 import { recordEvent } from "../events/events.ts";
 import { ownerColumns, ownSubject, type Subject } from "../evidence/evidence.ts";
-import { type WatchedPath, watchedPaths } from "../evidence/watched-paths.ts";
+import { watchedPaths } from "../evidence/watched-paths.ts";
 import { saveTask } from "../task-updates/task-updates.ts";
 import { hasPinnedCommand } from "../tasks/tasks.ts";
-
-export interface PathsToWatch {
-  machine: string;
-  paths: string[];
-  expected: WatchedPath["expected"];
-  /** Whether the checkout's vouch.toml gives the check a command. */
-  has_command: boolean;
-  /** Those of the contract's targets that are paths, spelt as `paths` are. */
-  targets: string[];
-}
 
 export const watchPaths = defineOperation({
   summary: "Rest a check on the state of paths",

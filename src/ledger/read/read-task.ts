@@ -1,8 +1,8 @@
 import { LIMITS } from "../../core/input/limits.ts";
-import type { Measurement } from "../../core/measurement/measurement.ts";
 import type { Context } from "../context/context.ts";
 import { type Judgement, judge } from "../proof/judge.ts";
-import { nextStep, withoutCriteria } from "../proof/status.ts";
+import { nextStep, withoutBrief } from "../proof/status.ts";
+import type { Measurement } from "../requirements/index.ts";
 import { type SourceState, sourcesOf } from "../sources/task-sources.ts";
 import { type TaskView, viewTask } from "../task-views/task-view.ts";
 import { type Origin, originOf } from "../tasks/origin.ts";
@@ -35,7 +35,7 @@ export async function readTask(
   if (view.brief_withheld)
     return {
       ...view,
-      ...withoutCriteria(judgement),
+      ...withoutBrief(judgement),
       origin: null,
       sources: [],
       story: [],

@@ -2,7 +2,8 @@ import * as z from "zod/mini";
 import { VouchError } from "../../core/errors/errors.ts";
 import { filled, listOf, reference, spaceField } from "../../core/input/input-fields.ts";
 import { LIMITS } from "../../core/input/limits.ts";
-import type { Answered, Opening } from "../../core/model-call/model-call.ts";
+import type { AskedModel, RecapAnswer, RecapBasis } from "../../core/measurement/model-facts.ts";
+import type { Opening } from "../../core/model-call/model-call.ts";
 import { actorKey } from "../../core/operation/caller.ts";
 import { fingerprint } from "../../util/hash/hash.ts";
 import { unique } from "../../util/text/text.ts";
@@ -30,19 +31,11 @@ const answerSchema = () =>
     cards: listOf(z.strictObject({ id: reference(), text: filled(LIMITS.recapCardLength) }), LIMITS.recapCards),
   });
 
-/** A busy space never stands still for a call, so a recap is kept as of the moment that it was asked for. */
-export interface RecapBasis {
-  request: string;
-  event: number;
-  made_from: number[];
-  subjects: { id: string; entry: number }[];
-}
-
 export const beginRecap = defineOperation({
   summary: "Give a space's recap if a model wrote it from the same facts, or else the turn to ask one",
   effect: "write",
   input: () => z.strictObject({ space: spaceField() }),
-  async handler(context, input, requester: { judge: string } | undefined): Promise<Opening<Recap, RecapBasis>> {
+  async handler(context, input, requester: AskedModel | undefined): Promise<Opening<Recap, RecapBasis>> {
     const space = await payingSpace(context, input.space);
     const { facts, entries, event } = await factsOf(context, space);
     if (entries.length === 0) return { kept: plainRecap(facts) };
@@ -82,7 +75,7 @@ export const finishRecap = defineOperation({
   summary: "Check a model's recap of a space, and keep it",
   effect: "write",
   input: () => z.strictObject({ space: spaceField() }),
-  async handler(context, input, answered: Answered<RecapBasis> | undefined): Promise<Recap> {
+  async handler(context, input, answered: RecapAnswer | undefined): Promise<Recap> {
     const { db, caller, now } = context;
     const space = await payingSpace(context, input.space);
     const { basis, model, text: answer } = requireMeasured(answered);

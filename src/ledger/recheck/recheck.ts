@@ -1,10 +1,11 @@
 import * as z from "zod/mini";
 import { checkName, name } from "../../core/input/input-fields.ts";
 import { runRef } from "../../core/input/refs.ts";
-import type { Baseline, CodeLocation, Rerun, RunEvidence, RunInputs } from "../../core/measurement/measurement.ts";
+import type { Baseline, CodeLocation } from "../../core/measurement/kept-content.ts";
+import type { RecheckFacts, RecheckFinding, Rerun, RerunEvidence } from "../../core/measurement/task-facts.ts";
 import { actorKey, actorName } from "../../core/operation/caller.ts";
 import { REGRESSION_CHECK } from "../../core/task/task.ts";
-import { hasHeld, type Requirement, type Verdict } from "../../core/verdict/verdict.ts";
+import { hasHeld, type Requirement, restsOnRuns, type Verdict } from "../../core/verdict/verdict.ts";
 import { insert } from "../../store/store.ts";
 import { someOf } from "../../util/text/text.ts";
 import { visibleTasks } from "../access/visibility.ts";
@@ -39,7 +40,7 @@ export interface Rechecked {
 }
 
 /** Whether tests notice a change is a fact about the task's start, which later content has no bearing on. */
-const isRerun = ({ kind, name }: Requirement) => kind === "check" && name !== REGRESSION_CHECK;
+const isRerun = (requirement: Requirement) => restsOnRuns(requirement) && requirement.name !== REGRESSION_CHECK;
 
 /** Whether another pass would move nothing. One on the handoff's own content replaces one that may have been on later content. */
 function isSettled({ rechecks }: Task, current: Requirement, clean: boolean): boolean {
@@ -81,7 +82,7 @@ export const recordRerun = defineOperation({
   summary: "Record a run that serves a recheck, and belongs to no one task",
   effect: "write",
   input: () => z.strictObject({ check: checkName() }),
-  async handler(context, { check }, measured: (RunEvidence & { command: string; inputs: RunInputs }) | undefined) {
+  async handler(context, { check }, measured: RerunEvidence | undefined) {
     const { command, inputs, ...evidence } = requireMeasured(measured);
     const { db, caller, now } = context;
     const id = await insert(db, "runs", {
@@ -98,19 +99,11 @@ export const recordRerun = defineOperation({
   },
 });
 
-export interface RecheckFinding {
-  task: string;
-  handoff: number;
-  /** Set where the task's change is not in the checkout: what is missing. */
-  absent: string | null;
-  reruns: Rerun[];
-}
-
 export const recordRecheck = defineOperation({
   summary: "Apply what reruns showed to done tasks",
   effect: "write",
   input: () => z.strictObject({}),
-  async handler(context, _, measured: { clean: boolean; findings: RecheckFinding[] } | undefined) {
+  async handler(context, _, measured: RecheckFacts | undefined) {
     const { findings, clean } = requireMeasured(measured);
     const items: Rechecked[] = [];
     for (const finding of findings) {
@@ -145,7 +138,7 @@ async function apply(
   const failures: string[] = [];
   const problems = reruns.length === 0 ? ["it has no checks to run"] : [];
   for (const rerun of reruns) {
-    const was = current.find(({ name, kind }) => kind === "check" && name === rerun.check);
+    const was = current.find((requirement) => restsOnRuns(requirement) && requirement.name === rerun.check);
     const effect = was && effectOf(task, was, rerun, clean);
     if (!effect) continue;
     if ("problem" in effect) problems.push(`${rerun.check}: ${effect.problem}`);

@@ -1,22 +1,21 @@
+// Judges a check by its runs.
+
 import { formatDuration } from "../../core/input/duration.ts";
 import { runRef } from "../../core/input/refs.ts";
-import type {
-  Declaration,
-  MeasuredCheck,
-  RunOutcome,
-  RunResult,
-  UnmeasuredCheck,
-} from "../../core/measurement/measurement.ts";
+import type { Declaration, MeasuredCheck, UnmeasuredCheck } from "../../core/measurement/measurement.ts";
+import type { FinishedRun } from "../../core/measurement/task-facts.ts";
 import type { Notice } from "../../core/operation/operation.ts";
 import { REGRESSION_CHECK } from "../../core/task/task.ts";
-import { type Concern, plainConcern, summarizeConcerns } from "../../core/verdict/concern.ts";
+import { type Concern, plainConcern } from "../../core/verdict/concern.ts";
 import { decidingReceipt, freshness, movedInputs } from "../../core/verdict/receipt.ts";
+import type { RunOutcome } from "../../core/verdict/run-evidence.ts";
 import { describeResult } from "../../core/verdict/run-result.ts";
 import type { Requirement, RequirementState } from "../../core/verdict/verdict.ts";
 import { someOf, unique } from "../../util/text/text.ts";
 import type { ProofTarget } from "../evidence/evidence.ts";
 import type { Run } from "../evidence/runs.ts";
 import { pinOf } from "../tasks/tasks.ts";
+import { type NextStep, requirementNamed, withNext } from "./build.ts";
 
 /** All that decides the state of one check. */
 export interface CheckEvidence {
@@ -28,8 +27,8 @@ export interface CheckEvidence {
   measured: MeasuredCheck | UnmeasuredCheck | undefined;
   strict: boolean;
   now: number;
-  /** The command that runs it, with or without a command of its own. */
-  runCommand(declared: boolean): string;
+  /** The step that runs the check. `declared` is whether vouch.toml gives it a command. */
+  runStep(declared: boolean): NextStep;
 }
 
 /** A hang or a crash is the check's own doing, so it fails. An interruption says nothing about the code. */
@@ -44,9 +43,8 @@ const STATE_OF: Record<RunOutcome, RequirementState> = {
   void: "stale",
 };
 
-export function unjudged(name: string, state: RequirementState, reason: string | null): Requirement {
-  return { name, kind: "check", state, reason, changed: [], next: null, run: null, concerns: [], notices: [] };
-}
+const checkIs = (name: string, state: RequirementState, reason: string | null) =>
+  requirementNamed("check", name).is(state, reason);
 
 export function judgeCheck(evidence: CheckEvidence): Requirement {
   const { task, name, measured } = evidence;
@@ -55,18 +53,17 @@ export function judgeCheck(evidence: CheckEvidence): Requirement {
     name === REGRESSION_CHECK ||
     declarations.some((known) => known?.fields.run !== undefined) ||
     declarations.every((known) => known === undefined);
-  const requirement = weigh(evidence, declared);
-  return requirement.state === "passed"
-    ? requirement
-    : { ...requirement, next: requirement.next ?? evidence.runCommand(declared) };
+  const requirement = judgeRuns(evidence, declared);
+  const needsNoRun = requirement.state === "passed" || requirement.next !== null;
+  return needsNoRun ? requirement : withNext(requirement, evidence.runStep(declared));
 }
 
-function weigh({ task, name, runs, measured, strict, now }: CheckEvidence, declared: boolean): Requirement {
-  if (measured && "problem" in measured) return unjudged(name, "unavailable", `${measured.problem} ${measured.fix}`);
+function judgeRuns({ task, name, runs, measured, strict, now }: CheckEvidence, declared: boolean): Requirement {
+  if (measured && "problem" in measured) return checkIs(name, "unavailable", `${measured.problem} ${measured.fix}`);
   const latest = runs.at(-1);
   if (!latest)
-    return unjudged(name, "missing", declared ? "not run yet" : "not run yet, and vouch.toml gives it no command");
-  if (!measured) return unjudged(name, "unavailable", "no checkout is at hand to compare its run with");
+    return checkIs(name, "missing", declared ? "not run yet" : "not run yet, and vouch.toml gives it no command");
+  if (!measured) return checkIs(name, "unavailable", "no checkout is at hand to compare its run with");
 
   // Runs are compared by content first, so that under strict binding a failure cannot be shed by moving HEAD.
   const { declaration, source, head = "", index = "", calls = "" } = measured.inputs;
@@ -74,7 +71,7 @@ function weigh({ task, name, runs, measured, strict, now }: CheckEvidence, decla
   const run = decidingReceipt(runs, content);
   if (!run) return stale(name, latest, measured);
   if (!run.result)
-    return { ...unjudged(name, "unavailable", "its latest run has not finished"), run: cite(runRef(run.id), run) };
+    return { ...checkIs(name, "unavailable", "its latest run has not finished"), run: cite(runRef(run.id), run) };
 
   const judged = judgeRun(task, {
     check: name,
@@ -97,38 +94,21 @@ function weigh({ task, name, runs, measured, strict, now }: CheckEvidence, decla
   const moved = fresh.moved.flatMap((input) => ({ head: "HEAD", index: "the index" })[input] ?? []).join(" and ");
   const touched = fresh.moved.includes("calls") && "a tool call may have changed files since the run";
   const tooOld = `the run is older than its max_age of ${formatDuration(measured.max_age_ms ?? 0)}`;
-  return { ...unjudged(name, "stale", moved ? `${moved} changed since the run` : touched || tooOld), run: judged.run };
-}
-
-export interface FinishedRun {
-  check: string;
-  run: string;
-  command: string;
-  declaration: Declaration | null;
-  result: RunResult;
+  return { ...checkIs(name, "stale", moved ? `${moved} changed since the run` : touched || tooOld), run: judged.run };
 }
 
 /** What one finished run says, given that it speaks for the content in question. */
 export function judgeRun(task: ProofTarget, finished: FinishedRun): Requirement {
   const { check, result } = finished;
-  const run = cite(finished.run, finished);
-  const plain = {
-    ...unjudged(check, STATE_OF[result.outcome], describeResult(result)),
-    run,
-    changed: result.changes?.paths ?? [],
-  };
   const concerns =
     result.outcome === "passed"
       ? [...changedDeclaration(check, pinOf(task, check) ?? null, finished.declaration), ...result.concerns]
       : [];
-  if (concerns.length === 0) return plain;
-  return {
-    ...plain,
-    state: "needs-review",
-    reason: summarizeConcerns(concerns),
-    next: `vouch approve ${task.ref}`,
-    concerns,
-  };
+  const judged =
+    concerns.length > 0
+      ? requirementNamed("check", check).raises(task, concerns)
+      : checkIs(check, STATE_OF[result.outcome], describeResult(result));
+  return { ...judged, run: cite(finished.run, finished), changed: result.changes?.paths ?? [] };
 }
 
 function cite(id: string, { command, result }: Pick<Run, "command" | "result">): Requirement["run"] {
@@ -143,7 +123,7 @@ function cite(id: string, { command, result }: Pick<Run, "command" | "result">):
 
 function stale(name: string, run: Run, { inputs, changes }: MeasuredCheck): Requirement {
   const because = (reason: string | null, changed: string[] = []) => ({
-    ...unjudged(name, "stale", reason),
+    ...checkIs(name, "stale", reason),
     run: cite(runRef(run.id), run),
     changed,
   });

@@ -1,21 +1,17 @@
+// A criterion: a sentence in plain words, which only a reviewer can settle.
+
 import { plainConcern } from "../../core/verdict/concern.ts";
 import type { Requirement } from "../../core/verdict/verdict.ts";
-import type { Task } from "../tasks/tasks.ts";
+import type { ProofTarget } from "../evidence/evidence.ts";
+import { approveStep, requirementNamed } from "./build.ts";
+import type { RequirementKind } from "./interface.ts";
 
-/** The task's criteria as requirements, before any approval. */
-export function criteriaOf(task: Pick<Task, "ref" | "criteria">): Requirement[] {
-  return task.criteria.map(
-    (text, index): Requirement => ({
-      name: `criterion ${index + 1}`,
-      kind: "criterion",
-      state: "needs-review",
-      reason: text,
-      changed: [],
-      next: `vouch approve ${task.ref}`,
-      run: null,
-      // It goes by its words, since dropping another criterion renumbers it.
-      concerns: [plainConcern("criterion", `criterion:${text}`, text)],
-      notices: [],
-    }),
-  );
+export const kind: RequirementKind = { judge: criteriaOf };
+
+export function criteriaOf(target: Pick<ProofTarget, "ref" | "criteria">): Requirement[] {
+  return target.criteria.map((text, index) => ({
+    ...requirementNamed("criterion", `criterion ${index + 1}`).is("needs-review", text, approveStep(target)),
+    // The concern is named by its words, since dropping another criterion renumbers this one.
+    concerns: [plainConcern("criterion", `criterion:${text}`, text)],
+  }));
 }

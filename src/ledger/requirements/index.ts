@@ -1,17 +1,90 @@
-// The kinds of requirement that a task can have, and how each is judged.
+// The registry of the kinds of requirement, through which tasks and contracts are planned and judged.
 
+import type { BaseMeasurement } from "../../core/measurement/measurement.ts";
 import { WORK_CHECK } from "../../core/task/task.ts";
+import { type KindName, traitsOf } from "../../core/verdict/kind-traits.ts";
 import { type Verdict, verdictOf } from "../../core/verdict/verdict.ts";
+import type { Lazy } from "../../util/lazy/lazy.ts";
 import { requiredChecks, type Task } from "../tasks/tasks.ts";
+import type { RequirementKind } from "./interface.ts";
 
-/** The verdict of a task whose checks have no run that counts. */
-export function verdictBeforeProof(
-  task: Pick<Task, "checks" | "reviews" | "criteria" | "regression" | "terms">,
-): Verdict {
-  return verdictOf([
-    ...(task.terms?.scope || task.terms?.outputs.length ? [{ state: "missing" as const }] : []),
-    ...[...requiredChecks(task), ...task.reviews].map(() => ({ state: "missing" as const })),
-    ...(task.checks?.includes(WORK_CHECK) ? [{ state: "missing" as const }] : []),
-    ...task.criteria.map(() => ({ state: "needs-review" as const })),
-  ]);
+/** The fields in which a task says what it requires. */
+export type Demands = Pick<Task, "checks" | "regression" | "reviews" | "criteria" | "terms">;
+
+interface Registration {
+  /** Whether a task has any requirement of the kind. Only then is the kind's file loaded. */
+  appliesTo(task: Demands): boolean;
+  /** The kind's fields in the proof plan of a task that has no such requirement. */
+  emptyPlan?: object;
+  load: Lazy<{ kind: RequirementKind }>;
+}
+
+/** A task's requirements are listed in this order. */
+export const REQUIREMENT_KINDS = {
+  check: {
+    appliesTo: (task) => requiredChecks(task).length > 0,
+    emptyPlan: { checks: [], paths: [] },
+    load: () => import("./check.ts"),
+  },
+  work: {
+    appliesTo: ({ checks }) => Boolean(checks?.includes(WORK_CHECK)),
+    load: () => import("./work.ts"),
+  },
+  review: {
+    appliesTo: ({ reviews }) => reviews.length > 0,
+    emptyPlan: { reviews: [] },
+    load: () => import("./review.ts"),
+  },
+  scope: {
+    appliesTo: ({ terms }) => Boolean(terms?.scope),
+    emptyPlan: { scope: null, changed_by_others: [] },
+    load: () => import("./scope.ts"),
+  },
+  output: {
+    appliesTo: ({ terms }) => Boolean(terms?.outputs.length),
+    emptyPlan: { outputs: [] },
+    load: () => import("./output.ts"),
+  },
+  criterion: {
+    appliesTo: ({ criteria }) => criteria.length > 0,
+    load: () => import("./criterion.ts"),
+  },
+} satisfies Record<KindName, Registration>;
+
+type Kinds = { [Name in KindName]: Awaited<ReturnType<(typeof REQUIREMENT_KINDS)[Name]["load"]>>["kind"] };
+
+/** The intersection of the types of a table's values. */
+type AllOf<Table> = { [Name in keyof Table]: (value: Table[Name]) => void }[keyof Table] extends (
+  value: infer All,
+) => void
+  ? All
+  : never;
+
+/** The fields that the kinds put in a proof plan. */
+export type KindPlans = AllOf<{
+  [Name in KindName]: Kinds[Name] extends RequirementKind<infer Plan, infer _, infer _> ? Plan : never;
+}>;
+
+/** A checkout as it was measured at one moment, with the fields that the kinds add. */
+export type Measurement = BaseMeasurement &
+  AllOf<{
+    [Name in KindName]: Kinds[Name] extends RequirementKind<infer _, infer Measured, infer _> ? Measured : never;
+  }>;
+
+const NAMES = Object.keys(REQUIREMENT_KINDS) as KindName[];
+
+export const kindsOf = (task: Demands): KindName[] => NAMES.filter((name) => REQUIREMENT_KINDS[name].appliesTo(task));
+
+/** The task's kinds that rest on its work. The ledger can judge those at any time, without a checkout. */
+export const workKindsOf = (task: Demands): KindName[] =>
+  kindsOf(task).filter((kind) => traitsOf({ kind }).restsOn === "work");
+
+export const loadKinds = (names: readonly KindName[] = NAMES): Promise<RequirementKind[]> =>
+  Promise.all(names.map(async (name) => (await REQUIREMENT_KINDS[name].load()).kind));
+
+/** The verdict of a task that has no evidence and no approval yet. */
+export function verdictBeforeProof(task: Demands): Verdict {
+  return verdictOf(
+    kindsOf(task).map((kind) => ({ state: traitsOf({ kind }).restsOn === "approval" ? "needs-review" : "missing" })),
+  );
 }

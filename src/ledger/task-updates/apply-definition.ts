@@ -1,3 +1,4 @@
+import type { ProjectChecks } from "../../core/measurement/task-facts.ts";
 import { actorName } from "../../core/operation/caller.ts";
 import type { TaskStatus } from "../../core/task/task.ts";
 import { unique } from "../../util/text/text.ts";
@@ -10,7 +11,7 @@ import { recordEvent } from "../events/events.ts";
 import { closing } from "../notifications/items.ts";
 import { ask, holdersOf, notify } from "../notifications/notifications.ts";
 import { verdictBeforeProof } from "../requirements/index.ts";
-import { type ProjectChecks, withPins } from "../tasks/pinned-checks.ts";
+import { withPins } from "../tasks/pinned-checks.ts";
 import { type Task, withClaims } from "../tasks/tasks.ts";
 import { detachOutsiders } from "./linked-readers.ts";
 import { indexTask, saveTask } from "./task-updates.ts";

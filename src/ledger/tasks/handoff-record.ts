@@ -1,5 +1,5 @@
 import { isoTime } from "../../core/input/duration.ts";
-import type { CodeLocation } from "../../core/measurement/measurement.ts";
+import type { CodeLocation } from "../../core/measurement/kept-content.ts";
 import { actorKey, actorName } from "../../core/operation/caller.ts";
 import type { Trail, TrailRef } from "../../core/task/trail.ts";
 import type { Requirement, Verdict } from "../../core/verdict/verdict.ts";

@@ -1,12 +1,7 @@
-import type { DeclaredCheck } from "../../core/measurement/measurement.ts";
+import type { ProjectChecks } from "../../core/measurement/task-facts.ts";
 import { didYouMean } from "../../util/text/text.ts";
 import type { Context } from "../context/context.ts";
 import { commandChecks, type PinnedCheck, type Task } from "./tasks.ts";
-
-/** The checks that the caller's vouch.toml declares. */
-export interface ProjectChecks {
-  declared: DeclaredCheck[];
-}
 
 /** The checks of a task that named none. Null while the project is not known to have any. */
 export function defaultChecks(project: ProjectChecks | undefined): string[] | null {

@@ -3,7 +3,8 @@
 import type { Updateable } from "kysely";
 import { VouchError } from "../../core/errors/errors.ts";
 import { parseTaskId, taskRef, tryRef } from "../../core/input/refs.ts";
-import type { Baseline, Declaration, Place } from "../../core/measurement/measurement.ts";
+import type { Baseline } from "../../core/measurement/kept-content.ts";
+import type { Declaration, Place } from "../../core/measurement/measurement.ts";
 import type { DefinitionTerms } from "../../core/task/definition.ts";
 import { REGRESSION_CHECK, type TaskStatus, WORK_CHECK } from "../../core/task/task.ts";
 import type { Requirement } from "../../core/verdict/verdict.ts";

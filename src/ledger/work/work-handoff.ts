@@ -2,6 +2,7 @@ import * as z from "zod/mini";
 import { VouchError } from "../../core/errors/errors.ts";
 import { filled, line, name, optional } from "../../core/input/input-fields.ts";
 import { LIMITS } from "../../core/input/limits.ts";
+import type { DeliverableFile } from "../../core/measurement/work-facts.ts";
 import { blockQuote, fenced, inline } from "../../core/work/markdown-text.ts";
 import { exact, fileFields, revisionNumber } from "../../core/work/work-fields.ts";
 import type { Feedback } from "../../core/work-findings.ts";
@@ -29,14 +30,6 @@ export const workJournal = defineWorkWrite({
     return { ...revised, id: `j${number}`, rebased: revision < workContext.revision };
   },
 });
-
-/** A deliverable that is an ordinary file, as checkout code has just read it. */
-export interface DeliverableFile {
-  name: string;
-  version: string;
-  sha256: string;
-  content: string;
-}
 
 export interface Snapshot {
   revision: number;

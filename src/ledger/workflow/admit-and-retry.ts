@@ -1,5 +1,6 @@
 import { VouchError } from "../../core/errors/errors.ts";
 import { taskId } from "../../core/input/input-fields.ts";
+import type { ProjectChecks } from "../../core/measurement/task-facts.ts";
 import { isOwner } from "../access/permissions.ts";
 import type { Context } from "../context/context.ts";
 import { outOfForce, requireInForce } from "../definitions/capabilities.ts";
@@ -10,7 +11,6 @@ import { defineWrite } from "../reports/define-write.ts";
 import { applyDefinition } from "../task-updates/apply-definition.ts";
 import { saveTask } from "../task-updates/task-updates.ts";
 import { viewTask } from "../task-views/task-view.ts";
-import type { ProjectChecks } from "../tasks/pinned-checks.ts";
 import { requireDirector } from "../tasks/task-permissions.ts";
 import { loadTask, requireStatus } from "../tasks/tasks.ts";
 import { tellAssignee } from "./assignment.ts";

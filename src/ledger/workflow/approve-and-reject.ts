@@ -1,6 +1,5 @@
 import { VouchError } from "../../core/errors/errors.ts";
 import { line, name, optional, taskId } from "../../core/input/input-fields.ts";
-import type { Measurement } from "../../core/measurement/measurement.ts";
 import { isHandedOff } from "../../core/task/task.ts";
 import { verdictOf } from "../../core/verdict/verdict.ts";
 import { inForce } from "../definitions/definitions.ts";
@@ -9,6 +8,7 @@ import { holdersOf, notify } from "../notifications/notifications.ts";
 import { saveReview } from "../proof/approvals.ts";
 import { judge, reviewKeyOf } from "../proof/judge.ts";
 import { defineWrite } from "../reports/define-write.ts";
+import type { Measurement } from "../requirements/index.ts";
 import { verdictBeforeProof } from "../requirements/index.ts";
 import { notifyOutOfForce } from "../task-updates/apply-definition.ts";
 import { saveTask } from "../task-updates/task-updates.ts";

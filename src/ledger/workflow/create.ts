@@ -1,5 +1,6 @@
 import * as z from "zod/mini";
 import { described, optional, spaceField } from "../../core/input/input-fields.ts";
+import type { ProjectChecks } from "../../core/measurement/task-facts.ts";
 import { actorKey } from "../../core/operation/caller.ts";
 import { DEFAULT_PRIORITY, parsePriority } from "../../core/task/task.ts";
 import { insertWhole } from "../../store/store.ts";
@@ -20,7 +21,7 @@ import { viewWholeTask } from "../task-views/task-view.ts";
 import { saveContracts } from "../tasks/contract-items.ts";
 import { addDependency } from "../tasks/dependencies.ts";
 import { addLabels, title } from "../tasks/fields.ts";
-import { defaultChecks, noteUndeclared, type ProjectChecks, withPins } from "../tasks/pinned-checks.ts";
+import { defaultChecks, noteUndeclared, withPins } from "../tasks/pinned-checks.ts";
 import { loadTask, toTask } from "../tasks/tasks.ts";
 import { tellAssignee } from "./assignment.ts";
 import { taskFields } from "./task-fields.ts";

@@ -3,7 +3,7 @@ import { VouchError } from "../../core/errors/errors.ts";
 import { filled, line, listOf, name, optional } from "../../core/input/input-fields.ts";
 import { LIMITS } from "../../core/input/limits.ts";
 import { parseTaskId, taskRef } from "../../core/input/refs.ts";
-import type { CodeLocation, Measurement } from "../../core/measurement/measurement.ts";
+import type { CodeLocation } from "../../core/measurement/kept-content.ts";
 import { isWorker } from "../../core/task/definition.ts";
 import { OPEN_STATUSES } from "../../core/task/task.ts";
 import type { Trail } from "../../core/task/trail.ts";
@@ -19,6 +19,7 @@ import { checkWakes, mentionOnTask } from "../notifications/mentions.ts";
 import type { Recipient } from "../notifications/notifications.ts";
 import { judgeCheckout, workOf } from "../proof/judge.ts";
 import { fileReport } from "../reports/reports.ts";
+import type { Measurement } from "../requirements/index.ts";
 import { indexTask, saveTask } from "../task-updates/task-updates.ts";
 import { endClaims, notHolder, ownClaim, useClaim } from "../tasks/claims.ts";
 import { prerequisitesOf, recountDependents, unfinished } from "../tasks/dependencies.ts";
@@ -79,8 +80,8 @@ export async function handOff(
     context.tell("DEPENDENCY_UNFINISHED", `It comes after ${someOf(waitsOn)}, which is not done.`);
 
   const who = context.caller.name;
-  const judged = await workOf(context, task);
-  const requirements = await judgeCheckout(context, task, facts.measurement, judged);
+  const work = await workOf(context, task);
+  const requirements = await judgeCheckout(context, task, { measurement: facts.measurement, work });
   const next = await mentionOnTask(context, task, input.mentions);
   const report_id = input.trail && (await fileReport(context, trail, [task.ref]));
   const body: HandoffBody = {
@@ -91,7 +92,7 @@ export async function handOff(
     code: facts.code ?? null,
     verdict: verdictOf(requirements),
     requirements,
-    work: judged?.work ?? null,
+    work: work?.summary ?? null,
     not_covered: facts.measurement?.not_covered ?? [],
     waiver: input.waive === undefined ? null : { by: who, reason: input.waive },
   };

@@ -1,5 +1,6 @@
 import { VouchError } from "../../core/errors/errors.ts";
 import { parseRef } from "../../core/input/refs.ts";
+import type { ProjectChecks } from "../../core/measurement/task-facts.ts";
 import { isHandedOff } from "../../core/task/task.ts";
 import type { Restriction } from "../../store/store.ts";
 import { raiseLabel } from "../access/label.ts";
@@ -9,7 +10,6 @@ import type { Context } from "../context/context.ts";
 import { nameIn, noteIn, requireDefinition } from "../definitions/definitions.ts";
 import { findEntry } from "../entries/entries.ts";
 import { applyDefinition, UNFINISHED } from "../task-updates/apply-definition.ts";
-import type { ProjectChecks } from "../tasks/pinned-checks.ts";
 import { requireDirector, wholeRestrictionOf } from "../tasks/task-permissions.ts";
 import { loadTask, requireStatus, type Task } from "../tasks/tasks.ts";
 

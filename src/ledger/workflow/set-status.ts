@@ -1,6 +1,7 @@
 import * as z from "zod/mini";
 import { VouchError } from "../../core/errors/errors.ts";
 import { described, heldTaskId } from "../../core/input/input-fields.ts";
+import type { StartFacts } from "../../core/measurement/task-facts.ts";
 import type { Context } from "../context/context.ts";
 import { WITHHELD } from "../events/events.ts";
 import { writeNote } from "../knowledge/write-note.ts";
@@ -11,7 +12,7 @@ import { namedOrHeldTask } from "../tasks/claims.ts";
 import { reason } from "../tasks/fields.ts";
 import type { Task } from "../tasks/tasks.ts";
 import { type Finished, type HandoffFacts, handOff, handoffFields } from "./handoff.ts";
-import { type StartFacts, startTask } from "./start.ts";
+import { startTask } from "./start.ts";
 import { blockTask, closeTask, releaseTask } from "./stop.ts";
 
 export interface MovedTask extends TaskView {

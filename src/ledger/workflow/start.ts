@@ -1,6 +1,6 @@
 import { VouchError } from "../../core/errors/errors.ts";
 import { listOf, name, optional, spaceField } from "../../core/input/input-fields.ts";
-import type { Baseline } from "../../core/measurement/measurement.ts";
+import type { StartFacts } from "../../core/measurement/task-facts.ts";
 import { someOf, unique } from "../../util/text/text.ts";
 import type { Context } from "../context/context.ts";
 import { requireCapable } from "../definitions/capabilities.ts";
@@ -20,14 +20,9 @@ import { selectReady } from "../task-views/list.ts";
 import { viewTask } from "../task-views/task-view.ts";
 import { addClaim, endClaims, heldByAnother, ownClaim, useClaim } from "../tasks/claims.ts";
 import { prerequisitesOf, unfinished } from "../tasks/dependencies.ts";
-import { defaultChecks, type ProjectChecks, withPins } from "../tasks/pinned-checks.ts";
+import { defaultChecks, withPins } from "../tasks/pinned-checks.ts";
 import { requireMayHold } from "../tasks/policies.ts";
 import { loadTask, requireReason, requireStatus, type Task, type TaskChanges } from "../tasks/tasks.ts";
-
-/** The caller's checkout at the moment of a start. */
-export interface StartFacts extends ProjectChecks {
-  baseline?: Baseline;
-}
 
 export const claimNext = defineWrite({
   summary: "Start the first task that is ready for you",

@@ -1,4 +1,4 @@
-import type { CodeLocation, FileChange } from "../../core/measurement/measurement.ts";
+import type { CodeLocation, FileChange } from "../../core/measurement/kept-content.ts";
 import { refText } from "../../core/task/trail.ts";
 import type { Handoff } from "../../ledger/tasks/handoff-record.ts";
 import { Actor, capitalised, VERDICTS } from "../ui/badges.tsx";

@@ -1,3 +1,5 @@
+import { traitsOf } from "../../../core/verdict/kind-traits.ts";
+import type { Requirement } from "../../../core/verdict/verdict.ts";
 import type { Feedback, Finding } from "../../../core/work-findings.ts";
 import type { Colour } from "../../output/colours.ts";
 import { type Screen, shortened } from "../../output/output.ts";
@@ -38,8 +40,8 @@ export function feedbackLines(
 }
 
 /** For `status`, `show` and `done`. Where the work is a requirement, its one finding has been told already. */
-export function workLines(work: Feedback | null, requirements: readonly { kind: string }[], screen: Screen): string[] {
-  const isRequired = requirements.some(({ kind }) => kind === "work");
+export function workLines(work: Feedback | null, requirements: readonly Requirement[], screen: Screen): string[] {
+  const isRequired = requirements.some((requirement) => traitsOf(requirement).restsOn === "work");
   if (!work || (isRequired && work.findingsTotal < 2)) return [];
   const heading = `  Work at revision ${work.checkedRevision}: ${paintOutcome(work.outcome, screen)}${isRequired ? "" : " (advisory)"}`;
   const notices = work.findingsTotal === 0 && work.outcome === "unverified" ? work.notices : [];

@@ -1,6 +1,7 @@
 import type { Output } from "../../../app/operations.ts";
 import type { CheckRun } from "../../../checkout/runner/check-run.ts";
 import { formatDuration } from "../../../core/input/duration.ts";
+import { traitsOf } from "../../../core/verdict/kind-traits.ts";
 import { describeTests } from "../../../core/verdict/run-result.ts";
 import type { Requirement, RequirementState } from "../../../core/verdict/verdict.ts";
 import type { Judgement } from "../../../ledger/proof/judge.ts";
@@ -31,7 +32,9 @@ function mark(state: RequirementState, { paint }: Screen): string {
 /** `inDetail` adds the command and receipt behind each check, and more of the lines that need review. */
 export function requirementLines(requirements: readonly Requirement[], screen: Screen, inDetail = false): string[] {
   if (requirements.length === 0) return ["  It has no checks or criteria, so nothing can verify it."];
-  const width = widest(requirements.flatMap(({ name, kind }) => (kind === "review" ? [] : name)));
+  const width = widest(
+    requirements.flatMap((requirement) => (traitsOf(requirement).hasLongName ? [] : requirement.name)),
+  );
   return requirements.flatMap(({ name, state, reason, run, concerns, notices }) => {
     const source =
       run &&

@@ -3,6 +3,7 @@ import { VouchError } from "../../../core/errors/errors.ts";
 import { taskId } from "../../../core/input/input-fields.ts";
 import { faultOf } from "../../../core/input/json-limits.ts";
 import { parseJson } from "../../../core/input/parse-json.ts";
+import type { FileCopy } from "../../../core/measurement/work-facts.ts";
 import { revisionNumber } from "../../../core/work/work-fields.ts";
 import { isEqual, isIdentical, isObject, type Json, memberOf } from "../../../util/json/json.ts";
 import { toPointer, valueAt } from "../../../util/json/pointer.ts";
@@ -15,17 +16,6 @@ import type { WorkContext } from "../work-context/work-context.ts";
 import type { Batch } from "./batch.ts";
 import { followScopes } from "./projections.ts";
 import { afterRewrite, relocated } from "./relocate.ts";
-
-/** A file that holds a copy of the deliverable, as checkout code has just read it. */
-export interface FileCopy {
-  name: string;
-  /** Tells it from every other file, on any machine. */
-  key: string;
-  /** Null where there is no such file. */
-  text: string | null;
-  /** The revision that its writer says it was made from. */
-  revision?: number | undefined;
-}
 
 /** Where two values differ: member by member, and in arrays row by row unless the number of rows changed. */
 function differences(before: Json | undefined, after: Json | undefined, steps: string[] = []): string[] {

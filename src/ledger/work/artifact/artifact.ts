@@ -5,6 +5,7 @@ import { VouchError } from "../../../core/errors/errors.ts";
 import { listOf, optional } from "../../../core/input/input-fields.ts";
 import { faultOf } from "../../../core/input/json-limits.ts";
 import { LIMITS } from "../../../core/input/limits.ts";
+import type { FileCopy } from "../../../core/measurement/work-facts.ts";
 import { exact, fileFields, fullField, revisionNumber } from "../../../core/work/work-fields.ts";
 import { isIdentical } from "../../../util/json/json.ts";
 import { unique } from "../../../util/text/text.ts";
@@ -20,7 +21,7 @@ import {
   save,
   type WorkContext,
 } from "../work-context/work-context.ts";
-import { adopt, type FileCopy } from "./adopt.ts";
+import { adopt } from "./adopt.ts";
 import { Batch, badEdit } from "./batch.ts";
 import { type Edit, editSchema, sourceEditFields } from "./edit-schema.ts";
 import { applyEdit } from "./edits.ts";

@@ -2,6 +2,7 @@ import * as z from "zod/mini";
 import { VouchError } from "../../../core/errors/errors.ts";
 import { optional } from "../../../core/input/input-fields.ts";
 import { parseJson } from "../../../core/input/parse-json.ts";
+import type { ExaminedText } from "../../../core/measurement/work-facts.ts";
 import { exact, fileFields, target } from "../../../core/work/work-fields.ts";
 import { sha256 } from "../../../util/hash/hash.ts";
 import { isEqual } from "../../../util/json/json.ts";
@@ -52,11 +53,6 @@ async function bound(workContext: WorkContext, given: BoundPlan["plan"]): Promis
   return { ...contribution(workContext, "plan"), plan, sources };
 }
 
-export interface Target {
-  name: string;
-  content: string;
-}
-
 export interface Audited extends Audit {
   target: { name: string; sha256: string };
   /** An audit keeps nothing, and so never has a receipt. */
@@ -81,9 +77,9 @@ async function asTheyAre<Some extends ProsePlan>(
 /** The one text that a call is about: the one given, the file that checkout code read, or the journal. */
 export async function targetOf(
   workContext: WorkContext,
-  request: { target?: Target | undefined; journal?: boolean | undefined },
-  file: Target | undefined,
-): Promise<Target & { parts: string[] }> {
+  request: { target?: ExaminedText | undefined; journal?: boolean | undefined },
+  file: ExaminedText | undefined,
+): Promise<ExaminedText & { parts: string[] }> {
   const given = request.target ?? file;
   if ([request.target, file, request.journal].filter(Boolean).length !== 1)
     throw new VouchError(
@@ -96,7 +92,7 @@ export async function targetOf(
   return { name: "journal", content: parts.join("\n\n"), parts };
 }
 
-const audited = ({ name, content }: Target, audit: Audit): Audited => ({
+const audited = ({ name, content }: ExaminedText, audit: Audit): Audited => ({
   target: { name, sha256: sha256(content) },
   reused: false,
   ...audit,
@@ -111,7 +107,7 @@ export const artifactAudit = defineWorkRead({
     ),
     ...fileFields("Audit this file, in place of a target"),
   }),
-  async handler(workContext, input, file: Target | undefined) {
+  async handler(workContext, input, file: ExaminedText | undefined) {
     requireFileRead(input.file, file);
     const text = await targetOf(workContext, input.audit, file);
     const { evidence, ...plan } = await asTheyAre(workContext, input.audit.plan);
@@ -135,7 +131,7 @@ export const proseAudit = defineWorkRead({
       ...fileFields("Audit this file, in place of a target"),
     };
   },
-  async handler(workContext, input, file: Target | undefined) {
+  async handler(workContext, input, file: ExaminedText | undefined) {
     requireFileRead(input.file, file);
     const text = await targetOf(workContext, input.audit, file);
     const { plan, sources, evidence } = await asTheyAre(workContext, input.audit.plan);

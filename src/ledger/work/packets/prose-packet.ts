@@ -1,12 +1,13 @@
 import { LIMITS } from "../../../core/input/limits.ts";
 import { refsNamedIn, tryRef } from "../../../core/input/refs.ts";
+import type { ExaminedText } from "../../../core/measurement/work-facts.ts";
 import { type ProseRequest, proseFields } from "../../../core/work/review-request.ts";
 import { fingerprint, sha256 } from "../../../util/hash/hash.ts";
 import type { Json, Scalar } from "../../../util/json/json.ts";
 import { countFitting, grouped, unique } from "../../../util/text/text.ts";
 import { storyOf } from "../../tasks/story.ts";
 import { type FileState, requireFileRead } from "../artifact/artifact.ts";
-import { type Target, targetOf } from "../artifact/audits.ts";
+import { targetOf } from "../artifact/audits.ts";
 import { sourceInputs, spelled } from "../document/cited-sources.ts";
 import { refsOf } from "../document/document.ts";
 import { historyOf, type RevisionView } from "../document/history.ts";
@@ -23,7 +24,7 @@ type Unread = "malformed" | "unavailable" | "omitted";
 export interface ProsePacket {
   fingerprint: string;
   instructions: string;
-  target: Target & { sha256: string };
+  target: ExaminedText & { sha256: string };
   requirements: Awaited<ReturnType<typeof requirementsOf>>;
   /** These are claims to be checked, like the target. Of a long journal, they are the last entries. */
   claims: { values: Record<string, Scalar>; artifact: Json | null; journal: JournalEntry[]; journalTotal: number };
@@ -71,7 +72,7 @@ async function movesOf({ context, task, asOf }: WorkContext) {
 export async function prosePacketFor(
   workContext: WorkContext,
   { review, ...input }: { review: ProseRequest; file?: string | undefined },
-  file: Target | undefined,
+  file: ExaminedText | undefined,
 ): Promise<ProsePacket> {
   const { context, task, work } = workContext;
   requireFileRead(input.file, file);

@@ -1,11 +1,11 @@
+// Finds how a task's record and deliverable fare under their rules, for the task's status and verdict.
+
 import { type ActorKey, actorName } from "../../../core/operation/caller.ts";
-import { WORK_CHECK } from "../../../core/task/task.ts";
 import { type Concern, plainConcern } from "../../../core/verdict/concern.ts";
-import type { Requirement, RequirementState } from "../../../core/verdict/verdict.ts";
-import type { Finding, WorkSummary } from "../../../core/work-findings.ts";
+import type { Feedback, Finding, WorkSummary } from "../../../core/work-findings.ts";
 import { fingerprint } from "../../../util/hash/hash.ts";
 import { overlaps } from "../../../util/json/pointer.ts";
-import { plural, someOf, unique } from "../../../util/text/text.ts";
+import { someOf, unique } from "../../../util/text/text.ts";
 import type { Context } from "../../context/context.ts";
 import type { Task } from "../../tasks/tasks.ts";
 import { gather, statusOfBinding } from "../document/cited-sources.ts";
@@ -16,11 +16,14 @@ import { checkWhole, type WholeReport } from "./checks.ts";
 import { feedbackOf } from "./findings.ts";
 import { hasRecord } from "./record-check.ts";
 
-export interface JudgedWork {
-  /** Null where there is no record or deliverable. */
-  work: WorkSummary | null;
-  /** What it comes to for a task that was filed with the check `work`. */
-  requirement: Requirement;
+export interface WorkFindings {
+  /** What replies show. Null where there is no record or deliverable. */
+  summary: WorkSummary | null;
+  report: WholeReport;
+  feedback: Feedback;
+  /** The cited sources that have changed since they were cited. */
+  changedSources: string[];
+  concerns: Concern[];
 }
 
 function withoutSourceText({ fromSource, ...finding }: Finding): Finding {
@@ -29,7 +32,7 @@ function withoutSourceText({ fromSource, ...finding }: Finding): Finding {
     : finding;
 }
 
-export async function judgeWork(context: Context, task: Task): Promise<JudgedWork> {
+export async function examineWork(context: Context, task: Task): Promise<WorkFindings> {
   const { revision, work } = await headOf(context, task);
   const evidence = await gather(context, refsOf(work));
   const whole = checkWhole(work, evidence);
@@ -42,36 +45,13 @@ export async function judgeWork(context: Context, task: Task): Promise<JudgedWor
     report.outcome === "discrepancies" || report.outcome === "unverified"
       ? []
       : await concernsOf(context, task, work, report);
-  const state = stateOf(report, concerns);
-  const [first] = feedback.findings;
-  const firstProblem = first
-    ? someOf([first.message], feedback.findingsTotal, 1)
-    : (report.notices[0] ?? "").replace(/\.$/, "");
-  const requirement: Requirement = {
-    name: WORK_CHECK,
-    kind: "work",
-    state,
-    reason:
-      state === "passed"
-        ? `${plural(report.active.length, "rule")} at revision ${revision}`
-        : (concerns[0]?.message ?? firstProblem),
-    changed: state === "stale" ? unique(moved.map(({ binding }) => binding.ref)) : [],
-    next: state === "passed" ? null : state === "needs-review" ? `vouch approve ${task.ref}` : `vouch work ${task.ref}`,
-    run: null,
-    concerns,
-    notices: [],
-  };
   return {
-    work: hasRecord(work) || hasDeliverable(work) ? { ...feedback, sha256: contentOf(work).sha256 } : null,
-    requirement,
+    summary: hasRecord(work) || hasDeliverable(work) ? { ...feedback, sha256: contentOf(work).sha256 } : null,
+    report,
+    feedback,
+    changedSources: unique(moved.map(({ binding }) => binding.ref)),
+    concerns,
   };
-}
-
-function stateOf({ outcome, findings }: WholeReport, concerns: readonly Concern[]): RequirementState {
-  if (outcome === "discrepancies") return "failed";
-  if (outcome !== "unverified") return concerns.length > 0 ? "needs-review" : "passed";
-  if (findings.some(({ evidence }) => evidence && evidence !== "unavailable")) return "stale";
-  return findings.some(({ evidence }) => evidence) ? "unavailable" : "missing";
 }
 
 /** A holder who sets their own bar, or moves another's, needs a reviewer. Each concern goes by the rules, not by the values. */

@@ -1,0 +1,34 @@
+// Measures what each check would read if it ran now, and the paths that checks rest on.
+
+import { VouchError } from "../../core/errors/errors.ts";
+import type { MeasuredCheck, UnmeasuredCheck } from "../../core/measurement/measurement.ts";
+import { someOf } from "../../util/text/text.ts";
+import { checkNamed } from "../project/project.ts";
+import type { CheckoutScan } from "../snapshot/checkout-scan.ts";
+import { inputsOf } from "../snapshot/checkout-scan.ts";
+import { loadManifest } from "../snapshot/manifests.ts";
+import { measurePaths } from "../snapshot/path-states.ts";
+import { changesBetween } from "../snapshot/snapshot.ts";
+import type { Measure } from "./interface.ts";
+
+export const measure: Measure = async (scanned, { checks, paths }) => {
+  const narrowed = checks.map(({ name }) => name).filter((name) => checkNamed(scanned.project, name).inputs.length > 0);
+  return {
+    checks: checks.map(({ name, last_source }) => measureCheck(scanned, name, last_source)),
+    paths: measurePaths(scanned.repository.root, paths),
+    not_covered: narrowed.length > 0 ? [`files outside the inputs of ${someOf(narrowed)}`] : [],
+  };
+};
+
+function measureCheck(scanned: CheckoutScan, name: string, since: string | null): MeasuredCheck | UnmeasuredCheck {
+  const check = checkNamed(scanned.project, name);
+  try {
+    const { declaration, inputs, source } = inputsOf(scanned, check);
+    const earlier = since !== null && since !== source.version && loadManifest(scanned.repository, since);
+    const changes = earlier ? { since, ...changesBetween(earlier, source.manifest) } : null;
+    return { name, declaration, inputs, max_age_ms: check.maxAgeMs, changes };
+  } catch (error) {
+    if (!(error instanceof VouchError)) throw error;
+    return { name, problem: error.message, fix: error.hint };
+  }
+}

@@ -1,0 +1,57 @@
+// The content that a task started from or was handed off with, as checkout code has kept it.
+
+import * as z from "zod/mini";
+import { anyText, columnText, count, hash, texts } from "../input/measured-fields.ts";
+import { placeSchema } from "./measurement.ts";
+
+// Other clients hand these two to git, which must not take them for options.
+const objectId = anyText.check(z.regex(/^[0-9a-f]{40,64}$/, "must be a git object id"));
+const branch = columnText.check(z.regex(/^[^-]/, "must be a branch"));
+
+/** The exact content of a checkout, as a commit in the ledger folder's own git store. */
+const keptContentSchema = z.object({
+  branch: z.nullable(branch),
+  /** The commit that was checked out. Null before the first commit. */
+  base: z.nullable(objectId),
+  snapshot: hash,
+  commit: objectId,
+  tree: objectId,
+  /** Files over the size limit, which the tree lacks. */
+  omitted: texts,
+});
+
+export type KeptContent = z.output<typeof keptContentSchema>;
+
+/** The branch that work is merged into, and the newest of its commits that the checkout had. */
+const integrationSchema = z.object({ branch, base: objectId });
+
+export type Integration = z.output<typeof integrationSchema>;
+
+/** What a task started from. */
+export const baselineSchema = z.extend(keptContentSchema, {
+  integration: z.nullable(integrationSchema),
+  uncommitted_tests: texts,
+});
+
+export type Baseline = z.output<typeof baselineSchema>;
+
+/** A file that a task changed, as git blob ids. An id is null where the file did not exist. */
+const fileChangeSchema = z.object({
+  path: anyText,
+  before: z.nullable(objectId),
+  after: z.nullable(objectId),
+  /** Git's file modes, where they differ. */
+  modes: z.optional(z.object({ before: anyText, after: anyText })),
+});
+
+export type FileChange = z.output<typeof fileChangeSchema>;
+
+/** Where a finished task's code is. */
+export const codeLocationSchema = z.object({
+  ...placeSchema.shape,
+  ...keptContentSchema.shape,
+  changes: z.array(fileChangeSchema),
+  changes_total: count,
+});
+
+export type CodeLocation = z.output<typeof codeLocationSchema>;

@@ -1,0 +1,55 @@
+// What checkout code reports of the model calls that it makes for the ledger.
+
+import * as z from "zod/mini";
+import { LIMITS } from "../input/limits.ts";
+import { anyText, columnCount, columnText, hash } from "../input/measured-fields.ts";
+import { shortName } from "./session-facts.ts";
+import { examinedTextSchema } from "./work-facts.ts";
+
+const modelName = columnText.check(z.maxLength(LIMITS.nameLength));
+
+/** How one attempt ended, and what it used. */
+export const modelAttemptSchema = z.object({
+  outcome: shortName,
+  model: z.nullable(modelName),
+  input_tokens: z.nullable(columnCount),
+  output_tokens: z.nullable(columnCount),
+  cost_usd: z.nullable(z.number().check(z.minimum(0), z.maximum(2 ** 40))),
+});
+
+export type ModelAttempt = z.output<typeof modelAttemptSchema>;
+
+export const askedModelSchema = z.object({
+  /** A hash of the model that is asked, with its address and settings. */
+  judge: hash,
+});
+
+export type AskedModel = z.output<typeof askedModelSchema>;
+
+export const reviewRequestSchema = z.extend(askedModelSchema, { file: z.optional(examinedTextSchema) });
+
+export type Requester = z.output<typeof reviewRequestSchema>;
+
+const answer = {
+  /** The model that served the call. */
+  model: modelName,
+  text: anyText.check(z.maxLength(LIMITS.answerLength)),
+};
+
+export const reviewAnswerSchema = z.extend(reviewRequestSchema, { ...answer, basis: hash });
+
+export type ReviewAnswer = z.output<typeof reviewAnswerSchema>;
+
+/** A busy space changes during a model call, so a recap is kept as of the moment that it was asked for. */
+const recapBasisSchema = z.object({
+  request: hash,
+  event: columnCount,
+  made_from: z.array(columnCount).check(z.maxLength(LIMITS.namedRefs)),
+  subjects: z.array(z.object({ id: anyText, entry: columnCount })),
+});
+
+export type RecapBasis = z.output<typeof recapBasisSchema>;
+
+export const recapAnswerSchema = z.object({ ...answer, basis: recapBasisSchema });
+
+export type RecapAnswer = z.output<typeof recapAnswerSchema>;

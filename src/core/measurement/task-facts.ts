@@ -1,0 +1,92 @@
+// What checkout code reports when a task is filed, started, run or rechecked.
+
+import * as z from "zod/mini";
+import { anyText, columnCount, columnText, count, pathText, texts } from "../input/measured-fields.ts";
+import { runEvidenceSchema, runResultSchema } from "../verdict/run-evidence.ts";
+import { baselineSchema } from "./kept-content.ts";
+import { declarationSchema, placeSchema, runInputsSchema } from "./measurement.ts";
+
+const declaredCheckSchema = z.object({ name: anyText, declaration: declarationSchema });
+
+export type DeclaredCheck = z.output<typeof declaredCheckSchema>;
+
+/** The checks that the caller's vouch.toml declares. */
+export const projectChecksSchema = z.object({ declared: z.array(declaredCheckSchema) });
+
+export type ProjectChecks = z.output<typeof projectChecksSchema>;
+
+/** The caller's checkout at the moment of a start. */
+export const startFactsSchema = z.extend(projectChecksSchema, { baseline: z.optional(baselineSchema) });
+
+export type StartFacts = z.output<typeof startFactsSchema>;
+
+/** Where a contract is bound, and what is there. */
+export const contractFactsSchema = z.object({
+  ...placeSchema.shape,
+  folder: pathText,
+  ...z.partial(startFactsSchema).shape,
+});
+
+export type ContractFacts = z.output<typeof contractFactsSchema>;
+
+/** The checks that have just passed for a definition's note at this version. */
+export const definitionSuiteSchema = z.object({ version: count, passed: texts });
+
+export type DefinitionSuite = z.output<typeof definitionSuiteSchema>;
+
+const time = count.check(z.maximum(8.64e15));
+
+export const runBeginningSchema = z.object({
+  command: columnText,
+  inputs: runInputsSchema,
+  /** The tool call, where a harness runs the command. `at` is set where it has already run. */
+  call: z.optional(z.object({ id: pathText, at: z.optional(time) })),
+});
+
+export type RunBeginning = z.output<typeof runBeginningSchema>;
+
+export const pathsToWatchSchema = z.object({
+  machine: pathText,
+  paths: z.array(pathText),
+  expected: z.enum(["present", "absent"]),
+  /** Whether the checkout's vouch.toml gives the check a command. */
+  has_command: z.boolean(),
+  /** Those of the contract's targets that are paths, spelt as `paths` are. */
+  targets: texts,
+});
+
+export type PathsToWatch = z.output<typeof pathsToWatchSchema>;
+
+/** A whole run that serves a recheck. */
+export const rerunEvidenceSchema = z.extend(runEvidenceSchema, { command: columnText, inputs: runInputsSchema });
+
+export type RerunEvidence = z.output<typeof rerunEvidenceSchema>;
+
+const finishedRunSchema = z.object({
+  check: anyText,
+  run: anyText,
+  command: anyText,
+  declaration: z.nullable(declarationSchema),
+  result: runResultSchema,
+});
+
+export type FinishedRun = z.output<typeof finishedRunSchema>;
+
+/** One check of a done task, run again; or why it could not be. */
+const rerunSchema = z.union([finishedRunSchema, z.object({ check: anyText, problem: anyText })]);
+
+export type Rerun = z.output<typeof rerunSchema>;
+
+const recheckFindingSchema = z.object({
+  task: anyText,
+  handoff: columnCount,
+  /** Where the task's change is not in the checkout, this says what is missing. */
+  absent: z.nullable(anyText),
+  reruns: z.array(rerunSchema),
+});
+
+export type RecheckFinding = z.output<typeof recheckFindingSchema>;
+
+export const recheckFactsSchema = z.object({ clean: z.boolean(), findings: z.array(recheckFindingSchema) });
+
+export type RecheckFacts = z.output<typeof recheckFactsSchema>;

@@ -1,0 +1,58 @@
+// What a run of a check reports. Only a server runs these schemas, so all other code imports just their types.
+
+import * as z from "zod/mini";
+import { anyText, changesSchema, columnText, count, texts } from "../input/measured-fields.ts";
+import type { Concern } from "./concern.ts";
+
+const testCountsSchema = z.object({
+  /** The runners or report formats that were read. */
+  formats: texts,
+  passed: count,
+  failed: count,
+  skipped: count,
+  /** The names of the first failures. */
+  failures: texts,
+});
+
+export type TestCounts = z.output<typeof testCountsSchema>;
+
+const linesSchema = z.array(z.object({ number: count, text: anyText }));
+
+/** This is narrower than `Concern`: a run cannot report a gate's opinion, and only the ledger records an approval. */
+const runConcernSchema: z.ZodMiniType<Concern> = z.object({
+  id: anyText,
+  kind: z.enum(["criterion", "declaration", "command", "unread-output", "tests", "rules"]),
+  message: anyText,
+  path: z.nullable(anyText),
+  removed: linesSchema,
+  added: linesSchema,
+  approved_by: z.null(),
+});
+
+export const runResultSchema = z.object({
+  /** `empty` is a run in which no test passed. `unavailable` is one that could not be set up. */
+  outcome: z.enum(["passed", "failed", "empty", "timed-out", "killed", "interrupted", "unavailable", "void"]),
+  /** Set where the other fields do not say what happened. */
+  reason: z.nullable(anyText),
+  exit_code: z.nullable(z.int()),
+  signal: z.nullable(anyText),
+  duration_ms: z.number(),
+  /** What changed while the command ran, which makes the run void. */
+  changes: z.nullable(changesSchema),
+  /** Null where the run was judged by its exit status alone. */
+  tests: z.nullable(testCountsSchema),
+  /** What a reviewer must settle before a pass counts. */
+  concerns: z.array(runConcernSchema),
+});
+
+export type RunResult = z.output<typeof runResultSchema>;
+
+export type RunOutcome = RunResult["outcome"];
+
+export const runEvidenceSchema = z.object({
+  result: runResultSchema,
+  log: columnText,
+  tests: z.array(z.object({ name: anyText, status: z.enum(["passed", "failed", "skipped"]) })),
+});
+
+export type RunEvidence = z.output<typeof runEvidenceSchema>;
