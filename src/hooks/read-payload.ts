@@ -1,4 +1,4 @@
-import { decodeLoosely } from "../core/input/decode.js";
+import { decodeLoosely } from "../core/input/decode.ts";
 import { LIMITS } from "../core/input/limits.ts";
 import { type Fields, fieldsOf, malformed } from "../harnesses/interface/payload-fields.ts";
 import { readBytes } from "../system/files/files.ts";

@@ -2,7 +2,7 @@ import type { HttpBindings } from "@hono/node-server";
 import type { Context } from "hono";
 import type { Credentials } from "../app/server-host.ts";
 import { VouchError } from "../core/errors/errors.ts";
-import { decoderFor } from "../core/input/decode.js";
+import { decoderFor } from "../core/input/decode.ts";
 import { LIMITS, MIB } from "../core/input/limits.ts";
 
 /** What the routes of one request share. */

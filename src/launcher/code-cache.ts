@@ -1,7 +1,7 @@
 import { mkdirSync, readdirSync, readFileSync, rmSync, statSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { Script, type ScriptOptions } from "node:vm";
-import { writeAtomically } from "../system/files/atomic-write.js";
+import { writeAtomically } from "../system/files/atomic-write.ts";
 
 const UNUSED_FOR = 7 * 24 * 60 * 60 * 1000;
 

@@ -16,7 +16,7 @@ import {
   recapAnswerSchema,
   reviewAnswerSchema,
   reviewRequestSchema,
-} from "../core/measurement/model-facts.js";
+} from "../core/measurement/model-facts.ts";
 import { sessionUpdateSchema, shortName, stoppingSchema } from "../core/measurement/session-facts.ts";
 import {
   contractFactsSchema,
@@ -27,7 +27,7 @@ import {
   rerunEvidenceSchema,
   runBeginningSchema,
   startFactsSchema,
-} from "../core/measurement/task-facts.js";
+} from "../core/measurement/task-facts.ts";
 import { deliverableFileSchema, examinedTextSchema, fileCopySchema } from "../core/measurement/work-facts.ts";
 import type { MeasuredOf } from "../core/operation/operation.ts";
 import type { CheckoutCall } from "../core/operation/protocol.ts";

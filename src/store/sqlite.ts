@@ -4,7 +4,7 @@ import type Database from "better-sqlite3";
 import { SqliteAdapter, SqliteQueryCompiler } from "kysely";
 import { diskFull, messageOf, readOnly, systemCode, VouchError } from "../core/errors/errors.ts";
 import { SECOND } from "../core/input/duration.ts";
-import { fillAtomically } from "../system/files/atomic-write.js";
+import { fillAtomically } from "../system/files/atomic-write.ts";
 import { type Db, type Engine, type Lend, type Precondition, queriesOn, type TransactionMode } from "./engine.ts";
 import { loadSqlite } from "./sqlite-driver.ts";
 

@@ -1,6 +1,6 @@
 import { VouchError } from "../../core/errors/errors.ts";
 import type { ImportFormat } from "../../core/import/import-formats.ts";
-import { knownEncoding } from "../../core/input/decode.js";
+import { knownEncoding } from "../../core/input/decode.ts";
 import { LIMITS, MIB } from "../../core/input/limits.ts";
 import type { Notice, Reply } from "../../core/operation/operation.ts";
 import { TASK_STATUSES, type TaskStatus } from "../../core/task/task.ts";

@@ -1,7 +1,7 @@
 import { VouchError } from "../../core/errors/errors.ts";
+import type { RecapBasis } from "../../core/measurement/model-facts.ts";
 import type { Reply } from "../../core/operation/operation.ts";
 import type { Recap } from "../../ledger/recap/recap.ts";
-import type { RecapBasis } from "../../core/measurement/model-facts.ts";
 import { projectProfiles } from "../project/project-profiles.ts";
 import type { Workspace } from "../workspace/workspace.ts";
 import { consult, judgeOf } from "./consultation.ts";

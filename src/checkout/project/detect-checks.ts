@@ -1,11 +1,10 @@
 import { existsSync, readdirSync } from "node:fs";
 import { join } from "node:path";
-import { decodeLoosely } from "../../core/input/decode.js";
-import { LIMITS } from "../../core/input/limits.js";
+import { decodeLoosely } from "../../core/input/decode.ts";
+import { LIMITS } from "../../core/input/limits.ts";
 import { ECOSYSTEMS } from "../../ecosystems/index.ts";
 import type { ProjectFolder } from "../../ecosystems/interface/detector.ts";
-import { readBytes } from "../../system/files/files.js";
-import { unlessDiskFails } from "../../system/files/files.ts";
+import { readBytes, unlessDiskFails } from "../../system/files/files.ts";
 
 const CHECK_NAMES = ["tests", "lint", "types"] as const;
 

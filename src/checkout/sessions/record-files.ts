@@ -1,8 +1,7 @@
 import { appendFileSync, existsSync, mkdirSync, readdirSync, readFileSync, statSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { systemCode } from "../../core/errors/errors.ts";
-import { TEMPORARY_SUFFIX } from "../../system/files/atomic-write.js";
-import { writeAtomically } from "../../system/files/atomic-write.ts";
+import { TEMPORARY_SUFFIX, writeAtomically } from "../../system/files/atomic-write.ts";
 import { unlessDiskFails } from "../../system/files/files.ts";
 import type { Checkout } from "../repository/repository.ts";
 

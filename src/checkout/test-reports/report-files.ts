@@ -2,7 +2,7 @@ import { createReadStream, statSync } from "node:fs";
 import { join } from "node:path";
 import { globSync } from "tinyglobby";
 import { systemCode } from "../../core/errors/errors.ts";
-import { decoderFor } from "../../core/input/decode.js";
+import { decoderFor } from "../../core/input/decode.ts";
 import { loadRunners, neverSearched } from "../../ecosystems/index.ts";
 import { Tally } from "../../ecosystems/interface/tally.ts";
 import type { SecretMask } from "../../system/environment/secrets.ts";

@@ -10,7 +10,7 @@ import {
 } from "node:fs";
 import { basename, dirname, join, resolve } from "node:path";
 import { systemCode, VouchError } from "../../core/errors/errors.ts";
-import { fillAtomically } from "../../system/files/atomic-write.js";
+import { fillAtomically } from "../../system/files/atomic-write.ts";
 import { readUpTo, unlessDiskFails } from "../../system/files/files.ts";
 import { connectionFile } from "../repository/repository.ts";
 import type { Workspace } from "../workspace/workspace.ts";

@@ -1,7 +1,7 @@
 import { mkdirSync, readdirSync, readFileSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { VouchError } from "../../core/errors/errors.ts";
-import { decodeLoosely } from "../../core/input/decode.js";
+import { decodeLoosely } from "../../core/input/decode.ts";
 import { PRIORITY_NAMES } from "../../core/task/task.ts";
 import { fenced, inline } from "../../core/work/markdown-text.ts";
 import type { TaskRecord } from "../../ledger/transfer/export-tasks.ts";

@@ -2,7 +2,7 @@ import { createReadStream, statSync } from "node:fs";
 import { resolve } from "node:path";
 import { systemCode, VouchError } from "../../core/errors/errors.ts";
 import { badExport, type Lines, readExport } from "../../core/export/export-format.ts";
-import { decoderFor } from "../../core/input/decode.js";
+import { decoderFor } from "../../core/input/decode.ts";
 import { LIMITS, MIB } from "../../core/input/limits.ts";
 import type { Reply } from "../../core/operation/operation.ts";
 import type { Workspace } from "../workspace/workspace.ts";

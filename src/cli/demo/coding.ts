@@ -17,7 +17,7 @@ function addModule(player: Player, name: string, source: string, claim: string, 
     `test/${name}.test.js`,
     `import assert from "node:assert/strict";
 import test from "node:test";
-import { ${name} } from "../src/${name}.ts";
+import { ${name} } from "../src/${name}.js";
 
 test("${claim}", () => {
   assert.equal(${actual}, ${expected});

@@ -13,7 +13,7 @@ const PROJECT = {
   "src/price.js": priceModule("+"),
   "test/price.test.js": `import assert from "node:assert/strict";
 import test from "node:test";
-import { discount } from "../src/price.ts";
+import { discount } from "../src/price.js";
 
 test("takes the discount off", () => assert.equal(discount(200, 10), 180));
 test("leaves a full price alone", () => assert.equal(discount(200, 0), 200));

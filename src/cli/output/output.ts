@@ -4,7 +4,7 @@ import { LIMITS } from "../../core/input/limits.ts";
 import type { Verdict } from "../../core/verdict/verdict.ts";
 import { clip, countFitting } from "../../util/text/text.ts";
 import type { Colour, Paint } from "./colours.ts";
-import { padded, widest } from "./wrap.js";
+import { padded, widest } from "./wrap.ts";
 
 /** What a command prints for a person. Notices go between the two parts. */
 export interface Rendering {

@@ -1,7 +1,7 @@
 import { readdirSync } from "node:fs";
 import { join } from "node:path";
 import { unlessDiskFails } from "../../system/files/files.ts";
-import { headingsOf } from "../../util/markdown/markdown.js";
+import { headingsOf } from "../../util/markdown/markdown.ts";
 import { compareText, quoted } from "../../util/text/text.ts";
 import { markdownBelow } from "../documents/documents.ts";
 import { type FileCache, type FileText, readFileText } from "../documents/file-cache.ts";

@@ -1,8 +1,7 @@
 import { readFileSync, realpathSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { systemCode } from "../../core/errors/errors.ts";
-import { NOT_TEXT } from "../../core/input/decode.js";
-import { textOf } from "../../core/input/decode.ts";
+import { NOT_TEXT, textOf } from "../../core/input/decode.ts";
 import { LIMITS, MIB } from "../../core/input/limits.ts";
 import { pathWithin, unlessDiskFails } from "../../system/files/files.ts";
 import { sha256 } from "../../util/hash/hash.ts";

@@ -1,5 +1,5 @@
 import { posix } from "node:path";
-import { tokensOf } from "../../util/markdown/markdown.js";
+import { tokensOf } from "../../util/markdown/markdown.ts";
 import { unique } from "../../util/text/text.ts";
 import type { Note } from "./reviewed-note.ts";
 

@@ -1,5 +1,5 @@
 import { sha256 } from "../../util/hash/hash.ts";
-import { headingsOf, splitFrontMatter } from "../../util/markdown/markdown.js";
+import { headingsOf, splitFrontMatter } from "../../util/markdown/markdown.ts";
 import { parseYaml } from "./yaml.ts";
 
 export interface Markdown {

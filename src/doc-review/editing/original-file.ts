@@ -1,7 +1,7 @@
 import { readFileSync, statSync } from "node:fs";
 import { diffArrays } from "diff";
-import { decoderFor } from "../../core/input/decode.js";
-import { writeAtomically } from "../../system/files/atomic-write.js";
+import { decoderFor } from "../../core/input/decode.ts";
+import { writeAtomically } from "../../system/files/atomic-write.ts";
 import { unlessDiskFails } from "../../system/files/files.ts";
 
 // The user's file, as bytes.

@@ -1,6 +1,5 @@
 import { straightened } from "../../core/work/quotation.ts";
-import { headingsOf } from "../../util/markdown/markdown.js";
-import { tokensOf } from "../../util/markdown/markdown.ts";
+import { headingsOf, tokensOf } from "../../util/markdown/markdown.ts";
 import { parseMarkdown } from "../documents/note-parts.ts";
 
 // The parts of a text that an edit is held to.

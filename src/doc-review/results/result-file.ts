@@ -1,6 +1,6 @@
 import { closeSync, openSync, readFileSync, readSync } from "node:fs";
 import { posix } from "node:path";
-import { decodeLoosely } from "../../core/input/decode.js";
+import { decodeLoosely } from "../../core/input/decode.ts";
 import { unlessDiskFails } from "../../system/files/files.ts";
 import { fingerprint } from "../../util/hash/hash.ts";
 import { parseMarkdown, textsIn } from "../documents/note-parts.ts";

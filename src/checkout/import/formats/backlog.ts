@@ -1,8 +1,7 @@
 import { existsSync, lstatSync, readdirSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { VouchError } from "../../../core/errors/errors.ts";
-import { decodeLoosely } from "../../../core/input/decode.js";
-import { decodeText } from "../../../core/input/decode.ts";
+import { decodeLoosely, decodeText } from "../../../core/input/decode.ts";
 import { LIMITS } from "../../../core/input/limits.ts";
 import { tryPath } from "../../../core/input/refs.ts";
 import { slipIn } from "../../../core/input/syntax-hints.ts";
@@ -10,7 +9,7 @@ import { CLOSED_STATUSES, type TaskStatus } from "../../../core/task/task.ts";
 import { pathFrom, readBytes, unlessDiskFails } from "../../../system/files/files.ts";
 import { plural } from "../../../util/text/text.ts";
 import type { Backlog, Draft, Skip } from "../draft.ts";
-import { decodingOf } from "../text-file.js";
+import { decodingOf } from "../text-file.ts";
 import { type Fields, textFrom, textsFrom } from "../values.ts";
 import { statusNamed } from "../vocabulary.ts";
 import { parseFront, splitFile, taskOf } from "./backlog-task.ts";

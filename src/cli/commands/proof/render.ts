@@ -9,7 +9,7 @@ import { indented } from "../../../util/text/escape.ts";
 import { joined } from "../../../util/text/text.ts";
 import type { Colour } from "../../output/colours.ts";
 import { localTime, paintVerdict, type Rendering, type Screen, shortened } from "../../output/output.ts";
-import { padded, widest } from "../../output/wrap.js";
+import { padded, widest } from "../../output/wrap.ts";
 import { activityLines } from "./render-activity.ts";
 import { concernLines } from "./render-concerns.ts";
 import { workLines } from "./render-findings.ts";
