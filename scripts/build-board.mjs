@@ -1,7 +1,7 @@
 import { copyFileSync } from "node:fs";
 import { build } from "esbuild";
 
-/** Builds the web board into dist/board/, and returns esbuild's account of what went into it. */
+/** Builds the web board into dist/board/, and returns esbuild's list of inputs. */
 export async function buildBoard() {
   const { metafile } = await build({
     entryPoints: { board: "src/web/web.tsx" },

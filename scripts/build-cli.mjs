@@ -3,12 +3,15 @@ import { createHash } from "node:crypto";
 import { chmodSync, readFileSync, realpathSync, writeFileSync } from "node:fs";
 import { build } from "rolldown";
 
-/** Large packages that few commands need. `bindings` is never called: see src/store/sqlite-driver.ts. */
+/**
+ * These large packages stay unbundled, since few commands need them. `bindings` is never called: see
+ * src/store/sqlite-driver.ts.
+ */
 const EXTERNAL = ["pg", /^@ai-sdk\//, /^@modelcontextprotocol\//, "bindings"];
 
 /**
- * Each of these goes into one chunk with all that it imports, unless an earlier one has taken that. They always load
- * whole, and one large chunk loads sooner than many small ones. All other code is split at each `import()`.
+ * Each group becomes one chunk with all that it imports, except what an earlier group has taken. A group always loads
+ * whole, and one large chunk loads faster than many small ones. All other code is split at each `import()`.
  */
 const GROUPS = {
   base: ["src/app/workspaces.ts", "src/system/process/stdio.ts"],
@@ -19,7 +22,7 @@ const GROUPS = {
 
 const versionOf = (folder) => JSON.parse(readFileSync(`${folder}/package.json`, "utf8")).version;
 
-/** V8 takes in ASCII soonest, and a chunk's length is then the same in characters as in bytes. */
+/** V8 reads ASCII fastest, and a chunk's length is then the same in characters as in bytes. */
 const toAscii = (code) =>
   code.replace(/[\u0080-\uffff]/g, (character) => `\\u${character.charCodeAt(0).toString(16).padStart(4, "0")}`);
 
@@ -30,7 +33,7 @@ async function bundle(input, define, output) {
     external: EXTERNAL,
     resolve: { mainFields: ["module", "main"] },
     transform: { target: "node20", define },
-    // The registry loads every operation by `import()`, also one that a group holds already.
+    // The registry loads every operation by `import()`, even one that is already in a group.
     checks: { ineffectiveDynamicImport: false },
     write: false,
     output: {
@@ -45,7 +48,7 @@ async function bundle(input, define, output) {
   return built.output;
 }
 
-/** Returns the paths of the modules that went into it. */
+/** Returns the paths of the bundled modules. */
 export async function buildCli() {
   const groups = Object.entries(GROUPS).map(([name, files]) => {
     const paths = files.map((file) => realpathSync(file));

@@ -42,6 +42,6 @@ export function startPostgres(binaries, folder, settings = "-c fsync=off") {
     );
   run("initdb", "--auth=trust", "--no-sync", "--username=vouch", "--encoding=UTF8", data);
   start();
-  // As in a crash: it recovers from its log at the next start.
+  // `stop` acts like a crash, so the next `start` recovers from the write-ahead log.
   return { start, stop: () => run("pg_ctl", "stop", "-w", "-D", data, "-m", "immediate") };
 }

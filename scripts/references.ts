@@ -1,4 +1,4 @@
-// The reference pages, made from the declarations. test/cli/references.test.ts compares them; `npm run references` writes them.
+// Generates the reference pages from the declarations. A test compares them, and `npm run references` writes them.
 
 import { loadOperations } from "../src/app/operations.ts";
 import { hostedOperations } from "../src/app/server-host.ts";

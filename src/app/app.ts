@@ -6,7 +6,7 @@ import { toVouchError } from "../core/errors/errors.ts";
 import { type AnyOperation, parseInput, type Reply } from "../core/operation/operation.ts";
 import { measuredCalls } from "./measured-calls.ts";
 import { type Input, isLedgerOperation, loadOperation, type OperationName, type Output } from "./operations.ts";
-import { type Entrance, openWorkspaces, type VouchOptions, type Workspaces } from "./workspaces.ts";
+import { type CallOrigin, openWorkspaces, type VouchOptions, type Workspaces } from "./workspaces.ts";
 
 export type { VouchOptions };
 
@@ -21,15 +21,15 @@ export function openVouch(options: VouchOptions = {}): Vouch {
   const workspaces = openWorkspaces(options);
   return {
     call: (name, input, controls) =>
-      perform(workspaces, { cwd: options.cwd, controls }, name, input).catch((error: unknown) =>
+      runOperation(workspaces, { cwd: options.cwd, controls }, name, input).catch((error: unknown) =>
         Promise.reject(toVouchError(error)),
       ) as never,
     close: workspaces.close,
   };
 }
 
-/** The operations that may come before there is a ledger, and where each may create one. */
-const CREATES: Partial<Record<OperationName, Entrance["creates"]>> = {
+/** The operations that may run before there is a ledger, and where each may create one. */
+const CREATES: Partial<Record<OperationName, CallOrigin["creates"]>> = {
   init: "anywhere",
   doctor: "anywhere",
   connect: "anywhere",
@@ -40,27 +40,27 @@ const CREATES: Partial<Record<OperationName, Entrance["creates"]>> = {
   propose_definition: "in-repository",
 };
 
-export async function perform(
+export async function runOperation(
   workspaces: Workspaces,
-  entrance: Entrance,
+  origin: CallOrigin,
   name: OperationName,
   given: unknown,
 ): Promise<Reply<object>> {
   const operation = await loadOperation(String(name));
   const input = parseInput<never>(operation as never, given ?? {});
-  // A contract is bound in the folder that it is about.
+  // `set_contract` takes a `cwd`, and runs in that folder.
   const { cwd: folder, dry_run } = input as { cwd?: string; dry_run?: boolean };
-  const cwd = folder === undefined ? entrance.cwd : resolve(entrance.cwd ?? ".", folder);
+  const cwd = folder === undefined ? origin.cwd : resolve(origin.cwd ?? ".", folder);
   const needsNoLedger = operation.needsNoLedger || (name === "task_status" && (input as Input<typeof name>).review);
   const creates = needsNoLedger ? "anywhere" : CREATES[name] && (dry_run ? "in-memory" : CREATES[name]);
-  const workspace = await workspaces.enter({ ...entrance, cwd, creates });
+  const workspace = await workspaces.enter({ ...origin, cwd, creates });
   const reply = isLedgerOperation(name)
     ? await (measuredCalls[name]?.(workspace, input) ?? workspace.ledger.call(name, input))
     : await (operation as AnyOperation<Workspace>).handler(workspace, input, undefined);
-  return withoutRepeats(reply as Reply<object>);
+  return withUniqueNotices(reply as Reply<object>);
 }
 
-/** An operation may call the ledger several times, and be reminded each time. */
-function withoutRepeats(reply: Reply<object>): Reply<object> {
+/** An operation may call the ledger several times, and get the same notice from each call. */
+function withUniqueNotices(reply: Reply<object>): Reply<object> {
   return { ...reply, notices: [...new Map(reply.notices.map((notice) => [notice.message, notice])).values()] };
 }

@@ -2,20 +2,21 @@ import type { FileStore } from "../checkout/workspace/file-store.ts";
 import type { Vouch } from "./app.ts";
 import type { Input, Output } from "./operations.ts";
 
-// Each is an operation with a `file`, for a caller who must also say what they last saw of that file.
+// The library's functions for task work in files. Each calls an operation with a `file`, and requires the caller to say
+// which version of that file they last read.
 
-/** The file, with the version and hash of its last read; "absent" for both if it did not exist. */
-interface Observed {
+/** A file with the version and hash that it had when last read. Both are "absent" if it did not exist. */
+interface ObservedFile {
   file: string;
   file_version: string;
   file_sha256: string;
 }
 
-/** Takes in the file's ordinary edits, applies the batch, and writes the result to the file. */
+/** Adopts any direct edits to the file, applies the batch, and writes the result to the file. */
 export function editTaskArtifactFile(
   vouch: Vouch,
   fileStore: FileStore,
-  input: Input<"artifact_edit"> & Observed,
+  input: Input<"artifact_edit"> & ObservedFile,
 ): Promise<Output<"artifact_edit">> {
   return vouch.call("artifact_edit", input, { fileStore });
 }
@@ -24,7 +25,7 @@ export function editTaskArtifactFile(
 export function auditTaskArtifactFile(
   vouch: Vouch,
   fileStore: FileStore,
-  input: Input<"artifact_audit"> & Observed,
+  input: Input<"artifact_audit"> & ObservedFile,
 ): Promise<Output<"artifact_audit">> {
   return vouch.call("artifact_audit", input, { fileStore });
 }
@@ -33,7 +34,7 @@ export function auditTaskArtifactFile(
 export function reviewTaskProseFile(
   vouch: Vouch,
   fileStore: FileStore,
-  input: Input<"prose_review_fresh"> & Observed,
+  input: Input<"prose_review_fresh"> & ObservedFile,
   signal?: AbortSignal,
 ): Promise<Output<"prose_review_fresh">> {
   return vouch.call("prose_review_fresh", input, { fileStore, signal });
@@ -43,7 +44,7 @@ export function reviewTaskProseFile(
 export function publishTaskArtifactHandoffFile(
   vouch: Vouch,
   fileStore: FileStore,
-  input: Omit<Input<"work_handoff">, "from" | "from_version"> & Observed & { revision: number; sha256: string },
+  input: Omit<Input<"work_handoff">, "from" | "from_version"> & ObservedFile & { revision: number; sha256: string },
 ): Promise<Output<"work_handoff">> {
   return vouch.call("work_handoff", input, { fileStore });
 }
@@ -52,7 +53,8 @@ export function publishTaskArtifactHandoffFile(
 export function publishTaskDeliverableHandoffFile(
   vouch: Vouch,
   fileStore: FileStore,
-  input: Omit<Input<"work_handoff">, "revision"> & Observed & { from: string; from_version: string; sha256: string },
+  input: Omit<Input<"work_handoff">, "revision"> &
+    ObservedFile & { from: string; from_version: string; sha256: string },
 ): Promise<Output<"work_handoff">> {
   return vouch.call("work_handoff", input, { fileStore });
 }

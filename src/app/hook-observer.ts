@@ -6,7 +6,7 @@ import { unlessDiskFails } from "../system/files/files.ts";
 import { openWorkspaces, type VouchOptions } from "./workspaces.ts";
 
 export interface Observer {
-  /** `folders` are where the project may be, the likeliest first. Where none is in one, there is nothing to say. */
+  /** `folders` are where the project may be, the likeliest first. The result is null if none is in a project. */
   observe(
     observation: Pick<Observation, "identity" | "event" | "cwd" | "followsShell"> & { folders: string[] },
   ): Promise<Reaction | null>;
@@ -15,7 +15,7 @@ export interface Observer {
   close(): Promise<void>;
 }
 
-/** Vouch as a harness's hooks use it. */
+/** Opens Vouch for a harness's hooks. */
 export function openObserver(options: VouchOptions): Observer {
   const { env = process.env } = options;
   const workspaces = openWorkspaces(options, { isHurried: true });

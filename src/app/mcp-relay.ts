@@ -11,14 +11,15 @@ import type { Workspace } from "../checkout/workspace/workspace.ts";
 import { toVouchError, VouchError } from "../core/errors/errors.ts";
 import type { Declaration, Reply, ResultOf } from "../core/operation/operation.ts";
 import type { LedgerOperations } from "../ledger/operations.ts";
-import { perform } from "./app.ts";
+import { runOperation } from "./app.ts";
 import { loadOperations, type OperationName, unknownOperation } from "./operations.ts";
-import { type Entrance, openWorkspaces, resolveFolder, type VouchOptions } from "./workspaces.ts";
+import { type CallOrigin, openWorkspaces, resolveFolder, type VouchOptions } from "./workspaces.ts";
 
-// Calls on behalf of an agent, from a process that outlives its sessions and does not move when it does.
+// Makes calls on behalf of an agent, from an MCP server. The server outlives the agent's sessions and does not follow
+// it between worktrees, so it must work out the caller and the folder for each call.
 
-/** What came with a call. */
-export interface Origin {
+/** What the harness sent along with a tool call. */
+export interface McpMetadata {
   harness?: string | undefined;
   session?: string | undefined;
   subagent?: string | undefined;
@@ -38,10 +39,10 @@ export interface Offer {
 }
 
 export interface Relay extends Offer {
-  /** With one, each reply names the `worktree` that it judged. */
+  /** If true, each reply names the `worktree` that it judged. */
   hasCheckout: boolean;
   /** It rejects only with a `VouchError`. */
-  call(name: string, input: unknown, origin: Origin): Promise<Reply<object>>;
+  call(name: string, input: unknown, metadata: McpMetadata): Promise<Reply<object>>;
   close(): Promise<void>;
 }
 
@@ -62,62 +63,65 @@ export async function openRelay({ agent, session, ...options }: VouchOptions): P
   let lastOwnWork: { key: string | null; own: OwnWork } | undefined;
   let lastClaimedIn: string | null = null;
 
-  /** A server's caller is an agent, even one that shows no sign of it. */
-  function identityOf(origin: Origin, project: Checkout | null): HarnessIdentity {
-    const harness = agent ?? origin.harness ?? detectHarness(env, project)?.harness ?? "agent";
+  /** An MCP server's caller is always an agent, even if no harness can be detected. */
+  function identityOf(metadata: McpMetadata, project: Checkout | null): HarnessIdentity {
+    const harness = agent ?? metadata.harness ?? detectHarness(env, project)?.harness ?? "agent";
     const detected = detectHarness(env, project, harness);
-    const own = session ?? origin.session ?? detected?.session ?? null;
-    // A server keeps the id of the session that started it, also after that was cleared.
+    const own = session ?? metadata.session ?? detected?.session ?? null;
+    // A server's environment keeps the id of the session that started it, even after that session was cleared.
     const last = project && own !== null && hasEnded(project, harness, own) ? lastHookIdentity(project) : undefined;
-    return { harness, session: last?.harness === harness ? last.session : own, subagent: origin.subagent ?? null };
+    return { harness, session: last?.harness === harness ? last.session : own, subagent: metadata.subagent ?? null };
   }
 
-  /** Every call asks, and a local ledger shows that the answer still stands without being read. */
+  /** Every call needs this, so the answer is reused for as long as a local ledger's files are unchanged. */
   async function ownWork({ caller, checkout, ledger, isRemote }: Workspace): Promise<OwnWork> {
     const key = checkout && !isRemote ? JSON.stringify([caller, ledgerStamp(checkout)]) : null;
     if (key === null || lastOwnWork?.key !== key) lastOwnWork = { key, own: await ledger.call("own_work", {}) };
     return lastOwnWork.own;
   }
 
-  /** Where the agent says it is; else where hooks saw it go; else where its work is; else where the server started. */
-  async function entranceFor(origin: Origin): Promise<Entrance> {
+  /**
+   * Works out the caller and its folder. The folder is the first of: the one that the agent names, the one that hooks
+   * saw it move to, the worktree of its task, and the one that the server started in.
+   */
+  async function originOf(metadata: McpMetadata): Promise<CallOrigin> {
     const home = resolveFolder(options.cwd ?? ".");
     const project = findCheckout(home);
-    const recorded = project && origin.call !== undefined ? takeMcpCaller(project, origin.call) : undefined;
-    const entrance = {
-      reported: recorded ?? identityOf(origin, project),
+    const recorded = project && metadata.call !== undefined ? takeMcpCaller(project, metadata.call) : undefined;
+    const origin = {
+      reported: recorded ?? identityOf(metadata, project),
       as: recorded?.actor,
       session: recorded?.seat,
       cwd: home,
     };
-    if (origin.cwd !== undefined) return { ...entrance, cwd: within(project, resolve(home, origin.cwd)) };
-    if (!project) return entrance;
+    if (metadata.cwd !== undefined) return { ...origin, cwd: requireInProject(project, resolve(home, metadata.cwd)) };
+    if (!project) return origin;
 
     const usable = (folder: string | null | undefined) =>
       folder && existsSync(folder) && worktreeAt(project, folder)?.root === folder ? folder : undefined;
     const cwd = usable(recorded?.worktree) ?? home;
-    const workspace = await workspaces.enter({ ...entrance, cwd }).catch(() => undefined);
-    if (!workspace) return entrance;
+    const workspace = await workspaces.enter({ ...origin, cwd }).catch(() => undefined);
+    if (!workspace) return origin;
     const { caller, checkout } = workspace;
-    const seen = SessionRecords.of(project, caller).locationOf(caller.subagent);
-    const moved = seen?.moved ? usable(seen.worktree) : undefined;
+    const location = SessionRecords.of(project, caller).locationOf(caller.subagent);
+    const moved = location?.moved ? usable(location.worktree) : undefined;
     const own = moved ? undefined : await ownWork(workspace);
     // Without a session, the ledger cannot link a claim in another worktree to this caller.
-    const isLost = caller.session === null && own?.refs.length === 0;
-    const found = moved ?? usable(isLost ? lastClaimedIn : own?.worktree);
-    return { ...entrance, cwd: found === undefined || found === checkout?.root ? cwd : found };
+    const hasUnlinkedClaim = caller.session === null && own?.refs.length === 0;
+    const found = moved ?? usable(hasUnlinkedClaim ? lastClaimedIn : own?.worktree);
+    return { ...origin, cwd: found === undefined || found === checkout?.root ? cwd : found };
   }
 
   return {
     operations,
     offered,
     hasCheckout: true,
-    async call(name, input, origin) {
+    async call(name, input, metadata) {
       try {
         const operation = requireOffered(name, { operations, offered });
-        const entrance = { ...(await entranceFor(origin)), controls: { signal: origin.signal } };
-        const reply = await perform(workspaces, entrance, operation, input);
-        const worktree = findCheckout(entrance.cwd ?? ".")?.root ?? null;
+        const origin = { ...(await originOf(metadata)), controls: { signal: metadata.signal } };
+        const reply = await runOperation(workspaces, origin, operation, input);
+        const worktree = findCheckout(origin.cwd ?? ".")?.root ?? null;
         if (operation === "claim_next" || operation === "set_status")
           lastClaimedIn = Reflect.get(reply, "holder") === null ? null : worktree;
         return { ...reply, worktree };
@@ -129,8 +133,8 @@ export async function openRelay({ agent, session, ...options }: VouchOptions): P
   };
 }
 
-/** A server that was started in a project stays in it. */
-function within(project: Checkout | null, given: string): string {
+/** Refuses a folder outside the project that the server was started in, if there is one. */
+function requireInProject(project: Checkout | null, given: string): string {
   const folder = resolveFolder(given);
   if (!project || worktreeAt(project, folder)) return folder;
   const hint = `Name a worktree of ${project.root}, or leave cwd out.`;

@@ -16,7 +16,9 @@ type MeasuredCall<Name extends LedgerOperationName> = (
 
 const fileAdapters = () => import("../checkout/work/work-files.ts");
 
-function examining<Name extends "artifact_audit" | "prose_audit" | "prose_review">(name: Name): MeasuredCall<Name> {
+function withOptionalFile<Name extends "artifact_audit" | "prose_audit" | "prose_review">(
+  name: Name,
+): MeasuredCall<Name> {
   return async (workspace, input) => {
     const { file } = input as { file?: string };
     return file === undefined
@@ -25,8 +27,10 @@ function examining<Name extends "artifact_audit" | "prose_audit" | "prose_review
   };
 }
 
-/** Makes the call with its reviews' paths as ones from the top, and tells of a gate that this checkout lacks. */
-async function namingReviews<Input extends { reviews?: string[] | undefined }, Result>(
+/**
+ * Makes the call with its review paths relative to the project's top, and adds a notice for each gate that is missing.
+ */
+async function withReviewPaths<Input extends { reviews?: string[] | undefined }, Result>(
   workspace: Workspace,
   input: Input,
   call: (input: Input) => Promise<Reply<Result>>,
@@ -40,15 +44,15 @@ async function namingReviews<Input extends { reviews?: string[] | undefined }, R
   return { ...reply, notices: [...reply.notices, ...notices] };
 }
 
-/** The ledger operations that need to know something of the checkout, each with the measuring that goes before it. */
+/** The ledger operations that need facts about the checkout. Each entry measures those and then makes the call. */
 export const measuredCalls: { [Name in LedgerOperationName]?: MeasuredCall<Name> } = {
   create_task: (workspace, given) =>
-    namingReviews(workspace, given, async (input) =>
+    withReviewPaths(workspace, given, async (input) =>
       workspace.ledger.call("create_task", input, { measured: await projectFacts(workspace) }),
     ),
 
   update_task: (workspace, given) =>
-    namingReviews(workspace, given, async (input) =>
+    withReviewPaths(workspace, given, async (input) =>
       workspace.ledger.call("update_task", input, {
         measured: input.checks || input.drop_checks || input.definition ? await projectFacts(workspace) : undefined,
       }),
@@ -93,9 +97,9 @@ export const measuredCalls: { [Name in LedgerOperationName]?: MeasuredCall<Name>
       ? workspace.ledger.call("artifact_edit", input)
       : (await fileAdapters()).editFile(workspace, input, input.file),
 
-  artifact_audit: examining("artifact_audit"),
-  prose_audit: examining("prose_audit"),
-  prose_review: examining("prose_review"),
+  artifact_audit: withOptionalFile("artifact_audit"),
+  prose_audit: withOptionalFile("prose_audit"),
+  prose_review: withOptionalFile("prose_review"),
 
   work_handoff: async (workspace, input) =>
     (input.file ?? input.from) === undefined

@@ -1,4 +1,4 @@
-// The values that some inputs take and their schemas do not list, for an interface that suggests them.
+// The allowed values of inputs whose schemas do not list them, for shell completion.
 
 export { SETTINGS } from "../ledger/context/settings.ts";
 export { SEARCH_VALUES } from "../ledger/search/states.ts";

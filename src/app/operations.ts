@@ -20,7 +20,7 @@ export async function loadOperation(name: string): Promise<Declaration> {
   throw unknownOperation(name, Object.keys({ ...publicOperations, ...localOperations }));
 }
 
-/** For an interface that lists them all. */
+/** Loads every operation, for an interface that lists them all. */
 export async function loadOperations(): Promise<Record<OperationName, Declaration>> {
   return { ...(await loadAll(publicOperations)), ...(await import("./local-operations.ts")).localOperations };
 }

@@ -3,14 +3,13 @@ import { inboxOperations } from "../checkout/inbox/index.ts";
 import { listen } from "../checkout/inbox/listen.ts";
 import { projectSpace } from "../checkout/project/project-space.ts";
 import { type Checkout, findCheckout } from "../checkout/repository/repository.ts";
-import { identify } from "../checkout/sessions/identify.ts";
+import { identifyCaller } from "../checkout/sessions/identify.ts";
 import { findPerson } from "../checkout/sessions/person.ts";
 import { workOperations } from "../checkout/work/index.ts";
 import { isPostgresUrl, isRemote, readConnection } from "../checkout/workspace/connection.ts";
 import { toVouchError, VouchError } from "../core/errors/errors.ts";
 import type { Caller } from "../core/operation/caller.ts";
-import type { ChunkSink } from "../core/operation/operation.ts";
-import { type Declaration, parseInput, type Reply, type ResultOf } from "../core/operation/operation.ts";
+import { type ChunkSink, type Declaration, parseInput, type Reply, type ResultOf } from "../core/operation/operation.ts";
 import type { CheckoutCall, Seat } from "../core/operation/protocol.ts";
 import { calculate } from "../core/work/calc.ts";
 import type { LedgerClient, LedgerOperationName, StoreLocation } from "../ledger/ledger.ts";
@@ -24,38 +23,38 @@ import { type Offer, type Relay, requireOffered } from "./mcp-relay.ts";
 import { loadOperations, type OperationName } from "./operations.ts";
 import { localLocation, resolveFolder, type VouchOptions } from "./workspaces.ts";
 
-// Vouch as a team's server uses it. It reads no user's path and runs no command: its own checkout only says where the
-// ledger is.
+// Opens Vouch for a team's server. The server reads no user's path and runs no command. It uses its own checkout only
+// to find the ledger.
 
 export type { Credentials };
 
-/** What anyone with a token may call by name. */
+/** The operations that anyone with a token may call by name. */
 export const hostedOperations = { ...publicOperations, ...httpOperations } satisfies Record<string, Lazy<Declaration>>;
 
 export interface Host extends Omit<ServedLedger, "call" | "callApart" | "link"> {
-  /** A call by someone with no checkout at hand. */
+  /** Makes a call for someone who has no checkout. */
   call<Name extends LedgerOperationName>(
     credentials: Credentials,
     name: Name,
     input: unknown,
     options?: { rehearse?: boolean },
   ): Promise<Reply<ResultOf<LedgerOperations[Name]>>>;
-  /** A call by Vouch's own client, which may also report what it measured. */
+  /** Makes a call for Vouch's own client, which may also report what it measured. */
   callFromCheckout(credentials: Credentials, name: LedgerOperationName, body: unknown): Promise<Reply<object>>;
-  /** The same, for an operation that answers in parts. */
+  /** Like `callFromCheckout`, for an operation that streams its answer in parts. */
   callInParts(
     credentials: Credentials,
     name: LedgerOperationName,
     body: unknown,
-    outlet: ChunkSink<unknown>,
+    sink: ChunkSink<unknown>,
   ): Promise<Reply<object>>;
-  /** For an agent that reaches the server over MCP. */
+  /** Returns the relay for an agent that reaches the server over MCP. */
   relay(credentials: Credentials): Relay;
-  /** The code for one sign-in as whoever started the server. */
+  /** Makes a one-time code that signs in as whoever started the server. */
   link(): Promise<{ code: string; operator: Caller }>;
 }
 
-const NOWHERE = { harness: null, session: null, subagent: null, machine: null, worktree: null, space: null };
+const NO_CHECKOUT = { harness: null, session: null, subagent: null, machine: null, worktree: null, space: null };
 
 export function hostedOperation(name: string, { withInternal = false } = {}): LedgerOperationName {
   if (Object.hasOwn(withInternal ? ledgerOperations : hostedOperations, name)) return name as LedgerOperationName;
@@ -75,23 +74,23 @@ export async function openHost(options: VouchOptions): Promise<Host> {
     person,
   });
   const parseCheckoutCall = await loadCheckoutCallParser();
-  const seated = (credentials: Credentials, kind: Seat["kind"]): LedgerClient => ({
+  const clientFor = (credentials: Credentials, kind: Seat["kind"]): LedgerClient => ({
     call: (name, input, { rehearse } = {}) =>
-      call(credentials, name, { input, rehearse, seat: { kind, ...NOWHERE } } satisfies CheckoutCall) as never,
+      call(credentials, name, { input, rehearse, seat: { kind, ...NO_CHECKOUT } } satisfies CheckoutCall) as never,
   });
 
   return {
     ...ledger,
-    call: (credentials, name, input, options) => seated(credentials, "person").call(name, input as never, options),
+    call: (credentials, name, input, options) => clientFor(credentials, "person").call(name, input as never, options),
     callFromCheckout: (credentials, name, body) => call(credentials, name, parseCheckoutCall(name, body)),
     async callInParts(credentials, name, body, measured) {
       if (!answersInParts(name))
         throw new VouchError("not_found", `${name} does not answer in parts.`, "Call /operations/NAME.");
       return callApart(credentials, name, { ...parseCheckoutCall(name, body), measured });
     },
-    relay: (credentials) => relayTo(seated(credentials, "agent"), { operations, offered: RELAYED }),
+    relay: (credentials) => relayTo(clientFor(credentials, "agent"), { operations, offered: RELAYED }),
     async link() {
-      const operator = await identify(
+      const operator = await identifyCaller(
         options,
         env,
         { checkout, space: await projectSpace(checkout), reported: undefined },

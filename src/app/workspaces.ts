@@ -2,7 +2,7 @@ import { existsSync, realpathSync, statSync } from "node:fs";
 import { withFiles } from "../checkout/facts/with-source-files.ts";
 import { projectSpace } from "../checkout/project/project-space.ts";
 import { type Checkout, findCheckout, isSetUp, plainCheckout } from "../checkout/repository/repository.ts";
-import { type IdentityOptions, identify } from "../checkout/sessions/identify.ts";
+import { type IdentityOptions, identifyCaller } from "../checkout/sessions/identify.ts";
 import { findPerson } from "../checkout/sessions/person.ts";
 import type { HarnessIdentity } from "../checkout/sessions/worktree-records.ts";
 import { type Address, addressOf, isRemote, readConnection, saveConnection } from "../checkout/workspace/connection.ts";
@@ -20,17 +20,17 @@ export interface VouchOptions extends IdentityOptions {
   clock?: (() => number) | undefined;
 }
 
-/** What one call brings along, beyond the options. */
-export interface Entrance {
+/** Who makes one call and from where, in addition to the options. */
+export interface CallOrigin {
   cwd?: string | undefined;
   as?: string | undefined;
   session?: string | undefined;
-  /** Set for a caller that is in no worktree yet. */
-  isPlaceless?: boolean | undefined;
+  /** Is true for a caller that is not in any worktree yet. */
+  hasNoWorktree?: boolean | undefined;
   reported?: HarnessIdentity | undefined;
   /**
-   * Where the call may bring a ledger into being. By default nowhere, so that a stray command leaves no trace; nor does a
-   * dry run, which is given one in memory.
+   * Where the call may create a ledger. The default is nowhere, so that a stray command leaves no trace. A dry run gets
+   * a ledger in memory for the same reason.
    */
   creates?: "anywhere" | "in-repository" | "in-memory" | undefined;
   controls?: CallControls | undefined;
@@ -40,11 +40,11 @@ export interface Entrance {
 const openLedger = async (options: LedgerOptions) => (await import("../ledger/ledger.ts")).openLedger(options);
 
 export interface Workspaces {
-  enter(entrance: Entrance): Promise<Workspace>;
+  enter(origin: CallOrigin): Promise<Workspace>;
   close(): Promise<void>;
 }
 
-/** Joins checkouts to their ledgers, each of which is opened by the first call to it. */
+/** Joins checkouts to their ledgers. Each ledger is opened by the first call to it. */
 export function openWorkspaces(options: VouchOptions, { isHurried = false } = {}): Workspaces {
   const { env = process.env, clock = Date.now } = options;
   const ledgers = new Map<string, Promise<Ledger>>();
@@ -62,13 +62,18 @@ export function openWorkspaces(options: VouchOptions, { isHurried = false } = {}
   }
 
   const workspaces: Workspaces = {
-    async enter({ reported, creates, controls, ...entrance }) {
-      const cwd = resolveFolder(entrance.cwd ?? options.cwd ?? ".");
+    async enter({ reported, creates, controls, ...origin }) {
+      const cwd = resolveFolder(origin.cwd ?? options.cwd ?? ".");
       const checkout = findCheckout(cwd);
       const person = () => findPerson(cwd, checkout?.repository ?? null, env);
-      const identity = { ...options, as: options.as ?? entrance.as, session: entrance.session ?? options.session };
-      const caller = await identify(identity, env, { checkout, space: await projectSpace(checkout), reported }, person);
-      if (entrance.isPlaceless) caller.worktree = null;
+      const identity = { ...options, as: options.as ?? origin.as, session: origin.session ?? options.session };
+      const caller = await identifyCaller(
+        identity,
+        env,
+        { checkout, space: await projectSpace(checkout), reported },
+        person,
+      );
+      if (origin.hasNoWorktree) caller.worktree = null;
 
       async function clientAt(address: Address | StoreLocation, expected?: string, as = caller): Promise<LedgerClient> {
         if (!("server" in address)) return (await ledgerAt(address, person)).as(as, expected);
@@ -76,7 +81,7 @@ export function openWorkspaces(options: VouchOptions, { isHurried = false } = {}
       }
       const probe: Workspace["probe"] = async (address, expected) => {
         if (!("server" in address)) return (await clientAt(address, expected)).call("identify", {});
-        // As the token's own holder, who may not be the caller, and so must leave no session behind.
+        // The token's holder may not be the caller, so this call is rolled back and leaves no session behind.
         const holder = await clientAt(address, expected, { ...caller, kind: "person", space: null });
         return holder.call("identify", {}, { rehearse: true });
       };
@@ -124,7 +129,7 @@ export function resolveFolder(folder: string): string {
   return real;
 }
 
-export function localLocation(checkout: Checkout | null, cwd: string, creates: Entrance["creates"]): StoreLocation {
+export function localLocation(checkout: Checkout | null, cwd: string, creates: CallOrigin["creates"]): StoreLocation {
   if (creates === "anywhere") return { file: (checkout ?? plainCheckout(cwd)).ledgerFile };
   if (!checkout) {
     const hint = "Go to the project's folder. To keep tasks here instead, run: vouch init";

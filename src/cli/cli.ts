@@ -4,7 +4,7 @@ import { openVouch } from "../app/app.ts";
 import { toVouchError } from "../core/errors/errors.ts";
 import type { Notice, Reply } from "../core/operation/operation.ts";
 import { processStdio, STDERR, STDOUT, type Stdio, terminalWidth } from "../system/process/stdio.ts";
-import { harmless, harmlessCopy, jsonLine } from "../util/text/escape.ts";
+import { escapeControls, escapedCopy, jsonLine } from "../util/text/escape.ts";
 import type { AnyCommand, Invocation, Surroundings } from "./command-spec/command-spec.ts";
 import { type Paint, painterFor } from "./output/colours.ts";
 import { withinReplyLimit } from "./output/output.ts";
@@ -28,7 +28,7 @@ export async function main(invocation: Invocation): Promise<number> {
     else
       stdio.print(
         STDERR,
-        `${paint("red", "error:")} ${harmless(error.message)}\n${paint("cyan", "hint:")} ${harmless(error.hint)}\n`,
+        `${paint("red", "error:")} ${escapeControls(error.message)}\n${paint("cyan", "hint:")} ${escapeControls(error.hint)}\n`,
       );
     if (env.VOUCH_DEBUG) console.error(error);
     // A harness would take 2 from its hook as a denial of every tool.
@@ -69,7 +69,7 @@ async function dispatch(line: CommandLine, invocation: Invocation, surroundings:
     if (json) stdio.print(STDOUT, jsonLine(reply));
     else if (bytes && !stdio.isTerminal(STDOUT)) {
       stdio.print(STDOUT, bytes);
-      for (const notice of noticeLines(harmlessCopy(reply.notices), painterFor(STDERR, env, stdio)))
+      for (const notice of noticeLines(escapedCopy(reply.notices), painterFor(STDERR, env, stdio)))
         stdio.print(STDERR, `${notice}\n`);
     } else
       stdio.print(
@@ -91,7 +91,7 @@ function helpTopic({ name }: CommandLine, args: readonly string[]): string | und
 /** `full` is for a reply whose size the user chose, which is not cut again. */
 function asText(command: AnyCommand, raw: Reply<object>, full: boolean, { cwd, env, stdio }: Surroundings): string {
   const paint = painterFor(STDOUT, env, stdio);
-  const reply = harmlessCopy(raw);
+  const reply = escapedCopy(raw);
   const { lines, more, next } = command.render(reply, { paint, full, cwd });
   const ending = [
     ...(more ? [paint("dim", more)] : []),

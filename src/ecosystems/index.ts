@@ -38,13 +38,13 @@ export const ECOSYSTEMS: readonly Ecosystem[] = [
   shell,
 ];
 
-/** The source of one regular expression, in brackets, for `common` and for what `pick` takes from each ecosystem. */
-export function anyOf(pick: (ecosystem: Ecosystem) => Patterns | undefined, common: Patterns = []): string {
+/** Joins `common` and the patterns that `pick` takes from each ecosystem into the source of one non-capturing group. */
+export function anyPattern(pick: (ecosystem: Ecosystem) => Patterns | undefined, common: Patterns = []): string {
   const patterns = [common, ...ECOSYSTEMS.map((ecosystem) => pick(ecosystem) ?? [])].flat();
   return `(?:${patterns.map(({ source }) => source).join("|")})`;
 }
 
-/** The ecosystem whose source file this is. */
+/** Finds the ecosystem that a source file belongs to. */
 export function ecosystemOf(path: string): Ecosystem | undefined {
   return ECOSYSTEMS.find(({ files }) => files?.source?.test(path));
 }
@@ -59,6 +59,6 @@ export function loadRunners(): Promise<LoadedRunner[]> {
   return Promise.all(runners.map(async ({ name, load }) => ({ name, ...(await load?.()) })));
 }
 
-/** The names of the folders that a search of the project passes over. */
+/** The names of the folders that a search of the project skips. */
 export const neverSearched = (): string[] =>
   ECOSYSTEMS.flatMap(({ dependencies }) => dependencies?.neverSearched ?? []);

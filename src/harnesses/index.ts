@@ -7,7 +7,7 @@ import { cursor } from "./cursor/index.ts";
 import { gemini } from "./gemini/index.ts";
 import type { FullHarness, Harness } from "./interface/interface.ts";
 
-/** Each key is a name that users type and the ledger stores. Where several would do, the first is taken. */
+/** Each key is a name that users type and the ledger stores. If several harnesses fit, the first is chosen. */
 export const HARNESSES = { claude, codex, gemini, cursor };
 
 type Name = keyof typeof HARNESSES;
@@ -27,7 +27,7 @@ export const HARNESS_CHOICES = `${HOOKED_HARNESSES.slice(0, -1).join(", ")} or $
 export const isHooked = (name: string | undefined): name is HookedHarness =>
   HOOKED_HARNESSES.includes(name as HookedHarness);
 
-/** A caller may give any name for its harness, so there may be none of that name. */
+/** A caller may give any name for its harness, so the name may be unknown. */
 export const harnessNamed = (name: string): Harness | undefined =>
   Object.hasOwn(HARNESSES, name) ? HARNESSES[name as Name] : undefined;
 

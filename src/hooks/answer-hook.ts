@@ -1,22 +1,22 @@
 import type { Observer } from "../app/hook-observer.ts";
 import { FULL_HARNESSES, HARNESSES, type HookedHarness } from "../harnesses/index.ts";
 import { PROBE_EVENT } from "../harnesses/interface/hook-events.ts";
-import { type Fields, requiredText, textOf } from "../harnesses/interface/payload-fields.ts";
+import { optionalText, type PayloadFields, requiredText } from "../harnesses/interface/payload-fields.ts";
 import type { Environment } from "../system/environment/environment.ts";
 import { eventOf } from "./read-event.ts";
 
-/** Some harnesses also set the variable of an older one, so the later in the registry are read first. */
+/** Some harnesses also set the variable of an older one, so those later in the registry are read first. */
 const PROJECT_VARIABLES = FULL_HARNESSES.flatMap(({ variables }) => variables.projectFolder ?? []).reverse();
 
-/** What to print for a payload, in its harness's terms. Null where there is nothing to say. */
+/** Returns the answer to a payload, in its harness's dialect, or null if there is nothing to say. */
 export async function answerHook(
   observer: Observer,
   harness: HookedHarness,
-  payload: Fields,
+  payload: PayloadFields,
   env: Environment,
 ): Promise<object | null> {
   const hookEventName = requiredText(payload, "hook_event_name");
-  const cwd = textOf(payload.cwd) ?? ".";
+  const cwd = optionalText(payload.cwd) ?? ".";
   if (hookEventName === PROBE_EVENT) {
     await observer.probe(cwd, harness);
     return { systemMessage: `${PROBE_EVENT} answered.` };
@@ -27,14 +27,14 @@ export async function answerHook(
   const identity = {
     harness,
     session: requiredText(payload, "session_id"),
-    subagent: textOf(payload.agent_id) ?? null,
+    subagent: optionalText(payload.agent_id) ?? null,
   };
-  // An agent may have left the project, as for an uninstall, and is still bound by what it took on there.
+  // An agent may have left the project's folder, as for an uninstall, and its task or contract still applies.
   const folders = [cwd, ...PROJECT_VARIABLES.map((name) => env[name])].flatMap((folder) => folder ?? []);
   const reaction = await observer.observe({ identity, event, cwd, folders, followsShell: dialect.followsShell });
   if (!reaction) return null;
 
-  const text = (await import("./reaction-text.ts")).say(reaction);
+  const text = (await import("./reaction-text.ts")).reactionText(reaction);
   if (reaction.type === "denial") return dialect.denial(text);
   if (reaction.type === "reminder") return { decision: "block", reason: text };
   return { hookSpecificOutput: { hookEventName, additionalContext: text } };

@@ -5,7 +5,7 @@ import { toVouchError } from "../core/errors/errors.ts";
 import { type HookedHarness, isHooked } from "../harnesses/index.ts";
 import type { Environment } from "../system/environment/environment.ts";
 import { print, STDERR, STDOUT } from "../system/process/stdio.ts";
-import { harmless, jsonLine } from "../util/text/escape.ts";
+import { escapeControls, jsonLine } from "../util/text/escape.ts";
 import { answerHook } from "./answer-hook.ts";
 import { readPayload } from "./read-payload.ts";
 
@@ -26,7 +26,7 @@ export async function runHook({ harness, env, as }: HookCall): Promise<0> {
     if (answer) print(STDOUT, jsonLine(answer));
   } catch (thrown) {
     const { message, hint } = toVouchError(thrown);
-    const warning = harmless(`Vouch: this hook did nothing. ${message} ${hint}`);
+    const warning = escapeControls(`Vouch: this hook did nothing. ${message} ${hint}`);
     print(STDERR, `${warning}\n`);
     if (env.VOUCH_DEBUG) console.error(thrown);
     print(STDOUT, jsonLine({ systemMessage: warning }));
@@ -36,7 +36,7 @@ export async function runHook({ harness, env, as }: HookCall): Promise<0> {
   return 0;
 }
 
-/** The hook of a harness, if it has one. The launcher asks here, so that it need not carry the registry. */
+/** Returns the hook of a harness, if it has one. The launcher calls this so that it need not bundle the registry. */
 export function hookFor(harness: string | undefined): ((call: Omit<HookCall, "harness">) => Promise<0>) | undefined {
   return isHooked(harness) ? (call) => runHook({ ...call, harness }) : undefined;
 }

@@ -5,24 +5,24 @@ import type { Confinement } from "../core/task/confinement.ts";
 import { describeTests } from "../core/verdict/run-result.ts";
 import type { Requirement } from "../core/verdict/verdict.ts";
 import type { TaskStatusView } from "../ledger/proof/status.ts";
-import { harmlessCopy } from "../util/text/escape.ts";
+import { escapedCopy } from "../util/text/escape.ts";
 import { clip, countFitting, plural, someOf } from "../util/text/text.ts";
 
-// What hooks say to the agent. Each text starts with "Vouch:", by which it is known if it comes back as a prompt.
+// The texts that hooks give the agent. Each starts with "Vouch:", so that it is recognised if it returns as a prompt.
 
 const SHOWN = 4;
 
 const READ_ONLY = "This session is a read-only inspection: edits are denied until the person asks for changes.";
 
-export function say(raw: Reaction): string {
-  const reaction = harmlessCopy(raw);
+export function reactionText(raw: Reaction): string {
+  const reaction = escapedCopy(raw);
   const [lines, next] = linesOf(reaction);
   const ending = next ? [`Next: ${withinBytes(next, 300)}`] : [];
   const room = LIMITS.briefingBytes - Buffer.byteLength(`Vouch: ${ending.join()}`);
   return `Vouch: ${[...lines.slice(0, countFitting(lines, room)), ...ending].join("\n")}`;
 }
 
-/** Shortens users' text by its bytes. */
+/** Shortens a user's text to a number of bytes. */
 function withinBytes(text: string, bytes: number): string {
   let length = bytes;
   while (Buffer.byteLength(clip(text, length)) > bytes) length = Math.floor(length * 0.9);
@@ -50,8 +50,8 @@ function linesOf(reaction: Reaction): [lines: string[], next?: string | null] {
       return [[reaction.read_only ? READ_ONLY : "there is news for you.", ...reaction.notices.map(noticeLine)]];
     case "denial": {
       if (reaction.reason) return [[withinBytes(reaction.reason, 1500)]];
-      const wayOut = 'Report what you found, and what you would change. The person ends it by saying "do it".';
-      return [[`that would change files. ${READ_ONLY} ${wayOut}`]];
+      const advice = 'Report what you found, and what you would change. The person ends it by saying "do it".';
+      return [[`that would change files. ${READ_ONLY} ${advice}`]];
     }
     case "no-receipt": {
       const { why, next, link, withdrawn = [] } = reaction;
@@ -65,13 +65,13 @@ function linesOf(reaction: Reaction): [lines: string[], next?: string | null] {
         const detail = reason ?? (tests && describeTests(tests));
         return `${check} ${outcome === "unavailable" ? "earned no receipt" : outcome}${detail ? ` (${withinBytes(detail, 200)})` : ""}`;
       });
-      const untold = status.requirements.filter(
+      const unreported = status.requirements.filter(
         ({ name }) => !runs.some((run) => run.check === name && run.outcome !== "passed"),
       );
       return [
         [
           `recorded: ${results.join("; ")}. ${status.task ?? "Your contract"} is ${status.verdict}.`,
-          ...openLines(untold),
+          ...openLines(unreported),
         ],
         status.next,
       ];
@@ -119,12 +119,12 @@ function briefingLines({
   const what = task
     ? `you hold ${task} "${withinBytes(title ?? "", 160)}"`
     : `you are bound by a contract (${contract?.operation})`;
-  const standing = status.status === "blocked" ? `blocked and ${verdict}` : verdict;
+  const state = status.status === "blocked" ? `blocked and ${verdict}` : verdict;
   const place = judged.place ? ` in ${withinBytes(judged.place.worktree, 160)}` : "";
   const brief = task ? [`Its brief and notes: vouch show ${task}`] : [];
   const limits = confinements.map(confinementLine);
   return [
-    [`${what}, which is ${standing}${place}.`, ...limits, ...openLines(requirements), ...rest, ...brief],
+    [`${what}, which is ${state}${place}.`, ...limits, ...openLines(requirements), ...rest, ...brief],
     status.next,
   ];
 }

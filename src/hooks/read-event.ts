@@ -1,9 +1,9 @@
-import type { Dialect } from "../harnesses/interface/dialect.ts";
-import type { Action, HarnessEvent, ToolCall } from "../harnesses/interface/hook-events.ts";
-import { type Fields, fieldsOf, requiredText, textOf } from "../harnesses/interface/payload-fields.ts";
+import type { HookDialect } from "../harnesses/interface/dialect.ts";
+import type { HarnessEvent, ToolAction, ToolCall } from "../harnesses/interface/hook-events.ts";
+import { fieldsOf, optionalText, type PayloadFields, requiredText } from "../harnesses/interface/payload-fields.ts";
 
-/** Reads a harness's payload as an event. Null for an event that Vouch does not use. */
-export function eventOf(dialect: Dialect, name: string, payload: Fields, cwd: string): HarnessEvent | null {
+/** Reads a harness's payload as an event. Returns null for an event that Vouch does not use. */
+export function eventOf(dialect: HookDialect, name: string, payload: PayloadFields, cwd: string): HarnessEvent | null {
   const type = Object.hasOwn(dialect.events, name) ? dialect.events[name] : undefined;
   switch (type) {
     case undefined:
@@ -31,7 +31,7 @@ export function eventOf(dialect: Dialect, name: string, payload: Fields, cwd: st
     }
     case "stop": {
       if (dialect.isInternalStop?.(payload)) return null;
-      const message = textOf(payload[dialect.lastMessageField ?? "last_assistant_message"]) ?? "";
+      const message = optionalText(payload[dialect.lastMessageField ?? "last_assistant_message"]) ?? "";
       return { type, message, isRepeat: Boolean(payload.stop_hook_active) };
     }
     case "end":
@@ -39,18 +39,24 @@ export function eventOf(dialect: Dialect, name: string, payload: Fields, cwd: st
   }
 }
 
-function callOf(dialect: Dialect, payload: Fields, cwd: string): ToolCall {
+function callOf(dialect: HookDialect, payload: PayloadFields, cwd: string): ToolCall {
   const [tool, input] = [requiredText(payload, "tool_name"), fieldsOf(payload.tool_input)];
   const action = vouchAction(tool, input) ?? dialect.action(tool, input, cwd) ?? { type: "other" };
-  const asked = action.type === "shell" ? `${action.line} ${action.cwd}` : JSON.stringify(input);
-  return { id: textOf(payload.tool_use_id) ?? null, tool, aliases: dialect.aliases(tool, input), asked, action };
+  const inputText = action.type === "shell" ? `${action.line} ${action.cwd}` : JSON.stringify(input);
+  return {
+    id: optionalText(payload.tool_use_id) ?? null,
+    tool,
+    aliases: dialect.aliases(tool, input),
+    inputText,
+    action,
+  };
 }
 
-function vouchAction(tool: string, input: Fields): Action | undefined {
+function vouchAction(tool: string, input: PayloadFields): ToolAction | undefined {
   const operation = /^mcp_(?:\w*_)?vouch_+([a-z]\w*)$/.exec(tool)?.[1];
   if (operation === undefined) return undefined;
   return operation === "call_operation"
-    ? { type: "vouch", operation: textOf(input.operation) ?? "", input: fieldsOf(input.input) }
+    ? { type: "vouch", operation: optionalText(input.operation) ?? "", input: fieldsOf(input.input) }
     : { type: "vouch", operation, input };
 }
 

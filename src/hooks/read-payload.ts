@@ -1,9 +1,9 @@
 import { decodeLoosely } from "../core/input/decode.ts";
 import { LIMITS } from "../core/input/limits.ts";
-import { type Fields, fieldsOf, malformed } from "../harnesses/interface/payload-fields.ts";
+import { fieldsOf, malformed, type PayloadFields } from "../harnesses/interface/payload-fields.ts";
 import { readBytes } from "../system/files/files.ts";
 
-export function readPayload(): Fields {
+export function readPayload(): PayloadFields {
   const text = decodeLoosely(readBytes(0, LIMITS.hookPayloadBytes));
   try {
     return fieldsOf(JSON.parse(text));

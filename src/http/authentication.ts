@@ -8,34 +8,34 @@ import { line } from "../core/input/input-fields.ts";
 import { parseInput } from "../core/operation/operation.ts";
 import { HEADERS } from "../core/operation/protocol.ts";
 import { requireOwnPage } from "./browser-protection.ts";
-import { type Exchange, readJson, type Scope } from "./exchange.ts";
+import { type Exchange, type RequestScope, readJson } from "./exchange.ts";
 import { RateLimit } from "./rate-limit.ts";
 
-// How a request shows its token: as a bearer, or in the cookie that a sign-in left.
+// Authenticates a request by its bearer token, or by the cookie that a sign-in set.
 
-export interface AdmissionOptions {
+export interface AuthenticationOptions {
   host: Host;
   ledger: string;
-  /** Requests a second, for each token. */
+  /** The allowed requests a second, for each token. */
   rate: number;
   publicUrl: URL | undefined;
   clock: () => number;
 }
 
-export interface Admission {
-  requireToken: MiddlewareHandler<Scope>;
-  session: Hono<Scope>;
+export interface Authentication {
+  requireToken: MiddlewareHandler<RequestScope>;
+  session: Hono<RequestScope>;
 }
 
-/** Failed attempts a second, for each address. */
-const STRANGERS_RATE = 10;
+/** The allowed failed attempts a second, for each address. */
+const FAILED_ATTEMPTS_RATE = 10;
 
 const SIGN_IN_BYTES = 4096;
 
 const signInInput = z.strictObject({ token: line() });
 
-export function openAdmission({ host, ledger, rate, publicUrl, clock }: AdmissionOptions): Admission {
-  const [tokens, strangers] = [new RateLimit(rate, clock), new RateLimit(STRANGERS_RATE, clock)];
+export function openAuthentication({ host, ledger, rate, publicUrl, clock }: AuthenticationOptions): Authentication {
+  const [tokens, failedAttempts] = [new RateLimit(rate, clock), new RateLimit(FAILED_ATTEMPTS_RATE, clock)];
   // Cookies ignore ports, so two servers on one machine need two names.
   const cookie = `vouch-${ledger.slice(0, 8)}`;
   const cookieOptions = ({ req }: Exchange) =>
@@ -46,23 +46,26 @@ export function openAdmission({ host, ledger, rate, publicUrl, clock }: Admissio
       secure: publicUrl?.protocol === "https:" && req.header("origin") === publicUrl.origin,
     }) as const;
 
-  /** Only failures count against an address, which behind a proxy is everyone's. */
-  async function asStranger<T>({ env }: Exchange, attempt: () => Promise<T>): Promise<T> {
+  /** Only failed attempts count against an address, since behind a proxy everyone shares one. */
+  async function limitFailures<T>({ env }: Exchange, attempt: () => Promise<T>): Promise<T> {
     const address = env.incoming.socket.remoteAddress ?? "";
-    strangers.take(address);
-    let isGuess = false;
+    failedAttempts.take(address);
+    let hasFailed = false;
     try {
       return await attempt();
     } catch (error) {
-      isGuess = error instanceof VouchError && ["unauthenticated", "wrong_ledger"].includes(error.code);
+      hasFailed = error instanceof VouchError && ["unauthenticated", "wrong_ledger"].includes(error.code);
       throw error;
     } finally {
-      if (!isGuess) strangers.giveBack(address);
+      if (!hasFailed) failedAttempts.giveBack(address);
     }
   }
 
-  /** A token that is new here is looked up before the body is read. The ledger checks every call itself all the same. */
-  const requireToken: MiddlewareHandler<Scope> = async (exchange, next) => {
+  /**
+   * A token that this server has not seen lately is checked before the body is read. The ledger still checks it on
+   * every call.
+   */
+  const requireToken: MiddlewareHandler<RequestScope> = async (exchange, next) => {
     const authorization = exchange.req.header("authorization");
     const isBrowser = authorization === undefined;
     const secret = isBrowser ? getCookie(exchange, cookie) : /^Bearer +(\S{1,200})$/i.exec(authorization)?.[1];
@@ -72,7 +75,7 @@ export function openAdmission({ host, ledger, rate, publicUrl, clock }: Admissio
     }
     if (isBrowser) requireOwnPage(exchange);
     const credentials = credentialsOf(exchange, secret);
-    if (!tokens.knows(secret)) await asStranger(exchange, () => host.authenticate(credentials));
+    if (!tokens.knows(secret)) await limitFailures(exchange, () => host.authenticate(credentials));
     tokens.take(secret);
     exchange.set("credentials", credentials);
     exchange.set("isBrowser", isBrowser);
@@ -80,11 +83,11 @@ export function openAdmission({ host, ledger, rate, publicUrl, clock }: Admissio
     if (exchange.var.refusal?.code === "unauthenticated") tokens.forget(secret);
   };
 
-  const session = new Hono<Scope>()
+  const session = new Hono<RequestScope>()
     .post("/", async (exchange) => {
       requireOwnPage(exchange);
       const { token } = parseInput({ input: () => signInInput }, await readJson(exchange, SIGN_IN_BYTES));
-      const { secret, expires_at } = await asStranger(exchange, () => host.signIn(token));
+      const { secret, expires_at } = await limitFailures(exchange, () => host.signIn(token));
       const maxAge = Math.ceil((expires_at - clock()) / SECOND);
       setCookie(exchange, cookie, secret, { ...cookieOptions(exchange), maxAge });
       return exchange.json(await host.call({ secret }, "identify", {}));
@@ -92,7 +95,7 @@ export function openAdmission({ host, ledger, rate, publicUrl, clock }: Admissio
     .delete("/", async (exchange) => {
       requireOwnPage(exchange);
       const secret = deleteCookie(exchange, cookie, cookieOptions(exchange));
-      if (secret) await asStranger(exchange, () => host.signOut(secret));
+      if (secret) await limitFailures(exchange, () => host.signOut(secret));
       return exchange.json({ notices: [] });
     });
 

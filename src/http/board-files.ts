@@ -3,10 +3,10 @@ import { readdirSync, readFileSync } from "node:fs";
 import { extname, join } from "node:path";
 import type { Handler } from "hono";
 import { getMimeType } from "hono/utils/mime";
-import type { Scope } from "./exchange.ts";
+import type { RequestScope } from "./exchange.ts";
 
-/** Serves the built board from memory, so that no request names a path on disk. Its own routes all get its page. */
-export function boardFiles(folder: string): Handler<Scope> {
+/** Serves the built board from memory, so that no request names a path on disk. Client-side routes get index.html. */
+export function boardFiles(folder: string): Handler<RequestScope> {
   const files = new Map(
     readdirSync(folder).map((name) => {
       const bytes = readFileSync(join(folder, name));

@@ -1,9 +1,9 @@
 import { isIP } from "node:net";
 import type { MiddlewareHandler } from "hono";
 import { VouchError } from "../core/errors/errors.ts";
-import type { Exchange, Scope } from "./exchange.ts";
+import type { Exchange, RequestScope } from "./exchange.ts";
 
-// What keeps other sites' pages from using a browser against the server.
+// Keeps other sites' pages from using a visitor's browser against the server.
 
 const POLICY = [
   "default-src 'none'",
@@ -26,16 +26,19 @@ const ALWAYS = Object.entries({
   "cache-control": "no-store",
 });
 
-/** On the raw response, so that every reply has them, whoever makes it. A route's own header takes precedence. */
-export const protectiveHeaders: MiddlewareHandler<Scope> = ({ env: { outgoing } }, next) => {
+/** Sets the headers on the raw response, so that every reply has them. A route's own header takes precedence. */
+export const protectiveHeaders: MiddlewareHandler<RequestScope> = ({ env: { outgoing } }, next) => {
   for (const [name, value] of ALWAYS) outgoing.setHeader(name, value);
   return next();
 };
 
 const refuse = (message: string, hint: string) => new VouchError("not_allowed", message, hint);
 
-/** A stranger can point a name of theirs at this server, but cannot serve pages from its address or from localhost. */
-export function checkHostAndOrigin(publicUrl: URL | undefined): MiddlewareHandler<Scope> {
+/**
+ * Guards against DNS rebinding. An attacker can point a name at this server, but cannot serve pages from its IP address
+ * or from localhost.
+ */
+export function checkHostAndOrigin(publicUrl: URL | undefined): MiddlewareHandler<RequestScope> {
   return ({ req }, next) => {
     const [host = "", origin] = [req.header("host")?.toLowerCase(), req.header("origin")];
     const name = /^(?:\[([\da-f:.]+)\]|([^:]+))(?::\d+)?$/.exec(host)?.slice(1).find(Boolean) ?? "";
@@ -48,7 +51,10 @@ export function checkHostAndOrigin(publicUrl: URL | undefined): MiddlewareHandle
   };
 }
 
-/** A browser names the origin of every request that could change something, and `checkHostAndOrigin` has judged it. */
+/**
+ * Guards against cross-site request forgery. A browser sends an Origin with every request that could change something,
+ * and `checkHostAndOrigin` has already checked its value.
+ */
 export function requireOwnPage({ req }: Exchange): void {
   if (req.method === "GET" || req.method === "HEAD" || req.header("origin") !== undefined) return;
   throw refuse("A request with a cookie must come from the board.", "Programs send: Authorization: Bearer TOKEN");

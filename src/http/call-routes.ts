@@ -3,11 +3,11 @@ import { type Host, hostedOperation } from "../app/server-host.ts";
 import { VouchError } from "../core/errors/errors.ts";
 import { FilesWanted } from "../core/operation/source-files.ts";
 import { answerInParts } from "./chunked-reply.ts";
-import { type Exchange, readJson, type Scope } from "./exchange.ts";
+import { type Exchange, type RequestScope, readJson } from "./exchange.ts";
 
 /** The routes that call an operation. */
-export function callRoutes(host: Host): Hono<Scope> {
-  return new Hono<Scope>()
+export function callRoutes(host: Host): Hono<RequestScope> {
+  return new Hono<RequestScope>()
     .post("/operations/:name", async (exchange) => {
       const name = hostedOperation(exchange.req.param("name"));
       exchange.set("operation", name);
@@ -39,25 +39,25 @@ export function callRoutes(host: Host): Hono<Scope> {
       const asset = await host.call(exchange.var.credentials, "read", input);
       if (asset.type !== "asset") return exchange.notFound();
       const { body, content_base64, path } = asset;
-      // Never under its own type, or a browser would run what a user uploaded as a page of this origin.
+      // An asset is never sent under its own type, or a browser would run an upload as a page of this origin.
       return exchange.body(
         content_base64 === undefined ? Buffer.from(body) : Buffer.from(content_base64, "base64"),
         200,
         {
           "content-type": "application/octet-stream",
-          "content-disposition": `attachment; filename*=UTF-8''${headerWord(path?.split("/").at(-1) ?? "asset")}`,
+          "content-disposition": `attachment; filename*=UTF-8''${encodeHeaderValue(path?.split("/").at(-1) ?? "asset")}`,
         },
       );
     });
 }
 
-/** A misspelt one must not be taken for the real thing. */
+/** Any other query is refused, so that a misspelt `rehearse` cannot lead to a real write. */
 function isRehearsal({ req }: Exchange): boolean {
   const { rehearse = "false", ...others } = req.query();
   if (Object.keys(others).length === 0 && (rehearse === "true" || rehearse === "false")) return rehearse === "true";
   throw new VouchError("invalid_input", "The only query that a call takes is rehearse=true.", "Its input is the body.");
 }
 
-/** RFC 8187 leaves fewer characters as they are than a URL does. */
-const headerWord = (text: string) =>
+/** RFC 8187 escapes more characters than `encodeURIComponent` does. */
+const encodeHeaderValue = (text: string) =>
   encodeURIComponent(text).replace(/['()*]/g, (character) => `%${character.charCodeAt(0).toString(16).toUpperCase()}`);

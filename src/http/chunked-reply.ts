@@ -3,14 +3,14 @@ import type { Handler } from "hono";
 import { type Host, hostedOperation } from "../app/server-host.ts";
 import { toVouchError, VouchError } from "../core/errors/errors.ts";
 import { MINUTE } from "../core/input/duration.ts";
-import { readJson, type Scope } from "./exchange.ts";
-import { forCaller } from "./refusals.ts";
+import { type RequestScope, readJson } from "./exchange.ts";
+import { withoutServerDetails } from "./refusals.ts";
 
-/** A reader that takes nothing for this long is cut off, since its snapshot keeps the database from tidying up. */
+/** A client that reads nothing for this long is cut off, since its open snapshot blocks the database's clean-up. */
 const STALL = MINUTE;
 
-/** Answers in JSON Lines: `{"part":…}` for each part as it comes, and last the reply or the refusal. */
-export function answerInParts(host: Host): Handler<Scope> {
+/** Answers in JSON Lines: `{"part":…}` for each part as it comes, and then the reply or the refusal. */
+export function answerInParts(host: Host): Handler<RequestScope> {
   return async (exchange) => {
     if (exchange.var.isBrowser) throw new VouchError("not_allowed", "A browser has no checkout.", "Use: vouch export");
     const name = hostedOperation(exchange.req.param("name") ?? "", { withInternal: true });
@@ -25,7 +25,7 @@ export function answerInParts(host: Host): Handler<Scope> {
         const cut = () => failed(new VouchError("interrupted", "The answer was cut off.", "Ask again."));
         outgoing.once("close", cut).write(`${JSON.stringify(value)}\n`, (error) => {
           outgoing.off("close", cut);
-          // On SQLite nothing else would let the server's other requests in.
+          // SQLite calls are synchronous, so only this yield lets the server handle other requests.
           setImmediate(error ? cut : sent);
         });
       });
@@ -36,7 +36,7 @@ export function answerInParts(host: Host): Handler<Scope> {
       if (!outgoing.headersSent) throw thrown;
       const error = toVouchError(thrown);
       exchange.set("refusal", error);
-      outgoing.end(`${JSON.stringify({ error: forCaller(error) })}\n`);
+      outgoing.end(`${JSON.stringify({ error: withoutServerDetails(error) })}\n`);
     }
     return RESPONSE_ALREADY_SENT;
   };

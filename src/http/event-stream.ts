@@ -5,12 +5,12 @@ import type { Host } from "../app/server-host.ts";
 import { toVouchError, VouchError } from "../core/errors/errors.ts";
 import { SECOND } from "../core/input/duration.ts";
 import type { EventPage } from "../ledger/events/event-feed.ts";
-import type { Exchange, Scope } from "./exchange.ts";
+import type { Exchange, RequestScope } from "./exchange.ts";
 import type { Stream, Streams } from "./open-streams.ts";
-import { statusOf } from "./refusals.ts";
+import { httpStatusOf } from "./refusals.ts";
 
 /** Server-sent events. Each stream reads on from its own position in the ledger, so it misses and repeats none. */
-export function eventStream(host: Host, streams: Streams): Handler<Scope> {
+export function eventStream(host: Host, streams: Streams): Handler<RequestScope> {
   async function follow({ var: { credentials }, env: { outgoing } }: Exchange, stream: Stream, first: EventPage) {
     const { signal } = stream;
     try {
@@ -25,9 +25,9 @@ export function eventStream(host: Host, streams: Streams): Handler<Scope> {
         if (page.complete) await stream.change();
       }
     } catch (thrown) {
-      // After a fault of the server's, a client reconnects by itself. It is told only when it must not.
+      // After a server fault the client reconnects by itself, so `end` is sent only when it must not.
       const error = toVouchError(thrown);
-      if (statusOf(error) < 500) outgoing.write(`event: end\ndata: ${JSON.stringify({ error })}\n\n`);
+      if (httpStatusOf(error) < 500) outgoing.write(`event: end\ndata: ${JSON.stringify({ error })}\n\n`);
     } finally {
       outgoing.end();
     }

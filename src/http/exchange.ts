@@ -5,21 +5,21 @@ import { VouchError } from "../core/errors/errors.ts";
 import { decoderFor } from "../core/input/decode.ts";
 import { LIMITS, MIB } from "../core/input/limits.ts";
 
-/** What the routes of one request share. */
-export interface Scope {
+/** The values that the handlers of one request share. */
+export interface RequestScope {
   Bindings: HttpBindings;
   Variables: {
     credentials: Credentials;
     isBrowser: boolean;
-    /** For the log and the metrics. Set only to names that Vouch declares. */
+    /** The operation's name, for the log and the metrics. It is set only to a name that Vouch declares. */
     operation: string | undefined;
     refusal: VouchError | undefined;
   };
 }
 
-export type Exchange = Context<Scope>;
+export type Exchange = Context<RequestScope>;
 
-/** The body as JSON. It is counted as it comes, so an endless one is never held. */
+/** Reads the body as JSON. Its size is checked as it arrives, so an endless body is never held in memory. */
 export async function readJson({ env: { incoming } }: Exchange, limit: number = LIMITS.requestBytes): Promise<unknown> {
   const size = limit < MIB ? `${limit} bytes` : `${limit / MIB} MiB`;
   const tooLarge = () => new VouchError("too_large", `A request can have ${size}.`, "Send less at once.");
@@ -40,7 +40,7 @@ export async function readJson({ env: { incoming } }: Exchange, limit: number = 
   try {
     return JSON.parse(decoderFor(body).decode(body).trim() || "{}");
   } catch {
-    // The parser's words would quote the body, which may hold a token.
+    // The parser's message would quote the body, which may hold a token.
     throw new VouchError("invalid_input", "The request's body is not JSON in UTF-8.", "Send one JSON object.");
   }
 }

@@ -19,7 +19,7 @@ export interface ServerSettings {
   port: number;
   /** The address to listen on. Default: loopback. */
   host?: string | undefined;
-  /** Where people reach it, if by a name or through a proxy. */
+  /** The public URL, if people reach the server by a name or through a proxy. */
   url?: string | undefined;
   rate?: number | undefined;
   version: string;
@@ -32,14 +32,14 @@ export interface RunningServer {
   ledger: string;
   /** A link that signs one browser in, once, as whoever started the server. */
   signInLink(): Promise<{ link: string; operator: Caller }>;
-  /** Takes no more requests, and lets those that are under way finish. */
+  /** Stops taking requests, and lets the pending ones finish. */
   close(): Promise<void>;
 }
 
 /** How long requests get to finish once the server is told to stop. */
 const GRACE = 10 * SECOND;
 
-/** Longer than load balancers keep an idle connection, so that it is they who close it. */
+/** This is longer than load balancers keep an idle connection, so that they close it first. */
 const KEEP_ALIVE = 75 * SECOND;
 
 export async function startServer(options: VouchOptions, settings: ServerSettings): Promise<RunningServer> {
@@ -89,7 +89,7 @@ async function serve(host: Host, clock: () => number, settings: ServerSettings):
   };
 }
 
-/** Returns the URL at which this machine reaches it. */
+/** Returns the URL at which this machine reaches the server. */
 async function listen(server: Server, { port, host = "127.0.0.1" }: ServerSettings): Promise<string> {
   try {
     await once(server.listen(port, host), "listening");
@@ -103,7 +103,7 @@ async function listen(server: Server, { port, host = "127.0.0.1" }: ServerSettin
   return `http://${own.includes(":") ? `[${own}]` : own}:${bound}`;
 }
 
-/** Returns the function that closes the server, and each connection as soon as it has its answer. */
+/** Returns a function that closes the server, and closes each connection as soon as its response has been sent. */
 function drainable(server: Server): () => Promise<void> {
   server.on("request", (_, response: ServerResponse) =>
     response.on("close", () => server.listening || server.closeIdleConnections()),

@@ -5,7 +5,7 @@ import { VouchError } from "../core/errors/errors.ts";
 import { mcpServer } from "../mcp/mcp-server.ts";
 import { type Exchange, readJson } from "./exchange.ts";
 import type { Stream, Streams } from "./open-streams.ts";
-import { forCaller } from "./refusals.ts";
+import { withoutServerDetails } from "./refusals.ts";
 import type { Telemetry } from "./telemetry.ts";
 
 export interface McpEndpoint {
@@ -29,7 +29,7 @@ export function mcpEndpoint(host: Host, version: string, streams: Streams, telem
         } catch (error) {
           if (!(error instanceof VouchError)) throw error;
           telemetry.fault(error);
-          throw forCaller(error);
+          throw withoutServerDetails(error);
         }
       },
     };
@@ -40,7 +40,7 @@ export function mcpEndpoint(host: Host, version: string, streams: Streams, telem
     return mcpServer({ relay: relayFor(authInfo?.token ?? ""), version, tools });
   });
 
-  /** A subscription stays open without ever calling the ledger. */
+  /** A subscription never calls the ledger, so its token is checked here at every change. */
   async function endWithToken({ var: { credentials }, env }: Exchange, stream: Stream): Promise<void> {
     try {
       for (;;) await stream.change().then(() => host.authenticate(credentials));
@@ -54,7 +54,7 @@ export function mcpEndpoint(host: Host, version: string, streams: Streams, telem
       const { credentials, isBrowser } = exchange.var;
       if (isBrowser)
         throw new VouchError("unauthenticated", "MCP takes no cookie.", "Send: Authorization: Bearer TOKEN");
-      // Not every message reaches the ledger, which would check it.
+      // The ledger checks the token on each call, but not every message leads to one.
       await host.authenticate(credentials);
       const parsedBody = exchange.req.method === "POST" ? await readJson(exchange) : undefined;
       if (Reflect.get(Object(parsedBody), "method") === "subscriptions/listen")

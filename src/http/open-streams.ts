@@ -5,22 +5,22 @@ import { VouchError } from "../core/errors/errors.ts";
 import { SECOND } from "../core/input/duration.ts";
 import { LIMITS } from "../core/input/limits.ts";
 
-/** Bounds how long an expired token or a lost notification goes unnoticed. */
-const LONGEST_REST = 15 * SECOND;
+/** Streams wake at least this often, which bounds how long an expired token or a lost notification goes unnoticed. */
+const MAX_IDLE = 15 * SECOND;
 
-/** Between two looks of one stream, so that a burst of writes costs it one. */
-const PAUSE = SECOND / 10;
+/** A stream waits this long before it reads again, so that a burst of writes costs it one read. */
+const DEBOUNCE = SECOND / 10;
 
 export interface Stream {
-  /** Aborts once its client has gone, or the server stops. */
+  /** Aborts when the client has gone or the server stops. */
   signal: AbortSignal;
-  /** Resolves when the ledger may have changed since the last time, and rejects once the stream has ended. */
+  /** Resolves when the ledger may have changed since the previous call, and rejects once the stream has ended. */
   change(): Promise<void>;
 }
 
 /**
- * The responses that stay open. A write, on whichever server, only wakes them; each then asks the ledger with its own
- * token. So none outlives that token, or shows what it may not read.
+ * The responses that stay open. A write on any server only wakes them, and each then reads the ledger with its own
+ * token. So no stream outlives its token, or shows what that token may not read.
  */
 export class Streams {
   readonly #open = new Set<{ secret: string; end(): void; wake(): void }>();
@@ -42,28 +42,28 @@ export class Streams {
       throw new VouchError("rate_limited", `A token can have ${LIMITS.streams} streams open.`, "Close some.");
     const ending = new AbortController();
     const { signal } = ending;
-    // Awake at first, since a write may have come before it was listed.
-    let [isAwake, rise] = [true, () => {}];
+    // A stream starts awake, since a write may have come before it was registered.
+    let [isAwake, resume] = [true, () => {}];
     const wake = () => {
       isAwake = true;
-      rise();
+      resume();
     };
-    const timer = setInterval(wake, LONGEST_REST);
+    const timer = setInterval(wake, MAX_IDLE);
     const end = () => {
       clearInterval(timer);
-      this.#open.delete(listed);
+      this.#open.delete(registered);
       ending.abort();
       wake();
     };
-    const listed = { secret, end, wake };
-    this.#open.add(listed);
+    const registered = { secret, end, wake };
+    this.#open.add(registered);
     response.on("close", end);
     if (response.destroyed || this.#isClosed) end();
     return {
       signal,
       async change() {
-        if (!isAwake) await new Promise<void>((resolve) => (rise = resolve));
-        await sleep(PAUSE, undefined, { signal });
+        if (!isAwake) await new Promise<void>((resolve) => (resume = resolve));
+        await sleep(DEBOUNCE, undefined, { signal });
         isAwake = false;
       },
     };

@@ -111,7 +111,7 @@ export async function openApiDocument(version: string): Promise<object> {
   const paths = Object.entries<Declaration>(await loadAll(hostedOperations)).map(
     ([name, { summary, effect, input }]) => {
       const { $schema: _, ...own } = z.toJSONSchema(input(), { io: "input", unrepresentable: "any" });
-      // A schema's references to its own parts are now relative to the document.
+      // A schema's references to its own parts must be relative to the whole document.
       inputs[name] = JSON.parse(JSON.stringify(own).replaceAll('"$ref":"#', `"$ref":"${schema(name).$ref}`));
       const post = {
         operationId: name,

@@ -4,7 +4,7 @@ import { SECOND } from "../core/input/duration.ts";
 /** How many seconds' worth of requests may come at once. */
 const BURST = 10;
 
-/** A token bucket for each key. It is one server's own, so several servers allow that many times the rate. */
+/** A token bucket for each key. Servers do not share buckets, so n servers allow n times the rate. */
 export class RateLimit {
   readonly #buckets = new Map<string, { left: number; at: number }>();
   readonly #perSecond: number;
@@ -41,7 +41,7 @@ export class RateLimit {
     if (bucket) bucket.left++;
   }
 
-  /** A bucket that has long been full again says nothing. */
+  /** Drops the buckets that have long been full, since a missing bucket counts as full. */
   #sweep(now: number): void {
     const idle = 60 * BURST * SECOND;
     if (now - this.#sweptAt < idle) return;

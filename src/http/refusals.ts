@@ -2,7 +2,7 @@ import type { ContentfulStatusCode } from "hono/utils/http-status";
 import { type ErrorCode, toVouchError, VouchError } from "../core/errors/errors.ts";
 import type { Exchange } from "./exchange.ts";
 
-/** Any other refusal is about the state that the ledger is in: 409. */
+/** Any other refusal is about the ledger's state, and gets 409. */
 const STATUSES: Partial<Record<ErrorCode, ContentfulStatusCode>> = {
   invalid_input: 400,
   invalid_definition: 400,
@@ -22,11 +22,11 @@ const STATUSES: Partial<Record<ErrorCode, ContentfulStatusCode>> = {
   ledger_unreachable: 503,
 };
 
-export const statusOf = ({ code }: VouchError): ContentfulStatusCode => STATUSES[code] ?? 409;
+export const httpStatusOf = ({ code }: VouchError): ContentfulStatusCode => STATUSES[code] ?? 409;
 
-/** The words of the server's own faults name its paths and hosts, so they go to its log alone. */
-export function forCaller(error: VouchError): VouchError {
-  if (statusOf(error) < 500) return error;
+/** Hides the message of a server fault, which may name the server's paths and hosts. Only the log gets that. */
+export function withoutServerDetails(error: VouchError): VouchError {
+  if (httpStatusOf(error) < 500) return error;
   const message = `The server cannot use its ledger (${error.code.replaceAll("_", " ")}).`;
   const hint = "Try again soon. If it lasts, whoever runs the server finds the cause in its log.";
   return new VouchError(error.code, error.code === "internal" ? "The server failed unexpectedly." : message, hint);
@@ -37,5 +37,5 @@ export function refuse(thrown: unknown, exchange: Exchange): Response {
   exchange.set("refusal", error);
   if (error.code === "unauthenticated") exchange.header("www-authenticate", 'Bearer realm="vouch"');
   if (error.code === "rate_limited") exchange.header("retry-after", "1");
-  return exchange.json({ error: forCaller(error) }, statusOf(error));
+  return exchange.json({ error: withoutServerDetails(error) }, httpStatusOf(error));
 }

@@ -1,19 +1,19 @@
 import { Hono } from "hono";
 import { VouchError } from "../core/errors/errors.ts";
 import { API } from "../core/operation/protocol.ts";
-import { type AdmissionOptions, openAdmission } from "./authentication.ts";
+import { type AuthenticationOptions, openAuthentication } from "./authentication.ts";
 import { boardFiles } from "./board-files.ts";
 import { checkHostAndOrigin, protectiveHeaders } from "./browser-protection.ts";
 import { callRoutes } from "./call-routes.ts";
 import { eventStream } from "./event-stream.ts";
-import type { Scope } from "./exchange.ts";
+import type { RequestScope } from "./exchange.ts";
 import type { McpEndpoint } from "./mcp-endpoint.ts";
 import type { Streams } from "./open-streams.ts";
 import { openApiDocument } from "./openapi.ts";
 import { refuse } from "./refusals.ts";
 import type { Telemetry } from "./telemetry.ts";
 
-export interface Parts extends AdmissionOptions {
+export interface RouteOptions extends AuthenticationOptions {
   version: string;
   boardFolder: string;
   streams: Streams;
@@ -22,17 +22,17 @@ export interface Parts extends AdmissionOptions {
 }
 
 /** Every route, in the order in which a request meets them. */
-export function routes(parts: Parts): Hono<Scope> {
-  const { host, streams, mcp, telemetry } = parts;
-  const { requireToken, session } = openAdmission(parts);
+export function routes(options: RouteOptions): Hono<RequestScope> {
+  const { host, streams, mcp, telemetry } = options;
+  const { requireToken, session } = openAuthentication(options);
   let document: Promise<object> | undefined;
-  const describe = () => (document ??= openApiDocument(parts.version));
+  const describe = () => (document ??= openApiDocument(options.version));
   let readiness: Promise<unknown> | undefined;
-  /** It needs no token, so all who ask at once share one query. */
+  /** This route needs no token, so concurrent requests share one query. */
   const requireReady = () => (readiness ??= host.id().finally(() => (readiness = undefined)));
 
   return (
-    new Hono<Scope>()
+    new Hono<RequestScope>()
       .onError(refuse)
       .notFound((exchange) =>
         refuse(
@@ -41,10 +41,10 @@ export function routes(parts: Parts): Hono<Scope> {
         ),
       )
       .use(telemetry.observe, protectiveHeaders)
-      // A load balancer's probes name any host.
+      // These come before the host check, since a load balancer's probes may name any host.
       .get("/healthz", (exchange) => exchange.json({ ok: true }))
       .get("/readyz", (exchange) => requireReady().then(() => exchange.json({ ok: true })))
-      .use(checkHostAndOrigin(parts.publicUrl))
+      .use(checkHostAndOrigin(options.publicUrl))
       .on("GET", [`${API}/openapi.json`, "/openapi.json"], async (exchange) => exchange.json(await describe()))
       .route(`${API}/session`, session)
       .use(`${API}/*`, requireToken)
@@ -57,6 +57,6 @@ export function routes(parts: Parts): Hono<Scope> {
           "content-type": telemetry.registry.contentType,
         });
       })
-      .get("*", boardFiles(parts.boardFolder))
+      .get("*", boardFiles(options.boardFolder))
   );
 }

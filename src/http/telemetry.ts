@@ -3,22 +3,22 @@ import { routePath } from "hono/route";
 import { Counter, collectDefaultMetrics, Gauge, Histogram, Registry } from "prom-client";
 import type { VouchError } from "../core/errors/errors.ts";
 import { SECOND } from "../core/input/duration.ts";
-import type { Scope } from "./exchange.ts";
-import { statusOf } from "./refusals.ts";
+import type { RequestScope } from "./exchange.ts";
+import { httpStatusOf } from "./refusals.ts";
 
-// Logs and metrics hold only what Vouch itself names: a route's pattern, an operation, a code. No header, path or body
-// of a request goes into them, so neither does a token or a user's text.
+// Logs and metrics hold only names that Vouch defines: a route's pattern, an operation, a code. They get no header,
+// path or body of a request, and so no token and no user's text.
 
 export type Log = (line: { level: "info" | "error"; event: string; [field: string]: unknown }) => void;
 
 export interface Telemetry {
-  observe: MiddlewareHandler<Scope>;
-  /** Logs the cause, where the refusal is the server's own fault. */
+  observe: MiddlewareHandler<RequestScope>;
+  /** Logs the cause of a refusal if it is the server's own fault. */
   fault(error: VouchError): void;
   registry: Registry;
 }
 
-/** Asked every few seconds, and of interest only when they fail. */
+/** These are requested every few seconds, so they are logged only when they fail. */
 const PROBES = ["/healthz", "/readyz", "/metrics"];
 
 export function openTelemetry(log: Log, openStreams: () => number): Telemetry {
@@ -47,10 +47,10 @@ export function openTelemetry(log: Log, openStreams: () => number): Telemetry {
   });
 
   function fault(error: VouchError): void {
-    if (statusOf(error) >= 500) log({ level: "error", event: "fault", code: error.code, message: error.message });
+    if (httpStatusOf(error) >= 500) log({ level: "error", event: "fault", code: error.code, message: error.message });
   }
 
-  const observe: MiddlewareHandler<Scope> = async (exchange, next) => {
+  const observe: MiddlewareHandler<RequestScope> = async (exchange, next) => {
     const began = performance.now();
     await next();
     const ms = performance.now() - began;

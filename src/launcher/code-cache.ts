@@ -5,8 +5,8 @@ import { writeAtomically } from "../system/files/atomic-write.ts";
 
 const UNUSED_FOR = 7 * 24 * 60 * 60 * 1000;
 
-/** The cache only saves time, so no trouble with it is worth reporting. */
-function quietly<T>(action: () => T): T | undefined {
+/** The cache only saves time, so its errors are ignored. */
+function ignoringErrors<T>(action: () => T): T | undefined {
   try {
     return action();
   } catch {
@@ -32,8 +32,9 @@ function pack(entries: Map<string, Buffer>): Buffer {
 }
 
 /**
- * V8's compiled code for the chunks that one command loads. It holds only the functions that had run when it was made, so
- * each command has its own. Its name has the build's hash, since V8 checks only a source's length and would run old code.
+ * V8's compiled code for the chunks that one command loads. A cache holds only the functions that had run when it was
+ * made, so each command has its own. The file's name includes the build's hash, since V8 checks only the length of a
+ * source and could otherwise run old code.
  */
 export class CodeCache {
   readonly #build: string;
@@ -49,7 +50,7 @@ export class CodeCache {
     this.#build = build;
     this.#folder = folder;
     this.#name = `${build}-${process.version}-${process.arch}-${command}`;
-    this.#entries = (folder && quietly(() => unpack(readFileSync(join(folder, this.#name))))) || new Map();
+    this.#entries = (folder && ignoringErrors(() => unpack(readFileSync(join(folder, this.#name))))) || new Map();
   }
 
   compile(name: string, source: string, options: ScriptOptions): Script {
@@ -64,9 +65,9 @@ export class CodeCache {
   save(): void {
     const folder = this.#folder;
     if (!folder || !this.#isIncomplete) return;
-    quietly(() => {
+    ignoringErrors(() => {
       mkdirSync(folder, { recursive: true, mode: 0o700 });
-      // Where the home folder is itself a checkout, these files must not count as its source.
+      // If the home folder is itself a checkout, these files must not count as its source.
       writeFileSync(join(folder, ".gitignore"), "*\n");
       for (const [name, script] of this.#scripts) this.#entries.set(name, script.createCachedData());
       writeAtomically(join(folder, this.#name), pack(this.#entries), { flush: true });

@@ -7,7 +7,7 @@ import type * as hooks from "../hooks/hooks.ts";
 import { type ChunkIndex, chunkLoader } from "./chunks.ts";
 import { CodeCache } from "./code-cache.ts";
 
-/** Filled in by the build. */
+/** The build fills this in. */
 declare const BUILD: { version: string; hash: string; chunks: ChunkIndex };
 
 const { env, argv, execPath } = process;
@@ -23,10 +23,10 @@ async function run(): Promise<number> {
   const status = hook
     ? await hook({ env })
     : await load<typeof cli>("cli").main({ args, env, version: BUILD.version, self: [execPath, __filename] });
-  // A refusal ran too little of the command to make a good cache.
+  // A refused command ran too little code to make a good cache.
   if (status !== REFUSED) cache.save();
   return status;
 }
 
-// All output is written and the ledger is closed. Letting Node take its heap apart would only add to the wait.
+// All output is written and the ledger is closed, so there is no need to wait for Node to free its heap.
 run().then((status) => process.exit(status));

@@ -2,12 +2,12 @@
 
 import { type CallToolResult, CLIENT_INFO_META_KEY, type Implementation, Server } from "@modelcontextprotocol/server";
 import * as z from "zod/mini";
-import { type Origin, type Relay, requireOffered } from "../app/mcp-relay.ts";
+import { type McpMetadata, type Relay, requireOffered } from "../app/mcp-relay.ts";
 import { toVouchError } from "../core/errors/errors.ts";
 import { line, name } from "../core/input/input-fields.ts";
 import { parseInput } from "../core/operation/operation.ts";
-import { originOf, withoutAddedArguments } from "./origin.ts";
-import { refusalOf, resultOf, shortened } from "./tool-result.ts";
+import { readMetadata, withoutAddedArguments } from "./origin.ts";
+import { refusalOf, resultOf, withinReplyLimit } from "./tool-result.ts";
 import { CALL, DESCRIBE, listTools, schemaOf } from "./tools.ts";
 
 const INSTRUCTIONS = [
@@ -39,44 +39,48 @@ export function mcpServer({ relay, version, tools }: ServerOptions): Server {
   server.setRequestHandler("tools/call", ({ params }, { mcpReq }) => {
     const envelope: { [CLIENT_INFO_META_KEY]?: Implementation } = mcpReq.envelope ?? {};
     const client = envelope[CLIENT_INFO_META_KEY] ?? server.getClientVersion();
-    const origin = { ...originOf(mcpReq._meta ?? {}, client?.name), signal: mcpReq.signal };
-    return callTool(relay, params.name, params.arguments ?? {}, origin).catch((error: unknown) =>
+    const metadata = { ...readMetadata(mcpReq._meta ?? {}, client?.name), signal: mcpReq.signal };
+    return callTool(relay, params.name, params.arguments ?? {}, metadata).catch((error: unknown) =>
       refusalOf(toVouchError(error)),
     );
   });
   return server;
 }
 
-const gateway = <Shape extends z.core.$ZodLooseShape>(shape: Shape) => {
+const inputSchema = <Shape extends z.core.$ZodLooseShape>(shape: Shape) => {
   const schema = z.strictObject(shape);
   return { input: () => schema };
 };
 
-const [PLACE, DESCRIPTION, RELAYED] = [
-  gateway({ cwd: z.optional(line()) }),
-  gateway({ operation: z.optional(name()) }),
-  gateway({ operation: name(), input: z.optional(z.record(z.string(), z.unknown())), full: z.optional(z.boolean()) }),
+const [CWD_INPUT, DESCRIBE_INPUT, CALL_INPUT] = [
+  inputSchema({ cwd: z.optional(line()) }),
+  inputSchema({ operation: z.optional(name()) }),
+  inputSchema({
+    operation: name(),
+    input: z.optional(z.record(z.string(), z.unknown())),
+    full: z.optional(z.boolean()),
+  }),
 ];
 
 async function callTool(
   relay: Relay,
   tool: string,
   given: Record<string, unknown>,
-  origin: Origin,
+  metadata: McpMetadata,
 ): Promise<CallToolResult> {
   const { cwd, ...args } = withoutAddedArguments(given);
-  if (tool === DESCRIBE) return resultOf(describe(relay, parseInput(DESCRIPTION, args).operation));
+  if (tool === DESCRIBE) return resultOf(describe(relay, parseInput(DESCRIBE_INPUT, args).operation));
   const {
     operation,
     input = {},
     full,
-  } = tool === CALL ? parseInput(RELAYED, args) : { operation: tool, input: args, full: false };
+  } = tool === CALL ? parseInput(CALL_INPUT, args) : { operation: tool, input: args, full: false };
   const { cwd: inner, ...fields } = input;
-  const place = parseInput(PLACE, { cwd: inner ?? cwd });
+  const place = parseInput(CWD_INPUT, { cwd: inner ?? cwd });
   const defaults =
     operation === "listen" ? LISTEN_DEFAULTS : operation === "set_contract" && place.cwd ? { cwd: "." } : {};
-  const reply = await relay.call(operation, { ...defaults, ...fields }, { ...origin, ...place });
-  return resultOf(full || fields.full === true || fields.lines !== undefined ? reply : shortened(reply));
+  const reply = await relay.call(operation, { ...defaults, ...fields }, { ...metadata, ...place });
+  return resultOf(full || fields.full === true || fields.lines !== undefined ? reply : withinReplyLimit(reply));
 }
 
 function describe(relay: Relay, asked: string | undefined): object {

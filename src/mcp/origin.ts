@@ -1,8 +1,8 @@
-import type { Origin } from "../app/mcp-relay.ts";
+import type { McpMetadata } from "../app/mcp-relay.ts";
 import { FULL_HARNESSES, HARNESSES, HOOKED_HARNESSES } from "../harnesses/index.ts";
 
-/** What a harness says of itself in a call's `_meta` and in its client's name. */
-export function originOf(meta: Readonly<Record<string, unknown>>, client: string | undefined): Origin {
+/** Reads the calling harness and session from a call's `_meta` and from the client's name. */
+export function readMetadata(meta: Readonly<Record<string, unknown>>, client: string | undefined): McpMetadata {
   const text = (key: string) => (typeof meta[key] === "string" && meta[key]) || undefined;
   const readings = HOOKED_HARNESSES.map((harness) => ({ harness, ...HARNESSES[harness].mcp.readMeta?.(text) }));
   const first = (key: "session" | "subagent" | "call") => readings.map((reading) => reading[key]).find(Boolean);
@@ -17,7 +17,7 @@ export function originOf(meta: Readonly<Record<string, unknown>>, client: string
 
 const ADDED_ARGUMENTS = FULL_HARNESSES.flatMap(({ mcp }) => mcp.addedArguments ?? []);
 
-/** A tool's arguments, without those that a harness adds for its own use. */
+/** Drops the arguments that a harness adds to every tool for its own use. */
 export function withoutAddedArguments(given: Record<string, unknown>): Record<string, unknown> {
   return Object.fromEntries(Object.entries(given).filter(([name]) => !ADDED_ARGUMENTS.includes(name)));
 }

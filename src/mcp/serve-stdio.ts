@@ -6,16 +6,16 @@ import { openRelay, type Relay } from "../app/mcp-relay.ts";
 import { MIB } from "../core/input/limits.ts";
 import { mcpServer, type ServerOptions } from "./mcp-server.ts";
 
-/** Room for the largest asset, in base64. */
+/** A message must have room for the largest asset, in base64. */
 const MESSAGE_BYTES = 16 * MIB;
 
-/** How long calls that are under way get to answer once the input has closed. */
-const LAST_CALLS = 2000;
+/** How long pending calls get to answer after the input has closed, in milliseconds. */
+const DRAIN_MS = 2000;
 
-/** Enough for the SDK to pass a message on. */
-const TURN = 20;
+/** How long the SDK needs to pass a message on, in milliseconds. */
+const SDK_DELAY_MS = 20;
 
-/** Serves until its input closes. */
+/** Serves MCP until standard input closes. */
 export async function serveOnStdio(options: VouchOptions, settings: Omit<ServerOptions, "relay">): Promise<void> {
   const opened = await openRelay(options);
   const calls = new Set<Promise<unknown>>();
@@ -28,7 +28,7 @@ export async function serveOnStdio(options: VouchOptions, settings: Omit<ServerO
       return call;
     },
   };
-  // The SDK drops whatever is under way when its input ends, so it learns of that end a moment later.
+  // The SDK drops pending calls when its input ends, so it reads a stream that stays open until they are answered.
   const input = process.stdin.pipe(new PassThrough(), { end: false });
   const transport = new StdioServerTransport(input, process.stdout, { maxBufferSize: MESSAGE_BYTES });
   const server = serveStdio(() => mcpServer({ ...settings, relay }), {
@@ -44,9 +44,9 @@ export async function serveOnStdio(options: VouchOptions, settings: Omit<ServerO
     process.stdin.once("end", ended).once("error", () => ended());
   });
 
-  await sleep(TURN);
-  await Promise.race([Promise.all(calls), sleep(LAST_CALLS)]);
-  await sleep(TURN);
+  await sleep(SDK_DELAY_MS);
+  await Promise.race([Promise.all(calls), sleep(DRAIN_MS)]);
+  await sleep(SDK_DELAY_MS);
   await server.close();
   await Promise.all(calls);
   await opened.close();

@@ -8,7 +8,7 @@ import { CALL } from "./tools.ts";
 /** The lengths to which long texts are cut, tried in turn. */
 const TEXT_LENGTHS = [4000, 2000, 1000, 500, 250];
 
-/** What must stay whole to be of use. */
+/** These fields are useless unless they are whole. */
 const UNCUT = ["cursor", "more", "next", "close", "worktree"];
 
 /** Some harnesses show the model only the text and some only the structured content, so each is the whole reply. */
@@ -21,8 +21,8 @@ export function refusalOf(error: VouchError): CallToolResult {
   return { ...resultOf({ error }), isError: true };
 }
 
-/** Keeps every field and item, and cuts only long texts. */
-export function shortened(reply: Reply<object>): Reply<object> {
+/** Fits a reply into the limit by cutting long texts. Every field and item is kept. */
+export function withinReplyLimit(reply: Reply<object>): Reply<object> {
   const whole = JSON.stringify(reply);
   if (Buffer.byteLength(whole) <= LIMITS.wholeReplyBytes) return reply;
   const message = `Long texts end in "…" where they were cut. For all of a read, repeat it through ${CALL} with full: true.`;

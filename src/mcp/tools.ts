@@ -6,8 +6,11 @@ import type { Declaration } from "../core/operation/operation.ts";
 
 type Schema = Tool["inputSchema"];
 
-/** The operations that have a tool of their own by default, each with the fields that its listing shows. It takes all. */
-const EVERYDAY: { [Name in OperationName]?: (keyof Input<Name> & string)[] } = {
+/**
+ * The operations that have their own tool by default, each with the fields that its listing shows. A tool accepts the
+ * other fields too.
+ */
+const DEFAULT_TOOLS: { [Name in OperationName]?: (keyof Input<Name> & string)[] } = {
   catch_up: ["cursor"],
   ready_tasks: ["labels", "limit", "cursor"],
   list_tasks: ["status", "holder", "labels", "limit", "cursor"],
@@ -20,8 +23,8 @@ const EVERYDAY: { [Name in OperationName]?: (keyof Input<Name> & string)[] } = {
   add_task_note: ["body", "task", "kind", "mentions", "note_id", "handled"],
 };
 
-/** Those whose answer depends on the worktree. Every tool takes `cwd`. */
-const PLACED: OperationName[] = ["claim_next", "set_status", "task_status"];
+/** Every tool takes `cwd`, but only these list it, since their answer depends on the worktree. */
+const LISTS_CWD: OperationName[] = ["claim_next", "set_status", "task_status"];
 
 const CWD = { type: "string", description: "The worktree that you work in, if it is not the one that replies name" };
 
@@ -29,7 +32,7 @@ export const DESCRIBE = "describe_operation";
 export const CALL = "call_operation";
 
 /** Limits are left out, since harnesses drop or reject some of these keywords, and a refusal states them. */
-const UNLISTED = [
+const OMITTED_KEYWORDS = [
   "$schema",
   "maxLength",
   "minLength",
@@ -44,7 +47,7 @@ const UNLISTED = [
 function simplified(node: unknown, areFields = false): unknown {
   if (Array.isArray(node)) return node.map((item) => simplified(item));
   if (typeof node !== "object" || node === null) return node;
-  const entries = Object.entries(node).filter(([key]) => areFields || !UNLISTED.includes(key));
+  const entries = Object.entries(node).filter(([key]) => areFields || !OMITTED_KEYWORDS.includes(key));
   return Object.fromEntries(
     entries.map(([key, value]) => [key, simplified(value, !areFields && key === "properties")]),
   );
@@ -58,7 +61,7 @@ function toolOf(name: OperationName, operation: Declaration, shown?: readonly st
   const { summary, effect } = operation;
   const { properties = {}, required } = simplified(schemaOf(operation)) as Schema;
   const fields = Object.entries(properties).filter(([field]) => !shown || shown.includes(field));
-  const place = !shown || PLACED.includes(name) ? [["cwd", CWD]] : [];
+  const place = !shown || LISTS_CWD.includes(name) ? [["cwd", CWD]] : [];
   return {
     name,
     description: summary,
@@ -71,7 +74,7 @@ function toolOf(name: OperationName, operation: Declaration, shown?: readonly st
   };
 }
 
-const GATEWAYS: Tool[] = [
+const GENERIC_TOOLS: Tool[] = [
   {
     name: DESCRIBE,
     description:
@@ -108,8 +111,8 @@ export function listTools(which: "default" | "all", { operations, offered, hasCh
   const own =
     which === "all"
       ? offered.map((name) => toolOf(name, operations[name]))
-      : Object.entries(EVERYDAY).map(([name, shown]) =>
+      : Object.entries(DEFAULT_TOOLS).map(([name, shown]) =>
           toolOf(name as OperationName, operations[name as OperationName], shown),
         );
-  return [...own, ...GATEWAYS].map((tool) => (hasCheckout ? tool : withoutCwd(tool)));
+  return [...own, ...GENERIC_TOOLS].map((tool) => (hasCheckout ? tool : withoutCwd(tool)));
 }

@@ -53,6 +53,6 @@ export async function readAttempt(harness: HookedHarness, folder: string, status
   const printed = { status, stdout: read(stdout), stderr: read(stderr) };
   const usage = headless.usage(printed);
   if (isTooLong(stdout)) return { outcome: "truncated", text: "", usage };
-  const { outcome, text, cut } = headless.ending(printed);
+  const { outcome, text, cut } = headless.result(printed);
   return { outcome: cut ?? (outcome === "finished" ? "answered" : outcome), text, usage };
 }

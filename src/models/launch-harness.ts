@@ -2,7 +2,7 @@ import which from "which";
 import { VouchError } from "../core/errors/errors.ts";
 import { LIMITS } from "../core/input/limits.ts";
 import { HARNESSES, HOOKED_HARNESSES, type HookedHarness, withoutHarnessVariables } from "../harnesses/index.ts";
-import type { Ending, Permissions } from "../harnesses/interface/headless.ts";
+import type { HarnessResult, Permissions } from "../harnesses/interface/headless.ts";
 import type { Environment } from "../system/environment/environment.ts";
 import { secretMask } from "../system/environment/secrets.ts";
 import { runProcess, type Sink } from "../system/process/process.ts";
@@ -19,7 +19,7 @@ export interface Launch extends Permissions {
   signal: AbortSignal | undefined;
 }
 
-export type Launched = Ending | { outcome: "timeout" | "interruption"; text: "" };
+export type Launched = HarnessResult | { outcome: "timeout" | "interruption"; text: "" };
 
 export const isInstalled = (harness: HookedHarness, env: Environment): boolean =>
   which.sync(HARNESSES[harness].program, { path: env.PATH ?? env.Path, nothrow: true }) !== null;
@@ -55,7 +55,7 @@ export async function launchHarness({
   );
   if (stoppedBy) return { outcome: stoppedBy, text: "" };
   const [stdout = "", stderr = ""] = tails.map(String);
-  const { outcome, text } = headless.ending({ status: exitCode, stdout, stderr });
+  const { outcome, text } = headless.result({ status: exitCode, stdout, stderr });
   return { outcome, text: secretMask(env).mask(text).replaceAll("\0", "").toWellFormed().trim() };
 }
 

@@ -1,31 +1,31 @@
 import type { IncomingMessage } from "node:http";
 import type { ChunkSink } from "../core/operation/operation.ts";
 
-export interface Answer {
+export interface HttpResponse {
   status: number;
-  /** Undefined where the body is not JSON. */
+  /** Is undefined if the body is not JSON. */
   json: unknown;
-  /** In seconds. */
+  /** The Retry-After header, in seconds. */
   retryAfter: number;
 }
 
 /**
- * Not `fetch`, which takes longer to load than a whole command. It follows no redirect, so a token stays with its server.
- * `outlet` is for an answer in parts.
+ * Posts JSON. It avoids `fetch`, which takes longer to load than a whole command takes to run. It follows no redirect,
+ * so a token goes only to its own server. `onPart` receives the parts of a streamed answer.
  */
 export async function post(
   url: string,
   headers: Record<string, string>,
   body: Buffer,
-  silence: number,
-  outlet?: ChunkSink<unknown>,
-): Promise<Answer> {
+  timeoutMs: number,
+  onPart?: ChunkSink<unknown>,
+): Promise<HttpResponse> {
   const { request } = await (url.startsWith("https:") ? import("node:https") : import("node:http"));
   return new Promise((resolve, reject) => {
-    const options = { method: "POST", headers: { ...headers, "content-type": "application/json" }, timeout: silence };
+    const options = { method: "POST", headers: { ...headers, "content-type": "application/json" }, timeout: timeoutMs };
     const sent = request(url, options, (response) => {
-      if (outlet) {
-        afterParts(response, outlet).then((last) => resolve(answerOf(response, last)), reject);
+      if (onPart) {
+        streamParts(response, onPart).then((last) => resolve(answerOf(response, last)), reject);
         return;
       }
       const chunks: Buffer[] = [];
@@ -41,14 +41,14 @@ export async function post(
   });
 }
 
-/** Passes the parts on no faster than they are taken, and returns what follows them. */
-async function afterParts(response: IncomingMessage, outlet: ChunkSink<unknown>): Promise<string> {
+/** Passes each part on, with backpressure, and returns the text that follows the parts. */
+async function streamParts(response: IncomingMessage, onPart: ChunkSink<unknown>): Promise<string> {
   let [line, others] = ["", ""];
   for await (const chunk of response.setEncoding("utf8")) {
     const [more, ...begun] = (chunk as string).split("\n");
     line += more;
     for (const next of begun) {
-      if (line.startsWith('{"part":')) await outlet(JSON.parse(line).part);
+      if (line.startsWith('{"part":')) await onPart(JSON.parse(line).part);
       else others += line;
       line = next;
     }
@@ -56,7 +56,7 @@ async function afterParts(response: IncomingMessage, outlet: ChunkSink<unknown>)
   return others + line;
 }
 
-function answerOf({ statusCode = 0, headers }: IncomingMessage, body: string): Answer {
+function answerOf({ statusCode = 0, headers }: IncomingMessage, body: string): HttpResponse {
   const answer = { status: statusCode, retryAfter: Number(headers["retry-after"]) || 0 };
   try {
     return { ...answer, json: JSON.parse(body) };

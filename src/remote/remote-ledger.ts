@@ -10,47 +10,50 @@ import { API, type CheckoutCall, HEADERS } from "../core/operation/protocol.ts";
 import { FilesWanted } from "../core/operation/source-files.ts";
 import { FULL_HARNESSES } from "../harnesses/index.ts";
 import type { LedgerClient, LedgerOperationName } from "../ledger/ledger.ts";
-import { type Answer, post } from "./http-post.ts";
+import { type HttpResponse, post } from "./http-post.ts";
 
 export interface Remote {
   server: string;
   token: string;
-  /** The id of the ledger that it must be. */
+  /** The id that the server's ledger must have. */
   expected: string | undefined;
-  /** For a hook, which an agent waits for. */
+  /** Is true for a hook, which keeps an agent waiting and so must give up early. */
   isHurried: boolean;
 }
 
-/** For how long a call is tried again, and how long one try may stay silent. A write may wait a minute for its lock. */
-const PATIENCE = {
+/**
+ * How long a call is retried (`retries`, or `absent` if no server answers at all), and how long one try may stay
+ * silent. A write may wait a minute for its lock.
+ */
+const TIME_LIMITS = {
   usual: { retries: 20 * SECOND, absent: 2 * SECOND, silence: 75 * SECOND },
   costly: { retries: 60 * SECOND, absent: 60 * SECOND, silence: 75 * SECOND },
   hurried: { retries: 2 * SECOND, absent: 0, silence: 5 * SECOND },
 };
 
-/** To give up on these is to lose a run, so they outwait a server's restart. */
+/** Giving up on one of these would lose a run, so they are retried for long enough to survive a server's restart. */
 const COSTLY: readonly LedgerOperationName[] = ["finish_run", "record_rerun", "record_recheck"];
 
-const PASSING_REFUSALS: readonly ErrorCode[] = ["ledger_unreachable", "ledger_busy", "rate_limited"];
+const TRANSIENT_REFUSALS: readonly ErrorCode[] = ["ledger_unreachable", "ledger_busy", "rate_limited"];
 
-/** After these the request has not been sent. */
-const ABSENT = ["ECONNREFUSED", "ENOTFOUND", "EAI_AGAIN", "EHOSTUNREACH", "ENETUNREACH"];
+/** After one of these errors, the request has certainly not been sent. */
+const NOT_SENT = ["ECONNREFUSED", "ENOTFOUND", "EAI_AGAIN", "EHOSTUNREACH", "ENETUNREACH"];
 
-const CUT = ["ECONNRESET", "EPIPE", "ETIMEDOUT", "ECONNABORTED"];
+const CUT_OFF = ["ECONNRESET", "EPIPE", "ETIMEDOUT", "ECONNABORTED"];
 
 type Outcome =
   { reply: object } | { error: Error; retry?: "absent" | "retries"; mayHaveHappened?: boolean; wait?: number };
 
-/** A ledger behind a server. Each call has an idempotency key, so it is safe to send until there is an answer. */
+/** Returns a client for a ledger behind a server. Each call has an idempotency key, so it is safe to retry. */
 export function remoteLedger(
   { server, token, expected, isHurried }: Remote,
   { name: _, ...seat }: Caller,
 ): LedgerClient {
   return {
     async call(name, input, options) {
-      const patience = PATIENCE[isHurried ? "hurried" : COSTLY.includes(name) ? "costly" : "usual"];
+      const limits = TIME_LIMITS[isHurried ? "hurried" : COSTLY.includes(name) ? "costly" : "usual"];
       const parts =
-        typeof options?.measured === "function" ? relayTo(options.measured as ChunkSink<unknown>) : undefined;
+        typeof options?.measured === "function" ? trackParts(options.measured as ChunkSink<unknown>) : undefined;
       const url = `${server}${API}/${parts ? "parts" : "checkout"}/${name}`;
       const body = Buffer.from(JSON.stringify({ ...options, input, seat } satisfies CheckoutCall));
       if (body.length > LIMITS.requestBytes) throw tooLarge();
@@ -62,7 +65,7 @@ export function remoteLedger(
       const began = performance.now();
       let isInDoubt = false;
       for (let pause = 25; ; pause = Math.min(2 * pause, SECOND)) {
-        const outcome = await post(url, headers, body, patience.silence, parts?.take).then(
+        const outcome = await post(url, headers, body, limits.silence, parts?.take).then(
           (answer) => outcomeOf(server, answer),
           (error: unknown) => parts?.failure ?? failureOf(server, error),
         );
@@ -70,7 +73,7 @@ export function remoteLedger(
         if (!outcome.retry || parts?.hasBegun) throw outcome.error;
         isInDoubt ||= outcome.mayHaveHappened === true;
         const wait = (outcome.wait ?? 0) + pause * (0.5 + Math.random());
-        if (performance.now() - began + wait > patience[isInDoubt ? "retries" : outcome.retry])
+        if (performance.now() - began + wait > limits[isInDoubt ? "retries" : outcome.retry])
           throw isInDoubt ? inDoubt(outcome.error) : outcome.error;
         await new Promise((resume) => setTimeout(resume, wait));
       }
@@ -78,22 +81,25 @@ export function remoteLedger(
   };
 }
 
-/** Parts cannot be taken back, so a call that has given one is not repeated. The outlet's own failure is not the server's. */
-function relayTo(outlet: ChunkSink<unknown>) {
-  const relay = {
+/**
+ * Tracks the parts of a streamed answer. A call that has delivered one is not retried, since parts cannot be taken
+ * back. An error from the sink is kept, so that it is not blamed on the server.
+ */
+function trackParts(sink: ChunkSink<unknown>) {
+  const tracker = {
     hasBegun: false,
     failure: undefined as Outcome | undefined,
     async take(part: unknown) {
-      relay.hasBegun = true;
+      tracker.hasBegun = true;
       try {
-        await outlet(part);
+        await sink(part);
       } catch (error) {
-        relay.failure = { error: error as Error };
+        tracker.failure = { error: error as Error };
         throw error;
       }
     },
   };
-  return relay;
+  return tracker;
 }
 
 const tooLarge = () =>
@@ -134,11 +140,11 @@ function failureOf(server: string, cause: unknown): Outcome {
     };
   }
   const error = unreachable(`Cannot reach the server at ${server}: ${messageOf(cause).trim() || code}.`, cause);
-  if (ABSENT.includes(code)) return { error, retry: "absent" };
-  return CUT.includes(code) ? { error, retry: "retries", mayHaveHappened: true } : { error };
+  if (NOT_SENT.includes(code)) return { error, retry: "absent" };
+  return CUT_OFF.includes(code) ? { error, retry: "retries", mayHaveHappened: true } : { error };
 }
 
-function outcomeOf(server: string, { status, json, retryAfter }: Answer): Outcome {
+function outcomeOf(server: string, { status, json, retryAfter }: HttpResponse): Outcome {
   const { error, files_wanted, notices } = (json ?? {}) as {
     error?: Partial<ReturnType<VouchError["toJSON"]>>;
     files_wanted?: string[];
@@ -147,11 +153,11 @@ function outcomeOf(server: string, { status, json, retryAfter }: Answer): Outcom
   if (status === 200 && Array.isArray(notices)) return { reply: json as object };
   if (Array.isArray(files_wanted)) return { error: new FilesWanted(files_wanted) };
   // A gateway that lost its server, or a server that lost its database, cannot know whether the write was committed.
-  const passing = { retry: "retries", mayHaveHappened: status !== 429, wait: retryAfter * SECOND } as const;
+  const transient = { retry: "retries", mayHaveHappened: status !== 429, wait: retryAfter * SECOND } as const;
   if (typeof error?.code === "string" && typeof error.message === "string") {
     const refusal = new VouchError(error.code, error.message, String(error.hint));
-    return { error: refusal, ...(PASSING_REFUSALS.includes(error.code) && passing) };
+    return { error: refusal, ...(TRANSIENT_REFUSALS.includes(error.code) && transient) };
   }
   const foreign = unreachable(`What is at ${server} answered with status ${status}, and not as a Vouch server does.`);
-  return { error: foreign, ...([429, 502, 503, 504].includes(status) && passing) };
+  return { error: foreign, ...([429, 502, 503, 504].includes(status) && transient) };
 }

@@ -9,27 +9,27 @@ import { HOUR, parseDuration } from "../core/input/duration.ts";
 import { isUnmet } from "../core/verdict/verdict.ts";
 import type { TaskView } from "../ledger/task-views/task-view.ts";
 import { launchHarness } from "../models/launch-harness.ts";
-import { branchOf as checkedOut } from "../system/git/git.ts";
+import { currentBranch } from "../system/git/git.ts";
 import { someOf } from "../util/text/text.ts";
 import { type Conclusion, INTERRUPTED } from "./conclusion.ts";
 import { promptFor } from "./task-prompt.ts";
 import type { WorkerRun } from "./work-on-task.ts";
-import { branchOf, commitWork } from "./worktree.ts";
+import { commitWork, taskBranch } from "./worktree.ts";
 
-/** What the next attempt is told, and what becomes of the task if there is to be none. */
+/** `feedback` goes to the next attempt. `giveUp` is the conclusion if no attempts are left. */
 export interface FailedAttempt {
-  setback: string;
+  feedback: string;
   giveUp: Conclusion;
 }
 
 const checkoutOf = ({ checkout }: Workspace) => gitCheckout(requireRepository(checkout));
 
 const failing = (text: string, detail = text): FailedAttempt => ({
-  setback: detail,
+  feedback: detail,
   giveUp: { status: "failed", text },
 });
 
-/** Only hooks keep an agent to its definition's tools. */
+/** Refuses a checkout without Vouch's hooks, since only they keep an agent to its definition's tools. */
 export async function requireHooks({ harness, base }: WorkerRun, holder: Workspace): Promise<void> {
   const settings = await HarnessSettings.load(checkoutOf(holder), harness);
   if (settings.guardsToolCalls) return;
@@ -40,19 +40,19 @@ export async function requireHooks({ harness, base }: WorkerRun, holder: Workspa
   );
 }
 
-/** Launches the harness once, and judges what it left. What the agent says decides nothing. */
-export async function attempt(
+/** Launches the harness once, and judges its work by the checks. The agent's own report decides nothing. */
+export async function attemptTask(
   run: WorkerRun,
   holder: Workspace,
   task: TaskView,
-  setback: string | null,
+  feedback: string | null,
 ): Promise<Conclusion | FailedAttempt> {
   const { harness, request } = run;
   const { caller, env, signal, ledger } = holder;
   const checkout = checkoutOf(holder);
   const { outcome, text } = await launchHarness({
     harness,
-    prompt: await promptFor(holder, task.id, setback),
+    prompt: await promptFor(holder, task.id, feedback),
     cwd: checkout.root,
     env: { ...env, VOUCH_ACTOR: caller.name, VOUCH_SESSION: caller.session ?? undefined },
     model: request.model,
@@ -67,10 +67,10 @@ export async function attempt(
     return { status: "todo", text: `${harness} has reached a usage limit: ${text}`, stop: outcome };
   if (!(await ledger.call("proof_plan", { task: task.id })).held) return { text };
   if (outcome === "timeout") return failing(`${harness} ran out of time.`);
-  // A harness that fails is no fault of the task's, and would fail on the next task too.
+  // A failed harness is not the task's fault, and would fail on the next task too.
   if (outcome === "failed")
     return {
-      setback: "It was cut off.",
+      feedback: "It was cut off.",
       giveUp: { status: "todo", text: `${harness} failed: ${text}`, stop: "harness-failed" },
     };
   if (task.definition !== null && SessionRecords.of(checkout, caller).activeAt === 0) {
@@ -82,10 +82,10 @@ export async function attempt(
 }
 
 async function checkWork({ base }: WorkerRun, holder: Workspace, task: TaskView): Promise<FailedAttempt | undefined> {
-  const branch = branchOf(task.id);
-  if (base !== null && (await checkedOut({ cwd: holder.cwd, env: holder.env })) !== branch)
+  const branch = taskBranch(task.id);
+  if (base !== null && (await currentBranch({ cwd: holder.cwd, env: holder.env })) !== branch)
     return failing(`The worktree has left the branch ${branch}, on which the work belongs.`);
-  // Git's history is open to all who have the repository.
+  // Anyone with the repository can read its history, so a restricted task's title stays out of the commit.
   const subject = task.group === null && task.classification === "public" ? `${task.id}: ${task.title}` : task.id;
   const commit = async () => base !== null && (await commitWork(holder, subject));
   const { checks } = await holder.ledger.call("proof_plan", { task: task.id });
@@ -94,7 +94,7 @@ async function checkWork({ base }: WorkerRun, holder: Workspace, task: TaskView)
   try {
     await commit();
     let runs = await check();
-    // A formatter among the checks has changed something.
+    // If a formatter among the checks changed something, the checks must run again.
     if (await commit()) runs = await check();
     const unmet = (await measuredStatus(holder, { task: task.id })).requirements.filter(isUnmet);
     if (unmet.length === 0) return undefined;

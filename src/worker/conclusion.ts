@@ -6,18 +6,18 @@ import { SECOND } from "../core/input/duration.ts";
 import { LIMITS } from "../core/input/limits.ts";
 import { clip } from "../util/text/text.ts";
 
-export type Stop = "interrupted" | "usage-limit" | "harness-failed" | "unconfined" | "left-changes";
+export type StopReason = "interrupted" | "usage-limit" | "harness-failed" | "unconfined" | "left-changes";
 
-/** Where the task is to go, and whether the worker must stop. It has no status where the worker no longer holds the task. */
+/** The task's next status, and why the worker must stop, if it must. A task that it no longer holds gets no status. */
 export interface Conclusion {
   status?: "done" | "failed" | "blocked" | "todo";
   text: string;
-  stop?: Stop;
+  stop?: StopReason;
 }
 
 export const INTERRUPTED: Conclusion = { status: "todo", text: "The worker was stopped.", stop: "interrupted" };
 
-/** Moves the task, and does whatever the ledger's policies ask of an agent first. */
+/** Sets the task's status, after doing whatever the ledger's policies require of an agent first. */
 export async function applyConclusion(holder: Workspace, task: string, conclusion: Conclusion): Promise<void> {
   for (let hasShared = false; ; ) {
     try {

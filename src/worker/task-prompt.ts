@@ -1,5 +1,5 @@
 import { unmergedWork } from "../checkout/facts/start-task.ts";
-import { readTask } from "../checkout/workspace/read-task.ts";
+import { fetchTask } from "../checkout/workspace/read-task.ts";
 import type { Workspace } from "../checkout/workspace/workspace.ts";
 import { LIMITS } from "../core/input/limits.ts";
 import type { TaskStory } from "../ledger/read/read-task.ts";
@@ -12,9 +12,9 @@ const section = (title: string, lines: readonly (string | false | null | undefin
   return kept.length > 0 ? [`## ${title}\n${kept.join("\n")}`] : [];
 };
 
-/** Made anew for each attempt. It starts with "Vouch:", by which hooks know that it is not the person speaking. */
-export async function promptFor(holder: Workspace, id: string, setback: string | null): Promise<string> {
-  const task = await readTask(holder, id);
+/** Builds the prompt for one attempt. It starts with "Vouch:", so that hooks do not take it for the person's words. */
+export async function promptFor(holder: Workspace, id: string, feedback: string | null): Promise<string> {
+  const task = await fetchTask(holder, id);
   const { journal } = await holder.ledger.call("work_show", { task: id });
   const absent = await unmergedWork(holder, [task]);
   return [
@@ -33,7 +33,7 @@ export async function promptFor(holder: Workspace, id: string, setback: string |
       ...journal.map(({ by, text }) => `- ${by}: ${quote(text)}`),
       ...absent.map(({ message }) => `- ${message}`),
     ]),
-    ...section("Why the last attempt fell short", [setback && quote(setback)]),
+    ...section("Why the last attempt fell short", [feedback && quote(feedback)]),
     ...section("When you stop", [
       "End with a short summary of what you did. The worker then runs the checks itself and hands the task off, so do not commit, hand off or take another task.",
       'Leave what a later attempt should know with: vouch note "…"',
@@ -53,7 +53,7 @@ function definitionLines({ terms }: TaskStory) {
   ];
 }
 
-/** What people and earlier holders have said of it. */
+/** Lists what people and earlier holders have said about the task. */
 function storyLines({ story }: TaskStory): string[] {
   return story.flatMap((entry) => {
     const said = entry.text ?? ("reason" in entry ? entry.reason : null);

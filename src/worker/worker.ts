@@ -7,15 +7,15 @@ import { LIMITS } from "../core/input/limits.ts";
 import type { Reply } from "../core/operation/operation.ts";
 import { WORKER_SESSION } from "../core/task/definition.ts";
 import { findHarness } from "../models/launch-harness.ts";
-import type { Stop } from "./conclusion.ts";
+import type { StopReason } from "./conclusion.ts";
 import type { WorkerRequest } from "./index.ts";
-import { type Worked, type WorkerRun, workOn } from "./work-on-task.ts";
+import { type TaskOutcome, type WorkerRun, workOn } from "./work-on-task.ts";
 import { branchPoint } from "./worktree.ts";
 
 export interface WorkerReport {
-  items: Worked[];
-  /** Why it ended before the work had run out. */
-  stopped: { code: Stop; message: string } | null;
+  items: TaskOutcome[];
+  /** Why the worker stopped before it ran out of tasks, if it did. */
+  stopped: { code: StopReason; message: string } | null;
 }
 
 const STOPS = {
@@ -27,12 +27,12 @@ const STOPS = {
   unconfined: "It stopped, since the harness does not call Vouch's hooks.",
 };
 
-const stoppedBy = (code: Stop | undefined) => (code ? { code, message: STOPS[code] } : null);
+const stoppedBy = (code: StopReason | undefined) => (code ? { code, message: STOPS[code] } : null);
 
-/** How often a worker looks whether another has made a task ready. */
+/** How often a worker checks whether another worker has made a task ready. */
 const POLL = SECOND / 2;
 
-/** Takes tasks until none is ready and no worker's task could make one so. Each has a session of its own. */
+/** Takes tasks until none is ready and no worker's task could make one ready. Each task gets its own session. */
 export async function work(workspace: Workspace, request: WorkerRequest): Promise<Reply<WorkerReport>> {
   const { caller, env } = workspace;
   const { jobs, labels, space, max_tasks = LIMITS.pageItems } = request;
@@ -59,7 +59,7 @@ export async function work(workspace: Workspace, request: WorkerRequest): Promis
 
   /** Returns whether there is anything more to wait for. */
   async function takeNext(): Promise<boolean> {
-    const claimant = await workspace.enter({ ...identity, cwd: repository.root, isPlaceless: base !== null });
+    const claimant = await workspace.enter({ ...identity, cwd: repository.root, hasNoWorktree: base !== null });
     // A task that this worker has released is left to others, or the worker would take it again and again.
     const { task, may_come, notices } = await claimant.ledger.call("claim_for_worker", {
       labels,

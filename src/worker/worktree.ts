@@ -12,15 +12,15 @@ import { messageOf, VouchError } from "../core/errors/errors.ts";
 import type { CodeLocation } from "../core/measurement/kept-content.ts";
 import type { Environment } from "../system/environment/environment.ts";
 import { writeAtomically } from "../system/files/atomic-write.ts";
-import { askGit, type GitCall, git, headOf } from "../system/git/git.ts";
+import { askGit, type GitCall, git, headCommit } from "../system/git/git.ts";
 import { runProcess } from "../system/process/process.ts";
 import { clip, someOf } from "../util/text/text.ts";
 
-// A task's own worktree and branch. Nothing here deletes a branch, or a change that is not committed to one.
+// Manages a task's worktree and branch. Nothing here deletes a branch or an uncommitted change.
 
 const BRANCH_PREFIX = "vouch/";
 
-export const branchOf = (task: string): string => `${BRANCH_PREFIX}${task}`;
+export const taskBranch = (task: string): string => `${BRANCH_PREFIX}${task}`;
 
 /** Worktrees are not kept under `.git`, since harnesses keep their agents out of it. */
 const folderOf = ({ root }: Repository) => join(root, ".vouch", "worktrees");
@@ -28,17 +28,19 @@ const folderOf = ({ root }: Repository) => join(root, ".vouch", "worktrees");
 const hasBranch = async (branch: string, call: GitCall) =>
   (await askGit(["show-ref", "--verify", "--quiet", `refs/heads/${branch}`], call)) !== null;
 
-/** The commit that branches start from. It refuses now what would fail only after an agent's work. */
+/**
+ * Returns the commit that branches start from. It also checks now that git can commit, before an agent's work is spent.
+ */
 export async function branchPoint({ root }: Repository, env: Environment): Promise<string> {
   const call = { cwd: root, env };
-  const head = await headOf(call);
+  const head = await headCommit(call);
   if (head === null) throw new VouchError("git_failed", "There is no commit to branch from.", "Make a first commit.");
   if ((await askGit(["var", "GIT_COMMITTER_IDENT"], call)) === null)
     throw new VouchError("git_failed", "git does not know whom to commit as.", "Set git's user.name and user.email.");
   return head;
 }
 
-/** Makes the worktree, or goes on in the one of an earlier attempt, and merges what the task comes after into it. */
+/** Creates the task's worktree, or reuses that of an earlier attempt, and merges the task's prerequisites into it. */
 export async function openWorktree(
   claimant: Workspace,
   repository: Repository,
@@ -48,35 +50,35 @@ export async function openWorktree(
   const { ledger, env } = claimant;
   const root = join(folderOf(repository), task);
   const isNew = !repositoryAt(root);
-  const refusal = isNew && (await addWorktree(repository, root, branchOf(task), base, env));
+  const refusal = isNew && (await addWorktree(repository, root, taskBranch(task), base, env));
   const worktree = refusal ? null : repositoryAt(realpathSync.native(root));
   if (!worktree) return { problem: `Its worktree could not be made: ${refusal}` };
 
   for (const { task: earlier, code } of (await ledger.call("prerequisite_code", { tasks: [task] })).items) {
     const commit = await commitToMerge(worktree, code, env);
-    const conflict = commit && (await merge(commit, `Merge ${earlier} into ${branchOf(task)}`, { cwd: root, env }));
+    const conflict = commit && (await merge(commit, `Merge ${earlier} into ${taskBranch(task)}`, { cwd: root, env }));
     if (conflict) {
-      const wayOut = `In ${root}, run git merge ${commit.slice(0, 12)} and settle it. Then: vouch release ${task}`;
-      return { problem: `The work of ${earlier} does not merge: ${conflict}. ${wayOut}` };
+      const advice = `In ${root}, run git merge ${commit.slice(0, 12)} and settle it. Then: vouch release ${task}`;
+      return { problem: `The work of ${earlier} does not merge: ${conflict}. ${advice}` };
     }
     const isWorkers = commit !== null && code.branch?.startsWith(BRANCH_PREFIX);
     if (!isWorkers && (await presenceOf(worktree, code, env)).state === "absent") {
-      const wayOut = `Commit it in ${code.worktree}, or drop the dependency. Then: vouch release ${task}`;
-      return { problem: `The work of ${earlier} is in no commit that could be merged. ${wayOut}` };
+      const advice = `Commit it in ${code.worktree}, or drop the dependency. Then: vouch release ${task}`;
+      return { problem: `The work of ${earlier} is in no commit that could be merged. ${advice}` };
     }
   }
   const problem = await installDependencies(claimant, repository, worktree, isNew);
   return problem ? { problem } : { root: worktree.root };
 }
 
-/** Returns git's complaint, if it has one. */
+/** Returns git's error message if it fails. */
 async function addWorktree(repository: Repository, root: string, branch: string, base: string, env: Environment) {
   const call = { cwd: repository.root, env };
   writeAtomically(join(folderOf(repository), ".gitignore"), "*\n");
-  // Git can trip over a worktree that another process is just adding.
+  // Git can fail while another process is adding a worktree, so this retries.
   for (let tries = 1; ; tries++) {
     try {
-      // One whose folder was deleted by hand is still on git's list.
+      // A worktree whose folder was deleted by hand is still on git's list.
       if (!existsSync(root)) await askGit(["worktree", "remove", root], call);
       const target = (await hasBranch(branch, call)) ? [root, branch] : ["--no-track", "-b", branch, root, base];
       return void (await git(["worktree", "add", "--quiet", ...target], call));
@@ -87,7 +89,10 @@ async function addWorktree(repository: Repository, root: string, branch: string,
   }
 }
 
-/** A worker's branch is merged while it exists, with what was added to it since. Other work is merged only if it is absent. */
+/**
+ * Picks the commit to merge for a prerequisite. A worker's branch is merged whenever it still exists, including later
+ * commits. Other work is merged only if the worktree lacks it.
+ */
 async function commitToMerge(worktree: Repository, code: CodeLocation, env: Environment): Promise<string | null> {
   const call = { cwd: worktree.root, env };
   const commitOf = (name: string) => askGit(["rev-parse", "--quiet", "--verify", `${name}^{commit}`], call);
@@ -97,7 +102,7 @@ async function commitToMerge(worktree: Repository, code: CodeLocation, env: Envi
   return (code.branch && (await commitOf(`refs/heads/${code.branch}`))) || (code.base && commitOf(code.base));
 }
 
-/** Returns what is in the way, and then leaves the worktree as it was. */
+/** If the merge fails, this aborts it and returns the reason. */
 async function merge(commit: string, message: string, call: GitCall): Promise<string | undefined> {
   const wasMerging = (await askGit(["rev-parse", "--quiet", "--verify", "MERGE_HEAD"], call)) !== null;
   if (wasMerging) return "a merge is under way there";
@@ -111,7 +116,7 @@ async function merge(commit: string, message: string, call: GitCall): Promise<st
   }
 }
 
-/** Runs the checks' `setup` commands, or else links to what the checkout has installed. Returns what went wrong. */
+/** Runs the checks' `setup` commands, or else links the checkout's installed dependencies. Returns any problem. */
 async function installDependencies(
   { env, signal }: Workspace,
   original: Repository,
@@ -130,7 +135,10 @@ async function installDependencies(
   return undefined;
 }
 
-/** Commits the source, without the caches and linked dependencies that a snapshot leaves out. Returns whether any had changed. */
+/**
+ * Commits the source, without the caches and linked dependencies that a snapshot leaves out. Returns whether there was
+ * anything to commit.
+ */
 export async function commitWork({ checkout, env }: Workspace, subject: string): Promise<boolean> {
   const repository = requireRepository(checkout);
   const call = { cwd: repository.root, env };
@@ -154,7 +162,7 @@ export async function commitWork({ checkout, env }: Workspace, subject: string):
   return true;
 }
 
-/** Git refuses while anything in it is uncommitted, and then it stays. */
+/** Git refuses to remove a worktree with uncommitted changes, which then stays. */
 export async function removeWorktree(repository: Repository, task: string, env: Environment): Promise<void> {
   await askGit(["worktree", "remove", join(folderOf(repository), task)], { cwd: repository.root, env });
 }

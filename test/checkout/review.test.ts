@@ -1,5 +1,5 @@
 import { describe, expect, test } from "vitest";
-import { doubtAboutCommand } from "../../src/checkout/project/recognise.ts";
+import { reasonToReview } from "../../src/checkout/project/recognise.ts";
 import { sandbox, started } from "../support/sandbox.ts";
 import { NODE } from "../support/shops.ts";
 
@@ -136,7 +136,7 @@ test.each([
   "go test -v ./...",
   "python3 tests/run.py",
   "git diff --check",
-])("%s is recognised", (line) => expect(doubtAboutCommand(line.split(" "), "verification")).toBeUndefined());
+])("%s is recognised", (line) => expect(reasonToReview(line.split(" "), "verification")).toBeUndefined());
 
 test.each([
   "true",
@@ -149,5 +149,5 @@ test.each([
   "node --test --test-name-pattern=adds",
   "jest -u",
 ])("%s is not taken on trust", (line) =>
-  expect(doubtAboutCommand(line.split(" "), "verification")).toMatch(/not a recognised|narrows/),
+  expect(reasonToReview(line.split(" "), "verification")).toMatch(/not a recognised|narrows/),
 );

@@ -20,14 +20,14 @@ test.each(["pytest-quiet.txt", "unittest-quiet.txt"])("%s gives its counts and i
 
 test.each(["pnpm.txt", "turbo.txt", "concurrently.txt"])("the three packages in %s are summed", (name) => {
   const tally = read(fixture(name));
-  expect([tally.counts(), tally.doubt()]).toMatchObject([{ passed: 6, failed: 3, skipped: 3 }, null]);
+  expect([tally.counts(), tally.whyInconclusive()]).toMatchObject([{ passed: 6, failed: 3, skipped: 3 }, null]);
 });
 
 test.each(["vitest-none.txt", "jest-none.txt", "pytest-none.txt", "go-none.txt"])(
   "%s says that nothing ran",
   (name) => {
     const tally = read(fixture(name));
-    expect([tally.counts(), tally.doubt()]).toMatchObject([{ passed: 0, failed: 0 }, null]);
+    expect([tally.counts(), tally.whyInconclusive()]).toMatchObject([{ passed: 0, failed: 0 }, null]);
   },
 );
 
@@ -40,7 +40,7 @@ test.each([
   ["tape.txt", /^ok 2.*/m, /planned 4 tests and reported 3/],
   ["node-junit.xml", /<\/testsuites>/, /cut short/],
 ])("%s without %s cannot show a pass", (name, part, doubt) => {
-  expect(read(fixture(name).replace(part, "")).doubt()).toMatch(doubt);
+  expect(read(fixture(name).replace(part, "")).whyInconclusive()).toMatch(doubt);
 });
 
 test("words of success are not results", () => {

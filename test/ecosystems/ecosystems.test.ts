@@ -1,7 +1,7 @@
 import { existsSync, readdirSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
-import { fileOf } from "../../src/checkout/content/content.ts";
+import { fileFromBytes } from "../../src/checkout/content/content.ts";
 import { linkDependencies } from "../../src/checkout/content/scratch.ts";
 import { findWeakenedTests } from "../../src/checkout/guard/guard.ts";
 import { detectChecks } from "../../src/checkout/project/detect-checks.ts";
@@ -28,7 +28,7 @@ const present = (entries) =>
     .sort();
 
 async function concernsAbout(path, before, after, command = "check") {
-  const contentOf = (text) => new Map(text === null ? [] : [[path, fileOf(Buffer.from(text))]]);
+  const contentOf = (text) => new Map(text === null ? [] : [[path, fileFromBytes(Buffer.from(text))]]);
   const concerns = await findWeakenedTests({
     before: contentOf(before),
     after: contentOf(after),

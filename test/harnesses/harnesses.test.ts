@@ -5,7 +5,7 @@ import { findCheckout } from "../../src/checkout/repository/repository.ts";
 import { detectHarness } from "../../src/checkout/sessions/identify.ts";
 import { HarnessSettings } from "../../src/checkout/setup/harness-settings.ts";
 import { HARNESSES, HOOKED_HARNESSES, isHooked, withoutHarnessVariables } from "../../src/harnesses/index.ts";
-import { originOf } from "../../src/mcp/origin.ts";
+import { readMetadata } from "../../src/mcp/origin.ts";
 import { askHarness } from "../../src/models/ask-harness.ts";
 import { launchHarness } from "../../src/models/launch-harness.ts";
 import { DIALECTS, read, recorded } from "../support/payloads.ts";
@@ -37,8 +37,8 @@ describe.each(HOOKED_HARNESSES)("%s", (name) => {
 
   test("is known to an MCP server", () => {
     const [client, meta, caller] = cases.mcp;
-    expect(originOf(meta, client)).toEqual({ harness: name, ...caller });
-    expect(originOf(meta, "unknown").harness).toBe(Object.keys(meta).length > 0 ? name : undefined);
+    expect(readMetadata(meta, client)).toEqual({ harness: name, ...caller });
+    expect(readMetadata(meta, "unknown").harness).toBe(Object.keys(meta).length > 0 ? name : undefined);
   });
 
   test("has a recorded payload for each hooked event, and for each kind of tool", () => {

@@ -24,7 +24,7 @@ export function expectReport(name, format) {
   for (const text of [plain, plain.replaceAll("\n", "\r\n"), plain.replace(/^/gm, "@shop/api:test: ")]) {
     const tally = read(text);
     expect(tally.counts()).toMatchObject({ formats: [format], passed: 2, failed: 1, skipped: 1 });
-    expect(tally.doubt()).toBeNull();
+    expect(tally.whyInconclusive()).toBeNull();
     expect(tally.named("passed")).toEqual([
       expect.stringMatching(/adds.?items/i),
       expect.stringMatching(/rounds.?down/i),

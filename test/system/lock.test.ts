@@ -4,7 +4,7 @@ import { join } from "node:path";
 import { expect, test } from "vitest";
 import { fillAtomically, writeAtomically } from "../../src/system/files/atomic-write.ts";
 import { tryLock, waitForLock } from "../../src/system/process/lock.ts";
-import { processWith } from "../../src/system/process/process-status.ts";
+import { identifyProcess } from "../../src/system/process/process-status.ts";
 import { sandbox } from "../support/sandbox.ts";
 
 function emptyFolder() {
@@ -24,7 +24,7 @@ test("a lock has one holder at a time, and leaves nothing behind", async () => {
   const folder = emptyFolder();
   const lock = join(folder, "lock");
   const first = tryLock(lock);
-  expect(tryLock(lock)).toEqual({ holder: processWith(process.pid) });
+  expect(tryLock(lock)).toEqual({ holder: identifyProcess(process.pid) });
   const waiting = waitForLock(lock, 60_000);
   first.release();
   const release = await waiting;
@@ -35,7 +35,8 @@ test("a lock has one holder at a time, and leaves nothing behind", async () => {
 });
 
 test("a lock whose holder has died, or has left no name, is free", () => {
-  for (const holder of [processWith(spawnSync("true").pid), ""]) expect(tryLock(heldBy(holder)).release).toBeDefined();
+  for (const holder of [identifyProcess(spawnSync("true").pid), ""])
+    expect(tryLock(heldBy(holder)).release).toBeDefined();
 });
 
 test("a holder on another machine keeps the lock, unless the caller says how soon it goes stale", () => {

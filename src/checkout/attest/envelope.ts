@@ -13,7 +13,7 @@ export const envelopeSchema = () =>
 
 export type Envelope = z.output<ReturnType<typeof envelopeSchema>>;
 
-/** What is signed: the payload bound to its type, so that neither can be read as the other. */
+/** DSSE's pre-authentication encoding. It binds the payload to its type, so that neither can be read as the other. */
 function preAuthenticated(type: string, payload: Buffer): Buffer {
   return Buffer.concat([Buffer.from(`DSSEv1 ${Buffer.byteLength(type)} ${type} ${payload.length} `), payload]);
 }
@@ -23,7 +23,7 @@ export function seal(payloadType: string, payload: Buffer, key: KeyObject): Enve
   return { payloadType, payload: payload.toString("base64"), signatures: [{ keyid: keyId(key), sig }] };
 }
 
-/** The payload, if this key signed it. A `keyid` is not signed, so it has no say. */
+/** Returns the payload if this key signed it. The envelope's `keyid` is ignored, since it is not signed. */
 export function unseal({ payloadType, payload, signatures }: Envelope, key: KeyObject): Buffer | undefined {
   const bytes = Buffer.from(payload, "base64");
   const signed = preAuthenticated(payloadType, bytes);

@@ -33,7 +33,10 @@ function parseKey(type: keyof typeof HINTS, pem: string, label: string): KeyObje
 
 export const readKey = (type: keyof typeof HINTS, file: string): KeyObject => parseKey(type, readText(file), file);
 
-/** The key that is named, or else the environment's, or else the user's own, which has its public half beside it. */
+/**
+ * Picks the key in `file`, or else VOUCH_SIGNING_KEY, or else the user's own key, whose public half it writes beside
+ * it.
+ */
 export function signingKey(
   { cwd, env }: Workspace,
   file: string | undefined,
@@ -51,7 +54,7 @@ export function signingKey(
   return { key, publicFile };
 }
 
-/** It overwrites nothing, since another process may just have made a key and signed with it. */
+/** An existing key is kept, since another process may just have created it and signed with it. */
 function createKey(file: string): void {
   const pem = generateKeyPairSync("ed25519").privateKey.export({ type: "pkcs8", format: "pem" });
   writeAtomically(file, pem, { mode: 0o600, overwrite: false });

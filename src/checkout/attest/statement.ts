@@ -10,7 +10,7 @@ export const PAYLOAD_TYPE = "application/vnd.in-toto+json";
 const STATEMENT_TYPE = "https://in-toto.io/Statement/v1";
 const PREDICATE_TYPE = "https://in-toto.io/attestation/test-result/v0.1";
 
-/** Policies often let WARNED through, so what was never shown counts as FAILED. */
+/** Policies often let WARNED through, so an unverified task counts as FAILED. */
 const RESULTS = {
   verified: "PASSED",
   "needs-review": "WARNED",
@@ -24,7 +24,7 @@ export function statementOf({ content, requirements, ...about }: HandoffEvidence
   const { snapshot, tree, omitted, branch, base } = content;
   const named = (fits: (requirement: Requirement) => boolean) => requirements.filter(fits).map(({ name }) => name);
   const annotations = { ...about, branch, base, approvals: requirements.flatMap(approvalsOf) };
-  // Where the tree lacks a large file, it names other content than was proved.
+  // A tree that omits a large file is not the content that was proved, so it is left out.
   const digest = { sha256: snapshot, ...(omitted.length === 0 && { gitTree: tree }) };
   return {
     _type: STATEMENT_TYPE,
@@ -46,7 +46,7 @@ function approvalsOf({ name, concerns }: Requirement) {
   );
 }
 
-/** A descriptor must have content, a digest or an address. This has what was asked: the command, or the criterion. */
+/** An in-toto descriptor needs content, a digest or a URI. The content here is the command or the criterion. */
 function descriptorOf({ name, kind, state, reason, run, concerns }: Requirement) {
   const asked = run?.command ?? (traitsOf({ kind }).restsOn === "approval" ? concerns[0]?.message : undefined) ?? name;
   return {
@@ -57,7 +57,7 @@ function descriptorOf({ name, kind, state, reason, run, concerns }: Requirement)
   };
 }
 
-/** What a verifier needs of a statement. It must ignore fields that it does not know. */
+/** The fields that a verifier needs. It must ignore any others. */
 export const statementSchema = () =>
   z.object({
     _type: z.literal(STATEMENT_TYPE),

@@ -27,10 +27,12 @@ export interface Verification {
   /** Whether the key signed it, it says PASSED, and this checkout has its content. */
   passed: boolean;
   signed: boolean;
-  /** Null unless it is signed, as are those below: what an unsigned file says is not repeated. */
+  /**
+   * This and the fields below are null unless it is signed, so that the claims of an unsigned file are not repeated.
+   */
   attested: (Statement["subject"][0]["annotations"] & { task: string; result: TestResult; snapshot: string }) | null;
   matches: boolean | null;
-  /** How the checkout differs, where the attested tree is in this repository. */
+  /** How the checkout differs. It is known only if the attested tree is in this repository. */
   changes: Changes | null;
 }
 
@@ -43,27 +45,27 @@ export async function verifyAttestation(
   const envelope = readAs(envelopeSchema(), readBytes(files[0] ?? 0, LIMITS.attestationBytes), name);
   const payload = unseal(envelope, readKey("public", keyFile));
   if (!payload) return { passed: false, signed: false, attested: null, matches: null, changes: null, notices: [] };
-  if (envelope.payloadType !== PAYLOAD_TYPE) throw notOurs(name, `its payloadType is not ${PAYLOAD_TYPE}`);
+  if (envelope.payloadType !== PAYLOAD_TYPE) throw notAnAttestation(name, `its payloadType is not ${PAYLOAD_TYPE}`);
   const { subject, predicate } = readAs(statementSchema(), payload, name);
   const [{ name: task, digest, annotations }] = subject;
 
-  const seen = await scanCheckout(requireRepository(checkout), env, false);
+  const scanned = await scanCheckout(requireRepository(checkout), env, false);
   // An attestation cannot be part of what it attests, and a job may have fetched the key into the checkout.
-  const candidates = [files, [...files, keyFile], []].map((brought) => without(seen, brought));
+  const candidates = [files, [...files, keyFile], []].map((excluded) => snapshotWithout(scanned, excluded));
   const matches = candidates.some(({ version }) => version === digest.sha256);
   return {
     passed: matches && predicate.result === "PASSED",
     signed: true,
     attested: { task, ...annotations, result: predicate.result, snapshot: digest.sha256 },
     matches,
-    changes: matches ? null : await changesFrom(digest.gitTree, seen, [...files, keyFile]),
+    changes: matches ? null : await changesFrom(digest.gitTree, scanned, [...files, keyFile]),
     notices: [],
   };
 }
 
 const HINT = "Give a file that `vouch attest` wrote.";
 
-const notOurs = (file: string, why: string) =>
+const notAnAttestation = (file: string, why: string) =>
   new VouchError("invalid_input", `${file} is not an attestation of a task: ${why}.`, HINT);
 
 function readAs<Schema extends z.ZodMiniType>(schema: Schema, bytes: Buffer, file: string): z.output<Schema> {
@@ -73,27 +75,31 @@ function readAs<Schema extends z.ZodMiniType>(schema: Schema, bytes: Buffer, fil
     (path) => path.join(".") || "it",
   );
   if ("value" in parsed) return parsed.value;
-  throw notOurs(file, parsed.problem.message.replace(/\.$/, ""));
+  throw notAnAttestation(file, parsed.problem.message.replace(/\.$/, ""));
 }
 
-/** Only the folder is resolved: a link must not get the file that it leads to left out. */
-const within = ({ repository }: CheckoutScan, file: string) =>
+/** Resolves only the folder, so that naming a symbolic link cannot exclude the link's target from the comparison. */
+const pathInCheckout = ({ repository }: CheckoutScan, file: string) =>
   pathFrom(repository.root, join(realpathSync(dirname(file)), basename(file)));
 
-function without(seen: CheckoutScan, files: string[]): Snapshot {
-  const paths = files.map((file) => bytePath(within(seen, file)));
-  return snapshotOf(seen.snapshot.entries.filter((entry) => !paths.includes(pathOf(entry))));
+function snapshotWithout(scanned: CheckoutScan, files: string[]): Snapshot {
+  const paths = files.map((file) => bytePath(pathInCheckout(scanned, file)));
+  return snapshotOf(scanned.snapshot.entries.filter((entry) => !paths.includes(pathOf(entry))));
 }
 
-async function changesFrom(tree: string | undefined, seen: CheckoutScan, brought: string[]): Promise<Changes | null> {
+async function changesFrom(
+  tree: string | undefined,
+  scanned: CheckoutScan,
+  excluded: string[],
+): Promise<Changes | null> {
   if (tree === undefined) return null;
-  const { repository, env, snapshot } = seen;
+  const { repository, env, snapshot } = scanned;
   const attested =
     (await contentInGit(tree, { cwd: repository.root, env })) ??
     (await new ContentStore(repository, env).content(tree));
   if (!attested) return null;
   const here = contentOnDisk(repository.root, snapshot);
-  const added = brought.map((file) => within(seen, file)).filter((path) => !attested.has(path));
+  const added = excluded.map((file) => pathInCheckout(scanned, file)).filter((path) => !attested.has(path));
   const remoded = [...here].flatMap(([path, { mode }]) => ((attested.get(path)?.mode ?? mode) === mode ? [] : path));
   const paths = unique([...changedPaths(attested, here), ...remoded]).filter((path) => !added.includes(path));
   return { paths: paths.slice(0, LIMITS.changedFilesNamed), total: paths.length };

@@ -6,7 +6,7 @@ import { type Checkout, connectionFile, markPlainFolder, plainCheckout } from ".
 import { addressOf, type Connection, parseLedgerUrl, readConnection, saveConnection } from "../workspace/connection.ts";
 import type { Workspace } from "../workspace/workspace.ts";
 
-interface Connecting {
+interface ConnectInput {
   url?: string | undefined;
   token?: string | undefined;
   switch?: boolean | undefined;
@@ -14,13 +14,13 @@ interface Connecting {
 }
 
 export interface Connected {
-  /** Without its password. Null once it is forgotten. */
+  /** The URL without its password. It is null after `--forget`. */
   url: string | null;
   identity: Identity | null;
 }
 
-/** Keeps an address and a token for the clone, once the ledger there has answered to them. */
-export async function connect(workspace: Workspace, input: Connecting): Promise<Reply<Connected>> {
+/** Saves an address and a token for the clone, after checking that the ledger there accepts them. */
+export async function connect(workspace: Workspace, input: ConnectInput): Promise<Reply<Connected>> {
   const checkout = workspace.checkout ?? plainCheckout(workspace.cwd);
   if (input.forget) return forget(workspace, checkout, input);
 
@@ -40,7 +40,7 @@ export async function connect(workspace: Workspace, input: Connecting): Promise<
   return { url: withoutPassword(url), identity, notices: noticesOn(workspace, checkout, connection, identity) };
 }
 
-function forget({ env }: Workspace, checkout: Checkout, { url, token }: Connecting): Reply<Connected> {
+function forget({ env }: Workspace, checkout: Checkout, { url, token }: ConnectInput): Reply<Connected> {
   if ((url ?? token) !== undefined)
     throw new VouchError("invalid_input", "--forget takes no URL or token.", "Use --switch to move to another ledger.");
   rmSync(connectionFile(checkout), { force: true });

@@ -10,11 +10,11 @@ import { isTestPath } from "../project/test-paths.ts";
 import { displayPath } from "../snapshot/byte-paths.ts";
 import type { CheckoutScan } from "../snapshot/checkout-scan.ts";
 import { pathOf } from "../snapshot/snapshot.ts";
-import { alteredPaths, type Content, contentInGit, contentOnDisk } from "./content.ts";
+import { changedPathsOrModes, contentInGit, contentOnDisk, type FileTree } from "./content.ts";
 import { ContentStore } from "./content-store.ts";
 import { findIntegration, withUpstream } from "./upstream.ts";
 
-/** Keeps what a task starts from. */
+/** Stores the content that a task starts from. */
 export async function keepBaseline(scanned: CheckoutScan): Promise<Baseline> {
   const { repository, env, snapshot } = scanned;
   const [kept, integration, uncommitted] = await Promise.all([
@@ -25,7 +25,9 @@ export async function keepBaseline(scanned: CheckoutScan): Promise<Baseline> {
   return { ...kept, integration, uncommitted_tests: uncommitted.slice(0, LIMITS.changedFilesNamed) };
 }
 
-/** The guard cannot see edits that were made before the task started, so the baseline at least names them. */
+/**
+ * Lists the tests with uncommitted edits. The guard cannot see edits from before the start, so the baseline names them.
+ */
 async function uncommittedTests({ repository: { root }, env, snapshot }: CheckoutScan): Promise<string[]> {
   const status = (
     await git(["status", "--porcelain", "-z", "--untracked-files=all", "--no-renames"], { cwd: root, env })
@@ -42,11 +44,11 @@ async function uncommittedTests({ repository: { root }, env, snapshot }: Checkou
   return paths.filter((path) => isTestPath(path) || hasInlineTests(path));
 }
 
-/** What the task started from, with what has been merged in since. Null where that content is not on this machine. */
+/** Returns the task's starting content with what has been merged in since, or null if it is not on this machine. */
 export async function startingContent(
   { repository, env }: Pick<CheckoutScan, "repository" | "env">,
   baseline: Baseline | null,
-): Promise<Content | null> {
+): Promise<FileTree | null> {
   if (!baseline) return null;
   const call = { cwd: repository.root, env };
   // A task that was started on another machine from a clean checkout has its tree in the project's own history.
@@ -55,7 +57,7 @@ export async function startingContent(
   return start && withUpstream(start, baseline, call);
 }
 
-/** Keeps what a task ends with, and works out the task's own change. */
+/** Stores the content that a task ends with, and works out the task's own change. */
 export async function keepHandoff(
   scanned: CheckoutScan,
   baseline: Baseline | null,
@@ -63,7 +65,7 @@ export async function keepHandoff(
   const kept = await new ContentStore(scanned.repository, scanned.env).keep(scanned.snapshot);
   const after = contentOnDisk(scanned.repository.root, scanned.snapshot);
   const before = (await startingContent(scanned, baseline)) ?? after;
-  const changed = alteredPaths(before, after).filter((path) => !kept.omitted.includes(path));
+  const changed = changedPathsOrModes(before, after).filter((path) => !kept.omitted.includes(path));
   const changes = changed.slice(0, LIMITS.changedFilesNamed).map((path): FileChange => {
     const [old, now] = [before.get(path), after.get(path)];
     const modes = old && now && old.mode !== now.mode && { modes: { before: old.mode, after: now.mode } };

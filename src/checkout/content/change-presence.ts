@@ -1,7 +1,7 @@
 import type { CodeLocation, FileChange } from "../../core/measurement/kept-content.ts";
 import type { Notice } from "../../core/operation/operation.ts";
 import type { Environment } from "../../system/environment/environment.ts";
-import { askGit, branchOf, type GitCall } from "../../system/git/git.ts";
+import { askGit, currentBranch, type GitCall } from "../../system/git/git.ts";
 import { someOf } from "../../util/text/text.ts";
 import { isTestPath } from "../project/test-paths.ts";
 import type { Repository } from "../repository/repository.ts";
@@ -14,7 +14,7 @@ import { ContentStore } from "./content-store.ts";
 const MAX_ABSENCE_NOTICES = 3;
 const COMPARED_BYTES = 1 << 20;
 
-/** The files whose part of a finished task's change this checkout lacks. */
+/** Lists the files in which this checkout lacks a finished task's change. */
 async function absentChanges(repository: Repository, code: CodeLocation, env: Environment): Promise<string[]> {
   const absent: string[] = [];
   for (const change of code.changes) {
@@ -47,12 +47,12 @@ export async function presenceOf(
   const descends =
     code.base === null ||
     (isObjectId(code.base) && (await askGit(["merge-base", "--is-ancestor", code.base, "HEAD"], call)) !== null);
-  const isSamePlace = code.worktree === repository.root && code.branch === (await branchOf(call)) && descends;
+  const isSamePlace = code.worktree === repository.root && code.branch === (await currentBranch(call)) && descends;
   const isStashed = isSamePlace && (await having(["--walk-reflogs", "-m", "refs/stash"])).some(Boolean);
   return { state: isSamePlace && !isStashed ? "undone" : "absent", missing };
 }
 
-/** Whether one of these revisions, or their ancestors, made the change's version of the file. */
+/** Whether one of these revisions, or an ancestor, introduced the change's version of the file. */
 async function hasVersion({ path, before, after }: FileChange, revisions: string[], call: GitCall): Promise<boolean> {
   const sought = after === null ? ["--diff-filter=D", `--find-object=${before}`] : [`--find-object=${after}`];
   return Boolean(
@@ -89,7 +89,7 @@ async function isAbsent(
   );
 }
 
-/** Whether a file that is gone lives on elsewhere, with the same bytes or as git's history renamed it. */
+/** Whether a file that is gone still exists elsewhere, with the same bytes or by a rename in git's history. */
 async function hasMoved({ root }: Repository, path: string, id: string, env: Environment): Promise<boolean> {
   const call = { cwd: root, env };
   if ((await askGit(["ls-files", "--stage"], call))?.includes(` ${id} `)) return true;

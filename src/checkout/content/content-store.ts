@@ -5,12 +5,12 @@ import { LIMITS } from "../../core/input/limits.ts";
 import type { KeptContent } from "../../core/measurement/kept-content.ts";
 import type { Environment } from "../../system/environment/environment.ts";
 import { writeAtomically } from "../../system/files/atomic-write.ts";
-import { askGit, branchOf, type GitCall, git, headOf } from "../../system/git/git.ts";
+import { askGit, currentBranch, type GitCall, git, headCommit } from "../../system/git/git.ts";
 import type { Repository } from "../repository/repository.ts";
 import { readBlob, statFile } from "../snapshot/blob.ts";
 import { type BytePath, displayPath } from "../snapshot/byte-paths.ts";
-import { type Entry, idOf, modeOf, pathOf, type Snapshot } from "../snapshot/snapshot.ts";
-import { blobInGit, type Content, contentInGit } from "./content.ts";
+import { idOf, modeOf, pathOf, type Snapshot, type SnapshotEntry } from "../snapshot/snapshot.ts";
+import { blobInGit, contentInGit, type FileTree } from "./content.ts";
 
 const SETTINGS = [
   `core.hooksPath=${devNull}`,
@@ -21,8 +21,9 @@ const SETTINGS = [
 ];
 
 /**
- * A bare git repository in the ledger's folder that keeps what tasks started from and ended with. It has every
- * object itself, so no rebase or `git gc` in the project can take one away, and it writes nothing to the project's.
+ * A bare git repository in the ledger's folder that stores what tasks started from and ended with. It has its own copy
+ * of every object, so no rebase or `git gc` in the project can remove one, and it writes nothing to the project's
+ * repository.
  */
 export class ContentStore {
   readonly #repository: Repository;
@@ -40,7 +41,7 @@ export class ContentStore {
   }
 
   async keep(snapshot: Snapshot): Promise<KeptContent> {
-    const isTooBig = (entry: Entry) =>
+    const isTooBig = (entry: SnapshotEntry) =>
       (statFile(this.#repository.root, pathOf(entry))?.size ?? 0) > LIMITS.keptFileBytes;
     const tooBig = new Set(snapshot.entries.filter(isTooBig));
     const files = snapshot.entries.filter((entry) => !tooBig.has(entry));
@@ -49,13 +50,13 @@ export class ContentStore {
     const resolve = this.#args("rev-parse", ref, `${ref}^{tree}`);
     await this.#create();
     const [branch, base, known] = await Promise.all([
-      branchOf(this.#call),
-      headOf(this.#call),
+      currentBranch(this.#call),
+      headCommit(this.#call),
       askGit(resolve, this.#call),
     ]);
     if (known === null) {
       await this.#import(ref, files).catch(async (error: unknown) => {
-        // Of processes that keep the same content at once, only one gets to make the ref.
+        // If several processes store the same content at once, only one can create the ref.
         if ((await askGit(resolve, this.#call)) !== null) return;
         // A lock that outlasts git's wait was left by a killed process, which could only have written the same commit.
         const lock = join(this.#path, `${ref}.lock`);
@@ -72,19 +73,19 @@ export class ContentStore {
   async #create(): Promise<void> {
     if (existsSync(this.#path)) return;
     mkdirSync(this.#repository.folder, { recursive: true });
-    const aside = mkdtempSync(`${this.#path}-`);
+    const staging = mkdtempSync(`${this.#path}-`);
     try {
-      const made = join(aside, "git");
+      const made = join(staging, "git");
       await git(["init", "--quiet", "--bare", "--template=", "--object-format=sha1", made], this.#call);
       renameSync(made, this.#path);
     } catch (error) {
       if (!existsSync(this.#path)) throw error;
     } finally {
-      rmSync(aside, { recursive: true, force: true });
+      rmSync(staging, { recursive: true, force: true });
     }
   }
 
-  async #import(ref: string, files: readonly Entry[]): Promise<void> {
+  async #import(ref: string, files: readonly SnapshotEntry[]): Promise<void> {
     const input = [files.map((file) => `${idOf(file)}\n`).join("")];
     const answers = await git(this.#args("cat-file", "--batch-check=%(objectname)", "--buffer"), {
       ...this.#call,
@@ -98,19 +99,19 @@ export class ContentStore {
         const bytes = readBlob(root, file);
         yield Buffer.concat([Buffer.from(`blob\ndata ${bytes.length}\n`), bytes]);
       }
-      // With no time or parent in it, the same content always makes the same commit.
+      // The commit has no time and no parent, so the same content always gives the same commit.
       yield `commit ${ref}\ncommitter Vouch <> 0 +0000\ndata 0\n`;
       yield files.map((file) => `M ${modeOf(file)} ${idOf(file)} ${quotePath(pathOf(file))}\n`).join("");
     }
     await git(this.#args("fast-import", "--quiet", "--force", "--depth=0"), { ...this.#call, input: stream() });
   }
 
-  /** The files of a kept commit, or null where it was kept on another machine. */
-  content(commit: string): Promise<Content | null> {
+  /** Lists the files of a stored commit. Returns null if it was stored on another machine. */
+  content(commit: string): Promise<FileTree | null> {
     return contentInGit(commit, this.#call, this.#args());
   }
 
-  /** Makes the empty folder `root` a repository with a kept commit checked out, byte for byte. */
+  /** Turns the empty folder `root` into a repository with a stored commit checked out, byte for byte. */
   async checkOut(commit: string, root: string): Promise<void> {
     const call = { ...this.#call, cwd: root };
     await git(["init", "--quiet", "--template=", "--object-format=sha1"], call);

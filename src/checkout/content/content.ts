@@ -12,9 +12,9 @@ export interface ContentFile {
 }
 
 /** The files of a checkout or a commit, by path. */
-export type Content = ReadonlyMap<string, ContentFile>;
+export type FileTree = ReadonlyMap<string, ContentFile>;
 
-export function contentOnDisk(root: string, { entries }: Snapshot): Content {
+export function contentOnDisk(root: string, { entries }: Snapshot): FileTree {
   return new Map(
     entries.map((entry) => [
       displayPath(pathOf(entry)),
@@ -28,14 +28,14 @@ export function contentOnDisk(root: string, { entries }: Snapshot): Content {
   );
 }
 
-export function fileOf(bytes: Buffer, mode: string = FILE_MODES.plain): ContentFile {
+export function fileFromBytes(bytes: Buffer, mode: string = FILE_MODES.plain): ContentFile {
   return { id: blobId(bytes), mode, size: () => bytes.length, read: async () => bytes };
 }
 
 export const isObjectId = (text: string): boolean => /^[0-9a-f]{40}([0-9a-f]{24})?$/.test(text);
 
-/** The content of a commit or tree, or null where that repository lacks it. `options` go before git's command. */
-export async function contentInGit(id: string, call: GitCall, options: string[] = []): Promise<Content | null> {
+/** Lists the files of a commit or tree, or returns null if the repository lacks it. `options` precede git's command. */
+export async function contentInGit(id: string, call: GitCall, options: string[] = []): Promise<FileTree | null> {
   const listing = isObjectId(id)
     ? await askGit([...options, "ls-tree", "-r", "-l", "-z", "--full-tree", id], call)
     : null;
@@ -48,7 +48,7 @@ export async function contentInGit(id: string, call: GitCall, options: string[] 
   );
 }
 
-/** A file's bytes by their id, or null where that repository lacks them. */
+/** Reads a blob by its id. Returns null if the repository lacks it. */
 export async function blobInGit(id: string, call: GitCall, options: string[] = []): Promise<Buffer | "too-big" | null> {
   const size = isObjectId(id) ? await askGit([...options, "cat-file", "-s", `${id}^{blob}`], call) : null;
   if (size === null) return null;
@@ -56,12 +56,12 @@ export async function blobInGit(id: string, call: GitCall, options: string[] = [
 }
 
 /** The paths whose bytes differ, or that only one side has. */
-export function changedPaths(a: Content, b: Content): string[] {
+export function changedPaths(a: FileTree, b: FileTree): string[] {
   return [...new Set([...a.keys(), ...b.keys()])].filter((path) => a.get(path)?.id !== b.get(path)?.id).sort();
 }
 
-/** The changed paths, and those whose mode changed. Windows does not keep modes as git has them, so there they are ignored. */
-export function alteredPaths(a: Content, b: Content): string[] {
+/** Like `changedPaths`, plus the paths whose mode changed. Modes are ignored on Windows, which does not keep them. */
+export function changedPathsOrModes(a: FileTree, b: FileTree): string[] {
   const remoded = process.platform === "win32" ? [] : [...b].filter(([path, { mode }]) => a.get(path)?.mode !== mode);
   return [...new Set([...changedPaths(a, b), ...remoded.map(([path]) => path)])].sort();
 }

@@ -10,17 +10,17 @@ import {
 } from "node:fs";
 import { tmpdir } from "node:os";
 import { basename, dirname, join, relative } from "node:path";
-import { anyOf, ECOSYSTEMS } from "../../ecosystems/index.ts";
+import { anyPattern, ECOSYSTEMS } from "../../ecosystems/index.ts";
 import type { Environment } from "../../system/environment/environment.ts";
 import { unlessDiskFails } from "../../system/files/files.ts";
 import { git } from "../../system/git/git.ts";
 import { unique } from "../../util/text/text.ts";
 import { type Repository, repositoryAt } from "../repository/repository.ts";
 import { FILE_MODES } from "../snapshot/snapshot.ts";
-import { type Content, changedPaths } from "./content.ts";
+import { changedPaths, type FileTree } from "./content.ts";
 import type { ContentStore } from "./content-store.ts";
 
-/** Lays a kept commit out in a repository of its own, outside the checkout, for as long as `use` takes. */
+/** Checks a stored commit out in a temporary repository, which is removed when `use` returns. */
 export async function inScratchCopy<T>(
   original: Repository,
   store: ContentStore,
@@ -40,10 +40,10 @@ export async function inScratchCopy<T>(
 }
 
 /** Turns a copy that holds `from` into one that holds `to`. */
-export async function rewrite({ root }: Repository, from: Content, to: Content): Promise<void> {
+export async function replaceContent({ root }: Repository, from: FileTree, to: FileTree): Promise<void> {
   const remoded = [...to].filter(([path, { mode }]) => from.get(path)?.mode !== mode).map(([path]) => path);
   const paths = unique([...changedPaths(from, to), ...remoded]);
-  // All removals first, since a file may take a folder's place. Only what is there is removed, never through a link.
+  // Removals come first, since a file may replace a folder. Only paths of `from` are removed, so no link is followed.
   for (const path of paths.filter((path) => from.has(path))) rmSync(join(root, path), { force: true });
   for (const path of paths) {
     const file = to.get(path);
@@ -56,7 +56,7 @@ export async function rewrite({ root }: Repository, from: Content, to: Content):
   }
 }
 
-const DEPENDENCY_FOLDER = new RegExp(`(^|/)${anyOf(({ dependencies }) => dependencies?.folders)}/?$`);
+const DEPENDENCY_FOLDER = new RegExp(`(^|/)${anyPattern(({ dependencies }) => dependencies?.folders)}/?$`);
 
 /** The folders of installed dependencies that lie in the checkout. */
 export async function dependencyFolders({ root }: Repository, env: Environment): Promise<string[]> {
@@ -71,7 +71,7 @@ export async function linkDependencies(original: Repository, copy: Repository, e
   const layouts = ECOSYSTEMS.flatMap(({ dependencies }) => dependencies ?? []);
   function linkPath(path: string): void {
     const [source, link] = [join(original.root, path), join(copy.root, path)];
-    // Packages are linked one by one, so that caches stay in the copy and a workspace's own packages lead into it.
+    // Packages are linked one by one, so that the copy has its own caches, and a workspace's packages point into it.
     const layout = layouts.find(({ linksEntriesOf }) => linksEntriesOf?.(path));
     if (layout) {
       mkdirSync(link);

@@ -6,7 +6,7 @@ import type { FileChange } from "../../core/measurement/kept-content.ts";
 import type { Reply } from "../../core/operation/operation.ts";
 import { countFitting } from "../../util/text/text.ts";
 import { requireRepository } from "../repository/repository.ts";
-import { readTask } from "../workspace/read-task.ts";
+import { fetchTask } from "../workspace/read-task.ts";
 import type { Workspace } from "../workspace/workspace.ts";
 import { blobInGit } from "./content.ts";
 import { ContentStore } from "./content-store.ts";
@@ -14,39 +14,39 @@ import { ContentStore } from "./content-store.ts";
 export interface FileDiff {
   path: string;
   change: "added" | "removed" | "changed";
-  /** The file's modes as git gives them, where they differ. */
+  /** The file's old and new git modes, if they differ. */
   modes?: FileChange["modes"];
   /** Hunks in the unified format. */
   lines: string[];
-  /** Why there are no lines. */
+  /** Why there are no lines, if there are none. */
   reason: string | null;
 }
 
 export interface TaskDiff {
   task: string;
-  /** How many files the task changed. Where they are very many, a handoff names only the first. */
+  /** How many files the task changed. If there are very many, a handoff names only the first of them. */
   total: number;
   complete: boolean;
   items: FileDiff[];
   more: string | null;
 }
 
-/** Beyond this many changed lines, to find the shortest difference takes seconds. */
+/** Beyond this many changed lines, a minimal diff takes seconds. */
 const LONGEST_EDIT = 5000;
 
-/** What a handoff changed, from the content that was kept: committed or not, and wherever the branch has gone since. */
+/** Diffs a handoff from its stored content, so it works for uncommitted changes and after the branch has moved on. */
 export async function diffTask(
   workspace: Workspace,
   input: { task: string; full?: boolean | undefined },
 ): Promise<Reply<TaskDiff>> {
-  const { id, handoff, notices } = await readTask(workspace, input.task);
+  const { id, handoff, notices } = await fetchTask(workspace, input.task);
   if (!handoff?.code) {
     const message = handoff ? `${id} was handed off without a checkout.` : `${id} has not been handed off.`;
     throw new VouchError("wrong_status", message, `See where it stands with: vouch show ${id}`);
   }
   const repository = requireRepository(workspace.checkout);
   const store = new ContentStore(repository, workspace.env);
-  // What was merged in during the task, or handed off on another machine, may be in the project's own history.
+  // A blob that was merged in during the task, or handed off on another machine, may be in the project's history.
   const read = async (blob: string | null) =>
     blob === null
       ? Buffer.alloc(0)

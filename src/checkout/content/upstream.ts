@@ -4,13 +4,20 @@ import { applyPatch, structuredPatch } from "diff";
 import { LIMITS } from "../../core/input/limits.ts";
 import type { Baseline, Integration } from "../../core/measurement/kept-content.ts";
 import { unlessDiskFails } from "../../system/files/files.ts";
-import { askGit, branchOf, type GitCall } from "../../system/git/git.ts";
-import { alteredPaths, type Content, type ContentFile, contentInGit, fileOf, isObjectId } from "./content.ts";
+import { askGit, currentBranch, type GitCall } from "../../system/git/git.ts";
+import {
+  type ContentFile,
+  changedPathsOrModes,
+  contentInGit,
+  type FileTree,
+  fileFromBytes,
+  isObjectId,
+} from "./content.ts";
 
-// What others changed while a task was under way is not the task's doing. It is told from the holder's own
-// work by where it came from: the integration branch, by commits that this clone did not make for the task.
+// Separates a task's own change from what others changed meanwhile. A change is someone else's if it came from the
+// integration branch, in a commit that this clone did not make for the task.
 
-const USUAL_NAMES = ["main", "master", "trunk", "develop"];
+const DEFAULT_BRANCH_NAMES = ["main", "master", "trunk", "develop"];
 
 const lines = async (args: string[], call: GitCall) => ((await askGit(args, call)) ?? "").split("\n").filter(Boolean);
 
@@ -27,15 +34,15 @@ async function sharedWith(branch: string, head: string, call: GitCall): Promise<
 /** The branch that work is merged into: the remote's default, or else the first of the usual names that exists. */
 export async function findIntegration(call: GitCall): Promise<Integration | null> {
   const defaults = await lines(["for-each-ref", "--format=%(symref:lstrip=3)", "refs/remotes/*/HEAD"], call);
-  for (const branch of [...defaults, ...USUAL_NAMES]) {
+  for (const branch of [...defaults, ...DEFAULT_BRANCH_NAMES]) {
     const base = await sharedWith(branch, "HEAD", call);
     if (base) return { branch, base };
   }
   return null;
 }
 
-/** The content that the task started from, with what has since come in from the integration branch. */
-export async function withUpstream(start: Content, baseline: Baseline, call: GitCall): Promise<Content> {
+/** Applies what has come in from the integration branch to the content that the task started from. */
+export async function withUpstream(start: FileTree, baseline: Baseline, call: GitCall): Promise<FileTree> {
   const { integration } = baseline;
   if (!integration || !isObjectId(integration.base)) return start;
   // A merge that is resolved but not yet committed counts too.
@@ -50,16 +57,16 @@ export async function withUpstream(start: Content, baseline: Baseline, call: Git
   if (!from || !to) return start;
 
   const merged = new Map(start);
-  for (const path of alteredPaths(from, to).filter((path) => !own.has(path))) {
-    const file = await carryOver(start.get(path), from.get(path), to.get(path));
+  for (const path of changedPathsOrModes(from, to).filter((path) => !own.has(path))) {
+    const file = await applyChange(start.get(path), from.get(path), to.get(path));
     if (file) merged.set(path, file === start.get(path) ? file : await asCheckedOut(file, join(call.cwd, path)));
     else merged.delete(path);
   }
   return merged;
 }
 
-/** Applies the change from `from` to `to` to the start's version. Where it does not apply, the start's version stands. */
-async function carryOver(
+/** Applies the change between `from` and `to` to `start`. If it conflicts, `start` is returned unchanged. */
+async function applyChange(
   start: ContentFile | undefined,
   from: ContentFile | undefined,
   to: ContentFile | undefined,
@@ -73,13 +80,13 @@ async function carryOver(
   if (mine === base) return to;
   const patch = to && structuredPatch("", "", base, theirs, "", "", { context: 1, maxEditLength: 5000 });
   const text = patch && applyPatch(mine, patch);
-  return typeof text === "string" ? fileOf(Buffer.from(text, "latin1"), start.mode) : start;
+  return typeof text === "string" ? fileFromBytes(Buffer.from(text, "latin1"), start.mode) : start;
 }
 
 /** The text is read as Latin-1, so that bytes of any encoding can be written back as they were. */
 const withLineFeeds = (bytes: Buffer) => bytes.toString("latin1").replaceAll("\r\n", "\n");
 
-/** Git may check a file out with other line ends than it keeps, which is no change of the task's. */
+/** Git may convert line ends when it checks a file out, and that must not count as the task's change. */
 async function asCheckedOut(file: ContentFile, path: string): Promise<ContentFile> {
   const stats = unlessDiskFails(() => lstatSync(path));
   if (!stats?.isFile() || stats.size === file.size() || Math.max(stats.size, file.size()) > LIMITS.comparedFileBytes)
@@ -87,7 +94,7 @@ async function asCheckedOut(file: ContentFile, path: string): Promise<ContentFil
   const onDisk = unlessDiskFails(() => readFileSync(path));
   if (!onDisk?.includes("\r\n")) return file;
   const converted = withLineFeeds(await file.read()).replaceAll("\n", "\r\n");
-  return fileOf(Buffer.from(converted, "latin1"), file.mode);
+  return fileFromBytes(Buffer.from(converted, "latin1"), file.mode);
 }
 
 /** The files that the task's own commits changed, among the commits that have reached the integration branch. */
@@ -104,7 +111,7 @@ async function ownPaths(
         /^\w+ (commit|cherry-pick|revert|am|(rebase|pull).*\((pick|squash|fixup|reword|edit|continue)\))/.test(entry),
       )
       .map((entry) => entry.split(" ")[0] ?? "");
-  const current = await branchOf(call);
+  const current = await currentBranch(call);
   const topics = [baseline.branch, current]
     .filter((name) => name !== null && name !== branch)
     .map((name) => `refs/heads/${name}`);

@@ -9,7 +9,7 @@ export async function bindContract(workspace: Workspace, input: InputOf<LedgerOp
   const { ledger, checkout, caller, cwd } = workspace;
   const place = { machine: caller.machine ?? "", worktree: checkout?.root ?? cwd, folder: cwd };
   await ledger.call("set_contract", input, { measured: place, rehearse: true });
-  // This is noted before the write, so that no hook can miss an inspection that the ledger already knows of.
+  // The record is written first, so that no hook can miss an inspection that the ledger already knows of.
   if (checkout && caller.kind === "agent") SessionRecords.of(checkout, caller).isGoverned = true;
   const bound = await ledger.call("set_contract", input, { measured: { ...(await startFacts(workspace)), ...place } });
   const status = await measuredStatus(workspace, { task: bound.task ?? undefined });

@@ -1,4 +1,4 @@
-// Binds a session to a contract, and rests its checks on tool calls or on the state of paths.
+// Binds a session to a contract, and verifies its checks by tool calls or by the state of paths.
 
 import * as z from "zod/mini";
 import { checkName, described, heldTaskId, line, listOf, name, optional } from "../../core/input/input-fields.ts";

@@ -15,7 +15,7 @@ import { isSameCommand, narrowingOf } from "../project/recognise.ts";
 import { type Checkout, requireRepository } from "../repository/repository.ts";
 import { evidenceOf } from "../runner/check-run.ts";
 import { judgeHarnessRun } from "../runner/harness-run.ts";
-import { jobOf, requiring } from "../runner/jobs.ts";
+import { checkJobOf, commandToRequire } from "../runner/jobs.ts";
 import { type WatchedCall, watchedCalls } from "../sessions/call-records.ts";
 import { SessionRecords } from "../sessions/session-records.ts";
 import { inputsOf, scanCheckout } from "../snapshot/checkout-scan.ts";
@@ -37,7 +37,7 @@ export interface Verified extends TaskStatusView {
   passed: boolean;
 }
 
-/** Gives a check evidence that Vouch has measured or now measures. The caller only says which. */
+/** Verifies a check by evidence that Vouch itself measures. The caller only names the tool call or the paths. */
 export async function verifyCheck(workspace: Workspace, request: VerifyRequest): Promise<Reply<Verified>> {
   const { check, tool_call, absent, present } = request;
   if ((tool_call === undefined) === ((absent ?? present) === undefined)) {
@@ -48,7 +48,7 @@ export async function verifyCheck(workspace: Workspace, request: VerifyRequest):
   requireItsPlace(workspace, plan);
   const names = plan.checks.map(({ name }) => name);
   if (!names.includes(check)) {
-    const hint = didYouMean(check, names, `Require it with: ${requiring(plan, check)}`);
+    const hint = didYouMean(check, names, `Require it with: ${commandToRequire(plan, check)}`);
     throw new VouchError("not_found", `${plan.task} has no check ${quoted(check)}.`, hint);
   }
   const checkout = workspace.checkout ?? requireRepository(null);
@@ -116,7 +116,7 @@ async function linkCall(workspace: Workspace, plan: ProofPlan, name: string, id:
   const scanned = await scanCheckout(repository, env, true, project);
   if (scanned.snapshot.version !== call.source) throw refuse("is stale: the source has changed since it ran");
 
-  const job = jobOf(workspace, repository.root, check, call.argv, call.cwd);
+  const job = checkJobOf(workspace, repository.root, check, call.argv, call.cwd);
   const output = { text: ended.output ?? "", isCut: ended.output === null };
   const finished = { status: 0, output, began_at: call.began_at, duration_ms: ended.duration_ms, changes: null };
   const execution = await judgeHarnessRun(job, finished, scanned, plan);

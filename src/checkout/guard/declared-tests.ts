@@ -1,9 +1,9 @@
 import { languageOf } from "../../ecosystems/index.ts";
 import type { Language } from "../../ecosystems/interface/language.ts";
 import type { Syntax } from "../../ecosystems/interface/syntax.ts";
-import type { Content } from "../content/content.ts";
+import type { FileTree } from "../content/content.ts";
 import { isTestPath } from "../project/test-paths.ts";
-import { codeOf } from "./compare/compare.ts";
+import { parseTests } from "./compare/compare.ts";
 import { textAt } from "./compare/text-file.ts";
 
 export interface DeclaredTest {
@@ -11,11 +11,13 @@ export interface DeclaredTest {
   statement: Syntax;
 }
 
-/** The tests that a file declares outright: under a fixed name, unskipped, and in no loop or condition. */
-export async function testsIn(content: Content, path: string): Promise<DeclaredTest[]> {
+/**
+ * Lists the tests that a file declares unconditionally: with a fixed name, not skipped, and in no loop or condition.
+ */
+export async function testsIn(content: FileTree, path: string): Promise<DeclaredTest[]> {
   const [file, language] = [await textAt(content, path), await languageOf(path)];
   if (!file || !language || !/test|\bit\b/i.test(file.text)) return [];
-  return declaredIn((await codeOf(file, language, isTestPath(path))).statements, language);
+  return declaredIn((await parseTests(file, language, isTestPath(path))).statements, language);
 }
 
 function declaredIn(statements: readonly Syntax[], language: Language): DeclaredTest[] {
@@ -27,7 +29,7 @@ function declaredIn(statements: readonly Syntax[], language: Language): Declared
   });
 }
 
-/** The declared names that these reported ones can stand for, once their files, groups and parameters are cut off. */
+/** Lists the declared names that these reported names may stand for, by cutting off files, groups and parameters. */
 export function declaredNamesOf(reported: Iterable<string>): Set<string> {
   const names = new Set<string>();
   for (const whole of reported) {

@@ -1,5 +1,5 @@
 import { basename } from "node:path";
-import { type Content, changedPaths } from "../content/content.ts";
+import { changedPaths, type FileTree } from "../content/content.ts";
 import { textAt } from "./compare/text-file.ts";
 
 /** A file that was changed, moved, added or removed. */
@@ -11,10 +11,10 @@ export interface FileMove {
 /** Beyond this many pairs, files are matched by id and name alone. */
 const MAX_COMPARED_PAIRS = 10_000;
 
-/** The changes to the paths that `matter`, with a removed file paired to the new one that it became. */
+/** Lists the changes to the paths that `matters` accepts, pairing each removed file with the new one that it became. */
 export async function movesBetween(
-  before: Content,
-  after: Content,
+  before: FileTree,
+  after: FileTree,
   matters: (path: string) => boolean,
 ): Promise<FileMove[]> {
   const changed = changedPaths(before, after).filter(matters);
@@ -23,7 +23,7 @@ export async function movesBetween(
   const addedIds = new Set([...added].map((path) => after.get(path)?.id));
   const moves: FileMove[] = [];
   for (const path of changed.filter((path) => before.has(path) && after.has(path))) {
-    // Its old content may have moved whole, with something new taking its place.
+    // The old content may have moved to a new path, with something else taking its place.
     if (addedIds.has(before.get(path)?.id) && (before.get(path)?.size() ?? 0) > 0) {
       removed.add(path);
       added.add(path);
@@ -33,7 +33,7 @@ export async function movesBetween(
     if (to !== undefined && added.delete(to) && removed.delete(from)) moves.push({ from, to });
   };
 
-  const withSame = (keyOf: (content: Content, path: string) => string | undefined) => {
+  const withSame = (keyOf: (content: FileTree, path: string) => string | undefined) => {
     for (const from of removed)
       pair(
         from,
@@ -43,7 +43,7 @@ export async function movesBetween(
   withSame((content, path) => `${content.get(path)?.id} ${basename(path)}`);
   withSame((content, path) => content.get(path)?.id);
   if (removed.size > 0 && removed.size * added.size <= MAX_COMPARED_PAIRS) {
-    const linesAt = async (content: Content, path: string) =>
+    const linesAt = async (content: FileTree, path: string) =>
       new Set(
         (await textAt(content, path))?.text
           .split("\n")

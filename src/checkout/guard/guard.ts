@@ -3,68 +3,74 @@
 import { dirname } from "node:path";
 import { join } from "shlex";
 import { type Concern, linesOf, type SourceLine } from "../../core/verdict/concern.ts";
-import { anyOf, ecosystemOf, languageOf } from "../../ecosystems/index.ts";
+import { anyPattern, ecosystemOf, languageOf } from "../../ecosystems/index.ts";
 import { plural, unique } from "../../util/text/text.ts";
-import { type Content, changedPaths } from "../content/content.ts";
+import { changedPaths, type FileTree } from "../content/content.ts";
 import { isTestPath, mayHoldInlineTests } from "../project/test-paths.ts";
 import { bytePath, globsMatcher } from "../snapshot/byte-paths.ts";
 import { compareCommentTests } from "./compare/comment-tests.ts";
-import { codeOf, compareFile, inspectNewFile } from "./compare/compare.ts";
-import { bounded, concernOf, differing, type Finding } from "./compare/finding.ts";
+import { compareFile, inspectNewFile, parseTests } from "./compare/compare.ts";
+import { concernOf, differingLines, type GuardFinding, withinConcernLimit } from "./compare/finding.ts";
 import { textAt } from "./compare/text-file.ts";
 import { testsIn } from "./declared-tests.ts";
 import { type FileMove, movesBetween } from "./file-moves.ts";
 import { missingTests, type RunRecord } from "./missing-tests.ts";
 import { compareScripts, isScriptOf, type Reach, reachOf, type ScriptFile } from "./scripts.ts";
-import { compareSettings, extractorFor, loadWatched, type Watched, whole } from "./watched-settings.ts";
+import {
+  compareSettings,
+  extractorFor,
+  extractWhole,
+  loadWatchedFiles,
+  type WatchedFiles,
+} from "./watched-settings.ts";
 
-export interface Inspection {
+export interface GuardInput {
   /** What the task started from, with what has been merged in since. */
-  before: Content;
-  after: Content;
+  before: FileTree;
+  after: FileTree;
   argv: readonly string[];
-  /** Whether the check runs tests. Any other check has only its scripts and its `guard` paths watched. */
+  /** Whether the check runs tests. For any other check, only its scripts and its `guard` paths are watched. */
   runsTests: boolean;
-  /** The check's `guard` key: more paths to watch, and with `!` paths not to. */
+  /** The check's `guard` key: more paths to watch or, with `!`, paths to exempt. */
   globs: readonly string[];
-  /** What the run reported, where that could be read. */
+  /** What the run reported, if its output could be read. */
   run?: RunRecord | undefined;
 }
 
-/** Every way in which `after` asks less of the code than `before` did. */
-export async function findWeakenedTests(inspection: Inspection): Promise<Concern[]> {
-  const { before, after, runsTests, globs, run } = inspection;
+/** Finds every way in which the tests of `after` ask less of the code than those of `before`. */
+export async function findWeakenedTests(input: GuardInput): Promise<Concern[]> {
+  const { before, after, runsTests, globs, run } = input;
   const isAdded = globsMatcher(globs.filter((glob) => !glob.startsWith("!")));
   const isExempt = globsMatcher(globs.filter((glob) => glob.startsWith("!")).map((glob) => glob.slice(1)));
-  const watched = await loadWatched();
+  const watched = await loadWatchedFiles();
   const watches = (path: string) => !isExempt(bytePath(path));
   const isTestFile = (path: string) =>
     isAdded(bytePath(path)) || (runsTests && isTestPath(path) && !extractorFor(watched, path));
   const guards = (path: string) => watches(path) && (isTestFile(path) || (runsTests && mayHoldInlineTests(path)));
 
   const concerns: Concern[] = [];
-  const add = (path: string, findings: Finding[]) =>
+  const add = (path: string, findings: GuardFinding[]) =>
     concerns.push(...findings.map((finding) => concernOf(path, finding)));
   const moves = await movesBetween(before, after, guards);
   for (const move of moves) add(move.to ?? move.from ?? "", await inspectMove(before, after, move, isTestFile));
 
   const others = changedPaths(before, after).filter(watches);
-  const setUp = { watched, reach: await reachOfCheck(inspection, watched, others) };
-  for (const path of others) add(path, await inspectSetUp(inspection, setUp, path, isTestFile(path)));
+  const setUp = { watched, reach: await reachOfCheck(input, watched, others) };
+  for (const path of others) add(path, await inspectSetUp(input, setUp, path, isTestFile(path)));
 
   if (run) {
     const paths = [...after.keys()].filter((path) => guards(path) && ecosystemOf(path)?.loadLanguage);
     concerns.push(...(await missingTests({ before, after, paths, moves, ...run })));
   }
-  return bounded(concerns);
+  return withinConcernLimit(concerns);
 }
 
 async function inspectMove(
-  before: Content,
-  after: Content,
+  before: FileTree,
+  after: FileTree,
   { from, to }: FileMove,
   isTestFile: (path: string) => boolean,
-): Promise<Finding[]> {
+): Promise<GuardFinding[]> {
   const now = to === undefined ? null : await textAt(after, to);
   if (from === undefined) return now ? inspectNewFile(now, hasTestsUnder(before, dirname(now.path))) : [];
   const old = await textAt(before, from);
@@ -73,7 +79,7 @@ async function inspectMove(
   if (oldId === newId) return [];
 
   const language = await languageOf(from);
-  const code = old && language ? await codeOf(old, language, isTestFile(from)) : undefined;
+  const code = old && language ? await parseTests(old, language, isTestFile(from)) : undefined;
   if (code?.statements.length === 0) return [];
   const tests = (await testsIn(before, from)).length;
   const what = tests > 0 ? `a file with ${plural(tests, "test")}` : "a test file";
@@ -84,16 +90,16 @@ async function inspectMove(
   return [{ message, removed: unique(removed), added: [], identity: [oldId, newId ?? null] }];
 }
 
-function hasTestsUnder(content: Content, folder: string): boolean {
+function hasTestsUnder(content: FileTree, folder: string): boolean {
   return [...content.keys()].some(
     (path) => (folder === "." || path.startsWith(`${folder}/`)) && (isTestPath(path) || mayHoldInlineTests(path)),
   );
 }
 
-/** What the check's command leads to, through the project's own scripts and those of the files that changed. */
+/** Follows the check's command through the scripts in the project's top files and in the files that changed. */
 async function reachOfCheck(
-  { before, after, argv }: Inspection,
-  { scripts }: Watched,
+  { before, after, argv }: GuardInput,
+  { scripts }: WatchedFiles,
   changed: readonly string[],
 ): Promise<Reach> {
   const files: ScriptFile[] = [];
@@ -105,19 +111,19 @@ async function reachOfCheck(
   return reachOf(join(argv), scripts, files);
 }
 
-const SETTINGS_FOLDER = new RegExp(`(^|/)${anyOf(({ files }) => files?.settingsFolders)}$`);
+const SETTINGS_FOLDER = new RegExp(`(^|/)${anyPattern(({ files }) => files?.settingsFolders)}$`);
 
-/** How a changed file that is no test bears on the tests: as a script, as settings, or as source that they call. */
+/** Finds how a changed file affects the tests indirectly: as a script, as settings, or as source that they call. */
 async function inspectSetUp(
-  { before, after, runsTests }: Inspection,
-  { watched, reach }: { watched: Watched; reach: Reach },
+  { before, after, runsTests }: GuardInput,
+  { watched, reach }: { watched: WatchedFiles; reach: Reach },
   path: string,
   isTestFile: boolean,
-): Promise<Finding[]> {
+): Promise<GuardFinding[]> {
   const read = () => Promise.all([before, after].map(async (content) => (await textAt(content, path))?.text ?? null));
   if (!isTestFile && isScriptOf(path, reach.text)) {
     const [old = null, now = null] = await read();
-    return compareSettings("the script that the check runs", whole, path, old, now);
+    return compareSettings("the script that the check runs", extractWhole, path, old, now);
   }
 
   const extract = runsTests ? extractorFor(watched, path) : undefined;
@@ -132,7 +138,7 @@ async function inspectSetUp(
     return [...addedSkips(language.source.skipLine, old, now), ...(areRun ? examples : [])];
   }
 
-  // The settings of a new package or of an example govern no test that was there.
+  // The settings of a new package or of an example apply to no existing test.
   const folder = dirname(path).replace(SETTINGS_FOLDER, "") || ".";
   if (folder !== "." && !hasTestsUnder(before, folder)) return [];
   const [old = null, now = null] = await read();
@@ -143,8 +149,8 @@ async function inspectSetUp(
 }
 
 /** In some languages, source code can skip the test that calls it. */
-function addedSkips(skipLine: RegExp, before: SourceLine[], after: SourceLine[]): Finding[] {
+function addedSkips(skipLine: RegExp, before: SourceLine[], after: SourceLine[]): GuardFinding[] {
   const [old = [], now = []] = [before, after].map((lines) => lines.filter(({ text }) => skipLine.test(text)));
-  const added = now.length > old.length ? differing(old, now).added : [];
+  const added = now.length > old.length ? differingLines(old, now).added : [];
   return added.length > 0 ? [{ message: "added code skips the tests that call it", removed: [], added }] : [];
 }

@@ -1,30 +1,30 @@
 import { type Concern, linesOf } from "../../core/verdict/concern.ts";
 import type { Tally } from "../../ecosystems/interface/tally.ts";
 import { quoted } from "../../util/text/text.ts";
-import type { Content } from "../content/content.ts";
+import type { FileTree } from "../content/content.ts";
 import { namingOf } from "../project/test-paths.ts";
 import { concernOf } from "./compare/finding.ts";
 import { textAt } from "./compare/text-file.ts";
 import { declaredNamesOf, testsIn } from "./declared-tests.ts";
 import type { FileMove } from "./file-moves.ts";
 
-// Tests can stop running while their source stays as it was: the code under test exits, a hook skips them, or their
-// file moves to where the runner does not look. So those that existed at the start are checked off against the run.
+// Tests can stop running while their source stays the same: the code under test exits, a hook skips them, or their file
+// moves to where the runner does not look. So the tests that existed at the start are compared with those that ran.
 
-/** A run, and what can be learnt about the runs before it. */
+/** A run's results, and access to what is known about earlier runs. */
 export interface RunRecord {
   tally: Tally;
   namesOnlyFiles: boolean;
-  /** The names of the tests in a file, which may be remembered from an earlier parse of the same bytes. */
-  namesIn(content: Content, path: string): Promise<string[]>;
-  /** Of these tests, which did not run now, those that did run when the task started. */
+  /** Lists the tests in a file. The answer may be cached from an earlier parse of the same bytes. */
+  namesIn(content: FileTree, path: string): Promise<string[]>;
+  /** Given tests that did not run now, returns those that did run when the task started. */
   ranAtStart(names: readonly string[]): Promise<Set<string>>;
 }
 
 export interface RunComparison extends RunRecord {
-  before: Content;
-  after: Content;
-  /** The files to check off. */
+  before: FileTree;
+  after: FileTree;
+  /** The files whose tests are expected in the run. */
   paths: readonly string[];
   moves: readonly FileMove[];
 }
@@ -32,10 +32,12 @@ export interface RunComparison extends RunRecord {
 export async function missingTests(comparison: RunComparison): Promise<Concern[]> {
   const { tally, namesOnlyFiles } = comparison;
   const namesAll = !namesOnlyFiles && tally.namedPasses >= (tally.counts()?.passed ?? 0) && !tally.isFull;
-  return [...(await absentTests(comparison, namesAll)), ...(namesAll ? [] : await unseenFiles(comparison))];
+  return [...(await absentTests(comparison, namesAll)), ...(namesAll ? [] : await missingFiles(comparison))];
 }
 
-/** `namesAll` is whether the run named every pass. If not, only a test that it names as skipped is known to be absent. */
+/**
+ * `namesAll` says that the run named every pass. Otherwise only the tests that it reports as skipped count as absent.
+ */
 async function absentTests(
   { before, after, paths, moves, tally, namesIn, ranAtStart }: RunComparison,
   namesAll: boolean,
@@ -70,8 +72,11 @@ async function absentTests(
   return concerns;
 }
 
-/** Checks that moved test files still ran, for runners that name only files. If they name none, the new path must look like the old. */
-async function unseenFiles({ after, moves, tally, namesIn }: RunComparison): Promise<Concern[]> {
+/**
+ * Checks that moved test files still ran, for runners that name only files. If a runner names none, the new path must
+ * follow the same convention as the old.
+ */
+async function missingFiles({ after, moves, tally, namesIn }: RunComparison): Promise<Concern[]> {
   const concerns: Concern[] = [];
   for (const { from, to } of moves) {
     if (!from || !to || from === to || (await namesIn(after, to)).length === 0) continue;

@@ -1,24 +1,24 @@
 import { languageOf } from "../../ecosystems/index.ts";
-import { type Content, type ContentFile, changedPaths, fileOf } from "../content/content.ts";
+import { type ContentFile, changedPaths, type FileTree, fileFromBytes } from "../content/content.ts";
 import { isTestPath, mayHoldInlineTests } from "../project/test-paths.ts";
-import { codeOf } from "./compare/compare.ts";
+import { parseTests } from "./compare/compare.ts";
 import { textAt } from "./compare/text-file.ts";
 import { testsIn } from "./declared-tests.ts";
 
 /** The content that a task started from, with its new and changed tests laid over it. */
 export interface Overlay {
-  content: Content;
-  /** Whether the task added or changed a test, or what tests use, rather than only removed some. */
+  content: FileTree;
+  /** Whether the task added or changed a test or a test helper, rather than only removed some. */
   hasTests: boolean;
   /** The tests that the task wrote or changed. */
   touched: string[];
-  /** New source files with inline tests, which have no older version to be laid over. */
+  /** The new source files with inline tests. Their tests cannot be laid over an older version, since there is none. */
   inseparable: string[];
 }
 
 export async function overlayOf(
-  before: Content,
-  after: Content,
+  before: FileTree,
+  after: FileTree,
   isWatched: (path: string) => boolean,
 ): Promise<Overlay> {
   const content = new Map(before);
@@ -39,12 +39,12 @@ export async function overlayOf(
   return overlay;
 }
 
-/** A source file as it was, but with the inline tests that it has now. */
-async function withNewInlineTests(before: Content, after: Content, path: string): Promise<ContentFile | undefined> {
+/** Returns the old version of a source file with the inline tests of its new version. */
+async function withNewInlineTests(before: FileTree, after: FileTree, path: string): Promise<ContentFile | undefined> {
   const [old, now] = await Promise.all(
     [before, after].map(async (content) => {
       const [file, language] = [await textAt(content, path), await languageOf(path)];
-      return file && language && codeOf(file, language, false);
+      return file && language && parseTests(file, language, false);
     }),
   );
   const forms = (code: typeof old) => code?.statements.map(({ form }) => form).join();
@@ -56,5 +56,5 @@ async function withNewInlineTests(before: Content, after: Content, path: string)
   );
   const at = old.statements[0]?.firstLine ?? Number.POSITIVE_INFINITY;
   const lines = [...kept.filter(({ number }) => number < at), ...tests, ...kept.filter(({ number }) => number > at)];
-  return fileOf(Buffer.from(`${lines.map(({ text }) => text).join("\n")}\n`));
+  return fileFromBytes(Buffer.from(`${lines.map(({ text }) => text).join("\n")}\n`));
 }

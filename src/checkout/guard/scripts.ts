@@ -1,12 +1,12 @@
 import { basename } from "node:path";
-import { anyOf } from "../../ecosystems/index.ts";
+import { anyPattern } from "../../ecosystems/index.ts";
 import type { ScriptFormat, Scripts } from "../../ecosystems/interface/watched-files.ts";
 import { quoted } from "../../util/text/text.ts";
-import { differing, type Finding } from "./compare/finding.ts";
+import { differingLines, type GuardFinding } from "./compare/finding.ts";
 
 // A check's command often only names a script. The guard follows such names to what the command really runs.
 
-/** What a command leads to. */
+/** Everything that a command runs, directly or through scripts. */
 export interface Reach {
   /** The scripts that it runs. */
   names: Set<string>;
@@ -53,21 +53,21 @@ export function compareScripts(
   oldText: string,
   newText: string,
   reached: ReadonlySet<string>,
-): Finding[] {
+): GuardFinding[] {
   const [before, after] = [parse(oldText), parse(newText)];
   const words = (text = "") => text.trim().split(/\s+/).join(" ");
   return [...reached]
     .filter((name) => words(before.get(name)?.text) !== words(after.get(name)?.text))
     .map((name) => ({
       message: `the ${noun} ${quoted(name)} was ${!before.has(name) ? "added" : after.has(name) ? "changed" : "removed"}`,
-      ...differing(before.get(name)?.lines ?? [], after.get(name)?.lines ?? []),
+      ...differingLines(before.get(name)?.lines ?? [], after.get(name)?.lines ?? []),
       identity: [words(before.get(name)?.text), words(after.get(name)?.text)],
     }));
 }
 
-const SCRIPT_NAME = new RegExp(`^${anyOf(({ files }) => files?.scripts)}$`);
+const SCRIPT_NAME = new RegExp(`^${anyPattern(({ files }) => files?.scripts)}$`);
 
-const INTERPRETERS = anyOf(({ commands }) => commands?.fileInterpreters);
+const INTERPRETERS = anyPattern(({ commands }) => commands?.fileInterpreters);
 
 /** A word that follows an interpreter, or that begins a command. */
 const STARTED = new RegExp(
@@ -75,7 +75,7 @@ const STARTED = new RegExp(
   "g",
 );
 
-/** Whether a file is a script that the command runs, rather than source that it checks or tries out. */
+/** Whether a file is a script that the command runs, rather than source that it checks or exercises. */
 export function isScriptOf(path: string, commandText: string): boolean {
   const name = basename(path);
   const isScript =

@@ -1,26 +1,28 @@
 import type { SessionUpdate } from "../../core/measurement/session-facts.ts";
 import { HARNESSES } from "../../harnesses/index.ts";
-import { closeSession, endedBeside, openSession } from "../sessions/liveness.ts";
+import { markSessionClosed, markSessionOpen, silentlyEndedSessions } from "../sessions/liveness.ts";
 import { rememberRules } from "./denial.ts";
 import type { HookContext } from "./hook-context.ts";
 import type { Briefing } from "./reaction.ts";
 
-export type News = Pick<Briefing, "read_only" | "confinements" | "notices">;
+export type SessionNews = Pick<Briefing, "read_only" | "confinements" | "notices">;
 
 /** Tells the ledger that this session is still open, and which others have ended. */
 export async function reportSession(
   context: HookContext,
   { isClear = false, ...news }: Pick<SessionUpdate, "arrival" | "request"> & { isClear?: boolean },
-): Promise<News> {
+): Promise<SessionNews> {
   const { checkout, caller, identity, records, ledger } = context;
   records.noteIdentity(caller, identity.harness);
-  // A named agent has a session of its own, which outlasts the harness's.
+  // A named agent's session is its own, and does not end with the harness's.
   const open =
-    caller.session === null || caller.harness === null ? null : openSession(checkout, identity.harness, caller.session);
-  const ended = open ? endedBeside(checkout, open, isClear) : [];
+    caller.session === null || caller.harness === null
+      ? null
+      : markSessionOpen(checkout, identity.harness, caller.session);
+  const ended = open ? silentlyEndedSessions(checkout, open, isClear) : [];
   const state = open?.process && !HARNESSES[identity.harness].sharesProcess ? "watched" : null;
   const reply = await ledger.call("attend_session", {}, { measured: { state, ended, ...news } });
-  for (const session of ended) closeSession(checkout, identity.harness, session);
+  for (const session of ended) markSessionClosed(checkout, identity.harness, session);
   rememberRules(context, reply);
   records.noteContact(reply.renew_every_ms);
   return reply;
@@ -30,5 +32,5 @@ export async function reportSessionEnd({ checkout, caller, identity, records, le
   records.noteContact(0);
   if (caller.session === null || caller.harness === null) return;
   await ledger.call("attend_session", {}, { measured: { state: "ended", ended: [] } });
-  closeSession(checkout, identity.harness, caller.session);
+  markSessionClosed(checkout, identity.harness, caller.session);
 }

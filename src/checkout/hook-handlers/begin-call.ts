@@ -10,7 +10,7 @@ import type { HookContext } from "./hook-context.ts";
 import type { Reaction } from "./reaction.ts";
 import type { ClassifiedCall } from "./tool-call.ts";
 
-/** The refusals that only mean that the caller has nothing to prove here. */
+/** These refusals only mean that the caller has nothing to prove here. */
 const NOTHING_HELD = ["no_task", "held_by_another", "not_holder", "wrong_status"];
 
 async function planFor({ ledger, checkout }: HookContext): Promise<ProofPlan | "several" | null> {
@@ -25,7 +25,7 @@ async function planFor({ ledger, checkout }: HookContext): Promise<ProofPlan | "
   }
 }
 
-/** The folder that the command runs in. Null where that does not exist, or is not in this worktree. */
+/** The folder that the command runs in. It is null if it does not exist or is outside this worktree. */
 function folderOf({ checkout }: HookContext, { shell }: ClassifiedCall): string | null {
   const cwd = unlessDiskFails(() => realpathSync.native(shell?.cwd ?? ""));
   return cwd !== undefined && worktreeAt(checkout, cwd)?.root === checkout.root ? cwd : null;
@@ -39,17 +39,17 @@ export async function beginCall(context: HookContext, call: ClassifiedCall): Pro
   const [command, cwd, stamp] = [call.shell?.direct, folderOf(context, call), ledgerStamp(checkout)];
   const plan = await planFor(context);
   const needsNoLink = plan === null || plan === "several" || plan.checks.every(({ has_command }) => has_command);
-  // This is remembered only for a local ledger, whose files show a change without being opened.
+  // This is cached only for a local ledger, whose files show a change without being opened.
   if (needsNoLink && !context.isRemote) records.noteNothingToLink(checkout, stamp);
   if (typeof command !== "object" || cwd === null || plan === null || plan === "several" || !checkout.repository)
     return;
   if (call.kind !== "check" && needsNoLink) return;
-  const [{ loadProject, undeclaredCheck }, { matchCommandToCheck: creditFor }] = await loadMatching();
+  const [{ loadProject, undeclaredCheck }, { matchCommandToCheck: matchCommandToCheck }] = await loadMatching();
   const project = loadProject(checkout.root);
-  const { jobs, isLinkable } = creditFor(context, project, plan, command, cwd);
+  const { jobs, isLinkable } = matchCommandToCheck(context, project, plan, command, cwd);
   if (jobs.length === 0 && !isLinkable) return;
 
-  const [{ inputsOf, scanCheckout }, { saveManifest }, { jobOf }, { secretMask }] = await Promise.all([
+  const [{ inputsOf, scanCheckout }, { saveManifest }, { checkJobOf: jobOf }, { secretMask }] = await Promise.all([
     import("../snapshot/checkout-scan.ts"),
     import("../snapshot/manifests.ts"),
     import("../runner/jobs.ts"),
@@ -90,7 +90,7 @@ export async function explainCall(
   if (plan === "several")
     return { type: "no-receipt", why: "could be for any of your tasks", next: "vouch run --task ID" };
 
-  const [{ loadProject }, { matchCommandToCheck: creditFor, plannedChecks }] = await loadMatching();
+  const [{ loadProject }, { matchCommandToCheck: matchCommandToCheck, plannedChecks }] = await loadMatching();
   const project = loadProject(context.checkout.root);
   const checks = plannedChecks(project, plan);
   const bare = checks.length > 0 && checks.every(({ argv }) => argv === null);
@@ -99,7 +99,7 @@ export async function explainCall(
   const none = { type: "no-receipt", next, withdrawn } as const;
   if (action.type === "shell" && action.background) return { ...none, why: "ran in the background" };
   if (typeof shell.direct === "string") return { ...none, why: shell.direct };
-  const { jobs, why, isNarrowed } = creditFor(context, project, plan, shell.direct, cwd);
+  const { jobs, why, isNarrowed } = matchCommandToCheck(context, project, plan, shell.direct, cwd);
   const ended = loadCall(context.records, call.id)?.ended;
   const isOffered = ended && ended.flaw === undefined && !isNarrowed;
   return {

@@ -1,12 +1,15 @@
 import { VouchError } from "../../core/errors/errors.ts";
 import { measureTask } from "../facts/measure-task.ts";
 import { worktreeAt } from "../repository/repository.ts";
-import type { News } from "./attendance.ts";
+import type { SessionNews } from "./attendance.ts";
 import type { HookContext } from "./hook-context.ts";
 import type { Briefing } from "./reaction.ts";
 
-/** What an agent with no memory needs to go on. */
-export async function brief(context: HookContext, { read_only, confinements, ...news }: News): Promise<Briefing> {
+/** Gathers what an agent with no memory needs in order to carry on. */
+export async function briefingFor(
+  context: HookContext,
+  { read_only, confinements, ...news }: SessionNews,
+): Promise<Briefing> {
   const { ledger } = context;
   const {
     refs: [ref, ...other_tasks],
@@ -25,7 +28,7 @@ export async function brief(context: HookContext, { read_only, confinements, ...
   return { ...common, status: await ledger.call("task_status", { task: ref }, { measured }), ready: 0 };
 }
 
-/** A notice where another session holds a task in this worktree, or the caller has lost one. */
+/** Returns a notice if another session holds a task in this worktree, or if the caller has lost its claim. */
 async function heldHere({ ledger }: HookContext): Promise<Briefing["notices"]> {
   try {
     await ledger.call("proof_plan", {});

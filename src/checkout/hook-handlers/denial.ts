@@ -9,7 +9,8 @@ import type { HookContext } from "./hook-context.ts";
 import type { Reaction } from "./reaction.ts";
 import type { ClassifiedCall } from "./tool-call.ts";
 
-// Finds out whether a tool call may be made. The ledger decides. Local records only say when it need not be asked.
+// Decides whether a tool call is denied. The rules are the ledger's, and local records only say when it need not be
+// asked.
 
 type Rules = ResultOf<LedgerOperations["session_rules"]>;
 
@@ -22,14 +23,14 @@ export function rememberRules({ checkout, records, caller }: HookContext, rules:
 export async function denialOf(context: HookContext, call: ClassifiedCall): Promise<Reaction | null> {
   const { records, checkout, caller, ledger } = context;
   if (!(call.kind === "edit" && records.isGoverned) && !hasDefinitions(checkout)) return null;
-  // Asking a deleted ledger would make an empty one, which would allow everything.
+  // Opening a deleted ledger would create an empty one, which would allow everything.
   if (!context.isRemote && !existsSync(checkout.ledgerFile) && records.isConfined(caller.subagent))
     return confinedDenial(context, call, [{ halted: "the ledger with the task that you hold is gone" }]);
   let rules: Rules;
   try {
     rules = await ledger.call("session_rules", {});
   } catch (error) {
-    // Only here does a hook that fails deny the call.
+    // A failed hook usually lets the call through. For a session that is confined by a definition, it denies it.
     if (!records.isConfined(caller.subagent)) throw error;
     const halted = `the task that you hold cannot be read (${toVouchError(error).message})`;
     return confinedDenial(context, call, [{ halted }]);

@@ -11,11 +11,11 @@ import { repositoryAt } from "../repository/repository.ts";
 import { type CheckRun, describeRun, evidenceOf } from "../runner/check-run.ts";
 import { plainResult } from "../runner/execute.ts";
 import { judgeHarnessRun } from "../runner/harness-run.ts";
-import { declaredJob, jobOf } from "../runner/jobs.ts";
+import { checkJobOf, declaredJob } from "../runner/jobs.ts";
 import { saveCall, type WatchedCall } from "../sessions/call-records.ts";
 import { type CheckoutScan, scanCheckout } from "../snapshot/checkout-scan.ts";
 import { loadManifest } from "../snapshot/manifests.ts";
-import { changesBetween, narrow } from "../snapshot/snapshot.ts";
+import { changesBetween, narrowToInputs } from "../snapshot/snapshot.ts";
 import type { HookContext } from "./hook-context.ts";
 import type { Reaction } from "./reaction.ts";
 
@@ -28,7 +28,7 @@ const NO_STATUS: Record<Exclude<ToolResult["ended"], "exit">, string> = {
   error: "could not be run",
 };
 
-/** Records the runs that a watched command began, and keeps what is needed to link it to a check later. */
+/** Finishes the runs that a watched command began, and saves what is needed to link the command to a check later. */
 export async function finishCall(
   context: HookContext,
   call: WatchedCall,
@@ -66,7 +66,8 @@ export async function finishCall(
   const runs: CheckRun[] = [];
   for (const { id, check: name, source } of call.runs) {
     const check = checkNamed(after.project, name);
-    const job = declaredJob(shell, call.worktree, check)[0] ?? jobOf(shell, call.worktree, check, call.argv, call.cwd);
+    const job =
+      declaredJob(shell, call.worktree, check)[0] ?? checkJobOf(shell, call.worktree, check, call.argv, call.cwd);
     const finished = { ...result, began_at: call.began_at, duration_ms, changes: changesSince(source, after, check) };
     const execution = await judgeHarnessRun(job, finished, after, plan);
     await ledger.call("finish_run", { run: id }, { measured: evidenceOf(execution) });
@@ -80,13 +81,13 @@ function commandPlaceholder({ checkout }: HookContext, check: string): string {
 }
 
 function changesSince(version: string, after: CheckoutScan, check: Pick<Check, "inputs">): Changes | null {
-  const now = narrow(after.snapshot, check);
+  const now = narrowToInputs(after.snapshot, check);
   if (now.version === version) return null;
   const earlier = loadManifest(after.repository, version);
   return earlier ? changesBetween(earlier, now.manifest) : { paths: [], total: 0 };
 }
 
-/** The output to keep for linking. Null where it was cut, or is too long. */
+/** The output to save for linking. It is null if it was truncated or is too long. */
 function keptOutput(output: CommandOutput): string | null {
   if ("text" in output) return output.isCut || output.text.length > LIMITS.keptOutputBytes ? null : output.text;
   const fits = () => statSync(output.file).size <= LIMITS.keptOutputBytes;

@@ -8,9 +8,11 @@ import type { Workspace } from "../workspace/workspace.ts";
 export interface HookContext extends Workspace {
   checkout: Checkout;
   records: SessionRecords;
-  /** Who the harness says is calling. The caller may go by another name. */
+  /** Who the harness says is calling. `caller` differs from this if the agent has been given a name. */
   identity: HarnessIdentity & { harness: HookedHarness };
 }
 
-/** The first is in the folder that the harness reports. A second is in the worktree that the agent went on to. */
+/**
+ * The first context is for the folder that the harness reports. A second is for the worktree that the agent moved to.
+ */
 export type HookContexts = [HookContext, ...HookContext[]];

@@ -19,7 +19,7 @@ import { type ClassifiedCall, classifyCall } from "./tool-call.ts";
 export interface Observation {
   identity: HookContext["identity"];
   event: HarnessEvent;
-  /** The folder that the harness reports, and the project's worktree that goes with it. */
+  /** The folder that the harness reports. `here` is the project's worktree for it. */
   cwd: string;
   here: Checkout;
   /** Whether that folder follows the agent's shell. Otherwise it says little of where the agent works. */
@@ -28,7 +28,7 @@ export interface Observation {
   enter(cwd: string): Promise<Workspace>;
 }
 
-/** Takes note of one event. Most tool calls end here, in a few small files, without the ledger. */
+/** Handles one event. Most tool calls only update a few small files, and never open the ledger. */
 export async function observe(observation: Observation): Promise<Reaction | null> {
   const { event, here, identity, cwd, env } = observation;
   async function contextAt(checkout: Checkout): Promise<HookContext> {
@@ -38,14 +38,15 @@ export async function observe(observation: Observation): Promise<Reaction | null
 
   if (event.type === "before" || event.type === "after") {
     const call = await classifyCall(event.call, here, cwd, env);
-    const context = await contextAt(call.places[0] ?? here);
+    const context = await contextAt(call.worktrees[0] ?? here);
     // This comes before anything that could fail, since a hook that fails lets the call through.
     const denial = event.type === "before" ? await denialOf(context, call) : null;
     if (denial) {
       unlessDiskFails(() => context.records.log({ ...entryOf(context, call, "before"), outcome: "denied" }));
       return denial;
     }
-    const isAtWork = !["read", "other"].includes(call.kind) && call.places.length > 0 && call.action.type !== "vouch";
+    const isAtWork =
+      !["read", "other"].includes(call.kind) && call.worktrees.length > 0 && call.action.type !== "vouch";
     trackLocation(context, observation, isAtWork);
     return event.type === "before" ? beforeCall(context, call) : afterCall(context, call, event.result);
   }
@@ -53,11 +54,13 @@ export async function observe(observation: Observation): Promise<Reaction | null
   trackLocation(context, observation, false);
   const lastWorktree = context.records.locationOf(identity.subagent)?.worktree ?? here.root;
   const otherWorktree = lastWorktree === here.root ? null : worktreeAt(here, lastWorktree);
-  const { handleSessionEvent: react } = await import("./session-events.ts");
-  return react([context, ...(otherWorktree ? [await contextAt(otherWorktree)] : [])], event);
+  const { handleSessionEvent: handleSessionEvent } = await import("./session-events.ts");
+  return handleSessionEvent([context, ...(otherWorktree ? [await contextAt(otherWorktree)] : [])], event);
 }
 
-/** Notes the agent's worktree: the one that it last worked in, or that its shell moved to if the harness reports that. */
+/**
+ * Records the agent's worktree: the one that it last worked in, or that its shell moved to if the harness reports that.
+ */
 function trackLocation(
   { records, checkout, identity }: HookContext,
   { here, followsShell }: Observation,
@@ -85,7 +88,7 @@ async function beforeCall(context: HookContext, call: ClassifiedCall): Promise<R
   const { records, checkout, identity, env } = context;
   const isWatched = mayShowACheck(context, call);
   records.log(entryOf(context, call, "before"));
-  if (mayChange(call)) call.places.forEach(countChange);
+  if (mayChange(call)) call.worktrees.forEach(countChange);
   if (call.action.type === "vouch")
     saveMcpCaller(checkout, call.id, {
       ...identity,
@@ -115,7 +118,7 @@ async function afterCall(context: HookContext, call: ClassifiedCall, result: Too
   const pending = begun && !begun.ended ? begun : undefined;
   // A change is counted again at its end, since a check may have begun meanwhile. A watched call is not, or its own
   // receipt would be stale at once.
-  if (mayChange(call) && !pending) call.places.forEach(countChange);
+  if (mayChange(call) && !pending) call.worktrees.forEach(countChange);
   let reaction: Reaction | null = null;
   try {
     if (pending) reaction = await (await import("./finish-call.ts")).finishCall(context, pending, result);

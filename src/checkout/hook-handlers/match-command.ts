@@ -1,13 +1,13 @@
 import { resolve } from "node:path";
 import { sortsServing } from "../../core/task/contract.ts";
 import { REGRESSION_CHECK } from "../../core/task/task.ts";
-import { anyOf } from "../../ecosystems/index.ts";
+import { anyPattern } from "../../ecosystems/index.ts";
 import type { ProofPlan } from "../../ledger/proof/plan.ts";
 import { pathWithin } from "../../system/files/files.ts";
 import { quoted } from "../../util/text/text.ts";
 import { type Check, checkNamed, type Project } from "../project/project.ts";
 import { isSameCommand, narrowingOf, recogniseCommand } from "../project/recognise.ts";
-import { declaredJob, type Job, jobOf, outstandingBeside } from "../runner/jobs.ts";
+import { type CheckJob, checkJobOf, declaredJob, outstandingBeside } from "../runner/jobs.ts";
 import type { DirectCommand } from "../shell/shell.ts";
 import type { HookContext } from "./hook-context.ts";
 
@@ -15,16 +15,16 @@ import type { HookContext } from "./hook-context.ts";
 
 /** These change how output looks, and not what is checked. */
 const COSMETIC = new RegExp(
-  `^${anyOf(({ commands }) => commands?.cosmeticVariables, /CI|NO_COLOR|FORCE_COLOR|TERM|COLUMNS/)}$`,
+  `^${anyPattern(({ commands }) => commands?.cosmeticVariables, /CI|NO_COLOR|FORCE_COLOR|TERM|COLUMNS/)}$`,
 );
 
 export interface CommandMatch {
-  jobs: Job[];
-  /** Why it serves none, as the rest of a sentence that begins with "it". */
+  jobs: CheckJob[];
+  /** Why it serves no check, as the rest of a sentence that begins with "it". */
   why: string;
   /** Whether the command left some tests out. */
   isNarrowed: boolean;
-  /** Whether the task has a check without a command, which the holder could link it to. */
+  /** Whether the task has a check without a command, to which the holder could link this call. */
   isLinkable: boolean;
 }
 
@@ -63,14 +63,16 @@ function undeclaredVariable({ env }: DirectCommand, declared: Check["env"]): str
   return Object.keys(env).find((name) => !COSMETIC.test(name) && !Object.hasOwn(declared, name));
 }
 
-/** The job that the command serves. Where it was plainly meant for this check and does not serve it, the reason. */
+/**
+ * Returns the job that the command serves, or the reason if it was plainly meant for this check and does not serve it.
+ */
 function matchDeclared(
   context: HookContext,
   _: ProofPlan,
   check: Check,
   command: DirectCommand,
   cwd: string,
-): Job | string | undefined {
+): CheckJob | string | undefined {
   const [job] = declaredJob(context, context.checkout.root, check);
   if (!job || !isSameCommand(job.command.argv, command.argv)) return undefined;
   if (cwd !== job.command.cwd) return `did not run in the folder that "${check.name}" declares`;
@@ -86,7 +88,7 @@ function matchUndeclared(
   check: Check,
   command: DirectCommand,
   cwd: string,
-): Job | string | undefined {
+): CheckJob | string | undefined {
   const sort = recogniseCommand(command.argv);
   if (!sort || !sortsServing(check.name).includes(sort) || narrowingOf(command.argv)) return undefined;
   const { root } = context.checkout;
@@ -95,7 +97,7 @@ function matchUndeclared(
   if (cwd !== folder) return `did not run in ${folder}`;
   const variable = undeclaredVariable(command, {});
   if (variable !== undefined) return `had ${variable} set`;
-  const job = jobOf(context, root, check, command.argv, cwd);
+  const job = checkJobOf(context, root, check, command.argv, cwd);
   const [outstanding] = outstandingBeside(job, plan);
   return outstanding === undefined ? job : `cannot stand in for \`${outstanding}\`, which has not passed`;
 }

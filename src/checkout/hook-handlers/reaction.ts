@@ -22,9 +22,11 @@ export interface Briefing {
 export type Reaction =
   | Briefing
   | { type: "news"; notices: Notice[]; read_only: boolean }
-  /** `reason` is set where a definition denies the call. Otherwise the session is a read-only inspection. */
+  /** `reason` is set if a definition denies the call. Otherwise the session is a read-only inspection. */
   | { type: "denial"; reason?: string }
   | { type: "receipt"; runs: CheckRun[]; status: TaskStatusView }
-  /** `link` is the id by which the call can still be linked to a check. `withdrawn` are checks whose pass it has ended. */
+  /**
+   * `link` is the id by which the call can still be linked to a check. `withdrawn` lists the checks that lost a pass.
+   */
   | { type: "no-receipt"; why: string; next: string; link?: string | undefined; withdrawn?: string[] }
   | { type: "reminder"; status: TaskStatusView };

@@ -4,7 +4,7 @@ import type { HookContexts } from "./hook-context.ts";
 import type { Reaction } from "./reaction.ts";
 
 /** When an agent says that it is done, reminds it once of the first of its tasks that lacks proof. */
-export async function remind(contexts: HookContexts): Promise<Reaction | null> {
+export async function reminderFor(contexts: HookContexts): Promise<Reaction | null> {
   const [{ records, identity }] = contexts;
   const journal = records.journal();
   const prompt = journal.findLast(({ event }) => event === "prompt");

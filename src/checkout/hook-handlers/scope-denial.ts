@@ -7,7 +7,7 @@ import { scopeMatcher } from "../snapshot/byte-paths.ts";
 
 const LINKS_FOLLOWED = 40;
 
-/** Where a write to `path` would land, through any links. It need not exist. */
+/** Resolves the file that a write to `path` would reach, through any links. The file need not exist. */
 function destinationOf(path: string, links = 0): string {
   const real = unlessDiskFails(() => realpathSync.native(path));
   if (real !== undefined || dirname(path) === path) return real ?? path;
@@ -16,7 +16,7 @@ function destinationOf(path: string, links = 0): string {
   return isLink ? destinationOf(resolve(folder, readlinkSync(path)), links + 1) : join(folder, basename(path));
 }
 
-/** Why an edit of these files is denied, if it is. One that names no file cannot be seen to keep within the scope. */
+/** Returns why an edit of these files is denied, if it is. An edit that names no file is denied too. */
 export function scopeDenial(
   project: Checkout,
   { task, scope }: { task: string; scope: string[] | null },

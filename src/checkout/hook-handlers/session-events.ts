@@ -3,7 +3,7 @@ import { readRequest } from "../../core/activity/prompt-intent.ts";
 import type { HarnessEvent } from "../../harnesses/interface/hook-events.ts";
 import { digest } from "../sessions/record-files.ts";
 import { forgetOldSessions } from "../sessions/session-records.ts";
-import { type News, reportSession, reportSessionEnd } from "./attendance.ts";
+import { reportSession, reportSessionEnd, type SessionNews } from "./attendance.ts";
 import type { HookContexts } from "./hook-context.ts";
 import type { Reaction } from "./reaction.ts";
 
@@ -15,15 +15,15 @@ export async function handleSessionEvent(contexts: HookContexts, event: SessionE
     context.records.log({ at: Date.now(), event: event.type, place: digest(context.checkout.root), ...more });
   if (event.type === "stop") {
     const claimed = !event.isRepeat && claimsCompletion(event.message);
-    const reminder = claimed ? await (await import("./reminder.ts")).remind(contexts) : null;
+    const reminder = claimed ? await (await import("./reminder.ts")).reminderFor(contexts) : null;
     log(claimed ? { claimed, reminded: reminder !== null } : undefined);
     return reminder;
   }
   // Only the person's own prompts count, and not those from the harness or from a parent to its subagent.
   if (event.type === "prompt" && (event.text === null || context.identity.subagent !== null)) return null;
   const briefs = event.type === "start" || (event.type === "prompt" && event.briefs);
-  const brief = async (news: News) =>
-    briefs ? (await import("./briefing.ts")).brief(contexts.at(-1) ?? context, news) : null;
+  const brief = async (news: SessionNews) =>
+    briefs ? (await import("./briefing.ts")).briefingFor(contexts.at(-1) ?? context, news) : null;
   const request = event.type === "prompt" ? readRequest(event.text ?? "") : undefined;
   log(request === "continue" ? { continues: true } : undefined);
   switch (event.type) {

@@ -2,11 +2,11 @@ import { realpathSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { resolve } from "node:path";
 import { LIMITS } from "../../core/input/limits.ts";
-import type { Action } from "../../harnesses/interface/hook-events.ts";
+import type { ToolAction } from "../../harnesses/interface/hook-events.ts";
 import { type Environment, homeOf } from "../../system/environment/environment.ts";
 import { pathWithin, unlessDiskFails } from "../../system/files/files.ts";
 import { projectFacts } from "../facts/project-checks.ts";
-import { isSameCommand, recogniseCommand, wordsOf } from "../project/recognise.ts";
+import { isSameCommand, recogniseCommand, splitCommandLine } from "../project/recognise.ts";
 import { type Checkout, worktreeAt } from "../repository/repository.ts";
 import { effectsOf, mostSevere } from "../shell/effects.ts";
 import { readShellLine, type ShellLine } from "../shell/shell.ts";
@@ -14,13 +14,13 @@ import type { ClassifiedCall } from "./tool-call.ts";
 
 type ClassifiedLine = Pick<ClassifiedCall, "kind" | "places" | "shell" | "own">;
 
-/** What a shell line does, and in which worktree. One that is too long or too deep to read may do anything. */
+/** Works out what a shell line does, and in which worktree. A line too long or deep to parse counts as a change. */
 export async function classifyShellLine(
-  action: Action & { type: "shell" },
+  action: ToolAction & { type: "shell" },
   here: Checkout,
   env: Environment,
 ): Promise<ClassifiedLine> {
-  const unread: ClassifiedLine = { kind: "change", places: [here], own: null };
+  const unread: ClassifiedLine = { kind: "change", worktrees: [here], vouchCalls: null };
   if (action.line.length > LIMITS.shellLineLength) return unread;
   return read(action, here, env).catch((error: unknown) =>
     error instanceof RangeError ? unread : Promise.reject(error),
@@ -28,15 +28,17 @@ export async function classifyShellLine(
 }
 
 async function read(
-  { line, cwd }: Action & { type: "shell" },
+  { line, cwd }: ToolAction & { type: "shell" },
   here: Checkout,
   env: Environment,
 ): Promise<ClassifiedLine> {
   const shell = readShellLine(line, cwd, homeOf(env));
   const place = worktreeAt(here, shell.cwd) ?? here;
-  // A vouch.toml that cannot be read is reported where it matters, not on every command.
+  // An unreadable vouch.toml is reported by the commands that need it, not on every tool call.
   const facts = await projectFacts({ checkout: place }).catch(() => undefined);
-  const declared = facts?.declared.flatMap(({ declaration: { fields } }) => (fields.run ? [wordsOf(fields.run)] : []));
+  const declared = facts?.declared.flatMap(({ declaration: { fields } }) =>
+    fields.run ? [splitCommandLine(fields.run)] : [],
+  );
   const checks: (readonly string[])[] = [];
   const effects = effectsOf(shell, {
     isCheck(argv) {
@@ -50,14 +52,19 @@ async function read(
     },
   });
   const kind = mostSevere(effects);
-  return { kind, places: [place], shell: { ...shell, checks }, own: kind === "vouch" ? vouchCommands(shell) : null };
+  return {
+    kind,
+    worktrees: [place],
+    shell: { ...shell, checks },
+    vouchCalls: kind === "vouch" ? vouchCommands(shell) : null,
+  };
 }
 
-/** On macOS each is a link, and a shell may be on either side of it. */
+/** On macOS these folders are links, and a shell may use either the link or its target. */
 const temporaryFolders = () =>
   ["/tmp", tmpdir()].flatMap((folder) => [folder, unlessDiskFails(() => realpathSync.native(folder)) ?? folder]);
 
-/** Null unless the line does nothing but call Vouch, as the caller that it is and with no command of its own. */
+/** Lists the line's Vouch commands. Returns null if it does anything else, names another caller or passes a command. */
 function vouchCommands({ commands, writes, isVariable }: ShellLine): string[] | null {
   const calls = commands
     .map(({ words }) => words.filter((word) => word !== "--json"))

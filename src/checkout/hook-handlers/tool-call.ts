@@ -1,7 +1,7 @@
 import { resolve } from "node:path";
 import type { CallKind } from "../../core/activity/activity.ts";
 import { FULL_HARNESSES } from "../../harnesses/index.ts";
-import type { Action, ToolCall } from "../../harnesses/interface/hook-events.ts";
+import type { ToolAction, ToolCall } from "../../harnesses/interface/hook-events.ts";
 import type { Environment } from "../../system/environment/environment.ts";
 import { type Checkout, worktreeAt } from "../repository/repository.ts";
 import { digest } from "../sessions/record-files.ts";
@@ -12,12 +12,12 @@ export interface ClassifiedCall extends ToolCall {
   id: string;
   key: string;
   kind: CallKind;
-  /** The project's worktrees that it works in. None for an edit outside them. */
-  places: Checkout[];
+  /** The project's worktrees that it works in. An edit outside them has none. */
+  worktrees: Checkout[];
   /** `checks` are those of its commands that are a test, lint, type check or declared check. */
   shell?: ShellLine & { checks: (readonly string[])[] };
-  /** For a call that only calls Vouch, the operation or the commands. Otherwise null. */
-  own: string[] | null;
+  /** The operation or the commands, if the call does nothing but call Vouch. Otherwise it is null. */
+  vouchCalls: string[] | null;
   /** The files that an edit tool names. */
   paths?: string[];
 }
@@ -33,24 +33,29 @@ export async function classifyCall(
   cwd: string,
   env: Environment,
 ): Promise<ClassifiedCall> {
-  const { action, asked, tool } = call;
-  const key = digest(`${tool} ${asked.length} ${asked.slice(0, KEY_LENGTH)}`);
+  const { action, inputText, tool } = call;
+  const key = digest(`${tool} ${inputText.length} ${inputText.slice(0, KEY_LENGTH)}`);
   const known = { ...call, id: call.id ?? `call-${key}`, key, own: null };
   if (action.type === "shell")
     return { ...known, ...(await (await import("./shell-call.ts")).classifyShellLine(action, here, env)) };
   if (action.type === "vouch") {
-    if (writesFiles(action)) return { ...known, kind: "edit", places: [here] };
-    return { ...known, kind: "vouch", places: [here], own: [`${action.operation} ${action.input.status ?? ""}`] };
+    if (writesFiles(action)) return { ...known, kind: "edit", worktrees: [here] };
+    return {
+      ...known,
+      kind: "vouch",
+      worktrees: [here],
+      vouchCalls: [`${action.operation} ${action.input.status ?? ""}`],
+    };
   }
-  if (action.type !== "edit") return { ...known, kind: action.type, places: [here] };
+  if (action.type !== "edit") return { ...known, kind: action.type, worktrees: [here] };
 
   const paths = action.paths.map((path) => resolve(cwd, path));
   if (paths.length > 0 && paths.every((path) => isPlanFile(path) && !worktreeAt(here, path)))
-    return { ...known, kind: "other", places: [here] };
+    return { ...known, kind: "other", worktrees: [here] };
   const places = paths.length === 0 ? [here] : paths.flatMap((path) => worktreeAt(here, resolve(path, "..")) ?? []);
-  return { ...known, kind: "edit", places, paths };
+  return { ...known, kind: "edit", worktrees: places, paths };
 }
 
-function writesFiles({ operation, input }: Action & { type: "vouch" }): boolean {
+function writesFiles({ operation, input }: ToolAction & { type: "vouch" }): boolean {
   return operation === "init" || (["artifact_edit", "work_handoff"].includes(operation) && input.file !== undefined);
 }

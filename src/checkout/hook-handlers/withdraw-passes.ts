@@ -13,9 +13,9 @@ import type { HookContext } from "./hook-context.ts";
 import { plannedChecks } from "./match-command.ts";
 import type { ClassifiedCall } from "./tool-call.ts";
 
-// A rerun that could not have earned a receipt can still show that an earlier one is not to be relied on.
+// Withdraws an earlier pass when a rerun fails, even though the rerun itself could not have earned a receipt.
 
-async function doubtFrom(result: ToolResult): Promise<string | undefined> {
+async function failureOf(result: ToolResult): Promise<string | undefined> {
   if (result.ended === "background" || result.ended === "timeout") return "was not seen to end";
   if (result.ended !== "exit") return undefined;
   if (result.status !== 0) return "failed";
@@ -28,7 +28,7 @@ async function doubtFrom(result: ToolResult): Promise<string | undefined> {
     : undefined;
 }
 
-/** The checks whose command one of these begins with; failing that, those of the same sort. */
+/** Finds the checks whose command one of these begins with or, failing that, the checks of the same sort. */
 function rerunChecks(checks: readonly Check[], commands: readonly (readonly string[])[]): Check[] {
   const named = checks.filter(
     ({ argv }) => argv && commands.some((words) => isSameCommand(argv, words.slice(0, argv.length))),
@@ -39,7 +39,7 @@ function rerunChecks(checks: readonly Check[], commands: readonly (readonly stri
   return named.length > 0 ? named : checks.filter((check) => sortsOf(check).some((sort) => sorts.includes(sort)));
 }
 
-/** Returns the checks whose pass it has withdrawn. */
+/** Returns the names of the checks whose pass was withdrawn. */
 export async function withdrawPasses(
   { ledger, checkout, env }: HookContext,
   project: Project,
@@ -47,16 +47,16 @@ export async function withdrawPasses(
   { id, shell }: ClassifiedCall,
   result: ToolResult,
 ): Promise<string[]> {
-  const doubt = await doubtFrom(result);
+  const failure = await failureOf(result);
   const passedBy = ({ name }: Check) => plan.checks.find((planned) => planned.name === name)?.last_pass;
-  const checks = doubt ? rerunChecks(plannedChecks(project, plan), shell?.checks ?? []).filter(passedBy) : [];
+  const checks = failure ? rerunChecks(plannedChecks(project, plan), shell?.checks ?? []).filter(passedBy) : [];
   if (checks.length === 0 || !checkout.repository) return [];
   const scanned = await scanCheckout(checkout.repository, env, true, project);
   const withdrawn: string[] = [];
   for (const check of checks) {
     const { inputs } = inputsOf(scanned, check);
     const { command = "", source } = passedBy(check) ?? {};
-    // A pass on other content is stale already, and still good for that content.
+    // A pass on other content is already stale, and stays valid for that content.
     if (source !== inputs.source) continue;
     const run = await ledger.call(
       "begin_run",
@@ -64,7 +64,7 @@ export async function withdrawPasses(
       { measured: { command, inputs, call: { id } } },
     );
     const measured = evidenceOf({
-      result: plainResult("unavailable", `a later run of it, which earned no receipt, ${doubt}`),
+      result: plainResult("unavailable", `a later run of it, which earned no receipt, ${failure}`),
     });
     await ledger.call("finish_run", { run: run.id }, { measured });
     withdrawn.push(check.name);

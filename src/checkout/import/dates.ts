@@ -1,6 +1,7 @@
 import { DAY, HOUR, MINUTE, parseTime, SECOND } from "../../core/input/duration.ts";
 
-// Dates as trackers and spreadsheets write them. One without a zone is in UTC, so a file means the same everywhere.
+// Parses dates as trackers and spreadsheets write them. A date without a zone is UTC, so a file means the same
+// everywhere.
 
 export const DATE_ORDERS = ["dmy", "mdy"] as const;
 
@@ -13,12 +14,15 @@ const CLOCK =
 
 const YEAR_LAST = /^(\d\d?)([-/.]) ?(\d\d?)\2 ?(\d{4}|\d\d)(?!\d)/;
 
-/** A spreadsheet counts days from here. */
+/** Spreadsheets count days from this date. */
 const SERIAL_EPOCH = Date.UTC(1899, 11, 30);
 
 const LONGEST = 100;
 
-/** The order that a date such as 25/12/2024 must have, "either" where that matters and is open, or else undefined. */
+/**
+ * The order that a date such as 25/12/2024 must have. It is "either" if ambiguous, and undefined if order is
+ * irrelevant.
+ */
 export function orderShownBy(text: string): DateOrder | "either" | undefined {
   const [, first, mark, second] = YEAR_LAST.exec(text.trim()) ?? [];
   if (mark === undefined || Number(first) === Number(second)) return undefined;
@@ -26,7 +30,7 @@ export function orderShownBy(text: string): DateOrder | "either" | undefined {
   return Number(first) > 12 ? "dmy" : Number(second) > 12 ? "mdy" : mark === "." ? "dmy" : "either";
 }
 
-/** Undefined for what is no date, or lies before 1970. */
+/** Returns undefined for text that is not a date, or for a date before 1970. */
 export function parseDate(given: string, order: DateOrder | undefined): number | undefined {
   const text = given.trim();
   const time =
@@ -36,7 +40,7 @@ export function parseDate(given: string, order: DateOrder | undefined): number |
   return time !== undefined && time >= 0 && new Date(time).getUTCFullYear() <= 9999 ? time : undefined;
 }
 
-/** A spreadsheet's days, or Unix seconds or milliseconds. */
+/** Parses a spreadsheet's serial day number, or Unix seconds or milliseconds. */
 function countedTime(text: string): number | undefined {
   const count = Number(text.replace(",", "."));
   if (/^\d{5}([.,]\d+)?$/.test(text)) return SERIAL_EPOCH + Math.round((count * DAY) / SECOND) * SECOND;
@@ -57,7 +61,7 @@ function writtenTime(text: string, order: DateOrder | undefined): number | undef
   return local === undefined ? undefined : local - offset;
 }
 
-/** Year, month and day; or none of them. */
+/** Returns the year, month and day, or an empty list. */
 function partsOf(date: string, order: DateOrder | undefined): (string | undefined)[] {
   const [whole, first, , second, year] = YEAR_LAST.exec(date) ?? [];
   if (whole === date) return (order ?? orderShownBy(date)) === "mdy" ? [year, first, second] : [year, second, first];

@@ -17,12 +17,14 @@ const USUAL_PATHS = [
   [".taskmaster/tasks/tasks.json", "tasks/tasks.json", "tasks.json"],
 ];
 
-/** One that has lost its first line is refused as an export too, and not as another tracker's file. */
+/**
+ * An export that has lost its first line matches too, so that it is refused as an export and not as a tracker's file.
+ */
 const EXPORT_START = /^\s*\{\s*("format"\s*:\s*"vouch-export"|"table":"\w+","row":)/;
 
 const statsOf = (path: string) => unlessDiskFails(() => statSync(path));
 
-/** What is at a path, or on standard input for "-". Formats are told by content, whatever a file is called. */
+/** Opens the file or folder at a path, or standard input for "-". The format is detected by content, not by name. */
 export function openBacklog(
   cwd: string,
   given: string,
@@ -77,7 +79,7 @@ function readerOf({ name, head }: TextFile): (file: TextFile) => Backlog {
   if (/^\[\s*[{\]]/.test(start))
     return /"(issue_type|created_at)"\s*:/.test(start) && !/"number"\s*:/.test(start) ? readBeadsList : readGitHub;
   if (!/^(\{|<{7} )/.test(start)) return readSheet;
-  // Within a line of Beads, a list of tasks can only be in its metadata, which comes after the title.
+  // A line of Beads can have a list of tasks only in its metadata, which comes after the title.
   const [tasks, title] = [start.search(/"tasks"\s*:\s*\[/), start.search(/"title"\s*:/)];
   if (tasks >= 0 && (title < 0 || tasks < title)) return readTaskMaster;
   if (!/^\{\s*\n/.test(start)) return readBeads;

@@ -1,8 +1,8 @@
 import { createHash } from "node:crypto";
 
-/** Short, since every outline holds two. It need only tell apart the records of one backlog. */
+/** The digest is short, since every outline holds two. It need only tell the records of one backlog apart. */
 export const digestOf = (...parts: (string | number | null)[]): string =>
   createHash("sha256").update(JSON.stringify(parts)).digest().toString("base64url", 0, 9);
 
-/** Without case and spacing. */
+/** Digests a text, ignoring case and spacing. */
 export const wordingDigest = (title: string): string => digestOf(title.normalize().toLowerCase().replace(/\s+/g, " "));

@@ -2,18 +2,18 @@ import type { ImportFormat, OtherField, ProblemCode } from "../../core/import/im
 import type { Notice } from "../../core/operation/operation.ts";
 import type { TaskStatus } from "../../core/task/task.ts";
 
-/** A task in its tracker's own words, which are held to no limit yet. What is not there is empty. */
-export interface Draft {
-  /** Where it is, such as "line 12". */
+/** A task as its tracker wrote it, before any limit is applied. An absent field is empty. */
+export interface ForeignTask {
+  /** Where the record is, such as "line 12". */
   place: string;
   id: string;
-  /** Another name that links may call it by. */
+  /** Another name by which links may refer to it. */
   alias: string;
   title: string;
   description: string;
   status: string;
-  /** Where the format says more about the status than its word does. */
-  means: TaskStatus | undefined;
+  /** The status, if the format says more about it than the word in `status` does. */
+  impliedStatus: TaskStatus | undefined;
   outcome: string;
   archived: boolean;
   priority: string;
@@ -25,43 +25,43 @@ export interface Draft {
   updated: string;
   finished: string;
   comments: { author: string; at: string; text: string }[];
-  links: DraftLink[];
+  links: ForeignLink[];
   fields: OtherField[];
-  /** Who alone could read it where it was. */
+  /** Who could read it in its tracker, if it was restricted. */
   readers: { group?: string; classification?: string };
-  /** What it had that is not worth a field, in words for the report. */
-  left: string[];
+  /** Descriptions, for the report, of details that are dropped. */
+  dropped: string[];
   problems: [ProblemCode, string][];
 }
 
-/** `blocks` and `child` are `after` and `parent` as the other end says them. */
-export type DraftLink = [kind: "after" | "parent" | "blocks" | "child", target: string];
+/** `blocks` and `child` are the inverses of `after` and `parent`. */
+export type ForeignLink = [kind: "after" | "parent" | "blocks" | "child", target: string];
 
 export type SkipReason = "deleted" | "ephemeral" | "not_a_task" | "untitled" | "duplicate";
 
-export interface Skip extends Pick<Draft, "place" | "id"> {
+export interface Skip extends Pick<ForeignTask, "place" | "id"> {
   skipped: SkipReason;
 }
 
 /** One file or folder in a known format. */
 export interface Backlog {
   format: ImportFormat;
-  /** Reads it from the start, on each call. */
-  records(): AsyncIterable<Draft | Skip>;
-  /** The form in which a link and an id are compared, where they do not match as they are. */
-  loosely?(id: string): string;
+  /** Each call reads the records from the start. */
+  records(): AsyncIterable<ForeignTask | Skip>;
+  /** Normalises an id, for a link that matches no id exactly. */
+  normaliseId?(id: string): string;
   /** Whether a link may name a task by its title. */
   linksByTitle?: boolean;
-  /** Complete once its records have been read. */
+  /** These are complete only after the records have been read. */
   readonly notices?: Notice[];
 }
 
-export const draftOf = (given: Pick<Draft, "place" | "title"> & Partial<Draft>): Draft => ({
+export const foreignTask = (given: Pick<ForeignTask, "place" | "title"> & Partial<ForeignTask>): ForeignTask => ({
   id: "",
   alias: "",
   description: "",
   status: "",
-  means: undefined,
+  impliedStatus: undefined,
   outcome: "",
   archived: false,
   priority: "",
@@ -76,15 +76,15 @@ export const draftOf = (given: Pick<Draft, "place" | "title"> & Partial<Draft>):
   links: [],
   fields: [],
   readers: {},
-  left: [],
+  dropped: [],
   problems: [],
   ...given,
 });
 
-export const linksTo = (kind: DraftLink[0], targets: readonly string[]): DraftLink[] =>
+export const linksTo = (kind: ForeignLink[0], targets: readonly string[]): ForeignLink[] =>
   targets.map((target) => [kind, target]);
 
-/** One description, with each further text under its heading. */
+/** Joins a description and further texts, each under its heading. */
 export function withSections(description: string, sections: Record<string, string>): string {
   const headed = Object.entries(sections).map(([heading, text]) => text && `## ${heading}\n\n${text}`);
   return [description, ...headed].filter(Boolean).join("\n\n");
@@ -92,8 +92,8 @@ export function withSections(description: string, sections: Record<string, strin
 
 const ITEM = /^(?:[-*+•]|\d{1,3}[.)])\s+/;
 
-/** Each item of a list is a criterion, with the lines that are indented under it. So is each other line. */
-export function criteriaIn(text: string): Pick<Draft, "criteria" | "fields"> {
+/** Makes a criterion of each list item, with the lines indented under it, and of each other line. */
+export function criteriaIn(text: string): Pick<ForeignTask, "criteria" | "fields"> {
   const items: { lines: string[]; is_ticked: boolean }[] = [];
   for (const line of text.split("\n")) {
     const words = line.trim();
@@ -108,7 +108,7 @@ export function criteriaIn(text: string): Pick<Draft, "criteria" | "fields"> {
   const ticked = items.flatMap(({ is_ticked }, index) => (is_ticked ? index + 1 : []));
   return {
     criteria: items.map(({ lines }) => lines.join(" ")),
-    // A tick is someone's word, and no approval.
+    // A ticked box is only someone's claim, so it is kept as a field and not as an approval.
     fields: ticked.length > 0 ? [{ name: "ticked criteria", value: ticked.join(", ") }] : [],
   };
 }

@@ -5,66 +5,67 @@ import { CLOSED_STATUSES, DEFAULT_PRIORITY, type TaskStatus } from "../../core/t
 import type { Content } from "../../ledger/import/input.ts";
 import { clip, plural, quoted, unique } from "../../util/text/text.ts";
 import { type DateOrder, parseDate } from "./dates.ts";
-import { type Draft, withSections } from "./draft.ts";
+import { type ForeignTask, withSections } from "./draft.ts";
 import { priorityNamed, statusNamed, wordKey } from "./vocabulary.ts";
 
-/** What the file leaves open, and its importer has settled. */
+/** The importer's choices for what the file leaves ambiguous. */
 export interface Conventions {
   dateOrder: DateOrder | undefined;
-  /** By `wordKey`. */
+  /** The meaning of each status word, keyed by `wordKey`. */
   statuses: ReadonlyMap<string, TaskStatus>;
 }
 
-export interface Fitted {
+export interface FittedTask {
   old_id: string | null;
   created_at: number | null;
   content: Content;
-  problems: Draft["problems"];
+  problems: ForeignTask["problems"];
 }
 
-/** Brings a draft within the ledger's limits. What does not fit its field moves to another place, and is reported. */
-export const fitDraft = (draft: Draft, conventions: Conventions): Fitted => new Fitting(draft, conventions).result();
+/** Fits a task into the ledger's limits. Whatever does not fit its field is moved elsewhere and reported. */
+export const fitTask = (task: ForeignTask, conventions: Conventions): FittedTask =>
+  new TaskFitter(task, conventions).result();
 
-class Fitting {
-  readonly #draft: Draft;
+class TaskFitter {
+  readonly #task: ForeignTask;
   readonly #conventions: Conventions;
-  readonly #problems: Draft["problems"];
+  readonly #problems: ForeignTask["problems"];
   readonly #fields: OtherField[];
-  /** What goes below the description, by heading. */
+  /** The sections to append to the description, by heading. */
   readonly #sections: Record<string, string> = {};
 
-  constructor(draft: Draft, conventions: Conventions) {
-    this.#draft = draft;
+  constructor(task: ForeignTask, conventions: Conventions) {
+    this.#task = task;
     this.#conventions = conventions;
-    this.#problems = [...draft.problems];
-    this.#fields = [...draft.fields];
+    this.#problems = [...task.problems];
+    this.#fields = [...task.fields];
   }
 
-  result(): Fitted {
-    const draft = this.#draft;
+  result(): FittedTask {
+    const task = this.#task;
     const status = this.#status();
     const isClosed = CLOSED_STATUSES.includes(status);
-    const [assignee = "", ...others] = draft.assignees;
+    const [assignee = "", ...others] = task.assignees;
     if (others.length > 0)
       this.#setAside("over_limit", "other assignees", others.join(", "), "A task has one assignee");
-    if (draft.finished && !isClosed) this.#fields.push({ name: "finished", value: draft.finished });
-    if (draft.archived && !isClosed) this.#fields.push({ name: "archived", value: "true" });
-    const identity = { old_id: this.#name("id", draft.id), created_at: this.#time("created", draft.created) };
+    if (task.finished && !isClosed) this.#fields.push({ name: "finished", value: task.finished });
+    if (task.archived && !isClosed) this.#fields.push({ name: "archived", value: "true" });
+    const identity = { old_id: this.#name("id", task.id), created_at: this.#time("created", task.created) };
     const plain = {
       title: this.#title(),
       status,
-      old_status: this.#name("status", draft.status),
+      old_status: this.#name("status", task.status),
       outcome: this.#outcome(status),
-      archived: draft.archived,
+      archived: task.archived,
       priority: this.#priority(),
       labels: this.#labels(),
       criteria: this.#criteria(),
       assignee: this.#person("assignee", assignee),
-      reporter: this.#person("reporter", draft.reporter),
-      updated_at: this.#time("updated", draft.updated),
-      finished_at: isClosed ? this.#time("finished", draft.finished) : null,
+      reporter: this.#person("reporter", task.reporter),
+      updated_at: this.#time("updated", task.updated),
+      finished_at: isClosed ? this.#time("finished", task.finished) : null,
     };
-    // These come last, since they take what the others could not.
+    // These come last, since they receive what did not fit in the other fields.
     const content = { ...plain, ...this.#texts(), fields: this.#otherFields() };
     return { ...identity, content, problems: this.#problems };
   }
@@ -103,7 +104,7 @@ class Fitting {
   }
 
   #status(): Content["status"] {
-    const { status: word, means } = this.#draft;
+    const { status: word, impliedStatus: means } = this.#task;
     const status = this.#conventions.statuses.get(wordKey(word)) ?? means ?? (word ? statusNamed(word) : "todo");
     if (status === "doing")
       this.#problems.push(["not_held", `It was ${quoted(word)}, and is todo until someone starts it.`]);
@@ -116,7 +117,7 @@ class Fitting {
   }
 
   #priority(): number {
-    const { priority: word } = this.#draft;
+    const { priority: word } = this.#task;
     const priority = word ? priorityNamed(word) : DEFAULT_PRIORITY;
     return (
       priority ??
@@ -126,7 +127,7 @@ class Fitting {
   }
 
   #title(): string {
-    const title = this.#storable(this.#draft.title);
+    const title = this.#storable(this.#task.title);
     if (title.length > LIMITS.titleLength) {
       this.#sections["Whole title"] = title;
       this.#problems.push([
@@ -137,16 +138,16 @@ class Fitting {
     return clip(title, LIMITS.titleLength);
   }
 
-  /** A task that is yet to be done has no place for one but its description. */
+  /** A task in `todo` or `triage` has no field for an outcome, so that goes into its description. */
   #outcome(status: TaskStatus): string | null {
-    const outcome = this.#storable(this.#draft.outcome);
+    const outcome = this.#storable(this.#task.outcome);
     const hasPlace = status !== "todo" && status !== "triage";
     if (!hasPlace || outcome.length > LIMITS.lineLength) this.#sections.Outcome = outcome;
     return (hasPlace && clip(outcome, LIMITS.lineLength)) || null;
   }
 
   #labels(): string[] {
-    const labels = unique(this.#draft.labels.flatMap((label) => this.#name("label", label) ?? []));
+    const labels = unique(this.#task.labels.flatMap((label) => this.#name("label", label) ?? []));
     const over = labels.splice(LIMITS.listLength);
     if (over.length > 0)
       this.#setAside("over_limit", "other labels", over.join(", "), `A task has ${LIMITS.listLength} labels`);
@@ -154,7 +155,7 @@ class Fitting {
   }
 
   #criteria(): string[] {
-    const all = unique(this.#draft.criteria.map((text) => this.#storable(text)).filter(Boolean));
+    const all = unique(this.#task.criteria.map((text) => this.#storable(text)).filter(Boolean));
     const kept = all.filter(({ length }) => length <= LIMITS.lineLength).slice(0, LIMITS.listLength);
     const over = all.filter((text) => !kept.includes(text));
     if (over.length > 0) {
@@ -168,7 +169,7 @@ class Fitting {
   }
 
   #texts(): Pick<Content, "description" | "comments"> {
-    const { description: own, comments: given } = this.#draft;
+    const { description: own, comments: given } = this.#task;
     const [description = "", ...rest] = this.#pages("description", withSections(own, this.#sections));
     const comments = [
       ...rest.map((text) => ({ author: null, at: null, text })),
@@ -204,7 +205,7 @@ class Fitting {
   }
 }
 
-/** Each is as long as a text may be, and none ends in half a character. */
+/** Splits a text into pieces of the longest allowed length, without splitting a surrogate pair. */
 function pagesOf(text: string): string[] {
   const pages: string[] = [];
   for (let at = 0; at < text.length; ) {

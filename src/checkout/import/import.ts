@@ -13,7 +13,7 @@ import type { Workspace } from "../workspace/workspace.ts";
 import { openBacklog } from "./detect.ts";
 import type { Backlog, SkipReason } from "./draft.ts";
 import type { ImportInput } from "./index.ts";
-import { contentsOf, surveyOf } from "./survey.ts";
+import { contentsOf, indexBacklog } from "./survey.ts";
 import { wordKey } from "./vocabulary.ts";
 
 export interface Imported extends Omit<Added, "already_imported"> {
@@ -27,7 +27,7 @@ export interface Imported extends Omit<Added, "already_imported"> {
 
 export async function importTasks(workspace: Workspace, input: ImportInput): Promise<Reply<Imported | Restored>> {
   const backlog = openBacklog(workspace.cwd, input.path, input.encoding && knownEncoding(input.encoding));
-  if (backlog.format === "vouch-export") return restoreLedger(workspace, backlog.path, requireWhole(input));
+  if (backlog.format === "vouch-export") return restoreLedger(workspace, backlog.path, requireNoOptions(input));
   try {
     return await importBacklog(workspace, backlog, input);
   } finally {
@@ -35,8 +35,8 @@ export async function importTasks(workspace: Workspace, input: ImportInput): Pro
   }
 }
 
-/** An export is restored as it is, so it takes none of the options that place tasks or read them. */
-function requireWhole({ path, dry_run, ...options }: ImportInput): Pick<ImportInput, "dry_run"> {
+/** An export is restored unchanged, so the options that place or interpret tasks are refused. */
+function requireNoOptions({ path, dry_run, ...options }: ImportInput): Pick<ImportInput, "dry_run"> {
   const [option] = Object.entries(options).find(([, value]) => value !== undefined) ?? [];
   if (option)
     throw new VouchError("invalid_input", `${option} does not go with an export.`, "It is restored as it is.");
@@ -62,12 +62,12 @@ async function importBacklog(
 
   const checks = (await projectFacts(workspace))?.declared.map(({ name }) => name) ?? [];
   const conventions = { dateOrder: date_order, statuses: new Map(statuses.map(parseStatusWord)) };
-  const survey = await surveyOf(backlog, conventions, (done) => advance("reading", done));
-  survey.readers.requireSettledBy(placement);
-  const { outlines } = survey;
+  const index = await indexBacklog(backlog, conventions, (done) => advance("reading", done));
+  index.readers.requireSettledBy(placement);
+  const { outlines } = index;
   async function* contents(): AsyncGenerator<Content> {
     let done = 0;
-    for await (const content of contentsOf(backlog, survey)) {
+    for await (const content of contentsOf(backlog, index)) {
       advance("writing", ++done, outlines.length);
       yield content;
     }
@@ -79,17 +79,17 @@ async function importBacklog(
     { source: backlog.format, tasks, checks, dry_run, ...placement },
     { rehearse: dry_run },
   );
-  const skipped_because = { ...survey.skipped, ...(already_imported > 0 && { already_imported }) };
+  const skipped_because = { ...index.skipped, ...(already_imported > 0 && { already_imported }) };
   return {
     format: backlog.format,
     dry_run,
     ...added,
     skipped: Object.values(skipped_because).reduce((sum, count) => sum + count, 0),
     skipped_because,
-    other_fields: [...survey.otherFields].map(([name, tasks]) => ({ name, tasks })),
-    problems: [...added.problems, ...survey.problems.listed].slice(0, LIMITS.importProblems),
-    problems_total: added.problems_total + survey.problems.total,
-    notices: [...(backlog.notices ?? []), ...[...survey.left].map(leftBehind), ...notices],
+    other_fields: [...index.otherFields].map(([name, tasks]) => ({ name, tasks })),
+    problems: [...added.problems, ...index.problems.listed].slice(0, LIMITS.importProblems),
+    problems_total: added.problems_total + index.problems.total,
+    notices: [...(backlog.notices ?? []), ...[...index.dropped].map(leftBehind), ...notices],
   };
 }
 
@@ -106,7 +106,7 @@ function parseStatusWord(pair: string): [string, TaskStatus] {
   throw new VouchError("invalid_input", `${quoted(pair)} does not say what a status means.`, hint);
 }
 
-/** One transaction is one request, so a server takes only so much. */
+/** Collects the tasks for a server. An import is one transaction and so one request, whose size is limited. */
 async function forOneRequest({ outlines, contents: feed }: FedTasks): Promise<SentTasks> {
   const refusal = new VouchError(
     "too_large",

@@ -3,7 +3,7 @@ import { messageOf, VouchError } from "../../core/errors/errors.ts";
 import { LIMITS } from "../../core/input/limits.ts";
 import { slipIn } from "../../core/input/syntax-hints.ts";
 import { clip } from "../../util/text/text.ts";
-import { leafFinder, type Steps } from "./json-leaves.ts";
+import { type KeyPath, leafFinder } from "./json-leaves.ts";
 import { type TextFile, tooLarge } from "./text-file.ts";
 
 export interface JsonItem {
@@ -14,10 +14,10 @@ export interface JsonItem {
 }
 
 /**
- * The items of the lists that `paths` select, such as `$.tasks.*`, without holding the document. `onLeaf` learns where all
- * its values lie, selected or not.
+ * Streams the items of the lists that `paths` select, such as `$.tasks.*`, without holding the document in memory.
+ * `onLeaf` is told the position of every value, selected or not.
  */
-export function* jsonItems(file: TextFile, paths: string[], onLeaf?: (steps: Steps) => void): Generator<JsonItem> {
+export function* jsonItems(file: TextFile, paths: string[], onLeaf?: (steps: KeyPath) => void): Generator<JsonItem> {
   const parser = new JSONParser({ paths, keepStack: false, stringBufferSize: 64 * 1024 });
   const items: JsonItem[] = [];
   parser.onValue = ({ value, key, stack }) => {
@@ -33,7 +33,7 @@ export function* jsonItems(file: TextFile, paths: string[], onLeaf?: (steps: Ste
         .replace(/chunk position .*position "(\d+)"\)/, "byte $1")
         .replace(/ in state.*|\.$/, "");
       const message = `${file.name} is not JSON: ${clip(complaint, 200)}.`;
-      // A later piece may begin within a string, where a slip is just text.
+      // Only the first piece gets a syntax hint, since a later one may begin inside a string.
       const hint = (piece === file.head && slipIn(piece, "json")) || "Mend it, or export it again.";
       throw new VouchError("invalid_input", message, hint, { cause });
     }

@@ -1,10 +1,10 @@
 import { type ParsedTokenInfo, TokenType } from "@streamparser/json";
 
 /** The keys that lead to a value, with null for each list on the way. */
-export type Steps = readonly (string | null)[];
+export type KeyPath = readonly (string | null)[];
 
-/** Follows a document's tokens, and tells where each value lies that says something. It holds none of them. */
-export function leafFinder(onLeaf: (steps: Steps) => void): (token: ParsedTokenInfo) => void {
+/** Follows a document's tokens and reports the position of each non-empty value, without keeping any. */
+export function leafFinder(onLeaf: (steps: KeyPath) => void): (token: ParsedTokenInfo) => void {
   const steps: (string | null)[] = [];
   let isKeyNext = false;
   return ({ token, value }) => {

@@ -1,14 +1,14 @@
 import { VouchError } from "../../core/errors/errors.ts";
 import { CLASSIFICATIONS } from "../../core/task/entry-kinds.ts";
 import { quoted, shellWord, someOf } from "../../util/text/text.ts";
-import type { Draft } from "./draft.ts";
+import type { ForeignTask } from "./draft.ts";
 
-/** The restrictions that a file's tasks had. Its groups need not be this ledger's, so the importer must say who reads them here. */
-export class FormerReaders {
+/** The access restrictions found in a file. Its groups may not exist here, so the importer must choose the readers. */
+export class ImportedRestrictions {
   readonly #groups = new Set<string>();
   readonly #classifications = new Set<string>();
 
-  add({ group, classification }: Draft["readers"]): void {
+  add({ group, classification }: ForeignTask["readers"]): void {
     if (group) this.#groups.add(group);
     if (classification) this.#classifications.add(classification.toLowerCase());
   }

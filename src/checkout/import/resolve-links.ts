@@ -3,19 +3,19 @@ import { LIMITS } from "../../core/input/limits.ts";
 import type { Outline } from "../../ledger/import/input.ts";
 import { quoted } from "../../util/text/text.ts";
 import { wordingDigest } from "./digest.ts";
-import type { Backlog, Draft, SkipReason } from "./draft.ts";
+import type { Backlog, ForeignTask, SkipReason } from "./draft.ts";
 
 /** A task whose links are still names. */
-export interface Linking extends Pick<Draft, "alias" | "links"> {
+export interface UnlinkedTask extends Pick<ForeignTask, "alias" | "links"> {
   outline: Outline;
 }
 
 const LINK_NAMES = { after: "dependency", blocks: "dependent", parent: "parent", child: "subtask" };
 
-/** Turns the names in the tasks' links into positions in their outlines. */
+/** Resolves the names in the tasks' links to positions in the list of outlines. */
 export function resolveLinks(
   backlog: Backlog,
-  found: readonly Linking[],
+  found: readonly UnlinkedTask[],
   skippedIds: ReadonlyMap<string, SkipReason>,
   problems: Problems,
 ): void {
@@ -47,11 +47,11 @@ export function resolveLinks(
 
 /** Looks a name up in each way that the format allows, the strictest first. */
 function finder(
-  { loosely, linksByTitle }: Backlog,
-  found: readonly Linking[],
+  { normaliseId, linksByTitle }: Backlog,
+  found: readonly UnlinkedTask[],
   problems: Problems,
 ): (name: string) => number | undefined {
-  function indexBy(keyOf: (task: Linking) => string | undefined, onRepeat?: (task: Outline) => void) {
+  function indexBy(keyOf: (task: UnlinkedTask) => string | undefined, onRepeat?: (task: Outline) => void) {
     const positions = new Map<string, number>();
     for (const [position, task] of found.entries()) {
       const key = keyOf(task);
@@ -71,15 +71,15 @@ function finder(
       ),
   );
   const aliases = indexBy(({ alias }) => alias.toLowerCase());
-  // Most files need neither.
+  // These indexes are built on demand, since most files need neither.
   let loose: Map<string, number> | undefined;
   let titles: Map<string, number> | undefined;
   return (given) => {
     const name = given.toLowerCase();
     let position = ids.get(name) ?? aliases.get(name);
-    if (position === undefined && loosely) {
-      loose ??= indexBy(({ outline }) => loosely(outline.old_id?.toLowerCase() ?? ""));
-      position = loose.get(loosely(name));
+    if (position === undefined && normaliseId) {
+      loose ??= indexBy(({ outline }) => normaliseId(outline.old_id?.toLowerCase() ?? ""));
+      position = loose.get(normaliseId(name));
     }
     if (position !== undefined || !linksByTitle) return position;
     titles ??= indexBy(({ outline }) => outline.title_digest);

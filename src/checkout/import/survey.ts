@@ -6,47 +6,56 @@ import type { Content, Outline } from "../../ledger/import/input.ts";
 import { clip, quoted } from "../../util/text/text.ts";
 import { type DateOrder, orderShownBy } from "./dates.ts";
 import { digestOf, wordingDigest } from "./digest.ts";
-import type { Backlog, Draft, SkipReason } from "./draft.ts";
-import { type Conventions, type Fitted, fitDraft } from "./fit.ts";
-import { FormerReaders } from "./readers.ts";
-import { type Linking, resolveLinks } from "./resolve-links.ts";
+import type { Backlog, ForeignTask, SkipReason } from "./draft.ts";
+import { type Conventions, type FittedTask, fitTask } from "./fit.ts";
+import { ImportedRestrictions } from "./readers.ts";
+import { resolveLinks, type UnlinkedTask } from "./resolve-links.ts";
 
-// A backlog is read twice. The first time finds all that is wrong with it, before the ledger is locked, and keeps only an
-// outline of each task. The second gives the contents one by one, so memory does not grow with the length of the texts.
+// A backlog is read twice. The first pass finds all its problems before the ledger is locked, and keeps only an outline
+// of each task. The second streams the contents, so memory does not grow with the length of the texts.
 
-interface Found extends Linking {
+interface IndexedTask extends UnlinkedTask {
   ordinal: number;
   archived: boolean;
   updated_at: number | null;
 }
 
-export interface Survey {
+export interface BacklogIndex {
   outlines: Outline[];
-  /** Of each outline's record, among all the records. */
+  /** For each outline, the number of its record among all the records. */
   ordinals: number[];
   conventions: Conventions;
   skipped: Partial<Record<SkipReason, number>>;
   /** How many tasks have each field that Vouch has no place for. */
   otherFields: Map<string, number>;
-  /** How many tasks had each thing that stays behind. */
-  left: Map<string, number>;
-  readers: FormerReaders;
+  /** How many tasks had each detail that is dropped. */
+  dropped: Map<string, number>;
+  readers: ImportedRestrictions;
   problems: Problems;
 }
 
-const NO_LINKS: Found["links"] = [];
+const NO_LINKS: IndexedTask["links"] = [];
 
-const datesOf = (draft: Draft) => [draft.created, draft.updated, draft.finished, ...draft.comments.map(({ at }) => at)];
+const datesOf = (task: ForeignTask) => [
+  task.created,
+  task.updated,
+  task.finished,
+  ...task.comments.map(({ at }) => at),
+];
 
-export async function surveyOf(backlog: Backlog, given: Conventions, onRead: (count: number) => void): Promise<Survey> {
+export async function indexBacklog(
+  backlog: Backlog,
+  given: Conventions,
+  onRead: (count: number) => void,
+): Promise<BacklogIndex> {
   const [conventions, problems] = [{ ...given }, new Problems()];
   const [otherFields, skippedIds] = [new Map<string, number>(), new Map<string, SkipReason>()];
-  const [left, readers] = [new Map<string, number>(), new FormerReaders()];
-  const skipped: Survey["skipped"] = {};
+  const [dropped, readers] = [new Map<string, number>(), new ImportedRestrictions()];
+  const skipped: BacklogIndex["skipped"] = {};
   const skip = (reason: SkipReason) => {
     skipped[reason] = (skipped[reason] ?? 0) + 1;
   };
-  const [byKey, repeats] = [new Map<string, Found>(), new Map<string, number>()];
+  const [byKey, repeats] = [new Map<string, IndexedTask>(), new Map<string, number>()];
 
   let ordinal = 0;
   for await (const record of backlog.records()) {
@@ -68,19 +77,23 @@ export async function surveyOf(backlog: Backlog, given: Conventions, onRead: (co
     const open = conventions.dateOrder ? undefined : datesOf(record).find((date) => orderShownBy(date) === "either");
     if (open) conventions.dateOrder = await dateOrderOf(backlog, record.place, open);
 
-    const fitted = fitDraft(record, conventions);
+    const fitted = fitTask(record, conventions);
     const outline = outlineOf(fitted, name);
     const { alias, archived } = record;
-    // A copy has no spare room, which in a list that has been pushed to is most of its size.
+    // The list is copied to save memory, since an array that has been pushed to is mostly spare capacity.
     const links = record.links.length > 0 ? record.links.slice() : NO_LINKS;
     const task = { outline, ordinal, alias, archived, links, updated_at: fitted.content.updated_at };
-    const twin = byKey.get(outline.key);
-    if (twin?.archived === archived && outline.old_id !== null && twin.outline.title_digest === outline.title_digest) {
-      // As a merge leaves two versions of one line.
+    const duplicate = byKey.get(outline.key);
+    if (
+      duplicate?.archived === archived &&
+      outline.old_id !== null &&
+      duplicate.outline.title_digest === outline.title_digest
+    ) {
+      // A merge can leave two versions of one line.
       problems.add("duplicate_id", name, `It comes again at ${record.place}. Only the one last updated is imported.`);
       skip("duplicate");
-      if ((task.updated_at ?? 0) <= (twin.updated_at ?? 0)) continue;
-    } else if (twin) {
+      if ((task.updated_at ?? 0) <= (duplicate.updated_at ?? 0)) continue;
+    } else if (duplicate) {
       const count = (repeats.get(outline.key) ?? 0) + 1;
       repeats.set(outline.key, count);
       outline.key = digestOf(outline.key, count);
@@ -88,7 +101,7 @@ export async function surveyOf(backlog: Backlog, given: Conventions, onRead: (co
     byKey.set(outline.key, task);
     for (const [code, message] of fitted.problems) problems.add(code, name, message);
     readers.add(record.readers);
-    for (const what of new Set(record.left)) left.set(what, (left.get(what) ?? 0) + 1);
+    for (const what of new Set(record.dropped)) dropped.set(what, (dropped.get(what) ?? 0) + 1);
     for (const field of new Set(fitted.content.fields.map(({ name }) => name)))
       if (otherFields.has(field) || otherFields.size < LIMITS.workItems)
         otherFields.set(field, (otherFields.get(field) ?? 0) + 1);
@@ -96,11 +109,13 @@ export async function surveyOf(backlog: Backlog, given: Conventions, onRead: (co
   const found = [...byKey.values()].sort((a, b) => a.ordinal - b.ordinal);
   resolveLinks(backlog, found, skippedIds, problems);
   const [outlines, ordinals] = [found.map(({ outline }) => outline), found.map(({ ordinal }) => ordinal)];
-  return { outlines, ordinals, conventions, skipped, otherFields, left, readers, problems };
+  return { outlines, ordinals, conventions, skipped, otherFields, dropped, readers, problems };
 }
 
-/** An id goes with the day of its making, since trackers reuse ids. A record without one is known by its words. */
-function outlineOf({ old_id, created_at, content }: Fitted, record: string): Outline {
+/**
+ * A task's key is its id and creation day, since trackers reuse ids. Without an id, its title and description serve.
+ */
+function outlineOf({ old_id, created_at, content }: FittedTask, record: string): Outline {
   const title_digest = wordingDigest(content.title);
   const day = created_at && Math.floor(created_at / DAY);
   const key =
@@ -110,7 +125,7 @@ function outlineOf({ old_id, created_at, content }: Fitted, record: string): Out
   return { key, title_digest, old_id, record, created_at, parent: null, after: [] };
 }
 
-/** The order that the file's other dates show, if they show just one. */
+/** Infers the date order from the file's other dates, and refuses if they do not agree on one. */
 async function dateOrderOf(backlog: Backlog, place: string, date: string): Promise<DateOrder> {
   const shown = new Set<DateOrder>();
   for await (const record of backlog.records())
@@ -125,16 +140,16 @@ async function dateOrderOf(backlog: Backlog, place: string, date: string): Promi
   );
 }
 
-/** The second reading: one content for each task that the first found. */
+/** The second pass, which yields the content of each task that the first pass found. */
 export async function* contentsOf(
   backlog: Backlog,
-  { outlines, ordinals, conventions }: Survey,
+  { outlines, ordinals, conventions }: BacklogIndex,
 ): AsyncGenerator<Content> {
   let [ordinal, next] = [0, 0];
   for await (const record of backlog.records()) {
     const outline = outlines[next];
     if (++ordinal !== ordinals[next] || !outline) continue;
-    const fitted = "skipped" in record ? undefined : fitDraft(record, conventions);
+    const fitted = "skipped" in record ? undefined : fitTask(record, conventions);
     if (fitted?.old_id !== outline.old_id || wordingDigest(fitted.content.title) !== outline.title_digest) break;
     next++;
     yield fitted.content;

@@ -6,9 +6,9 @@ import { readBytes, unlessDiskFails } from "../../system/files/files.ts";
 
 const CHUNK_BYTES = MIB / 16;
 
-/** A user's file, which can be read again and again without being held. */
+/** A user's file, which can be read several times without being held in memory. */
 export interface TextFile {
-  /** As messages call it. */
+  /** Its name in messages. */
   name: string;
   /** Enough of its start to tell its format. */
   head: string;
@@ -26,7 +26,7 @@ export function openTextFile(source: string | 0, name: string, encoding?: string
   const chunks = source !== 0 && isReadableFile(source, name) ? () => chunksOfFile(source) : chunksOfPipe(source);
   const decoding = decodingOf(name, encoding);
   let head = "";
-  // The head may be that of a workbook or a database, which gets a better message than that it does not decode.
+  // The head is decoded leniently, so that a workbook or a database gets a better message than a decoding error.
   for (const piece of decodeChunks(chunks(), { ...decoding, fatal: false })) {
     head += piece;
     if (head.length >= 4 * CHUNK_BYTES) break;
@@ -52,7 +52,7 @@ function* chunksOfFile(path: string): Generator<Uint8Array> {
   }
 }
 
-/** This is also what refuses a path that cannot be read. */
+/** Buffers input that can be read only once. An unreadable path ends up here too, and `readBytes` refuses it. */
 function chunksOfPipe(source: string | 0): () => Iterable<Uint8Array> {
   const bytes = readBytes(source, LIMITS.importPipeBytes);
   return function* () {
@@ -60,7 +60,7 @@ function chunksOfPipe(source: string | 0): () => Iterable<Uint8Array> {
   };
 }
 
-export function* linesOf({ name, pieces }: TextFile): Generator<string> {
+export function* readLines({ name, pieces }: TextFile): Generator<string> {
   let rest = "";
   for (const piece of pieces()) {
     const lines = piece.split("\n");

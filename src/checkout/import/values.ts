@@ -11,7 +11,7 @@ export const isFields = (value: unknown): value is Fields =>
 
 export const itemsOf = (value: unknown): unknown[] => (Array.isArray(value) ? value : value == null ? [] : [value]);
 
-/** Any value as text, which is empty for one that says nothing. */
+/** Turns any value into text. An empty or absent value gives "". */
 export function textFrom(value: unknown): string {
   if (typeof value !== "object")
     return String(value ?? "")
@@ -24,7 +24,7 @@ export function textFrom(value: unknown): string {
   return JSON.stringify(value);
 }
 
-/** For a value that is about to be walked by recursion. */
+/** Refuses a value that is nested too deeply to walk by recursion. */
 export function requireShallow(value: unknown, depth = 0): void {
   if (typeof value !== "object" || value === null) return;
   if (depth >= LIMITS.jsonDepth) {
@@ -36,12 +36,12 @@ export function requireShallow(value: unknown, depth = 0): void {
 
 export const textsFrom = (value: unknown): string[] => itemsOf(value).map(textFrom).filter(Boolean);
 
-/** A record that knows which of its fields have been read, so that none of the others goes missing. */
-export class Reading {
+/** Reads a record's fields and tracks which were read, so that `rest` can keep the others. */
+export class FieldReader {
   readonly #fields: Fields;
   readonly #read: Set<string>;
 
-  /** `derived` are the fields that only repeat others. */
+  /** `derived` names the fields to ignore, since they only repeat others. */
   constructor(fields: Fields, derived: readonly string[] = []) {
     this.#fields = fields;
     this.#read = new Set(derived);
@@ -68,6 +68,6 @@ export class Reading {
   }
 }
 
-/** What is left of a part of a record, such as a comment, as fields of the whole. Each value says `which` part it is of. */
-export const restOfPart = (part: Reading, noun: string, which: string): OtherField[] =>
+/** Turns the unread fields of a part, such as a comment, into fields of the task. Each value starts with `which`. */
+export const restOfPart = (part: FieldReader, noun: string, which: string): OtherField[] =>
   part.rest().map(({ name, value }) => ({ name: `${noun} ${name}`, value: `${which}: ${value}` }));

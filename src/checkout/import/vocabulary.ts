@@ -36,7 +36,9 @@ export const statusNamed = lookup(Object.entries(STATUSES) as [TaskStatus, strin
 
 const priorityWord = lookup([...PRIORITIES.entries()]);
 
-/** Also as a sheet formats the number, or as "P1 - High". A sign or a fraction is no punctuation to leave out. */
+/**
+ * Also reads a number as a sheet formats it ("1.0"), and "P1 - High". A negative or fractional number is no priority.
+ */
 export function priorityNamed(text: string): number | undefined {
   const [, word = text] = /^(p?\d)(?:[.,]0+$|\s*[-–:(]\s*\p{L})/iu.exec(text) ?? [];
   return /^-|\d[.,]\d/.test(word) ? undefined : priorityWord(word);

@@ -4,8 +4,8 @@ import type { Notice } from "../../core/operation/operation.ts";
 import type { Item } from "../../ledger/notifications/items.ts";
 import type { Workspace } from "../workspace/workspace.ts";
 
-export interface Heard {
-  /** What woke the caller. Empty where the wakes went to `onProgress` as they came. */
+export interface ListenResult {
+  /** What woke the caller. It is empty if the items were streamed to `onProgress`. */
   items: Item[];
   /** How many wakes there were. */
   total: number;
@@ -15,7 +15,7 @@ export interface Heard {
   notices: Notice[];
 }
 
-interface Listening {
+interface ListenInput {
   space?: string | undefined;
   once?: boolean | undefined;
   timeout?: string | undefined;
@@ -24,33 +24,33 @@ interface Listening {
 
 const POLL_INTERVAL = SECOND / 4;
 
-/** How long a ledger that was there may be away, say for a restart, before the listener gives up. */
+/** How long a ledger that has answered may be down, as for a restart, before the listener gives up. */
 const OUTAGE_LIMIT = MINUTE;
 
 export async function listen(
   { ledger, signal, onProgress }: Pick<Workspace, "ledger" | "signal" | "onProgress">,
-  input: Listening,
-): Promise<Heard> {
+  input: ListenInput,
+): Promise<ListenResult> {
   const { space, timeout = "" } = input;
   const deadline =
     performance.now() +
     (/^[\d.]+$/.test(timeout) ? Number(timeout) * SECOND : (parseDuration(timeout) ?? Number.POSITIVE_INFINITY));
-  // With nobody to hand wakes to as they come, the first must end the call.
+  // If there is no `onProgress` to stream to, the first wake ends the call.
   const stream = input.once ? undefined : onProgress;
   let position = input.cursor === undefined ? undefined : Number(input.cursor);
   let [total, lastAnswer] = [0, Number.NEGATIVE_INFINITY];
 
-  async function end(ended: Heard["ended"], items: Item[] = []): Promise<Heard> {
-    // What was heard matters more than the goodbye, which lapses by itself.
+  async function end(ended: ListenResult["ended"], items: Item[] = []): Promise<ListenResult> {
+    // A failure here must not lose the items, and the listening state expires by itself.
     const { notices } = await ledger.call("stop_listening", {}).catch(() => ({ notices: [] }));
     return { items, total, cursor: String(position ?? 0), ended, notices };
   }
 
   for (;;) {
     const wakes = await ledger.call("poll_wakes", { space, after: position }).catch((error: unknown) => {
-      const isPassing =
+      const isTransient =
         error instanceof VouchError && (error.code === "ledger_unreachable" || error.code === "ledger_busy");
-      if (!isPassing || performance.now() - lastAnswer > OUTAGE_LIMIT) throw error;
+      if (!isTransient || performance.now() - lastAnswer > OUTAGE_LIMIT) throw error;
     });
     if (wakes) [position, lastAnswer] = [wakes.position, performance.now()];
     const items = wakes?.items ?? [];

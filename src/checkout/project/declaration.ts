@@ -6,7 +6,9 @@ import { fingerprint } from "../../util/hash/hash.ts";
 import { clip } from "../../util/text/text.ts";
 import type { Check, Project } from "./project.ts";
 
-/** All that gives a check's pass its meaning. `timeout` and `setup` are left out: neither makes a pass weaker. */
+/**
+ * The settings that give a check's pass its meaning. `timeout` and `setup` are left out, since neither weakens a pass.
+ */
 export function declarationOf(project: Project, check: Check): Declaration | null {
   if (!project.checks.includes(check)) return null;
   const meaning = {

@@ -11,7 +11,7 @@ import { parseProject } from "./project.ts";
 
 export interface InitResult {
   file: string;
-  /** False where vouch.toml was left as it was. */
+  /** Is false if vouch.toml was left as it was. */
   written: boolean;
   checks: { name: string; run: string | null }[];
   owner: string | null;
@@ -37,7 +37,7 @@ export async function initProject(workspace: Workspace, checkout: Checkout, pres
   markPlainFolder(checkout);
   const { owner, settings } = await workspace.ledger.call("establish_ledger", { preset });
 
-  // Once it declares a check the file is the user's: a check that is missing from it may have been removed on purpose.
+  // A file that declares a check is left alone, since the user may have removed the others on purpose.
   const written = existing === undefined || (declared.length === 0 && undeclared.length > 0);
   const source = written ? `${existing ?? HEADER}${undeclared.map(table).join("") || EXAMPLE}` : existing;
   const { checks } = parseProject(source);

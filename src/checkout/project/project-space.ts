@@ -5,14 +5,17 @@ import { unlessDiskFails } from "../../system/files/files.ts";
 import { memoized } from "../repository/memo.ts";
 import { type Checkout, PROJECT_FILE } from "../repository/repository.ts";
 
-/** The space that vouch.toml names. Every call asks, so a file without that key is not parsed, and cannot fail the call. */
+/**
+ * Reads the space from vouch.toml. Every call needs it, so a file without that key is not parsed and cannot fail a
+ * call.
+ */
 export async function projectSpace(checkout: Checkout | null): Promise<string | null> {
   if (!checkout) return null;
   const { root, repository } = checkout;
   const file = join(root, PROJECT_FILE);
   const stats = unlessDiskFails(() => statSync(file, { throwIfNoEntry: false }));
   if (!stats?.isFile() || stats.size > LIMITS.inputFileBytes) return null;
-  // Without its NULs, UTF-16 reads as well as any other encoding for this purpose.
+  // With its NULs removed, UTF-16 is readable enough for this search.
   const text = unlessDiskFails(() => readFileSync(file, "latin1").replaceAll("\0", "")) ?? "";
   if (!/^[^a-z#\n]*space["']?\s*=/m.test(text)) return null;
   const read = async () => ({ value: (await import("./project.ts")).loadProject(root).space, files: [file] });

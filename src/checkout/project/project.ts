@@ -17,10 +17,10 @@ import { PROJECT_FILE } from "../repository/repository.ts";
 /** A check as vouch.toml declares it, with the defaults filled in. */
 export interface Check {
   name: string;
-  /** Null where the holder supplies the command. */
+  /** Is null if the holder supplies the command. */
   argv: string[] | null;
   kind: "tests" | "command";
-  /** Prepares a scratch copy, in which nothing that git ignores exists. */
+  /** The command that prepares a scratch copy, which has none of the files that git ignores. */
   setup: string[] | null;
   report: string[];
   guard: string[];
@@ -35,9 +35,9 @@ export interface Check {
 export interface Project {
   space: string | null;
   checks: Check[];
-  /** The outputs of all checks together, since one check's report is no source to another. */
+  /** The outputs of all checks together, since one check's report is not source for another. */
   outputs: string[];
-  /** The name of the default one of `profiles`. */
+  /** The name of the default profile. */
   profile: string | undefined;
   profiles: Record<string, DeclaredProfile>;
   review: z.output<ReturnType<typeof reviewSchema>>;
@@ -155,7 +155,7 @@ export function parseProject(source: string): Project {
   };
 }
 
-/** A check that a task names and vouch.toml does not. */
+/** Returns the defaults for a check that a task names and vouch.toml does not declare. */
 export function undeclaredCheck(name: string): Check {
   const kind = /^tests?$/.test(name) ? "tests" : "command";
   return {

@@ -1,14 +1,14 @@
 import { basename } from "node:path";
 import { split } from "shlex";
 import { type CommandSort, sortsShowing } from "../../core/task/contract.ts";
-import { anyOf, ECOSYSTEMS } from "../../ecosystems/index.ts";
+import { anyPattern, ECOSYSTEMS } from "../../ecosystems/index.ts";
 import type { Ecosystem } from "../../ecosystems/interface/interface.ts";
 
 const COMMANDS = ECOSYSTEMS.flatMap(({ commands }) => commands ?? []);
 
-const LAUNCHER = new RegExp(`^${anyOf(({ commands }) => commands?.launchers)} `);
+const LAUNCHER = new RegExp(`^${anyPattern(({ commands }) => commands?.launchers)} `);
 
-const TOOL_PATH = new RegExp(anyOf(({ commands }) => commands?.toolPaths, /(^|[\\/])bin[\\/][^\\/]+$/));
+const TOOL_PATH = new RegExp(anyPattern(({ commands }) => commands?.toolPaths, /(^|[\\/])bin[\\/][^\\/]+$/));
 
 const testCommandsOf = ({ commands, runners = [] }: Ecosystem) =>
   [commands?.tests ?? [], ...runners.map(({ command }) => command ?? [])].flat();
@@ -16,39 +16,45 @@ const testCommandsOf = ({ commands, runners = [] }: Ecosystem) =>
 const startsWith = (command: string) => new RegExp(`^${command}( |$)`);
 
 const KNOWN: [CommandSort, RegExp][] = [
-  ["tests", startsWith(anyOf(testCommandsOf))],
-  ["types", startsWith(anyOf(({ commands }) => commands?.types))],
-  ["lint", startsWith(anyOf(({ commands }) => commands?.lint, /git diff --check/))],
+  ["tests", startsWith(anyPattern(testCommandsOf))],
+  ["types", startsWith(anyPattern(({ commands }) => commands?.types))],
+  ["lint", startsWith(anyPattern(({ commands }) => commands?.lint, /git diff --check/))],
 ];
 
 // A command of one ecosystem may pass its arguments on to a runner of another, so every flag counts for every command.
 
 /** Arguments that name the whole project, or are a runner's usual verb. */
-const WHOLE = new RegExp(`^${anyOf(({ commands }) => commands?.wholeSuite, /\.\/?|(\.\/)?(tests?|src)\/?|run|--/)}$`);
-
-/** Flags that pick a part of the suite. A holder may have reason to choose one, but no such run counts by itself. */
-const SELECTING_FLAG = new RegExp(
-  `^${anyOf(({ commands }) => commands?.selectingFlags, /-C|--(filter|workspace|cwd|dir)/)}(=|$)`,
+const WHOLE = new RegExp(
+  `^${anyPattern(({ commands }) => commands?.wholeSuite, /\.\/?|(\.\/)?(tests?|src)\/?|run|--/)}$`,
 );
 
-const VALUE_FLAGS = anyOf(({ commands }) => commands?.valueFlags, /-j|--(color|format|jobs|timeout)/);
+/**
+ * Flags that select part of the suite. A holder may have reason to use one, but such a run never counts automatically.
+ */
+const SELECTING_FLAG = new RegExp(
+  `^${anyPattern(({ commands }) => commands?.selectingFlags, /-C|--(filter|workspace|cwd|dir)/)}(=|$)`,
+);
 
-/** Options whose value, as a word of its own, is no path or name to select by. */
+const VALUE_FLAGS = anyPattern(({ commands }) => commands?.valueFlags, /-j|--(color|format|jobs|timeout)/);
+
+/** Matches a flag together with its value, which must not be taken for a path or name that selects tests. */
 const OPTION_VALUE = new RegExp(`(?<![^ ])(${VALUE_FLAGS}) \\S+`, "g");
 
-const DEFEATING_FLAGS = anyOf(
+const DEFEATING_FLAGS = anyPattern(
   ({ commands }) => commands?.defeatingFlags,
   /-[hu]|--(help|version|init|list\w*|dry-run|skip|ignore|exclude|update\w*)/,
 );
 
-/** Flags with which a recognised program checks nothing, passes over what fails, or hides its failure. */
+/** Flags that make a recognised program check nothing, skip what fails, or hide its failure. */
 const DEFEATING_FLAG = new RegExp(`^${DEFEATING_FLAGS}(=|$)`);
 
 const withoutQuietFlags = (argv: readonly string[]) =>
   COMMANDS.reduce((words, commands) => commands.withoutQuietFlags?.(words) ?? words, argv);
 
-/** A command as one line, from the program that does the work. Undefined for a script that is only named like a tool. */
-export function plainLine(argv: readonly string[]): string | undefined {
+/**
+ * Joins a command into one line, without its launchers. Returns undefined for a script that is only named like a tool.
+ */
+export function bareCommandLine(argv: readonly string[]): string | undefined {
   const [program = "", ...args] = withoutQuietFlags(argv);
   if (/[\\/]/.test(program) && !TOOL_PATH.test(program)) return undefined;
   let line = [basename(program).replace(/\.(exe|cmd)$/i, ""), ...args].join(" ");
@@ -56,15 +62,15 @@ export function plainLine(argv: readonly string[]): string | undefined {
   return line;
 }
 
-/** Whether a command line is a direct call of a known test runner, linter or type checker. */
+/** Says whether a command directly calls a known test runner, linter or type checker, and which of those. */
 export function recogniseCommand(argv: readonly string[]): CommandSort | undefined {
-  const line = plainLine(argv) ?? "";
+  const line = bareCommandLine(argv) ?? "";
   return KNOWN.find(([, pattern]) => pattern.test(line))?.[0];
 }
 
-/** The argument by which a recognised command checks only a part of the project, or nothing. */
+/** Finds the argument that makes a recognised command check only part of the project, or nothing. */
 export function narrowingOf(argv: readonly string[]): string | undefined {
-  const line = plainLine(argv) ?? "";
+  const line = bareCommandLine(argv) ?? "";
   const known = KNOWN.find(([, pattern]) => pattern.test(line))?.[1];
   // `test:unit` is a part of what `test` would run.
   const part = /^\w+( run)? ([\w-]+:\S+)/.exec(line)?.[2];
@@ -87,8 +93,8 @@ function defeatingFlag(argv: readonly string[]): string | undefined {
   return argv.find((word) => DEFEATING_FLAG.test(word) || COMMANDS.some(({ defeats }) => defeats?.(word, argv)));
 }
 
-/** Why a reviewer must look at a command that the holder chose, or undefined if it needs no review. */
-export function doubtAboutCommand(argv: readonly string[], check: string): string | undefined {
+/** Says why a reviewer must look at a command that the holder chose. Returns undefined if it needs no review. */
+export function reasonToReview(argv: readonly string[], check: string): string | undefined {
   const sort = recogniseCommand(argv);
   if (!sort) return "is not a recognised test, lint or type-check command";
   if (!sortsShowing(check).includes(sort)) return `may not show what "${check}" stands for`;
@@ -96,8 +102,8 @@ export function doubtAboutCommand(argv: readonly string[], check: string): strin
   return flag && `narrows or disarms its check with ${flag}`;
 }
 
-/** The words of a command line. A line that ends inside quotes has none. */
-export function wordsOf(line: string): string[] {
+/** Splits a command line into words. A line with an unclosed quote gives none. */
+export function splitCommandLine(line: string): string[] {
   try {
     return split(line);
   } catch {

@@ -1,16 +1,19 @@
-import { anyOf, ecosystemOf } from "../../ecosystems/index.ts";
+import { anyPattern, ecosystemOf } from "../../ecosystems/index.ts";
 
-const DATA_FOLDERS = anyOf(({ files }) => files?.testDataFolders);
+const DATA_FOLDERS = anyPattern(({ files }) => files?.testDataFolders);
 
-const TEST_FOLDERS = anyOf(({ files }) => files?.testFolders, /tests?|specs?|e2e|test[-_]?(utils|helpers|support)/);
+const TEST_FOLDERS = anyPattern(
+  ({ files }) => files?.testFolders,
+  /tests?|specs?|e2e|test[-_]?(utils|helpers|support)/,
+);
 const TEST_FOLDER = new RegExp(`(^|/)(${TEST_FOLDERS}|${DATA_FOLDERS})/`, "i");
 
-const TEST_FILE = new RegExp(`(^|/)${anyOf(({ files }) => files?.tests, /.*[._-](test|spec)s?(-d)?\.\w+/)}$`);
+const TEST_FILE = new RegExp(`(^|/)${anyPattern(({ files }) => files?.tests, /.*[._-](test|spec)s?(-d)?\.\w+/)}$`);
 
 const TEST_DATA = new RegExp(`(^|/)(fixtures?|snapshots|${DATA_FOLDERS})/`);
 
 // Tooling and prose may lie among the tests, but no test reads them.
-const TOOLING_FILES = anyOf(({ files }) => files?.tooling, /README[^/]*|\.gitignore|\.gitkeep|[^/]*\.lock/);
+const TOOLING_FILES = anyPattern(({ files }) => files?.tooling, /README[^/]*|\.gitignore|\.gitkeep|[^/]*\.lock/);
 const TOOLING = new RegExp(`(^|/)${TOOLING_FILES}$`, "i");
 const PROSE =
   /^\.(github|changeset)\/|(^|\/)(specs?|docs?)\/.*\.(md|rst)$|\.(md|ya?ml|json)$(?<=[._-](test|spec)s?\.\w+)/i;
@@ -26,7 +29,7 @@ export const isTestData = (path: string): boolean => TEST_DATA.test(path);
 /** Whether a file is source in a language that keeps tests inside its source files. */
 export const mayHoldInlineTests = (path: string): boolean => ecosystemOf(path)?.files?.inlineTests !== undefined;
 
-/** The part of a file's name by which runners know to look for tests in it. It is empty for a helper. */
+/** The part of a file's name, such as ".test", that tells runners to look for tests in it. It is empty for a helper. */
 export function namingOf(path: string): string {
   return /[._-](test|spec)s?(?=\.\w+$)|(?<=^|\/)test(?=[-_][^/]*$)/.exec(path)?.[0] ?? "";
 }

@@ -15,7 +15,7 @@ import { isTestPath } from "../project/test-paths.ts";
 import { PROJECT_FILE, requireRepository } from "../repository/repository.ts";
 import { type CheckRun, describeRun, evidenceOf } from "../runner/check-run.ts";
 import { type Execution, execute } from "../runner/execute.ts";
-import { declaredJob, type Job } from "../runner/jobs.ts";
+import { type CheckJob, declaredJob } from "../runner/jobs.ts";
 import { KnownTests } from "../runner/known-tests.ts";
 import { commandConcerns, guardConcerns } from "../runner/run-concerns.ts";
 import { executeInScratch, executeOnCopy } from "../runner/scratch-run.ts";
@@ -25,7 +25,7 @@ import type { Workspace } from "../workspace/workspace.ts";
 export interface RecheckReport {
   total: number;
   complete: true;
-  /** Those that do not hold come first. */
+  /** The tasks that do not hold come first. */
   items: Rechecked[];
   more: null;
   runs: CheckRun[];
@@ -33,7 +33,8 @@ export interface RecheckReport {
 }
 
 /** One run of a check, or why there could be none. */
-type Attempt = { job: Job; execution: Execution; id: string; declaration: Declaration | null } | { problem: string };
+type Attempt =
+  { job: CheckJob; execution: Execution; id: string; declaration: Declaration | null } | { problem: string };
 
 const BATCH = 200;
 
@@ -110,13 +111,13 @@ class Reruns {
       this.#attempts.set(check.name, attempt);
       reruns.push(await this.#rerun(subject, check, attempt));
     }
-    // A change that was undone along with its tests breaks nothing, and does not hold either.
+    // A change that was undone along with its tests fails no check, but it must not count as holding.
     const hasFailed = reruns.some((rerun) => "result" in rerun && rerun.result.outcome !== "passed");
     const isGone = missing.length === subject.code?.changes.length || missing.some(isTestPath);
     return state === "undone" && isGone && !hasFailed ? { absent, reruns: [] } : { absent: null, reruns };
   }
 
-  async #executeHere(job: Job): Promise<Execution> {
+  async #executeHere(job: CheckJob): Promise<Execution> {
     requireRunnable(job.command, job.check.name);
     const { repository, env, project } = this.#scanned;
     const original = await scanCheckout(repository, env, true, project);
@@ -141,7 +142,7 @@ class Reruns {
     return { absent: null, reruns };
   }
 
-  async #attempt(name: string, perform: (job: Job) => Promise<Execution>): Promise<Attempt> {
+  async #attempt(name: string, perform: (job: CheckJob) => Promise<Execution>): Promise<Attempt> {
     const { repository, project } = this.#scanned;
     const [job] = declaredJob(this.#workspace, repository.root, checkNamed(project, name));
     if (!job) return { problem: `${PROJECT_FILE} gives it no command` };

@@ -5,12 +5,15 @@ import { writeAtomically } from "../../system/files/atomic-write.ts";
 import { unlessDiskFails } from "../../system/files/files.ts";
 import type { Repository } from "./repository.ts";
 
-/** A file this new could change again within one tick of the coarsest file-system clock, and keep its timestamps. */
+/**
+ * A file younger than this could change again within one tick of the coarsest file-system clock, and keep its
+ * timestamps.
+ */
 export const SETTLING_TIME = 2 * SECOND;
 
 export interface Computed<Value> {
   value: Value;
-  /** The files that the value follows from. Null where it must not be remembered. */
+  /** The files that the value depends on. Null means that it must not be cached. */
   files: string[] | null;
 }
 
@@ -19,7 +22,7 @@ interface Memo<Value> extends Computed<Value> {
   stamp: string;
 }
 
-/** An answer that is slow to work out, kept in the ledger's folder until its key or one of its files changes. */
+/** Caches a slow computation in the ledger's folder, until its key or one of its files changes. */
 export async function memoized<Value>(
   { folder }: Repository,
   name: string,
@@ -34,7 +37,7 @@ export async function memoized<Value>(
     const isCurrent = memo.key === text && memo.files && memo.stamp === stampOf(statAll(memo.files));
     if (isCurrent && sum === checksum(json)) return memo.value;
   } catch {
-    // Absent or damaged: work it out.
+    // The memo is absent or damaged, so the value is computed again.
   }
   const settledBefore = Date.now() - SETTLING_TIME;
   const { value, files } = await compute();
@@ -46,7 +49,7 @@ export async function memoized<Value>(
   return value;
 }
 
-/** Of a link, both the link and what it leads to. */
+/** For a symbolic link, this returns the stats of both the link and its target. */
 function statAll(files: readonly string[]): (Stats | undefined)[] {
   return files.flatMap((file) => {
     const stats = unlessDiskFails(() => lstatSync(file, { throwIfNoEntry: false }));
@@ -58,7 +61,10 @@ function stampOf(stats: readonly (Stats | undefined)[]): string {
   return stats.map((file) => file && `${file.ino}:${file.size}:${file.ctimeMs}`).join();
 }
 
-/** FNV-1a, since a damaged memo could name another person, and `node:crypto` takes milliseconds to load. */
+/**
+ * A checksum, since a damaged memo could name another person. It is FNV-1a, as `node:crypto` takes milliseconds to
+ * load.
+ */
 function checksum(text: string): string {
   let sum = 0x811c9dc5;
   for (let at = 0; at < text.length; at++) sum = Math.imul(sum ^ text.charCodeAt(at), 0x01000193);

@@ -25,7 +25,10 @@ export interface Checkout {
   repository: Repository | null;
 }
 
-/** The repository whose worktree starts exactly at `root`. Read from disk, since asking git would cost every command a process. */
+/**
+ * Finds the repository whose worktree starts exactly at `root`. It reads the disk, since asking git would cost every
+ * command a process.
+ */
 export function repositoryAt(root: string): Repository | null {
   try {
     const dotGit = join(root, ".git");
@@ -46,7 +49,7 @@ export function repositoryAt(root: string): Repository | null {
     );
     return { root, commonDir, folder: join(commonDir, "vouch") };
   } catch {
-    // A .git that cannot be read is no repository to git either.
+    // Git would not accept an unreadable .git as a repository either.
     return null;
   }
 }
@@ -62,7 +65,7 @@ export function gitCheckout(repository: Repository): Checkout {
   return { root: repository.root, ledgerFile: !existsSync(usual) && existsSync(earlier) ? earlier : usual, repository };
 }
 
-/** Says which ledger the clone belongs to, where that is not its own. */
+/** The file that names the clone's ledger, if that is a shared one. */
 export const connectionFile = ({ ledgerFile }: Checkout): string => join(dirname(ledgerFile), "connection.json");
 
 export function isSetUp(checkout: Checkout): boolean {

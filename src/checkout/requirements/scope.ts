@@ -3,7 +3,7 @@
 import { LIMITS } from "../../core/input/limits.ts";
 import type { ProofPlan } from "../../ledger/proof/plan.ts";
 import { startingContent } from "../content/baseline.ts";
-import { alteredPaths, contentOnDisk } from "../content/content.ts";
+import { changedPathsOrModes, contentOnDisk } from "../content/content.ts";
 import { ContentStore } from "../content/content-store.ts";
 import { scopeMatcher } from "../snapshot/byte-paths.ts";
 import type { CheckoutScan } from "../snapshot/checkout-scan.ts";
@@ -17,7 +17,9 @@ async function changedOutside(scanned: CheckoutScan, { scope, baseline, changed_
   const after = contentOnDisk(scanned.repository.root, scanned.snapshot);
   const isInScope = scopeMatcher(scope ?? []);
   // A file that was too big to keep is not known to have changed.
-  const paths = alteredPaths(before, after).filter((path) => !isInScope(path) && !baseline?.omitted.includes(path));
+  const paths = changedPathsOrModes(before, after).filter(
+    (path) => !isInScope(path) && !baseline?.omitted.includes(path),
+  );
   let own = paths;
   for (const code of changed_by_others) {
     if (own.length === 0) break;

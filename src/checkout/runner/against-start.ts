@@ -1,14 +1,14 @@
 import type { RunResult } from "../../core/verdict/run-evidence.ts";
 import { someOf } from "../../util/text/text.ts";
 import { startingContent } from "../content/baseline.ts";
-import { type Content, contentOnDisk } from "../content/content.ts";
+import { contentOnDisk, type FileTree } from "../content/content.ts";
 import { declaredNamesOf } from "../guard/declared-tests.ts";
 import { type Overlay, overlayOf } from "../guard/overlay.ts";
 import { bytePath, globsMatcher } from "../snapshot/byte-paths.ts";
 import type { CheckoutScan } from "../snapshot/checkout-scan.ts";
 import type { CallControls } from "../workspace/workspace.ts";
 import { type Execution, plainResult } from "./execute.ts";
-import type { Job } from "./jobs.ts";
+import type { CheckJob } from "./jobs.ts";
 import type { TaskStart } from "./known-tests.ts";
 import { RunLog } from "./run-log.ts";
 import { executeOnCopy } from "./scratch-run.ts";
@@ -19,7 +19,7 @@ import { executeOnCopy } from "./scratch-run.ts";
  */
 export async function runAgainstStart(
   controls: CallControls,
-  jobs: readonly Job[],
+  jobs: readonly CheckJob[],
   scanned: CheckoutScan,
   start: TaskStart,
 ): Promise<Execution> {
@@ -37,7 +37,7 @@ export async function runAgainstStart(
   }
 
   const began = performance.now();
-  const runOn = (job: Job, content: Content) => executeOnCopy(controls, job, scanned, content);
+  const runOn = (job: CheckJob, content: FileTree) => executeOnCopy(controls, job, scanned, content);
 
   let last = unrun(plainResult("unavailable"));
   for (const job of jobs) {
@@ -74,7 +74,10 @@ export async function runAgainstStart(
   return last;
 }
 
-/** The names of the failed tests, if all of them failed before the task too. It runs the unchanged start to find out. */
+/**
+ * Returns the names of the failed tests if all of them failed before the task too. It runs the unchanged start to find
+ * out.
+ */
 async function oldFailures(
   { result, tally }: Execution,
   { touched }: Overlay,

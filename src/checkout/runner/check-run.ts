@@ -6,13 +6,13 @@ import type { Check } from "../project/project.ts";
 import { PROJECT_FILE } from "../repository/repository.ts";
 import type { Execution } from "./execute.ts";
 
-/** A run as the caller is told of it. Its `reason` is set for every run that is no pass. */
+/** A run as it is reported to the caller. Its `reason` is set unless it passed. */
 export interface CheckRun extends RunResult {
   check: string;
-  /** Null where it was not recorded. */
+  /** Is null if the run was not recorded. */
   id: string | null;
   command: string;
-  /** True where a fresh pass stood in for a run. */
+  /** Whether a fresh pass was reused instead of running the check. */
   reused: boolean;
   hint: string | null;
   /** The failing part of its output. */

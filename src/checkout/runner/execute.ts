@@ -4,19 +4,19 @@ import { loadRunners } from "../../ecosystems/index.ts";
 import type { Tally } from "../../ecosystems/interface/tally.ts";
 import { type SecretMask, secretMask } from "../../system/environment/secrets.ts";
 import { LineSplitter } from "../../system/process/line-splitter.ts";
-import { type Ended, runProcess, type Sink } from "../../system/process/process.ts";
+import { type ProcessExit, runProcess, type Sink } from "../../system/process/process.ts";
 import { type CheckoutScan, scanCheckout } from "../snapshot/checkout-scan.ts";
-import { changesBetween, narrow } from "../snapshot/snapshot.ts";
+import { changesBetween, narrowToInputs } from "../snapshot/snapshot.ts";
 import { ReportFiles } from "../test-reports/report-files.ts";
 import { OutputReader } from "../test-reports/test-reports.ts";
 import type { CallControls } from "../workspace/workspace.ts";
-import type { Job } from "./jobs.ts";
+import type { CheckJob } from "./jobs.ts";
 import { RunLog } from "./run-log.ts";
 
 export interface Execution {
   result: RunResult;
   log: RunLog;
-  /** What the tests did. Null for a check that goes by its exit status. */
+  /** What the tests did. It is null for a check that is judged by its exit status. */
   tally: Tally | null;
   after: CheckoutScan;
 }
@@ -33,11 +33,11 @@ export class RunReader {
   readonly #reports: ReportFiles | null;
 
   /** Call this before the run, unless `beganAt` says when that began. */
-  static async open(job: Job, root: string, beganAt?: number): Promise<RunReader> {
+  static async open(job: CheckJob, root: string, beganAt?: number): Promise<RunReader> {
     return new RunReader(job, job.readsTests ? new OutputReader(await loadRunners()) : null, root, beganAt);
   }
 
-  private constructor(job: Job, output: OutputReader | null, root: string, beganAt?: number) {
+  private constructor(job: CheckJob, output: OutputReader | null, root: string, beganAt?: number) {
     const { report } = job.check;
     this.#secrets = secretMask(job.command.env);
     this.#output = output;
@@ -52,7 +52,7 @@ export class RunReader {
     });
   }
 
-  async conclude(ended: Ended, changes: Changes | null, after: CheckoutScan): Promise<Execution> {
+  async conclude(ended: ProcessExit, changes: Changes | null, after: CheckoutScan): Promise<Execution> {
     const tally = this.#output && preferReport(await this.#reports?.read(this.#secrets), this.#output.end());
     const counts = tally?.counts() ?? null;
     const result = {
@@ -61,7 +61,7 @@ export class RunReader {
       signal: ended.signal,
       duration_ms: ended.durationMs,
       changes,
-      tests: counts && (counts.failed > 0 || !tally?.doubt()) ? counts : null,
+      tests: counts && (counts.failed > 0 || !tally?.whyInconclusive()) ? counts : null,
     };
     return { result, log: this.#log, tally, after };
   }
@@ -70,7 +70,7 @@ export class RunReader {
 /** Runs one job between two snapshots, and reads what its tests did. */
 export async function execute(
   { signal, onProgress }: CallControls,
-  job: Job,
+  job: CheckJob,
   before: CheckoutScan,
 ): Promise<Execution> {
   const { name: check, timeoutMs } = job.check;
@@ -81,7 +81,7 @@ export async function execute(
     onProgress?.({ type: "check_began", check });
     const ended = await runProcess(job.command, { timeoutMs, signal, sink });
     const after = await scanCheckout(before.repository, before.env, true, before.project);
-    const [was, is] = [narrow(before.snapshot, job.check), narrow(after.snapshot, job.check)];
+    const [was, is] = [narrowToInputs(before.snapshot, job.check), narrowToInputs(after.snapshot, job.check)];
     const changes = was.version === is.version ? null : changesBetween(was.manifest, is.manifest);
     execution = await reader.conclude(ended, changes, after);
     return execution;
@@ -92,14 +92,18 @@ export async function execute(
 
 /** A declared report decides the result. A failure in the output counts only where the report cannot be trusted. */
 function preferReport(report: Tally | undefined, output: Tally): Tally {
-  return !report || (report.doubt() && !report.counts()?.failed && output.counts()?.failed) ? output : report;
+  return !report || (report.whyInconclusive() && !report.counts()?.failed && output.counts()?.failed) ? output : report;
 }
 
-function outcomeOf({ stoppedBy, signal, exitCode }: Ended, sourceChanged: boolean, tally: Tally | null): RunOutcome {
+function outcomeOf(
+  { stoppedBy, signal, exitCode }: ProcessExit,
+  sourceChanged: boolean,
+  tally: Tally | null,
+): RunOutcome {
   if (stoppedBy) return stoppedBy === "timeout" ? "timed-out" : "interrupted";
   if (sourceChanged) return "void";
   if (signal) return "killed";
   const counts = tally?.counts();
   if (exitCode !== 0 || counts?.failed) return "failed";
-  return counts?.passed === 0 && !tally?.doubt() ? "empty" : "passed";
+  return counts?.passed === 0 && !tally?.whyInconclusive() ? "empty" : "passed";
 }

@@ -5,7 +5,7 @@ import type { CommandOutput } from "../../harnesses/interface/hook-events.ts";
 import type { ProofPlan } from "../../ledger/proof/plan.ts";
 import type { CheckoutScan } from "../snapshot/checkout-scan.ts";
 import { type Execution, plainResult, RunReader } from "./execute.ts";
-import type { Job } from "./jobs.ts";
+import type { CheckJob } from "./jobs.ts";
 import { addRunConcerns } from "./run-concerns.ts";
 
 /** A command that the harness ran to its end. */
@@ -17,9 +17,12 @@ export interface HarnessRun {
   changes: Changes | null;
 }
 
-/** Judges it by the rules of `vouch run`, but starts no command, since hooks and servers run outside the agent's sandbox. */
+/**
+ * Judges a harness's run by the rules of `vouch run`. It starts no command, since hooks and servers run outside the
+ * agent's sandbox.
+ */
 export async function judgeHarnessRun(
-  job: Job,
+  job: CheckJob,
   finished: HarnessRun,
   after: CheckoutScan,
   plan: ProofPlan,

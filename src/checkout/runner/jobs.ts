@@ -5,7 +5,7 @@ import { LIMITS } from "../../core/input/limits.ts";
 import { REGRESSION_CHECK, WORK_CHECK } from "../../core/task/task.ts";
 import type { ProofPlan } from "../../ledger/proof/plan.ts";
 import { secretMask } from "../../system/environment/secrets.ts";
-import type { Command } from "../../system/process/process.ts";
+import type { ProcessCommand } from "../../system/process/process.ts";
 import { clip, didYouMean, quoted, unique } from "../../util/text/text.ts";
 import { type Check, checkNamed, type Project, undeclaredCheck } from "../project/project.ts";
 import { recogniseCommand } from "../project/recognise.ts";
@@ -21,18 +21,18 @@ export interface RunRequest {
 }
 
 /** A check with the command that will serve it. */
-export interface Job {
+export interface CheckJob {
   check: Check;
-  command: Command;
+  command: ProcessCommand;
   /** The command as receipts and handoffs show it. */
   shown: string;
   /** Whether its output is read for test results. */
   readsTests: boolean;
-  /** Whether the project's tests are guarded for it, which holds too where their output cannot be read. */
+  /** Whether the guard watches the project's tests for it. That is so even if their output cannot be read. */
   runsTests: boolean;
 }
 
-export function jobOf(workspace: Workspace, root: string, check: Check, argv: string[], cwd: string): Job {
+export function checkJobOf(workspace: Workspace, root: string, check: Check, argv: string[], cwd: string): CheckJob {
   const env = { ...workspace.env, ...check.env };
   const folder = relative(root, cwd);
   const { mask } = secretMask(env);
@@ -43,9 +43,9 @@ export function jobOf(workspace: Workspace, root: string, check: Check, argv: st
   return { check, command: { argv, cwd, env }, shown, readsTests, runsTests };
 }
 
-/** The job of a check that declares its command. The list is empty for one that does not. */
-export function declaredJob(workspace: Workspace, root: string, check: Check): Job[] {
-  return check.argv ? [jobOf(workspace, root, check, check.argv, resolve(root, check.cwd))] : [];
+/** Returns the job of a check that declares its command, or an empty list if it declares none. */
+export function declaredJob(workspace: Workspace, root: string, check: Check): CheckJob[] {
+  return check.argv ? [checkJobOf(workspace, root, check, check.argv, resolve(root, check.cwd))] : [];
 }
 
 /** Decides what `run` runs, in order. Commands come from this checkout's vouch.toml or from the caller, never from the ledger. */
@@ -55,7 +55,7 @@ export function planJobs(
   project: Project,
   plan: ProofPlan | null,
   request: RunRequest,
-): Job[] {
+): CheckJob[] {
   const required = (plan?.checks ?? project.checks).map(({ name }) => name).filter((name) => name !== REGRESSION_CHECK);
   const named = unique(request.checks ?? []);
   const known = unique([...required, ...project.checks.map(({ name }) => name)]);
@@ -73,7 +73,7 @@ export function planJobs(
       "See it with: vouch status",
     );
   if (unknown !== undefined) {
-    const add = plan ? `require it with: ${requiring(plan, unknown)}` : "start a task that requires it";
+    const add = plan ? `require it with: ${commandToRequire(plan, unknown)}` : "start a task that requires it";
     throw new VouchError(
       "not_found",
       `There is no check ${quoted(unknown)}.`,
@@ -98,7 +98,13 @@ export function planJobs(
     const check = servedCheck(project, named, required);
     if (!check.argv)
       return [
-        jobOf(workspace, root, check, request.command, check.cwd === "." ? workspace.cwd : resolve(root, check.cwd)),
+        checkJobOf(
+          workspace,
+          root,
+          check,
+          request.command,
+          check.cwd === "." ? workspace.cwd : resolve(root, check.cwd),
+        ),
       ];
     if (join(check.argv) === join(request.command)) return declaredJob(workspace, root, check);
     const message = `The check "${check.name}" declares ${quoted(join(check.argv))}, and no other command can satisfy it.`;
@@ -132,7 +138,7 @@ export function planJobs(
     .flatMap((check) => declaredJob(workspace, root, check));
 }
 
-export function requiring({ task, is_contract }: ProofPlan, check: string): string {
+export function commandToRequire({ task, is_contract }: ProofPlan, check: string): string {
   return `vouch ${is_contract ? "contract" : `edit ${task}`} --check ${check}`;
 }
 
@@ -143,8 +149,8 @@ function servedCheck(project: Project, named: string[], required: string[]): Che
   throw new VouchError("invalid_input", "A command serves exactly one check.", "Name it: vouch run NAME -- COMMAND");
 }
 
-/** The other commands that have served a job's check and not passed. */
-export function outstandingBeside({ check, shown }: Job, { checks }: ProofPlan): string[] {
+/** Lists the other commands that were run for a job's check and have not passed. */
+export function outstandingBeside({ check, shown }: CheckJob, { checks }: ProofPlan): string[] {
   const outstanding = check.argv ? [] : checks.find(({ name }) => name === check.name)?.outstanding;
   return outstanding?.filter((command) => command !== shown) ?? [];
 }

@@ -7,10 +7,10 @@ import { writeAtomically } from "../../system/files/atomic-write.ts";
 import { unlessDiskFails } from "../../system/files/files.ts";
 import { fingerprint } from "../../util/hash/hash.ts";
 import { unique } from "../../util/text/text.ts";
-import type { Content } from "../content/content.ts";
+import type { FileTree } from "../content/content.ts";
 import { declaredNamesOf, testsIn } from "../guard/declared-tests.ts";
 import type { Repository } from "../repository/repository.ts";
-import type { Job } from "./jobs.ts";
+import type { CheckJob } from "./jobs.ts";
 
 export interface TaskStart {
   task: string;
@@ -19,7 +19,7 @@ export interface TaskStart {
 
 const thatRan = (tally: Tally) => [...tally.named("failed"), ...tally.named("passed")];
 
-/** What this machine remembers of which tests a check runs. All of it can be found out again, at the price of a run. */
+/** This machine's cache of which tests a check runs. Anything in it can be found out again, at the price of a run. */
 export class KnownTests {
   readonly #folder: string;
   /** The file that lists the tests which ran in this task, passing or not. */
@@ -29,7 +29,7 @@ export class KnownTests {
   readonly #declared: Map<string, string[]>;
   readonly #used = new Map<string, string[]>();
 
-  constructor({ folder }: Repository, { task, baseline }: TaskStart, { check, shown }: Job) {
+  constructor({ folder }: Repository, { task, baseline }: TaskStart, { check, shown }: CheckJob) {
     this.#folder = join(folder, "rolls");
     this.#ranFile = `ran-${fingerprint([task, baseline?.commit, check.name, shown]).slice(0, 32)}`;
     this.#neverRunFile = `dormant-${fingerprint([check.name, shown]).slice(0, 32)}`;
@@ -48,7 +48,7 @@ export class KnownTests {
     unlessDiskFails(() => writeAtomically(join(this.#folder, name), JSON.stringify(items.slice(0, LIMITS.testNames))));
   }
 
-  /** Notes what a run of the task ran, and what was parsed on the way. */
+  /** Records which tests a run of the task ran, and caches the files that were parsed for it. */
   remember(tally: Tally): void {
     const names = thatRan(tally);
     if (names.length > 0) this.#write(this.#ranFile, unique([...this.#read(this.#ranFile), ...names]));
@@ -62,7 +62,7 @@ export class KnownTests {
     if ([...this.#used.keys()].some((key) => !this.#declared.has(key))) this.#write("declared", [...this.#used]);
   }
 
-  async namesIn(content: Content, path: string): Promise<string[]> {
+  async namesIn(content: FileTree, path: string): Promise<string[]> {
     const key = `${content.get(path)?.id} ${path}`;
     const names =
       this.#used.get(key) ?? this.#declared.get(key) ?? (await testsIn(content, path)).map(({ name }) => name);
@@ -70,7 +70,9 @@ export class KnownTests {
     return names;
   }
 
-  /** Which of these tests ran at the start. If that is not remembered, `runStart` runs the check on that content. */
+  /**
+   * Returns those of the tests that ran at the start. If that is not cached, `runStart` runs the check on that content.
+   */
   async ranAtStart(names: readonly string[], runStart: () => Promise<Tally | null>): Promise<Set<string>> {
     const among = (reported: string[]) => {
       const declared = declaredNamesOf(names.length > 0 ? reported : []);

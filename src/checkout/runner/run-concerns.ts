@@ -6,21 +6,23 @@ import { secretMask } from "../../system/environment/secrets.ts";
 import { cannotStart } from "../../system/process/process.ts";
 import { fingerprint } from "../../util/hash/hash.ts";
 import { startingContent } from "../content/baseline.ts";
-import { type Content, contentOnDisk } from "../content/content.ts";
+import { contentOnDisk, type FileTree } from "../content/content.ts";
 import { findWeakenedTests } from "../guard/guard.ts";
 import type { RunRecord } from "../guard/missing-tests.ts";
-import { doubtAboutCommand } from "../project/recognise.ts";
+import { reasonToReview } from "../project/recognise.ts";
 import type { CheckoutScan } from "../snapshot/checkout-scan.ts";
 import type { CallControls } from "../workspace/workspace.ts";
 import { type Execution, plainResult } from "./execute.ts";
-import { type Job, outstandingBeside } from "./jobs.ts";
+import { type CheckJob, outstandingBeside } from "./jobs.ts";
 import { KnownTests, type TaskStart } from "./known-tests.ts";
 import { namesOnlyFiles } from "./sandbox.ts";
 import { executeOnCopy } from "./scratch-run.ts";
 
-/** Adds to a passing run all that a reviewer must settle first. Without `controls`, no further command is run to find that out. */
+/**
+ * Adds to a passing run the concerns that a reviewer must settle. Without `controls`, no further command may be run.
+ */
 export async function addRunConcerns(
-  job: Job,
+  job: CheckJob,
   execution: Execution,
   plan: ProofPlan | null,
   controls: CallControls | null,
@@ -37,7 +39,7 @@ export async function addRunConcerns(
   if (tally) knownTests.remember(tally);
 }
 
-function outstandingConcerns(job: Job, plan: ProofPlan): Concern[] {
+function outstandingConcerns(job: CheckJob, plan: ProofPlan): Concern[] {
   return outstandingBeside(job, plan).map((command) =>
     plainConcern(
       "command",
@@ -47,16 +49,16 @@ function outstandingConcerns(job: Job, plan: ProofPlan): Concern[] {
   );
 }
 
-/** What is doubtful about a passing run itself, whichever task it is for. */
-export function commandConcerns({ check, command, shown }: Job, tally: Tally | null): Concern[] {
-  const doubt = (kind: Concern["kind"], message: string) =>
+/** Finds the concerns about a passing run's command and output, which do not depend on the task. */
+export function commandConcerns({ check, command, shown }: CheckJob, tally: Tally | null): Concern[] {
+  const concern = (kind: Concern["kind"], message: string) =>
     plainConcern(kind, fingerprint([kind, check.name, shown]), message);
-  const chosen = check.argv === null && doubtAboutCommand(command.argv, check.name);
-  if (chosen) return [doubt("command", `the holder chose \`${shown}\`, which ${chosen}`)];
-  // A command that merely turned out to be a test runner may go by its exit status.
-  const unread = check.kind === "tests" && tally?.doubt();
+  const chosen = check.argv === null && reasonToReview(command.argv, check.name);
+  if (chosen) return [concern("command", `the holder chose \`${shown}\`, which ${chosen}`)];
+  // Only a check of kind "tests" needs readable results. Any other may go by its exit status.
+  const unread = check.kind === "tests" && tally?.whyInconclusive();
   return unread
-    ? [doubt("unread-output", `exit status only: ${unread}. Declare a \`report\` file, or kind = "command"`)]
+    ? [concern("unread-output", `exit status only: ${unread}. Declare a \`report\` file, or kind = "command"`)]
     : [];
 }
 
@@ -69,7 +71,11 @@ export interface GuardContext {
 }
 
 /** The ways in which the tests of a passing run have been weakened since the task started. */
-export async function guardConcerns(job: Job, { after, tally }: Execution, context: GuardContext): Promise<Concern[]> {
+export async function guardConcerns(
+  job: CheckJob,
+  { after, tally }: Execution,
+  context: GuardContext,
+): Promise<Concern[]> {
   const { original, start, knownTests } = context;
   const before = await startingContent(original, start.baseline);
   if (!before) {
@@ -88,14 +94,18 @@ export async function guardConcerns(job: Job, { after, tally }: Execution, conte
     argv: job.command.argv,
     runsTests: job.runsTests,
     globs: job.check.guard,
-    run: tally && !tally.doubt() ? await record(tally) : undefined,
+    run: tally && !tally.whyInconclusive() ? await record(tally) : undefined,
   });
   const { mask } = secretMask(job.command.env);
   const masked = (lines: Concern["added"]) => lines.map(({ number, text }) => ({ number, text: mask(text) }));
   return concerns.map((concern) => ({ ...concern, removed: masked(concern.removed), added: masked(concern.added) }));
 }
 
-async function runOnStart(job: Job, before: Content, { controls, original }: GuardContext): Promise<Tally | null> {
+async function runOnStart(
+  job: CheckJob,
+  before: FileTree,
+  { controls, original }: GuardContext,
+): Promise<Tally | null> {
   if (!controls) {
     const message = "some tests from the start did not run, and only a run on the starting content can say why";
     throw new VouchError("not_proof", message, "Run the check with: vouch run");

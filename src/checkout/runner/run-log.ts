@@ -1,17 +1,17 @@
 import { LIMITS } from "../../core/input/limits.ts";
-import { anyOf } from "../../ecosystems/index.ts";
+import { anyPattern } from "../../ecosystems/index.ts";
 import { clip, plural } from "../../util/text/text.ts";
 
 /** How test runners, compilers and linters begin the report of a failure. */
 const FAILURE_START = new RegExp(
-  anyOf(
+  anyPattern(
     ({ output }) => output?.failure,
     /^\s*(not ok \d|FAIL(ED)?\b|ERROR: |error: |\w*Error( \[\w+\])?: )|: (fatal )?error\b/,
   ),
 );
 
 /** Lines that say nothing about a failure: blanks, and stack frames in the runtime or in dependencies. */
-const NOISE = new RegExp(anyOf(({ output }) => output?.noise, /^\s*$/));
+const NOISE = new RegExp(anyPattern(({ output }) => output?.noise, /^\s*$/));
 
 const FAILURE_LINES = 24;
 const CLOSING_LINES = 10;
@@ -51,7 +51,7 @@ export class RunLog {
     this.#tail = this.#tail.slice(dropped);
   }
 
-  /** What is stored. */
+  /** The text that the ledger stores. */
   text(): string {
     this.#trimTail();
     let next = 0;
@@ -63,7 +63,7 @@ export class RunLog {
     return lines.join("\n");
   }
 
-  /** What is shown when the run fails: the first failure, and the closing lines with their totals. */
+  /** The text to show when the run fails: the first failure, and the closing lines with their totals. */
   excerpt(): string {
     const closing = [...this.#head, ...this.#tail].filter(({ text }) => !NOISE.test(text));
     const last = closing.slice(-(this.#failure.length > 0 ? CLOSING_LINES : FAILURE_LINES));

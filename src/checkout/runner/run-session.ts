@@ -12,7 +12,7 @@ import type { Workspace } from "../workspace/workspace.ts";
 import { runAgainstStart } from "./against-start.ts";
 import { type CheckRun, describeRun, evidenceOf } from "./check-run.ts";
 import { type Execution, execute, plainResult } from "./execute.ts";
-import type { Job } from "./jobs.ts";
+import type { CheckJob } from "./jobs.ts";
 import { addRunConcerns } from "./run-concerns.ts";
 
 /** The runs of one `vouch run`. The snapshot after each is the snapshot before the next. */
@@ -32,7 +32,7 @@ export class RunSession {
     this.#scanned = first;
   }
 
-  run(job: Job, mayReuse: boolean): Promise<void> {
+  run(job: CheckJob, mayReuse: boolean): Promise<void> {
     return this.#record(job.check, job.shown, mayReuse, async (before) => {
       const execution = await execute(this.#workspace, job, before);
       await addRunConcerns(job, execution, this.#plan, this.#workspace);
@@ -40,14 +40,17 @@ export class RunSession {
     });
   }
 
-  /** A formatter's run proves only the content that it began with, so it runs again if it or a later one changed that. */
-  async repeatIfChanged(job: Job): Promise<void> {
+  /**
+   * A formatter's run proves only the content that it began with, so it runs again if it or a later formatter changed
+   * that.
+   */
+  async repeatIfChanged(job: CheckJob): Promise<void> {
     const { name } = job.check;
     const hasChanged = this.#sources.get(name) !== inputsOf(this.#scanned, job.check).inputs.source;
     if (hasChanged && this.runs.get(name)?.outcome !== "timed-out") await this.run(job, false);
   }
 
-  runAgainstStart(plan: ProofPlan, jobs: readonly Job[], mayReuse: boolean): Promise<void> {
+  runAgainstStart(plan: ProofPlan, jobs: readonly CheckJob[], mayReuse: boolean): Promise<void> {
     const shown = `${jobs.map((job) => job.shown).join("; ")}, on the starting content`;
     return this.#record(undeclaredCheck(REGRESSION_CHECK), shown, mayReuse, (scanned) =>
       runAgainstStart(this.#workspace, jobs, scanned, plan),

@@ -14,7 +14,7 @@ import { planJobs, type RunRequest } from "./jobs.ts";
 import { RunSession } from "./run-session.ts";
 
 export interface RunReport {
-  /** Null where the caller holds no task. Then nothing was recorded, unless they are bound by a contract. */
+  /** Is null if the caller holds no task. Then nothing was recorded, unless they are bound by a contract. */
   task: string | null;
   /** Whether all that was asked for has passed, on the content as it is now. */
   passed: boolean;
@@ -75,7 +75,7 @@ async function planOrNone({ ledger }: Workspace, { task, against_start }: RunReq
   }
 }
 
-/** `isSelection` is whether the caller asked for particular checks, so that the task's others do not decide the answer. */
+/** `isSelection` says that the caller named particular checks, so the task's others do not affect `passed`. */
 async function report({ signal }: Workspace, session: RunSession, isSelection: boolean): Promise<RunReport> {
   const status = await session.status();
   const runs = [...session.runs.values()];

@@ -10,8 +10,9 @@ function isInOfflineSandbox(env: Environment): boolean {
 }
 
 /**
- * On Linux an offline sandbox keeps some runners from hearing their child processes, so they report each file as one test.
- * That no test is named then says nothing of whether it ran, and a run on the starting content would name none either.
+ * On Linux an offline sandbox keeps some runners from reading their child processes, so they report each file as one
+ * test. A missing test name then says nothing about whether it ran, and a run on the starting content would name none
+ * either.
  */
 export async function namesOnlyFiles(tally: Tally, env: Environment): Promise<boolean> {
   if (process.platform !== "linux" || !isInOfflineSandbox(env)) return false;

@@ -1,17 +1,17 @@
 import { delimiter, join, relative } from "node:path";
-import { anyOf, ECOSYSTEMS } from "../../ecosystems/index.ts";
+import { anyPattern, ECOSYSTEMS } from "../../ecosystems/index.ts";
 import { requireRunnable } from "../../system/process/process.ts";
 import { someOf } from "../../util/text/text.ts";
-import { type Content, contentOnDisk } from "../content/content.ts";
+import { contentOnDisk, type FileTree } from "../content/content.ts";
 import { ContentStore } from "../content/content-store.ts";
-import { dependencyFolders, inScratchCopy, linkDependencies, rewrite } from "../content/scratch.ts";
+import { dependencyFolders, inScratchCopy, linkDependencies, replaceContent } from "../content/scratch.ts";
 import type { Repository } from "../repository/repository.ts";
 import { displayPath } from "../snapshot/byte-paths.ts";
 import { type CheckoutScan, scanCheckout } from "../snapshot/checkout-scan.ts";
 import { pathOf } from "../snapshot/snapshot.ts";
 import type { CallControls } from "../workspace/workspace.ts";
 import { type Execution, execute, plainResult } from "./execute.ts";
-import type { Job } from "./jobs.ts";
+import type { CheckJob } from "./jobs.ts";
 
 export interface ScratchRun {
   /** The user's checkout, whose vouch.toml the job comes from. */
@@ -22,14 +22,14 @@ export interface ScratchRun {
 }
 
 const MISSING_DEPENDENCY = new RegExp(
-  anyOf(({ output }) => output?.missingDependency),
+  anyPattern(({ output }) => output?.missingDependency),
   "m",
 );
 
-/** Runs a job in a scratch copy, after its check's `setup`. Where that fails, the outcome is `unavailable`. */
+/** Runs a job in a scratch copy, after its check's `setup`. If the set-up fails, the outcome is `unavailable`. */
 export async function executeInScratch(
   controls: CallControls,
-  job: Job,
+  job: CheckJob,
   { original, copy, linksDependencies }: ScratchRun,
 ): Promise<Execution> {
   const { root } = original.repository;
@@ -79,18 +79,21 @@ export async function executeInScratch(
   };
 }
 
-/** Runs a job on other content than the checkout's, or on a copy of the same, with the checkout's dependencies. */
+/**
+ * Runs a job in a scratch copy with the checkout's dependencies. The copy holds `content`, or else the checkout's
+ * files.
+ */
 export async function executeOnCopy(
   controls: CallControls,
-  job: Job,
+  job: CheckJob,
   original: CheckoutScan,
-  content?: Content,
+  content?: FileTree,
 ): Promise<Execution> {
   const { repository, env, snapshot } = original;
   const store = new ContentStore(repository, env);
   const { commit } = await store.keep(snapshot);
   return inScratchCopy(repository, store, commit, async (copy) => {
-    if (content) await rewrite(copy, contentOnDisk(repository.root, snapshot), content);
+    if (content) await replaceContent(copy, contentOnDisk(repository.root, snapshot), content);
     return executeInScratch(controls, job, { original, copy, linksDependencies: true });
   });
 }

@@ -13,18 +13,18 @@ import { SessionRecords } from "./session-records.ts";
 const LINKABLE_SHOWN = 3;
 
 /** A call belongs to a task if its holder made it, in its worktree, while holding it. */
-function journalsOf(checkout: Checkout, stints: readonly ClaimPeriod[]): JournalEntry[][] {
-  const from = Math.min(...stints.map((stint) => stint.from));
+function journalsOf(checkout: Checkout, periods: readonly ClaimPeriod[]): JournalEntry[][] {
+  const from = Math.min(...periods.map((period) => period.from));
   return SessionRecords.all(checkout)
     .filter(({ activeAt }) => activeAt >= from)
     .map((records) => {
       const { who } = records;
-      const own = stints
+      const own = periods
         .filter(
           ({ name, harness, sessions }) =>
             name === who?.name && (harness === null || sessions.includes(who.session) || sessions.includes(null)),
         )
-        .map((stint) => ({ ...stint, places: stint.worktrees.map(digest) }));
+        .map((period) => ({ ...period, places: period.worktrees.map(digest) }));
       const isWithin = ({ at, place }: JournalEntry) =>
         own.some(({ from, to, places }) => at >= from && at <= (to ?? at) && places.includes(place));
       return own.length > 0 ? records.journal().filter(isWithin) : [];
@@ -62,7 +62,7 @@ export async function activityAround(
 }
 
 export interface Coaching {
-  /** How many sessions the counts are of, and when the first began. */
+  /** How many sessions were counted. `since` is when the first began. */
   sessions: number;
   since: string | null;
   task: string | null;
@@ -74,14 +74,14 @@ export async function coach(
   { task, mine }: { task?: string | undefined; mine?: boolean | undefined },
 ): Promise<Reply<Coaching>> {
   const { checkout, caller, ledger } = workspace;
-  const stints = task === undefined ? undefined : await ledger.call("task_stints", { task });
+  const periods = task === undefined ? undefined : await ledger.call("task_stints", { task });
   const agents = checkout ? (mine ? [SessionRecords.of(checkout, caller)] : SessionRecords.all(checkout)) : [];
-  const all = checkout && stints ? journalsOf(checkout, stints.stints) : agents.map((records) => records.journal());
+  const all = checkout && periods ? journalsOf(checkout, periods.stints) : agents.map((records) => records.journal());
   const journals = all.filter((journal) => journal.length > 0);
   return {
     sessions: journals.length,
     since: journals.length > 0 ? isoTime(Math.min(...journals.map(([first]) => first?.at ?? 0))) : null,
-    task: stints?.task ?? null,
+    task: periods?.task ?? null,
     activity: activityOf(journals),
     notices: (await ledger.call("pending_notices", {})).notices,
   };

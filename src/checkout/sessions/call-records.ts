@@ -2,7 +2,7 @@ import { rmSync } from "node:fs";
 import { LIMITS } from "../../core/input/limits.ts";
 import type { RunInputs } from "../../core/measurement/measurement.ts";
 import { writeAtomically } from "../../system/files/atomic-write.ts";
-import { digest, modifiedAt, readRecord, recordsIn } from "./record-files.ts";
+import { digest, modifiedAt, readRecordFile, recordsIn } from "./record-files.ts";
 import type { SessionRecords } from "./session-records.ts";
 
 /** A direct shell command that hooks watched, with the content that it began on. Secrets are masked. */
@@ -18,7 +18,7 @@ export interface WatchedCall {
   /** The version of the whole source, and what strict binding adds to it. */
   source: string;
   position: Pick<RunInputs, "head" | "index" | "calls">;
-  /** The checks that it serves by itself, each with the version of its inputs. */
+  /** The runs of the checks that it serves without being linked, each with the version of its inputs. */
   runs: { id: string; check: string; source: string }[];
   /** Once it has ended, either why it cannot be proof, or what is needed to link it to a check. */
   ended?: { flaw: string } | { flaw?: undefined; duration_ms: number; output: string | null };
@@ -27,7 +27,7 @@ export interface WatchedCall {
 const fileOf = (records: SessionRecords, id: string) => records.file(`call-${digest(id)}`);
 
 export const loadCall = (records: SessionRecords, id: string): WatchedCall | undefined =>
-  readRecord(fileOf(records, id));
+  readRecordFile(fileOf(records, id));
 
 export function saveCall(records: SessionRecords, call: WatchedCall): void {
   writeAtomically(fileOf(records, call.id), JSON.stringify(call));
@@ -35,7 +35,7 @@ export function saveCall(records: SessionRecords, call: WatchedCall): void {
 }
 
 export function watchedCalls(records: SessionRecords): WatchedCall[] {
-  return newestFirst(records).flatMap((path) => readRecord<WatchedCall>(path) ?? []);
+  return newestFirst(records).flatMap((path) => readRecordFile<WatchedCall>(path) ?? []);
 }
 
 function newestFirst(records: SessionRecords): string[] {

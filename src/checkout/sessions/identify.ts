@@ -10,16 +10,16 @@ import { type HarnessIdentity, lastHookIdentity } from "./worktree-records.ts";
 export interface IdentityOptions {
   /** Act as an agent of this name. */
   as?: string | undefined;
-  /** The harness that is calling, where its environment does not say. */
+  /** The harness that is calling, if its environment does not say. */
   agent?: string | undefined;
   session?: string | undefined;
 }
 
 /**
- * Works out who is calling: an agent that gives a name, or else a harness, or else the person.
- * `reported` is what a hook or an MCP call says of the harness, which counts for more than the environment.
+ * Works out who is calling: an agent that gives a name, or else a harness, or else the person. `reported` is the
+ * identity from a hook or an MCP call, which overrides the environment.
  */
-export async function identify(
+export async function identifyCaller(
   options: IdentityOptions,
   env: Environment,
   {
@@ -48,7 +48,7 @@ export async function identify(
   return { kind: "person", name: await person(), harness: null, session: null, subagent: null, ...place };
 }
 
-/** What the environment shows of a harness, completed by what its last hook here was told. */
+/** Detects the harness from the environment, and fills in the rest from the last hook call in this worktree. */
 export function detectHarness(
   env: Environment,
   checkout: Checkout | null,
@@ -60,7 +60,7 @@ export function detectHarness(
   const candidates = given === undefined ? shown : [given];
   if (candidates[0] === undefined) return undefined;
   const last = checkout ? lastHookIdentity(checkout) : undefined;
-  // A harness that another started has the variables of both.
+  // A harness that was started by another has the variables of both, so the last hook call decides.
   const hooked = last && candidates.includes(last.harness) ? last : undefined;
   const harness = hooked?.harness ?? candidates[0];
   const variables = harnessNamed(harness)?.variables;

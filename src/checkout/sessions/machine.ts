@@ -6,8 +6,8 @@ import { writeAtomically } from "../../system/files/atomic-write.ts";
 import { unlessDiskFails } from "../../system/files/files.ts";
 
 /**
- * Claims and receipts are tied to this name. A Mac takes its host name from the network that it is on, so there the first is
- * kept, in a folder that people do not share between machines as they do their settings.
+ * Claims and receipts are tied to this name. A Mac's host name changes with its network, so there the first name is
+ * saved. It is not saved with the user's settings, which people share between machines.
  */
 export function machineName(env: Environment, platform = process.platform): string {
   if (platform !== "darwin") return hostname();

@@ -2,27 +2,29 @@ import { rmSync } from "node:fs";
 import { join } from "node:path";
 import { unlessDiskFails } from "../../system/files/files.ts";
 import type { Checkout } from "../repository/repository.ts";
-import { digest, readRecord, recordsOf, writeRecord } from "./record-files.ts";
+import { digest, readRecordFile, recordsFolder, writeRecordFile } from "./record-files.ts";
 import type { HarnessIdentity } from "./worktree-records.ts";
 
 // An MCP server cannot see which session or subagent is calling. The hook before the call can, and records it
 // under the call's id.
 
 export interface McpCaller extends HarnessIdentity {
-  /** The name and session that the harness was started under, which some do not pass on to their servers. */
+  /**
+   * The VOUCH_ACTOR and VOUCH_SESSION (`seat`) of the harness, which some harnesses do not pass on to their servers.
+   */
   actor: string | undefined;
   seat: string | undefined;
   worktree: string;
 }
 
-const fileOf = (checkout: Checkout, call: string) => join(recordsOf(checkout), `ticket-${digest(call)}`);
+const fileOf = (checkout: Checkout, call: string) => join(recordsFolder(checkout), `ticket-${digest(call)}`);
 
 export function saveMcpCaller(checkout: Checkout, call: string, caller: McpCaller): void {
-  writeRecord(fileOf(checkout, call), caller);
+  writeRecordFile(fileOf(checkout, call), caller);
 }
 
 export function takeMcpCaller(checkout: Checkout, call: string): McpCaller | undefined {
-  const caller = readRecord<McpCaller>(fileOf(checkout, call));
+  const caller = readRecordFile<McpCaller>(fileOf(checkout, call));
   if (caller) unlessDiskFails(() => rmSync(fileOf(checkout, call)));
   return caller;
 }

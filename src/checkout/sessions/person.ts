@@ -6,7 +6,10 @@ import { clip } from "../../util/text/text.ts";
 import { type Computed, memoized } from "../repository/memo.ts";
 import type { Repository } from "../repository/repository.ts";
 
-/** The person at this checkout: git's user.name, or else the login name. Remembered, since asking git adds a quarter to a command's time. */
+/**
+ * Finds the person at this checkout: git's user.name, or else the login name. It is cached, since asking git adds a
+ * quarter to a command's time.
+ */
 export async function findPerson(cwd: string, repository: Repository | null, env: Environment): Promise<string> {
   const key = [
     env.HOME,

@@ -5,14 +5,16 @@ import { TEMPORARY_SUFFIX, writeAtomically } from "../../system/files/atomic-wri
 import { unlessDiskFails } from "../../system/files/files.ts";
 import type { Checkout } from "../repository/repository.ts";
 
-// What hooks keep on this machine, beside the ledger. They run on every tool call, and several at once, so each fact
-// has a small file of its own, which needs no lock and no database.
+// The files in which hooks keep this machine's records, beside the ledger. Hooks run on every tool call, several at
+// once, so each fact has a small file of its own, which needs no lock and no database.
 
-export const recordsOf = ({ ledgerFile }: Checkout): string => join(dirname(ledgerFile), "agents");
+export const recordsFolder = ({ ledgerFile }: Checkout): string => join(dirname(ledgerFile), "agents");
 
-export const hasRecords = (checkout: Checkout): boolean => existsSync(recordsOf(checkout));
+export const hasRecords = (checkout: Checkout): boolean => existsSync(recordsFolder(checkout));
 
-/** Names a file after any text. It is FNV-1a, since loading `node:crypto` would cost each hook milliseconds. */
+/**
+ * Hashes any text for use in a file name. It is FNV-1a, since loading `node:crypto` would cost each hook milliseconds.
+ */
 export function digest(text: string): string {
   let hash = 0xcbf29ce484222325n;
   for (let at = 0; at < text.length; at++)
@@ -20,8 +22,8 @@ export function digest(text: string): string {
   return hash.toString(36);
 }
 
-/** Undefined where the record is absent or damaged. */
-export function readRecord<T extends object>(path: string): T | undefined {
+/** Returns undefined if the record is absent or damaged. */
+export function readRecordFile<T extends object>(path: string): T | undefined {
   try {
     const value = JSON.parse(readFileSync(path, "utf8"));
     return typeof value === "object" && value !== null ? value : undefined;
@@ -30,13 +32,13 @@ export function readRecord<T extends object>(path: string): T | undefined {
   }
 }
 
-export function writeRecord(path: string, value: object): void {
+export function writeRecordFile(path: string, value: object): void {
   const text = JSON.stringify(value);
   if (unlessDiskFails(() => readFileSync(path, "utf8")) !== text) writeAtomically(path, text);
 }
 
-/** Short appends of parallel processes do not mix. */
-export function appendRecord(path: string, text: string): void {
+/** Parallel processes may append safely, since short appends do not interleave. */
+export function appendRecordFile(path: string, text: string): void {
   try {
     appendFileSync(path, text);
   } catch (error) {

@@ -7,14 +7,14 @@ import { writeAtomically } from "../../system/files/atomic-write.ts";
 import { unlessDiskFails } from "../../system/files/files.ts";
 import type { Checkout } from "../repository/repository.ts";
 import {
-  appendRecord,
+  appendRecordFile,
   digest,
   ledgerStamp,
   modifiedAt,
-  readRecord,
+  readRecordFile,
+  recordsFolder,
   recordsIn,
-  recordsOf,
-  writeRecord,
+  writeRecordFile,
 } from "./record-files.ts";
 
 export type AgentName = Pick<Caller, "name" | "harness" | "session">;
@@ -30,24 +30,26 @@ export class SessionRecords {
   }
 
   static of(checkout: Checkout, { name, harness, session }: AgentName): SessionRecords {
-    return new SessionRecords(join(recordsOf(checkout), `agent-${digest(JSON.stringify([name, harness, session]))}`));
+    return new SessionRecords(
+      join(recordsFolder(checkout), `agent-${digest(JSON.stringify([name, harness, session]))}`),
+    );
   }
 
   static all(checkout: Checkout): SessionRecords[] {
-    return recordsIn(recordsOf(checkout), "agent-").map((folder) => new SessionRecords(folder));
+    return recordsIn(recordsFolder(checkout), "agent-").map((folder) => new SessionRecords(folder));
   }
 
   file(name: string): string {
     return join(this.folder, name);
   }
 
-  /** The agent's identity. `via` is the harness whose hooks fired, which cannot be told from a named agent's name. */
+  /** The agent's identity. `via` is the harness whose hooks fired, which a named agent's identity does not show. */
   get who(): (AgentName & { via: string }) | undefined {
-    return readRecord(this.file("who"));
+    return readRecordFile(this.file("who"));
   }
 
   noteIdentity({ name, harness, session }: AgentName, via: string): void {
-    writeRecord(this.file("who"), { name, harness, session, via });
+    writeRecordFile(this.file("who"), { name, harness, session, via });
   }
 
   get activeAt(): number {
@@ -55,7 +57,7 @@ export class SessionRecords {
   }
 
   log(entry: JournalEntry): void {
-    appendRecord(this.file("journal"), `${JSON.stringify(entry)}\n`);
+    appendRecordFile(this.file("journal"), `${JSON.stringify(entry)}\n`);
   }
 
   journal(): JournalEntry[] {
@@ -70,7 +72,7 @@ export class SessionRecords {
     });
   }
 
-  /** Whether the ledger may deny this session's calls, so that hooks must ask it. Its answer is never kept here. */
+  /** Whether the ledger may deny this session's calls, so that hooks must ask it. Its answer is never cached. */
   get isGoverned(): boolean {
     return existsSync(this.file("governed"));
   }
@@ -81,46 +83,46 @@ export class SessionRecords {
     else rmSync(this.file("governed"), { force: true });
   }
 
-  /** Whether it, or for a subagent its parent, was last seen to hold a task with a definition. */
+  /** Whether the agent, or for a subagent its parent, held a task with a definition when last seen. */
   isConfined(subagent: string | null): boolean {
     return [subagent, null].some((holder) => existsSync(this.file(`confined-${digest(holder ?? "")}`)));
   }
 
   markConfined(subagent: string | null, isConfined: boolean): void {
     const file = this.file(`confined-${digest(subagent ?? "")}`);
-    if (isConfined) writeRecord(file, {});
+    if (isConfined) writeRecordFile(file, {});
     else if (existsSync(file)) rmSync(file, { force: true });
   }
 
-  /** Whether it is time to tell the ledger again that the session is open. It is, if the clock has been set back. */
+  /** Whether it is time to tell the ledger again that the session is open. A clock that was set back makes it due. */
   get isContactDue(): boolean {
-    const { at = 0, next = 0 } = readRecord<{ at: number; next: number }>(this.file("contact")) ?? {};
+    const { at = 0, next = 0 } = readRecordFile<{ at: number; next: number }>(this.file("contact")) ?? {};
     return Date.now() >= next || Date.now() < at;
   }
 
   noteContact(nextInMs: number): void {
-    writeRecord(this.file("contact"), { at: Date.now(), next: Date.now() + nextInMs });
+    writeRecordFile(this.file("contact"), { at: Date.now(), next: Date.now() + nextInMs });
   }
 
-  /** Whether each check that it must pass here was found to have a command, and the ledger has not changed since. */
+  /** Whether every check that it must pass here has a command, as found since the ledger last changed. */
   hasNothingToLink(checkout: Checkout): boolean {
-    const found = readRecord<{ worktree: string; stamp: string }>(this.file("unlinkable"));
+    const found = readRecordFile<{ worktree: string; stamp: string }>(this.file("unlinkable"));
     return found?.worktree === checkout.root && found.stamp === ledgerStamp(checkout);
   }
 
   noteNothingToLink({ root }: Checkout, stamp: string): void {
-    writeRecord(this.file("unlinkable"), { worktree: root, stamp });
+    writeRecordFile(this.file("unlinkable"), { worktree: root, stamp });
   }
 
   /** The worktree that the agent or one of its subagents is in. `moved` says that it began in another. */
   locationOf(subagent: string | null): { worktree: string; moved: boolean } | undefined {
-    return readRecord(this.file(`place-${digest(subagent ?? "")}`));
+    return readRecordFile(this.file(`place-${digest(subagent ?? "")}`));
   }
 
   moveTo(worktree: string, subagent: string | null): void {
     const last = this.locationOf(subagent);
     if (last?.worktree !== worktree)
-      writeRecord(this.file(`place-${digest(subagent ?? "")}`), { worktree, moved: last !== undefined });
+      writeRecordFile(this.file(`place-${digest(subagent ?? "")}`), { worktree, moved: last !== undefined });
   }
 }
 
@@ -134,7 +136,7 @@ export function forgetOldSessions(checkout: Checkout, now: number): void {
     ["ticket-", DAY],
     ["open-", KEPT_FOR],
   ] as const) {
-    for (const path of recordsIn(recordsOf(checkout), prefix))
+    for (const path of recordsIn(recordsFolder(checkout), prefix))
       if (isOld(modifiedAt(path), keptFor)) rmSync(path, { force: true });
   }
 }

@@ -2,7 +2,7 @@ import { statSync } from "node:fs";
 import { join } from "node:path";
 import { unlessDiskFails } from "../../system/files/files.ts";
 import type { Checkout } from "../repository/repository.ts";
-import { appendRecord, digest, readRecord, recordsOf, writeRecord } from "./record-files.ts";
+import { appendRecordFile, digest, readRecordFile, recordsFolder, writeRecordFile } from "./record-files.ts";
 
 /** Who a harness said was calling. */
 export interface HarnessIdentity {
@@ -11,20 +11,23 @@ export interface HarnessIdentity {
   subagent: string | null;
 }
 
-const fileOf = (checkout: Checkout, kind: string) => join(recordsOf(checkout), `${kind}-${digest(checkout.root)}`);
+const fileOf = (checkout: Checkout, kind: string) => join(recordsFolder(checkout), `${kind}-${digest(checkout.root)}`);
 
-/** A hook fires just before each command, so the last one in a worktree tells what the command's environment does not. */
+/**
+ * A hook fires just before each command, so the last one in a worktree can identify a caller that the environment
+ * cannot.
+ */
 export function lastHookIdentity(checkout: Checkout): HarnessIdentity | undefined {
-  return readRecord(fileOf(checkout, "seat"));
+  return readRecordFile(fileOf(checkout, "seat"));
 }
 
 export function noteHookIdentity(checkout: Checkout, { harness, session, subagent }: HarnessIdentity): void {
-  writeRecord(fileOf(checkout, "seat"), { harness, session, subagent });
+  writeRecordFile(fileOf(checkout, "seat"), { harness, session, subagent });
 }
 
-/** The count is the file's length, which parallel hooks can raise without losing one. */
+/** The count is the file's length, so parallel hooks can raise it without losing an increment. */
 export function countChange(checkout: Checkout): void {
-  appendRecord(fileOf(checkout, "changes"), ".");
+  appendRecordFile(fileOf(checkout, "changes"), ".");
 }
 
 /** A version that changes with every tool call that may have changed the worktree. */

@@ -16,10 +16,10 @@ import { type Checkout, isSetUp, PROJECT_FILE } from "../repository/repository.t
 import { declaredJob } from "../runner/jobs.ts";
 import { SessionRecords } from "../sessions/session-records.ts";
 import type { Workspace } from "../workspace/workspace.ts";
-import { type Entry, HarnessSettings, hookTail, ledgerFolder } from "./harness-settings.ts";
+import { HarnessSettings, hookTail, ledgerFolder, type SettingsEntry } from "./harness-settings.ts";
 import { commandLine, startsThisVouch } from "./vouch-command.ts";
 
-export interface Finding {
+export interface DoctorFinding {
   /** `ledger`, `checks`, or a harness. */
   area: string;
   state: "ok" | "note" | "problem";
@@ -29,58 +29,60 @@ export interface Finding {
 
 export interface Diagnosis {
   ok: boolean;
-  findings: Finding[];
+  findings: DoctorFinding[];
   /** For each harness that is set up, when each kind of hook last fired on this machine. */
   last_fired: Partial<Record<HookedHarness, Record<JournalEntry["event"], string | null>>>;
 }
 
-type Say = (state: Finding["state"], message: string, next?: string) => void;
+type Report = (state: DoctorFinding["state"], message: string, next?: string) => void;
 
 const PROBE_TIME = 20 * SECOND;
 
 export async function diagnose(workspace: Workspace): Promise<Reply<Diagnosis>> {
   const { checkout } = workspace;
   const diagnosis: Omit<Diagnosis, "ok"> = { findings: [], last_fired: {} };
-  async function inspect(area: string, examine: (say: Say) => unknown): Promise<void> {
-    const say: Say = (state, message, next) => diagnosis.findings.push({ area, state, message, next: next ?? null });
+  async function inspect(area: string, examine: (report: Report) => unknown): Promise<void> {
+    const report: Report = (state, message, next) =>
+      diagnosis.findings.push({ area, state, message, next: next ?? null });
     try {
-      await examine(say);
+      await examine(report);
     } catch (error) {
       const { message, hint } = toVouchError(error);
-      say("problem", message, hint);
+      report("problem", message, hint);
     }
   }
 
-  await inspect("ledger", (say) => examineLedger(workspace, say));
+  await inspect("ledger", (report) => examineLedger(workspace, report));
   if (checkout) {
-    await inspect("checks", (say) => examineChecks(workspace, checkout, say));
+    await inspect("checks", (report) => examineChecks(workspace, checkout, report));
     for (const harness of HOOKED_HARNESSES)
-      await inspect(harness, async (say) => {
+      await inspect(harness, async (report) => {
         const settings = await HarnessSettings.load(checkout, harness);
-        if (!(await examineHarness(workspace, checkout, settings, say))) return;
+        if (!(await examineHarness(workspace, checkout, settings, report))) return;
         const fired = lastFired(checkout, harness);
         diagnosis.last_fired[harness] = fired;
         if (Object.values(fired).every((at) => at === null))
-          say("note", "No hook has fired yet.", settings.setup.trust.join(" "));
+          report("note", "No hook has fired yet.", settings.setup.trust.join(" "));
       });
   }
   return { ok: diagnosis.findings.every(({ state }) => state !== "problem"), ...diagnosis, notices: [] };
 }
 
-async function examineLedger({ checkout, isRemote, ledger }: Workspace, say: Say): Promise<void> {
-  if (!isRemote && !(checkout && isSetUp(checkout))) return say("problem", "Vouch is not set up here.", "vouch init");
+async function examineLedger({ checkout, isRemote, ledger }: Workspace, report: Report): Promise<void> {
+  if (!isRemote && !(checkout && isSetUp(checkout)))
+    return report("problem", "Vouch is not set up here.", "vouch init");
   const { tasks } = await ledger.call("ledger_health", {}, { rehearse: true });
-  say(
+  report(
     "ok",
     `${isRemote ? "The shared ledger" : checkout?.ledgerFile} is sound and writable, with ${plural(tasks, "task")}.`,
   );
 }
 
-function examineChecks(workspace: Workspace, { root, repository }: Checkout, say: Say): void {
-  if (!repository) say("note", "This is not a git repository, so no run can count.", "git init");
+function examineChecks(workspace: Workspace, { root, repository }: Checkout, report: Report): void {
+  if (!repository) report("note", "This is not a git repository, so no run can count.", "git init");
   const { checks } = loadProject(root);
   if (checks.length === 0)
-    say(
+    report(
       "note",
       `${PROJECT_FILE} declares none. Tasks need one to be verified by a run; reviews of docs do not.`,
       existsSync(join(root, PROJECT_FILE)) ? `add [checks.NAME] to ${PROJECT_FILE}` : "vouch init",
@@ -88,55 +90,60 @@ function examineChecks(workspace: Workspace, { root, repository }: Checkout, say
   for (const { check, command, shown } of checks.flatMap((check) => declaredJob(workspace, root, check))) {
     try {
       requireRunnable(command, check.name);
-      say("ok", `${check.name}: ${shown}`);
+      report("ok", `${check.name}: ${shown}`);
     } catch (error) {
       const { message, hint } = toVouchError(error);
-      say("problem", message, hint);
+      report("problem", message, hint);
     }
   }
 }
 
 /** Returns whether the harness is set up at all. */
-async function examineHarness(workspace: Workspace, checkout: Checkout, settings: HarnessSettings, say: Say) {
+async function examineHarness(workspace: Workspace, checkout: Checkout, settings: HarnessSettings, report: Report) {
   const { harness, events } = settings;
   const { hooksOff, writableRoots } = settings.setup;
-  const mend = `vouch setup ${harness}`;
+  const setupCommand = `vouch setup ${harness}`;
   const [hooks, server] = [events.flatMap((event) => settings.hooksOn(event)), settings.server()];
   if (hooks.length === 0 && !server) {
-    say("note", "Not set up.", mend);
+    report("note", "Not set up.", setupCommand);
     return false;
   }
 
   const lacking = events.filter((event) => settings.hooksOn(event).length === 0);
-  if (lacking.length > 0) say("problem", `${settings.hooks.name} has no Vouch hook on ${lacking.join(", ")}.`, mend);
+  if (lacking.length > 0)
+    report("problem", `${settings.hooks.name} has no Vouch hook on ${lacking.join(", ")}.`, setupCommand);
   if (hooksOff && settings.hooks.get(hooksOff.path) === hooksOff.value)
-    say("problem", `${settings.hooks.name} turns all hooks off.`, "Take that setting out.");
-  const isUsable = (what: string, { program }: Entry) => {
-    if (!program) say("note", `${what} is of your own writing, and was not tried.`);
+    report("problem", `${settings.hooks.name} turns all hooks off.`, "Take that setting out.");
+  const isUsable = (what: string, { program }: SettingsEntry) => {
+    if (!program) report("note", `${what} is of your own writing, and was not tried.`);
     else if (!startsThisVouch(program, workspace.env))
-      say("problem", `${what} starts ${commandLine(program)}, which is not this Vouch or not on PATH.`, mend);
+      report(
+        "problem",
+        `${what} starts ${commandLine(program)}, which is not this Vouch or not on PATH.`,
+        setupCommand,
+      );
     else return true;
     return false;
   };
   for (const hook of new Map(hooks.map((hook) => [hook.program?.join(), hook])).values())
     if (isUsable("A hook", hook))
-      await probe(workspace, checkout, [...(hook.program ?? []), ...hookTail(harness)], say);
+      await probe(workspace, checkout, [...(hook.program ?? []), ...hookTail(harness)], report);
 
-  if (!server) say("problem", `${settings.servers.name} has no MCP server vouch.`, mend);
-  else if (isUsable("The MCP server", server)) say("ok", `The MCP server is in ${settings.servers.name}.`);
+  if (!server) report("problem", `${settings.servers.name} has no MCP server vouch.`, setupCommand);
+  else if (isUsable("The MCP server", server)) report("ok", `The MCP server is in ${settings.servers.name}.`);
   if (writableRoots && !settings.servers.list(writableRoots.path).includes(ledgerFolder(checkout)))
-    say("problem", "The ledger's folder is not a writable root, so `vouch run` fails in the sandbox.", mend);
+    report("problem", "The ledger's folder is not a writable root, so `vouch run` fails in the sandbox.", setupCommand);
   return true;
 }
 
-async function probe({ env }: Workspace, { root }: Checkout, [program = "", ...args]: string[], say: Say) {
+async function probe({ env }: Workspace, { root }: Checkout, [program = "", ...args]: string[], report: Report) {
   const hook = spawn(program, args, { cwd: root, env, timeout: PROBE_TIME });
   hook.stdin?.on("error", () => {});
   hook.stdin?.end(JSON.stringify({ hook_event_name: PROBE_EVENT, session_id: "doctor", cwd: root }));
   const printed = [hook.stdout, hook.stderr].map((stream) => (stream ? text(stream) : ""));
   const [[answer = "", complaint = ""]] = await Promise.all([Promise.all(printed), once(hook, "close")]);
-  if (answer.includes(PROBE_EVENT)) say("ok", `The hook runs: ${commandLine([program, ...args])}`);
-  else say("problem", `The hook failed: ${clip(complaint.trim().split("\n")[0] || "it gave no answer", 300)}`);
+  if (answer.includes(PROBE_EVENT)) report("ok", `The hook runs: ${commandLine([program, ...args])}`);
+  else report("problem", `The hook failed: ${clip(complaint.trim().split("\n")[0] || "it gave no answer", 300)}`);
 }
 
 function lastFired(checkout: Checkout, harness: HookedHarness): Record<JournalEntry["event"], string | null> {

@@ -1,11 +1,11 @@
 import { dirname } from "node:path";
 import { HARNESSES, type HookedHarness } from "../../harnesses/index.ts";
-import type { Dialect } from "../../harnesses/interface/dialect.ts";
+import type { HookDialect } from "../../harnesses/interface/dialect.ts";
 import type { SettingPath, Setup } from "../../harnesses/interface/setup.ts";
-import { wordsOf } from "../project/recognise.ts";
+import { splitCommandLine } from "../project/recognise.ts";
 import type { Checkout } from "../repository/repository.ts";
 import { SettingsFile } from "./settings-file.ts";
-import { valueAt } from "./settings-formats.ts";
+import { settingAt } from "./settings-formats.ts";
 import { programBefore } from "./vouch-command.ts";
 
 export const hookTail = (harness: HookedHarness) => ["hook", harness];
@@ -13,8 +13,8 @@ export const serverTail = (harness: HookedHarness) => ["mcp", "--agent", harness
 
 export const ledgerFolder = ({ ledgerFile, repository }: Checkout): string => repository?.folder ?? dirname(ledgerFile);
 
-/** An entry that calls Vouch. `program` is undefined where the user wrote it their own way. */
-export interface Entry {
+/** A hook or server in the settings that calls Vouch. `program` is undefined if the user wrote their own command. */
+export interface SettingsEntry {
   path: SettingPath;
   program: string[] | undefined;
 }
@@ -26,14 +26,14 @@ export class HarnessSettings {
   readonly hooks: SettingsFile;
   readonly servers: SettingsFile;
   readonly serverPath: SettingPath;
-  readonly #dialect: Dialect;
+  readonly #dialect: HookDialect;
 
   static async load(checkout: Checkout, harness: HookedHarness): Promise<HarnessSettings> {
     const { loadSetup, loadDialect } = HARNESSES[harness];
     return new HarnessSettings(checkout, harness, (await loadSetup()).setup, (await loadDialect()).dialect);
   }
 
-  private constructor(checkout: Checkout, harness: HookedHarness, setup: Setup, dialect: Dialect) {
+  private constructor(checkout: Checkout, harness: HookedHarness, setup: Setup, dialect: HookDialect) {
     const { hooksFile, serversFile, serversKey } = setup;
     this.harness = harness;
     this.setup = setup;
@@ -53,21 +53,24 @@ export class HarnessSettings {
     return this.events.some((event) => this.#dialect.events[event] === "before" && this.hooksOn(event).length > 0);
   }
 
-  hooksOn(event: string): Entry[] {
+  hooksOn(event: string): SettingsEntry[] {
     const tail = hookTail(this.harness);
     return this.hooks.list(["hooks", event]).flatMap((group, groupIndex) =>
-      [valueAt(group, ["hooks"]) ?? []].flat().flatMap((hook, index) => {
-        const command = String(valueAt(hook, ["command"]));
+      [settingAt(group, ["hooks"]) ?? []].flat().flatMap((hook, index) => {
+        const command = String(settingAt(hook, ["command"]));
         if (!new RegExp(`vouch.* ${tail.join(" ")}\\b`).test(command)) return [];
-        return { path: ["hooks", event, groupIndex, "hooks", index], program: programBefore(wordsOf(command), tail) };
+        return {
+          path: ["hooks", event, groupIndex, "hooks", index],
+          program: programBefore(splitCommandLine(command), tail),
+        };
       }),
     );
   }
 
-  server(): Entry | undefined {
+  server(): SettingsEntry | undefined {
     const server = this.servers.get(this.serverPath);
     if (server === undefined) return undefined;
-    const words = [valueAt(server, ["command"]), valueAt(server, ["args"]) ?? []].flat();
+    const words = [settingAt(server, ["command"]), settingAt(server, ["args"]) ?? []].flat();
     return { path: this.serverPath, program: programBefore(words, serverTail(this.harness)) };
   }
 }

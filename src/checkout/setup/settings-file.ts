@@ -10,15 +10,15 @@ import { writeAtomically } from "../../system/files/atomic-write.ts";
 import { readBytes, unlessDiskFails } from "../../system/files/files.ts";
 import { sha256 } from "../../util/hash/hash.ts";
 import type { Checkout } from "../repository/repository.ts";
-import { digest, readRecord, recordsOf, writeRecord } from "../sessions/record-files.ts";
-import { type Format, formatOf, isTable, valueAt } from "./settings-formats.ts";
+import { digest, readRecordFile, recordsFolder, writeRecordFile } from "../sessions/record-files.ts";
+import { type Format, formatOf, isSettingsTable, settingAt } from "./settings-formats.ts";
 
-/** What `setup` did to a file. */
+/** The record of what `setup` did to a file, by which `--remove` undoes it. */
 interface Undo {
   written: string;
-  /** The patch that turns what it wrote back into the text that it found. Null where there was no file. */
+  /** The patch from the text that it wrote back to the text that it found. It is null if there was no file. */
   back: StructuredPatch | null;
-  /** The tables and lists that it made, by their paths as JSON, and the items that it listed. */
+  /** `made` has the paths, as JSON, of the tables and lists that it created. `listed` has the items that it added. */
   made: string[];
   listed: string[];
 }
@@ -27,13 +27,13 @@ const BOM = "\ufeff";
 
 /** One of a harness's settings files. Nothing is written before `save`. */
 export class SettingsFile {
-  /** Relative to the project. */
+  /** Its path, relative to the project. */
   readonly name: string;
   readonly #path: string;
   readonly #undoFile: string;
   readonly #format: Format;
   readonly #found: string | null;
-  /** Undefined where `setup` has not run on this file in this clone. */
+  /** Is undefined if `setup` has not run on this file in this clone. */
   readonly #undo: Undo | undefined;
   readonly #made: string[];
   readonly #listed: string[];
@@ -42,14 +42,14 @@ export class SettingsFile {
   constructor(checkout: Checkout, name: string) {
     this.name = name;
     this.#path = join(checkout.root, name);
-    this.#undoFile = join(recordsOf(checkout), `setup-${digest(this.#path)}`);
-    this.#undo = readRecord<Undo>(this.#undoFile);
+    this.#undoFile = join(recordsFolder(checkout), `setup-${digest(this.#path)}`);
+    this.#undo = readRecordFile<Undo>(this.#undoFile);
     this.#made = [...(this.#undo?.made ?? [])];
     this.#listed = [...(this.#undo?.listed ?? [])];
     this.#format = formatOf(name);
     this.#found = existsSync(this.#path) ? this.#attempt(() => this.#read()) : null;
     this.#text = this.#found;
-    if (!isTable(this.get([]))) throw this.#unusable("it does not hold a table of settings");
+    if (!isSettingsTable(this.get([]))) throw this.#unusable("it does not hold a table of settings");
   }
 
   #read(): string {
@@ -77,7 +77,7 @@ export class SettingsFile {
   }
 
   get(path: SettingPath): unknown {
-    return valueAt(
+    return settingAt(
       this.#attempt(() => this.#format.parse(this.#body)),
       path,
     );
@@ -91,7 +91,7 @@ export class SettingsFile {
 
   set(path: SettingPath, value: unknown): void {
     const blocked = path.findIndex(
-      (key, depth) => typeof key === "string" && !isTable(this.get(path.slice(0, depth)) ?? {}),
+      (key, depth) => typeof key === "string" && !isSettingsTable(this.get(path.slice(0, depth)) ?? {}),
     );
     if (blocked >= 0) throw this.#unusable(`${path.slice(0, blocked).join(".")} is not a table`);
     const parents = path.slice(1).map((_, depth) => path.slice(0, depth + 1));
@@ -108,12 +108,12 @@ export class SettingsFile {
     this.#listed.push(item);
   }
 
-  /** Whether `setup` added this item. Undefined where it has left no record in this clone. */
+  /** Whether `setup` added this item. Returns undefined if it has left no record in this clone. */
   hasAddedItem(item: unknown): boolean | undefined {
     return this.#undo && this.#listed.some((listed) => listed === item);
   }
 
-  /** Takes a value out, along with the tables and lists that `setup` made for it, if they hold nothing else. */
+  /** Removes a value, along with the tables and lists that `setup` made for it if they hold nothing else. */
   remove(path: SettingPath): void {
     const goesToo = (parent: SettingPath) =>
       Object.keys(this.get(parent) ?? {}).length === 1 && (!this.#undo || this.#made.includes(JSON.stringify(parent)));
@@ -122,7 +122,7 @@ export class SettingsFile {
     this.set(path.slice(0, depth), undefined);
   }
 
-  /** The text that was found, with the lines that `setup` changed as they were before. Undefined where those were edited. */
+  /** Reverts the lines that `setup` changed. Returns undefined if they have been edited since. */
   #unpatched(): string | undefined {
     const back = this.#undo?.back;
     const text = back && this.#found !== null && applyPatch(this.#found, back, { autoConvertLineEndings: false });
@@ -148,7 +148,7 @@ export class SettingsFile {
     const original = isUntouched ? (this.#unpatched() ?? null) : this.#found;
     this.#write();
     const back = original === null ? null : structuredPatch("", "", this.#text, original, "", "", { context: 0 });
-    writeRecord(this.#undoFile, {
+    writeRecordFile(this.#undoFile, {
       written: sha256(this.#text),
       back,
       made: this.#made,
@@ -156,7 +156,7 @@ export class SettingsFile {
     } satisfies Undo);
   }
 
-  /** Undoing lines keeps the user's comments and layout, which taking values out may not. */
+  /** Reverting the lines is preferred, since removing values may lose the user's comments and layout. */
   saveRemovals(): void {
     if (this.#text === this.#found) return;
     const unpatched = this.#unpatched();
@@ -166,7 +166,7 @@ export class SettingsFile {
     rmSync(this.#undoFile, { force: true });
   }
 
-  /** A link stays a link, and a private file private. */
+  /** Writes through a symbolic link, and keeps the file's permissions. */
   #write(): void {
     if (this.#text === null) {
       rmSync(this.#path);

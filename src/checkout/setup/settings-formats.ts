@@ -4,19 +4,19 @@ import { applyEdits, modify, type ParseError, parse as parseJsonc, printParseErr
 import { parse as parseToml, stringify as stringifyToml } from "smol-toml";
 import type { SettingPath } from "../../harnesses/interface/setup.ts";
 
-// A settings file is the user's, so it is edited in place: comments, order and layout stay.
+// Edits JSON and TOML settings in place, so that the user's comments, order and layout stay.
 
 export interface Format {
   /** Throws an error that says what is wrong. */
   parse(text: string): unknown;
-  /** Undefined takes the value out. An index just past a list's end appends. */
+  /** An undefined `value` removes the key. An index just past a list's end appends. */
   set(text: string, path: SettingPath, value: unknown): string;
 }
 
-export const isTable = (value: unknown): value is Record<string, unknown> =>
+export const isSettingsTable = (value: unknown): value is Record<string, unknown> =>
   typeof value === "object" && value !== null && !Array.isArray(value);
 
-export function valueAt(data: unknown, path: SettingPath): unknown {
+export function settingAt(data: unknown, path: SettingPath): unknown {
   return path.reduce(
     (value: unknown, key) => (typeof value === "object" && value ? Reflect.get(value, key) : undefined),
     data,
@@ -32,7 +32,7 @@ function assign(data: unknown, [key = "", ...rest]: SettingPath, value: unknown)
   return parent;
 }
 
-/** Reads each edit back, so that a fault in an editor can never damage a user's settings. */
+/** Reads each edit back, so that a bug in an editing library can never damage a user's settings. */
 function checked({ parse, set }: Format): Format {
   const plain = (value: unknown) => JSON.parse(JSON.stringify(value));
   return {
@@ -66,20 +66,20 @@ const toml: Format = {
   parse: (text) => parseToml(text),
   set: (text, path, value) =>
     withTableAppended(text, path, value) ??
-    // A comma at the end of an inline table is beyond TOML 1.0.
+    // TOML 1.0 allows no comma at the end of an inline table.
     patch(text, assign(parseToPatch(text), path, value), { inlineTableStart: 2, trailingComma: false }),
 };
 
-/** A new table goes at the end, where it comes between no comment and what that is about. */
+/** Appends a new table at the end, where it cannot separate a comment from what that describes. */
 function withTableAppended(text: string, path: SettingPath, value: unknown): string | undefined {
-  const table = isTable(value) ? path : path.slice(0, 1);
-  if (value === undefined || valueAt(parseToml(text), table) !== undefined) return undefined;
+  const table = isSettingsTable(value) ? path : path.slice(0, 1);
+  if (value === undefined || settingAt(parseToml(text), table) !== undefined) return undefined;
   const added = `${text === "" ? "" : text.endsWith("\n") ? "\n" : "\n\n"}${stringifyToml(assign(undefined, path, value))}`;
   const whole = text + (text.includes("\r\n") ? added.replaceAll("\n", "\r\n") : added);
   try {
     return parseToml(whole) && whole;
   } catch {
-    // Its parent is an inline table.
+    // The table's parent is an inline table, which a header cannot extend.
     return undefined;
   }
 }

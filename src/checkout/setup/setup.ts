@@ -7,9 +7,9 @@ import { readText } from "../../system/files/files.ts";
 import { unique } from "../../util/text/text.ts";
 import { gitCheckout, isSetUp, requireRepository } from "../repository/repository.ts";
 import type { Workspace } from "../workspace/workspace.ts";
-import { type Entry, HarnessSettings, hookTail, ledgerFolder, serverTail } from "./harness-settings.ts";
+import { HarnessSettings, hookTail, ledgerFolder, type SettingsEntry, serverTail } from "./harness-settings.ts";
 import type { SettingsFile } from "./settings-file.ts";
-import { formatOf, valueAt } from "./settings-formats.ts";
+import { formatOf, settingAt } from "./settings-formats.ts";
 import { commandLine, isOnPath, programWords } from "./vouch-command.ts";
 
 export interface SetupResult {
@@ -17,7 +17,7 @@ export interface SetupResult {
   removed: boolean;
   /** Each file, with what was done to it. */
   files: { file: string; change: SettingsFile["change"]; edits: string[] }[];
-  /** What is left for the user. */
+  /** The steps that are left for the user. */
   steps: string[];
 }
 
@@ -72,7 +72,7 @@ function addEntries(settings: HarnessSettings, program: string[]): Edit[] {
   const { harness, hooks, servers, serverPath, events } = settings;
   const { timeout, timeoutOn, serverApproval } = settings.setup;
   const command = commandLine([...program, ...hookTail(harness)]);
-  const isOutdated = (entry: Entry) =>
+  const isOutdated = (entry: SettingsEntry) =>
     entry.program !== undefined && commandLine(entry.program) !== commandLine(program);
   const edits: Edit[] = [];
 
@@ -118,7 +118,7 @@ function removeEntries(settings: HarnessSettings): Edit[] {
   return edits;
 }
 
-/** The project's list takes the place of the user's own, which must therefore be repeated in it. */
+/** The project's list replaces the user's own, so the user's entries are copied into it. */
 function addWritableRoots({ servers, setup }: HarnessSettings, folder: string, env: Environment): Edit[] {
   if (!setup.writableRoots) return [];
   const { path, userFile } = setup.writableRoots;
@@ -133,10 +133,10 @@ function addWritableRoots({ servers, setup }: HarnessSettings, folder: string, e
   return edits.map((what) => [servers, what]);
 }
 
-/** A list in the user's own settings. It is empty where they cannot be read. */
+/** Reads a list from the user's own settings. It is empty if they cannot be read. */
 function listIn(file: string, path: SettingPath): string[] {
   try {
-    return [valueAt(formatOf(file).parse(readText(file)), path) ?? []].flat().map(String);
+    return [settingAt(formatOf(file).parse(readText(file)), path) ?? []].flat().map(String);
   } catch {
     return [];
   }

@@ -12,7 +12,10 @@ function ownScript(): string {
   return join(dirname(createRequire(import.meta.url).resolve("vouch-ledger/package.json")), "dist", "vouch.cjs");
 }
 
-/** Whether a harness will find `vouch`. The folders that npm and npx add to PATH do not count, since it will lack them. */
+/**
+ * Whether a harness will find `vouch`. The folders that npm and npx add to PATH do not count, since a harness lacks
+ * them.
+ */
 export function isOnPath(env: Environment): boolean {
   const lasting = (env.PATH ?? env.Path ?? "")
     .split(delimiter)
@@ -20,12 +23,17 @@ export function isOnPath(env: Environment): boolean {
   return which.sync("vouch", { path: lasting.join(delimiter), nothrow: true }) !== null;
 }
 
-/** Plain `vouch` where that works, since the settings can then be committed. On Windows it is a .cmd, which takes a shell. */
+/**
+ * Prefers plain `vouch`, since the settings can then be committed. On Windows that is a .cmd file, which needs a shell.
+ */
 export function programWords(env: Environment): string[] {
   return process.platform !== "win32" && isOnPath(env) ? ["vouch"] : [process.execPath, ownScript()];
 }
 
-/** Whether these words start this installation, so that running them runs nothing that a repository chose. */
+/**
+ * Whether these words start this installation. Only then is it safe to run them, since a repository may have chosen
+ * them.
+ */
 export function startsThisVouch(words: readonly string[], env: Environment): boolean {
   const real = (path = "") => unlessDiskFails(() => realpathSync(path));
   if (words.length === 1) return words[0] === "vouch" && isOnPath(env);

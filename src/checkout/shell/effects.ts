@@ -1,10 +1,10 @@
 import { basename } from "node:path";
 import type { CallKind } from "../../core/activity/activity.ts";
-import { plainLine, recogniseCommand } from "../project/recognise.ts";
+import { bareCommandLine, recogniseCommand } from "../project/recognise.ts";
 import { EDITS, INTERPRETER, READS, SCRIPT_WRITES, WRAPPER } from "./programs.ts";
 import { readShellLine, type ShellLine, type SimpleCommand } from "./shell.ts";
 
-/** What only the project can tell. */
+/** The questions about a command that only the project can answer. */
 export interface ProjectKnowledge {
   /** Whether these words are a check. It is asked of every command that could be one. */
   isCheck(argv: readonly string[]): boolean;
@@ -12,7 +12,7 @@ export interface ProjectKnowledge {
   isScratch(path: string): boolean;
 }
 
-/** The most severe kind comes first. A line is of the first kind that any of its commands has. */
+/** The most severe kind comes first. A line has the most severe kind of any of its commands. */
 const SEVERITY: CallKind[] = ["edit", "change", "check", "vouch", "read"];
 
 /** How deep `sh -c` and the like are followed. */
@@ -41,7 +41,7 @@ function effectsOfCommand({ words, input }: SimpleCommand, project: ProjectKnowl
   const ofScript = (script: string) => effectsOf(readShellLine(script, "."), project, depth + 1);
   // A word with a space in it must stay one word in the line.
   const joined = words.slice(0, WORDS).map((word) => word.slice(0, 500).replace(/\s/g, "\u00b7") || "''");
-  const line = plainLine(joined) ?? "";
+  const line = bareCommandLine(joined) ?? "";
 
   if (program === "tee" && args.every((arg) => arg.startsWith("-") || project.isScratch(arg))) return ["read"];
   if (EDITS.test(line)) return [args.includes("--dry-run") ? "change" : "edit"];
@@ -68,9 +68,9 @@ function effectsOfCommand({ words, input }: SimpleCommand, project: ProjectKnowl
   if (executing >= 0) return ofWords(args.slice(executing + 1));
   if (INTERPRETER.test(program) && SCRIPT_WRITES.test([...args, input].join("\n"))) return ["edit"];
   if (recogniseCommand(words)) return ["check"];
-  // The patterns for scripts of sed and awk need to see their spaces.
+  // The patterns for sed and awk scripts need the spaces back.
   return [READS.test(line.replaceAll("\u00b7", " ")) ? "read" : "change"];
 }
 
-/** It looks a program up, and does not run it. */
+/** `command -v` looks a program up without running it. */
 const READS_ONLY_NAMES = /^command -[vV] /;

@@ -1,4 +1,4 @@
-import { anyOf } from "../../ecosystems/index.ts";
+import { anyPattern } from "../../ecosystems/index.ts";
 
 // What well-known programs do to files. Each pattern is tried on a command as one line, from its program's name on.
 
@@ -34,16 +34,16 @@ export const EDITS = oneOf(
   `${GIT} (add|am|apply(?!${ARGS} --(check|stat))|checkout|cherry-pick|clean(?!${ARGS} (-\\w*n|--dry-run))|clone|commit|init|merge|mv|pull|push|rebase|reset|restore|revert|rm|switch|update-index|update-ref)`,
   `${GIT} (stash(?! (list|show))|worktree (add|remove|move|prune)|(branch|tag)${ARGS} -[dDmMf])`,
   `${GIT} \\S+${ARGS} --output\\S*`,
-  `${anyOf(({ commands }) => commands?.installers, /brew|apt(-get)?|dnf|yum/)} (install|uninstall|add|remove|purge|sync|lock|update|upgrade)`,
-  `${anyOf(({ commands }) => commands?.formatters)}(?!${ARGS} --(check|diff)\\S*)`,
-  `${anyOf(({ commands }) => commands?.fixers)}${ARGS} --(write|fix|apply)`,
-  `${anyOf(({ commands }) => commands?.snapshotUpdaters)}${ARGS} (-u|--update(-?[sS]napshots?)?|--snapshot-update)`,
-  anyOf(({ commands }) => commands?.edits),
+  `${anyPattern(({ commands }) => commands?.installers, /brew|apt(-get)?|dnf|yum/)} (install|uninstall|add|remove|purge|sync|lock|update|upgrade)`,
+  `${anyPattern(({ commands }) => commands?.formatters)}(?!${ARGS} --(check|diff)\\S*)`,
+  `${anyPattern(({ commands }) => commands?.fixers)}${ARGS} --(write|fix|apply)`,
+  `${anyPattern(({ commands }) => commands?.snapshotUpdaters)}${ARGS} (-u|--update(-?[sS]napshots?)?|--snapshot-update)`,
+  anyPattern(({ commands }) => commands?.edits),
   "(systemctl( --user)? (enable|disable|mask|unmask)|launchctl (load|unload|bootstrap|bootout|enable|disable)|defaults (write|delete)|crontab (?!-l)\\S+)",
   `vouch( --json)? (init|setup|worker|work${ARGS} (artifact-edit|handoff)${ARGS} --file\\S*)`,
 );
 
-/** Tried after `EDITS`, which has the flags that make some of these write. */
+/** Commands that only read. `EDITS` is tried first, since it has the flags that make some of these write. */
 export const READS = oneOf(
   "cat|head|tail|less|more|bat|nl|tac|od|xxd|hexdump|strings|wc|cut|tr|sort|column|fold|rev|paste|join|comm|diff|cmp|jq|yq|tee",
   "zcat|unzip|gunzip|gzip|bzip2|xz",
@@ -55,16 +55,16 @@ export const READS = oneOf(
   "g?awk(?!.*(>|\\bsystem\\b|\\|))",
   `${GIT} (status|diff|log|show|blame|grep|ls-files|ls-tree|rev-parse|rev-list|describe|shortlog|cat-file|merge-base|check-ignore|reflog(?! (expire|delete))|stash (list|show)|worktree list|config (--get\\S*|-l|--list))`,
   `${GIT} (branch|tag|remote)${LISTING}$`,
-  anyOf(({ commands }) => commands?.reads),
+  anyPattern(({ commands }) => commands?.reads),
   "\\S+ (--version|--help|-V)$",
   "systemctl( --user)? (status|is-\\S+|list-\\S+|show|cat)|launchctl (list|print)|crontab -l|defaults read",
 );
 
-export const INTERPRETER = new RegExp(`^${anyOf(({ commands }) => commands?.inlineInterpreters, /g?awk/)}$`);
+export const INTERPRETER = new RegExp(`^${anyPattern(({ commands }) => commands?.inlineInterpreters, /g?awk/)}$`);
 
-/** How a script that is given on the command line writes. Most languages have `open` and `print`. */
+/** Matches the part of an inline script that writes a file. Most languages have `open` and `print`. */
 export const SCRIPT_WRITES = new RegExp(
-  anyOf(
+  anyPattern(
     ({ commands }) => commands?.inlineWrites,
     [/\bopen\s*\([^)]*(,\s*(mode\s*=\s*)?['"]([wax]|r\+|>)|['"]>)/, /\bprintf?\b[^;}]*>>?\s*"/],
   ),

@@ -15,11 +15,11 @@ import {
 export interface SimpleCommand {
   /** Its words, without quotes. What the shell would expand is left as it is written. */
   words: string[];
-  /** What a here-document gives it. */
+  /** The text of its here-documents and here-strings. */
   input: string;
 }
 
-/** A line whose exit status and output are those of one command, of which every word is known. */
+/** A line that is one command of literal words, so that the line's exit status and output are that command's. */
 export interface DirectCommand {
   argv: string[];
   env: Record<string, string>;
@@ -31,11 +31,11 @@ export interface ShellLine {
   writes: string[];
   /** Whether it sets a variable, or has a word that the shell expands. */
   isVariable: boolean;
-  /** False where some of it could not be parsed. */
+  /** Is false if part of the line could not be parsed. */
   isWhole: boolean;
   /** The folder that its leading `cd`s go to. */
   cwd: string;
-  /** The direct command. Where the line is none, why not, as the rest of a sentence that begins with "it". */
+  /** The direct command, or else why the line is not one, as the rest of a sentence that begins with "it". */
   direct: DirectCommand | string;
 }
 
@@ -82,7 +82,7 @@ function writesFile(redirect: Redirection): boolean {
   return !DEVICE.test(target) && !(redirect.operator === ">&" && /^(\d+|-)$/.test(target));
 }
 
-/** What the first statement runs, one after the other for as long as each succeeds. */
+/** Lists the commands of the first statement, which may be chained with `&&` or `||`. */
 function leadingChain({ commands: [first] }: ParsedScript): readonly SyntaxNode[] {
   if (!first) return [];
   return first.command.type === "AndOr" ? first.command.commands : [first.command];

@@ -2,7 +2,7 @@ import { createHash } from "node:crypto";
 import { closeSync, lstatSync, openSync, readFileSync, readlinkSync, readSync, type Stats } from "node:fs";
 import { systemCode, VouchError } from "../../core/errors/errors.ts";
 import { type BytePath, diskPath, displayPath } from "./byte-paths.ts";
-import { type Entry, FILE_MODES, idOf, isLink, pathOf } from "./snapshot.ts";
+import { FILE_MODES, idOf, isLink, pathOf, type SnapshotEntry } from "./snapshot.ts";
 
 const CHUNK_BYTES = 1 << 20;
 let chunk: Buffer | undefined;
@@ -13,7 +13,7 @@ export function blobId(bytes: Uint8Array): string {
   return blobHash(bytes.length).update(bytes).digest("hex");
 }
 
-/** Undefined where the file is gone, as a deleted tracked file is. Any other failure must not pass for absence. */
+/** Returns undefined if the file is gone, as a deleted tracked file is. Any other failure must not pass for absence. */
 function unlessGone<T>(path: BytePath, access: () => T): T | undefined {
   try {
     return access();
@@ -36,8 +36,8 @@ export function statFile(root: string, path: BytePath): Stats | undefined {
   return unlessGone(path, () => lstatSync(diskPath(root, path), { throwIfNoEntry: false }));
 }
 
-/** Hashes a file or link in bounded memory. Undefined for anything else. */
-export function hashFile(root: string, path: BytePath, stats: Stats): Entry | undefined {
+/** Hashes a file or link in bounded memory. Returns undefined for anything else. */
+export function hashFile(root: string, path: BytePath, stats: Stats): SnapshotEntry | undefined {
   if (!stats.isFile() && !stats.isSymbolicLink()) return undefined;
   const disk = diskPath(root, path);
   const id = unlessGone(path, () =>
@@ -59,8 +59,8 @@ function hashBytes(disk: string | Buffer, size: number): string {
   return hash.digest("hex");
 }
 
-/** The bytes that the file's id stands for, if it still has them. */
-export function readBlob(root: string, entry: Entry): Buffer {
+/** Reads an entry's bytes, and refuses if they no longer match its id. */
+export function readBlob(root: string, entry: SnapshotEntry): Buffer {
   const path = pathOf(entry);
   const disk = diskPath(root, path);
   const bytes = unlessGone(path, () => (isLink(entry) ? readlinkSync(disk, "buffer") : readFileSync(disk)));

@@ -16,7 +16,7 @@ export function bytePath(path: string): BytePath {
   return Buffer.from(path).toString("latin1");
 }
 
-/** What `node:fs` takes for the file. */
+/** The path in the form that `node:fs` needs. */
 export function diskPath(root: string, path: BytePath): string | Buffer {
   return isAscii(path) ? `${root}/${path}` : Buffer.concat([Buffer.from(`${root}/`), Buffer.from(path, "latin1")]);
 }
@@ -28,14 +28,16 @@ export function globMatcher(glob: string): (path: BytePath) => boolean {
   return (path) => matches(displayPath(path));
 }
 
-/** Matches what any of the globs matches, less what any glob with a leading `!` does. */
+/** Matches the paths that any glob matches, except those that a glob with a leading `!` matches. */
 export function globsMatcher(globs: readonly string[]): (path: BytePath) => boolean {
   const included = globs.filter((glob) => !glob.startsWith("!")).map(globMatcher);
   const excluded = globs.filter((glob) => glob.startsWith("!")).map((glob) => globMatcher(glob.slice(1)));
   return (path) => included.some((matches) => matches(path)) && !excluded.some((matches) => matches(path));
 }
 
-/** Matches ordinary paths. If the globs only exclude, every other path matches. If there are none, no path does. */
+/**
+ * Like `globsMatcher`, for ordinary paths. If the globs only exclude, every other path matches. No globs match nothing.
+ */
 export function scopeMatcher(globs: readonly string[]): (path: string) => boolean {
   const matches = globsMatcher(globs.length > 0 ? withImpliedAll(globs) : []);
   return (path) => matches(bytePath(path));

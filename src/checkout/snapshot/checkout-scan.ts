@@ -1,6 +1,6 @@
 import type { MeasuredCheck, RunInputs } from "../../core/measurement/measurement.ts";
 import type { Environment } from "../../system/environment/environment.ts";
-import { git, headOf } from "../../system/git/git.ts";
+import { git, headCommit } from "../../system/git/git.ts";
 import { sha256 } from "../../util/hash/hash.ts";
 import { declarationOf } from "../project/declaration.ts";
 import { type Check, loadProject, type Project } from "../project/project.ts";
@@ -9,7 +9,7 @@ import { gitCheckout } from "../repository/repository.ts";
 import { changesIn } from "../sessions/worktree-records.ts";
 import { type Scan, scan } from "./scan.ts";
 import type { Snapshot } from "./snapshot.ts";
-import { narrow, requireInputsMatch } from "./snapshot.ts";
+import { narrowToInputs, requireInputsMatch } from "./snapshot.ts";
 /** A checkout at one moment. */
 export interface CheckoutScan extends Scan {
   repository: Repository;
@@ -37,7 +37,7 @@ async function positionOf(repository: Repository, env: Environment): Promise<Che
   const calls = changesIn(gitCheckout(repository));
   // What the index holds, not its file, which git rewrites whenever it refreshes timestamps.
   const [head, entries] = await Promise.all([
-    headOf({ cwd: root, env }),
+    headCommit({ cwd: root, env }),
     git(["ls-files", "-z", "--stage"], { cwd: root, env }),
   ]);
   return { head: head ?? "unborn", index: sha256(entries), calls };
@@ -49,7 +49,7 @@ export function inputsOf(
   check: Check,
 ): Pick<MeasuredCheck, "declaration" | "inputs"> & { source: Snapshot } {
   const declaration = declarationOf(project, check);
-  const source = narrow(snapshot, check);
+  const source = narrowToInputs(snapshot, check);
   requireInputsMatch(source, check);
   return {
     declaration,

@@ -7,13 +7,14 @@ import { SETTLING_TIME } from "../repository/memo.ts";
 import type { Repository } from "../repository/repository.ts";
 import { hashFile, statFile } from "./blob.ts";
 import type { BytePath } from "./byte-paths.ts";
-import { byPath, type Entry, manifestOf, pathOf, type Snapshot, snapshotIn, snapshotOf } from "./snapshot.ts";
+import { byPath, manifestOf, pathOf, type Snapshot, type SnapshotEntry, snapshotIn, snapshotOf } from "./snapshot.ts";
 
-// Git's own shortcuts miss edits (assume-unchanged, a restored mtime), so Vouch hashes the bytes itself and
-// remembers each hash with the file's size, mtime, ctime, inode and mode. No program can set ctime back.
+// Git's own shortcuts miss edits (assume-unchanged, a restored mtime), so Vouch hashes the bytes itself and caches each
+// hash with a stamp: the file's size, mtime, ctime, inode and mode. No program can set ctime back.
 //
-// The file is a manifest's version, the key of the listing that the manifest covers whole, its count of entries, those
-// five numbers for each, and the manifest. Key and numbers need no checksum, since a damaged one matches nothing.
+// The cache file holds, in order: the manifest's version, the key of the listing that the manifest covers completely,
+// the count of entries, a stamp for each, and the manifest. The key and stamps need no checksum, since damaged ones
+// match nothing.
 
 const HASH_BYTES = 64;
 const COUNT_AT = 2 * HASH_BYTES;
@@ -44,24 +45,24 @@ export class HashCache {
   readonly #root: string;
   readonly #file: string;
   readonly #settledBefore = Date.now() - SETTLING_TIME;
-  readonly #kept: Snapshot;
+  readonly #cached: Snapshot;
   readonly #key: string;
   readonly #text: string;
   readonly #stamps: Float64Array;
   readonly #count: number;
-  /** Where each kept entry begins in the manifest, and where the last one ends. */
+  /** Where each cached entry begins in the manifest, and where the last one ends. */
   readonly #starts: Uint32Array;
   readonly #unchanged: Uint8Array;
-  /** What has been looked up: stretches of kept entries, and files that had to be hashed. */
-  readonly #found: ({ from: number; to: number } | { entry: Entry; stamp: number[] | undefined })[] = [];
+  /** The results of `lookUp` so far: ranges of cached entries, and files that had to be hashed. */
+  readonly #found: ({ from: number; to: number } | { entry: SnapshotEntry; stamp: number[] | undefined })[] = [];
   #cursor = 0;
 
   constructor({ root, folder }: Repository) {
     // The shorter a path, the quicker the kernel resolves it.
     this.#root = root === process.cwd() ? "." : root;
     this.#file = join(folder, "cache", `hashes-${sha256(root).slice(0, 16)}`);
-    ({ kept: this.#kept, key: this.#key, stamps: this.#stamps } = readCache(this.#file));
-    this.#text = this.#kept.manifest.toString("latin1");
+    ({ kept: this.#cached, key: this.#key, stamps: this.#stamps } = readCache(this.#file));
+    this.#text = this.#cached.manifest.toString("latin1");
     this.#count = this.#stamps.length / STAMP_LENGTH;
     this.#starts = new Uint32Array(this.#count + 1);
     this.#unchanged = new Uint8Array(this.#count);
@@ -79,7 +80,7 @@ export class HashCache {
     }
   }
 
-  #entryAt(index: number): Entry {
+  #entryAt(index: number): SnapshotEntry {
     return this.#text.slice(this.#starts[index], (this.#starts[index + 1] as number) - 1);
   }
 
@@ -97,18 +98,18 @@ export class HashCache {
         stats.mode === stamps[at + 4]
       );
     } catch {
-      // It may no longer be source, so trouble with it is reported only if it is looked up.
+      // The file may no longer be source, so an error is reported only if it is looked up.
       return false;
     }
   }
 
-  /** The kept snapshot, if it was of the listing with this key and none of its files has changed. */
+  /** Returns the cached snapshot if it was made from the listing with this key, and none of its files has changed. */
   unchangedFor(key: string): Snapshot | undefined {
-    return key === this.#key && !this.#unchanged.includes(0) ? this.#kept : undefined;
+    return key === this.#key && !this.#unchanged.includes(0) ? this.#cached : undefined;
   }
 
-  /** The entry for `path`, "folder" where that is one, or undefined where there is nothing to hash. */
-  lookUp(path: BytePath): Entry | "folder" | undefined {
+  /** Returns the entry for `path`, "folder" for a folder, or undefined if there is nothing to hash. */
+  lookUp(path: BytePath): SnapshotEntry | "folder" | undefined {
     const index = this.#indexOf(path);
     if (index !== -1 && this.#unchanged[index]) {
       const last = this.#found.at(-1);
@@ -125,7 +126,7 @@ export class HashCache {
     return entry;
   }
 
-  /** Paths are mostly looked up in the order in which they are kept, so the next entry is tried first. */
+  /** Paths are mostly looked up in the cache's own order, so the next entry is tried before a binary search. */
   #indexOf(path: BytePath): number {
     let low = this.#cursor;
     if (!this.#isAt(low, path)) {
@@ -145,14 +146,14 @@ export class HashCache {
     return index < this.#count && pathOf(this.#entryAt(index)) === path;
   }
 
-  /** The files that were looked up, in that order. */
+  /** Makes a snapshot of the files that were looked up, in that order. */
   snapshot(): Snapshot {
-    const { manifest } = this.#kept;
+    const { manifest } = this.#cached;
     const parts = this.#found.map((part) =>
       "entry" in part ? manifestOf([part.entry]) : manifest.subarray(this.#starts[part.from], this.#starts[part.to]),
     );
     const isKept = parts.length === 1 && parts[0]?.equals(manifest);
-    return isKept ? this.#kept : snapshotIn(Buffer.concat(parts));
+    return isKept ? this.#cached : snapshotIn(Buffer.concat(parts));
   }
 
   /** Writes the cache if it has changed, with only the files that were looked up. `listed` is the listing's key, if it held only files. */
@@ -160,7 +161,7 @@ export class HashCache {
     const hashed = this.#found.filter((part) => "entry" in part);
     const key = listed !== undefined && hashed.every(({ stamp }) => stamp) ? listed : NO_KEY;
     if (!hashed.some(({ stamp }) => stamp) && (key === NO_KEY || key === this.#key)) return;
-    const all: { entry: Entry; stamp: ArrayLike<number> }[] = [];
+    const all: { entry: SnapshotEntry; stamp: ArrayLike<number> }[] = [];
     for (const part of this.#found) {
       if ("entry" in part) {
         if (part.stamp) all.push({ entry: part.entry, stamp: part.stamp });

@@ -3,12 +3,12 @@ import { git } from "../../system/git/git.ts";
 import { unreadable } from "./blob.ts";
 import { type BytePath, bytePath } from "./byte-paths.ts";
 
-/** The files that git knows or does not ignore. */
+/** The files that git tracks or does not ignore. */
 export interface Listing {
   untracked: BytePath[];
   /** The tracked files as git printed them. */
   printed: Buffer;
-  /** The tracked files in order. They are made one at a time, since to hold them all would keep the garbage collector busy. */
+  /** Yields the tracked files in order, one at a time, since holding them all would keep the garbage collector busy. */
   tracked(): Iterable<BytePath>;
 }
 
@@ -44,8 +44,8 @@ export async function listFiles(root: string, prefix: BytePath, env: Environment
   return { untracked, printed: output.subarray(first), tracked };
 }
 
-/** The paths of both, in order. */
-export function* merged(many: Iterable<BytePath>, few: readonly BytePath[]): Iterable<BytePath> {
+/** Merges a few unsorted paths into many sorted ones. */
+export function* mergeSorted(many: Iterable<BytePath>, few: readonly BytePath[]): Iterable<BytePath> {
   const waiting = few.toSorted().reverse();
   for (const path of many) {
     while (waiting.length > 0 && (waiting.at(-1) as BytePath) < path) yield waiting.pop() as BytePath;

@@ -5,8 +5,8 @@ import { unlessDiskFails } from "../../system/files/files.ts";
 import type { Repository } from "../repository/repository.ts";
 import type { Snapshot } from "./snapshot.ts";
 
-// A receipt holds only a snapshot's version. Its manifest is kept here, to name the files that have changed since.
-// Losing one loses those names and nothing else.
+// A receipt holds only a snapshot's version. Its manifest is kept here, so that the files which have changed since can
+// be named. Losing a manifest loses those names and nothing else.
 
 const KEPT_AT_LEAST = 16;
 const KEPT_AT_MOST = 500;

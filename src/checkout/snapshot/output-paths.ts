@@ -1,10 +1,10 @@
-import { anyOf, ECOSYSTEMS } from "../../ecosystems/index.ts";
+import { anyPattern, ECOSYSTEMS } from "../../ecosystems/index.ts";
 import { type BytePath, globsMatcher } from "./byte-paths.ts";
 import type { Listing } from "./listing.ts";
 
-const CACHE_FOLDERS = anyOf(({ files }) => files?.cacheFolders);
+const CACHE_FOLDERS = anyPattern(({ files }) => files?.cacheFolders);
 
-const CACHE_FILES = anyOf(
+const CACHE_FILES = anyPattern(
   ({ files }) => files?.cacheFiles,
   /coverage\.(xml|json|lcov)|lcov\.info|[^/]*\.profraw|junit([-.][^/]+)?\.xml|\.DS_Store/,
 );
@@ -13,7 +13,7 @@ const CACHE = new RegExp(`(^|/)(${CACHE_FOLDERS}/|${CACHE_FILES}$)`);
 
 /** Names that tools give their report folders, but that people give to source folders too. */
 const REPORT_FOLDER = new RegExp(
-  `^(|.*?/)${anyOf(({ files }) => files?.reportFolders, /coverage|test-results/)}/`,
+  `^(|.*?/)${anyPattern(({ files }) => files?.reportFolders, /coverage|test-results/)}/`,
   "s",
 );
 

@@ -7,13 +7,13 @@ import { type Repository, repositoryAt } from "../repository/repository.ts";
 import { statFile } from "./blob.ts";
 import { type BytePath, bytePath, displayPath } from "./byte-paths.ts";
 import { HashCache } from "./hash-cache.ts";
-import { type Listing, listFiles, merged } from "./listing.ts";
+import { type Listing, listFiles, mergeSorted } from "./listing.ts";
 import { outputMatcher } from "./output-paths.ts";
-import { byPath, type Entry, isLink, pathOf, type Snapshot, snapshotOf } from "./snapshot.ts";
+import { byPath, isLink, pathOf, type Snapshot, type SnapshotEntry, snapshotOf } from "./snapshot.ts";
 
 export interface Scan {
   snapshot: Snapshot;
-  /** Folders that lie in the checkout and are not in the snapshot, each with why. */
+  /** The folders of the checkout that the snapshot leaves out, each with the reason. */
   skipped: string[];
 }
 
@@ -34,7 +34,7 @@ export async function scan(repository: Repository, outputs: readonly string[], e
   }
 
   async function gather(listing: Listing, untracked = withoutOutputs(listing)): Promise<void> {
-    for (const path of merged(listing.tracked(), untracked)) {
+    for (const path of mergeSorted(listing.tracked(), untracked)) {
       if (++count > LIMITS.snapshotFiles) throw tooManyFiles();
       const found = cache.lookUp(path);
       if (found === undefined || found === "folder") isOnlyFiles = false;
@@ -44,7 +44,7 @@ export async function scan(repository: Repository, outputs: readonly string[], e
   }
 
   async function gatherNested(path: BytePath, { untracked }: Listing): Promise<void> {
-    // A program cannot be started in such a folder, so git cannot be asked what a repository there holds.
+    // A program cannot be started in a folder whose path is not UTF-8, so git cannot list a repository there.
     if (bytePath(displayPath(path)) !== path && statFile(repository.root, `${path}/.git`)) throw unnameable(path);
     const nested = repositoryAt(join(repository.root, displayPath(path)));
     if (nested?.commonDir === repository.commonDir) return;
@@ -69,7 +69,7 @@ export async function scan(repository: Repository, outputs: readonly string[], e
 }
 
 /** Where an untracked link has replaced a tracked folder, the index still lists that folder's files. */
-function withoutFilesBehind(links: ReadonlySet<BytePath>, entries: Entry[]): Entry[] {
+function withoutFilesBehind(links: ReadonlySet<BytePath>, entries: SnapshotEntry[]): SnapshotEntry[] {
   return entries.filter((entry) => {
     const path = pathOf(entry);
     for (let slash = path.indexOf("/"); slash !== -1; slash = path.indexOf("/", slash + 1)) {

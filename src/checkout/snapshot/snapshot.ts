@@ -1,4 +1,4 @@
-// A snapshot lists the files of a checkout with their hashes, so that any change to them can be told.
+// A snapshot lists the files of a checkout with their hashes, so that any change to them can be detected.
 
 import { VouchError } from "../../core/errors/errors.ts";
 import { LIMITS } from "../../core/input/limits.ts";
@@ -12,21 +12,21 @@ import { type BytePath, displayPath, globMatcher, globsMatcher, withImpliedAll }
 export const FILE_MODES = { plain: "100644", executable: "100755", link: "120000" } as const;
 
 /** One file, as "MODE ID PATH". The id is git's blob id for its bytes, or for a link's target. */
-export type Entry = string;
+export type SnapshotEntry = string;
 
-export const modeOf = (entry: Entry): string => entry.slice(0, 6);
-export const idOf = (entry: Entry): string => entry.slice(7, 47);
-export const pathOf = (entry: Entry): BytePath => entry.slice(48);
-export const isLink = (entry: Entry): boolean => entry.startsWith(FILE_MODES.link);
+export const modeOf = (entry: SnapshotEntry): string => entry.slice(0, 6);
+export const idOf = (entry: SnapshotEntry): string => entry.slice(7, 47);
+export const pathOf = (entry: SnapshotEntry): BytePath => entry.slice(48);
+export const isLink = (entry: SnapshotEntry): boolean => entry.startsWith(FILE_MODES.link);
 
-export const byPath = (a: Entry, b: Entry): number => (pathOf(a) < pathOf(b) ? -1 : 1);
+export const byPath = (a: SnapshotEntry, b: SnapshotEntry): number => (pathOf(a) < pathOf(b) ? -1 : 1);
 
 /** docs/proof.md specifies these bytes, so that others can compute the same version. */
-export function manifestOf(entries: readonly Entry[]): Buffer {
+export function manifestOf(entries: readonly SnapshotEntry[]): Buffer {
   return Buffer.from([...entries, ""].join("\0"), "latin1");
 }
 
-export function entriesOf(manifest: Buffer): Entry[] {
+export function entriesOf(manifest: Buffer): SnapshotEntry[] {
   const entries = manifest.toString("latin1").split("\0");
   entries.pop();
   return entries;
@@ -35,19 +35,19 @@ export function entriesOf(manifest: Buffer): Entry[] {
 /** The content of a checkout. */
 export interface Snapshot {
   /** Sorted by path. */
-  entries: readonly Entry[];
+  entries: readonly SnapshotEntry[];
   manifest: Buffer;
   version: string;
 }
 
-export function snapshotOf(entries: readonly Entry[]): Snapshot {
+export function snapshotOf(entries: readonly SnapshotEntry[]): Snapshot {
   const manifest = manifestOf(entries);
   return { entries, manifest, version: sha256(manifest) };
 }
 
 /** Most callers want only the version, so the manifest is split when its entries are first read. */
 export function snapshotIn(manifest: Buffer): Snapshot {
-  let entries: Entry[] | undefined;
+  let entries: SnapshotEntry[] | undefined;
   return {
     get entries() {
       entries ??= entriesOf(manifest);
@@ -59,13 +59,13 @@ export function snapshotIn(manifest: Buffer): Snapshot {
 }
 
 /** The part of a snapshot that a check reads. */
-export function narrow(snapshot: Snapshot, { inputs }: Pick<Check, "inputs">): Snapshot {
+export function narrowToInputs(snapshot: Snapshot, { inputs }: Pick<Check, "inputs">): Snapshot {
   if (inputs.length === 0) return snapshot;
   const isInput = globsMatcher(withImpliedAll(inputs));
   return snapshotOf(snapshot.entries.filter((entry) => isInput(pathOf(entry))));
 }
 
-/** A mistyped pattern would let the check pass for ever, whatever happens to the files that it meant. */
+/** Refuses a pattern that matches no file. A typo would otherwise keep a pass fresh for ever. */
 export function requireInputsMatch(snapshot: Snapshot, { name, inputs }: Pick<Check, "name" | "inputs">): void {
   if (inputs.length === 0) return;
   for (const glob of withImpliedAll(inputs).filter((glob) => !glob.startsWith("!"))) {
@@ -82,7 +82,7 @@ export function requireInputsMatch(snapshot: Snapshot, { name, inputs }: Pick<Ch
 
 const BLOCK_BYTES = 4096;
 
-/** Two manifests without the entries that both begin and end with, which is nearly all of them as a rule. */
+/** Trims the entries that two manifests share at the start and at the end, which is usually nearly all of them. */
 function differingParts(a: Buffer, b: Buffer): [Buffer, Buffer] {
   const shorter = Math.min(a.length, b.length);
   const same = (inA: number, inB: number) => a.compare(b, inB, inB + BLOCK_BYTES, inA, inA + BLOCK_BYTES) === 0;

@@ -33,7 +33,7 @@ export class JUnitReader {
     if (++this.#depth > MAX_DEPTH) throw new Error(`nested too deeply: over ${MAX_DEPTH} levels`);
     if (name === "testsuites" || name === "testsuite") {
       this.#tally.count("JUnit XML", {});
-      if (Number(attributes.failures) > 0 || Number(attributes.errors) > 0) this.#tally.broke("JUnit XML");
+      if (Number(attributes.failures) > 0 || Number(attributes.errors) > 0) this.#tally.failOutsideTests("JUnit XML");
     } else if (name === "testcase") {
       const status = /^(skipped|disabled|notrun)$/.test(attributes.status ?? "") ? "skipped" : "passed";
       this.#test = { name: [attributes.classname, attributes.name].filter(Boolean).join(" > "), status };
@@ -49,19 +49,19 @@ export class JUnitReader {
     this.#test = undefined;
   }
 
-  /** Returns false once the document has proved malformed, and there is no point in going on. */
+  /** Returns false once the document has turned out to be malformed. */
   write(text: string): boolean {
     try {
       if (!this.#broken) this.#parser.write(text);
     } catch (error) {
       this.#broken = true;
-      this.#tally.flaw(`its XML is malformed (${(error as Error).message.split("\n")[0]})`);
+      this.#tally.invalidate(`its XML is malformed (${(error as Error).message.split("\n")[0]})`);
     }
     return !this.#broken;
   }
 
   end(): void {
-    if (this.#test?.status === "failed") this.#tally.broke("JUnit XML");
-    if (!this.finished) this.#tally.flaw("its XML is cut short");
+    if (this.#test?.status === "failed") this.#tally.failOutsideTests("JUnit XML");
+    if (!this.finished) this.#tally.invalidate("its XML is cut short");
   }
 }

@@ -11,13 +11,13 @@ import { LineSplitter } from "../../system/process/line-splitter.ts";
 import { JUnitReader } from "./junit.ts";
 import { OutputReader } from "./test-reports.ts";
 
-/** A check's report files. It tells what this run wrote from what an earlier one left. */
+/** A check's report files. It reads only those that this run wrote, and not those that an earlier run left. */
 export class ReportFiles {
   readonly #root: string;
   readonly #globs: string[];
   readonly #before: Map<string, bigint | undefined>;
 
-  /** Made before the run; or after it, with the time at which it began. */
+  /** Construct it before the run. After the run, pass the time at which that began. */
   constructor(root: string, globs: string[], beganAt?: number) {
     this.#root = root;
     this.#globs = globs;
@@ -42,18 +42,18 @@ export class ReportFiles {
   async read(secrets: SecretMask): Promise<Tally> {
     const tally = new Tally(secrets.mask);
     const written = [...this.#stamps()].filter(([path, stamp]) => this.#before.get(path) !== stamp);
-    if (written.length === 0) tally.flaw(`this run wrote no report at ${this.#globs.join(", ")}`);
+    if (written.length === 0) tally.invalidate(`this run wrote no report at ${this.#globs.join(", ")}`);
     for (const [path] of written) {
       await readReport(join(this.#root, path), tally, secrets).catch((error: unknown) =>
-        tally.flaw(`${path} cannot be read (${systemCode(error)})`),
+        tally.invalidate(`${path} cannot be read (${systemCode(error)})`),
       );
     }
-    if (!tally.counts()) tally.flaw("its report holds no test results");
+    if (!tally.counts()) tally.invalidate("its report holds no test results");
     return tally;
   }
 }
 
-/** JUnit XML, or else anything that would be understood as a runner's output, such as TAP. */
+/** Reads JUnit XML, or else any format that is understood in a runner's output, such as TAP. */
 async function readReport(path: string, tally: Tally, secrets: SecretMask): Promise<void> {
   const output = new OutputReader(await loadRunners(), tally);
   const lines = new LineSplitter(secrets, (line) => output.read(line));

@@ -5,7 +5,7 @@ const POINT = /^( *)(not )?ok(?: \d+)?(?: -)?(?: (.*?))??(?: # (skip|todo)\b.*)?
 
 /** One stream of the Test Anything Protocol, which may hold several runs one after another. */
 export class TapReader {
-  /** What a stream must show before it is taken for TAP, since a bare "ok" is anybody's output. */
+  /** A stream counts as TAP only after such a line, since any program may print a bare "ok". */
   static readonly OPENING = /^TAP version \d+$|^1\.\.\d+\b|^(?:not )?ok 1\b/;
 
   readonly #runners: readonly LoadedRunner[];
@@ -44,7 +44,7 @@ export class TapReader {
     else if (line.startsWith("TAP version ")) {
       this.end();
       this.#run.declared = true;
-    } else if (line.startsWith("Bail out!")) this.#tally.broke("TAP");
+    } else if (line.startsWith("Bail out!")) this.#tally.failOutsideTests("TAP");
     else if (/^1\.\.\d/.test(line)) {
       if (run.planned !== undefined) this.end();
       this.#run.planned = Number.parseInt(line.slice(3), 10);
@@ -82,9 +82,9 @@ export class TapReader {
     if (!declared && planned === undefined) return;
     const format = runner?.name ?? "TAP";
     this.#tally.count(format, counts);
-    if (hasFailedGroup) this.#tally.broke(format);
-    if (planned === undefined) this.#tally.flaw("the TAP output ended without its plan");
+    if (hasFailedGroup) this.#tally.failOutsideTests(format);
+    if (planned === undefined) this.#tally.invalidate("the TAP output ended without its plan");
     else if (planned !== points && !runner)
-      this.#tally.flaw(`the TAP output planned ${planned} tests and reported ${points}`);
+      this.#tally.invalidate(`the TAP output planned ${planned} tests and reported ${points}`);
   }
 }

@@ -12,7 +12,7 @@ const PREFIX = /^(?:\[[^\]]{1,80}\]:?|[\w@./:-]{1,100}:|[\w@./-]{1,100} [\w:-]{1
 
 const MAX_STREAMS = 1000;
 
-/** The formats that need to remember earlier lines, for one prefix. */
+/** The readers of the formats that depend on earlier lines, for one prefix. */
 interface Stream {
   tap?: TapReader;
   xml?: JUnitReader;
@@ -24,7 +24,7 @@ export class OutputReader {
   readonly tally: Tally;
   readonly #runners: readonly LoadedRunner[];
   readonly #rules: { name: string; pattern: RegExp; read: LineReader }[];
-  /** Matches a line that some rule reads. It turns most output away in one step. */
+  /** Matches any line that some rule reads, so that most output is rejected by one test. */
   readonly #anyRule: RegExp;
   readonly #sequences: LineSequence[];
   readonly #streams = new Map<string, Stream>();
@@ -75,7 +75,7 @@ export class OutputReader {
   #streamOf<Format extends keyof Stream>(prefix: string, format: Format, make: () => Stream[Format]): Stream[Format] {
     const stream = this.#streams.get(prefix) ?? {};
     if (this.#streams.size >= MAX_STREAMS && !this.#streams.has(prefix)) {
-      this.tally.flaw(`its output has results under more than ${MAX_STREAMS} prefixes`);
+      this.tally.invalidate(`its output has results under more than ${MAX_STREAMS} prefixes`);
       return undefined;
     }
     this.#streams.set(prefix, stream);

@@ -1,9 +1,11 @@
 import { PRIORITY_NAMES } from "../../core/task/task.ts";
 import type { TaskRecord } from "../../ledger/transfer/export-tasks.ts";
 import { criteriaIn } from "../import/draft.ts";
-import { guarded } from "./formula.ts";
+import { escapeFormula } from "./formula.ts";
 
-/** One that begins like an item of a list is made an item, so that an import takes off that mark and not its own. */
+/**
+ * A criterion that starts like a list item gets an empty tick box, so that an import strips the box and not the text.
+ */
 function criterionLine(text: string): string {
   const line = text
     .split("\n")
@@ -16,7 +18,7 @@ const COLUMNS: Record<string, (task: TaskRecord) => string | null | undefined> =
   id: (task) => task.id,
   title: (task) => task.title,
   status: (task) => task.status,
-  // By name, since trackers disagree on whether 0 or 1 is the highest.
+  // The priority is given by name, since trackers disagree on whether 0 or 1 is the highest.
   priority: (task) => PRIORITY_NAMES[task.priority],
   labels: (task) => task.labels.join(", "),
   assignee: (task) => task.assignee,
@@ -39,9 +41,9 @@ const COLUMNS: Record<string, (task: TaskRecord) => string | null | undefined> =
   archived: (task) => (task.archived ? "yes" : ""),
 };
 
-/** Quoted also for what other locales split at, so that no part of a cell becomes the start of another. */
+/** The delimiters of other locales are quoted too, so that no part of a cell can become the start of another. */
 function cell(value: string): string {
-  const text = guarded(value);
+  const text = escapeFormula(value);
   return /[",;\t\r\n]/.test(text) ? `"${text.replaceAll('"', '""')}"` : text;
 }
 

@@ -15,14 +15,17 @@ import { readUpTo, unlessDiskFails } from "../../system/files/files.ts";
 import { connectionFile } from "../repository/repository.ts";
 import type { Workspace } from "../workspace/workspace.ts";
 
-/** It may hold what is restricted. */
+/** An export may hold restricted entries. */
 const OWNER_ONLY = 0o600;
 
-/** Undefined for standard output, which "-" names as it does for other tools. */
+/** Returns undefined for "-", which means standard output. */
 export const outputPath = (given: string | undefined): string | undefined => (given === "-" ? undefined : given);
 
-/** Where a path that the user gave leads. Nothing but an ordinary `kind` may be there, and no key, database or part of the ledger. */
-export function destinationOf({ cwd, checkout }: Workspace, given: string, kind: "file" | "folder"): string {
+/**
+ * Resolves the path that the user gave. It refuses to replace a special file, a key, a database or a part of the
+ * ledger.
+ */
+export function resolveDestination({ cwd, checkout }: Workspace, given: string, kind: "file" | "folder"): string {
   const refuse = (why: string) => new VouchError("invalid_input", `${given} ${why}.`, `Name another ${kind}.`);
   if (outputPath(given) === undefined) throw refuse("is standard output, where this cannot go");
   if (kind === "file" && /[\\/]$/.test(given)) throw refuse("is not a file");
@@ -56,7 +59,7 @@ const holdsKey = (file: string) =>
     () => statSync(file).size <= LARGEST_KEY && /^\s*-----BEGIN [A-Z ]*KEY/.test(readFileSync(file, "utf8")),
   );
 
-/** The file appears whole and on the disk once `fill` has returned, or not at all. */
+/** Writes a file atomically, and flushes it to the disk before it appears. */
 export function fillFile<T>(path: string, fill: (write: (text: string) => void) => Promise<T>): Promise<T> {
   return fillAtomically(path, async (temporary) => {
     const fd = openSync(temporary, "w", OWNER_ONLY);

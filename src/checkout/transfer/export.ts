@@ -3,13 +3,13 @@ import type { ChunkSink, Reply } from "../../core/operation/operation.ts";
 import type { TaskRecord } from "../../ledger/transfer/export-tasks.ts";
 import type { Workspace } from "../workspace/workspace.ts";
 import { CSV_HEADER, csvLine } from "./csv.ts";
-import { destinationOf, fillFile, outputPath } from "./destination.ts";
+import { fillFile, outputPath, resolveDestination } from "./destination.ts";
 import { taskFolder } from "./markdown.ts";
 import { withProgress } from "./progress.ts";
 
 export interface Exported {
   format: "jsonl" | "markdown" | "csv";
-  /** Null where it was not written to a path. */
+  /** Is null if it was not written to a path. */
   output: string | null;
   tasks: number;
 }
@@ -19,11 +19,11 @@ export async function exportLedger(
   input: { format?: Exported["format"] | undefined; output?: string | undefined },
 ): Promise<Reply<Exported>> {
   const output = outputPath(input.output);
-  // Or a file that is handed on as a spreadsheet would hold the whole ledger, private notes and all.
+  // A .csv file gets CSV, or a file that is shared as a spreadsheet would hold the whole ledger, private notes and all.
   const format = input.format ?? (/\.csv$/i.test(output ?? "") ? "csv" : "jsonl");
   const { tasks, notices } = await (format === "markdown"
     ? writeMarkdown(workspace, output)
-    : writeText(workspace, output, (write) => (format === "csv" ? writeCsv : writeRows)(workspace, write)));
+    : writeText(workspace, output, (write) => (format === "csv" ? writeCsv : exportRows)(workspace, write)));
   return { format, output: output ?? null, tasks, notices };
 }
 
@@ -39,15 +39,15 @@ function writeText(
   output: string | undefined,
   fill: (write: ChunkSink<string>) => Promise<Written>,
 ) {
-  if (output !== undefined) return fillFile(destinationOf(workspace, output, "file"), fill);
+  if (output !== undefined) return fillFile(resolveDestination(workspace, output, "file"), fill);
   if (workspace.write) return fill(workspace.write).catch(unlessReaderLeft);
   throw new VouchError("invalid_input", "An export does not fit in a JSON reply.", "Name a file: --output FILE");
 }
 
-/** The ledger ends an export quietly when its outlet fails, so the failure is kept and thrown here. */
+/** The ledger ends an export quietly when its sink fails, so the failure is saved and thrown here. */
 function receive<Part, Result extends { complete: boolean }>(
   workspace: Workspace,
-  call: (outlet: ChunkSink<Part>) => Promise<Result>,
+  call: (sink: ChunkSink<Part>) => Promise<Result>,
   write: ChunkSink<Part>,
   rowsIn: (part: Part) => number,
 ): Promise<Result> {
@@ -67,7 +67,7 @@ function receive<Part, Result extends { complete: boolean }>(
   });
 }
 
-export function writeRows(workspace: Workspace, write: ChunkSink<string>, input: { whole?: boolean } = {}) {
+export function exportRows(workspace: Workspace, write: ChunkSink<string>, input: { whole?: boolean } = {}) {
   const call = (measured: ChunkSink<string>) => workspace.ledger.call("export_rows", input, { measured });
   return receive(workspace, call, write, (text) => text.split("\n").length - 1);
 }
@@ -79,7 +79,7 @@ function writeTasks(workspace: Workspace, to_publish: boolean, write: ChunkSink<
 }
 
 async function writeCsv(workspace: Workspace, write: ChunkSink<string>) {
-  // It waits for the first tasks, so that a refusal prints nothing.
+  // The header goes out with the first tasks, so that a refusal prints nothing.
   let header = CSV_HEADER;
   const reply = await writeTasks(workspace, false, async (tasks) => {
     await write(header + tasks.map(csvLine).join(""));
@@ -92,7 +92,7 @@ async function writeCsv(workspace: Workspace, write: ChunkSink<string>) {
 async function writeMarkdown(workspace: Workspace, output: string | undefined) {
   if (output === undefined)
     throw new VouchError("invalid_input", "Markdown is a file for each task.", "Name their folder: --output DIR");
-  const folder = taskFolder(destinationOf(workspace, output, "folder"));
+  const folder = taskFolder(resolveDestination(workspace, output, "folder"));
   const reply = await writeTasks(workspace, true, (tasks) => tasks.forEach(folder.put));
   folder.dropOthers();
   return reply;

@@ -1,7 +1,8 @@
-/** What a spreadsheet may take for a formula. Apostrophes of the text's own count too, or an import would take one off. */
+/** Matches what a spreadsheet may take for a formula, also after apostrophes, or an import would strip one of those. */
 const FORMULA = /^'*(?:[\t\r\n]|\s*[=+\-@])/;
 
-/** With the apostrophe that keeps a spreadsheet from running it. */
-export const guarded = (text: string): string => (FORMULA.test(text) ? `'${text}` : text);
+/** Adds the apostrophe that keeps a spreadsheet from running a cell as a formula. */
+export const escapeFormula = (text: string): string => (FORMULA.test(text) ? `'${text}` : text);
 
-export const unguarded = (cell: string): string => (cell.startsWith("'") && FORMULA.test(cell) ? cell.slice(1) : cell);
+export const unescapeFormula = (cell: string): string =>
+  cell.startsWith("'") && FORMULA.test(cell) ? cell.slice(1) : cell;

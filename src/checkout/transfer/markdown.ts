@@ -7,14 +7,14 @@ import { fenced, inline } from "../../core/work/markdown-text.ts";
 import type { TaskRecord } from "../../ledger/transfer/export-tasks.ts";
 import { writeAtomically } from "../../system/files/atomic-write.ts";
 
-/** Tells the files that an export may replace or remove from anyone else's. */
+/** Marks the files that an export wrote, and so may replace or remove. */
 const MARK = "<!-- Written by vouch export. Change the task, not this file. -->";
 
 const link = (id: string) => `[${id}](${id}.md)`;
 
 const verbatim = (text: string) => fenced(text.replace(/\r\n?/g, "\n"), "text");
 
-/** It holds nothing that moves by itself, so the file changes only when the task does. */
+/** The document has nothing that changes with time, so the file changes only when the task does. */
 function documentOf(task: TaskRecord): string {
   const { handoff, notes, criteria, description } = task;
   const plain = (value: string | null | undefined) => inline(value ?? "");
@@ -68,7 +68,9 @@ export function taskFolder(folder: string) {
         throw new VouchError("conflict", `${path} was not written by an export.`, "Move it, or name another folder.");
       if (text !== old) writeAtomically(path, text);
     },
-    /** A task that has been restricted since must not stay behind in an earlier file. */
+    /**
+     * Removes the files of tasks that were not exported this time, since such a task may have been restricted since.
+     */
     dropOthers(): void {
       for (const name of unvisited.keys()) if (exported(name) !== undefined) rmSync(join(folder, name));
     },

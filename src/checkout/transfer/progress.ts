@@ -2,7 +2,7 @@ import { setImmediate } from "node:timers/promises";
 import { VouchError } from "../../core/errors/errors.ts";
 import type { Workspace } from "../workspace/workspace.ts";
 
-/** Counts rows for whoever watches, and is where an interrupted transfer stops. */
+/** Reports the progress of a transfer, and throws if it has been interrupted. */
 export type Advance = (rows: number) => Promise<void>;
 
 export async function withProgress<T>(
@@ -15,7 +15,7 @@ export async function withProgress<T>(
     return await transfer(async (more) => {
       rows += more;
       onProgress?.({ type: "transferring", stage: "writing", unit: "rows", done: rows, total });
-      // SQLite never waits, so nothing else would let a signal in.
+      // SQLite calls are synchronous, so only this yield lets a signal in.
       await setImmediate();
       if (signal?.aborted) throw new VouchError("interrupted", "It was interrupted before its end.", "Run it again.");
     });

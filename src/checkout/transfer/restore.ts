@@ -10,15 +10,15 @@ import { withProgress } from "./progress.ts";
 
 export interface Restored {
   format: "vouch-export";
-  /** Tasks. All are skipped where the ledger was restored from this export before. */
+  /** `imported` and `skipped` count tasks. All are skipped if the ledger was restored from this export before. */
   imported: number;
   skipped: number;
-  /** Of all tables. */
+  /** The number of rows in all tables. */
   rows: number;
   dry_run: boolean;
 }
 
-/** Reads the file twice, so that one which is cut short or changed is refused before the ledger is locked. */
+/** Reads the file twice, so that a truncated or altered one is refused before the ledger is locked. */
 export async function restoreLedger(
   workspace: Workspace,
   path: string,
@@ -32,12 +32,12 @@ export async function restoreLedger(
   return { format: "vouch-export", ...reply, dry_run };
 }
 
-/** However a shell or an editor saved it: with a byte-order mark, with CRLF, or as UTF-16. */
+/** Reads the lines however a shell or an editor saved them: with a byte-order mark, with CRLF, or as UTF-16. */
 async function* linesIn(file: string, label: string): Lines {
   let decoder: ReturnType<typeof decoderFor> | undefined;
   let rest = "";
   for await (const bytes of chunksIn(file, label)) {
-    // An export is ASCII, and its checksum shows any other byte to be damage.
+    // An export is ASCII, so any other byte is damage, which its checksum will show.
     decoder ??= decoderFor(bytes, { fatal: false });
     const lines = decoder.decode(bytes, { stream: true }).split("\n");
     lines[0] = rest + lines[0];

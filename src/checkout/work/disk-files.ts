@@ -16,8 +16,8 @@ import type { FileSnapshot, FileStore } from "../workspace/file-store.ts";
 /** A write holds its lock for milliseconds, so one this old was left by a process that died. */
 const LOCK_LIFE = 10 * SECOND;
 
-/** Where a path leads, through every link, even if its last parts do not exist yet. */
-function realPlace(path: string): string {
+/** Resolves every link in a path, even if its last parts do not exist yet. */
+function realPath(path: string): string {
   try {
     return realpathSync.native(path);
   } catch (error) {
@@ -27,15 +27,15 @@ function realPlace(path: string): string {
         `${path} leads nowhere (${systemCode(error)}).`,
         "Check the path, and any link in it.",
       );
-    return join(realPlace(dirname(path)), basename(path));
+    return join(realPath(dirname(path)), basename(path));
   }
 }
 
-/** The files under `root`, with relative paths starting at `cwd`. Writers that use it exclude each other, across processes too. */
+/** A store of the files under `root`, with relative paths starting at `cwd`. Its writes lock, across processes too. */
 export function diskFiles(root: string, cwd = root): FileStore {
   function locate(path: string): string {
-    const real = realPlace(resolve(cwd, path));
-    if (pathInside({ root: realPlace(root) }, real) !== undefined) return real;
+    const real = realPath(resolve(cwd, path));
+    if (pathInside({ root: realPath(root) }, real) !== undefined) return real;
     throw new VouchError(
       "not_allowed",
       `${quoted(path)} is not a file of this project.`,
@@ -43,7 +43,7 @@ export function diskFiles(root: string, cwd = root): FileStore {
     );
   }
 
-  /** The change time cannot be set back, and a link has one of its own. */
+  /** The version uses the change time, which cannot be set back, of both the file and any link to it. */
   function stampOf(path: string, real: string): { identity: string; version: string } | null {
     const [file, name] = [
       statSync(real, { bigint: true, throwIfNoEntry: false }),
@@ -80,7 +80,7 @@ export function diskFiles(root: string, cwd = root): FileStore {
     read: async (path) => read(path),
     async compareAndWrite(path, version, content) {
       const real = locate(path);
-      // The file's own name with a suffix could be too long.
+      // The lock and the temporary file are named by a hash, since the file's own name plus a suffix could be too long.
       const beside = join(dirname(real), `.vouch-${sha256(real).slice(0, 12)}`);
       const release = await waitForLock(`${beside}-lock`, LOCK_LIFE);
       try {

@@ -10,7 +10,8 @@ import type { FileSnapshot, FileStore } from "../workspace/file-store.ts";
 import type { Workspace } from "../workspace/workspace.ts";
 import { diskFiles } from "./disk-files.ts";
 
-// Between a task's work and ordinary files. The ledger's commit and a file's write are two steps, and a reply says which held.
+// Moves a task's work to and from ordinary files. The ledger's commit and the file's write are two steps, and a reply
+// says which of them succeeded.
 
 type Input<Name extends keyof LedgerOperations> = InputOf<LedgerOperations[Name]>;
 
@@ -27,7 +28,7 @@ const changed = (path: string) =>
 
 const missing = (path: string) => new VouchError("file_unreadable", `${path} does not exist.`, "Check the path.");
 
-/** What a caller gives as version and hash for a file that they found not to exist. */
+/** A caller gives this as the version and hash of a file that they found not to exist. */
 const ABSENT = "absent";
 
 async function readAsObserved(
@@ -48,7 +49,7 @@ const stateOf = (path: string, { version, sha256 }: FileSnapshot, written: boole
   written,
 });
 
-/** An identical file is left alone. */
+/** Writes the file, unless it has this content already. */
 async function publish(
   files: FileStore,
   path: string,
@@ -65,7 +66,7 @@ export async function editFile(workspace: Workspace, input: Input<"artifact_edit
   const [files, { ledger }] = [storeOf(workspace), workspace];
   const old = await readAsObserved(files, path, input);
   const keyOf = (file: FileSnapshot | null) => sha256(file?.location ?? "");
-  // An empty file, as `touch` leaves it, says nothing to adopt.
+  // An empty file, as `touch` leaves it, has nothing to adopt.
   const text = old?.content.trim() ? old.content : null;
   const edited = await ledger.call("artifact_edit", input, {
     measured: { name: path, key: keyOf(old), text, revision: input.file_revision },
@@ -87,7 +88,7 @@ export async function editFile(workspace: Workspace, input: Input<"artifact_edit
   };
 }
 
-/** A file's exact text, for something that takes a while and must then find the file the same. */
+/** Reads a file's exact text for a slow operation, which must check afterwards that the file is unchanged. */
 export async function captureFile(workspace: Workspace, path: string, observed: Observed) {
   const files = storeOf(workspace);
   const file = await readAsObserved(files, path, observed);

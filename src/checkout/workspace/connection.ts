@@ -6,12 +6,12 @@ import type { Environment } from "../../system/environment/environment.ts";
 import { writeAtomically } from "../../system/files/atomic-write.ts";
 import { type Checkout, connectionFile } from "../repository/repository.ts";
 
-// Where a clone's ledger is, if not in the clone.
+// Reads and saves a clone's connection to a shared ledger.
 
 export interface Connection {
   /** The id of the ledger that the clone belongs to. */
   ledger: string;
-  /** Absent where only VOUCH_URL has ever named it. */
+  /** Is absent if the URL has only ever come from VOUCH_URL. */
   url?: string | undefined;
   tokens?: Partial<Record<Caller["kind"], string>> | undefined;
 }
@@ -30,7 +30,7 @@ export function readConnection(checkout: Checkout | null): Connection | undefine
     const texts = [connection.ledger, connection.url ?? "", ...Object.values(connection.tokens ?? {})];
     if (texts.every((value) => typeof value === "string")) return connection;
   } catch {
-    // Reported below, without the parser's words, which would quote a token.
+    // The error is reported below without the parser's message, which could quote a token.
   }
   throw new VouchError("invalid_config", `${file} cannot be read.`, `Run vouch connect URL --switch. ${FORGET}`);
 }
@@ -39,7 +39,7 @@ export function saveConnection(checkout: Checkout, connection: Connection): void
   writeAtomically(connectionFile(checkout), `${JSON.stringify(connection)}\n`, { mode: OWNER_ONLY });
 }
 
-/** A clone that has lost its address is remote all the same, and must not start an empty ledger. */
+/** A clone that has lost its address still counts as remote, so that it does not start an empty ledger. */
 export function isRemote(checkout: Checkout | null, env: Environment): boolean {
   if (env.VOUCH_URL) return true;
   if (!checkout || !existsSync(connectionFile(checkout))) return false;
@@ -52,12 +52,12 @@ export function isRemote(checkout: Checkout | null, env: Environment): boolean {
 
 export const isPostgresUrl = (url: string): boolean => /^postgres(ql)?:\/\//.test(url);
 
-/** In one spelling. No message repeats it, since it may hold a password. */
+/** Normalises a URL. No message repeats it, since it may hold a password. */
 export function parseLedgerUrl(given: string): string {
   if (isPostgresUrl(given)) return given;
   const url = URL.canParse(given) ? new URL(given) : undefined;
   const refuse = (message: string, hint: string) => new VouchError("invalid_input", message, hint);
-  // What a browser shows on a page of the board.
+  // People paste the address of a page of the board from their browser.
   const page =
     url && /^https?:$/.test(url.protocol) && /^\/(board|graph|talk|notes|search|tasks\/.*)$/.test(url.pathname);
   if (page) throw refuse("That is a page of the board.", `The server's address is ${url.origin}`);
@@ -71,7 +71,7 @@ export function parseLedgerUrl(given: string): string {
   return url.href.replace(/\/+$/, "");
 }
 
-/** A kept token goes only to the server that it was kept for. Each kind of caller prefers its own. */
+/** A saved token is sent only to the server that it was saved for. A caller prefers the token of its own kind. */
 export function addressOf(connection: Connection | undefined, env: Environment, kind: Caller["kind"]): Address {
   const named = env.VOUCH_URL || connection?.url;
   if (!named) {

@@ -2,8 +2,8 @@ import { VouchError } from "../../core/errors/errors.ts";
 import { quoted } from "../../util/text/text.ts";
 import type { Workspace } from "./workspace.ts";
 
-/** A task as the ledger has it, with nothing measured. */
-export async function readTask({ ledger }: Workspace, id: string) {
+/** Reads a task from the ledger, without measuring the checkout. */
+export async function fetchTask({ ledger }: Workspace, id: string) {
   const shown = await ledger.call("read", { id });
   if (shown.type === "task") return shown;
   throw new VouchError("invalid_input", `${quoted(id)} is not a task.`, "Task ids look like T-7.");

@@ -33,13 +33,13 @@ export type Progress =
   | { type: "woken"; items: Item[]; cursor: string };
 
 export interface CallControls {
-  /** Ends a running check or a call to a model, which is then recorded as interrupted, or a `listen`. */
+  /** Ends a `listen`, or a running check or model call, which is then recorded as interrupted. */
   signal?: AbortSignal | undefined;
   /** Where the operations that take a `file` find it. Default: the project's folder on disk. */
   fileStore?: FileStore | undefined;
   /** Puts a proposal of an editing workflow to the person who is calling. Without it, the run stops there. */
   confirm?: ((proposal: { what: string; file: string; shown: string }) => Promise<boolean>) | undefined;
-  /** Takes the text of an export that names no file, piece by piece. */
+  /** Receives, in chunks, the text of an export that names no file. */
   write?: ChunkSink<string> | undefined;
   onProgress?: ((progress: Progress) => void) | undefined;
 }
@@ -49,19 +49,22 @@ export interface Workspace extends CallControls {
   cwd: string;
   env: Environment;
   caller: Caller;
-  /** Null in a folder that belongs to no project. */
+  /** Is null in a folder that belongs to no project. */
   checkout: Checkout | null;
   ledger: LedgerClient;
-  /** Whether that is reached by a URL, so that no file here shows when it changes. */
+  /** Whether the ledger is reached by a URL, so that no local file shows when it changes. */
   isRemote: boolean;
-  /** Writes a consistent copy of a ledger that is a file here. */
+  /** Writes a consistent copy of the ledger. It is undefined unless the ledger is a local file. */
   copyLedger: ((path: string) => Promise<void>) | undefined;
-  /** Whether a server stands before it, so that a call can carry only JSON, and only so much. */
+  /** Whether the ledger is behind a server, so that a call can carry only JSON of a limited size. */
   isServed(): boolean;
-  /** Whom the ledger at another address takes a token, or else the caller, for. With `expected`, any other refuses. */
+  /**
+   * Asks the ledger at `address` whom the token, or else the caller, stands for. It must have the id `expected`, if
+   * given.
+   */
   probe(address: Address, expected: string | undefined): Promise<Reply<Identity>>;
-  /** The same ledger, for a named agent in another folder or in none yet. */
-  enter(other: { cwd: string; as: string; session: string; isPlaceless?: boolean }): Promise<Workspace>;
+  /** Opens a workspace on the same ledger, for a named agent in another folder or in no worktree yet. */
+  enter(other: { cwd: string; as: string; session: string; hasNoWorktree?: boolean }): Promise<Workspace>;
 }
 
 export const defineOperation = operationsOn<Workspace>();

@@ -5,7 +5,7 @@ import { LIMITS } from "../../core/input/limits.ts";
 import { isLoopback } from "../../core/operation/protocol.ts";
 import { type ServerSettings, startServer } from "../../http/http-server.ts";
 import { print, STDOUT } from "../../system/process/stdio.ts";
-import { harmless, jsonLine } from "../../util/text/escape.ts";
+import { escapeControls, jsonLine } from "../../util/text/escape.ts";
 import { quoted } from "../../util/text/text.ts";
 import type { Invocation } from "../command-spec/command-spec.ts";
 import { painterFor } from "../output/colours.ts";
@@ -53,7 +53,8 @@ export async function serveUntilStopped(
     if (json) print(STDOUT, jsonLine({ url, sign_in: signIn?.link ?? null, ledger }));
     else {
       const paint = painterFor(STDOUT, env);
-      const who = signIn && `${harmless(signIn.operator.name)}${signIn.operator.kind === "agent" ? ", read-only" : ""}`;
+      const who =
+        signIn && `${escapeControls(signIn.operator.name)}${signIn.operator.kind === "agent" ? ", read-only" : ""}`;
       const invitation = `Open the board as ${who} (once, within ${LIMITS.signInMinutes} minutes):\n  ${paint("cyan", signIn?.link ?? "")}\n`;
       print(STDOUT, `Serving at ${url}. Stop with Ctrl-C.\n${signIn ? invitation : ""}`);
     }

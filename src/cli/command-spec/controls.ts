@@ -1,6 +1,6 @@
 import type { CallControls } from "../../checkout/workspace/workspace.ts";
 import { STDERR, type Stdio } from "../../system/process/stdio.ts";
-import { harmless } from "../../util/text/escape.ts";
+import { escapeControls } from "../../util/text/escape.ts";
 import { painterFor } from "../output/colours.ts";
 import type { Surroundings } from "./command-spec.ts";
 
@@ -24,7 +24,7 @@ export async function modelControls({ stdio }: Surroundings): Promise<CallContro
     signal: interruptible(stdio).signal,
     onProgress(progress) {
       if (!stdio.isTerminal(STDERR)) return;
-      if (progress.type === "asking") stdio.print(STDERR, `Asking ${harmless(progress.profile)}…\n`);
+      if (progress.type === "asking") stdio.print(STDERR, `Asking ${escapeControls(progress.profile)}…\n`);
       if (progress.type === "sharing_call")
         stdio.print(STDERR, "The same is being asked already. Waiting for that call…\n");
     },

@@ -2,7 +2,7 @@ import { createInterface } from "node:readline";
 import { setTimeout as sleep } from "node:timers/promises";
 import type { CallControls } from "../../checkout/workspace/workspace.ts";
 import { print, STDERR } from "../../system/process/stdio.ts";
-import { harmless } from "../../util/text/escape.ts";
+import { escapeControls } from "../../util/text/escape.ts";
 import type { Colour, Paint } from "./colours.ts";
 
 const DIFF_COLOURS: Record<string, Colour> = { "+": "green", "-": "red", "@": "cyan" };
@@ -24,11 +24,11 @@ export function confirming(paint: Paint, signal: AbortSignal | undefined): NonNu
       .split("\n")
       .map((line) => {
         const colour = file.endsWith(".json") && DIFF_COLOURS[line[0] ?? ""];
-        return colour ? paint(colour, harmless(line)) : harmless(line);
+        return colour ? paint(colour, escapeControls(line)) : escapeControls(line);
       });
     print(
       STDERR,
-      `${lines.join("\n")}\n\n${harmless(what)}\n${paint("dim", harmless(file))}\n${paint("bold", "Approve?")} [y/N] `,
+      `${lines.join("\n")}\n\n${escapeControls(what)}\n${paint("dim", escapeControls(file))}\n${paint("bold", "Approve?")} [y/N] `,
     );
     const terminal = createInterface({ input: process.stdin, terminal: false, signal });
     // It closes at the end of the input, and at an interruption.

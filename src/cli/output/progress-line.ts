@@ -3,7 +3,7 @@ import type { Progress } from "../../checkout/workspace/workspace.ts";
 import { formatDuration } from "../../core/input/duration.ts";
 import { formatSpend } from "../../core/model-call/spend.ts";
 import { print, STDERR } from "../../system/process/stdio.ts";
-import { harmless } from "../../util/text/escape.ts";
+import { escapeControls } from "../../util/text/escape.ts";
 import type { Paint } from "./colours.ts";
 
 const FRAMES = "⠋⠙⠹⠸⠼⠴⠦⠧⠇⠏";
@@ -22,7 +22,7 @@ export function progressLine(paint: Paint): (progress: Progress) => void {
 
   function draw(check: string, elapsed: number): void {
     const frame = paint("cyan", frameAt(elapsed));
-    const output = paint("dim", harmless(latest.trim().slice(0, 200)).replaceAll("\t", " "));
+    const output = paint("dim", escapeControls(latest.trim().slice(0, 200)).replaceAll("\t", " "));
     show([...ended, `${frame} ${check}`, formatDuration(elapsed), output].join("  "));
   }
 

@@ -1,6 +1,6 @@
 import { type JSONPath, visit } from "jsonc-parser";
 import type { Json } from "../../util/json/json.ts";
-import { nameOf, toPointer } from "../../util/json/pointer.ts";
+import { pointerLabel, toPointer } from "../../util/json/pointer.ts";
 import { clip } from "../../util/text/text.ts";
 import { messageOf, VouchError } from "../errors/errors.ts";
 import { LIMITS } from "./limits.ts";
@@ -33,7 +33,7 @@ export function lossesIn(text: string): Loss[] {
   const losses: Loss[] = [];
   const lose = (path: JSONPath, complaint: (place: string) => string, hint = "Write it as a string.") => {
     const pointer = toPointer(path);
-    losses.push({ pointer, complaint: complaint(clip(nameOf(pointer), 120)), hint });
+    losses.push({ pointer, complaint: complaint(clip(pointerLabel(pointer), 120)), hint });
   };
   /** The keys so far of each object or list that is open. */
   const open: Set<string>[] = [];

@@ -2,7 +2,7 @@ import { hashFile, statFile } from "../../checkout/snapshot/blob.ts";
 import { displayPath } from "../../checkout/snapshot/byte-paths.ts";
 import type { Workspace } from "../../checkout/workspace/workspace.ts";
 import { VouchError } from "../../core/errors/errors.ts";
-import { git, headOf } from "../../system/git/git.ts";
+import { git, headCommit } from "../../system/git/git.ts";
 import { unique } from "../../util/text/text.ts";
 import type { Layout } from "../documents/layout.ts";
 
@@ -22,7 +22,7 @@ export async function watchCheckout(
     const call = { cwd: root, env };
     const [status, head] = await Promise.all([
       git(["status", "--porcelain", "-z", "--untracked-files=all", "--no-renames"], call),
-      headOf(call),
+      headCommit(call),
     ]);
     const lines = status.toString("latin1").split("\0").filter(Boolean);
     const paths = new Map(

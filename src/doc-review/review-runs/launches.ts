@@ -4,7 +4,7 @@ import type { HookedHarness } from "../../harnesses/index.ts";
 import type { Attempt } from "../../models/question.ts";
 import { writeAtomically } from "../../system/files/atomic-write.ts";
 import { unlessDiskFails } from "../../system/files/files.ts";
-import type { Process } from "../../system/process/process-status.ts";
+import type { ProcessIdentity } from "../../system/process/process-status.ts";
 
 /** One attempt at a call. It is written before the model is asked, and again as soon as the answer is in. */
 export interface Launch {
@@ -15,7 +15,7 @@ export interface Launch {
   began_at: string;
   /** Null for an API. */
   harness: HookedHarness | null;
-  process?: Process;
+  process?: ProcessIdentity;
   /** Absent while it runs, and after its controller was killed. */
   attempt?: Attempt;
   ended_at?: string;

@@ -16,7 +16,7 @@ import { ask, checkAttempt, type Meter, whyUnanswered } from "../../models/model
 import type { Profile } from "../../models/profile-schema.ts";
 import { type Attempt, type Question, UNANSWERED } from "../../models/question.ts";
 import { writeAtomically } from "../../system/files/atomic-write.ts";
-import { isGone, processWith } from "../../system/process/process-status.ts";
+import { identifyProcess, isGone } from "../../system/process/process-status.ts";
 import { fingerprint } from "../../util/hash/hash.ts";
 import { grouped } from "../../util/text/text.ts";
 import { problemIn, Rejection } from "../model-answers/model-answers.ts";
@@ -214,7 +214,7 @@ export class RecordedCalls {
       },
       record: (_, attempt) => this.#end(launch, profile, attempt),
     };
-    const onStart = (pid: number) => this.launches.save(launch, { process: processWith(pid) });
+    const onStart = (pid: number) => this.launches.save(launch, { process: identifyProcess(pid) });
     try {
       await ask({ ...profile, timeout_ms }, { ...question, prompt }, journal, {
         env,

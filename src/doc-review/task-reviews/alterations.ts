@@ -1,5 +1,5 @@
 import { posix } from "node:path";
-import { type Content, changedPaths } from "../../checkout/content/content.ts";
+import { changedPaths, type FileTree } from "../../checkout/content/content.ts";
 import { loadProject, parseProject } from "../../checkout/project/project.ts";
 import { PROJECT_FILE } from "../../checkout/repository/repository.ts";
 import { decodeLoosely } from "../../core/input/decode.ts";
@@ -18,7 +18,7 @@ export async function alterationsOf(
   fileCache: FileCache,
   review: string,
   pairs: readonly Pair[],
-  { before, after }: { before: Content; after: Content },
+  { before, after }: { before: FileTree; after: FileTree },
 ): Promise<Alteration[]> {
   const { gate, path: scope } = partsOfReview(review);
   const { root, gates } = fileCache.layout;

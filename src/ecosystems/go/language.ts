@@ -2,7 +2,7 @@ import type { Language, TestDeclaration } from "../interface/language.ts";
 import { branch, child, descendants, namesIn, type Syntax } from "../interface/syntax.ts";
 
 function refine(node: Syntax): Syntax | null {
-  // Two kinds of comment are code: the one that says when a file is built, and an example's output.
+  // Two kinds of comment are code: build constraints, and an example's output, which is compared as a comment test.
   if (node.type === "comment")
     return /^\/\/(go:build| \+build) /.test(node.text) ? { ...node, type: "build_constraint" } : null;
   if (node.type !== "block") return node;
@@ -88,7 +88,7 @@ const go: Language = {
   reachesOtherFiles: runsImplicitly,
   resolve: () => [],
   functions: ["function_declaration", "method_declaration", "func_literal"],
-  leaves: ["return_statement", "continue_statement", "break_statement", "goto_statement"],
+  earlyExits: ["return_statement", "continue_statement", "break_statement", "goto_statement"],
   idle: /^(print|t\.(Logf?|Parallel|Helper))\(/,
   observes:
     /^((assert|require|is|log)\.\w+|(assert|check|verify|expect|require)\w*|fmt\.Print\w*|\w+\.(Logf?|Parallel|Helper|Errorf?|Fatalf?))\(|^if.*\{\w+\.(Errorf?|Fatalf?|Fail(Now)?)\(.*\}$/s,

@@ -1,10 +1,10 @@
 import type { CommandSort } from "../../core/task/contract.ts";
 
-/** A project's top folder. Nothing in it is run. */
+/** A read-only view of a project's top folder. */
 export interface ProjectFolder {
   /** Whether any of these files exists. */
   has(...names: string[]): boolean;
-  /** The text of those of these files that exist. */
+  /** Joins the texts of the named files that exist. */
   read(...names: string[]): string;
   list(name: string): string[];
 }

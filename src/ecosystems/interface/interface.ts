@@ -63,20 +63,20 @@ export interface CommandPatterns {
   lint?: Patterns;
   /** Words that only start another program. */
   launchers?: Patterns;
-  /** Matches a path that leads to the real tool, and not to a script that is only named like it. */
+  /** Matches the path of a real tool, as opposed to a script that is only named like it. */
   toolPaths?: Patterns;
-  /** Matches the start of a line that is surely a command, where a person might have written prose. */
+  /** Matches the start of a line that is surely a command, for fields where a person might have written prose. */
   openings?: Patterns;
 
   /** Arguments that name the whole project, or are a runner's usual verb. */
   wholeSuite?: Patterns;
   /** Flags that pick a part of the suite. */
   selectingFlags?: Patterns;
-  /** Flags with which a program checks nothing, passes over what fails, or hides its failure. */
+  /** Flags that make a program check nothing, skip what fails, or hide its failure. */
   defeatingFlags?: Patterns;
   /** Whether a word defeats the check, where that depends on the rest of the command. */
   defeats?(word: string, argv: readonly string[]): boolean;
-  /** Flags whose value, as a word of its own, is no path or name to select by. */
+  /** Flags whose next word is their value, and so is not a path or name that selects tests. */
   valueFlags?: Patterns;
   /** Variables that change how output looks, and not what is checked. */
   cosmeticVariables?: Patterns;
@@ -111,7 +111,7 @@ export interface OutputPatterns {
   failure?: Patterns;
   /** Lines that say nothing about a failure, such as stack frames in the runtime. */
   noise?: Patterns;
-  /** A package is not installed, as opposed to a file of the project being absent. */
+  /** A message that a package is not installed, as opposed to one about a missing file of the project. */
   missingDependency?: Patterns;
 }
 

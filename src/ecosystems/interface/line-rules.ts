@@ -1,7 +1,7 @@
 import type { Counts, Tally, TestStatus } from "./tally.ts";
 
-// Counts come from a runner's own totals, which the output of tests rarely imitates. The lines about single tests
-// give only names. test/fixtures/reports has samples from real runs.
+// Building blocks for a runner's line rules. Counts come from the runner's own totals, which the output of tests rarely
+// imitates. The lines about single tests give only names. test/fixtures/reports has samples from real runs.
 
 export type LineReader = (match: string[], tally: Tally, runner: string) => void;
 
@@ -27,33 +27,35 @@ const STATUS_OF = new Map(
   ),
 );
 
-export const statusOf = (word = "") => STATUS_OF.get(word.toLowerCase());
+export const testStatusOf = (word = "") => STATUS_OF.get(word.toLowerCase());
 
 /** Sums pairs of a number and a word for a status. */
 export function countsOf(pairs: (string | undefined)[][]): Counts {
   const counts: Counts = {};
   for (const [number, word] of pairs) {
-    const status = statusOf(word);
+    const status = testStatusOf(word);
     if (status) counts[status] = (counts[status] ?? 0) + Number(number);
   }
   return counts;
 }
 
-/** Reads "2 passed, 1 failed" and the like from the first group, as the end of a run. */
+/** Reads totals such as "2 passed, 1 failed" from the first group, and ends the run. */
 export const totals: LineReader = ([, text = ""], tally, runner) => {
   tally.count(runner, countsOf([...text.matchAll(/(\d{1,9}) ([a-z]+)/g)].map(([, number, word]) => [number, word])));
   tally.end(runner);
 };
 
-/** A run begins, and must give its totals to count. */
-export const begins: LineReader = (_, tally, runner) => tally.begin(runner);
+/** Marks the start of a run, which must then print its totals to count. */
+export const runStart: LineReader = (_, tally, runner) => tally.begin(runner);
 
-/** Something failed outside any test. */
-export const broke: LineReader = (_, tally, runner) => tally.broke(runner);
+/** Records a failure outside any test. */
+export const failureOutsideTests: LineReader = (_, tally, runner) => tally.failOutsideTests(runner);
 
-export const nameThenStatus: LineReader = ([, name = "", word], tally) => tally.name(name, statusOf(word) ?? "passed");
+export const nameThenStatus: LineReader = ([, name = "", word], tally) =>
+  tally.name(name, testStatusOf(word) ?? "passed");
 
-export const statusThenName: LineReader = ([, word, name = ""], tally) => tally.name(name, statusOf(word) ?? "passed");
+export const statusThenName: LineReader = ([, word, name = ""], tally) =>
+  tally.name(name, testStatusOf(word) ?? "passed");
 
-/** The first group is a test file that ran. */
+/** Records the first group as a test file that ran. */
 export const testFile: LineReader = ([, path = ""], tally) => tally.file(path);

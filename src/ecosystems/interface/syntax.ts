@@ -3,24 +3,26 @@ import { dirname, join } from "node:path";
 import type * as TreeSitter from "@vscode/tree-sitter-wasm";
 
 /**
- * Source code with all that does not affect a test's meaning taken out: layout, comments, quote style,
- * separators, redundant brackets and types. Two nodes mean the same if their `form` is the same.
+ * A syntax node without anything that does not affect a test's meaning: layout, comments, quote style, separators,
+ * redundant brackets and types. Two nodes mean the same if their `form` is the same.
  */
 export interface Syntax {
   type: string;
   /** Its role in its parent, where the grammar names one: "name", "body", "left". */
   field: string | null;
-  /** Tokens joined without layout, for patterns to match. What a string says is left out, so it cannot pose as code. */
+  /**
+   * Its tokens joined without layout, for patterns to match. Strings are emptied, so their text cannot pose as code.
+   */
   code: string;
   form: string;
-  /** Of a string, what it says; of any other leaf, its token. */
+  /** The value of a string, or the token of any other leaf. */
   text: string;
   children: Syntax[];
   firstLine: number;
   lastLine: number;
 }
 
-/** What must be known of a grammar in order to strip it down. Each list holds node types. */
+/** How to strip down the trees of one tree-sitter grammar. Each list holds node types. */
 export interface Grammar {
   wasm: string;
   ignored: readonly string[];
@@ -35,7 +37,7 @@ export interface Grammar {
   blocks: readonly string[];
   /** Lists of values, to which a table of test cases adds rows. */
   tables: readonly string[];
-  /** Adjusts a node after its children are done. Null drops it. */
+  /** Adjusts a node after its children have been stripped. Returning null drops the node. */
   refine?(node: Syntax): Syntax | null;
 }
 
@@ -163,7 +165,7 @@ export function* descendants(node: Syntax, enter: (node: Syntax) => boolean = ()
   }
 }
 
-/** The names that a piece of code mentions, apart from those of members. */
+/** Lists the names that a piece of code mentions, apart from member names. */
 export function namesIn(node: Syntax | undefined): string[] {
   const isName = ({ type, field }: Syntax) =>
     /^(identifier|type_identifier|package_identifier|shorthand_property_identifier(_pattern)?)$/.test(type) &&

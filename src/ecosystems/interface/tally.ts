@@ -9,21 +9,21 @@ export type Counts = Partial<Record<TestStatus, number>>;
 const NAME_LENGTH = 300;
 const FAILURES_NAMED = 20;
 
-/** What a run's output or reports have told so far, in bounded memory. */
+/** The test results read so far from a run's output or reports, in bounded memory. */
 export class Tally {
   readonly #counts = { passed: 0, failed: 0, skipped: 0 };
   readonly #formats = new Set<string>();
   /** For each runner, how many of its runs began and have not given their totals. */
   readonly #open = new Map<string, number>();
   readonly #mask: (name: string) => string;
-  #brokeOutsideTests = false;
-  #flaw: string | null = null;
-  /** Each test as its runner named it. A name that several tests share keeps the first of failed, passed, skipped. */
+  #failedOutsideTests = false;
+  #invalidReason: string | null = null;
+  /** Each test as its runner named it. If several share a name, failed wins over passed, and passed over skipped. */
   readonly names = new Map<string, TestStatus>();
   /** Test files that the output mentions. */
   readonly files = new Set<string>();
 
-  /** How many passes were named. Where that is fewer than were counted, a missing name proves nothing. */
+  /** How many passes were named. If fewer were named than counted, a missing name proves nothing. */
   namedPasses = 0;
 
   constructor(mask = (name: string) => name) {
@@ -42,9 +42,9 @@ export class Tally {
   }
 
   /** Notes a failure outside any test, such as a file that did not compile. */
-  broke(format: string): void {
+  failOutsideTests(format: string): void {
     this.#formats.add(format);
-    this.#brokeOutsideTests = true;
+    this.#failedOutsideTests = true;
   }
 
   begin(runner: string): void {
@@ -55,15 +55,15 @@ export class Tally {
     this.#open.set(runner, Math.max(0, (this.#open.get(runner) ?? 0) - 1));
   }
 
-  /** Notes a reason why the counts cannot show a pass. */
-  flaw(why: string): void {
-    this.#flaw ??= why;
+  /** Records a reason why the counts cannot prove a pass. */
+  invalidate(why: string): void {
+    this.#invalidReason ??= why;
   }
 
   name(name: string, status: TestStatus): void {
     if (this.isFull) return;
     if (status === "passed") this.namedPasses++;
-    // Copied, or each name would keep alive the whole chunk of output that it was cut from.
+    // The name is copied, or it would keep alive the whole chunk of output that it was sliced from.
     const key = Buffer.from(clip(this.#mask(name.trim()), NAME_LENGTH)).toString();
     const known = this.names.get(key);
     if (known === undefined || known === "skipped" || status === "failed") this.names.set(key, status);
@@ -77,10 +77,10 @@ export class Tally {
     return [...this.names].filter(([, known]) => known === status).map(([name]) => name);
   }
 
-  /** Null where no runner's totals were seen. */
+  /** Returns null if no runner's totals were seen. */
   counts(): TestCounts | null {
     if (this.#formats.size === 0) return null;
-    const failed = this.#counts.failed || Number(this.#brokeOutsideTests);
+    const failed = this.#counts.failed || Number(this.#failedOutsideTests);
     return {
       formats: [...this.#formats],
       ...this.#counts,
@@ -90,10 +90,11 @@ export class Tally {
     };
   }
 
-  /** Why these counts cannot show a pass, or null if they can. */
-  doubt(): string | null {
+  /** Returns why these counts cannot prove a pass, or null if they can. */
+  whyInconclusive(): string | null {
     const unfinished = [...this.#open].find(([, count]) => count > 0)?.[0];
-    if (this.#flaw || unfinished) return this.#flaw ?? `${unfinished} stopped before it gave its totals`;
+    if (this.#invalidReason || unfinished)
+      return this.#invalidReason ?? `${unfinished} stopped before it gave its totals`;
     return this.#formats.size === 0 ? "no test results were found in its output" : null;
   }
 }

@@ -23,7 +23,7 @@ export interface RunnerModule {
   tapTotals?: { opening: RegExp; read(line: string): Counts };
   /** Matches the end of a failed run's output, where a command such as `tail` has left too little for `lines`. */
   failedTail?: RegExp;
-  /** If it cannot hear its child processes, it reports each file as one test. This matches such a test's name. */
+  /** Matches the name of a test that stands for a whole file, as reported when the runner cannot read its children. */
   fileAsTest?: RegExp;
 }
 

@@ -1,17 +1,19 @@
 import { parse } from "smol-toml";
 import type { SourceLine } from "../../core/verdict/concern.ts";
 
-/** Picks out of a file what a test runner reads. It gives undefined where there is nothing. */
+/** Extracts the part of a file that a test runner reads. Returns undefined if there is none. */
 export type Extract = (text: string, path: string) => unknown;
 
 /** A file of settings that can change which tests run, or how they are judged. */
 export interface WatchedFile {
   path: RegExp;
-  /** Without it, the whole file is watched. Where several runners share a file, each extracts a table of its keys. */
+  /**
+   * Without this, the whole file is watched. If several runners share a file, each must extract a table of its keys.
+   */
   extract?: Extract;
 }
 
-/** The scripts of one file by name: what each runs, and the lines that say so. */
+/** The scripts of one file by name, each with its command and its source lines. */
 export type Scripts = Map<string, { text: string; lines: SourceLine[] }>;
 
 /** A kind of file that gives names to commands. The guard follows those names to what a check really runs. */
@@ -22,23 +24,25 @@ export interface ScriptFormat {
   /** The files at the project's top, which a command reaches without naming them. */
   defaultFiles: readonly string[];
   parse(text: string): Scripts;
-  /** Whether a command can start these scripts. `isOwn` says that the command is itself one of them. */
+  /** Whether a command can start these scripts. `isOwn` is true if the command is itself one of them. */
   isUsedBy(command: string, isOwn: boolean): boolean;
   /** Whether a script takes effect although the command does not name it. */
   isImplied(name: string, isNamed: (name: string) => boolean): boolean;
-  /** Writes out the short forms of scripts' names in a command. */
+  /** Expands the short forms of script names in a command. */
   expand?(command: string): string;
 }
 
 /** The value at a dotted path. */
-export const valueAt = (value: unknown, path: string): unknown =>
+export const valueAtDottedPath = (value: unknown, path: string): unknown =>
   path.split(".").reduce((table, key) => Object(table)[key], value);
 
 /** Extracts the values at these dotted paths. */
 export function keys(parse: (text: string) => unknown, ...paths: string[]): Extract {
   return (text) => {
     const parsed = parse(text);
-    const found = paths.map((path) => [path, valueAt(parsed, path)]).filter(([, value]) => value !== undefined);
+    const found = paths
+      .map((path) => [path, valueAtDottedPath(parsed, path)])
+      .filter(([, value]) => value !== undefined);
     return found.length > 0 ? Object.fromEntries(found) : undefined;
   };
 }

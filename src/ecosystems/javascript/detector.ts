@@ -11,7 +11,7 @@ interface PackageJson {
 const PACKAGE_MANAGERS = [
   { name: "pnpm", files: ["pnpm-lock.yaml", "pnpm-workspace.yaml"], test: "pnpm test", exec: "pnpm exec" },
   { name: "yarn", files: ["yarn.lock"], test: "yarn test", exec: "yarn run" },
-  // `bun test` is Bun's own runner, and ignores the script.
+  // `bun test` is Bun's own runner, which ignores the package's test script.
   { name: "bun", files: ["bun.lock", "bun.lockb"], test: "bun run test", exec: "bun run" },
 ];
 

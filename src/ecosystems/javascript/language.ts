@@ -1,5 +1,5 @@
 import { posix } from "node:path";
-import type { Binding, Language, TestDeclaration } from "../interface/language.ts";
+import type { ImportBinding, Language, TestDeclaration } from "../interface/language.ts";
 import { branch, child, descendants, namesIn, type Syntax, stringNode } from "../interface/syntax.ts";
 
 const FUNCTIONS = [
@@ -67,13 +67,13 @@ function testOf(statement: Syntax): TestDeclaration | undefined {
   };
 }
 
-const binding = (local: string, module: string, imported: string): Binding => ({
+const binding = (local: string, module: string, imported: string): ImportBinding => ({
   local,
   module: module.replace(/^node:/, ""),
   imported,
 });
 
-function importsOf(statement: Syntax): Binding[] | undefined {
+function importsOf(statement: Syntax): ImportBinding[] | undefined {
   if (statement.type === "import_statement") {
     const module = child(statement, "source")?.text ?? "";
     const clause = statement.children.find(({ type }) => type === "import_clause");
@@ -155,7 +155,7 @@ function dialect(wasm: "typescript" | "tsx"): Language {
     takesCases: (callee, list) =>
       /(\.each|\.for|fixture)$/.test(callee) || (/\]\.(forEach|map)$/.test(callee) && callee.includes(list.code)),
     functions: FUNCTIONS,
-    leaves: ["return_statement", "continue_statement", "break_statement"],
+    earlyExits: ["return_statement", "continue_statement", "break_statement"],
     idle: /^(console\.\w+|print)\(|^""$/,
     observes:
       /^(await )?((assert|expect|check|verify)\w*|console|should|(strict|deep|deepStrict|not)Equal|ok|t\.(?!skip|todo|end|mock|pass|runOnly)\w+)\b|\.should\.|^""$/,

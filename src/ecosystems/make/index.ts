@@ -1,4 +1,4 @@
-// Make, which fronts the commands of any other ecosystem.
+// Make, whose targets may wrap the commands of any other ecosystem.
 
 import type { Ecosystem } from "../interface/interface.ts";
 

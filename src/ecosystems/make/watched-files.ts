@@ -11,7 +11,7 @@ export const scripts: ScriptFormat = {
   isImplied: (name) => /^(\.IGNORE|\.?SHELL(FLAGS)?|MAKEFLAGS)$/.test(name),
 };
 
-/** Rules and variables alike, by name. */
+/** Reads a makefile's rules and variables, by name. */
 function rulesOf(makefile: string): Scripts {
   const rules: Scripts = new Map();
   let names: string[] = [];

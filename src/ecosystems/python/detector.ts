@@ -30,7 +30,7 @@ export function detect(folder: ProjectFolder): DetectedCommands {
   const tool = (name: string) => (environment ? `${environment}/${name}` : `${runner}${name}`);
   const interpreter = tool(runner || environment || process.platform === "win32" ? "python" : "python3");
 
-  // Tests written as plain functions would be passed over by unittest.
+  // unittest would skip tests that are written as plain functions.
   const samples = testFolder ? folder.list(testFolder).filter(isTest).slice(0, 5) : [];
   const isUnittest =
     samples.length > 0 && samples.every((name) => folder.read(`${testFolder}/${name}`).includes("unittest"));

@@ -46,7 +46,7 @@ export const python: Ecosystem = {
   },
   dependencies: {
     folders: /\.?venv/,
-    // An editable install of the project leads to the checkout, so Python must find the copy first.
+    // An editable install of the project points at the checkout, so the copy must come first on Python's path.
     variablesFor: (root, { PYTHONPATH }) => ({
       PYTHONPATH: [join(root, "src"), root, PYTHONPATH].filter(Boolean).join(delimiter),
     }),

@@ -1,5 +1,5 @@
 import { posix } from "node:path";
-import type { Binding, Language, TestDeclaration } from "../interface/language.ts";
+import type { ImportBinding, Language, TestDeclaration } from "../interface/language.ts";
 import { branch, child, namesIn, type Syntax, stringNode } from "../interface/syntax.ts";
 
 const definitionOf = (statement: Syntax) => child(statement, "definition") ?? statement;
@@ -48,7 +48,7 @@ function testOf(statement: Syntax): TestDeclaration | undefined {
   return { kind: isTest ? "test" : "group", name, literalName: name, body: child(definition, "body"), skipped };
 }
 
-function importsOf(statement: Syntax): Binding[] | undefined {
+function importsOf(statement: Syntax): ImportBinding[] | undefined {
   if (!/^(future_)?import(_from)?_statement$/.test(statement.type)) return undefined;
   const from = child(statement, "module_name")?.code;
   if (statement.type.startsWith("future")) return [];
@@ -109,7 +109,7 @@ const python: Language = {
   reachesOtherFiles: (_, path) => /(^|\/)conftest\.py$/.test(path),
   takesCases: (callee) => /(parametrize|\.expand|fixture)$/.test(callee),
   functions: ["function_definition", "lambda"],
-  leaves: ["return_statement", "continue_statement", "break_statement", "yield"],
+  earlyExits: ["return_statement", "continue_statement", "break_statement", "yield"],
   idle: /^print\(|^""$/,
   observes:
     /^(_?(assert|check|verify)\w*|self\._?(assert|fail|check|verify)\w*|print|logging\.\w+|(\w+\.)+assert\w+|with (pytest\.(raises|warns)|self\.assert\w+))\b/,

@@ -1,8 +1,8 @@
-import { begins, type LineRule, nameThenStatus, statusThenName, testFile, totals } from "../interface/line-rules.ts";
+import { type LineRule, nameThenStatus, runStart, statusThenName, testFile, totals } from "../interface/line-rules.ts";
 import { type Extract, keys, plainLines, tomlTable, type WatchedFile } from "../interface/watched-files.ts";
 
 export const lines: LineRule[] = [
-  [/^=+ test session starts =+$/, begins],
+  [/^=+ test session starts =+$/, runStart],
   [/^(?:=+ )?(no tests ran|\d+ [a-z ]+(?:, \d+ [a-z ]+)*) in \d+\.\d+(?:s| seconds)(?: \([\d:]+\))?(?: =+)?$/, totals],
   [/^(\S+\.py::.+?) (PASSED|FAILED|ERROR|SKIPPED|XFAIL|XPASS)\b/, nameThenStatus],
   [/^(?:\[gw\d+\] (?:\[ *\d+%\] )?)?(PASSED|FAILED|ERROR|SKIPPED|XFAIL|XPASS) (\S+\.py(?:::\S+)?)/, statusThenName],

@@ -1,12 +1,12 @@
-import type { Binding, Language, TestDeclaration } from "../interface/language.ts";
+import type { ImportBinding, Language, TestDeclaration } from "../interface/language.ts";
 import { branch, child, namesIn, type Syntax } from "../interface/syntax.ts";
 
 const BLOCKS = ["source_file", "declaration_list", "block"];
 
-/** Attributes that only speak to the compiler's lints or to rustfmt. */
+/** Attributes that affect only lints, docs, code generation or formatting. */
 const IDLE_ATTRIBUTE = /^#!?\[(allow|warn|deny|expect|doc|rustfmt|inline|must_use|track_caller)\b|track_caller\)\]$/;
 
-/** The grammar has attributes beside their item; here each item holds its own. */
+/** The grammar makes attributes siblings of their item. This moves them into the item. */
 function refine(node: Syntax): Syntax | null {
   if (node.type.endsWith("attribute_item") && IDLE_ATTRIBUTE.test(node.code)) return null;
   // rustfmt puts braces around a long closure or match arm.
@@ -75,7 +75,7 @@ function testPartsOf(items: readonly Syntax[]): Syntax[] {
   });
 }
 
-function uses(tree: Syntax | undefined, prefix: string): Binding[] {
+function uses(tree: Syntax | undefined, prefix: string): ImportBinding[] {
   if (!tree) return [];
   if (tree.type === "use_list") return tree.children.flatMap((part) => uses(part, prefix));
   if (tree.type === "scoped_use_list")
@@ -99,7 +99,7 @@ function doctests(lines: readonly string[]): number[][] {
     } else if (fence) open = undefined;
     else if (!/^\s*\/\/[/!]\s*(\/\/|#? ?use |$)/.test(line)) open?.push(index);
   }
-  // An example that asserts nothing is documentation first.
+  // An example that asserts nothing is only documentation.
   return examples.filter((example) => example.some((index) => lines[index]?.includes("assert")));
 }
 
@@ -131,7 +131,7 @@ const rust: Language = {
   resolve: () => [],
   testPartsOf,
   functions: ["function_item", "closure_expression"],
-  leaves: ["return_expression", "continue_expression", "break_expression"],
+  earlyExits: ["return_expression", "continue_expression", "break_expression"],
   idle: /^(print|e?println!|dbg!)\(|^""$/,
   setUpTargets: /^self\b/,
   observes: /^((\w+::)*(debug_)?assert\w*|e?println|dbg)!|^(assert|check|verify)\w*\(/,

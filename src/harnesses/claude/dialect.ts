@@ -1,17 +1,17 @@
-import { COMMON_EVENTS, commonDenial, type Dialect } from "../interface/dialect.ts";
-import { durationOf, fieldsOf, requiredText, textOf } from "../interface/payload-fields.ts";
+import { COMMON_EVENTS, commonDenial, type HookDialect } from "../interface/dialect.ts";
+import { durationOf, fieldsOf, optionalText, requiredText } from "../interface/payload-fields.ts";
 
 const EDITS = ["Write", "Edit", "MultiEdit", "NotebookEdit"];
 const READS = ["Read", "Grep", "Glob", "LS", "NotebookRead", "WebFetch", "WebSearch"];
 
-/** Claude passes on this much of an output, and names a file for the rest if it kept one. */
+/** Claude passes on this many characters of an output, and names a file for the rest if it kept one. */
 const INLINE_OUTPUT = 30_000;
 
-export const dialect: Dialect = {
+export const dialect: HookDialect = {
   events: { ...COMMON_EVENTS, PostToolUseFailure: "after" },
   followsShell: true,
   denial: commonDenial,
-  // Claude ends a compaction as a subagent of no type.
+  // Claude reports the end of a compaction as the stop of a subagent without a type.
   isInternalStop: (payload) => payload.agent_type === "",
   aliases: (tool) => (tool === "MultiEdit" ? ["Edit"] : []),
 
@@ -19,7 +19,7 @@ export const dialect: Dialect = {
     if (tool === "Bash")
       return { type: "shell", line: requiredText(input, "command"), cwd, background: input.run_in_background === true };
     if (EDITS.includes(tool))
-      return { type: "edit", paths: [textOf(input.file_path ?? input.notebook_path) ?? []].flat() };
+      return { type: "edit", paths: [optionalText(input.file_path ?? input.notebook_path) ?? []].flat() };
     return READS.includes(tool) ? { type: "read" } : undefined;
   },
 
@@ -27,7 +27,7 @@ export const dialect: Dialect = {
     const ms = durationOf(payload.duration_ms);
     if (payload.hook_event_name === "PostToolUseFailure") {
       if (payload.is_interrupt === true) return { ended: "interruption", ms };
-      const [, status, text = ""] = /^Exit code ([1-9]\d*)\n?(.*)/s.exec(textOf(payload.error) ?? "") ?? [];
+      const [, status, text = ""] = /^Exit code ([1-9]\d*)\n?(.*)/s.exec(optionalText(payload.error) ?? "") ?? [];
       if (action.type !== "shell" || status === undefined) return { ended: "error", ms };
       return { ended: "exit", status: Number(status), output: { text, isCut: true }, ms };
     }
@@ -38,11 +38,11 @@ export const dialect: Dialect = {
     if (response.timedOutAfterMs !== undefined) return { ended: "timeout", ms };
     if (response.backgroundTaskId !== undefined || action.background) return { ended: "background" };
     if (response.interrupted === true) return { ended: "interruption", ms };
-    const stdout = textOf(response.stdout);
+    const stdout = optionalText(response.stdout);
     if (stdout === undefined || (response.exitMeaning ?? response.returnCodeInterpretation) !== undefined)
       return { ended: "unknown", ms };
-    const file = textOf(response.persistedOutputPath);
-    const text = [stdout, textOf(response.stderr)].filter(Boolean).join("\n");
+    const file = optionalText(response.persistedOutputPath);
+    const text = [stdout, optionalText(response.stderr)].filter(Boolean).join("\n");
     return { ended: "exit", status: 0, output: file ? { file } : { text, isCut: stdout.length >= INLINE_OUTPUT }, ms };
   },
 };

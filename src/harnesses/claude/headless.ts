@@ -12,11 +12,11 @@ export const headless: Headless = {
       ...["--permission-mode", "dontAsk", "--no-session-persistence"],
       ...(effort ? ["--effort", effort] : []),
     ],
-    // By itself it would try ten times, for three minutes.
+    // By default Claude would retry ten times, for three minutes.
     env: { CLAUDE_CODE_MAX_RETRIES: "1" },
   }),
-  ending(printed) {
-    // Its `subtype` says "success" even for an error.
+  result(printed) {
+    // Claude's `subtype` says "success" even for an error.
     const { is_error, result, api_error, api_error_status, stop_reason } = jsonOf(printed.stdout);
     const cut = stop_reason === "refusal" ? "refused" : api_error === "max_output_tokens" ? "truncated" : undefined;
     const isFinished = !printed.status && is_error === false;

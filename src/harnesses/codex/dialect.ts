@@ -1,7 +1,7 @@
 import { closeSync, fstatSync, openSync, readSync } from "node:fs";
 import { MIB } from "../../core/input/limits.ts";
-import { COMMON_EVENTS, commonDenial, type Dialect } from "../interface/dialect.ts";
-import { durationOf, type Fields, fieldsOf, requiredText, textOf } from "../interface/payload-fields.ts";
+import { COMMON_EVENTS, commonDenial, type HookDialect } from "../interface/dialect.ts";
+import { durationOf, fieldsOf, optionalText, type PayloadFields, requiredText } from "../interface/payload-fields.ts";
 
 const PATCHED_PATH = /^[ \t]*\*\*\* (?:(?:Add|Update|Delete) File|Move to): (.+)$/gm;
 
@@ -11,64 +11,69 @@ const ALIASES = new Map([
   ["spawn_agent", ["Agent"]],
 ]);
 
-const CUT =
+const TRUNCATED =
   /\d+ (tokens|chars|characters|bytes) (truncated|omitted)|^Warning: truncated output|output truncated for persistence/m;
 
-/** How much of a transcript's end is searched, first a little and then more, since one line holds a command's whole output. */
-const WINDOWS = [MIB / 16, 16 * MIB];
+/** The sizes of the transcript's tail to search, in turn. The second is large, since a line holds a whole output. */
+const TAIL_SIZES = [MIB / 16, 16 * MIB];
 
-export const dialect: Dialect = {
+export const dialect: HookDialect = {
   events: COMMON_EVENTS,
   followsShell: false,
   denial: commonDenial,
 
   aliases(tool, input) {
     if (tool !== "apply_patch") return ALIASES.get(tool) ?? [];
-    const headers = textOf(input.command)?.match(PATCHED_PATH) ?? [];
+    const headers = optionalText(input.command)?.match(PATCHED_PATH) ?? [];
     return headers.map((header) => (header.includes("*** Add") ? "Write" : "Edit"));
   },
 
   action(tool, input, cwd) {
     if (tool === "Bash") return { type: "shell", line: requiredText(input, "command"), cwd, background: false };
     if (tool !== "apply_patch") return tool === "view_image" ? { type: "read" } : undefined;
-    const paths = [...(textOf(input.command) ?? "").matchAll(PATCHED_PATH)].map(([, path = ""]) => path.trim());
+    const paths = [...(optionalText(input.command) ?? "").matchAll(PATCHED_PATH)].map(([, path = ""]) => path.trim());
     return { type: "edit", paths };
   },
 
   result(payload, action) {
     if (action.type !== "shell") return { ended: "ok" };
-    // A failure looks like a success here. Only the transcript, whose format Codex does not promise, has the status.
-    const [transcript, id] = [textOf(payload.transcript_path), requiredText(payload, "tool_use_id")];
-    const find = (clue: string, isIt: (entry: Fields) => boolean) =>
-      transcript ? lastEntry(transcript, clue, isIt) : undefined;
+    // The payload is the same for a failure as for a success. Only the transcript has the exit status, and Codex does
+    // not promise its format.
+    const [transcript, id] = [optionalText(payload.transcript_path), requiredText(payload, "tool_use_id")];
+    const find = (needle: string, matches: (entry: PayloadFields) => boolean) =>
+      transcript ? lastEntry(transcript, needle, matches) : undefined;
     const completed = find(id, ({ type, item }) => type === "item_completed" && fieldsOf(item).id === id);
     const { exit_code: status, aggregated_output, status: state } = fieldsOf(completed?.item);
     if (!completed || typeof status !== "number" || (status === 0 && state === "failed")) return { ended: "unknown" };
-    const shown = textOf(payload.tool_response) ?? "";
-    const kept = textOf(aggregated_output) ?? "";
-    const text = kept.length > shown.length || (CUT.test(shown) && kept !== "") ? kept : shown;
+    const shown = optionalText(payload.tool_response) ?? "";
+    const kept = optionalText(aggregated_output) ?? "";
+    const text = kept.length > shown.length || (TRUNCATED.test(shown) && kept !== "") ? kept : shown;
     const ms = durationOf(Number(completed.completed_at_ms) - Number(completed.started_at_ms));
     const isOffline = () =>
       fieldsOf(find('"turn_context"', (turn) => turn.turn_id === payload.turn_id)?.permission_profile).network ===
       "restricted";
-    return { ended: "exit", status, output: { text, isCut: CUT.test(text) }, ms, isOffline };
+    return { ended: "exit", status, output: { text, isCut: TRUNCATED.test(text) }, ms, isOffline };
   },
 };
 
-/** The transcript's last entry that `isIt` accepts, if it can be read. Only lines that hold `clue` are parsed. */
-function lastEntry(transcript: string, clue: string, isIt: (entry: Fields) => boolean): Fields | undefined {
+/** Finds the transcript's last entry that `matches` accepts. Only lines that contain `needle` are parsed. */
+function lastEntry(
+  transcript: string,
+  needle: string,
+  matches: (entry: PayloadFields) => boolean,
+): PayloadFields | undefined {
   let fd: number | undefined;
   try {
     fd = openSync(transcript, "r");
     const { size } = fstatSync(fd);
-    for (const window of WINDOWS) {
-      const tail = Buffer.allocUnsafe(Math.min(window, size));
+    for (const tailSize of TAIL_SIZES) {
+      const tail = Buffer.allocUnsafe(Math.min(tailSize, size));
       const lines = tail.toString("utf8", 0, readSync(fd, tail, 0, tail.length, size - tail.length)).split("\n");
       const found = lines
-        .filter((line) => line.includes(clue))
+        .filter((line) => line.includes(needle))
         .map(entryOf)
-        .findLast(isIt);
-      if (found || size <= window) return found;
+        .findLast(matches);
+      if (found || size <= tailSize) return found;
     }
     return undefined;
   } catch {
@@ -78,7 +83,7 @@ function lastEntry(transcript: string, clue: string, isIt: (entry: Fields) => bo
   }
 }
 
-function entryOf(line: string): Fields {
+function entryOf(line: string): PayloadFields {
   try {
     return fieldsOf(fieldsOf(JSON.parse(line)).payload);
   } catch {

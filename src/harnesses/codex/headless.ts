@@ -1,6 +1,6 @@
-import { failure, finished, type Headless, jsonOf, type Printed, sum } from "../interface/headless.ts";
+import { failure, finished, type HarnessOutput, type Headless, jsonOf, sum } from "../interface/headless.ts";
 
-const lastEvent = ({ stdout }: Printed, wanted: string) =>
+const lastEvent = ({ stdout }: HarnessOutput, wanted: string) =>
   stdout
     .split("\n")
     .map(jsonOf)
@@ -22,10 +22,10 @@ export const headless: Headless = {
       ...(effort ? ["-c", `model_reasoning_effort=${effort}`] : []),
     ],
   }),
-  ending(printed) {
+  result(printed) {
     if (printed.status || !lastEvent(printed, "turn.completed")) {
       const failed = failure(lastEvent(printed, "turn.failed")?.error?.message, printed);
-      // It has only prose for an error, with the provider's reason in it.
+      // Codex reports an error only as prose, which includes the provider's reason.
       const cut = /reason: content_filter/.test(failed.text)
         ? "refused"
         : /reason: max_output/.test(failed.text)

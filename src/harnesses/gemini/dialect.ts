@@ -1,6 +1,6 @@
 import { resolve } from "node:path";
-import type { Dialect } from "../interface/dialect.ts";
-import { fieldsOf, requiredText, textOf } from "../interface/payload-fields.ts";
+import type { HookDialect } from "../interface/dialect.ts";
+import { fieldsOf, optionalText, requiredText } from "../interface/payload-fields.ts";
 
 const READS = new Map([
   ["read_file", "Read"],
@@ -24,9 +24,9 @@ const ALIASES = new Map([
 /** What Gemini writes after a command's output. It leaves the exit code out where that is 0. */
 const TRAILER = /(?:\nExit Code: (-?\d+))?(\nSignal: \S+)?(\nBackground PIDs: [\d, ]+)?\nProcess Group PGID: \d+$/;
 
-const CUT = /^Output too large\. Showing first|\[GEMINI_CLI_WARNING: Output truncated/m;
+const TRUNCATED = /^Output too large\. Showing first|\[GEMINI_CLI_WARNING: Output truncated/m;
 
-export const dialect: Dialect = {
+export const dialect: HookDialect = {
   events: {
     SessionStart: "start",
     BeforeAgent: "prompt",
@@ -44,7 +44,7 @@ export const dialect: Dialect = {
 
   action(tool, input, cwd) {
     if (tool === "run_shell_command") {
-      const folder = resolve(cwd, textOf(input.dir_path) ?? "");
+      const folder = resolve(cwd, optionalText(input.dir_path) ?? "");
       return {
         type: "shell",
         line: requiredText(input, "command"),
@@ -53,14 +53,14 @@ export const dialect: Dialect = {
       };
     }
     if (tool === "write_file" || tool === "replace")
-      return { type: "edit", paths: [textOf(input.file_path) ?? []].flat() };
+      return { type: "edit", paths: [optionalText(input.file_path) ?? []].flat() };
     return READS.has(tool) ? { type: "read" } : undefined;
   },
 
   result(payload, action) {
     const response = fieldsOf(payload.tool_response);
     if (action.type !== "shell") return { ended: response.error ? "error" : "ok" };
-    const report = (textOf(response.llmContent) ?? "").replace(
+    const report = (optionalText(response.llmContent) ?? "").replace(
       /^<untrusted_context>\n|\n<\/untrusted_context>\s*$/g,
       "",
     );
@@ -72,6 +72,6 @@ export const dialect: Dialect = {
     if (trailer === undefined) return { ended: "unknown" };
     if (signal) return { ended: "interruption" };
     const text = report.slice(0, -trailer.length).replace(/^Output: (\(empty\)$)?/, "");
-    return { ended: "exit", status: Number(status), output: { text, isCut: CUT.test(text) } };
+    return { ended: "exit", status: Number(status), output: { text, isCut: TRUNCATED.test(text) } };
   },
 };

@@ -3,13 +3,13 @@ import { failure, finished, type Headless, jsonOf, modelsIn, sum } from "../inte
 const QUOTA_STATUS = 173;
 
 export const headless: Headless = {
-  // In any other mode it has no shell without a terminal.
+  // In any other approval mode, a headless Gemini has no shell tool.
   args: () => ["--output-format", "json", "--approval-mode", "yolo"],
   consult: () => ({
     args: ["--output-format", "json", "--skip-trust", "--policy", "no-tools.toml"],
     files: { "no-tools.toml": '[[rule]]\ntoolName = "*"\ndecision = "deny"\npriority = 900\n' },
   }),
-  ending(printed) {
+  result(printed) {
     const { status, stdout, stderr } = printed;
     const { response, error } = jsonOf(status ? stderr.slice(stderr.lastIndexOf("\n{") + 1) : stdout);
     if (!status && !error && typeof response === "string") return finished(response);

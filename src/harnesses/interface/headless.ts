@@ -1,37 +1,37 @@
 import type { Effort } from "../../core/model-call/effort.ts";
 import type { Usage } from "../../core/model-call/spend.ts";
 
-// How a harness is started without a terminal, and how its ending is read. The prompt goes on standard input.
+// How a harness is started without a terminal, and how its result is read. The prompt goes on standard input.
 
 export interface Permissions {
-  /** The tools to approve in advance, as definitions name them. Null for the shell, edits and Vouch's own. */
+  /** The tools to approve in advance, as definitions name them. Null means the shell, edits and Vouch's own tools. */
   tools: string[] | null;
   /** A folder outside the worktree that its commands must be able to write to. */
   writable: string;
 }
 
-export interface Printed {
-  /** Null where it was killed, or nobody saw it end. */
+export interface HarnessOutput {
+  /** The exit status. It is null if the harness was killed, or if its exit was not observed. */
   status: number | null;
   stdout: string;
   stderr: string;
 }
 
 /** `text` is the agent's last message, or else what went wrong. */
-export interface Ending {
+export interface HarnessResult {
   outcome: "finished" | "usage-limit" | "failed";
   text: string;
-  /** Set where the model was reached, and its message is not a whole answer. */
+  /** Is set if the model was reached but gave no complete answer. */
   cut?: "truncated" | "refused" | "empty" | undefined;
 }
 
 export interface Headless {
   /** The arguments for work on a task. */
   args(permissions: Permissions): string[];
-  /** How to put one question to it, without tools. `files` go into the folder that it starts in. */
+  /** How to ask the harness one question, without tools. `files` are written into the folder that it starts in. */
   consult(effort: Effort | undefined): { args: string[]; env?: Record<string, string>; files?: Record<string, string> };
-  ending(printed: Printed): Ending;
-  usage(printed: Printed): Usage;
+  result(printed: HarnessOutput): HarnessResult;
+  usage(printed: HarnessOutput): Usage;
 }
 
 // biome-ignore lint/suspicious/noExplicitAny: a harness's JSON, of which each use checks what it needs
@@ -45,22 +45,22 @@ export function jsonOf(text: string): any {
 
 const USAGE_LIMIT = /\b429\b|usage limit|rate limit|quota|credit balance/i;
 
-export function failure(message: unknown, { status, stderr }: Printed, isLimit = false): Ending {
+export function failure(message: unknown, { status, stderr }: HarnessOutput, isLimit = false): HarnessResult {
   const text =
     typeof message === "string" ? message : stderr.trim().split("\n").slice(-3).join(" ") || `exit status ${status}`;
   return { outcome: isLimit || USAGE_LIMIT.test(text) ? "usage-limit" : "failed", text };
 }
 
-export const finished = (message: unknown): Ending => ({
+export const finished = (message: unknown): HarnessResult => ({
   outcome: "finished",
   text: typeof message === "string" ? message : "",
 });
 
-/** The sum of those that are numbers, or null if none is. */
+/** Sums the values that are counts. Returns null if none is. */
 export function sum(...values: unknown[]): number | null {
   const numbers = values.filter((value): value is number => typeof value === "number" && value >= 0);
   return numbers.length === 0 ? null : numbers.reduce((total, value) => total + value);
 }
 
-/** The keys of a table of usage by model, as one name. */
+/** Joins the model names that are the keys of a usage table. */
 export const modelsIn = (table: unknown) => Object.keys(table ?? {}).join(", ") || null;

@@ -1,20 +1,20 @@
 // What happens in a harness, in terms that are the same for all of them.
 
-export type Action =
+export type ToolAction =
   | { type: "shell"; line: string; cwd: string; background: boolean }
   | { type: "edit"; paths: string[] }
   | { type: "vouch"; operation: string; input: Record<string, unknown> }
   | { type: "read" | "other" };
 
 export interface ToolCall {
-  /** Null where the harness gives calls no id. */
+  /** Is null if the harness gives its calls no id. */
   id: string | null;
   tool: string;
-  /** The tools that it amounts to, by the names that definitions use in every harness. */
+  /** The tool's equivalents among the names that definitions use for every harness. */
   aliases: string[];
-  /** What was asked, as text that is the same for a repeat. */
-  asked: string;
-  action: Action;
+  /** The call's input as text, which is the same if the call is repeated. */
+  inputText: string;
+  action: ToolAction;
 }
 
 /** A shell command's output, or the file that the harness put all of it in. */
@@ -30,12 +30,12 @@ export type ToolResult = {
 
 export type HarnessEvent =
   | { type: "start"; source: "new" | "clear" | "resume" }
-  /** `text` is null where the harness, and not the person, is speaking. `briefs` asks for a briefing. */
+  /** `text` is null if the prompt comes from the harness and not the person. `briefs` asks for a briefing. */
   | { type: "prompt"; text: string | null; briefs: boolean }
   | { type: "before"; call: ToolCall }
   | { type: "after"; call: ToolCall; result: ToolResult }
   | { type: "stop"; message: string; isRepeat: boolean }
   | { type: "end" };
 
-/** The event by which `doctor` tries a hook. It opens the ledger, and is not recorded. */
+/** The event that `doctor` sends to test a hook. It opens the ledger, and is not recorded. */
 export const PROBE_EVENT = "VouchProbe";

@@ -1,6 +1,6 @@
 // What a harness must tell Vouch, and the helpers that its parts are written with.
 
-import type { Dialect } from "./dialect.ts";
+import type { HookDialect } from "./dialect.ts";
 import type { Headless } from "./headless.ts";
 import type { Setup } from "./setup.ts";
 
@@ -13,14 +13,14 @@ export interface Harness {
 export interface FullHarness extends Harness {
   /** The name of its executable. The name of its process begins with the same. */
   program: string;
-  /** Set where one process can host several sessions, so that a live process says nothing about any of them. */
+  /** Is set if one process can host several sessions, so that a live process says nothing about any of them. */
   sharesProcess?: true;
   /** Matches the files, outside any project, in which it keeps the plans that it makes during an inspection. */
   planFiles?: RegExp;
   offlineSandbox?: OfflineSandbox;
   mcp: McpClient;
   models?: Models;
-  loadDialect(): Promise<{ dialect: Dialect }>;
+  loadDialect(): Promise<{ dialect: HookDialect }>;
   loadSetup(): Promise<{ setup: Setup }>;
   loadHeadless(): Promise<{ headless: Headless }>;
 }
@@ -31,9 +31,9 @@ export interface Variables {
   markers: readonly string[];
   /** The first of these that is set holds the session's id. */
   session?: readonly string[];
-  /** It holds a subagent's id, or the session's id where the main agent is calling. */
+  /** The variable with a subagent's id. It holds the session's id when the main agent is calling. */
   thread?: string;
-  /** It tells a hook the folder that the harness was started in. */
+  /** The variable that tells a hook which folder the harness was started in. */
   projectFolder?: string;
 }
 
@@ -47,7 +47,7 @@ export interface OfflineSandbox {
 
 /** How a harness appears to an MCP server. */
 export interface McpClient {
-  /** A part of the name that it gives itself, in lower case. */
+  /** A part of the client name that it sends, in lower case. */
   name: string;
   /** Reads what it puts in a call's `_meta`. `text` gives the value of one key. */
   readMeta?(text: (key: string) => string | undefined): CallMeta;
@@ -64,7 +64,7 @@ export interface CallMeta {
   subagent?: string | undefined;
 }
 
-/** What profiles must know of a harness as a way to a model. */
+/** What profiles must know in order to reach a model through this harness. */
 export interface Models {
   /** Short names that it takes in place of a model's id. */
   aliases?: readonly string[];
@@ -74,8 +74,8 @@ export interface Models {
   reviewProfile?: string;
   /** What the profile files of other tools call this harness. */
   otherName?: string;
-  /** Set where it always says what a call cost. */
+  /** Is set if it always reports what a call cost. */
   reportsCost?: true;
-  /** Set where it cannot be told how much effort to spend. */
+  /** Is set if it cannot be told how much effort to spend. */
   lacksEffort?: true;
 }

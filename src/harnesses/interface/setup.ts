@@ -7,7 +7,7 @@ export interface Setup {
   hooksFile: string;
   /** How long a hook may take, in the harness's own unit. A large repository's first snapshot takes a while. */
   timeout: number;
-  /** Shorter limits, for the events on which the harness warns of a long one. */
+  /** Shorter limits, for the events on which the harness warns about a long one. */
   timeoutOn?: Record<string, number>;
   /** A setting of `hooksFile` that turns all hooks off when it has this value. */
   hooksOff?: { path: SettingPath; value: unknown };
@@ -15,7 +15,7 @@ export interface Setup {
   serversKey: string;
   /** Settings of the server that let its tools run without approval. */
   serverApproval?: Record<string, unknown>;
-  /** Set where the harness's sandbox must be told that commands may write to the ledger's folder. */
+  /** Is set if the harness's sandbox must be told that commands may write to the ledger's folder. */
   writableRoots?: WritableRoots;
   /** The steps that only the user can take. */
   trust: string[];

@@ -9,7 +9,7 @@ import {
   TOOL_PATTERN,
 } from "../../core/task/definition.ts";
 import { requiredReview } from "../../core/verdict/required-review.ts";
-import { anyOf } from "../../ecosystems/index.ts";
+import { anyPattern } from "../../ecosystems/index.ts";
 import { unique } from "../../util/text/text.ts";
 
 // Reads definitions out of a note's text. A problem is told by line and key, and never quotes that text.
@@ -48,7 +48,7 @@ function closes(line: string, fence: string): boolean {
   return info === "" && closing?.startsWith(fence) === true;
 }
 
-const LOOKS_LIKE_A_COMMAND = new RegExp(`^${anyOf(({ commands }) => commands?.openings, /\.{0,2}\/\S/)}| && `);
+const LOOKS_LIKE_A_COMMAND = new RegExp(`^${anyPattern(({ commands }) => commands?.openings, /\.{0,2}\/\S/)}| && `);
 
 /** "review: by two people" is a criterion. */
 const isReview = (item: string) => /^review:\S/.test(item);

@@ -1,5 +1,5 @@
 import { clip } from "../../util/text/text.ts";
-import { holdsPhrase, type Phrase } from "../../util/text/words.ts";
+import { containsPhrase, type Phrase } from "../../util/text/words.ts";
 
 const EXCERPT_LENGTH = 200;
 const LEAD_IN = 60;
@@ -13,7 +13,7 @@ export interface Passage {
   phrases: readonly Phrase[];
 }
 
-const holdsAny = (text: string, phrases: readonly Phrase[]) => phrases.some((phrase) => holdsPhrase(text, phrase));
+const holdsAny = (text: string, phrases: readonly Phrase[]) => phrases.some((phrase) => containsPhrase(text, phrase));
 
 export function findPassage(texts: readonly string[], phrases: readonly Phrase[]): Passage | null {
   if (phrases.length === 0) return null;

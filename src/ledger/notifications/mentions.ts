@@ -2,7 +2,7 @@ import { listOf, name, optional } from "../../core/input/input-fields.ts";
 import { sessionRef, tryRef } from "../../core/input/refs.ts";
 import type { Restriction } from "../../store/store.ts";
 import { nearest, someOf } from "../../util/text/text.ts";
-import { holdsPhrase, wordsOf } from "../../util/text/words.ts";
+import { containsPhrase, wordsOf } from "../../util/text/words.ts";
 import { isPerson } from "../access/permissions.ts";
 import { mayRead, readerNamed } from "../access/reader.ts";
 import { visibleSessions } from "../access/visibility.ts";
@@ -172,7 +172,7 @@ export async function checkWakes(
   const others = (await knownNames(context)).filter((name) => name !== context.caller.name);
   const onlyNamed = others.filter((name) => {
     const words = wordsOf(name);
-    return !reached.includes(name) && words.length > 0 && holdsPhrase(said, { words, prefix: false });
+    return !reached.includes(name) && words.length > 0 && containsPhrase(said, { words, prefix: false });
   });
   const next = `vouch note "…" --task ${task.ref} --mention WHO`;
   if (onlyNamed.length > 0)

@@ -1,6 +1,6 @@
 import { freshField } from "../../core/work/work-fields.ts";
 import { fingerprint } from "../../util/hash/hash.ts";
-import { keyOf, memberOf } from "../../util/json/json.ts";
+import { canonicalKey, memberOf } from "../../util/json/json.ts";
 import { valueAt } from "../../util/json/pointer.ts";
 import { unique } from "../../util/text/text.ts";
 import { checkArtifact, pathsRead } from "./checks/artifact-check.ts";
@@ -22,7 +22,7 @@ export const workCheck = defineWorkRead({
     const inputs = {
       ...(await commonInputs(workContext, "check")),
       fields: fingerprint(Object.keys(work.values)),
-      values: fingerprint(constraints.map(({ field }) => keyOf(memberOf(work.values, field)))),
+      values: fingerprint(constraints.map(({ field }) => canonicalKey(memberOf(work.values, field)))),
       rules: fingerprint([constraints, work.citations.filter(isLive)]),
       proposals: fingerprint(
         work.proposals.filter(isPending).map((proposal) => [proposal.id, staleFieldsOf(proposal, work)]),

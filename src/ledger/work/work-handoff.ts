@@ -6,7 +6,7 @@ import type { DeliverableFile } from "../../core/measurement/work-facts.ts";
 import { blockQuote, fenced, inline } from "../../core/work/markdown-text.ts";
 import { exact, fileFields, revisionNumber } from "../../core/work/work-fields.ts";
 import type { Feedback } from "../../core/work-findings.ts";
-import { pretty } from "../../util/json/json.ts";
+import { prettyJson } from "../../util/json/json.ts";
 import { someOf } from "../../util/text/text.ts";
 import { type FileState, requireFileRead } from "./artifact/artifact.ts";
 import { contentOf, type Draft, rewound } from "./document/history.ts";
@@ -61,7 +61,7 @@ async function snapshotOf({ context }: WorkContext, draft: Draft): Promise<Snaps
     headingOf(draft),
     `Work revision ${revision}${sha256 ? `, SHA-256 \`${sha256}\`` : ""}. ${CAVEAT}`,
     ...(content === null ? [] : [fenced(content, "json")]),
-    ...(Object.keys(work.values).length > 0 ? ["### Record", fenced(pretty(work.values), "json")] : []),
+    ...(Object.keys(work.values).length > 0 ? ["### Record", fenced(prettyJson(work.values), "json")] : []),
     ...(journal.length > 0 ? ["### Journal", ...journal] : []),
   ];
   return { revision, sha256, markdown: `${parts.join("\n\n")}\n` };

@@ -1,14 +1,14 @@
-// What the environment's variables tell: the user's folders, and which values are secrets.
+// Reads the user's folders from environment variables, and masks the values that are secrets.
 
 import { homedir } from "node:os";
 import { join } from "node:path";
 
 export type Environment = Readonly<Record<string, string | undefined>>;
 
-/** Windows sets no HOME, and nor do some services. */
+/** Windows sets no HOME, and neither do some services. */
 export const homeOf = (env: Environment): string => env.HOME || homedir();
 
 export const configHome = (env: Environment): string => env.XDG_CONFIG_HOME || join(homeOf(env), ".config");
 
-/** Where what is the user's own, and no project's, is kept. */
+/** The folder for the user's own files, which belong to no project. */
 export const userFolder = (env: Environment): string => join(configHome(env), "vouch");

@@ -3,10 +3,10 @@ import type { Environment } from "./environment.ts";
 const SECRET_NAME =
   /SECRET|TOKEN|PASSW|PASSPHRASE|CREDENTIAL|(KEYS?|PASS)(_|$)|(^|_)(AUTH|AUTHORIZATION|COOKIE|PAT|DSN|WEBHOOK)(_|$)|_PWD$/i;
 
-/** These name where a secret is, which the output may have good reason to show. */
+/** Such a variable holds the location of a secret, which output may have good reason to show. */
 const LOCATION_NAME = /_(SOCK|FILE|PATH|DIR)$/i;
 
-/** Shorter values, such as "true" or "1", would mask ordinary output and give themselves away by doing so. */
+/** Masking a shorter value, such as "true" or "1", would garble ordinary output and so reveal the value. */
 const SHORTEST_SECRET = 6;
 
 export interface SecretMask {
@@ -19,7 +19,7 @@ export interface SecretMask {
 export function secretMask(env: Environment): SecretMask {
   const names = new Map<string, string>();
   for (const [name, value = ""] of Object.entries(env)) {
-    // Output is masked line by line, so a key of several lines is masked by each of them.
+    // Output is masked line by line, so each line of a multi-line key counts as a secret.
     const whole = SECRET_NAME.test(name) && !LOCATION_NAME.test(name) ? value.split(/[\r\n]+/) : [];
     const password = /:\/\/[^\s/:@]*:(\S+)@/.exec(value)?.[1] ?? "";
     for (const secret of [...whole, password].map((part) => part.trim())) {

@@ -3,26 +3,26 @@
 import { chmodSync, chownSync, linkSync, mkdirSync, renameSync, rmSync, type Stats, writeFileSync } from "node:fs";
 import { dirname } from "node:path";
 
-/** The end of a temporary file's name, by which a listing can leave it out. */
+/** The suffix of temporary files, so that a listing can leave them out. */
 export const TEMPORARY_SUFFIX = ".tmp";
 
 const temporaryFor = (path: string) => `${path}.${process.pid}${TEMPORARY_SUFFIX}`;
 
 interface WriteOptions {
   mode?: number;
-  /** The file that is replaced, whose mode and owner the new one takes. */
+  /** The stats of the file being replaced. The new file takes its mode and owner. */
   like?: Stats | undefined;
   /** Whether the data must be on the disk before the file appears. */
   flush?: boolean;
-  /** Where the data goes first. A caller who holds a lock can use one name always, so that a kill leaves no litter. */
+  /** The temporary file's path. A caller that holds a lock can reuse one path, so that kills leave no pile of files. */
   temporary?: string;
-  /** Asked at the last moment, to leave a writer that takes no lock the least time to slip in. */
+  /** Is called just before the rename, to keep the race with a writer that takes no lock as short as possible. */
   onlyIf?(): boolean;
-  /** With false, a file that is already there stays, also one that another process is making just now. */
+  /** If false, an existing file is kept, even one that another process is creating at this moment. */
   overwrite?: boolean;
 }
 
-/** Returns false where `onlyIf` or `overwrite` stopped the write. */
+/** Returns false if `onlyIf` or `overwrite` stopped the write. */
 export function writeAtomically(path: string, data: string | Uint8Array, options: WriteOptions = {}): boolean {
   const { like, mode = like && 0o600, flush, temporary = temporaryFor(path), onlyIf, overwrite = true } = options;
   mkdirSync(dirname(path), { recursive: true });
@@ -46,12 +46,12 @@ function copyPermissions({ uid, gid, mode }: Stats, path: string): void {
   try {
     chownSync(path, uid, gid);
   } catch {
-    // Only root may give a file away.
+    // Only root may change a file's owner.
   }
   chmodSync(path, mode);
 }
 
-/** The same for data that is not at hand whole: `fill` makes the file at the path that it is given. */
+/** Writes atomically when the data is streamed. `fill` must create the file at the path that it is given. */
 export async function fillAtomically<T>(path: string, fill: (temporary: string) => Promise<T>): Promise<T> {
   const temporary = temporaryFor(path);
   mkdirSync(dirname(path), { recursive: true });

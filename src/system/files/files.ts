@@ -1,4 +1,4 @@
-// Bounded reads, atomic writes and locks on files.
+// Bounded reads, atomic writes and relative paths.
 
 import { closeSync, openSync, readSync } from "node:fs";
 import { isAbsolute, relative, sep } from "node:path";
@@ -37,13 +37,13 @@ export function readBytes(source: string | 0, limit: number): Buffer {
 
 export function readUpTo(source: string | 0, limit: number): Buffer {
   const fd = source === 0 ? 0 : openSync(source, "r");
-  // It grows with the input: taking a large limit at once would set off a full garbage collection.
+  // The buffer grows with the input, since allocating a large limit at once would trigger a full garbage collection.
   let buffer = Buffer.allocUnsafe(Math.min(limit, MIB / 16));
   let length = 0;
   try {
     for (let count = -1; count !== 0 && length < limit; length += Math.max(count, 0)) {
       if (length === buffer.length) buffer = Buffer.concat([buffer], Math.min(limit, 4 * length));
-      count = whenReady(() => readSync(fd, buffer, length, buffer.length - length, null));
+      count = retryUntilReady(() => readSync(fd, buffer, length, buffer.length - length, null));
     }
   } finally {
     if (fd !== 0) closeSync(fd);
@@ -51,8 +51,8 @@ export function readUpTo(source: string | 0, limit: number): Buffer {
   return buffer.subarray(0, length);
 }
 
-/** Blocks on a pipe or terminal that another process left in non-blocking mode. */
-export function whenReady<T>(transfer: () => T): T {
+/** Retries on EAGAIN, which comes from a pipe or terminal that another process left in non-blocking mode. */
+export function retryUntilReady<T>(transfer: () => T): T {
   for (;;) {
     try {
       return transfer();
@@ -63,7 +63,7 @@ export function whenReady<T>(transfer: () => T): T {
   }
 }
 
-/** For files that only save time or add detail: where one cannot be read or written, work goes on without it. */
+/** Returns undefined on a file-system error. Use it for files that only save time or add detail. */
 export function unlessDiskFails<T>(action: () => T): T | undefined {
   try {
     return action();
@@ -73,11 +73,11 @@ export function unlessDiskFails<T>(action: () => T): T | undefined {
   }
 }
 
-/** The way from a folder to a path, with forward slashes on every system. */
+/** The relative path from a folder to a path, with forward slashes on every system. */
 export const pathFrom = (folder: string, path: string): string => relative(folder, path).split(sep).join("/");
 
-/** The same, but undefined for a path outside the folder or on another drive. The folder itself is "". */
+/** Like `pathFrom`, but undefined for a path outside the folder or on another drive. The folder itself gives "". */
 export function pathWithin(folder: string, path: string): string | undefined {
-  const way = pathFrom(folder, path);
-  return isAbsolute(way) || way.split("/")[0] === ".." ? undefined : way;
+  const relativePath = pathFrom(folder, path);
+  return isAbsolute(relativePath) || relativePath.split("/")[0] === ".." ? undefined : relativePath;
 }

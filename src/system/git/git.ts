@@ -11,7 +11,7 @@ export interface GitCall {
   cwd: string;
   env: Environment;
   input?: Iterable<string | Uint8Array>;
-  /** Hears what git complained of although it succeeded. */
+  /** Receives what git printed on standard error although it succeeded. */
   onWarning?(warning: string): void;
 }
 
@@ -22,10 +22,11 @@ interface Exit {
 }
 
 async function spawnGit(args: readonly string[], { cwd, env, input }: GitCall): Promise<Exit> {
-  // Loaded on use: it takes milliseconds, and most commands never call git.
+  // This module takes milliseconds to load, and most commands never call git.
   const { spawn } = await import("node:child_process");
   const inherited = Object.entries(env).filter(([name]) => !LOCATION_VARIABLES.test(name));
-  // The file-system monitor is a program that a repository's settings could name, and its answers are not trusted anyway.
+  // The file-system monitor is off, since a repository's settings could name any program for it, and Vouch would not
+  // trust its answers anyway.
   const child = spawn("git", ["-c", "core.fsmonitor=false", ...args], {
     cwd,
     env: { ...Object.fromEntries(inherited), LC_ALL: "C", GIT_OPTIONAL_LOCKS: "0" },
@@ -60,31 +61,27 @@ function gitMissing(cause: unknown): VouchError {
   return new VouchError("program_not_found", "git was not found.", "Install git, or add it to PATH.", { cause });
 }
 
-/** What git prints, or a `VouchError` if it fails. */
+/** Returns git's output, and throws a `VouchError` if git fails. */
 export async function git(args: readonly string[], call: GitCall): Promise<Buffer> {
   const { status, stdout, stderr } = await spawnGit(args, call);
   if (status === 0 && stderr) call.onWarning?.(stderr);
   if (status === 0) return stdout;
   if (/No space left|quota exceeded|Out of diskspace/i.test(stderr)) throw diskFull(call.cwd);
   if (/Read-only file system|(create|write|mkdir).*Permission denied/i.test(stderr)) throw readOnly(call.cwd);
-  const complaint = stderr.trim().split("\n")[0] || `exit status ${status}`;
-  throw new VouchError(
-    "git_failed",
-    `git failed in ${call.cwd}: ${complaint}`,
-    "See whether `git status` works there.",
-  );
+  const reason = stderr.trim().split("\n")[0] || `exit status ${status}`;
+  throw new VouchError("git_failed", `git failed in ${call.cwd}: ${reason}`, "See whether `git status` works there.");
 }
 
-/** Git's answer to a question, or null where the answer is no. */
+/** Returns git's trimmed output, or null if it exits with another status than 0. */
 export async function askGit(args: readonly string[], call: GitCall): Promise<string | null> {
   const { status, stdout } = await spawnGit(args, call);
   return status === 0 ? stdout.toString().trimEnd() : null;
 }
 
-export function headOf(call: GitCall): Promise<string | null> {
+export function headCommit(call: GitCall): Promise<string | null> {
   return askGit(["rev-parse", "--quiet", "--verify", "HEAD"], call);
 }
 
-export function branchOf(call: GitCall): Promise<string | null> {
+export function currentBranch(call: GitCall): Promise<string | null> {
   return askGit(["symbolic-ref", "--quiet", "--short", "HEAD"], call);
 }

@@ -9,7 +9,7 @@ export class LineSplitter {
   readonly #decoder = new StringDecoder();
   readonly #secrets: SecretMask;
   readonly #onLine: (line: string) => void;
-  /** Enough that a secret which starts within the limit is seen whole, and one more to tell a line that is over it. */
+  /** The line limit, plus room to see the whole of a secret that starts within it, plus one to detect an overflow. */
   readonly #capacity: number;
   #pending = "";
 
@@ -39,7 +39,7 @@ export class LineSplitter {
     // A carriage return redraws the line, so only what follows the last one was left on the screen.
     const line = this.#secrets.mask(plain.trimEnd().replace(/^.*\r/s, "").replaceAll("\0", "\ufffd"));
     if (raw.length < this.#capacity) this.#onLine(line);
-    // The cut may have gone through a secret, which then no longer matches.
+    // The cut may have split a secret, which the mask would then miss, so a secret's length is clipped off too.
     else this.#onLine(clip(`${line}……`, Math.max(2, line.length - this.#secrets.longest)));
   }
 }

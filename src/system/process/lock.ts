@@ -4,18 +4,18 @@ import { lstatSync, mkdirSync, readdirSync, readFileSync, renameSync, rmdirSync,
 import { join } from "node:path";
 import { systemCode } from "../../core/errors/errors.ts";
 import { unlessDiskFails } from "../files/files.ts";
-import { isGone, type Process, processWith } from "./process-status.ts";
+import { identifyProcess, isGone, type ProcessIdentity } from "./process-status.ts";
 
-/** The lock, or else its holder where that is known. */
-export type LockAttempt = { release(): void } | { release?: undefined; holder: Process | undefined };
+/** A failed attempt names the lock's holder, if that is known. */
+export type LockAttempt = { release(): void } | { release?: undefined; holder: ProcessIdentity | undefined };
 
-/** How a rename onto a folder that has something in it fails. The last is Windows's. */
-const OCCUPIED = ["ENOTEMPTY", "EEXIST", "EPERM"];
+/** The errors from renaming onto a folder that is not empty. Windows gives the last. */
+const NOT_EMPTY_ERRORS = ["ENOTEMPTY", "EEXIST", "EPERM"];
 
 /**
- * The lock is a folder with one file, which names its holder. It is taken by renaming a full folder into place, which
- * only one process can do. No two holders' files have the same name, so clearing a dead one never removes a live one.
- * `staleAfter` also frees a lock of that age, for a holder on another machine, whose death cannot be seen.
+ * The lock is a folder with one file, which names its holder. A process takes it by renaming such a folder into place,
+ * which only one can do. Each holder's file has a unique name, so clearing a dead holder never removes a live one. A
+ * lock older than `staleAfter` is freed too, since the death of a holder on another machine cannot be seen.
  */
 export function tryLock(path: string, staleAfter = Number.POSITIVE_INFINITY): LockAttempt {
   for (const name of unlessDiskFails(() => readdirSync(path)) ?? []) {
@@ -27,14 +27,14 @@ export function tryLock(path: string, staleAfter = Number.POSITIVE_INFINITY): Lo
   removeIfEmpty();
 
   const name = crypto.randomUUID();
-  const draft = `${path}.${name}`;
-  mkdirSync(draft, { recursive: true });
+  const staging = `${path}.${name}`;
+  mkdirSync(staging, { recursive: true });
   try {
-    writeFileSync(join(draft, name), JSON.stringify(processWith(process.pid)));
-    renameSync(draft, path);
+    writeFileSync(join(staging, name), JSON.stringify(identifyProcess(process.pid)));
+    renameSync(staging, path);
   } catch (error) {
-    rmSync(draft, { recursive: true, force: true });
-    if (OCCUPIED.includes(systemCode(error))) return { holder: undefined };
+    rmSync(staging, { recursive: true, force: true });
+    if (NOT_EMPTY_ERRORS.includes(systemCode(error))) return { holder: undefined };
     throw error;
   }
   return {
@@ -45,16 +45,16 @@ export function tryLock(path: string, staleAfter = Number.POSITIVE_INFINITY): Lo
   };
 }
 
-function liveHolder(file: string, staleAfter: number): Process | undefined {
+function liveHolder(file: string, staleAfter: number): ProcessIdentity | undefined {
   const text = unlessDiskFails(
     () => Math.abs(Date.now() - lstatSync(file).mtimeMs) <= staleAfter && readFileSync(file, "utf8"),
   );
   // A power cut can leave the file empty.
-  const holder = text ? (JSON.parse(text) as Process) : undefined;
+  const holder = text ? (JSON.parse(text) as ProcessIdentity) : undefined;
   return holder && !isGone(holder) ? holder : undefined;
 }
 
-/** Waits for a lock that each holder keeps only for a moment, and returns what releases it. */
+/** Waits for a lock that is only ever held briefly, and returns the function that releases it. */
 export async function waitForLock(path: string, staleAfter: number): Promise<() => void> {
   for (;;) {
     const { release } = tryLock(path, staleAfter);

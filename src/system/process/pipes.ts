@@ -12,8 +12,8 @@ export interface Pipe {
 }
 
 /**
- * Real pipes for a child's output and its errors, or none where they cannot be made. What Node calls a pipe is a socket.
- * A script cannot open that as /dev/stdout, and in some sandboxes a Node program drops all that it prints to one.
+ * Makes real pipes for a child's output and errors, or none if that is impossible. Node's own "pipes" are sockets. A
+ * script cannot open a socket as /dev/stdout, and in some sandboxes a Node program drops all that it prints to one.
  */
 export function outputPipes(): Pipe[] {
   const folder =
@@ -31,7 +31,7 @@ export function outputPipes(): Pipe[] {
   }
 }
 
-/** A reader sees the end of its pipe only once this process has let go of it too. */
+/** A reader gets end-of-file only after this process has closed its copy of the writing end too. */
 export function closeWritingEnds(pipes: readonly Pipe[]): void {
   for (const { writingEnd } of pipes) closeSync(writingEnd);
 }

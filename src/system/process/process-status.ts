@@ -3,29 +3,33 @@ import { hostname } from "node:os";
 import { systemCode } from "../../core/errors/errors.ts";
 import { unlessDiskFails } from "../files/files.ts";
 
-export interface Process {
+export interface ProcessIdentity {
   pid: number;
-  /** With `pid`, it names one process for good. Empty where there is no /proc. */
+  /** The start time, which tells this process from a later one with the same `pid`. It is empty without /proc. */
   started: string;
-  /** Where that id means anything: a container may share the folder and not the processes. */
+  /** The host and pid namespace in which `pid` is valid. A container may share files without sharing processes. */
   realm: string;
 }
 
 const realm = () => `${hostname()} ${unlessDiskFails(() => readlinkSync("/proc/self/ns/pid"))}`;
 
-export function statusOf(pid: number): { parent: number; started: string } | undefined {
+export function processStatus(pid: number): { parent: number; started: string } | undefined {
   const stat = unlessDiskFails(() => readFileSync(`/proc/${pid}/stat`, "utf8"));
-  // The fields follow the program's name, which may hold anything.
+  // The fields come after the program's name, which may itself contain spaces and brackets.
   const fields = stat?.slice(stat.lastIndexOf(")") + 2).split(" ");
   return fields && fields[0] !== "Z" ? { parent: Number(fields[1]), started: fields[19] ?? "" } : undefined;
 }
 
-export const processWith = (pid: number): Process => ({ pid, started: statusOf(pid)?.started ?? "", realm: realm() });
+export const identifyProcess = (pid: number): ProcessIdentity => ({
+  pid,
+  started: processStatus(pid)?.started ?? "",
+  realm: realm(),
+});
 
-/** True only where that is certain. */
-export function isGone({ pid, started, realm: where }: Process): boolean {
+/** Returns true only if the process has certainly ended. */
+export function isGone({ pid, started, realm: where }: ProcessIdentity): boolean {
   if (where !== realm()) return false;
-  if (started !== "") return statusOf(pid)?.started !== started;
+  if (started !== "") return processStatus(pid)?.started !== started;
   try {
     process.kill(pid, 0);
     return false;

@@ -1,4 +1,4 @@
-// Starts a program, watches over it, and cleans up what it prints.
+// Runs a program under a time limit, and turns its output into clean lines.
 
 import type { ChildProcess } from "node:child_process";
 import { once } from "node:events";
@@ -14,13 +14,13 @@ import { unlessDiskFails } from "../files/files.ts";
 import { groupsBelow, isWindows, killGroups } from "./groups.ts";
 import { closeWritingEnds, outputPipes } from "./pipes.ts";
 
-export interface Command {
+export interface ProcessCommand {
   argv: readonly string[];
   cwd: string;
   env: Environment;
-  /** Its standard input. Without this, it has none. */
+  /** The text for its standard input. Without this, it has no input. */
   input?: string;
-  /** Files for what it prints, which it can then go on writing even if this process is killed. */
+  /** Files to redirect its output to, so that it can go on writing even if Vouch is killed. */
   output?: { stdout: string; stderr: string };
 }
 
@@ -29,7 +29,7 @@ export interface Sink {
   end(): void;
 }
 
-export interface Supervision {
+export interface RunOptions {
   timeoutMs: number;
   signal: AbortSignal | undefined;
   /** Makes a receiver for each of the two output streams. */
@@ -37,10 +37,10 @@ export interface Supervision {
   onStart?: ((pid: number) => void) | undefined;
 }
 
-export interface Ended {
+export interface ProcessExit {
   exitCode: number | null;
   signal: string | null;
-  /** Set where Vouch ended it. A program may well exit 0 on SIGTERM, and that is no pass. */
+  /** Why Vouch stopped it, if it did. A program may exit 0 on SIGTERM, and that must not count as a pass. */
   stoppedBy: "timeout" | "interruption" | null;
   durationMs: number;
 }
@@ -49,7 +49,7 @@ export interface Ended {
 const GRACE = 2 * SECOND;
 
 /** Refuses a command that cannot start, before anything is run or recorded. */
-export function requireRunnable({ argv: [program = ""], cwd, env }: Command, check: string): void {
+export function requireRunnable({ argv: [program = ""], cwd, env }: ProcessCommand, check: string): void {
   if (!unlessDiskFails(() => statSync(cwd))?.isDirectory()) {
     throw new VouchError(
       "invalid_config",
@@ -78,9 +78,9 @@ export function cannotStart(error: unknown): error is VouchError {
 
 /** Runs a command without a shell, in a process group of its own. Nothing in that group outlives the call. */
 export async function runProcess(
-  { argv: [program = "", ...args], cwd, env, input, output }: Command,
-  { timeoutMs, signal, sink, onStart }: Supervision,
-): Promise<Ended> {
+  { argv: [program = "", ...args], cwd, env, input, output }: ProcessCommand,
+  { timeoutMs, signal, sink, onStart }: RunOptions,
+): Promise<ProcessExit> {
   const pipes = output ? [] : outputPipes();
   const files = output ? [output.stdout, output.stderr].map((path) => openSync(path, "w")) : [];
   const target = (stream: 0 | 1) => files[stream] ?? pipes[stream]?.writingEnd ?? "pipe";
@@ -103,13 +103,13 @@ export async function runProcess(
   const streams = outputs.flatMap((stream) => (stream && sink ? [{ stream, receiver: sink() }] : []));
   for (const { stream, receiver } of streams) stream.on("data", (chunk: Buffer) => receiver.write(chunk));
 
-  let stoppedBy: Ended["stoppedBy"] = null;
+  let stoppedBy: ProcessExit["stoppedBy"] = null;
   const timers: NodeJS.Timeout[] = [];
-  const strays: number[] = [];
-  const kill = (signal: NodeJS.Signals) => killGroups(child, strays, signal);
-  const stop = (cause: Ended["stoppedBy"]) => {
+  const otherGroups: number[] = [];
+  const kill = (signal: NodeJS.Signals) => killGroups(child, otherGroups, signal);
+  const stop = (cause: ProcessExit["stoppedBy"]) => {
     stoppedBy ??= cause;
-    strays.push(...groupsBelow(child.pid));
+    otherGroups.push(...groupsBelow(child.pid));
     kill("SIGTERM");
     timers.push(setTimeout(() => kill("SIGKILL"), GRACE));
   };
@@ -124,7 +124,8 @@ export async function runProcess(
   clearTimeout(deadline);
   signal?.removeEventListener("abort", interrupt);
 
-  // What it left running could go on changing files. A daemon that left the group may hold the pipes open for ever.
+  // Leftover processes could go on changing files. The wait is bounded, since a daemon that left the group may hold the
+  // pipes open for ever.
   kill("SIGTERM");
   await Promise.race([closed, new Promise((giveUp) => timers.push(setTimeout(giveUp, GRACE)))]);
   kill("SIGKILL");

@@ -1,21 +1,24 @@
 import { fstatSync, writeSync } from "node:fs";
 import { systemCode, VouchError } from "../../core/errors/errors.ts";
-import { readText, whenReady } from "../files/files.ts";
+import { readText, retryUntilReady } from "../files/files.ts";
 
 export const STDOUT = 1;
 
 export const STDERR = 2;
 
-/** Writes straight to the descriptor: setting up `process.stdout` would cost every command milliseconds. False if nobody reads. */
+/**
+ * Writes straight to the descriptor, since setting up `process.stdout` would cost every command milliseconds. Returns
+ * false if the reader has gone.
+ */
 export function print(fd: number, text: string | Uint8Array): boolean {
   const bytes = typeof text === "string" ? Buffer.from(text) : text;
   try {
     // A Windows console would read the bytes in its own code page.
     if (process.platform === "win32" && isTerminal(fd)) streamOf(fd).write(bytes);
-    else for (let sent = 0; sent < bytes.length; ) sent += whenReady(() => writeSync(fd, bytes, sent));
+    else for (let sent = 0; sent < bytes.length; ) sent += retryUntilReady(() => writeSync(fd, bytes, sent));
     return true;
   } catch (error) {
-    // A reader that has seen enough, such as `head`, is no failure.
+    // A reader that stops early, such as `head`, is not a failure.
     if (systemCode(error) === "EPIPE" || fd === STDERR) return false;
     const hint = "The command itself ran. See what it did before you repeat it.";
     throw new VouchError("output_failed", `The reply could not be printed (${systemCode(error)}).`, hint, {
@@ -32,7 +35,7 @@ export function isTerminal(fd: number): boolean {
 
 /** The streams and signals of a command. A caller that runs commands inside its own process supplies its own. */
 export interface Stdio {
-  /** All of standard input. */
+  /** Reads all of standard input. */
   read(): string;
   print: typeof print;
   isTerminal: typeof isTerminal;
@@ -48,6 +51,6 @@ export const processStdio: Stdio = {
   },
 };
 
-/** Undefined where the output is no terminal, or one that does not say. */
+/** Is undefined if the output is not a terminal, or if the terminal does not report its width. */
 export const terminalWidth = (stdio: Stdio): number | undefined =>
   (stdio.isTerminal(STDOUT) && process.stdout.columns) || undefined;

@@ -20,35 +20,35 @@ export function typeOf(value: Json): JsonType {
   return value === null ? "null" : Array.isArray(value) ? "array" : (typeof value as JsonType);
 }
 
-/** A member of an object, never one that it inherits: `toString` is a name like any other. */
+/** Looks up an own member only, so that a key such as `toString` finds nothing inherited. */
 export function memberOf<Value>(object: Readonly<Record<string, Value>>, key: string): Value | undefined {
   return Object.hasOwn(object, key) ? object[key] : undefined;
 }
 
-/** The same text for equal values, whatever the order of their keys. */
-export function keyOf(value: Json | undefined): string {
+/** Returns the same text for equal values, whatever the order of their keys. */
+export function canonicalKey(value: Json | undefined): string {
   if (!isContainer(value)) return JSON.stringify(value) ?? "absent";
-  if (Array.isArray(value)) return `[${value.map(keyOf)}]`;
+  if (Array.isArray(value)) return `[${value.map(canonicalKey)}]`;
   return `{${Object.keys(value)
     .sort()
-    .map((key) => `${JSON.stringify(key)}:${keyOf(value[key])}`)}}`;
+    .map((key) => `${JSON.stringify(key)}:${canonicalKey(value[key])}`)}}`;
 }
 
 export const isEqual = (a: Json | undefined, b: Json | undefined): boolean =>
-  a === b || (isContainer(a) && isContainer(b) && keyOf(a) === keyOf(b));
+  a === b || (isContainer(a) && isContainer(b) && canonicalKey(a) === canonicalKey(b));
 
-/** Equal, and with their keys in the same order, so that they print alike. */
+/** Whether two values are equal and have their keys in the same order, so that they print alike. */
 export const isIdentical = (a: unknown, b: unknown): boolean =>
   a === b || (isContainer(a) && JSON.stringify(a) === JSON.stringify(b));
 
 export function distinct(values: readonly Json[]): Json[] {
   const seen = new Set<string>();
-  return values.filter((value) => seen.size < seen.add(keyOf(value)).size);
+  return values.filter((value) => seen.size < seen.add(canonicalKey(value)).size);
 }
 
-/** The exact text of a deliverable, which its public hash is of. */
-export const pretty = (value: Json): string => `${JSON.stringify(value, null, 2)}\n`;
+/** Formats a deliverable. Its public hash is taken of exactly this text. */
+export const prettyJson = (value: Json): string => `${JSON.stringify(value, null, 2)}\n`;
 
-/** A value inside one of our sentences. */
-export const brief = (value: Json | undefined): string =>
+/** Shortens a value for use inside a message. */
+export const briefJson = (value: Json | undefined): string =>
   value === undefined ? "absent" : clip(JSON.stringify(value), 120);

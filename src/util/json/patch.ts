@@ -1,16 +1,16 @@
 import { isIdentical, isObject, type Json, type JsonObject, memberOf } from "./json.ts";
 
-/** How to make one value from another, down to the order of its keys. This is a stored format. */
+/** The difference between two values, including the order of their keys. This is a stored format. */
 export type Patch =
-  /** The value itself. */
+  /** Replaces the whole value. */
   | { is: Json }
-  /** Patches for some members of an object, null to drop one; and all keys, where their order changes. */
+  /** Patches an object's members, where null drops one. `order` lists all keys if their order changes. */
   | { members: [key: string, patch: Patch | null][]; order?: string[] }
-  /** Patches for some rows of an array. */
+  /** Patches some rows of an array. */
   | { rows: [index: number, patch: Patch][] }
   | { splice: [start: number, dropped: number, added: Json[]] };
 
-/** Undefined where the two are identical. */
+/** Returns undefined if the two values are identical. */
 export function patchBetween(from: Json, to: Json): Patch | undefined {
   if (from === to) return undefined;
   if (Array.isArray(from) && Array.isArray(to)) return arrayPatch(from, to);

@@ -17,8 +17,8 @@ export function toPointer(steps: readonly (string | number)[]): string {
 
 export const parentOf = (pointer: string): string => pointer.slice(0, Math.max(0, pointer.lastIndexOf("/")));
 
-/** The root has no name of its own. */
-export const nameOf = (pointer: string): string => pointer || "the root";
+/** Names a pointer in a message. The root's pointer is empty, so it needs a word. */
+export const pointerLabel = (pointer: string): string => pointer || "the root";
 
 export const isIndex = (step: string): boolean => /^(0|[1-9]\d*)$/.test(step);
 
@@ -31,11 +31,14 @@ export const valueAt = (root: Json | undefined, pointer: string): Json | undefin
   stepsOf(pointer).reduce(stepInto, root);
 
 /** Whether `inner` is `outer` or lies inside it. */
-export const isWithin = (inner: string, outer: string): boolean => inner === outer || inner.startsWith(`${outer}/`);
+export const isWithinPointer = (inner: string, outer: string): boolean =>
+  inner === outer || inner.startsWith(`${outer}/`);
 
-export const overlaps = (a: string, b: string): boolean => isWithin(a, b) || isWithin(b, a);
+export const overlaps = (a: string, b: string): boolean => isWithinPointer(a, b) || isWithinPointer(b, a);
 
-/** A copy with another value at the pointer, whose parent must exist; or with undefined, none. All else is shared. */
+/**
+ * Returns a copy with `value` at the pointer, whose parent must exist. Undefined removes the value. The rest is shared.
+ */
 export function withValue(root: Json | undefined, pointer: string, value: Json | undefined): Json | undefined {
   const put = (node: Json | undefined, [step, ...rest]: string[]): Json | undefined => {
     if (step === undefined) return value;

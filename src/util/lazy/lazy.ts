@@ -1,6 +1,6 @@
 // Tables whose values load when they are asked for.
 
-/** Loads a value, usually through `import()`, so that only those who need it pay for it. */
+/** Loads a value, usually through `import()`, so that only the commands that use it pay for it. */
 export type Lazy<T> = () => Promise<T>;
 
 export type Loaded<Table extends Record<string, Lazy<unknown>>> = {

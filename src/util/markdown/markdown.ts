@@ -2,13 +2,13 @@
 
 import { Lexer, Marked, type Token } from "marked";
 
-/** Nothing here needs emphasis, and the time to pair its marks grows with the square of their number. */
+/** Emphasis is not parsed: no caller needs it, and pairing its marks takes quadratic time. */
 const marked = new Marked({ tokenizer: { emStrong: () => undefined, del: () => undefined } });
 
-/** Quotations and lists that open on one line beyond any real use, and beyond the stack. */
+/** Matches a line that opens so many nested quotations or lists that the parser could overflow the stack. */
 const DEEP_NESTING = /^(?:[ \t]{0,4}(?:>|[-*+][ \t]|\d{1,9}[.)][ \t])){32,}/gm;
 
-/** Every token of a Markdown text but emphasis, at any depth, in its order. */
+/** Lists every token of a Markdown text except emphasis, at any depth, in document order. */
 export function tokensOf(text: string): Token[] {
   const tokens: Token[] = [];
   marked.walkTokens(marked.lexer(text.replace(DEEP_NESTING, "> ")), (token) => void tokens.push(token));
@@ -18,11 +18,11 @@ export function tokensOf(text: string): Token[] {
 export interface Heading {
   depth: number;
   text: string;
-  /** Counted from 0. */
+  /** The index of its line, counted from 0. */
   line: number;
 }
 
-/** The headings of a text, without what only looks like one, such as a comment in a code block. */
+/** Lists the headings of a text. A line that only looks like one, such as a comment in a code block, is left out. */
 export function headingsOf(markdown: string): Heading[] {
   const text = markdown.replace(DEEP_NESTING, "> ");
   let [offset, line] = [0, 0];
@@ -30,7 +30,7 @@ export function headingsOf(markdown: string): Heading[] {
     line += text.slice(offset, end).split("\n").length - 1;
     offset = end;
   };
-  // Blocks are enough here, and most of a parser's time goes into what is inside them.
+  // Only block tokens are needed, and most of a parser's time goes into inline ones.
   return new Lexer({ gfm: true }).blockTokens(text, []).flatMap((token) => {
     const at = text.indexOf(token.raw, offset);
     if (at < 0) return [];
@@ -41,7 +41,7 @@ export function headingsOf(markdown: string): Heading[] {
   });
 }
 
-/** `yaml` is what stands between the dashes at the top, if the text has those. */
+/** `yaml` is the text between the `---` lines at the top, if there are any. */
 export function splitFrontMatter(text: string): { yaml: string | undefined; content: string } {
   const [whole, yaml] = /^---[ \t]*\n((?:.*\n)*?)(?:---|\.\.\.)[ \t]*(?:\n|$)/.exec(text) ?? [];
   return { yaml, content: text.slice(whole?.length) };

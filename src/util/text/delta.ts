@@ -1,13 +1,13 @@
 import { diffLines } from "diff";
 
-/** How to make one text from another: pieces to insert, and `[from, to]` stretches to copy. */
+/** The difference between two texts: strings to insert, and `[from, to]` ranges to copy from the base. */
 export type Delta = (string | [number, number])[];
 
-/** Past this many changed lines, finding them would hold the write lock for longer than the saving is worth. */
-const MOST_CHANGES = 1000;
+/** A diff of more changed lines than this would hold the write lock for longer than the saved space is worth. */
+const MAX_CHANGED_LINES = 1000;
 
 export function deltaBetween(base: string, target: string): Delta {
-  const changes = diffLines(base, target, { maxEditLength: MOST_CHANGES });
+  const changes = diffLines(base, target, { maxEditLength: MAX_CHANGED_LINES });
   if (!changes) return [target];
   const delta: Delta = [];
   let at = 0;

@@ -1,21 +1,23 @@
-/** Controls beyond ASCII, line separators, and the marks that reverse the order of text. */
+/** Matches control characters that JSON does not escape, line separators, and the marks that reverse text direction. */
 const INVISIBLE = /[\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069]/g;
 
 const escapeInvisible = (text: string) =>
   text.replace(INVISIBLE, (mark) => `\\u${mark.charCodeAt(0).toString(16).padStart(4, "0")}`);
 
-/** What a line break becomes. Only `indented` turns it back, so users' text cannot forge a line of Vouch's. */
+/** An escaped line break. Only `indented` restores it, so a user's text cannot forge a line of Vouch's output. */
 const LINE_BREAK = "␊";
 
-export function harmless(text: string): string {
+export function escapeControls(text: string): string {
   return escapeInvisible(text).replace(/[^\t -\uffff]/g, (control) =>
     String.fromCharCode(0x2400 + control.charCodeAt(0)),
   );
 }
 
-/** A copy in which no string can move the cursor. Renderers see only such copies, so none can forget to escape. */
-export function harmlessCopy<T>(value: T): T {
-  return JSON.parse(JSON.stringify(value), (_, item: unknown) => (typeof item === "string" ? harmless(item) : item));
+/** Escapes every string in a value. Renderers are given only such copies, so none can forget to escape. */
+export function escapedCopy<T>(value: T): T {
+  return JSON.parse(JSON.stringify(value), (_, item: unknown) =>
+    typeof item === "string" ? escapeControls(item) : item,
+  );
 }
 
 export function indented(text: string, indent = "  "): string[] {

@@ -1,4 +1,4 @@
-/** Prose in lower case, without the code and the block quotes in it, which are not its writer's own words. */
+/** Lower-cases prose and drops its code and block quotes, since those are not the writer's own words. */
 export function withoutQuotations(text: string): string {
   return text
     .replace(/```[\s\S]*?```|^ *>.*$/gm, "")

@@ -1,15 +1,15 @@
-// Text becomes words here and nowhere else, so both databases index and match exactly the same ones.
+// Text is split into words only here, so both databases index and match exactly the same ones.
 
 const WORD_LENGTH = 100;
 
-/** Letters that have no decomposition, with what people type for them. */
+/** Letters that have no Unicode decomposition, each with what people type in its place. */
 const PLAIN_LETTERS: Record<string, string> = { ß: "ss", ς: "σ", æ: "ae", œ: "oe", ø: "o", ł: "l", đ: "d", ı: "i" };
 
 const UNSPACED_SCRIPTS = ["Han", "Hiragana", "Katakana", "Hangul", "Thai", "Lao", "Khmer", "Myanmar"];
 
 let unicodeWord: RegExp | undefined;
 
-/** Built on first use: compiling these classes takes longer than a whole search. */
+/** The pattern is built on first use, since compiling its character classes takes longer than a whole search. */
 function unicodeWords(text: string): string[] {
   const unspaced = `[${UNSPACED_SCRIPTS.map((script) => `\\p{scx=${script}}`).join("")}]`;
   const letter = "[\\p{L}\\p{N}\\p{M}]";
@@ -28,8 +28,8 @@ function unicodeWords(text: string): string[] {
 }
 
 /**
- * Runs of letters and digits, without case or accents. Where a script has no spaces, each character is a word,
- * so any stretch of such text can be found as a phrase. So can `snake_case` and paths.
+ * Splits text into runs of letters and digits, without case or accents. In a script without spaces each character is a
+ * word, so any stretch of it can be found as a phrase. `snake_case` names and paths are found as phrases too.
  */
 export function wordsOf(text: string): string[] {
   const isPlain = !/[^\0-\x7f\u2010-\u2027]/.test(text);
@@ -37,17 +37,17 @@ export function wordsOf(text: string): string[] {
   return words.map((word) => (word.length > WORD_LENGTH ? [...word].slice(0, WORD_LENGTH).join("") : word));
 }
 
-/** Words that must follow each other. With `prefix`, the last may go on. */
+/** Words that must be adjacent and in order. With `prefix`, the last one may be the start of a longer word. */
 export interface Phrase {
   words: string[];
   prefix: boolean;
 }
 
-/** What text that holds the phrase contains, once its words are joined by spaces with one more at each end. */
+/** The substring by which a phrase is found in a text whose words are joined by spaces, with a space at each end. */
 export function needleOf({ words, prefix }: Phrase): string {
   return ` ${words.join(" ")}${prefix ? "" : " "}`;
 }
 
-export function holdsPhrase(text: string, phrase: Phrase): boolean {
+export function containsPhrase(text: string, phrase: Phrase): boolean {
   return ` ${wordsOf(text).join(" ")} `.includes(needleOf(phrase));
 }

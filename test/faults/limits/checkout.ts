@@ -2,7 +2,7 @@ import { readdirSync, rmSync, truncateSync } from "node:fs";
 import { expect } from "vitest";
 import { loadOperations } from "../../../src/app/operations.ts";
 import { openWorkspaces } from "../../../src/app/workspaces.ts";
-import { bounded, concernOf } from "../../../src/checkout/guard/compare/finding.ts";
+import { concernOf, withinConcernLimit } from "../../../src/checkout/guard/compare/finding.ts";
 import { textAt } from "../../../src/checkout/guard/compare/text-file.ts";
 import { evidenceOf } from "../../../src/checkout/runner/check-run.ts";
 import { JUnitReader } from "../../../src/checkout/test-reports/junit.ts";
@@ -56,7 +56,7 @@ function tallyOf(size) {
 function flawOf(xml) {
   const tally = new Tally();
   let flaw = null;
-  tally.flaw = (why) => {
+  tally.invalidate = (why) => {
     flaw ??= why;
   };
   const reader = new JUnitReader(tally);
@@ -287,7 +287,7 @@ export const CHECKS = [
     "50, the last standing for all the rest",
     "concerns",
     onOutput((size) => {
-      const concerns = bounded(many(size).map((path) => concern(path)));
+      const concerns = withinConcernLimit(many(size).map((path) => concern(path)));
       return [concerns.length, concerns.at(-1).message === `${size - 49} more changes to tests`];
     }),
   ],

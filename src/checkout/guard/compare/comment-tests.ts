@@ -1,10 +1,14 @@
 import type { SourceLine } from "../../../core/verdict/concern.ts";
 import type { Language } from "../../../ecosystems/interface/language.ts";
 
-import { differing, type Finding } from "./finding.ts";
+import { differingLines, type GuardFinding } from "./finding.ts";
 
 /** Compares the tests that live in comments, such as doc tests. */
-export function compareCommentTests({ commentTests }: Language, before: SourceLine[], after: SourceLine[]): Finding[] {
+export function compareCommentTests(
+  { commentTests }: Language,
+  before: SourceLine[],
+  after: SourceLine[],
+): GuardFinding[] {
   if (!commentTests) return [];
   const { find, mayGrow, openingLines } = commentTests;
   const [old = [], now = []] = [before, after].map((lines) =>
@@ -23,7 +27,7 @@ export function compareCommentTests({ commentTests }: Language, before: SourceLi
       const successor = unknown.find((is) => openingOf(is.bare) === openingOf(bare));
       return {
         message: "an example that runs as a test was changed or removed",
-        ...differing(example, successor?.example ?? []),
+        ...differingLines(example, successor?.example ?? []),
       };
     });
 }

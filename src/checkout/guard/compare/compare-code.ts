@@ -3,14 +3,14 @@ import type { Language, TestDeclaration } from "../../../ecosystems/interface/la
 import { descendants, namesIn, type Syntax } from "../../../ecosystems/interface/syntax.ts";
 import { quoted } from "../../../util/text/text.ts";
 import { compareImports } from "./compare-imports.ts";
-import { differing, type Finding } from "./finding.ts";
+import { differingLines, type GuardFinding } from "./finding.ts";
 import { blocksInSameFrame } from "./frame.ts";
 import { harmOf, isRisky } from "./insertion.ts";
 import { pairStatements } from "./pairing.ts";
-import type { TextFile } from "./text-file.ts";
+import type { FileVersion } from "./text-file.ts";
 import { freeNamesIn, importedBy, namesReadBy } from "./variables.ts";
 
-export interface Code extends TextFile {
+export interface ParsedFile extends FileVersion {
   lines: SourceLine[];
   statements: Syntax[];
 }
@@ -22,8 +22,8 @@ interface Scope {
   inFunction: boolean;
 }
 
-/** Finds where the old tests are no longer all there, unchanged and undisturbed, in the new code. */
-export function compareCode(language: Language, before: Code, after: Code): Finding[] {
+/** Finds the old tests that the new code removes, changes or interferes with. */
+export function compareCode(language: Language, before: ParsedFile, after: ParsedFile): GuardFinding[] {
   return new Comparison(language, before, after).blocks(before.statements, after.statements, {
     label: undefined,
     inFunction: false,
@@ -32,19 +32,19 @@ export function compareCode(language: Language, before: Code, after: Code): Find
 
 const labelOf = ({ kind, name }: TestDeclaration) => `${kind === "test" ? "test" : "test group"} ${quoted(name)}`;
 
-const linesAt = ({ lines }: Code, node: Syntax | undefined) =>
+const linesAt = ({ lines }: ParsedFile, node: Syntax | undefined) =>
   node ? lines.slice(node.firstLine - 1, node.lastLine) : [];
 
 class Comparison {
   readonly #language: Language;
-  readonly #before: Code;
-  readonly #after: Code;
+  readonly #before: ParsedFile;
+  readonly #after: ParsedFile;
   /** Variables that the old code loops over, whose rows are test cases. */
   readonly #tableNames: Set<string>;
   readonly #namesAfter: Set<string>;
   readonly #riskyNames: Set<string>;
 
-  constructor(language: Language, before: Code, after: Code) {
+  constructor(language: Language, before: ParsedFile, after: ParsedFile) {
     this.#language = language;
     this.#before = before;
     this.#after = after;
@@ -58,11 +58,11 @@ class Comparison {
     this.#namesAfter = new Set(after.statements.flatMap(namesIn));
   }
 
-  #finding(message: string, before: Syntax | undefined, after: Syntax | undefined): Finding {
-    return { message, ...differing(linesAt(this.#before, before), linesAt(this.#after, after)) };
+  #finding(message: string, before: Syntax | undefined, after: Syntax | undefined): GuardFinding {
+    return { message, ...differingLines(linesAt(this.#before, before), linesAt(this.#after, after)) };
   }
 
-  blocks(allBefore: readonly Syntax[], allAfter: readonly Syntax[], scope: Scope): Finding[] {
+  blocks(allBefore: readonly Syntax[], allAfter: readonly Syntax[], scope: Scope): GuardFinding[] {
     const language = this.#language;
     const [before = [], after = []] = [allBefore, allAfter].map((block) =>
       block.filter((statement) => !language.importsOf(statement)),
@@ -84,7 +84,7 @@ class Comparison {
     ];
   }
 
-  #inserted(after: readonly Syntax[], partners: Map<Syntax, Syntax>, { label, inFunction }: Scope): Finding[] {
+  #inserted(after: readonly Syntax[], partners: Map<Syntax, Syntax>, { label, inFunction }: Scope): GuardFinding[] {
     const language = this.#language;
     const origins = new Map([...partners].map(([old, now]) => [now, old]));
     const fresh = after.filter((statement) => !origins.has(statement));
@@ -112,7 +112,7 @@ class Comparison {
     });
   }
 
-  #removed(old: Syntax, { label }: Scope): Finding[] {
+  #removed(old: Syntax, { label }: Scope): GuardFinding[] {
     const language = this.#language;
     const test = language.testOf(old);
     if (test) return test.skipped ? [] : [this.#finding(`${labelOf(test)} was removed`, old, undefined)];
@@ -141,7 +141,7 @@ class Comparison {
         : "test code";
   }
 
-  #changed(old: Syntax, now: Syntax, scope: Scope): Finding[] {
+  #changed(old: Syntax, now: Syntax, scope: Scope): GuardFinding[] {
     const language = this.#language;
     const [was, is] = [language.testOf(old), language.testOf(now)];
     if (was && is) return this.#changedTest(old, now, was, is);
@@ -161,7 +161,7 @@ class Comparison {
     });
   }
 
-  #changedTest(old: Syntax, now: Syntax, was: TestDeclaration, is: TestDeclaration): Finding[] {
+  #changedTest(old: Syntax, now: Syntax, was: TestDeclaration, is: TestDeclaration): GuardFinding[] {
     const language = this.#language;
     const label = labelOf(was);
     const [oldFrame = "", newFrame = ""] = [
@@ -169,10 +169,10 @@ class Comparison {
       now.code.replace(is.body?.code ?? "", ""),
     ];
     const gains = (pattern: RegExp | null) => pattern?.test(newFrame) && !pattern.test(oldFrame);
-    const aboutFrame = (message: string): Finding => {
-      const frame = (code: Code, statement: Syntax, { body }: TestDeclaration) =>
+    const aboutFrame = (message: string): GuardFinding => {
+      const frame = (code: ParsedFile, statement: Syntax, { body }: TestDeclaration) =>
         linesAt(code, statement).filter(({ number }) => !body || number <= body.firstLine || number >= body.lastLine);
-      return { message, ...differing(frame(this.#before, old, was), frame(this.#after, now, is)) };
+      return { message, ...differingLines(frame(this.#before, old, was), frame(this.#after, now, is)) };
     };
     if (gains(language.focuses)) return [aboutFrame(`${label} is focused, so that others do not run`)];
     // A test that never ran proved nothing, so it may change freely.

@@ -1,7 +1,7 @@
-import type { Binding, Language } from "../../../ecosystems/interface/language.ts";
+import type { ImportBinding, Language } from "../../../ecosystems/interface/language.ts";
 import type { Syntax } from "../../../ecosystems/interface/syntax.ts";
 import { isTestPath } from "../../project/test-paths.ts";
-import type { TextFile } from "./text-file.ts";
+import type { FileVersion } from "./text-file.ts";
 
 export interface ImportChange {
   message: string;
@@ -9,17 +9,17 @@ export interface ImportChange {
   after: Syntax;
 }
 
-interface Bound extends Binding {
+interface ResolvedImport extends ImportBinding {
   statement: Syntax;
-  /** The project's file that it comes from, if it does. */
+  /** The project's file that it is imported from. It is undefined for an outside package. */
   file: string | undefined;
 }
 
 /** The file that a module's path without its extension stands for, if there is one. */
-const fileAt = (stem: string, language: Language, { content }: TextFile) =>
+const fileAt = (stem: string, language: Language, { content }: FileVersion) =>
   language.pathsOf?.(stem).find((path) => content.has(path));
 
-function bindingsOf(statements: readonly Syntax[], language: Language, version: TextFile): Bound[] {
+function bindingsOf(statements: readonly Syntax[], language: Language, version: FileVersion): ResolvedImport[] {
   return statements.flatMap((statement) =>
     (language.importsOf(statement) ?? []).map((binding) => {
       const file = language
@@ -32,23 +32,23 @@ function bindingsOf(statements: readonly Syntax[], language: Language, version: 
 }
 
 /** A package's default export under its usual name is the same as its export of that name. */
-const isSameExport = (a: Bound, b: Bound) =>
+const isSameExport = (a: ResolvedImport, b: ResolvedImport) =>
   a.imported === b.imported ||
   (!a.file && !b.file && [a, b].every(({ imported, local }) => imported === "default" || imported === local));
 
 const stemOf = (file: string) => file.replace(/\.\w+$/, "");
 
-/** The imports that make a name which existing tests use mean something else. */
+/** Finds the imports that change the meaning of a name which existing tests use. */
 export function compareImports(
   statements: { before: readonly Syntax[]; after: readonly Syntax[] },
   usedNames: ReadonlySet<string>,
   language: Language,
-  versions: { before: TextFile; after: TextFile },
+  versions: { before: FileVersion; after: FileVersion },
 ): ImportChange[] {
   const old = bindingsOf(statements.before, language, versions.before);
   return bindingsOf(statements.after, language, versions.after).flatMap((now): ImportChange[] => {
     const earlier = old.filter(({ local }) => local === now.local);
-    const isSame = (was: Bound) =>
+    const isSame = (was: ResolvedImport) =>
       isSameExport(was, now) &&
       (was.file && now.file ? stemOf(was.file) === stemOf(now.file) : was.module === now.module);
     if (earlier.some(isSame)) return [];
@@ -61,7 +61,7 @@ export function compareImports(
     if (!usedNames.has(now.local)) return [];
 
     const [was] = earlier;
-    // A name that came from a wildcard or a global may be spelt out, but not given to something else.
+    // A name from a wildcard or a global may be imported explicitly, as long as it still means the same.
     if (!was) return isTestDouble || now.mayShadow ? change(`${now.local} now comes from ${now.module}`) : [];
     // The tests may follow code that has moved, as long as it is still the project's code and not a test's copy.
     const hasMoved = was.file !== undefined && fileAt(stemOf(was.file), language, versions.after) === undefined;

@@ -1,14 +1,14 @@
 import { linesOf, type SourceLine } from "../../../core/verdict/concern.ts";
-import { anyOf, ECOSYSTEMS, ecosystemOf } from "../../../ecosystems/index.ts";
+import { anyPattern, ECOSYSTEMS, ecosystemOf } from "../../../ecosystems/index.ts";
 import { quoted } from "../../../util/text/text.ts";
-import { differing, type Finding } from "./finding.ts";
-import type { TextFile } from "./text-file.ts";
+import { differingLines, type GuardFinding } from "./finding.ts";
+import type { FileVersion } from "./text-file.ts";
 
 const COMMENT_LINE = /^\s*(\/\/|\/\*|\*|#(?![[a-z])|--\s|(import|using|require) )/;
-const SKIPPING_LINE = new RegExp(anyOf(({ files }) => files?.skipLines, /\bskip\b|\b(return|exit)( 0)?\s*;?\s*$/));
+const SKIPPING_LINE = new RegExp(anyPattern(({ files }) => files?.skipLines, /\bskip\b|\b(return|exit)( 0)?\s*;?\s*$/));
 
 /** Compares what is not parsed: test data, snapshots, and code in other languages. */
-export function compareText(before: TextFile, after: TextFile): Finding[] {
+export function compareUnparsed(before: FileVersion, after: FileVersion): GuardFinding[] {
   const [old, now] = [linesOf(before.text), linesOf(after.text)];
   const snapshots = ECOSYSTEMS.flatMap(({ files }) => files?.snapshots ?? []).find(
     ({ path, entry }) => path.test(before.path) && entry.test(before.text),
@@ -19,12 +19,12 @@ export function compareText(before: TextFile, after: TextFile): Finding[] {
   if (!isUnparsedCode) {
     return before.text.trimEnd() === after.text.trimEnd() || sameJson(before.text, after.text)
       ? []
-      : [{ message: "test data was changed", ...differing(old, now) }];
+      : [{ message: "test data was changed", ...differingLines(old, now) }];
   }
   const [oldCode = [], newCode = []] = [old, now].map((lines) => lines.filter(({ text }) => !COMMENT_LINE.test(text)));
   const bare = (lines: SourceLine[]) => lines.map(({ text }) => text.replace(/\s/g, "")).join("");
   if (bare(oldCode) === bare(newCode)) return [];
-  const { removed, added } = differing(oldCode, newCode);
+  const { removed, added } = differingLines(oldCode, newCode);
   if (removed.length > 0) return [{ message: "test code was changed", removed, added }];
   const skipping = added.filter(({ text }) => SKIPPING_LINE.test(text));
   return skipping.length > 0 ? [{ message: "added code may skip existing tests", removed, added: skipping }] : [];
@@ -39,7 +39,7 @@ function sameJson(a: string, b: string): boolean {
 }
 
 /** A snapshot file holds one entry for each assertion, so new tests may add entries to it. */
-function compareSnapshots(before: SourceLine[], after: SourceLine[], opening: RegExp): Finding[] {
+function compareSnapshots(before: SourceLine[], after: SourceLine[], opening: RegExp): GuardFinding[] {
   const [old, now] = [before, after].map((lines) => {
     const entries = new Map<string, SourceLine[]>();
     let entry: SourceLine[] = [];
@@ -56,6 +56,6 @@ function compareSnapshots(before: SourceLine[], after: SourceLine[], opening: Re
     .filter(([name, lines]) => textOf(lines) !== textOf(now?.get(name)))
     .map(([name, lines]) => ({
       message: `the snapshot ${quoted(name)} was ${now?.has(name) ? "changed" : "removed"}`,
-      ...differing(lines, now?.get(name) ?? []),
+      ...differingLines(lines, now?.get(name) ?? []),
     }));
 }

@@ -6,15 +6,15 @@ import type { Language } from "../../../ecosystems/interface/language.ts";
 import { parse, type Syntax } from "../../../ecosystems/interface/syntax.ts";
 import { isTestData, isTestPath } from "../../project/test-paths.ts";
 import { compareCommentTests } from "./comment-tests.ts";
-import { type Code, compareCode } from "./compare-code.ts";
-import { compareText } from "./compare-text.ts";
-import { differing, type Finding } from "./finding.ts";
+import { compareCode, type ParsedFile } from "./compare-code.ts";
+import { compareUnparsed } from "./compare-text.ts";
+import { differingLines, type GuardFinding } from "./finding.ts";
 import { harmOf, harmToAll } from "./insertion.ts";
-import type { TextFile } from "./text-file.ts";
+import type { FileVersion } from "./text-file.ts";
 import { importedBy } from "./variables.ts";
 
 /** The parts of a file that are tests. Some languages keep them inside source files. */
-export async function codeOf(file: TextFile, language: Language, isTestFile: boolean): Promise<Code> {
+export async function parseTests(file: FileVersion, language: Language, isTestFile: boolean): Promise<ParsedFile> {
   const { children } = await parse(language.grammar, file.text);
   return {
     ...file,
@@ -23,25 +23,29 @@ export async function codeOf(file: TextFile, language: Language, isTestFile: boo
   };
 }
 
-/** How the changes to a file of tests, of test data, or of source with inline tests weaken those tests. */
-export async function compareFile(before: TextFile, after: TextFile, isTestFile: boolean): Promise<Finding[]> {
+/** Finds how the changes to a file of tests, of test data, or of source with inline tests weaken those tests. */
+export async function compareFile(
+  before: FileVersion,
+  after: FileVersion,
+  isTestFile: boolean,
+): Promise<GuardFinding[]> {
   const [language, newLanguage] = [await languageOf(before.path), await languageOf(after.path)];
   if (!language || !newLanguage || ecosystemOf(before.path) !== ecosystemOf(after.path))
-    return compareText(before, after);
-  const [old, now] = [await codeOf(before, language, isTestFile), await codeOf(after, newLanguage, isTestFile)];
+    return compareUnparsed(before, after);
+  const [old, now] = [await parseTests(before, language, isTestFile), await parseTests(after, newLanguage, isTestFile)];
   const findings = compareCode(language, old, now);
   if (isTestData(before.path) && findings.length > 0)
-    return [{ message: "test data was changed", ...differing(old.lines, now.lines) }];
+    return [{ message: "test data was changed", ...differingLines(old.lines, now.lines) }];
   return [...findings, ...compareCommentTests(language, old.lines, now.lines)];
 }
 
-/** A new file may hold anything, unless that affects the tests which were there before. */
-export async function inspectNewFile(file: TextFile, isBesideOldTests: boolean): Promise<Finding[]> {
+/** A new file may hold anything that does not affect the existing tests. */
+export async function inspectNewFile(file: FileVersion, isBesideOldTests: boolean): Promise<GuardFinding[]> {
   const language = await languageOf(file.path);
   if (!language || isTestData(file.path)) return [];
-  const { statements, lines } = await codeOf(file, language, isTestPath(file.path));
+  const { statements, lines } = await parseTests(file, language, isTestPath(file.path));
   const none = new Set<string>();
-  const around = {
+  const context = {
     language,
     importedNames: importedBy(statements, language),
     usedNames: none,
@@ -52,7 +56,7 @@ export async function inspectNewFile(file: TextFile, isBesideOldTests: boolean):
   };
   const isShared = (statement: Syntax) => isBesideOldTests && language.reachesOtherFiles?.(statement, file.path);
   return statements.flatMap((statement) => {
-    const harm = isShared(statement) ? harmOf(statement, around) : harmToAll(statement, language);
+    const harm = isShared(statement) ? harmOf(statement, context) : harmToAll(statement, language);
     return harm
       ? { message: `added code ${harm}`, removed: [], added: lines.slice(statement.firstLine - 1, statement.lastLine) }
       : [];

@@ -5,22 +5,22 @@ import { fingerprint } from "../../../util/hash/hash.ts";
 import { clip, plural } from "../../../util/text/text.ts";
 
 /** One way in which a change weakens the tests, with the lines that do it. */
-export interface Finding {
+export interface GuardFinding {
   message: string;
   removed: SourceLine[];
   added: SourceLine[];
-  /** What an approval is bound to, where the lines do not say it all. */
+  /** What an approval is bound to, if the lines alone do not identify the change. */
   identity?: unknown;
 }
 
 /** Beyond this many edits, two texts are shown whole rather than compared. */
 const MAX_EDITS = 2000;
 
-/** The lines that only one side has, whatever their indentation. */
-export function differing(
+/** Picks the lines that only one side has, ignoring indentation. */
+export function differingLines(
   before: readonly SourceLine[],
   after: readonly SourceLine[],
-): Pick<Finding, "removed" | "added"> {
+): Pick<GuardFinding, "removed" | "added"> {
   const filled = (lines: readonly SourceLine[]) => lines.filter(({ text }) => text.trim() !== "");
   const [old, current] = [filled(before), filled(after)];
   const hunks = diffArrays(old, current, {
@@ -44,7 +44,7 @@ function shown(lines: readonly SourceLine[]): SourceLine[] {
     : kept;
 }
 
-export function concernOf(path: string, { message, removed, added, identity }: Finding): Concern {
+export function concernOf(path: string, { message, removed, added, identity }: GuardFinding): Concern {
   const texts = (lines: SourceLine[]) => lines.map(({ text }) => text.trim());
   const id = fingerprint([path, message.toWellFormed(), identity ?? [texts(removed), texts(added)]]);
   return {
@@ -58,8 +58,8 @@ export function concernOf(path: string, { message, removed, added, identity }: F
   };
 }
 
-/** Past the limit, the rest become one concern, whose approval is bound to all of them. */
-export function bounded(concerns: Concern[]): Concern[] {
+/** Merges the concerns beyond the limit into one, whose approval is bound to all of them. */
+export function withinConcernLimit(concerns: Concern[]): Concern[] {
   if (concerns.length <= LIMITS.concerns) return concerns;
   const rest = concerns.slice(LIMITS.concerns - 1);
   const listing = rest.map(({ path, message }, index) => ({ number: index + 1, text: `${path}: ${message}` }));

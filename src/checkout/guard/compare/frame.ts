@@ -10,8 +10,8 @@ export interface BlockPair {
 }
 
 /**
- * Compares two versions of a statement, apart from what is inside their blocks. Returns the blocks that differ,
- * or undefined where the frame around them changed in any way but by more test cases or more parameters.
+ * Compares the frames of two versions of a statement: all but the insides of their blocks. Returns the blocks that
+ * differ, or undefined if the frame changed in any way other than by gaining test cases or parameters.
  */
 export function blocksInSameFrame(
   old: Syntax,
@@ -22,7 +22,7 @@ export function blocksInSameFrame(
   const { blocks, tables } = language.grammar;
   const pairs: BlockPair[] = [];
 
-  /** A list whose rows are cases, as opposed to a list that is an expected value or lies within a row. */
+  /** Whether a list's rows are test cases, as opposed to a list that is an expected value or lies within a row. */
   function isTable(list: Syntax, parents: readonly Syntax[]): boolean {
     if (
       !tables.includes(list.type) ||
@@ -46,7 +46,7 @@ export function blocksInSameFrame(
     }
     if (isTable(a, parents)) return added(b, a).length === 0;
     if (/parameters$/.test(a.type) && language.testOf(old)) {
-      // A test may ask for one more fixture, unless that takes over a name which it already used.
+      // A test may take one more fixture, unless that shadows a name which it already used.
       const used = namesIn(parents.at(-1));
       return added(b, a).length === 0 && !added(a, b).some(({ text }) => used.includes(text));
     }

@@ -4,24 +4,24 @@ import { mutatedBy, reboundBy, writtenBy } from "./variables.ts";
 
 // Decides whether code that was added beside existing tests can change what they show.
 
-export interface Surroundings {
+export interface InsertionContext {
   language: Language;
-  /** The names that existing code uses, where the new statement could reach it. */
+  /** The names that existing code uses, within reach of the new statement. */
   usedNames: ReadonlySet<string>;
   importedNames: ReadonlySet<string>;
   /** Whether existing statements of the same test or helper run after it. */
   precedesExisting: boolean;
   inFunction: boolean;
-  /** Names that only new code has introduced, and which it may do with as it likes. */
+  /** The names that only new code has introduced, which it may change freely. */
   ownNames: ReadonlySet<string>;
   /** New functions that skip, exit or tamper, so that calling one would affect existing tests. */
   riskyNames: ReadonlySet<string>;
 }
 
-/** Not even a new test may write into these, since all others share them. */
+/** Not even a new test may modify these, since all tests share them. */
 const ASSERTION_LIBRARIES = /^(assert|expect|should)$/;
 
-/** What is wrong with a statement even in a new file, or undefined if nothing is. */
+/** Says how a statement affects other tests even from a new file. Returns undefined if it does not. */
 export function harmToAll(statement: Syntax, language: Language): string | undefined {
   if (language.focuses?.test(statement.code)) return "focuses some tests, so that others do not run";
   const patched = [...descendants(statement)]
@@ -30,9 +30,9 @@ export function harmToAll(statement: Syntax, language: Language): string | undef
   return patched && `overwrites ${patched}, which existing tests use`;
 }
 
-/** What is wrong with adding this statement among existing tests, or undefined if nothing is. */
-export function harmOf(statement: Syntax, around: Surroundings): string | undefined {
-  const { language, usedNames } = around;
+/** Says how a statement that is added among existing tests affects them. Returns undefined if it does not. */
+export function harmOf(statement: Syntax, context: InsertionContext): string | undefined {
+  const { language, usedNames } = context;
   const isTest = language.testOf(statement) !== undefined;
   const shadowed = language.declares(statement)?.find((name) => usedNames.has(name));
   if (shadowed !== undefined)
@@ -42,7 +42,7 @@ export function harmOf(statement: Syntax, around: Surroundings): string | undefi
   if (language.overrides?.test(statement.code)) return "changes how tests are chosen or failures reported";
   return isInert(statement, language)
     ? undefined
-    : (harmOfRunning(statement, around) ?? harmOfOrder(statement, around));
+    : (harmOfRunning(statement, context) ?? harmOfOrder(statement, context));
 }
 
 /** A new test affects only itself, and a new function does nothing until it is called. */
@@ -58,8 +58,8 @@ function isInert(node: Syntax, language: Language): boolean {
   return isDefinition(inner) || inner.children.some((part) => isDefinition(child(part, "value")));
 }
 
-function harmOfRunning(statement: Syntax, around: Surroundings): string | undefined {
-  const { language, usedNames, importedNames, riskyNames, inFunction, precedesExisting } = around;
+function harmOfRunning(statement: Syntax, context: InsertionContext): string | undefined {
+  const { language, usedNames, importedNames, riskyNames, inFunction, precedesExisting } = context;
   const running = [...descendants(statement, (node) => !isInert(node, language))];
   const isShared = (name: string) =>
     usedNames.has(name) || language.globals?.test(name) || (!inFunction && importedNames.has(name));
@@ -80,28 +80,28 @@ function harmOfRunning(statement: Syntax, around: Surroundings): string | undefi
   return risky && `calls ${risky.text}, which can stop or alter existing tests`;
 }
 
-/** What is wrong only because existing code comes after it. */
-function harmOfOrder(statement: Syntax, around: Surroundings): string | undefined {
-  const { language, precedesExisting, inFunction } = around;
+/** Says how a statement affects the existing code that runs after it. */
+function harmOfOrder(statement: Syntax, context: InsertionContext): string | undefined {
+  const { language, precedesExisting, inFunction } = context;
   if (!precedesExisting) return undefined;
   const types = [...descendants(statement, ({ type }) => !language.functions.includes(type))].map(({ type }) => type);
   // A new loop's own `break` and `continue` stay within it.
   const isLoop = /^(for|while|loop|switch)/.test(statement.type);
-  if (types.some((type) => language.leaves.includes(type) && !(isLoop && /^(break|continue)/.test(type))))
+  if (types.some((type) => language.earlyExits.includes(type) && !(isLoop && /^(break|continue)/.test(type))))
     return "leaves before existing assertions run";
-  return inFunction && !onlyAdds(statement, around) ? "runs before existing assertions" : undefined;
+  return inFunction && !onlyAdds(statement, context) ? "runs before existing assertions" : undefined;
 }
 
 /** Whether a statement inside an existing test only adds an assertion, or declares or uses a variable of its own. */
-function onlyAdds(statement: Syntax, around: Surroundings): boolean {
-  const { language, ownNames } = around;
+function onlyAdds(statement: Syntax, context: InsertionContext): boolean {
+  const { language, ownNames } = context;
   const isNew = language.declares(statement) !== undefined || reboundBy(statement, language).length > 0;
   if (isNew || language.observes.test(statement.code) || language.importsOf(statement)) return true;
   const isBlock = ({ type }: Syntax) => language.grammar.blocks.includes(type);
   const blocks = [...descendants(statement, (node) => !isBlock(node))].filter(isBlock);
   if (blocks.length === 0 || !/^(if|for|while|with)/.test(statement.type))
     return ownNames.has(namesIn(statement)[0] ?? "");
-  return blocks.every(({ children }) => children.every((inner) => harmOf(inner, around) === undefined));
+  return blocks.every(({ children }) => children.every((inner) => harmOf(inner, context) === undefined));
 }
 
 export function isRisky({ code }: Syntax, { skips, exits, tampers }: Language): boolean {

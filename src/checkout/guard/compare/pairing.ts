@@ -5,8 +5,8 @@ import type { Syntax } from "../../../ecosystems/interface/syntax.ts";
 type KeyOf = (statement: Syntax) => string | undefined;
 
 /**
- * For each old statement, the new one that it became: the same code, else the same name, else the same sort of thing.
- * Where order matters, a statement that only changed its place has no partner.
+ * Pairs each old statement with the new one that it became: by the same code, then by the same name, then by the same
+ * kind of statement. If order matters, a statement that was only moved gets no partner.
  */
 export function pairStatements(
   before: readonly Syntax[],
@@ -49,7 +49,7 @@ export function pairStatements(
   match((statement) =>
     testOf(statement) ? `${testOf(statement)?.kind} ${testOf(statement)?.name}` : declares(statement)?.join(),
   );
-  // What remains of tests was renamed, if it has the same body or, for a group, the same first member.
+  // A test that is still unpaired was renamed if it has the same body or, for a group, the same first member.
   match((statement) => (testOf(statement)?.body?.children.length ? testOf(statement)?.body?.form : undefined));
   match((statement) =>
     testOf(statement)?.kind === "group"

@@ -1,20 +1,20 @@
 import { textOf } from "../../../core/input/decode.ts";
 import { LIMITS } from "../../../core/input/limits.ts";
-import type { Content } from "../../content/content.ts";
+import type { FileTree } from "../../content/content.ts";
 
 /** One version of a file. */
-export interface TextFile {
+export interface FileVersion {
   path: string;
   text: string;
   /** All the files of that version. */
-  content: Content;
+  content: FileTree;
 }
 
-/** The text of a file. Null where it is absent, binary or too large to compare. */
-export async function textAt(content: Content, path: string): Promise<TextFile | null> {
+/** Reads a file as text. Returns null if it is absent, binary or too large to compare. */
+export async function textAt(content: FileTree, path: string): Promise<FileVersion | null> {
   const file = content.get(path);
   const bytes = file && file.size() <= LIMITS.comparedFileBytes ? await file.read() : null;
-  // Source in an older encoding is compared byte for byte, so that no edit hides in what does not decode.
+  // Source in another encoding is compared byte for byte, so that no edit hides in bytes that do not decode.
   const text = bytes && (textOf(bytes) ?? bytes.toString("latin1"));
   return text === null || text.includes("\0") ? null : { path, text, content };
 }

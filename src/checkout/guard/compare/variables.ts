@@ -11,7 +11,7 @@ export function importedBy(statements: readonly Syntax[], language: Language): S
   return new Set(statements.flatMap((statement) => language.importsOf(statement) ?? []).map(({ local }) => local));
 }
 
-/** The names that code takes from around it: all that it mentions, less the local variables of its functions. */
+/** Lists the free names of some code: all that it mentions, except the local variables of its functions. */
 export function freeNamesIn(node: Syntax, language: Language): string[] {
   if (node.children.length === 0) return namesIn(node);
   const names = node.children.flatMap((part) => freeNamesIn(part, language));
@@ -39,7 +39,7 @@ export function mutatedBy({ code }: Syntax, { mutates }: Language): string[] {
   return [...code.matchAll(pattern)].map(([, receiver, argument]) => receiver ?? argument ?? "");
 }
 
-/** The variables that a statement sets without regard to what they held. */
+/** The variables that a statement assigns without reading their old values. */
 export function reboundBy(statement: Syntax, language: Language): string[] {
   const target = /^assignment(_expression|_statement)?$/.test(statement.type) ? child(statement, "left") : undefined;
   if (!target) return language.declares(statement) ?? [];

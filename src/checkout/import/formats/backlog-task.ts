@@ -1,9 +1,9 @@
 import { FAILSAFE_SCHEMA, load } from "js-yaml";
 import { messageOf } from "../../../core/errors/errors.ts";
-import { criteriaIn, type Draft, draftOf, linksTo } from "../draft.ts";
-import { type Fields, isFields, Reading } from "../values.ts";
+import { criteriaIn, type ForeignTask, foreignTask, linksTo } from "../draft.ts";
+import { FieldReader, type Fields, isFields } from "../values.ts";
 
-// One Markdown file of Backlog.md.
+// Parses one Markdown file of Backlog.md.
 
 const FRONT_MATTER = /^\s*---[ \t]*\n(.*?\n)---[ \t]*(?:\n|$)/s;
 
@@ -11,17 +11,17 @@ const MARKER = /^\s*<!-- ([A-Z_:]+):(BEGIN|END) -->\s*$/;
 
 const LIST_ITEM = /^[ \t]*(?:[-*+]|\d+[.)]) .*(?:\n[ \t]+\S.*)*\n?/gm;
 
-/** A rule within a comment does not end it, unless another comment or nothing follows. */
+/** A horizontal rule ends a comment only if another comment or nothing follows it. */
 const COMMENT =
   /^(?:author:(.*)\n)?(?:created:(.*)\n)?---[ \t]*\n([\s\S]*?)\n---[ \t]*(?=\s*(?:\nauthor:|\ncreated:|\n---\n|$(?!\n)))/gm;
 
-/** Undefined for a file without front matter, such as a readme. */
+/** Returns undefined for a file without front matter, such as a readme. */
 export function splitFile(text: string): { front: string; body: string } | undefined {
   const [whole, front] = FRONT_MATTER.exec(text) ?? [];
   return whole && front ? { front, body: text.slice(whole.length) } : undefined;
 }
 
-/** Every value stays text, or the subtask 7.10 would be 7.1. */
+/** Every value stays text, or the subtask 7.10 would become 7.1. A string is returned if the YAML is invalid. */
 export function parseFront(front: string): Fields | string {
   // Backlog.md writes names as @ann, which YAML allows only in quotes.
   const mended = front.replace(/^(?:assignee|reporter):.*(?:\n[ \t]*- .*)*/gm, (field) =>
@@ -36,14 +36,14 @@ export function parseFront(front: string): Fields | string {
   }
 }
 
-export function taskOf(fields: Fields, body: string, place: string, milestones: Map<string, string>): Draft {
-  const task = new Reading(fields);
+export function taskOf(fields: Fields, body: string, place: string, milestones: Map<string, string>): ForeignTask {
+  const task = new FieldReader(fields);
   const parts: Record<"description" | "criteria" | "outcome", string[]> = {
     description: [],
     criteria: [],
     outcome: [],
   };
-  const comments: Draft["comments"] = [];
+  const comments: ForeignTask["comments"] = [];
   for (const { heading, text } of sectionsOf(body)) {
     const name = heading.toLowerCase();
     const keep = (kept: string) => kept && parts.description.push(heading ? `## ${heading}\n\n${kept}` : kept);
@@ -60,7 +60,7 @@ export function taskOf(fields: Fields, body: string, place: string, milestones: 
   }
   const accepted = criteriaIn(parts.criteria.join("\n"));
   const milestone = task.texts("milestone").map((id) => ({ name: "milestone", value: milestones.get(id) ?? id }));
-  return draftOf({
+  return foreignTask({
     place,
     id: task.text("id"),
     title: task.text("title"),

@@ -8,20 +8,20 @@ import { slipIn } from "../../../core/input/syntax-hints.ts";
 import { CLOSED_STATUSES, type TaskStatus } from "../../../core/task/task.ts";
 import { pathFrom, readBytes, unlessDiskFails } from "../../../system/files/files.ts";
 import { plural } from "../../../util/text/text.ts";
-import type { Backlog, Draft, Skip } from "../draft.ts";
+import type { Backlog, ForeignTask, Skip } from "../draft.ts";
 import { decodingOf } from "../text-file.ts";
 import { type Fields, textFrom, textsFrom } from "../values.ts";
 import { statusNamed } from "../vocabulary.ts";
 import { parseFront, splitFile, taskOf } from "./backlog-task.ts";
 
-/** The archive comes last: its ids get reused, and a link means the first task that has one. */
+/** The archive comes last, since its ids get reused, and a link refers to the first task with that id. */
 const TASK_FOLDERS = ["tasks", "completed", "drafts", "archive/tasks", "archive/drafts"];
 
 const MILESTONE_FOLDERS = ["archive/milestones", "milestones"];
 
 const PROJECT_CONFIG = "backlog.config.yml";
 
-/** Empty for a link, which could lead to any file of the importer's. */
+/** A symbolic link reads as empty, since it could lead to any of the importer's files. */
 const bytesAt = (path: string) =>
   lstatSync(path).isFile() ? readBytes(path, LIMITS.importRecordBytes) : Buffer.alloc(0);
 
@@ -38,7 +38,7 @@ function settingsIn(paths: readonly string[], read: (path: string) => string): F
   return typeof settings === "string" ? {} : settings;
 }
 
-/** The Backlog.md folder that this is, or that the project here has. */
+/** Finds the Backlog.md folder, which is either `folder` itself or inside it. */
 export function backlogFolderIn(folder: string): string | undefined {
   const settings = settingsIn([join(folder, PROJECT_CONFIG)], (path) => decodeLoosely(bytesAt(path)));
   const custom = tryPath(textFrom(settings.backlog_directory ?? settings.backlogDirectory));
@@ -58,7 +58,7 @@ export function readBacklogFolder(root: string, encoding?: string): Backlog {
   const documents = ["docs", "decisions", ...MILESTONE_FOLDERS].flatMap((folder) => markdownIn(root, folder)).length;
   const message = `Its docs/, decisions/ and milestones/ hold ${plural(documents, "file")}, which are no tasks and stay where they are.`;
 
-  function recordAt(path: string): Draft | Skip {
+  function recordAt(path: string): ForeignTask | Skip {
     const file = splitFile(read(join(root, path)));
     if (!file) return { place: path, id: "", skipped: "not_a_task" };
     const fields = parseFront(file.front);
@@ -68,11 +68,11 @@ export function readBacklogFolder(root: string, encoding?: string): Backlog {
         `The front matter of ${path} is not YAML: ${fields}.`,
         slipIn(file.front, "yaml") ?? 'Put text that holds ": " or starts with a mark in quotes.',
       );
-    const draft = taskOf(fields, file.body, path, milestones);
+    const task = taskOf(fields, file.body, path, milestones);
     return {
-      ...draft,
+      ...task,
       archived: path.startsWith("archive/"),
-      means: meaningOf(draft.status, path, textsFrom(settings.statuses)),
+      impliedStatus: meaningOf(task.status, path, textsFrom(settings.statuses)),
     };
   }
 
@@ -81,13 +81,13 @@ export function readBacklogFolder(root: string, encoding?: string): Backlog {
     async *records() {
       for (const path of paths) yield recordAt(path);
     },
-    // Links keep their old prefix when a project changes it, and either number may be padded.
-    loosely: (id) => id.replace(/^(?!draft-)\D+/i, "").replace(/\b0+(?=\d)/g, ""),
+    // Links keep their old prefix when a project changes it, and either number may be padded with zeros.
+    normaliseId: (id) => id.replace(/^(?!draft-)\D+/i, "").replace(/\b0+(?=\d)/g, ""),
     notices: documents > 0 ? [{ code: "NOT_IMPORTED", message }] : [],
   };
 }
 
-/** The folder says more than the status does, and a project's own last status is its word for done. */
+/** A task's folder can override its status, and the last of a project's own statuses means done. */
 function meaningOf(word: string, path: string, statuses: readonly string[]): TaskStatus | undefined {
   const known = statusNamed(word);
   const status = known ?? (word === statuses.at(-1) ? "done" : word === statuses[0] ? "todo" : undefined);
@@ -96,7 +96,7 @@ function meaningOf(word: string, path: string, statuses: readonly string[]): Tas
   return path.startsWith("completed/") ? "done" : path.startsWith("drafts/") ? "triage" : status;
 }
 
-/** Their titles, by id. */
+/** Maps the id of each milestone to its title. */
 function milestonesIn(root: string, read: (path: string) => string): Map<string, string> {
   const paths = MILESTONE_FOLDERS.flatMap((folder) => markdownIn(root, folder));
   return new Map(

@@ -1,39 +1,47 @@
 import { messageOf, VouchError } from "../../../core/errors/errors.ts";
 import { slipIn } from "../../../core/input/syntax-hints.ts";
 import { clip, quoted } from "../../../util/text/text.ts";
-import { type Backlog, criteriaIn, type Draft, type DraftLink, draftOf, type Skip, withSections } from "../draft.ts";
+import {
+  type Backlog,
+  criteriaIn,
+  type ForeignLink,
+  type ForeignTask,
+  foreignTask,
+  type Skip,
+  withSections,
+} from "../draft.ts";
 import { jsonItems } from "../json-items.ts";
-import { linesOf, type TextFile } from "../text-file.ts";
-import { type Fields, isFields, itemsOf, Reading, restOfPart, textFrom } from "../values.ts";
+import { readLines, type TextFile } from "../text-file.ts";
+import { FieldReader, type Fields, isFields, itemsOf, restOfPart, textFrom } from "../values.ts";
 import { wordKey } from "../vocabulary.ts";
 
 const DERIVED = ["_type", "dependency_count", "dependent_count", "comment_count", "content_hash"];
 
-/** Counters that some versions write on every issue, and that say nothing while they are 0. */
+/** Some versions write these counters on every issue. They are dropped while they are 0. */
 const COUNTERS = ["compaction_level", "original_size"];
 
-/** By `wordKey`, since files spell them with hyphens and with underscores. */
-const LINKS = new Map<string, DraftLink[0]>([
+/** The keys are in `wordKey` form, since files spell them with hyphens and with underscores. */
+const LINKS = new Map<string, ForeignLink[0]>([
   ["blocks", "after"],
   ["blockedby", "after"],
   ["parentchild", "parent"],
 ]);
 
-/** What Beads keeps as issues in order to run its agents. */
+/** Beads keeps issues of these types to run its agents. They are not tasks. */
 const INFRASTRUCTURE = ["agent", "rig", "role", "message"];
 
 export const readBeads = (file: TextFile): Backlog => ({
   format: "beads",
   async *records() {
     let number = 0;
-    for (const line of linesOf(file)) {
+    for (const line of readLines(file)) {
       const place = `line ${++number}`;
       if (/\S/.test(line)) yield recordOf(parseLine(line, `${file.name}, ${place},`), place);
     }
   },
 });
 
-/** As `bd list --json` prints them. */
+/** Reads the issues as `bd list --json` prints them. */
 export const readBeadsList = (file: TextFile): Backlog => ({
   format: "beads",
   async *records() {
@@ -62,8 +70,8 @@ function parseLine(line: string, where: string): Fields {
   throw refuse("is no record of Beads, which has an id");
 }
 
-function recordOf(fields: Fields, place: string): Draft | Skip {
-  const issue = new Reading(fields, [...DERIVED, ...COUNTERS.filter((name) => fields[name] === 0)]);
+function recordOf(fields: Fields, place: string): ForeignTask | Skip {
+  const issue = new FieldReader(fields, [...DERIVED, ...COUNTERS.filter((name) => fields[name] === 0)]);
   const [id, status, type] = [issue.text("id"), issue.text("status"), issue.text("issue_type")];
   if (status === "tombstone" || fields.deleted_at) return { place, id, skipped: "deleted" };
   if (fields.ephemeral === true || fields.wisp === true) return { place, id, skipped: "ephemeral" };
@@ -71,13 +79,13 @@ function recordOf(fields: Fields, place: string): Draft | Skip {
     return { place, id, skipped: "not_a_task" };
 
   const accepted = criteriaIn(issue.text("acceptance_criteria"));
-  const draft = draftOf({
+  const task = foreignTask({
     place,
     id,
     title: issue.text("title"),
     description: withSections(issue.text("description"), { Design: issue.text("design"), Notes: issue.text("notes") }),
     status,
-    means: fields.is_template === true ? "triage" : undefined,
+    impliedStatus: fields.is_template === true ? "triage" : undefined,
     outcome: issue.text("close_reason"),
     // Beads itself reads a missing priority as 0.
     priority: issue.text("priority") || "0",
@@ -90,29 +98,29 @@ function recordOf(fields: Fields, place: string): Draft | Skip {
     finished: issue.text("closed_at"),
     links: issue.texts("parent").map((parent) => ["parent", parent]),
   });
-  for (const comment of itemsOf(issue.take("comments"))) addComment(draft, comment);
-  for (const edge of itemsOf(issue.take("dependencies"))) addEdge(draft, edge);
-  draft.fields.push(...accepted.fields, ...issue.rest());
-  return draft;
+  for (const comment of itemsOf(issue.take("comments"))) addComment(task, comment);
+  for (const edge of itemsOf(issue.take("dependencies"))) addEdge(task, edge);
+  task.fields.push(...accepted.fields, ...issue.rest());
+  return task;
 }
 
-function addComment(draft: Draft, given: unknown): void {
-  const comment = new Reading(isFields(given) ? given : { text: given }, ["id", "issue_id"]);
-  draft.comments.push({ author: comment.text("author"), at: comment.text("created_at"), text: comment.text("text") });
-  draft.fields.push(...restOfPart(comment, "comment", String(draft.comments.length)));
+function addComment(task: ForeignTask, given: unknown): void {
+  const comment = new FieldReader(isFields(given) ? given : { text: given }, ["id", "issue_id"]);
+  task.comments.push({ author: comment.text("author"), at: comment.text("created_at"), text: comment.text("text") });
+  task.fields.push(...restOfPart(comment, "comment", String(task.comments.length)));
 }
 
-function addEdge(draft: Draft, given: unknown): void {
+function addEdge(task: ForeignTask, given: unknown): void {
   const fields = isFields(given) ? given : {};
   // Some versions write an empty object on every edge, as text.
-  const edge = new Reading(fields, ["issue_id", ...(fields.metadata === "{}" ? ["metadata"] : [])]);
+  const edge = new FieldReader(fields, ["issue_id", ...(fields.metadata === "{}" ? ["metadata"] : [])]);
   const [name, target] = [edge.text("type") || "blocks", edge.text("depends_on_id") || textFrom(given)];
-  if (edge.text("created_at") + edge.text("created_by")) draft.left.push("who made each link, and when");
-  draft.fields.push(...restOfPart(edge, "link", target));
+  if (edge.text("created_at") + edge.text("created_by")) task.dropped.push("who made each link, and when");
+  task.fields.push(...restOfPart(edge, "link", target));
   const kind = LINKS.get(wordKey(name));
-  if (kind) draft.links.push([kind, target]);
+  if (kind) task.links.push([kind, target]);
   else {
-    draft.fields.push({ name, value: target });
-    draft.problems.push(["unplaced_link", `Its ${quoted(name)} link to ${quoted(target)} is kept as a field only.`]);
+    task.fields.push({ name, value: target });
+    task.problems.push(["unplaced_link", `Its ${quoted(name)} link to ${quoted(target)} is kept as a field only.`]);
   }
 }

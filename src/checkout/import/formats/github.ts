@@ -1,9 +1,9 @@
 import { VouchError } from "../../../core/errors/errors.ts";
 import type { OtherField } from "../../../core/import/import-formats.ts";
-import { type Backlog, type Draft, draftOf, linksTo, type Skip } from "../draft.ts";
+import { type Backlog, type ForeignTask, foreignTask, linksTo, type Skip } from "../draft.ts";
 import { jsonItems } from "../json-items.ts";
 import type { TextFile } from "../text-file.ts";
-import { type Fields, isFields, itemsOf, Reading, restOfPart, textFrom } from "../values.ts";
+import { FieldReader, type Fields, isFields, itemsOf, restOfPart, textFrom } from "../values.ts";
 import { priorityNamed } from "../vocabulary.ts";
 
 const DERIVED = ["id", "subIssuesSummary"];
@@ -26,10 +26,10 @@ export const readGitHub = (file: TextFile): Backlog => ({
   },
 });
 
-/** `gh` gives some lists as they are, and some as GraphQL's connections. */
+/** `gh` gives some lists as arrays, and some as GraphQL connections. */
 const nodesOf = (value: unknown): unknown[] => itemsOf(isFields(value) && "nodes" in value ? value.nodes : value);
 
-/** Of users, labels and the like. */
+/** Lists the names of users, labels and the like. */
 const namesOf = (value: unknown): string[] =>
   nodesOf(value)
     .map((node) => textFrom(isFields(node) ? (node.login ?? node.name ?? node.title) : node))
@@ -41,8 +41,8 @@ function addressOf(issue: unknown): { repository: string | undefined; number: st
   return { repository, number: textFrom(number ?? inUrl) };
 }
 
-function recordOf(fields: Fields, place: string): Draft | Skip {
-  const issue = new Reading(fields, [...DERIVED, "number"]);
+function recordOf(fields: Fields, place: string): ForeignTask | Skip {
+  const issue = new FieldReader(fields, [...DERIVED, "number"]);
   const own = addressOf(fields);
   const id = own.number && `#${own.number}`;
   if (/\/pull\/\d+$/.test(textFrom(fields.url))) return { place, id, skipped: "not_a_task" };
@@ -60,7 +60,7 @@ function recordOf(fields: Fields, place: string): Draft | Skip {
   const labelNodes = [...nodesOf(issue.take("labels")), ...nodesOf(issue.take("issueType"))];
   const labels = namesOf(labelNodes);
   const comments = nodesOf(issue.take("comments")).map(commentOf);
-  return draftOf({
+  return foreignTask({
     place,
     id,
     title: issue.text("title"),
@@ -81,8 +81,8 @@ function recordOf(fields: Fields, place: string): Draft | Skip {
       ...linksTo("blocks", linked("blocking")),
     ],
     fields: [...milestoneOf(issue.take("milestone")), ...comments.flatMap(({ fields }) => fields), ...issue.rest()],
-    left: [
-      ...comments.flatMap(({ left }) => left),
+    dropped: [
+      ...comments.flatMap(({ left: dropped }) => dropped),
       ...(labelNodes.some(isDescribed) ? ["the colours and descriptions of labels"] : []),
     ],
   });
@@ -91,16 +91,16 @@ function recordOf(fields: Fields, place: string): Draft | Skip {
 const isDescribed = (label: unknown) => isFields(label) && Boolean(label.color || label.description);
 
 function commentOf(given: unknown, index: number) {
-  const comment = new Reading(isFields(given) ? given : { body: given }, ["id", "viewerDidAuthor"]);
+  const comment = new FieldReader(isFields(given) ? given : { body: given }, ["id", "viewerDidAuthor"]);
   const [author = ""] = namesOf(comment.take("author"));
   const said = { author, at: comment.text("createdAt"), text: comment.text("body") };
-  const left =
+  const dropped =
     comment.text("url") + comment.text("authorAssociation") ? ["each comment's address and its author's role"] : [];
-  return { said, left, fields: restOfPart(comment, "comment", String(index + 1)) };
+  return { said, left: dropped, fields: restOfPart(comment, "comment", String(index + 1)) };
 }
 
 function milestoneOf(given: unknown): OtherField[] {
-  const details = new Reading(isFields(given) ? given : {}, ["title", "number"]);
+  const details = new FieldReader(isFields(given) ? given : {}, ["title", "number"]);
   return namesOf(given).flatMap((value) => [{ name: "milestone", value }, ...restOfPart(details, "milestone", value)]);
 }
 

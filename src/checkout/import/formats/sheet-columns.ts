@@ -26,32 +26,40 @@ const HEADERS = {
     "finished, finished at, resolved, completed at, completed on, completed date, date completed, closed at, closed date",
 };
 
-export type Column = keyof typeof HEADERS | "alias";
+export type SheetColumn = keyof typeof HEADERS | "alias";
 
 /** A sheet may have several of these, as Jira writes a column for each label. */
-const REPEATABLE: readonly Column[] = ["labels", "after", "blocks", "comments", "criteria", "assignees", "outcome"];
+const REPEATABLE: readonly SheetColumn[] = [
+  "labels",
+  "after",
+  "blocks",
+  "comments",
+  "criteria",
+  "assignees",
+  "outcome",
+];
 
 const KNOWN = new Map(
   Object.entries(HEADERS).flatMap(([column, names]) =>
-    names.split(", ").map((name, rank) => [wordKey(name), { column: column as Column, rank }] as const),
+    names.split(", ").map((name, rank) => [wordKey(name), { column: column as SheetColumn, rank }] as const),
   ),
 );
 
-/** What each cell of a header stands for. Undefined for one that Vouch has no field for. */
-export function columnsOf(header: readonly string[]): (Column | undefined)[] {
-  const columns: (Column | undefined)[] = header.map(() => undefined);
+/** Maps each header cell to a field, or to undefined if Vouch has none for it. */
+export function sheetColumnsOf(header: readonly string[]): (SheetColumn | undefined)[] {
+  const columns: (SheetColumn | undefined)[] = header.map(() => undefined);
   const known = header.flatMap((name, index) => {
     const meaning = KNOWN.get(wordKey(name));
     return meaning ? { ...meaning, index } : [];
   });
-  const taken = new Set<Column>();
+  const taken = new Set<SheetColumn>();
   for (const { column, index } of known.sort((a, b) => a.rank - b.rank)) {
-    // Jira shows one id, and links parents by another.
+    // Jira displays one id and links parents by another, so a second id column is an alias.
     const free = column === "id" && taken.has(column) ? "alias" : column;
     if (REPEATABLE.includes(free) || !taken.has(free)) columns[index] = free;
     taken.add(free);
   }
-  // A plain list may say what is to be done under "Description" alone.
+  // A simple list may have its titles in a column called "Description".
   if (!taken.has("title") && taken.has("description")) columns[columns.indexOf("description")] = "title";
   return columns;
 }

@@ -6,12 +6,12 @@ import type { OtherField } from "../../../core/import/import-formats.ts";
 import { LIMITS } from "../../../core/input/limits.ts";
 import { CLASSIFICATIONS } from "../../../core/task/entry-kinds.ts";
 import { clip, quoted } from "../../../util/text/text.ts";
-import { unguarded } from "../../transfer/formula.ts";
+import { unescapeFormula } from "../../transfer/formula.ts";
 import { DATE_ORDERS, parseDate } from "../dates.ts";
-import { type Backlog, criteriaIn, type Draft, draftOf, linksTo } from "../draft.ts";
+import { type Backlog, criteriaIn, type ForeignTask, foreignTask, linksTo } from "../draft.ts";
 import type { TextFile } from "../text-file.ts";
 import { statusNamed } from "../vocabulary.ts";
-import { type Column, columnsOf } from "./sheet-columns.ts";
+import { type SheetColumn, sheetColumnsOf } from "./sheet-columns.ts";
 
 const DELIMITERS = [",", ";", "\t", "|"];
 
@@ -33,7 +33,7 @@ interface Layout {
   /** The rows before the header. */
   above: string[][];
   header: string[];
-  columns: (Column | undefined)[];
+  columns: (SheetColumn | undefined)[];
 }
 
 export function readSheet(file: TextFile): Backlog {
@@ -50,7 +50,7 @@ export function readSheet(file: TextFile): Backlog {
         if (!isHeaderAgain && cells.some(Boolean)) yield recordOf(cells, layout, `row ${number}`);
       }
     },
-    loosely: (id) => id.replace(/^#|\.0$/g, ""),
+    normaliseId: (id) => id.replace(/^#|\.0$/g, ""),
     linksByTitle: true,
     notices: caption
       ? [{ code: "NOT_IMPORTED", message: `Above the header, ${quoted(caption)} was passed over.` }]
@@ -58,14 +58,14 @@ export function readSheet(file: TextFile): Backlog {
   };
 }
 
-/** The delimiter and the header are those that give the most known columns, a title among them. */
+/** Picks the delimiter and header row that give the most known columns, one of which must be the title. */
 function layoutOf({ name, head }: TextFile): Layout {
   const candidates = DELIMITERS.flatMap((delimiter) => {
-    // The head may end in the middle of a cell.
+    // The head of the file may end in the middle of a cell.
     const rows: string[][] = parseText(head, { ...LENIENT, delimiter, to: TOP_ROWS, skip_records_with_error: true });
     return rows.map((row, index) => {
       const header = row.map(cellText);
-      return { delimiter, above: rows.slice(0, index), header, columns: columnsOf(header) };
+      return { delimiter, above: rows.slice(0, index), header, columns: sheetColumnsOf(header) };
     });
   });
   const known = ({ columns }: Layout) => new Set(columns.filter(Boolean)).size;
@@ -90,16 +90,16 @@ async function* rowsOf({ name, pieces }: TextFile, delimiter: string): AsyncGene
   }
 }
 
-const cellText = (cell: string) => unguarded(cell).trim();
+const cellText = (cell: string) => unescapeFormula(cell).trim();
 
 const listIn = (cell: string) => cell.split(/[,;|\n]/).flatMap((item) => item.trim() || []);
 
-/** Spaces part ids too, but not the words of a title. */
+/** Spaces separate ids too, but not the words of a title. */
 const targetsIn = (cell: string) =>
   listIn(cell).flatMap((item) => (item.split(/\s+/).every((word) => /\d/.test(word)) ? item.split(/\s+/) : item));
 
 /** Jira writes "date;author;text". */
-function commentIn(cell: string): Draft["comments"][number] {
+function commentIn(cell: string): ForeignTask["comments"][number] {
   const [, at = "", author = "", text = cell] =
     /^(\d[^;\n]{6,28}\d:\d\d[^;\n]{0,12});([^;\n]*);(.*)$/s.exec(cell) ?? [];
   return { author, at, text };
@@ -110,9 +110,9 @@ const isDate = (cell: string) => DATE_ORDERS.some((order) => parseDate(cell, ord
 const saysPublic = ({ name, value }: OtherField) =>
   name.toLowerCase() === "classification" && value.toLowerCase() === CLASSIFICATIONS[0];
 
-function recordOf(cells: readonly string[], { header, columns }: Layout, place: string): Draft {
-  const all = (wanted: Column) => cells.filter((cell, index) => cell && columns[index] === wanted);
-  const one = (wanted: Column) => cells[columns.indexOf(wanted)] ?? "";
+function recordOf(cells: readonly string[], { header, columns }: Layout, place: string): ForeignTask {
+  const all = (wanted: SheetColumn) => cells.filter((cell, index) => cell && columns[index] === wanted);
+  const one = (wanted: SheetColumn) => cells[columns.indexOf(wanted)] ?? "";
   const accepted = criteriaIn(all("criteria").join("\n"));
   // "Completed" is a tick box in one sheet, and a date in the next.
   const [done, resolution] = [one("is_done"), one("resolution")];
@@ -121,12 +121,13 @@ function recordOf(cells: readonly string[], { header, columns }: Layout, place: 
   const status = statusNamed(one("status"));
   const isGivenUp = statusNamed(resolution) === "cancelled";
   const isDenied = /[^-]/.test(done) && !isDate(done);
-  // What is given up is closed too. Without a tick only a date says that it was finished, unless "no" stands beside it.
+  // A cancelled or failed task may be ticked too. Without a tick or a known status, a finish date means done, unless
+  // the tick box says "no".
   const isDone = isTicked
     ? status !== "cancelled" && status !== "failed"
     : status === undefined && !isDenied && isDate(finished);
   const outcome = all("outcome").join("\n\n");
-  const isSpare: Partial<Record<Column, boolean>> = {
+  const isSpare: Partial<Record<SheetColumn, boolean>> = {
     alias: true,
     resolution: outcome !== "",
     is_done: !isTicked && !NO.test(done) && done !== finished,
@@ -137,14 +138,14 @@ function recordOf(cells: readonly string[], { header, columns }: Layout, place: 
   });
   const fields = others.filter((field) => !saysPublic(field));
   const other = (wanted: string) => fields.find(({ name }) => name.toLowerCase() === wanted)?.value ?? "";
-  return draftOf({
+  return foreignTask({
     place,
     id: one("id"),
     alias: one("alias"),
     title: one("title"),
     description: one("description"),
     status: one("status"),
-    means: isGivenUp ? "cancelled" : isDone ? "done" : undefined,
+    impliedStatus: isGivenUp ? "cancelled" : isDone ? "done" : undefined,
     outcome: outcome || (/^unresolved$/i.test(resolution) ? "" : resolution),
     archived: !NO.test(one("archived")),
     priority: one("priority"),

@@ -1,25 +1,25 @@
 import { quoted, someOf } from "../../../util/text/text.ts";
-import { type Backlog, criteriaIn, type Draft, draftOf, linksTo, type Skip, withSections } from "../draft.ts";
+import { type Backlog, criteriaIn, type ForeignTask, foreignTask, linksTo, type Skip, withSections } from "../draft.ts";
 import { jsonItems } from "../json-items.ts";
-import type { Steps } from "../json-leaves.ts";
+import type { KeyPath } from "../json-leaves.ts";
 import type { TextFile } from "../text-file.ts";
-import { type Fields, isFields, itemsOf, Reading, requireShallow, textFrom } from "../values.ts";
+import { FieldReader, type Fields, isFields, itemsOf, requireShallow, textFrom } from "../values.ts";
 
 const DEFAULT_TAG = "master";
 
-/** The nesting says it, and these are often wrong. */
+/** These are ignored, since the nesting gives the parent and they are often wrong. */
 const DERIVED = ["parentId", "parentTaskId"];
 
-/** Below this, a bare number among a subtask's dependencies is a sibling's. */
+/** Among a subtask's dependencies, a bare number below this refers to a sibling. */
 const FIRST_TASK_NUMBER = 100;
 
 const PROGRESS_NOTE = /<info added on ([^<>\n]{1,40})>(.*?)<\/info added on \1>/gs;
 
-const isInTasks = (steps: Steps) => [0, 1].some((at) => steps[at] === "tasks" && steps[at + 1] === null);
+const isInTasks = (steps: KeyPath) => [0, 1].some((at) => steps[at] === "tasks" && steps[at + 1] === null);
 
 export function readTaskMaster(file: TextFile): Backlog {
   const unread = new Set<string>();
-  const onLeaf = (steps: Steps) => {
+  const onLeaf = (steps: KeyPath) => {
     if (!isInTasks(steps)) unread.add(quoted(steps.slice(0, 2).filter(Boolean).join(".")));
   };
   return {
@@ -36,7 +36,7 @@ export function readTaskMaster(file: TextFile): Backlog {
   };
 }
 
-function* tasksIn(file: TextFile, onLeaf?: (steps: Steps) => void) {
+function* tasksIn(file: TextFile, onLeaf?: (steps: KeyPath) => void) {
   for (const { value, path, index } of jsonItems(file, ["$.tasks.*", "$.*.tasks.*"], onLeaf)) {
     requireShallow(value);
     const tag = path.length > 1 ? (path[0] as string) : DEFAULT_TAG;
@@ -55,7 +55,7 @@ const under = ({ parent }: Nest, number: string) =>
 
 const priorityOf = (task: Fields, { parent }: Nest) => textFrom(task.priority) || (parent?.priority ?? "");
 
-function* subtasksOf(task: unknown, place: string, nest: Nest): Generator<Draft | Skip> {
+function* subtasksOf(task: unknown, place: string, nest: Nest): Generator<ForeignTask | Skip> {
   if (!isFields(task)) return;
   const subtasks = itemsOf(task.subtasks);
   const siblings = new Set(subtasks.filter(isFields).map(({ id }) => textFrom(id)));
@@ -69,10 +69,10 @@ function* subtasksOf(task: unknown, place: string, nest: Nest): Generator<Draft 
   }
 }
 
-function recordOf(value: unknown, place: string, nest: Nest): Draft | Skip {
+function recordOf(value: unknown, place: string, nest: Nest): ForeignTask | Skip {
   const { tag, parent } = nest;
   if (!isFields(value)) return { place, id: "", skipped: "not_a_task" };
-  const task = new Reading(value, [...DERIVED, "priority", "subtasks"]);
+  const task = new FieldReader(value, [...DERIVED, "priority", "subtasks"]);
   // Numbers start anew in each tag.
   const idOf = (number: string) => number && (tag === DEFAULT_TAG ? number : `${tag}/${number}`);
   const isSibling = (number: string) => parent?.siblings.has(number) || Number(number) < FIRST_TASK_NUMBER;
@@ -80,7 +80,7 @@ function recordOf(value: unknown, place: string, nest: Nest): Draft | Skip {
   const [number, details] = [under(nest, task.text("id")), task.text("details")];
   const accepted = criteriaIn(task.texts("acceptanceCriteria").join("\n"));
   const after = task.texts("dependencies").map((other) => idOf(isSibling(other) ? under(nest, other) : other));
-  return draftOf({
+  return foreignTask({
     place,
     id: idOf(number),
     title: task.text("title"),

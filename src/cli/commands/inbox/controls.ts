@@ -1,6 +1,6 @@
 import type { CallControls } from "../../../checkout/workspace/workspace.ts";
 import { STDOUT } from "../../../system/process/stdio.ts";
-import { harmlessCopy, jsonLine } from "../../../util/text/escape.ts";
+import { escapedCopy, jsonLine } from "../../../util/text/escape.ts";
 import type { Surroundings } from "../../command-spec/command-spec.ts";
 import { interruptible } from "../../command-spec/controls.ts";
 import { painterFor } from "../../output/colours.ts";
@@ -15,7 +15,7 @@ export async function listenControls({ env, stdio, json }: Surroundings): Promis
     onProgress(progress) {
       if (progress.type !== "woken") return;
       const { items, cursor } = progress;
-      const text = json ? jsonLine({ items, cursor }) : `${itemLines(harmlessCopy(items), screen).join("\n")}\n`;
+      const text = json ? jsonLine({ items, cursor }) : `${itemLines(escapedCopy(items), screen).join("\n")}\n`;
       if (!stdio.print(STDOUT, text)) interruption.abort();
     },
   };

@@ -1,7 +1,7 @@
 import type { CallControls } from "../../../checkout/workspace/workspace.ts";
 import { ReaderGone } from "../../../core/errors/errors.ts";
 import { STDERR, STDOUT } from "../../../system/process/stdio.ts";
-import { harmless } from "../../../util/text/escape.ts";
+import { escapeControls } from "../../../util/text/escape.ts";
 import type { Surroundings } from "../../command-spec/command-spec.ts";
 import { interruptible } from "../../command-spec/controls.ts";
 import { painterFor } from "../../output/colours.ts";
@@ -26,7 +26,8 @@ export async function exportControls(surroundings: Surroundings): Promise<CallCo
     ...controls,
     write(text) {
       controls.onProgress?.({ type: "transferred" });
-      if (!stdio.print(STDOUT, isShown ? text.split(/\r?\n/).map(harmless).join("\n") : text)) throw new ReaderGone();
+      if (!stdio.print(STDOUT, isShown ? text.split(/\r?\n/).map(escapeControls).join("\n") : text))
+        throw new ReaderGone();
     },
   };
 }

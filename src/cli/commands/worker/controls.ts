@@ -1,6 +1,6 @@
 import type { CallControls } from "../../../checkout/workspace/workspace.ts";
 import { STDERR } from "../../../system/process/stdio.ts";
-import { harmless } from "../../../util/text/escape.ts";
+import { escapeControls } from "../../../util/text/escape.ts";
 import { clip } from "../../../util/text/text.ts";
 import type { Surroundings } from "../../command-spec/command-spec.ts";
 import { interruptible } from "../../command-spec/controls.ts";
@@ -10,7 +10,7 @@ export async function workerControls({ stdio }: Surroundings): Promise<CallContr
   return {
     signal: interruptible(stdio).signal,
     onProgress(progress) {
-      if (progress.type === "worked") stdio.print(STDERR, `${harmless(clip(progress.message, 300))}\n`);
+      if (progress.type === "worked") stdio.print(STDERR, `${escapeControls(clip(progress.message, 300))}\n`);
     },
   };
 }

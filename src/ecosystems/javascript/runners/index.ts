@@ -3,7 +3,7 @@
 import type { Runner } from "../../interface/test-runner.ts";
 
 export const runners: readonly Runner[] = [
-  // Vitest comes first, since its line for a file looks like the others' line for a test.
+  // Vitest comes first, since its line for a file looks like the other runners' line for a test.
   { name: "Vitest", command: /vitest/, load: () => import("./vitest.ts") },
   { name: "node:test", command: /(node|tsx)( --\S+)* --test/, load: () => import("./node-test.ts") },
   { name: "Jest", command: /jest/, load: () => import("./jest.ts") },

@@ -1,11 +1,11 @@
-import { broke, type LineRule, testFile, totals } from "../../interface/line-rules.ts";
+import { failureOutsideTests, type LineRule, testFile, totals } from "../../interface/line-rules.ts";
 import type { WatchedFile } from "../../interface/watched-files.ts";
 import { checkMark, packageKey } from "./common.ts";
 
 export const lines: LineRule[] = [
   [/^Tests: +(.*\d+ total)$/, totals],
   [/^(No tests found)(?:, exiting|$)/, totals],
-  [/^Test Suites: +\d+ failed/, broke],
+  [/^Test Suites: +\d+ failed/, failureOutsideTests],
   [/^ ?(?:PASS|FAIL) {1,2}(\S+\.\w+)(?: \(.*\))?$/, testFile],
   checkMark,
 ];

@@ -10,7 +10,7 @@ export const lines: LineRule[] = [
   checkMark,
 ];
 
-/** Its own totals tell suites from tests, which its TAP points do not. */
+/** The runner's own totals tell suites from tests, which its TAP points do not. */
 export const tapTotals: RunnerModule["tapTotals"] = {
   opening: /^# suites \d{1,9}$/,
   read(line) {

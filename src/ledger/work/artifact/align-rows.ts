@@ -1,4 +1,4 @@
-import { isContainer, isEqual, isObject, type Json, keyOf, memberOf } from "../../../util/json/json.ts";
+import { canonicalKey, isContainer, isEqual, isObject, type Json, memberOf } from "../../../util/json/json.ts";
 import { grouped } from "../../../util/text/text.ts";
 
 // Which row of a rewritten array is which.
@@ -20,10 +20,10 @@ function indexesBy(key: string, before: readonly Json[], after: readonly Json[])
 }
 
 function indexesOfUnchanged(before: readonly Json[], after: readonly Json[]): (number | null)[] {
-  const placesIn = (rows: readonly Json[]) => grouped([...rows.keys()], (index) => keyOf(rows[index]));
+  const placesIn = (rows: readonly Json[]) => grouped([...rows.keys()], (index) => canonicalKey(rows[index]));
   const [oldPlaces, newPlaces] = [placesIn(before), placesIn(after)];
   return before.map((row, index) => {
-    const [olds, news] = [oldPlaces(keyOf(row)), newPlaces(keyOf(row))];
+    const [olds, news] = [oldPlaces(canonicalKey(row)), newPlaces(canonicalKey(row))];
     if (isEqual(row, after[index]) && (before.length === after.length || olds.length === news.length)) return index;
     return olds.length === 1 && news.length === 1 ? (news[0] ?? null) : null;
   });

@@ -1,7 +1,15 @@
 import { VouchError } from "../../../core/errors/errors.ts";
 import { isReservedKey } from "../../../core/input/json-limits.ts";
 import { isContainer, isIdentical, type Json } from "../../../util/json/json.ts";
-import { isWithin, nameOf, overlaps, parentOf, stepsOf, valueAt, withValue } from "../../../util/json/pointer.ts";
+import {
+  isWithinPointer,
+  overlaps,
+  parentOf,
+  pointerLabel,
+  stepsOf,
+  valueAt,
+  withValue,
+} from "../../../util/json/pointer.ts";
 import type { Work } from "../document/document.ts";
 import type { Stamp, UnseenStamp } from "../document/history.ts";
 
@@ -30,14 +38,14 @@ export class Batch {
 
   /** To add a row commutes with anything done to the array's other rows. */
   dependOnArray(path: string): void {
-    this.#refuse(path, (stamp) => isWithin(path, stamp.path) && !(stamp.shift && stamp.path === path));
+    this.#refuse(path, (stamp) => isWithinPointer(path, stamp.path) && !(stamp.shift && stamp.path === path));
   }
 
   #refuse(path: string, clashes: (stamp: UnseenStamp) => boolean): void {
     const clash = this.unseen.find(clashes);
     if (!clash) return;
-    const change = clash.shift ? `removed a row of ${nameOf(clash.path)}` : `changed ${nameOf(clash.path)}`;
-    const message = `The edit of ${nameOf(path)} overlaps revision ${clash.revision}, in which ${clash.by} ${change}.`;
+    const change = clash.shift ? `removed a row of ${pointerLabel(clash.path)}` : `changed ${pointerLabel(clash.path)}`;
+    const message = `The edit of ${pointerLabel(path)} overlaps revision ${clash.revision}, in which ${clash.by} ${change}.`;
     throw new VouchError(
       "conflict",
       message,
@@ -53,14 +61,14 @@ export class Batch {
     const parent = this.at(parentOf(path));
     if (Array.isArray(parent))
       throw badEdit(
-        `${nameOf(parentOf(path))} has no row ${stepsOf(path).at(-1)}.`,
+        `${pointerLabel(parentOf(path))} has no row ${stepsOf(path).at(-1)}.`,
         `Add a row with {"op":"append","path":"${parentOf(path)}","value":…}.`,
       );
     if (isContainer(parent)) return;
     const lack =
       this.work.artifact === undefined
         ? "There is no deliverable yet"
-        : `${nameOf(parentOf(path))} is ${parent === undefined ? "absent" : "no object"}`;
+        : `${pointerLabel(parentOf(path))} is ${parent === undefined ? "absent" : "no object"}`;
     throw badEdit(
       `${lack}, so ${path} cannot be written.`,
       `Parents are not made for you. Start with {"op":"set","path":"${this.work.artifact === undefined ? "" : parentOf(path)}","value":{}}.`,

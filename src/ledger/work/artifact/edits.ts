@@ -1,5 +1,5 @@
-import { brief, isContainer, isEqual, type Json, typeOf } from "../../../util/json/json.ts";
-import { isWithin, nameOf, parentOf, stepsOf, valueAt } from "../../../util/json/pointer.ts";
+import { briefJson, isContainer, isEqual, type Json, typeOf } from "../../../util/json/json.ts";
+import { isWithinPointer, parentOf, pointerLabel, stepsOf, valueAt } from "../../../util/json/pointer.ts";
 import { includesEntry } from "../checks/rule-engine.ts";
 import { type Evidence, picked, requireReadable } from "../document/cited-sources.ts";
 import { IDENTITY_KEYS } from "./align-rows.ts";
@@ -20,7 +20,7 @@ export function applyEdit(batch: Batch, edit: Edit, evidence: Evidence): void {
     batch,
     { ...before, projections: before.projections.filter(({ path }) => !isProjecting(edit) || path !== edit.path) },
     move,
-    (path) => isWithin(path, edit.path),
+    (path) => isWithinPointer(path, edit.path),
   );
 }
 
@@ -51,7 +51,8 @@ function change(batch: Batch, edit: Edit, evidence: Evidence): Move {
       if (edit.scopePath === undefined) replace(batch, path, edit.value);
       else if (Array.isArray(edit.value))
         project(batch, { path, scopePath: edit.scopePath, entries: edit.value, followScope: true });
-      else throw badEdit(`Only a list can follow a scope, and this is ${brief(edit.value)}.`, "Leave scopePath out.");
+      else
+        throw badEdit(`Only a list can follow a scope, and this is ${briefJson(edit.value)}.`, "Leave scopePath out.");
       if (isRenaming(artifact, path, edit.value)) return afterRenaming(path);
       // To replace a whole row may be to put another in its place.
       return within(
@@ -83,7 +84,7 @@ function set(batch: Batch, path: string, value: Json): void {
   if (!isContainer(old)) batch.put(path, value);
   else if (!isEqual(old, value))
     throw badEdit(
-      `${nameOf(path)} is an ${typeOf(old)}, which set does not overwrite.`,
+      `${pointerLabel(path)} is an ${typeOf(old)}, which set does not overwrite.`,
       'Set what is in it; or use "op":"replace" with a reason.',
     );
 }
@@ -93,7 +94,7 @@ function append(batch: Batch, path: string, value: Json, isPresent: (rows: Json[
   const rows = batch.at(path);
   if (!Array.isArray(rows))
     throw badEdit(
-      `${nameOf(path)} is ${brief(rows)}, and only an array can be added to.`,
+      `${pointerLabel(path)} is ${briefJson(rows)}, and only an array can be added to.`,
       `Make it one with {"op":"set","path":"${path}","value":[]}.`,
     );
   if (!isPresent(rows)) batch.put(`${path}/${rows.length}`, value);
@@ -103,7 +104,7 @@ function requirePresent(batch: Batch, path: string): void {
   batch.depend(path);
   if (batch.at(path) === undefined)
     throw badEdit(
-      `The deliverable has nothing at ${nameOf(path)}.`,
+      `The deliverable has nothing at ${pointerLabel(path)}.`,
       'Add a member with "op":"set", and a row with "op":"append".',
     );
 }
@@ -128,7 +129,7 @@ function remove(batch: Batch, path: string): Move {
 function within(place: string, before: Json | undefined, after: Json | undefined): Move {
   const inner = afterRewrite(valueAt(before, place), valueAt(after, place));
   return (path) => {
-    const moved = isWithin(path, place) ? inner(path.slice(place.length)) : undefined;
+    const moved = isWithinPointer(path, place) ? inner(path.slice(place.length)) : undefined;
     return moved === undefined ? path : moved === null ? null : place + moved;
   };
 }

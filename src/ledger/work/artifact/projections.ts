@@ -1,5 +1,5 @@
-import { brief, distinct, isEqual, isIdentical, type Json } from "../../../util/json/json.ts";
-import { nameOf, overlaps, valueAt } from "../../../util/json/pointer.ts";
+import { briefJson, distinct, isEqual, isIdentical, type Json } from "../../../util/json/json.ts";
+import { overlaps, pointerLabel, valueAt } from "../../../util/json/pointer.ts";
 import { batchIn } from "../checks/artifact-check.ts";
 import type { Projection, Work } from "../document/document.ts";
 import { type Batch, badEdit } from "./batch.ts";
@@ -40,7 +40,7 @@ interface Projecting {
 export function project(batch: Batch, { path, scopePath, entries, followScope }: Projecting): void {
   if (overlaps(path, scopePath))
     throw badEdit(
-      `The list ${nameOf(path)} and its scope ${nameOf(scopePath)} overlap.`,
+      `The list ${pointerLabel(path)} and its scope ${pointerLabel(scopePath)} overlap.`,
       "Keep the scope outside the list.",
     );
   batch.depend(path);
@@ -60,7 +60,7 @@ export function project(batch: Batch, { path, scopePath, entries, followScope }:
   const isOnlyStopping = old?.followScope && followScope === false;
   if (!shown && !isOnlyStopping)
     throw badEdit(
-      `${path} has no entries on record for ${nameOf(scopePath)} = ${brief(scope)}.`,
+      `${path} has no entries on record for ${pointerLabel(scopePath)} = ${briefJson(scope)}.`,
       'Supply them as "entries", or [] if there are none.',
     );
 
@@ -94,7 +94,7 @@ export function followScopes(batch: Batch, before: Work, move: Move, supplied: (
         reason: "…",
       });
       throw badEdit(
-        `${was.path} follows ${nameOf(was.scopePath)}, so the one must stay a list and the other must stay.`,
+        `${was.path} follows ${pointerLabel(was.scopePath)}, so the one must stay a list and the other must stay.`,
         `Stop following first, with ${stop}.`,
       );
     }

@@ -1,5 +1,13 @@
 import type { Json } from "../../../util/json/json.ts";
-import { isIndex, isWithin, parentOf, stepInto, stepsOf, toPointer, valueAt } from "../../../util/json/pointer.ts";
+import {
+  isIndex,
+  isWithinPointer,
+  parentOf,
+  stepInto,
+  stepsOf,
+  toPointer,
+  valueAt,
+} from "../../../util/json/pointer.ts";
 import type { Rule, Work } from "../document/document.ts";
 import { align } from "./align-rows.ts";
 
@@ -20,7 +28,7 @@ export function afterRemoval(array: string, removed: number, length: number): Mo
 
 /** A row that is given another id is another row. */
 export function afterRenaming(id: string): Move {
-  return (path) => (path !== id && isWithin(path, parentOf(id)) ? null : path);
+  return (path) => (path !== id && isWithinPointer(path, parentOf(id)) ? null : path);
 }
 
 /** For a deliverable that was rewritten, where nothing says which row became which. */

@@ -12,7 +12,7 @@ import {
   reasonField,
 } from "../../../core/work/work-fields.ts";
 import { isEqual, type Json } from "../../../util/json/json.ts";
-import { nameOf, valueAt } from "../../../util/json/pointer.ts";
+import { pointerLabel, valueAt } from "../../../util/json/pointer.ts";
 import { requireExpected } from "../checks/rule-engine.ts";
 import { bindingOf, type Evidence, picked, quotationIn, requireCurrent } from "../document/cited-sources.ts";
 import { OPERATORS, type Rule, type Work } from "../document/document.ts";
@@ -42,7 +42,7 @@ export function scopeIn(artifact: Json | undefined, scopePath: string): Json {
   if (scope !== undefined) return scope;
   throw new VouchError(
     "invalid_input",
-    `The deliverable has nothing at the scope ${nameOf(scopePath)}.`,
+    `The deliverable has nothing at the scope ${pointerLabel(scopePath)}.`,
     "Set it first.",
   );
 }

@@ -1,6 +1,6 @@
 import type { Finding } from "../../../core/work-findings.ts";
-import { brief, isEqual, type Json } from "../../../util/json/json.ts";
-import { nameOf, valueAt } from "../../../util/json/pointer.ts";
+import { briefJson, isEqual, type Json } from "../../../util/json/json.ts";
+import { pointerLabel, valueAt } from "../../../util/json/pointer.ts";
 import { someOf } from "../../../util/text/text.ts";
 import type { Evidence } from "../document/cited-sources.ts";
 import type { Projection, Work } from "../document/document.ts";
@@ -43,7 +43,7 @@ function checkProjection(projection: Projection, artifact: Json | undefined): Fi
   const about = { id: `projection:${path}`, path };
   const scope = valueAt(artifact, scopePath);
   const batch = batchIn(projection, scope);
-  const context = `${nameOf(scopePath)} = ${brief(scope)}`;
+  const context = `${pointerLabel(scopePath)} = ${briefJson(scope)}`;
   if (!batch)
     return [
       {

@@ -1,7 +1,7 @@
 import { nearestPassage } from "../../../core/work/quotation.ts";
 import type { Finding } from "../../../core/work-findings.ts";
-import { brief, isEqual, type Json, keyOf } from "../../../util/json/json.ts";
-import { nameOf, valueAt } from "../../../util/json/pointer.ts";
+import { briefJson, canonicalKey, isEqual, type Json } from "../../../util/json/json.ts";
+import { pointerLabel, valueAt } from "../../../util/json/pointer.ts";
 import { grouped } from "../../../util/text/text.ts";
 import { type Evidence, statusOfBinding } from "../document/cited-sources.ts";
 import type { Binding, BoundPlan, Plan } from "../document/document.ts";
@@ -100,7 +100,7 @@ function conclude(quotations: QuotationCheck[], requirements: Support[], others:
     .map(({ key, path, missing }) =>
       discrepancy(
         path ?? "",
-        `${brief(key)} lacks a quotation of ${missing.map((names) => names.join(" and ")).join("; or of ")}`,
+        `${briefJson(key)} lacks a quotation of ${missing.map((names) => names.join(" and ")).join("; or of ")}`,
       ),
     );
   const findings = [...others, ...lacks];
@@ -149,12 +149,12 @@ function checkCitation(citation: Json, path: string, plan: Plan, originals: read
   if (ref === undefined)
     return originals.length < plan.sources.length
       ? { path, status: "unverified", ref: null, quote }
-      : invalid(null, `names ${brief(document)}, which is none of the plan's sources`);
+      : invalid(null, `names ${briefJson(document)}, which is none of the plan's sources`);
   const texts = named.flatMap(({ texts }) => texts);
   if (texts.some((text) => text.includes(quote))) return { path, status: "authentic", ref, quote };
   const near = nearestPassage(texts.join("\n"), quote);
   const how = near?.differences.length ? `, only in ${near.differences.join(" and ")}` : "";
-  return invalid(ref, `is not in ${ref}${near ? `. It differs from ${brief(near.passage)}${how}` : ""}`);
+  return invalid(ref, `is not in ${ref}${near ? `. It differs from ${briefJson(near.passage)}${how}` : ""}`);
 }
 
 export function auditDeliverable(
@@ -182,12 +182,12 @@ export function auditDeliverable(
     findings.push(
       discrepancy(
         context.target,
-        `${nameOf(context.target)} is ${brief(own)}, and the plan's requirements are for ${brief(reading.context)}`,
+        `${pointerLabel(context.target)} is ${briefJson(own)}, and the plan's requirements are for ${briefJson(reading.context)}`,
       ),
     );
   const found = valueAt(deliverable, targets.path);
   if (!Array.isArray(found))
-    findings.push(discrepancy(targets.path, `${nameOf(targets.path)} should be the array of entries to audit`));
+    findings.push(discrepancy(targets.path, `${pointerLabel(targets.path)} should be the array of entries to audit`));
 
   const entries = (Array.isArray(found) ? found : []).map((row, index) => {
     const path = `${targets.path}/${index}`;
@@ -204,14 +204,14 @@ export function auditDeliverable(
     return { path, key: valueAt(row, targets.key), cited };
   });
 
-  const entriesFor = grouped(entries, ({ key }) => keyOf(key));
+  const entriesFor = grouped(entries, ({ key }) => canonicalKey(key));
   const requirements = (reading.required ?? []).flatMap((required) => {
-    const answers = entriesFor(keyOf(required.key));
+    const answers = entriesFor(canonicalKey(required.key));
     if (answers.length !== 1)
       findings.push(
         discrepancy(
           answers[1]?.path ?? targets.path,
-          `${brief(required.key)} is required once, and has ${answers.length === 0 ? "no entry" : `${answers.length} entries`}`,
+          `${briefJson(required.key)} is required once, and has ${answers.length === 0 ? "no entry" : `${answers.length} entries`}`,
         ),
       );
     // Each entry stands on its own citations, and inherits none from another.
@@ -223,10 +223,10 @@ export function auditDeliverable(
       ),
     );
   });
-  const known = new Set(reading.required?.map(({ key }) => keyOf(key)));
+  const known = new Set(reading.required?.map(({ key }) => canonicalKey(key)));
   for (const { path, key } of reading.required ? entries : [])
-    if (!known.has(keyOf(key)))
-      findings.push(discrepancy(path, `${path} has the key ${brief(key)}, which matches no requirement`));
+    if (!known.has(canonicalKey(key)))
+      findings.push(discrepancy(path, `${path} has the key ${briefJson(key)}, which matches no requirement`));
   return conclude(
     entries.flatMap(({ cited }) => cited.map(({ path, status, ref }) => ({ path, status, ref }))),
     requirements,

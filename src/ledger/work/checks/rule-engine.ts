@@ -1,17 +1,17 @@
 import { VouchError } from "../../../core/errors/errors.ts";
 import type { BindingStatus } from "../../../core/work-findings.ts";
 import {
-  brief,
+  briefJson,
+  canonicalKey,
   distinct,
   isContainer,
   isEqual,
   isObject,
   type Json,
   type JsonObject,
-  keyOf,
   memberOf,
 } from "../../../util/json/json.ts";
-import { nameOf, valueAt } from "../../../util/json/pointer.ts";
+import { pointerLabel, valueAt } from "../../../util/json/pointer.ts";
 import { someOf } from "../../../util/text/text.ts";
 import { type Evidence, picked, type Readable, statusOfBinding } from "../document/cited-sources.ts";
 import type { Operator, Rule } from "../document/document.ts";
@@ -52,14 +52,14 @@ const bound =
   (actual, limit) => {
     if (typeof actual === "number")
       return holds(actual, limit as number) ? undefined : `is ${actual}, and should be ${words} ${limit}`;
-    return `is ${brief(actual)}, and should be a number, ${words} ${limit}${actual === "" ? "" : inQuotes(actual, [Number(actual)].filter(Number.isFinite))}`;
+    return `is ${briefJson(actual)}, and should be a number, ${words} ${limit}${actual === "" ? "" : inQuotes(actual, [Number(actual)].filter(Number.isFinite))}`;
   };
 
 function repeatsIn(actual: Json): string | undefined {
-  if (!Array.isArray(actual)) return `is ${brief(actual)}, and should be an array`;
+  if (!Array.isArray(actual)) return `is ${briefJson(actual)}, and should be an array`;
   const seen = new Set<string>();
-  const repeat = actual.findIndex((row) => seen.size === seen.add(keyOf(row)).size);
-  return repeat < 0 ? undefined : `has ${brief(actual[repeat])} more than once`;
+  const repeat = actual.findIndex((row) => seen.size === seen.add(canonicalKey(row)).size);
+  return repeat < 0 ? undefined : `has ${briefJson(actual[repeat])} more than once`;
 }
 
 /** Compares without regard to order. */
@@ -67,10 +67,10 @@ export function setDifference(actual: Json, expected: Json): string | undefined 
   const repeats = repeatsIn(actual);
   if (repeats) return repeats;
   const without = (some: Json, others: Json) => {
-    const known = new Set((others as Json[]).map(keyOf));
+    const known = new Set((others as Json[]).map(canonicalKey));
     return distinct(some as Json[])
-      .filter((value) => !known.has(keyOf(value)))
-      .map(brief);
+      .filter((value) => !known.has(canonicalKey(value)))
+      .map(briefJson);
   };
   const [lacking, extra] = [without(expected, actual), without(actual, expected)];
   const parts = [
@@ -87,22 +87,22 @@ export const includesEntry = (rows: readonly Json[], selected: JsonObject): bool
   );
 
 const COMPARISONS: Record<Operator, Comparison> = {
-  required: (actual) => (actual === null || actual === "" ? `is ${brief(actual)}, and is required` : undefined),
+  required: (actual) => (actual === null || actual === "" ? `is ${briefJson(actual)}, and is required` : undefined),
   eq: (actual, expected) =>
     isEqual(actual, expected)
       ? undefined
-      : `is ${brief(actual)}, and should be ${brief(expected)}${inQuotes(actual, [expected])}`,
+      : `is ${briefJson(actual)}, and should be ${briefJson(expected)}${inQuotes(actual, [expected])}`,
   oneOf: (actual, allowed) =>
     (allowed as Json[]).some((value) => isEqual(actual, value))
       ? undefined
-      : `is ${brief(actual)}, and should be one of ${brief(allowed)}${inQuotes(actual, allowed as Json[])}`,
+      : `is ${briefJson(actual)}, and should be one of ${briefJson(allowed)}${inQuotes(actual, allowed as Json[])}`,
   lte: bound((actual, limit) => actual <= limit, "at most"),
   gte: bound((actual, limit) => actual >= limit, "at least"),
   unique: repeatsIn,
   setEquals: setDifference,
   // The message does not repeat the selection, since not all who see a finding may read its source.
   includesSource(actual, selected) {
-    if (!Array.isArray(actual)) return `is ${brief(actual)}, and should be an array of citations`;
+    if (!Array.isArray(actual)) return `is ${briefJson(actual)}, and should be an array of citations`;
     return includesEntry(actual, selected as JsonObject) ? undefined : "lacks the declared selection";
   },
 };
@@ -125,7 +125,7 @@ export function requireExpected(id: string, op: Operator, expected: Json | undef
     throw new VouchError(
       "invalid_input",
       `For ${id}, with ${op}, "expected" must be ${what}.`,
-      `It is ${brief(expected)}.`,
+      `It is ${briefJson(expected)}.`,
     );
 }
 
@@ -144,7 +144,7 @@ export function evaluate(
   rule: Rule,
   document: Json | undefined,
   evidence: Evidence,
-  label = nameOf(rule.path),
+  label = pointerLabel(rule.path),
 ): RuleResult {
   const { id, path, op, when, scopePath, selection } = rule;
   const binding = rule.source ?? selection;
@@ -167,11 +167,11 @@ export function evaluate(
       actual: undefined,
     });
   if (when && !rule.orphaned && !isEqual(valueAt(document, when.path), when.equals))
-    return result("inactive", `It holds only while ${nameOf(when.path)} is ${brief(when.equals)}`);
+    return result("inactive", `It holds only while ${pointerLabel(when.path)} is ${briefJson(when.equals)}`);
   if (scopePath !== undefined && !isEqual(valueAt(document, scopePath), rule.scope))
     return result(
       "unverified",
-      `${label} needs renewed evidence: ${id} was declared when ${nameOf(scopePath)} was ${brief(rule.scope)}. Declare it again or remove it`,
+      `${label} needs renewed evidence: ${id} was declared when ${pointerLabel(scopePath)} was ${briefJson(rule.scope)}. Declare it again or remove it`,
       { needsRenewal: true },
     );
   if (binding && sourceStatus && sourceStatus !== "current")

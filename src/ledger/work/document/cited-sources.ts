@@ -5,7 +5,7 @@ import { formatRef, parseRef, tryRef } from "../../../core/input/refs.ts";
 import { findPrint, nearestPassage, printOf } from "../../../core/work/quotation.ts";
 import type { BindingStatus } from "../../../core/work-findings.ts";
 import type { Json, JsonObject } from "../../../util/json/json.ts";
-import { nameOf, overlaps, valueAt } from "../../../util/json/pointer.ts";
+import { overlaps, pointerLabel, valueAt } from "../../../util/json/pointer.ts";
 import { clip, unique } from "../../../util/text/text.ts";
 import type { Context } from "../../context/context.ts";
 import { notFound } from "../../entries/entries.ts";
@@ -147,7 +147,7 @@ export function select(source: Readable, pointer: string): Json {
       value === source.text
         ? 'It is not JSON, so the only selection is "", its whole text.'
         : `See its parts with: vouch show ${source.ref}`;
-    throw new VouchError("invalid_input", `${source.ref} has nothing at ${nameOf(pointer)}.`, hint);
+    throw new VouchError("invalid_input", `${source.ref} has nothing at ${pointerLabel(pointer)}.`, hint);
   }
   const complaint = losses.find((loss) => overlaps(loss.pointer, pointer))?.complaint ?? faultOf(selected);
   if (complaint)

@@ -3,7 +3,7 @@ import { isoTime } from "../../../core/input/duration.ts";
 import { LIMITS, MIB } from "../../../core/input/limits.ts";
 import { actorKey, actorName } from "../../../core/operation/caller.ts";
 import { sha256 } from "../../../util/hash/hash.ts";
-import { isIdentical, type Json, pretty } from "../../../util/json/json.ts";
+import { isIdentical, type Json, prettyJson } from "../../../util/json/json.ts";
 import { applyPatch, patchBetween } from "../../../util/json/patch.ts";
 import { unique } from "../../../util/text/text.ts";
 import type { Context } from "../../context/context.ts";
@@ -96,7 +96,7 @@ export async function rewound(context: Context, draft: Draft, revision: number):
 /** The exact text of the deliverable and its hash. Null while there is none. */
 export function contentOf({ artifact }: Work): { content: string; sha256: string } | { content: null; sha256: null } {
   if (artifact === undefined) return { content: null, sha256: null };
-  const content = pretty(artifact);
+  const content = prettyJson(artifact);
   return { content, sha256: sha256(content) };
 }
 

@@ -3,8 +3,8 @@ import { VouchError } from "../../../core/errors/errors.ts";
 import { line, listOf, reference } from "../../../core/input/input-fields.ts";
 import { LIMITS } from "../../../core/input/limits.ts";
 import { batchOf, pointer } from "../../../core/work/work-fields.ts";
-import { brief, isContainer, type Json, keyOf } from "../../../util/json/json.ts";
-import { isWithin, nameOf, valueAt } from "../../../util/json/pointer.ts";
+import { briefJson, canonicalKey, isContainer, type Json } from "../../../util/json/json.ts";
+import { isWithinPointer, pointerLabel, valueAt } from "../../../util/json/pointer.ts";
 import { unique } from "../../../util/text/text.ts";
 import { type Evidence, type Readable, select, spelled } from "./cited-sources.ts";
 import type { Plan } from "./document.ts";
@@ -80,18 +80,18 @@ const isFactList = (bundle: Json) =>
 function requiredIn(source: Readable, { path, key, bundles }: Plan["requirements"]): Required[] {
   const rows = select(source, path);
   if (!Array.isArray(rows) || rows.length === 0)
-    throw misfit(`${source.ref} has no list of requirements at ${nameOf(path)}.`);
+    throw misfit(`${source.ref} has no list of requirements at ${pointerLabel(path)}.`);
   const required = rows.map((row, index) => {
     const [id, alternatives] = [valueAt(row, key), valueAt(row, bundles)];
     if (id === undefined || isContainer(id))
-      throw misfit(`The requirement ${path}/${index} of ${source.ref} has no key at ${nameOf(key)}.`);
+      throw misfit(`The requirement ${path}/${index} of ${source.ref} has no key at ${pointerLabel(key)}.`);
     if (!Array.isArray(alternatives) || alternatives.length === 0 || !alternatives.every(isFactList))
       throw misfit(
-        `The requirement ${brief(id)} of ${source.ref} needs lists of facts at ${nameOf(bundles)}, such as [["a","b"],["c"]].`,
+        `The requirement ${briefJson(id)} of ${source.ref} needs lists of facts at ${pointerLabel(bundles)}, such as [["a","b"],["c"]].`,
       );
     return { key: id, bundles: alternatives as string[][] };
   });
-  if (unique(required.map(({ key }) => keyOf(key))).length < required.length)
+  if (unique(required.map(({ key }) => canonicalKey(key))).length < required.length)
     throw misfit(`Two requirements of ${source.ref} have the same key.`);
   return required;
 }
@@ -115,19 +115,19 @@ export function readPlan(plan: ProsePlan, reliable: Evidence): Reading {
       : [];
   });
   const namesake = originals.find((one) =>
-    originals.some((other) => other.ref !== one.ref && keyOf(other.document) === keyOf(one.document)),
+    originals.some((other) => other.ref !== one.ref && canonicalKey(other.document) === canonicalKey(one.document)),
   );
-  if (namesake) throw misfit(`Two sources are both the document ${brief(namesake.document)}.`);
+  if (namesake) throw misfit(`Two sources are both the document ${briefJson(namesake.document)}.`);
 
   const facts = plan.bindings.map(({ fact, ref, path }) => {
-    if (!plan.sources.some((source) => source.ref === ref && isWithin(path, source.text)))
+    if (!plan.sources.some((source) => source.ref === ref && isWithinPointer(path, source.text)))
       throw misfit(
-        `The fact ${brief(fact)} is bound to ${nameOf(path)} of ${ref}, which is not in the text of one of the plan's sources.`,
+        `The fact ${briefJson(fact)} is bound to ${pointerLabel(path)} of ${ref}, which is not in the text of one of the plan's sources.`,
       );
     const source = reliable(ref);
     const selection = source && select(source, path);
     if (source && (typeof selection !== "string" || selection.trim() === ""))
-      throw misfit(`The fact ${brief(fact)} must be bound to a string that is not empty.`);
+      throw misfit(`The fact ${briefJson(fact)} must be bound to a string that is not empty.`);
     return { fact, ref, selection: selection as string | undefined };
   });
   const context = contract && plan.context && select(contract, plan.context.source);

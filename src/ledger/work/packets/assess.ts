@@ -6,8 +6,8 @@ import { actorKey } from "../../../core/operation/caller.ts";
 import { questionsSchema } from "../../../core/work/review-request.ts";
 import { anyJson, batchOf, exact, identifier, quoted } from "../../../core/work/work-fields.ts";
 import { fingerprint } from "../../../util/hash/hash.ts";
-import { brief, isEqual, type Json, typeOf } from "../../../util/json/json.ts";
-import { nameOf, overlaps, valueAt } from "../../../util/json/pointer.ts";
+import { briefJson, isEqual, type Json, typeOf } from "../../../util/json/json.ts";
+import { overlaps, pointerLabel, valueAt } from "../../../util/json/pointer.ts";
 import { someOf } from "../../../util/text/text.ts";
 import { requireDeliverable } from "../artifact/artifact.ts";
 import { setDifference } from "../checks/rule-engine.ts";
@@ -84,7 +84,7 @@ function requireClassified(
     if (member.status === "unknown" ? status === "answered" : member.citations.length === 0)
       throw badAnswer(
         id,
-        `has no quoted evidence for ${brief(member.value)}`,
+        `has no quoted evidence for ${briefJson(member.value)}`,
         'Quote a source for it, or give it and the whole answer the status "unknown".',
       );
   }
@@ -115,7 +115,7 @@ function requireWellFormed(question: Question, answer: Answer, evidence: Evidenc
   if (value !== undefined && answerType && typeOf(value) !== answerType)
     throw badAnswer(
       id,
-      `must be of the type ${answerType}, and is ${brief(value)}`,
+      `must be of the type ${answerType}, and is ${briefJson(value)}`,
       "Give the value that the sources lead to, not whether you agree with something.",
     );
   if (set) requireClassified(question, set.candidates, answer, evidence);
@@ -131,13 +131,16 @@ function compare(
   evidence: Evidence,
 ): Pick<Comparison, "status" | "message"> {
   const { answerType, set, refs } = question;
-  const place = nameOf(question.path);
+  const place = pointerLabel(question.path);
   if (value === undefined) return { status: "unverified", message: "The evidence does not settle it" };
   if (draft === undefined)
-    return { status: "disagrees", message: `The draft has nothing at ${place}, and the answer is ${brief(value)}` };
+    return { status: "disagrees", message: `The draft has nothing at ${place}, and the answer is ${briefJson(value)}` };
   if (typeOf(draft) !== typeOf(value)) {
     if (answerType)
-      return { status: "disagrees", message: `${place} is ${brief(draft)}, which is not of the type ${answerType}` };
+      return {
+        status: "disagrees",
+        message: `${place} is ${briefJson(draft)}, which is not of the type ${answerType}`,
+      };
     return {
       status: "invalid-answer",
       message: `The answer is of the type ${typeOf(value)}, and ${place} of the type ${typeOf(draft)}. Declare an answerType`,
@@ -147,7 +150,7 @@ function compare(
     ? setDifference(draft, value)
     : isEqual(draft, value)
       ? undefined
-      : `is ${brief(draft)}, and the answer is ${brief(value)}`;
+      : `is ${briefJson(draft)}, and the answer is ${briefJson(value)}`;
   if (difference) return { status: "disagrees", message: `${place} ${difference}` };
   const unread = refs.filter((ref) => !evidence(ref));
   if (unread.length > 0)

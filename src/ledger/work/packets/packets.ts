@@ -8,7 +8,7 @@ import { type Asked, questionsSchema } from "../../../core/work/review-request.t
 import { exact } from "../../../core/work/work-fields.ts";
 import { fingerprint } from "../../../util/hash/hash.ts";
 import { distinct, type Json } from "../../../util/json/json.ts";
-import { nameOf } from "../../../util/json/pointer.ts";
+import { pointerLabel } from "../../../util/json/pointer.ts";
 import { unique } from "../../../util/text/text.ts";
 import { type Evidence, requireCurrent, select, sourceInputs, spelled } from "../document/cited-sources.ts";
 import { contentOf } from "../document/history.ts";
@@ -54,7 +54,8 @@ function pose({ set, ...asked }: Asked, evidence: Evidence): Question {
   for (const ref of asked.refs) parseRef(ref);
   const refs = unique(asked.refs.map((ref) => spelled(ref, evidence)));
   const question =
-    asked.question ?? `What value do the sources give for ${nameOf(path)} now, and what in them speaks against it?`;
+    asked.question ??
+    `What value do the sources give for ${pointerLabel(path)} now, and what in them speaks against it?`;
   if (!set) return { ...asked, refs, question };
 
   if (!refs.includes(spelled(set.ref, evidence)))
@@ -70,7 +71,7 @@ function pose({ set, ...asked }: Asked, evidence: Evidence): Question {
   )
     throw badQuestion(
       id,
-      `needs up to ${LIMITS.batchLength} different candidates in an array at ${nameOf(set.candidatesPath)} of ${contract.ref}`,
+      `needs up to ${LIMITS.batchLength} different candidates in an array at ${pointerLabel(set.candidatesPath)} of ${contract.ref}`,
       "Correct candidatesPath.",
     );
   return { ...asked, refs, question, answerType: "array", set: { ...set, ref: contract.ref, criterion, candidates } };
