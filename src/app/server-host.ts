@@ -9,7 +9,13 @@ import { workOperations } from "../checkout/work/index.ts";
 import { isPostgresUrl, isRemote, readConnection } from "../checkout/workspace/connection.ts";
 import { toVouchError, VouchError } from "../core/errors/errors.ts";
 import type { Caller } from "../core/operation/caller.ts";
-import { type ChunkSink, type Declaration, parseInput, type Reply, type ResultOf } from "../core/operation/operation.ts";
+import {
+  type ChunkSink,
+  type Declaration,
+  parseInput,
+  type Reply,
+  type ResultOf,
+} from "../core/operation/operation.ts";
 import type { CheckoutCall, Seat } from "../core/operation/protocol.ts";
 import { calculate } from "../core/work/calc.ts";
 import type { LedgerClient, LedgerOperationName, StoreLocation } from "../ledger/ledger.ts";

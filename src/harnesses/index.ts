@@ -39,3 +39,7 @@ export function withoutHarnessVariables(env: Environment): Environment {
   ]);
   return Object.fromEntries(Object.entries(env).filter(([name]) => !inherited.includes(name)));
 }
+
+/** Joins one pattern of every hooked harness into the source of one non-capturing group. */
+export const anyHarnessPattern = (key: "preambleTags" | "notificationTag" | "editPrograms"): string =>
+  `(?:${FULL_HARNESSES.flatMap((harness) => harness[key]?.source ?? []).join("|")})`;

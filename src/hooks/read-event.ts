@@ -1,3 +1,4 @@
+import { anyHarnessPattern } from "../harnesses/index.ts";
 import type { HookDialect } from "../harnesses/interface/dialect.ts";
 import type { HarnessEvent, ToolAction, ToolCall } from "../harnesses/interface/hook-events.ts";
 import { fieldsOf, optionalText, type PayloadFields, requiredText } from "../harnesses/interface/payload-fields.ts";
@@ -61,11 +62,13 @@ function vouchAction(tool: string, input: PayloadFields): ToolAction | undefined
 }
 
 /** What a harness puts before the person's own words. */
-const PREAMBLE = /^(\s*<(hook_context|system-reminder|ide_\w+)>[\s\S]*<\/\2>)+\s*/;
+const PREAMBLE = new RegExp(String.raw`^(\s*<(${anyHarnessPattern("preambleTags")})>[\s\S]*</\2>)+\s*`);
 
 /** Notifications and a hook's own reminders also arrive as prompts, and may quote text that the agent chose. */
-const NOT_THE_PERSON =
-  /^(<[a-z]+[-_][\w-]+[ >]|\[?system( notification)?[:\]]|stop hook feedback|vouch:)|<task-notification>/i;
+const NOT_THE_PERSON = new RegExp(
+  String.raw`^(<[a-z]+[-_][\w-]+[ >]|\[?system( notification)?[:\]]|stop hook feedback|vouch:)|${anyHarnessPattern("notificationTag")}`,
+  "i",
+);
 
 function personsWords(prompt: string): string | null {
   const words = prompt.replace(PREAMBLE, "").trim();

@@ -6,7 +6,7 @@ import { type McpMetadata, type Relay, requireOffered } from "../app/mcp-relay.t
 import { toVouchError } from "../core/errors/errors.ts";
 import { line, name } from "../core/input/input-fields.ts";
 import { parseInput } from "../core/operation/operation.ts";
-import { readMetadata, withoutAddedArguments } from "./origin.ts";
+import { readMetadata, withoutAddedArguments } from "./metadata.ts";
 import { refusalOf, resultOf, withinReplyLimit } from "./tool-result.ts";
 import { CALL, DESCRIBE, listTools, schemaOf } from "./tools.ts";
 

@@ -1,5 +1,5 @@
 import { unmergedWork } from "../checkout/facts/start-task.ts";
-import { fetchTask } from "../checkout/workspace/read-task.ts";
+import { fetchTask } from "../checkout/workspace/fetch-task.ts";
 import type { Workspace } from "../checkout/workspace/workspace.ts";
 import { LIMITS } from "../core/input/limits.ts";
 import type { TaskStory } from "../ledger/read/read-task.ts";

@@ -1,7 +1,7 @@
 import { startTask } from "../checkout/facts/start-task.ts";
 import type { Repository } from "../checkout/repository/repository.ts";
 import { scanCheckout } from "../checkout/snapshot/checkout-scan.ts";
-import { fetchTask } from "../checkout/workspace/read-task.ts";
+import { fetchTask } from "../checkout/workspace/fetch-task.ts";
 import type { Workspace } from "../checkout/workspace/workspace.ts";
 import { isHandedOff, type TaskStatus } from "../core/task/task.ts";
 import type { Verdict } from "../core/verdict/verdict.ts";

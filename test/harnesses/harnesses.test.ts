@@ -5,7 +5,7 @@ import { findCheckout } from "../../src/checkout/repository/repository.ts";
 import { detectHarness } from "../../src/checkout/sessions/identify.ts";
 import { HarnessSettings } from "../../src/checkout/setup/harness-settings.ts";
 import { HARNESSES, HOOKED_HARNESSES, isHooked, withoutHarnessVariables } from "../../src/harnesses/index.ts";
-import { readMetadata } from "../../src/mcp/origin.ts";
+import { readMetadata } from "../../src/mcp/metadata.ts";
 import { askHarness } from "../../src/models/ask-harness.ts";
 import { launchHarness } from "../../src/models/launch-harness.ts";
 import { DIALECTS, read, recorded } from "../support/payloads.ts";

@@ -6,7 +6,7 @@ import type { FileChange } from "../../core/measurement/kept-content.ts";
 import type { Reply } from "../../core/operation/operation.ts";
 import { countFitting } from "../../util/text/text.ts";
 import { requireRepository } from "../repository/repository.ts";
-import { fetchTask } from "../workspace/read-task.ts";
+import { fetchTask } from "../workspace/fetch-task.ts";
 import type { Workspace } from "../workspace/workspace.ts";
 import { blobInGit } from "./content.ts";
 import { ContentStore } from "./content-store.ts";

@@ -4,7 +4,7 @@ import type { Syntax } from "../../ecosystems/interface/syntax.ts";
 import type { FileTree } from "../content/content.ts";
 import { isTestPath } from "../project/test-paths.ts";
 import { parseTests } from "./compare/compare.ts";
-import { textAt } from "./compare/text-file.ts";
+import { textAt } from "./compare/file-version.ts";
 
 export interface DeclaredTest {
   name: string;

@@ -1,6 +1,6 @@
 import { basename } from "node:path";
 import { changedPaths, type FileTree } from "../content/content.ts";
-import { textAt } from "./compare/text-file.ts";
+import { textAt } from "./compare/file-version.ts";
 
 /** A file that was changed, moved, added or removed. */
 export interface FileMove {

@@ -3,8 +3,8 @@ import type { Tally } from "../../ecosystems/interface/tally.ts";
 import { quoted } from "../../util/text/text.ts";
 import type { FileTree } from "../content/content.ts";
 import { namingOf } from "../project/test-paths.ts";
+import { textAt } from "./compare/file-version.ts";
 import { concernOf } from "./compare/finding.ts";
-import { textAt } from "./compare/text-file.ts";
 import { declaredNamesOf, testsIn } from "./declared-tests.ts";
 import type { FileMove } from "./file-moves.ts";
 

@@ -2,7 +2,7 @@ import { languageOf } from "../../ecosystems/index.ts";
 import { type ContentFile, changedPaths, type FileTree, fileFromBytes } from "../content/content.ts";
 import { isTestPath, mayHoldInlineTests } from "../project/test-paths.ts";
 import { parseTests } from "./compare/compare.ts";
-import { textAt } from "./compare/text-file.ts";
+import { textAt } from "./compare/file-version.ts";
 import { testsIn } from "./declared-tests.ts";
 
 /** The content that a task started from, with its new and changed tests laid over it. */

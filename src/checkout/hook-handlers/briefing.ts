@@ -1,9 +1,9 @@
 import { VouchError } from "../../core/errors/errors.ts";
 import { measureTask } from "../facts/measure-task.ts";
 import { worktreeAt } from "../repository/repository.ts";
-import type { SessionNews } from "./attendance.ts";
 import type { HookContext } from "./hook-context.ts";
 import type { Briefing } from "./reaction.ts";
+import type { SessionNews } from "./report-session.ts";
 
 /** Gathers what an agent with no memory needs in order to carry on. */
 export async function briefingFor(

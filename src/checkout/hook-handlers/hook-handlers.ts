@@ -10,10 +10,10 @@ import { digest } from "../sessions/record-files.ts";
 import { SessionRecords } from "../sessions/session-records.ts";
 import { countChange, noteHookIdentity } from "../sessions/worktree-records.ts";
 import type { Workspace } from "../workspace/workspace.ts";
-import { reportSession } from "./attendance.ts";
 import { denialOf } from "./denial.ts";
 import type { HookContext } from "./hook-context.ts";
 import type { Reaction } from "./reaction.ts";
+import { reportSession } from "./report-session.ts";
 import { type ClassifiedCall, classifyCall } from "./tool-call.ts";
 
 export interface Observation {
@@ -54,7 +54,7 @@ export async function observe(observation: Observation): Promise<Reaction | null
   trackLocation(context, observation, false);
   const lastWorktree = context.records.locationOf(identity.subagent)?.worktree ?? here.root;
   const otherWorktree = lastWorktree === here.root ? null : worktreeAt(here, lastWorktree);
-  const { handleSessionEvent: handleSessionEvent } = await import("./session-events.ts");
+  const { handleSessionEvent } = await import("./session-events.ts");
   return handleSessionEvent([context, ...(otherWorktree ? [await contextAt(otherWorktree)] : [])], event);
 }
 
@@ -123,7 +123,7 @@ async function afterCall(context: HookContext, call: ClassifiedCall, result: Too
   try {
     if (pending) reaction = await (await import("./finish-call.ts")).finishCall(context, pending, result);
     if (!reaction && call.shell?.checks.length)
-      reaction = await (await import("./begin-call.ts")).explainCall(context, call, result);
+      reaction = await (await import("./explain-call.ts")).explainCall(context, call, result);
     return reaction;
   } finally {
     const receipt = reaction?.type === "receipt" || undefined;

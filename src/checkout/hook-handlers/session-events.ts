@@ -3,9 +3,9 @@ import { readRequest } from "../../core/activity/prompt-intent.ts";
 import type { HarnessEvent } from "../../harnesses/interface/hook-events.ts";
 import { digest } from "../sessions/record-files.ts";
 import { forgetOldSessions } from "../sessions/session-records.ts";
-import { reportSession, reportSessionEnd, type SessionNews } from "./attendance.ts";
 import type { HookContexts } from "./hook-context.ts";
 import type { Reaction } from "./reaction.ts";
+import { reportSession, reportSessionEnd, type SessionNews } from "./report-session.ts";
 
 type SessionEvent = Exclude<HarnessEvent, { type: "before" | "after" }>;
 

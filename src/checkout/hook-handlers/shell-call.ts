@@ -12,7 +12,7 @@ import { effectsOf, mostSevere } from "../shell/effects.ts";
 import { readShellLine, type ShellLine } from "../shell/shell.ts";
 import type { ClassifiedCall } from "./tool-call.ts";
 
-type ClassifiedLine = Pick<ClassifiedCall, "kind" | "places" | "shell" | "own">;
+type ClassifiedLine = Pick<ClassifiedCall, "kind" | "worktrees" | "shell" | "own">;
 
 /** Works out what a shell line does, and in which worktree. A line too long or deep to parse counts as a change. */
 export async function classifyShellLine(
@@ -20,7 +20,7 @@ export async function classifyShellLine(
   here: Checkout,
   env: Environment,
 ): Promise<ClassifiedLine> {
-  const unread: ClassifiedLine = { kind: "change", worktrees: [here], vouchCalls: null };
+  const unread: ClassifiedLine = { kind: "change", worktrees: [here], own: null };
   if (action.line.length > LIMITS.shellLineLength) return unread;
   return read(action, here, env).catch((error: unknown) =>
     error instanceof RangeError ? unread : Promise.reject(error),
@@ -56,7 +56,7 @@ async function read(
     kind,
     worktrees: [place],
     shell: { ...shell, checks },
-    vouchCalls: kind === "vouch" ? vouchCommands(shell) : null,
+    own: kind === "vouch" ? vouchCommands(shell) : null,
   };
 }
 

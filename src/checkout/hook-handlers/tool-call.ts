@@ -17,7 +17,7 @@ export interface ClassifiedCall extends ToolCall {
   /** `checks` are those of its commands that are a test, lint, type check or declared check. */
   shell?: ShellLine & { checks: (readonly string[])[] };
   /** The operation or the commands, if the call does nothing but call Vouch. Otherwise it is null. */
-  vouchCalls: string[] | null;
+  own: string[] | null;
   /** The files that an edit tool names. */
   paths?: string[];
 }
@@ -44,7 +44,7 @@ export async function classifyCall(
       ...known,
       kind: "vouch",
       worktrees: [here],
-      vouchCalls: [`${action.operation} ${action.input.status ?? ""}`],
+      own: [`${action.operation} ${action.input.status ?? ""}`],
     };
   }
   if (action.type !== "edit") return { ...known, kind: action.type, worktrees: [here] };
@@ -52,8 +52,8 @@ export async function classifyCall(
   const paths = action.paths.map((path) => resolve(cwd, path));
   if (paths.length > 0 && paths.every((path) => isPlanFile(path) && !worktreeAt(here, path)))
     return { ...known, kind: "other", worktrees: [here] };
-  const places = paths.length === 0 ? [here] : paths.flatMap((path) => worktreeAt(here, resolve(path, "..")) ?? []);
-  return { ...known, kind: "edit", worktrees: places, paths };
+  const worktrees = paths.length === 0 ? [here] : paths.flatMap((path) => worktreeAt(here, resolve(path, "..")) ?? []);
+  return { ...known, kind: "edit", worktrees, paths };
 }
 
 function writesFiles({ operation, input }: ToolAction & { type: "vouch" }): boolean {

@@ -5,7 +5,7 @@ import { CLOSED_STATUSES, DEFAULT_PRIORITY, type TaskStatus } from "../../core/t
 import type { Content } from "../../ledger/import/input.ts";
 import { clip, plural, quoted, unique } from "../../util/text/text.ts";
 import { type DateOrder, parseDate } from "./dates.ts";
-import { type ForeignTask, withSections } from "./draft.ts";
+import { type ForeignTask, withSections } from "./foreign-task.ts";
 import { priorityNamed, statusNamed, wordKey } from "./vocabulary.ts";
 
 /** The importer's choices for what the file leaves ambiguous. */

@@ -10,10 +10,10 @@ import { plural, quoted } from "../../util/text/text.ts";
 import { projectFacts } from "../facts/project-checks.ts";
 import { type Restored, restoreLedger } from "../transfer/restore.ts";
 import type { Workspace } from "../workspace/workspace.ts";
-import { openBacklog } from "./detect.ts";
-import type { Backlog, SkipReason } from "./draft.ts";
+import { contentsOf, indexBacklog } from "./backlog-index.ts";
+import type { Backlog, SkipReason } from "./foreign-task.ts";
+import { openBacklog } from "./formats/formats.ts";
 import type { ImportInput } from "./index.ts";
-import { contentsOf, indexBacklog } from "./survey.ts";
 import { wordKey } from "./vocabulary.ts";
 
 export interface Imported extends Omit<Added, "already_imported"> {

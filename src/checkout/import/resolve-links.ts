@@ -3,7 +3,7 @@ import { LIMITS } from "../../core/input/limits.ts";
 import type { Outline } from "../../ledger/import/input.ts";
 import { quoted } from "../../util/text/text.ts";
 import { wordingDigest } from "./digest.ts";
-import type { Backlog, ForeignTask, SkipReason } from "./draft.ts";
+import type { Backlog, ForeignTask, SkipReason } from "./foreign-task.ts";
 
 /** A task whose links are still names. */
 export interface UnlinkedTask extends Pick<ForeignTask, "alias" | "links"> {

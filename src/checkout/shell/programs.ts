@@ -1,4 +1,5 @@
 import { anyPattern } from "../../ecosystems/index.ts";
+import { anyHarnessPattern } from "../../harnesses/index.ts";
 
 // What well-known programs do to files. Each pattern is tried on a command as one line, from its program's name on.
 
@@ -19,7 +20,8 @@ export const WRAPPER = oneOf(
 );
 
 export const EDITS = oneOf(
-  "rm|rmdir|unlink|shred|mv|cp|ln|install|rsync|touch|mkdir|mkfifo|chmod|chown|chgrp|truncate|patch|apply_?patch|trash|sponge",
+  "rm|rmdir|unlink|shred|mv|cp|ln|install|rsync|touch|mkdir|mkfifo|chmod|chown|chgrp|truncate|patch|trash|sponge",
+  anyHarnessPattern("editPrograms"),
   "ed|ex|vim?|nvim|nano|zip|wget|dos2unix|unix2dos|rename",
   "unzip(?! -[lptvZ])|(gunzip|gzip|bzip2|xz)(?! -\\w*[clt])",
   `tee( -\\S+)* (?!-|/dev/(null|stdout|stderr)( |$))\\S+`,

@@ -63,7 +63,7 @@ export class TapReader {
 
   #readPoint(line: string): void {
     const [point, indent = "", not, name = "", directive] = POINT.exec(line) ?? [];
-    if (point === undefined || !/^ *(not )?ok\b/.test(line) || /^ok {2}\t/.test(line)) return;
+    if (point === undefined || !/^ *(not )?ok\b/.test(line)) return;
     if (indent === "" && this.#run.points > 0 && /^(not )?ok 1\b/.test(line)) this.end();
     const run = this.#run;
     if (run.runner) return;

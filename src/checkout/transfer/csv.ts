@@ -1,6 +1,6 @@
 import { PRIORITY_NAMES } from "../../core/task/task.ts";
 import type { TaskRecord } from "../../ledger/transfer/export-tasks.ts";
-import { criteriaIn } from "../import/draft.ts";
+import { criteriaIn } from "./criteria-list.ts";
 import { escapeFormula } from "./formula.ts";
 
 /**

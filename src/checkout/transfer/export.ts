@@ -4,7 +4,7 @@ import type { TaskRecord } from "../../ledger/transfer/export-tasks.ts";
 import type { Workspace } from "../workspace/workspace.ts";
 import { CSV_HEADER, csvLine } from "./csv.ts";
 import { fillFile, outputPath, resolveDestination } from "./destination.ts";
-import { taskFolder } from "./markdown.ts";
+import { taskFolder } from "./markdown-folder.ts";
 import { withProgress } from "./progress.ts";
 
 export interface Exported {

@@ -88,6 +88,7 @@ const go: Language = {
   reachesOtherFiles: runsImplicitly,
   resolve: () => [],
   functions: ["function_declaration", "method_declaration", "func_literal"],
+  loops: ["for_statement", "range_clause"],
   earlyExits: ["return_statement", "continue_statement", "break_statement", "goto_statement"],
   idle: /^(print|t\.(Logf?|Parallel|Helper))\(/,
   observes:

@@ -47,6 +47,12 @@ export interface Language {
   takesCases?(callee: string, list: Syntax): boolean;
   /** The node types of functions. */
   functions: readonly string[];
+  /** The node types of loops over a list, whose rows may be test cases. */
+  loops: readonly string[];
+  /** The node type of an expression that assigns to its `name` field, if the language has one. */
+  namedExpression?: string;
+  /** Whether a statement makes a name available to other files by a keyword. */
+  isExport?(statement: Syntax): boolean;
   /** Statements that leave a test, a loop or a module early. */
   earlyExits: readonly string[];
   /** A statement that does nothing for a test, such as logging. It may be changed or removed. */

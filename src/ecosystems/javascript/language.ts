@@ -155,6 +155,8 @@ function dialect(wasm: "typescript" | "tsx"): Language {
     takesCases: (callee, list) =>
       /(\.each|\.for|fixture)$/.test(callee) || (/\]\.(forEach|map)$/.test(callee) && callee.includes(list.code)),
     functions: FUNCTIONS,
+    loops: ["for_in_statement", "for_statement"],
+    isExport: ({ type }) => type.startsWith("export"),
     earlyExits: ["return_statement", "continue_statement", "break_statement"],
     idle: /^(console\.\w+|print)\(|^""$/,
     observes:

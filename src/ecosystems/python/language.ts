@@ -109,6 +109,8 @@ const python: Language = {
   reachesOtherFiles: (_, path) => /(^|\/)conftest\.py$/.test(path),
   takesCases: (callee) => /(parametrize|\.expand|fixture)$/.test(callee),
   functions: ["function_definition", "lambda"],
+  loops: ["for_statement"],
+  namedExpression: "named_expression",
   earlyExits: ["return_statement", "continue_statement", "break_statement", "yield"],
   idle: /^print\(|^""$/,
   observes:

@@ -131,6 +131,7 @@ const rust: Language = {
   resolve: () => [],
   testPartsOf,
   functions: ["function_item", "closure_expression"],
+  loops: ["for_expression"],
   earlyExits: ["return_expression", "continue_expression", "break_expression"],
   idle: /^(print|e?println!|dbg!)\(|^""$/,
   setUpTargets: /^self\b/,

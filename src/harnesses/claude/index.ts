@@ -10,6 +10,8 @@ export const claude: FullHarness = {
   },
   program: "claude",
   planFiles: /[\\/]\.claude[\\/]plans[\\/][^\\/]+\.md$/,
+  preambleTags: /system-reminder|ide_\w+/,
+  notificationTag: /<task-notification>/,
   mcp: {
     name: "claude",
     readMeta(text) {

@@ -10,6 +10,7 @@ export const codex: FullHarness = {
   },
   program: "codex",
   sharesProcess: true,
+  editPrograms: /apply_?patch/,
   offlineSandbox: {
     variables: { CODEX_SANDBOX_NETWORK_DISABLED: "1" },
     hint: "For Codex's shell, a person can set network_access = true under [sandbox_workspace_write].",

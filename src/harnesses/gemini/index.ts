@@ -6,6 +6,7 @@ export const gemini: FullHarness = {
   variables: { markers: ["GEMINI_CLI", "GEMINI_SESSION_ID"], projectFolder: "GEMINI_PROJECT_DIR" },
   program: "gemini",
   planFiles: /[\\/]\.gemini[\\/]tmp[\\/].+[\\/]plans[\\/][^\\/]+\.md$/,
+  preambleTags: /hook_context/,
   mcp: { name: "gemini", addedArguments: ["wait_for_previous"] },
   models: { lacksEffort: true },
   loadDialect: () => import("./dialect.ts"),

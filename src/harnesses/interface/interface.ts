@@ -17,6 +17,12 @@ export interface FullHarness extends Harness {
   sharesProcess?: true;
   /** Matches the files, outside any project, in which it keeps the plans that it makes during an inspection. */
   planFiles?: RegExp;
+  /** Matches the names of the tags that it puts in a prompt, before the person's own words. */
+  preambleTags?: RegExp;
+  /** Matches a tag that shows a prompt to be its own notification, wherever in the prompt that is. */
+  notificationTag?: RegExp;
+  /** Matches the names of the programs that it adds to the agent's shell for editing files. */
+  editPrograms?: RegExp;
   offlineSandbox?: OfflineSandbox;
   mcp: McpClient;
   models?: Models;

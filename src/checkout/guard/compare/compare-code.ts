@@ -3,11 +3,11 @@ import type { Language, TestDeclaration } from "../../../ecosystems/interface/la
 import { descendants, namesIn, type Syntax } from "../../../ecosystems/interface/syntax.ts";
 import { quoted } from "../../../util/text/text.ts";
 import { compareImports } from "./compare-imports.ts";
+import type { FileVersion } from "./file-version.ts";
 import { differingLines, type GuardFinding } from "./finding.ts";
 import { blocksInSameFrame } from "./frame.ts";
 import { harmOf, isRisky } from "./insertion.ts";
 import { pairStatements } from "./pairing.ts";
-import type { FileVersion } from "./text-file.ts";
 import { freeNamesIn, importedBy, namesReadBy } from "./variables.ts";
 
 export interface ParsedFile extends FileVersion {
@@ -122,7 +122,7 @@ class Comparison {
     const isContained =
       !language.runsImplicitly(old) &&
       !this.#holdsTests(old) &&
-      !old.type.startsWith("export") &&
+      !language.isExport?.(old) &&
       (label === undefined || !old.code.includes("("));
     const liftsSkip = language.skips.test(old.code) && old.lastLine - old.firstLine < 3 && !this.#holdsTests(old);
     if ((isUnused && isContained) || language.idle.test(old.code) || liftsSkip) return [];

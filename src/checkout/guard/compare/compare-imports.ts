@@ -1,7 +1,7 @@
 import type { ImportBinding, Language } from "../../../ecosystems/interface/language.ts";
 import type { Syntax } from "../../../ecosystems/interface/syntax.ts";
 import { isTestPath } from "../../project/test-paths.ts";
-import type { FileVersion } from "./text-file.ts";
+import type { FileVersion } from "./file-version.ts";
 
 export interface ImportChange {
   message: string;

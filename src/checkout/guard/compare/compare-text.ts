@@ -1,8 +1,8 @@
 import { linesOf, type SourceLine } from "../../../core/verdict/concern.ts";
 import { anyPattern, ECOSYSTEMS, ecosystemOf } from "../../../ecosystems/index.ts";
 import { quoted } from "../../../util/text/text.ts";
+import type { FileVersion } from "./file-version.ts";
 import { differingLines, type GuardFinding } from "./finding.ts";
-import type { FileVersion } from "./text-file.ts";
 
 const COMMENT_LINE = /^\s*(\/\/|\/\*|\*|#(?![[a-z])|--\s|(import|using|require) )/;
 const SKIPPING_LINE = new RegExp(anyPattern(({ files }) => files?.skipLines, /\bskip\b|\b(return|exit)( 0)?\s*;?\s*$/));

@@ -8,9 +8,9 @@ import { isTestData, isTestPath } from "../../project/test-paths.ts";
 import { compareCommentTests } from "./comment-tests.ts";
 import { compareCode, type ParsedFile } from "./compare-code.ts";
 import { compareUnparsed } from "./compare-text.ts";
+import type { FileVersion } from "./file-version.ts";
 import { differingLines, type GuardFinding } from "./finding.ts";
 import { harmOf, harmToAll } from "./insertion.ts";
-import type { FileVersion } from "./text-file.ts";
 import { importedBy } from "./variables.ts";
 
 /** The parts of a file that are tests. Some languages keep them inside source files. */

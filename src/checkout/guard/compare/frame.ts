@@ -33,7 +33,7 @@ export function blocksInSameFrame(
     if (language.declares(old)?.some((name) => tableNames.has(name))) return true;
     return parents.some((parent) => {
       const takesCases = language.takesCases?.(child(parent, "function")?.code ?? "", list);
-      return takesCases || /^(for_in_statement|for_statement|for_expression|range_clause)$/.test(parent.type);
+      return takesCases || language.loops.includes(parent.type);
     });
   }
 

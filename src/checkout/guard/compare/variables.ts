@@ -24,7 +24,7 @@ export function freeNamesIn(node: Syntax, language: Language): string[] {
 
 /** The variables that an assignment writes to or into. Setting the environment or a test's own state is ordinary set-up. */
 export function writtenBy(node: Syntax, language: Language): string[] {
-  if (node.type === "named_expression") return namesIn(child(node, "name"));
+  if (node.type === language.namedExpression) return namesIn(child(node, "name"));
   const target = ASSIGNMENT.test(node.type) && language.declares(node) === undefined ? child(node, "left") : undefined;
   if (!target || language.setUpTargets?.test(target.code)) return [];
   return isVariables(target) ? namesIn(target) : namesIn(target).slice(0, 1);

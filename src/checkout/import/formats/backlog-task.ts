@@ -1,6 +1,7 @@
 import { FAILSAFE_SCHEMA, load } from "js-yaml";
 import { messageOf } from "../../../core/errors/errors.ts";
-import { criteriaIn, type ForeignTask, foreignTask, linksTo } from "../draft.ts";
+import { criteriaIn } from "../../transfer/criteria-list.ts";
+import { type ForeignTask, foreignTask, linksTo } from "../foreign-task.ts";
 import { FieldReader, type Fields, isFields } from "../values.ts";
 
 // Parses one Markdown file of Backlog.md.

@@ -8,7 +8,7 @@ import { slipIn } from "../../../core/input/syntax-hints.ts";
 import { CLOSED_STATUSES, type TaskStatus } from "../../../core/task/task.ts";
 import { pathFrom, readBytes, unlessDiskFails } from "../../../system/files/files.ts";
 import { plural } from "../../../util/text/text.ts";
-import type { Backlog, ForeignTask, Skip } from "../draft.ts";
+import type { Backlog, ForeignTask, Skip } from "../foreign-task.ts";
 import { decodingOf } from "../text-file.ts";
 import { type Fields, textFrom, textsFrom } from "../values.ts";
 import { statusNamed } from "../vocabulary.ts";

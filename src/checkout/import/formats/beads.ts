@@ -1,15 +1,15 @@
 import { messageOf, VouchError } from "../../../core/errors/errors.ts";
 import { slipIn } from "../../../core/input/syntax-hints.ts";
 import { clip, quoted } from "../../../util/text/text.ts";
+import { criteriaIn } from "../../transfer/criteria-list.ts";
 import {
   type Backlog,
-  criteriaIn,
   type ForeignLink,
   type ForeignTask,
   foreignTask,
   type Skip,
   withSections,
-} from "../draft.ts";
+} from "../foreign-task.ts";
 import { jsonItems } from "../json-items.ts";
 import { readLines, type TextFile } from "../text-file.ts";
 import { FieldReader, type Fields, isFields, itemsOf, restOfPart, textFrom } from "../values.ts";

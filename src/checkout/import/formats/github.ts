@@ -1,6 +1,6 @@
 import { VouchError } from "../../../core/errors/errors.ts";
 import type { OtherField } from "../../../core/import/import-formats.ts";
-import { type Backlog, type ForeignTask, foreignTask, linksTo, type Skip } from "../draft.ts";
+import { type Backlog, type ForeignTask, foreignTask, linksTo, type Skip } from "../foreign-task.ts";
 import { jsonItems } from "../json-items.ts";
 import type { TextFile } from "../text-file.ts";
 import { FieldReader, type Fields, isFields, itemsOf, restOfPart, textFrom } from "../values.ts";

@@ -1,5 +1,6 @@
 import { quoted, someOf } from "../../../util/text/text.ts";
-import { type Backlog, criteriaIn, type ForeignTask, foreignTask, linksTo, type Skip, withSections } from "../draft.ts";
+import { criteriaIn } from "../../transfer/criteria-list.ts";
+import { type Backlog, type ForeignTask, foreignTask, linksTo, type Skip, withSections } from "../foreign-task.ts";
 import { jsonItems } from "../json-items.ts";
 import type { KeyPath } from "../json-leaves.ts";
 import type { TextFile } from "../text-file.ts";

@@ -1,15 +1,17 @@
+// The formats that an import can read, one in each file of this folder. This file detects which one a path has.
+
 import { statSync } from "node:fs";
 import { basename, dirname, join, relative, resolve } from "node:path";
-import { VouchError } from "../../core/errors/errors.ts";
-import { unlessDiskFails } from "../../system/files/files.ts";
-import { shellWord } from "../../util/text/text.ts";
-import type { Backlog } from "./draft.ts";
-import { backlogFolderIn, readBacklogFolder } from "./formats/backlog.ts";
-import { readBeads, readBeadsList } from "./formats/beads.ts";
-import { readGitHub } from "./formats/github.ts";
-import { readSheet } from "./formats/sheet.ts";
-import { readTaskMaster } from "./formats/task-master.ts";
-import { openTextFile, type TextFile } from "./text-file.ts";
+import { VouchError } from "../../../core/errors/errors.ts";
+import { unlessDiskFails } from "../../../system/files/files.ts";
+import { shellWord } from "../../../util/text/text.ts";
+import type { Backlog } from "../foreign-task.ts";
+import { openTextFile, type TextFile } from "../text-file.ts";
+import { backlogFolderIn, readBacklogFolder } from "./backlog.ts";
+import { readBeads, readBeadsList } from "./beads.ts";
+import { readGitHub } from "./github.ts";
+import { readSheet } from "./sheet.ts";
+import { readTaskMaster } from "./task-master.ts";
 
 /** Where each tracker keeps its file, from a project's top down to that file's own folder. */
 const USUAL_PATHS = [

@@ -1,7 +1,7 @@
 import { VouchError } from "../../core/errors/errors.ts";
 import { CLASSIFICATIONS } from "../../core/task/entry-kinds.ts";
 import { quoted, shellWord, someOf } from "../../util/text/text.ts";
-import type { ForeignTask } from "./draft.ts";
+import type { ForeignTask } from "./foreign-task.ts";
 
 /** The access restrictions found in a file. Its groups may not exist here, so the importer must choose the readers. */
 export class ImportedRestrictions {

@@ -6,10 +6,10 @@ import type { Content, Outline } from "../../ledger/import/input.ts";
 import { clip, quoted } from "../../util/text/text.ts";
 import { type DateOrder, orderShownBy } from "./dates.ts";
 import { digestOf, wordingDigest } from "./digest.ts";
-import type { Backlog, ForeignTask, SkipReason } from "./draft.ts";
 import { type Conventions, type FittedTask, fitTask } from "./fit.ts";
-import { ImportedRestrictions } from "./readers.ts";
+import type { Backlog, ForeignTask, SkipReason } from "./foreign-task.ts";
 import { resolveLinks, type UnlinkedTask } from "./resolve-links.ts";
+import { ImportedRestrictions } from "./restrictions.ts";
 
 // A backlog is read twice. The first pass finds all its problems before the ledger is locked, and keeps only an outline
 // of each task. The second streams the contents, so memory does not grow with the length of the texts.
