@@ -6,7 +6,7 @@ import { BUILTIN_COMMANDS } from "../src/cli/command-spec/builtin-commands.ts";
 import { usageOf } from "../src/cli/command-spec/command-spec.ts";
 import { builtinFlags, flagsOf, GLOBAL_FLAGS, trailFlagsOf } from "../src/cli/command-spec/flags.ts";
 import { COMMAND_GROUPS, firstWord, loadCommands } from "../src/cli/commands/index.ts";
-import { summaryOf } from "../src/cli/help/help.ts";
+import { commandSummary } from "../src/cli/help/help.ts";
 import { FAMILIES, SETTINGS } from "../src/ledger/context/settings.ts";
 import { listTools, schemaOf } from "../src/mcp/tools.ts";
 
@@ -39,7 +39,7 @@ function commands() {
     ...[...COMMANDS]
       .filter(([name]) => firstWord(name) in members)
       .map(([name, command]) =>
-        commandSection(name, usageOf(name, command), summaryOf(command), flagsOf(command), command.example),
+        commandSection(name, usageOf(name, command), commandSummary(command), flagsOf(command), command.example),
       ),
     ...[...BUILTIN_COMMANDS]
       .filter(([, own]) => own.group === group)

@@ -5,10 +5,10 @@ import { toVouchError } from "../core/errors/errors.ts";
 import type { Notice, Reply } from "../core/operation/operation.ts";
 import { processStdio, STDERR, STDOUT, type Stdio, terminalWidth } from "../system/process/stdio.ts";
 import { escapeControls, escapedCopy, jsonLine } from "../util/text/escape.ts";
-import type { AnyCommand, Invocation, Surroundings } from "./command-spec/command-spec.ts";
+import type { AnyCommand, CommandContext, Invocation } from "./command-spec/command-spec.ts";
 import { type Paint, painterFor } from "./output/colours.ts";
 import { withinReplyLimit } from "./output/output.ts";
-import { folded } from "./output/wrap.ts";
+import { wrapLine } from "./output/wrap.ts";
 import { inputOf } from "./parser/operation-input.ts";
 import { type CommandLine, parseCommandLine } from "./parser/parser.ts";
 
@@ -17,7 +17,7 @@ const [YES, NO, REFUSED] = [0, 1, 2];
 /** Runs one command line and returns its exit status. */
 export async function main(invocation: Invocation): Promise<number> {
   const { args, cwd, env, stdio = processStdio } = invocation;
-  // Looked for by hand, so that a command line which does not parse is refused in JSON too.
+  // `--json` is found before parsing, so that a command line which does not parse is refused in JSON too.
   const json = args.slice(0, args.includes("--") ? args.indexOf("--") : undefined).includes("--json");
   try {
     return await dispatch(await parseCommandLine(args), invocation, { cwd, env, stdio, json });
@@ -31,21 +31,21 @@ export async function main(invocation: Invocation): Promise<number> {
         `${paint("red", "error:")} ${escapeControls(error.message)}\n${paint("cyan", "hint:")} ${escapeControls(error.hint)}\n`,
       );
     if (env.VOUCH_DEBUG) console.error(error);
-    // A harness would take 2 from its hook as a denial of every tool.
+    // A harness would take exit status 2 from its hook as a denial of every tool.
     return args[0] === "hook" ? NO : REFUSED;
   }
 }
 
-async function dispatch(line: CommandLine, invocation: Invocation, surroundings: Surroundings): Promise<number> {
+async function dispatch(line: CommandLine, invocation: Invocation, context: CommandContext): Promise<number> {
   const { args, version } = invocation;
-  const { cwd, env, stdio, json } = surroundings;
+  const { cwd, env, stdio, json } = context;
   const say = (key: string, text: string) => {
     stdio.print(STDOUT, json ? jsonLine({ [key]: text }) : `${text}\n`);
     return YES;
   };
   const explain = async (topic: string | undefined) => {
     const lines = await (await import("./help/help.ts")).help(topic);
-    return say("help", (json ? lines : fitted(lines, stdio)).join("\n"));
+    return say("help", (json ? lines : wrapToTerminal(lines, stdio)).join("\n"));
   };
   if (line.global("--version") !== undefined) return say("version", version);
   if (line.global("--help") !== undefined) return explain(helpTopic(line, args));
@@ -61,10 +61,10 @@ async function dispatch(line: CommandLine, invocation: Invocation, surroundings:
   if (!line.command) return explain(line.positionals.join(" ") || undefined);
 
   const { command } = line;
-  const input = inputOf(line, command, surroundings);
+  const input = inputOf(line, command, context);
   const vouch = openVouch(options);
   try {
-    const reply = await vouch.call(command.operation, input, await command.controls?.(surroundings));
+    const reply = await vouch.call(command.operation, input, await command.controls?.(context));
     const bytes = command.bytes?.(reply);
     if (json) stdio.print(STDOUT, jsonLine(reply));
     else if (bytes && !stdio.isTerminal(STDOUT)) {
@@ -74,7 +74,7 @@ async function dispatch(line: CommandLine, invocation: Invocation, surroundings:
     } else
       stdio.print(
         STDOUT,
-        asText(command, reply, (input.full ?? input.limit ?? input.cursor ?? input.lines) !== undefined, surroundings),
+        asText(command, reply, (input.full ?? input.limit ?? input.cursor ?? input.lines) !== undefined, context),
       );
     return command.isYes?.(reply) === false ? NO : YES;
   } finally {
@@ -88,8 +88,8 @@ function helpTopic({ name }: CommandLine, args: readonly string[]): string | und
   return member !== undefined && args.includes(member) ? name : family;
 }
 
-/** `full` is for a reply whose size the user chose, which is not cut again. */
-function asText(command: AnyCommand, raw: Reply<object>, full: boolean, { cwd, env, stdio }: Surroundings): string {
+/** `full` says that the user chose the reply's size, so it is not cut again. */
+function asText(command: AnyCommand, raw: Reply<object>, full: boolean, { cwd, env, stdio }: CommandContext): string {
   const paint = painterFor(STDOUT, env, stdio);
   const reply = escapedCopy(raw);
   const { lines, more, next } = command.render(reply, { paint, full, cwd });
@@ -98,12 +98,12 @@ function asText(command: AnyCommand, raw: Reply<object>, full: boolean, { cwd, e
     ...noticeLines(reply.notices, paint),
     ...(next ? [`${paint("cyan", "Next:")} ${next}`] : []),
   ];
-  return `${fitted([...(full ? lines : withinReplyLimit(lines, ending)), ...ending], stdio).join("\n")}\n`;
+  return `${wrapToTerminal([...(full ? lines : withinReplyLimit(lines, ending)), ...ending], stdio).join("\n")}\n`;
 }
 
-function fitted(lines: string[], stdio: Stdio): string[] {
+function wrapToTerminal(lines: string[], stdio: Stdio): string[] {
   const width = terminalWidth(stdio);
-  return width ? lines.flatMap((line) => folded(line, width)) : lines;
+  return width ? lines.flatMap((line) => wrapLine(line, width)) : lines;
 }
 
 function noticeLines(notices: readonly Notice[], paint: Paint): string[] {

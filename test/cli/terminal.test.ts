@@ -2,7 +2,7 @@ import { expect, test } from "vitest";
 import which from "which";
 import { completion } from "../../src/cli/help/shell-completion.ts";
 import { columns } from "../../src/cli/output/output.ts";
-import { folded } from "../../src/cli/output/wrap.ts";
+import { wrapLine } from "../../src/cli/output/wrap.ts";
 import { sandbox } from "../support/sandbox.ts";
 
 const onTerminal = (box, columns, command) =>
@@ -36,9 +36,9 @@ test("columns line up whatever the width of their characters", () => {
 });
 
 test("a fold counts no colour, counts wide characters twice, and leaves a command whole", () => {
-  expect(folded("\x1b[1mone\x1b[0m two", 7)).toHaveLength(1);
-  expect(folded("日本語 日本語", 10)).toEqual(["日本語", "  日本語"]);
-  expect(folded('Next: vouch done -m "one two"', 10)).toHaveLength(1);
+  expect(wrapLine("\x1b[1mone\x1b[0m two", 7)).toHaveLength(1);
+  expect(wrapLine("日本語 日本語", 10)).toEqual(["日本語", "  日本語"]);
+  expect(wrapLine('Next: vouch done -m "one two"', 10)).toHaveLength(1);
 });
 
 test.each([

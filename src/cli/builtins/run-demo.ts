@@ -46,7 +46,7 @@ export async function runDemo(line: CommandLine, invocation: Invocation, json: b
   }
 }
 
-/** Plays the README's example with this very program. */
+/** Plays the README's example by running this same executable. */
 function play(place: DemoPlace, outer: Environment, json: boolean): void {
   const paint = painterFor(STDOUT, outer);
   const transcript: { command: string; output: string }[] = [];

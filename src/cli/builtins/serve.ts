@@ -29,7 +29,7 @@ export function serverFlags(line: CommandLine): Pick<ServerSettings, "port" | "h
   return { port, host, url, rate: numberFlag(line, "--rate", 1, 1_000_000) };
 }
 
-/** Serves until it is told to stop. The log goes to standard error, and the sign-in link never does. */
+/** Serves until a signal stops it. The log goes to standard error, and never includes the sign-in link. */
 export async function serveUntilStopped(
   line: CommandLine,
   options: VouchOptions,
@@ -43,7 +43,7 @@ export async function serveUntilStopped(
   const log: ServerSettings["log"] = (fields) => {
     if (!isQuiet || fields.level === "error") process.stderr.write(jsonLine({ time: isoTime(Date.now()), ...fields }));
   };
-  // A log that nobody reads any more is no reason to stop serving.
+  // A closed standard error is no reason to stop serving.
   process.stderr.on("error", () => {});
   const boardFolder = join(dirname(self.at(-1) ?? ""), "board");
   const server = await startServer(options, { ...flags, version, boardFolder, log });

@@ -9,14 +9,14 @@ import type { Rendering, Screen } from "../output/output.ts";
 
 type Field<Name extends OperationName> = keyof Input<Name> & string;
 
-/** A flag whose value is not yet what its field takes. */
+/** A flag whose value must be parsed before it goes into its field. */
 export interface ReadFlag<Name = string> {
   field: Name;
   help: string;
   read(value: string): unknown;
 }
 
-export interface Surroundings {
+export interface CommandContext {
   cwd: string | undefined;
   env: Environment;
   stdio: Stdio;
@@ -26,14 +26,14 @@ export interface Surroundings {
 /** How a command line maps onto one operation. Types, limits and help texts come from the operation's schema. */
 export interface Command<Name extends OperationName = OperationName> {
   operation: Name;
-  /** For a command that covers only part of its operation. */
+  /** Replaces the operation's summary, for a command that covers only part of the operation. */
   summary?: string;
   /** What follows the command's name in its usage line. */
   usage: string;
   example: string;
   /** The fields that positional arguments fill, in order. A list field takes all that remain. */
   args?: Field<Name>[];
-  /** For a command of a family whose task comes first, as in `work T-7 patch`. */
+  /** Is set for a command whose task comes before its subcommand, as in `work T-7 patch`. */
   taskFirst?: true;
   /** The field that takes the remaining positional arguments as one sentence. */
   tail?: Field<Name>;
@@ -46,18 +46,18 @@ export interface Command<Name extends OperationName = OperationName> {
   /** Flags that stand for fixed values, with their help text. */
   presets?: Record<string, { input: Partial<Input<Name>>; help: string }>;
   fixed?: Partial<Input<Name>>;
-  /** More input, which follows from what was given. */
+  /** Derives more input from what was given. */
   complete?(input: Partial<Input<Name>>): Partial<Input<Name>>;
-  /** For a command that can be interrupted, or reports as it goes. */
-  controls?(surroundings: Surroundings): Promise<CallControls>;
+  /** Makes the controls for a command that can be interrupted, or that reports its progress. */
+  controls?(surroundings: CommandContext): Promise<CallControls>;
   render(reply: NoInfer<Output<Name>>, screen: Screen): Rendering;
-  /** What to print instead, unchanged, where the output is no terminal. */
+  /** Returns raw bytes to print instead of the rendering, if the output is not a terminal. */
   bytes?(reply: Output<Name>): Uint8Array | undefined;
-  /** False gives exit status 1. */
+  /** If this returns false, the exit status is 1. */
   isYes?(reply: Output<Name>): boolean;
 }
 
-/** A command with its operation's types forgotten, as the parser and help handle it. */
+/** A command with its operation's types erased, as the parser and help handle it. */
 export interface AnyCommand
   extends Pick<Command, "operation" | "summary" | "usage" | "example" | "controls" | "taskFirst"> {
   args?: string[];
@@ -88,10 +88,10 @@ export function usageOf(name: string, { taskFirst, usage }: AnyCommand): string 
 
 export interface Invocation {
   args: string[];
-  /** Default: the process's own. */
+  /** The default is the process's own folder. */
   cwd?: string;
   env: Environment;
-  /** Default: the process's own, which servers, hooks and the demo always use. */
+  /** The default is the process's own streams, which servers, hooks and the demo always use. */
   stdio?: Stdio;
   version: string;
   /** The command that starts this program again. */

@@ -2,7 +2,7 @@ import type { CallControls } from "../../checkout/workspace/workspace.ts";
 import { STDERR, type Stdio } from "../../system/process/stdio.ts";
 import { escapeControls } from "../../util/text/escape.ts";
 import { painterFor } from "../output/colours.ts";
-import type { Surroundings } from "./command-spec.ts";
+import type { CommandContext } from "./command-spec.ts";
 
 export function interruptible(stdio: Stdio): AbortController {
   const interruption = new AbortController();
@@ -10,16 +10,16 @@ export function interruptible(stdio: Stdio): AbortController {
   return interruption;
 }
 
-/** A check has a process group of its own, so the terminal's signals reach it only through us. */
-export async function runControls({ env, stdio }: Surroundings): Promise<CallControls> {
+/** A check runs in its own process group, so the terminal's signals reach it only through Vouch. */
+export async function runControls({ env, stdio }: CommandContext): Promise<CallControls> {
   const { signal } = interruptible(stdio);
   if (!stdio.isTerminal(STDERR) || env.TERM === "dumb") return { signal };
   const { progressLine } = await import("../output/progress-line.ts");
   return { signal, onProgress: progressLine(painterFor(STDERR, env, stdio)) };
 }
 
-/** An interrupted call is still metered, and those who wait for it go on at once. */
-export async function modelControls({ stdio }: Surroundings): Promise<CallControls> {
+/** Catches interrupts, so that an interrupted model call is still metered and those who wait for it go on at once. */
+export async function modelControls({ stdio }: CommandContext): Promise<CallControls> {
   return {
     signal: interruptible(stdio).signal,
     onProgress(progress) {

@@ -4,10 +4,10 @@ import type { AnyCommand, LoadedCommand, ReadFlag } from "./command-spec.ts";
 import { TRAIL_FLAGS } from "./trail-flags.ts";
 
 export interface Flag {
-  /** As help shows it: "-m, --message TEXT". */
+  /** The flag as help shows it: "-m, --message TEXT". */
   usage: string;
   spellings: string[];
-  /** The placeholder of its value. Undefined for a switch. */
+  /** The placeholder of its value. A switch has none. */
   value: string | undefined;
   help: string;
   field?: string;
@@ -67,7 +67,7 @@ export function trailFlagsOf(command: LoadedCommand): Flag[] {
   return "trail" in command.declaration.input().shape ? fieldFlags(command, TRAIL_FLAGS) : [];
 }
 
-/** Its own flags, without those of the trail. */
+/** Lists a command's own flags, without those of the trail. */
 export function flagsOf(command: LoadedCommand): Flag[] {
   return [
     ...fieldFlags(command, command.flags),

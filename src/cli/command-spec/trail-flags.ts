@@ -1,7 +1,7 @@
 import type { Trail, TrailRef } from "../../core/task/trail.ts";
 import type { ReadFlag } from "./command-spec.ts";
 
-/** Any word before `=` is taken for a verb, so that a misspelt one is refused and not kept as part of a target. */
+/** Any word before `=` is taken for a verb, so that a misspelt verb is refused and not kept as part of a target. */
 function readRef(text: string): TrailRef {
   const [, verb = "relates_to", state, link_or_id = text] = /^([^\s:=/?#.]+)(?::([\w-]+))?=(.+)$/s.exec(text) ?? [];
   return { verb, link_or_id, state };
@@ -9,7 +9,7 @@ function readRef(text: string): TrailRef {
 
 const part = (help: string, read: (value: string) => Trail): ReadFlag => ({ field: "trail", help, read });
 
-/** Every command that writes takes these. Each gives a part of the one field `trail`. */
+/** Every command that writes takes these flags. Each gives a part of the one field `trail`. */
 export const TRAIL_FLAGS: Record<string, ReadFlag | "trail"> = {
   "--what TEXT": part("The action, in one line", (what) => ({ what })),
   "--why TEXT": part("The reason, and who asked", (why) => ({ why })),
@@ -26,14 +26,14 @@ export const TRAIL_FLAGS: Record<string, ReadFlag | "trail"> = {
 const isTable = (value: unknown): value is object =>
   typeof value === "object" && value !== null && !Array.isArray(value);
 
-/** Joins lists and tables. `clash` is called for any other value that is given twice. */
-export function merged(old: unknown, added: unknown, clash: () => never): unknown {
+/** Merges two values of one field: lists are joined, and objects merged by key. Any other conflict calls `clash`. */
+export function mergeValues(old: unknown, added: unknown, clash: () => never): unknown {
   if (old === undefined || old === added) return added;
   if (Array.isArray(old) && Array.isArray(added)) return [...old, ...added];
   if (!isTable(old) || !isTable(added)) return clash();
   const known = new Map(Object.entries(old));
   return Object.fromEntries([
     ...known,
-    ...Object.entries(added).map(([key, value]) => [key, merged(known.get(key), value, clash)]),
+    ...Object.entries(added).map(([key, value]) => [key, mergeValues(known.get(key), value, clash)]),
   ]);
 }

@@ -63,7 +63,7 @@ export const FIRST_WORDS = new Map(Object.values(COMMAND_GROUPS).flatMap(Object.
 
 export const firstWord = (name: string): string => name.split(" ")[0] ?? "";
 
-/** The commands that start with this word, by their whole names. */
+/** Loads the commands that start with this word, keyed by their whole names. */
 export async function loadFamily(word: string): Promise<Map<string, AnyCommand>> {
   const feature = await FIRST_WORDS.get(word)?.();
   return new Map(Object.entries(feature?.COMMANDS ?? {}).filter(([name]) => firstWord(name) === word));
@@ -75,7 +75,7 @@ export async function withOperation(command: AnyCommand): Promise<LoadedCommand>
 
 export type Commands = ReadonlyMap<string, LoadedCommand>;
 
-/** For help and completion: every command that starts with one of these words, with its operation. */
+/** Loads every command that starts with one of these words, with its operation, for help and completion. */
 export async function loadCommands(words: Iterable<string> = FIRST_WORDS.keys()): Promise<Commands> {
   const commands = new Map<string, LoadedCommand>();
   for (const word of words)

@@ -1,4 +1,4 @@
-import type { Player, Stage } from "./team.ts";
+import type { DemoActor, DemoTeam } from "./team.ts";
 
 const CHECKS = `[checks.tests]
 run = "node --test --test-reporter=spec"
@@ -11,9 +11,15 @@ inputs = ["src/price.js"]
 `;
 
 /** Writes a module of one function, and a test that makes one claim about it. */
-function addModule(player: Player, name: string, source: string, claim: string, [actual, expected]: [string, number]) {
-  player.write(`src/${name}.js`, `export const ${name} = ${source};\n`);
-  player.write(
+function addModule(
+  actor: DemoActor,
+  name: string,
+  source: string,
+  claim: string,
+  [actual, expected]: [string, number],
+) {
+  actor.write(`src/${name}.js`, `export const ${name} = ${source};\n`);
+  actor.write(
     `test/${name}.test.js`,
     `import assert from "node:assert/strict";
 import test from "node:test";
@@ -26,8 +32,8 @@ test("${claim}", () => {
   );
 }
 
-/** Sets the project up, and leaves two tasks done and verified. Returns the second. */
-export async function finishFirstTasks({ you, agent }: Stage): Promise<string> {
+/** Sets the project up, and leaves two tasks done and verified. Returns the id of the second. */
+export async function finishFirstTasks({ you, agent }: DemoTeam): Promise<string> {
   you.write("vouch.toml", CHECKS);
   you.commit("Set up Vouch");
   const discount = await you.add("Fix the discount", {
@@ -52,7 +58,7 @@ export async function finishFirstTasks({ you, agent }: Stage): Promise<string> {
 }
 
 /** A later commit breaks what a finished task had shown, and a recheck notices. */
-export async function regress({ you, agent }: Stage, shipping: string): Promise<void> {
+export async function regress({ you, agent }: DemoTeam, shipping: string): Promise<void> {
   you.edit("src/shipping.js", ">=", ">");
   you.commit("Tidy the shipping rule");
   await agent("tester").call("recheck", { task: shipping });
@@ -60,8 +66,8 @@ export async function regress({ you, agent }: Stage, shipping: string): Promise<
 
 export type Features = Record<"rounding" | "coupons" | "tax" | "gifts" | "payments", string>;
 
-/** Its tests pass, because one of them was bent to fit. */
-async function bendATest({ you, agent }: Stage): Promise<string> {
+/** Leaves a task whose tests pass only because they were weakened. */
+async function weakenATest({ you, agent }: DemoTeam): Promise<string> {
   const task = await you.add("Round prices to five cents", {
     description: "The tills have no coins under five cents. Round **after** the discount, to the nearest five.",
     criteria: ["No price is rounded by more than two cents"],
@@ -86,14 +92,14 @@ async function bendATest({ you, agent }: Stage): Promise<string> {
 }
 
 /** Leaves tasks in review, stale, failing, verified and blocked, each in a worktree of its own. */
-export async function workOnCode(stage: Stage): Promise<Features> {
-  const { you, agent } = stage;
-  const rounding = await bendATest(stage);
+export async function workOnCode(team: DemoTeam): Promise<Features> {
+  const { you, agent } = team;
+  const rounding = await weakenATest(team);
 
-  async function begin(name: string, branch: string, title: string, more: Parameters<Player["add"]>[1]) {
-    const [task, player] = [await you.add(title, more), agent(name, branch)];
-    await player.start(task);
-    return [task, player] as const;
+  async function begin(name: string, branch: string, title: string, more: Parameters<DemoActor["add"]>[1]) {
+    const [task, actor] = [await you.add(title, more), agent(name, branch)];
+    await actor.start(task);
+    return [task, actor] as const;
   }
 
   const [coupons, builder] = await begin("builder", "coupons", "Accept coupon codes", {

@@ -3,18 +3,18 @@
 import { finishFirstTasks, regress, workOnCode } from "./coding.ts";
 import { planAhead, talk } from "./planning.ts";
 import type { DemoPlace } from "./shop.ts";
-import { openStage } from "./team.ts";
+import { openTeam } from "./team.ts";
 
-/** Gives the demo's shop a day's work, with real edits and runs, that leaves something in every state. */
+/** Plays a day's work in the demo's shop, with real edits and runs, so that there is a task in every state. */
 export async function buildShowcase(place: DemoPlace): Promise<void> {
-  const stage = openStage(place);
+  const team = openTeam(place);
   try {
-    const shipping = await finishFirstTasks(stage);
-    const features = await workOnCode(stage);
-    await planAhead(stage, features);
-    await regress(stage, shipping);
-    await talk(stage, features);
+    const shipping = await finishFirstTasks(team);
+    const features = await workOnCode(team);
+    await planAhead(team, features);
+    await regress(team, shipping);
+    await talk(team, features);
   } finally {
-    await stage.close();
+    await team.close();
   }
 }

@@ -1,5 +1,5 @@
 import type { Features } from "./coding.ts";
-import type { Player, Stage } from "./team.ts";
+import type { DemoActor, DemoTeam } from "./team.ts";
 
 const DEFINITION = `Upgrades come up every week, and always go the same way.
 
@@ -11,33 +11,33 @@ scope = ["package.json", "package-lock.json", "CHANGELOG.md"]
 autonomy = "checked"
 \`\`\``;
 
-const revisionOf = async ({ call }: Player, task: string) => ({
+const revisionOf = async ({ call }: DemoActor, task: string) => ({
   task,
   revision: (await call("work_show", { task })).revision,
 });
 
-/** Ties a field of the task's record to a quotation, and to the limit that it sets. */
-async function bound(
-  player: Player,
+/** Cites a quotation for a field of the task's record, and adds a check of the limit that the quotation sets. */
+async function citeLimit(
+  actor: DemoActor,
   task: string,
   field: string,
   source: { ref: string; quote: string },
   most: number,
 ) {
-  const { id } = await player.call("work_cite", {
-    ...(await revisionOf(player, task)),
+  const { id } = await actor.call("work_cite", {
+    ...(await revisionOf(actor, task)),
     citation: { field, ...source },
   });
   const check = { field, op: "lte", expected: most, citation: id } as const;
-  await player.call("work_expect", { ...(await revisionOf(player, task)), check });
+  await actor.call("work_expect", { ...(await revisionOf(actor, task)), check });
 }
 
-async function constraint({ call }: Player, quote: string): Promise<{ ref: string; quote: string }> {
+async function constraint({ call }: DemoActor, quote: string): Promise<{ ref: string; quote: string }> {
   return { ref: (await call("add_task_note", { kind: "constraint", body: quote })).id, quote };
 }
 
-/** A plan whose values cite their sources, one of which then changes. */
-async function planRollout({ you, agent }: Stage): Promise<string> {
+/** Makes a plan whose values cite their sources, and then changes one of those. */
+async function planRollout({ you, agent }: DemoTeam): Promise<string> {
   const traffic = await constraint(you, "At most 10 percent of customers may see a new checkout in its first week.");
   const rebate = await constraint(you, "No campaign may take more than 15 percent off.");
   const task = await you.add("Plan the spring rollout", { checks: ["work"], labels: ["release"] });
@@ -45,8 +45,8 @@ async function planRollout({ you, agent }: Stage): Promise<string> {
   const at = () => revisionOf(planner, task);
   await planner.start(task);
   await planner.call("work_patch", { ...(await at()), values: { traffic_percent: 25, discount_percent: 15 } });
-  await bound(you, task, "traffic_percent", traffic, 10);
-  await bound(you, task, "discount_percent", rebate, 15);
+  await citeLimit(you, task, "traffic_percent", traffic, 10);
+  await citeLimit(you, task, "discount_percent", rebate, 15);
   const text = `A quarter of the traffic is more than ${traffic.ref} allows. Starting with a tenth.`;
   await planner.call("work_journal", { ...(await at()), entry: { text } });
   const value = { stages: ["staff", "returning customers", "everyone"], days_per_stage: 7 };
@@ -57,22 +57,22 @@ async function planRollout({ you, agent }: Stage): Promise<string> {
   return task;
 }
 
-/** Its only source is withdrawn, so nothing can judge it. */
-async function loseASource({ you, agent }: Stage): Promise<void> {
+/** Leaves a task whose only source has been retired, so that it cannot be judged. */
+async function loseASource({ you, agent }: DemoTeam): Promise<void> {
   const source = await constraint(you, "Goods can be returned for up to 30 days.");
   const task = await you.add("Write the returns policy", { checks: ["work"], labels: ["docs"], priority: 3 });
   const planner = agent("planner");
   await planner.start(task);
   await planner.call("work_patch", { task, revision: 0, values: { return_days: 30 } });
-  await bound(you, task, "return_days", source, 30);
+  await citeLimit(you, task, "return_days", source, 30);
   await you.call("retire_source", { id: source.ref, reason: "The terms are being rewritten." });
   await planner.call("set_status", { task, status: "todo" });
 }
 
-/** What is yet to start, and what came to nothing. */
-export async function planAhead(stage: Stage, { rounding, coupons, tax, payments }: Features): Promise<void> {
-  const { you, agent } = stage;
-  const rollout = await planRollout(stage);
+/** Adds tasks that are yet to start, and some that failed or were cancelled. */
+export async function planAhead(team: DemoTeam, { rounding, coupons, tax, payments }: Features): Promise<void> {
+  const { you, agent } = team;
+  const rollout = await planRollout(team);
   const receipts = await you.add("Email the receipt", {
     after: [tax, payments],
     labels: ["receipts"],
@@ -85,7 +85,7 @@ export async function planAhead(stage: Stage, { rounding, coupons, tax, payments
     checks: [],
     criteria: ["It names the end date"],
   });
-  await loseASource(stage);
+  await loseASource(team);
 
   const tester = agent("tester");
   await tester.add("Prices over €10,000 overflow the receipt", { triage: true, labels: ["receipts"] });
@@ -103,7 +103,7 @@ export async function planAhead(stage: Stage, { rounding, coupons, tax, payments
   await you.call("set_status", { task: domain, status: "done", handoff_notes: "Renewed for two years.", waive });
 }
 
-export async function talk({ you, agent }: Stage, { coupons, rounding }: Features): Promise<void> {
+export async function talk({ you, agent }: DemoTeam, { coupons, rounding }: Features): Promise<void> {
   const [builder, tester, planner] = [agent("builder"), agent("tester"), agent("planner")];
   await you.call("add_task_note", {
     kind: "decision",

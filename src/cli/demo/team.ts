@@ -4,8 +4,8 @@ import { openVouch, type Vouch } from "../../app/app.ts";
 import type { Input } from "../../app/operations.ts";
 import { type DemoPlace, run } from "./shop.ts";
 
-/** Someone at work in a checkout. */
-export interface Player {
+/** A person or an agent at work in a checkout. */
+export interface DemoActor {
   call: Vouch["call"];
   /** Returns the task's id. */
   add(title: string, more?: Omit<Input<"create_task">, "title">): Promise<string>;
@@ -17,17 +17,17 @@ export interface Player {
   commit(message: string): void;
 }
 
-export interface Stage {
-  you: Player;
-  /** An agent in the main checkout, or with `branch` in a new worktree on that branch. */
-  agent(name: string, branch?: string): Player;
+export interface DemoTeam {
+  you: DemoActor;
+  /** Returns an agent in the main checkout or, with `branch`, in a new worktree on that branch. */
+  agent(name: string, branch?: string): DemoActor;
   close(): Promise<void>;
 }
 
-export function openStage(place: DemoPlace): Stage {
+export function openTeam(place: DemoPlace): DemoTeam {
   const opened: Vouch[] = [];
 
-  function player(root: string, as?: string): Player {
+  function actor(root: string, as?: string): DemoActor {
     const vouch = openVouch({ cwd: root, env: place.env, as });
     opened.push(vouch);
     const { call } = vouch;
@@ -50,12 +50,12 @@ export function openStage(place: DemoPlace): Stage {
   }
 
   return {
-    you: player(place.root),
+    you: actor(place.root),
     agent(name, branch) {
-      if (branch === undefined) return player(place.root, name);
+      if (branch === undefined) return actor(place.root, name);
       const root = join(place.home, branch);
       run(place, ["git", "worktree", "add", "-b", branch, root]);
-      return player(root, name);
+      return actor(root, name);
     },
     close: async () => void (await Promise.all(opened.map((vouch) => vouch.close()))),
   };

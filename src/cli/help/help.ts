@@ -8,7 +8,7 @@ import { COMMAND_GROUPS, type Commands, firstWord, loadCommands } from "../comma
 import { columns } from "../output/output.ts";
 import { unknownCommand } from "../parser/parser.ts";
 
-export const summaryOf = (command: LoadedCommand) => command.summary ?? command.declaration.summary;
+export const commandSummary = (command: LoadedCommand) => command.summary ?? command.declaration.summary;
 
 const flagRows = (flags: Flag[]) => columns(flags.map(({ usage, help }) => [`  ${usage}`, help]));
 
@@ -32,17 +32,17 @@ export async function help(name: string | undefined): Promise<string[]> {
     ([known]) => known === name || known.startsWith(`${name} `),
   );
   if (family.length === 0) throw unknownCommand(name);
-  if (family.length > FEW) return familyOverview(name, family);
+  if (family.length > MAX_EXPLAINED) return familyOverview(name, family);
   return family.flatMap(([known, command], index) => [...(index > 0 ? [""] : []), ...commandHelp(known, command)]);
 }
 
 /** A family with more members than this is listed, not explained in full. */
-const FEW = 5;
+const MAX_EXPLAINED = 5;
 
 function familyOverview(name: string, family: [string, LoadedCommand][]): string[] {
   const rows = family.map(([known, command]) => [
     `  ${known.slice(name.length + 1)} ${command.usage}`,
-    summaryOf(command).split(". ")[0] ?? "",
+    commandSummary(command).split(". ")[0] ?? "",
   ]);
   return [
     `${FAMILIES[name]}.`,
@@ -56,12 +56,12 @@ function familyOverview(name: string, family: [string, LoadedCommand][]): string
 }
 
 function commandHelp(name: string, command: LoadedCommand): string[] {
-  // A handoff is mostly its trail. For other writes it is an extra, and explained once.
+  // `done` lists the trail flags, since a handoff is mostly its trail. Other writes point to `help trail`.
   const [trail, isHandoff] = [trailFlagsOf(command), name === "done"];
   const flags = [...flagsOf(command), ...(isHandoff ? trail : [])];
   const takesText = /TEXT|TITLE|JSON/.test(command.usage) || flags.some(({ value }) => value === "TEXT");
   return [
-    `${summaryOf(command)}.`,
+    `${commandSummary(command)}.`,
     "",
     `Usage: ${usageOf(name, command)}`,
     ...(flags.length > 0 ? ["", ...flagRows(flags)] : []),
@@ -97,8 +97,8 @@ function overviewRows(words: string[], commands: Commands): string[][] {
     return [
       name,
       command
-        ? (summaryOf(command).split(". ")[0] ?? "")
-        : `${FAMILIES[name]}: ${someOf(members, members.length, FEW)}`,
+        ? (commandSummary(command).split(". ")[0] ?? "")
+        : `${FAMILIES[name]}: ${someOf(members, members.length, MAX_EXPLAINED)}`,
     ];
   });
 }
@@ -126,7 +126,7 @@ export function groupedSummaries(commands: Commands): [string, string[][]][] {
   ]);
 }
 
-/** It fits 24 lines of 80 columns. */
+/** The overview fits 24 lines of 80 columns. */
 function overview(): string[] {
   return [
     'Vouch keeps tasks, and binds each "done" to the evidence for it.',

@@ -10,15 +10,15 @@ import type { LoadedCommand } from "../command-spec/command-spec.ts";
 import { builtinFlags, type Flag, flagsOf, GLOBAL_FLAGS, longName, trailFlagsOf } from "../command-spec/flags.ts";
 import { type Commands, loadCommands } from "../commands/index.ts";
 import { usageError } from "../parser/parser.ts";
-import { groupedSummaries, summaryOf } from "./help.ts";
+import { commandSummary, groupedSummaries } from "./help.ts";
 
 /** A word, and what it stands for. */
 type Candidate = [word: string, meaning?: string | undefined];
 
 interface Shell {
-  /** Where Vouch offers nothing, it completes a file's name. */
+  /** The script falls back to file names when Vouch offers nothing. */
   script: string;
-  /** Whether it takes words apart at = and :, and completes only the last piece. */
+  /** Whether the shell splits words at = and :, and completes only the last piece. */
   splitsWords?: true;
   line(candidate: Candidate): string;
 }
@@ -74,7 +74,7 @@ function namesAfter(words: readonly string[], commands: Commands): Candidate[] {
     ...new Map(
       members.map(([name, command]) => {
         const [word = "", ...deeper] = name.split(" ").slice(words.length);
-        return [word, deeper.length > 0 ? undefined : summaryOf(command).split(". ")[0]];
+        return [word, deeper.length > 0 ? undefined : commandSummary(command).split(". ")[0]];
       }),
     ),
   ];
@@ -115,7 +115,7 @@ function rejoined(pieces: readonly string[]): string[] {
   return words;
 }
 
-/** The shell's script; or, given the words of a line, what its last one can become. */
+/** Returns the shell's script or, given the words of a line, the completions of its last word. */
 export async function completion(name: string | undefined, given: readonly string[]): Promise<string> {
   const shell = Object.hasOwn(SHELLS, name ?? "") ? SHELLS[name ?? ""] : undefined;
   if (!shell) {

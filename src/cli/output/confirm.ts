@@ -7,14 +7,16 @@ import type { Colour, Paint } from "./colours.ts";
 
 const DIFF_COLOURS: Record<string, Colour> = { "+": "green", "-": "red", "@": "cyan" };
 
-/** What was typed before a proposal was shown is no answer to it. Raw mode gives up an unfinished line too. */
+/**
+ * Discards what was typed before a proposal was shown, since it is no answer. Raw mode also flushes an unfinished line.
+ */
 async function discardTypedAhead(): Promise<void> {
   process.stdin.setRawMode(true).resume();
   await sleep(100);
   process.stdin.pause().setRawMode(false);
 }
 
-/** Shows a proposal in full, and takes only a yes for one. */
+/** Shows a proposal in full, and approves it only on an explicit yes. */
 export function confirming(paint: Paint, signal: AbortSignal | undefined): NonNullable<CallControls["confirm"]> {
   return async ({ what, file, shown }) => {
     await discardTypedAhead();
@@ -31,7 +33,7 @@ export function confirming(paint: Paint, signal: AbortSignal | undefined): NonNu
       `${lines.join("\n")}\n\n${escapeControls(what)}\n${paint("dim", escapeControls(file))}\n${paint("bold", "Approve?")} [y/N] `,
     );
     const terminal = createInterface({ input: process.stdin, terminal: false, signal });
-    // It closes at the end of the input, and at an interruption.
+    // The interface closes at the end of the input, and on an interrupt.
     const answer = await new Promise<string>((answered) =>
       terminal.once("line", answered).once("close", () => answered("")),
     );

@@ -6,7 +6,7 @@ import { clip, countFitting } from "../../util/text/text.ts";
 import type { Colour, Paint } from "./colours.ts";
 import { padded, widest } from "./wrap.ts";
 
-/** What a command prints for a person. Notices go between the two parts. */
+/** What a command prints for a person. Notices are printed between `more` and `next`. */
 export interface Rendering {
   lines: string[];
   /** How to get what the lines leave out. */
@@ -18,7 +18,7 @@ export interface Screen {
   paint: Paint;
   /** Whether the user asked for all of it, however long. */
   full: boolean;
-  /** The reader's folder. Default: the process's own. */
+  /** The reader's folder. The default is the process's own. */
   cwd?: string | undefined;
 }
 
@@ -28,7 +28,7 @@ const CUT_NOTE_BYTES = 100;
 /** Pads every column but the last. `decorate` colours a cell after it is padded. */
 export function columns(rows: string[][], decorate = (cell: string, _column: number) => cell): string[] {
   const count = rows.reduce((most, row) => Math.max(most, row.length), 0);
-  // The last column is not padded, so it only matters whether it has anything.
+  // The last column is not padded, so all that matters is whether it is empty.
   const widths = Array.from({ length: count }, (_, column) => {
     const cells = rows.map((row) => row[column] ?? "");
     return column === count - 1 ? Number(cells.some(Boolean)) : widest(cells);
@@ -43,8 +43,8 @@ export function columns(rows: string[][], decorate = (cell: string, _column: num
   );
 }
 
-/** Wide characters take more of both a line and the reply's bytes, so text that has them is cut sooner. */
-export function shortened(text: string, length: number, { full }: Screen): string {
+/** Shortens text unless `full` is set. Non-ASCII text is cut sooner, since it takes more cells and more bytes. */
+export function shorten(text: string, length: number, { full }: Screen): string {
   if (full) return text;
   const head = text.slice(0, length);
   return clip(
@@ -53,7 +53,7 @@ export function shortened(text: string, length: number, { full }: Screen): strin
   );
 }
 
-/** "2026-03-01 14:05", in the reader's time zone. */
+/** Formats a time as "2026-03-01 14:05", in the reader's time zone. */
 export function localTime(iso: string): string {
   const time = new Date(iso);
   return new Date(time.getTime() - time.getTimezoneOffset() * 60_000).toISOString().slice(0, 16).replace("T", " ");
@@ -70,24 +70,24 @@ export function paintVerdict(verdict: Verdict, { paint }: Screen): string {
   return paint(VERDICT_COLOURS[verdict], verdict);
 }
 
-/** The last defence of the reply limit, for whatever a renderer did not shorten itself. */
+/** Enforces the reply limit on whatever a renderer did not shorten itself. */
 export function withinReplyLimit(lines: string[], ending: string[]): string[] {
   const fitting = countFitting(lines, LIMITS.wholeReplyBytes - CUT_NOTE_BYTES - Buffer.byteLength(ending.join("\n")));
   return fitting === lines.length ? lines : [...lines.slice(0, fitting), "… cut at 8 KB. Add --json for all of it."];
 }
 
-/** Label and value, for each value that there is. */
+/** Lays out labels and values, skipping the rows without a value. */
 export function facts(rows: [string, string | false | null | undefined][], { paint }: Screen): string[] {
   const present = rows.flatMap(([label, value]) => (value ? [[`  ${label}`, value]] : []));
   return columns(present, (cell, column) => (column === 0 ? paint("dim", cell) : cell));
 }
 
-/** Nothing where it has no lines. */
+/** Puts a title above the lines. An empty section is left out. */
 export function section(title: string, lines: string[], { paint }: Screen): string[] {
   return lines.length > 0 ? ["", paint("bold", title), ...lines] : [];
 }
 
-/** How a page that is cut goes on. */
+/** Says how to get the rest of a page that was cut. */
 export function moreOf({
   items,
   total,

@@ -14,7 +14,7 @@ const frameAt = (elapsed: number) => FRAMES[Math.floor(elapsed / FRAME_TIME) % F
 
 const show = (line: string) => print(STDERR, CLEAR_LINE + truncate(line, (process.stderr.columns || 80) - 1));
 
-/** One line on the terminal: the checks that have ended, the one that runs, its time and its latest output. */
+/** Draws one line on the terminal: the finished checks, and the running one with its time and latest output. */
 export function progressLine(paint: Paint): (progress: Progress) => void {
   const ended: string[] = [];
   let timer: NodeJS.Timeout | undefined;
@@ -41,7 +41,7 @@ export function progressLine(paint: Paint): (progress: Progress) => void {
   };
 }
 
-/** One line on the terminal: a sweep's calls, time and cost. */
+/** Draws one line on the terminal: a sweep's calls, time and cost. */
 export function sweepLine(paint: Paint): (progress: Progress) => void {
   const began = performance.now();
   let timer: NodeJS.Timeout | undefined;
@@ -70,12 +70,12 @@ export function sweepLine(paint: Paint): (progress: Progress) => void {
 
 const BAR_WIDTH = 24;
 
-/** One line on the terminal: how far an import or export has come, as a bar once its total is known. */
+/** Draws one line on the terminal: the progress of an import or export, as a bar once its total is known. */
 export function transferLine(paint: Paint): (progress: Progress) => void {
   const began = performance.now();
   let drawn = { at: began, stage: "" };
 
-  // It has no timer, for which an import into SQLite would leave no turn.
+  // It draws on each event, since a timer would never fire during a synchronous import into SQLite.
   return (progress) => {
     if (progress.type !== "transferring") return void print(STDERR, CLEAR_LINE);
     const [{ stage, unit, done, total }, now] = [progress, performance.now()];

@@ -1,4 +1,4 @@
-// Text measured in a terminal's cells, of which a wide character takes two and a colour none.
+// Measures and wraps text in terminal cells. A wide character takes two, and a colour code none.
 
 import cellsOf from "fast-string-width";
 
@@ -7,13 +7,13 @@ export const widest = (texts: readonly string[]): number =>
 
 export const padded = (text: string, width: number): string => text + " ".repeat(Math.max(0, width - cellsOf(text)));
 
-/** Text that is narrower than this is no easier to read for keeping to its column. */
+/** A column narrower than this is not worth keeping when a line wraps. */
 const NARROWEST_COLUMN = 20;
 
-/** A command is left whole, so that it can be copied. */
+/** A line with a command is not wrapped, so that the command can be copied. */
 const HAS_COMMAND = /\bvouch [a-z]/;
 
-/** Where a row's last column begins, or else just inside its first. */
+/** The indent for a wrapped line: the start of its last column, or else just inside its margin. */
 function hangingIndent(line: string, width: number): number {
   const gaps = [...line.matchAll(/ {2,}/g)].map((gap) => cellsOf(line.slice(0, gap.index + gap[0].length)));
   const column = gaps.findLast((start) => start <= width - NARROWEST_COLUMN);
@@ -22,7 +22,7 @@ function hangingIndent(line: string, width: number): number {
 }
 
 /** Breaks a line between words. What follows a break is indented, so it cannot pass for a line of its own. */
-export function folded(line: string, width: number): string[] {
+export function wrapLine(line: string, width: number): string[] {
   if (cellsOf(line) <= width || HAS_COMMAND.test(line)) return [line];
   const indent = " ".repeat(hangingIndent(line, width));
   const lines = [""];

@@ -5,9 +5,9 @@ import { parseJson } from "../../core/input/parse-json.ts";
 import { parseInput } from "../../core/operation/operation.ts";
 import { readText } from "../../system/files/files.ts";
 import { quoted } from "../../util/text/text.ts";
-import { type LoadedCommand, type Surroundings, usageOf } from "../command-spec/command-spec.ts";
+import { type CommandContext, type LoadedCommand, usageOf } from "../command-spec/command-spec.ts";
 import { type Flag, longName, shapeOf } from "../command-spec/flags.ts";
-import { merged } from "../command-spec/trail-flags.ts";
+import { mergeValues } from "../command-spec/trail-flags.ts";
 import { type CommandLine, usageError } from "./parser.ts";
 
 /** Positional arguments that are free text, like the flags whose placeholder is TEXT. */
@@ -16,22 +16,18 @@ const TEXT_ARGUMENTS = ["title", "body", "text", "question", "content"];
 /** Placeholders of values that hold no comma, so that one flag can list several. */
 const LISTABLE = ["ID", "NAME", "STATUS", "CRITERION…", "OUTCOME…"];
 
-/** The operation's input, checked here so that a complaint names the flag and not the field. */
-export function inputOf(
-  line: CommandLine,
-  command: LoadedCommand,
-  surroundings: Surroundings,
-): Record<string, unknown> {
+/** Builds the operation's input. It is validated here, so that an error names the flag and not the field. */
+export function inputOf(line: CommandLine, command: LoadedCommand, context: CommandContext): Record<string, unknown> {
   const input: Record<string, unknown> = { ...command.fixed };
   const labels = new Map<string, string>();
   const usage = usageOf(line.name ?? "", command);
-  const readValue = textReader(surroundings);
+  const readValue = textReader(context);
 
   function put(field: string, label: string, values: unknown[]): void {
     const { isList, isNumber } = shapeOf(command, field);
     labels.set(field, label);
     const value = isList ? values : isNumber && /^-?\d+$/.test(String(values[0])) ? Number(values[0]) : values[0];
-    input[field] = merged(input[field], value, () => {
+    input[field] = mergeValues(input[field], value, () => {
       throw usageError(`${label} was given twice.`, "Give it once.");
     });
   }
@@ -110,7 +106,7 @@ export function inputOf(
   return input;
 }
 
-/** The shell has taken the quotes off a phrase among several arguments, so they are put back. */
+/** The shell strips the quotes from a phrase, so they are put back if there are several arguments. */
 function asQuery(args: string[]): string {
   const requoted = (arg: string) =>
     /["|]|:.*\s\w+:/.test(arg) ? arg : arg.replace(/^(-?(?:[a-z]+:(?!\s))?)(.*\s.*)$/s, '$1"$2"');
@@ -118,7 +114,7 @@ function asQuery(args: string[]): string {
 }
 
 /** Resolves `-` to standard input and `@file` to that file's text. */
-function textReader({ cwd, stdio }: Surroundings): (value: string) => string {
+function textReader({ cwd, stdio }: CommandContext): (value: string) => string {
   let inputTaken = false;
   return (value) => {
     if (value === "-") {

@@ -10,20 +10,20 @@ import { FIRST_WORDS, firstWord, loadFamily, withOperation } from "../commands/i
 import { tokenize } from "./tokenize.ts";
 
 export interface CommandLine {
-  /** Undefined where none was given. */
+  /** Is undefined if no command was given. */
   name: string | undefined;
   command: LoadedCommand | undefined;
   flags: { flag: Flag; value: string | undefined }[];
   positionals: string[];
   /** What follows `--`, if that was given. */
   rest: string[] | undefined;
-  /** The value of a global flag; "" for a switch. */
+  /** Returns the value of a flag, or "" for a switch. */
   global(spelling: string): string | undefined;
 }
 
 export const usageError = (message: string, hint: string) => new VouchError("invalid_input", message, hint);
 
-/** What people bring along from other trackers. */
+/** Commands and flags of other trackers, each with the one to suggest instead. */
 const SYNONYMS = new Map(
   Object.entries({
     create: "add",
@@ -64,18 +64,18 @@ const SYNONYMS = new Map(
   }),
 );
 
-/** It may stand before a subcommand, whose name its value must not be taken for. */
+/** This flag may come before a subcommand, and its value must not be taken for the subcommand's name. */
 const AS_OF = { spellings: ["--as-of"], value: "TIME" };
 
 const wordsOf = (args: string[]) =>
   tokenize(args, [...GLOBAL_FLAGS, AS_OF]).filter((token) => token.kind === "positional");
 
-/** The command's name, and the arguments without it. `commands` are those that start with its first word. */
+/** Splits the command's name from its arguments. `commands` are those that start with its first word. */
 function splitCommand(args: string[], commands: ReadonlyMap<string, AnyCommand>): [string | undefined, string[]] {
   const [first, second, third] = wordsOf(args);
   if (!first) return [undefined, args];
   const without = (...used: { index: number }[]) => args.filter((_, at) => !used.some(({ index }) => index === at));
-  // A command may head a family too, as `attest` does.
+  // A command may also be the first word of a family, as `attest` is.
   const isAlone = commands.has(first.value) && !commands.has(`${first.value} ${second?.value}`);
   if (isAlone || BUILTIN_COMMANDS.has(first.value)) return [first.value, without(first)];
 
@@ -92,7 +92,7 @@ function splitCommand(args: string[], commands: ReadonlyMap<string, AnyCommand>)
   const name = member ? `${first.value} ${member.value}` : (family[0] ?? "");
   const task = hasTask ? ["--task", second.value] : [];
   if (family.includes(name)) return [name, [...task, ...without(first, second, ...(member ? [member] : []))]];
-  // A member may have members, as `review run` has its workflows.
+  // A subcommand may have subcommands, as `review run` does.
   const below = family.filter((known) => known.startsWith(`${name} `));
   if (third && below.includes(`${name} ${third.value}`))
     return [`${name} ${third.value}`, without(first, second, third)];
@@ -134,7 +134,7 @@ export async function parseCommandLine(argv: string[]): Promise<CommandLine> {
 
   // A flag such as `--criteria NAME…` takes the words up to the next flag.
   let open: Flag | undefined;
-  // In a query, "-draft" is a word to leave out.
+  // In a query, "-draft" is a word to exclude and not a flag.
   for (const token of tokenize(args, known, command?.words !== undefined)) {
     if (token.kind !== "positional") open = undefined;
     if (token.kind === "terminator") line.rest = command?.rest ? [] : undefined;

@@ -1,7 +1,7 @@
 import { parseArgs } from "node:util";
 import type { Flag } from "../command-spec/flags.ts";
 
-export type Token = { index: number } & (
+export type ArgumentToken = { index: number } & (
   | { kind: "positional"; value: string }
   | { kind: "terminator" }
   | { kind: "flag"; spelling: string; value: string | undefined; isInline: boolean }
@@ -12,7 +12,7 @@ export function tokenize(
   args: readonly string[],
   flags: readonly Pick<Flag, "spellings" | "value">[],
   dashedWords = false,
-): Token[] {
+): ArgumentToken[] {
   const options = Object.fromEntries(
     flags.flatMap(({ spellings, value }) =>
       spellings.map((spelling) => {
@@ -26,7 +26,7 @@ export function tokenize(
     if (!/^-[^-]/.test(arg) || /^-[a-z]$/i.test(arg)) return arg;
     return dashedWords ? "word" : arg.charAt(1) in options ? arg : arg.slice(0, 2);
   });
-  return parseArgs({ args: standIns, options, strict: false, tokens: true }).tokens.map((token): Token => {
+  return parseArgs({ args: standIns, options, strict: false, tokens: true }).tokens.map((token): ArgumentToken => {
     const { index } = token;
     if (token.kind === "option-terminator") return { kind: "terminator", index };
     if (token.kind === "positional") return { kind: "positional", index, value: args[index] ?? "" };

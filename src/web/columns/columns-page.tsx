@@ -7,8 +7,8 @@ import type { Card } from "../../ledger/board/task-cards.ts";
 import { useMayWrite } from "../data/login.ts";
 import { useQuery } from "../data/use-query.ts";
 import { useSpaces } from "../navigation/space-switcher.tsx";
-import { holdFocus } from "../ui/focus.ts";
-import { Empty, Loaded } from "../ui/load-states.tsx";
+import { rememberFocus } from "../ui/focus.ts";
+import { Empty, QueryResult } from "../ui/load-states.tsx";
 import { Page } from "../ui/ui.tsx";
 import { Filters, useFilters } from "./filters.tsx";
 import { Lane } from "./lane.tsx";
@@ -20,11 +20,11 @@ export function ColumnsPage() {
   const [dragged, setDragged] = useState<Card | null>(null);
   const mayWrite = useMayWrite(space);
   const query = useQuery("board_columns", { space, ...narrowing, sizes });
-  // Noted while rendering, when the old cards are still there.
-  useLayoutEffect(holdFocus());
+  // The focus is noted during rendering, while the old cards are still in the document.
+  useLayoutEffect(rememberFocus());
 
   function isShown({ status, total }: Column): boolean {
-    // What a filter finds is never hidden.
+    // A column with a filter's matches is never hidden.
     if (status === "failed" || status === "cancelled") return showsAll || (isNarrowed && total > 0);
     return status !== "triage" || total > 0;
   }
@@ -38,12 +38,12 @@ export function ColumnsPage() {
   );
   return (
     <Page title="Board" tools={<Filters />} isFull>
-      <Loaded query={query}>
+      <QueryResult query={query}>
         {({ columns }) =>
           columns.every(({ total }) => total === 0) ? (
             nothing
           ) : (
-            // A card that a live update takes away in mid-drag reports no end to that drag.
+            // A card that a live update removes in mid-drag fires no `dragend`.
             <div class="lanes" onPointerMove={({ buttons }) => buttons === 0 && setDragged(null)}>
               {columns.filter(isShown).map((column) => (
                 <Lane
@@ -57,7 +57,7 @@ export function ColumnsPage() {
             </div>
           )
         }
-      </Loaded>
+      </QueryResult>
     </Page>
   );
 }

@@ -2,13 +2,13 @@ import type { Verdict } from "../../core/verdict/verdict.ts";
 import { useQuery } from "../data/use-query.ts";
 import { setParams, useAddress } from "../navigation/navigation.ts";
 import { useSpaces } from "../navigation/space-switcher.tsx";
-import { VERDICTS } from "../ui/badges.tsx";
+import { VERDICT_APPEARANCES } from "../ui/badges.tsx";
 import { SearchField } from "../ui/search-field.tsx";
 
 export function useFilters() {
   const { searchParams } = useAddress();
   const param = (name: string) => searchParams.get(name) || undefined;
-  const verdict = (Object.keys(VERDICTS) as Verdict[]).find((known) => known === param("verdict"));
+  const verdict = (Object.keys(VERDICT_APPEARANCES) as Verdict[]).find((known) => known === param("verdict"));
   const narrowing = { text: param("q"), label: param("label"), owner: param("owner"), verdict };
   return { narrowing, isNarrowed: Object.values(narrowing).some(Boolean), showsAll: param("columns") === "all" };
 }
@@ -23,7 +23,7 @@ interface ChoiceProps {
 }
 
 function Choice({ param, label, value = "", options }: ChoiceProps) {
-  // An address can name a value that no task has any more.
+  // The URL may name a value that no task has any more.
   const all = value === "" || options.some(([known]) => known === value) ? options : [...options, [value, value]];
   return (
     <select
@@ -62,7 +62,7 @@ export function Filters() {
         param="verdict"
         label="Verdict"
         value={narrowing.verdict}
-        options={Object.entries(VERDICTS).map(([verdict, { word }]) => [verdict, word])}
+        options={Object.entries(VERDICT_APPEARANCES).map(([verdict, { word }]) => [verdict, word])}
       />
       {isNarrowed && (
         <button type="button" class="button quiet" onClick={clearFilters}>

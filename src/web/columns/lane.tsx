@@ -4,7 +4,7 @@ import type { Column } from "../../ledger/board/columns.ts";
 import type { Card } from "../../ledger/board/task-cards.ts";
 import { beginMove } from "../task/move-dialog.tsx";
 import { moveTo } from "../task/status-moves.ts";
-import { Mark, STATUSES } from "../ui/badges.tsx";
+import { STATUS_APPEARANCES, StatusIcon } from "../ui/badges.tsx";
 import { More } from "../ui/ui.tsx";
 import { TaskCard } from "./task-card.tsx";
 
@@ -17,12 +17,12 @@ interface LaneProps {
 
 export function Lane({ column: { status, total, items }, dragged, onDrag, onMore }: LaneProps) {
   const [isOver, setOver] = useState(false);
-  const look = STATUSES[status];
+  const appearance = STATUS_APPEARANCES[status];
   const move = dragged && moveTo(dragged, status);
   return (
     <section
       class="lane"
-      aria-label={look.word}
+      aria-label={appearance.word}
       data-lane
       data-drop={move ? (isOver ? "over" : "open") : undefined}
       onDragOver={(event) => {
@@ -38,8 +38,8 @@ export function Lane({ column: { status, total, items }, dragged, onDrag, onMore
       }}
     >
       <div class="lane-head">
-        <Mark {...look} />
-        <h2>{look.word}</h2>
+        <StatusIcon {...appearance} />
+        <h2>{appearance.word}</h2>
         <span class="count">{total.toLocaleString()}</span>
         {move && <span class="drop-verb">{move.verb}</span>}
       </div>

@@ -2,7 +2,7 @@ import { DEFAULT_PRIORITY } from "../../core/task/task.ts";
 import type { Card } from "../../ledger/board/task-cards.ts";
 import { someOf } from "../../util/text/text.ts";
 import { MoveMenu } from "../task/move-dialog.tsx";
-import { Actor, STATES, VerdictBadge } from "../ui/badges.tsx";
+import { Actor, STATE_APPEARANCES, VerdictBadge } from "../ui/badges.tsx";
 import { openDialog } from "../ui/dialog.tsx";
 import { Icon } from "../ui/icon.tsx";
 
@@ -10,13 +10,13 @@ const LABELS_SHOWN = 2;
 
 function remarkOn({ reason, snag, waits_on, status }: Card): string | null {
   if (reason) return reason;
-  if (snag) return `${snag.name}: ${STATES[snag.state].word.toLowerCase()}`;
+  if (snag) return `${snag.name}: ${STATE_APPEARANCES[snag.state].word.toLowerCase()}`;
   return waits_on.length > 0 && status !== "done" ? `Waits on ${someOf(waits_on)}` : null;
 }
 
 interface CardProps {
   card: Card;
-  /** Undefined where the task may not be moved. */
+  /** Is undefined if the task may not be moved. */
   onDrag: ((card: Card | null) => void) | undefined;
 }
 

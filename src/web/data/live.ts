@@ -1,19 +1,19 @@
 import { API } from "../../core/operation/protocol.ts";
 import type { EventSign } from "../../ledger/events/event-feed.ts";
-import { identify } from "./login.ts";
-import { store } from "./observable.ts";
+import { refreshIdentity } from "./login.ts";
+import { observable } from "./observable.ts";
 
-/** The latest event, or `anything` where some may have been missed. Whatever it touches is read again. */
-export const changes = store<EventSign | "anything">("anything");
+/** The latest event, or `anything` if some may have been missed. The queries that it affects are read again. */
+export const changes = observable<EventSign | "anything">("anything");
 
-export const connection = store<"connecting" | "live" | "offline">("connecting");
+export const connection = observable<"connecting" | "live" | "offline">("connecting");
 
 export const RETRY_MS = 2000;
 
-/** A lease lapses, and access narrows, without an event. */
+/** Everything is read again this often, since a lease can lapse and access can narrow without an event. */
 const REFRESH_MS = 60_000;
 
-/** Follows the ledger's events while the tab is in view. Returns the function that stops. */
+/** Follows the ledger's events while the tab is visible. Returns a function that stops following. */
 export function followEvents(): () => void {
   let source: EventSource | undefined;
   let retry: ReturnType<typeof setTimeout> | undefined;
@@ -23,10 +23,10 @@ export function followEvents(): () => void {
     source?.close();
   }
 
-  // Each stream starts afresh and everything is read again, which also covers a gap too long to replay.
+  // Each new stream makes every query read again, which covers any gap without a replay.
   function open(): void {
     close();
-    // A browser has six connections to a host, which the streams of forgotten tabs would use up.
+    // A browser allows six connections to a host, which the streams of hidden tabs would use up.
     if (document.hidden) return;
     source = new EventSource(`${API}/events`);
     source.addEventListener("ready", () => {
@@ -34,35 +34,35 @@ export function followEvents(): () => void {
       changes.set("anything");
     });
     source.addEventListener("message", ({ data }) => changes.set(JSON.parse(data)));
-    source.addEventListener("end", lose);
-    source.addEventListener("error", lose);
+    source.addEventListener("end", reconnectLater);
+    source.addEventListener("error", reconnectLater);
   }
 
-  function lose(): void {
+  function reconnectLater(): void {
     close();
     connection.set("offline");
     retry = setTimeout(open, RETRY_MS);
-    // A stream does not say why it was refused.
-    identify().catch(() => {});
+    // An EventSource does not say why it was refused, so a call finds out whether the session has ended.
+    refreshIdentity().catch(() => {});
   }
 
   function refresh(): void {
     if (document.hidden || connection.get() !== "live") return;
     changes.set("anything");
-    identify().catch(() => {});
+    refreshIdentity().catch(() => {});
   }
 
   const stopped = new AbortController();
   const { signal } = stopped;
   document.addEventListener("visibilitychange", open, { signal });
   addEventListener("online", open, { signal });
-  addEventListener("offline", lose, { signal });
+  addEventListener("offline", reconnectLater, { signal });
   addEventListener("focus", refresh, { signal });
-  const slowly = setInterval(refresh, REFRESH_MS);
+  const refreshTimer = setInterval(refresh, REFRESH_MS);
   open();
   return () => {
     stopped.abort();
-    clearInterval(slowly);
+    clearInterval(refreshTimer);
     close();
     connection.set("connecting");
   };

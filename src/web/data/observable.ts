@@ -1,14 +1,14 @@
 import { useLayoutEffect, useState } from "preact/hooks";
 
 /** A value that lives outside any component, and that components can follow. */
-export interface Store<Value> {
+export interface Observable<Value> {
   get(): Value;
   set(value: Value): void;
-  /** Returns the function that stops listening. */
+  /** Returns a function that removes the listener. */
   listen(listener: (value: Value) => void): () => void;
 }
 
-export function store<Value>(initial: Value): Store<Value> {
+export function observable<Value>(initial: Value): Observable<Value> {
   let current = initial;
   const listeners = new Set<(value: Value) => void>();
   return {
@@ -24,7 +24,7 @@ export function store<Value>(initial: Value): Store<Value> {
   };
 }
 
-export function useStore<Value>(source: Store<Value>): Value {
+export function useObservable<Value>(source: Observable<Value>): Value {
   const [, setSeen] = useState(source.get());
   useLayoutEffect(() => {
     setSeen(source.get());

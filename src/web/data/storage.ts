@@ -1,6 +1,6 @@
-// A browser may refuse storage, or run out of it. The board then works on, and only forgets.
+// A browser may refuse storage, or run out of it. The board then still works, but remembers nothing.
 
-function guarded(area: () => Storage) {
+function safeStorage(area: () => Storage) {
   function attempt<Result>(use: (storage: Storage) => Result): Result | null {
     try {
       return use(area());
@@ -18,7 +18,7 @@ function guarded(area: () => Storage) {
   };
 }
 
-export const preferences = guarded(() => localStorage);
+export const preferences = safeStorage(() => localStorage);
 
-/** Kept for this tab alone, since drafts may be restricted text. */
-export const drafts = guarded(() => sessionStorage);
+/** Drafts are kept for this tab only, since they may be restricted text. */
+export const drafts = safeStorage(() => sessionStorage);

@@ -1,4 +1,4 @@
-import { store } from "./observable.ts";
+import { observable } from "./observable.ts";
 
 interface Toast {
   id: number;
@@ -10,7 +10,7 @@ const SHOWN = 3;
 
 const LINE_MS = 5000;
 
-export const toasts = store<Toast[]>([]);
+export const toasts = observable<Toast[]>([]);
 
 let count = 0;
 

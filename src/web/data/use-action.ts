@@ -1,26 +1,29 @@
 import { useRef, useState } from "preact/hooks";
-import { asRefusal, type Call, type OperationName, type Output, type Refusal, write } from "./data-api.ts";
+import { type ApiCall, asRefusal, type OperationName, type Output, type Refusal, writeOperation } from "./data-api.ts";
 import { changes } from "./live.ts";
 import { toast } from "./toast.ts";
 
-/** Writes, then has the page read anew and passes on what the ledger had to say. */
-export async function perform<Name extends OperationName>(call: Call<Name>, success?: string): Promise<Output<Name>> {
-  const reply = await write(call);
+/** Makes a write, then refreshes the page's queries and shows the ledger's notices. */
+export async function perform<Name extends OperationName>(
+  call: ApiCall<Name>,
+  success?: string,
+): Promise<Output<Name>> {
+  const reply = await writeOperation(call);
   changes.set("anything");
   const remarks = reply.notices.map(({ message }) => message);
   if (success || remarks.length > 0) toast(success, remarks);
   return reply;
 }
 
-export interface Action {
+export interface ActionState {
   isBusy: boolean;
   refusal: Refusal | undefined;
-  /** Does the work, unless some is under way, and keeps its refusal. */
+  /** Runs `work` unless an earlier run is pending, and keeps any refusal. */
   run(work: () => Promise<unknown>): Promise<void>;
 }
 
-export function useAction(): Action {
-  const [state, setState] = useState<Omit<Action, "run">>({ isBusy: false, refusal: undefined });
+export function useAction(): ActionState {
+  const [state, setState] = useState<Omit<ActionState, "run">>({ isBusy: false, refusal: undefined });
   // A second click can come before the first has been rendered.
   const isRunning = useRef(false);
   return {

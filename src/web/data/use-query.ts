@@ -1,27 +1,27 @@
 import { useLayoutEffect, useRef, useState } from "preact/hooks";
 import type { EventSign } from "../../ledger/events/event-feed.ts";
-import { asRefusal, type Input, type OperationName, type Output, type Refusal, read } from "./data-api.ts";
+import { asRefusal, type Input, type OperationName, type Output, type Refusal, readOperation } from "./data-api.ts";
 import { changes, RETRY_MS } from "./live.ts";
 
 export interface Query<Data> {
-  /** The last answer, which stays while a newer one is on its way or the server is out of reach. */
+  /** The last answer. It stays while a newer one is loading or the server is unreachable. */
   data: Data | undefined;
   refusal: Refusal | undefined;
 }
 
-export type Touches = (change: EventSign) => boolean;
+export type ChangeFilter = (change: EventSign) => boolean;
 
-/** For what no event changes. */
-export const FIXED: Touches = () => false;
+/** The filter for a query that no event changes. */
+export const FIXED: ChangeFilter = () => false;
 
-/** However busy the ledger is, a query rests this long between two reads. */
-const REST_MS = 400;
+/** However busy the ledger is, a query waits this long between two reads. */
+const MIN_INTERVAL_MS = 400;
 
-/** Reads now, again after each change that `touches` it, and on and on while the server is out of reach. */
+/** Reads now, again after each change that `touches` accepts, and repeatedly while the server is unreachable. */
 export function useQuery<Name extends OperationName>(
   name: Name,
   input: Input<Name>,
-  touches: Touches = () => true,
+  touches: ChangeFilter = () => true,
 ): Query<Output<Name>> {
   const [query, setQuery] = useState<Query<Output<Name>>>({ data: undefined, refusal: undefined });
   const latestTouches = useRef(touches);
@@ -30,16 +30,16 @@ export function useQuery<Name extends OperationName>(
   useLayoutEffect(() => {
     let [isWanted, isRunning, isDue] = [true, false, false];
 
-    /** Returns how long to rest. */
+    /** Returns how long to wait before the next read. */
     async function readOnce(): Promise<number> {
       try {
-        const data = await read(name, input);
+        const data = await readOperation(name, input);
         if (isWanted) setQuery({ data, refusal: undefined });
-        return REST_MS;
+        return MIN_INTERVAL_MS;
       } catch (error) {
         const refusal = asRefusal(error);
-        if (isWanted) setQuery(({ data }) => ({ data: refusal.isPassing ? data : undefined, refusal }));
-        isDue ||= refusal.isPassing;
+        if (isWanted) setQuery(({ data }) => ({ data: refusal.isTransient ? data : undefined, refusal }));
+        isDue ||= refusal.isTransient;
         return RETRY_MS;
       }
     }
@@ -50,8 +50,8 @@ export function useQuery<Name extends OperationName>(
       isRunning = true;
       while (isDue && isWanted) {
         isDue = false;
-        const rest = await readOnce();
-        await new Promise((resolve) => setTimeout(resolve, rest));
+        const delay = await readOnce();
+        await new Promise((resolve) => setTimeout(resolve, delay));
       }
       isRunning = false;
     }
@@ -80,7 +80,10 @@ export type ShownAs<Type extends Shown["type"]> = Shown extends infer Each
     : never
   : never;
 
-/** `read`, for an id whose type the caller knows. */
-export function useShown<Type extends Shown["type"]>(input: Input<"read">, touches?: Touches): Query<ShownAs<Type>> {
+/** Queries `read`, for an id whose type the caller knows. */
+export function useShown<Type extends Shown["type"]>(
+  input: Input<"read">,
+  touches?: ChangeFilter,
+): Query<ShownAs<Type>> {
   return useQuery("read", input, touches) as Query<ShownAs<Type>>;
 }

@@ -7,15 +7,15 @@ import { readersOf } from "../../wording/wording.ts";
 import { callOf } from "../data/data-api.ts";
 import { useMayWrite } from "../data/login.ts";
 import { type ShownAs, useShown } from "../data/use-query.ts";
-import { Byline, PostBody, PostRow, replyTo } from "../talk/post.tsx";
+import { Byline, PostBody, PostRow, replyCall } from "../talk/post.tsx";
 import { capitalised } from "../ui/badges.tsx";
-import { Code } from "../ui/code-block.tsx";
+import { CodeBlock } from "../ui/code-block.tsx";
 import { Composer } from "../ui/composer.tsx";
 import { CallButton } from "../ui/form.tsx";
 import { Icon } from "../ui/icon.tsx";
-import { Markdown } from "../ui/markdown-view.tsx";
-import { Linked, Ref } from "../ui/ref-links.tsx";
-import { Facts, Page, Section, ThingPage } from "../ui/ui.tsx";
+import { MarkdownView } from "../ui/markdown-view.tsx";
+import { LinkedText, RefLink } from "../ui/ref-links.tsx";
+import { DetailPage, FactList, Page, Section } from "../ui/ui.tsx";
 import { Versions } from "./versions.tsx";
 
 type Entry = ShownAs<"note">;
@@ -24,9 +24,9 @@ type Entry = ShownAs<"note">;
 export function EntryPage({ id }: { id: string }) {
   const query = useShown<"note">({ id }, ({ ref }) => ref !== null);
   return (
-    <ThingPage id={id} query={query}>
+    <DetailPage id={id} query={query}>
       {(entry) => <Opened entry={entry} />}
-    </ThingPage>
+    </DetailPage>
   );
 }
 
@@ -34,7 +34,7 @@ function AssetBody({ entry: { path, body, lines, bytes, complete } }: { entry: E
   if (!lines) return <p class="muted">It is not text in UTF-8 or UTF-16, and has {bytes.toLocaleString()} bytes.</p>;
   return (
     <>
-      {complete && path?.endsWith(".md") ? <Markdown text={body} /> : <Code text={body} />}
+      {complete && path?.endsWith(".md") ? <MarkdownView text={body} /> : <CodeBlock text={body} />}
       {!complete && (
         <p class="muted">
           These are the first {lines.to} of {lines.total} lines. Download it for the rest.
@@ -68,7 +68,7 @@ const marks = (all: (MarkView | null)[]) =>
     .map(({ by, reason }) => (
       <p key={by}>
         By <bdi>{by}</bdi>
-        {reason && <Linked text={`: ${reason}`} />}
+        {reason && <LinkedText text={`: ${reason}`} />}
       </p>
     ));
 
@@ -94,7 +94,7 @@ function Thread({ entry }: { entry: Entry }) {
         </ol>
       )}
       {mayWrite && (
-        <Composer id={id} label="Write a reply" verb="Reply" callFor={(text) => replyTo(entry, text, false)} />
+        <Composer id={id} label="Write a reply" verb="Reply" callFor={(text) => replyCall(entry, text, false)} />
       )}
     </Section>
   );
@@ -108,15 +108,15 @@ function Opened({ entry }: { entry: Entry }) {
       <article class="panel padded stack">
         <Byline post={entry} />
         {type === "asset" ? <AssetBody entry={entry} /> : <PostBody post={entry} />}
-        <Facts
+        <FactList
           rows={[
-            ["Replaced by", replaced_by && <Ref id={replaced_by} />],
-            ["Replaces", replaces && <Ref id={replaces} />],
+            ["Replaced by", replaced_by && <RefLink id={replaced_by} />],
+            ["Replaces", replaces && <RefLink id={replaces} />],
             ["Disputed", marks(entry.disputes)],
             ["Retired", marks([entry.retired])],
             ["Handled", marks([entry.handled])],
             ["Readers", readersOf(entry)],
-            ["Trail", trails.length > 0 && <Linked text={trails.join(". ")} />],
+            ["Trail", trails.length > 0 && <LinkedText text={trails.join(". ")} />],
           ]}
         />
       </article>

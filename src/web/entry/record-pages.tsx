@@ -2,15 +2,15 @@ import { trailText } from "../../wording/trail.ts";
 import { useShown } from "../data/use-query.ts";
 import { withParams } from "../navigation/navigation.ts";
 import { Actor, capitalised } from "../ui/badges.tsx";
-import { Linked, Ref } from "../ui/ref-links.tsx";
+import { LinkedText, RefLink } from "../ui/ref-links.tsx";
 import { Ago } from "../ui/time.tsx";
-import { type Fact, Facts, Page, ThingPage } from "../ui/ui.tsx";
+import { DetailPage, FactList, type FactRow, Page } from "../ui/ui.tsx";
 
-function Sheet({ title, rows }: { title: string; rows: Fact[] }) {
+function Sheet({ title, rows }: { title: string; rows: FactRow[] }) {
   return (
     <Page title={title}>
       <div class="panel padded">
-        <Facts rows={rows} />
+        <FactList rows={rows} />
       </div>
     </Page>
   );
@@ -18,25 +18,25 @@ function Sheet({ title, rows }: { title: string; rows: Fact[] }) {
 
 export function ReportPage({ id }: { id: string }) {
   return (
-    <ThingPage id={id} query={useShown<"report">({ id }, ({ type }) => type === "reported")}>
+    <DetailPage id={id} query={useShown<"report">({ id }, ({ type }) => type === "reported")}>
       {({ by, at, trail, revised_by }) => (
         <Sheet
           title={`Report by ${by}`}
           rows={[
             ["Id", id],
             ["Filed", <Ago at={at} />],
-            ["Says", <Linked text={trailText(trail)} />],
-            ["Corrected by", revised_by && <Ref id={revised_by} />],
+            ["Says", <LinkedText text={trailText(trail)} />],
+            ["Corrected by", revised_by && <RefLink id={revised_by} />],
           ]}
         />
       )}
-    </ThingPage>
+    </DetailPage>
   );
 }
 
 export function SessionPage({ id }: { id: string }) {
   return (
-    <ThingPage id={id} query={useShown<"session">({ id })}>
+    <DetailPage id={id} query={useShown<"session">({ id })}>
       {({ actor, kind, name, harness, works_for, presence, last_seen }) => (
         <Sheet
           title={`Session of ${actor}`}
@@ -52,6 +52,6 @@ export function SessionPage({ id }: { id: string }) {
           ]}
         />
       )}
-    </ThingPage>
+    </DetailPage>
   );
 }

@@ -3,37 +3,42 @@ import { describeResult, describeTests } from "../../core/verdict/run-result.ts"
 import type { RunView } from "../../ledger/evidence/runs.ts";
 import { LOG_PRUNED } from "../../wording/wording.ts";
 import { useShown } from "../data/use-query.ts";
-import { Actor, Badge, capitalised, type Look, Mark, STATES } from "../ui/badges.tsx";
-import { Code } from "../ui/code-block.tsx";
-import { Ref } from "../ui/ref-links.tsx";
+import { Actor, type Appearance, Badge, capitalised, STATE_APPEARANCES, StatusIcon } from "../ui/badges.tsx";
+import { CodeBlock } from "../ui/code-block.tsx";
+import { RefLink } from "../ui/ref-links.tsx";
 import { exactTime } from "../ui/time.tsx";
-import { Facts, Page, Section, ThingPage } from "../ui/ui.tsx";
+import { DetailPage, FactList, Page, Section } from "../ui/ui.tsx";
 
-export function RunLog({ run: { log, log_pruned, result } }: { run: RunView }) {
+export function RunLogView({ run: { log, log_pruned, result } }: { run: RunView }) {
   if (log_pruned) return <p class="muted">{LOG_PRUNED}</p>;
-  if (log) return <Code text={log} />;
+  if (log) return <CodeBlock text={log} />;
   return <p class="muted">{result ? "It printed nothing." : "It has not ended, or its runner died."}</p>;
 }
 
-function lookOf({ result }: RunView): Look {
-  if (!result) return { ...STATES.unavailable, word: "Not finished" };
+function appearanceOf({ result }: RunView): Appearance {
+  if (!result) return { ...STATE_APPEARANCES.unavailable, word: "Not finished" };
   const { outcome } = result;
-  const look = outcome === "passed" || outcome === "failed" ? STATES[outcome] : STATES.unavailable;
-  return { ...look, word: capitalised(outcome) };
+  const appearance =
+    outcome === "passed" || outcome === "failed" ? STATE_APPEARANCES[outcome] : STATE_APPEARANCES.unavailable;
+  return { ...appearance, word: capitalised(outcome) };
 }
 
-const TEST_LOOKS = { failed: STATES.failed, skipped: { ...STATES.missing, word: "Skipped" }, passed: STATES.passed };
+const TEST_APPEARANCES = {
+  failed: STATE_APPEARANCES.failed,
+  skipped: { ...STATE_APPEARANCES.missing, word: "Skipped" },
+  passed: STATE_APPEARANCES.passed,
+};
 
 function Tests({ tests }: Pick<RunView, "tests">) {
-  const worstFirst = Object.keys(TEST_LOOKS).flatMap((first) => tests.filter(({ status }) => status === first));
+  const worstFirst = Object.keys(TEST_APPEARANCES).flatMap((first) => tests.filter(({ status }) => status === first));
   return (
     <Section title="Tests" count={tests.length}>
       <ul class="panel rows compact">
         {worstFirst.map(({ name, status }, place) => (
           <li key={place} class="row">
-            <Mark {...TEST_LOOKS[status]} />
+            <StatusIcon {...TEST_APPEARANCES[status]} />
             <span class="grow">{name}</span>
-            <span class="muted">{TEST_LOOKS[status].word}</span>
+            <span class="muted">{TEST_APPEARANCES[status].word}</span>
           </li>
         ))}
       </ul>
@@ -43,14 +48,14 @@ function Tests({ tests }: Pick<RunView, "tests">) {
 
 export function RunPage({ id }: { id: string }) {
   return (
-    <ThingPage id={id} query={useShown<"run">({ id }, ({ type }) => type === "ran")}>
+    <DetailPage id={id} query={useShown<"run">({ id }, ({ type }) => type === "ran")}>
       {(run) => (
-        <Page title={`Run of ${run.check}`} tools={<Badge {...lookOf(run)} />}>
+        <Page title={`Run of ${run.check}`} tools={<Badge {...appearanceOf(run)} />}>
           <div class="panel padded">
-            <Facts
+            <FactList
               rows={[
                 ["Id", id],
-                ["Task", run.task && <Ref id={run.task} />],
+                ["Task", run.task && <RefLink id={run.task} />],
                 ["Command", <code>{run.command}</code>],
                 [
                   "Result",
@@ -65,10 +70,10 @@ export function RunPage({ id }: { id: string }) {
           </div>
           {run.tests.length > 0 && <Tests tests={run.tests} />}
           <Section title="Log">
-            <RunLog run={run} />
+            <RunLogView run={run} />
           </Section>
         </Page>
       )}
-    </ThingPage>
+    </DetailPage>
   );
 }

@@ -1,7 +1,7 @@
 import type { VersionView } from "../../ledger/entries/versions.ts";
 import { FIXED, useShown } from "../data/use-query.ts";
 import { Diff } from "../ui/diff-view.tsx";
-import { Loaded } from "../ui/load-states.tsx";
+import { QueryResult } from "../ui/load-states.tsx";
 import { Ago } from "../ui/time.tsx";
 import { Fold, Section } from "../ui/ui.tsx";
 
@@ -9,13 +9,13 @@ function VersionDiff({ id, version }: { id: string; version: number }) {
   const before = useShown<"note">({ id, version: version - 1, full: true }, FIXED);
   const after = useShown<"note">({ id, version, full: true }, FIXED);
   return (
-    <Loaded query={before}>
-      {(old) => <Loaded query={after}>{({ body }) => <Diff before={old.body} after={body} />}</Loaded>}
-    </Loaded>
+    <QueryResult query={before}>
+      {(old) => <QueryResult query={after}>{({ body }) => <Diff before={old.body} after={body} />}</QueryResult>}
+    </QueryResult>
   );
 }
 
-/** What each revision of a note or asset changed. Nothing for one that has had none. */
+/** Shows what each revision of a note or asset changed, if it has been revised. */
 export function Versions({ id, versions }: { id: string; versions: VersionView[] }) {
   if (versions.length < 2) return null;
   return (

@@ -2,8 +2,8 @@ import { useEffect, useMemo, useState } from "preact/hooks";
 import type { Card } from "../../ledger/board/task-cards.ts";
 import { asRefusal } from "../data/data-api.ts";
 import type { Query } from "../data/use-query.ts";
-import { Actor, Mark, STATUSES, VerdictBadge } from "../ui/badges.tsx";
-import { Loaded } from "../ui/load-states.tsx";
+import { Actor, STATUS_APPEARANCES, StatusIcon, VerdictBadge } from "../ui/badges.tsx";
+import { QueryResult } from "../ui/load-states.tsx";
 import type { layOut } from "./graph-layout.ts";
 
 interface DrawingProps {
@@ -13,7 +13,7 @@ interface DrawingProps {
   centre: string | undefined;
 }
 
-/** The layout library is large and only this page needs it, so it is fetched here. */
+/** The layout library is large and only this page needs it, so it is loaded here. */
 export function Drawing(props: DrawingProps) {
   const [library, setLibrary] = useState<Query<{ layOut: typeof layOut }>>({ data: undefined, refusal: undefined });
   useEffect(() => {
@@ -22,12 +22,12 @@ export function Drawing(props: DrawingProps) {
       (error) => setLibrary({ data: undefined, refusal: asRefusal(error) }),
     );
   }, []);
-  return <Loaded query={library}>{(loaded) => <Laid {...props} arrange={loaded.layOut} />}</Loaded>;
+  return <QueryResult query={library}>{(loaded) => <LaidOutGraph {...props} arrange={loaded.layOut} />}</QueryResult>;
 }
 
 const px = (box: object = {}) => Object.fromEntries(Object.entries(box).map(([side, length]) => [side, `${length}px`]));
 
-function Laid({ tasks, zoom, centre, arrange }: DrawingProps & { arrange: typeof layOut }) {
+function LaidOutGraph({ tasks, zoom, centre, arrange }: DrawingProps & { arrange: typeof layOut }) {
   const shape = JSON.stringify(tasks.map(({ id, after }) => ({ id, after })));
   const { width, height, boxes, edges } = useMemo(() => arrange(JSON.parse(shape)), [shape, arrange]);
   const [pointed, setPointed] = useState<string>();
@@ -64,9 +64,9 @@ function Laid({ tasks, zoom, centre, arrange }: DrawingProps & { arrange: typeof
               style={px(boxes.get(task.id))}
             >
               <div class="card-head">
-                <Mark {...STATUSES[task.status]} />
+                <StatusIcon {...STATUS_APPEARANCES[task.status]} />
                 <span class="id">{task.id}</span>
-                <span class="muted">{STATUSES[task.status].word}</span>
+                <span class="muted">{STATUS_APPEARANCES[task.status].word}</span>
               </div>
               <a
                 class="card-title"

@@ -5,9 +5,9 @@ interface Size {
   height: number;
 }
 
-export interface Layout extends Size {
+export interface GraphLayout extends Size {
   boxes: Map<string, Size & { left: number; top: number }>;
-  /** Each with its SVG path. */
+  /** Each edge has its SVG path. */
   edges: { from: string; to: string; path: string }[];
 }
 
@@ -19,8 +19,8 @@ interface Linked {
 const BOX = { width: 232, height: 86 };
 const MARGIN = 24;
 
-/** Unconnected chains stand side by side up to this width. */
-const SHELF_WIDTH = 1400;
+/** Unconnected components are placed side by side up to this width. */
+const MAX_ROW_WIDTH = 1400;
 
 function graphOf(tasks: readonly Linked[]): Graph {
   const graph = new Graph();
@@ -30,7 +30,7 @@ function graphOf(tasks: readonly Linked[]): Graph {
   return graph;
 }
 
-/** A curve through the points that leaves and meets each of them level. */
+/** Returns an SVG curve through the points, which is horizontal at each of them. */
 function curveThrough(points: Point[]): string {
   return points
     .map(({ x, y }, index) => {
@@ -41,7 +41,7 @@ function curveThrough(points: Point[]): string {
 }
 
 /** Adds a graph that has been laid out, with its corner at `origin`. */
-function place({ boxes, edges }: Layout, graph: Graph, origin: Point): void {
+function place({ boxes, edges }: GraphLayout, graph: Graph, origin: Point): void {
   const sidesOf = ({ x, y }: Point) =>
     [-1, 1].map((side) => ({ x: origin.x + x + (side * BOX.width) / 2, y: origin.y + y })) as [Point, Point];
   for (const id of graph.nodes()) {
@@ -49,7 +49,7 @@ function place({ boxes, edges }: Layout, graph: Graph, origin: Point): void {
     boxes.set(id, { left: x, top: y - BOX.height / 2, ...BOX });
   }
   for (const { v, w } of graph.edges()) {
-    // Of an edge's inner points, every other one is where it passes a column of tasks.
+    // Every other inner point of an edge is where it crosses a column of tasks.
     const passes = (graph.edge(v, w).points as Point[]).slice(2, -2).filter((_, index) => index % 2 === 0);
     const points = [graph.node(v), ...passes, graph.node(w)].flatMap(sidesOf).slice(1, -1);
     edges.push({ from: v, to: w, path: curveThrough(points) });
@@ -57,14 +57,14 @@ function place({ boxes, edges }: Layout, graph: Graph, origin: Point): void {
 }
 
 /** Lays tasks out from left to right, each after those that it waits for. */
-export function layOut(tasks: readonly Linked[]): Layout {
-  const whole: Layout = { width: 0, height: 0, boxes: new Map(), edges: [] };
+export function layOut(tasks: readonly Linked[]): GraphLayout {
+  const whole: GraphLayout = { width: 0, height: 0, boxes: new Map(), edges: [] };
   let origin = { x: 0, y: 0 };
   for (const ids of graphlib.alg.components(graphOf(tasks))) {
     const graph = graphOf(tasks.filter(({ id }) => ids.includes(id)));
     layout(graph);
     const { width = 0, height = 0 } = graph.graph();
-    if (origin.x > 0 && origin.x + width > SHELF_WIDTH) origin = { x: 0, y: whole.height - MARGIN };
+    if (origin.x > 0 && origin.x + width > MAX_ROW_WIDTH) origin = { x: 0, y: whole.height - MARGIN };
     place(whole, graph, origin);
     whole.width = Math.max(whole.width, origin.x + width);
     whole.height = Math.max(whole.height, origin.y + height);

@@ -5,8 +5,8 @@ import { useQuery } from "../data/use-query.ts";
 import { setParams, useAddress } from "../navigation/navigation.ts";
 import { useSpaces } from "../navigation/space-switcher.tsx";
 import { Icon } from "../ui/icon.tsx";
-import { Empty, Loaded } from "../ui/load-states.tsx";
-import { Ref } from "../ui/ref-links.tsx";
+import { Empty, QueryResult } from "../ui/load-states.tsx";
+import { RefLink } from "../ui/ref-links.tsx";
 import { Page } from "../ui/ui.tsx";
 import { Drawing } from "./drawing.tsx";
 
@@ -32,7 +32,7 @@ export function GraphPage() {
       <p class="legend muted">
         {around ? (
           <>
-            What <Ref id={around} /> waits for, and what waits for it.
+            What <RefLink id={around} /> waits for, and what waits for it.
           </>
         ) : (
           "Open tasks, each after what it waits for."
@@ -54,7 +54,7 @@ export function GraphPage() {
   );
   return (
     <Page title="Graph" tools={tools} isFull>
-      <Loaded query={query}>
+      <QueryResult query={query}>
         {({ tasks }) =>
           tasks.length > 0 ? (
             <Drawing tasks={tasks} zoom={zoom} centre={around} />
@@ -64,7 +64,7 @@ export function GraphPage() {
             </Empty>
           )
         }
-      </Loaded>
+      </QueryResult>
     </Page>
   );
 }

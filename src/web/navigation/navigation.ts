@@ -2,13 +2,13 @@
 
 import { useEffect } from "preact/hooks";
 import { tryRef } from "../../core/input/refs.ts";
-import { store, useStore } from "../data/observable.ts";
+import { observable, useObservable } from "../data/observable.ts";
 
 const here = () => new URL(location.href);
 
-const address = store(here());
+const address = observable(here());
 
-export const useAddress = (): URL => useStore(address);
+export const useAddress = (): URL => useObservable(address);
 
 export function navigate(to: string, { replace = false } = {}): void {
   history[replace ? "replaceState" : "pushState"](null, "", to);
@@ -17,7 +17,7 @@ export function navigate(to: string, { replace = false } = {}): void {
 
 type Params = Record<string, string | null | undefined>;
 
-/** A path with those of the parameters that have a value. */
+/** Adds to a path those parameters that have a value. */
 export function withParams(path: string, params: Params): string {
   const query = new URLSearchParams(Object.entries(params).flatMap(([key, value]) => (value ? [[key, value]] : [])));
   return query.size > 0 ? `${path}?${query}` : path;
@@ -29,7 +29,7 @@ export function setParams(params: Params): void {
   navigate(withParams(pathname, { ...Object.fromEntries(searchParams), ...params }), { replace: true });
 }
 
-/** Has plain clicks on the board's own links change the page without loading it. */
+/** Makes plain clicks on the board's own links change the page without reloading. */
 export function followLinks(): void {
   addEventListener("popstate", () => address.set(here()));
   document.addEventListener("click", (event) => {
@@ -55,15 +55,15 @@ const FOLDERS = {
 
 export type PageType = keyof typeof FOLDERS;
 
-/** The page of a thing. Undefined for what has none, such as a file of the repository. */
-export function pathOf(id: string): string | undefined {
+/** The path of an id's page. It is undefined for an id without one, such as a file of the repository. */
+export function pagePathOf(id: string): string | undefined {
   const ref = tryRef(id);
   if (ref?.id === undefined) return undefined;
   return `/${FOLDERS[ref.type]}/${ref.type === "task" ? "T-" : ""}${ref.id}`;
 }
 
-/** The thing whose page this is. */
-export function thingAt(path: string): { type: PageType; id: string } | undefined {
+/** Finds the type and id that a page's path stands for. */
+export function refAtPath(path: string): { type: PageType; id: string } | undefined {
   const [, folder, number] = /^\/(\w+)\/(?:T-)?(\d{1,9})$/.exec(path) ?? [];
   const type = (Object.keys(FOLDERS) as PageType[]).find((known) => FOLDERS[known] === folder);
   return type && { type, id: type === "task" ? `T-${number}` : `${type}:${number}` };

@@ -7,7 +7,7 @@ import { navigate, useAddress, withParams } from "./navigation.ts";
 export interface Spaces {
   all: SpaceView[];
   current: string;
-  /** For links: the current space's name, where there are several. */
+  /** The value for links: the current space's name, if there are several spaces. */
   param: string | undefined;
 }
 
@@ -15,7 +15,7 @@ export const SpacesContext = createContext<Spaces>({ all: [], current: "", param
 
 export const useSpaces = (): Spaces => useContext(SpacesContext);
 
-/** The space that the address names, else the one last looked at, else the one that the ledger would take. */
+/** Picks the space that the URL names, or else the last one viewed, or else the ledger's default. */
 export function useChosenSpace(all: SpaceView[]): Spaces {
   const named = useAddress().searchParams.get("space");
   const last = preferences.read("space");
@@ -31,7 +31,7 @@ export function SpaceSwitcher() {
   const { all, current } = useSpaces();
   const { pathname } = useAddress();
   if (all.length < 2) return null;
-  // The page of one thing belongs to that thing's space, so to switch is to leave it.
+  // A detail page belongs to one space, so switching the space goes to the board.
   const path = pathname.lastIndexOf("/") > 0 ? "/board" : pathname;
   return (
     <select

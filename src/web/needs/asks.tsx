@@ -1,20 +1,20 @@
 import type { Ask } from "../../ledger/board/needs.ts";
 import { acceptanceOf, termRows } from "../../wording/wording.ts";
 import { callOf } from "../data/data-api.ts";
-import { PostBody, replyTo } from "../talk/post.tsx";
+import { PostBody, replyCall } from "../talk/post.tsx";
 import { capitalised } from "../ui/badges.tsx";
 import { ComposeDialog } from "../ui/composer.tsx";
 import { openDialog } from "../ui/dialog.tsx";
 import { CallButton } from "../ui/form.tsx";
-import { Markdown } from "../ui/markdown-view.tsx";
-import { type Fact, Facts } from "../ui/ui.tsx";
+import { MarkdownView } from "../ui/markdown-view.tsx";
+import { FactList, type FactRow } from "../ui/ui.tsx";
 import { Need } from "./need.tsx";
 
 function Dismiss({ id }: { id: string }) {
   return <CallButton call={callOf("acknowledge", { ids: [id] })}>Dismiss</CallButton>;
 }
 
-export function Mention({ id, space, at, post, code }: Ask) {
+export function MentionNeed({ id, space, at, post, code }: Ask) {
   const reply = (
     <ComposeDialog
       title={`Reply to ${post.by}`}
@@ -22,9 +22,9 @@ export function Mention({ id, space, at, post, code }: Ask) {
       label="Write a reply"
       verb="Reply"
       success="Your reply is sent."
-      callFor={(text) => replyTo(post, text, true)}
+      callFor={(text) => replyCall(post, text, true)}
     >
-      <Markdown text={post.body} />
+      <MarkdownView text={post.body} />
     </ComposeDialog>
   );
   const title = `${post.by} ${code === "MENTION" ? "asks you" : "wrote"}${post.task ? ` on ${post.task}` : ""}`;
@@ -48,7 +48,7 @@ export function Mention({ id, space, at, post, code }: Ask) {
   );
 }
 
-export function Definition({ id, space, at, post, version, definitions }: Ask) {
+export function DefinitionNeed({ id, space, at, post, version, definitions }: Ask) {
   const title = `${post.by} proposes the definition ${definitions.map(({ name }) => name).join(", ")}`;
   const turnDown = (
     <ComposeDialog
@@ -81,12 +81,12 @@ export function Definition({ id, space, at, post, version, definitions }: Ask) {
       {definitions.map(
         ({ name, terms }) =>
           terms && (
-            <Facts
+            <FactList
               key={name}
               rows={[
                 ["Purpose", terms.purpose],
                 ["Acceptance", acceptanceOf(terms)],
-                ...termRows(terms).map(([label, value]): Fact => [capitalised(label), value]),
+                ...termRows(terms).map(([label, value]): FactRow => [capitalised(label), value]),
                 ["Verified with", terms.verify_with],
               ]}
             />
@@ -96,7 +96,7 @@ export function Definition({ id, space, at, post, version, definitions }: Ask) {
   );
 }
 
-export function Proposal({ id, space, at, post, message }: Ask) {
+export function ProposalNeed({ id, space, at, post, message }: Ask) {
   return (
     <Need
       {...{ id, space, at }}
@@ -115,7 +115,7 @@ export function Proposal({ id, space, at, post, message }: Ask) {
   );
 }
 
-export function Other({ id, space, at, code, message, next }: Ask) {
+export function OtherNeed({ id, space, at, code, message, next }: Ask) {
   const decline = (
     <ComposeDialog
       title={`Decline ${id}`}

@@ -1,6 +1,6 @@
 import type { ComponentChildren } from "preact";
 import { useMayWrite } from "../data/login.ts";
-import { pathOf } from "../navigation/navigation.ts";
+import { pagePathOf } from "../navigation/navigation.ts";
 import { useSpaces } from "../navigation/space-switcher.tsx";
 import { Ago } from "../ui/time.tsx";
 
@@ -14,7 +14,7 @@ interface NeedProps {
   children?: ComponentChildren;
 }
 
-/** One thing that waits, with what is needed to decide it and the controls that do. */
+/** One item that waits for the person, with the facts and the controls to decide it. */
 export function Need({ id, title, space, at, about, actions, children }: NeedProps) {
   const hasSeveralSpaces = useSpaces().all.length > 1;
   const mayWrite = useMayWrite(space);
@@ -22,7 +22,7 @@ export function Need({ id, title, space, at, about, actions, children }: NeedPro
     <li class="need" data-item>
       <div class="stack tight">
         <h3>
-          <a href={pathOf(id)}>{title}</a>
+          <a href={pagePathOf(id)}>{title}</a>
         </h3>
         <p class="byline">
           <span class="id">{id}</span>

@@ -7,7 +7,7 @@ import { approval, movesOf, rejection, reopening, simpleMove } from "../task/sta
 import { Actor, VerdictBadge } from "../ui/badges.tsx";
 import { ComposeDialog } from "../ui/composer.tsx";
 import { openDialog } from "../ui/dialog.tsx";
-import { Markdown } from "../ui/markdown-view.tsx";
+import { MarkdownView } from "../ui/markdown-view.tsx";
 import { Need } from "./need.tsx";
 
 function TaskRow({ need, children }: { need: TaskNeed; children: ComponentChildren }) {
@@ -26,13 +26,13 @@ function TaskRow({ need, children }: { need: TaskNeed; children: ComponentChildr
       }
       actions={children}
     >
-      {text && <Markdown text={text} />}
+      {text && <MarkdownView text={text} />}
       {requirements.length > 0 && <RequirementList requirements={requirements} isBrief />}
     </Need>
   );
 }
 
-export function Review(need: TaskNeed) {
+export function ReviewNeed(need: TaskNeed) {
   const { task } = need;
   return (
     <TaskRow need={need}>
@@ -42,7 +42,7 @@ export function Review(need: TaskNeed) {
   );
 }
 
-export function Regression(need: TaskNeed) {
+export function RegressionNeed(need: TaskNeed) {
   return (
     <TaskRow need={need}>
       <MoveButton task={need.task} move={reopening(need.task.id)} isPrimary />
@@ -50,7 +50,7 @@ export function Regression(need: TaskNeed) {
   );
 }
 
-export function Blocked(need: TaskNeed) {
+export function BlockedNeed(need: TaskNeed) {
   const { task, text } = need;
   const answer = (
     <ComposeDialog
@@ -61,7 +61,7 @@ export function Blocked(need: TaskNeed) {
       success={`Your note is on ${task.id}.`}
       callFor={(body) => callOf("add_task_note", { task: task.id, body })}
     >
-      <Markdown text={text ?? ""} />
+      <MarkdownView text={text ?? ""} />
     </ComposeDialog>
   );
   return (
@@ -74,7 +74,7 @@ export function Blocked(need: TaskNeed) {
   );
 }
 
-export function Triage(need: TaskNeed) {
+export function TriageNeed(need: TaskNeed) {
   return (
     <TaskRow need={need}>
       {movesOf(need.task)

@@ -7,11 +7,11 @@ import type { EntryLine } from "../../ledger/posts/posts.ts";
 import type { Found } from "../../ledger/search/search.ts";
 import { plural } from "../../util/text/text.ts";
 import { useQuery } from "../data/use-query.ts";
-import { pathOf, useAddress, withParams } from "../navigation/navigation.ts";
+import { pagePathOf, useAddress, withParams } from "../navigation/navigation.ts";
 import { useSpaces } from "../navigation/space-switcher.tsx";
-import { Actor, Badge, capitalised, STATUSES, Standing } from "../ui/badges.tsx";
-import { Empty, Loaded } from "../ui/load-states.tsx";
-import { Ref } from "../ui/ref-links.tsx";
+import { Actor, Badge, capitalised, SourceStatusBadge, STATUS_APPEARANCES } from "../ui/badges.tsx";
+import { Empty, QueryResult } from "../ui/load-states.tsx";
+import { RefLink } from "../ui/ref-links.tsx";
 import { SearchField } from "../ui/search-field.tsx";
 import { Ago } from "../ui/time.tsx";
 import { More, Page } from "../ui/ui.tsx";
@@ -29,13 +29,17 @@ const EXAMPLES = [
 function Hit({ id, kind, status, text, match, why, by, at, task }: EntryLine) {
   return (
     <li class="hit stack tight" data-item>
-      <a href={pathOf(id)}>{text || id}</a>
+      <a href={pagePathOf(id)}>{text || id}</a>
       {match && <p class="muted">{match.line === null ? match.text : `Line ${match.line}: ${match.text}`}</p>}
       {why && <p class="muted">Why: {why}</p>}
       <p class="byline">
         <span class="id">{id}</span>
-        {kind === "task" ? <Badge {...STATUSES[status as TaskStatus]} /> : <span class="tag">{capitalised(kind)}</span>}
-        {kind !== "task" && kind !== "session" && <Standing status={status} />}
+        {kind === "task" ? (
+          <Badge {...STATUS_APPEARANCES[status as TaskStatus]} />
+        ) : (
+          <span class="tag">{capitalised(kind)}</span>
+        )}
+        {kind !== "task" && kind !== "session" && <SourceStatusBadge status={status} />}
         {task && <span>on {task}</span>}
         <Actor name={by} />
         <Ago at={at} />
@@ -49,7 +53,7 @@ function Results({ q }: { q: string }) {
   const { param } = useSpaces();
   const query = useQuery("search", { q, limit, space: /\bspace:/.test(q) ? undefined : param }, () => false);
   return (
-    <Loaded query={query}>
+    <QueryResult query={query}>
       {(found) => {
         const { total, items, zero = [] } = found as Extract<Found, { output: "hits" }>;
         if (total === 0)
@@ -74,7 +78,7 @@ function Results({ q }: { q: string }) {
           </>
         );
       }}
-    </Loaded>
+    </QueryResult>
   );
 }
 
@@ -103,9 +107,9 @@ export function SearchPage() {
   return (
     <Page title="Search">
       <SearchField label="Search tasks, notes, messages and files" takesFocus />
-      {/^\D/.test(q) && pathOf(q) && (
+      {/^\D/.test(q) && pagePathOf(q) && (
         <p class="panel padded" data-item>
-          Open <Ref id={q} />
+          Open <RefLink id={q} />
         </p>
       )}
       {q ? <Results q={q} /> : <Examples />}

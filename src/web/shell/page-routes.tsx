@@ -5,7 +5,7 @@ import { EntryPage } from "../entry/entry-page.tsx";
 import { ReportPage, SessionPage } from "../entry/record-pages.tsx";
 import { RunPage } from "../entry/run-page.tsx";
 import { GraphPage } from "../graph/graph-page.tsx";
-import { thingAt } from "../navigation/navigation.ts";
+import { refAtPath } from "../navigation/navigation.ts";
 import { NeedsPage } from "../needs/needs-page.tsx";
 import { SearchPage } from "../search/search-page.tsx";
 import { NotesPage, TalkPage } from "../talk/talk-pages.tsx";
@@ -21,7 +21,7 @@ const PAGES = new Map([
   ["/search", SearchPage],
 ]);
 
-const THINGS = {
+const DETAIL_PAGES = {
   task: TaskPage,
   note: EntryPage,
   msg: EntryPage,
@@ -36,8 +36,8 @@ export function Route({ path, needs }: { path: string; needs: Query<Needs> }) {
   if (path === "/") return <NeedsPage query={needs} />;
   const Fixed = PAGES.get(path);
   if (Fixed) return <Fixed />;
-  const thing = thingAt(path);
-  if (!thing)
+  const ref = refAtPath(path);
+  if (!ref)
     return (
       <Page title="No such page">
         <Empty icon="search" title="The board has nothing at this address">
@@ -45,6 +45,6 @@ export function Route({ path, needs }: { path: string; needs: Query<Needs> }) {
         </Empty>
       </Page>
     );
-  const Thing = THINGS[thing.type];
-  return <Thing id={thing.id} />;
+  const Detail = DETAIL_PAGES[ref.type];
+  return <Detail id={ref.id} />;
 }

@@ -4,13 +4,13 @@ import { useLayoutEffect, useRef } from "preact/hooks";
 import type { SpaceView } from "../../ledger/spaces/spaces.ts";
 import { connection, followEvents } from "../data/live.ts";
 import { session } from "../data/login.ts";
-import { useStore } from "../data/observable.ts";
+import { useObservable } from "../data/observable.ts";
 import { useQuery } from "../data/use-query.ts";
 import { useAddress } from "../navigation/navigation.ts";
 import { SpacesContext, useChosenSpace } from "../navigation/space-switcher.tsx";
 import { closeDialog, DialogOutlet } from "../ui/dialog.tsx";
 import { Icon } from "../ui/icon.tsx";
-import { Contained, Loaded } from "../ui/load-states.tsx";
+import { ErrorBoundary, QueryResult } from "../ui/load-states.tsx";
 import { Route } from "./page-routes.tsx";
 import { useShortcuts } from "./shortcuts.tsx";
 import { SignIn, Unreachable } from "./sign-in-page.tsx";
@@ -20,7 +20,7 @@ import { TopBar } from "./top-bar.tsx";
 const MOST_SPACES = 1000;
 
 export function App() {
-  const current = useStore(session);
+  const current = useObservable(session);
   switch (current.state) {
     case "unknown":
       return null;
@@ -36,18 +36,18 @@ export function App() {
 function SignedIn() {
   useLayoutEffect(followEvents, []);
   const spaces = useQuery("list_spaces", { limit: MOST_SPACES }, ({ type }) => type === "space_created");
-  return <Loaded query={spaces}>{({ items }) => <Frame all={items} />}</Loaded>;
+  return <QueryResult query={spaces}>{({ items }) => <Frame all={items} />}</QueryResult>;
 }
 
 function Frame({ all }: { all: SpaceView[] }) {
   const spaces = useChosenSpace(all);
   const { pathname } = useAddress();
   const needs = useQuery("needs_me", {});
-  const isOffline = useStore(connection) === "offline";
+  const isOffline = useObservable(connection) === "offline";
   const main = useRef<HTMLElement>(null);
   useShortcuts(spaces);
 
-  // A new page starts at its top, for the eye and for the keyboard alike.
+  // A new page resets both the scroll position and the keyboard focus.
   useLayoutEffect(
     () => () => {
       closeDialog();
@@ -70,9 +70,9 @@ function Frame({ all }: { all: SpaceView[] }) {
           </p>
         )}
         <main ref={main} tabIndex={-1}>
-          <Contained key={`${pathname} ${spaces.current}`}>
+          <ErrorBoundary key={`${pathname} ${spaces.current}`}>
             <Route path={pathname} needs={needs} />
-          </Contained>
+          </ErrorBoundary>
         </main>
       </div>
       <DialogOutlet />

@@ -4,7 +4,7 @@ import { navigate, withParams } from "../navigation/navigation.ts";
 import type { Spaces } from "../navigation/space-switcher.tsx";
 import { NewTask } from "../task/task-form.tsx";
 import { Dialog, openDialog } from "../ui/dialog.tsx";
-import { PLACES } from "./places.ts";
+import { MAIN_PAGES } from "./main-pages.ts";
 
 const KEYS = [
   ["/", "Search"],
@@ -14,7 +14,7 @@ const KEYS = [
   ["m", "Move the task"],
   ["e", "Edit the task"],
   ["?", "Show these keys"],
-  ...PLACES.map(({ key, name }) => [`g ${key}`, `Go to ${name}`]),
+  ...MAIN_PAGES.map(({ key, name }) => [`g ${key}`, `Go to ${name}`]),
 ] as [string, string][];
 
 export function ShortcutList() {
@@ -34,7 +34,7 @@ export function ShortcutList() {
   );
 }
 
-// Pages take part by their markup: `data-item` for what j and k visit, `data-lane` for a column of those, and
+// Pages opt in through their markup: `data-item` for what j and k visit, `data-lane` for a column of those, and
 // `data-key` for a button that a key presses.
 
 const all = (selector: string, within: ParentNode = document) => [...within.querySelectorAll<HTMLElement>(selector)];
@@ -73,7 +73,7 @@ export function useShortcuts({ current, param }: Spaces): void {
             <ShortcutList />
           </Dialog>,
         ),
-      ...Object.fromEntries(PLACES.map(({ key, path }) => [`g ${key}`, () => go(path)])),
+      ...Object.fromEntries(MAIN_PAGES.map(({ key, path }) => [`g ${key}`, () => go(path)])),
     };
     let prefix = "";
     function onKey(event: KeyboardEvent): void {

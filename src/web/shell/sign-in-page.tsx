@@ -5,9 +5,9 @@ import { resumeSession, signIn } from "../data/login.ts";
 import { useAction } from "../data/use-action.ts";
 import { useTitle } from "../navigation/navigation.ts";
 import { Field, Form } from "../ui/form.tsx";
-import { Problem } from "../ui/load-states.tsx";
+import { RefusalNotice } from "../ui/load-states.tsx";
 
-function Doorway({ title, children }: { title: string; children: ComponentChildren }) {
+function SignInFrame({ title, children }: { title: string; children: ComponentChildren }) {
   useTitle(title);
   return (
     <main class="doorway">
@@ -24,7 +24,7 @@ export function SignIn({ refusal }: { refusal: Refusal | null }) {
   const [token, setToken] = useState("");
   const action = useAction();
   return (
-    <Doorway title="Sign in">
+    <SignInFrame title="Sign in">
       <p class="muted">
         Open the link that <code>vouch serve</code> printed, or paste a token. The ledger's owner makes one with{" "}
         <code>vouch token create NAME --person</code>.
@@ -39,22 +39,22 @@ export function SignIn({ refusal }: { refusal: Refusal | null }) {
             onInput={({ currentTarget }) => setToken(currentTarget.value)}
           />
         </Field>
-        <Problem refusal={action.refusal ?? refusal ?? undefined} />
+        <RefusalNotice refusal={action.refusal ?? refusal ?? undefined} />
         <button type="submit" class="button primary" aria-busy={action.isBusy}>
           Sign in
         </button>
       </Form>
-    </Doorway>
+    </SignInFrame>
   );
 }
 
 export function Unreachable({ refusal }: { refusal: Refusal }) {
   return (
-    <Doorway title="The board cannot open">
-      <Problem refusal={refusal} />
+    <SignInFrame title="The board cannot open">
+      <RefusalNotice refusal={refusal} />
       <button type="button" class="button" onClick={resumeSession}>
         Try again
       </button>
-    </Doorway>
+    </SignInFrame>
   );
 }

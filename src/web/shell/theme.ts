@@ -1,11 +1,11 @@
-import { store } from "../data/observable.ts";
+import { observable } from "../data/observable.ts";
 import { preferences } from "../data/storage.ts";
 
 export const THEMES = ["system", "light", "dark"] as const;
 
 export type Theme = (typeof THEMES)[number];
 
-export const theme = store<Theme>(THEMES.find((known) => known === preferences.read("theme")) ?? "system");
+export const theme = observable<Theme>(THEMES.find((known) => known === preferences.read("theme")) ?? "system");
 
 export function applyTheme(chosen = theme.get()): void {
   document.documentElement.dataset.theme = chosen;

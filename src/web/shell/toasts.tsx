@@ -1,11 +1,11 @@
-import { useStore } from "../data/observable.ts";
+import { useObservable } from "../data/observable.ts";
 import { dismiss, toasts } from "../data/toast.ts";
 import { Icon } from "../ui/icon.tsx";
 
 export function Toasts() {
   return (
     <div class="toasts" role="status">
-      {useStore(toasts).map(({ id, success, remarks }) => (
+      {useObservable(toasts).map(({ id, success, remarks }) => (
         <div class="toast" key={id}>
           <Icon name={success ? "passed" : "unavailable"} class={success ? "tone-good" : "tone-warn"} />
           <div class="grow">

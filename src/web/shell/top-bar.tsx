@@ -1,6 +1,6 @@
 import { connection } from "../data/live.ts";
 import { signOut, useMayWrite, useMe } from "../data/login.ts";
-import { useStore } from "../data/observable.ts";
+import { useObservable } from "../data/observable.ts";
 import { useAction } from "../data/use-action.ts";
 import { useAddress, withParams } from "../navigation/navigation.ts";
 import { SpaceSwitcher, useSpaces } from "../navigation/space-switcher.tsx";
@@ -8,8 +8,8 @@ import { NewTask } from "../task/task-form.tsx";
 import { Avatar } from "../ui/badges.tsx";
 import { Dialog, openDialog } from "../ui/dialog.tsx";
 import { Icon } from "../ui/icon.tsx";
-import { Problem } from "../ui/load-states.tsx";
-import { PLACES } from "./places.ts";
+import { RefusalNotice } from "../ui/load-states.tsx";
+import { MAIN_PAGES } from "./main-pages.ts";
 import { ShortcutList } from "./shortcuts.tsx";
 import { applyTheme, THEMES, theme } from "./theme.ts";
 
@@ -18,7 +18,7 @@ const CONNECTION_WORDS = { connecting: "Connecting", live: "Live", offline: "Off
 export function TopBar({ needs }: { needs: number }) {
   const { pathname } = useAddress();
   const { current, param } = useSpaces();
-  const state = useStore(connection);
+  const state = useObservable(connection);
   const mayWrite = useMayWrite(current);
   const name = useMe()?.name ?? "";
   return (
@@ -29,7 +29,7 @@ export function TopBar({ needs }: { needs: number }) {
       </a>
       <SpaceSwitcher />
       <nav aria-label="Pages">
-        {PLACES.map(({ path, name, icon }) => (
+        {MAIN_PAGES.map(({ path, name, icon }) => (
           <a key={path} href={withParams(path, { space: param })} aria-current={pathname === path && "page"}>
             <Icon name={icon} />
             {name}
@@ -64,7 +64,7 @@ export function TopBar({ needs }: { needs: number }) {
 }
 
 function Settings({ name }: { name: string }) {
-  const chosen = useStore(theme);
+  const chosen = useObservable(theme);
   const { run, refusal } = useAction();
   return (
     <Dialog title={`Signed in as ${name}`}>
@@ -80,7 +80,7 @@ function Settings({ name }: { name: string }) {
           Sign out
         </button>
       </div>
-      <Problem refusal={refusal} />
+      <RefusalNotice refusal={refusal} />
       <ShortcutList />
     </Dialog>
   );

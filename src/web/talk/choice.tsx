@@ -1,20 +1,20 @@
 import type { ChoiceCard } from "../../ledger/posts/card-view.ts";
 import type { Post } from "../../ledger/posts/posts.ts";
-import { type Call, callOf } from "../data/data-api.ts";
+import { type ApiCall, callOf } from "../data/data-api.ts";
 import { useMayWrite, useMe } from "../data/login.ts";
 import { perform, useAction } from "../data/use-action.ts";
 import { Icon } from "../ui/icon.tsx";
-import { Problem } from "../ui/load-states.tsx";
+import { RefusalNotice } from "../ui/load-states.tsx";
 import { exactTime } from "../ui/time.tsx";
 
-function answerOf({ id, kind }: Post, option: string): Call {
+function answerOf({ id, kind }: Post, option: string): ApiCall {
   return kind === "poll"
     ? callOf("poll", { action: "vote", id, option })
     : callOf("event", { action: "rsvp", id, answer: option as "yes" | "no" | "maybe" });
 }
 
-/** A poll or an event: its options, who chose each, and the way to choose. */
-export function Choice({ post, card }: { post: Post; card: ChoiceCard }) {
+/** Shows a poll or an event: its options, who chose each, and buttons to choose. */
+export function ChoiceView({ post, card }: { post: Post; card: ChoiceCard }) {
   const me = useMe()?.name ?? "";
   const isOpen = useMayWrite(post.space) && !card.closed;
   const { run, refusal } = useAction();
@@ -42,7 +42,7 @@ export function Choice({ post, card }: { post: Post; card: ChoiceCard }) {
         );
       })}
       {card.closed && <p class="muted">It is closed.</p>}
-      <Problem refusal={refusal} />
+      <RefusalNotice refusal={refusal} />
     </div>
   );
 }

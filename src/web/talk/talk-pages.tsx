@@ -8,12 +8,12 @@ import type { Thread } from "../../ledger/board/thread-list.ts";
 import { callOf } from "../data/data-api.ts";
 import { useMayWrite } from "../data/login.ts";
 import { useQuery } from "../data/use-query.ts";
-import { pathOf } from "../navigation/navigation.ts";
+import { pagePathOf } from "../navigation/navigation.ts";
 import { useSpaces } from "../navigation/space-switcher.tsx";
 import { capitalised } from "../ui/badges.tsx";
 import { Composer } from "../ui/composer.tsx";
 import { openDialog } from "../ui/dialog.tsx";
-import { Empty, Loaded } from "../ui/load-states.tsx";
+import { Empty, QueryResult } from "../ui/load-states.tsx";
 import { Ago } from "../ui/time.tsx";
 import { More, Page } from "../ui/ui.tsx";
 import { NewPoll } from "./new-poll.tsx";
@@ -23,23 +23,23 @@ function Replies({ id, replies, last_reply_at }: Thread) {
   if (last_reply_at === null)
     return id.startsWith("msg:") ? (
       <p class="byline">
-        <a href={pathOf(id)}>Open the thread</a>
+        <a href={pagePathOf(id)}>Open the thread</a>
       </p>
     ) : null;
   return (
     <p class="byline">
-      <a href={pathOf(id)}>{replies === 1 ? "1 reply" : `${replies} replies`}</a>
+      <a href={pagePathOf(id)}>{replies === 1 ? "1 reply" : `${replies} replies`}</a>
       <Ago at={last_reply_at} />
     </p>
   );
 }
 
-/** `children` is what it shows while there are none. */
+/** `children` is shown while there are no threads. */
 function Threads({ of, children }: { of: "messages" | "knowledge"; children: ComponentChildren }) {
   const [limit, setLimit] = useState<number>();
   const query = useQuery("list_threads", { of, space: useSpaces().current, limit }, ({ ref }) => ref !== null);
   return (
-    <Loaded query={query}>
+    <QueryResult query={query}>
       {({ items, total }) =>
         total === 0 ? (
           children
@@ -56,7 +56,7 @@ function Threads({ of, children }: { of: "messages" | "knowledge"; children: Com
           </>
         )
       }
-    </Loaded>
+    </QueryResult>
   );
 }
 

@@ -4,10 +4,10 @@ import { readersOf, termRows } from "../../wording/wording.ts";
 import { useQuery } from "../data/use-query.ts";
 import { withParams } from "../navigation/navigation.ts";
 import { useSpaces } from "../navigation/space-switcher.tsx";
-import { Actor, capitalised, Mark, STATUSES, Standing } from "../ui/badges.tsx";
-import { Linked, Ref } from "../ui/ref-links.tsx";
+import { Actor, capitalised, SourceStatusBadge, STATUS_APPEARANCES, StatusIcon } from "../ui/badges.tsx";
+import { LinkedText, RefLink } from "../ui/ref-links.tsx";
 import { Ago, exactTime } from "../ui/time.tsx";
-import { type Fact, Facts, Section } from "../ui/ui.tsx";
+import { FactList, type FactRow, Section } from "../ui/ui.tsx";
 
 function Relatives({ title, tasks }: { title: string; tasks: { id: string; title: string; status: TaskStatus }[] }) {
   if (tasks.length === 0) return null;
@@ -17,10 +17,10 @@ function Relatives({ title, tasks }: { title: string; tasks: { id: string; title
         {tasks.map(({ id, title, status }) => (
           <li key={id}>
             <a href={`/tasks/${id}`}>
-              <Mark {...STATUSES[status]} />
+              <StatusIcon {...STATUS_APPEARANCES[status]} />
               <span class="id">{id}</span>
               <span class="grow">{title}</span>
-              <span class="unseen">{STATUSES[status].word}</span>
+              <span class="unseen">{STATUS_APPEARANCES[status].word}</span>
             </a>
           </li>
         ))}
@@ -53,13 +53,13 @@ export function Details({ task }: { task: TaskStory }) {
   ));
   const sources = task.sources.map(({ id, status }) => (
     <p key={id} class="row">
-      <Ref id={id} /> <Standing status={status} />
+      <RefLink id={id} /> <SourceStatusBadge status={status} />
     </p>
   ));
-  const terms = task.terms ? termRows(task.terms).map(([label, value]): Fact => [capitalised(label), value]) : [];
+  const terms = task.terms ? termRows(task.terms).map(([label, value]): FactRow => [capitalised(label), value]) : [];
   return (
     <aside class="details" aria-label="Details">
-      <Facts
+      <FactList
         rows={[
           ["Priority", `P${task.priority}, ${PRIORITY_NAMES[task.priority]}`],
           ["Holder", holders.map((name) => <Actor key={name} name={name} />)],
@@ -70,12 +70,12 @@ export function Details({ task }: { task: TaskStory }) {
           ["Labels", labels.length > 0 && <span class="row">{labels}</span>],
           ["Space", space],
           ["Readers", readersOf(task)],
-          ["Subtask of", task.parent && <Ref id={task.parent} />],
+          ["Subtask of", task.parent && <RefLink id={task.parent} />],
           ["Rests on", sources],
-          ["Definition", task.definition && <Linked text={task.definition} />],
+          ["Definition", task.definition && <LinkedText text={task.definition} />],
           ...terms,
           ...(["provides", "consumes"] as const).map(
-            (side): Fact => [
+            (side): FactRow => [
               capitalised(side),
               task.contracts.flatMap((item) => (item.side === side ? item.name : [])).join(", "),
             ],

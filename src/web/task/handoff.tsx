@@ -1,16 +1,16 @@
 import type { CodeLocation, FileChange } from "../../core/measurement/kept-content.ts";
 import { refText } from "../../core/task/trail.ts";
 import type { Handoff } from "../../ledger/tasks/handoff-record.ts";
-import { Actor, capitalised, VERDICTS } from "../ui/badges.tsx";
-import { Markdown } from "../ui/markdown-view.tsx";
-import { Linked, Ref } from "../ui/ref-links.tsx";
+import { Actor, capitalised, VERDICT_APPEARANCES } from "../ui/badges.tsx";
+import { MarkdownView } from "../ui/markdown-view.tsx";
+import { LinkedText, RefLink } from "../ui/ref-links.tsx";
 import { Ago } from "../ui/time.tsx";
-import { Facts, Section } from "../ui/ui.tsx";
+import { FactList, Section } from "../ui/ui.tsx";
 
 const lines = (items: readonly string[]) =>
   items.map((item) => (
     <p key={item}>
-      <Linked text={item} />
+      <LinkedText text={item} />
     </p>
   ));
 
@@ -29,7 +29,7 @@ function ChangedFiles({ changes, changes_total }: CodeLocation) {
   );
 }
 
-function Whereabouts({ branch, base, tree }: CodeLocation) {
+function CodePosition({ branch, base, tree }: CodeLocation) {
   return (
     <p>
       {branch ? <code>{branch}</code> : "No branch"}
@@ -52,19 +52,19 @@ export function HandoffSection({ handoff, isCurrent }: { handoff: Handoff; isCur
       <div class="panel padded stack">
         <p class="byline">
           <Actor name={handoff.by} /> <Ago at={handoff.at} />
-          <span>Verdict then: {VERDICTS[handoff.verdict].word.toLowerCase()}</span>
+          <span>Verdict then: {VERDICT_APPEARANCES[handoff.verdict].word.toLowerCase()}</span>
         </p>
-        <Markdown text={handoff.what} />
-        <Facts
+        <MarkdownView text={handoff.what} />
+        <FactList
           rows={[
             ["Says it checked", lines(handoff.checked)],
             ["Did not check", lines(handoff.not_checked)],
             ["Remaining", lines(handoff.remaining)],
             ["Refs", lines(handoff.refs.map(refText))],
             ["Next", handoff.next.join(", ")],
-            ["Amended by", handoff.amended_by && <Ref id={handoff.amended_by} />],
+            ["Amended by", handoff.amended_by && <RefLink id={handoff.amended_by} />],
             ["Files", code?.changes_total ? <ChangedFiles {...code} /> : null],
-            ["Code", code && <Whereabouts {...code} />],
+            ["Code", code && <CodePosition {...code} />],
             ["Too big to keep", code?.omitted.join(", ")],
             ["Review", review?.message ? `${decision}: ${review.message}` : decision],
           ]}

@@ -6,16 +6,16 @@ import { changes } from "../data/live.ts";
 import { perform, useAction } from "../data/use-action.ts";
 import { useDraft } from "../data/use-draft.ts";
 import type { Query } from "../data/use-query.ts";
-import { Badge, Mark, STATUSES, VERDICTS } from "../ui/badges.tsx";
+import { Badge, STATUS_APPEARANCES, StatusIcon, VERDICT_APPEARANCES } from "../ui/badges.tsx";
 import { closeDialog, Dialog, openDialog } from "../ui/dialog.tsx";
 import { Field, Form, Submit } from "../ui/form.tsx";
-import { Loading, Problem } from "../ui/load-states.tsx";
+import { Loading, RefusalNotice } from "../ui/load-states.tsx";
 import { withLocalTimes } from "../ui/time.tsx";
 import { RequirementList } from "./requirements.tsx";
-import { type Movable, type Move, movesOf } from "./status-moves.ts";
+import { type Movable, movesOf, type StatusMove } from "./status-moves.ts";
 
-/** Makes a move that needs no words at once, and asks for the others. */
-export async function beginMove(task: Movable, move: Move): Promise<void> {
+/** Makes an instant move at once, and opens a dialog for any other. */
+export async function beginMove(task: Movable, move: StatusMove): Promise<void> {
   if (!move.isInstant) return openDialog(<MoveDialog task={task} move={move} />);
   closeDialog();
   try {
@@ -33,8 +33,8 @@ export function MoveMenu({ task }: { task: Movable }) {
       <div class="menu">
         {movesOf(task).map((move) => (
           <button type="button" key={move.verb} onClick={() => beginMove(task, move)}>
-            <Mark {...STATUSES[move.to]} />
-            <span class="grow">{STATUSES[move.to].word}</span>
+            <StatusIcon {...STATUS_APPEARANCES[move.to]} />
+            <span class="grow">{STATUS_APPEARANCES[move.to].word}</span>
             <span class="muted">{move.verb}</span>
           </button>
         ))}
@@ -43,21 +43,28 @@ export function MoveMenu({ task }: { task: Movable }) {
   );
 }
 
-/** Stands in for words that have yet to be typed. */
-const SOME_WORDS = "…";
+/** A rehearsal sends this in place of text that has not been typed yet. */
+const PLACEHOLDER_TEXT = "…";
 
-/** What the ledger would make of the move, asked again whenever the task or a setting changes. */
-function useRehearsal(task: string, move: Move, isWaived: boolean): Query<TaskView> & { seen: string | undefined } {
-  const seen = useRef<string | undefined>(undefined);
+/** Rehearses the move, and again whenever the task or a setting changes. */
+function useRehearsal(
+  task: string,
+  move: StatusMove,
+  isWaived: boolean,
+): Query<TaskView> & { reviewKey: string | undefined } {
+  const reviewKey = useRef<string | undefined>(undefined);
   const [forecast, setForecast] = useState<Query<TaskView>>({ data: undefined, refusal: undefined });
   useLayoutEffect(() => {
     let latest = 0;
     async function ask(): Promise<void> {
       const asked = ++latest;
-      const call = move.callFor(SOME_WORDS, { waiver: isWaived ? SOME_WORDS : undefined, seen: seen.current });
+      const call = move.callFor(PLACEHOLDER_TEXT, {
+        waiver: isWaived ? PLACEHOLDER_TEXT : undefined,
+        reviewKey: reviewKey.current,
+      });
       const answer = await rehearse(call).then(
         (data) => {
-          if ("review_key" in data) seen.current ??= data.review_key;
+          if ("review_key" in data) reviewKey.current ??= data.review_key;
           return { data, refusal: undefined };
         },
         (error) => ({ data: undefined, refusal: asRefusal(error) }),
@@ -73,19 +80,19 @@ function useRehearsal(task: string, move: Move, isWaived: boolean): Query<TaskVi
       stop();
     };
   }, [task, move, isWaived]);
-  return { ...forecast, seen: seen.current };
+  return { ...forecast, reviewKey: reviewKey.current };
 }
 
-function Forecast({ moved, move }: { moved: TaskView; move: Move }) {
+function Forecast({ moved, move }: { moved: TaskView; move: StatusMove }) {
   const requirements = move.isHandoff ? (moved.handoff?.requirements ?? []) : [];
   const unjudged = requirements.some(({ state }) => state === "unavailable");
   return (
     <div class="forecast stack" aria-live="polite">
       <p class="row">
-        It will be <Badge {...STATUSES[moved.status]} />
+        It will be <Badge {...STATUS_APPEARANCES[moved.status]} />
         {move.to === "done" && (
           <>
-            with the verdict <Badge {...VERDICTS[moved.verdict]} />
+            with the verdict <Badge {...VERDICT_APPEARANCES[moved.verdict]} />
           </>
         )}
       </p>
@@ -100,24 +107,24 @@ function Forecast({ moved, move }: { moved: TaskView; move: Move }) {
   );
 }
 
-/** The refusals of a handoff that a person's waiver gets past. */
+/** The refusals of a handoff that a person can override with a waiver. */
 const WAIVABLE = ["proof_required", "not_holder", "held_by_another", "not_in_force", "too_soon"];
 
 const WAIVER_HINT =
   "Have it handed off from its checkout, where its checks can run. Or waive the proof, with a reason.";
 
-function MoveDialog({ task, move, objection }: { task: Movable; move: Move; objection?: Refusal }) {
+function MoveDialog({ task, move, objection }: { task: Movable; move: StatusMove; objection?: Refusal }) {
   const draft = useDraft(`${move.verb} ${task.id}`, { words: "", waiver: "" });
   const [isWaived, setWaived] = useState(false);
-  const { refusal, data, seen } = useRehearsal(task.id, move, isWaived);
+  const { refusal, data, reviewKey } = useRehearsal(task.id, move, isWaived);
   const action = useAction();
   const isWaivable = move.isHandoff && WAIVABLE.includes(refusal?.code ?? "");
-  const isBarred = refusal ? !refusal.isPassing : !data;
+  const isBarred = refusal ? !refusal.isTransient : !data;
 
   async function submit(): Promise<void> {
     const { words, waiver } = draft.values;
     await perform(
-      move.callFor(words.trim() || undefined, { waiver: isWaived ? waiver : undefined, seen }),
+      move.callFor(words.trim() || undefined, { waiver: isWaived ? waiver : undefined, reviewKey }),
       `${task.id} ${move.outcome}.`,
     );
     draft.discard();
@@ -132,7 +139,7 @@ function MoveDialog({ task, move, objection }: { task: Movable; move: Move; obje
           <p class="callout tone-warn">{withLocalTimes(objection.message)} With a reason, you can go ahead.</p>
         )}
         {data ? <Forecast moved={data} move={move} /> : !refusal && <Loading />}
-        <Problem refusal={refusal} hint={isWaivable ? WAIVER_HINT : undefined} />
+        <RefusalNotice refusal={refusal} hint={isWaivable ? WAIVER_HINT : undefined} />
         {move.words && (
           <Field label={move.words.label} help={move.words.isRequired ? undefined : "optional"}>
             <textarea required={move.words.isRequired} {...draft.bind("words")} />
@@ -155,7 +162,7 @@ function MoveDialog({ task, move, objection }: { task: Movable; move: Move; obje
   );
 }
 
-export function MoveButton({ task, move, isPrimary }: { task: Movable; move: Move; isPrimary?: boolean }) {
+export function MoveButton({ task, move, isPrimary }: { task: Movable; move: StatusMove; isPrimary?: boolean }) {
   return (
     <button type="button" class={isPrimary ? "button accent" : "button"} onClick={() => beginMove(task, move)}>
       {move.verb}

@@ -2,7 +2,7 @@ import type { ComponentChildren } from "preact";
 import type { Verdict } from "../../core/verdict/verdict.ts";
 import type { Judgement } from "../../ledger/proof/judge.ts";
 import type { TaskStory } from "../../ledger/read/read-task.ts";
-import { REGRESSED, VERDICTS } from "../ui/badges.tsx";
+import { REGRESSED, VERDICT_APPEARANCES } from "../ui/badges.tsx";
 import { Icon } from "../ui/icon.tsx";
 import { Ago } from "../ui/time.tsx";
 import { RequirementList } from "./requirements.tsx";
@@ -36,10 +36,10 @@ function Basis({ from, place, at }: Judgement["judged"]) {
   );
 }
 
-/** Why to believe a task or not. `children` are the reviewer's controls. */
+/** Shows the evidence for a task's verdict. `children` are the reviewer's controls. */
 export function Proof({ task, children }: { task: TaskStory; children: ComponentChildren }) {
   const { requirements, judged, not_covered, handoff } = task;
-  const { word, icon, tone } = task.regressed ? REGRESSED : VERDICTS[task.verdict];
+  const { word, icon, tone } = task.regressed ? REGRESSED : VERDICT_APPEARANCES[task.verdict];
   const waiver = judged.from === "handoff" && handoff?.waiver;
   const recheck =
     judged.from === "handoff" && task.story.findLast(({ type, at }) => type === "rechecked" && at > judged.at);

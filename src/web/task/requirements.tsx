@@ -3,11 +3,11 @@ import type { Concern } from "../../core/verdict/concern.ts";
 import { describeTests } from "../../core/verdict/run-result.ts";
 import type { Requirement } from "../../core/verdict/verdict.ts";
 import { FIXED, useShown } from "../data/use-query.ts";
-import { RunLog } from "../entry/run-page.tsx";
-import { Mark, STATES } from "../ui/badges.tsx";
+import { RunLogView } from "../entry/run-page.tsx";
+import { STATE_APPEARANCES, StatusIcon } from "../ui/badges.tsx";
 import { Hunk } from "../ui/diff-view.tsx";
-import { Loaded } from "../ui/load-states.tsx";
-import { Linked, Ref } from "../ui/ref-links.tsx";
+import { QueryResult } from "../ui/load-states.tsx";
+import { LinkedText, RefLink } from "../ui/ref-links.tsx";
 import { Fold } from "../ui/ui.tsx";
 
 /** `isBrief` leaves out runs and next steps, and keeps what a reviewer must see. */
@@ -28,18 +28,18 @@ export function RequirementList({ requirements, isBrief }: { requirements: Requi
 }
 
 function Summary({ name, state, reason, run, concerns }: Requirement) {
-  const look = STATES[state];
+  const appearance = STATE_APPEARANCES[state];
   const counts = run?.passed && run.tests && state !== "stale" ? describeTests(run.tests) : null;
-  // A concern with lines is told above its lines.
-  const isToldBelow = concerns.length > 1 || concerns.some(hasLines);
+  // A concern that has lines shows its message above them, so it is not repeated here.
+  const isShownBelow = concerns.length > 1 || concerns.some(hasLines);
   return (
     <div class="requirement">
-      <Mark {...look} />
+      <StatusIcon {...appearance} />
       <strong>{name}</strong>
       <span class="reason">
-        <Linked text={[counts, !isToldBelow && reason].filter(Boolean).join("; ")} />
+        <LinkedText text={[counts, !isShownBelow && reason].filter(Boolean).join("; ")} />
       </span>
-      <span class={`state tone-${look.tone}`}>{look.word}</span>
+      <span class={`state tone-${appearance.tone}`}>{appearance.word}</span>
     </div>
   );
 }
@@ -75,7 +75,7 @@ function Evidence({ state, changed, run, notices, next }: Requirement) {
       {changed.length > 0 && (
         <p class="row">
           <span class="muted">Changed since</span>
-          {changed.map((id) => (/^\w+:\d+$/.test(id) ? <Ref key={id} id={id} /> : <code key={id}>{id}</code>))}
+          {changed.map((id) => (/^\w+:\d+$/.test(id) ? <RefLink key={id} id={id} /> : <code key={id}>{id}</code>))}
         </p>
       )}
       {notices.map(({ code, message }) => (
@@ -109,15 +109,15 @@ function Evidence({ state, changed, run, notices, next }: Requirement) {
 function Log({ id, hasEnded }: { id: string; hasEnded: boolean }) {
   const query = useShown<"run">({ id }, hasEnded ? FIXED : ({ type }) => type === "ran");
   return (
-    <Loaded query={query}>
+    <QueryResult query={query}>
       {(run) => (
         <>
-          <RunLog run={run} />
+          <RunLogView run={run} />
           <p class="muted">
-            More about <Ref id={id} />
+            More about <RefLink id={id} />
           </p>
         </>
       )}
-    </Loaded>
+    </QueryResult>
   );
 }

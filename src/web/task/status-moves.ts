@@ -1,7 +1,7 @@
 import { isHandedOff, type TaskStatus } from "../../core/task/task.ts";
-import { type Call, callOf } from "../data/data-api.ts";
+import { type ApiCall, callOf } from "../data/data-api.ts";
 
-// Which operation a move between two columns means. Whether it is allowed is for the ledger to say.
+// Maps a move between two columns to an operation. The ledger decides whether it is allowed.
 
 export interface Movable {
   id: string;
@@ -11,28 +11,31 @@ export interface Movable {
 
 type MoveName = "set_status" | "approve_work" | "reject_handoff" | "admit_task" | "retry_task";
 
-export interface Move {
+export interface StatusMove {
   to: TaskStatus;
   verb: string;
-  /** Follows the task's id, once it is done. */
+  /** The words after the task's id in the success message. */
   outcome: string;
-  /** The words that go with it. A move that `isInstant` asks for them only after a refusal. */
+  /** The text field that goes with the move. An instant move asks for it only after a refusal. */
   words?: { label: string; isRequired: boolean };
   isInstant?: true;
   isHandoff?: true;
-  /** `seen` is the `review_key` of the first rehearsal. */
-  callFor(words: string | undefined, more?: { waiver: string | undefined; seen: string | undefined }): Call<MoveName>;
+  /** `reviewKey` is the `review_key` of the first rehearsal. */
+  callFor(
+    words: string | undefined,
+    more?: { waiver: string | undefined; reviewKey: string | undefined },
+  ): ApiCall<MoveName>;
 }
 
-export const approval = (task: string): Move => ({
+export const approval = (task: string): StatusMove => ({
   to: "done",
   verb: "Approve",
   outcome: "is approved",
   words: { label: "Remark", isRequired: false },
-  callFor: (message, more) => callOf("approve_work", { task, message, if_key: more?.seen }),
+  callFor: (message, more) => callOf("approve_work", { task, message, if_key: more?.reviewKey }),
 });
 
-export const rejection = (task: string): Move => ({
+export const rejection = (task: string): StatusMove => ({
   to: "todo",
   verb: "Reject",
   outcome: "is rejected, and open again",
@@ -40,9 +43,13 @@ export const rejection = (task: string): Move => ({
   callFor: (reason) => callOf("reject_handoff", { task, reason }),
 });
 
-export const reopening = (task: string): Move => ({ ...rejection(task), verb: "Reopen", outcome: "is open again" });
+export const reopening = (task: string): StatusMove => ({
+  ...rejection(task),
+  verb: "Reopen",
+  outcome: "is open again",
+});
 
-const handoff = (task: string): Move => ({
+const handoff = (task: string): StatusMove => ({
   to: "done",
   verb: "Hand off",
   outcome: "is handed off",
@@ -51,7 +58,7 @@ const handoff = (task: string): Move => ({
   callFor: (handoff_notes, more) => callOf("set_status", { task, status: "done", handoff_notes, waive: more?.waiver }),
 });
 
-const readying = (name: "admit_task" | "retry_task", task: string, verb: string): Move => ({
+const readying = (name: "admit_task" | "retry_task", task: string, verb: string): StatusMove => ({
   to: "todo",
   verb,
   outcome: "can be started",
@@ -67,7 +74,7 @@ const SIMPLE = {
   cancelled: { verb: "Cancel the task", outcome: "is cancelled" },
 } as const;
 
-export function simpleMove(task: string, status: keyof typeof SIMPLE): Move {
+export function simpleMove(task: string, status: keyof typeof SIMPLE): StatusMove {
   return {
     to: status,
     ...SIMPLE[status],
@@ -77,7 +84,7 @@ export function simpleMove(task: string, status: keyof typeof SIMPLE): Move {
 }
 
 /** The moves that are worth offering for a task. */
-export function movesOf({ id, status }: Movable): Move[] {
+export function movesOf({ id, status }: Movable): StatusMove[] {
   const simple = (...targets: (keyof typeof SIMPLE)[]) =>
     targets.filter((to) => to !== status).map((to) => simpleMove(id, to));
   if (status === "triage") return [readying("admit_task", id, "Admit"), ...simple("cancelled")];
@@ -88,8 +95,8 @@ export function movesOf({ id, status }: Movable): Move[] {
   return [...simple("todo", "doing", "blocked"), handoff(id), ...simple("failed", "cancelled")];
 }
 
-/** The move that a drop in a column means. A task comes to `review` by its handoff, if the ledger sends it there. */
-export function moveTo(task: Movable, column: TaskStatus): Move | undefined {
+/** Finds the move for a drop in a column. A drop in `review` is a handoff, which the ledger may send there. */
+export function moveTo(task: Movable, column: TaskStatus): StatusMove | undefined {
   if (column === task.status) return undefined;
   return movesOf(task).find((move) => (column === "review" ? move.isHandoff : move.to === column));
 }

@@ -6,12 +6,12 @@ import { callOf } from "../data/data-api.ts";
 import { Avatar } from "../ui/badges.tsx";
 import { Composer } from "../ui/composer.tsx";
 import { Diff } from "../ui/diff-view.tsx";
-import { Markdown } from "../ui/markdown-view.tsx";
-import { Linked } from "../ui/ref-links.tsx";
+import { MarkdownView } from "../ui/markdown-view.tsx";
+import { LinkedText } from "../ui/ref-links.tsx";
 import { Ago } from "../ui/time.tsx";
 import { Fold, Section } from "../ui/ui.tsx";
 
-function Happening({ entry }: { entry: StoryEntry }) {
+function StoryItem({ entry }: { entry: StoryEntry }) {
   const { text, ...bare } = entry;
   const rewritten = entry.type === "edited" && entry.changes.find(({ field }) => field === "description");
   return (
@@ -22,11 +22,11 @@ function Happening({ entry }: { entry: StoryEntry }) {
           <strong>
             <bdi>{entry.by}</bdi>
           </strong>{" "}
-          <Linked text={tell(bare, clip)} /> <Ago at={entry.at} />
+          <LinkedText text={tell(bare, clip)} /> <Ago at={entry.at} />
         </p>
         {text && (
           <div class="panel said">
-            <Markdown text={text} />
+            <MarkdownView text={text} />
           </div>
         )}
         {rewritten && (
@@ -50,7 +50,7 @@ export function Story({ task, mayWrite, onAll }: { task: TaskStory; mayWrite: bo
       )}
       <ol class="timeline">
         {task.story.map((entry, place) => (
-          <Happening key={earlier + place} entry={entry} />
+          <StoryItem key={earlier + place} entry={entry} />
         ))}
       </ol>
       {mayWrite && (

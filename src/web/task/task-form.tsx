@@ -4,7 +4,7 @@ import { DEFAULT_PRIORITY, PRIORITY_NAMES } from "../../core/task/task.ts";
 import type { TaskView } from "../../ledger/task-views/task-view.ts";
 import { callOf } from "../data/data-api.ts";
 import { perform, useAction } from "../data/use-action.ts";
-import { type Draft, useDraft } from "../data/use-draft.ts";
+import { type FormDraft, useDraft } from "../data/use-draft.ts";
 import { FIXED, useQuery } from "../data/use-query.ts";
 import { navigate } from "../navigation/navigation.ts";
 import { useSpaces } from "../navigation/space-switcher.tsx";
@@ -31,7 +31,7 @@ const listOf = (fields: Fields, name: keyof typeof LISTS) => listIn(fields[name]
 
 const unlessEmpty = <Value extends { length: number }>(value: Value) => (value.length > 0 ? value : undefined);
 
-function TaskFields({ draft: { bind }, space, isNew }: { draft: Draft<Fields>; space: string; isNew?: true }) {
+function TaskFields({ draft: { bind }, space, isNew }: { draft: FormDraft<Fields>; space: string; isNew?: true }) {
   const owners = useQuery("board_facets", { space }, FIXED).data?.owners ?? [];
   return (
     <>
@@ -83,7 +83,7 @@ export function NewTask() {
   const { all, current } = useSpaces();
   const draft = useDraft("new task", BLANK);
   const [chosen, choose] = useState("");
-  // A subtask goes where its parent is.
+  // A subtask goes into its parent's space.
   const isSubtask = draft.values.parent.trim() !== "";
   const space = chosen || current;
   const action = useAction();
@@ -107,7 +107,7 @@ export function NewTask() {
     );
     draft.discard();
     closeDialog();
-    // On the board it appears by itself, and more may be filed.
+    // On the board the new card appears by itself, so the person stays there and can file more.
     if (location.pathname !== "/board") navigate(`/tasks/${id}`);
   }
 
@@ -142,7 +142,7 @@ const fieldsOf = (task: TaskView): Fields => ({
   criteria: task.criteria.join("\n"),
 });
 
-/** Only what was changed in the form, so that what another changed meanwhile stays. */
+/** Lists only what was changed in the form, so that someone else's concurrent changes stay. */
 function changesBetween(before: Fields, after: Fields) {
   const changed = (name: keyof Fields, blank = "") =>
     after[name] === before[name] ? undefined : after[name].trim() || blank;

@@ -5,15 +5,15 @@ import { CLOSED_STATUSES, isHandedOff } from "../../core/task/task.ts";
 import type { TaskStory } from "../../ledger/read/read-task.ts";
 import { callOf } from "../data/data-api.ts";
 import { useMayWrite } from "../data/login.ts";
-import { type Touches, useShown } from "../data/use-query.ts";
+import { type ChangeFilter, useShown } from "../data/use-query.ts";
 import { useTitle } from "../navigation/navigation.ts";
-import { Badge, STATUSES } from "../ui/badges.tsx";
+import { Badge, STATUS_APPEARANCES } from "../ui/badges.tsx";
 import { openDialog } from "../ui/dialog.tsx";
 import { CallButton } from "../ui/form.tsx";
 import { Icon } from "../ui/icon.tsx";
-import { Markdown } from "../ui/markdown-view.tsx";
-import { Linked } from "../ui/ref-links.tsx";
-import { ThingPage } from "../ui/ui.tsx";
+import { MarkdownView } from "../ui/markdown-view.tsx";
+import { LinkedText } from "../ui/ref-links.tsx";
+import { DetailPage } from "../ui/ui.tsx";
 import { WorkSections } from "../work/work.tsx";
 import { Details } from "./details.tsx";
 import { HandoffSection } from "./handoff.tsx";
@@ -25,12 +25,12 @@ import { EditTask } from "./task-form.tsx";
 
 export function TaskPage({ id }: { id: string }) {
   const [full, setFull] = useState(false);
-  // Its sources, its subtasks and what it waits for can change it too, so only others' runs are passed over.
-  const touches: Touches = ({ task, type }) => task === id || !["run_began", "ran", "judged"].includes(type);
+  // Changes to its sources, subtasks and dependencies affect it too, so only the runs of other tasks are ignored.
+  const touches: ChangeFilter = ({ task, type }) => task === id || !["run_began", "ran", "judged"].includes(type);
   return (
-    <ThingPage id={id} query={useShown<"task">({ id, full }, touches)}>
+    <DetailPage id={id} query={useShown<"task">({ id, full }, touches)}>
       {(task) => <Task task={task} touches={touches} onWholeStory={() => setFull(true)} />}
-    </ThingPage>
+    </DetailPage>
   );
 }
 
@@ -68,9 +68,9 @@ function Decision({ task }: { task: TaskStory }) {
   );
 }
 
-function Task({ task, touches, onWholeStory }: { task: TaskStory; touches: Touches; onWholeStory(): void }) {
+function Task({ task, touches, onWholeStory }: { task: TaskStory; touches: ChangeFilter; onWholeStory(): void }) {
   const mayWrite = useMayWrite(task.space);
-  const status = STATUSES[task.status];
+  const status = STATUS_APPEARANCES[task.status];
   const why = task.reason ?? task.not_admitted_because;
   useTitle(`${task.id} ${task.title}`);
   return (
@@ -91,11 +91,11 @@ function Task({ task, touches, onWholeStory }: { task: TaskStory; touches: Touch
           <div class={`callout tone-${status.tone}`}>
             <Icon name={status.icon} />
             <p class="verbatim">
-              <strong>{status.word}:</strong> <Linked text={why} />
+              <strong>{status.word}:</strong> <LinkedText text={why} />
             </p>
           </div>
         )}
-        {task.description && <Markdown text={task.description} />}
+        {task.description && <MarkdownView text={task.description} />}
         <Proof task={task}>{mayWrite && !task.archived && <Decision task={task} />}</Proof>
         {task.handoff && <HandoffSection handoff={task.handoff} isCurrent={isHandedOff(task.status)} />}
         {!task.brief_withheld && <WorkSections task={task.id} touches={touches} mayWrite={mayWrite} />}

@@ -4,13 +4,13 @@ import { Icon, type IconName } from "./icon.tsx";
 
 export type Tone = "good" | "bad" | "warn" | "ask" | "busy" | "plain";
 
-export interface Look {
+export interface Appearance {
   word: string;
   icon: IconName;
   tone: Tone;
 }
 
-export const STATUSES: Record<TaskStatus, Look> = {
+export const STATUS_APPEARANCES: Record<TaskStatus, Appearance> = {
   triage: { word: "Triage", icon: "triage", tone: "plain" },
   todo: { word: "To do", icon: "todo", tone: "plain" },
   doing: { word: "Doing", icon: "doing", tone: "busy" },
@@ -21,14 +21,14 @@ export const STATUSES: Record<TaskStatus, Look> = {
   cancelled: { word: "Cancelled", icon: "cancelled", tone: "plain" },
 };
 
-export const VERDICTS: Record<Verdict, Look> = {
+export const VERDICT_APPEARANCES: Record<Verdict, Appearance> = {
   verified: { word: "Verified", icon: "verified", tone: "good" },
   "needs-review": { word: "Needs review", icon: "question", tone: "ask" },
   unverified: { word: "Unverified", icon: "unverified", tone: "warn" },
   failing: { word: "Failing", icon: "failed", tone: "bad" },
 };
 
-export const STATES: Record<RequirementState, Look> = {
+export const STATE_APPEARANCES: Record<RequirementState, Appearance> = {
   passed: { word: "Passed", icon: "passed", tone: "good" },
   failed: { word: "Failed", icon: "failed", tone: "bad" },
   stale: { word: "Stale", icon: "stale", tone: "warn" },
@@ -37,9 +37,9 @@ export const STATES: Record<RequirementState, Look> = {
   "needs-review": { word: "Needs review", icon: "question", tone: "ask" },
 };
 
-export const REGRESSED: Look = { word: "Regressed", icon: "regressed", tone: "bad" };
+export const REGRESSED: Appearance = { word: "Regressed", icon: "regressed", tone: "bad" };
 
-export function Badge({ word, icon, tone }: Look) {
+export function Badge({ word, icon, tone }: Appearance) {
   return (
     <span class={`badge tone-${tone}`}>
       <Icon name={icon} />
@@ -48,20 +48,20 @@ export function Badge({ word, icon, tone }: Look) {
   );
 }
 
-/** A look's icon alone, where its word stands beside it. */
-export function Mark({ icon, tone }: Pick<Look, "icon" | "tone">) {
+/** A badge's icon alone, for where its word is shown beside it. */
+export function StatusIcon({ icon, tone }: Pick<Appearance, "icon" | "tone">) {
   return <Icon name={icon} class={`tone-${tone}`} />;
 }
 
 export function VerdictBadge({ task }: { task: { status: TaskStatus; verdict: Verdict; regressed: boolean } }) {
-  const look = task.regressed ? REGRESSED : VERDICTS[task.verdict];
-  // That work which nobody is doing lacks its proof calls for no attention.
+  const appearance = task.regressed ? REGRESSED : VERDICT_APPEARANCES[task.verdict];
+  // Missing proof needs no attention on a task that nobody is working on.
   const isExpected = task.verdict !== "failing" && !["doing", "review", "done"].includes(task.status);
-  return <Badge {...look} tone={isExpected ? "plain" : look.tone} />;
+  return <Badge {...appearance} tone={isExpected ? "plain" : appearance.tone} />;
 }
 
-/** How a source stands, where that is anything but current. */
-export function Standing({ status }: { status: string }) {
+/** A badge for a source's status, unless it is current. */
+export function SourceStatusBadge({ status }: { status: string }) {
   if (status === "current") return null;
   return <Badge word={capitalised(status)} icon={status === "changed" ? "stale" : "unavailable"} tone="warn" />;
 }

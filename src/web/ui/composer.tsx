@@ -1,24 +1,24 @@
 import type { ComponentChildren } from "preact";
-import type { Call } from "../data/data-api.ts";
+import type { ApiCall } from "../data/data-api.ts";
 import { perform, useAction } from "../data/use-action.ts";
 import { useDraft } from "../data/use-draft.ts";
 import { closeDialog, Dialog } from "./dialog.tsx";
 import { Form } from "./form.tsx";
-import { Problem } from "./load-states.tsx";
+import { RefusalNotice } from "./load-states.tsx";
 
 interface ComposerProps {
-  /** What it writes to, which keeps its draft apart from others. */
+  /** Identifies what it writes to, so that it has a draft of its own. */
   id: string;
   label: string;
   verb: string;
-  callFor(text: string): Call;
+  callFor(text: string): ApiCall;
   success?: string;
   onSent?(): void;
-  /** Further controls, beside its button. */
+  /** More controls to show beside its button. */
   children?: ComponentChildren;
 }
 
-/** A box to write in. Its text goes only once the ledger has it. */
+/** A box to write in. Its text is cleared only once the ledger has it. */
 export function Composer({ id, label, verb, callFor, success, onSent, children }: ComposerProps) {
   const draft = useDraft(`compose ${id}`, { text: "" });
   const action = useAction();
@@ -38,12 +38,12 @@ export function Composer({ id, label, verb, callFor, success, onSent, children }
           </button>
         </div>
       </div>
-      <Problem refusal={action.refusal} />
+      <RefusalNotice refusal={action.refusal} />
     </Form>
   );
 }
 
-/** A composer in a dialog, under what it answers. */
+/** A composer in a dialog, below the text that it answers. */
 export function ComposeDialog({ title, children, ...composer }: ComposerProps & { title: string }) {
   return (
     <Dialog title={title}>

@@ -1,22 +1,22 @@
 import { type ComponentChildren, cloneElement, type VNode } from "preact";
 import { useId, useLayoutEffect, useRef } from "preact/hooks";
-import { store, useStore } from "../data/observable.ts";
-import { holdFocus } from "./focus.ts";
+import { observable, useObservable } from "../data/observable.ts";
+import { rememberFocus } from "./focus.ts";
 import { Icon } from "./icon.tsx";
 
-// The one open dialog lives outside the page, so a live update that moves or removes its opener leaves it be.
-const current = store<VNode | null>(null);
+// The open dialog lives outside the page, so it survives a live update that moves or removes its opener.
+const current = observable<VNode | null>(null);
 
 let opened = 0;
 
-/** Its key keeps it from taking over the state of the one before. */
+/** A new key keeps the dialog from inheriting the state of the previous one. */
 export const openDialog = (dialog: VNode): void => current.set(cloneElement(dialog, { key: ++opened }));
 
 export const closeDialog = (): void => current.set(null);
 
 export function DialogOutlet() {
   useLayoutEffect(() => closeDialog, []);
-  return useStore(current);
+  return useObservable(current);
 }
 
 export function Dialog({ title, children }: { title: string; children: ComponentChildren }) {
@@ -24,10 +24,10 @@ export function Dialog({ title, children }: { title: string; children: Component
   const heading = useId();
   useLayoutEffect(() => {
     const dialog = element.current;
-    const restoreFocus = holdFocus();
+    const restoreFocus = rememberFocus();
     dialog?.showModal();
     dialog?.querySelector<HTMLElement>(".dialog-body :is(input, textarea, button)")?.focus();
-    // To close it, and not only remove it, gives the focus back to its opener.
+    // Closing the dialog, rather than only removing it, returns the focus to its opener.
     return () => {
       dialog?.close();
       restoreFocus();

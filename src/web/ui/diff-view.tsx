@@ -2,16 +2,16 @@ import { diffWordsWithSpace, structuredPatch } from "diff";
 import type { ComponentChildren } from "preact";
 import { useMemo } from "preact/hooks";
 import type { SourceLine } from "../../core/verdict/concern.ts";
-import { Code, unmasked } from "./code-block.tsx";
+import { CodeBlock, revealInvisible } from "./code-block.tsx";
 
 export interface DiffLine extends SourceLine {
   sign: "-" | "+" | " ";
 }
 
-/** Bounds the time that two unrelated texts can take. */
+/** These bound the time that a diff of two unrelated texts can take. */
 const MOST_EDITS = { lines: 4000, words: 40 };
 
-/** The line on the other side, where as many were added as were removed. */
+/** Finds the matching line on the other side, if as many lines were added as were removed. */
 function counterpart(lines: readonly DiffLine[], at: number): DiffLine | undefined {
   const stretch = (from: number, by: number, sign: string) => {
     let length = 0;
@@ -27,11 +27,11 @@ function counterpart(lines: readonly DiffLine[], at: number): DiffLine | undefin
 function marked({ text, sign }: DiffLine, other: DiffLine | undefined): ComponentChildren {
   const [before, after] = sign === "-" ? [text, other?.text] : [other?.text, text];
   const parts = before && after && diffWordsWithSpace(before, after, { maxEditLength: MOST_EDITS.words });
-  if (!parts) return unmasked(text);
+  if (!parts) return revealInvisible(text);
   return parts
     .filter(({ added, removed }) => !(sign === "-" ? added : removed))
     .map(({ value, added, removed }, place) =>
-      added || removed ? <mark key={place}>{unmasked(value)}</mark> : unmasked(value),
+      added || removed ? <mark key={place}>{revealInvisible(value)}</mark> : revealInvisible(value),
     );
 }
 
@@ -75,7 +75,7 @@ export function Diff({ before, after }: { before: string; after: string }) {
     return (
       <>
         <p class="muted">Too much changed to compare. It became:</p>
-        <Code text={after} />
+        <CodeBlock text={after} />
       </>
     );
   if (hunks.length === 0) return <p class="muted">The text is the same.</p>;

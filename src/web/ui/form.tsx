@@ -1,8 +1,8 @@
 import type { ComponentChildren } from "preact";
-import type { Call } from "../data/data-api.ts";
-import { type Action, perform, useAction } from "../data/use-action.ts";
+import type { ApiCall } from "../data/data-api.ts";
+import { type ActionState, perform, useAction } from "../data/use-action.ts";
 import { closeDialog } from "./dialog.tsx";
-import { Problem } from "./load-states.tsx";
+import { RefusalNotice } from "./load-states.tsx";
 
 /** Ctrl or Command with Enter submits it from any field. */
 export function Form({ onSubmit, children }: { onSubmit(): void; children: ComponentChildren }) {
@@ -35,13 +35,13 @@ export function Field({ label, help, children }: { label: string; help?: string;
 }
 
 interface SubmitProps {
-  action: Action;
+  action: ActionState;
   label: string;
   draft: { discard(): void };
   isBarred?: boolean;
 }
 
-/** The end of a dialog's form: why it was refused, if it was, and its buttons. To close it otherwise keeps the draft. */
+/** The end of a dialog's form: any refusal, and its buttons. Closing the dialog in another way keeps the draft. */
 export function Submit({ action, label, draft, isBarred }: SubmitProps) {
   function discard(): void {
     draft.discard();
@@ -49,7 +49,7 @@ export function Submit({ action, label, draft, isBarred }: SubmitProps) {
   }
   return (
     <>
-      <Problem refusal={action.refusal} />
+      <RefusalNotice refusal={action.refusal} />
       <div class="row end">
         <button type="button" class="button quiet" onClick={discard}>
           Discard
@@ -63,13 +63,13 @@ export function Submit({ action, label, draft, isBarred }: SubmitProps) {
 }
 
 interface CallButtonProps {
-  call: Call;
+  call: ApiCall;
   success?: string;
   isPrimary?: boolean;
   children: ComponentChildren;
 }
 
-/** A write that needs no words. Its refusal appears beside it. */
+/** A button for a write that needs no text. A refusal appears beside it. */
 export function CallButton({ call, success, isPrimary, children }: CallButtonProps) {
   const { run, isBusy, refusal } = useAction();
   return (
@@ -82,12 +82,12 @@ export function CallButton({ call, success, isPrimary, children }: CallButtonPro
       >
         {children}
       </button>
-      <Problem refusal={refusal} />
+      <RefusalNotice refusal={refusal} />
     </>
   );
 }
 
-/** The parts of what was typed, without blanks or repeats. */
+/** Splits typed text into a list, without blanks or repeats. */
 export function listIn(text: string, separator: RegExp): string[] {
   return [...new Set(text.split(separator).map((part) => part.trim()))].filter(Boolean);
 }

@@ -1,7 +1,7 @@
 const RING = "M8 1.75a6.25 6.25 0 1 0 0 12.5 6.25 6.25 0 0 0 0-12.5z";
 const SHIELD = "M8 1.5l5.5 2v4.2c0 3.2-2.2 5.6-5.5 6.8-3.3-1.2-5.5-3.6-5.5-6.8V3.5z";
 
-/** Strokes on a 16 by 16 grid. Every status and state has a shape of its own, so none rests on colour. */
+/** Strokes on a 16 by 16 grid. Every status and state has its own shape, so none depends on colour. */
 const SHAPES = {
   triage:
     "M6 2.1a6.25 6.25 0 0 1 4 0M13.9 6a6.25 6.25 0 0 1 0 4M10 13.9a6.25 6.25 0 0 1-4 0M2.1 10a6.25 6.25 0 0 1 0-4",

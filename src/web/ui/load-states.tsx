@@ -5,8 +5,8 @@ import type { Query } from "../data/use-query.ts";
 import { Icon, type IconName } from "./icon.tsx";
 import { withLocalTimes } from "./time.tsx";
 
-/** `hint` takes the place of the ledger's own, which is written for a terminal. */
-export function Problem({ refusal, hint }: { refusal: Refusal | undefined; hint?: string }) {
+/** `hint` replaces the ledger's own hint, which is written for a terminal. */
+export function RefusalNotice({ refusal, hint }: { refusal: Refusal | undefined; hint?: string }) {
   if (!refusal) return null;
   return (
     <div class="callout tone-bad problem" role="alert">
@@ -39,8 +39,14 @@ export function Loading() {
   );
 }
 
-/** A query's answer; until there is one, a placeholder, or why there is none. */
-export function Loaded<Data>({ query, children }: { query: Query<Data>; children(data: Data): ComponentChildren }) {
+/** Renders a query's answer. Until there is one, it shows a placeholder or the refusal. */
+export function QueryResult<Data>({
+  query,
+  children,
+}: {
+  query: Query<Data>;
+  children(data: Data): ComponentChildren;
+}) {
   const { data, refusal } = query;
   if (data !== undefined) return <>{children(data)}</>;
   if (!refusal) return <Loading />;
@@ -52,18 +58,18 @@ export function Loaded<Data>({ query, children }: { query: Query<Data>; children
     );
   return (
     <div class="failure">
-      <Problem refusal={refusal} />
+      <RefusalNotice refusal={refusal} />
     </div>
   );
 }
 
-/** Keeps a fault in one page from taking the whole board with it. */
-export function Contained({ children }: { children: ComponentChildren }) {
+/** Keeps an error in one page from breaking the whole board. */
+export function ErrorBoundary({ children }: { children: ComponentChildren }) {
   const [error] = useErrorBoundary((thrown) => reportError(thrown));
   if (!error) return <>{children}</>;
   return (
     <div class="failure">
-      <Problem refusal={asRefusal(error)} />
+      <RefusalNotice refusal={asRefusal(error)} />
     </div>
   );
 }

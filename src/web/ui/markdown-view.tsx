@@ -1,22 +1,22 @@
 import { Marked, type MarkedToken, type Token, type Tokens } from "marked";
 import type { ComponentChildren } from "preact";
 import { useMemo } from "preact/hooks";
-import { Code } from "./code-block.tsx";
-import { Linked } from "./ref-links.tsx";
+import { CodeBlock } from "./code-block.tsx";
+import { LinkedText } from "./ref-links.tsx";
 
-// Users' Markdown becomes elements of our choosing and text. No string is ever parsed as HTML.
+// Renders users' Markdown as text and a fixed set of elements. No string is ever parsed as HTML.
 
-/** The time to pair marks of emphasis grows with the square of their number, so a very long paragraph goes without. */
+/** Pairing emphasis marks takes quadratic time, so a very long paragraph gets no emphasis. */
 const unlessLong = (rest: string) => (rest.length > 3000 ? undefined : false);
 
 const marked = new Marked({ gfm: true, breaks: true, tokenizer: { emStrong: unlessLong, del: unlessLong } });
 
-export function Markdown({ text }: { text: string }) {
+export function MarkdownView({ text }: { text: string }) {
   const content = useMemo(() => {
     try {
       return render(marked.lexer(text), false);
     } catch {
-      // Nesting can be deeper than the stack.
+      // Deep nesting can overflow the stack.
       return <p class="verbatim">{text}</p>;
     }
   }, [text]);
@@ -25,7 +25,7 @@ export function Markdown({ text }: { text: string }) {
 
 const ENTITIES: Record<string, string> = { amp: "&", lt: "<", gt: ">", quot: '"', apos: "'", nbsp: "\u00a0" };
 
-/** The lexer leaves named entities to the HTML that it would usually write. */
+/** The lexer does not decode named entities, since it expects its output to become HTML. */
 const decoded = (text: string) => text.replace(/&(amp|lt|gt|quot|apos|nbsp);/g, (_, name) => ENTITIES[name] ?? "");
 
 function outbound(href: string, label: ComponentChildren): ComponentChildren {
@@ -50,12 +50,12 @@ function element(token: MarkedToken, isInLink: boolean): ComponentChildren {
       return null;
     case "text":
       if (token.tokens) return inner(token.tokens);
-      return isInLink ? decoded(token.text) : <Linked text={decoded(token.text)} />;
+      return isInLink ? decoded(token.text) : <LinkedText text={decoded(token.text)} />;
     case "escape":
       return token.text;
     case "paragraph":
       return <p>{inner(token.tokens)}</p>;
-    // Not a real heading, since the page's outline is not the writer's to change.
+    // This is not a real heading, so that a writer cannot change the page's outline.
     case "heading":
       return <p class={token.depth < 3 ? "heading major" : "heading"}>{inner(token.tokens)}</p>;
     case "strong":
@@ -67,7 +67,7 @@ function element(token: MarkedToken, isInLink: boolean): ComponentChildren {
     case "codespan":
       return <code>{token.text}</code>;
     case "code":
-      return <Code text={token.text} />;
+      return <CodeBlock text={token.text} />;
     case "blockquote":
       return <blockquote>{inner(token.tokens)}</blockquote>;
     case "br":
@@ -84,7 +84,7 @@ function element(token: MarkedToken, isInLink: boolean): ComponentChildren {
       return table(token);
     case "link":
       return outbound(token.href, render(token.tokens, true));
-    // To load an image would tell its host who is reading.
+    // An image becomes a link, since loading it would tell its host who is reading.
     case "image":
       return isInLink ? token.text : outbound(token.href, `Image: ${token.text || token.href}`);
     case "html":

@@ -1,8 +1,8 @@
-import { pathOf } from "../navigation/navigation.ts";
+import { pagePathOf } from "../navigation/navigation.ts";
 
-/** An id, as a link where it has a page. */
-export function Ref({ id }: { id: string }) {
-  const path = pathOf(id);
+/** Shows an id, as a link if it has a page. */
+export function RefLink({ id }: { id: string }) {
+  const path = pagePathOf(id);
   return path ? (
     <a class="ref" href={path}>
       {id}
@@ -14,8 +14,8 @@ export function Ref({ id }: { id: string }) {
 
 const ID = /\b((?:T-|(?:note|msg|chronicle|asset|run|report|session):)\d{1,9})(?![\w/-])/;
 
-/** Plain text, in which the ids are links. */
-export function Linked({ text }: { text: string }) {
+/** Shows plain text with its ids as links. */
+export function LinkedText({ text }: { text: string }) {
   // `split` puts what the pattern captured at the odd places.
-  return <>{text.split(ID).map((part, place) => (place % 2 === 1 ? <Ref key={place} id={part} /> : part))}</>;
+  return <>{text.split(ID).map((part, place) => (place % 2 === 1 ? <RefLink key={place} id={part} /> : part))}</>;
 }

@@ -5,7 +5,7 @@ import { Icon } from "./icon.tsx";
 
 const PAUSE_MS = 200;
 
-/** Edits the address's `q`, whenever the typing pauses. The down arrow leads to what it found. */
+/** Updates the URL's `q` whenever typing pauses. The down arrow moves to the first result. */
 export function SearchField({ label, takesFocus }: { label: string; takesFocus?: boolean }) {
   const q = useAddress().searchParams.get("q") ?? "";
   const [typed, setTyped] = useState<string>();

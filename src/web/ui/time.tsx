@@ -20,7 +20,7 @@ export function Ago({ at }: { at: string }) {
   );
 }
 
-/** The ledger's sentences give times in UTC, for programs too. */
+/** The ledger's messages give times in UTC, since programs read them too. */
 export const withLocalTimes = (text: string): string =>
   text.replace(/\d{4}-\d\d-\d\dT[\d:.]+Z/g, (iso) =>
     new Date(iso).toLocaleString(undefined, { dateStyle: "medium", timeStyle: "short" }),

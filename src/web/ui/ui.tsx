@@ -4,11 +4,11 @@ import type { ComponentChildren } from "preact";
 import { useState } from "preact/hooks";
 import type { Query } from "../data/use-query.ts";
 import { useTitle } from "../navigation/navigation.ts";
-import { Loaded } from "./load-states.tsx";
+import { QueryResult } from "./load-states.tsx";
 
 interface PageProps {
   title: string;
-  /** Beside the title. */
+  /** Controls to show beside the title. */
   tools?: ComponentChildren;
   /** Whether it takes the whole window and does its own scrolling. */
   isFull?: boolean;
@@ -28,10 +28,10 @@ export function Page({ title, tools, isFull, children }: PageProps) {
   );
 }
 
-/** The page of one thing, which has only its id for a title until it has been read. */
-export function ThingPage<Data>(props: { id: string; query: Query<Data>; children(data: Data): ComponentChildren }) {
+/** The page of one task or entry. Its id is the title until it has loaded. */
+export function DetailPage<Data>(props: { id: string; query: Query<Data>; children(data: Data): ComponentChildren }) {
   const { id, query, children } = props;
-  const content = <Loaded query={query}>{children}</Loaded>;
+  const content = <QueryResult query={query}>{children}</QueryResult>;
   return query.data === undefined ? <Page title={id}>{content}</Page> : content;
 }
 
@@ -55,10 +55,10 @@ export function Section({ title, count, tools, children }: SectionProps) {
   );
 }
 
-export type Fact = [label: string, value: ComponentChildren];
+export type FactRow = [label: string, value: ComponentChildren];
 
-/** Label and value, for each value that there is. */
-export function Facts({ rows }: { rows: Fact[] }) {
+/** Shows labels and values, skipping the rows without a value. */
+export function FactList({ rows }: { rows: FactRow[] }) {
   const present = rows.filter(([, value]) => (Array.isArray(value) ? value.length > 0 : value));
   return (
     <dl class="facts">
@@ -72,7 +72,7 @@ export function Facts({ rows }: { rows: Fact[] }) {
   );
 }
 
-/** Its content is not rendered, and so not fetched, until it is opened. */
+/** A disclosure whose content is not rendered, and so not fetched, until it is opened. */
 export function Fold(props: { summary: ComponentChildren; startsOpen?: boolean; children: ComponentChildren }) {
   const [isOpen, setOpen] = useState(props.startsOpen ?? false);
   return (
@@ -83,7 +83,7 @@ export function Fold(props: { summary: ComponentChildren; startsOpen?: boolean; 
   );
 }
 
-/** Ends a list that is cut, with the way to more of it. `most` is the longest that it can be. */
+/** Ends a truncated list with a button for more. `most` is the list's greatest length. */
 export function More(props: { shown: number; total: number; most: number; onMore(size: number): void }) {
   const { shown, total, most, onMore } = props;
   if (shown >= total) return null;

@@ -3,10 +3,10 @@ import type { RevisionView } from "../../ledger/work/document/history.ts";
 import { someOf } from "../../util/text/text.ts";
 import { FIXED, useQuery } from "../data/use-query.ts";
 import { Diff } from "../ui/diff-view.tsx";
-import { Loaded } from "../ui/load-states.tsx";
+import { QueryResult } from "../ui/load-states.tsx";
 import { Ago } from "../ui/time.tsx";
 import { Fold, More, Section } from "../ui/ui.tsx";
-import { outlineOf } from "./outline.ts";
+import { revisionText } from "./work-text.ts";
 
 const FIRST_SHOWN = 5;
 
@@ -14,9 +14,13 @@ function RevisionDiff({ task, revision }: { task: string; revision: number }) {
   const before = useQuery("work_show", { task, revision: revision - 1, full: true }, FIXED);
   const after = useQuery("work_show", { task, revision, full: true }, FIXED);
   return (
-    <Loaded query={before}>
-      {(old) => <Loaded query={after}>{(next) => <Diff before={outlineOf(old)} after={outlineOf(next)} />}</Loaded>}
-    </Loaded>
+    <QueryResult query={before}>
+      {(old) => (
+        <QueryResult query={after}>
+          {(next) => <Diff before={revisionText(old)} after={revisionText(next)} />}
+        </QueryResult>
+      )}
+    </QueryResult>
   );
 }
 

@@ -4,13 +4,13 @@ import type { WorkView } from "../../ledger/work/show-work.ts";
 import type { Json } from "../../util/json/json.ts";
 import { valueAt } from "../../util/json/pointer.ts";
 import { clip } from "../../util/text/text.ts";
-import { Mark, STATES, Standing } from "../ui/badges.tsx";
-import { Linked, Ref } from "../ui/ref-links.tsx";
-import { demandOf } from "./outline.ts";
+import { SourceStatusBadge, STATE_APPEARANCES, StatusIcon } from "../ui/badges.tsx";
+import { LinkedText, RefLink } from "../ui/ref-links.tsx";
+import { describeRule } from "./work-text.ts";
 
 type Cited = Omit<QuotationView, "status"> & { status: string };
 
-function lackOf({ status, stillStands, asCited }: Cited): string | undefined {
+function whyNoQuote({ status, stillStands, asCited }: Cited): string | undefined {
   if (asCited !== undefined) return "As it was cited. Only a checkout can tell whether the file still says so.";
   if (status === "unavailable") return "The source is gone, or is not for you to read.";
   if (status !== "changed") return undefined;
@@ -23,9 +23,9 @@ function Quotation({ cited }: { cited: Cited }) {
   return (
     <div class={cited.status === "current" ? "quotation" : "quotation doubted"}>
       {(cited.quote ?? cited.asCited) && <q>{cited.quote ?? cited.asCited}</q>}
-      {cited.quote === undefined && <p class="muted">{lackOf(cited)}</p>}
+      {cited.quote === undefined && <p class="muted">{whyNoQuote(cited)}</p>}
       <p class="row">
-        <Ref id={cited.ref} /> <Standing status={cited.status} />
+        <RefLink id={cited.ref} /> <SourceStatusBadge status={cited.status} />
       </p>
     </div>
   );
@@ -36,9 +36,9 @@ export function Findings({ findings }: { findings: Finding[] }) {
     <>
       {findings.map(({ id, status, message }) => (
         <p key={`${id} ${message}`} class="finding">
-          <Mark {...(status === "discrepancy" ? STATES.failed : STATES.stale)} />
+          <StatusIcon {...(status === "discrepancy" ? STATE_APPEARANCES.failed : STATE_APPEARANCES.stale)} />
           <span>
-            <Linked text={message} />
+            <LinkedText text={message} />
           </span>
         </p>
       ))}
@@ -53,12 +53,12 @@ interface Row {
   sources: Cited[];
 }
 
-/** The record's fields, then the places in the deliverable that have rules. */
+/** Lists the record's fields, and then the paths in the deliverable that have rules. */
 export function rowsOf({ values, checks, citations, rules, artifact }: WorkView): Row[] {
   const fields = Object.entries(values).map(([name, value]) => ({
     name,
     value,
-    demands: checks.filter(({ field, retired }) => field === name && !retired).map(demandOf),
+    demands: checks.filter(({ field, retired }) => field === name && !retired).map(describeRule),
     sources: citations.filter(({ field, retired }) => field === name && !retired),
   }));
   const places = [...new Set(rules.map(({ path }) => path))].map((name) => {
@@ -66,7 +66,7 @@ export function rowsOf({ values, checks, citations, rules, artifact }: WorkView)
     return {
       name,
       value: artifact?.value === undefined ? undefined : valueAt(artifact.value, name),
-      demands: own.map(demandOf),
+      demands: own.map(describeRule),
       sources: own.flatMap(({ source, selection }) => source ?? selection ?? []),
     };
   });
@@ -75,7 +75,7 @@ export function rowsOf({ values, checks, citations, rules, artifact }: WorkView)
 
 const VALUE_LENGTH = 300;
 
-/** Each value beside what it was taken from. */
+/** Shows each value beside its sources. */
 export function Values({ rows, findings }: { rows: Row[]; findings: Finding[] }) {
   return (
     <ul class="panel rows values">

@@ -2,21 +2,21 @@
 
 import type { WorkView } from "../../ledger/work/show-work.ts";
 import { callOf } from "../data/data-api.ts";
-import { type Touches, useQuery } from "../data/use-query.ts";
-import { Actor, Badge, STATES } from "../ui/badges.tsx";
-import { Code } from "../ui/code-block.tsx";
+import { type ChangeFilter, useQuery } from "../data/use-query.ts";
+import { Actor, Badge, STATE_APPEARANCES } from "../ui/badges.tsx";
+import { CodeBlock } from "../ui/code-block.tsx";
 import { CallButton } from "../ui/form.tsx";
-import { Problem } from "../ui/load-states.tsx";
-import { Markdown } from "../ui/markdown-view.tsx";
+import { RefusalNotice } from "../ui/load-states.tsx";
+import { MarkdownView } from "../ui/markdown-view.tsx";
 import { Ago } from "../ui/time.tsx";
 import { Fold, Section } from "../ui/ui.tsx";
 import { Revisions } from "./revisions.tsx";
 import { Findings, rowsOf, Values } from "./value-tree.tsx";
 
 function Outcome({ outcome }: { outcome: string }) {
-  if (outcome === "discrepancies") return <Badge {...STATES.failed} word="Discrepancies" />;
-  if (outcome === "unverified") return <Badge {...STATES.stale} word="Unverified" />;
-  return <Badge {...STATES.passed} word="Matches its rules" />;
+  if (outcome === "discrepancies") return <Badge {...STATE_APPEARANCES.failed} word="Discrepancies" />;
+  if (outcome === "unverified") return <Badge {...STATE_APPEARANCES.stale} word="Unverified" />;
+  return <Badge {...STATE_APPEARANCES.passed} word="Matches its rules" />;
 }
 
 function Proposals({ task, work, mayWrite }: { task: string; work: WorkView; mayWrite: boolean }) {
@@ -39,10 +39,10 @@ function Proposals({ task, work, mayWrite }: { task: string; work: WorkView; may
   );
 }
 
-/** A task's record, deliverable, journal and revisions. Nothing for a task that has none. */
-export function WorkSections({ task, touches, mayWrite }: { task: string; touches: Touches; mayWrite: boolean }) {
+/** Shows a task's record, deliverable, journal and revisions, if it has any. */
+export function WorkSections({ task, touches, mayWrite }: { task: string; touches: ChangeFilter; mayWrite: boolean }) {
   const { data: work, refusal } = useQuery("work_show", { task, full: true }, touches);
-  if (!work?.revision) return refusal?.isPassing ? null : <Problem refusal={refusal} />;
+  if (!work?.revision) return refusal?.isTransient ? null : <RefusalNotice refusal={refusal} />;
   const { feedback, artifact, journal } = work;
   const rows = rowsOf(work);
   const findings = feedback?.findings ?? [];
@@ -55,7 +55,7 @@ export function WorkSections({ task, touches, mayWrite }: { task: string; touche
           <Proposals task={task} work={work} mayWrite={mayWrite} />
           {artifact && (
             <Fold summary={`The deliverable, SHA-256 ${artifact.sha256.slice(0, 12)}`}>
-              <Code text={JSON.stringify(artifact.value, null, 2)} />
+              <CodeBlock text={JSON.stringify(artifact.value, null, 2)} />
             </Fold>
           )}
         </Section>
@@ -68,7 +68,7 @@ export function WorkSections({ task, touches, mayWrite }: { task: string; touche
                 <p class="byline">
                   <Actor name={by} /> <Ago at={at} />
                 </p>
-                <Markdown text={text} />
+                <MarkdownView text={text} />
               </li>
             ))}
           </ol>

@@ -1,6 +1,6 @@
 import type { Output } from "../../../app/operations.ts";
 import { joined, shellWord, someOf } from "../../../util/text/text.ts";
-import { localTime, paintVerdict, type Rendering, type Screen, shortened } from "../../output/output.ts";
+import { localTime, paintVerdict, type Rendering, type Screen, shorten } from "../../output/output.ts";
 
 export function renderAttested(reply: Output<"attest">, screen: Screen): Rendering {
   const { task, verdict, result, output, public_key, envelope } = reply;
@@ -28,9 +28,9 @@ export function renderVerification(
   return {
     lines: [
       line(true, `Signed with that key, ${localTime(attested_at)}`),
-      line(result === "PASSED", `${result}: ${task} was ${verdict}: ${shortened(title, 200, screen)}`),
+      line(result === "PASSED", `${result}: ${task} was ${verdict}: ${shorten(title, 200, screen)}`),
       ...approvals.map(
-        ({ requirement, of, by }) => `    ${requirement}, approved by ${by}: ${shortened(of, 200, screen)}`,
+        ({ requirement, of, by }) => `    ${requirement}, approved by ${by}: ${shorten(of, 200, screen)}`,
       ),
       line(
         matches,

@@ -2,7 +2,7 @@ import type { Output } from "../../../app/operations.ts";
 import type { DefinitionView } from "../../../ledger/definitions/definition-view.ts";
 import { plural, someOf } from "../../../util/text/text.ts";
 import { acceptanceOf, termRows } from "../../../wording/wording.ts";
-import { columns, facts, type Rendering, type Screen, shortened } from "../../output/output.ts";
+import { columns, facts, type Rendering, type Screen, shorten } from "../../output/output.ts";
 
 const stateOf = ({ state }: DefinitionView) => (state === "in-force" ? "in force" : state);
 
@@ -27,7 +27,7 @@ export function renderDefinitions({ items, more }: Output<"list_definitions">, s
     view.name,
     view.id,
     stateOf(view),
-    shortened(view.terms?.purpose ?? view.problem ?? "", 100, screen),
+    shorten(view.terms?.purpose ?? view.problem ?? "", 100, screen),
   ]);
   return { lines: columns(rows), more: more ? `More: ${more}` : undefined, next: `vouch show ${items[0]?.id}` };
 }

@@ -1,11 +1,11 @@
 import type { CallControls } from "../../../checkout/workspace/workspace.ts";
 import { STDERR } from "../../../system/process/stdio.ts";
-import type { Surroundings } from "../../command-spec/command-spec.ts";
+import type { CommandContext } from "../../command-spec/command-spec.ts";
 import { interruptible } from "../../command-spec/controls.ts";
 import { painterFor } from "../../output/colours.ts";
 
-/** Shows on a terminal how far a sweep is, and what it has cost. */
-export async function sweepControls({ env, stdio }: Surroundings): Promise<CallControls> {
+/** Shows a sweep's progress and cost on a terminal. */
+export async function sweepControls({ env, stdio }: CommandContext): Promise<CallControls> {
   const { signal } = interruptible(stdio);
   if (!stdio.isTerminal(STDERR) || env.TERM === "dumb") return { signal };
   return {
@@ -14,10 +14,10 @@ export async function sweepControls({ env, stdio }: Surroundings): Promise<CallC
   };
 }
 
-/** A person at a terminal is shown each proposal, and asked. */
-export async function workflowControls(surroundings: Surroundings): Promise<CallControls> {
-  const { env, stdio, json } = surroundings;
-  const controls = await sweepControls(surroundings);
+/** At a terminal, each proposal is shown to the person for approval. */
+export async function workflowControls(context: CommandContext): Promise<CallControls> {
+  const { env, stdio, json } = context;
+  const controls = await sweepControls(context);
   if (json || !stdio.isTerminal(STDERR) || !process.stdin.isTTY) return controls;
   return {
     ...controls,

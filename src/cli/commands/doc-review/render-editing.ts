@@ -1,7 +1,7 @@
 import type { Output } from "../../../app/operations.ts";
 import type { WorkflowReport } from "../../../doc-review/editing/workflow-report.ts";
 import { joined, someOf } from "../../../util/text/text.ts";
-import { columns, facts, type Rendering, type Screen, shortened } from "../../output/output.ts";
+import { columns, facts, type Rendering, type Screen, shorten } from "../../output/output.ts";
 import { flawLines, guardLines, spendLines } from "./render.ts";
 
 export function renderWorkflow(report: WorkflowReport, screen: Screen): Rendering {
@@ -10,7 +10,7 @@ export function renderWorkflow(report: WorkflowReport, screen: Screen): Renderin
   const rows = steps.map(({ name, state, reason }) => [
     `  ${name}`,
     state,
-    shortened((reason ?? "").replace(/\s+/g, " "), 140, screen),
+    shorten((reason ?? "").replace(/\s+/g, " "), 140, screen),
   ]);
   const approval = waiting?.["approve-command"];
   return {

@@ -5,7 +5,7 @@ import { columns, type Rendering, type Screen } from "../../output/output.ts";
 
 export function renderSpending(spending: Output<"review_spend">, { paint }: Screen): Rendering {
   const { space, month, budget, share, spend, items } = spending;
-  const standing = budget
+  const budgetUse = budget
     ? paint((share ?? 0) < 1 ? "green" : "red", `${Math.floor(100 * (share ?? 0))}% of ${formatBudget(budget)}`)
     : "no budget";
   const rows = items.map((item) => [
@@ -17,7 +17,7 @@ export function renderSpending(spending: Output<"review_spend">, { paint }: Scre
   ]);
   return {
     lines: [
-      joined([paint("bold", space), month, `${plural(spend.calls, "call")}, ${formatSpend(spend)}`, standing]),
+      joined([paint("bold", space), month, `${plural(spend.calls, "call")}, ${formatSpend(spend)}`, budgetUse]),
       ...columns(rows),
       ...(spend.unpriced > 0 ? [`The cost of ${plural(spend.unpriced, "call")} is unknown.`] : []),
     ],
@@ -35,9 +35,9 @@ export function renderJudges({ items }: Output<"review_judges">, { paint }: Scre
       judge.decided > 0 ? `${judge.agreed} of ${judge.decided} decided its way` : "none for or against is decided yet",
     ]),
     ...columns(
-      (["for", "against", "unsure"] as const).map((stance) => [
-        `  ${stance}`,
-        ...Object.entries(judge[stance]).map(([decision, count]) => `${count} ${decision}`),
+      (["for", "against", "unsure"] as const).map((opinion) => [
+        `  ${opinion}`,
+        ...Object.entries(judge[opinion]).map(([decision, count]) => `${count} ${decision}`),
       ]),
     ),
   ]);

@@ -6,7 +6,7 @@ import type { Amended } from "../../../doc-review/review-runs/amend-run.ts";
 import type { SweepReport, SweptPair } from "../../../doc-review/sweep/sweep.ts";
 import { clip, plural, shellWord, someOf, unique } from "../../../util/text/text.ts";
 import type { Colour } from "../../output/colours.ts";
-import { columns, moreOf, type Rendering, type Screen, section, shortened } from "../../output/output.ts";
+import { columns, moreOf, type Rendering, type Screen, section, shorten } from "../../output/output.ts";
 import { counted, countsLine } from "../proof/render-review-counts.ts";
 
 const SHOWN = 15;
@@ -27,7 +27,7 @@ const table = (rows: string[][], { paint }: Screen) =>
     column === 0 ? paint(COLOURS[cell.trim()] ?? "red", cell) : column > 2 ? paint("dim", cell) : cell,
   );
 
-/** Puts its finding under each of the first rows that have one. */
+/** Adds each row's finding below it, for the first few rows. */
 function withFindings(lines: string[], pairs: { finding: string | null }[], { full }: Screen): string[] {
   return lines.flatMap((line, index) => {
     const finding = pairs[index]?.finding;
@@ -90,7 +90,7 @@ export function renderReviewStatus(status: ReviewStatus, screen: Screen): Render
 export function renderCriteria({ items, own_folder, flaws }: Output<"review_criteria">, screen: Screen): Rendering {
   const rows = items.map(({ id, description, requires_type, requires_trait }) => {
     const only = [...requires_type, ...requires_trait];
-    return [id, shortened(`${only.length > 0 ? `[${only.join(", ")}] ` : ""}${description}`, 110, screen)];
+    return [id, shorten(`${only.length > 0 ? `[${only.join(", ")}] ` : ""}${description}`, 110, screen)];
   });
   const lenses = [
     ["type", "A note against the spec that its `type` names."],
@@ -110,9 +110,9 @@ export function renderCriteria({ items, own_folder, flaws }: Output<"review_crit
 export function spendLines(
   { spend, replayed, run }: Pick<SweepReport, "spend" | "replayed" | "run">,
   { paint }: Screen,
-  whither = "",
+  destination = "",
 ): string[] {
-  const calls = `${plural(spend.calls, "call")}${replayed > 0 ? ` (${replayed} replayed)` : ""}${whither}`;
+  const calls = `${plural(spend.calls, "call")}${replayed > 0 ? ` (${replayed} replayed)` : ""}${destination}`;
   return spend.calls > 0 ? [paint("dim", `${calls}, ${formatSpend(spend)}; ${run}`)] : [];
 }
 
@@ -167,7 +167,7 @@ export function renderSweep(report: SweepReport, screen: Screen): Rendering {
 }
 
 const stuckLine = ({ job, state, reason }: SweptPair, screen: Screen) =>
-  `  ${job} (${state}): ${shortened((reason ?? "").replace(/\s+/g, " "), 240, screen)}`;
+  `  ${job} (${state}): ${shorten((reason ?? "").replace(/\s+/g, " "), 240, screen)}`;
 
 export const renderAmended =
   (act: string) =>

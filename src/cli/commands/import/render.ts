@@ -3,9 +3,9 @@ import type { Restored } from "../../../checkout/transfer/restore.ts";
 import { FORMAT_NAMES } from "../../../core/import/import-formats.ts";
 import { TASK_STATUSES } from "../../../core/task/task.ts";
 import { grouped, joined, plural, someOf, unique } from "../../../util/text/text.ts";
-import { columns, facts, type Rendering, type Screen, section, shortened } from "../../output/output.ts";
+import { columns, facts, type Rendering, type Screen, section, shorten } from "../../output/output.ts";
 
-/** Of each kind, so that many of one do not hide the only one of another. */
+/** This many problems of each kind are shown, so that a common kind does not hide a rare one. */
 const PROBLEMS_SHOWN = 3;
 
 const counted = (counts: [string, number | undefined][]) =>
@@ -29,7 +29,7 @@ function renderBacklog(reply: Imported, screen: Screen): Rendering {
   const ids = first && !dry_run ? ` as ${unique([first, last]).join(" to ")}` : "";
   const ofKind = grouped(problems, ({ code }) => code);
   const shown = unique(problems.map(({ code }) => code)).flatMap((code) => ofKind(code).slice(0, PROBLEMS_SHOWN));
-  const fields = reply.other_fields.map(({ name, tasks }) => `${shortened(name, 40, screen)} (${tasks})`);
+  const fields = reply.other_fields.map(({ name, tasks }) => `${shorten(name, 40, screen)} (${tasks})`);
   const { subtasks, dependencies, comments } = reply;
   return {
     lines: [
@@ -52,7 +52,7 @@ function renderBacklog(reply: Imported, screen: Screen): Rendering {
       ),
       ...section(
         `Not as in the file (${problems_total})`,
-        columns(shown.map(({ record, message }) => [`  ${shortened(record, 40, screen)}`, message])),
+        columns(shown.map(({ record, message }) => [`  ${shorten(record, 40, screen)}`, message])),
         screen,
       ),
     ],

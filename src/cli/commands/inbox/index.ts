@@ -3,7 +3,7 @@
 import { type AnyCommand, command } from "../../command-spec/command-spec.ts";
 import { PAGING, SPACE } from "../../command-spec/shared-flags.ts";
 import { listenControls } from "./controls.ts";
-import { renderAcknowledged, renderCatchUp, renderHeard, renderItems } from "./render.ts";
+import { renderAcknowledged, renderCatchUp, renderItems, renderListen } from "./render.ts";
 
 export const COMMANDS: Record<string, AnyCommand> = {
   "catch-up": command({
@@ -42,7 +42,7 @@ export const COMMANDS: Record<string, AnyCommand> = {
     args: ["space"],
     flags: { "--once": "once", "--timeout TIME": "timeout", "--cursor CURSOR": "cursor", ...SPACE },
     controls: listenControls,
-    render: renderHeard,
+    render: renderListen,
     isYes: ({ total, ended }) => total > 0 || ended === "interrupted",
   }),
 };

@@ -5,7 +5,7 @@ import { plural } from "../../../util/text/text.ts";
 import { moreOf, type Rendering, type Screen } from "../../output/output.ts";
 import { taskRows } from "../tasks/render-lists.ts";
 
-/** Each item with its command, under its space where any is not the default. */
+/** Lists each item with its command. Items get a heading for their space if any is outside the default one. */
 export function itemLines(items: readonly Item[], { paint }: Screen): string[] {
   const withSpace = items.some(({ space }) => space !== "main");
   return items.flatMap(({ space, message, next }, index) => [
@@ -37,7 +37,7 @@ export function renderCatchUp(page: Output<"catch_up">, screen: Screen): Renderi
   };
 }
 
-export function renderHeard({ items, total, cursor, ended }: Output<"listen">, screen: Screen): Rendering {
+export function renderListen({ items, total, cursor, ended }: Output<"listen">, screen: Screen): Rendering {
   const silence = ended === "timeout" && total === 0 ? ["Nothing woke you."] : [];
   return {
     lines: [...itemLines(items, screen), ...silence],

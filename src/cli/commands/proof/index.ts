@@ -13,7 +13,7 @@ export const COMMANDS: Record<string, AnyCommand> = {
     example: "vouch run smoke -- ./scripts/smoke.sh",
     args: ["checks"],
     rest: "command",
-    // No check's name has a capital, so this is a task, as it would be after any other command.
+    // A check's name has no capital, so `T-7` must be a task, as it is after any other command.
     complete({ checks, task }) {
       const [first = "", ...others] = checks ?? [];
       return task === undefined && /^T-\d+$/.test(first)

@@ -2,7 +2,7 @@ import type { Output } from "../../../app/operations.ts";
 import type { Activity } from "../../../core/activity/activity.ts";
 import { formatDuration } from "../../../core/input/duration.ts";
 import { joined, plural, shellWord, someOf } from "../../../util/text/text.ts";
-import { type Screen, shortened } from "../../output/output.ts";
+import { type Screen, shorten } from "../../output/output.ts";
 
 export const toolCounts = ({ tools }: Activity, shown: number) => {
   const counts = Object.entries(tools).map(([tool, count]) => `${tool} ${count}`);
@@ -32,7 +32,7 @@ export function activityLines(activity: Output<"task_status">["activity"], scree
     session?.calls && `Session: ${activityLine(session)}`,
     ...linkable.map(
       ({ id, command }) =>
-        `To link \`${shortened(command, 80, screen)}\`: vouch verify CHECK --tool-call ${shellWord(id)}`,
+        `To link \`${shorten(command, 80, screen)}\`: vouch verify CHECK --tool-call ${shellWord(id)}`,
     ),
   ];
   return lines.flatMap((line) => (line ? screen.paint("dim", `  ${line}`) : []));

@@ -2,7 +2,7 @@ import { type Concern, describeConcern, type SourceLine } from "../../../core/ve
 import { plural } from "../../../util/text/text.ts";
 import type { Screen } from "../../output/output.ts";
 
-/** Each concern with its exact lines, as a diff. Unless all is asked for, it stops after `room` lines. */
+/** Shows each concern with its exact lines, as a diff. Unless `full` is set, it stops after `room` lines. */
 export function concernLines(concerns: readonly Concern[], { paint, full }: Screen, room: number): string[] {
   const lines = concerns.flatMap((concern) => {
     const side = (sign: string, colour: "red" | "green", source: SourceLine[]) =>

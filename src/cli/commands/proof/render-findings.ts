@@ -2,7 +2,7 @@ import { traitsOf } from "../../../core/verdict/kind-traits.ts";
 import type { Requirement } from "../../../core/verdict/verdict.ts";
 import type { Feedback, Finding } from "../../../core/work-findings.ts";
 import type { Colour } from "../../output/colours.ts";
-import { type Screen, shortened } from "../../output/output.ts";
+import { type Screen, shorten } from "../../output/output.ts";
 
 const SHOWN = 8;
 
@@ -17,12 +17,12 @@ const OUTCOME_COLOURS: Record<string, Colour> = {
 export const paintOutcome = (outcome: string, { paint }: Screen): string =>
   paint(OUTCOME_COLOURS[outcome] ?? "green", outcome);
 
-/** The first few findings, each with the edits that would mend it. */
+/** Lists the first few findings, each with the edits that would fix it. */
 export function findingLines(findings: readonly Finding[], total: number, screen: Screen, limit = SHOWN): string[] {
   const { paint } = screen;
   const shown = screen.full ? findings : findings.slice(0, limit);
   const lines = shown.flatMap(({ id, path, status, message, edits }) => [
-    `  ${status === "discrepancy" ? paint("red", "✗") : paint("yellow", "~")} ${id === path ? "" : `${id}  `}${shortened(message, 300, screen)}`,
+    `  ${status === "discrepancy" ? paint("red", "✗") : paint("yellow", "~")} ${id === path ? "" : `${id}  `}${shorten(message, 300, screen)}`,
     ...(edits ? [paint("dim", `      mend with: ${JSON.stringify(edits)}`)] : []),
   ]);
   return total > shown.length ? [...lines, paint("dim", `  and ${total - shown.length} more`)] : lines;
@@ -39,7 +39,9 @@ export function feedbackLines(
   ];
 }
 
-/** For `status`, `show` and `done`. Where the work is a requirement, its one finding has been told already. */
+/**
+ * Shows the work's findings in `status`, `show` and `done`. A lone finding is skipped if a requirement's line has it.
+ */
 export function workLines(work: Feedback | null, requirements: readonly Requirement[], screen: Screen): string[] {
   const isRequired = requirements.some((requirement) => traitsOf(requirement).restsOn === "work");
   if (!work || (isRequired && work.findingsTotal < 2)) return [];

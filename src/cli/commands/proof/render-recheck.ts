@@ -2,7 +2,7 @@ import type { Output } from "../../../app/operations.ts";
 import type { Rechecked } from "../../../ledger/recheck/recheck.ts";
 import { joined, plural } from "../../../util/text/text.ts";
 import type { Colour } from "../../output/colours.ts";
-import { columns, paintVerdict, type Rendering, type Screen, shortened } from "../../output/output.ts";
+import { columns, paintVerdict, type Rendering, type Screen, shorten } from "../../output/output.ts";
 import { runLines } from "./render.ts";
 
 const COLOURS: Record<Rechecked["outcome"], Colour> = {
@@ -18,11 +18,11 @@ export function renderRecheck({ items, runs }: Output<"recheck">, screen: Screen
   if (items.length === 0) return { lines: ["No done task has checks to rerun."], next: "vouch list --all" };
   const { paint } = screen;
   const rows = items.slice(0, TASKS_SHOWN).map(({ id, title, outcome, reason, verdict }) => {
-    const finding = joined([paint(COLOURS[outcome], outcome), reason && shortened(reason, 200, screen)], ": ");
+    const finding = joined([paint(COLOURS[outcome], outcome), reason && shorten(reason, 200, screen)], ": ");
     return [
       id,
       joined([
-        shortened(title, 50, screen),
+        shorten(title, 50, screen),
         finding,
         outcome === "holds" && verdict !== "verified" && `(${paintVerdict(verdict, screen)})`,
       ]),

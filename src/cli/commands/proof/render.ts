@@ -8,7 +8,7 @@ import type { Judgement } from "../../../ledger/proof/judge.ts";
 import { indented } from "../../../util/text/escape.ts";
 import { joined } from "../../../util/text/text.ts";
 import type { Colour } from "../../output/colours.ts";
-import { localTime, paintVerdict, type Rendering, type Screen, shortened } from "../../output/output.ts";
+import { localTime, paintVerdict, type Rendering, type Screen, shorten } from "../../output/output.ts";
 import { padded, widest } from "../../output/wrap.ts";
 import { activityLines } from "./render-activity.ts";
 import { concernLines } from "./render-concerns.ts";
@@ -38,18 +38,18 @@ export function requirementLines(requirements: readonly Requirement[], screen: S
   return requirements.flatMap(({ name, state, reason, run, concerns, notices }) => {
     const source =
       run &&
-      (inDetail ? `${shortened(run.command, 200, screen)}, ${run.id}` : state === "failed" && `vouch show ${run.id}`);
+      (inDetail ? `${shorten(run.command, 200, screen)}, ${run.id}` : state === "failed" && `vouch show ${run.id}`);
     const finding = state === "passed" && run?.tests && !run.tests.failed ? describeTests(run.tests) : state;
     const open = concerns.filter(({ approved_by }) => screen.full || approved_by === null);
     return [
-      `  ${mark(state, screen)} ${joined([padded(name, width), joined([finding, reason && shortened(reason, 600, screen)], ": "), source && screen.paint("dim", `(${source})`)])}`,
+      `  ${mark(state, screen)} ${joined([padded(name, width), joined([finding, reason && shorten(reason, 600, screen)], ": "), source && screen.paint("dim", `(${source})`)])}`,
       ...concernLines(open, screen, inDetail ? 60 : 12),
       ...notices.map(({ message }) => screen.paint("dim", `      ${message}`)),
     ];
   });
 }
 
-/** Says what the verdict rests on, unless that is simply the folder that the reader is in. */
+/** Says which checkout was judged, unless that is the one that the reader is in. */
 export function basisLines({ judged: { from, place, at } }: Judgement, { paint, cwd }: Screen): string[] {
   if (
     !place ||
@@ -69,7 +69,7 @@ export function renderStatus(status: Output<"task_status">, screen: Screen): Ren
   const { verdict, judged, not_covered, contract } = status;
   const reviews = status.review ? [`Reviews: ${countsLine(status.review)}`] : [];
   if (status.task === null && contract === null) return { lines: reviews, next: "vouch review status" };
-  const standing =
+  const state =
     judged.from === "handoff"
       ? `${status.status}, as handed off ${localTime(judged.at)}`
       : status.status !== "doing" && status.status;
@@ -78,11 +78,11 @@ export function renderStatus(status: Output<"task_status">, screen: Screen): Ren
     lines: [
       joined([
         paint("bold", status.task ?? "Contract"),
-        shortened(status.title ?? `${contract?.operation} in ${contract?.folder}`, 200, screen),
+        shorten(status.title ?? `${contract?.operation} in ${contract?.folder}`, 200, screen),
         paintVerdict(verdict, screen),
-        standing && paint("dim", `(${standing})`),
+        state && paint("dim", `(${state})`),
       ]),
-      ...(contract?.targets.length ? [`  Targets: ${shortened(contract.targets.join(", "), 600, screen)}`] : []),
+      ...(contract?.targets.length ? [`  Targets: ${shorten(contract.targets.join(", "), 600, screen)}`] : []),
       ...(status.read_only ? ["  This session is an inspection: no edits until the person asks for changes."] : []),
       ...requirementLines(status.requirements, screen),
       ...workLines(status.work, status.requirements, screen),
@@ -95,7 +95,7 @@ export function renderStatus(status: Output<"task_status">, screen: Screen): Ren
   };
 }
 
-/** `room` is for the failing output of all runs together, so that every check keeps its line. */
+/** `room` is shared by the failing output of all runs, so that every check's own line still fits. */
 export function runLines(runs: readonly CheckRun[], screen: Screen, room: number): string[] {
   const { paint } = screen;
   const width = widest(runs.map(({ check }) => check));
@@ -106,7 +106,7 @@ export function runLines(runs: readonly CheckRun[], screen: Screen, room: number
       outcome === "passed" ? "passed" : outcome === "void" ? "stale" : outcome === "unavailable" ? outcome : "failed";
     return [
       `${mark(state, screen)} ${joined([padded(check, width), findingOf(run), paint("dim", reused ? "reused, nothing changed" : formatDuration(duration_ms))])}`,
-      ...(excerpt ? indented(shortened(excerpt, share, screen), "    ") : []),
+      ...(excerpt ? indented(shorten(excerpt, share, screen), "    ") : []),
       ...(excerpt && id ? [paint("dim", `  Whole log: vouch show ${id}`)] : []),
       ...(hint ? [`  ${hint}`] : []),
     ];
@@ -121,14 +121,14 @@ function findingOf({ outcome, reason, tests, concerns }: CheckRun): string {
 }
 
 export function renderRun({ runs, requirements, next }: Output<"run_checks">, screen: Screen): Rendering {
-  // What the runs' own lines do not tell: checks that were not run, and passes that do not count yet.
-  const untold = requirements.filter(
+  // These are not covered by the runs' own lines: checks that were not run, and passes that do not count yet.
+  const unreported = requirements.filter(
     ({ name, state }) => state !== "passed" && !runs.some((run) => run.check === name && run.outcome !== "passed"),
   );
   const rest =
-    untold.length > 0
+    unreported.length > 0
       ? requirementLines(
-          untold.map((requirement) => ({ ...requirement, notices: [] })),
+          unreported.map((requirement) => ({ ...requirement, notices: [] })),
           screen,
         )
       : [];

@@ -1,10 +1,12 @@
 import type { Output } from "../../../app/operations.ts";
 import type { EntryLine } from "../../../ledger/posts/posts.ts";
 import { joined, plural, someOf } from "../../../util/text/text.ts";
-import { columns, moreOf, type Rendering, type Screen, shortened } from "../../output/output.ts";
-import { standingOf } from "../talk/render.ts";
+import { columns, moreOf, type Rendering, type Screen, shorten } from "../../output/output.ts";
+import { statusLabel } from "../talk/render.ts";
 
-/** One line for each entry, and one more for where it matches and for its why. Spaces are named once any is not the default. */
+/**
+ * Shows a line for each entry, then its match and its reason. Spaces are named if any entry is outside the default one.
+ */
 export function entryLines<Line extends EntryLine>(
   entries: readonly Line[],
   screen: Screen,
@@ -25,8 +27,8 @@ export function entryLines<Line extends EntryLine>(
         entry.id,
         entry.kind,
         joined([
-          shortened(entry.text, 200, screen),
-          standingOf(entry, screen),
+          shorten(entry.text, 200, screen),
+          statusLabel(entry, screen),
           paint("dim", `(${joined(about, ", ")})`),
         ]),
       ];

@@ -6,14 +6,14 @@ import { indented } from "../../../util/text/escape.ts";
 import { joined, plural, shellWord } from "../../../util/text/text.ts";
 import { trailText } from "../../../wording/trail.ts";
 import { readersOf } from "../../../wording/wording.ts";
-import { facts, localTime, moreOf, type Rendering, type Screen, section, shortened } from "../../output/output.ts";
+import { facts, localTime, moreOf, type Rendering, type Screen, section, shorten } from "../../output/output.ts";
 import { cardLines, postHeading, postLines } from "../talk/render.ts";
 
 const BODY_LENGTH = 3000;
 const THREAD_LENGTH = 1500;
 const LINE_LENGTH = 2000;
 
-const isOver = (text: string, length: number, screen: Screen) => shortened(text, length, screen) !== text;
+const isOver = (text: string, length: number, screen: Screen) => shorten(text, length, screen) !== text;
 
 const hasLongLine = ({ body }: Lines, screen: Screen) =>
   indented(body, "").some((line) => isOver(line, LINE_LENGTH, screen));
@@ -38,7 +38,7 @@ export function renderSource(source: ShownSource, screen: Screen): Rendering {
     others.some(({ body }) => isOver(body, each, screen));
   const lines = [
     postHeading(source, screen),
-    ...(isFile ? [] : indented(shortened(source.body, BODY_LENGTH, screen))),
+    ...(isFile ? [] : indented(shorten(source.body, BODY_LENGTH, screen))),
     ...cardLines(source, screen),
     ...factLines(source, screen),
     ...(isFile ? numbered(source, screen) : section(`Thread (${source.thread_total})`, thread, screen)),
@@ -72,7 +72,7 @@ function factLines(entry: EntryView, screen: Screen): string[] {
       ["attached", entry.kind !== "doc" && entry.attachments.join(", ")],
       ...entry.disputes.map(({ by, reason }): [string, string] => [
         "disputed",
-        `by ${by}: ${shortened(reason ?? "", 300, screen)}`,
+        `by ${by}: ${shorten(reason ?? "", 300, screen)}`,
       ]),
       ["retired", retired && `by ${retired.by}: ${retired.reason}`],
       ["handled", handled && `by ${handled.by}${handled.reason ? `, in ${handled.reason}` : ""}`],
@@ -81,7 +81,7 @@ function factLines(entry: EntryView, screen: Screen): string[] {
       ["readers", readersOf(entry)],
       ...entry.reports
         .slice(screen.full ? 0 : -5)
-        .map(({ id, by, trail }): [string, string] => [id, `${by}: ${shortened(trailText(trail), 400, screen)}`]),
+        .map(({ id, by, trail }): [string, string] => [id, `${by}: ${shorten(trailText(trail), 400, screen)}`]),
     ],
     screen,
   );
@@ -92,7 +92,7 @@ function numbered({ body, lines, bytes }: Lines, screen: Screen): string[] {
   const width = String(lines.to).length;
   const shown = indented(body, "").slice(0, lines.to - lines.from + 1);
   return shown.map((line, index) =>
-    `${screen.paint("dim", String(lines.from + index).padStart(width))}  ${shortened(line, LINE_LENGTH, screen)}`.trimEnd(),
+    `${screen.paint("dim", String(lines.from + index).padStart(width))}  ${shorten(line, LINE_LENGTH, screen)}`.trimEnd(),
   );
 }
 
@@ -115,7 +115,7 @@ export function renderReport({ id, by, at, about, trail, revised_by }: ReportVie
         screen.paint("dim", heading),
         revised_by && screen.paint("yellow", `corrected by ${revised_by}`),
       ]),
-      ...indented(shortened(trailText(trail), BODY_LENGTH, screen)),
+      ...indented(shorten(trailText(trail), BODY_LENGTH, screen)),
     ],
     more: isOver(trailText(trail), BODY_LENGTH, screen) ? `All of it: vouch show ${id} --full` : undefined,
     next: (revised_by ?? about[0]) && `vouch show ${revised_by ?? about[0]}`,

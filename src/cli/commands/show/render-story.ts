@@ -1,12 +1,12 @@
 import type { StoryEntry } from "../../../ledger/tasks/story.ts";
 import { indented } from "../../../util/text/escape.ts";
 import { tell } from "../../../wording/story.ts";
-import { localTime, type Screen, shortened } from "../../output/output.ts";
+import { localTime, type Screen, shorten } from "../../output/output.ts";
 
 export function storyLines(story: readonly StoryEntry[], screen: Screen): string[] {
-  const shorten = (text: string, length: number) => shortened(text, length, screen);
+  const fit = (text: string, length: number) => shorten(text, length, screen);
   return story.flatMap((entry) => {
-    const [first, ...more] = indented(shorten(tell(entry, shorten), 240), "      ");
+    const [first, ...more] = indented(fit(tell(entry, fit), 240), "      ");
     return [`  ${screen.paint("dim", localTime(entry.at))}  ${entry.by} ${first?.trimStart()}`, ...more];
   });
 }

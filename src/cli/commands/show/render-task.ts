@@ -15,7 +15,7 @@ import {
   type Rendering,
   type Screen,
   section,
-  shortened,
+  shorten,
 } from "../../output/output.ts";
 import { basisLines, requirementLines } from "../proof/render.ts";
 import { workLines } from "../proof/render-findings.ts";
@@ -26,10 +26,10 @@ const TASK_TEXT = 1500;
 export function renderTask(task: TaskStory, screen: Screen): Rendering {
   const { paint, full } = screen;
   const few = (items: string[]) => someOf(items, items.length, full ? items.length : 10);
-  const subtasks = task.subtasks.map(({ id, status, title }) => [`  ${id}`, status, shortened(title, 80, screen)]);
+  const subtasks = task.subtasks.map(({ id, status, title }) => [`  ${id}`, status, shorten(title, 80, screen)]);
   const fields = (task.origin?.fields ?? []).map(({ name, value }): [string, string] => [
-    shortened(name, 30, screen),
-    shortened(value.replaceAll("\n", " "), 80, screen),
+    shorten(name, 30, screen),
+    shorten(value.replaceAll("\n", " "), 80, screen),
   ]);
   const lines = [
     joined([paint("bold", task.id), task.title, paintVerdict(task.verdict, screen)]),
@@ -48,7 +48,7 @@ export function renderTask(task: TaskStory, screen: Screen): Rendering {
         ["priority", `P${task.priority}`],
         ["holder", task.holder && joined([task.holder, ...task.co_claimants], ", ")],
         ["assignee", task.assignee && `${task.assignee}${task.accepted ? " (accepted)" : ""}`],
-        ["definition", task.definition && `${task.definition}: ${shortened(task.terms?.purpose ?? "", 200, screen)}`],
+        ["definition", task.definition && `${task.definition}: ${shorten(task.terms?.purpose ?? "", 200, screen)}`],
         ...(task.terms ? termRows(task.terms) : []),
         ["labels", few(task.labels)],
         ["parent", task.parent],
@@ -70,7 +70,7 @@ export function renderTask(task: TaskStory, screen: Screen): Rendering {
       ],
       screen,
     ),
-    ...(task.description ? ["", ...indented(shortened(task.description, TASK_TEXT, screen))] : []),
+    ...(task.description ? ["", ...indented(shorten(task.description, TASK_TEXT, screen))] : []),
     ...section(`Other fields (${fields.length})`, facts(full ? fields : fields.slice(0, 10), screen), screen),
     ...section(
       "Requirements",
@@ -88,15 +88,15 @@ export function renderTask(task: TaskStory, screen: Screen): Rendering {
       screen,
     ),
   ];
-  // The story takes the room that is left, and loses its oldest lines first.
+  // The story gets the room that is left, and loses its oldest lines first.
   const story = storyLines(task.story, screen);
-  const told = full
+  const fitting = full
     ? story.length
     : countFitting(story.toReversed(), LIMITS.replyBytes - Buffer.byteLength(lines.join("\n")));
-  lines.push(...section("Story", story.slice(story.length - told), screen));
+  lines.push(...section("Story", story.slice(story.length - fitting), screen));
   const isCut =
     !task.complete ||
-    told < story.length ||
+    fitting < story.length ||
     Math.max(subtasks.length, fields.length) > 10 ||
     lines.some((line) => line.includes("…"));
   return { lines, more: !full && isCut ? `All of it: vouch show ${task.id} --full` : undefined, next: task.next };
@@ -104,10 +104,10 @@ export function renderTask(task: TaskStory, screen: Screen): Rendering {
 
 function handoffLines(handoff: Handoff, task: string, screen: Screen): string[] {
   const { code, review, waiver } = handoff;
-  const list = (items: string[]) => shortened(items.join("; "), 400, screen);
+  const list = (items: string[]) => shorten(items.join("; "), 400, screen);
   const short = (id: string) => id.slice(0, 12);
   return [
-    ...indented(shortened(handoff.what, TASK_TEXT, screen)),
+    ...indented(shorten(handoff.what, TASK_TEXT, screen)),
     ...facts(
       [
         ["by", `${handoff.by}, ${localTime(handoff.at)}, ${handoff.verdict} then`],

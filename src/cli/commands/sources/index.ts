@@ -12,7 +12,7 @@ import { renderShown } from "../show/render.ts";
 import { renderWritten } from "../talk/render.ts";
 import { renderAsset, renderNoted, renderShared } from "./render.ts";
 
-const DOUBT = { ...REASON, "--undo": "undo" } as const;
+const REASON_OR_UNDO = { ...REASON, "--undo": "undo" } as const;
 
 const ITEM_FLAGS = Object.fromEntries(
   CONTEXT_KINDS.map((kind) => [
@@ -23,7 +23,9 @@ const ITEM_FLAGS = Object.fromEntries(
 
 type Items = NonNullable<Input<"share_context">["items"]>;
 
-/** `--replaces` is read as an item of its own, which keeps its place among the others. */
+/**
+ * Attaches each `--replaces` to the item before it. It was parsed as an item, to keep its position among the others.
+ */
 function withReplacements(given: Items): Items {
   const items: Items = [];
   for (const item of given) {
@@ -76,7 +78,7 @@ export const COMMANDS: Record<string, AnyCommand> = {
     usage: "REF --reason TEXT",
     example: 'vouch dispute note:42 --reason "The load test says 5"',
     args: ["id"],
-    flags: DOUBT,
+    flags: REASON_OR_UNDO,
     render: renderWritten(({ status }) => `is ${status}`),
   }),
   retire: command({
@@ -84,7 +86,7 @@ export const COMMANDS: Record<string, AnyCommand> = {
     usage: "REF --reason TEXT",
     example: 'vouch retire note:42 --reason "The service is gone"',
     args: ["id"],
-    flags: DOUBT,
+    flags: REASON_OR_UNDO,
     render: renderWritten(({ status }) => `is ${status}`),
   }),
   impact: command({

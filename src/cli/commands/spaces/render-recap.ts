@@ -1,7 +1,7 @@
 import type { Recap } from "../../../ledger/recap/recap.ts";
 import { indented } from "../../../util/text/escape.ts";
 import { joined, plural } from "../../../util/text/text.ts";
-import { localTime, type Rendering, type Screen, shortened } from "../../output/output.ts";
+import { localTime, type Rendering, type Screen, shorten } from "../../output/output.ts";
 
 const behind = (changes: number, { paint }: Screen) =>
   changes > 0 && paint("yellow", `(${plural(changes, "change")} since)`);
@@ -12,16 +12,16 @@ export function recapTitle({ written }: Recap): string {
     : "Recap from the facts";
 }
 
-/** `length` is what a card may take; the recap itself has four times that. */
+/** `length` limits each card. The recap itself may be four times as long. */
 export function recapLines(recap: Recap, length: number, screen: Screen): string[] {
   const since = behind(recap.changes_since, screen);
   return [
-    ...indented(shortened(recap.text, 4 * length, screen)),
+    ...indented(shorten(recap.text, 4 * length, screen)),
     ...(since ? [`  ${since}`] : []),
     ...recap.cards.flatMap(({ id, title, text, changes_since }, index) => [
       ...(index === 0 ? [""] : []),
-      joined([`  ${id}`, shortened(title, 60, screen), behind(changes_since, screen)]),
-      ...(text ? indented(shortened(text, length, screen), "    ") : []),
+      joined([`  ${id}`, shorten(title, 60, screen), behind(changes_since, screen)]),
+      ...(text ? indented(shorten(text, length, screen), "    ") : []),
     ]),
   ];
 }

@@ -5,7 +5,7 @@ import { type AnyCommand, command } from "../../command-spec/command-spec.ts";
 import { AUDIENCE, MENTION, SPACE } from "../../command-spec/shared-flags.ts";
 import { renderCard, renderPinned, renderWritten } from "./render.ts";
 
-/** Someone at a terminal who names no zone means their own. */
+/** A time without a zone is in the user's own zone. */
 function inLocalZone(time: string): string {
   const isZoneless = parseTime(time) !== undefined && !/(Z|[+-]\d\d:\d\d)$/i.test(time);
   return isZoneless ? new Date(`${time.slice(0, 10)}T${time.slice(11) || "00:00"}`).toISOString() : time;

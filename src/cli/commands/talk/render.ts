@@ -4,10 +4,10 @@ import type { Post } from "../../../ledger/posts/posts.ts";
 import { indented } from "../../../util/text/escape.ts";
 import { joined } from "../../../util/text/text.ts";
 import { readersOf } from "../../../wording/wording.ts";
-import { columns, localTime, type Rendering, type Screen, shortened } from "../../output/output.ts";
+import { columns, localTime, type Rendering, type Screen, shorten } from "../../output/output.ts";
 
-/** What qualifies an entry wherever it is shown. */
-export function standingOf(
+/** The label for an entry that is no longer current, such as "replaced by note:7". */
+export function statusLabel(
   { status, replaced_by }: Pick<Post, "status" | "replaced_by">,
   { paint }: Screen,
 ): string | false {
@@ -32,7 +32,7 @@ export function cardLines({ card }: Post, screen: Screen): string[] {
     ...(card.starts_at ? [`  at ${localTime(card.starts_at)}`] : []),
     ...columns(
       card.options.map(({ option, people }, index) => [
-        `  ${index + 1}. ${shortened(option, 100, screen)}`,
+        `  ${index + 1}. ${shorten(option, 100, screen)}`,
         String(people.length),
         [...people, ...proposed(option)].join(", "),
       ]),
@@ -52,7 +52,7 @@ export function postHeading(post: Post, screen: Screen): string {
   return joined([
     screen.paint("bold", post.id),
     screen.paint("dim", `${joined(about, " ")}, ${by}`),
-    standingOf(post, screen),
+    statusLabel(post, screen),
   ]);
 }
 
@@ -61,7 +61,7 @@ export function postLines(post: Post, length: number, screen: Screen): string[] 
     post.attachments.length > 0 && post.kind !== "doc" ? [`  Attached: ${post.attachments.join(", ")}`] : [];
   return [
     postHeading(post, screen),
-    ...indented(shortened(post.body, length, screen)),
+    ...indented(shorten(post.body, length, screen)),
     ...cardLines(post, screen),
     ...attached,
   ];

@@ -2,7 +2,7 @@ import type { Output } from "../../../app/operations.ts";
 import { isHandedOff } from "../../../core/task/task.ts";
 import type { TaskSummary } from "../../../ledger/task-views/task-view.ts";
 import { joined, someOf } from "../../../util/text/text.ts";
-import { columns, moreOf, paintVerdict, type Rendering, type Screen, shortened } from "../../output/output.ts";
+import { columns, moreOf, paintVerdict, type Rendering, type Screen, shorten } from "../../output/output.ts";
 
 type TaskPage = Output<"list_tasks">;
 
@@ -13,9 +13,9 @@ export function taskRows(items: readonly TaskSummary[], screen: Screen, withStat
       task.waits_on.length > 0 && `waits on ${someOf(task.waits_on)}`,
       ...task.labels.map((label) => `#${label}`),
     ];
-    // Only a handoff's verdict is sure to be current without looking at a checkout.
+    // Only a handoff's verdict is known to be current without measuring a checkout.
     const verdict = isHandedOff(task.status) && paintVerdict(task.verdict, screen);
-    const about = joined([shortened(task.title, 100, screen), verdict, screen.paint("dim", joined(facts))]);
+    const about = joined([shorten(task.title, 100, screen), verdict, screen.paint("dim", joined(facts))]);
     return [task.id, `P${task.priority}`, withStatus ? task.status : "", about];
   });
   return columns(cells, (cell, column) => (column === 0 ? screen.paint("bold", cell) : cell));

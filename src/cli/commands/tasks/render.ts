@@ -5,17 +5,17 @@ import type { MovedTask } from "../../../ledger/workflow/set-status.ts";
 import { indented } from "../../../util/text/escape.ts";
 import { joined, someOf, unique } from "../../../util/text/text.ts";
 import { readersOf, termRows } from "../../../wording/wording.ts";
-import { facts, paintVerdict, type Rendering, type Screen, shortened } from "../../output/output.ts";
+import { facts, paintVerdict, type Rendering, type Screen, shorten } from "../../output/output.ts";
 import { requirementLines } from "../proof/render.ts";
 import { workLines } from "../proof/render-findings.ts";
 
-function headline(task: TaskView, said: string, screen: Screen): string {
-  return `${screen.paint("bold", task.id)} ${said}: ${shortened(task.title, 200, screen)}`;
+function headline(task: TaskView, verb: string, screen: Screen): string {
+  return `${screen.paint("bold", task.id)} ${verb}: ${shorten(task.title, 200, screen)}`;
 }
 
-export function renderChange(said: string) {
+export function renderChange(verb: string) {
   return (task: TaskView & { report_id?: string }, screen: Screen): Rendering => {
-    const details = said === "filed" && [
+    const details = verb === "filed" && [
       task.definition,
       task.checks.length > 0 && `checks: ${task.checks.join(", ")}`,
       task.regression && "needs a regression test",
@@ -26,25 +26,25 @@ export function renderChange(said: string) {
     ];
     const detail = joined([...(details || []), task.report_id], "; ");
     const isStartable =
-      task.status === "todo" && task.waits_on.length === 0 && said !== "declined" && said !== "released";
+      task.status === "todo" && task.waits_on.length === 0 && verb !== "declined" && verb !== "released";
     const next = isStartable
       ? `vouch start ${task.id}`
       : task.status === "doing"
         ? `vouch status ${task.id}`
         : "vouch ready";
-    const line = joined([headline(task, said, screen), detail && screen.paint("dim", `(${detail})`)]);
+    const line = joined([headline(task, verb, screen), detail && screen.paint("dim", `(${detail})`)]);
     if (task.not_admitted_because === null) return { lines: [line], next };
     return { lines: [line, `  In triage: ${task.not_admitted_because}.`], next: `vouch admit ${task.id}` };
   };
 }
 
-/** The brief: all that the new holder needs in order to begin. */
+/** Shows the brief, which is all that the new holder needs in order to begin. */
 export function renderStarted(task: TaskView, screen: Screen): Rendering {
   const rejection = task.handoff?.review?.decision === "rejected" && task.handoff.review;
   return {
     lines: [
       headline(task, "started", screen),
-      ...(task.description ? indented(shortened(task.description, 3000, screen)) : []),
+      ...(task.description ? indented(shorten(task.description, 3000, screen)) : []),
       ...(task.terms ? facts([[task.definition ?? "", task.terms.purpose], ...termRows(task.terms)], screen) : []),
       ...(task.regression ? ["  It needs a test that fails without your change."] : []),
       ...task.reviews.map((review) => `  Review: ${review}`),
@@ -55,10 +55,10 @@ export function renderStarted(task: TaskView, screen: Screen): Rendering {
   };
 }
 
-function outcome(task: MovedTask, said: string, screen: Screen): string {
+function outcome(task: MovedTask, verb: string, screen: Screen): string {
   const waived = task.handoff?.waiver && task.verdict !== "verified" ? " (proof waived)" : "";
   const ready = task.now_ready.length > 0 ? ` Now ready: ${someOf(task.now_ready, task.now_ready.length, 20)}` : "";
-  return `${screen.paint("bold", task.id)} ${said}, ${paintVerdict(task.verdict, screen)}${waived}.${ready}`;
+  return `${screen.paint("bold", task.id)} ${verb}, ${paintVerdict(task.verdict, screen)}${waived}.${ready}`;
 }
 
 function afterFinishing(task: MovedTask): string {
@@ -87,9 +87,9 @@ export function renderDone(task: MovedTask, screen: Screen): Rendering {
 }
 
 export function renderApproved(task: MovedTask, screen: Screen): Rendering {
-  const said = task.status === "done" && task.handoff?.review?.own_work ? "approved (your own work)" : "approved";
+  const verb = task.status === "done" && task.handoff?.review?.own_work ? "approved (your own work)" : "approved";
   return {
-    lines: [outcome(task, said, screen)],
+    lines: [outcome(task, verb, screen)],
     next: task.status === "done" ? afterFinishing(task) : `vouch status ${task.id}`,
   };
 }

@@ -2,12 +2,12 @@ import type { CallControls } from "../../../checkout/workspace/workspace.ts";
 import { ReaderGone } from "../../../core/errors/errors.ts";
 import { STDERR, STDOUT } from "../../../system/process/stdio.ts";
 import { escapeControls } from "../../../util/text/escape.ts";
-import type { Surroundings } from "../../command-spec/command-spec.ts";
+import type { CommandContext } from "../../command-spec/command-spec.ts";
 import { interruptible } from "../../command-spec/controls.ts";
 import { painterFor } from "../../output/colours.ts";
 
-/** Counts rows on a terminal. An interruption leaves neither a part of a file nor a part of a ledger. */
-export async function transferControls({ env, stdio }: Surroundings): Promise<CallControls> {
+/** Shows a count of rows on a terminal. It catches interrupts, so that none leaves a partial file or ledger. */
+export async function transferControls({ env, stdio }: CommandContext): Promise<CallControls> {
   const { signal } = interruptible(stdio);
   if (!stdio.isTerminal(STDERR) || env.TERM === "dumb") return { signal };
   return {
@@ -16,10 +16,10 @@ export async function transferControls({ env, stdio }: Surroundings): Promise<Ca
   };
 }
 
-/** Prints an export as it comes, unless the one object of `--json` is to be all that is printed. */
-export async function exportControls(surroundings: Surroundings): Promise<CallControls> {
-  const { stdio, json } = surroundings;
-  const controls = await transferControls(surroundings);
+/** Prints an export as it comes. With `--json` it does not, since the one JSON object must be the whole output. */
+export async function exportControls(context: CommandContext): Promise<CallControls> {
+  const { stdio, json } = context;
+  const controls = await transferControls(context);
   if (json) return controls;
   const isShown = stdio.isTerminal(STDOUT);
   return {

@@ -12,7 +12,7 @@ export const COMMANDS: Record<string, AnyCommand> = {
     args: ["output"],
     flags: { "-o, --output PATH": "output", "--format FORMAT": "format" },
     controls: exportControls,
-    // The export itself has been printed by then.
+    // The export itself has already been printed.
     bytes: ({ output }) => (output === null ? new Uint8Array() : undefined),
     render: renderExport,
   }),

@@ -2,7 +2,7 @@ import type { Output } from "../../../app/operations.ts";
 import type { Comparison } from "../../../ledger/work/packets/assess.ts";
 import type { Position } from "../../../ledger/work/work-context/work-context.ts";
 import { joined, plural } from "../../../util/text/text.ts";
-import { type Rendering, type Screen, shortened } from "../../output/output.ts";
+import { type Rendering, type Screen, shorten } from "../../output/output.ts";
 import { feedbackLines, findingLines, paintOutcome } from "../proof/render-findings.ts";
 import { workHeading } from "./render.ts";
 
@@ -23,7 +23,7 @@ export function renderRecordCheck(reply: Output<"work_check">, screen: Screen): 
   const matching = reply.report.checks.filter(({ status }) => status === "matches");
   const lines = matching.map(
     ({ id, field, op, actual, expected }) =>
-      `  ${screen.paint("green", "✓")} ${id}  ${shortened(`${field} is ${JSON.stringify(actual)}, ${op} ${JSON.stringify(expected)}`, 200, screen)}`,
+      `  ${screen.paint("green", "✓")} ${id}  ${shorten(`${field} is ${JSON.stringify(actual)}, ${op} ${JSON.stringify(expected)}`, 200, screen)}`,
   );
   return {
     lines: [verdictLine(reply, screen), ...feedbackLines(reply.feedback, screen, LISTED), ...lines],

@@ -2,7 +2,7 @@ import type { Output } from "../../../app/operations.ts";
 import type { PacketSource } from "../../../ledger/work/packets/packets.ts";
 import { indented } from "../../../util/text/escape.ts";
 import { joined } from "../../../util/text/text.ts";
-import { columns, localTime, type Rendering, type Screen, section, shortened } from "../../output/output.ts";
+import { columns, localTime, type Rendering, type Screen, section, shorten } from "../../output/output.ts";
 import { workHeading } from "./render.ts";
 
 const SOURCES_LENGTH = 3000;
@@ -14,7 +14,7 @@ function sourceSections(sources: readonly PacketSource[], screen: Screen): strin
   return sources.flatMap(({ ref, status, text }) =>
     section(
       `${ref} (${status})`,
-      indented(shortened(text ?? "Its claims cannot be checked.", each, screen), "  │ "),
+      indented(shorten(text ?? "Its claims cannot be checked.", each, screen), "  │ "),
       screen,
     ),
   );
@@ -22,7 +22,7 @@ function sourceSections(sources: readonly PacketSource[], screen: Screen): strin
 
 function opening(packet: Output<"artifact_review" | "prose_review">, screen: Screen): string[] {
   const { title, description, criteria } = packet.requirements;
-  const asked = [title, ...(description ? [shortened(description, 800, screen)] : []), ...criteria].flatMap((text) =>
+  const asked = [title, ...(description ? [shorten(description, 800, screen)] : []), ...criteria].flatMap((text) =>
     indented(text),
   );
   return [
@@ -57,7 +57,7 @@ export function renderProsePacket(packet: Output<"prose_review">, screen: Screen
   return {
     lines: [
       ...opening(packet, screen),
-      ...section(`Target: ${target.name}`, indented(shortened(target.content, 1000, screen), "  │ "), screen),
+      ...section(`Target: ${target.name}`, indented(shorten(target.content, 1000, screen), "  │ "), screen),
       ...section(
         "References",
         columns(references.map(({ ref, status, why }) => [`  ${ref}`, status, why.join(", ")])),

@@ -6,7 +6,7 @@ import type { Revised } from "../../../ledger/work/work-context/feedback.ts";
 import type { Position } from "../../../ledger/work/work-context/work-context.ts";
 import { indented } from "../../../util/text/escape.ts";
 import { joined, plural, someOf } from "../../../util/text/text.ts";
-import { columns, localTime, type Rendering, type Screen, section, shortened } from "../../output/output.ts";
+import { columns, localTime, type Rendering, type Screen, section, shorten } from "../../output/output.ts";
 import { feedbackLines, paintOutcome } from "../proof/render-findings.ts";
 
 const CONTENT_LENGTH = 2500;
@@ -89,7 +89,7 @@ function quotationText(
     [
       ref,
       status !== "current" && screen.paint("yellow", `(${status}${fate})`),
-      quote !== undefined && `"${shortened(quote, 160, screen)}"`,
+      quote !== undefined && `"${shorten(quote, 160, screen)}"`,
     ],
     " ",
   );
@@ -99,7 +99,7 @@ function ruleText(
   { path, op, expected, when, scopePath, scope, source, selection, orphaned, by }: RuleView,
   screen: Screen,
 ): string {
-  const value = (json: unknown) => shortened(JSON.stringify(json), 100, screen);
+  const value = (json: unknown) => shorten(JSON.stringify(json), 100, screen);
   return joined(
     [
       joined(
@@ -139,9 +139,9 @@ export function renderWork(view: Output<"work_show">, screen: Screen): Rendering
       screen,
     );
   };
-  const value = (json: unknown) => shortened(JSON.stringify(json), 100, screen);
+  const value = (json: unknown) => shorten(JSON.stringify(json), 100, screen);
   const retired = (item: { retired: { by: string; reason: string } | null }) =>
-    item.retired && paint("dim", `retired by ${item.retired.by}: ${shortened(item.retired.reason, 100, screen)}`);
+    item.retired && paint("dim", `retired by ${item.retired.by}: ${shorten(item.retired.reason, 100, screen)}`);
   const deliverable = artifact && [
     `  ${plural(artifact.bytes, "byte")}, SHA-256 ${artifact.sha256.slice(0, 12)}: vouch work ${task} render${revision < newest ? ` ${revision}` : ""}`,
     ...view.projections.map(
@@ -197,7 +197,7 @@ export function renderWork(view: Output<"work_show">, screen: Screen): Rendering
       "Journal",
       view.journal.map(({ id, by, at, text }) => [
         id,
-        `${paint("dim", `${localTime(at)}  ${by}`)}  ${shortened(text, 300, screen)}`,
+        `${paint("dim", `${localTime(at)}  ${by}`)}  ${shorten(text, 300, screen)}`,
       ]),
       "last",
       3,
@@ -207,7 +207,7 @@ export function renderWork(view: Output<"work_show">, screen: Screen): Rendering
       view.history.map(({ revision, by, act, changedPaths, reasons }) => [
         String(revision),
         by,
-        shortened(joined([act, someOf(changedPaths), reasons.join("; ")]), 120, screen),
+        shorten(joined([act, someOf(changedPaths), reasons.join("; ")]), 120, screen),
       ]),
       "last",
       5,

@@ -2,11 +2,11 @@ import type { CallControls } from "../../../checkout/workspace/workspace.ts";
 import { STDERR } from "../../../system/process/stdio.ts";
 import { escapeControls } from "../../../util/text/escape.ts";
 import { clip } from "../../../util/text/text.ts";
-import type { Surroundings } from "../../command-spec/command-spec.ts";
+import type { CommandContext } from "../../command-spec/command-spec.ts";
 import { interruptible } from "../../command-spec/controls.ts";
 
-/** Says on standard error what it is at, since a task can take an hour. */
-export async function workerControls({ stdio }: Surroundings): Promise<CallControls> {
+/** Reports progress on standard error, since a task can take an hour. */
+export async function workerControls({ stdio }: CommandContext): Promise<CallControls> {
   return {
     signal: interruptible(stdio).signal,
     onProgress(progress) {

@@ -1,6 +1,6 @@
 import type { Output } from "../../../app/operations.ts";
 import { joined, plural } from "../../../util/text/text.ts";
-import { columns, type Rendering, type Screen, shortened } from "../../output/output.ts";
+import { columns, type Rendering, type Screen, shorten } from "../../output/output.ts";
 
 export function renderWorker({ items, stopped }: Output<"run_worker">, screen: Screen): Rendering {
   const rows = items.map(({ id, outcome, verdict, reason, attempts, branch }) => [
@@ -8,7 +8,7 @@ export function renderWorker({ items, stopped }: Output<"run_worker">, screen: S
     outcome === "todo" ? "released" : outcome,
     joined(
       [
-        reason === null ? verdict : shortened(reason, 400, screen),
+        reason === null ? verdict : shorten(reason, 400, screen),
         attempts > 1 && !reason && plural(attempts, "attempt"),
         branch,
       ],

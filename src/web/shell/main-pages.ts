@@ -1,7 +1,7 @@
 import type { IconName } from "../ui/icon.tsx";
 
-/** The board's main pages. `key` follows `g` to go there. */
-export const PLACES: { path: string; name: string; icon: IconName; key: string }[] = [
+/** The board's main pages. Pressing `g` and then `key` goes to one. */
+export const MAIN_PAGES: { path: string; name: string; icon: IconName; key: string }[] = [
   { path: "/", name: "Needs you", icon: "inbox", key: "i" },
   { path: "/board", name: "Board", icon: "columns", key: "b" },
   { path: "/graph", name: "Graph", icon: "graph", key: "g" },
