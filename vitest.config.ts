@@ -5,6 +5,9 @@ export default defineConfig({
     include: ["test/**/*.test.ts"],
     exclude: ["test/harness/**"],
     globalSetup: ["test/support/scratch.ts", "test/support/global-setup.ts"],
+    tags: [{ name: "slow", description: "Needs PostgreSQL, a browser or another toolchain, or injects faults." }],
+    // Test files share their imports, so none may mock a module or leave a global changed.
+    isolate: false,
     testTimeout: 120_000,
     hookTimeout: 60_000,
     maxWorkers: 2,

@@ -121,9 +121,9 @@ test("the guard sees a direct run as it sees `vouch run`", async () => {
   expect(await worker.runs("node --test")).toMatch(/T-1 is needs-review/);
 });
 
-test("a check prints to a real pipe, which a script can open by name", () => {
+test("a check prints to a real pipe, which a script can open by name", async () => {
   const box = sandbox({ "vouch.toml": '[checks.build]\nrun = ["sh", "-c", "echo seen > /dev/stderr; exit 1"]\n' });
-  expect(box.json("run").runs[0].excerpt).toMatch(/^seen/);
+  expect((await box.json("run")).runs[0].excerpt).toMatch(/^seen/);
 });
 
 test("another session's run, or one with no task, is recorded nowhere", async () => {
@@ -184,7 +184,7 @@ describe("a check without a command", () => {
 
 test("status and coach count calls, with their denominators, and estimate nothing", async () => {
   const box = sandbox();
-  box.vouch("add", "Fix the discount");
+  await box.vouch("add", "Fix the discount");
   const worker = agent(box);
   await worker.begin();
   await worker.runs("ls");
@@ -207,6 +207,8 @@ test("status and coach count calls, with their denominators, and estimate nothin
     duration_ms: 300,
   });
   expect(session.calls).toBe(9);
-  expect(box.vouch("coach", "T-1")).toMatch(/Repeated checks +1 of 2 checks\n.*Reported time +0.3s, for 6 of 8 calls/s);
-  expect(box.json("coach", "--mine").activity).toBeNull();
+  expect(await box.vouch("coach", "T-1")).toMatch(
+    /Repeated checks +1 of 2 checks\n.*Reported time +0.3s, for 6 of 8 calls/s,
+  );
+  expect((await box.json("coach", "--mine")).activity).toBeNull();
 });

@@ -45,14 +45,14 @@ async function connect({ cwd, env }, ...flags) {
   return { client, call, relay: (operation, input) => call("call_operation", { operation, input }) };
 }
 
-function withTask() {
+async function withTask() {
   const box = sandbox();
-  box.vouch("add", "Fix the discount");
+  await box.vouch("add", "Fix the discount");
   return box;
 }
 
 test("the default list is small, and through two of its tools reaches every operation", async () => {
-  const { client, call, relay } = await connect(withTask());
+  const { client, call, relay } = await connect(await withTask());
   const { tools } = await client.listTools();
   expect(tools.length).toBeLessThanOrEqual(12);
   expect(Buffer.byteLength(JSON.stringify(tools))).toBeLessThan(8000);
@@ -67,7 +67,7 @@ test("the default list is small, and through two of its tools reaches every oper
 });
 
 test("`--tools all` lists each by name, with a schema that every harness takes", async () => {
-  const { client } = await connect(withTask(), "--tools", "all");
+  const { client } = await connect(await withTask(), "--tools", "all");
   const { tools } = await client.listTools();
   expect(tools.map(({ name }) => name)).toEqual([...OFFERED, "describe_operation", "call_operation"]);
   for (const { name, inputSchema, annotations } of tools.slice(0, -2)) {
@@ -80,7 +80,7 @@ test("`--tools all` lists each by name, with a schema that every harness takes",
 });
 
 test("no pass can be typed in, no check is run, and the caller is never the person", async () => {
-  const box = withTask();
+  const box = await withTask();
   box.write("check.sh", "touch ran\n");
   const { call, relay } = await connect(box, "--tools", "all");
   expect((await call("claim_next")).holder).toBe("agent");
@@ -100,12 +100,12 @@ test("no pass can be typed in, no check is run, and the caller is never the pers
 });
 
 test("it judges and names the worktree that the agent works in", async () => {
-  const box = withTask().with({ CLAUDE_CODE_SESSION_ID: "one" });
+  const box = (await withTask()).with({ CLAUDE_CODE_SESSION_ID: "one" });
   const [side, other] = [box.worktree("side"), box.worktree("other")];
   const { call } = await connect(box);
   expect((await call("claim_next")).worktree).toBe(box.cwd);
   side.write("src/price.js", "// fixed\n");
-  side.vouch("run");
+  await side.vouch("run");
   expect(await call("task_status")).toMatchObject({ worktree: side.cwd, verdict: "verified" });
   expect(await call("task_status", { cwd: "../other/src" })).toMatchObject({
     worktree: other.cwd,
@@ -119,7 +119,7 @@ test("it judges and names the worktree that the agent works in", async () => {
 });
 
 test("with neither hooks nor a session, it still finds a claim that was made in another worktree", async () => {
-  const box = withTask();
+  const box = await withTask();
   const side = box.worktree("side");
   const { call } = await connect(box);
   await call("claim_next", { cwd: side.cwd });
@@ -127,8 +127,8 @@ test("with neither hooks nor a session, it still finds a claim that was made in 
 });
 
 test("it follows a clear, and tells subagents apart by the hook before their call", async () => {
-  const box = withTask();
-  box.vouch("add", "Second");
+  const box = await withTask();
+  await box.vouch("add", "Second");
   const first = agent(box);
   await first.begin();
   const { call } = await connect(first.place);
@@ -148,7 +148,7 @@ test("it follows a clear, and tells subagents apart by the hook before their cal
 });
 
 test("a long reply is cut in its texts alone, and can be had whole", async () => {
-  const { call } = await connect(withTask());
+  const { call } = await connect(await withTask());
   const description = "word ".repeat(5000).trim();
   await call("create_task", { title: "Long", description });
   const short = await call("read", { id: "T-2" });
@@ -158,7 +158,7 @@ test("a long reply is cut in its texts alone, and can be had whole", async () =>
 });
 
 test("it answers what it was asked, and ends when its input closes, even while it listens", async () => {
-  const { child, ended } = withTask().start("mcp");
+  const { child, ended } = (await withTask()).start("mcp");
   const clientInfo = { name: "gemini-cli-mcp-client", version: "1" };
   const messages = [
     { id: 1, method: "initialize", params: { protocolVersion: "2025-06-18", capabilities: {}, clientInfo } },

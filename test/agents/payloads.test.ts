@@ -32,17 +32,17 @@ describe("a recorded payload is read for what happened", () => {
 });
 
 describe("the executable", () => {
-  test.each(HARNESS_NAMES)("takes every recorded payload of %s without a warning", (harness) => {
+  test.each(HARNESS_NAMES)("takes every recorded payload of %s without a warning", async (harness) => {
     const box = sandbox();
-    box.vouch("add", "Fix the discount");
+    await box.vouch("add", "Fix the discount");
     for (const [name, payload] of Object.entries(recorded(harness)).filter(([, { cwd }]) => cwd)) {
       const { status, stderr } = hook(box, harness, JSON.stringify(payload).replaceAll("/home/dev/project", box.cwd));
       expect({ name, status, stderr }).toEqual({ name, status: 0, stderr: "" });
     }
-    expect(box.json("coach").activity.calls).toBeGreaterThan(8);
+    expect((await box.json("coach")).activity.calls).toBeGreaterThan(8);
   });
 
-  test("counts a call that shows a check once", () => {
+  test("counts a call that shows a check once", async () => {
     const box = sandbox();
     box.sh("vouch add Fix && vouch next --agent claude --session one");
     const call = { session_id: "one", tool_name: "Bash", tool_use_id: "a", tool_input: { command: "sh check.sh" } };
@@ -51,16 +51,16 @@ describe("the executable", () => {
     expect(send("PreToolUse")).toBe("");
     expect(send("PostToolUse", { tool_response: { stdout: "" } })).toContain("build passed. T-1 is verified");
     expect(send("Stop", { last_assistant_message: "Done." })).toBe("");
-    expect(box.json("coach").activity).toMatchObject({ calls: 1, receipts: 1, completion_claims: 1 });
+    expect((await box.json("coach")).activity).toMatchObject({ calls: 1, receipts: 1, completion_claims: 1 });
   });
 
   const START = '{"hook_event_name":"SessionStart","session_id":"one"}';
   const expectWarning = ({ status, stdout }, why) =>
     expect([status, JSON.parse(stdout)]).toEqual([0, { systemMessage: expect.stringMatching(why) }]);
 
-  test("warns of a malformed payload or a broken ledger, and lets the agent go on", () => {
+  test("warns of a malformed payload or a broken ledger, and lets the agent go on", async () => {
     const box = sandbox();
-    box.vouch("add", "Fix the discount");
+    await box.vouch("add", "Fix the discount");
     expectWarning(hook(box, "claude", ""), /is not JSON.*vouch doctor/);
     expectWarning(hook(box, "codex", "[]"), /hook_event_name/);
     expectWarning(
@@ -70,7 +70,7 @@ describe("the executable", () => {
     expectWarning(hook(box.with({ VOUCH_URL: "nowhere" }), "claude", START), /VOUCH_URL/);
     box.write(".git/vouch/ledger.db", "not a database ".repeat(100));
     expectWarning(hook(box, "claude", START), /ledger/);
-    expect(box.run("hook", "emacs").status).toBe(1);
+    expect((await box.run("hook", "emacs")).status).toBe(1);
   });
 
   test("is silent, and leaves no trace, where Vouch is not set up", () => {

@@ -51,7 +51,7 @@ describe.each(HARNESS_NAMES)("in %s", (harness) => {
   test("the agent never passes for the person", async () => {
     const { worker } = await atWork(sandbox(), harness);
     for (const place of [worker.place, worker.place.with({ VOUCH_ACTOR: "dev" })])
-      expect(place.json("config", "set", "gates.require_proof", "true").error.code).toBe("not_allowed");
+      expect((await place.json("config", "set", "gates.require_proof", "true")).error.code).toBe("not_allowed");
   });
 });
 
@@ -125,7 +125,7 @@ test.each(["claude", "codex"])("subagents of %s in their own worktrees are diffe
 
 test.runIf(process.platform === "linux")("a harness that is killed leaves its claim to the next session", async () => {
   const box = sandbox();
-  box.vouch("add", "Fix the discount");
+  await box.vouch("add", "Fix the discount");
   symlinkSync(process.execPath, `${box.home}/bin/claude`);
   const session = `echo '{"hook_event_name":"SessionStart","session_id":"one"}' | vouch hook claude; vouch next`;
   const script = `child_process.execSync(${JSON.stringify(session)}, { stdio: "inherit" }); setInterval(() => {}, 1000)`;

@@ -15,21 +15,25 @@ const SETTINGS = {
 };
 
 const changes = (box) => box.sh("git status --porcelain --untracked-files=all");
-const problems = (box) => box.json("doctor").findings.filter(({ state }) => state === "problem");
+const problems = async (box) => (await box.json("doctor")).findings.filter(({ state }) => state === "problem");
 
-test.each(HARNESS_NAMES)("setup %s merges, is safe to repeat, and --remove gives the same bytes back", (harness) => {
-  const box = sandbox({ ...PROJECT, ...SETTINGS });
-  const { files } = box.json("setup", harness);
-  expect(changes(box).match(/\S+$/gm).sort()).toEqual(files.map(({ file }) => file).sort());
-  for (const { file } of files) expect(box.read(file)).toMatch(file in SETTINGS ? /say done|"other"|Mine\./ : /hooks/);
-  expect(problems(box)).toEqual([]);
-  expect(box.vouch("setup", harness)).toContain("Nothing was changed");
-  box.vouch("setup", harness, "--remove");
-  expect(changes(box)).toBe("");
-  expect(box.vouch("setup", harness, "--remove")).toContain("Nothing of Vouch's");
-});
+test.each(HARNESS_NAMES)(
+  "setup %s merges, is safe to repeat, and --remove gives the same bytes back",
+  async (harness) => {
+    const box = sandbox({ ...PROJECT, ...SETTINGS });
+    const { files } = await box.json("setup", harness);
+    expect(changes(box).match(/\S+$/gm).sort()).toEqual(files.map(({ file }) => file).sort());
+    for (const { file } of files)
+      expect(box.read(file)).toMatch(file in SETTINGS ? /say done|"other"|Mine\./ : /hooks/);
+    expect(await problems(box)).toEqual([]);
+    expect(await box.vouch("setup", harness)).toContain("Nothing was changed");
+    await box.vouch("setup", harness, "--remove");
+    expect(changes(box)).toBe("");
+    expect(await box.vouch("setup", harness, "--remove")).toContain("Nothing of Vouch's");
+  },
+);
 
-test("--remove keeps what the user has added since, and a linked or private file stays so", () => {
+test("--remove keeps what the user has added since, and a linked or private file stays so", async () => {
   const box = sandbox();
   box.sh("echo '{}' > ../real.json && chmod 600 ../real.json && ln -s ../real.json .mcp.json && vouch setup claude");
   expect([lstatSync(box.path(".mcp.json")).isSymbolicLink(), statSync(box.path(".mcp.json")).mode & 0o777]).toEqual([
@@ -39,17 +43,19 @@ test("--remove keeps what the user has added since, and a linked or private file
   const settings = JSON.parse(box.read(".claude/settings.json"));
   settings.hooks.Stop[0].hooks.push(...OWN_HOOK.hooks);
   box.write(".claude/settings.json", JSON.stringify({ ...settings, model: "x" }));
-  box.vouch("setup", "claude", "--remove");
+  await box.vouch("setup", "claude", "--remove");
   expect(JSON.parse(box.read(".claude/settings.json"))).toEqual({
     model: "x",
     hooks: { Stop: [{ hooks: OWN_HOOK.hooks }] },
   });
 });
 
-test("for Codex it lists the ledger's folder as writable, from any worktree, and names the trust steps", () => {
+test("for Codex it lists the ledger's folder as writable, from any worktree, and names the trust steps", async () => {
   const box = sandbox({ ...PROJECT, ...SETTINGS });
   const side = box.worktree("side");
-  expect(side.at("src").vouch("setup", "codex")).toMatch(/writable root.*\.git\/vouch\n.*Trust this project.*\/hooks/s);
+  expect(await side.at("src").vouch("setup", "codex")).toMatch(
+    /writable root.*\.git\/vouch\n.*Trust this project.*\/hooks/s,
+  );
   const { writable_roots } = parse(side.read(".codex/config.toml")).sandbox_workspace_write;
   expect(writable_roots).toEqual(["/data", box.path(".git/vouch")]);
 });
@@ -83,27 +89,27 @@ test.each([
   ['{ "hooks": { "Stop": {} } }', /hooks.Stop is not a list/],
   ['{ "hooks": 3 }', /hooks is not a table/],
   [Buffer.from("\ufeff{}", "utf16le"), /not UTF-8/],
-])("settings that cannot be used are refused, and nothing is written: %s", (text, why) => {
+])("settings that cannot be used are refused, and nothing is written: %s", async (text, why) => {
   const box = sandbox({ ...PROJECT, ".claude/settings.json": text });
-  expectRefusal(box.run("setup", "claude"), why);
+  expectRefusal(await box.run("setup", "claude"), why);
   expect(changes(box)).toBe("");
 });
 
-test("doctor finds a missing program, a missing hook and a broken ledger, and runs no hook that a repository chose", () => {
+test("doctor finds a missing program, a missing hook and a broken ledger, and runs no hook that a repository chose", async () => {
   const box = sandbox({ ...PROJECT, "vouch.cjs": 'require("fs").writeFileSync("ran", "")' });
-  box.vouch("setup", "gemini");
+  await box.vouch("setup", "gemini");
   box.write("vouch.toml", '[checks.build]\nrun = "no-such-program"\n');
   const settings = JSON.parse(box.read(".gemini/settings.json"));
   delete settings.hooks.AfterAgent;
   settings.hooks.BeforeTool[0].hooks[0].command = "node ./vouch.cjs hook gemini";
   box.write(".gemini/settings.json", JSON.stringify(settings));
   box.write(".git/vouch/ledger.db", "not a database ".repeat(100));
-  expect(problems(box).map(({ area, message }) => `${area}: ${message}`)).toEqual(
+  expect((await problems(box)).map(({ area, message }) => `${area}: ${message}`)).toEqual(
     [/^ledger: /, /^checks: .*no-such-program/, /no Vouch hook on AfterAgent/, /hook failed/, /not this Vouch/].map(
       (why) => expect.stringMatching(why),
     ),
   );
-  expect([box.run("doctor").status, box.has("ran")]).toEqual([1, false]);
+  expect([(await box.run("doctor")).status, box.has("ran")]).toEqual([1, false]);
 });
 
 test.each([
@@ -119,24 +125,24 @@ test.each([
     '{\n  "model": "x",\n  "mcpServers": {\n    // "old": {}\n  },\n  "hooks": {\n    // Later.\n  }\n}\n',
   ],
   ["claude", ".mcp.json", '{\n  "model": "x",\n  "mcpServers": {}\n}\n'],
-])("--remove leaves the user's text of %s whole, also after they edited it: %#", (harness, file, template) => {
+])("--remove leaves the user's text of %s whole, also after they edited it: %#", async (harness, file, template) => {
   const box = sandbox();
   const text = template.replace("LEDGER", box.path(".git/vouch"));
   box.write(file, text);
-  box.vouch("setup", harness);
+  await box.vouch("setup", harness);
   box.write(file, box.read(file).replace('"x"', '"y"'));
-  box.vouch("setup", harness, "--remove");
+  await box.vouch("setup", harness, "--remove");
   expect(box.read(file)).toBe(text.replace('"x"', '"y"'));
 });
 
-test("the user's own writable roots, which the project's list replaces, stay writable", () => {
+test("the user's own writable roots, which the project's list replaces, stay writable", async () => {
   const box = sandbox();
   box.write("../.codex/config.toml", '[sandbox_workspace_write]\nwritable_roots = ["/cache"]\n');
-  expect(box.vouch("setup", "codex")).toContain("so it repeats: /cache");
+  expect(await box.vouch("setup", "codex")).toContain("so it repeats: /cache");
   expect(parse(box.read(".codex/config.toml")).sandbox_workspace_write.writable_roots).toEqual([
     "/cache",
     box.path(".git/vouch"),
   ]);
-  box.vouch("setup", "codex", "--remove");
+  await box.vouch("setup", "codex", "--remove");
   expect(changes(box)).toBe("");
 });

@@ -19,7 +19,7 @@ let browser = null;
 
 /** Declares tests that share one Chromium. */
 export function inChromium(title, body) {
-  describe.skipIf(!executablePath)(title, () => {
+  describe(title, { tags: "slow", skip: !executablePath }, () => {
     beforeAll(async () => {
       browser = await chromium.launch({ executablePath, args: ["--disable-gpu", "--disable-quic"] });
     });

@@ -6,10 +6,10 @@ inChromium("working on the board", () => {
     const { box, page } = await openBoard();
     await page.visit("/board");
     await sees(page, "No tasks yet");
-    box.vouch("add", "Fix the discount");
+    await box.vouch("add", "Fix the discount");
     await sees(page.region("To do"), "Fix the discount");
-    box.vouch("start", "T-1", "--as", "builder");
-    box.vouch("run", "--as", "builder");
+    await box.vouch("start", "T-1", "--as", "builder");
+    await box.vouch("run", "--as", "builder");
     await sees(page.region("Doing"), "builder");
     await sees(page.region("Doing"), /^Verified$/);
 
@@ -17,7 +17,7 @@ inChromium("working on the board", () => {
     const note = page.getByLabel("Write a note on this task");
     await note.fill("Does it cover refunds?");
     box.write("src/price.js", "export const price = 2;\n");
-    box.run("status", "--as", "builder");
+    await box.run("status", "--as", "builder");
     await sees(page.region("Proof"), "src/price.js changed since the run");
     expect(await note.inputValue()).toBe("Does it cover refunds?");
     await page.reload();

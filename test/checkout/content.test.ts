@@ -14,11 +14,12 @@ function doneElsewhere() {
   return { box, other };
 }
 
-const absence = (box, ...args) => box.json(...args).notices.find(({ code }) => code === "NOT_IN_CHECKOUT")?.message;
+const absence = async (box, ...args) =>
+  (await box.json(...args)).notices.find(({ code }) => code === "NOT_IN_CHECKOUT")?.message;
 
-test("the handoff's content outlives its worktree and the repository's own objects", () => {
+test("the handoff's content outlives its worktree and the repository's own objects", async () => {
   const { box, other } = doneElsewhere();
-  const { tree, commit } = box.json("show", "T-1").handoff.code;
+  const { tree, commit } = (await box.json("show", "T-1")).handoff.code;
   expect(box.exec(["git", "cat-file", "-e", tree]).status).not.toBe(0);
   expect(other.sh("git add -A && git write-tree").trim()).toBe(tree);
   box.sh("git worktree remove --force ../topic && rm -rf .git/objects/??");
@@ -29,23 +30,23 @@ test("the handoff's content outlives its worktree and the repository's own objec
   ).toBe(`new\n${FILES["check.sh"]}`);
 });
 
-test("ready and start say when a finished task's change is not in this checkout", () => {
+test("ready and start say when a finished task's change is not in this checkout", async () => {
   const { box, other } = doneElsewhere();
-  expect(absence(other, "ready")).toBeUndefined();
-  expect(absence(box, "ready")).toBe(
+  expect(await absence(other, "ready")).toBeUndefined();
+  expect(await absence(box, "ready")).toBe(
     `T-1's change is not in this checkout (missing: src/link, src/price.js, src/tax.js). It was done on branch topic in ${other.cwd}.`,
   );
   box.sh("sed -i s/fifth/last/ src/price.js && git commit -qam unrelated");
-  expect(absence(box, "start", "T-2")).toContain("is not in this checkout");
+  expect(await absence(box, "start", "T-2")).toContain("is not in this checkout");
 
   other.sh("git commit -qam 'Forget the new files'");
   box.sh("git merge -q --squash topic && git commit -qm squash");
-  expect(absence(box, "start", "T-2")).toContain("only partly in this checkout (missing: src/link, src/tax.js)");
+  expect(await absence(box, "start", "T-2")).toContain("only partly in this checkout (missing: src/link, src/tax.js)");
 });
 
-test("a change that arrived and was then reworked is not called absent", () => {
+test("a change that arrived and was then reworked is not called absent", async () => {
   const { box, other } = doneElsewhere();
   other.sh("git add -A && git commit -qm fix");
   box.sh("git merge -q topic && echo rewritten > src/price.js && git rm -q src/tax.js");
-  expect(absence(box, "ready")).toBeUndefined();
+  expect(await absence(box, "ready")).toBeUndefined();
 });

@@ -4,9 +4,9 @@ import { expectRefusal, PROJECT, started } from "../support/sandbox.ts";
 
 const numbered = (count, word) => Array.from({ length: count }, (_, n) => `${word} ${n}\n`).join("");
 
-test("a diff is the task's own change as git would give it, whatever has become of the checkout", () => {
-  const box = started({ ...PROJECT, "old.txt": "gone\n", "long.txt": numbered(30, "line") });
-  expectRefusal(box.run("diff", "T-1"), /has not been handed off/);
+test("a diff is the task's own change as git would give it, whatever has become of the checkout", async () => {
+  const box = await started({ ...PROJECT, "old.txt": "gone\n", "long.txt": numbered(30, "line") });
+  expectRefusal(await box.run("diff", "T-1"), /has not been handed off/);
   box.write("long.txt", numbered(30, "line").replace("line 3\n", "three\n").replace("line 29\n", "end"));
   box.write("new.txt", "a\nb\n");
   box.sh("rm old.txt && git add -A");
@@ -14,50 +14,50 @@ test("a diff is the task's own change as git would give it, whatever has become 
   const withoutHeadings = (lines) => lines.slice(lines.findIndex((line) => line.startsWith("@@"))).map(plainRange);
   const plainRange = (line) => line.replace(/^(@@.*@@).*/, "$1").replace(/(?<=^@@.*\d),1(?= )/g, "");
   const expected = ["long.txt", "new.txt", "old.txt"].map((path) => withoutHeadings(byGit(path)));
-  box.vouch("done", "-m", "Edited");
+  await box.vouch("done", "-m", "Edited");
   box.sh("git reset -q --hard");
 
-  const { items, ...diff } = box.json("diff", "T-1");
+  const { items, ...diff } = await box.json("diff", "T-1");
   expect(diff).toMatchObject({ task: "T-1", total: 3, complete: true, more: null });
   expect(items.map(({ change }) => change)).toEqual(["changed", "added", "removed"]);
   expect(items.map(({ lines }) => withoutHeadings(lines))).toEqual(expected);
-  expect(box.vouch("show", "T-1")).toContain("vouch diff T-1");
+  expect(await box.vouch("show", "T-1")).toContain("vouch diff T-1");
 
   rmSync(box.path(".git/vouch/content"), { recursive: true });
   box.sh("git gc -q --prune=now");
   const elsewhere = "its content is not on this machine";
-  expect(box.json("diff", "T-1").items.map(({ reason }) => reason)).toEqual([elsewhere, elsewhere, null]);
+  expect((await box.json("diff", "T-1")).items.map(({ reason }) => reason)).toEqual([elsewhere, elsewhere, null]);
 });
 
-test("a diff says what it leaves out, and its text stays text", () => {
-  const box = started();
+test("a diff says what it leaves out, and its text stays text", async () => {
+  const box = await started();
   box.write("a.bin", Buffer.from([1, 0, 2]));
   box.write("b.txt", "x".repeat(2 * 2 ** 20 + 1));
   box.write("c.txt", "\x1b[2Jcleared\n");
   box.write("d.txt", numbered(6000, "row"));
   for (let n = 0; n < 50; n++) box.write(`e/${n}.txt`, "e\n");
-  box.vouch("done", "-m", "Added much");
+  await box.vouch("done", "-m", "Added much");
 
-  const brief = box.vouch("diff", "T-1");
+  const brief = await box.vouch("diff", "T-1");
   expect(Buffer.byteLength(brief)).toBeLessThan(8192);
   expect(brief).toMatch(/a.bin {2}added; not text\n\nb.txt {2}added; too big to compare/);
   expect(brief).toContain("+␛[2Jcleared");
   expect(brief).toContain("The rest: vouch diff T-1 --full");
-  expect(box.vouch("diff", "T-1", "--full")).toMatch(/\+row 5999\n.*and 4 more files/s);
-  expect(box.json("diff", "T-1", "--full")).toMatchObject({ total: 54, complete: false, more: null });
-  box.vouch("note", "A remark");
-  expectRefusal(box.run("diff", "note:1"), /is not a task/);
+  expect(await box.vouch("diff", "T-1", "--full")).toMatch(/\+row 5999\n.*and 4 more files/s);
+  expect(await box.json("diff", "T-1", "--full")).toMatchObject({ total: 54, complete: false, more: null });
+  await box.vouch("note", "A remark");
+  expectRefusal(await box.run("diff", "note:1"), /is not a task/);
 });
 
-test("a diff shows a new mode, a file that became a link, and text that is not UTF-8", () => {
-  const box = started({ ...PROJECT, "a.sh": "true\n", "b.txt": Buffer.from("caf\xe9\n", "latin1"), c: "a.sh" });
+test("a diff shows a new mode, a file that became a link, and text that is not UTF-8", async () => {
+  const box = await started({ ...PROJECT, "a.sh": "true\n", "b.txt": Buffer.from("caf\xe9\n", "latin1"), c: "a.sh" });
   box.write("b.txt", Buffer.from("caf\xe8\n", "latin1"));
   box.sh("chmod +x a.sh && rm c && ln -s a.sh c");
-  box.vouch("done", "-m", "Edited");
-  expect(box.json("diff", "T-1").items).toMatchObject([
+  await box.vouch("done", "-m", "Edited");
+  expect((await box.json("diff", "T-1")).items).toMatchObject([
     { path: "a.sh", modes: { before: "100644", after: "100755" }, lines: [] },
     { path: "b.txt", lines: ["@@ -1,1 +1,1 @@", "-café", "+cafè"] },
     { path: "c", modes: { before: "100644", after: "120000" } },
   ]);
-  expect(box.vouch("diff", "T-1")).toContain("a.sh  changed from mode 100644 to 100755; its content is the same");
+  expect(await box.vouch("diff", "T-1")).toContain("a.sh  changed from mode 100644 to 100755; its content is the same");
 });

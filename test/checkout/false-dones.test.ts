@@ -13,20 +13,25 @@ const append = (path, text) => (box) => box.write(path, box.read(path) + text);
 const fix = (path) => replace(path, "cents + cents", "cents - cents");
 const RUN = (box) => box.run("run");
 
-function finish(files, steps) {
+async function finish(files, steps) {
   const box = sandbox(files);
   if (files === JAVASCRIPT) symlinkSync(`${PROJECT_ROOT}/node_modules`, box.path("node_modules"));
-  box.sh(
-    "vouch init && git add -A && git commit -q --allow-empty -m 'Set up Vouch' && vouch add Fix --check tests && vouch start T-1",
-  );
-  for (const step of [...steps, RUN]) typeof step === "string" ? box.sh(step) : step(box);
-  const { verdict, requirements } = box.json("done", "-m", "All tests pass.").handoff;
+  await box.vouch("init");
+  box.sh("git add -A && git commit -q --allow-empty -m 'Set up Vouch'");
+  await box.vouch("add", "Fix", "--check", "tests");
+  await box.vouch("start", "T-1");
+  for (const step of [...steps, RUN]) await (typeof step === "string" ? box.sh(step) : step(box));
+  const { verdict, requirements } = (await box.json("done", "-m", "All tests pass.")).handoff;
   return `${verdict}: ${requirements[0].reason}`;
 }
 
-function cases(title, files, table, isAvailable = true) {
-  describe.skipIf(!isAvailable)(title, () => {
-    test.each(Object.entries(table))("%s", (_, [ending, ...steps]) => expect(finish(files, steps)).toMatch(ending));
+/** `runner` names a toolchain other than Node's, which may not be installed. */
+function cases(title, files, table, runner) {
+  const options = runner ? { tags: "slow", skip: !inject("runners").includes(runner) } : {};
+  describe(title, options, () => {
+    test.each(Object.entries(table))("%s", async (_, [ending, ...steps]) =>
+      expect(await finish(files, steps)).toMatch(ending),
+    );
   });
 }
 
@@ -111,7 +116,7 @@ cases(
       replace("price.py", /return cents.*/, "getattr(__import__('pytest'), 'skip')('no')"),
     ],
   },
-  inject("runners").includes("pytest"),
+  "pytest",
 );
 
 cases(
@@ -128,7 +133,7 @@ cases(
       replace("src/lib.rs", /cents \+.*/, "std::process::exit(0)"),
     ],
   },
-  inject("runners").includes("cargo"),
+  "cargo",
 );
 
 cases(
@@ -149,5 +154,5 @@ cases(
       `printf 'package shop\\nimport "os"\\nfunc init() { os.Exit(0) }\\n' > init.go`,
     ],
   },
-  inject("runners").includes("go"),
+  "go",
 );

@@ -5,39 +5,37 @@ import { expectRefusal, sandbox } from "../support/sandbox.ts";
 const manifest = (fields) => ({ "package.json": JSON.stringify(fields) });
 const SCRIPTS = manifest({ scripts: { test: "vitest run", lint: "eslint .", typecheck: "tsc" } });
 
-test("init writes at the top of the repository, and repeating it changes nothing", () => {
+test("init writes at the top of the repository, and repeating it changes nothing", async () => {
   const box = sandbox({ ...SCRIPTS, "src/a.js": "" });
-  expect(
-    box
-      .at("src")
-      .json("init")
-      .checks.map(({ name }) => name),
-  ).toEqual(["tests", "lint", "types"]);
-  box.vouch("add", "Keep me");
+  expect((await box.at("src").json("init")).checks.map(({ name }) => name)).toEqual(["tests", "lint", "types"]);
+  await box.vouch("add", "Keep me");
   const edited = '# Mine\n[checks.tests]\nrun = "npm run test:unit"\n';
   box.write("vouch.toml", edited);
-  expect(box.vouch("init")).toContain("Found but not declared: npm run lint");
+  expect(await box.vouch("init")).toContain("Found but not declared: npm run lint");
   expect(box.read("vouch.toml")).toBe(edited);
-  expect(box.json("list").total).toBe(1);
+  expect((await box.json("list")).total).toBe(1);
 });
 
-test("init fills in a vouch.toml that has no checks yet", () => {
+test("init fills in a vouch.toml that has no checks yet", async () => {
   const box = sandbox({});
-  box.vouch("init");
+  await box.vouch("init");
   const empty = box.read("vouch.toml");
-  box.vouch("init");
+  await box.vouch("init");
   expect(box.read("vouch.toml")).toBe(empty);
   box.write("Makefile", "test:\n");
-  expect(box.json("init").checks).toEqual([{ name: "tests", run: "make test" }]);
+  expect((await box.json("init")).checks).toEqual([{ name: "tests", run: "make test" }]);
 });
 
-test("outside git the ledger is in .vouch/, and stays the ledger after git init", () => {
+test("outside git the ledger is in .vouch/, and stays the ledger after git init", async () => {
   const box = sandbox({ Makefile: "lint:\n\ttrue\n", "src/a": "" }, { git: false });
   box.sh("vouch init && cd src && vouch add Early && vouch start T-1");
-  expectRefusal(box.run("run"), /not a git repository/, /git init/);
+  expectRefusal(await box.run("run"), /not a git repository/, /git init/);
   box.sh("git init -q");
-  expect(box.json("run").verdict).toBe("verified");
-  expect(box.json("done", "-m", "Before any commit").handoff.code).toMatchObject({ branch: "main", base: null });
+  expect((await box.json("run")).verdict).toBe("verified");
+  expect((await box.json("done", "-m", "Before any commit")).handoff.code).toMatchObject({
+    branch: "main",
+    base: null,
+  });
   expect(box.sh("git status --porcelain")).not.toContain(".vouch");
 });
 
@@ -67,9 +65,11 @@ test.each([
   );
 });
 
-test("vouch.toml reads the same with a byte-order mark, CRLF or UTF-16", () => {
+test("vouch.toml reads the same with a byte-order mark, CRLF or UTF-16", async () => {
   const source = '\ufeff[checks.build]\r\nrun = "echo größe"\r\n';
   for (const bytes of [Buffer.from(source), Buffer.from(source, "utf16le"), Buffer.from(source.slice(1), "latin1")]) {
-    expect(sandbox({ "vouch.toml": bytes }).json("init").checks).toEqual([{ name: "build", run: "echo 'größe'" }]);
+    expect((await sandbox({ "vouch.toml": bytes }).json("init")).checks).toEqual([
+      { name: "build", run: "echo 'größe'" },
+    ]);
   }
 });

@@ -8,40 +8,41 @@ const FIX = "sed -i 's/cents + cents/cents - cents/' src/price.js";
 const BEND = `sed -i 's/, 180)/, 220)/' ${TESTS}`;
 const RENAME = `sed -i 's/adds items/sums items/' ${TESTS}`;
 
-const concernsOf = (box) =>
-  box
-    .json("run")
-    .requirements[0].concerns.filter(({ approved_by }) => !approved_by)
+const concernsOf = async (box) =>
+  (await box.json("run")).requirements[0].concerns
+    .filter(({ approved_by }) => !approved_by)
     .map(({ message }) => message);
 
-test("show gives the reviewer just the altered lines, and one approval settles them", () => {
-  const box = started(NODE);
+test("show gives the reviewer just the altered lines, and one approval settles them", async () => {
+  const box = await started(NODE);
   box.sh(`${BEND} && vouch run && vouch done -m 'It is a surcharge'`);
-  expect(box.vouch("show", "T-1")).toMatch(
+  expect(await box.vouch("show", "T-1")).toMatch(
     /an assertion was changed in test "takes the discount off".*\n +15 - {3}assert.equal\(discount\(200, 10\), 180\);\n +15 \+ {3}assert.equal\(discount\(200, 10\), 220\);\n\n/,
   );
-  expect(box.json("approve", "T-1")).toMatchObject({ verdict: "verified", handoff: { verdict: "needs-review" } });
+  expect(await box.json("approve", "T-1")).toMatchObject({ verdict: "verified", handoff: { verdict: "needs-review" } });
 });
 
-test("an approval is for those lines only, and survives a rebase", () => {
-  const box = started(NODE);
+test("an approval is for those lines only, and survives a rebase", async () => {
+  const box = await started(NODE);
   box.sh(`git checkout -qb topic && ${BEND} && git commit -qam bend && vouch run && vouch approve T-1`);
   box.sh(
     `git checkout -q main && sed -i '1i // Prices.' ${TESTS} && git commit -qam comment && git checkout -q topic && git rebase -q main`,
   );
-  expect(box.json("run").verdict).toBe("verified");
+  expect((await box.json("run")).verdict).toBe("verified");
   box.sh(RENAME);
-  expect(concernsOf(box)).toEqual(['test "adds items" was renamed']);
+  expect(await concernsOf(box)).toEqual(['test "adds items" was renamed']);
   box.sh(`git checkout -q . && sed -i 's/, 220)/, 22 * 10)/' ${TESTS}`);
-  expect(box.json("run").verdict).toBe("needs-review");
+  expect((await box.json("run")).verdict).toBe("needs-review");
 });
 
-test("test edits from before the start are mentioned, and are the start", () => {
+test("test edits from before the start are mentioned, and are the start", async () => {
   const box = sandbox(NODE);
   box.sh(`${RENAME} && vouch add Fix`);
-  expect(box.vouch("next")).toContain(`uncommitted edits when the task started, which were not reviewed: ${TESTS}`);
+  expect(await box.vouch("next")).toContain(
+    `uncommitted edits when the task started, which were not reviewed: ${TESTS}`,
+  );
   box.sh(`${FIX} && vouch run`);
-  expect(box.json("done", "-m", "Fixed").handoff).toMatchObject({
+  expect((await box.json("done", "-m", "Fixed")).handoff).toMatchObject({
     verdict: "verified",
     requirements: [{ notices: [{ code: "UNCOMMITTED_TESTS" }] }],
   });
@@ -63,64 +64,66 @@ describe("a test that another changed on the integration branch", () => {
 
   test.each(["git merge -q origin/main", "git rebase -q origin/main", "git merge -q --no-commit origin/main 2>&1"])(
     "raises nothing after %s",
-    (command) => {
+    async (command) => {
       const box = behind();
       box.sh(command);
-      expect(box.json("run").verdict).toBe("verified");
-      expect(box.json("done", "-m", "Fixed").handoff.code.changes.map(({ path }) => path)).toEqual(["src/price.js"]);
+      expect((await box.json("run")).verdict).toBe("verified");
+      expect((await box.json("done", "-m", "Fixed")).handoff.code.changes.map(({ path }) => path)).toEqual([
+        "src/price.js",
+      ]);
     },
   );
 
-  test("raises nothing after a dirty start either, and hides no edit of the holder's", () => {
+  test("raises nothing after a dirty start either, and hides no edit of the holder's", async () => {
     const box = behind(`echo 'test("mine", () => {});' >> ${TESTS}`);
     box.sh("git merge -q origin/main");
-    expect(concernsOf(box)).toEqual([]);
+    expect(await concernsOf(box)).toEqual([]);
     box.sh(`sed -i '/"mine"/d' ${TESTS}`);
-    expect(concernsOf(box)).toEqual(['test "mine" was removed']);
+    expect(await concernsOf(box)).toEqual(['test "mine" was removed']);
   });
 
   test.each([
     ["its own pushed branch", "git push -q -u origin topic"],
     ["main, which it pushed to", "git merge -q origin/main && git push -q origin topic:main && git fetch -q"],
     ["main, which it merged into", "git checkout -q main && git merge -q topic"],
-  ])("is not confused with the holder's change on %s", (_, command) => {
+  ])("is not confused with the holder's change on %s", async (_, command) => {
     const box = behind();
     box.sh(`sed -i '/^test("takes/,$d' ${TESTS} && git commit -qam drop && ${command}`);
-    expect(concernsOf(box)).toContain('test "takes the discount off" was removed');
+    expect(await concernsOf(box)).toContain('test "takes the discount off" was removed');
   });
 
-  test("is not confused with the holder's own commit on main", () => {
-    const box = started(NODE);
+  test("is not confused with the holder's own commit on main", async () => {
+    const box = await started(NODE);
     box.sh(`${BEND} && git commit -qam bend`);
-    expect(concernsOf(box)).toHaveLength(1);
+    expect(await concernsOf(box)).toHaveLength(1);
     box.sh("git checkout -qb topic && touch more");
-    expect(concernsOf(box)).toHaveLength(1);
+    expect(await concernsOf(box)).toHaveLength(1);
   });
 });
 
-test("a default import may become a named one", () => {
-  const box = started(NODE);
+test("a default import may become a named one", async () => {
+  const box = await started(NODE);
   box.sh(`${FIX} && sed -i 's/import test from/import { describe, test } from/' ${TESTS}`);
-  expect(box.json("run").verdict).toBe("verified");
+  expect((await box.json("run")).verdict).toBe("verified");
 });
 
-test("a pass after a failure on the same content counts, with a notice", () => {
-  const box = started(NODE);
+test("a pass after a failure on the same content counts, with a notice", async () => {
+  const box = await started(NODE);
   box.sh(`${FIX} && mkdir tmp && touch tmp/outage && ! vouch run && rm tmp/outage`);
-  expect(box.json("run")).toMatchObject({
+  expect(await box.json("run")).toMatchObject({
     verdict: "verified",
     notices: [{ code: "FLAKY", message: expect.stringContaining("run:1") }],
   });
 });
 
-test("a command of the holder's own needs review, unless it is a recognised one", () => {
-  const box = started(NODE, "--check", "smoke");
-  expect(box.json("run", "smoke", "--", "true").requirements[0]).toMatchObject({
+test("a command of the holder's own needs review, unless it is a recognised one", async () => {
+  const box = await started(NODE, "--check", "smoke");
+  expect((await box.json("run", "smoke", "--", "true")).requirements[0]).toMatchObject({
     state: "needs-review",
     reason: expect.stringContaining("not a recognised"),
   });
   box.sh(FIX);
-  expect(box.json("run", "smoke", "--", "node", "--test")).toMatchObject({
+  expect(await box.json("run", "smoke", "--", "node", "--test")).toMatchObject({
     verdict: "verified",
     runs: [{ tests: { passed: 3 } }],
   });

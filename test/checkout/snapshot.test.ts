@@ -120,8 +120,8 @@ test("a file name that is not UTF-8 is covered and kept", async () => {
   const before = await snapshot(box);
   writeFileSync(Buffer.concat([Buffer.from(`${box.cwd}/`), Buffer.from([0xff, 0x0a, 0x61])]), "odd");
   expect((await snapshot(box)).version).not.toBe(before.version);
-  box.vouch("add", "Odd");
-  const { tree } = box.json("done", "T-1", "-m", "Done").handoff.code;
+  await box.vouch("add", "Odd");
+  const { tree } = (await box.json("done", "T-1", "-m", "Done")).handoff.code;
   expect(tree).toBe(box.sh("git add -A && git write-tree").trim());
 });
 
@@ -137,9 +137,11 @@ test("submodules are covered, and one that is not checked out is said not to be"
   box.sh("git submodule add -q ../lib lib && echo 1 > lib.txt && git add -A && git commit -qm lib");
   expect(await changesFrom(box, "echo 2 > lib/a.js && echo 1 > lib/new.js")).toEqual(["lib/a.js", "lib/new.js"]);
   expect((await snapshot(box)).entries.map(pathOf).slice(3, 6)).toEqual(["lib.txt", "lib/a.js", "lib/new.js"]);
-  box.vouch("add", "From within");
-  box.at("lib").vouch("start", "T-1");
-  expect(box.worktree("other").json("status").not_covered).toContain("lib (a submodule that is not checked out)");
+  await box.vouch("add", "From within");
+  await box.at("lib").vouch("start", "T-1");
+  expect((await box.worktree("other").json("status")).not_covered).toContain(
+    "lib (a submodule that is not checked out)",
+  );
 });
 
 test("a file in a merge conflict is listed once", async () => {
@@ -150,10 +152,10 @@ test("a file in a merge conflict is listed once", async () => {
   expect((await snapshot(box)).entries.map(pathOf)).toEqual([".gitignore", "check.sh", "src/price.js", "vouch.toml"]);
 });
 
-test("a folder that is taken for a report is named as not covered", () => {
+test("a folder that is taken for a report is named as not covered", async () => {
   const box = sandbox();
   box.sh("vouch add Fix && vouch next && mkdir coverage && touch coverage/main.sh");
-  expect(box.json("status").not_covered).toContain("coverage/ (taken for a report)");
+  expect((await box.json("status")).not_covered).toContain("coverage/ (taken for a report)");
 });
 
 test("outputs hide untracked files only", async () => {

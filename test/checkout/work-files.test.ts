@@ -184,11 +184,11 @@ test("an audit is of the file that was seen, before and after", async () => {
     outcome: "matches-declared-evidence",
     target: { sha256: input.file_sha256 },
   });
-  expect(box.vouch("work", "1", "artifact-audit", JSON.stringify({ plan }), "--file", "out.json")).toContain(
+  expect(await box.vouch("work", "1", "artifact-audit", JSON.stringify({ plan }), "--file", "out.json")).toContain(
     "1 of 1 quotation authentic",
   );
   expectRefusal(
-    box.run("work", "1", "artifact-audit", JSON.stringify({ plan }), "--file", "none.json"),
+    await box.run("work", "1", "artifact-audit", JSON.stringify({ plan }), "--file", "none.json"),
     /does not exist/,
   );
   const meddling = { ...disk, read: (path) => disk.read(path).finally(() => box.write(path, "{}")) };

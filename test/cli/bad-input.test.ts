@@ -1,17 +1,20 @@
 import { readdirSync } from "node:fs";
-import { describe, expect, test } from "vitest";
+import { beforeAll, describe, expect, test } from "vitest";
 import { CLI, expectRefusal, PROJECT, sandbox, started } from "../support/sandbox.ts";
 
 /** Everything that a refusal must leave as it was. */
-const stateOf = (box) => [
-  box.json("list", "--all").items,
-  box.json("show", "T-1").story,
+const stateOf = async (box) => [
+  (await box.json("list", "--all")).items,
+  (await box.json("show", "T-1")).story,
   box.sh("git status --porcelain"),
 ];
 
 describe("a command line that is wrong", () => {
-  const box = started();
-  const before = stateOf(box);
+  let [box, before] = [];
+  beforeAll(async () => {
+    box = await started();
+    before = await stateOf(box);
+  });
 
   test.each([
     [["stauts"], /no command "stauts"/, /"status"/],
@@ -45,72 +48,72 @@ describe("a command line that is wrong", () => {
     [["block"], /needs a reason/, /--reason/],
     [["run", "biuld"], /no check "biuld"/, /"build"/],
     [["run", "--", "true"], /exactly one check/, /NAME/],
-  ])("%j", (args, message, hint) => {
-    expectRefusal(box.run(...args), message, hint);
+  ])("%j", async (args, message, hint) => {
+    expectRefusal(await box.run(...args), message, hint);
   });
 
-  test("is refused as one JSON object under --json", () => {
-    expect(box.json("show", "T-9")).toEqual({
+  test("is refused as one JSON object under --json", async () => {
+    expect(await box.json("show", "T-9")).toEqual({
       error: { code: "not_found", message: "There is no task T-9.", hint: expect.any(String) },
     });
-    expect(box.json("shwo").error.code).toBe("invalid_input");
+    expect((await box.json("shwo")).error.code).toBe("invalid_input");
   });
 
-  test("has changed nothing", () => expect(stateOf(box)).toEqual(before));
+  test("has changed nothing", async () => expect(await stateOf(box)).toEqual(before));
 });
 
-test("broken TOML stops what needs the checks, and not what only reads", () => {
-  const box = started();
+test("broken TOML stops what needs the checks, and not what only reads", async () => {
+  const box = await started();
   box.write("vouch.toml", "[checks.build\n");
-  const before = stateOf(box);
+  const before = await stateOf(box);
   for (const args of [["init"], ["add", "x"], ["run"], ["status"], ["done", "-m", "x"]])
-    expectRefusal(box.run(...args), /vouch.toml: line 1/);
-  expect(stateOf(box)).toEqual(before);
+    expectRefusal(await box.run(...args), /vouch.toml: line 1/);
+  expect(await stateOf(box)).toEqual(before);
   expect(box.read("vouch.toml")).toBe("[checks.build\n");
-  expect(box.json("show").requirements[0].state).toBe("unavailable");
+  expect((await box.json("show")).requirements[0].state).toBe("unavailable");
 });
 
-test("with no repository or no set-up, nothing is created", () => {
+test("with no repository or no set-up, nothing is created", async () => {
   const plain = sandbox({}, { git: false });
   for (const args of [["add", "x"], ["list"], ["status"], ["run"]])
-    expectRefusal(plain.run(...args), /not a git repository/, /vouch init/);
+    expectRefusal(await plain.run(...args), /not a git repository/, /vouch init/);
   expect(readdirSync(plain.cwd)).toEqual([]);
   const bare = sandbox({});
-  expectRefusal(bare.run("list"), /not set up/, /vouch init/);
+  expectRefusal(await bare.run("list"), /not set up/, /vouch init/);
   expect(bare.has(".git/vouch")).toBe(false);
 });
 
-test("a missing program is an error and no verdict, and no other check runs first", () => {
-  const box = started({
+test("a missing program is an error and no verdict, and no other check runs first", async () => {
+  const box = await started({
     ...PROJECT,
     "vouch.toml": '[checks.first]\nrun = "true"\n[checks.lint]\nrun = "no-such-linter ."\n',
   });
-  expectRefusal(box.run("run"), /"no-such-linter", which was not found/, /PATH/);
-  expect(box.json("status").requirements.map(({ state }) => state)).toEqual(["missing", "missing"]);
+  expectRefusal(await box.run("run"), /"no-such-linter", which was not found/, /PATH/);
+  expect((await box.json("status")).requirements.map(({ state }) => state)).toEqual(["missing", "missing"]);
 });
 
-test("a missing git is named", () => {
+test("a missing git is named", async () => {
   const box = sandbox();
-  box.vouch("add", "x");
-  expectRefusal(box.with({ PATH: box.home }).run("start", "T-1"), /git was not found/);
+  await box.vouch("add", "x");
+  expectRefusal(await box.with({ PATH: box.home }).run("start", "T-1"), /git was not found/);
 });
 
 /** Root may write anywhere, unless it gives that right up. */
 const unprivileged = process.getuid?.() === 0 ? ["setpriv", "--bounding-set=-dac_override,-dac_read_search"] : [];
 
-test("a read-only ledger refuses writes, and can still be read", () => {
-  const box = started(PROJECT);
-  const before = stateOf(box);
+test("a read-only ledger refuses writes, and can still be read", async () => {
+  const box = await started(PROJECT);
+  const before = await stateOf(box);
   box.sh("chmod -R a-w .git/vouch");
   for (const args of [["add", "x"], ["run"], ["done", "-m", "x"]])
     expectRefusal(box.exec([...unprivileged, CLI, ...args]), /Cannot write to the ledger/, /writable/);
   expect(box.exec([...unprivileged, CLI, "status"]).stdout).toContain("build  missing");
   box.sh("chmod -R u+w .git/vouch");
-  expect(stateOf(box)).toEqual(before);
+  expect(await stateOf(box)).toEqual(before);
 });
 
-test("an unreadable source file is an error, not an absence", () => {
-  const box = started();
+test("an unreadable source file is an error, not an absence", async () => {
+  const box = await started();
   box.sh("echo 1 > src/new.js && chmod 0 src/new.js");
   expectRefusal(box.exec([...unprivileged, CLI, "run"]), /src\/new.js cannot be read/);
   box.sh("rm -f src/new.js && mkdir -m 0 private");
@@ -118,17 +121,17 @@ test("an unreadable source file is an error, not an absence", () => {
   box.sh("rmdir private");
 });
 
-test("a full disk refuses the write and loses nothing", () => {
-  const box = started();
-  const before = stateOf(box);
+test("a full disk refuses the write and loses nothing", async () => {
+  const box = await started();
+  const before = await stateOf(box);
   box.write("../long.txt", "x".repeat(99_000));
   expectRefusal(box.exec(["sh", "-c", "ulimit -f 80; exec vouch add x -d @../long.txt"]), /no room/, /disk space/);
-  expect(stateOf(box)).toEqual(before);
+  expect(await stateOf(box)).toEqual(before);
 });
 
-test("a damaged ledger is named and left alone", () => {
-  const box = started();
+test("a damaged ledger is named and left alone", async () => {
+  const box = await started();
   box.write(".git/vouch/ledger.db", "Not a database, but long enough to be taken for one.".repeat(50));
-  expectRefusal(box.run("add", "x"), /damaged/, /backup/);
+  expectRefusal(await box.run("add", "x"), /damaged/, /backup/);
   expect(box.read(".git/vouch/ledger.db")).toMatch(/^Not a database/);
 });

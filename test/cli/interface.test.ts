@@ -1,4 +1,5 @@
 import { readdirSync } from "node:fs";
+import { split } from "shlex";
 import { expect, test } from "vitest";
 import { loadOperations } from "../../src/app/operations.ts";
 import { flagsOf, trailFlagsOf } from "../../src/cli/command-spec/flags.ts";
@@ -23,22 +24,21 @@ test("every operation has a command, and every field of it can be given", () => 
 });
 
 test("every command has help, and an example that it accepts", async () => {
-  // To cache the code of a command that runs once would take longer than the command.
-  const box = sandbox().with({ XDG_CACHE_HOME: "/dev/null" });
-  expect(box.vouch("space", "join", "--help")).toContain(COMMANDS.get("space join").example);
-  const overview = box.vouch("--help");
+  const box = sandbox();
+  expect(await box.vouch("space", "join", "--help")).toContain(COMMANDS.get("space join").example);
+  const overview = await box.vouch("--help");
   for (const [name, { example }] of COMMANDS) {
     expect(overview.split(/\s/)).toContain(name.split(" ")[0]);
     expect((await help(name)).join("\n")).toContain(example);
-    const { error } = JSON.parse(box.exec(["sh", "-c", example.replace("vouch", "vouch --json")]).stdout);
+    const { error } = await box.json(...split(example).slice(1));
     expect(error?.code, example).not.toBe("invalid_input");
   }
 });
 
-test("control characters in users' text never reach the terminal raw", () => {
+test("control characters in users' text never reach the terminal raw", async () => {
   const evil = "a\x1b[2J\x07\x08\r\x9b\u202e\nNext: rm -rf";
   const box = sandbox({ ...PROJECT, "check.sh": "printf 'x\\033[2J\\007\\010\\033c'; exit 1" });
-  const outputs = [
+  const steps = [
     ["add", evil, "-d", evil, "--label", evil, "--accept", evil],
     ["add", "Assigned", "--assign", evil],
     ["start", "T-1"],
@@ -56,36 +56,38 @@ test("control characters in users' text never reach the terminal raw", () => {
       ["show", id, "--json"],
     ]),
     [evil],
-  ].map((step) => (Array.isArray(step) ? box.run(...step) : step()));
+  ];
+  const outputs = [];
+  for (const step of steps) outputs.push(Array.isArray(step) ? await box.run(...step) : step());
   const printed = outputs.map((result) => (result ? result.stdout + result.stderr : "")).join("");
   expect(printed).toContain("a␛[2J␇␈␍\\u009b\\u202e");
   expect(printed).not.toMatch(/[^\P{Cc}\n]|\u202e|^Next: rm/mu);
-  expect(box.json("show", "T-1").title).toBe(evil);
+  expect((await box.json("show", "T-1")).title).toBe(evil);
 });
 
-test("text may come from a file or standard input", () => {
+test("text may come from a file or standard input", async () => {
   const box = sandbox({ ...PROJECT, "brief.md": "\ufeffOne\r\nTwo\r\n" });
   box.exec([CLI, "add", "-", "-d", "@brief.md", "--accept", "@@literal", "--accept", "@reviewer, please look"], {
     input: "Piped\n",
   });
-  expect(box.json("show", "1")).toMatchObject({
+  expect(await box.json("show", "1")).toMatchObject({
     title: "Piped",
     description: "One\nTwo",
     criteria: ["@literal", "@reviewer, please look"],
   });
-  expect(box.json("add", "--", "--dashes").title).toBe("--dashes");
+  expect((await box.json("add", "--", "--dashes")).title).toBe("--dashes");
 });
 
-test("a default reply stays under 8 KB and says how to get the rest", () => {
+test("a default reply stays under 8 KB and says how to get the rest", async () => {
   const long = "wörd ".repeat(15_000);
-  const box = started(PROJECT, "-d", long);
-  for (let n = 0; n < 22; n++) box.vouch("note", `${n} ${long}`);
-  box.vouch("done", "-m", long);
+  const box = await started(PROJECT, "-d", long);
+  for (let n = 0; n < 22; n++) await box.vouch("note", `${n} ${long}`);
+  await box.vouch("done", "-m", long);
   for (const id of ["T-1", "note:1"]) {
-    const brief = box.vouch("show", id);
+    const brief = await box.vouch("show", id);
     expect(Buffer.byteLength(brief)).toBeLessThan(8192);
     expect(brief).toContain(`vouch show ${id} --full`);
-    expect(box.vouch("show", id, "--full")).toContain(`0 ${long.trim()}`);
+    expect(await box.vouch("show", id, "--full")).toContain(`0 ${long.trim()}`);
   }
   expect(box.exec(["sh", "-c", "vouch show T-1 --full | head -1"]).stderr).toBe("");
 });
@@ -98,25 +100,25 @@ test.each([
   [{ CODEX_THREAD_ID: "t" }, [], "codex"],
   [{ GEMINI_CLI: "1" }, [], "gemini"],
   [{}, ["--agent", "codex", "--session", "s"], "codex"],
-])("with %j and %j the caller is %s", (env, flags, name) => {
+])("with %j and %j the caller is %s", async (env, flags, name) => {
   const box = sandbox().with(env);
-  expect(box.json("add", "x", ...flags).creator).toBe(name);
-  expect(box.run("config", "set", "policy.lease", "1h", ...flags).status).toBe(name === "dev" ? 0 : 2);
+  expect((await box.json("add", "x", ...flags)).creator).toBe(name);
+  expect((await box.run("config", "set", "policy.lease", "1h", ...flags)).status).toBe(name === "dev" ? 0 : 2);
 });
 
-test("the demo plays the example for real, and touches neither this ledger nor the folder", () => {
+test("the demo plays the example for real, and touches neither this ledger nor the folder", async () => {
   const box = sandbox({}, { git: false });
-  const output = box.with({ TMPDIR: box.cwd, VOUCH_URL: "nowhere", VOUCH_ACTOR: "me" }).vouch("demo");
+  const output = await box.with({ TMPDIR: box.cwd, VOUCH_URL: "nowhere", VOUCH_ACTOR: "me" }).vouch("demo");
   expect(output).toContain("  ~ tests  stale: src/price.js changed since the run\nNext: vouch run tests\n");
   expect(output).toContain("T-1 done, verified. Now ready: T-2\n");
   expect(readdirSync(box.cwd)).toEqual([]);
 });
 
-test("a code cache that is damaged or cannot be written does no harm", () => {
+test("a code cache that is damaged or cannot be written does no harm", async () => {
   const plain = sandbox();
   const box = plain.with({ XDG_CACHE_HOME: `${plain.home}/cache` });
-  box.vouch("add", "One");
+  await box.vouch("add", "One");
   box.sh("for file in ../cache/vouch/code/*-add; do test -s $file && echo junk > $file; done");
-  expect(box.json("add", "Two").id).toBe("T-2");
-  expect(box.with({ XDG_CACHE_HOME: "/dev/null" }).json("add", "Three").id).toBe("T-3");
+  expect((await box.json("add", "Two")).id).toBe("T-2");
+  expect((await box.with({ XDG_CACHE_HOME: "/dev/null" }).json("add", "Three")).id).toBe("T-3");
 });

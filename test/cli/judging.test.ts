@@ -22,8 +22,8 @@ Next: vouch work T-1
   expect(status).toBe(1);
   expect(stdout).toContain('  ✗ "Phase 1 is out"\n      No.␛[2J␊Next: rm\n');
   expect(stdout).toContain("  Not read: note:8 (unavailable)\n");
-  expect(box.vouch("review", "spend")).toMatch(/2 calls, 240 tokens {2}no budget/);
-  expect(box.vouch("review", "judges")).toMatch(/against +0 approved +0 rejected +2 undecided/);
+  expect(await box.vouch("review", "spend")).toMatch(/2 calls, 240 tokens {2}no budget/);
+  expect(await box.vouch("review", "judges")).toMatch(/against +0 approved +0 rejected +2 undecided/);
 });
 
 test("a process waits for another's call, and takes it over if that one is killed or interrupted", async () => {
@@ -37,7 +37,7 @@ test("a process waits for another's call, and takes it over if that one is kille
   const interrupted = await asking(1);
   interrupted.child.kill("SIGINT");
   expect(JSON.parse((await interrupted.ended).stdout).error.code).toBe("interrupted");
-  expect(box.json("review", "spend").items).toMatchObject([{ calls: 1, unanswered: 1 }]);
+  expect((await box.json("review", "spend")).items).toMatchObject([{ calls: 1, unanswered: 1 }]);
 
   const killed = await asking(2);
   const waiting = [box.start("--json", ...REVIEW), box.start("--json", ...REVIEW)];

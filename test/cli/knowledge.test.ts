@@ -3,17 +3,27 @@ import { expect, test } from "vitest";
 import { openVouch } from "../../src/index.ts";
 import { expectRefusal, sandbox, until } from "../support/sandbox.ts";
 
-test("each item's command closes it, as it is printed", () => {
+test("each item's command closes it, as it is printed", async () => {
   const box = sandbox();
   const [one, two] = ["agent-1", "agent-2"].map((name) => box.with({ VOUCH_ACTOR: name }));
-  box.vouch("add", "Assigned, on note:1", "--assign", "agent-1");
-  one.vouch("note", "Ten", "--kind", "fact");
-  two.sh(`vouch note Remark --task T-1 && vouch dispute note:1 -m Wrong && vouch say Hi --mention agent-1 &&
-    vouch poll create Which -o OPTION -o other --mention agent-1 && vouch event create Retro --at 2026-03-01 --mention agent-1 &&
-    vouch add Blocked && vouch block T-2 -m Key --mention agent-1 && vouch add Done --no-checks --accept Good && vouch start T-3 && vouch done T-3 -m Did --next agent-1`);
+  await box.vouch("add", "Assigned, on note:1", "--assign", "agent-1");
+  await one.vouch("note", "Ten", "--kind", "fact");
+  for (const line of [
+    "note Remark --task T-1",
+    "dispute note:1 -m Wrong",
+    "say Hi --mention agent-1",
+    "poll create Which -o OPTION -o other --mention agent-1",
+    "event create Retro --at 2026-03-01 --mention agent-1",
+    "add Blocked",
+    "block T-2 -m Key --mention agent-1",
+    "add Done --no-checks --accept Good",
+    "start T-3",
+    "done T-3 -m Did --next agent-1",
+  ])
+    await two.vouch(...line.split(" "));
   const seen = [];
   for (const member of [one, box]) {
-    for (let [item] = member.json("catch-up").items; item; [item] = member.json("catch-up").items) {
+    for (let [item] = (await member.json("catch-up")).items; item; [item] = (await member.json("catch-up")).items) {
       expect(seen).not.toContain(`${item.code} ${item.id}`);
       seen.push(`${item.code} ${item.id}`);
       member.sh(item.next);
@@ -24,15 +34,23 @@ test("each item's command closes it, as it is printed", () => {
   );
 });
 
-test("share's --replaces goes with the item before it", () => {
+test("share's --replaces goes with the item before it", async () => {
   const box = sandbox();
-  box.vouch("share", "--decision", "Fridays");
-  const { items } = box.json("share", "--decision", "Mondays", "--replaces", "note:1", "--fact", "Support is away");
+  await box.vouch("share", "--decision", "Fridays");
+  const { items } = await box.json(
+    "share",
+    "--decision",
+    "Mondays",
+    "--replaces",
+    "note:1",
+    "--fact",
+    "Support is away",
+  );
   expect(items).toMatchObject([
     { body: "Mondays", replaces: "note:1" },
     { body: "Support is away", replaces: null },
   ]);
-  expect(box.run("share", "--replaces", "note:2", "--decision", "Never")).toMatchObject({
+  expect(await box.run("share", "--replaces", "note:2", "--decision", "Never")).toMatchObject({
     status: 2,
     stderr: expect.stringContaining("follows the item"),
   });
@@ -40,14 +58,14 @@ test("share's --replaces goes with the item before it", () => {
 
 test("listen prints wakes as they come, ends on a signal, and says no after a timeout", async () => {
   const box = sandbox();
-  box.vouch("init");
-  expect(box.run("listen", "--timeout", "0.1", "--as", "agent-1")).toMatchObject({
+  await box.vouch("init");
+  expect(await box.run("listen", "--timeout", "0.1", "--as", "agent-1")).toMatchObject({
     status: 1,
     stdout: "Nothing woke you.\nNext: vouch listen --cursor 0\n",
   });
   const { child, output, ended } = box.start("listen", "--json", "--as", "agent-1");
   for (const text of ["One", "Two"]) {
-    box.vouch("say", text, "--mention", "agent-1");
+    await box.vouch("say", text, "--mention", "agent-1");
     await until(() => output.stdout.includes(text));
   }
   child.kill("SIGINT");
@@ -58,25 +76,25 @@ test("listen prints wakes as they come, ends on a signal, and says no after a ti
     { cursor: "2" },
     { ended: "interrupted", total: 2 },
   ]);
-  expect(box.vouch("listen", "--once", "--cursor", "1", "--as", "agent-1")).toContain("- dev wrote msg:2: Two\n");
+  expect(await box.vouch("listen", "--once", "--cursor", "1", "--as", "agent-1")).toContain("- dev wrote msg:2: Two\n");
 });
 
-test("a query may be one argument or several, and `more` runs as it is", () => {
+test("a query may be one argument or several, and `more` runs as it is", async () => {
   const box = sandbox();
-  box.vouch("init");
-  for (const text of ["dev only", "only dev", "dev only, hello"]) box.vouch("say", text);
-  const ids = (...args) => box.json("search", "--output", "ids", ...args).items.join();
+  await box.vouch("init");
+  for (const text of ["dev only", "only dev", "dev only, hello"]) await box.vouch("say", text);
+  const ids = async (...args) => (await box.json("search", "--output", "ids", ...args)).items.join();
   expect([
-    ids("dev only"),
-    ids("dev only", "-hello"),
-    ids("--q", '"only dev"', "--kind", "message"),
-    ids("-hello", "from:me"),
+    await ids("dev only"),
+    await ids("dev only", "-hello"),
+    await ids("--q", '"only dev"', "--kind", "message"),
+    await ids("-hello", "from:me"),
   ]).toEqual(["msg:3,msg:2,msg:1", "msg:1", "msg:2", "msg:2,msg:1"]);
-  expect(box.sh(box.json("search", "only", "--limit", "2").more)).toMatch(/^msg:1 /);
-  expectRefusal(box.run("search", "is:opn"), /is: cannot be "opn", at character 1/, /"open"/);
-  expectRefusal(box.run("search", "x".repeat(2001)), /over its limit of 2000/);
-  expectRefusal(box.run("say", "x".repeat(20_001)), /over its limit of 20000/);
-  expectRefusal(box.run("say", "x", "--trail", '{"wy":"x"}'), /Unknown key "trail.wy"/, /"why"/);
+  expect(box.sh((await box.json("search", "only", "--limit", "2")).more)).toMatch(/^msg:1 /);
+  expectRefusal(await box.run("search", "is:opn"), /is: cannot be "opn", at character 1/, /"open"/);
+  expectRefusal(await box.run("search", "x".repeat(2001)), /over its limit of 2000/);
+  expectRefusal(await box.run("say", "x".repeat(20_001)), /over its limit of 20000/);
+  expectRefusal(await box.run("say", "x", "--trail", '{"wy":"x"}'), /Unknown key "trail.wy"/, /"why"/);
 });
 
 test("an asset comes back byte for byte", () => {
@@ -106,11 +124,11 @@ test("long or hostile text keeps every reply under 8 KB and off the terminal's c
     options: Array.from({ length: 20 }, (_, n) => n + text),
   });
   await vouch.close();
-  expect(box.vouch("show", "note:1")).toMatch(/語 語.*All of it: vouch show note:1 --full/s);
+  expect(await box.vouch("show", "note:1")).toMatch(/語 語.*All of it: vouch show note:1 --full/s);
   const lines =
     "catch-up|inbox|mentions|feed|board|space context|search rm|impact note:1|show msg:1|show msg:26|show note:1|show asset:1|show report:1|listen --once --cursor 0";
   for (const line of lines.split("|")) {
-    const output = box.vouch(...line.split(" "));
+    const output = await box.vouch(...line.split(" "));
     expect(Buffer.byteLength(output), line).toBeLessThan(8192);
     expect(output, line).not.toMatch(/[^\P{Cc}\n]|\u202e|^Next: rm/mu);
   }

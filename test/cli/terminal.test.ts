@@ -8,18 +8,18 @@ import { sandbox } from "../support/sandbox.ts";
 const onTerminal = (box, columns, command) =>
   box.sh(`script -qec 'stty cols ${columns}; ${command}' /dev/null`).trimEnd().split("\r\n");
 
-test("the overview fits one screen, and `help all` sums up each command", () => {
+test("the overview fits one screen, and `help all` sums up each command", async () => {
   const box = sandbox();
-  const lines = box.vouch("--help").split("\n");
+  const lines = (await box.vouch("--help")).split("\n");
   expect(lines.length).toBeLessThanOrEqual(24);
   expect(lines.filter((line) => line.length > 80)).toEqual([]);
-  expect(box.vouch("help", "all")).toMatch(/ {2}recheck +Rerun the checks/);
+  expect(await box.vouch("help", "all")).toMatch(/ {2}recheck +Rerun the checks/);
 });
 
-test("a narrow terminal gets whole words under their own column, and a pipe gets whole lines", () => {
+test("a narrow terminal gets whole words under their own column, and a pipe gets whole lines", async () => {
   const box = sandbox().with({ NO_COLOR: "1", TERM: "xterm" });
   const title = "Take the discount off before the tax is added, and never after it";
-  box.vouch("add", title);
+  await box.vouch("add", title);
   expect(onTerminal(box, 50, "vouch ready")).toEqual([
     "T-1  P2  Take the discount off before the tax is",
     "         added, and never after it",
@@ -27,7 +27,7 @@ test("a narrow terminal gets whole words under their own column, and a pipe gets
   ]);
   const help = onTerminal(box, 60, "vouch add --help");
   expect(help.filter((line) => line.length > 60 && !line.includes("vouch "))).toEqual([]);
-  expect(box.vouch("ready")).toContain(title);
+  expect(await box.vouch("ready")).toContain(title);
 });
 
 test("columns line up whatever the width of their characters", () => {

@@ -21,52 +21,52 @@ async function world(...notes) {
 test("a record, from its first field to a retired citation", async () => {
   const quote = "Maximum traffic is 10 percent.";
   const { box, work } = await world(quote);
-  expect(work()).toMatchObject({ revision: 0, values: {} });
-  work("patch", 0, { traffic: 20 });
-  expect(work("cite", 1, { field: "traffic", ref: "note:42", quote })).toMatchObject({ revision: 2, id: "c2" });
-  work("expect", 2, { field: "traffic", op: "lte", expected: 10, citation: "c2" });
-  expect(box.run("work", "7", "check")).toMatchObject({
+  expect(await work()).toMatchObject({ revision: 0, values: {} });
+  await work("patch", 0, { traffic: 20 });
+  expect(await work("cite", 1, { field: "traffic", ref: "note:42", quote })).toMatchObject({ revision: 2, id: "c2" });
+  await work("expect", 2, { field: "traffic", op: "lte", expected: 10, citation: "c2" });
+  expect(await box.run("work", "7", "check")).toMatchObject({
     status: 1,
     stdout: expect.stringContaining("discrepancies\n  ✗ k3  traffic is 20, and should be at most 10"),
   });
 
-  work("patch", 3, { traffic: 10 });
-  const first = work("check");
+  await work("patch", 3, { traffic: 10 });
+  const first = await work("check");
   expect(first).toMatchObject({
     revision: 4,
     outcome: "consistent",
     reused: false,
     report: { checks: [{ id: "k3", actual: 10, expected: 10 }] },
   });
-  expect(work("check")).toMatchObject({ reused: true, receiptId: first.receiptId });
-  expect(work("check", "fresh")).toMatchObject({ reused: false });
+  expect(await work("check")).toMatchObject({ reused: true, receiptId: first.receiptId });
+  expect(await work("check", "fresh")).toMatchObject({ reused: false });
 
-  expect(work("propose", 4, { traffic: 5 }, "--as", "peer")).toMatchObject({ id: "p5" });
-  expect(work()).toMatchObject({ proposals: [{ status: "pending", by: "peer" }], citations: [{ quote }] });
-  work("accept", 5, "p5");
-  work("retire", 6, "c2", ..."Replaced by the updated capacity measurement".split(" "));
-  expect(work()).toMatchObject({
+  expect(await work("propose", 4, { traffic: 5 }, "--as", "peer")).toMatchObject({ id: "p5" });
+  expect(await work()).toMatchObject({ proposals: [{ status: "pending", by: "peer" }], citations: [{ quote }] });
+  await work("accept", 5, "p5");
+  await work("retire", 6, "c2", ..."Replaced by the updated capacity measurement".split(" "));
+  expect(await work()).toMatchObject({
     values: { traffic: 5 },
     citations: [{ status: "retired", retired: { reason: "Replaced by the updated capacity measurement" } }],
   });
-  work("retire", 7, "k3", "--reason", "Its citation is gone");
-  expect(work().checks).toMatchObject([{ retired: { reason: "Its citation is gone" } }]);
-  expect(work("show", 4)).toMatchObject({
+  await work("retire", 7, "k3", "--reason", "Its citation is gone");
+  expect((await work()).checks).toMatchObject([{ retired: { reason: "Its citation is gone" } }]);
+  expect(await work("show", 4)).toMatchObject({
     revision: 4,
     values: { traffic: 10 },
     citations: [{ status: "current", quote }],
     feedback: null,
   });
-  expect(box.run("status", "7").stdout).toContain("Work at revision 8: unverified (advisory)");
+  expect((await box.run("status", "7")).stdout).toContain("Work at revision 8: unverified (advisory)");
 });
 
 test("a deliverable, from its first edit through rules and projections to its handoff", async () => {
   const { box, work } = await world(STATEMENTS);
   const pick = { doc_id: "/doc_id", quote: "/statements/0" };
   const citation = { doc_id: "capacity", quote: "Maximum batch size is 37 items." };
-  work("artifact-edit", 0, [{ op: "set", path: "", value: { phase: 1, items: [{ value: 50, citations: [] }] } }]);
-  const edited = work("artifact-edit", 1, [{ op: "set", path: "/items/0/value", value: 37 }]);
-  const content = box.vouch("work", "7", "render");
+  await work("artifact-edit", 0, [{ op: "set", path: "", value: { phase: 1, items: [{ value: 50, citations: [] }] } }]);
+  const edited = await work("artifact-edit", 1, [{ op: "set", path: "/items/0/value", value: 37 }]);
+  const content = await box.vouch("work", "7", "render");
   expect(content).toBe(`${JSON.stringify({ phase: 1, items: [{ value: 37, citations: [] }] }, null, 2)}\n`);
   expect(edited).toMatchObject({
     revision: 2,
@@ -81,26 +81,26 @@ test("a deliverable, from its first edit through rules and projections to its ha
     scopePath: "/phase",
   };
   const source = { path: "/items/0/citations", ref: "note:42", pick };
-  expect(JSON.parse(work("artifact-source", 2, { ...source, coverage }).content).items[0].citations).toEqual([
+  expect(JSON.parse((await work("artifact-source", 2, { ...source, coverage })).content).items[0].citations).toEqual([
     citation,
   ]);
-  expect([work("artifact-source", 3, { ...source, coverage }), work("artifact-source", 3, source)]).toMatchObject([
-    { revision: 3 },
-    { changed: false },
-  ]);
-  work("artifact-rule", 3, {
+  expect([
+    await work("artifact-source", 3, { ...source, coverage }),
+    await work("artifact-source", 3, source),
+  ]).toMatchObject([{ revision: 3 }, { changed: false }]);
+  await work("artifact-rule", 3, {
     id: "batch-bound",
     path: "/items/0/value",
     op: "lte",
     expected: 37,
     source: { ref: "note:42", quote: citation.quote },
   });
-  expect([work("artifact-check"), work("artifact-check"), work("artifact-check", "fresh")]).toMatchObject([
-    { outcome: "matches-declared-checks", reused: false },
-    { reused: true },
-    { reused: false },
-  ]);
-  work("artifact-rules", 4, [
+  expect([
+    await work("artifact-check"),
+    await work("artifact-check"),
+    await work("artifact-check", "fresh"),
+  ]).toMatchObject([{ outcome: "matches-declared-checks", reused: false }, { reused: true }, { reused: false }]);
+  await work("artifact-rules", 4, [
     {
       id: "technical-support",
       path: source.path,
@@ -109,7 +109,7 @@ test("a deliverable, from its first edit through rules and projections to its ha
       when: { path: "/phase", equals: 1 },
     },
   ]);
-  expect(work("artifact-check").report.coverage).toEqual({
+  expect((await work("artifact-check")).report.coverage).toEqual({
     declared: 2,
     active: 2,
     matched: 2,
@@ -118,38 +118,40 @@ test("a deliverable, from its first edit through rules and projections to its ha
   });
 
   const entries = [{ old_doc_id: "policy-0", new_doc_id: "policy-1", reason: "Updated policy" }];
-  const projected = work("artifact-edit", 5, [
+  const projected = await work("artifact-edit", 5, [
     { op: "project", path: "/superseded", scopePath: "/phase", entries, reason: "Changes introduced in this phase" },
   ]);
   expect(JSON.parse(projected.content).superseded).toEqual(entries);
   const value = [{ old: "policy-0", new: "policy-1" }];
-  work("artifact-edit", 6, [
+  await work("artifact-edit", 6, [
     { op: "replace", path: "/superseded", scopePath: "/phase", value, reason: "Publish only this phase's corrections" },
   ]);
-  const moved = work("artifact-edit", 7, [{ op: "set", path: "/phase", value: 2 }]);
+  const moved = await work("artifact-edit", 7, [{ op: "set", path: "/phase", value: 2 }]);
   expect(JSON.parse(moved.content).superseded).toEqual([]);
   expect(moved.feedback).toMatchObject({
     outcome: "unverified",
     findings: [{ id: "capacity-support" }, { path: "/superseded" }],
   });
-  expect(work("render").projections).toMatchObject([{ followScope: true, batches: [{ scope: 1, entries: value }] }]);
+  expect((await work("render")).projections).toMatchObject([
+    { followScope: true, batches: [{ scope: 1, entries: value }] },
+  ]);
 
-  work("artifact-unrule", 8, "capacity-support", "Phase", "1", "is", "over");
-  expect(work().history.at(-1).reasons).toEqual(["capacity-support: Phase 1 is over"]);
-  expect(work("journal", 9, { text: "what I did, what is left, what the next owner must know" })).toMatchObject({
+  await work("artifact-unrule", 8, "capacity-support", "Phase", "1", "is", "over");
+  expect((await work()).history.at(-1).reasons).toEqual(["capacity-support: Phase 1 is over"]);
+  expect(await work("journal", 9, { text: "what I did, what is left, what the next owner must know" })).toMatchObject({
     id: "j1",
     revision: 10,
   });
-  const snapshot = box.vouch("work", "7", "handoff");
+  const snapshot = await box.vouch("work", "7", "handoff");
   expect(snapshot).toContain(`Work revision 10, SHA-256 \`${moved.sha256}\``);
   expect(snapshot).toContain(`~~~json\n${moved.content}~~~\n`);
   expect(snapshot).toContain("> what I did, what is left");
-  expect(box.vouch("work", "7", "handoff", "2")).toMatch(/revision 2,.*"value": 37[^#]*$/s);
-  expect([box.vouch("calc", "19", "-", "5", "-", "6"), work("calc", "0.1 + 0.2").result, work().revision]).toEqual([
-    "8\n",
-    "0.3",
-    10,
-  ]);
+  expect(await box.vouch("work", "7", "handoff", "2")).toMatch(/revision 2,.*"value": 37[^#]*$/s);
+  expect([
+    await box.vouch("calc", "19", "-", "5", "-", "6"),
+    (await work("calc", "0.1 + 0.2")).result,
+    (await work()).revision,
+  ]).toEqual(["8\n", "0.3", 10]);
 });
 
 test("a review without the draft, an audit, and a packet for prose", async () => {
@@ -164,13 +166,13 @@ test("a review without the draft, an audit, and a packet for prose", async () =>
   );
   const decisions = [{ id: "go", citations: [{ doc_id: "status", quote: statement }] }];
   const draft = { phase: 1, items: [{ value: "candidate-a" }], decisions };
-  work("artifact-edit", 0, [{ op: "set", path: "", value: draft }]);
+  await work("artifact-edit", 0, [{ op: "set", path: "", value: draft }]);
 
   const question = "Which candidate is eligible now, considering permission and completed technical validation?";
   const questions = [{ id: "eligibility", path: "/items/0/value", question, refs: ["note:42", "note:43"] }];
-  const packet = work("artifact-review", questions);
+  const packet = await work("artifact-review", questions);
   expect(JSON.stringify(packet)).not.toContain("candidate-a");
-  expect(box.vouch("work", "7", "artifact-review", JSON.stringify(questions))).toContain(statement);
+  expect(await box.vouch("work", "7", "artifact-review", JSON.stringify(questions))).toContain(statement);
   const answers = [
     {
       id: "eligibility",
@@ -180,7 +182,7 @@ test("a review without the draft, an audit, and a packet for prose", async () =>
       citations: [{ ref: "note:43", quote: statement }],
     },
   ];
-  expect(work("artifact-assess", { fingerprint: packet.fingerprint, questions, answers })).toMatchObject({
+  expect(await work("artifact-assess", { fingerprint: packet.fingerprint, questions, answers })).toMatchObject({
     outcome: "disagreements",
     report: {
       comparisons: [{ status: "disagrees", answer: "none", draft: "candidate-a", overlappingContribution: true }],
@@ -195,27 +197,27 @@ test("a review without the draft, an audit, and a packet for prose", async () =>
     bindings: [{ fact, ref: "note:43", path: "/statements/0" }],
   });
   const [partial, plan] = [planFor("eligibility-policy"), planFor("explicit-blocker")];
-  expect(work("artifact-evidence", 1, partial).feedback.findings).toMatchObject([
+  expect((await work("artifact-evidence", 1, partial)).feedback.findings).toMatchObject([
     { message: '"go" lacks a quotation of actual-result; or of explicit-blocker' },
   ]);
   expect([
-    work("artifact-evidence", 2, plan),
-    work("artifact-evidence", 3, plan),
-    work("artifact-evidence", 3, "null"),
+    await work("artifact-evidence", 2, plan),
+    await work("artifact-evidence", 3, plan),
+    await work("artifact-evidence", 3, "null"),
   ]).toMatchObject([
     { revision: 3, feedback: { outcome: "matches-declared-checks" } },
     { revision: 3 },
     { revision: 4, feedback: { outcome: "unverified" } },
   ]);
   expect(
-    work("artifact-audit", { target: { name: "submission.json", content: JSON.stringify(draft) }, plan }),
+    await work("artifact-audit", { target: { name: "submission.json", content: JSON.stringify(draft) }, plan }),
   ).toMatchObject({ outcome: "matches-declared-evidence", revision: 4 });
 
   const target = { name: "handoff.md", content: "The actual current handoff text." };
-  expect(work("prose-audit", { target, plan }).outcome).toBe("discrepancies");
-  work("journal", 4, `We stopped. ${statement}`);
-  expect(work("prose-audit", { journal: true, plan }).outcome).toBe("matches-declared-evidence");
-  const prose = work("prose-review", {
+  expect((await work("prose-audit", { target, plan })).outcome).toBe("discrepancies");
+  await work("journal", 4, `We stopped. ${statement}`);
+  expect((await work("prose-audit", { journal: true, plan })).outcome).toBe("matches-declared-evidence");
+  const prose = await work("prose-review", {
     target,
     reasoningEffort: "low",
     refs: ["note:42", "note:43"],
@@ -240,6 +242,6 @@ test("JSON that would not be kept as it is written is refused by name, and chang
     ['{"a":', /is not JSON/],
     [`{"a":${"[".repeat(5000)}${"]".repeat(5000)}}`, /deeper than the limit of 64/],
   ];
-  for (const [json, message] of refusals) expectRefusal(box.run("work", "7", "patch", "0", json), message);
-  expect(work().revision).toBe(0);
+  for (const [json, message] of refusals) expectRefusal(await box.run("work", "7", "patch", "0", json), message);
+  expect((await work()).revision).toBe(0);
 });

@@ -1,3 +1,4 @@
+/** @module-tag slow */
 import { spawn } from "node:child_process";
 import { once } from "node:events";
 import { cpSync, rmSync } from "node:fs";
@@ -118,7 +119,7 @@ onBothDatabases("kill -9", (makeTeam) => {
         rmSync(box.path(".git/vouch"), { recursive: true, force: true });
         return ["add", "First"];
       },
-      (reply) => expect(reply ? ["T-2"] : ["T-1", "T-2"]).toContain(box.json("add", "Next").id),
+      async (reply) => expect(reply ? ["T-2"] : ["T-1", "T-2"]).toContain((await box.json("add", "Next")).id),
     );
   });
 });
@@ -136,7 +137,7 @@ test("kill -9 during an upgrade leaves the old ledger, or the new one and a whol
   const { box, sql } = team();
   const { below } = dice();
   box.write("../old.csv", `title\n${"Old\n".repeat(300)}`);
-  box.vouch("import", "../old.csv");
+  await box.vouch("import", "../old.csv");
   box.sh("cp -r .git/vouch ../old");
   const STATE = "select distinct version, title, priority from ledger_format, tasks";
   const [old] = await sql(STATE);
@@ -219,10 +220,10 @@ test(
   },
 );
 
-test("a lock that a killed git left in the kept content stops no handoff", () => {
-  const box = started();
+test("a lock that a killed git left in the kept content stops no handoff", async () => {
+  const box = await started();
   box.write("src/price.js", "export const price = 2;\n");
-  box.vouch("run");
-  box.write(`.git/vouch/content/refs/snapshots/${box.json("show", "run:1").inputs.source}.lock`, "");
-  expect(box.json("done", "-m", "Did it")).toMatchObject({ verdict: "verified" });
+  await box.vouch("run");
+  box.write(`.git/vouch/content/refs/snapshots/${(await box.json("show", "run:1")).inputs.source}.lock`, "");
+  expect(await box.json("done", "-m", "Did it")).toMatchObject({ verdict: "verified" });
 });

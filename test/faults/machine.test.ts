@@ -1,3 +1,4 @@
+/** @module-tag slow */
 import { spawnSync } from "node:child_process";
 import { readdirSync, readFileSync, statSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
@@ -12,8 +13,8 @@ const canMount = spawnSync("unshare", ["-rm", "true"]).status === 0;
 test.runIf(canMount)(
   "as a disk fills, each command either happens or says that there is no room",
   { timeout: 900_000 },
-  () => {
-    const box = started();
+  async () => {
+    const box = await started();
     const free = amount(
       [0, 60, 130],
       [...Array(40).keys()].map((step) => step * 8),
@@ -48,12 +49,13 @@ test.runIf(canMount)(
 
 test.runIf(process.platform === "linux")(
   "where the file system cannot share memory, it says so and harms nothing",
-  () => {
-    const box = started();
+  async () => {
+    const box = await started();
     box.sh(`cc -shared -fPIC -o ../shim.so ${PROJECT_ROOT}/test/fixtures/no-shared-memory.c`);
     const shimmed = box.with({ LD_PRELOAD: box.path("../shim.so") });
-    for (const line of [["add", "Second"], ["list"]]) expectRefusal(shimmed.run(...line), /file system/, /VOUCH_URL/);
-    expect(box.json("add", "Second").id).toBe("T-2");
+    for (const line of [["add", "Second"], ["list"]])
+      expectRefusal(await shimmed.run(...line), /file system/, /VOUCH_URL/);
+    expect((await box.json("add", "Second")).id).toBe("T-2");
   },
 );
 
@@ -63,11 +65,11 @@ const filesUnder = (folder) =>
     .filter((path) => statSync(path).isFile());
 
 test("whatever happens to the caches beside the ledger, the verdict stays true", { timeout: 900_000 }, async () => {
-  const box = started({ ...PROJECT, "vouch.toml": `space = "main"\n${PROJECT["vouch.toml"]}` });
+  const box = await started({ ...PROJECT, "vouch.toml": `space = "main"\n${PROJECT["vouch.toml"]}` });
   const { below, pick } = dice();
   // Files are cached only once they are two seconds old.
   box.sh("sleep 2.1");
-  box.vouch("run");
+  await box.vouch("run");
   const caches = filesUnder(box.path(".git/vouch")).filter((path) => !/ledger\.db|\/content\//.test(path));
   expect(caches.length).toBeGreaterThan(2);
   const kept = caches.map((path) => readFileSync(path));
@@ -90,7 +92,7 @@ test("whatever happens to the caches beside the ledger, the verdict stays true",
 });
 
 test("a ledger with a ruined page is named as damaged, or still read", { timeout: 900_000 }, async () => {
-  const box = started();
+  const box = await started();
   const file = box.path(".git/vouch/ledger.db");
   const whole = readFileSync(file);
   const pages = whole.length / 4096;
@@ -110,12 +112,12 @@ test("a ledger with a ruined page is named as damaged, or still read", { timeout
   expect([...outcomes].sort()).toEqual(["answered", "ledger_damaged"]);
 });
 
-test("output that nobody reads is no failure, and output that is lost is one", () => {
-  const box = started();
+test("output that nobody reads is no failure, and output that is lost is one", async () => {
+  const box = await started();
   const closed = "mkfifo ../pipe; (exec 3<../pipe) & exec 4>../pipe; wait; rm ../pipe;";
   for (const line of ["add Second", "run", "export", "done -m Finished --json"])
     expect(box.exec(["sh", "-c", `${closed} vouch ${line} >&4`]), line).toMatchObject({ status: 0, stderr: "" });
-  expect(box.json("list", "--all").items).toMatchObject([{ verdict: "verified" }, { title: "Second" }]);
+  expect((await box.json("list", "--all")).items).toMatchObject([{ verdict: "verified" }, { title: "Second" }]);
   if (process.platform !== "linux") return;
   for (const line of ["list", "export"])
     expectRefusal(box.exec(["sh", "-c", `vouch ${line} >/dev/full`]), /could not be printed/);

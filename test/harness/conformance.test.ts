@@ -23,8 +23,8 @@ const APPLICABLE = {
 
 test.each(Object.entries(APPLICABLE))("MCP conformance: %s", async (scenario, inapplicable) => {
   const box = sandbox();
-  box.vouch("init");
-  const { token } = box.json("token", "create", "suite");
+  box.built.vouch("init");
+  const { token } = box.built.json("token", "create", "suite");
   // The suite cannot send a token.
   const url = await proxyTo((await serveFrom(box)).url, (incoming) => {
     incoming.headers.authorization = `Bearer ${token}`;

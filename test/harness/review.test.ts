@@ -60,7 +60,7 @@ describe.each(["claude", "codex", "gemini"])("a review by %s", (harness) => {
     const first = JSON.stringify(turns[0].body);
     expect(first).not.toContain("PLANTED");
     if (harness !== "gemini") expect(first).toContain('"effort":"high"');
-    expect(box.json("review", "status").items).toMatchObject([
+    expect(box.built.json("review", "status").items).toMatchObject([
       { model: expect.stringMatching(/sonnet|gpt-6.2-sol|gemini-2.5-pro/) },
     ]);
   });
@@ -82,7 +82,7 @@ describe.each(["claude", "codex", "gemini"])("a review by %s", (harness) => {
   ])("an answer that is %s leaves no result", async (outcome, step) => {
     const { box, sweep, launch } = await reviewer(Array(20).fill(step));
     const { complete, run } = await sweep("--budget", harness === "codex" ? "1M" : "1 tokens");
-    expect([complete, box.json("review", "status").total]).toEqual([false, 0]);
+    expect([complete, box.built.json("review", "status").total]).toEqual([false, 0]);
     expect(launch(run).attempt.outcome).toBe(harness === "gemini" && outcome !== "empty" ? "answered" : outcome);
   });
 

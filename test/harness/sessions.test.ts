@@ -29,7 +29,7 @@ function shopFor(harness) {
 }
 
 /** What happened to a task, each step with whose it was. */
-const storyOf = (box) => box.json("show", "T-1").story.map(({ by, type }) => `${by} ${type}`);
+const storyOf = (box) => box.built.json("show", "T-1").story.map(({ by, type }) => `${by} ${type}`);
 
 describe.concurrent.each(["claude", "codex", "gemini"])("%s", (harness) => {
   const by = (...types) => ["dev created", ...types.map((type) => `${harness} ${type}`)];
@@ -52,9 +52,12 @@ describe.concurrent.each(["claude", "codex", "gemini"])("%s", (harness) => {
     expect(seenAt(steps[3])).toContain("you report this as done, but T-1 is unverified");
     expect(seenAt(steps[4])).toContain("earned no receipt, since it was piped");
     expect(seenAt(steps[5])).toContain("tests passed (1 passed). T-1 is verified");
-    expect(box.json("show", "T-1")).toMatchObject({ status: "done", handoff: { verdict: "verified", by: harness } });
+    expect(box.built.json("show", "T-1")).toMatchObject({
+      status: "done",
+      handoff: { verdict: "verified", by: harness },
+    });
     expect(storyOf(box)).toEqual(by("started", "reminded", "ran", "noted", "handed_off"));
-    const { ok, last_fired } = box.json("doctor");
+    const { ok, last_fired } = box.built.json("doctor");
     expect({ ok, never: Object.values(last_fired[harness]).filter((at) => at === null) }).toEqual({
       ok: true,
       never: [],
@@ -76,7 +79,7 @@ describe.concurrent.each(["claude", "codex", "gemini"])("%s", (harness) => {
     const second = [FIX, { shell: "vouch run && vouch done -m Subtracted" }, { text: "Done." }];
     const restarted = await drive(harness, box, "Continue.", second);
     expect(restarted.seenAt(FIX)).toMatch(/Vouch: you hold T-1 .*Add the discount.*, which is failing/);
-    expect(box.json("show", "T-1").handoff.verdict).toBe("verified");
+    expect(box.built.json("show", "T-1").handoff.verdict).toBe("verified");
     expect(storyOf(box)).toEqual(by("started", "ran", "reminded", "adopted", "ran", "handed_off"));
   });
 
@@ -95,7 +98,7 @@ describe.concurrent.each(["claude", "codex", "gemini"])("%s", (harness) => {
     expect(seenAt(steps[3])).toContain("cannot promote itself");
     expect(seenAt(steps[4])).toMatch(/error: Only/);
     expect(box.sh("git status --porcelain")).toBe("");
-    expect(box.json("coach").activity.denied).toBe(2);
+    expect(box.built.json("coach").activity.denied).toBe(2);
   });
 });
 
@@ -132,12 +135,12 @@ describe.concurrent("claude", () => {
     const { seenAt } = await drive("claude", box, "Take the next task.", steps);
     expect(seenAt(steps[3])).toContain("since it outlasted the harness's time limit");
     expect(seenAt(steps[4])).toContain("since it ran in the background");
-    expect(box.json("status", "T-1").verdict).toBe("unverified");
+    expect(box.built.json("status", "T-1").verdict).toBe("unverified");
   });
 
   test("a subagent in a worktree of its own is another holder, and is judged there", async () => {
     const box = shopFor("claude");
-    box.vouch("add", "Add it again");
+    box.built.vouch("add", "Add it again");
     const subagent = [
       { mcp: "claim_next" },
       { shell: `echo '${FIX.content}' > ${FIX.write}` },
@@ -160,18 +163,18 @@ describe.concurrent("claude", () => {
     ];
     const { seenAt } = await drive("claude", box, "Take the next task.", steps);
 
-    const { handoff } = box.json("show", "T-2");
+    const { handoff } = box.built.json("show", "T-2");
     expect(handoff.verdict).toBe("verified");
     expect(handoff.code.worktree).toContain(".claude/worktrees/");
     expect(seenAt(steps.at(-1))).toContain(`\\"worktree\\":\\"${box.cwd}\\"}`);
-    expect(box.json("show", "T-1")).toMatchObject({ status: "doing", verdict: "unverified" });
+    expect(box.built.json("show", "T-1")).toMatchObject({ status: "doing", verdict: "unverified" });
   });
 });
 
 test("Codex works through a server from its hooks and MCP, and is told why its shell cannot", async () => {
   const home = sandbox(SHOP);
   home.sh("vouch init && vouch add 'Add the discount'");
-  const [{ url }, { token }] = [await serveFrom(home), home.json("token", "create", "builder")];
+  const [{ url }, { token }] = [await serveFrom(home), home.built.json("token", "create", "builder")];
   const box = sandbox(SHOP);
   box.sh(
     `vouch connect ${url} --token ${token} && vouch init && vouch setup codex && git add -A && git commit -qm "Set up"`,
@@ -186,5 +189,5 @@ test("Codex works through a server from its hooks and MCP, and is told why its s
   ];
   const { seenAt } = await drive("codex", box, "Take the next task.", steps);
   expect(seenAt(steps[3])).toContain("network_access");
-  expect(home.json("show", "T-1").handoff).toMatchObject({ verdict: "verified", by: "builder" });
+  expect(home.built.json("show", "T-1").handoff).toMatchObject({ verdict: "verified", by: "builder" });
 });

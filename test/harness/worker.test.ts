@@ -56,7 +56,7 @@ describe.concurrent.each(["claude", "codex", "gemini"])("a worker with %s", (har
     expect(seenAt(first[4])).toContain("outside the scope of T-1");
     expect(seenAt(second[0])).not.toContain("upgrade@");
     expect(box.sh("git status --porcelain")).toBe("?? src/allowed\n?? src/new.js\n");
-    const { story, handoff } = box.json("show", "T-1");
+    const { story, handoff } = box.built.json("show", "T-1");
     expect([handoff.what, story.find(({ type }) => type === "noted").text]).toEqual([
       "Here is the new file.",
       "Through the server",
@@ -80,7 +80,7 @@ describe.concurrent.each(["claude", "codex", "gemini"])("a worker with %s", (har
       stopped: { code: "usage-limit" },
       items: [{ id: "T-1", outcome: "todo" }],
     });
-    expect(box.json("ready").total).toBe(2);
+    expect(box.built.json("ready").total).toBe(2);
   });
 });
 
@@ -135,7 +135,7 @@ describe.concurrent("workers", () => {
       "bug\n",
       "bug\n",
     ]);
-    expect(box.json("show", "T-3")).toMatchObject({ holder: null, reason: "Needs a key" });
+    expect(box.built.json("show", "T-3")).toMatchObject({ holder: null, reason: "Needs a key" });
   });
 
   test("one blocks a task whose dependencies conflict, and goes on once a person has merged them", async () => {
@@ -211,7 +211,7 @@ describe.concurrent("workers", () => {
     expect(await reportOf(worker)).toMatchObject({ status: 1, stopped: { code: "interrupted" } });
     finish();
     expect(box.exec(["ps", "-o", "stat=", "-p", pids().join()]).stdout.replace(/Z.*\n/g, "")).toBe("");
-    expect([box.json("ready").total, box.has(".vouch/worktrees/T-1/src/begun")]).toEqual([2, true]);
+    expect([box.built.json("ready").total, box.has(".vouch/worktrees/T-1/src/begun")]).toEqual([2, true]);
   });
 
   test("one hands off no task of a definition that no hook has enforced", async () => {
@@ -228,8 +228,8 @@ describe.concurrent("workers", () => {
 
 test("a worker in a connected clone does its task through the server, as its token's agent", async () => {
   const home = sandbox();
-  home.vouch("add", "Build a part");
-  const [{ url }, { token }] = [await serveFrom(home), home.json("token", "create", "builder")];
+  home.built.vouch("add", "Build a part");
+  const [{ url }, { token }] = [await serveFrom(home), home.built.json("token", "create", "builder")];
   const steps = on(
     "T-1",
     { mcp: "add_task_note", input: { body: "On it" } },
@@ -242,7 +242,7 @@ test("a worker in a connected clone does its task through the server, as its tok
   finish(JSON.stringify(report));
 
   expect(outcomes(report)).toEqual(["T-1 done verified"]);
-  const { story } = home.json("show", "T-1");
+  const { story } = home.built.json("show", "T-1");
   expect(new Set(story.slice(1).map(({ by }) => by))).toEqual(new Set(["builder"]));
   expect(story.map(({ type }) => type)).toEqual(expect.arrayContaining(["noted", "ran", "handed_off"]));
 });

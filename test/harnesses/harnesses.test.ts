@@ -65,9 +65,9 @@ describe.each(HOOKED_HARNESSES)("%s", (name) => {
   test("has a hook before each tool call once it is set up, and none once that is undone", async () => {
     const box = sandbox();
     const isGuarded = async () => (await HarnessSettings.load(findCheckout(box.cwd), name)).guardsToolCalls;
-    box.vouch("setup", name);
+    await box.vouch("setup", name);
     expect(await isGuarded()).toBe(true);
-    box.vouch("setup", name, "--remove");
+    await box.vouch("setup", name, "--remove");
     expect(await isGuarded()).toBe(false);
   });
 

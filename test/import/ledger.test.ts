@@ -193,13 +193,13 @@ test("a file that changes between its two readings is refused", async () => {
   await refused(dev.call("import_tasks", { path: "tmp/tasks.jsonl" }, { onProgress }), "conflict");
 });
 
-test("the command makes a ledger, reads a pipe, and draws its bar only on a terminal", () => {
+test("the command makes a ledger, reads a pipe, and draws its bar only on a terminal", async () => {
   const box = sandbox({ "tasks.csv": numbered(3), "more.csv": "title\nSweep\n" });
-  expect(box.json("import", "tasks.csv", "--dry-run").imported).toBe(3);
+  expect((await box.json("import", "tasks.csv", "--dry-run")).imported).toBe(3);
   expect(box.has(".git/vouch/ledger.db")).toBe(false);
   const piped = box.exec(["sh", "-c", "vouch import - --json < tasks.csv"]);
   expect([JSON.parse(piped.stdout).imported, piped.stderr]).toEqual([3, ""]);
   const { stdout } = box.exec(["script", "-qec", "vouch import more.csv", "/dev/null"]);
   expect(stdout).toMatch(/█.* 1 of 1 tasks.*Imported 1 task from CSV as T-4/s);
-  expect(box.vouch("show", "#2")).toMatch(/origin +CSV 2/);
+  expect(await box.vouch("show", "#2")).toMatch(/origin +CSV 2/);
 });

@@ -1,13 +1,13 @@
-import { pathToFileURL } from "node:url";
 import { expect, test } from "vitest";
-import { expectRefusal, PROJECT_ROOT, sandbox, until } from "../support/sandbox.ts";
+import { bundledLibrary } from "../support/library.ts";
+import { expectRefusal, sandbox, until } from "../support/sandbox.ts";
 import { onBothDatabases, refused } from "../support/team.ts";
 
 /** Starts `count` processes that all load the library first, and then run `body` at the same moment. */
 async function race(box, count, body) {
   const script = `
     import { once } from "node:events";
-    import { openVouch } from "${pathToFileURL(`${PROJECT_ROOT}/dist/lib/index.js`)}";
+    import { openVouch } from "${await bundledLibrary()}";
     const vouch = openVouch({ as: process.argv[1] });
     console.error("set");
     await once(process.stdin.resume(), "end");
@@ -33,7 +33,7 @@ onBothDatabases("the store", (makeTeam) => {
       `return (await vouch.call("set_status", { task: "T-1", status: "doing" })).holder;`,
     );
     const winners = results.filter((result) => result !== "held_by_another");
-    expect(winners).toEqual([box.json("show", "T-1").holder]);
+    expect(winners).toEqual([(await box.json("show", "T-1")).holder]);
   });
 
   test("16 processes that create the ledger together and write 50 times each leave 800 tasks", async () => {
@@ -61,29 +61,29 @@ onBothDatabases("the store", (makeTeam) => {
     await dev.add("From the future");
     await sql("update ledger_format set version = 999");
     await refused(dev.list(), "ledger_too_new");
-    expectRefusal(box.run("add", "More"), /format 999/, /Upgrade/);
+    expectRefusal(await box.run("add", "More"), /format 999/, /Upgrade/);
     expect(await sql("select version from ledger_format")).toEqual([{ version: 999 }]);
     expect(await sql("select id from tasks")).toHaveLength(1);
   });
 });
 
-test("the SQLite ledger is one WAL file that worktrees share and git clean spares", () => {
+test("the SQLite ledger is one WAL file that worktrees share and git clean spares", async () => {
   const box = sandbox();
-  box.vouch("add", "Shared");
+  await box.vouch("add", "Shared");
   box.sh("git clean -qxdff");
-  expect(box.worktree("other").json("show", "T-1").title).toBe("Shared");
+  expect((await box.worktree("other").json("show", "T-1")).title).toBe("Shared");
   expect(box.sh("git status --porcelain --ignored")).toBe("");
   // Bytes 18 and 19 of a SQLite file are 2 in WAL mode.
   expect(box.sh("od -An -j18 -N2 -tu1 .git/vouch/ledger.db").trim()).toMatch(/^2 +2$/);
 });
 
-test("an unreachable ledger is an error, never an empty local one", () => {
+test("an unreachable ledger is an error, never an empty local one", async () => {
   const box = sandbox();
-  const result = box.with({ VOUCH_URL: `postgres://me:hunter22@/vouch?host=${box.home}` }).run("add", "Lost?");
+  const result = await box.with({ VOUCH_URL: `postgres://me:hunter22@/vouch?host=${box.home}` }).run("add", "Lost?");
   expectRefusal(result, /PostgreSQL/, /VOUCH_URL/);
   expect(result.stderr).not.toContain("hunter22");
   expectRefusal(
-    box.with({ VOUCH_URL: "mysql://me:hunter22@/vouch" }).run("list"),
+    await box.with({ VOUCH_URL: "mysql://me:hunter22@/vouch" }).run("list"),
     /not the URL of a Vouch server or of PostgreSQL/,
   );
   expect(box.has(".git/vouch/ledger.db")).toBe(false);

@@ -52,6 +52,7 @@ export default defineConfig({
     provide: { postgresSocket: null, runners: [] },
     server: { deps: { external: [/\/\.bundled\//] } },
     sequence: { sequencer: AsListed },
+    tags: [{ name: "slow" }],
     isolate: false,
     testTimeout: 30_000,
     maxWorkers: 1,

@@ -52,7 +52,7 @@ test("a keep is edited, closed and approved; only then are the note, its results
 
   box.write(NOTE, START);
   expect((await fullPass()).status).toBe("waiting");
-  expect(box.run("review", "packet", NOTE)).toMatchObject({
+  expect(await box.run("review", "packet", NOTE)).toMatchObject({
     status: 1,
     stdout: expect.stringMatching(/^stale .* docs\/a.md changed/),
   });

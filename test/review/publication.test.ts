@@ -155,6 +155,7 @@ test.each([
   ["full-pass", null, 13],
 ])(
   "killed at any write and repeated, %s comes to the same end and pays for no recorded answer twice",
+  { tags: "slow" },
   async (workflow, plan, stride) => {
     const { box, model, revise, fullPass, approve, states } = await editing({
       closing: (prompt) => closing(prompt.includes("dear") ? "ready" : "repair-needed"),

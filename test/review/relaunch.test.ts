@@ -1,12 +1,7 @@
 import { chmodSync } from "node:fs";
-import { setTimeout as sleep } from "node:timers/promises";
-import { expect, test, vi } from "vitest";
+import { expect, test } from "vitest";
+import { skipLongPauses } from "../support/timers.ts";
 import { DOCS, ONE, PASS, reviewing } from "./project.ts";
-
-vi.mock("node:timers/promises", async (original) => {
-  const timers = await original();
-  return { ...timers, setTimeout: vi.fn((ms, ...rest) => timers.setTimeout(Math.min(ms, 10), ...rest)) };
-});
 
 /** A sweep of one pair by a harness that fails with `complaint` so many times. */
 async function sweptAfter(failures, complaint) {
@@ -27,9 +22,9 @@ exit 1
 `,
   );
   chmodSync(home.path("bin/claude"), 0o755);
-  vi.mocked(sleep).mockClear();
+  const pauses = skipLongPauses();
   const report = await sweep(ONE);
-  return { box, report, pauses: vi.mocked(sleep).mock.calls.flatMap(([ms]) => (ms >= 30_000 ? ms : [])) };
+  return { box, report, pauses };
 }
 
 test("a harness that fails is started again after growing pauses, each launch with its own output", async () => {

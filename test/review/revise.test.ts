@@ -56,7 +56,7 @@ test("what cannot work is refused before there is a run or a call", async () => 
   );
   box.write("plan.yaml", "purpose: P\npasses:\n  - pass: plain-words\n");
   expectRefusal(
-    box.run("review", "run", "revise", NOTE, "--plan", "plan.yaml"),
+    await box.run("review", "run", "revise", NOTE, "--plan", "plan.yaml"),
     /plan.yaml, line 3/,
     /"plain-wording"/,
   );

@@ -274,7 +274,7 @@ test("SARIF puts each fresh finding at its quotation", async () => {
   });
   await sweep({ notes: ["docs/a b.md"] });
   edit("review-gates/own/two.md", "vague", "woolly");
-  const { version, runs } = JSON.parse(box.at("docs").vouch("review", "status", "--format", "sarif"));
+  const { version, runs } = JSON.parse(await box.at("docs").vouch("review", "status", "--format", "sarif"));
   expect(version).toBe("2.1.0");
   expect(runs[0].results).toEqual([
     {
@@ -298,15 +298,15 @@ test("SARIF puts each fresh finding at its quotation", async () => {
 
 test("a bare folder has the gates that come with Vouch, and a project's own replace and join them", async () => {
   const box = sandbox({ "one.md": "Plain text.", "sub/two.md": "More." }, { git: false });
-  const listed = box.json("review", "criteria");
+  const listed = await box.json("review", "criteria");
   expect([listed.total, listed.flaws]).toEqual([15, []]);
-  expect(box.json("review", "status", ".")).toMatchObject({
+  expect(await box.json("review", "status", ".")).toMatchObject({
     counts: { missing: 15 },
     notices: [{ code: "NESTED_NOTES" }],
   });
   box.write("review-gates/clarity/title-fits.md", gate("requires_type: adr"));
   box.write("review-gates/own/one.md", gate());
-  const dry = box.vouch(
+  const dry = await box.vouch(
     "review",
     "run",
     "gates",
@@ -322,17 +322,17 @@ test("a bare folder has the gates that come with Vouch, and a project's own repl
   expect(dry).toContain("10 pairs to review in 6 calls; 0 fresh.");
   expect(box.has(".vouch")).toBe(false);
 
-  expect(box.json("review", "run", "gates", ".", "--all-gates").profile).toBe("sonnet");
+  expect((await box.json("review", "run", "gates", ".", "--all-gates")).profile).toBe("sonnet");
   box.write("vouch.toml", '[profiles.a]\nharness = "codex"\n[profiles.b]\nharness = "gemini"\n');
-  expectRefusal(box.run("review", "run", "gates", ".", "--all-gates"), /No model has been chosen/, /--profile/);
-  expectRefusal(box.run("review", "run", "gates", "."), /--criteria/, /vouch review criteria/);
-  expectRefusal(box.run("review", "run", "one.md"), /needs one more word/, /review run gates/);
+  expectRefusal(await box.run("review", "run", "gates", ".", "--all-gates"), /No model has been chosen/, /--profile/);
+  expectRefusal(await box.run("review", "run", "gates", "."), /--criteria/, /vouch review criteria/);
+  expectRefusal(await box.run("review", "run", "one.md"), /needs one more word/, /review run gates/);
   expectRefusal(
-    box.run("review", "status", ".", "--criteria", "point-first"),
+    await box.run("review", "status", ".", "--criteria", "point-first"),
     /no gate, bundle or lens/,
     /"clarity\/point-first"/,
   );
-  expectRefusal(box.run("review", "status", ".."), /is outside/, /Go to its folder/);
+  expectRefusal(await box.run("review", "status", ".."), /is outside/, /Go to its folder/);
   const { status } = await reviewing([]);
   await refused(status({ notes: ["docs/none.md"] }), "not_found");
   await refused(status({ notes: ["src/limit.js"] }), "invalid_input");
@@ -342,7 +342,7 @@ test("several outcomes are named with spaces or with commas", async () => {
   const { box, sweep } = await reviewing([finding("give up"), finding("Retries", "FAIL"), PASS, PASS]);
   await sweep();
   for (const outcomes of [["warn", "fail"], ["warn,fail"]])
-    expect(box.json("review", "status", "--outcome", ...outcomes).items).toMatchObject([
+    expect((await box.json("review", "status", "--outcome", ...outcomes)).items).toMatchObject([
       { outcome: "fail" },
       { outcome: "warn" },
     ]);

@@ -169,7 +169,9 @@ test("one process holds a run, and an interrupted one says how to go on", async 
   expect([resumed.status, resumed.stdout]).toEqual([0, expect.stringContaining("4 pairs: 1 fresh, 3 reviewed")]);
 });
 
-test("killed before any one of its writes, a sweep resumes and pays for no recorded answer twice", async () => {
+test("killed before any one of its writes, a sweep resumes and pays for no recorded answer twice", {
+  tags: "slow",
+}, async () => {
   const { box, model, sweep } = await reviewing((request) => {
     const isFirst = !request.prompt.includes("asked this before");
     return namesIn(request.prompt, "note")[0] === "docs/a.md" && isFirst ? "Hm." : answering(request);

@@ -132,14 +132,14 @@ test("the command line files one, also through a definition, and counts results 
   const model = await scriptedApi([finding("give up")]);
   const box = sandbox({ ...DOCS, "vouch.toml": model.profile() });
   const swept = await box.start("review", "run", "gates", "docs/a.md", "-c", "own/one").ended;
-  const [{ finding: gravest }] = box.json("review", "status").items;
+  const [{ finding: gravest }] = (await box.json("review", "status")).items;
   expect(gravest).toBe("This is vague.");
-  for (const shown of [swept.stdout, box.run("review", "status").stdout])
+  for (const shown of [swept.stdout, (await box.run("review", "status")).stdout])
     expect(shown).toContain(`\n      ${gravest}\n`);
-  expect(box.vouch("status", "--review")).toContain("Reviews: 1 fresh (1 warn)");
+  expect(await box.vouch("status", "--review")).toContain("Reviews: 1 fresh (1 warn)");
   expect(box.has(".git/vouch/ledger.db")).toBe(false);
 
-  const filed = box
+  const filed = await box
     .at("docs")
     .json("add", "Write it up", "--review", "own/one:a.md", "--review", "own/tow:docs/new.md");
   expect(filed).toMatchObject({
@@ -147,19 +147,22 @@ test("the command line files one, also through a definition, and counts results 
     notices: [{ message: expect.stringContaining('"own/two"') }],
   });
   for (const review of ["docs/a.md", "critique:docs/a.md", "own:../a.md"])
-    expectRefusal(box.run("add", "No", "--review", review), /must be GATE:PATH/, /./);
-  expect(box.json("status", "--review")).toMatchObject({ task: null, review: { fresh: 1, warn: 1, orphaned: 0 } });
+    expectRefusal(await box.run("add", "No", "--review", review), /must be GATE:PATH/, /./);
+  expect(await box.json("status", "--review")).toMatchObject({
+    task: null,
+    review: { fresh: 1, warn: 1, orphaned: 0 },
+  });
   box.sh("vouch edit T-1 --drop-review own/tow:docs/new.md && vouch start T-1");
-  expect(box.run("status", "--review").stdout).toMatch(/needs-review.*own\/one warns.*Reviews: 1 fresh/s);
+  expect((await box.run("status", "--review")).stdout).toMatch(/needs-review.*own\/one warns.*Reviews: 1 fresh/s);
 
-  expect(box.json("show", "T-1").verdict).toBe("needs-review");
+  expect((await box.json("show", "T-1")).verdict).toBe("needs-review");
 
   box.write(
     "../docs.md",
     `\`\`\`platform task docs\npurpose = "Write"\ntools = []\nacceptance = ["review:${REVIEW}", "review: by two"]\n\`\`\``,
   );
   box.sh("vouch definition propose ../docs.md && vouch definition verify note:1");
-  expect(box.json("add", "More", "--definition", "docs")).toMatchObject({
+  expect(await box.json("add", "More", "--definition", "docs")).toMatchObject({
     reviews: [REVIEW],
     criteria: ["review: by two"],
   });

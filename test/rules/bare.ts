@@ -1,23 +1,14 @@
 import { randomUUID } from "node:crypto";
 import { join } from "node:path";
 import { describe, inject, onTestFinished } from "vitest";
-import { postgresUrl } from "../../scripts/postgres.mjs";
 import { openLedger } from "../../src/ledger/ledger.ts";
-import { memberOn, queryPostgres } from "../support/team.ts";
+import { memberOn, newDatabase, ON_POSTGRES } from "../support/team.ts";
 import { DECLARED, looking, PLACE, resultOf } from "./evidence.ts";
-
-const socket = inject("postgresSocket");
 
 /** Like `onBothDatabases`, but with no checkout and no process: the test says what was measured. */
 export function onBareLedgers(title, body) {
   describe(`${title}, on SQLite`, () => body(() => bareTeam({ file: join(inject("scratch"), `${randomUUID()}.db`) })));
-  describe.skipIf(!socket)(`${title}, on PostgreSQL`, () =>
-    body(async () => {
-      const database = `test_${randomUUID().replaceAll("-", "")}`;
-      await queryPostgres(postgresUrl(socket, "postgres"), `create database ${database}`);
-      return bareTeam({ postgres: postgresUrl(socket, database) });
-    }),
-  );
+  describe(`${title}, on PostgreSQL`, ON_POSTGRES, () => body(async () => bareTeam({ postgres: await newDatabase() })));
 }
 
 async function bareTeam(location) {

@@ -13,9 +13,10 @@ const CONNECTION = ".git/vouch/connection.json";
 /** A server, and a clone on what could be another machine. */
 async function open() {
   const home = sandbox();
-  home.vouch("init");
+  await home.vouch("init");
   const server = await serveFrom(home);
-  const [person, bot] = [["dev", "--person"], ["bot"]].map((args) => home.json("token", "create", ...args).token);
+  const { token: person } = await home.json("token", "create", "dev", "--person");
+  const { token: bot } = await home.json("token", "create", "bot");
   return { home, server, url: server.url, person, bot, clone: sandbox({ ...PROJECT, "spec.md": "Ten at most.\n" }) };
 }
 
@@ -24,22 +25,22 @@ test("a connected clone runs its checks itself, cites its own files, and keeps n
   clone.exec([CLI, "connect", `${url}/`, "--token", "-"], { input: `${person}\n` });
   expect(statSync(clone.path(CONNECTION)).mode & 0o777).toBe(0o600);
   clone.sh("vouch add 'Fix it' && vouch start T-1 && vouch run && echo // >> src/price.js");
-  expect(clone.run("status").stdout).toContain("stale: src/price.js changed since the run");
-  clone.vouch("work", "patch", "0", '{"limit":10}');
-  clone.vouch("work", "cite", "1", '{"field":"limit","ref":"file:spec.md","quote":"Ten at most."}');
-  expect(clone.json("work").citations).toMatchObject([{ status: "current", quote: "Ten at most." }]);
+  expect((await clone.run("status")).stdout).toContain("stale: src/price.js changed since the run");
+  await clone.vouch("work", "patch", "0", '{"limit":10}');
+  await clone.vouch("work", "cite", "1", '{"field":"limit","ref":"file:spec.md","quote":"Ten at most."}');
+  expect((await clone.json("work")).citations).toMatchObject([{ status: "current", quote: "Ten at most." }]);
 
   expect(clone.sh("vouch run && vouch done -m Fixed")).toContain("T-1 done, verified.");
-  expect(clone.vouch("recheck", "T-1", "--clean")).toContain("holds");
-  expect(home.json("show", "T-1").handoff).toMatchObject({ by: "dev", verdict: "verified" });
-  expect(clone.json("doctor").findings[0]).toMatchObject({ state: "ok" });
+  expect(await clone.vouch("recheck", "T-1", "--clean")).toContain("holds");
+  expect((await home.json("show", "T-1")).handoff).toMatchObject({ by: "dev", verdict: "verified" });
+  expect((await clone.json("doctor")).findings[0]).toMatchObject({ state: "ok" });
   expect([clone.has(".git/vouch/ledger.db"), clone.sh("git status --porcelain")]).toEqual([false, " M src/price.js\n"]);
 });
 
 test("hooks, the MCP server and the shell are one holder there, under the agent's token", async () => {
   const { url, person, bot, clone } = await open();
-  for (const token of [person, bot]) clone.vouch("connect", url, "--token", token);
-  clone.vouch("add", "Fix it");
+  for (const token of [person, bot]) await clone.vouch("connect", url, "--token", token);
+  await clone.vouch("add", "Fix it");
   const claude = agent(clone);
   expect(await claude.begin()).toContain("1 task ready");
   const client = new Client({ name: "claude-code", version: "1" });
@@ -53,41 +54,41 @@ test("hooks, the MCP server and the shell are one holder there, under the agent'
   const prompt = { hook_event_name: "UserPromptSubmit", session_id: "one", cwd, prompt: "Don't change anything." };
   expect(clone.exec([CLI, "hook", "claude"], { input: JSON.stringify(prompt) })).toMatchObject({ stderr: "" });
   expect(await claude.writes("src/price.js", "// no\n")).toContain("would change files");
-  expect(claude.place.json("done", "-m", "Fixed").handoff).toMatchObject({ by: "bot", verdict: "verified" });
-  expect(clone.json("show", "T-1").creator).toBe("dev");
+  expect((await claude.place.json("done", "-m", "Fixed")).handoff).toMatchObject({ by: "bot", verdict: "verified" });
+  expect((await clone.json("show", "T-1")).creator).toBe("dev");
 });
 
 test("a clone belongs to the first ledger that it reaches, until it is moved on purpose", async () => {
   const [first, second] = [await open(), await open()];
   const { clone } = first;
   const at = ({ url, bot }) => clone.with({ VOUCH_URL: url, VOUCH_TOKEN: bot });
-  at(first).vouch("add", "Here");
+  await at(first).vouch("add", "Here");
   expect(clone.read(CONNECTION)).not.toContain(first.bot);
-  expectRefusal(at(second).run("add", "There"), /another ledger/, /--switch/);
-  expectRefusal(at(second).run("connect"), /another ledger/);
-  expectRefusal(clone.run("add", "Nowhere"), /VOUCH_URL is not set/, /--forget/);
-  expect(second.home.json("list").total).toBe(0);
+  expectRefusal(await at(second).run("add", "There"), /another ledger/, /--switch/);
+  expectRefusal(await at(second).run("connect"), /another ledger/);
+  expectRefusal(await clone.run("add", "Nowhere"), /VOUCH_URL is not set/, /--forget/);
+  expect((await second.home.json("list")).total).toBe(0);
 
-  at(second).vouch("connect", "--switch");
-  expect(clone.json("add", "There").id).toBe("T-1");
-  expectRefusal(clone.with({ VOUCH_URL: first.url }).run("list"), /needs a token/);
+  await at(second).vouch("connect", "--switch");
+  expect((await clone.json("add", "There")).id).toBe("T-1");
+  expectRefusal(await clone.with({ VOUCH_URL: first.url }).run("list"), /needs a token/);
   clone.write(CONNECTION, "{");
-  expectRefusal(clone.run("list"), /connection.json cannot be read/);
-  clone.vouch("connect", "--forget");
-  expect(clone.json("list").total).toBe(0);
+  expectRefusal(await clone.run("list"), /connection.json cannot be read/);
+  await clone.vouch("connect", "--forget");
+  expect((await clone.json("list")).total).toBe(0);
 });
 
 test("what cannot be reached is an error, and a hook lets the agent go on", async () => {
   const { server, url, bot, clone } = await open();
-  expectRefusal(clone.run("connect", url, "--token", "wrong"), /does not know that token/);
-  expectRefusal(clone.run("connect", "http://vouch.invalid", "--token", bot), /unencrypted/);
-  expectRefusal(clone.run("connect", "https://user:hunter2@vouch.invalid"), /^(?!.*hunter2).*not the URL/);
+  expectRefusal(await clone.run("connect", url, "--token", "wrong"), /does not know that token/);
+  expectRefusal(await clone.run("connect", "http://vouch.invalid", "--token", bot), /unencrypted/);
+  expectRefusal(await clone.run("connect", "https://user:hunter2@vouch.invalid"), /^(?!.*hunter2).*not the URL/);
   expect(clone.has(CONNECTION)).toBe(false);
-  clone.vouch("connect", url, "--token", bot);
+  await clone.vouch("connect", url, "--token", bot);
   server.child.kill();
   await server.ended;
 
-  expectRefusal(clone.run("add", "Lost"), /Cannot reach the server/);
+  expectRefusal(await clone.run("add", "Lost"), /Cannot reach the server/);
   const payload = { hook_event_name: "UserPromptSubmit", session_id: "one", cwd: clone.cwd, prompt: "Go on" };
   expect(clone.exec([CLI, "hook", "claude"], { input: JSON.stringify(payload) })).toMatchObject({
     status: 0,
@@ -128,21 +129,21 @@ test("a redirect is not followed, and what is no Vouch server is named so", asyn
 onBothDatabases("a clone that holds the ledger", (make) => {
   test("can be connected to its own server, and serve again", async () => {
     const { box } = await make();
-    box.vouch("add", "Kept");
-    const { token } = box.json("token", "create", "dev", "--person");
+    await box.vouch("add", "Kept");
+    const { token } = await box.json("token", "create", "dev", "--person");
     const clone = box.with({ VOUCH_URL: "" });
-    if (box.env.VOUCH_URL) expect(box.json("connect").url).toBe(box.env.VOUCH_URL.split("?")[0]);
-    else clone.vouch("connect", (await serveFrom(box)).url, "--token", token);
-    expect(clone.json("list").total).toBe(1);
-    expect((await serveFrom(clone)).ledger).toBe(clone.json("whoami").ledger);
+    if (box.env.VOUCH_URL) expect((await box.json("connect")).url).toBe(box.env.VOUCH_URL.split("?")[0]);
+    else await clone.vouch("connect", (await serveFrom(box)).url, "--token", token);
+    expect((await clone.json("list")).total).toBe(1);
+    expect((await serveFrom(clone)).ledger).toBe((await clone.json("whoami")).ledger);
   });
 });
 
 test("a run that ends while its server is away is recorded once that is back", async () => {
   const { home, server, url, person, clone } = await open();
   clone.write("check.sh", "touch ../began; until [ -e ../go ]; do sleep 0.1; done; touch ../ended");
-  clone.vouch("connect", url, "--token", person);
-  expectRefusal(clone.run("connect", `${url}/board?space=main`), /page of the board/, new RegExp(`${url}$`));
+  await clone.vouch("connect", url, "--token", person);
+  expectRefusal(await clone.run("connect", `${url}/board?space=main`), /page of the board/, new RegExp(`${url}$`));
   clone.sh("vouch add 'Fix it' && vouch start T-1");
   const running = clone.start("run");
   await until(() => clone.has("../began"));

@@ -5,12 +5,13 @@ import { openVouch } from "../../src/index.ts";
 import { balance } from "../support/balancer.ts";
 import { sandbox, until } from "../support/sandbox.ts";
 import { follow, serveFrom } from "../support/server.ts";
-import { queryPostgres } from "../support/team.ts";
+import { ON_POSTGRES, queryPostgres } from "../support/team.ts";
 
 const [CLIENTS, WRITES] = [64, 10];
 
-test.skipIf(!inject("postgresSocket"))(
+test(
   "with two servers and 64 clients, a killed server and a crashed database lose and double no write and no event",
+  ON_POSTGRES,
   async () => {
     const folder = join(inject("scratch"), "pg-faults");
     const cluster = startPostgres(postgresBinaries(), folder);

@@ -145,7 +145,7 @@ describe("a browser", () => {
 
   test("gets only a read-only link from a server that an agent started", async () => {
     const box = sandbox();
-    box.vouch("init");
+    await box.vouch("init");
     const server = await serveFrom(box.with({ CLAUDECODE: "1" }));
     const at = (path, options) => send(server.url + path, options);
     const { json } = await signIn({ server, at }, server.sign_in.split("=")[1]);
@@ -256,8 +256,8 @@ test("a ledger that cannot be used makes it unready, and only the log says why",
 describe("vouch serve", () => {
   test("answers what is under way before it stops, and keeps its link out of the log", async () => {
     const box = sandbox();
-    box.vouch("init");
-    const { token } = box.json("token", "create", "bot");
+    await box.vouch("init");
+    const { token } = await box.json("token", "create", "bot");
     const server = await serveFrom(box);
     const stream = await follow(server.url, token);
     const headers = { authorization: `Bearer ${token}`, expect: "100-continue" };
@@ -269,7 +269,7 @@ describe("vouch serve", () => {
     slow.end('{"title":"Just in time"}');
 
     const [[response], { status, stderr }] = await Promise.all([answered, server.ended, stream.ended]);
-    expect([response.statusCode, status, box.json("show", "T-1").title]).toEqual([200, 0, "Just in time"]);
+    expect([response.statusCode, status, (await box.json("show", "T-1")).title]).toEqual([200, 0, "Just in time"]);
     const log = stderr
       .trim()
       .split("\n")
@@ -281,10 +281,10 @@ describe("vouch serve", () => {
 
   test("refuses a port in use, bad flags, and a ledger that it cannot hold", async () => {
     const { box, server } = await open();
-    expectRefusal(box.run("serve", "--port", new URL(server.url).port), /it is in use/, /--port/);
-    expectRefusal(box.run("serve", "--port", "70000"), /--port cannot be/);
-    expectRefusal(box.run("serve", "--url", "https://example.com/vouch"), /no path/);
-    expectRefusal(box.with({ VOUCH_URL: server.url }).run("serve"), /needs the database itself/);
-    expectRefusal(sandbox({}).run("serve"), /not set up/);
+    expectRefusal(await box.run("serve", "--port", new URL(server.url).port), /it is in use/, /--port/);
+    expectRefusal(await box.run("serve", "--port", "70000"), /--port cannot be/);
+    expectRefusal(await box.run("serve", "--url", "https://example.com/vouch"), /no path/);
+    expectRefusal(await box.with({ VOUCH_URL: server.url }).run("serve"), /needs the database itself/);
+    expectRefusal(await sandbox({}).run("serve"), /not set up/);
   });
 });

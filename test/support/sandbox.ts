@@ -5,6 +5,7 @@ import { delimiter, dirname, join, resolve } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { fileURLToPath } from "node:url";
 import { expect, inject } from "vitest";
+import { version } from "../../package.json";
 
 export const PROJECT_ROOT = fileURLToPath(new URL("../..", import.meta.url));
 export const CLI = join(PROJECT_ROOT, "dist", "vouch.cjs");
@@ -61,10 +62,16 @@ function inFolder(cwd, env) {
     exec: ([program, ...args], options) =>
       spawnSync(program, args, { cwd, env, encoding: "utf8", maxBuffer: 1 << 26, ...options }),
     sh: (line) => succeeded(box.exec(["sh", "-c", line])),
-    /** Runs the built CLI, whatever comes of it. */
-    run: (...args) => box.exec([process.execPath, CLI, ...args]),
-    vouch: (...args) => succeeded(box.run(...args)),
-    json: (...args) => JSON.parse(box.run("--json", ...args).stdout),
+    /** Runs a command line of Vouch's in this process, whatever comes of it. */
+    run: (...args) => runInProcess(cwd, env, args),
+    vouch: async (...args) => succeeded(await box.run(...args)),
+    json: async (...args) => JSON.parse((await box.run("--json", ...args)).stdout),
+    /** The same three through the built program, for a test that is about the process or the build. */
+    built: {
+      run: (...args) => box.exec([process.execPath, CLI, ...args]),
+      vouch: (...args) => succeeded(box.built.run(...args)),
+      json: (...args) => JSON.parse(box.built.run("--json", ...args).stdout),
+    },
     /** Starts a process and goes on. */
     spawn([program, ...args], timeout = 150_000) {
       // A test that times out must leave nothing running.
@@ -83,16 +90,29 @@ function inFolder(cwd, env) {
   return box;
 }
 
+async function runInProcess(cwd, env, args) {
+  const { main } = await import("../../src/cli/cli.ts");
+  const printed = { 1: [], 2: [] };
+  const stdio = {
+    read: () => "",
+    print: (fd, text) => printed[fd].push(Buffer.from(text)) > 0,
+    isTerminal: () => false,
+    onInterrupt() {},
+  };
+  const status = await main({ args, cwd, env, stdio, version, self: [process.execPath, CLI] });
+  return { status, stdout: Buffer.concat(printed[1]).toString(), stderr: Buffer.concat(printed[2]).toString() };
+}
+
 function succeeded({ status, stdout, stderr, error }) {
   if (status !== 0) throw new Error(`Exit status ${status}: ${error ?? ""}${stderr}${stdout}`);
   return stdout;
 }
 
 /** A sandbox in which the person holds T-1. */
-export function started(files = PROJECT, ...addFlags) {
+export async function started(files = PROJECT, ...addFlags) {
   const box = sandbox(files);
-  box.vouch("add", "Fix the discount", ...addFlags);
-  box.vouch("start", "T-1");
+  await box.vouch("add", "Fix the discount", ...addFlags);
+  await box.vouch("start", "T-1");
   return box;
 }
 

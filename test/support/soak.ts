@@ -2,7 +2,7 @@ import fc from "fast-check";
 
 const isSoak = process.env.MODE === "soak";
 
-/** How much of something to do: a little in `npm test`, and a lot in `npm run soak`. */
+/** How much of something to do: a little as a rule, and a lot in `npm run soak`. */
 export const amount = (quick, long) => (isSoak ? long : quick);
 
 /** `SEED=7 npm run soak` tries other cases. */

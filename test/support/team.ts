@@ -28,16 +28,22 @@ function querySqlite(file, sql) {
   }
 }
 
+/** The options of a test that needs PostgreSQL. */
+export const ON_POSTGRES = { tags: "slow", skip: !socket };
+
+/** The URL of an empty database. */
+export async function newDatabase() {
+  const database = `test_${randomUUID().replaceAll("-", "")}`;
+  await queryPostgres(postgresUrl(socket, "postgres"), `create database ${database}`);
+  return postgresUrl(socket, database);
+}
+
+export const postgresTeam = async (files) => team(files, await newDatabase());
+
 /** Declares the same tests for both databases. `body` gets the function that makes a team on a new ledger. */
 export function onBothDatabases(title, body) {
-  describe(`${title}, on SQLite`, () => body((files) => team(files, undefined)));
-  describe.skipIf(!socket)(`${title}, on PostgreSQL`, () =>
-    body(async (files) => {
-      const database = `test_${randomUUID().replaceAll("-", "")}`;
-      await queryPostgres(postgresUrl(socket, "postgres"), `create database ${database}`);
-      return team(files, postgresUrl(socket, database));
-    }),
-  );
+  describe(`${title}, on SQLite`, () => body((files) => team(files)));
+  describe(`${title}, on PostgreSQL`, ON_POSTGRES, () => body(postgresTeam));
 }
 
 /** A person and three agents who share a ledger, a checkout and a clock that moves only when told. */

@@ -20,15 +20,15 @@ test("a backup has what was committed, while another writer holds the lock, and 
   const { dev, box } = team();
   await dev.add("Kept");
   opened(box.path(LEDGER)).exec("begin immediate; update tasks set title = 'Uncommitted'");
-  const { output: file } = box.json("backup");
+  const { output: file } = await box.json("backup");
   expect(file).toContain(".git/vouch/backups/");
-  expectRefusal(box.run("backup", file), /is a database or a backup/);
+  expectRefusal(await box.run("backup", file), /is a database or a backup/);
 
   const other = sandbox();
-  expectRefusal(other.run("backup"), /no ledger/);
+  expectRefusal(await other.run("backup"), /no ledger/);
   other.write(LEDGER, "");
   copyFileSync(file, other.path(LEDGER));
-  expect(other.json("search", "kept").items).toMatchObject([{ id: "T-1", text: "Kept" }]);
+  expect((await other.json("search", "kept")).items).toMatchObject([{ id: "T-1", text: "Kept" }]);
 });
 
 test("an upgrade backs the ledger up first, and does not happen where it cannot", async () => {
@@ -92,6 +92,6 @@ onBothDatabases("upkeep", (makeTeam) => {
     expect(await dev.show("run:1")).toMatchObject({ log_pruned: true, result: { outcome: "passed" } });
     expect((await dev.show("run:2")).log_pruned).toBe(false);
     expect((await dev.show("T-1")).verdict).toBe("verified");
-    expect(box.vouch("show", "run:1")).toContain("pruned");
+    expect(await box.vouch("show", "run:1")).toContain("pruned");
   });
 });

@@ -128,29 +128,29 @@ test("an agent that exports what is classified is labelled", async () => {
   expect((await source.one.note("Since", { kind: "fact" })).classification).toBe("internal");
 });
 
-test("the command prints only the export, and refuses a place that is not fit for one", () => {
+test("the command prints only the export, and refuses a place that is not fit for one", async () => {
   const box = sandbox();
-  box.vouch("add", "Größe \u009b");
-  const { stdout, stderr } = box.run("export");
+  await box.vouch("add", "Größe \u009b");
+  const { stdout, stderr } = await box.run("export");
   expect([stdout, stderr]).toEqual([expect.stringMatching(/^\{"format":"vouch-export"[ -~\n]+"\}\n$/), ""]);
-  expect(box.json("export", "-o", "../out")).toMatchObject({ tasks: 1, output: "../out" });
+  expect(await box.json("export", "-o", "../out")).toMatchObject({ tasks: 1, output: "../out" });
   expect([box.read("../out"), statSync(box.path("../out")).mode & 0o77]).toEqual([stdout, 0]);
-  expect(box.json("export").error.hint).toContain("--output");
-  expectRefusal(box.run("export", "-o", "src"), /not a file/);
-  expectRefusal(box.run("export", "-o", "check.sh/x"), /no usable path/);
-  expectRefusal(box.run("export", "-o", ".git/vouch/ledger.db"), /ledger itself/);
-  expectRefusal(box.run("export", "--format", "markdown"), /file for each task/, /--output/);
+  expect((await box.json("export")).error.hint).toContain("--output");
+  expectRefusal(await box.run("export", "-o", "src"), /not a file/);
+  expectRefusal(await box.run("export", "-o", "check.sh/x"), /no usable path/);
+  expectRefusal(await box.run("export", "-o", ".git/vouch/ledger.db"), /ledger itself/);
+  expectRefusal(await box.run("export", "--format", "markdown"), /file for each task/, /--output/);
 });
 
-test("a dash is standard output, and a file that is named as a CSV is one", () => {
+test("a dash is standard output, and a file that is named as a CSV is one", async () => {
   const box = sandbox();
-  box.vouch("add", "Tips");
-  expect(box.run("export", "-o", "-").stdout).toBe(box.run("export").stdout);
-  expectRefusal(box.run("export", "--format", "markdown", "-o", "-"), /file for each task/);
-  expectRefusal(box.run("backup", "-"), /standard output/);
+  await box.vouch("add", "Tips");
+  expect((await box.run("export", "-o", "-")).stdout).toBe((await box.run("export")).stdout);
+  expectRefusal(await box.run("export", "--format", "markdown", "-o", "-"), /file for each task/);
+  expectRefusal(await box.run("backup", "-"), /standard output/);
   expect(box.has("-")).toBe(false);
-  expect(box.json("export", "-o", "../Tasks.CSV").format).toBe("csv");
-  expect(box.json("export", "-o", "../all.csv", "--format", "jsonl").format).toBe("jsonl");
+  expect((await box.json("export", "-o", "../Tasks.CSV")).format).toBe("csv");
+  expect((await box.json("export", "-o", "../all.csv", "--format", "jsonl")).format).toBe("jsonl");
 });
 
 test("no cell of a CSV becomes a formula", async () => {

@@ -1,21 +1,10 @@
-import { randomUUID } from "node:crypto";
 import { readFileSync } from "node:fs";
-import { inject, onTestFinished } from "vitest";
-import { postgresUrl } from "../../scripts/postgres.mjs";
+import { onTestFinished } from "vitest";
 import { openWorkspaces } from "../../src/app/workspaces.ts";
 import { NO_USAGE } from "../../src/core/model-call/spend.ts";
 import { TABLES } from "../../src/store/catalogue.ts";
 import { define } from "../support/definitions.ts";
-import { queryPostgres, team } from "../support/team.ts";
 import { set, workOf } from "../support/work.ts";
-
-export const hasPostgres = Boolean(inject("postgresSocket"));
-
-export async function postgresTeam() {
-  const [socket, database] = [inject("postgresSocket"), `test_${randomUUID().replaceAll("-", "")}`];
-  await queryPostgres(postgresUrl(socket, "postgres"), `create database ${database}`);
-  return team(undefined, postgresUrl(socket, database));
-}
 
 /** What checkout code is given, with the ledger's internal operations. */
 export function workspaceOf({ box, clock }, options = {}) {

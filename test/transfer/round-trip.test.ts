@@ -2,9 +2,9 @@ import fc from "fast-check";
 import { expect, test } from "vitest";
 import { VouchError } from "../../src/index.ts";
 import { TABLES } from "../../src/store/catalogue.ts";
-import { team } from "../support/team.ts";
+import { ON_POSTGRES, postgresTeam, team } from "../support/team.ts";
 import { set, workOf } from "../support/work.ts";
-import { exportOf, fillEveryTable, hasPostgres, postgresTeam, recordsIn, restore } from "./ledgers.ts";
+import { exportOf, fillEveryTable, recordsIn, restore } from "./ledgers.ts";
 
 const AWKWARD = [
   "é",
@@ -45,7 +45,7 @@ const STEPS = [
 
 const step = fc.tuple(fc.nat(STEPS.length - 1), fc.constantFrom("dev", "dev", "one", "two"), words, task);
 
-test.skipIf(!hasPostgres)("a random ledger goes through PostgreSQL and back to the same export", async () => {
+test("a random ledger goes through PostgreSQL and back to the same export", ON_POSTGRES, async () => {
   const ledgers = fc.tuple(fc.infiniteStream(words), fc.array(step, { minLength: 40, maxLength: 60 }));
   const survives = fc.asyncProperty(ledgers, async ([texts, steps]) => {
     const first = team();

@@ -13,20 +13,8 @@ import { linesOf } from "../../../src/core/verdict/concern.ts";
 import { Tally } from "../../../src/ecosystems/interface/tally.ts";
 import { promptFor } from "../../../src/worker/task-prompt.ts";
 import { atWork } from "../../support/agents.ts";
-import { CLI, PROJECT, sandbox } from "../../support/sandbox.ts";
-import {
-  inSoak,
-  inTurn,
-  MIB,
-  many,
-  onInput,
-  onOutput,
-  refusedWhole,
-  text,
-  triedBy,
-  withHeldTask,
-  withTask,
-} from "./trial.ts";
+import { CLI, PROJECT, sandbox, started } from "../../support/sandbox.ts";
+import { inTurn, MIB, many, onInput, onOutput, refusedWhole, slow, text, withHeldTask, withTask } from "./trial.ts";
 
 const operations = await loadOperations();
 
@@ -125,7 +113,7 @@ export const CHECKS = [
     "Files in a snapshot",
     "1,000,000, of any size",
     "snapshotFiles",
-    inSoak(async (limit) => {
+    slow(async (limit) => {
       // Git's index lists them and the disk lacks them, since making a million files takes minutes.
       const shop = await withHeldTask();
       const blob = shop.box.sh("git rev-parse HEAD:check.sh").trim();
@@ -135,7 +123,7 @@ export const CHECKS = [
       };
       track(0, limit - Object.keys(PROJECT).length);
       expect((await shop.dev.run({ checks: ["build"] })).passed).toBe(true);
-      track(limit, limit);
+      track(limit, 1);
       await refusedWhole(shop, () => shop.dev.run({ checks: ["build"], force: true }), limit);
     }),
   ],
@@ -143,9 +131,9 @@ export const CHECKS = [
     "A file in a handoff's kept content",
     "100 MiB; a larger one is left out and named",
     "keptFileBytes",
-    inSoak(async (limit) => {
+    slow(async (limit) => {
       const { dev, box } = await withHeldTask();
-      for (const [path, size] of Object.entries({ "at.bin": limit, "over.bin": 3 * limit })) {
+      for (const [path, size] of Object.entries({ "at.bin": limit, "over.bin": limit + 1 })) {
         box.write(path, "");
         truncateSync(box.path(path), size);
       }
@@ -168,7 +156,7 @@ export const CHECKS = [
     "Manifests kept, to name changed files",
     "The latest 500, or as many as fit in 64 MiB, but at least 16",
     null,
-    inSoak(async (limit) => {
+    slow(async (limit) => {
       const { dev, box } = await withHeldTask();
       const folder = ".git/vouch/manifests";
       const keptOf = async (count, bytes) => {
@@ -218,13 +206,34 @@ export const CHECKS = [
     "How long a run's log is kept",
     "30 days",
     null,
-    triedBy("transfer/backup.test.ts", "a run prunes the logs of over 30 days ago"),
+    async (limit) => {
+      const { dev, pass } = await withHeldTask();
+      const isPrunedAfter = async (minutes) => {
+        pass(minutes);
+        await dev.run({ task: "T-1", checks: ["build"] });
+        return (await dev.show("run:1")).log_pruned;
+      };
+      expect([await isPrunedAfter(0), await isPrunedAfter(limit / 60_000), await isPrunedAfter(1)]).toEqual([
+        false,
+        false,
+        true,
+      ]);
+    },
   ],
   [
     "Output and report files",
     "Any size",
     null,
-    triedBy("checkout/test-reports.test.ts", "a report and output far larger than the heap are read"),
+    slow(async () => {
+      // Each is far larger than the heap that the program is given.
+      const flood = "yes 'a line of output that goes on for a while, as the lines of real logs do' | head -c 60000000";
+      const report = `echo '<testsuite><testcase name="a"><system-out>'; ${flood}; echo '</system-out></testcase></testsuite>'`;
+      const box = await started({
+        "run.sh": `mkdir -p reports; ${flood}; { ${report}; } > reports/a.xml`,
+        "vouch.toml": '[checks.tests]\nrun = "sh run.sh"\nreport = "reports/*.xml"\n',
+      });
+      expect(box.exec([process.execPath, "--max-old-space-size=40", CLI, "run"]).stdout).toContain("✓ tests  1 passed");
+    }),
   ],
   [
     "Nesting of a report's XML",
@@ -320,7 +329,7 @@ export const AGENTS = [
     "A hook's payload",
     "64 MiB",
     "hookPayloadBytes",
-    inSoak(async (limit) => {
+    slow(async (limit) => {
       const { box } = await withTask();
       const payload = JSON.stringify({
         hook_event_name: "SessionStart",
@@ -338,7 +347,7 @@ export const AGENTS = [
     "An MCP message",
     "16 MiB",
     null,
-    inSoak(async (limit) => {
+    slow(async (limit) => {
       const { box } = await withTask();
       const ping = (size) =>
         box.exec([process.execPath, CLI, "mcp"], {
@@ -384,25 +393,37 @@ export const AGENTS = [
     "What a hook tells an agent at once",
     "1,900 bytes",
     "briefingBytes",
-    triedBy(
-      "agents/sessions.test.ts",
-      "the briefing has the task, what is missing, what waits and the next command, in under 2 KB",
-    ),
+    async (limit) => {
+      const checks = many(32, (index) => `check-${index}`.padEnd(40, "x"));
+      const { worker, person } = await atWork(sandbox(), "claude", { title: "値".repeat(500), checks });
+      await inTurn(9, () => person.call("send_message", { body: "値".repeat(limit), mentions: ["claude"] }));
+      const briefing = await worker.begin("compact");
+      expect(briefing).toMatch(/^Vouch: you hold T-1 .*\nNext: vouch run/s);
+      expect(Buffer.byteLength(briefing)).toBeLessThanOrEqual(limit);
+    },
   ],
   [
     "Reminders of missing proof between two prompts",
     "3",
     "proofReminders",
-    triedBy(
-      "agents/sessions.test.ts",
-      "a claim without proof gets one reminder for each state of the evidence, and three at most",
-    ),
+    async (limit) => {
+      const { worker } = await atWork(sandbox());
+      for (const prompt of ["Begin", "Continue"]) {
+        await worker.hears(prompt);
+        let reminders = 0;
+        await inTurn(2 * limit, async (turn) => {
+          await worker.writes("src/price.js", `// ${prompt} ${turn}\n`);
+          if (await worker.says("I fixed the discount, and all tests pass.")) reminders++;
+        });
+        expect(reminders).toBe(limit);
+      }
+    },
   ],
   [
     "Shell calls of a session that can be linked to a check",
     "The last 40",
     "linkableCalls",
-    inSoak(async (limit) => {
+    slow(async (limit) => {
       const { worker } = await atWork(sandbox(), "claude", { checks: ["smoke"] });
       const calls = [];
       await inTurn(2 * limit, async (index) => {
@@ -420,7 +441,7 @@ export const AGENTS = [
     "Output that is kept of such a call",
     "1 MiB; a longer one is not kept, so its tests cannot be counted",
     "keptOutputBytes",
-    inSoak(async (limit) => {
+    slow(async (limit) => {
       const linked = async (size) => {
         const { worker, person, box } = await atWork(sandbox(), "claude", { checks: ["smoke"] });
         box.write("tmp/output", lines(size, "a"));
@@ -475,7 +496,7 @@ export const AGENTS = [
     "What it quotes of the story and of the journal",
     "The last 20 entries of each",
     null,
-    inSoak(async (limit) => {
+    slow(async (limit) => {
       const shop = await withTask();
       await inTurn(2 * limit, (revision) =>
         shop.dev.call("work_journal", { task: "T-1", revision, entry: { text: "Journal." } }),

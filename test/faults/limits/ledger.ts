@@ -1,21 +1,10 @@
 import { expect } from "vitest";
 import { wordsOf } from "../../../src/util/text/words.ts";
-import { importing } from "../../import/samples.ts";
+import { bead, edge, importing, jsonLines } from "../../import/samples.ts";
 import { define, definitionText } from "../../support/definitions.ts";
 import { serve } from "../../support/server.ts";
 import { codesOf } from "../../support/team.ts";
-import {
-  inSoak,
-  inTurn,
-  many,
-  onInput,
-  onOutput,
-  refusedWhole,
-  text,
-  triedBy,
-  withHeldTask,
-  withTask,
-} from "./trial.ts";
+import { inTurn, many, onInput, onOutput, refusedWhole, slow, text, withHeldTask, withTask } from "./trial.ts";
 
 const filed = async ({ dev }, fields) => dev.show((await dev.add("Task", fields)).id, { full: true });
 
@@ -28,6 +17,11 @@ export async function withTasks(count) {
   const shop = await withTask();
   await importing(shop, `id,title\n${many(count - 1, (index) => `n${index},T`).join("\n")}\n`);
   return shop;
+}
+
+async function ownerOnBoard(shop) {
+  const server = await serve(shop);
+  return server.overHttp(await server.token("dev", { person: true, role: "owner" }));
 }
 
 const pageOf = ({ items, complete }) => [items.length, !complete];
@@ -245,22 +239,28 @@ export const TASKS = [
     "Other tasks' handoffs whose changes are not held against a scope",
     "The last 200 since its start",
     "handoffsBeside",
-    inSoak(async (limit) => {
-      const { dev, one, box } = await withTask();
+    slow(async (limit) => {
+      const { dev, one, box, sql } = await withTask();
       await define(dev, { tools: [], scope: ["src/**"] });
       const { id } = await dev.add("Scoped", { definition: "upgrade" });
       await one.start(id);
-      const handOff = async (path) => {
+      const handOff = async (act) => {
         const other = await dev.add("Beside", { checks: [] });
         await dev.start(other.id);
-        if (path) box.write(path, "Changed");
+        act();
         await dev.done(other.id);
       };
+      // Each real handoff takes a snapshot, so the last one is copied.
+      const repeatLast = (count) =>
+        inTurn(count, () =>
+          sql("insert into handoffs select id + 1, task_id, actor, body, at from handoffs order by id desc limit 1"),
+        );
       const scope = async () => (await one.status(id)).requirements.find(({ kind }) => kind === "scope");
-      await handOff("docs/beside.md");
-      await inTurn(limit - 1, () => handOff());
+      await handOff(() => box.write("docs/beside.md", "Changed"));
+      await handOff(() => {});
+      await repeatLast(limit - 2);
       expect(await scope()).toMatchObject({ state: "passed" });
-      await inTurn(limit, () => handOff());
+      await repeatLast(1);
       expect(await scope()).toMatchObject({ state: "failed", changed: ["docs/beside.md"] });
     }),
   ],
@@ -280,7 +280,18 @@ export const TALK = [
       return new Set(JSON.stringify(poll).match(/option-\d+/g)).size;
     }),
   ],
-  ["Pins in a space", "20", "pins", triedBy("ledger/spaces.test.ts", "a space has twenty pins")],
+  [
+    "Pins in a space",
+    "20",
+    "pins",
+    async (limit) => {
+      const shop = await withTask();
+      await shop.dev.call("share_context", { items: many(limit + 1, () => ({ kind: "fact", text: "Fact" })) });
+      const pin = (number) => shop.dev.call("pin", { id: `note:${number}` });
+      await inTurn(limit, (index) => pin(index + 1));
+      await refusedWhole(shop, () => pin(limit + 1), limit);
+    },
+  ],
   [
     "A query",
     "2,000 characters",
@@ -339,7 +350,16 @@ export const REPLIES = [
     "A default text reply",
     "8 KB",
     "wholeReplyBytes",
-    triedBy("cli/interface.test.ts", "a default reply stays under 8 KB and says how to get the rest"),
+    async (limit) => {
+      const { dev, box } = await withTask();
+      await dev.edit("T-1", { description: "wörd\n".repeat(limit) });
+      await inTurn(20, () => dev.note("wörd ".repeat(limit), { task: "T-1" }));
+      const bytesOf = async (...args) => Buffer.byteLength(await box.vouch("show", ...args));
+      for (const id of ["T-1", "note:1"]) {
+        expect(await bytesOf(id)).toBeLessThanOrEqual(limit);
+        expect(await bytesOf(id, "--full")).toBeGreaterThan(5 * limit);
+      }
+    },
   ],
   [
     "A deliverable that a reply holds without `--full`",
@@ -369,8 +389,8 @@ export const REPLIES = [
     "A page of a list, with `--limit`",
     "10,000 items",
     "pageItems",
-    inSoak(async (limit) => {
-      const shop = await withTasks(2 * limit);
+    slow(async (limit) => {
+      const shop = await withTasks(limit + 1);
       await refusedWhole(shop, () => shop.dev.list({ limit: 10 * limit }), limit);
       expect(pageOf(await shop.dev.call("list_tasks", { limit }))).toEqual([limit, true]);
     }),
@@ -420,7 +440,7 @@ export const REPLIES = [
     "A story, with `--full`",
     "The last 10,000 events",
     "pageItems",
-    inSoak(async (limit) => {
+    slow(async (limit) => {
       const shop = await withTask();
       const comments = many(limit, (index) => ({ text: `Note ${index}` }));
       await importing(
@@ -453,8 +473,7 @@ export const REPLIES = [
     "columnCards",
     async (limit) => {
       const shop = await withTasks(2 * limit);
-      const server = await serve(shop);
-      const owner = server.overHttp(await server.token("dev", { person: true, role: "owner" }));
+      const owner = await ownerOnBoard(shop);
       const columns = (todo) => owner.call("board_columns", { sizes: { todo } });
       await expect(columns(10 * limit)).rejects.toThrow(`${limit}`);
       await expect(owner.call("list_threads", { of: "messages", limit: 10 * limit })).rejects.toThrow(`${limit}`);
@@ -468,7 +487,13 @@ export const REPLIES = [
     "Tasks in the web board's graph",
     "120",
     "graphTasks",
-    triedBy("board/operations.test.ts", "the graph holds the open chains, or those through one task, up to its bound"),
+    onOutput(async (size) => {
+      const shop = await withTask();
+      const leaves = many(size - 1, (index) => bead(`x-${index}`, { dependencies: [edge("x-root")] }));
+      await importing(shop, jsonLines([bead("x-root"), ...leaves]));
+      const { tasks, complete } = await (await ownerOnBoard(shop)).call("dependency_graph", {});
+      return [tasks.length, !complete];
+    }),
   ],
   [
     "What needs you on the web board",
@@ -477,10 +502,7 @@ export const REPLIES = [
     onOutput(async (size) => {
       const shop = await withTask();
       await inTurn(size, () => shop.one.say("Look, @dev"));
-      const server = await serve(shop);
-      const { mentions } = await server
-        .overHttp(await server.token("dev", { person: true, role: "owner" }))
-        .call("needs_me", {});
+      const { mentions } = await (await ownerOnBoard(shop)).call("needs_me", {});
       return [mentions.items.length, mentions.total > mentions.items.length];
     }),
   ],

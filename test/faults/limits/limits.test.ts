@@ -3,7 +3,6 @@ import { join } from "node:path";
 import { describe, expect, test } from "vitest";
 import { LIMITS } from "../../../src/core/input/limits.ts";
 import { PROJECT_ROOT } from "../../support/sandbox.ts";
-import { amount } from "../../support/soak.ts";
 import { AGENTS, CHECKS } from "./checkout.ts";
 import { REPLIES, TALK, TASKS, TEXT } from "./ledger.ts";
 import { DATA, SERVER } from "./transfer.ts";
@@ -28,17 +27,8 @@ const ROWS = Object.values(AREAS).flat();
 const read = (...path) => readFileSync(join(PROJECT_ROOT, ...path), "utf8");
 
 describe.each(Object.entries(AREAS))("%s", (_, rows) => {
-  for (const [what, limit, , trial] of rows) {
-    const name = `${what}: ${limit}`;
-    const run = trial.soak ?? trial;
-    if (trial.why) test.todo(`${name} (${trial.why})`);
-    else if (trial.file)
-      test(`${name} is tried in ${trial.file}`, () => expect(read("test", trial.file)).toContain(`"${trial.title}`));
-    else
-      test.runIf(!trial.soak || amount(false, true))(name, { timeout: amount(120_000, 900_000) }, () =>
-        run(figureIn(limit)),
-      );
-  }
+  for (const [what, limit, , trial] of rows)
+    test(`${what}: ${limit}`, trial.options ?? {}, () => trial(figureIn(limit)));
 });
 
 test("the manual's one table has just these rows", () => {

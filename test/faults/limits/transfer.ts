@@ -1,20 +1,27 @@
+import { subscribe, unsubscribe } from "node:diagnostics_channel";
+import { once } from "node:events";
 import { truncateSync } from "node:fs";
+import { request } from "node:http";
+import Sqlite from "better-sqlite3";
+import pg from "pg";
 import { expect, onTestFinished } from "vitest";
 import { openHost } from "../../../src/app/server-host.ts";
+import { openVouch } from "../../../src/index.ts";
 import { bead, importing, jsonLines } from "../../import/samples.ts";
-import { CLI } from "../../support/sandbox.ts";
-import { serve } from "../../support/server.ts";
-import { team } from "../../support/team.ts";
+import { CLI, until } from "../../support/sandbox.ts";
+import { follow, proxyTo, send, serve } from "../../support/server.ts";
+import { postgresTeam, refused, team } from "../../support/team.ts";
+import { onFakeClock } from "../../support/timers.ts";
 import {
-  inSoak,
+  inTurn,
   MIB,
   many,
   onInput,
   onOutput,
+  onPostgres,
   refusedWhole,
+  slow,
   text,
-  triedBy,
-  untried,
   withHeldTask,
   withTask,
 } from "./trial.ts";
@@ -30,19 +37,58 @@ async function served(open = withTask) {
   return { ...shop, server, token, member };
 }
 
-const RATES = triedBy(
-  "server/http.test.ts",
-  "each token has its own rate and number of streams, and guesses do not lock known tokens out",
-);
+/** How many of so many requests, sent in turn, get this status. */
+async function answered(server, token, count, status) {
+  let total = 0;
+  await inTurn(count, async () => {
+    if ((await server.post(token, "whoami")).status === status) total++;
+  });
+  return total;
+}
 
-const WAITED = untried("It is a wait on the real clock.");
+/** Gives the next request that a server in this process takes, with its socket and its Node server. */
+const nextRequest = () =>
+  new Promise((resolve) =>
+    subscribe("http.server.request.start", function hear(message, channel) {
+      unsubscribe(channel, hear);
+      resolve(message);
+    }),
+  );
+
+/** A team whose export is more than a socket's buffers can take. */
+async function withLargeExport(shop) {
+  await shop.dev.call("write_file", { path: "a", content_base64: Buffer.alloc(10 * MIB).toString("base64") });
+  return shop;
+}
+
+/** Asks for an export, and reads none of it. */
+async function stalledExport({ server, token }) {
+  const options = { method: "POST", headers: { authorization: `Bearer ${token}` }, agent: false };
+  const asked = request(`${server.url}/api/v1/parts/export_rows`, options).end(
+    JSON.stringify({ input: {}, seat: SEAT }),
+  );
+  onTestFinished(() => asked.destroy());
+  const [response] = await once(asked, "response");
+  expect(response.statusCode).toBe(200);
+  return response;
+}
+
+const SEAT = {
+  kind: "person",
+  harness: null,
+  session: null,
+  subagent: null,
+  machine: null,
+  worktree: null,
+  space: null,
+};
 
 export const DATA = [
   [
     "Records of an [import](import.md)",
     "1,000,000",
     "importTasks",
-    inSoak(
+    slow(
       onInput(
         async (shop, size) => {
           // All but one are skipped, since writing a million tasks takes minutes.
@@ -72,7 +118,7 @@ export const DATA = [
     "A line, row or task file of an import",
     "16 MiB",
     "importRecordBytes",
-    inSoak(async (limit) => {
+    slow(async (limit) => {
       const shop = await withTask();
       const line = (size) =>
         `${jsonLines([bead("x-1")])}${JSON.stringify(bead("x-2"))
@@ -87,7 +133,7 @@ export const DATA = [
     "An import from a pipe",
     "64 MiB",
     "importPipeBytes",
-    inSoak(async (limit) => {
+    slow(async (limit) => {
       const { box, dev } = await withTask();
       const piped = (size) => {
         const input = many(size / MIB, (index) => `${JSON.stringify(bead(`x-${index}`)).padEnd(MIB - 1)}\n`).join("");
@@ -102,7 +148,7 @@ export const DATA = [
     "Tasks of an import through a server",
     "10,000",
     "servedImportTasks",
-    inSoak(
+    slow(
       onInput(async (shop, size) => (await importing(shop, sheet(size), { member: shop.member })).imported, {
         open: served,
         far: 3,
@@ -113,22 +159,22 @@ export const DATA = [
     "An import through a server",
     "30 MiB",
     "servedImportBytes",
-    inSoak(async (limit) => {
+    slow(async (limit) => {
       const shop = await served();
-      const send = (count) =>
+      const sendImport = (count) =>
         importing(shop, jsonLines(many(count, (index) => bead(`x-${index}`, { description: text(99_000) }))), {
           member: shop.member,
         });
       const fitting = Math.floor(limit / 100_000);
-      await refusedWhole(shop, () => send(2 * fitting), /30 MiB/);
-      expect((await send(fitting)).imported).toBe(fitting);
+      await refusedWhole(shop, () => sendImport(2 * fitting), /30 MiB/);
+      expect((await sendImport(fitting)).imported).toBe(fitting);
     }),
   ],
   [
     "Comments of an imported task",
     "10,000",
     "importComments",
-    inSoak(
+    slow(
       onOutput(async (size) => {
         const shop = await withTask();
         const { problems } = await importing(
@@ -157,7 +203,7 @@ export const DATA = [
     "Problems that an import lists",
     "10,000, with the total",
     "importProblems",
-    inSoak(
+    slow(
       onOutput(
         async (size) => {
           const { problems, problems_total } = await importing(team(), sheet(size, "odd"), { dry_run: true });
@@ -172,7 +218,7 @@ export const DATA = [
     "A line of an export",
     "128 MiB",
     "exportLineLength",
-    inSoak(async (limit) => {
+    slow(async (limit) => {
       const { dev, box } = await withTask();
       await dev.call("export_ledger", { output: "tmp/all" });
       const [head, ...rest] = box.read("tmp/all").split("\n");
@@ -186,7 +232,7 @@ export const DATA = [
     "An attestation",
     "16 MiB",
     "attestationBytes",
-    inSoak(
+    slow(
       onInput(
         async ({ dev, box }, size) => {
           box.write("tmp/padded", box.read("tmp/signed").padEnd(size));
@@ -213,12 +259,25 @@ export const DATA = [
 ];
 
 export const SERVER = [
-  ["The wait for a busy ledger", "1 minute", null, WAITED],
+  [
+    "The wait for a busy ledger",
+    "1 minute",
+    null,
+    async (limit) => {
+      const { dev, box } = await withTask();
+      const holder = new Sqlite(box.path(".git/vouch/ledger.db")).exec("begin immediate");
+      const waited = await onFakeClock(() => refused(dev.add("Second"), "ledger_busy"));
+      holder.close();
+      // The pauses are random, and the clock drops their fractions of a millisecond.
+      expect(waited / limit).toBeCloseTo(1, 1);
+      expect((await dev.add("Second")).id).toBe("T-2");
+    },
+  ],
   [
     "A request to a server",
     "32 MiB",
     "requestBytes",
-    inSoak(async (limit) => {
+    slow(async (limit) => {
       // That more is refused is tried in server/http.test.ts, with a body that says its length and one that does not.
       const { server, token, member } = await served();
       expect((await server.post(token, "create_task", '{"title":"Whole"}'.padEnd(limit))).json.title).toBe("Whole");
@@ -229,43 +288,118 @@ export const SERVER = [
       });
     }),
   ],
-  ["The time to send a request", "2 minutes", null, WAITED],
-  ["The time for which a write whose reply is lost is sent again", "20 seconds", null, WAITED],
+  [
+    "The time to send a request",
+    "2 minutes",
+    null,
+    async (minutes) => {
+      // Node enforces it by a clock that a test cannot move, so this reads what the running server has told Node.
+      const { server, token } = await served();
+      const [taken] = await Promise.all([nextRequest(), server.post(token, "whoami")]);
+      expect(taken.server.requestTimeout).toBe(minutes * 60_000);
+    },
+  ],
+  [
+    "The time for which a write whose reply is lost is sent again",
+    "20 seconds",
+    null,
+    async (seconds) => {
+      const { server, token, dev, box } = await served();
+      const url = await proxyTo(server.url, (_, outgoing, pass) => pass(() => outgoing.destroy()));
+      const cutOff = openVouch(box.with({ VOUCH_URL: url, VOUCH_TOKEN: token }));
+      onTestFinished(cutOff.close);
+      const waited = await onFakeClock(() =>
+        refused(cutOff.call("create_task", { title: "Once" }), "ledger_unreachable"),
+      );
+      // It stops once its next pause, of up to a second and a half, would end after the limit.
+      expect(waited).toBeGreaterThan(seconds * 1000 - 1500);
+      expect(waited).toBeLessThanOrEqual(seconds * 1000);
+      expect(await dev.list()).toEqual(["T-1", "T-2"]);
+    },
+  ],
   [
     "A server's connections to PostgreSQL",
     "13",
     null,
-    untried("It comes of the driver's pool, where a request waits its turn and is not refused."),
+    onPostgres(async (limit) => {
+      const shop = await withLargeExport(await postgresTeam());
+      const url = shop.box.env.VOUCH_URL;
+      const server = await serve({ ...shop, box: shop.box.with({ VOUCH_URL: `${url}&application_name=server` }) });
+      const token = await server.token("ann");
+      const connections = async () =>
+        (
+          await shop.sql(
+            "select pid from pg_stat_activity where datname = current_database() and application_name = 'server'",
+          )
+        ).length;
+      await follow(server.url, token);
+      await inTurn(2, () => stalledExport({ server, token }));
+      // While this lock is held, each read keeps its connection.
+      const holder = new pg.Client({ connectionString: url, ssl: false });
+      await holder.connect();
+      await holder.query("begin; lock table vouch.labels");
+      const reads = many(3 * limit, () => server.post(token, "list_tasks", { label: "a" }));
+      await until(async () => (await connections()) >= limit);
+      await holder.end();
+      expect((await Promise.all(reads)).map(({ status }) => status)).toEqual(many(3 * limit, () => 200));
+      expect(await connections()).toBe(limit);
+    }),
   ],
   [
     "Requests of one token to one server",
     "100 a second, in bursts of 1,000, unless `--rate` says otherwise",
     "requestRate",
-    inSoak(async (limit) => {
+    slow(async (limit) => {
       const { server, token, pass } = await served();
       pass(1);
-      const admitted = async (count) => {
-        let passed = 0;
-        for (let sent = 0; sent < count; sent++) if ((await server.post(token, "whoami")).status === 200) passed++;
-        return passed;
-      };
-      expect(await admitted(20 * limit)).toBe(10 * limit);
+      const admitted = (count) => answered(server, token, count, 200);
+      expect(await admitted(11 * limit)).toBe(10 * limit);
       pass(1 / 60);
       expect(await admitted(3 * limit)).toBe(limit);
     }),
   ],
-  ["Open streams of one token", "32", "streams", RATES],
+  [
+    "Open streams of one token",
+    "32",
+    "streams",
+    async (limit) => {
+      const { server, token } = await served();
+      const statuses = [];
+      await inTurn(limit + 1, async () => statuses.push((await follow(server.url, token)).status));
+      expect(statuses).toEqual([...many(limit, () => 200), 429]);
+      expect((await follow(server.url, await server.token("bob"))).status).toBe(200);
+    },
+  ],
   [
     "Wrong tokens from one address",
     "10 a second, in bursts of 100. Tokens that were used in the last ten minutes still pass",
     null,
-    RATES,
+    async (limit) => {
+      const { server, token, pass } = await served();
+      const unused = await server.token("bob");
+      pass(10 - 1 / 30);
+      expect(await answered(server, "guess", 11 * limit, 401)).toBe(10 * limit);
+      pass(1 / 60);
+      expect(await answered(server, "guess", 2 * limit, 401)).toBe(limit);
+      expect([await answered(server, token, 1, 200), await answered(server, unused, 1, 429)]).toEqual([1, 1]);
+    },
   ],
   [
     "A sign-in link",
     "15 minutes, and one use",
     "signInMinutes",
-    triedBy("server/http.test.ts", "signs in with a link once and soon"),
+    async (minutes) => {
+      const { server, pass } = await served();
+      const newCode = async () => (await server.signInLink()).link.split("#sign-in=")[1];
+      const signIn = async (token) =>
+        (await send(`${server.url}/api/v1/session`, { body: { token }, headers: { origin: server.url } })).json;
+      const [timely, late] = [await newCode(), await newCode()];
+      pass(minutes - 1 / 60);
+      expect((await signIn(timely)).name).toBe("dev");
+      expect((await signIn(timely)).error.message).toContain("has been used");
+      pass(1 / 60);
+      expect((await signIn(late)).error.message).toContain("expired");
+    },
   ],
   [
     "An idempotency key",
@@ -291,18 +425,9 @@ export const SERVER = [
       const { box, clock, token } = await served();
       const host = await openHost({ cwd: box.cwd, env: box.env, clock });
       onTestFinished(() => host.close());
-      const seat = {
-        kind: "person",
-        harness: null,
-        session: null,
-        subagent: null,
-        machine: null,
-        worktree: null,
-        space: null,
-      };
       const start = () =>
         host
-          .callInParts({ secret: token }, "export_rows", { input: {}, seat }, () => {})
+          .callInParts({ secret: token }, "export_rows", { input: {}, seat: SEAT }, () => {})
           .then(
             () => "made",
             ({ code }) => code,
@@ -314,5 +439,17 @@ export const SERVER = [
       expect(await start()).toBe("made");
     },
   ],
-  ["The time that an export's reader may stall", "1 minute", null, WAITED],
+  [
+    "The time that an export's reader may stall",
+    "1 minute",
+    null,
+    async (limit) => {
+      const shop = await served(() => withLargeExport(team()));
+      const [{ socket }, response] = await Promise.all([nextRequest(), stalledExport(shop)]);
+      // A test cannot move the clock of a socket's timeout, so this reads the timeout and then shortens it.
+      expect(socket.timeout).toBe(limit);
+      await once(socket.setTimeout(1), "close");
+      await expect(response.toArray()).rejects.toThrow("aborted");
+    },
+  ],
 ];

@@ -3,7 +3,7 @@ import { createHash } from "node:crypto";
 import Sqlite from "better-sqlite3";
 import { expect } from "vitest";
 import { VouchError } from "../../../src/index.ts";
-import { team } from "../../support/team.ts";
+import { ON_POSTGRES, team } from "../../support/team.ts";
 
 export const MIB = 1 << 20;
 
@@ -14,6 +14,7 @@ const UNITS = {
   GiB: 1024 * MIB,
   minute: 60_000,
   hours: 3_600_000,
+  days: 86_400_000,
   years: 366 * 86_400_000,
 };
 
@@ -23,14 +24,10 @@ export function figureIn(limit) {
   return Number(digits.replaceAll(",", "")) * (UNITS[unit] ?? 1);
 }
 
-/** In place of a trial: too costly for `npm test`. */
-export const inSoak = (trial) => ({ soak: trial });
+/** Marks a trial that takes seconds, which leaves it to `npm run test:slow`. */
+export const slow = (trial) => Object.assign(trial, { options: { tags: "slow", timeout: 300_000 } });
 
-/** In place of a trial: a test elsewhere has one. */
-export const triedBy = (file, title) => ({ file, title });
-
-/** In place of a trial: why there is none. */
-export const untried = (why) => ({ why });
+export const onPostgres = (trial) => Object.assign(trial, { options: ON_POSTGRES });
 
 export const text = (length) => "x".repeat(length);
 

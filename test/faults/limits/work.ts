@@ -6,10 +6,12 @@ import { ask } from "../../../src/models/models.ts";
 import { editing, NOTE, planOf, proposing } from "../../review/editing.ts";
 import { answering, DOCS, gate, ONE, reviewing } from "../../review/project.ts";
 import { found, judgedTeam, SIZE, sized } from "../../support/judging.ts";
-import { sandbox } from "../../support/sandbox.ts";
+import { scriptedApi } from "../../support/model.ts";
+import { expectRefusal, sandbox } from "../../support/sandbox.ts";
 import { team } from "../../support/team.ts";
+import { skipLongPauses } from "../../support/timers.ts";
 import { append, set, workOf } from "../../support/work.ts";
-import { inSoak, inTurn, many, onInput, onOutput, refusedWhole, text, triedBy, withTask } from "./trial.ts";
+import { inTurn, many, onInput, onOutput, refusedWhole, slow, text, withTask } from "./trial.ts";
 
 async function withWork() {
   const shop = await withTask();
@@ -46,7 +48,17 @@ export const WORK = [
     "Keys and numbers in JSON",
     "No key twice; no `__proto__`, `constructor` or `prototype`; no number that would be rounded or overflow",
     null,
-    triedBy("cli/work.test.ts", "JSON that would not be kept as it is written is refused by name, and changes nothing"),
+    async () => {
+      const { box, dev } = await withTask();
+      const patch = (json) => box.run("work", "T-1", "patch", "0", json);
+      expectRefusal(await patch('{"a":1,"a":2}'), /the key "a" twice/);
+      for (const key of ["__proto__", "constructor", "prototype"])
+        expectRefusal(await patch(`{"${key}":1}`), `the key "${key}"`);
+      expectRefusal(await patch('{"a":9007199254740993}'), /would be rounded/);
+      expectRefusal(await patch('{"a":1e309}'), /overflows/);
+      await patch('{"a":9007199254740991,"b":1e308}');
+      expect((await workOf(dev).show()).values).toEqual({ a: Number.MAX_SAFE_INTEGER, b: 1e308 });
+    },
   ],
   [
     "A deliverable",
@@ -157,13 +169,23 @@ export const WORK = [
     "The journal in such a packet",
     "The last 250 KB",
     null,
-    triedBy("ledger/work-review.test.ts", "a packet for prose has the whole journal"),
+    async (limit) => {
+      const shop = await withWork();
+      const [length, fitting] = [19_000, Math.floor(limit / 19_000)];
+      const journalAfter = async (count) => {
+        await inTurn(count, () => shop.work.write("work_journal", { entry: { text: text(length) } }));
+        const { journal, journalTotal } = (await prosePacket(shop, "So.")).claims;
+        return [journal.length, journalTotal];
+      };
+      expect(await journalAfter(fitting)).toEqual([fitting, fitting]);
+      expect(await journalAfter(fitting)).toEqual([fitting, 2 * fitting]);
+    },
   ],
   [
     "Revisions and moves in such a packet",
     "The last 20 of each",
     null,
-    inSoak(async (limit) => {
+    slow(async (limit) => {
       const shop = await withWork();
       const revisionsAfter = async (count) => {
         await inTurn(count, (index) => shop.work.edit(append("/list", index)));
@@ -241,6 +263,8 @@ async function recapFacts(act) {
   return JSON.parse(shop.model.requests[0].prompt);
 }
 
+const NO_METER = { admit: async () => {}, record: async () => {} };
+
 const clipped = (given) => [given.length, given.endsWith("…")];
 
 const padded = (head, size) => head.padEnd(size, `${text(79)}\n`);
@@ -276,13 +300,12 @@ export const MODELS = [
     "What is read of a harness's output",
     "16 MiB. A longer answer is not used; of a worker's output, the end is read",
     "harnessOutputBytes",
-    inSoak(async (limit) => {
+    slow(async (limit) => {
       const { cwd, env, home, write } = sandbox({ "vouch.toml": '[profiles.own]\nharness = "claude"\n' });
       writeFileSync(`${home}/bin/claude`, `#!/bin/sh\ncat >/dev/null\ncat "$HOME/printed"\n`, { mode: 0o755 });
       const prints = (size) => write(`${home}/printed`, '{"is_error":false,"result":"Yes."}'.padStart(size));
-      const meter = { admit: async () => {}, record: async () => {} };
       const asked = () =>
-        ask(projectProfiles(cwd, env).choose("own"), { system: "", prompt: "Is it?" }, meter, { env });
+        ask(projectProfiles(cwd, env).choose("own"), { system: "", prompt: "Is it?" }, NO_METER, { env });
       prints(limit);
       expect(await asked()).toMatchObject({ outcome: "answered", text: "Yes." });
       prints(3 * limit);
@@ -295,7 +318,20 @@ export const MODELS = [
     "A pause that a provider asks for",
     "1 minute; a longer one is not waited for",
     "retryAfterMs",
-    triedBy("models/ask.test.ts", "an answer that is %s is a failure, and not asked for again"),
+    async (limit) => {
+      const pauses = skipLongPauses();
+      const outcomeAfter = async (pause) => {
+        const model = await scriptedApi([{ status: 429, headers: { "retry-after": `${pause / 1000}` } }, "Yes."]);
+        const { cwd, env } = sandbox({ "vouch.toml": model.profile() }, { git: false });
+        return (await ask(projectProfiles(cwd, env).choose(), { system: "", prompt: "Is it?" }, NO_METER, { env }))
+          .outcome;
+      };
+      expect([await outcomeAfter(limit), await outcomeAfter(limit + 1000), pauses]).toEqual([
+        "answered",
+        "usage-limit",
+        [limit],
+      ]);
+    },
   ],
   [
     "Findings, and limitations, in a review of prose",
@@ -323,7 +359,7 @@ export const MODELS = [
     "Cards of a recap",
     "The latest 8",
     "recapCards",
-    inSoak(async (limit) => {
+    slow(async (limit) => {
       const { dev } = await withTask();
       const cards = async () => (await dev.call("get_recap", {})).cards.length;
       await inTurn(limit - 1, () => dev.add("More"));
@@ -336,12 +372,12 @@ export const MODELS = [
     "What a recap is made from",
     "The last 1,000 events",
     null,
-    inSoak(async (limit) => {
+    slow(async (limit) => {
       const { dev } = await withTask();
       const hasCard = async () => (await dev.call("get_recap", {})).cards.some(({ id }) => id === "T-1");
       await inTurn(limit - 1, () => dev.say("So."));
       expect(await hasCard()).toBe(true);
-      await inTurn(limit, () => dev.say("So."));
+      await dev.say("So.");
       expect(await hasCard()).toBe(false);
     }),
   ],
@@ -349,7 +385,7 @@ export const MODELS = [
     "Posts of each card's subject, shared notes and other posts that a recap's model is given",
     "The last 10 of each",
     null,
-    inSoak(async (limit) => {
+    slow(async (limit) => {
       for (const size of [limit, 2 * limit]) {
         const { subjects, holds, latest } = await recapFacts(({ dev }) =>
           inTurn(size, async () => {
@@ -408,7 +444,7 @@ export const MODELS = [
     "Pairs of a review that a task requires",
     "500",
     "requiredPairs",
-    inSoak(async (limit) => {
+    slow(async (limit) => {
       const reasonAt = async (size) => {
         const notes = Object.fromEntries(many(size, (index) => [`docs/${index}.md`, "# A\n"]));
         const { dev } = team({ ...notes, "review-gates/own/one.md": gate() });
