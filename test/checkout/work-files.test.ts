@@ -111,7 +111,7 @@ test("a file edit is adopted even if it restores an old value, adds rows beside 
 test("of writers that saw the same version one wins, and a link that is retargeted is another version", async () => {
   const { box, disk } = await setUp({ "a.txt": "same", "b.txt": "same" });
   const { version } = await disk.read("a.txt");
-  const script = `import { diskFiles } from "${new URL("../../dist/lib/checkout/work-files/disk.js", import.meta.url)}";
+  const script = `import { diskFiles } from "${new URL("../../dist/lib/index.js", import.meta.url)}";
     console.log(Boolean(await diskFiles(".").compareAndWrite("a.txt", "${version}", String(process.pid))));`;
   const racers = await Promise.all(
     [1, 2, 3, 4].map(() => box.spawn([process.execPath, "--input-type=module", "-e", script]).ended),
