@@ -163,7 +163,7 @@ test("an attestation goes through a pipe", async () => {
   const box = await handedOff();
   await box.vouch("attest", "T-1");
   expect(box.sh(`vouch attest T-1 -o - | vouch attest verify - --key ${PUBLIC}`)).toContain("is the attested content");
-  expectRefusal(await box.run("attest", "verify", "-", "--key", PUBLIC), /Standard input is not JSON/);
+  expectRefusal(box.built.run("attest", "verify", "-", "--key", PUBLIC), /Standard input is not JSON/);
 });
 
 test("a cancelled task is told to come back before it is handed off", async () => {

@@ -30,8 +30,9 @@ test("every command has help, and an example that it accepts", async () => {
   for (const [name, { example }] of COMMANDS) {
     expect(overview.split(/\s/)).toContain(name.split(" ")[0]);
     expect((await help(name)).join("\n")).toContain(example);
-    const { error } = await box.json(...split(example).slice(1));
-    expect(error?.code, example).not.toBe("invalid_input");
+    // The built program runs it, so that a fault in any command's chunk shows here.
+    const { error } = box.built.json(...split(example).slice(1));
+    expect(["invalid_input", "internal"], example).not.toContain(error?.code);
   }
 });
 
@@ -106,19 +107,19 @@ test.each([
   expect((await box.run("config", "set", "policy.lease", "1h", ...flags)).status).toBe(name === "dev" ? 0 : 2);
 });
 
-test("the demo plays the example for real, and touches neither this ledger nor the folder", async () => {
+test("the demo plays the example for real, and touches neither this ledger nor the folder", () => {
   const box = sandbox({}, { git: false });
-  const output = await box.with({ TMPDIR: box.cwd, VOUCH_URL: "nowhere", VOUCH_ACTOR: "me" }).vouch("demo");
+  const output = box.with({ TMPDIR: box.cwd, VOUCH_URL: "nowhere", VOUCH_ACTOR: "me" }).built.vouch("demo");
   expect(output).toContain("  ~ tests  stale: src/price.js changed since the run\nNext: vouch run tests\n");
   expect(output).toContain("T-1 done, verified. Now ready: T-2\n");
   expect(readdirSync(box.cwd)).toEqual([]);
 });
 
-test("a code cache that is damaged or cannot be written does no harm", async () => {
+test("a code cache that is damaged or cannot be written does no harm", () => {
   const plain = sandbox();
   const box = plain.with({ XDG_CACHE_HOME: `${plain.home}/cache` });
-  await box.vouch("add", "One");
+  box.built.vouch("add", "One");
   box.sh("for file in ../cache/vouch/code/*-add; do test -s $file && echo junk > $file; done");
-  expect((await box.json("add", "Two")).id).toBe("T-2");
-  expect((await box.with({ XDG_CACHE_HOME: "/dev/null" }).json("add", "Three")).id).toBe("T-3");
+  expect(box.built.json("add", "Two").id).toBe("T-2");
+  expect(box.with({ XDG_CACHE_HOME: "/dev/null" }).built.json("add", "Three").id).toBe("T-3");
 });

@@ -66,7 +66,7 @@ function inFolder(cwd, env) {
     run: (...args) => runInProcess(cwd, env, args),
     vouch: async (...args) => succeeded(await box.run(...args)),
     json: async (...args) => JSON.parse((await box.run("--json", ...args)).stdout),
-    /** The same three through the built program, for a test that is about the process or the build. */
+    /** The same three through the built program, for a test of the process, its standard input or the build. */
     built: {
       run: (...args) => box.exec([process.execPath, CLI, ...args]),
       vouch: (...args) => succeeded(box.built.run(...args)),
