@@ -7,7 +7,7 @@ import { toVouchError } from "../core/errors/errors.ts";
 import { line, name } from "../core/input/input-fields.ts";
 import { parseInput } from "../core/operation/operation.ts";
 import { readMetadata, withoutAddedArguments } from "./metadata.ts";
-import { refusalOf, resultOf, withinReplyLimit } from "./tool-result.ts";
+import { refusalOf, resultOf, withLongTextsCut } from "./tool-result.ts";
 import { CALL, DESCRIBE, listTools, schemaOf } from "./tools.ts";
 
 const INSTRUCTIONS = [
@@ -80,7 +80,7 @@ async function callTool(
   const defaults =
     operation === "listen" ? LISTEN_DEFAULTS : operation === "set_contract" && place.cwd ? { cwd: "." } : {};
   const reply = await relay.call(operation, { ...defaults, ...fields }, { ...metadata, ...place });
-  return resultOf(full || fields.full === true || fields.lines !== undefined ? reply : withinReplyLimit(reply));
+  return resultOf(full || fields.full === true || fields.lines !== undefined ? reply : withLongTextsCut(reply));
 }
 
 function describe(relay: Relay, asked: string | undefined): object {

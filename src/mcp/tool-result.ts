@@ -22,7 +22,7 @@ export function refusalOf(error: VouchError): CallToolResult {
 }
 
 /** Fits a reply into the limit by cutting long texts. Every field and item is kept. */
-export function withinReplyLimit(reply: Reply<object>): Reply<object> {
+export function withLongTextsCut(reply: Reply<object>): Reply<object> {
   const whole = JSON.stringify(reply);
   if (Buffer.byteLength(whole) <= LIMITS.wholeReplyBytes) return reply;
   const message = `Long texts end in "…" where they were cut. For all of a read, repeat it through ${CALL} with full: true.`;

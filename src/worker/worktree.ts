@@ -2,7 +2,7 @@ import { existsSync, realpathSync } from "node:fs";
 import { join, resolve } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { presenceOf } from "../checkout/content/change-presence.ts";
-import { linkDependencies } from "../checkout/content/dependencies.ts";
+import { linkDependencies } from "../checkout/content/installed-dependencies.ts";
 import { loadProject } from "../checkout/project/project.ts";
 import { type Repository, repositoryAt, requireRepository } from "../checkout/repository/repository.ts";
 import { scanCheckout } from "../checkout/snapshot/checkout-scan.ts";

@@ -2,7 +2,7 @@ import { existsSync, readdirSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
 import { fileFromBytes } from "../../src/checkout/content/content.ts";
-import { linkDependencies } from "../../src/checkout/content/dependencies.ts";
+import { linkDependencies } from "../../src/checkout/content/installed-dependencies.ts";
 import { findWeakenedTests } from "../../src/checkout/guard/guard.ts";
 import { detectChecks } from "../../src/checkout/project/detect-checks.ts";
 import { narrowingOf, recogniseCommand } from "../../src/checkout/project/recognise.ts";

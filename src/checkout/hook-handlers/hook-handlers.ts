@@ -102,7 +102,7 @@ async function beforeCall(context: HookContext, call: ClassifiedCall): Promise<R
     const denial = confinements.length > 0 && (await denialOf(context, call));
     if (denial) return denial;
   }
-  if (isWatched) await (await import("./begin-call.ts")).beginCall(context, call);
+  if (isWatched) await (await import("./receipts/begin-call.ts")).beginCall(context, call);
   return null;
 }
 
@@ -121,9 +121,9 @@ async function afterCall(context: HookContext, call: ClassifiedCall, result: Too
   if (mayChange(call) && !pending) call.worktrees.forEach(countChange);
   let reaction: Reaction | null = null;
   try {
-    if (pending) reaction = await (await import("./finish-call.ts")).finishCall(context, pending, result);
+    if (pending) reaction = await (await import("./receipts/finish-call.ts")).finishCall(context, pending, result);
     if (!reaction && call.shell?.checks.length)
-      reaction = await (await import("./explain-call.ts")).explainCall(context, call, result);
+      reaction = await (await import("./receipts/explain-call.ts")).explainCall(context, call, result);
     return reaction;
   } finally {
     const receipt = reaction?.type === "receipt" || undefined;

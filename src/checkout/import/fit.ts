@@ -104,8 +104,9 @@ class TaskFitter {
   }
 
   #status(): Content["status"] {
-    const { status: word, impliedStatus: means } = this.#task;
-    const status = this.#conventions.statuses.get(wordKey(word)) ?? means ?? (word ? statusNamed(word) : "todo");
+    const { status: word, impliedStatus } = this.#task;
+    const status =
+      this.#conventions.statuses.get(wordKey(word)) ?? impliedStatus ?? (word ? statusNamed(word) : "todo");
     if (status === "doing")
       this.#problems.push(["not_held", `It was ${quoted(word)}, and is todo until someone starts it.`]);
     if (status === undefined)

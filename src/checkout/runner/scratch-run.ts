@@ -4,7 +4,7 @@ import { requireRunnable } from "../../system/process/process.ts";
 import { someOf } from "../../util/text/text.ts";
 import { contentOnDisk, type FileTree } from "../content/content.ts";
 import { ContentStore } from "../content/content-store.ts";
-import { dependencyFolders, linkDependencies } from "../content/dependencies.ts";
+import { dependencyFolders, linkDependencies } from "../content/installed-dependencies.ts";
 import { inScratchCopy, replaceContent } from "../content/scratch.ts";
 import type { Repository } from "../repository/repository.ts";
 import { displayPath } from "../snapshot/byte-paths.ts";

@@ -4,7 +4,7 @@ import { VouchError } from "../../core/errors/errors.ts";
 import type { Reply } from "../../core/operation/operation.ts";
 import { hasLedger, type Workspace } from "../workspace/workspace.ts";
 import { fillFile, resolveDestination } from "./destination.ts";
-import { exportRows } from "./export.ts";
+import { streamRows } from "./export.ts";
 
 export interface Backup {
   output: string;
@@ -21,7 +21,7 @@ export async function backUpLedger(workspace: Workspace, given: string | undefin
   if (existsSync(file)) throw new VouchError("conflict", `${file} exists already.`, "Remove it, or name another file.");
   const { notices } = copyLedger
     ? await copyLedger(file).then(() => ({ notices: [] }))
-    : await fillFile(file, (write) => exportRows(workspace, write, { whole: true }));
+    : await fillFile(file, (write) => streamRows(workspace, write, { whole: true }));
   return { output: file, format: copyLedger ? "sqlite" : "jsonl", bytes: statSync(file).size, notices };
 }
 

@@ -23,7 +23,7 @@ export async function exportLedger(
   const format = input.format ?? (/\.csv$/i.test(output ?? "") ? "csv" : "jsonl");
   const { tasks, notices } = await (format === "markdown"
     ? writeMarkdown(workspace, output)
-    : writeText(workspace, output, (write) => (format === "csv" ? writeCsv : exportRows)(workspace, write)));
+    : writeText(workspace, output, (write) => (format === "csv" ? writeCsv : streamRows)(workspace, write)));
   return { format, output: output ?? null, tasks, notices };
 }
 
@@ -67,7 +67,7 @@ function receive<Part, Result extends { complete: boolean }>(
   });
 }
 
-export function exportRows(workspace: Workspace, write: ChunkSink<string>, input: { whole?: boolean } = {}) {
+export function streamRows(workspace: Workspace, write: ChunkSink<string>, input: { whole?: boolean } = {}) {
   const call = (measured: ChunkSink<string>) => workspace.ledger.call("export_rows", input, { measured });
   return receive(workspace, call, write, (text) => text.split("\n").length - 1);
 }

@@ -4,9 +4,9 @@ import { tell } from "../../../wording/story.ts";
 import { localTime, type Screen, shorten } from "../../output/output.ts";
 
 export function storyLines(story: readonly StoryEntry[], screen: Screen): string[] {
-  const fit = (text: string, length: number) => shorten(text, length, screen);
+  const cut = (text: string, length: number) => shorten(text, length, screen);
   return story.flatMap((entry) => {
-    const [first, ...more] = indented(fit(tell(entry, fit), 240), "      ");
+    const [first, ...more] = indented(cut(tell(entry, cut), 240), "      ");
     return [`  ${screen.paint("dim", localTime(entry.at))}  ${entry.by} ${first?.trimStart()}`, ...more];
   });
 }

@@ -1,15 +1,15 @@
 import { resolve } from "node:path";
-import { sortsServing } from "../../core/task/contract.ts";
-import { REGRESSION_CHECK } from "../../core/task/task.ts";
-import { anyPattern } from "../../ecosystems/index.ts";
-import type { ProofPlan } from "../../ledger/proof/plan.ts";
-import { pathWithin } from "../../system/files/files.ts";
-import { quoted } from "../../util/text/text.ts";
-import { type Check, checkNamed, type Project } from "../project/project.ts";
-import { isSameCommand, narrowingOf, recogniseCommand } from "../project/recognise.ts";
-import { type CheckJob, checkJobOf, declaredJob, outstandingBeside } from "../runner/jobs.ts";
-import type { DirectCommand } from "../shell/shell.ts";
-import type { HookContext } from "./hook-context.ts";
+import { sortsServing } from "../../../core/task/contract.ts";
+import { REGRESSION_CHECK } from "../../../core/task/task.ts";
+import { anyPattern } from "../../../ecosystems/index.ts";
+import type { ProofPlan } from "../../../ledger/proof/plan.ts";
+import { pathWithin } from "../../../system/files/files.ts";
+import { quoted } from "../../../util/text/text.ts";
+import { type Check, checkNamed, type Project } from "../../project/project.ts";
+import { isSameCommand, narrowingOf, recogniseCommand } from "../../project/recognise.ts";
+import { type CheckJob, checkJobOf, declaredJob, outstandingBeside } from "../../runner/jobs.ts";
+import type { DirectCommand } from "../../shell/shell.ts";
+import type { HookContext } from "../hook-context.ts";
 
 // Finds which of a task's checks a command serves, where the agent did not name one.
 

@@ -1,9 +1,9 @@
-import type { ToolResult } from "../../harnesses/interface/hook-events.ts";
-import { loadCall } from "../sessions/call-records.ts";
-import { commandFolder, loadMatching, planFor } from "./call-plan.ts";
-import type { HookContext } from "./hook-context.ts";
-import type { Reaction } from "./reaction.ts";
-import type { ClassifiedCall } from "./tool-call.ts";
+import type { ToolResult } from "../../../harnesses/interface/hook-events.ts";
+import { loadCall } from "../../sessions/call-records.ts";
+import type { HookContext } from "../hook-context.ts";
+import type { Reaction } from "../reaction.ts";
+import type { ClassifiedCall } from "../tool-call.ts";
+import { commandFolder, loadMatching, planFor } from "./receipts.ts";
 
 /** Says why a test, lint or type-check command earned no receipt, if the caller had one to earn. */
 export async function explainCall(

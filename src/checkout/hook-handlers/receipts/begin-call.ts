@@ -1,8 +1,8 @@
-import { saveCall } from "../sessions/call-records.ts";
-import { ledgerStamp } from "../sessions/record-files.ts";
-import { commandFolder, loadMatching, planFor } from "./call-plan.ts";
-import type { HookContext } from "./hook-context.ts";
-import type { ClassifiedCall } from "./tool-call.ts";
+import { saveCall } from "../../sessions/call-records.ts";
+import { ledgerStamp } from "../../sessions/record-files.ts";
+import type { HookContext } from "../hook-context.ts";
+import type { ClassifiedCall } from "../tool-call.ts";
+import { commandFolder, loadMatching, planFor } from "./receipts.ts";
 
 /** Takes a snapshot before a direct command runs, and begins a run for each check that the command serves. */
 export async function beginCall(context: HookContext, call: ClassifiedCall): Promise<void> {
@@ -21,10 +21,10 @@ export async function beginCall(context: HookContext, call: ClassifiedCall): Pro
   if (jobs.length === 0 && !isLinkable) return;
 
   const [{ inputsOf, scanCheckout }, { saveManifest }, { checkJobOf: jobOf }, { secretMask }] = await Promise.all([
-    import("../snapshot/checkout-scan.ts"),
-    import("../snapshot/manifests.ts"),
-    import("../runner/jobs.ts"),
-    import("../../system/environment/secrets.ts"),
+    import("../../snapshot/checkout-scan.ts"),
+    import("../../snapshot/manifests.ts"),
+    import("../../runner/jobs.ts"),
+    import("../../../system/environment/secrets.ts"),
   ]);
   const before = await scanCheckout(checkout.repository, env, true, project);
   const runs = [];

@@ -1,17 +1,17 @@
 import { stripVTControlCharacters } from "node:util";
-import { sortsServing } from "../../core/task/contract.ts";
-import { loadRunners } from "../../ecosystems/index.ts";
-import type { ToolResult } from "../../harnesses/interface/hook-events.ts";
-import type { ProofPlan } from "../../ledger/proof/plan.ts";
-import type { Check, Project } from "../project/project.ts";
-import { isSameCommand, recogniseCommand } from "../project/recognise.ts";
-import { evidenceOf } from "../runner/check-run.ts";
-import { plainResult } from "../runner/execute.ts";
-import { inputsOf, scanCheckout } from "../snapshot/checkout-scan.ts";
-import { OutputReader } from "../test-reports/test-reports.ts";
-import type { HookContext } from "./hook-context.ts";
+import { sortsServing } from "../../../core/task/contract.ts";
+import { loadRunners } from "../../../ecosystems/index.ts";
+import type { ToolResult } from "../../../harnesses/interface/hook-events.ts";
+import type { ProofPlan } from "../../../ledger/proof/plan.ts";
+import type { Check, Project } from "../../project/project.ts";
+import { isSameCommand, recogniseCommand } from "../../project/recognise.ts";
+import { evidenceOf } from "../../runner/check-run.ts";
+import { plainResult } from "../../runner/execute.ts";
+import { inputsOf, scanCheckout } from "../../snapshot/checkout-scan.ts";
+import { OutputReader } from "../../test-reports/test-reports.ts";
+import type { HookContext } from "../hook-context.ts";
+import type { ClassifiedCall } from "../tool-call.ts";
 import { plannedChecks } from "./match-command.ts";
-import type { ClassifiedCall } from "./tool-call.ts";
 
 // Withdraws an earlier pass when a rerun fails, even though the rerun itself could not have earned a receipt.
 

@@ -1,10 +1,12 @@
+// Turns the shell commands that an agent runs by itself into receipts. This file has what the steps share.
+
 import { realpathSync } from "node:fs";
-import { VouchError } from "../../core/errors/errors.ts";
-import type { ProofPlan } from "../../ledger/proof/plan.ts";
-import { unlessDiskFails } from "../../system/files/files.ts";
-import { worktreeAt } from "../repository/repository.ts";
-import type { HookContext } from "./hook-context.ts";
-import type { ClassifiedCall } from "./tool-call.ts";
+import { VouchError } from "../../../core/errors/errors.ts";
+import type { ProofPlan } from "../../../ledger/proof/plan.ts";
+import { unlessDiskFails } from "../../../system/files/files.ts";
+import { worktreeAt } from "../../repository/repository.ts";
+import type { HookContext } from "../hook-context.ts";
+import type { ClassifiedCall } from "../tool-call.ts";
 
 /** These refusals only mean that the caller has nothing to prove here. */
 const NOTHING_HELD = ["no_task", "held_by_another", "not_holder", "wrong_status"];
@@ -29,4 +31,4 @@ export function commandFolder({ checkout }: HookContext, { shell }: ClassifiedCa
 }
 
 /** Most tool calls end before they need vouch.toml or the matching, so those load on use. */
-export const loadMatching = () => Promise.all([import("../project/project.ts"), import("./match-command.ts")]);
+export const loadMatching = () => Promise.all([import("../../project/project.ts"), import("./match-command.ts")]);

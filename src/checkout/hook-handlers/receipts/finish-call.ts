@@ -1,23 +1,23 @@
 import { readFileSync, statSync } from "node:fs";
-import { LIMITS } from "../../core/input/limits.ts";
-import type { Changes } from "../../core/input/measured-fields.ts";
-import { HARNESSES } from "../../harnesses/index.ts";
-import type { CommandOutput, ToolResult } from "../../harnesses/interface/hook-events.ts";
-import { secretMask } from "../../system/environment/secrets.ts";
-import { unlessDiskFails } from "../../system/files/files.ts";
-import { statusOn } from "../facts/facts.ts";
-import { type Check, checkNamed, loadProject } from "../project/project.ts";
-import { repositoryAt } from "../repository/repository.ts";
-import { type CheckRun, describeRun, evidenceOf } from "../runner/check-run.ts";
-import { plainResult } from "../runner/execute.ts";
-import { judgeHarnessRun } from "../runner/harness-run.ts";
-import { checkJobOf, declaredJob } from "../runner/jobs.ts";
-import { saveCall, type WatchedCall } from "../sessions/call-records.ts";
-import { type CheckoutScan, scanCheckout } from "../snapshot/checkout-scan.ts";
-import { loadManifest } from "../snapshot/manifests.ts";
-import { changesBetween, narrowToInputs } from "../snapshot/snapshot.ts";
-import type { HookContext } from "./hook-context.ts";
-import type { Reaction } from "./reaction.ts";
+import { LIMITS } from "../../../core/input/limits.ts";
+import type { Changes } from "../../../core/input/measured-fields.ts";
+import { HARNESSES } from "../../../harnesses/index.ts";
+import type { CommandOutput, ToolResult } from "../../../harnesses/interface/hook-events.ts";
+import { secretMask } from "../../../system/environment/secrets.ts";
+import { unlessDiskFails } from "../../../system/files/files.ts";
+import { statusOn } from "../../facts/facts.ts";
+import { type Check, checkNamed, loadProject } from "../../project/project.ts";
+import { repositoryAt } from "../../repository/repository.ts";
+import { type CheckRun, describeRun, evidenceOf } from "../../runner/check-run.ts";
+import { plainResult } from "../../runner/execute.ts";
+import { judgeHarnessRun } from "../../runner/harness-run.ts";
+import { checkJobOf, declaredJob } from "../../runner/jobs.ts";
+import { saveCall, type WatchedCall } from "../../sessions/call-records.ts";
+import { type CheckoutScan, scanCheckout } from "../../snapshot/checkout-scan.ts";
+import { loadManifest } from "../../snapshot/manifests.ts";
+import { changesBetween, narrowToInputs } from "../../snapshot/snapshot.ts";
+import type { HookContext } from "../hook-context.ts";
+import type { Reaction } from "../reaction.ts";
 
 const NO_STATUS: Record<Exclude<ToolResult["ended"], "exit">, string> = {
   background: "ran in the background",
