@@ -2,7 +2,8 @@
 
 import { openVouch } from "../app/app.ts";
 import { toVouchError } from "../core/errors/errors.ts";
-import type { Notice, Reply } from "../core/operation/operation.ts";
+import type { Notice } from "../core/errors/notices.ts";
+import type { Reply } from "../core/operation/operation.ts";
 import { processStdio, STDERR, STDOUT, type Stdio, terminalWidth } from "../system/process/stdio.ts";
 import { escapeControls, escapedCopy, jsonLine } from "../util/text/escape.ts";
 import type { AnyCommand, CommandContext, Invocation } from "./command-spec/command-spec.ts";

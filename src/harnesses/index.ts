@@ -1,6 +1,6 @@
 // The registry of harnesses, through which the rest of Vouch asks about the programs that run agents.
 
-import type { Environment } from "../system/environment/environment.js";
+import type { Environment } from "../system/environment/environment.ts";
 import { claude } from "./claude/index.ts";
 import { codex } from "./codex/index.ts";
 import { cursor } from "./cursor/index.ts";

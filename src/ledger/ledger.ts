@@ -1,12 +1,12 @@
 // The path of every call: it opens a transaction, identifies the caller, runs the operation and adds notices.
 
 import { VouchError } from "../core/errors/errors.ts";
+import type { Notice } from "../core/errors/notices.ts";
 import type { Caller } from "../core/operation/caller.ts";
 import {
   type AnyOperation,
   type InputOf,
   type MeasuredOf,
-  type Notice,
   parseInput,
   type Reply,
   type ResultOf,
@@ -14,7 +14,7 @@ import {
 import type { SourceFiles } from "../core/operation/source-files.ts";
 import { type Db, openStore, type Store, type StoreLocation } from "../store/store.ts";
 import { ledgerId, requireSameLedger } from "./access/identity.ts";
-import { labelByReply } from "./access/label.ts";
+import { labelByDisclosures } from "./access/label.ts";
 import { readerOf } from "./access/reader.ts";
 import { requireWriter } from "./access/roles.ts";
 import type { Authenticator, Principal } from "./context/authenticator.ts";
@@ -100,6 +100,7 @@ export async function openLedger({ location, clock, person, isBusy }: LedgerOpti
         ...call,
         reader: await readerOf(call),
         files,
+        disclosed: [],
         tell: (code, message, next) => notices.push({ code, message, ...(next && { next }) }),
         afterwards: (task) => upkeep.push(task),
       };
@@ -117,7 +118,7 @@ export async function openLedger({ location, clock, person, isBusy }: LedgerOpti
         await checkShareOwed(context, mode !== "read");
         if (due.news && !operation.listsInbox) await deliver(context);
       }
-      await labelByReply(context, result, notices);
+      await labelByDisclosures(context);
       if (mode !== "read") for (const task of upkeep.splice(0)) await task(db);
       return { ...result, notices };
     }

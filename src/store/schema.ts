@@ -1,4 +1,5 @@
 import type { Generated, Selectable } from "kysely";
+import type { NoticeCode, ReminderCode } from "../core/errors/notices.ts";
 import type { EntryType } from "../core/input/refs.ts";
 import type { Usage } from "../core/model-call/spend.ts";
 import type { ActorKey, Caller, SessionState } from "../core/operation/caller.ts";
@@ -232,7 +233,7 @@ export interface Tables {
   };
   contracts: { task_id: number; side: "provides" | "consumes"; name: string; op: string | null; state: string | null };
   /** What an actor is to be reminded of about a task, and from when. */
-  reminders: { task_id: number; name: string; code: string; since: number; due_at: number };
+  reminders: { task_id: number; name: string; code: ReminderCode; since: number; due_at: number };
   /** Whatever can be found, linked to and restricted. Tasks and sessions have one beside their own row. */
   entries: Restriction & {
     /** In the order of writing. */
@@ -403,7 +404,7 @@ export interface Tables {
     /** A note can be answered and still wait to be handled. */
     answered_at: number | null;
     closed_at: number | null;
-    code: string;
+    code: NoticeCode;
     /** The command that answers it. Null for news, which needs no answer. */
     closer: string | null;
     message: string;

@@ -24,6 +24,8 @@ export function declared() {
     }
 
     function findPaths(type, depth) {
+      // The codes of notices are listed once, and not with every reply.
+      if (type.id === types.AnyNoticeCode.id) return [];
       if (isUnionType(type)) return type.getTypes().flatMap((member) => pathsIn(member, depth));
       if (type.flags & TypeFlags.StringLiteral) return /^\S+$/.test(type.value) ? [`=${type.value}`] : [];
       if (depth === 0 || !(type.flags & (TypeFlags.Object | TypeFlags.Intersection))) return [];

@@ -1,5 +1,4 @@
 import { readdirSync, readFileSync } from "node:fs";
-import { constants } from "node:os";
 import { join } from "node:path";
 import * as z from "zod/mini";
 import { loadOperations } from "../../src/app/operations.ts";
@@ -8,6 +7,7 @@ import { projectSchema } from "../../src/checkout/project/project.ts";
 import { BUILTIN_COMMANDS } from "../../src/cli/command-spec/builtin-commands.ts";
 import { builtinFlags, flagsOf, GLOBAL_FLAGS, trailFlagsOf } from "../../src/cli/command-spec/flags.ts";
 import { loadCommands } from "../../src/cli/commands/index.ts";
+import { NOTICE_CODES } from "../../src/core/errors/notices.ts";
 import { openApiDocument } from "../../src/http/openapi.ts";
 import { routes } from "../../src/http/routes.ts";
 import { FAMILIES, SETTINGS } from "../../src/ledger/context/settings.ts";
@@ -91,10 +91,7 @@ export function surface() {
     ["routes", servedRoutes()],
     ...Object.entries(SEARCH_VALUES).map(([qualifier, values]) => [`search ${qualifier}`, values]),
     ["environment", inSource(/\bVOUCH_[A-Z_]+/g)],
-    [
-      "notice codes",
-      inSource(/(?<=(?:code: |tell\(\s*)")[A-Z][A-Z_]+(?=")/g).filter((code) => !(code in constants.errno)),
-    ],
+    ["notice codes", NOTICE_CODES],
     ["exports", exports],
     ...options.map(([name, fields]) => [`type ${name}`, fields]),
     ["error codes", errorCodes],

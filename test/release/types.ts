@@ -6,6 +6,7 @@ import type {
   CallControls,
   ErrorCode,
   FileStore,
+  NoticeCode,
   OperationName,
   Output,
   Vouch,
@@ -20,3 +21,5 @@ export type Replies = { [Name in OperationName]: Output<Name> } & {
 };
 export type Options = { Vouch: Vouch; VouchOptions: VouchOptions; CallControls: CallControls; FileStore: FileStore };
 export type Code = ErrorCode;
+
+export type AnyNoticeCode = NoticeCode;

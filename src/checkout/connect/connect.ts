@@ -1,6 +1,7 @@
 import { existsSync, rmSync } from "node:fs";
 import { VouchError } from "../../core/errors/errors.ts";
-import type { Notice, Reply } from "../../core/operation/operation.ts";
+import type { Notice } from "../../core/errors/notices.ts";
+import type { Reply } from "../../core/operation/operation.ts";
 import type { Identity } from "../../ledger/access/identity.ts";
 import { type Checkout, connectionFile, markPlainFolder, plainCheckout } from "../repository/repository.ts";
 import { addressOf, type Connection, parseLedgerUrl, readConnection, saveConnection } from "../workspace/connection.ts";

@@ -1,5 +1,5 @@
+import type { Notice } from "../../core/errors/notices.ts";
 import type { CodeLocation, FileChange } from "../../core/measurement/kept-content.ts";
-import type { Notice } from "../../core/operation/operation.ts";
 import type { Environment } from "../../system/environment/environment.ts";
 import { askGit, currentBranch, type GitCall } from "../../system/git/git.ts";
 import { someOf } from "../../util/text/text.ts";

@@ -1,6 +1,7 @@
 import { join } from "node:path";
+import type { Notice } from "../../core/errors/notices.ts";
 import type { StartFacts } from "../../core/measurement/task-facts.ts";
-import type { InputOf, Notice, Reply } from "../../core/operation/operation.ts";
+import type { InputOf, Reply } from "../../core/operation/operation.ts";
 import type { LedgerOperations } from "../../ledger/operations.ts";
 import type { TaskSummary, TaskView } from "../../ledger/task-views/task-view.ts";
 import { memoized } from "../repository/memo.ts";

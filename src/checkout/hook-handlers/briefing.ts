@@ -17,7 +17,10 @@ export async function briefingFor(
   } = await ledger.call("own_work", {});
   const waiting = await ledger.call("catch_up", { limit: 3 });
   // A session is told of its space's budget only once.
-  const notices = [...news.notices, ...waiting.notices.filter(({ code }) => code.startsWith("SPACE_BRAIN_"))];
+  const notices = [
+    ...news.notices,
+    ...waiting.notices.filter(({ code }) => code === "SPACE_BRAIN_LOW" || code === "SPACE_BRAIN_BASIC"),
+  ];
   const common = { type: "briefing", other_tasks, read_only, confinements, waiting, notices } as const;
   if (ref === undefined) {
     const ready = await ledger.call("ready_tasks", { limit: 1 });
@@ -35,6 +38,6 @@ async function heldHere({ ledger }: HookContext): Promise<Briefing["notices"]> {
     return [];
   } catch (error) {
     if (!(error instanceof VouchError)) throw error;
-    return error.code === "no_task" ? [] : [{ code: error.code, message: error.message }];
+    return error.code === "no_task" ? [] : [{ message: error.message }];
   }
 }

@@ -1,4 +1,4 @@
-import type { Notice } from "../../core/operation/operation.ts";
+import type { Notice } from "../../core/errors/notices.ts";
 import type { Confinement } from "../../core/task/confinement.ts";
 import type { Item } from "../../ledger/notifications/items.ts";
 import type { TaskStatusView } from "../../ledger/proof/status.ts";
@@ -16,12 +16,12 @@ export interface Briefing {
   read_only: boolean;
   confinements: Confinement[];
   waiting: { total: number; items: Item[] };
-  notices: Notice[];
+  notices: Omit<Notice, "code">[];
 }
 
 export type Reaction =
   | Briefing
-  | { type: "news"; notices: Notice[]; read_only: boolean }
+  | { type: "news"; notices: Omit<Notice, "code">[]; read_only: boolean }
   /** `reason` is set if a definition denies the call. Otherwise the session is a read-only inspection. */
   | { type: "denial"; reason?: string }
   | { type: "receipt"; runs: CheckRun[]; status: TaskStatusView }

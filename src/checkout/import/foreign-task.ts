@@ -1,5 +1,5 @@
+import type { Notice } from "../../core/errors/notices.ts";
 import type { ImportFormat, OtherField, ProblemCode } from "../../core/import/import-formats.ts";
-import type { Notice } from "../../core/operation/operation.ts";
 import type { TaskStatus } from "../../core/task/task.ts";
 
 /** A task as its tracker wrote it, before any limit is applied. An absent field is empty. */

@@ -1,8 +1,9 @@
 import { VouchError } from "../../core/errors/errors.ts";
+import type { Notice } from "../../core/errors/notices.ts";
 import type { ImportFormat } from "../../core/import/import-formats.ts";
 import { knownEncoding } from "../../core/input/decode.ts";
 import { LIMITS, MIB } from "../../core/input/limits.ts";
-import type { Notice, Reply } from "../../core/operation/operation.ts";
+import type { Reply } from "../../core/operation/operation.ts";
 import { TASK_STATUSES, type TaskStatus } from "../../core/task/task.ts";
 import type { Added } from "../../ledger/import/add-imported.ts";
 import type { Content, FedTasks, SentTasks } from "../../ledger/import/input.ts";

@@ -1,6 +1,6 @@
 import { VouchError } from "../../core/errors/errors.ts";
+import type { Notice } from "../../core/errors/notices.ts";
 import { MINUTE, parseDuration, SECOND } from "../../core/input/duration.ts";
-import type { Notice } from "../../core/operation/operation.ts";
 import type { Item } from "../../ledger/notifications/items.ts";
 import type { Workspace } from "../workspace/workspace.ts";
 

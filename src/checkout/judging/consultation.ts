@@ -1,9 +1,10 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { modelFailed, VouchError } from "../../core/errors/errors.ts";
+import type { Notice } from "../../core/errors/notices.ts";
 import { LIMITS } from "../../core/input/limits.ts";
 import type { Answered, Opening } from "../../core/model-call/model-call.ts";
 import { MODEL_CALL_LEASE, type ModelCallLease } from "../../core/model-call/model-call.ts";
-import type { Notice, Reply } from "../../core/operation/operation.ts";
+import type { Reply } from "../../core/operation/operation.ts";
 import { ask, whyUnanswered } from "../../models/models.ts";
 import type { Profile } from "../../models/profile-schema.ts";
 import { fingerprint } from "../../util/hash/hash.ts";

@@ -1,7 +1,7 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { join as joinWords } from "shlex";
-import type { Notice } from "../../core/operation/operation.ts";
+import type { Notice } from "../../core/errors/notices.ts";
 import { writeAtomically } from "../../system/files/atomic-write.ts";
 import { readText } from "../../system/files/files.ts";
 import { type Checkout, markPlainFolder, PROJECT_FILE } from "../repository/repository.ts";

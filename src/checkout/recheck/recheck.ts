@@ -1,8 +1,8 @@
 import { VouchError } from "../../core/errors/errors.ts";
+import type { Notice } from "../../core/errors/notices.ts";
 import type { CodeLocation } from "../../core/measurement/kept-content.ts";
 import type { Declaration } from "../../core/measurement/measurement.ts";
 import type { Rerun } from "../../core/measurement/task-facts.ts";
-import type { Notice } from "../../core/operation/operation.ts";
 import { describeResult } from "../../core/verdict/run-result.ts";
 import type { Rechecked, RecheckSubject } from "../../ledger/recheck/recheck.ts";
 import { cannotStart, requireRunnable } from "../../system/process/process.ts";

@@ -1,4 +1,4 @@
-import type { Notice } from "../../core/operation/operation.ts";
+import type { Notice } from "../../core/errors/notices.ts";
 import { REGRESSION_CHECK } from "../../core/task/task.ts";
 import type { RunResult } from "../../core/verdict/run-evidence.ts";
 import { hasHeld } from "../../core/verdict/verdict.ts";

@@ -1,5 +1,5 @@
 import { VouchError } from "../../core/errors/errors.ts";
-import type { Notice } from "../../core/operation/operation.ts";
+import type { Notice } from "../../core/errors/notices.ts";
 import { REGRESSION_CHECK } from "../../core/task/task.ts";
 import { hasHeld, type Requirement, restsOnRuns, type Verdict } from "../../core/verdict/verdict.ts";
 import type { ProofPlan } from "../../ledger/proof/plan.ts";

@@ -1,5 +1,6 @@
 import { basename } from "node:path";
-import type { Notice, Reply } from "../../core/operation/operation.ts";
+import type { Notice } from "../../core/errors/notices.ts";
+import type { Reply } from "../../core/operation/operation.ts";
 import type { HookedHarness } from "../../harnesses/index.ts";
 import type { SettingPath } from "../../harnesses/interface/setup.ts";
 import { type Environment, homeOf } from "../../system/environment/environment.ts";

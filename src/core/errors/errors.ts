@@ -98,16 +98,16 @@ export function modelFailed(message: string): VouchError {
 /** Turns anything thrown into a `VouchError`, so that no caller meets a bare system error. */
 export function toVouchError(error: unknown): VouchError {
   if (error instanceof VouchError) return error;
-  const path = error instanceof Error && "path" in error ? String(error.path) : "the disk";
+  const path = error instanceof Error && "path" in error ? String(error.path) : undefined;
   switch (systemCode(error)) {
     case "ENOSPC":
     case "EDQUOT":
     case "EFBIG":
-      return diskFull(path === "the disk" ? "a file" : path, error);
+      return diskFull(path ?? "a file", error);
     case "EROFS":
     case "EACCES":
     case "EPERM":
-      return readOnly(path, error);
+      return readOnly(path ?? "the disk", error);
     default:
       return new VouchError(
         "internal",

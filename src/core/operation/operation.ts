@@ -2,15 +2,8 @@
 
 import * as z from "zod/mini";
 import { VouchError } from "../errors/errors.ts";
+import type { Notice } from "../errors/notices.ts";
 import { type Labeller, validate } from "../input/validate.ts";
-
-/** Something that the caller should know, beside the answer. */
-export interface Notice {
-  code: string;
-  message: string;
-  /** The command that deals with it, where there is one. */
-  next?: string;
-}
 
 export type Reply<Result> = Result & { notices: Notice[] };
 

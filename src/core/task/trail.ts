@@ -38,3 +38,6 @@ export function trailTexts({ what, why, refs = [], proof, remaining = [] }: Trai
 
 export const refText = ({ verb, link_or_id, state }: TrailRef): string =>
   joined([verb, link_or_id, state && `(${state})`], " ");
+
+/** The links and ids that a trail, or the handoff that took them from it, refers to. */
+export const linksIn = ({ refs = [] }: Pick<Trail, "refs">): string[] => refs.map(({ link_or_id }) => link_or_id);

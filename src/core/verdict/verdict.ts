@@ -1,6 +1,6 @@
 // The requirements of a task, where each stands, and the verdict that follows from them.
 
-import type { Notice } from "../operation/operation.ts";
+import type { Notice } from "../errors/notices.ts";
 import type { Concern } from "./concern.ts";
 import { type KindName, traitsOf } from "./kind-traits.ts";
 import type { TestCounts } from "./run-evidence.ts";

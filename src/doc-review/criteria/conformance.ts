@@ -1,6 +1,6 @@
 import { posix } from "node:path";
 import type { FileCache } from "../documents/file-cache.ts";
-import { COLLECTION_FILE, foldersAbove, typePaths } from "../documents/note-types.js";
+import { COLLECTION_FILE, foldersAbove, typePaths } from "../documents/note-types.ts";
 import type { Note } from "../documents/reviewed-note.ts";
 import { type Criterion, plainCriterion } from "./criteria.ts";
 

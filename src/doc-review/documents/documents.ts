@@ -3,7 +3,7 @@
 import { existsSync, readdirSync, statSync } from "node:fs";
 import { join, posix } from "node:path";
 import { VouchError } from "../../core/errors/errors.ts";
-import type { Notice } from "../../core/operation/operation.ts";
+import type { Notice } from "../../core/errors/notices.ts";
 import { neverSearched } from "../../ecosystems/index.ts";
 import { unlessDiskFails } from "../../system/files/files.ts";
 import { compareText, someOf, unique } from "../../util/text/text.ts";

@@ -1,5 +1,5 @@
 import { posix } from "node:path";
-import type { Note } from "./reviewed-note.js";
+import type { Note } from "./reviewed-note.ts";
 
 export const COLLECTION_FILE = "COLLECTION.md";
 

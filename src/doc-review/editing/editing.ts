@@ -4,15 +4,22 @@ import { existsSync } from "node:fs";
 import { join } from "node:path";
 import type { Workspace } from "../../checkout/workspace/workspace.ts";
 import { VouchError } from "../../core/errors/errors.ts";
+import type { Notice } from "../../core/errors/notices.ts";
 import { NO_SPEND } from "../../core/model-call/spend.ts";
-import type { Notice, Reply } from "../../core/operation/operation.ts";
+import type { Reply } from "../../core/operation/operation.ts";
 import { FileCache } from "../documents/file-cache.ts";
 import { callersPath, type Layout, layoutOf, stateFolder } from "../documents/layout.ts";
 import { isUnchanged } from "../review-runs/checkout-changes.ts";
 import { lockRun } from "../review-runs/lock-run.ts";
 import { withReviewRun } from "../review-runs/review-runs.ts";
-import { readJsonInRun } from "../review-runs/run-folder.js";
-import { commandFor, hasRecord, type RunFolder, readInRun, writeInRun } from "../review-runs/run-folder.ts";
+import {
+  commandFor,
+  hasRecord,
+  type RunFolder,
+  readInRun,
+  readJsonInRun,
+  writeInRun,
+} from "../review-runs/run-folder.ts";
 import { Editor } from "./editor.ts";
 import { bytesAt, DRAFT, savedLike } from "./original-file.ts";
 import { Proposals } from "./proposals.ts";

@@ -1,7 +1,7 @@
 import { join } from "node:path";
 import type { Workspace } from "../../checkout/workspace/workspace.ts";
 import { VouchError } from "../../core/errors/errors.ts";
-import type { Notice } from "../../core/operation/operation.ts";
+import type { Notice } from "../../core/errors/notices.ts";
 import type { Profile } from "../../models/profile-schema.ts";
 import { shellWord } from "../../util/text/text.ts";
 import { type FileCache, type FileText, readFileText } from "../documents/file-cache.ts";

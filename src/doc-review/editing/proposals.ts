@@ -1,9 +1,9 @@
 import { renameSync } from "node:fs";
 import { join } from "node:path";
 import { VouchError } from "../../core/errors/errors.ts";
+import type { Notice } from "../../core/errors/notices.ts";
 import { isoTime } from "../../core/input/duration.ts";
 import type { Caller } from "../../core/operation/caller.ts";
-import type { Notice } from "../../core/operation/operation.ts";
 import { readText } from "../../system/files/files.ts";
 import { sha256 } from "../../util/hash/hash.ts";
 import { type RunFolder, readInRun, readJsonInRun, writeInRun } from "../review-runs/run-folder.ts";

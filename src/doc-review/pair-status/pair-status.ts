@@ -1,7 +1,8 @@
 // Reports which pairs of a note and a criterion have a fresh result.
 
 import type { Workspace } from "../../checkout/workspace/workspace.ts";
-import type { Notice, Reply } from "../../core/operation/operation.ts";
+import type { Notice } from "../../core/errors/notices.ts";
+import type { Reply } from "../../core/operation/operation.ts";
 import type { ReviewCounts } from "../../core/verdict/required-review.ts";
 import { compareText, grouped, shellWord } from "../../util/text/text.ts";
 import { type Catalog, LENSES, loadCatalog } from "../criteria/catalog.ts";

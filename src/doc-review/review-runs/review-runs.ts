@@ -3,8 +3,8 @@
 import pLimit, { type LimitFunction } from "p-limit";
 import { spaceMeter } from "../../checkout/judging/space-meter.ts";
 import { hasLedger, type Workspace } from "../../checkout/workspace/workspace.ts";
+import type { Notice } from "../../core/errors/notices.ts";
 import { parseBudget, type Spend } from "../../core/model-call/spend.ts";
-import type { Notice } from "../../core/operation/operation.ts";
 import type { Layout } from "../documents/layout.ts";
 import { type CheckoutChanges, watchCheckout } from "./checkout-changes.ts";
 import { RecordedCalls, type Stop } from "./recorded-calls.ts";

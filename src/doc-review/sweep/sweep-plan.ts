@@ -2,7 +2,7 @@ import { existsSync } from "node:fs";
 import { join } from "node:path";
 import * as z from "zod/mini";
 import { VouchError } from "../../core/errors/errors.ts";
-import type { Notice } from "../../core/operation/operation.ts";
+import type { Notice } from "../../core/errors/notices.ts";
 import { someOf } from "../../util/text/text.ts";
 import { loadCatalog } from "../criteria/catalog.ts";
 import type { Pair } from "../criteria/criteria.ts";

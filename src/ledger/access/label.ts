@@ -1,6 +1,5 @@
 import { VouchError } from "../../core/errors/errors.ts";
-import { parseRef } from "../../core/input/refs.ts";
-import type { Notice } from "../../core/operation/operation.ts";
+import { refOf, tryRef } from "../../core/input/refs.ts";
 import { CLASSIFICATIONS } from "../../core/task/entry-kinds.ts";
 import { shellWord, unique } from "../../util/text/text.ts";
 import type { Context } from "../context/context.ts";
@@ -25,28 +24,35 @@ export function raiseLabel(context: Context, level: number): void {
   );
 }
 
-const SOURCE = /(?:note|msg|chronicle|asset):\d{1,9}/g;
+/**
+ * Records that the reply shows these or tells of them. Code calls this wherever it puts an entry's id or words in a reply
+ * or a notice. Whatever is no note, message, chronicle entry or asset is passed over.
+ */
+export function disclose({ disclosed }: Context, ...refs: (string | null | undefined)[]): void {
+  for (const { type, id } of refs.flatMap((ref) => (ref && tryRef(ref)) || [])) {
+    const isSource = type === "note" || type === "msg" || type === "chronicle" || type === "asset";
+    if (isSource && id !== undefined) disclosed.push({ type, number: id });
+  }
+}
 
-/** Goes by the sources that a reply gives a field to, a definition's note among them, or that a notice tells of, so that no operation can forget it. */
-export async function labelByReply(context: Context, reply: object, notices: readonly Notice[]): Promise<void> {
-  const { db, caller, reader, session } = context;
-  if (caller.kind !== "agent" || reader.clearance <= session.level) return;
-  const fields =
-    JSON.stringify(reply).match(new RegExp(`(?<=[^\\\\]":"|"definition":"[^"]+@)${SOURCE.source}(?=")`, "g")) ?? [];
-  const refs = unique([...fields, ...notices.flatMap(({ message }) => message.match(SOURCE) ?? [])]);
-  if (refs.length === 0) return;
+/** For building views that may be cut from the reply, as at the end of a page. Those that stay must then be disclosed. */
+export const withoutDisclosing = (context: Context): Context => ({ ...context, disclosed: [] });
+
+/** Raises the label to the most classified source that the call has disclosed, other than what the session itself wrote. */
+export async function labelByDisclosures(context: Context): Promise<void> {
+  const { db, caller, reader, session, disclosed } = context;
+  if (caller.kind !== "agent" || reader.clearance <= session.level || disclosed.length === 0) return;
   const classified = await db
     .selectFrom("entries")
     .leftJoin("tasks", "tasks.id", "entries.task_id")
     .select(["type", "number", "session_id", "entries.level", "tasks.level as task_level"])
     .where(isVisibleEntry(context))
     .where((entry) => entry.or([entry("entries.level", ">", session.level), entry("tasks.level", ">", session.level)]))
-    .where("type", "in", ["note", "msg", "chronicle", "asset"])
-    .where("number", "in", unique(refs.map((ref) => parseRef(ref).id ?? 0)))
+    .where("type", "in", unique(disclosed.map(({ type }) => type)))
+    .where("number", "in", unique(disclosed.map(({ number }) => number)))
     .execute();
-  const read = classified.filter(
-    ({ type, number, session_id }) => refs.includes(`${type}:${number}`) && session_id !== session.id,
-  );
+  const refs = new Set(disclosed.map(refOf));
+  const read = classified.filter((entry) => refs.has(refOf(entry)) && entry.session_id !== session.id);
   raiseLabel(context, Math.max(0, ...read.map(({ level, task_level }) => Math.max(level, task_level ?? 0))));
 }
 

@@ -39,7 +39,7 @@ export interface Needs extends TaskNeeds {
 const SHOWN = 20;
 const NEWS = 8;
 
-const CODES = { mentions: ["MENTION", "NOTE"], definitions: ["VERIFY"], proposals: ["PROPOSAL"] };
+const CODES = { mentions: ["MENTION", "NOTE"], definitions: ["VERIFY"], proposals: ["PROPOSAL"] } as const;
 
 async function asksIn(context: Context, open: OwnItems): Promise<Some<Ask>> {
   const rows = await firstItems(open, SHOWN);
@@ -48,7 +48,7 @@ async function asksIn(context: Context, open: OwnItems): Promise<Some<Ask>> {
     const entry = await entryWithId(context, row.entry_id);
     const [post] = (await postsOf(context, [entry])) as [Post];
     const definitions = row.code === "VERIFY" ? await viewDefinitions(context, entry.id) : [];
-    items.push({ ...viewItem(row), post, version: entry.version, definitions });
+    items.push({ ...viewItem(context, row), post, version: entry.version, definitions });
   }
   return { total: rows.length < SHOWN ? rows.length : await countOf(open), items };
 }
@@ -72,7 +72,7 @@ export const needsMe = defineOperation({
       total: Object.values(sorts).reduce((sum, { total }) => sum + total, 0),
       ...sorts,
       reminders: (await dueReminders(context, SHOWN)).map(({ task_id, ...reminder }) => reminder),
-      news: (await firstItems(news, NEWS, "desc")).map(viewItem),
+      news: (await firstItems(news, NEWS, "desc")).map((row) => viewItem(context, row)),
     };
   },
 });

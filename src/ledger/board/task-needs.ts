@@ -1,4 +1,5 @@
 import { type SqlBool, sql } from "kysely";
+import type { NoticeCode } from "../../core/errors/notices.ts";
 import { actorKey } from "../../core/operation/caller.ts";
 import type { Requirement } from "../../core/verdict/verdict.ts";
 import { isOwner } from "../access/permissions.ts";
@@ -38,7 +39,7 @@ const STATES = {
 export type TaskNeeds = Record<keyof typeof STATES, Some<TaskNeed>>;
 
 /** The inbox items that ask for the same. */
-export const TASK_CODES = ["REVIEW", "REGRESSED", "BLOCKED", "TRIAGE"];
+export const TASK_CODES: NoticeCode[] = ["REVIEW", "REGRESSED", "BLOCKED", "TRIAGE"];
 
 /** What the caller filed or was asked about, and what their agents filed. The owner answers for every agent. */
 function tasksOfCaller(context: Context) {

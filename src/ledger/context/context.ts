@@ -1,6 +1,8 @@
 // What every operation is given: the transaction, the caller, the clock and the settings.
 
 import { VouchError } from "../../core/errors/errors.ts";
+import type { NoticeCode } from "../../core/errors/notices.ts";
+import type { EntryType } from "../../core/input/refs.ts";
 import type { Caller } from "../../core/operation/caller.ts";
 import { operationsOn } from "../../core/operation/operation.ts";
 import type { Roles } from "../../core/operation/roles.ts";
@@ -23,12 +25,20 @@ export interface Context {
   /** The person who is calling, or whom the calling agent works for. */
   person(): Promise<string>;
   /** Adds a notice to the reply. */
-  tell(code: string, message: string, next?: string): void;
+  tell(code: NoticeCode, message: string, next?: string): void;
+  /** The sources that the reply shows or tells of, as `disclose` has recorded them. */
+  disclosed: DisclosedSource[];
   /** Queues upkeep that the answer does not depend on, so that a read can have some and still work on a read-only ledger. */
   afterwards(upkeep: (db: Db) => Promise<unknown>): void;
 }
 
 export const defineOperation = operationsOn<Context>();
+
+/** An entry of a type that labels an agent's session when it is classified. */
+export interface DisclosedSource {
+  type: Exclude<EntryType, "task" | "session">;
+  number: number;
+}
 
 /** What an actor may read. */
 export interface Reader {

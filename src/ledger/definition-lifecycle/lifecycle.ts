@@ -4,6 +4,7 @@ import { described, filled, line, name, optional, positive, spaceField } from ".
 import type { DefinitionSuite, ProjectChecks } from "../../core/measurement/task-facts.ts";
 import { DEFINITION_REFERENCE } from "../../core/task/definition.ts";
 import { someOf, unique } from "../../util/text/text.ts";
+import { disclose, withoutDisclosing } from "../access/label.ts";
 import { requirePerson } from "../access/permissions.ts";
 import { mayRead } from "../access/reader.ts";
 import { restrictionFields, viewAccess } from "../access/restriction.ts";
@@ -12,7 +13,13 @@ import { type Context, defineOperation } from "../context/context.ts";
 import { fitPage, type Page, pagingFields, resumePaging } from "../context/paging.ts";
 import { blocksIn } from "../definitions/blocks.ts";
 import { type DefinitionView, viewDefinitions } from "../definitions/definition-view.ts";
-import { definitionsInForce, noteIn, requireDefinition, unparsed } from "../definitions/definitions.ts";
+import {
+  definitionsInForce,
+  discloseDefinition,
+  noteIn,
+  requireDefinition,
+  unparsed,
+} from "../definitions/definitions.ts";
 import { type Entry, loadEntry } from "../entries/entries.ts";
 import { recordEvent } from "../events/events.ts";
 import { retire } from "../knowledge/dispute-and-retire.ts";
@@ -28,6 +35,7 @@ const EXAMPLE = "It opens with ```platform task NAME, and has the keys purpose, 
 const referenceField = () => described(name(), "Its note, such as note:42, or its name");
 
 async function viewNote(context: Context, note: Entry): Promise<{ id: string; definitions: DefinitionView[] }> {
+  disclose(context, note.ref);
   return { id: note.ref, definitions: await viewDefinitions(context, note.id) };
 }
 
@@ -35,7 +43,9 @@ async function viewNote(context: Context, note: Entry): Promise<{ id: string; de
 async function noteOf(context: Context, given: string, states: DefinitionView["state"][]): Promise<Entry> {
   const [, named, number] = /^(note:)?\d+$/.test(given) ? [] : (DEFINITION_REFERENCE.exec(given) ?? []);
   if (named === undefined || number !== undefined) return loadEntry(context, number ?? given, ["note"]);
-  const newest = (await viewDefinitions(context)).find((view) => view.name === named && states.includes(view.state));
+  const newest = (await viewDefinitions(withoutDisclosing(context))).find(
+    (view) => view.name === named && states.includes(view.state),
+  );
   return loadEntry(context, newest?.id ?? noteIn((await requireDefinition(context, named)).ref), ["note"]);
 }
 
@@ -162,6 +172,7 @@ export const moveTasks = defineWrite({
     );
     // The last first, so that a task is restricted before what it waits on is.
     for (const task of outdated.toReversed()) await applyDefinition(context, task, current, project);
+    discloseDefinition(context, current.ref);
     return { definition: current.ref, moved: outdated.map(({ ref }) => ref) };
   },
 });
@@ -173,12 +184,14 @@ export const listDefinitions = defineOperation({
     z.strictObject({ all: optional(z.boolean(), "Include outdated and retired versions"), ...pagingFields() }),
   async handler(context, given): Promise<Page<DefinitionView>> {
     const paging = resumePaging(context, listDefinitions, given);
-    const all = (await viewDefinitions(context)).filter(
+    const all = (await viewDefinitions(withoutDisclosing(context))).filter(
       ({ state }) => paging.input.all || (state !== "outdated" && state !== "retired"),
     );
     const [last = -1] = paging.after ?? [];
     const items = all.slice(last + 1, last + 1 + paging.fetch);
     const positions = items.map((_, index) => [last + 1 + index]);
-    return fitPage(paging, { items, positions, total: all.length, command: "vouch definition list" });
+    const page = fitPage(paging, { items, positions, total: all.length, command: "vouch definition list" });
+    disclose(context, ...page.items.map(({ id }) => id));
+    return page;
   },
 });

@@ -6,6 +6,7 @@ import type { Context } from "../context/context.ts";
 import { callersClaims, ownClaims } from "../tasks/claims.ts";
 import { type Task, withClaims } from "../tasks/tasks.ts";
 import { requireCapable } from "./capabilities.ts";
+import { discloseDefinition } from "./definitions.ts";
 
 /**
  * The tasks with a definition that the caller holds; null for one that they may not read. A subagent is bound by its
@@ -53,6 +54,7 @@ async function confinementBy(context: Context, task: Task | null): Promise<Confi
   if (!task?.definition || !task.terms) return { halted: "you hold a task that you may no longer read" };
   try {
     await requireCapable(context, task);
+    discloseDefinition(context, task.definition);
     return { task: task.ref, definition: task.definition, tools: task.terms.tools, scope: task.terms.scope };
   } catch (error) {
     if (error instanceof VouchError) return { halted: error.message.replace(/\.$/, "") };

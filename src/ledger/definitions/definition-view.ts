@@ -3,7 +3,7 @@ import type { DefinitionTerms } from "../../core/task/definition.ts";
 import { type AccessView, viewAccess } from "../access/restriction.ts";
 import { isVisibleEntry } from "../access/visibility.ts";
 import type { Context } from "../context/context.ts";
-import { blocksOfNotes, definitionRef, definitionsInForce } from "./definitions.ts";
+import { blocksOfNotes, definitionRef, definitionsInForce, discloseDefinition } from "./definitions.ts";
 
 /** `outdated` was verified, and a newer version has been since or its note was replaced. */
 export type DefinitionState = "in-force" | "proposed" | "unparsed" | "outdated" | "retired";
@@ -30,6 +30,7 @@ export async function viewDefinitions(context: Context, entry?: number): Promise
     .where(isVisibleEntry(context))
     .$if(entry !== undefined, (all) => all.where("entry_id", "=", entry ?? 0))
     .execute();
+  for (const row of rows) discloseDefinition(context, definitionRef(row));
   return rows
     .sort((a, b) => b.number - a.number || (a.name < b.name ? -1 : 1))
     .map((row) => {

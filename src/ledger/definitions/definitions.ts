@@ -4,6 +4,7 @@ import { VouchError } from "../../core/errors/errors.ts";
 import { DEFINITION_REFERENCE, type DefinitionTerms } from "../../core/task/definition.ts";
 import type { Restriction } from "../../store/store.ts";
 import { quoted } from "../../util/text/text.ts";
+import { disclose } from "../access/label.ts";
 import { mayRead } from "../access/reader.ts";
 import { isVisibleEntry } from "../access/visibility.ts";
 import type { Context } from "../context/context.ts";
@@ -21,6 +22,10 @@ export interface Definition extends Restriction {
 export const nameIn = (ref: string): string => ref.slice(0, ref.indexOf("@"));
 
 export const noteIn = (ref: string): string => ref.slice(ref.indexOf("@") + 1);
+
+/** Records that the reply names this version of a definition, and so its note. */
+export const discloseDefinition = (context: Context, ref: string | null | undefined): void =>
+  disclose(context, ref && noteIn(ref));
 
 export const definitionRef = ({ name, number }: { name: string; number: number }): string => `${name}@note:${number}`;
 

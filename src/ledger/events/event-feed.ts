@@ -3,6 +3,7 @@ import { isoTime } from "../../core/input/duration.ts";
 import { optional } from "../../core/input/input-fields.ts";
 import { refOf, taskRef } from "../../core/input/refs.ts";
 import { actorKey, actorName } from "../../core/operation/caller.ts";
+import { disclose } from "../access/label.ts";
 import { isOwner } from "../access/permissions.ts";
 import { visibleEvents } from "../access/visibility.ts";
 import { defineOperation } from "../context/context.ts";
@@ -66,6 +67,7 @@ export const listEvents = defineOperation({
         task: task_id === null ? null : taskRef(task_id),
         ref: entry_type === null || number === null ? null : refOf({ type: entry_type, number }),
       }));
+    disclose(context, ...items.map(({ ref }) => ref));
     return { items, position, complete: position === newest };
   },
 });

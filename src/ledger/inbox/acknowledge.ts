@@ -1,7 +1,9 @@
 import * as z from "zod/mini";
 import { VouchError } from "../../core/errors/errors.ts";
+import type { NoticeCode } from "../../core/errors/notices.ts";
 import { listOf, optional, reference, spaceField } from "../../core/input/input-fields.ts";
 import { LIMITS } from "../../core/input/limits.ts";
+import { disclose } from "../access/label.ts";
 import type { Context } from "../context/context.ts";
 import { type Entry, loadEntry } from "../entries/entries.ts";
 import { spacesOf } from "../membership/membership.ts";
@@ -11,7 +13,7 @@ import { readToEnd } from "../posts/read-positions.ts";
 import { defineWrite } from "../reports/define-write.ts";
 
 /** Somebody waits for a decision on these, which an acknowledgement is not. */
-const NEED_A_DECISION = ["ASSIGNED", "REVIEW", "PROPOSAL"];
+const NEED_A_DECISION: NoticeCode[] = ["ASSIGNED", "REVIEW", "PROPOSAL"];
 
 export const acknowledge = defineWrite({
   summary: "Close what waits for you about these things, without an answer",
@@ -31,6 +33,7 @@ export const acknowledge = defineWrite({
     const items = [];
     for (const id of ids) {
       const entry = await loadEntry(context, id);
+      disclose(context, entry.ref);
       items.push({ id: entry.ref, closed: await acknowledgeEntry(context, entry) });
     }
     let closed = items.reduce((sum, item) => sum + item.closed, 0);

@@ -2,6 +2,7 @@ import * as z from "zod/mini";
 import { optional, spaceField } from "../../core/input/input-fields.ts";
 import { actorKey } from "../../core/operation/caller.ts";
 import { compareText, plural } from "../../util/text/text.ts";
+import { disclose, withoutDisclosing } from "../access/label.ts";
 import { visibleSpaces } from "../access/visibility.ts";
 import { type Context, defineOperation } from "../context/context.ts";
 import { countOf, fitPage, type Page, type Paging, pagingFields, resumePaging } from "../context/paging.ts";
@@ -116,7 +117,7 @@ async function pageOfItems(
       .where("inbox.space", "=", name)
       .where("inbox.id", ">", isResumed && lastPart === 1 ? lastId : 0);
     for (const row of await firstItems(following, paging.fetch - found.length))
-      found.push({ item: viewItem(row), position: [id, 1, row.id], row });
+      found.push({ item: viewItem(withoutDisclosing(context), row), position: [id, 1, row.id], row });
   }
   const total = !paging.after && found.length < paging.fetch ? found.length : reminders.length + (await countOf(items));
   const page = fitPage(paging, {
@@ -125,6 +126,7 @@ async function pageOfItems(
     total,
     command,
   });
+  disclose(context, ...page.items.map(({ id }) => id));
   markTold(
     context,
     found.slice(0, page.items.length).flatMap(({ row }) => row ?? []),

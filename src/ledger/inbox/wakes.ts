@@ -3,6 +3,7 @@ import { MINUTE } from "../../core/input/duration.ts";
 import { spaceField } from "../../core/input/input-fields.ts";
 import { LIMITS } from "../../core/input/limits.ts";
 import { countFitting } from "../../util/text/text.ts";
+import { withoutDisclosing } from "../access/label.ts";
 import { defineOperation } from "../context/context.ts";
 import { spacesOf } from "../membership/membership.ts";
 import { deliverReminders } from "../notifications/deliver.ts";
@@ -40,13 +41,13 @@ export const pollWakes = defineOperation({
     const rows = found.slice(
       0,
       countFitting(
-        found.map((row) => JSON.stringify(viewItem(row))),
+        found.map((row) => JSON.stringify(viewItem(withoutDisclosing(context), row))),
         LIMITS.replyBytes,
       ),
     );
     markTold(context, rows);
     const position = rows.at(-1)?.id ?? after;
-    if (position !== undefined) return { items: rows.map(viewItem), position };
+    if (position !== undefined) return { items: rows.map((row) => viewItem(context, row)), position };
     const [latest] = await firstItems(await ownItems(context, addressed(context)), 1, "desc");
     return { items: [], position: latest?.id ?? 0 };
   },

@@ -2,11 +2,12 @@ import * as z from "zod/mini";
 import { VouchError } from "../../core/errors/errors.ts";
 import { optional, reference } from "../../core/input/input-fields.ts";
 import { parseRef, type Ref } from "../../core/input/refs.ts";
+import { disclose, withoutDisclosing } from "../access/label.ts";
 import { visibleEntries } from "../access/visibility.ts";
 import { type Context, defineOperation } from "../context/context.ts";
 import { fitPage, type Page, pagingFields, resumePaging } from "../context/paging.ts";
 import { type Entry, entryOf, notFound, toEntry } from "../entries/entries.ts";
-import { type EntryLine, linesOf } from "../posts/posts.ts";
+import { disclosePosts, type EntryLine, linesOf } from "../posts/posts.ts";
 import { refersTo, withPredecessors } from "../sources/dependants.ts";
 import { resolveSource } from "../sources/sources.ts";
 import { loadTask } from "../tasks/tasks.ts";
@@ -49,7 +50,7 @@ export const impact = defineOperation({
     const all = (await dependantsOf(context, entry ?? ref)).sort((a, b) => a.entry.id - b.entry.id);
     const shown = all.filter(({ entry }) => entry.id > (paging.after?.[0] ?? 0)).slice(0, paging.fetch);
     const lines = await linesOf(
-      context,
+      withoutDisclosing(context),
       shown.map(({ entry }) => entry),
     );
     const supports = new Set([
@@ -77,6 +78,8 @@ export const impact = defineOperation({
       total: all.length,
       command: "vouch impact",
     });
+    disclosePosts(context, page.items);
+    for (const { via, uses } of page.items) disclose(context, via, ...uses.map(({ ref }) => ref));
     return { source: { id: source.ref, status: source.status }, ...page };
   },
 });

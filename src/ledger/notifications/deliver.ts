@@ -1,3 +1,5 @@
+import { refOf, refsNamedIn } from "../../core/input/refs.ts";
+import { disclose } from "../access/label.ts";
 import type { Context } from "../context/context.ts";
 import { closing, firstItems, markTold, ownItems, stillOpen } from "./items.ts";
 import { dueReminders } from "./reminders.ts";
@@ -36,7 +38,11 @@ async function deliverItems(context: Context): Promise<boolean> {
   const rows = await firstItems(await ownItems(context, untold.where("inbox.id", ">=", oldest.id)), CONSIDERED, "desc");
   const ranked = rows.toSorted((a, b) => Number(a.claim_id === null) - Number(b.claim_id === null));
   const told = ranked.slice(0, DELIVERED_AT_ONCE).sort((a, b) => a.id - b.id);
-  for (const { code, message, closer } of told) context.tell(code, message, closer ?? undefined);
+  for (const item of told) {
+    context.tell(item.code, item.message, item.closer ?? undefined);
+    // A stored message is prose, which may quote a writer who named other entries.
+    disclose(context, refOf(item), ...refsNamedIn(item.message));
+  }
   markTold(context, told);
   const news = told.filter(({ closer }) => closer === null).map(({ id }) => id);
   if (news.length > 0) context.afterwards((db) => closing(db, now).where("id", "in", news).execute());

@@ -1,5 +1,7 @@
 import { VouchError } from "../../core/errors/errors.ts";
+import type { NoticeCode } from "../../core/errors/notices.ts";
 import { actorKey } from "../../core/operation/caller.ts";
+import { disclose } from "../access/label.ts";
 import { isPerson } from "../access/permissions.ts";
 import type { Context } from "../context/context.ts";
 import type { Entry } from "../entries/entries.ts";
@@ -21,7 +23,7 @@ export async function handleNote(context: Context, note: Entry, answer: Entry | 
 
   await closeOwnItems(context, (items) => items.where("entry_id", "=", note.id).where("code", "!=", "SOURCE_CHANGED"));
   // Each who is mentioned answers for themselves, unless the author withdraws the question.
-  const settled = note.author === actorKey(caller) ? ["NOTE", "MENTION"] : ["NOTE"];
+  const settled: NoticeCode[] = note.author === actorKey(caller) ? ["NOTE", "MENTION"] : ["NOTE"];
   await closing(db, now).where("entry_id", "=", note.id).where("code", "in", settled).execute();
   const event = await addMark(context, note, "handled", answer?.ref ?? null);
   const author = authorOf(context, note);
@@ -31,6 +33,7 @@ export async function handleNote(context: Context, note: Entry, answer: Entry | 
     { event, about: note },
     { to: [author], code: "HANDLED", message: `${caller.name} handled ${note.ref}, without an answer.` },
   );
+  disclose(context, note.ref);
   context.tell(
     "HANDLED_WITHOUT_ANSWER",
     `${author.name} learns only that ${note.ref} is handled.`,

@@ -1,8 +1,10 @@
 import type { SelectQueryBuilder } from "kysely";
+import type { NoticeCode } from "../../core/errors/notices.ts";
 import { isoTime } from "../../core/input/duration.ts";
 import { refOf, taskRef } from "../../core/input/refs.ts";
 import { actorKey } from "../../core/operation/caller.ts";
 import type { Db, Row, Tables } from "../../store/store.ts";
+import { disclose } from "../access/label.ts";
 import { isOnVisibleTask, isVisibleEntry } from "../access/visibility.ts";
 import type { Context } from "../context/context.ts";
 import { relationToClaim, SESSION_SILENCE } from "../tasks/claim-relation.ts";
@@ -13,7 +15,7 @@ export type Inbox = SelectQueryBuilder<Tables, "inbox", object>;
 export interface Item {
   /** What it is about. `read` opens it. */
   id: string;
-  code: string;
+  code: NoticeCode;
   message: string;
   space: string;
   task: string | null;
@@ -94,8 +96,9 @@ export function firstItems(items: OwnItems, limit: number, order: "asc" | "desc"
     .execute();
 }
 
-export function viewItem(row: ItemRow): Item {
+export function viewItem(context: Context, row: ItemRow): Item {
   const id = refOf(row);
+  disclose(context, id);
   return {
     id,
     code: row.code,

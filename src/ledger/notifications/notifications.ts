@@ -1,5 +1,6 @@
 // Leaves items in inboxes, schedules reminders, and closes both when they no longer apply.
 
+import type { NoticeCode } from "../../core/errors/notices.ts";
 import { actorName } from "../../core/operation/caller.ts";
 import { insert, type Row } from "../../store/store.ts";
 import { clip } from "../../util/text/text.ts";
@@ -26,7 +27,7 @@ export interface Recipient {
 /** Something to leave in inboxes. */
 export interface Notification {
   to: readonly (Recipient | string | null | undefined)[];
-  code: string;
+  code: NoticeCode;
   message: string;
   /** The command that answers it. With one it stays open until then; without, it is news and closes once told. */
   closer?: string | undefined;

@@ -1,10 +1,10 @@
+import type { ReminderCode } from "../../core/errors/notices.ts";
 import { formatDuration, isoTime } from "../../core/input/duration.ts";
 import { visibleTasks } from "../access/visibility.ts";
 import type { Context } from "../context/context.ts";
 import { ownClaim } from "../tasks/claims.ts";
 import { type Task, withClaims } from "../tasks/tasks.ts";
 import type { Item } from "./items.ts";
-import type { ReminderCode } from "./schedule.ts";
 
 interface Reminder {
   applies(context: Context, task: Task): Promise<boolean>;
@@ -57,7 +57,7 @@ export async function dueReminders(context: Context, limit?: number): Promise<(I
   const items = [];
   for (const task of await withClaims(context, rows)) {
     const row = due.get(task.id);
-    const reminder = row && REMINDERS[row.code as ReminderCode];
+    const reminder = row && REMINDERS[row.code];
     if (!row || !reminder || !(await reminder.applies(context, task))) continue;
     items.push({
       id: task.ref,

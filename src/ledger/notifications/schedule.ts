@@ -1,3 +1,4 @@
+import type { ReminderCode } from "../../core/errors/notices.ts";
 import { HOUR } from "../../core/input/duration.ts";
 import { actorName } from "../../core/operation/caller.ts";
 import type { Restriction } from "../../store/store.ts";
@@ -7,8 +8,6 @@ import type { Context } from "../context/context.ts";
 import type { Task } from "../tasks/tasks.ts";
 
 // Reminders are scheduled by the writes that start their clocks, so that every call can ask for its own in one lookup.
-
-export type ReminderCode = "TASK_IDLE" | "TASK_UNSTARTED" | "BLOCK_UNHEARD";
 
 const DUE_AFTER: Record<ReminderCode, number> = { TASK_IDLE: 2 * HOUR, TASK_UNSTARTED: 2 * HOUR, BLOCK_UNHEARD: HOUR };
 

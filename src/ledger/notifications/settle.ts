@@ -1,3 +1,4 @@
+import type { NoticeCode } from "../../core/errors/notices.ts";
 import { isHandedOff, OPEN_STATUSES } from "../../core/task/task.ts";
 import type { Row } from "../../store/store.ts";
 import type { Context } from "../context/context.ts";
@@ -8,7 +9,7 @@ import { ownersOf } from "./notifications.ts";
 const isOpen = ({ status }: Task) => OPEN_STATUSES.includes(status);
 
 /** The items that speak of a task's state, each with when it still holds. */
-const STILL_APPLIES: Record<string, (task: Task, recipient: string) => boolean> = {
+const STILL_APPLIES: Partial<Record<NoticeCode, (task: Task, recipient: string) => boolean>> = {
   ASSIGNED: (task, recipient) =>
     isOpen(task) &&
     task.assignee === recipient &&

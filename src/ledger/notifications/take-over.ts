@@ -1,5 +1,6 @@
 import { actorName } from "../../core/operation/caller.ts";
 import { someOf } from "../../util/text/text.ts";
+import { disclose } from "../access/label.ts";
 import { visibleEntries } from "../access/visibility.ts";
 import type { Context } from "../context/context.ts";
 import { type Entry, toEntry } from "../entries/entries.ts";
@@ -45,6 +46,7 @@ export async function takeOverItems(context: Context, task: Task, claim_id: numb
       { ...holder, told_at: now },
     );
   }
+  disclose(context, ...notes.map(({ ref }) => ref));
   if (notes.length > 0)
     context.tell(
       "NOTES_WAIT",

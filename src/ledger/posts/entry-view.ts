@@ -1,4 +1,6 @@
+import { linksIn } from "../../core/task/trail.ts";
 import type { Row } from "../../store/store.ts";
+import { disclose } from "../access/label.ts";
 import { type AccessView, viewAccess } from "../access/restriction.ts";
 import type { Context } from "../context/context.ts";
 import { countOf } from "../context/paging.ts";
@@ -41,15 +43,17 @@ export async function viewEntry(context: Context, entry: Entry): Promise<EntryVi
   const opener = await openerOf(context, entry);
   const answers = exchangeOf(context, opener).where("id", "!=", opener.id).where("status", "!=", "retired");
   const latest = (await answers.selectAll().orderBy("id", "desc").limit(THREAD_POSTS).execute()).reverse().map(toEntry);
+  const [handled, reports] = [marked("handled").at(-1) ?? null, (await reportsOn(context, [entry]))(entry)];
+  disclose(context, handled?.reason, ...reports.flatMap(({ trail }) => linksIn(trail)));
   return {
     ...(await viewWritten(context, entry)),
     path: entry.path,
     versions: await versionsOf(context, entry),
     disputes: marked("disputed"),
     retired: marked("retired").at(-1) ?? null,
-    handled: marked("handled").at(-1) ?? null,
+    handled,
     pinned: marked("pinned").length > 0,
-    reports: (await reportsOn(context, [entry]))(entry),
+    reports,
     thread: latest.length === 0 ? [] : await postsOf(context, [opener, ...latest]),
     thread_total: latest.length === 0 ? 0 : 1 + (await countOf(answers)),
   };

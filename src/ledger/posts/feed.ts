@@ -1,9 +1,10 @@
+import { disclose, withoutDisclosing } from "../access/label.ts";
 import { visibleEntries } from "../access/visibility.ts";
 import type { Context } from "../context/context.ts";
 import { countOf, fitPage, type Page, type Paging } from "../context/paging.ts";
 import { type Entry, entryWithId, headOf, toEntry } from "../entries/entries.ts";
 import { markedAs } from "../entries/marks.ts";
-import { type Post, postsOf } from "./posts.ts";
+import { disclosePosts, type Post, postsOf } from "./posts.ts";
 import { movePosition, positionIn, threadFeed } from "./read-positions.ts";
 
 export interface Feed extends Page<Post> {
@@ -21,6 +22,7 @@ export const postsIn = (context: Context) => visibleEntries(context).where("stat
 export async function threadFeedOf(context: Context, entry: Entry, paging: Paging<object>): Promise<Feed> {
   const head = await entryWithId(context, headOf(entry));
   const posts = postsIn(context).where((post) => post.or([post("id", "=", head.id), post("thread_id", "=", head.id)]));
+  disclose(context, head.ref);
   return { space: head.space, id: head.ref, ...(await pageOfFeed(context, posts, threadFeed(head.id), 0, paging)) };
 }
 
@@ -54,11 +56,12 @@ async function pageOfFeed(
     .limit(paging.fetch)
     .execute();
   const page = fitPage(paging, {
-    items: await postsOf(context, rows.map(toEntry)),
+    items: await postsOf(withoutDisclosing(context), rows.map(toEntry)),
     positions: rows.map(({ id }) => [id, start]),
     total: await countOf(posts.where("id", ">", start)),
     command: "vouch feed",
   });
+  disclosePosts(context, page.items);
   const newest = rows.at(-1);
   if (page.complete && newest) movePosition(context, feed, newest.id);
   return page;

@@ -7,6 +7,7 @@ import type { EntryKind } from "../../core/task/entry-kinds.ts";
 import { trailTexts } from "../../core/task/trail.ts";
 import { clip, unique } from "../../util/text/text.ts";
 import type { Phrase } from "../../util/text/words.ts";
+import { disclose } from "../access/label.ts";
 import { visibleEntries, visibleTasks } from "../access/visibility.ts";
 import type { Context } from "../context/context.ts";
 import type { Entry } from "../entries/entries.ts";
@@ -53,6 +54,14 @@ export interface Post extends Heading {
   mentions: string[];
   attachments: string[];
   card: ChoiceCard | DocumentCard | null;
+}
+
+/** Discloses every entry that a line or a post names. */
+export function disclosePosts(context: Context, views: readonly (EntryLine | Post)[]): void {
+  for (const view of views) {
+    const asset = "card" in view && view.card && "asset" in view.card ? view.card.asset : null;
+    disclose(context, view.id, view.reply_to, view.replaces, view.replaced_by, asset);
+  }
 }
 
 async function headingsOf(context: Context, entries: readonly Entry[]) {
@@ -129,6 +138,7 @@ export async function linesOf(
       why: why ? clip(why, 200) : null,
     });
   }
+  disclosePosts(context, lines);
   return lines;
 }
 
@@ -149,5 +159,6 @@ export async function postsOf(context: Context, entries: readonly Entry[]): Prom
       ...addressOf(entry),
       card: await cardOf(context, entry),
     });
+  disclosePosts(context, posts);
   return posts;
 }

@@ -16,7 +16,7 @@ import {
 } from "../../core/verdict/verdict.ts";
 import { type Context, defineOperation } from "../context/context.ts";
 import { outOfForce } from "../definitions/capabilities.ts";
-import { inForce } from "../definitions/definitions.ts";
+import { discloseDefinition, inForce } from "../definitions/definitions.ts";
 import { recordEvent } from "../events/events.ts";
 import { type ProofTarget, type Subject, subjectOf, taskFlag } from "../evidence/evidence.ts";
 import { type ContractView, viewContract } from "../evidence/session-contract.ts";
@@ -74,6 +74,7 @@ export async function statusOf(
     : await statusOfContract(context, proof, measurement);
   const { stance } = context.session;
   const { next, ...rest } = judged;
+  discloseDefinition(context, task?.definition);
   return {
     ...rest,
     definition: task?.definition ?? null,
@@ -152,6 +153,7 @@ export async function nextStep(
   if (task.status === "review") return `vouch approve ${task.ref}`;
   if (task.definition !== null && OPEN_STATUSES.includes(task.status) && !(await inForce(context, task.definition))) {
     const { message, hint } = outOfForce(task);
+    discloseDefinition(context, task.definition);
     context.tell("OUT_OF_FORCE", `${message} ${hint}`);
     return null;
   }

@@ -1,4 +1,5 @@
 import { LIMITS } from "../../core/input/limits.ts";
+import { disclose } from "../access/label.ts";
 import type { Context } from "../context/context.ts";
 import { type Judgement, judge } from "../proof/judge.ts";
 import { nextStep, withoutBrief } from "../proof/status.ts";
@@ -45,12 +46,14 @@ export async function readTask(
       next,
     };
   const { entries, total } = await storyOf(context, task, full ? LIMITS.pageItems : STORY_ENTRIES);
+  const sources = await sourcesOf(context, task);
+  disclose(context, ...sources.map(({ id }) => id));
   const complete = entries.length === total;
   return {
     ...view,
     ...judgement,
     origin: await originOf(context, task.id),
-    sources: await sourcesOf(context, task),
+    sources,
     story: entries,
     story_total: total,
     complete,

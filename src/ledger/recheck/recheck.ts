@@ -12,6 +12,7 @@ import { visibleTasks } from "../access/visibility.ts";
 import { type Context, defineOperation, requireMeasured } from "../context/context.ts";
 import { recordEvent } from "../events/events.ts";
 import { saveEvidence } from "../evidence/runs.ts";
+import type { Notification } from "../notifications/notifications.ts";
 import { notify } from "../notifications/notifications.ts";
 import { judge, sinceHandoff } from "../proof/judge.ts";
 import { judgeRun } from "../requirements/check-runs.ts";
@@ -158,7 +159,7 @@ async function apply(
   const { verdict } = await judge(context, { ...task, rechecks }, undefined);
   const event = await recordEvent(context, task.id, { type: "rechecked", outcome, reason, clean, verdict });
   if (outcome === "regressed") {
-    const notification = {
+    const notification: Omit<Notification, "to"> = {
       code: "REGRESSED",
       message: `${task.ref} regressed: ${reason}`,
       closer: `vouch reject ${task.ref} --reason "…"`,

@@ -1,10 +1,10 @@
 // Judges a check by its runs.
 
+import type { Notice } from "../../core/errors/notices.ts";
 import { formatDuration } from "../../core/input/duration.ts";
 import { runRef } from "../../core/input/refs.ts";
 import type { Declaration, MeasuredCheck, UnmeasuredCheck } from "../../core/measurement/measurement.ts";
 import type { FinishedRun } from "../../core/measurement/task-facts.ts";
-import type { Notice } from "../../core/operation/operation.ts";
 import { REGRESSION_CHECK } from "../../core/task/task.ts";
 import { type Concern, plainConcern } from "../../core/verdict/concern.ts";
 import { decidingReceipt, freshness, movedInputs } from "../../core/verdict/receipt.ts";
@@ -159,7 +159,7 @@ function noticesOn({ baseline }: ProofTarget, run: Run, onSameContent: readonly 
     ...(failure
       ? [
           {
-            code: "FLAKY",
+            code: "FLAKY" as const,
             message: `${run.check} passed after it had failed on the same content (${runRef(failure.id)}).`,
           },
         ]

@@ -4,10 +4,11 @@ import { refOf, taskRef } from "../../core/input/refs.ts";
 import { type ActorKey, actorName } from "../../core/operation/caller.ts";
 import { compareText } from "../../util/text/text.ts";
 import type { Phrase } from "../../util/text/words.ts";
+import { disclose, withoutDisclosing } from "../access/label.ts";
 import type { Context } from "../context/context.ts";
 import { countOf, fitPage, type Page, type Paging } from "../context/paging.ts";
 import { type Entry, toEntry } from "../entries/entries.ts";
-import { type EntryLine, linesOf } from "../posts/posts.ts";
+import { disclosePosts, type EntryLine, linesOf } from "../posts/posts.ts";
 import { ownerOfRow, statusOfRow } from "../tasks/owner.ts";
 import type { Matches } from "./coverage.ts";
 
@@ -45,8 +46,12 @@ async function pageOfEntries<Item>(search: Search, view: (entries: Entry[]) => P
   });
 }
 
-export const hits = (search: Search): Promise<Page<EntryLine>> =>
-  pageOfEntries(search, (entries) => linesOf(search.context, entries, search.phrases));
+export async function hits(search: Search): Promise<Page<EntryLine>> {
+  const { context, phrases } = search;
+  const page = await pageOfEntries(search, (entries) => linesOf(withoutDisclosing(context), entries, phrases));
+  disclosePosts(context, page.items);
+  return page;
+}
 
 const DEFAULT_IDS = 200;
 
@@ -80,7 +85,7 @@ export async function threads(search: Search): Promise<Page<ThreadLine>> {
     ]),
   );
   const lines = await linesOf(
-    context,
+    withoutDisclosing(context),
     rows.flatMap(({ head }) => entries.get(head) ?? []),
     phrases,
   );
@@ -90,12 +95,15 @@ export async function threads(search: Search): Promise<Page<ThreadLine>> {
     latest: entries.get(latest)?.ref ?? "",
   }));
   const newest = paging.after?.[0] ?? rows[0]?.latest ?? 0;
-  return fitPage(paging, {
+  const page = fitPage(paging, {
     items,
     positions: rows.map(({ latest }) => [newest, latest]),
     total: await countOf(groups),
     command: COMMAND,
   });
+  disclosePosts(context, page.items);
+  disclose(context, ...page.items.map(({ latest }) => latest));
+  return page;
 }
 
 interface Grouping {

@@ -4,7 +4,7 @@ import { formatRef, type Ref } from "../../core/input/refs.ts";
 import { FilesWanted } from "../../core/operation/source-files.ts";
 import type { SourceStatus } from "../../core/task/entry-kinds.ts";
 import { unique } from "../../util/text/text.ts";
-import { raiseLabel } from "../access/label.ts";
+import { disclose, raiseLabel } from "../access/label.ts";
 import type { Context } from "../context/context.ts";
 import { type Entry, findEntry } from "../entries/entries.ts";
 import { contentOf } from "../entries/versions.ts";
@@ -71,6 +71,7 @@ export async function resolveSource(
     };
   }
   const entry = await findEntry(context, ref, space);
+  disclose(context, entry?.ref);
   if (!entry || entry.type === "session" || isLater(entry.at)) return unavailable;
   const found = {
     ref: entry.ref,
@@ -92,6 +93,7 @@ export async function resolveSource(
       base64: null,
     };
   }
+  // The label rises at once, since this call may go on to write what it has read.
   if (entry.session_id !== context.session.id) raiseLabel(context, entry.level);
   const wanted = version ?? (asOf === undefined ? entry.version : await versionAt(context, entry, asOf));
   const { body, bytes, size, is_text } = await contentOf(context, entry, wanted);

@@ -2,6 +2,7 @@ import { LIMITS } from "../../core/input/limits.ts";
 import { tryRef } from "../../core/input/refs.ts";
 import type { SourceStatus } from "../../core/task/entry-kinds.ts";
 import { someOf } from "../../util/text/text.ts";
+import { disclose } from "../access/label.ts";
 import { visibleEntries } from "../access/visibility.ts";
 import type { Context } from "../context/context.ts";
 import { type Entry, findEntry } from "../entries/entries.ts";
@@ -42,6 +43,7 @@ export async function sourcesOf(context: Context, task: Task): Promise<SourceSta
 export function warnOfMovedSources(context: Context, task: Task, sources: readonly SourceState[]): void {
   const moved = sources.filter(({ status }) => status !== "current");
   if (!moved[0]) return;
+  disclose(context, ...moved.map(({ id }) => id));
   const which = someOf(moved.map(({ id, status }) => `${id} (${status})`));
   context.tell("SOURCE_CHANGED", `${task.ref} rests on ${which}.`, `vouch show ${moved[0].id}`);
 }

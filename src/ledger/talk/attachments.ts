@@ -3,6 +3,7 @@ import { listOf, optional, reference } from "../../core/input/input-fields.ts";
 import { formatRef, parseRef, type Ref, tryPath, tryRef } from "../../core/input/refs.ts";
 import type { Restriction } from "../../store/store.ts";
 import { quoted } from "../../util/text/text.ts";
+import { disclose } from "../access/label.ts";
 import { isOpenTo } from "../access/restriction.ts";
 import type { Context } from "../context/context.ts";
 import { findEntry, loadEntry, notFound } from "../entries/entries.ts";
@@ -29,8 +30,10 @@ export async function attachmentLinks(
     }
     const target = await loadEntry(context, formatRef(ref));
     links.push({ role: "attachment", target: target.ref, target_id: target.id });
-    if (!isOpenTo(await wholeRestrictionOf(context, target), readers))
+    if (!isOpenTo(await wholeRestrictionOf(context, target), readers)) {
+      disclose(context, target.ref);
       context.tell("ATTACHMENT_RESTRICTED", `Those who may not read ${target.ref} will not see that it is attached.`);
+    }
   }
   return links;
 }

@@ -2,6 +2,7 @@ import * as z from "zod/mini";
 import { VouchError } from "../../core/errors/errors.ts";
 import { described, optional, reference } from "../../core/input/input-fields.ts";
 import { LIMITS } from "../../core/input/limits.ts";
+import { disclose } from "../access/label.ts";
 import { countOf } from "../context/paging.ts";
 import { loadEntry } from "../entries/entries.ts";
 import { addMark, dropMarks, marksOn } from "../entries/marks.ts";
@@ -32,6 +33,7 @@ export const pin = defineWrite({
       }
       await addMark(context, entry, "pinned", null);
     }
+    disclose(context, entry.ref);
     return { id: entry.ref, space: entry.space, pinned: !input.undo };
   },
 });

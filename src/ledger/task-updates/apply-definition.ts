@@ -9,6 +9,7 @@ import { type Definition, definitionsInForce, nameIn } from "../definitions/defi
 import type { Entry } from "../entries/entries.ts";
 import { recordEvent } from "../events/events.ts";
 import { closing } from "../notifications/items.ts";
+import type { Notification } from "../notifications/notifications.ts";
 import { ask, holdersOf, notify } from "../notifications/notifications.ts";
 import { verdictBeforeProof } from "../requirements/index.ts";
 import { withPins } from "../tasks/pinned-checks.ts";
@@ -72,7 +73,7 @@ const closeOutOfForceItems = ({ db, now }: Context, { id }: Task) =>
 export async function notifyOutOfForce(context: Context, task: Task, event: number): Promise<void> {
   const { owner } = context.settings;
   const name = nameIn(task.definition ?? "");
-  const notification = {
+  const notification: Omit<Notification, "to"> = {
     code: "OUT_OF_FORCE",
     message: `${task.ref} cannot go on: ${task.definition} has left force.`,
   };

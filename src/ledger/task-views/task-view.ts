@@ -2,12 +2,15 @@ import { isoTime } from "../../core/input/duration.ts";
 import { taskRef } from "../../core/input/refs.ts";
 import { actorName } from "../../core/operation/caller.ts";
 import type { TaskStatus } from "../../core/task/task.ts";
+import { linksIn } from "../../core/task/trail.ts";
 import type { Verdict } from "../../core/verdict/verdict.ts";
 import { grouped } from "../../util/text/text.ts";
+import { disclose } from "../access/label.ts";
 import { type AccessView, viewAccess } from "../access/restriction.ts";
 import { visibleTasks } from "../access/visibility.ts";
 import type { Context } from "../context/context.ts";
 import { leaseOf } from "../context/settings.ts";
+import { discloseDefinition } from "../definitions/definitions.ts";
 import { whyNotAdmitted } from "../definitions/triage.ts";
 import { type ContractItem, contractsOf } from "../tasks/contract-items.ts";
 import { dependentsOf, type Prerequisite, prerequisitesOf, unfinished } from "../tasks/dependencies.ts";
@@ -123,6 +126,8 @@ export async function viewWholeTask(
     latestHandoff(context, task),
   ]);
   const subtasks = await withClaims(context, below);
+  discloseDefinition(context, task.definition);
+  disclose(context, ...linksIn(handoff ?? {}));
   return {
     ...summary,
     space: task.space,

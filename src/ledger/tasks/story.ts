@@ -1,6 +1,8 @@
 import { isoTime } from "../../core/input/duration.ts";
 import { parseTaskId, taskRef } from "../../core/input/refs.ts";
 import { actorName } from "../../core/operation/caller.ts";
+import { linksIn } from "../../core/task/trail.ts";
+import { disclose } from "../access/label.ts";
 import { visibleEntries, visibleTasks } from "../access/visibility.ts";
 import type { Context } from "../context/context.ts";
 import { countOf } from "../context/paging.ts";
@@ -62,8 +64,18 @@ export async function storyOf(
         .executeTakeFirstOrThrow();
       entry.text = handoffBody(handoff).what;
     }
+    disclose(context, ...refsIn(entry), ...linksIn(entry.trail ?? {}));
   }
   return { entries, total };
+}
+
+/** The entries that an event names. */
+function refsIn(event: LedgerEvent): (string | null)[] {
+  if (event.type === "noted") return [event.note, event.reply_to];
+  if (event.type === "erased") return [event.subject];
+  // The reason for the mark `handled` is the note that answers.
+  if (event.type === "marked" && event.mark === "handled") return [event.ref, event.reason];
+  return "ref" in event ? [event.ref] : [];
 }
 
 /** A task that this one was once linked to may since have been restricted. */

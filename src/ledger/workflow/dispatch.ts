@@ -7,6 +7,7 @@ import { WORKER_SESSION } from "../../core/task/definition.ts";
 import { visibleTasks } from "../access/visibility.ts";
 import { type Context, defineOperation } from "../context/context.ts";
 import { requireCapable, workableDefinitions } from "../definitions/capabilities.ts";
+import { discloseDefinition } from "../definitions/definitions.ts";
 import { tasksIn } from "../task-views/list.ts";
 import { SESSION_SILENCE } from "../tasks/claim-relation.ts";
 import { endClaims, ownClaims } from "../tasks/claims.ts";
@@ -66,8 +67,10 @@ async function tellWhatIsLacking(context: Context, space: string | undefined): P
     .orderBy("id")
     .executeTakeFirst();
   if (!beyond) return;
-  await requireCapable(context, await loadTask(context, beyond.id)).catch((error: unknown) => {
-    const { message, hint } = toVouchError(error);
+  const task = await loadTask(context, beyond.id);
+  await requireCapable(context, task).catch((error: unknown) => {
+    const { code, message, hint } = toVouchError(error);
+    if (code === "not_in_force") discloseDefinition(context, task.definition);
     context.tell("NOT_CAPABLE", `${message} ${hint}`);
   });
 }

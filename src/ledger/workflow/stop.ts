@@ -87,16 +87,13 @@ async function requireMayStop(context: Context, task: Task, act: string): Promis
   if (task.assignee !== context.caller.name) requireDirector(context, task, act);
 }
 
-async function announce(
-  context: Context,
-  task: Task,
-  type: "released" | "blocked" | "failed" | "cancelled",
-  stop: Stop,
-) {
+const STOP_NOTICES = { released: "RELEASED", blocked: "BLOCKED", failed: "FAILED", cancelled: "CANCELLED" } as const;
+
+async function announce(context: Context, task: Task, type: keyof typeof STOP_NOTICES, stop: Stop) {
   const event = await recordEvent(context, task.id, { type, reason: stop.reason ?? null });
   const what = type === "released" && task.holders.length > 1 ? `A claim on ${task.ref}` : task.ref;
   const message = `${what} was ${type} by ${context.caller.name}${stop.reason ? `: ${stop.reason}` : "."}`;
-  const code = type.toUpperCase();
+  const code = STOP_NOTICES[type];
   const mentioned = await mentionOnTask(context, task, stop.mentions);
   const closer = type === "blocked" ? `vouch note "…" --task ${task.ref}` : `vouch ack ${task.ref}`;
   const told = await notify(

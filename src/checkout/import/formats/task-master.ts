@@ -32,7 +32,7 @@ export function readTaskMaster(file: TextFile): Backlog {
     },
     get notices() {
       const message = `Left behind, as it is in no list of tasks: ${someOf([...unread])}.`;
-      return unread.size > 0 ? [{ code: "NOT_IMPORTED", message }] : [];
+      return unread.size > 0 ? [{ code: "NOT_IMPORTED" as const, message }] : [];
     },
   };
 }

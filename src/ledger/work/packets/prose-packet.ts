@@ -5,6 +5,7 @@ import { type ProseRequest, proseFields } from "../../../core/work/review-reques
 import { fingerprint, sha256 } from "../../../util/hash/hash.ts";
 import type { Json, Scalar } from "../../../util/json/json.ts";
 import { countFitting, grouped, unique } from "../../../util/text/text.ts";
+import { disclose } from "../../access/label.ts";
 import { storyOf } from "../../tasks/story.ts";
 import { type FileState, requireFileRead } from "../artifact/artifact.ts";
 import { targetOf } from "../artifact/audits.ts";
@@ -101,6 +102,7 @@ export async function prosePacketFor(
         : "omitted";
     return { ref, status: evidence(ref)?.status ?? unread, why: unique(reasonsFor(ref).map(({ why }) => why)) };
   });
+  disclose(workContext.context, ...references.map(({ ref }) => ref));
   const unread = references.filter(({ ref }) => !evidence(ref));
 
   const journal = await journalOf(context, workContext);
