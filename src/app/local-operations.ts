@@ -2,6 +2,7 @@ import { attestOperations } from "../checkout/attest/index.ts";
 import { connectOperations } from "../checkout/connect/index.ts";
 import { contentOperations } from "../checkout/content/index.ts";
 import { contractOperations } from "../checkout/contracts/index.ts";
+import { reviewOperations } from "../checkout/doc-review/index.ts";
 import { importOperations } from "../checkout/import/index.ts";
 import { inboxOperations } from "../checkout/inbox/index.ts";
 import { modelOperations } from "../checkout/judging/index.ts";
@@ -12,7 +13,6 @@ import { sessionOperations } from "../checkout/sessions/index.ts";
 import { setupOperations } from "../checkout/setup/index.ts";
 import { transferOperations } from "../checkout/transfer/index.ts";
 import { workOperations } from "../checkout/work/index.ts";
-import { reviewOperations } from "../doc-review/index.ts";
 import { workerOperations } from "../worker/index.ts";
 
 /** The operations that run where the files are. These tables hold declarations; each handler loads when it is called. */

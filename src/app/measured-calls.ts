@@ -36,7 +36,7 @@ async function withReviewPaths<Input extends { reviews?: string[] | undefined },
   call: (input: Input) => Promise<Reply<Result>>,
 ): Promise<Reply<Result>> {
   if (!input.reviews) return call(input);
-  const { reviews, notices } = (await import("../doc-review/task-reviews/task-reviews.ts")).normalizeReviews(
+  const { reviews, notices } = (await import("../checkout/doc-review/task-reviews.ts")).normalizeReviews(
     workspace,
     input.reviews,
   );

@@ -11,7 +11,7 @@ export async function measuredStatus(
   { review, ...input }: InputOf<LedgerOperations["task_status"]>,
 ) {
   if (!review) return statusOfTask(workspace, input);
-  return (await import("../../doc-review/task-reviews/task-reviews.ts")).withReviewCounts(workspace, () =>
+  return (await import("../doc-review/task-reviews.ts")).withReviewCounts(workspace, () =>
     statusOfTask(workspace, input),
   );
 }

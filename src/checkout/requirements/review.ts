@@ -1,6 +1,6 @@
 // Measures where the results of the required reviews stand.
 
-import { measureReviews } from "../../doc-review/task-reviews/task-reviews.ts";
+import { measureReviews } from "../doc-review/task-reviews.ts";
 import type { Measure } from "./interface.ts";
 
 export const measure: Measure = async (scanned, plan) => ({ reviews: await measureReviews(scanned, plan) });

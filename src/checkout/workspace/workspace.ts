@@ -1,10 +1,10 @@
 // What every checkout operation is given: a folder, a caller and a way to the ledger.
 
 import { existsSync } from "node:fs";
-import type { Spend } from "../../core/model-call/spend.ts";
 import type { Caller } from "../../core/operation/caller.ts";
 import type { ChunkSink } from "../../core/operation/operation.ts";
 import { operationsOn, type Reply } from "../../core/operation/operation.ts";
+import type { ReviewContext, ReviewProgress } from "../../doc-review/review-runs/review-context.js";
 import type { Identity } from "../../ledger/access/identity.ts";
 import type { LedgerClient } from "../../ledger/ledger.ts";
 import type { Item } from "../../ledger/notifications/items.ts";
@@ -18,8 +18,7 @@ export type Progress =
   | { type: "output"; check: string; line: string }
   | { type: "check_ended"; check: string; passed: boolean }
   | { type: "worked"; message: string }
-  | { type: "reviewing"; done: number; total: number | undefined; spend: Spend }
-  | { type: "reviewed" }
+  | ReviewProgress
   | { type: "asking"; profile: string }
   | { type: "sharing_call" }
   | {
@@ -38,7 +37,7 @@ export interface CallControls {
   /** Where the operations that take a `file` find it. Default: the project's folder on disk. */
   fileStore?: FileStore | undefined;
   /** Puts a proposal of an editing workflow to the person who is calling. Without it, the run stops there. */
-  confirm?: ((proposal: { what: string; file: string; shown: string }) => Promise<boolean>) | undefined;
+  confirm?: ReviewContext["confirm"];
   /** Receives, in chunks, the text of an export that names no file. */
   write?: ChunkSink<string> | undefined;
   onProgress?: ((progress: Progress) => void) | undefined;

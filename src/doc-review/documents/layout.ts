@@ -1,9 +1,6 @@
 import { existsSync, realpathSync } from "node:fs";
-import { dirname, join, posix, resolve } from "node:path";
+import { dirname, join, resolve } from "node:path";
 import { fileURLToPath } from "node:url";
-import { loadProject } from "../../checkout/project/project.ts";
-import { PROJECT_FILE } from "../../checkout/repository/repository.ts";
-import type { Workspace } from "../../checkout/workspace/workspace.ts";
 import { VouchError } from "../../core/errors/errors.ts";
 import { writeAtomically } from "../../system/files/atomic-write.ts";
 import { pathFrom, pathWithin } from "../../system/files/files.ts";
@@ -23,37 +20,13 @@ export interface Layout {
   commonplace: string | null;
 }
 
-const GATES = "review-gates";
-const STEPS = "review-steps";
-const STATE = ".vouch/review";
-
-/** In Commonplace's own repository, and in a project that has installed it. */
-const COMMONPLACE_LIBRARIES = ["kb/instructions", "kb/commonplace/instructions"];
-
-const commonplaceAt = (root: string) => COMMONPLACE_LIBRARIES.find((library) => existsSync(join(root, library, GATES)));
-
-function findUpwards(start: string, isIt: (folder: string) => unknown): string | undefined {
+export const GATES = "review-gates";
+export const STEPS = "review-steps";
+export function findUpwards(start: string, isIt: (folder: string) => unknown): string | undefined {
   for (let folder = start; ; folder = dirname(folder)) {
     if (isIt(folder)) return folder;
     if (dirname(folder) === folder) return undefined;
   }
-}
-
-export function layoutOf({ cwd, checkout }: Pick<Workspace, "cwd" | "checkout">): Layout {
-  const isTop = (folder: string) =>
-    commonplaceAt(folder) || [PROJECT_FILE, GATES, STATE].some((sign) => existsSync(join(folder, sign)));
-  const root = checkout?.root ?? findUpwards(cwd, isTop) ?? cwd;
-  const { gates, steps = STEPS, state, built_in } = loadProject(root).review;
-  const commonplace = commonplaceAt(root) ?? null;
-  return {
-    root,
-    cwd,
-    gates: posix.join(gates ?? (commonplace ? `${commonplace}/${GATES}` : GATES), ".").replace(/\/$/, ""),
-    steps: posix.join(steps, ".").replace(/\/$/, ""),
-    hasBuiltIn: built_in ?? !commonplace,
-    state: posix.join(state ?? (commonplace ? "kb/reports/state/review" : STATE), ".").replace(/\/$/, ""),
-    commonplace,
-  };
 }
 
 /** The gates and instructions that come with Vouch. This module lies at another depth in each form of the package. */

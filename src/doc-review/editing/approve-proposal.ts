@@ -1,9 +1,8 @@
 import { posix, resolve } from "node:path";
-import type { Workspace } from "../../checkout/workspace/workspace.ts";
 import type { Reply } from "../../core/operation/operation.ts";
 import { pathWithin } from "../../system/files/files.ts";
-import { layoutOf } from "../documents/layout.ts";
 import { lockRun } from "../review-runs/lock-run.ts";
+import type { ReviewContext } from "../review-runs/review-context.js";
 import { commandFor, readJsonInRun, runFolderNamed } from "../review-runs/run-folder.ts";
 import { applyChoices, type ChoiceContext } from "./choices.ts";
 import { type Approval, Proposals } from "./proposals.ts";
@@ -19,10 +18,10 @@ interface Approving {
 
 /** Records an approval. It publishes nothing: that is for the workflow, which checks all again when it is repeated. */
 export function approve(
-  workspace: Workspace,
+  context: ReviewContext,
   { run, file: given, key, quote }: Approving,
 ): Reply<Omit<Approval, "text"> & { run: string; next: string }> {
-  const layout = layoutOf(workspace);
+  const { layout } = context;
   const folder = runFolderNamed(layout, run);
   const { brief } = workflowRecord(folder);
   const [file = given] = [layout.cwd, layout.root, folder.absolute].flatMap(
@@ -30,7 +29,7 @@ export function approve(
   );
   const release = lockRun(folder.absolute);
   try {
-    const { text: _, ...approval } = new Proposals(folder).approve(file, key, workspace.caller, quote, (text) => {
+    const { text: _, ...approval } = new Proposals(folder).approve(file, key, context.caller, quote, (text) => {
       const choosing = readJsonInRun<ChoiceContext>(folder, posix.join(file, "../choosing.json"));
       if (file === MANIFEST) checkManifest(layout, folder, brief, text);
       else if (choosing) applyChoices(`${folder.path}/${file}`, text, choosing);

@@ -2,15 +2,15 @@
 
 import { existsSync } from "node:fs";
 import { join } from "node:path";
-import type { Workspace } from "../../checkout/workspace/workspace.ts";
 import { VouchError } from "../../core/errors/errors.ts";
 import type { Notice } from "../../core/errors/notices.ts";
 import { NO_SPEND } from "../../core/model-call/spend.ts";
 import type { Reply } from "../../core/operation/operation.ts";
 import { FileCache } from "../documents/file-cache.ts";
-import { callersPath, type Layout, layoutOf, stateFolder } from "../documents/layout.ts";
-import { isUnchanged } from "../review-runs/checkout-changes.ts";
+import { callersPath, type Layout, stateFolder } from "../documents/layout.ts";
 import { lockRun } from "../review-runs/lock-run.ts";
+import type { ReviewContext } from "../review-runs/review-context.js";
+import { isUnchanged } from "../review-runs/review-context.js";
 import { withReviewRun } from "../review-runs/review-runs.ts";
 import {
   commandFor,
@@ -49,11 +49,11 @@ export interface Workflow {
 
 /** Opens or continues the run that follows from the note's path and text. */
 export async function runWorkflow(
-  workspace: Workspace,
+  context: ReviewContext,
   request: WorkflowRequest,
   workflow: Workflow,
 ): Promise<Reply<WorkflowReport>> {
-  const layout = layoutOf(workspace);
+  const { layout } = context;
   const fileCache = new FileCache(layout);
   const subject = subjectOf(fileCache, workflow.name, request.note);
   const { note, folder } = subject;
@@ -79,8 +79,8 @@ export async function runWorkflow(
     writeInRun(folder, "run.json", record);
     const { budget, timeout, max_workers: workers } = record;
     const runOptions = { layout, folder, purpose: workflow.name, budget, timeout, workers };
-    const { result, report, notices } = await withReviewRun(workspace, runOptions, async (reviewRun) => {
-      const editor = new Editor(workspace, fileCache, subject, record, reviewRun);
+    const { result, report, notices } = await withReviewRun(context, runOptions, async (reviewRun) => {
+      const editor = new Editor(context, fileCache, subject, record, reviewRun);
       return { editor, ending: await workflow.perform(editor).catch(asHalt) };
     });
     const { editor, ending } = result;

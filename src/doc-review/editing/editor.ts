@@ -1,5 +1,4 @@
 import { join } from "node:path";
-import type { Workspace } from "../../checkout/workspace/workspace.ts";
 import { VouchError } from "../../core/errors/errors.ts";
 import type { Notice } from "../../core/errors/notices.ts";
 import type { Profile } from "../../models/profile-schema.ts";
@@ -8,7 +7,9 @@ import { type FileCache, type FileText, readFileText } from "../documents/file-c
 import { builtInFolder, callersPath } from "../documents/layout.ts";
 import { blocksFor, PROBLEM } from "../gate-jobs/gate-prompt.ts";
 import type { Asked, Unanswered } from "../review-runs/recorded-calls.ts";
-import { type PassEffort, reviewProfile } from "../review-runs/review-profile.ts";
+import type { ReviewContext } from "../review-runs/review-context.js";
+import type { PassEffort } from "../review-runs/review-context.ts";
+import { reviewProfile } from "../review-runs/review-profile.ts";
 import type { ReviewRun } from "../review-runs/review-runs.ts";
 import { readJsonInRun, writeInRun } from "../review-runs/run-folder.ts";
 import { type Proposal, Proposals } from "./proposals.ts";
@@ -40,20 +41,20 @@ export class Editor {
   readonly proposals: Proposals;
   /** The files that this process has proposed. */
   readonly offered: string[] = [];
-  readonly workspace: Workspace;
+  readonly context: ReviewContext;
   readonly fileCache: FileCache;
   readonly subject: Subject;
   readonly record: WorkflowRecord;
   readonly reviewRun: ReviewRun;
 
   constructor(
-    workspace: Workspace,
+    context: ReviewContext,
     fileCache: FileCache,
     subject: Subject,
     record: WorkflowRecord,
     reviewRun: ReviewRun,
   ) {
-    this.workspace = workspace;
+    this.context = context;
     this.fileCache = fileCache;
     this.subject = subject;
     this.record = record;
@@ -77,10 +78,10 @@ export class Editor {
 
   /** The run keeps the profile that it first used for an effort. */
   profile(effort: PassEffort = "judgment"): Profile {
-    const { record, fileCache, workspace, subject } = this;
+    const { record, fileCache, context, subject } = this;
     const profile = reviewProfile(
       fileCache,
-      workspace.env,
+      context,
       record.profiles[effort],
       record.workflow === "revise" ? effort : undefined,
     );
@@ -145,7 +146,7 @@ export class Editor {
 
   /** The approved text of a proposal. A person at a terminal is asked; otherwise the workflow stops here. */
   async approved(proposal: Proposal, what: string, shown: string, check: (text: string) => void): Promise<string> {
-    const { confirm, caller, onProgress } = this.workspace;
+    const { confirm, caller, onProgress } = this.context;
     const { file, key } = proposal;
     const path = `${this.subject.folder.path}/${file}`;
     this.offered.push(file);

@@ -1,13 +1,13 @@
 import { readdirSync } from "node:fs";
 import { join, sep } from "node:path";
-import type { Workspace } from "../../checkout/workspace/workspace.ts";
 import { movedInputs } from "../../core/verdict/receipt.ts";
 import { unlessDiskFails } from "../../system/files/files.ts";
 import { compareText } from "../../util/text/text.ts";
 import { isMarkdown } from "../documents/documents.ts";
 import { FileCache, readFileText } from "../documents/file-cache.ts";
-import { givenPath, type Layout, layoutOf } from "../documents/layout.ts";
+import { givenPath, type Layout } from "../documents/layout.ts";
 import { parseMarkdown, textsIn, withFrontMatter } from "../documents/note-parts.ts";
+import type { ReviewContext } from "../review-runs/review-context.js";
 import type { Closing, Packet } from "./decisions.ts";
 
 // A note's current packet: what its last full pass decided, and of which texts.
@@ -74,8 +74,8 @@ export function packetOf(fileCache: FileCache, note: string): PacketView {
 }
 
 /** Checks the packets of these notes, or of all notes. A note may be named by its packet's path. */
-export function checkPackets(workspace: Workspace, notes: readonly string[] = []) {
-  const fileCache = new FileCache(layoutOf(workspace));
+export function checkPackets(context: ReviewContext, notes: readonly string[] = []) {
+  const fileCache = new FileCache(context.layout);
   const { layout } = fileCache;
   const stored = () =>
     unlessDiskFails(() =>

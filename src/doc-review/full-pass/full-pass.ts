@@ -1,8 +1,8 @@
 // The full-pass workflow: survey a note, decide what becomes of it, and edit it.
 
-import type { Workspace } from "../../checkout/workspace/workspace.ts";
 import { sha256 } from "../../util/hash/hash.ts";
 import { shellWord } from "../../util/text/text.ts";
+import type { FullPassRequest } from "../doc-review.ts";
 import { isMarkdown } from "../documents/documents.ts";
 import { callersPath } from "../documents/layout.ts";
 import { withFrontMatter } from "../documents/note-parts.ts";
@@ -12,15 +12,15 @@ import { runWorkflow } from "../editing/editing.ts";
 import type { Editor } from "../editing/editor.ts";
 import { type Companions, conflictHalt, conflictOf, diffOf, publish, writeCompanions } from "../editing/publish.ts";
 import { Halt } from "../editing/workflow-report.ts";
-import type { FullPassRequest } from "../index.ts";
 import { Results } from "../results/results.ts";
+import type { ReviewContext } from "../review-runs/review-context.js";
 import { packetFile, packetOf, packetText } from "./decision-packets.ts";
 import { CLOSING_FORM, type Closing, closingIn, PACKET_FORM, type Packet, packetIn } from "./decisions.ts";
 import { listed, METHODS, neighboursOf, type Survey, survey } from "./note-survey.ts";
 
 /** Surveys a note, decides what is to become of it, and for one that is kept edits it and surveys it again. */
-export function fullPass(workspace: Workspace, request: FullPassRequest) {
-  return runWorkflow(workspace, request, {
+export function fullPass(context: ReviewContext, request: FullPassRequest) {
+  return runWorkflow(context, request, {
     name: "full-pass",
     options: (earlier) => ({ direction: (request.direction ?? earlier?.direction) || undefined }),
     perform,

@@ -48,7 +48,7 @@ export const listed = (neighbours: Record<string, string>): string =>
 
 /** Asks the methods, the critique and every gate that applies, whether or not it has a fresh result. */
 export async function survey(editor: Editor, phase: string, text: string): Promise<Survey> {
-  const { fileCache, subject, reviewRun, workspace } = editor;
+  const { fileCache, subject, reviewRun, context } = editor;
   const [note, catalog] = [new Note(subject.note.path, { text }), loadCatalog(fileCache)];
   const others = `\n\n## The other notes, by their paths from the top\n\n${listed(await neighboursOf(editor))}`;
   const methods = METHODS.map((name): Criterion => {
@@ -65,7 +65,7 @@ export async function survey(editor: Editor, phase: string, text: string): Promi
     ...select(fileCache, catalog, [...allGates(catalog), "critique"]).pairsOf(note),
   ];
   const jobs = jobsFor(pairs, "bundle").map((job) => ({ ...job, name: phase + job.name.slice(note.path.length) }));
-  const judging = { calls: reviewRun.calls, fileCache, profile: editor.profile(), env: workspace.env };
+  const judging = { calls: reviewRun.calls, fileCache, profile: editor.profile(), env: context.env };
   editor.mark(phase, "pending");
   // Every call must end before the run's lock is released, even if one of them throws.
   const settled = await Promise.allSettled(jobs.map((job) => reviewRun.limit(() => judge(job, judging))));

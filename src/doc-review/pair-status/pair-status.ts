@@ -1,6 +1,5 @@
 // Reports which pairs of a note and a criterion have a fresh result.
 
-import type { Workspace } from "../../checkout/workspace/workspace.ts";
 import type { Notice } from "../../core/errors/notices.ts";
 import type { Reply } from "../../core/operation/operation.ts";
 import type { ReviewCounts } from "../../core/verdict/required-review.ts";
@@ -9,14 +8,14 @@ import { type Catalog, LENSES, loadCatalog } from "../criteria/catalog.ts";
 import { conformanceAt } from "../criteria/conformance.ts";
 import type { Criterion } from "../criteria/criteria.ts";
 import { allGates, select } from "../criteria/selection.ts";
+import type { StatusRequest } from "../doc-review.ts";
 import { markdownBelow, notesNamed } from "../documents/documents.ts";
 import { FileCache, type SkippedFile } from "../documents/file-cache.ts";
-import { layoutOf } from "../documents/layout.ts";
-import type { StatusRequest } from "../index.ts";
 import type { Outcome } from "../model-answers/model-answers.ts";
 import { worstFinding } from "../model-answers/review-findings.ts";
 import { Freshness, type PairFreshness, type PairState } from "../results/freshness.ts";
 import type { Result } from "../results/result-file.ts";
+import type { ReviewContext } from "../review-runs/review-context.js";
 import { sarifOf } from "./sarif.ts";
 
 const DEFAULT_ROWS = 30;
@@ -58,11 +57,8 @@ interface Covered {
 }
 
 /** Lists pairs with their freshness. It calls no model and writes nothing. */
-export function reviewStatus(
-  workspace: Pick<Workspace, "cwd" | "checkout">,
-  request: StatusRequest,
-): Reply<ReviewStatus> {
-  const fileCache = new FileCache(layoutOf(workspace));
+export function reviewStatus(context: Pick<ReviewContext, "layout">, request: StatusRequest): Reply<ReviewStatus> {
+  const fileCache = new FileCache(context.layout);
   const catalog = loadCatalog(fileCache);
   const { notes = [], criteria = [], fresh, stale, outcomes = [], limit = DEFAULT_ROWS } = request;
   const { pairs, orphaned, notices } =
@@ -201,8 +197,8 @@ export interface CriterionView
   file: string;
 }
 
-export function listCriteria(workspace: Workspace) {
-  const fileCache = new FileCache(layoutOf(workspace));
+export function listCriteria(context: ReviewContext) {
+  const fileCache = new FileCache(context.layout);
   const catalog = loadCatalog(fileCache);
   select(fileCache, catalog, allGates(catalog));
   const items = catalog.gates.map(

@@ -1,12 +1,11 @@
-import type { Workspace } from "../../checkout/workspace/workspace.ts";
 import { VouchError } from "../../core/errors/errors.ts";
 import { NO_USAGE } from "../../core/model-call/spend.ts";
 import type { Reply } from "../../core/operation/operation.ts";
 import { readAttempt } from "../../models/ask-harness.ts";
 import { didYouMean, quoted, someOf, unique } from "../../util/text/text.ts";
-import { layoutOf } from "../documents/layout.ts";
 import { type Launch, Launches } from "./launches.ts";
 import { lockRun } from "./lock-run.ts";
+import type { ReviewContext } from "./review-context.js";
 import { commandFor, runFolderNamed } from "./run-folder.ts";
 
 // Lets an operator amend a stopped run before resuming it.
@@ -19,11 +18,11 @@ export interface Amended {
 }
 
 async function amend(
-  workspace: Workspace,
+  context: ReviewContext,
   given: string,
   change: (launches: Launches) => Promise<{ changed: Launch[]; flags?: string }>,
 ): Promise<Reply<Amended>> {
-  const layout = layoutOf(workspace);
+  const { layout } = context;
   const folder = runFolderNamed(layout, given);
   const release = lockRun(folder.absolute);
   try {
@@ -36,8 +35,11 @@ async function amend(
 }
 
 /** Dismisses a job's problem and its spent attempts, or with `key` one answer, so that a resumed run asks again. */
-export function retry(workspace: Workspace, { run, job, key }: { run: string; job: string; key?: string | undefined }) {
-  return amend(workspace, run, async (launches) => {
+export function retry(
+  context: ReviewContext,
+  { run, job, key }: { run: string; job: string; key?: string | undefined },
+) {
+  return amend(context, run, async (launches) => {
     const own = launches.all.filter((launch) => launch.job === job && launch.attempt && !launch.dismissed);
     const jobs = unique(launches.all.map((launch) => launch.job));
     if (!jobs.includes(job))
@@ -69,8 +71,8 @@ export function retry(workspace: Workspace, { run, job, key }: { run: string; jo
 export const KEY_LENGTH = 12;
 
 /** Takes the operator's word that a launch is over. It inspects and ends no process. */
-export function acknowledge(workspace: Workspace, { run, launch: id }: { run: string; launch: number }) {
-  return amend(workspace, run, async (launches) => {
+export function acknowledge(context: ReviewContext, { run, launch: id }: { run: string; launch: number }) {
+  return amend(context, run, async (launches) => {
     const open = launches.all.filter(({ attempt }) => !attempt);
     const launch = open.find((one) => one.id === id);
     if (!launch) {

@@ -1,5 +1,4 @@
 import { join } from "node:path";
-import type { Workspace } from "../../checkout/workspace/workspace.ts";
 import { toVouchError } from "../../core/errors/errors.ts";
 import { isoTime } from "../../core/input/duration.ts";
 import {
@@ -21,6 +20,7 @@ import { fingerprint } from "../../util/hash/hash.ts";
 import { grouped } from "../../util/text/text.ts";
 import { problemIn, Rejection } from "../model-answers/model-answers.ts";
 import { type Launch, Launches } from "./launches.ts";
+import type { ReviewContext } from "./review-context.js";
 import type { RunFolder } from "./run-folder.ts";
 
 const ATTEMPTS = 3;
@@ -43,7 +43,7 @@ export interface Call<Value> {
   accept(answer: string): Value;
 }
 
-export interface CallOptions extends Pick<Workspace, "env" | "signal"> {
+export interface CallOptions extends Pick<ReviewContext, "env" | "signal"> {
   budget: Budget | undefined;
   /** Overrides the timeout of each profile. */
   timeout_ms: number | undefined;

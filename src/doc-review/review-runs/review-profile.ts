@@ -1,27 +1,23 @@
 import * as z from "zod/mini";
-import { loadProject } from "../../checkout/project/project.ts";
-import { projectProfiles } from "../../checkout/project/project-profiles.ts";
 import { HARNESSES, HOOKED_HARNESSES } from "../../harnesses/index.ts";
 import { findHarness, isInstalled } from "../../models/launch-harness.ts";
 import { type Profile, profileSchema } from "../../models/profile-schema.ts";
 import type { Environment } from "../../system/environment/environment.ts";
 import type { FileCache } from "../documents/file-cache.ts";
 import { readYaml } from "../documents/yaml.ts";
-
-/** How much judgment a pass takes. A project can give each its own profile. */
-export type PassEffort = "simple" | "judgment";
+import type { PassEffort, ReviewContext } from "./review-context.js";
 
 /** The named profile, or else the one for that effort, or else the default. It is refused if its harness is not installed. */
 export function reviewProfile(
   fileCache: FileCache,
-  env: Environment,
+  context: ReviewContext,
   name: string | undefined,
   effort?: PassEffort,
 ): Profile {
-  const { root } = fileCache.layout;
+  const { env } = context;
   const commonplace = commonplaceProfiles(fileCache);
-  const forEffort = effort && (loadProject(root).review.effort?.[effort] ?? commonplace?.effort?.[effort]);
-  const { choose, defaultName, isAnyDeclared } = projectProfiles(root, env, commonplace ? [commonplace] : []);
+  const forEffort = effort && (context.profileFor(effort) ?? commonplace?.effort?.[effort]);
+  const { choose, defaultName, isAnyDeclared } = context.profiles(commonplace ? [commonplace] : []);
   // A user who has declared profiles has not agreed to use any other.
   const fallback = isAnyDeclared ? undefined : installedReviewProfile(env);
   const profile = choose(name ?? forEffort ?? defaultName ?? fallback);

@@ -1,13 +1,11 @@
 // A run records its calls to a model in a folder, so that a resumed run pays for none of them twice.
 
 import pLimit, { type LimitFunction } from "p-limit";
-import { spaceMeter } from "../../checkout/judging/space-meter.ts";
-import { hasLedger, type Workspace } from "../../checkout/workspace/workspace.ts";
 import type { Notice } from "../../core/errors/notices.ts";
 import { parseBudget, type Spend } from "../../core/model-call/spend.ts";
 import type { Layout } from "../documents/layout.ts";
-import { type CheckoutChanges, watchCheckout } from "./checkout-changes.ts";
 import { RecordedCalls, type Stop } from "./recorded-calls.ts";
+import type { CheckoutChanges, ReviewContext } from "./review-context.js";
 import { markLast, type RunFolder } from "./run-folder.ts";
 import { parseTimeout } from "./timeout.ts";
 
@@ -44,12 +42,12 @@ interface RunOptions {
 
 /** Runs `work` under the run's budgets and the checkout's guard, showing its progress. */
 export async function withReviewRun<Result>(
-  workspace: Workspace,
+  context: ReviewContext,
   { layout, folder, purpose, budget, timeout, workers = DEFAULT_WORKERS, total }: RunOptions,
   work: (reviewRun: ReviewRun) => Promise<Result>,
 ): Promise<{ result: Result; report: ReviewRunReport; notices: Notice[] }> {
-  const { env, signal, onProgress, ledger } = workspace;
-  const meter = hasLedger(workspace) ? spaceMeter(workspace, purpose) : undefined;
+  const { env, signal, onProgress } = context;
+  const monthly = context.budget(purpose);
   let done = 0;
   const show = () =>
     onProgress?.({
@@ -59,9 +57,15 @@ export async function withReviewRun<Result>(
       spend: calls.spend,
     });
   const limits = { budget: parseBudget(budget ?? ""), timeout_ms: parseTimeout(timeout ?? "") };
-  const calls: RecordedCalls = new RecordedCalls(folder, { env, signal, ...limits, meter, onLaunch: show });
+  const calls: RecordedCalls = new RecordedCalls(folder, {
+    env,
+    signal,
+    ...limits,
+    meter: monthly?.meter,
+    onLaunch: show,
+  });
   markLast(layout, folder);
-  const changes = await watchCheckout(workspace, layout);
+  const changes = await context.watchCheckout();
   const advance = () => {
     done++;
     show();
@@ -69,8 +73,7 @@ export async function withReviewRun<Result>(
   const result = await work({ calls, limit: pLimit(workers), advance }).finally(() =>
     onProgress?.({ type: "reviewed" }),
   );
-  // This fetches the notice of a monthly budget that runs low. If the ledger cannot be reached, the report already says so.
-  const spent = meter && (await ledger.call("review_spend", {}).catch(() => undefined));
+  const notices = (await monthly?.notices()) ?? [];
   const report = {
     run: folder.path,
     replayed: calls.replayed,
@@ -78,5 +81,5 @@ export async function withReviewRun<Result>(
     stopped: calls.stop,
     guard: await changes(),
   };
-  return { result, report, notices: spent?.notices ?? [] };
+  return { result, report, notices };
 }

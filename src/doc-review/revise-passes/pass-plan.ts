@@ -2,7 +2,7 @@ import * as z from "zod/mini";
 import { filled, line, listOf } from "../../core/input/input-fields.ts";
 import { readYaml } from "../documents/yaml.ts";
 import type { Bounds } from "../editing/bounds.ts";
-import type { PassEffort } from "../review-runs/review-profile.ts";
+import type { PassEffort } from "../review-runs/review-context.ts";
 
 interface Pass {
   effort: PassEffort;

@@ -2,12 +2,12 @@
 
 import { resolve } from "node:path";
 import { dump } from "js-yaml";
-import type { Workspace } from "../../checkout/workspace/workspace.ts";
 import { VouchError } from "../../core/errors/errors.ts";
 import { readText } from "../../system/files/files.ts";
 import { askGit } from "../../system/git/git.ts";
 import { fingerprint } from "../../util/hash/hash.ts";
 import { plural, quoted, shellWord, someOf, unique } from "../../util/text/text.ts";
+import type { ReviseRequest } from "../doc-review.ts";
 import { callersPath } from "../documents/layout.ts";
 import { type Bounds, holdsClaim } from "../editing/bounds.ts";
 import { applyChoices, type ChoiceContext, choicesText, outcomesOfChoices } from "../editing/choices.ts";
@@ -17,24 +17,24 @@ import type { Editor, Request } from "../editing/editor.ts";
 import { diffOf, publish } from "../editing/publish.ts";
 import { aroundSection } from "../editing/text-structure.ts";
 import { Halt } from "../editing/workflow-report.ts";
-import type { ReviseRequest } from "../index.ts";
 import { Rejection } from "../model-answers/model-answers.ts";
 import { KEY_LENGTH } from "../review-runs/amend-run.ts";
 import type { Asked } from "../review-runs/recorded-calls.ts";
+import type { ReviewContext } from "../review-runs/review-context.js";
 import { readInRun } from "../review-runs/run-folder.ts";
 import { ORDERED, PASSES, type Plan, parsePlan } from "./pass-plan.ts";
 
 const PLAN = "plan.yaml";
 
 /** Applies a plan's passes to one note, each to the text that the last one left. */
-export function revise(workspace: Workspace, request: ReviseRequest) {
-  return runWorkflow(workspace, request, {
+export function revise(context: ReviewContext, request: ReviseRequest) {
+  return runWorkflow(context, request, {
     name: "revise",
     options(earlier) {
       const modes = "Give --plan FILE for work that you have fixed, or --assess to have a model plan it.";
       if (request.plan !== undefined && request.assess)
         throw new VouchError("invalid_input", "--plan and --assess do not go together.", modes);
-      const given = request.plan === undefined ? undefined : planAt(workspace, request.plan);
+      const given = request.plan === undefined ? undefined : planAt(context, request.plan);
       const plan = given ?? (request.assess ? "assess" : earlier?.plan);
       if (!plan) throw new VouchError("invalid_input", `There is no plan for this text of ${request.note}.`, modes);
       const { purpose, defend } = request;
@@ -50,7 +50,7 @@ export function revise(workspace: Workspace, request: ReviseRequest) {
   });
 }
 
-function planAt({ cwd }: Workspace, file: string): { text: string } {
+function planAt({ layout: { cwd } }: ReviewContext, file: string): { text: string } {
   const text = readText(resolve(cwd, file));
   parsePlan(file, text);
   return { text };
@@ -215,7 +215,7 @@ async function runPass(
 /** What this run's passes have changed so far, or else what the note has that is not committed. */
 async function priorChanges(editor: Editor, text: string): Promise<string> {
   const { note } = editor.subject;
-  const call = { cwd: editor.fileCache.layout.root, env: editor.workspace.env };
+  const call = { cwd: editor.fileCache.layout.root, env: editor.context.env };
   const committed = () => askGit(["show", `HEAD:./${note.path}`], call).catch(() => null);
   const before = text === note.text ? ((await editor.capture("committed", committed)) ?? text) : note.text;
   const [old, now] = [before, text].map((one) => `${one.replace(/\r\n?/g, "\n").trimEnd()}\n`) as [string, string];

@@ -7,11 +7,11 @@ import { someOf } from "../../util/text/text.ts";
 import { loadCatalog } from "../criteria/catalog.ts";
 import type { Pair } from "../criteria/criteria.ts";
 import { allGates, select } from "../criteria/selection.ts";
+import type { SweepRequest } from "../doc-review.ts";
 import { notesNamed } from "../documents/documents.ts";
 import type { FileCache } from "../documents/file-cache.ts";
 import { givenPath } from "../documents/layout.ts";
 import { GROUPINGS, type Job, jobOf, jobsFor } from "../gate-jobs/gate-jobs.ts";
-import type { SweepRequest } from "../index.ts";
 import { Freshness, type PairFreshness } from "../results/freshness.ts";
 import { type RunFolder, readRecord } from "../review-runs/run-folder.ts";
 

@@ -1,24 +1,23 @@
 // A sweep reviews every pair that has no fresh result.
 
-import type { Workspace } from "../../checkout/workspace/workspace.ts";
 import { VouchError } from "../../core/errors/errors.ts";
 import { NO_SPEND } from "../../core/model-call/spend.ts";
 import type { Reply } from "../../core/operation/operation.ts";
 import type { Profile } from "../../models/profile-schema.ts";
 import { fingerprint } from "../../util/hash/hash.ts";
 import type { Criterion } from "../criteria/criteria.ts";
+import type { SweepRequest } from "../doc-review.ts";
 import { FileCache, type SkippedFile } from "../documents/file-cache.ts";
-import { layoutOf } from "../documents/layout.ts";
 import { type Judging, judge } from "../gate-jobs/gate-jobs.ts";
-import type { SweepRequest } from "../index.ts";
 import type { Outcome } from "../model-answers/model-answers.ts";
 import { worstFinding } from "../model-answers/review-findings.ts";
 import { movedTo } from "../results/freshness.ts";
 import { KEY_LENGTH } from "../review-runs/amend-run.ts";
-import { isUnchanged } from "../review-runs/checkout-changes.ts";
 import { Launches } from "../review-runs/launches.ts";
 import { lockRun } from "../review-runs/lock-run.ts";
 import { describeProfile, type Unanswered } from "../review-runs/recorded-calls.ts";
+import type { ReviewContext } from "../review-runs/review-context.js";
+import { isUnchanged } from "../review-runs/review-context.js";
 import { reviewProfile } from "../review-runs/review-profile.ts";
 import { type ReviewRun, type ReviewRunReport, withReviewRun } from "../review-runs/review-runs.ts";
 import { commandFor, newRunFolder, type RunFolder, runFolderNamed, writeInRun } from "../review-runs/run-folder.ts";
@@ -57,8 +56,8 @@ export interface SweepReport extends Omit<ReviewRunReport, "run"> {
 }
 
 /** Has a model judge each of the pairs that have no fresh result. */
-export async function sweep(workspace: Workspace, request: SweepRequest): Promise<Reply<SweepReport>> {
-  const layout = layoutOf(workspace);
+export async function sweep(context: ReviewContext, request: SweepRequest): Promise<Reply<SweepReport>> {
+  const { layout } = context;
   const fileCache = new FileCache(layout);
   const resumed = request.resume === undefined ? undefined : runFolderNamed(layout, request.resume);
   let release = resumed && lockRun(resumed.absolute);
@@ -68,9 +67,9 @@ export async function sweep(workspace: Workspace, request: SweepRequest): Promis
     let asked: Partial<SweepReport> = { run: resumed?.path ?? null };
     let folder = resumed;
     // A dry run also refuses a misspelt profile.
-    if (request.dry_run && request.profile !== undefined) reviewProfile(fileCache, workspace.env, request.profile);
+    if (request.dry_run && request.profile !== undefined) reviewProfile(fileCache, context, request.profile);
     if (!request.dry_run && plan.jobs.length > 0) {
-      const profile = reviewProfile(fileCache, workspace.env, plan.record.profile);
+      const profile = reviewProfile(fileCache, context, plan.record.profile);
       if (resumed) requireSameJudge(resumed, plan.record, profile);
       folder ??= newRunFolder(layout);
       release ??= lockRun(folder.absolute);
@@ -84,8 +83,8 @@ export async function sweep(workspace: Workspace, request: SweepRequest): Promis
         workers: request.max_workers,
         total: plan.jobs.length,
       };
-      const ran = await withReviewRun(workspace, runOptions, (reviewRun) =>
-        askAll(reviewRun, { fileCache, profile, env: workspace.env }, plan, pairs),
+      const ran = await withReviewRun(context, runOptions, (reviewRun) =>
+        askAll(reviewRun, { fileCache, profile, env: context.env }, plan, pairs),
       );
       asked = { ...ran.report, profile: profile.name };
       plan.notices.push(...ran.notices);

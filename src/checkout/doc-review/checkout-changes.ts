@@ -1,16 +1,11 @@
-import { hashFile, statFile } from "../../checkout/snapshot/blob.ts";
-import { displayPath } from "../../checkout/snapshot/byte-paths.ts";
-import type { Workspace } from "../../checkout/workspace/workspace.ts";
 import { VouchError } from "../../core/errors/errors.ts";
+import type { Layout } from "../../doc-review/documents/layout.ts";
+import type { CheckoutChanges } from "../../doc-review/review-runs/review-context.js";
 import { git, headCommit } from "../../system/git/git.ts";
 import { unique } from "../../util/text/text.ts";
-import type { Layout } from "../documents/layout.ts";
-
-/** What changed in the checkout while a run was open, whoever changed it. */
-export interface CheckoutChanges {
-  changed: string[];
-  head_moved: boolean;
-}
+import { hashFile, statFile } from "../snapshot/blob.ts";
+import { displayPath } from "../snapshot/byte-paths.ts";
+import type { Workspace } from "../workspace/workspace.ts";
 
 /** Notes the checkout's state, and returns a function that says what has changed since. Outside git, that gives null. */
 export async function watchCheckout(
@@ -53,5 +48,3 @@ function digestOf(root: string, path: string): string | undefined {
     throw error;
   }
 }
-
-export const isUnchanged = (guard: CheckoutChanges | null): boolean => !guard?.head_moved && !guard?.changed.length;

@@ -1,32 +1,33 @@
 // Measures the reviews that a task requires.
 
 import { join, posix } from "node:path";
-import { startingContent } from "../../checkout/content/baseline.ts";
-import { contentOnDisk } from "../../checkout/content/content.ts";
-import { gitCheckout } from "../../checkout/repository/repository.ts";
-import type { CheckoutScan } from "../../checkout/snapshot/checkout-scan.ts";
-import { hasLedger, type Workspace } from "../../checkout/workspace/workspace.ts";
 import { VouchError } from "../../core/errors/errors.ts";
 import type { Notice } from "../../core/errors/notices.ts";
 import { isoTime } from "../../core/input/duration.ts";
 import { LIMITS } from "../../core/input/limits.ts";
 import type { Reply } from "../../core/operation/operation.ts";
 import { partsOfReview } from "../../core/verdict/required-review.ts";
+import { type Catalog, loadCatalog } from "../../doc-review/criteria/catalog.ts";
+import { select } from "../../doc-review/criteria/selection.ts";
+import { markdownBelow, notesNamed } from "../../doc-review/documents/documents.ts";
+import { FileCache } from "../../doc-review/documents/file-cache.ts";
+import { givenPath } from "../../doc-review/documents/layout.ts";
+import { findingsOf } from "../../doc-review/model-answers/review-findings.ts";
+import { reviewStatus } from "../../doc-review/pair-status/pair-status.ts";
+import { Freshness, type PairFreshness } from "../../doc-review/results/freshness.ts";
+import { resultHash } from "../../doc-review/results/result-file.ts";
+import { readLaunch } from "../../doc-review/review-runs/launches.ts";
 import type { ProofPlan } from "../../ledger/proof/plan.ts";
 import type { TaskStatusView } from "../../ledger/proof/status.ts";
 import type { MeasuredPair, MeasuredReview } from "../../ledger/requirements/review.ts";
 import { clip } from "../../util/text/text.ts";
-import { type Catalog, loadCatalog } from "../criteria/catalog.ts";
-import { select } from "../criteria/selection.ts";
-import { markdownBelow, notesNamed } from "../documents/documents.ts";
-import { FileCache } from "../documents/file-cache.ts";
-import { givenPath, layoutOf } from "../documents/layout.ts";
-import { findingsOf } from "../model-answers/review-findings.ts";
-import { reviewStatus } from "../pair-status/pair-status.ts";
-import { Freshness, type PairFreshness } from "../results/freshness.ts";
-import { resultHash } from "../results/result-file.ts";
-import { readLaunch } from "../review-runs/launches.ts";
+import { startingContent } from "../content/baseline.ts";
+import { contentOnDisk } from "../content/content.ts";
+import { gitCheckout } from "../repository/repository.ts";
+import type { CheckoutScan } from "../snapshot/checkout-scan.ts";
+import { hasLedger, type Workspace } from "../workspace/workspace.ts";
 import { alterationsOf } from "./alterations.ts";
+import { layoutOf } from "./project-layout.ts";
 
 /** Puts required reviews in the form that a task stores. A gate that is unknown here may be on another branch, so that is only a notice. */
 export function normalizeReviews(
@@ -120,7 +121,7 @@ export async function withReviewCounts(
     : await statusOfTask().catch((error: unknown) => {
         if (!(error instanceof VouchError && error.code === "no_task")) throw error;
       });
-  return { ...(status ?? ofNoTask()), review: reviewStatus(workspace, {}).counts };
+  return { ...(status ?? ofNoTask()), review: reviewStatus({ layout: layoutOf(workspace) }, {}).counts };
 }
 
 const ofNoTask = (): Reply<TaskStatusView> => ({

@@ -1,17 +1,17 @@
 import { posix } from "node:path";
-import { changedPaths, type FileTree } from "../../checkout/content/content.ts";
-import { loadProject, parseProject } from "../../checkout/project/project.ts";
-import { PROJECT_FILE } from "../../checkout/repository/repository.ts";
 import { decodeLoosely } from "../../core/input/decode.ts";
 import { partsOfReview } from "../../core/verdict/required-review.ts";
+import type { Pair } from "../../doc-review/criteria/criteria.ts";
+import { isMarkdown } from "../../doc-review/documents/documents.ts";
+import type { FileCache } from "../../doc-review/documents/file-cache.ts";
+import { COLLECTION_FILE } from "../../doc-review/documents/note-types.ts";
+import { Note } from "../../doc-review/documents/reviewed-note.ts";
 import type { Alteration } from "../../ledger/requirements/review.ts";
 import { fingerprint } from "../../util/hash/hash.ts";
 import { unique } from "../../util/text/text.ts";
-import type { Pair } from "../criteria/criteria.ts";
-import { isMarkdown } from "../documents/documents.ts";
-import type { FileCache } from "../documents/file-cache.ts";
-import { COLLECTION_FILE } from "../documents/note-types.ts";
-import { Note } from "../documents/reviewed-note.ts";
+import { changedPaths, type FileTree } from "../content/content.ts";
+import { loadProject, parseProject } from "../project/project.ts";
+import { PROJECT_FILE } from "../repository/repository.ts";
 
 /** Finds where a task's holder has changed a gate, or which notes it applies to. This does for gates what the guard does for tests. */
 export async function alterationsOf(
