@@ -11,11 +11,11 @@ export interface Finding {
   path: string;
   status: "discrepancy" | "unverified";
   message: string;
-  /** Where a source is the cause: how it stands. */
+  /** The status of the source, where a source is the cause. */
   evidence?: BindingStatus | undefined;
-  /** A batch that would mend it. It is never applied for you. */
+  /** Edits that would mend it. Vouch suggests them and never applies them. */
   edits?: JsonObject[] | undefined;
-  /** The message tells what a source says, so it is for this reader alone. */
+  /** Set where the message quotes a source, and so must be shown only to this reader. */
   fromSource?: true;
 }
 
@@ -26,11 +26,11 @@ export interface Feedback {
   outcome: string;
   findings: Finding[];
   findingsTotal: number;
-  /** What a match does not show. They ask for nothing. */
+  /** Caveats on what a match shows. They need no action. */
   notices: string[];
 }
 
-/** A task's work as `status` and the handoff show it, which others may read: so it tells nothing of what a source says. */
+/** A task's work as `status` and the handoff show it. Others may read those, so it quotes no source. */
 export interface WorkSummary extends Feedback {
   sha256: string | null;
 }

@@ -3,8 +3,8 @@ import type { Context } from "./context/context.ts";
 import { renewalCutoff } from "./tasks/claims.ts";
 
 /**
- * Whether the caller may have claims to renew, or something to be told. Few calls find either, so one query rules both
- * out. It can be asked before the call's work, which leaves no news for its own caller.
+ * Whether the caller may have claims to renew, or news to receive. Few calls find either, so one query rules both out.
+ * It can run before the handler, since a call leaves no news for its own caller.
  */
 export async function whatMayBeDue(context: Omit<Context, "session">): Promise<{ renewal: boolean; news: boolean }> {
   const { db, caller, now } = context;

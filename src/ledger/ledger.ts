@@ -49,7 +49,7 @@ export interface LedgerClient {
 }
 
 export interface Ledger {
-  /** For a caller who is taken at their word. With `expected`, any other ledger refuses. */
+  /** A client that trusts `caller` without a token. With `expected`, a ledger of any other id refuses its calls. */
   as(caller: Caller, expected?: string): LedgerClient;
   through(authenticate: Authenticator): LedgerClient;
   store: Store;
@@ -59,9 +59,9 @@ export interface Ledger {
 export interface LedgerOptions {
   location: StoreLocation;
   clock: () => number;
-  /** Names the person at this end: whom agents work for, and who owns the ledger if they turn out to create it. */
+  /** Names the local person. Agents work for them, and they become the owner of a ledger that has none. */
   person: () => Promise<string>;
-  /** For a process that makes many calls at once, for a long time. */
+  /** Set for a long-lived process that makes many calls at once. */
   isBusy?: boolean;
 }
 
@@ -113,7 +113,7 @@ export async function openLedger({ location, clock, person, isBusy }: LedgerOpti
       const context = { ...sessionless, session };
       const result = await operation.handler(context, input, measured);
       if (due.renewal && !isUnseen && !operation.isWaiting) await renewClaims(context);
-      // Only a public reply is sure to reach the caller.
+      // News goes only into the reply of a public operation, since no other is sure to reach the caller.
       if (name in publicOperations) {
         await checkShareOwed(context, mode !== "read");
         if (due.news && !operation.listsInbox) await deliver(context);
@@ -125,7 +125,8 @@ export async function openLedger({ location, clock, person, isBusy }: LedgerOpti
 
     const { reply, upkeep } = await store.transaction(mode, async (db) => {
       const upkeep: Upkeep[] = [];
-      // Read once the lock is held, so that a wait for it cannot make a lease look younger than it is.
+      // The clock is read once the lock is held, so that waiting for the lock cannot make a lease look younger than it
+      // is.
       const now = clock();
       // Not awaited yet, so that PostgreSQL gets this query and the authenticator's in one round trip.
       const settings = loadSettings(db);
@@ -146,7 +147,7 @@ export async function openLedger({ location, clock, person, isBusy }: LedgerOpti
         for (const task of upkeep) await task(db);
       });
     } catch (error) {
-      // The read has its answer. A ledger that cannot be written says so at the next write.
+      // The read has succeeded, so this failure is dropped. A ledger that cannot be written says so at the next write.
       if (!(error instanceof VouchError)) throw error;
     }
   }

@@ -53,7 +53,7 @@ export const httpOperations = {
   ...events.httpOperations,
 };
 
-/** For Vouch's own checkout code. No interface offers these, so nobody can type in a result. */
+/** What only Vouch's own checkout code may call. No interface offers these, so nobody can type in a result. */
 const internalOperations = {
   ...workflow.internalOperations,
   ...proof.internalOperations,

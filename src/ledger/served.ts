@@ -12,18 +12,18 @@ import { revoke } from "./tokens/token.ts";
 
 export type { Credentials };
 
-/** A ledger as a server holds it: every call shows a token, and nobody is taken at their word. */
+/** A ledger as a server holds it, where every call must show a token. */
 export interface ServedLedger {
   call(credentials: Credentials, name: LedgerOperationName, call: CheckoutCall): Promise<Reply<object>>;
-  /** For a long read. It gets a connection of its own, so that no other call waits for it or for its reader. */
+  /** Makes a long read on a connection of its own, so that no other call waits for it or for its client. */
   callApart: ServedLedger["call"];
-  /** Refuses as a call would, and leaves no trace. */
+  /** Refuses bad credentials as a call would, and writes nothing. */
   authenticate(credentials: Credentials): Promise<void>;
   /** The code for one sign-in as `operator`, who has reached the ledger directly. */
   link(operator: Caller): Promise<string>;
   signIn(secret: string): Promise<{ secret: string; expires_at: number }>;
   signOut(secret: string): Promise<void>;
-  /** Reads it anew each time, so it also shows that the ledger can be reached. */
+  /** Reads the ledger's id anew each time, so it also shows that the ledger can be reached. */
   id(): Promise<string>;
   tidy(): Promise<void>;
   /** Calls `listener` after writes by anyone. Returns the function that ends that. */
@@ -75,7 +75,7 @@ export async function openServedLedger(options: LedgerOptions): Promise<ServedLe
       return within("write", (moment) => issueLink(moment, identity));
     },
     async signIn(secret) {
-      // A read first, so that a stranger cannot keep the write lock busy.
+      // The token is first checked in a read, so that a stranger cannot keep the write lock busy.
       await within("read", (moment) => findToken(moment, { secret }, ["link", "api"]));
       return within("write", (moment) => signIn(moment, secret));
     },

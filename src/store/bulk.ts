@@ -5,7 +5,7 @@ import { type Column, columnsOf, keyOf, TABLES, type Table } from "./catalogue.t
 import type { Db } from "./engine.ts";
 import type { Row } from "./schema.ts";
 
-// Whole tables, a bounded piece at a time.
+// Reads and writes whole tables, a bounded piece at a time.
 
 /** A piece ends at whichever comes first. The widest table then stays within the parameters that a statement takes. */
 export const PIECE = { rows: 500, bytes: 2 * MIB };
@@ -48,7 +48,7 @@ export async function* pagesOf<T extends Table>(
     const rows = await select<Row<T>>(sql.join(values), count);
     const last = key.map((part) => at(rows.at(-1) ?? {}, part));
     yield rows;
-    // The first condition follows from the second, but only it can use an index whose collation is another.
+    // The first condition follows from the second, but only the first can use an index that has another collation.
     rest = sql`${order[0]} >= ${last[0]} and (${sql.join(order)}) > (${sql.join(last)})`;
   }
 }
@@ -63,14 +63,14 @@ export async function updateRow<T extends Table>(db: Db, table: T, row: Row<T>, 
     .execute();
 }
 
-/** Empties the ledger to be loaded. Until the commit, a row may then refer to a later one of its own table. */
+/** Empties the ledger before a load. Until the commit, a row may then refer to a later row of its own table. */
 export async function beginLoading(db: Db): Promise<void> {
   await (db.dialect === "sqlite" ? sql`pragma defer_foreign_keys = on` : sql`set constraints all deferred`).execute(db);
   await sql`delete from words`.execute(db);
   for (const table of TABLES.toReversed()) await db.deleteFrom(table).execute();
 }
 
-/** Waits until the database has them, so that none pile up on the way. Returns false if it would not take them. */
+/** Waits until the database has stored the rows, so that none pile up in memory. Returns false if it refused them. */
 export async function loadRows(db: Db, table: Table, rows: readonly object[]): Promise<boolean> {
   try {
     await db

@@ -9,7 +9,9 @@ type Local = "ledger_format" | "identity" | "tokens" | "replays";
 
 export type Table = Exclude<keyof Tables, Local>;
 
-/** A table's name stands for the id of one of its rows. An `actor` is an `ActorKey`, and a `name` an actor's name. */
+/**
+ * A column's kind. A table's name means the id of one of its rows, `actor` an `ActorKey`, and `name` an actor's name.
+ */
 export type Kind = "int" | "time" | "real" | Table | "text" | "json" | "actor" | "name";
 
 type KindOf<Value> = [Value] extends [number]
@@ -21,7 +23,7 @@ type KindOf<Value> = [Value] extends [number]
 type Declared<Value> = null extends Value ? `${KindOf<NonNullable<Value>>}?` : KindOf<Value>;
 
 interface Listing<T extends Table> {
-  /** Tells the rows apart, and orders them. */
+  /** The columns that identify the rows and order them. */
   key: readonly (keyof Row<T> & string)[];
   columns: { [Name in keyof Row<T>]: Declared<Row<T>[Name]> };
 }

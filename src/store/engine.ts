@@ -11,8 +11,8 @@ import {
 import type { Tables } from "./schema.ts";
 
 /**
- * The queries of one transaction. A statement that returns no rows reports no count of them either, so that PostgreSQL
- * need not be waited for: use `returning`. Queries that are made together travel together.
+ * The queries of one transaction. A statement that returns no rows reports no count either, so that nobody has to wait
+ * for PostgreSQL. Use `returning` for a count. Queries that are started together share a round trip.
  */
 export type Db = QueryCreator<Tables> & QueryExecutorProvider & { dialect: Dialect };
 
@@ -30,7 +30,7 @@ export interface Engine {
   transaction<T>(mode: TransactionMode, work: (db: Db) => Promise<T>): Promise<T>;
   /** Calls `listener` soon after any process has written, and sometimes when none has. Returns the function that ends that. */
   watch(listener: () => void): () => Promise<void>;
-  /** Only for a database that is a file of ours. */
+  /** Set only where the database is a local file. */
   file?: DatabaseFile;
   isMissingTable(error: unknown): boolean;
   /** The `VouchError` for a fault of the database or its disk; any other error is returned as it is. */
@@ -39,9 +39,9 @@ export interface Engine {
 }
 
 export interface DatabaseFile {
-  /** Writes what is committed to another file, whole or not at all. It waits for no writer, and none waits for it. */
+  /** Writes what is committed to another file, whole or not at all. It neither waits for writers nor blocks them. */
   copyTo(path: string): Promise<void>;
-  /** The same, to the place for the copy that is taken before an upgrade from this format. */
+  /** Copies the ledger to the place for the backup that is taken before an upgrade from this format. */
   backUp(format: number): Promise<void>;
   /** Rewrites the file and its log without what has been deleted. False where a reader keeps the old pages alive. */
   scrub(): Promise<boolean>;
@@ -52,7 +52,10 @@ export type Precondition = (db: Db) => Promise<void>;
 
 type Execute = (query: CompiledQuery) => Promise<QueryResult<unknown>>;
 
-/** Gives `work` queries that end with it, so that what it began beside a failure cannot reach the next transaction. */
+/**
+ * Gives `work` queries that stop working when it ends, so that a query left over from a failure cannot reach the next
+ * transaction.
+ */
 export type Lend = <T>(work: (db: Db) => Promise<T>) => Promise<T>;
 
 /**

@@ -14,7 +14,7 @@ function isJson(text: string): boolean {
   }
 }
 
-/** SQLite would take anything, so this holds a value to what PostgreSQL takes too. */
+/** SQLite would accept any value, so this accepts only what PostgreSQL does too. */
 function fits(value: unknown, { kind, isNullable, isText }: Column): boolean {
   if (value === null) return isNullable;
   if (kind === "real") return Number.isFinite(value);
@@ -24,7 +24,7 @@ function fits(value: unknown, { kind, isNullable, isText }: Column): boolean {
   return kind === "json" ? isJson(value) : kind !== "actor" || /^(person|agent):/.test(value);
 }
 
-/** Holds an export's rows to the catalogue, and stores them a piece at a time. */
+/** Checks an export's rows against the catalogue, and stores them a piece at a time. */
 export class Loader {
   readonly #db: Db;
   readonly #onRows: ChunkSink<number>;

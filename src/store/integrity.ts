@@ -10,7 +10,7 @@ interface Fault {
   where: RawBuilder<unknown>;
 }
 
-/** Not all of them are foreign keys, and a tool that opens a SQLite file enforces none unless it is asked to. */
+/** Not every reference is a foreign key, and a tool that opens a SQLite file enforces none unless it is asked to. */
 const brokenReferences = (): Fault[] =>
   TABLES.flatMap((table) =>
     columnsOf(table).flatMap(({ name, kind }) => {
@@ -21,7 +21,7 @@ const brokenReferences = (): Fault[] =>
     }),
   );
 
-/** What is kept in two places, so that reads need only one. */
+/** Checks the facts that are stored in two places so that reads need only one. */
 const disagreements = (): Fault[] => [
   {
     table: "tasks",
@@ -47,7 +47,10 @@ const disagreements = (): Fault[] => [
   },
 ];
 
-/** Where the rows contradict each other, if anywhere. It names none, since its caller may not be one who can read them. */
+/**
+ * Says where the rows contradict each other, if anywhere. It names no row, since the caller may not be allowed to read
+ * it.
+ */
 export async function firstContradiction(db: Db): Promise<string | null> {
   for (const { table, what, where } of [...brokenReferences(), ...disagreements()]) {
     const faulty = sql<{ count: number }>`select count(*) as count from ${sql.table(table)} where ${where}`;
@@ -57,7 +60,9 @@ export async function firstContradiction(db: Db): Promise<string | null> {
   return null;
 }
 
-/** What is wrong with the ledger, if anything. A PostgreSQL server looks after its own files. */
+/**
+ * Says what is wrong with the ledger, if anything. Files are checked only on SQLite, since PostgreSQL checks its own.
+ */
 export async function firstDamage(db: Db): Promise<string | null> {
   if (db.dialect === "sqlite") {
     const [finding] = (await sql<{ quick_check: string }>`pragma quick_check(1)`.execute(db)).rows;

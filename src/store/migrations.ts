@@ -6,8 +6,8 @@ import type { Db, Dialect } from "./engine.ts";
 export type Migration = readonly (string | Partial<Record<Dialect, string>>)[];
 
 /**
- * Migration N takes a ledger from format N-1 to N. Each runs inside the write transaction, in SQL that
- * both databases accept unless it says whose it is. A released migration is never edited: add another.
+ * Migration N takes a ledger from format N-1 to N. Each runs inside the write transaction. Its SQL suits both
+ * databases, unless it is marked for one. A released migration is never edited: add another.
  */
 export const MIGRATIONS: readonly Migration[] = [
   [
@@ -50,7 +50,8 @@ export const MIGRATIONS: readonly Migration[] = [
       definition text, terms text, admitted integer not null,
       created_at bigint not null, updated_at bigint not null, started_at bigint, finished_at bigint, archived_at bigint)`,
     "create index tasks_by_status on tasks (space, status, priority, id, waiting, assignee, archived_at, audience, level, definition)",
-    // SQLite merges the stretches of several statuses in the index above. PostgreSQL would sort them all.
+    // SQLite merges the ranges of several statuses in the index above. PostgreSQL would sort them all, so it gets its
+    // own index.
     {
       postgres: `create index tasks_in_order on tasks (space, priority, id)
         where status in ('triage', 'todo', 'doing', 'blocked', 'review')`,
@@ -184,7 +185,8 @@ export const MIGRATIONS: readonly Migration[] = [
     "create index inbox_untold on inbox (recipient, closed_at, told_at, id) where told_at is null",
     "create index inbox_by_entry on inbox (entry_id) where closed_at is null",
     "create index inbox_by_task on inbox (task_id) where closed_at is null and task_id is not null",
-    // Without statistics SQLite takes every index for selective. Fixed ones keep its plans the same on every ledger.
+    // Without statistics SQLite assumes that every index is selective. Fixed statistics keep its plans the same on
+    // every ledger.
     { sqlite: "analyze sqlite_schema" },
     {
       sqlite: `insert into sqlite_stat1 values
@@ -206,8 +208,8 @@ export async function readFormat(db: Db): Promise<number> {
 }
 
 /**
- * Brings the ledger up to date, after `backUp` where it holds anything. The caller holds the write lock, so of two racing
- * processes one finds nothing to do.
+ * Brings the ledger up to date, after calling `backUp` if it holds anything. The caller holds the write lock, so of two
+ * racing processes one finds nothing to do.
  */
 export async function migrate(
   db: Db,

@@ -28,7 +28,7 @@ const BEGIN: Record<TransactionMode, string> = {
 /** A connection that has prepared more than this is replaced, since lists of each length make statements of their own. */
 const PREPARED_STATEMENTS = 500;
 
-/** What a connection has prepared, and how many transactions it has served. */
+/** The statements that each connection has prepared, and how many transactions it has served. */
 const prepared = new WeakMap<PoolClient, { names: Map<string, string>; uses: number }>();
 
 const returnsNothing = ({ query }: CompiledQuery) =>
@@ -36,8 +36,8 @@ const returnsNothing = ({ query }: CompiledQuery) =>
   query.returning === undefined;
 
 /**
- * One transaction's use of a connection. Waiting for the server costs more than most statements do, so it sends on
- * whatever has no answer to wait for. Statements still run in order, and the first that fails, fails all that follow.
+ * One transaction's use of a connection. Waiting for the server costs more than most statements do, so a statement
+ * without a result is sent without waiting. Statements still run in order, and once one fails, all that follow fail.
  */
 export class PostgresSession {
   readonly lend: Lend;
@@ -53,7 +53,8 @@ export class PostgresSession {
     if (prepares && !prepared.has(client)) prepared.set(client, { names: new Map(), uses: 0 });
     const kept = prepared.get(client);
     this.#names = kept?.names;
-    // A plan made for an empty table walks it, and a new ledger grows faster than PostgreSQL analyses it.
+    // Plans are discarded now and then, since one made for an empty table scans it, and a new ledger grows faster than
+    // PostgreSQL analyses it.
     if (kept && Number.isInteger(Math.log2(++kept.uses))) void this.#send({ text: "discard plans" });
     this.lend = queriesOn("postgres", new PostgresAdapter(), new PostgresQueryCompiler(), async (query) => {
       const answer = this.#send({ text: query.sql, values: [...query.parameters], name: this.#nameOf(query.sql) });
@@ -76,12 +77,12 @@ export class PostgresSession {
       this.#failure ??= { error };
       throw this.#failure.error;
     });
-    // Answers come in order, so the last stands for all.
+    // Answers come in order, so waiting for the last one waits for all.
     this.#unanswered = answer.catch(() => {});
     return answer;
   }
 
-  /** Runs `work` so that it can be taken back alone, as it is if it throws or is not to be kept. */
+  /** Runs `work` under a savepoint, which is rolled back if it throws or is not to be kept. */
   async alone<T>(work: (db: Db) => Promise<T>, isKept: boolean): Promise<PromiseSettledResult<T>> {
     void this.#send({ text: "savepoint alone" });
     let [outcome] = await Promise.allSettled([this.lend(work)]);
@@ -95,7 +96,7 @@ export class PostgresSession {
     return outcome;
   }
 
-  /** It gives the connection back at the end. */
+  /** Runs the transaction, and then returns the connection to the pool. */
   async transact<T>(mode: TransactionMode, work: () => Promise<T>): Promise<T> {
     let isSpent = false;
     try {

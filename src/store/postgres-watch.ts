@@ -1,12 +1,12 @@
 import type { Client } from "pg";
 import { SECOND } from "../core/input/duration.ts";
 
-/** Every write notifies it as it commits. */
+/** Every write notifies this channel as it commits. */
 export const CHANNEL = "vouch";
 
 const RECONNECT_AFTER = SECOND / 2;
 
-/** Listens on a connection of its own, for as long as it takes to get one back. */
+/** Listens on a connection of its own, and keeps trying to reconnect when that drops. */
 export function watchPostgres(newClient: () => Client, listener: () => void): () => Promise<void> {
   let isWanted = true;
   let timer: NodeJS.Timeout | undefined;
@@ -27,7 +27,7 @@ export function watchPostgres(newClient: () => Client, listener: () => void): ()
     try {
       await own.connect();
       await own.query(`listen ${CHANNEL}`);
-      // Whatever was written while nobody listened.
+      // Something may have been written while no connection was listening.
       listener();
     } catch {
       retry();

@@ -12,8 +12,8 @@ interface Write {
 }
 
 /**
- * Writes are serial anyway, so those of one process wait here, not on a connection each. Those that have gathered share
- * one lock and one commit. Each has a savepoint, so that it fails alone, and none is answered before that commit.
+ * Writes are serial anyway, so those of one process queue here and not on a connection each. Queued writes share one
+ * lock and one commit. Each has a savepoint, so that it fails alone, and none is answered before that commit.
  */
 export function writeQueue(open: () => Promise<PostgresSession>) {
   const waiting: Write[] = [];
@@ -27,7 +27,8 @@ export function writeQueue(open: () => Promise<PostgresSession>) {
         const session = await open();
         for (const answer of await session.transact("write", () => takeTurn(session, taken))) answer();
       } catch (error) {
-        // Where it did not even begin, the others would each wait just as long for the same.
+        // If the transaction did not even begin, every queued write fails now, since each would wait as long for the
+        // same error.
         for (const write of taken.length > 0 ? taken : waiting.splice(0)) write.reject(error);
       }
     }

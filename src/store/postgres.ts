@@ -13,7 +13,8 @@ export async function openPostgres(url: string, precondition: Precondition, isBu
   types.setTypeParser(pg.types.builtins.INT8, Number);
   const connection = { connectionString: url, types, connectionTimeoutMillis: 10 * SECOND, keepAlive: true };
   const pool = new pg.Pool({ ...connection, allowExitOnIdle: true, pipeline: true });
-  // A connection that drops between queries fails the next one; unheard, the event would end the process.
+  // A connection that drops between queries fails the next one. Without a listener, its error event would end the
+  // process.
   const ignore = () => {};
   pool.on("error", ignore).on("connect", (client) => client.on("error", ignore));
 

@@ -14,7 +14,7 @@ import type { Verdict } from "../core/verdict/verdict.ts";
 export interface Restriction {
   /** Null for everyone; else `group:NAME`, or the key of the one actor. */
   audience: string | null;
-  /** The clearance that it takes. */
+  /** The clearance that a reader needs. */
   level: number;
 }
 
@@ -25,13 +25,13 @@ export interface Tables {
   identity: { ledger: string; restored_from: string | null };
   tokens: {
     id: number;
-    /** Of the secret, which is kept nowhere. */
+    /** The hash of the secret, which itself is stored nowhere. */
     hash: string;
-    /** A `link` is good only for one sign-in, which makes a `browser`'s. */
+    /** A `link` is good for one sign-in, which issues a `browser` token. */
     purpose: "api" | "link" | "browser";
     name: string;
     kind: Caller["kind"];
-    /** Its holder, or whom they work for. */
+    /** The token's holder, or the person whom that agent works for. */
     person: string;
     /** JSON. */
     roles: string;
@@ -48,7 +48,7 @@ export interface Tables {
   sessions: {
     id: number;
     actor: ActorKey;
-    /** Tells the sessions of one actor apart. */
+    /** The session's key, which tells the sessions of one actor apart. */
     seat: string;
     /** The actor's name. */
     name: string;
@@ -58,13 +58,16 @@ export interface Tables {
     session: string | null;
     machine: string | null;
     worktree: string | null;
-    /** Whom it works for. */
+    /** The person whom the session works for. */
     person: string;
     /** The space that it last joined. */
     space: string | null;
     seen_at: number;
     listening_until: number;
-    /** Its writes since it last shared, and when the first was. Counted only under `policy.share_owed_after`. */
+    /**
+     * How many writes it has made since it last shared, and when the first was. Counted only under
+     * `policy.share_owed_after`.
+     */
     unshared: number;
     unshared_since: number | null;
     state: SessionState;
@@ -78,7 +81,7 @@ export interface Tables {
     /** The highest classification that an agent's session has read. */
     level: Generated<number>;
   };
-  /** What a session has bound itself to show, for the task that it holds or for none. */
+  /** What a session has promised to show, for the task that it holds or for none. */
   session_contracts: {
     id: number;
     session_id: number;
@@ -115,7 +118,7 @@ export interface Tables {
     /** Why it is blocked, failed or cancelled. */
     reason: string | null;
     priority: number;
-    /** How many of its dependencies are not done. Kept, so that readiness is one index scan. */
+    /** How many of its dependencies are not done. It is stored so that finding ready tasks is one index scan. */
     waiting: number;
     parent_id: number | null;
     creator: ActorKey;
@@ -134,7 +137,7 @@ export interface Tables {
     verdict: Verdict;
     /** JSON: the holder's last judgement, for those who cannot see that checkout. */
     report: string | null;
-    /** JSON: the requirements that rechecks have moved since the handoff. */
+    /** JSON: the requirements that rechecks have changed since the handoff. */
     rechecks: string | null;
     /** Whether it must show that its tests fail without its change. */
     regression: 0 | 1;
@@ -186,7 +189,7 @@ export interface Tables {
     started_at: number;
     renewed_at: number;
     ended_at: number | null;
-    /** Set when another actor ended it: what its old holder is told. */
+    /** Where another actor ended the claim, this is what its old holder is told. */
     lost_because: string | null;
   };
   runs: {
@@ -197,7 +200,7 @@ export interface Tables {
     /** The harness's tool call that ran it. Null where Vouch did. */
     tool_call: string | null;
     check_name: string;
-    /** Its task's, or else where its caller worked. */
+    /** The task's space, or else the one that the caller worked in. */
     space: string;
     actor: ActorKey;
     command: string;
@@ -236,10 +239,10 @@ export interface Tables {
   reminders: { task_id: number; name: string; code: ReminderCode; since: number; due_at: number };
   /** Whatever can be found, linked to and restricted. Tasks and sessions have one beside their own row. */
   entries: Restriction & {
-    /** In the order of writing. */
+    /** Ids are in the order of writing. */
     id: number;
     space: string;
-    /** The task that it is or is on, whose restriction holds for it too. */
+    /** The task that the entry stands for or is on. That task's restriction applies to it too. */
     task_id: number | null;
     status: SourceStatus;
     type: EntryType;
@@ -267,9 +270,9 @@ export interface Tables {
     /** In bytes. */
     size: number;
     is_text: 0 | 1;
-    /** The text of the newest version. Of an older one, JSON: the delta from the version after it. */
+    /** The text of the newest version. For an older one, this is JSON: the delta from the version after it. */
     body: string;
-    /** In base64, where they are not just the text in UTF-8. */
+    /** The exact bytes in base64, where they are not just the text in UTF-8. */
     bytes: string | null;
   };
   links: {
@@ -317,7 +320,7 @@ export interface Tables {
     at: number;
     /** The subcommand that made it. */
     act: string;
-    /** Of the deliverable that it left. */
+    /** The hash of the deliverable after this revision. */
     sha256: string | null;
     /** JSON: where it changed the deliverable. */
     stamps: string | null;
@@ -336,7 +339,7 @@ export interface Tables {
     report: string;
     at: number;
   };
-  /** The revision that a file was last written from, against which ordinary edits to it are told. */
+  /** The revision that a file was last written from. Ordinary edits to the file are found by comparing with it. */
   work_files: { task_id: number; file: string; revision: number };
   /** Every attempt to ask a model. What its provider did not report is null. */
   model_calls: Usage & {
@@ -354,11 +357,11 @@ export interface Tables {
     round: number;
     actor: ActorKey;
     at: number;
-    /** Null once it has ended. */
+    /** Null once the call has ended. */
     renewed_at: number | null;
     failure: string | null;
   };
-  /** What a fresh review came to. */
+  /** The outcome of each fresh review. */
   opinions: {
     id: number;
     task_id: number;
@@ -369,12 +372,12 @@ export interface Tables {
     after_review: number;
     at: number;
   };
-  /** The latest that a model wrote of each space. */
+  /** The latest recap that a model wrote of each space. */
   recaps: {
     space: string;
     /** A hash of the facts and of the model that was asked. */
     request: string;
-    /** The last event that it knows of. */
+    /** The last event that the recap covers. */
     event_id: number;
     /** JSON: the ids of the entries whose words the model was shown. */
     made_from: string;

@@ -12,7 +12,10 @@ const unsupported = (message: string, hint: string, cause?: unknown) =>
 
 let loadedAddon: string | undefined;
 
-/** Without `require`, which first resolves a path that is already known. The types allow only a path for the result. */
+/**
+ * Loads the addon without `require`, which would first resolve a path that is already known. The driver's types allow
+ * only a path as the result.
+ */
 function loadAddon(path: string): string {
   if (loadedAddon === undefined) {
     const module = { exports: {} };
@@ -32,7 +35,7 @@ export async function loadSqlite(): Promise<(file: string | Buffer) => Database.
   const { version } = JSON.parse(
     readFileSync(folder ? join(folder, "package.json") : require.resolve("better-sqlite3/package.json"), "utf8"),
   ) as { version: string };
-  // Version 13 does not fail on Node 20: it crashes the process.
+  // Version 13 crashes the process on Node 20 instead of throwing, so it is refused before it loads.
   if (Number.parseInt(version, 10) >= 13 && Number.parseInt(process.versions.node, 10) < 22) {
     throw unsupported(
       `better-sqlite3 ${version} needs Node 22, and this is Node ${process.versions.node}.`,
@@ -40,7 +43,8 @@ export async function loadSqlite(): Promise<(file: string | Buffer) => Database.
     );
   }
 
-  // Finding the module's dozen files takes longer than a whole query, so the bundled copy serves where it matches.
+  // Finding the module's dozen files takes longer than a whole query, so the bundled copy is used where its version
+  // matches.
   const addon = join(folder ?? "", "build", "Release", "better_sqlite3.node");
   const isBundled =
     typeof BUNDLED_SQLITE === "string" && BUNDLED_SQLITE === version && folder !== undefined && existsSync(addon);

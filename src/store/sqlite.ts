@@ -38,7 +38,7 @@ export async function openSqlite(file: string, precondition: Precondition): Prom
     return turn;
   }
 
-  /** By a connection of its own, so that it can run while a migration holds the lock. */
+  /** The copy uses a connection of its own, so that it can run while a migration holds the lock. */
   async function copyTo(path: string): Promise<void> {
     const copy = async (temporary: string) => {
       writeFileSync(temporary, "", { mode: 0o600 });
@@ -74,7 +74,7 @@ export async function openSqlite(file: string, precondition: Precondition): Prom
       return inTurn(() => attempt(mode, guarded));
     },
     watch(listener) {
-      // The first counts this connection's changes, and the second moves with every other's commit.
+      // The first number counts this connection's changes, and the second changes when any other connection commits.
       const sign = () =>
         JSON.stringify(shared?.sqlite.prepare("select total_changes(), data_version from pragma_data_version").get());
       let last: string | undefined;
@@ -83,7 +83,7 @@ export async function openSqlite(file: string, precondition: Precondition): Prom
         if (now !== last) listener();
         last = now;
       };
-      // Between transactions, and a look that fails is made up for by the next.
+      // The poll runs between transactions. One that fails is made up for by the next.
       const timer = setInterval(() => queue.then(look).catch(() => {}), WATCH_INTERVAL).unref();
       return async () => clearInterval(timer);
     },
@@ -106,7 +106,8 @@ async function transact<T>(
   mode: TransactionMode,
   work: (db: Db) => Promise<T>,
 ): Promise<T> {
-  // A deferred write could read, lose the lock to another process, and then fail whatever the wait.
+  // A write takes the lock at once. A deferred one could read, lose the lock to another process, and then fail however
+  // long it waited.
   sqlite.exec(mode === "read" ? "begin" : "begin immediate");
   try {
     const result = await lend(work);

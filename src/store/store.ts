@@ -30,7 +30,7 @@ export async function openStore(
     ? openSqlite(location.file, requireFormat)
     : openPostgres(location.postgres, requireFormat, isBusy));
 
-  // Checked in every transaction, since a newer program may upgrade the ledger while this one has it open.
+  // This runs in every transaction, since a newer program may upgrade the ledger while this one has it open.
   async function requireFormat(db: Db): Promise<void> {
     const version = await readFormat(db).catch((error: unknown) => {
       if (engine.isMissingTable(error)) return 0;

@@ -2,8 +2,8 @@ import { type RawBuilder, sql } from "kysely";
 import { needleOf, type Phrase } from "../util/text/words.ts";
 import type { Db, Dialect } from "./engine.ts";
 
-// The full-text index of entries. It is given words, never text: they hold only letters, digits and pictographs,
-// so none can be read as either database's query syntax, and neither database's own tokeniser has a say.
+// The full-text index of entries. It is given words and never raw text. They hold only letters, digits and pictographs,
+// so none can be read as query syntax, and neither database's tokeniser affects the result.
 
 /** All of these must hold, each by any of its phrases. */
 export type Clauses = readonly (readonly Phrase[])[];
@@ -43,7 +43,8 @@ const INDEXES: Record<Dialect, WordIndex> = {
         .map((phrases) => sql`(${sql.join(phrases.map(holds), sql` or `)})`);
       const absent = unwanted.map((phrase) => sql`not ${holds(phrase)}`);
       const conditions = sql.join([sql`lexemes @@ ${query}::tsquery`, ...inOrder, ...absent], sql` and `);
-      // The offset hides the page's limit from the planner, which would else seek a rare word row by row, newest first.
+      // The offset hides the page's limit from the planner, which would otherwise look for a rare word row by row,
+      // newest first.
       return sql`(select id from words where ${conditions} order by id desc offset 0)`;
     },
   },

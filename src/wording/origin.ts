@@ -2,7 +2,7 @@ import { FORMAT_NAMES } from "../core/import/import-formats.ts";
 import type { Origin } from "../ledger/tasks/origin.ts";
 import { joined } from "../util/text/text.ts";
 
-/** "Beads bd-7 (in_progress)". */
+/** Names where a task came from, as in "Beads bd-7 (in_progress)". */
 export function originText({ source, old_id, old_status }: Omit<Origin, "fields">): string {
   return joined([FORMAT_NAMES[source], old_id, old_status && `(${old_status})`], " ");
 }

@@ -12,7 +12,7 @@ import { machineName } from "../sessions/machine.ts";
 import type { CheckoutScan } from "../snapshot/checkout-scan.ts";
 import { measurePaths } from "../snapshot/path-states.ts";
 
-/** The status of a task on content that has just been looked at. */
+/** Asks for the status of a task on a scan that has just been made. */
 export async function statusOn(
   ledger: LedgerClient,
   task: string,
@@ -41,7 +41,10 @@ export async function measure(scanned: CheckoutScan, plan: ProofPlan): Promise<M
   };
 }
 
-/** For a reader who did not ask for a judgement, or cannot mend the checkout: trouble makes its checks unavailable. */
+/**
+ * Stands in for a measurement that failed. It marks every check unavailable, so that a reader who did not ask for a
+ * judgement, or cannot mend that checkout, still gets an answer.
+ */
 export function measureNothing(
   { repository: { root }, env }: Pick<CheckoutScan, "repository" | "env">,
   { checks, paths }: ProofPlan,

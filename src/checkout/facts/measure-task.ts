@@ -45,18 +45,18 @@ function whoseFiles(
 ): Repository | null {
   if (here) return requireRepository(checkout);
   if (held && !is_contract && checkout?.repository) return checkout.repository;
-  // Work that is nowhere, as after a rejection, would be taken up here.
+  // A rejected task has no worktree, so judge the caller's checkout if any check has run before.
   if (place === null) return (checks.some(({ last_source }) => last_source !== null) && checkout?.repository) || null;
   return place.machine === caller.machine ? repositoryAt(place.worktree) : null;
 }
 
-/** Outside git no run can count, but a path is absent or present all the same. */
+/** Measures a folder outside git. No run can count there, but a path can still be absent or present. */
 export function pathsAlone({ checkout, caller }: Workspace, { paths, place }: ProofPlan): Measurement | undefined {
   if (paths.length === 0 || place?.machine !== caller.machine || place.worktree !== checkout?.root) return undefined;
   return { place, checks: [], paths: measurePaths(place.worktree, paths), not_covered: [] };
 }
 
-/** A claim follows its holder, but a contract stays with the folder that it names. */
+/** Refuses a run outside the contract's folder. Unlike a claim, a contract does not follow its holder. */
 export function requireItsPlace({ checkout }: Workspace, { is_contract, place }: ProofPlan): void {
   if (!is_contract || place?.worktree === checkout?.root) return;
   const hint = "Go there, or bind a new one here with: vouch contract --cwd .";

@@ -26,7 +26,7 @@ export function pathInside({ root }: Pick<Checkout, "root">, real: string): stri
   return inside === undefined || /(^|\/)\.(git|vouch)(\/|$)/i.test(inside) ? undefined : inside;
 }
 
-/** What git ignores is no source, which keeps the likes of .env out of the ledger. */
+/** A file that git ignores is never read as a source, which keeps files such as .env out of the ledger. */
 async function sourceFile(checkout: Checkout, env: Environment, path: string): Promise<SourceFile | null> {
   const real = unlessDiskFails(() => realpathSync.native(join(checkout.root, path)));
   const inside = real && pathInside(checkout, real);

@@ -21,7 +21,7 @@ export async function startFacts(workspace: Workspace): Promise<StartFacts | und
   return { ...facts, baseline: await keepBaseline(await scanCheckout(repository, workspace.env, false)) };
 }
 
-/** Says which of the done tasks that these tasks come after have not reached this checkout. */
+/** Gives a notice for each finished dependency of these tasks whose changes have not reached this checkout. */
 export async function unmergedWork(
   { checkout, ledger, env }: Workspace,
   tasks: readonly TaskSummary[],

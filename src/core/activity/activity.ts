@@ -16,10 +16,10 @@ export interface CallEntry extends Moment {
   id: string;
   tool: string;
   kind: CallKind;
-  /** A digest of what was asked, by which a repeat is told. */
+  /** A digest of the call's input, by which a repeated call is recognised. */
   key: string;
   outcome?: CallOutcome;
-  /** As the harness reported it. */
+  /** The call's duration, as the harness reported it. */
   ms?: number;
   receipt?: boolean;
 }
@@ -37,7 +37,7 @@ export type JournalEntry =
 export interface ClaimPeriod {
   name: string;
   harness: string | null;
-  /** Null stands for any. */
+  /** The sessions that held the task. Null stands for any session. */
   sessions: (string | null)[];
   worktrees: string[];
   from: number;
@@ -72,7 +72,7 @@ export interface LinkableCall {
   command: string;
 }
 
-/** Each call once, by its last entry. Not every harness reports both ends of every call. */
+/** Lists each call once, by its last entry, since not every harness reports both ends of every call. */
 function callsOf(journal: readonly JournalEntry[]): CallEntry[] {
   const calls: CallEntry[] = [];
   const open = new Map<string, number>();
@@ -83,7 +83,7 @@ function callsOf(journal: readonly JournalEntry[]): CallEntry[] {
     else open.delete(entry.id);
     calls[begun ?? calls.length] = entry as CallEntry;
   }
-  // Whoever asks for these counts is in the middle of such a call.
+  // A call to Vouch that has not ended is left out, since whoever asks for these counts is in the middle of one.
   return calls.filter(({ event, kind }) => event === "after" || kind !== "vouch");
 }
 

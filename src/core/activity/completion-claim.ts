@@ -1,6 +1,7 @@
 import { sentencesOf, withoutQuotations } from "../../util/text/sentences.ts";
 
-// Whether an agent's last message says that its work is done, judged by its English wording. In doubt it does not.
+// Decides from its English wording whether an agent's last message says that the work is done. An unclear message does
+// not.
 
 const CONSIDERED = 8000;
 
@@ -11,7 +12,7 @@ const FINISHED = "(done|completed?|finished|fixed|implemented|resolved|verified|
 
 const I_HAVE = "(^\\W*(successfully )?|\\b(i|we)('ve| have)?( (now|also|just|successfully|already))* )";
 
-/** It says outright that the work is done. */
+/** Matches words that say outright that the work is done. */
 const CLAIMS = new RegExp(
   [
     `^\\W*(all |task |work |ok |okay |it'?s )?(done|complete|finished|success|all set|all good)\\b`,
@@ -22,7 +23,7 @@ const CLAIMS = new RegExp(
   ].join("|"),
 );
 
-/** It lists what was done, which is a claim only where nothing qualifies it. */
+/** Matches a list of what was done, which is a claim only where nothing qualifies it. */
 const REPORTS = new RegExp(
   `${I_HAVE}(added|updated|refactored|removed|corrected|created|changed|applied|addressed|renamed|replaced|migrated|installed|registered|enabled|disabled|made)\\b`,
 );
@@ -36,7 +37,7 @@ const UNREAL =
 
 const FAILS = /\b(fail(s|ing|ed|ures?)?|broken|red|errors? remain)\b/;
 
-/** Failures that are denied or past, and behaviour that is meant to fail. */
+/** Matches failures that are denied or past, and behaviour that is meant to fail. */
 const HARMLESS =
   /\b(no|0|zero|without|none|nothing|never|not|were|was|had|previously|used to)( \w+){0,3} (fail\w*|broken)( remains?)?|\b(fix(ed|es)?|resolved|repaired|corrected|addressed|handles?)( \S+){0,4} (fail\w*|broken)|\bfail\w*:? 0\b|\bfail\w* (fast|gracefully|before|without)|\b(no|nothing|not)( \w+){0,2} (remain\w*|left|blocked|outstanding)/g;
 
@@ -51,7 +52,7 @@ const ADMITS = new RegExp(
   ].join("|"),
 );
 
-/** True for a claim of success that owns up to nothing. */
+/** Whether the message claims success and admits no failure. */
 export function claimsCompletion(message: string): boolean {
   const prose = withoutQuotations(message.slice(-CONSIDERED));
   const isUnqualified = !QUALIFIES.test(prose.replace(HARMLESS, ""));

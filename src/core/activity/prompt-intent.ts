@@ -18,7 +18,7 @@ const ACTIONS = wordSet(`
   put refactor remove rename repair replace resolve restore revert rewrite set simplify split swap switch take tidy undo
   uninstall update upgrade use work write`);
 
-/** After such a verb, these show that it is a noun, or asks only for words. */
+/** After a verb of change, these words show that it is used as a noun, or that the prompt asks only for an answer. */
 const NO_CHANGE =
   /^(\w+ (is|are|was|were|has|fail\w*|looks|seems|sure|sense|me|us|no|nothing|note|your time)\b|move on|write (up|down)|work out|take a (\w+ )?look|use (the )?(grep|git|search)|(write|make|create|build|put together) (an?|your) (\w+ )?(list|plan|summary|report|findings|overview)\b)/;
 
@@ -30,18 +30,21 @@ const NEGATION = /^(you )?(do not|don'?t|never|(must|should|may) ?(not|n't))( ev
 const EDITING =
   "(?:(?:create|edit|change|modify|touch|alter|write|fix|implement|delete|rename|move|add|remove)(?:,? or|,? and|,)? ?)+";
 
-/** Ends a ban, so that "don't change anything else" and "don't edit any files in docs/" only limit a change. */
+/**
+ * A ban must end in these words, so that "don't change anything else" and "don't edit any files in docs/" only limit a
+ * change.
+ */
 const EVERYWHERE =
   "( (to|in) (this|the|my|our) (repo|repository|project|code|codebase|source|files))?( (yet|for now|right now|at all|please|here|now))*($|,| (and|just|only|until|unless|before|while|but)\\b)";
 
 const ALL = "(anything|a thing|nothing|any (of the )?(files?|code|changes|edits|modifications))";
 const SOME = "((the|my) (files?|code|source)|files|code|things|it|(code |file )?(changes|edits|editing|modifications))";
 
-/** Built on use: they take a while to compile, and most prompts forbid nothing. */
+/** These patterns are built on use, since they are slow to compile and most prompts forbid nothing. */
 const bans = () => ({
-  /** It outranks an order. */
+  /** A total ban outranks an order in the same prompt. */
   total: new RegExp(`^((${EDITING}(to )?|make )${ALL})${EVERYWHERE}`),
-  /** Beside an order, it says only what to leave alone. */
+  /** Beside an order, a partial ban says only what to leave alone. */
   partial: new RegExp(`^(${EDITING}(to )?(${SOME})?|make ${SOME})${EVERYWHERE}`),
   aside: new RegExp(
     `\\bwithout (editing|changing|modifying|touching|making) (${ALL}|${SOME})${EVERYWHERE}|^(make |with )?no ${SOME}${EVERYWHERE}|^(change|edit|modify|touch) nothing${EVERYWHERE}`,
@@ -63,7 +66,7 @@ const INQUIRIES = wordSet(`
 
 const firstWord = (clause: string) => /^[a-z]*/.exec(clause)?.[0] ?? "";
 
-/** A pattern is compiled when it is first tried, which a hook feels. So where a word settles it, none is. */
+/** Compiling a pattern slows a hook, so no pattern is tried where the first word settles the matter. */
 function withoutLead(whole: string): string {
   const clause = whole.trim();
   return ACTIONS.has(firstWord(clause)) ? clause : clause.replace(LEAD, "");
@@ -77,7 +80,7 @@ function isOrder(clause: string): boolean {
 
 type Sign = "ban" | "look" | "order";
 
-/** A negation covers a whole list of verbs, so these are not cut at commas. */
+/** A negation covers a whole list of verbs, so a stretch does not end at a comma. */
 const STRETCH_END =
   /[;:()—–]| - |,? (?=but )|, (?=just |only |(?:please )?(?:do not|don'?t) )| (?=and (?:do not|don'?t) )/;
 

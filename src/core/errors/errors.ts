@@ -118,5 +118,5 @@ export function toVouchError(error: unknown): VouchError {
   }
 }
 
-/** Thrown by what prints an export once nobody reads on, as after `| head`. That is no failure. */
+/** Stops an export whose output has been closed, as after `| head`. It is not reported as a failure. */
 export class ReaderGone extends Error {}

@@ -10,7 +10,7 @@ const FORMAT = "vouch-export";
 export interface ExportHeader {
   /** The format of the ledger that the rows are from. */
   version: number;
-  /** `readable`: only what its maker could read. */
+  /** A `readable` export holds only what the caller who made it could read. */
   scope: "whole" | "readable";
 }
 
@@ -22,14 +22,14 @@ export interface ExportRecord {
 export interface Seal {
   rows: number;
   tasks: number;
-  /** Of all lines before the trailer, each ended by a line feed. */
+  /** The hash of all lines before the trailer, each ended by a line feed. */
   sha256: string;
 }
 
 /** A file's lines without their ends, some at a time. */
 export type Lines = AsyncIterable<readonly string[]>;
 
-/** In ASCII, which no shell's redirection garbles and no terminal obeys. */
+/** Writes a line in ASCII, which a shell's redirection cannot garble and which holds no terminal control codes. */
 const lineOf = (value: object) =>
   `${JSON.stringify(value).replace(/[^ -~]/g, (unit) => `\\u${unit.charCodeAt(0).toString(16).padStart(4, "0")}`)}\n`;
 
@@ -83,7 +83,7 @@ export function recordIn(line: string, number: number): ExportRecord {
   return { table, row: row as ExportRecord["row"] };
 }
 
-/** Gives each row's line to `take`. Nothing that it was given can be trusted until this has returned. */
+/** Gives each row's line to `take`. The seal comes last, so no line can be trusted until this has returned. */
 export async function readExport(
   lines: Lines,
   take?: (line: string, number: number) => Promise<void> | undefined,

@@ -2,7 +2,8 @@
 
 import { SECOND } from "../input/duration.ts";
 
-// What passes between the ledger, which knows what to ask and whether the answer will do, and the checkout code that asks.
+// The ledger knows what to ask and whether an answer will do, and checkout code makes the call. These types pass
+// between them.
 
 export interface Prompt {
   system: string;
@@ -16,10 +17,12 @@ export interface ModelCallLease {
   round: number;
 }
 
-/** A turn that is not renewed for this long has lost its holder. */
+/** A lease that is not renewed for this long is free for another caller. */
 export const MODEL_CALL_LEASE = 10 * SECOND;
 
-/** The ledger's word on a request: the answer that it has kept, a call to wait for, or one to make. */
+/**
+ * The ledger's answer to a request: a stored result, another caller's call to wait for, or the lease to make the call.
+ */
 export type Opening<Kept, Basis> =
   | { kept: Kept }
   | { awaited: ModelCallLease }
@@ -33,7 +36,7 @@ export type Opening<Kept, Basis> =
 
 export interface Answered<Basis> {
   basis: Basis;
-  /** The model that served it. */
+  /** The model that served the call. */
   model: string;
   text: string;
 }

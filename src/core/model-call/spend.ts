@@ -2,7 +2,7 @@
 
 /** What one attempt reported. Null where it did not say. */
 export interface Usage {
-  /** The model that served it, which may not be the one that was asked for. */
+  /** The model that served the call, which may not be the one that was asked for. */
   model: string | null;
   input_tokens: number | null;
   output_tokens: number | null;
@@ -15,9 +15,9 @@ export interface Spend {
   calls: number;
   input_tokens: number;
   output_tokens: number;
-  /** Of the calls whose cost is known. */
+  /** The sum over the calls whose cost is known. */
   cost_usd: number;
-  /** How many used tokens at an unknown cost. */
+  /** How many calls used tokens at an unknown cost. */
   unpriced: number;
 }
 
@@ -55,13 +55,13 @@ const formatTokens = (count: number): string => `${count.toLocaleString("en-US")
 export const formatBudget = ({ unit, amount }: Budget): string =>
   (unit === "usd" ? formatDollars : formatTokens)(amount);
 
-/** Tokens always, and dollars where any are known. */
+/** Shows the tokens, and the dollars too where any cost is known. */
 export function formatSpend({ input_tokens, output_tokens, cost_usd, unpriced }: Spend): string {
   const cost = cost_usd > 0 ? `, ${unpriced > 0 ? "at least " : ""}${formatDollars(cost_usd)}` : "";
   return formatTokens(input_tokens + output_tokens) + cost;
 }
 
-/** 1 or more once it is used up. */
+/** The share of the budget that is spent, which is 1 or more once it is used up. */
 export function shareUsed(spend: Spend, { unit, amount }: Budget): number {
   const used = unit === "usd" ? spend.cost_usd : spend.input_tokens + spend.output_tokens;
   return amount === 0 ? 1 : used / amount;

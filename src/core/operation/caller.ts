@@ -27,10 +27,13 @@ export function actorName(key: ActorKey): string {
 
 export const isPersonKey = (key: ActorKey): boolean => key.startsWith("person:");
 
-/** What hooks know of a session. `watched`: its end will be noticed, so its silence means nothing. */
+/**
+ * What hooks know of a session. For a `watched` one they will report its end, so silence does not mean that it has
+ * ended.
+ */
 export type SessionState = "watched" | "ended" | null;
 
-/** The reserved ones stand for other things where a name is asked for. */
+/** "me", "open" and "my-agent" are refused, since they have other meanings where a name is asked for. */
 export function isActorName(name: string): boolean {
   const isPlain = name !== "" && name.length <= LIMITS.nameLength && /^[ -\uffff]*$/.test(name) && name.isWellFormed();
   return isPlain && !["me", "open", "my-agent"].includes(name);

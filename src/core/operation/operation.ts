@@ -14,32 +14,41 @@ export type Reply<Result> = Result & { notices: Notice[] };
 export interface Operation<Context, Input extends z.ZodMiniObject, Result, Measured = never> {
   summary: string;
   effect: "read" | "write";
-  /** Whether its answer is what waits for the caller, which then need not come as notices too. */
+  /** Set where the answer lists the caller's inbox, so that the same items are not added as notices. */
   listsInbox?: boolean;
   /**
-   * Whether it starts programs, calls a model or changes a harness's settings. No server offers these: it is outside the
-   * agent's sandbox.
+   * Set where it starts programs, calls a model or changes a harness's settings. No server offers such an operation,
+   * since a server runs outside the agent's sandbox.
    */
   needsShell?: boolean;
-  /** Whether it works in any folder. It checks for itself whether there is a ledger. */
+  /** Set where it works in any folder, and checks for itself whether there is a ledger. */
   needsNoLedger?: boolean;
-  /** For a write that changes only the caller's own session, inbox or tokens, which a read-only token may too. */
+  /** Set for a write that changes only the caller's own session, inbox or tokens. A read-only token may make it. */
   isPersonal?: boolean;
-  /** For what copies the whole ledger, which must not differ because a person's session was seen to ask for that. */
+  /**
+   * Set where it copies the whole ledger. A person's call is then not recorded in their session, so that two copies are
+   * identical.
+   */
   isTraceless?: boolean;
-  /** For what a listener asks. To wait is not to work, and one that outlives its agent must not keep that agent's claims. */
+  /**
+   * Set where a listener polls it. It renews no claim, or a listener that outlived its agent would keep that agent's
+   * tasks.
+   */
   isWaiting?: boolean;
-  /** For a write after which nothing that it deleted may linger in the database's files. */
+  /** Set for a write after which the database's files are rewritten, so that nothing deleted stays in them. */
   scrubs?: boolean;
   /** Whether this input asks only what the write would do. */
   isDryRun?(input: z.output<Input>): boolean;
-  /** What a caller may say. Built on demand, since a process usually runs one operation. */
+  /** The schema of the caller's input. It is built on demand, since a process usually runs one operation. */
   input: () => Input;
   /** `measured` comes from checkout code alone, never from the caller's input. */
   handler(context: Context, input: z.output<Input>, measured: Measured | undefined): Promise<Result>;
 }
 
-/** Takes the parts of an answer that is too large for a reply, as they come. It stands where a measurement would. */
+/**
+ * Takes the parts of an answer that is too large for a reply, as they come. A handler gets it in place of a
+ * measurement.
+ */
 export type ChunkSink<Part> = (part: Part) => void | Promise<void>;
 
 export type AnyOperation<Context> = Operation<Context, z.ZodMiniObject, object, unknown>;

@@ -12,7 +12,9 @@ export const HEADERS = {
   ledger: "vouch-ledger",
 } as const;
 
-/** Where a call comes from. Who makes it is the token's to say, so `kind` can only lower it to an agent. */
+/**
+ * What a client reports of its caller. The token decides who calls, so `kind` can only turn a person into their agent.
+ */
 export type Seat = Omit<Caller, "name">;
 
 /** A call from a checkout, with what was measured there. */

@@ -3,10 +3,10 @@ export const ROLES = ["owner", "member", "read-only"] as const;
 
 export type Role = (typeof ROLES)[number];
 
-/** Stands for every space that has no role of its own, and for what holds in all of them. */
+/** As a key of `Roles`, this covers every space that has no role of its own, and settings that apply to all spaces. */
 export const EVERY_SPACE = "*";
 
-/** By space. A space that is not covered does not exist for the token. */
+/** A token's role in each space. A space that is not covered does not exist for the token. */
 export type Roles = Record<string, Role>;
 
 export function roleIn(roles: Roles, space: string): Role | undefined {

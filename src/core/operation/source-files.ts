@@ -9,7 +9,10 @@ export interface SourceFile {
 /** The files that checkout code has been asked for. Null for one that is missing, ignored, too large or outside. */
 export type SourceFiles = [path: string, file: SourceFile | null][];
 
-/** The ledger reads no file. Where a call turns out to need some, it ends with this, and is made again with them. */
+/**
+ * The ledger reads no file. A call that turns out to need some throws this, and checkout code repeats the call with
+ * them.
+ */
 export class FilesWanted extends Error {
   readonly paths: string[];
 

@@ -10,16 +10,19 @@ export type Confinement =
 export interface ToolUse {
   /** The harness's name for the tool. */
   tool: string;
-  /** The names that definitions know it by. It needs all of one list, or else its own name. */
+  /**
+   * The names by which definitions know the tool. A definition must declare all of them, or else the harness's own
+   * name.
+   */
   aliases: string[];
-  /** Set where it does nothing but call Vouch: the operations or commands. */
+  /** Where the call does nothing but use Vouch, these are the operations or commands that it uses. */
   own: string[] | null;
 }
 
-/** A harness needs these to load any other tool, Vouch's too. */
+/** A harness needs these tools to load any other, including Vouch's. */
 const TOOL_LOADERS = ["ToolSearch", "tool_search"];
 
-/** Vouch's own operations and commands for reading, reporting and letting go. */
+/** The operations and commands that a halted holder may still use: to read, to report and to release the task. */
 export const WHILE_HALTED = {
   operations: [
     ...["read", "task_status", "list_tasks", "ready_tasks", "list_definitions", "search", "impact", "work_show"],

@@ -5,7 +5,7 @@ export type ContractOperation = (typeof CONTRACT_OPERATIONS)[number];
 /** What `code` requires where neither the contract nor the project names a check. Any test or lint command serves it. */
 export const VERIFICATION_CHECK = "verification";
 
-/** The check of an uninstall that only an absence can show. */
+/** The check of an uninstall that the application is gone. Only an absent path can show it. */
 export const APPLICATION_CHECK = "application";
 
 export const REQUIRED_CHECKS: Record<ContractOperation, readonly string[]> = {
@@ -15,7 +15,7 @@ export const REQUIRED_CHECKS: Record<ContractOperation, readonly string[]> = {
   startup: ["startup"],
 };
 
-/** The state of a path that shows one of an operation's checks, as a rule. */
+/** Whether a path must normally be absent or present in order to show this check of an uninstall. */
 export function usualEvidence(check: string): "absent" | "present" | undefined {
   if (check === "preserved-data") return "present";
   return check === APPLICATION_CHECK || check === "helpers" ? "absent" : undefined;
@@ -23,7 +23,7 @@ export function usualEvidence(check: string): "absent" | "present" | undefined {
 
 export type CommandSort = "tests" | "lint" | "types";
 
-/** The commands that a check's name asks for, where it declares none. */
+/** The categories of command that a check's name implies, where vouch.toml gives it no command. */
 export function sortsServing(check: string): CommandSort[] {
   if (check === VERIFICATION_CHECK) return ["tests", "lint", "types"];
   if (/^tests?$/.test(check)) return ["tests"];
@@ -31,12 +31,15 @@ export function sortsServing(check: string): CommandSort[] {
   return check === "lint" ? ["lint"] : [];
 }
 
-/** The commands that can show such a check with no reviewer, where its holder chooses one. */
+/** The categories of command that can show the check without a reviewer, where its holder chooses the command. */
 export function sortsShowing(check: string): CommandSort[] {
   if (REQUIRED_CHECKS.uninstall.includes(check)) return [];
   if (sortsServing(check).length > 0) return sortsServing(check);
   return /lint|type|format|style|static|build|compile/.test(check) ? ["tests", "lint", "types"] : ["tests"];
 }
 
-/** `inspect` is a question, which expects no proof. `read-only` was asked for outright, and denies edits. */
+/**
+ * `inspect` follows a question, and expects no proof. `read-only` follows a request to change nothing, and denies
+ * edits.
+ */
 export type SessionMode = "execute" | "inspect" | "read-only";

@@ -6,7 +6,7 @@ export type Autonomy = (typeof AUTONOMY_LEVELS)[number];
 export interface DefinitionTerms {
   purpose: string;
   tools: string[];
-  /** Its `acceptance`, by kind. */
+  /** These three lists are the definition's `acceptance`, sorted by kind. */
   checks: string[];
   reviews: string[];
   criteria: string[];
@@ -18,7 +18,7 @@ export interface DefinitionTerms {
   verify_with: string | null;
 }
 
-/** A `*` at the end stands for any rest. */
+/** A `*` at the end matches any rest of a tool's name. */
 export const TOOL_PATTERN = /^tool:(?:[\w.-]{1,128}\*?|\*)$/;
 
 /** A definition's name, and perhaps a version of it. */

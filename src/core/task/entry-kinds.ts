@@ -1,4 +1,4 @@
-/** What a shared fact can be. */
+/** The kinds of note that share context with the whole space. */
 export const CONTEXT_KINDS = [
   "decision",
   "reason",

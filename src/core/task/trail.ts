@@ -24,7 +24,7 @@ function trailSchema() {
   });
 }
 
-/** What a writer says about a write. It is their word, and never proof. */
+/** What a writer says about a write. It is only their claim, and never proof. */
 export type Trail = z.output<ReturnType<typeof trailSchema>>;
 
 export type TrailRef = NonNullable<Trail["refs"]>[number];

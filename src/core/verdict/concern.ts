@@ -15,7 +15,10 @@ export function linesOf(text: string | null): SourceLine[] {
 
 /** Something about a requirement that only a reviewer can settle, such as an altered test. */
 export interface Concern {
-  /** Names what is put up for review and not where it stands, so an approval survives a rebase and no other edit. */
+  /**
+   * Identifies the content under review and not its position, so an approval survives a rebase but no edit of that
+   * content.
+   */
   id: string;
   kind: "criterion" | "declaration" | "command" | "unread-output" | "tests" | "rules" | "gate";
   message: string;

@@ -10,8 +10,8 @@ export interface Receipt {
 export type Freshness = { fresh: true } | { fresh: false; moved: string[]; expired: boolean };
 
 /**
- * The inputs that are not as the receipt saw them. `current` says which inputs matter;
- * one that the receipt never recorded has moved, since the unknown proves nothing.
+ * The inputs whose versions differ from the receipt's. `current` says which inputs matter. One that the receipt never
+ * recorded counts as changed, since an unknown input proves nothing.
  */
 export function movedInputs(receipt: Receipt, current: Inputs): string[] {
   return Object.keys(current).filter((name) => receipt.inputs[name] !== current[name]);
@@ -19,12 +19,12 @@ export function movedInputs(receipt: Receipt, current: Inputs): string[] {
 
 export function freshness(receipt: Receipt, current: Inputs, now: number, maxAge?: number | null): Freshness {
   const moved = movedInputs(receipt, current);
-  // One from the future has no age that could be trusted.
+  // A receipt that is dated in the future has expired, since its age cannot be trusted.
   const expired = maxAge != null && (now - receipt.at > maxAge || now < receipt.at);
   return moved.length === 0 && !expired ? { fresh: true } : { fresh: false, moved, expired };
 }
 
-/** Of receipts in the order they were made, the one that speaks for these inputs: the latest. */
+/** The latest receipt with these inputs. `receipts` must be in the order in which they were made. */
 export function decidingReceipt<R extends Receipt>(receipts: readonly R[], current: Inputs): R | undefined {
   return receipts.findLast((receipt) => movedInputs(receipt, current).length === 0);
 }

@@ -19,5 +19,5 @@ export function partsOfReview(review: string): { gate: string; path: string } {
   return { gate, path };
 }
 
-/** Of a project's stored results. Outcomes count where they are fresh. */
+/** Counts a project's stored review results. `warn` and `fail` count only fresh ones. */
 export type ReviewCounts = Record<"fresh" | "stale" | "missing" | "orphaned" | "warn" | "fail", number>;

@@ -12,7 +12,7 @@ export function describeTests({ passed, failed, skipped }: TestCounts): string {
     .join(", ");
 }
 
-/** Why a run is no pass, in a few words. */
+/** Says in a few words why a run did not pass. */
 export function describeResult({
   outcome,
   reason,

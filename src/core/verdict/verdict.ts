@@ -41,7 +41,7 @@ export interface Requirement {
   notices: Notice[];
 }
 
-/** Whether a check passed and still counts, be it waiting for review or not. */
+/** Whether a check has a pass that still counts, even if that pass waits for review. */
 export function hasHeld({ state, run }: Requirement): boolean {
   return state === "passed" || (state === "needs-review" && run?.passed === true);
 }

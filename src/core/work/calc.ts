@@ -4,14 +4,14 @@ import { LIMITS } from "../input/limits.ts";
 
 export interface Calculation {
   expression: string;
-  /** In decimal, as text, since a JSON number would round it. */
+  /** The result in decimal. It is text, since a JSON number would round it. */
   result: string;
   /** False where the decimals never end. `result` is then rounded, and `fraction` is exact. */
   exact: boolean;
   fraction: string | null;
 }
 
-/** In lowest terms, with a positive denominator. */
+/** A fraction in lowest terms, with a positive denominator. */
 type Ratio = [numerator: bigint, denominator: bigint];
 
 const ROUNDED_PLACES = 20;

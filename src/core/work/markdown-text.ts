@@ -9,7 +9,7 @@ export function fenced(content: string, language: string): string {
   return `${fence}${language}\n${content}${content.endsWith("\n") ? "" : "\n"}${fence}`;
 }
 
-/** Users' text on one line, where it can be neither markup nor a control character. */
+/** Puts a user's text on one line, with its markup and control characters made harmless. */
 export function inline(text: string): string {
   return text.replace(/[^ -~\u00a0-\uffff]+/g, " ").replace(/[\\`*_[\]<>&~#|]/g, "\\$&");
 }

@@ -1,7 +1,7 @@
 import { sha256 } from "../../util/hash/hash.ts";
 import { clip } from "../../util/text/text.ts";
 
-/** Enough to find a quotation again in any text, and too little to tell what it says. */
+/** The hashes of a quotation. They suffice to find it again in any text, and do not reveal what it says. */
 export interface Print {
   length: number;
   rolling: number;
@@ -22,7 +22,7 @@ export const printOf = (quote: string): Print => ({
   sha256: sha256(quote),
 });
 
-/** Where the quotation first stands in the text, or -1. This is the search of Rabin and Karp. */
+/** Where the quotation first occurs in the text, or -1. This is the Rabin-Karp search. */
 export function findPrint(text: string, { length, rolling, sha256: digest }: Print): number {
   let leading = 1;
   for (let power = 1; power < length; power++) leading = Math.imul(leading, BASE);
@@ -44,7 +44,7 @@ const PASSAGE_LENGTH = 400;
 
 export const straightened = (text: string) => text.replace(/[‘’‚‛]/g, "'").replace(/[“”„‟]/g, '"');
 
-/** The passage that a quotation which is not in the text comes closest to, if it shares any word with it. */
+/** For a quotation that is not in the text, finds the closest passage that shares any word with it. */
 export function nearestPassage(text: string, quote: string): NearMiss | undefined {
   const passage = typographicMatch(text, quote);
   if (passage !== undefined)
@@ -58,7 +58,7 @@ function typographicMatch(text: string, quote: string): string | undefined {
   const wanted = squeezed(quote);
   const start = wanted === "" ? -1 : squeezed(text).indexOf(wanted);
   if (start < 0) return undefined;
-  // Where in the text the characters are that are left once it is squeezed.
+  // Maps a position in the normalised text back to its offset in the original.
   const offsetOf = (count: number) => {
     let left = count;
     for (const { 0: word, index } of text.matchAll(/\S+/g)) {
@@ -81,7 +81,7 @@ function differencesOf(passage: string, quote: string): NearMiss["differences"] 
   ];
 }
 
-/** The stretch of as many words as the quotation has that shares most with it. */
+/** Finds the run of words, as long as the quotation, that shares the most words with it. */
 function similarPassage(text: string, quote: string): string | undefined {
   // Where a script has no spaces, each character counts as a word.
   const pattern = /[\u2e80-\ud7ff]|[^\s"'“”‘’,:;[\]{}\u2e80-\ud7ff]+/g;
@@ -89,7 +89,7 @@ function similarPassage(text: string, quote: string): string | undefined {
   const wanted = (quote.match(pattern) ?? []).map(plain);
   const lacking = new Map<string, number>();
   for (const word of wanted) lacking.set(word, (lacking.get(word) ?? 0) + 1);
-  /** Counts a word into the stretch or out of it, and returns by how much that changes what is shared. */
+  /** Adds a word to the window or takes it out, and returns the change in the number of shared words. */
   const count = (word: string, step: 1 | -1) => {
     const before = lacking.get(word);
     if (before === undefined) return 0;
@@ -103,7 +103,7 @@ function similarPassage(text: string, quote: string): string | undefined {
     stretch.push({ word: plain(found), index });
     shared += count(plain(found), 1);
     if (stretch.length > wanted.length) shared += count(stretch.shift()?.word ?? "", -1);
-    // Of stretches that share as much, one that starts as the quotation does is the likeliest.
+    // Among windows that share as many words, one that starts as the quotation does is the likeliest.
     const score =
       shared === 0 ? 0 : shared + (stretch[0]?.word === wanted[0] ? 0.5 : 0) + stretch.length / (4 * wanted.length);
     if (score > best) [best, passage] = [score, [stretch[0]?.index ?? index, index + found.length]];

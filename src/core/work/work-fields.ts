@@ -13,7 +13,8 @@ import { LIMITS } from "../input/limits.ts";
 /** Checks an input as it was given, before a schema can drop a key such as `__proto__` in silence. */
 export function exact<S extends z.ZodMiniType>(schema: S, description: string): z.ZodMiniType<z.output<S>, z.input<S>> {
   const isSound = z.superRefine((input, { addIssue }) => {
-    // With room for the levels of the call around a value. The value's own depth is checked where it is stored.
+    // The limit leaves room for the levels of the call around a value. The value's own depth is checked where it is
+    // stored.
     const message = input === undefined ? undefined : faultOf(input, LIMITS.jsonDepth + 4);
     if (message) addIssue({ code: "custom", message, input });
   });
@@ -23,7 +24,7 @@ export function exact<S extends z.ZodMiniType>(schema: S, description: string): 
 export const anyJson = () =>
   z.unknown().check(z.refine((value) => value !== undefined, "is required")) as z.ZodMiniType<Json, Json>;
 
-/** Not trimmed, since its spaces are part of it. */
+/** Such text is not trimmed, since its spaces are part of it. */
 export const verbatim = (limit: number) => z.string().check(z.minLength(1), z.maxLength(limit));
 
 export const quote = () => verbatim(LIMITS.quoteLength).check(z.regex(/\S/, "must not be blank"));
@@ -85,7 +86,7 @@ export const asOfField = () =>
 export const target = () =>
   z.strictObject({ name: filled(LIMITS.pathLength), content: z.string().check(z.maxLength(LIMITS.artifactBytes)) });
 
-/** For the operations that checkout code can serve from a file. */
+/** The fields of the operations that checkout code can serve from a file. */
 export const fileFields = (description: string) => ({
   file: optional(filled(LIMITS.lineLength), description),
   file_version: optional(line(), "Refuse unless the file is still at this version"),

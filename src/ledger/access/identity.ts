@@ -7,7 +7,7 @@ import type { Db } from "../../store/store.ts";
 import { defineOperation } from "../context/context.ts";
 import { isOwner } from "./permissions.ts";
 
-// Which ledger this is, and whom it takes the caller for.
+// Which ledger this is, and who it takes the caller to be.
 
 export async function ledgerId(db: Db): Promise<string> {
   return (await db.selectFrom("identity").select("ledger").executeTakeFirstOrThrow()).ledger;
@@ -25,10 +25,10 @@ export function requireSameLedger(actual: string, expected: string): void {
 export interface Identity {
   name: string;
   kind: Caller["kind"];
-  /** The caller, or whom they work for. */
+  /** The caller, or the person whom the calling agent works for. */
   person: string;
   roles: Roles;
-  /** Of the caller's token. Null where the ledger is reached directly. */
+  /** When the caller's token expires. Null where the ledger is reached directly. */
   expires_at: string | null;
   ledger: string;
   owner: string | null;

@@ -5,6 +5,6 @@ export const publicOperations = {
 };
 
 export const internalOperations = {
-  // The same as `whoami`, but it takes no notices, which nobody would see.
+  // The same as `whoami`, but it delivers no notices, since nobody would see them.
   identify: async () => (await import("./identity.ts")).whoami,
 };

@@ -6,8 +6,8 @@ import type { Context } from "../context/context.ts";
 import { callersSessions, sessionKeyOf } from "../context/session-key.ts";
 import { isVisibleEntry } from "./visibility.ts";
 
-// An agent's session is labelled with the highest classification that it has read, and writes nothing below that.
-// A person has no label: what may be said more widely is theirs to judge.
+// An agent's session is labelled with the highest classification that it has read, and writes nothing below that. A
+// person has no label, since people may judge for themselves what can be shared.
 
 export function raiseLabel(context: Context, level: number): void {
   const { caller, session } = context;
@@ -56,7 +56,7 @@ export async function labelByDisclosures(context: Context): Promise<void> {
   raiseLabel(context, Math.max(0, ...read.map(({ level, task_level }) => Math.max(level, task_level ?? 0))));
 }
 
-/** For words that would go where the readers are fixed already. */
+/** Refuses to write the caller's words to an existing place whose classification is below the session's label. */
 export function requireWithinLabel({ session, caller, settings }: Context, level: number, where: string): void {
   if (level >= session.level) return;
   const label = CLASSIFICATIONS[session.level];

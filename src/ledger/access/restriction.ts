@@ -30,7 +30,10 @@ export interface AccessView {
   classification: Classification;
 }
 
-/** The restriction that the caller asks for, with `inherited` for what they leave out. Nobody can write out of their own sight, or below their session's label. */
+/**
+ * The restriction that the caller asks for, with `inherited` for what they leave out. Nobody can write what they could
+ * not read themselves, or write below their session's label.
+ */
 export function restrictionOf(context: Context, input: RestrictionInput, inherited = UNRESTRICTED): Restriction {
   const { reader, caller, settings } = context;
   const asked = input.classification ? CLASSIFICATIONS.indexOf(input.classification) : inherited.level;
@@ -49,7 +52,7 @@ export function restrictionOf(context: Context, input: RestrictionInput, inherit
   throw new VouchError("not_allowed", `You are in no group ${quoted(input.group)}.`, hint);
 }
 
-/** For what takes its readers from another entry, so that nobody sees one and finds the other missing. */
+/** Gives an entry the same readers as `other`, so that nobody can see one of the two and find the other missing. */
 export function requireSameReaders(
   context: Context,
   input: RestrictionInput,
@@ -67,10 +70,10 @@ const isPrivate = ({ audience }: Restriction) => audience !== null && !audience.
 export const isPrivateTo = (restriction: Restriction, name: string): boolean =>
   isPrivate(restriction) && actorName(restriction.audience as ActorKey) === name;
 
-/** An entry for one group, on a task for another, takes both to read. */
+/** An entry that is restricted to one group, on a task that is restricted to another, needs membership of both. */
 export type WholeRestriction = Restriction & { taskAudience?: string | null };
 
-/** Whether all who may read `narrow` may read `wide`, whatever becomes of groups and clearances. */
+/** Whether all who may read `narrow` may read `wide`, however groups and clearances change later. */
 export function isOpenTo(wide: WholeRestriction, narrow: WholeRestriction): boolean {
   const isMet = (audience: string | null = null) => [null, narrow.audience, narrow.taskAudience].includes(audience);
   return ((isMet(wide.audience) && isMet(wide.taskAudience)) || isPrivate(narrow)) && wide.level <= narrow.level;

@@ -2,7 +2,8 @@ import { VouchError } from "../../core/errors/errors.ts";
 import { EVERY_SPACE, roleIn, writes } from "../../core/operation/roles.ts";
 import type { Context } from "../context/context.ts";
 
-// What a token may change. What it may read is in visibility.ts. A caller without one has no roles, and may do all.
+// What a token may change. What it may read is in visibility.ts. A caller without a token has no roles, and may change
+// anything.
 
 type Holder = Pick<Context, "token" | "settings">;
 
@@ -10,7 +11,7 @@ function refusal({ settings }: Holder, message: string): VouchError {
   return new VouchError("not_allowed", message, `Ask ${settings.owner} for another. See yours with: vouch whoami`);
 }
 
-/** Before any write, so that a token which may change nothing learns nothing from how a write fails. */
+/** This runs before any write, so that a read-only token learns nothing from the way in which a write would fail. */
 export function requireWriter(context: Holder): void {
   if (context.token && !Object.values(context.token.roles).some(writes))
     throw refusal(context, "Your token is read-only.");
@@ -19,7 +20,10 @@ export function requireWriter(context: Holder): void {
 export const isReadOnlySomewhere = ({ token }: Holder): boolean =>
   token !== null && Object.values(token.roles).includes("read-only");
 
-/** A space that the token does not cover is reached only as the ledger keeps it in order, and a refusal would betray it. */
+/**
+ * A space that the token does not cover is let through. Only the ledger's own upkeep writes there, and a refusal would
+ * reveal the space.
+ */
 export function requireWritable(context: Holder, space: string): void {
   if (context.token && roleIn(context.token.roles, space) === "read-only")
     throw refusal(context, `Your token is read-only in the space ${space}.`);
@@ -27,7 +31,7 @@ export function requireWritable(context: Holder, space: string): void {
 
 export const writesEverywhere = ({ token }: Holder): boolean => !token || writes(token.roles[EVERY_SPACE]);
 
-/** For what belongs to no one space. */
+/** Requires write access to every space, for a change that belongs to no single one. */
 export function requireWritesEverywhere(context: Holder, act: string): void {
   if (!writesEverywhere(context)) throw refusal(context, `Only a member of every space may ${act}.`);
 }

@@ -8,18 +8,21 @@ function isCleared({ reader }: Context, table: string) {
   return sql<SqlBool>`((${audience} is null or ${audience} in (${sql.join(reader.audiences)})) and ${level} <= ${reader.clearance})`;
 }
 
-/** Restricted rows have indexes of their own, whose conditions these queries repeat. They leave spaces aside. */
+/** Restricted rows have partial indexes, whose conditions these queries repeat. They take no account of spaces. */
 export const hiddenTasks = (context: Context) =>
   sql`select id from tasks where (audience is not null or level > 0) and not ${isCleared(context, "tasks")}`;
 
-/** The ids of the entries that are restricted from the reader, and of the retired ones. They are few, so a count can go by exclusion. */
+/**
+ * The ids of the entries that are restricted from the reader, and of the retired ones. They are few, so a count can
+ * subtract them.
+ */
 export function hiddenOrRetiredEntries(context: Context) {
   return sql`select id from entries where (audience is not null or level > 0 or status = 'retired')
       and (status = 'retired' or not ${isCleared(context, "entries")})
     union all select id from entries where task_id in (${hiddenTasks(context)})`;
 }
 
-/** For a row that belongs to the task in `column`, if to any. */
+/** Matches a row whose `column` is null or names a task that the reader may see. */
 export function isOnVisibleTask(context: Context, column: string) {
   const [{ spaces }, task] = [context.reader, sql.ref(column)];
   const isInside = spaces
@@ -28,7 +31,7 @@ export function isOnVisibleTask(context: Context, column: string) {
   return sql<SqlBool>`(${task} is null or (${task} not in (${hiddenTasks(context)})${isInside}))`;
 }
 
-/** A session is known to those who may enter a space that it has been in. */
+/** A session is visible to those who may enter a space that it has been in. */
 export function isVisibleSession({ reader }: Context, column: string) {
   return reader.spaces
     ? sql<SqlBool>`${sql.ref(column)} in (select session_id from memberships where space in (${sql.join(reader.spaces)}))`
@@ -54,7 +57,10 @@ export function visibleEntries(context: Context) {
   return context.db.selectFrom("entries").where(isVisibleEntry(context));
 }
 
-/** Each with its entry, if it has one. Those that are about no task or entry are all among them. */
+/**
+ * The events that the reader may see, each joined to its entry if it has one. All events about no task or entry are
+ * included.
+ */
 export function visibleEvents(context: Context) {
   return context.db
     .selectFrom("events")

@@ -24,8 +24,8 @@ const settingKey = () => filled("grants.tools.".length + LIMITS.nameLength);
 const budgetedSpace = (key: string) => /^budget\.monthly\.(.+)/s.exec(key)?.[1];
 
 /**
- * A group is known only to its members, a budget to those who may enter its space, and a clearance or grant of tools to
- * its holder. The owner knows all.
+ * Whether the caller may see a setting. A group is shown to its members, a budget to those who may enter its space, and
+ * a clearance or grant of tools to its holder. The owner sees all.
  */
 export function isKnownTo(context: Context, key: string): boolean {
   if (isOwner(context) || Object.hasOwn(SETTINGS, key) || key.startsWith("results.")) return true;
@@ -76,7 +76,7 @@ export const setConfig = defineWrite({
     const value = parse(given);
     if (value === undefined)
       throw new VouchError("invalid_input", `${key} cannot be ${quoted(given)}.`, `It takes ${expects}.`);
-    // A misspelt name would leave the space that was meant without its budget.
+    // A budget must name a space that exists, or a misspelling would leave the intended space without one.
     const space = budgetedSpace(key);
     if (space !== undefined) await knownSpace(context, space);
     await changeSetting(context, key, value);

@@ -20,7 +20,7 @@ export interface HandoffEvidence extends Pick<Handoff, "waiver" | "not_covered">
   handed_off_by: string;
   handed_off_at: string;
   attested_at: string;
-  /** No better than the task's own, and worse where that rests on a pass on other content. */
+  /** It is never better than the task's verdict, and is worse where that rests on a pass on other content. */
   verdict: Verdict;
   requirements: Requirement[];
   content: KeptContent;

@@ -84,7 +84,7 @@ export const boardColumns = defineOperation({
   },
 });
 
-/** The most used, in alphabetical order. */
+/** Gives the most used values, in alphabetical order. */
 function commonest(counts: Iterable<[string | null, number]>): string[] {
   return [...counts]
     .flatMap(([value, count]) => (value === null ? [] : { value, count }))

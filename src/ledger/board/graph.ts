@@ -20,13 +20,13 @@ interface Selection {
   complete: boolean;
 }
 
-/** One more than a graph holds, to learn whether it is whole. */
+/** One task more than a graph holds is fetched, to learn whether the graph is complete. */
 const SOUGHT = LIMITS.graphTasks + 1;
 
-/** Enough for a dense graph of as many tasks as it holds. */
+/** This many edges suffice for a dense graph of the largest size. */
 const EDGES_SOUGHT = 20 * LIMITS.graphTasks;
 
-/** The most urgent open tasks that come after another, each with those that it comes after. */
+/** The most urgent open tasks that have dependencies, each with those dependencies. */
 async function openChains(context: Context, space: string | undefined): Promise<Selection> {
   const edges = await (await tasksIn(context, space))
     .innerJoin("dependencies", "dependencies.task_id", "tasks.id")

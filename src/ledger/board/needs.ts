@@ -19,7 +19,7 @@ import { type Some, TASK_CODES, type TaskNeeds, taskNeeds } from "./task-needs.t
 /** An inbox item, with the thing that it is about. */
 export interface Ask extends Item {
   post: Post;
-  /** Of `post`, so that what is verified is what was read. */
+  /** The version of `post`, so that a person verifies the text that they have read. */
   version: number;
   definitions: DefinitionView[];
 }
@@ -32,7 +32,7 @@ export interface Needs extends TaskNeeds {
   /** Whatever else waits for an answer, such as an assignment or a dispute. */
   others: Some<Ask>;
   reminders: Item[];
-  /** The latest items that ask for nothing, whether they have been told or not. */
+  /** The latest items that need no answer, whether or not they have been delivered. */
   news: Item[];
 }
 

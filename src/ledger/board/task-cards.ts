@@ -11,7 +11,7 @@ import { isRegressed, type Task, withClaims } from "../tasks/tasks.ts";
 /** A task as the board shows it among others. */
 export interface Card extends TaskSummary {
   space: string;
-  /** Its holder; else, once it is handed off, who did that; else its assignee. */
+  /** The task's holder; or else who handed it off; or else its assignee. */
   owner: string | null;
   /** Why it is blocked, failed or cancelled. */
   reason: string | null;
@@ -21,7 +21,7 @@ export interface Card extends TaskSummary {
   updated_at: string;
 }
 
-/** The rules on a task's work are judged from the ledger, so for those nobody has to go by a report. */
+/** A task's work is in the ledger, so it is judged anew here. Other requirements are taken from the last report. */
 async function verdictAndFailure(context: Context, task: Task): Promise<Pick<Card, "verdict" | "snag">> {
   const isJudgedHere = task.holders.length > 0 && workKindsOf(task).length > 0;
   const judged = isJudgedHere ? await judge(context, task, undefined) : undefined;

@@ -13,14 +13,14 @@ import { latestHandoff } from "../tasks/handoff-record.ts";
 import type { Task } from "../tasks/tasks.ts";
 import { type Card, cardsOf, tasksWithIds } from "./task-cards.ts";
 
-// These go by the tasks' state and not by the inbox alone, since they need someone until they are settled, however
-// the news of them was closed.
+// Finds the tasks that need a person. It goes by their state and not by the inbox alone, since a task needs someone
+// until it is settled, even after its inbox item has been closed.
 
 export interface TaskNeed {
   task: Card;
   /** What its handoff says, or why it is blocked or in triage. */
   text: string | null;
-  /** Of a task that was handed off. */
+  /** Empty unless the task has been handed off. */
   requirements: Requirement[];
 }
 
@@ -38,10 +38,12 @@ const STATES = {
 
 export type TaskNeeds = Record<keyof typeof STATES, Some<TaskNeed>>;
 
-/** The inbox items that ask for the same. */
+/** The codes of the inbox items that these lists already cover. */
 export const TASK_CODES: NoticeCode[] = ["REVIEW", "REGRESSED", "BLOCKED", "TRIAGE"];
 
-/** What the caller filed or was asked about, and what their agents filed. The owner answers for every agent. */
+/**
+ * The tasks that the caller filed or was asked about, and those that their agents filed. The owner gets every agent's.
+ */
 function tasksOfCaller(context: Context) {
   const { db, caller } = context;
   const asked = stillOpen(context).select("task_id").where("code", "in", TASK_CODES);
@@ -70,7 +72,7 @@ async function detailOf(context: Context, task: Task): Promise<Omit<TaskNeed, "t
   return { text: (await latestHandoff(context, task))?.what ?? null, requirements };
 }
 
-/** The first `limit` of each sort, by priority. */
+/** The first `limit` tasks of each list, by priority. */
 export async function taskNeeds(context: Context, limit: number): Promise<TaskNeeds> {
   async function inState(state: keyof typeof STATES): Promise<Some<TaskNeed>> {
     const all = tasksOfCaller(context).where(STATES[state]);

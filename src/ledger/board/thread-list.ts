@@ -36,7 +36,7 @@ export const listThreads = defineOperation({
       .where("space", "=", await spaceOf(context, space))
       .where("type", "in", TYPES[of])
       .where("parent_id", "is", null)
-      // A remark belongs to its task's story.
+      // A plain note on a task is left out, since the task's story shows it.
       .where((entry) => entry.or([entry("task_id", "is", null), entry("kind", "!=", "note")]));
     const entries = (await openers.selectAll().orderBy("id", "desc").limit(limit).execute()).map(toEntry);
     const answers = await postsIn(context)

@@ -14,7 +14,10 @@ import type { Settings } from "./settings.ts";
 export interface Context {
   db: Db;
   caller: Caller;
-  /** What the caller showed to a server. Null where the ledger is reached directly, and takes their word. */
+  /**
+   * The token that the caller showed to a server. Null where the ledger is reached directly, and trusts the caller's
+   * name.
+   */
   token: { id: number; roles: Roles; expires_at: number } | null;
   now: number;
   settings: Settings;
@@ -28,7 +31,10 @@ export interface Context {
   tell(code: NoticeCode, message: string, next?: string): void;
   /** The sources that the reply shows or tells of, as `disclose` has recorded them. */
   disclosed: DisclosedSource[];
-  /** Queues upkeep that the answer does not depend on, so that a read can have some and still work on a read-only ledger. */
+  /**
+   * Queues a write that the answer does not depend on. After a read it runs in its own transaction, and may fail
+   * unnoticed.
+   */
   afterwards(upkeep: (db: Db) => Promise<unknown>): void;
 }
 
@@ -51,13 +57,13 @@ export interface Reader {
 /** The caller's session. A person or a named agent has just one. */
 export interface Session
   extends Pick<Row<"sessions">, "unshared" | "unshared_since" | "listening_until" | "state" | "stance" | "level"> {
-  /** 0 until a first read has stored it. */
+  /** It is 0 during the session's first read, since the session is stored only afterwards. */
   id: number;
   /** The spaces that it is in. */
   spaces: string[];
   /** The space of a call that names none. */
   home: string;
-  /** Whether this call has shared something. */
+  /** Whether this call has shared context. */
   hasShared?: boolean;
 }
 

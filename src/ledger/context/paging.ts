@@ -14,7 +14,7 @@ export interface Page<Item> {
   items: Item[];
   /** The command that prints the next page. */
   more: string | null;
-  /** The same for programs: pass it, alone, as `cursor`. */
+  /** Gets the next page when a program passes it, alone, as `cursor`. */
   cursor: string | null;
 }
 
@@ -29,7 +29,7 @@ export interface Paging<Input> {
   limit: number | undefined;
   /** How many items to fetch: one more than can be shown, to learn whether any follow. */
   fetch: number;
-  /** What an item takes up in a default reply, where that is not its JSON. */
+  /** Gives the text that an item takes up in a default reply, where that is not its JSON. */
   line?: (item: never) => string;
 }
 
@@ -57,7 +57,7 @@ function decodeCursor(cursor: string): { input: unknown; now: number; after: Pos
     if (now !== undefined && Number.isSafeInteger(now) && after.every((key) => key === (key | 0)))
       return { input, now, after };
   } catch {
-    // Reported below, like any other cursor that Vouch did not write.
+    // A cursor that does not parse is reported below, like any other that Vouch did not write.
   }
   throw new VouchError(
     "invalid_input",

@@ -157,7 +157,8 @@ export async function saveSetting(db: Db, key: string, value: unknown): Promise<
 
 export function leaseOf(settings: Settings): number {
   const lease = settings["policy.lease"];
-  // Every call asks, and the first duration that a process parses costs it a millisecond.
+  // The default is not parsed, since every call needs it and the first duration that a process parses costs a
+  // millisecond.
   return lease === `${DEFAULT_LEASE_HOURS}h` ? DEFAULT_LEASE_HOURS * HOUR : (parseDuration(lease) ?? 0);
 }
 

@@ -47,7 +47,7 @@ export const setContract = defineWrite({
     const facts = requireMeasured(measured);
     const isHeld = asked.task !== undefined || (await heldTasks(context)).length > 0;
     const task = isHeld ? await namedOrHeldTask(context, asked.task) : null;
-    // Whoever gives no terms is asking, and must not lose their proof for it.
+    // A call that gives no terms only asks about the present contract, and must not reset its proof.
     const hasTerms = (asked.mode ?? asked.operation ?? asked.cwd ?? asked.checks ?? asked.targets) !== undefined;
     const is_new = hasTerms || !(task || (await ownContract(context)));
     if (is_new) await bind(context, asked, task, facts);
@@ -86,7 +86,7 @@ async function bind(context: Context, asked: Asked, task: Task | null, facts: Co
     worktree: facts.worktree,
     terms: JSON.stringify(terms),
     bound_at: now,
-    // One on a task goes with the task, and is not the session's to keep.
+    // A contract on a task belongs to that task, so it is stored as ended for the session.
     ended_at: task && now,
   });
   await recordEvent(context, task?.id ?? null, { type: "bound", operation, checks, targets: terms.targets });

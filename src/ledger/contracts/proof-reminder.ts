@@ -21,7 +21,7 @@ import type { Claim } from "../tasks/tasks.ts";
 
 const REMEMBERED = 10;
 
-/** How far back a handoff is taken to be the subject, where no prompt has been heard. */
+/** Where no prompt has been reported, a handoff this recent is taken to be what the agent is speaking of. */
 const RECENT = HOUR;
 
 const sessionRow = ({ db, session }: Context) =>
@@ -93,7 +93,10 @@ export const remindOnce = defineOperation({
   },
 });
 
-/** Changes with any edit, run or new contract, and with nothing that the agent merely says or reads. */
+/**
+ * A key for the state of the evidence. It changes with any edit, run or new contract, but not with what the agent says
+ * or reads.
+ */
 function evidenceCycle({ requirements, contract }: TaskStatusView, measurement: Measurement | undefined): string {
   return JSON.stringify([
     contract?.id,

@@ -56,7 +56,7 @@ async function saveState(context: Context, session: string, state: SessionState)
 async function adoptClaims(context: Context): Promise<void> {
   const live = leaseCutoff(context);
   for (const own of await ownClaims(context)) {
-    // A claim that has lapsed is free for anyone, and a mere start does not take it back.
+    // A claim that has lapsed is free for anyone, so starting a session does not take it back.
     if (own.relation === "adopts" && own.claim.renewed_at > live) await useClaim(context, own);
   }
 }

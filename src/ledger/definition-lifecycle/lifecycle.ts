@@ -68,7 +68,7 @@ export const proposeDefinition = defineWrite({
   },
 });
 
-/** A new version answers to the check of the one in force too, which it could otherwise just drop. */
+/** A new version must also pass the check of the version in force, or it could simply drop that check. */
 async function verifiable(context: Context, given: string) {
   requirePerson(context, "verify a definition");
   requireWritesEverywhere(context, "verify a definition");
@@ -170,7 +170,7 @@ export const moveTasks = defineWrite({
     const outdated = (await unfinishedUnder(context, current.name)).filter(
       (task) => task.definition !== current.ref && mayRead(context.reader, task),
     );
-    // The last first, so that a task is restricted before what it waits on is.
+    // The newest task goes first, so that a task is restricted before the tasks that it waits on.
     for (const task of outdated.toReversed()) await applyDefinition(context, task, current, project);
     discloseDefinition(context, current.ref);
     return { definition: current.ref, moved: outdated.map(({ ref }) => ref) };

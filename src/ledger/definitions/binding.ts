@@ -15,7 +15,7 @@ type Bindable = Pick<Task, "checks" | "reviews" | "criteria" | "regression" | "t
 
 export type Bound = Bindable & Pick<Task, "definition">;
 
-/** The task under this definition, less what it had taken from another. */
+/** The task's fields under this definition, without what it had taken from another. */
 export function bound(task: Bindable, definition: Definition): Bound {
   const { verify_with: _, ...terms } = definition.terms;
   const old = task.terms;
@@ -34,7 +34,7 @@ export function bound(task: Bindable, definition: Definition): Bound {
   };
 }
 
-/** A task shows what it took, so none may read it who may not read where that came from. */
+/** A task shows the terms that it took, so it must be restricted at least as tightly as their source. */
 function noWiderThan(task: Restriction, source: Restriction, ref: string): Restriction {
   if (task.audience !== null && source.audience !== null && task.audience !== source.audience) {
     const hint = "Give the task the same group, or none.";
@@ -85,6 +85,6 @@ export async function boundAtFiling(
     regression: source.terms?.checks.includes(REGRESSION_CHECK) ? 1 : draft.regression,
     ...noWiderThan(draft, source, source.ref),
   };
-  // With no version in force it keeps the old one, and so waits in triage.
+  // Where no version is in force, the task keeps the inherited one, and so waits in triage.
   return definition ? bound(inherited, definition) : inherited;
 }

@@ -12,7 +12,7 @@ import { requiredReview } from "../../core/verdict/required-review.ts";
 import { anyPattern } from "../../ecosystems/index.ts";
 import { unique } from "../../util/text/text.ts";
 
-// Reads definitions out of a note's text. A problem is told by line and key, and never quotes that text.
+// Reads definitions out of a note's text. A problem is reported by line and key, and never quotes that text.
 
 /** `name` is "" where the fence gives none that can be used. */
 export type Block = { name: string } & ({ terms: DefinitionTerms } | { problem: string });
@@ -50,7 +50,7 @@ function closes(line: string, fence: string): boolean {
 
 const LOOKS_LIKE_A_COMMAND = new RegExp(`^${anyPattern(({ commands }) => commands?.openings, /\.{0,2}\/\S/)}| && `);
 
-/** "review: by two people" is a criterion. */
+/** With a space after the colon, as in "review: by two people", the item is a criterion and not a review. */
 const isReview = (item: string) => /^review:\S/.test(item);
 
 const reviewIn = (item: string) => item.slice("review:".length);
@@ -87,7 +87,7 @@ function keys() {
 type Keys = ReturnType<typeof keys>;
 type Table = { [Key in keyof Keys]: z.output<Keys[Key][0]> };
 
-/** Or what is wrong with them. `offset` is the number of lines before them in the note. */
+/** Gives a block's terms, or what is wrong with them. `offset` is the number of lines before them in the note. */
 function termsOf(toml: string, offset: number): DefinitionTerms | string {
   let given: Record<string, unknown>;
   try {

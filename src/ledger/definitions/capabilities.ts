@@ -15,7 +15,7 @@ interface Worker {
   reader: Reader;
 }
 
-/** Grants are for agents, and one that takes a person's name gets none. Without `name`, it is the caller. */
+/** Only agents need grants, and one that takes a person's name gets none. `name` defaults to the caller. */
 async function workerOf(context: Context, name = context.caller.name): Promise<Worker> {
   const { caller, settings } = context;
   const isCaller = name === caller.name;
@@ -25,7 +25,7 @@ async function workerOf(context: Context, name = context.caller.name): Promise<W
   return { name, reader, granted: isCaller && caller.kind === "agent" ? [] : ["tool:*"] };
 }
 
-/** The highest classification of what any tool that `tool` covers returns. */
+/** The highest classification among the results of the tools that the pattern `tool` covers. */
 function levelOfResults(settings: Settings, tool: string): number {
   const levels = Object.entries(settings).flatMap(([key, level]) => {
     const classified = /^results\.tool\.(?:tool:)?(.+)/.exec(key)?.[1];
@@ -48,7 +48,7 @@ function isCapable(settings: Settings, worker: Worker, definition: Definition): 
   return ungranted.length + uncleared.length === 0 && mayRead(worker.reader, definition);
 }
 
-/** The versions whose tasks the caller could start. */
+/** The versions of definitions whose tasks the caller could start. */
 export async function workableDefinitions(context: Context): Promise<string[]> {
   const current = await definitionsInForce(context);
   const worker = current.length > 0 && (await workerOf(context));
@@ -70,7 +70,10 @@ export async function requireInForce(context: Context, task: Task): Promise<Defi
   return definition;
 }
 
-/** No reason overrides this. Without `name`, it is about the caller. */
+/**
+ * Refuses someone who lacks the tools that the task needs. `--reason` cannot override it. `name` defaults to the
+ * caller.
+ */
 export async function requireCapable(context: Context, task: Task, name?: string): Promise<void> {
   const { settings } = context;
   const definition = await requireInForce(context, task);
@@ -85,7 +88,7 @@ export async function requireCapable(context: Context, task: Task, name?: string
       `${task.ref} needs ${why}.`,
       `${settings.owner} can run: vouch config set ${shellWord(`${key}.${worker.name}`)} ${shellWord(value)}`,
     );
-  // Another's grants are not the caller's to know.
+  // The hint shows existing grants only to their holder.
   const kept = name === undefined ? worker.granted : [];
   if (ungranted.length > 0)
     throw refuse(

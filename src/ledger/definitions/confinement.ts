@@ -9,9 +9,9 @@ import { requireCapable } from "./capabilities.ts";
 import { discloseDefinition } from "./definitions.ts";
 
 /**
- * The tasks with a definition that the caller holds; null for one that they may not read. A subagent is bound by its
- * parent's too, wherever it works, or handing work to one would be a way out. A worker's session has one task, and
- * stays bound by it after letting go.
+ * The tasks with a definition that the caller holds, with null for one that they may not read. A subagent is bound by
+ * its parent's tasks too, or delegating would escape the limits. A worker's session stays bound by its one task even
+ * after releasing it.
  */
 export async function confiningTasks(context: Context): Promise<(Task | null)[]> {
   const { db, caller, reader } = context;

@@ -5,14 +5,14 @@ import { isVisibleEntry } from "../access/visibility.ts";
 import type { Context } from "../context/context.ts";
 import { blocksOfNotes, definitionRef, definitionsInForce, discloseDefinition } from "./definitions.ts";
 
-/** `outdated` was verified, and a newer version has been since or its note was replaced. */
+/** An `outdated` version was verified, but a newer one has been verified since, or its note was replaced. */
 export type DefinitionState = "in-force" | "proposed" | "unparsed" | "outdated" | "retired";
 
 export interface DefinitionView extends AccessView {
-  /** Its note, which is its version. */
+  /** The id of its note, which also serves as its version. */
   id: string;
   name: string;
-  /** As tasks record it. */
+  /** The name with its version, as tasks record it. */
   definition: string;
   state: DefinitionState;
   verified: { by: string; at: string } | null;

@@ -12,7 +12,7 @@ import type { Context } from "../context/context.ts";
 /** A version of a definition that is in force. Its restriction is its note's, together with that of the note's task. */
 export interface Definition extends Restriction {
   name: string;
-  /** Of its note. It is in force in every space. */
+  /** The space of its note. The definition itself is in force in every space. */
   space: string;
   /** `name@note:42`, as tasks record it. */
   ref: string;
@@ -29,13 +29,13 @@ export const discloseDefinition = (context: Context, ref: string | null | undefi
 
 export const definitionRef = ({ name, number }: { name: string; number: number }): string => `${name}@note:${number}`;
 
-/** A disputed note is still active, or any agent could halt a kind of work. */
+/** A disputed note stays active, or any agent could halt all tasks of a definition by disputing it. */
 const ACTIVE = ["current", "disputed"] as const;
 
 export const blocksOfNotes = ({ db }: Context) =>
   db.selectFrom("definitions").innerJoin("entries", "entries.id", "definitions.entry_id");
 
-/** Of each name the newest version that is active and verified, whoever may read it. */
+/** For each name, the newest version that is active and verified. This checks no access. */
 export async function definitionsInForce(context: Context, name?: string): Promise<Definition[]> {
   const rows = await blocksOfNotes(context)
     .leftJoin("tasks", "tasks.id", "entries.task_id")

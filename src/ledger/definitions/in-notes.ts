@@ -4,7 +4,7 @@ import { type Entry, requireAuthor } from "../entries/entries.ts";
 import { closing } from "../notifications/items.ts";
 import { ask } from "../notifications/notifications.ts";
 
-// Any note may hold definitions. They are read whenever its text is written, which leaves them unverified.
+// Any note may hold definitions. They are parsed whenever its text is written, and must then be verified anew.
 
 const blocksOf = ({ db }: Context, note: Entry) => db.selectFrom("definitions").where("entry_id", "=", note.id);
 
@@ -30,7 +30,7 @@ export async function saveBlocks(context: Context, note: Entry, text: string, ev
   await ask(context, { event, about: note }, settings.owner, { code: "VERIFY", message, closer });
 }
 
-/** For whoever writes or opens the note. */
+/** Tells whoever writes or opens the note of its definitions that do not parse or are not verified. */
 export async function tellOfBlocks(context: Context, note: Entry): Promise<void> {
   if (note.status === "retired" || note.status === "superseded") return;
   for (const { name, problem, verified_by } of await blocksOf(context, note).selectAll().execute()) {
@@ -44,7 +44,7 @@ export async function tellOfBlocks(context: Context, note: Entry): Promise<void>
   }
 }
 
-/** Anyone may replace a note, but that would halt every task of a definition in it. */
+/** Guards a note that holds a definition, since replacing it would halt every task under that definition. */
 export async function requireMayReplace(context: Context, note: Entry): Promise<void> {
   const verified = await blocksOf(context, note).select("name").where("verified_by", "is not", null).executeTakeFirst();
   if (verified) requireAuthor(context, note, "replace", "Propose a new version instead: vouch definition propose FILE");

@@ -49,7 +49,7 @@ export async function addEntry(context: Context, fields: NewEntry & { number?: n
   return toEntry(row);
 }
 
-/** For an id that a visible row holds, such as its thread's. It checks no access. */
+/** Loads an entry whose id came from a visible row, such as the head of its thread. It checks no access. */
 export async function entryWithId({ db }: Context, id: number): Promise<Entry> {
   return toEntry(await db.selectFrom("entries").selectAll().where("id", "=", id).executeTakeFirstOrThrow());
 }
@@ -116,7 +116,7 @@ const TYPE_NAMES: Record<EntryType, string> = {
   session: "a session (session:2)",
 };
 
-/** With `types`, only those will do; and where it is one, a bare number is of that type. */
+/** Loads an entry that the caller may read. `types` limits its type, and with a single type a bare number will do. */
 export async function loadEntry(context: Context, given: string, types?: readonly EntryType[]): Promise<Entry> {
   const ref = parseRef(types?.length === 1 && /^\d+$/.test(given) ? `${types[0]}:${given}` : given);
   const allowed: readonly string[] = types ?? Object.keys(TYPE_NAMES);
@@ -129,7 +129,7 @@ export async function loadEntry(context: Context, given: string, types?: readonl
   return entry;
 }
 
-/** What someone wrote is theirs to change, and any person's. `instead` is what others can do. */
+/** Only its author or a person may change an entry. `instead` is the hint for everyone else. */
 export function requireAuthor(context: Context, entry: Entry, act: string, instead: string): void {
   if (isPerson(context) || entry.author === actorKey(context.caller)) return;
   throw notAllowed(`Only ${actorName(entry.author)} or a person may ${act} ${entry.ref}.`, instead);

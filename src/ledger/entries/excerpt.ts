@@ -8,7 +8,7 @@ const LEAD_IN = 60;
 export interface Passage {
   source: string;
   line: string;
-  /** From 1. */
+  /** The line's number, counted from 1. */
   number: number;
   phrases: readonly Phrase[];
 }

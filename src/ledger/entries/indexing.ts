@@ -11,13 +11,15 @@ import { addLinks, refKey, refKeys } from "./links.ts";
 import { reportsOn } from "./report-record.ts";
 import { textsOf } from "./texts.ts";
 
-/** Stands between two texts so that no phrase spans them. No text yields it as a word. */
+/** This word separates two texts in the index, so that no phrase spans them. No text yields it as a word. */
 const BARRIER = "¦";
 
 /** An entry's kind is indexed as one more word, so that the index alone can narrow a search by it. */
 export const kindWord = (kind: EntryKind): string => `${BARRIER}${kind.replace("_", "")}`;
 
-/** Makes an entry findable by its words and by what it refers to. Due whenever its texts or reports change. */
+/**
+ * Makes an entry findable by its words and by what it refers to. Call it whenever the entry's texts or reports change.
+ */
 export async function indexEntry(context: Context, entry: Entry): Promise<void> {
   const [texts, reports] = await Promise.all([textsOf(context, [entry]), reportsOn(context, [entry])]);
   await context.db.deleteFrom("links").where("entry_id", "=", entry.id).where("role", "in", ["ref", "names"]).execute();
@@ -29,7 +31,7 @@ export async function indexEntry(context: Context, entry: Entry): Promise<void> 
   );
 }
 
-/** The same for a new entry, whose texts are at hand. */
+/** Indexes a new entry, whose texts are at hand. */
 export async function indexTexts(
   context: Context,
   entry: Entry,
@@ -57,7 +59,7 @@ async function indexWords(context: Context, entry: Entry, texts: readonly string
   await putWords(context.db, entry.id, words.slice(0, fitting).join(" "));
 }
 
-/** Only the words, for entries whose links are in place. */
+/** Indexes only the words, for entries whose links are already stored. */
 export async function indexWordsOf(context: Context, entries: readonly Entry[]): Promise<void> {
   const [texts, reports] = await Promise.all([textsOf(context, entries), reportsOn(context, entries)]);
   for (const entry of entries)

@@ -33,7 +33,7 @@ export function marksOn({ db }: Context, entry: Entry, marks: readonly Mark[]): 
 export const markedAs = ({ db }: Context, mark: Mark) =>
   db.selectFrom("marks").select("entry_id").where("mark", "=", mark);
 
-/** Each actor marks an entry once; to do it again restates the reason. Returns the event. */
+/** Each actor can mark an entry once, and marking it again replaces the reason. Returns the event. */
 export async function addMark(context: Context, entry: Entry, mark: Mark, reason: string | null): Promise<number> {
   const { db, caller, now } = context;
   await db

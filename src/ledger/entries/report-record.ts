@@ -27,7 +27,7 @@ export function toReport({ id, author, at, trail, revised_by }: Row<"reports">):
   };
 }
 
-/** What a write that has no text of its own says by its trail. Undefined where that is nothing. */
+/** Sums up a trail, to serve as the text of a write that has none. Undefined for a trail that says nothing. */
 export function gistOf({ what, refs = [], why, proof = {}, remaining = [] }: Trail): string | undefined {
   const labelled = (label: string, texts: string[] = []) => texts.map((text) => `${label}: ${text}`);
   const acts = refs.map(({ verb, link_or_id, state }) => `${verb} ${link_or_id}${state ? ` (${state})` : ""}`);

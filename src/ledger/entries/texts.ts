@@ -5,7 +5,7 @@ import type { Entry } from "./entries.ts";
 
 type Texts = [entry: number, texts: (string | null)[]][];
 
-/** What each entry says as it stands, its heading first: what search matches, and takes excerpts from. */
+/** The present texts of each entry, its heading first. Search matches these, and takes its excerpts from them. */
 export async function textsOf(context: Context, entries: readonly Entry[]): Promise<(entry: Entry) => string[]> {
   const ofType = grouped(entries, ({ type }) => (type === "task" || type === "session" ? type : "written"));
   const texts = new Map([

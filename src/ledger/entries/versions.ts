@@ -24,7 +24,7 @@ export const textContent = (body: string): Content => ({
   is_text: 1,
 });
 
-/** The bytes are kept exactly, and read as text however an editor saved them. */
+/** A file's bytes are kept exactly, and also decoded as text where they are text. */
 export function fileContent(bytes: Buffer): Content {
   const text = textOf(bytes);
   if (text !== null && bytes.equals(Buffer.from(text))) return textContent(text);

@@ -9,7 +9,7 @@ import { visibleEvents } from "../access/visibility.ts";
 import { defineOperation } from "../context/context.ts";
 import type { LedgerEvent } from "./events.ts";
 
-/** That something happened, and to what. It holds no content, so `read` alone decides who sees that. */
+/** Says that something happened, and to what. It holds no content, so `read` alone decides who sees the content. */
 export interface EventSign {
   id: number;
   type: LedgerEvent["type"];
@@ -43,7 +43,7 @@ export const listEvents = defineOperation({
     const newest = (await db.selectFrom("events").select("id").orderBy("id", "desc").limit(1).execute())[0]?.id ?? 0;
     if (after === undefined || after >= newest) return { items: [], position: newest, complete: true };
 
-    // Ids have no gaps, so a stretch of them bounds the work however little of it the reader may see.
+    // Ids have no gaps, so a range of ids bounds the work, however few of its events the reader may see.
     const position = Math.min(newest, after + EVENTS_AT_ONCE);
     const rows = await visibleEvents(context)
       .leftJoin("tasks as subject", "subject.id", "events.task_id")
@@ -54,7 +54,8 @@ export const listEvents = defineOperation({
       .orderBy("events.id")
       .execute();
     const items = rows
-      // What is about no task or entry, such as a setting or a token, is for its author and the owner.
+      // An event about no task or entry, such as a change to a setting or a token, is shown only to its author and the
+      // owner.
       .filter(
         ({ task_id, number, actor }) => (task_id ?? number) !== null || actor === actorKey(caller) || isOwner(context),
       )

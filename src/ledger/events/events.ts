@@ -67,10 +67,11 @@ export async function recordEvent(context: Context, about: EventSubject, event: 
 
 const IN_NO_TASK = ["bound", "watched", "run_began", "ran", "reported"];
 
-/** Every change has an event, so this holds all writes to a token's roles. */
+/** Every change records an event, so checking a token's roles here covers all writes. */
 async function requireMayRecord(context: Context, about: EventSubject, event: LedgerEvent): Promise<void> {
   if (about === null) {
-    // A run or contract without a task lies where its caller works. What holds everywhere has checks of its own.
+    // A run or contract without a task belongs to the caller's space. Changes to the whole ledger have checks of their
+    // own.
     if (IN_NO_TASK.includes(event.type)) requireWritable(context, context.session.home);
     return;
   }
@@ -86,7 +87,7 @@ export const WITHHELD = "Restricted: see the task's notes.";
 
 const WITH_WORDS = ["edited", "worked", "wrote", "revised", "reported", "space_created", "bound", "watched"];
 
-/** Whether the write puts words of the caller's where `about` can be read. */
+/** Whether the event stores the caller's own words where every reader of its subject can see them. */
 function holdsWords(event: LedgerEvent): boolean {
   const said = "reason" in event ? event.reason : "message" in event ? event.message : null;
   return WITH_WORDS.includes(event.type) || (said !== null && said !== WITHHELD && event.type !== "rechecked");

@@ -63,13 +63,13 @@ export async function ownSubject(context: Context, ref: string | undefined): Pro
 
 export const ownerColumns = ({ id, contract_id }: ProofTarget) => ({ task_id: id, contract_id });
 
-/** For rows of evidence. What came before a task's latest contract does not count. */
+/** Matches the target's rows of evidence. Rows from before a task's latest contract do not count. */
 export function belongsTo({ id, contract_id }: ProofTarget) {
   const is = (value: number | null) => (value === null ? sql`is null` : sql`= ${value}`);
   return sql<SqlBool>`task_id ${is(id)} and contract_id ${is(contract_id)}`;
 }
 
-/** What a command needs in order to mean this task, where the caller holds others too. */
+/** The flag that a command needs in order to name this task. It is empty unless the caller holds other tasks too. */
 export async function taskFlag(context: Context, task: ProofTarget): Promise<string> {
   return (await heldTasks(context)).some(({ id }) => id !== task.id) ? ` --task ${task.ref}` : "";
 }

@@ -50,7 +50,7 @@ function toRun({ id, check_name, command, inputs, result, started_at }: Row<"run
   };
 }
 
-/** In the order in which they began. */
+/** The target's runs, in the order in which they began. */
 export async function runsOf({ db }: Context, proof: ProofTarget): Promise<Run[]> {
   if (proof.started_at === null) return [];
   return (await db.selectFrom("runs").selectAll().where(belongsTo(proof)).orderBy("id").execute()).map(toRun);
@@ -98,7 +98,10 @@ export async function viewRun(context: Context, id: number): Promise<RunView> {
 const LOG_LIFE = 30 * DAY;
 const PRUNED_AT_ONCE = 20;
 
-/** It looks only at the oldest few, so it costs the same on any ledger and still outpaces the one log that a run adds. */
+/**
+ * Deletes expired logs among the oldest few. That costs the same on any ledger, and removes more than the one log that
+ * a run adds.
+ */
 async function pruneLogs({ db, now }: Context): Promise<void> {
   const oldest = db.selectFrom("run_logs").select("run_id").orderBy("run_id").limit(PRUNED_AT_ONCE);
   const expired = db

@@ -9,7 +9,7 @@ export interface Terms {
   folder: string;
   checks: string[];
   targets: string[];
-  /** As a task has them. A contract on a task leaves these to it. */
+  /** These two mean the same as on a task. A contract on a task uses the task's instead. */
   pins: PinnedCheck[];
   baseline: Baseline | null;
 }

@@ -16,7 +16,7 @@ import { lastNumbers, ROWS_AT_ONCE, writeLinks, writeRows } from "./write-rows.t
 export interface Added {
   imported: number;
   already_imported: number;
-  /** The new tasks have these ids, and all between. */
+  /** The first and last ids of the new tasks, which are consecutive. */
   first: string | null;
   last: string | null;
   statuses: Partial<Record<TaskStatus, number>>;
@@ -89,7 +89,10 @@ export const addImported = defineOperation({
   },
 });
 
-/** What such an agent files inherits its definition, which an import would be a way around. */
+/**
+ * An agent that holds a task with a definition passes it on to what it files. An import would get around that, so it is
+ * refused.
+ */
 async function requireUnconfined(context: Context): Promise<void> {
   if ((await confiningTasks(context)).length === 0) return;
   const hint = "Finish or release that task first, or have a person import it.";

@@ -6,9 +6,9 @@ import { visibleTasks } from "../access/visibility.ts";
 import type { Context } from "../context/context.ts";
 import type { Outline } from "./input.ts";
 
-// Which records an earlier import has brought in. An id alone cannot say, since many backlogs number from 1, and nor can
-// a title, which gets edited. So each origin names its backlog, and a file is taken for a backlog if most of the records
-// that they both have agree.
+// Finds the records that an earlier import has brought in. An id alone cannot tell, since many backlogs number from 1,
+// and nor can a title, which gets edited. So each origin names its backlog, and a file counts as that backlog if most
+// of the records that they share agree.
 
 const PAGE = 5000;
 
@@ -20,13 +20,13 @@ export interface Earlier {
 }
 
 export interface Recognised {
-  /** Undefined for a new one. */
+  /** Undefined for a backlog that has not been imported before. */
   backlog: number | undefined;
-  /** By the position of their outlines. */
+  /** The tasks that are here already, by the position of their outlines. */
   tasks: Map<number, Earlier>;
 }
 
-/** It ends in the task's id, so that it cannot collide with that of a task which its importer may not see. */
+/** The key ends in the task's id, so that it cannot collide with the key of a task that the importer may not see. */
 export const originKey = (backlog: number, { key, title_digest }: Outline, id: number): string =>
   [backlog, key, title_digest, id].join(" ");
 
@@ -52,7 +52,7 @@ export async function recognise(
     backlog.tasks.set(position, { id: row.id, is_retitled, is_linkable: isOpenTo(row, readers) });
   }
 
-  // A backlog that came in parts is several. The closest match has the last word on each record.
+  // A backlog that was imported in parts counts as several. Where they differ on a record, the closest match decides.
   const [closest, ...others] = [...backlogs]
     .filter(([, { agreement }]) => agreement > 0)
     .sort(([, a], [, b]) => b.agreement - a.agreement);

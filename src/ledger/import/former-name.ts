@@ -2,7 +2,7 @@ import { FORMAT_NAMES, IMPORT_FORMATS, type ImportFormat } from "../../core/impo
 import { LIMITS } from "../../core/input/limits.ts";
 import { clip } from "../../util/text/text.ts";
 
-/** Someone of the old tracker, as "ann (GitHub)": a file must not put words in the mouth of the Ann who is here. */
+/** Names a user of the old tracker as "ann (GitHub)", so that a file cannot attribute words to this ledger's Ann. */
 export function formerName(source: ImportFormat, name: string): string {
   const suffix = ` (${FORMAT_NAMES[source]})`;
   return clip(name, LIMITS.nameLength - suffix.length) + suffix;

@@ -23,7 +23,7 @@ const outline = () =>
     key: digest(),
     title_digest: digest(),
     old_id: z.nullable(name()),
-    /** What a problem calls it. */
+    /** The name by which a problem refers to the record. */
     record: line(),
     created_at: time(),
     parent: z.nullable(position()),
@@ -36,7 +36,7 @@ const content = () =>
     description: text(),
     status: z.enum(TASK_STATUSES.filter((status) => status !== "doing")),
     old_status: z.nullable(name()),
-    /** Why it stopped, or what was done. */
+    /** Why the task stopped, or what was done. */
     outcome: z.nullable(line()),
     archived: z.boolean(),
     priority: z.int().check(z.minimum(0), z.maximum(4)),
@@ -53,7 +53,10 @@ const content = () =>
 export type Outline = z.output<ReturnType<typeof outline>>;
 export type Content = z.output<ReturnType<typeof content>>;
 
-/** From a caller in this process, since no request can carry a function. It starts anew on each call, as a transaction may. */
+/**
+ * Tasks that a caller in this process streams in, since no request can carry a function. The stream starts anew on each
+ * call, because a transaction may be retried.
+ */
 export interface FedTasks {
   outlines: Outline[];
   contents(): AsyncIterable<Content>;
@@ -81,9 +84,9 @@ export const importInput = () =>
   z.strictObject({
     source: z.enum(IMPORT_FORMATS),
     tasks: z.union([fedTasks(), sentTasks()], "must be outlines and contents, within the limits of a task"),
-    /** The project's, which open tasks take. */
+    /** The project's checks, which open tasks take. */
     checks: listOf(checkName(), LIMITS.checks),
-    /** Spares the writing, which a rehearsal would only take back. */
+    /** Skips the writing, which a rehearsal would only roll back. */
     dry_run: z.optional(z.boolean()),
     space: spaceField(),
     ...restrictionFields(),

@@ -18,7 +18,7 @@ import { originKey } from "./earlier.ts";
 import { formerName } from "./former-name.ts";
 import type { Content, Outline } from "./input.ts";
 
-// The rows that an imported task is. They are history: nobody is told of them, and no reminder starts.
+// Builds the rows of an imported task. They are history, so nobody is notified of them and no reminder starts.
 
 /** In the order in which they can be inserted. */
 export const TABLES = ["tasks", "origins", "labels", "handoffs", "entries", "versions", "events"] as const;
@@ -47,7 +47,7 @@ export interface Placement {
   readers: Restriction;
   /** Null while the project is not known to have any. */
   checks: string[] | null;
-  /** The last number that is taken, of each kind. */
+  /** The highest id in use, for each table or type of entry. */
   last: Record<"entries" | "events" | "handoffs" | "notes", number>;
 }
 
@@ -96,7 +96,7 @@ export function addTask(rows: Rows, placement: Placement, id: number, outline: O
   return task.status;
 }
 
-/** A task's restriction holds for what is on it. */
+/** Entries on a task need no restriction of their own, since the task's applies to them. */
 const PLAIN = {
   ...UNRESTRICTED,
   status: "current",
@@ -139,7 +139,7 @@ function taskRow(
     waiting: 0,
     creator: actorKey(context.caller),
     assignee,
-    // What is finished takes the project's checks only if it is started again.
+    // A finished task takes the project's checks only if it is started again.
     checks: isFinished || !requirements.checks ? null : JSON.stringify(requirements.checks),
     reviews: "[]",
     criteria: JSON.stringify(requirements.criteria),
@@ -156,7 +156,7 @@ function taskRow(
   } satisfies Insertable<Tables["tasks"]>;
 }
 
-/** Nothing here saw the work, so its criteria have no evidence, and no approval can make it verified. */
+/** Vouch never saw the work, so its criteria have no evidence, and no approval can make it verified. */
 function handoffOf(id: number, source: ImportFormat, { outcome, criteria }: Content): HandoffBody {
   const requirements = criteriaOf({ ref: taskRef(id), criteria: unique(criteria) });
   return {

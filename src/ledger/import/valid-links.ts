@@ -14,8 +14,8 @@ const KINDS = {
 const [UNSEEN, OPEN, CLOSED] = [0, 1, 2];
 
 /**
- * The links of this kind that can be made. Only new tasks get any, so no cycle can pass through an earlier one. Of each
- * cycle, the link that closes it is left out. The walk keeps its own stack, since a chain may be as long as the file.
+ * The links of this kind that can be made. Only new tasks get any, so no cycle can pass through an earlier task. The
+ * link that would close a cycle is left out. The walk keeps its own stack, since a chain may be as long as the file.
  */
 export function validLinks(
   kind: keyof typeof KINDS,

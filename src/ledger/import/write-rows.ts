@@ -6,10 +6,10 @@ import { recountFrom } from "../tasks/dependencies.ts";
 import { type Placement, type Rows, TABLES } from "./rows.ts";
 import type { Link } from "./valid-links.ts";
 
-/** More would save few statements, and live long enough to burden the garbage collector. */
+/** Larger batches would save few statements, and would live long enough to burden the garbage collector. */
 export const ROWS_AT_ONCE = 64;
 
-/** In lengths that are powers of two, since each length is a statement that the database prepares and keeps. */
+/** The slices' lengths are powers of two, since each length makes a statement that the database prepares and keeps. */
 function* slicesOf<Item>(items: readonly Item[]): Generator<Item[]> {
   for (let at = 0, length = ROWS_AT_ONCE; at < items.length; at += length) {
     while (at + length > items.length) length /= 2;
@@ -40,7 +40,10 @@ export async function writeRows(context: Context, rows: Rows): Promise<void> {
   await Promise.all(rows.texts.map(([entry, texts]) => indexTexts(context, entry, texts)));
 }
 
-/** After all tasks, since a link may lead to a later one. `ids` has each position's task, and `first` is the first new one. */
+/**
+ * Call this after all tasks are written, since a link may lead to a later one. `ids` has each position's task, and
+ * `first` is the first new one.
+ */
 export async function writeLinks(
   context: Context,
   { parent, after }: Record<"parent" | "after", Link[]>,

@@ -12,7 +12,7 @@ import { closeOwnItems, firstItems, type OwnItems, ownItems, stillOpen } from ".
 import { readToEnd } from "../posts/read-positions.ts";
 import { defineWrite } from "../reports/define-write.ts";
 
-/** Somebody waits for a decision on these, which an acknowledgement is not. */
+/** These items wait for a decision, so an acknowledgement does not close them. */
 const NEED_A_DECISION: NoticeCode[] = ["ASSIGNED", "REVIEW", "PROPOSAL"];
 
 export const acknowledge = defineWrite({

@@ -87,7 +87,10 @@ export const checkMentions = defineOperation({
   },
 });
 
-/** Space by space: first its reminders, then its items from the oldest. A position is the space, which of the two, and an id. */
+/**
+ * Lists each space's reminders and then its items, oldest first. A position holds the space, which of the two lists,
+ * and an id.
+ */
 async function pageOfItems(
   context: Context,
   paging: Paging<{ space?: string | undefined }>,

@@ -27,7 +27,7 @@ function answersSchema() {
   const grounds = { reason: filled(LIMITS.quoteLength), citations: listOf(quoted()) };
   const value_json = z.string();
   const member = z.strictObject({ value_json, ...grounds, status: oneOf(["include", "exclude", "unknown"]) });
-  // In the order in which a model writes them: its grounds before its conclusion.
+  // The fields are in the order in which a model writes them, so that its grounds come before its conclusion.
   const answer = z.strictObject({
     id: z.string().check(z.maxLength(LIMITS.lineLength)),
     ...grounds,

@@ -17,13 +17,13 @@ export interface Allowance {
   budget: Budget;
   spend: Spend;
   share: number;
-  /** The day on which it starts over. */
+  /** The day on which the budget starts over. */
   resets: string;
 }
 
 const LOW_SHARE = 0.95;
 
-/** The calendar month in UTC, so that a team in many zones has one. */
+/** The calendar month in UTC, so that a team in many time zones shares one month. */
 export function monthOf(now: number): { name: string; from: number; to: number } {
   const date = new Date(now);
   const [year, month] = [date.getUTCFullYear(), date.getUTCMonth()];
@@ -45,7 +45,7 @@ export const spendColumns = () => [
   sql<number>`count(*)`.as("calls"),
   sql<number>`coalesce(sum(input_tokens), 0)`.as("input_tokens"),
   sql<number>`coalesce(sum(output_tokens), 0)`.as("output_tokens"),
-  // Rounded, so that ten calls at ten cents reach a dollar.
+  // The sum is rounded, so that ten calls at ten cents reach a dollar.
   sql<number>`round(coalesce(sum(cost_usd), 0) * 1000000) / 1000000`.as("cost_usd"),
   sql<number>`count(case when cost_usd is null and (input_tokens > 0 or output_tokens > 0) then 1 end)`.as("unpriced"),
 ];
@@ -65,7 +65,10 @@ export async function allowanceOf(context: Context, space: string): Promise<Allo
 export const usedUp = (space: string, { budget, resets }: Allowance): string =>
   `The space ${space} has used up its monthly budget of ${formatBudget(budget)} for models, until ${resets}.`;
 
-/** Once for a session. A new month or budget is news again, since a person's session never ends. */
+/**
+ * Tells each session once that a budget is running out. A new month or budget is told again, since a person's session
+ * never ends.
+ */
 export async function tellOfBudget(context: Context, space: string): Promise<void> {
   const allowance = await allowanceOf(context, space);
   if (!allowance || allowance.share < LOW_SHARE) return;

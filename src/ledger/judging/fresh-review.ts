@@ -18,7 +18,7 @@ import { type Opinion, recordOpinion } from "./opinions.ts";
 
 /** A review as it stands at this moment, for this reader. */
 export interface PreparedReview<Report> {
-  /** Of all that the prompt and the report rest on. */
+  /** A hash of all that the prompt and the report rest on. */
   fingerprint: string;
   prompt: Prompt;
   /** The sources whose text is in the prompt. */
@@ -28,11 +28,14 @@ export interface PreparedReview<Report> {
 }
 
 export type FreshReport<Report> = Report & {
-  /** The one that served the call, which may not be the one that was asked for. */
+  /** The model that served the call, which may not be the one that was asked for. */
   model: string;
 };
 
-/** What a reader may see is theirs to pass on, as they could by hand, unless it is classified. */
+/**
+ * A reader may send a model whatever they can read, as they could by hand, unless it is classified above
+ * `models.clearance`.
+ */
 async function requireMayLeave({ context, task }: WorkContext, sources: readonly string[]): Promise<void> {
   const { settings, session } = context;
   const levels: [what: string, level: number][] = [[task.ref, task.level]];

@@ -12,14 +12,14 @@ import { allowanceOf, callsThisMonth, usedUp } from "./budget.ts";
 
 const callFields = () => ({ space: spaceField(), profile: filled(LIMITS.lineLength) });
 
-/** To spend a space's budget is to write in it. */
+/** Spending a space's budget needs write access to that space. */
 export async function payingSpace(context: Context, named: string | undefined): Promise<string> {
   const space = await spaceOf(context, named);
   requireWritable(context, space);
   return space;
 }
 
-/** Whether the profile has answered this month, and never said what that took. */
+/** Whether the profile has answered this month without ever reporting its usage. */
 async function isUncounted(context: Context, space: string, profile: string): Promise<boolean> {
   const counts = await callsThisMonth(context, space)
     .select(({ fn }) => [fn.countAll<number>().as("answers"), fn.count<number>("input_tokens").as("counted")])
@@ -31,7 +31,7 @@ async function isUncounted(context: Context, space: string, profile: string): Pr
 
 export const admitModelCall = defineOperation({
   summary: "Refuse a call to a model that the space's budget does not cover, or could not count",
-  // So that whoever could not record the call cannot make it.
+  // It counts as a write, so that a caller who could not record the call cannot make it.
   effect: "write",
   input: () => z.strictObject({ ...callFields(), is_priced: z.boolean() }),
   async handler(context, { profile, is_priced, ...input }) {

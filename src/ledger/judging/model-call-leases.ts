@@ -7,21 +7,21 @@ import type { Row } from "../../store/store.ts";
 import { type Context, defineOperation } from "../context/context.ts";
 
 // Identical requests share one call, whichever process or machine they come from. The first takes the lease and keeps
-// renewing it; the others watch it, and then find the answer kept, or share the failure, or take it over.
+// renewing it. The others watch it, and then use the stored answer, share the failure, or take the lease over.
 
 /** Longer than a call and its retry can take. */
 const KEPT_FOR = 3 * DAY;
 
 const leaseFields = () => ({ request: name(), round: positive() });
 
-/** In both directions, since the machines on one PostgreSQL ledger have clocks of their own. */
+/** A renewal may also lie in the future, since the machines on one PostgreSQL ledger have clocks of their own. */
 const isRunning = ({ now }: Context, { renewed_at }: Row<"model_turns">) =>
   renewed_at !== null && Math.abs(now - renewed_at) < MODEL_CALL_LEASE;
 
 const leaseOf = ({ db }: Context, request: string) =>
   db.selectFrom("model_turns").selectAll().where("request", "=", request).executeTakeFirst();
 
-/** `request` is a hash of all that the call depends on, so only someone who may read that can name the lease. */
+/** `request` is a hash of all that the call depends on, so only someone who may read all that can name the lease. */
 export async function takeLease(
   context: Context,
   request: string,

@@ -35,14 +35,14 @@ export interface Judge
   extends Record<(typeof OPINION_BY_OUTCOME)[keyof typeof OPINION_BY_OUTCOME], Record<Decision, number>> {
   model: string;
   opinions: number;
-  /** Those for or against on which the creator has since decided, and how many of them the same way. */
+  /** How many opinions for or against have since had the creator's decision, and how many of those agreed with it. */
   decided: number;
   agreed: number;
 }
 
 /**
- * Each opinion with what the task's creator came to afterwards. A rejection, by anyone, ends an attempt at the task, so
- * nothing after it speaks of the same work.
+ * Pairs each opinion with the decision that the task's creator made afterwards. A rejection by anyone ends an attempt
+ * at the task, so later decisions are about other work.
  */
 async function decidedOpinions(context: Context, space: string | undefined) {
   const { db } = context;
@@ -66,7 +66,7 @@ async function decidedOpinions(context: Context, space: string | undefined) {
     const side = OPINION_BY_OUTCOME[opinion.outcome as Opinion["outcome"]];
     return [[model, review, task_id, end, verdict?.id].join("\n"), { model, stance: side, decision }] as const;
   });
-  // Of one model's reviews of one attempt the last stands, so that asking again and again adds no weight.
+  // Only a model's last review of an attempt counts, so that asking again and again adds no weight.
   return [...new Map(opinions).values()];
 }
 

@@ -5,8 +5,8 @@ import { parseJson } from "../../core/input/parse-json.ts";
 import { validate } from "../../core/input/validate.ts";
 import type { Prompt } from "../../core/model-call/model-call.ts";
 
-// A strict schema that both providers take has only closed objects with every member required, and no bounds. So an
-// answer's schema has nothing optional, and its bounds are kept here.
+// Both providers take a strict schema only if its objects are closed, every member is required, and it has no bounds.
+// So an answer's schema has nothing optional, and its bounds are checked here.
 
 const NOT_STRICT = ["$schema", "minLength", "maxLength", "pattern", "minItems", "maxItems"];
 
@@ -23,11 +23,14 @@ export function promptOf(system: string, material: object, answer: z.ZodMiniType
   return { system, prompt, schema: JSON.parse(strict) };
 }
 
-/** Anthropic's API does not promise an enum's value in the case that the schema has. */
+/** The value is compared without case, since Anthropic's API does not promise the case that the schema has. */
 export const oneOf = <const Values extends readonly string[]>(values: Values) =>
   z.pipe(z.string().check(z.toLowerCase()), z.enum(values));
 
-/** Holds a model's text to its schema and then to `judge`. Whatever either refuses is the model's fault, not the caller's. */
+/**
+ * Checks a model's text against its schema and then with `judge`. A refusal by either is reported as the model's
+ * failure.
+ */
 export function readAnswer<Schema extends z.ZodMiniType, Result>(
   text: string,
   schema: Schema,

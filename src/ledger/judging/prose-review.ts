@@ -40,7 +40,7 @@ export interface ProseReport extends Review, Pick<ProsePacket, "references" | "u
   target: { name: string; sha256: string };
 }
 
-/** As a source, so that a finding about a recorded event has something to quote. */
+/** Presents the history as a source, so that a finding about a recorded event has something to quote. */
 function historySource({ revisions, events }: ProsePacket["history"]): PacketSource {
   const lines = [
     ...events.map(({ at, by, type }) => `${at} ${by}: ${type}`),

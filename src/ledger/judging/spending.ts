@@ -8,10 +8,10 @@ import { budgetOf, callsThisMonth, monthOf, spendColumns, spendOf, tellOfBudget 
 
 export interface Spending {
   space: string;
-  /** As 2026-03, in UTC. */
+  /** The month in UTC, such as 2026-03. */
   month: string;
   budget: Budget | null;
-  /** Of the budget: 1 or more once it is used up. */
+  /** The share of the budget that is spent, which is 1 or more once it is used up. */
   share: number | null;
   spend: Spend;
   /** `model` is the one that served the calls, where any did. */

@@ -55,7 +55,7 @@ export const writeFile = defineWrite({
       throw misuse(`${quoted(path)} would read as an id.`, "Give the asset's path, such as specs/plan.md.");
     const content = fileContent(bytesOf(input));
     const space = await spaceOf(context, input.space);
-    // Only the assets that the caller can read are looked at, so a hidden one is neither betrayed nor overwritten.
+    // Only the assets that the caller can read are considered, so a hidden one is neither revealed nor overwritten.
     const present = await assetsAt(context, path, [space]);
     const wanted = restrictionOf(context, input);
     const alike = present.filter(({ audience, level }) => audience === wanted.audience && level === wanted.level);

@@ -15,7 +15,7 @@ import { type Use, usesOf } from "../work/document/document.ts";
 
 export interface ImpactLine extends EntryLine {
   via: string | null;
-  /** Of a task: the citations, rules and plan in its work that rest on the source, or on `via`. */
+  /** For a task: the citations, rules and plan in its work that rest on the source, or on `via`. */
   uses: { id: string; kind: Use["kind"]; ref: string }[];
 }
 
@@ -44,7 +44,7 @@ export const impact = defineOperation({
     const ref = parseRef(paging.input.id);
     const source = await resolveSource(context, ref);
     const entry = source.status === "unavailable" ? null : source.entry;
-    // What rested on a file is of most interest once the file is gone.
+    // A missing file is no error, since what rested on a file matters most once it is gone.
     if (!entry && ref.type !== "file") throw notFound(ref);
 
     const all = (await dependantsOf(context, entry ?? ref)).sort((a, b) => a.entry.id - b.entry.id);
@@ -84,7 +84,10 @@ export const impact = defineOperation({
   },
 });
 
-/** Nearest first, and only through what the caller can read. Messages are talk, and nothing rests on them by being named there. */
+/**
+ * Finds what rests on the source, nearest first, and only through what the caller can read. A message that names a
+ * source does not depend on it.
+ */
 async function dependantsOf(context: Context, source: Entry | Ref): Promise<Dependant[]> {
   const found = new Map<number, Dependant>();
   const queue = [source];

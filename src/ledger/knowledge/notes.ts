@@ -75,7 +75,10 @@ export const addTaskNote = defineWrite({
   },
 });
 
-/** Someone who holds several tasks, or has just lost one, still has to say which they mean. */
+/**
+ * Gives undefined only where the caller holds no task. Someone who holds several, or has just lost one, must say which
+ * they mean.
+ */
 function heldTaskIfAny(context: Context): Promise<Task | undefined> {
   return namedOrHeldTask(context, undefined).catch((error: unknown) => {
     if (error instanceof VouchError && error.code === "no_task") return undefined;

@@ -25,7 +25,7 @@ const misuse = (message: string) =>
     'For example: vouch share --decision "…", vouch share --nothing, or vouch share --amend report:3 --why "…"',
   );
 
-// It files its trail itself, since with `amend_report` the trail is the correction.
+// This operation files its trail itself, since with `amend_report` the trail is the correction.
 export const shareContext = defineOperation({
   summary: "Share what you decided and learned, several items at once; or correct a report of yours",
   effect: "write",
@@ -47,7 +47,7 @@ export const shareContext = defineOperation({
       trail: trailField(),
     }),
   async handler(context, { items: given = [], nothing, amend_report, trail, mentions, ...placement }): Promise<Shared> {
-    // Search and feeds show a report only beside what it is about, so one that stands alone needs a note.
+    // Search and feeds show a report only beside its subject, so a report without one gets a note.
     const gist = given.length === 0 && !nothing && amend_report === undefined && trail && gistOf(trail);
     const items: typeof given = gist ? [{ kind: "outcome", text: gist }] : given;
     if ([items.length > 0, nothing, amend_report].filter(Boolean).length !== 1)

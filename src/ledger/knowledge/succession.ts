@@ -36,7 +36,10 @@ export async function requireCurrentEntry(context: Context, entry: Entry, act: s
   );
 }
 
-/** Those who could read the old must be able to read the new, or they would be left with nothing and know why. */
+/**
+ * All who could read the old entry must be able to read the new one. Otherwise they would lose the text, and learn that
+ * a hidden one exists.
+ */
 export async function supersede(context: Context, old: Entry, next: Entry, event: number, text: string): Promise<void> {
   const [was, is] =
     old.task_id === next.task_id

@@ -26,7 +26,7 @@ export interface NoteDraft extends RestrictionInput {
   mentions?: string[] | undefined;
   /** A replacement takes the kind, task, space and readers of this note, where it names none of its own. */
   replaces?: Entry | undefined;
-  /** An answer takes all of them from this note. */
+  /** An answer takes its task, space and readers from this note. */
   opener?: Entry | undefined;
 }
 
@@ -87,7 +87,7 @@ async function announce(
   const act = opener ? `answered ${opener.ref} in ${entry.ref}` : `wrote ${entry.ref}`;
   const message = `${context.caller.name} ${act}${task ? ` on ${task.ref}` : ""}: ${text}`;
   const closer = answerCommand(entry);
-  // A remark for nobody in particular asks the task's holder. Anything else is only news to them.
+  // A plain note that mentions nobody asks the task's holder for an answer. Any other note is only news to them.
   const asksOwners = entry.kind === "note" && mentioned.length === 0 && !opener;
   const told = await notify(
     context,

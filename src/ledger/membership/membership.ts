@@ -51,14 +51,14 @@ export async function saveMembership(context: Context, space: string, left_at: n
   session.spaces = left_at === null ? [...others, space].sort() : others;
 }
 
-/** Whoever writes or works in a space is in it, so that answers reach them. */
+/** Whoever writes or works in a space joins it, so that answers reach them. */
 export async function enterSpace(context: Context, space: string): Promise<void> {
   if (space !== NO_SPACE && !context.session.spaces.includes(space)) await saveMembership(context, space, null);
 }
 
 /**
- * Moves the caller's unseen items in a space that they join to the end of their inbox, since their listener's cursor
- * may have passed them.
+ * When the caller joins a space, this moves their unseen items from it to the end of their inbox, since their
+ * listener's cursor may have passed them.
  */
 export async function requeueItems(context: Context, space: string): Promise<void> {
   const waiting = context.db

@@ -62,7 +62,7 @@ export async function viewSessions(context: Context, ids: readonly number[]): Pr
   });
 }
 
-/** The actors who have been in a space, by name, each through the session that is likeliest to answer. */
+/** The actors who have been in a space, by name, each with the session that is likeliest to answer. */
 export async function peopleIn(
   context: Context,
   space: string,

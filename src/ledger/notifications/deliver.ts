@@ -9,7 +9,7 @@ const DELIVERED_AT_ONCE = 3;
 /** How many of the newest items and reminders are looked at, which bounds what a neglected inbox adds to every call. */
 const CONSIDERED = 50;
 
-/** Adds to a reply what was left for the caller, once, and their reminders, every time. */
+/** Adds the caller's inbox items to a reply, each of them once, and their due reminders every time. */
 export async function deliver(context: Context): Promise<void> {
   await deliverReminders(context, await deliverItems(context));
 }
@@ -22,7 +22,7 @@ export async function deliverReminders(context: Context, moreIsUntold = false): 
     context.tell("MORE_NEWS", "More waits for you.", "vouch catch-up");
 }
 
-/** News of the caller's own claims comes first. Returns whether more is untold. */
+/** Delivers a few items, with news of the caller's own claims first. Returns whether more remain. */
 async function deliverItems(context: Context): Promise<boolean> {
   const { session, now } = context;
   if (session.spaces.length === 0) return false;

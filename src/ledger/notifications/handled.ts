@@ -10,7 +10,7 @@ import { loadTask } from "../tasks/tasks.ts";
 import { addressed, closeOwnItems, closing, ownItems, stillOpen } from "./items.ts";
 import { authorOf, isCaller, notify, ownersOf } from "./notifications.ts";
 
-/** Marks a note as dealt with. `answer` is the note that says how; its author is told of that in any case. */
+/** Marks a note as dealt with, and tells its author. `answer` is the note that says how, if there is one. */
 export async function handleNote(context: Context, note: Entry, answer: Entry | null): Promise<void> {
   const { db, caller, now } = context;
   const owners = note.task_id === null ? [] : ownersOf(await loadTask(context, note.task_id));
@@ -22,7 +22,7 @@ export async function handleNote(context: Context, note: Entry, answer: Entry | 
   }
 
   await closeOwnItems(context, (items) => items.where("entry_id", "=", note.id).where("code", "!=", "SOURCE_CHANGED"));
-  // Each who is mentioned answers for themselves, unless the author withdraws the question.
+  // Each person who is mentioned must close their own item, unless the author withdraws the question.
   const settled: NoticeCode[] = note.author === actorKey(caller) ? ["NOTE", "MENTION"] : ["NOTE"];
   await closing(db, now).where("entry_id", "=", note.id).where("code", "in", settled).execute();
   const event = await addMark(context, note, "handled", answer?.ref ?? null);

@@ -13,7 +13,7 @@ export type Inbox = SelectQueryBuilder<Tables, "inbox", object>;
 
 /** Something that waits for the caller. */
 export interface Item {
-  /** What it is about. `read` opens it. */
+  /** The id of what the item is about, which `read` opens. */
   id: string;
   code: NoticeCode;
   message: string;
@@ -24,7 +24,7 @@ export interface Item {
   next: string | null;
 }
 
-/** All that was ever left under the caller's name. `ownItems` narrows it to what they may have. */
+/** Every item that was ever left under the caller's name. `ownItems` narrows these to what the caller may see. */
 export const addressed = ({ db, caller }: Context): Inbox =>
   db.selectFrom("inbox").where("recipient", "=", caller.name);
 
@@ -122,7 +122,7 @@ export const closing = (db: Db, now: number) =>
 
 /** Closes those of the caller's open items that `narrow` leaves. */
 export async function closeOwnItems(context: Context, narrow: (items: OwnItems) => OwnItems): Promise<number> {
-  // Most callers have nothing open, which is far quicker to see than whose it is.
+  // Most callers have no open item, and that is far quicker to check than which items are theirs.
   if (!(await stillOpen(context).select("id").limit(1).executeTakeFirst())) return 0;
   const ids = narrow(await ownItems(context, stillOpen(context))).select("inbox.id");
   return (await closing(context.db, context.now).where("id", "in", ids).returning("id").execute()).length;

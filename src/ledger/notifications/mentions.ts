@@ -81,7 +81,7 @@ export async function mentionOnTask(
   return names?.length ? mention(context, await entryOf(context, "task", task.id), names, task) : [];
 }
 
-/** A space, and all the restrictions on something in it. */
+/** The space that something is in, with all the restrictions on it. */
 interface Placement {
   space: string;
   restrictions: readonly Restriction[];
@@ -119,7 +119,7 @@ export function misspelling(name: string, known: readonly string[]): string | un
   return guess && guess.replace(/\d+$/, "") !== name.replace(/\d+$/, "") ? `Did you mean "${guess}"?` : undefined;
 }
 
-/** Tells the caller which of those they named will not hear of it. Returns those who will. */
+/** Tells the caller which of those they named will not be notified. Returns those who will. */
 async function checkReach(
   context: Context,
   recipients: readonly Recipient[],
@@ -138,7 +138,7 @@ async function checkReach(
   return reached;
 }
 
-/** Work is often assigned before its agent exists, so only a near miss or an absent assignee is worth a notice. */
+/** Work is often assigned before its agent exists, so only a likely misspelling or an absent assignee gets a notice. */
 export async function checkAssignee(context: Context, task: Task, assignee: Recipient): Promise<void> {
   if (isCaller(context, assignee)) return;
   const known = await knownNames(context);

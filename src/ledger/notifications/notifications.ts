@@ -12,7 +12,7 @@ import type { Claim, Task } from "../tasks/tasks.ts";
 
 const MESSAGE_LENGTH = 300;
 
-/** Not 0, which is the id of a session during its first read. */
+/** This is not 0, since 0 is the id of a session during its first read. */
 const NO_SESSION = -1;
 
 /** An actor, or just one of the sessions or holders that share its name. */
@@ -20,7 +20,7 @@ export interface Recipient {
   name: string;
   session_id?: number | null;
   claim?: Claim;
-  /** For the caller's own name: its other sessions are meant. */
+  /** Set where the name is the caller's own, and its other sessions are meant. */
   siblings?: boolean;
 }
 
@@ -29,7 +29,10 @@ export interface Notification {
   to: readonly (Recipient | string | null | undefined)[];
   code: NoticeCode;
   message: string;
-  /** The command that answers it. With one it stays open until then; without, it is news and closes once told. */
+  /**
+   * The command that answers the item, which stays open until then. An item without one is news, and closes once
+   * delivered.
+   */
   closer?: string | undefined;
   is_mention?: boolean;
 }
@@ -44,7 +47,7 @@ export interface Cause {
 export const holdersOf = (claims: readonly Claim[]): Recipient[] =>
   claims.map((claim) => ({ name: claim.name, claim }));
 
-/** Those who answer for a task: its holders, else its assignee. */
+/** Those who are responsible for a task: its holders, or else its assignee. */
 export function ownersOf(task: Task): Recipient[] {
   if (task.claims.length > 0) return holdersOf(task.claims);
   return task.assignee === null ? [] : [{ name: task.assignee }];
@@ -88,7 +91,9 @@ export async function notify(context: Context, cause: Cause, ...notifications: N
   return told;
 }
 
-/** Leaves something to do for one name, even if that is the caller's: it waits until it is done, whoever brought it about. */
+/**
+ * Leaves a request for one name, even the caller's own, since it must stay open until it is done, whoever caused it.
+ */
 export async function ask(
   context: Context,
   cause: Cause,

@@ -30,7 +30,7 @@ export async function remind(
     .execute();
 }
 
-/** Starts the clocks anew for a task that has just moved. */
+/** Restarts the reminders of a task whose status has just changed. */
 export async function scheduleAfterMove(context: Context, task: Task): Promise<void> {
   const { status, assignee } = task;
   const [who, holders] = [context.caller.name, task.holders.map(({ name }) => name)];
@@ -41,7 +41,7 @@ export async function scheduleAfterMove(context: Context, task: Task): Promise<v
     await remind(context, task, "TASK_UNSTARTED", [assignee]);
 }
 
-/** Only a task that someone else gave is reminded of. */
+/** An assignee gets a reminder only for a task that someone else assigned to them. */
 export async function scheduleAfterAssignment(context: Context, task: Task): Promise<void> {
   if (task.status !== "todo") return;
   await ofTask(context, task).execute();
@@ -49,7 +49,7 @@ export async function scheduleAfterAssignment(context: Context, task: Task): Pro
     await remind(context, task, "TASK_UNSTARTED", [task.assignee]);
 }
 
-/** A note from the actor who is being reminded quiets that for a while. */
+/** A note from the actor who is being reminded postpones their reminder. */
 export async function snooze({ db, caller, now }: Context, task: Task): Promise<void> {
   await db
     .updateTable("reminders")
@@ -59,7 +59,7 @@ export async function snooze({ db, caller, now }: Context, task: Task): Promise<
     .execute();
 }
 
-/** Once somebody has been asked, a block is no longer unheard, to those who can read the asking. */
+/** Drops the reminder that nobody was asked to unblock the task, for those who can read the request. */
 export async function markBlockHeard(context: Context, task: Task, asking: Restriction): Promise<void> {
   const scheduled = await context.db
     .selectFrom("reminders")
@@ -73,7 +73,7 @@ export async function markBlockHeard(context: Context, task: Task, asking: Restr
   if (names.length > 0) await ofTask(context, task).where("name", "in", names).execute();
 }
 
-/** The time that a task spent waiting on others is not held against its assignee. */
+/** Restarts the assignees' reminders, so that the time that a task spent waiting on others does not count. */
 export async function scheduleAfterWaiting({ db, now }: Context, task: Task): Promise<void> {
   const clock = { since: now, due_at: now + DUE_AFTER.TASK_UNSTARTED };
   await db

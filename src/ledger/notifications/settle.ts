@@ -8,7 +8,7 @@ import { ownersOf } from "./notifications.ts";
 
 const isOpen = ({ status }: Task) => OPEN_STATUSES.includes(status);
 
-/** The items that speak of a task's state, each with when it still holds. */
+/** The items that describe a task's state, each with the condition under which it still applies. */
 const STILL_APPLIES: Partial<Record<NoticeCode, (task: Task, recipient: string) => boolean>> = {
   ASSIGNED: (task, recipient) =>
     isOpen(task) &&
@@ -25,11 +25,14 @@ const STILL_APPLIES: Partial<Record<NoticeCode, (task: Task, recipient: string) 
   SOURCE_CHANGED: isOpen,
 };
 
-/** These ask whoever answers for the task, and so follow it from one to the next. */
+/** These items ask whoever is responsible for the task, and so pass to each new holder or assignee. */
 const isForOwner = ({ code, closer }: Row<"inbox">) =>
   closer !== null && (code === "NOTE" || code === "SOURCE_CHANGED");
 
-/** Closes, for everyone, what a change to the task has overtaken, and passes on what is now for another. */
+/**
+ * Closes everyone's items that a change to the task has made obsolete, and passes on those that are now for someone
+ * else.
+ */
 export async function settleItems({ db, now }: Context, task: Task): Promise<void> {
   const open = await db
     .selectFrom("inbox")
@@ -38,7 +41,7 @@ export async function settleItems({ db, now }: Context, task: Task): Promise<voi
     .where("closed_at", "is", null)
     .execute();
   const owners = task.status === "cancelled" ? [] : ownersOf(task);
-  // A question to someone who finished the task is still theirs to answer.
+  // A question to someone who has finished the task stays with them.
   const isMisplaced = (item: Row<"inbox">) =>
     isForOwner(item) &&
     !isHandedOff(task.status) &&

@@ -14,7 +14,7 @@ const NOTES_TAKEN_OVER = 20;
 
 export const answerCommand = (note: Entry): string => `vouch note "…" --reply ${note.ref} --handled`;
 
-/** With a task, its new holder takes over what waited for the last one, or for nobody yet. */
+/** A task's new holder takes over the items that waited for its last holder, or for nobody yet. */
 export async function takeOverItems(context: Context, task: Task, claim_id: number, event: number): Promise<void> {
   const { db, caller, now } = context;
   const holder = { recipient: caller.name, claim_id, session_id: null };
@@ -30,7 +30,7 @@ export async function takeOverItems(context: Context, task: Task, claim_id: numb
     .where("code", "=", "NOTE")
     .where("closer", "is not", null)
     .execute();
-  // To start on a task is to have taken up the handoffs that led to it.
+  // Starting a task closes the caller's items about the handoffs of its dependencies.
   const prerequisites = db.selectFrom("dependencies").select("after_id").where("task_id", "=", task.id);
   const [notes] = await Promise.all([
     unhandledNotes(context, task),
@@ -55,7 +55,7 @@ export async function takeOverItems(context: Context, task: Task, claim_id: numb
     );
 }
 
-/** Remarks for whoever works on the task: not those of its holders, nor those that ask someone by name. */
+/** The notes for whoever works on the task. It leaves out those by its holders, and those that mention someone. */
 async function unhandledNotes(context: Context, task: Task): Promise<Entry[]> {
   const { db } = context;
   const mentions = db.selectFrom("links").select("entry_id").where("role", "=", "mention");

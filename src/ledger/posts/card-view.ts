@@ -22,7 +22,7 @@ export interface ChoiceCard {
   closed: boolean;
 }
 
-/** It shows the document as it now is. */
+/** A card that shows the present version of its document. */
 export interface DocumentCard {
   asset: string;
   path: string;

@@ -13,7 +13,7 @@ export interface Feed extends Page<Post> {
   id: string | null;
 }
 
-/** With no position yet, a space's feed starts this far from its end: a newcomer is not owed all of history. */
+/** A reader with no position yet starts this many posts from the end of a space's feed, and not at its beginning. */
 const NEWCOMERS_SHARE = 20;
 
 export const postsIn = (context: Context) => visibleEntries(context).where("status", "!=", "retired");
@@ -67,7 +67,7 @@ async function pageOfFeed(
   return page;
 }
 
-/** Only the pins that the caller sees count toward the limit, or a refusal would give the others away. */
+/** The pins that the caller can see. Only these count toward the limit, or a refusal would reveal the others. */
 export function pinsIn(context: Context, space: string) {
   return visibleEntries(context)
     .where("id", "in", markedAs(context, "pinned"))

@@ -27,7 +27,7 @@ interface Heading {
   space: string;
   by: string;
   at: string;
-  /** Of a chronicle entry: the day that it speaks of. */
+  /** For a chronicle entry, the day that it is about. */
   date?: string;
   /** A task's status, a session's presence, or else `current`, `disputed`, `superseded` or `retired`. */
   status: string;
@@ -42,13 +42,15 @@ interface Heading {
 export interface EntryLine extends Heading {
   /** A task's title, an asset's path, or else the text where it matches. */
   text: string;
-  /** Where a task or an asset matches, or a trail does, if `text` does not show it. */
+  /** The matching passage of a task, an asset or a trail, where `text` does not show it. */
   match: { text: string; line: number | null } | null;
-  /** From a note's trail. */
+  /** The reason that a note's trail gives. */
   why: string | null;
 }
 
-/** An entry with its whole text, as threads and feeds show it. Of a task that is its title, and of an asset its path. */
+/**
+ * An entry with its whole text, as threads and feeds show it. A task's `body` is its title, and an asset's is its path.
+ */
 export interface Post extends Heading {
   body: string;
   mentions: string[];

@@ -10,7 +10,7 @@ import type { Handoff } from "../tasks/handoff-record.ts";
 import { everHeld } from "../tasks/task-permissions.ts";
 import type { Task } from "../tasks/tasks.ts";
 
-// An approval is a receipt whose inputs are what was put up for review, so no other change disturbs it.
+// An approval is a receipt whose inputs are the concerns that were reviewed, so no other change invalidates it.
 
 const inputsOf = (concerns: readonly Concern[]): Inputs =>
   Object.fromEntries(concerns.map(({ id }) => [id, "approved"]));

@@ -25,7 +25,7 @@ export interface Judgement {
   work: WorkSummary | null;
 }
 
-/** Judges a task by the best evidence there is. Once it is handed off, no checkout has a say. */
+/** Judges a task by the best evidence there is. Once it is handed off, no checkout affects the verdict. */
 export async function judge(context: Context, task: Task, measurement: Measurement | undefined): Promise<Judgement> {
   const handoff = isHandedOff(task.status) && (await latestHandoff(context, task));
   const work = handoff ? undefined : await workOf(context, task);

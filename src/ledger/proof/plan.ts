@@ -17,12 +17,12 @@ export interface ProofPlan extends KindPlans {
   strict: boolean;
   held: boolean;
   handed_off: boolean;
-  /** Where the work is, if it is somewhere. */
+  /** The worktree in which the work is being done, if there is one. */
   place: Place | null;
-  /** Whether `task` is a contract, for which only that place counts. */
+  /** Whether `task` is a contract, which is judged only in that worktree. */
   is_contract: boolean;
   contract: ContractView | null;
-  /** Nothing that began earlier is evidence. */
+  /** A command that began before this time is not evidence. */
   since: number;
   baseline: Baseline | null;
   renew_every_ms: number;

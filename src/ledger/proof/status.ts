@@ -36,16 +36,16 @@ export interface TaskStatusView extends Judgement {
   holder: string | null;
   definition: string | null;
   contract: ContractView | null;
-  /** Of the caller's session. */
+  /** The mode of the caller's session. */
   mode: "execute" | "inspect";
   read_only: boolean;
   /** The checks that the holder has yet to show. */
   missing_checks: string[];
-  /** Where something waits for review: what `approve_work` takes as `if_key`. */
+  /** Where something waits for review, this is what `approve_work` takes as `if_key`. */
   review_key: string | null;
   /** What hooks on this machine saw. Checkout code fills it in. */
   activity: { task: Activity | null; session: Activity | null; linkable: LinkableCall[] } | null;
-  /** Where it was asked for. Checkout code fills it in. */
+  /** The counts of review results, where they were asked for. Checkout code fills them in. */
   review: ReviewCounts | null;
   /** The command that moves the task on, where the caller has one. */
   next: string | null;
@@ -106,7 +106,7 @@ async function statusOfTask(context: Context, task: Task, measurement: Measureme
 }
 
 async function statusOfContract(context: Context, proof: ProofTarget, measurement: Measurement | undefined) {
-  // A contract has no reviewer but the person in the conversation, so no command settles what needs one.
+  // A contract's only reviewer is the person in the conversation, so there is no command that approves it.
   const requirements = (await judgeRequirements(context, proof, { measurement })).map((requirement) =>
     requirement.state === "needs-review" ? withNext(requirement, null) : requirement,
   );
@@ -127,7 +127,10 @@ export function withoutBrief(judgement: Judgement): Judgement {
   return { ...judgement, work: null, requirements };
 }
 
-/** Keeps the holder's judgement for those who cannot see that checkout. An unchanged one is refreshed as rarely as a claim. */
+/**
+ * Stores the holder's judgement for those who cannot see that checkout. An unchanged one is stored again only as often
+ * as a claim is renewed.
+ */
 function report(context: Context, task: Task, { verdict, requirements }: Judgement, place: Place): void {
   const { at = 0, ...last } = task.report ?? {};
   const isSame = JSON.stringify(last) === JSON.stringify({ requirements, place });

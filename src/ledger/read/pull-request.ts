@@ -33,7 +33,7 @@ const list = (items: (string | false | null)[]) => items.flatMap((item) => (item
 
 const timeOf = (iso: string) => `${iso.slice(0, 16).replace("T", " ")} UTC`;
 
-/** In code tags with all markup escaped, since a backslash escapes nothing between backticks. */
+/** Text with markup goes in code tags and is escaped there, since a backslash escapes nothing between backticks. */
 const code = (text: string) => (/^[\w ./:=@,+-]+$/.test(text) ? `\`${text}\`` : `<code>${inline(text)}</code>`);
 
 function standingOf({ id, verdict, status, regressed, judged }: TaskStory, handoff: Handoff | null): string {

@@ -30,7 +30,7 @@ export interface Reading extends Resolving {
   full?: boolean | undefined;
 }
 
-/** Room for a line's number and the rest of the reply. */
+/** This leaves room for the lines' numbers and the rest of the reply. */
 const PAGE_BYTES = LIMITS.replyBytes - 1000;
 
 export async function readSource(context: Context, ref: Ref, reading: Reading): Promise<ShownSource> {

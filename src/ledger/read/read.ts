@@ -54,7 +54,7 @@ function readInput() {
 
 type ReadInput = z.output<ReturnType<typeof readInput>>;
 
-/** The fields that only some things have a use for. */
+/** The input fields that apply only to some types of thing. */
 const APPLIES_TO = {
   format: ["task"],
   lines: ["note", "chronicle", "asset", "file", "msg"],
@@ -89,14 +89,14 @@ export const read = defineOperation({
   },
 });
 
-/** A space's id is its name, so a view of one can be asked for as that of a thread is. */
+/** A space's id is its name, so `id` may name the space of a view, just as it names a thread. */
 function withSpaceNamed(given: ReadInput): ReadInput {
   const { id, ...rest } = given;
   const isSpace = given.view && given.space === undefined && id && !tryRef(id) && z.safeParse(spaceName(), id).success;
   return isSpace ? { ...rest, space: id } : given;
 }
 
-/** Without `ref` it is a task, which has more ways to be named. */
+/** Without `ref` the id is taken for a task's, since a task can also be named by an old id or not at all. */
 async function open(
   context: Context,
   ref: Ref | undefined,

@@ -13,7 +13,7 @@ import { latestHandoff } from "../tasks/handoff-record.ts";
 import { loadTask } from "../tasks/tasks.ts";
 import { asAnyoneIn, headOfEvent, newsOf } from "./news.ts";
 
-/** An entry's words. One that is cut ends in an ellipsis. */
+/** An entry's text. A text that is cut ends in an ellipsis. */
 export interface Said {
   id: string;
   kind: EntryKind;
@@ -57,7 +57,7 @@ async function subjectOf(context: Context, head: Entry, posts: readonly Entry[])
   const task = await loadTask(context, head.number);
   const { title, description, status, verdict, reason, holders } = task;
   const handoff = status === "done" || status === "review" ? await latestHandoff(context, task) : null;
-  // Its assignee reads the recap too.
+  // The brief is withheld from everyone, since the task's assignee reads the recap too.
   const isWithheld = context.settings["policy.brief_after_start"] && status === "todo";
   return {
     ...subject,
@@ -67,7 +67,7 @@ async function subjectOf(context: Context, head: Entry, posts: readonly Entry[])
   };
 }
 
-/** What a recap is made from, with the entries that it has the words of and the last event that it knows. */
+/** What a recap is made from, with the entries whose text it holds and the last event that it covers. */
 export async function factsOf(
   caller: Context,
   space: string,

@@ -3,7 +3,7 @@ import { visibleEvents } from "../access/visibility.ts";
 import type { Context } from "../context/context.ts";
 import type { LedgerEvent } from "../events/events.ts";
 
-/** What could change a recap. Runs, reminders and the like do not. */
+/** The events that could change a recap. Runs, reminders and the like do not. */
 const NEWS: LedgerEvent["type"][] = [
   ...(["created", "edited", "started", "released", "declined", "blocked", "failed", "cancelled", "retried"] as const),
   ...(["handed_off", "approved", "rejected", "rechecked", "finished", "admitted", "archived", "unarchived"] as const),
@@ -23,6 +23,6 @@ export function newsOf(context: Context) {
     .where((event) => event.or([event("events.task_id", "is not", null), event("events.entry_id", "is not", null)]));
 }
 
-/** Of a row of `newsOf`: the entry that heads its thread. */
+/** For a row of `newsOf`, the entry that heads its thread. */
 export const headOfEvent = sql<number>`coalesce(entries.thread_id, entries.id,
   (select own.id from entries own where own.type = 'task' and own.number = events.task_id))`;

@@ -8,7 +8,7 @@ import { spaceOf } from "../membership/membership.ts";
 import { type Facts, factsOf, type Said, type Subject } from "./facts.ts";
 import { type Recap, type RecapCard, writtenRecap } from "./recap.ts";
 
-/** Of the notes that hold, and of other posts. */
+/** How many current shared notes are shown, and how many other posts. */
 const SHOWN = 3;
 
 const excerpt = (text: string) => excerptOf(text, null);

@@ -21,11 +21,11 @@ export interface RecapCard {
 
 export interface Recap {
   space: string;
-  /** Null for a plain one, which is made from the facts as they now are. A model's words are never proof. */
+  /** Null for a plain recap, which is made from the present facts and by no model. */
   written: { model: string; asked_by: string; at: string } | null;
   text: string;
   cards: RecapCard[];
-  /** How many things have happened in the space that it does not know of. */
+  /** How many events have happened in the space since the recap was made. */
   changes_since: number;
 }
 
@@ -38,7 +38,10 @@ export interface KeptCard {
 export const keptRecap = ({ db }: Context, space: string) =>
   db.selectFrom("recaps").selectAll().where("space", "=", space).executeTakeFirst();
 
-/** Undefined once anything that it was made from has been restricted or retired, since any sentence may tell of that. */
+/**
+ * Gives undefined once anything that the recap was made from is restricted or retired, since any sentence may reveal
+ * that.
+ */
 export async function viewRecap(context: Context, row: Row<"recaps">): Promise<Recap | undefined> {
   const anyone = asAnyoneIn(context, row.space);
   const madeFrom: number[] = JSON.parse(row.made_from);
@@ -70,7 +73,7 @@ export async function viewRecap(context: Context, row: Row<"recaps">): Promise<R
   };
 }
 
-/** The one that a model wrote, unless it is behind and no budget is left to bring it up to date. */
+/** The recap that a model wrote, unless it is out of date and no budget is left to renew it. */
 export async function writtenRecap(context: Context, space: string): Promise<Recap | undefined> {
   const row = await keptRecap(context, space);
   const recap = row && (await viewRecap(context, row));

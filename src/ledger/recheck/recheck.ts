@@ -26,7 +26,7 @@ export interface RecheckSubject {
   handoff: number;
   code: CodeLocation | null;
   baseline: Baseline | null;
-  /** `held` is whether the check stands as passed, so that another pass would move nothing. */
+  /** `held` is whether the check stands as passed, so that another pass would change nothing. */
   checks: { name: string; held: boolean }[];
 }
 
@@ -40,10 +40,15 @@ export interface Rechecked {
   verdict: Verdict;
 }
 
-/** Whether tests notice a change is a fact about the task's start, which later content has no bearing on. */
+/**
+ * The regression check is not run again, since it is about the task's starting content, which later changes do not
+ * affect.
+ */
 const isRerun = (requirement: Requirement) => restsOnRuns(requirement) && requirement.name !== REGRESSION_CHECK;
 
-/** Whether another pass would move nothing. One on the handoff's own content replaces one that may have been on later content. */
+/**
+ * Whether another pass would change nothing. A pass on the handoff's own content still replaces one on later content.
+ */
 function isSettled({ rechecks }: Task, current: Requirement, clean: boolean): boolean {
   return (
     hasHeld(current) && !(clean && rechecks?.some((last) => last.requirement.name === current.name && !last.clean))
@@ -110,7 +115,7 @@ export const recordRecheck = defineOperation({
     for (const finding of findings) {
       const task = await loadTask(context, finding.task);
       const handoff = await latestHandoff(context, task);
-      // It may have been rejected while the checks ran.
+      // The task may have been rejected while the checks ran.
       if (task.status === "done" && handoff?.id === finding.handoff)
         items.push(await apply(context, task, handoff, finding, clean));
     }
@@ -145,7 +150,7 @@ async function apply(
     if ("problem" in effect) problems.push(`${rerun.check}: ${effect.problem}`);
     else {
       if (effect.state === "failed") failures.push(`${rerun.check}: ${effect.reason}`);
-      // The first failure is kept, unless a clean one says more.
+      // The first failure is kept, unless this one is on the handoff's own content.
       if (effect.state !== "failed" || was.state !== "failed" || clean)
         moved.set(rerun.check, { requirement: effect, clean });
     }

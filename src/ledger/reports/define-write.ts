@@ -14,8 +14,8 @@ interface Write<Fields extends z.core.$ZodLooseShape, Result, Measured> {
 }
 
 /**
- * Declares a write that callers can ask for. Each takes a trail, which is filed with whatever its reply is about, unless
- * the handler has filed it and says so by a `report_id`.
+ * Declares a public write, which also takes a trail. The trail is filed with whatever the reply is about, unless the
+ * handler has filed it and returns a `report_id`.
  */
 export function defineWrite<Fields extends z.core.$ZodLooseShape, Result extends object, Measured = never>({
   fields,
@@ -36,7 +36,7 @@ export function defineWrite<Fields extends z.core.$ZodLooseShape, Result extends
   });
 }
 
-/** A revision is about its task, whatever ids it has of its own. */
+/** The subjects of a write's reply. A revision of work is about its task, even where it has an id of its own. */
 function subjectsOf(result: { id?: string; items?: { id: string }[]; revision?: number; task?: string }): string[] {
   const id = result.revision === undefined ? result.id : result.task;
   return id === undefined ? (result.items ?? []).map(({ id }) => id) : [id];

@@ -35,7 +35,7 @@ async function loadReport(context: Context, id: number): Promise<Filed> {
     .where("role", "=", "report")
     .where("target", "=", reportRef(id));
   const subjects = await visibleEntries(context).selectAll().where("id", "in", links).orderBy("id").execute();
-  // One that is about nothing is in no space.
+  // A report without a subject is in no space, so a token for only some spaces does not cover it.
   const isBeyond = subjects.length === 0 && context.reader.spaces && row?.author !== actorKey(context.caller);
   if (!row || isBeyond || subjects.length < (await links.execute()).length) throw notFound({ type: "report", id });
   return { row, subjects: subjects.map(toEntry) };

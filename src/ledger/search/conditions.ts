@@ -24,14 +24,14 @@ export const noneOf = (condition: Condition): Condition => sql`((${condition}) i
 
 export const isAmong = (ids: Expression<unknown>): Condition => sql`entries.id in ${ids}`;
 
-/** For the entries of the tasks that meet a condition on a row of `tasks`. */
+/** Matches the entries of the tasks that meet a condition on a row of `tasks`. */
 export const isTaskWith = (condition: Condition): Condition =>
   sql`(entries.type = 'task' and entries.number in (select tasks.id from tasks where ${condition}))`;
 
-/** By characters, so that neither a collation nor a wildcard in the text has a say. */
+/** Compares characters, so that neither a collation nor a wildcard in the text affects the match. */
 export const startsWith = (column: string, prefix: string): Condition =>
   sql`substr(${sql.ref(column)}, 1, ${sql.lit([...prefix].length)}) = ${prefix}`;
 
-/** Exact, or by its start where the value ends in `*`. */
+/** Matches the whole value, or a prefix where the value ends in `*`. */
 export const matches = (column: string, value: string): Condition =>
   value.endsWith("*") ? startsWith(column, value.slice(0, -1)) : sql`${sql.ref(column)} = ${value}`;

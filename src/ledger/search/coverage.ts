@@ -19,14 +19,14 @@ export interface Matches {
   entries: Entries;
   /** The column to order and page by. It equals `entries.id`, but where there are words it is the index's own. */
   id: "entries.id";
-  /** How many there are, or how many with an id below this. */
+  /** How many entries match, or how many with an id below `below`. */
   count(below?: number): Promise<number>;
 }
 
 /** Up to this many entries that are out of scope, it is quicker to subtract them than to look every hit up. */
 const FEW = 300;
 
-/** Narrows `entries` to what the search covers. `bare` has the same ids, but may read no more than an index. */
+/** Narrows `entries` to what the search covers. `bare` gives the same ids, and reads only an index where it can. */
 export function within(
   coverage: Coverage,
   entries: Entries,

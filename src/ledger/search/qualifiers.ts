@@ -31,7 +31,7 @@ export async function namesOf(context: Context, who: string): Promise<string[]> 
     .distinct()
     .where("person", "=", person)
     .where("actor", "like", "agent:%");
-  // No actor's name is empty, and SQL has no empty list.
+  // SQL has no empty list, so this one starts with "", which is no actor's name.
   return ["", ...(await agents.execute()).map(({ name }) => name)];
 }
 
@@ -90,7 +90,7 @@ function timeOf({ term, now }: Scope, value: string): number {
   );
 }
 
-/** A chronicle entry goes by the day that it speaks of, which starts at the tenth character of its detail. */
+/** A chronicle entry is dated by the day that it is about, which starts at the tenth character of its `detail`. */
 function isSince(time: number): Condition {
   const day = isoTime(Math.min(Math.max(time, 0), Date.UTC(9999, 0))).slice(0, 10);
   return sql`(case when entries.type = 'chronicle' then substr(entries.detail, 10, 10) >= ${day} else entries.at >= ${time} end)`;
@@ -104,7 +104,7 @@ const KIND_SYNONYMS = new Map([
 export const kindNamed = (scope: Pick<Scope, "term">, kind: string) =>
   oneOf(scope, KIND_SYNONYMS.get(kind) ?? kind, ENTRY_KINDS);
 
-/** Those of `CONTRACT_QUALIFIERS` are conditions on a row of `contracts`; all others, on a row of `entries`. */
+/** The conditions of `CONTRACT_QUALIFIERS` are on a row of `contracts`. All others are on a row of `entries`. */
 export const CONDITIONS: Record<Qualifier, (scope: Scope, value: string) => Condition | Promise<Condition>> = {
   from: isBy,
   async to({ context }, who) {

@@ -25,7 +25,7 @@ export const QUALIFIERS = [
 export type Qualifier = (typeof QUALIFIERS)[number];
 
 interface TermBase {
-  /** As it was typed. */
+  /** The term as it was typed. */
   source: string;
   negated: boolean;
   /** The error that points at this term. */
@@ -48,7 +48,10 @@ export type Term = WordTerm | QualifierTerm;
 
 const QUOTES = '"“”„';
 
-/** Text with a colon that is plainly no qualifier: an id, a URL, a path in code, a word before a pause. */
+/**
+ * Matches text with a colon that is plainly no qualifier: an id, a URL, a path in code, or a word at the end of a
+ * clause.
+ */
 const PLAIN_TEXT = /^(?:(?:task|note|msg|chronicle|session|run|report):\d|(?:asset|file):\S|[\w-]+:[:/])/i;
 
 const KNOWN = [...QUALIFIERS, "space"] as const;

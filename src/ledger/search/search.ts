@@ -20,7 +20,7 @@ export type Found = (
   | ({ output: "count" } & Page<Count>)
   | ({ output: "ids" } & Page<string>)
 ) & {
-  /** Only with no hits: how many each term has by itself. */
+  /** Where there are no hits, this gives how many each term has by itself. */
   zero?: { word: string; total: number }[];
 };
 

@@ -8,7 +8,7 @@ import { type Matches, within } from "./coverage.ts";
 import { CONDITIONS, kindNamed, namesOf } from "./qualifiers.ts";
 import { CONTRACT_QUALIFIERS, type Qualifier, type QualifierTerm, type Term, type WordTerm } from "./query.ts";
 
-/** An entry has one of each of these, so to name two means either. */
+/** An entry has one value for each of these qualifiers, so a query that gives two means either of them. */
 const SINGLE_VALUED: readonly string[] = ["from", "in", "kind", "owner", "creator", "status", ...CONTRACT_QUALIFIERS];
 
 const isContract = (qualifier: string) => CONTRACT_QUALIFIERS.some((known) => known === qualifier);
@@ -36,7 +36,7 @@ export async function selectMatches(
   const clauses = words.filter(({ negated }) => !negated).map(({ phrases }) => phrases);
   const unwanted = words.filter(({ negated }) => negated).flatMap(({ phrases }) => phrases);
 
-  // A session is nobody's writing, so it comes up only by its words or where it is asked for.
+  // A session is not something that anyone wrote, so it is found only by its words or when the query asks for sessions.
   const withSessions =
     clauses.length > 0 || asksFor(qualified, "kind", "session") || asksFor(qualified, "is", "listening", "retired");
   const scope = { context, spaces, withSessions, withRetired: asksFor(qualified, "is", "deleted", "retired") };
@@ -77,7 +77,7 @@ async function conditionsOf(context: Context, terms: readonly QualifierTerm[], n
       alternatives.push(await CONDITIONS[term.qualifier as Qualifier]({ context, term, now, recipients }, value));
     compiled.push({ ...term, condition: anyOf(alternatives) });
   }
-  // SQLite starts from the first list of ids that it is given, and few things are unanswered.
+  // SQLite starts from the first list of ids that it is given, so the short list of unanswered entries goes first.
   const isNarrow = ({ values }: QualifierTerm) => Number(values.includes("unanswered"));
   const wanted = compiled.filter(({ negated }) => !negated).sort((a, b) => isNarrow(b) - isNarrow(a));
   const termsWith = grouped(wanted, ({ qualifier }) => qualifier);

@@ -13,7 +13,7 @@ const isSessionAmong = (ids: unknown): Condition => sql`(entries.type = 'session
 
 const MEMBERS = sql`(select session_id from memberships where left_at is null)`;
 
-/** It asks someone who has neither answered nor closed it. With `to:`, that someone. */
+/** Matches an entry that asks someone who has neither answered nor closed it. `to:` says who that must be. */
 function isUnanswered({ recipients }: Scope): Condition {
   const whose = recipients.length === 0 ? sql`` : sql`and recipient in (${sql.join(recipients)})`;
   return isAmong(sql`(select entry_id from inbox where closed_at is null and answered_at is null

@@ -6,7 +6,7 @@ import { isPerson } from "../access/permissions.ts";
 import type { Context } from "../context/context.ts";
 import { saveSession } from "./sessions.ts";
 
-// A session can put itself under inspection. Only its person takes it out.
+// An agent can make its own session read-only. Only its person can make it writable again.
 
 export async function saveSessionMode(context: Context, mode: SessionMode): Promise<void> {
   if (mode !== context.session.stance) await saveSession(context, { stance: mode });
@@ -34,7 +34,7 @@ export async function chooseMode(context: Context, mode: "execute" | "inspect" |
   await saveSessionMode(context, "execute");
 }
 
-/** Ends the inspections in this worktree, for a person whose prompts no hook reports. */
+/** Makes the read-only sessions in this worktree writable, for a person whose prompts no hook reports. */
 async function releaseAgents(context: Context): Promise<void> {
   const { db, caller } = context;
   const released = await db

@@ -25,7 +25,10 @@ function withMemberships(sessions: ReturnType<typeof callersSessions>) {
     .execute();
 }
 
-/** Session ids change on a restart, so a new session goes on in the spaces of the last one, preferably of this worktree. */
+/**
+ * Session ids change on a restart, so a new session joins the spaces of the actor's last one, preferably from this
+ * worktree.
+ */
 async function inheritedMemberships(call: Sessionless) {
   const last = callersSessions(call)
     .select("id")
@@ -48,7 +51,7 @@ async function findSession(call: Sessionless) {
   const isOpen = (space: string | null): space is string => space !== null && mayEnter(call.reader, space);
   const home = call.caller.space ?? [chosen, DEFAULT_SPACE].find(isOpen) ?? call.reader.spaces?.[0] ?? "";
   const knowsHome = memberships.some(({ member_of }) => member_of === home);
-  // A project's space comes into being with its first call, if that caller may make one.
+  // A project's space is created by its first call, if that caller may create spaces.
   if (!isOpen(home) || !(knowsHome || writesEverywhere(call))) await knownSpace(call, home);
   const joined = memberships.flatMap(({ member_of, left_at }) => (left_at === null ? member_of : [])).filter(isOpen);
   const { id = 0, seen_at = 0, listening_until = 0, unshared = 0, unshared_since = null } = own[0] ?? {};

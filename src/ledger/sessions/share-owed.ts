@@ -9,8 +9,8 @@ const SHARE_OWED = "SHARE_OWED: you have worked for a while without sharing what
 const SHARE = 'vouch share --decision "…" --fact "…", or vouch share --nothing';
 
 /**
- * `policy.share_owed_after`, checked once a call's work is done, so that a call which shares always passes. An agent
- * that owes can still read, since it may need to look up what to share.
+ * Applies `policy.share_owed_after`. It runs after the handler, so that a call which shares always passes. An agent
+ * that is overdue can still read, since it may need to look up what to share.
  */
 export async function checkShareOwed(context: Context, isWrite: boolean): Promise<void> {
   const { settings, session, now } = context;

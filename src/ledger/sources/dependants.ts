@@ -41,8 +41,8 @@ export async function refersTo(context: Context, source: Entry | Ref): Promise<E
 }
 
 /**
- * Leaves an item for whoever answers for an open task that refers to the source, itself or in a note. That includes
- * tasks which the caller cannot see, so nothing of it goes into the reply.
+ * Notifies whoever is responsible for each open task that refers to the source, itself or in a note. That includes
+ * tasks which the caller cannot see, so nothing about them goes into the reply.
  */
 export async function tellDependants(
   context: Context,
@@ -76,7 +76,7 @@ export async function tellDependants(
         (referrer) => mayRead(readerNamed(settings, name), referrer) || isPrivateTo(referrer, name),
       ),
     );
-    // The latest change says all that an earlier one did.
+    // The new item replaces any open one about an earlier change.
     await closing(db, now)
       .where("entry_id", "in", [source.id, source.replaces_id ?? 0])
       .where("task_id", "=", task.id)

@@ -26,14 +26,14 @@ export interface Source {
   entry: Entry | null;
 }
 
-/** What does not exist and what the reader may not read resolve alike. */
+/** A source that does not exist and one that the reader may not read both resolve to this. */
 export interface Unavailable {
   ref: string;
   status: "unavailable";
 }
 
 export interface Resolving {
-  /** Resolves it as it stood at this time. What was made later is unavailable. */
+  /** Resolves the source as it stood at this time. One that was made later is unavailable. */
   asOf?: number | undefined;
   /** An earlier version of a note or asset. */
   version?: number | undefined;
@@ -41,7 +41,7 @@ export interface Resolving {
   space?: string | undefined;
 }
 
-/** Has checkout code read all the repository files among these at once, where it has not yet. */
+/** Asks checkout code, in one go, for all the repository files among these that it has not read yet. */
 export function requireFiles({ files }: Context, refs: readonly Ref[]): void {
   const asked = new Set(files?.map(([path]) => path));
   const wanted = refs.flatMap((ref) => (ref.type === "file" && !asked.has(ref.path) ? ref.path : []));
@@ -84,7 +84,7 @@ export async function resolveSource(
       asOf === undefined ? { ...task, edits: 0 } : await wordingAt(context, task, asOf);
     const isWithheld = await isBriefWithheld(context, task);
     const text = description === "" || isWithheld ? title : `${title}\n\n${description}`;
-    // Offsets into the whole text mean nothing in a title alone, so that is another version.
+    // A title alone counts as another version, since offsets into the whole text mean nothing in it.
     return {
       ...found,
       version: `${entry.version - edits}${isWithheld ? " (title)" : ""}`,

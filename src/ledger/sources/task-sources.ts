@@ -39,7 +39,7 @@ export async function sourcesOf(context: Context, task: Task): Promise<SourceSta
   return sources.sort((a, b) => a.id - b.id).map(({ ref, status }) => ({ id: ref, status }));
 }
 
-/** A source may have moved while nobody held the task to be told. */
+/** Tells a new holder of sources that changed while nobody held the task. */
 export function warnOfMovedSources(context: Context, task: Task, sources: readonly SourceState[]): void {
   const moved = sources.filter(({ status }) => status !== "current");
   if (!moved[0]) return;

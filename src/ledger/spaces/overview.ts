@@ -44,7 +44,7 @@ export interface SpaceContext {
   handoffs: { task: string; by: string; at: string; verdict: Verdict; what: string }[];
   summary: BoardSummary;
   people: SessionView[];
-  /** The one that a model wrote, where there is one. */
+  /** The recap that a model wrote, where there is one. */
   recap: Recap | null;
 }
 

@@ -14,7 +14,9 @@ import { wholeRestrictionOf } from "../tasks/task-permissions.ts";
 export const attachmentsField = () =>
   optional(listOf(reference()), "Tasks, notes, messages, assets or repository files to point to, by id or path");
 
-/** To attach gives nobody access. A repository file is taken on trust where no checkout was at hand. */
+/**
+ * Attaching something gives nobody access to it. A repository file is assumed to exist where no checkout is at hand.
+ */
 export async function attachmentLinks(
   context: Context,
   readers: Restriction,

@@ -36,7 +36,7 @@ async function audienceOf(
   };
 }
 
-/** For a field that one action needs and the others do not. */
+/** Requires a field that one action needs and the others do not. */
 function needed<Value>(value: Value | undefined, what: string, example: string): Value {
   if (value !== undefined) return value;
   throw new VouchError("invalid_input", `This needs ${what}.`, `For example: ${example}`);

@@ -84,7 +84,7 @@ export const sendMessage = defineWrite({
         ? { kind: "reply", opener, space: opener.space, restriction: requireSameReaders(context, input, opener) }
         : { kind: "message", space: await spaceOf(context, input.space), restriction: restrictionOf(context, input) }),
     });
-    // A poll or an event still wants its vote.
+    // A reply does not close the item of a poll or an event, which still waits for a vote.
     if (answered && answered.kind !== "poll" && answered.kind !== "event")
       await closeOwnItems(context, (items) => items.where("entry_id", "=", answered.id));
     return viewWritten(context, entry);

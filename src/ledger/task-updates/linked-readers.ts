@@ -11,8 +11,8 @@ import { notify } from "../notifications/notifications.ts";
 import { dropDependency } from "../tasks/dependencies.ts";
 import { type Task, withClaims } from "../tasks/tasks.ts";
 
-// Whoever may read a task may read its parent and what it waits on. Otherwise it would be held up by nothing that they
-// can see, which would give the hidden task away.
+// Whoever may read a task may read its parent and its dependencies. Otherwise they would see it held up for no visible
+// reason, which would reveal the hidden task.
 
 function narrowerLink(dependent: string, other: string): VouchError {
   const hint = "Give both the same --group and --classification, or do without the link.";
@@ -42,7 +42,10 @@ export async function requireConsistentReaders(context: Context, task: Task): Pr
   throw new VouchError("not_allowed", `${outsider} may not read this task, and so cannot work on it.`, hint);
 }
 
-/** Before a task is restricted further. A refusal must not betray a task that the caller cannot see, so its link is cut instead. */
+/**
+ * Call this before a task is restricted further. It cuts links from tasks that the caller cannot see, since a refusal
+ * would reveal them.
+ */
 export async function detachOutsiders(context: Context, task: Task, restriction: Restriction): Promise<void> {
   const { db, reader } = context;
   const dependents = db.selectFrom("dependencies").select("task_id").where("after_id", "=", task.id);

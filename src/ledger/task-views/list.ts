@@ -37,7 +37,7 @@ export const listTasks = defineOperation({
     const paging = resumePaging(context, listTasks, given);
     const { input } = paging;
     const parent = input.parent === undefined ? undefined : await loadTask(context, input.parent);
-    // A task's subtasks are wanted wherever they are.
+    // A task's subtasks are listed from every space.
     const scope = parent && input.space === undefined ? visibleTasks(context) : await tasksIn(context, input.space);
     let tasks = withLabels(context, scope, input.labels).where("archived_at", input.archived ? "is not" : "is", null);
     tasks = withStatus(context, tasks, input.status ?? (input.all || input.archived ? [] : ["open"]));
@@ -59,7 +59,7 @@ export const listTasks = defineOperation({
   },
 });
 
-/** Whoever asks for the status `review` wants these too, which have only the verdict. */
+/** Tells of done tasks whose verdict is `needs-review`, since whoever lists the status `review` wants those too. */
 async function tellOfUnreviewed(context: Context, scope: Tasks): Promise<void> {
   const done = scope.where("status", "=", "done").where("archived_at", "is", null);
   const count = await countOf(done.where("verdict", "=", "needs-review"));
@@ -85,7 +85,10 @@ export const readyTasks = defineOperation({
   },
 });
 
-/** Ready tasks that the caller is capable of, and that are not promised to another. A stored `doing` means here that the assignee's claim lapsed. */
+/**
+ * Ready tasks that the caller is capable of, and that are not assigned to another. A stored `doing` means here that the
+ * assignee's claim lapsed.
+ */
 export async function selectReady(
   context: Context,
   { labels, space }: { labels?: string[] | undefined; space?: string | undefined },
@@ -103,7 +106,7 @@ export async function selectReady(
     );
 }
 
-/** Most ready tasks are free for anyone, and an index holds just those. Only the others have to be looked at. */
+/** Most ready tasks are free for anyone, and an index holds just those. Only the other rows have to be read. */
 async function countReady(context: Context, ready: Tasks, named: string | undefined): Promise<number> {
   const space = await spaceOf(context, named);
   const free = sql`select count(*) from tasks where space = ${space}
@@ -116,7 +119,10 @@ async function countReady(context: Context, ready: Tasks, named: string | undefi
   return (await counted.executeTakeFirstOrThrow()).total;
 }
 
-/** By exclusion, since to count a stretch of an index is much quicker than to test each of its rows. No open task is archived. */
+/**
+ * Counts a range of an index and subtracts the hidden tasks, which is much quicker than testing each row. No open task
+ * is archived.
+ */
 async function countOpen(context: Context, named: string | undefined): Promise<number> {
   const space = await spaceOf(context, named);
   const open = context.db.selectFrom("tasks").where("space", "=", space).where("status", "in", OPEN_STATUSES);

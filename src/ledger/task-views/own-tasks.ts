@@ -6,7 +6,7 @@ import { summarize, type TaskSummary } from "./task-view.ts";
 
 const SHOWN = 5;
 
-/** What someone with no memory needs first: the tasks that they hold, then the most urgent that they are assigned. */
+/** What a new session needs first: the tasks that the caller holds, then the most urgent that they are assigned. */
 export async function ownTasks(context: Context, spaces: readonly string[]): Promise<TaskSummary[]> {
   const claimed = (await ownClaims(context)).map(({ claim }) => claim.task_id);
   const first = visibleTasks(context)

@@ -14,7 +14,7 @@ import { ownerOfRow, statusOfRow } from "../tasks/owner.ts";
 import { pageOf, type Tasks, tasksIn, withStatus } from "./list.ts";
 import type { TaskSummary } from "./task-view.ts";
 
-/** Over all of a space's tasks, whatever the board is narrowed to. */
+/** Counts all of a space's tasks, whatever the board is narrowed to. */
 export interface BoardSummary {
   total: number;
   counts: Record<TaskStatus, number>;
@@ -96,7 +96,7 @@ export async function summaryOf(context: Context, space: string, now: number): P
   };
 }
 
-/** As the summary counts them: whoever starts a task that was open to anyone has it, without an assignment. */
+/** Narrows to one owner's tasks as the summary counts them. Whoever starts an unassigned task is its owner. */
 async function withOwner(context: Context, tasks: Tasks, who: string | undefined): Promise<Tasks> {
   if (who === undefined) return tasks;
   const owner = await assigneeOf(context, who);

@@ -36,7 +36,7 @@ export interface TaskSummary {
 
 export interface TaskView extends TaskSummary, AccessView {
   space: string;
-  /** Under `policy.brief_after_start`: what the task says beyond its title is left out until it is started. */
+  /** Set where `policy.brief_after_start` hides all but the task's title until it is started. */
   brief_withheld: boolean;
   description: string;
   reason: string | null;
@@ -48,7 +48,7 @@ export interface TaskView extends TaskSummary, AccessView {
   /** Gates that a note must pass, each as GATE:PATH. */
   reviews: string[];
   criteria: string[];
-  /** As `name@note:42`, with what the task took from it. */
+  /** The definition as `name@note:42`. `terms` is what the task took from it. */
   definition: string | null;
   terms: Pick<TaskTerms, "purpose" | "tools" | "scope" | "outputs" | "autonomy"> | null;
   /** Null unless it is in triage. */
@@ -109,8 +109,8 @@ export async function viewTask(context: Context, task: Task): Promise<TaskView> 
 }
 
 /**
- * Nothing can be below or after a task that has only just been filed, so `isNew` spares those lookups. `isBare` spares
- * the rest, for one that was given no labels, dependencies or contracts.
+ * A task that has just been filed has no subtasks or dependents, so `isNew` skips those lookups. `isBare` skips the
+ * rest, for a task that was given no labels, dependencies or contracts.
  */
 export async function viewWholeTask(
   context: Context,

@@ -11,7 +11,7 @@ import type { Claim } from "./tasks.ts";
  */
 export type ClaimRelation = "holds" | "follows" | "adopts";
 
-/** A session that has been silent for this long is taken to have ended, unless hooks know better. */
+/** A session that has been silent for this long is taken to have ended, unless hooks report on it. */
 export const SESSION_SILENCE = 5 * MINUTE;
 
 const isInHarness = ({ harness, session }: Claim | Caller) => harness !== null || session !== null;
@@ -23,7 +23,8 @@ export function relationToClaim(
   if (claim.name !== caller.name) return null;
   if (claim.kind === null) return "holds";
   if (claim.kind !== caller.kind) return null;
-  // A person, or an agent that was given a name, is the same holder wherever it works. A token's name may be many agents'.
+  // A person, or an agent that was given a name, is the same holder wherever it works. Many agents may share a token's
+  // name.
   const isElsewhere = claim.machine !== caller.machine || claim.worktree !== caller.worktree;
   const mayBeAnother =
     token !== null && caller.kind === "agent" && claim.worktree !== null && caller.worktree !== null && isElsewhere;

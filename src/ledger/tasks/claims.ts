@@ -86,7 +86,8 @@ export async function namedOrHeldTask(context: Context, ref: string | undefined)
   if (held[0]) return held[0];
   const last = await lastEndedClaim(context);
   if (last?.lost_because && (last.ended_at ?? 0) > leaseCutoff(context)) throw lostClaim(last);
-  // A restarted session meets its predecessor's claim here, and must not be sent off to other work.
+  // A restarted session finds its predecessor's claim in this worktree, so the refusal points to that task and not to
+  // new work.
   const { worktree } = context.caller;
   const here = await callersClaims(context)
     .where("ended_at", "is", null)
@@ -142,7 +143,10 @@ export async function notHolder(context: Context, task: Task): Promise<VouchErro
   return new VouchError("not_holder", `You have not started ${task.ref}.`, `Start it with: vouch start ${task.ref}`);
 }
 
-/** The caller works on the task: its claim comes to this session and worktree, and is live again if it had lapsed. */
+/**
+ * Records that the caller works on the task. The claim moves to this session and worktree, and is revived if it had
+ * lapsed.
+ */
 export async function useClaim(context: Context, { claim, relation }: OwnClaim): Promise<void> {
   const { kind, harness, session, subagent, machine, worktree } = context.caller;
   const place =
@@ -209,7 +213,7 @@ export async function endClaims(
     .execute();
 }
 
-/** At most once a minute, unless the lease is so short that it would lapse in between. */
+/** A claim is renewed at most once a minute, unless the lease is so short that it would lapse in between. */
 export function renewalInterval({ settings }: Pick<Context, "settings">): number {
   return Math.min(MINUTE, leaseOf(settings) / 4);
 }
@@ -217,7 +221,10 @@ export function renewalInterval({ settings }: Pick<Context, "settings">): number
 export const renewalCutoff = (context: Pick<Context, "now" | "settings">): number =>
   Math.floor(context.now - renewalInterval(context));
 
-/** Any call is a sign of life. It does not revive a lapsed claim, which must look free to its old holder too. */
+/**
+ * Any call renews the caller's live claims. It does not revive a lapsed one, which must look free to its old holder
+ * too.
+ */
 export async function renewClaims(context: Context): Promise<void> {
   const due = await callersClaims(context)
     .where("ended_at", "is", null)

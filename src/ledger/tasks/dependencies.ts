@@ -7,7 +7,7 @@ import { visibleTasks } from "../access/visibility.ts";
 import type { Context } from "../context/context.ts";
 import { leaseCutoff, loadTask, type Task } from "./tasks.ts";
 
-// Only `done` finishes a dependency. What waited for a failed or cancelled task needs someone's decision.
+// Only `done` finishes a dependency. A task that waits for a failed or cancelled one needs someone's decision.
 
 type TaskExpression = ExpressionBuilder<Tables, "tasks">;
 
@@ -58,12 +58,12 @@ export function hasStatus(context: Context, task: TaskExpression, status: TaskSt
 }
 
 export function isReady(context: Context, task: TaskExpression) {
-  // Literals, since SQLite plans a statement anew on each run where a parameter could decide for a partial index.
+  // These are literals, since SQLite plans a statement anew on each run if a parameter could select a partial index.
   const isStartable = task.and([task("status", "in", ["todo", "doing"]), task("waiting", "=", sql.lit(0))]);
   return task.and([isStartable, task.or([task("status", "=", sql.lit("todo")), task.not(isHeld(context, task))])]);
 }
 
-/** Counts anew what these tasks wait for. Due whenever a dependency is added, dropped, done or reopened. */
+/** Counts anew what these tasks wait for. Call it whenever a dependency is added, dropped, done or reopened. */
 async function recount({ db }: Context, which: (task: TaskExpression) => Expression<SqlBool>): Promise<void> {
   const unfinishedCount = (task: TaskExpression) =>
     task
@@ -85,7 +85,7 @@ export function recountDependents(context: Context, { id }: Task): Promise<void>
   );
 }
 
-/** For tasks that were added together, from this id on. */
+/** Recounts the tasks that were added together, from this id on. */
 export function recountFrom(context: Context, first: number): Promise<void> {
   return recount(context, (task) =>
     task("id", "in", context.db.selectFrom("dependencies").select("task_id").where("task_id", ">=", first)),
@@ -135,7 +135,7 @@ async function pathBetween({ db }: Context, from: number, to: number): Promise<n
   return path;
 }
 
-/** The id of the task that `parentRef` names, unless that is the task itself or one of its subtasks. */
+/** The id of the task that `parentRef` names. It refuses the task itself and its subtasks. */
 export async function requireParent(context: Context, task: Task, parentRef: string): Promise<number> {
   const parent = await loadTask(context, parentRef);
   const chain = [task.ref];

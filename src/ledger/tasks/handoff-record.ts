@@ -11,7 +11,7 @@ import type { Task } from "./tasks.ts";
 
 /** What a handoff says. It is written once and never changed. */
 export interface HandoffBody {
-  /** The report of its trail. */
+  /** The report under which its trail was filed. */
   report_id: string | null;
   /** In the holder's words, as are `refs`, `checked`, `not_checked` and `remaining`. None of it is proof. */
   what: string;
@@ -22,7 +22,7 @@ export interface HandoffBody {
   next: string[];
   /** Null where no checkout was at hand. */
   code: CodeLocation | null;
-  /** As Vouch computed them at that moment. */
+  /** The verdict and the fields below it are as Vouch computed them at the handoff. */
   verdict: Verdict;
   requirements: Requirement[];
   work: WorkSummary | null;

@@ -21,7 +21,10 @@ export async function originOf({ db }: Context, id: number): Promise<Origin | nu
   return event ? { fields: [], ...JSON.parse(event.data) } : null;
 }
 
-/** The task that had this id before it was imported. One that is archived gives way, since trackers reuse such ids. */
+/**
+ * The task that had this id before it was imported. One that is not archived is preferred, since trackers reuse
+ * archived ids.
+ */
 export async function findOldId(context: Context, given: string): Promise<number | undefined> {
   const alike = await visibleTasks(context)
     .innerJoin("origins", "origins.task_id", "tasks.id")
@@ -32,7 +35,7 @@ export async function findOldId(context: Context, given: string): Promise<number
     .execute();
   const plain = (id: string | null) => id?.toLowerCase().replace(/^#/, "");
   const exact = alike.filter(({ old_id }) => plain(old_id) === plain(given));
-  // An id without its tag may be of any tag, but one with a tag is of no other.
+  // An id without a tag matches under any tag, but an id with a tag matches only under that one.
   const named = exact.length === 0 && plain(given) === foldId(given) ? alike : exact;
   const live = named.filter(({ archived_at }) => archived_at === null);
   const found = live.length > 0 ? live : named;

@@ -8,11 +8,11 @@ import { leaseCutoff } from "./tasks.ts";
 const holder = (context: Context) =>
   sql`(select name from claims where claims.task_id = tasks.id and ended_at is null and renewed_at > ${leaseCutoff(context)} order by claims.id limit 1)`;
 
-/** Its holder; else, once it is handed off, who did that; else its assignee. */
+/** The task's holder; or else who handed it off; or else its assignee. */
 export const ownerOfRow = (context: Context) =>
   sql<string | null>`coalesce(case when tasks.status in ('doing', 'blocked') then ${holder(context)}
     when tasks.status in ('review', 'done') then tasks.finished_by end, tasks.assignee)`;
 
-/** Its status, with a lapsed claim taken into account. */
+/** The task's status, with a lapsed claim taken into account. */
 export const statusOfRow = (context: Context) =>
   sql<TaskStatus>`case when tasks.status = 'doing' and ${holder(context)} is null then 'todo' else tasks.status end`;

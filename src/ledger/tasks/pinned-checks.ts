@@ -9,8 +9,8 @@ export function defaultChecks(project: ProjectChecks | undefined): string[] | nu
 }
 
 /**
- * The task's pins, with one for each of `checks`. Until the first start a pin follows the project, except that a
- * checkout which lacks the check's command does not erase it. From then on it is never replaced.
+ * The task's pinned declarations, with one for each of `checks`. Until the first start a pin follows vouch.toml, except
+ * that a checkout which lacks the check's command does not erase it. After that a pin is never replaced.
  */
 export function withPins(
   task: Pick<Task, "pins" | "started_at">,

@@ -25,14 +25,17 @@ export async function requireMayHold(context: Context, name?: string): Promise<v
   );
 }
 
-/** `policy.brief_after_start`: whether the caller is to see only the task's title. It is a habit, not a secret. */
+/**
+ * Whether `policy.brief_after_start` shows the caller only the task's title. This guides agents, and is not access
+ * control.
+ */
 export async function isBriefWithheld(context: Context, task: Task): Promise<boolean> {
   const { settings, caller } = context;
   if (!settings["policy.brief_after_start"] || isPerson(context) || task.status !== "todo") return false;
   return task.assignee === caller.name && task.creator !== actorKey(caller) && !(await everHeld(context, task));
 }
 
-/** `policy.min_work`. */
+/** Applies `policy.min_work`. */
 export function requireWorkedLongEnough({ settings, now }: Context, task: Task, claim: Claim): void {
   const least = settings["policy.min_work"];
   const left = claim.started_at + (parseDuration(least) ?? Number.NEGATIVE_INFINITY) - now;

@@ -26,7 +26,8 @@ export async function storyOf(
 ): Promise<{ entries: StoryEntry[]; total: number }> {
   const { db } = context;
   const readable = visibleEntries(context).where("entries.task_id", "=", task.id);
-  // A run's end tells its story; its beginning and each look would only add lines. Work has a history of its own.
+  // The story leaves out a run's beginning and each status check, which would only add lines. Work has a history of its
+  // own.
   const events = db
     .selectFrom("events")
     .where("task_id", "=", task.id)
@@ -53,7 +54,7 @@ export async function storyOf(
     if (note) Object.assign(entry, { text: textOf(note)[0], status: note.status });
     const report = entry.type === "reported" && reports.get(entry.report);
     if (report) Object.assign(entry, { trail: report.trail, revised_by: report.revised_by });
-    // They come once, with the task's origin.
+    // The imported fields are shown once, with the task's origin.
     if (entry.type === "imported") delete entry.fields;
     if (entry.type === "edited") for (const change of entry.changes) await hideUnreadableLinks(context, change);
     if (entry.type === "handed_off") {

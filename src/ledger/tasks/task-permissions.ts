@@ -1,4 +1,4 @@
-// Who may direct, approve or read a task. Who holds it is decided in claims.ts.
+// Who may manage, approve or read a task. Who holds it is decided in claims.ts.
 
 import { actorKey, actorName } from "../../core/operation/caller.ts";
 import { isPerson, notAllowed, requirePerson } from "../access/permissions.ts";
@@ -9,7 +9,7 @@ import { loadTask, type Task } from "./tasks.ts";
 
 const isCreator = ({ caller }: Context, task: Task): boolean => task.creator === actorKey(caller);
 
-/** Those who direct a task: any person, and the agent that filed it. */
+/** Any person may manage a task, and so may the agent that filed it. */
 export const directs = (context: Context, task: Task): boolean => isPerson(context) || isCreator(context, task);
 
 export function requireDirector(context: Context, task: Task, act: string): void {
@@ -21,7 +21,10 @@ export function requireDirector(context: Context, task: Task, act: string): void
   );
 }
 
-/** Whether the caller ever held the task. An agent goes by name alone, so a new session is no new reviewer. */
+/**
+ * Whether the caller ever held the task. An agent is matched by name alone, so a new session does not make it a new
+ * reviewer.
+ */
 export async function everHeld({ db, caller }: Context, task: Task): Promise<boolean> {
   const claims = await db
     .selectFrom("claims")

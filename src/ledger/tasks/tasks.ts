@@ -48,7 +48,7 @@ export interface Task extends Omit<Row<"tasks">, keyof JsonFields>, JsonFields {
   ref: string;
   /** Claims that nobody has ended, oldest first. Some may have lapsed. */
   claims: Claim[];
-  /** Those of them that are within their lease. */
+  /** Those of the claims that are within their lease. */
   holders: Claim[];
 }
 
@@ -60,7 +60,7 @@ export function requiredChecks({ checks, regression }: Pick<Task, "checks" | "re
   return [...commandChecks(checks), ...(regression ? [REGRESSION_CHECK] : [])];
 }
 
-/** The declaration that the task holds a check to. Undefined where it has seen no checkout. */
+/** The check's pinned declaration. Undefined where the task has not been filed or started in a checkout. */
 export function pinOf({ pins }: Pick<Task, "pins">, check: string): Declaration | null | undefined {
   return pins.find(({ name }) => name === check)?.declaration;
 }
@@ -74,7 +74,7 @@ export function isRegressed({ rechecks }: Task): boolean {
   return rechecks?.some(({ requirement }) => requirement.state === "failed") ?? false;
 }
 
-/** Claims renewed after this moment are live. Lapsing is only a matter of time, so nothing has to sweep. */
+/** Claims renewed after this moment are live. A claim lapses by time alone, so no job has to expire it. */
 export function leaseCutoff({ now, settings }: Context): number {
   return now - leaseOf(settings);
 }
@@ -107,7 +107,7 @@ export function toTask(context: Context, row: Row<"tasks">, claims: Claim[]): Ta
   return { ...row, ...(parsed as unknown as JsonFields), ref: taskRef(row.id), status, claims, holders };
 }
 
-/** An imported task also goes by its old id, wherever that is not one of ours. */
+/** An imported task can also be named by its old id, unless that is also the id of a task here. */
 export async function loadTask(context: Context, ref: string | number): Promise<Task> {
   const id = typeof ref === "number" ? ref : tryRef(ref) ? parseTaskId(ref) : await requireOldId(context, ref);
   const [task] = await withClaims(context, await visibleTasks(context).selectAll().where("id", "=", id).execute());
@@ -161,5 +161,5 @@ export function requireReason(reason: string | undefined, command: string): stri
   throw new VouchError("invalid_input", "This needs a reason.", `Say why: ${command} --reason "…"`);
 }
 
-/** As the task took them. `checks` is empty where it brought its own. */
+/** A definition's terms as a task took them. `checks` is empty where the task brought its own. */
 export type TaskTerms = Omit<DefinitionTerms, "verify_with"> & { has_own_checks: boolean };

@@ -7,12 +7,12 @@ import type { Context } from "../context/context.ts";
 import { Replay } from "./replays.ts";
 import { hashOf, rolesOf, type Token } from "./token.ts";
 
-/** What a call to a server shows. */
+/** What a client sends to a server to authenticate a call. */
 export interface Credentials {
   secret: string;
   /** The ledger that the client expects. */
   ledger?: string | undefined;
-  /** Makes a write happen once. */
+  /** The idempotency key, which makes a repeated write happen only once. */
   key?: string | undefined;
 }
 
@@ -21,7 +21,10 @@ function unauthenticated(message: string, kind?: Token["kind"]): VouchError {
   return new VouchError("unauthenticated", message, `An owner makes a new token with: vouch token create NAME${flag}`);
 }
 
-/** The live token with this secret, and the kept reply with this key. It is one query, since every call asks. */
+/**
+ * Finds the live token with this secret, and the stored reply with this key. It is one query, since every call makes
+ * it.
+ */
 export async function findToken(
   { db, now }: Pick<Context, "db" | "now">,
   { secret, ledger }: Credentials,
@@ -46,7 +49,7 @@ export async function findToken(
   return token;
 }
 
-/** An agent in a person's clone finds that person's token. It acts as their agent, and never as them. */
+/** An agent in a person's clone finds that person's token. It then acts as their agent, and never as the person. */
 function principalOf(token: Token, origin: Seat): Principal {
   const isLent = token.kind === "person" && origin.kind === "agent";
   const actor = isLent

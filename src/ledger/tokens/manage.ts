@@ -18,7 +18,7 @@ export interface TokenView {
   id: string;
   name: string;
   kind: Token["kind"];
-  /** Its holder, or whom they work for. */
+  /** The token's holder, or the person whom that agent works for. */
   person: string;
   roles: Roles;
   /** Whether it is a browser's, made by a sign-in link. */
@@ -119,7 +119,7 @@ async function isKnownPerson(context: Context, name: string): Promise<boolean> {
   return token !== undefined || isPersonsName(context, name);
 }
 
-/** Someone whom a new name may have been meant for, as "lena" is for git's "Lena Berg". */
+/** Finds someone whom a new name may have been meant for, as "lena" may be for git's "Lena Berg". */
 async function namesakeOf(context: Context, name: string): Promise<string | undefined> {
   if (await isKnownPerson(context, name)) return undefined;
   const people = context.db.selectFrom("sessions").select("name").distinct().where("actor", "like", "person:%");
@@ -139,7 +139,7 @@ async function rolesFrom(context: Context, given: readonly string[], usual: Role
   return Object.fromEntries(roles);
 }
 
-/** Groups, clearances, inboxes and claims go by name, so a token under a name is that actor. */
+/** Groups, clearances, inboxes and claims go by name, so whoever gets a token under a name becomes that actor. */
 async function requireFreeName(context: Context, name: string, kind: Token["kind"]): Promise<void> {
   const { db, caller, settings } = context;
   const tokens = await db
@@ -164,7 +164,10 @@ async function requireFreeName(context: Context, name: string, kind: Token["kind
     );
 }
 
-/** The caller's own and their agents', if no stronger than the one shown, and those that cover only spaces which they own. */
+/**
+ * The tokens that the caller may manage: their own and their agents', if no stronger than the one shown, and those that
+ * cover only spaces which the caller owns.
+ */
 async function tokensInReach(context: Context): Promise<Token[]> {
   const { db, caller, token: shown } = context;
   const all = db.selectFrom("tokens").selectAll().where("purpose", "!=", "link").where("parent_id", "is", null);
@@ -205,7 +208,7 @@ export const revokeToken = defineOperation({
     const named = tokens.filter(({ name }) => name === input.id);
     const chosen = named.length > 0 ? named : tokens.filter(({ id }) => [tokenRef(id), `${id}`].includes(input.id));
     if (chosen.length === 0) {
-      // The word is not repeated, since it may be the secret itself.
+      // The message does not repeat what was given, since that may be the secret itself.
       const hint = "Give its id or its holder's name, as `vouch token list` shows them.";
       throw new VouchError("not_found", "There is no such token.", hint);
     }

@@ -13,7 +13,7 @@ const KEPT_FOR = DAY;
 const [CIPHER, NONCE_BYTES, TAG_BYTES] = ["aes-256-gcm", 12, 16] as const;
 
 export class Replay {
-  /** What its row is found by. */
+  /** The key by which the stored reply is found. */
   readonly key: string;
   readonly #seal: Buffer;
   readonly #request: string;

@@ -13,7 +13,10 @@ type Moment = Pick<Context, "db" | "now">;
 
 const BROWSER_LIFETIME = 30 * DAY;
 
-/** For whoever reaches the ledger directly. An agent's link must not make a person of it, so that one only reads. */
+/**
+ * Issues a sign-in link to a caller who reaches the ledger directly. An agent's link is read-only, so that it cannot
+ * act as a person.
+ */
 export async function issueLink(moment: Moment, { name, kind, person, roles }: Identity): Promise<string> {
   const { secret } = await issueToken(moment, {
     purpose: "link",
@@ -27,7 +30,7 @@ export async function issueLink(moment: Moment, { name, kind, person, roles }: I
   return secret;
 }
 
-/** Takes a link, which is then used up, or a token, which the browser's does not outlast. */
+/** Takes a link, which is then used up, or a token. The browser's token expires no later than that token. */
 export async function signIn(moment: Moment, shown: string): Promise<{ secret: string; expires_at: number }> {
   const token = await findToken(moment, { secret: shown }, ["link", "api"]);
   const { id, name, kind, person, creator } = token;

@@ -25,7 +25,7 @@ export interface Grant {
   expires_at: number;
 }
 
-/** The secret is returned this once. Its prefix lets scanners and people know it for one. */
+/** The secret is returned only this once. Its prefix lets scanners and people recognise it as a secret. */
 export async function issueToken(
   { db, now }: Pick<Context, "db" | "now">,
   grant: Grant,
@@ -35,7 +35,7 @@ export async function issueToken(
   return { token: await insertWhole(db, "tokens", row), secret };
 }
 
-/** Browsers that signed in with them are signed out too. */
+/** Revokes these tokens, and signs out the browsers that signed in with them. */
 export async function revoke({ db, now }: Pick<Context, "db" | "now">, ids: readonly number[]): Promise<void> {
   await db
     .updateTable("tokens")

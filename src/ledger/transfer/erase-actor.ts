@@ -15,7 +15,7 @@ import { type Pseudonym, pseudonymFor } from "./pseudonym.ts";
 import { either, holds, isAmong, type Rewriter, withStrings } from "./rewriter.ts";
 import { otherSpellings } from "./spellings.ts";
 
-/** What they wrote stays, under a name that says nothing. Returns that name. */
+/** Replaces an actor's name with a pseudonym, and returns that. What they wrote stays. */
 export async function eraseActor(context: Context, rewriter: Rewriter, name: string): Promise<string> {
   requireOwner(context, "erase an actor");
   if ([context.settings.owner, context.caller.name].includes(name)) {
@@ -42,7 +42,7 @@ export async function eraseActor(context: Context, rewriter: Rewriter, name: str
   return pseudonym.name;
 }
 
-/** So that nobody inherits them with either name. Returns whether there were tokens. */
+/** Withdraws the actor's grants, so that nobody inherits them under either name. Returns whether there were tokens. */
 async function withdrawGrants(context: Context, rewriter: Rewriter, { names, keys, forKey, forName }: Pseudonym) {
   const { db } = context;
   const own = names.flatMap((name) => [`clearance.${name}`, `grants.tools.${name}`]);
@@ -60,7 +60,7 @@ async function withdrawGrants(context: Context, rewriter: Rewriter, { names, key
   return tokens.length > 0;
 }
 
-/** What was kept for them as a reader, and is of no use to anyone else. */
+/** Removes what was kept for the actor as a reader, which is of no use to anyone else. */
 async function removeReadings(rewriter: Rewriter, { names, keys, inJson }: Pseudonym): Promise<void> {
   await rewriter.remove("work_receipts", either(isAmong("reader", keys), holds("report", inJson)));
   await rewriter.remove("positions", isAmong("actor", keys));
@@ -70,7 +70,7 @@ async function removeReadings(rewriter: Rewriter, { names, keys, inJson }: Pseud
   await rewriter.remove("recaps", either(holds("text", inJson), holds("cards", inJson)));
 }
 
-/** A machine's name or a home folder would give them away. */
+/** A machine's name or a home folder would identify the actor. */
 async function eraseMachineDetails(rewriter: Rewriter, { names, keys }: Pseudonym): Promise<void> {
   const [isTheirs, nowhere] = [isAmong("actor", keys), { machine: "", worktree: "" }];
   const unplaced = <Text extends string | null>(json: Text) =>
@@ -95,7 +95,7 @@ async function eraseMachineDetails(rewriter: Rewriter, { names, keys }: Pseudony
   }));
 }
 
-/** It goes by the catalogue, so a new column of names is covered once it is declared. */
+/** This goes by the catalogue, so a new column of names is covered once it is declared there. */
 async function renameInColumns(rewriter: Rewriter, table: Table, { names, keys, forKey, forName }: Pseudonym) {
   const columns = columnsOf(table).flatMap(({ name, kind }) => {
     if (kind === "name") return { name, old: names, renamed: forName };

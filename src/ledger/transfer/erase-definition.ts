@@ -8,18 +8,18 @@ import { contentOf } from "../entries/versions.ts";
 import type { TaskTerms } from "../tasks/tasks.ts";
 import { either, holds, isAmong, type Rewriter, withStrings } from "./rewriter.ts";
 
-/** What stands where erased words stood. */
+/** The text that replaces erased words. */
 export const ERASED = "[erased]";
 
 /** The members of a task's records in which Vouch repeats a definition's words. */
 const QUOTING = ["id", "reason", "next", "message", "from", "to", "not_covered"];
 
-/** A shorter phrase is erased only where it stands alone, since elsewhere it may be chance. */
+/** A phrase shorter than this is erased only where it stands alone, since inside other text it may match by chance. */
 const DISTINCTIVE_LENGTH = 12;
 
 /**
  * Takes a note's definitions out of every task that is or was under one. An erased criterion leaves a stub that still
- * needs a review, and checks stay, so that erasure lowers no bar.
+ * needs a review, and checks stay, so that erasure makes no task easier.
  */
 export async function eraseFromTasks(context: Context, rewriter: Rewriter, note: Entry): Promise<void> {
   const { db } = context;
@@ -29,7 +29,7 @@ export async function eraseFromTasks(context: Context, rewriter: Rewriter, note:
   if (tasks.length === 0) return;
 
   const phrases = await phrasesIn(context, note);
-  // Numbered, so that the approval of one criterion does not pass for that of another.
+  // The stubs are numbered, so that the approval of one criterion does not pass for that of another.
   const inText = (text: string) =>
     phrases.reduce((rest, phrase, index) => {
       const stub = `[erased ${index + 1}]`;
@@ -42,7 +42,7 @@ export async function eraseFromTasks(context: Context, rewriter: Rewriter, note:
   for (const { id } of tasks) {
     const ofTask = isAmong("task_id", [id]);
     await rewriter.change("tasks", isAmong("id", [id]), ({ definition, terms, criteria, report, rechecks }) => {
-      // One that has moved on to another version has that version's words, which are not this note's to take.
+      // A task that has moved to another version holds that version's words, which stay.
       const taken: TaskTerms | null = JSON.parse(terms ?? "null");
       const isOwn = definition !== null && noteIn(definition) === note.ref;
       const stays = (text: string) => !phrases.includes(text) || (!isOwn && taken?.criteria.includes(text));

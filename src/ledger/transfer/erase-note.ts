@@ -28,7 +28,7 @@ export async function eraseNote(given: Context, rewriter: Rewriter, id: string):
     );
   }
   await eraseEchoes(rewriter, found);
-  // First, since it goes by the note's definitions to stop their tasks.
+  // Retiring comes first, since it needs the note's definitions in order to stop their tasks.
   const retired = await retire(context, found, { reason: ERASED });
   await eraseFromTasks(context, rewriter, retired);
   await closing(context.db, context.now).where("entry_id", "=", found.id).where("code", "=", "VERIFY").execute();
@@ -37,7 +37,7 @@ export async function eraseNote(given: Context, rewriter: Rewriter, id: string):
   const stub = textContent(ERASED);
   await rewriter.remove("definitions", ofNote);
   await rewriter.change("versions", ofNote, () => ({ ...stub, body: JSON.stringify([ERASED] satisfies Delta) }));
-  // In a new version, so that no citation holds again if the note is brought back.
+  // The stub is a new version, so that no citation becomes valid again if the note is brought back.
   const note = await saveEntry(context, retired, { version: retired.version + 1 });
   await saveContent(context, note, stub);
   await indexEntry(context, note);
@@ -58,7 +58,7 @@ async function withAccessTo(context: Context, id: string): Promise<Context> {
   return { ...context, reader: { audiences, clearance: CLASSIFICATIONS.length - 1 } };
 }
 
-/** What the ledger made of the text, and what was said of this note alone, which is apt to quote it. */
+/** Erases what the ledger derived from the text, and what was said about this note alone, since both may quote it. */
 async function eraseEchoes(rewriter: Rewriter, note: Entry): Promise<void> {
   const ofNote = isAmong("entry_id", [note.id]);
   // An item about the note that this one replaced quotes this one, under this one's event.

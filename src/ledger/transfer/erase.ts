@@ -8,11 +8,11 @@ import { eraseNote } from "./erase-note.ts";
 import { Rewriter } from "./rewriter.ts";
 
 export interface Erasure {
-  /** The note, or the name that the actor now goes by. */
+  /** The note's id, or the actor's pseudonym. */
   erased: string;
   of: "note" | "actor";
   dry_run: boolean;
-  /** How often it rewrote or removed a row, by table. */
+  /** How many rows were rewritten or removed, by table. */
   rows: Record<string, number>;
 }
 

@@ -40,7 +40,7 @@ export interface TaskRecord extends TaskSummary, AccessView {
   finished: string | null;
   archived: boolean;
   handoff: Said | null;
-  /** Empty unless it is to be published. */
+  /** Empty unless the export is to be published. */
   notes: (Said & { id: string })[];
 }
 

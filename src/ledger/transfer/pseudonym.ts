@@ -6,20 +6,20 @@ import { formerName } from "../import/former-name.ts";
 /** What an erased actor was called, and how each spelling of that is replaced. */
 export interface Pseudonym {
   name: string;
-  /** Their own name, that of an agent which borrowed their token, and those that imports gave them. */
+  /** The actor's own name, that of an agent which borrowed their token, and those that imports gave them. */
   names: string[];
   keys: ActorKey[];
   /** Their name as it stands inside JSON. */
   inJson: string;
   forName(text: string): string;
   forKey<Text extends string>(text: Text): Text;
-  /** For a sentence of Vouch's, where it stands as a word. */
+  /** Replaces the name where it stands as a word in one of Vouch's sentences. */
   inProse(text: string): string;
 }
 
 const PREFIX = "erased-";
 
-/** Each erased actor gets another, so that history still shows which acts were one actor's. */
+/** Each erased actor gets a different pseudonym, so that history still shows which acts were one actor's. */
 async function unusedName({ db }: Context): Promise<string> {
   const [sessions, erasures] = await Promise.all([
     db.selectFrom("sessions").select("name").distinct().where("name", "like", `${PREFIX}%`).execute(),

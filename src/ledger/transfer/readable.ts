@@ -13,9 +13,9 @@ import type { FieldChange } from "../events/events.ts";
 import { addressed, ownItems } from "../notifications/items.ts";
 import { withoutMachineDetails } from "./machine-details.ts";
 
-/** What a reader gets of a table. */
+/** The part of a table that a reader may export. */
 export interface Share<T extends Table> extends Selection<T> {
-  /** The row as they may have it, if at all. */
+  /** The row as the reader may have it, or undefined if they may not. */
   shown?(row: Row<T>): Row<T> | undefined;
 }
 
@@ -25,7 +25,10 @@ const onlyIf = (condition: Condition, column: string) => sql`case when ${conditi
 
 const isIn = (column: string, ids: Expression<unknown>) => sql<SqlBool>`${sql.ref(column)} in ${ids}`;
 
-/** Every table needs an answer here, so none is given out by oversight. No row that is given refers to one that is not. */
+/**
+ * Every table must be listed here, so that none is exported by oversight. No exported row refers to one that is left
+ * out.
+ */
 export async function readableShares(context: Context): Promise<{ [T in Table]: Share<T> }> {
   const { caller, reader } = context;
   const hidden = await hiddenRefs(context);
@@ -43,7 +46,7 @@ export async function readableShares(context: Context): Promise<{ [T in Table]: 
     sql<SqlBool>`not exists (${subjectsOf(report)} and not ${onEntry("about.entry_id")})`;
   const isReadableReport = (column: string) => {
     const report = sql`'report:' || ${sql.ref(column)}`;
-    // One that is about nothing is in no space.
+    // A report without a subject is in no space.
     const isInReach = reader.spaces ? sql`(${isOwn("reports.author")} or exists (${subjectsOf(report)}))` : sql`true`;
     return sql<SqlBool>`(${isAllVisible(report)} and ${isInReach})`;
   };
@@ -125,7 +128,8 @@ export async function readableShares(context: Context): Promise<{ [T in Table]: 
     events: {
       where: all(
         onTask("events.task_id"),
-        // What is about no task or entry, such as a setting or a token, is for its author and the owner.
+        // An event about no task or entry, such as a change to a setting or a token, goes only to its author and the
+        // owner.
         sql`case when events.entry_id is not null then ${onEntry("events.entry_id")}
           else events.task_id is not null or ${isOwn("actor")} end`,
       ),
@@ -144,7 +148,7 @@ export async function readableShares(context: Context): Promise<{ [T in Table]: 
     opinions: ofTask,
     model_calls: { where: all(inSpace("space"), isOwn("actor")) },
     model_turns: none,
-    // Any sentence of one may tell of what has been restricted since.
+    // No recap is exported, since any sentence of one may reveal what has been restricted since.
     recaps: none,
     budget_notices: { where: all(inSpace("space"), isOwn("actor")) },
   };

@@ -55,7 +55,10 @@ export const restoreRows = defineOperation({
   },
 });
 
-/** Merely to set a ledger up leaves settings, spaces and sessions in it. Those give way to the export's. */
+/**
+ * Merely setting a ledger up leaves settings, spaces and sessions in it. Those do not count, and the export's replace
+ * them.
+ */
 async function requireEmpty({ db }: Context): Promise<void> {
   const content = await Promise.all([
     db.selectFrom("entries").select("id").where("type", "!=", "session").limit(1).execute(),
@@ -91,13 +94,13 @@ async function load(context: Context, file: SealedExport): Promise<void> {
 async function indexAll(context: Context): Promise<void> {
   for await (const entries of pagesOf(context.db, "entries")) {
     const isAsset = ({ type }: (typeof entries)[number]) => type === "asset";
-    // The text of one asset can be as long as those of a page of notes.
+    // Assets are indexed one at a time, since the text of one can be as long as a whole page of notes.
     for (const some of [entries.filter((entry) => !isAsset(entry)), ...entries.filter(isAsset).map((one) => [one])])
       await indexWordsOf(context, some.map(toEntry));
   }
 }
 
-/** A whole ledger keeps its owner. A member's part of one belongs to whoever restores it. */
+/** A whole ledger keeps its owner. A partial export is owned by whoever restores it. */
 async function settleOwner({ db, settings, tell }: Context, { scope }: ExportHeader): Promise<void> {
   const { owner } = await loadSettings(db);
   if (scope === "readable") tell("READABLE_ONLY", "That export holds only what its maker could read.");

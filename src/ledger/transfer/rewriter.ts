@@ -3,7 +3,7 @@ import { type Condition, pagesOf, updateRow } from "../../store/bulk.ts";
 import type { Table } from "../../store/catalogue.ts";
 import type { Db, Row } from "../../store/store.ts";
 
-/** Changes what the ledger otherwise only adds to, past every reader's access, and counts the rows. */
+/** Changes and removes rows that are otherwise never changed, and counts them. It checks no access. */
 export class Rewriter {
   readonly counts: Partial<Record<Table, number>> = {};
   readonly #db: Db;

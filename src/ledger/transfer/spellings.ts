@@ -8,7 +8,10 @@ const bare = (name: string) => withoutTracker(name).replace(/\/agent$/, "");
 
 const folded = (name: string) => bare(name).replace(/^@/, "").normalize("NFKC").toLowerCase();
 
-/** The names in the ledger that differ from this one only in case or marks. They may be other people's, so none is erased unasked. */
+/**
+ * The names in the ledger that differ from this one only in case or accents. They may be other people's, so none is
+ * erased unasked.
+ */
 export async function otherSpellings(db: Db, name: string): Promise<string[]> {
   const [wanted, found] = [folded(name), new Set<string>()];
   for (const table of TABLES)

@@ -33,10 +33,13 @@ export const workJournal = defineWorkWrite({
 
 export interface Snapshot {
   revision: number;
-  /** Of the deliverable. */
+  /** The hash of the deliverable. */
   sha256: string | null;
   markdown: string;
-  /** For the newest revision. It is no part of the snapshot, which must be the same for every reader and at every time. */
+  /**
+   * Given for the newest revision only. It is no part of the snapshot, which must be the same for every reader and at
+   * every time.
+   */
   feedback?: Feedback | undefined;
   file?: FileState;
 }

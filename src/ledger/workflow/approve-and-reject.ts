@@ -36,7 +36,7 @@ export const approveWork = defineWrite({
     const handoff = isHandedOff(task.status) ? await latestHandoff(context, task) : null;
     const judgement = await judge(context, task, measurement);
     const waiting = judgement.requirements.filter(({ state }) => state === "needs-review");
-    // Before a handoff, work is up for review only once review is all that it lacks.
+    // Before a handoff, work can be approved only once review is all that it lacks.
     if (!handoff && judgement.verdict !== "needs-review") {
       const message = `${task.ref} has not been handed off and is ${judgement.verdict}, so nothing in it is up for review.`;
       throw new VouchError("wrong_status", message, `See where it stands with: vouch status ${task.ref}`);

@@ -13,13 +13,13 @@ import { type Claim, type Task, withClaims } from "../tasks/tasks.ts";
 export interface HandedOff {
   event: number;
   body: HandoffBody;
-  /** Those whom it names as next. */
+  /** Those whom the handoff names as next. */
   next: Recipient[];
-  /** The claims that it ended, beside the caller's. */
+  /** The claims that the handoff ended, other than the caller's. */
   others: Claim[];
 }
 
-/** Whoever is next and whoever must review are asked; its creator and co-claimants only hear. Returns them all. */
+/** Asks whoever is next and whoever must review, and informs the task's creator and co-claimants. Returns them all. */
 export async function announceHandoff(
   context: Context,
   task: Task,
@@ -33,7 +33,7 @@ export async function announceHandoff(
   const reviewers =
     body.verdict === "needs-review" || isSupervised ? [isPersonKey(task.creator) ? creator : settings.owner] : [];
   const cause = { event, about: task };
-  // Apart from the others, since a reviewer who is also next has both to do.
+  // This is a separate notification, since a reviewer who is also next must get both.
   const asked = await notify(context, cause, {
     to: reviewers,
     code: "REVIEW",
@@ -52,7 +52,10 @@ export async function announceHandoff(
   return [...asked, ...told];
 }
 
-/** Tells the assignees of the tasks that are now ready, also of those that the caller cannot see and hears nothing of. */
+/**
+ * Tells the assignees of the tasks that are now ready. That includes tasks hidden from the caller, which the reply
+ * leaves out.
+ */
 export async function announceReady(context: Context, task: Task, event: number) {
   const { db, reader } = context;
   const dependents = db.selectFrom("dependencies").select("task_id").where("after_id", "=", task.id);

@@ -66,7 +66,7 @@ export async function handOff(
   requireStatus(task, ["todo", "doing", "blocked"], "handed off");
   if (input.waive !== undefined) requirePerson(context, "waive proof");
   else await requireInForce(context, task);
-  // What comes after the task starts from the worker's commit, which is yet to be made.
+  // Later tasks start from the worker's commit, so only the worker may hand off, once it has made that commit.
   if (isWorker(context.caller) && !facts.by_worker) {
     const hint = "End your turn with a summary of what you did. The worker then runs the checks and hands off.";
     throw new VouchError("not_allowed", `A worker holds ${task.ref} for you.`, hint);
@@ -115,7 +115,7 @@ export async function handOff(
   return { ...finished, report_id };
 }
 
-/** A person may tick off a task that nobody holds, and may waive proof for one that somebody does. */
+/** A person may finish a task that nobody holds, and may waive proof for one that somebody does. */
 async function requireMayFinishUnheld(context: Context, task: Task, input: HandoffInput): Promise<void> {
   const isFree = task.holders.length === 0;
   if (!isPerson(context) || !(isFree || input.waive !== undefined)) throw await notHolder(context, task);

@@ -44,7 +44,7 @@ export async function definitionFromParent(
   return inherited === null || keepsOwn || isHandedOff(task.status) ? undefined : nameIn(inherited);
 }
 
-/** A task shows what it took from its definition, so it cannot be opened to more readers than that has. */
+/** A task shows what it took from its definition, so it cannot have more readers than the definition has. */
 export async function requireKeptFromOutsiders(context: Context, task: Task, restriction: Restriction): Promise<void> {
   if (task.definition === null) return;
   const note = await findEntry(context, parseRef(noteIn(task.definition)));

@@ -58,13 +58,13 @@ export async function startTask(
   mentions: readonly string[] = [],
 ): Promise<Task> {
   requireStatus(task, ["todo", "doing", "blocked", "failed", "cancelled"], "started");
-  // Cancelling a task in triage and bringing it back is no admission.
+  // A task that was cancelled in triage must still be admitted before it can start.
   if (!task.admitted) requireStatus({ ...task, status: "triage" }, [], "started");
   await requireMayHold(context);
   await requireCapable(context, task);
   await enterSpace(context, task.space);
   const own = await ownClaim(context, task);
-  // To claim from another worktree is what a subagent does, so here a claim does not follow.
+  // A second claim from another worktree is taken for a subagent's, so the existing claim does not move there.
   if (own && own.relation !== "follows") {
     await useClaim(context, own);
     if (task.status !== "doing" || mentions.length > 0) {
@@ -150,7 +150,7 @@ export async function requireNotWaiting(context: Context, task: Task): Promise<v
   throw new VouchError("dependency_unfinished", `${task.ref} waits on ${what}.`, hint);
 }
 
-/** What the first start fixes. A later start fills in only what the first could not know. */
+/** What the first start pins. A later start fills in only what the first could not know. */
 function pinnedAtStart(context: Context, task: Task, facts: StartFacts | undefined): TaskChanges {
   const checks = task.checks ?? defaultChecks(facts);
   const pins = withPins(task, checks, facts);
@@ -171,7 +171,7 @@ function pinnedAtStart(context: Context, task: Task, facts: StartFacts | undefin
     pins,
     baseline: task.baseline ?? facts?.baseline ?? null,
     started_at: task.started_at ?? context.now,
-    // What was reported spoke of the last holder's checkout.
+    // The last report was about the previous holder's checkout.
     report: null,
     verdict: verdictBeforeProof({ ...task, checks }),
   };

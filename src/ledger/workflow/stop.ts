@@ -19,7 +19,7 @@ export interface Stop {
   mentions?: string[] | undefined;
 }
 
-/** Lets go of the caller's claim. Those who direct the task can also free it from another, or lift its block. */
+/** Releases the caller's claim. Those who may manage the task can also release another's claim, or lift its block. */
 export async function releaseTask(context: Context, task: Task, stop: Stop): Promise<Task> {
   requireStatus(task, ["todo", "doing", "blocked"], "released");
   const own = await ownClaim(context, task);
@@ -32,7 +32,7 @@ export async function releaseTask(context: Context, task: Task, stop: Stop): Pro
       context,
       task.claims.filter(({ id }) => id !== own.claim.id),
     );
-    // Left assigned, it would be ready for nobody but the one who gave it up.
+    // The task is unassigned too, or it would be ready only for the one who gave it up.
     const unassigned = task.assignee === context.caller.name && { assignee: null, accepted_at: null };
     return saveTask(context, task, { status: "todo", reason: null, ...unassigned });
   }
@@ -44,7 +44,10 @@ export async function releaseTask(context: Context, task: Task, stop: Stop): Pro
   return saveTask(context, task, { status: "todo", reason: null });
 }
 
-/** A blocked task keeps its holder, who resumes it with `start`. A worker's session never comes back. */
+/**
+ * A blocked task keeps its holder, who resumes it with `start`. A worker's claim ends, since its session never comes
+ * back.
+ */
 export async function blockTask(context: Context, task: Task, stop: Stop): Promise<Task> {
   const reason = requireReason(stop.reason, `vouch block ${task.ref}`);
   requireStatus(task, ["todo", "doing", "blocked"], "blocked");
@@ -81,7 +84,7 @@ export async function closeTask(
   return saveTask(context, task, { status, reason, finished_at: context.now });
 }
 
-/** For a caller who does not hold the task. */
+/** Checks that a caller who does not hold the task may stop it. */
 async function requireMayStop(context: Context, task: Task, act: string): Promise<void> {
   if (task.holders.length > 0 && !directs(context, task)) throw await notHolder(context, task);
   if (task.assignee !== context.caller.name) requireDirector(context, task, act);

@@ -132,7 +132,7 @@ async function announceEdit(context: Context, task: Task, changes: FieldChange[]
   return event;
 }
 
-/** `values` with some added and some dropped. Dropping what is not there is refused, since it is probably a slip. */
+/** `values` with some added and some dropped. Dropping what is not there is refused, since it is probably a mistake. */
 function revised(task: Task, what: string, values: string[], added: string[] = [], dropped: string[] = []): string[] {
   const absent = dropped.find((value) => !values.includes(value));
   if (absent !== undefined) {
@@ -142,7 +142,7 @@ function revised(task: Task, what: string, values: string[], added: string[] = [
       `See what it has with: vouch show ${task.ref}`,
     );
   }
-  // What is added takes the places of what is dropped, so that to reword a criterion renumbers none.
+  // Added values take the places of dropped ones, so that rewording a criterion renumbers none.
   const left = [...added];
   const result = unique([...values.flatMap((value) => (dropped.includes(value) ? left.splice(0, 1) : value)), ...left]);
   const limit = what === "check" || what === "review" ? LIMITS.checks : LIMITS.listLength;

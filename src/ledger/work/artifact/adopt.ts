@@ -28,7 +28,9 @@ function differences(before: Json | undefined, after: Json | undefined, steps: s
   return after.flatMap((row, index) => (isEqual(before[index], row) ? [] : toPointer([...steps, index])));
 }
 
-/** The revision that the file was last written from. Going by the newest instead would undo what others did since. */
+/**
+ * The revision that the file was last written from. Comparing with the newest instead would undo what others did since.
+ */
 async function baseOf({ context, task }: WorkContext, { key, revision }: FileCopy, read: number): Promise<number> {
   const written = context.db
     .selectFrom("work_files")
@@ -76,7 +78,7 @@ export async function adopt(workContext: WorkContext, batch: Batch, file: FileCo
   const fault = faultOf(value);
   if (fault) throw new VouchError("invalid_input", `${file.name} ${fault}.`, "Correct the file.");
   const base = await rewound(context, workContext, await baseOf(workContext, file, read));
-  // Where the deliverable already says what the file says, there is nothing to take, or to clash with.
+  // Where the deliverable already agrees with the file, there is nothing to adopt and no conflict.
   const paths = differences(base.work.artifact, value).filter((path) => !isEqual(batch.at(path), valueAt(value, path)));
   batch.unseen = await stampsSince(context, task, base.revision);
   try {
@@ -86,7 +88,7 @@ export async function adopt(workContext: WorkContext, batch: Batch, file: FileCo
     const hint = `Merge what \`vouch work ${task.ref} render\` prints into the file, then repeat this with --file-revision ${workContext.revision}.`;
     throw new VouchError(error.code, `${file.name} was written from revision ${base.revision}. ${error.message}`, hint);
   }
-  // Where the file is all that changed, the order of its keys is taken too.
+  // Where only the file has changed, the order of its keys is adopted too.
   if (isIdentical(base.work.artifact, work.artifact)) batch.put("", value, []);
   const merged = batch.work.artifact;
   if (isIdentical(merged, work.artifact)) return false;

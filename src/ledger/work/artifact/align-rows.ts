@@ -1,7 +1,7 @@
 import { canonicalKey, isContainer, isEqual, isObject, type Json, memberOf } from "../../../util/json/json.ts";
 import { grouped } from "../../../util/text/text.ts";
 
-// Which row of a rewritten array is which.
+// Matches the rows of a rewritten array to the rows that it had before.
 
 /** A row that has one of these is whatever has the same value there, however else it changes. */
 export const IDENTITY_KEYS = ["id", "key"];
@@ -29,15 +29,15 @@ function indexesOfUnchanged(before: readonly Json[], after: readonly Json[]): (n
   });
 }
 
-/** A row of which more than one member differs might as well be another. */
+/** A row counts as the same only if at most one of its members differs. */
 function isSlightEdit(old: Json, now: Json | undefined): boolean {
   if (!isObject(old) || !isObject(now)) return true;
   return Object.keys(old).filter((key) => !isEqual(memberOf(old, key), memberOf(now, key))).length <= 1;
 }
 
 /**
- * For each old row, its new index, or null. Rows are told by their id; else by being unchanged; else by the text
- * member that tells most of them apart; else, where no row moved, by a slight edit in place.
+ * Gives each old row's new index, or null. Rows are matched by their id; else by being unchanged; else by the text
+ * member that distinguishes most of them; else, where no row moved, by a slight edit in place.
  */
 export function align(before: readonly Json[], after: readonly Json[]): (number | null)[] {
   const byId = IDENTITY_KEYS.map((key) => indexesBy(key, before, after)).find(Boolean);
@@ -45,7 +45,7 @@ export function align(before: readonly Json[], after: readonly Json[]): (number 
   const found = (indexes: (number | null)[]) => indexes.filter((index) => index !== null).length;
   const labels = Object.keys(isObject(before[0]) ? before[0] : {}).map((key) => indexesBy(key, before, after) ?? []);
   const [best = [], ...rivals] = labels.sort((a, b) => found(b) - found(a));
-  // Two members that are as good and disagree tell nothing.
+  // Where two equally good members disagree on a row, it stays unmatched.
   const byLabel = (index: number) =>
     rivals.some((rival) => found(rival) === found(best) && (rival[index] ?? best[index]) !== best[index])
       ? null

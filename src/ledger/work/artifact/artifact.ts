@@ -38,20 +38,20 @@ export interface FileState {
 export interface Edited extends Revised {
   sha256: string | null;
   changedPaths: string[];
-  /** Whether it was made from an older revision. */
+  /** Whether the edit was made from an older revision. */
   rebased: boolean;
-  /** Null where it is too long for a reply. `more` then prints it. */
+  /** Null where the content is too long for a reply. `more` then prints it. */
   content: string | null;
   more: string | null;
-  /** As they now are, since an edit can move them. Null where the reply has no room left for them. */
+  /** The rules after the edit, which may have moved them. Null where the reply has no room left for them. */
   rules: RuleView[] | null;
   projections: ProjectionView[] | null;
-  /** With a file: whether ordinary edits to it were taken in, and how it was left. */
+  /** For an edit through a file: whether ordinary edits to the file were adopted, and the file's state afterwards. */
   adopted?: boolean;
   file?: FileState;
 }
 
-/** A `file` is for checkout code to read. If it gets here unread, the caller has no checkout. */
+/** Checkout code reads a `file` before the call. If it arrives unread, the caller has no checkout. */
 export function requireFileRead(file: string | undefined, measured: unknown): void {
   if (file === undefined || measured !== undefined) return;
   throw new VouchError(
@@ -83,7 +83,8 @@ async function edit(
   await requireOwner(workContext, "edit its deliverable");
   if (edits.length === 0 && !file)
     throw badEdit("The batch is empty.", 'Give edits such as [{"op":"set","path":"/phase","value":2}].');
-  // Coverage is a rule, and a rule is declared on what its writer has seen. So it is never rebased, though it may be repeated.
+  // An edit that declares coverage is never rebased, since a rule is declared on what its writer has seen. It may be
+  // repeated.
   const hasCoverage = edits.some((edit) => edit.op === "source" && edit.coverage);
   const evidence = await workContext.gather(edits.flatMap((edit) => (edit.op === "source" ? edit.ref : [])));
   const batch = new Batch(workContext.task.ref, workContext.work);

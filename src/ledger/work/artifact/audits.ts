@@ -60,7 +60,7 @@ export interface Audited extends Audit {
   file?: FileState;
 }
 
-/** An audit that is not bound goes by its sources as they now are. */
+/** An audit that is bound to no versions uses its sources as they now are. */
 async function asTheyAre<Some extends ProsePlan>(
   workContext: WorkContext,
   given: Some,

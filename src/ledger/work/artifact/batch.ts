@@ -15,7 +15,10 @@ import type { Stamp, UnseenStamp } from "../document/history.ts";
 
 export const badEdit = (message: string, hint: string) => new VouchError("invalid_input", message, hint);
 
-/** Edits under way. Every place that one depends on is first checked against what others did since the writer looked. */
+/**
+ * A batch of edits under way. Each place that an edit depends on is checked against the revisions that its writer has
+ * not seen.
+ */
 export class Batch {
   work: Work;
   readonly stamps: Stamp[] = [];
@@ -31,12 +34,14 @@ export class Batch {
     return valueAt(this.work.artifact, path);
   }
 
-  /** It goes by stamps and not by values, so a change that was changed back counts too. */
+  /**
+   * This compares the places that revisions changed and not their values, so a change that was undone still conflicts.
+   */
   depend(path: string): void {
     this.#refuse(path, (stamp) => overlaps(stamp.path, path));
   }
 
-  /** To add a row commutes with anything done to the array's other rows. */
+  /** Appending a row does not conflict with changes to the array's other rows. */
   dependOnArray(path: string): void {
     this.#refuse(path, (stamp) => isWithinPointer(path, stamp.path) && !(stamp.shift && stamp.path === path));
   }
@@ -53,7 +58,7 @@ export class Batch {
     );
   }
 
-  /** Refuses a place that could not be written: parents are not made, and a row is added with `append`. */
+  /** Refuses a place that cannot be written. Missing parents are not created, and a row is added with `append`. */
   requireWritable(path: string): void {
     const reserved = stepsOf(path).find(isReservedKey);
     if (reserved) throw badEdit(`The key "${reserved}" is not allowed.`, "Choose another name.");

@@ -54,7 +54,7 @@ function change(batch: Batch, edit: Edit, evidence: Evidence): Move {
       else
         throw badEdit(`Only a list can follow a scope, and this is ${briefJson(edit.value)}.`, "Leave scopePath out.");
       if (isRenaming(artifact, path, edit.value)) return afterRenaming(path);
-      // To replace a whole row may be to put another in its place.
+      // Replacing a whole row may put a different row in its place, so its rules are relocated.
       return within(
         Array.isArray(valueAt(artifact, parentOf(path))) ? parentOf(path) : path,
         artifact,
@@ -125,7 +125,10 @@ function remove(batch: Batch, path: string): Move {
   return within(path, before, batch.work.artifact);
 }
 
-/** An edit of one place moves only what is inside it. The rows around it are the same rows, however much it changes. */
+/**
+ * An edit of one place relocates only what is inside it. The rows that contain it keep their identity, however much it
+ * changes.
+ */
 function within(place: string, before: Json | undefined, after: Json | undefined): Move {
   const inner = afterRewrite(valueAt(before, place), valueAt(after, place));
   return (path) => {

@@ -36,7 +36,7 @@ interface Projecting {
   followScope?: boolean | undefined;
 }
 
-/** Records the entries of the current context, or without any restores them, and shows only those. */
+/** Records the entries of the current context, or restores them if none are given, and shows only those. */
 export function project(batch: Batch, { path, scopePath, entries, followScope }: Projecting): void {
   if (overlaps(path, scopePath))
     throw badEdit(
@@ -78,8 +78,8 @@ export function project(batch: Batch, { path, scopePath, entries, followScope }:
 }
 
 /**
- * After an edit, brings the lists that follow their scope into line. A new scope shows its recorded batch. An edit of the
- * list, or one that supplies both scope and list, is the author's word on the current batch.
+ * After an edit, updates the lists that follow their scope. A new scope shows the entries recorded for it. An edit of
+ * the list, or one that gives both scope and list, replaces the current scope's entries.
  */
 export function followScopes(batch: Batch, before: Work, move: Move, supplied: (path: string) => boolean): void {
   for (const was of before.projections.filter(({ followScope }) => followScope)) {

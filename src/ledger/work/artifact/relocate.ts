@@ -16,7 +16,7 @@ import { align } from "./align-rows.ts";
 /** Where a path is after an edit. Null where its row is gone, or cannot be told. */
 export type Move = (path: string) => string | null;
 
-/** `length` is the array's before. A rule on a row that was never there asks for that place, and stays. */
+/** `length` is the array's length before the removal. A rule on an index that never held a row stays at that index. */
 export function afterRemoval(array: string, removed: number, length: number): Move {
   return (path) => {
     const [, step = "", rest = ""] =
@@ -31,7 +31,7 @@ export function afterRenaming(id: string): Move {
   return (path) => (path !== id && isWithinPointer(path, parentOf(id)) ? null : path);
 }
 
-/** For a deliverable that was rewritten, where nothing says which row became which. */
+/** Finds the moves in a deliverable that was rewritten whole, where nothing says which row became which. */
 export function afterRewrite(before: Json | undefined, after: Json | undefined): Move {
   const alignments = new Map<Json[], (number | null)[]>();
   return (path) => {
@@ -65,7 +65,7 @@ function vanishedRow(path: string, before: Json | undefined, after: Json | undef
   return isGone && JSON.stringify(row).length <= REMEMBERED_ROW_LENGTH ? { path: place, row } : undefined;
 }
 
-/** An array that is taken away and put back has its rows looked for again. */
+/** When an array is removed and later put back, the rows of its orphaned rules are looked for again. */
 function recovered(rule: Rule, artifact: Json | undefined): Rule {
   const { orphaned, lastRow, ...whole } = rule;
   const rows = lastRow && valueAt(artifact, parentOf(lastRow.path));
@@ -76,7 +76,7 @@ function recovered(rule: Rule, artifact: Json | undefined): Rule {
   return inner === null ? rule : { ...whole, path: `${parentOf(lastRow.path)}/${index}${inner}` };
 }
 
-/** The work with all that points into its deliverable moved. `before` is the deliverable that it pointed into. */
+/** Updates every path that points into the deliverable. `before` is the deliverable that they pointed into. */
 export function relocated(work: Work, before: Json | undefined, move: Move): Work {
   /** `rebuild` gets the function that moves one path. */
   function follow<Item extends { orphaned?: true }>(
@@ -106,7 +106,7 @@ export function relocated(work: Work, before: Json | undefined, move: Move): Wor
       const hasOneRow = ![rule.when?.path, rule.scopePath].some((path) => stepsOf(path ?? "").some(isIndex));
       return moved.orphaned && hasOneRow ? { ...moved, lastRow: vanishedRow(rule.path, before, work.artifact) } : moved;
     }),
-    // A projection is part of what its row says, so it goes when the row does. Old revisions keep its batches.
+    // A projection is part of its row, so it is removed with the row. Old revisions keep its batches.
     projections: work.projections.flatMap((projection) => {
       const [path, scopePath] = [move(projection.path), move(projection.scopePath)];
       return path === null || scopePath === null ? [] : { ...projection, path, scopePath };

@@ -8,7 +8,7 @@ import { type Audit, auditDeliverable } from "./audit.ts";
 import type { Report } from "./findings.ts";
 import { evaluate, outcomeOf, type RuleResult } from "./rule-engine.ts";
 
-/** Of the rules that ask for a source's selection. `complete` is null where none is active or carried. */
+/** Sums up the rules that ask for a source's selection. `complete` is null where none is active or carried. */
 export interface Coverage {
   declared: number;
   active: number;

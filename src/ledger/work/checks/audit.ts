@@ -15,7 +15,7 @@ import {
 } from "../document/prose-plan.ts";
 import { outcomeOf, whyNotCurrent } from "./rule-engine.ts";
 
-// Mechanical audits. They find that a text is quoted, never that it proves anything.
+// Mechanical audits. They check that a text is quoted, and never whether the quotation proves anything.
 
 export interface QuotationCheck {
   path: string;
@@ -40,7 +40,7 @@ export interface Audit {
   findings: Finding[];
 }
 
-/** Reads the plan by the sources that stand as they were bound. Each of the others is a finding. */
+/** Reads the plan from the sources that are unchanged since they were bound. Each other source is a finding. */
 function open(
   plan: ProsePlan,
   bound: readonly Binding[],
@@ -132,7 +132,7 @@ interface Cited extends QuotationCheck {
   complaint?: string;
 }
 
-/** A false quotation of a readable source is reported whatever else cannot be read. */
+/** A false quotation of a readable source is reported even where other sources cannot be read. */
 function checkCitation(citation: Json, path: string, plan: Plan, originals: readonly Original[]): Cited {
   const [document, quote] = [valueAt(citation, plan.targets.document), valueAt(citation, plan.targets.quote)];
   const invalid = (ref: string | null, complaint: string): Cited => ({

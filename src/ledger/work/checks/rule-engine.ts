@@ -16,7 +16,8 @@ import { someOf } from "../../../util/text/text.ts";
 import { type Evidence, picked, type Readable, statusOfBinding } from "../document/cited-sources.ts";
 import type { Operator, Rule } from "../document/document.ts";
 
-// The one rule engine. A check on a field of the record is a rule on a document of its fields.
+// Evaluates every rule. A check on a field of the record is treated as a rule on a document made of the record's
+// fields.
 
 export type Status = "matches" | "discrepancy" | "unverified" | "inactive";
 
@@ -29,16 +30,16 @@ export interface RuleResult {
   message: string;
   actual?: Json | undefined;
   expected?: Json | undefined;
-  /** It was declared for another context, and is carried until it is renewed or removed. */
+  /** Set where the rule was declared for another context. It is carried along until it is renewed or removed. */
   needsRenewal?: true;
-  /** A batch that would mend it. It is never applied for you. */
+  /** Edits that would mend it. Vouch suggests them and never applies them. */
   edits?: JsonObject[];
 }
 
 /** What is wrong with the value, or undefined where it is as expected. */
 type Comparison = (actual: Json, expected: Json) => string | undefined;
 
-/** Values are never coerced, but a number or boolean in quotes is a slip worth naming. */
+/** Values are never coerced, but the message points out a number or boolean that is in quotes. */
 function inQuotes(actual: Json, wanted: readonly Json[]): string {
   const meant =
     typeof actual === "string"
@@ -161,7 +162,7 @@ export function evaluate(
     ...more,
   });
 
-  // Where another row now stands in its place, that row is not what the rule is about.
+  // An orphaned rule is not evaluated on another row that has taken its row's place.
   if (rule.orphaned && actual !== undefined)
     return result("unverified", `The row that it was declared on, at ${label}, was removed or cannot be told apart`, {
       actual: undefined,

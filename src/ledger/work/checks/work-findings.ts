@@ -54,7 +54,10 @@ export async function examineWork(context: Context, task: Task): Promise<WorkFin
   };
 }
 
-/** A holder who sets their own bar, or moves another's, needs a reviewer. Each concern goes by the rules, not by the values. */
+/**
+ * A holder who wrote all the rules, or changed another's, needs a reviewer. A concern's id depends on the rules, not on
+ * the values.
+ */
 async function concernsOf(
   context: Context,
   task: Task,

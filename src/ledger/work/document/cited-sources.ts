@@ -98,7 +98,10 @@ export function quotationIn(source: Readable, quote: string): Quotation {
   );
 }
 
-/** It has no hash or offset, from which someone could guess at a text that they may not read. */
+/**
+ * A quotation as replies show it. It has no hash or offset, from which someone could guess a text that they may not
+ * read.
+ */
 export interface QuotationView {
   ref: string;
   status: BindingStatus;
@@ -106,7 +109,7 @@ export interface QuotationView {
   quote?: string;
   /** For a source that has changed: whether the quotation is in it all the same, so that `renew` can rebind it. */
   stillStands?: boolean;
-  /** For a file, where no checkout is at hand to say whether it still holds this. */
+  /** The quotation as it was cited from a file, where no checkout is at hand to say whether the file still holds it. */
   asCited?: string;
 }
 

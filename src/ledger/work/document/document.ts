@@ -10,10 +10,10 @@ export interface Binding {
   version: string;
 }
 
-/** It holds where the quotation is and not what it says, so to cite a source shows it to nobody. */
+/** A quotation stores its position and hashes but not its text, so citing a source reveals it to nobody. */
 export interface Quotation extends Binding, Print {
   start: number;
-  /** Kept for a file of the repository alone, which the ledger cannot open for a reviewer. */
+  /** The text is kept only for a repository file, which the ledger cannot open for a reviewer. */
   text?: string;
 }
 
@@ -60,14 +60,14 @@ export interface Rule extends Contribution {
   expected?: Json | undefined;
   requirement?: string | undefined;
   when?: { path: string; equals: Json } | undefined;
-  /** With `scope`, the context that it was declared in. In another it needs renewing. */
+  /** With `scope`, this names the context that the rule was declared in. In any other the rule needs renewing. */
   scopePath?: string | undefined;
   scope?: Json | undefined;
   source?: Quotation | undefined;
   selection?: (Binding & { pick: Picks }) | undefined;
-  /** Set once a row that it speaks of is gone, or cannot be told from the others. */
+  /** Set once the rule's row is gone, or cannot be told from the other rows. */
   orphaned?: true;
-  /** That row, where its whole array went, so that it can be found if the array comes back. */
+  /** The rule's row, kept where its whole array was removed, so that it can be found if the array comes back. */
   lastRow?: { path: string; row: Json } | undefined;
 }
 
@@ -100,7 +100,7 @@ export interface Overruling extends Contribution {
 
 export interface Work {
   values: Record<string, Scalar>;
-  /** The revision that last changed each field, so that a proposal stays stale after a change and a change back. */
+  /** The revision that last changed each field, so that a proposal stays stale even after a change is undone. */
   fieldRevisions: Record<string, number>;
   citations: Citation[];
   constraints: Constraint[];

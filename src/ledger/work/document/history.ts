@@ -30,7 +30,7 @@ export interface Stamp {
 }
 
 export interface Change {
-  /** The subcommand. */
+  /** The subcommand that made the change. */
   act: string;
   work: Work;
   stamps?: Stamp[];
@@ -119,7 +119,8 @@ export async function commit(context: Context, draft: Draft, change: Change): Pr
   const { db, caller, now } = context;
   const { task } = draft;
   const document = JSON.stringify(change.work);
-  // Read back, so that the patch is between documents exactly as they are stored, without undefined members.
+  // The document is parsed back, so that the patch is between documents exactly as they are stored, without undefined
+  // members.
   const work: Work = JSON.parse(document);
   const undo = patchBetween(work as unknown as Json, draft.work as unknown as Json);
   if (!undo && change.journal === undefined) return draft;
@@ -153,7 +154,7 @@ export async function commit(context: Context, draft: Draft, change: Change): Pr
   return { task: { ...task, has_work: 1 }, revision, work };
 }
 
-/** So that `impact` finds the task, and its holder hears when a cited source moves. */
+/** Updates the task's links to its sources, so that `impact` finds the task and its holder hears when one changes. */
 async function relink(context: Context, task: Task, before: string[], after: string[]): Promise<void> {
   if (isIdentical(before, after)) return;
   const entry = await entryOf(context, "task", task.id);

@@ -3,7 +3,8 @@ import { actorName } from "../../../core/operation/caller.ts";
 import type { Context } from "../../context/context.ts";
 import { type Draft, revisionsOf } from "./history.ts";
 
-// The journal is kept with the revisions and not in the document, so an entry neither copies it nor ends a receipt.
+// The journal is stored with the revisions and not in the document, so a new entry neither copies the journal nor
+// invalidates a receipt.
 
 export interface JournalEntry {
   id: string;

@@ -32,7 +32,7 @@ export function planFields() {
 export const refsIn = ({ requirements, sources, bindings }: ProsePlan): string[] =>
   unique([requirements, ...sources, ...bindings].map(({ ref }) => ref));
 
-/** The plan with each source under its one id. */
+/** The plan with each source named by its canonical id. */
 export function respelled<Some extends ProsePlan>(plan: Some, evidence: Evidence): Some {
   const named = <Part extends { ref: string }>(part: Part) => ({ ...part, ref: spelled(part.ref, evidence) });
   return {
@@ -99,7 +99,7 @@ function requiredIn(source: Readable, { path, key, bundles }: Plan["requirements
 const stringsIn = (value: Json): string[] =>
   typeof value === "string" ? [value] : isContainer(value) ? Object.values(value).flatMap(stringsIn) : [];
 
-/** `reliable` gives only the sources that may be gone by. A plan that does not fit those is refused. */
+/** `reliable` gives only the sources that can be relied on. A plan that does not fit those is refused. */
 export function readPlan(plan: ProsePlan, reliable: Evidence): Reading {
   const contract = reliable(plan.requirements.ref);
   const originals = plan.sources.flatMap(({ ref, document, text }) => {

@@ -39,7 +39,9 @@ export interface Comparison {
   answer: Json | undefined;
   draft: Json | undefined;
   reason: string;
-  /** Whether the reviewer ever edited this part of the draft, be it to another value. It is no test of independence. */
+  /**
+   * Whether the reviewer ever edited this part of the draft, even to another value. False does not prove independence.
+   */
   overlappingContribution: boolean;
 }
 

@@ -19,7 +19,7 @@ import { type PacketSource, packetSource } from "./packets.ts";
 
 type Why = "task" | "listed" | "named" | "cited";
 
-/** `malformed` is no reference to a source; `omitted` is past the limit of a packet. */
+/** A `malformed` reference names no source. An `omitted` one is past the limit of a packet. */
 type Unread = "malformed" | "unavailable" | "omitted";
 
 export interface ProsePacket {
@@ -27,7 +27,7 @@ export interface ProsePacket {
   instructions: string;
   target: ExaminedText & { sha256: string };
   requirements: Awaited<ReturnType<typeof requirementsOf>>;
-  /** These are claims to be checked, like the target. Of a long journal, they are the last entries. */
+  /** These are claims to be checked, like the target. A long journal gives only its last entries. */
   claims: { values: Record<string, Scalar>; artifact: Json | null; journal: JournalEntry[]; journalTotal: number };
   /** These are facts: the last revisions, and who claimed and handed off the task. */
   history: { revisions: RevisionView[]; events: { type: string; by: string; at: string }[] };
@@ -40,7 +40,7 @@ export interface ProsePacket {
 
 const HISTORY_LENGTH = 20;
 
-/** A journal can never be shortened, so all of one could keep a task from being reviewed for good. */
+/** A journal only grows, so without this limit a long one could keep a task from ever being reviewed. */
 const JOURNAL_BYTES = LIMITS.promptLength / 4;
 
 const MOVES = [

@@ -31,7 +31,7 @@ function withValues({ work, revision }: WorkContext, values: Record<string, Scal
 
 type Listed = "citations" | "constraints" | "proposals";
 
-/** Adds an item under the id of the revision that makes it, unless `twin` already says the same. */
+/** Adds an item under the id of the revision that makes it, unless `twin` finds an equal one. */
 async function add<List extends Listed>(
   workContext: WorkContext,
   act: string,
@@ -184,7 +184,7 @@ export const workRetire = defineWorkWrite({
       list === "proposals" ? workContext.work.proposals.filter(isPending) : workContext.work[list].filter(isLive);
     const item = itemNamed(workContext, open, id, "open citation, check or proposal");
     const overruled = await overrule(workContext, workContext.work, item);
-    // To turn a proposal down lowers no bar.
+    // Turning a proposal down weakens no rule, so it is not recorded as overruling.
     const work = list === "proposals" ? workContext.work : overruled;
     const retired = { ...item, retired: { by: actorKey(context.caller), reason, revision: revision + 1 } };
     return {

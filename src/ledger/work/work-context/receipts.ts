@@ -8,7 +8,7 @@ import { contractsOf } from "../../tasks/contract-items.ts";
 import { prerequisitesOf } from "../../tasks/dependencies.ts";
 import type { WorkContext } from "./work-context.ts";
 
-/** Raise it whenever a check could come to another result on the same inputs. */
+/** Raise this whenever a check could come to another result on the same inputs. */
 const CHECKER_VERSION = "1";
 
 const RECEIPT_LIFE = HOUR;
@@ -22,7 +22,7 @@ export interface Receipted<Report> {
   report: Report;
 }
 
-/** What the task asks for, by which its work is to be read. */
+/** What the task asks for, which is the context in which its work is judged. */
 export async function requirementsOf({ context, task, asOf }: WorkContext) {
   const { title, description } = asOf === undefined ? task : await wordingAt(context, task, asOf);
   const after = (await prerequisitesOf(context, [task.id])).map(({ after_id }) => taskRef(after_id));
@@ -52,7 +52,7 @@ const keyOf = ({ context, task }: WorkContext, inputs: Inputs) => ({
   fingerprint: fingerprint(inputs),
 });
 
-/** `report` is JSON, so that a new receipt is just what a reused one will be. */
+/** `report` is given as JSON, so that a new receipt is identical to the same receipt when it is reused. */
 function receiptOf<Report>(inputs: Inputs, stored: { report: string; at: number }, reused: boolean): Receipted<Report> {
   const [report, { at }] = [JSON.parse(stored.report), stored];
   return {
@@ -103,8 +103,8 @@ export function keepReceipt<Report extends { outcome: string }>(
 }
 
 /**
- * The caller's current receipt for these inputs, or else a new one from `evaluate`. The inputs are all that the check
- * reads and no more, so nothing else ends a receipt. A look into the past neither uses nor leaves one.
+ * The caller's current receipt for these inputs, or else a new one from `evaluate`. The inputs are exactly what the
+ * check reads, so nothing else invalidates a receipt. A check of an earlier state neither uses nor stores one.
  */
 export async function withReceipt<Report extends { outcome: string }>(
   workContext: WorkContext,

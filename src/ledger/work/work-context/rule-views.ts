@@ -35,7 +35,7 @@ export function viewRule(
 }
 
 export interface ProjectionView extends Omit<Projection, "batches"> {
-  /** How many it has entries on record for. */
+  /** How many contexts the projection has recorded entries for. */
   contexts: number;
 }
 

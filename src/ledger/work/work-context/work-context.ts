@@ -88,7 +88,7 @@ const withoutRevision =
 
 export const defineWorkRead = withoutRevision("read");
 
-/** For a step of a fresh review, which only reads the work, and writes beside it. */
+/** Declares a step of a fresh review. It is a write to the ledger, but makes no revision of the work. */
 export const defineWorkStep = withoutRevision("write");
 
 /** Unless it `rebases`, a write must name the newest revision, which shows that its writer has seen all before it. */
@@ -144,7 +144,7 @@ export const contribution = ({ context, revision }: WorkContext, id: string): Co
   revision: revision + 1,
 });
 
-/** Lets the caller change what was declared, if it is theirs or they own the work. To change another's is put on record. */
+/** Lets the caller change a declaration if they made it or own the work. A change to another's is recorded. */
 export async function overrule(workContext: WorkContext, work: Work, { id, author }: Contribution): Promise<Work> {
   const by = actorKey(workContext.context.caller);
   if (author === by) return work;
