@@ -16,7 +16,7 @@ import {
   type Reply,
   type ResultOf,
 } from "../core/operation/operation.ts";
-import type { CheckoutCall, Seat } from "../core/operation/protocol.ts";
+import type { CheckoutCall, ReportedCaller } from "../core/operation/protocol.ts";
 import { calculate } from "../core/work/calc.ts";
 import type { LedgerClient, LedgerOperationName, StoreLocation } from "../ledger/ledger.ts";
 import { answersInParts, loadCheckoutCallParser } from "../ledger/measured.ts";
@@ -74,13 +74,18 @@ export async function openHost(options: VouchOptions): Promise<Host> {
   const checkout = findCheckout(cwd);
   const person = () => findPerson(cwd, checkout?.repository ?? null, env);
   const operations = await loadOperations();
-  const { call, callApart, link, ...ledger } = await openServedLedger({
+  const {
+    call,
+    callOnOwnConnection: callApart,
+    link,
+    ...ledger
+  } = await openServedLedger({
     location: servedLocation(checkout, cwd, env),
     clock,
     person,
   });
   const parseCheckoutCall = await loadCheckoutCallParser();
-  const clientFor = (credentials: Credentials, kind: Seat["kind"]): LedgerClient => ({
+  const clientFor = (credentials: Credentials, kind: ReportedCaller["kind"]): LedgerClient => ({
     call: (name, input, { rehearse } = {}) =>
       call(credentials, name, { input, rehearse, seat: { kind, ...NO_CHECKOUT } } satisfies CheckoutCall) as never,
   });

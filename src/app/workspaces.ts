@@ -1,5 +1,5 @@
 import { existsSync, realpathSync, statSync } from "node:fs";
-import { withFiles } from "../checkout/facts/with-source-files.ts";
+import { withSourceFiles } from "../checkout/facts/with-source-files.ts";
 import { projectSpace } from "../checkout/project/project-space.ts";
 import { type Checkout, findCheckout, isSetUp, plainCheckout } from "../checkout/repository/repository.ts";
 import { type IdentityOptions, identifyCaller } from "../checkout/sessions/identify.ts";
@@ -99,7 +99,7 @@ export function openWorkspaces(options: VouchOptions, { isHurried = false } = {}
       const call: LedgerClient["call"] = async (...args) =>
         (await (local ? clientAt(local) : remoteClient())).call(...args);
       const enter: Workspace["enter"] = (other) => workspaces.enter({ ...other, controls });
-      const ledger = withFiles({ call }, checkout, env);
+      const ledger = withSourceFiles({ call }, checkout, env);
       const copyLedger = local && (async (path: string) => (await ledgerAt(local, person)).store.file?.copyTo(path));
       const isServed = () => !local && "server" in addressOf(readConnection(checkout), env, caller.kind);
       return { ...controls, cwd, env, caller, checkout, ledger, copyLedger, isRemote: !local, isServed, probe, enter };

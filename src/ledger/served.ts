@@ -16,7 +16,7 @@ export type { Credentials };
 export interface ServedLedger {
   call(credentials: Credentials, name: LedgerOperationName, call: CheckoutCall): Promise<Reply<object>>;
   /** Makes a long read on a connection of its own, so that no other call waits for it or for its client. */
-  callApart: ServedLedger["call"];
+  callOnOwnConnection: ServedLedger["call"];
   /** Refuses bad credentials as a call would, and writes nothing. */
   authenticate(credentials: Credentials): Promise<void>;
   /** The code for one sign-in as `operator`, who has reached the ledger directly. */
@@ -31,7 +31,7 @@ export interface ServedLedger {
   close(): Promise<void>;
 }
 
-const CALLS_APART = 2;
+const OWN_CONNECTIONS = 2;
 
 export async function openServedLedger(options: LedgerOptions): Promise<ServedLedger> {
   const ledger = await openLedger({ ...options, isBusy: true });
@@ -49,11 +49,11 @@ export async function openServedLedger(options: LedgerOptions): Promise<ServedLe
 
   return {
     call: callOn(ledger),
-    async callApart(...call) {
-      if (apart >= CALLS_APART)
+    async callOnOwnConnection(...call) {
+      if (apart >= OWN_CONNECTIONS)
         throw new VouchError(
           "rate_limited",
-          `This server is making ${CALLS_APART} exports already.`,
+          `This server is making ${OWN_CONNECTIONS} exports already.`,
           "Try again soon.",
         );
       apart++;

@@ -2,7 +2,7 @@ import type { Db } from "./engine.ts";
 import type { PostgresSession } from "./postgres-session.ts";
 
 /** For how many milliseconds a transaction takes on more writes, and so keeps other processes waiting. */
-const TURN = 100;
+const BATCH_WINDOW_MS = 100;
 
 interface Write {
   work(db: Db): Promise<unknown>;
@@ -36,7 +36,7 @@ export function writeQueue(open: () => Promise<PostgresSession>) {
   }
 
   async function takeTurn(session: PostgresSession, taken: Write[]): Promise<(() => void)[]> {
-    const [answers, end] = [[] as (() => void)[], performance.now() + TURN];
+    const [answers, end] = [[] as (() => void)[], performance.now() + BATCH_WINDOW_MS];
     for (let write = waiting.shift(); write; write = performance.now() < end ? waiting.shift() : undefined) {
       const { work, isKept, resolve, reject } = write;
       taken.push(write);

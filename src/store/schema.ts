@@ -71,6 +71,7 @@ export interface Tables {
     unshared: number;
     unshared_since: number | null;
     state: SessionState;
+    /** The session's mode. */
     stance: Generated<SessionMode>;
     /** When its person last asked for something new. */
     asked_at: Generated<number>;

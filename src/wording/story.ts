@@ -7,7 +7,7 @@ import { trailText } from "./trail.ts";
 type Shorten = (text: string, length: number) => string;
 
 /** Describes what an event's actor did, in words that follow their name. `shorten` cuts the values of an edit. */
-export function tell(entry: StoryEntry, shorten: Shorten): string {
+export function describeEvent(entry: StoryEntry, shorten: Shorten): string {
   const because = (what: string, why: string | null | undefined) => joined([what, why], ": ");
   switch (entry.type) {
     case "created":

@@ -2,7 +2,7 @@ import fc from "fast-check";
 import { expect, test } from "vitest";
 import { lossesIn } from "../../src/core/input/parse-json.ts";
 import { calculate } from "../../src/core/work/calc.ts";
-import { findPrint, nearestPassage, printOf } from "../../src/core/work/quotation.ts";
+import { findByHash, hashQuotation, nearestPassage } from "../../src/core/work/quotation.ts";
 import { applyPatch, patchBetween } from "../../src/util/json/patch.ts";
 
 const { json } = fc.letrec((tie) => ({
@@ -35,7 +35,11 @@ test("only what JSON.parse would change is a loss", () => {
 test("a quotation's print finds its first occurrence, and nothing else", () => {
   const text = (maxLength) => fc.string({ unit: fc.constantFrom("a", "b", "é"), minLength: 1, maxLength });
   fc.assert(
-    fc.property(text(40), text(4), (source, quote) => findPrint(source, printOf(quote)) === source.indexOf(quote)),
+    fc.property(
+      text(40),
+      text(4),
+      (source, quote) => findByHash(source, hashQuotation(quote)) === source.indexOf(quote),
+    ),
     { seed: 1, numRuns: 1000 },
   );
 });

@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
 import { freshness } from "../../src/core/verdict/receipt.ts";
-import { hasHeld, isUnmet } from "../../src/core/verdict/verdict.ts";
+import { hasValidPass, isUnmet } from "../../src/core/verdict/verdict.ts";
 import { judgeCheck } from "../../src/ledger/requirements/check-runs.ts";
 import { DECLARED, doubted, FAILED, INPUTS, measuredCheck, resultOf } from "./evidence.ts";
 
@@ -42,7 +42,7 @@ test.each([
   ["needs-review", null, { held: false, unmet: false }],
   ["stale", { passed: true }, { held: false, unmet: true }],
 ])("a requirement that is %s, with the run %j, is %j", (state, run, expected) => {
-  expect({ held: hasHeld({ state, run }), unmet: isUnmet({ state }) }).toEqual(expected);
+  expect({ held: hasValidPass({ state, run }), unmet: isUnmet({ state }) }).toEqual(expected);
 });
 
 test("a pass cites its run, and leaves nothing to do", () => {

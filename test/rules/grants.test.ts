@@ -16,7 +16,7 @@ import {
   requireWritesEverywhere,
 } from "../../src/ledger/access/roles.ts";
 import { requireAuthor } from "../../src/ledger/entries/entries.ts";
-import { requireDirector, requireMayReject } from "../../src/ledger/tasks/task-permissions.ts";
+import { requireMayManage, requireMayReject } from "../../src/ledger/tasks/task-permissions.ts";
 
 const [PUBLIC, INTERNAL, CONFIDENTIAL] = [0, 1, 2];
 
@@ -49,7 +49,7 @@ const NOTE = { ref: "note:1", author: "agent:filer" };
 test.each([
   ["change settings", requireOwner, ["person:dev"]],
   ["waive proof", (who) => requirePerson(who, "waive"), ["person:dev", "person:ann"]],
-  ["direct a task", (who) => requireDirector(who, TASK, "admit"), ["person:dev", "person:ann", "agent:filer"]],
+  ["direct a task", (who) => requireMayManage(who, TASK, "admit"), ["person:dev", "person:ann", "agent:filer"]],
   ["revise a note", (who) => requireAuthor(who, NOTE, "revise", "Ask."), ["person:dev", "person:ann", "agent:filer"]],
   ["reject", (who) => requireMayReject(who, TASK), ["person:dev", "person:ann", "agent:filer", "agent:judge"]],
 ])("who may %s", (_, act, allowed) => {

@@ -1,6 +1,6 @@
 import { readdirSync, statSync } from "node:fs";
 import { expect, test } from "vitest";
-import { ReaderGone } from "../../src/core/errors/errors.ts";
+import { OutputClosed } from "../../src/core/errors/errors.ts";
 import { define } from "../support/definitions.ts";
 import { expectRefusal, sandbox } from "../support/sandbox.ts";
 import { proxyTo, serve } from "../support/server.ts";
@@ -195,7 +195,7 @@ test("an export stops when its reader leaves, and an agent keeps the label for w
   const pieces = [];
   function write(piece) {
     pieces.push(piece);
-    if (piece.includes("Hush")) throw new ReaderGone();
+    if (piece.includes("Hush")) throw new OutputClosed();
   }
   await source.one.call("export_ledger", {}, { write });
   expect(pieces.at(-1)).toContain('"table":"tasks"');

@@ -1,14 +1,14 @@
 import { VouchError } from "../../core/errors/errors.ts";
 import type { Reply } from "../../core/operation/operation.ts";
-import { sortsServing } from "../../core/task/contract.ts";
+import { categoriesImpliedBy } from "../../core/task/contract.ts";
 import { REGRESSION_CHECK } from "../../core/task/task.ts";
 import { describeResult } from "../../core/verdict/run-result.ts";
-import { hasHeld } from "../../core/verdict/verdict.ts";
+import { hasValidPass } from "../../core/verdict/verdict.ts";
 import type { ProofPlan } from "../../ledger/proof/plan.ts";
 import type { TaskStatusView } from "../../ledger/proof/status.ts";
 import { homeOf } from "../../system/environment/environment.ts";
 import { didYouMean, quoted } from "../../util/text/text.ts";
-import { requireItsPlace } from "../facts/measure-task.ts";
+import { requireContractFolder } from "../facts/measure-task.ts";
 import { measuredStatus } from "../facts/measured-status.ts";
 import { checkNamed, loadProject } from "../project/project.ts";
 import { isSameCommand, narrowingOf } from "../project/recognise.ts";
@@ -45,7 +45,7 @@ export async function verifyCheck(workspace: Workspace, request: VerifyRequest):
     throw new VouchError("invalid_input", "A check is verified either by a tool call or by paths.", hint);
   }
   const plan = await workspace.ledger.call("proof_plan", { task: request.task, to_run: true });
-  requireItsPlace(workspace, plan);
+  requireContractFolder(workspace, plan);
   const names = plan.checks.map(({ name }) => name);
   if (!names.includes(check)) {
     const hint = didYouMean(check, names, `Require it with: ${commandToRequire(plan, check)}`);
@@ -57,7 +57,7 @@ export async function verifyCheck(workspace: Workspace, request: VerifyRequest):
   if (present) await watchPaths(workspace, checkout, plan, check, present, "present");
 
   const status = await measuredStatus(workspace, { task: plan.task });
-  return { ...status, check, passed: status.requirements.some((found) => found.name === check && hasHeld(found)) };
+  return { ...status, check, passed: status.requirements.some((found) => found.name === check && hasValidPass(found)) };
 }
 
 async function watchPaths(
@@ -108,7 +108,7 @@ async function linkCall(workspace: Workspace, plan: ProofPlan, name: string, id:
     const message = `The check "${name}" has a command of its own, and ${isSame ? "that call did not run it as declared" : "no other can satisfy it"}.`;
     throw new VouchError("command_mismatch", message, `Run it with: vouch run ${name}`);
   }
-  const narrowing = sortsServing(name).length > 0 && narrowingOf(call.argv);
+  const narrowing = categoriesImpliedBy(name).length > 0 && narrowingOf(call.argv);
   if (narrowing) throw refuse(`was narrowed by ${quoted(narrowing)}`);
   const isLater = (other: WatchedCall) => other.shown === call.shown && other.began_at > call.began_at;
   if (calls.some(isLater) || (planned?.last_run_at ?? 0) > call.began_at)

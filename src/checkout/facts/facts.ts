@@ -45,7 +45,7 @@ export async function measure(scanned: CheckoutScan, plan: ProofPlan): Promise<M
  * Stands in for a measurement that failed. It marks every check unavailable, so that a reader who did not ask for a
  * judgement, or cannot mend that checkout, still gets an answer.
  */
-export function measureNothing(
+export function failedMeasurement(
   { repository: { root }, env }: Pick<CheckoutScan, "repository" | "env">,
   { checks, paths }: ProofPlan,
   error: unknown,

@@ -3,7 +3,7 @@ import type { InputOf } from "../../core/operation/operation.ts";
 import type { LedgerOperations } from "../../ledger/operations.ts";
 import type { Measurement } from "../../ledger/requirements/index.ts";
 import type { Workspace } from "../workspace/workspace.ts";
-import { pathsAlone } from "./measure-task.ts";
+import { measurePathsOnly } from "./measure-task.ts";
 
 interface HandoffMeasurement {
   task: string;
@@ -35,7 +35,7 @@ async function handoffFacts(workspace: Workspace, ref: string | undefined): Prom
   const plan = await ledger.call("proof_plan", { task: ref, task_only: true });
   const { task, strict, baseline } = plan;
   const repository = checkout?.repository;
-  if (!repository) return { task, measurement: pathsAlone(workspace, plan), locateCode: async () => undefined };
+  if (!repository) return { task, measurement: measurePathsOnly(workspace, plan), locateCode: async () => undefined };
 
   const [{ scanCheckout }, { measure }, { keepHandoff }] = await Promise.all([
     import("../snapshot/checkout-scan.ts"),

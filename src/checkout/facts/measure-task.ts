@@ -23,10 +23,10 @@ export async function measureTask(
   const plan = await workspace.ledger.call("proof_plan", { task: ref, task_only: !orContract });
   const { task } = plan;
   if (plan.handed_off || kindsToMeasure(plan).length === 0) return { task };
-  const repository = whoseFiles(workspace, plan, here);
-  if (!repository) return { task, measured: pathsAlone(workspace, plan) };
+  const repository = repositoryToMeasure(workspace, plan, here);
+  if (!repository) return { task, measured: measurePathsOnly(workspace, plan) };
 
-  const [{ scanCheckout }, { measure, measureNothing }] = await Promise.all([
+  const [{ scanCheckout }, { measure, failedMeasurement: measureNothing }] = await Promise.all([
     import("../snapshot/checkout-scan.ts"),
     import("./facts.ts"),
   ]);
@@ -38,7 +38,7 @@ export async function measureTask(
   }
 }
 
-function whoseFiles(
+function repositoryToMeasure(
   { checkout, caller }: Workspace,
   { held, place, checks, is_contract }: ProofPlan,
   here: boolean | undefined,
@@ -51,13 +51,16 @@ function whoseFiles(
 }
 
 /** Measures a folder outside git. No run can count there, but a path can still be absent or present. */
-export function pathsAlone({ checkout, caller }: Workspace, { paths, place }: ProofPlan): Measurement | undefined {
+export function measurePathsOnly(
+  { checkout, caller }: Workspace,
+  { paths, place }: ProofPlan,
+): Measurement | undefined {
   if (paths.length === 0 || place?.machine !== caller.machine || place.worktree !== checkout?.root) return undefined;
   return { place, checks: [], paths: measurePaths(place.worktree, paths), not_covered: [] };
 }
 
 /** Refuses a run outside the contract's folder. Unlike a claim, a contract does not follow its holder. */
-export function requireItsPlace({ checkout }: Workspace, { is_contract, place }: ProofPlan): void {
+export function requireContractFolder({ checkout }: Workspace, { is_contract, place }: ProofPlan): void {
   if (!is_contract || place?.worktree === checkout?.root) return;
   const hint = "Go there, or bind a new one here with: vouch contract --cwd .";
   throw new VouchError("not_proof", `Your contract is about ${place?.worktree}.`, hint);

@@ -4,7 +4,7 @@ import type { Environment } from "../../system/environment/environment.ts";
 import type { Checkout } from "../repository/repository.ts";
 
 /** A client that reads the repository files which a call turns out to need, and calls again. */
-export function withFiles(ledger: LedgerClient, checkout: Checkout | null, env: Environment): LedgerClient {
+export function withSourceFiles(ledger: LedgerClient, checkout: Checkout | null, env: Environment): LedgerClient {
   if (!checkout) return ledger;
   return {
     async call(name, input, options) {

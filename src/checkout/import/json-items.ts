@@ -1,7 +1,7 @@
 import { JSONParser } from "@streamparser/json";
 import { messageOf, VouchError } from "../../core/errors/errors.ts";
 import { LIMITS } from "../../core/input/limits.ts";
-import { slipIn } from "../../core/input/syntax-hints.ts";
+import { syntaxHint } from "../../core/input/syntax-hints.ts";
 import { clip } from "../../util/text/text.ts";
 import { type KeyPath, leafFinder } from "./json-leaves.ts";
 import { type TextFile, tooLarge } from "./text-file.ts";
@@ -34,7 +34,7 @@ export function* jsonItems(file: TextFile, paths: string[], onLeaf?: (steps: Key
         .replace(/ in state.*|\.$/, "");
       const message = `${file.name} is not JSON: ${clip(complaint, 200)}.`;
       // Only the first piece gets a syntax hint, since a later one may begin inside a string.
-      const hint = (piece === file.head && slipIn(piece, "json")) || "Mend it, or export it again.";
+      const hint = (piece === file.head && syntaxHint(piece, "json")) || "Mend it, or export it again.";
       throw new VouchError("invalid_input", message, hint, { cause });
     }
   };

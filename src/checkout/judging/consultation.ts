@@ -2,7 +2,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { modelFailed, VouchError } from "../../core/errors/errors.ts";
 import type { Notice } from "../../core/errors/notices.ts";
 import { LIMITS } from "../../core/input/limits.ts";
-import type { Answered, Opening } from "../../core/model-call/model-call.ts";
+import type { Answered, ModelCallStart } from "../../core/model-call/model-call.ts";
 import { MODEL_CALL_LEASE, type ModelCallLease } from "../../core/model-call/model-call.ts";
 import type { Reply } from "../../core/operation/operation.ts";
 import { ask, whyUnanswered } from "../../models/models.ts";
@@ -19,7 +19,7 @@ export interface Consultation<Kept, Basis> {
   /** What the spend is for. */
   purpose: string;
   profile: Profile;
-  begin(): Promise<Reply<Opening<Kept, Basis>>>;
+  begin(): Promise<Reply<ModelCallStart<Kept, Basis>>>;
   finish(answered: Answered<Basis>): Promise<Reply<Kept>>;
 }
 
@@ -60,7 +60,7 @@ export async function consult<Kept extends object, Basis>(
 async function askAndFinish<Kept, Basis>(
   workspace: Workspace,
   { purpose, profile, finish }: Consultation<Kept, Basis>,
-  { space, prompt, basis }: Extract<Opening<Kept, Basis>, { turn: ModelCallLease }>,
+  { space, prompt, basis }: Extract<ModelCallStart<Kept, Basis>, { turn: ModelCallLease }>,
 ): Promise<Reply<Kept>> {
   const { env, signal, onProgress } = workspace;
   onProgress?.({ type: "asking", profile: profile.name });

@@ -1,5 +1,5 @@
 import { VouchError } from "../../core/errors/errors.ts";
-import type { Answered, Opening } from "../../core/model-call/model-call.ts";
+import type { Answered, ModelCallStart } from "../../core/model-call/model-call.ts";
 import type { InputOf, Reply } from "../../core/operation/operation.ts";
 import type { ModelChoice } from "../../core/work/review-request.ts";
 import { FULL_HARNESSES, HOOKED_HARNESSES } from "../../harnesses/index.ts";
@@ -49,7 +49,7 @@ function profileFor({ checkout, cwd, env }: Workspace, name: string | undefined,
 }
 
 interface Steps<Kept> {
-  begin(task: string | undefined, judge: string): Promise<Reply<Position & Opening<Kept, string>>>;
+  begin(task: string | undefined, judge: string): Promise<Reply<Position & ModelCallStart<Kept, string>>>;
   finish(task: string | undefined, answered: Answered<string> & { judge: string }): Promise<Reply<Position & Kept>>;
 }
 

@@ -1,6 +1,6 @@
 import { basename } from "node:path";
 import { split } from "shlex";
-import { type CommandSort, sortsShowing } from "../../core/task/contract.ts";
+import { type CommandCategory, categoriesProving } from "../../core/task/contract.ts";
 import { anyPattern, ECOSYSTEMS } from "../../ecosystems/index.ts";
 import type { Ecosystem } from "../../ecosystems/interface/interface.ts";
 
@@ -15,7 +15,7 @@ const testCommandsOf = ({ commands, runners = [] }: Ecosystem) =>
 
 const startsWith = (command: string) => new RegExp(`^${command}( |$)`);
 
-const KNOWN: [CommandSort, RegExp][] = [
+const KNOWN: [CommandCategory, RegExp][] = [
   ["tests", startsWith(anyPattern(testCommandsOf))],
   ["types", startsWith(anyPattern(({ commands }) => commands?.types))],
   ["lint", startsWith(anyPattern(({ commands }) => commands?.lint, /git diff --check/))],
@@ -63,7 +63,7 @@ export function bareCommandLine(argv: readonly string[]): string | undefined {
 }
 
 /** Says whether a command directly calls a known test runner, linter or type checker, and which of those. */
-export function recogniseCommand(argv: readonly string[]): CommandSort | undefined {
+export function recogniseCommand(argv: readonly string[]): CommandCategory | undefined {
   const line = bareCommandLine(argv) ?? "";
   return KNOWN.find(([, pattern]) => pattern.test(line))?.[0];
 }
@@ -97,7 +97,7 @@ function defeatingFlag(argv: readonly string[]): string | undefined {
 export function reasonToReview(argv: readonly string[], check: string): string | undefined {
   const sort = recogniseCommand(argv);
   if (!sort) return "is not a recognised test, lint or type-check command";
-  if (!sortsShowing(check).includes(sort)) return `may not show what "${check}" stands for`;
+  if (!categoriesProving(check).includes(sort)) return `may not show what "${check}" stands for`;
   const flag = defeatingFlag(argv);
   return flag && `narrows or disarms its check with ${flag}`;
 }

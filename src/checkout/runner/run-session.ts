@@ -1,7 +1,7 @@
 import type { Notice } from "../../core/errors/notices.ts";
 import { REGRESSION_CHECK } from "../../core/task/task.ts";
 import type { RunResult } from "../../core/verdict/run-evidence.ts";
-import { hasHeld } from "../../core/verdict/verdict.ts";
+import { hasValidPass } from "../../core/verdict/verdict.ts";
 import type { ProofPlan } from "../../ledger/proof/plan.ts";
 import type { TaskStatusView } from "../../ledger/proof/status.ts";
 import { statusOn } from "../facts/facts.ts";
@@ -70,7 +70,7 @@ export class RunSession {
     const requirement = mayReuse
       ? (await this.status())?.requirements.find(({ name }) => name === check.name)
       : undefined;
-    if (requirement?.run && hasHeld(requirement)) {
+    if (requirement?.run && hasValidPass(requirement)) {
       const { id, duration_ms, tests } = requirement.run;
       const result: RunResult = {
         ...plainResult("passed"),

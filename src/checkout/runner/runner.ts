@@ -1,10 +1,10 @@
 import { VouchError } from "../../core/errors/errors.ts";
 import type { Notice } from "../../core/errors/notices.ts";
 import { REGRESSION_CHECK } from "../../core/task/task.ts";
-import { hasHeld, type Requirement, restsOnRuns, type Verdict } from "../../core/verdict/verdict.ts";
+import { hasValidPass, type Requirement, restsOnRuns, type Verdict } from "../../core/verdict/verdict.ts";
 import type { ProofPlan } from "../../ledger/proof/plan.ts";
 import { requireRunnable } from "../../system/process/process.ts";
-import { requireItsPlace } from "../facts/measure-task.ts";
+import { requireContractFolder } from "../facts/measure-task.ts";
 import { loadProject } from "../project/project.ts";
 import { requireRepository } from "../repository/repository.ts";
 import { inputsOf, scanCheckout } from "../snapshot/checkout-scan.ts";
@@ -29,7 +29,7 @@ export async function runChecks(workspace: Workspace, request: RunRequest): Prom
   const repository = requireRepository(workspace.checkout);
   const project = loadProject(repository.root);
   const plan = await planOrNone(workspace, request);
-  if (plan) requireItsPlace(workspace, plan);
+  if (plan) requireContractFolder(workspace, plan);
   const jobs = planJobs(workspace, repository.root, project, plan, request);
   const isNamed = Boolean(request.checks?.length || request.command);
   const regresses = request.against_start || (!isNamed && plan?.checks.some(({ name }) => name === REGRESSION_CHECK));
@@ -81,7 +81,7 @@ async function report({ signal }: Workspace, session: RunSession, isSelection: b
   const runs = [...session.runs.values()];
   const requirements = status?.requirements ?? [];
   const counted = requirements.filter(restsOnRuns).filter(({ name }) => !isSelection || session.runs.has(name));
-  const passed = !signal?.aborted && runs.every(({ outcome }) => outcome === "passed") && counted.every(hasHeld);
+  const passed = !signal?.aborted && runs.every(({ outcome }) => outcome === "passed") && counted.every(hasValidPass);
 
   const { notices } = session;
   if (!status)

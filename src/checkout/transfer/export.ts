@@ -1,4 +1,4 @@
-import { ReaderGone, VouchError } from "../../core/errors/errors.ts";
+import { OutputClosed, VouchError } from "../../core/errors/errors.ts";
 import type { ChunkSink, Reply } from "../../core/operation/operation.ts";
 import type { TaskRecord } from "../../ledger/transfer/export-tasks.ts";
 import type { Workspace } from "../workspace/workspace.ts";
@@ -30,7 +30,7 @@ export async function exportLedger(
 type Written = Reply<Pick<Exported, "tasks">>;
 
 function unlessReaderLeft(error: unknown): Written {
-  if (error instanceof ReaderGone) return { tasks: 0, notices: [] };
+  if (error instanceof OutputClosed) return { tasks: 0, notices: [] };
   throw error;
 }
 

@@ -32,7 +32,7 @@ const QUALIFIES =
   /\b(but|however|though|although|no|not|still|yet|next|skipped|running|waiting|will|need|needs)\b|n't\b|'ll\b|\?/;
 
 /** After one of these, a claim is only planned, supposed or denied. */
-const UNREAL =
+const HYPOTHETICAL =
   /(\b(once|if|until|unless|when|whether|will|would|going to|let me|need to|before|not|never|nothing|none)\b|'ll\b|n't\b).*/;
 
 const FAILS = /\b(fail(s|ing|ed|ures?)?|broken|red|errors? remain)\b/;
@@ -60,7 +60,7 @@ export function claimsCompletion(message: string): boolean {
   for (const sentence of sentencesOf(prose).filter((sentence) => !sentence.endsWith("?"))) {
     const plain = sentence.replace(HARMLESS, "");
     if (ADMITS.test(plain)) return false;
-    const clauses = sentence.split(/[;:—–]|, (?:and|but|so) /).map((clause) => clause.replace(UNREAL, ""));
+    const clauses = sentence.split(/[;:—–]|, (?:and|but|so) /).map((clause) => clause.replace(HYPOTHETICAL, ""));
     const passes = clauses.some((clause) => PASSES.test(clause));
     // Some harnesses pass on the whole turn, in which a failure may be followed by its repair.
     const isRepaired = passes && /\b(all|now|everything)\b/.test(sentence) && !/\b(other|else|rest)\b/.test(sentence);

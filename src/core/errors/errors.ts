@@ -119,4 +119,4 @@ export function toVouchError(error: unknown): VouchError {
 }
 
 /** Stops an export whose output has been closed, as after `| head`. It is not reported as a failure. */
-export class ReaderGone extends Error {}
+export class OutputClosed extends Error {}

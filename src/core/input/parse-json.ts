@@ -4,7 +4,7 @@ import { pointerLabel, toPointer } from "../../util/json/pointer.ts";
 import { clip } from "../../util/text/text.ts";
 import { messageOf, VouchError } from "../errors/errors.ts";
 import { LIMITS } from "./limits.ts";
-import { slipIn } from "./syntax-hints.ts";
+import { syntaxHint } from "./syntax-hints.ts";
 
 /** A place where `JSON.parse` gives something else than the text says. */
 export interface Loss {
@@ -82,7 +82,7 @@ export function parseJson(
     throw new VouchError(
       "invalid_input",
       `${label} is not JSON: ${clip(messageOf(error), 200)}.`,
-      slipIn(text, "json") ?? hint,
+      syntaxHint(text, "json") ?? hint,
     );
   }
   const [loss] = lossesIn(text);

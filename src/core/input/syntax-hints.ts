@@ -17,7 +17,7 @@ const SLIPS: { sign: RegExp; hint: string; only?: Syntax }[] = [
 ];
 
 /** For a text that does not parse: the likely cause, where it is one that a parser's own message hides. */
-export function slipIn(text: string, syntax: Syntax): string | undefined {
+export function syntaxHint(text: string, syntax: Syntax): string | undefined {
   // Inside a string, all of these are just text.
   const bare = text.replace(/"(?:[^"\\\n]|\\.){0,2000}"/g, '""');
   return SLIPS.find(({ sign, only = syntax }) => only === syntax && sign.test(bare))?.hint;

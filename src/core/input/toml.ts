@@ -2,7 +2,7 @@ import { parse, TomlError } from "smol-toml";
 import type * as z from "zod/mini";
 import { quoted } from "../../util/text/text.ts";
 import { VouchError } from "../errors/errors.ts";
-import { slipIn } from "./syntax-hints.ts";
+import { syntaxHint } from "./syntax-hints.ts";
 import { validate } from "./validate.ts";
 
 export const invalidSettings = (file: string, message: string, hint: string) =>
@@ -28,7 +28,7 @@ function parseToml(file: string, source: string): unknown {
     const complaint = error.message.split("\n")[0]?.replace("Invalid TOML document: ", "");
     const at = source.split("\n")[error.line - 1]?.trim();
     const hint = at
-      ? `Mend this line: ${quoted(at)}. ${slipIn(at, "toml") ?? 'Text needs straight quotes, as in run = "npm test".'}`
+      ? `Mend this line: ${quoted(at)}. ${syntaxHint(at, "toml") ?? 'Text needs straight quotes, as in run = "npm test".'}`
       : "Look for an unclosed quote or bracket.";
     throw invalidSettings(file, `line ${error.line}, column ${error.column}: ${complaint}.`, hint);
   }

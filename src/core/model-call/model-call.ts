@@ -23,10 +23,11 @@ export const MODEL_CALL_LEASE = 10 * SECOND;
 /**
  * The ledger's answer to a request: a stored result, another caller's call to wait for, or the lease to make the call.
  */
-export type Opening<Kept, Basis> =
+export type ModelCallStart<Kept, Basis> =
   | { kept: Kept }
   | { awaited: ModelCallLease }
   | {
+      /** The lease under which the caller makes the call. */
       turn: ModelCallLease;
       space: string;
       prompt: Prompt;

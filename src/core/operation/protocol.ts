@@ -15,12 +15,12 @@ export const HEADERS = {
 /**
  * What a client reports of its caller. The token decides who calls, so `kind` can only turn a person into their agent.
  */
-export type Seat = Omit<Caller, "name">;
+export type ReportedCaller = Omit<Caller, "name">;
 
 /** A call from a checkout, with what was measured there. */
 export interface CheckoutCall {
   input: unknown;
-  seat: Seat;
+  seat: ReportedCaller;
   measured?: unknown;
   rehearse?: boolean | undefined;
   files?: SourceFiles | undefined;

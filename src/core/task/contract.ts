@@ -21,10 +21,10 @@ export function usualEvidence(check: string): "absent" | "present" | undefined {
   return check === APPLICATION_CHECK || check === "helpers" ? "absent" : undefined;
 }
 
-export type CommandSort = "tests" | "lint" | "types";
+export type CommandCategory = "tests" | "lint" | "types";
 
 /** The categories of command that a check's name implies, where vouch.toml gives it no command. */
-export function sortsServing(check: string): CommandSort[] {
+export function categoriesImpliedBy(check: string): CommandCategory[] {
   if (check === VERIFICATION_CHECK) return ["tests", "lint", "types"];
   if (/^tests?$/.test(check)) return ["tests"];
   if (/^(type-?check|types)$/.test(check)) return ["types"];
@@ -32,9 +32,9 @@ export function sortsServing(check: string): CommandSort[] {
 }
 
 /** The categories of command that can show the check without a reviewer, where its holder chooses the command. */
-export function sortsShowing(check: string): CommandSort[] {
+export function categoriesProving(check: string): CommandCategory[] {
   if (REQUIRED_CHECKS.uninstall.includes(check)) return [];
-  if (sortsServing(check).length > 0) return sortsServing(check);
+  if (categoriesImpliedBy(check).length > 0) return categoriesImpliedBy(check);
   return /lint|type|format|style|static|build|compile/.test(check) ? ["tests", "lint", "types"] : ["tests"];
 }
 

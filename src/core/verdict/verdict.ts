@@ -42,7 +42,7 @@ export interface Requirement {
 }
 
 /** Whether a check has a pass that still counts, even if that pass waits for review. */
-export function hasHeld({ state, run }: Requirement): boolean {
+export function hasValidPass({ state, run }: Requirement): boolean {
   return state === "passed" || (state === "needs-review" && run?.passed === true);
 }
 

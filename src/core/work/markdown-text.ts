@@ -22,7 +22,7 @@ export const blockQuote = (text: string): string =>
 
 const MARKER = /^\ufeff?<!-- vouch:(begin|end) (\S+) -->[ \t]*\r?$/gm;
 
-const misplaced = (file: string) =>
+const brokenSection = (file: string) =>
   new VouchError(
     "conflict",
     `The section markers in ${file} are nested, repeated or unpaired.`,
@@ -40,7 +40,7 @@ export function withSection(text: string, file: string, section: string, content
     const [begin, end] = [markers[at], markers[at + 1]];
     const name = begin?.[2] ?? "";
     if (!begin || !end || begin[1] !== "begin" || end[1] !== "end" || end[2] !== name || seen.has(name))
-      throw misplaced(file);
+      throw brokenSection(file);
     seen.add(name);
     if (name === section) place = [begin.index + begin[0].length + 1, end.index];
   }

@@ -2,7 +2,7 @@ import { sha256 } from "../../util/hash/hash.ts";
 import { clip } from "../../util/text/text.ts";
 
 /** The hashes of a quotation. They suffice to find it again in any text, and do not reveal what it says. */
-export interface Print {
+export interface QuotationHash {
   length: number;
   rolling: number;
   sha256: string;
@@ -16,14 +16,14 @@ function rollingHash(text: string): number {
   return hash;
 }
 
-export const printOf = (quote: string): Print => ({
+export const hashQuotation = (quote: string): QuotationHash => ({
   length: quote.length,
   rolling: rollingHash(quote),
   sha256: sha256(quote),
 });
 
 /** Where the quotation first occurs in the text, or -1. This is the Rabin-Karp search. */
-export function findPrint(text: string, { length, rolling, sha256: digest }: Print): number {
+export function findByHash(text: string, { length, rolling, sha256: digest }: QuotationHash): number {
   let leading = 1;
   for (let power = 1; power < length; power++) leading = Math.imul(leading, BASE);
   let hash = rollingHash(text.slice(0, length));

@@ -1,7 +1,7 @@
 import { EVENT_ID, getScalarValue, loadAll, parseEvents, YAMLException } from "js-yaml";
 import type * as z from "zod/mini";
 import { VouchError } from "../../core/errors/errors.ts";
-import { slipIn } from "../../core/input/syntax-hints.ts";
+import { syntaxHint } from "../../core/input/syntax-hints.ts";
 import { validate } from "../../core/input/validate.ts";
 
 /** Undefined for a text with no document. Aliases are bounded, since a few nested ones can stand for gigabytes. */
@@ -56,7 +56,7 @@ export function readYaml<S extends z.ZodMiniType>(
     throw fault(
       document.line,
       `${document.problem}.`,
-      slipIn(source, "yaml") ?? 'Put text that holds ": " or starts with a mark in quotes.',
+      syntaxHint(source, "yaml") ?? 'Put text that holds ": " or starts with a mark in quotes.',
     );
   const faultAt: YamlFile<unknown>["faultAt"] = (path, message, hint) =>
     fault(lineOf(source, path.map(String)), message, hint);

@@ -1,6 +1,5 @@
 import { readdirSync } from "node:fs";
 import { join, sep } from "node:path";
-import { movedInputs } from "../../core/verdict/receipt.ts";
 import { unlessDiskFails } from "../../system/files/files.ts";
 import { compareText } from "../../util/text/text.ts";
 import { isMarkdown } from "../documents/documents.ts";
@@ -9,6 +8,7 @@ import { givenPath, type Layout } from "../documents/layout.ts";
 import { parseMarkdown, textsIn, withFrontMatter } from "../documents/note-parts.ts";
 import type { ReviewContext } from "../review-runs/review-context.js";
 import type { Closing, Packet } from "./decisions.ts";
+import { changedInputs } from "../../core/verdict/receipt.ts";
 
 // A note's current packet: what its last full pass decided, and of which texts.
 
@@ -59,7 +59,7 @@ export function packetOf(fileCache: FileCache, note: string): PacketView {
   const [final, merge_target] = [field("final-sha256"), field("merge-target")];
   const inputs = { [note]: final ?? "", ...(merge_target && { [merge_target]: field("merge-target-sha256") ?? "" }) };
   const now = Object.fromEntries(Object.keys(inputs).map((path) => [path, fileCache.versionOf(path)]));
-  const changed = final === null ? [] : movedInputs({ inputs, at: 0 }, now);
+  const changed = final === null ? [] : changedInputs({ inputs, at: 0 }, now);
   return {
     note,
     state: text === undefined ? "missing" : final === null ? "unreadable" : changed.length > 0 ? "stale" : "current",

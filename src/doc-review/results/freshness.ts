@@ -1,6 +1,6 @@
 import { existsSync } from "node:fs";
 import { join, posix } from "node:path";
-import { movedInputs } from "../../core/verdict/receipt.ts";
+import { changedInputs } from "../../core/verdict/receipt.ts";
 import type { Pair } from "../criteria/criteria.ts";
 import type { FileCache } from "../documents/file-cache.ts";
 import { type Basis, linkFromNote, type Result, type ResultHead } from "./result-file.ts";
@@ -46,7 +46,7 @@ export class Freshness {
 
   #changedSince(head: Basis, { note, criterion }: Pair): string[] {
     const inputs = { note: head["note-sha256"], criterion: head["criterion-sha256"] };
-    const changed = movedInputs(
+    const changed = changedInputs(
       { inputs, at: 0 },
       { note: note.versionFor(criterion.watches), criterion: criterion.sha256 },
     );

@@ -1,4 +1,4 @@
-import type { CommandSort } from "../../core/task/contract.ts";
+import type { CommandCategory } from "../../core/task/contract.ts";
 
 /** A read-only view of a project's top folder. */
 export interface ProjectFolder {
@@ -9,7 +9,7 @@ export interface ProjectFolder {
   list(name: string): string[];
 }
 
-export type DetectedCommands = { [Sort in CommandSort]?: string | false | undefined };
+export type DetectedCommands = { [Sort in CommandCategory]?: string | false | undefined };
 
 /** Finds the commands that a project has. It finds none in a project of another ecosystem. */
 export type Detector = (folder: ProjectFolder) => DetectedCommands;

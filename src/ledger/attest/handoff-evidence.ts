@@ -5,7 +5,7 @@ import { taskId } from "../../core/input/input-fields.ts";
 import { parseRef } from "../../core/input/refs.ts";
 import type { KeptContent } from "../../core/measurement/kept-content.ts";
 import { CLOSED_STATUSES, isHandedOff } from "../../core/task/task.ts";
-import { hasHeld, type Requirement, type Verdict, verdictOf } from "../../core/verdict/verdict.ts";
+import { hasValidPass, type Requirement, type Verdict, verdictOf } from "../../core/verdict/verdict.ts";
 import { someOf } from "../../util/text/text.ts";
 import { type Context, defineOperation } from "../context/context.ts";
 import { viewRun } from "../evidence/runs.ts";
@@ -69,7 +69,7 @@ async function onOwnContent(context: Context, task: Task, snapshot: string): Pro
   const { requirements } = await judge(context, task, undefined);
   const onOtherContent: Requirement[] = [];
   for (const { requirement, clean } of task.rechecks ?? [])
-    if (!clean && hasHeld(requirement) && (await sourceOf(context, requirement)) !== snapshot)
+    if (!clean && hasValidPass(requirement) && (await sourceOf(context, requirement)) !== snapshot)
       onOtherContent.push(requirement);
   if (onOtherContent.length === 0) return requirements;
 

@@ -4,9 +4,9 @@ import { countOf } from "../context/paging.ts";
 import { type DefinitionView, viewDefinitions } from "../definitions/definition-view.ts";
 import { entryWithId } from "../entries/entries.ts";
 import {
-  addressed,
   firstItems,
   type Item,
+  inboxOf,
   type OwnItems,
   ownItems,
   stillOpen,
@@ -14,7 +14,7 @@ import {
 } from "../notifications/items.ts";
 import { dueReminders } from "../notifications/reminders.ts";
 import { type Post, postsOf } from "../posts/posts.ts";
-import { type Some, TASK_CODES, type TaskNeeds, taskNeeds } from "./task-needs.ts";
+import { type Counted, TASK_CODES, type TaskNeeds, taskNeeds } from "./task-needs.ts";
 
 /** An inbox item, with the thing that it is about. */
 export interface Ask extends Item {
@@ -26,11 +26,11 @@ export interface Ask extends Item {
 
 export interface Needs extends TaskNeeds {
   total: number;
-  mentions: Some<Ask>;
-  definitions: Some<Ask>;
-  proposals: Some<Ask>;
+  mentions: Counted<Ask>;
+  definitions: Counted<Ask>;
+  proposals: Counted<Ask>;
   /** Whatever else waits for an answer, such as an assignment or a dispute. */
-  others: Some<Ask>;
+  others: Counted<Ask>;
   reminders: Item[];
   /** The latest items that need no answer, whether or not they have been delivered. */
   news: Item[];
@@ -41,7 +41,7 @@ const NEWS = 8;
 
 const CODES = { mentions: ["MENTION", "NOTE"], definitions: ["VERIFY"], proposals: ["PROPOSAL"] } as const;
 
-async function asksIn(context: Context, open: OwnItems): Promise<Some<Ask>> {
+async function asksIn(context: Context, open: OwnItems): Promise<Counted<Ask>> {
   const rows = await firstItems(open, SHOWN);
   const items = [];
   for (const row of rows) {
@@ -67,7 +67,7 @@ export const needsMe = defineOperation({
       proposals: await asksIn(context, asks.where("code", "in", CODES.proposals)),
       others: await asksIn(context, asks.where("code", "not in", [...TASK_CODES, ...Object.values(CODES).flat()])),
     };
-    const news = await ownItems(context, addressed(context).where("closer", "is", null));
+    const news = await ownItems(context, inboxOf(context).where("closer", "is", null));
     return {
       total: Object.values(sorts).reduce((sum, { total }) => sum + total, 0),
       ...sorts,

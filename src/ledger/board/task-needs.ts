@@ -24,7 +24,7 @@ export interface TaskNeed {
   requirements: Requirement[];
 }
 
-export interface Some<Item> {
+export interface Counted<Item> {
   total: number;
   items: Item[];
 }
@@ -36,7 +36,7 @@ const STATES = {
   triage: sql<SqlBool>`status = 'triage'`,
 };
 
-export type TaskNeeds = Record<keyof typeof STATES, Some<TaskNeed>>;
+export type TaskNeeds = Record<keyof typeof STATES, Counted<TaskNeed>>;
 
 /** The codes of the inbox items that these lists already cover. */
 export const TASK_CODES: NoticeCode[] = ["REVIEW", "REGRESSED", "BLOCKED", "TRIAGE"];
@@ -74,7 +74,7 @@ async function detailOf(context: Context, task: Task): Promise<Omit<TaskNeed, "t
 
 /** The first `limit` tasks of each list, by priority. */
 export async function taskNeeds(context: Context, limit: number): Promise<TaskNeeds> {
-  async function inState(state: keyof typeof STATES): Promise<Some<TaskNeed>> {
+  async function inState(state: keyof typeof STATES): Promise<Counted<TaskNeed>> {
     const all = tasksOfCaller(context).where(STATES[state]);
     const first = await all.select("id").orderBy("priority").orderBy("id").limit(limit).execute();
     const tasks = await tasksWithIds(

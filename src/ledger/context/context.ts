@@ -7,6 +7,7 @@ import type { Caller } from "../../core/operation/caller.ts";
 import { operationsOn } from "../../core/operation/operation.ts";
 import type { Roles } from "../../core/operation/roles.ts";
 import type { SourceFiles } from "../../core/operation/source-files.ts";
+import type { SessionMode } from "../../core/task/contract.ts";
 import type { Db, Row } from "../../store/store.ts";
 import type { Settings } from "./settings.ts";
 
@@ -56,9 +57,11 @@ export interface Reader {
 
 /** The caller's session. A person or a named agent has just one. */
 export interface Session
-  extends Pick<Row<"sessions">, "unshared" | "unshared_since" | "listening_until" | "state" | "stance" | "level"> {
+  extends Pick<Row<"sessions">, "unshared" | "unshared_since" | "listening_until" | "state" | "level"> {
   /** It is 0 during the session's first read, since the session is stored only afterwards. */
   id: number;
+  /** It is stored as `stance`. */
+  mode: SessionMode;
   /** The spaces that it is in. */
   spaces: string[];
   /** The space of a call that names none. */

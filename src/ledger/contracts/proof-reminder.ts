@@ -37,7 +37,7 @@ export const claimedWork = defineOperation({
   input: () => z.strictObject({}),
   async handler(context, _, stopping: Stopping | undefined): Promise<{ refs: string[] }> {
     const { caller, session, now } = context;
-    if (session.stance === "read-only" || (session.stance === "inspect" && !stopping?.has_worked)) return { refs: [] };
+    if (session.mode === "read-only" || (session.mode === "inspect" && !stopping?.has_worked)) return { refs: [] };
     const isOwn = ({ subagent }: Pick<Claim, "subagent">) => !stopping?.is_guest || subagent === caller.subagent;
     const open = (await ownClaims(context)).filter(
       ({ relation: standing, claim }) => standing === "holds" && isOwn(claim),

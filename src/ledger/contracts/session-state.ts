@@ -31,7 +31,7 @@ export const updateSessionState = defineOperation({
     if (arrival === "new") await saveSessionMode(context, "execute");
     if (arrival) await adoptClaims(context);
     if (request) {
-      await saveSessionMode(context, modeAfterRequest(session.stance, request));
+      await saveSessionMode(context, modeAfterRequest(session.mode, request));
       await saveSession(context, { reminders: 0, ...(request !== "continue" && { asked_at: now }) });
       await deliver(context);
     }
@@ -71,7 +71,7 @@ async function rulesInLedger({ db }: Context) {
 }
 
 async function rulesOfSession(context: Context) {
-  const read_only = context.session.stance === "read-only";
+  const read_only = context.session.mode === "read-only";
   const has = await rulesInLedger(context);
   const isBound = async () =>
     (await ownContract(context)) !== undefined ||

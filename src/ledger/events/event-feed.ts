@@ -10,7 +10,7 @@ import { defineOperation } from "../context/context.ts";
 import type { LedgerEvent } from "./events.ts";
 
 /** Says that something happened, and to what. It holds no content, so `read` alone decides who sees the content. */
-export interface EventSign {
+export interface EventSummary {
   id: number;
   type: LedgerEvent["type"];
   by: string;
@@ -22,7 +22,7 @@ export interface EventSign {
 }
 
 export interface EventPage {
-  items: EventSign[];
+  items: EventSummary[];
   /** Pass it as `after`. Writes are serial, so no event can later appear below it. */
   position: number;
   complete: boolean;
@@ -61,7 +61,7 @@ export const listEvents = defineOperation({
       )
       .map(({ id, type, actor, at, task_id, entry_type, number, space, task_space }) => ({
         id,
-        type: type as EventSign["type"],
+        type: type as EventSummary["type"],
         by: actorName(actor),
         at: isoTime(at),
         space: task_space ?? space,

@@ -10,11 +10,11 @@ import { tellOfBudget } from "../judging/budget.ts";
 import { spacesOf } from "../membership/membership.ts";
 import { deliverReminders } from "../notifications/deliver.ts";
 import {
-  addressed,
   firstItems,
   type Inbox,
   type Item,
   type ItemRow,
+  inboxOf,
   markTold,
   ownItems,
   stillOpen,
@@ -41,7 +41,7 @@ export const catchUp = defineOperation({
     const spaces = await spacesOf(context, paging.input.space);
     const page = await pageOfItems(context, paging, stillOpen(context), "vouch catch-up", true);
     if (paging.after) return { ...page, tasks: [] };
-    if (paging.input.space === undefined) await pointElsewhere(context);
+    if (paging.input.space === undefined) await tellOfOtherSpaces(context);
     for (const space of spaces) await tellOfBudget(context, space);
     return { ...page, tasks: await ownTasks(context, spaces) };
   },
@@ -81,7 +81,7 @@ export const checkMentions = defineOperation({
   input: () => z.strictObject({ all: optional(z.boolean(), "Include those that are closed"), ...listFields() }),
   async handler(context, given): Promise<Page<Item>> {
     const paging = resumePaging(context, checkMentions, given);
-    const mentions = (paging.input.all ? addressed(context) : stillOpen(context)).where("is_mention", "=", 1);
+    const mentions = (paging.input.all ? inboxOf(context) : stillOpen(context)).where("is_mention", "=", 1);
     await deliverReminders(context);
     return pageOfItems(context, paging, mentions, "vouch mentions", false);
   },
@@ -137,7 +137,7 @@ async function pageOfItems(
   return page;
 }
 
-async function pointElsewhere(context: Context): Promise<void> {
+async function tellOfOtherSpaces(context: Context): Promise<void> {
   const { session } = context;
   const others = (await visibleSpaces(context).select("name").where("name", "not in", session.spaces).execute()).map(
     ({ name }) => name,

@@ -7,7 +7,7 @@ import { withoutDisclosing } from "../access/label.ts";
 import { defineOperation } from "../context/context.ts";
 import { spacesOf } from "../membership/membership.ts";
 import { deliverReminders } from "../notifications/deliver.ts";
-import { addressed, firstItems, type Item, markTold, ownItems, stillOpen, viewItem } from "../notifications/items.ts";
+import { firstItems, type Item, inboxOf, markTold, ownItems, stillOpen, viewItem } from "../notifications/items.ts";
 import { saveSession } from "../sessions/sessions.ts";
 
 /** A listener that was killed counts as listening for this long at most. */
@@ -35,7 +35,7 @@ export const pollWakes = defineOperation({
     const fresh =
       after === undefined
         ? stillOpen(context).where("told_at", "is", null)
-        : addressed(context).where("inbox.id", ">", after);
+        : inboxOf(context).where("inbox.id", ">", after);
     const inScope = fresh.where("inbox.space", "in", await spacesOf(context, space));
     const found = await firstItems(await ownItems(context, inScope), WAKES_AT_ONCE);
     const rows = found.slice(
@@ -48,7 +48,7 @@ export const pollWakes = defineOperation({
     markTold(context, rows);
     const position = rows.at(-1)?.id ?? after;
     if (position !== undefined) return { items: rows.map((row) => viewItem(context, row)), position };
-    const [latest] = await firstItems(await ownItems(context, addressed(context)), 1, "desc");
+    const [latest] = await firstItems(await ownItems(context, inboxOf(context)), 1, "desc");
     return { items: [], position: latest?.id ?? 0 };
   },
 });

@@ -3,7 +3,7 @@ import { VouchError } from "../../core/errors/errors.ts";
 import { parseRef } from "../../core/input/refs.ts";
 import type { Requester, ReviewAnswer } from "../../core/measurement/model-facts.ts";
 import type { ExaminedText } from "../../core/measurement/work-facts.ts";
-import type { Opening, Prompt } from "../../core/model-call/model-call.ts";
+import type { ModelCallStart, Prompt } from "../../core/model-call/model-call.ts";
 import { CLASSIFICATIONS } from "../../core/task/entry-kinds.ts";
 import { fingerprint } from "../../util/hash/hash.ts";
 import { requireWritable } from "../access/roles.ts";
@@ -36,7 +36,7 @@ export type FreshReport<Report> = Report & {
  * A reader may send a model whatever they can read, as they could by hand, unless it is classified above
  * `models.clearance`.
  */
-async function requireMayLeave({ context, task }: WorkContext, sources: readonly string[]): Promise<void> {
+async function requireMaySendToModel({ context, task }: WorkContext, sources: readonly string[]): Promise<void> {
   const { settings, session } = context;
   const levels: [what: string, level: number][] = [[task.ref, task.level]];
   for (const ref of sources) {
@@ -81,11 +81,11 @@ export function freshReview<Fields extends z.core.$ZodLooseShape, Report extends
     begin: defineWorkStep({
       summary: `Give the receipt of a fresh ${review} review, or else the turn to ask a model for it`,
       fields,
-      async handler(workContext, input, requester: Requester | undefined): Promise<Opening<Kept, string>> {
+      async handler(workContext, input, requester: Requester | undefined): Promise<ModelCallStart<Kept, string>> {
         const { prepared, inputs, request } = await open(workContext, input, requireMeasured(requester));
         const kept = await currentReceipt<FreshReport<Report>>(workContext, inputs);
         if (kept) return { kept };
-        await requireMayLeave(workContext, prepared.sources);
+        await requireMaySendToModel(workContext, prepared.sources);
         const taken = await takeLease(workContext.context, request);
         return "turn" in taken
           ? { ...taken, space: workContext.task.space, prompt: prepared.prompt, basis: request }

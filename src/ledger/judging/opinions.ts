@@ -64,7 +64,7 @@ async function decidedOpinions(context: Context, space: string | undefined) {
     const verdict = later.findLast(({ id, actor, creator }) => id <= end && actor === creator);
     const decision: Decision = verdict?.decision ?? "undecided";
     const side = OPINION_BY_OUTCOME[opinion.outcome as Opinion["outcome"]];
-    return [[model, review, task_id, end, verdict?.id].join("\n"), { model, stance: side, decision }] as const;
+    return [[model, review, task_id, end, verdict?.id].join("\n"), { model, side, decision }] as const;
   });
   // Only a model's last review of an attempt counts, so that asking again and again adds no weight.
   return [...new Map(opinions).values()];
@@ -81,7 +81,7 @@ export const reviewJudges = defineOperation({
       const own = opinions.filter((opinion) => opinion.model === model);
       const tally = (side: string) => {
         const count = (decision: Decision) =>
-          own.filter((one) => one.stance === side && one.decision === decision).length;
+          own.filter((one) => one.side === side && one.decision === decision).length;
         return { approved: count("approved"), rejected: count("rejected"), undecided: count("undecided") };
       };
       const [pro, against, unsure] = [tally("for"), tally("against"), tally("unsure")];

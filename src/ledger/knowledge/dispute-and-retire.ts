@@ -111,11 +111,13 @@ export async function retire(
       : `Dispute it: vouch dispute ${source.ref} --reason "…"`;
   requireAuthor(context, source, "retire", instead);
   if (Boolean(input.undo) !== (source.status === "retired")) return source;
-  await applyingDefinitions(context, source, () => (input.undo ? bringBack : takeOut)(context, source, input.reason));
+  await applyingDefinitions(context, source, () =>
+    (input.undo ? bringBack : markRetired)(context, source, input.reason),
+  );
   return entryWithId(context, source.id);
 }
 
-async function takeOut(context: Context, source: Entry, given: string | undefined): Promise<number> {
+async function markRetired(context: Context, source: Entry, given: string | undefined): Promise<number> {
   const reason = requireReason(given, `vouch retire ${source.ref}`);
   const event = await addMark(context, source, "retired", reason);
   await tellDependants(context, source, event, `${context.caller.name} retired: ${reason}`);

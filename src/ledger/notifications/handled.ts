@@ -7,7 +7,7 @@ import type { Context } from "../context/context.ts";
 import type { Entry } from "../entries/entries.ts";
 import { addMark } from "../entries/marks.ts";
 import { loadTask } from "../tasks/tasks.ts";
-import { addressed, closeOwnItems, closing, ownItems, stillOpen } from "./items.ts";
+import { closeOwnItems, closing, inboxOf, ownItems, stillOpen } from "./items.ts";
 import { authorOf, isCaller, notify, ownersOf } from "./notifications.ts";
 
 /** Marks a note as dealt with, and tells its author. `answer` is the note that says how, if there is one. */
@@ -15,7 +15,7 @@ export async function handleNote(context: Context, note: Entry, answer: Entry | 
   const { db, caller, now } = context;
   const owners = note.task_id === null ? [] : ownersOf(await loadTask(context, note.task_id));
   const answersForIt = note.author === actorKey(caller) || owners.some(({ name }) => name === caller.name);
-  const wasAsked = await addressed(context).select("id").where("entry_id", "=", note.id).limit(1).executeTakeFirst();
+  const wasAsked = await inboxOf(context).select("id").where("entry_id", "=", note.id).limit(1).executeTakeFirst();
   if (!answersForIt && !wasAsked && !isPerson(context)) {
     const hint = `Answer it without closing it: vouch note "…" --reply ${note.ref}`;
     throw new VouchError("not_allowed", `${note.ref} does not wait for you, so you cannot mark it as handled.`, hint);

@@ -25,10 +25,9 @@ export interface Item {
 }
 
 /** Every item that was ever left under the caller's name. `ownItems` narrows these to what the caller may see. */
-export const addressed = ({ db, caller }: Context): Inbox =>
-  db.selectFrom("inbox").where("recipient", "=", caller.name);
+export const inboxOf = ({ db, caller }: Context): Inbox => db.selectFrom("inbox").where("recipient", "=", caller.name);
 
-export const stillOpen = (context: Context): Inbox => addressed(context).where("closed_at", "is", null);
+export const stillOpen = (context: Context): Inbox => inboxOf(context).where("closed_at", "is", null);
 
 /** Those of `inbox` that the caller may read, and that are not for another session of the same name. */
 export async function ownItems(context: Context, inbox: Inbox) {

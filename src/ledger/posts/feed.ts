@@ -14,7 +14,7 @@ export interface Feed extends Page<Post> {
 }
 
 /** A reader with no position yet starts this many posts from the end of a space's feed, and not at its beginning. */
-const NEWCOMERS_SHARE = 20;
+const FIRST_READ_POSTS = 20;
 
 export const postsIn = (context: Context) => visibleEntries(context).where("status", "!=", "retired");
 
@@ -34,7 +34,7 @@ export async function spaceFeedOf(
   paging: Paging<object>,
 ): Promise<Feed> {
   const posts = postsIn(context).where("space", "=", space);
-  const earlier = posts.select("id").orderBy("id", "desc").limit(1).offset(NEWCOMERS_SHARE);
+  const earlier = posts.select("id").orderBy("id", "desc").limit(1).offset(FIRST_READ_POSTS);
   const start =
     paging.after?.[1] ??
     (fromStart ? 0 : ((await positionIn(context, space)) ?? (await earlier.executeTakeFirst())?.id ?? 0));

@@ -72,15 +72,15 @@ export async function statusOf(
   const judged = task
     ? await statusOfTask(context, task, measurement)
     : await statusOfContract(context, proof, measurement);
-  const { stance } = context.session;
+  const { mode } = context.session;
   const { next, ...rest } = judged;
   discloseDefinition(context, task?.definition);
   return {
     ...rest,
     definition: task?.definition ?? null,
     contract: contract && viewContract(contract),
-    mode: stance === "execute" ? "execute" : "inspect",
-    read_only: stance === "read-only",
+    mode: mode === "execute" ? "execute" : "inspect",
+    read_only: mode === "read-only",
     missing_checks: judged.requirements.filter(isUnmet).map(({ name }) => name),
     review_key:
       judged.status === "review" || judged.requirements.some(({ state }) => state === "needs-review")
@@ -117,7 +117,7 @@ async function statusOfContract(context: Context, proof: ProofTarget, measuremen
     not_covered: measurement?.not_covered ?? [],
     work: null,
   };
-  const next = context.session.stance === "read-only" ? null : (nextProof(requirements, "") ?? null);
+  const next = context.session.mode === "read-only" ? null : (nextProof(requirements, "") ?? null);
   return { task: null, title: null, status: null, holder: context.caller.name, ...judgement, next };
 }
 

@@ -14,7 +14,7 @@ import { loadTask } from "../tasks/tasks.ts";
 import { asAnyoneIn, headOfEvent, newsOf } from "./news.ts";
 
 /** An entry's text. A text that is cut ends in an ellipsis. */
-export interface Said {
+export interface EntryText {
   id: string;
   kind: EntryKind;
   by: string;
@@ -23,26 +23,26 @@ export interface Said {
 }
 
 /** A task, thread or document in which something happened lately. */
-export interface Subject extends Said {
+export interface RecapSubject extends EntryText {
   task?: { holder: string | null; verdict: Verdict; reason: string | null; handoff: string | null };
   /** The last of its notes or replies, oldest first. */
-  posts: Said[];
+  posts: EntryText[];
 }
 
-export interface Facts {
+export interface RecapFacts {
   space: string;
   tasks: Record<TaskStatus, number>;
   /** The newest shared notes that still hold, and the newest other posts that stand alone. Newest first. */
-  holds: Said[];
-  latest: Said[];
-  subjects: Subject[];
+  holds: EntryText[];
+  latest: EntryText[];
+  subjects: RecapSubject[];
 }
 
 const EVENTS_LOOKED_AT = 1000;
 const POSTS = 10;
 const [HEAD_LENGTH, POST_LENGTH] = [3000, 500];
 
-async function saidIn(context: Context, entries: readonly Entry[], length: number): Promise<Said[]> {
+async function entryTextsOf(context: Context, entries: readonly Entry[], length: number): Promise<EntryText[]> {
   const textOf = await textsOf(context, entries);
   return entries.map((entry) => {
     const { ref: id, kind, author, status } = entry;
@@ -50,9 +50,9 @@ async function saidIn(context: Context, entries: readonly Entry[], length: numbe
   });
 }
 
-async function subjectOf(context: Context, head: Entry, posts: readonly Entry[]): Promise<Subject> {
-  const [said] = await saidIn(context, [head], HEAD_LENGTH);
-  const subject = { ...(said as Said), posts: await saidIn(context, posts, POST_LENGTH) };
+async function subjectOf(context: Context, head: Entry, posts: readonly Entry[]): Promise<RecapSubject> {
+  const [said] = await entryTextsOf(context, [head], HEAD_LENGTH);
+  const subject = { ...(said as EntryText), posts: await entryTextsOf(context, posts, POST_LENGTH) };
   if (head.type !== "task") return subject;
   const task = await loadTask(context, head.number);
   const { title, description, status, verdict, reason, holders } = task;
@@ -71,7 +71,7 @@ async function subjectOf(context: Context, head: Entry, posts: readonly Entry[])
 export async function factsOf(
   caller: Context,
   space: string,
-): Promise<{ facts: Facts; entries: Entry[]; event: number }> {
+): Promise<{ facts: RecapFacts; entries: Entry[]; event: number }> {
   const context = asAnyoneIn(caller, space);
   const posts = postsIn(context).selectAll().where("space", "=", space);
   const newest = async (some: typeof posts) => (await some.orderBy("id", "desc").limit(POSTS).execute()).map(toEntry);
@@ -119,8 +119,8 @@ export async function factsOf(
   const facts = {
     space,
     tasks: (await summaryOf(context, space, context.now)).counts,
-    holds: await saidIn(context, holds, POST_LENGTH),
-    latest: await saidIn(context, latest, POST_LENGTH),
+    holds: await entryTextsOf(context, holds, POST_LENGTH),
+    latest: await entryTextsOf(context, latest, POST_LENGTH),
     subjects,
   };
   return { facts, entries, event: news[0]?.id ?? 0 };

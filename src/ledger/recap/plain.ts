@@ -5,7 +5,7 @@ import { defineOperation } from "../context/context.ts";
 import { excerptOf } from "../entries/excerpt.ts";
 import { tellOfBudget } from "../judging/budget.ts";
 import { spaceOf } from "../membership/membership.ts";
-import { type Facts, factsOf, type Said, type Subject } from "./facts.ts";
+import { type EntryText, factsOf, type RecapFacts, type RecapSubject } from "./facts.ts";
 import { type Recap, type RecapCard, writtenRecap } from "./recap.ts";
 
 /** How many current shared notes are shown, and how many other posts. */
@@ -13,10 +13,10 @@ const SHOWN = 3;
 
 const excerpt = (text: string) => excerptOf(text, null);
 
-const lineOf = ({ id, kind, by, status, text }: Said) =>
+const lineOf = ({ id, kind, by, status, text }: EntryText) =>
   `${id}, ${status === "disputed" ? "disputed " : ""}${kind.replace("_", " ")} by ${by}: ${excerpt(text)}`;
 
-function cardOf({ id, kind, status, text, task, posts }: Subject): RecapCard {
+function cardOf({ id, kind, status, text, task, posts }: RecapSubject): RecapCard {
   const [title = "", ...rest] = text.split("\n");
   const last = posts.at(-1);
   const said = task?.handoff ?? task?.reason;
@@ -28,7 +28,7 @@ function cardOf({ id, kind, status, text, task, posts }: Subject): RecapCard {
   return { id, kind, title: excerpt(title), text: lines.filter(Boolean).join("\n"), changes_since: 0 };
 }
 
-export function plainRecap({ space, tasks, holds, latest, subjects }: Facts): Recap {
+export function plainRecap({ space, tasks, holds, latest, subjects }: RecapFacts): Recap {
   const counts = Object.entries(tasks).filter(([, count]) => count > 0);
   const total = counts.reduce((sum, [, count]) => sum + count, 0);
   const loose = latest.filter(({ id }) => !subjects.some((subject) => subject.id === id));

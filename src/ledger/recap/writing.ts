@@ -3,7 +3,7 @@ import { VouchError } from "../../core/errors/errors.ts";
 import { filled, listOf, reference, spaceField } from "../../core/input/input-fields.ts";
 import { LIMITS } from "../../core/input/limits.ts";
 import type { AskedModel, RecapAnswer, RecapBasis } from "../../core/measurement/model-facts.ts";
-import type { Opening } from "../../core/model-call/model-call.ts";
+import type { ModelCallStart } from "../../core/model-call/model-call.ts";
 import { actorKey } from "../../core/operation/caller.ts";
 import { fingerprint } from "../../util/hash/hash.ts";
 import { unique } from "../../util/text/text.ts";
@@ -35,7 +35,7 @@ export const beginRecap = defineOperation({
   summary: "Give a space's recap if a model wrote it from the same facts, or else the turn to ask one",
   effect: "write",
   input: () => z.strictObject({ space: spaceField() }),
-  async handler(context, input, requester: AskedModel | undefined): Promise<Opening<Recap, RecapBasis>> {
+  async handler(context, input, requester: AskedModel | undefined): Promise<ModelCallStart<Recap, RecapBasis>> {
     const space = await payingSpace(context, input.space);
     const { facts, entries, event } = await factsOf(context, space);
     if (entries.length === 0) return { kept: plainRecap(facts) };

@@ -5,7 +5,7 @@ import type { Baseline, CodeLocation } from "../../core/measurement/kept-content
 import type { RecheckFacts, RecheckFinding, Rerun, RerunEvidence } from "../../core/measurement/task-facts.ts";
 import { actorKey, actorName } from "../../core/operation/caller.ts";
 import { REGRESSION_CHECK } from "../../core/task/task.ts";
-import { hasHeld, type Requirement, restsOnRuns, type Verdict } from "../../core/verdict/verdict.ts";
+import { hasValidPass, type Requirement, restsOnRuns, type Verdict } from "../../core/verdict/verdict.ts";
 import { insert } from "../../store/store.ts";
 import { someOf } from "../../util/text/text.ts";
 import { visibleTasks } from "../access/visibility.ts";
@@ -51,7 +51,7 @@ const isRerun = (requirement: Requirement) => restsOnRuns(requirement) && requir
  */
 function isSettled({ rechecks }: Task, current: Requirement, clean: boolean): boolean {
   return (
-    hasHeld(current) && !(clean && rechecks?.some((last) => last.requirement.name === current.name && !last.clean))
+    hasValidPass(current) && !(clean && rechecks?.some((last) => last.requirement.name === current.name && !last.clean))
   );
 }
 
@@ -189,7 +189,7 @@ function effectOf(
   if ("problem" in rerun) return { problem: rerun.problem };
   const now = judgeRun(task, rerun);
   if (now.state === "failed") return now;
-  if (!hasHeld(now)) return { problem: now.reason ?? now.state };
+  if (!hasValidPass(now)) return { problem: now.reason ?? now.state };
   const failedClean = task.rechecks?.some((last) => last.requirement.name === was.name && last.clean);
   if (!isSettled(task, was, clean))
     return clean || !failedClean

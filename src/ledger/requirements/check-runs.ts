@@ -7,7 +7,7 @@ import type { Declaration, MeasuredCheck, UnmeasuredCheck } from "../../core/mea
 import type { FinishedRun } from "../../core/measurement/task-facts.ts";
 import { REGRESSION_CHECK } from "../../core/task/task.ts";
 import { type Concern, plainConcern } from "../../core/verdict/concern.ts";
-import { decidingReceipt, freshness, movedInputs } from "../../core/verdict/receipt.ts";
+import { changedInputs, decidingReceipt, freshness } from "../../core/verdict/receipt.ts";
 import type { RunOutcome } from "../../core/verdict/run-evidence.ts";
 import { describeResult } from "../../core/verdict/run-result.ts";
 import type { Requirement, RequirementState } from "../../core/verdict/verdict.ts";
@@ -88,7 +88,7 @@ function judgeRuns({ task, name, runs, measured, strict, now }: CheckEvidence, d
       notices: noticesOn(
         task,
         run,
-        runs.filter((other) => movedInputs(other, content).length === 0),
+        runs.filter((other) => changedInputs(other, content).length === 0),
       ),
     };
   const moved = fresh.moved.flatMap((input) => ({ head: "HEAD", index: "the index" })[input] ?? []).join(" and ");
@@ -128,7 +128,7 @@ function stale(name: string, run: Run, { inputs, changes }: MeasuredCheck): Requ
     changed,
   });
   if (run.result?.outcome === "void") return because(describeResult(run.result), run.result.changes?.paths);
-  const moved = movedInputs(run, { declaration: inputs.declaration, source: inputs.source });
+  const moved = changedInputs(run, { declaration: inputs.declaration, source: inputs.source });
   const known = moved.includes("source") && changes?.since === run.inputs.source ? changes : null;
   const what = moved.map((input) =>
     input === "declaration" ? "its declaration" : known ? someOf(known.paths, known.total) : "the source",

@@ -9,8 +9,8 @@ import { saveSession } from "./sessions.ts";
 // An agent can make its own session read-only. Only its person can make it writable again.
 
 export async function saveSessionMode(context: Context, mode: SessionMode): Promise<void> {
-  if (mode !== context.session.stance) await saveSession(context, { stance: mode });
-  context.session.stance = mode;
+  if (mode !== context.session.mode) await saveSession(context, { stance: mode });
+  context.session.mode = mode;
 }
 
 /** The session's mode after its person has made this request. */
@@ -23,7 +23,7 @@ export function modeAfterRequest(mode: SessionMode, request: Request): SessionMo
 
 /** The mode that a contract asks for. */
 export async function chooseMode(context: Context, mode: "execute" | "inspect" | undefined): Promise<void> {
-  const isReadOnly = context.session.stance === "read-only";
+  const isReadOnly = context.session.mode === "read-only";
   if (mode === "inspect" || (mode === undefined && isReadOnly)) return saveSessionMode(context, "read-only");
   if (isPerson(context) && mode === "execute") await releaseAgents(context);
   else if (isReadOnly) {

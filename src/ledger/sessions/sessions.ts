@@ -55,10 +55,10 @@ async function findSession(call: Sessionless) {
   if (!isOpen(home) || !(knowsHome || writesEverywhere(call))) await knownSpace(call, home);
   const joined = memberships.flatMap(({ member_of, left_at }) => (left_at === null ? member_of : [])).filter(isOpen);
   const { id = 0, seen_at = 0, listening_until = 0, unshared = 0, unshared_since = null } = own[0] ?? {};
-  const { state = null, stance = "execute", level = 0 } = own[0] ?? {};
+  const { state = null, stance: mode = "execute", level = 0 } = own[0] ?? {};
   const spaces = [...joined, ...(knowsHome ? [] : [home])].sort();
   return {
-    session: { id, spaces, home, listening_until, unshared, unshared_since, state, stance, level },
+    session: { id, spaces, home, listening_until, unshared, unshared_since, state, mode, level },
     chosen,
     unsaved: id === 0 ? spaces : knowsHome ? [] : [home],
     isStale: Math.abs(call.now - seen_at) >= SEEN_PRECISION,

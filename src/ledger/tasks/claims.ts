@@ -130,8 +130,8 @@ function lostClaim(claim: Claim): VouchError {
 export function heldByAnother(context: Context, task: Task, holder: Claim): VouchError {
   const { caller } = context;
   const elsewhere = `${holder.session === caller.session ? "" : " in another session"}${holder.worktree ? ` from ${holder.worktree}` : ""}`;
-  const seat = holder.name === caller.name ? elsewhere : "";
-  const message = `${task.ref} is held by ${holder.name}${seat}, last active at ${isoTime(holder.renewed_at)}.`;
+  const where = holder.name === caller.name ? elsewhere : "";
+  const message = `${task.ref} is held by ${holder.name}${where}, last active at ${isoTime(holder.renewed_at)}.`;
   return new VouchError("held_by_another", message, `Take it over with: vouch start ${task.ref} --reason "…"`);
 }
 

@@ -10,10 +10,10 @@ import { loadTask, type Task } from "./tasks.ts";
 const isCreator = ({ caller }: Context, task: Task): boolean => task.creator === actorKey(caller);
 
 /** Any person may manage a task, and so may the agent that filed it. */
-export const directs = (context: Context, task: Task): boolean => isPerson(context) || isCreator(context, task);
+export const mayManage = (context: Context, task: Task): boolean => isPerson(context) || isCreator(context, task);
 
-export function requireDirector(context: Context, task: Task, act: string): void {
-  if (directs(context, task)) return;
+export function requireMayManage(context: Context, task: Task, act: string): void {
+  if (mayManage(context, task)) return;
   const creator = actorName(task.creator);
   throw notAllowed(
     `You may not ${act} ${task.ref}.`,
@@ -36,8 +36,8 @@ export async function everHeld({ db, caller }: Context, task: Task): Promise<boo
 }
 
 /** Dropping a requirement makes the task easier, so the agent that must meet it may not drop it. */
-export async function requireMayLowerBar(context: Context, task: Task): Promise<void> {
-  requireDirector(context, task, "drop a requirement of");
+export async function requireMayDropRequirements(context: Context, task: Task): Promise<void> {
+  requireMayManage(context, task, "drop a requirement of");
   if (task.definition !== null) requirePerson(context, "drop a requirement of a task that has a definition");
   if (await everHeld(context, task)) requirePerson(context, `drop a requirement of a task that they have held`);
 }
@@ -54,7 +54,7 @@ export async function requireMayApprove(context: Context, task: Task): Promise<v
 }
 
 export function requireMayReject(context: Context, task: Task): void {
-  if (!isGranted(context)) requireDirector(context, task, "reject");
+  if (!isGranted(context)) requireMayManage(context, task, "reject");
 }
 
 /** An entry's own restriction together with its task's. */

@@ -1,6 +1,6 @@
 import { VouchError } from "../../core/errors/errors.ts";
 import { isoTime } from "../../core/input/duration.ts";
-import type { Seat } from "../../core/operation/protocol.ts";
+import type { ReportedCaller } from "../../core/operation/protocol.ts";
 import { ledgerId, requireSameLedger } from "../access/identity.ts";
 import type { Authenticator, Principal } from "../context/authenticator.ts";
 import type { Context } from "../context/context.ts";
@@ -50,7 +50,7 @@ export async function findToken(
 }
 
 /** An agent in a person's clone finds that person's token. It then acts as their agent, and never as the person. */
-function principalOf(token: Token, origin: Seat): Principal {
+function principalOf(token: Token, origin: ReportedCaller): Principal {
   const isLent = token.kind === "person" && origin.kind === "agent";
   const actor = isLent
     ? ({ kind: "agent", name: `${token.name}/agent` } as const)
@@ -67,7 +67,7 @@ function principalOf(token: Token, origin: Seat): Principal {
 }
 
 /** The token is looked up in the call's own transaction, so that no call outlasts its revocation. */
-export function bearerAuthenticator(credentials: Credentials, origin: Seat, request: unknown): Authenticator {
+export function bearerAuthenticator(credentials: Credentials, origin: ReportedCaller, request: unknown): Authenticator {
   const { secret, key } = credentials;
   return async (transaction, proceed) => {
     const replay = transaction.mode === "write" && key !== undefined ? new Replay(secret, key, request) : undefined;

@@ -24,7 +24,7 @@ export async function eraseActor(context: Context, rewriter: Rewriter, name: str
   }
   const pseudonym = await pseudonymFor(context, name);
   const hadTokens = await withdrawGrants(context, rewriter, pseudonym);
-  await removeReadings(rewriter, pseudonym);
+  await removeReaderState(rewriter, pseudonym);
   await eraseMachineDetails(rewriter, pseudonym);
   for (const table of TABLES) await renameInColumns(rewriter, table, pseudonym);
   await renameInRecords(rewriter, pseudonym);
@@ -61,7 +61,7 @@ async function withdrawGrants(context: Context, rewriter: Rewriter, { names, key
 }
 
 /** Removes what was kept for the actor as a reader, which is of no use to anyone else. */
-async function removeReadings(rewriter: Rewriter, { names, keys, inJson }: Pseudonym): Promise<void> {
+async function removeReaderState(rewriter: Rewriter, { names, keys, inJson }: Pseudonym): Promise<void> {
   await rewriter.remove("work_receipts", either(isAmong("reader", keys), holds("report", inJson)));
   await rewriter.remove("positions", isAmong("actor", keys));
   await rewriter.remove("budget_notices", isAmong("actor", keys));
@@ -117,17 +117,17 @@ async function renameInColumns(rewriter: Rewriter, table: Table, { names, keys, 
 const VALUES = ["values", "artifact", "projections", "expected", "when", "scope", "lastRow", "reason", "text"];
 
 /** The members of events that hold names. */
-const NAMING = ["taken_from", "mentions", "person", "name"];
+const NAME_MEMBERS = ["taken_from", "mentions", "person", "name"];
 
 /** The members of a judgement or handoff in which Vouch says who did something, or where. */
-const TELLING = ["by", "author", "approved_by", "reason", "next", "message", "text", "not_covered"];
+const ATTRIBUTION_MEMBERS = ["by", "author", "approved_by", "reason", "next", "message", "text", "not_covered"];
 
 async function renameInRecords(rewriter: Rewriter, pseudonym: Pseudonym): Promise<void> {
   const { names, inJson, forKey, forName, inProse } = pseudonym;
   const inWork = <Text extends string | null>(json: Text) =>
     withStrings(json, (text, members) => (members.some((member) => VALUES.includes(member)) ? text : forKey(text)));
   const inJudgement = <Text extends string | null>(json: Text) =>
-    withStrings(json, (text, [member = ""]) => (TELLING.includes(member) ? inProse(text) : text));
+    withStrings(json, (text, [member = ""]) => (ATTRIBUTION_MEMBERS.includes(member) ? inProse(text) : text));
   const named = (...columns: string[]) => either(...columns.map((column) => holds(column, inJson)));
 
   await rewriter.change("works", named("document"), ({ document }) => ({ document: inWork(document) }));
@@ -159,7 +159,7 @@ function inEvent({ type, data }: Row<"events">, { forName, inProse }: Pseudonym)
       member === "value" ? text.replace(/(?<=(?:^|, )@?)[^@,][^,]*/g, forName) : text,
     );
   if (type !== "edited")
-    return withStrings(data, (text, [member = ""]) => (NAMING.includes(member) ? forName(text) : text));
+    return withStrings(data, (text, [member = ""]) => (NAME_MEMBERS.includes(member) ? forName(text) : text));
   const changes = (JSON.parse(data).changes as { field: string }[]).map((change) =>
     ["assignee", "co_claimants"].includes(change.field)
       ? JSON.parse(withStrings(JSON.stringify(change), (text, [member]) => (member === "field" ? text : forName(text))))

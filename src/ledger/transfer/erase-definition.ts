@@ -12,7 +12,7 @@ import { either, holds, isAmong, type Rewriter, withStrings } from "./rewriter.t
 export const ERASED = "[erased]";
 
 /** The members of a task's records in which Vouch repeats a definition's words. */
-const QUOTING = ["id", "reason", "next", "message", "from", "to", "not_covered"];
+const QUOTING_MEMBERS = ["id", "reason", "next", "message", "from", "to", "not_covered"];
 
 /** A phrase shorter than this is erased only where it stands alone, since inside other text it may match by chance. */
 const DISTINCTIVE_LENGTH = 12;
@@ -37,7 +37,7 @@ export async function eraseFromTasks(context: Context, rewriter: Rewriter, note:
       return rest === phrase || phrase.length >= DISTINCTIVE_LENGTH ? rest.replaceAll(phrase, stub) : rest;
     }, text);
   const inRecord = <Text extends string | null>(json: Text) =>
-    withStrings(json, (text, [member = ""]) => (QUOTING.includes(member) ? inText(text) : text));
+    withStrings(json, (text, [member = ""]) => (QUOTING_MEMBERS.includes(member) ? inText(text) : text));
 
   for (const { id } of tasks) {
     const ofTask = isAmong("task_id", [id]);

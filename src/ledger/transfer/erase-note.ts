@@ -27,7 +27,7 @@ export async function eraseNote(given: Context, rewriter: Rewriter, id: string):
       `Ask ${context.settings.owner}, or retire it: vouch retire ${found.ref}`,
     );
   }
-  await eraseEchoes(rewriter, found);
+  await eraseDerivedText(rewriter, found);
   // Retiring comes first, since it needs the note's definitions in order to stop their tasks.
   const retired = await retire(context, found, { reason: ERASED });
   await eraseFromTasks(context, rewriter, retired);
@@ -59,7 +59,7 @@ async function withAccessTo(context: Context, id: string): Promise<Context> {
 }
 
 /** Erases what the ledger derived from the text, and what was said about this note alone, since both may quote it. */
-async function eraseEchoes(rewriter: Rewriter, note: Entry): Promise<void> {
+async function eraseDerivedText(rewriter: Rewriter, note: Entry): Promise<void> {
   const ofNote = isAmong("entry_id", [note.id]);
   // An item about the note that this one replaced quotes this one, under this one's event.
   const fromItsEvents = sql<boolean>`event_id in (select id from events where entry_id = ${note.id})`;

@@ -7,7 +7,7 @@ import { FORMAT } from "../../store/migrations.ts";
 import { raiseLabel } from "../access/label.ts";
 import { isOwner, requireOwner } from "../access/permissions.ts";
 import { type Context, defineOperation } from "../context/context.ts";
-import { readableShares, type Share } from "./readable.ts";
+import { type ReadablePart, readableParts } from "./readable.ts";
 import { requireChunkSink, streamChunks } from "./stream-chunks.ts";
 
 export const exportRows = defineOperation({
@@ -20,13 +20,13 @@ export const exportRows = defineOperation({
     // A ledger without an owner has never been written to.
     const isWhole = isOwner(context) || context.settings.owner === null;
     if (whole && !isWhole) requireOwner(context, "back it up");
-    const shares = isWhole ? undefined : await readableShares(context);
+    const shares = isWhole ? undefined : await readableParts(context);
     const scope = shares ? ("readable" as const) : ("whole" as const);
     const writer = new ExportWriter();
     async function* parts() {
       yield writer.header({ version: FORMAT, scope });
       for (const table of TABLES)
-        for await (const rows of rowsOf(context, table, shares?.[table] as Share<Table> | undefined))
+        for await (const rows of rowsOf(context, table, shares?.[table] as ReadablePart<Table> | undefined))
           yield writer.rows(table, rows);
       yield writer.trailer();
     }
@@ -36,7 +36,7 @@ export const exportRows = defineOperation({
   },
 });
 
-async function* rowsOf<T extends Table>(context: Context, table: T, share: Share<T> = {}) {
+async function* rowsOf<T extends Table>(context: Context, table: T, share: ReadablePart<T> = {}) {
   for await (const page of pagesOf(context.db, table, share)) {
     const rows = page.flatMap((row) => (share.shown ? (share.shown(row) ?? []) : row));
     if (table === "tasks" || table === "entries")

@@ -10,11 +10,11 @@ import { isKnownTo } from "../admin/configuration.ts";
 import type { Context } from "../context/context.ts";
 import { callersSessions } from "../context/session-key.ts";
 import type { FieldChange } from "../events/events.ts";
-import { addressed, ownItems } from "../notifications/items.ts";
+import { inboxOf, ownItems } from "../notifications/items.ts";
 import { withoutMachineDetails } from "./machine-details.ts";
 
 /** The part of a table that a reader may export. */
-export interface Share<T extends Table> extends Selection<T> {
+export interface ReadablePart<T extends Table> extends Selection<T> {
   /** The row as the reader may have it, or undefined if they may not. */
   shown?(row: Row<T>): Row<T> | undefined;
 }
@@ -29,7 +29,7 @@ const isIn = (column: string, ids: Expression<unknown>) => sql<SqlBool>`${sql.re
  * Every table must be listed here, so that none is exported by oversight. No exported row refers to one that is left
  * out.
  */
-export async function readableShares(context: Context): Promise<{ [T in Table]: Share<T> }> {
+export async function readableParts(context: Context): Promise<{ [T in Table]: ReadablePart<T> }> {
   const { caller, reader } = context;
   const hidden = await hiddenRefs(context);
   const withheld = await workThatCites(context, hidden);
@@ -136,7 +136,7 @@ export async function readableShares(context: Context): Promise<{ [T in Table]: 
       shown: (row) => (row.type === "edited" ? withoutLinksTo(hidden, row) : row),
     },
     inbox: {
-      where: all(isIn("inbox.id", (await ownItems(context, addressed(context))).select("inbox.id")), isEventVisible),
+      where: all(isIn("inbox.id", (await ownItems(context, inboxOf(context))).select("inbox.id")), isEventVisible),
     },
     works: { ...ofTask, shown: ofWork },
     revisions: { ...ofTask, shown: ofWork },

@@ -12,8 +12,8 @@ import { type Constraint, isLive, type Plan, type RecordItem, refsOf } from "./d
 import { contentOf, historyOf, type RevisionView, rewound } from "./document/history.ts";
 import { type JournalEntry, journalLength, journalOf } from "./document/journal.ts";
 import {
-  type Credit,
-  creditOf,
+  type Attribution,
+  attributionOf,
   type ProjectionView,
   type RuleView,
   viewProjection,
@@ -23,7 +23,7 @@ import { defineWorkRead } from "./work-context/work-context.ts";
 
 export type { RuleView };
 
-interface ItemView extends Credit {
+interface ItemView extends Attribution {
   retired: { by: string; reason: string; revision: number } | null;
 }
 
@@ -39,7 +39,7 @@ export interface WorkView {
   artifact: { sha256: string; bytes: number; value?: Json | undefined } | null;
   rules: RuleView[];
   projections: ProjectionView[];
-  plan: (Plan & Omit<Credit, "id"> & { statuses: Record<string, BindingStatus> }) | null;
+  plan: (Plan & Omit<Attribution, "id"> & { statuses: Record<string, BindingStatus> }) | null;
   journal: JournalEntry[];
   journalTotal: number;
   history: RevisionView[];
@@ -50,7 +50,7 @@ export interface WorkView {
 const RECENT = 20;
 
 const viewItem = (item: RecordItem): ItemView => ({
-  ...creditOf(item),
+  ...attributionOf(item),
   retired: item.retired ? { ...item.retired, by: actorName(item.retired.by) } : null,
 });
 

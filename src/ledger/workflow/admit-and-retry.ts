@@ -11,7 +11,7 @@ import { defineWrite } from "../reports/define-write.ts";
 import { applyDefinition } from "../task-updates/apply-definition.ts";
 import { saveTask } from "../task-updates/task-updates.ts";
 import { viewTask } from "../task-views/task-view.ts";
-import { requireDirector } from "../tasks/task-permissions.ts";
+import { requireMayManage } from "../tasks/task-permissions.ts";
 import { loadTask, requireStatus } from "../tasks/tasks.ts";
 import { tellAssignee } from "./assignment.ts";
 
@@ -27,7 +27,7 @@ export const admitTask = defineWrite({
       const hint = `Give it what it lacks with vouch edit ${task.ref}, or ask ${context.settings.owner}, who may admit it as it is.`;
       throw new VouchError("not_allowed", `${task.ref} cannot be admitted: ${objection}.`, hint);
     }
-    requireDirector(context, task, "admit");
+    requireMayManage(context, task, "admit");
     const event = await recordEvent(context, task.id, { type: "admitted", past_gate: objection !== null });
     const admitted = await saveTask(context, task, { status: "todo", admitted: 1, reason: null, finished_at: null });
     if (task.assignee !== null) await tellAssignee(context, admitted, { name: task.assignee }, event);
@@ -41,7 +41,7 @@ export const retryTask = defineWrite({
   async handler(context: Context, input, project: ProjectChecks | undefined) {
     const old = await loadTask(context, input.task);
     requireStatus(old, ["failed", "cancelled"], "retried");
-    if (old.status === "cancelled") requireDirector(context, old, "bring back");
+    if (old.status === "cancelled") requireMayManage(context, old, "bring back");
     const current = old.definition === null ? undefined : await readableInForce(context, nameIn(old.definition));
     if (old.definition !== null && !current) throw outOfForce(old);
     await recordEvent(context, old.id, { type: "retried" });

@@ -5,7 +5,7 @@ import { recordEvent } from "../events/events.ts";
 import { defineWrite } from "../reports/define-write.ts";
 import { saveTask } from "../task-updates/task-updates.ts";
 import { viewTask } from "../task-views/task-view.ts";
-import { everHeld, requireDirector } from "../tasks/task-permissions.ts";
+import { everHeld, requireMayManage } from "../tasks/task-permissions.ts";
 import { loadTask, requireStatus } from "../tasks/tasks.ts";
 
 export const archiveTask = defineWrite({
@@ -17,7 +17,7 @@ export const archiveTask = defineWrite({
     if (archive === (task.archived_at !== null)) return viewTask(context, task);
     if (archive) requireStatus(task, CLOSED_STATUSES, "archived");
     const isOwn = task.assignee === context.caller.name || (await everHeld(context, task));
-    if (!isOwn) requireDirector(context, task, "archive");
+    if (!isOwn) requireMayManage(context, task, "archive");
     await recordEvent(context, task.id, { type: archive ? "archived" : "unarchived" });
     return viewTask(context, await saveTask(context, task, { archived_at: archive ? context.now : null }));
   },

@@ -10,7 +10,7 @@ import type { Context } from "../context/context.ts";
 import { nameIn, noteIn, requireDefinition } from "../definitions/definitions.ts";
 import { findEntry } from "../entries/entries.ts";
 import { applyDefinition, UNFINISHED } from "../task-updates/apply-definition.ts";
-import { requireDirector, wholeRestrictionOf } from "../tasks/task-permissions.ts";
+import { requireMayManage, wholeRestrictionOf } from "../tasks/task-permissions.ts";
 import { loadTask, requireStatus, type Task } from "../tasks/tasks.ts";
 
 // What editing may do to a task's definition.
@@ -23,7 +23,7 @@ export async function redefine(
   project: ProjectChecks | undefined,
 ): Promise<Task> {
   requireStatus(task, [...UNFINISHED, "failed", "cancelled"], "given a definition");
-  if (task.definition === null) requireDirector(context, task, "give a definition to");
+  if (task.definition === null) requireMayManage(context, task, "give a definition to");
   else requirePerson(context, "change a task's definition");
   if (given === "none") return task.definition === null ? task : applyDefinition(context, task, null);
   const definition = await requireDefinition(context, given);

@@ -102,7 +102,7 @@ export async function startTask(
     sourcesOf(context, task),
     endOwnContract(context),
   ]);
-  if (context.session.stance === "inspect") await saveSessionMode(context, "execute");
+  if (context.session.mode === "inspect") await saveSessionMode(context, "execute");
   await takeOverItems(context, task, claim, event);
   warnOfMovedSources(context, task, sources);
   return saveTask(context, task, {

@@ -9,7 +9,7 @@ import { creatorOf, notify, ownersOf } from "../notifications/notifications.ts";
 import { saveTask } from "../task-updates/task-updates.ts";
 import { endClaims, notHolder, type OwnClaim, ownClaim, useClaim } from "../tasks/claims.ts";
 import { dependentsOf } from "../tasks/dependencies.ts";
-import { directs, requireDirector } from "../tasks/task-permissions.ts";
+import { mayManage, requireMayManage } from "../tasks/task-permissions.ts";
 import { requireReason, requireStatus, type Task } from "../tasks/tasks.ts";
 
 // The ways in which work on a task stops short of `done`.
@@ -36,7 +36,7 @@ export async function releaseTask(context: Context, task: Task, stop: Stop): Pro
     const unassigned = task.assignee === context.caller.name && { assignee: null, accepted_at: null };
     return saveTask(context, task, { status: "todo", reason: null, ...unassigned });
   }
-  if (task.status === "todo" || (task.holders.length > 0 && !directs(context, task)))
+  if (task.status === "todo" || (task.holders.length > 0 && !mayManage(context, task)))
     throw await notHolder(context, task);
   if (task.holders.length > 0) requireReason(stop.reason, `vouch release ${task.ref}`);
   await announce(context, task, "released", stop);
@@ -86,8 +86,8 @@ export async function closeTask(
 
 /** Checks that a caller who does not hold the task may stop it. */
 async function requireMayStop(context: Context, task: Task, act: string): Promise<void> {
-  if (task.holders.length > 0 && !directs(context, task)) throw await notHolder(context, task);
-  if (task.assignee !== context.caller.name) requireDirector(context, task, act);
+  if (task.holders.length > 0 && !mayManage(context, task)) throw await notHolder(context, task);
+  if (task.assignee !== context.caller.name) requireMayManage(context, task, act);
 }
 
 const STOP_NOTICES = { released: "RELEASED", blocked: "BLOCKED", failed: "FAILED", cancelled: "CANCELLED" } as const;

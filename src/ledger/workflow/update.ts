@@ -27,7 +27,7 @@ import { addDependency, dropDependency, requireParent } from "../tasks/dependenc
 import { addLabels, title } from "../tasks/fields.ts";
 import { defaultChecks, noteUndeclared, withPins } from "../tasks/pinned-checks.ts";
 import { isBriefWithheld, requireMayHold } from "../tasks/policies.ts";
-import { requireDirector, requireMayLowerBar } from "../tasks/task-permissions.ts";
+import { requireMayDropRequirements, requireMayManage } from "../tasks/task-permissions.ts";
 import { loadTask, requireStatus, type Task, type TaskChanges } from "../tasks/tasks.ts";
 import { tellAssignee } from "./assignment.ts";
 import { definitionFromParent, redefine, requireKeptFromOutsiders } from "./redefine.ts";
@@ -161,7 +161,7 @@ async function editLabels(context: Context, task: Task, edit: Edit, before: Task
 
 async function editDependencies(context: Context, task: Task, edit: Edit, before: TaskView): Promise<void> {
   if (!edit.after && !edit.drop_after) return;
-  if (edit.drop_after) requireDirector(context, task, "drop a dependency of");
+  if (edit.drop_after) requireMayManage(context, task, "drop a dependency of");
   const canonical = (refs: string[] = []) => refs.map((ref) => taskRef(parseTaskId(ref)));
   const after = revised(task, "dependency", before.after, canonical(edit.after), canonical(edit.drop_after));
   for (const ref of before.after.filter((ref) => !after.includes(ref))) {
@@ -175,7 +175,7 @@ async function editDependencies(context: Context, task: Task, edit: Edit, before
 async function addCoClaimants(context: Context, task: Task, names: string[] | undefined): Promise<string[]> {
   if (!names) return [];
   requireStatus(task, ["doing", "blocked"], "shared");
-  if (!(await ownClaim(context, task))) requireDirector(context, task, "add a co-claimant to");
+  if (!(await ownClaim(context, task))) requireMayManage(context, task, "add a co-claimant to");
   const present = task.holders.map(({ name }) => name);
   const named = (await recipientsNamed(context, names)).map(({ name }) => name);
   const joined = revised(task, "co-claimant", present, named).filter((name) => !present.includes(name));
@@ -198,13 +198,13 @@ async function plainChanges(context: Context, task: Task, edit: Edit): Promise<T
 
 function assignmentChanges(context: Context, task: Task, assignee: string | null): TaskChanges {
   if (assignee === task.assignee) return {};
-  if (task.assignee !== null && task.assignee !== context.caller.name) requireDirector(context, task, "reassign");
+  if (task.assignee !== null && task.assignee !== context.caller.name) requireMayManage(context, task, "reassign");
   return { assignee, accepted_at: null };
 }
 
 async function restrictionChanges(context: Context, task: Task, edit: Edit): Promise<TaskChanges> {
   if (edit.group === undefined && edit.classification === undefined) return {};
-  requireDirector(context, task, "change who may read");
+  requireMayManage(context, task, "change who may read");
   const restriction = restrictionOf(context, edit, task);
   await requireKeptFromOutsiders(context, task, restriction);
   await detachOutsiders(context, task, restriction);
@@ -220,7 +220,7 @@ async function requirementChanges(
   const drops = edit.drop_checks || edit.drop_reviews || edit.drop_criteria || edit.regression === false;
   if (!(drops || edit.checks || edit.reviews || edit.criteria || edit.regression)) return {};
   requireStatus(task, ["triage", "todo", "doing", "blocked", "failed"], "given other requirements");
-  if (drops) await requireMayLowerBar(context, task);
+  if (drops) await requireMayDropRequirements(context, task);
 
   const byNumber = (text: string) => (task.criteria.includes(text) ? text : (task.criteria[Number(text) - 1] ?? text));
   const criteria = revised(task, "criterion", task.criteria, edit.criteria, edit.drop_criteria?.map(byNumber));

@@ -1,10 +1,10 @@
 import { API } from "../../core/operation/protocol.ts";
-import type { EventSign } from "../../ledger/events/event-feed.ts";
+import type { EventSummary } from "../../ledger/events/event-feed.ts";
 import { refreshIdentity } from "./login.ts";
 import { observable } from "./observable.ts";
 
 /** The latest event, or `anything` if some may have been missed. The queries that it affects are read again. */
-export const changes = observable<EventSign | "anything">("anything");
+export const changes = observable<EventSummary | "anything">("anything");
 
 export const connection = observable<"connecting" | "live" | "offline">("connecting");
 

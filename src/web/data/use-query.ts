@@ -1,5 +1,5 @@
 import { useLayoutEffect, useRef, useState } from "preact/hooks";
-import type { EventSign } from "../../ledger/events/event-feed.ts";
+import type { EventSummary } from "../../ledger/events/event-feed.ts";
 import { asRefusal, type Input, type OperationName, type Output, type Refusal, readOperation } from "./data-api.ts";
 import { changes, RETRY_MS } from "./live.ts";
 
@@ -9,7 +9,7 @@ export interface Query<Data> {
   refusal: Refusal | undefined;
 }
 
-export type ChangeFilter = (change: EventSign) => boolean;
+export type ChangeFilter = (change: EventSummary) => boolean;
 
 /** The filter for a query that no event changes. */
 export const FIXED: ChangeFilter = () => false;

@@ -2,7 +2,7 @@
 
 import type { FunctionComponent } from "preact";
 import type { Ask, Needs } from "../../ledger/board/needs.ts";
-import type { Some, TaskNeed } from "../../ledger/board/task-needs.ts";
+import type { Counted, TaskNeed } from "../../ledger/board/task-needs.ts";
 import type { Item } from "../../ledger/notifications/items.ts";
 import type { Query } from "../data/use-query.ts";
 import { type Appearance, REGRESSED, STATUS_APPEARANCES, StatusIcon } from "../ui/badges.tsx";
@@ -15,7 +15,7 @@ import { BlockedNeed, RegressionNeed, ReviewNeed, TriageNeed } from "./task-need
 
 function group<Each extends TaskNeed | Ask>(
   appearance: Appearance,
-  { total, items }: Some<Each>,
+  { total, items }: Counted<Each>,
   Row: FunctionComponent<Each>,
 ) {
   const keyOf = (item: TaskNeed | Ask) => ("code" in item ? `${item.code} ${item.id} ${item.at}` : item.task.id);

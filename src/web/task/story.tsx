@@ -1,7 +1,7 @@
 import type { TaskStory } from "../../ledger/read/read-task.ts";
 import type { StoryEntry } from "../../ledger/tasks/story.ts";
 import { clip, plural } from "../../util/text/text.ts";
-import { tell } from "../../wording/story.ts";
+import { describeEvent } from "../../wording/story.ts";
 import { callOf } from "../data/data-api.ts";
 import { Avatar } from "../ui/badges.tsx";
 import { Composer } from "../ui/composer.tsx";
@@ -22,7 +22,7 @@ function StoryItem({ entry }: { entry: StoryEntry }) {
           <strong>
             <bdi>{entry.by}</bdi>
           </strong>{" "}
-          <LinkedText text={tell(bare, clip)} /> <Ago at={entry.at} />
+          <LinkedText text={describeEvent(bare, clip)} /> <Ago at={entry.at} />
         </p>
         {text && (
           <div class="panel said">

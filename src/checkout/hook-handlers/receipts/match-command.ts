@@ -1,5 +1,5 @@
 import { resolve } from "node:path";
-import { sortsServing } from "../../../core/task/contract.ts";
+import { categoriesImpliedBy } from "../../../core/task/contract.ts";
 import { REGRESSION_CHECK } from "../../../core/task/task.ts";
 import { anyPattern } from "../../../ecosystems/index.ts";
 import type { ProofPlan } from "../../../ledger/proof/plan.ts";
@@ -90,7 +90,7 @@ function matchUndeclared(
   cwd: string,
 ): CheckJob | string | undefined {
   const sort = recogniseCommand(command.argv);
-  if (!sort || !sortsServing(check.name).includes(sort) || narrowingOf(command.argv)) return undefined;
+  if (!sort || !categoriesImpliedBy(check.name).includes(sort) || narrowingOf(command.argv)) return undefined;
   const { root } = context.checkout;
   const bound = check.cwd === "." ? plan.contract?.folder : undefined;
   const folder = bound && pathWithin(root, bound) !== undefined ? bound : resolve(root, check.cwd);

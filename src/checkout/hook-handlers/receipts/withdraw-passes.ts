@@ -1,5 +1,5 @@
 import { stripVTControlCharacters } from "node:util";
-import { sortsServing } from "../../../core/task/contract.ts";
+import { categoriesImpliedBy } from "../../../core/task/contract.ts";
 import { loadRunners } from "../../../ecosystems/index.ts";
 import type { ToolResult } from "../../../harnesses/interface/hook-events.ts";
 import type { ProofPlan } from "../../../ledger/proof/plan.ts";
@@ -35,7 +35,7 @@ function rerunChecks(checks: readonly Check[], commands: readonly (readonly stri
   );
   const sorts = commands.map(recogniseCommand);
   const sortsOf = ({ argv, name }: Check) =>
-    argv && recogniseCommand(argv) ? [recogniseCommand(argv)] : sortsServing(name);
+    argv && recogniseCommand(argv) ? [recogniseCommand(argv)] : categoriesImpliedBy(name);
   return named.length > 0 ? named : checks.filter((check) => sortsOf(check).some((sort) => sorts.includes(sort)));
 }
 

@@ -4,7 +4,7 @@ import { VouchError } from "../../../core/errors/errors.ts";
 import { decodeLoosely, decodeText } from "../../../core/input/decode.ts";
 import { LIMITS } from "../../../core/input/limits.ts";
 import { tryPath } from "../../../core/input/refs.ts";
-import { slipIn } from "../../../core/input/syntax-hints.ts";
+import { syntaxHint } from "../../../core/input/syntax-hints.ts";
 import { CLOSED_STATUSES, type TaskStatus } from "../../../core/task/task.ts";
 import { pathFrom, readBytes, unlessDiskFails } from "../../../system/files/files.ts";
 import { plural } from "../../../util/text/text.ts";
@@ -66,7 +66,7 @@ export function readBacklogFolder(root: string, encoding?: string): Backlog {
       throw new VouchError(
         "invalid_input",
         `The front matter of ${path} is not YAML: ${fields}.`,
-        slipIn(file.front, "yaml") ?? 'Put text that holds ": " or starts with a mark in quotes.',
+        syntaxHint(file.front, "yaml") ?? 'Put text that holds ": " or starts with a mark in quotes.',
       );
     const task = taskOf(fields, file.body, path, milestones);
     return {

@@ -1,5 +1,5 @@
 import { messageOf, VouchError } from "../../../core/errors/errors.ts";
-import { slipIn } from "../../../core/input/syntax-hints.ts";
+import { syntaxHint } from "../../../core/input/syntax-hints.ts";
 import { clip, quoted } from "../../../util/text/text.ts";
 import { criteriaIn } from "../../transfer/criteria-list.ts";
 import {
@@ -57,7 +57,7 @@ function parseLine(line: string, where: string): Fields {
     new VouchError(
       "invalid_input",
       `${where} ${complaint}.`,
-      slipIn(line, "json") ?? "Mend the line, or write the file anew with: bd export",
+      syntaxHint(line, "json") ?? "Mend the line, or write the file anew with: bd export",
     );
   if (/^(<{7}|={7}|>{7})/.test(line)) throw refuse("is the marker of a merge conflict");
   let value: unknown;

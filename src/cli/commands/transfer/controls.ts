@@ -1,5 +1,5 @@
 import type { CallControls } from "../../../checkout/workspace/workspace.ts";
-import { ReaderGone } from "../../../core/errors/errors.ts";
+import { OutputClosed } from "../../../core/errors/errors.ts";
 import { STDERR, STDOUT } from "../../../system/process/stdio.ts";
 import { escapeControls } from "../../../util/text/escape.ts";
 import type { CommandContext } from "../../command-spec/command-spec.ts";
@@ -27,7 +27,7 @@ export async function exportControls(context: CommandContext): Promise<CallContr
     write(text) {
       controls.onProgress?.({ type: "transferred" });
       if (!stdio.print(STDOUT, isShown ? text.split(/\r?\n/).map(escapeControls).join("\n") : text))
-        throw new ReaderGone();
+        throw new OutputClosed();
     },
   };
 }

@@ -11,7 +11,7 @@ import { type Audit, auditDeliverable, auditProse } from "../checks/audit.ts";
 import { bindingOf, type Evidence, requireCurrent } from "../document/cited-sources.ts";
 import type { Binding, BoundPlan } from "../document/document.ts";
 import { journalOf } from "../document/journal.ts";
-import { type ProsePlan, planFields, readPlan, refsIn, respelled } from "../document/prose-plan.ts";
+import { type ProsePlan, planFields, readPlan, refsIn, withCanonicalRefs } from "../document/prose-plan.ts";
 import { revise } from "../work-context/feedback.ts";
 import {
   contribution,
@@ -47,7 +47,7 @@ export const artifactEvidence = defineWorkWrite({
 async function bound(workContext: WorkContext, given: BoundPlan["plan"]): Promise<BoundPlan> {
   requireDeliverable(workContext);
   const evidence = await workContext.gather(refsIn(given));
-  const plan = respelled(given, evidence);
+  const plan = withCanonicalRefs(given, evidence);
   const sources = refsIn(plan).map((ref) => bindingOf(requireCurrent(evidence, ref)));
   readPlan(plan, evidence);
   return { ...contribution(workContext, "plan"), plan, sources };
@@ -61,12 +61,12 @@ export interface Audited extends Audit {
 }
 
 /** An audit that is bound to no versions uses its sources as they now are. */
-async function asTheyAre<Some extends ProsePlan>(
+async function withCurrentSources<Some extends ProsePlan>(
   workContext: WorkContext,
   given: Some,
 ): Promise<{ plan: Some; sources: Binding[]; evidence: Evidence }> {
   const evidence = await workContext.gather(refsIn(given));
-  const plan = respelled(given, evidence);
+  const plan = withCanonicalRefs(given, evidence);
   return {
     plan,
     evidence,
@@ -110,7 +110,7 @@ export const artifactAudit = defineWorkRead({
   async handler(workContext, input, file: ExaminedText | undefined) {
     requireFileRead(input.file, file);
     const text = await targetOf(workContext, input.audit, file);
-    const { evidence, ...plan } = await asTheyAre(workContext, input.audit.plan);
+    const { evidence, ...plan } = await withCurrentSources(workContext, input.audit.plan);
     return audited(
       text,
       auditDeliverable(plan, parseJson(text.content, text.name, "Correct it. For prose, use prose-audit."), evidence),
@@ -134,7 +134,7 @@ export const proseAudit = defineWorkRead({
   async handler(workContext, input, file: ExaminedText | undefined) {
     requireFileRead(input.file, file);
     const text = await targetOf(workContext, input.audit, file);
-    const { plan, sources, evidence } = await asTheyAre(workContext, input.audit.plan);
+    const { plan, sources, evidence } = await withCurrentSources(workContext, input.audit.plan);
     return audited(text, auditProse(plan, sources, text.parts, evidence));
   },
 });

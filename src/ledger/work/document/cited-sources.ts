@@ -2,7 +2,7 @@ import { VouchError } from "../../../core/errors/errors.ts";
 import { faultOf } from "../../../core/input/json-limits.ts";
 import { type Loss, lossesIn } from "../../../core/input/parse-json.ts";
 import { formatRef, parseRef, tryRef } from "../../../core/input/refs.ts";
-import { findPrint, nearestPassage, printOf } from "../../../core/work/quotation.ts";
+import { findByHash, hashQuotation, nearestPassage } from "../../../core/work/quotation.ts";
 import type { BindingStatus } from "../../../core/work-findings.ts";
 import type { Json, JsonObject } from "../../../util/json/json.ts";
 import { overlaps, pointerLabel, valueAt } from "../../../util/json/pointer.ts";
@@ -71,7 +71,7 @@ export function requireCurrent(evidence: Evidence, ref: string): Readable {
 export const bindingOf = ({ ref, version }: Readable): Binding => ({ ref, version });
 
 /** A reference in its usual spelling, for one that may not resolve. */
-export function spelled(ref: string, evidence: Evidence): string {
+export function canonicalRef(ref: string, evidence: Evidence): string {
   const parsed = tryRef(ref);
   return evidence(ref)?.ref ?? (parsed ? formatRef(parsed) : ref);
 }
@@ -83,7 +83,7 @@ export function quotationIn(source: Readable, quote: string): Quotation {
     return {
       ...bindingOf(source),
       start,
-      ...printOf(quote),
+      ...hashQuotation(quote),
       ...(tryRef(source.ref)?.type === "file" && { text: quote }),
     };
   const near = nearestPassage(source.text, quote);
@@ -123,7 +123,7 @@ export function viewQuotation(
   if (status === "unavailable")
     return { ref, status, ...(!files && quotation.text !== undefined && { asCited: quotation.text }) };
   return status === "changed"
-    ? { ref, status, stillStands: findPrint(text, quotation) >= 0 }
+    ? { ref, status, stillStands: findByHash(text, quotation) >= 0 }
     : { ref, status, quote: text.slice(start, start + length) };
 }
 

@@ -1,7 +1,7 @@
 // A task's work as it is stored: one JSON document, with its revisions and the sources that it cites.
 
 import type { ActorKey } from "../../../core/operation/caller.ts";
-import type { Print } from "../../../core/work/quotation.ts";
+import type { QuotationHash } from "../../../core/work/quotation.ts";
 import type { Json, Scalar } from "../../../util/json/json.ts";
 
 /** A source, at the version that its contributor read. */
@@ -11,7 +11,7 @@ export interface Binding {
 }
 
 /** A quotation stores its position and hashes but not its text, so citing a source reveals it to nobody. */
-export interface Quotation extends Binding, Print {
+export interface Quotation extends Binding, QuotationHash {
   start: number;
   /** The text is kept only for a repository file, which the ledger cannot open for a reviewer. */
   text?: string;

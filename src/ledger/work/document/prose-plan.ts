@@ -6,7 +6,7 @@ import { batchOf, pointer } from "../../../core/work/work-fields.ts";
 import { briefJson, canonicalKey, isContainer, type Json } from "../../../util/json/json.ts";
 import { isWithinPointer, pointerLabel, valueAt } from "../../../util/json/pointer.ts";
 import { unique } from "../../../util/text/text.ts";
-import { type Evidence, type Readable, select, spelled } from "./cited-sources.ts";
+import { canonicalRef, type Evidence, type Readable, select } from "./cited-sources.ts";
 import type { Plan } from "./document.ts";
 
 // An evidence plan, and what it reads out of its sources.
@@ -33,8 +33,8 @@ export const refsIn = ({ requirements, sources, bindings }: ProsePlan): string[]
   unique([requirements, ...sources, ...bindings].map(({ ref }) => ref));
 
 /** The plan with each source named by its canonical id. */
-export function respelled<Some extends ProsePlan>(plan: Some, evidence: Evidence): Some {
-  const named = <Part extends { ref: string }>(part: Part) => ({ ...part, ref: spelled(part.ref, evidence) });
+export function withCanonicalRefs<Some extends ProsePlan>(plan: Some, evidence: Evidence): Some {
+  const named = <Part extends { ref: string }>(part: Part) => ({ ...part, ref: canonicalRef(part.ref, evidence) });
   return {
     ...plan,
     requirements: named(plan.requirements),
@@ -71,7 +71,7 @@ export interface Reading {
   facts: Fact[];
 }
 
-const misfit = (message: string) =>
+const invalidPlan = (message: string) =>
   new VouchError("invalid_input", message, "Correct the plan, or the source that it reads.");
 
 const isFactList = (bundle: Json) =>
@@ -80,19 +80,19 @@ const isFactList = (bundle: Json) =>
 function requiredIn(source: Readable, { path, key, bundles }: Plan["requirements"]): Required[] {
   const rows = select(source, path);
   if (!Array.isArray(rows) || rows.length === 0)
-    throw misfit(`${source.ref} has no list of requirements at ${pointerLabel(path)}.`);
+    throw invalidPlan(`${source.ref} has no list of requirements at ${pointerLabel(path)}.`);
   const required = rows.map((row, index) => {
     const [id, alternatives] = [valueAt(row, key), valueAt(row, bundles)];
     if (id === undefined || isContainer(id))
-      throw misfit(`The requirement ${path}/${index} of ${source.ref} has no key at ${pointerLabel(key)}.`);
+      throw invalidPlan(`The requirement ${path}/${index} of ${source.ref} has no key at ${pointerLabel(key)}.`);
     if (!Array.isArray(alternatives) || alternatives.length === 0 || !alternatives.every(isFactList))
-      throw misfit(
+      throw invalidPlan(
         `The requirement ${briefJson(id)} of ${source.ref} needs lists of facts at ${pointerLabel(bundles)}, such as [["a","b"],["c"]].`,
       );
     return { key: id, bundles: alternatives as string[][] };
   });
   if (unique(required.map(({ key }) => canonicalKey(key))).length < required.length)
-    throw misfit(`Two requirements of ${source.ref} have the same key.`);
+    throw invalidPlan(`Two requirements of ${source.ref} have the same key.`);
   return required;
 }
 
@@ -117,17 +117,17 @@ export function readPlan(plan: ProsePlan, reliable: Evidence): Reading {
   const namesake = originals.find((one) =>
     originals.some((other) => other.ref !== one.ref && canonicalKey(other.document) === canonicalKey(one.document)),
   );
-  if (namesake) throw misfit(`Two sources are both the document ${briefJson(namesake.document)}.`);
+  if (namesake) throw invalidPlan(`Two sources are both the document ${briefJson(namesake.document)}.`);
 
   const facts = plan.bindings.map(({ fact, ref, path }) => {
     if (!plan.sources.some((source) => source.ref === ref && isWithinPointer(path, source.text)))
-      throw misfit(
+      throw invalidPlan(
         `The fact ${briefJson(fact)} is bound to ${pointerLabel(path)} of ${ref}, which is not in the text of one of the plan's sources.`,
       );
     const source = reliable(ref);
     const selection = source && select(source, path);
     if (source && (typeof selection !== "string" || selection.trim() === ""))
-      throw misfit(`The fact ${briefJson(fact)} must be bound to a string that is not empty.`);
+      throw invalidPlan(`The fact ${briefJson(fact)} must be bound to a string that is not empty.`);
     return { fact, ref, selection: selection as string | undefined };
   });
   const context = contract && plan.context && select(contract, plan.context.source);

@@ -11,7 +11,7 @@ import { overlaps, pointerLabel, valueAt } from "../../../util/json/pointer.ts";
 import { someOf } from "../../../util/text/text.ts";
 import { requireDeliverable } from "../artifact/artifact.ts";
 import { setDifference } from "../checks/rule-engine.ts";
-import { type Evidence, quotationIn, requireCurrent, spelled } from "../document/cited-sources.ts";
+import { canonicalRef, type Evidence, quotationIn, requireCurrent } from "../document/cited-sources.ts";
 import { parseStamps, revisionsOf } from "../document/history.ts";
 import { withReceipt } from "../work-context/receipts.ts";
 import { defineWorkRead, type WorkContext } from "../work-context/work-context.ts";
@@ -55,9 +55,9 @@ const badAnswer = (id: string, complaint: string, hint: string) =>
 
 function requireGrounded({ id, refs }: Question, citations: Answer["citations"], evidence: Evidence): void {
   for (const { ref, quote } of citations) {
-    if (!refs.includes(spelled(ref, evidence)))
+    if (!refs.includes(canonicalRef(ref, evidence)))
       throw badAnswer(id, `cites ${ref}, which is not among that question's sources`, `They are: ${refs.join(", ")}.`);
-    quotationIn(requireCurrent(evidence, spelled(ref, evidence)), quote);
+    quotationIn(requireCurrent(evidence, canonicalRef(ref, evidence)), quote);
   }
 }
 

@@ -10,7 +10,7 @@ import { fingerprint } from "../../../util/hash/hash.ts";
 import { distinct, type Json } from "../../../util/json/json.ts";
 import { pointerLabel } from "../../../util/json/pointer.ts";
 import { unique } from "../../../util/text/text.ts";
-import { type Evidence, requireCurrent, select, sourceInputs, spelled } from "../document/cited-sources.ts";
+import { canonicalRef, type Evidence, requireCurrent, select, sourceInputs } from "../document/cited-sources.ts";
 import { contentOf } from "../document/history.ts";
 import { commonInputs, requirementsOf } from "../work-context/receipts.ts";
 import { defineWorkRead, type WorkContext } from "../work-context/work-context.ts";
@@ -49,16 +49,16 @@ export function packetSource(ref: string, evidence: Evidence): PacketSource {
 const badQuestion = (id: string, complaint: string, hint: string) =>
   new VouchError("invalid_input", `The question ${id} ${complaint}.`, hint);
 
-function pose({ set, ...asked }: Asked, evidence: Evidence): Question {
+function toQuestion({ set, ...asked }: Asked, evidence: Evidence): Question {
   const { id, path, answerType } = asked;
   for (const ref of asked.refs) parseRef(ref);
-  const refs = unique(asked.refs.map((ref) => spelled(ref, evidence)));
+  const refs = unique(asked.refs.map((ref) => canonicalRef(ref, evidence)));
   const question =
     asked.question ??
     `What value do the sources give for ${pointerLabel(path)} now, and what in them speaks against it?`;
   if (!set) return { ...asked, refs, question };
 
-  if (!refs.includes(spelled(set.ref, evidence)))
+  if (!refs.includes(canonicalRef(set.ref, evidence)))
     throw badQuestion(id, `takes its set from ${set.ref}, which is not in its refs`, "Add it there.");
   if ((answerType ?? "array") !== "array")
     throw badQuestion(id, "asks for a set, which is an array", 'Give it "answerType":"array".');
@@ -84,7 +84,7 @@ export async function packetFor(
   const repeated = asked.find(({ id }, index) => asked.findIndex((other) => other.id === id) < index);
   if (repeated) throw badQuestion(repeated.id, "is there twice", "Give each an id of its own.");
   const evidence = await workContext.gather(asked.flatMap(({ refs, set }) => [...refs, set?.ref ?? []].flat()));
-  const questions = asked.map((question) => pose(question, evidence));
+  const questions = asked.map((question) => toQuestion(question, evidence));
   const refs = unique(questions.flatMap((question) => question.refs));
   const inputs = {
     ...(await commonInputs(workContext, "artifact-review")),

@@ -9,7 +9,7 @@ import { disclose } from "../../access/label.ts";
 import { storyOf } from "../../tasks/story.ts";
 import { type FileState, requireFileRead } from "../artifact/artifact.ts";
 import { targetOf } from "../artifact/audits.ts";
-import { sourceInputs, spelled } from "../document/cited-sources.ts";
+import { canonicalRef, sourceInputs } from "../document/cited-sources.ts";
 import { refsOf } from "../document/document.ts";
 import { historyOf, type RevisionView } from "../document/history.ts";
 import { type JournalEntry, journalOf } from "../document/journal.ts";
@@ -92,8 +92,8 @@ export async function prosePacketFor(
   ];
   const read = unique(wanted.map(({ ref }) => ref)).slice(0, LIMITS.listLength);
   const evidence = await workContext.gather(read);
-  const reasonsFor = grouped(wanted, ({ ref }) => spelled(ref, evidence));
-  const references = unique(wanted.map(({ ref }) => spelled(ref, evidence))).map((ref) => {
+  const reasonsFor = grouped(wanted, ({ ref }) => canonicalRef(ref, evidence));
+  const references = unique(wanted.map(({ ref }) => canonicalRef(ref, evidence))).map((ref) => {
     const isSource = !["run", "report", "session", undefined].includes(tryRef(ref)?.type);
     const unread: Unread = !isSource
       ? "malformed"

@@ -1,6 +1,6 @@
 import { VouchError } from "../../../core/errors/errors.ts";
 import { described } from "../../../core/input/input-fields.ts";
-import { findPrint } from "../../../core/work/quotation.ts";
+import { findByHash } from "../../../core/work/quotation.ts";
 import { batchOf, identifier } from "../../../core/work/work-fields.ts";
 import { bindingOf, type Evidence, picked, requireCurrent } from "../document/cited-sources.ts";
 import { isLive, type Quotation, refsOf } from "../document/document.ts";
@@ -8,9 +8,9 @@ import { revise } from "../work-context/feedback.ts";
 import { defineWorkWrite, overrule } from "../work-context/work-context.ts";
 import { itemNamed, replaced } from "./record.ts";
 
-function rebound(id: string, quotation: Quotation, evidence: Evidence): Quotation {
+function reboundQuotation(id: string, quotation: Quotation, evidence: Evidence): Quotation {
   const source = requireCurrent(evidence, quotation.ref);
-  const start = findPrint(source.text, quotation);
+  const start = findByHash(source.text, quotation);
   if (start >= 0) return { ...quotation, ...bindingOf(source), start };
   const hint = `Read it with: vouch show ${source.ref}. Then cite what it says now, and retire or redeclare ${id}.`;
   throw new VouchError("quote_not_found", `The quotation of ${id} no longer stands in ${source.ref}.`, hint);
@@ -38,10 +38,13 @@ export const workRenew = defineWorkWrite({
       if ("field" in item)
         work = {
           ...work,
-          citations: replaced(work.citations, { ...item, source: rebound(id, item.source, evidence) }),
+          citations: replaced(work.citations, { ...item, source: reboundQuotation(id, item.source, evidence) }),
         };
       else if (item.source)
-        work = { ...work, rules: replaced(work.rules, { ...item, source: rebound(id, item.source, evidence) }) };
+        work = {
+          ...work,
+          rules: replaced(work.rules, { ...item, source: reboundQuotation(id, item.source, evidence) }),
+        };
       else if (selection) {
         const source = requireCurrent(evidence, selection.ref);
         picked(source, selection.pick);

@@ -6,16 +6,20 @@ import type { Contribution, Picks, Projection, Rule } from "../document/document
 
 // What was declared on a deliverable, as one reader may see it.
 
-export interface Credit {
+export interface Attribution {
   id: string;
   by: string;
   revision: number;
 }
 
-export const creditOf = ({ id, author, revision }: Contribution): Credit => ({ id, by: actorName(author), revision });
+export const attributionOf = ({ id, author, revision }: Contribution): Attribution => ({
+  id,
+  by: actorName(author),
+  revision,
+});
 
 export interface RuleView
-  extends Credit,
+  extends Attribution,
     Pick<Rule, "path" | "op" | "expected" | "requirement" | "when" | "scopePath" | "scope" | "orphaned"> {
   source?: QuotationView | undefined;
   selection?: { ref: string; pick: Picks; status: BindingStatus } | undefined;
@@ -27,7 +31,7 @@ export function viewRule(
   context: Context,
 ): RuleView {
   return {
-    ...creditOf({ id, author, revision }),
+    ...attributionOf({ id, author, revision }),
     ...rule,
     source: source && viewQuotation(source, evidence, context),
     selection: selection && { ref: selection.ref, pick: selection.pick, status: statusOfBinding(selection, evidence) },
