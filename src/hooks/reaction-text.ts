@@ -1,7 +1,7 @@
 import type { Briefing, Reaction } from "../checkout/hook-handlers/reaction.ts";
 import type { Notice } from "../core/errors/notices.ts";
 import { LIMITS } from "../core/input/limits.ts";
-import type { Confinement } from "../core/task/confinement.ts";
+import type { Confinement } from "../core/task/allowed-tools.ts";
 import { describeTests } from "../core/verdict/run-result.ts";
 import type { Requirement } from "../core/verdict/verdict.ts";
 import type { TaskStatusView } from "../ledger/proof/status.ts";

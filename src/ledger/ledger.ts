@@ -16,7 +16,7 @@ import { type Db, openStore, type Store, type StoreLocation } from "../store/sto
 import { ledgerId, requireSameLedger } from "./access/identity.ts";
 import { labelByDisclosures } from "./access/label.ts";
 import { readerOf } from "./access/reader.ts";
-import { requireWriter } from "./access/roles.ts";
+import { requireWriter } from "./access/write-access.ts";
 import type { Authenticator, Principal } from "./context/authenticator.ts";
 import type { Context } from "./context/context.ts";
 import { loadSettings, saveSetting } from "./context/settings.ts";

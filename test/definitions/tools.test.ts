@@ -2,7 +2,7 @@ import { expect, test } from "vitest";
 import { loadOperations } from "../../src/app/operations.ts";
 import { BUILTIN_COMMANDS } from "../../src/cli/command-spec/builtin-commands.ts";
 import { loadCommands } from "../../src/cli/commands/index.ts";
-import { WHILE_HALTED } from "../../src/core/task/confinement.ts";
+import { WHILE_HALTED } from "../../src/core/task/allowed-tools.ts";
 import { agent, HARNESS_NAMES } from "../support/agents.ts";
 import { define, definitionText } from "../support/definitions.ts";
 import { CLI, PROJECT, sandbox } from "../support/sandbox.ts";

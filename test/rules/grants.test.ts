@@ -14,7 +14,7 @@ import {
   requireWritable,
   requireWriter,
   requireWritesEverywhere,
-} from "../../src/ledger/access/roles.ts";
+} from "../../src/ledger/access/write-access.ts";
 import { requireAuthor } from "../../src/ledger/entries/entries.ts";
 import { requireMayManage, requireMayReject } from "../../src/ledger/tasks/task-permissions.ts";
 

@@ -4,7 +4,7 @@ import { categoriesImpliedBy } from "../../core/task/contract.ts";
 import { REGRESSION_CHECK } from "../../core/task/task.ts";
 import { describeResult } from "../../core/verdict/run-result.ts";
 import { hasValidPass } from "../../core/verdict/verdict.ts";
-import type { ProofPlan } from "../../ledger/proof/plan.ts";
+import type { ProofPlan } from "../../ledger/proof/proof-plan.ts";
 import type { TaskStatusView } from "../../ledger/proof/status.ts";
 import { homeOf } from "../../system/environment/environment.ts";
 import { didYouMean, quoted } from "../../util/text/text.ts";

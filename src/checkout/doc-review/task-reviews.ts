@@ -17,7 +17,7 @@ import { reviewStatus } from "../../doc-review/pair-status/pair-status.ts";
 import { Freshness, type PairFreshness } from "../../doc-review/results/freshness.ts";
 import { resultHash } from "../../doc-review/results/result-file.ts";
 import { readLaunch } from "../../doc-review/review-runs/launches.ts";
-import type { ProofPlan } from "../../ledger/proof/plan.ts";
+import type { ProofPlan } from "../../ledger/proof/proof-plan.ts";
 import type { TaskStatusView } from "../../ledger/proof/status.ts";
 import type { MeasuredPair, MeasuredReview } from "../../ledger/requirements/review.ts";
 import { clip } from "../../util/text/text.ts";

@@ -3,7 +3,7 @@
 import { VouchError } from "../../core/errors/errors.ts";
 import type { Reply } from "../../core/operation/operation.ts";
 import type { LedgerClient } from "../../ledger/ledger.ts";
-import type { ProofPlan } from "../../ledger/proof/plan.ts";
+import type { ProofPlan } from "../../ledger/proof/proof-plan.ts";
 import type { TaskStatusView } from "../../ledger/proof/status.ts";
 import type { Measurement } from "../../ledger/requirements/index.ts";
 import { someOf } from "../../util/text/text.ts";

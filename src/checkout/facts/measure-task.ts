@@ -1,5 +1,5 @@
 import { VouchError } from "../../core/errors/errors.ts";
-import type { ProofPlan } from "../../ledger/proof/plan.ts";
+import type { ProofPlan } from "../../ledger/proof/proof-plan.ts";
 import type { Measurement } from "../../ledger/requirements/index.ts";
 import { type Repository, repositoryAt, requireRepository } from "../repository/repository.ts";
 import { kindsToMeasure } from "../requirements/index.ts";

@@ -1,7 +1,7 @@
 import { existsSync } from "node:fs";
 import { toVouchError } from "../../core/errors/errors.ts";
 import type { ResultOf } from "../../core/operation/operation.ts";
-import { type Confinement, toolDenial } from "../../core/task/confinement.ts";
+import { type Confinement, toolDenial } from "../../core/task/allowed-tools.ts";
 import type { LedgerOperations } from "../../ledger/operations.ts";
 import { unlessDiskFails } from "../../system/files/files.ts";
 import { hasDefinitions, noteDefinitions } from "../sessions/definition-records.ts";

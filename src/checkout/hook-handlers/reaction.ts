@@ -1,5 +1,5 @@
 import type { Notice } from "../../core/errors/notices.ts";
-import type { Confinement } from "../../core/task/confinement.ts";
+import type { Confinement } from "../../core/task/allowed-tools.ts";
 import type { Item } from "../../ledger/notifications/items.ts";
 import type { TaskStatusView } from "../../ledger/proof/status.ts";
 import type { CheckRun } from "../runner/check-run.ts";

@@ -1,7 +1,7 @@
 // The registry of the kinds of requirement that have files measured. The ledger judges what they find.
 
 import type { KindName } from "../../core/verdict/kind-traits.ts";
-import type { ProofPlan } from "../../ledger/proof/plan.ts";
+import type { ProofPlan } from "../../ledger/proof/proof-plan.ts";
 import type { Lazy } from "../../util/lazy/lazy.ts";
 import type { Measure } from "./interface.ts";
 

@@ -1,6 +1,6 @@
 // What a kind of requirement must provide in order to have files measured.
 
-import type { ProofPlan } from "../../ledger/proof/plan.ts";
+import type { ProofPlan } from "../../ledger/proof/proof-plan.ts";
 import type { Measurement } from "../../ledger/requirements/index.ts";
 import type { CheckoutScan } from "../snapshot/checkout-scan.ts";
 

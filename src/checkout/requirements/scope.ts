@@ -1,7 +1,7 @@
 // Measures what a task has changed outside its scope.
 
 import { LIMITS } from "../../core/input/limits.ts";
-import type { ProofPlan } from "../../ledger/proof/plan.ts";
+import type { ProofPlan } from "../../ledger/proof/proof-plan.ts";
 import { startingContent } from "../content/baseline.ts";
 import { changedPathsOrModes, contentOnDisk } from "../content/content.ts";
 import { ContentStore } from "../content/content-store.ts";

@@ -2,7 +2,7 @@ import { createReadStream } from "node:fs";
 import { VouchError } from "../../core/errors/errors.ts";
 import type { Changes } from "../../core/input/measured-fields.ts";
 import type { CommandOutput } from "../../harnesses/interface/hook-events.ts";
-import type { ProofPlan } from "../../ledger/proof/plan.ts";
+import type { ProofPlan } from "../../ledger/proof/proof-plan.ts";
 import type { CheckoutScan } from "../snapshot/checkout-scan.ts";
 import { type Execution, plainResult, RunReader } from "./execute.ts";
 import type { CheckJob } from "./jobs.ts";

@@ -3,7 +3,7 @@ import { join } from "shlex";
 import { VouchError } from "../../core/errors/errors.ts";
 import { LIMITS } from "../../core/input/limits.ts";
 import { REGRESSION_CHECK, WORK_CHECK } from "../../core/task/task.ts";
-import type { ProofPlan } from "../../ledger/proof/plan.ts";
+import type { ProofPlan } from "../../ledger/proof/proof-plan.ts";
 import { secretMask } from "../../system/environment/secrets.ts";
 import type { ProcessCommand } from "../../system/process/process.ts";
 import { clip, didYouMean, quoted, unique } from "../../util/text/text.ts";

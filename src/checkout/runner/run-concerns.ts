@@ -1,7 +1,7 @@
 import { VouchError } from "../../core/errors/errors.ts";
 import { type Concern, plainConcern } from "../../core/verdict/concern.ts";
 import type { Tally } from "../../ecosystems/interface/tally.ts";
-import type { ProofPlan } from "../../ledger/proof/plan.ts";
+import type { ProofPlan } from "../../ledger/proof/proof-plan.ts";
 import { secretMask } from "../../system/environment/secrets.ts";
 import { cannotStart } from "../../system/process/process.ts";
 import { fingerprint } from "../../util/hash/hash.ts";

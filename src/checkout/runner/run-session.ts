@@ -2,7 +2,7 @@ import type { Notice } from "../../core/errors/notices.ts";
 import { REGRESSION_CHECK } from "../../core/task/task.ts";
 import type { RunResult } from "../../core/verdict/run-evidence.ts";
 import { hasValidPass } from "../../core/verdict/verdict.ts";
-import type { ProofPlan } from "../../ledger/proof/plan.ts";
+import type { ProofPlan } from "../../ledger/proof/proof-plan.ts";
 import type { TaskStatusView } from "../../ledger/proof/status.ts";
 import { statusOn } from "../facts/facts.ts";
 import { type Check, undeclaredCheck } from "../project/project.ts";

@@ -2,7 +2,7 @@ import { VouchError } from "../../core/errors/errors.ts";
 import type { Notice } from "../../core/errors/notices.ts";
 import { REGRESSION_CHECK } from "../../core/task/task.ts";
 import { hasValidPass, type Requirement, restsOnRuns, type Verdict } from "../../core/verdict/verdict.ts";
-import type { ProofPlan } from "../../ledger/proof/plan.ts";
+import type { ProofPlan } from "../../ledger/proof/proof-plan.ts";
 import { requireRunnable } from "../../system/process/process.ts";
 import { requireContractFolder } from "../facts/measure-task.ts";
 import { loadProject } from "../project/project.ts";

@@ -1,5 +1,6 @@
 import { readdirSync } from "node:fs";
 import { join, sep } from "node:path";
+import { changedInputs } from "../../core/verdict/receipt.ts";
 import { unlessDiskFails } from "../../system/files/files.ts";
 import { compareText } from "../../util/text/text.ts";
 import { isMarkdown } from "../documents/documents.ts";
@@ -8,7 +9,6 @@ import { givenPath, type Layout } from "../documents/layout.ts";
 import { parseMarkdown, textsIn, withFrontMatter } from "../documents/note-parts.ts";
 import type { ReviewContext } from "../review-runs/review-context.js";
 import type { Closing, Packet } from "./decisions.ts";
-import { changedInputs } from "../../core/verdict/receipt.ts";
 
 // A note's current packet: what its last full pass decided, and of which texts.
 

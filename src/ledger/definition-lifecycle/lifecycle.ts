@@ -8,7 +8,7 @@ import { disclose, withoutDisclosing } from "../access/label.ts";
 import { requirePerson } from "../access/permissions.ts";
 import { mayRead } from "../access/reader.ts";
 import { restrictionFields, viewAccess } from "../access/restriction.ts";
-import { requireWritesEverywhere } from "../access/roles.ts";
+import { requireWritesEverywhere } from "../access/write-access.ts";
 import { type Context, defineOperation } from "../context/context.ts";
 import { fitPage, type Page, pagingFields, resumePaging } from "../context/paging.ts";
 import { blocksIn } from "../definitions/blocks.ts";

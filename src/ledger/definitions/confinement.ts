@@ -1,5 +1,5 @@
 import { VouchError } from "../../core/errors/errors.ts";
-import type { Confinement } from "../../core/task/confinement.ts";
+import type { Confinement } from "../../core/task/allowed-tools.ts";
 import { isWorker } from "../../core/task/definition.ts";
 import { mayRead } from "../access/reader.ts";
 import type { Context } from "../context/context.ts";

@@ -7,8 +7,8 @@ import { actorKey, actorName } from "../../core/operation/caller.ts";
 import { nextId, type Row, type Tables } from "../../store/store.ts";
 import { quoted } from "../../util/text/text.ts";
 import { isPerson, notAllowed } from "../access/permissions.ts";
-import { requireWritable } from "../access/roles.ts";
 import { visibleEntries } from "../access/visibility.ts";
+import { requireWritable } from "../access/write-access.ts";
 import type { Context } from "../context/context.ts";
 import { enterSpace } from "../membership/membership.ts";
 

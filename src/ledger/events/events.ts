@@ -6,7 +6,7 @@ import type { RunOutcome } from "../../core/verdict/run-evidence.ts";
 import type { Verdict } from "../../core/verdict/verdict.ts";
 import { insert, type Row } from "../../store/store.ts";
 import { requireWithinLabel } from "../access/label.ts";
-import { isReadOnlySomewhere, requireWritable } from "../access/roles.ts";
+import { isReadOnlySomewhere, requireWritable } from "../access/write-access.ts";
 import type { Context } from "../context/context.ts";
 
 export interface FieldChange {

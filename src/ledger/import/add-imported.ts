@@ -3,7 +3,7 @@ import { type ImportProblem, Problems } from "../../core/import/import-formats.t
 import { taskRef } from "../../core/input/refs.ts";
 import type { TaskStatus } from "../../core/task/task.ts";
 import { restrictionOf } from "../access/restriction.ts";
-import { requireWritable } from "../access/roles.ts";
+import { requireWritable } from "../access/write-access.ts";
 import { type Context, defineOperation } from "../context/context.ts";
 import { confiningTasks } from "../definitions/confinement.ts";
 import { enterSpace, spaceOf } from "../membership/membership.ts";

@@ -5,7 +5,7 @@ import { LIMITS } from "../../core/input/limits.ts";
 import { isActorName } from "../../core/operation/caller.ts";
 import { TASK_STATUSES } from "../../core/task/task.ts";
 import { restrictionFields } from "../access/restriction.ts";
-import { title } from "../tasks/fields.ts";
+import { title } from "../tasks/common-fields.ts";
 
 // A backlog comes as two lists in one order. The outlines say which tasks there are and how they are linked, and are
 // small enough to be held all at once. The contents need not be.

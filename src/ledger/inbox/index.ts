@@ -8,7 +8,7 @@ export const publicOperations = {
 };
 
 export const internalOperations = {
-  pending_notices: async () => (await import("./notices.ts")).pendingNotices,
+  pending_notices: async () => (await import("./pending-notices.ts")).pendingNotices,
   poll_wakes: async () => (await import("./wakes.ts")).pollWakes,
   stop_listening: async () => (await import("./wakes.ts")).stopListening,
 };

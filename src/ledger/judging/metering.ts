@@ -5,7 +5,7 @@ import { LIMITS } from "../../core/input/limits.ts";
 import type { ModelAttempt } from "../../core/measurement/model-facts.ts";
 import { actorKey } from "../../core/operation/caller.ts";
 import { insert } from "../../store/store.ts";
-import { requireWritable } from "../access/roles.ts";
+import { requireWritable } from "../access/write-access.ts";
 import { type Context, defineOperation, requireMeasured } from "../context/context.ts";
 import { spaceOf } from "../membership/membership.ts";
 import { allowanceOf, callsThisMonth, usedUp } from "./budget.ts";

@@ -5,7 +5,7 @@ import { decidingReceipt, type Inputs } from "../../core/verdict/receipt.ts";
 import type { Requirement } from "../../core/verdict/verdict.ts";
 import { insert } from "../../store/store.ts";
 import type { Context } from "../context/context.ts";
-import { withNext } from "../requirements/build.ts";
+import { withNext } from "../requirements/builders.ts";
 import type { Handoff } from "../tasks/handoff-record.ts";
 import { everHeld } from "../tasks/task-permissions.ts";
 import type { Task } from "../tasks/tasks.ts";

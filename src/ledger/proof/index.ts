@@ -5,7 +5,7 @@ export const publicOperations = {
 };
 
 export const internalOperations = {
-  proof_plan: async () => (await import("./plan.ts")).proofPlan,
+  proof_plan: async () => (await import("./proof-plan.ts")).proofPlan,
   begin_run: async () => (await import("./record-runs.ts")).beginRun,
   finish_run: async () => (await import("./record-runs.ts")).finishRun,
   watch_paths: async () => (await import("./watch-paths.ts")).watchPaths,

@@ -21,7 +21,7 @@ import { recordEvent } from "../events/events.ts";
 import { type ProofTarget, type Subject, subjectOf, taskFlag } from "../evidence/evidence.ts";
 import { type ContractView, viewContract } from "../evidence/session-contract.ts";
 import { judgeRequirements } from "../requirements/all-kinds.ts";
-import { withNext } from "../requirements/build.ts";
+import { withNext } from "../requirements/builders.ts";
 import type { Measurement } from "../requirements/index.ts";
 import { ownClaim, renewalInterval } from "../tasks/claims.ts";
 import { isBriefWithheld } from "../tasks/policies.ts";

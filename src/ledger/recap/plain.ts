@@ -5,8 +5,8 @@ import { defineOperation } from "../context/context.ts";
 import { excerptOf } from "../entries/excerpt.ts";
 import { tellOfBudget } from "../judging/budget.ts";
 import { spaceOf } from "../membership/membership.ts";
-import { type EntryText, factsOf, type RecapFacts, type RecapSubject } from "./facts.ts";
 import { type Recap, type RecapCard, writtenRecap } from "./recap.ts";
+import { type EntryText, factsOf, type RecapFacts, type RecapSubject } from "./recap-facts.ts";
 
 /** How many current shared notes are shown, and how many other posts. */
 const SHOWN = 3;

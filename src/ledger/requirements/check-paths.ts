@@ -4,7 +4,7 @@ import type { BaseMeasurement } from "../../core/measurement/measurement.ts";
 import type { Requirement } from "../../core/verdict/verdict.ts";
 import { shellWord, someOf } from "../../util/text/text.ts";
 import type { WatchedPath } from "../evidence/watched-paths.ts";
-import { requirementNamed } from "./build.ts";
+import { requirementNamed } from "./builders.ts";
 
 export function judgePaths(
   check: string,

@@ -15,7 +15,7 @@ import { someOf, unique } from "../../util/text/text.ts";
 import type { ProofTarget } from "../evidence/evidence.ts";
 import type { Run } from "../evidence/runs.ts";
 import { pinOf } from "../tasks/tasks.ts";
-import { type NextStep, requirementNamed, withNext } from "./build.ts";
+import { type NextStep, requirementNamed, withNext } from "./builders.ts";
 
 /** All that decides the state of one check. */
 export interface CheckEvidence {

@@ -7,7 +7,7 @@ import { type ProofTarget, taskFlag } from "../evidence/evidence.ts";
 import { outstandingCommands, type Run, runsOf } from "../evidence/runs.ts";
 import { type WatchedPath, watchedPaths } from "../evidence/watched-paths.ts";
 import { hasPinnedCommand, requiredChecks } from "../tasks/tasks.ts";
-import { type NextStep, startStep } from "./build.ts";
+import { type NextStep, startStep } from "./builders.ts";
 import { judgePaths } from "./check-paths.ts";
 import { judgeCheck } from "./check-runs.ts";
 import type { RequirementKind } from "./interface.ts";

@@ -3,7 +3,7 @@
 import { plainConcern } from "../../core/verdict/concern.ts";
 import type { Requirement } from "../../core/verdict/verdict.ts";
 import type { ProofTarget } from "../evidence/evidence.ts";
-import { approveStep, requirementNamed } from "./build.ts";
+import { approveStep, requirementNamed } from "./builders.ts";
 import type { RequirementKind } from "./interface.ts";
 
 export const kind: RequirementKind = { judge: criteriaOf };

@@ -2,7 +2,7 @@
 
 import * as z from "zod/mini";
 import { texts } from "../../core/input/measured-fields.ts";
-import { measureStep, requirementNamed } from "./build.ts";
+import { measureStep, requirementNamed } from "./builders.ts";
 import type { RequirementKind } from "./interface.ts";
 
 const measured = z.object({

@@ -8,7 +8,7 @@ import { partsOfReview } from "../../core/verdict/required-review.ts";
 import type { Requirement } from "../../core/verdict/verdict.ts";
 import { shellWord, someOf, unique } from "../../util/text/text.ts";
 import type { ProofTarget } from "../evidence/evidence.ts";
-import { requirementNamed } from "./build.ts";
+import { requirementNamed } from "./builders.ts";
 import type { RequirementKind } from "./interface.ts";
 
 /** One note and one criterion of a required review. */

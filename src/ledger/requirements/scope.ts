@@ -9,7 +9,7 @@ import { visibleTasks } from "../access/visibility.ts";
 import type { Context } from "../context/context.ts";
 import type { ProofTarget } from "../evidence/evidence.ts";
 import { handoffBody } from "../tasks/handoff-record.ts";
-import { requirementNamed } from "./build.ts";
+import { requirementNamed } from "./builders.ts";
 import type { RequirementKind } from "./interface.ts";
 
 interface Plan {

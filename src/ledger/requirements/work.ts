@@ -5,7 +5,7 @@ import type { Requirement } from "../../core/verdict/verdict.ts";
 import { plural, someOf } from "../../util/text/text.ts";
 import type { ProofTarget } from "../evidence/evidence.ts";
 import type { WorkFindings } from "../work/checks/work-findings.ts";
-import { approveStep, requirementNamed } from "./build.ts";
+import { approveStep, requirementNamed } from "./builders.ts";
 import type { RequirementKind } from "./interface.ts";
 
 export const kind: RequirementKind = {

@@ -5,7 +5,7 @@ import { actorKey } from "../../core/operation/caller.ts";
 import { insert, type Row } from "../../store/store.ts";
 import { mayEnter } from "../access/reader.ts";
 import { UNRESTRICTED } from "../access/restriction.ts";
-import { writesEverywhere } from "../access/roles.ts";
+import { writesEverywhere } from "../access/write-access.ts";
 import type { Context, Session } from "../context/context.ts";
 import { callersSessions, sessionKeyOf } from "../context/session-key.ts";
 import { addEntry } from "../entries/entries.ts";

@@ -4,8 +4,8 @@ import { described, line, name, optional, spaceField, spaceName } from "../../co
 import { sessionRef } from "../../core/input/refs.ts";
 import { OPEN_STATUSES } from "../../core/task/task.ts";
 import { someOf } from "../../util/text/text.ts";
-import { requireWritesEverywhere } from "../access/roles.ts";
 import { visibleSpaces, visibleTasks } from "../access/visibility.ts";
+import { requireWritesEverywhere } from "../access/write-access.ts";
 import { type Context, defineOperation } from "../context/context.ts";
 import { countOf, fitPage, type Page, pagingFields, resumePaging } from "../context/paging.ts";
 import { entryOf } from "../entries/entries.ts";

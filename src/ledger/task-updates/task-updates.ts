@@ -1,6 +1,6 @@
 // Saves changes to a task together with what must follow from them: reminders, inbox items and the index.
 
-import { requireWritable } from "../access/roles.ts";
+import { requireWritable } from "../access/write-access.ts";
 import type { Context } from "../context/context.ts";
 import { entryOf } from "../entries/entries.ts";
 import { indexEntry } from "../entries/indexing.ts";

@@ -3,7 +3,7 @@ import type { CodeLocation } from "../../core/measurement/kept-content.ts";
 import { actorKey, actorName } from "../../core/operation/caller.ts";
 import type { Trail, TrailRef } from "../../core/task/trail.ts";
 import type { Requirement, Verdict } from "../../core/verdict/verdict.ts";
-import type { WorkSummary } from "../../core/work-findings.ts";
+import type { WorkSummary } from "../../core/work/work-summary.ts";
 import { insert, type Row } from "../../store/store.ts";
 import type { Context } from "../context/context.ts";
 import { latestCorrection } from "../entries/report-record.ts";

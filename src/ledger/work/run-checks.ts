@@ -8,8 +8,8 @@ import { feedbackOf } from "./checks/findings.ts";
 import { checkRecord, staleFieldsOf } from "./checks/record-check.ts";
 import { sourceInputs } from "./document/cited-sources.ts";
 import { isLive, isPending, refsOf } from "./document/document.ts";
-import { commonInputs, withReceipt } from "./work-context/receipts.ts";
 import { defineWorkRead } from "./work-context/work-context.ts";
+import { commonInputs, withReceipt } from "./work-context/work-receipts.ts";
 
 export const workCheck = defineWorkRead({
   summary: "Compare the record's fields with their declared checks. A current receipt is reused",

@@ -2,7 +2,7 @@ import { optional } from "../../core/input/input-fields.ts";
 import { LIMITS } from "../../core/input/limits.ts";
 import { actorName } from "../../core/operation/caller.ts";
 import { fullField, revisionNumber } from "../../core/work/work-fields.ts";
-import type { BindingStatus, Feedback } from "../../core/work-findings.ts";
+import type { BindingStatus, Feedback } from "../../core/work/work-summary.ts";
 import type { Json, Scalar } from "../../util/json/json.ts";
 import { checkWhole } from "./checks/checks.ts";
 import { feedbackOf } from "./checks/findings.ts";

@@ -5,7 +5,7 @@ import { LIMITS } from "../../core/input/limits.ts";
 import type { DeliverableFile } from "../../core/measurement/work-facts.ts";
 import { blockQuote, fenced, inline } from "../../core/work/markdown-text.ts";
 import { exact, fileFields, revisionNumber } from "../../core/work/work-fields.ts";
-import type { Feedback } from "../../core/work-findings.ts";
+import type { Feedback } from "../../core/work/work-summary.ts";
 import { prettyJson } from "../../util/json/json.ts";
 import { someOf } from "../../util/text/text.ts";
 import { type FileState, requireFileRead } from "./artifact/artifact.ts";

@@ -10,7 +10,7 @@ import { defineWrite } from "../reports/define-write.ts";
 import { saveTask } from "../task-updates/task-updates.ts";
 import { viewTask } from "../task-views/task-view.ts";
 import { endClaims, ownClaim } from "../tasks/claims.ts";
-import { reason } from "../tasks/fields.ts";
+import { reason } from "../tasks/common-fields.ts";
 import { requireMayHold } from "../tasks/policies.ts";
 import { loadTask, requireReason, requireStatus, type Task } from "../tasks/tasks.ts";
 import { requireUnassigned, startTask } from "./start.ts";

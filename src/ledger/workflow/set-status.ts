@@ -9,7 +9,7 @@ import { mentionsField } from "../notifications/mentions.ts";
 import { defineWrite } from "../reports/define-write.ts";
 import { type TaskView, viewTask } from "../task-views/task-view.ts";
 import { namedOrHeldTask } from "../tasks/claims.ts";
-import { reason } from "../tasks/fields.ts";
+import { reason } from "../tasks/common-fields.ts";
 import type { Task } from "../tasks/tasks.ts";
 import { type Finished, type HandoffFacts, handOff, handoffFields } from "./handoff.ts";
 import { startTask } from "./start.ts";

@@ -22,9 +22,9 @@ import { detachOutsiders, requireConsistentReaders } from "../task-updates/linke
 import { saveTask } from "../task-updates/task-updates.ts";
 import { type TaskView, viewTask, viewWholeTask } from "../task-views/task-view.ts";
 import { addCoClaimant, namedOrHeldTask, ownClaim } from "../tasks/claims.ts";
+import { addLabels, title } from "../tasks/common-fields.ts";
 import { contractName, saveContracts } from "../tasks/contract-items.ts";
 import { addDependency, dropDependency, requireParent } from "../tasks/dependencies.ts";
-import { addLabels, title } from "../tasks/fields.ts";
 import { defaultChecks, noteUndeclared, withPins } from "../tasks/pinned-checks.ts";
 import { isBriefWithheld, requireMayHold } from "../tasks/policies.ts";
 import { requireMayDropRequirements, requireMayManage } from "../tasks/task-permissions.ts";

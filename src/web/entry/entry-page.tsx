@@ -2,7 +2,7 @@
 
 import { API } from "../../core/operation/protocol.ts";
 import type { MarkView } from "../../ledger/entries/marks.ts";
-import { trailText } from "../../wording/trail.ts";
+import { trailText } from "../../wording/trail-text.ts";
 import { readersOf } from "../../wording/wording.ts";
 import { callOf } from "../data/data-api.ts";
 import { useMayWrite } from "../data/login.ts";

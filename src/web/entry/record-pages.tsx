@@ -1,4 +1,4 @@
-import { trailText } from "../../wording/trail.ts";
+import { trailText } from "../../wording/trail-text.ts";
 import { useShown } from "../data/use-query.ts";
 import { withParams } from "../navigation/navigation.ts";
 import { Actor, capitalised } from "../ui/badges.tsx";

@@ -1,7 +1,7 @@
 import type { TaskStory } from "../../ledger/read/read-task.ts";
 import type { StoryEntry } from "../../ledger/tasks/story.ts";
 import { clip, plural } from "../../util/text/text.ts";
-import { describeEvent } from "../../wording/story.ts";
+import { describeEvent } from "../../wording/story-text.ts";
 import { callOf } from "../data/data-api.ts";
 import { Avatar } from "../ui/badges.tsx";
 import { Composer } from "../ui/composer.tsx";

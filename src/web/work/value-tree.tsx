@@ -1,4 +1,4 @@
-import type { Finding } from "../../core/work-findings.ts";
+import type { Finding } from "../../core/work/work-summary.ts";
 import type { QuotationView } from "../../ledger/work/document/cited-sources.ts";
 import type { WorkView } from "../../ledger/work/show-work.ts";
 import type { Json } from "../../util/json/json.ts";

@@ -2,7 +2,7 @@ import { resolve } from "node:path";
 import { categoriesImpliedBy } from "../../../core/task/contract.ts";
 import { REGRESSION_CHECK } from "../../../core/task/task.ts";
 import { anyPattern } from "../../../ecosystems/index.ts";
-import type { ProofPlan } from "../../../ledger/proof/plan.ts";
+import type { ProofPlan } from "../../../ledger/proof/proof-plan.ts";
 import { pathWithin } from "../../../system/files/files.ts";
 import { quoted } from "../../../util/text/text.ts";
 import { type Check, checkNamed, type Project } from "../../project/project.ts";

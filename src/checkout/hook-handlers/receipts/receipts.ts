@@ -2,7 +2,7 @@
 
 import { realpathSync } from "node:fs";
 import { VouchError } from "../../../core/errors/errors.ts";
-import type { ProofPlan } from "../../../ledger/proof/plan.ts";
+import type { ProofPlan } from "../../../ledger/proof/proof-plan.ts";
 import { unlessDiskFails } from "../../../system/files/files.ts";
 import { worktreeAt } from "../../repository/repository.ts";
 import type { HookContext } from "../hook-context.ts";

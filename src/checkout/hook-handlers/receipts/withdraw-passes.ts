@@ -2,7 +2,7 @@ import { stripVTControlCharacters } from "node:util";
 import { categoriesImpliedBy } from "../../../core/task/contract.ts";
 import { loadRunners } from "../../../ecosystems/index.ts";
 import type { ToolResult } from "../../../harnesses/interface/hook-events.ts";
-import type { ProofPlan } from "../../../ledger/proof/plan.ts";
+import type { ProofPlan } from "../../../ledger/proof/proof-plan.ts";
 import type { Check, Project } from "../../project/project.ts";
 import { isSameCommand, recogniseCommand } from "../../project/recognise.ts";
 import { evidenceOf } from "../../runner/check-run.ts";

@@ -1,6 +1,6 @@
 import { traitsOf } from "../../../core/verdict/kind-traits.ts";
 import type { Requirement } from "../../../core/verdict/verdict.ts";
-import type { Feedback, Finding } from "../../../core/work-findings.ts";
+import type { Feedback, Finding } from "../../../core/work/work-summary.ts";
 import type { Colour } from "../../output/colours.ts";
 import { type Screen, shorten } from "../../output/output.ts";
 

@@ -4,7 +4,7 @@ import type { Lines, ShownSource } from "../../../ledger/read/read-source.ts";
 import type { ReportView } from "../../../ledger/reports/reports.ts";
 import { indented } from "../../../util/text/escape.ts";
 import { joined, plural, shellWord } from "../../../util/text/text.ts";
-import { trailText } from "../../../wording/trail.ts";
+import { trailText } from "../../../wording/trail-text.ts";
 import { readersOf } from "../../../wording/wording.ts";
 import { facts, localTime, moreOf, type Rendering, type Screen, section, shorten } from "../../output/output.ts";
 import { cardLines, postHeading, postLines } from "../talk/render.ts";

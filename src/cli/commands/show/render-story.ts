@@ -1,6 +1,6 @@
 import type { StoryEntry } from "../../../ledger/tasks/story.ts";
 import { indented } from "../../../util/text/escape.ts";
-import { describeEvent } from "../../../wording/story.ts";
+import { describeEvent } from "../../../wording/story-text.ts";
 import { localTime, type Screen, shorten } from "../../output/output.ts";
 
 export function storyLines(story: readonly StoryEntry[], screen: Screen): string[] {

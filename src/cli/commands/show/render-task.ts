@@ -5,7 +5,7 @@ import type { TaskStory } from "../../../ledger/read/read-task.ts";
 import type { Handoff } from "../../../ledger/tasks/handoff-record.ts";
 import { indented } from "../../../util/text/escape.ts";
 import { countFitting, joined, someOf } from "../../../util/text/text.ts";
-import { originText } from "../../../wording/origin.ts";
+import { originText } from "../../../wording/origin-text.ts";
 import { readersOf, termRows } from "../../../wording/wording.ts";
 import {
   columns,

@@ -8,7 +8,7 @@ import { revisionNumber } from "../../../core/work/work-fields.ts";
 import { isEqual, isIdentical, isObject, type Json, memberOf } from "../../../util/json/json.ts";
 import { toPointer, valueAt } from "../../../util/json/pointer.ts";
 import { unique } from "../../../util/text/text.ts";
-import { requireWritable } from "../../access/roles.ts";
+import { requireWritable } from "../../access/write-access.ts";
 import { defineOperation } from "../../context/context.ts";
 import { loadTask } from "../../tasks/tasks.ts";
 import { rewound, stampsSince } from "../document/history.ts";

@@ -23,9 +23,9 @@ import {
 } from "../work-context/work-context.ts";
 import { adopt } from "./adopt.ts";
 import { Batch, badEdit } from "./batch.ts";
+import { declare } from "./declare-rules.ts";
 import { type Edit, editSchema, sourceEditFields } from "./edit-schema.ts";
 import { applyEdit } from "./edits.ts";
-import { declare } from "./rules.ts";
 
 /** A file as checkout code left it. */
 export interface FileState {

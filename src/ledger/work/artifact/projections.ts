@@ -3,8 +3,8 @@ import { overlaps, pointerLabel, valueAt } from "../../../util/json/pointer.ts";
 import { batchIn } from "../checks/artifact-check.ts";
 import type { Projection, Work } from "../document/document.ts";
 import { type Batch, badEdit } from "./batch.ts";
+import { scopeIn } from "./declare-rules.ts";
 import type { Move } from "./relocate.ts";
-import { scopeIn } from "./rules.ts";
 
 function withBatch(projection: Projection, scope: Json, entries: Json[]): Projection {
   const { batches } = projection;

@@ -1,4 +1,4 @@
-import type { Finding } from "../../../core/work-findings.ts";
+import type { Finding } from "../../../core/work/work-summary.ts";
 import { briefJson, isEqual, type Json } from "../../../util/json/json.ts";
 import { pointerLabel, valueAt } from "../../../util/json/pointer.ts";
 import { someOf } from "../../../util/text/text.ts";

@@ -1,5 +1,5 @@
 import { nearestPassage } from "../../../core/work/quotation.ts";
-import type { Finding } from "../../../core/work-findings.ts";
+import type { Finding } from "../../../core/work/work-summary.ts";
 import { briefJson, canonicalKey, isEqual, type Json } from "../../../util/json/json.ts";
 import { pointerLabel, valueAt } from "../../../util/json/pointer.ts";
 import { grouped } from "../../../util/text/text.ts";

@@ -1,5 +1,5 @@
 import { LIMITS } from "../../../core/input/limits.ts";
-import type { Feedback, Finding } from "../../../core/work-findings.ts";
+import type { Feedback, Finding } from "../../../core/work/work-summary.ts";
 
 export interface Report {
   outcome: string;

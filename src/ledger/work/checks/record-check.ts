@@ -1,5 +1,5 @@
 import { actorName } from "../../../core/operation/caller.ts";
-import type { Finding } from "../../../core/work-findings.ts";
+import type { Finding } from "../../../core/work/work-summary.ts";
 import { type Json, memberOf } from "../../../util/json/json.ts";
 import { toPointer } from "../../../util/json/pointer.ts";
 import { type Evidence, statusOfBinding } from "../document/cited-sources.ts";

@@ -1,5 +1,5 @@
 import { VouchError } from "../../../core/errors/errors.ts";
-import type { BindingStatus } from "../../../core/work-findings.ts";
+import type { BindingStatus } from "../../../core/work/work-summary.ts";
 import {
   briefJson,
   canonicalKey,

@@ -2,7 +2,7 @@
 
 import { type ActorKey, actorName } from "../../../core/operation/caller.ts";
 import { type Concern, plainConcern } from "../../../core/verdict/concern.ts";
-import type { Feedback, Finding, WorkSummary } from "../../../core/work-findings.ts";
+import type { Feedback, Finding, WorkSummary } from "../../../core/work/work-summary.ts";
 import { fingerprint } from "../../../util/hash/hash.ts";
 import { overlaps } from "../../../util/json/pointer.ts";
 import { someOf, unique } from "../../../util/text/text.ts";

@@ -3,7 +3,7 @@ import { faultOf } from "../../../core/input/json-limits.ts";
 import { type Loss, lossesIn } from "../../../core/input/parse-json.ts";
 import { formatRef, parseRef, tryRef } from "../../../core/input/refs.ts";
 import { findByHash, hashQuotation, nearestPassage } from "../../../core/work/quotation.ts";
-import type { BindingStatus } from "../../../core/work-findings.ts";
+import type { BindingStatus } from "../../../core/work/work-summary.ts";
 import type { Json, JsonObject } from "../../../util/json/json.ts";
 import { overlaps, pointerLabel, valueAt } from "../../../util/json/pointer.ts";
 import { clip, unique } from "../../../util/text/text.ts";

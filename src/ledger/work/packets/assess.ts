@@ -13,8 +13,8 @@ import { requireDeliverable } from "../artifact/artifact.ts";
 import { setDifference } from "../checks/rule-engine.ts";
 import { canonicalRef, type Evidence, quotationIn, requireCurrent } from "../document/cited-sources.ts";
 import { parseStamps, revisionsOf } from "../document/history.ts";
-import { withReceipt } from "../work-context/receipts.ts";
 import { defineWorkRead, type WorkContext } from "../work-context/work-context.ts";
+import { withReceipt } from "../work-context/work-receipts.ts";
 import { packetFor, type Question } from "./packets.ts";
 
 function answerSchema() {

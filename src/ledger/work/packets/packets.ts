@@ -12,8 +12,8 @@ import { pointerLabel } from "../../../util/json/pointer.ts";
 import { unique } from "../../../util/text/text.ts";
 import { canonicalRef, type Evidence, requireCurrent, select, sourceInputs } from "../document/cited-sources.ts";
 import { contentOf } from "../document/history.ts";
-import { commonInputs, requirementsOf } from "../work-context/receipts.ts";
 import { defineWorkRead, type WorkContext } from "../work-context/work-context.ts";
+import { commonInputs, requirementsOf } from "../work-context/work-receipts.ts";
 
 export interface Question extends Omit<Asked, "set" | "question"> {
   question: string;

@@ -13,8 +13,8 @@ import { canonicalRef, sourceInputs } from "../document/cited-sources.ts";
 import { refsOf } from "../document/document.ts";
 import { historyOf, type RevisionView } from "../document/history.ts";
 import { type JournalEntry, journalOf } from "../document/journal.ts";
-import { commonInputs, requirementsOf } from "../work-context/receipts.ts";
 import { defineWorkRead, type WorkContext } from "../work-context/work-context.ts";
+import { commonInputs, requirementsOf } from "../work-context/work-receipts.ts";
 import { type PacketSource, packetSource } from "./packets.ts";
 
 type Why = "task" | "listed" | "named" | "cited";

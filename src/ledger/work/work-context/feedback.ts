@@ -1,4 +1,4 @@
-import type { Feedback } from "../../../core/work-findings.ts";
+import type { Feedback } from "../../../core/work/work-summary.ts";
 import { checkWhole } from "../checks/checks.ts";
 import { feedbackOf } from "../checks/findings.ts";
 import type { Evidence } from "../document/cited-sources.ts";

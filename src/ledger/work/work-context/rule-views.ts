@@ -1,5 +1,5 @@
 import { actorName } from "../../../core/operation/caller.ts";
-import type { BindingStatus } from "../../../core/work-findings.ts";
+import type { BindingStatus } from "../../../core/work/work-summary.ts";
 import type { Context } from "../../context/context.ts";
 import { type Evidence, type QuotationView, statusOfBinding, viewQuotation } from "../document/cited-sources.ts";
 import type { Contribution, Picks, Projection, Rule } from "../document/document.ts";

@@ -1,6 +1,6 @@
 // What a check of a task's work found. A handoff stores this, and `status` shows it.
 
-import type { JsonObject } from "../util/json/json.ts";
+import type { JsonObject } from "../../util/json/json.ts";
 
 /** The state of a cited source, compared with the version that was cited. */
 export type BindingStatus = "current" | "disputed" | "superseded" | "changed" | "unavailable";

@@ -1,8 +1,8 @@
 import type { FieldChange } from "../ledger/events/events.ts";
 import type { StoryEntry } from "../ledger/tasks/story.ts";
 import { joined } from "../util/text/text.ts";
-import { originText } from "./origin.ts";
-import { trailText } from "./trail.ts";
+import { originText } from "./origin-text.ts";
+import { trailText } from "./trail-text.ts";
 
 type Shorten = (text: string, length: number) => string;
 
