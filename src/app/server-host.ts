@@ -37,7 +37,7 @@ export type { Credentials };
 /** The operations that anyone with a token may call by name. */
 export const hostedOperations = { ...publicOperations, ...httpOperations } satisfies Record<string, Lazy<Declaration>>;
 
-export interface Host extends Omit<ServedLedger, "call" | "callApart" | "link"> {
+export interface Host extends Omit<ServedLedger, "call" | "callOnOwnConnection" | "link"> {
   /** Makes a call for someone who has no checkout. */
   call<Name extends LedgerOperationName>(
     credentials: Credentials,
@@ -74,12 +74,7 @@ export async function openHost(options: VouchOptions): Promise<Host> {
   const checkout = findCheckout(cwd);
   const person = () => findPerson(cwd, checkout?.repository ?? null, env);
   const operations = await loadOperations();
-  const {
-    call,
-    callOnOwnConnection: callApart,
-    link,
-    ...ledger
-  } = await openServedLedger({
+  const { call, callOnOwnConnection, link, ...ledger } = await openServedLedger({
     location: servedLocation(checkout, cwd, env),
     clock,
     person,
@@ -97,7 +92,7 @@ export async function openHost(options: VouchOptions): Promise<Host> {
     async callInParts(credentials, name, body, measured) {
       if (!answersInParts(name))
         throw new VouchError("not_found", `${name} does not answer in parts.`, "Call /operations/NAME.");
-      return callApart(credentials, name, { ...parseCheckoutCall(name, body), measured });
+      return callOnOwnConnection(credentials, name, { ...parseCheckoutCall(name, body), measured });
     },
     relay: (credentials) => relayTo(clientFor(credentials, "agent"), { operations, offered: RELAYED }),
     async link() {

@@ -45,23 +45,23 @@ export async function openServedLedger(options: LedgerOptions): Promise<ServedLe
       opened
         .through(bearerAuthenticator(credentials, seat, [name, input]))
         .call(name, input as never, measurements as never) as Promise<Reply<object>>;
-  let apart = 0;
+  let ownConnections = 0;
 
   return {
     call: callOn(ledger),
     async callOnOwnConnection(...call) {
-      if (apart >= OWN_CONNECTIONS)
+      if (ownConnections >= OWN_CONNECTIONS)
         throw new VouchError(
           "rate_limited",
           `This server is making ${OWN_CONNECTIONS} exports already.`,
           "Try again soon.",
         );
-      apart++;
+      ownConnections++;
       try {
         const own = await openLedger(options);
         return await callOn(own)(...call).finally(own.close);
       } finally {
-        apart--;
+        ownConnections--;
       }
     },
     authenticate: (credentials) =>
