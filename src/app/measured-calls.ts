@@ -1,6 +1,3 @@
-import { handOff } from "../checkout/facts/hand-off.ts";
-import { measureTask } from "../checkout/facts/measure-task.ts";
-import { measuredStatus } from "../checkout/facts/measured-status.ts";
 import { projectFacts } from "../checkout/facts/project-checks.ts";
 import { claimNext, startTask, unmergedWork } from "../checkout/facts/start-task.ts";
 import type { Workspace } from "../checkout/workspace/workspace.ts";
@@ -15,6 +12,7 @@ type MeasuredCall<Name extends LedgerOperationName> = (
 ) => Promise<Reply<ResultOf<LedgerOperations[Name]>>>;
 
 const fileAdapters = () => import("../checkout/work/work-files.ts");
+const measuring = () => import("../checkout/facts/measure-task.ts");
 
 function withOptionalFile<Name extends "artifact_audit" | "prose_audit" | "prose_review">(
   name: Name,
@@ -66,11 +64,16 @@ export const measuredCalls: { [Name in LedgerOperationName]?: MeasuredCall<Name>
   claim_next: claimNext,
 
   async set_status(workspace, input) {
-    if (input.status === "done") return handOff(workspace, input);
+    if (input.status === "done") return (await import("../checkout/facts/hand-off.ts")).handOff(workspace, input);
     return input.status === "doing" ? startTask(workspace, input) : workspace.ledger.call("set_status", input);
   },
 
-  task_status: measuredStatus,
+  async task_status(workspace, { review, ...input }) {
+    const { measuredStatus } = await import("../checkout/facts/measured-status.ts");
+    const status = () => measuredStatus(workspace, input);
+    if (!review) return status();
+    return (await import("../checkout/doc-review/task-reviews.ts")).withReviewCounts(workspace, status);
+  },
 
   verify_definition: async (workspace, input) =>
     (await import("../checkout/runner/verify-definition.ts")).verifyDefinition(workspace, input),
@@ -88,7 +91,7 @@ export const measuredCalls: { [Name in LedgerOperationName]?: MeasuredCall<Name>
     const { ledger } = workspace;
     const type = input.view || input.cursor ? "list" : input.id === undefined ? "task" : refType(input.id);
     if (type !== "task") return ledger.call("read", input);
-    const { task, measured } = await measureTask(workspace, input.id, { here: input.here });
+    const { task, measured } = await (await measuring()).measureTask(workspace, input.id, { here: input.here });
     return ledger.call("read", { ...input, id: task }, { measured });
   },
 
@@ -107,7 +110,7 @@ export const measuredCalls: { [Name in LedgerOperationName]?: MeasuredCall<Name>
       : (await fileAdapters()).publishHandoff(workspace, input),
 
   async approve_work(workspace, input) {
-    const { measured } = await measureTask(workspace, input.task, {});
+    const { measured } = await (await measuring()).measureTask(workspace, input.task, {});
     return workspace.ledger.call("approve_work", input, { measured });
   },
 };

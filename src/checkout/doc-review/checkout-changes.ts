@@ -1,6 +1,6 @@
 import { VouchError } from "../../core/errors/errors.ts";
 import type { Layout } from "../../doc-review/documents/layout.ts";
-import type { CheckoutChanges } from "../../doc-review/review-runs/review-context.js";
+import type { CheckoutChanges } from "../../doc-review/review-runs/review-context.ts";
 import { git, headCommit } from "../../system/git/git.ts";
 import { unique } from "../../util/text/text.ts";
 import { hashFile, statFile } from "../snapshot/blob.ts";

@@ -3,7 +3,7 @@
 import * as z from "zod/mini";
 import { described, line, listOf, name, optional, positive } from "../../core/input/input-fields.ts";
 import { LIMITS } from "../../core/input/limits.ts";
-import { fullPassInput, reviseInput, runField, statusInput, sweepInput } from "../../doc-review/doc-review.js";
+import { fullPassInput, reviseInput, runField, statusInput, sweepInput } from "../../doc-review/doc-review.ts";
 import { defineOperation, type Workspace } from "../workspace/workspace.ts";
 
 const contextOf = async (workspace: Workspace) => (await import("./workspace-context.ts")).reviewContext(workspace);

@@ -1,5 +1,4 @@
-import type { InputOf, Reply } from "../../core/operation/operation.ts";
-import type { LedgerOperations } from "../../ledger/operations.ts";
+import type { Reply } from "../../core/operation/operation.ts";
 import type { TaskStatusView } from "../../ledger/proof/status.ts";
 import { hasRecords } from "../sessions/record-files.ts";
 import type { Workspace } from "../workspace/workspace.ts";
@@ -7,16 +6,6 @@ import { measureTask } from "./measure-task.ts";
 
 /** The status of a task or contract as it is now, with what hooks have seen of the work on it. */
 export async function measuredStatus(
-  workspace: Workspace,
-  { review, ...input }: InputOf<LedgerOperations["task_status"]>,
-) {
-  if (!review) return statusOfTask(workspace, input);
-  return (await import("../doc-review/task-reviews.ts")).withReviewCounts(workspace, () =>
-    statusOfTask(workspace, input),
-  );
-}
-
-async function statusOfTask(
   workspace: Workspace,
   input: { task?: string | undefined; here?: boolean | undefined },
 ): Promise<Reply<TaskStatusView>> {

@@ -4,7 +4,7 @@ import { existsSync } from "node:fs";
 import type { Caller } from "../../core/operation/caller.ts";
 import type { ChunkSink } from "../../core/operation/operation.ts";
 import { operationsOn, type Reply } from "../../core/operation/operation.ts";
-import type { ReviewContext, ReviewProgress } from "../../doc-review/review-runs/review-context.js";
+import type { ReviewContext, ReviewProgress } from "../../doc-review/review-runs/review-context.ts";
 import type { Identity } from "../../ledger/access/identity.ts";
 import type { LedgerClient } from "../../ledger/ledger.ts";
 import type { Item } from "../../ledger/notifications/items.ts";

@@ -2,7 +2,7 @@ import { posix, resolve } from "node:path";
 import type { Reply } from "../../core/operation/operation.ts";
 import { pathWithin } from "../../system/files/files.ts";
 import { lockRun } from "../review-runs/lock-run.ts";
-import type { ReviewContext } from "../review-runs/review-context.js";
+import type { ReviewContext } from "../review-runs/review-context.ts";
 import { commandFor, readJsonInRun, runFolderNamed } from "../review-runs/run-folder.ts";
 import { applyChoices, type ChoiceContext } from "./choices.ts";
 import { type Approval, Proposals } from "./proposals.ts";

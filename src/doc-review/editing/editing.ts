@@ -9,8 +9,8 @@ import type { Reply } from "../../core/operation/operation.ts";
 import { FileCache } from "../documents/file-cache.ts";
 import { callersPath, type Layout, stateFolder } from "../documents/layout.ts";
 import { lockRun } from "../review-runs/lock-run.ts";
-import type { ReviewContext } from "../review-runs/review-context.js";
-import { isUnchanged } from "../review-runs/review-context.js";
+import type { ReviewContext } from "../review-runs/review-context.ts";
+import { isUnchanged } from "../review-runs/review-context.ts";
 import { withReviewRun } from "../review-runs/review-runs.ts";
 import {
   commandFor,

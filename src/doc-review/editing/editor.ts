@@ -7,8 +7,7 @@ import { type FileCache, type FileText, readFileText } from "../documents/file-c
 import { builtInFolder, callersPath } from "../documents/layout.ts";
 import { blocksFor, PROBLEM } from "../gate-jobs/gate-prompt.ts";
 import type { Asked, Unanswered } from "../review-runs/recorded-calls.ts";
-import type { ReviewContext } from "../review-runs/review-context.js";
-import type { PassEffort } from "../review-runs/review-context.ts";
+import type { PassEffort, ReviewContext } from "../review-runs/review-context.ts";
 import { reviewProfile } from "../review-runs/review-profile.ts";
 import type { ReviewRun } from "../review-runs/review-runs.ts";
 import { readJsonInRun, writeInRun } from "../review-runs/run-folder.ts";

@@ -7,7 +7,7 @@ import { isMarkdown } from "../documents/documents.ts";
 import { FileCache, readFileText } from "../documents/file-cache.ts";
 import { givenPath, type Layout } from "../documents/layout.ts";
 import { parseMarkdown, textsIn, withFrontMatter } from "../documents/note-parts.ts";
-import type { ReviewContext } from "../review-runs/review-context.js";
+import type { ReviewContext } from "../review-runs/review-context.ts";
 import type { Closing, Packet } from "./decisions.ts";
 
 // A note's current packet: what its last full pass decided, and of which texts.

@@ -13,7 +13,7 @@ import type { Editor } from "../editing/editor.ts";
 import { type Companions, conflictHalt, conflictOf, diffOf, publish, writeCompanions } from "../editing/publish.ts";
 import { Halt } from "../editing/workflow-report.ts";
 import { Results } from "../results/results.ts";
-import type { ReviewContext } from "../review-runs/review-context.js";
+import type { ReviewContext } from "../review-runs/review-context.ts";
 import { packetFile, packetOf, packetText } from "./decision-packets.ts";
 import { CLOSING_FORM, type Closing, closingIn, PACKET_FORM, type Packet, packetIn } from "./decisions.ts";
 import { listed, METHODS, neighboursOf, type Survey, survey } from "./note-survey.ts";

@@ -15,7 +15,7 @@ import type { Outcome } from "../model-answers/model-answers.ts";
 import { worstFinding } from "../model-answers/review-findings.ts";
 import { Freshness, type PairFreshness, type PairState } from "../results/freshness.ts";
 import type { Result } from "../results/result-file.ts";
-import type { ReviewContext } from "../review-runs/review-context.js";
+import type { ReviewContext } from "../review-runs/review-context.ts";
 import { sarifOf } from "./sarif.ts";
 
 const DEFAULT_ROWS = 30;

@@ -5,7 +5,7 @@ import { readAttempt } from "../../models/ask-harness.ts";
 import { didYouMean, quoted, someOf, unique } from "../../util/text/text.ts";
 import { type Launch, Launches } from "./launches.ts";
 import { lockRun } from "./lock-run.ts";
-import type { ReviewContext } from "./review-context.js";
+import type { ReviewContext } from "./review-context.ts";
 import { commandFor, runFolderNamed } from "./run-folder.ts";
 
 // Lets an operator amend a stopped run before resuming it.

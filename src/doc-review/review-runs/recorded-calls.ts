@@ -20,7 +20,7 @@ import { fingerprint } from "../../util/hash/hash.ts";
 import { grouped } from "../../util/text/text.ts";
 import { problemIn, Rejection } from "../model-answers/model-answers.ts";
 import { type Launch, Launches } from "./launches.ts";
-import type { ReviewContext } from "./review-context.js";
+import type { ReviewContext } from "./review-context.ts";
 import type { RunFolder } from "./run-folder.ts";
 
 const ATTEMPTS = 3;

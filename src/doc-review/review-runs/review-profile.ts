@@ -5,7 +5,7 @@ import { type Profile, profileSchema } from "../../models/profile-schema.ts";
 import type { Environment } from "../../system/environment/environment.ts";
 import type { FileCache } from "../documents/file-cache.ts";
 import { readYaml } from "../documents/yaml.ts";
-import type { PassEffort, ReviewContext } from "./review-context.js";
+import type { PassEffort, ReviewContext } from "./review-context.ts";
 
 /** The named profile, or else the one for that effort, or else the default. It is refused if its harness is not installed. */
 export function reviewProfile(

@@ -5,7 +5,7 @@ import type { Notice } from "../../core/errors/notices.ts";
 import { parseBudget, type Spend } from "../../core/model-call/spend.ts";
 import type { Layout } from "../documents/layout.ts";
 import { RecordedCalls, type Stop } from "./recorded-calls.ts";
-import type { CheckoutChanges, ReviewContext } from "./review-context.js";
+import type { CheckoutChanges, ReviewContext } from "./review-context.ts";
 import { markLast, type RunFolder } from "./run-folder.ts";
 import { parseTimeout } from "./timeout.ts";
 

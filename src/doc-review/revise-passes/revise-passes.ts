@@ -20,7 +20,7 @@ import { Halt } from "../editing/workflow-report.ts";
 import { Rejection } from "../model-answers/model-answers.ts";
 import { KEY_LENGTH } from "../review-runs/amend-run.ts";
 import type { Asked } from "../review-runs/recorded-calls.ts";
-import type { ReviewContext } from "../review-runs/review-context.js";
+import type { ReviewContext } from "../review-runs/review-context.ts";
 import { readInRun } from "../review-runs/run-folder.ts";
 import { ORDERED, PASSES, type Plan, parsePlan } from "./pass-plan.ts";
 
