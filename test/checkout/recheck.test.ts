@@ -100,7 +100,10 @@ test("--clean finds the ignored file that carried a pass, touches nothing, and c
   box.sh(`mkdir tmp ../scratch && touch tmp/config src/new.js && ${FINISH} && echo later > src/new.js`);
   const state = () => box.sh("git status --porcelain --ignored; git worktree list; git for-each-ref; cat src/new.js");
   const before = state();
-  expect(await outcomes(box, "T-1", "--clean")).toEqual(["T-1 regressed, failing"]);
+  // Only a process of its own takes its temporary folder from TMPDIR.
+  expect(box.built.json("recheck", "T-1", "--clean").items).toMatchObject([
+    { id: "T-1", outcome: "regressed", verdict: "failing" },
+  ]);
   expect([state(), readdirSync(`${box.home}/scratch`)]).toEqual([before, []]);
   expect(await outcomes(box)).toEqual(["T-1 unavailable, failing"]);
 

@@ -19,7 +19,7 @@ test("without HOME, ~ is still the home folder and not a name that is absent eve
   const box = await started(PROJECT, "--check", "removed");
   box.sh("git config user.name dev");
   expect(
-    (await box.with({ HOME: undefined, GIT_CONFIG_GLOBAL: "/dev/null" }).json("verify", "removed", "--absent", "~"))
+    box.with({ HOME: undefined, GIT_CONFIG_GLOBAL: "/dev/null" }).built.json("verify", "removed", "--absent", "~")
       .passed,
   ).toBe(false);
 });

@@ -54,7 +54,7 @@ test.runIf(process.platform === "linux")(
     box.sh(`cc -shared -fPIC -o ../shim.so ${PROJECT_ROOT}/test/fixtures/no-shared-memory.c`);
     const shimmed = box.with({ LD_PRELOAD: box.path("../shim.so") });
     for (const line of [["add", "Second"], ["list"]])
-      expectRefusal(await shimmed.run(...line), /file system/, /VOUCH_URL/);
+      expectRefusal(shimmed.built.run(...line), /file system/, /VOUCH_URL/);
     expect((await box.json("add", "Second")).id).toBe("T-2");
   },
 );
