@@ -12,17 +12,19 @@ import { PARSERS } from "./parsers.ts";
 const CAP_MS = 20_000;
 const CAP_MIB = 512;
 
-const outfile = join(inject("scratch"), "fuzzer.cjs");
+const outfile = join(inject("scratch"), "fuzzer.mjs");
 
 beforeAll(() =>
   build({
     entryPoints: [new URL("fuzzer.ts", import.meta.url).pathname],
     outfile,
     bundle: true,
+    format: "esm",
     platform: "node",
     mainFields: ["module", "main"],
     external: ["pg", "better-sqlite3", "@ai-sdk/*"],
-    define: { "import.meta.url": "__filename" },
+    // Bundled CommonJS packages need `require`.
+    banner: { js: 'const require = (await import("node:module")).createRequire(import.meta.url);' },
     logLevel: "error",
   }),
 );

@@ -65,12 +65,12 @@ export async function reviewing(script = answering, files = DOCS, { git = true, 
 
 export const ONE = { notes: ["docs/a.md"], criteria: ["own/one"] };
 
-// Every write that counts ends in a rename.
+// Every write that counts ends in a rename, and so does taking a lock, which is a folder.
 const KILLER = `const fs = require("node:fs"), rename = fs.renameSync;
 let left = Number(process.env.WRITES);
 fs.renameSync = (from, to) => {
   if (!to.startsWith(process.cwd()) || to.includes("/.git/") || left-- > 0) return rename(from, to);
-  const text = fs.readFileSync(from, "utf8");
+  const text = fs.statSync(from).isFile() ? fs.readFileSync(from, "utf8") : "";
   if (/"outcome": "answered"/.test(text) && !/taken_as/.test(text) && !/"outcome": "answered"/.test(fs.readFileSync(to, "utf8"))) fs.writeSync(1, "lost");
   process.kill(process.pid, "SIGKILL");
 };`;

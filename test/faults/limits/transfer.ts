@@ -323,6 +323,7 @@ export const SERVER = [
     null,
     onPostgres(async (limit) => {
       const shop = await withLargeExport(await postgresTeam());
+      await shop.dev.add("First");
       const url = shop.box.env.VOUCH_URL;
       const server = await serve({ ...shop, box: shop.box.with({ VOUCH_URL: `${url}&application_name=server` }) });
       const token = await server.token("ann");
@@ -333,14 +334,15 @@ export const SERVER = [
           )
         ).length;
       await follow(server.url, token);
-      await inTurn(2, () => stalledExport({ server, token }));
-      // While this lock is held, each read keeps its connection.
+      // While this lock is held, each read and each export keeps its connection.
       const holder = new pg.Client({ connectionString: url, ssl: false });
       await holder.connect();
       await holder.query("begin; lock table vouch.labels");
-      const reads = many(3 * limit, () => server.post(token, "list_tasks", { label: "a" }));
+      const exports = many(2, () => stalledExport({ server, token }));
+      const reads = many(3 * limit, () => server.post(token, "read", { id: "T-1" }));
       await until(async () => (await connections()) >= limit);
       await holder.end();
+      await Promise.all(exports);
       expect((await Promise.all(reads)).map(({ status }) => status)).toEqual(many(3 * limit, () => 200));
       expect(await connections()).toBe(limit);
     }),
