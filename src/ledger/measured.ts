@@ -127,7 +127,10 @@ const unmeasuredCallSchema = z.object({
 /** The schema of a whole measurement: the common fields, and those that each kind of requirement adds. */
 export async function loadMeasurementSchema(): Promise<z.ZodMiniType<Measurement>> {
   const added = (await loadKinds()).flatMap(({ measured }) => Object.entries(measured?.shape ?? {}));
-  return z.extend(baseMeasurementSchema, Object.fromEntries(added)) as z.ZodMiniType as z.ZodMiniType<Measurement>;
+  return z.object({
+    ...baseMeasurementSchema.shape,
+    ...Object.fromEntries(added),
+  }) as z.ZodMiniType as z.ZodMiniType<Measurement>;
 }
 
 export type CheckoutCallParser = (name: LedgerOperationName, body: unknown) => CheckoutCall;
@@ -136,7 +139,7 @@ export async function loadCheckoutCallParser(): Promise<CheckoutCallParser> {
   const schemas = new Map(
     Object.entries(measuredSchemas(await loadMeasurementSchema())).map(([name, measured]) => [
       name,
-      z.extend(unmeasuredCallSchema, { measured: z.optional(measured) }),
+      z.object({ ...unmeasuredCallSchema.shape, measured: z.optional(measured) }),
     ]),
   );
   return (name, body) => {

@@ -28,7 +28,8 @@ const integrationSchema = z.object({ branch, base: objectId });
 export type Integration = z.output<typeof integrationSchema>;
 
 /** What a task started from. */
-export const baselineSchema = z.extend(keptContentSchema, {
+export const baselineSchema = z.object({
+  ...keptContentSchema.shape,
   integration: z.nullable(integrationSchema),
   uncommitted_tests: texts,
 });

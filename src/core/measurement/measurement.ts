@@ -35,7 +35,7 @@ const measuredCheckSchema = z.object({
   inputs: runInputsSchema,
   max_age_ms: z.nullable(count),
   /** How the source differs from the version `since`, where that version is known on this machine. */
-  changes: z.nullable(z.extend(changesSchema, { since: anyText })),
+  changes: z.nullable(z.object({ ...changesSchema.shape, since: anyText })),
 });
 
 export type MeasuredCheck = z.output<typeof measuredCheckSchema>;

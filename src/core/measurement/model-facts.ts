@@ -26,7 +26,7 @@ export const askedModelSchema = z.object({
 
 export type AskedModel = z.output<typeof askedModelSchema>;
 
-export const reviewRequestSchema = z.extend(askedModelSchema, { file: z.optional(examinedTextSchema) });
+export const reviewRequestSchema = z.object({ ...askedModelSchema.shape, file: z.optional(examinedTextSchema) });
 
 export type Requester = z.output<typeof reviewRequestSchema>;
 
@@ -36,7 +36,7 @@ const answer = {
   text: anyText.check(z.maxLength(LIMITS.answerLength)),
 };
 
-export const reviewAnswerSchema = z.extend(reviewRequestSchema, { ...answer, basis: hash });
+export const reviewAnswerSchema = z.object({ ...reviewRequestSchema.shape, ...answer, basis: hash });
 
 export type ReviewAnswer = z.output<typeof reviewAnswerSchema>;
 

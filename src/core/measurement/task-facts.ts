@@ -16,7 +16,7 @@ export const projectChecksSchema = z.object({ declared: z.array(declaredCheckSch
 export type ProjectChecks = z.output<typeof projectChecksSchema>;
 
 /** The caller's checkout at the moment of a start. */
-export const startFactsSchema = z.extend(projectChecksSchema, { baseline: z.optional(baselineSchema) });
+export const startFactsSchema = z.object({ ...projectChecksSchema.shape, baseline: z.optional(baselineSchema) });
 
 export type StartFacts = z.output<typeof startFactsSchema>;
 
@@ -24,7 +24,8 @@ export type StartFacts = z.output<typeof startFactsSchema>;
 export const contractFactsSchema = z.object({
   ...placeSchema.shape,
   folder: pathText,
-  ...z.partial(startFactsSchema).shape,
+  declared: z.optional(projectChecksSchema.shape.declared),
+  baseline: z.optional(baselineSchema),
 });
 
 export type ContractFacts = z.output<typeof contractFactsSchema>;
@@ -58,7 +59,11 @@ export const pathsToWatchSchema = z.object({
 export type PathsToWatch = z.output<typeof pathsToWatchSchema>;
 
 /** A whole run that serves a recheck. */
-export const rerunEvidenceSchema = z.extend(runEvidenceSchema, { command: columnText, inputs: runInputsSchema });
+export const rerunEvidenceSchema = z.object({
+  ...runEvidenceSchema.shape,
+  command: columnText,
+  inputs: runInputsSchema,
+});
 
 export type RerunEvidence = z.output<typeof rerunEvidenceSchema>;
 
