@@ -1,5 +1,5 @@
 // Checks a call that has come over the network from a checkout, with what was measured there.
-//
+
 // A server takes a client's word for what it measured, but stores nothing that its readers could not read. It drops keys
 // that it does not know, so that a newer client still works.
 

@@ -1,5 +1,5 @@
 // What checkout code measures and hands to the ledger, which never reads a file or runs a command itself.
-//
+
 // Each type is inferred from the schema that a server checks it against. Only a server runs the schemas, so all other
 // code imports this folder with `import type`.
 
