@@ -7,7 +7,7 @@ function run([program, ...args], cwd) {
   if (status !== 0) process.exit(status ?? 1);
 }
 
-const PROGRAMS = "test/harness/programs";
+const PROGRAMS = "test/end-to-end/programs";
 if (spawn.sync("npm", ["ls"], { cwd: PROGRAMS }).status !== 0)
   run(["npm", "ci", "--ignore-scripts", "--no-audit", "--no-fund"], PROGRAMS);
 
@@ -17,5 +17,11 @@ const canIsolate = spawnSync(isolated[0], [...isolated.slice(1), "true"]).status
 if (!canIsolate)
   console.warn("No network namespace can be made here. The harnesses run with telemetry and updates off.");
 
-const vitest = [process.execPath, "node_modules/vitest/vitest.mjs", "run", "--config", "test/harness/vitest.config.ts"];
+const vitest = [
+  process.execPath,
+  "node_modules/vitest/vitest.mjs",
+  "run",
+  "--config",
+  "test/end-to-end/vitest.config.ts",
+];
 run([...(canIsolate ? isolated : []), ...vitest, ...process.argv.slice(2)]);

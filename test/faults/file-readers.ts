@@ -7,7 +7,7 @@ import { dirname, join } from "node:path";
 import { pathToFileURL } from "node:url";
 import { VouchError } from "../../src/core/errors/errors.ts";
 import { MIB } from "../../src/core/input/limits.ts";
-import { BACKLOG, BEADS, GITHUB, SHEET, TASK_MASTER } from "../import/samples.ts";
+import { BACKLOG, BEADS, GITHUB, SHEET, TASK_MASTER } from "../support/import-samples.ts";
 
 /** The library turns a crash into an error of its own, so only these count as refusals. */
 const REFUSALS = ["invalid_input", "too_large", "too_many", "ledger_too_new"];

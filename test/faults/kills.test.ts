@@ -5,7 +5,7 @@ import { cpSync, rmSync } from "node:fs";
 import { setTimeout as sleep } from "node:timers/promises";
 import { pathToFileURL } from "node:url";
 import { expect, test } from "vitest";
-import { editing, NOTE, planOf, START } from "../review/editing.ts";
+import { editing, NOTE, planOf, START } from "../doc-review/editing.ts";
 import { CLI, PROJECT_ROOT, started } from "../support/sandbox.ts";
 import { amount, dice } from "../support/soak.ts";
 import { onBothDatabases, team } from "../support/team.ts";

@@ -1,4 +1,4 @@
-import { DOCS, ONE, PASS } from "../review/project.ts";
+import { DOCS, ONE, PASS } from "../doc-review/project.ts";
 import { define } from "../support/definitions.ts";
 import { scriptedApi } from "../support/model.ts";
 import { PROJECT } from "../support/sandbox.ts";

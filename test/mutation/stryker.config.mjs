@@ -10,7 +10,7 @@ function linesOf(file, name) {
 
 export default {
   mutate: [
-    "src/core/{receipt,verdict}.ts",
+    "src/core/verdict/{receipt,verdict}.ts",
     "src/ledger/access/*.ts",
     "src/ledger/tasks/task-permissions.ts",
     "src/ledger/task-updates/linked-readers.ts",
@@ -29,7 +29,7 @@ export default {
   concurrency: 1,
   timeoutMS: 30_000,
   // Stryker would read a tsconfig.json through TypeScript's JS API, which version 7 lacks.
-  ignorePatterns: ["/tsconfig*.json", "/dist", "/test/fixtures", "/test/harness", "/test/mutation/reports"],
+  ignorePatterns: ["/tsconfig*.json", "/dist", "/test/fixtures", "/test/end-to-end", "/test/mutation/reports"],
   disableTypeChecks: false,
   incremental: true,
   incrementalFile: "test/mutation/reports/incremental.json",

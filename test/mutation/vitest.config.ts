@@ -4,13 +4,15 @@ import { globSync } from "tinyglobby";
 import { defineConfig } from "vitest/config";
 import { BaseSequencer } from "vitest/node";
 
-const rules = globSync("test/rules/*.test.ts").sort();
+const rules = globSync("test/ledger/rules/*.test.ts").sort();
+const opensLedger = (file) => file.endsWith("-ledger.test.ts");
 
 // Tests that spawn the built CLI never see a mutant, and those that run git cost seconds for each. The quickest go first.
 const TESTS = [
   "test/core/receipt.test.ts",
-  ...rules.filter((file) => !file.includes("ledger")),
-  ...rules.filter((file) => file.includes("ledger")),
+  "test/doc-review/freshness.test.ts",
+  ...rules.filter((file) => !opensLedger(file)),
+  ...rules.filter(opensLedger),
 ];
 
 const nameOf = (file) => relative(".", file).replaceAll(/\W/g, "-");

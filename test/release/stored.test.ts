@@ -4,8 +4,8 @@ import { gunzipSync } from "node:zlib";
 import { expect, test } from "vitest";
 import { MIGRATIONS, upgradeFrom } from "../../src/store/migrations.ts";
 import { fingerprint } from "../../src/util/hash/hash.ts";
+import { exportOf, recordsIn } from "../ledger/transfer/ledgers.ts";
 import { onBothDatabases } from "../support/team.ts";
-import { exportOf, recordsIn } from "../transfer/ledgers.ts";
 
 const fixture = (name) => readFileSync(new URL(`../fixtures/format-1/${name}`, import.meta.url));
 

@@ -1,7 +1,7 @@
 import { expect } from "vitest";
 import { wordsOf } from "../../../src/util/text/words.ts";
-import { bead, edge, importing, jsonLines } from "../../import/samples.ts";
 import { define, definitionText } from "../../support/definitions.ts";
+import { bead, edge, importing, jsonLines } from "../../support/import-samples.ts";
 import { serve } from "../../support/server.ts";
 import { codesOf } from "../../support/team.ts";
 import { inTurn, many, onInput, onOutput, refusedWhole, slow, text, withHeldTask, withTask } from "./trial.ts";

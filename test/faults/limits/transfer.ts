@@ -7,7 +7,7 @@ import pg from "pg";
 import { expect, onTestFinished } from "vitest";
 import { openHost } from "../../../src/app/server-host.ts";
 import { openVouch } from "../../../src/index.ts";
-import { bead, importing, jsonLines } from "../../import/samples.ts";
+import { bead, importing, jsonLines } from "../../support/import-samples.ts";
 import { CLI, until } from "../../support/sandbox.ts";
 import { follow, proxyTo, send, serve } from "../../support/server.ts";
 import { postgresTeam, refused, team } from "../../support/team.ts";
@@ -278,7 +278,7 @@ export const SERVER = [
     "32 MiB",
     "requestBytes",
     slow(async (limit) => {
-      // That more is refused is tried in server/http.test.ts, with a body that says its length and one that does not.
+      // That more is refused is tried in http/http.test.ts, with a body that says its length and one that does not.
       const { server, token, member } = await served();
       expect((await server.post(token, "create_task", '{"title":"Whole"}'.padEnd(limit))).json.title).toBe("Whole");
       const items = many(100, () => ({ kind: "fact", text: "\u0001".repeat(100_000) }));
