@@ -65,11 +65,13 @@ test.each([
   );
 });
 
-test("vouch.toml reads the same with a byte-order mark, CRLF or UTF-16", async () => {
+test("vouch.toml reads the same with a byte-order mark, CRLF or UTF-16, and is refused in Latin-1", async () => {
   const source = '\ufeff[checks.build]\r\nrun = "echo größe"\r\n';
-  for (const bytes of [Buffer.from(source), Buffer.from(source, "utf16le"), Buffer.from(source.slice(1), "latin1")]) {
+  for (const bytes of [Buffer.from(source), Buffer.from(source, "utf16le")]) {
     expect((await sandbox({ "vouch.toml": bytes }).json("init")).checks).toEqual([
       { name: "build", run: "echo 'größe'" },
     ]);
   }
+  const latin = sandbox({ "vouch.toml": Buffer.from(source.slice(1), "latin1") });
+  expectRefusal(await latin.run("init"), /vouch\.toml is not UTF-8 text: line 2/, /UTF-8/);
 });

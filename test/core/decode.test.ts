@@ -45,7 +45,7 @@ test("an @file with one stray byte is refused, and nothing is stored", async () 
 test("an asset that does not decode keeps its bytes, and says why it is not shown", async () => {
   const { box } = team();
   box.write("old.txt", STRAY);
-  await box.vouch("asset", "put", "old.txt");
+  box.built.vouch("asset", "put", "old.txt");
   expect(await box.vouch("show", "asset:old.txt")).toContain(`Not text in UTF-8 or UTF-16: ${STRAY.length} bytes`);
 });
 
