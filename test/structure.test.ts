@@ -1,6 +1,6 @@
 // The shape of src/ that docs/architecture.md describes. Biome's import rules hold the order of the layers.
 
-import { readdirSync, readFileSync } from "node:fs";
+import { existsSync, readdirSync, readFileSync } from "node:fs";
 import { basename, dirname, join, posix } from "node:path";
 import { expect, test } from "vitest";
 import { PROJECT_ROOT } from "./support/sandbox.ts";
@@ -47,4 +47,14 @@ test("no two folders import each other, not even for a type", () => {
   const known = new Set(crossings.map(String));
   expect(known).toContain("ledger,store");
   expect(new Set(crossings.filter(([from, to]) => known.has(`${to},${from}`)).map(String))).toEqual(new Set());
+});
+
+test("the contributors' pages name only files and folders that exist", () => {
+  const pages = ["architecture", "contributing"].map((page) =>
+    readFileSync(join(PROJECT_ROOT, "docs", `${page}.md`), "utf8"),
+  );
+  const named = [...pages.join().matchAll(/`([a-z.-]+\/[a-z\d./-]*)`/g)].map(([, path]) => path);
+  const exists = (path) => ["", "src", "test"].some((top) => existsSync(join(PROJECT_ROOT, top, path)));
+  expect(named).toContain("ledger/ledger.ts");
+  expect(named.filter((path) => !exists(path))).toEqual([]);
 });

@@ -1,8 +1,6 @@
 // Moves a task through its life: filing, assigning, starting, stopping, handing off and approving.
 
 export const publicOperations = {
-  admit_task: async () => (await import("./admit-and-retry.ts")).admitTask,
-  retry_task: async () => (await import("./admit-and-retry.ts")).retryTask,
   create_task: async () => (await import("./create.ts")).createTask,
   update_task: async () => (await import("./update.ts")).updateTask,
   set_status: async () => (await import("./set-status.ts")).setStatus,
@@ -12,6 +10,8 @@ export const publicOperations = {
   archive_task: async () => (await import("./archive.ts")).archiveTask,
   approve_work: async () => (await import("./approve-and-reject.ts")).approveWork,
   reject_handoff: async () => (await import("./approve-and-reject.ts")).rejectHandoff,
+  admit_task: async () => (await import("./admit-and-retry.ts")).admitTask,
+  retry_task: async () => (await import("./admit-and-retry.ts")).retryTask,
 };
 
 export const internalOperations = {
