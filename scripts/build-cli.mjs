@@ -10,15 +10,48 @@ import { build } from "rolldown";
 const EXTERNAL = ["pg", /^@ai-sdk\//, /^@modelcontextprotocol\//, "bindings"];
 
 /**
- * Each group becomes one chunk with all that it imports, except what an earlier group has taken. A group always loads
- * whole, and one large chunk loads faster than many small ones. All other code is split at each `import()`.
+ * The code that everyday commands and hooks start from. Modules that the same roots import share a chunk, since one large
+ * chunk loads sooner than many small ones, and no root then loads what only another needs. All other code is split at
+ * each `import()`.
  */
-const GROUPS = {
-  base: ["src/app/workspaces.ts", "src/system/process/stdio.ts"],
-  pipeline: ["src/ledger/ledger.ts"],
-  hooks: ["src/hooks/hooks.ts"],
-  commands: ["src/cli/cli.ts"],
+const ROOTS = {
+  hook: ["hooks/hooks.ts"],
+  shell: ["checkout/hook-handlers/shell-call.ts"],
+  session: ["ledger/contracts/session-state.ts"],
+  cli: ["cli/cli.ts"],
+  ledger: ["ledger/ledger.ts"],
+  tasks: ["cli/commands/tasks/index.ts", "ledger/task-views/list.ts"],
+  add: ["ledger/workflow/create.ts"],
+  show: [
+    "cli/commands/show/index.ts",
+    "ledger/read/read.ts",
+    "checkout/facts/measure-task.ts",
+    "ledger/proof/proof-plan.ts",
+    "ledger/requirements/check.ts",
+  ],
+  search: ["cli/commands/search/index.ts", "ledger/search/search.ts"],
 };
+
+/**
+ * Returns the function that names a module's chunk after the roots that import it, directly or not. What nearly every
+ * command needs is not split further. Most hooks need neither the ledger nor the command line.
+ */
+function chunkNamer() {
+  let reached;
+  const importedBy = (files, graph) => {
+    const ids = new Set(files.map((file) => realpathSync(`src/${file}`)));
+    for (const id of ids) for (const next of graph.getModuleInfo(id)?.importedIds ?? []) ids.add(next);
+    return ids;
+  };
+  return (id, graph) => {
+    reached ??= Object.entries(ROOTS).map(([root, files]) => [root, importedBy(files, graph)]);
+    const roots = reached.filter(([, ids]) => ids.has(id)).map(([root]) => root);
+    if (roots.length > 1 && (roots.includes("hook") || roots.includes("shell"))) return "base";
+    if (roots.includes("ledger")) return "ledger";
+    if (roots.includes("cli")) return "for-cli";
+    return roots.length > 0 ? `for-${roots.join("-")}` : null;
+  };
+}
 
 const versionOf = (folder) => JSON.parse(readFileSync(`${folder}/package.json`, "utf8")).version;
 
@@ -30,10 +63,11 @@ async function bundle(input, define, output) {
   const built = await build({
     input,
     platform: "node",
+    preserveEntrySignatures: "allow-extension",
     external: EXTERNAL,
     resolve: { mainFields: ["module", "main"] },
     transform: { target: "node20", define },
-    // The registry loads every operation by `import()`, even one that is already in a group.
+    // The registry loads every operation by `import()`, even one that a root imports already.
     checks: { ineffectiveDynamicImport: false },
     write: false,
     output: {
@@ -50,17 +84,13 @@ async function bundle(input, define, output) {
 
 /** Returns the paths of the bundled modules. */
 export async function buildCli() {
-  const groups = Object.entries(GROUPS).map(([name, files]) => {
-    const paths = files.map((file) => realpathSync(file));
-    return { name, test: (id) => paths.includes(id) };
-  });
   const chunks = await bundle(
     { cli: "src/cli/cli.ts", hook: "src/hooks/hooks.ts" },
     { "import.meta.url": "__filename", BUNDLED_SQLITE: JSON.stringify(versionOf("node_modules/better-sqlite3")) },
     {
       entryFileNames: "[name]",
       chunkFileNames: "[name]",
-      codeSplitting: { groups },
+      codeSplitting: { groups: [{ name: chunkNamer(), debugName: "roots" }], includeDependenciesRecursively: false },
       // A chunk runs as a script, where `import()` does not exist.
       dynamicImportInCjs: false,
       externalLiveBindings: false,

@@ -21,7 +21,7 @@ import { calculate } from "../core/work/calc.ts";
 import type { LedgerClient, LedgerOperationName, StoreLocation } from "../ledger/ledger.ts";
 import { answersInParts, loadCheckoutCallParser } from "../ledger/measured.ts";
 import { httpOperations, type LedgerOperations, ledgerOperations, publicOperations } from "../ledger/operations.ts";
-import { type Credentials, openServedLedger, type ServedLedger } from "../ledger/served.ts";
+import { type Credentials, openServedLedger, type ServedLedger } from "../ledger/served-ledger.ts";
 import type { Environment } from "../system/environment/environment.ts";
 import type { Lazy } from "../util/lazy/lazy.ts";
 import { didYouMean, quoted } from "../util/text/text.ts";

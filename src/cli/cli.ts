@@ -62,7 +62,7 @@ async function dispatch(line: CommandLine, invocation: Invocation, context: Comm
   if (!line.command) return explain(line.positionals.join(" ") || undefined);
 
   const { command } = line;
-  const input = inputOf(line, command, context);
+  const input = await inputOf(line, command, context);
   const vouch = openVouch(options);
   try {
     const reply = await vouch.call(command.operation, input, await command.controls?.(context));

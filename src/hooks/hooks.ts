@@ -3,6 +3,7 @@
 import { openObserver } from "../app/hook-observer.ts";
 import { toVouchError } from "../core/errors/errors.ts";
 import { type HookedHarness, isHooked } from "../harnesses/index.ts";
+import { requiredText } from "../harnesses/interface/payload-fields.js";
 import type { Environment } from "../system/environment/environment.ts";
 import { print, STDERR, STDOUT } from "../system/process/stdio.ts";
 import { escapeControls, jsonLine } from "../util/text/escape.ts";
@@ -13,16 +14,20 @@ export interface HookCall {
   harness: HookedHarness;
   env: Environment;
   as?: string | undefined;
+  /** Is told the name of the event before it is answered. */
+  onEvent?(name: string): void;
 }
 
 /**
  * Answers one hook call. Whatever goes wrong, it warns and lets the agent go on: any status but 0 would alarm the
  * harness, and 2 would deny the tool or keep the agent from stopping.
  */
-export async function runHook({ harness, env, as }: HookCall): Promise<0> {
+export async function runHook({ harness, env, as, onEvent }: HookCall): Promise<0> {
   const observer = openObserver({ env, as });
   try {
-    const answer = await answerHook(observer, harness, readPayload(), env);
+    const payload = readPayload();
+    onEvent?.(requiredText(payload, "hook_event_name"));
+    const answer = await answerHook(observer, harness, payload, env);
     if (answer) print(STDOUT, jsonLine(answer));
   } catch (thrown) {
     const { message, hint } = toVouchError(thrown);

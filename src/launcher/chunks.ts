@@ -11,7 +11,11 @@ type Chunk = (exports: object, require: (id: string) => unknown, filename: strin
  * Returns the function that loads a chunk by its name. The file stays open, so a server that outlives an upgrade goes on
  * loading the chunks of its own version.
  */
-export function chunkLoader(file: string, index: ChunkIndex, cache: CodeCache): <Exports>(name: string) => Exports {
+export function chunkLoader(
+  file: string,
+  index: ChunkIndex,
+  compile: CodeCache["compile"],
+): <Exports>(name: string) => Exports {
   const fd = openSync(file, "r");
   const loaded = new Map<string, object>();
   const requireInChunk = Object.assign(
@@ -27,9 +31,7 @@ export function chunkLoader(file: string, index: ChunkIndex, cache: CodeCache): 
     readSync(fd, bytes, 0, length, offset);
     const exports = {};
     loaded.set(name, exports);
-    const chunk: Chunk = cache
-      .compile(name, bytes.toString("latin1"), { filename: file, lineOffset })
-      .runInThisContext();
+    const chunk: Chunk = compile(name, bytes.toString("latin1"), { filename: file, lineOffset }).runInThisContext();
     chunk(exports, requireInChunk, file);
     return exports as Exports;
   }

@@ -1,4 +1,4 @@
-import { mkdirSync, readdirSync, readFileSync, rmSync, statSync, writeFileSync } from "node:fs";
+import { mkdirSync, openSync, readdirSync, readSync, rmSync, statSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { Script, type ScriptOptions } from "node:vm";
 import { writeAtomically } from "../system/files/atomic-write.ts";
@@ -14,21 +14,34 @@ function ignoringErrors<T>(action: () => T): T | undefined {
   }
 }
 
+/** Each chunk's data by its name, read when it is asked for. */
+type Entries = Map<string, () => Buffer>;
+
+const HEADER_BYTES = 16 * 1024;
+
 /** A cache file is a line of JSON with the name and length of each chunk's data, and then the data. */
-function unpack(bytes: Buffer): Map<string, Buffer> {
-  let end = bytes.indexOf("\n") + 1;
-  const lengths: [string, number][] = JSON.parse(bytes.toString("latin1", 0, end));
-  const entries = new Map<string, Buffer>();
+function unpack(file: string): Entries {
+  const fd = openSync(file, "r");
+  const read = (position: number, length: number) => {
+    const bytes = Buffer.allocUnsafe(length);
+    return bytes.subarray(0, readSync(fd, bytes, 0, length, position));
+  };
+  const header = read(0, HEADER_BYTES);
+  let end = header.indexOf("\n") + 1;
+  const lengths: [string, number][] = JSON.parse(header.toString("latin1", 0, end));
+  const entries: Entries = new Map();
   for (const [name, length] of lengths) {
-    entries.set(name, bytes.subarray(end, end + length));
+    const start = end;
+    entries.set(name, () => read(start, length));
     end += length;
   }
   return entries;
 }
 
-function pack(entries: Map<string, Buffer>): Buffer {
-  const lengths = [...entries].map(([name, { length }]) => [name, length]);
-  return Buffer.concat([Buffer.from(`${JSON.stringify(lengths)}\n`), ...entries.values()]);
+function pack(entries: Entries): Buffer {
+  const data = [...entries].map(([name, read]) => [name, read()] as const);
+  const lengths = data.map(([name, { length }]) => [name, length]);
+  return Buffer.concat([Buffer.from(`${JSON.stringify(lengths)}\n`), ...data.map(([, bytes]) => bytes)]);
 }
 
 /**
@@ -40,7 +53,7 @@ export class CodeCache {
   readonly #build: string;
   readonly #folder: string | undefined;
   readonly #name: string;
-  readonly #entries: Map<string, Buffer>;
+  readonly #entries: Entries;
   readonly #scripts = new Map<string, Script>();
   #isIncomplete = false;
 
@@ -50,11 +63,11 @@ export class CodeCache {
     this.#build = build;
     this.#folder = folder;
     this.#name = `${build}-${process.version}-${process.arch}-${command}`;
-    this.#entries = (folder && ignoringErrors(() => unpack(readFileSync(join(folder, this.#name))))) || new Map();
+    this.#entries = (folder && ignoringErrors(() => unpack(join(folder, this.#name)))) || new Map();
   }
 
   compile(name: string, source: string, options: ScriptOptions): Script {
-    const cachedData = this.#entries.get(name);
+    const cachedData = this.#entries.get(name)?.();
     const script = new Script(source, { ...options, cachedData });
     if (!cachedData || script.cachedDataRejected) this.#isIncomplete = true;
     this.#scripts.set(name, script);
@@ -69,7 +82,7 @@ export class CodeCache {
       mkdirSync(folder, { recursive: true, mode: 0o700 });
       // If the home folder is itself a checkout, these files must not count as its source.
       writeFileSync(join(folder, ".gitignore"), "*\n");
-      for (const [name, script] of this.#scripts) this.#entries.set(name, script.createCachedData());
+      for (const [name, script] of this.#scripts) this.#entries.set(name, () => script.createCachedData());
       writeAtomically(join(folder, this.#name), pack(this.#entries), { flush: true });
       for (const name of readdirSync(folder)) {
         const path = join(folder, name);

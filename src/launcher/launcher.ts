@@ -16,15 +16,22 @@ const REFUSED = 2;
 
 async function run(): Promise<number> {
   const [first, harness] = args;
-  const cache = new CodeCache(env, BUILD.hash, args.find((arg) => /^[a-z][a-z-]{1,11}$/.test(arg)) ?? "none");
-  const load = chunkLoader(join(__dirname, "chunks.js"), BUILD.chunks, cache);
+  const cacheFor = (command: string) => new CodeCache(env, BUILD.hash, command);
+  let cache = cacheFor(args.find((arg) => /^[a-z][a-z-]{1,11}$/.test(arg)) ?? "none");
+  const caches = [cache];
+  const load = chunkLoader(join(__dirname, "chunks.js"), BUILD.chunks, (...chunk) => cache.compile(...chunk));
+  // Each event of a hook runs other code, so it has its own cache for the chunks that load from then on.
+  const onEvent = (name: string) => {
+    cache = cacheFor(`hook-${/^[a-z]{1,24}$/i.test(name) ? name : "other"}`);
+    caches.push(cache);
+  };
   // Hooks run twice for each tool call, so they skip the command line's parser.
   const hook = first === "hook" && args.length === 2 ? load<typeof hooks>("hook").hookFor(harness) : undefined;
   const status = hook
-    ? await hook({ env })
+    ? await hook({ env, onEvent })
     : await load<typeof cli>("cli").main({ args, env, version: BUILD.version, self: [execPath, __filename] });
   // A refused command ran too little code to make a good cache.
-  if (status !== REFUSED) cache.save();
+  if (status !== REFUSED) for (const used of caches) used.save();
   return status;
 }
 

@@ -20,12 +20,12 @@ import { requireWriter } from "./access/write-access.ts";
 import type { Authenticator, Principal } from "./context/authenticator.ts";
 import type { Context } from "./context/context.ts";
 import { loadSettings, saveSetting } from "./context/settings.ts";
-import { whatMayBeDue } from "./due.ts";
 import { deliver } from "./notifications/deliver.ts";
 import { type LedgerOperations, ledgerOperations, publicOperations } from "./operations.ts";
 import { openSession } from "./sessions/sessions.ts";
 import { checkShareOwed } from "./sessions/share-owed.ts";
 import { renewClaims } from "./tasks/claims.ts";
+import { whatMayBeDue } from "./upkeep.ts";
 
 export type { StoreLocation };
 

@@ -198,6 +198,7 @@ test.each([
   ["", /is empty/],
   ["PK\u0003\u0004\0\0", /is not text/],
   ["colour,size\nred,3\n", /no column of titles/],
+  ["ID,Status,Priority,Due\n1,todo,high,2024-03-15\n2,done,low,2024-04-20\n", /no column of titles/],
   ['title\nOne\n"Two\n', /from row 3/],
   [`${BEADS}<<<<<<< HEAD\n`, /line 7, is the marker of a merge conflict/],
   [`${BEADS}{"id":"x","title":`, /line 7, is not JSON/],

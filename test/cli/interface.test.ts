@@ -114,12 +114,3 @@ test("the demo plays the example for real, and touches neither this ledger nor t
   expect(output).toContain("T-1 done, verified. Now ready: T-2\n");
   expect(readdirSync(box.cwd)).toEqual([]);
 });
-
-test("a code cache that is damaged or cannot be written does no harm", () => {
-  const plain = sandbox();
-  const box = plain.with({ XDG_CACHE_HOME: `${plain.home}/cache` });
-  box.built.vouch("add", "One");
-  box.sh("for file in ../cache/vouch/code/*-add; do test -s $file && echo junk > $file; done");
-  expect(box.built.json("add", "Two").id).toBe("T-2");
-  expect(box.with({ XDG_CACHE_HOME: "/dev/null" }).built.json("add", "Three").id).toBe("T-3");
-});

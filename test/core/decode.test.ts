@@ -16,7 +16,7 @@ test.each([
 ])("%s reads the same whole and in chunks, wherever they are cut", (_, bytes) => {
   expect(textOf(bytes)).toBe("é\n\n😀\n\n");
   for (let at = 3; at < bytes.length; at++)
-    expect([...decodeChunks(cutAt(bytes, at), { name: "It" })].join("")).toBe("é\n\n😀\n\n");
+    expect([...decodeChunks(() => cutAt(bytes, at), { name: "It" })].join("")).toBe("é\n\n😀\n\n");
 });
 
 test("a byte-order mark wins over the encoding that is named", () => {
@@ -24,10 +24,37 @@ test("a byte-order mark wins over the encoding that is named", () => {
 });
 
 test("a refusal names the line of the stray byte, also of one that ends the text", () => {
-  for (const at of [3, 4, 7, 10])
-    expect(() => [...decodeChunks(cutAt(STRAY, at), { name: "It" })]).toThrow("It is not UTF-8 text: line 3 does");
+  for (let at = 3; at < STRAY.length; at++)
+    expect(() => [...decodeChunks(() => cutAt(STRAY, at), { name: "It" })]).toThrow(
+      "It is not UTF-8 text: line 3 does",
+    );
   expect(() => decodeText(join("a\nb", hex("c3")), { name: "It" })).toThrow("line 2 does not decode");
   expect(textOf(STRAY)).toBeNull();
+});
+
+test.each([
+  [join("a", hex("e9"), "\nb\nc\nd", hex("e9"), "\n"), "not UTF-8 text: line 1 "],
+  [join("a\rb\r\ufffd is valid\r", hex("ff")), "not UTF-8 text: line 4 "],
+  [join(Buffer.from("\ufeffa\r\nb\n", "utf16le"), hex("00dc")), "not UTF-16LE text: line 3 "],
+  [Buffer.from("plain", "utf16le"), "UTF-16 without a byte-order mark"],
+  [Buffer.from("plain", "utf16le").swap16(), "UTF-16 without a byte-order mark"],
+])("%o is refused as %s", (bytes, cause) => {
+  expect(() => decodeText(bytes, { name: "It" })).toThrow(cause);
+});
+
+test("a source that does not decode cannot be quoted, and its earlier citation says why", async () => {
+  const { box, dev } = team();
+  box.write("menu.txt", "café au lait");
+  await dev.add("Menu");
+  await dev.start("T-1");
+  await box.vouch("work", "T-1", "patch", "0", '{"a":1}');
+  const cite = (revision) =>
+    box.json("work", "T-1", "cite", revision, '{"field":"a","ref":"file:menu.txt","quote":"lait"}');
+  expect((await cite("1")).error).toBeUndefined();
+  box.write("menu.txt", Buffer.from("café au lait", "latin1"));
+  const cause = "file:menu.txt is not text in UTF-8 or UTF-16";
+  expect((await cite("2")).error.message).toContain(cause);
+  expect((await box.run("work", "T-1", "check")).stdout).toContain(cause);
 });
 
 test("an @file with one stray byte is refused, and nothing is stored", async () => {

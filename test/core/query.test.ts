@@ -3,7 +3,8 @@ import { parseTime } from "../../src/core/input/duration.ts";
 import { refsNamedIn } from "../../src/core/input/refs.ts";
 import { VouchError } from "../../src/index.ts";
 import { parseQuery } from "../../src/ledger/search/query.ts";
-import { applyDelta, deltaBetween } from "../../src/util/text/delta.ts";
+import { applyDelta } from "../../src/util/text/delta.ts";
+import { deltaBetween } from "../../src/util/text/make-delta.ts";
 
 function seeded(seed) {
   return (below) => {

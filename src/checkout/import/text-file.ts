@@ -1,5 +1,6 @@
 import { accessSync, closeSync, constants, openSync, readSync, statSync } from "node:fs";
 import { VouchError } from "../../core/errors/errors.ts";
+import type { Chunks } from "../../core/input/decode.js";
 import { type Decoding, decodeChunks } from "../../core/input/decode.ts";
 import { LIMITS, MIB } from "../../core/input/limits.ts";
 import { readBytes, unlessDiskFails } from "../../system/files/files.ts";
@@ -18,7 +19,7 @@ export interface TextFile {
 export const decodingOf = (name: string, encoding: string | undefined): Decoding => ({
   name,
   encoding,
-  hint: "Save it as UTF-8, or name its encoding with --encoding, such as windows-1252, windows-1251 or shift_jis.",
+  hint: "Save it as UTF-8, or name its encoding with --encoding, such as windows-1252, windows-1251, shift_jis or utf-16le.",
 });
 
 /** `source` is a path, or 0 for standard input. */
@@ -27,11 +28,11 @@ export function openTextFile(source: string | 0, name: string, encoding?: string
   const decoding = decodingOf(name, encoding);
   let head = "";
   // The head is decoded leniently, so that a workbook or a database gets a better message than a decoding error.
-  for (const piece of decodeChunks(chunks(), { ...decoding, fatal: false })) {
+  for (const piece of decodeChunks(chunks, { ...decoding, fatal: false })) {
     head += piece;
     if (head.length >= 4 * CHUNK_BYTES) break;
   }
-  return { name, head, pieces: () => decodeChunks(chunks(), decoding) };
+  return { name, head, pieces: () => decodeChunks(chunks, decoding) };
 }
 
 function isReadableFile(path: string, name: string): boolean {
@@ -53,7 +54,7 @@ function* chunksOfFile(path: string): Generator<Uint8Array> {
 }
 
 /** Buffers input that can be read only once. An unreadable path ends up here too, and `readBytes` refuses it. */
-function chunksOfPipe(source: string | 0): () => Iterable<Uint8Array> {
+function chunksOfPipe(source: string | 0): Chunks {
   const bytes = readBytes(source, LIMITS.importPipeBytes);
   return function* () {
     for (let at = 0; at < bytes.length; at += CHUNK_BYTES) yield bytes.subarray(at, at + CHUNK_BYTES);

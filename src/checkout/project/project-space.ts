@@ -1,5 +1,6 @@
 import { readFileSync, statSync } from "node:fs";
 import { join } from "node:path";
+import { decodeLoosely } from "../../core/input/decode.js";
 import { LIMITS } from "../../core/input/limits.ts";
 import { unlessDiskFails } from "../../system/files/files.ts";
 import { memoized } from "../repository/memo.ts";
@@ -15,8 +16,7 @@ export async function projectSpace(checkout: Checkout | null): Promise<string | 
   const file = join(root, PROJECT_FILE);
   const stats = unlessDiskFails(() => statSync(file, { throwIfNoEntry: false }));
   if (!stats?.isFile() || stats.size > LIMITS.inputFileBytes) return null;
-  // With its NULs removed, UTF-16 is readable enough for this search.
-  const text = unlessDiskFails(() => readFileSync(file, "latin1").replaceAll("\0", "")) ?? "";
+  const text = unlessDiskFails(() => decodeLoosely(readFileSync(file))) ?? "";
   if (!/^[^a-z#\n]*space["']?\s*=/m.test(text)) return null;
   const read = async () => ({ value: (await import("./project.ts")).loadProject(root).space, files: [file] });
   return repository ? memoized(repository, "space", root, read) : (await read()).value;

@@ -1,7 +1,6 @@
 import { existsSync } from "node:fs";
 import { resolve } from "node:path";
 import { VouchError } from "../../core/errors/errors.ts";
-import { parseJson } from "../../core/input/parse-json.ts";
 import { parseInput } from "../../core/operation/operation.ts";
 import { readText } from "../../system/files/files.ts";
 import { quoted } from "../../util/text/text.ts";
@@ -16,8 +15,16 @@ const TEXT_ARGUMENTS = ["title", "body", "text", "question", "content"];
 /** Placeholders of values that hold no comma, so that one flag can list several. */
 const LISTABLE = ["ID", "NAME", "STATUS", "CRITERION…", "OUTCOME…"];
 
+/** Few commands take JSON, so its scanner loads on use. */
+const parseJson = async (text: string, label: string) =>
+  (await import("../../core/input/parse-json.ts")).parseJson(text, label);
+
 /** Builds the operation's input. It is validated here, so that an error names the flag and not the field. */
-export function inputOf(line: CommandLine, command: LoadedCommand, context: CommandContext): Record<string, unknown> {
+export async function inputOf(
+  line: CommandLine,
+  command: LoadedCommand,
+  context: CommandContext,
+): Promise<Record<string, unknown>> {
   const input: Record<string, unknown> = { ...command.fixed };
   const labels = new Map<string, string>();
   const usage = usageOf(line.name ?? "", command);
@@ -32,11 +39,11 @@ export function inputOf(line: CommandLine, command: LoadedCommand, context: Comm
     });
   }
 
-  function valuesOf(flag: Flag, field: string, value: string | undefined): unknown[] {
+  async function valuesOf(flag: Flag, field: string, value: string | undefined): Promise<unknown[]> {
     if (value === undefined) return [true];
     const { isList } = shapeOf(command, field);
     if (flag.value === "JSON") {
-      const parsed = parseJson(readValue(value), longName(flag));
+      const parsed = await parseJson(readValue(value), longName(flag));
       return isList && Array.isArray(parsed) ? parsed : [parsed];
     }
     if (isList && LISTABLE.includes(flag.value ?? "")) return value.split(",");
@@ -44,7 +51,7 @@ export function inputOf(line: CommandLine, command: LoadedCommand, context: Comm
     return [flag.read ? flag.read(text) : text];
   }
 
-  function positional(field: string, label: string, value: string): unknown {
+  async function positional(field: string, label: string, value: string): Promise<unknown> {
     if (label !== "JSON" && label !== "ENTRY") return TEXT_ARGUMENTS.includes(field) ? readValue(value) : value;
     const text = readValue(value);
     // A journal entry may be plain text too.
@@ -59,7 +66,7 @@ export function inputOf(line: CommandLine, command: LoadedCommand, context: Comm
     const { isList, isSwitch } = shapeOf(command, field);
     const values = positionals.splice(0, isSwitch ? Number(positionals[0] === field) : isList ? positionals.length : 1);
     if (values.length > 0)
-      put(field, label, isSwitch ? [true] : values.map((value) => positional(field, label, value)));
+      put(field, label, isSwitch ? [true] : await Promise.all(values.map((value) => positional(field, label, value))));
   }
   if (command.tail && positionals.length > 0) put(command.tail, "REASON", [readValue(positionals.splice(0).join(" "))]);
   if (command.words && positionals.length > 0) {
@@ -75,7 +82,7 @@ export function inputOf(line: CommandLine, command: LoadedCommand, context: Comm
   if (command.rest && line.rest) put(command.rest, "COMMAND", line.rest);
 
   for (const { flag, value } of line.flags) {
-    if (flag.field !== undefined) put(flag.field, longName(flag), valuesOf(flag, flag.field, value));
+    if (flag.field !== undefined) put(flag.field, longName(flag), await valuesOf(flag, flag.field, value));
   }
   for (const { flag } of line.flags) {
     const clash = Object.keys(flag.preset ?? {}).find((field) => labels.has(field));

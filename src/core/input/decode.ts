@@ -18,9 +18,12 @@ interface DecoderOptions {
 }
 
 /** A decoder for the text that begins with `start`. */
-export function decoderFor(start: Uint8Array, { encoding = "utf-8", ...options }: DecoderOptions = {}) {
+export function decoderFor(
+  start: Uint8Array,
+  { encoding = "utf-8", fatal = true, ignoreBOM = false }: DecoderOptions = {},
+) {
   const marked = BYTE_ORDER_MARKS.find(({ mark }) => mark.every((byte, at) => start[at] === byte));
-  return new TextDecoder(marked?.encoding ?? encoding, { fatal: true, ...options });
+  return new TextDecoder(marked?.encoding ?? encoding, { fatal, ignoreBOM });
 }
 
 const withLineFeeds = (text: string) => text.replace(/\r\n?/g, "\n");
@@ -31,41 +34,66 @@ export interface Decoding extends DecoderOptions {
   hint?: string;
 }
 
+/** Gives a text's bytes from the start, on each call. */
+export type Chunks = () => Iterable<Uint8Array>;
+
 /** A text that is too long to hold, piece by piece, with every line end as "\n". */
-export function* decodeChunks(chunks: Iterable<Uint8Array>, { name, hint, ...options }: Decoding): Generator<string> {
-  let decoder: ReturnType<typeof decoderFor> | undefined;
-  let [line, wasReturn] = [1, false];
-  let chunk: Uint8Array | undefined;
+export function* decodeChunks(chunks: Chunks, decoding: Decoding): Generator<string> {
+  const { name, hint = "Save it as UTF-8." } = decoding;
   try {
-    for (chunk of chunks) {
-      decoder ??= decoderFor(chunk, options);
-      const text = decoder.decode(chunk, { stream: true });
-      if (text === "") continue;
-      const piece = withLineFeeds(wasReturn ? text.replace(/^\n/, "") : text);
-      for (let at = piece.indexOf("\n"); at >= 0; at = piece.indexOf("\n", at + 1)) line++;
-      wasReturn = text.endsWith("\r");
+    let isFirst = true;
+    for (const piece of piecesOf(chunks(), decoding)) {
+      // ASCII in UTF-16 is valid UTF-8, with a NUL beside each letter.
+      if (isFirst && decoding.fatal !== false && /^\0?[^\0]\0[^\0]\0/.test(piece))
+        throw new VouchError("invalid_input", `${name} seems to be UTF-16 without a byte-order mark.`, hint);
+      isFirst = false;
       yield piece;
     }
-    chunk = undefined;
-    decoder?.decode();
   } catch (cause) {
-    if (!decoder || systemCode(cause) !== "ERR_ENCODING_INVALID_ENCODED_DATA") throw cause;
-    const { encoding } = decoder;
-    const message = `${name} is not ${encoding.toUpperCase()} text: line ${line + linesBeforeFault(encoding, chunk)} does not decode.`;
-    throw new VouchError("invalid_input", message, hint ?? "Save it as UTF-8.", { cause });
+    if (!isUndecodable(cause)) throw cause;
+    const [start = new Uint8Array()] = chunks();
+    const encoding = decoderFor(start, decoding).encoding.toUpperCase();
+    const message = `${name} is not ${encoding} text: line ${lineOfFault(chunks, decoding)} does not decode.`;
+    throw new VouchError("invalid_input", message, hint, { cause });
   }
 }
 
-/** A chunk may begin inside a character, so a fault in its first three places is passed over if there is a later one. */
-function linesBeforeFault(encoding: string, chunk: Uint8Array | undefined): number {
-  const text = withLineFeeds(new TextDecoder(encoding).decode(chunk, { stream: true }));
-  const fault = text.indexOf("\ufffd", 3);
-  return text.slice(0, fault < 0 ? Math.max(0, text.indexOf("\ufffd")) : fault).split("\n").length - 1;
+const isUndecodable = (error: unknown) => systemCode(error) === "ERR_ENCODING_INVALID_ENCODED_DATA";
+
+function* piecesOf(chunks: Iterable<Uint8Array>, options: DecoderOptions): Generator<string> {
+  let decoder: ReturnType<typeof decoderFor> | undefined;
+  let wasReturn = false;
+  for (const chunk of chunks) {
+    decoder ??= decoderFor(chunk, options);
+    const text = decoder.decode(chunk, { stream: true });
+    if (text === "") continue;
+    yield withLineFeeds(wasReturn ? text.replace(/^\n/, "") : text);
+    wasReturn = text.endsWith("\r");
+  }
+  decoder?.decode();
+}
+
+/** The decoder does not say where it failed, so the text is decoded again, a line at a time. */
+function lineOfFault(chunks: Chunks, options: DecoderOptions): number {
+  function* lines(): Generator<Uint8Array> {
+    for (const chunk of chunks())
+      for (const [line] of Buffer.from(chunk)
+        .toString("latin1")
+        .matchAll(/[^\r\n]*[\r\n]\0?|[^\r\n]+/g))
+        yield Buffer.from(line, "latin1");
+  }
+  let line = 1;
+  try {
+    for (const piece of piecesOf(lines(), options)) line += piece.split("\n").length - 1;
+  } catch (error) {
+    if (!isUndecodable(error)) throw error;
+  }
+  return line;
 }
 
 /** The text of a user's file, with every line end as "\n". It is refused if it does not decode. */
 export const decodeText = (bytes: Uint8Array, decoding: Decoding): string =>
-  [...decodeChunks([bytes], decoding)].join("");
+  [...decodeChunks(() => [bytes], decoding)].join("");
 
 /** The same for text that is only searched, where a stray byte does no harm. */
 export const decodeLoosely = (bytes: Uint8Array): string =>

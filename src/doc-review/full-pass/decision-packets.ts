@@ -10,7 +10,7 @@ import { parseMarkdown, textsIn, withFrontMatter } from "../documents/note-parts
 import type { ReviewContext } from "../review-runs/review-context.ts";
 import type { Closing, Packet } from "./decisions.ts";
 
-// A note's current packet: what its last full pass decided, and of which texts.
+// A packet is the file in which a full pass records its decision on a note, with the hashes of the texts that it read.
 
 export const packetFile = ({ state }: Layout, note: string): string => `${state}/packets/${note}`;
 

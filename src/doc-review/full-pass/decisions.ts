@@ -1,6 +1,7 @@
 import * as z from "zod/mini";
 import { line, listOf } from "../../core/input/input-fields.ts";
 import { validate } from "../../core/input/validate.ts";
+import { headingsOf } from "../../util/markdown/markdown.js";
 import { parseMarkdown } from "../documents/note-parts.ts";
 import { Rejection, unfenced } from "../model-answers/model-answers.ts";
 
@@ -52,7 +53,8 @@ export function packetIn(answer: string, isOtherNote: (path: string) => boolean)
     throw new Rejection("a merge, and only a merge, has a merge-target");
   if (target !== null && !isOtherNote(target))
     throw new Rejection(`its merge-target, ${target}, is not the path of another note`);
-  const lacking = SECTIONS.find((section) => !new RegExp(`^#+ +${section}:? *$`, "im").test(body));
+  const headings = headingsOf(body).map(({ text }) => text.toLowerCase().replace(/:$/, ""));
+  const lacking = SECTIONS.find((section) => !headings.includes(section.toLowerCase()));
   if (lacking) throw new Rejection(`it has no heading "## ${lacking}"`);
   return { ...packet, "merge-target": target };
 }

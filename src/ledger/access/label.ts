@@ -26,7 +26,7 @@ export function raiseLabel(context: Context, level: number): void {
 
 /**
  * Records that the reply shows these or tells of them. Code calls this wherever it puts an entry's id or words in a reply
- * or a notice. Whatever is no note, message, chronicle entry or asset is passed over.
+ * or a notice. Only notes, messages, chronicle entries and assets are recorded.
  */
 export function disclose({ disclosed }: Context, ...refs: (string | null | undefined)[]): void {
   for (const { type, id } of refs.flatMap((ref) => (ref && tryRef(ref)) || [])) {

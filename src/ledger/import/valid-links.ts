@@ -3,7 +3,7 @@ import { taskRef } from "../../core/input/refs.ts";
 import type { Earlier } from "./earlier.ts";
 import type { Outline } from "./input.ts";
 
-/** From the position of one outline to that of another. */
+/** A link between two imported tasks, each given by its index in the import. */
 export type Link = [from: number, to: number];
 
 const KINDS = {

@@ -1,6 +1,6 @@
 import { VouchError } from "../../core/errors/errors.ts";
 import { described, filled, name, optional, positive } from "../../core/input/input-fields.ts";
-import { deltaBetween } from "../../util/text/delta.ts";
+import { deltaBetween } from "../../util/text/make-delta.ts";
 import type { Context } from "../context/context.ts";
 import { saveBlocks } from "../definitions/in-notes.ts";
 import { type Entry, loadEntry, requireAuthor, saveEntry } from "../entries/entries.ts";

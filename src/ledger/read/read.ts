@@ -9,12 +9,12 @@ import { loadEntry, notFound } from "../entries/entries.ts";
 import { type RunView, viewRun } from "../evidence/runs.ts";
 import { spaceOf } from "../membership/membership.ts";
 import { type SessionView, viewSessions } from "../membership/presence.ts";
-import { type Feed, spaceFeedOf, threadFeedOf } from "../posts/feed.ts";
-import { type ReportView, viewReport } from "../reports/reports.ts";
+import type { Feed } from "../posts/feed.ts";
+import type { ReportView } from "../reports/reports.ts";
 import type { Measurement } from "../requirements/index.ts";
-import { type Board, boardOf } from "../task-views/space-board.ts";
+import type { Board } from "../task-views/space-board.ts";
 import { namedOrHeldTask } from "../tasks/claims.ts";
-import { readSource, type ShownSource } from "./read-source.ts";
+import type { ShownSource } from "./read-source.ts";
 import { readTask, type TaskStory } from "./read-task.ts";
 
 export type Shown =
@@ -78,8 +78,10 @@ export const read = defineOperation({
       if (Reflect.get(input, field) === undefined || types.includes(type)) continue;
       throw new VouchError("invalid_input", `${field} does not go with a ${type}.`, `It is for: ${types.join(", ")}.`);
     }
-    if (type === "board") return { type, ...(await boardOf(context, paging)) };
+    if (type === "board")
+      return { type, ...(await (await import("../task-views/space-board.ts")).boardOf(context, paging)) };
     if (type !== "feed") return open(context, ref, input, measurement);
+    const { spaceFeedOf, threadFeedOf } = await import("../posts/feed.ts");
     if (input.id !== undefined)
       return {
         type,
@@ -112,14 +114,14 @@ async function open(
     case "run":
       return { type: "run", ...(await viewRun(context, ref.id)) };
     case "report":
-      return { type: "report", ...(await viewReport(context, ref.id)) };
+      return { type: "report", ...(await (await import("../reports/reports.ts")).viewReport(context, ref.id)) };
     case "session": {
       const [session] = await viewSessions(context, [ref.id]);
       if (!session) throw notFound(ref);
       return { type: "session", ...session };
     }
     default:
-      return readSource(context, ref as Ref, {
+      return (await import("./read-source.ts")).readSource(context, ref as Ref, {
         ...input,
         space: input.space && (await spaceOf(context, input.space)),
       });

@@ -15,7 +15,7 @@ import type { RequirementKind } from "./interface.ts";
 interface Plan {
   /** Globs of the paths that may change. Null where all may. */
   scope: string[] | null;
-  /** What other tasks have been handed off with since this one started. */
+  /** The changes of the other tasks that have been handed off since this one started. */
   changed_by_others: Pick<CodeLocation, "changes" | "changes_total" | "commit">[];
 }
 
@@ -46,7 +46,7 @@ export const kind: RequirementKind<Plan, z.output<typeof measured>> = {
   },
 };
 
-/** A dependency that is merged in, or a task that was done in the same checkout meanwhile, is not this one's doing. */
+/** Finds the changes that must not count against this task: those of its dependencies, and of tasks done meanwhile in its checkout. */
 async function handedOffBeside(context: Context, task: ProofTarget): Promise<CodeLocation[]> {
   const rows = await visibleTasks(context)
     .innerJoin("handoffs", "handoffs.task_id", "tasks.id")

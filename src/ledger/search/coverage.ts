@@ -23,7 +23,7 @@ export interface Matches {
   count(below?: number): Promise<number>;
 }
 
-/** Up to this many entries that are out of scope, it is quicker to subtract them than to look every hit up. */
+/** While no more entries than this are outside a search, subtracting them from the hits is quicker than checking each hit. */
 const FEW = 300;
 
 /** Narrows `entries` to what the search covers. `bare` gives the same ids, and reads only an index where it can. */

@@ -13,7 +13,7 @@ import { saveTask } from "../task-updates/task-updates.ts";
 import { viewTask } from "../task-views/task-view.ts";
 import { requireMayManage } from "../tasks/task-permissions.ts";
 import { loadTask, requireStatus } from "../tasks/tasks.ts";
-import { tellAssignee } from "./assignment.ts";
+import { tellAssignee } from "./tell-assignee.ts";
 
 export const admitTask = defineWrite({
   summary: "Let a task out of triage, so that it can be started",

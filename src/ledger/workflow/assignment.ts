@@ -1,30 +1,16 @@
 import { VouchError } from "../../core/errors/errors.ts";
 import { taskId } from "../../core/input/input-fields.ts";
-import { quoted } from "../../util/text/text.ts";
-import type { Context } from "../context/context.ts";
 import { recordEvent } from "../events/events.ts";
 import { enterSpace } from "../membership/membership.ts";
-import { checkAssignee } from "../notifications/mentions.ts";
-import { creatorOf, notify, type Recipient } from "../notifications/notifications.ts";
+import { creatorOf, notify } from "../notifications/notifications.ts";
 import { defineWrite } from "../reports/define-write.ts";
 import { saveTask } from "../task-updates/task-updates.ts";
 import { viewTask } from "../task-views/task-view.ts";
 import { endClaims, ownClaim } from "../tasks/claims.ts";
 import { reason } from "../tasks/common-fields.ts";
 import { requireMayHold } from "../tasks/policies.ts";
-import { loadTask, requireReason, requireStatus, type Task } from "../tasks/tasks.ts";
+import { loadTask, requireReason, requireStatus } from "../tasks/tasks.ts";
 import { requireUnassigned, startTask } from "./start.ts";
-
-export async function tellAssignee(context: Context, task: Task, assignee: Recipient, event: number): Promise<void> {
-  await requireMayHold(context, assignee.name);
-  await checkAssignee(context, task, assignee);
-  const message = `${context.caller.name} assigned you ${task.ref}, ${quoted(task.title)}. Start, accept or decline it.`;
-  await notify(
-    context,
-    { event, about: task },
-    { to: [assignee], code: "ASSIGNED", message, closer: `vouch accept ${task.ref}` },
-  );
-}
 
 export const acceptTask = defineWrite({
   summary: "Agree to do a task, without starting it yet. With a reason, take it from whoever has it",

@@ -23,8 +23,8 @@ import { saveContracts } from "../tasks/contract-items.ts";
 import { addDependency } from "../tasks/dependencies.ts";
 import { defaultChecks, noteUndeclared, withPins } from "../tasks/pinned-checks.ts";
 import { loadTask, toTask } from "../tasks/tasks.ts";
-import { tellAssignee } from "./assignment.ts";
 import { taskFields } from "./task-fields.ts";
+import { tellAssignee } from "./tell-assignee.ts";
 
 export const createTask = defineWrite({
   summary: "File a task. Unless it names checks, it takes its definition's, or else all of the project's",

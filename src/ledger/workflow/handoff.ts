@@ -1,8 +1,7 @@
-import * as z from "zod/mini";
+import type * as z from "zod/mini";
 import { VouchError } from "../../core/errors/errors.ts";
-import { filled, line, listOf, name, optional } from "../../core/input/input-fields.ts";
-import { LIMITS } from "../../core/input/limits.ts";
-import { parseTaskId, taskRef } from "../../core/input/refs.ts";
+import { filled, line, optional } from "../../core/input/input-fields.ts";
+import { taskRef } from "../../core/input/refs.ts";
 import type { CodeLocation } from "../../core/measurement/kept-content.ts";
 import { isWorker } from "../../core/task/definition.ts";
 import { OPEN_STATUSES } from "../../core/task/task.ts";
@@ -11,7 +10,7 @@ import { isUnmet, type Requirement, type Verdict, verdictOf } from "../../core/v
 import { someOf, unique } from "../../util/text/text.ts";
 import { isPerson, requirePerson } from "../access/permissions.ts";
 import { visibleTasks } from "../access/visibility.ts";
-import { type Context, defineOperation } from "../context/context.ts";
+import type { Context } from "../context/context.ts";
 import { requireInForce } from "../definitions/capabilities.ts";
 import { gistOf } from "../entries/report-record.ts";
 import { recordEvent } from "../events/events.ts";
@@ -23,7 +22,7 @@ import type { Measurement } from "../requirements/index.ts";
 import { indexTask, saveTask } from "../task-updates/task-updates.ts";
 import { endClaims, notHolder, ownClaim, useClaim } from "../tasks/claims.ts";
 import { prerequisitesOf, recountDependents, unfinished } from "../tasks/dependencies.ts";
-import { claimsOf, type HandoffBody, handoffBody, saveHandoff } from "../tasks/handoff-record.ts";
+import { claimsOf, type HandoffBody, saveHandoff } from "../tasks/handoff-record.ts";
 import { requireWorkedLongEnough } from "../tasks/policies.ts";
 import { requireStatus, type Task } from "../tasks/tasks.ts";
 import { announceHandoff, announceReady } from "./handoff-news.ts";
@@ -162,25 +161,3 @@ function proofRequired({ settings }: Context, task: Task, verdict: Verdict, requ
     `Next: ${next}. Or a person waives it: vouch done ${task.ref} -m "…" --waive REASON`,
   );
 }
-
-export const prerequisiteCode = defineOperation({
-  summary: "Where the code is of the done tasks that these tasks come after",
-  effect: "read",
-  input: () => z.strictObject({ tasks: listOf(name(), LIMITS.pageItems) }),
-  async handler(context, input) {
-    const { db } = context;
-    const rows = await visibleTasks(context)
-      .innerJoin("handoffs", "handoffs.task_id", "tasks.id")
-      .select(["task_id", "body"])
-      .where("status", "=", "done")
-      .where(
-        "tasks.id",
-        "in",
-        db.selectFrom("dependencies").select("after_id").where("task_id", "in", input.tasks.map(parseTaskId)),
-      )
-      .orderBy("handoffs.id")
-      .execute();
-    const latest = new Map(rows.map((row) => [taskRef(row.task_id), handoffBody(row).code]));
-    return { items: [...latest].flatMap(([task, code]) => (code ? [{ task, code }] : [])) };
-  },
-});

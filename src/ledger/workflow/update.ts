@@ -29,9 +29,9 @@ import { defaultChecks, noteUndeclared, withPins } from "../tasks/pinned-checks.
 import { isBriefWithheld, requireMayHold } from "../tasks/policies.ts";
 import { requireMayDropRequirements, requireMayManage } from "../tasks/task-permissions.ts";
 import { loadTask, requireStatus, type Task, type TaskChanges } from "../tasks/tasks.ts";
-import { tellAssignee } from "./assignment.ts";
 import { definitionFromParent, redefine, requireKeptFromOutsiders } from "./redefine.ts";
 import { taskFields } from "./task-fields.ts";
+import { tellAssignee } from "./tell-assignee.ts";
 
 const editFields = () => ({
   task: heldTaskId(),

@@ -1,6 +1,16 @@
 // Writes a file under another name and then renames it, so that a reader sees the old file or the new one, never a part.
 
-import { chmodSync, chownSync, linkSync, mkdirSync, renameSync, rmSync, type Stats, writeFileSync } from "node:fs";
+import {
+  chmodSync,
+  chownSync,
+  linkSync,
+  lstatSync,
+  mkdirSync,
+  renameSync,
+  rmSync,
+  type Stats,
+  writeFileSync,
+} from "node:fs";
 import { dirname } from "node:path";
 
 /** The suffix of temporary files, so that a listing can leave them out. */
@@ -26,19 +36,21 @@ interface WriteOptions {
 export function writeAtomically(path: string, data: string | Uint8Array, options: WriteOptions = {}): boolean {
   const { like, mode = like && 0o600, flush, temporary = temporaryFor(path), onlyIf, overwrite = true } = options;
   mkdirSync(dirname(path), { recursive: true });
+  let isRenamed = false;
   try {
-    rmSync(temporary, { force: true });
+    if (lstatSync(temporary, { throwIfNoEntry: false })) rmSync(temporary);
     writeFileSync(temporary, data, { flag: "wx", mode, flush });
     if (like) copyPermissions(like, temporary);
     if (onlyIf && !onlyIf()) return false;
     (overwrite ? renameSync : linkSync)(temporary, path);
+    isRenamed = overwrite;
     return true;
   } catch (error) {
     const { code, syscall } = error as NodeJS.ErrnoException;
     if (code === "EEXIST" && syscall === "link") return false;
     throw Object.assign(error as Error, syscall && { path });
   } finally {
-    rmSync(temporary, { force: true });
+    if (!isRenamed) rmSync(temporary, { force: true });
   }
 }
 

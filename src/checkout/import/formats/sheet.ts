@@ -71,7 +71,16 @@ function layoutOf({ name, head }: TextFile): Layout {
   });
   const known = ({ columns }: Layout) => new Set(columns.filter(Boolean)).size;
   const [best] = candidates.filter(({ columns }) => columns.includes("title")).sort((a, b) => known(b) - known(a));
-  if (best) return best;
+  // A status such as "todo" also reads as the name of a title column. Its row is data if a better header stands above it.
+  const isBelowHeader = (row: Layout) =>
+    candidates.some(
+      (other) =>
+        other.delimiter === row.delimiter &&
+        other.above.length < row.above.length &&
+        other.header.length === row.header.length &&
+        known(other) > known(row),
+    );
+  if (best && !isBelowHeader(best)) return best;
   throw new VouchError(
     "invalid_input",
     `${name} is in no format that Vouch knows. As a sheet, it has no column of titles.`,

@@ -56,7 +56,7 @@ function open(
             path: "",
             status: "unverified",
             evidence: sourceStatus,
-            message: `The audit is incomplete: ${whyNotCurrent(ref, sourceStatus)}`,
+            message: `The audit is incomplete: ${whyNotCurrent(ref, sourceStatus, evidence)}`,
           },
         ],
   );

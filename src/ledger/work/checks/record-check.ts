@@ -63,9 +63,14 @@ export function checkRecord(work: Work, evidence: Evidence): RecordReport {
   for (const { id, field, source } of work.citations.filter(isLive)) {
     const sourceStatus = statusOfBinding(source, evidence);
     if (sourceStatus !== "current" && !constraints.some(({ citation }) => citation === id))
-      unverified(id, field, `The citation of ${field} is in doubt: ${whyNotCurrent(source.ref, sourceStatus)}`, {
-        evidence: sourceStatus,
-      });
+      unverified(
+        id,
+        field,
+        `The citation of ${field} is in doubt: ${whyNotCurrent(source.ref, sourceStatus, evidence)}`,
+        {
+          evidence: sourceStatus,
+        },
+      );
   }
   for (const field of Object.keys(work.values))
     if (!constraints.some((constraint) => constraint.field === field))

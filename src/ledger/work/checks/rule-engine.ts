@@ -1,4 +1,5 @@
 import { VouchError } from "../../../core/errors/errors.ts";
+import { NOT_TEXT } from "../../../core/input/decode.js";
 import type { BindingStatus } from "../../../core/work/work-summary.ts";
 import {
   briefJson,
@@ -137,8 +138,11 @@ const WHY_NOT_CURRENT: Record<Exclude<BindingStatus, "current">, string> = {
   disputed: "is disputed",
 };
 
-export const whyNotCurrent = (ref: string, sourceStatus: Exclude<BindingStatus, "current">): string =>
-  `${ref} ${WHY_NOT_CURRENT[sourceStatus]}`;
+export const whyNotCurrent = (
+  ref: string,
+  sourceStatus: Exclude<BindingStatus, "current">,
+  { notText }: Evidence,
+): string => (notText?.has(ref) ? `${ref} is ${NOT_TEXT}` : `${ref} ${WHY_NOT_CURRENT[sourceStatus]}`);
 
 /** `label` is what messages call the value. */
 export function evaluate(
@@ -176,7 +180,7 @@ export function evaluate(
       { needsRenewal: true },
     );
   if (binding && sourceStatus && sourceStatus !== "current")
-    return result("unverified", `${label} is unverified: ${whyNotCurrent(binding.ref, sourceStatus)}`);
+    return result("unverified", `${label} is unverified: ${whyNotCurrent(binding.ref, sourceStatus, evidence)}`);
 
   const expected = selection ? picked(evidence(selection.ref) as Readable, selection.pick) : (rule.expected ?? null);
   const complaint = actual === undefined ? "is absent" : COMPARISONS[op](actual, expected);

@@ -1,4 +1,5 @@
 import { VouchError } from "../../../core/errors/errors.ts";
+import { NOT_TEXT } from "../../../core/input/decode.js";
 import { faultOf } from "../../../core/input/json-limits.ts";
 import { type Loss, lossesIn } from "../../../core/input/parse-json.ts";
 import { formatRef, parseRef, tryRef } from "../../../core/input/refs.ts";
@@ -20,8 +21,12 @@ export interface Readable {
   text: string;
 }
 
-/** Undefined for a source that is missing, retired, not text, or not for the caller to read. */
-export type Evidence = (ref: string) => Readable | undefined;
+export interface Evidence {
+  /** Undefined for a source that is missing, retired, not text, or not for the caller to read. */
+  (ref: string): Readable | undefined;
+  /** The sources that the caller can read, but not as text. */
+  notText?: ReadonlySet<string>;
+}
 
 /** Resolves each of these sources once, by the caller's access as it is now. */
 export async function gather(context: Context, refs: readonly string[], asOf?: number): Promise<Evidence> {
@@ -31,13 +36,18 @@ export async function gather(context: Context, refs: readonly string[], asOf?: n
     parsed.flatMap(([, ref]) => ref ?? []),
   );
   const found = new Map<string, Readable>();
+  const notText = new Set<string>();
   for (const [given, ref] of parsed) {
     const source = ref && (await resolveSource(context, ref, { asOf }));
-    if (!source || source.status === "unavailable" || source.status === "retired" || source.text === null) continue;
+    if (!source || source.status === "unavailable" || source.status === "retired") continue;
+    if (source.text === null) {
+      notText.add(given).add(source.ref);
+      continue;
+    }
     const readable = { ref: source.ref, status: source.status, version: source.version, text: source.text };
     found.set(given, readable).set(source.ref, readable);
   }
-  return (ref) => found.get(ref);
+  return Object.assign((ref: string) => found.get(ref), { notText });
 }
 
 export function statusOfBinding({ ref, version }: Binding, evidence: Evidence): BindingStatus {
@@ -54,8 +64,9 @@ export function sourceInputs(refs: readonly string[], evidence: Evidence): Recor
 
 export function requireReadable(evidence: Evidence, ref: string): Readable {
   const source = evidence(ref);
-  if (!source) throw notFound(parseRef(ref));
-  return source;
+  if (source) return source;
+  if (!evidence.notText?.has(ref)) throw notFound(parseRef(ref));
+  throw new VouchError("not_found", `${ref} is ${NOT_TEXT}.`, "Only text can be a source. Save it as UTF-8.");
 }
 
 export function requireCurrent(evidence: Evidence, ref: string): Readable {

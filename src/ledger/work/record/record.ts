@@ -119,11 +119,12 @@ export const workExpect = defineWorkWrite({
         `${citation.id} is a citation of ${citation.field}, not of ${field}.`,
         `Cite a source for ${field} first.`,
       );
-    const sourceStatus = statusOfBinding(citation.source, await workContext.gather([citation.source.ref]));
+    const evidence = await workContext.gather([citation.source.ref]);
+    const sourceStatus = statusOfBinding(citation.source, evidence);
     if (sourceStatus !== "current")
       throw new VouchError(
         "conflict",
-        `A check needs a current citation, and ${whyNotCurrent(citation.source.ref, sourceStatus)}.`,
+        `A check needs a current citation, and ${whyNotCurrent(citation.source.ref, sourceStatus, evidence)}.`,
         "Cite a current source that you can read.",
       );
     const twin = workContext.work.constraints.find(

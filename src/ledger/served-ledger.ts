@@ -1,3 +1,5 @@
+// The path of a call that comes through a server, with a token.
+
 import { VouchError } from "../core/errors/errors.ts";
 import type { Caller } from "../core/operation/caller.ts";
 import type { Reply } from "../core/operation/operation.ts";

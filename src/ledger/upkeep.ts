@@ -1,3 +1,5 @@
+// Tells the path of a call whether it has any upkeep to do.
+
 import { sql } from "kysely";
 import type { Context } from "./context/context.ts";
 import { renewalCutoff } from "./tasks/claims.ts";
