@@ -44,6 +44,8 @@ function chunkNamer() {
     return ids;
   };
   return (id, graph) => {
+    // The entry of zod exports these too, but only the servers and the help use them.
+    if (/zod.*json-schema/.test(id)) return null;
     reached ??= Object.entries(ROOTS).map(([root, files]) => [root, importedBy(files, graph)]);
     const roots = reached.filter(([, ids]) => ids.has(id)).map(([root]) => root);
     if (roots.length > 1 && (roots.includes("hook") || roots.includes("shell"))) return "base";

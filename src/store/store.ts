@@ -3,7 +3,6 @@
 import { type Insertable, sql } from "kysely";
 import type { DatabaseFile, Db, Engine, TransactionMode } from "./engine.ts";
 import { MIGRATIONS, migrate, readFormat, tooNew } from "./migrations.ts";
-import { openPostgres } from "./postgres.ts";
 import type { Row, Tables } from "./schema.ts";
 import { openSqlite } from "./sqlite.ts";
 
@@ -28,7 +27,7 @@ export async function openStore(
 ): Promise<Store> {
   const engine: Engine = await ("file" in location
     ? openSqlite(location.file, requireFormat)
-    : openPostgres(location.postgres, requireFormat, isBusy));
+    : (await import("./postgres.ts")).openPostgres(location.postgres, requireFormat, isBusy));
 
   // This runs in every transaction, since a newer program may upgrade the ledger while this one has it open.
   async function requireFormat(db: Db): Promise<void> {
