@@ -18,11 +18,14 @@ function runOnce({ argv, cwd, env, input, status = 0, prepare, prints = /^/ }) {
   return elapsed;
 }
 
+/** The median wall time of each whole process. */
+export const timeInTurns = (subjects) => sampleInTurns(subjects).map(median);
+
 /**
- * Median wall time of each whole process. The subjects take turns, so that a busy moment slows them all alike.
+ * Each subject's wall time in each round. The subjects take turns, so that a busy moment slows them all alike.
  * One that takes seconds can sit out all but `every` so many rounds.
  */
-export function timeInTurns(subjects) {
+export function sampleInTurns(subjects) {
   const samples = subjects.map(() => []);
   for (let round = -WARM_UPS; round < ROUNDS; round++) {
     for (const [index, subject] of subjects.entries()) {
@@ -31,7 +34,7 @@ export function timeInTurns(subjects) {
       if (round >= 0) samples[index].push(elapsed);
     }
   }
-  return samples.map(median);
+  return samples;
 }
 
 /** Peak resident memory of a Node subject in MiB, from a run of its own, since the probe takes time. */

@@ -4,7 +4,7 @@ import { join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { hookSubjects, projectWithAgent } from "./agents.mjs";
 import { everydayCommands } from "./everyday.mjs";
-import { milliseconds, report, timeInTurns, times } from "./measure.mjs";
+import { median, milliseconds, report, sampleInTurns, times } from "./measure.mjs";
 
 const RELEASE = "5a740b7";
 const TARGET = 1.1;
@@ -25,9 +25,11 @@ export async function benchStartup(scratch) {
   const project = await projectWithAgent(scratch);
   console.log(`\nAgainst release ${RELEASE}: its time, this build's, and their ratio`);
   const verdicts = [...everydayCommands(project), ...hookSubjects(project)].map((subject) => {
-    const [before, now] = timeInTurns([{ ...subject, argv: subject.argv.with(1, released) }, subject]);
-    const figures = [milliseconds(before), milliseconds(now), times(now / before)];
-    return report(subject.name, figures, `${TARGET}×`, now / before <= TARGET);
+    const [before, now] = sampleInTurns([{ ...subject, argv: subject.argv.with(1, released) }, subject]);
+    // The two runs of a round are next to each other, so their ratio varies far less than either time.
+    const ratio = median(now.map((time, round) => time / before[round]));
+    const figures = [milliseconds(median(before)), milliseconds(median(now)), times(ratio)];
+    return report(subject.name, figures, `${TARGET}×`, ratio <= TARGET);
   });
   return verdicts.every(Boolean);
 }
