@@ -22,13 +22,14 @@ const ROOTS = {
   ledger: ["ledger/ledger.ts"],
   tasks: ["cli/commands/tasks/index.ts", "ledger/task-views/list.ts"],
   add: ["ledger/workflow/create.ts"],
-  show: [
-    "cli/commands/show/index.ts",
-    "ledger/read/read.ts",
+  show: ["cli/commands/show/index.ts", "ledger/read/read.ts"],
+  proof: [
     "checkout/facts/measure-task.ts",
     "ledger/proof/proof-plan.ts",
+    "ledger/proof/status.ts",
     "ledger/requirements/check.ts",
   ],
+  scan: ["checkout/facts/facts.ts", "checkout/snapshot/checkout-scan.ts", "checkout/requirements/check.ts"],
   search: ["cli/commands/search/index.ts", "ledger/search/search.ts"],
 };
 
@@ -48,7 +49,9 @@ function chunkNamer() {
     if (/zod.*json-schema/.test(id)) return null;
     reached ??= Object.entries(ROOTS).map(([root, files]) => [root, importedBy(files, graph)]);
     const roots = reached.filter(([, ids]) => ids.has(id)).map(([root]) => root);
-    if (roots.length > 1 && (roots.includes("hook") || roots.includes("shell"))) return "base";
+    const isCommon =
+      roots.includes("hook") || (roots.includes("shell") && (roots.includes("cli") || roots.includes("ledger")));
+    if (isCommon && roots.length > 1) return "base";
     if (roots.includes("ledger")) return "ledger";
     if (roots.includes("cli")) return "for-cli";
     return roots.length > 0 ? `for-${roots.join("-")}` : null;

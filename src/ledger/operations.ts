@@ -56,6 +56,7 @@ export const httpOperations = {
 /** What only Vouch's own checkout code may call. No interface offers these, so nobody can type in a result. */
 const internalOperations = {
   ...workflow.internalOperations,
+  ...taskViews.internalOperations,
   ...proof.internalOperations,
   ...contracts.internalOperations,
   ...definitionLifecycle.internalOperations,

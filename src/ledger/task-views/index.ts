@@ -4,3 +4,7 @@ export const publicOperations = {
   list_tasks: async () => (await import("./list.ts")).listTasks,
   ready_tasks: async () => (await import("./list.ts")).readyTasks,
 };
+
+export const internalOperations = {
+  prerequisite_code: async () => (await import("./prerequisite-code.ts")).prerequisiteCode,
+};

@@ -10,10 +10,10 @@ import { recordEvent } from "../events/events.ts";
 import { defineWrite } from "../reports/define-write.ts";
 import { applyDefinition } from "../task-updates/apply-definition.ts";
 import { saveTask } from "../task-updates/task-updates.ts";
+import { tellAssignee } from "../task-updates/tell-assignee.ts";
 import { viewTask } from "../task-views/task-view.ts";
 import { requireMayManage } from "../tasks/task-permissions.ts";
 import { loadTask, requireStatus } from "../tasks/tasks.ts";
-import { tellAssignee } from "./tell-assignee.ts";
 
 export const admitTask = defineWrite({
   summary: "Let a task out of triage, so that it can be started",

@@ -17,6 +17,7 @@ import { scheduleAfterAssignment } from "../notifications/schedule.ts";
 import { defineWrite } from "../reports/define-write.ts";
 import { verdictBeforeProof } from "../requirements/index.ts";
 import { requireConsistentReaders } from "../task-updates/linked-readers.ts";
+import { tellAssignee } from "../task-updates/tell-assignee.ts";
 import { viewWholeTask } from "../task-views/task-view.ts";
 import { addLabels, title } from "../tasks/common-fields.ts";
 import { saveContracts } from "../tasks/contract-items.ts";
@@ -24,7 +25,6 @@ import { addDependency } from "../tasks/dependencies.ts";
 import { defaultChecks, noteUndeclared, withPins } from "../tasks/pinned-checks.ts";
 import { loadTask, toTask } from "../tasks/tasks.ts";
 import { taskFields } from "./task-fields.ts";
-import { tellAssignee } from "./tell-assignee.ts";
 
 export const createTask = defineWrite({
   summary: "File a task. Unless it names checks, it takes its definition's, or else all of the project's",

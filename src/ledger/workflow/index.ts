@@ -17,6 +17,5 @@ export const publicOperations = {
 export const internalOperations = {
   claim_for_worker: async () => (await import("./dispatch.ts")).claimForWorker,
   end_shift: async () => (await import("./dispatch.ts")).releaseWorkerClaims,
-  prerequisite_code: async () => (await import("./prerequisite-code.ts")).prerequisiteCode,
   task_stints: async () => (await import("./claim-history.ts")).claimHistory,
 };

@@ -20,6 +20,7 @@ import { defineWrite } from "../reports/define-write.ts";
 import { verdictBeforeProof } from "../requirements/index.ts";
 import { detachOutsiders, requireConsistentReaders } from "../task-updates/linked-readers.ts";
 import { saveTask } from "../task-updates/task-updates.ts";
+import { tellAssignee } from "../task-updates/tell-assignee.ts";
 import { type TaskView, viewTask, viewWholeTask } from "../task-views/task-view.ts";
 import { addCoClaimant, namedOrHeldTask, ownClaim } from "../tasks/claims.ts";
 import { addLabels, title } from "../tasks/common-fields.ts";
@@ -31,7 +32,6 @@ import { requireMayDropRequirements, requireMayManage } from "../tasks/task-perm
 import { loadTask, requireStatus, type Task, type TaskChanges } from "../tasks/tasks.ts";
 import { definitionFromParent, redefine, requireKeptFromOutsiders } from "./redefine.ts";
 import { taskFields } from "./task-fields.ts";
-import { tellAssignee } from "./tell-assignee.ts";
 
 const editFields = () => ({
   task: heldTaskId(),
