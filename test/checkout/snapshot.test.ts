@@ -5,8 +5,9 @@ import fc from "fast-check";
 import { describe, expect, test } from "vitest";
 import { SETTLING_TIME } from "../../src/checkout/repository/memo.ts";
 import { repositoryAt } from "../../src/checkout/repository/repository.ts";
+import { narrowToInputs } from "../../src/checkout/snapshot/check-inputs.ts";
 import { scan } from "../../src/checkout/snapshot/scan.ts";
-import { changesBetween, manifestOf, narrowToInputs, pathOf } from "../../src/checkout/snapshot/snapshot.ts";
+import { changesBetween, manifestOf, pathOf } from "../../src/checkout/snapshot/snapshot.ts";
 import { PROJECT, sandbox } from "../support/sandbox.ts";
 
 const snapshot = async (box, outputs = []) => (await scan(repositoryAt(box.cwd), outputs, box.env)).snapshot;
@@ -176,7 +177,7 @@ test.each([
   ],
 ])("inputs %j select %j", async (inputs, paths) => {
   const all = await snapshot(sandbox({ ...PROJECT, "src/.hidden": "" }));
-  expect(narrowToInputs(all, { inputs }).entries.map(pathOf)).toEqual(paths);
+  expect(narrowToInputs({ snapshot: all, repository: { root: "" } }, { inputs }).entries.map(pathOf)).toEqual(paths);
 });
 
 test("the changes between two manifests are exactly the paths that differ", () => {

@@ -1,4 +1,4 @@
-import { existsSync, readdirSync } from "node:fs";
+import { existsSync, mkdirSync, readdirSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
 import { fileFromBytes } from "../../src/checkout/content/content.ts";
@@ -37,6 +37,14 @@ async function concernsAbout(path, before, after, command = "check") {
     runsTests: true,
   });
   return concerns.map(({ message }) => message);
+}
+
+/** A PATH with just these programs, none of which is ever run. */
+function pathWith(box, programs) {
+  const folder = join(box.home, "programs");
+  mkdirSync(folder);
+  for (const program of programs) writeFileSync(join(folder, program), "", { mode: 0o755 });
+  return folder;
 }
 
 test("each folder is in the registry, and has its cases", () => {
@@ -79,10 +87,11 @@ describe.each(MEMBERS)("%s", (name, ecosystem) => {
   for (const [line, sort] of Object.entries(cases.commands ?? {}))
     test(`\`${line}\` is recognised as ${sort}`, () => expect(recogniseCommand(line.split(" "))).toBe(sort));
 
-  for (const [title, [project, [tests, lint, types]]] of Object.entries(cases.projects ?? {}))
+  for (const [title, [project, [tests, lint, types], installed = []]] of Object.entries(cases.projects ?? {}))
     test(`init finds the commands of ${title}`, async () => {
-      const found = await detectChecks(sandbox(project, { git: false }).cwd);
-      expect(Object.fromEntries(found.map(({ name, run }) => [name, run]))).toEqual({ tests, lint, types });
+      const box = sandbox(project, { git: false });
+      const { checks } = await detectChecks(box.cwd, { PATH: pathWith(box, installed) });
+      expect(Object.fromEntries(checks.map(({ name, run }) => [name, run]))).toEqual({ tests, lint, types });
     });
 
   if (cases.watched)

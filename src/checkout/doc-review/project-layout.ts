@@ -1,6 +1,7 @@
 import { existsSync } from "node:fs";
 import { join, posix } from "node:path";
-import { findUpwards, GATES, type Layout, STEPS } from "../../doc-review/documents/layout.ts";
+import { GATES, type Layout, STEPS } from "../../doc-review/documents/layout.ts";
+import { findUpwards } from "../../system/files/package-folder.ts";
 import { loadProject } from "../project/project.ts";
 import { PROJECT_FILE } from "../repository/repository.ts";
 import type { Workspace } from "../workspace/workspace.ts";

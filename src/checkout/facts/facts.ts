@@ -22,7 +22,7 @@ export async function statusOn(
   return ledger.call("task_status", { task }, { measured: await measure(scanned, plan) });
 }
 
-const NEVER_COVERED = ["ignored files, caches and outputs", "installed tools and dependencies", "the environment"];
+const NEVER_COVERED = ["ignored files, caches and outputs", "installed tools"];
 
 /** Asks each kind of requirement in the plan for its part, and joins the parts into one measurement. */
 export async function measure(scanned: CheckoutScan, plan: ProofPlan): Promise<Measurement> {

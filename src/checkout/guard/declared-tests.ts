@@ -1,5 +1,6 @@
 import { languageOf } from "../../ecosystems/index.ts";
 import type { Language } from "../../ecosystems/interface/language.ts";
+import { descendants } from "../../ecosystems/interface/syntax.js";
 import type { Syntax } from "../../ecosystems/interface/syntax.ts";
 import type { FileTree } from "../content/content.ts";
 import { isTestPath } from "../project/test-paths.ts";
@@ -11,13 +12,40 @@ export interface DeclaredTest {
   statement: Syntax;
 }
 
-/**
- * Lists the tests that a file declares unconditionally: with a fixed name, not skipped, and in no loop or condition.
- */
-export async function testsIn(content: FileTree, path: string): Promise<DeclaredTest[]> {
+export interface DeclaredNames {
+  names: string[];
+  /** Whether the file has more tests than these, whose number or names are only known at run time. */
+  computesTests: boolean;
+}
+
+async function parsed(
+  content: FileTree,
+  path: string,
+): Promise<{ statements: readonly Syntax[]; language: Language } | undefined> {
   const [file, language] = [await textAt(content, path), await languageOf(path)];
-  if (!file || !language || !/test|\bit\b/i.test(file.text)) return [];
-  return declaredIn((await parseTests(file, language, isTestPath(path))).statements, language);
+  if (!file || !language || !/test|\b(it|specify|example)\b/i.test(file.text)) return undefined;
+  return { statements: (await parseTests(file, language, isTestPath(path))).statements, language };
+}
+
+/** Lists the tests that a file declares unconditionally: with a fixed name, not skipped, and in no loop or condition. */
+export async function testsIn(content: FileTree, path: string): Promise<DeclaredTest[]> {
+  const file = await parsed(content, path);
+  return file ? declaredIn(file.statements, file.language) : [];
+}
+
+export async function declaredNamesIn(content: FileTree, path: string): Promise<DeclaredNames> {
+  const file = await parsed(content, path);
+  if (!file) return { names: [], computesTests: false };
+  const { statements, language } = file;
+  const declared = declaredIn(statements, language);
+  const known = new Set(declared.map(({ statement }) => statement.firstLine));
+  const isOtherTest = (node: Syntax) => {
+    const test = known.has(node.firstLine) ? undefined : language.testOf(node);
+    return test?.kind === "test" && !test.skipped;
+  };
+  const computes = (statement: Syntax) =>
+    language.generatesTests?.test(statement.code) || [...descendants(statement)].some(isOtherTest);
+  return { names: declared.map(({ name }) => name), computesTests: statements.some(computes) };
 }
 
 function declaredIn(statements: readonly Syntax[], language: Language): DeclaredTest[] {

@@ -60,7 +60,7 @@ export async function findWeakenedTests(input: GuardInput): Promise<Concern[]> {
 
   if (run) {
     const paths = [...after.keys()].filter((path) => guards(path) && ecosystemOf(path)?.loadLanguage);
-    concerns.push(...(await missingTests({ before, after, paths, moves, ...run })));
+    concerns.push(...(await missingTests({ before, after, paths, moves, watches, ...run }, concerns)));
   }
   return withinConcernLimit(concerns);
 }

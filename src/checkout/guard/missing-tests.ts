@@ -1,12 +1,19 @@
 import { type Concern, linesOf } from "../../core/verdict/concern.ts";
+import { ecosystemOf } from "../../ecosystems/index.js";
+import { languageOf } from "../../ecosystems/index.ts";
 import type { Tally } from "../../ecosystems/interface/tally.ts";
+import { unique } from "../../util/text/text.js";
 import { quoted } from "../../util/text/text.ts";
+import { changedPaths } from "../content/content.js";
 import type { FileTree } from "../content/content.ts";
 import { namingOf } from "../project/test-paths.ts";
 import { textAt } from "./compare/file-version.ts";
 import { concernOf } from "./compare/finding.ts";
+import type { DeclaredNames } from "./declared-tests.js";
 import { declaredNamesOf, testsIn } from "./declared-tests.ts";
 import type { FileMove } from "./file-moves.ts";
+import type { RanTests } from "./stopped-tests.js";
+import { stoppedTests } from "./stopped-tests.js";
 
 // Tests can stop running while their source stays the same: the code under test exits, a hook skips them, or their file
 // moves to where the runner does not look. So the tests that existed at the start are compared with those that ran.
@@ -16,9 +23,13 @@ export interface RunRecord {
   tally: Tally;
   namesOnlyFiles: boolean;
   /** Lists the tests in a file. The answer may be cached from an earlier parse of the same bytes. */
-  namesIn(content: FileTree, path: string): Promise<string[]>;
+  declaredIn(content: FileTree, path: string): Promise<DeclaredNames>;
   /** Given tests that did not run now, returns those that did run when the task started. */
   ranAtStart(names: readonly string[]): Promise<Set<string>>;
+  /** What ran on the starting content, if that is known without a run. */
+  knownAtStart: RanTests | undefined;
+  /** Finds that out, at the price of a run. It gives undefined where no command may be started. */
+  runAtStart(): Promise<RanTests | undefined>;
 }
 
 export interface RunComparison extends RunRecord {
@@ -27,19 +38,58 @@ export interface RunComparison extends RunRecord {
   /** The files whose tests are expected in the run. */
   paths: readonly string[];
   moves: readonly FileMove[];
+  /** False for a path that the check's `guard` key exempts. */
+  watches(path: string): boolean;
 }
 
-export async function missingTests(comparison: RunComparison): Promise<Concern[]> {
+/** `found` has the concerns that the comparison of the files has raised. */
+export async function missingTests(comparison: RunComparison, found: readonly Concern[]): Promise<Concern[]> {
   const { tally, namesOnlyFiles } = comparison;
   const namesAll = !namesOnlyFiles && tally.namedPasses >= (tally.counts()?.passed ?? 0) && !tally.isFull;
-  return [...(await absentTests(comparison, namesAll)), ...(namesAll ? [] : await missingFiles(comparison))];
+  const declared = [...(await absentTests(comparison, namesAll)), ...(namesAll ? [] : await missingFiles(comparison))];
+  if (namesOnlyFiles) return declared;
+  const start =
+    comparison.knownAtStart ??
+    ((await isAccountedFor(comparison, namesAll)) ? undefined : await comparison.runAtStart());
+  return start ? [...declared, ...(await stoppedTests(start, comparison, [...found, ...declared]))] : declared;
+}
+
+const PROSE = /\.(md|rst)$/;
+
+/**
+ * Whether the test files alone say which tests ran at the start, which spares a run on it. They do if they compute no
+ * tests, if the run had just the tests that they declare, and if nothing but source and prose has changed.
+ */
+async function isAccountedFor(
+  { before, after, paths, moves, tally, declaredIn }: RunComparison,
+  namesAll: boolean,
+): Promise<boolean> {
+  const changed = changedPaths(before, after);
+  if (changed.length === 0) return true;
+  if (!changed.every((path) => PROSE.test(path) || ecosystemOf(path)?.loadLanguage)) return false;
+  const now = await Promise.all(paths.map((path) => declaredIn(after, path)));
+  const earlier = await Promise.all(moves.flatMap(({ from }) => (from ? declaredIn(before, from) : [])));
+  if ([...now, ...earlier].some(({ computesTests }) => computesTests)) return false;
+  const names = now.flatMap((file) => file.names);
+  if (!namesAll) return tally.sum("passed") === names.length;
+
+  const languages = await Promise.all(
+    unique(paths.map(ecosystemOf)).map((one) => languageOf(paths.find((path) => ecosystemOf(path) === one) ?? "")),
+  );
+  const isCommentTest = (name: string) => languages.some((language) => language?.commentTests?.reportedAs?.test(name));
+  const passed = tally.tests.filter(({ name, status }) => status === "passed" && !isCommentTest(name));
+  const declared = new Set(names);
+  const isDeclared = ({ name }: { name: string }) => [...declaredNamesOf([name])].some((part) => declared.has(part));
+  const ran = declaredNamesOf(passed.map(({ name }) => name));
+  // Counted too, since a test that has stopped may share its name with one that has not.
+  return passed.every(isDeclared) && passed.length === names.filter((name) => ran.has(name)).length;
 }
 
 /**
  * `namesAll` says that the run named every pass. Otherwise only the tests that it reports as skipped count as absent.
  */
 async function absentTests(
-  { before, after, paths, moves, tally, namesIn, ranAtStart }: RunComparison,
+  { before, after, paths, moves, tally, declaredIn, ranAtStart }: RunComparison,
   namesAll: boolean,
 ): Promise<Concern[]> {
   const passed = declaredNamesOf(tally.named("passed"));
@@ -48,9 +98,11 @@ async function absentTests(
 
   const absent: { path: string; name: string }[] = [];
   for (const path of paths) {
-    const unseen = (await namesIn(after, path)).filter((name) => !passed.has(name) && (namesAll || skipped.has(name)));
+    const unseen = (await declaredIn(after, path)).names.filter(
+      (name) => !passed.has(name) && (namesAll || skipped.has(name)),
+    );
     const origin = moves.find(({ to }) => to === path)?.from ?? path;
-    const existed = unseen.length > 0 ? await namesIn(before, origin) : [];
+    const existed = unseen.length > 0 ? (await declaredIn(before, origin)).names : [];
     absent.push(...unseen.filter((name) => existed.includes(name)).map((name) => ({ path, name })));
   }
   const ran = await ranAtStart(absent.map(({ name }) => name));
@@ -76,10 +128,10 @@ async function absentTests(
  * Checks that moved test files still ran, for runners that name only files. If a runner names none, the new path must
  * follow the same convention as the old.
  */
-async function missingFiles({ after, moves, tally, namesIn }: RunComparison): Promise<Concern[]> {
+async function missingFiles({ after, moves, tally, declaredIn }: RunComparison): Promise<Concern[]> {
   const concerns: Concern[] = [];
   for (const { from, to } of moves) {
-    if (!from || !to || from === to || (await namesIn(after, to)).length === 0) continue;
+    if (!from || !to || from === to || (await declaredIn(after, to)).names.length === 0) continue;
     const isSeen = [...tally.files].some((file) => `/${to}`.endsWith(`/${file.replace(/^\.\//, "")}`));
     const isAlike = namingOf(from) === namingOf(to) && from.split("/")[0] === to.split("/")[0];
     if (isSeen || (tally.files.size === 0 && isAlike)) continue;

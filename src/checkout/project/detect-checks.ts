@@ -1,20 +1,33 @@
 import { existsSync, readdirSync } from "node:fs";
 import { join } from "node:path";
+import which from "which";
 import { decodeLoosely } from "../../core/input/decode.ts";
 import { LIMITS } from "../../core/input/limits.ts";
 import { ECOSYSTEMS } from "../../ecosystems/index.ts";
+import type { DetectedCommand } from "../../ecosystems/interface/detector.js";
 import type { ProjectFolder } from "../../ecosystems/interface/detector.ts";
+import type { Environment } from "../../system/environment/environment.js";
 import { readBytes, unlessDiskFails } from "../../system/files/files.ts";
 
 const CHECK_NAMES = ["tests", "lint", "types"] as const;
 
-export interface FoundCheck {
+export interface FoundCheck extends DetectedCommand {
   name: string;
-  run: string;
+  /** The programs that it needs and that are not installed. */
+  missing: string[];
 }
 
-/** The project's test, lint and type-check commands. Where several ecosystems offer one, the first in the registry wins. */
-export async function detectChecks(root: string): Promise<FoundCheck[]> {
+export interface Detected {
+  checks: FoundCheck[];
+  /** The test commands of the project's other ecosystems. */
+  otherSuites: FoundCheck[];
+}
+
+/**
+ * The project's test, lint and type-check commands. Where several ecosystems offer one, a guess comes last, and then one
+ * whose programs are missing. Otherwise the first in the registry wins.
+ */
+export async function detectChecks(root: string, env: Environment): Promise<Detected> {
   const exists = (name: string) => existsSync(join(root, name));
   const folder: ProjectFolder = {
     has: (...names) => names.some(exists),
@@ -24,11 +37,30 @@ export async function detectChecks(root: string): Promise<FoundCheck[]> {
         .map((name) => decodeLoosely(readBytes(join(root, name), LIMITS.inputFileBytes)))
         .join("\n"),
     list: (name) => unlessDiskFails(() => readdirSync(join(root, name))) ?? [],
+    isInstalled: (program) =>
+      which.sync(program.includes("/") ? join(root, program) : program, {
+        path: env.PATH ?? env.Path,
+        nothrow: true,
+      }) !== null,
   };
   const detectors = await Promise.all(ECOSYSTEMS.flatMap(({ loadDetector }) => loadDetector?.() ?? []));
   const offers = detectors.map(({ detect }) => detect(folder));
-  return CHECK_NAMES.flatMap((name) => {
-    const run = offers.map((commands) => commands[name]).find(Boolean);
-    return run ? [{ name, run }] : [];
+  const ranked = CHECK_NAMES.map((name) => {
+    const found = offers.flatMap(({ [name]: offer }): FoundCheck[] => {
+      if (!offer) return [];
+      const command = typeof offer === "string" ? { run: offer } : offer;
+      const { run, needs = (typeof run === "string" ? run.split(" ") : run).slice(0, 1) } = command;
+      return [{ ...command, name, missing: needs.filter((program) => !folder.isInstalled(program)) }];
+    });
+    const rank = ({ isGuess, missing }: FoundCheck) => 2 * Number(isGuess ?? false) + Number(missing.length > 0);
+    return found.sort((a, b) => rank(a) - rank(b));
   });
+  const best = ranked.flatMap((found) => found.slice(0, 1));
+  const isRunByAnother = (check: FoundCheck) =>
+    check.name !== "tests" &&
+    best.some(({ includes, missing }) => missing.length === 0 && includes?.some((sort) => sort === check.name));
+  return {
+    checks: best.filter((check) => !isRunByAnother(check)),
+    otherSuites: (ranked[0] ?? []).slice(1).filter(({ isGuess }) => !isGuess),
+  };
 }

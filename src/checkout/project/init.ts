@@ -4,6 +4,7 @@ import { join as joinWords } from "shlex";
 import type { Notice } from "../../core/errors/notices.ts";
 import { writeAtomically } from "../../system/files/atomic-write.ts";
 import { readText } from "../../system/files/files.ts";
+import { someOf } from "../../util/text/text.js";
 import { type Checkout, markPlainFolder, PROJECT_FILE } from "../repository/repository.ts";
 import type { Workspace } from "../workspace/workspace.ts";
 import { detectChecks, type FoundCheck } from "./detect-checks.ts";
@@ -13,7 +14,8 @@ export interface InitResult {
   file: string;
   /** Is false if vouch.toml was left as it was. */
   written: boolean;
-  checks: { name: string; run: string | null }[];
+  /** `from` says why a check that was written just now has this command. */
+  checks: { name: string; run: string | null; from?: string }[];
   owner: string | null;
   /** What the preset turned on. */
   settings: Record<string, unknown>;
@@ -24,15 +26,26 @@ const HEADER = '# The checks that back a task\'s "done". Commit this file.\n';
 
 const EXAMPLE = '\n# [checks.tests]\n# run = "make test"\n# kind = "tests"\n';
 
-function table({ name, run }: FoundCheck): string {
-  return `\n[checks.${name}]\nrun = ${JSON.stringify(run)}\nkind = "${name === "tests" ? "tests" : "command"}"\n`;
+const lineOf = ({ run }: FoundCheck) => (typeof run === "string" ? run : joinWords(run));
+
+const tomlValue = (value: string | string[]) =>
+  typeof value === "string" ? JSON.stringify(value) : `[${value.map((item) => JSON.stringify(item)).join(", ")}]`;
+
+function table({ name, run, outputs }: FoundCheck): string {
+  const keys = { run, kind: name === "tests" ? "tests" : "command", ...(outputs && { outputs }) };
+  return `\n[checks.${name}]\n${Object.entries(keys)
+    .map(([key, value]) => `${key} = ${tomlValue(value)}\n`)
+    .join("")}`;
 }
 
 export async function initProject(workspace: Workspace, checkout: Checkout, preset?: "fleet"): Promise<InitResult> {
   const file = join(checkout.root, PROJECT_FILE);
   const existing = existsSync(file) ? readText(file) : undefined;
   const declared = parseProject(existing ?? "").checks.map(({ name }) => name);
-  const undeclared = (await detectChecks(checkout.root)).filter(({ name }) => !declared.includes(name));
+  const detected = await detectChecks(checkout.root, workspace.env);
+  const found = detected.checks.filter(({ name }) => !declared.includes(name));
+  // A check that cannot start would keep every task from being verified.
+  const undeclared = found.filter(({ missing }) => missing.length === 0);
 
   markPlainFolder(checkout);
   const { owner, settings } = await workspace.ledger.call("establish_ledger", { preset });
@@ -43,10 +56,20 @@ export async function initProject(workspace: Workspace, checkout: Checkout, pres
   const { checks } = parseProject(source);
   if (written) writeAtomically(file, source);
 
-  const notices: Notice[] = (written ? [] : undeclared).map(({ name, run }) => ({
+  const notices: Notice[] = (written ? [] : undeclared).map((check) => ({
     code: "UNDECLARED_CHECK",
-    message: `Found but not declared: ${run}. To use it, add [checks.${name}] to ${PROJECT_FILE}.`,
+    message: `Found but not declared: ${lineOf(check)}. To use it, add [checks.${check.name}] to ${PROJECT_FILE}.`,
   }));
+  for (const check of found.filter(({ missing }) => missing.length > 0)) {
+    const then = checks.length === 0 ? "run vouch init again" : `add [checks.${check.name}] to ${PROJECT_FILE}`;
+    const message = `Left out ${lineOf(check)}, since ${someOf(check.missing)} is not installed. Install it, then ${then}.`;
+    notices.push({ code: "NOT_INSTALLED", message });
+  }
+  for (const check of written ? detected.otherSuites : [])
+    notices.push({
+      code: "OTHER_SUITE",
+      message: `Also found: ${lineOf(check)}. If it runs other tests, give it a check of its own in ${PROJECT_FILE}.`,
+    });
   if (!checkout.repository) {
     notices.push({
       code: "NO_REPOSITORY",
@@ -56,7 +79,10 @@ export async function initProject(workspace: Workspace, checkout: Checkout, pres
   return {
     file,
     written,
-    checks: checks.map(({ name, argv }) => ({ name, run: argv && joinWords(argv) })),
+    checks: checks.map(({ name, argv }) => {
+      const from = written && undeclared.find((check) => check.name === name)?.from;
+      return { name, run: argv && joinWords(argv), ...(from && { from }) };
+    }),
     owner,
     settings,
     notices: [...notices, ...(await workspace.ledger.call("pending_notices", {})).notices],

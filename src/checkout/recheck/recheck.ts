@@ -170,7 +170,7 @@ class Reruns {
   ): Promise<Rerun> {
     if ("problem" in attempt) return { check: name, ...attempt };
     const { job, execution, id, declaration } = attempt;
-    const { result, tally } = execution;
+    const { result } = execution;
     const passed = result.outcome === "passed";
     // A pass that would raise the verdict goes through the guard, as the task's own runs do.
     const context = () => ({
@@ -180,7 +180,7 @@ class Reruns {
       knownTests: new KnownTests(this.#scanned.repository, subject, job),
     });
     const weakened = passed && !held ? await guardConcerns(job, execution, context()) : [];
-    const concerns = passed ? [...commandConcerns(job, tally), ...weakened] : [];
+    const concerns = passed ? [...commandConcerns(job, execution), ...weakened] : [];
     return {
       check: name,
       run: id,

@@ -4,6 +4,7 @@ import { VouchError } from "../../core/errors/errors.ts";
 import type { MeasuredCheck, UnmeasuredCheck } from "../../core/measurement/measurement.ts";
 import { someOf } from "../../util/text/text.ts";
 import { checkNamed } from "../project/project.ts";
+import { installedVersion } from "../run-environment/installed-packages.js";
 import type { CheckoutScan } from "../snapshot/checkout-scan.ts";
 import { inputsOf } from "../snapshot/checkout-scan.ts";
 import { loadManifest } from "../snapshot/manifests.ts";
@@ -26,7 +27,8 @@ function measureCheck(scanned: CheckoutScan, name: string, since: string | null)
     const { declaration, inputs, source } = inputsOf(scanned, check);
     const earlier = since !== null && since !== source.version && loadManifest(scanned.repository, since);
     const changes = earlier ? { since, ...changesBetween(earlier, source.manifest) } : null;
-    return { name, declaration, inputs, max_age_ms: check.maxAgeMs, changes };
+    const dependencies = since === null ? undefined : installedVersion(scanned.repository, name);
+    return { name, declaration, inputs, dependencies, max_age_ms: check.maxAgeMs, changes };
   } catch (error) {
     if (!(error instanceof VouchError)) throw error;
     return { name, problem: error.message, fix: error.hint };

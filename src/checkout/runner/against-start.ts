@@ -7,10 +7,11 @@ import { type Overlay, overlayOf } from "../guard/overlay.ts";
 import { bytePath, globsMatcher } from "../snapshot/byte-paths.ts";
 import type { CheckoutScan } from "../snapshot/checkout-scan.ts";
 import type { CallControls } from "../workspace/workspace.ts";
-import { type Execution, plainResult } from "./execute.ts";
+import type { Execution } from "./execute.ts";
 import type { CheckJob } from "./jobs.ts";
 import type { TaskStart } from "./known-tests.ts";
 import { RunLog } from "./run-log.ts";
+import { plainResult } from "./run-reader.ts";
 import { executeOnCopy } from "./scratch-run.ts";
 
 /**
@@ -23,7 +24,13 @@ export async function runAgainstStart(
   scanned: CheckoutScan,
   start: TaskStart,
 ): Promise<Execution> {
-  const unrun = (result: RunResult): Execution => ({ result, log: new RunLog(), tally: null, after: scanned });
+  const unrun = (result: RunResult): Execution => ({
+    result,
+    log: new RunLog(),
+    tally: null,
+    after: scanned,
+    environmentConcerns: [],
+  });
   const before = await startingContent(scanned, start.baseline);
   if (!before) return unrun(plainResult("unavailable", "what the task started from is not on this machine"));
   const after = contentOnDisk(scanned.repository.root, scanned.snapshot);
@@ -48,7 +55,7 @@ export async function runAgainstStart(
         tests: earlier.result.tests,
         duration_ms: Math.round(performance.now() - began),
       };
-      return { result, log, tally: earlier.tally, after: scanned };
+      return { ...earlier, result, log, after: scanned };
     };
     const { outcome, reason } = earlier.result;
     if (outcome === "passed" || outcome === "empty")

@@ -3,10 +3,16 @@ import { VouchError } from "../../core/errors/errors.ts";
 import type { Changes } from "../../core/input/measured-fields.ts";
 import type { CommandOutput } from "../../harnesses/interface/hook-events.ts";
 import type { ProofPlan } from "../../ledger/proof/proof-plan.ts";
+import { someOf } from "../../util/text/text.js";
+import { describeEnvironment } from "../run-environment/describe-environment.js";
+import { supportFor } from "../run-environment/run-support.js";
+import { narrowToInputs } from "../snapshot/check-inputs.js";
 import type { CheckoutScan } from "../snapshot/checkout-scan.ts";
-import { type Execution, plainResult, RunReader } from "./execute.ts";
+import { changesOf, writtenSince } from "../snapshot/edit-watch.js";
+import type { Execution } from "./execute.ts";
 import type { CheckJob } from "./jobs.ts";
 import { addRunConcerns } from "./run-concerns.ts";
+import { plainResult, RunReader } from "./run-reader.ts";
 
 /** A command that the harness ran to its end. */
 export interface HarnessRun {
@@ -32,7 +38,11 @@ export async function judgeHarnessRun(
   const isWhole = await feed(reader, output);
   const stoppedBy = duration_ms > job.check.timeoutMs ? "timeout" : null;
   const ended = { exitCode: status, signal: null, stoppedBy, durationMs: duration_ms } as const;
-  const execution = await reader.conclude(ended, changes, after);
+  const { result, ...read } = await reader.conclude(ended, changes);
+  const { environment, concerns } = describeEnvironment(await supportFor(job.command, after), job, {
+    rememberIn: after.repository,
+  });
+  const execution = { result: { ...result, environment }, ...read, after, environmentConcerns: concerns };
   const unproven = (reason: string) => ({
     ...execution,
     result: { ...plainResult("unavailable", reason), exit_code: status, duration_ms },
@@ -40,6 +50,10 @@ export async function judgeHarnessRun(
   const needsOutput = job.readsTests && job.check.report.length === 0;
   if (!isWhole && needsOutput && ["passed", "empty"].includes(execution.result.outcome))
     return unproven("the harness cut its output, so its tests cannot be counted");
+  // Nothing watched the files meanwhile, so a write cannot be told from an edit that was undone.
+  const written = changesOf(writtenSince(after.repository.root, narrowToInputs(after, job.check).entries, began_at));
+  if (written && result.outcome === "passed" && !job.check.rewrites)
+    return unproven(`${someOf(written.paths, written.total)} may have changed while it ran`);
   try {
     await addRunConcerns(job, execution, plan, null);
     return execution;

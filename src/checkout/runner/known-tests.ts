@@ -8,7 +8,9 @@ import { unlessDiskFails } from "../../system/files/files.ts";
 import { fingerprint } from "../../util/hash/hash.ts";
 import { unique } from "../../util/text/text.ts";
 import type { FileTree } from "../content/content.ts";
-import { declaredNamesOf, testsIn } from "../guard/declared-tests.ts";
+import type { DeclaredNames } from "../guard/declared-tests.js";
+import { declaredNamesIn } from "../guard/declared-tests.js";
+import { declaredNamesOf } from "../guard/declared-tests.ts";
 import type { Repository } from "../repository/repository.ts";
 import type { CheckJob } from "./jobs.ts";
 
@@ -16,6 +18,8 @@ export interface TaskStart {
   task: string;
   baseline: Baseline | null;
 }
+
+const DECLARED = "declared-tests";
 
 const thatRan = (tally: Tally) => [...tally.named("failed"), ...tally.named("passed")];
 
@@ -26,14 +30,14 @@ export class KnownTests {
   readonly #ranFile: string;
   /** The file that lists the tests which the check never runs, such as those of another suite or platform. */
   readonly #neverRunFile: string;
-  readonly #declared: Map<string, string[]>;
-  readonly #used = new Map<string, string[]>();
+  readonly #declared: Map<string, DeclaredNames>;
+  readonly #used = new Map<string, DeclaredNames>();
 
   constructor({ folder }: Repository, { task, baseline }: TaskStart, { check, shown }: CheckJob) {
     this.#folder = join(folder, "rolls");
     this.#ranFile = `ran-${fingerprint([task, baseline?.commit, check.name, shown]).slice(0, 32)}`;
     this.#neverRunFile = `dormant-${fingerprint([check.name, shown]).slice(0, 32)}`;
-    this.#declared = new Map(this.#read<[string, string[]]>("declared"));
+    this.#declared = new Map(this.#read<[string, DeclaredNames]>(DECLARED));
   }
 
   #read<Item = string>(name: string): Item[] {
@@ -59,21 +63,20 @@ export class KnownTests {
         this.#neverRunFile,
         neverRun.filter((name) => !running.has(name)),
       );
-    if ([...this.#used.keys()].some((key) => !this.#declared.has(key))) this.#write("declared", [...this.#used]);
+    if ([...this.#used.keys()].some((key) => !this.#declared.has(key))) this.#write(DECLARED, [...this.#used]);
   }
 
-  async namesIn(content: FileTree, path: string): Promise<string[]> {
+  async declaredIn(content: FileTree, path: string): Promise<DeclaredNames> {
     const key = `${content.get(path)?.id} ${path}`;
-    const names =
-      this.#used.get(key) ?? this.#declared.get(key) ?? (await testsIn(content, path)).map(({ name }) => name);
-    this.#used.set(key, names);
-    return names;
+    const declared = this.#used.get(key) ?? this.#declared.get(key) ?? (await declaredNamesIn(content, path));
+    this.#used.set(key, declared);
+    return declared;
   }
 
   /**
    * Returns those of the tests that ran at the start. If that is not cached, `runStart` runs the check on that content.
    */
-  async ranAtStart(names: readonly string[], runStart: () => Promise<Tally | null>): Promise<Set<string>> {
+  async ranAtStart(names: readonly string[], runStart: () => Promise<string[]>): Promise<Set<string>> {
     const among = (reported: string[]) => {
       const declared = declaredNamesOf(names.length > 0 ? reported : []);
       return new Set(names.filter((name) => declared.has(name)));
@@ -82,8 +85,7 @@ export class KnownTests {
     const neverRun = new Set(this.#read(this.#neverRunFile));
     if (names.every((name) => known.has(name) || neverRun.has(name))) return known;
 
-    const tally = await runStart();
-    const reported = unique([...this.#read(this.#ranFile), ...(tally ? thatRan(tally) : [])]);
+    const reported = unique([...this.#read(this.#ranFile), ...(await runStart())]);
     const ran = among(reported);
     this.#write(this.#ranFile, reported);
     this.#write(

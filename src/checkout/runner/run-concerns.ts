@@ -9,12 +9,15 @@ import { startingContent } from "../content/baseline.ts";
 import { contentOnDisk, type FileTree } from "../content/content.ts";
 import { findWeakenedTests } from "../guard/guard.ts";
 import type { RunRecord } from "../guard/missing-tests.ts";
+import type { RanTests } from "../guard/stopped-tests.js";
 import { reasonToReview } from "../project/recognise.ts";
 import type { CheckoutScan } from "../snapshot/checkout-scan.ts";
 import type { CallControls } from "../workspace/workspace.ts";
-import { type Execution, plainResult } from "./execute.ts";
+import type { Execution } from "./execute.ts";
 import { type CheckJob, outstandingBeside } from "./jobs.ts";
 import { KnownTests, type TaskStart } from "./known-tests.ts";
+import { plainResult } from "./run-reader.ts";
+import { RunsByContent } from "./runs-by-content.js";
 import { namesOnlyFiles } from "./sandbox.ts";
 import { executeOnCopy } from "./scratch-run.ts";
 
@@ -29,7 +32,7 @@ export async function addRunConcerns(
 ): Promise<void> {
   const { result, tally, after } = execution;
   const passed = result.outcome === "passed";
-  if (passed) result.concerns = commandConcerns(job, tally);
+  if (passed) result.concerns = commandConcerns(job, execution);
   if (!plan) return;
   const knownTests = new KnownTests(after.repository, plan, job);
   if (passed) {
@@ -37,6 +40,16 @@ export async function addRunConcerns(
     result.concerns.push(...outstandingConcerns(job, plan), ...weakened);
   }
   if (tally) knownTests.remember(tally);
+  // A later task may start from this very content.
+  const isWhole = (passed || result.outcome === "failed") && execution.environmentConcerns.length === 0;
+  if (
+    tally &&
+    isWhole &&
+    tally.sum("passed") > 0 &&
+    !tally.whyInconclusive() &&
+    !tally.totals.some(({ isBroken }) => isBroken)
+  )
+    new RunsByContent(after.repository, job).save(contentOnDisk(after.repository.root, after.snapshot), tally);
 }
 
 function outstandingConcerns(job: CheckJob, plan: ProofPlan): Concern[] {
@@ -49,17 +62,24 @@ function outstandingConcerns(job: CheckJob, plan: ProofPlan): Concern[] {
   );
 }
 
-/** Finds the concerns about a passing run's command and output, which do not depend on the task. */
-export function commandConcerns({ check, command, shown }: CheckJob, tally: Tally | null): Concern[] {
+/** Finds the concerns about a passing run's command, output and environment, which do not depend on the task. */
+export function commandConcerns(
+  { check, command, shown }: CheckJob,
+  { tally, environmentConcerns }: Execution,
+): Concern[] {
   const concern = (kind: Concern["kind"], message: string) =>
     plainConcern(kind, fingerprint([kind, check.name, shown]), message);
   const chosen = check.argv === null && reasonToReview(command.argv, check.name);
-  if (chosen) return [concern("command", `the holder chose \`${shown}\`, which ${chosen}`)];
+  if (chosen) return [concern("command", `the holder chose \`${shown}\`, which ${chosen}`), ...environmentConcerns];
   // Only a check of kind "tests" needs readable results. Any other may go by its exit status.
   const unread = check.kind === "tests" && tally?.whyInconclusive();
-  return unread
-    ? [concern("unread-output", `exit status only: ${unread}. Declare a \`report\` file, or kind = "command"`)]
-    : [];
+  const advice = tally?.hasStoppedEarly
+    ? "Find what ended it, such as an exit in the code under test"
+    : 'Declare a `report` file, or kind = "command"';
+  return [
+    ...(unread ? [concern("unread-output", `exit status only: ${unread}. ${advice}`)] : []),
+    ...environmentConcerns,
+  ];
 }
 
 export interface GuardContext {
@@ -73,7 +93,7 @@ export interface GuardContext {
 /** The ways in which the tests of a passing run have been weakened since the task started. */
 export async function guardConcerns(
   job: CheckJob,
-  { after, tally }: Execution,
+  { after, tally, result }: Execution,
   context: GuardContext,
 ): Promise<Concern[]> {
   const { original, start, knownTests } = context;
@@ -82,11 +102,26 @@ export async function guardConcerns(
     const message = "what the task started from is not on this machine, so its tests cannot be compared";
     return job.runsTests ? [plainConcern("tests", fingerprint(["no baseline", after.snapshot.version]), message)] : [];
   }
+  const runs = new RunsByContent(original.repository, job);
+  let onStart: Promise<RanTests> | undefined;
+  const testsAtStart = async () => {
+    onStart ??= Promise.resolve(
+      runs.load(before) ?? runOnStart(job, before, context).then((tally) => runs.save(before, tally)),
+    );
+    return onStart;
+  };
   const record = async (tally: Tally): Promise<RunRecord> => ({
     tally,
     namesOnlyFiles: await namesOnlyFiles(tally, job.command.env),
-    namesIn: (content, path) => knownTests.namesIn(content, path),
-    ranAtStart: (names) => knownTests.ranAtStart(names, () => runOnStart(job, before, context)),
+    declaredIn: (content, path) => knownTests.declaredIn(content, path),
+    ranAtStart: (names) =>
+      knownTests.ranAtStart(names, async () => (await testsAtStart()).tests.map(({ name }) => name)),
+    knownAtStart: runs.load(before),
+    async runAtStart() {
+      const ran = context.controls ? await testsAtStart() : undefined;
+      if (!ran?.isKnown) result.start_unknown = true;
+      return ran;
+    },
   });
   const concerns = await findWeakenedTests({
     before,

@@ -11,9 +11,10 @@ import { saveManifest } from "../snapshot/manifests.ts";
 import type { Workspace } from "../workspace/workspace.ts";
 import { runAgainstStart } from "./against-start.ts";
 import { type CheckRun, describeRun, evidenceOf } from "./check-run.ts";
-import { type Execution, execute, plainResult } from "./execute.ts";
+import { type Execution, execute } from "./execute.ts";
 import type { CheckJob } from "./jobs.ts";
 import { addRunConcerns } from "./run-concerns.ts";
+import { plainResult } from "./run-reader.ts";
 
 /** The runs of one `vouch run`. The snapshot after each is the snapshot before the next. */
 export class RunSession {
@@ -70,7 +71,11 @@ export class RunSession {
     const requirement = mayReuse
       ? (await this.status())?.requirements.find(({ name }) => name === check.name)
       : undefined;
-    if (requirement?.run && hasValidPass(requirement)) {
+    // The environment is not in the snapshot, so one that needed review may have been mended since.
+    const isSettled = !requirement?.concerns.some(
+      ({ kind, approved_by }) => kind === "environment" && approved_by === null,
+    );
+    if (requirement?.run && hasValidPass(requirement) && isSettled) {
       const { id, duration_ms, tests } = requirement.run;
       const result: RunResult = {
         ...plainResult("passed"),

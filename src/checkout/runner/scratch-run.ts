@@ -11,8 +11,9 @@ import { displayPath } from "../snapshot/byte-paths.ts";
 import { type CheckoutScan, scanCheckout } from "../snapshot/checkout-scan.ts";
 import { pathOf } from "../snapshot/snapshot.ts";
 import type { CallControls } from "../workspace/workspace.ts";
-import { type Execution, execute, plainResult } from "./execute.ts";
+import { type Execution, execute } from "./execute.ts";
 import type { CheckJob } from "./jobs.ts";
+import { plainResult } from "./run-reader.ts";
 
 export interface ScratchRun {
   /** The user's checkout, whose vouch.toml the job comes from. */
@@ -49,7 +50,7 @@ export async function executeInScratch(
   if (setup) {
     const command = { ...moved.command, argv: setup };
     requireRunnable(command, name);
-    const prepared = await execute(controls, { ...moved, command, readsTests: false }, scanned);
+    const prepared = await execute(controls, { ...moved, command, readsTests: false }, scanned, job);
     const kept = new Set(prepared.after.snapshot.entries);
     const altered = scanned.snapshot.entries
       .filter((entry) => !kept.has(entry))
@@ -64,7 +65,7 @@ export async function executeInScratch(
     scanned = prepared.after;
   }
   requireRunnable(moved.command, name);
-  const execution = await execute(controls, moved, scanned);
+  const execution = await execute(controls, moved, scanned, job);
   const lacksDependency =
     !setup &&
     !linksDependencies &&

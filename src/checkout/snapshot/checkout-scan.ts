@@ -7,9 +7,10 @@ import { type Check, loadProject, type Project } from "../project/project.ts";
 import type { Repository } from "../repository/repository.ts";
 import { gitCheckout } from "../repository/repository.ts";
 import { changesIn } from "../sessions/worktree-records.ts";
+import { narrowToInputs } from "./check-inputs.ts";
 import { type Scan, scan } from "./scan.ts";
 import type { Snapshot } from "./snapshot.ts";
-import { narrowToInputs, requireInputsMatch } from "./snapshot.ts";
+import { requireInputsMatch } from "./snapshot.ts";
 /** A checkout at one moment. */
 export interface CheckoutScan extends Scan {
   repository: Repository;
@@ -45,11 +46,11 @@ async function positionOf(repository: Repository, env: Environment): Promise<Che
 
 /** What a run of `check` would read now. */
 export function inputsOf(
-  { project, snapshot, position }: CheckoutScan,
+  { project, snapshot, repository, position }: CheckoutScan,
   check: Check,
 ): Pick<MeasuredCheck, "declaration" | "inputs"> & { source: Snapshot } {
   const declaration = declarationOf(project, check);
-  const source = narrowToInputs(snapshot, check);
+  const source = narrowToInputs({ snapshot, repository }, check);
   requireInputsMatch(source, check);
   return {
     declaration,

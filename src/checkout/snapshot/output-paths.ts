@@ -17,6 +17,11 @@ const REPORT_FOLDER = new RegExp(
   "s",
 );
 
+/** What reports are made of. Any other file in such a folder is source. */
+const REPORT_FILE = new RegExp(
+  `${anyPattern(({ files }) => files?.reportFiles, /\.(html|css|png|jpe?g|gif|svg|ico|webm|zip|ttf|woff2?|xml|trx|tap|info|lcov|log|out)|(^|\/)(\.gitignore|\.last[-_]run\.json|cover[^/]*\.(json|txt))/)}$`,
+);
+
 const PACKAGE_FILES = ECOSYSTEMS.flatMap(({ files }) => files?.manifests ?? []);
 
 /**
@@ -35,7 +40,7 @@ export function outputMatcher(
   // Tools write reports at the top of a package, into a folder of their own. So `src/coverage/new.ts` stays source.
   function isReport(path: BytePath): boolean {
     const [folder, parent] = REPORT_FOLDER.exec(path) ?? [];
-    if (folder === undefined) return false;
+    if (folder === undefined || !REPORT_FILE.test(path)) return false;
     if (!reportFolders.has(folder)) {
       tracked ??= [...listing.tracked()];
       const listed = [tracked, listing.untracked];

@@ -7,7 +7,7 @@ import { sha256 } from "../../util/hash/hash.ts";
 import { quoted } from "../../util/text/text.ts";
 import type { Check } from "../project/project.ts";
 import { PROJECT_FILE } from "../repository/repository.ts";
-import { type BytePath, displayPath, globMatcher, globsMatcher, withImpliedAll } from "./byte-paths.ts";
+import { type BytePath, displayPath, globMatcher, withImpliedAll } from "./byte-paths.ts";
 
 export const FILE_MODES = { plain: "100644", executable: "100755", link: "120000" } as const;
 
@@ -56,13 +56,6 @@ export function snapshotIn(manifest: Buffer): Snapshot {
     manifest,
     version: sha256(manifest),
   };
-}
-
-/** The part of a snapshot that a check reads. */
-export function narrowToInputs(snapshot: Snapshot, { inputs }: Pick<Check, "inputs">): Snapshot {
-  if (inputs.length === 0) return snapshot;
-  const isInput = globsMatcher(withImpliedAll(inputs));
-  return snapshotOf(snapshot.entries.filter((entry) => isInput(pathOf(entry))));
 }
 
 /** Refuses a pattern that matches no file. A typo would otherwise keep a pass fresh for ever. */

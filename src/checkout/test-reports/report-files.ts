@@ -29,11 +29,7 @@ export class ReportFiles {
   }
 
   #stamps(): Map<string, bigint | undefined> {
-    const paths = globSync(this.#globs, {
-      cwd: this.#root,
-      dot: true,
-      ignore: [...neverSearched(), ".git"].map((folder) => `**/${folder}/**`),
-    }).sort();
+    const paths = findReports(this.#root, this.#globs);
     const stampOf = (path: string) =>
       unlessDiskFails(() => statSync(join(this.#root, path), { bigint: true }))?.mtimeNs;
     return new Map(paths.map((path) => [path, stampOf(path)]));
@@ -54,7 +50,7 @@ export class ReportFiles {
 }
 
 /** Reads JUnit XML, or else any format that is understood in a runner's output, such as TAP. */
-async function readReport(path: string, tally: Tally, secrets: SecretMask): Promise<void> {
+export async function readReport(path: string, tally: Tally, secrets: SecretMask, format?: string): Promise<void> {
   const output = new OutputReader(await loadRunners(), tally);
   const lines = new LineSplitter(secrets, (line) => output.read(line));
   let decoder: ReturnType<typeof decoderFor> | undefined;
@@ -63,11 +59,16 @@ async function readReport(path: string, tally: Tally, secrets: SecretMask): Prom
     const isFirst = decoder === undefined;
     decoder ??= decoderFor(chunk, { fatal: false });
     const text = decoder.decode(chunk, { stream: true });
-    if (isFirst && /^\s*</.test(text)) xml = new JUnitReader(tally);
+    if (isFirst && /^\s*</.test(text)) xml = new JUnitReader(tally, format);
     if (!xml) lines.write(Buffer.from(text));
     else if (!xml.write(text)) break;
   }
   xml?.end();
   lines.end();
   output.end();
+}
+
+export function findReports(root: string, globs: readonly string[]): string[] {
+  const ignore = [...neverSearched(), ".git"].map((folder) => `**/${folder}/**`);
+  return globSync(globs, { cwd: root, dot: true, ignore }).sort();
 }

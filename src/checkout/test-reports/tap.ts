@@ -28,6 +28,8 @@ export class TapReader {
       /** The runner that gave totals of its own. */
       runner: undefined as LoadedRunner | undefined,
       hasFailedGroup: false,
+      /** When its last line was read. */
+      at: 0,
     };
   }
 
@@ -50,6 +52,7 @@ export class TapReader {
       this.#run.planned = Number.parseInt(line.slice(3), 10);
     } else if (line.startsWith("#")) this.#readTotal(line);
     else this.#readPoint(line);
+    if (/^(#|1\.\.|(not )?ok\b)/.test(line)) this.#run.at = this.#tally.now;
   }
 
   /** Some runners close with totals of their own, which are more exact than a count of the points. */
@@ -77,14 +80,13 @@ export class TapReader {
   }
 
   end(): void {
-    const { counts, declared, planned, points, runner, hasFailedGroup } = this.#run;
+    const { counts, declared, planned, points, runner, hasFailedGroup, at } = this.#run;
     this.#run = TapReader.#newRun();
     if (!declared && planned === undefined) return;
     const format = runner?.name ?? "TAP";
-    this.#tally.count(format, counts);
-    if (hasFailedGroup) this.#tally.failOutsideTests(format);
-    if (planned === undefined) this.#tally.invalidate("the TAP output ended without its plan");
+    this.#tally.add({ format, passed: 0, failed: 0, skipped: 0, ...counts, isBroken: hasFailedGroup, at });
+    if (planned === undefined) this.#tally.cutShort("the TAP output ended without its plan");
     else if (planned !== points && !runner)
-      this.#tally.invalidate(`the TAP output planned ${planned} tests and reported ${points}`);
+      this.#tally.cutShort(`the TAP output planned ${planned} tests and reported ${points}`);
   }
 }

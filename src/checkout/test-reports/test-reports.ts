@@ -38,6 +38,7 @@ export class OutputReader {
   }
 
   read(line: string): void {
+    this.tally.now = Date.now();
     if (this.#readFrom("", line)) return;
     const prefix = PREFIX.exec(line)?.[0];
     if (prefix) this.#readFrom(prefix.trimEnd(), line.slice(prefix.length));

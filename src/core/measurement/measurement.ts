@@ -33,6 +33,8 @@ const measuredCheckSchema = z.object({
   /** Null where vouch.toml does not name this check. */
   declaration: z.nullable(declarationSchema),
   inputs: runInputsSchema,
+  /** The version of the installed packages. It is absent unless the check has run in this worktree. */
+  dependencies: z.optional(anyText),
   max_age_ms: z.nullable(count),
   /** How the source differs from the version `since`, where that version is known on this machine. */
   changes: z.nullable(z.object({ ...changesSchema.shape, since: anyText })),

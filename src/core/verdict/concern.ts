@@ -20,7 +20,7 @@ export interface Concern {
    * content.
    */
   id: string;
-  kind: "criterion" | "declaration" | "command" | "unread-output" | "tests" | "rules" | "gate";
+  kind: "criterion" | "declaration" | "command" | "unread-output" | "tests" | "environment" | "rules" | "gate";
   message: string;
   path: string | null;
   removed: SourceLine[];

@@ -12,6 +12,8 @@ const testCountsSchema = z.object({
   skipped: count,
   /** The names of the first failures. */
   failures: texts,
+  /** The names of the first tests that passed only on a retry, if any did. */
+  retried: z.optional(texts),
 });
 
 export type TestCounts = z.output<typeof testCountsSchema>;
@@ -21,13 +23,24 @@ const linesSchema = z.array(z.object({ number: count, text: anyText }));
 /** This is narrower than `Concern`: a run cannot report a gate's opinion, and only the ledger records an approval. */
 const runConcernSchema: z.ZodMiniType<Concern> = z.object({
   id: anyText,
-  kind: z.enum(["criterion", "declaration", "command", "unread-output", "tests", "rules"]),
+  kind: z.enum(["criterion", "declaration", "command", "unread-output", "tests", "environment", "rules"]),
   message: anyText,
   path: z.nullable(anyText),
   removed: linesSchema,
   added: linesSchema,
   approved_by: z.null(),
 });
+
+const runEnvironmentSchema = z.object({
+  /** The tools and runners, each with its version. */
+  toolchain: texts,
+  /** Those that can select tests or load code, with secrets masked. */
+  variables: z.array(z.object({ name: anyText, value: anyText })),
+  /** The version of the installed packages when the run ended. Null where no package manager keeps a record. */
+  dependencies: z.nullable(anyText),
+});
+
+export type RunEnvironment = z.output<typeof runEnvironmentSchema>;
 
 export const runResultSchema = z.object({
   /** `empty` is a run in which no test passed. `unavailable` is one that could not be set up. */
@@ -43,6 +56,10 @@ export const runResultSchema = z.object({
   tests: z.nullable(testCountsSchema),
   /** What a reviewer must settle before a pass counts. */
   concerns: z.array(runConcernSchema),
+  /** Absent where no command ran. */
+  environment: z.optional(runEnvironmentSchema),
+  /** Set where tests could have stopped running unnoticed, since it is not known which ran at the start. */
+  start_unknown: z.optional(z.literal(true)),
 });
 
 export type RunResult = z.output<typeof runResultSchema>;

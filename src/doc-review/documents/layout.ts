@@ -1,9 +1,9 @@
 import { existsSync, realpathSync } from "node:fs";
 import { dirname, join, resolve } from "node:path";
-import { fileURLToPath } from "node:url";
 import { VouchError } from "../../core/errors/errors.ts";
 import { writeAtomically } from "../../system/files/atomic-write.ts";
 import { pathFrom, pathWithin } from "../../system/files/files.ts";
+import { packageFolder } from "../../system/files/package-folder.js";
 
 /** Where a project keeps what review reads and writes. Paths are from `root`, with forward slashes. */
 export interface Layout {
@@ -22,21 +22,8 @@ export interface Layout {
 
 export const GATES = "review-gates";
 export const STEPS = "review-steps";
-export function findUpwards(start: string, isIt: (folder: string) => unknown): string | undefined {
-  for (let folder = start; ; folder = dirname(folder)) {
-    if (isIt(folder)) return folder;
-    if (dirname(folder) === folder) return undefined;
-  }
-}
-
-/** The gates and instructions that come with Vouch. This module lies at another depth in each form of the package. */
-export function builtInFolder(of: "gates" | "steps"): string {
-  const self = import.meta.url.startsWith("file:") ? fileURLToPath(import.meta.url) : import.meta.url;
-  return join(
-    findUpwards(dirname(self), (folder) => existsSync(join(folder, GATES))) ?? "",
-    of === "gates" ? GATES : STEPS,
-  );
-}
+/** The gates and instructions that come with Vouch. */
+export const builtInFolder = (of: "gates" | "steps"): string => packageFolder(of === "gates" ? GATES : STEPS);
 
 /** The folder `name` of the state, which git is told to ignore. */
 export function stateFolder({ root, state }: Layout, name: "results" | "runs" | "packets"): string {

@@ -87,6 +87,7 @@ const go: Language = {
   runsImplicitly,
   reachesOtherFiles: runsImplicitly,
   resolve: () => [],
+  generatesTests: /\.(Run|Add)\(/,
   functions: ["function_declaration", "method_declaration", "func_literal"],
   loops: ["for_statement", "range_clause"],
   earlyExits: ["return_statement", "continue_statement", "break_statement", "goto_statement"],

@@ -2,6 +2,7 @@
 
 import type { Detector } from "./detector.ts";
 import type { Language } from "./language.ts";
+import type { RunSupport } from "./run-support.ts";
 import type { Runner } from "./test-runner.ts";
 import type { ScriptFormat, WatchedFile } from "./watched-files.ts";
 
@@ -17,6 +18,8 @@ export interface Ecosystem {
   runners?: readonly Runner[];
   /** Finds a project's commands for `vouch init`. */
   loadDetector?(): Promise<{ detect: Detector }>;
+  /** Gets results from its runners, and keeps their caches and variables from bending a run. */
+  loadRunSupport?(): Promise<RunSupport>;
   /** Lets the guard compare tests by their syntax. Without it, they are compared by their lines. */
   loadLanguage?(): Promise<{ languageOf(path: string): Language }>;
   /** The files that decide what a check runs, apart from those that belong to one runner. */
@@ -53,6 +56,8 @@ export interface FilePatterns {
   cacheFiles?: Patterns;
   /** Folders that tools write their results to, but whose names people give to source folders too. */
   reportFolders?: Patterns;
+  /** Matches the path of a file in such a folder that a tool writes, beyond the common pages, pictures and XML. */
+  reportFiles?: Patterns;
 }
 
 /** Each pattern matches whole words. One for a command matches from the program's name on. */
@@ -113,6 +118,8 @@ export interface OutputPatterns {
   noise?: Patterns;
   /** A message that a package is not installed, as opposed to one about a missing file of the project. */
   missingDependency?: Patterns;
+  /** A line by which a tool says that it answered from its cache, and did not run the check. */
+  replay?: Patterns;
 }
 
 /** How installed packages lie in a checkout, so that a copy or a worktree can share them. */

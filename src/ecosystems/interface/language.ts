@@ -45,6 +45,9 @@ export interface Language {
   reachesOtherFiles?(statement: Syntax, path: string): boolean;
   /** Whether a call of `callee` runs a test once for each row of `list`. */
   takesCases?(callee: string, list: Syntax): boolean;
+  /** What makes several tests out of one declaration, such as a list of parameters or a subtest. */
+  generatesTests?: RegExp;
+
   /** The node types of functions. */
   functions: readonly string[];
   /** The node types of loops over a list, whose rows may be test cases. */
@@ -99,4 +102,6 @@ export interface CommentTests {
   openingLines: number;
   /** Whether lines may be added to a test. They may if it is code, but not if it is expected output. */
   mayGrow: boolean;
+  /** Matches the names under which the runner reports them. */
+  reportedAs?: RegExp;
 }

@@ -10,6 +10,8 @@ export const java: Ecosystem = {
     manifests: ["pom.xml"],
     cacheFolders: /\.gradle/,
     reportFolders: /target/,
+    reportFiles:
+      /(^|\/)target\/((test-)?classes\/.*|(maven|surefire|failsafe|generated)-[^/]+\/.*|site\/.*|[^/]+\.(jar|war|exec))/,
   },
   commands: { toolPaths: /^\.\/(gradlew|mvnw)$/ },
   runners: [

@@ -16,6 +16,7 @@ export const javascript: Ecosystem = {
     cacheFolders: /node_modules|\.(nyc_output|turbo|parcel-cache)/,
     cacheFiles: /[^/]*\.tsbuildinfo|\.(eslint|stylelint)cache/,
     reportFolders: /playwright-report/,
+    reportFiles: [/\/(prettify|sorter|block-navigation)\.js/, /(^|\/)playwright-report\/.*/, /\/error-context\.md/],
   },
   commands,
   output: {

@@ -154,6 +154,7 @@ function dialect(wasm: "typescript" | "tsx"): Language {
     isStricter: (module, than) => module === `${than}/strict`,
     takesCases: (callee, list) =>
       /(\.each|\.for|fixture)$/.test(callee) || (/\]\.(forEach|map)$/.test(callee) && callee.includes(list.code)),
+    generatesTests: /\b(test|it|describe|suite)(\.\w+)*\.(each|for|runIf|skipIf)\b|\.test\(""/,
     functions: FUNCTIONS,
     loops: ["for_in_statement", "for_statement"],
     isExport: ({ type }) => type.startsWith("export"),

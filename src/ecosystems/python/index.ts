@@ -12,6 +12,7 @@ export const python: Ecosystem = {
     cacheFolders: /__pycache__|\.(pytest|mypy|ruff)_cache|\.(hypothesis|tox|nox|venv)|[^/]+\.egg-info/,
     cacheFiles: /[^/]*\.pyc|\.coverage(\.[^/]+)?/,
     reportFolders: /htmlcov/,
+    reportFiles: /\/(coverage_html\w*\.js|status\.json)/,
   },
   commands: {
     tests: /tox|python[\d.]* tests?\/\S+\.py/,

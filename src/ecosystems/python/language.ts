@@ -108,6 +108,7 @@ const python: Language = {
   mockingLibraries: /^(unittest|mock$)/,
   reachesOtherFiles: (_, path) => /(^|\/)conftest\.py$/.test(path),
   takesCases: (callee) => /(parametrize|\.expand|fixture)$/.test(callee),
+  generatesTests: /parametri[sz]e|\b(subTest|subtests|load_tests|pytest_generate_tests|pytest_collect\w*)\b|\bparams=/,
   functions: ["function_definition", "lambda"],
   loops: ["for_statement"],
   namedExpression: "named_expression",

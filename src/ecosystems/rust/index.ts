@@ -10,6 +10,7 @@ export const rust: Ecosystem = {
     settingsFolders: /\.cargo|\.config/,
     manifests: ["Cargo.toml"],
     reportFolders: /target/,
+    reportFiles: /(^|\/)target\/(([^/]+\/)?(debug|release|doc|tmp|nextest)\/.*|CACHEDIR\.TAG|\.rust\w+\.json)/,
   },
   commands: {
     types: /cargo (\+\S+ )?check/,

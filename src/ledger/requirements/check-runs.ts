@@ -8,6 +8,7 @@ import type { FinishedRun } from "../../core/measurement/task-facts.ts";
 import { REGRESSION_CHECK } from "../../core/task/task.ts";
 import { type Concern, plainConcern } from "../../core/verdict/concern.ts";
 import { changedInputs, decidingReceipt, freshness } from "../../core/verdict/receipt.ts";
+import type { RunResult } from "../../core/verdict/run-evidence.js";
 import type { RunOutcome } from "../../core/verdict/run-evidence.ts";
 import { describeResult } from "../../core/verdict/run-result.ts";
 import type { Requirement, RequirementState } from "../../core/verdict/verdict.ts";
@@ -72,6 +73,13 @@ function judgeRuns({ task, name, runs, measured, strict, now }: CheckEvidence, d
   if (!run) return stale(name, latest, measured);
   if (!run.result)
     return { ...checkIs(name, "unavailable", "its latest run has not finished"), run: cite(runRef(run.id), run) };
+
+  const installed = run.result.environment?.dependencies;
+  if (installed && measured.dependencies && installed !== measured.dependencies)
+    return {
+      ...checkIs(name, "stale", "the installed dependencies changed since the run"),
+      run: cite(runRef(run.id), run),
+    };
 
   const judged = judgeRun(task, {
     check: name,
@@ -164,8 +172,21 @@ function noticesOn({ baseline }: ProofTarget, run: Run, onSameContent: readonly 
           },
         ]
       : []),
+    ...(run.result ? noticesOfResult(run.check, run.result) : []),
     ...(edited.length > 0 ? [uncommittedTestsNotice(edited)] : []),
   ];
+}
+
+function noticesOfResult(check: string, { tests, start_unknown }: RunResult): Notice[] {
+  const notices: Notice[] = [];
+  if (tests?.retried)
+    notices.push({ code: "RETRIED", message: `In ${check}, these passed only on a retry: ${someOf(tests.retried)}.` });
+  if (start_unknown)
+    notices.push({
+      code: "START_UNKNOWN",
+      message: `No run of ${check} on the starting content gave results, so only the tests that its files declare were looked for.`,
+    });
+  return notices;
 }
 
 export function uncommittedTestsNotice(paths: readonly string[]): Notice {

@@ -27,6 +27,9 @@ export async function beginCall(context: HookContext, call: ClassifiedCall): Pro
     import("../../../system/environment/secrets.ts"),
   ]);
   const before = await scanCheckout(checkout.repository, env, true, project);
+  const { refreshModifiedTimes } = await import("../../run-environment/modified-times.ts");
+  const { supportFor } = await import("../../run-environment/run-support.ts");
+  refreshModifiedTimes(await supportFor({ argv: command.argv, cwd, env }, before));
   const runs = [];
   for (const { check, shown } of jobs) {
     const { inputs, source } = inputsOf(before, check);

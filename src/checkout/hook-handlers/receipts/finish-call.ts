@@ -9,13 +9,14 @@ import { statusOn } from "../../facts/facts.ts";
 import { type Check, checkNamed, loadProject } from "../../project/project.ts";
 import { repositoryAt } from "../../repository/repository.ts";
 import { type CheckRun, describeRun, evidenceOf } from "../../runner/check-run.ts";
-import { plainResult } from "../../runner/execute.ts";
 import { judgeHarnessRun } from "../../runner/harness-run.ts";
 import { checkJobOf, declaredJob } from "../../runner/jobs.ts";
+import { plainResult } from "../../runner/run-reader.ts";
 import { saveCall, type WatchedCall } from "../../sessions/call-records.ts";
+import { narrowToInputs } from "../../snapshot/check-inputs.ts";
 import { type CheckoutScan, scanCheckout } from "../../snapshot/checkout-scan.ts";
 import { loadManifest } from "../../snapshot/manifests.ts";
-import { changesBetween, narrowToInputs } from "../../snapshot/snapshot.ts";
+import { changesBetween } from "../../snapshot/snapshot.ts";
 import type { HookContext } from "../hook-context.ts";
 import type { Reaction } from "../reaction.ts";
 
@@ -81,7 +82,7 @@ function commandPlaceholder({ checkout }: HookContext, check: string): string {
 }
 
 function changesSince(version: string, after: CheckoutScan, check: Pick<Check, "inputs">): Changes | null {
-  const now = narrowToInputs(after.snapshot, check);
+  const now = narrowToInputs(after, check);
   if (now.version === version) return null;
   const earlier = loadManifest(after.repository, version);
   return earlier ? changesBetween(earlier, now.manifest) : { paths: [], total: 0 };

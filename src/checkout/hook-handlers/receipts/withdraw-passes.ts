@@ -6,7 +6,7 @@ import type { ProofPlan } from "../../../ledger/proof/proof-plan.ts";
 import type { Check, Project } from "../../project/project.ts";
 import { isSameCommand, recogniseCommand } from "../../project/recognise.ts";
 import { evidenceOf } from "../../runner/check-run.ts";
-import { plainResult } from "../../runner/execute.ts";
+import { plainResult } from "../../runner/run-reader.ts";
 import { inputsOf, scanCheckout } from "../../snapshot/checkout-scan.ts";
 import { OutputReader } from "../../test-reports/test-reports.ts";
 import type { HookContext } from "../hook-context.ts";

@@ -102,8 +102,9 @@ export function runLines(runs: readonly CheckRun[], screen: Screen, room: number
   const share = room / Math.max(1, runs.filter(({ excerpt }) => excerpt).length);
   return runs.flatMap((run) => {
     const { check, outcome, reused, duration_ms, excerpt, hint, id } = run;
+    const pass = isUnread(run) ? "needs-review" : "passed";
     const state =
-      outcome === "passed" ? "passed" : outcome === "void" ? "stale" : outcome === "unavailable" ? outcome : "failed";
+      outcome === "passed" ? pass : outcome === "void" ? "stale" : outcome === "unavailable" ? outcome : "failed";
     return [
       `${mark(state, screen)} ${joined([padded(check, width), findingOf(run), paint("dim", reused ? "reused, nothing changed" : formatDuration(duration_ms))])}`,
       ...(excerpt ? indented(shorten(excerpt, share, screen), "    ") : []),
@@ -113,11 +114,14 @@ export function runLines(runs: readonly CheckRun[], screen: Screen, room: number
   });
 }
 
-function findingOf({ outcome, reason, tests, concerns }: CheckRun): string {
+const isUnread = ({ concerns }: CheckRun) => concerns.some(({ kind }) => kind === "unread-output");
+
+function findingOf(run: CheckRun): string {
+  const { outcome, reason, tests } = run;
   if (outcome === "void" || (outcome === "failed" && !tests?.failed)) return `${outcome}: ${reason}`;
   if (reason !== null) return reason;
   if (tests) return describeTests(tests);
-  return concerns.some(({ kind }) => kind === "unread-output") ? "exit status only" : "passed";
+  return isUnread(run) ? "exit status only" : "passed";
 }
 
 export function renderRun({ runs, requirements, next }: Output<"run_checks">, screen: Screen): Rendering {

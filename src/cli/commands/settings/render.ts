@@ -7,10 +7,14 @@ export function renderInit({ written, checks, settings }: Output<"init">): Rende
   const file = written ? "Wrote vouch.toml" : "Kept vouch.toml as it is";
   if (checks.length === 0)
     return {
-      lines: [`${file}. No test, lint or type-check command was found.`, ...preset],
+      lines: [`${file}. No test, lint or type-check command was found that can run here.`, ...preset],
       next: "declare a check in vouch.toml, or to review only docs, see vouch review --help",
     };
-  const rows = checks.map(({ name, run }) => [`  ${name}`, run ?? "(its holder supplies the command)"]);
+  const rows = checks.map(({ name, run, from }) => [
+    `  ${name}`,
+    run ?? "(its holder supplies the command)",
+    from ? `from ${from}` : "",
+  ]);
   return {
     lines: [`${file}, with these checks:`, ...columns(rows), ...preset],
     next: `${written ? "commit it, then " : ""}vouch add "TITLE"`,

@@ -3,6 +3,7 @@ import { formatDuration } from "../../../core/input/duration.ts";
 import { describeResult } from "../../../core/verdict/run-result.ts";
 import type { RunView } from "../../../ledger/evidence/runs.ts";
 import { indented } from "../../../util/text/escape.ts";
+import { shellWord } from "../../../util/text/text.js";
 import { countFitting, plural } from "../../../util/text/text.ts";
 import { LOG_PRUNED } from "../../../wording/wording.ts";
 import { localTime, type Rendering, type Screen } from "../../output/output.ts";
@@ -35,9 +36,11 @@ function renderRunLog(run: RunView, { paint, full }: Screen): Rendering {
   const ending = run.result
     ? `${describeResult(run.result) ?? "passed"}, ${formatDuration(run.result.duration_ms)}`
     : "not finished";
+  const { toolchain = [], variables = [] } = run.result?.environment ?? {};
   const heading = [
     `${paint("bold", run.id)}  ${run.check} ${run.task ? `on ${run.task}` : "in a recheck"}, by ${run.by}, ${localTime(run.at)}: ${ending}`,
-    `$ ${run.command}`,
+    ...(toolchain.length > 0 ? [paint("dim", `With ${toolchain.join(", ")}`)] : []),
+    `$ ${variables.map(({ name, value }) => `${name}=${shellWord(value)} `).join("")}${run.command}`,
   ];
   const log = run.log_pruned ? [paint("dim", LOG_PRUNED)] : indented(run.log);
   const start = full ? 0 : log.length - countFitting(log.toReversed(), LONG_TEXT);

@@ -1,0 +1,118 @@
+// Compares the tests that ran on the starting content with those that passed now, whatever declares them.
+
+import { type Concern, plainConcern } from "../../core/verdict/concern.ts";
+import type { NamedTest } from "../../ecosystems/interface/tally.ts";
+import { fingerprint } from "../../util/hash/hash.ts";
+import { clip, plural, quoted, someOf, unique } from "../../util/text/text.ts";
+import { declaredNamesOf } from "./declared-tests.ts";
+import type { RunComparison } from "./missing-tests.ts";
+
+/** The tests that one run of a check ran, passing or not. */
+export interface RanTests {
+  /** False if the run gave no results, as when it could not be set up. */
+  isKnown: boolean;
+  /** Whether `tests` has them all, under the names that their runner reports. */
+  isFromRunner: boolean;
+  count: number;
+  tests: NamedTest[];
+}
+
+/** `found` has the concerns so far. A test that one of those is about gets no second concern. */
+export async function stoppedTests(
+  start: RanTests,
+  comparison: RunComparison,
+  found: readonly Concern[],
+): Promise<Concern[]> {
+  const { tally } = comparison;
+  if (!start.isFromRunner || !tally.isFromRunner || tally.isFull) return fewerTests(start, comparison, found);
+
+  const { before, moves, declaredIn, watches } = comparison;
+  const moved = (path: string) => moves.find(({ from }) => from === path)?.to ?? path;
+  const shown = unique(found.flatMap(({ path }) => path ?? []));
+  const shownBefore = shown.map((path) => moves.find(({ to }) => to === path)?.from ?? path);
+  const shownNames = (await Promise.all(shownBefore.map((path) => declaredIn(before, path)))).flatMap(
+    ({ names }) => names,
+  );
+  const isShown = ({ name, file }: NamedTest) => {
+    if (file !== undefined) return !watches(file) || shown.includes(moved(file));
+    const parts = declaredNamesOf([name]);
+    return shownNames.some((declared) => parts.has(declared));
+  };
+  const stopped = (await unmatched(start.tests, comparison, moved)).filter((test) => !isShown(test));
+  return unique(stopped.map(({ file }) => file)).map((file) => {
+    const names = stopped
+      .filter((test) => test.file === file)
+      .map(({ name }) => name)
+      .sort();
+    const message = `${plural(names.length, "test")} ran at the start and did not run now: ${someOf(names.map((name) => quoted(name)))}`;
+    const id = fingerprint(["stopped", file ?? null, names]);
+    return { ...plainConcern("tests", id, clip(message, 300)), path: file === undefined ? null : moved(file) };
+  });
+}
+
+/** The tests of the start that no passing test stands for. Each pass stands for one, by the most exact likeness. */
+async function unmatched(
+  earlier: readonly NamedTest[],
+  { tally, before, after, moves, declaredIn }: RunComparison,
+  moved: (path: string) => string,
+): Promise<NamedTest[]> {
+  let [old, now] = [[...earlier], tally.tests.filter(({ status }) => status === "passed")];
+  function pairOff(keyOf: (test: NamedTest) => string | undefined, mayPair = (_old: NamedTest) => true): void {
+    const spare = new Map<string | undefined, NamedTest[]>();
+    for (const test of now) spare.get(keyOf(test))?.push(test) ?? spare.set(keyOf(test), [test]);
+    old = old.filter((test) => keyOf(test) === undefined || !mayPair(test) || !spare.get(keyOf(test))?.pop());
+    now = [...spare.values()].flat();
+  }
+  const place = ({ file }: NamedTest) => (file === undefined ? "" : moved(file));
+  const bare = ({ name, file }: NamedTest) => (file === undefined ? name : name.replace(file, ""));
+
+  pairOff((test) => `${place(test)}\0${bare(test)}`);
+  // A name may hold a line number, a position in a table, a port, a time or an address.
+  const passed = ({ status }: NamedTest) => status === "passed";
+  pairOff(
+    (test) => `${place(test)}\0${bare(test).replace(/\b(0x)?[\da-f-]*\d[\da-f-]*\b|\d+/gi, "0")}`,
+    (test) => passed(test) || /\(line \d+\)/.test(test.name),
+  );
+  // Where a file has moved, so has the module or class that its tests are named after.
+  if (moves.some(({ from, to }) => from && to && from !== to))
+    pairOff(({ name }) => name.split(/ > |::|[.#\s]/).at(-1));
+  if (old.length === 0) return [];
+
+  // A name that is computed from the source may change with it. A new test that the holder wrote stands for no old one.
+  const changed = moves.flatMap(({ from, to }) => (to ? [{ from, to }] : []));
+  const written = new Set<string>();
+  for (const { from, to } of changed) {
+    const known = from ? (await declaredIn(before, from)).names : [];
+    for (const name of (await declaredIn(after, to)).names) if (!known.includes(name)) written.add(name);
+  }
+  now = now.filter(({ name }) => ![...declaredNamesOf([name])].some((part) => written.has(part)));
+  const parentOf = (test: NamedTest) => /^(.+?)[[/]/.exec(bare(test))?.[1];
+  pairOff((test) => (parentOf(test) ?? test.file) && `${place(test)}\0${parentOf(test)}`, passed);
+  return old;
+}
+
+/** Where a run's names cannot be trusted to be all, its count is all that can be compared. */
+async function fewerTests(
+  { count }: RanTests,
+  { tally, before, after, moves, declaredIn, watches }: RunComparison,
+  found: readonly Concern[],
+): Promise<Concern[]> {
+  const now = tally.sum("passed");
+  let shown = found.filter(
+    ({ removed, added, path }) => removed.length > 0 && added.length === 0 && !moves.some(({ from }) => from === path),
+  ).length;
+  for (const { from, to } of moves) {
+    const [old, kept] = await Promise.all([from && declaredIn(before, from), to && declaredIn(after, to)]);
+    const reported = found.filter(({ path }) => path === (to ?? from)).length;
+    if (old) shown += Math.max(reported, old.names.filter((name) => !kept || !kept.names.includes(name)).length);
+  }
+  const hasExemptChange = [...before].some(([path, { id }]) => !watches(path) && after.get(path)?.id !== id);
+  if (count - now <= shown || hasExemptChange) return [];
+  return [
+    plainConcern(
+      "tests",
+      fingerprint(["fewer", count - now]),
+      `${plural(count, "test")} ran at the start, and only ${now} now`,
+    ),
+  ];
+}

@@ -1,0 +1,96 @@
+import type { Changes } from "../../core/input/measured-fields.js";
+import type { RunOutcome, RunResult } from "../../core/verdict/run-evidence.js";
+import { anyPattern, loadRunners } from "../../ecosystems/index.js";
+import type { Tally } from "../../ecosystems/interface/tally.js";
+import type { SecretMask } from "../../system/environment/secrets.js";
+import { secretMask } from "../../system/environment/secrets.js";
+import { LineSplitter } from "../../system/process/line-splitter.js";
+import type { ProcessExit, Sink } from "../../system/process/process.ts";
+import { clip } from "../../util/text/text.ts";
+import { combineResults } from "../test-reports/combine-results.js";
+import { ReportFiles } from "../test-reports/report-files.js";
+import type { RunnerEvents, RunnerResults } from "../test-reports/runner-results.js";
+import { readRunnerResults } from "../test-reports/runner-results.js";
+import { OutputReader } from "../test-reports/test-reports.js";
+import type { CheckJob } from "./jobs.js";
+import { RunLog } from "./run-log.js";
+
+const REPLAY = new RegExp(anyPattern(({ output }) => output?.replay, /(?!)/));
+
+export function plainResult(outcome: RunOutcome, reason: string | null = null): RunResult {
+  return { outcome, reason, exit_code: null, signal: null, duration_ms: 0, changes: null, tests: null, concerns: [] };
+}
+
+/** Reads the output of one job, whether Vouch or a harness ran it, and works out the result. */
+export class RunReader {
+  readonly #log = new RunLog();
+  readonly #secrets: SecretMask;
+  readonly #output: OutputReader | null;
+  readonly #reports: ReportFiles | null;
+  readonly #root: string;
+  /** The first line by which a tool said that it answered from its cache. */
+  #replay: string | undefined;
+
+  /** Call this before the run, unless `beganAt` says when that began. */
+  static async open(job: CheckJob, root: string, beganAt?: number): Promise<RunReader> {
+    return new RunReader(job, job.readsTests ? new OutputReader(await loadRunners()) : null, root, beganAt);
+  }
+
+  private constructor(job: CheckJob, output: OutputReader | null, root: string, beganAt?: number) {
+    const { report } = job.check;
+    this.#secrets = secretMask(job.command.env);
+    this.#output = output;
+    this.#root = root;
+    this.#reports = job.readsTests && report.length > 0 ? new ReportFiles(root, report, beganAt) : null;
+  }
+
+  sink(onLine?: (line: string) => void): Sink {
+    return new LineSplitter(this.#secrets, (line) => {
+      this.#log.add(line);
+      this.#output?.read(line);
+      if (REPLAY.test(line)) this.#replay ??= line.trim();
+      onLine?.(line);
+    });
+  }
+
+  readRunners(runs: readonly RunnerEvents[]): Promise<RunnerResults | undefined> {
+    return readRunnerResults(runs, this.#root, this.#secrets);
+  }
+
+  async conclude(
+    ended: ProcessExit,
+    changes: Changes | null,
+    runners?: RunnerResults,
+  ): Promise<{ result: RunResult; log: RunLog; tally: Tally | null }> {
+    const tally =
+      this.#output &&
+      combineResults({ runners, report: await this.#reports?.read(this.#secrets), output: this.#output.end() });
+    const counts = tally?.counts() ?? null;
+    const [outcome, replay] = [outcomeOf(ended, changes !== null, tally), runners?.replayed ?? this.#replay];
+    const isReplay = replay !== undefined && (outcome === "passed" || outcome === "empty");
+    const result = {
+      ...(isReplay
+        ? plainResult("unavailable", `a cache answered in place of a run: ${clip(replay, 200)}`)
+        : plainResult(outcome)),
+      exit_code: ended.exitCode,
+      signal: ended.signal,
+      duration_ms: ended.durationMs,
+      changes,
+      tests: counts && !isReplay && (counts.failed > 0 || !tally?.whyInconclusive()) ? counts : null,
+    };
+    return { result, log: this.#log, tally };
+  }
+}
+
+function outcomeOf(
+  { stoppedBy, signal, exitCode }: ProcessExit,
+  sourceChanged: boolean,
+  tally: Tally | null,
+): RunOutcome {
+  if (stoppedBy) return stoppedBy === "timeout" ? "timed-out" : "interrupted";
+  if (sourceChanged) return "void";
+  if (signal) return "killed";
+  const counts = tally?.counts();
+  if (exitCode !== 0 || counts?.failed) return "failed";
+  return counts?.passed === 0 && !tally?.whyInconclusive() ? "empty" : "passed";
+}

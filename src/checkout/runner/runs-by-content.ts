@@ -1,0 +1,55 @@
+import { readdirSync, readFileSync, rmSync, statSync } from "node:fs";
+import { join } from "node:path";
+import type { Tally } from "../../ecosystems/interface/tally.ts";
+import { writeAtomically } from "../../system/files/atomic-write.ts";
+import { unlessDiskFails } from "../../system/files/files.ts";
+import { fingerprint, sha256 } from "../../util/hash/hash.ts";
+import type { FileTree } from "../content/content.ts";
+import type { RanTests } from "../guard/stopped-tests.ts";
+import type { Repository } from "../repository/repository.ts";
+import type { CheckJob } from "./jobs.ts";
+
+const KEPT_RUNS = 50;
+
+/** This machine's cache of the tests that a check ran on some content, so that a task's start is run once at most. */
+export class RunsByContent {
+  readonly #folder: string;
+  readonly #job: unknown;
+
+  constructor({ folder }: Repository, { check, shown }: CheckJob) {
+    this.#folder = join(folder, "cache", "runs");
+    this.#job = [check.name, shown, check.env, check.report];
+  }
+
+  #fileFor(content: FileTree): string {
+    const files = [...content].map(([path, { id }]) => `${id} ${path}`).sort();
+    return join(this.#folder, fingerprint([this.#job, sha256(files.join("\0"))]).slice(0, 32));
+  }
+
+  load(content: FileTree): RanTests | undefined {
+    try {
+      return JSON.parse(readFileSync(this.#fileFor(content), "utf8"));
+    } catch {
+      return undefined;
+    }
+  }
+
+  /** Of two runs on the same content, the one with more tests is kept, so that none can lower the bar. */
+  save(content: FileTree, tally: Tally | null): RanTests {
+    const ran: RanTests = {
+      isKnown: Boolean(tally?.counts()),
+      isFromRunner: Boolean(tally?.isFromRunner && !tally.isFull),
+      count: tally ? tally.sum("passed") + tally.sum("failed") : 0,
+      tests: tally?.tests.filter(({ status }) => status !== "skipped") ?? [],
+    };
+    const earlier = this.load(content);
+    if (earlier && (earlier.count > ran.count || (earlier.count === ran.count && earlier.isFromRunner))) return earlier;
+    unlessDiskFails(() => {
+      writeAtomically(this.#fileFor(content), JSON.stringify(ran));
+      const files = readdirSync(this.#folder).map((name) => join(this.#folder, name));
+      const ages = new Map(files.length > KEPT_RUNS ? files.map((file) => [file, statSync(file).mtimeMs]) : []);
+      for (const [file] of [...ages].sort((a, b) => b[1] - a[1]).slice(KEPT_RUNS)) rmSync(file, { force: true });
+    });
+    return ran;
+  }
+}

@@ -1,0 +1,36 @@
+import { spawn } from "node:child_process";
+import { isWindows } from "./groups.ts";
+
+/**
+ * It waits for its input to close, which happens however Vouch ends. Then it stops the groups of the command and of all
+ * processes below that, and removes the folders that it was given.
+ */
+const SCRIPT = `
+read -r _ && exit
+leader=$1; shift
+groups=$(ps -A -o pid= -o ppid= -o pgid= | awk -v leader="$leader" '
+  { parent[$1] = $2; group[$1] = $3 }
+  END { for (pid in parent) for (up = pid; up > 1; up = parent[up]) if (group[up] == leader) { print group[pid]; break } }')
+for signal in TERM KILL; do
+  for group in $leader $groups; do kill -s $signal -- "-$group"; done
+  [ $signal = KILL ] || sleep 2
+done
+rm -rf -- "$@"
+`;
+
+/**
+ * Sees to it that a process group ends if Vouch is killed, when no timer of Vouch's is left to stop it. Returns the
+ * function that calls this off. Windows needs none, since it ends a program's children with it.
+ */
+export function stopIfKilled(group: number, folders: readonly string[]): () => void {
+  if (isWindows) return () => {};
+  const watchdog = spawn("/bin/sh", ["-c", SCRIPT, "vouch-watchdog", String(group), ...folders], {
+    stdio: ["pipe", "ignore", "ignore"],
+    detached: true,
+    cwd: "/",
+    env: { PATH: process.env.PATH },
+  });
+  watchdog.on("error", () => {}).unref();
+  watchdog.stdin.on("error", () => {});
+  return () => void watchdog.stdin.end("\n");
+}

@@ -1,0 +1,1 @@
+export const PROBES = { go: ["go", "version"] };

@@ -1,0 +1,1 @@
+export const PROBES = { pytest: ["python3", "-m", "pytest", "--version"] };

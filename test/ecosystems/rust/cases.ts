@@ -1,0 +1,20 @@
+export const rust = {
+  test: ["src/lib.rs", "#[test]\nfn adds() { assert!(f()); }", "#[test]\n#[ignore]\nfn adds() { assert!(f()); }"],
+  commands: { "cargo clippy": "lint", "cargo +nightly check": "types" },
+  projects: {
+    Cargo: [{ "Cargo.toml": "[package]" }, ["cargo test", "cargo clippy", "cargo check"]],
+    "a Cargo workspace": [
+      { "Cargo.toml": "[workspace]" },
+      ["cargo test --workspace", "cargo clippy --workspace", "cargo check --workspace"],
+    ],
+  },
+  outputs: ["target/debug/shop"],
+  runners: {
+    "cargo test": {
+      command: "cargo test",
+      reports: ["cargo.txt", "cargo-colour.txt"],
+      settings: ["Cargo.toml", "[lib]\ntest = false"],
+    },
+    nextest: { command: "cargo nextest run", settings: [".config/nextest.toml", "[profile.default]\nretries = 9"] },
+  },
+};

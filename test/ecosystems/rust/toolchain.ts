@@ -1,0 +1,1 @@
+export const PROBES = { cargo: ["cargo", "--version"] };
