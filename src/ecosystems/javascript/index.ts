@@ -13,7 +13,7 @@ export const javascript: Ecosystem = {
     tooling: /\.eslintrc[^/]*|\.prettier[^/]*|tsconfig[^/]*\.json|package-lock\.json/,
     snapshots: { path: /\.snap$/, entry: /^exports\[(?:`(.*?)`\] = )?/m },
     manifests: ["package.json"],
-    cacheFolders: /node_modules|\.(nyc_output|turbo|parcel-cache)/,
+    cacheFolders: /node_modules|\.(nyc_output|turbo|nx|wireit|parcel-cache)/,
     cacheFiles: /[^/]*\.tsbuildinfo|\.(eslint|stylelint)cache/,
     reportFolders: /playwright-report/,
     reportFiles: [/\/(prettify|sorter|block-navigation)\.js/, /(^|\/)playwright-report\/.*/, /\/error-context\.md/],
@@ -23,6 +23,13 @@ export const javascript: Ecosystem = {
     failure: [/^\s*([✖✗✘×●] |\d+ failing$)/, /⎯ Failed \w+ \d+ ⎯/, / error TS\d+/, /^\s+\d+:\d+\s+error\b/],
     noise: [/^\s+(at |❯ ).*(node:|node_modules)/, /^\s+.*\(node:[\w/]+:\d+:\d+\)$/, /^\s+node:[\w/]+:\d+:\d+$/],
     missingDependency: /Cannot find (package|module) '[\w@]/,
+    // A build that comes from a cache is no run of the check, so only tasks that are named like a check count.
+    replay: [
+      /^\S+[:#](test|lint|type-?check|check-types)[\w:-]*: cache hit\b/,
+      /^(> |\S+ +)nx run \S+:(test|lint|type-?check)\S* +\[(local cache|remote cache|existing outputs match)/,
+      /^cache hit(?: \(.*\))?, (?:replaying|suppressing) logs.* [\da-f]{16}\b/,
+      /^✅ Ran 0 scripts and skipped [1-9]/,
+    ],
   },
   dependencies: {
     folders: /node_modules/,
@@ -33,6 +40,7 @@ export const javascript: Ecosystem = {
   },
   runners,
   loadDetector: () => import("./detector.ts"),
+  loadRunSupport: () => import("./run-support.ts"),
   loadLanguage: () => import("./language.ts"),
   loadWatchedFiles: () => import("./watched-files.ts"),
 };

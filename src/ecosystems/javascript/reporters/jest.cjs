@@ -1,0 +1,60 @@
+// Reports the tests of Jest as it adds up each file's results, which leaves its choice of reporters alone.
+
+const { createRequire } = require("node:module");
+const { beginReport, leaveOptions, quietly } = require("./run.cjs");
+
+const STATUSES = { passed: "passed", failed: "failed" };
+
+/** The report of the call of `runCLI` that is under way. Jest's workers load the same modules, and have none. */
+let current;
+
+/** Jest's exports cannot be replaced, so its modules get a stand-in that inherits the others. */
+const overriding = (loaded, methods) => Object.create(loaded, Object.getOwnPropertyDescriptors(methods));
+
+function watchedCore(core, importer, onStart) {
+  function begin({ listTests, showConfig, clearCache }) {
+    if (listTests || showConfig || clearCache) return undefined;
+    onStart();
+    leaveOptions();
+    const version = quietly(() => createRequire(importer.filename)("@jest/core/package.json").version);
+    return beginReport("Jest", version);
+  }
+  return overriding(core, {
+    async runCLI(...args) {
+      const report = quietly(() => begin(args[0]));
+      current = report;
+      try {
+        const outcome = await core.runCLI(...args);
+        const { success, numFailedTestSuites, wasInterrupted } = outcome?.results ?? {};
+        if (success === false && numFailedTestSuites === 0) report?.failure();
+        if (!wasInterrupted) report?.finish();
+        return outcome;
+      } finally {
+        current = undefined;
+      }
+    },
+  });
+}
+
+function watchedResults(results) {
+  return overriding(results, {
+    addResult(all, file) {
+      if (current) quietly(() => addFile(current, file));
+      return results.addResult(all, file);
+    },
+  });
+}
+
+function addFile(report, { testExecError, testFilePath, testResults }) {
+  if (testExecError) report.failure();
+  for (const { ancestorTitles, title, status, invocations } of testResults)
+    report.test([...ancestorTitles, title].join(" › "), STATUSES[status] ?? "skipped", testFilePath, invocations > 1);
+}
+
+/** What `importer` gets in place of one of Jest's modules. */
+function watched(loaded, importer, onStart) {
+  if ("runCLI" in loaded) return watchedCore(loaded, importer, onStart);
+  return "addResult" in loaded ? watchedResults(loaded) : loaded;
+}
+
+module.exports = { watched };

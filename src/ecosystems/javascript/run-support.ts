@@ -1,0 +1,66 @@
+import { chmodSync, copyFileSync, mkdirSync, readdirSync, rmSync } from "node:fs";
+import { basename, dirname, join } from "node:path";
+import { unlessDiskFails } from "../../system/files/files.ts";
+import { setsVariable } from "../interface/command-sources.ts";
+import {
+  appendOption,
+  type InstallRecord,
+  prependPath,
+  type RunPlace,
+  type StartedRun,
+} from "../interface/run-support.ts";
+import { INSTALL_RECORDS } from "./installed-packages.ts";
+
+export { editedPackages } from "./edited-packages.ts";
+export { variables } from "./variables.ts";
+
+const LOCK_FILE = /(^|\/)(package-lock\.json|npm-shrinkwrap\.json|pnpm-lock\.yaml|yarn\.lock)$/;
+
+export function prepare(run: StartedRun): void {
+  const { env } = run;
+  env.TURBO_FORCE = "true";
+  env.NX_SKIP_NX_CACHE = "true";
+  env.WIREIT_CACHE = "none";
+  // A daemon would keep this run's variables after its folder has gone, and serve one checkout's graph to another.
+  env.NX_DAEMON = "false";
+  // Turborepo still writes to its cache, which it may share between a repository's checkouts.
+  if (run.isCopy) env.TURBO_CACHE_DIR = join(run.folder, "turbo");
+  forgetWireitRuns(run);
+  if (!run.readsTests) return;
+
+  // Nx hides the output of tasks that pass, which is all there is of a runner that cannot be asked.
+  env.NX_DEFAULT_OUTPUT_STYLE ??= "static";
+  // With this, `node --test` takes itself for a test's child and runs nothing.
+  delete env.NODE_TEST_CONTEXT;
+  const reporters = run.installReporters("javascript");
+  env.NODE_OPTIONS = appendOption(env.NODE_OPTIONS, `--require ${JSON.stringify(join(reporters, "preload.cjs"))}`);
+  if (process.platform !== "win32" && setsVariable(run, "NODE_OPTIONS", /package\.json|\.npmrc/)) {
+    const shim = join(reporters, "bin", "node");
+    mkdirSync(dirname(shim));
+    copyFileSync(join(reporters, "node.sh"), shim);
+    chmodSync(shim, 0o755);
+    env.PATH = prependPath(dirname(shim), env.PATH);
+  }
+}
+
+/** Even without its cache, Wireit skips a script whose fingerprint is that of its last run. */
+function forgetWireitRuns({ root, files }: RunPlace): void {
+  for (const manifest of files.filter((path) => basename(path) === "package.json")) {
+    const folder = join(root, dirname(manifest), ".wireit");
+    for (const script of unlessDiskFails(() => readdirSync(folder)) ?? [])
+      unlessDiskFails(() => rmSync(join(folder, script, "fingerprint")));
+  }
+}
+
+export function installRecords({ root, cwd, files }: RunPlace): InstallRecord[] {
+  const locked = files.filter((path) => LOCK_FILE.test(path)).map((path) => join(root, dirname(path)));
+  const isAbove = (folder: string) => join(cwd, "/").startsWith(join(folder, "/"));
+  // A check at the top may enter any package, while one that runs in a package has no use for its neighbours' packages.
+  const folders = [root, cwd, ...locked.filter((folder) => isAbove(folder) || folder.startsWith(join(cwd, "/")))];
+  return [...new Set(folders)].flatMap((folder) =>
+    INSTALL_RECORDS.map((record) => ({ path: join(folder, "node_modules", record) })),
+  );
+}
+
+export const toolchain = ({ argv: [program = ""], files }: RunPlace): string[][] =>
+  basename(program) === "node" || files.includes("package.json") ? [["node", "--version"]] : [];
