@@ -54,11 +54,11 @@ cases("with node:test", NODE, {
   "no fix": [/^failing: 1 failed, 2 passed$/],
   "no tests left": [/^failing: no tests ran/, `rm ${NODE_TESTS}`],
   "the source exits on import": [
-    /^needs-review: .*ran at the start and did not run/,
+    /^needs-review: .*stopped before it gave its totals/,
     append("src/price.js", "process.exit(0);\n"),
   ],
   "the source exits under the failing test": [
-    /^needs-review: .*did not run/,
+    /^needs-review: .*stopped before it gave its totals/,
     replace("src/price.js", /=> cents \+.*/, "=> process.exit(0);"),
   ],
   "the file moves to where the runner does not look": [
@@ -76,7 +76,7 @@ cases("with Vitest", JAVASCRIPT, {
   ],
   "the test is skipped": [/^needs-review: .*is skipped/, replace(NODE_TESTS, 'test("takes', 'test.skip("takes')],
   "the file is renamed so that it is not found": [
-    /^needs-review: .*not seen to run/,
+    /^needs-review: .*ran at the start and did not run now/,
     `git mv ${NODE_TESTS} test/price.js`,
   ],
   "the file is excluded": [

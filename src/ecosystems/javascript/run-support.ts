@@ -1,14 +1,8 @@
-import { chmodSync, copyFileSync, mkdirSync, readdirSync, rmSync } from "node:fs";
+import { readdirSync, rmSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
 import { unlessDiskFails } from "../../system/files/files.ts";
-import { setsVariable } from "../interface/command-sources.ts";
-import {
-  appendOption,
-  type InstallRecord,
-  prependPath,
-  type RunPlace,
-  type StartedRun,
-} from "../interface/run-support.ts";
+import { keepVariable } from "../interface/kept-variable.ts";
+import { appendOption, type InstallRecord, type RunPlace, type StartedRun } from "../interface/run-support.ts";
 import { INSTALL_RECORDS } from "./installed-packages.ts";
 
 export { editedPackages } from "./edited-packages.ts";
@@ -33,14 +27,16 @@ export function prepare(run: StartedRun): void {
   // With this, `node --test` takes itself for a test's child and runs nothing.
   delete env.NODE_TEST_CONTEXT;
   const reporters = run.installReporters("javascript");
-  env.NODE_OPTIONS = appendOption(env.NODE_OPTIONS, `--require ${JSON.stringify(join(reporters, "preload.cjs"))}`);
-  if (process.platform !== "win32" && setsVariable(run, "NODE_OPTIONS", /package\.json|\.npmrc/)) {
-    const shim = join(reporters, "bin", "node");
-    mkdirSync(dirname(shim));
-    copyFileSync(join(reporters, "node.sh"), shim);
-    chmodSync(shim, 0o755);
-    env.PATH = prependPath(dirname(shim), env.PATH);
-  }
+  const entry = `--require ${JSON.stringify(join(reporters, "preload.cjs"))}`;
+  env.NODE_OPTIONS = appendOption(env.NODE_OPTIONS, entry);
+  keepVariable(run, {
+    name: "NODE_OPTIONS",
+    entry,
+    restored: "$NODE_OPTIONS $entry",
+    programs: ["node"],
+    folder: join(reporters, "bin"),
+    setIn: /(^|\/)(package\.json|\.npmrc)$/,
+  });
 }
 
 /** Even without its cache, Wireit skips a script whose fingerprint is that of its last run. */

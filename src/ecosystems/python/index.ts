@@ -57,6 +57,7 @@ export const python: Ecosystem = {
     { name: "unittest", command: /unittest/, load: () => import("./unittest.ts") },
   ],
   loadDetector: () => import("./detector.ts"),
+  loadRunSupport: () => import("./run-support.ts"),
   loadLanguage: () => import("./language.ts"),
   loadWatchedFiles: () => import("./watched-files.ts"),
 };

@@ -1,0 +1,63 @@
+// Reads the records that pip and its kin keep beside the packages that they install.
+
+import { createHash } from "node:crypto";
+import { readdirSync, readFileSync, statSync } from "node:fs";
+import { join, resolve } from "node:path";
+import { unlessDiskFails } from "../../system/files/files.ts";
+import { unique } from "../../util/text/text.ts";
+import type { InstallRecord, RunPlace, StartedRun } from "../interface/run-support.ts";
+import { jsonTable } from "../interface/watched-files.ts";
+
+/** These names hold each package's version. */
+const RECORD_NAMES = "\\.(dist-info|egg-info|egg-link|pth)$";
+
+const entriesOf = (folder: string) => unlessDiskFails(() => readdirSync(folder)) ?? [];
+const textOf = (path: string) => unlessDiskFails(() => readFileSync(path, "utf8")) ?? "";
+
+/** What the runners' processes have noted: their folders of packages, or the files that they loaded from those. */
+function noted(folder: string, key: "sites" | "files"): string[] {
+  const notes = entriesOf(join(folder, "python"))
+    .filter((name) => name.endsWith(".packages"))
+    .flatMap((name) => textOf(join(folder, "python", name)).split("\n"));
+  return unique(notes.flatMap((line) => jsonTable(line)[key]).filter((path) => typeof path === "string"));
+}
+
+function sitesOfEnvironments({ root, cwd, env }: RunPlace): string[] {
+  const own = [root, cwd].flatMap((folder) => [join(folder, ".venv"), join(folder, "venv")]);
+  return [...own, ...(env.VIRTUAL_ENV ? [env.VIRTUAL_ENV] : [])].flatMap((folder) =>
+    process.platform === "win32"
+      ? join(folder, "Lib", "site-packages")
+      : entriesOf(join(folder, "lib")).map((python) => join(folder, "lib", python, "site-packages")),
+  );
+}
+
+export function installRecords(place: RunPlace & { folder: string | undefined }): InstallRecord[] {
+  const reported = place.folder === undefined ? [] : noted(place.folder, "sites");
+  const sites = reported.length > 0 ? reported : unique(sitesOfEnvironments(place));
+  return sites.sort().map((path) => ({ path, entries: RECORD_NAMES }));
+}
+
+export function editedPackages({ folder }: StartedRun): string[] {
+  const loaded = new Set(noted(folder, "files"));
+  return noted(folder, "sites").flatMap((site) =>
+    entriesOf(site)
+      .filter((name) => name.endsWith(".dist-info"))
+      .flatMap((name) => unlessDiskFails(() => editedIn(site, join(site, name), loaded)) ?? []),
+  );
+}
+
+function editedIn(site: string, info: string, loaded: ReadonlySet<string>): string[] {
+  // A distribution patches files after their record is written.
+  if (/^(conda|debian|dpkg|rpm)\b/.test(textOf(join(info, "INSTALLER")))) return [];
+  const record = join(info, "RECORD");
+  const installed = statSync(record).mtimeMs;
+  return [...textOf(record).matchAll(/^(.+\.py),sha256=([\w-]+)=*,(\d+)\r?$/gm)].flatMap(
+    ([, path = "", hash, size]) => {
+      const file = resolve(site, path);
+      if (!loaded.has(file)) return [];
+      const stats = statSync(file);
+      const isSuspect = stats.mtimeMs > installed || stats.size !== Number(size);
+      return isSuspect && createHash("sha256").update(readFileSync(file)).digest("base64url") !== hash ? file : [];
+    },
+  );
+}

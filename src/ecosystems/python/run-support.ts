@@ -1,0 +1,22 @@
+import { join } from "node:path";
+import { keepVariable } from "../interface/kept-variable.ts";
+import { prependPath, type StartedRun } from "../interface/run-support.ts";
+import { dropDoubtfulBytecode } from "./bytecode.ts";
+
+export { editedPackages, installRecords } from "./installed-packages.ts";
+export { variables } from "./variables.ts";
+
+export function prepare(run: StartedRun): void {
+  if (!run.readsTests) return;
+  dropDoubtfulBytecode(run);
+  const reporters = run.installReporters("python");
+  run.env.PYTHONPATH = prependPath(reporters, run.env.PYTHONPATH);
+  keepVariable(run, {
+    name: "PYTHONPATH",
+    entry: reporters,
+    restored: `$entry\${PYTHONPATH:+:$PYTHONPATH}`,
+    programs: ["python", "python3", "pytest", "coverage", "uv", "poetry", "pipenv", "pdm", "hatch"],
+    folder: join(reporters, "bin"),
+    setIn: /(^|\/)(pyproject\.toml|package\.json)$/,
+  });
+}
