@@ -1,9 +1,7 @@
 import { existsSync, mkdirSync, readdirSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
-import { fileFromBytes } from "../../src/checkout/content/content.ts";
 import { linkDependencies } from "../../src/checkout/content/installed-dependencies.ts";
-import { findWeakenedTests } from "../../src/checkout/guard/guard.ts";
 import { detectChecks } from "../../src/checkout/project/detect-checks.ts";
 import { narrowingOf, recogniseCommand } from "../../src/checkout/project/recognise.ts";
 import { repositoryAt } from "../../src/checkout/repository/repository.ts";
@@ -12,6 +10,7 @@ import { ECOSYSTEMS, ecosystemOf } from "../../src/ecosystems/index.ts";
 import { expectReport, read } from "../support/reports.ts";
 import { sandbox } from "../support/sandbox.ts";
 import { CASES } from "./cases.ts";
+import { concernsAbout } from "./concerns.ts";
 
 const FOLDERS = readdirSync(new URL("../../src/ecosystems", import.meta.url), { withFileTypes: true })
   .filter((entry) => entry.isDirectory() && entry.name !== "interface")
@@ -26,18 +25,6 @@ const present = (entries) =>
   Object.keys(entries)
     .filter((key) => entries[key] && (typeof entries[key] !== "object" || Object.keys(entries[key]).length > 0))
     .sort();
-
-async function concernsAbout(path, before, after, command = "check") {
-  const contentOf = (text) => new Map(text === null ? [] : [[path, fileFromBytes(Buffer.from(text))]]);
-  const concerns = await findWeakenedTests({
-    before: contentOf(before),
-    after: contentOf(after),
-    argv: command.split(" "),
-    globs: [],
-    runsTests: true,
-  });
-  return concerns.map(({ message }) => message);
-}
 
 /** A PATH with just these programs, none of which is ever run. */
 function pathWith(box, programs) {

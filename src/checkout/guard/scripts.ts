@@ -49,7 +49,7 @@ export function reachOf(command: string, formats: readonly ScriptFormat[], files
 
 /** Finds the changes to those scripts of one file that the command reaches. */
 export function compareScripts(
-  { noun, parse }: ScriptFormat,
+  { noun, parse, isRoutineChange }: ScriptFormat,
   oldText: string,
   newText: string,
   reached: ReadonlySet<string>,
@@ -58,6 +58,7 @@ export function compareScripts(
   const words = (text = "") => text.trim().split(/\s+/).join(" ");
   return [...reached]
     .filter((name) => words(before.get(name)?.text) !== words(after.get(name)?.text))
+    .filter((name) => !isRoutineChange?.(name, before, after))
     .map((name) => ({
       message: `the ${noun} ${quoted(name)} was ${!before.has(name) ? "added" : after.has(name) ? "changed" : "removed"}`,
       ...differingLines(before.get(name)?.lines ?? [], after.get(name)?.lines ?? []),

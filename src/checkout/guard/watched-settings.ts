@@ -37,8 +37,8 @@ export const extractWhole: Extract = async (text, path) => {
 export function extractorFor({ settings }: WatchedFiles, path: string): Extract | undefined {
   const extractors = settings.filter((file) => file.path.test(path)).map(({ extract = extractWhole }) => extract);
   if (extractors.length <= 1) return extractors[0];
-  return async (text) => {
-    const tables = (await Promise.all(extractors.map((extract) => extract(text, path)))).filter(Boolean);
+  return async (text, _path, start) => {
+    const tables = (await Promise.all(extractors.map((extract) => extract(text, path, start)))).filter(Boolean);
     return tables.length > 0 ? Object.assign({}, ...tables) : undefined;
   };
 }
@@ -51,7 +51,7 @@ export async function compareSettings(
   after: string | null,
 ): Promise<GuardFinding[]> {
   const [old, now] = await Promise.all(
-    [before, after].map((text) => (text === null ? undefined : extract(text, path))),
+    [before, after].map((text) => (text === null ? undefined : extract(text, path, before ?? ""))),
   );
   if (fingerprint(old) === fingerprint(now)) return [];
   // If only part of the file matters, an unrelated change such as a version bump is neither shown nor approved.

@@ -15,6 +15,8 @@ const oneTest: LineReader = ([, word, name = ""], tally, runner) => {
 
 export const lines: LineRule[] = [
   [/^ *--- (PASS|FAIL|SKIP): (\S+) \([\d.]+s\)$/, oneTest],
+  // A result may follow output that lacks a final newline.
+  [/(?<=[^\s"])--- (PASS|FAIL|SKIP): (\S+) \([\d.]+s\)$/, oneTest],
   [/^\{"Time":.*?"Action":"(pass|fail|skip)",.*?"Test":"((?:[^"\\]|\\.)*)"/, oneTest],
   [/^FAIL\t\S+|^\{"Time":.*?"Action":"fail"/, failureOutsideTests],
   [

@@ -21,9 +21,10 @@ export const go: Ecosystem = {
     fixers: /golangci-lint/,
     edits: [/go (get|generate|fmt|fix|mod (tidy|init|edit|vendor))/, /(gofmt|goimports)( \S+)*? -w/],
   },
-  output: { failure: /^\s*(--- FAIL|panic: )/ },
+  output: { failure: /^\s*(--- FAIL|panic: )/, replay: /^ok {2}\t\S+\t\(cached\)/ },
   dependencies: { folders: /vendor/ },
   runners: [{ name: "go test", command: /go test/, load: () => import("./go-test.ts") }],
   loadDetector: () => import("./detector.ts"),
+  loadRunSupport: () => import("./run-support.ts"),
   loadLanguage: () => import("./language.ts"),
 };

@@ -1,8 +1,11 @@
 import { parse } from "smol-toml";
 import type { SourceLine } from "../../core/verdict/concern.ts";
 
-/** Extracts the part of a file that a test runner reads. Returns undefined if there is none. */
-export type Extract = (text: string, path: string) => unknown;
+/**
+ * Extracts the part of a file that a test runner reads. Returns undefined if there is none. `start` is the file's text
+ * when the task started, by which what concerns only new tests can be left out.
+ */
+export type Extract = (text: string, path: string, start?: string) => unknown;
 
 /** A file of settings that can change which tests run, or how they are judged. */
 export interface WatchedFile {
@@ -28,6 +31,8 @@ export interface ScriptFormat {
   isUsedBy(command: string, isOwn: boolean): boolean;
   /** Whether a script takes effect although the command does not name it. */
   isImplied(name: string, isNamed: (name: string) => boolean): boolean;
+  /** Whether a script has changed only as it must for a new test, source file or version. */
+  isRoutineChange?(name: string, before: Scripts, after: Scripts): boolean;
   /** Expands the short forms of script names in a command. */
   expand?(command: string): string;
 }

@@ -3,6 +3,7 @@
 import type { Ecosystem } from "../interface/interface.ts";
 
 export const make: Ecosystem = {
+  files: { manifests: ["GNUmakefile", "Makefile", "makefile"] },
   commands: {
     tests: /make (tests?|check)/,
     types: /make type-?check/,
@@ -11,5 +12,6 @@ export const make: Ecosystem = {
     edits: /make (install|uninstall|clean|fmt|format)/,
   },
   loadDetector: () => import("./detector.ts"),
+  loadRunSupport: () => import("./run-support.ts"),
   loadWatchedFiles: () => import("./watched-files.ts"),
 };

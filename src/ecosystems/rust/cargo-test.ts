@@ -12,11 +12,18 @@ export const lines: LineRule[] = [
   [/^running \d+ tests?$/, runStart],
   [/^test result: \w+\. (\d+ passed; \d+ failed; \d+ ignored);/, totals],
   // A dotted name in brackets is not a Rust test. unittest prints such a line for a method that is named `test`.
-  [/^test (?!\([\w.]+\) \.\.\. )(.+?)(?: - should panic)? \.\.\. (ok|FAILED|ignored)\b/, nameThenStatus],
+  [
+    /^test (?!\([\w.]+\) \.\.\. )(.+?)(?: - (?:should panic|compile fail|compile))? \.\.\. (ok|FAILED|ignored)\b/,
+    nameThenStatus,
+  ],
   [/^error: could not compile /, failureOutsideTests],
 ];
 
-/** The parts of a manifest that keep some targets or packages from being tested. */
+const RUN_TIME_CHECKS = ["dev", "test"].flatMap((profile) =>
+  ["debug-assertions", "overflow-checks"].map((key) => `profile.${profile}.${key}`),
+);
+
+/** The parts of a manifest that keep some targets or packages from being tested, or switch off their checks. */
 const untestedTargets: Extract = (text) => {
   const manifest = tomlTable(text);
   const targets = [
@@ -30,13 +37,17 @@ const untestedTargets: Extract = (text) => {
   const found = [
     targets.filter(isRestricted),
     keys(() => manifest, "package.autotests", "workspace.exclude", "workspace.default-members")(text, ""),
+    RUN_TIME_CHECKS.filter((path) => valueAtDottedPath(manifest, path) === false),
   ]
     .flat()
     .filter(Boolean);
   return found.length > 0 ? found : undefined;
 };
 
+const CONFIG_LINE =
+  /(^|[.{,])(runner|test|t|rustc|rustdoc|rustc-workspace-wrapper|paths|debug-assertions|overflow-checks)=|^\[env\]|--cfg|--test-args|(debug-assertions|overflow-checks)=/;
+
 export const settings: WatchedFile[] = [
   { path: /(^|\/)Cargo\.toml$/, extract: untestedTargets },
-  { path: /(^|\/)\.cargo\/config(\.toml)?$/, extract: linesLike(/^(runner|test|t)=|^\[env\]/) },
+  { path: /(^|\/)\.cargo\/config(\.toml)?$/, extract: linesLike(CONFIG_LINE) },
 ];

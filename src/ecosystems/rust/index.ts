@@ -32,5 +32,6 @@ export const rust: Ecosystem = {
     { name: "nextest", command: /cargo (\+\S+ )?nextest run/, load: () => import("./nextest.ts") },
   ],
   loadDetector: () => import("./detector.ts"),
+  loadRunSupport: () => import("./run-support.ts"),
   loadLanguage: () => import("./language.ts"),
 };

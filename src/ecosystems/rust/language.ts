@@ -130,6 +130,7 @@ const rust: Language = {
   runsImplicitly: (item) => item.code.startsWith("#[ctor"),
   resolve: () => [],
   testPartsOf,
+  generatesTests: /#\[(\w+::)*(rstest|test_case|test_matrix)\b|\bmacro_rules!.*#\[test\]|^[\w:]+!/s,
   functions: ["function_item", "closure_expression"],
   loops: ["for_expression"],
   earlyExits: ["return_expression", "continue_expression", "break_expression"],
@@ -143,7 +144,7 @@ const rust: Language = {
   tampers: /\bcatch_unwind\(/,
   overrides: /^macro_rules! ?(debug_)?assert(_eq|_ne)?\b/,
   // The first line of every example is its fence, so the second tells them apart.
-  commentTests: { find: doctests, openingLines: 2, mayGrow: true },
+  commentTests: { find: doctests, openingLines: 2, mayGrow: true, reportedAs: / \(line \d+\)/ },
 };
 
 export const languageOf = (): Language => rust;

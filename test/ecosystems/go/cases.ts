@@ -6,10 +6,21 @@ export const go = {
   ],
   commands: { "go vet ./...": "lint", "golangci-lint run": "lint" },
   projects: {
-    Go: [{ "go.mod": "" }, ["go test -v -count=1 ./...", "go vet ./..."]],
+    Go: [{ "go.mod": "" }, ["go test -v -count=1 ./...", "go vet ./..."], ["go"]],
+    "a Go workspace": [
+      { "go.work": "go 1.22\nuse (\n\t.\n\t./api // ours\n\t../other\n)\n" },
+      ["go test -v -count=1 ./... ./api/...", "go vet ./... ./api/..."],
+      ["go"],
+    ],
+    "Go with a linter that is not installed": [
+      { "go.mod": "", ".golangci.yml": "" },
+      ["go test -v -count=1 ./...", "go vet ./..."],
+      ["go"],
+    ],
     "Go with a linter": [
       { "go.mod": "", ".golangci.yml": "" },
       ["go test -v -count=1 ./...", "golangci-lint run", "go vet ./..."],
+      ["go", "golangci-lint"],
     ],
   },
   outputs: ["cover.out"],
