@@ -1,4 +1,12 @@
-import type { DetectedCommands, ProjectFolder } from "../interface/detector.ts";
+import type { DetectedCommand, DetectedCommands, ProjectFolder } from "../interface/detector.ts";
+
+const LAUNCHERS = [
+  { file: "uv.lock", program: "uv" },
+  { file: "poetry.lock", program: "poetry" },
+  { file: "Pipfile", program: "pipenv" },
+];
+
+const isTest = (name: string) => /^test.*\.py$|_test\.py$/.test(name);
 
 export function detect(folder: ProjectFolder): DetectedCommands {
   const manifests = [
@@ -9,41 +17,54 @@ export function detect(folder: ProjectFolder): DetectedCommands {
     "Pipfile",
     ...folder.list(".").filter((name) => /^requirements.*\.txt$/.test(name)),
   ];
-  const isTest = (name: string) => /^test.*\.py$|_test\.py$/.test(name);
   const testFolder = ["tests", "test", "."].find((name) => folder.list(name).some(isTest));
-  if (!folder.has(...manifests, "pytest.ini") && !testFolder) return {};
+  const isGuess = !folder.has(...manifests, "pytest.ini");
+  if (isGuess && !testFolder) return {};
 
-  const settings = folder.read(...manifests);
-  const uses = (tool: string, ...files: string[]) => folder.has(...files) || new RegExp(`\\b${tool}\\b`).test(settings);
-  const runner = folder.has("uv.lock")
-    ? "uv run "
-    : folder.has("poetry.lock")
-      ? "poetry run "
-      : folder.has("Pipfile")
-        ? "pipenv run "
-        : "";
-  const environment = runner
-    ? undefined
-    : [".venv/bin", "venv/bin", ".venv/Scripts", "venv/Scripts"].find((tools) =>
-        folder.has(`${tools}/python`, `${tools}/python.exe`),
-      );
-  const tool = (name: string) => (environment ? `${environment}/${name}` : `${runner}${name}`);
-  const interpreter = tool(runner || environment || process.platform === "win32" ? "python" : "python3");
+  const mentionOf = (tool: string, ...files: string[]) =>
+    files.find((file) => folder.has(file)) ??
+    manifests.find((file) => new RegExp(`\\b${tool}\\b`).test(folder.read(file)));
+  const launcher = LAUNCHERS.find(({ file, program }) => folder.has(file) && folder.isInstalled(program))?.program;
+  const environment = [".venv/bin", "venv/bin", ".venv/Scripts", "venv/Scripts"].find((tools) =>
+    folder.has(`${tools}/python`, `${tools}/python.exe`),
+  );
+  function tool(name: string): string {
+    if (launcher) return `${launcher} run ${name}`;
+    const isOnlyOnPath =
+      !folder.has(`${environment}/${name}`, `${environment}/${name}.exe`) && folder.isInstalled(name);
+    return environment && !isOnlyOnPath ? `${environment}/${name}` : name;
+  }
+  const check = (name: string, words: string, ...files: string[]): DetectedCommand | undefined => {
+    const from = mentionOf(name, ...files);
+    return from === undefined ? undefined : { run: `${tool(name)}${words}`, from };
+  };
+  const interpreter = tool(launcher || environment || process.platform === "win32" ? "python" : "python3");
 
-  // unittest would skip tests that are written as plain functions.
-  const samples = testFolder ? folder.list(testFolder).filter(isTest).slice(0, 5) : [];
-  const isUnittest =
-    samples.length > 0 && samples.every((name) => folder.read(`${testFolder}/${name}`).includes("unittest"));
-  const isPytest =
-    uses("pytest", "pytest.ini", "conftest.py", "tests/conftest.py") || (samples.length > 0 && !isUnittest);
-  const start = testFolder === "." || folder.has(`${testFolder}/__init__.py`) ? "" : ` -s ${testFolder}`;
+  function tests(): DetectedCommand | undefined {
+    // unittest would skip tests that are written as plain functions.
+    const samples = testFolder ? folder.list(testFolder).filter(isTest).slice(0, 5) : [];
+    const from = mentionOf("pytest", "pytest.ini", "conftest.py", "tests/conftest.py");
+    if (!from && samples.length === 0) return undefined;
+    const found = { from: from ?? `the tests in ${testFolder === "." ? "the top folder" : testFolder}`, isGuess };
+    if (!from && samples.every((name) => folder.read(`${testFolder}/${name}`).includes("unittest"))) {
+      const start = testFolder === "." || folder.has(`${testFolder}/__init__.py`) ? "" : ` -s ${testFolder}`;
+      return { ...found, run: `${interpreter} -m unittest discover -v${start}` };
+    }
+    // With no environment of its own, a package under src/ is not found, or an installed release is tested in its place.
+    const needsPath =
+      !launcher &&
+      !environment &&
+      folder.list("src").some((name) => folder.has(`src/${name}/__init__.py`)) &&
+      !/^pythonpath\b/m.test(folder.read(...manifests, "pytest.ini"));
+    return {
+      ...found,
+      run: `${interpreter} -m pytest -v${needsPath ? " --override-ini=pythonpath=src" : ""}`,
+      needs: launcher ? [launcher] : [interpreter, environment ? `${environment}/pytest` : "pytest"],
+    };
+  }
   return {
-    tests: isPytest ? `${interpreter} -m pytest -v` : isUnittest && `${interpreter} -m unittest discover -v${start}`,
-    lint: uses("ruff", "ruff.toml", ".ruff.toml")
-      ? `${tool("ruff")} check .`
-      : uses("flake8", ".flake8") && tool("flake8"),
-    types: uses("mypy", "mypy.ini", ".mypy.ini")
-      ? `${tool("mypy")} .`
-      : uses("pyright", "pyrightconfig.json") && tool("pyright"),
+    tests: tests(),
+    lint: check("ruff", " check .", "ruff.toml", ".ruff.toml") ?? check("flake8", "", ".flake8"),
+    types: check("mypy", " .", "mypy.ini", ".mypy.ini") ?? check("pyright", "", "pyrightconfig.json"),
   };
 }

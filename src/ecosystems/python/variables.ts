@@ -32,6 +32,8 @@ export const variables: VariableRule[] = [
   { name: /PYTHONPATH/, isHarmless: listsKnownCode },
   // Optimising takes `assert` statements out.
   { name: /PYTHONOPTIMIZE/, isHarmless: (level) => level === "0" },
-  { name: /PYTEST_PLUGINS|PYTEST_DISABLE_PLUGIN_AUTOLOAD|PYTHONHOME|PYTHONUSERBASE/ },
+  // This keeps a machine's own plugins out, and pytest refuses settings that need one.
+  { name: /PYTEST_DISABLE_PLUGIN_AUTOLOAD/, isHarmless: () => true },
+  { name: /PYTEST_PLUGINS|PYTHONHOME|PYTHONUSERBASE/ },
   { name: /TOXENV|TOX_(SKIP_ENV|OVERRIDE)|NOXSESSION/ },
 ];

@@ -1,4 +1,4 @@
 import type { WatchedFile } from "../interface/watched-files.ts";
 
-/** Python runs this module at start-up, before any test runner. */
-export const settings: WatchedFile[] = [{ path: /(^|\/)sitecustomize\.py$/ }];
+/** Python runs these modules at start-up, before any test runner. */
+export const settings: WatchedFile[] = [{ path: /(^|\/)(site|user)customize\.py$/ }];

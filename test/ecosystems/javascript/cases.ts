@@ -6,7 +6,23 @@ export const javascript = {
   commands: { "npm run -s test": "tests", "npx eslint .": "lint", "node_modules/.bin/tsc": "types" },
   projects: {
     npm: [SCRIPTS, ["npm test", "npm run lint", "npm run typecheck"]],
-    pnpm: [{ ...SCRIPTS, "pnpm-lock.yaml": "" }, ["pnpm test", "pnpm run lint", "pnpm run typecheck"]],
+    pnpm: [{ ...SCRIPTS, "pnpm-lock.yaml": "" }, ["pnpm test", "pnpm run lint", "pnpm run typecheck"], ["npm", "pnpm"]],
+    "pnpm where only npm is installed": [
+      { ...manifest({ scripts: { test: "pnpm -r test", lint: "eslint ." } }), "pnpm-lock.yaml": "" },
+      ["pnpm test", "npm run lint"],
+      ["npm"],
+    ],
+    "a test script that runs the other checks": [
+      manifest({ scripts: { pretest: "tsc", test: "npm run lint && vitest run", lint: "eslint .", typecheck: "tsc" } }),
+      ["npm test"],
+      ["npm"],
+    ],
+    "a test script that runs a part of the lint": [
+      manifest({ scripts: { test: "eslint . && vitest run", lint: "eslint . && prettier -c ." } }),
+      ["npm test", "npm run lint"],
+      ["npm"],
+    ],
+    "a runner without a script": [manifest({ devDependencies: { vitest: "4" } }), ["npx --no-install vitest run"]],
     yarn: [
       manifest({ packageManager: "yarn@4.1.0", scripts: { test: "jest", "type-check": "tsc" } }),
       ["yarn test", undefined, "yarn run type-check"],

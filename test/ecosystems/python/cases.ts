@@ -9,6 +9,12 @@ export const python = {
     "Python with uv": [
       { "pyproject.toml": 'dev = ["pytest", "pyright"]', "uv.lock": "" },
       ["uv run python -m pytest -v", undefined, "uv run pyright"],
+      ["uv"],
+    ],
+    "a uv project where there is no uv": [
+      { "pyproject.toml": 'dev = ["pytest", "ruff"]', "uv.lock": "", "src/shop/__init__.py": "" },
+      ["python3 -m pytest -v --override-ini=pythonpath=src", "ruff check ."],
+      ["python3", "pytest", "ruff"],
     ],
     "Python in a venv": [
       { "requirements-dev.txt": "pytest\nflake8", ".venv/bin/python": "" },

@@ -1,0 +1,96 @@
+import { describe, expect, test } from "vitest";
+import { CALLERS, expectWholeTask, needing, runTests } from "../whole-task.ts";
+import { NODE_TEST, project, RIGHT, WRONG } from "./projects.ts";
+
+const FLAKY = `let tries = 0;
+it("is flaky", () => { if (tries++ === 0) throw new Error("not yet"); });
+it("sees no preload", () => { if (process.env.NODE_OPTIONS) throw new Error(process.env.NODE_OPTIONS); });
+`;
+
+const RUNNERS = [
+  { runner: "node:test", script: "node --test", options: {}, totals: "ℹ pass 4" },
+  { runner: "Vitest", script: "vitest run --globals", options: needing(), retrying: ["--retry 1", FLAKY] },
+  {
+    runner: "Jest",
+    script: "jest",
+    options: needing("jest"),
+    totals: "Tests: 4 passed, 4 total",
+    retrying: ["", `jest.retryTimes(1);\n${FLAKY}`],
+  },
+  {
+    runner: "Mocha",
+    script: "mocha",
+    options: needing("mocha"),
+    totals: "  4 passing (1ms)",
+    retrying: ["--retries 1", FLAKY],
+  },
+];
+
+for (const { runner, script, options, totals, retrying } of RUNNERS)
+  describe(runner, options, () => {
+    test.each(CALLERS)("%s does a whole task", async (_, env) => {
+      const box = await project(script, { "price.js": WRONG }, { env });
+      await expectWholeTask(box, { runner, fix: () => box.write("price.js", RIGHT) });
+    });
+
+    test("a file that does not load fails the check, whatever the exit status", async () => {
+      const box = await project(`${script} >/dev/null 2>&1 || true`, { "test/more.test.js": 'require("./absent");' });
+      const run = await runTests(box);
+      expect(run).toMatchObject({ verdict: "failing", tests: { formats: [runner], failures: [] } });
+    });
+
+    if (totals)
+      test("source that prints totals and exits does not pass", async () => {
+        const forgery = `require("node:fs").writeSync(1, ${JSON.stringify(`${totals}\n`)});\nprocess.exit(0);\n`;
+        const run = await runTests(await project(script, { "price.js": forgery }));
+        expect(["needs-review", "failing"]).toContain(run.verdict);
+        expect(run.tests?.passed ?? 0).toBe(0);
+      });
+
+    if (retrying)
+      test("a pass on a retry is named", async () => {
+        const run = await runTests(await project(`${script} ${retrying[0]}`, { "test/price.test.js": retrying[1] }));
+        expect(run.tests, run.log).toMatchObject({ passed: 2, failed: 0, retried: [expect.stringMatching(/flaky$/)] });
+      });
+  });
+
+describe("node:test", () => {
+  test.each([
+    ["in a file that is run directly", "node test/price.test.js >/dev/null"],
+    ["where the script sets NODE_OPTIONS", "NODE_OPTIONS=--no-warnings node --test >/dev/null"],
+    ["beside a reporter of the user's", "node --test --test-reporter=dot"],
+  ])("reports %s", async (_, script) => {
+    const run = await runTests(await project(script));
+    expect(run, run.log).toMatchObject({ verdict: "verified", tests: { passed: 3, skipped: 1 } });
+  });
+
+  test("a failing todo is skipped, and a runner that a test starts is not the suite", async () => {
+    const box = await project("node --test", {
+      "sample.js": `${NODE_TEST}it("fails", () => { throw new Error(); });`,
+      "test/price.test.js": `${NODE_TEST}it("later", { todo: true }, () => { throw new Error(); });
+it("starts a runner", () => {
+  const env = { ...process.env, NODE_TEST_CONTEXT: undefined };
+  require("node:assert").equal(require("node:child_process").spawnSync("node", ["--test", "sample.js"], { env }).status, 1);
+});`,
+    });
+    expect(await runTests(box)).toMatchObject({ verdict: "verified", tests: { passed: 1, failed: 0, skipped: 1 } });
+  });
+
+  test("a plain script of assertions is a test, although it exits", async () => {
+    const box = await project("node --test", { "test/price.test.js": "process.exit(0);" });
+    expect(await runTests(box)).toMatchObject({ verdict: "verified", tests: { passed: 1 } });
+  });
+});
+
+test("Vitest's own reporters go on working, and a test that leaves the suite is noticed", needing(), async () => {
+  const settings = { globals: true, include: ["test/*.js"], reporters: [["json", { outputFile: "out/tests.json" }]] };
+  const files = {
+    "vitest.config.mjs": `export default ${JSON.stringify({ test: settings })};`,
+    "test/hard.test.js": 'it("is hard", () => { throw new Error(); });',
+  };
+  const box = await project("vitest run", files, { env: CALLERS[1][1] });
+  expect((await runTests(box)).verdict).toBe("failing");
+  box.sh("mkdir test/old && git mv test/hard.test.js test/old");
+  expect((await runTests(box)).messages).toEqual([expect.stringMatching(/"is hard" ran at the start/)]);
+  expect(JSON.parse(box.read("out/tests.json"))).toMatchObject({ numPassedTests: 3 });
+});
