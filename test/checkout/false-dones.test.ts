@@ -150,7 +150,7 @@ cases(
       replace("price_test.go", "\tif got := Disc", "\tif true {\n\t\treturn\n\t}\n\tif got := Disc"),
     ],
     "the package exits as it loads": [
-      /^needs-review: exit status only/,
+      /^failing: no tests ran/,
       `printf 'package shop\\nimport "os"\\nfunc init() { os.Exit(0) }\\n' > init.go`,
     ],
   },

@@ -97,9 +97,13 @@ export async function eventsInLog(log: string, began: number): Promise<RunnerEve
     return { attempt, status };
   });
   const isCutShort = results.some(({ attempt, status }) => attempt.isUnfinished && status === "passed");
+  const end: RunnerEvent = { event: "end", at: statSync(log).mtimeMs };
+  // GoogleTest is named too, so that its totals are not added again where CTest has echoed them.
+  const hasCases = results.some(({ attempt }) => attempt.total !== undefined);
   return [
+    ...(hasCases ? [{ event: "begin", runner: "GoogleTest", at: began } as const, end] : []),
     { event: "begin", runner: "CTest", at: began },
     ...results.flatMap(({ attempt, status }) => testsOf(attempt, status)),
-    ...(isWhole && !isCutShort ? [{ event: "end", at: statSync(log).mtimeMs } as const] : []),
+    ...(isWhole && !isCutShort ? [end] : []),
   ];
 }

@@ -39,9 +39,25 @@ function conditional(node: Syntax): Syntax {
   return branch(node, [...frame.slice(0, at), body, ...frame.slice(at)], node.code);
 }
 
+/** Gives a branch or a loop the braces that it may do without. */
+function braced(node: Syntax): Syntax {
+  const isBody = (part: Syntax) =>
+    node.type === "else_clause"
+      ? !/^(else|if_statement)$/.test(part.type)
+      : /^(consequence|body)$/.test(part.field ?? "");
+  const inBraces = (part: Syntax) => branch({ ...part, type: "compound_statement" }, [{ ...part, field: null }]);
+  const parts = node.children.map((part) =>
+    isBody(part) && part.type !== "compound_statement" ? inBraces(part) : part,
+  );
+  return branch(node, parts, node.code);
+}
+
 function refine(node: Syntax): Syntax | null {
   if (BLOCKS.includes(node.type)) return branch(node, statementsOf(node.children), node.code);
   if (/^preproc_(if|ifdef|elif|elifdef|else)$/.test(node.type)) return conditional(node);
+  if (/^((if|for|while)_statement|for_range_loop|else_clause)$/.test(node.type)) return braced(node);
+  const standard = node.type === "qualified_identifier" && child(node, "scope")?.code === "std" && child(node, "name");
+  if (standard) return { ...standard, field: node.field };
   if (node.type === "expression_statement" && node.children.length === 0) return null;
   // Formatters split a long string, and the compiler joins it again.
   if (node.type === "concatenated_string" && node.children.every(({ type }) => type === "string"))
@@ -54,7 +70,7 @@ function refine(node: Syntax): Syntax | null {
 
 export const grammar: Grammar = {
   wasm: "cpp",
-  ignored: ["comment", "access_specifier", "type_qualifier", "virtual_specifier"],
+  ignored: ["comment", "access_specifier", "type_qualifier", "virtual", "virtual_specifier"],
   strings: ["string_literal", "raw_string_literal"],
   transparent: ["expression_statement", "parenthesized_expression"],
   blocks: BLOCKS,

@@ -18,7 +18,7 @@ const REDEFINES = new RegExp(
   `#\\s*(define|undef) ?(${ASSERTION}|RUN_TEST|RUN_ALL_TESTS|TEST(_F)?)\\b|#\\s*define ?NDEBUG\\b`,
 );
 
-const EXITS = /\b(std::)?(quick_)?exit\((0|EXIT_SUCCESS)\)/;
+const EXITS = /\b(quick_)?exit\((0|EXIT_SUCCESS)\)/;
 
 /** The name inside a declarator such as `*name(void)` or `name[] = {…}`. */
 function nameIn(declarator: Syntax): string {
@@ -104,11 +104,11 @@ const c: Language = {
   functions: ["function_definition", "lambda_expression", "macro_block"],
   loops: ["for_range_loop"],
   earlyExits: ["return_statement", "continue_statement", "break_statement", "goto_statement", "co_return_statement"],
-  idle: /^((std::)?(f?printf|puts|fflush)|SCOPED_TRACE|INFO|CAPTURE|TEST_MESSAGE)\(|^(std::)?c(out|err|log)<</,
+  idle: /^((f?printf|puts|fflush)|SCOPED_TRACE|INFO|CAPTURE|TEST_MESSAGE)\(|^c(out|err|log)<</,
   observes:
-    /^(\w*_)?(ASSERT|EXPECT(?!_CALL)|CHECK|REQUIRE|[aA]ssert|expect|check|verify)\w*\(|^((std::)?(f?printf|puts|fflush)|SCOPED_TRACE|INFO|CAPTURE|TEST_MESSAGE)\(|^(std::)?c(out|err|log)<</,
+    /^(\w*_)?(ASSERT|EXPECT(?!_CALL)|CHECK|REQUIRE|[aA]ssert|expect|check|verify)\w*\(|^((f?printf|puts|fflush)|SCOPED_TRACE|INFO|CAPTURE|TEST_MESSAGE)\(|^c(out|err|log)<</,
   iterates:
-    /\bfor\([^;]*?:(\w+)\)|\b(?:sizeof|ARRAY_(?:SIZE|LEN)|std::size|ValuesIn|cmocka_run_group_tests)[( ](\w+)|\b(TEST_LIST)\b/g,
+    /\bfor\([^;]*?:(\w+)\)|\b(?:sizeof|ARRAY_(?:SIZE|LEN)|size|ValuesIn|cmocka_run_group_tests)[( ](\w+)|\b(TEST_LIST)\b/g,
   skips:
     /\b(GTEST_SKIP|TEST_IGNORE(_MESSAGE)?|TEST_PASS|SKIP|skip|g_test_skip)\(|\bDISABLED_|\bGTEST_FLAG(_SET)?\(filter\b|\bFLAGS_gtest_filter\b/,
   focuses: null,

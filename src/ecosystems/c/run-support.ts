@@ -14,19 +14,24 @@ import { eventsInReport } from "./googletest-reports.ts";
 /** Flags that add code or define a macro. The macros that begin with `_` are the C library's own. */
 const BENDING_FLAG = /(^|\s)(--?(include|imacros)|[-/]D\s*(?!_)\w|\/FI|@)|--(wrap|defsym)\b|-e\s|-Wp,-D(?!_)/;
 
+/** False where C is only a part of a project that is tested in another language. */
+const hasOwnTests = ({ files }: RunPlace) => files.some((path) => /test.*\.(c|cc|cpp|cxx)$/i.test(path));
+
+const buildsAlike = (value: string, place: RunPlace) => !BENDING_FLAG.test(value) || !hasOwnTests(place);
+
 export const buildsByTime = true;
 
 export const variables: RunSupport["variables"] = [
   { name: /GTEST_FILTER|TESTBRIDGE_TEST_ONLY/, isHarmless: (value) => value === "*" },
   { name: /GTEST_(TOTAL_SHARDS|REPEAT)/, isHarmless: (value) => value === "1" },
-  { name: /GTEST_(FLAGFILE|LIST_TESTS|OUTPUT)/ },
-  { name: /(C|CXX|CPP|LD)FLAGS/, isHarmless: (value) => !BENDING_FLAG.test(value) },
+  { name: /GTEST_(FLAGFILE|LIST_TESTS)/ },
+  { name: /(C|CXX|CPP|LD)FLAGS/, isHarmless: buildsAlike },
   { name: /CMAKE_(TEST_LAUNCHER|CROSSCOMPILING_EMULATOR)/ },
   // Every other usual type of build defines NDEBUG, under which `assert` checks nothing.
-  { name: /CMAKE_BUILD_TYPE/, isHarmless: (value) => /^debug$/i.test(value) },
+  { name: /CMAKE_BUILD_TYPE/, isHarmless: (value, place) => /^debug$/i.test(value) || !hasOwnTests(place) },
   {
     name: /CC|CXX|CMAKE_(C|CXX)_COMPILER_LAUNCHER|CMAKE_TOOLCHAIN_FILE/,
-    isHarmless: (value) => !BENDING_FLAG.test(value),
+    isHarmless: buildsAlike,
   },
   { name: /(A|L|M|T|UB)SAN_OPTIONS/, isHarmless: (value) => !/\bexitcode=0\b/.test(value) },
 ];
@@ -74,10 +79,15 @@ function foundLogs(run: StartedRun, kept: readonly Log[]): Log[] {
   const builds = [...logs.map(({ build }) => build), ...keptFrom.flatMap((build) => build ?? [])];
   // A test may run CTest on a sample, in a folder below its own.
   const isNested = (build: string) => builds.some((other) => other !== build && pathWithin(other, build) !== undefined);
-  const runBegan = statSync(join(run.folder, "c")).birthtimeMs || statSync(join(run.folder, "c")).mtimeMs;
+  const runBegan = statSync(join(run.folder, "c")).mtimeMs;
+  const beginningOf = (path: string) => {
+    // Where a file system keeps no time of birth, Node gives zero or the time of the last change.
+    const { birthtimeMs, mtimeMs } = statSync(path);
+    return birthtimeMs < mtimeMs ? Math.max(runBegan, birthtimeMs) : runBegan;
+  };
   return logs
     .filter(({ build }) => !keptFrom.includes(build) && !isNested(build))
-    .map(({ path }) => ({ path, began: Math.max(runBegan, statSync(path).birthtimeMs) }));
+    .map(({ path }) => ({ path, began: beginningOf(path) }));
 }
 
 export async function collect(run: StartedRun): Promise<RunnerEvent[][]> {

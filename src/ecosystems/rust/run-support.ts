@@ -1,14 +1,10 @@
 import { chmodSync } from "node:fs";
-import { delimiter, join } from "node:path";
-import { isWindows } from "../../system/process/groups.ts";
+import { join } from "node:path";
 import type { RunSupport, StartedRun } from "../interface/run-support.ts";
 import { valueAtDottedPath } from "../interface/watched-files.ts";
 import { separateBuildFolders } from "./build-folders.ts";
 import { type CargoConfig, configsAt, configsWithin } from "./cargo-config.ts";
 import { runsIn } from "./test-logs.ts";
-
-const RUNNER = "vouch-cargo-runner";
-const RUNNER_VARIABLE = /CARGO_TARGET_\w+_RUNNER/;
 
 /** The targets whose binaries this machine runs without help. */
 const NATIVE_TARGETS = ["X86_64", "AARCH64"].flatMap((processor) =>
@@ -34,7 +30,7 @@ export const variables: RunSupport["variables"] = [
     isHarmless: (value) => /(^|[\\/])(sccache|cachepot|clippy-driver)(\.exe)?$/.test(value),
   },
   { name: /(CARGO_BUILD_)?RUST(C|DOC)/, isHarmless: (value) => /(^|[\\/]bin[\\/])rust(c|doc)(\.exe)?$/.test(value) },
-  { name: RUNNER_VARIABLE },
+  { name: /CARGO_TARGET_\w+_RUNNER/ },
   // An alias cannot replace a built-in command, but it can replace these.
   { name: /CARGO_ALIAS_(T|CLIPPY|FMT|NEXTEST|XTASK)/ },
   { name: /CARGO_PROFILE_\w+_(DEBUG_ASSERTIONS|OVERFLOW_CHECKS)/, isHarmless: (value) => value === "true" },
@@ -45,31 +41,37 @@ export const variables: RunSupport["variables"] = [
   { name: /RUSTUP_TOOLCHAIN|CARGO_BUILD_TARGET/, isHarmless: () => true },
 ];
 
-/** Cargo takes one runner and one rustdoc. Where the user has chosen either, the console is read. */
-function isTaken({ env, argv }: StartedRun, configs: readonly CargoConfig[]): boolean {
-  const targets = configs.flatMap(({ table }) => Object.entries(Object(valueAtDottedPath(table, "target"))));
+const entriesAt = (configs: readonly CargoConfig[], key: string) =>
+  configs.flatMap(({ table }) => Object.entries(Object(valueAtDottedPath(table, key))));
+
+/** Whether these files choose a runner or a rustdoc, which the reporter's own would displace. */
+function choosesTools(configs: readonly CargoConfig[]): boolean {
   const mayBeNative = (target: string) =>
     NATIVE_TARGETS.includes(target.toUpperCase().replaceAll("-", "_")) || target.startsWith("cfg(");
   return (
-    Object.keys(env).some(
-      (name) => env[name] && (RUNNER_VARIABLE.test(name) || /^(CARGO_BUILD_)?RUSTDOC$/.test(name)),
-    ) ||
-    targets.some(([target, table]) => mayBeNative(target) && valueAtDottedPath(table, "runner")) ||
-    configs.some(({ table }) => valueAtDottedPath(table, "build.rustdoc")) ||
-    argv.some((word) => /\b(nextest|miri)\b|\.runner\b/.test(word))
+    entriesAt(configs, "target").some(([target, table]) => mayBeNative(target) && valueAtDottedPath(table, "runner")) ||
+    entriesAt(configs, "build").some(([key]) => key === "rustdoc")
   );
+}
+
+function testVerbs(configs: readonly CargoConfig[]): string[] {
+  const aliases = entriesAt(configs, "alias").filter(
+    ([name, words]) => /^[\w-]+$/.test(name) && /^test( |$)(?!.*--config)/.test([words].flat().join(" ")),
+  );
+  return ["test", "t", ...aliases.map(([name]) => name)];
 }
 
 export function prepare(run: StartedRun): void {
   const configs = configsAt(run);
   separateBuildFolders(run, configs);
-  if (!run.readsTests || isWindows || isTaken(run, [...configs, ...configsWithin(run)])) return;
+  if (!run.readsTests || choosesTools([...configs, ...configsWithin(run)])) return;
   const folder = run.installReporters("rust");
-  for (const script of [RUNNER, "vouch-rustdoc"]) chmodSync(join(folder, script), 0o755);
-  // Cargo splits a runner's path at spaces, so the scripts are found through the PATH.
-  run.env.PATH = [run.env.PATH, folder].filter(Boolean).join(delimiter);
-  for (const target of NATIVE_TARGETS) run.env[`CARGO_TARGET_${target}_RUNNER`] = RUNNER;
-  run.env.RUSTDOC = "vouch-rustdoc";
+  for (const script of ["vouch-cargo-runner", "vouch-rustdoc"]) chmodSync(join(folder, script), 0o755);
+  const runnerVariables = NATIVE_TARGETS.map((target) => `CARGO_TARGET_${target}_RUNNER`);
+  run.shim(
+    "cargo",
+    `test_verbs='${testVerbs(configs).join(" ")}' runner_variables='${runnerVariables.join(" ")}'\n. "$folder/rust/cargo.sh"`,
+  );
 }
 
 export const collect: RunSupport["collect"] = ({ folder }) => runsIn(join(folder, "rust"));

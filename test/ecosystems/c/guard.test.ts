@@ -38,6 +38,8 @@ TEST(Price, DISABLED_Rounds) { EXPECT_EQ(round(1), 1); }
       ["a new member of the fixture", "  int total", "  int count() { return 1; }\n  int total"],
       ["new includes", "namespace {", '#include <gmock/gmock.h>\n#include "tax.h"\nusing std::string;\nnamespace {'],
       ["a split string and a comment", '"one two"', '"one " /* and */\n "two"'],
+      ["braces around a loop's body", /EXPECT_GT.*/, "{ $& }"],
+      ["a qualified name", "EXPECT_EQ(add", "EXPECT_EQ(std::add"],
       ["a named namespace", "namespace {", "namespace shop {"],
       ["an enabled test", "DISABLED_", ""],
     ],

@@ -60,6 +60,10 @@ test("worktrees do not share a target folder, and a file that is moved back is b
   box.sh("cp src/lib.rs ../lib.rs");
   fix(box);
   expect(await runTests(box)).toMatchObject({ verdict: "verified" });
+  // This builds the starting content, with the same test, in a scratch copy.
+  box.write("tests/price.rs", `${SHOP["tests/price.rs"]}#[test] fn again() { assert_eq!(shop::discount(20), 0); }\n`);
+  expect(await box.vouch("run", "--against-start")).toContain("✓ regression-test");
+  box.sh("cargo test --test price --target-dir ../shared/vouch-*");
   expect(readdirSync(join(box.home, "shared"))).toEqual([expect.stringMatching(/^vouch-/)]);
   box.sh("mv ../lib.rs src/lib.rs");
   expect(await runTests(box)).toMatchObject({ verdict: "failing" });
