@@ -1,6 +1,6 @@
 // Shares a checkout's installed dependencies with a scratch copy or a worktree.
 
-import { existsSync, mkdirSync, readdirSync, realpathSync, symlinkSync } from "node:fs";
+import { constants, cpSync, existsSync, mkdirSync, readdirSync, realpathSync, symlinkSync } from "node:fs";
 import { dirname, join, relative } from "node:path";
 import { anyPattern, ECOSYSTEMS } from "../../ecosystems/index.ts";
 import type { Environment } from "../../system/environment/environment.ts";
@@ -23,6 +23,11 @@ export async function linkDependencies(original: Repository, copy: Repository, e
   const layouts = ECOSYSTEMS.flatMap(({ dependencies }) => dependencies ?? []);
   function linkPath(path: string): void {
     const [source, link] = [join(original.root, path), join(copy.root, path)];
+    if (layouts.some(({ copiedIfHolds }) => copiedIfHolds && existsSync(join(source, copiedIfHolds)))) {
+      const options = { recursive: true, verbatimSymlinks: true, mode: constants.COPYFILE_FICLONE };
+      cpSync(realpathSync.native(source), link, options);
+      return;
+    }
     // Packages are linked one by one, so that the copy has its own caches, and a workspace's packages point into it.
     const layout = layouts.find(({ linksEntriesOf }) => linksEntriesOf?.(path));
     if (layout) {

@@ -63,7 +63,7 @@ export function declaredNamesOf(reported: Iterable<string>): Set<string> {
   for (const whole of reported) {
     for (const name of [whole, whole.replace(/\[.*\]$/, ""), whole.replace(/\/.*/, "")]) {
       names.add(name);
-      for (const { index } of name.matchAll(/[\s:>.›/]/g)) names.add(name.slice(index + 1));
+      for (const { index } of name.matchAll(/[\s:>.›/#]/g)) names.add(name.slice(index + 1));
     }
   }
   return names;

@@ -21,7 +21,7 @@ export interface Ecosystem {
   /** Gets results from its runners, and keeps their caches and variables from bending a run. */
   loadRunSupport?(): Promise<RunSupport>;
   /** Lets the guard compare tests by their syntax. Without it, they are compared by their lines. */
-  loadLanguage?(): Promise<{ languageOf(path: string): Language }>;
+  loadLanguage?(): Promise<{ languageOf(path: string): Language | undefined }>;
   /** The files that decide what a check runs, apart from those that belong to one runner. */
   loadWatchedFiles?(): Promise<{ settings?: readonly WatchedFile[]; scripts?: ScriptFormat }>;
 }
@@ -128,6 +128,8 @@ export interface Dependencies {
   folders: Patterns;
   /** A folder that is too large to walk in search of reports or notes. */
   neverSearched?: string;
+  /** A folder that holds this file works only where it really lies, so it is copied and not linked. */
+  copiedIfHolds?: string;
   /** Whether the entries of a folder are linked one by one, and not the folder whole. */
   linksEntriesOf?(folder: string): boolean;
   /** Entries of such a folder that are caches, which each copy makes for itself. */

@@ -3,8 +3,40 @@
 import type { Ecosystem } from "../interface/interface.ts";
 
 export const php: Ecosystem = {
-  files: { source: /\.php$/, tests: /.*Tests?\.php/, skipLines: /\bmarkTestSkipped\b/ },
-  commands: { inlineInterpreters: /php/, inlineWrites: /\bfile_put_contents\b/ },
-  dependencies: { folders: /vendor/ },
-  runners: [{ name: "PHPUnit", command: /phpunit/, load: () => import("./phpunit.ts") }],
+  files: {
+    source: /\.php$/,
+    tests: /.*Tests?\.php/,
+    manifests: ["composer.json"],
+    cacheFolders: /\.phpunit\.cache/,
+    cacheFiles: /\.phpunit\.result\.cache|\.php[-_]cs(-fixer)?\.cache/,
+  },
+  commands: {
+    tests: /composer( run(-script)?)? (tests?|phpunit)/,
+    types: /phpstan( analy[sz]e)?|psalm/,
+    lint: /phpcs|composer( run(-script)?)? lint/,
+    launchers: /composer exec( --)?|php( -d ?\S+)*(?= (\.\/)?vendor\/bin\/)/,
+
+    selectingFlags: /--(testsuite|(exclude-)?group|exclude-filter|covers|uses)/,
+    defeatingFlags: /--no-configuration/,
+    cosmeticVariables: /XDEBUG_MODE/,
+
+    installers: /composer/,
+    edits: /composer (require|dump-?autoload)|phpcbf|php-cs-fixer fix/,
+    inlineInterpreters: /php/,
+    inlineWrites: /\bfile_put_contents\b/,
+  },
+  output: {
+    failure: /^There (was|were) \d+ (failure|error)s?:$/,
+    missingDependency: /Failed opening required '[^']*vendor\/autoload\.php'/,
+  },
+  dependencies: {
+    folders: /vendor/,
+    // Composer's autoloader finds the project's source from its own real path.
+    copiedIfHolds: "composer/autoload_real.php",
+  },
+  runners: [{ name: "PHPUnit", command: /((\.\/)?vendor\/bin\/)?phpunit/, load: () => import("./phpunit.ts") }],
+  loadDetector: () => import("./detector.ts"),
+  loadRunSupport: () => import("./run-support.ts"),
+  loadLanguage: () => import("./language.ts"),
+  loadWatchedFiles: () => import("./watched-files.ts"),
 };
