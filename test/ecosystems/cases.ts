@@ -6,7 +6,8 @@
 //   watched       a command, the path of a file that decides what it runs, its text, and a text that runs less
 //   outputs       untracked files that are no source
 //   dependencies  a file of an installed package
-//   runners       by name: a command, the fixtures in test/fixtures/reports, and a settings file with its text
+//   runners       by name: a command, the fixtures in test/fixtures/reports, and a settings file with its text.
+//                 Fixtures that name only the failures are listed as `totals`, and the others as `reports`
 
 import { c } from "./c/cases.ts";
 import { go } from "./go/cases.ts";

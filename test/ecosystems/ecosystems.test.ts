@@ -7,7 +7,7 @@ import { narrowingOf, recogniseCommand } from "../../src/checkout/project/recogn
 import { repositoryAt } from "../../src/checkout/repository/repository.ts";
 import { outputMatcher } from "../../src/checkout/snapshot/output-paths.ts";
 import { ECOSYSTEMS, ecosystemOf } from "../../src/ecosystems/index.ts";
-import { expectReport, read } from "../support/reports.ts";
+import { expectReport, expectTotals, read } from "../support/reports.ts";
 import { sandbox } from "../support/sandbox.ts";
 import { CASES } from "./cases.ts";
 import { concernsAbout } from "./concerns.ts";
@@ -108,7 +108,10 @@ describe.each(MEMBERS)("%s", (name, ecosystem) => {
 
       test("has a case for each of its parts", async () => {
         const { lines, settings } = (await runner.load?.()) ?? {};
-        expect(present(own)).toEqual(present({ command: Boolean(runner.command), reports: lines, settings }));
+        const { totals, reports = totals, ...others } = own;
+        expect(present({ ...others, reports })).toEqual(
+          present({ command: Boolean(runner.command), reports: lines, settings }),
+        );
       });
 
       if (own.command)
@@ -120,6 +123,9 @@ describe.each(MEMBERS)("%s", (name, ecosystem) => {
 
       for (const report of own.reports ?? [])
         test(`${report} gives its counts and names`, () => expectReport(report, runner.name));
+
+      for (const report of own.totals ?? [])
+        test(`${report} gives its counts and failures`, () => expectTotals(report, runner.name));
 
       if (own.settings)
         test("the guard notices new settings", async () => {

@@ -18,6 +18,14 @@ export function read(text) {
   return reader.end();
 }
 
+/** A runner that names only its failures gives its counts and those. */
+export function expectTotals(name, format) {
+  const tally = read(fixture(name));
+  const failures = expect.arrayContaining([expect.stringMatching(/discount/i)]);
+  expect(tally.counts()).toEqual({ formats: [format], passed: 2, failed: 1, skipped: 1, failures });
+  expect(tally.whyInconclusive()).toBeNull();
+}
+
 /** The fixture gives its counts and names, also with Windows line ends and under a monorepo tool's prefix. */
 export function expectReport(name, format) {
   const plain = fixture(name);

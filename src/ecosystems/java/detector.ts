@@ -13,7 +13,9 @@ export function detect(folder: ProjectFolder): DetectedCommands {
     return start("mvnw", "mvn", `-B ${goal}`, "pom.xml");
   }
 
-  const script = ["build.gradle", "build.gradle.kts", "settings.gradle", "settings.gradle.kts"].find((name) => folder.has(name));
+  const script = ["build.gradle", "build.gradle.kts", "settings.gradle", "settings.gradle.kts"].find((name) =>
+    folder.has(name),
+  );
   const offers = [
     ...(folder.has("pom.xml") ? [maven()] : []),
     ...(script ? [start("gradlew", "gradle", "test", script)] : []),

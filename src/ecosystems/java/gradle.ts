@@ -52,7 +52,8 @@ const isDeciding = (statement: string[]) =>
   !isHarmlessJvmOption(statement.at(-1) ?? "");
 
 const isHarmlessJvmOption = (text: string) =>
-  text.startsWith("jvmArgs") && decidingOptions(text.replace(/^jvmArgs|listOf|[()[\],]|\+?=(?=[["l])/g, " ")).length === 0;
+  text.startsWith("jvmArgs") &&
+  decidingOptions(text.replace(/^jvmArgs|listOf|[()[\],]|\+?=(?=[["l])/g, " ")).length === 0;
 
 const testSettings: Extract = (text) => {
   const found = statementsOf(text).filter(isDeciding);

@@ -3,8 +3,10 @@
 import type { Ecosystem } from "../interface/interface.ts";
 
 /** Options that may stand before a goal or task. Those that select or disarm are found among the command's words. */
-const MAVEN_BEFORE = /( (-[BqeoUCV]|-ntp|-fae|-T ?\S+|-s \S+|--(batch-mode|quiet|errors|offline|no-transfer-progress|show-version|fail-at-end)|-[DP]\S+|clean|compile))*/;
-const GRADLE_BEFORE = /( (-[qis]|--(no-daemon|offline|quiet|info|stacktrace|continue|parallel|rerun-tasks|no-build-cache|console=\w+)|-[DP]\S+|clean|cleanTest))*/;
+const MAVEN_BEFORE =
+  /( (-[BqeoUCV]|-ntp|-fae|-T ?\S+|-s \S+|--(batch-mode|quiet|errors|offline|no-transfer-progress|show-version|fail-at-end)|-[DP]\S+|clean|compile))*/;
+const GRADLE_BEFORE =
+  /( (-[qis]|--(no-daemon|offline|quiet|info|stacktrace|continue|parallel|rerun-tasks|no-build-cache|console=\w+)|-[DP]\S+|clean|cleanTest))*/;
 
 const isMaven = (argv: readonly string[]) => /(^|[\\/])mvn[wd]?(\.cmd)?$/.test(argv[0] ?? "");
 const isGradle = (argv: readonly string[]) => /(^|[\\/])gradlew?(\.bat)?$/.test(argv[0] ?? "");
@@ -28,13 +30,18 @@ export const java: Ecosystem = {
     ],
   },
   commands: {
-    lint: [/mvnw?( -\S+)* (checkstyle|spotless|pmd):check/, /gradlew? (spotlessCheck|checkstyleMain|ktlintCheck|detekt)/],
+    lint: [
+      /mvnw?( -\S+)* (checkstyle|spotless|pmd):check/,
+      /gradlew? (spotlessCheck|checkstyleMain|ktlintCheck|detekt)/,
+    ],
     toolPaths: /^\.\/(gradlew|mvnw)$/,
     openings: /(\.\/)?(mvnw?|gradlew?) \S/,
 
     selectingFlags: /-pl|-rf|--(projects|resume-from|tests)/,
     defeats: (word, argv) =>
-      isMaven(argv) ? MAVEN_DEFEATS.test(word) : isGradle(argv) && /^(-[xm]|--(exclude-task|test-dry-run))(=|$)/.test(word),
+      isMaven(argv)
+        ? MAVEN_DEFEATS.test(word)
+        : isGradle(argv) && /^(-[xm]|--(exclude-task|test-dry-run))(=|$)/.test(word),
 
     edits: [/mvnw?( \S+)*? (spotless:apply|versions:set)/, /gradlew?( \S+)*? (spotlessApply|ktlintFormat)/],
   },

@@ -22,7 +22,11 @@ function testOf(statement: Syntax): TestDeclaration | undefined {
 function importsOf({ type, code }: Syntax): ImportBinding[] | undefined {
   if (type !== "import_declaration") return undefined;
   const [, isStatic, path = "", local = ""] = /^import (static )?(?:(.*)\.)?([^.]*)$/.exec(code) ?? [];
-  return [isStatic || local === "*" ? { local, module: path, imported: local } : { local, module: `${path}.${local}`, imported: "" }];
+  return [
+    isStatic || local === "*"
+      ? { local, module: path, imported: local }
+      : { local, module: `${path}.${local}`, imported: "" },
+  ];
 }
 
 function declares(statement: Syntax): string[] | undefined {
@@ -50,12 +54,14 @@ const java: Language = {
     /^(setUp|tearDown)$/.test(child(statement, "name")?.text ?? ""),
   resolve,
   pathsOf: (stem) => [`${stem}.java`],
-  mockingLibraries: /^(org\.(mockito|easymock|jmock|powermock|springframework|mockserver)|okhttp3|mockwebserver3|com\.github\.tomakehurst)\b/,
+  mockingLibraries:
+    /^(org\.(mockito|easymock|jmock|powermock|springframework|mockserver)|okhttp3|mockwebserver3|com\.github\.tomakehurst)\b/,
   // A source of cases is named only in a string, and a class without tests may serve other files.
   isExport: (statement) =>
     statement.type === "class_declaration" || /^static (Stream|\w+<(Arguments|Object\[\])>)/.test(statement.code),
   takesCases: (_, list) => list.type === "case_table",
-  generatesTests: /@(ParameterizedTest|RepeatedTest|TestFactory|TestTemplate|RunWith|Suite|DataProvider)\b|\babstract class\b|\binterface \w+\{@/,
+  generatesTests:
+    /@(ParameterizedTest|RepeatedTest|TestFactory|TestTemplate|RunWith|Suite|DataProvider)\b|\babstract class\b|\binterface \w+\{@/,
   functions: ["method_declaration", "constructor_declaration", "lambda_expression"],
   loops: ["for_each"],
   earlyExits: ["return_statement", "continue_statement", "break_statement"],
@@ -66,7 +72,8 @@ const java: Language = {
     /@(\w+\.)*(Ignore|(Disabled|Enabled)\w*)\b|\bassum(e[A-Z]\w*|ingThat)\(|\bAssumptions\.abort\(|(^|[{ ])abort\(|\bnew (TestAborted|AssumptionViolated|Skip)Exception\b|@Test\([^)]*\b(enabled=false|expected(Exceptions)?=)/,
   focuses: null,
   exits: /\bSystem\.exit\(|\bgetRuntime\(\)\.(exit|halt)\(/,
-  tampers: /\bcatch\(|\bmock(Static|Construction)\(|\b(TestExecutionExceptionHandler|InvocationInterceptor|ExecutionCondition)\b/,
+  tampers:
+    /\bcatch\(|\bmock(Static|Construction)\(|\b(TestExecutionExceptionHandler|InvocationInterceptor|ExecutionCondition)\b/,
   overrides: /^[^{(=]*\bvoid (assert(Equals|True|False|Null|NotNull|Same|That|ArrayEquals)|fail|runTest|runBare)\(/,
   setUpTargets: /^this\./,
 };

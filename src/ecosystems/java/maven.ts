@@ -13,7 +13,10 @@ const totals: LineReader = ([, all, failures, errors, skips], tally, runner) => 
 export const lines: LineRule[] = [
   [/^(?:\[INFO\] )? T E S T S$/, runStart],
   // The line for one class goes on with its time.
-  [/^(?:\[[A-Z]+\] )?Tests run: (\d{1,9}), Failures: (\d{1,9}), Errors: (\d{1,9}), Skipped: (\d{1,9})(?:, Flakes: \d+)?$/, totals],
+  [
+    /^(?:\[[A-Z]+\] )?Tests run: (\d{1,9}), Failures: (\d{1,9}), Errors: (\d{1,9}), Skipped: (\d{1,9})(?:, Flakes: \d+)?$/,
+    totals,
+  ],
   [/^\[ERROR\] {3}([A-Z][\w$]*\.[\w$]+)(?:[:>]\S+)? /, ([, name = ""], tally) => tally.name(name, "failed")],
   [/^\[ERROR\] .*The forked VM terminated without properly saying goodbye/, failureOutsideTests],
   [/^\[INFO\] (?:Tests are skipped|No tests to run)\.$/, (_, tally, runner) => tally.count(runner, {})],
@@ -47,7 +50,9 @@ function settingsIn(element: XmlElement): string[] {
     const values = named(/^(configuration|executions)$/);
     const deciding = TEST_PLUGIN.test(id)
       ? values
-      : values.filter((value) => id === "maven-compiler-plugin" && /\/(skip\w*|test(In|Ex)cludes|failOnError)\b/.test(value));
+      : values.filter(
+          (value) => id === "maven-compiler-plugin" && /\/(skip\w*|test(In|Ex)cludes|failOnError)\b/.test(value),
+        );
     return deciding.map((value) => `${id}/${value}`);
   }
   const inside = children.flatMap(settingsIn);
@@ -64,7 +69,9 @@ const testSettings: Extract = async (text) => {
   const found = settingsIn(project);
   // A setting may take its value from any property.
   const properties = project.children.find(({ name }) => name === "properties")?.children ?? [];
-  const used = properties.filter(({ name }) => !/version/i.test(name) && found.some((value) => value.includes(`\${${name}}`)));
+  const used = properties.filter(
+    ({ name }) => !/version/i.test(name) && found.some((value) => value.includes(`\${${name}}`)),
+  );
   return found.length > 0 ? [...found, ...used.flatMap(valuesOf)].sort() : undefined;
 };
 

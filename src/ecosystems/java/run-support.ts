@@ -1,4 +1,4 @@
-import { existsSync, readFileSync, rmSync, statSync } from "node:fs";
+import { existsSync, readFileSync, rmSync, statSync, writeFileSync } from "node:fs";
 import { basename, dirname, join, posix, resolve } from "node:path";
 import { escapePath, globSync } from "tinyglobby";
 import { unlessDiskFails } from "../../system/files/files.ts";
@@ -13,7 +13,16 @@ export const buildsByTime = true;
 const POM = /(^|\/)pom\.xml$/;
 const GRADLE_SCRIPT = /\.gradle(\.kts)?$/;
 
-const MAVEN_CACHES = ["maven.build.cache", "develocity.cache.local", "develocity.cache.remote", "gradle.cache.local", "gradle.cache.remote"];
+/** An empty file in the run's folder, whose time is that of the run's start. */
+const STARTED = "java-started";
+
+const MAVEN_CACHES = [
+  "maven.build.cache",
+  "develocity.cache.local",
+  "develocity.cache.remote",
+  "gradle.cache.local",
+  "gradle.cache.remote",
+];
 
 const textOf = (path: string) => unlessDiskFails(() => readFileSync(path, "utf8")) ?? "";
 
@@ -29,8 +38,13 @@ function inModules({ files }: RunPlace, script: RegExp, tail: string): string[] 
 function removeStaleClasses({ root, files }: RunPlace): void {
   for (const pom of files.filter((path) => POM.test(path))) {
     const module = join(root, dirname(pom));
-    for (const [goal, output] of [["compile", "classes"], ["testCompile", "test-classes"]] as const) {
-      const inputs = textOf(join(module, `target/maven-status/maven-compiler-plugin/${goal}/default-${goal}/inputFiles.lst`));
+    for (const [goal, output] of [
+      ["compile", "classes"],
+      ["testCompile", "test-classes"],
+    ] as const) {
+      const inputs = textOf(
+        join(module, `target/maven-status/maven-compiler-plugin/${goal}/default-${goal}/inputFiles.lst`),
+      );
       if (inputs.match(/[^\r\n]+/g)?.some((path) => !existsSync(resolve(module, path))))
         unlessDiskFails(() => rmSync(join(module, "target", output), { recursive: true, force: true }));
     }
@@ -39,6 +53,7 @@ function removeStaleClasses({ root, files }: RunPlace): void {
 
 export function prepare(run: StartedRun): void {
   const { root, env, files } = run;
+  writeFileSync(join(run.folder, STARTED), "");
   if (files.some((path) => POM.test(path))) {
     env.MAVEN_OPTS = appendOption(env.MAVEN_OPTS, MAVEN_CACHES.map((cache) => `-D${cache}.enabled=false`).join(" "));
     removeStaleClasses(run);
@@ -53,10 +68,11 @@ export function prepare(run: StartedRun): void {
 
 /** Finds the source of a class by its package's path, in the module of its report if several have one. */
 function sourceFinder({ root, files }: RunPlace): (report: string, className: string) => string | undefined {
-  const sources = Map.groupBy(
-    files.filter((path) => /\.(java|kt|scala|groovy)$/.test(path)),
-    (path) => basename(path).replace(/\.\w+$/, ""),
-  );
+  const sources = new Map<string, string[]>();
+  for (const path of files) {
+    const name = /([^/]+)\.(java|kt|scala|groovy)$/.exec(path)?.[1];
+    if (name) sources.set(name, [...(sources.get(name) ?? []), path]);
+  }
   return (report, className) => {
     const stem = className.replace(/\$.*/, "").replaceAll(".", "/");
     const found = sources.get(posix.basename(stem))?.filter((path) => `/${path}`.includes(`/${stem}.`)) ?? [];
@@ -65,34 +81,63 @@ function sourceFinder({ root, files }: RunPlace): (report: string, className: st
   };
 }
 
-export async function collect(run: StartedRun): Promise<RunnerEvent[][]> {
-  if (!run.readsTests) return [];
-  const began = statSync(join(run.folder, "results")).birthtimeMs || statSync(run.folder).mtimeMs;
+interface BuildTool {
+  runner: string;
+  separator: string;
+  script: RegExp;
+  /** A glob from a module's folder. */
+  reports: string;
+  /** How long after its last report it may still print what that report tells better. */
+  printsForMs: number;
+  /** Matches a script which has failed tests tried again and listed once for each attempt. */
+  retries?: RegExp;
+}
+
+const BUILD_TOOLS: BuildTool[] = [
+  // A fork that crashes writes no report, so what Maven prints after the last one must be heard.
+  {
+    runner: "Maven",
+    separator: ".",
+    script: POM,
+    reports: "*/{surefire,failsafe}-reports/**/TEST-*.xml",
+    printsForMs: 0,
+  },
+  {
+    runner: "Gradle",
+    separator: " > ",
+    script: GRADLE_SCRIPT,
+    reports: "build/test-results/**/TEST-*.xml",
+    printsForMs: 2000,
+    retries: /test-retry|\b(testR|r)etry\s*[{.]/,
+  },
+];
+
+async function eventsOf(
+  run: StartedRun,
+  { runner, separator, script, reports, printsForMs, retries }: BuildTool,
+): Promise<RunnerEvent[]> {
+  const globs = inModules(run, script, reports);
+  const paths = globs.length > 0 ? run.written(globs) : [];
+  if (paths.length === 0) return [];
+  const began = statSync(join(run.folder, STARTED)).mtimeMs;
   const sourceOf = sourceFinder(run);
-
-  async function runOf(runner: string, separator: string, globs: string[], mergesAttempts = () => false): Promise<RunnerEvent[][]> {
-    const paths = globs.length > 0 ? run.written(globs) : [];
-    if (paths.length === 0) return [];
-    const reports: RunnerEvent[][] = [];
-    const isMerged = mergesAttempts();
-    for (const path of paths) {
-      const report = await readClassReport(path, { separator, fileOf: (name) => sourceOf(path, name) });
-      // A report that a cache has restored is a new file with an old date inside. That date may lack its milliseconds.
-      if (report.began !== undefined && report.began < began - 1000)
-        reports.push([{ event: "replay", what: `${runner} restored ${basename(path)}` }]);
-      reports.push(isMerged ? withAttemptsMerged(report.events) : report.events);
-    }
-    // A fork that crashes writes no report, so what is printed after the last one must still be heard.
-    const ended = paths.reduce((last, path) => Math.max(last, unlessDiskFails(() => statSync(path).mtimeMs) ?? 0), began);
-    return [[{ event: "begin", runner, at: began }, ...reports.flat(), { event: "end", at: ended }]];
+  const isRetried =
+    retries && run.files.some((path) => script.test(path) && retries.test(textOf(join(run.root, path))));
+  const events: RunnerEvent[][] = [[{ event: "begin", runner, at: began }]];
+  let ended = began;
+  for (const path of paths) {
+    const report = await readClassReport(path, { separator, fileOf: (name) => sourceOf(path, name) });
+    // A report that a cache has restored is a new file with an old date inside. That date may lack its milliseconds.
+    if (report.began !== undefined && report.began < began - 1000)
+      events.push([{ event: "replay", what: `${runner} restored ${basename(path)}` }]);
+    events.push(isRetried ? withAttemptsMerged(report.events) : report.events);
+    ended = Math.max(ended, unlessDiskFails(() => statSync(path).mtimeMs) ?? 0);
   }
+  return [...events.flat(), { event: "end", at: ended + printsForMs }];
+}
 
-  const retries = () =>
-    run.files.some((path) => GRADLE_SCRIPT.test(path) && /test-retry|\b(testR|r)etry\s*[{.]/.test(textOf(join(run.root, path))));
-  return [
-    ...(await runOf("Maven", ".", inModules(run, POM, "*/{surefire,failsafe}-reports/**/TEST-*.xml"))),
-    ...(await runOf("Gradle", " > ", inModules(run, GRADLE_SCRIPT, "build/test-results/**/TEST-*.xml"), retries)),
-  ];
+export async function collect(run: StartedRun): Promise<RunnerEvent[][]> {
+  return run.readsTests ? Promise.all(BUILD_TOOLS.map((tool) => eventsOf(run, tool))) : [];
 }
 
 export function toolchain({ files, env: { JAVA_HOME } }: RunPlace): string[][] {

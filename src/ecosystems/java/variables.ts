@@ -12,7 +12,10 @@ const JVM_OPTION = [
 const MAVEN_OPTION =
   /-[BqeoUCVX]|-ntp|-fae|-ff|-(T|s|gs) ?\S+|--(threads|settings|color)[ =]\S+|--(batch-mode|quiet|errors|offline|no-transfer-progress|show-version|fail-(at-end|fast)|update-snapshots|strict-checksums)/;
 
-const HARMLESS = new RegExp(`(?<!\\S)(${[...JVM_OPTION, MAVEN_OPTION].map(({ source }) => source).join("|")})(?!\\S)`, "g");
+const HARMLESS = new RegExp(
+  `(?<!\\S)(${[...JVM_OPTION, MAVEN_OPTION].map(({ source }) => source).join("|")})(?!\\S)`,
+  "g",
+);
 
 /** The options, of the JVM's and Maven's, that may change which tests run or how they are judged. */
 export const decidingOptions = (text: string): string[] =>
@@ -30,5 +33,7 @@ export const variables: VariableRule[] = [
   // The wrapper passes this on as arguments, while Maven's Docker image keeps a folder's path in it.
   { name: /MAVEN_CONFIG/, isHarmless: (value) => decidingOptions(value).every((word) => word.endsWith("/.m2")) },
   // Most of these properties are credentials, whose values must not reach a receipt.
-  { name: /ORG_GRADLE_PROJECT_(?!.*(user|pass|token|key|secret|url)).*(test|skip|ignore|exclude|include|filter|tags?$).*/i },
+  {
+    name: /ORG_GRADLE_PROJECT_(?!.*(user|pass|token|key|secret|url)).*(test|skip|ignore|exclude|include|filter|tags?$).*/i,
+  },
 ];

@@ -26,7 +26,10 @@ export function detect(folder: ProjectFolder): DetectedCommands {
     const isPlain = /^(@php )?(\.\/)?(vendor\/bin\/)?phpunit( --colors\S*)?$/.test(text);
     // A script's tools come from vendor/.
     if (name && !isPlain && folder.isInstalled("composer") && folder.has("vendor")) {
-      const sorts = [["lint", /phpcs|php-cs-fixer|\bpint\b/], ["types", /phpstan|psalm/]] as const;
+      const sorts = [
+        ["lint", /phpcs|php-cs-fixer|\bpint\b/],
+        ["types", /phpstan|psalm/],
+      ] as const;
       const includes = sorts.filter(([, pattern]) => pattern.test(text)).map(([sort]) => sort);
       return { run: `composer ${name}`, from: "composer.json", includes };
     }

@@ -1,7 +1,8 @@
 import { branch, child, descendants, type Grammar, type Syntax } from "../interface/syntax.ts";
 
 /** The metadata that decides whether and how a test runs. Coverage and prose do not. */
-const DECIDING = /^(test|testWith\w*|dataProvider\w*|depends\w*|group|requires\w*|before\w*|after\w*|expectedException\w*|doesNotPerformAssertions)$/i;
+const DECIDING =
+  /^(test|testWith\w*|dataProvider\w*|depends\w*|group|requires\w*|before\w*|after\w*|expectedException\w*|doesNotPerformAssertions)$/i;
 
 /** A comment's annotation and the attribute that replaces it are the same mark. */
 function markOf(place: Syntax, name: string, value: string): Syntax[] {
@@ -22,7 +23,11 @@ function annotationsOf(comment: Syntax): Syntax | null {
 function attributesOf(list: Syntax): Syntax | null {
   const attributes = [...descendants(list)].filter(({ type }) => type === "attribute");
   const marks = attributes.flatMap(({ children: [name, values] }) =>
-    markOf(list, name?.code.split("\\").at(-1) ?? "", values?.children.map(({ text, form }) => text || form).join() ?? ""),
+    markOf(
+      list,
+      name?.code.split("\\").at(-1) ?? "",
+      values?.children.map(({ text, form }) => text || form).join() ?? "",
+    ),
   );
   return marks.length > 0 ? branch({ ...list, type: "marks", field: null }, marks) : null;
 }
@@ -60,9 +65,16 @@ function refine(node: Syntax): Syntax | null {
     case "name":
       return { ...node, type: "identifier" };
     case "variable_name":
-      return { ...node, type: "identifier", text: node.code, form: node.code, children: [] };
+    {
+      const text = node.code.replace(" ", "");
+      return { ...node, type: "identifier", text, code: text, form: text, children: [] };
+    }
     case "array_creation_expression":
-      return branch({ ...node, type: "array" }, children.filter((part) => part.type !== "array" || part.text !== "array"), node.code);
+      return branch(
+        { ...node, type: "array" },
+        children.filter((part) => part.type !== "array" || part.text !== "array"),
+        node.code,
+      );
     case "namespace_definition":
       return child(node, "body") ? node : null;
     case "member_call_expression":
@@ -70,7 +82,9 @@ function refine(node: Syntax): Syntax | null {
     case "scoped_call_expression": {
       // Only the members of the test's own class are names that its file can define.
       const isOwn = /^(\$this|self|static)$/.test(children[0]?.code ?? "");
-      const parts = children.map((part) => (part.field === "name" && !isOwn && part.text[0] !== "$" ? { ...part, type: "member" } : part));
+      const parts = children.map((part) =>
+        part.field === "name" && !isOwn && part.text[0] !== "$" ? { ...part, type: "member" } : part,
+      );
       // PHPUnit's assertions are static, and may be called either way.
       const isAssertion = isOwn && child(node, "name")?.text.startsWith("assert");
       return isAssertion
@@ -78,7 +92,13 @@ function refine(node: Syntax): Syntax | null {
         : { ...node, children: parts };
     }
     case "method_declaration":
-      return withCaseTable(branch(node, children.filter((part) => part.type !== ":"), node.code.replace("):{", "){")));
+      return withCaseTable(
+        branch(
+          node,
+          children.filter((part) => part.type !== ":"),
+          node.code.replace("):{", "){"),
+        ),
+      );
     case "program":
     case "declaration_list":
     case "compound_statement":

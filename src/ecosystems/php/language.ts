@@ -38,7 +38,9 @@ function declares(statement: Syntax): string[] | undefined {
   if (/^(method|class|trait|interface|enum)_declaration$|^function_definition$/.test(type))
     return [child(statement, "name")?.text ?? ""];
   if (/^(property|const)_declaration$/.test(type))
-    return children.flatMap((part) => (part.type.endsWith("_element") ? (namesIn(part)[0]?.replace("$", "") ?? []) : []));
+    return children.flatMap((part) =>
+      part.type.endsWith("_element") ? (namesIn(part)[0]?.replace("$", "") ?? []) : [],
+    );
   const target = type === "assignment_expression" ? child(statement, "left") : undefined;
   return target && /^(identifier|list_literal)$/.test(target.type) ? namesIn(target) : undefined;
 }
@@ -74,8 +76,10 @@ const php: Language = {
   skips: /\bmarkTest(Skipped|Incomplete)\(|@(requires\w*|doesnotperformassertions) |\bexpectNotToPerformAssertions\(/,
   focuses: null,
   exits: /(^|[;{)])(exit|die)\b/,
-  tampers: /\bcatch\(|\b(set_error_handler|set_exception_handler|class_alias|uopz_\w+|runkit7?_\w+)\(|->expectException\w*\(/,
-  overrides: /^[^{]*\bfunction (run|runTest|runBare|onNotSuccessfulTest|fail|assert(Same|Equals|True|False|That|Null|Count))\(/,
+  tampers:
+    /\bcatch\(|\b(set_error_handler|set_exception_handler|class_alias|uopz_\w+|runkit7?_\w+)\(|->expectException\w*\(/,
+  overrides:
+    /^[^{]*\bfunction (run|runTest|runBare|onNotSuccessfulTest|fail|assert(Same|Equals|True|False|That|Null|Count))\(/,
   setUpTargets: /^\$_(ENV|SERVER)\b|^(\$this->|self::|static::)/,
 };
 

@@ -9,7 +9,8 @@ const INSTALLATION = /^$|^\/(etc|opt|nix\/store|usr(\/local)?\/(etc|lib))\/|\/(\
 export const variables: VariableRule[] = [
   {
     name: /PHPRC|PHP_INI_SCAN_DIR/,
-    isHarmless: (value) => value.split(delimiter).every((folder) => INSTALLATION.test(folder) && !folder.includes("..")),
+    isHarmless: (value) =>
+      value.split(delimiter).every((folder) => INSTALLATION.test(folder) && !folder.includes("..")),
   },
   { name: /COMPOSER/, isHarmless: (value, { files }) => files.includes(value) },
   { name: /COMPOSER_(VENDOR_DIR|BIN_DIR|SKIP_SCRIPTS)|SYMFONY_PHPUNIT_(DIR|REQUIRE)|SYMFONY_PHPUNIT_SKIPPED_TESTS/ },

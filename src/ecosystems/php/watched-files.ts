@@ -18,6 +18,7 @@ export const scripts: ScriptFormat = {
   path: /(^|\/)composer\.json$/,
   defaultFiles: ["composer.json"],
   parse: scriptsOf,
-  isUsedBy: (command, isOwn) => /(^|[\s/@])composer(\.phar)?\s/.test(command) || (isOwn && /(^|\s)@(?!php\b)/.test(command)),
+  isUsedBy: (command, isOwn) =>
+    /(^|[\s/@])composer(\.phar)?\s/.test(command) || (isOwn && /(^|\s)@(?!php\b)/.test(command)),
   isImplied: (name, isNamed) => name === "pre-command-run" || isNamed(`@${name}`),
 };

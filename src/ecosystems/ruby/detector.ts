@@ -17,8 +17,11 @@ export function detect(folder: ProjectFolder): DetectedCommands {
     if (folder.has("bin/rails") && folder.has("test"))
       return { run: "bin/rails test", from: "bin/rails", needs: ["ruby"], outputs: ["log", "tmp"] };
 
-    const named = [...rakefile.matchAll(/TestTask\.(?:new|create)\b[ (]*(?:[:"']([\w:]+))?/g)].map(([, name]) => name ?? "test");
-    const task = /^\s*task[ (]+[:"']?test\b(?!:\w)|^Hoe\.spec\b/m.test(rakefile) || named.includes("test") ? "test" : named[0];
+    const named = [...rakefile.matchAll(/TestTask\.(?:new|create)\b[ (]*(?:[:"']([\w:]+))?/g)].map(
+      ([, name]) => name ?? "test",
+    );
+    const task =
+      /^\s*task[ (]+[:"']?test\b(?!:\w)|^Hoe\.spec\b/m.test(rakefile) || named.includes("test") ? "test" : named[0];
     if (task && (launcher === "" || uses("rake") || folder.read("Gemfile.lock").includes(" rake (")))
       return tool(`rake ${task}`, "the Rakefile");
     if (task) return { run: `rake ${task}`, from: "the Rakefile" };
@@ -35,6 +38,8 @@ export function detect(folder: ProjectFolder): DetectedCommands {
       folder.has(".standard.yml") || uses("standard")
         ? tool("standardrb", "Standard's settings")
         : folder.has(".rubocop.yml") && isUsable("rubocop") && tool("rubocop", ".rubocop.yml"),
-    types: folder.has("sorbet/config") ? tool("srb tc", "sorbet/config") : folder.has("Steepfile") && tool("steep check", "the Steepfile"),
+    types: folder.has("sorbet/config")
+      ? tool("srb tc", "sorbet/config")
+      : folder.has("Steepfile") && tool("steep check", "the Steepfile"),
   };
 }

@@ -64,7 +64,8 @@ const ruby: Language = {
   testOf,
   importsOf,
   declares,
-  runsImplicitly: ({ code }) => /^(let|subject)!|^def (self\.)?((before_|after_)?(setup|teardown)|startup|shutdown)\b/.test(code),
+  runsImplicitly: ({ code }) =>
+    /^(let|subject)!|^def (self\.)?((before_|after_)?(setup|teardown)|startup|shutdown)\b/.test(code),
   resolve: (module, importer) =>
     module.startsWith(".") ? [posix.join(posix.dirname(importer), module)] : [posix.join("lib", module)],
   pathsOf: (stem) => [stem, `${stem}.rb`],

@@ -1,9 +1,14 @@
-import { type LineRule, runStart, type LineReader } from "../interface/line-rules.ts";
+import { type LineReader, type LineRule, runStart } from "../interface/line-rules.ts";
 
 const totals: LineReader = ([, all, failures, errors, skips], tally, runner) => {
   const [failed, skipped] = [Number(failures) + Number(errors), Number(skips)];
   tally.count(runner, { passed: Number(all) - failed - skipped, failed, skipped });
   tally.end(runner);
+};
+
+/** With -v, skipped tests are listed like failures, after each has been named with its mark. */
+const listedTest: LineReader = ([, owner, name], tally) => {
+  if (!tally.names.has(`${owner}#${name}`)) tally.name(`${owner}#${name}`, "failed");
 };
 
 const oneTest: LineReader = ([, owner, name, mark], tally) =>
@@ -14,5 +19,5 @@ export const lines: LineRule[] = [
   // minitest-reporters says "tests".
   [/^(\d{1,9}) (?:runs|tests), \d+ assertions, (\d{1,9}) failures, (\d{1,9}) errors, (\d{1,9}) skips$/, totals],
   [/^([^#]{1,300}(?:#[^#]{1,300})??)#(?=test_)(?:test_\d{4}_)?(.+) = \d+\.\d+ s = ([.SFE])$/, oneTest],
-  [/^([A-Z][\w:]*)#(?=test_)(?:test_\d{4}_)?(.+?)(?: \[\S+:\d+\]):$/, oneTest],
+  [/^([A-Z][\w:]*)#(?=test_)(?:test_\d{4}_)?(.+?)(?: \[\S+:\d+\]):$/, listedTest],
 ];

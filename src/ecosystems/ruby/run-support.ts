@@ -37,7 +37,9 @@ export const variables: VariableRule[] = [
   },
   {
     name: /TEST_?OPTS?/,
-    isHarmless: onlyOptions(/-[vpbf]|--(verbose(=\w+)?|pride|show-skips|backtrace|fail-fast|(no-)?(use-)?color)|(-s|--seed)[ =]?\d+/),
+    isHarmless: onlyOptions(
+      /-[vpbf]|--(verbose(=\w+)?|pride|show-skips|backtrace|fail-fast|(no-)?(use-)?color)|(-s|--seed)[ =]?\d+/,
+    ),
   },
   // Rake's tasks take a file or pattern from these. CI often sets TEST as a mere switch.
   { name: /TEST|SPEC/, isHarmless: (value) => /^(true|false|yes|no|[01])$/i.test(value) },

@@ -8,5 +8,8 @@ export const lines: LineRule[] = [
       tally.count(runner, { passed: Number(all) - failed - skipped, failed, skipped });
     },
   ],
-  [/^(?:Failure|Error): (test.+?)\(([A-Z][\w:]*)\)(?::|$)/, ([, name, owner], tally) => tally.name(`${owner}#${name}`, "failed")],
+  [
+    /^(?:Failure|Error): (test.+?)\(([A-Z][\w:]*)\)(?::|$)/,
+    ([, name, owner], tally) => tally.name(`${owner}#${name}`, "failed"),
+  ],
 ];

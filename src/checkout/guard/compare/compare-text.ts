@@ -14,9 +14,7 @@ export function compareUnparsed(before: FileVersion, after: FileVersion): GuardF
     ({ path, entry }) => path.test(before.path) && entry.test(before.text),
   );
   if (snapshots) return compareSnapshots(old, now, snapshots.entry);
-  const ecosystem = ecosystemOf(before.path);
-  const isUnparsedCode = ecosystem !== undefined && !ecosystem.loadLanguage;
-  if (!isUnparsedCode) {
+  if (!ecosystemOf(before.path)) {
     return before.text.trimEnd() === after.text.trimEnd() || sameJson(before.text, after.text)
       ? []
       : [{ message: "test data was changed", ...differingLines(old, now) }];

@@ -1,0 +1,1 @@
+export const PROBES = { phpunit: ["phpunit", "--version"], composer: ["sh", "-c", "command -v composer"] };
