@@ -52,6 +52,13 @@ function withCaseTable(method: Syntax): Syntax {
   return method;
 }
 
+const withoutReturnType = (node: Syntax) =>
+  branch(
+    node,
+    node.children.filter(({ type }) => type !== ":"),
+    node.code.replace("):{", "){"),
+  );
+
 function refine(node: Syntax): Syntax | null {
   const { type, field, children } = node;
   if (field === "return_type" || (field === "type" && !type.includes("list"))) return null;
@@ -64,8 +71,7 @@ function refine(node: Syntax): Syntax | null {
       return node.text === "" ? null : node;
     case "name":
       return { ...node, type: "identifier" };
-    case "variable_name":
-    {
+    case "variable_name": {
       const text = node.code.replace(" ", "");
       return { ...node, type: "identifier", text, code: text, form: text, children: [] };
     }
@@ -75,6 +81,13 @@ function refine(node: Syntax): Syntax | null {
         children.filter((part) => part.type !== "array" || part.text !== "array"),
         node.code,
       );
+    case "qualified_name":
+      // `\Exception` is the same as an imported `Exception`.
+      return /^\\\w+$/.test(node.code) ? { ...(children.at(-1) as Syntax), field } : node;
+    case "function_definition":
+    case "anonymous_function":
+    case "arrow_function":
+      return withoutReturnType(node);
     case "namespace_definition":
       return child(node, "body") ? node : null;
     case "member_call_expression":
@@ -92,13 +105,7 @@ function refine(node: Syntax): Syntax | null {
         : { ...node, children: parts };
     }
     case "method_declaration":
-      return withCaseTable(
-        branch(
-          node,
-          children.filter((part) => part.type !== ":"),
-          node.code.replace("):{", "){"),
-        ),
-      );
+      return withCaseTable(withoutReturnType(node));
     case "program":
     case "declaration_list":
     case "compound_statement":

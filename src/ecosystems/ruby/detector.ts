@@ -1,12 +1,16 @@
 import type { DetectedCommand, DetectedCommands, ProjectFolder } from "../interface/detector.ts";
 
 export function detect(folder: ProjectFolder): DetectedCommands {
-  const isBundled = folder.has("Gemfile");
   const manifests = folder.read("Gemfile", ...folder.list(".").filter((name) => name.endsWith(".gemspec")));
   const uses = (gem: string) => new RegExp(`^[^#]*["']${gem}["']`, "m").test(manifests);
-  // Without Bundler, the gems that are installed do the job.
-  const launcher = isBundled && (folder.isInstalled("bundle") || !folder.isInstalled("ruby")) ? "bundle exec " : "";
-  const tool = (command: string, from: string): DetectedCommand => ({ run: launcher + command, from });
+  // Until `bundle install` has written its lock, the gems that are installed do the job.
+  const hasOwnTools = ["rspec", "rake"].some(folder.isInstalled);
+  const isReady = folder.has("Gemfile.lock") && folder.isInstalled("bundle");
+  const launcher = folder.has("Gemfile") && (isReady || !hasOwnTools) ? "bundle exec " : "";
+  const tool = (command: string, from: string): DetectedCommand => {
+    const isOnlyBundled = folder.has("Gemfile") && !folder.isInstalled(command.split(" ")[0] ?? "");
+    return { run: (isOnlyBundled ? "bundle exec " : launcher) + command, from };
+  };
 
   function suite(): DetectedCommand | undefined {
     const rakefile = folder.read("Rakefile", "rakefile", "Rakefile.rb").replace(/^\s*#.*/gm, "");
@@ -31,7 +35,7 @@ export function detect(folder: ProjectFolder): DetectedCommands {
     return { run: [...launcher.split(" ").filter(Boolean), "ruby", "-Ilib", "-Itest", "-e", loader], from: "test/" };
   }
 
-  const isUsable = (gem: string) => (launcher ? uses(`${gem}(-[\\w-]+)?`) : true);
+  const isUsable = (gem: string) => uses(`${gem}(-[\\w-]+)?`) || (!launcher && folder.isInstalled(gem));
   return {
     tests: suite(),
     lint:

@@ -38,6 +38,16 @@ function refineCall(node: Syntax): Syntax {
   return branch({ ...node, type: isLoop ? "for_each" : isLet ? "let" : "call" }, children, node.code);
 }
 
+/** The lines between a heredoc's opening and its closing word, less the indentation that they share. */
+function dedented(heredoc: string): string {
+  const lines = heredoc.split("\n").slice(1, -1);
+  const depth = lines.reduce(
+    (least, line) => (line.trim() ? Math.min(least, line.search(/\S/)) : least),
+    heredoc.length,
+  );
+  return lines.map((line) => line.slice(depth)).join("\n");
+}
+
 function refine(node: Syntax): Syntax | null {
   switch (node.type) {
     case "constant":
@@ -48,7 +58,9 @@ function refine(node: Syntax): Syntax | null {
       return { ...node, type: "augmented_assignment" };
     case "string":
       // A heredoc's text follows its statement, and is indented with the code.
-      return node.text.startsWith("\n") ? stringNode(node, node.text.replace(/^[ \t]+/gm, "")) : node;
+      return node.text.startsWith("\n") ? stringNode(node, dedented(node.text)) : node;
+    case "heredoc_beginning":
+      return { ...node, form: node.text.includes("'") ? "<<'" : "<<" };
     case "pair": {
       // `a: 1` is `:a => 1`.
       const [key, value] = [child(node, "key"), child(node, "value")];

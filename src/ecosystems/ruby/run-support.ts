@@ -2,6 +2,7 @@ import { readFileSync } from "node:fs";
 import { basename, isAbsolute, join, resolve } from "node:path";
 import { unlessDiskFails } from "../../system/files/files.ts";
 import { unique } from "../../util/text/text.ts";
+import { keepVariable } from "../interface/kept-variable.ts";
 import {
   appendOption,
   type InstallRecord,
@@ -58,7 +59,17 @@ export function prepare(run: StartedRun): void {
   // RUBYOPT has no quoting. A whole path is still preferred, since it survives a test that resets RUBYLIB.
   const hasSpace = /\s/.test(folder);
   if (hasSpace) run.env.RUBYLIB = prependPath(folder, run.env.RUBYLIB);
-  run.env.RUBYOPT = appendOption(run.env.RUBYOPT, `-r${hasSpace ? "" : `${folder}/`}vouch_reporter`);
+  const entry = `-r${hasSpace ? "" : `${folder}/`}vouch_reporter`;
+  run.env.RUBYOPT = appendOption(run.env.RUBYOPT, entry);
+  if (hasSpace) return;
+  keepVariable(run, {
+    name: "RUBYOPT",
+    entry,
+    restored: "$RUBYOPT $entry",
+    programs: ["ruby", "bundle", "rake", "rspec"],
+    folder: join(folder, "bin"),
+    setIn: /(^|\/)package\.json$/,
+  });
 }
 
 const reported = (folder: string, name: string) =>

@@ -32,9 +32,7 @@ test("a module's report of Failsafe is read, and one of an earlier run is not", 
     '<testcase classname="shop.CartIT$Empty" name="adds{int}[1]"/>',
   );
   box.write("target/surefire-reports/TEST-old.xml", `<testsuite>${FAILED_ONCE}</testsuite>`);
-  expect((await runTests(box)).named).toEqual([
-    { name: "shop.CartIT$Empty.adds[1]", status: "passed" },
-  ]);
+  expect((await runTests(box)).named).toEqual([{ name: "shop.CartIT$Empty.adds[1]", status: "passed" }]);
 });
 
 test("a report that is cut short is no pass", async () => {

@@ -9,13 +9,13 @@ export const ruby = {
   commands: { "bundle exec rake test": "tests", "bin/rails test": "tests", rubocop: "lint", "srb tc": "types" },
   projects: {
     "RSpec with Bundler": [
-      { Gemfile: 'gem "rspec"\ngem "rubocop"', ".rubocop.yml": "" },
+      { Gemfile: 'gem "rspec"\ngem "rubocop"', "Gemfile.lock": "", ".rubocop.yml": "" },
       ["bundle exec rspec", "bundle exec rubocop"],
       INSTALLED,
     ],
-    "RSpec without Bundler": [{ Gemfile: "", "spec/cart_spec.rb": "" }, ["rspec"], ["ruby", "rspec"]],
+    "RSpec before `bundle install`": [{ Gemfile: "", "spec/cart_spec.rb": "" }, ["rspec"], INSTALLED],
     "minitest with Rake": [
-      { Gemfile: 'gem "rake"', Rakefile: "Rake::TestTask.new(:test)" },
+      { Gemfile: 'gem "rake"', "Gemfile.lock": "", Rakefile: "Rake::TestTask.new(:test)" },
       ["bundle exec rake test"],
       INSTALLED,
     ],

@@ -54,6 +54,7 @@ end
 testEdits("test/cart_test.rb", TEST, {
   "a new test": ["# more", "def test_empty\n end"],
   "a deeper heredoc": ["      one", "        one"],
+  "a longer heredoc": ["      one", "      one\n        two", /changed|removed/],
   "another heredoc": ["one", "two", /changed|removed/],
   "a second test of the same name": ["# more", "def test_adds\n end", /replaces/],
   "an assertion redefined": ["# more", "def assert_equal(*) = true", /redefines|changes how/],

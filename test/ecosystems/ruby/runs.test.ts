@@ -53,6 +53,15 @@ describe("Ruby", needing("ruby"), () => {
     expect(tests).toContainEqual({ name: "Cart adds items", status: "passed" });
   });
 
+  test("a script that sets RUBYOPT afresh still has its tests named", async () => {
+    const box = await startedProject({
+      ...RSPEC,
+      "test.sh": "RUBYOPT=-w rspec\n",
+      "vouch.toml": '[checks.tests]\nrun = "sh test.sh"\nkind = "tests"\n',
+    });
+    expect((await runTests(box)).named).toHaveLength(4);
+  });
+
   test("personal options choose no examples", async () => {
     const box = await startedProject({ ...RSPEC, ".gitignore": ".rspec-local\n" });
     box.write(".rspec-local", "--example adds\n");
