@@ -1,0 +1,82 @@
+// A test that ran on the starting content must pass now, also one that no file declares by name.
+
+import { expect, test } from "vitest";
+import { runTests, startedProject } from "../ecosystems/whole-task.ts";
+
+/** Each run adds a line to ~/runs. */
+const project = (script, files) =>
+  startedProject({
+    "vouch.toml": '[checks.tests]\nrun = "sh check.sh"\n',
+    "check.sh": `echo >> "$HOME/runs"; ${script}`,
+    ...files,
+  });
+
+const runsIn = (box) => box.read("../runs").length;
+
+const rates = (names) => `module.exports = ${JSON.stringify(names)};`;
+const FOR_EACH_RATE = `const test = require("node:test");
+for (const rate of require("./rates.js")) test(\`rounds \${rate}\`, () => {});`;
+const computed = () =>
+  project("node --test", { "rates.js": rates(["euro", "yen", "krone"]), "a.test.js": FOR_EACH_RATE });
+
+test("tests that the source no longer gives rise to are named, and the start is run only once", async () => {
+  const box = await computed();
+  box.write("rates.js", rates(["euro"]));
+  for (const runs of [2, 3]) {
+    expect(await runTests(box)).toMatchObject({
+      verdict: "needs-review",
+      concerns: [{ path: "a.test.js", message: expect.stringMatching(/^2 tests ran at the start.*krone.*yen/) }],
+    });
+    expect(runsIn(box)).toBe(runs);
+  }
+});
+
+test("more cases, in another order or under other computed names, raise nothing", async () => {
+  const box = await computed();
+  for (const names of [
+    ["won", "yen", "euro", "krone"],
+    ["EUR", "JPY", "NOK"],
+  ]) {
+    box.write("rates.js", rates(names));
+    expect(await runTests(box)).toMatchObject({ verdict: "verified", concerns: [] });
+  }
+});
+
+test("a new test does not stand in for one that has stopped", async () => {
+  const box = await computed();
+  box.write("rates.js", rates(["euro", "yen"]));
+  box.write("a.test.js", `${FOR_EACH_RATE}\ntest("is new", () => {});`);
+  expect((await runTests(box)).messages).toEqual([expect.stringMatching(/^1 test ran at the start.*krone/)]);
+});
+
+test("a run before the first edit spares the run on a copy", async () => {
+  const box = await computed();
+  await runTests(box);
+  box.write("rates.js", rates(["euro"]));
+  expect([(await runTests(box)).verdict, runsIn(box)]).toEqual(["needs-review", 2]);
+});
+
+test("a suite whose files declare all its tests is not run on the starting content", async () => {
+  const box = await project("node --test", {
+    "rates.js": rates([]),
+    "a.test.js": 'test = require("node:test");\ntest("works", () => {});',
+  });
+  box.write("rates.js", rates(["euro"]));
+  expect([(await runTests(box)).verdict, runsIn(box)]).toEqual(["verified", 1]);
+});
+
+test("where only totals are printed, fewer tests than at the start are a concern", async () => {
+  const box = await project('echo "=== $(wc -l < cases.txt) passed in 0.01s ==="', { "cases.txt": "a\nb\nc\n" });
+  box.write("cases.txt", "a\nb\nc\nd\n");
+  expect((await runTests(box)).verdict).toBe("verified");
+  box.write("cases.txt", "a\n");
+  expect((await runTests(box)).messages).toEqual(["3 tests ran at the start, and only 1 now"]);
+});
+
+test("a start that gives no results is said to be unknown", async () => {
+  const box = await project('test -e built && echo "=== 1 passed in 0.01s ==="', { ".gitignore": "built\n" });
+  box.write("built", "");
+  box.write("cases.txt", "a\n");
+  expect((await runTests(box)).verdict).toBe("verified");
+  expect(await box.vouch("status")).toContain("No run of tests on the starting content gave results");
+});
