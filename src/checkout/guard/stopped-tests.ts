@@ -102,9 +102,12 @@ async function fewerTests(
     ({ removed, added, path }) => removed.length > 0 && added.length === 0 && !moves.some(({ from }) => from === path),
   ).length;
   for (const { from, to } of moves) {
-    const [old, kept] = await Promise.all([from && declaredIn(before, from), to && declaredIn(after, to)]);
+    const [old, kept] = await Promise.all([
+      from ? declaredIn(before, from) : undefined,
+      to ? declaredIn(after, to) : undefined,
+    ]);
     const reported = found.filter(({ path }) => path === (to ?? from)).length;
-    if (old) shown += Math.max(reported, old.names.filter((name) => !kept || !kept.names.includes(name)).length);
+    if (old) shown += Math.max(reported, old.names.filter((name) => !kept?.names.includes(name)).length);
   }
   const hasExemptChange = [...before].some(([path, { id }]) => !watches(path) && after.get(path)?.id !== id);
   if (count - now <= shown || hasExemptChange) return [];
