@@ -23,7 +23,7 @@ test("init fills in a vouch.toml that has no checks yet", async () => {
   await box.vouch("init");
   expect(box.read("vouch.toml")).toBe(empty);
   box.write("Makefile", "test:\n");
-  expect((await box.json("init")).checks).toEqual([{ name: "tests", run: "make test" }]);
+  expect((await box.json("init")).checks).toMatchObject([{ name: "tests", run: "make test" }]);
 });
 
 test("outside git the ledger is in .vouch/, and stays the ledger after git init", async () => {

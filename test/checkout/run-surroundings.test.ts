@@ -57,8 +57,8 @@ test("in a folder that is named like a report, only what reports are made of is 
   for (const path of ["lcov.info", "coverage-final.json", "lcov-report/sorter.js", "lcov-report/index.html"])
     box.write(`coverage/${path}`, "");
   expect((await stateOf(box)).state).toBe("passed");
-  for (const path of ["plan.js", "plans.json"]) box.write(`coverage/${path}`, "");
-  expect((await stateOf(box)).changed).toEqual(["coverage/plan.js", "coverage/plans.json"]);
+  for (const path of ["coverage/plan.js", "test-results/plans.json"]) box.write(path, "");
+  expect((await stateOf(box)).changed).toEqual(["coverage/plan.js", "test-results/plans.json"]);
 });
 
 test("a variable that can bend the run needs review until it is unset, unless it is harmless or declared", async () => {

@@ -39,7 +39,7 @@ test("proof follows content: it goes stale with an edit, returns when that is un
   expect(await box.json("status")).toMatchObject({
     task: "T-1",
     verdict: "verified",
-    not_covered: expect.arrayContaining(["the environment"]),
+    not_covered: expect.arrayContaining(["installed tools"]),
   });
 });
 

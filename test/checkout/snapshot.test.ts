@@ -62,7 +62,7 @@ const NON_CHANGES = {
   "a file that leaves the index": "git rm -q --cached src/price.js",
   "an ignored file": "mkdir tmp && echo 1 > tmp/log",
   "caches and reports":
-    "mkdir -p src/__pycache__ coverage .pytest_cache && touch src/__pycache__/a.pyc coverage/any.txt .pytest_cache/v .coverage tsconfig.tsbuildinfo junit.xml",
+    "mkdir -p src/__pycache__ coverage .pytest_cache && touch src/__pycache__/a.pyc coverage/any.txt coverage/lcov.info .pytest_cache/v .coverage tsconfig.tsbuildinfo junit.xml",
   "a worktree nested in the checkout":
     "git worktree add -q .worktrees/topic && echo more >> .worktrees/topic/src/price.js",
   "a nested worktree that was committed by mistake": "git worktree add -q inner && git add -A 2>/dev/null",
@@ -155,7 +155,7 @@ test("a file in a merge conflict is listed once", async () => {
 
 test("a folder that is taken for a report is named as not covered", async () => {
   const box = sandbox();
-  box.sh("vouch add Fix && vouch next && mkdir coverage && touch coverage/main.sh");
+  box.sh("vouch add Fix && vouch next && mkdir coverage && touch coverage/lcov.info");
   expect((await box.json("status")).not_covered).toContain("coverage/ (taken for a report)");
 });
 

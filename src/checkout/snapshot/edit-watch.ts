@@ -2,11 +2,10 @@
 
 import { type FSWatcher, watch } from "node:fs";
 import { posix } from "node:path";
-import { VouchError } from "../../core/errors/errors.ts";
+import { systemCode, VouchError } from "../../core/errors/errors.ts";
 import { LIMITS } from "../../core/input/limits.ts";
 import type { Changes } from "../../core/input/measured-fields.ts";
 import { ecosystemOf } from "../../ecosystems/index.ts";
-import { unlessDiskFails } from "../../system/files/files.ts";
 import { isTestPath } from "../project/test-paths.ts";
 import { blobId, hashFile, readBlob, statFile } from "./blob.ts";
 import { type BytePath, diskPath, displayPath } from "./byte-paths.ts";
@@ -42,6 +41,7 @@ export class EditWatch {
   readonly #root: string;
   readonly #began = Date.now();
   readonly #entries: Map<BytePath, SnapshotEntry>;
+  readonly #folders: Set<BytePath>;
   readonly #watchers = new Map<BytePath, FSWatcher>();
   /** The system limits the number of watches. In these folders, any write counts as an edit. */
   readonly #unwatched = new Set<BytePath>();
@@ -52,6 +52,7 @@ export class EditWatch {
     this.#entries = new Map(entries.map((entry) => [pathOf(entry), entry]));
     const folders = new Set([...this.#entries.keys()].map((path) => posix.dirname(path)));
     for (const folder of folders) folders.add(posix.dirname(folder));
+    this.#folders = folders;
     for (const folder of folders) this.#watch(folder);
   }
 
@@ -59,17 +60,23 @@ export class EditWatch {
     const giveUp = () => this.#unwatched.add(folder);
     const onEvent = (_: string, name: string | null) =>
       name === null ? giveUp() : this.#look(posix.join(folder, name));
-    const watcher = unlessDiskFails(() =>
-      watch(diskPath(this.#root, folder), { encoding: "latin1", persistent: false }, onEvent),
-    );
-    if (watcher) this.#watchers.set(folder, watcher.on("error", giveUp));
-    else giveUp();
+    this.#watchers.get(folder)?.close();
+    try {
+      const watcher = watch(diskPath(this.#root, folder), { encoding: "latin1", persistent: false }, onEvent);
+      this.#watchers.set(folder, watcher.on("error", giveUp));
+    } catch (error) {
+      // A folder that is away is watched again when it comes back.
+      if (systemCode(error) !== "ENOENT") giveUp();
+    }
   }
 
   #look(path: BytePath): void {
     // A whole folder may be moved aside, and another put in its place.
-    if (this.#watchers.has(path))
-      for (const file of this.#entries.keys()) if (file.startsWith(`${path}/`)) this.#look(file);
+    if (this.#folders.has(path)) {
+      const isInside = (other: BytePath) => `${other}/`.startsWith(`${path}/`);
+      for (const folder of this.#folders) if (isInside(folder)) this.#watch(folder);
+      for (const file of this.#entries.keys()) if (isInside(file)) this.#look(file);
+    }
     const entry = this.#entries.get(path);
     if (!entry || isFixture(path)) return;
     const [now, observations] = [this.#observe(path), this.#observations.get(path) ?? []];

@@ -1,4 +1,4 @@
-import { anyPattern, ECOSYSTEMS } from "../../ecosystems/index.ts";
+import { anyPattern, ECOSYSTEMS, ecosystemOf } from "../../ecosystems/index.ts";
 import { type BytePath, globsMatcher } from "./byte-paths.ts";
 import type { Listing } from "./listing.ts";
 
@@ -17,7 +17,7 @@ const REPORT_FOLDER = new RegExp(
   "s",
 );
 
-/** What reports are made of. Any other file in such a folder is source. */
+/** What reports are made of. A folder with none of these is no report, and other code in one is source. */
 const REPORT_FILE = new RegExp(
   `${anyPattern(({ files }) => files?.reportFiles, /\.(html|css|png|jpe?g|gif|svg|ico|webm|zip|ttf|woff2?|xml|trx|tap|info|lcov|log|out)|(^|\/)(\.gitignore|\.last[-_]run\.json|cover[^/]*\.(json|txt))/)}$`,
 );
@@ -40,13 +40,14 @@ export function outputMatcher(
   // Tools write reports at the top of a package, into a folder of their own. So `src/coverage/new.ts` stays source.
   function isReport(path: BytePath): boolean {
     const [folder, parent] = REPORT_FOLDER.exec(path) ?? [];
-    if (folder === undefined || !REPORT_FILE.test(path)) return false;
+    if (folder === undefined || (ecosystemOf(path) && !REPORT_FILE.test(path))) return false;
     if (!reportFolders.has(folder)) {
       tracked ??= [...listing.tracked()];
       const listed = [tracked, listing.untracked];
       const isPackage =
         parent === "" || PACKAGE_FILES.some((file) => listed.some((paths) => paths.includes(parent + file)));
-      reportFolders.set(folder, isPackage && !tracked.some((other) => other.startsWith(folder)));
+      const hasReport = listing.untracked.some((other) => other.startsWith(folder) && REPORT_FILE.test(other));
+      reportFolders.set(folder, isPackage && hasReport && !tracked.some((other) => other.startsWith(folder)));
       if (reportFolders.get(folder)) onGuess(folder);
     }
     return reportFolders.get(folder) === true;

@@ -47,9 +47,9 @@ export function combineResults({ runners, report, output }: Channels): Tally {
 
 /** Leaves out the totals that were printed while a runner that reports for itself ran: its own, and whatever its tests print. */
 function printedByOthers(printed: readonly Totals[], spans: readonly RunnerSpan[]): Totals[] {
-  return printed.filter(({ at }, index) => {
+  return printed.filter(({ at }) => {
     const isClosedBy = ({ runner }: RunnerSpan) =>
-      printed.slice(index).some((next) => next.format === runner && !hasFailure(next) && next.at - at <= BURST_MS);
+      printed.some((next) => next.format === runner && !hasFailure(next) && next.at >= at && next.at - at <= BURST_MS);
     return !spans.some((span) => span.began <= at && (at <= span.ended || isClosedBy(span)));
   });
 }

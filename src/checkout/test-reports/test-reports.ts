@@ -38,7 +38,8 @@ export class OutputReader {
   }
 
   read(line: string): void {
-    this.tally.now = Date.now();
+    // Lines that arrive together keep their order.
+    this.tally.now = Math.max(Date.now(), this.tally.now + 0.001);
     if (this.#readFrom("", line)) return;
     const prefix = PREFIX.exec(line)?.[0];
     if (prefix) this.#readFrom(prefix.trimEnd(), line.slice(prefix.length));
