@@ -116,3 +116,9 @@ test("a check and all that it started end when Vouch is killed", async () => {
   const isRunning = (pid) => existsSync(`/proc/${pid}/cwd`);
   await expect.poll(() => box.read("../pids").trim().split(" ").filter(isRunning), { timeout: 30_000 }).toEqual([]);
 });
+
+test("a variable of a language that the project has only a script in does not count against another's tests", async () => {
+  const files = { "a.test.js": 'require("node:test")("works", () => {});', "tool.py": "" };
+  const box = await started({ "vouch.toml": '[checks.tests]\nrun = "node --test"\n', ...files });
+  expect(await firstRun(box.with({ PYTEST_ADDOPTS: "-k one" }))).toMatchObject({ outcome: "passed", concerns: [] });
+});

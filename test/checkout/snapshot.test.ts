@@ -155,7 +155,7 @@ test("a file in a merge conflict is listed once", async () => {
 
 test("a folder that is taken for a report is named as not covered", async () => {
   const box = sandbox();
-  box.sh("vouch add Fix && vouch next && mkdir coverage && touch coverage/lcov.info");
+  box.sh("vouch add Fix && vouch next && mkdir coverage && touch coverage/index.html");
   expect((await box.json("status")).not_covered).toContain("coverage/ (taken for a report)");
 });
 

@@ -80,3 +80,13 @@ test("a start that gives no results is said to be unknown", async () => {
   expect((await runTests(box)).verdict).toBe("verified");
   expect(await box.vouch("status")).toContain("No run of tests on the starting content gave results");
 });
+
+test("results that are only printed, where the runner reported at the start, are a concern", async () => {
+  const box = await project("node start.js", {
+    "start.js": 'require("./rates.js");\nrequire("./a.test.js");',
+    "rates.js": "",
+    "a.test.js": 'const test = require("node:test");\ntest("works", () => {});',
+  });
+  box.write("rates.js", 'console.log("1..1\\nok 1 - works"); process.exit(0);');
+  expect((await runTests(box)).messages).toEqual([expect.stringContaining("now results are only printed")]);
+});

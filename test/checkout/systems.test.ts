@@ -42,8 +42,8 @@ test("what is merged in is not the task's change where git converts line ends", 
 
 test("a Windows virtual environment is found, and a backslash is not silently dropped from a command", async () => {
   const box = sandbox({ "pytest.ini": "", "pyproject.toml": "", ".venv/Scripts/python.exe": "" });
-  await box.vouch("init");
-  expect(box.read("vouch.toml")).toContain(".venv/Scripts/python -m pytest");
+  // Only Windows takes that file for a program, so elsewhere the command is named and left out.
+  expect(await box.vouch("init")).toContain(".venv/Scripts/python -m pytest");
   box.write("vouch.toml", "[checks.tests]\nrun = '.venv\\Scripts\\pytest'\n");
   expectRefusal(await box.run("run", "tests"), /has a backslash that would be dropped/, /Write paths with \//);
 });

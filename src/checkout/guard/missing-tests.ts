@@ -66,7 +66,7 @@ async function isAccountedFor(
 ): Promise<boolean> {
   const changed = changedPaths(before, after);
   if (changed.length === 0) return true;
-  if (!changed.every((path) => PROSE.test(path) || ecosystemOf(path)?.loadLanguage)) return false;
+  if (tally.isUnanswered || !changed.every((path) => PROSE.test(path) || ecosystemOf(path)?.loadLanguage)) return false;
   const now = await Promise.all(paths.map((path) => declaredIn(after, path)));
   const earlier = await Promise.all(moves.flatMap(({ from }) => (from ? declaredIn(before, from) : [])));
   if ([...now, ...earlier].some(({ computesTests }) => computesTests)) return false;

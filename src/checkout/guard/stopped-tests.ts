@@ -24,6 +24,10 @@ export async function stoppedTests(
   found: readonly Concern[],
 ): Promise<Concern[]> {
   const { tally } = comparison;
+  if (start.isFromRunner && tally.isUnanswered) {
+    const message = "the runner reported its tests at the start, and now results are only printed";
+    return [plainConcern("tests", fingerprint(["only printed"]), message)];
+  }
   if (!start.isFromRunner || !tally.isFromRunner || tally.isFull) return fewerTests(start, comparison, found);
 
   const { before, moves, declaredIn, watches } = comparison;

@@ -14,6 +14,8 @@ import { variablesOf } from "./run-variables.ts";
 interface Observed {
   /** The run's temporary folder, if Vouch started it. */
   folder?: string;
+  /** The runners that reported for themselves. */
+  reported?: string[] | undefined;
   toolchain?: string[];
   /** The files of installed packages that were changed by hand. */
   edited?: string[];
@@ -23,10 +25,15 @@ interface Observed {
 
 /** What a receipt says of a run's environment, and what in it needs review. The job has the variables as the user set them. */
 export function describeEnvironment(
-  { place, supports }: SupportedRun,
+  { place, supports: all }: SupportedRun,
   { check, command }: { check: Check; command: ProcessCommand },
-  { folder, toolchain = [], edited = [], rememberIn }: Observed,
+  { folder, reported = [], toolchain = [], edited = [], rememberIn }: Observed,
 ): { environment: RunEnvironment; concerns: Concern[] } {
+  // A stray script does not make a project one of its language, where the tests are known to be another's.
+  const supports = all.filter(
+    ({ hasManifest, runners }) =>
+      hasManifest || reported.length === 0 || runners.some((name) => reported.includes(name)),
+  );
   const variables = variablesOf({ place: { ...place, env: command.env }, supports }, check);
   const records = supports.flatMap(({ installRecords }) => installRecords?.({ ...place, folder }) ?? []);
   if (rememberIn) rememberRecords(rememberIn, check.name, records);

@@ -1,16 +1,21 @@
 import { basename } from "node:path";
 import { ECOSYSTEMS } from "../../ecosystems/index.ts";
-import type { Ecosystem } from "../../ecosystems/interface/interface.ts";
 import type { RunPlace, RunSupport } from "../../ecosystems/interface/run-support.ts";
 import type { ProcessCommand } from "../../system/process/process.ts";
 import { displayPath } from "../snapshot/byte-paths.ts";
 import type { CheckoutScan } from "../snapshot/checkout-scan.ts";
 import { pathOf } from "../snapshot/snapshot.ts";
 
+interface Support extends RunSupport {
+  /** False where the project merely has some files in its language, such as a script. */
+  hasManifest: boolean;
+  runners: string[];
+}
+
 /** A run, with the support of each ecosystem that its project has files of. */
 export interface SupportedRun {
   place: RunPlace;
-  supports: RunSupport[];
+  supports: Support[];
 }
 
 export async function supportFor(
@@ -19,12 +24,16 @@ export async function supportFor(
 ): Promise<SupportedRun> {
   const files = snapshot.entries.map((entry) => displayPath(pathOf(entry)));
   const names = new Set(files.map((path) => basename(path)));
-  const isUsed = ({ files: own }: Ecosystem) =>
-    own?.manifests?.some((name) => names.has(name)) || files.some((path) => own?.source?.test(path));
   const supports = await Promise.all(
-    ECOSYSTEMS.flatMap((ecosystem) =>
-      ecosystem.loadRunSupport && isUsed(ecosystem) ? ecosystem.loadRunSupport() : [],
-    ),
+    ECOSYSTEMS.flatMap(({ files: own, runners = [], loadRunSupport }) => {
+      const hasManifest = own?.manifests?.some((name) => names.has(name)) ?? false;
+      if (!loadRunSupport || !(hasManifest || files.some((path) => own?.source?.test(path)))) return [];
+      return loadRunSupport().then((support) => ({
+        ...support,
+        hasManifest,
+        runners: runners.map(({ name }) => name),
+      }));
+    }),
   );
   return { place: { root: repository.root, cwd, argv, env, files }, supports };
 }

@@ -67,9 +67,11 @@ export async function execute(
       was.version === is.version ? (edits?.undoneEdits() ?? null) : changesBetween(was.manifest, is.manifest);
 
     const { result, ...read } = await reader.conclude(ended, changes, runners);
+    if (read.tally) read.tally.isUnanswered = !runners?.spans.length;
     const versions = runners?.spans.flatMap(({ runner, version }) => (version ? `${runner} ${version}` : [])) ?? [];
     const { environment, concerns } = describeEnvironment(supported, original ?? job, {
       folder: run.folder,
+      reported: read.tally?.isFromRunner ? read.tally.counts()?.formats : undefined,
       toolchain: [...tools, ...versions],
       edited,
       rememberIn: original ? undefined : before.repository,

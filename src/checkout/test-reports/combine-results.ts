@@ -14,7 +14,7 @@ interface Channels {
 
 /** The most exact channel gives the counts, and a failure in any channel is a failure. */
 export function combineResults({ runners, report, output }: Channels): Tally {
-  const printed = runners?.spans.length ? printedByOthers(output.totals, runners.spans) : output.totals;
+  const printed = runners?.spans.length ? printedByOthers(output.totals, runners) : output.totals;
   const own = runners?.spans.length ? runners.tally : undefined;
   // A declared report may cover a runner that could not be asked.
   const isReportFuller =
@@ -46,10 +46,12 @@ export function combineResults({ runners, report, output }: Channels): Tally {
 }
 
 /** Leaves out the totals that were printed while a runner that reports for itself ran: its own, and whatever its tests print. */
-function printedByOthers(printed: readonly Totals[], spans: readonly RunnerSpan[]): Totals[] {
+function printedByOthers(printed: readonly Totals[], { spans, tally }: RunnerResults): Totals[] {
+  // A runner's own totals agree with what it reported.
+  const mayBeOwn = (totals: Totals) => !hasFailure(totals) || tally.totals.some(hasFailure);
   return printed.filter(({ at }) => {
     const isClosedBy = ({ runner }: RunnerSpan) =>
-      printed.some((next) => next.format === runner && !hasFailure(next) && next.at >= at && next.at - at <= BURST_MS);
+      printed.some((next) => next.format === runner && mayBeOwn(next) && next.at >= at && next.at - at <= BURST_MS);
     return !spans.some((span) => span.began <= at && (at <= span.ended || isClosedBy(span)));
   });
 }

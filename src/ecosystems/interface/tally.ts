@@ -43,6 +43,8 @@ export class Tally {
   now = 0;
   /** Whether the runners themselves reported every test, as opposed to what was read from their output. */
   isFromRunner = false;
+  /** Whether Vouch asked the runners for their results, and none answered. */
+  isUnanswered = false;
   /** Every test that was named, also where several share a name. */
   readonly tests: NamedTest[] = [];
   /** Each test as its runner named it. If several share a name, failed wins over passed, and passed over skipped. */

@@ -35,5 +35,10 @@ export const variables: VariableRule[] = [
   // This keeps a machine's own plugins out, and pytest refuses settings that need one.
   { name: /PYTEST_DISABLE_PLUGIN_AUTOLOAD/, isHarmless: () => true },
   { name: /PYTEST_PLUGINS|PYTHONHOME|PYTHONUSERBASE/ },
-  { name: /TOXENV|TOX_(SKIP_ENV|OVERRIDE)|NOXSESSION/ },
+  { name: /TOXENV|TOX_SKIP_ENV|NOXSESSION/ },
+  // Letting more variables through changes no test by itself, and each of those has its own rule.
+  {
+    name: /TOX_OVERRIDE/,
+    isHarmless: (value) => value.split(";").every((override) => /^[\w.:-]*\.pass_?env\+=|^$/.test(override)),
+  },
 ];
