@@ -24,8 +24,10 @@ export function detect(folder: ProjectFolder): DetectedCommands {
     const name = ["test", "tests", "phpunit"].find((script) => scripts.has(script));
     const text = name ? reach(name) : "";
     const isPlain = /^(@php )?(\.\/)?(vendor\/bin\/)?phpunit( --colors\S*)?$/.test(text);
-    // A script's tools come from vendor/.
-    if (name && !isPlain && folder.isInstalled("composer") && folder.has("vendor")) {
+    // A script's tools come from some vendor/ folder, and may not have been installed.
+    const hasTools =
+      folder.has("vendor") && (text.match(/\S*vendor\/bin\/\S+/g) ?? []).every((path) => folder.has(path));
+    if (name && !isPlain && hasTools && folder.isInstalled("composer")) {
       const sorts = [
         ["lint", /phpcs|php-cs-fixer|\bpint\b/],
         ["types", /phpstan|psalm/],

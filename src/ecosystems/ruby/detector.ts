@@ -4,13 +4,12 @@ export function detect(folder: ProjectFolder): DetectedCommands {
   const manifests = folder.read("Gemfile", ...folder.list(".").filter((name) => name.endsWith(".gemspec")));
   const uses = (gem: string) => new RegExp(`^[^#]*["']${gem}["']`, "m").test(manifests);
   // Until `bundle install` has written its lock, the gems that are installed do the job.
-  const hasOwnTools = ["rspec", "rake"].some(folder.isInstalled);
-  const isReady = folder.has("Gemfile.lock") && folder.isInstalled("bundle");
-  const launcher = folder.has("Gemfile") && (isReady || !hasOwnTools) ? "bundle exec " : "";
-  const tool = (command: string, from: string): DetectedCommand => {
-    const isOnlyBundled = folder.has("Gemfile") && !folder.isInstalled(command.split(" ")[0] ?? "");
-    return { run: (isOnlyBundled ? "bundle exec " : launcher) + command, from };
-  };
+  const isBundled = folder.has("Gemfile") && folder.has("Gemfile.lock") && folder.isInstalled("bundle");
+  const launcher = isBundled ? "bundle exec " : "";
+  const tool = (command: string, from: string): DetectedCommand =>
+    folder.has("Gemfile") && !isBundled && !folder.isInstalled(command.split(" ")[0] ?? "")
+      ? { run: `bundle exec ${command}`, from, needs: command.split(" ", 1) }
+      : { run: launcher + command, from };
 
   function suite(): DetectedCommand | undefined {
     const rakefile = folder.read("Rakefile", "rakefile", "Rakefile.rb").replace(/^\s*#.*/gm, "");

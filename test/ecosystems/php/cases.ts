@@ -27,6 +27,15 @@ export const php = {
       ["phpunit tests"],
       ["php", "phpunit"],
     ],
+    "a Composer script whose tool is missing": [
+      {
+        "composer.json": manifest({ scripts: { test: "tools/vendor/bin/phpunit" } }),
+        "phpunit.xml": "",
+        "vendor/autoload.php": "",
+      },
+      ["phpunit"],
+      ["php", "composer", "phpunit"],
+    ],
     "a Composer script that lints too": [
       {
         "composer.json": manifest({ scripts: { test: ["@style", "phpunit"], style: "phpcs" } }),

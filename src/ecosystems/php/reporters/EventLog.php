@@ -30,17 +30,20 @@ final class EventLog
     {
         $log = is_file($path) ? fopen($path, 'r') : false;
         $statuses = [];
+        $isOpen = false;
         while ($log && ($line = fgets($log)) !== false) {
             // The name of a data set may span lines.
             if (preg_match('/^Test (Passed|Failed|Errored|Skipped|Marked Incomplete) \((.+?)\)?\r?$/', $line, $match)) {
                 $outcome = [$match[2], self::STATUSES[$match[1]]];
                 $last = count($statuses) - 1;
                 // A test that has passed may still fail in its tearDown.
-                $isSameTest = !empty($isOpen) && $statuses[$last][0] === $outcome[0];
+                $isSameTest = $isOpen && $statuses[$last][0] === $outcome[0];
                 if (!$isSameTest || $statuses[$last][1] !== 'failed') {
                     $statuses[$isSameTest ? $last : $last + 1] = $outcome;
                 }
                 $isOpen = true;
+            } elseif (preg_match('/^Test Suite Skipped \(([^,]+),/', $line, $match)) {
+                $statuses[] = [$match[1], 'skipped'];
             } elseif (strpos($line, 'Test Preparation Started (') === 0) {
                 $isOpen = false;
             } elseif (preg_match('/^((Before First|After Last) Test Method (Errored|Failed)|Test Triggered PHPUnit Error) \(/', $line)) {
