@@ -28,7 +28,8 @@ const textOf = (path: string) => unlessDiskFails(() => readFileSync(path, "utf8"
 
 /** Globs for `tail` in each module. A module of Gradle's needs no script of its own. */
 function inModules({ files }: RunPlace, script: RegExp, tail: string): string[] {
-  const scripts = files.filter((path) => script.test(path));
+  // A project among a module's test sources is a sample that a test builds, and may be meant to fail.
+  const scripts = files.filter((path) => script.test(path) && !/(^|\/)src\/(it|test|\w+Test)\//.test(path));
   if (scripts.length === 0) return [];
   const sources = files.flatMap((path) => /^(.+?)\/src\//.exec(path)?.[1] ?? []);
   return unique([...scripts.map(posix.dirname), ...sources]).map((folder) => posix.join(escapePath(folder), tail));

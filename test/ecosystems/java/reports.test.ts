@@ -54,3 +54,12 @@ test("the classes of deleted sources are removed before a run", async () => {
   await runTests(box);
   expect(box.has("target/classes/Gone.class")).toBe(false);
 });
+
+test("the reports of a sample that a test builds are not the suite's", async () => {
+  const box = await reporting(
+    { "pom.xml": "", "src/it/a/pom.xml": "", ".gitignore": "target/" },
+    "src/it/a/target/surefire-reports",
+    FAILED_ONCE,
+  );
+  expect((await runTests(box)).tests).toBeNull();
+});
