@@ -1,4 +1,4 @@
-import { readdirSync, rmSync } from "node:fs";
+import { mkdirSync, readdirSync, renameSync, rmSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
 import { unlessDiskFails } from "../../system/files/files.ts";
 import { keepVariable } from "../interface/kept-variable.ts";
@@ -26,7 +26,10 @@ export function prepare(run: StartedRun): void {
   env.NX_DEFAULT_OUTPUT_STYLE ??= "static";
   // With this, `node --test` takes itself for a test's child and runs nothing.
   delete env.NODE_TEST_CONTEXT;
-  const reporters = run.installReporters("javascript");
+  // In a folder of this name, coverage reports and stack traces leave them out.
+  const reporters = join(run.folder, "node_modules", "vouch");
+  mkdirSync(dirname(reporters));
+  renameSync(run.installReporters("javascript"), reporters);
   const entry = `--require ${JSON.stringify(join(reporters, "preload.cjs"))}`;
   env.NODE_OPTIONS = appendOption(env.NODE_OPTIONS, entry);
   keepVariable(run, {
@@ -59,4 +62,6 @@ export function installRecords({ root, cwd, files }: RunPlace): InstallRecord[] 
 }
 
 export const toolchain = ({ argv: [program = ""], files }: RunPlace): string[][] =>
-  basename(program) === "node" || files.includes("package.json") ? [["node", "--version"]] : [];
+  basename(program) === "node" || files.includes("package.json")
+    ? [["node", "--print", "'Node ' + process.versions.node"]]
+    : [];

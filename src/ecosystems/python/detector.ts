@@ -39,6 +39,12 @@ export function detect(folder: ProjectFolder): DetectedCommands {
     return from === undefined ? undefined : { run: `${tool(name)}${words}`, from };
   };
   const interpreter = tool(launcher || environment || process.platform === "win32" ? "python" : "python3");
+  // With no environment of its own, a package under src/ is not found, or an installed release is tested in its place.
+  const needsPath =
+    interpreter === "python3" &&
+    folder.list("src").some((name) => folder.has(`src/${name}/__init__.py`)) &&
+    !/^pythonpath\b/m.test(folder.read(...manifests, "pytest.ini"));
+  const python = needsPath ? `env PYTHONPATH=src ${interpreter}` : interpreter;
 
   function tests(): DetectedCommand | undefined {
     // unittest would skip tests that are written as plain functions.
@@ -48,17 +54,11 @@ export function detect(folder: ProjectFolder): DetectedCommands {
     const found = { from: from ?? `the tests in ${testFolder === "." ? "the top folder" : testFolder}`, isGuess };
     if (!from && samples.every((name) => folder.read(`${testFolder}/${name}`).includes("unittest"))) {
       const start = testFolder === "." || folder.has(`${testFolder}/__init__.py`) ? "" : ` -s ${testFolder}`;
-      return { ...found, run: `${interpreter} -m unittest discover -v${start}` };
+      return { ...found, run: `${python} -m unittest discover -v${start}`, needs: [launcher ?? interpreter] };
     }
-    // With no environment of its own, a package under src/ is not found, or an installed release is tested in its place.
-    const needsPath =
-      !launcher &&
-      !environment &&
-      folder.list("src").some((name) => folder.has(`src/${name}/__init__.py`)) &&
-      !/^pythonpath\b/m.test(folder.read(...manifests, "pytest.ini"));
     return {
       ...found,
-      run: `${interpreter} -m pytest -v${needsPath ? " --override-ini=pythonpath=src" : ""}`,
+      run: `${python} -m pytest -v`,
       needs: launcher ? [launcher] : [interpreter, environment ? `${environment}/pytest` : "pytest"],
     };
   }

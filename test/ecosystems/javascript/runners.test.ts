@@ -64,6 +64,12 @@ describe("node:test", () => {
     expect(run, run.log).toMatchObject({ verdict: "verified", tests: { passed: 3, skipped: 1 } });
   });
 
+  test("its coverage report leaves the reporters out", async () => {
+    const { log } = await runTests(await project("node --test --experimental-test-coverage"));
+    expect(log).toContain("price.js");
+    expect(log).not.toContain(".cjs");
+  });
+
   test("a failing todo is skipped, and a runner that a test starts is not the suite", async () => {
     const box = await project("node --test", {
       "sample.js": `${NODE_TEST}it("fails", () => { throw new Error(); });`,

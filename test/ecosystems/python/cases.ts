@@ -13,7 +13,7 @@ export const python = {
     ],
     "a uv project where there is no uv": [
       { "pyproject.toml": 'dev = ["pytest", "ruff"]', "uv.lock": "", "src/shop/__init__.py": "" },
-      ["python3 -m pytest -v --override-ini=pythonpath=src", "ruff check ."],
+      ["env PYTHONPATH=src python3 -m pytest -v", "ruff check ."],
       ["python3", "pytest", "ruff"],
     ],
     "Python in a venv": [

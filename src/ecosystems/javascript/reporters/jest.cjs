@@ -1,6 +1,6 @@
 // Reports the tests of Jest as it adds up each file's results, which leaves its choice of reporters alone.
 
-const { createRequire } = require("node:module");
+const { join } = require("node:path");
 const { beginReport, leaveOptions, quietly } = require("./run.cjs");
 
 const STATUSES = { passed: "passed", failed: "failed" };
@@ -11,12 +11,12 @@ let current;
 /** Jest's exports cannot be replaced, so its modules get a stand-in that inherits the others. */
 const overriding = (loaded, methods) => Object.create(loaded, Object.getOwnPropertyDescriptors(methods));
 
-function watchedCore(core, importer, onStart) {
+function watchedCore(core, folder, onStart) {
   function begin({ listTests, showConfig, clearCache }) {
     if (listTests || showConfig || clearCache) return undefined;
     onStart();
     leaveOptions();
-    const version = quietly(() => createRequire(importer.filename)("@jest/core/package.json").version);
+    const version = quietly(() => require(join(folder, "..", "package.json")).version);
     return beginReport("Jest", version);
   }
   return overriding(core, {
@@ -51,10 +51,10 @@ function addFile(report, { testExecError, testFilePath, testResults }) {
     report.test([...ancestorTitles, title].join(" › "), STATUSES[status] ?? "skipped", testFilePath, invocations > 1);
 }
 
-/** What `importer` gets in place of one of Jest's modules. */
-function watched(loaded, importer, onStart) {
-  if ("runCLI" in loaded) return watchedCore(loaded, importer, onStart);
-  return "addResult" in loaded ? watchedResults(loaded) : loaded;
+/** Call this with one of Jest's modules as soon as it has loaded. */
+function watch(loaded, onStart) {
+  if ("runCLI" in loaded.exports) loaded.exports = watchedCore(loaded.exports, loaded.path, onStart);
+  else if ("addResult" in loaded.exports) loaded.exports = watchedResults(loaded.exports);
 }
 
-module.exports = { watched };
+module.exports = { watch };

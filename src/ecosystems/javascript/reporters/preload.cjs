@@ -6,6 +6,8 @@ const { Readable } = require("node:stream");
 const { isMainThread } = require("node:worker_threads");
 const { claim, isFileOfRunner, isNested, keepShim, quietly, spy } = require("./run.cjs");
 
+const JEST_MODULE = /[\\/]@jest[\\/](core|test-result)[\\/]build[\\/](index|jest)\.js$/;
+
 function awaitRunner() {
   // Vitest sets this variable as it starts. Where it is set already, only the program's name tells.
   const mayBeVitest = !process.env.VITEST || /vitest(\.mjs)?$/.test(process.argv[1]);
@@ -32,11 +34,11 @@ function awaitRunner() {
     }),
   ];
 
-  const load = Module.prototype.require;
-  Module.prototype.require = function (request) {
-    const loaded = load.call(this, request);
-    if (request !== "@jest/core" && request !== "@jest/test-result") return loaded;
-    return quietly(() => require("./jest.cjs").watched(loaded, this, () => found(() => {}))) ?? loaded;
+  const { load } = Module.prototype;
+  Module.prototype.load = function (...args) {
+    const result = load.apply(this, args);
+    if (JEST_MODULE.test(args[0])) quietly(() => require("./jest.cjs").watch(this, () => found(() => {})));
+    return result;
   };
   keepShim();
 }

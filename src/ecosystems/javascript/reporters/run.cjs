@@ -66,7 +66,7 @@ let reports = 0;
 
 /** Begins the report of one run of a runner. Its events are written as the process exits, which ends the run. */
 function beginReport(runner, version) {
-  const file = join(__dirname, "..", "results", `${now()}-${process.pid}-${reports++}.jsonl`);
+  const file = join(__dirname, "..", "..", "results", `${now()}-${process.pid}-${reports++}.jsonl`);
   const write = (events) => appendFileSync(file, events.map((event) => `${JSON.stringify(event)}\n`).join(""));
   const events = [];
   let isFinished = false;

@@ -3,6 +3,8 @@
 import os
 import sys
 
+_folder = os.path.dirname(os.path.abspath(__file__))
+
 
 def _run_shadowed():
     """Python imports only the first module of this name, so the one that it would have found is imported here."""
@@ -15,16 +17,22 @@ def _run_shadowed():
             raise
 
 
+def _compiled(name):
+    """A part has no file name. Otherwise coverage.py would measure it, and later miss its source."""
+    with open(os.path.join(_folder, "parts", name + ".py"), "rb") as file:
+        return compile(file.read(), "<vouch %s>" % name, "exec")
+
+
 def _start():
-    folder = os.path.dirname(os.path.abspath(__file__))
     try:
         if sys.version_info >= (3, 6):
-            import _vouch_reporters
-
-            _vouch_reporters.await_runner()
+            run = type(sys)("vouch_run")
+            run.FOLDER = _folder
+            exec(_compiled("run"), vars(run))
+            exec(_compiled("attach"), {"__name__": "vouch_attach", "run": run})
     except Exception:
         pass
-    sys.path[:] = [entry for entry in sys.path if os.path.abspath(entry) != folder]
+    sys.path[:] = [entry for entry in sys.path if os.path.abspath(entry) != _folder]
     _run_shadowed()
 
 

@@ -1,11 +1,9 @@
-# Attaches a reporter to a test runner as that is imported.
+# Attaches a reporter to a test runner as that is imported. Like each reporter, this is given `run`.
 
 import os
 import sys
 
-from . import run
-
-# The module whose import is awaited, and the module here that attaches to it.
+# The module whose import is awaited, and the file here that attaches to it.
 WATCHERS = {"_pytest.config": "for_pytest", "unittest.main": "for_unittest", "tox": "for_tox", "nox": "for_tox"}
 
 
@@ -41,11 +39,18 @@ class Loader:
     def exec_module(self, module):
         module.__loader__ = module.__spec__.loader = self.real
         self.real.exec_module(module)
-        run.quietly(lambda: __import__(self.watcher, globals(), fromlist=["watch"], level=1).watch(module))()
+        attach(self.watcher, module)
 
 
-def await_runner():
-    if not run.is_nested() or run.is_worker():
-        sys.meta_path.insert(0, Finder())
-        if os.environ.get("PATH") and os.path.isdir(run.SHIMS):
-            os.environ["PATH"] = run.listed_first(run.SHIMS, os.environ["PATH"])
+@run.quietly
+def attach(watcher, module):
+    names = {"__name__": "vouch_" + watcher, "run": run}
+    with open(os.path.join(run.FOLDER, "parts", watcher + ".py"), "rb") as file:
+        exec(compile(file.read(), "<vouch %s>" % watcher, "exec"), names)
+    names["watch"](module)
+
+
+if not run.is_nested() or run.is_worker():
+    sys.meta_path.insert(0, Finder())
+    if os.environ.get("PATH") and os.path.isdir(run.SHIMS):
+        os.environ["PATH"] = run.listed_first(run.SHIMS, os.environ["PATH"])

@@ -1,11 +1,10 @@
-# What the reporters share. They find the run's folder by their own place.
+# What the reporters share. It is given `FOLDER`, the reporters' place in the run's folder.
 
 import os
 import sys
 from time import time
 
 NESTED_RUN = "VOUCH_REPORTING"
-FOLDER = os.path.dirname(os.path.dirname(os.path.abspath(__file__)))
 SHIMS = os.path.join(FOLDER, "bin")
 
 # Behind a launcher such as `uv run`, only the runner can say which Python it is.

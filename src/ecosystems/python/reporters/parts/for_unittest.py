@@ -4,8 +4,6 @@ import os
 import sys
 from unittest.runner import TextTestRunner
 
-from . import run
-
 
 def watch(main_module):
     construct, run_suite = main_module.TestProgram.__init__, TextTestRunner.run

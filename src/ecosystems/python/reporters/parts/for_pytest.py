@@ -5,8 +5,6 @@ import sys
 
 from pluggy import HookimplMarker
 
-from . import run
-
 hook = HookimplMarker("pytest")
 
 

@@ -2,8 +2,6 @@
 
 import subprocess
 
-from . import run
-
 
 def watch(_):
     construct = subprocess.Popen.__init__
