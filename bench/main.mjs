@@ -1,4 +1,5 @@
 // `npm run bench [-- NAME…]`. docs/performance.md explains the method.
+
 import { mkdtempSync, rmSync } from "node:fs";
 import { cpus, tmpdir } from "node:os";
 import { join } from "node:path";
@@ -8,6 +9,7 @@ import { benchImport } from "./import.mjs";
 import { benchKnowledge } from "./knowledge.mjs";
 import { benchPeers } from "./peers.mjs";
 import { benchReview } from "./review.mjs";
+import { benchRun } from "./run.mjs";
 import { benchScale } from "./scale.mjs";
 import { benchServer } from "./server.mjs";
 import { benchStartup } from "./startup.mjs";
@@ -23,6 +25,7 @@ const BENCHMARKS = {
   agents: benchAgents,
   server: benchServer,
   board: benchBoard,
+  run: benchRun,
   status: benchStatus,
   files: benchFiles,
   work: benchWork,

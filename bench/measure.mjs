@@ -25,9 +25,9 @@ export const timeInTurns = (subjects) => sampleInTurns(subjects).map(median);
  * Each subject's wall time in each round. The subjects take turns, so that a busy moment slows them all alike.
  * One that takes seconds can sit out all but `every` so many rounds.
  */
-export function sampleInTurns(subjects) {
+export function sampleInTurns(subjects, { warmUps = WARM_UPS, rounds = ROUNDS } = {}) {
   const samples = subjects.map(() => []);
-  for (let round = -WARM_UPS; round < ROUNDS; round++) {
+  for (let round = -warmUps; round < rounds; round++) {
     for (const [index, subject] of subjects.entries()) {
       if (subject.every && round !== -1 && round % subject.every !== subject.every >> 1) continue;
       const elapsed = runOnce(subject);
@@ -68,7 +68,8 @@ export function compare(title, subjects, scratch, medians = timeInTurns(subjects
   console.log(`\n${title}`);
   const verdicts = subjects.map((subject, index) => {
     const ratio = medians[index] / medians[subject.against ? subjects.indexOf(subject.against) : 0];
-    const memory = subject.argv[0] === process.execPath ? peakMemory(subject, scratch) : undefined;
+    const memory =
+      subject.argv[0] === process.execPath && !subject.skipsMemory ? peakMemory(subject, scratch) : undefined;
     const target = [subject.maxRatio && `${subject.maxRatio}×`, subject.maxMiB && `${subject.maxMiB} MiB`];
     const figures = [milliseconds(medians[index]), times(ratio), memory ? `${memory.toFixed(0)} MiB` : ""];
     const isMet = !(ratio > subject.maxRatio || memory > subject.maxMiB);

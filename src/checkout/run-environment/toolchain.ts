@@ -16,7 +16,7 @@ export async function toolchainOf(
   async function versionOf(argv: string[]): Promise<string[]> {
     let first: string | undefined;
     const keep = (line: string) => {
-      if (/\d\.\d/.test(line)) first ??= line.trim();
+      if (/\d\.\d/.test(line)) first ??= line.trim().replace(/^v?(?=\d)/, `${argv[0]} `);
     };
     try {
       const sink = () => new LineSplitter(secretMask(place.env), keep);
