@@ -1,13 +1,12 @@
 // What surrounds a run: the reporters and variables that it is given, the toolchain, and the installed packages.
 
-import { cpSync, mkdirSync, mkdtempSync, realpathSync, rmSync, statSync, writeFileSync } from "node:fs";
+import { cpSync, mkdirSync, mkdtempSync, realpathSync, rmSync, statSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
-import which from "which";
-import { NESTED_RUN, prependPath, type StartedRun } from "../../ecosystems/interface/run-support.ts";
+import { NESTED_RUN, type StartedRun } from "../../ecosystems/interface/run-support.ts";
+import { addShim } from "../../ecosystems/interface/shim.js";
 import { unlessDiskFails } from "../../system/files/files.ts";
 import { packageFolder } from "../../system/files/package-folder.ts";
-import { isWindows } from "../../system/process/groups.ts";
 import { findReports } from "../test-reports/report-files.ts";
 import { type RunnerEvents, reportedIn } from "../test-reports/runner-results.ts";
 import type { SupportedRun } from "./run-support.ts";
@@ -19,15 +18,13 @@ export interface PreparedRun extends StartedRun {
   remove(): void;
 }
 
-const shellQuoted = (text: string) => `'${text.replaceAll("'", "'\\''")}'`;
-
 /** Has each of the project's ecosystems set the run up. The user's own files are not touched. */
 export async function prepareRun(
   { place, supports }: SupportedRun,
   traits: Pick<StartedRun, "readsTests" | "isCopy">,
 ): Promise<PreparedRun> {
   const folder = realpathSync.native(mkdtempSync(join(tmpdir(), "vouch-run-")));
-  const [bin, results] = [join(folder, "bin"), join(folder, "results")];
+  const results = join(folder, "results");
   mkdirSync(results);
   // File times come from a coarser clock than `Date.now()`.
   const began = statSync(results).ctimeMs;
@@ -44,18 +41,13 @@ export async function prepareRun(
       cpSync(packageFolder(`src/ecosystems/${name}/reporters`), join(folder, name), { recursive: true });
       return join(folder, name);
     },
-    shim(program, script) {
-      if (isWindows || !which.sync(program, { path: place.env.PATH, nothrow: true })) return;
-      if (mkdirSync(bin, { recursive: true })) env.PATH = prependPath(bin, env.PATH);
-      const lines = [
-        "#!/bin/sh",
-        `node=${shellQuoted(process.execPath)} folder=${shellQuoted(folder)} rest=":$PATH:"`,
-        `case $rest in *:"$folder/bin":*) rest="\${rest%%:"$folder/bin":*}:\${rest#*:"$folder/bin":}" ;; esac`,
-        `rest=\${rest#:}; PATH=\${rest%:}`,
+    shim: (program, script) =>
+      addShim(env, {
+        bin: join(folder, "bin", program),
+        program,
+        variables: { node: process.execPath, folder },
         script,
-      ];
-      writeFileSync(join(bin, program), `${lines.join("\n")}\n`, { mode: 0o755 });
-    },
+      }),
     written: (globs) =>
       findReports(place.root, globs)
         .map((path) => join(place.root, path))

@@ -1,10 +1,10 @@
 // Keeps a reporter in a variable that one of the project's scripts sets afresh, as in `PYTHONPATH=src pytest`.
 
-import { mkdirSync, readFileSync, writeFileSync } from "node:fs";
+import { readFileSync } from "node:fs";
 import { join } from "node:path";
-import which from "which";
 import { unlessDiskFails } from "../../system/files/files.ts";
-import { prependPath, type RunPlace, type StartedRun } from "./run-support.ts";
+import type { RunPlace, StartedRun } from "./run-support.ts";
+import { addShim } from "./shim.js";
 
 const SCRIPT = /(^|\/)((GNU)?[Mm]akefile|\.?[Jj]ustfile|Taskfile\.ya?ml|[^/]+\.(mk|sh)|(scripts?|bin)\/[^/.]+)$/;
 
@@ -16,7 +16,7 @@ interface KeptVariable {
   restored: string;
   /** The programs that read it. */
   programs: readonly string[];
-  /** Where their shims go. This is not the run's `bin`, whose other shims would leave the PATH together with these. */
+  /** Where their shims go. The reporter takes this folder off the PATH of the tests. */
   folder: string;
   /** Matches the paths of files that may set it, beyond Makefiles and shell scripts. */
   setIn: RegExp;
@@ -31,23 +31,11 @@ function isSetAfresh({ root, argv, files }: RunPlace, { name, setIn }: KeptVaria
   );
 }
 
-const quoted = (text: string) => `'${text.replaceAll("'", "'\\''")}'`;
-
-/** A shim takes itself off the PATH, so that a version manager cannot start it again in a loop. */
 export function keepVariable(run: StartedRun, variable: KeptVariable): void {
-  if (process.platform === "win32" || !isSetAfresh(run, variable)) return;
+  if (!isSetAfresh(run, variable)) return;
   const { name, entry, restored, programs, folder } = variable;
-  mkdirSync(folder);
-  for (const program of programs.filter((one) => which.sync(one, { path: run.env.PATH, nothrow: true }))) {
-    const lines = [
-      "#!/bin/sh",
-      `bin=${quoted(folder)} entry=${quoted(entry)} rest=":$PATH:"`,
-      `while [ "\${rest#*:"$bin":}" != "$rest" ]; do rest="\${rest%%:"$bin":*}:\${rest#*:"$bin":}"; done`,
-      `rest=\${rest#:}; PATH=\${rest%:}`,
-      `case $${name} in *"$entry"*) ;; *) export ${name}="${restored}" ;; esac`,
-      `exec ${program} "$@"`,
-    ];
-    writeFileSync(join(folder, program), `${lines.join("\n")}\n`, { mode: 0o755 });
+  for (const program of programs) {
+    const script = `case $${name} in *"$entry"*) ;; *) export ${name}="${restored}" ;; esac\nexec ${program} "$@"`;
+    addShim(run.env, { bin: folder, program, variables: { entry }, script });
   }
-  run.env.PATH = prependPath(folder, run.env.PATH);
 }

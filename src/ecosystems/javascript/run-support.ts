@@ -1,4 +1,4 @@
-import { mkdirSync, readdirSync, renameSync, rmSync } from "node:fs";
+import { mkdirSync, readdirSync, readFileSync, renameSync, rmSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
 import { unlessDiskFails } from "../../system/files/files.ts";
 import { keepVariable } from "../interface/kept-variable.ts";
@@ -26,6 +26,9 @@ export function prepare(run: StartedRun): void {
   env.NX_DEFAULT_OUTPUT_STYLE ??= "static";
   // With this, `node --test` takes itself for a test's child and runs nothing.
   delete env.NODE_TEST_CONTEXT;
+  // Under Node's permission model the preload could not be read, and the run would fail.
+  const manifest = unlessDiskFails(() => readFileSync(join(run.cwd, "package.json"), "utf8"));
+  if (/--(experimental-)?permission\b/.test([...run.argv, env.NODE_OPTIONS, manifest].join(" "))) return;
   // In a folder of this name, coverage reports and stack traces leave them out.
   const reporters = join(run.folder, "node_modules", "vouch");
   mkdirSync(dirname(reporters));
