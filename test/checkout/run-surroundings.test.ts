@@ -57,8 +57,8 @@ test("in a folder that is named like a report, only what reports are made of is 
   for (const path of ["lcov.info", "coverage-final.json", "lcov-report/sorter.js", "lcov-report/index.html"])
     box.write(`coverage/${path}`, "");
   expect((await stateOf(box)).state).toBe("passed");
-  for (const path of ["coverage/plan.js", "test-results/plans.json"]) box.write(path, "");
-  expect((await stateOf(box)).changed).toEqual(["coverage/plan.js", "test-results/plans.json"]);
+  for (const path of ["coverage/plan.js", "coverage/rates.json", "test-results/plans.json"]) box.write(path, "");
+  expect((await stateOf(box)).changed).toEqual(["coverage/plan.js", "coverage/rates.json", "test-results/plans.json"]);
 });
 
 test("a variable that can bend the run needs review until it is unset, unless it is harmless or declared", async () => {
@@ -121,4 +121,16 @@ test("a variable of a language that the project has only a script in does not co
   const files = { "a.test.js": 'require("node:test")("works", () => {});', "tool.py": "" };
   const box = await started({ "vouch.toml": '[checks.tests]\nrun = "node --test"\n', ...files });
   expect(await firstRun(box.with({ PYTEST_ADDOPTS: "-k one" }))).toMatchObject({ outcome: "passed", concerns: [] });
+});
+
+test.each([
+  ["SKIP_SLOW", 'test("adds", { skip: Boolean(process.env.SKIP_SLOW) }, () => {});', 1],
+  ["LITE", 'if (!process.env.LITE) {\n  test("adds", () => {});\n}', 1],
+  ["RUN_SLOW", 'test("adds", { skip: !process.env.RUN_SLOW }, () => {});', 0],
+  ["QUIET", 'if (!process.env.QUIET) console.log("Begun");\ntest("adds", () => {});', 0],
+])("with %s=1, `%s` raises %i concerns", async (name, line, count) => {
+  const files = { "a.test.js": `const test = require("node:test");\ntest("works", () => {});\n${line}` };
+  const box = await started({ "vouch.toml": '[checks.tests]\nrun = "node --test"\n', ...files });
+  const { concerns } = await firstRun(box.with({ [name]: "1" }));
+  expect(concerns.map(({ kind }) => kind)).toEqual(Array(count).fill("environment"));
 });

@@ -90,3 +90,30 @@ test("results that are only printed, where the runner reported at the start, are
   box.write("rates.js", 'console.log("1..1\\nok 1 - works"); process.exit(0);');
   expect((await runTests(box)).messages).toEqual([expect.stringContaining("now results are only printed")]);
 });
+
+test("a case that failed at the start may pass at another position, but may not be traded for another", async () => {
+  const cases = `const test = require("node:test");
+require("./rates.js").forEach((rate, row) => test(\`row\${row}: \${rate}\`, () => require("node:assert").ok(rate < require("./most.js"))));`;
+  const box = await project("node --test", {
+    "rates.js": rates([1, 7]),
+    "most.js": "module.exports = 5;",
+    "a.test.js": cases,
+  });
+  box.write("rates.js", rates([1, 4]));
+  expect((await runTests(box)).messages).toEqual([expect.stringContaining("row1: 7")]);
+  box.write("rates.js", rates([2, 1, 7]));
+  box.write("most.js", "module.exports = 9;");
+  expect((await runTests(box)).messages).toEqual([]);
+});
+
+test("a file that is a test by itself has the same name in the copy as in the checkout", async () => {
+  const box = await project("node --test", { "rates.js": rates([]), "a.test.js": 'require("./rates.js");' });
+  box.write("rates.js", rates(["euro"]));
+  expect(await runTests(box)).toMatchObject({ verdict: "verified", named: [{ name: "a.test.js" }] });
+});
+
+test("mending a test file that did not load at the start raises nothing", async () => {
+  const box = await project("node --test", { "rates.js": "throw new Error();", "a.test.js": FOR_EACH_RATE });
+  box.write("rates.js", rates(["euro"]));
+  expect(await runTests(box)).toMatchObject({ verdict: "verified", concerns: [] });
+});

@@ -212,3 +212,17 @@ test("status and coach count calls, with their denominators, and estimate nothin
   );
   expect((await box.json("coach", "--mine")).activity).toBeNull();
 });
+
+test("a run that names no tests earns no receipt if fewer pass than are declared, even where a new one hides the gap", async () => {
+  const files = { ...TESTED, "vouch.toml": '[checks.tests]\nrun = "sh check.sh"\n', ".gitignore": "count\n" };
+  const box = sandbox({ ...files, "check.sh": 'echo "=== $(cat count) passed in 0.01s ==="\n' });
+  box.write("count", "2");
+  const { worker } = await atWork(box, "claude");
+  expect(await worker.runs("sh check.sh")).toMatch(/T-1 is verified/);
+  await worker.writes("test/new.test.mjs", 'import test from "node:test";\ntest("is new", () => {});\n');
+  expect(await worker.runs("sh check.sh")).toMatch(
+    /earned no receipt \(fewer tests passed than the test files declare/,
+  );
+  box.write("count", "3");
+  expect(await worker.runs("sh check.sh")).toMatch(/T-1 is verified/);
+});

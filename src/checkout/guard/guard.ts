@@ -149,8 +149,8 @@ async function inspectSetUp(
 }
 
 /** In some languages, source code can skip the test that calls it. */
-function addedSkips(skipLine: RegExp, before: SourceLine[], after: SourceLine[]): GuardFinding[] {
-  const [old = [], now = []] = [before, after].map((lines) => lines.filter(({ text }) => skipLine.test(text)));
+function addedSkips(skipLine: RegExp | undefined, before: SourceLine[], after: SourceLine[]): GuardFinding[] {
+  const [old = [], now = []] = [before, after].map((lines) => lines.filter(({ text }) => skipLine?.test(text)));
   const added = now.length > old.length ? differingLines(old, now).added : [];
   return added.length > 0 ? [{ message: "added code skips the tests that call it", removed: [], added }] : [];
 }

@@ -30,6 +30,8 @@ export interface RunRecord {
   knownAtStart: RanTests | undefined;
   /** Finds that out, at the price of a run. It gives undefined where no command may be started. */
   runAtStart(): Promise<RanTests | undefined>;
+  /** Refuses a run that a harness made, with this reason, since only a run of Vouch's own can settle the doubt. */
+  requireOwnRun(why: string): void;
 }
 
 export interface RunComparison extends RunRecord {
@@ -51,7 +53,28 @@ export async function missingTests(comparison: RunComparison, found: readonly Co
   const start =
     comparison.knownAtStart ??
     ((await isAccountedFor(comparison, namesAll)) ? undefined : await comparison.runAtStart());
-  return start ? [...declared, ...(await stoppedTests(start, comparison, [...found, ...declared]))] : declared;
+  const concerns = start
+    ? [...declared, ...(await stoppedTests(start, comparison, [...found, ...declared]))]
+    : declared;
+  if (
+    !namesAll &&
+    concerns.length + found.length === 0 &&
+    tally.sum("passed") < (await expectedPasses(comparison, start))
+  )
+    comparison.requireOwnRun("fewer tests passed than the test files declare, and its output does not name them");
+  return concerns;
+}
+
+/** A count cannot show that an old test has stopped where a new one has joined, so the new ones are added to it. */
+async function expectedPasses(
+  { before, after, paths, moves, declaredIn }: RunComparison,
+  start: RanTests | undefined,
+): Promise<number> {
+  const countIn = async (content: FileTree, files: readonly string[]) =>
+    (await Promise.all(files.map((path) => declaredIn(content, path)))).flatMap(({ names }) => names).length;
+  if (!start?.isKnown) return changedPaths(before, after).length > 0 ? countIn(after, paths) : 0;
+  const [was, is] = [moves.flatMap(({ from }) => from ?? []), moves.flatMap(({ to }) => to ?? [])];
+  return start.count + (await countIn(after, is)) - (await countIn(before, was));
 }
 
 const PROSE = /\.(md|rst)$/;

@@ -71,12 +71,11 @@ async function unmatched(
   const bare = ({ name, file }: NamedTest) => (file === undefined ? name : name.replace(file, ""));
 
   pairOff((test) => `${place(test)}\0${bare(test)}`);
-  // A name may hold a line number, a position in a table, a port, a time or an address.
+  // A name may hold an address, a line number or a position in a table.
+  pairOff((test) => `${place(test)}\0${bare(test).replace(/0x[\da-f]+|(?<=[a-z_#]|\(line )\d+/gi, "0")}`);
+  // It may also hold a port or a time. But a case that failed must not be traded for one with other numbers.
   const passed = ({ status }: NamedTest) => status === "passed";
-  pairOff(
-    (test) => `${place(test)}\0${bare(test).replace(/\b(0x)?[\da-f-]*\d[\da-f-]*\b|\d+/gi, "0")}`,
-    (test) => passed(test) || /\(line \d+\)/.test(test.name),
-  );
+  pairOff((test) => `${place(test)}\0${bare(test).replace(/\b[\da-f-]*\d[\da-f-]*\b|\d+/gi, "0")}`, passed);
   // Where a file has moved, so has the module or class that its tests are named after.
   if (moves.some(({ from, to }) => from && to && from !== to))
     pairOff(({ name }) => name.split(/ > |::|[.#\s]/).at(-1));

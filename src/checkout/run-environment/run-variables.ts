@@ -9,6 +9,7 @@ import { clip, compareText } from "../../util/text/text.ts";
 import type { Check } from "../project/project.ts";
 import { PROJECT_FILE } from "../repository/repository.ts";
 import type { SupportedRun } from "./run-support.ts";
+import { testSwitches } from "./test-switches.js";
 
 /** These load code into programs of every ecosystem. Other memory allocators are a common and harmless use. */
 const COMMON: VariableRule[] = [
@@ -29,8 +30,15 @@ export interface RunVariable {
   concern: Concern | undefined;
 }
 
-export function variablesOf({ place, supports }: SupportedRun, check: Pick<Check, "name" | "env">): RunVariable[] {
-  const rules = [...COMMON, ...supports.flatMap(({ variables = [] }) => variables)].map((rule) => ({
+export function variablesOf(
+  { place, supports }: SupportedRun,
+  check: Pick<Check, "name" | "env" | "kind">,
+): RunVariable[] {
+  const rules = [
+    ...COMMON,
+    ...(check.kind === "tests" ? testSwitches(place) : []),
+    ...supports.flatMap(({ variables = [] }) => variables),
+  ].map((rule) => ({
     ...rule,
     name: new RegExp(`^(?:${rule.name.source})$`, rule.name.flags),
   }));

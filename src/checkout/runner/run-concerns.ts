@@ -117,6 +117,9 @@ export async function guardConcerns(
     ranAtStart: (names) =>
       knownTests.ranAtStart(names, async () => (await testsAtStart()).tests.map(({ name }) => name)),
     knownAtStart: runs.load(before),
+    requireOwnRun(why) {
+      if (!context.controls) throw new VouchError("not_proof", why, "Run the check with: vouch run");
+    },
     async runAtStart() {
       const ran = context.controls ? await testsAtStart() : undefined;
       if (!ran?.isKnown) result.start_unknown = true;

@@ -22,6 +22,9 @@ const REPORT_FILE = new RegExp(
   `${anyPattern(({ files }) => files?.reportFiles, /\.(html|css|png|jpe?g|gif|svg|ico|webm|zip|ttf|woff2?|xml|trx|tap|info|lcov|log|out)|(^|\/)(\.gitignore|\.last[-_]run\.json|cover[^/]*\.(json|txt))/)}$`,
 );
 
+/** A folder named `coverage` may as well hold the data of an insurer's program. */
+const DATA_FILE = /(^|\/)coverage\/(.*\/)?[^./][^/]*\.(json|ya?ml|toml|csv|sql)$/;
+
 const PACKAGE_FILES = ECOSYSTEMS.flatMap(({ files }) => files?.manifests ?? []);
 
 /**
@@ -40,7 +43,7 @@ export function outputMatcher(
   // Tools write reports at the top of a package, into a folder of their own. So `src/coverage/new.ts` stays source.
   function isReport(path: BytePath): boolean {
     const [folder, parent] = REPORT_FOLDER.exec(path) ?? [];
-    if (folder === undefined || (ecosystemOf(path) && !REPORT_FILE.test(path))) return false;
+    if (folder === undefined || ((ecosystemOf(path) || DATA_FILE.test(path)) && !REPORT_FILE.test(path))) return false;
     if (!reportFolders.has(folder)) {
       tracked ??= [...listing.tracked()];
       const listed = [tracked, listing.untracked];

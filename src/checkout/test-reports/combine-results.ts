@@ -29,6 +29,7 @@ export function combineResults({ runners, report, output }: Channels): Tally {
     if (others.length > 0) own.isFromRunner = false;
     if (others.length > 0 && output.hasStoppedEarly) own.cutShort(output.whyInconclusive() ?? "");
   }
+  // The other channels spell names their own way, so theirs are shown, and left out of the tests that are compared.
   const failures: [Tally | undefined, readonly Totals[] | undefined][] = [
     [own, own?.totals],
     [report, report?.totals],
@@ -38,10 +39,10 @@ export function combineResults({ runners, report, output }: Channels): Tally {
     if (main.totals.some(hasFailure)) break;
     for (const { format, failed, isBroken, at } of totals.filter(hasFailure))
       main.add({ format, failed, isBroken, at, passed: 0, skipped: 0 });
-    if (totals.some(hasFailure)) for (const name of channel?.named("failed") ?? []) main.name(name, "failed");
+    if (totals.some(hasFailure)) for (const name of channel?.named("failed") ?? []) main.names.set(name, "failed");
   }
   if (main.counts()?.failed && main.named("failed").length === 0)
-    for (const name of output.named("failed")) main.name(name, "failed");
+    for (const name of output.named("failed")) main.names.set(name, "failed");
   return main;
 }
 

@@ -46,6 +46,12 @@ export const testCommands: Extract = (text, _path, start = text) => {
     // Without assertions, a test that is written with `assert` cannot fail.
     if (/(definitions|options)$|^(set|string)$/.test(name) && words.some((word) => /(^|[-/]D)NDEBUG\b/.test(word)))
       return [["NDEBUG"]];
+    if (
+      name === "set" &&
+      words[0] === "CMAKE_BUILD_TYPE" &&
+      /^"?(Release|RelWithDebInfo|MinSizeRel)\b/i.test(words[1] ?? "")
+    )
+      return [["CMAKE_BUILD_TYPE", "without assertions"]];
     return bendingProperties(command).flatMap(([test = "", ...rest]) =>
       added.has(test) ? [] : [[name, test, "PROPERTIES", ...rest]],
     );

@@ -88,13 +88,13 @@ export interface Language {
   /** How ordinary source files can still affect the tests. */
   source?: {
     /** Matches a line that skips whichever test calls it. */
-    skipLine: RegExp;
+    skipLine?: RegExp;
     /** Whether a command runs the comment tests of source files. `read` gives a file's text, or "" if it is absent. */
     runsCommentTests(command: string, read: (path: string) => Promise<string>): Promise<boolean>;
   };
 }
 
-/** Tests that live in comments, such as doc tests and the expected output of examples. */
+/** Tests that are compared by their lines, such as doc tests, the expected output of examples, and blocks among source. */
 export interface CommentTests {
   /** Returns each test as the indices of its lines. */
   find(lines: readonly string[]): number[][];

@@ -59,7 +59,7 @@ export function detect(folder: ProjectFolder): DetectedCommands {
     const manager = managerFor(commands);
     return {
       run: name === "test" ? manager.test : `${manager.name} run ${name}`,
-      from: `the script "${name}" in package.json`,
+      from: `the script "${name}" in package.json${manager === own ? "" : `, with npm since ${own.name} is not installed`}`,
       // Two scripts that do the same must not leave each other out.
       includes: [
         ...(name === "test" && runs("lint") ? (["lint"] as const) : []),

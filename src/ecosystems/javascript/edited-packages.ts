@@ -12,7 +12,7 @@ import { type Dependency, dependenciesOf, INSTALL_RECORDS, installedFor, readTex
 
 /** Looking at this many files takes about a fifth of a second. */
 const MAX_FILES = 15_000;
-const CODE = /\.[cm]?js$/;
+const CODE = /\.([cm]?js|node|wasm)$|(?<!^package)\.json$/;
 const NAMES_PACKAGES = /\.([cm]?[jt]sx?|vue|svelte|sh)$|(^|\/)(package\.json|Makefile|\.\w+rc[^/]*)$/;
 const TAR_BLOCK = 512;
 

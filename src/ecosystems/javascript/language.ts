@@ -1,6 +1,7 @@
 import { posix } from "node:path";
 import type { ImportBinding, Language, TestDeclaration } from "../interface/language.ts";
 import { branch, child, descendants, namesIn, type Syntax, stringNode } from "../interface/syntax.ts";
+import { inSourceTests } from "./in-source-tests.js";
 
 const FUNCTIONS = [
   "arrow_function",
@@ -175,6 +176,8 @@ function dialect(wasm: "typescript" | "tsx"): Language {
     setUpTargets: /^(process\.env|self|this|module\.exports|exports)\b/,
     mutates: /Object\.assign\(([\w$]+)/,
     mainGuard: /^if\(require\.main===module\)/,
+    commentTests: inSourceTests,
+    source: { runsCommentTests: async (command) => /\bvitest\b/.test(command) },
   };
 }
 

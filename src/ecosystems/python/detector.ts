@@ -51,7 +51,9 @@ export function detect(folder: ProjectFolder): DetectedCommands {
     const samples = testFolder ? folder.list(testFolder).filter(isTest).slice(0, 5) : [];
     const from = mentionOf("pytest", "pytest.ini", "conftest.py", "tests/conftest.py");
     if (!from && samples.length === 0) return undefined;
-    const found = { from: from ?? `the tests in ${testFolder === "." ? "the top folder" : testFolder}`, isGuess };
+    const lacking = launcher ? undefined : LAUNCHERS.find(({ file }) => folder.has(file))?.program;
+    const source = from ?? `the tests in ${testFolder === "." ? "the top folder" : testFolder}`;
+    const found = { from: lacking ? `${source}, without ${lacking} since that is not installed` : source, isGuess };
     if (!from && samples.every((name) => folder.read(`${testFolder}/${name}`).includes("unittest"))) {
       const start = testFolder === "." || folder.has(`${testFolder}/__init__.py`) ? "" : ` -s ${testFolder}`;
       return { ...found, run: `${python} -m unittest discover -v${start}`, needs: [launcher ?? interpreter] };

@@ -4,6 +4,7 @@ import { type Extract, keys, plainLines, tomlTable, type WatchedFile } from "../
 export const lines: LineRule[] = [
   [/^=+ test session starts =+$/, runStart],
   [/^(?:=+ )?(no tests ran|\d+ [a-z ]+(?:, \d+ [a-z ]+)*) in \d+\.\d+(?:s| seconds)(?: \([\d:]+\))?(?: =+)?$/, totals],
+  [/^!+ (_pytest\.outcomes\.Exit|KeyboardInterrupt)\b/, (_, tally) => tally.cutShort("pytest was stopped early")],
   [/^(\S+\.py::.+?) (PASSED|FAILED|ERROR|SKIPPED|XFAIL|XPASS)\b/, nameThenStatus],
   [/^(?:\[gw\d+\] (?:\[ *\d+%\] )?)?(PASSED|FAILED|ERROR|SKIPPED|XFAIL|XPASS) (\S+\.py(?:::\S+)?)/, statusThenName],
   [/^(\S+\.py) [.sxXFE]+/, testFile],

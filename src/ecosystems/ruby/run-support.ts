@@ -44,6 +44,8 @@ export const variables: VariableRule[] = [
   },
   // Rake's tasks take a file or pattern from these. CI often sets TEST as a mere switch.
   { name: /TEST|SPEC/, isHarmless: (value) => /^(true|false|yes|no|[01])$/i.test(value) },
+  // Minitest's Rake task takes these for its filters and arguments. A number in N is its count of workers.
+  { name: /[NXA]/, isHarmless: (value) => /^\d+$/.test(value) },
   { name: /DEFAULT_TEST(_EXCLUDE)?|RUBYGEMS_GEMDEPS/ },
   { name: /RAKEOPT/, isHarmless: onlyOptions(/-[tvqsm]|--(trace|backtrace|verbose|quiet|silent)|(-j|--jobs)[ =]?\d*/) },
   {
