@@ -26,7 +26,7 @@ test("a hook that only observes loads neither the ledger nor the command line", 
   let calls = 0;
   const parts = () =>
     hook(join(box.home, `${++calls}`), { hook_event_name: "PreToolUse", ...call }).filter((chunk) =>
-      /ledger|cli|shell/.test(chunk),
+      /^(ledger|cli|for-cli|for-shell)$/.test(chunk),
     );
   await expect.poll(parts, { timeout: 30_000 }).toEqual(["for-shell"]);
 });

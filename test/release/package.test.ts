@@ -1,5 +1,6 @@
 import { cpSync, mkdirSync, readFileSync, symlinkSync } from "node:fs";
 import { dirname, join } from "node:path";
+import { globSync } from "tinyglobby";
 import { expect, test } from "vitest";
 import { PROJECT_ROOT, sandbox } from "../support/sandbox.ts";
 
@@ -10,7 +11,8 @@ function installed() {
   const source = join(box.home, "source");
   const manifest = JSON.parse(readFileSync(join(PROJECT_ROOT, "package.json"), "utf8"));
   // Packed from a copy without scripts, since a build now would pull dist/ from under the other tests.
-  for (const path of manifest.files) cpSync(join(PROJECT_ROOT, path), join(source, path), { recursive: true });
+  for (const path of globSync(manifest.files, { cwd: PROJECT_ROOT }))
+    cpSync(join(PROJECT_ROOT, path), join(source, path), { recursive: true });
   box.write(join(source, "package.json"), JSON.stringify({ ...manifest, scripts: {} }));
   box
     .at(source)
