@@ -29,6 +29,9 @@ function installed() {
 test("the packed package has a working command and a typed library", () => {
   const { box, bin } = installed();
   box.sh(`${bin} add Packed && ${bin} next && ${bin} run`);
+  const reporters = (cwd) => globSync("src/ecosystems/*/reporters", { cwd }).sort();
+  expect(reporters(join(bin, "../.."))).toEqual(reporters(PROJECT_ROOT));
+  expect(reporters(PROJECT_ROOT)).toContain("src/ecosystems/javascript/reporters/preload.cjs");
   box.write(
     "../use.mts",
     `import { openVouch, type Verdict } from "vouch-ledger";
