@@ -1,7 +1,9 @@
 // Measures and wraps text in terminal cells. A wide character takes two, and a colour code none.
 
-import { stripVTControlCharacters } from "node:util";
 import { eastAsianWidth } from "get-east-asian-width";
+
+// biome-ignore lint/suspicious/noControlCharactersInRegex: a colour begins with the escape character
+const COLOUR = /\x1b\[\d+m/g;
 
 /** Each character below this takes one cell. */
 const FIRST_COMBINING_MARK = 0x300;
@@ -9,7 +11,7 @@ const FIRST_COMBINING_MARK = 0x300;
 /** The packages that measure whole strings build Unicode tables on loading, which would slow every command by 2% or more. */
 function cellsOf(text: string): number {
   let cells = 0;
-  for (const character of text.includes("\x1b") ? stripVTControlCharacters(text) : text) {
+  for (const character of text.replace(COLOUR, "")) {
     const code = character.codePointAt(0) ?? 0;
     cells += code < FIRST_COMBINING_MARK ? 1 : /[\p{Mn}\p{Me}\p{Cf}]/u.test(character) ? 0 : eastAsianWidth(code);
   }

@@ -67,12 +67,16 @@ const SYNONYMS = new Map(
 /** This flag may come before a subcommand, and its value must not be taken for the subcommand's name. */
 const AS_OF = { spellings: ["--as-of"], value: "TIME" };
 
-const wordsOf = (args: string[]) =>
-  tokenize(args, [...GLOBAL_FLAGS, AS_OF]).filter((token) => token.kind === "positional");
+const wordsOf = async (args: string[]) =>
+  (await tokenize(args, [...GLOBAL_FLAGS, AS_OF])).filter((token) => token.kind === "positional");
 
 /** Splits the command's name from its arguments. `commands` are those that start with its first word. */
-function splitCommand(args: string[], commands: ReadonlyMap<string, AnyCommand>): [string | undefined, string[]] {
-  const [first, second, third] = wordsOf(args);
+function splitCommand(
+  args: string[],
+  words: Awaited<ReturnType<typeof wordsOf>>,
+  commands: ReadonlyMap<string, AnyCommand>,
+): [string | undefined, string[]] {
+  const [first, second, third] = words;
   if (!first) return [undefined, args];
   const without = (...used: { index: number }[]) => args.filter((_, at) => !used.some(({ index }) => index === at));
   // A command may also be the first word of a family, as `attest` is.
@@ -110,8 +114,9 @@ export function unknownCommand(word: string): VouchError {
 }
 
 export async function parseCommandLine(argv: string[]): Promise<CommandLine> {
-  const family = await loadFamily(firstWord(wordsOf(argv)[0]?.value ?? ""));
-  const [name, args] = splitCommand(argv, family);
+  const words = await wordsOf(argv);
+  const family = await loadFamily(firstWord(words[0]?.value ?? ""));
+  const [name, args] = splitCommand(argv, words, family);
   const declared = family.get(name ?? "");
   const command = declared && (await withOperation(declared));
   const known = [
@@ -135,7 +140,7 @@ export async function parseCommandLine(argv: string[]): Promise<CommandLine> {
   // A flag such as `--criteria NAME…` takes the words up to the next flag.
   let open: Flag | undefined;
   // In a query, "-draft" is a word to exclude and not a flag.
-  for (const token of tokenize(args, known, command?.words !== undefined)) {
+  for (const token of await tokenize(args, known, command?.words !== undefined)) {
     if (token.kind !== "positional") open = undefined;
     if (token.kind === "terminator") line.rest = command?.rest ? [] : undefined;
     else if (token.kind === "positional" && open) line.flags.push({ flag: open, value: token.value });

@@ -1,4 +1,3 @@
-import { parseArgs } from "node:util";
 import type { Flag } from "../command-spec/flags.ts";
 
 export type ArgumentToken = { index: number } & (
@@ -8,11 +7,15 @@ export type ArgumentToken = { index: number } & (
 );
 
 /** Splits arguments into flags and words. With `dashedWords`, an argument with one dash and several letters is a word. */
-export function tokenize(
+export async function tokenize(
   args: readonly string[],
   flags: readonly Pick<Flag, "spellings" | "value">[],
   dashedWords = false,
-): ArgumentToken[] {
+): Promise<ArgumentToken[]> {
+  // Loading `parseArgs` takes 2% of a short command's time, and many have no flag.
+  if (!args.some((arg) => arg.startsWith("-")))
+    return args.map((value, index) => ({ kind: "positional", index, value }));
+  const { parseArgs } = await import("node:util");
   const options = Object.fromEntries(
     flags.flatMap(({ spellings, value }) =>
       spellings.map((spelling) => {
