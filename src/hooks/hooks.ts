@@ -3,7 +3,7 @@
 import { openObserver } from "../app/hook-observer.ts";
 import { toVouchError } from "../core/errors/errors.ts";
 import { type HookedHarness, isHooked } from "../harnesses/index.ts";
-import { requiredText } from "../harnesses/interface/payload-fields.js";
+import { requiredText } from "../harnesses/interface/payload-fields.ts";
 import type { Environment } from "../system/environment/environment.ts";
 import { print, STDERR, STDOUT } from "../system/process/stdio.ts";
 import { escapeControls, jsonLine } from "../util/text/escape.ts";

@@ -1,7 +1,7 @@
 import { languageOf } from "../../ecosystems/index.ts";
 import type { Language } from "../../ecosystems/interface/language.ts";
-import { descendants } from "../../ecosystems/interface/syntax.js";
 import type { Syntax } from "../../ecosystems/interface/syntax.ts";
+import { descendants } from "../../ecosystems/interface/syntax.ts";
 import type { FileTree } from "../content/content.ts";
 import { isTestPath } from "../project/test-paths.ts";
 import { parseTests } from "./compare/compare.ts";

@@ -1,19 +1,17 @@
 import { type Concern, linesOf } from "../../core/verdict/concern.ts";
-import { ecosystemOf } from "../../ecosystems/index.js";
-import { languageOf } from "../../ecosystems/index.ts";
+import { ecosystemOf, languageOf } from "../../ecosystems/index.ts";
 import type { Tally } from "../../ecosystems/interface/tally.ts";
-import { unique } from "../../util/text/text.js";
-import { quoted } from "../../util/text/text.ts";
-import { changedPaths } from "../content/content.js";
+import { quoted, unique } from "../../util/text/text.ts";
 import type { FileTree } from "../content/content.ts";
+import { changedPaths } from "../content/content.ts";
 import { namingOf } from "../project/test-paths.ts";
 import { textAt } from "./compare/file-version.ts";
 import { concernOf } from "./compare/finding.ts";
-import type { DeclaredNames } from "./declared-tests.js";
+import type { DeclaredNames } from "./declared-tests.ts";
 import { declaredNamesOf, testsIn } from "./declared-tests.ts";
 import type { FileMove } from "./file-moves.ts";
-import type { RanTests } from "./stopped-tests.js";
-import { stoppedTests } from "./stopped-tests.js";
+import type { RanTests } from "./stopped-tests.ts";
+import { stoppedTests } from "./stopped-tests.ts";
 
 // Tests can stop running while their source stays the same: the code under test exits, a hook skips them, or their file
 // moves to where the runner does not look. So the tests that existed at the start are compared with those that ran.

@@ -1,6 +1,6 @@
 import { accessSync, closeSync, constants, openSync, readSync, statSync } from "node:fs";
 import { VouchError } from "../../core/errors/errors.ts";
-import type { Chunks } from "../../core/input/decode.js";
+import type { Chunks } from "../../core/input/decode.ts";
 import { type Decoding, decodeChunks } from "../../core/input/decode.ts";
 import { LIMITS, MIB } from "../../core/input/limits.ts";
 import { readBytes, unlessDiskFails } from "../../system/files/files.ts";

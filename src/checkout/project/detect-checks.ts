@@ -4,9 +4,8 @@ import which from "which";
 import { decodeLoosely } from "../../core/input/decode.ts";
 import { LIMITS } from "../../core/input/limits.ts";
 import { ECOSYSTEMS } from "../../ecosystems/index.ts";
-import type { DetectedCommand } from "../../ecosystems/interface/detector.js";
-import type { ProjectFolder } from "../../ecosystems/interface/detector.ts";
-import type { Environment } from "../../system/environment/environment.js";
+import type { DetectedCommand, ProjectFolder } from "../../ecosystems/interface/detector.ts";
+import type { Environment } from "../../system/environment/environment.ts";
 import { readBytes, unlessDiskFails } from "../../system/files/files.ts";
 
 const CHECK_NAMES = ["tests", "lint", "types"] as const;

@@ -4,7 +4,7 @@ import { join as joinWords } from "shlex";
 import type { Notice } from "../../core/errors/notices.ts";
 import { writeAtomically } from "../../system/files/atomic-write.ts";
 import { readText } from "../../system/files/files.ts";
-import { someOf } from "../../util/text/text.js";
+import { someOf } from "../../util/text/text.ts";
 import { type Checkout, markPlainFolder, PROJECT_FILE } from "../repository/repository.ts";
 import type { Workspace } from "../workspace/workspace.ts";
 import { detectChecks, type FoundCheck } from "./detect-checks.ts";

@@ -1,6 +1,6 @@
 import { readFileSync, statSync } from "node:fs";
 import { join } from "node:path";
-import { decodeLoosely } from "../../core/input/decode.js";
+import { decodeLoosely } from "../../core/input/decode.ts";
 import { LIMITS } from "../../core/input/limits.ts";
 import { unlessDiskFails } from "../../system/files/files.ts";
 import { memoized } from "../repository/memo.ts";

@@ -4,7 +4,7 @@ import { VouchError } from "../../core/errors/errors.ts";
 import type { MeasuredCheck, UnmeasuredCheck } from "../../core/measurement/measurement.ts";
 import { someOf } from "../../util/text/text.ts";
 import { checkNamed } from "../project/project.ts";
-import { installedVersion } from "../run-environment/installed-packages.js";
+import { installedVersion } from "../run-environment/installed-packages.ts";
 import type { CheckoutScan } from "../snapshot/checkout-scan.ts";
 import { inputsOf } from "../snapshot/checkout-scan.ts";
 import { loadManifest } from "../snapshot/manifests.ts";

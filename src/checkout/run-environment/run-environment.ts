@@ -4,7 +4,7 @@ import { cpSync, mkdirSync, mkdtempSync, realpathSync, rmSync, statSync } from "
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { NESTED_RUN, type StartedRun } from "../../ecosystems/interface/run-support.ts";
-import { addShim } from "../../ecosystems/interface/shim.js";
+import { addShim } from "../../ecosystems/interface/shim.ts";
 import { unlessDiskFails } from "../../system/files/files.ts";
 import { packageFolder } from "../../system/files/package-folder.ts";
 import { findReports } from "../test-reports/report-files.ts";

@@ -9,7 +9,7 @@ import { clip, compareText } from "../../util/text/text.ts";
 import type { Check } from "../project/project.ts";
 import { PROJECT_FILE } from "../repository/repository.ts";
 import type { SupportedRun } from "./run-support.ts";
-import { testSwitches } from "./test-switches.js";
+import { testSwitches } from "./test-switches.ts";
 
 /** These load code into programs of every ecosystem. Other memory allocators are a common and harmless use. */
 const COMMON: VariableRule[] = [

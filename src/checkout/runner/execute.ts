@@ -1,21 +1,21 @@
-import type { Concern } from "../../core/verdict/concern.js";
+import type { Concern } from "../../core/verdict/concern.ts";
 import type { RunResult } from "../../core/verdict/run-evidence.ts";
 import type { Tally } from "../../ecosystems/interface/tally.ts";
 import { runProcess } from "../../system/process/process.ts";
-import { stopIfKilled } from "../../system/process/watchdog.js";
-import { describeEnvironment } from "../run-environment/describe-environment.js";
-import { refreshModifiedTimes } from "../run-environment/modified-times.js";
-import { prepareRun } from "../run-environment/run-environment.js";
-import { supportFor } from "../run-environment/run-support.js";
-import { toolchainOf } from "../run-environment/toolchain.js";
+import { stopIfKilled } from "../../system/process/watchdog.ts";
+import { describeEnvironment } from "../run-environment/describe-environment.ts";
+import { refreshModifiedTimes } from "../run-environment/modified-times.ts";
+import { prepareRun } from "../run-environment/run-environment.ts";
+import { supportFor } from "../run-environment/run-support.ts";
+import { toolchainOf } from "../run-environment/toolchain.ts";
 import { narrowToInputs } from "../snapshot/check-inputs.ts";
 import { type CheckoutScan, scanCheckout } from "../snapshot/checkout-scan.ts";
-import { EditWatch } from "../snapshot/edit-watch.js";
+import { EditWatch } from "../snapshot/edit-watch.ts";
 import { changesBetween } from "../snapshot/snapshot.ts";
 import type { CallControls } from "../workspace/workspace.ts";
 import type { CheckJob } from "./jobs.ts";
 import type { RunLog } from "./run-log.ts";
-import { RunReader } from "./run-reader.js";
+import { RunReader } from "./run-reader.ts";
 
 export interface Execution {
   result: RunResult;

@@ -3,12 +3,13 @@ import { VouchError } from "../../core/errors/errors.ts";
 import type { Changes } from "../../core/input/measured-fields.ts";
 import type { CommandOutput } from "../../harnesses/interface/hook-events.ts";
 import type { ProofPlan } from "../../ledger/proof/proof-plan.ts";
-import { someOf } from "../../util/text/text.js";
-import { describeEnvironment } from "../run-environment/describe-environment.js";
-import { supportFor } from "../run-environment/run-support.js";
-import { narrowToInputs } from "../snapshot/check-inputs.js";
+import { someOf } from "../../util/text/text.ts";
+import { describeEnvironment } from "../run-environment/describe-environment.ts";
+import { supportFor } from "../run-environment/run-support.ts";
+import { narrowToInputs } from "../snapshot/check-inputs.ts";
 import type { CheckoutScan } from "../snapshot/checkout-scan.ts";
-import { changesOf, writtenSince } from "../snapshot/edit-watch.js";
+import { writtenSince } from "../snapshot/edit-watch.ts";
+import { changesOf } from "../snapshot/snapshot.ts";
 import type { Execution } from "./execute.ts";
 import type { CheckJob } from "./jobs.ts";
 import { addRunConcerns } from "./run-concerns.ts";
@@ -50,10 +51,12 @@ export async function judgeHarnessRun(
   const needsOutput = job.readsTests && job.check.report.length === 0;
   if (!isWhole && needsOutput && ["passed", "empty"].includes(execution.result.outcome))
     return unproven("the harness cut its output, so its tests cannot be counted");
-  // Nothing watched the files meanwhile, so a write cannot be told from an edit that was undone.
-  const written = changesOf(writtenSince(after.repository.root, narrowToInputs(after, job.check).entries, began_at));
-  if (written && result.outcome === "passed" && !job.check.rewrites)
-    return unproven(`${someOf(written.paths, written.total)} may have changed while it ran`);
+  if (result.outcome === "passed" && !job.check.rewrites) {
+    // Nothing watched the files meanwhile, so a write cannot be told from an edit that was undone.
+    const { entries } = narrowToInputs(after, job.check);
+    const written = changesOf(writtenSince(after.repository.root, entries, began_at));
+    if (written.total > 0) return unproven(`${someOf(written.paths, written.total)} may have changed while it ran`);
+  }
   try {
     await addRunConcerns(job, execution, plan, null);
     return execution;

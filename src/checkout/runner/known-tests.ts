@@ -8,9 +8,8 @@ import { unlessDiskFails } from "../../system/files/files.ts";
 import { fingerprint } from "../../util/hash/hash.ts";
 import { unique } from "../../util/text/text.ts";
 import type { FileTree } from "../content/content.ts";
-import type { DeclaredNames } from "../guard/declared-tests.js";
-import { declaredNamesIn } from "../guard/declared-tests.js";
-import { declaredNamesOf } from "../guard/declared-tests.ts";
+import type { DeclaredNames } from "../guard/declared-tests.ts";
+import { declaredNamesIn, declaredNamesOf } from "../guard/declared-tests.ts";
 import type { Repository } from "../repository/repository.ts";
 import type { CheckJob } from "./jobs.ts";
 

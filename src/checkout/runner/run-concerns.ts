@@ -9,7 +9,6 @@ import { startingContent } from "../content/baseline.ts";
 import { contentOnDisk, type FileTree } from "../content/content.ts";
 import { findWeakenedTests } from "../guard/guard.ts";
 import type { RunRecord } from "../guard/missing-tests.ts";
-import type { RanTests } from "../guard/stopped-tests.js";
 import { reasonToReview } from "../project/recognise.ts";
 import type { CheckoutScan } from "../snapshot/checkout-scan.ts";
 import type { CallControls } from "../workspace/workspace.ts";
@@ -17,7 +16,7 @@ import type { Execution } from "./execute.ts";
 import { type CheckJob, outstandingBeside } from "./jobs.ts";
 import { KnownTests, type TaskStart } from "./known-tests.ts";
 import { plainResult } from "./run-reader.ts";
-import { RunsByContent } from "./runs-by-content.js";
+import { RunsByContent } from "./runs-by-content.ts";
 import { namesOnlyFiles } from "./sandbox.ts";
 import { executeOnCopy } from "./scratch-run.ts";
 
@@ -103,12 +102,11 @@ export async function guardConcerns(
     return job.runsTests ? [plainConcern("tests", fingerprint(["no baseline", after.snapshot.version]), message)] : [];
   }
   const runs = new RunsByContent(original.repository, job);
-  let onStart: Promise<RanTests> | undefined;
+  const knownAtStart = tally ? runs.load(before) : undefined;
+  let ranAtStart = knownAtStart;
   const testsAtStart = async () => {
-    onStart ??= Promise.resolve(
-      runs.load(before) ?? runOnStart(job, before, context).then((tally) => runs.save(before, tally)),
-    );
-    return onStart;
+    ranAtStart ??= runs.save(before, await runOnStart(job, before, context));
+    return ranAtStart;
   };
   const record = async (tally: Tally): Promise<RunRecord> => ({
     tally,
@@ -116,7 +114,7 @@ export async function guardConcerns(
     declaredIn: (content, path) => knownTests.declaredIn(content, path),
     ranAtStart: (names) =>
       knownTests.ranAtStart(names, async () => (await testsAtStart()).tests.map(({ name }) => name)),
-    knownAtStart: runs.load(before),
+    knownAtStart,
     requireOwnRun(why) {
       if (!context.controls) throw new VouchError("not_proof", why, "Run the check with: vouch run");
     },

@@ -1,19 +1,19 @@
-import type { Changes } from "../../core/input/measured-fields.js";
-import type { RunOutcome, RunResult } from "../../core/verdict/run-evidence.js";
-import { anyPattern, loadRunners } from "../../ecosystems/index.js";
-import type { Tally } from "../../ecosystems/interface/tally.js";
-import type { SecretMask } from "../../system/environment/secrets.js";
-import { secretMask } from "../../system/environment/secrets.js";
-import { LineSplitter } from "../../system/process/line-splitter.js";
+import type { Changes } from "../../core/input/measured-fields.ts";
+import type { RunOutcome, RunResult } from "../../core/verdict/run-evidence.ts";
+import { anyPattern, loadRunners } from "../../ecosystems/index.ts";
+import type { Tally } from "../../ecosystems/interface/tally.ts";
+import type { SecretMask } from "../../system/environment/secrets.ts";
+import { secretMask } from "../../system/environment/secrets.ts";
+import { LineSplitter } from "../../system/process/line-splitter.ts";
 import type { ProcessExit, Sink } from "../../system/process/process.ts";
 import { clip } from "../../util/text/text.ts";
-import { combineResults } from "../test-reports/combine-results.js";
-import { ReportFiles } from "../test-reports/report-files.js";
-import type { RunnerEvents, RunnerResults } from "../test-reports/runner-results.js";
-import { readRunnerResults } from "../test-reports/runner-results.js";
-import { OutputReader } from "../test-reports/test-reports.js";
-import type { CheckJob } from "./jobs.js";
-import { RunLog } from "./run-log.js";
+import { combineResults } from "../test-reports/combine-results.ts";
+import { ReportFiles } from "../test-reports/report-files.ts";
+import type { RunnerEvents, RunnerResults } from "../test-reports/runner-results.ts";
+import { readRunnerResults } from "../test-reports/runner-results.ts";
+import { OutputReader } from "../test-reports/test-reports.ts";
+import type { CheckJob } from "./jobs.ts";
+import { RunLog } from "./run-log.ts";
 
 const REPLAY = new RegExp(anyPattern(({ output }) => output?.replay, /(?!)/));
 

@@ -3,13 +3,12 @@
 import { type FSWatcher, watch } from "node:fs";
 import { posix } from "node:path";
 import { systemCode, VouchError } from "../../core/errors/errors.ts";
-import { LIMITS } from "../../core/input/limits.ts";
 import type { Changes } from "../../core/input/measured-fields.ts";
 import { ecosystemOf } from "../../ecosystems/index.ts";
 import { isTestPath } from "../project/test-paths.ts";
 import { blobId, hashFile, readBlob, statFile } from "./blob.ts";
-import { type BytePath, diskPath, displayPath } from "./byte-paths.ts";
-import { idOf, pathOf, type Snapshot, type SnapshotEntry } from "./snapshot.ts";
+import { type BytePath, diskPath } from "./byte-paths.ts";
+import { changesOf, idOf, pathOf, type Snapshot, type SnapshotEntry } from "./snapshot.ts";
 
 /** A test file that is missing or cut short for longer than this was not just being written again. */
 const REWRITE_MS = 100;
@@ -27,9 +26,6 @@ const MAX_OBSERVATIONS = 1000;
 
 /** Tests may change their own fixtures and put them back. */
 const isFixture = (path: BytePath) => isTestPath(path) && !ecosystemOf(path);
-
-export const changesOf = (paths: readonly BytePath[]): Changes | null =>
-  paths.length === 0 ? null : { paths: paths.slice(0, LIMITS.changedFilesNamed).map(displayPath), total: paths.length };
 
 /** The files that have been written since `time`, whatever they hold now. */
 export function writtenSince(root: string, entries: readonly SnapshotEntry[], time: number): BytePath[] {
@@ -116,6 +112,7 @@ export class EditWatch {
     const unwatched = [...this.#entries]
       .filter(([path]) => this.#unwatched.has(posix.dirname(path)))
       .map(([, entry]) => entry);
-    return changesOf([...edited.map(([path]) => path), ...writtenSince(this.#root, unwatched, this.#began)].sort());
+    const paths = [...edited.map(([path]) => path), ...writtenSince(this.#root, unwatched, this.#began)].sort();
+    return paths.length > 0 ? changesOf(paths) : null;
   }
 }

@@ -102,5 +102,10 @@ export function changesBetween(before: Buffer, after: Buffer): Changes {
     if (order <= 0) i++;
     if (order >= 0) j++;
   }
-  return { paths: paths.slice(0, LIMITS.changedFilesNamed).map(displayPath), total: paths.length };
+  return changesOf(paths);
 }
+
+export const changesOf = (paths: readonly BytePath[]): Changes => ({
+  paths: paths.slice(0, LIMITS.changedFilesNamed).map(displayPath),
+  total: paths.length,
+});

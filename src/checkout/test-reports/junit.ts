@@ -1,7 +1,6 @@
 import sax from "sax";
-import type { NamedTest } from "../../ecosystems/interface/tally.js";
-import type { Tally } from "../../ecosystems/interface/tally.ts";
-import { unique } from "../../util/text/text.js";
+import type { NamedTest, Tally } from "../../ecosystems/interface/tally.ts";
+import { unique } from "../../util/text/text.ts";
 
 const MAX_DEPTH = 100;
 const MAX_ATTRIBUTES = 100;

@@ -3,7 +3,7 @@ import { dirname, join, resolve } from "node:path";
 import { VouchError } from "../../core/errors/errors.ts";
 import { writeAtomically } from "../../system/files/atomic-write.ts";
 import { pathFrom, pathWithin } from "../../system/files/files.ts";
-import { packageFolder } from "../../system/files/package-folder.js";
+import { packageFolder } from "../../system/files/package-folder.ts";
 
 /** Where a project keeps what review reads and writes. Paths are from `root`, with forward slashes. */
 export interface Layout {

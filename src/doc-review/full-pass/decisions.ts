@@ -1,7 +1,7 @@
 import * as z from "zod/mini";
 import { line, listOf } from "../../core/input/input-fields.ts";
 import { validate } from "../../core/input/validate.ts";
-import { headingsOf } from "../../util/markdown/markdown.js";
+import { headingsOf } from "../../util/markdown/markdown.ts";
 import { parseMarkdown } from "../documents/note-parts.ts";
 import { Rejection, unfenced } from "../model-answers/model-answers.ts";
 

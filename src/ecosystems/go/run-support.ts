@@ -1,6 +1,5 @@
-import { readFileSync } from "node:fs";
 import { join } from "node:path";
-import { unlessDiskFails } from "../../system/files/files.ts";
+import { textOrEmpty } from "../../system/files/files.ts";
 import { NESTED_RUN, type RunPlace, type RunSupport, type StartedRun } from "../interface/run-support.ts";
 
 /** Flags that change how Go builds or prints, and not what is tested. */
@@ -32,7 +31,7 @@ function savedFlags({ GOENV, HOME = "", XDG_CONFIG_HOME, APPDATA = "" }: Started
     win32: APPDATA,
   };
   const file = GOENV || join(folders[process.platform] ?? (XDG_CONFIG_HOME || join(HOME, ".config")), "go", "env");
-  const saved = file === "off" ? "" : (unlessDiskFails(() => readFileSync(file, "utf8")) ?? "");
+  const saved = file === "off" ? "" : textOrEmpty(file);
   return flagsIn([...saved.matchAll(/^GOFLAGS=(.*)/gm)].at(-1)?.[1] ?? "");
 }
 

@@ -1,4 +1,4 @@
-import type { CommandCategory } from "../../core/task/contract.js";
+import type { CommandCategory } from "../../core/task/contract.ts";
 /** A read-only view of a project's top folder. */
 export interface ProjectFolder {
   /** Whether any of these files exists. */

@@ -1,10 +1,9 @@
 // Keeps a reporter in a variable that one of the project's scripts sets afresh, as in `PYTHONPATH=src pytest`.
 
-import { readFileSync } from "node:fs";
 import { join } from "node:path";
-import { unlessDiskFails } from "../../system/files/files.ts";
+import { textOrEmpty } from "../../system/files/files.ts";
 import type { RunPlace, StartedRun } from "./run-support.ts";
-import { addShim } from "./shim.js";
+import { addShim } from "./shim.ts";
 
 const SCRIPT = /(^|\/)((GNU)?[Mm]akefile|\.?[Jj]ustfile|Taskfile\.ya?ml|[^/]+\.(mk|sh)|(scripts?|bin)\/[^/.]+)$/;
 
@@ -24,10 +23,9 @@ interface KeptVariable {
 
 function isSetAfresh({ root, argv, files }: RunPlace, { name, setIn }: KeptVariable): boolean {
   const assignment = new RegExp(`\\b${name.replaceAll("_", "[_-]")} *[:?]?=`, "i");
-  const textOf = (path: string) => unlessDiskFails(() => readFileSync(join(root, path), "latin1")) ?? "";
   return (
     assignment.test(argv.join(" ")) ||
-    files.some((path) => (SCRIPT.test(path) || setIn.test(path)) && assignment.test(textOf(path)))
+    files.some((path) => (SCRIPT.test(path) || setIn.test(path)) && assignment.test(textOrEmpty(join(root, path))))
   );
 }
 

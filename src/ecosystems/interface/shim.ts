@@ -1,6 +1,7 @@
 import { mkdirSync, writeFileSync } from "node:fs";
 import { delimiter, join } from "node:path";
 import which from "which";
+import { shellWord } from "../../util/text/text.ts";
 import { prependPath, type StartedRun } from "./run-support.ts";
 
 interface Shim {
@@ -12,15 +13,13 @@ interface Shim {
   script: string;
 }
 
-const shellQuoted = (text: string) => `'${text.replaceAll("'", "'\\''")}'`;
-
 /**
  * Puts a shell script before a program on the PATH, if that is installed. The script first takes itself off the PATH, so that a
  * version manager cannot start it again in a loop. Windows has no shims.
  */
 export function addShim(env: StartedRun["env"], { bin, program, variables, script }: Shim): void {
   if (process.platform === "win32" || !which.sync(program, { path: env.PATH, nothrow: true })) return;
-  const assignments = Object.entries({ ...variables, bin }).map(([name, value]) => `${name}=${shellQuoted(value)}`);
+  const assignments = Object.entries({ ...variables, bin }).map(([name, value]) => `${name}=${shellWord(value)}`);
   const lines = [
     "#!/bin/sh",
     `${assignments.join(" ")} rest=":$PATH:"`,

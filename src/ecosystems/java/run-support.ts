@@ -1,7 +1,7 @@
-import { existsSync, readFileSync, rmSync, statSync, writeFileSync } from "node:fs";
+import { existsSync, rmSync, statSync, writeFileSync } from "node:fs";
 import { basename, dirname, join, posix, resolve } from "node:path";
 import { escapePath, globSync } from "tinyglobby";
-import { unlessDiskFails } from "../../system/files/files.ts";
+import { textOrEmpty, unlessDiskFails } from "../../system/files/files.ts";
 import { unique } from "../../util/text/text.ts";
 import { appendOption, type RunnerEvent, type RunPlace, type StartedRun } from "../interface/run-support.ts";
 import { readClassReport, withAttemptsMerged } from "./reports.ts";
@@ -24,8 +24,6 @@ const MAVEN_CACHES = [
   "gradle.cache.remote",
 ];
 
-const textOf = (path: string) => unlessDiskFails(() => readFileSync(path, "utf8")) ?? "";
-
 /** Globs for `tail` in each module. A module of Gradle's needs no script of its own. */
 function inModules({ files }: RunPlace, script: RegExp, tail: string): string[] {
   // A project among a module's test sources is a sample that a test builds, and may be meant to fail.
@@ -43,7 +41,7 @@ function removeStaleClasses({ root, files }: RunPlace): void {
       ["compile", "classes"],
       ["testCompile", "test-classes"],
     ] as const) {
-      const inputs = textOf(
+      const inputs = textOrEmpty(
         join(module, `target/maven-status/maven-compiler-plugin/${goal}/default-${goal}/inputFiles.lst`),
       );
       if (inputs.match(/[^\r\n]+/g)?.some((path) => !existsSync(resolve(module, path))))
@@ -123,7 +121,7 @@ async function eventsOf(
   const began = statSync(join(run.folder, STARTED)).mtimeMs;
   const sourceOf = sourceFinder(run);
   const isRetried =
-    retries && run.files.some((path) => script.test(path) && retries.test(textOf(join(run.root, path))));
+    retries && run.files.some((path) => script.test(path) && retries.test(textOrEmpty(join(run.root, path))));
   const events: RunnerEvent[][] = [[{ event: "begin", runner, at: began }]];
   let ended = began;
   for (const path of paths) {

@@ -3,12 +3,12 @@
 import { createHash } from "node:crypto";
 import { existsSync, readdirSync, readFileSync, statSync } from "node:fs";
 import { homedir } from "node:os";
-import { basename, dirname, join, relative, sep } from "node:path";
+import { basename, dirname, join, sep } from "node:path";
 import { gunzipSync } from "node:zlib";
-import { unlessDiskFails } from "../../system/files/files.ts";
+import { pathFrom, textOrEmpty, unlessDiskFails } from "../../system/files/files.ts";
 import type { StartedRun } from "../interface/run-support.ts";
 import { jsonTable } from "../interface/watched-files.ts";
-import { type Dependency, dependenciesOf, INSTALL_RECORDS, installedFor, readText } from "./installed-packages.ts";
+import { type Dependency, dependenciesOf, INSTALL_RECORDS, installedFor } from "./installed-packages.ts";
 
 /** Looking at this many files takes about a fifth of a second. */
 const MAX_FILES = 15_000;
@@ -27,8 +27,6 @@ interface Suspect {
 }
 
 const modifiedAt = (path: string) => statSync(path, { throwIfNoEntry: false })?.mtimeMs;
-const slashed = (path: string) => path.split(sep).join("/");
-
 export function editedPackages(run: StartedRun): string[] {
   if (!run.readsTests || run.isCopy) return [];
   const declared = run.files
@@ -37,9 +35,9 @@ export function editedPackages(run: StartedRun): string[] {
   const suspects = unlessDiskFails(() => newerThanInstall(declared)) ?? [];
   if (suspects.length === 0) return [];
 
-  const patches = run.files.filter((path) => path.endsWith(".patch")).map((path) => readText(join(run.root, path)));
+  const patches = run.files.filter((path) => path.endsWith(".patch")).map((path) => textOrEmpty(join(run.root, path)));
   const isPatched = ({ file, modules }: Suspect) =>
-    patches.some((patch) => patch.includes(`/${slashed(relative(dirname(modules), file))}`));
+    patches.some((patch) => patch.includes(`/${pathFrom(dirname(modules), file)}`));
   const originals = new Map<string, Original | undefined>();
   const edited = suspects.filter((suspect) => {
     if (!originals.has(suspect.folder)) originals.set(suspect.folder, originalOf(suspect, run));
@@ -83,7 +81,7 @@ function* codeIn(folder: string): Generator<string> {
 function usedOf(declared: readonly Dependency[], { root, argv, files }: StartedRun): Dependency[] {
   const words = new Set(argv);
   for (const path of files.filter((file) => NAMES_PACKAGES.test(file))) {
-    const text = readText(join(root, path)).replace(/"\w*[dD]ependencies":\s*\{[^}]*\}/g, "");
+    const text = textOrEmpty(join(root, path)).replace(/"\w*[dD]ependencies":\s*\{[^}]*\}/g, "");
     for (const [word] of text.matchAll(/(@[\w.-]+\/)?[\w.-]+/g)) words.add(word);
   }
   return declared.filter(({ name }) => words.has(name));
@@ -94,15 +92,15 @@ type Original = (file: string) => boolean;
 
 /** Asks pnpm's store or npm's cache. Undefined if neither has the package. */
 function originalOf({ folder, modules }: Suspect, { env }: StartedRun): Original | undefined {
-  const store = /^\s*"?storeDir"?: "?(.+?)"?,?$/m.exec(readText(join(modules, ".modules.yaml")))?.[1];
+  const store = /^\s*"?storeDir"?: "?(.+?)"?,?$/m.exec(textOrEmpty(join(modules, ".modules.yaml")))?.[1];
   if (store && existsSync(join(store, "files")))
     return (file) => {
       const hash = createHash("sha512").update(readFileSync(file)).digest("hex");
       return ["", "-exec"].some((end) => existsSync(join(store, "files", hash.slice(0, 2), hash.slice(2) + end)));
     };
 
-  const { packages } = jsonTable(readText(join(modules, ".package-lock.json")));
-  const { integrity } = Object(Object(packages)[slashed(relative(dirname(modules), folder))]);
+  const { packages } = jsonTable(textOrEmpty(join(modules, ".package-lock.json")));
+  const { integrity } = Object(Object(packages)[pathFrom(dirname(modules), folder)]);
   const [, algorithm = "", digest = ""] = /^(\w+)-(\S+)/.exec(String(integrity)) ?? [];
   const hash = Buffer.from(digest, "base64").toString("hex");
   const cache = env.npm_config_cache ?? env.NPM_CONFIG_CACHE ?? join(env.HOME ?? homedir(), ".npm");
@@ -112,7 +110,7 @@ function originalOf({ folder, modules }: Suspect, { env }: StartedRun): Original
     // npm mends the line ending of a program's first line.
     const plain = (bytes: Buffer) => bytes.toString("latin1").replace("\r\n", "\n");
     return (file) => {
-      const bytes = packed.get(slashed(relative(folder, file)));
+      const bytes = packed.get(pathFrom(folder, file));
       return bytes === undefined || plain(bytes) === plain(readFileSync(file));
     };
   } catch {

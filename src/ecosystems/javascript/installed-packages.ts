@@ -1,8 +1,8 @@
 // Finds the packages that a project has installed, the way that Node resolves them.
 
-import { existsSync, readFileSync, realpathSync } from "node:fs";
+import { existsSync, realpathSync } from "node:fs";
 import { dirname, join } from "node:path";
-import { unlessDiskFails } from "../../system/files/files.ts";
+import { textOrEmpty } from "../../system/files/files.ts";
 import { jsonTable } from "../interface/watched-files.ts";
 
 /** What npm, pnpm, Yarn and Yarn 1 write into `node_modules` once they have installed. */
@@ -14,10 +14,8 @@ export interface Dependency {
   of: string;
 }
 
-export const readText = (path: string): string => unlessDiskFails(() => readFileSync(path, "utf8")) ?? "";
-
 export function dependenciesOf(folder: string, ...moreKeys: string[]): Dependency[] {
-  const manifest = jsonTable(readText(join(folder, "package.json")));
+  const manifest = jsonTable(textOrEmpty(join(folder, "package.json")));
   return ["dependencies", "optionalDependencies", "peerDependencies", ...moreKeys]
     .flatMap((key) => Object.keys(manifest[key] ?? {}))
     .map((name) => ({ name, of: folder }));

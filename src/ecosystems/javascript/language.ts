@@ -1,7 +1,7 @@
 import { posix } from "node:path";
 import type { ImportBinding, Language, TestDeclaration } from "../interface/language.ts";
 import { branch, child, descendants, namesIn, type Syntax, stringNode } from "../interface/syntax.ts";
-import { inSourceTests } from "./in-source-tests.js";
+import { inSourceTests } from "./in-source-tests.ts";
 
 const FUNCTIONS = [
   "arrow_function",

@@ -1,6 +1,6 @@
-import { mkdirSync, readdirSync, readFileSync, renameSync, rmSync } from "node:fs";
+import { mkdirSync, readdirSync, renameSync, rmSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
-import { unlessDiskFails } from "../../system/files/files.ts";
+import { textOrEmpty, unlessDiskFails } from "../../system/files/files.ts";
 import { keepVariable } from "../interface/kept-variable.ts";
 import { appendOption, type InstallRecord, type RunPlace, type StartedRun } from "../interface/run-support.ts";
 import { INSTALL_RECORDS } from "./installed-packages.ts";
@@ -27,7 +27,7 @@ export function prepare(run: StartedRun): void {
   // With this, `node --test` takes itself for a test's child and runs nothing.
   delete env.NODE_TEST_CONTEXT;
   // Under Node's permission model the preload could not be read, and the run would fail.
-  const manifest = unlessDiskFails(() => readFileSync(join(run.cwd, "package.json"), "utf8"));
+  const manifest = textOrEmpty(join(run.cwd, "package.json"));
   if (/--(experimental-)?permission\b/.test([...run.argv, env.NODE_OPTIONS, manifest].join(" "))) return;
   // In a folder of this name, coverage reports and stack traces leave them out.
   const reporters = join(run.folder, "node_modules", "vouch");

@@ -1,6 +1,6 @@
-import { readFileSync, writeFileSync } from "node:fs";
+import { writeFileSync } from "node:fs";
 import { basename, delimiter, dirname, join } from "node:path";
-import { unlessDiskFails } from "../../system/files/files.ts";
+import { textOrEmpty } from "../../system/files/files.ts";
 import type { InstallRecord, RunPlace, StartedRun, VariableRule } from "../interface/run-support.ts";
 
 /** The folders in which PHP's packages and version managers keep its settings. */
@@ -28,7 +28,7 @@ export function prepare(run: StartedRun): void {
 }
 
 export const editedPackages = ({ folder }: StartedRun): string[] =>
-  unlessDiskFails(() => readFileSync(join(folder, "php", "edited.txt"), "utf8"))?.match(/.+/g) ?? [];
+  textOrEmpty(join(folder, "php", "edited.txt")).match(/.+/g) ?? [];
 
 export const installRecords = ({ root, files }: RunPlace): InstallRecord[] =>
   files

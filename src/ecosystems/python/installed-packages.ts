@@ -3,7 +3,7 @@
 import { createHash } from "node:crypto";
 import { readdirSync, readFileSync, statSync } from "node:fs";
 import { join, resolve } from "node:path";
-import { unlessDiskFails } from "../../system/files/files.ts";
+import { textOrEmpty, unlessDiskFails } from "../../system/files/files.ts";
 import { unique } from "../../util/text/text.ts";
 import type { InstallRecord, RunPlace, StartedRun } from "../interface/run-support.ts";
 import { jsonTable } from "../interface/watched-files.ts";
@@ -12,13 +12,11 @@ import { jsonTable } from "../interface/watched-files.ts";
 const RECORD_NAMES = "\\.(dist-info|egg-info|egg-link|pth)$";
 
 const entriesOf = (folder: string) => unlessDiskFails(() => readdirSync(folder)) ?? [];
-const textOf = (path: string) => unlessDiskFails(() => readFileSync(path, "utf8")) ?? "";
-
 /** What the runners' processes have noted: their folders of packages, or the files that they loaded from those. */
 function noted(folder: string, key: "sites" | "files"): string[] {
   const notes = entriesOf(join(folder, "python"))
     .filter((name) => name.endsWith(".packages"))
-    .flatMap((name) => textOf(join(folder, "python", name)).split("\n"));
+    .flatMap((name) => textOrEmpty(join(folder, "python", name)).split("\n"));
   return unique(notes.flatMap((line) => jsonTable(line)[key]).filter((path) => typeof path === "string"));
 }
 
@@ -48,10 +46,10 @@ export function editedPackages({ folder }: StartedRun): string[] {
 
 function editedIn(site: string, info: string, loaded: ReadonlySet<string>): string[] {
   // A distribution patches files after their record is written.
-  if (/^(conda|debian|dpkg|rpm)\b/.test(textOf(join(info, "INSTALLER")))) return [];
+  if (/^(conda|debian|dpkg|rpm)\b/.test(textOrEmpty(join(info, "INSTALLER")))) return [];
   const record = join(info, "RECORD");
   const installed = statSync(record).mtimeMs;
-  return [...textOf(record).matchAll(/^(.+\.py),sha256=([\w-]+)=*,(\d+)\r?$/gm)].flatMap(
+  return [...textOrEmpty(record).matchAll(/^(.+\.py),sha256=([\w-]+)=*,(\d+)\r?$/gm)].flatMap(
     ([, path = "", hash, size]) => {
       const file = resolve(site, path);
       if (!loaded.has(file)) return [];

@@ -1,6 +1,5 @@
-import { readFileSync } from "node:fs";
 import { basename, isAbsolute, join, resolve } from "node:path";
-import { unlessDiskFails } from "../../system/files/files.ts";
+import { textOrEmpty } from "../../system/files/files.ts";
 import { unique } from "../../util/text/text.ts";
 import { keepVariable } from "../interface/kept-variable.ts";
 import {
@@ -74,8 +73,7 @@ export function prepare(run: StartedRun): void {
   });
 }
 
-const reported = (folder: string, name: string) =>
-  unique(unlessDiskFails(() => readFileSync(join(folder, "ruby", name), "utf8"))?.match(/.+/g) ?? []);
+const reported = (folder: string, name: string) => unique(textOrEmpty(join(folder, "ruby", name)).match(/.+/g) ?? []);
 
 export const editedPackages = ({ folder }: StartedRun): string[] => reported(folder, "edited.txt");
 

@@ -1,8 +1,8 @@
 import { quoted } from "../../util/text/text.ts";
 import type { Context } from "../context/context.ts";
-import { checkAssignee } from "../notifications/mentions.js";
+import { checkAssignee } from "../notifications/mentions.ts";
 import { notify, type Recipient } from "../notifications/notifications.ts";
-import { requireMayHold } from "../tasks/policies.js";
+import { requireMayHold } from "../tasks/policies.ts";
 import type { Task } from "../tasks/tasks.ts";
 
 export async function tellAssignee(context: Context, task: Task, assignee: Recipient, event: number): Promise<void> {

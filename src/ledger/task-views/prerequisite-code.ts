@@ -1,10 +1,10 @@
 import * as z from "zod/mini";
 import { listOf, name } from "../../core/input/input-fields.ts";
-import { LIMITS } from "../../core/input/limits.js";
-import { parseTaskId, taskRef } from "../../core/input/refs.js";
-import { visibleTasks } from "../access/visibility.js";
+import { LIMITS } from "../../core/input/limits.ts";
+import { parseTaskId, taskRef } from "../../core/input/refs.ts";
+import { visibleTasks } from "../access/visibility.ts";
 import { defineOperation } from "../context/context.ts";
-import { handoffBody } from "../tasks/handoff-record.js";
+import { handoffBody } from "../tasks/handoff-record.ts";
 
 export const prerequisiteCode = defineOperation({
   summary: "Where the code is of the done tasks that these tasks come after",

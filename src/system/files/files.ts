@@ -1,6 +1,6 @@
 // Bounded reads, atomic writes and relative paths.
 
-import { closeSync, openSync, readSync } from "node:fs";
+import { closeSync, openSync, readFileSync, readSync } from "node:fs";
 import { isAbsolute, relative, sep } from "node:path";
 import { systemCode, VouchError } from "../../core/errors/errors.ts";
 import { decodeText } from "../../core/input/decode.ts";
@@ -81,3 +81,6 @@ export function pathWithin(folder: string, path: string): string | undefined {
   const relativePath = pathFrom(folder, path);
   return isAbsolute(relativePath) || relativePath.split("/")[0] === ".." ? undefined : relativePath;
 }
+
+/** The text of a file that is only searched. It is empty if the file is absent or cannot be read. */
+export const textOrEmpty = (path: string): string => unlessDiskFails(() => readFileSync(path, "utf8")) ?? "";

@@ -1,5 +1,5 @@
 import { diffLines } from "diff";
-import type { Delta } from "./delta.js";
+import type { Delta } from "./delta.ts";
 
 /** A diff of more changed lines than this would hold the write lock for longer than the saved space is worth. */
 const MAX_CHANGED_LINES = 1000;

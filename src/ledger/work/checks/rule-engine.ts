@@ -1,5 +1,5 @@
 import { VouchError } from "../../../core/errors/errors.ts";
-import { NOT_TEXT } from "../../../core/input/decode.js";
+import { NOT_TEXT } from "../../../core/input/decode.ts";
 import type { BindingStatus } from "../../../core/work/work-summary.ts";
 import {
   briefJson,

@@ -1,5 +1,5 @@
 import { VouchError } from "../../../core/errors/errors.ts";
-import { NOT_TEXT } from "../../../core/input/decode.js";
+import { NOT_TEXT } from "../../../core/input/decode.ts";
 import { faultOf } from "../../../core/input/json-limits.ts";
 import { type Loss, lossesIn } from "../../../core/input/parse-json.ts";
 import { formatRef, parseRef, tryRef } from "../../../core/input/refs.ts";
