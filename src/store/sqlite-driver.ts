@@ -1,5 +1,4 @@
 import { existsSync, readFileSync } from "node:fs";
-import { createRequire } from "node:module";
 import { join, toNamespacedPath } from "node:path";
 import type Database from "better-sqlite3";
 import { messageOf, VouchError } from "../core/errors/errors.ts";
@@ -27,13 +26,14 @@ function loadAddon(path: string): string {
 
 /** Loads the native SQLite module, with a clear error where it cannot work. Returns the function that opens a file. */
 export async function loadSqlite(): Promise<(file: string | Buffer) => Database.Database> {
-  const require = createRequire(import.meta.url);
-  const folder = require.resolve
+  // The CLI's bundle has a `require` already, and `node:module` takes a millisecond to load.
+  const load = typeof require === "function" ? require : (await import("node:module")).createRequire(import.meta.url);
+  const folder = load.resolve
     .paths("better-sqlite3")
     ?.map((modules) => join(modules, "better-sqlite3"))
     .find((path) => existsSync(path));
   const { version } = JSON.parse(
-    readFileSync(folder ? join(folder, "package.json") : require.resolve("better-sqlite3/package.json"), "utf8"),
+    readFileSync(folder ? join(folder, "package.json") : load.resolve("better-sqlite3/package.json"), "utf8"),
   ) as { version: string };
   // Version 13 crashes the process on Node 20 instead of throwing, so it is refused before it loads.
   if (Number.parseInt(version, 10) >= 13 && Number.parseInt(process.versions.node, 10) < 22) {
@@ -48,7 +48,7 @@ export async function loadSqlite(): Promise<(file: string | Buffer) => Database.
   const addon = join(folder ?? "", "build", "Release", "better_sqlite3.node");
   const isBundled =
     typeof BUNDLED_SQLITE === "string" && BUNDLED_SQLITE === version && folder !== undefined && existsSync(addon);
-  const Sqlite = isBundled ? (await import("better-sqlite3")).default : (require("better-sqlite3") as typeof Database);
+  const Sqlite = isBundled ? (await import("better-sqlite3")).default : (load("better-sqlite3") as typeof Database);
   return (file) => {
     try {
       return new Sqlite(file, { timeout: 0, nativeBinding: isBundled ? loadAddon(addon) : undefined });
