@@ -1,8 +1,7 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { LIMITS } from "../../core/input/limits.ts";
-import type { Baseline, CodeLocation, FileChange } from "../../core/measurement/kept-content.ts";
-import type { Place } from "../../core/measurement/measurement.ts";
+import type { Baseline } from "../../core/measurement/kept-content.ts";
 import { ecosystemOf } from "../../ecosystems/index.ts";
 import { unlessDiskFails } from "../../system/files/files.ts";
 import { git } from "../../system/git/git.ts";
@@ -10,7 +9,7 @@ import { isTestPath } from "../project/test-paths.ts";
 import { displayPath } from "../snapshot/byte-paths.ts";
 import type { CheckoutScan } from "../snapshot/checkout-scan.ts";
 import { pathOf } from "../snapshot/snapshot.ts";
-import { changedPathsOrModes, contentInGit, contentOnDisk, type FileTree } from "./content.ts";
+import { contentInGit, type FileTree } from "./content.ts";
 import { ContentStore } from "./content-store.ts";
 import { findIntegration, withUpstream } from "./upstream.ts";
 
@@ -55,21 +54,4 @@ export async function startingContent(
   const start =
     (await new ContentStore(repository, env).content(baseline.commit)) ?? (await contentInGit(baseline.tree, call));
   return start && withUpstream(start, baseline, call);
-}
-
-/** Stores the content that a task ends with, and works out the task's own change. */
-export async function keepHandoff(
-  scanned: CheckoutScan,
-  baseline: Baseline | null,
-): Promise<Omit<CodeLocation, keyof Place>> {
-  const kept = await new ContentStore(scanned.repository, scanned.env).keep(scanned.snapshot);
-  const after = contentOnDisk(scanned.repository.root, scanned.snapshot);
-  const before = (await startingContent(scanned, baseline)) ?? after;
-  const changed = changedPathsOrModes(before, after).filter((path) => !kept.omitted.includes(path));
-  const changes = changed.slice(0, LIMITS.changedFilesNamed).map((path): FileChange => {
-    const [old, now] = [before.get(path), after.get(path)];
-    const modes = old && now && old.mode !== now.mode && { modes: { before: old.mode, after: now.mode } };
-    return { path, before: old?.id ?? null, after: now?.id ?? null, ...modes };
-  });
-  return { ...kept, changes, changes_total: changed.length };
 }

@@ -40,7 +40,7 @@ async function handoffFacts(workspace: Workspace, ref: string | undefined): Prom
   const [{ scanCheckout }, { measure }, { keepHandoff }] = await Promise.all([
     import("../snapshot/checkout-scan.ts"),
     import("./facts.ts"),
-    import("../content/baseline.ts"),
+    import("../content/handoff-content.ts"),
   ]);
   const seen = await scanCheckout(repository, env, strict);
   const measurement = await measure(seen, plan);

@@ -23,13 +23,15 @@ export interface Concern {
   kind: "criterion" | "declaration" | "command" | "unread-output" | "tests" | "environment" | "rules" | "gate";
   message: string;
   path: string | null;
+  /** A line of the file as it is now. It is null where there is no one place, and absent in what format 1 stored. */
+  line?: number | null | undefined;
   removed: SourceLine[];
   added: SourceLine[];
   approved_by: string | null;
 }
 
 export function plainConcern(kind: Concern["kind"], id: string, message: string): Concern {
-  return { id, kind, message, path: null, removed: [], added: [], approved_by: null };
+  return { id, kind, message, path: null, line: null, removed: [], added: [], approved_by: null };
 }
 
 export function describeConcern({ message, path }: Concern): string {

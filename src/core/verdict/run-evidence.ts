@@ -26,6 +26,7 @@ const runConcernSchema: z.ZodMiniType<Concern> = z.object({
   kind: z.enum(["criterion", "declaration", "command", "unread-output", "tests", "environment", "rules"]),
   message: anyText,
   path: z.nullable(anyText),
+  line: z.optional(z.nullable(count)),
   removed: linesSchema,
   added: linesSchema,
   approved_by: z.null(),

@@ -52,6 +52,7 @@ export function concernOf(path: string, { message, removed, added, identity }: G
     kind: "tests",
     message: clip(message, 300),
     path,
+    line: added[0]?.number ?? null,
     removed: shown(removed),
     added: shown(added),
     approved_by: null,
@@ -69,5 +70,5 @@ export function withinConcernLimit(concerns: Concern[]): Concern[] {
     added: listing,
     identity: rest.map(({ id }) => id),
   });
-  return [...concerns.slice(0, LIMITS.concerns - 1), { ...summary, path: null }];
+  return [...concerns.slice(0, LIMITS.concerns - 1), { ...summary, path: null, line: null }];
 }
