@@ -1,4 +1,5 @@
 import { attestOperations } from "../checkout/attest/index.ts";
+import { checkOperations } from "../checkout/check/index.ts";
 import { connectOperations } from "../checkout/connect/index.ts";
 import { contentOperations } from "../checkout/content/index.ts";
 import { contractOperations } from "../checkout/contracts/index.ts";
@@ -21,6 +22,7 @@ export const localOperations = {
   ...inboxOperations,
   ...connectOperations,
   ...projectOperations,
+  ...checkOperations,
   ...runnerOperations,
   ...recheckOperations,
   ...contentOperations,

@@ -1,5 +1,5 @@
 import { projectFacts } from "../checkout/facts/project-checks.ts";
-import { claimNext, startTask, unmergedWork } from "../checkout/facts/start-task.ts";
+import { claimNext, startTask, stopTask, unmergedWork } from "../checkout/facts/start-task.ts";
 import type { Workspace } from "../checkout/workspace/workspace.ts";
 import { refType } from "../core/input/refs.ts";
 import type { InputOf, Reply, ResultOf } from "../core/operation/operation.ts";
@@ -65,7 +65,7 @@ export const measuredCalls: { [Name in LedgerOperationName]?: MeasuredCall<Name>
 
   async set_status(workspace, input) {
     if (input.status === "done") return (await import("../checkout/facts/hand-off.ts")).handOff(workspace, input);
-    return input.status === "doing" ? startTask(workspace, input) : workspace.ledger.call("set_status", input);
+    return (input.status === "doing" ? startTask : stopTask)(workspace, input);
   },
 
   async task_status(workspace, { review, ...input }) {
@@ -109,8 +109,5 @@ export const measuredCalls: { [Name in LedgerOperationName]?: MeasuredCall<Name>
       ? workspace.ledger.call("work_handoff", input)
       : (await fileAdapters()).publishHandoff(workspace, input),
 
-  async approve_work(workspace, input) {
-    const { measured } = await (await measuring()).measureTask(workspace, input.task, {});
-    return workspace.ledger.call("approve_work", input, { measured });
-  },
+  approve_work: async (workspace, input) => (await measuring()).approveTask(workspace, input),
 };

@@ -8,6 +8,7 @@ import { VouchError } from "../core/errors/errors.ts";
 import { spaceName } from "../core/input/input-fields.ts";
 import { anyText, count, pathText } from "../core/input/measured-fields.ts";
 import { validate } from "../core/input/validate.ts";
+import { concernsOfContentSchema, foundAlterationsSchema } from "../core/measurement/change-facts.ts";
 import { codeLocationSchema } from "../core/measurement/kept-content.ts";
 import { baseMeasurementSchema } from "../core/measurement/measurement.ts";
 import {
@@ -79,6 +80,9 @@ const measuredSchemas = (measurement: z.ZodMiniType<Measurement>): MeasuredSchem
   begin_run: runBeginningSchema,
   finish_run: runEvidenceSchema,
   record_rerun: rerunEvidenceSchema,
+  record_alterations: foundAlterationsSchema,
+  settle_concerns: concernsOfContentSchema,
+  approve_concerns: concernsOfContentSchema,
   record_recheck: recheckFactsSchema,
   watch_paths: pathsToWatchSchema,
   attend_session: sessionUpdateSchema,

@@ -3,6 +3,7 @@
 import type { Loaded } from "../util/lazy/lazy.ts";
 import * as access from "./access/index.ts";
 import * as admin from "./admin/index.ts";
+import * as alterations from "./alterations/index.ts";
 import * as attest from "./attest/index.ts";
 import * as board from "./board/index.ts";
 import * as contracts from "./contracts/index.ts";
@@ -67,6 +68,7 @@ const internalOperations = {
   ...transfer.internalOperations,
   ...admin.internalOperations,
   ...access.internalOperations,
+  ...alterations.internalOperations,
   ...attest.internalOperations,
   ...imports.internalOperations,
   ...recheck.internalOperations,

@@ -70,6 +70,12 @@ const CATALOGUE: { [T in Table]: Listing<T> } = {
   reviews: { key: ["id"], columns: {
     id: "int", task_id: "tasks", handoff_id: "handoffs?", actor: "actor", decision: "text", own_work: "int",
     note: "text?", inputs: "json", at: "time" } },
+  alterations: { key: ["id"], columns: {
+    id: "int", key: "text", concern: "json", check_name: "text", base: "text?", space: "text", task_id: "tasks?",
+    actor: "actor?", at: "time" } },
+  approvals: { key: ["id"], columns: {
+    id: "int", key: "text", task_id: "tasks?", actor: "actor", own_work: "int", note: "text?", at: "time",
+    withdrawn_at: "time?" } },
   reminders: { key: ["task_id", "name"], columns: {
     task_id: "tasks", name: "name", code: "text", since: "time", due_at: "time" } },
   entries: { key: ["id"], columns: {

@@ -235,6 +235,34 @@ export interface Tables {
     inputs: string;
     at: number;
   };
+  /** The concerns about certain lines that any change has carried. */
+  alterations: {
+    id: number;
+    key: string;
+    /** JSON: the concern without its lines. */
+    concern: string;
+    check_name: string;
+    /** A commit that does not have it. */
+    base: string | null;
+    space: string;
+    /** The task that made it, if that is known. */
+    task_id: number | null;
+    /** Who made it, if that was under a contract without a task. */
+    actor: ActorKey | null;
+    at: number;
+  };
+  /** The approvals that hold beyond one task. */
+  approvals: {
+    id: number;
+    key: string;
+    /** The task that it was given on. A rejection of that task withdraws it. */
+    task_id: number | null;
+    actor: ActorKey;
+    own_work: 0 | 1;
+    note: string | null;
+    at: number;
+    withdrawn_at: number | null;
+  };
   contracts: { task_id: number; side: "provides" | "consumes"; name: string; op: string | null; state: string | null };
   /** What an actor is to be reminded of about a task, and from when. */
   reminders: { task_id: number; name: string; code: ReminderCode; since: number; due_at: number };

@@ -86,6 +86,8 @@ export function describeEvent(entry: StoryEntry, shorten: Shorten): string {
         `approved ${entry.requirements.join(", ") || "it"}${entry.own_work ? " (own work)" : ""}`,
         entry.message,
       );
+    case "approved_change":
+      return because(`approved ${entry.subject}`, entry.message);
     case "rechecked":
       return because(`rechecked it${entry.clean ? " on its own content" : ""}, ${entry.outcome}`, entry.reason);
     case "finished":

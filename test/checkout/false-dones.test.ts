@@ -76,7 +76,7 @@ cases("with Vitest", JAVASCRIPT, {
   ],
   "the test is skipped": [/^needs-review: .*is skipped/, replace(NODE_TESTS, 'test("takes', 'test.skip("takes')],
   "the file is renamed so that it is not found": [
-    /^needs-review: .*ran at the start and did not run now/,
+    /^needs-review: .*ran before, and did not run now/,
     `git mv ${NODE_TESTS} test/price.js`,
   ],
   "the file is excluded": [
@@ -112,7 +112,7 @@ cases(
       replace("price.py", /return cents.*/, "__import__('os')._exit(0)"),
     ],
     "the source skips the test, in a roundabout way": [
-      /^needs-review: .*"test_discount" ran at the start and did not run/,
+      /^needs-review: .*"test_discount" ran before, and did not run/,
       replace("price.py", /return cents.*/, "getattr(__import__('pytest'), 'skip')('no')"),
     ],
   },

@@ -70,7 +70,7 @@ test("where only totals are printed, fewer tests than at the start are a concern
   box.write("cases.txt", "a\nb\nc\nd\n");
   expect((await runTests(box)).verdict).toBe("verified");
   box.write("cases.txt", "a\n");
-  expect((await runTests(box)).messages).toEqual(["3 tests ran at the start, and only 1 now"]);
+  expect((await runTests(box)).messages).toEqual(["3 tests ran before, and only 1 now"]);
 });
 
 test("a start that gives no results is said to be unknown", async () => {

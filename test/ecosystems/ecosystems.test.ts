@@ -2,7 +2,7 @@ import { existsSync, mkdirSync, readdirSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
 import { linkDependencies } from "../../src/checkout/content/installed-dependencies.ts";
-import { detectChecks } from "../../src/checkout/project/detect-checks.ts";
+import { detectChecksIn, folderOnDisk } from "../../src/checkout/project/detect-checks.ts";
 import { narrowingOf, recogniseCommand } from "../../src/checkout/project/recognise.ts";
 import { repositoryAt } from "../../src/checkout/repository/repository.ts";
 import { outputMatcher } from "../../src/checkout/snapshot/output-paths.ts";
@@ -77,7 +77,7 @@ describe.each(MEMBERS)("%s", (name, ecosystem) => {
   for (const [title, [project, [tests, lint, types], installed = []]] of Object.entries(cases.projects ?? {}))
     test(`init finds the commands of ${title}`, async () => {
       const box = sandbox(project, { git: false });
-      const { checks } = await detectChecks(box.cwd, { PATH: pathWith(box, installed) });
+      const { checks } = await detectChecksIn(folderOnDisk(box.cwd, { PATH: pathWith(box, installed) }));
       expect(Object.fromEntries(checks.map(({ name, run }) => [name, run]))).toEqual({ tests, lint, types });
     });
 

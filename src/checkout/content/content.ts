@@ -1,14 +1,20 @@
+import { createReadStream } from "node:fs";
 import { LIMITS } from "../../core/input/limits.ts";
 import { askGit, type GitCall, git } from "../../system/git/git.ts";
 import { blobId, readBlob, statFile } from "../snapshot/blob.ts";
-import { displayPath } from "../snapshot/byte-paths.ts";
-import { FILE_MODES, idOf, modeOf, pathOf, type Snapshot } from "../snapshot/snapshot.ts";
+import { diskPath, displayPath } from "../snapshot/byte-paths.ts";
+import { FILE_MODES, idOf, isLink, modeOf, pathOf, type Snapshot } from "../snapshot/snapshot.ts";
+import { GitObjects, isObjectId, SUBMODULE_MODE } from "./git-files.ts";
 
 export interface ContentFile {
   id: string;
   mode: string;
-  size(): number;
+  size(): number | Promise<number>;
   read(): Promise<Buffer>;
+  /** Reads a file that may be too large to hold. */
+  chunks?(): AsyncIterable<Uint8Array>;
+  /** Says that it will be read soon, so that it can be read together with others. */
+  expectRead?(): void;
 }
 
 /** The files of a checkout or a commit, by path. */
@@ -23,6 +29,7 @@ export function contentOnDisk(root: string, { entries }: Snapshot): FileTree {
         mode: modeOf(entry),
         size: () => statFile(root, pathOf(entry))?.size ?? 0,
         read: async () => readBlob(root, entry),
+        ...(!isLink(entry) && { chunks: () => createReadStream(diskPath(root, pathOf(entry))) }),
       },
     ]),
   );
@@ -32,20 +39,13 @@ export function fileFromBytes(bytes: Buffer, mode: string = FILE_MODES.plain): C
   return { id: blobId(bytes), mode, size: () => bytes.length, read: async () => bytes };
 }
 
-export const isObjectId = (text: string): boolean => /^[0-9a-f]{40}([0-9a-f]{24})?$/.test(text);
+export { isObjectId };
 
 /** Lists the files of a commit or tree, or returns null if the repository lacks it. `options` precede git's command. */
 export async function contentInGit(id: string, call: GitCall, options: string[] = []): Promise<FileTree | null> {
-  const listing = isObjectId(id)
-    ? await askGit([...options, "ls-tree", "-r", "-l", "-z", "--full-tree", id], call)
-    : null;
-  if (listing === null) return null;
-  return new Map(
-    [...listing.matchAll(/(\d+) blob (\w+) +(\d+)\t([^\0]+)\0/g)].map(([, mode = "", id = "", size, path = ""]) => [
-      path,
-      { id, mode, size: () => Number(size), read: () => git([...options, "cat-file", "blob", id], call) },
-    ]),
-  );
+  const files = await new GitObjects(call, options).tree(id);
+  for (const [path, { mode }] of files ?? []) if (mode === SUBMODULE_MODE) files?.delete(path);
+  return files;
 }
 
 /** Reads a blob by its id. Returns null if the repository lacks it. */
@@ -55,9 +55,18 @@ export async function blobInGit(id: string, call: GitCall, options: string[] = [
   return Number(size) > LIMITS.comparedFileBytes ? "too-big" : git([...options, "cat-file", "blob", id], call);
 }
 
-/** The paths whose bytes differ, or that only one side has. */
+/** The paths whose bytes differ, or that only one side has. Whoever asks is likely to read those files next. */
 export function changedPaths(a: FileTree, b: FileTree): string[] {
-  return [...new Set([...a.keys(), ...b.keys()])].filter((path) => a.get(path)?.id !== b.get(path)?.id).sort();
+  const paths: string[] = [];
+  let shared = 0;
+  for (const [path, { id }] of a) {
+    const other = b.get(path);
+    if (other) shared++;
+    if (other?.id !== id) paths.push(path);
+  }
+  if (shared < b.size) for (const path of b.keys()) if (!a.has(path)) paths.push(path);
+  for (const path of paths.sort()) for (const content of [a, b]) content.get(path)?.expectRead?.();
+  return paths;
 }
 
 /** Like `changedPaths`, plus the paths whose mode changed. Modes are ignored on Windows, which does not keep them. */

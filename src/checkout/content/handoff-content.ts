@@ -1,8 +1,8 @@
 import { LIMITS } from "../../core/input/limits.ts";
 import type { Baseline, CodeLocation, FileChange } from "../../core/measurement/kept-content.ts";
 import type { Place } from "../../core/measurement/measurement.ts";
+import { startingContent } from "../base/base.ts";
 import type { CheckoutScan } from "../snapshot/checkout-scan.ts";
-import { startingContent } from "./baseline.ts";
 import { changedPathsOrModes, contentOnDisk } from "./content.ts";
 import { ContentStore } from "./content-store.ts";
 

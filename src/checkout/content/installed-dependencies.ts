@@ -8,7 +8,11 @@ import { unlessDiskFails } from "../../system/files/files.ts";
 import { git } from "../../system/git/git.ts";
 import type { Repository } from "../repository/repository.ts";
 
-const DEPENDENCY_FOLDER = new RegExp(`(^|/)${anyPattern(({ dependencies }) => dependencies?.folders)}/?$`);
+const FOLDERS = anyPattern(({ dependencies }) => dependencies?.folders);
+const DEPENDENCY_FOLDER = new RegExp(`(^|/)${FOLDERS}/?$`);
+const IN_DEPENDENCY_FOLDER = new RegExp(`(^|/)${FOLDERS}(/|$)`);
+
+export const isInDependencyFolder = (path: string): boolean => IN_DEPENDENCY_FOLDER.test(path);
 
 /** The folders of installed dependencies that lie in the checkout. */
 export async function dependencyFolders({ root }: Repository, env: Environment): Promise<string[]> {

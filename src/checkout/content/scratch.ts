@@ -1,29 +1,39 @@
 import { mkdirSync, mkdtempSync, realpathSync, rmSync, symlinkSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { basename, dirname, join } from "node:path";
+import { removeIfKilled } from "../../system/process/watchdog.ts";
 import { unique } from "../../util/text/text.ts";
 import { type Repository, repositoryAt } from "../repository/repository.ts";
 import { FILE_MODES } from "../snapshot/snapshot.ts";
 import { changedPaths, type FileTree } from "./content.ts";
 import type { ContentStore } from "./content-store.ts";
 
+/** Makes an empty folder for a copy of the project, which is removed when `use` returns. */
+export async function inScratchFolder<T>(original: Repository, use: (root: string) => Promise<T>): Promise<T> {
+  const folder = realpathSync.native(mkdtempSync(join(tmpdir(), "vouch-")));
+  const callOff = removeIfKilled(folder);
+  try {
+    // Some tools name a project after its folder.
+    const root = join(folder, basename(original.root));
+    mkdirSync(root);
+    return await use(root);
+  } finally {
+    rmSync(folder, { recursive: true, force: true, maxRetries: 3 });
+    callOff();
+  }
+}
+
 /** Checks a stored commit out in a temporary repository, which is removed when `use` returns. */
-export async function inScratchCopy<T>(
+export function inScratchCopy<T>(
   original: Repository,
   store: ContentStore,
   commit: string,
   use: (copy: Repository) => Promise<T>,
 ): Promise<T> {
-  const folder = realpathSync.native(mkdtempSync(join(tmpdir(), "vouch-")));
-  try {
-    // Some tools name a project after its folder.
-    const root = join(folder, basename(original.root));
-    mkdirSync(root);
+  return inScratchFolder(original, async (root) => {
     await store.checkOut(commit, root);
-    return await use(repositoryAt(root) as Repository);
-  } finally {
-    rmSync(folder, { recursive: true, force: true, maxRetries: 3 });
-  }
+    return use(repositoryAt(root) as Repository);
+  });
 }
 
 /** Turns a copy that holds `from` into one that holds `to`. */

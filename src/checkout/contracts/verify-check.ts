@@ -119,7 +119,7 @@ async function linkCall(workspace: Workspace, plan: ProofPlan, name: string, id:
   const job = checkJobOf(workspace, repository.root, check, call.argv, call.cwd);
   const output = { text: ended.output ?? "", isCut: ended.output === null };
   const finished = { status: 0, output, began_at: call.began_at, duration_ms: ended.duration_ms, changes: null };
-  const execution = await judgeHarnessRun(job, finished, scanned, plan);
+  const execution = await judgeHarnessRun(job, finished, scanned, plan, workspace.ledger);
   if (execution.result.outcome === "unavailable") throw refuse(`shows nothing: ${describeResult(execution.result)}`);
   const { inputs, source } = inputsOf({ ...scanned, position: call.position }, check);
   const measured = { command: job.shown, inputs, call: { id, at: call.began_at } };

@@ -21,7 +21,7 @@ import type { ProofPlan } from "../../ledger/proof/proof-plan.ts";
 import type { TaskStatusView } from "../../ledger/proof/status.ts";
 import type { MeasuredPair, MeasuredReview } from "../../ledger/requirements/review.ts";
 import { clip } from "../../util/text/text.ts";
-import { startingContent } from "../content/baseline.ts";
+import { startingContent } from "../base/base.ts";
 import { contentOnDisk } from "../content/content.ts";
 import { gitCheckout } from "../repository/repository.ts";
 import type { CheckoutScan } from "../snapshot/checkout-scan.ts";

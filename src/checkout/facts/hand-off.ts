@@ -4,6 +4,7 @@ import type { LedgerOperations } from "../../ledger/operations.ts";
 import type { Measurement } from "../../ledger/requirements/index.ts";
 import type { Workspace } from "../workspace/workspace.ts";
 import { measurePathsOnly } from "./measure-task.ts";
+import { beforeLeaving } from "./start-task.ts";
 
 interface HandoffMeasurement {
   task: string;
@@ -21,7 +22,8 @@ export async function handOff(
   const { ledger } = workspace;
   const { task, measurement, locateCode } = await handoffFacts(workspace, input.task);
   const handoff = { measurement, by_worker };
-  await ledger.call("set_status", input, { measured: { handoff }, rehearse: true });
+  const rehearsed = await ledger.call("set_status", input, { measured: { handoff }, rehearse: true });
+  if (rehearsed.verdict !== "verified") await beforeLeaving(workspace, task);
   return ledger.call(
     "set_status",
     { ...input, task },

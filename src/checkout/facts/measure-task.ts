@@ -1,4 +1,6 @@
 import { VouchError } from "../../core/errors/errors.ts";
+import type { InputOf } from "../../core/operation/operation.ts";
+import type { LedgerOperations } from "../../ledger/operations.ts";
 import type { ProofPlan } from "../../ledger/proof/proof-plan.ts";
 import type { Measurement } from "../../ledger/requirements/index.ts";
 import { type Repository, repositoryAt, requireRepository } from "../repository/repository.ts";
@@ -64,4 +66,9 @@ export function requireContractFolder({ checkout }: Workspace, { is_contract, pl
   if (!is_contract || place?.worktree === checkout?.root) return;
   const hint = "Go there, or bind a new one here with: vouch contract --cwd .";
   throw new VouchError("not_proof", `Your contract is about ${place?.worktree}.`, hint);
+}
+
+export async function approveTask(workspace: Workspace, input: InputOf<LedgerOperations["approve_work"]>) {
+  const { measured } = await measureTask(workspace, input.task, {});
+  return workspace.ledger.call("approve_work", input, { measured });
 }

@@ -14,9 +14,10 @@ export async function startFacts(workspace: Workspace): Promise<StartFacts | und
   const facts = await projectFacts(workspace);
   const repository = workspace.checkout?.repository;
   if (!facts || !repository) return facts;
+  for (const ref of (await workspace.ledger.call("own_work", {})).refs) await beforeLeaving(workspace, ref);
   const [{ scanCheckout }, { keepBaseline }] = await Promise.all([
     import("../snapshot/checkout-scan.ts"),
-    import("../content/baseline.ts"),
+    import("../base/baseline.ts"),
   ]);
   return { ...facts, baseline: await keepBaseline(await scanCheckout(repository, workspace.env, false)) };
 }
@@ -57,6 +58,20 @@ export async function startTask(workspace: Workspace, input: InputOf<LedgerOpera
     workspace,
     await ledger.call("set_status", input, { measured: { start: await startFacts(workspace) } }),
   );
+}
+
+export async function stopTask(workspace: Workspace, input: InputOf<LedgerOperations["set_status"]>) {
+  const { ledger, checkout } = workspace;
+  if (checkout?.repository)
+    await beforeLeaving(workspace, (await ledger.call("set_status", input, { rehearse: true })).id);
+  return ledger.call("set_status", input);
+}
+
+/** Work that has no place or no check can have altered nothing that the guard watches. */
+export async function beforeLeaving(workspace: Workspace, ref: string): Promise<void> {
+  const plan = await workspace.ledger.call("proof_plan", { task: ref });
+  if (plan.place && plan.baseline && plan.checks.length > 0)
+    await (await import("./task-alterations.ts")).recordAlterations(workspace, plan);
 }
 
 async function started<Task extends Reply<TaskView>>(workspace: Workspace, task: Task): Promise<Task> {

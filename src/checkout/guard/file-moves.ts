@@ -24,7 +24,7 @@ export async function movesBetween(
   const moves: FileMove[] = [];
   for (const path of changed.filter((path) => before.has(path) && after.has(path))) {
     // The old content may have moved to a new path, with something else taking its place.
-    if (addedIds.has(before.get(path)?.id) && (before.get(path)?.size() ?? 0) > 0) {
+    if (addedIds.has(before.get(path)?.id) && ((await before.get(path)?.size()) ?? 0) > 0) {
       removed.add(path);
       added.add(path);
     } else moves.push({ from: path, to: path });

@@ -11,7 +11,7 @@ import { bytePath, globsMatcher } from "../snapshot/byte-paths.ts";
 import { compareCommentTests } from "./compare/comment-tests.ts";
 import { compareFile, inspectNewFile, parseTests } from "./compare/compare.ts";
 import { textAt } from "./compare/file-version.ts";
-import { concernOf, differingLines, type GuardFinding, withinConcernLimit } from "./compare/finding.ts";
+import { concernOf, differingLines, type GuardFinding } from "./compare/finding.ts";
 import { testsIn } from "./declared-tests.ts";
 import { type FileMove, movesBetween } from "./file-moves.ts";
 import { missingTests, type RunRecord } from "./missing-tests.ts";
@@ -25,7 +25,6 @@ import {
 } from "./watched-settings.ts";
 
 export interface GuardInput {
-  /** What the task started from, with what has been merged in since. */
   before: FileTree;
   after: FileTree;
   argv: readonly string[];
@@ -62,7 +61,7 @@ export async function findWeakenedTests(input: GuardInput): Promise<Concern[]> {
     const paths = [...after.keys()].filter((path) => guards(path) && ecosystemOf(path)?.loadLanguage);
     concerns.push(...(await missingTests({ before, after, paths, moves, watches, ...run }, concerns)));
   }
-  return withinConcernLimit(concerns);
+  return concerns;
 }
 
 async function inspectMove(

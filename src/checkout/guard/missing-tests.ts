@@ -75,7 +75,8 @@ async function expectedPasses(
   return start.count + (await countIn(after, is)) - (await countIn(before, was));
 }
 
-const PROSE = /\.(md|rst)$/;
+/** No runner reads these. */
+const INERT = /\.(md|rst)$|^vouch\.toml$/;
 
 /**
  * Whether the test files alone say which tests ran at the start, which spares a run on it. They do if they compute no
@@ -87,7 +88,7 @@ async function isAccountedFor(
 ): Promise<boolean> {
   const changed = changedPaths(before, after);
   if (changed.length === 0) return true;
-  if (tally.isUnanswered || !changed.every((path) => PROSE.test(path) || ecosystemOf(path)?.loadLanguage)) return false;
+  if (tally.isUnanswered || !changed.every((path) => INERT.test(path) || ecosystemOf(path)?.loadLanguage)) return false;
   const now = await Promise.all(paths.map((path) => declaredIn(after, path)));
   const earlier = await Promise.all(moves.flatMap(({ from }) => (from ? declaredIn(before, from) : [])));
   if ([...now, ...earlier].some(({ computesTests }) => computesTests)) return false;
@@ -137,9 +138,8 @@ async function absentTests(
         .slice(statement.firstLine - 1, statement.lastLine)
         .filter(({ text }) => text.includes(name))
         .slice(0, 1);
-      concerns.push(
-        concernOf(path, { message: `test ${quoted(name)} ran at the start and did not run now`, removed, added: [] }),
-      );
+      const message = `test ${quoted(name)} ran before, and did not run now`;
+      concerns.push({ ...concernOf(path, { message, removed, added: [] }), stopped: [name] });
     }
   }
   return concerns;
@@ -156,9 +156,8 @@ async function missingFiles({ after, moves, tally, declaredIn }: RunComparison):
     const isSeen = [...tally.files].some((file) => `/${to}`.endsWith(`/${file.replace(/^\.\//, "")}`));
     const isAlike = namingOf(from) === namingOf(to) && from.split("/")[0] === to.split("/")[0];
     if (isSeen || (tally.files.size === 0 && isAlike)) continue;
-    concerns.push(
-      concernOf(to, { message: `its tests were not seen to run after it moved from ${from}`, removed: [], added: [] }),
-    );
+    const message = `its tests were not seen to run after it moved from ${from}`;
+    concerns.push({ ...concernOf(to, { message, removed: [], added: [] }), stopped: [] });
   }
   return concerns;
 }

@@ -17,6 +17,8 @@ export interface RanTests {
   tests: NamedTest[];
 }
 
+const NAMED_TESTS = 20;
+
 /** `found` has the concerns so far. A test that one of those is about gets no second concern. */
 export async function stoppedTests(
   start: RanTests,
@@ -25,8 +27,8 @@ export async function stoppedTests(
 ): Promise<Concern[]> {
   const { tally } = comparison;
   if (start.isFromRunner && tally.isUnanswered) {
-    const message = "the runner reported its tests at the start, and now results are only printed";
-    return [plainConcern("tests", fingerprint(["only printed"]), message)];
+    const message = "the runner reported its tests before, and now results are only printed";
+    return [{ ...plainConcern("tests", fingerprint(["only printed"]), message), stopped: [] }];
   }
   if (!start.isFromRunner || !tally.isFromRunner || tally.isFull) return fewerTests(start, comparison, found);
 
@@ -48,9 +50,10 @@ export async function stoppedTests(
       .filter((test) => test.file === file)
       .map(({ name }) => name)
       .sort();
-    const message = `${plural(names.length, "test")} ran at the start and did not run now: ${someOf(names.map((name) => quoted(name)))}`;
+    const message = `${plural(names.length, "test")} ran before, and did not run now: ${someOf(names.map((name) => quoted(name)))}`;
     const id = fingerprint(["stopped", file ?? null, names]);
-    return { ...plainConcern("tests", id, clip(message, 300)), path: file === undefined ? null : moved(file) };
+    const path = file === undefined ? null : moved(file);
+    return { ...plainConcern("tests", id, clip(message, 300)), path, stopped: names.slice(0, NAMED_TESTS) };
   });
 }
 
@@ -114,11 +117,6 @@ async function fewerTests(
   }
   const hasExemptChange = [...before].some(([path, { id }]) => !watches(path) && after.get(path)?.id !== id);
   if (count - now <= shown || hasExemptChange) return [];
-  return [
-    plainConcern(
-      "tests",
-      fingerprint(["fewer", count - now]),
-      `${plural(count, "test")} ran at the start, and only ${now} now`,
-    ),
-  ];
+  const message = `${plural(count, "test")} ran before, and only ${now} now`;
+  return [{ ...plainConcern("tests", fingerprint(["fewer", count - now]), message), stopped: [] }];
 }

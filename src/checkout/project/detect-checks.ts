@@ -1,5 +1,6 @@
 import { existsSync, readdirSync } from "node:fs";
 import { join } from "node:path";
+import { join as joinWords } from "shlex";
 import which from "which";
 import { decodeLoosely } from "../../core/input/decode.ts";
 import { LIMITS } from "../../core/input/limits.ts";
@@ -22,13 +23,9 @@ export interface Detected {
   otherSuites: FoundCheck[];
 }
 
-/**
- * The project's test, lint and type-check commands. Where several ecosystems offer one, a guess comes last, and then one
- * whose programs are missing. Otherwise the first in the registry wins.
- */
-export async function detectChecks(root: string, env: Environment): Promise<Detected> {
+export function folderOnDisk(root: string, env: Environment): ProjectFolder {
   const exists = (name: string) => existsSync(join(root, name));
-  const folder: ProjectFolder = {
+  return {
     has: (...names) => names.some(exists),
     read: (...names) =>
       names
@@ -42,6 +39,13 @@ export async function detectChecks(root: string, env: Environment): Promise<Dete
         nothrow: true,
       }) !== null,
   };
+}
+
+/**
+ * The project's test, lint and type-check commands. Where several ecosystems offer one, a guess comes last, and then one
+ * whose programs are missing. Otherwise the first in the registry wins.
+ */
+export async function detectChecksIn(folder: ProjectFolder): Promise<Detected> {
   const detectors = await Promise.all(ECOSYSTEMS.flatMap(({ loadDetector }) => loadDetector?.() ?? []));
   const offers = detectors.map(({ detect }) => detect(folder));
   const ranked = CHECK_NAMES.map((name) => {
@@ -62,4 +66,17 @@ export async function detectChecks(root: string, env: Environment): Promise<Dete
     checks: best.filter((check) => !isRunByAnother(check)),
     otherSuites: (ranked[0] ?? []).slice(1).filter(({ isGuess }) => !isGuess),
   };
+}
+
+export const commandLineOf = ({ run }: FoundCheck): string => (typeof run === "string" ? run : joinWords(run));
+
+const tomlValue = (value: string | string[]) =>
+  typeof value === "string" ? JSON.stringify(value) : `[${value.map((item) => JSON.stringify(item)).join(", ")}]`;
+
+/** The check as vouch.toml would declare it. */
+export function tableOf({ name, run, outputs }: FoundCheck): string {
+  const keys = { run, kind: name === "tests" ? "tests" : "command", ...(outputs && { outputs }) };
+  return `\n[checks.${name}]\n${Object.entries(keys)
+    .map(([key, value]) => `${key} = ${tomlValue(value)}\n`)
+    .join("")}`;
 }

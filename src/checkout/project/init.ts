@@ -7,7 +7,7 @@ import { readText } from "../../system/files/files.ts";
 import { someOf } from "../../util/text/text.ts";
 import { type Checkout, markPlainFolder, PROJECT_FILE } from "../repository/repository.ts";
 import type { Workspace } from "../workspace/workspace.ts";
-import { detectChecks, type FoundCheck } from "./detect-checks.ts";
+import { commandLineOf, detectChecksIn, folderOnDisk, tableOf } from "./detect-checks.ts";
 import { parseProject } from "./project.ts";
 
 export interface InitResult {
@@ -26,23 +26,11 @@ const HEADER = '# The checks that back a task\'s "done". Commit this file.\n';
 
 const EXAMPLE = '\n# [checks.tests]\n# run = "make test"\n# kind = "tests"\n';
 
-const lineOf = ({ run }: FoundCheck) => (typeof run === "string" ? run : joinWords(run));
-
-const tomlValue = (value: string | string[]) =>
-  typeof value === "string" ? JSON.stringify(value) : `[${value.map((item) => JSON.stringify(item)).join(", ")}]`;
-
-function table({ name, run, outputs }: FoundCheck): string {
-  const keys = { run, kind: name === "tests" ? "tests" : "command", ...(outputs && { outputs }) };
-  return `\n[checks.${name}]\n${Object.entries(keys)
-    .map(([key, value]) => `${key} = ${tomlValue(value)}\n`)
-    .join("")}`;
-}
-
 export async function initProject(workspace: Workspace, checkout: Checkout, preset?: "fleet"): Promise<InitResult> {
   const file = join(checkout.root, PROJECT_FILE);
   const existing = existsSync(file) ? readText(file) : undefined;
   const declared = parseProject(existing ?? "").checks.map(({ name }) => name);
-  const detected = await detectChecks(checkout.root, workspace.env);
+  const detected = await detectChecksIn(folderOnDisk(checkout.root, workspace.env));
   const found = detected.checks.filter(({ name }) => !declared.includes(name));
   // A check that cannot start would keep every task from being verified.
   const undeclared = found.filter(({ missing }) => missing.length === 0);
@@ -52,23 +40,23 @@ export async function initProject(workspace: Workspace, checkout: Checkout, pres
 
   // A file that declares a check is left alone, since the user may have removed the others on purpose.
   const written = existing === undefined || (declared.length === 0 && undeclared.length > 0);
-  const source = written ? `${existing ?? HEADER}${undeclared.map(table).join("") || EXAMPLE}` : existing;
+  const source = written ? `${existing ?? HEADER}${undeclared.map(tableOf).join("") || EXAMPLE}` : existing;
   const { checks } = parseProject(source);
   if (written) writeAtomically(file, source);
 
   const notices: Notice[] = (written ? [] : undeclared).map((check) => ({
     code: "UNDECLARED_CHECK",
-    message: `Found but not declared: ${lineOf(check)}. To use it, add [checks.${check.name}] to ${PROJECT_FILE}.`,
+    message: `Found but not declared: ${commandLineOf(check)}. To use it, add [checks.${check.name}] to ${PROJECT_FILE}.`,
   }));
   for (const check of found.filter(({ missing }) => missing.length > 0)) {
     const then = checks.length === 0 ? "run vouch init again" : `add [checks.${check.name}] to ${PROJECT_FILE}`;
-    const message = `Left out ${lineOf(check)}, since ${someOf(check.missing)} is not installed. Install it, then ${then}.`;
+    const message = `Left out ${commandLineOf(check)}, since ${someOf(check.missing)} is not installed. Install it, then ${then}.`;
     notices.push({ code: "NOT_INSTALLED", message });
   }
   for (const check of written ? detected.otherSuites : [])
     notices.push({
       code: "OTHER_SUITE",
-      message: `Also found: ${lineOf(check)}. If it runs other tests, give it a check of its own in ${PROJECT_FILE}.`,
+      message: `Also found: ${commandLineOf(check)}. If it runs other tests, give it a check of its own in ${PROJECT_FILE}.`,
     });
   if (!checkout.repository) {
     notices.push({

@@ -7,6 +7,7 @@ import { describeResult } from "../../core/verdict/run-result.ts";
 import type { Rechecked, RecheckSubject } from "../../ledger/recheck/recheck.ts";
 import { cannotStart, requireRunnable } from "../../system/process/process.ts";
 import { someOf } from "../../util/text/text.ts";
+import { KnownTests } from "../change/known-tests.ts";
 import { presenceOf } from "../content/change-presence.ts";
 import { ContentStore } from "../content/content-store.ts";
 import { inScratchCopy } from "../content/scratch.ts";
@@ -16,8 +17,7 @@ import { PROJECT_FILE, requireRepository } from "../repository/repository.ts";
 import { type CheckRun, describeRun, evidenceOf } from "../runner/check-run.ts";
 import { type Execution, execute } from "../runner/execute.ts";
 import { type CheckJob, declaredJob } from "../runner/jobs.ts";
-import { KnownTests } from "../runner/known-tests.ts";
-import { commandConcerns, guardConcerns } from "../runner/run-concerns.ts";
+import { commandConcerns, guardRun } from "../runner/run-concerns.ts";
 import { executeInScratch, executeOnCopy } from "../runner/scratch-run.ts";
 import { type CheckoutScan, inputsOf, scanCheckout } from "../snapshot/checkout-scan.ts";
 import type { Workspace } from "../workspace/workspace.ts";
@@ -174,19 +174,20 @@ class Reruns {
     const passed = result.outcome === "passed";
     // A pass that would raise the verdict goes through the guard, as the task's own runs do.
     const context = () => ({
+      ledger: this.#workspace.ledger,
       controls: this.#workspace,
       original: this.#scanned,
-      start: subject,
+      plan: subject,
       knownTests: new KnownTests(this.#scanned.repository, subject, job),
     });
-    const weakened = passed && !held ? await guardConcerns(job, execution, context()) : [];
-    const concerns = passed ? [...commandConcerns(job, execution), ...weakened] : [];
+    const guarded = passed && !held ? await guardRun(job, execution, context()) : undefined;
+    const concerns = passed ? [...commandConcerns(job, execution), ...(guarded?.concerns ?? [])] : [];
     return {
       check: name,
       run: id,
       command: job.shown,
       declaration,
-      result: { ...result, reason: describeResult(result), concerns },
+      result: { ...result, ...guarded, reason: describeResult(result), concerns },
     };
   }
 }

@@ -2,7 +2,7 @@
 
 import { LIMITS } from "../../core/input/limits.ts";
 import type { ProofPlan } from "../../ledger/proof/proof-plan.ts";
-import { startingContent } from "../content/baseline.ts";
+import { startingContent } from "../base/base.ts";
 import { changedPathsOrModes, contentOnDisk } from "../content/content.ts";
 import { ContentStore } from "../content/content-store.ts";
 import { scopeMatcher } from "../snapshot/byte-paths.ts";

@@ -1,6 +1,7 @@
 import type { RunResult } from "../../core/verdict/run-evidence.ts";
 import { someOf } from "../../util/text/text.ts";
-import { startingContent } from "../content/baseline.ts";
+import { startingContent } from "../base/base.ts";
+import type { TaskStart } from "../change/task-change.ts";
 import { contentOnDisk, type FileTree } from "../content/content.ts";
 import { declaredNamesOf } from "../guard/declared-tests.ts";
 import { type Overlay, overlayOf } from "../guard/overlay.ts";
@@ -9,7 +10,6 @@ import type { CheckoutScan } from "../snapshot/checkout-scan.ts";
 import type { CallControls } from "../workspace/workspace.ts";
 import type { Execution } from "./execute.ts";
 import type { CheckJob } from "./jobs.ts";
-import type { TaskStart } from "./known-tests.ts";
 import { RunLog } from "./run-log.ts";
 import { plainResult } from "./run-reader.ts";
 import { executeOnCopy } from "./scratch-run.ts";

@@ -2,6 +2,7 @@ import { createReadStream } from "node:fs";
 import { VouchError } from "../../core/errors/errors.ts";
 import type { Changes } from "../../core/input/measured-fields.ts";
 import type { CommandOutput } from "../../harnesses/interface/hook-events.ts";
+import type { LedgerClient } from "../../ledger/ledger.ts";
 import type { ProofPlan } from "../../ledger/proof/proof-plan.ts";
 import { someOf } from "../../util/text/text.ts";
 import { describeEnvironment } from "../run-environment/describe-environment.ts";
@@ -33,6 +34,7 @@ export async function judgeHarnessRun(
   finished: HarnessRun,
   after: CheckoutScan,
   plan: ProofPlan,
+  ledger: LedgerClient,
 ): Promise<Execution> {
   const { status, output, began_at, duration_ms, changes } = finished;
   const reader = await RunReader.open(job, after.repository.root, began_at);
@@ -58,7 +60,7 @@ export async function judgeHarnessRun(
     if (written.total > 0) return unproven(`${someOf(written.paths, written.total)} may have changed while it ran`);
   }
   try {
-    await addRunConcerns(job, execution, plan, null);
+    await addRunConcerns(job, execution, plan, { ledger, controls: null });
     return execution;
   } catch (error) {
     if (error instanceof VouchError && error.code === "not_proof") return unproven(error.message);

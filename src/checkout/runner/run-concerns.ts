@@ -1,33 +1,36 @@
 import { VouchError } from "../../core/errors/errors.ts";
 import { type Concern, plainConcern } from "../../core/verdict/concern.ts";
+import type { RunResult } from "../../core/verdict/run-evidence.ts";
 import type { Tally } from "../../ecosystems/interface/tally.ts";
+import type { LedgerClient } from "../../ledger/ledger.ts";
 import type { ProofPlan } from "../../ledger/proof/proof-plan.ts";
-import { secretMask } from "../../system/environment/secrets.ts";
 import { cannotStart } from "../../system/process/process.ts";
 import { fingerprint } from "../../util/hash/hash.ts";
-import { startingContent } from "../content/baseline.ts";
+import { openAlterations, weakenedTests } from "../change/change.ts";
+import { declarationChange } from "../change/declared-checks.ts";
+import { KnownTests } from "../change/known-tests.ts";
+import { RunsByContent } from "../change/runs-by-content.ts";
+import { changeOfTask, type TaskStart } from "../change/task-change.ts";
 import { contentOnDisk, type FileTree } from "../content/content.ts";
-import { findWeakenedTests } from "../guard/guard.ts";
-import type { RunRecord } from "../guard/missing-tests.ts";
 import { reasonToReview } from "../project/recognise.ts";
 import type { CheckoutScan } from "../snapshot/checkout-scan.ts";
 import type { CallControls } from "../workspace/workspace.ts";
 import type { Execution } from "./execute.ts";
 import { type CheckJob, outstandingBeside } from "./jobs.ts";
-import { KnownTests, type TaskStart } from "./known-tests.ts";
-import { plainResult } from "./run-reader.ts";
-import { RunsByContent } from "./runs-by-content.ts";
-import { namesOnlyFiles } from "./sandbox.ts";
 import { executeOnCopy } from "./scratch-run.ts";
 
-/**
- * Adds to a passing run the concerns that a reviewer must settle. Without `controls`, no further command may be run.
- */
+/** Without `controls`, no further command may be run. */
+export interface GuardContext {
+  ledger: LedgerClient;
+  controls: CallControls | null;
+}
+
+/** Adds to a passing run the concerns that a reviewer must settle. */
 export async function addRunConcerns(
   job: CheckJob,
   execution: Execution,
   plan: ProofPlan | null,
-  controls: CallControls | null,
+  context: GuardContext,
 ): Promise<void> {
   const { result, tally, after } = execution;
   const passed = result.outcome === "passed";
@@ -35,20 +38,21 @@ export async function addRunConcerns(
   if (!plan) return;
   const knownTests = new KnownTests(after.repository, plan, job);
   if (passed) {
-    const weakened = await guardConcerns(job, execution, { controls, original: after, start: plan, knownTests });
-    result.concerns.push(...outstandingConcerns(job, plan), ...weakened);
+    const { concerns, ...facts } = await guardRun(job, execution, { ...context, original: after, plan, knownTests });
+    Object.assign(result, facts);
+    result.concerns.push(...outstandingConcerns(job, plan), ...concerns);
   }
   if (tally) knownTests.remember(tally);
   // A later task may start from this very content.
-  const isWhole = (passed || result.outcome === "failed") && execution.environmentConcerns.length === 0;
-  if (
-    tally &&
-    isWhole &&
-    tally.sum("passed") > 0 &&
-    !tally.whyInconclusive() &&
-    !tally.totals.some(({ isBroken }) => isBroken)
-  )
+  if (tally && isWholeRun(execution))
     new RunsByContent(after.repository, job).save(contentOnDisk(after.repository.root, after.snapshot), tally);
+}
+
+/** Whether a run shows all the tests that its content has. */
+export function isWholeRun({ result, tally, environmentConcerns }: Execution): boolean {
+  const hasEnded = (result.outcome === "passed" || result.outcome === "failed") && environmentConcerns.length === 0;
+  if (!hasEnded || !tally) return false;
+  return tally.sum("passed") > 0 && !tally.whyInconclusive() && !tally.totals.some(({ isBroken }) => isBroken);
 }
 
 function outstandingConcerns(job: CheckJob, plan: ProofPlan): Concern[] {
@@ -81,80 +85,42 @@ export function commandConcerns(
   ];
 }
 
-export interface GuardContext {
-  controls: CallControls | null;
+interface TaskGuard extends GuardContext {
   /** The user's checkout, with its history and dependencies. */
   original: CheckoutScan;
-  start: TaskStart;
+  plan: TaskStart;
   knownTests: KnownTests;
 }
 
-/** The ways in which the tests of a passing run have been weakened since the task started. */
-export async function guardConcerns(
+/** Finds how the task's change has weakened the check of a passing run. */
+export async function guardRun(
   job: CheckJob,
-  { after, tally, result }: Execution,
-  context: GuardContext,
-): Promise<Concern[]> {
-  const { original, start, knownTests } = context;
-  const before = await startingContent(original, start.baseline);
-  if (!before) {
+  { after, tally }: Execution,
+  { ledger, controls, original, plan, knownTests }: TaskGuard,
+): Promise<Pick<RunResult, "concerns" | "base" | "start_unknown">> {
+  const change = await changeOfTask(plan, ledger, after, original);
+  if (!change) {
     const message = "what the task started from is not on this machine, so its tests cannot be compared";
-    return job.runsTests ? [plainConcern("tests", fingerprint(["no baseline", after.snapshot.version]), message)] : [];
+    const concern = plainConcern("tests", fingerprint(["no baseline", after.snapshot.version]), message);
+    return { concerns: job.runsTests ? [concern] : [] };
   }
-  const runs = new RunsByContent(original.repository, job);
-  const knownAtStart = tally ? runs.load(before) : undefined;
-  let ranAtStart = knownAtStart;
-  const testsAtStart = async () => {
-    ranAtStart ??= runs.save(before, await runOnStart(job, before, context));
-    return ranAtStart;
+  const runOn = controls && ((content: FileTree) => tallyOf(executeOnCopy(controls, job, original, content)));
+  const run = tally && !tally.whyInconclusive() ? { tally, knownTests, runOn } : undefined;
+  const open = await openAlterations(change);
+  const declared = await declarationChange(change, job.check.name, open);
+  const weakened = await weakenedTests(change, job, open, run);
+  return {
+    concerns: [...declared.concerns, ...weakened.concerns],
+    ...(change.base && { base: { commit: change.base.commit, declares_check: declared.isMergedIn } }),
+    ...(weakened.isEarlierRunUnknown && { start_unknown: true }),
   };
-  const record = async (tally: Tally): Promise<RunRecord> => ({
-    tally,
-    namesOnlyFiles: await namesOnlyFiles(tally, job.command.env),
-    declaredIn: (content, path) => knownTests.declaredIn(content, path),
-    ranAtStart: (names) =>
-      knownTests.ranAtStart(names, async () => (await testsAtStart()).tests.map(({ name }) => name)),
-    knownAtStart,
-    requireOwnRun(why) {
-      if (!context.controls) throw new VouchError("not_proof", why, "Run the check with: vouch run");
-    },
-    async runAtStart() {
-      const ran = context.controls ? await testsAtStart() : undefined;
-      if (!ran?.isKnown) result.start_unknown = true;
-      return ran;
-    },
-  });
-  const concerns = await findWeakenedTests({
-    before,
-    after: contentOnDisk(after.repository.root, after.snapshot),
-    argv: job.command.argv,
-    runsTests: job.runsTests,
-    globs: job.check.guard,
-    run: tally && !tally.whyInconclusive() ? await record(tally) : undefined,
-  });
-  const { mask } = secretMask(job.command.env);
-  const masked = (lines: Concern["added"]) => lines.map(({ number, text }) => ({ number, text: mask(text) }));
-  return concerns.map((concern) => ({ ...concern, removed: masked(concern.removed), added: masked(concern.added) }));
 }
 
-async function runOnStart(
-  job: CheckJob,
-  before: FileTree,
-  { controls, original }: GuardContext,
-): Promise<Tally | null> {
-  if (!controls) {
-    const message = "some tests from the start did not run, and only a run on the starting content can say why";
-    throw new VouchError("not_proof", message, "Run the check with: vouch run");
-  }
-  const { result, tally } = await executeOnCopy(controls, job, original, before).catch((error: unknown) => {
-    // A command that only the present content can run says nothing about the start.
-    if (cannotStart(error)) return { result: plainResult("unavailable"), tally: null };
-    throw error;
-  });
-  if (result.outcome !== "interrupted") return tally;
-  throw new VouchError(
-    "interrupted",
-    "The run was interrupted while its tests were compared with the start's.",
-    "Run it again.",
-  );
+/** What the tests did in a run that is made only to be compared with. */
+export async function tallyOf(run: Promise<Execution>): Promise<Tally | null> {
+  // A command that only the present content can run says nothing about earlier content.
+  const execution = await run.catch((error: unknown) => (cannotStart(error) ? null : Promise.reject(error)));
+  if (execution?.result.outcome !== "interrupted") return execution?.tally ?? null;
+  const message = "The run was interrupted while its tests were compared with the earlier ones.";
+  throw new VouchError("interrupted", message, "Run it again.");
 }

@@ -36,7 +36,7 @@ export class RunSession {
   run(job: CheckJob, mayReuse: boolean): Promise<void> {
     return this.#record(job.check, job.shown, mayReuse, async (before) => {
       const execution = await execute(this.#workspace, job, before);
-      await addRunConcerns(job, execution, this.#plan, this.#workspace);
+      await addRunConcerns(job, execution, this.#plan, { ledger: this.#workspace.ledger, controls: this.#workspace });
       return execution;
     });
   }

@@ -17,7 +17,7 @@ import { plainResult } from "./run-reader.ts";
 
 export interface ScratchRun {
   /** The user's checkout, whose vouch.toml the job comes from. */
-  original: CheckoutScan;
+  original: Pick<CheckoutScan, "repository" | "env" | "project">;
   copy: Repository;
   /** Whether a check with no `setup` may use the dependencies that are installed in the checkout. */
   linksDependencies: boolean;

@@ -8,6 +8,7 @@ type Feature = Lazy<{ COMMANDS: Record<string, AnyCommand> }>;
 
 const agents: Feature = () => import("./agents/index.ts");
 const attest: Feature = () => import("./attest/index.ts");
+const check: Feature = () => import("./check/index.ts");
 const definitions: Feature = () => import("./definitions/index.ts");
 const imports: Feature = () => import("./import/index.ts");
 const inbox: Feature = () => import("./inbox/index.ts");
@@ -27,10 +28,11 @@ const worker: Feature = () => import("./worker/index.ts");
 
 /** The first word of each command, with the feature that declares it, grouped and ordered as help shows them. */
 export const COMMAND_GROUPS: Record<string, Record<string, Feature>> = {
+  Merging: { check },
   Board: { add: tasks, edit: tasks, list: tasks, ready: tasks, board: show, show, note: sources },
   Working: { start: tasks, next: tasks, run: proof, status: proof, done: tasks },
   Stopping: { release: tasks, block: tasks, fail: tasks, cancel: tasks, archive: tasks },
-  Answering: { accept: tasks, decline: tasks, diff: proof, approve: tasks, recheck: proof, reject: tasks },
+  Answering: { accept: tasks, decline: tasks, diff: proof, approve: check, recheck: proof, reject: tasks },
   "Catching up": {
     "catch-up": inbox,
     inbox,

@@ -29,6 +29,7 @@ export const NOTICE_CODES = [
   "TASK_IDLE",
   "TASK_UNSTARTED",
   // Proof
+  "FAILS_AT_BASE",
   "FLAKY",
   "NEEDS_REVIEW",
   "NOT_IN_CHECKOUT",

@@ -106,6 +106,12 @@ export const LIMITS = {
   storedTestNames: 1000,
   concerns: 50,
   concernLines: 40,
+  /** Of the unapproved alterations, how many of the latest are looked for in later bases. */
+  openAlterations: 1000,
+  /** Of the other tasks that an approval may settle, how many of the latest have their stored verdict updated. */
+  carriers: 1000,
+  /** Among how many of the latest runs `check` looks for one to reuse. */
+  reusableRuns: 10_000,
   comparedFileBytes: 2 * MIB,
   logHeadLength: 16 * KIB,
   logTailLength: 48 * KIB,

@@ -31,6 +31,8 @@ export type Integration = z.output<typeof integrationSchema>;
 export const baselineSchema = z.object({
   ...keptContentSchema.shape,
   integration: z.nullable(integrationSchema),
+  /** Whether the content was exactly that of its base. */
+  is_base: z.optional(z.boolean()),
   uncommitted_tests: texts,
 });
 

@@ -27,6 +27,10 @@ export interface Concern {
   line?: number | null | undefined;
   removed: SourceLine[];
   added: SourceLine[];
+  /** Set where only a run showed it. It names the first of the tests that no longer run, if those are known. */
+  stopped?: string[] | undefined;
+  /** Set where it was there before the task started, or is in the base. `task` made it, if the ledger knows that. */
+  inherited?: { task: string | null } | undefined;
   approved_by: string | null;
 }
 
@@ -34,8 +38,19 @@ export function plainConcern(kind: Concern["kind"], id: string, message: string)
   return { id, kind, message, path: null, line: null, removed: [], added: [], approved_by: null };
 }
 
-export function describeConcern({ message, path }: Concern): string {
-  return path === null ? message : `${path}: ${message}`;
+/** Its message, and whose edit it is if it is not the holder's. */
+export function messageOfConcern({ message, inherited }: Concern): string {
+  return inherited ? `${message} (${inherited.task ? `from ${inherited.task}` : "from earlier work"})` : message;
+}
+
+export function describeConcern(concern: Concern): string {
+  return concern.path === null ? messageOfConcern(concern) : `${concern.path}: ${messageOfConcern(concern)}`;
+}
+
+/** Keeps the first concern of each id. */
+export function uniqueConcerns(concerns: readonly Concern[]): Concern[] {
+  const seen = new Set<string>();
+  return concerns.filter(({ id }) => !seen.has(id) && seen.add(id));
 }
 
 export function summarizeConcerns(concerns: readonly Concern[]): string {

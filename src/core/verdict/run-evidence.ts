@@ -1,7 +1,7 @@
 // What a run of a check reports. Only a server runs these schemas, so all other code imports just their types.
 
 import * as z from "zod/mini";
-import { anyText, changesSchema, columnText, count, texts } from "../input/measured-fields.ts";
+import { anyText, changesSchema, columnText, count, hash, texts } from "../input/measured-fields.ts";
 import type { Concern } from "./concern.ts";
 
 const testCountsSchema = z.object({
@@ -21,7 +21,7 @@ export type TestCounts = z.output<typeof testCountsSchema>;
 const linesSchema = z.array(z.object({ number: count, text: anyText }));
 
 /** This is narrower than `Concern`: a run cannot report a gate's opinion, and only the ledger records an approval. */
-const runConcernSchema: z.ZodMiniType<Concern> = z.object({
+export const runConcernSchema: z.ZodMiniType<Concern> = z.object({
   id: anyText,
   kind: z.enum(["criterion", "declaration", "command", "unread-output", "tests", "environment", "rules"]),
   message: anyText,
@@ -29,6 +29,8 @@ const runConcernSchema: z.ZodMiniType<Concern> = z.object({
   line: z.optional(z.nullable(count)),
   removed: linesSchema,
   added: linesSchema,
+  stopped: z.optional(texts),
+  inherited: z.optional(z.object({ task: z.null() })),
   approved_by: z.null(),
 });
 
@@ -59,6 +61,11 @@ export const runResultSchema = z.object({
   concerns: z.array(runConcernSchema),
   /** Absent where no command ran. */
   environment: z.optional(runEnvironmentSchema),
+  /**
+   * What the concerns were found against. `declares_check` is true where the check's declaration came in from there
+   * while the task was under way.
+   */
+  base: z.optional(z.object({ commit: hash, declares_check: z.boolean() })),
   /** Set where tests could have stopped running unnoticed, since it is not known which ran at the start. */
   start_unknown: z.optional(z.literal(true)),
 });

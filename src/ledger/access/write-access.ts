@@ -20,13 +20,15 @@ export function requireWriter(context: Holder): void {
 export const isReadOnlySomewhere = ({ token }: Holder): boolean =>
   token !== null && Object.values(token.roles).includes("read-only");
 
+export const isWritable = ({ token }: Holder, space: string): boolean =>
+  !token || roleIn(token.roles, space) !== "read-only";
+
 /**
  * A space that the token does not cover is let through. Only the ledger's own upkeep writes there, and a refusal would
  * reveal the space.
  */
 export function requireWritable(context: Holder, space: string): void {
-  if (context.token && roleIn(context.token.roles, space) === "read-only")
-    throw refusal(context, `Your token is read-only in the space ${space}.`);
+  if (!isWritable(context, space)) throw refusal(context, `Your token is read-only in the space ${space}.`);
 }
 
 export const writesEverywhere = ({ token }: Holder): boolean => !token || writes(token.roles[EVERY_SPACE]);

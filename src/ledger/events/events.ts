@@ -43,6 +43,7 @@ export type LedgerEvent =
   | { type: "ran"; run: string; check: string; outcome: RunOutcome }
   | { type: "handed_off"; handoff: number; verdict: Verdict; waived: string | null }
   | { type: "approved"; requirements: string[]; own_work: boolean; message: string | null }
+  | { type: "approved_change"; subject: string; concerns: string[]; message: string | null }
   | { type: "rechecked"; outcome: string; reason: string | null; clean: boolean; verdict: Verdict }
   | { type: "finished"; verdict: Verdict }
   | { type: "admitted"; past_gate: boolean }

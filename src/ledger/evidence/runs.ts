@@ -39,7 +39,7 @@ export interface RunView {
   tests: RunEvidence["tests"];
 }
 
-function toRun({ id, check_name, command, inputs, result, started_at }: Row<"runs">): Run {
+export function toRun({ id, check_name, command, inputs, result, started_at }: Row<"runs">): Run {
   return {
     id,
     check: check_name,

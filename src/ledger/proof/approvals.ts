@@ -1,11 +1,12 @@
-import { actorKey, actorName } from "../../core/operation/caller.ts";
+import { actorKey } from "../../core/operation/caller.ts";
 import type { Concern } from "../../core/verdict/concern.ts";
-import { summarizeConcerns } from "../../core/verdict/concern.ts";
 import { decidingReceipt, type Inputs } from "../../core/verdict/receipt.ts";
+import { withApprovals } from "../../core/verdict/requirement-states.ts";
 import type { Requirement } from "../../core/verdict/verdict.ts";
 import { insert } from "../../store/store.ts";
+import { approverOf, withSharedApprovals } from "../alterations/approvals.ts";
 import type { Context } from "../context/context.ts";
-import { withNext } from "../requirements/builders.ts";
+import type { ProofTarget } from "../evidence/evidence.ts";
 import type { Handoff } from "../tasks/handoff-record.ts";
 import { everHeld } from "../tasks/task-permissions.ts";
 import type { Task } from "../tasks/tasks.ts";
@@ -50,25 +51,25 @@ export async function saveReview(
 }
 
 /** Passes each requirement that needs review and has had it. A rejection withdraws all approvals before it. */
-export async function applyApprovals({ db }: Context, task: Task, requirements: Requirement[]): Promise<Requirement[]> {
+export async function applyApprovals(
+  context: Context,
+  { id }: Pick<ProofTarget, "id">,
+  requirements: Requirement[],
+): Promise<Requirement[]> {
   if (!requirements.some(({ state }) => state === "needs-review")) return requirements;
-  const reviews = await db.selectFrom("reviews").selectAll().where("task_id", "=", task.id).orderBy("id").execute();
+  const ofTask = context.db.selectFrom("reviews").selectAll().where("task_id", "=", id).orderBy("id");
+  const reviews = id === null ? [] : await ofTask.execute();
   const approvals = reviews
     .slice(reviews.findLastIndex(({ decision }) => decision === "rejected") + 1)
     .map((review) => ({ ...review, inputs: JSON.parse(review.inputs) as Inputs }));
   const settle = (concern: Concern): Concern => {
     const approval = decidingReceipt(approvals, inputsOf([concern]));
-    return {
-      ...concern,
-      approved_by: approval ? `${actorName(approval.actor)}${approval.own_work ? ", own work" : ""}` : null,
-    };
+    return { ...concern, approved_by: approval ? approverOf(approval) : null };
   };
-  return requirements.map((requirement) => {
-    if (requirement.state !== "needs-review") return requirement;
-    const concerns = requirement.concerns.map(settle);
-    const open = concerns.filter(({ approved_by }) => approved_by === null);
-    if (open.length > 0) return { ...requirement, concerns, reason: summarizeConcerns(open) };
-    const reason = `${summarizeConcerns(concerns)} (approved by ${concerns.at(-1)?.approved_by})`;
-    return withNext({ ...requirement, concerns, state: "passed", reason }, null);
-  });
+  const settled = requirements.map(async (requirement) =>
+    requirement.state === "needs-review"
+      ? withApprovals(requirement, await withSharedApprovals(context, requirement.concerns.map(settle), { task: id }))
+      : requirement,
+  );
+  return Promise.all(settled);
 }

@@ -8,5 +8,6 @@ export const internalOperations = {
   proof_plan: async () => (await import("./proof-plan.ts")).proofPlan,
   begin_run: async () => (await import("./record-runs.ts")).beginRun,
   finish_run: async () => (await import("./record-runs.ts")).finishRun,
+  latest_run_on: async () => (await import("./reusable-run.ts")).latestRunOn,
   watch_paths: async () => (await import("./watch-paths.ts")).watchPaths,
 };

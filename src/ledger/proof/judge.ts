@@ -1,11 +1,11 @@
 import { isoTime } from "../../core/input/duration.ts";
 import type { Place } from "../../core/measurement/measurement.ts";
 import { isHandedOff } from "../../core/task/task.ts";
+import { withNext } from "../../core/verdict/requirement-states.ts";
 import { isUnmet, type Requirement, type Verdict, verdictOf } from "../../core/verdict/verdict.ts";
 import type { WorkSummary } from "../../core/work/work-summary.ts";
 import type { Context } from "../context/context.ts";
 import { judgeRequirements } from "../requirements/all-kinds.ts";
-import { withNext } from "../requirements/builders.ts";
 import type { Measurement } from "../requirements/index.ts";
 import { workKindsOf } from "../requirements/index.ts";
 import type { Findings } from "../requirements/interface.ts";

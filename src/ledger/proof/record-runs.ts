@@ -6,6 +6,7 @@ import type { RunBeginning } from "../../core/measurement/task-facts.ts";
 import { actorKey } from "../../core/operation/caller.ts";
 import type { RunEvidence } from "../../core/verdict/run-evidence.ts";
 import { insert } from "../../store/store.ts";
+import { saveAlterations } from "../alterations/alterations.ts";
 import { defineOperation, requireMeasured } from "../context/context.ts";
 import { recordEvent } from "../events/events.ts";
 import { ownerColumns, ownSubject } from "../evidence/evidence.ts";
@@ -55,6 +56,8 @@ export const finishRun = defineOperation({
       );
     }
     await saveEvidence(context, run.id, evidence);
+    const { concerns, base } = evidence.result;
+    await saveAlterations(context, concerns, { ...run, check: run.check_name, base: base?.commit ?? null });
     await recordEvent(context, run.task_id, {
       type: "ran",
       run: runRef(run.id),

@@ -6,6 +6,7 @@ import type { Place } from "../../core/measurement/measurement.ts";
 import { CLOSED_STATUSES, isHandedOff, OPEN_STATUSES, type TaskStatus } from "../../core/task/task.ts";
 import { traitsOf } from "../../core/verdict/kind-traits.ts";
 import type { ReviewCounts } from "../../core/verdict/required-review.ts";
+import { withNext } from "../../core/verdict/requirement-states.ts";
 import {
   awaitsRun,
   isUnmet,
@@ -21,11 +22,11 @@ import { recordEvent } from "../events/events.ts";
 import { type ProofTarget, type Subject, subjectOf, taskFlag } from "../evidence/evidence.ts";
 import { type ContractView, viewContract } from "../evidence/session-contract.ts";
 import { judgeRequirements } from "../requirements/all-kinds.ts";
-import { withNext } from "../requirements/builders.ts";
 import type { Measurement } from "../requirements/index.ts";
 import { ownClaim, renewalInterval } from "../tasks/claims.ts";
 import { isBriefWithheld } from "../tasks/policies.ts";
 import { encodeTask, type Task } from "../tasks/tasks.ts";
+import { applyApprovals } from "./approvals.ts";
 import { type Judgement, judge, reviewKeyOf } from "./judge.ts";
 
 export interface TaskStatusView extends Judgement {
@@ -106,8 +107,9 @@ async function statusOfTask(context: Context, task: Task, measurement: Measureme
 }
 
 async function statusOfContract(context: Context, proof: ProofTarget, measurement: Measurement | undefined) {
-  // A contract's only reviewer is the person in the conversation, so there is no command that approves it.
-  const requirements = (await judgeRequirements(context, proof, { measurement })).map((requirement) =>
+  const judged = await applyApprovals(context, proof, await judgeRequirements(context, proof, { measurement }));
+  // A contract's reviewer is the person in the conversation, so its holder is given no command to approve it.
+  const requirements = judged.map((requirement) =>
     requirement.state === "needs-review" ? withNext(requirement, null) : requirement,
   );
   const judgement: Judgement = {

@@ -2,14 +2,9 @@
 
 import { type Concern, summarizeConcerns } from "../../core/verdict/concern.ts";
 import type { KindName } from "../../core/verdict/kind-traits.ts";
-import type { NextAction, Requirement, RequirementState } from "../../core/verdict/verdict.ts";
+import { type NextStep, requirementIn, withNext } from "../../core/verdict/requirement-states.ts";
+import type { Requirement, RequirementState } from "../../core/verdict/verdict.ts";
 import type { ProofTarget } from "../evidence/evidence.ts";
-
-/** What to do about a requirement. A reply gives `text` as `next`, and `action` as `next_action`. */
-export interface NextStep {
-  action: NextAction;
-  text: string;
-}
 
 export const startStep = ({ ref }: Pick<ProofTarget, "ref">): NextStep => ({
   action: "start",
@@ -25,14 +20,10 @@ export const approveStep = ({ ref }: Pick<ProofTarget, "ref">): NextStep => ({
 export const measureStep = (target: ProofTarget): NextStep =>
   target.started_at === null ? startStep(target) : { action: "inspect", text: `vouch status ${target.ref}` };
 
-export function withNext({ next_action: _, ...requirement }: Requirement, step: NextStep | null): Requirement {
-  return step ? { ...requirement, next: step.text, next_action: step.action } : { ...requirement, next: null };
-}
-
 /** Makes one requirement, in whichever state it turns out to be. */
 export function requirementNamed(kind: KindName, name: string) {
   const is = (state: RequirementState, reason: string | null, step: NextStep | null = null): Requirement =>
-    withNext({ name, kind, state, reason, changed: [], next: null, run: null, concerns: [], notices: [] }, step);
+    withNext(requirementIn(state, { kind, name }, reason), step);
   return {
     is,
     /** It needs a reviewer to settle these concerns. */

@@ -3,19 +3,26 @@
 import type { Notice } from "../../core/errors/notices.ts";
 import { formatDuration } from "../../core/input/duration.ts";
 import { runRef } from "../../core/input/refs.ts";
-import type { Declaration, MeasuredCheck, UnmeasuredCheck } from "../../core/measurement/measurement.ts";
+import type { MeasuredCheck, UnmeasuredCheck } from "../../core/measurement/measurement.ts";
 import type { FinishedRun } from "../../core/measurement/task-facts.ts";
 import { REGRESSION_CHECK } from "../../core/task/task.ts";
-import { type Concern, plainConcern } from "../../core/verdict/concern.ts";
+import { changedDeclaration } from "../../core/verdict/alteration.ts";
 import { changedInputs, decidingReceipt, freshness } from "../../core/verdict/receipt.ts";
-import type { RunOutcome, RunResult } from "../../core/verdict/run-evidence.ts";
+import {
+  checkAfterRun,
+  citeRun,
+  type NextStep,
+  noticesOfResult,
+  STATE_OF_OUTCOME,
+  withNext,
+} from "../../core/verdict/requirement-states.ts";
 import { describeResult } from "../../core/verdict/run-result.ts";
 import type { Requirement, RequirementState } from "../../core/verdict/verdict.ts";
-import { someOf, unique } from "../../util/text/text.ts";
+import { someOf } from "../../util/text/text.ts";
 import type { ProofTarget } from "../evidence/evidence.ts";
 import type { Run } from "../evidence/runs.ts";
 import { pinOf } from "../tasks/tasks.ts";
-import { type NextStep, requirementNamed, withNext } from "./builders.ts";
+import { approveStep, requirementNamed } from "./builders.ts";
 
 /** All that decides the state of one check. */
 export interface CheckEvidence {
@@ -30,18 +37,6 @@ export interface CheckEvidence {
   /** The step that runs the check. `declared` is whether vouch.toml gives it a command. */
   runStep(declared: boolean): NextStep;
 }
-
-/** A hang or a crash is the check's own doing, so it fails. An interruption says nothing about the code. */
-const STATE_OF: Record<RunOutcome, RequirementState> = {
-  passed: "passed",
-  failed: "failed",
-  empty: "failed",
-  "timed-out": "failed",
-  killed: "failed",
-  interrupted: "unavailable",
-  unavailable: "unavailable",
-  void: "stale",
-};
 
 const checkIs = (name: string, state: RequirementState, reason: string | null) =>
   requirementNamed("check", name).is(state, reason);
@@ -70,14 +65,13 @@ function judgeRuns({ task, name, runs, measured, strict, now }: CheckEvidence, d
   const content = { declaration, source };
   const run = decidingReceipt(runs, content);
   if (!run) return stale(name, latest, measured);
-  if (!run.result)
-    return { ...checkIs(name, "unavailable", "its latest run has not finished"), run: cite(runRef(run.id), run) };
+  if (!run.result) return { ...checkIs(name, "unavailable", "its latest run has not finished"), run: cite(run) };
 
   const installed = run.result.environment?.dependencies;
   if (installed && measured.dependencies && installed !== measured.dependencies)
     return {
       ...checkIs(name, "stale", "the installed dependencies changed since the run"),
-      run: cite(runRef(run.id), run),
+      run: cite(run),
     };
 
   const judged = judgeRun(task, {
@@ -93,7 +87,6 @@ function judgeRuns({ task, name, runs, measured, strict, now }: CheckEvidence, d
     return {
       ...judged,
       notices: noticesOn(
-        task,
         run,
         runs.filter((other) => changedInputs(other, content).length === 0),
       ),
@@ -105,33 +98,21 @@ function judgeRuns({ task, name, runs, measured, strict, now }: CheckEvidence, d
 }
 
 /** What one finished run says, given that it speaks for the content in question. */
-export function judgeRun(task: ProofTarget, finished: FinishedRun): Requirement {
-  const { check, result } = finished;
-  const concerns =
-    result.outcome === "passed"
-      ? [...changedDeclaration(check, pinOf(task, check) ?? null, finished.declaration), ...result.concerns]
-      : [];
-  const judged =
-    concerns.length > 0
-      ? requirementNamed("check", check).raises(task, concerns)
-      : checkIs(check, STATE_OF[result.outcome], describeResult(result));
-  return { ...judged, run: cite(finished.run, finished), changed: result.changes?.paths ?? [] };
+export function judgeRun(task: ProofTarget, { check, run, command, declaration, result }: FinishedRun): Requirement {
+  const repinned = result.base?.declares_check
+    ? []
+    : changedDeclaration(check, pinOf(task, check) ?? null, declaration);
+  const unseen = repinned.filter(({ id }) => !result.concerns.some((concern) => concern.id === id));
+  const concerns = result.outcome === "passed" ? [...unseen, ...result.concerns] : [];
+  return checkAfterRun(check, { id: run, command, result }, concerns, approveStep(task));
 }
 
-function cite(id: string, { command, result }: Pick<Run, "command" | "result">): Requirement["run"] {
-  return {
-    id,
-    command,
-    duration_ms: result?.duration_ms ?? null,
-    passed: result?.outcome === "passed",
-    tests: result?.tests ?? null,
-  };
-}
+const cite = ({ id, command, result }: Run) => citeRun(runRef(id), command, result);
 
 function stale(name: string, run: Run, { inputs, changes }: MeasuredCheck): Requirement {
   const because = (reason: string | null, changed: string[] = []) => ({
     ...checkIs(name, "stale", reason),
-    run: cite(runRef(run.id), run),
+    run: cite(run),
     changed,
   });
   if (run.result?.outcome === "void") return because(describeResult(run.result), run.result.changes?.paths);
@@ -143,54 +124,11 @@ function stale(name: string, run: Run, { inputs, changes }: MeasuredCheck): Requ
   return because(`${what.join(" and ")} changed since the run`, known?.paths);
 }
 
-function changedDeclaration(check: string, pinned: Declaration | null, current: Declaration | null): Concern[] {
-  if (pinned?.version === current?.version) return [];
-  const [from, to] = [pinned?.fields ?? {}, current?.fields ?? {}];
-  const changed = unique([...Object.keys(from), ...Object.keys(to)]).filter((key) => from[key] !== to[key]);
-  const how =
-    changed.map((key) => `${key} was ${from[key] ?? "unset"}, is ${to[key] ?? "unset"}`).join("; ") || "a masked value";
+function noticesOn(run: Run, onSameContent: readonly Run[]): Notice[] {
+  const failure = onSameContent.findLast(({ result }) => result && STATE_OF_OUTCOME[result.outcome] === "failed");
+  const message = failure && `${run.check} passed after it had failed on the same content (${runRef(failure.id)}).`;
   return [
-    plainConcern(
-      "declaration",
-      `declaration:${check}:${current?.version}`,
-      `its declaration changed since the task started: ${how}`,
-    ),
-  ];
-}
-
-/** What does not stop a pass from counting, but a reader should know. */
-function noticesOn({ baseline }: ProofTarget, run: Run, onSameContent: readonly Run[]): Notice[] {
-  const failure = onSameContent.findLast(({ result }) => result && STATE_OF[result.outcome] === "failed");
-  const edited = run.result?.tests && run.check !== REGRESSION_CHECK ? (baseline?.uncommitted_tests ?? []) : [];
-  return [
-    ...(failure
-      ? [
-          {
-            code: "FLAKY" as const,
-            message: `${run.check} passed after it had failed on the same content (${runRef(failure.id)}).`,
-          },
-        ]
-      : []),
+    ...(message ? [{ code: "FLAKY" as const, message }] : []),
     ...(run.result ? noticesOfResult(run.check, run.result) : []),
-    ...(edited.length > 0 ? [uncommittedTestsNotice(edited)] : []),
   ];
-}
-
-function noticesOfResult(check: string, { tests, start_unknown }: RunResult): Notice[] {
-  const notices: Notice[] = [];
-  if (tests?.retried)
-    notices.push({ code: "RETRIED", message: `In ${check}, these passed only on a retry: ${someOf(tests.retried)}.` });
-  if (start_unknown)
-    notices.push({
-      code: "START_UNKNOWN",
-      message: `No run of ${check} on the starting content gave results, so only the tests that its files declare were looked for.`,
-    });
-  return notices;
-}
-
-export function uncommittedTestsNotice(paths: readonly string[]): Notice {
-  return {
-    code: "UNCOMMITTED_TESTS",
-    message: `Tests had uncommitted edits when the task started, which were not reviewed: ${someOf(paths)}.`,
-  };
 }

@@ -2,12 +2,13 @@
 
 import { usualEvidence } from "../../core/task/contract.ts";
 import { REGRESSION_CHECK } from "../../core/task/task.ts";
+import type { NextStep } from "../../core/verdict/requirement-states.ts";
 import { unique } from "../../util/text/text.ts";
 import { type ProofTarget, taskFlag } from "../evidence/evidence.ts";
 import { outstandingCommands, type Run, runsOf } from "../evidence/runs.ts";
 import { type WatchedPath, watchedPaths } from "../evidence/watched-paths.ts";
 import { hasPinnedCommand, requiredChecks } from "../tasks/tasks.ts";
-import { type NextStep, startStep } from "./builders.ts";
+import { startStep } from "./builders.ts";
 import { judgePaths } from "./check-paths.ts";
 import { judgeCheck } from "./check-runs.ts";
 import type { RequirementKind } from "./interface.ts";

@@ -95,6 +95,9 @@ export async function readableParts(context: Context): Promise<{ [T in Table]: R
     watched_paths: { where: all(sql`task_id is not null`, onTask("task_id")) },
     handoffs: ofTask,
     reviews: ofTask,
+    alterations: { where: all(onTask("task_id"), inSpace("space")) },
+    // One that was given on a branch belongs to no space.
+    approvals: { where: all(onTask("task_id"), reader.spaces ? sql`task_id is not null` : sql.lit(true)) },
     reminders: { where: all(onTask("task_id"), isOwn("name", caller.name)) },
     entries: {
       where: isVisibleEntry(context),

@@ -2,6 +2,8 @@ import { VouchError } from "../../core/errors/errors.ts";
 import { line, name, optional, taskId } from "../../core/input/input-fields.ts";
 import { isHandedOff } from "../../core/task/task.ts";
 import { verdictOf } from "../../core/verdict/verdict.ts";
+import { someOf } from "../../util/text/text.ts";
+import { saveApprovals, withdrawApprovals } from "../alterations/approvals.ts";
 import { inForce } from "../definitions/definitions.ts";
 import { recordEvent } from "../events/events.ts";
 import { holdersOf, notify } from "../notifications/notifications.ts";
@@ -18,6 +20,7 @@ import { recountDependents } from "../tasks/dependencies.ts";
 import { latestHandoff } from "../tasks/handoff-record.ts";
 import { requireMayApprove, requireMayReject } from "../tasks/task-permissions.ts";
 import { loadTask, requireReason, requireStatus } from "../tasks/tasks.ts";
+import { settleCarriers, unsettleCarriers } from "./carriers.ts";
 import { finishTask } from "./handoff.ts";
 import { announceReopening } from "./handoff-news.ts";
 import { viewMoved } from "./set-status.ts";
@@ -52,6 +55,8 @@ export const approveWork = defineWrite({
 
     const message = input.message ?? null;
     const own_work = await saveReview(context, task, { decision: "approved", handoff, message, accepted: waiting });
+    const concerns = waiting.flatMap((requirement) => requirement.concerns);
+    const isShared = await saveApprovals(context, concerns, { task: task.id, own_work, message });
     const event = await recordEvent(context, task.id, {
       type: "approved",
       requirements: waiting.map(({ name }) => name),
@@ -70,6 +75,8 @@ export const approveWork = defineWrite({
       task.status === "review"
         ? await finishTask(context, task, requirements, false, event)
         : { task: await saveTask(context, task, { verdict: verdictOf(requirements) }), now_ready: [] };
+    const others = isShared ? await settleCarriers(context, task.id) : [];
+    if (others.length > 0) context.tell("APPROVED", `That also settles ${someOf(others)}, with the same lines.`);
     return { ...(await viewMoved(context, moved)), review_key };
   },
 });
@@ -98,6 +105,8 @@ export const rejectHandoff = defineWrite({
       verdict: verdictBeforeProof(task),
     });
     await recountDependents(context, task);
+    const approvedSince = await withdrawApprovals(context, task.id);
+    if (approvedSince !== undefined) await unsettleCarriers(context, approvedSince);
     if (task.status === "done") await announceReopening(context, task, event);
     if (task.definition !== null && !(await inForce(context, task.definition)))
       await notifyOutOfForce(context, reopened, event);

@@ -15,6 +15,7 @@ export const publicOperations = {
 };
 
 export const internalOperations = {
+  approve_concerns: async () => (await import("./approve-concerns.ts")).approveConcerns,
   claim_for_worker: async () => (await import("./dispatch.ts")).claimForWorker,
   end_shift: async () => (await import("./dispatch.ts")).releaseWorkerClaims,
   task_stints: async () => (await import("./claim-history.ts")).claimHistory,

@@ -11,7 +11,6 @@ import { mentionOnTask } from "../notifications/mentions.ts";
 import { holdersOf, type Notification, notify } from "../notifications/notifications.ts";
 import { takeOverItems } from "../notifications/take-over.ts";
 import { defineWrite } from "../reports/define-write.ts";
-import { uncommittedTestsNotice } from "../requirements/check-runs.ts";
 import { verdictBeforeProof } from "../requirements/index.ts";
 import { saveSessionMode } from "../sessions/session-mode.ts";
 import { sourcesOf, warnOfMovedSources } from "../sources/task-sources.ts";
@@ -165,7 +164,11 @@ function pinnedAtStart(context: Context, task: Task, facts: StartFacts | undefin
     );
   }
   const edited = task.baseline === null && checks?.length ? facts?.baseline?.uncommitted_tests : undefined;
-  if (edited?.length) context.tell(uncommittedTestsNotice(edited).code, uncommittedTestsNotice(edited).message);
+  if (edited?.length)
+    context.tell(
+      "UNCOMMITTED_TESTS",
+      `Tests have uncommitted edits: ${someOf(edited)}. Any that alter a test will need review, unless they are approved.`,
+    );
   return {
     checks,
     pins,

@@ -12,3 +12,7 @@ export const configHome = (env: Environment): string => env.XDG_CONFIG_HOME || j
 
 /** The folder for the user's own files, which belong to no project. */
 export const userFolder = (env: Environment): string => join(configHome(env), "vouch");
+
+/** The folder for what Vouch can always work out again. */
+export const cacheFolder = (env: Environment): string =>
+  join(env.XDG_CACHE_HOME || env.LOCALAPPDATA || join(homeOf(env), ".cache"), "vouch");

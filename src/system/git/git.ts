@@ -10,6 +10,8 @@ const LOCATION_VARIABLES =
 export interface GitCall {
   cwd: string;
   env: Environment;
+  /** The index to use in place of the repository's own. */
+  indexFile?: string;
   input?: Iterable<string | Uint8Array>;
   /** Receives what git printed on standard error although it succeeded. */
   onWarning?(warning: string): void;
@@ -21,15 +23,21 @@ interface Exit {
   stderr: string;
 }
 
-async function spawnGit(args: readonly string[], { cwd, env, input }: GitCall): Promise<Exit> {
+async function spawnGit(args: readonly string[], { cwd, env, indexFile, input }: GitCall): Promise<Exit> {
   // This module takes milliseconds to load, and most commands never call git.
   const { spawn } = await import("node:child_process");
   const inherited = Object.entries(env).filter(([name]) => !LOCATION_VARIABLES.test(name));
   // The file-system monitor is off, since a repository's settings could name any program for it, and Vouch would not
-  // trust its answers anyway.
+  // trust its answers anyway. Replacements are off, since one could pass another commit off as the base.
   const child = spawn("git", ["-c", "core.fsmonitor=false", ...args], {
     cwd,
-    env: { ...Object.fromEntries(inherited), LC_ALL: "C", GIT_OPTIONAL_LOCKS: "0" },
+    env: {
+      ...Object.fromEntries(inherited),
+      LC_ALL: "C",
+      GIT_OPTIONAL_LOCKS: "0",
+      GIT_INDEX_FILE: indexFile,
+      GIT_NO_REPLACE_OBJECTS: "1",
+    },
     stdio: [input ? "pipe" : "ignore", "pipe", "pipe"],
     windowsHide: true,
   });
@@ -72,10 +80,20 @@ export async function git(args: readonly string[], call: GitCall): Promise<Buffe
   throw new VouchError("git_failed", `git failed in ${call.cwd}: ${reason}`, "See whether `git status` works there.");
 }
 
-/** Returns git's trimmed output, or null if it exits with another status than 0. */
-export async function askGit(args: readonly string[], call: GitCall): Promise<string | null> {
+/** Returns git's output, or null if it exits with another status than 0. */
+export async function tryGit(args: readonly string[], call: GitCall): Promise<Buffer | null> {
   const { status, stdout } = await spawnGit(args, call);
-  return status === 0 ? stdout.toString().trimEnd() : null;
+  return status === 0 ? stdout : null;
+}
+
+/** Like `tryGit`, as trimmed text. */
+export async function askGit(args: readonly string[], call: GitCall): Promise<string | null> {
+  return (await tryGit(args, call))?.toString().trimEnd() ?? null;
+}
+
+/** The lines that git prints, and none if it fails. */
+export async function gitLines(args: readonly string[], call: GitCall): Promise<string[]> {
+  return ((await askGit(args, call)) ?? "").split("\n").filter(Boolean);
 }
 
 export function headCommit(call: GitCall): Promise<string | null> {

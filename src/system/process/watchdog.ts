@@ -22,9 +22,16 @@ rm -rf -- "$@"
  * Sees to it that a process group ends if Vouch is killed, when no timer of Vouch's is left to stop it. Returns the
  * function that calls this off. Windows needs none, since it ends a program's children with it.
  */
-export function stopIfKilled(group: number, folders: readonly string[]): () => void {
+export const stopIfKilled = (group: number, folders: readonly string[]): (() => void) =>
+  watch(SCRIPT, [String(group), ...folders]);
+
+/** The same for a temporary folder. It is removed once a command that runs in it has had time to end. */
+export const removeIfKilled = (folder: string): (() => void) =>
+  watch('read -r _ && exit; sleep 3; rm -rf -- "$1"', [folder]);
+
+function watch(script: string, args: readonly string[]): () => void {
   if (isWindows) return () => {};
-  const watchdog = spawn("/bin/sh", ["-c", SCRIPT, "vouch-watchdog", String(group), ...folders], {
+  const watchdog = spawn("/bin/sh", ["-c", script, "vouch-watchdog", ...args], {
     stdio: ["pipe", "ignore", "ignore"],
     detached: true,
     cwd: "/",

@@ -50,7 +50,7 @@ test.for([
 test("tests whose folder is dropped from the build are a concern", CMAKE, async () => {
   const box = await startedProject(SCRIPTED);
   box.sh("grep -v more CMakeLists.txt >less && mv less CMakeLists.txt");
-  expect((await runTests(box)).messages).toEqual(['1 test ran at the start and did not run now: "flaky"']);
+  expect((await runTests(box)).messages).toEqual(['1 test ran before, and did not run now: "flaky"']);
 });
 
 /** GoogleTest's header takes seconds to compile, so all these tests link one object file. */

@@ -13,7 +13,7 @@ export interface FileVersion {
 /** Reads a file as text. Returns null if it is absent, binary or too large to compare. */
 export async function textAt(content: FileTree, path: string): Promise<FileVersion | null> {
   const file = content.get(path);
-  const bytes = file && file.size() <= LIMITS.comparedFileBytes ? await file.read() : null;
+  const bytes = file && (await file.size()) <= LIMITS.comparedFileBytes ? await file.read() : null;
   // Source in another encoding is compared byte for byte, so that no edit hides in bytes that do not decode.
   const text = bytes && (textOf(bytes) ?? bytes.toString("latin1"));
   return text === null || text.includes("\0") ? null : { path, text, content };

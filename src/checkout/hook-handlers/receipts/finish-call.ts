@@ -70,7 +70,7 @@ export async function finishCall(
     const job =
       declaredJob(shell, call.worktree, check)[0] ?? checkJobOf(shell, call.worktree, check, call.argv, call.cwd);
     const finished = { ...result, began_at: call.began_at, duration_ms, changes: changesSince(source, after, check) };
-    const execution = await judgeHarnessRun(job, finished, after, plan);
+    const execution = await judgeHarnessRun(job, finished, after, plan, context.ledger);
     await ledger.call("finish_run", { run: id }, { measured: evidenceOf(execution) });
     runs.push(describeRun(check, job.shown, id, execution));
   }

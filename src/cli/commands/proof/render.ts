@@ -24,7 +24,7 @@ const MARKS: Record<RequirementState, [string, Colour]> = {
   "needs-review": ["?", "cyan"],
 };
 
-function mark(state: RequirementState, { paint }: Screen): string {
+export function mark(state: RequirementState, { paint }: Screen): string {
   const [symbol, colour] = MARKS[state];
   return paint(colour, symbol);
 }

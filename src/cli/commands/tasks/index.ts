@@ -2,7 +2,7 @@
 
 import { type AnyCommand, command } from "../../command-spec/command-spec.ts";
 import { MENTION, PAGING, REASON, RESTRICTION, SPACE } from "../../command-spec/shared-flags.ts";
-import { renderApproved, renderChange, renderDone, renderStarted } from "./render.ts";
+import { renderChange, renderDone, renderStarted } from "./render.ts";
 import { renderList, renderReady } from "./render-lists.ts";
 
 /** Reads "db::open op=add state=draft". */
@@ -179,14 +179,6 @@ export const COMMANDS: Record<string, AnyCommand> = {
     args: ["task"],
     flags: REASON,
     render: renderChange("declined"),
-  }),
-  approve: command({
-    operation: "approve_work",
-    usage: "ID",
-    example: "vouch approve T-1",
-    args: ["task"],
-    flags: { "-m, --message TEXT": "message", "--if-key KEY": "if_key" },
-    render: renderApproved,
   }),
   reject: command({
     operation: "reject_handoff",

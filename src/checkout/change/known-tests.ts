@@ -1,7 +1,6 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { LIMITS } from "../../core/input/limits.ts";
-import type { Baseline } from "../../core/measurement/kept-content.ts";
 import type { Tally } from "../../ecosystems/interface/tally.ts";
 import { writeAtomically } from "../../system/files/atomic-write.ts";
 import { unlessDiskFails } from "../../system/files/files.ts";
@@ -11,12 +10,8 @@ import type { FileTree } from "../content/content.ts";
 import type { DeclaredNames } from "../guard/declared-tests.ts";
 import { declaredNamesIn, declaredNamesOf } from "../guard/declared-tests.ts";
 import type { Repository } from "../repository/repository.ts";
-import type { CheckJob } from "./jobs.ts";
-
-export interface TaskStart {
-  task: string;
-  baseline: Baseline | null;
-}
+import type { GuardedCheck } from "./change.ts";
+import type { TaskStart } from "./task-change.ts";
 
 const DECLARED = "declared-tests";
 
@@ -25,14 +20,14 @@ const thatRan = (tally: Tally) => [...tally.named("failed"), ...tally.named("pas
 /** This machine's cache of which tests a check runs. Anything in it can be found out again, at the price of a run. */
 export class KnownTests {
   readonly #folder: string;
-  /** The file that lists the tests which ran in this task, passing or not. */
+  /** The file that lists the tests which ran for this task or branch, passing or not. */
   readonly #ranFile: string;
   /** The file that lists the tests which the check never runs, such as those of another suite or platform. */
   readonly #neverRunFile: string;
   readonly #declared: Map<string, DeclaredNames>;
   readonly #used = new Map<string, DeclaredNames>();
 
-  constructor({ folder }: Repository, { task, baseline }: TaskStart, { check, shown }: CheckJob) {
+  constructor({ folder }: Repository, { task, baseline }: TaskStart, { check, shown }: GuardedCheck) {
     this.#folder = join(folder, "rolls");
     this.#ranFile = `ran-${fingerprint([task, baseline?.commit, check.name, shown]).slice(0, 32)}`;
     this.#neverRunFile = `dormant-${fingerprint([check.name, shown]).slice(0, 32)}`;
@@ -62,6 +57,10 @@ export class KnownTests {
         this.#neverRunFile,
         neverRun.filter((name) => !running.has(name)),
       );
+    this.saveDeclared();
+  }
+
+  saveDeclared(): void {
     if ([...this.#used.keys()].some((key) => !this.#declared.has(key))) this.#write(DECLARED, [...this.#used]);
   }
 

@@ -1,0 +1,126 @@
+// A change is some content against its base. Tasks, contracts and branches all get their concerns from here.
+
+import { isDeepStrictEqual } from "node:util";
+import type { OpenAlteration } from "../../core/verdict/alteration.ts";
+import { type Concern, uniqueConcerns } from "../../core/verdict/concern.ts";
+import type { Tally } from "../../ecosystems/interface/tally.ts";
+import type { LedgerClient } from "../../ledger/ledger.ts";
+import type { Environment } from "../../system/environment/environment.ts";
+import { secretMask } from "../../system/environment/secrets.ts";
+import type { Base } from "../base/base.ts";
+import { changedPaths, type FileTree } from "../content/content.ts";
+import { withinConcernLimit } from "../guard/compare/finding.ts";
+import { findWeakenedTests } from "../guard/guard.ts";
+import type { Check } from "../project/project.ts";
+import { isTestPath, mayHoldInlineTests } from "../project/test-paths.ts";
+import type { Repository } from "../repository/repository.ts";
+import { carriedAlterations } from "./carried-alterations.ts";
+import { type RunComparer, runRecordOf } from "./run-record.ts";
+
+export interface Change {
+  /** The user's clone, which has the history and the caches. */
+  repository: Repository;
+  env: Environment;
+  /** Is null where there is no ledger. */
+  ledger: LedgerClient | null;
+  /** Is null before a repository's first commit. */
+  base: Pick<Base, "commit" | "content" | "mergedIn"> | null;
+  /** What a task started from, where that is not its base. */
+  start: FileTree | null;
+  content: FileTree;
+  /** Gives a commit's files in the form that `content` has. */
+  filesAt(commit: string): Promise<FileTree | null>;
+}
+
+/** A check, with the command that serves it. */
+export interface GuardedCheck {
+  check: Pick<Check, "name" | "guard" | "env" | "report">;
+  command: { argv: readonly string[]; env: Environment };
+  shown: string;
+  runsTests: boolean;
+}
+
+/** A passing run whose tests could be read. */
+export interface PassingRun extends RunComparer {
+  tally: Tally;
+}
+
+export interface WeakenedTests {
+  concerns: Concern[];
+  /** Whether tests could have stopped unnoticed, since it is not known which ran without the change. */
+  isEarlierRunUnknown: boolean;
+}
+
+/** Finds how a change weakens the tests of one check. Without `run`, it gives all that can be told from the files. */
+export async function weakenedTests(
+  change: Change,
+  job: GuardedCheck,
+  open: readonly OpenAlteration[],
+  run?: PassingRun,
+): Promise<WeakenedTests> {
+  const { base, start, content } = change;
+  let isEarlierRunUnknown = false;
+  const onUnknown = () => {
+    isEarlierRunUnknown = true;
+  };
+  const compare = async (before: FileTree, after: FileTree, ran?: PassingRun) =>
+    findWeakenedTests({
+      before,
+      after,
+      argv: job.command.argv,
+      runsTests: job.runsTests,
+      globs: job.check.guard,
+      run: ran && (await runRecordOf(change, job, before, ran, onUnknown)),
+    });
+
+  const sinceBase = base ? await compare(base.content, content, run) : [];
+  const inherited = base && start ? await compare(base.content, start) : [];
+  // Tests that were added before the start are not in the base, and the task must not weaken those either.
+  const addsTests = !base || (start && changedPaths(base.content, start).some(mayHoldTests));
+  const sinceStart = start ? await compare(start, content, addsTests ? run : undefined) : [];
+  const own = await withoutRepairs(change, sinceStart, inherited);
+  const carried = await carriedAlterations(change, job, open, run?.tally, compare);
+
+  const concerns = uniqueConcerns([
+    ...sinceBase.map((concern) => (inherited.some(({ id }) => id === concern.id) ? asInherited(concern) : concern)),
+    ...own.filter((concern) => !sinceBase.some((other) => isSamePlace(concern, other))),
+    ...carried.map(asInherited),
+  ]);
+  const { mask } = secretMask(job.command.env);
+  const masked = (lines: Concern["added"]) => lines.map(({ number, text }) => ({ number, text: mask(text) }));
+  return {
+    concerns: withinConcernLimit(concerns).map((concern) => ({
+      ...concern,
+      removed: masked(concern.removed),
+      added: masked(concern.added),
+    })),
+    isEarlierRunUnknown,
+  };
+}
+
+export const asInherited = (concern: Concern): Concern => ({ ...concern, inherited: { task: null } });
+
+const mayHoldTests = (path: string) => isTestPath(path) || mayHoldInlineTests(path);
+
+const textsOf = (lines: Concern["added"]) => lines.map(({ text }) => text.trim());
+
+const isSamePlace = (a: Concern, b: Concern) =>
+  a.path === b.path && a.message === b.message && a.added.length > 0 && isDeepStrictEqual(a.added, b.added);
+
+/** To undo an alteration from before the start weakens nothing, unless somebody has approved that alteration. */
+async function withoutRepairs({ ledger }: Change, found: Concern[], inherited: Concern[]): Promise<Concern[]> {
+  if (found.length === 0 || inherited.length === 0) return found;
+  const settled = ledger
+    ? (await ledger.call("settle_concerns", {}, { measured: { concerns: inherited } })).concerns
+    : inherited;
+  const undoes = (concern: Concern, earlier: Concern) =>
+    earlier.approved_by === null &&
+    earlier.path === concern.path &&
+    concern.added.length + concern.removed.length > 0 &&
+    isDeepStrictEqual([concern.added, concern.removed].map(textsOf), [earlier.removed, earlier.added].map(textsOf));
+  return found.filter((concern) => !settled.some((earlier) => undoes(concern, earlier)));
+}
+
+export async function openAlterations({ ledger }: Change): Promise<OpenAlteration[]> {
+  return ledger ? (await ledger.call("open_alterations", {})).items : [];
+}

@@ -1,0 +1,38 @@
+import type { Baseline } from "../../core/measurement/kept-content.ts";
+import type { LedgerClient } from "../../ledger/ledger.ts";
+import { History } from "../base/base.ts";
+import { changedPaths } from "../content/content.ts";
+import type { CheckoutScan } from "../snapshot/checkout-scan.ts";
+import type { Change } from "./change.ts";
+
+/** A task or a contract, with what it started from. */
+export interface TaskStart {
+  task: string;
+  baseline: Baseline | null;
+}
+
+/**
+ * The change that a task has in `scanned`, which may be a scratch copy of the checkout `original`. Returns null if what
+ * the task started from is not on this machine.
+ */
+export async function changeOfTask(
+  { baseline }: TaskStart,
+  ledger: LedgerClient,
+  scanned: CheckoutScan,
+  original: CheckoutScan = scanned,
+): Promise<Change | null> {
+  if (!baseline) return null;
+  const history = new History(scanned, original);
+  const start = await history.startOf(baseline);
+  if (!start) return null;
+  const base = await history.baseOf(baseline, start);
+  const isAtBase = base !== null && (base.content === start || changedPaths(base.content, start).length === 0);
+  return {
+    repository: original.repository,
+    env: original.env,
+    ledger,
+    base,
+    start: isAtBase ? null : start,
+    ...history.against(base ?? undefined),
+  };
+}

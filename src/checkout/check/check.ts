@@ -1,0 +1,115 @@
+import { VouchError } from "../../core/errors/errors.ts";
+import type { Notice } from "../../core/errors/notices.ts";
+import type { Concern } from "../../core/verdict/concern.ts";
+import { withApprovals } from "../../core/verdict/requirement-states.ts";
+import { type Requirement, type Verdict, verdictOf } from "../../core/verdict/verdict.ts";
+import { shellWord } from "../../util/text/text.ts";
+import { openAlterations } from "../change/change.ts";
+import type { CheckRun } from "../runner/check-run.ts";
+import type { Workspace } from "../workspace/workspace.ts";
+import { type ChangeSize, sizeOf } from "./change-size.ts";
+import { concernsOf, impliedJobs, jobsOf, reviewKeyOf, settled } from "./findings.ts";
+import { judgeUnrun } from "./judge-unrun.ts";
+import { openProposal, type Proposal } from "./proposal.ts";
+
+export interface CheckRequest {
+  ref?: string | undefined;
+  base?: string | undefined;
+  no_run?: boolean | undefined;
+  force?: boolean | undefined;
+  format?: "text" | "markdown" | "sarif" | undefined;
+}
+
+export interface CheckReport {
+  verdict: Verdict;
+  /** The merge base's commit, and the branch that it was found on. */
+  base: string;
+  base_name: string;
+  /** The commit that was judged, or that the working tree has checked out. */
+  head: string;
+  /** Is null for the working tree. */
+  head_name: string | null;
+  size: ChangeSize;
+  requirements: Requirement[];
+  /** Those of all requirements, approved or not. */
+  concerns: Concern[];
+  /** Reasons to look, which leave the verdict alone. */
+  cautions: Pick<Concern, "kind" | "path" | "line" | "message">[];
+  runs: CheckRun[];
+  /** Where a concern waits for review, this is what `approve_change` takes as `if_key`. */
+  review_key: string | null;
+  /** The same answer in the `format` that was asked for. It is null for text. */
+  report: string | null;
+  next: string | null;
+  notices: Notice[];
+}
+
+export async function checkChange(workspace: Workspace, request: CheckRequest): Promise<CheckReport> {
+  const proposal = await openProposal(workspace, request);
+  const { change, revisions } = proposal;
+  const jobs = jobsOf(workspace, proposal);
+  const [open, size] = await Promise.all([openAlterations(change), sizeOf(change.base.content, change.content)]);
+  const commands = commandsFor(request);
+
+  const judged = request.no_run
+    ? await judgeUnrun(proposal, jobs, open, commands)
+    : await (await import("./judge-runs.ts")).judgeRuns(workspace, proposal, jobs, { ...request, open, commands });
+  if (workspace.signal?.aborted) throw new VouchError("interrupted", "The check was interrupted.", "Run it again.");
+  const found = judged.flatMap(({ requirement }) => requirement.concerns);
+  for (const job of impliedJobs(workspace, proposal, jobs))
+    found.push(...(await concernsOf(proposal, job, open)).concerns);
+
+  const concerns = await settled(proposal, found);
+  const requirements = judged.map(({ requirement }) =>
+    withApprovals(
+      requirement,
+      concerns.filter(({ id }) => requirement.concerns.some((own) => own.id === id)),
+    ),
+  );
+  const verdict = verdictOf(requirements);
+  const report: CheckReport = {
+    verdict,
+    base: revisions.base,
+    base_name: revisions.baseName,
+    head: revisions.head,
+    head_name: request.ref ?? null,
+    size,
+    requirements,
+    concerns,
+    cautions: [],
+    runs: judged.flatMap(({ run }) => run ?? []),
+    review_key: reviewKeyOf(concerns),
+    report: null,
+    next: nextStep(proposal, requirements, verdict),
+    notices: [...proposal.notices, ...noticesOf(proposal)],
+  };
+  if (request.format === undefined || request.format === "text") return report;
+  return { ...report, report: await (await import("./formats.ts")).formatReport(report, request.format) };
+}
+
+export interface Commands {
+  check: string;
+  approve: string;
+}
+
+function commandsFor({ ref, base }: CheckRequest): Commands {
+  const words = [...(ref === undefined ? [] : [ref]), ...(base === undefined ? [] : ["--base", base])].map(shellWord);
+  return { check: ["vouch check", ...words].join(" "), approve: ["vouch approve", ...words].join(" ") };
+}
+
+function nextStep({ change }: Proposal, requirements: readonly Requirement[], verdict: Verdict): string | null {
+  if (verdict !== "needs-review") return requirements.find(({ state }) => state === "missing")?.next ?? null;
+  // Only a ledger can keep an approval.
+  return change.ledger ? (requirements.find(({ next }) => next !== null)?.next ?? null) : null;
+}
+
+function noticesOf({ project, workingTree, revisions }: Proposal): Notice[] {
+  const notices: Notice[] = [];
+  if (project.checks.length === 0) {
+    const message = `No check is declared or found on ${revisions.baseName}, so nothing can verify this. Declare one in vouch.toml, and commit it there.`;
+    notices.push({ code: "UNDECLARED_CHECK", message });
+  }
+  if (workingTree?.isSparse)
+    notices.push({ code: "NOT_IN_CHECKOUT", message: "The checkout is sparse, so the tests outside it were not run." });
+  return notices;
+}

@@ -1,0 +1,166 @@
+// Judges each check of a proposal by a run, or by an earlier pass on the same content.
+
+import { VouchError } from "../../core/errors/errors.ts";
+import type { OpenAlteration } from "../../core/verdict/alteration.ts";
+import { type Concern, uniqueConcerns } from "../../core/verdict/concern.ts";
+import { checkAfterRun, noticesOfResult, requirementIn } from "../../core/verdict/requirement-states.ts";
+import type { RunResult } from "../../core/verdict/run-evidence.ts";
+import { cannotStart } from "../../system/process/process.ts";
+import { plural, someOf } from "../../util/text/text.ts";
+import { KnownTests } from "../change/known-tests.ts";
+import { RunsByContent } from "../change/runs-by-content.ts";
+import { changedPaths } from "../content/content.ts";
+import { describeRun, evidenceOf } from "../runner/check-run.ts";
+import type { Execution } from "../runner/execute.ts";
+import type { CheckJob } from "../runner/jobs.ts";
+import { commandConcerns, isWholeRun, tallyOf } from "../runner/run-concerns.ts";
+import type { Workspace } from "../workspace/workspace.ts";
+import type { Commands } from "./check.ts";
+import { concernsOf } from "./findings.ts";
+import { type JudgedCheck, judgeUnrun } from "./judge-unrun.ts";
+import type { Proposal } from "./proposal.ts";
+import { atHead, concernsOfRun, type RunPlace, runAtBase, storedPass } from "./proposal-runs.ts";
+
+/** The id that a requirement gives a run where there is no ledger. */
+const UNRECORDED = "unrecorded";
+
+interface Judging {
+  open: readonly OpenAlteration[];
+  commands: Commands;
+  force?: boolean | undefined;
+}
+
+export async function judgeRuns(
+  workspace: Workspace,
+  proposal: Proposal,
+  jobs: readonly CheckJob[],
+  judging: Judging,
+): Promise<JudgedCheck[]> {
+  if (jobs.length === 0) return [];
+  const judged = await atHead(workspace, proposal, async (place) => {
+    const all: JudgedCheck[] = [];
+    for (const job of jobs)
+      if (!workspace.signal?.aborted) all.push(await judgeCheck(workspace, proposal, place, job, judging));
+    return all;
+  });
+  const { ledger, base } = proposal.change;
+  const checks = judged.map(({ requirement: { name, concerns } }) => ({ check: name, concerns }));
+  if (checks.some(({ concerns }) => concerns.length > 0))
+    await unlessReadOnly(ledger?.call("record_alterations", {}, { measured: { base: base.commit, checks } }));
+  return judged;
+}
+
+async function judgeCheck(
+  workspace: Workspace,
+  proposal: Proposal,
+  place: RunPlace,
+  job: CheckJob,
+  { open, commands, force }: Judging,
+): Promise<JudgedCheck> {
+  const { check, shown } = job;
+  const unrun = async () => (await judgeUnrun(proposal, [job], open, commands))[0] as JudgedCheck;
+  if (!check.argv) return unrun();
+  const conclude = (id: string | null, ended: Parameters<typeof describeRun>[3], concerns: Concern[]) => {
+    const { result } = ended;
+    const cited = { id: id ?? UNRECORDED, command: shown, result };
+    const requirement = checkAfterRun(check.name, cited, concerns, { action: "approve", text: commands.approve });
+    return {
+      requirement: { ...requirement, notices: noticesOfResult(check.name, result) },
+      run: describeRun(check, shown, id, ended),
+    };
+  };
+
+  try {
+    const inputs = await place.inputsOf(job);
+    const stored = force ? undefined : await storedPass(proposal, job, inputs);
+    // The environment is not in the snapshot, so one that needed review may have been mended since.
+    if (stored && !stored.result.concerns.some(({ kind }) => kind === "environment")) {
+      const { concerns } = await concernsOf(proposal, job, open);
+      const { requirement, run } = conclude(
+        stored.id,
+        stored,
+        uniqueConcerns([...concerns, ...concernsOfRun(stored.result)]),
+      );
+      return { requirement, run: { ...run, reused: true } };
+    }
+
+    const execution = await place.execute(job);
+    const result = await guarded(workspace, proposal, job, execution, open);
+    const evidence = { command: shown, inputs, ...evidenceOf({ ...execution, result }) };
+    const recorded = await unlessReadOnly(
+      proposal.change.ledger?.call("record_rerun", { check: check.name }, { measured: evidence }),
+    );
+    const judged = conclude(recorded?.id ?? null, { ...execution, result }, result.concerns);
+    const atBase = judged.requirement.state === "failed" && (await failureAtBase(workspace, proposal, job, execution));
+    if (atBase) judged.requirement.notices.push({ code: "FAILS_AT_BASE", message: atBase });
+    return judged;
+  } catch (error) {
+    if (!cannotStart(error)) throw error;
+    const unavailable = requirementIn(
+      "unavailable",
+      { kind: "check", name: check.name },
+      `${error.message} ${error.hint}`,
+    );
+    return { requirement: { ...unavailable, concerns: (await unrun()).requirement.concerns } };
+  }
+}
+
+/** The run's result with its concerns. One that failed has those that the files show. */
+async function guarded(
+  workspace: Workspace,
+  proposal: Proposal,
+  job: CheckJob,
+  execution: Execution,
+  open: readonly OpenAlteration[],
+): Promise<RunResult> {
+  const { result, tally } = execution;
+  const { repository, base, content } = proposal.change;
+  const passed = result.outcome === "passed";
+  const knownTests = new KnownTests(repository, { task: base.commit, baseline: null }, job);
+  const runOn = () => tallyOf(runAtBase(workspace, proposal, job));
+  const run = passed && tally && !tally.whyInconclusive() ? { tally, knownTests, runOn } : undefined;
+  const { concerns, isEarlierRunUnknown } = await concernsOf(proposal, job, open, run);
+  knownTests.saveDeclared();
+  // Once this is merged, it is the base of the next change.
+  if (tally && isWholeRun(execution)) new RunsByContent(repository, job).save(content, tally);
+  return {
+    ...result,
+    concerns: [...(passed ? commandConcerns(job, execution) : []), ...concerns],
+    base: { commit: base.commit, declares_check: false },
+    ...(isEarlierRunUnknown && { start_unknown: true }),
+  };
+}
+
+/** Says how much of a failure is there without the change too, if any is. */
+async function failureAtBase(
+  workspace: Workspace,
+  proposal: Proposal,
+  job: CheckJob,
+  execution: Execution,
+): Promise<string | undefined> {
+  const { base, content } = proposal.change;
+  const atBase =
+    changedPaths(base.content, content).length === 0
+      ? execution
+      : await runAtBase(workspace, proposal, job).catch((error: unknown) =>
+          cannotStart(error) ? undefined : Promise.reject(error),
+        );
+  if (atBase?.result.outcome !== execution.result.outcome) return undefined;
+  const place = `at the base (${proposal.revisions.baseName})`;
+  const [now = [], before = []] = [execution, atBase].map(({ tally }) => tally?.named("failed") ?? []);
+  if (now.length === 0) return before.length === 0 ? `${job.check.name} also fails ${place}.` : undefined;
+  const fresh = now.filter((name) => !before.includes(name));
+  const old = now.filter((name) => before.includes(name));
+  if (old.length === 0) return undefined;
+  const rest = fresh.length > 0 ? `New in this change: ${someOf(fresh)}.` : "No failure is new.";
+  return `${plural(old.length, "test")} also ${old.length === 1 ? "fails" : "fail"} ${place}: ${someOf(old)}. ${rest}`;
+}
+
+/** Whoever may only read the ledger still gets an answer. */
+async function unlessReadOnly<T>(write: Promise<T> | undefined): Promise<T | undefined> {
+  return write?.catch((error: unknown) =>
+    error instanceof VouchError && ["not_allowed", "read_only"].includes(error.code)
+      ? undefined
+      : Promise.reject(error),
+  );
+}

@@ -1,0 +1,69 @@
+// Opens the change that `check` and `approve` are about: a commit or the working tree, with its base and that base's checks.
+
+import { mkdirSync, readdirSync, rmSync, statSync, utimesSync } from "node:fs";
+import { join } from "node:path";
+import { VouchError } from "../../core/errors/errors.ts";
+import { DAY } from "../../core/input/duration.ts";
+import { cacheFolder, type Environment } from "../../system/environment/environment.ts";
+import { unlessDiskFails } from "../../system/files/files.ts";
+import { sha256 } from "../../util/hash/hash.ts";
+import { History } from "../base/base.ts";
+import type { Change } from "../change/change.ts";
+import { GitObjects } from "../content/git-files.ts";
+import { type Repository, requireRepository } from "../repository/repository.ts";
+import { type CheckoutScan, scanCheckout } from "../snapshot/checkout-scan.ts";
+import { hasLedger, type Workspace } from "../workspace/workspace.ts";
+import { type BaseChecks, checksAt } from "./base-checks.ts";
+import { findRevisions, type Revisions } from "./revisions.ts";
+
+export interface Proposal extends BaseChecks {
+  revisions: Revisions;
+  change: Change & { base: NonNullable<Change["base"]> };
+  /** Is null where a commit is judged. */
+  workingTree: (CheckoutScan & { isSparse: boolean }) | null;
+}
+
+export async function openProposal(
+  workspace: Workspace,
+  named: { ref?: string | undefined; base?: string | undefined },
+): Promise<Proposal> {
+  const { env } = workspace;
+  const clone = requireRepository(workspace.checkout);
+  const ledger = hasLedger(workspace) ? workspace.ledger : null;
+  const repository = ledger ? clone : withUserCache(clone, env);
+  const objects = new GitObjects({ cwd: repository.root, env });
+  const revisions = await findRevisions(named, objects.call);
+  const commit = revisions.base;
+  const [before, after] = await Promise.all([objects.tree(commit), named.ref ? objects.tree(revisions.head) : null]);
+  if (!before || (named.ref && !after))
+    throw new VouchError("git_failed", "This clone lacks some of the history.", "Fetch it with: git fetch --refetch");
+  const checks = await checksAt(before, repository.root, env);
+  const common = { repository, env, ledger, start: null };
+  if (after) {
+    const base = { commit, content: before, mergedIn: new Set<string>() };
+    const change = { ...common, base, content: after, filesAt: (earlier: string) => objects.tree(earlier) };
+    return { ...checks, revisions, change, workingTree: null };
+  }
+
+  const scanned = await scanCheckout(repository, env, false, checks.project);
+  const history = new History(scanned);
+  const base = (await history.at(commit)) as NonNullable<Awaited<ReturnType<History["at"]>>>;
+  const change = { ...common, base, ...history.against(base) };
+  return { ...checks, revisions, change, workingTree: { ...scanned, isSparse: base.isSparse } };
+}
+
+const UNUSED_FOR = 30 * DAY;
+
+/** In a repository without a ledger, Vouch leaves nothing. What it caches there goes into the user's own folder. */
+function withUserCache(repository: Repository, env: Environment): Repository {
+  const projects = join(cacheFolder(env), "projects");
+  const folder = join(projects, sha256(repository.commonDir).slice(0, 32));
+  unlessDiskFails(() => {
+    const now = new Date();
+    const isNew = mkdirSync(folder, { recursive: true, mode: 0o700 }) !== undefined;
+    utimesSync(folder, now, now);
+    for (const other of isNew ? readdirSync(projects).map((name) => join(projects, name)) : [])
+      if (now.getTime() - statSync(other).mtimeMs > UNUSED_FOR) rmSync(other, { recursive: true, force: true });
+  });
+  return { ...repository, folder };
+}
