@@ -98,6 +98,8 @@ export interface Language {
 export interface CommentTests {
   /** Returns each test as the indices of its lines. */
   find(lines: readonly string[]): number[][];
+  /** Of the examples that `find` leaves out, those that are now marked not to run or to fail: the mark's line, before and after. */
+  switchedOff?(before: readonly string[], after: readonly string[]): [number, number][];
   /** How many lines at its start tell one test from another. */
   openingLines: number;
   /** Whether lines may be added to a test. They may if it is code, but not if it is expected output. */

@@ -1,5 +1,6 @@
 import type { ImportBinding, Language, TestDeclaration } from "../interface/language.ts";
 import { branch, child, namesIn, type Syntax } from "../interface/syntax.ts";
+import { docTests } from "./doc-tests.ts";
 
 const BLOCKS = ["source_file", "declaration_list", "block"];
 
@@ -88,21 +89,6 @@ function uses(tree: Syntax | undefined, prefix: string): ImportBinding[] {
   return [{ local, module: segments.join("::"), imported, mayShadow: local !== imported }];
 }
 
-function doctests(lines: readonly string[]): number[][] {
-  const examples: number[][] = [];
-  let open: number[] | undefined;
-  for (const [index, line] of lines.entries()) {
-    const fence = /^\s*\/\/[/!]\s*```(.*)/.exec(line);
-    if (fence && !open) {
-      open = [index];
-      if (/^(rust|should_panic|no_run|compile_fail|edition\d+|[, ])*$/.test(fence[1] ?? "")) examples.push(open);
-    } else if (fence) open = undefined;
-    else if (!/^\s*\/\/[/!]\s*(\/\/|#? ?use |$)/.test(line)) open?.push(index);
-  }
-  // An example that asserts nothing is only documentation.
-  return examples.filter((example) => example.some((index) => lines[index]?.includes("assert")));
-}
-
 const rust: Language = {
   grammar: {
     wasm: "rust",
@@ -143,8 +129,7 @@ const rust: Language = {
   exits: /\bprocess::(exit|abort)\(|(^|[^.\w])exit\(/,
   tampers: /\bcatch_unwind\(/,
   overrides: /^macro_rules! ?(debug_)?assert(_eq|_ne)?\b/,
-  // The first line of every example is its fence, so the second tells them apart.
-  commentTests: { find: doctests, openingLines: 2, mayGrow: true, reportedAs: / \(line \d+\)/ },
+  commentTests: docTests,
 };
 
 export const languageOf = (): Language => rust;

@@ -44,6 +44,13 @@ test("a quiet run names its tests and doc tests, and counts those of another har
   expect(run.log).not.toContain("logfile");
 });
 
+test("a doc test that is marked `no_run` to hide its panic needs review", CARGO, async () => {
+  const source = (tag, body) => `/// \`\`\`${tag}\n/// shop::open();\n/// \`\`\`\npub fn open() { ${body} }\n`;
+  const box = await startedProject({ ...SHOP, "tests/price.rs": "", "src/lib.rs": source("", "") });
+  box.write("src/lib.rs", source("no_run", "panic!()"));
+  expect(await runTests(box)).toMatchObject({ verdict: "needs-review", messages: [expect.stringMatching(/skipped/)] });
+});
+
 test("a binary that prints totals and exits does not pass", CARGO, async () => {
   const box = await startedProject(running("cargo test --test price"));
   const totals =

@@ -21,6 +21,12 @@ export function compareCommentTests(
     whole.join("") === part.join("") || (mayGrow && part.every((line) => whole.includes(line)));
   const openingOf = (lines: string[]) => lines.slice(0, openingLines).join("\n");
   const unknown = now.filter(({ bare }) => !old.some((was) => contains(bare, was.bare)));
+  const textsOf = (lines: SourceLine[]) => lines.map(({ text }) => text);
+  const marked = (commentTests.switchedOff?.(textsOf(before), textsOf(after)) ?? []).map(([was, is]) => ({
+    message: "an example that ran as a test is now skipped or may fail",
+    removed: before.slice(was, was + 2),
+    added: after.slice(is, is + 2),
+  }));
   return old
     .filter((was) => !now.some(({ bare }) => contains(bare, was.bare)))
     .map(({ example, bare }) => {
@@ -29,5 +35,6 @@ export function compareCommentTests(
         message: "an example that runs as a test was changed or removed",
         ...differingLines(example, successor?.example ?? []),
       };
-    });
+    })
+    .concat(marked);
 }
