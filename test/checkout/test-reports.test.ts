@@ -18,6 +18,18 @@ test.each(["pytest-quiet.txt", "unittest-quiet.txt"])("%s gives its counts and i
   });
 });
 
+test.each(["rspec.txt", "minitest.txt", "test-unit.txt", "phpunit.txt"])("%s names no other test as failed", (name) => {
+  expect(read(`  - a list\n  1) another\n${fixture(name)}`).named("failed")).toEqual([
+    expect.stringMatching(/discount/i),
+  ]);
+});
+
+test("lists in a long log with timestamps do not spoil the results", () => {
+  const log = Array.from({ length: 2000 }, (_, time) => `[${time}]   - one\n[${time}] * two\n`).join("");
+  const tally = read(log + fixture("mocha.txt"));
+  expect([tally.named("skipped"), tally.whyInconclusive()]).toEqual([["refunds"], null]);
+});
+
 test.each(["pnpm.txt", "turbo.txt", "concurrently.txt"])("the three packages in %s are summed", (name) => {
   const tally = read(fixture(name));
   expect([tally.counts(), tally.whyInconclusive()]).toMatchObject([{ passed: 6, failed: 3, skipped: 3 }, null]);

@@ -8,9 +8,11 @@ export type LineReader = (match: string[], tally: Tally, runner: string) => void
 /** A pattern for a whole line of output, and what to do with a match. */
 export type LineRule = [pattern: RegExp, read: LineReader];
 
-/** Lines whose meaning depends on earlier ones. */
+/** Lines whose meaning depends on earlier ones. A sequence sees each line that it matches, whoever else reads it. */
 export interface LineSequence {
   pattern: RegExp;
+  /** Whether ordinary logs match too. Their timestamps look like prefixes, so only the latest streams are followed. */
+  isLoose?: boolean;
   /** Makes the reader for one stream of output. */
   begin(tally: Tally): (line: string) => void;
 }

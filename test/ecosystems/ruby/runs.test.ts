@@ -1,6 +1,9 @@
 import { mkdirSync, utimesSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
+import { atWork } from "../../support/agents.ts";
+import { read } from "../../support/reports.ts";
+import { sandbox } from "../../support/sandbox.ts";
 import { CALLERS, expectWholeTask, needing, runTests, startedProject } from "../whole-task.ts";
 import { CART, fix, MINITEST, RSPEC, TEST_UNIT } from "./projects.ts";
 
@@ -34,6 +37,28 @@ describe("Ruby", needing("ruby"), () => {
     expect(run).toMatchObject({ exit_code: 0, tests: null });
     expect(run.verdict).not.toBe("verified");
     expect(JSON.stringify(run)).toContain(`${runner} stopped before`);
+  });
+
+  test.each(["progress", "documentation"])("RSpec's %s format tells pending examples from failed ones", (format) => {
+    const { names } = read(sandbox(RSPEC).exec(["rspec", "--format", format]).stdout);
+    expect(Object.fromEntries(names)).toEqual({ "Cart refunds": "skipped", "Cart takes the discount off": "failed" });
+  });
+
+  test("under hooks, an exit in RSpec's last example is no pass, and what examples print does no harm", async () => {
+    const box = sandbox({
+      ...RSPEC,
+      "spec/cart_spec.rb": RSPEC["spec/cart_spec.rb"].replace(/ *xit.*\n/, ""),
+      "vouch.toml": '[checks.tests]\nrun = "rspec"\n',
+    });
+    const { worker } = await atWork(box);
+    const verdictWith = async (source) => {
+      await worker.writes("lib/cart.rb", source);
+      await worker.runs("rspec");
+      return worker.verdict();
+    };
+    expect(await verdictWith(discountDoes("exit 0"))).toBe("needs-review");
+    expect(await verdictWith(discountDoes("puts; price - 10"))).toBe("verified");
+    expect(await verdictWith(discountDoes("price - 10"))).toBe("verified");
   });
 
   test("totals that are forged before minitest has loaded do not pass", async () => {
