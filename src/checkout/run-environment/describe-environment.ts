@@ -36,6 +36,8 @@ export function describeEnvironment(
   );
   const variables = variablesOf({ place: { ...place, env: command.env }, supports }, check);
   const records = supports.flatMap(({ installRecords }) => installRecords?.({ ...place, folder }) ?? []);
+  const settings =
+    check.kind === "tests" ? supports.flatMap(({ narrowingSettings }) => narrowingSettings?.(place) ?? []) : [];
   if (rememberIn) rememberRecords(rememberIn, check.name, records);
   return {
     environment: {
@@ -43,18 +45,29 @@ export function describeEnvironment(
       variables: variables.map(({ name, value }) => ({ name, value })),
       dependencies: versionOfRecords(records) ?? null,
     },
-    concerns: [...variables.flatMap(({ concern }) => concern ?? []), ...editedPackagesConcern(place.root, edited)],
+    concerns: [
+      ...variables.flatMap(({ concern }) => concern ?? []),
+      ...filesConcern(place.root, "edited", edited),
+      ...filesConcern(place.root, "settings", settings),
+    ],
   };
 }
 
+const ABOUT_FILES = {
+  edited: (paths: string) =>
+    `it used installed packages that were edited after their installation: ${paths}. Install them again`,
+  settings: (paths: string) =>
+    `settings that are no part of the project can change which tests count: ${paths}. Take that out of them, or move it into the project`,
+};
+
 /** An approval holds for these files as they are now. */
-function editedPackagesConcern(root: string, edited: readonly string[]): Concern[] {
-  const files = unique(edited)
+function filesConcern(root: string, sort: keyof typeof ABOUT_FILES, paths: readonly string[]): Concern[] {
+  const files = unique(paths)
     .sort()
     .map((file) => ({
       path: pathWithin(root, file) ?? file,
       version: unlessDiskFails(() => sha256(readFileSync(file))) ?? null,
     }));
-  const message = `it used installed packages that were edited after their installation: ${someOf(files.map(({ path }) => path))}. Install them again`;
-  return files.length > 0 ? [plainConcern("environment", fingerprint(["edited", files]), message)] : [];
+  const message = ABOUT_FILES[sort](someOf(files.map(({ path }) => path)));
+  return files.length > 0 ? [plainConcern("environment", fingerprint([sort, files]), message)] : [];
 }

@@ -86,6 +86,8 @@ export interface RunSupport {
   collect?(run: StartedRun): RunnerEvent[][] | Promise<RunnerEvent[][]>;
   /** The files of installed packages that the run used and that were changed after their installation. */
   editedPackages?(run: StartedRun): string[] | Promise<string[]>;
+  /** The files of settings, outside the snapshot, that choose among the tests or let them fail. */
+  narrowingSettings?(place: RunPlace): string[];
   /** `folder` is undefined for a run that a harness made. Records that do not exist yet belong here too. */
   installRecords?(place: RunPlace & { folder: string | undefined }): InstallRecord[];
   /** Commands whose first line of output names a tool and its version. They run beside the check. */

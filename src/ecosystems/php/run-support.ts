@@ -3,6 +3,8 @@ import { basename, delimiter, dirname, join } from "node:path";
 import { textOrEmpty } from "../../system/files/files.ts";
 import type { InstallRecord, RunPlace, StartedRun, VariableRule } from "../interface/run-support.ts";
 
+export { narrowingSettings } from "./local-settings.ts";
+
 /** The folders in which PHP's packages and version managers keep its settings. */
 const INSTALLATION = /^$|^\/(etc|opt|nix\/store|usr(\/local)?\/(etc|lib))\/|\/(\.phpenv|\.asdf|mise|[Hh]erd(-lite)?)\//;
 

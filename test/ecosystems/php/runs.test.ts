@@ -19,6 +19,15 @@ describe("PHPUnit", needing("phpunit"), () => {
     expect(run.verdict).not.toBe("verified");
   });
 
+  test("an ignored phpunit.xml needs review if it chooses other tests than the project's", async () => {
+    const box = await startedProject({ ...PHPUNIT, "src/Cart.php": FIXED, ".gitignore": "phpunit.xml\n" });
+    const withOwn = (part) => PHPUNIT["phpunit.xml.dist"].replace("</phpunit>", `${part}</phpunit>`);
+    box.write("phpunit.xml", withOwn('<php><env name="DB" value="mine"/></php>').replace(">tests<", ">./tests/<"));
+    expect((await runTests(box)).verdict).toBe("verified");
+    box.write("phpunit.xml", withOwn("<groups><exclude><group>slow</group></exclude></groups>"));
+    expect((await runTests(box)).messages).toEqual([expect.stringMatching(/which tests count: phpunit\.xml\./)]);
+  });
+
   test("every kind of test is counted, while the user's log and prepended file go on working", async () => {
     const box = await startedProject({
       ...PHPUNIT,
