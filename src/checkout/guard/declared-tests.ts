@@ -61,7 +61,8 @@ function declaredIn(statements: readonly Syntax[], language: Language): Declared
 export function declaredNamesOf(reported: Iterable<string>): Set<string> {
   const names = new Set<string>();
   for (const whole of reported) {
-    for (const name of [whole, whole.replace(/\[.*\]$/, ""), whole.replace(/\/.*/, "")]) {
+    const withoutTypes = whole.replace(/(?<=\w)\([\w$., [\]]*\)$/, "");
+    for (const name of new Set([whole, withoutTypes, whole.replace(/\[.*\]$/, ""), whole.replace(/\/.*/, "")])) {
       names.add(name);
       for (const { index } of name.matchAll(/[\s:>.›/#]/g)) names.add(name.slice(index + 1));
     }

@@ -31,8 +31,13 @@ const lineOf = ({ run }: FoundCheck) => (typeof run === "string" ? run : joinWor
 const tomlValue = (value: string | string[]) =>
   typeof value === "string" ? JSON.stringify(value) : `[${value.map((item) => JSON.stringify(item)).join(", ")}]`;
 
-function table({ name, run, outputs }: FoundCheck): string {
-  const keys = { run, kind: name === "tests" ? "tests" : "command", ...(outputs && { outputs }) };
+function table({ name, run, report, outputs }: FoundCheck): string {
+  const keys = {
+    run,
+    kind: name === "tests" ? "tests" : "command",
+    ...(report && { report }),
+    ...(outputs && { outputs }),
+  };
   return `\n[checks.${name}]\n${Object.entries(keys)
     .map(([key, value]) => `${key} = ${tomlValue(value)}\n`)
     .join("")}`;

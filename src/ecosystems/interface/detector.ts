@@ -23,6 +23,8 @@ export interface DetectedCommand {
   includes?: CommandCategory[];
   /** Folders that it writes to, for the check's `outputs`. */
   outputs?: string[];
+  /** A glob for the check's `report`, where the output does not tell what the tests did. */
+  report?: string;
   /** Marks a guess, which yields to another ecosystem's command. */
   isGuess?: boolean;
 }

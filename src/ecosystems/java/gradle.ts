@@ -3,6 +3,12 @@ import { testStatusOf } from "../interface/line-rules.ts";
 import { type Extract, linesLike, type WatchedFile } from "../interface/watched-files.ts";
 import { decidingOptions } from "./variables.ts";
 
+/** A glob from a module's folder. */
+export const GRADLE_REPORTS = "build/test-results/**/TEST-*.xml";
+
+/** Matches a script that has failed tests tried again. */
+export const GRADLE_RETRIES = /test-retry|\b(testR|r)etry\s*[{.]/;
+
 const totals: LineReader = ([, all, failures = 0, skips = 0], tally, runner) => {
   const [failed, skipped] = [Number(failures), Number(skips)];
   tally.count(runner, { passed: Number(all) - failed - skipped, failed, skipped });
@@ -59,6 +65,13 @@ const testSettings: Extract = (text) => {
   const found = statementsOf(text).filter(isDeciding);
   return found.length > 0 ? found.map((statement) => statement.join(" ")).sort() : undefined;
 };
+
+const NARROWS =
+  /(in|ex)clude|filter|enabled|onlyIf|ignoreFailures|dryRun|failOnNo|testClassesDirs|srcDirs|scanForTestClasses/i;
+
+/** Whether a script chooses among the tests, or lets them fail. */
+export const narrowsTests = (script: string): boolean =>
+  statementsOf(script).some((statement) => isDeciding(statement) && NARROWS.test(statement.join(" ")));
 
 export const settings: WatchedFile[] = [
   { path: /\.gradle(\.kts)?$/, extract: testSettings },

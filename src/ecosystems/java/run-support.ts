@@ -1,9 +1,11 @@
 import { existsSync, rmSync, statSync, writeFileSync } from "node:fs";
+import { homedir } from "node:os";
 import { basename, dirname, join, posix, resolve } from "node:path";
 import { escapePath, globSync } from "tinyglobby";
 import { textOrEmpty, unlessDiskFails } from "../../system/files/files.ts";
 import { unique } from "../../util/text/text.ts";
 import { appendOption, type RunnerEvent, type RunPlace, type StartedRun } from "../interface/run-support.ts";
+import { GRADLE_REPORTS, GRADLE_RETRIES, narrowsTests } from "./gradle.ts";
 import { readClassReport, withAttemptsMerged } from "./reports.ts";
 
 export { variables } from "./variables.ts";
@@ -105,9 +107,9 @@ const BUILD_TOOLS: BuildTool[] = [
     runner: "Gradle",
     separator: " > ",
     script: GRADLE_SCRIPT,
-    reports: "build/test-results/**/TEST-*.xml",
+    reports: GRADLE_REPORTS,
     printsForMs: 2000,
-    retries: /test-retry|\b(testR|r)etry\s*[{.]/,
+    retries: GRADLE_RETRIES,
   },
 ];
 
@@ -137,6 +139,14 @@ async function eventsOf(
 
 export async function collect(run: StartedRun): Promise<RunnerEvent[][]> {
   return run.readsTests ? Promise.all(BUILD_TOOLS.map((tool) => eventsOf(run, tool))) : [];
+}
+
+/** Gradle applies the init scripts in its user's folder to every build. */
+export function narrowingSettings({ cwd, argv, env, files }: RunPlace): string[] {
+  if (!files.some((path) => GRADLE_SCRIPT.test(path)) || basename(argv[0] ?? "").startsWith("mvn")) return [];
+  const home = resolve(cwd, env.GRADLE_USER_HOME || join(env.HOME ?? homedir(), ".gradle"));
+  const scripts = globSync("{init,init.d/*}.gradle{,.kts}", { cwd: home, absolute: true });
+  return scripts.filter((path) => narrowsTests(textOrEmpty(path)));
 }
 
 export function toolchain({ files, env: { JAVA_HOME } }: RunPlace): string[][] {

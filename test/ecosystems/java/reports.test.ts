@@ -1,4 +1,6 @@
 import { expect, test } from "vitest";
+import { detectChecks } from "../../../src/checkout/project/detect-checks.ts";
+import { sandbox } from "../../support/sandbox.ts";
 import { runTests, startedProject } from "../whole-task.ts";
 
 /** A project whose check copies a report to where the build tool would have written it. */
@@ -62,4 +64,11 @@ test("the reports of a sample that a test builds are not the suite's", async () 
     FAILED_ONCE,
   );
   expect((await runTests(box)).tests).toBeNull();
+});
+
+test("init declares no report for a Gradle build that retries, since it lists the failed attempts", async () => {
+  const { cwd } = sandbox({ "build.gradle": "test { retry { maxRetries = 2 } }" }, { git: false });
+  expect((await detectChecks(cwd, { PATH: "" })).checks).toEqual([
+    expect.not.objectContaining({ report: expect.anything() }),
+  ]);
 });

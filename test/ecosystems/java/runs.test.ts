@@ -1,5 +1,7 @@
+import { mkdirSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { afterAll, describe, expect, inject, test } from "vitest";
+import { afterAll, describe, expect, inject, onTestFinished, test } from "vitest";
+import { atWork } from "../../support/agents.ts";
 import { sandbox } from "../../support/sandbox.ts";
 import { CALLERS, expectWholeTask, needing, runTests, startedProject } from "../whole-task.ts";
 import { CART, FIXED, fix, GRADLE, maven, QUICK_JVM, SOURCE } from "./projects.ts";
@@ -40,6 +42,27 @@ describe("Gradle", { ...needing("gradle"), ...SLOW }, () => {
   for (const [caller, env] of CALLERS)
     test(`${caller} does a whole task`, async () =>
       expectWholeTask(await startedProject(GRADLE, { env: { ...env, ...shared() } }), { runner: "Gradle", fix }));
+
+  test("hooks credit a passing run after a bare init", async () => {
+    const box = sandbox(GRADLE, { env: shared() });
+    await box.vouch("init");
+    const { worker } = await atWork(box);
+    await worker.writes(SOURCE, FIXED);
+    expect(await worker.runs("gradle test")).toMatch(/T-1 is verified/);
+  });
+
+  test("an init script needs review if it chooses among the tests", async () => {
+    const box = await startedProject(GRADLE, { env: shared(), prepare: fix });
+    const folder = join(shared().GRADLE_USER_HOME, "init.d");
+    mkdirSync(folder, { recursive: true });
+    onTestFinished(() => rmSync(folder, { recursive: true }));
+    const forAllTests = (text) =>
+      writeFileSync(join(folder, "mine.gradle"), `allprojects { tasks.withType(Test).configureEach { ${text} } }`);
+    forAllTests("maxHeapSize = '256m'; testLogging { events 'passed' }; systemProperty 'db', 'mine'");
+    expect((await runTests(box)).verdict).toBe("verified");
+    forAllTests("filter.excludeTestsMatching '*Slow*'");
+    expect((await runTests(box)).messages).toEqual([expect.stringMatching(/which tests count: .*mine\.gradle/)]);
+  });
 
   test("tests run although they are up to date and cached, and a cache that is forced is no pass", async () => {
     const checks =
