@@ -74,8 +74,8 @@ const tomlValue = (value: string | string[]) =>
   typeof value === "string" ? JSON.stringify(value) : `[${value.map((item) => JSON.stringify(item)).join(", ")}]`;
 
 /** The check as vouch.toml would declare it. */
-export function tableOf({ name, run, outputs }: FoundCheck): string {
-  const keys = { run, kind: name === "tests" ? "tests" : "command", ...(outputs && { outputs }) };
+export function tableOf({ name, run, report, outputs }: FoundCheck): string {
+  const keys = { run, kind: name === "tests" ? "tests" : "command", ...(report && { report }), ...(outputs && { outputs }) };
   return `\n[checks.${name}]\n${Object.entries(keys)
     .map(([key, value]) => `${key} = ${tomlValue(value)}\n`)
     .join("")}`;
