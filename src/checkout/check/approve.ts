@@ -84,7 +84,7 @@ async function approveProposal(workspace: Workspace, input: Approving): Promise<
   if (proposal.change.ledger && jobs.length > 0)
     await atHead(workspace, proposal, async (place) => {
       for (const job of jobs) {
-        const stored = await storedPass(proposal, job, await place.inputsOf(job));
+        const stored = await storedPass(proposal, place, job);
         if (stored) found.push(...concernsOfRun(stored.result));
       }
     });

@@ -3,7 +3,7 @@ import type { Notice } from "../../core/errors/notices.ts";
 import type { Concern } from "../../core/verdict/concern.ts";
 import { withApprovals } from "../../core/verdict/requirement-states.ts";
 import { type Requirement, type Verdict, verdictOf } from "../../core/verdict/verdict.ts";
-import { shellWord } from "../../util/text/text.ts";
+import { shellWord, someOf } from "../../util/text/text.ts";
 import { openAlterations } from "../change/change.ts";
 import type { CheckRun } from "../runner/check-run.ts";
 import type { Workspace } from "../workspace/workspace.ts";
@@ -81,7 +81,7 @@ export async function checkChange(workspace: Workspace, request: CheckRequest): 
     review_key: reviewKeyOf(concerns),
     report: null,
     next: nextStep(proposal, requirements, verdict),
-    notices: [...proposal.notices, ...noticesOf(proposal)],
+    notices: [...proposal.notices, ...noticesOf(proposal), ...(request.no_run ? [] : await packageNotices(proposal))],
   };
   if (request.format === undefined || request.format === "text") return report;
   return { ...report, report: await (await import("./formats.ts")).formatReport(report, request.format) };
@@ -112,4 +112,10 @@ function noticesOf({ project, workingTree, revisions }: Proposal): Notice[] {
   if (workingTree?.isSparse)
     notices.push({ code: "NOT_IN_CHECKOUT", message: "The checkout is sparse, so the tests outside it were not run." });
   return notices;
+}
+
+async function packageNotices(proposal: Proposal): Promise<Notice[]> {
+  const changed = proposal.workingTree ? await (await import("./dependencies.ts")).changedPackageFiles(proposal) : [];
+  const message = `The change asks for other packages (${someOf(changed)}), and the checks ran with those installed here.`;
+  return changed.length > 0 ? [{ code: "NOT_INSTALLED", message }] : [];
 }

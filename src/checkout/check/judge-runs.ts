@@ -71,8 +71,8 @@ async function judgeCheck(
   };
 
   try {
-    const inputs = await place.inputsOf(job);
-    const stored = force ? undefined : await storedPass(proposal, job, inputs);
+    const inputs = place.inputsOf(job);
+    const stored = force ? undefined : await storedPass(proposal, place, job);
     // The environment is not in the snapshot, so one that needed review may have been mended since.
     if (stored && !stored.result.concerns.some(({ kind }) => kind === "environment")) {
       const { concerns } = await concernsOf(proposal, job, open);
@@ -117,7 +117,7 @@ async function guarded(
   const { repository, base, content } = proposal.change;
   const passed = result.outcome === "passed";
   const knownTests = new KnownTests(repository, { task: base.commit, baseline: null }, job);
-  const runOn = () => tallyOf(runAtBase(workspace, proposal, job));
+  const runOn = () => tallyOf(runAtBase(workspace, proposal, job, { borrows: true }));
   const run = passed && tally && !tally.whyInconclusive() ? { tally, knownTests, runOn } : undefined;
   const { concerns, isEarlierRunUnknown } = await concernsOf(proposal, job, open, run);
   knownTests.saveDeclared();

@@ -75,7 +75,12 @@ const tomlValue = (value: string | string[]) =>
 
 /** The check as vouch.toml would declare it. */
 export function tableOf({ name, run, report, outputs }: FoundCheck): string {
-  const keys = { run, kind: name === "tests" ? "tests" : "command", ...(report && { report }), ...(outputs && { outputs }) };
+  const keys = {
+    run,
+    kind: name === "tests" ? "tests" : "command",
+    ...(report && { report }),
+    ...(outputs && { outputs }),
+  };
   return `\n[checks.${name}]\n${Object.entries(keys)
     .map(([key, value]) => `${key} = ${tomlValue(value)}\n`)
     .join("")}`;

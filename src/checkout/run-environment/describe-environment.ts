@@ -1,6 +1,7 @@
 import { readFileSync } from "node:fs";
 import { type Concern, plainConcern } from "../../core/verdict/concern.ts";
 import type { RunEnvironment } from "../../core/verdict/run-evidence.ts";
+import type { InstallRecord } from "../../ecosystems/interface/run-support.ts";
 import { pathWithin, unlessDiskFails } from "../../system/files/files.ts";
 import type { ProcessCommand } from "../../system/process/process.ts";
 import { fingerprint, sha256 } from "../../util/hash/hash.ts";
@@ -28,7 +29,7 @@ export function describeEnvironment(
   { place, supports: all }: SupportedRun,
   { check, command }: { check: Check; command: ProcessCommand },
   { folder, reported = [], toolchain = [], edited = [], rememberIn }: Observed,
-): { environment: RunEnvironment; concerns: Concern[] } {
+): { environment: RunEnvironment; concerns: Concern[]; installRecords: InstallRecord[] } {
   // A stray script does not make a project one of its language, where the tests are known to be another's.
   const supports = all.filter(
     ({ hasManifest, runners }) =>
@@ -40,6 +41,7 @@ export function describeEnvironment(
     check.kind === "tests" ? supports.flatMap(({ narrowingSettings }) => narrowingSettings?.(place) ?? []) : [];
   if (rememberIn) rememberRecords(rememberIn, check.name, records);
   return {
+    installRecords: records,
     environment: {
       toolchain: unique(toolchain),
       variables: variables.map(({ name, value }) => ({ name, value })),

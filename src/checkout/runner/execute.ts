@@ -1,5 +1,6 @@
 import type { Concern } from "../../core/verdict/concern.ts";
 import type { RunResult } from "../../core/verdict/run-evidence.ts";
+import type { InstallRecord } from "../../ecosystems/interface/run-support.ts";
 import type { Tally } from "../../ecosystems/interface/tally.ts";
 import { runProcess } from "../../system/process/process.ts";
 import { stopIfKilled } from "../../system/process/watchdog.ts";
@@ -25,6 +26,8 @@ export interface Execution {
   after: CheckoutScan;
   /** What in the environment may have bent the run. */
   environmentConcerns: Concern[];
+  /** Where the package managers record what the run found installed. */
+  installRecords?: InstallRecord[];
 }
 
 /**
@@ -69,14 +72,14 @@ export async function execute(
     const { result, ...read } = await reader.conclude(ended, changes, runners);
     if (read.tally) read.tally.isUnanswered = !runners?.spans.length;
     const versions = runners?.spans.flatMap(({ runner, version }) => (version ? `${runner} ${version}` : [])) ?? [];
-    const { environment, concerns } = describeEnvironment(supported, original ?? job, {
+    const { environment, concerns, installRecords } = describeEnvironment(supported, original ?? job, {
       folder: run.folder,
       reported: read.tally?.isFromRunner ? read.tally.counts()?.formats : undefined,
       toolchain: [...tools, ...versions],
       edited,
       rememberIn: original ? undefined : before.repository,
     });
-    execution = { result: { ...result, environment }, ...read, after, environmentConcerns: concerns };
+    execution = { result: { ...result, environment }, ...read, after, environmentConcerns: concerns, installRecords };
     return execution;
   } finally {
     callOff?.();

@@ -28,12 +28,8 @@ const MISSING_DEPENDENCY = new RegExp(
   "m",
 );
 
-/** Runs a job in a scratch copy, after its check's `setup`. If the set-up fails, the outcome is `unavailable`. */
-export async function executeInScratch(
-  controls: CallControls,
-  job: CheckJob,
-  { original, copy, linksDependencies }: ScratchRun,
-): Promise<Execution> {
+/** The job as it runs in the copy. */
+function movedInto({ original, copy, linksDependencies }: ScratchRun, job: CheckJob): CheckJob {
   const { root } = original.repository;
   const env = { ...job.command.env };
   if (!linksDependencies)
@@ -42,43 +38,51 @@ export async function executeInScratch(
       .join(delimiter);
   if (linksDependencies)
     for (const { dependencies } of ECOSYSTEMS) Object.assign(env, dependencies?.variablesFor?.(copy.root, env));
-  const moved = { ...job, command: { ...job.command, cwd: join(copy.root, relative(root, job.command.cwd)), env } };
+  return { ...job, command: { ...job.command, cwd: join(copy.root, relative(root, job.command.cwd)), env } };
+}
+
+const scanOf = ({ original, copy }: ScratchRun) => scanCheckout(copy, original.env, false, original.project);
+
+/** Runs a command that prepares the copy for a job. Returns its run, as `unavailable`, if it fails or changes source. */
+export async function setUpScratch(
+  controls: CallControls,
+  job: CheckJob,
+  scratch: ScratchRun,
+  argv: string[],
+): Promise<Execution | undefined> {
+  const moved = movedInto(scratch, job);
+  const command = { ...moved.command, argv };
+  requireRunnable(command, job.check.name);
+  const scanned = await scanOf(scratch);
+  const prepared = await execute(controls, { ...moved, command, readsTests: false }, scanned, job);
+  const kept = new Set(prepared.after.snapshot.entries);
+  const altered = scanned.snapshot.entries
+    .filter((entry) => !kept.has(entry))
+    .map((entry) => displayPath(pathOf(entry)));
+  const succeeded = prepared.result.exit_code === 0 && ["passed", "void"].includes(prepared.result.outcome);
+  if (succeeded && altered.length === 0) return undefined;
+  const reason = succeeded ? `its setup changed ${someOf(altered)}` : "its setup failed";
+  return { ...prepared, result: plainResult("unavailable", reason) };
+}
+
+export const lacksDependency = ({ result, log }: Execution): boolean =>
+  result.outcome === "failed" && MISSING_DEPENDENCY.test(log.text());
+
+/** Runs a job in a scratch copy, after its check's `setup`. If the set-up fails, the outcome is `unavailable`. */
+export async function executeInScratch(controls: CallControls, job: CheckJob, scratch: ScratchRun): Promise<Execution> {
+  const { original, copy, linksDependencies } = scratch;
   const { setup, name } = job.check;
   if (linksDependencies && !setup) await linkDependencies(original.repository, copy, original.env);
-  let scanned = await scanCheckout(copy, original.env, false, original.project);
+  const failure = setup && (await setUpScratch(controls, job, scratch, setup));
+  if (failure) return failure;
 
-  if (setup) {
-    const command = { ...moved.command, argv: setup };
-    requireRunnable(command, name);
-    const prepared = await execute(controls, { ...moved, command, readsTests: false }, scanned, job);
-    const kept = new Set(prepared.after.snapshot.entries);
-    const altered = scanned.snapshot.entries
-      .filter((entry) => !kept.has(entry))
-      .map((entry) => displayPath(pathOf(entry)));
-    const succeeded = prepared.result.exit_code === 0 && ["passed", "void"].includes(prepared.result.outcome);
-    if (!succeeded || altered.length > 0) {
-      return {
-        ...prepared,
-        result: plainResult("unavailable", succeeded ? `its setup changed ${someOf(altered)}` : "its setup failed"),
-      };
-    }
-    scanned = prepared.after;
-  }
+  const moved = movedInto(scratch, job);
   requireRunnable(moved.command, name);
-  const execution = await execute(controls, moved, scanned, job);
-  const lacksDependency =
-    !setup &&
-    !linksDependencies &&
-    execution.result.outcome === "failed" &&
-    MISSING_DEPENDENCY.test(execution.log.text());
-  if (!lacksDependency || (await dependencyFolders(original.repository, original.env)).length === 0) return execution;
-  return {
-    ...execution,
-    result: plainResult(
-      "unavailable",
-      `its dependencies are not installed there. Give checks.${name} a \`setup\` that does that`,
-    ),
-  };
+  const execution = await execute(controls, moved, await scanOf(scratch), job);
+  const isUnprepared = !setup && !linksDependencies && lacksDependency(execution);
+  if (!isUnprepared || (await dependencyFolders(original.repository, original.env)).length === 0) return execution;
+  const reason = `its dependencies are not installed there. Give checks.${name} a \`setup\` that does that`;
+  return { ...execution, result: plainResult("unavailable", reason) };
 }
 
 /**

@@ -2,6 +2,7 @@
 
 import type { Detector } from "./detector.ts";
 import type { Language } from "./language.ts";
+import type { Packages } from "./packages.ts";
 import type { RunSupport } from "./run-support.ts";
 import type { Runner } from "./test-runner.ts";
 import type { ScriptFormat, WatchedFile } from "./watched-files.ts";
@@ -136,6 +137,8 @@ export interface Dependencies {
   caches?: RegExp;
   /** Whether an installed package is a link to the project's own source. Both paths start at the checkout's top. */
   isOwnPackage?(path: string, target: string): boolean;
+  /** Lets a copy of a branch get other packages than the checkout has. Tools that fetch their own need none. */
+  loadPackages?(): Promise<Packages>;
   /** Variables that make a copy at `root` load its own source, and not the checkout's. */
   variablesFor?(root: string, env: Readonly<Record<string, string | undefined>>): Record<string, string>;
 }

@@ -1,8 +1,8 @@
 import { VouchError } from "../../core/errors/errors.ts";
 import type { DetectedCommand, DetectedCommands, ProjectFolder } from "../interface/detector.ts";
+import { jsonTable } from "../interface/watched-files.ts";
 
 interface PackageJson {
-  packageManager?: unknown;
   scripts?: Record<string, unknown>;
   dependencies?: Record<string, unknown>;
   devDependencies?: Record<string, unknown>;
@@ -31,6 +31,16 @@ const TYPES_SCRIPTS = [
 /** For a package that depends on a runner and has no script for it. */
 const RUNNER_COMMANDS = { vitest: "vitest run", jest: "jest", mocha: "mocha" };
 
+/** The package manager that the project names, or whose files it has. */
+export function managerOf(folder: ProjectFolder): typeof NPM {
+  const named = String(jsonTable(folder.read("package.json")).packageManager).split("@")[0];
+  return (
+    [...PACKAGE_MANAGERS, NPM].find(({ name }) => name === named) ??
+    PACKAGE_MANAGERS.find(({ files }) => folder.has(...files)) ??
+    NPM
+  );
+}
+
 export function detect(folder: ProjectFolder): DetectedCommands {
   if (!folder.has("package.json")) return {};
   const manifest = parsePackageJson(folder.read("package.json"));
@@ -39,11 +49,7 @@ export function detect(folder: ProjectFolder): DetectedCommands {
       typeof text === "string" && !text.includes("no test specified") ? [[name, text] as const] : [],
     ),
   );
-  const named = String(manifest.packageManager).split("@")[0];
-  const own =
-    [...PACKAGE_MANAGERS, NPM].find(({ name }) => name === named) ??
-    PACKAGE_MANAGERS.find(({ files }) => folder.has(...files)) ??
-    NPM;
+  const own = managerOf(folder);
   // npm runs any package's scripts, unless they call the other manager, or only that can find the packages.
   const mayUseNpm = !folder.isInstalled(own.name) && folder.isInstalled("npm") && !folder.has(".pnp.cjs");
   const managerFor = (commands: string[]) =>

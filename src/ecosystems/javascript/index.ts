@@ -33,6 +33,7 @@ export const javascript: Ecosystem = {
   },
   dependencies: {
     folders: /node_modules/,
+    loadPackages: () => import("./packages.ts"),
     neverSearched: "node_modules",
     linksEntriesOf: (folder) => /(^|\/)node_modules(\/@[^/]+)?$/.test(folder),
     caches: /^\.(cache|vite|tmp)/,

@@ -31,6 +31,7 @@ export const php: Ecosystem = {
   },
   dependencies: {
     folders: /vendor/,
+    loadPackages: () => import("./packages.ts"),
     // Composer's autoloader finds the project's source from its own real path.
     copiedIfHolds: "composer/autoload_real.php",
   },

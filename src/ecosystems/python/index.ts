@@ -1,5 +1,6 @@
 // Python, with pip, uv, Poetry and their kin.
 
+import { lstatSync } from "node:fs";
 import { delimiter, join } from "node:path";
 import type { Ecosystem } from "../interface/interface.ts";
 
@@ -47,9 +48,12 @@ export const python: Ecosystem = {
   },
   dependencies: {
     folders: /\.?venv/,
+    loadPackages: () => import("./packages.ts"),
     // An editable install of the project points at the checkout, so the copy must come first on Python's path.
     variablesFor: (root, { PYTHONPATH }) => ({
       PYTHONPATH: [join(root, "src"), root, PYTHONPATH].filter(Boolean).join(delimiter),
+      // uv would point the checkout's environment, to which the copy links, at the copy.
+      ...(lstatSync(join(root, ".venv"), { throwIfNoEntry: false })?.isSymbolicLink() && { UV_NO_SYNC: "1" }),
     }),
   },
   runners: [
