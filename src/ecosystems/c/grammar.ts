@@ -74,6 +74,5 @@ export const grammar: Grammar = {
   strings: ["string_literal", "raw_string_literal"],
   transparent: ["expression_statement", "parenthesized_expression"],
   blocks: BLOCKS,
-  tables: ["initializer_list"],
   refine,
 };

@@ -1,5 +1,6 @@
 import type { Language, TestDeclaration } from "../interface/language.ts";
 import { child, descendants, type Syntax } from "../interface/syntax.ts";
+import { collections } from "./collections.ts";
 import { grammar } from "./grammar.ts";
 
 /** Macros with a body, of GoogleTest, Catch2, doctest, Boost.Test, Check and Criterion. */
@@ -86,6 +87,7 @@ const runsImplicitly = (statement: Syntax) =>
 
 const c: Language = {
   grammar,
+  collections,
   testOf,
   importsOf(statement) {
     if (statement.type === "using_declaration") return [];

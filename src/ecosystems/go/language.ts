@@ -1,5 +1,6 @@
 import type { Language, TestDeclaration } from "../interface/language.ts";
 import { branch, child, descendants, namesIn, type Syntax } from "../interface/syntax.ts";
+import { collections } from "./collections.ts";
 
 function refine(node: Syntax): Syntax | null {
   // Two kinds of comment are code: build constraints, and an example's output, which is compared as a comment test.
@@ -66,9 +67,9 @@ const go: Language = {
     strings: ["interpreted_string_literal", "raw_string_literal"],
     transparent: ["expression_statement", "parenthesized_expression", "literal_element", "expression_list"],
     blocks: ["source_file", "block"],
-    tables: ["literal_value"],
     refine,
   },
+  collections,
   testOf,
   importsOf(statement) {
     if (statement.type !== "import_declaration") return undefined;

@@ -1,3 +1,4 @@
+import type { Collections } from "./collections.ts";
 import type { Grammar, Syntax } from "./syntax.ts";
 
 /** A test, or a group of them, as its source declares it. */
@@ -24,6 +25,7 @@ export interface ImportBinding {
 /** What the guard must know of a language and its test frameworks. Patterns are matched against `Syntax.code`. */
 export interface Language {
   grammar: Grammar;
+  collections: Collections;
   testOf(statement: Syntax): TestDeclaration | undefined;
   /** Returns undefined if the statement is not an import. */
   importsOf(statement: Syntax): ImportBinding[] | undefined;

@@ -20,6 +20,8 @@ export interface Syntax {
   children: Syntax[];
   firstLine: number;
   lastLine: number;
+  /** Whether a comma follows it. This is only recorded within `bracketed` nodes, whose items the grammar does not tell apart. */
+  endsItem?: boolean;
 }
 
 /** How to strip down the trees of one tree-sitter grammar. Each list holds node types. */
@@ -35,8 +37,6 @@ export interface Grammar {
   bracketed?: readonly string[];
   /** Lists of statements or declarations. */
   blocks: readonly string[];
-  /** Lists of values, to which a table of test cases adds rows. */
-  tables: readonly string[];
   /** Adjusts a node after its children have been stripped. Returning null drops the node. */
   refine?(node: Syntax): Syntax | null;
 }
@@ -88,9 +88,11 @@ function strip(cursor: TreeSitter.TreeCursor, source: string, grammar: Grammar, 
     node = stringNode(place, unquote(source.slice(startIndex, endIndex)));
   } else if (depth < MAX_DEPTH && cursor.gotoFirstChild()) {
     const parts: Syntax[] = [];
+    const isBracketed = grammar.bracketed?.includes(type);
     do {
       const part = strip(cursor, source, grammar, depth + 1);
       if (part) parts.push(part);
+      else if (isBracketed && cursor.nodeType === ",") Object.assign(parts.at(-1) ?? {}, { endsItem: true });
     } while (cursor.gotoNextSibling());
     cursor.gotoParent();
     const children = parts.filter((part) => !BRACKETS.has(part.type));
@@ -98,7 +100,7 @@ function strip(cursor: TreeSitter.TreeCursor, source: string, grammar: Grammar, 
       return { ...children[0], field, firstLine: place.firstLine, lastLine };
     }
     node = branch(place, children, joinCode(parts));
-    if (grammar.bracketed?.includes(type)) node.form = `${parts[0]?.type}${node.form}`;
+    if (isBracketed) node.form = `${parts[0]?.type}${node.form}`;
   } else {
     const token = source.slice(startIndex, endIndex).trim();
     const text = /^(number|integer|float)/.test(type) ? token.toLowerCase() : token;

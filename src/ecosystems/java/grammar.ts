@@ -68,6 +68,5 @@ export const grammar: Grammar = {
   strings: ["string_literal"],
   transparent: ["expression_statement", "parenthesized_expression"],
   blocks: ["program", "class_body", "block", "constructor_body"],
-  tables: ["array_initializer", "case_table"],
   refine,
 };

@@ -1,5 +1,6 @@
 import type { ImportBinding, Language, TestDeclaration } from "../interface/language.ts";
 import { child, type Syntax } from "../interface/syntax.ts";
+import { collections } from "./collections.ts";
 import { grammar } from "./grammar.ts";
 
 const modifiersOf = ({ children }: Syntax) => children.find(({ type }) => type === "modifiers")?.code ?? "";
@@ -46,6 +47,7 @@ function resolve(module: string, importer: string): string[] {
 
 const java: Language = {
   grammar,
+  collections,
   testOf,
   importsOf,
   declares,

@@ -1,6 +1,7 @@
 import { posix } from "node:path";
 import type { ImportBinding, Language, TestDeclaration } from "../interface/language.ts";
 import { branch, child, descendants, namesIn, type Syntax, stringNode } from "../interface/syntax.ts";
+import { collections } from "./collections.ts";
 import { inSourceTests } from "./in-source-tests.ts";
 
 const FUNCTIONS = [
@@ -135,13 +136,13 @@ function dialect(wasm: "typescript" | "tsx"): Language {
       transparent: ["expression_statement", "parenthesized_expression", "required_parameter", ...CASTS],
       casts: CASTS,
       blocks: ["program", "statement_block", "class_body"],
-      tables: ["array"],
       refine: (node) => {
         if (node.type !== "jsx_text") return refine(node);
         const text = node.text.replace(/\s+/g, " ");
         return text === "" ? null : stringNode(node, text);
       },
     },
+    collections,
     testOf,
     importsOf,
     declares,

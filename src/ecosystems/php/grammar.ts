@@ -121,6 +121,5 @@ export const grammar: Grammar = {
   strings: ["string", "encapsed_string"],
   transparent: ["expression_statement", "parenthesized_expression", "argument"],
   blocks: ["program", "declaration_list", "compound_statement"],
-  tables: ["array", "case_table"],
   refine,
 };

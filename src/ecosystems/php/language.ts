@@ -1,5 +1,6 @@
 import type { ImportBinding, Language, TestDeclaration } from "../interface/language.ts";
 import { child, descendants, namesIn, type Syntax } from "../interface/syntax.ts";
+import { collections } from "./collections.ts";
 import { grammar } from "./grammar.ts";
 
 const marksOf = ({ children }: Syntax) =>
@@ -54,6 +55,7 @@ function resolve(module: string): string[] {
 
 const php: Language = {
   grammar,
+  collections,
   testOf,
   importsOf,
   declares,

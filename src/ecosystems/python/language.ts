@@ -1,6 +1,7 @@
 import { posix } from "node:path";
 import type { ImportBinding, Language, TestDeclaration } from "../interface/language.ts";
 import { branch, child, namesIn, type Syntax, stringNode } from "../interface/syntax.ts";
+import { collections } from "./collections.ts";
 
 const definitionOf = (statement: Syntax) => child(statement, "definition") ?? statement;
 
@@ -88,9 +89,9 @@ const python: Language = {
     strings: ["string"],
     transparent: ["expression_statement", "parenthesized_expression"],
     blocks: ["module", "block"],
-    tables: ["list", "tuple"],
     refine,
   },
+  collections,
   testOf,
   importsOf,
   declares,

@@ -98,6 +98,5 @@ export const grammar: Grammar = {
   strings: ["string", "heredoc_body"],
   transparent: ["parenthesized_statements"],
   blocks: ["program", "body_statement"],
-  tables: ["array", "hash", "string_array", "symbol_array"],
   refine,
 };

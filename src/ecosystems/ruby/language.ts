@@ -1,6 +1,7 @@
 import { posix } from "node:path";
 import type { ImportBinding, Language, TestDeclaration } from "../interface/language.ts";
 import { child, namesIn, type Syntax } from "../interface/syntax.ts";
+import { collections } from "./collections.ts";
 import { grammar, methodOf } from "./grammar.ts";
 
 const EXAMPLE = /^[xf]?(it|specify|example|scenario)$|^(test|should|its|skip|pending|focus)$/;
@@ -61,6 +62,7 @@ function declares(statement: Syntax): string[] | undefined {
 
 const ruby: Language = {
   grammar,
+  collections,
   testOf,
   importsOf,
   declares,

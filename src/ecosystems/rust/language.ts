@@ -1,5 +1,6 @@
 import type { ImportBinding, Language, TestDeclaration } from "../interface/language.ts";
 import { branch, child, namesIn, type Syntax } from "../interface/syntax.ts";
+import { collections } from "./collections.ts";
 
 const BLOCKS = ["source_file", "declaration_list", "block"];
 
@@ -111,9 +112,9 @@ const rust: Language = {
     transparent: ["expression_statement", "parenthesized_expression"],
     bracketed: ["token_tree"],
     blocks: BLOCKS,
-    tables: ["array_expression", "token_tree"],
     refine,
   },
+  collections,
   testOf,
   importsOf: (item) =>
     item.type === "use_declaration"

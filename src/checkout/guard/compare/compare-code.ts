@@ -2,6 +2,7 @@ import type { SourceLine } from "../../../core/verdict/concern.ts";
 import type { Language, TestDeclaration } from "../../../ecosystems/interface/language.ts";
 import { descendants, namesIn, type Syntax } from "../../../ecosystems/interface/syntax.ts";
 import { quoted } from "../../../util/text/text.ts";
+import { CaseTables } from "./case-tables.ts";
 import { compareImports } from "./compare-imports.ts";
 import type { FileVersion } from "./file-version.ts";
 import { differingLines, type GuardFinding } from "./finding.ts";
@@ -39,8 +40,7 @@ class Comparison {
   readonly #language: Language;
   readonly #before: ParsedFile;
   readonly #after: ParsedFile;
-  /** Variables that the old code loops over, whose rows are test cases. */
-  readonly #tableNames: Set<string>;
+  readonly #tables: CaseTables;
   readonly #namesAfter: Set<string>;
   readonly #riskyNames: Set<string>;
 
@@ -48,8 +48,7 @@ class Comparison {
     this.#language = language;
     this.#before = before;
     this.#after = after;
-    const loops = before.statements.flatMap(({ code }) => [...code.matchAll(language.iterates)]);
-    this.#tableNames = new Set(loops.flatMap((match) => match.slice(1)).filter(Boolean));
+    this.#tables = new CaseTables(language, before.statements);
     const known = new Set(before.statements.map(({ form }) => form));
     const risky = after.statements.filter(
       (statement) => !known.has(statement.form) && !language.testOf(statement) && isRisky(statement, language),
@@ -75,7 +74,7 @@ class Comparison {
     const partners = pairStatements(before, after, language, scope.inFunction);
     const changes = before.flatMap((old) => {
       const now = partners.get(old);
-      return !now ? this.#removed(old, scope) : now.form === old.form ? [] : this.#changed(old, now, scope);
+      return !now ? this.#removed(old, scope) : now.form === old.form ? [] : this.#changed(old, now, scope, before);
     });
     return [
       ...imports.map((change) => this.#finding(change.message, change.before, change.after)),
@@ -141,7 +140,7 @@ class Comparison {
         : "test code";
   }
 
-  #changed(old: Syntax, now: Syntax, scope: Scope): GuardFinding[] {
+  #changed(old: Syntax, now: Syntax, scope: Scope, siblings: readonly Syntax[]): GuardFinding[] {
     const language = this.#language;
     const [was, is] = [language.testOf(old), language.testOf(now)];
     if (was && is) return this.#changedTest(old, now, was, is);
@@ -149,7 +148,7 @@ class Comparison {
 
     const name = language.declares(old)?.[0];
     const label = scope.label ?? (name && `helper ${name}`);
-    const pairs = blocksInSameFrame(old, now, language, this.#tableNames);
+    const pairs = blocksInSameFrame(old, now, language, this.#tables, siblings);
     if (!pairs) return [this.#finding(`${this.#sortOf(old)} was changed${label ? ` in ${label}` : ""}`, old, now)];
     return pairs.flatMap(({ before, after, inFunction }) => {
       const declaresTests =
@@ -186,7 +185,7 @@ class Comparison {
       return [aboutFrame(`${label} is skipped, or may fail`), ...(inside || [])];
     if (!inside) return [this.#finding(`${label} was ${was.name === is.name ? "changed" : "renamed"}`, old, now)];
     if (was.name !== is.name) return [aboutFrame(`${label} was renamed`), ...inside];
-    const isSameFrame = blocksInSameFrame(old, now, language, this.#tableNames)?.every(
+    const isSameFrame = blocksInSameFrame(old, now, language, this.#tables, [])?.every(
       ({ before }) => before === was.body,
     );
     const isUnmarked = [language.skips, language.focuses].some((mark) => mark?.test(oldFrame) && !mark.test(newFrame));

@@ -1,5 +1,6 @@
 import type { Language } from "../../../ecosystems/interface/language.ts";
-import { child, namesIn, type Syntax } from "../../../ecosystems/interface/syntax.ts";
+import { namesIn, type Syntax } from "../../../ecosystems/interface/syntax.ts";
+import type { CaseTables } from "./case-tables.ts";
 
 /** Two versions of one block, whose statements are still to be compared. */
 export interface BlockPair {
@@ -11,31 +12,18 @@ export interface BlockPair {
 
 /**
  * Compares the frames of two versions of a statement: all but the insides of their blocks. Returns the blocks that
- * differ, or undefined if the frame changed in any way other than by gaining test cases or parameters.
+ * differ, or undefined if the frame changed in any way other than by gaining test cases or parameters. `siblings` are
+ * the old statements of its block.
  */
 export function blocksInSameFrame(
   old: Syntax,
   now: Syntax,
   language: Language,
-  tableNames: ReadonlySet<string>,
+  tables: CaseTables,
+  siblings: readonly Syntax[],
 ): BlockPair[] | undefined {
-  const { blocks, tables } = language.grammar;
+  const { blocks } = language.grammar;
   const pairs: BlockPair[] = [];
-
-  /** Whether a list's rows are test cases, as opposed to a list that is an expected value or lies within a row. */
-  function isTable(list: Syntax, parents: readonly Syntax[]): boolean {
-    if (
-      !tables.includes(list.type) ||
-      language.observes.test(old.code) ||
-      parents.some(({ type }) => tables.includes(type))
-    )
-      return false;
-    if (language.declares(old)?.some((name) => tableNames.has(name))) return true;
-    return parents.some((parent) => {
-      const takesCases = language.takesCases?.(child(parent, "function")?.code ?? "", list);
-      return takesCases || language.loops.includes(parent.type);
-    });
-  }
 
   function isSame(a: Syntax, b: Syntax, parents: readonly Syntax[]): boolean {
     if (a.form === b.form) return true;
@@ -44,7 +32,7 @@ export function blocksInSameFrame(
       pairs.push({ before: a, after: b, inFunction: parents.some(({ type }) => language.functions.includes(type)) });
       return true;
     }
-    if (isTable(a, parents)) return added(b, a).length === 0;
+    if (tables.onlyGainsCases([...parents, a], b, siblings)) return true;
     if (/parameters$/.test(a.type) && language.testOf(old)) {
       // A test may take one more fixture, unless that shadows a name which it already used.
       const used = namesIn(parents.at(-1));
