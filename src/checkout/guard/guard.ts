@@ -11,7 +11,13 @@ import { bytePath, globsMatcher } from "../snapshot/byte-paths.ts";
 import { compareCommentTests } from "./compare/comment-tests.ts";
 import { compareFile, inspectNewFile, parseTests } from "./compare/compare.ts";
 import { textAt } from "./compare/file-version.ts";
-import { concernOf, differingLines, type GuardFinding, withinConcernLimit } from "./compare/finding.ts";
+import {
+  concernOf,
+  differingLines,
+  type GuardFinding,
+  withinConcernLimit,
+  withRemovalsPlaced,
+} from "./compare/finding.ts";
 import { testsIn } from "./declared-tests.ts";
 import { type FileMove, movesBetween } from "./file-moves.ts";
 import { missingTests, type RunRecord } from "./missing-tests.ts";
@@ -49,14 +55,18 @@ export async function findWeakenedTests(input: GuardInput): Promise<Concern[]> {
   const guards = (path: string) => watches(path) && (isTestFile(path) || (runsTests && mayHoldInlineTests(path)));
 
   const concerns: Concern[] = [];
-  const add = (path: string, findings: GuardFinding[]) =>
-    concerns.push(...findings.map((finding) => concernOf(path, finding)));
+  const add = async (path: string, findings: GuardFinding[], oldPath = path) => {
+    const read = async () =>
+      [await textAt(before, oldPath), await textAt(after, path)].map((file) => file?.text ?? null);
+    concerns.push(...(await withRemovalsPlaced(findings, read)).map((finding) => concernOf(path, finding)));
+  };
   const moves = await movesBetween(before, after, guards);
-  for (const move of moves) add(move.to ?? move.from ?? "", await inspectMove(before, after, move, isTestFile));
+  for (const move of moves)
+    await add(move.to ?? move.from ?? "", await inspectMove(before, after, move, isTestFile), move.from);
 
   const others = changedPaths(before, after).filter(watches);
   const setUp = { watched, reach: await reachOfCheck(input, watched, others) };
-  for (const path of others) add(path, await inspectSetUp(input, setUp, path, isTestFile(path)));
+  for (const path of others) await add(path, await inspectSetUp(input, setUp, path, isTestFile(path)));
 
   if (run) {
     const paths = [...after.keys()].filter((path) => guards(path) && ecosystemOf(path)?.loadLanguage);

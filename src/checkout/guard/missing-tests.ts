@@ -137,9 +137,8 @@ async function absentTests(
         .slice(statement.firstLine - 1, statement.lastLine)
         .filter(({ text }) => text.includes(name))
         .slice(0, 1);
-      concerns.push(
-        concernOf(path, { message: `test ${quoted(name)} ran at the start and did not run now`, removed, added: [] }),
-      );
+      const message = `test ${quoted(name)} ran at the start and did not run now`;
+      concerns.push(concernOf(path, { message, removed, added: [], line: removed[0]?.number ?? statement.firstLine }));
     }
   }
   return concerns;

@@ -3,8 +3,8 @@
 import { type Concern, plainConcern } from "../../core/verdict/concern.ts";
 import type { NamedTest } from "../../ecosystems/interface/tally.ts";
 import { fingerprint } from "../../util/hash/hash.ts";
-import { clip, plural, quoted, someOf, unique } from "../../util/text/text.ts";
-import { declaredNamesOf } from "./declared-tests.ts";
+import { plural, quoted, someOf, unique } from "../../util/text/text.ts";
+import { declaredNamesOf, testsIn } from "./declared-tests.ts";
 import type { RunComparison } from "./missing-tests.ts";
 
 /** The tests that one run of a check ran, passing or not. */
@@ -43,15 +43,20 @@ export async function stoppedTests(
     return shownNames.some((declared) => parts.has(declared));
   };
   const stopped = (await unmatched(start.tests, comparison, moved)).filter((test) => !isShown(test));
-  return unique(stopped.map(({ file }) => file)).map((file) => {
+  const concerns = unique(stopped.map(({ file }) => file)).map(async (file) => {
     const names = stopped
       .filter((test) => test.file === file)
       .map(({ name }) => name)
       .sort();
     const message = `${plural(names.length, "test")} ran at the start and did not run now: ${someOf(names.map((name) => quoted(name)))}`;
     const id = fingerprint(["stopped", file ?? null, names]);
-    return { ...plainConcern("tests", id, clip(message, 300)), path: file === undefined ? null : moved(file) };
+    const path = file === undefined ? null : moved(file);
+    const parts = declaredNamesOf(names);
+    const declared =
+      path === null ? undefined : (await testsIn(comparison.after, path)).find(({ name }) => parts.has(name));
+    return { ...plainConcern("tests", id, message), path, line: declared?.statement.firstLine ?? null };
   });
+  return Promise.all(concerns);
 }
 
 /** The tests of the start that no passing test stands for. Each pass stands for one, by the most exact likeness. */

@@ -7,6 +7,7 @@ import { cannotStart } from "../../system/process/process.ts";
 import { fingerprint } from "../../util/hash/hash.ts";
 import { startingContent } from "../content/baseline.ts";
 import { contentOnDisk, type FileTree } from "../content/content.ts";
+import { forDisplay } from "../guard/compare/finding.ts";
 import { findWeakenedTests } from "../guard/guard.ts";
 import type { RunRecord } from "../guard/missing-tests.ts";
 import { reasonToReview } from "../project/recognise.ts";
@@ -133,8 +134,7 @@ export async function guardConcerns(
     run: tally && !tally.whyInconclusive() ? await record(tally) : undefined,
   });
   const { mask } = secretMask(job.command.env);
-  const masked = (lines: Concern["added"]) => lines.map(({ number, text }) => ({ number, text: mask(text) }));
-  return concerns.map((concern) => ({ ...concern, removed: masked(concern.removed), added: masked(concern.added) }));
+  return concerns.map((concern) => forDisplay(concern, mask));
 }
 
 async function runOnStart(

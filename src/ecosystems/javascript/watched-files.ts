@@ -39,16 +39,21 @@ export const scripts: ScriptFormat = {
 
 function scriptsOf(packageJson: string): Scripts {
   const lines = linesOf(packageJson);
+  const hasKey = (line: string, key: string) => line.replace(/"\s+:/g, '":').includes(`${JSON.stringify(key)}:`);
+  // A dependency or a setting may have a script's name.
+  const section = lines.slice(
+    Math.max(
+      0,
+      lines.findIndex(({ text }) => hasKey(text, "scripts")),
+    ),
+  );
   const scripts = Object.entries(jsonTable(packageJson).scripts ?? {});
   return new Map(
     scripts.map(([name, text]) => {
-      const written = lines.filter(
-        (line) => line.text.includes(`${JSON.stringify(name)}:`) && line.text.includes(JSON.stringify(text)),
-      );
-      return [
-        name,
-        { text: String(text), lines: written.length > 0 ? written : [{ number: 1, text: `${name}: ${text}` }] },
-      ];
+      const named = section.filter((line) => hasKey(line.text, name));
+      const written = named.find((line) => line.text.includes(JSON.stringify(text)));
+      const number = (named[0] ?? section[0])?.number ?? 1;
+      return [name, { text: String(text), lines: [written ?? { number, text: `${name}: ${text}` }] }];
     }),
   );
 }

@@ -3,7 +3,7 @@ import { expect } from "vitest";
 import { loadOperations } from "../../../src/app/operations.ts";
 import { openWorkspaces } from "../../../src/app/workspaces.ts";
 import { textAt } from "../../../src/checkout/guard/compare/file-version.ts";
-import { concernOf, withinConcernLimit } from "../../../src/checkout/guard/compare/finding.ts";
+import { concernOf, forDisplay, withinConcernLimit } from "../../../src/checkout/guard/compare/finding.ts";
 import { evidenceOf } from "../../../src/checkout/runner/check-run.ts";
 import { JUnitReader } from "../../../src/checkout/test-reports/junit.ts";
 import { claimsCompletion } from "../../../src/core/activity/completion-claim.ts";
@@ -305,7 +305,7 @@ export const CHECKS = [
     "40",
     "concernLines",
     onOutput((size) => {
-      const texts = concern("a.test.js", size).removed.map(({ text }) => text);
+      const texts = forDisplay(concern("a.test.js", size), String).removed.map(({ text }) => text);
       return [texts.filter((line) => line === "x").length, texts.at(-1).endsWith("more lines")];
     }),
   ],
