@@ -3,7 +3,7 @@ import { posix } from "node:path";
 import { pathWithin, unlessDiskFails } from "../../system/files/files.ts";
 import type { Check } from "../project/project.ts";
 import type { Repository } from "../repository/repository.ts";
-import { type BytePath, bytePath, diskPath, globsMatcher, withImpliedAll } from "./byte-paths.ts";
+import { type BytePath, diskPath, globsMatcher, utf8Bytes, withImpliedAll } from "./byte-paths.ts";
 import { isLink, pathOf, type Snapshot, snapshotOf } from "./snapshot.ts";
 
 /** Links that lead in a circle end here. */
@@ -23,7 +23,7 @@ export function narrowToInputs(
   function follow(link: BytePath, hops = 0): BytePath | undefined {
     const target = unlessDiskFails(() => readlinkSync(diskPath(root, link), "latin1"));
     if (target === undefined || hops > MAX_HOPS) return undefined;
-    const way = posix.isAbsolute(target) ? pathWithin(bytePath(root), target) : target;
+    const way = posix.isAbsolute(target) ? pathWithin(utf8Bytes(root), target) : target;
     let path: BytePath | undefined = posix.isAbsolute(target) ? "." : posix.dirname(link);
     for (const name of way?.split("/") ?? []) {
       path = path && posix.join(path, name);

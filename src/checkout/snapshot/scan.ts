@@ -5,7 +5,7 @@ import type { Environment } from "../../system/environment/environment.ts";
 import { sha256 } from "../../util/hash/hash.ts";
 import { type Repository, repositoryAt } from "../repository/repository.ts";
 import { statFile } from "./blob.ts";
-import { type BytePath, bytePath, displayPath } from "./byte-paths.ts";
+import { type BytePath, displayPath, utf8Bytes } from "./byte-paths.ts";
 import { HashCache } from "./hash-cache.ts";
 import { type Listing, listFiles, mergeSorted } from "./listing.ts";
 import { outputMatcher } from "./output-paths.ts";
@@ -45,8 +45,9 @@ export async function scan(repository: Repository, outputs: readonly string[], e
 
   async function gatherNested(path: BytePath, { untracked }: Listing): Promise<void> {
     // A program cannot be started in a folder whose path is not UTF-8, so git cannot list a repository there.
-    if (bytePath(displayPath(path)) !== path && statFile(repository.root, `${path}/.git`)) throw unnameable(path);
-    const nested = repositoryAt(join(repository.root, displayPath(path)));
+    const name = Buffer.from(path, "latin1").toString();
+    if (utf8Bytes(name) !== path && statFile(repository.root, `${path}/.git`)) throw unnameable(path);
+    const nested = repositoryAt(join(repository.root, name));
     if (nested?.commonDir === repository.commonDir) return;
     isSorted = false;
     if (nested) await gather(await listFiles(nested.root, `${path}/`, env));
