@@ -37,12 +37,15 @@ export const isObjectId = (text: string): boolean => /^[0-9a-f]{40}([0-9a-f]{24}
 /** Lists the files of a commit or tree, or returns null if the repository lacks it. `options` precede git's command. */
 export async function contentInGit(id: string, call: GitCall, options: string[] = []): Promise<FileTree | null> {
   const listing = isObjectId(id)
-    ? await askGit([...options, "ls-tree", "-r", "-l", "-z", "--full-tree", id], call)
+    ? await git([...options, "ls-tree", "-r", "-l", "-z", "--full-tree", id], call).then(
+        (bytes) => bytes.toString("latin1"),
+        () => null,
+      )
     : null;
   if (listing === null) return null;
   return new Map(
     [...listing.matchAll(/(\d+) blob (\w+) +(\d+)\t([^\0]+)\0/g)].map(([, mode = "", id = "", size, path = ""]) => [
-      path,
+      displayPath(path),
       { id, mode, size: () => Number(size), read: () => git([...options, "cat-file", "blob", id], call) },
     ]),
   );
