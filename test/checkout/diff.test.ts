@@ -43,8 +43,8 @@ test("a diff says what it leaves out, and its text stays text", async () => {
   expect(brief).toMatch(/a.bin {2}added; not text\n\nb.txt {2}added; too big to compare/);
   expect(brief).toContain("+␛[2Jcleared");
   expect(brief).toContain("The rest: vouch diff T-1 --full");
-  expect(await box.vouch("diff", "T-1", "--full")).toMatch(/\+row 5999\n.*and 4 more files/s);
-  expect(await box.json("diff", "T-1", "--full")).toMatchObject({ total: 54, complete: false, more: null });
+  expect(await box.vouch("diff", "T-1", "--full")).toMatch(/\+row 5999\n.*e\/9.txt/s);
+  expect(await box.json("diff", "T-1", "--full")).toMatchObject({ total: 54, complete: true, more: null });
   await box.vouch("note", "A remark");
   expectRefusal(await box.run("diff", "note:1"), /is not a task/);
 });

@@ -203,6 +203,7 @@ const AIMS = {
       },
     },
   ],
+  handoff_changes: [DONE],
   prerequisite_code: [{ tasks: ["T-3"] }],
   attend_session: [
     { measured: { state: null, ended: [], request: "change" } },

@@ -52,6 +52,6 @@ export async function startingContent(
   const call = { cwd: repository.root, env };
   // A task that was started on another machine from a clean checkout has its tree in the project's own history.
   const start =
-    (await new ContentStore(repository, env).content(baseline.commit)) ?? (await contentInGit(baseline.tree, call));
+    (await new ContentStore(repository, env).filesOf(baseline)) ?? (await contentInGit(baseline.tree, call));
   return start && withUpstream(start, baseline, call);
 }

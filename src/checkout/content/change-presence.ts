@@ -1,27 +1,38 @@
+import { existsSync } from "node:fs";
+import { join } from "node:path";
 import type { Notice } from "../../core/errors/notices.ts";
 import type { CodeLocation, FileChange } from "../../core/measurement/kept-content.ts";
 import type { Environment } from "../../system/environment/environment.ts";
-import { askGit, currentBranch, type GitCall } from "../../system/git/git.ts";
+import { askGit, currentBranch } from "../../system/git/git.ts";
 import { someOf } from "../../util/text/text.ts";
 import { isTestPath } from "../project/test-paths.ts";
-import type { Repository } from "../repository/repository.ts";
+import { gitDirOf, type Repository } from "../repository/repository.ts";
 import { hashFile, readBlob, statFile } from "../snapshot/blob.ts";
-import { bytePath } from "../snapshot/byte-paths.ts";
-import { idOf } from "../snapshot/snapshot.ts";
+import { bytePath, utf8Bytes } from "../snapshot/byte-paths.ts";
+import { idOf, type SnapshotEntry } from "../snapshot/snapshot.ts";
 import { isObjectId } from "./content.ts";
 import { ContentStore } from "./content-store.ts";
+import { ProjectGit } from "./project-git.ts";
 
 const MAX_ABSENCE_NOTICES = 3;
 const COMPARED_BYTES = 1 << 20;
 
-/** Lists the files in which this checkout lacks a finished task's change. */
-async function absentChanges(repository: Repository, code: CodeLocation, env: Environment): Promise<string[]> {
-  const absent: string[] = [];
-  for (const change of code.changes) {
-    if (await isAbsent(repository, change, env)) absent.push(change.path);
-  }
-  return absent;
+/** A change, beside what this checkout has at its path. */
+interface Sighting {
+  change: FileChange;
+  /** Undefined if no file is there, or a sparse checkout has it only in the index. */
+  file: SnapshotEntry | undefined;
+  /** The ids that its content goes by. There are none if it does not exist. */
+  ids: string[];
 }
+
+const idsOf = (change: FileChange, side: "before" | "after") =>
+  [change[side], change.in_git?.[side]].filter((id) => typeof id === "string");
+
+const holds = ({ change, ids }: Sighting, side: "before" | "after") =>
+  idsOf(change, side).some((id) => ids.includes(id));
+
+const isGone = ({ ids }: Sighting) => ids.length === 0;
 
 /** Whether a finished task's change is here, never arrived, or was here and has been undone, wholly or in part. */
 export async function presenceOf(
@@ -29,77 +40,144 @@ export async function presenceOf(
   code: CodeLocation,
   env: Environment,
 ): Promise<{ state: "present" | "absent" | "undone"; missing: string[] }> {
-  const missing = await absentChanges(repository, code, env);
-  if (missing.length === 0) {
+  const project = new ProjectGit(repository, env);
+  const sightings = await sight(project, code.changes);
+  const lacking = await absentChanges(project, sightings);
+  if (lacking.length === 0) {
     // The whole change is here. But if its tests have been deleted since, a pass says nothing about it.
-    for (const { path, after } of code.changes.filter(({ path }) => isTestPath(path))) {
-      if (after && !statFile(repository.root, bytePath(path)) && !(await hasMoved(repository, path, after, env)))
-        missing.push(path);
-    }
+    const tests = sightings
+      .filter(isGone)
+      .flatMap(({ change }) => (change.after && isTestPath(change.path) ? change : []));
+    const missing = pathsOf(await notMoved(project, tests));
     return { state: missing.length > 0 ? "undone" : "present", missing };
   }
-  const call = { cwd: repository.root, env };
-  const changes = code.changes.filter(({ path }) => missing.includes(path));
-  const having = (revisions: string[]) => Promise.all(changes.map((change) => hasVersion(change, revisions, call)));
-  if ((await having(["HEAD"])).every(Boolean)) return { state: "undone", missing };
+  const missing = pathsOf(lacking);
+  if ((await notIn(project, ["HEAD"], lacking)).length === 0) return { state: "undone", missing };
 
   // Work that was never committed leaves no trace in git. It counts as undone only in the worktree and branch it was done in.
+  const call = { cwd: repository.root, env };
   const descends =
     code.base === null ||
     (isObjectId(code.base) && (await askGit(["merge-base", "--is-ancestor", code.base, "HEAD"], call)) !== null);
   const isSamePlace = code.worktree === repository.root && code.branch === (await currentBranch(call)) && descends;
-  const isStashed = isSamePlace && (await having(["--walk-reflogs", "-m", "refs/stash"])).some(Boolean);
+  const isStashed =
+    isSamePlace && (await notIn(project, ["--walk-reflogs", "-m", "refs/stash"], lacking)).length < lacking.length;
   return { state: isSamePlace && !isStashed ? "undone" : "absent", missing };
 }
 
-/** Whether one of these revisions, or an ancestor, introduced the change's version of the file. */
-async function hasVersion({ path, before, after }: FileChange, revisions: string[], call: GitCall): Promise<boolean> {
-  const sought = after === null ? ["--diff-filter=D", `--find-object=${before}`] : [`--find-object=${after}`];
-  return Boolean(
-    await askGit(["--literal-pathspecs", "log", "-1", "--format=%h", ...sought, ...revisions, "--", path], call),
-  );
+const pathsOf = (changes: readonly FileChange[]) => changes.map(({ path }) => path);
+
+/** Looks at each change's path. Git is asked only about the files that are plainly neither of its versions. */
+async function sight(project: ProjectGit, changes: readonly FileChange[]): Promise<Sighting[]> {
+  const { root } = project.repository;
+  // Others write to the ledger, so a path from it must not lead out of the checkout.
+  const sightings = changes
+    .filter(({ path }) => !/^\/|(^|[\\/])\.\.($|[\\/])/.test(path))
+    .map((change): Sighting => {
+      const stats = statFile(root, bytePath(change.path));
+      const file = stats && hashFile(root, bytePath(change.path), stats);
+      return { change, file, ids: file ? [idOf(file)] : [] };
+    });
+  const unclear = sightings.filter((seen) => !holds(seen, "after") && !holds(seen, "before"));
+  const [converted, sparse] = await Promise.all([
+    project.idsOf(unclear.flatMap(({ file }) => file ?? [])),
+    unclear.some(isGone) ? project.sparseFiles() : undefined,
+  ]);
+  for (const { change, file, ids } of unclear) {
+    const id = (file ? converted : sparse)?.get(change.path);
+    if (id) ids.push(id);
+  }
+  return sightings;
 }
 
-async function isAbsent(
-  repository: Repository,
-  { path, before, after }: FileChange,
-  env: Environment,
-): Promise<boolean> {
-  // Others write to the ledger, so a path from it must not lead out of the checkout.
-  if (path.split(/[\\/]/).includes("..")) return false;
-  const stats = statFile(repository.root, bytePath(path));
-  const file = stats && hashFile(repository.root, bytePath(path), stats);
-  const current = file ? idOf(file) : null;
-  if (current === after) return false;
-  if (current === before && file) return true;
-  if (after === null) return false;
+/** Picks the changes that this checkout lacks. */
+async function absentChanges(project: ProjectGit, sightings: readonly Sighting[]): Promise<FileChange[]> {
+  const others = sightings.filter((seen) => !holds(seen, "after"));
+  const untouched = others.filter((seen) => holds(seen, "before")).map(({ change }) => change);
 
   // The file has changed again since, or is gone. The change arrived if this history has its version, or the file has its lines.
-  if (await hasVersion({ path, before, after }, ["HEAD"], { cwd: repository.root, env })) return false;
-  if (!stats || !file) return !(await hasMoved(repository, path, after, env));
-  if (stats.size > COMPARED_BYTES) return false;
-  const store = new ContentStore(repository, env);
-  const [old, changed] = await Promise.all([before === null ? "" : store.blob(before), store.blob(after)]);
-  if ([old, changed].some((side) => side === null || side === "too-big")) return false;
-  const [was, became, is] = [linesOf(`${old}`), linesOf(`${changed}`), linesOf(`${readBlob(repository.root, file)}`)];
-  const added = [...became].filter((line) => !was.has(line));
-  const removed = [...was].filter((line) => !became.has(line));
-  return (
-    added.length + removed.length > 0 && !added.some((line) => is.has(line)) && removed.every((line) => is.has(line))
+  const reworked = others.filter((seen) => seen.change.after !== null && !holds(seen, "before"));
+  const unknown = new Set(
+    await notIn(
+      project,
+      ["HEAD"],
+      reworked.map(({ change }) => change),
+    ),
+  );
+  const doubtful = reworked.filter(({ change }) => unknown.has(change));
+  const absent = new Set([
+    ...untouched,
+    ...(await notMoved(
+      project,
+      doubtful.filter(isGone).map(({ change }) => change),
+    )),
+    ...(await withoutTheirLines(
+      project,
+      doubtful.filter((seen) => !isGone(seen)),
+    )),
+  ]);
+  return sightings.map(({ change }) => change).filter((change) => absent.has(change));
+}
+
+/** Picks the changes that none of these revisions, and none of their ancestors, has made. */
+async function notIn(project: ProjectGit, revisions: string[], changes: readonly FileChange[]): Promise<FileChange[]> {
+  const history = await project.editsOf(pathsOf(changes), revisions);
+  return changes.filter(
+    (change) =>
+      !history
+        .get(change.path)
+        ?.some(({ before, after }) =>
+          after === null
+            ? change.after === null && idsOf(change, "before").includes(before ?? "")
+            : idsOf(change, "after").includes(after),
+        ),
   );
 }
 
-/** Whether a file that is gone still exists elsewhere, with the same bytes or by a rename in git's history. */
-async function hasMoved({ root }: Repository, path: string, id: string, env: Environment): Promise<boolean> {
-  const call = { cwd: root, env };
-  if ((await askGit(["ls-files", "--stage"], call))?.includes(` ${id} `)) return true;
-  const removal = await askGit(
-    ["--literal-pathspecs", "log", "-1", "--format=%H", "--diff-filter=D", "--", path],
-    call,
+/** Picks, of changes whose files are gone, those that are not elsewhere, with the same bytes or by a rename in git's history. */
+async function notMoved(project: ProjectGit, changes: readonly FileChange[]): Promise<FileChange[]> {
+  if (changes.length === 0) return [];
+  const tracked = await project.trackedIds();
+  const lost = changes.filter((change) => !idsOf(change, "after").some((id) => tracked.has(id)));
+  const renamed = await project.renamed(pathsOf(lost));
+  return lost.filter(({ path }) => !renamed.has(path));
+}
+
+/** Picks the changes of which the file has no added line, and every removed one. What cannot be read is not called absent. */
+async function withoutTheirLines(
+  { repository, env }: ProjectGit,
+  sightings: readonly Sighting[],
+): Promise<FileChange[]> {
+  const small = sightings.filter(
+    ({ change }) => (statFile(repository.root, bytePath(change.path))?.size ?? 0) <= COMPARED_BYTES,
   );
-  const renames =
-    removal && (await askGit(["diff-tree", "-r", "-z", "-M", "--diff-filter=R", "--name-status", removal], call));
-  return renames?.includes(`\0${path}\0`) === true;
+  const read = await new ContentStore(repository, env).blobs(
+    small.flatMap(({ change, file, ids }) => [
+      ...idsOf(change, "before"),
+      ...idsOf(change, "after"),
+      ...(file ? [] : ids),
+    ]),
+  );
+  async function linesUnder(ids: readonly string[]): Promise<Set<string> | undefined> {
+    for (const id of ids) {
+      const bytes = await read(id);
+      if (bytes) return bytes === "too-big" ? undefined : linesOf(`${bytes}`);
+    }
+    return undefined;
+  }
+
+  const absent: FileChange[] = [];
+  for (const { change, file, ids } of small) {
+    const was = change.before === null ? new Set<string>() : await linesUnder(idsOf(change, "before"));
+    const became = await linesUnder(idsOf(change, "after"));
+    const is = file ? linesOf(`${readBlob(repository.root, file)}`) : await linesUnder(ids);
+    if (!was || !became || !is) continue;
+    const added = [...became].filter((line) => !was.has(line));
+    const removed = [...was].filter((line) => !became.has(line));
+    const lacksThem = !added.some((line) => is.has(line)) && removed.every((line) => is.has(line));
+    if (added.length + removed.length > 0 && lacksThem) absent.push(change);
+  }
+  return absent;
 }
 
 function linesOf(text: string): Set<string> {
@@ -116,10 +194,13 @@ export async function absenceNotices(
   finished: readonly { task: string; code: CodeLocation }[],
   env: Environment,
 ): Promise<Notice[]> {
+  const project = new ProjectGit(repository, env);
   const notices: Notice[] = [];
   for (const { task, code } of finished) {
     // The task has started already, and a file that cannot be read must not turn that into an error.
-    const absent = await absentChanges(repository, code, env).catch(() => []);
+    const absent = await sight(project, code.changes)
+      .then((seen) => absentChanges(project, seen))
+      .then(pathsOf, () => []);
     if (absent.length === 0) continue;
     if (notices.length === MAX_ABSENCE_NOTICES)
       return [...notices, { code: "NOT_IN_CHECKOUT", message: "More finished work is missing from this checkout." }];
@@ -135,4 +216,14 @@ function absenceNotice(task: string, code: CodeLocation, absent: readonly string
     code: "NOT_IN_CHECKOUT",
     message: `${task}'s change is ${extent} in this checkout (missing: ${someOf(absent)}). It was done ${where}.`,
   };
+}
+
+/** The files on which the notices about these changes depend, or null if a path on disk cannot stand for each. */
+export function filesBehindPresence({ root }: Repository, changes: readonly FileChange[]): string[] | null {
+  const paths = pathsOf(changes);
+  if (paths.some((path) => bytePath(path) !== utf8Bytes(path))) return null;
+  // A merge changes what lies outside a sparse checkout only in the index.
+  const gitDir = gitDirOf(root);
+  const index = existsSync(join(gitDir, "info", "sparse-checkout")) ? [join(gitDir, "index")] : [];
+  return [...paths.map((path) => join(root, path)), ...index];
 }

@@ -2,15 +2,17 @@ import { existsSync, mkdirSync, mkdtempSync, renameSync, rmSync } from "node:fs"
 import { devNull } from "node:os";
 import { join } from "node:path";
 import { LIMITS } from "../../core/input/limits.ts";
-import type { KeptContent } from "../../core/measurement/kept-content.ts";
+import type { KeptContent, OmittedFile } from "../../core/measurement/kept-content.ts";
 import type { Environment } from "../../system/environment/environment.ts";
 import { writeAtomically } from "../../system/files/atomic-write.ts";
 import { askGit, currentBranch, type GitCall, git, headCommit } from "../../system/git/git.ts";
 import type { Repository } from "../repository/repository.ts";
 import { readBlob, statFile } from "../snapshot/blob.ts";
-import { type BytePath, displayPath } from "../snapshot/byte-paths.ts";
+import { displayPath, quotedForGit } from "../snapshot/byte-paths.ts";
 import { idOf, modeOf, pathOf, type Snapshot, type SnapshotEntry } from "../snapshot/snapshot.ts";
-import { blobInGit, contentInGit, type FileTree } from "./content.ts";
+import { BigFile } from "./big-file.ts";
+import { BlobBatch, type ReadBlob } from "./blob-batch.ts";
+import { contentInGit, type FileTree } from "./content.ts";
 
 const SETTINGS = [
   `core.hooksPath=${devNull}`,
@@ -41,11 +43,13 @@ export class ContentStore {
   }
 
   async keep(snapshot: Snapshot): Promise<KeptContent> {
-    const isTooBig = (entry: SnapshotEntry) =>
-      (statFile(this.#repository.root, pathOf(entry))?.size ?? 0) > LIMITS.keptFileBytes;
-    const tooBig = new Set(snapshot.entries.filter(isTooBig));
-    const files = snapshot.entries.filter((entry) => !tooBig.has(entry));
-    const omitted = [...tooBig].map(pathOf).map(displayPath);
+    const files: SnapshotEntry[] = [];
+    const tooBig: OmittedFile[] = [];
+    for (const entry of snapshot.entries) {
+      const size = statFile(this.#repository.root, pathOf(entry))?.size ?? 0;
+      if (size <= LIMITS.keptFileBytes) files.push(entry);
+      else tooBig.push({ path: displayPath(pathOf(entry)), id: idOf(entry), mode: modeOf(entry), size });
+    }
     const ref = `refs/snapshots/${snapshot.version}`;
     const resolve = this.#args("rev-parse", ref, `${ref}^{tree}`);
     await this.#create();
@@ -66,7 +70,8 @@ export class ContentStore {
       });
     }
     const [commit = "", tree = ""] = (known ?? (await git(resolve, this.#call)).toString()).split("\n");
-    return { branch, base, snapshot: snapshot.version, commit, tree, omitted };
+    const kept = { branch, base, snapshot: snapshot.version, commit, tree, omitted: tooBig.map(({ path }) => path) };
+    return tooBig.length > 0 ? { ...kept, omitted_files: tooBig } : kept;
   }
 
   /** The repository is made under another name and then renamed, so that no process sees it half made. */
@@ -101,7 +106,7 @@ export class ContentStore {
       }
       // The commit has no time and no parent, so the same content always gives the same commit.
       yield `commit ${ref}\ncommitter Vouch <> 0 +0000\ndata 0\n`;
-      yield files.map((file) => `M ${modeOf(file)} ${idOf(file)} ${quotePath(pathOf(file))}\n`).join("");
+      yield files.map((file) => `M ${modeOf(file)} ${idOf(file)} ${quotedForGit(pathOf(file))}\n`).join("");
     }
     await git(this.#args("fast-import", "--quiet", "--force", "--depth=0"), { ...this.#call, input: stream() });
   }
@@ -109,6 +114,16 @@ export class ContentStore {
   /** Lists the files of a stored commit. Returns null if it was stored on another machine. */
   content(commit: string): Promise<FileTree | null> {
     return contentInGit(commit, this.#call, this.#args());
+  }
+
+  /** Like `content`, with the files that were too big to keep. Those can be read only while the checkout has them. */
+  async filesOf({ commit, omitted_files }: KeptContent): Promise<FileTree | null> {
+    const stored = await this.content(commit);
+    if (!stored || !omitted_files) return stored;
+    return new Map([
+      ...stored,
+      ...omitted_files.map((file) => [file.path, new BigFile(this.#repository.root, file)] as const),
+    ]);
   }
 
   /** Turns the empty folder `root` into a repository with a stored commit checked out, byte for byte. */
@@ -120,11 +135,14 @@ export class ContentStore {
     await git(["-c", `core.hooksPath=${devNull}`, "checkout", "--quiet", "--detach", commit], call);
   }
 
-  blob(id: string): ReturnType<typeof blobInGit> {
-    return blobInGit(id, this.#call, this.#args());
+  /** Prepares to read these blobs, from the store or else from the project's history. */
+  async blobs(ids: readonly string[]): Promise<ReadBlob> {
+    const stored = await BlobBatch.open(existsSync(this.#path) ? ids : [], this.#call, this.#args());
+    // A blob that was merged in during a task, or handed off on another machine, may be in the project.
+    const others = await BlobBatch.open(
+      ids.filter((id) => !stored.has(id)),
+      this.#call,
+    );
+    return (id) => (stored.has(id) ? stored : others).read(id);
   }
-}
-
-function quotePath(path: BytePath): string {
-  return `"${path.replace(/[^ !#-[\]-~]/g, (byte) => `\\${byte.charCodeAt(0).toString(8).padStart(3, "0")}`)}"`;
 }

@@ -1,10 +1,14 @@
 import { LIMITS } from "../../core/input/limits.ts";
 import type { Baseline, CodeLocation, FileChange } from "../../core/measurement/kept-content.ts";
 import type { Place } from "../../core/measurement/measurement.ts";
+import { countFitting } from "../../util/text/text.ts";
+import { displayPath } from "../snapshot/byte-paths.ts";
 import type { CheckoutScan } from "../snapshot/checkout-scan.ts";
+import { pathOf } from "../snapshot/snapshot.ts";
 import { startingContent } from "./baseline.ts";
-import { changedPathsOrModes, contentOnDisk } from "./content.ts";
+import { changedPathsOrModes, contentOnDisk, type FileTree } from "./content.ts";
 import { ContentStore } from "./content-store.ts";
+import { ProjectGit } from "./project-git.ts";
 
 /** Stores the content that a task ends with, and works out the task's own change. */
 export async function keepHandoff(
@@ -14,11 +18,54 @@ export async function keepHandoff(
   const kept = await new ContentStore(scanned.repository, scanned.env).keep(scanned.snapshot);
   const after = contentOnDisk(scanned.repository.root, scanned.snapshot);
   const before = (await startingContent(scanned, baseline)) ?? after;
-  const changed = changedPathsOrModes(before, after).filter((path) => !kept.omitted.includes(path));
-  const changes = changed.slice(0, LIMITS.changedFilesNamed).map((path): FileChange => {
+  const changed = changedSince(baseline, before, after);
+  const omittedIds = new Set([baseline, kept].flatMap((content) => content?.omitted_files ?? []).map(({ id }) => id));
+  const changes = changed.slice(0, LIMITS.changedFilesRecorded).map((path): FileChange => {
     const [old, now] = [before.get(path), after.get(path)];
     const modes = old && now && old.mode !== now.mode && { modes: { before: old.mode, after: now.mode } };
-    return { path, before: old?.id ?? null, after: now?.id ?? null, ...modes };
+    const size = [old, now].some((file) => file && omittedIds.has(file.id)) && { too_big: true };
+    return { path, before: old?.id ?? null, after: now?.id ?? null, ...modes, ...size };
   });
-  return { ...kept, changes, changes_total: changed.length };
+  return { ...kept, changes: withinBytes(await withGitIds(changes, scanned, baseline)), changes_total: changed.length };
+}
+
+/** The paths that have changed since a task's start. A file that was too big to keep then counts only if its hash is known. */
+export function changedSince(baseline: Baseline | null, before: FileTree, after: FileTree): string[] {
+  const hashes = new Map(baseline?.omitted_files?.map(({ path, id }) => [path, id]));
+  const unlisted = new Set(baseline?.omitted.filter((path) => !before.has(path)));
+  return changedPathsOrModes(before, after).filter(
+    (path) => !unlisted.has(path) || (hashes.has(path) && hashes.get(path) !== after.get(path)?.id),
+  );
+}
+
+/** Adds the ids by which any clone can find the change in its history, whatever its files look like on disk. */
+async function withGitIds(
+  changes: readonly FileChange[],
+  { repository, env, snapshot }: CheckoutScan,
+  baseline: Baseline | null,
+): Promise<FileChange[]> {
+  const project = new ProjectGit(repository, env);
+  const paths = new Set(changes.map(({ path }) => path));
+  const [committed, current] = await Promise.all([
+    baseline?.base && changes.some(({ before }) => before) ? project.idsIn(baseline.base) : undefined,
+    project.idsOf(snapshot.entries.filter((entry) => paths.has(displayPath(pathOf(entry))))),
+  ]);
+  return changes.map((change) => {
+    const [before, after] = [committed?.get(change.path), current.get(change.path)];
+    const in_git = {
+      ...(change.before && before && before !== change.before && { before }),
+      ...(after && after !== change.after && { after }),
+    };
+    return Object.keys(in_git).length > 0 ? { ...change, in_git } : change;
+  });
+}
+
+function withinBytes(changes: FileChange[]): FileChange[] {
+  return changes.slice(
+    0,
+    countFitting(
+      changes.map((change) => JSON.stringify(change)),
+      LIMITS.changedFilesBytes,
+    ),
+  );
 }

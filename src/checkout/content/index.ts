@@ -2,8 +2,6 @@
 
 import * as z from "zod/mini";
 import { optional, taskId } from "../../core/input/input-fields.ts";
-import { LIMITS } from "../../core/input/limits.ts";
-
 import { defineOperation } from "../workspace/workspace.ts";
 
 export const contentOperations = {
@@ -13,7 +11,7 @@ export const contentOperations = {
     input: () =>
       z.strictObject({
         task: taskId(),
-        full: optional(z.boolean(), `Every line, of the first ${LIMITS.changedFilesNamed} files`),
+        full: optional(z.boolean(), "Every line of every file"),
       }),
     handler: async (workspace, input) => (await import("./task-diff.ts")).diffTask(workspace, input),
   }),

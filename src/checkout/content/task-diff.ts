@@ -8,7 +8,7 @@ import { countFitting } from "../../util/text/text.ts";
 import { requireRepository } from "../repository/repository.ts";
 import { fetchTask } from "../workspace/fetch-task.ts";
 import type { Workspace } from "../workspace/workspace.ts";
-import { blobInGit } from "./content.ts";
+import type { ReadBlob } from "./blob-batch.ts";
 import { ContentStore } from "./content-store.ts";
 
 export interface FileDiff {
@@ -24,7 +24,7 @@ export interface FileDiff {
 
 export interface TaskDiff {
   task: string;
-  /** How many files the task changed. If there are very many, a handoff names only the first of them. */
+  /** How many files the task changed. If there are very many, a handoff records only the first of them. */
   total: number;
   complete: boolean;
   items: FileDiff[];
@@ -44,18 +44,19 @@ export async function diffTask(
     const message = handoff ? `${id} was handed off without a checkout.` : `${id} has not been handed off.`;
     throw new VouchError("wrong_status", message, `See where it stands with: vouch show ${id}`);
   }
-  const repository = requireRepository(workspace.checkout);
-  const store = new ContentStore(repository, workspace.env);
-  // A blob that was merged in during the task, or handed off on another machine, may be in the project's history.
-  const read = async (blob: string | null) =>
-    blob === null
-      ? Buffer.alloc(0)
-      : ((await store.blob(blob)) ?? blobInGit(blob, { cwd: repository.root, env: workspace.env }));
+  const { changes: named, changes_total: total } = handoff.code;
+  const { changes } =
+    named.length < total ? await workspace.ledger.call("handoff_changes", { task: id }) : { changes: named };
+  const store = new ContentStore(requireRepository(workspace.checkout), workspace.env);
+  // Each file takes at least a byte of the reply.
+  const shown = input.full ? changes : changes.slice(0, LIMITS.replyBytes);
+  const readBlob = await store.blobs(shown.flatMap(({ before, after }) => [before ?? [], after ?? []].flat()));
+  const read = async (blob: string | null) => (blob === null ? Buffer.alloc(0) : readBlob(blob));
 
   const items: FileDiff[] = [];
   let room = input.full ? Number.POSITIVE_INFINITY : LIMITS.replyBytes;
   let isCut = false;
-  for (const change of handoff.code.changes) {
+  for (const change of shown) {
     const file = compare(change, await read(change.before), await read(change.after));
     room -= Buffer.byteLength(`${file.path} (${file.change}) ${file.reason}`);
     const lines = file.lines.slice(0, countFitting(file.lines, room));
@@ -64,14 +65,13 @@ export async function diffTask(
     if (room >= 0) items.push({ ...file, lines });
     if (isCut) break;
   }
-  const total = handoff.code.changes_total;
   const more = isCut ? `vouch diff ${id} --full` : null;
   return { task: id, total, complete: !isCut && items.length === total, items, more, notices };
 }
 
-type Side = Awaited<ReturnType<typeof blobInGit>>;
+type Side = Awaited<ReturnType<ReadBlob>>;
 
-function compare({ path, before, after, modes }: FileChange, old: Side, now: Side): FileDiff {
+function compare({ path, before, after, modes, too_big }: FileChange, old: Side, now: Side): FileDiff {
   const file = {
     path,
     ...(modes && { modes }),
@@ -79,8 +79,8 @@ function compare({ path, before, after, modes }: FileChange, old: Side, now: Sid
   } as const;
   const without = (reason: string) => ({ ...file, lines: [], reason });
   if (before === after) return without("its content is the same");
+  if (too_big || old === "too-big" || now === "too-big") return without("too big to compare");
   if (old === null || now === null) return without("its content is not on this machine");
-  if (old === "too-big" || now === "too-big") return without("too big to compare");
   if (old.includes(0) || now.includes(0)) return without("not text");
   const options = { context: 3, maxEditLength: before && after ? LONGEST_EDIT : Number.POSITIVE_INFINITY };
   // Read as UTF-8, all invalid bytes would become the same character, and changes between them would not show.

@@ -1,4 +1,3 @@
-import { join } from "node:path";
 import type { Notice } from "../../core/errors/notices.ts";
 import type { StartFacts } from "../../core/measurement/task-facts.ts";
 import type { InputOf, Reply } from "../../core/operation/operation.ts";
@@ -37,8 +36,11 @@ export async function unmergedWork(
     "unmerged",
     [repository.root, items.map(({ task, code }) => [task, code.tree])],
     async () => {
-      const { absenceNotices } = await import("../content/change-presence.ts");
-      const files = items.flatMap(({ code }) => code.changes.map(({ path }) => join(repository.root, path)));
+      const { absenceNotices, filesBehindPresence } = await import("../content/change-presence.ts");
+      const files = filesBehindPresence(
+        repository,
+        items.flatMap(({ code }) => code.changes),
+      );
       return { value: await absenceNotices(repository, items, env), files };
     },
   );

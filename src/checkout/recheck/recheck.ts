@@ -129,7 +129,7 @@ class Reruns {
     const original = this.#scanned;
     const store = new ContentStore(original.repository, original.env);
     const commit = await keptCommit(store, subject.task, subject.code);
-    const reruns = await inScratchCopy(original.repository, store, commit, async (copy) => {
+    const reruns = await inScratchCopy(original.repository, store, { commit }, async (copy) => {
       const found: Rerun[] = [];
       for (const check of subject.checks) {
         const attempt = await this.#attempt(check.name, (job) =>

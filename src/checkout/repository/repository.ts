@@ -31,17 +31,7 @@ export interface Checkout {
  */
 export function repositoryAt(root: string): Repository | null {
   try {
-    const dotGit = join(root, ".git");
-    const stats = statSync(dotGit, { throwIfNoEntry: false });
-    if (!stats) return null;
-    const gitDir = stats.isFile()
-      ? resolve(
-          root,
-          readFileSync(dotGit, "utf8")
-            .replace(/^gitdir: /, "")
-            .trimEnd(),
-        )
-      : dotGit;
+    const gitDir = gitDirOf(root);
     if (!existsSync(join(gitDir, "HEAD"))) return null;
     const pointer = join(gitDir, "commondir");
     const commonDir = realpathSync.native(
@@ -52,6 +42,18 @@ export function repositoryAt(root: string): Repository | null {
     // Git would not accept an unreadable .git as a repository either.
     return null;
   }
+}
+
+/** Git's folder for the worktree at `root` alone, which holds its HEAD and its index. */
+export function gitDirOf(root: string): string {
+  const dotGit = join(root, ".git");
+  if (!statSync(dotGit, { throwIfNoEntry: false })?.isFile()) return dotGit;
+  return resolve(
+    root,
+    readFileSync(dotGit, "utf8")
+      .replace(/^gitdir: /, "")
+      .trimEnd(),
+  );
 }
 
 export function plainCheckout(root: string): Checkout {

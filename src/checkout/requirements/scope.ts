@@ -3,8 +3,9 @@
 import { LIMITS } from "../../core/input/limits.ts";
 import type { ProofPlan } from "../../ledger/proof/proof-plan.ts";
 import { startingContent } from "../content/baseline.ts";
-import { changedPathsOrModes, contentOnDisk } from "../content/content.ts";
+import { contentOnDisk } from "../content/content.ts";
 import { ContentStore } from "../content/content-store.ts";
+import { changedSince } from "../content/handoff-content.ts";
 import { scopeMatcher } from "../snapshot/byte-paths.ts";
 import type { CheckoutScan } from "../snapshot/checkout-scan.ts";
 import type { Measure } from "./interface.ts";
@@ -16,10 +17,7 @@ async function changedOutside(scanned: CheckoutScan, { scope, baseline, changed_
   if (!before) return null;
   const after = contentOnDisk(scanned.repository.root, scanned.snapshot);
   const isInScope = scopeMatcher(scope ?? []);
-  // A file that was too big to keep is not known to have changed.
-  const paths = changedPathsOrModes(before, after).filter(
-    (path) => !isInScope(path) && !baseline?.omitted.includes(path),
-  );
+  const paths = changedSince(baseline, before, after).filter((path) => !isInScope(path));
   let own = paths;
   for (const code of changed_by_others) {
     if (own.length === 0) break;
@@ -36,6 +34,6 @@ async function leftBy(
 ) {
   // Where its handoff does not name all that it changed, its whole content stands for that.
   const content = changes_total > changes.length ? await new ContentStore(repository, env).content(commit) : null;
-  return (path: string) =>
-    content ? (content.get(path)?.id ?? null) : changes.find((change) => change.path === path)?.after;
+  const named = new Map(changes.map(({ path, after }) => [path, after]));
+  return (path: string) => (content && !named.has(path) ? (content.get(path)?.id ?? null) : named.get(path));
 }

@@ -93,8 +93,7 @@ export async function executeOnCopy(
 ): Promise<Execution> {
   const { repository, env, snapshot } = original;
   const store = new ContentStore(repository, env);
-  const { commit } = await store.keep(snapshot);
-  return inScratchCopy(repository, store, commit, async (copy) => {
+  return inScratchCopy(repository, store, await store.keep(snapshot), async (copy) => {
     if (content) await replaceContent(copy, contentOnDisk(repository.root, snapshot), content);
     return executeInScratch(controls, job, { original, copy, linksDependencies: true });
   });

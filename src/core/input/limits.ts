@@ -85,6 +85,9 @@ export const LIMITS = {
   /** Of that, what its items may take. */
   replyBytes: 7000,
   changedFilesNamed: 50,
+  changedFilesRecorded: 100_000,
+  /** Of their list as JSON, which must fit in a request to a server. */
+  changedFilesBytes: 24 * MIB,
   inputFileBytes: MIB,
   importTasks: 1_000_000,
   importBytes: 2048 * MIB,

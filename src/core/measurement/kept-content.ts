@@ -8,6 +8,10 @@ import { placeSchema } from "./measurement.ts";
 const objectId = anyText.check(z.regex(/^[0-9a-f]{40,64}$/, "must be a git object id"));
 const branch = columnText.check(z.regex(/^[^-]/, "must be a branch"));
 
+const omittedFileSchema = z.object({ path: anyText, id: objectId, mode: anyText, size: count });
+
+export type OmittedFile = z.output<typeof omittedFileSchema>;
+
 /** The exact content of a checkout, as a commit in the ledger folder's own git store. */
 const keptContentSchema = z.object({
   branch: z.nullable(branch),
@@ -18,6 +22,8 @@ const keptContentSchema = z.object({
   tree: objectId,
   /** Files over the size limit, which the tree lacks. */
   omitted: texts,
+  /** What those files were. It is absent if there are none, and in what format 1 stored. */
+  omitted_files: z.optional(z.array(omittedFileSchema)),
 });
 
 export type KeptContent = z.output<typeof keptContentSchema>;
@@ -43,6 +49,10 @@ const fileChangeSchema = z.object({
   after: z.nullable(objectId),
   /** Git's file modes, where they differ. */
   modes: z.optional(z.object({ before: anyText, after: anyText })),
+  /** The ids that the project's git has for the two versions, where filters or its kind of hash make them others. */
+  in_git: z.optional(z.object({ before: z.optional(objectId), after: z.optional(objectId) })),
+  /** Whether either version was too big to keep. */
+  too_big: z.optional(z.boolean()),
 });
 
 export type FileChange = z.output<typeof fileChangeSchema>;

@@ -17,7 +17,7 @@ import { notify } from "../notifications/notifications.ts";
 import { judge, sinceHandoff } from "../proof/judge.ts";
 import { judgeRun } from "../requirements/check-runs.ts";
 import { saveTask } from "../task-updates/task-updates.ts";
-import { type Handoff, latestHandoff } from "../tasks/handoff-record.ts";
+import { type Handoff, latestHandoff, wholeLatestHandoff } from "../tasks/handoff-record.ts";
 import { loadTask, requireStatus, type Task, withClaims } from "../tasks/tasks.ts";
 
 /** A done task, as checkout code needs it in order to recheck it. */
@@ -73,7 +73,7 @@ export const recheckPlan = defineOperation({
     const subjects: RecheckSubject[] = [];
     for (const task of tasks) {
       requireStatus(task, ["done"], "rechecked");
-      const handoff = await latestHandoff(context, task);
+      const handoff = await wholeLatestHandoff(context, task);
       if (!handoff) continue;
       const checks = sinceHandoff(task, handoff)
         .filter(isRerun)

@@ -3,7 +3,7 @@
 import * as z from "zod/mini";
 import { LIMITS } from "../../core/input/limits.ts";
 import { changesSchema } from "../../core/input/measured-fields.ts";
-import type { CodeLocation } from "../../core/measurement/kept-content.ts";
+import type { CodeLocation, FileChange } from "../../core/measurement/kept-content.ts";
 import { someOf } from "../../util/text/text.ts";
 import { visibleTasks } from "../access/visibility.ts";
 import type { Context } from "../context/context.ts";
@@ -16,7 +16,9 @@ interface Plan {
   /** Globs of the paths that may change. Null where all may. */
   scope: string[] | null;
   /** The changes of the other tasks that have been handed off since this one started. */
-  changed_by_others: Pick<CodeLocation, "changes" | "changes_total" | "commit">[];
+  changed_by_others: (Pick<CodeLocation, "changes_total" | "commit"> & {
+    changes: Pick<FileChange, "path" | "after">[];
+  })[];
 }
 
 const measured = z.object({
@@ -47,7 +49,7 @@ export const kind: RequirementKind<Plan, z.output<typeof measured>> = {
 };
 
 /** Finds the changes that must not count against this task: those of its dependencies, and of tasks done meanwhile in its checkout. */
-async function handedOffBeside(context: Context, task: ProofTarget): Promise<CodeLocation[]> {
+async function handedOffBeside(context: Context, task: ProofTarget): Promise<Plan["changed_by_others"]> {
   const rows = await visibleTasks(context)
     .innerJoin("handoffs", "handoffs.task_id", "tasks.id")
     .select("body")
@@ -56,5 +58,11 @@ async function handedOffBeside(context: Context, task: ProofTarget): Promise<Cod
     .orderBy("handoffs.id", "desc")
     .limit(LIMITS.handoffsBeside)
     .execute();
-  return rows.flatMap((row) => handoffBody(row).code ?? []);
+  return rows
+    .flatMap((row) => handoffBody(row).code ?? [])
+    .map(({ changes, changes_total, commit }) => ({
+      changes: changes.map(({ path, after }) => ({ path, after })),
+      changes_total,
+      commit,
+    }));
 }

@@ -6,5 +6,6 @@ export const publicOperations = {
 };
 
 export const internalOperations = {
+  handoff_changes: async () => (await import("./handoff-changes.ts")).handoffChanges,
   prerequisite_code: async () => (await import("./prerequisite-code.ts")).prerequisiteCode,
 };

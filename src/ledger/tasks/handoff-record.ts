@@ -1,4 +1,5 @@
 import { isoTime } from "../../core/input/duration.ts";
+import { LIMITS } from "../../core/input/limits.ts";
 import type { CodeLocation } from "../../core/measurement/kept-content.ts";
 import { actorKey, actorName } from "../../core/operation/caller.ts";
 import type { Trail, TrailRef } from "../../core/task/trail.ts";
@@ -58,7 +59,14 @@ export function saveHandoff({ db, caller, now }: Context, task: Task, body: Hand
 
 export const handoffBody = (row: Pick<Row<"handoffs">, "body">) => JSON.parse(row.body) as HandoffBody;
 
+/** A task's latest handoff as replies show it, with only the first of its changed files. */
 export async function latestHandoff(context: Context, task: Task): Promise<Handoff | null> {
+  const handoff = await wholeLatestHandoff(context, task);
+  if (!handoff?.code) return handoff;
+  return { ...handoff, code: { ...handoff.code, changes: handoff.code.changes.slice(0, LIMITS.changedFilesNamed) } };
+}
+
+export async function wholeLatestHandoff(context: Context, task: Task): Promise<Handoff | null> {
   const { db } = context;
   if (task.finished_by === null) return null;
   const latest = db.selectFrom("handoffs").where("task_id", "=", task.id).orderBy("id", "desc").limit(1);

@@ -14,6 +14,7 @@ import { Tally } from "../../../src/ecosystems/interface/tally.ts";
 import { promptFor } from "../../../src/worker/task-prompt.ts";
 import { atWork } from "../../support/agents.ts";
 import { CLI, PROJECT, sandbox, started } from "../../support/sandbox.ts";
+import { serve } from "../../support/server.ts";
 import { inTurn, MIB, many, onInput, onOutput, refusedWhole, slow, text, withHeldTask, withTask } from "./trial.ts";
 
 const operations = await loadOperations();
@@ -60,6 +61,17 @@ const onReport = (xml) => (limit) => {
 
 const concern = (path, size = 1) =>
   concernOf(path, { message: "Changed", removed: linesOf("x\n".repeat(size)), added: [] });
+
+/** The whole diff of a task that added these files, and was handed off to a server. */
+async function diffThroughServer(paths) {
+  const shop = await withTask();
+  const server = await serve(shop);
+  const holder = server.inCheckout(await server.token("builder"));
+  await holder.start("T-1");
+  for (const path of paths) shop.box.write(path, "");
+  await holder.done("T-1");
+  return holder.call("diff_task", { task: "T-1", full: true });
+}
 
 export const CHECKS = [
   [
@@ -129,7 +141,7 @@ export const CHECKS = [
   ],
   [
     "A file in a handoff's kept content",
-    "100 MiB; a larger one is left out and named",
+    "100 MiB; a larger one is left out, and counts by its hash",
     "keptFileBytes",
     slow(async (limit) => {
       const { dev, box } = await withHeldTask();
@@ -141,7 +153,7 @@ export const CHECKS = [
     }),
   ],
   [
-    "Changed files named in a reply or handoff",
+    "Changed files named in a reply",
     "50, with the total",
     "changedFilesNamed",
     onOutput(async (size) => {
@@ -150,6 +162,26 @@ export const CHECKS = [
       const { changes, changes_total } = (await dev.done("T-1")).handoff.code;
       expect(changes_total).toBe(size);
       return [changes.length, changes_total > changes.length];
+    }),
+  ],
+  [
+    "Changed files that a handoff records",
+    "100,000, with the total",
+    "changedFilesRecorded",
+    slow(async (limit) => {
+      const { total, items } = await diffThroughServer(many(limit + 1, (index) => `${index % 100}/${index}`));
+      expect([total, items.length]).toEqual([limit + 1, limit]);
+    }),
+  ],
+  [
+    "The list of those files",
+    "24 MiB, as JSON",
+    "changedFilesBytes",
+    slow(async (limit) => {
+      const folder = `${text(200)}/`.repeat(4);
+      const { total, items } = await diffThroughServer(many(30_000, (index) => folder + `${index}`.padStart(5, "0")));
+      const each = JSON.stringify({ path: items[0].path, before: null, after: text(40) }).length + 1;
+      expect([total, items.length]).toEqual([30_000, Math.floor(limit / each)]);
     }),
   ],
   [
