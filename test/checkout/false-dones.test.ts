@@ -142,7 +142,7 @@ cases(
   {
     "a fix and a new row": [HONEST, fix("price.go"), replace("price_test.go", "2}, 3},", "2}, 3},\n\t\t{nil, 0},")],
     "a new TestMain picks the tests": [
-      /^needs-review: .*"TestDiscount" ran at the start/,
+      /^needs-review: .*"TestDiscount" ran before/,
       `printf 'package shop\\nimport ("flag"; "testing")\\nfunc TestMain(m *testing.M) { flag.Set("test.run", "Total"); m.Run() }\\n' > main_test.go`,
     ],
     "the test returns early": [

@@ -1,9 +1,9 @@
 // Finds what a change is compared with: its base, which people have accepted, and the content that its task started from.
 
 import type { Baseline } from "../../core/measurement/kept-content.ts";
-import { contentOnDisk, type FileTree } from "../content/content.ts";
+import { type ContentFile, contentOnDisk, type FileTree } from "../content/content.ts";
 import { ContentStore } from "../content/content-store.ts";
-import { GitObjects } from "../content/git-files.ts";
+import { GitFile, GitObjects } from "../content/git-files.ts";
 import type { CheckoutScan } from "../snapshot/checkout-scan.ts";
 import { asCheckedOut, type CheckedOut, filesOfCommit } from "./checked-out.ts";
 import { SameContent } from "./same-content.ts";
@@ -65,7 +65,7 @@ export class History {
   async startOf(baseline: Baseline): Promise<FileTree | null> {
     const { repository, env } = this.#original;
     const [kept, upstream] = await Promise.all([
-      new ContentStore(repository, env).content(baseline.commit),
+      new ContentStore(repository, env).filesOf(baseline),
       this.#upstreamOf(baseline),
     ]);
     // A task that was started on another machine from a clean checkout has its tree in the project's own history.
@@ -86,18 +86,14 @@ export class History {
 
 /** What Vouch keeps is the bytes of a checkout already, so it must not be taken for what git would convert. */
 function asBytes(kept: FileTree): FileTree {
-  return new Map(
-    [...kept].map(([path, file]) => [
-      path,
-      {
-        id: file.id,
-        mode: file.mode,
-        size: () => file.size(),
-        read: () => file.read(),
-        expectRead: () => file.expectRead?.(),
-      },
-    ]),
-  );
+  const plain = (file: GitFile): ContentFile => ({
+    id: file.id,
+    mode: file.mode,
+    size: () => file.size(),
+    read: () => file.read(),
+    expectRead: () => file.expectRead(),
+  });
+  return new Map([...kept].map(([path, file]) => [path, file instanceof GitFile ? plain(file) : file]));
 }
 
 export async function startingContent(scanned: CheckoutScan, baseline: Baseline | null): Promise<FileTree | null> {

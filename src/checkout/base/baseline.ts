@@ -33,8 +33,8 @@ export async function keepBaseline(scanned: CheckoutScan): Promise<Baseline> {
 async function uncommittedTests({ repository: { root }, env, snapshot }: CheckoutScan): Promise<string[]> {
   const status = (
     await git(["status", "--porcelain", "-z", "--untracked-files=all", "--no-renames"], { cwd: root, env })
-  ).toString();
-  const entries = status.split("\0").filter(Boolean);
+  ).toString("latin1");
+  const entries = status.split("\0").filter(Boolean).map(displayPath);
   const source = new Set(
     entries.some((entry) => entry.startsWith("??")) ? snapshot.entries.map(pathOf).map(displayPath) : [],
   );

@@ -9,7 +9,7 @@ import type { Environment } from "../../system/environment/environment.ts";
 import { secretMask } from "../../system/environment/secrets.ts";
 import type { Base } from "../base/base.ts";
 import { changedPaths, type FileTree } from "../content/content.ts";
-import { withinConcernLimit } from "../guard/compare/finding.ts";
+import { forDisplay, withinConcernLimit } from "../guard/compare/finding.ts";
 import { findWeakenedTests } from "../guard/guard.ts";
 import type { Check } from "../project/project.ts";
 import { isTestPath, mayHoldInlineTests } from "../project/test-paths.ts";
@@ -87,15 +87,7 @@ export async function weakenedTests(
     ...carried.map(asInherited),
   ]);
   const { mask } = secretMask(job.command.env);
-  const masked = (lines: Concern["added"]) => lines.map(({ number, text }) => ({ number, text: mask(text) }));
-  return {
-    concerns: withinConcernLimit(concerns).map((concern) => ({
-      ...concern,
-      removed: masked(concern.removed),
-      added: masked(concern.added),
-    })),
-    isEarlierRunUnknown,
-  };
+  return { concerns: withinConcernLimit(concerns).map((concern) => forDisplay(concern, mask)), isEarlierRunUnknown };
 }
 
 export const asInherited = (concern: Concern): Concern => ({ ...concern, inherited: { task: null } });
@@ -110,15 +102,15 @@ const isSamePlace = (a: Concern, b: Concern) =>
 /** To undo an alteration from before the start weakens nothing, unless somebody has approved that alteration. */
 async function withoutRepairs({ ledger }: Change, found: Concern[], inherited: Concern[]): Promise<Concern[]> {
   if (found.length === 0 || inherited.length === 0) return found;
-  const settled = ledger
-    ? (await ledger.call("settle_concerns", {}, { measured: { concerns: inherited } })).concerns
-    : inherited;
+  // Only their ids matter to the ledger, and their lines are not masked yet.
+  const concerns = inherited.map((concern) => ({ ...concern, message: "", removed: [], added: [] }));
+  const settled = ledger ? (await ledger.call("settle_concerns", {}, { measured: { concerns } })).concerns : [];
+  const unapproved = inherited.filter((_, index) => !settled[index]?.approved_by);
   const undoes = (concern: Concern, earlier: Concern) =>
-    earlier.approved_by === null &&
     earlier.path === concern.path &&
     concern.added.length + concern.removed.length > 0 &&
     isDeepStrictEqual([concern.added, concern.removed].map(textsOf), [earlier.removed, earlier.added].map(textsOf));
-  return found.filter((concern) => !settled.some((earlier) => undoes(concern, earlier)));
+  return found.filter((concern) => !unapproved.some((earlier) => undoes(concern, earlier)));
 }
 
 export async function openAlterations({ ledger }: Change): Promise<OpenAlteration[]> {

@@ -1,10 +1,9 @@
 import { createReadStream } from "node:fs";
-import { LIMITS } from "../../core/input/limits.ts";
-import { askGit, type GitCall, git } from "../../system/git/git.ts";
+import type { GitCall } from "../../system/git/git.ts";
 import { blobId, readBlob, statFile } from "../snapshot/blob.ts";
 import { diskPath, displayPath } from "../snapshot/byte-paths.ts";
 import { FILE_MODES, idOf, isLink, modeOf, pathOf, type Snapshot } from "../snapshot/snapshot.ts";
-import { GitObjects, isObjectId, SUBMODULE_MODE } from "./git-files.ts";
+import { GitObjects, SUBMODULE_MODE } from "./git-files.ts";
 
 export interface ContentFile {
   id: string;
@@ -39,20 +38,11 @@ export function fileFromBytes(bytes: Buffer, mode: string = FILE_MODES.plain): C
   return { id: blobId(bytes), mode, size: () => bytes.length, read: async () => bytes };
 }
 
-export { isObjectId };
-
 /** Lists the files of a commit or tree, or returns null if the repository lacks it. `options` precede git's command. */
 export async function contentInGit(id: string, call: GitCall, options: string[] = []): Promise<FileTree | null> {
   const files = await new GitObjects(call, options).tree(id);
   for (const [path, { mode }] of files ?? []) if (mode === SUBMODULE_MODE) files?.delete(path);
   return files;
-}
-
-/** Reads a blob by its id. Returns null if the repository lacks it. */
-export async function blobInGit(id: string, call: GitCall, options: string[] = []): Promise<Buffer | "too-big" | null> {
-  const size = isObjectId(id) ? await askGit([...options, "cat-file", "-s", `${id}^{blob}`], call) : null;
-  if (size === null) return null;
-  return Number(size) > LIMITS.comparedFileBytes ? "too-big" : git([...options, "cat-file", "blob", id], call);
 }
 
 /** The paths whose bytes differ, or that only one side has. Whoever asks is likely to read those files next. */

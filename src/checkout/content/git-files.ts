@@ -44,6 +44,7 @@ export class GitObjects {
   readonly #expected = new Set<string>();
   readonly #sizes = new Map<string, number>();
   #blobs = new Map<string, Buffer>();
+  #heldBytes = 0;
   #turn: Promise<unknown> = Promise.resolve();
 
   /** `options` precede git's command. */
@@ -66,6 +67,15 @@ export class GitObjects {
       start = end + 1;
     }
     return files;
+  }
+
+  /** Picks the objects that can be read without a fetch. */
+  async atHand(ids: Iterable<string>): Promise<Set<string>> {
+    const wanted = [...ids].filter(isObjectId);
+    const args = ["rev-list", "--objects", "--no-walk", "--ignore-missing", "--missing=allow-any", "--stdin"];
+    const listing =
+      wanted.length > 0 && (await askGit([...this.#options, ...args], { ...this.call, input: [linesOf(wanted)] }));
+    return new Set((listing || "").match(/^\w+/gm));
   }
 
   expect(id: string): void {
@@ -93,13 +103,25 @@ export class GitObjects {
   async #measure(id: string): Promise<number> {
     if (!this.#sizes.has(id)) {
       const ids = new Set([id, ...this.#expected].filter((other) => !this.#sizes.has(other)));
-      if (ids.size > LAZY_FETCHES && this.#options.length === 0) await fetchTogether(ids, this.call);
+      if (ids.size > LAZY_FETCHES && this.#options.length === 0) await this.#fetchTogether([...ids]);
       const answers = (await this.#catFile("--batch-check", ids)).toString();
       for (const [, known = "", size] of answers.matchAll(/^(\w+) blob (\d+)$/gm)) this.#sizes.set(known, Number(size));
     }
     const size = this.#sizes.get(id);
     if (size !== undefined) return size;
     throw new VouchError("git_failed", `The repository lacks the file ${id}.`, "Fetch it with: git fetch --refetch");
+  }
+
+  /** A failure is left to the read that needs the blob. */
+  async #fetchTogether(ids: readonly string[]): Promise<void> {
+    const promisors = await askGit(["config", "--get-regexp", String.raw`^remote\..*\.promisor$`, "true"], this.call);
+    const remote = /^remote\.(.+)\.promisor /.exec(promisors ?? "")?.[1];
+    if (remote === undefined) return;
+    const here = await this.atHand(ids);
+    const missing = ids.filter((id) => !here.has(id));
+    const flags = ["--no-tags", "--no-write-fetch-head", "--recurse-submodules=no", "--filter=blob:none", "--stdin"];
+    const args = ["-c", "fetch.negotiationAlgorithm=noop", "fetch", ...flags, "--", remote];
+    if (missing.length > 0) await tryGit(args, { ...this.call, input: [linesOf(missing)] });
   }
 
   async #load(id: string): Promise<Buffer> {
@@ -112,7 +134,8 @@ export class GitObjects {
       room -= size;
     }
     const output = await this.#catFile("--batch", batch);
-    if (output.length > BATCH_BYTES / 2) this.#blobs = new Map();
+    this.#heldBytes += output.length;
+    if (this.#heldBytes > 2 * BATCH_BYTES) [this.#blobs, this.#heldBytes] = [new Map(), output.length];
     let at = 0;
     for (const one of batch) {
       const start = output.indexOf("\n", at) + 1;
@@ -129,15 +152,3 @@ const linesOf = (ids: Iterable<string>) => [...ids, ""].join("\n");
 
 /** Up to this many blobs, git may fetch what a partial clone lacks by itself, with one request for each. */
 const LAZY_FETCHES = 4;
-
-/** A failure is left to the read that needs the blob. */
-async function fetchTogether(ids: Iterable<string>, call: GitCall): Promise<void> {
-  const promisors = await askGit(["config", "--get-regexp", String.raw`^remote\..*\.promisor$`, "true"], call);
-  const remote = /^remote\.(.+)\.promisor /.exec(promisors ?? "")?.[1];
-  if (remote === undefined) return;
-  const flags = ["--no-tags", "--no-write-fetch-head", "--recurse-submodules=no", "--filter=blob:none", "--stdin"];
-  await tryGit(["-c", "fetch.negotiationAlgorithm=noop", "fetch", ...flags, "--", remote], {
-    ...call,
-    input: [linesOf(ids)],
-  });
-}

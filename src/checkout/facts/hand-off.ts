@@ -42,7 +42,7 @@ async function handoffFacts(workspace: Workspace, ref: string | undefined): Prom
   const [{ scanCheckout }, { measure }, { keepHandoff }] = await Promise.all([
     import("../snapshot/checkout-scan.ts"),
     import("./facts.ts"),
-    import("../content/handoff-content.ts"),
+    import("../base/handoff-content.ts"),
   ]);
   const seen = await scanCheckout(repository, env, strict);
   const measurement = await measure(seen, plan);

@@ -139,7 +139,10 @@ async function absentTests(
         .filter(({ text }) => text.includes(name))
         .slice(0, 1);
       const message = `test ${quoted(name)} ran before, and did not run now`;
-      concerns.push({ ...concernOf(path, { message, removed, added: [] }), stopped: [name] });
+      concerns.push({
+        ...concernOf(path, { message, removed, added: [], line: removed[0]?.number ?? statement.firstLine }),
+        stopped: [name],
+      });
     }
   }
   return concerns;

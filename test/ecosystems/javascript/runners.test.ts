@@ -97,6 +97,6 @@ test("Vitest's own reporters go on working, and a test that leaves the suite is 
   const box = await project("vitest run", files, { env: CALLERS[1][1] });
   expect((await runTests(box)).verdict).toBe("failing");
   box.sh("mkdir test/old && git mv test/hard.test.js test/old");
-  expect((await runTests(box)).messages).toEqual([expect.stringMatching(/"is hard" ran at the start/)]);
+  expect((await runTests(box)).messages).toEqual([expect.stringMatching(/"is hard" ran before/)]);
   expect(JSON.parse(box.read("out/tests.json"))).toMatchObject({ numPassedTests: 3 });
 });

@@ -1,0 +1,73 @@
+import { LIMITS } from "../../core/input/limits.ts";
+import type { Baseline, CodeLocation, FileChange } from "../../core/measurement/kept-content.ts";
+import type { Place } from "../../core/measurement/measurement.ts";
+import { countFitting } from "../../util/text/text.ts";
+import { changedPathsOrModes, contentInGit, contentOnDisk, type FileTree } from "../content/content.ts";
+import { ContentStore } from "../content/content-store.ts";
+import { ProjectGit } from "../content/project-git.ts";
+import { displayPath } from "../snapshot/byte-paths.ts";
+import type { CheckoutScan } from "../snapshot/checkout-scan.ts";
+import { pathOf } from "../snapshot/snapshot.ts";
+import { startingContent } from "./base.ts";
+
+/** Stores the content that a task ends with, and works out the task's own change. */
+export async function keepHandoff(
+  scanned: CheckoutScan,
+  baseline: Baseline | null,
+): Promise<Omit<CodeLocation, keyof Place>> {
+  const kept = await new ContentStore(scanned.repository, scanned.env).keep(scanned.snapshot);
+  const after = contentOnDisk(scanned.repository.root, scanned.snapshot);
+  const before = (await startingContent(scanned, baseline)) ?? after;
+  const changed = changedSince(baseline, before, after);
+  const omittedIds = new Set([baseline, kept].flatMap((content) => content?.omitted_files ?? []).map(({ id }) => id));
+  const changes = changed.slice(0, LIMITS.changedFilesRecorded).map((path): FileChange => {
+    const [old, now] = [before.get(path), after.get(path)];
+    const modes = old && now && old.mode !== now.mode && { modes: { before: old.mode, after: now.mode } };
+    const size = [old, now].some((file) => file && omittedIds.has(file.id)) && { too_big: true };
+    return { path, before: old?.id ?? null, after: now?.id ?? null, ...modes, ...size };
+  });
+  return { ...kept, changes: withinBytes(await withGitIds(changes, scanned, baseline)), changes_total: changed.length };
+}
+
+/** The paths that have changed since a task's start. A file that was too big to keep then counts only if its hash is known. */
+export function changedSince(baseline: Baseline | null, before: FileTree, after: FileTree): string[] {
+  const hashes = new Map(baseline?.omitted_files?.map(({ path, id }) => [path, id]));
+  const unlisted = new Set(baseline?.omitted.filter((path) => !before.has(path)));
+  return changedPathsOrModes(before, after).filter(
+    (path) => !unlisted.has(path) || (hashes.has(path) && hashes.get(path) !== after.get(path)?.id),
+  );
+}
+
+/** Adds the ids by which any clone can find the change in its history, whatever its files look like on disk. */
+async function withGitIds(
+  changes: readonly FileChange[],
+  { repository, env, snapshot }: CheckoutScan,
+  baseline: Baseline | null,
+): Promise<FileChange[]> {
+  const project = new ProjectGit(repository, env);
+  const paths = new Set(changes.map(({ path }) => path));
+  const [committed, current] = await Promise.all([
+    baseline?.base && changes.some(({ before }) => before)
+      ? contentInGit(baseline.base, { cwd: repository.root, env })
+      : undefined,
+    project.idsOf(snapshot.entries.filter((entry) => paths.has(displayPath(pathOf(entry))))),
+  ]);
+  return changes.map((change) => {
+    const [before, after] = [committed?.get(change.path)?.id, current.get(change.path)];
+    const in_git = {
+      ...(change.before && before && before !== change.before && { before }),
+      ...(after && after !== change.after && { after }),
+    };
+    return Object.keys(in_git).length > 0 ? { ...change, in_git } : change;
+  });
+}
+
+function withinBytes(changes: FileChange[]): FileChange[] {
+  return changes.slice(
+    0,
+    countFitting(
+      changes.map((change) => JSON.stringify(change)),
+      LIMITS.changedFilesBytes,
+    ),
+  );
+}
