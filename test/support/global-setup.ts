@@ -8,7 +8,10 @@ async function availableRunners() {
   const folder = new URL("../ecosystems/", import.meta.url);
   const files = readdirSync(folder, { recursive: true }).filter((path) => path.endsWith("toolchain.ts"));
   const modules = await Promise.all(files.map((path) => import(new URL(path, folder).href)));
-  const probes = Object.assign({}, ...modules.map(({ PROBES }) => PROBES));
+  const probes = Object.assign(
+    { "git-lfs": ["git", "lfs", "version"], jj: ["jj", "--version"] },
+    ...modules.map(({ PROBES }) => PROBES),
+  );
   const found = Object.keys(probes).filter((name) => spawnSync(probes[name][0], probes[name].slice(1)).status === 0);
   const missing = Object.keys(probes).filter((name) => !found.includes(name));
   if (missing.length > 0 && process.env.CI)
