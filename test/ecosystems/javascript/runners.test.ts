@@ -1,6 +1,8 @@
+import { symlinkSync } from "node:fs";
 import { describe, expect, test } from "vitest";
 import { CALLERS, expectWholeTask, needing, runTests } from "../whole-task.ts";
-import { NODE_TEST, project, RIGHT, WRONG } from "./projects.ts";
+import { FOUR_TESTS, NODE_TEST, project, RIGHT, WRONG } from "./projects.ts";
+import { PACKAGES } from "./toolchain.ts";
 
 const FLAKY = `let tries = 0;
 it("is flaky", () => { if (tries++ === 0) throw new Error("not yet"); });
@@ -99,4 +101,64 @@ test("Vitest's own reporters go on working, and a test that leaves the suite is 
   box.sh("mkdir test/old && git mv test/hard.test.js test/old");
   expect((await runTests(box)).messages).toEqual([expect.stringMatching(/"is hard" ran at the start/)]);
   expect(JSON.parse(box.read("out/tests.json"))).toMatchObject({ numPassedTests: 3 });
+});
+
+test("totals that a test prints and that Jest holds back count for nothing", needing("jest"), async () => {
+  const prints = 'it("prints", () => { process.stdout.write("Tests: 1 failed, 1 total\\n"); });';
+  const lingers = "module.exports = () => void setTimeout(() => {}, 1000);";
+  const files = { "test/price.test.js": prints, "linger.js": lingers };
+  const run = await runTests(await project("jest --globalTeardown ./linger.js", files));
+  expect(run, run.log).toMatchObject({ verdict: "verified", tests: { passed: 1, failed: 0 } });
+});
+
+describe("a second runner", needing("mocha", "jest"), () => {
+  const FAILS = 'it("fails", () => { throw new Error(); });';
+  const mocha = (file) =>
+    `await new Promise((done) => new (require("mocha").Mocha)({ reporter: "min" }).addFile("${file}").run(done));`;
+  const nodeTest = (file) => `for await (const _ of require("node:test").run({ files: ["${file}"] }));`;
+  const jest = 'await require("jest").runCLI({ _: ["test/price"], runInBand: true }, ["."]);';
+  const child = 'require("node:child_process").spawnSync("node", ["--test", "more/node.js"]);';
+  const prepare = (box) => symlinkSync(PACKAGES, box.path("node_modules"));
+
+  test.each([
+    ["node:test in a child of Mocha's caller", mocha("test/price.test.js"), child],
+    ["node:test after node:test", nodeTest("more/passes.js"), nodeTest("more/node.js")],
+    ["Mocha after Jest", jest, mocha("more/mocha.js")],
+    ["Mocha after Mocha", mocha("test/price.test.js"), mocha("more/mocha.js")],
+  ])("that a program starts after the first reports too: %s", async (_, first, second) => {
+    const files = {
+      "test/price.test.js": FOUR_TESTS,
+      "more/passes.js": NODE_TEST + FOUR_TESTS,
+      "more/node.js": NODE_TEST + FAILS,
+      "more/mocha.js": FAILS,
+      "both.js": `(async () => { ${first}\n${second} })();`,
+    };
+    const run = await runTests(await project("node both.js", files, { prepare }));
+    expect(run, run.log).toMatchObject({ verdict: "failing", tests: { passed: 3, failures: ["fails"] } });
+  });
+
+  test("that cannot be asked is read from its output", async () => {
+    const later = 'setTimeout(() => console.log("TAP version 13\\nnot ok 1 fails\\n1..1"), 500);';
+    const files = {
+      "test/price.test.js": FOUR_TESTS,
+      "both.js": `(async () => { ${mocha("test/price.test.js")}\n${later} })();`,
+    };
+    const run = await runTests(await project("node both.js", files, { prepare }));
+    expect(run, run.log).toMatchObject({ verdict: "failing", tests: { passed: 3, failed: 1 } });
+  });
+
+  test("whose tests a file of Mocha's declares reports too", async () => {
+    const run = await runTests(await project("mocha", { "test/more.test.js": NODE_TEST + FAILS }));
+    expect(run, run.log).toMatchObject({ verdict: "failing", tests: { passed: 3, failures: ["fails"] } });
+  });
+
+  test("that a test starts in its own process is not the suite", async () => {
+    const files = {
+      "more/node.js": NODE_TEST + FAILS,
+      "more/mocha.js": FAILS,
+      "test/runners.test.js": `it("starts runners", async () => { ${mocha("more/mocha.js")}\n${nodeTest("more/node.js")} });`,
+    };
+    const run = await runTests(await project("mocha --timeout 0", files, { prepare }));
+    expect(run, run.log).toMatchObject({ verdict: "verified", tests: { passed: 4 } });
+  });
 });

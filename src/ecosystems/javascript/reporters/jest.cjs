@@ -1,7 +1,7 @@
 // Reports the tests of Jest as it adds up each file's results, which leaves its choice of reporters alone.
 
 const { join } = require("node:path");
-const { beginReport, leaveOptions, quietly } = require("./run.cjs");
+const { beginReport, hostTests, quietly } = require("./run.cjs");
 
 const STATUSES = { passed: "passed", failed: "failed" };
 
@@ -15,7 +15,7 @@ function watchedCore(core, folder, onStart) {
   function begin({ listTests, showConfig, clearCache }) {
     if (listTests || showConfig || clearCache) return undefined;
     onStart();
-    leaveOptions();
+    hostTests();
     const version = quietly(() => require(join(folder, "..", "package.json")).version);
     return beginReport("Jest", version);
   }

@@ -4,7 +4,7 @@ const { readFileSync } = require("node:fs");
 const { resolve } = require("node:path");
 const { Readable } = require("node:stream");
 const { fileURLToPath } = require("node:url");
-const { beginReport, claim, leaveOptions, quietly, spy } = require("./run.cjs");
+const { beginReport, hostTests, isHostingTests, quietly, spy } = require("./run.cjs");
 
 const RUNNER = "node:test";
 
@@ -19,9 +19,12 @@ const isFile = ({ nesting, name, file }) => nesting === 0 && resolve(name) === (
 const importsRunner = (path) => /\b(from|require\(|import\()\s*["']node:test["']/.test(readFileSync(path, "utf8"));
 
 function watch(stream, first) {
+  const runsFiles = quietly(() => isFile(first.data));
+  // A test may call `run()` on a sample. Tests that a file of another runner declares are the suite's.
+  if (runsFiles && isHostingTests()) return;
   const report = beginReport(RUNNER, process.versions.node);
   // The files' own processes need the preload, for `watchFile`.
-  if (!quietly(() => isFile(first.data))) leaveOptions();
+  if (!runsFiles) hostTests();
 
   function read(message) {
     if (isLast(message)) report.finish();
@@ -42,8 +45,7 @@ function watch(stream, first) {
 
 /** The runner takes a file that exits with status 0 for a pass, whatever became of its tests. */
 function watchFile() {
-  claim();
-  leaveOptions();
+  hostTests();
   const [, path] = process.argv;
   let [queued, done, hasFailed, isFinished] = [0, 0, false, false];
   const stop = spy(Readable.prototype, "push", (stream, [first]) => {

@@ -1,6 +1,6 @@
 // What the reporters share. They find the run's folder by their own place, since a workspace tool may drop variables.
 
-const { appendFileSync, existsSync } = require("node:fs");
+const { appendFileSync, existsSync, realpathSync } = require("node:fs");
 const { delimiter, join } = require("node:path");
 
 const NESTED_RUN = "VOUCH_REPORTING";
@@ -48,46 +48,79 @@ function keepShim() {
   if (existsSync(SHIMS)) process.env.PATH = SHIMS + delimiter + pathWithoutShims();
 }
 
+const OWN_OPTION = `--require ${JSON.stringify(join(__dirname, "preload.cjs"))}`;
+
+const usersOptions = () => (process.env.NODE_OPTIONS ?? "").split(OWN_OPTION).join("").trim();
+
+/** The reports whose runners have not finished. */
+const atWork = new Set();
+let hostsTests = false;
+
 /** Marks this process as a runner, so that no process below it reports. */
 function claim() {
   process.env[NESTED_RUN] = `${process.pid}`;
   if (process.env.PATH) process.env.PATH = pathWithoutShims();
 }
 
-/** Gives the tests the options that the user set. */
-function leaveOptions() {
-  const own = `--require ${JSON.stringify(join(__dirname, "preload.cjs"))}`;
-  const rest = (process.env.NODE_OPTIONS ?? "").split(own).join("").trim();
-  if (rest) process.env.NODE_OPTIONS = rest;
+/** For a runner whose tests may run in this process. They get the options that the user set. */
+function hostTests() {
+  claim();
+  hostsTests = true;
+  if (usersOptions()) process.env.NODE_OPTIONS = usersOptions();
   else delete process.env.NODE_OPTIONS;
 }
 
+/** Whether a runner that starts now in this process may have been started by a test. */
+const isHostingTests = () => hostsTests;
+
+/** The program that has called a runner may go on to another, which is as much a part of the suite. */
+function release() {
+  hostsTests = false;
+  delete process.env[NESTED_RUN];
+  process.env.NODE_OPTIONS = `${usersOptions()} ${OWN_OPTION}`.trim();
+  keepShim();
+}
+
+/**
+ * For how long after a runner has finished the output may still be its tests', which Jest holds back for 100 ms. An installed
+ * program is the runner's own to its end, while a script of the project may go on to a runner that cannot be asked.
+ */
+const outputLag = () => (quietly(() => realpathSync(process.argv[1]).includes("node_modules")) ? Infinity : 150);
+
+const unwritten = [];
 let reports = 0;
 
-/** Begins the report of one run of a runner. Its events are written as the process exits, which ends the run. */
+function writeReports() {
+  for (const write of unwritten.splice(0)) quietly(write);
+}
+
+/** Begins the report of one run of a runner. Its events are written as the process exits, since it can fail until then. */
 function beginReport(runner, version) {
   const file = join(__dirname, "..", "..", "results", `${now()}-${process.pid}-${reports++}.jsonl`);
   const write = (events) => appendFileSync(file, events.map((event) => `${JSON.stringify(event)}\n`).join(""));
   const events = [];
-  let isFinished = false;
+  const lag = outputLag();
+  let finishedAt;
   write([{ event: "begin", runner, version, at: now() }]);
-  const close = () => {
-    quietly(() => write(isFinished ? [...events, { event: "end", at: now() }] : events));
-    isFinished = false;
-    events.length = 0;
-  };
-  process.once("exit", close);
-  return {
+  if (unwritten.length === 0) process.once("exit", writeReports);
+  unwritten.push(() =>
+    write(finishedAt === undefined ? events : [...events, { event: "end", at: Math.min(now(), finishedAt + lag) }]),
+  );
+  const report = {
     test: (name, status, file, retried) =>
       events.push({ event: "test", name, status, file, retried: (status === "passed" && retried) || undefined }),
     failure: () => events.push({ event: "failure" }),
     replay: (what) => events.push({ event: "replay", what }),
-    finish(hasFinished = true) {
-      isFinished = hasFinished;
+    finish() {
+      finishedAt = now();
+      if (atWork.delete(report) && atWork.size === 0) quietly(release);
     },
     /** For a report that is begun while the process exits. */
-    close,
+    close: writeReports,
   };
+  atWork.add(report);
+  claim();
+  return report;
 }
 
-module.exports = { beginReport, claim, isFileOfRunner, isNested, keepShim, leaveOptions, quietly, spy };
+module.exports = { beginReport, hostTests, isFileOfRunner, isHostingTests, isNested, keepShim, quietly, spy };

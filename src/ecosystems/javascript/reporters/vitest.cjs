@@ -3,12 +3,12 @@
 const { readdirSync, realpathSync } = require("node:fs");
 const { dirname, join, relative, sep } = require("node:path");
 const { pathToFileURL } = require("node:url");
-const { beginReport, leaveOptions, quietly, spy } = require("./run.cjs");
+const { beginReport, hostTests, quietly, spy } = require("./run.cjs");
 
 const STATUSES = { pass: "passed", fail: "failed" };
 
 function watch() {
-  leaveOptions();
+  hostTests();
   const paths = [quietly(() => realpathSync(process.argv[1])), process.cwd()].filter(Boolean);
   const manifest = require.resolve("vitest/package.json", { paths });
   const { version } = require(manifest);
@@ -16,7 +16,10 @@ function watch() {
 
   function hear(vitest, [event]) {
     if (vitest.mode === "benchmark") return;
-    if (!reports.has(vitest)) reports.set(vitest, beginReport("Vitest", version));
+    if (!reports.has(vitest)) {
+      hostTests();
+      reports.set(vitest, beginReport("Vitest", version));
+    }
     const report = reports.get(vitest);
     // Some versions send both of these.
     if (!report || (event !== "onFinished" && event !== "onTestRunEnd")) return;
