@@ -23,7 +23,7 @@ export interface Ecosystem {
   /** Lets the guard compare tests by their syntax. Without it, they are compared by their lines. */
   loadLanguage?(): Promise<{ languageOf(path: string): Language | undefined }>;
   /** The files that decide what a check runs, apart from those that belong to one runner. */
-  loadWatchedFiles?(): Promise<{ settings?: readonly WatchedFile[]; scripts?: ScriptFormat }>;
+  loadWatchedFiles?(): Promise<{ settings?: readonly WatchedFile[]; scripts?: ScriptFormat | readonly ScriptFormat[] }>;
 }
 
 /** One or more alternatives. They are joined with those of the other ecosystems, so they take no flags. */

@@ -47,3 +47,13 @@ export const variables: VariableRule[] = [
   { name: /JEST_JASMINE|UPDATE_SNAPSHOT|TAP_(GREP|INVERT|ONLY|SNAPSHOT)/, isHarmless: isOff },
   { name: /BUN_OPTIONS|TURBO_(ROOT_TURBO_JSON|BINARY_PATH)|NX_(WORKSPACE_ROOT_PATH|TASKS_RUNNER|RUNNER)/ },
 ];
+
+/** The lines of a `.env` file that would need review as variables of a run. */
+export function bendingLines(text: string): string | undefined {
+  const place: RunPlace = { root: ".", cwd: ".", argv: [], env: {}, files: [] };
+  const lines = [...text.matchAll(/^[ \t]*(?:export +)?(\w+) *= *(["']?)(.+?)\2[ \t]*$/gm)].filter(
+    ([, name = "", , value = ""]) =>
+      variables.some((rule) => rule.name.exec(name)?.[0] === name && !rule.isHarmless?.(value, place)),
+  );
+  return lines.map(([line]) => line).join("\n") || undefined;
+}

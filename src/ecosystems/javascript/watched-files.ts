@@ -6,9 +6,12 @@ import {
   linesLike,
   type ScriptFormat,
   type Scripts,
+  valueAtDottedPath,
   type WatchedFile,
 } from "../interface/watched-files.ts";
 import { languageOf } from "./language.ts";
+import { nxTargets, targetsIn } from "./nx-targets.ts";
+import { bendingLines } from "./variables.ts";
 
 /** Vite's file is mostly about the build. Only its `test` and `alias` keys reach the tests. */
 const viteTestKeys: Extract = async (text, path) => {
@@ -21,21 +24,40 @@ export const settings: WatchedFile[] = [
   { path: /(^|\/)vite\.config\.[cm]?[jt]s$/, extract: viteTestKeys },
 
   { path: /(^|\/)\.npmrc$/, extract: linesLike(/^(script-shell|node-options)=/) },
+
+  // Nx gives these to its tasks. One that lies among the tests is compared as their data.
+  {
+    path: /^(?!(.*\/)?(tests?|specs?|e2e|testdata|(__)?(tests|fixtures?)(__)?)\/)(.*\/)?\.env(\.(?!example|sample|template)[\w-]+)?$/,
+    extract: bendingLines,
+  },
 ];
 
 const PACKAGE_MANAGER = /(^|[\s/])(npm|pnpm|yarn|bun|turbo|lerna|nx)(\.cmd)?(\s|$)/;
 const SCRIPT_RUNNER = /\b(run-[sp]|npm-run-all|concurrently|node --run)\b/;
 
-export const scripts: ScriptFormat = {
+const packageScripts: ScriptFormat = {
   noun: "script",
   path: /(^|\/)package\.json$/,
   defaultFiles: ["package.json"],
-  parse: scriptsOf,
+  parse: scriptsAndTargetsOf,
   isUsedBy: (command) => PACKAGE_MANAGER.test(command) || SCRIPT_RUNNER.test(command),
   isImplied: (name, isNamed) => isNamed(name.replace(/^(pre|post)/, "")),
   // `npm t` is `npm test`, and concurrently takes `npm:lint` for `npm run lint`.
   expand: (command) => command.replace(/^(\S*npm) t\b/, "$1 test").replace(/(?<=[\s"'(){}$;&|])npm:(?=\S)/g, ""),
 };
+
+export const scripts: ScriptFormat[] = [packageScripts, nxTargets];
+
+/** The key `nx` can give a script options, or replace it. */
+function scriptsAndTargetsOf(packageJson: string): Scripts {
+  const found = scriptsOf(packageJson);
+  for (const [name, target] of targetsIn(valueAtDottedPath(jsonTable(packageJson), "nx.targets"), packageJson)) {
+    const { text = "", lines = [] } = found.get(name) ?? {};
+    const more = target.lines.filter(({ number }) => !lines.some((line) => line.number === number));
+    found.set(name, { text: `${text}\n${target.text}`, lines: [...lines, ...more] });
+  }
+  return found;
+}
 
 function scriptsOf(packageJson: string): Scripts {
   const lines = linesOf(packageJson);
