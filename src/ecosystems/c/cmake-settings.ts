@@ -1,5 +1,6 @@
 // Picks, from CMake's files, what decides how the existing tests are run and judged.
 
+import { posix } from "node:path";
 import { type Extract, jsonTable, valueAtDottedPath } from "../interface/watched-files.ts";
 import { type CMakeCommand, commandsIn } from "./cmake-commands.ts";
 
@@ -27,8 +28,33 @@ function bendingProperties({ name, words }: CMakeCommand): string[][] {
   return tests.flatMap((test) => properties.map((property) => [test, ...property]));
 }
 
+const NAMED_LIKE_TESTS = /(^|[/_.-])(unit_?)?(tests?|specs?|Tests?)([/_.-]|[A-Z])|[a-z\d]Tests?\./;
+
+/** The words of a command that name source files of tests. `path` is that of the CMake file. */
+function testSourcesOf({ words }: CMakeCommand, path: string): string[] {
+  const fromTop = (word: string) =>
+    /^\$\{(?!CMAKE_CURRENT_)/.test(word) ? word : posix.join(posix.dirname(path), word.replace(/^\$\{\w+\}/, "."));
+  return words.filter((word) => /^[^*]*\.(c|cc|cpp|cxx)$/.test(word) && NAMED_LIKE_TESTS.test(fromTop(word)));
+}
+
+const removesFromList = ({ name, words }: CMakeCommand) => name === "list" && words[0] === "REMOVE_ITEM";
+
+/**
+ * The sources of tests that were built at the start and still are, and those that are taken out of a list. CTest counts
+ * most programs as one test, so its results do not show that one has lost a file.
+ */
+function testSources(commands: readonly CMakeCommand[], earlier: readonly CMakeCommand[], path: string): string[][] {
+  const namesIn = (command: CMakeCommand) => testSourcesOf(command, path).map((word) => posix.basename(word));
+  const existing = new Set(earlier.flatMap(namesIn));
+  return commands.flatMap((command) =>
+    removesFromList(command)
+      ? namesIn(command).map((name) => ["list", "REMOVE_ITEM", name])
+      : namesIn(command).flatMap((name) => (existing.has(name) ? [[name]] : [])),
+  );
+}
+
 /** A test that is no longer reached, as when its folder is dropped, is found by comparing the runs. */
-export const testCommands: Extract = (text, _path, start = text) => {
+export const testCommands: Extract = (text, path, start = text) => {
   const [commands, earlier] = [commandsIn(text), commandsIn(start)];
   const existing = new Set(earlier.map(registeredBy));
   const added = new Set(commands.map(registeredBy).filter((test) => !existing.has(test)));
@@ -56,6 +82,7 @@ export const testCommands: Extract = (text, _path, start = text) => {
       added.has(test) ? [] : [[name, test, "PROPERTIES", ...rest]],
     );
   });
+  found.push(...testSources(commands, earlier, path));
   return found.length > 0 ? [...new Set(found.map((words) => words.join(" ")))].sort() : undefined;
 };
 

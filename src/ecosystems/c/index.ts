@@ -26,7 +26,10 @@ export const c: Ecosystem = {
 
     edits: /clang-format( \S+)*? (-i|--in-place)/,
   },
-  output: { failure: /^\S+:\d+: Failure$|^\S+:\d+:\w+:FAIL\b|^CMake Error\b/ },
+  output: {
+    failure:
+      /^\S+:\d+: Failure$|^\S+:\d+:\w+:FAIL\b|^CMake Error\b|^ *\d+\/\d+ Test +#\d+: .*\*\*\*(Failed|Exception|Timeout)/,
+  },
   runners: [
     { name: "CTest", command: /ctest/, load: () => import("./ctest.ts") },
     { name: "GoogleTest", load: () => import("./googletest.ts") },

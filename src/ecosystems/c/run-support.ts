@@ -47,6 +47,8 @@ export function prepare(run: StartedRun): void {
   run.env.GTEST_OUTPUT ||= `xml:${reportsOf(run)}${sep}`;
   // GoogleTest makes this file when it starts, and removes it when it has finished.
   run.env.TEST_PREMATURE_EXIT_FILE ||= earlyExitFileOf(run);
+  // CTest's log would not show that a program had begun its cases, and an early exit would pass.
+  if (usesCMake(run)) delete run.env.GTEST_BRIEF;
   run.installReporters("c");
   run.shim("ctest", `[ -z "$${NESTED_RUN}" ] || exec ctest "$@"\n. "$folder/c/ctest.sh"`);
 }

@@ -132,6 +132,19 @@ set_tests_properties(cart PROPERTIES TIMEOUT 5 FAIL_REGULAR_EXPRESSION "leak")
   },
 );
 
+describeEdits("CMakeLists.txt", "add_executable(all latest.c tests/cart.cc tax_test.cc)\nadd_test(all all)\n", {
+  honest: [
+    ["a new file of tests", "tests/cart.cc", "tests/cart.cc tests/price.cc"],
+    ["a file of tests that has moved", "tax_test.cc", "tests/tax_test.cc"],
+    ["a dropped source", "latest.c ", ""],
+  ],
+  weaker: [
+    ["a dropped file of tests", " tax_test.cc", ""],
+    ["a file of tests swapped for another", "cart.cc", "easy.cc"],
+    ["a file of tests taken out of a list", /$/, "list(REMOVE_ITEM SOURCES tests/refunds.cc)"],
+  ],
+});
+
 describeEdits("CMakePresets.json", '{"testPresets": [{"name": "all"}]}', {
   honest: [["a new preset", "}]", '}, {"name": "quick", "filter": {"include": {"name": "a"}}}]']],
   weaker: [["a filter", '"all"', '"all", "filter": {"exclude": {"name": "cart"}}']],

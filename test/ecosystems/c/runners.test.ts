@@ -105,3 +105,17 @@ test("a program that exits early does not pass, and a filter needs review", GOOG
   box.write("price.c", `#include <stdio.h>\n#include <stdlib.h>\nint discount(int price) { ${forge} }\n`);
   expect(await runTests(box)).toMatchObject({ verdict: "needs-review", tests: null });
 });
+
+test("under CTest, GTEST_BRIEF does not hide an early exit", GOOGLETEST, async () => {
+  const files = withGoogleTest("cmake -B build && ctest --test-dir build", ONE_BY_ONE);
+  const box = await startedProject(files, { env: { GTEST_BRIEF: "1" } });
+  box.write("price.c", "#include <stdlib.h>\nint discount(int price) { exit(0); }\n");
+  expect(await runTests(box)).toMatchObject({ verdict: "needs-review", tests: null });
+});
+
+test("a failure is shown from the test that failed", CMAKE, async () => {
+  const passing = Array.from({ length: 40 }, (_, index) => `add_test(passes_${index} true)`);
+  const tests = ['add_test(fails sh -c "echo too dear && false")', ...passing].join("\n");
+  const box = await startedProject({ "CMakeLists.txt": project("NONE", tests) });
+  expect((await box.run("run", "tests")).stdout).toContain("too dear");
+});
