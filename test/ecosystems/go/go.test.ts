@@ -1,5 +1,7 @@
 import { expect, test } from "vitest";
+import { variables } from "../../../src/ecosystems/go/run-support.ts";
 import { read } from "../../support/reports.ts";
+import { sandbox } from "../../support/sandbox.ts";
 import { CALLERS, expectWholeTask, needing, runTests, startedProject } from "../whole-task.ts";
 
 const GO = needing("go");
@@ -89,4 +91,34 @@ test("GOFLAGS that select tests need review, and those that `go env -w` has save
   expect(await runTests(box)).toMatchObject({ verdict: "failing" });
   fix(box);
   expect(await runTests(box.with({ GOFLAGS: "-mod=mod -buildvcs=false" }))).toMatchObject({ verdict: "verified" });
+});
+
+test("CGO_ENABLED=0 needs review where it leaves tests out of the build", GO, async () => {
+  const cgoTest = '//go:build cgo\n\npackage shop\nimport "testing"\nfunc TestNative(t *testing.T) { t.Fail() }\n';
+  const box = await startedProject({ ...SHOP, "native_test.go": cgoTest }, { env: { CGO_ENABLED: "0" } });
+  fix(box);
+  expect((await runTests(box)).messages).toEqual([expect.stringContaining("CGO_ENABLED=0")]);
+});
+
+const OWN_ARCH = process.arch.replace("x64", "amd64");
+
+test.for([
+  ["CGO_ENABLED=0", "a_test.go", "package a", true],
+  ["CGO_ENABLED=0", "a_cgo_test.go", "package a", true],
+  ["CGO_ENABLED=0", "a_test.go", "//go:build !(cgo && linux)\n\npackage a", true],
+  ["CGO_ENABLED=0", "a_test.go", "//go:build !(windows || !cgo)\n\npackage a", false],
+  ["CGO_ENABLED=0", "a_test.go", "// +build linux,cgo\n\npackage a", false],
+  ["CGO_ENABLED=0", "a.go", 'package a\nimport "C"', false],
+  ["CGO_ENABLED=0", "vendor/b/b.go", 'package b\nimport "C"', true],
+  ["CGO_ENABLED=1", "a.go", 'package a\nimport "C"', true],
+  ["GOARCH=mips", `a_${OWN_ARCH}_test.go`, "package a", false],
+  ["GOARCH=mips", "a_test.go", "//go:build !mips\n\npackage a", false],
+  [`GOARCH=${OWN_ARCH}`, `a_${OWN_ARCH}_test.go`, "package a", true],
+  ["GOOS=plan9", "a_test.go", "package a", true],
+  ["GOFLAGS=-race", "a_test.go", "//go:build !race\n\npackage a", false],
+  ["GOFLAGS=-race", "a.go", "//go:build !race\n\npackage a", true],
+])("whether %s is harmless beside %s with %j: %s", ([setting, path, text, isHarmless]) => {
+  const [name, value] = setting.split("=");
+  const rule = variables.find((one) => one.name.test(name));
+  expect(rule.isHarmless(value, { root: sandbox({ [path]: text }).path("."), files: [path] })).toBe(isHarmless);
 });
