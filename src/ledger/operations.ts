@@ -17,6 +17,7 @@ import * as proof from "./proof/index.ts";
 import * as read from "./read/index.ts";
 import * as recap from "./recap/index.ts";
 import * as recheck from "./recheck/index.ts";
+import * as review from "./review/index.ts";
 import * as search from "./search/index.ts";
 import * as spaces from "./spaces/index.ts";
 import * as talk from "./talk/index.ts";
@@ -29,6 +30,7 @@ import * as workflow from "./workflow/index.ts";
 /** What every interface offers. */
 export const publicOperations = {
   ...workflow.publicOperations,
+  ...review.publicOperations,
   ...taskViews.publicOperations,
   ...read.publicOperations,
   ...proof.publicOperations,
@@ -57,6 +59,7 @@ export const httpOperations = {
 /** What only Vouch's own checkout code may call. No interface offers these, so nobody can type in a result. */
 const internalOperations = {
   ...workflow.internalOperations,
+  ...review.internalOperations,
   ...taskViews.internalOperations,
   ...proof.internalOperations,
   ...contracts.internalOperations,

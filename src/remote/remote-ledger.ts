@@ -32,7 +32,13 @@ const TIME_LIMITS = {
 };
 
 /** Giving up on one of these would lose a run, so they are retried for long enough to survive a server's restart. */
-const COSTLY: readonly LedgerOperationName[] = ["finish_run", "record_rerun", "record_recheck"];
+const COSTLY: readonly LedgerOperationName[] = [
+  "open_alterations",
+  "settle_concerns",
+  "finish_run",
+  "record_rerun",
+  "record_recheck",
+];
 
 const TRANSIENT_REFUSALS: readonly ErrorCode[] = ["ledger_unreachable", "ledger_busy", "rate_limited"];
 

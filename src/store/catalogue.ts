@@ -74,8 +74,8 @@ const CATALOGUE: { [T in Table]: Listing<T> } = {
     id: "int", key: "text", concern: "json", check_name: "text", base: "text?", space: "text", task_id: "tasks?",
     actor: "actor?", at: "time" } },
   approvals: { key: ["id"], columns: {
-    id: "int", key: "text", task_id: "tasks?", actor: "actor", own_work: "int", note: "text?", at: "time",
-    withdrawn_at: "time?" } },
+    id: "int", key: "text", space: "text?", task_id: "tasks?", actor: "actor", own_work: "int", note: "text?",
+    at: "time", withdrawn_at: "time?" } },
   reminders: { key: ["task_id", "name"], columns: {
     task_id: "tasks", name: "name", code: "text", since: "time", due_at: "time" } },
   entries: { key: ["id"], columns: {

@@ -202,7 +202,7 @@ export const MIGRATIONS: readonly Migration[] = [
       id integer primary key, key text not null unique, concern text not null, check_name text not null, base text,
       space text not null, task_id integer references tasks, actor text, at bigint not null)`,
     `create table approvals (
-      id integer primary key, key text not null, task_id integer references tasks, actor text not null,
+      id integer primary key, key text not null, space text, task_id integer references tasks, actor text not null,
       own_work integer not null, note text, at bigint not null, withdrawn_at bigint)`,
     "create index approvals_by_key on approvals (key)",
   ],

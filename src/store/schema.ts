@@ -255,6 +255,8 @@ export interface Tables {
   approvals: {
     id: number;
     key: string;
+    /** The one space that it holds in, where its giver could not write to all. */
+    space: string | null;
     /** The task that it was given on. A rejection of that task withdraws it. */
     task_id: number | null;
     actor: ActorKey;

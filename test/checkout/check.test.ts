@@ -207,7 +207,10 @@ describe("a base that is missing gets the command that mends it", () => {
 });
 
 test.each(["SIGINT", "SIGKILL"])("after %s the checkout is as it was, and the copy is gone", async (signal) => {
-  const files = { ...NODE, "vouch.toml": '[checks.slow]\nrun = ["sh", "-c", "touch $HOME/began; sleep 60"]\n' };
+  const files = {
+    ...NODE,
+    "vouch.toml": '[checks.slow]\nrun = ["sh", "-c", "sleep 1; touch $HOME/began; sleep 60"]\n',
+  };
   const box = withBranch(FIX, files);
   box.sh("mkdir ../temp");
   const before = stateOf(box);

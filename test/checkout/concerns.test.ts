@@ -35,17 +35,10 @@ test("an approval is for those lines only, and survives a rebase", async () => {
   expect((await box.json("run")).verdict).toBe("needs-review");
 });
 
-test("test edits from before the start are mentioned, and are the start", async () => {
+test("uncommitted test edits are mentioned at the start", async () => {
   const box = sandbox(NODE);
   box.sh(`${RENAME} && vouch add Fix`);
-  expect(await box.vouch("next")).toContain(
-    `uncommitted edits when the task started, which were not reviewed: ${TESTS}`,
-  );
-  box.sh(`${FIX} && vouch run`);
-  expect((await box.json("done", "-m", "Fixed")).handoff).toMatchObject({
-    verdict: "verified",
-    requirements: [{ notices: [{ code: "UNCOMMITTED_TESTS" }] }],
-  });
+  expect(await box.vouch("next")).toContain(`Tests have uncommitted edits: ${TESTS}.`);
 });
 
 describe("a test that another changed on the integration branch", () => {

@@ -1,4 +1,5 @@
 import { describe, expect, test } from "vitest";
+import { withinConcernLimit } from "../../src/checkout/guard/compare/finding.ts";
 import { findWeakenedTests } from "../../src/checkout/guard/guard.ts";
 import { blobId } from "../../src/checkout/snapshot/blob.ts";
 import { GO, JAVASCRIPT, PYTHON, RUST } from "../support/shops.ts";
@@ -434,7 +435,9 @@ test("other languages are compared by their lines", async () => {
 test("past the limit, concerns are folded into one that is bound to them all", async () => {
   const files = (value) =>
     Object.fromEntries(Array.from({ length: 60 }, (_, index) => [`test/data/${index + 10}.txt`, `${value}`]));
-  const concerns = await inspect(files(1), files(2));
+  const concerns = withinConcernLimit(await inspect(files(1), files(2)));
   expect(concerns).toHaveLength(50);
-  expect((await inspect(files(1), { ...files(2), "test/data/69.txt": "3" })).at(-1).id).not.toBe(concerns.at(-1).id);
+  expect(withinConcernLimit(await inspect(files(1), { ...files(2), "test/data/69.txt": "3" })).at(-1).id).not.toBe(
+    concerns.at(-1).id,
+  );
 });

@@ -153,9 +153,9 @@ test("with Jujutsu, the holder's commit is its own also once it is pushed", need
   box.sh(
     `cd ../other && sed -i 's/is reachable/is up/' ${TESTS} && git commit -qam theirs --author 'other <other@example.com>' && git push -q`,
   );
-  box.sh("jj git fetch && jj rebase -d main");
+  box.sh("git fetch -q && jj rebase -d main");
   expect((await box.json("run")).verdict).toBe("verified");
-  box.sh(`${BEND} && jj commit -m mine && jj bookmark set main -r @- && jj git push`);
+  box.sh(`${BEND} && jj commit -m mine && jj bookmark set main -r @- && git push -q origin main`);
   expect((await box.json("run")).requirements[0].concerns).toMatchObject([
     { message: expect.stringContaining("adds items") },
   ]);

@@ -25,7 +25,7 @@ test("tests that the source no longer gives rise to are named, and the start is 
   for (const runs of [2, 3]) {
     expect(await runTests(box)).toMatchObject({
       verdict: "needs-review",
-      concerns: [{ path: "a.test.js", message: expect.stringMatching(/^2 tests ran at the start.*krone.*yen/) }],
+      concerns: [{ path: "a.test.js", message: expect.stringMatching(/^2 tests ran before.*krone.*yen/) }],
     });
     expect(runsIn(box)).toBe(runs);
   }
@@ -46,7 +46,7 @@ test("a new test does not stand in for one that has stopped", async () => {
   const box = await computed();
   box.write("rates.js", rates(["euro", "yen"]));
   box.write("a.test.js", `${FOR_EACH_RATE}\ntest("is new", () => {});`);
-  expect((await runTests(box)).messages).toEqual([expect.stringMatching(/^1 test ran at the start.*krone/)]);
+  expect((await runTests(box)).messages).toEqual([expect.stringMatching(/^1 test ran before.*krone/)]);
 });
 
 test("a run before the first edit spares the run on a copy", async () => {
@@ -78,7 +78,7 @@ test("a start that gives no results is said to be unknown", async () => {
   box.write("built", "");
   box.write("cases.txt", "a\n");
   expect((await runTests(box)).verdict).toBe("verified");
-  expect(await box.vouch("status")).toContain("No run of tests on the starting content gave results");
+  expect(await box.vouch("status")).toContain("No run of tests without the change gave results");
 });
 
 test("results that are only printed, where the runner reported at the start, are a concern", async () => {

@@ -11,7 +11,9 @@ const operations = await loadOperations();
 const COMMANDS = await loadCommands();
 
 test("every operation has a command, and every field of it can be given", () => {
-  for (const [name, operation] of Object.entries(operations)) {
+  // `vouch approve` and `vouch check --no-run` reach these through operations that can do more.
+  const { approve_work: _, inspect_change: __, ...withCommands } = operations;
+  for (const [name, operation] of Object.entries(withCommands)) {
     const commands = [...COMMANDS.values()].filter((command) => command.operation === name);
     const reachable = commands.flatMap((command) =>
       [command.args, command.rest, command.words, command.tail, Object.keys(command.fixed ?? {})]

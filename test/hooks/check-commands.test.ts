@@ -115,7 +115,7 @@ test("quiet flags and options' values neither narrow a command nor make it anoth
 test("the guard sees a direct run as it sees `vouch run`", async () => {
   const { worker, box } = await atWork(sandbox(TESTED));
   await worker.writes("src/price.mjs", "process.exit(0);\nexport const price = 2;\n");
-  expect(await worker.runs("node --test")).toMatch(/no receipt.*tests from the start did not run/);
+  expect(await worker.runs("node --test")).toMatch(/no receipt.*older tests did not run/);
   box.sh("git checkout -q src");
   await worker.writes("test/price.test.mjs", TESTED["test/price.test.mjs"].replace("price, 1", "1, 1"));
   expect(await worker.runs("node --test")).toMatch(/T-1 is needs-review/);

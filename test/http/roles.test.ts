@@ -1,6 +1,7 @@
 import { expect, test } from "vitest";
 import { NO_USAGE } from "../../src/core/model-call/spend.ts";
 import { parseInput } from "../../src/core/operation/operation.ts";
+import { plainConcern } from "../../src/core/verdict/concern.ts";
 import { ledgerOperations } from "../../src/ledger/operations.ts";
 import { loadAll } from "../../src/util/lazy/lazy.ts";
 import { definitionText } from "../support/definitions.ts";
@@ -63,6 +64,7 @@ const EVIDENCE = {
   log: "",
   tests: [],
 };
+const ALTERED = { ...plainConcern("tests", "id", "It is skipped"), path: "a.test.js" };
 const ANSWERED = { judge: "j", basis: "b", model: "m", text: '{"recap":"x","cards":[]}' };
 const each = (names, ...inputs) => Object.fromEntries(names.split(" ").map((name) => [name, inputs]));
 
@@ -179,6 +181,11 @@ const AIMS = {
   list_events: [{ after: 0 }],
   begin_run: [{ ...HELD, check: "build", measured: RUN }],
   finish_run: [{ run: "run:1", measured: EVIDENCE }],
+  open_alterations: [{}],
+  latest_run_on: [{ check: "build", ...RUN.inputs }],
+  settle_concerns: [{ measured: { concerns: [ALTERED] } }],
+  approve_concerns: [{ subject: "topic", measured: { concerns: [ALTERED] }, seat: VAULT }],
+  record_alterations: [{ ...HELD, measured: { base: null, checks: [{ check: "build", concerns: [ALTERED] }] } }],
   record_rerun: [{ check: "build", measured: { ...RUN, ...EVIDENCE }, seat: VAULT }],
   record_recheck: [
     {
@@ -236,7 +243,7 @@ const AIMS = {
 
 /** What a visit may leave behind is only the visitor's own session, inbox, place in a feed and work receipts. */
 const CONTENT =
-  "settings spaces tasks labels dependencies claims runs run_logs watched_paths handoffs reviews contracts versions links marks definitions answers reports works revisions work_files tokens model_calls model_turns opinions recaps";
+  "settings spaces tasks labels dependencies claims runs run_logs watched_paths handoffs reviews alterations approvals contracts versions links marks definitions answers reports works revisions work_files tokens model_calls model_turns opinions recaps";
 
 const NOWHERE = {
   kind: "person",

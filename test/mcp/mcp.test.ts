@@ -9,6 +9,7 @@ import { CLI, sandbox } from "../support/sandbox.ts";
 const operations = await loadOperations();
 
 const SHELL_ONLY = [
+  "check_change",
   "run_checks",
   "recheck",
   "connect",

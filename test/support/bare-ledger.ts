@@ -7,11 +7,11 @@ import { memberOn, newDatabase, ON_POSTGRES } from "./team.ts";
 
 /** Like `onBothDatabases`, but with no checkout and no process: the test says what was measured. */
 export function onBareLedgers(title, body) {
-  describe(`${title}, on SQLite`, () => body(() => bareTeam({ file: join(inject("scratch"), `${randomUUID()}.db`) })));
+  describe(`${title}, on SQLite`, () => body(() => bareTeam()));
   describe(`${title}, on PostgreSQL`, ON_POSTGRES, () => body(async () => bareTeam({ postgres: await newDatabase() })));
 }
 
-async function bareTeam(location) {
+export async function bareTeam(location = { file: join(inject("scratch"), `${randomUUID()}.db`) }) {
   let now = Date.UTC(2026, 0, 1);
   const person = async () => "dev";
   const ledger = await openLedger({ location, clock: () => now, person });

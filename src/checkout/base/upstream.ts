@@ -109,5 +109,7 @@ async function patched(file: ContentFile | undefined, { from, to }: Edit): Promi
   );
   const patch = structuredPatch("", "", base, theirs, "", "", { context: 1, maxEditLength: 5000 });
   const text = patch && applyPatch(mine, patch);
-  return typeof text === "string" ? fileFromBytes(Buffer.from(text, "latin1"), file.mode) : file;
+  if (typeof text !== "string") return file;
+  const converted = (await file.read()).includes("\r\n") ? text.replaceAll("\n", "\r\n") : text;
+  return fileFromBytes(Buffer.from(converted, "latin1"), file.mode);
 }

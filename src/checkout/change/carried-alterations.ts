@@ -8,12 +8,13 @@ import { unique } from "../../util/text/text.ts";
 import { isAncestor } from "../base/integration.ts";
 import type { FileTree } from "../content/content.ts";
 import { declaredNamesOf } from "../guard/declared-tests.ts";
+import type { CheckJob } from "../project/check-job.ts";
 import { KnownFacts } from "../repository/known-facts.ts";
-import type { Change, GuardedCheck } from "./change.ts";
+import type { Change } from "./change.ts";
 
 export async function carriedAlterations(
   change: Change,
-  { check, runsTests }: GuardedCheck,
+  { check, runsTests }: CheckJob,
   open: readonly OpenAlteration[],
   tally: Tally | undefined,
   compare: (before: FileTree, after: FileTree) => Promise<Concern[]>,

@@ -11,7 +11,7 @@ import type { Base } from "../base/base.ts";
 import { changedPaths, type FileTree } from "../content/content.ts";
 import { forDisplay, withinConcernLimit } from "../guard/compare/finding.ts";
 import { findWeakenedTests } from "../guard/guard.ts";
-import type { Check } from "../project/project.ts";
+import type { CheckJob } from "../project/check-job.ts";
 import { isTestPath, mayHoldInlineTests } from "../project/test-paths.ts";
 import type { Repository } from "../repository/repository.ts";
 import { carriedAlterations } from "./carried-alterations.ts";
@@ -32,14 +32,6 @@ export interface Change {
   filesAt(commit: string): Promise<FileTree | null>;
 }
 
-/** A check, with the command that serves it. */
-export interface GuardedCheck {
-  check: Pick<Check, "name" | "guard" | "env" | "report">;
-  command: { argv: readonly string[]; env: Environment };
-  shown: string;
-  runsTests: boolean;
-}
-
 /** A passing run whose tests could be read. */
 export interface PassingRun extends RunComparer {
   tally: Tally;
@@ -54,7 +46,7 @@ export interface WeakenedTests {
 /** Finds how a change weakens the tests of one check. Without `run`, it gives all that can be told from the files. */
 export async function weakenedTests(
   change: Change,
-  job: GuardedCheck,
+  job: CheckJob,
   open: readonly OpenAlteration[],
   run?: PassingRun,
 ): Promise<WeakenedTests> {

@@ -1,9 +1,9 @@
 // Compares the checks that a change declares with those of its base.
 
 import { VouchError } from "../../core/errors/errors.ts";
-import type { Declaration } from "../../core/measurement/measurement.ts";
 import { changedDeclaration, declarationId, type OpenAlteration } from "../../core/verdict/alteration.ts";
 import { type Concern, linesOf, plainConcern } from "../../core/verdict/concern.ts";
+import type { Declaration } from "../../core/verdict/declaration.ts";
 import type { FileTree } from "../content/content.ts";
 import { textAt } from "../guard/compare/file-version.ts";
 import { differingLines } from "../guard/compare/finding.ts";

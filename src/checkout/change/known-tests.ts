@@ -9,8 +9,8 @@ import { unique } from "../../util/text/text.ts";
 import type { FileTree } from "../content/content.ts";
 import type { DeclaredNames } from "../guard/declared-tests.ts";
 import { declaredNamesIn, declaredNamesOf } from "../guard/declared-tests.ts";
+import type { CheckJob } from "../project/check-job.ts";
 import type { Repository } from "../repository/repository.ts";
-import type { GuardedCheck } from "./change.ts";
 import type { TaskStart } from "./task-change.ts";
 
 const DECLARED = "declared-tests";
@@ -27,7 +27,7 @@ export class KnownTests {
   readonly #declared: Map<string, DeclaredNames>;
   readonly #used = new Map<string, DeclaredNames>();
 
-  constructor({ folder }: Repository, { task, baseline }: TaskStart, { check, shown }: GuardedCheck) {
+  constructor({ folder }: Repository, { task, baseline }: TaskStart, { check, shown }: CheckJob) {
     this.#folder = join(folder, "rolls");
     this.#ranFile = `ran-${fingerprint([task, baseline?.commit, check.name, shown]).slice(0, 32)}`;
     this.#neverRunFile = `dormant-${fingerprint([check.name, shown]).slice(0, 32)}`;

@@ -2,7 +2,8 @@ import { VouchError } from "../../core/errors/errors.ts";
 import type { Tally } from "../../ecosystems/interface/tally.ts";
 import type { FileTree } from "../content/content.ts";
 import type { RunRecord } from "../guard/missing-tests.ts";
-import type { Change, GuardedCheck, PassingRun } from "./change.ts";
+import type { CheckJob } from "../project/check-job.ts";
+import type { Change, PassingRun } from "./change.ts";
 import type { KnownTests } from "./known-tests.ts";
 import { namesOnlyFiles } from "./offline-sandbox.ts";
 import { RunsByContent } from "./runs-by-content.ts";
@@ -18,7 +19,7 @@ const needsOwnRun = (why: string) => new VouchError("not_proof", why, "Run the c
 /** Tells the guard what ran now, and what ran on the content `before`. That is run only if the guard asks. */
 export async function runRecordOf(
   { repository }: Change,
-  job: GuardedCheck,
+  job: CheckJob,
   before: FileTree,
   { tally, knownTests, runOn }: PassingRun,
   onUnknown: () => void,

@@ -6,8 +6,8 @@ import { unlessDiskFails } from "../../system/files/files.ts";
 import { fingerprint, sha256 } from "../../util/hash/hash.ts";
 import type { FileTree } from "../content/content.ts";
 import type { RanTests } from "../guard/stopped-tests.ts";
+import type { CheckJob } from "../project/check-job.ts";
 import type { Repository } from "../repository/repository.ts";
-import type { GuardedCheck } from "./change.ts";
 
 const KEPT_RUNS = 50;
 
@@ -16,7 +16,7 @@ export class RunsByContent {
   readonly #folder: string;
   readonly #job: unknown;
 
-  constructor({ folder }: Repository, { check, shown }: GuardedCheck) {
+  constructor({ folder }: Repository, { check, shown }: CheckJob) {
     this.#folder = join(folder, "cache", "runs");
     this.#job = [check.name, shown, check.env, check.report];
   }

@@ -11,9 +11,9 @@ import { someOf } from "../../util/text/text.ts";
 import type { FileTree } from "../content/content.ts";
 import { dependencyFolders } from "../content/installed-dependencies.ts";
 import { textAt } from "../guard/compare/file-version.ts";
+import type { CheckJob } from "../project/check-job.ts";
 import { folderOnDisk } from "../project/detect-checks.ts";
 import type { Execution } from "../runner/execute.ts";
-import type { CheckJob } from "../runner/jobs.ts";
 import type { Proposal } from "./proposal.ts";
 
 export type DependencyPlan =

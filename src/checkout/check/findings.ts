@@ -1,28 +1,26 @@
 // What can be said of a proposal from its files and from the ledger, without starting any of its code.
 
-import { resolve } from "node:path";
 import type { OpenAlteration } from "../../core/verdict/alteration.ts";
 import { type Concern, uniqueConcerns } from "../../core/verdict/concern.ts";
 import { fingerprint } from "../../util/hash/hash.ts";
 import { type PassingRun, type WeakenedTests, weakenedTests } from "../change/change.ts";
 import { declarationChange } from "../change/declared-checks.ts";
 import { changedPathsOrModes } from "../content/content.ts";
+import { type CheckJob, jobToGuard } from "../project/check-job.ts";
 import { declarationOf } from "../project/declaration.ts";
 import { undeclaredCheck } from "../project/project.ts";
-import { type CheckJob, checkJobOf } from "../runner/jobs.ts";
 import type { Workspace } from "../workspace/workspace.ts";
 import type { Proposal } from "./proposal.ts";
 
-/** A job for each of the base's checks. One that declares no command has no words. */
 export function jobsOf(workspace: Workspace, { project, change }: Proposal): CheckJob[] {
   const { root } = change.repository;
-  return project.checks.map((check) => checkJobOf(workspace, root, check, check.argv ?? [], resolve(root, check.cwd)));
+  return project.checks.map((check) => jobToGuard(workspace, root, check));
 }
 
 /** Stands in where the base has no check, since the tests that the project has are guarded all the same. */
 export function impliedJobs(workspace: Workspace, { change }: Proposal, jobs: readonly CheckJob[]): CheckJob[] {
   const { root } = change.repository;
-  return jobs.length > 0 ? [] : [checkJobOf(workspace, root, undeclaredCheck("tests"), [], root)];
+  return jobs.length > 0 ? [] : [jobToGuard(workspace, root, undeclaredCheck("tests"))];
 }
 
 export async function concernsOf(

@@ -10,9 +10,9 @@ import { plural, someOf } from "../../util/text/text.ts";
 import { KnownTests } from "../change/known-tests.ts";
 import { RunsByContent } from "../change/runs-by-content.ts";
 import { changedPaths } from "../content/content.ts";
+import type { CheckJob } from "../project/check-job.ts";
 import { describeRun, evidenceOf } from "../runner/check-run.ts";
 import type { Execution } from "../runner/execute.ts";
-import type { CheckJob } from "../runner/jobs.ts";
 import { commandConcerns, isWholeRun, tallyOf } from "../runner/run-concerns.ts";
 import type { Workspace } from "../workspace/workspace.ts";
 import type { Commands } from "./check.ts";
@@ -146,7 +146,7 @@ async function failureAtBase(
           cannotStart(error) ? undefined : Promise.reject(error),
         );
   if (atBase?.result.outcome !== execution.result.outcome) return undefined;
-  const place = `at the base (${proposal.revisions.baseName})`;
+  const place = `at the base (${proposal.revisions.baseName.replace(/^([0-9a-f]{7})[0-9a-f]{33,}$/, "$1")})`;
   const [now = [], before = []] = [execution, atBase].map(({ tally }) => tally?.named("failed") ?? []);
   if (now.length === 0) return before.length === 0 ? `${job.check.name} also fails ${place}.` : undefined;
   const fresh = now.filter((name) => !before.includes(name));

@@ -1,8 +1,8 @@
 import type { OpenAlteration } from "../../core/verdict/alteration.ts";
 import { requirementIn, withNext } from "../../core/verdict/requirement-states.ts";
 import type { Requirement } from "../../core/verdict/verdict.ts";
+import type { CheckJob } from "../project/check-job.ts";
 import type { CheckRun } from "../runner/check-run.ts";
-import type { CheckJob } from "../runner/jobs.ts";
 import type { Commands } from "./check.ts";
 import { concernsOf } from "./findings.ts";
 import type { Proposal } from "./proposal.ts";

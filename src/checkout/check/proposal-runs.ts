@@ -3,9 +3,9 @@
 import type { RunInputs } from "../../core/measurement/measurement.ts";
 import type { RunResult } from "../../core/verdict/run-evidence.ts";
 import { requireRunnable } from "../../system/process/process.ts";
+import type { CheckJob } from "../project/check-job.ts";
 import { installedVersion } from "../run-environment/installed-packages.ts";
 import { type Execution, execute } from "../runner/execute.ts";
-import type { CheckJob } from "../runner/jobs.ts";
 import { executeOnCopy } from "../runner/scratch-run.ts";
 import { type CheckoutScan, inputsOf } from "../snapshot/checkout-scan.ts";
 import type { CallControls } from "../workspace/workspace.ts";

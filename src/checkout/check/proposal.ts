@@ -6,6 +6,7 @@ import { VouchError } from "../../core/errors/errors.ts";
 import { DAY } from "../../core/input/duration.ts";
 import { cacheFolder, type Environment } from "../../system/environment/environment.ts";
 import { unlessDiskFails } from "../../system/files/files.ts";
+import { gitLines } from "../../system/git/git.ts";
 import { sha256 } from "../../util/hash/hash.ts";
 import { History } from "../base/base.ts";
 import type { Change } from "../change/change.ts";
@@ -28,7 +29,7 @@ export async function openProposal(
   named: { ref?: string | undefined; base?: string | undefined },
 ): Promise<Proposal> {
   const { env } = workspace;
-  const clone = requireRepository(workspace.checkout);
+  const clone = workspace.checkout?.repository ?? (await bareRepository(workspace, named.ref));
   const ledger = hasLedger(workspace) ? workspace.ledger : null;
   const repository = ledger ? clone : withUserCache(clone, env);
   const objects = new GitObjects({ cwd: repository.root, env });
@@ -50,6 +51,14 @@ export async function openProposal(
   const base = (await history.at(commit)) as NonNullable<Awaited<ReturnType<History["at"]>>>;
   const change = { ...common, base, ...history.against(base) };
   return { ...checks, revisions, change, workingTree: { ...scanned, isSparse: base.isSparse } };
+}
+
+/** A bare repository has no working tree, but its branches can be judged. */
+async function bareRepository({ cwd, env, checkout }: Workspace, ref: string | undefined): Promise<Repository> {
+  const [isBare, root = ""] = await gitLines(["rev-parse", "--is-bare-repository", "--absolute-git-dir"], { cwd, env });
+  if (isBare !== "true") return requireRepository(checkout);
+  if (ref !== undefined) return { root, commonDir: root, folder: join(root, "vouch") };
+  throw new VouchError("no_repository", "A bare repository has no working tree.", "Name a branch: vouch check BRANCH");
 }
 
 const UNUSED_FOR = 30 * DAY;

@@ -15,7 +15,8 @@ const IN_DEPENDENCY_FOLDER = new RegExp(`(^|/)${FOLDERS}(/|$)`);
 export const isInDependencyFolder = (path: string): boolean => IN_DEPENDENCY_FOLDER.test(path);
 
 /** The folders of installed dependencies that lie in the checkout. */
-export async function dependencyFolders({ root }: Repository, env: Environment): Promise<string[]> {
+export async function dependencyFolders({ root, commonDir }: Repository, env: Environment): Promise<string[]> {
+  if (root === commonDir) return [];
   const list = (...flags: string[]) =>
     git(["ls-files", "-z", "--others", "--directory", "--exclude-standard", ...flags], { cwd: root, env });
   const paths = (await Promise.all([list("--ignored"), list()])).join("").split("\0");

@@ -1,7 +1,6 @@
 // Tells the ledger what a task has altered when its holder leaves it. Otherwise an alteration that no run has seen could
 // be committed to the integration branch, and be the base of the next task.
 
-import { resolve } from "node:path";
 import { VouchError } from "../../core/errors/errors.ts";
 import type { FoundAlterations } from "../../core/measurement/change-facts.ts";
 import { REGRESSION_CHECK } from "../../core/task/task.ts";
@@ -9,10 +8,10 @@ import type { ProofPlan } from "../../ledger/proof/proof-plan.ts";
 import { weakenedTests } from "../change/change.ts";
 import { declarationChange } from "../change/declared-checks.ts";
 import { changeOfTask } from "../change/task-change.ts";
+import { jobToGuard } from "../project/check-job.ts";
 import { declarationOf } from "../project/declaration.ts";
 import { checkNamed } from "../project/project.ts";
 import { repositoryAt } from "../repository/repository.ts";
-import { checkJobOf } from "../runner/jobs.ts";
 import { scanCheckout } from "../snapshot/checkout-scan.ts";
 import type { Workspace } from "../workspace/workspace.ts";
 
@@ -29,7 +28,7 @@ export async function alterationsOfTask(workspace: Workspace, plan: ProofPlan): 
   const checks: FoundAlterations["checks"] = [];
   for (const { name } of plan.checks.filter(({ name }) => name !== REGRESSION_CHECK)) {
     const check = checkNamed(scanned.project, name);
-    const job = checkJobOf(workspace, repository.root, check, check.argv ?? [], resolve(repository.root, check.cwd));
+    const job = jobToGuard(workspace, repository.root, check);
     const declared = await declarationChange(change, name, open);
     const { concerns } = await weakenedTests(change, job, open);
     const declaration = declared.isMergedIn ? null : declarationOf(scanned.project, check);

@@ -1,6 +1,6 @@
 import { join } from "shlex";
-import type { Declaration } from "../../core/measurement/measurement.ts";
 import type { DeclaredCheck } from "../../core/measurement/task-facts.ts";
+import type { Declaration } from "../../core/verdict/declaration.ts";
 import { secretMask } from "../../system/environment/secrets.ts";
 import { fingerprint } from "../../util/hash/hash.ts";
 import { clip } from "../../util/text/text.ts";

@@ -4,6 +4,7 @@ import type { InstallRecord } from "../../ecosystems/interface/run-support.ts";
 import type { Tally } from "../../ecosystems/interface/tally.ts";
 import { runProcess } from "../../system/process/process.ts";
 import { stopIfKilled } from "../../system/process/watchdog.ts";
+import type { CheckJob } from "../project/check-job.ts";
 import { describeEnvironment } from "../run-environment/describe-environment.ts";
 import { refreshModifiedTimes } from "../run-environment/modified-times.ts";
 import { prepareRun } from "../run-environment/run-environment.ts";
@@ -14,7 +15,6 @@ import { type CheckoutScan, scanCheckout } from "../snapshot/checkout-scan.ts";
 import { EditWatch } from "../snapshot/edit-watch.ts";
 import { changesBetween } from "../snapshot/snapshot.ts";
 import type { CallControls } from "../workspace/workspace.ts";
-import type { CheckJob } from "./jobs.ts";
 import type { RunLog } from "./run-log.ts";
 import { RunReader } from "./run-reader.ts";
 

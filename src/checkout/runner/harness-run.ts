@@ -5,6 +5,7 @@ import type { CommandOutput } from "../../harnesses/interface/hook-events.ts";
 import type { LedgerClient } from "../../ledger/ledger.ts";
 import type { ProofPlan } from "../../ledger/proof/proof-plan.ts";
 import { someOf } from "../../util/text/text.ts";
+import type { CheckJob } from "../project/check-job.ts";
 import { describeEnvironment } from "../run-environment/describe-environment.ts";
 import { supportFor } from "../run-environment/run-support.ts";
 import { narrowToInputs } from "../snapshot/check-inputs.ts";
@@ -12,7 +13,6 @@ import type { CheckoutScan } from "../snapshot/checkout-scan.ts";
 import { writtenSince } from "../snapshot/edit-watch.ts";
 import { changesOf } from "../snapshot/snapshot.ts";
 import type { Execution } from "./execute.ts";
-import type { CheckJob } from "./jobs.ts";
 import { addRunConcerns } from "./run-concerns.ts";
 import { plainResult, RunReader } from "./run-reader.ts";
 

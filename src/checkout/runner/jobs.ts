@@ -1,14 +1,11 @@
-import { relative, resolve } from "node:path";
+import { resolve } from "node:path";
 import { join } from "shlex";
 import { VouchError } from "../../core/errors/errors.ts";
-import { LIMITS } from "../../core/input/limits.ts";
 import { REGRESSION_CHECK, WORK_CHECK } from "../../core/task/task.ts";
 import type { ProofPlan } from "../../ledger/proof/proof-plan.ts";
-import { secretMask } from "../../system/environment/secrets.ts";
-import type { ProcessCommand } from "../../system/process/process.ts";
-import { clip, didYouMean, quoted, unique } from "../../util/text/text.ts";
-import { type Check, checkNamed, type Project, undeclaredCheck } from "../project/project.ts";
-import { recogniseCommand } from "../project/recognise.ts";
+import { didYouMean, quoted, unique } from "../../util/text/text.ts";
+import { type CheckJob, checkJobOf, declaredJob } from "../project/check-job.ts";
+import { type Check, checkNamed, type Project } from "../project/project.ts";
 import { PROJECT_FILE } from "../repository/repository.ts";
 import type { Workspace } from "../workspace/workspace.ts";
 
@@ -18,34 +15,6 @@ export interface RunRequest {
   command?: string[] | undefined;
   against_start?: boolean | undefined;
   force?: boolean | undefined;
-}
-
-/** A check with the command that will serve it. */
-export interface CheckJob {
-  check: Check;
-  command: ProcessCommand;
-  /** The command as receipts and handoffs show it. */
-  shown: string;
-  /** Whether its output is read for test results. */
-  readsTests: boolean;
-  /** Whether the guard watches the project's tests for it. That is so even if their output cannot be read. */
-  runsTests: boolean;
-}
-
-export function checkJobOf(workspace: Workspace, root: string, check: Check, argv: string[], cwd: string): CheckJob {
-  const env = { ...workspace.env, ...check.env };
-  const folder = relative(root, cwd);
-  const { mask } = secretMask(env);
-  const shown = clip(`${join(argv.map(mask))}${folder && ` (in ${folder})`}`, LIMITS.lineLength);
-  const isTestCommand = recogniseCommand(argv) === "tests";
-  const readsTests = check.kind === "tests" || (check.argv === null && isTestCommand);
-  const runsTests = readsTests || isTestCommand || undeclaredCheck(check.name).kind === "tests";
-  return { check, command: { argv, cwd, env }, shown, readsTests, runsTests };
-}
-
-/** Returns the job of a check that declares its command, or an empty list if it declares none. */
-export function declaredJob(workspace: Workspace, root: string, check: Check): CheckJob[] {
-  return check.argv ? [checkJobOf(workspace, root, check, check.argv, resolve(root, check.cwd))] : [];
 }
 
 /** Decides what `run` runs, in order. Commands come from this checkout's vouch.toml or from the caller, never from the ledger. */

@@ -12,11 +12,12 @@ import { KnownTests } from "../change/known-tests.ts";
 import { RunsByContent } from "../change/runs-by-content.ts";
 import { changeOfTask, type TaskStart } from "../change/task-change.ts";
 import { contentOnDisk, type FileTree } from "../content/content.ts";
+import type { CheckJob } from "../project/check-job.ts";
 import { reasonToReview } from "../project/recognise.ts";
 import type { CheckoutScan } from "../snapshot/checkout-scan.ts";
 import type { CallControls } from "../workspace/workspace.ts";
 import type { Execution } from "./execute.ts";
-import { type CheckJob, outstandingBeside } from "./jobs.ts";
+import { outstandingBeside } from "./jobs.ts";
 import { executeOnCopy } from "./scratch-run.ts";
 
 /** Without `controls`, no further command may be run. */

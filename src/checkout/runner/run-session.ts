@@ -5,6 +5,7 @@ import { hasValidPass } from "../../core/verdict/verdict.ts";
 import type { ProofPlan } from "../../ledger/proof/proof-plan.ts";
 import type { TaskStatusView } from "../../ledger/proof/status.ts";
 import { statusOn } from "../facts/facts.ts";
+import type { CheckJob } from "../project/check-job.ts";
 import { type Check, undeclaredCheck } from "../project/project.ts";
 import { type CheckoutScan, inputsOf } from "../snapshot/checkout-scan.ts";
 import { saveManifest } from "../snapshot/manifests.ts";
@@ -12,7 +13,6 @@ import type { Workspace } from "../workspace/workspace.ts";
 import { runAgainstStart } from "./against-start.ts";
 import { type CheckRun, describeRun, evidenceOf } from "./check-run.ts";
 import { type Execution, execute } from "./execute.ts";
-import type { CheckJob } from "./jobs.ts";
 import { addRunConcerns } from "./run-concerns.ts";
 import { plainResult } from "./run-reader.ts";
 

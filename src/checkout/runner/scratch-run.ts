@@ -6,13 +6,13 @@ import { contentOnDisk, type FileTree } from "../content/content.ts";
 import { ContentStore } from "../content/content-store.ts";
 import { dependencyFolders, linkDependencies } from "../content/installed-dependencies.ts";
 import { inScratchCopy, replaceContent } from "../content/scratch.ts";
+import type { CheckJob } from "../project/check-job.ts";
 import type { Repository } from "../repository/repository.ts";
 import { displayPath } from "../snapshot/byte-paths.ts";
 import { type CheckoutScan, scanCheckout } from "../snapshot/checkout-scan.ts";
 import { pathOf } from "../snapshot/snapshot.ts";
 import type { CallControls } from "../workspace/workspace.ts";
 import { type Execution, execute } from "./execute.ts";
-import type { CheckJob } from "./jobs.ts";
 import { plainResult } from "./run-reader.ts";
 
 export interface ScratchRun {

@@ -2,12 +2,12 @@ import { VouchError } from "../../core/errors/errors.ts";
 import type { InputOf } from "../../core/operation/operation.ts";
 import type { LedgerOperations } from "../../ledger/operations.ts";
 import { requireRunnable } from "../../system/process/process.ts";
+import { declaredJob } from "../project/check-job.ts";
 import { checkNamed, loadProject } from "../project/project.ts";
 import { PROJECT_FILE, requireRepository } from "../repository/repository.ts";
 import { noteDefinitions } from "../sessions/definition-records.ts";
 import { scanCheckout } from "../snapshot/checkout-scan.ts";
 import type { Workspace } from "../workspace/workspace.ts";
-import { declaredJob } from "./jobs.ts";
 import { RunSession } from "./run-session.ts";
 
 /** Runs a definition's checks, outside any task, and marks it as verified if they pass. */

@@ -28,11 +28,10 @@ const worker: Feature = () => import("./worker/index.ts");
 
 /** The first word of each command, with the feature that declares it, grouped and ordered as help shows them. */
 export const COMMAND_GROUPS: Record<string, Record<string, Feature>> = {
-  Merging: { check },
   Board: { add: tasks, edit: tasks, list: tasks, ready: tasks, board: show, show, note: sources },
   Working: { start: tasks, next: tasks, run: proof, status: proof, done: tasks },
   Stopping: { release: tasks, block: tasks, fail: tasks, cancel: tasks, archive: tasks },
-  Answering: { accept: tasks, decline: tasks, diff: proof, approve: check, recheck: proof, reject: tasks },
+  Answering: { check, accept: tasks, decline: tasks, diff: proof, approve: check, recheck: proof, reject: tasks },
   "Catching up": {
     "catch-up": inbox,
     inbox,

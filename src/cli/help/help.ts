@@ -131,8 +131,8 @@ function overview(): string[] {
   return [
     'Vouch keeps tasks, and binds each "done" to the evidence for it.',
     "",
-    'A first task:  vouch init;  vouch add "Fix the discount";  vouch next',
-    'and after the work:  vouch run;  vouch done -m "What changed"',
+    "Can I merge this branch?  vouch check BRANCH",
+    'A first task:  vouch init;  vouch add "TITLE";  vouch next;  vouch run',
     "Only docs to review, and no tasks:  vouch review --help",
     "",
     ...columns(

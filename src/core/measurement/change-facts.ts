@@ -2,8 +2,8 @@
 
 import * as z from "zod/mini";
 import { anyText, columnText, hash } from "../input/measured-fields.ts";
+import { declarationSchema } from "../verdict/declaration.ts";
 import { runConcernSchema } from "../verdict/run-evidence.ts";
-import { declarationSchema } from "./measurement.ts";
 
 export const foundAlterationsSchema = z.object({
   base: z.nullable(hash),

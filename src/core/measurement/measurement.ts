@@ -5,16 +5,12 @@
 
 import * as z from "zod/mini";
 import { anyText, changesSchema, count, hash, pathText, texts } from "../input/measured-fields.ts";
+import { declarationSchema } from "../verdict/declaration.ts";
 
 /** A worktree on a machine. */
 export const placeSchema = z.object({ machine: pathText, worktree: pathText });
 
 export type Place = z.output<typeof placeSchema>;
-
-/** The settings that decide what a check's pass means, with secrets masked. */
-export const declarationSchema = z.object({ version: anyText, fields: z.record(anyText, anyText) });
-
-export type Declaration = z.output<typeof declarationSchema>;
 
 /** The inputs of a command run. The last three count only under strict binding. */
 export const runInputsSchema = z.object({

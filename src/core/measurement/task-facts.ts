@@ -2,9 +2,10 @@
 
 import * as z from "zod/mini";
 import { anyText, columnCount, columnText, count, pathText, texts } from "../input/measured-fields.ts";
+import { declarationSchema } from "../verdict/declaration.ts";
 import { runEvidenceSchema, runResultSchema } from "../verdict/run-evidence.ts";
 import { baselineSchema } from "./kept-content.ts";
-import { declarationSchema, placeSchema, runInputsSchema } from "./measurement.ts";
+import { placeSchema, runInputsSchema } from "./measurement.ts";
 
 const declaredCheckSchema = z.object({ name: anyText, declaration: declarationSchema });
 

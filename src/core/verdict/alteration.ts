@@ -2,8 +2,8 @@
 // or branch to the next, and so does its approval.
 
 import { clip, unique } from "../../util/text/text.ts";
-import type { Declaration } from "../measurement/measurement.ts";
 import { type Concern, plainConcern } from "./concern.ts";
+import type { Declaration } from "./declaration.ts";
 
 /** Other concerns, such as a run that could not be read, must be settled each time. */
 export function isAlteration({ kind, path, stopped, added }: Concern): boolean {

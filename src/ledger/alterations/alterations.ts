@@ -1,3 +1,4 @@
+import { type SqlBool, sql } from "kysely";
 import * as z from "zod/mini";
 import { name } from "../../core/input/input-fields.ts";
 import { LIMITS } from "../../core/input/limits.ts";
@@ -7,6 +8,7 @@ import { alterationKey, changedDeclaration, isAlteration, type OpenAlteration } 
 import type { Concern } from "../../core/verdict/concern.ts";
 import { insert } from "../../store/store.ts";
 import { mayEnter } from "../access/reader.ts";
+import { requireWritable } from "../access/write-access.ts";
 import { type Context, defineOperation, requireMeasured } from "../context/context.ts";
 import { ownerColumns, subjectOf } from "../evidence/evidence.ts";
 import { pinOf } from "../tasks/tasks.ts";
@@ -46,11 +48,12 @@ export const openAlterations = defineOperation({
   effect: "read",
   input: () => z.strictObject({}),
   async handler({ db, reader }): Promise<{ items: OpenAlteration[] }> {
-    const approval = db.selectFrom("approvals").select("key").where("withdrawn_at", "is", null);
+    const isApproved = sql<SqlBool>`exists (select 1 from approvals where approvals.key = alterations.key
+      and withdrawn_at is null and coalesce(approvals.space, alterations.space) = alterations.space)`;
     const rows = await db
       .selectFrom("alterations")
       .select(["concern", "check_name", "base", "space"])
-      .where("key", "not in", approval)
+      .where(({ not }) => not(isApproved))
       .orderBy("id", "desc")
       .limit(LIMITS.openAlterations)
       .execute();
@@ -73,6 +76,7 @@ export const recordAlterations = defineOperation({
       ...(subject ? ownerColumns(subject.proof) : { task_id: null, contract_id: null }),
       space: subject?.task?.space ?? context.session.home,
     };
+    requireWritable(context, owner.space);
     for (const { check, concerns, declaration } of checks) {
       const pinned = subject && pinOf(subject.proof, check);
       const repinned = pinned && declaration ? changedDeclaration(check, pinned, declaration) : [];

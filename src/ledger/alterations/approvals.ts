@@ -9,6 +9,7 @@ import type { Concern } from "../../core/verdict/concern.ts";
 import { insert, type Row } from "../../store/store.ts";
 import { isPerson, notAllowed } from "../access/permissions.ts";
 import { isOnVisibleTask } from "../access/visibility.ts";
+import { requireWritable, writesEverywhere } from "../access/write-access.ts";
 import { type Context, defineOperation, requireMeasured } from "../context/context.ts";
 
 /** A branch has no task to keep its other concerns' approvals, so those are bound to its whole content. */
@@ -23,6 +24,8 @@ export const approverOf = ({ actor, own_work }: Pick<Row<"approvals">, "actor" |
 interface Carrier {
   /** The task that is being judged. An alteration that another task made is marked as that one's. */
   task?: number | null;
+  /** The default is the one that the caller works in. */
+  space?: string | undefined;
   content?: string | undefined;
 }
 
@@ -30,7 +33,7 @@ interface Carrier {
 export async function withSharedApprovals(
   context: Context,
   concerns: readonly Concern[],
-  { task, content }: Carrier,
+  { task, content, space = context.session.home }: Carrier,
 ): Promise<Concern[]> {
   const { db } = context;
   const keys = concerns.flatMap((concern) => keyOf(concern, content));
@@ -52,7 +55,7 @@ export async function withSharedApprovals(
   ]);
   return concerns.map((concern) => {
     const [key] = keyOf(concern, content);
-    const approval = approvals.findLast((row) => row.key === key);
+    const approval = approvals.findLast((row) => row.key === key && (row.space ?? space) === space);
     const maker = origins.find((row) => row.key === key)?.task_id;
     // Two tasks may make the same edit, so only a concern that the checkout could not place is given to the first.
     const isAnothers = maker && maker !== task && (concern.inherited || concern.stopped);
@@ -83,15 +86,20 @@ interface Approval extends Carrier {
 export async function saveApprovals(
   context: Context,
   concerns: readonly Concern[],
-  { task = null, content, own_work, message }: Approval,
+  { task = null, space = context.session.home, content, own_work, message }: Approval,
 ): Promise<boolean> {
   const { db, caller, now } = context;
   const open = concerns.filter(({ approved_by }) => approved_by === null);
   const keys = new Set(open.flatMap((concern) => keyOf(concern, content)));
   if (keys.size > 0 && !isPerson(context)) await requireNotOwn(context, [...keys]);
+  requireWritable(context, space);
   for (const key of keys) {
     const approval = { key, task_id: task, actor: actorKey(caller), note: message, at: now };
-    await insert(db, "approvals", { ...approval, own_work: own_work ? 1 : 0 });
+    await insert(db, "approvals", {
+      ...approval,
+      space: writesEverywhere(context) ? null : space,
+      own_work: own_work ? 1 : 0,
+    });
   }
   return keys.size > 0;
 }

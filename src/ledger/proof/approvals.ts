@@ -53,7 +53,7 @@ export async function saveReview(
 /** Passes each requirement that needs review and has had it. A rejection withdraws all approvals before it. */
 export async function applyApprovals(
   context: Context,
-  { id }: Pick<ProofTarget, "id">,
+  { id, space }: Pick<ProofTarget, "id"> & { space?: string },
   requirements: Requirement[],
 ): Promise<Requirement[]> {
   if (!requirements.some(({ state }) => state === "needs-review")) return requirements;
@@ -68,7 +68,10 @@ export async function applyApprovals(
   };
   const settled = requirements.map(async (requirement) =>
     requirement.state === "needs-review"
-      ? withApprovals(requirement, await withSharedApprovals(context, requirement.concerns.map(settle), { task: id }))
+      ? withApprovals(
+          requirement,
+          await withSharedApprovals(context, requirement.concerns.map(settle), { task: id, space }),
+        )
       : requirement,
   );
   return Promise.all(settled);

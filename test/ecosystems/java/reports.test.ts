@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { detectChecks } from "../../../src/checkout/project/detect-checks.ts";
+import { detectChecksIn, folderOnDisk } from "../../../src/checkout/project/detect-checks.ts";
 import { sandbox } from "../../support/sandbox.ts";
 import { runTests, startedProject } from "../whole-task.ts";
 
@@ -68,7 +68,7 @@ test("the reports of a sample that a test builds are not the suite's", async () 
 
 test("init declares no report for a Gradle build that retries, since it lists the failed attempts", async () => {
   const { cwd } = sandbox({ "build.gradle": "test { retry { maxRetries = 2 } }" }, { git: false });
-  expect((await detectChecks(cwd, { PATH: "" })).checks).toEqual([
+  expect((await detectChecksIn(folderOnDisk(cwd, { PATH: "" }))).checks).toEqual([
     expect.not.objectContaining({ report: expect.anything() }),
   ]);
 });

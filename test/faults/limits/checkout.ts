@@ -13,6 +13,8 @@ import { linesOf } from "../../../src/core/verdict/concern.ts";
 import { Tally } from "../../../src/ecosystems/interface/tally.ts";
 import { promptFor } from "../../../src/worker/task-prompt.ts";
 import { atWork } from "../../support/agents.ts";
+import { bareTeam } from "../../support/bare-ledger.ts";
+import { INPUTS, resultOf } from "../../support/evidence.ts";
 import { CLI, PROJECT, sandbox, started } from "../../support/sandbox.ts";
 import { serve } from "../../support/server.ts";
 import { inTurn, MIB, many, onInput, onOutput, refusedWhole, slow, text, withHeldTask, withTask } from "./trial.ts";
@@ -339,6 +341,52 @@ export const CHECKS = [
     onOutput((size) => {
       const texts = forDisplay(concern("a.test.js", size), String).removed.map(({ text }) => text);
       return [texts.filter((line) => line === "x").length, texts.at(-1).endsWith("more lines")];
+    }),
+  ],
+  [
+    "Unapproved alterations that later bases are searched for",
+    "the latest 1,000",
+    "openAlterations",
+    async (limit) => {
+      const { dev } = await bareTeam();
+      const concerns = many(limit + 1).map((path) => concern(path));
+      await dev.call("record_alterations", {}, { base: null, checks: [{ check: "tests", concerns }] });
+      const { items } = await dev.call("open_alterations", {});
+      expect([items.length, items[0].path]).toEqual([limit, `n${limit}`]);
+    },
+  ],
+  [
+    "Other tasks whose stored verdict an approval updates",
+    "the latest 1,000",
+    "carriers",
+    slow(async (limit) => {
+      const { dev } = await bareTeam();
+      const concerns = [concern("a.test.js")];
+      await inTurn(limit + 1, async () => {
+        const { id } = await dev.add("Carry", { checks: ["build"] });
+        await dev.start(id);
+        await dev.run(id, { concerns });
+        await dev.done(id);
+      });
+      const { tasks } = await dev.call("approve_concerns", { subject: "topic" }, { concerns });
+      expect([tasks.length, tasks[0], (await dev.status("T-1")).verdict]).toEqual([limit, "T-2", "verified"]);
+    }),
+  ],
+  [
+    "Runs among which `check` looks for a pass to reuse",
+    "the latest 10,000",
+    "reusableRuns",
+    slow(async (limit) => {
+      const { dev } = await bareTeam();
+      const evidence = { command: "make", inputs: INPUTS, result: resultOf(), log: "", tests: [] };
+      const record = (check) => dev.call("record_rerun", { check }, evidence);
+      const found = async () =>
+        (await dev.call("latest_run_on", { check: "build", declaration: "d1", source: "s1" })).run;
+      await record("build");
+      await inTurn(limit - 1, () => record("other"));
+      expect((await found()).id).toBe("run:1");
+      await record("other");
+      expect(await found()).toBeNull();
     }),
   ],
 ];

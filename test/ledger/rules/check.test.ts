@@ -181,12 +181,12 @@ test.each([
   [DECLARED, declaring({ run: "true" }), "run was make, is true"],
   [DECLARED, declaring({ run: "make", inputs: "src" }), "inputs was unset, is src"],
   [DECLARED, declaring({ run: "make" }), "a masked value"],
-  [DECLARED, null, "run was make, is unset"],
+  [DECLARED, null, "was removed"],
   [null, DECLARED, "run was unset, is make"],
 ])("a declaration that goes from %j to %j needs review", (pinned, declaration, how) => {
   expect(judged([ran()], { pinned, ...seeing({ declaration }) })).toMatchObject({
     state: "needs-review",
-    concerns: [{ kind: "declaration", message: `its declaration changed since the task started: ${how}` }],
+    concerns: [{ kind: "declaration", message: `the declaration of "build" ${declaration ? `changed: ${how}` : how}` }],
   });
 });
 
@@ -196,13 +196,4 @@ test("a pass after a failure on the same content counts, with a notice that name
     notices: [{ code: "FLAKY", message: expect.stringContaining("run:2") }],
   });
   expect(judged([ran({ outcome: "interrupted" }), ran(null), ran()]).notices).toEqual([]);
-});
-
-test("tests that had uncommitted edits at the start are named beside a pass that ran tests", () => {
-  const baseline = { uncommitted_tests: ["a.test.js"] };
-  expect(judged([ran({ tests: TESTS })], { baseline }).notices).toEqual([
-    { code: "UNCOMMITTED_TESTS", message: expect.stringContaining("a.test.js") },
-  ]);
-  expect(judged([ran()], { baseline }).notices).toEqual([]);
-  expect(judged([ran({ tests: TESTS })], { baseline, name: "regression-test" }).notices).toEqual([]);
 });

@@ -6,11 +6,11 @@ import type { CommandOutput, ToolResult } from "../../../harnesses/interface/hoo
 import { secretMask } from "../../../system/environment/secrets.ts";
 import { unlessDiskFails } from "../../../system/files/files.ts";
 import { statusOn } from "../../facts/facts.ts";
+import { checkJobOf, declaredJob } from "../../project/check-job.ts";
 import { type Check, checkNamed, loadProject } from "../../project/project.ts";
 import { repositoryAt } from "../../repository/repository.ts";
 import { type CheckRun, describeRun, evidenceOf } from "../../runner/check-run.ts";
 import { judgeHarnessRun } from "../../runner/harness-run.ts";
-import { checkJobOf, declaredJob } from "../../runner/jobs.ts";
 import { plainResult } from "../../runner/run-reader.ts";
 import { saveCall, type WatchedCall } from "../../sessions/call-records.ts";
 import { narrowToInputs } from "../../snapshot/check-inputs.ts";

@@ -5,9 +5,10 @@ import { anyPattern } from "../../../ecosystems/index.ts";
 import type { ProofPlan } from "../../../ledger/proof/proof-plan.ts";
 import { pathWithin } from "../../../system/files/files.ts";
 import { quoted } from "../../../util/text/text.ts";
+import { type CheckJob, checkJobOf, declaredJob } from "../../project/check-job.ts";
 import { type Check, checkNamed, type Project } from "../../project/project.ts";
 import { isSameCommand, narrowingOf, recogniseCommand } from "../../project/recognise.ts";
-import { type CheckJob, checkJobOf, declaredJob, outstandingBeside } from "../../runner/jobs.ts";
+import { outstandingBeside } from "../../runner/jobs.ts";
 import type { DirectCommand } from "../../shell/shell.ts";
 import type { HookContext } from "../hook-context.ts";
 

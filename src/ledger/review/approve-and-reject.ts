@@ -20,10 +20,10 @@ import { recountDependents } from "../tasks/dependencies.ts";
 import { latestHandoff } from "../tasks/handoff-record.ts";
 import { requireMayApprove, requireMayReject } from "../tasks/task-permissions.ts";
 import { loadTask, requireReason, requireStatus } from "../tasks/tasks.ts";
+import { finishTask } from "../workflow/handoff.ts";
+import { announceReopening } from "../workflow/handoff-news.ts";
+import { viewMoved } from "../workflow/set-status.ts";
 import { settleCarriers, unsettleCarriers } from "./carriers.ts";
-import { finishTask } from "./handoff.ts";
-import { announceReopening } from "./handoff-news.ts";
-import { viewMoved } from "./set-status.ts";
 
 export const approveWork = defineWrite({
   summary: "Approve a task's work. That settles what needs review, and nothing that failed or was never run",
@@ -56,7 +56,7 @@ export const approveWork = defineWrite({
     const message = input.message ?? null;
     const own_work = await saveReview(context, task, { decision: "approved", handoff, message, accepted: waiting });
     const concerns = waiting.flatMap((requirement) => requirement.concerns);
-    const isShared = await saveApprovals(context, concerns, { task: task.id, own_work, message });
+    const isShared = await saveApprovals(context, concerns, { task: task.id, space: task.space, own_work, message });
     const event = await recordEvent(context, task.id, {
       type: "approved",
       requirements: waiting.map(({ name }) => name),

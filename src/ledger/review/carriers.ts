@@ -8,7 +8,7 @@ import { recordEvent } from "../events/events.ts";
 import { judge } from "../proof/judge.ts";
 import { saveTask } from "../task-updates/task-updates.ts";
 import { withClaims } from "../tasks/tasks.ts";
-import { finishTask } from "./handoff.ts";
+import { finishTask } from "../workflow/handoff.ts";
 
 /** Returns the tasks that an approval has settled. One that waited in review for nothing else is now done. */
 export const settleCarriers = (context: Context, except?: number): Promise<string[]> =>

@@ -1,0 +1,10 @@
+// A reviewer's decisions: approving a task or a branch, and rejecting a handoff.
+
+export const publicOperations = {
+  approve_work: async () => (await import("./approve-and-reject.ts")).approveWork,
+  reject_handoff: async () => (await import("./approve-and-reject.ts")).rejectHandoff,
+};
+
+export const internalOperations = {
+  approve_concerns: async () => (await import("./approve-concerns.ts")).approveConcerns,
+};
