@@ -1,5 +1,9 @@
-import type { CheckReport } from "./check.ts";
+// A check's report for readers other than a terminal.
 
-export async function formatReport(report: CheckReport, format: "markdown" | "sarif"): Promise<string> {
-  return format + report.verdict;
+import type { CheckReport } from "./check.ts";
+import { markdownReport } from "./format-markdown.ts";
+import { sarifReport } from "./format-sarif.ts";
+
+export function formatReport(report: CheckReport, format: "markdown" | "sarif"): string {
+  return format === "markdown" ? markdownReport(report) : sarifReport(report);
 }

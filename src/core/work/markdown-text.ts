@@ -1,11 +1,14 @@
+import { escapeControls } from "../../util/text/escape.ts";
 import { VouchError } from "../errors/errors.ts";
 
 // Markdown snapshots of a deliverable, and the named sections of a file that hold them.
 
+const longestRun = (text: string, run: RegExp) =>
+  (text.match(run) ?? []).reduce((most, { length }) => Math.max(most, length), 0);
+
 /** In a fence that nothing inside can close. */
 export function fenced(content: string, language: string): string {
-  const longest = (content.match(/~+/g) ?? []).reduce((most, { length }) => Math.max(most, length), 2);
-  const fence = "~".repeat(longest + 1);
+  const fence = "~".repeat(Math.max(3, longestRun(content, /~+/g) + 1));
   return `${fence}${language}\n${content}${content.endsWith("\n") ? "" : "\n"}${fence}`;
 }
 
@@ -13,6 +16,23 @@ export function fenced(content: string, language: string): string {
 export function inline(text: string): string {
   return text.replace(/[^ -~\u00a0-\uffff]+/g, " ").replace(/[\\`*_[\]<>&~#|]/g, "\\$&");
 }
+
+/** On one line, between backticks that nothing inside can close. It is not for a table, where `|` would end the cell. */
+export function codeSpan(text: string): string {
+  const ticks = "`".repeat(longestRun(text, /`+/g) + 1);
+  const pad = /^[` ]|[` ]$|^$/.test(text) ? " " : "";
+  return `${ticks}${pad}${escapeControls(text)}${pad}${ticks}`;
+}
+
+/** What GitHub or GitLab would make a mention, a reference, a link, an emoji or a formula of, escaped or not. */
+const LINKED_WORD = /[@#$]|[!%~&]\w|:\S|www\.|GH-\d/i;
+
+/** Like `inline`, for a page on a code host. Such a host leaves only code alone. */
+export const hostedText = (text: string): string =>
+  escapeControls(text)
+    .split(" ")
+    .map((word) => (LINKED_WORD.test(word) ? codeSpan(word) : inline(word)))
+    .join(" ");
 
 export const blockQuote = (text: string): string =>
   text
