@@ -1,4 +1,4 @@
-// Builds dist/: the library as plain modules with types, the executable, and the board.
+// Builds dist/: the library and the GitHub Action as plain modules with types, the executable, and the board.
 import { execFileSync } from "node:child_process";
 import { readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";

@@ -1,0 +1,41 @@
+// What the step with the token hands to the step that runs the checks.
+
+import { mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { dirname, join } from "node:path";
+
+export interface Approval {
+  by: string;
+  /** Whether the reviewed commit has the head's tree. */
+  isOfSameTree: boolean;
+  /** The reviewed commit's merge base. */
+  base: string;
+  /** The ids of the concerns that the reviewed commit's files show. */
+  concerns: string[];
+}
+
+export interface Plan {
+  head: string;
+  headName: string;
+  base: string;
+  baseName: string;
+  noRun: boolean;
+  approvals: Approval[];
+  /** Why other approving reviews do not count. */
+  remarks: string[];
+  /** The names of the job's variables that hold the token. */
+  hidden: string[];
+}
+
+/** Returns the path of its file, in a new folder under `temporary`. */
+export function savePlan(plan: Plan, temporary: string): string {
+  const path = join(mkdtempSync(join(temporary, "vouch-")), "plan.json");
+  writeFileSync(path, JSON.stringify(plan));
+  return path;
+}
+
+/** Also gives the folder, for the reports. */
+export function takePlan(path: string): { plan: Plan; folder: string } {
+  const plan = JSON.parse(readFileSync(path, "utf8")) as Plan;
+  rmSync(path);
+  return { plan, folder: dirname(path) };
+}
