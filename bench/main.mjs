@@ -5,6 +5,7 @@ import { cpus, tmpdir } from "node:os";
 import { join } from "node:path";
 import { benchAgents } from "./agents.mjs";
 import { benchBoard } from "./board.mjs";
+import { benchCheck } from "./check.mjs";
 import { benchImport } from "./import.mjs";
 import { benchKnowledge } from "./knowledge.mjs";
 import { benchPeers } from "./peers.mjs";
@@ -25,6 +26,7 @@ const BENCHMARKS = {
   agents: benchAgents,
   server: benchServer,
   board: benchBoard,
+  check: benchCheck,
   run: benchRun,
   status: benchStatus,
   files: benchFiles,

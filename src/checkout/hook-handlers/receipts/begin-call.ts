@@ -23,7 +23,7 @@ export async function beginCall(context: HookContext, call: ClassifiedCall): Pro
   const [{ inputsOf, scanCheckout }, { saveManifest }, { checkJobOf: jobOf }, { secretMask }] = await Promise.all([
     import("../../snapshot/checkout-scan.ts"),
     import("../../snapshot/manifests.ts"),
-    import("../../runner/jobs.ts"),
+    import("../../project/check-job.ts"),
     import("../../../system/environment/secrets.ts"),
   ]);
   const before = await scanCheckout(checkout.repository, env, true, project);
