@@ -1,7 +1,7 @@
 import { Lexer, marked } from "marked";
 import { describe, expect, test } from "vitest";
-import { markdownReport } from "../../src/checkout/check/format-markdown.ts";
-import { sarifReport } from "../../src/checkout/check/format-sarif.ts";
+import { markdownReport } from "../../src/checkout/check/formats/markdown.ts";
+import { sarifReport } from "../../src/checkout/check/formats/sarif.ts";
 import { plainConcern } from "../../src/core/verdict/concern.ts";
 import { commitFiles, PRICE_TEST, PRICED, repriced } from "../support/branches.ts";
 import { lacksSchemas, validSarif } from "../support/published-schemas/schemas.ts";

@@ -112,6 +112,7 @@ test.each([
 test("the demo plays the example for real, and touches neither this ledger nor the folder", () => {
   const box = sandbox({}, { git: false });
   const output = box.with({ TMPDIR: box.cwd, VOUCH_URL: "nowhere", VOUCH_ACTOR: "me" }).built.vouch("demo");
+  expect(output).toContain("fix-discount against main  needs-review");
   expect(output).toContain("  ~ tests  stale: src/price.js changed since the run\nNext: vouch run tests\n");
   expect(output).toContain("T-1 done, verified. Now ready: T-2\n");
   expect(readdirSync(box.cwd)).toEqual([]);

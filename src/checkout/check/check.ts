@@ -84,7 +84,7 @@ export async function checkChange(workspace: Workspace, request: CheckRequest): 
     notices: [...proposal.notices, ...noticesOf(proposal), ...(request.no_run ? [] : await packageNotices(proposal))],
   };
   if (request.format === undefined || request.format === "text") return report;
-  return { ...report, report: await (await import("./formats.ts")).formatReport(report, request.format) };
+  return { ...report, report: await (await import("./formats/formats.ts")).formatReport(report, request.format) };
 }
 
 export interface Commands {

@@ -1,10 +1,10 @@
 // A report as SARIF 2.1.0, with what GitHub's code scanning needs beyond the schema.
 
 import type { Log, ReportingDescriptor, Result } from "sarif";
-import { jsonLine } from "../../util/text/escape.ts";
-import { unique } from "../../util/text/text.ts";
-import type { CheckReport } from "./check.ts";
-import { MARK_RULES, type Mark, type MarkRule, marksOf } from "./format-marks.ts";
+import { jsonLine } from "../../../util/text/escape.ts";
+import { unique } from "../../../util/text/text.ts";
+import type { CheckReport } from "../check.ts";
+import { MARK_RULES, type Mark, type MarkRule, marksOf } from "./marks.ts";
 
 const SCHEMA = "https://docs.oasis-open.org/sarif/sarif/v2.1.0/errata01/os/schemas/sarif-schema-2.1.0.json";
 

@@ -1,12 +1,12 @@
 // A report as marks on lines, which is what SARIF and a code host's annotations both show.
 
-import { type Concern, messageOfConcern } from "../../core/verdict/concern.ts";
-import { isUnmet, type Requirement } from "../../core/verdict/verdict.ts";
-import { fingerprint } from "../../util/hash/hash.ts";
-import { escapeControls } from "../../util/text/escape.ts";
-import { joined } from "../../util/text/text.ts";
-import { PROJECT_FILE } from "../repository/repository.ts";
-import type { CheckReport } from "./check.ts";
+import { type Concern, messageOfConcern } from "../../../core/verdict/concern.ts";
+import { isUnmet, type Requirement } from "../../../core/verdict/verdict.ts";
+import { fingerprint } from "../../../util/hash/hash.ts";
+import { escapeControls } from "../../../util/text/escape.ts";
+import { joined } from "../../../util/text/text.ts";
+import { PROJECT_FILE } from "../../repository/repository.ts";
+import type { CheckReport } from "../check.ts";
 
 export type MarkRule = Concern["kind"] | "check-failed" | "check-incomplete" | "caution";
 

@@ -1,15 +1,15 @@
 // A report as Markdown, for a pull request or a job summary. Each line opens with Vouch's own markup, never a user's text.
 
-import type { Notice } from "../../core/errors/notices.ts";
-import { type Concern, messageOfConcern } from "../../core/verdict/concern.ts";
-import { describeTests } from "../../core/verdict/run-result.ts";
-import type { Requirement } from "../../core/verdict/verdict.ts";
-import { codeSpan, fenced, hostedText } from "../../core/work/markdown-text.ts";
-import { escapeControls } from "../../util/text/escape.ts";
-import { countFitting, joined, plural } from "../../util/text/text.ts";
-import type { CheckRun } from "../runner/check-run.ts";
-import type { CheckReport } from "./check.ts";
-import { diffLinesOf } from "./format-marks.ts";
+import type { Notice } from "../../../core/errors/notices.ts";
+import { type Concern, messageOfConcern } from "../../../core/verdict/concern.ts";
+import { describeTests } from "../../../core/verdict/run-result.ts";
+import type { Requirement } from "../../../core/verdict/verdict.ts";
+import { codeSpan, fenced, hostedText } from "../../../core/work/markdown-text.ts";
+import { escapeControls } from "../../../util/text/escape.ts";
+import { countFitting, joined, plural } from "../../../util/text/text.ts";
+import type { CheckRun } from "../../runner/check-run.ts";
+import type { CheckReport } from "../check.ts";
+import { diffLinesOf } from "./marks.ts";
 
 interface Block {
   text: string;
