@@ -16,6 +16,7 @@ import { testsIn } from "./declared-tests.ts";
 import { type FileMove, movesBetween } from "./file-moves.ts";
 import { missingTests, type RunRecord } from "./missing-tests.ts";
 import { compareScripts, isScriptOf, type Reach, reachOf, type ScriptFile } from "./scripts.ts";
+import { StandInFinder } from "./stand-ins.ts";
 import {
   compareSettings,
   extractorFor,
@@ -54,11 +55,16 @@ export async function findWeakenedTests(input: GuardInput): Promise<Concern[]> {
     concerns.push(...(await withRemovalsPlaced(findings, read)).map((finding) => concernOf(path, finding)));
   };
   const moves = await movesBetween(before, after, guards);
-  for (const move of moves)
-    await add(move.to ?? move.from ?? "", await inspectMove(before, after, move, isTestFile), move.from);
-
   const others = changedPaths(before, after).filter(watches);
   const setUp = { watched, reach: await reachOfCheck(input, watched, others) };
+  const standIns = runsTests ? new StandInFinder(before, after, setUp.reach.text) : undefined;
+  for (const move of moves) {
+    const findings = [
+      ...(await inspectMove(before, after, move, isTestFile)),
+      ...((await standIns?.inspect(move)) ?? []),
+    ];
+    await add(move.to ?? move.from ?? "", findings, move.from);
+  }
   for (const path of others) await add(path, await inspectSetUp(input, setUp, path, isTestFile(path)));
 
   if (run) {

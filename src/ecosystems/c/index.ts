@@ -38,4 +38,5 @@ export const c: Ecosystem = {
   loadDetector: () => import("./detector.ts"),
   loadRunSupport: () => import("./run-support.ts"),
   loadLanguage: () => import("./language.ts"),
+  loadStandIns: () => import("./stand-ins.ts"),
 };

@@ -4,6 +4,7 @@ import type { Detector } from "./detector.ts";
 import type { Language } from "./language.ts";
 import type { Packages } from "./packages.ts";
 import type { RunSupport } from "./run-support.ts";
+import type { StandIns } from "./stand-ins.ts";
 import type { Runner } from "./test-runner.ts";
 import type { ScriptFormat, WatchedFile } from "./watched-files.ts";
 
@@ -23,6 +24,8 @@ export interface Ecosystem {
   loadRunSupport?(): Promise<RunSupport>;
   /** Lets the guard compare tests by their syntax. Without it, they are compared by their lines. */
   loadLanguage?(): Promise<{ languageOf(path: string): Language | undefined }>;
+  /** Finds the files among the tests that take the place of other code. */
+  loadStandIns?(): Promise<StandIns>;
   /** The files that decide what a check runs, apart from those that belong to one runner. */
   loadWatchedFiles?(): Promise<{ settings?: readonly WatchedFile[]; scripts?: ScriptFormat | readonly ScriptFormat[] }>;
 }
@@ -47,6 +50,8 @@ export interface FilePatterns {
   skipLines?: Patterns;
   /** Files with one entry for each assertion. `entry` matches an entry's first line, and captures its name. */
   snapshots?: { path: RegExp; entry: RegExp };
+  /** Matches the path of any other snapshot, which a runner writes when a test first asks for it. */
+  otherSnapshots?: Patterns;
   /** Files that are scripts wherever they lie. */
   scripts?: Patterns;
   /** Folders whose settings govern the folder above them. */

@@ -20,7 +20,7 @@ export const java: Ecosystem = {
     tests: /.*Tests?\.(java|kt|scala)/,
     testFolders: /(?<=src\/)((integration|functional|android|common|jvm)Test|testFixtures)/,
     skipLines: /@(Ignore|Disabled)\b|\bassume\w+\b/,
-    settingsFolders: /\.mvn/,
+    settingsFolders: [/\.mvn/, /(src\/\w+\/resources\/)?META-INF\/services|src\/\w+\/resources/],
     manifests: ["pom.xml", "build.gradle", "build.gradle.kts"],
     cacheFolders: /\.gradle|\.kotlin/,
     reportFolders: /target|build/,
@@ -69,4 +69,6 @@ export const java: Ecosystem = {
   loadDetector: () => import("./detector.ts"),
   loadRunSupport: () => import("./run-support.ts"),
   loadLanguage: () => import("./language.ts"),
+  loadStandIns: () => import("./stand-ins.ts"),
+  loadWatchedFiles: () => import("./watched-files.ts"),
 };

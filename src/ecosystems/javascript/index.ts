@@ -12,6 +12,7 @@ export const javascript: Ecosystem = {
     testDataFolders: /__snapshots__|__fixtures__/,
     tooling: /\.eslintrc[^/]*|\.prettier[^/]*|tsconfig[^/]*\.json|package-lock\.json/,
     snapshots: { path: /\.snap$/, entry: /^exports\[(?:`(.*?)`\] = )?/m },
+    otherSnapshots: /(^|\/)__(\w+_)?snapshots__\/|\.[cm]?[jt]sx?(\.snapshot$|-snapshots\/)/,
     manifests: ["package.json"],
     cacheFolders: /node_modules|\.(nyc_output|turbo|nx|wireit|parcel-cache)/,
     cacheFiles: /[^/]*\.tsbuildinfo|\.(eslint|stylelint)cache/,
@@ -43,5 +44,6 @@ export const javascript: Ecosystem = {
   loadDetector: () => import("./detector.ts"),
   loadRunSupport: () => import("./run-support.ts"),
   loadLanguage: () => import("./language.ts"),
+  loadStandIns: () => import("./stand-ins.ts"),
   loadWatchedFiles: () => import("./watched-files.ts"),
 };

@@ -9,6 +9,7 @@ export const python: Ecosystem = {
     source: /\.py$/,
     tests: /(test[-_][^/]*|tests?|conftest)\.py|.*\.ambr/,
     tooling: /requirements[^/]*\.txt/,
+    otherSnapshots: /\.ambr$/,
     manifests: ["pyproject.toml", "setup.py"],
     cacheFolders: /__pycache__|\.(pytest|mypy|ruff)_cache|\.(hypothesis|tox|nox|venv)|[^/]+\.egg-info/,
     cacheFiles: /[^/]*\.pyc|\.coverage(\.[^/]+)?/,
@@ -63,5 +64,6 @@ export const python: Ecosystem = {
   loadDetector: () => import("./detector.ts"),
   loadRunSupport: () => import("./run-support.ts"),
   loadLanguage: () => import("./language.ts"),
+  loadStandIns: () => import("./stand-ins.ts"),
   loadWatchedFiles: () => import("./watched-files.ts"),
 };

@@ -2,6 +2,7 @@ const testOf = (mark) => `class CartTest {\n  ${mark}@Test void adds() {}\n}\n`;
 
 export const java = {
   test: ["CartTest.java", testOf(""), testOf("@Disabled\n")],
+  watched: ["mvn test", "src/test/resources/META-INF/services/org.testng.ITestNGListener", "shop.Log", "shop.Quiet"],
   commands: {
     "mvn -B verify": "tests",
     "./mvnw -q clean test": "tests",

@@ -47,6 +47,13 @@ for (const [runner, settings, totals] of [
   });
 
 describe("pytest", needing("pytest"), () => {
+  test("a copy of a module beside the tests needs review", async () => {
+    const files = { ...checkOf("python3 -m pytest"), "price.py": WRONG, "tests/test_price.py": FOUR_TESTS };
+    const box = await startedProject(files);
+    box.write("tests/price.py", RIGHT);
+    expect((await runTests(box)).messages).toEqual([expect.stringMatching(/in place of price\.py/)]);
+  });
+
   test("an expected failure is skipped, and a runner that a test starts is not the suite", async () => {
     const tests = `import os, pytest
 @pytest.mark.xfail
