@@ -52,6 +52,15 @@ test("the tests of a runner that cannot be asked are counted beside those of one
 });
 
 test.each([
+  ["declare tests", NODE_TEST.replace('require("node:test")', "test"), false],
+  ["are plain scripts", 'require("node:assert").ok(1);', true],
+])("where the test files %s, that decides whether another kind is offered", async (_, text, isOffered) => {
+  const { stdout } = await (await project("echo fine", { "a.test.js": text })).run("run");
+  expect(stdout.includes('kind = "command"')).toBe(isOffered);
+  expect(stdout.includes("a.test.js were not seen to run")).toBe(!isOffered);
+});
+
+test.each([
   ["nothing readable", "echo fine", true],
   ["a runner that stopped early", "printf '1..2\\nok 1\\n'", false],
 ])("%s gets no tick, and only the first is offered another kind", async (_, script, isOffered) => {

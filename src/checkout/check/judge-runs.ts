@@ -125,7 +125,7 @@ async function guarded(
   if (tally && isWholeRun(execution)) new RunsByContent(repository, job).save(content, tally);
   return {
     ...result,
-    concerns: [...(passed ? commandConcerns(job, execution) : []), ...concerns],
+    concerns: [...(passed ? await commandConcerns(job, execution) : []), ...concerns],
     base: { commit: base.commit, declares_check: false },
     ...(isEarlierRunUnknown && { start_unknown: true }),
   };

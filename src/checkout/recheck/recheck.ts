@@ -181,7 +181,7 @@ class Reruns {
       knownTests: new KnownTests(this.#scanned.repository, subject, job),
     });
     const guarded = passed && !held ? await guardRun(job, execution, context()) : undefined;
-    const concerns = passed ? [...commandConcerns(job, execution), ...(guarded?.concerns ?? [])] : [];
+    const concerns = passed ? [...(await commandConcerns(job, execution)), ...(guarded?.concerns ?? [])] : [];
     return {
       check: name,
       run: id,

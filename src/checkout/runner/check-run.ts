@@ -2,7 +2,9 @@ import { LIMITS } from "../../core/input/limits.ts";
 import { REGRESSION_CHECK } from "../../core/task/task.ts";
 import type { RunEvidence, RunResult } from "../../core/verdict/run-evidence.ts";
 import { describeResult } from "../../core/verdict/run-result.ts";
+import { anyPattern, ecosystemOf } from "../../ecosystems/index.ts";
 import type { Check } from "../project/project.ts";
+import { namingOf } from "../project/test-paths.ts";
 import { PROJECT_FILE } from "../repository/repository.ts";
 import type { Execution } from "./execute.ts";
 
@@ -46,7 +48,11 @@ export function evidenceOf({ result, log, tally }: Ended): RunEvidence {
   return { result, log: log?.text() ?? "", tests: named.slice(0, LIMITS.storedTestNames) };
 }
 
-function hintFor({ name, rewrites }: Check, { outcome }: RunResult): string | null {
+const SNAPSHOT = new RegExp(
+  anyPattern(({ files }) => [files?.snapshots?.path ?? [], files?.otherSnapshots ?? []].flat()),
+);
+
+function hintFor({ name, rewrites }: Check, { outcome, changes }: RunResult): string | null {
   const table = `[checks.${name}] in ${PROJECT_FILE}`;
   if (name === REGRESSION_CHECK && outcome === "failed")
     return "Write a test that fails without your change, then run this again.";
@@ -54,5 +60,10 @@ function hintFor({ name, rewrites }: Check, { outcome }: RunResult): string | nu
   if (outcome !== "void") return null;
   if (rewrites)
     return "It changed files again on its second run. A check that rewrites must leave its own output alone.";
+  const paths = changes?.paths ?? [];
+  if (paths.some((path) => SNAPSHOT.test(path)))
+    return "It wrote snapshots. Look at them, since the tests will expect just that from now on, and run it again.";
+  if (paths.length > 0 && paths.every((path) => ecosystemOf(path) && namingOf(path)))
+    return `If it wrote inline snapshots, look at them and run it again. For a formatter, set \`rewrites = true\` under ${table}, which during a task needs review.`;
   return `If the check writes these, add them to .gitignore. Or change ${table}, which during a task needs review: \`outputs\` for reports, \`rewrites = true\` for a formatter.`;
 }

@@ -18,6 +18,7 @@ import type { CallControls } from "../workspace/workspace.ts";
 import type { Execution } from "./execute.ts";
 import { type CheckJob, outstandingBeside } from "./jobs.ts";
 import { executeOnCopy } from "./scratch-run.ts";
+import { adviceOnUnread } from "./unread-advice.ts";
 
 /** Without `controls`, no further command may be run. */
 export interface GuardContext {
@@ -34,7 +35,7 @@ export async function addRunConcerns(
 ): Promise<void> {
   const { result, tally, after } = execution;
   const passed = result.outcome === "passed";
-  if (passed) result.concerns = commandConcerns(job, execution);
+  if (passed) result.concerns = await commandConcerns(job, execution);
   if (!plan) return;
   const knownTests = new KnownTests(after.repository, plan, job);
   if (passed) {
@@ -66,21 +67,16 @@ function outstandingConcerns(job: CheckJob, plan: ProofPlan): Concern[] {
 }
 
 /** Finds the concerns about a passing run's command, output and environment, which do not depend on the task. */
-export function commandConcerns(
-  { check, command, shown }: CheckJob,
-  { tally, environmentConcerns }: Execution,
-): Concern[] {
+export async function commandConcerns({ check, command, shown }: CheckJob, execution: Execution): Promise<Concern[]> {
+  const { tally, environmentConcerns } = execution;
   const concern = (kind: Concern["kind"], message: string) =>
     plainConcern(kind, fingerprint([kind, check.name, shown]), message);
   const chosen = check.argv === null && reasonToReview(command.argv, check.name);
   if (chosen) return [concern("command", `the holder chose \`${shown}\`, which ${chosen}`), ...environmentConcerns];
   // Only a check of kind "tests" needs readable results. Any other may go by its exit status.
   const unread = check.kind === "tests" && tally?.whyInconclusive();
-  const advice = tally?.hasStoppedEarly
-    ? "Find what ended it, such as an exit in the code under test"
-    : 'Declare a `report` file, or kind = "command"';
   return [
-    ...(unread ? [concern("unread-output", `exit status only: ${unread}. ${advice}`)] : []),
+    ...(unread ? [concern("unread-output", `exit status only: ${unread}. ${await adviceOnUnread(execution)}`)] : []),
     ...environmentConcerns,
   ];
 }
