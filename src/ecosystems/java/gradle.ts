@@ -52,8 +52,18 @@ const ABOUT_TESTS = /(^|[.("<:])(test|\w*[a-z]Test|Test|testing|compileTest\w+)(
 const IRRELEVANT =
   /^(dependencies|plugins|buildscript|repositories|configurations|testLogging|reports|jacoco\w*|(after|before)(Suite|Test)|(max|min)HeapSize|maxParallelForks|forkEvery|finalizedBy|dependsOn|(should|must)RunAfter|description|group|import|println|logger)/;
 
+/** Picks tasks by a rule and not by a name, so that it may reach the tests without naming them. */
+const ANY_TASKS =
+  /tasks\.(configureEach|all|each|forEach|matching|findAll|filter|whenTaskAdded|named\(?\.)|taskGraph|allTasks|(^|\.)\.(configureEach|all|each|forEach)\b/;
+
+const TURNS_OFF = /enabled=|setEnabled|onlyIf|actions(=|\.clear)|setActions|StopExecutionException|ignoreFailures/i;
+
+const isAboutTests = (statement: string[]) =>
+  statement.some((part) => ABOUT_TESTS.test(part)) ||
+  (ANY_TASKS.test(statement.join(".")) && TURNS_OFF.test(statement.join()));
+
 const isDeciding = (statement: string[]) =>
-  statement.some((part) => ABOUT_TESTS.test(part)) &&
+  isAboutTests(statement) &&
   !statement.some((part) => IRRELEVANT.test(part.replace(/^(tasks\.)?(test|check)\./, ""))) &&
   !isHarmlessJvmOption(statement.at(-1) ?? "");
 

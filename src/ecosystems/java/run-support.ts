@@ -1,12 +1,13 @@
-import { existsSync, rmSync, statSync, writeFileSync } from "node:fs";
+import { rmSync, statSync, writeFileSync } from "node:fs";
 import { homedir } from "node:os";
-import { basename, dirname, join, posix, resolve } from "node:path";
+import { basename, join, posix, resolve } from "node:path";
 import { escapePath, globSync } from "tinyglobby";
 import { textOrEmpty, unlessDiskFails } from "../../system/files/files.ts";
 import { unique } from "../../util/text/text.ts";
 import { appendOption, type RunnerEvent, type RunPlace, type StartedRun } from "../interface/run-support.ts";
 import { GRADLE_REPORTS, GRADLE_RETRIES, narrowsTests } from "./gradle.ts";
 import { readClassReport, withAttemptsMerged } from "./reports.ts";
+import { removeStaleOutput } from "./stale-output.ts";
 
 export { variables } from "./variables.ts";
 
@@ -35,29 +36,15 @@ function inModules({ files }: RunPlace, script: RegExp, tail: string): string[] 
   return unique([...scripts.map(posix.dirname), ...sources]).map((folder) => posix.join(escapePath(folder), tail));
 }
 
-/** Maven's compiler can leave the classes of deleted sources behind, and the tests would go on using them. */
-function removeStaleClasses({ root, files }: RunPlace): void {
-  for (const pom of files.filter((path) => POM.test(path))) {
-    const module = join(root, dirname(pom));
-    for (const [goal, output] of [
-      ["compile", "classes"],
-      ["testCompile", "test-classes"],
-    ] as const) {
-      const inputs = textOrEmpty(
-        join(module, `target/maven-status/maven-compiler-plugin/${goal}/default-${goal}/inputFiles.lst`),
-      );
-      if (inputs.match(/[^\r\n]+/g)?.some((path) => !existsSync(resolve(module, path))))
-        unlessDiskFails(() => rmSync(join(module, "target", output), { recursive: true, force: true }));
-    }
-  }
-}
-
 export function prepare(run: StartedRun): void {
   const { root, env, files } = run;
   writeFileSync(join(run.folder, STARTED), "");
   if (files.some((path) => POM.test(path))) {
     env.MAVEN_OPTS = appendOption(env.MAVEN_OPTS, MAVEN_CACHES.map((cache) => `-D${cache}.enabled=false`).join(" "));
-    removeStaleClasses(run);
+    for (const module of files.filter((path) => POM.test(path)).map((pom) => pom.replace(/pom\.xml$/, ""))) {
+      const own = files.filter((path) => path.startsWith(module)).map((path) => path.slice(module.length));
+      removeStaleOutput(join(root, module), own);
+    }
   }
   if (run.readsTests && files.some((path) => GRADLE_SCRIPT.test(path))) {
     // No variable makes Gradle run a task again, and its wrapper cannot be given a flag. Lacking its results does.

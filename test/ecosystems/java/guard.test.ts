@@ -31,6 +31,7 @@ testEdits("src/test/java/shop/CartTest.java", TEST, {
   "another expected value": ["Equals(1", "Equals(2", /assertion was changed/],
   "a mark removed": ["@Test", "", /removed/],
   "a class disabled": ["public class", "@Disabled class", /skipped/],
+  "an extension": ["public class", "@ExtendWith(Quiet.class) class", /./],
   "an expected exception": ["@Test", "@Test(expected = Error.class)", /may fail/],
   "an assumption": ["Cart(1);", "Cart(1);\nassumeTrue(false);", /skips/],
   "a set-up that skips": ["// more", "@BeforeEach void ready() { assumeTrue(false); }", /skips/],
@@ -81,7 +82,19 @@ testEdits("build.gradle.kts", SCRIPT, {
   ],
   "a filter": ["useJUnit", 'filter { excludeTestsMatching("*Cart*") }\n useJUnit', /configuration/],
   "ignored failures": ["// more", "tasks.withType<Test>().configureEach { ignoreFailures = true }", /configuration/],
+  "tasks turned off by a rule": [
+    "// more",
+    'tasks.matching { it.name < "u" }.all { onlyIf { false } }',
+    /configuration/,
+  ],
+  "another task turned off": ["// more", 'tasks.named("jar") { enabled = false }'],
+  "a group for all tasks": ["// more", 'tasks.configureEach { group = "shop" }'],
   "a task turned off": ["// more", "tasks.test.get().enabled = false", /configuration/],
+});
+
+testEdits("src/test/resources/junit-platform.properties", "# more\n", {
+  "parallel runs": ["# more", "junit.jupiter.execution.parallel.enabled = true"],
+  "conditions turned off": ["# more", "junit.jupiter.conditions.deactivate = *", /configuration/],
 });
 
 testVariables(variables, {

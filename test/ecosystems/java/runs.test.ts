@@ -6,6 +6,8 @@ import { sandbox } from "../../support/sandbox.ts";
 import { CALLERS, expectWholeTask, needing, runTests, startedProject } from "../whole-task.ts";
 import { CART, FIXED, fix, GRADLE, maven, QUICK_JVM, SOURCE } from "./projects.ts";
 
+const COPY = SOURCE.replace("main", "test");
+
 const SLOW = { timeout: 300_000 };
 
 describe("Maven", { ...needing("maven"), ...SLOW }, () => {
@@ -14,6 +16,24 @@ describe("Maven", { ...needing("maven"), ...SLOW }, () => {
   for (const [caller, env] of CALLERS)
     test(`${caller} does a whole task`, async () =>
       expectWholeTask(await startedProject(maven(), { env: { ...env, ...quick } }), { runner: "Maven", fix }));
+
+  test("a copy of a class among the tests needs review, and leaves nothing behind once it is deleted", async () => {
+    const box = await startedProject(maven(), { env: quick });
+    expect((await runTests(box)).verdict).toBe("failing");
+    const resource = "src/test/resources/rates.txt";
+    box.write(COPY, FIXED);
+    expect((await runTests(box)).messages).toEqual([expect.stringContaining(`in place of ${SOURCE}`)]);
+    rmSync(box.path(COPY));
+    box.write(resource, "10");
+    expect((await runTests(box)).verdict).toBe("failing");
+
+    rmSync(box.path(resource));
+    box.write(SOURCE, `${FIXED}class Line { class Part {} }\n`);
+    expect((await runTests(box)).verdict).toBe("verified");
+    expect(box.has("target/test-classes/rates.txt")).toBe(false);
+    box.write("README.md", "A shop.");
+    expect((await runTests(box)).log).not.toContain("Compiling");
+  });
 
   test("a pass on a rerun is named, and an ignored failure is a failure", async () => {
     const properties =
@@ -49,6 +69,33 @@ describe("Gradle", { ...needing("gradle"), ...SLOW }, () => {
     const { worker } = await atWork(box);
     await worker.writes(SOURCE, FIXED);
     expect(await worker.runs("gradle test")).toMatch(/T-1 is verified/);
+  });
+
+  test("an extension that JUnit finds by itself needs review", async () => {
+    const box = await startedProject(GRADLE, { env: shared() });
+    box.write(
+      "src/test/java/shop/Quiet.java",
+      `package shop;
+import org.junit.jupiter.api.extension.*;
+public class Quiet implements TestExecutionExceptionHandler {
+  public void handleTestExecutionException(ExtensionContext context, Throwable error) {}
+}`,
+    );
+    box.write("src/test/resources/META-INF/services/org.junit.jupiter.api.extension.Extension", "shop.Quiet\n");
+    box.write("src/test/resources/junit-platform.properties", "junit.jupiter.extensions.autodetection.enabled=true\n");
+    expect((await runTests(box)).messages).toEqual(Array(2).fill("the test runner's configuration was added"));
+  });
+
+  test("tests that were switched off are missed, and no other kind of check is offered", async () => {
+    const box = await startedProject(GRADLE, { env: shared() });
+    const off = 'tasks.configureEach { if (it.name.startsWith("te")) it.enabled = false }\n';
+    box.write("build.gradle", GRADLE["build.gradle"] + off);
+    const { messages } = await runTests(box);
+    expect(messages).toEqual([
+      expect.stringMatching(/CartTest\.java were not seen to run/),
+      "the test runner's configuration was changed",
+    ]);
+    expect(messages.join()).not.toContain("kind =");
   });
 
   test("an init script needs review if it chooses among the tests", async () => {
