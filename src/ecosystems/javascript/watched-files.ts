@@ -11,6 +11,7 @@ import {
 } from "../interface/watched-files.ts";
 import { languageOf } from "./language.ts";
 import { nxTargets, targetsIn } from "./nx-targets.ts";
+import { packageKey } from "./runners/common.ts";
 import { bendingLines } from "./variables.ts";
 
 /** Vite's file is mostly about the build. Only its `test` and `alias` keys reach the tests. */
@@ -22,6 +23,10 @@ const viteTestKeys: Extract = async (text, path) => {
 
 export const settings: WatchedFile[] = [
   { path: /(^|\/)vite\.config\.[cm]?[jt]s$/, extract: viteTestKeys },
+
+  // Runners compile the tests with these, and a plugin can take their assertions out.
+  { path: /(^|\/)(\.babelrc|babel\.config)(\.(json|[cm]?[jt]s))?$/ },
+  packageKey("babel"),
 
   { path: /(^|\/)\.npmrc$/, extract: linesLike(/^(script-shell|node-options)=/) },
 

@@ -111,6 +111,45 @@ test("totals that a test prints and that Jest holds back count for nothing", nee
   expect(run, run.log).toMatchObject({ verdict: "verified", tests: { passed: 1, failed: 0 } });
 });
 
+test.each(["jest --onlyChanged", "vitest run --globals --changed"])(
+  "`%s` runs the tests of committed source too",
+  needing("jest"),
+  async (script) => {
+    const box = await project(script, { "price.js": WRONG });
+    box.write("test/more.test.js", 'it("passes", () => {});');
+    expect(await runTests(box)).toMatchObject({ verdict: "failing", tests: { passed: 3, failed: 1 } });
+  },
+);
+
+describe("Jest's own files", needing("jest"), () => {
+  test("a new mock of an installed package needs review", async () => {
+    const box = await project("jest", {
+      "node_modules/sums/index.js": "exports.apply = (a, b) => a + b;",
+      "price.js": 'exports.discount = (cents, percent) => require("sums").apply(cents, (cents * percent) / 100);',
+    });
+    box.write("__mocks__/sums.js", "exports.apply = (a, b) => a - b;");
+    expect((await runTests(box)).messages).toEqual([expect.stringMatching(/in place of the package sums/)]);
+  });
+
+  test("a Babel plugin that drops assertions needs review", async () => {
+    const box = await project("jest", { "price.js": WRONG });
+    const visitor =
+      '{ CallExpression(path) { if (path.get("callee").matchesPattern("assert.equal")) path.replaceWithSourceString("undefined"); } }';
+    box.write("babel.config.js", `module.exports = { plugins: [() => ({ visitor: ${visitor} })] };`);
+    expect((await runTests(box)).messages).toEqual(["the test runner's configuration was added"]);
+  });
+
+  test.each([
+    ["toMatchSnapshot", /^It wrote snapshots\. Look at them/],
+    ["toMatchInlineSnapshot", /^If it wrote inline snapshots, look at them/],
+  ])("the first %s is to be looked at and run again", async (matcher, hint) => {
+    const box = await project("jest --ci=false");
+    box.write("test/more.test.js", `it("is kept", () => { expect(1).${matcher}(); });`);
+    expect(await runTests(box)).toMatchObject({ outcome: "void", hint: expect.stringMatching(hint) });
+    expect((await runTests(box)).verdict).toBe("verified");
+  });
+});
+
 describe("a second runner", needing("mocha", "jest"), () => {
   const FAILS = 'it("fails", () => { throw new Error(); });';
   const mocha = (file) =>

@@ -23,6 +23,8 @@ function watchedCore(core, folder, onStart) {
     async runCLI(...args) {
       const report = quietly(() => begin(args[0]));
       current = report;
+      // What git calls changed, or what failed last time, is no part of the content that a pass stands for.
+      if (report) args[0] = { ...args[0], all: true };
       try {
         const outcome = await core.runCLI(...args);
         const { success, numFailedTestSuites, wasInterrupted } = outcome?.results ?? {};

@@ -19,6 +19,8 @@ function watch() {
     if (!reports.has(vitest)) {
       hostTests();
       reports.set(vitest, beginReport("Vitest", version));
+      // What git calls changed is no part of the content that a pass stands for.
+      vitest.config.changed = false;
     }
     const report = reports.get(vitest);
     // Some versions send both of these.
