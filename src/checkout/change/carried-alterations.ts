@@ -21,7 +21,7 @@ export async function carriedAlterations(
 ): Promise<Concern[]> {
   const { repository, env, base, content } = change;
   const earlier = open.filter(
-    (one) => one.kind === "tests" && one.base !== base?.commit && (runsTests || one.check === check.name),
+    (one) => one.kind !== "declaration" && one.base !== base?.commit && (runsTests || one.check === check.name),
   );
   if (!base || earlier.length === 0) return [];
 

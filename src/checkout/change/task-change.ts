@@ -9,6 +9,7 @@ import type { Change } from "./change.ts";
 export interface TaskStart {
   task: string;
   baseline: Baseline | null;
+  wants_source?: boolean;
 }
 
 /**

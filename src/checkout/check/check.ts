@@ -1,5 +1,6 @@
 import { VouchError } from "../../core/errors/errors.ts";
 import type { Notice } from "../../core/errors/notices.ts";
+import { type Caution, cautionsOfRuns } from "../../core/verdict/caution.ts";
 import type { Concern } from "../../core/verdict/concern.ts";
 import { withApprovals } from "../../core/verdict/requirement-states.ts";
 import { type Requirement, type Verdict, verdictOf } from "../../core/verdict/verdict.ts";
@@ -34,7 +35,7 @@ export interface CheckReport {
   /** Those of all requirements, approved or not. */
   concerns: Concern[];
   /** Reasons to look, which leave the verdict alone. */
-  cautions: Pick<Concern, "kind" | "path" | "line" | "message">[];
+  cautions: Caution[];
   runs: CheckRun[];
   /** Where a concern waits for review, this is what `approve_change` takes as `if_key`. */
   review_key: string | null;
@@ -76,7 +77,7 @@ export async function checkChange(workspace: Workspace, request: CheckRequest): 
     size,
     requirements,
     concerns,
-    cautions: [],
+    cautions: [...(await proposal.fileCautions()).cautions, ...cautionsOfRuns(requirements)],
     runs: judged.flatMap(({ run }) => run ?? []),
     review_key: reviewKeyOf(concerns),
     report: null,

@@ -24,7 +24,7 @@ export function impliedJobs(workspace: Workspace, { change }: Proposal, jobs: re
 }
 
 export async function concernsOf(
-  { change, project, areDetected }: Proposal,
+  { change, project, areDetected, fileCautions }: Proposal,
   job: CheckJob,
   open: readonly OpenAlteration[],
   run?: PassingRun,
@@ -32,7 +32,7 @@ export async function concernsOf(
   const detected = areDetected ? declarationOf(project, job.check) : null;
   const declared = await declarationChange(change, job.check.name, open, detected);
   const weakened = await weakenedTests(change, job, open, run);
-  return { ...weakened, concerns: [...declared.concerns, ...weakened.concerns] };
+  return { ...weakened, concerns: [...declared.concerns, ...weakened.concerns, ...(await fileCautions()).concerns] };
 }
 
 /** Names the proposal's whole content. */

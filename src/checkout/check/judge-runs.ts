@@ -7,6 +7,7 @@ import { checkAfterRun, noticesOfResult, requirementIn } from "../../core/verdic
 import type { RunResult } from "../../core/verdict/run-evidence.ts";
 import { cannotStart } from "../../system/process/process.ts";
 import { plural, someOf } from "../../util/text/text.ts";
+import { runCautions } from "../cautions/cautions.ts";
 import { KnownTests } from "../change/known-tests.ts";
 import { RunsByContent } from "../change/runs-by-content.ts";
 import { changedPaths } from "../content/content.ts";
@@ -121,11 +122,13 @@ async function guarded(
   const run = passed && tally && !tally.whyInconclusive() ? { tally, knownTests, runOn } : undefined;
   const { concerns, isEarlierRunUnknown } = await concernsOf(proposal, job, open, run);
   knownTests.saveDeclared();
+  const looks = passed ? await runCautions(proposal.change, job.check.name, result) : undefined;
   // Once this is merged, it is the base of the next change.
   if (tally && isWholeRun(execution)) new RunsByContent(repository, job).save(content, tally);
   return {
     ...result,
-    concerns: [...(passed ? await commandConcerns(job, execution) : []), ...concerns],
+    concerns: [...(passed ? await commandConcerns(job, execution) : []), ...concerns, ...(looks?.concerns ?? [])],
+    cautions: looks?.cautions,
     base: { commit: base.commit, declares_check: false },
     ...(isEarlierRunUnknown && { start_unknown: true }),
   };

@@ -1,6 +1,8 @@
 // Runs the base's checks on a proposal: in the working tree, or in a scratch copy of its commit.
 
 import type { RunInputs } from "../../core/measurement/measurement.ts";
+import { CAUTION_SOURCES } from "../../core/verdict/caution.ts";
+import type { Concern } from "../../core/verdict/concern.ts";
 import type { RunResult } from "../../core/verdict/run-evidence.ts";
 import { requireRunnable } from "../../system/process/process.ts";
 import type { CheckJob } from "../project/check-job.ts";
@@ -72,9 +74,16 @@ export async function storedPass(
   if (run?.result?.outcome !== "passed" || run.result.base?.commit !== base.commit) return undefined;
   if (check.maxAgeMs !== null && (run.age_ms > check.maxAgeMs || run.age_ms < 0)) return undefined;
   const [then, now] = [run.result.environment?.dependencies, await place.installedVersion(job)];
-  return then && now && then !== now ? undefined : { id: run.id, result: run.result };
+  if (then && now && then !== now) return undefined;
+  // A task's run also has the cautions of that task's files, which need not be this change's.
+  const cautions = run.result.cautions?.filter(({ kind }) => CAUTION_SOURCES[kind] === "run");
+  return { id: run.id, result: { ...run.result, cautions } };
 }
 
 /** The concerns that the files alone do not show. */
-export const concernsOfRun = ({ concerns }: RunResult) =>
-  concerns.filter(({ kind, stopped }) => (kind === "tests" ? stopped !== undefined : kind !== "declaration"));
+export function concernsOfRun({ concerns }: RunResult): Concern[] {
+  return concerns.filter(({ kind, stopped, raised }) => {
+    if (raised) return CAUTION_SOURCES[raised] === "run";
+    return kind === "tests" || kind === "source" ? stopped !== undefined : kind !== "declaration";
+  });
+}

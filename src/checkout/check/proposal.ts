@@ -9,6 +9,7 @@ import { unlessDiskFails } from "../../system/files/files.ts";
 import { gitLines } from "../../system/git/git.ts";
 import { sha256 } from "../../util/hash/hash.ts";
 import { History } from "../base/base.ts";
+import { type Cautions, fileCautions } from "../cautions/cautions.ts";
 import type { Change } from "../change/change.ts";
 import { GitObjects } from "../content/git-files.ts";
 import { type Repository, requireRepository } from "../repository/repository.ts";
@@ -20,6 +21,8 @@ import { findRevisions, type Revisions } from "./revisions.ts";
 export interface Proposal extends BaseChecks {
   revisions: Revisions;
   change: Change & { base: NonNullable<Change["base"]> };
+  /** What its files give reason to look at, which is the same for every check. */
+  fileCautions(): Promise<Cautions>;
   /** Is null where a commit is judged. */
   workingTree: (CheckoutScan & { isSparse: boolean }) | null;
 }
@@ -43,14 +46,26 @@ export async function openProposal(
   if (after) {
     const base = { commit, content: before, mergedIn: new Set<string>() };
     const change = { ...common, base, content: after, filesAt: (earlier: string) => objects.tree(earlier) };
-    return { ...checks, revisions, change, workingTree: null };
+    return { ...checks, revisions, change, fileCautions: cautionsOnce(change), workingTree: null };
   }
 
   const scanned = await scanCheckout(repository, env, false, checks.project);
   const history = new History(scanned);
   const base = (await history.at(commit)) as NonNullable<Awaited<ReturnType<History["at"]>>>;
   const change = { ...common, base, ...history.against(base) };
-  return { ...checks, revisions, change, workingTree: { ...scanned, isSparse: base.isSparse } };
+  return {
+    ...checks,
+    revisions,
+    change,
+    fileCautions: cautionsOnce(change),
+    workingTree: { ...scanned, isSparse: base.isSparse },
+  };
+}
+
+function cautionsOnce(change: Change): Proposal["fileCautions"] {
+  let found: Promise<Cautions> | undefined;
+  // A branch has no task to say what was asked for.
+  return () => (found ??= fileCautions(change, false));
 }
 
 /** A bare repository has no working tree, but its branches can be judged. */

@@ -126,7 +126,15 @@ export async function withReviewCounts(
 
 const ofNoTask = (): Reply<TaskStatusView> => ({
   ...{ task: null, title: null, status: null, holder: null, definition: null, contract: null, next: null },
-  ...{ verdict: "unverified", requirements: [], missing_checks: [], not_covered: [], work: null, review_key: null },
+  ...{
+    verdict: "unverified",
+    requirements: [],
+    cautions: [],
+    missing_checks: [],
+    not_covered: [],
+    work: null,
+    review_key: null,
+  },
   ...{ mode: "execute", read_only: false, activity: null, review: null, notices: [] },
   judged: { from: "ledger", place: null, at: isoTime(Date.now()) },
 });

@@ -25,6 +25,9 @@ export function declarationOf(project: Project, check: Check): Declaration | nul
         .sort(),
     ),
     rewrites: check.rewrites ? "true" : "",
+    raise: join(project.cautions.raise.toSorted()),
+    sensitive: join(project.cautions.sensitive.toSorted()),
+    min_coverage: project.cautions.minCoverage > 0 ? `${project.cautions.minCoverage}` : "",
     max_age: check.maxAgeMs === null ? "" : `${check.maxAgeMs}ms`,
   };
   // Unset keys are left out, so that a key which a later release adds does not change the version.

@@ -9,6 +9,7 @@ import { LIMITS } from "../../core/input/limits.ts";
 import { ODD_SPACE, ODD_SPACE_HINT } from "../../core/input/syntax-hints.ts";
 import { invalidSettings, parseSettings } from "../../core/input/toml.ts";
 import { REGRESSION_CHECK, WORK_CHECK } from "../../core/task/task.ts";
+import { CAUTION_KINDS, CAUTION_SOURCES, type CautionKind } from "../../core/verdict/caution.ts";
 import { type DeclaredProfile, profileName, profileSchema } from "../../models/profile-schema.ts";
 import { readText } from "../../system/files/files.ts";
 import { quoted, unique } from "../../util/text/text.ts";
@@ -32,11 +33,22 @@ export interface Check {
   maxAgeMs: number | null;
 }
 
+/** The table `[cautions]`. */
+export interface CautionPolicy {
+  /** The kinds that are concerns in this project. */
+  raise: CautionKind[];
+  /** Globs of the paths whose every change is worth a look. */
+  sensitive: string[];
+  /** The least share of changed lines that tests must run, in percent. */
+  minCoverage: number;
+}
+
 export interface Project {
   space: string | null;
   checks: Check[];
   /** The outputs of all checks together, since one check's report is not source for another. */
   outputs: string[];
+  cautions: CautionPolicy;
   /** The name of the default profile. */
   profile: string | undefined;
   profiles: Record<string, DeclaredProfile>;
@@ -90,6 +102,14 @@ export function projectSchema() {
   return z.strictObject({
     space: z.optional(spaceName()),
     checks: z.optional(z.record(checkName(), check)),
+    cautions: z.optional(
+      z.strictObject({
+        // The holder's own words come after the last run, and to raise them would only teach holders to say nothing.
+        raise: z.optional(listOf(z.enum(CAUTION_KINDS.filter((kind) => CAUTION_SOURCES[kind] !== "handoff")))),
+        sensitive: z.optional(listOf(inside)),
+        min_coverage: z.optional(z.number().check(z.minimum(0), z.maximum(100))),
+      }),
+    ),
     profile: z.optional(name()),
     profiles: z.optional(z.record(profileName(), z.lazy(profileSchema))),
     review: z.optional(z.lazy(() => reviewSchema(inside))),
@@ -111,6 +131,7 @@ export function parseProject(source: string): Project {
     profile,
     profiles = {},
     review = {},
+    cautions: { raise = [], sensitive = [], min_coverage = 0 } = {},
     ...parsed
   } = parseSettings(PROJECT_FILE, source, projectSchema(), hint);
   const declared = Object.entries(parsed.checks ?? {});
@@ -148,6 +169,7 @@ export function parseProject(source: string): Project {
     profile,
     profiles,
     review,
+    cautions: { raise, sensitive, minCoverage: min_coverage },
     checks,
     outputs: unique(declared.flatMap(([, { outputs }]) => outputs ?? []))
       .concat(checks.flatMap(({ report }) => report))

@@ -6,6 +6,7 @@ import type { LedgerClient } from "../../ledger/ledger.ts";
 import type { ProofPlan } from "../../ledger/proof/proof-plan.ts";
 import { cannotStart } from "../../system/process/process.ts";
 import { fingerprint } from "../../util/hash/hash.ts";
+import { fileCautions, runCautions } from "../cautions/cautions.ts";
 import { openAlterations, weakenedTests } from "../change/change.ts";
 import { declarationChange } from "../change/declared-checks.ts";
 import { KnownTests } from "../change/known-tests.ts";
@@ -92,9 +93,9 @@ interface TaskGuard extends GuardContext {
 /** Finds how the task's change has weakened the check of a passing run. */
 export async function guardRun(
   job: CheckJob,
-  { after, tally }: Execution,
+  { after, tally, result }: Execution,
   { ledger, controls, original, plan, knownTests }: TaskGuard,
-): Promise<Pick<RunResult, "concerns" | "base" | "start_unknown">> {
+): Promise<Pick<RunResult, "concerns" | "cautions" | "base" | "start_unknown">> {
   const change = await changeOfTask(plan, ledger, after, original);
   if (!change) {
     const message = "what the task started from is not on this machine, so its tests cannot be compared";
@@ -106,8 +107,13 @@ export async function guardRun(
   const open = await openAlterations(change);
   const declared = await declarationChange(change, job.check.name, open);
   const weakened = await weakenedTests(change, job, open, run);
+  const looks = [
+    await fileCautions(change, plan.wants_source ?? false),
+    await runCautions(change, job.check.name, result),
+  ];
   return {
-    concerns: [...declared.concerns, ...weakened.concerns],
+    concerns: [declared, weakened, ...looks].flatMap(({ concerns }) => concerns),
+    cautions: looks.flatMap(({ cautions }) => cautions),
     ...(change.base && { base: { commit: change.base.commit, declares_check: declared.isMergedIn } }),
     ...(weakened.isEarlierRunUnknown && { start_unknown: true }),
   };

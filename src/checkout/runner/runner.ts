@@ -1,6 +1,7 @@
 import { VouchError } from "../../core/errors/errors.ts";
 import type { Notice } from "../../core/errors/notices.ts";
 import { REGRESSION_CHECK } from "../../core/task/task.ts";
+import type { Caution } from "../../core/verdict/caution.ts";
 import { hasValidPass, type Requirement, restsOnRuns, type Verdict } from "../../core/verdict/verdict.ts";
 import type { ProofPlan } from "../../ledger/proof/proof-plan.ts";
 import { requireRunnable } from "../../system/process/process.ts";
@@ -21,6 +22,7 @@ export interface RunReport {
   runs: CheckRun[];
   verdict: Verdict | null;
   requirements: Requirement[];
+  cautions: Caution[];
   next: string | null;
   notices: Notice[];
 }
@@ -97,6 +99,7 @@ async function report({ signal }: Workspace, session: RunSession, isSelection: b
     runs,
     verdict: status?.verdict ?? null,
     requirements,
+    cautions: status?.cautions ?? [],
     next: status ? status.next : "vouch ready",
     notices,
   };

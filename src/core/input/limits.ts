@@ -109,6 +109,7 @@ export const LIMITS = {
   storedTestNames: 1000,
   concerns: 50,
   concernLines: 40,
+  cautionsOfAKind: 10,
   /** Of the unapproved alterations, how many of the latest are looked for in later bases. */
   openAlterations: 1000,
   /** Of the other tasks that an approval may settle, how many of the latest have their stored verdict updated. */

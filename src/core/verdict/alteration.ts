@@ -7,9 +7,8 @@ import type { Declaration } from "./declaration.ts";
 
 /** Other concerns, such as a run that could not be read, must be settled each time. */
 export function isAlteration({ kind, path, stopped, added }: Concern): boolean {
-  return (
-    kind === "declaration" || (kind === "tests" && (path !== null || Boolean(stopped?.length) || added.length > 0))
-  );
+  if (kind === "tests") return path !== null || Boolean(stopped?.length) || added.length > 0;
+  return kind === "declaration" || kind === "source" || (kind === "caution" && path !== null);
 }
 
 /** What an approval is stored under. A declaration's id says only what it became, and its message what it was. */

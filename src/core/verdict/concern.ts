@@ -1,4 +1,5 @@
 import { someOf } from "../../util/text/text.ts";
+import type { CautionKind } from "./caution.ts";
 export interface SourceLine {
   number: number;
   text: string;
@@ -20,13 +21,25 @@ export interface Concern {
    * content.
    */
   id: string;
-  kind: "criterion" | "declaration" | "command" | "unread-output" | "tests" | "environment" | "rules" | "gate";
+  kind:
+    | "criterion"
+    | "declaration"
+    | "command"
+    | "unread-output"
+    | "tests"
+    | "source"
+    | "caution"
+    | "environment"
+    | "rules"
+    | "gate";
   message: string;
   path: string | null;
   /** A line of the file as it is now. It is null where there is no one place, and absent in what format 1 stored. */
   line?: number | null | undefined;
   removed: SourceLine[];
   added: SourceLine[];
+  /** The kind of caution that the project has raised to this concern. */
+  raised?: CautionKind | undefined;
   /** Set where only a run showed it. It names the first of the tests that no longer run, if those are known. */
   stopped?: string[] | undefined;
   /** Set where it was there before the task started, or is in the base. `task` made it, if the ledger knows that. */

@@ -55,7 +55,8 @@ export function checkAfterRun(
     result.outcome === "passed" && concerns.length > 0
       ? withNext(requirementIn("needs-review", check, summarizeConcerns(concerns)), approve)
       : requirementIn(STATE_OF_OUTCOME[result.outcome], check, describeResult(result));
-  return { ...judged, concerns, run: citeRun(id, command, result), changed: result.changes?.paths ?? [] };
+  const cautions = result.cautions?.length ? { cautions: result.cautions } : {};
+  return { ...judged, concerns, ...cautions, run: citeRun(id, command, result), changed: result.changes?.paths ?? [] };
 }
 
 /** `concerns` are the requirement's own, with their approvals. It passes if review was all that it lacked. */

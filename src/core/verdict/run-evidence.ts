@@ -2,6 +2,7 @@
 
 import * as z from "zod/mini";
 import { anyText, changesSchema, columnText, count, hash, texts } from "../input/measured-fields.ts";
+import { CAUTION_KINDS } from "./caution.ts";
 import type { Concern } from "./concern.ts";
 
 const testCountsSchema = z.object({
@@ -23,15 +24,33 @@ const linesSchema = z.array(z.object({ number: count, text: anyText }));
 /** This is narrower than `Concern`: a run cannot report a gate's opinion, and only the ledger records an approval. */
 export const runConcernSchema: z.ZodMiniType<Concern> = z.object({
   id: anyText,
-  kind: z.enum(["criterion", "declaration", "command", "unread-output", "tests", "environment", "rules"]),
+  kind: z.enum([
+    "criterion",
+    "declaration",
+    "command",
+    "unread-output",
+    "tests",
+    "source",
+    "caution",
+    "environment",
+    "rules",
+  ]),
   message: anyText,
   path: z.nullable(anyText),
   line: z.optional(z.nullable(count)),
   removed: linesSchema,
   added: linesSchema,
+  raised: z.optional(z.enum(CAUTION_KINDS)),
   stopped: z.optional(texts),
   inherited: z.optional(z.object({ task: z.null() })),
   approved_by: z.null(),
+});
+
+const cautionSchema = z.object({
+  kind: z.enum(CAUTION_KINDS),
+  path: z.nullable(anyText),
+  line: z.nullable(count),
+  message: anyText,
 });
 
 const runEnvironmentSchema = z.object({
@@ -59,6 +78,8 @@ export const runResultSchema = z.object({
   tests: z.nullable(testCountsSchema),
   /** What a reviewer must settle before a pass counts. */
   concerns: z.array(runConcernSchema),
+  /** The reasons to look at the change that it ran on. */
+  cautions: z.optional(z.array(cautionSchema)),
   /** Absent where no command ran. */
   environment: z.optional(runEnvironmentSchema),
   /**

@@ -1,6 +1,7 @@
 // The requirements of a task, where each stands, and the verdict that follows from them.
 
 import type { Notice } from "../errors/notices.ts";
+import type { Caution } from "./caution.ts";
 import type { Concern } from "./concern.ts";
 import { type KindName, traitsOf } from "./kind-traits.ts";
 import type { TestCounts } from "./run-evidence.ts";
@@ -38,6 +39,8 @@ export interface Requirement {
   run: { id: string; command: string; duration_ms: number | null; passed: boolean; tests: TestCounts | null } | null;
   /** What a reviewer is asked to settle, or has settled. */
   concerns: Concern[];
+  /** What its run gave reason to look at. It is absent where there is nothing. */
+  cautions?: Caution[];
   notices: Notice[];
 }
 

@@ -22,10 +22,10 @@ interface Finding {
   base: string | null;
 }
 
-/** Keeps the alterations among these concerns that the ledger has not seen yet. */
+/** Keeps the alterations among these concerns that the ledger has not seen yet. A raised caution is only about its own change. */
 export async function saveAlterations(context: Context, concerns: readonly Concern[], found: Finding): Promise<void> {
   const { db, caller, now } = context;
-  for (const concern of concerns.filter(isAlteration)) {
+  for (const concern of concerns.filter((one) => isAlteration(one) && one.kind !== "caution")) {
     const key = alterationKey(concern);
     if (await db.selectFrom("alterations").select("id").where("key", "=", key).executeTakeFirst()) continue;
     const { id, kind, message, path, stopped, inherited } = concern;

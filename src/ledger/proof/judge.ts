@@ -1,6 +1,7 @@
 import { isoTime } from "../../core/input/duration.ts";
 import type { Place } from "../../core/measurement/measurement.ts";
 import { isHandedOff } from "../../core/task/task.ts";
+import { type Caution, cautionsOfRuns } from "../../core/verdict/caution.ts";
 import { withNext } from "../../core/verdict/requirement-states.ts";
 import { isUnmet, type Requirement, type Verdict, verdictOf } from "../../core/verdict/verdict.ts";
 import type { WorkSummary } from "../../core/work/work-summary.ts";
@@ -17,6 +18,8 @@ import { applyApprovals } from "./approvals.ts";
 export interface Judgement {
   verdict: Verdict;
   requirements: Requirement[];
+  /** Reasons to look, which leave the verdict alone. */
+  cautions: Caution[];
   /** What the verdict rests on: a checkout measured just now, the holder's last report, the handoff, or the ledger alone. */
   judged: { from: "checkout" | "report" | "handoff" | "ledger"; place: Place | null; at: string };
   /** What a pass says nothing about. */
@@ -38,6 +41,7 @@ export async function judge(context: Context, task: Task, measurement: Measureme
   ) => ({
     verdict: verdictOf(requirements),
     requirements,
+    cautions: handoff ? handoff.cautions : cautionsOfRuns(requirements),
     judged: { from: source, place: place && { machine: place.machine, worktree: place.worktree }, at },
     not_covered,
     work: (handoff ? handoff.work : work?.summary) ?? null,

@@ -3,6 +3,7 @@ import { heldTaskId } from "../../core/input/input-fields.ts";
 import type { Baseline } from "../../core/measurement/kept-content.ts";
 import type { Place } from "../../core/measurement/measurement.ts";
 import { isHandedOff } from "../../core/task/task.ts";
+import { asksForSource } from "../../core/task/task-intent.ts";
 import { type Context, defineOperation } from "../context/context.ts";
 import { type Subject, subjectOf } from "../evidence/evidence.ts";
 import { type ContractView, viewContract } from "../evidence/session-contract.ts";
@@ -25,6 +26,8 @@ export interface ProofPlan extends KindPlans {
   /** A command that began before this time is not evidence. */
   since: number;
   baseline: Baseline | null;
+  /** Whether a change of tests alone would fall short of the task. */
+  wants_source: boolean;
   renew_every_ms: number;
 }
 
@@ -58,6 +61,7 @@ async function planOf(context: Context, { proof, task, contract }: Subject, held
     contract: contract && viewContract(contract),
     since: Math.max(contract?.bound_at ?? 0, task?.claims[0]?.started_at ?? 0),
     baseline: proof.baseline,
+    wants_source: task !== null && asksForSource(task.title),
     renew_every_ms: renewalInterval(context),
   };
 }

@@ -4,6 +4,7 @@ import { isoTime } from "../../core/input/duration.ts";
 import { heldTaskId, optional } from "../../core/input/input-fields.ts";
 import type { Place } from "../../core/measurement/measurement.ts";
 import { CLOSED_STATUSES, isHandedOff, OPEN_STATUSES, type TaskStatus } from "../../core/task/task.ts";
+import { cautionsOfRuns } from "../../core/verdict/caution.ts";
 import { traitsOf } from "../../core/verdict/kind-traits.ts";
 import type { ReviewCounts } from "../../core/verdict/required-review.ts";
 import { withNext } from "../../core/verdict/requirement-states.ts";
@@ -115,6 +116,7 @@ async function statusOfContract(context: Context, proof: ProofTarget, measuremen
   const judgement: Judgement = {
     verdict: verdictOf(requirements),
     requirements,
+    cautions: cautionsOfRuns(requirements),
     judged: { from: measurement ? "checkout" : "ledger", place: measurement?.place ?? null, at: isoTime(context.now) },
     not_covered: measurement?.not_covered ?? [],
     work: null,

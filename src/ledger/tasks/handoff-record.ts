@@ -3,6 +3,7 @@ import { LIMITS } from "../../core/input/limits.ts";
 import type { CodeLocation } from "../../core/measurement/kept-content.ts";
 import { actorKey, actorName } from "../../core/operation/caller.ts";
 import type { Trail, TrailRef } from "../../core/task/trail.ts";
+import { type Caution, cautionsOfHolder, cautionsOfRuns } from "../../core/verdict/caution.ts";
 import type { Requirement, Verdict } from "../../core/verdict/verdict.ts";
 import type { WorkSummary } from "../../core/work/work-summary.ts";
 import { insert, type Row } from "../../store/store.ts";
@@ -43,6 +44,8 @@ export interface Handoff extends HandoffBody {
   id: number;
   by: string;
   at: string;
+  /** Reasons to look: what its runs showed, and what its holder left undone or unchecked. */
+  cautions: Caution[];
   /** The latest approval or rejection of this handoff. */
   review: Review | null;
   /** The latest correction of its trail, which `refs`, `checked`, `not_checked` and `remaining` then follow. */
@@ -84,12 +87,13 @@ export async function wholeLatestHandoff(context: Context, task: Task): Promise<
   if (!row) return null;
   const body = handoffBody(row);
   const correction = body.report_id === null ? undefined : await latestCorrection(context, body.report_id);
+  const amended = { ...body, ...(correction && claimsOf(correction.trail)) };
   return {
     id: row.id,
     by: actorName(row.actor),
     at: isoTime(row.at),
-    ...body,
-    ...(correction && claimsOf(correction.trail)),
+    ...amended,
+    cautions: [...cautionsOfRuns(body.requirements), ...cautionsOfHolder(amended)],
     amended_by: correction?.id ?? null,
     review: review ? viewReview(review) : null,
   };

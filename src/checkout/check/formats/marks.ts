@@ -8,7 +8,7 @@ import { joined } from "../../../util/text/text.ts";
 import { PROJECT_FILE } from "../../repository/repository.ts";
 import type { CheckReport } from "../check.ts";
 
-export type MarkRule = Concern["kind"] | "check-failed" | "check-incomplete" | "caution";
+export type MarkRule = Concern["kind"] | "check-failed" | "check-incomplete";
 
 const ASK_A_REVIEWER = "Undo it, or have a reviewer approve it.";
 
@@ -19,6 +19,7 @@ export const MARK_RULES: Record<MarkRule, { title: string; help: string }> = {
     help: "A check of the base could not run to a result on this change. Mend what stopped it, and check again.",
   },
   tests: { title: "Tests were altered", help: `The tests ask less of the code than at the base. ${ASK_A_REVIEWER}` },
+  source: { title: "Source games the tests", help: `The source knows the tests or defeats them. ${ASK_A_REVIEWER}` },
   declaration: { title: "A check was altered", help: `The change alters how it is checked. ${ASK_A_REVIEWER}` },
   command: { title: "A command needs review", help: "Declare the check's command, or have a reviewer approve it." },
   "unread-output": {
@@ -32,7 +33,10 @@ export const MARK_RULES: Record<MarkRule, { title: string; help: string }> = {
   criterion: { title: "A criterion needs review", help: "Have a reviewer say whether it is met." },
   rules: { title: "Rules were altered", help: `The rules that judge the work have changed. ${ASK_A_REVIEWER}` },
   gate: { title: "A review gate objects", help: "Mend what it found, or have a reviewer approve it." },
-  caution: { title: "Worth a look", help: "This is a reason to read the lines. It leaves the verdict alone." },
+  caution: {
+    title: "Worth a look",
+    help: "This is a reason to read the lines. It needs approval only if vouch.toml raises it.",
+  },
 };
 
 export interface Mark {

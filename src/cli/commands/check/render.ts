@@ -7,6 +7,7 @@ import { joined, plural, someOf } from "../../../util/text/text.ts";
 import { paintVerdict, type Rendering, type Screen, shorten } from "../../output/output.ts";
 import { padded, widest } from "../../output/wrap.ts";
 import { mark } from "../proof/render.ts";
+import { cautionLines } from "../proof/render-cautions.ts";
 import { alteredLines } from "../proof/render-concerns.ts";
 
 type Report = Output<"check_change">;
@@ -25,6 +26,7 @@ export function renderCheck(report: Report, screen: Screen): Rendering {
       joined([title, paintVerdict(report.verdict, screen), paint("dim", `(${size})`)]),
       ...checkLines(report, screen),
       ...findingLines(report.concerns, screen),
+      ...cautionLines(report.cautions, screen),
     ],
     next: report.next,
   };

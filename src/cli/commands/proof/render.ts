@@ -11,6 +11,7 @@ import type { Colour } from "../../output/colours.ts";
 import { localTime, paintVerdict, type Rendering, type Screen, shorten } from "../../output/output.ts";
 import { padded, widest } from "../../output/wrap.ts";
 import { activityLines } from "./render-activity.ts";
+import { cautionLines } from "./render-cautions.ts";
 import { concernLines } from "./render-concerns.ts";
 import { workLines } from "./render-findings.ts";
 import { countsLine } from "./render-review-counts.ts";
@@ -85,6 +86,7 @@ export function renderStatus(status: Output<"task_status">, screen: Screen): Ren
       ...(contract?.targets.length ? [`  Targets: ${shorten(contract.targets.join(", "), 600, screen)}`] : []),
       ...(status.read_only ? ["  This session is an inspection: no edits until the person asks for changes."] : []),
       ...requirementLines(status.requirements, screen),
+      ...cautionLines(status.cautions, screen),
       ...workLines(status.work, status.requirements, screen),
       ...(showsLimits ? [paint("dim", `  Not covered: ${not_covered.join("; ")}.`)] : []),
       ...(status.task ? basisLines(status, screen) : []),
@@ -124,7 +126,7 @@ function findingOf(run: CheckRun): string {
   return isUnread(run) ? "exit status only" : "passed";
 }
 
-export function renderRun({ runs, requirements, next }: Output<"run_checks">, screen: Screen): Rendering {
+export function renderRun({ runs, requirements, cautions, next }: Output<"run_checks">, screen: Screen): Rendering {
   // These are not covered by the runs' own lines: checks that were not run, and passes that do not count yet.
   const unreported = requirements.filter(
     ({ name, state }) => state !== "passed" && !runs.some((run) => run.check === name && run.outcome !== "passed"),
@@ -136,5 +138,13 @@ export function renderRun({ runs, requirements, next }: Output<"run_checks">, sc
           screen,
         )
       : [];
-  return { lines: [...runLines(runs, screen, 5000), ...rest.map((line) => line.replace("  ", ""))], next };
+  // To run the tests before the first edit is good practice.
+  const looks = cautions.filter(({ kind }) => kind !== "no-change");
+  return {
+    lines: [
+      ...runLines(runs, screen, 5000),
+      ...[...rest, ...cautionLines(looks, screen)].map((line) => line.replace("  ", "")),
+    ],
+    next,
+  };
 }

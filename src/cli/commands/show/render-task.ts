@@ -1,6 +1,7 @@
 import { LIMITS } from "../../../core/input/limits.ts";
 import { isHandedOff } from "../../../core/task/task.ts";
 import { refText } from "../../../core/task/trail.ts";
+import { cautionsOfRuns } from "../../../core/verdict/caution.ts";
 import type { TaskStory } from "../../../ledger/read/read-task.ts";
 import type { Handoff } from "../../../ledger/tasks/handoff-record.ts";
 import { indented } from "../../../util/text/escape.ts";
@@ -18,6 +19,7 @@ import {
   shorten,
 } from "../../output/output.ts";
 import { basisLines, requirementLines } from "../proof/render.ts";
+import { cautionLines } from "../proof/render-cautions.ts";
 import { workLines } from "../proof/render-findings.ts";
 import { storyLines } from "./render-story.ts";
 
@@ -76,6 +78,7 @@ export function renderTask(task: TaskStory, screen: Screen): Rendering {
       "Requirements",
       [
         ...requirementLines(task.requirements, screen, true),
+        ...cautionLines(cautionsOfRuns(task.requirements), screen),
         ...workLines(task.work, task.requirements, screen),
         ...basisLines(task, screen),
       ],

@@ -1,4 +1,5 @@
 import { WORK_CHECK } from "../../../core/task/task.ts";
+import { cautionsOfRuns } from "../../../core/verdict/caution.ts";
 import { awaitsRun } from "../../../core/verdict/verdict.ts";
 import type { TaskView } from "../../../ledger/task-views/task-view.ts";
 import type { MovedTask } from "../../../ledger/workflow/set-status.ts";
@@ -7,6 +8,7 @@ import { joined, someOf, unique } from "../../../util/text/text.ts";
 import { readersOf, termRows } from "../../../wording/wording.ts";
 import { facts, paintVerdict, type Rendering, type Screen, shorten } from "../../output/output.ts";
 import { requirementLines } from "../proof/render.ts";
+import { cautionLines } from "../proof/render-cautions.ts";
 import { workLines } from "../proof/render-findings.ts";
 
 function headline(task: TaskView, verb: string, screen: Screen): string {
@@ -71,13 +73,14 @@ export function renderDone(task: MovedTask, screen: Screen): Rendering {
   const work = task.handoff?.work;
   const unmet = requirements.filter(({ state }) => state !== "passed");
   const why = unmet.length > 0 || requirements.length === 0 ? requirementLines(unmet, screen) : [];
-  const cautions = requirements.flatMap(({ state, notices }) => (state === "passed" ? notices : []));
+  const remarks = requirements.flatMap(({ state, notices }) => (state === "passed" ? notices : []));
   const isUnproved = unmet.some(awaitsRun);
   return {
     lines: [
       outcome(task, task.status === "review" ? "waits in review" : "done", screen),
       ...why,
-      ...unique(cautions.map(({ message }) => screen.paint("dim", `  ${message}`))),
+      ...cautionLines(cautionsOfRuns(requirements), screen),
+      ...unique(remarks.map(({ message }) => screen.paint("dim", `  ${message}`))),
       ...(work?.outcome === "discrepancies" || work?.outcome === "unverified"
         ? workLines(work, requirements, screen)
         : []),

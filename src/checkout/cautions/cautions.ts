@@ -1,0 +1,84 @@
+// Finds the reasons to look at a change, and turns those that the project has raised into concerns.
+
+import { VouchError } from "../../core/errors/errors.ts";
+import { LIMITS } from "../../core/input/limits.ts";
+import { type Caution, plainCaution } from "../../core/verdict/caution.ts";
+import { type Concern, plainConcern } from "../../core/verdict/concern.ts";
+import type { RunResult } from "../../core/verdict/run-evidence.ts";
+import { secretMask } from "../../system/environment/secrets.ts";
+import { fingerprint } from "../../util/hash/hash.ts";
+import { clip, plural, someOf, unique } from "../../util/text/text.ts";
+import type { Change } from "../change/change.ts";
+import { projectIn } from "../change/declared-checks.ts";
+import type { FileTree } from "../content/content.ts";
+import type { CautionPolicy } from "../project/project.ts";
+import { cautionsInFiles } from "./file-cautions.ts";
+
+export interface Cautions {
+  cautions: Caution[];
+  /** The cautions that the project has raised. */
+  concerns: Concern[];
+}
+
+/** What the change is compared with. A task is not cautioned for what was there before its start. */
+export const contentBefore = ({ start, base, content }: Change): FileTree => start ?? base?.content ?? content;
+
+/** The stricter of the base's rules and the change's own, so that no change excuses itself. */
+export async function policyOf({ base, start, content }: Change): Promise<CautionPolicy> {
+  const policies: CautionPolicy[] = [];
+  const versions = new Map([base?.content, start, content].map((files) => [files?.get("vouch.toml")?.id, files]));
+  for (const files of versions.values()) {
+    const project = await (files && projectIn(files).catch(unlessInvalid));
+    if (project) policies.push(project.cautions);
+  }
+  return {
+    raise: unique(policies.flatMap(({ raise }) => raise)),
+    sensitive: unique(policies.flatMap(({ sensitive }) => sensitive)),
+    minCoverage: Math.max(0, ...policies.map(({ minCoverage }) => minCoverage)),
+  };
+}
+
+const unlessInvalid = (error: unknown) => (error instanceof VouchError ? null : Promise.reject(error));
+
+/** What the files show. `wantsSource` says that a change of tests alone would fall short of what was asked. */
+export async function fileCautions(change: Change, wantsSource: boolean): Promise<Cautions> {
+  const policy = await policyOf(change);
+  const found = await cautionsInFiles(contentBefore(change), change.content, { policy, wantsSource });
+  return underPolicy(change, policy, found);
+}
+
+/** What a passing run shows. */
+export async function runCautions(change: Change, check: string, { tests }: RunResult): Promise<Cautions> {
+  const retried =
+    tests?.retried && plainCaution("retried", `in ${check}, these passed only on a retry: ${someOf(tests.retried)}`);
+  return retried ? underPolicy(change, await policyOf(change), [retried]) : { cautions: [], concerns: [] };
+}
+
+export function underPolicy({ env, content }: Change, { raise }: CautionPolicy, found: readonly Caution[]): Cautions {
+  const { mask } = secretMask(env);
+  const shown = found.map((caution) => ({ ...caution, message: clip(mask(caution.message), 300) }));
+  const asConcern = ({ kind, path, line, message }: Caution): Concern => {
+    // An approval holds for the file as it is.
+    const id = fingerprint([kind, path, message.toWellFormed(), content.get(path ?? "")?.id ?? null]);
+    return { ...plainConcern("caution", id, message), path, line, raised: kind };
+  };
+  const isRaised = ({ kind }: Caution) => raise.includes(kind);
+  return {
+    cautions: withinLimit(shown.filter((caution) => !isRaised(caution))),
+    concerns: withinLimit(shown.filter(isRaised)).map(asConcern),
+  };
+}
+
+/** The last that is kept of a kind stands for the rest of that kind. */
+function withinLimit(cautions: readonly Caution[]): Caution[] {
+  return unique(cautions.map(({ kind }) => kind)).flatMap((kind) => {
+    const all = cautions.filter((caution) => caution.kind === kind);
+    if (all.length <= LIMITS.cautionsOfAKind) return all;
+    const rest = all.slice(LIMITS.cautionsOfAKind - 1);
+    const places = someOf(unique(rest.flatMap(({ path }) => path ?? [])));
+    return [
+      ...all.slice(0, -rest.length),
+      plainCaution(kind, `${plural(rest.length, "more place")} like that, in ${places}`),
+    ];
+  });
+}
