@@ -1,14 +1,22 @@
 import { type Caution, plainCaution } from "../../core/verdict/caution.ts";
 import { someOf } from "../../util/text/text.ts";
 import { changedPathsOrModes, type FileTree } from "../content/content.ts";
+import { isInDependencyFolder } from "../content/installed-dependencies.ts";
 import type { CautionPolicy } from "../project/project.ts";
-import { isTestPath } from "../project/test-paths.ts";
+import { isTestData, isTestPath, mayHoldInlineTests } from "../project/test-paths.ts";
 import { scopeMatcher } from "../snapshot/byte-paths.ts";
+import { idleTests } from "./idle-tests.ts";
+import { cautionsInSource, newDependencies } from "./new-code.ts";
+import { editedFiles } from "./new-lines.ts";
+import { loweredThresholds } from "./thresholds.ts";
 
 interface Expectations {
   policy: CautionPolicy;
   wantsSource: boolean;
 }
+
+/** Samples and copies of others' code are not held to the project's standard. */
+const NOT_THE_PRODUCT = /(^|\/)(examples?|samples?|docs?|third[-_]party|bench(es|marks?)?)\/|\.(md|rst|min\.\w+)$/;
 
 export async function cautionsInFiles(
   before: FileTree,
@@ -17,13 +25,21 @@ export async function cautionsInFiles(
 ): Promise<Caution[]> {
   const changed = changedPathsOrModes(before, after);
   if (changed.length === 0) return [plainCaution("no-change", "no file was changed")];
-  const sensitive = changed.filter(scopeMatcher(policy.sensitive));
-  return [
-    ...(wantsSource && changed.every(isTestPath)
-      ? [plainCaution("only-tests", `only tests were changed: ${someOf(changed)}`)]
-      : []),
-    ...sensitive.map(
+  const cautions = changed
+    .filter(scopeMatcher(policy.sensitive))
+    .map(
       (path): Caution => ({ kind: "sensitive", path, line: null, message: "the project marks this file as sensitive" }),
-    ),
-  ];
+    );
+  if (wantsSource && changed.every(isTestPath))
+    cautions.push(plainCaution("only-tests", `only tests were changed: ${someOf(changed)}`));
+
+  const own = changed.filter((path) => !NOT_THE_PRODUCT.test(path) && !isInDependencyFolder(path) && !isTestData(path));
+  const files = await editedFiles(before, after, own);
+  for (const file of files) {
+    const isTest = isTestPath(file.path);
+    if (isTest || mayHoldInlineTests(file.path)) cautions.push(...(await idleTests(file, after)));
+    if (!isTest) cautions.push(...(await cautionsInSource(file)));
+    cautions.push(...loweredThresholds(file));
+  }
+  return [...cautions, ...(await newDependencies(files.filter(({ path }) => !isTestPath(path))))];
 }

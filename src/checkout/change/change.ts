@@ -9,6 +9,7 @@ import type { Environment } from "../../system/environment/environment.ts";
 import { secretMask } from "../../system/environment/secrets.ts";
 import type { Base } from "../base/base.ts";
 import { changedPaths, type FileTree } from "../content/content.ts";
+import { lostTestSteps } from "../guard/ci/ci.ts";
 import { forDisplay, withinConcernLimit } from "../guard/compare/finding.ts";
 import { findWeakenedTests } from "../guard/guard.ts";
 import type { CheckJob } from "../project/check-job.ts";
@@ -55,15 +56,17 @@ export async function weakenedTests(
   const onUnknown = () => {
     isEarlierRunUnknown = true;
   };
-  const compare = async (before: FileTree, after: FileTree, ran?: PassingRun) =>
-    findWeakenedTests({
+  const compare = async (before: FileTree, after: FileTree, ran?: PassingRun) => [
+    ...(await findWeakenedTests({
       before,
       after,
       argv: job.command.argv,
       runsTests: job.runsTests,
       globs: job.check.guard,
       run: ran && (await runRecordOf(change, job, before, ran, onUnknown)),
-    });
+    })),
+    ...(job.runsTests ? await lostTestSteps(before, after, job.command.argv) : []),
+  ];
 
   const sinceBase = base ? await compare(base.content, content, run) : [];
   const inherited = base && start ? await compare(base.content, start) : [];

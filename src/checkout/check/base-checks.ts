@@ -52,11 +52,12 @@ async function detectIn(base: FileTree, root: string, env: Environment): ReturnT
   const wanted = new Set<string>();
   const disk = folderOnDisk(root, env);
   const listings = new Map<string, string[]>();
-  const list = (name: string) => {
-    if (!listings.has(name)) listings.set(name, entriesOf(base, name));
+  const list = (name: string): string[] => {
+    const mayExist = name === "." || list(".").includes(name.split("/")[0] ?? "");
+    if (!listings.has(name)) listings.set(name, mayExist ? entriesOf(base, name) : []);
     return listings.get(name) as string[];
   };
-  const isFolder = (path: string) => list(".").includes(path.split("/")[0] ?? "") && list(path).length > 0;
+  const isFolder = (path: string) => list(path).length > 0;
   const has = (path: string) =>
     base.has(path) || (isInDependencyFolder(path) ? existsSync(join(root, path)) : isFolder(path));
   const folder: ProjectFolder = {

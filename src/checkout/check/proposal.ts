@@ -8,6 +8,7 @@ import { cacheFolder, type Environment } from "../../system/environment/environm
 import { unlessDiskFails } from "../../system/files/files.ts";
 import { gitLines } from "../../system/git/git.ts";
 import { sha256 } from "../../util/hash/hash.ts";
+import { once } from "../../util/lazy/lazy.ts";
 import { History } from "../base/base.ts";
 import { type Cautions, fileCautions } from "../cautions/cautions.ts";
 import type { Change } from "../change/change.ts";
@@ -62,11 +63,8 @@ export async function openProposal(
   };
 }
 
-function cautionsOnce(change: Change): Proposal["fileCautions"] {
-  let found: Promise<Cautions> | undefined;
-  // A branch has no task to say what was asked for.
-  return () => (found ??= fileCautions(change, false));
-}
+// A branch has no task to say what was asked for.
+const cautionsOnce = (change: Change) => once(() => fileCautions(change, false));
 
 /** A bare repository has no working tree, but its branches can be judged. */
 async function bareRepository({ cwd, env, checkout }: Workspace, ref: string | undefined): Promise<Repository> {

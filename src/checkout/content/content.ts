@@ -45,22 +45,35 @@ export async function contentInGit(id: string, call: GitCall, options: string[] 
   return files;
 }
 
-/** The paths whose bytes differ, or that only one side has. Whoever asks is likely to read those files next. */
-export function changedPaths(a: FileTree, b: FileTree): string[] {
-  const paths: string[] = [];
-  let shared = 0;
-  for (const [path, { id }] of a) {
-    const other = b.get(path);
-    if (other) shared++;
-    if (other?.id !== id) paths.push(path);
-  }
-  if (shared < b.size) for (const path of b.keys()) if (!a.has(path)) paths.push(path);
-  for (const path of paths.sort()) for (const content of [a, b]) content.get(path)?.expectRead?.();
-  return paths;
+interface Differences {
+  bytes: string[];
+  bytesOrModes: string[];
 }
 
-/** Like `changedPaths`, plus the paths whose mode changed. Modes are ignored on Windows, which does not keep them. */
-export function changedPathsOrModes(a: FileTree, b: FileTree): string[] {
-  const remoded = process.platform === "win32" ? [] : [...b].filter(([path, { mode }]) => a.get(path)?.mode !== mode);
-  return [...new Set([...changedPaths(a, b), ...remoded.map(([path]) => path)])].sort();
+/** Many parts of the guard ask about the same two trees, and a pass over a large one takes milliseconds. */
+const compared = new WeakMap<FileTree, WeakMap<FileTree, Differences>>();
+
+function differences(a: FileTree, b: FileTree): Differences {
+  const known = compared.get(a)?.get(b);
+  if (known) return known;
+  const [bytes, modes]: [string[], string[]] = [[], []];
+  let shared = 0;
+  a.forEach(({ id, mode }, path) => {
+    const other = b.get(path);
+    if (other) shared++;
+    if (other?.id !== id) bytes.push(path);
+    else if (other.mode !== mode && process.platform !== "win32") modes.push(path);
+  });
+  if (shared < b.size) for (const path of b.keys()) if (!a.has(path)) bytes.push(path);
+  // Whoever asks is likely to read these files next.
+  for (const path of bytes.sort()) for (const content of [a, b]) content.get(path)?.expectRead?.();
+  const found = { bytes, bytesOrModes: [...bytes, ...modes].sort() };
+  compared.set(a, (compared.get(a) ?? new WeakMap()).set(b, found));
+  return found;
 }
+
+/** The paths whose bytes differ, or that only one side has. Neither tree may change afterwards. */
+export const changedPaths = (a: FileTree, b: FileTree): string[] => [...differences(a, b).bytes];
+
+/** Like `changedPaths`, plus the paths whose mode changed. Modes are ignored on Windows, which does not keep them. */
+export const changedPathsOrModes = (a: FileTree, b: FileTree): string[] => [...differences(a, b).bytesOrModes];

@@ -3,6 +3,7 @@
 import { linesOf } from "../../core/verdict/concern.ts";
 import { ecosystemOf } from "../../ecosystems/index.ts";
 import type { ProjectFiles, StandInSearch } from "../../ecosystems/interface/stand-ins.ts";
+import { once } from "../../util/lazy/lazy.ts";
 import { someOf } from "../../util/text/text.ts";
 import type { FileTree } from "../content/content.ts";
 import { isTestPath } from "../project/test-paths.ts";
@@ -35,12 +36,19 @@ export class StandInFinder {
 }
 
 function projectFilesOf(content: FileTree): ProjectFiles {
-  const [tests, sources]: [string[], string[]] = [[], []];
-  for (const path of content.keys()) (isTestPath(path) ? tests : sources).push(path);
+  const sorted = once(() => {
+    const [tests, sources]: [string[], string[]] = [[], []];
+    for (const path of content.keys()) (isTestPath(path) ? tests : sources).push(path);
+    return { tests, sources };
+  });
   const texts = new Map<string, Promise<string>>();
   return {
-    tests,
-    sources,
+    get tests() {
+      return sorted().tests;
+    },
+    get sources() {
+      return sorted().sources;
+    },
     has: (path) => content.has(path),
     read(path) {
       content.get(path)?.expectRead?.();

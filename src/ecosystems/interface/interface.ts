@@ -1,5 +1,6 @@
 // What an ecosystem must tell Vouch, and the helpers that its parts are written with.
 
+import type { CautionSigns } from "./caution-signs.ts";
 import type { Detector } from "./detector.ts";
 import type { Language } from "./language.ts";
 import type { Packages } from "./packages.ts";
@@ -18,6 +19,7 @@ export interface Ecosystem {
   output?: OutputPatterns;
   dependencies?: Dependencies;
   runners?: readonly Runner[];
+  loadCautionSigns?(): Promise<{ signs: CautionSigns }>;
   /** Finds a project's commands for `vouch init`. */
   loadDetector?(): Promise<{ detect: Detector }>;
   /** Gets results from its runners, and keeps their caches and variables from bending a run. */

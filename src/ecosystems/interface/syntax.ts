@@ -65,24 +65,55 @@ async function parserFor(wasm: string): Promise<TreeSitter.Parser> {
   return parser;
 }
 
+/** The guard and the cautions read the same few files one after another. */
+const recent = new Map<string, { grammar: Grammar; tree: Syntax }>();
+const [RECENT_FILES, RECENT_LENGTH] = [8, 200_000];
+
 export async function parse(grammar: Grammar, source: string): Promise<Syntax> {
+  const known = recent.get(source);
+  if (known?.grammar === grammar) return known.tree;
+  const tree = await parseAnew(grammar, source);
+  if (source.length <= RECENT_LENGTH) recent.set(source, { grammar, tree });
+  for (const oldest of [...recent.keys()].slice(0, -RECENT_FILES)) recent.delete(oldest);
+  return tree;
+}
+
+async function parseAnew(grammar: Grammar, source: string): Promise<Syntax> {
   const parser = parsers.get(grammar.wasm) ?? parserFor(grammar.wasm);
   parsers.set(grammar.wasm, parser);
   const tree = (await parser).parse(source) as TreeSitter.Tree;
   const cursor = tree.walk();
   try {
-    return strip(cursor, source, grammar) as Syntax;
+    return strip(cursor, { text: source, lineAt: lineFinder(source) }, grammar) as Syntax;
   } finally {
     cursor.delete();
     tree.delete();
   }
 }
 
-function strip(cursor: TreeSitter.TreeCursor, source: string, grammar: Grammar, depth = 0): Syntax | null {
-  const { nodeType: type, currentFieldName: field, startIndex, endIndex, startPosition, endPosition } = cursor;
+interface Source {
+  text: string;
+  lineAt(index: number): number;
+}
+
+function lineFinder(text: string): Source["lineAt"] {
+  const lines = new Uint32Array(text.length + 1);
+  for (let start = 0, line = 1; start <= text.length; line++) {
+    const end = text.indexOf("\n", start) + 1 || text.length + 1;
+    lines.fill(line, start, end);
+    start = end;
+  }
+  return (index) => lines[index] as number;
+}
+
+/** Each thing that is asked of the cursor is a call into WebAssembly, so lines are worked out from the text. */
+function strip(cursor: TreeSitter.TreeCursor, file: Source, grammar: Grammar, depth = 0): Syntax | null {
+  const type = cursor.nodeType;
   if (grammar.ignored.includes(type) || SEPARATORS.has(type)) return null;
-  const lastLine = Math.max(startPosition.row + 1, endPosition.row + Number(endPosition.column > 0));
-  const place = { type, field, firstLine: startPosition.row + 1, lastLine };
+  const { currentFieldName: field, startIndex, endIndex } = cursor;
+  const { text: source, lineAt } = file;
+  const lastLine = lineAt(Math.max(startIndex, endIndex - 1));
+  const place = { type, field, firstLine: lineAt(startIndex), lastLine };
   let node: Syntax;
   if (grammar.strings.includes(type)) {
     node = stringNode(place, unquote(source.slice(startIndex, endIndex)));
@@ -90,7 +121,7 @@ function strip(cursor: TreeSitter.TreeCursor, source: string, grammar: Grammar, 
     const parts: Syntax[] = [];
     const isBracketed = grammar.bracketed?.includes(type);
     do {
-      const part = strip(cursor, source, grammar, depth + 1);
+      const part = strip(cursor, file, grammar, depth + 1);
       if (part) parts.push(part);
       else if (isBracketed && cursor.nodeType === ",") Object.assign(parts.at(-1) ?? {}, { endsItem: true });
     } while (cursor.gotoNextSibling());
@@ -104,12 +135,16 @@ function strip(cursor: TreeSitter.TreeCursor, source: string, grammar: Grammar, 
   } else {
     const token = source.slice(startIndex, endIndex).trim();
     const text = /^(number|integer|float)/.test(type) ? token.toLowerCase() : token;
-    node = { ...place, code: text, form: text, text, children: [] };
+    node = leaf(place, text);
   }
   return grammar.refine ? grammar.refine(node) : node;
 }
 
 type Place = Pick<Syntax, "type" | "field" | "firstLine" | "lastLine">;
+
+function leaf({ type, field, firstLine, lastLine }: Place, text: string): Syntax {
+  return { type, field, firstLine, lastLine, code: text, form: text, text, children: [] };
+}
 
 export function stringNode({ field, firstLine, lastLine }: Place, text: string): Syntax {
   return { type: "string", field, firstLine, lastLine, code: '""', form: JSON.stringify(text), text, children: [] };
@@ -132,13 +167,16 @@ export function branch(
   };
 }
 
+const [STARTS_WORD, ENDS_WORD] = [/^[\w$"]/, /[\w$")\]}]/];
+
 function joinCode(parts: readonly Syntax[]): string {
-  const isWord = (character = "") => /[\w$"]/.test(character);
-  return parts
-    .map(({ code }, index) =>
-      isWord(code[0]) && /[\w$")\]}]/.test(parts[index - 1]?.code.at(-1) ?? "") ? ` ${code}` : code,
-    )
-    .join("");
+  let joined = "";
+  let previous = "";
+  for (const { code } of parts) {
+    joined += STARTS_WORD.test(code) && ENDS_WORD.test(previous.slice(-1)) ? ` ${code}` : code;
+    previous = code;
+  }
+  return joined;
 }
 
 /** A prefix such as Python's `b` or `r` changes the value, so it stays. */

@@ -11,3 +11,12 @@ export async function loadAll<Table extends Record<string, Lazy<unknown>>>(table
   const entries = Object.entries(table).map(async ([name, load]) => [name, await load()]);
   return Object.fromEntries(await Promise.all(entries));
 }
+
+/** Computes a value when it is first asked for. */
+export function once<T>(compute: () => T): () => T {
+  let computed: { value: T } | undefined;
+  return () => {
+    computed ??= { value: compute() };
+    return computed.value;
+  };
+}

@@ -1,0 +1,7 @@
+import { type CautionSigns, firstGroups } from "../interface/caution-signs.ts";
+
+export const signs: CautionSigns = {
+  suppression: /\/\/\s*(nolint|lint:(file-)?ignore|#nosec)/,
+  swallowedError: /\bif [^\n]*err != nil \{\s*\}|^\s*_ = (err|recover\(\))\s*$|\bfunc\(\) \{\s*recover\(\)\s*\}/,
+  manifests: [{ path: /(^|\/)go\.mod$/, packagesIn: firstGroups(/^(?:require |\t)(\S+) v\S+[ \t\r]*$/gm) }],
+};

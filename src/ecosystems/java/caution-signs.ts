@@ -1,0 +1,17 @@
+import { type CautionSigns, EMPTY_CATCH, firstGroups } from "../interface/caution-signs.ts";
+
+export const signs: CautionSigns = {
+  suppression: /@Suppress(Warnings|FBWarnings)?\(|\/\/\s*(NOSONAR|NOPMD|CHECKSTYLE[: ]OFF|noinspection)/,
+  stub: /=\s*TODO\(|^[ \t]*TODO\(/,
+  swallowedError: EMPTY_CATCH,
+  manifests: [
+    {
+      path: /(^|\/)pom\.xml$/,
+      packagesIn: firstGroups(/<dependency>(?:(?!<\/dependency>).)*?<artifactId>([^<]+)/gs),
+    },
+    {
+      path: /\.gradle(\.kts)?$/,
+      packagesIn: firstGroups(/^\s*\w*(?:[iI]mplementation|[aA]pi|Only)\b[^"'\n]*["']([\w.-]+:[\w.-]+)/gm),
+    },
+  ],
+};

@@ -1,0 +1,12 @@
+import { type CautionSigns, firstGroups } from "../interface/caution-signs.ts";
+
+export const signs: CautionSigns = {
+  suppression: /#\s*((rubocop|standard):(disable|todo)|:nocov:|typed: ignore|steep:ignore)/,
+  swallowedError: /\brescue nil[ \t]*$|^[ \t]*rescue( (Standard)?(Error|Exception))?( => \w+)?\s*\n\s*(nil\s+)?end\b/,
+  manifests: [
+    {
+      path: /(^|\/)Gemfile$|\.gemspec$/,
+      packagesIn: firstGroups(/^\s*(?:gem|\w+\.add_\w*dependency)[ (]+["']([^"']+)/gm),
+    },
+  ],
+};
