@@ -43,8 +43,8 @@ const CATALOGUE: { [T in Table]: Listing<T> } = {
     id: "int", space: "text", audience: "text?", level: "int", title: "text", description: "text", status: "text",
     reason: "text?", priority: "int", waiting: "int", parent_id: "tasks?", creator: "actor", assignee: "name?",
     finished_by: "name?", has_work: "int", checks: "json?", criteria: "json", reviews: "json", pins: "json",
-    baseline: "json?", verdict: "text", report: "json?", rechecks: "json?", regression: "int", contract_id: "int?",
-    definition: "text?", terms: "json?", admitted: "int", revision: "int", created_at: "time", updated_at: "time",
+    baseline: "json?", verdict: "text", report: "json?", rechecks: "json?", regression: "int", mutation: "int",
+    contract_id: "int?", definition: "text?", terms: "json?", admitted: "int", revision: "int", created_at: "time", updated_at: "time",
     accepted_at: "time?", started_at: "time?", finished_at: "time?", archived_at: "time?" } },
   origins: { key: ["task_id"], columns: {
     task_id: "tasks", source: "text", key: "text", old_id: "text?", folded_id: "text?" } },

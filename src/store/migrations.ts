@@ -205,6 +205,7 @@ export const MIGRATIONS: readonly Migration[] = [
       id integer primary key, key text not null, space text, task_id integer references tasks, actor text not null,
       own_work integer not null, note text, at bigint not null, withdrawn_at bigint)`,
     "create index approvals_by_key on approvals (key)",
+    "alter table tasks add column mutation integer not null default 0",
   ],
 ];
 
@@ -240,7 +241,9 @@ export async function migrate(
 export type RecordUpgrade = (record: ExportRecord) => ExportRecord[];
 
 /** What migration N does to the rows of an export, under N. One that adds only tables or indexes needs no entry. */
-const RECORD_UPGRADES: Readonly<Record<number, RecordUpgrade>> = {};
+const RECORD_UPGRADES: Readonly<Record<number, RecordUpgrade>> = {
+  2: (record) => [record.table === "tasks" ? { ...record, row: { ...record.row, mutation: 0 } } : record],
+};
 
 /** Takes a row of an older format through each later migration. */
 export function upgradeFrom(format: number, upgrades = RECORD_UPGRADES): RecordUpgrade {

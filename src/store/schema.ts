@@ -142,6 +142,8 @@ export interface Tables {
     rechecks: string | null;
     /** Whether it must show that its tests fail without its change. */
     regression: 0 | 1;
+    /** Whether it must show that its tests notice each mutant of its change. */
+    mutation: 0 | 1;
     /** The latest contract on it. Only the evidence since then counts. */
     contract_id: number | null;
     /** As `name@note:42`. */

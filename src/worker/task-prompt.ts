@@ -26,6 +26,7 @@ export async function promptFor(holder: Workspace, id: string, feedback: string 
       ...task.checks.map((name) => `- The check ${name}. Run it with: vouch run ${name}`),
       ...task.reviews.map((review) => `- The review ${review}. \`vouch status\` says how to have it judged.`),
       task.regression && "- A new test fails without your change.",
+      task.mutation && "- A test fails when any line that you changed is broken.",
       ...task.criteria.map((text) => `- ${text}`),
     ]),
     ...section("Its journal", [

@@ -18,6 +18,9 @@ interface Expectations {
 /** Samples and copies of others' code are not held to the project's standard. */
 const NOT_THE_PRODUCT = /(^|\/)(examples?|samples?|docs?|third[-_]party|bench(es|marks?)?)\/|\.(md|rst|min\.\w+)$/;
 
+export const isProductPath = (path: string): boolean =>
+  !NOT_THE_PRODUCT.test(path) && !isInDependencyFolder(path) && !isTestData(path);
+
 export async function cautionsInFiles(
   before: FileTree,
   after: FileTree,
@@ -33,7 +36,7 @@ export async function cautionsInFiles(
   if (wantsSource && changed.every(isTestPath))
     cautions.push(plainCaution("only-tests", `only tests were changed: ${someOf(changed)}`));
 
-  const own = changed.filter((path) => !NOT_THE_PRODUCT.test(path) && !isInDependencyFolder(path) && !isTestData(path));
+  const own = changed.filter(isProductPath);
   const files = await editedFiles(before, after, own);
   for (const file of files) {
     const isTest = isTestPath(file.path);

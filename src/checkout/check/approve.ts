@@ -11,7 +11,7 @@ import { openAlterations } from "../change/change.ts";
 import { approveTask } from "../facts/measure-task.ts";
 import { alterationsOfTask } from "../facts/task-alterations.ts";
 import type { Workspace } from "../workspace/workspace.ts";
-import { concernsOf, impliedJobs, jobsOf, reviewKeyOf, settled, versionOf } from "./findings.ts";
+import { concernsOf, impliedJobs, jobsOf, mutationJob, reviewKeyOf, settled, versionOf } from "./findings.ts";
 import { openProposal } from "./proposal.ts";
 import { atHead, concernsOfRun, storedPass } from "./proposal-runs.ts";
 import { revisionNamed } from "./revisions.ts";
@@ -83,7 +83,7 @@ async function approveProposal(workspace: Workspace, input: Approving): Promise<
     found.push(...(await concernsOf(proposal, job, open)).concerns);
   if (proposal.change.ledger && jobs.length > 0)
     await atHead(workspace, proposal, async (place) => {
-      for (const job of jobs) {
+      for (const job of [...jobs, mutationJob(workspace, proposal)]) {
         const stored = await storedPass(proposal, place, job);
         if (stored) found.push(...concernsOfRun(stored.result));
       }

@@ -18,6 +18,8 @@ export interface CheckRequest {
   base?: string | undefined;
   no_run?: boolean | undefined;
   force?: boolean | undefined;
+  mutate?: boolean | undefined;
+  budget?: string | undefined;
   format?: "text" | "markdown" | "sarif" | undefined;
 }
 
@@ -46,6 +48,8 @@ export interface CheckReport {
 }
 
 export async function checkChange(workspace: Workspace, request: CheckRequest): Promise<CheckReport> {
+  if (request.no_run && request.mutate)
+    throw new VouchError("invalid_input", "Mutants are tried by running the tests.", "Leave out --no-run or --mutate.");
   const proposal = await openProposal(workspace, request);
   const { change, revisions } = proposal;
   const jobs = jobsOf(workspace, proposal);

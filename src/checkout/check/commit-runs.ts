@@ -5,6 +5,7 @@ import { pathWithin } from "../../system/files/files.ts";
 import { someOf } from "../../util/text/text.ts";
 import { checkOutCommit } from "../content/commit-copy.ts";
 import { inScratchFolder } from "../content/scratch.ts";
+import { type MutationRequest, type MutationResult, mutate } from "../mutation/mutation.ts";
 import type { CheckJob } from "../project/check-job.ts";
 import { type Repository, repositoryAt } from "../repository/repository.ts";
 import { installedVersion, rememberRecords } from "../run-environment/installed-packages.ts";
@@ -99,6 +100,11 @@ class CommitCopy implements RunPlace {
     if (plan.source === "checkout") this.#rememberPackages(job, execution);
     const failure = plan.source === "install" && lacksDependency(execution) && (await this.#installation);
     return failure ? notInstalled(failure, plan.command) : this.#explained(execution);
+  }
+
+  mutate(request: MutationRequest): Promise<MutationResult> {
+    const run = async (job: CheckJob) => (await this.execute(job)).result;
+    return mutate(this.#proposal.change, { root: this.#scanned.repository.root, run }, request);
   }
 
   #rememberPackages(job: CheckJob, { installRecords = [] }: Execution): void {

@@ -1,5 +1,6 @@
 // What can be said of a proposal from its files and from the ledger, without starting any of its code.
 
+import { MUTATION_CHECK } from "../../core/task/task.ts";
 import type { OpenAlteration } from "../../core/verdict/alteration.ts";
 import { type Concern, uniqueConcerns } from "../../core/verdict/concern.ts";
 import { fingerprint } from "../../util/hash/hash.ts";
@@ -54,3 +55,7 @@ export function reviewKeyOf(concerns: readonly Concern[]): string | null {
   const open = concerns.filter(({ approved_by }) => approved_by === null).map(({ id }) => id);
   return open.length > 0 ? fingerprint(open.sort()).slice(0, 12) : null;
 }
+
+/** The job under which the runs on a change's mutants are recorded. */
+export const mutationJob = (workspace: Workspace, { change }: Proposal): CheckJob =>
+  jobToGuard(workspace, change.repository.root, undeclaredCheck(MUTATION_CHECK));

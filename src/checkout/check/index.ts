@@ -3,6 +3,7 @@
 import * as z from "zod/mini";
 import { line, name, optional } from "../../core/input/input-fields.ts";
 import { trailField } from "../../core/task/trail.ts";
+import { mutationFields } from "../mutation/fields.ts";
 import { defineOperation } from "../workspace/workspace.ts";
 
 const changeFields = () => ({
@@ -21,6 +22,7 @@ export const checkOperations = {
       z.strictObject({
         ...changeFields(),
         no_run: optional(z.boolean(), "Only read the change, and start none of its code. It is then never verified"),
+        ...mutationFields(),
         force: optional(z.boolean(), "Run checks that have passed on this content too"),
       }),
     handler: async (workspace, input) => (await import("./check.ts")).checkChange(workspace, input),

@@ -11,13 +11,15 @@ import { runCautions } from "../cautions/cautions.ts";
 import { KnownTests } from "../change/known-tests.ts";
 import { RunsByContent } from "../change/runs-by-content.ts";
 import { changedPaths } from "../content/content.ts";
+import { shownForMutants } from "../mutation/mutation.ts";
 import type { CheckJob } from "../project/check-job.ts";
 import { describeRun, evidenceOf } from "../runner/check-run.ts";
 import type { Execution } from "../runner/execute.ts";
 import { commandConcerns, isWholeRun, tallyOf } from "../runner/run-concerns.ts";
+import { plainResult } from "../runner/run-reader.ts";
 import type { Workspace } from "../workspace/workspace.ts";
 import type { Commands } from "./check.ts";
-import { concernsOf } from "./findings.ts";
+import { concernsOf, mutationJob } from "./findings.ts";
 import { type JudgedCheck, judgeUnrun } from "./judge-unrun.ts";
 import type { Proposal } from "./proposal.ts";
 import { atHead, concernsOfRun, type RunPlace, runAtBase, storedPass } from "./proposal-runs.ts";
@@ -29,6 +31,8 @@ interface Judging {
   open: readonly OpenAlteration[];
   commands: Commands;
   force?: boolean | undefined;
+  mutate?: boolean | undefined;
+  budget?: string | undefined;
 }
 
 export async function judgeRuns(
@@ -42,7 +46,8 @@ export async function judgeRuns(
     const all: JudgedCheck[] = [];
     for (const job of jobs)
       if (!workspace.signal?.aborted) all.push(await judgeCheck(workspace, proposal, place, job, judging));
-    return all;
+    const arePassing = all.every(({ run }) => run?.outcome === "passed");
+    return judging.mutate && arePassing ? [...all, await judgeMutants(workspace, proposal, place, jobs, judging)] : all;
   });
   const { ledger, base } = proposal.change;
   const checks = judged.map(({ requirement: { name, concerns } }) => ({ check: name, concerns }));
@@ -58,26 +63,17 @@ async function judgeCheck(
   job: CheckJob,
   { open, commands, force }: Judging,
 ): Promise<JudgedCheck> {
-  const { check, shown } = job;
+  const { check } = job;
   const unrun = async () => (await judgeUnrun(proposal, [job], open, commands))[0] as JudgedCheck;
   if (!check.argv) return unrun();
-  const conclude = (id: string | null, ended: Parameters<typeof describeRun>[3], concerns: Concern[]) => {
-    const { result } = ended;
-    const cited = { id: id ?? UNRECORDED, command: shown, result };
-    const requirement = checkAfterRun(check.name, cited, concerns, { action: "approve", text: commands.approve });
-    return {
-      requirement: { ...requirement, notices: noticesOfResult(check.name, result) },
-      run: describeRun(check, shown, id, ended),
-    };
-  };
-
   try {
-    const inputs = place.inputsOf(job);
     const stored = force ? undefined : await storedPass(proposal, place, job);
     // The environment is not in the snapshot, so one that needed review may have been mended since.
     if (stored && !stored.result.concerns.some(({ kind }) => kind === "environment")) {
       const { concerns } = await concernsOf(proposal, job, open);
       const { requirement, run } = conclude(
+        job,
+        commands,
         stored.id,
         stored,
         uniqueConcerns([...concerns, ...concernsOfRun(stored.result)]),
@@ -87,11 +83,7 @@ async function judgeCheck(
 
     const execution = await place.execute(job);
     const result = await guarded(workspace, proposal, job, execution, open);
-    const evidence = { command: shown, inputs, ...evidenceOf({ ...execution, result }) };
-    const recorded = await unlessReadOnly(
-      proposal.change.ledger?.call("record_rerun", { check: check.name }, { measured: evidence }),
-    );
-    const judged = conclude(recorded?.id ?? null, { ...execution, result }, result.concerns);
+    const judged = await record(proposal, place, job, commands, { ...execution, result });
     const atBase = judged.requirement.state === "failed" && (await failureAtBase(workspace, proposal, job, execution));
     if (atBase) judged.requirement.notices.push({ code: "FAILS_AT_BASE", message: atBase });
     return judged;
@@ -104,6 +96,55 @@ async function judgeCheck(
     );
     return { requirement: { ...unavailable, concerns: (await unrun()).requirement.concerns } };
   }
+}
+
+async function judgeMutants(
+  workspace: Workspace,
+  proposal: Proposal,
+  place: RunPlace,
+  jobs: readonly CheckJob[],
+  { budget, commands }: Judging,
+): Promise<JudgedCheck> {
+  const request = { jobs: jobs.filter(({ runsTests }) => runsTests), budget, isRequired: false };
+  const found =
+    request.jobs.length > 0 ? await place.mutate(request) : plainResult("unavailable", "no check runs tests");
+  const result = {
+    ...plainResult(found.outcome),
+    ...found,
+    base: { commit: proposal.revisions.base, declares_check: false },
+  };
+  const job = { ...mutationJob(workspace, proposal), shown: shownForMutants(request) };
+  return record(proposal, place, job, commands, { result });
+}
+
+type Ended = Pick<Execution, "result"> & Partial<Execution>;
+
+async function record(
+  { change }: Proposal,
+  place: RunPlace,
+  job: CheckJob,
+  commands: Commands,
+  ended: Ended,
+): Promise<Required<JudgedCheck>> {
+  const measured = { command: job.shown, inputs: place.inputsOf(job), ...evidenceOf(ended) };
+  const recorded = await unlessReadOnly(change.ledger?.call("record_rerun", { check: job.check.name }, { measured }));
+  return conclude(job, commands, recorded?.id ?? null, ended, ended.result.concerns);
+}
+
+function conclude(
+  { check, shown }: CheckJob,
+  commands: Commands,
+  id: string | null,
+  ended: Ended,
+  concerns: Concern[],
+): Required<JudgedCheck> {
+  const { result } = ended;
+  const cited = { id: id ?? UNRECORDED, command: shown, result };
+  const requirement = checkAfterRun(check.name, cited, concerns, { action: "approve", text: commands.approve });
+  return {
+    requirement: { ...requirement, notices: noticesOfResult(check.name, result) },
+    run: describeRun(check, shown, id, ended),
+  };
 }
 
 /** The run's result with its concerns. One that failed has those that the files show. */

@@ -5,9 +5,12 @@ import { CAUTION_SOURCES } from "../../core/verdict/caution.ts";
 import type { Concern } from "../../core/verdict/concern.ts";
 import type { RunResult } from "../../core/verdict/run-evidence.ts";
 import { requireRunnable } from "../../system/process/process.ts";
+import { inScratchFolder } from "../content/scratch.ts";
+import type { MutationRequest, MutationResult } from "../mutation/mutation.ts";
 import type { CheckJob } from "../project/check-job.ts";
 import { installedVersion } from "../run-environment/installed-packages.ts";
 import { type Execution, execute } from "../runner/execute.ts";
+import { mutateCheckout } from "../runner/mutation-run.ts";
 import { executeOnCopy } from "../runner/scratch-run.ts";
 import { type CheckoutScan, inputsOf } from "../snapshot/checkout-scan.ts";
 import type { CallControls } from "../workspace/workspace.ts";
@@ -21,6 +24,7 @@ export interface RunPlace {
   /** The version of the installed packages that it would use, where that is known without a run. */
   installedVersion(job: CheckJob): Promise<string | undefined>;
   execute(job: CheckJob): Promise<Execution>;
+  mutate(request: MutationRequest): Promise<MutationResult>;
 }
 
 /** The copy of a commit is removed when `use` returns. */
@@ -31,7 +35,7 @@ export function atHead<T>(
 ): Promise<T> {
   const { workingTree, revisions } = proposal;
   return workingTree
-    ? use(inWorkingTree(controls, workingTree))
+    ? use(inWorkingTree(controls, proposal, workingTree))
     : atCommit(controls, proposal, { commit: revisions.head }, use);
 }
 
@@ -45,10 +49,16 @@ export function runAtBase(
   return atCommit(controls, proposal, { commit: proposal.revisions.base, borrows }, (place) => place.execute(job));
 }
 
-function inWorkingTree(controls: CallControls, scanned: CheckoutScan): RunPlace {
+function inWorkingTree(controls: CallControls, { change }: Proposal, scanned: CheckoutScan): RunPlace {
   return {
     inputsOf: ({ check }) => inputsOf(scanned, check).inputs,
     installedVersion: async ({ check }) => installedVersion(scanned.repository, check.name),
+    // The working tree's files are stored only for as long as their copy is needed.
+    mutate: (request) =>
+      inScratchFolder(scanned.repository, async (folder) => {
+        const original = { ...scanned, repository: { ...scanned.repository, folder } };
+        return (await mutateCheckout(controls, change, original, request)).result;
+      }),
     execute(job) {
       requireRunnable(job.command, job.check.name);
       // To judge the working tree must not change it, so a formatter gets a copy to work on.

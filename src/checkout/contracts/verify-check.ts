@@ -1,7 +1,7 @@
 import { VouchError } from "../../core/errors/errors.ts";
 import type { Reply } from "../../core/operation/operation.ts";
 import { categoriesImpliedBy } from "../../core/task/contract.ts";
-import { REGRESSION_CHECK } from "../../core/task/task.ts";
+import { isSuppliedCheck } from "../../core/task/task.ts";
 import { describeResult } from "../../core/verdict/run-result.ts";
 import { hasValidPass } from "../../core/verdict/verdict.ts";
 import type { ProofPlan } from "../../ledger/proof/proof-plan.ts";
@@ -104,7 +104,7 @@ async function linkCall(workspace: Workspace, plan: ProofPlan, name: string, id:
   if (call.runs.some((run) => run.check === name)) return;
 
   const planned = plan.checks.find((known) => known.name === name);
-  if (check.argv || planned?.has_command || name === REGRESSION_CHECK) {
+  if (check.argv || planned?.has_command || isSuppliedCheck(name)) {
     const isSame = check.argv !== null && isSameCommand(check.argv, call.argv);
     const message = `The check "${name}" has a command of its own, and ${isSame ? "that call did not run it as declared" : "no other can satisfy it"}.`;
     throw new VouchError("command_mismatch", message, `Run it with: vouch run ${name}`);

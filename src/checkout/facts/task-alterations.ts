@@ -3,7 +3,7 @@
 
 import { VouchError } from "../../core/errors/errors.ts";
 import type { FoundAlterations } from "../../core/measurement/change-facts.ts";
-import { REGRESSION_CHECK } from "../../core/task/task.ts";
+import { isSuppliedCheck } from "../../core/task/task.ts";
 import type { ProofPlan } from "../../ledger/proof/proof-plan.ts";
 import { weakenedTests } from "../change/change.ts";
 import { declarationChange } from "../change/declared-checks.ts";
@@ -26,7 +26,7 @@ export async function alterationsOfTask(workspace: Workspace, plan: ProofPlan): 
   if (!change) return null;
   const { items: open } = await ledger.call("open_alterations", {});
   const checks: FoundAlterations["checks"] = [];
-  for (const { name } of plan.checks.filter(({ name }) => name !== REGRESSION_CHECK)) {
+  for (const { name } of plan.checks.filter(({ name }) => !isSuppliedCheck(name))) {
     const check = checkNamed(scanned.project, name);
     const job = jobToGuard(workspace, repository.root, check);
     const declared = await declarationChange(change, name, open);

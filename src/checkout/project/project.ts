@@ -8,7 +8,7 @@ import { checkName, filled, line, listOf, name, spaceName } from "../../core/inp
 import { LIMITS } from "../../core/input/limits.ts";
 import { ODD_SPACE, ODD_SPACE_HINT } from "../../core/input/syntax-hints.ts";
 import { invalidSettings, parseSettings } from "../../core/input/toml.ts";
-import { REGRESSION_CHECK, WORK_CHECK } from "../../core/task/task.ts";
+import { commandOfSupplied, isSuppliedCheck, WORK_CHECK } from "../../core/task/task.ts";
 import { CAUTION_KINDS, CAUTION_SOURCES, type CautionKind } from "../../core/verdict/caution.ts";
 import { type DeclaredProfile, profileName, profileSchema } from "../../models/profile-schema.ts";
 import { readText } from "../../system/files/files.ts";
@@ -143,8 +143,8 @@ export function parseProject(source: string): Project {
       const timeoutMs = parseDuration(timeout ?? "") ?? DEFAULT_TIMEOUT;
       if (timeoutMs > LIMITS.timeoutMs)
         throw invalid(`checks.${name}.timeout is over its limit of 24h.`, "Shorten it.");
-      if (name === REGRESSION_CHECK)
-        throw invalid(`the name "${name}" belongs to \`vouch add --regression\`.`, "Give the check another name.");
+      if (isSuppliedCheck(name))
+        throw invalid(`the name "${name}" belongs to \`${commandOfSupplied(name)}\`.`, "Give the check another name.");
       if (name === WORK_CHECK)
         throw invalid(`the name "${name}" belongs to the rules of \`vouch work\`.`, "Give the check another name.");
       const plain = undeclaredCheck(name);

@@ -3,6 +3,7 @@
 import * as z from "zod/mini";
 import { checkName, heldTaskId, listOf, optional } from "../../core/input/input-fields.ts";
 import { LIMITS } from "../../core/input/limits.ts";
+import { mutationFields } from "../mutation/fields.ts";
 
 import { defineOperation } from "../workspace/workspace.ts";
 
@@ -26,6 +27,7 @@ export const runnerOperations = {
           z.boolean(),
           "Lay the task's new and changed tests over its starting content, and expect them to fail",
         ),
+        ...mutationFields(),
         force: optional(z.boolean(), "Run checks that have a fresh pass too"),
       }),
     handler: async (workspace, input) => (await import("./runner.ts")).runChecks(workspace, input),

@@ -1,7 +1,7 @@
 import { resolve } from "node:path";
 import { join } from "shlex";
 import { VouchError } from "../../core/errors/errors.ts";
-import { REGRESSION_CHECK, WORK_CHECK } from "../../core/task/task.ts";
+import { commandOfSupplied, isSuppliedCheck, WORK_CHECK } from "../../core/task/task.ts";
 import type { ProofPlan } from "../../ledger/proof/proof-plan.ts";
 import { didYouMean, quoted, unique } from "../../util/text/text.ts";
 import { type CheckJob, checkJobOf, declaredJob } from "../project/check-job.ts";
@@ -14,6 +14,8 @@ export interface RunRequest {
   checks?: string[] | undefined;
   command?: string[] | undefined;
   against_start?: boolean | undefined;
+  mutate?: boolean | undefined;
+  budget?: string | undefined;
   force?: boolean | undefined;
 }
 
@@ -25,15 +27,15 @@ export function planJobs(
   plan: ProofPlan | null,
   request: RunRequest,
 ): CheckJob[] {
-  const required = (plan?.checks ?? project.checks).map(({ name }) => name).filter((name) => name !== REGRESSION_CHECK);
+  const required = (plan?.checks ?? project.checks).map(({ name }) => name).filter((name) => !isSuppliedCheck(name));
   const named = unique(request.checks ?? []);
   const known = unique([...required, ...project.checks.map(({ name }) => name)]);
   const unknown = named.find((name) => !known.includes(name));
-  if (unknown === REGRESSION_CHECK)
+  if (unknown !== undefined && isSuppliedCheck(unknown))
     throw new VouchError(
       "invalid_input",
       `"${unknown}" has no command of its own.`,
-      "Run it with: vouch run --against-start",
+      `Run it with: ${commandOfSupplied(unknown)}`,
     );
   if (unknown === WORK_CHECK)
     throw new VouchError(

@@ -1,10 +1,12 @@
 import type { Notice } from "../../core/errors/notices.ts";
-import { REGRESSION_CHECK } from "../../core/task/task.ts";
+import { MUTATION_CHECK, REGRESSION_CHECK } from "../../core/task/task.ts";
 import type { RunResult } from "../../core/verdict/run-evidence.ts";
 import { hasValidPass } from "../../core/verdict/verdict.ts";
 import type { ProofPlan } from "../../ledger/proof/proof-plan.ts";
 import type { TaskStatusView } from "../../ledger/proof/status.ts";
+import { changeOfTask } from "../change/task-change.ts";
 import { statusOn } from "../facts/facts.ts";
+import { type MutationRequest, shownForMutants } from "../mutation/mutation.ts";
 import type { CheckJob } from "../project/check-job.ts";
 import { type Check, undeclaredCheck } from "../project/project.ts";
 import { type CheckoutScan, inputsOf } from "../snapshot/checkout-scan.ts";
@@ -13,6 +15,7 @@ import type { Workspace } from "../workspace/workspace.ts";
 import { runAgainstStart } from "./against-start.ts";
 import { type CheckRun, describeRun, evidenceOf } from "./check-run.ts";
 import { type Execution, execute } from "./execute.ts";
+import { mutateCheckout } from "./mutation-run.ts";
 import { addRunConcerns } from "./run-concerns.ts";
 import { plainResult } from "./run-reader.ts";
 
@@ -55,6 +58,12 @@ export class RunSession {
     const shown = `${jobs.map((job) => job.shown).join("; ")}, on the starting content`;
     return this.#record(undeclaredCheck(REGRESSION_CHECK), shown, mayReuse, (scanned) =>
       runAgainstStart(this.#workspace, jobs, scanned, plan),
+    );
+  }
+
+  mutate(plan: ProofPlan, request: MutationRequest, mayReuse: boolean): Promise<void> {
+    return this.#record(undeclaredCheck(MUTATION_CHECK), shownForMutants(request), mayReuse, async (scanned) =>
+      mutateCheckout(this.#workspace, await changeOfTask(plan, this.#workspace.ledger, scanned), scanned, request),
     );
   }
 

@@ -1,7 +1,7 @@
 import { VouchError } from "../../core/errors/errors.ts";
 import type { Notice } from "../../core/errors/notices.ts";
-import { REGRESSION_CHECK } from "../../core/task/task.ts";
-import type { Caution } from "../../core/verdict/caution.ts";
+import { MUTATION_CHECK, REGRESSION_CHECK } from "../../core/task/task.ts";
+import { type Caution, uniqueCautions } from "../../core/verdict/caution.ts";
 import { hasValidPass, type Requirement, restsOnRuns, type Verdict } from "../../core/verdict/verdict.ts";
 import type { ProofPlan } from "../../ledger/proof/proof-plan.ts";
 import { requireRunnable } from "../../system/process/process.ts";
@@ -35,12 +35,14 @@ export async function runChecks(workspace: Workspace, request: RunRequest): Prom
   const jobs = planJobs(workspace, repository.root, project, plan, request);
   const isNamed = Boolean(request.checks?.length || request.command);
   const regresses = request.against_start || (!isNamed && plan?.checks.some(({ name }) => name === REGRESSION_CHECK));
+  const requiresMutation = plan?.checks.some(({ name }) => name === MUTATION_CHECK) ?? false;
+  const mutates = request.mutate || (requiresMutation && !isNamed && !request.against_start);
   const testJobs = jobs.filter(({ runsTests }) => runsTests || isNamed);
-  if (regresses && testJobs.length === 0) {
+  if ((regresses || mutates) && testJobs.length === 0) {
     throw new VouchError(
       "invalid_input",
       `${plan?.task} has no check that runs tests.`,
-      "Name the check to use: vouch run CHECK --against-start",
+      `Name the check to use: vouch run CHECK ${regresses ? "--against-start" : "--mutate"}`,
     );
   }
   const ordinary = request.against_start ? [] : jobs;
@@ -62,18 +64,28 @@ export async function runChecks(workspace: Workspace, request: RunRequest): Prom
     // Tests that fail now prove nothing by failing on the starting content too.
     const arePassing = testJobs.every(({ check }) => (session.runs.get(check.name)?.outcome ?? "passed") === "passed");
     if (plan && regresses && arePassing) await session.runAgainstStart(plan, testJobs, mayReuse);
+    if (plan && mutates && arePassing)
+      await session.mutate(
+        plan,
+        { jobs: testJobs, budget: request.budget, isRequired: requiresMutation },
+        mayReuse && !request.mutate,
+      );
   } finally {
     if (heartbeat) clearInterval(heartbeat);
   }
   return report(workspace, session, isNamed || request.against_start === true);
 }
 
-async function planOrNone({ ledger }: Workspace, { task, against_start }: RunRequest): Promise<ProofPlan | null> {
+async function planOrNone(
+  { ledger }: Workspace,
+  { task, against_start, mutate }: RunRequest,
+): Promise<ProofPlan | null> {
   try {
     return await ledger.call("proof_plan", { task, to_run: true });
   } catch (error) {
-    if (error instanceof VouchError && error.code === "no_task" && !against_start) return null;
-    throw error;
+    if (!(error instanceof VouchError && error.code === "no_task") || against_start) throw error;
+    if (mutate) throw new VouchError("no_task", error.message, "Without a task, use: vouch check --mutate");
+    return null;
   }
 }
 
@@ -88,7 +100,7 @@ async function report({ signal }: Workspace, session: RunSession, isSelection: b
   const { notices } = session;
   if (!status)
     notices.push({ code: "NOT_RECORDED", message: "You hold no task, so this run is not proof of anything." });
-  for (const { check } of status ? runs : []) {
+  for (const { check } of status ? runs.filter((run) => run.check !== MUTATION_CHECK) : []) {
     const requirement = requirements.find(({ name }) => name === check);
     const unrequired = `${status?.task ?? "The contract"} does not require "${check}", so it has no part in the verdict.`;
     notices.push(...(requirement?.notices ?? [{ code: "NOT_REQUIRED", message: unrequired }]));
@@ -99,7 +111,7 @@ async function report({ signal }: Workspace, session: RunSession, isSelection: b
     runs,
     verdict: status?.verdict ?? null,
     requirements,
-    cautions: status?.cautions ?? [],
+    cautions: uniqueCautions([...(status?.cautions ?? []), ...(session.runs.get(MUTATION_CHECK)?.cautions ?? [])]),
     next: status ? status.next : "vouch ready",
     notices,
   };

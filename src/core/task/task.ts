@@ -34,3 +34,13 @@ export function parsePriority(value: string | number): number {
   const hint = `Use 0 (first) to 4 (last), or one of: ${PRIORITY_NAMES.join(", ")}.`;
   throw new VouchError("invalid_input", `${quoted(word)} is not a priority.`, hint);
 }
+
+/** The check that `add --mutate` requires, which Vouch supplies too. */
+export const MUTATION_CHECK = "mutants-noticed";
+
+/** The flag of `vouch run` that runs each of the checks which Vouch supplies. */
+const RUN_FLAGS: Record<string, string> = { [REGRESSION_CHECK]: "--against-start", [MUTATION_CHECK]: "--mutate" };
+
+export const isSuppliedCheck = (name: string): boolean => Object.hasOwn(RUN_FLAGS, name);
+
+export const commandOfSupplied = (name: string): string => `vouch run ${RUN_FLAGS[name]}`;

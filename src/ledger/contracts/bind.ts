@@ -4,7 +4,7 @@ import { checkName, heldTaskId, line, listOf, optional } from "../../core/input/
 import { LIMITS } from "../../core/input/limits.ts";
 import type { ContractFacts } from "../../core/measurement/task-facts.ts";
 import { CONTRACT_OPERATIONS, REQUIRED_CHECKS, VERIFICATION_CHECK } from "../../core/task/contract.ts";
-import { REGRESSION_CHECK, WORK_CHECK } from "../../core/task/task.ts";
+import { isSuppliedCheck, WORK_CHECK } from "../../core/task/task.ts";
 import { insert } from "../../store/store.ts";
 import { unique } from "../../util/text/text.ts";
 import { type Context, requireMeasured } from "../context/context.ts";
@@ -29,7 +29,7 @@ const contractFields = () => ({
   cwd: optional(line(), "The folder that it is about (default: this one)"),
   checks: optional(
     listOf(
-      checkName().check(z.refine((name) => name !== REGRESSION_CHECK && name !== WORK_CHECK, "is for tasks alone")),
+      checkName().check(z.refine((name) => !isSuppliedCheck(name) && name !== WORK_CHECK, "is for tasks alone")),
       LIMITS.checks,
     ),
     "Checks that must pass (for `code`, by default the project's)",

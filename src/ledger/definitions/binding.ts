@@ -1,5 +1,5 @@
 import { VouchError } from "../../core/errors/errors.ts";
-import { REGRESSION_CHECK } from "../../core/task/task.ts";
+import { isSuppliedCheck, MUTATION_CHECK, REGRESSION_CHECK } from "../../core/task/task.ts";
 import type { Restriction } from "../../store/store.ts";
 import { unique } from "../../util/text/text.ts";
 import { raiseLabel } from "../access/label.ts";
@@ -11,7 +11,10 @@ import { type Definition, nameIn, readableInForce, requireDefinition } from "./d
 
 // What a task takes from its definition.
 
-type Bindable = Pick<Task, "checks" | "reviews" | "criteria" | "regression" | "terms" | "audience" | "level">;
+type Bindable = Pick<
+  Task,
+  "checks" | "reviews" | "criteria" | "regression" | "mutation" | "terms" | "audience" | "level"
+>;
 
 export type Bound = Bindable & Pick<Task, "definition">;
 
@@ -23,13 +26,15 @@ export function bound(task: Bindable, definition: Definition): Bound {
   const taken = has_own_checks ? [] : terms.checks;
   const checks = unique([...taken, ...(task.checks ?? []).filter((name) => !old?.checks.includes(name))]);
   const keepsRegression = task.regression === 1 && !old?.checks.includes(REGRESSION_CHECK);
+  const keepsMutation = task.mutation === 1 && !old?.checks.includes(MUTATION_CHECK);
   return {
     definition: definition.ref,
     terms: { ...terms, checks: taken, has_own_checks },
-    checks: checks.filter((name) => name !== REGRESSION_CHECK),
+    checks: checks.filter((name) => !isSuppliedCheck(name)),
     reviews: unique([...terms.reviews, ...task.reviews.filter((review) => !old?.reviews.includes(review))]),
     criteria: unique([...terms.criteria, ...task.criteria.filter((text) => !old?.criteria.includes(text))]),
     regression: keepsRegression || taken.includes(REGRESSION_CHECK) ? 1 : 0,
+    mutation: keepsMutation || taken.includes(MUTATION_CHECK) ? 1 : 0,
     ...noWiderThan(task, definition, definition.ref),
   };
 }
@@ -83,6 +88,7 @@ export async function boundAtFiling(
     reviews: unique([...(source.terms?.reviews ?? []), ...draft.reviews]),
     criteria: unique([...(source.terms?.criteria ?? []), ...draft.criteria]),
     regression: source.terms?.checks.includes(REGRESSION_CHECK) ? 1 : draft.regression,
+    mutation: source.terms?.checks.includes(MUTATION_CHECK) ? 1 : draft.mutation,
     ...noWiderThan(draft, source, source.ref),
   };
   // Where no version is in force, the task keeps the inherited one, and so waits in triage.

@@ -9,7 +9,7 @@ import { type Contract, isContractRef, loadContract, ownContract } from "./sessi
 
 /** What evidence is gathered for: a task, or a contract that stands in for one. */
 export interface ProofTarget
-  extends Pick<Task, "ref" | "checks" | "regression" | "reviews" | "criteria" | "terms">,
+  extends Pick<Task, "ref" | "checks" | "regression" | "mutation" | "reviews" | "criteria" | "terms">,
     Pick<Task, "pins" | "baseline" | "contract_id" | "started_at" | "claims"> {
   /** The task's id. Null for a contract. */
   id: number | null;
@@ -27,6 +27,7 @@ function contractSubject(contract: Contract): Subject {
     ref,
     checks,
     regression: 0,
+    mutation: 0,
     reviews: [],
     criteria: [],
     terms: null,

@@ -145,7 +145,10 @@ function taskRow(
     criteria: JSON.stringify(requirements.criteria),
     pins: "[]",
     regression: 0,
-    verdict: isFinished ? "unverified" : verdictBeforeProof({ ...requirements, regression: 0, terms: null }),
+    mutation: 0,
+    verdict: isFinished
+      ? "unverified"
+      : verdictBeforeProof({ ...requirements, regression: 0, mutation: 0, terms: null }),
     admitted: isAdmitted ? 1 : 0,
     revision: 1,
     finished_by: isFinished ? actorName(formerActor(source, assignee)) : null,

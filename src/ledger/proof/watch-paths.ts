@@ -4,7 +4,7 @@ import { checkName, name } from "../../core/input/input-fields.ts";
 import { LIMITS } from "../../core/input/limits.ts";
 import type { PathsToWatch } from "../../core/measurement/task-facts.ts";
 import { APPLICATION_CHECK, categoriesImpliedBy, usualEvidence } from "../../core/task/contract.ts";
-import { REGRESSION_CHECK } from "../../core/task/task.ts";
+import { isSuppliedCheck } from "../../core/task/task.ts";
 import { insert } from "../../store/store.ts";
 import { quoted, shellWord, unique } from "../../util/text/text.ts";
 import { defineOperation, requireMeasured } from "../context/context.ts";
@@ -38,7 +38,7 @@ export const watchPaths = defineOperation({
 function requireShownByPaths({ proof, contract }: Subject, check: string, watch: PathsToWatch): void {
   const refuse = (message: string, hint: string) => new VouchError("not_proof", message, hint);
   const isDeclared = watch.has_command || hasPinnedCommand(proof, check);
-  if (isDeclared || check === REGRESSION_CHECK || categoriesImpliedBy(check).length > 0) {
+  if (isDeclared || isSuppliedCheck(check) || categoriesImpliedBy(check).length > 0) {
     const hint = `Run it with: vouch run ${check}${isDeclared ? "" : " -- COMMAND"}`;
     throw refuse(`The check "${check}" is shown by running a command, not by a path.`, hint);
   }

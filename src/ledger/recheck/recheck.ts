@@ -4,7 +4,7 @@ import { runRef } from "../../core/input/refs.ts";
 import type { Baseline, CodeLocation } from "../../core/measurement/kept-content.ts";
 import type { RecheckFacts, RecheckFinding, Rerun, RerunEvidence } from "../../core/measurement/task-facts.ts";
 import { actorKey, actorName } from "../../core/operation/caller.ts";
-import { REGRESSION_CHECK } from "../../core/task/task.ts";
+import { isSuppliedCheck } from "../../core/task/task.ts";
 import { hasValidPass, type Requirement, restsOnRuns, type Verdict } from "../../core/verdict/verdict.ts";
 import { insert } from "../../store/store.ts";
 import { someOf } from "../../util/text/text.ts";
@@ -41,10 +41,10 @@ export interface Rechecked {
 }
 
 /**
- * The regression check is not run again, since it is about the task's starting content, which later changes do not
+ * The checks that Vouch supplies are not run again, since they are about the task's own change, which later ones do not
  * affect.
  */
-const isRerun = (requirement: Requirement) => restsOnRuns(requirement) && requirement.name !== REGRESSION_CHECK;
+const isRerun = (requirement: Requirement) => restsOnRuns(requirement) && !isSuppliedCheck(requirement.name);
 
 /**
  * Whether another pass would change nothing. A pass on the handoff's own content still replaces one on later content.

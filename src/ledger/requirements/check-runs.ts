@@ -5,7 +5,7 @@ import { formatDuration } from "../../core/input/duration.ts";
 import { runRef } from "../../core/input/refs.ts";
 import type { MeasuredCheck, UnmeasuredCheck } from "../../core/measurement/measurement.ts";
 import type { FinishedRun } from "../../core/measurement/task-facts.ts";
-import { REGRESSION_CHECK } from "../../core/task/task.ts";
+import { isSuppliedCheck } from "../../core/task/task.ts";
 import { changedDeclaration } from "../../core/verdict/alteration.ts";
 import { changedInputs, decidingReceipt, freshness } from "../../core/verdict/receipt.ts";
 import {
@@ -45,7 +45,7 @@ export function judgeCheck(evidence: CheckEvidence): Requirement {
   const { task, name, measured } = evidence;
   const declarations = [pinOf(task, name), measured && "inputs" in measured ? measured.declaration : undefined];
   const declared =
-    name === REGRESSION_CHECK ||
+    isSuppliedCheck(name) ||
     declarations.some((known) => known?.fields.run !== undefined) ||
     declarations.every((known) => known === undefined);
   const requirement = judgeRuns(evidence, declared);

@@ -1,7 +1,7 @@
 // A check: a command must have passed on the content as it is now, or certain paths must be absent or present.
 
 import { usualEvidence } from "../../core/task/contract.ts";
-import { REGRESSION_CHECK } from "../../core/task/task.ts";
+import { commandOfSupplied, isSuppliedCheck } from "../../core/task/task.ts";
 import type { NextStep } from "../../core/verdict/requirement-states.ts";
 import { unique } from "../../util/text/text.ts";
 import { type ProofTarget, taskFlag } from "../evidence/evidence.ts";
@@ -104,7 +104,7 @@ function runStep(
   flag: string,
   { declared, hasRun }: { declared: boolean; hasRun: boolean },
 ): NextStep {
-  if (name === REGRESSION_CHECK) return { action: "run", text: `vouch run --against-start${flag}` };
+  if (isSuppliedCheck(name)) return { action: "run", text: commandOfSupplied(name) + flag };
   if (declared) return { action: "run", text: `vouch run ${name}${flag}` };
   const state = !hasRun && target.contract_id !== null && usualEvidence(name);
   const text = state ? `vouch verify ${name}${flag} --${state} PATH` : `vouch run ${name}${flag} -- COMMAND`;

@@ -9,7 +9,7 @@ import { requiredChecks, type Task } from "../tasks/tasks.ts";
 import type { RequirementKind } from "./interface.ts";
 
 /** The fields in which a task says what it requires. */
-export type Demands = Pick<Task, "checks" | "regression" | "reviews" | "criteria" | "terms">;
+export type Demands = Pick<Task, "checks" | "regression" | "mutation" | "reviews" | "criteria" | "terms">;
 
 interface Registration {
   /** Whether a task has any requirement of the kind. Only then is the kind's file loaded. */

@@ -54,11 +54,12 @@ export async function applyDefinition(
   return saved;
 }
 
-const requirementsOf = ({ checks, reviews, criteria, regression, audience, level }: Task) => ({
+const requirementsOf = ({ checks, reviews, criteria, regression, mutation, audience, level }: Task) => ({
   checks,
   reviews,
   criteria,
   regression,
+  mutation,
   audience,
   level,
 });

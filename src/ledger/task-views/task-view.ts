@@ -56,6 +56,8 @@ export interface TaskView extends TaskSummary, AccessView {
   contracts: ContractItem[];
   /** Whether it must show that its tests fail without its change. */
   regression: boolean;
+  /** Whether its tests must notice each mutant of its change. */
+  mutation: boolean;
   /** Whether a check has failed on a recheck, and not passed since. */
   regressed: boolean;
   parent: string | null;
@@ -147,6 +149,7 @@ export async function viewWholeTask(
     not_admitted_because: await whyNotAdmitted(context, task),
     contracts,
     regression: task.regression === 1,
+    mutation: task.mutation === 1,
     regressed: isRegressed(task),
     parent: task.parent_id === null ? null : taskRef(task.parent_id),
     subtasks: subtasks.map(({ ref, title, status }) => ({ id: ref, title, status })),

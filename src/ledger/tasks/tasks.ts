@@ -6,7 +6,7 @@ import { parseTaskId, taskRef, tryRef } from "../../core/input/refs.ts";
 import type { Baseline } from "../../core/measurement/kept-content.ts";
 import type { Place } from "../../core/measurement/measurement.ts";
 import type { DefinitionTerms } from "../../core/task/definition.ts";
-import { REGRESSION_CHECK, type TaskStatus, WORK_CHECK } from "../../core/task/task.ts";
+import { MUTATION_CHECK, REGRESSION_CHECK, type TaskStatus, WORK_CHECK } from "../../core/task/task.ts";
 import type { Declaration } from "../../core/verdict/declaration.ts";
 import type { Requirement } from "../../core/verdict/verdict.ts";
 import type { Tables } from "../../store/schema.ts";
@@ -57,8 +57,12 @@ export const commandChecks = (checks: readonly string[] | null): string[] =>
   (checks ?? []).filter((name) => name !== WORK_CHECK);
 
 /** The checks that the task must pass by running something. */
-export function requiredChecks({ checks, regression }: Pick<Task, "checks" | "regression">): string[] {
-  return [...commandChecks(checks), ...(regression ? [REGRESSION_CHECK] : [])];
+export function requiredChecks({
+  checks,
+  regression,
+  mutation,
+}: Pick<Task, "checks" | "regression" | "mutation">): string[] {
+  return [...commandChecks(checks), ...(regression ? [REGRESSION_CHECK] : []), ...(mutation ? [MUTATION_CHECK] : [])];
 }
 
 /** The check's pinned declaration. Undefined where the task has not been filed or started in a checkout. */

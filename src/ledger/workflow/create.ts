@@ -45,11 +45,12 @@ export const createTask = defineWrite({
       reviews: unique(input.reviews ?? []),
       criteria: unique(input.criteria ?? []),
       regression: input.regression ? 1 : 0,
+      mutation: input.mutation ? 1 : 0,
       terms: null,
       ...restrictionOf(context, input, parent ?? UNRESTRICTED),
     } as const;
     const defined = await boundAtFiling(context, draft, input.definition, parent);
-    const { definition, terms, reviews, criteria, regression, audience, level } = defined;
+    const { definition, terms, reviews, criteria, regression, mutation, audience, level } = defined;
     // Where the project declares none yet, the first start settles which checks the task takes.
     const checks = defined.checks ?? defaultChecks(project);
     const isAdmitted = !input.triage && (await objectionTo(context, defined)) === null;
@@ -74,7 +75,8 @@ export const createTask = defineWrite({
       criteria: JSON.stringify(criteria),
       pins: JSON.stringify(withPins({ pins: [], started_at: null }, checks, project)),
       regression,
-      verdict: verdictBeforeProof({ checks, reviews, criteria, regression, terms }),
+      mutation,
+      verdict: verdictBeforeProof({ checks, reviews, criteria, regression, mutation, terms }),
       revision: 1,
       created_at: context.now,
       updated_at: context.now,

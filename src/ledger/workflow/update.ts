@@ -60,6 +60,7 @@ const EDITABLE = [
   "reviews",
   "criteria",
   "regression",
+  "mutation",
   "co_claimants",
   "contracts",
   "group",
@@ -217,8 +218,9 @@ async function requirementChanges(
   edit: Edit,
   project: ProjectChecks | undefined,
 ): Promise<TaskChanges> {
-  const drops = edit.drop_checks || edit.drop_reviews || edit.drop_criteria || edit.regression === false;
-  if (!(drops || edit.checks || edit.reviews || edit.criteria || edit.regression)) return {};
+  const drops =
+    edit.drop_checks || edit.drop_reviews || edit.drop_criteria || edit.regression === false || edit.mutation === false;
+  if (!(drops || edit.checks || edit.reviews || edit.criteria || edit.regression || edit.mutation)) return {};
   requireStatus(task, ["triage", "todo", "doing", "blocked", "failed"], "given other requirements");
   if (drops) await requireMayDropRequirements(context, task);
 
@@ -231,13 +233,15 @@ async function requirementChanges(
   noteUndeclared(context, edit.checks ?? [], project);
   const pins = withPins(task, checks, project);
   const regression = (edit.regression ?? task.regression) ? 1 : 0;
+  const mutation = (edit.mutation ?? task.mutation) ? 1 : 0;
   return {
     checks,
     reviews,
     criteria,
     regression,
+    mutation,
     pins,
     report: null,
-    verdict: verdictBeforeProof({ ...task, checks, reviews, criteria, regression }),
+    verdict: verdictBeforeProof({ ...task, checks, reviews, criteria, regression, mutation }),
   };
 }

@@ -1,6 +1,6 @@
 import { resolve } from "node:path";
 import { categoriesImpliedBy } from "../../../core/task/contract.ts";
-import { REGRESSION_CHECK } from "../../../core/task/task.ts";
+import { isSuppliedCheck } from "../../../core/task/task.ts";
 import { anyPattern } from "../../../ecosystems/index.ts";
 import type { ProofPlan } from "../../../ledger/proof/proof-plan.ts";
 import { pathWithin } from "../../../system/files/files.ts";
@@ -32,7 +32,7 @@ export interface CommandMatch {
 /** The checks of a plan that a command could serve. */
 export function plannedChecks(project: Project, { checks }: ProofPlan): Check[] {
   return checks
-    .filter(({ name, has_command }) => name !== REGRESSION_CHECK && (!has_command || checkNamed(project, name).argv))
+    .filter(({ name, has_command }) => !isSuppliedCheck(name) && (!has_command || checkNamed(project, name).argv))
     .map(({ name }) => checkNamed(project, name));
 }
 

@@ -40,7 +40,7 @@ function checkLines({ requirements, runs }: Report, screen: Screen): string[] {
     const run = runs.find(({ check }) => check === name);
     const passed = run?.outcome === "passed";
     const isUnread = run?.concerns.some(({ kind }) => kind === "unread-output");
-    const ofPass = isUnread ? "exit status only" : run?.tests ? describeTests(run.tests) : "passed";
+    const ofPass = isUnread ? "exit status only" : run?.tests ? describeTests(run.tests) : (run?.reason ?? "passed");
     const finding = passed ? ofPass : state === "missing" ? reason : joined([state, reason], ": ");
     const shown = passed && !isUnread ? "passed" : state;
     return [

@@ -26,6 +26,8 @@ export const COMMANDS: Record<string, AnyCommand> = {
       "--task ID": "task",
       "-f, --force": "force",
       "--against-start": "against_start",
+      "--mutate": "mutate",
+      "--budget DURATION": "budget",
     },
     render: renderRun,
     isYes: ({ passed }) => passed,

@@ -22,6 +22,7 @@ const TASK_FLAGS = {
   "--review GATE:PATH": "reviews",
   "--accept TEXT": "criteria",
   "--regression": "regression",
+  "--mutate": "mutation",
   "--definition NAME": "definition",
   "--after ID": "after",
   "--parent ID": "parent",
@@ -78,6 +79,7 @@ export const COMMANDS: Record<string, AnyCommand> = {
       "--drop-contract ITEM": "drop_contracts",
     },
     presets: {
+      "--drop-mutate": { input: { mutation: false }, help: "No longer require tests that notice broken lines" },
       "--drop-regression": {
         input: { regression: false },
         help: "No longer require tests that fail without the change",
