@@ -37,7 +37,7 @@ function movedInto({ original, copy, linksDependencies }: ScratchRun, job: Check
       .filter((folder) => !`${folder}/`.startsWith(`${root}/`))
       .join(delimiter);
   if (linksDependencies)
-    for (const { dependencies } of ECOSYSTEMS) Object.assign(env, dependencies?.variablesFor?.(copy.root, env));
+    for (const { dependencies } of ECOSYSTEMS) Object.assign(env, dependencies?.variablesFor?.(copy.root, env, root));
   return { ...job, command: { ...job.command, cwd: join(copy.root, relative(root, job.command.cwd)), env } };
 }
 

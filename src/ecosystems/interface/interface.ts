@@ -144,6 +144,10 @@ export interface Dependencies {
   isOwnPackage?(path: string, target: string): boolean;
   /** Lets a copy of a branch get other packages than the checkout has. Tools that fetch their own need none. */
   loadPackages?(): Promise<Packages>;
-  /** Variables that make a copy at `root` load its own source, and not the checkout's. */
-  variablesFor?(root: string, env: Readonly<Record<string, string | undefined>>): Record<string, string>;
+  /** Variables that make a copy at `root` load its own source, and not that of `checkout`. */
+  variablesFor?(
+    root: string,
+    env: Readonly<Record<string, string | undefined>>,
+    checkout: string,
+  ): Record<string, string>;
 }

@@ -30,6 +30,8 @@ def _start():
             run.FOLDER = _folder
             exec(_compiled("run"), vars(run))
             exec(_compiled("attach"), {"__name__": "vouch_attach", "run": run})
+            if os.environ.get("VOUCH_COPY"):
+                exec(_compiled("in_copy"), {"__name__": "vouch_in_copy"})
     except Exception:
         pass
     sys.path[:] = [entry for entry in sys.path if os.path.abspath(entry) != _folder]
