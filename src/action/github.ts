@@ -43,6 +43,14 @@ export class GitHub {
       .catch(refused("the pull request's commits"));
   }
 
+  /** When the pull request was given another base by hand. GitHub's own change, after a merge of the base, is not listed. */
+  async baseChangesOf(issue_number: number): Promise<string[]> {
+    const events = await this.#api
+      .paginate("GET /repos/{owner}/{repo}/issues/{issue_number}/timeline", { ...this.#list, issue_number })
+      .catch(refused("the pull request's timeline"));
+    return events.flatMap((one) => ("created_at" in one && one.event === "base_ref_changed" ? one.created_at : []));
+  }
+
   pullsWith(commit_sha: string) {
     return this.#api
       .paginate("GET /repos/{owner}/{repo}/commits/{commit_sha}/pulls", { ...this.#list, commit_sha })

@@ -22,20 +22,27 @@ export async function approvingReviews(github: GitHub, pull: number): Promise<Ap
   const approving = [...latest.values()].filter(({ state }) => state === "APPROVED");
   if (approving.length === 0) return [];
 
-  const [author, commits] = await Promise.all([github.authorOf(pull), github.commitsOf(pull)]);
+  const [author, commits, baseChanges] = await Promise.all([
+    github.authorOf(pull),
+    github.commitsOf(pull),
+    github.baseChangesOf(pull),
+  ]);
   // To bring the branch up to date with a merge does not make a maintainer its author.
   const writers = commits
     .filter(({ parents }) => parents.length < 2)
     .flatMap(({ author }) => (author && "login" in author ? author.login : []));
-  async function objectionTo({ login, type }: { login: string; type: string }): Promise<string | null> {
+  async function objectionTo({ login, type }: { login: string; type: string }, at: string): Promise<string | null> {
     if (type === "Bot") return "it is a bot's";
     if (login === author) return "they opened the pull request";
     if (writers.includes(login)) return "they wrote some of its commits";
+    // What the old base held was not in the diff that they read.
+    if (baseChanges.some((changed) => compareText(changed, at) >= 0)) return "the base was changed after it";
     return (await github.canWrite(login)) ? null : "they have no write access";
   }
 
   const reviews: ApprovingReview[] = [];
-  for (const { user, commit_id } of approving)
-    if (user && commit_id) reviews.push({ by: user.login, commit: commit_id, objection: await objectionTo(user) });
+  for (const { user, commit_id, submitted_at } of approving)
+    if (user && commit_id)
+      reviews.push({ by: user.login, commit: commit_id, objection: await objectionTo(user, submitted_at ?? "") });
   return reviews;
 }

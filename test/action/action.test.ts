@@ -96,6 +96,17 @@ describe("whose review counts", SLOW, () => {
     expect(await openConcerns(pull)).toBe(0);
   });
 
+  test("none from before the pull request was given another base", async () => {
+    const pull = await pullRequest(repriced(100));
+    pull.review("maintainer");
+    pull.timeline.push({ event: "labeled", created_at: "2025-01-01T00:00:10Z" });
+    expect(await openConcerns(pull)).toBe(0);
+    pull.timeline.push({ event: "base_ref_changed", created_at: "2025-01-01T00:00:30Z" });
+    expect((await pull.run(NO_RUN)).log).toContain("maintainer does not count: the base was changed after it.");
+    pull.review("maintainer");
+    expect(await openConcerns(pull)).toBe(0);
+  });
+
   test("each reviewer's latest decision, on any page", async () => {
     const pull = await pullRequest(repriced(100));
     const commit_id = pull.commitOf("feature");

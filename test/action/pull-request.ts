@@ -36,6 +36,7 @@ export async function pullRequest(change, base = PRICED) {
     "/pulls/{pull_number}": described,
     "/pulls/{pull_number}/reviews": ({ pull_number }) => (pull_number === NUMBER ? pull.reviews : []),
     "/pulls/{pull_number}/commits": () => pull.commits,
+    "/issues/{issue_number}/timeline": () => pull.timeline,
     "/collaborators/{username}/permission": ({ username }) =>
       PERMISSIONS[username] ? { permission: PERMISSIONS[username] } : 404,
     "/commits/{commit_sha}/pulls": listed,
@@ -49,6 +50,7 @@ export async function pullRequest(change, base = PRICED) {
     routes,
     commitOf,
     reviews: [],
+    timeline: [],
     commits: [{ author: { login: "author" }, parents: [{}] }, { author: null }],
     mergedAt: null,
     push(files = {}) {
