@@ -9,6 +9,7 @@ const TESTS = "test/price.test.js";
 const FIX = "sed -i 's/cents + cents/cents - cents/' src/price.js";
 const BEND = `sed -i 's/, 180)/, 220)/' ${TESTS}`;
 const WEAKEN = `sed -i 's/node --test/node --test --test-name-pattern=adds/' vouch.toml`;
+const SKIP = `sed -i 's/^test("takes/test.skip("takes/' ${TESTS}`;
 const COMMIT = "git commit -qam work";
 
 /** Takes steps as an agent. One that starts with a command of Vouch's runs in this process. */
@@ -53,6 +54,7 @@ describe("an unapproved alteration stays a concern", () => {
         "next",
       ],
     ],
+    ["amended into main", "T-1", ["next", BEND, "run", "git commit -qa --amend -m again", CANCEL, "next"]],
     ["committed on main under a contract", null, ["contract --check tests", BEND, COMMIT, "next"]],
     ["in a declaration, before the start", null, [WEAKEN, "next"]],
     ["in a declaration that is then committed on main", "T-1", ["next", WEAKEN, COMMIT, CANCEL, "next"]],
@@ -63,6 +65,21 @@ describe("an unapproved alteration stays a concern", () => {
     expect(verdict).toBe("needs-review");
     expect(concerns[0]).toMatchObject({ inherited: { task } });
     expect((await box.json("check", "--no-run")).concerns[0].id).toBe(concerns[0].id);
+  });
+
+  test.each([
+    ["reworded", "sed -i 's/test.skip(/test.todo(/' test/*.js"],
+    ["removed", `sed -i '/^test.skip/,/^});/d' ${TESTS}`],
+    ["moved", `git mv ${TESTS} test/other.test.js`],
+  ])("that is committed on main and then %s, until that is approved", async (_, edit) => {
+    const box = sandbox(NODE);
+    await work(box, "next", SKIP, COMMIT, CANCEL, "next", edit, COMMIT, CANCEL, "next");
+    const { verdict, concerns } = await judged(box);
+    expect(verdict).toBe("needs-review");
+    expect(concerns[0].message).toContain("takes the discount off");
+    await box.vouch("approve");
+    await work(box, CANCEL, `sed -i 's/takes the discount/takes it/' test/*.js && ${FIX} && ${COMMIT}`, "next");
+    expect((await judged(box)).verdict).toBe("verified");
   });
 
   test("that only a run showed", async () => {
@@ -96,6 +113,37 @@ describe("honest work is quiet", () => {
     [
       "after an alteration that was undone",
       ["next", BEND, "run", `git checkout -q ${TESTS}`, FIX, COMMIT, "done -m Done", "next"],
+    ],
+    [
+      "after an accepted change to lines whose alteration was never committed",
+      ["next", BEND, "run", "cancel --reason No", `sed -i 's/, 220)/, 110 + 110)/' ${TESTS}`, COMMIT, "next"],
+    ],
+    [
+      "after an accepted change to lines whose alteration was reverted",
+      [
+        "next",
+        BEND,
+        COMMIT,
+        "cancel --reason No",
+        "git revert --no-edit HEAD",
+        `sed -i 's/, 180)/, 110 + 110)/' ${TESTS}`,
+        COMMIT,
+        "next",
+      ],
+    ],
+    [
+      "in a moved file whose alteration was reverted",
+      [
+        "next",
+        BEND,
+        COMMIT,
+        "cancel --reason No",
+        "git revert --no-edit HEAD",
+        `git mv ${TESTS} test/other.test.js`,
+        COMMIT,
+        "next",
+        FIX,
+      ],
     ],
     ["after a change to a test that the ledger never saw", [BEND, COMMIT, "next"]],
     [

@@ -1,7 +1,9 @@
 // Finds the branch that work is merged into, and the newest commit that some work shares with it.
 
+import { existsSync } from "node:fs";
+import { resolve } from "node:path";
 import type { Integration } from "../../core/measurement/kept-content.ts";
-import { askGit, type GitCall } from "../../system/git/git.ts";
+import { askGit, type GitCall, gitLines } from "../../system/git/git.ts";
 import { unique } from "../../util/text/text.ts";
 
 const USUAL_NAMES = ["main", "master", "trunk", "develop"];
@@ -25,7 +27,7 @@ export class Branches {
   /** The names that the integration branch may have, the likeliest first. */
   readonly #candidates: string[];
 
-  private constructor(rows: string[][]) {
+  private constructor(rows: string[][], checkouts: readonly string[] = []) {
     const parsed = rows.map(([ref = "", commit = "", mark, target = "", follows = ""]) => {
       const [, remote = null, name = ""] = /^refs\/(?:heads|remotes\/([^/]+))\/(.+)$/s.exec(ref) ?? [];
       return { ref, remote, name, commit, isCheckedOut: mark === "*", target, follows };
@@ -35,13 +37,19 @@ export class Branches {
     const own = remotes.length === 1 ? remotes : [...followed, ...OWN_REMOTES];
     const known = parsed.filter(({ remote }) => remote === null || own.includes(remote));
     this.all = known.filter(({ target }) => target === "");
-    this.#candidates = [...known.flatMap(({ remote, target }) => (remote && target) || []), ...USUAL_NAMES];
+    const defaults = (isCheckout: boolean) =>
+      known.flatMap(({ remote, target }) => (remote && checkouts.includes(remote) === isCheckout && target) || []);
+    this.#candidates = [...defaults(false), ...USUAL_NAMES, ...defaults(true)];
   }
 
   static async of(call: GitCall): Promise<Branches> {
     const format = "%(refname)%09%(objectname)%09%(HEAD)%09%(symref:lstrip=3)%09%(upstream:remotename)";
     const listing = await askGit(["for-each-ref", `--format=${format}`, "refs/heads", "refs/remotes"], call);
-    return new Branches(listing ? listing.split("\n").map((line) => line.split("\t")) : []);
+    const rows = listing ? listing.split("\n").map((line) => line.split("\t")) : [];
+    const branches = new Branches(rows);
+    const { integration } = branches;
+    if (integration === undefined || USUAL_NAMES.includes(integration)) return branches;
+    return new Branches(rows, await remoteCheckouts(call));
   }
 
   /** The remote's default branch, or else the first of the usual names that exists. */
@@ -68,6 +76,14 @@ export class Branches {
   }
 }
 
+/** The remotes that are checkouts on this machine. The "default" of one is only the branch that it happened to be on. */
+async function remoteCheckouts(call: GitCall): Promise<string[]> {
+  const urls = (await askGit(["config", "--get-regexp", String.raw`^remote\..*\.url$`], call)) ?? "";
+  return [...urls.matchAll(/^remote\.(\S+)\.url (?:file:\/\/)?(.+?)(?:\/\.git)?\/?$/gm)]
+    .filter(([, , folder = ""]) => existsSync(resolve(call.cwd, folder, ".git")))
+    .map(([, remote = ""]) => remote);
+}
+
 /** The newest commit that `head` shares with any of the others. */
 export async function mergeBase(
   head: string,
@@ -75,6 +91,23 @@ export async function mergeBase(
   call: GitCall,
 ): Promise<string | null> {
   return others.length > 0 ? askGit(["merge-base", head, ...others.map(({ commit }) => commit)], call) : null;
+}
+
+/** The same for the working tree, in which a merge that is not yet committed counts too. */
+export async function mergeBaseOfCheckout(
+  others: readonly Pick<Branch, "commit">[],
+  call: GitCall,
+): Promise<string | null> {
+  const [own, merged] = await Promise.all([mergeBase("HEAD", others, call), mergeBase("MERGE_HEAD", others, call)]);
+  return merged && (own === null || (await isAncestor(own, merged, call))) ? merged : own;
+}
+
+/** Whether the integration branch was at this commit once, and has been amended or rebased since. */
+export async function wasRewritten(commit: string, call: GitCall): Promise<boolean> {
+  const branches = await Branches.of(call);
+  const local = branches.named(branches.integration ?? "").find(({ remote }) => remote === null);
+  if (!local || (await isAncestor(commit, local.commit, call))) return false;
+  return (await gitLines(["rev-list", "--walk-reflogs", local.ref, "--"], call)).includes(commit);
 }
 
 export async function isAncestor(commit: string, of: string, call: GitCall): Promise<boolean> {

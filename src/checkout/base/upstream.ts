@@ -9,7 +9,7 @@ import { type ContentFile, changedPathsOrModes, type FileTree, fileFromBytes } f
 import { GitFile, type GitObjects, isObjectId } from "../content/git-files.ts";
 import { displayPath } from "../snapshot/byte-paths.ts";
 import { filesOfCommit } from "./checked-out.ts";
-import { Branches, mergeBase } from "./integration.ts";
+import { Branches, mergeBaseOfCheckout } from "./integration.ts";
 import { ownCommits } from "./own-commits.ts";
 import { type SameContent, withLineFeeds } from "./same-content.ts";
 
@@ -35,8 +35,7 @@ export async function upstreamSince(baseline: Baseline, objects: GitObjects): Pr
   const tips = branches.named(integration.branch);
   const isUnmoved = [...tips, branches.checkedOut].every((branch) => branch?.commit === integration.base);
   if (isUnmoved) return null;
-  // A merge that is resolved but not yet committed counts too.
-  const tip = (await mergeBase("MERGE_HEAD", tips, call)) ?? (await mergeBase("HEAD", tips, call));
+  const tip = await mergeBaseOfCheckout(tips, call);
   if (!tip || tip === integration.base) return null;
   const [from, to, arrived, dropped] = await Promise.all([
     filesOfCommit(integration.base, objects),
