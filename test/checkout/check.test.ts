@@ -1,7 +1,7 @@
 import { readdirSync } from "node:fs";
 import { describe, expect, onTestFinished, test } from "vitest";
 import { openVouch } from "../../src/index.ts";
-import { expectRefusal, sandbox, until } from "../support/sandbox.ts";
+import { CLI, expectRefusal, sandbox, until } from "../support/sandbox.ts";
 import { NODE } from "../support/shops.ts";
 
 const { "vouch.toml": _, ...BARE } = NODE;
@@ -78,11 +78,81 @@ test("neither a fork's main nor unpushed commits are a base", async () => {
   expect(await mine.json("check")).toMatchObject({ verdict: "needs-review", base_name: "origin/main" });
 });
 
+describe("names", () => {
+  const concernsIn = async (box, ...args) => (await box.json("check", "--no-run", ...args)).concerns.length;
+
+  test("a tag does not stand in for a branch", async () => {
+    const box = withBranch(SKIP);
+    box.sh("git update-ref refs/remotes/fork/topic topic && git tag topic main && git tag fork/topic main");
+    box.sh("git tag main refs/heads/topic");
+    expect(await concernsIn(box, "topic", "--base", "main")).toBe(1);
+    expect(await concernsIn(box, "fork/topic")).toBe(1);
+  });
+
+  test("--base means the remote's copy too, where the local one is behind", async () => {
+    const box = withBranch(SKIP);
+    box.sh("git clone -q . ../mine && git -C ../mine branch topic main");
+    expect(await concernsIn(box.at("../mine"), "origin/topic", "--base", "topic")).toBe(0);
+  });
+
+  test("the branch that a cloned checkout happened to be on is not the integration branch", async () => {
+    const box = withBranch(SKIP);
+    box.sh("git checkout -q topic && git clone -q . ../mine && git clone -q --bare . ../up.git");
+    box.sh("git clone -q ../up.git ../other");
+    expect(await concernsIn(box.at("../mine"))).toBe(1);
+    expect((await box.at("../other").json("check", "--no-run")).base_name).toBe("origin/topic");
+  });
+
+  test("a commit that was never pushed is not its own base, and a branch on top of it says so", async () => {
+    const box = sandbox(NODE);
+    box.sh("git clone -q . ../mine");
+    const mine = box.at("../mine");
+    mine.sh(`${SKIP} && git commit -qam skip && git checkout -qb topic`);
+    for (const name of ["topic", "main~0"]) expect(await concernsIn(mine, name)).toBe(1);
+    expect((await mine.json("check", "--no-run")).notices).toEqual([
+      { code: "UNPUSHED_BASE", message: expect.stringMatching(/price.test.js.*--base origin\/main/) },
+    ]);
+  });
+
+  test.each([
+    ["only on the remote", "topic", "true", "vouch approve topic --base main"],
+    ["named like a task", "T-1", "git branch T-1 origin/topic", "vouch approve refs/heads/T-1 --base main"],
+  ])("the next step approves a branch that is %s", async (_, name, prepare, next) => {
+    const box = withBranch(SKIP);
+    box.sh(`git clone -q . ../mine && cd ../mine && vouch init && ${prepare}`);
+    const mine = box.at("../mine");
+    expect((await mine.json("check", name, "--base", "main")).next).toBe(next);
+    expect(mine.sh(next)).toContain("Approved 1 concern");
+  });
+});
+
+test("what a merge in progress brings from main is no part of the change", async () => {
+  const box = withBranch(FIX);
+  box.sh(`${SKIP} && git commit -qam skip && git checkout -q topic && git merge -q --no-commit main 2>&1`);
+  expect(await box.json("check")).toMatchObject({ verdict: "verified", size: { files: 1 } });
+});
+
+test("a folder that a check has made read-only is removed with the copy", () => {
+  const run = '["sh", "-c", "mkdir -p tmp/cache/inner && chmod 555 tmp/cache"]';
+  const box = withBranch(FIX, { ...NODE, "vouch.toml": `[checks.build]\nrun = ${run}\n` });
+  box.sh("mkdir ../temp");
+  const unprivileged = process.getuid?.() === 0 ? ["setpriv", "--bounding-set=-dac_override,-dac_read_search"] : [];
+  const { stdout } = box.with({ TMPDIR: box.path("../temp") }).exec([...unprivileged, CLI, "check", "topic"]);
+  expect(stdout).toContain("verified");
+  expect(readdirSync(box.path("../temp"))).toEqual([]);
+});
+
 describe("a branch cannot choose its judge", () => {
+  test("and each changed declaration is shown in its own place", async () => {
+    const tables = ["one", "two", "three", "four"].map((name) => `[checks.${name}]\nrun = "true"\n`).join("\n");
+    const box = withBranch("sed -i '2s/true/echo/; 4,6d; 11s/true/echo/' vouch.toml", { "vouch.toml": tables });
+    expect((await box.json("check", "topic", "--no-run")).concerns.map(({ line }) => line)).toEqual([2, 4, 8]);
+  });
+
   test.each([
     ["a declared command", NODE, `sed -i 's/node --test/true/' vouch.toml`, /^the declaration of "tests" changed: run/],
     ["the whole file", NODE, "rm vouch.toml", /^the declaration of "tests" was removed/],
-    ["the file's syntax", NODE, "echo '[' >> vouch.toml", /^the declaration of "tests" was removed/],
+    ["the file's syntax", NODE, "echo '[' >> vouch.toml", /^the declaration of "tests" cannot be read: line/],
     ["a detected command", BARE, `printf '[checks.tests]\\nrun = "true"\\n' > vouch.toml`, /^the declaration/],
   ])("by changing %s", async (_, files, edit, message) => {
     const report = await withBranch(edit, files).json("check", "topic");
@@ -122,6 +192,14 @@ describe("--no-run", () => {
     expect(report.concerns.map(({ path }) => path).sort()).toEqual(["package.json", TESTS]);
     expect(box.has("../ran")).toBe(false);
     expect((await withBranch(FIX).run("check", "topic", "--no-run")).status).toBe(1);
+  });
+
+  test("starts no filter, which could be the branch's script", async () => {
+    const files = { ...NODE, ".gitattributes": "*.dat filter=own\n", "a.dat": "1\n", "clean.sh": "cat\n" };
+    const box = withBranch("echo 'touch $HOME/ran; cat' > clean.sh && echo 2 > a.dat", files);
+    box.sh("git checkout -q topic && git config filter.own.clean 'sh clean.sh'");
+    expect((await box.json("check", "--no-run")).size.files).toBe(2);
+    expect(box.has("../ran")).toBe(false);
   });
 
   test("needs no check and nothing checked out", async () => {

@@ -25,12 +25,16 @@ export class History {
   #upstream: Promise<Upstream | null> | undefined;
 
   /** `scanned` may be a scratch copy, for which `original` has the history. */
-  constructor(scanned: CheckoutScan, original: Pick<CheckoutScan, "repository" | "env"> = scanned) {
+  constructor(
+    scanned: CheckoutScan,
+    original: Pick<CheckoutScan, "repository" | "env"> = scanned,
+    { runsFilters = true } = {},
+  ) {
     const call = { cwd: original.repository.root, env: original.env };
     this.disk = contentOnDisk(scanned.repository.root, scanned.snapshot);
     this.objects = new GitObjects(call);
     this.#original = original;
-    this.#same = new SameContent(original.repository, call);
+    this.#same = new SameContent(original.repository, call, runsFilters);
   }
 
   /** Returns null if this clone lacks the commit. */

@@ -19,9 +19,12 @@ type Pair = [path: string, stored: ContentFile | undefined, checkedOut: ContentF
 export class SameContent {
   readonly #repository: Repository;
   readonly #call: GitCall;
+  readonly #runsFilters: boolean;
   #known: KnownFacts | undefined;
 
-  constructor(repository: Repository, call: GitCall) {
+  /** A custom filter may be a script of the checkout's. Without `runsFilters`, its files are compared as they are. */
+  constructor(repository: Repository, call: GitCall, runsFilters: boolean) {
+    this.#runsFilters = runsFilters;
     this.#repository = repository;
     this.#call = call;
   }
@@ -68,7 +71,7 @@ export class SameContent {
     const bytes = await file.read();
     if (bytes.includes("\r\n") && (await isText(withLineFeeds(bytes)))) return true;
     // Whoever works in the clone can set up a filter that turns any test back into the stored one.
-    if (filter === undefined || (filter === "custom" && ecosystemOf(path))) return false;
+    if (filter === undefined || (filter === "custom" && (!this.#runsFilters || ecosystemOf(path)))) return false;
     return (await askGit(["hash-object", "--stdin", `--path=${path}`], { ...this.#call, input: [bytes] })) === id;
   }
 }

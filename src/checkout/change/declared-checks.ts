@@ -1,12 +1,12 @@
 // Compares the checks that a change declares with those of its base.
 
-import { VouchError } from "../../core/errors/errors.ts";
+import { messageOf, VouchError } from "../../core/errors/errors.ts";
 import { changedDeclaration, declarationId, type OpenAlteration } from "../../core/verdict/alteration.ts";
-import { type Concern, linesOf, plainConcern } from "../../core/verdict/concern.ts";
+import { type Concern, linesOf, plainConcern, type SourceLine } from "../../core/verdict/concern.ts";
 import type { Declaration } from "../../core/verdict/declaration.ts";
 import type { FileTree } from "../content/content.ts";
 import { textAt } from "../guard/compare/file-version.ts";
-import { differingLines } from "../guard/compare/finding.ts";
+import { differingLines, withRemovalsPlaced } from "../guard/compare/finding.ts";
 import { declarationOf } from "../project/declaration.ts";
 import { checkNamed, type Project, parseProject } from "../project/project.ts";
 import { PROJECT_FILE } from "../repository/repository.ts";
@@ -55,7 +55,9 @@ export async function declarationChange(
   const [concern] = isAltered && accepted ? changedDeclaration(check, accepted, current) : [];
   if (base && concern) {
     const isInherited = start !== null && (await declarationIn(start, check))?.version === current?.version;
-    const placed = { ...concern, line: await lineOfChange(base.content, content) };
+    const placed = { ...concern, line: await lineOfChange(base.content, content, check) };
+    const problem = current === null && (await problemIn(content));
+    if (problem) placed.message = `the declaration of "${check}" cannot be read: ${problem}`;
     return { concerns: [isInherited ? asInherited(placed) : placed], isMergedIn: false };
   }
   // It may have been committed straight to the integration branch, or vouch.toml may never have been committed.
@@ -65,9 +67,27 @@ export async function declarationChange(
   return { concerns: carried.slice(0, 1), isMergedIn: isMerged && accepted?.version === current?.version };
 }
 
-async function lineOfChange(before: FileTree, after: FileTree): Promise<number | null> {
-  const [old = [], now = []] = (await Promise.all([before, after].map(sourceIn))).map(linesOf);
-  return (
-    differingLines(old, now).added.find(({ text }) => !text.trim().startsWith("#"))?.number ?? now[0]?.number ?? null
+const problemIn = (content: FileTree) =>
+  projectIn(content).then(
+    () => null,
+    (error: unknown) => messageOf(error).replace(`${PROJECT_FILE}: `, ""),
   );
+
+/** The first change under the check's own heading, or else in the whole file. */
+async function lineOfChange(before: FileTree, after: FileTree, check: string): Promise<number | null> {
+  const sources = await Promise.all([before, after].map(sourceIn));
+  const [old = [], now = []] = sources.map((source) => linesOf(source).filter(({ text }) => !/^\s*(#|$)/.test(text)));
+  const [oldTable = [], table = []] = [old, now].map((lines) => tableOf(check, lines));
+  const textOf = (lines: SourceLine[]) => lines.map(({ text }) => text.trim()).join("\n");
+  const lines = textOf(oldTable) === textOf(table) ? differingLines(old, now) : differingLines(oldTable, table);
+  const [placed] = await withRemovalsPlaced([{ message: "", ...lines }], async () => sources);
+  return placed?.line ?? lines.added[0]?.number ?? null;
+}
+
+function tableOf(check: string, lines: readonly SourceLine[]): SourceLine[] {
+  let heading = "";
+  return lines.filter(({ text }) => {
+    heading = /^\s*\[([^\],]+)\]\s*(#|$)/.exec(text)?.[1]?.replaceAll(/["'\s]/g, "") ?? heading;
+    return `${heading}.`.startsWith(`checks.${check}.`);
+  });
 }

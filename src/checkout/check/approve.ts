@@ -7,6 +7,7 @@ import type { Trail } from "../../core/task/trail.ts";
 import { type Concern, describeConcern } from "../../core/verdict/concern.ts";
 import type { MovedTask } from "../../ledger/workflow/set-status.ts";
 import { someOf } from "../../util/text/text.ts";
+import { Branches } from "../base/integration.ts";
 import { openAlterations } from "../change/change.ts";
 import { approveTask } from "../facts/measure-task.ts";
 import { alterationsOfTask } from "../facts/task-alterations.ts";
@@ -52,7 +53,8 @@ export async function approveChange(
 /** A task's id comes first. An id from another tracker could be any word, so that comes last. */
 async function namesRevision({ checkout, env }: Workspace, target: string): Promise<boolean> {
   if (!checkout?.repository || (tryRef(target) && !/^\d{7,}$/.test(target))) return false;
-  return target.includes("/") || (await revisionNamed(target, { cwd: checkout.root, env })) !== null;
+  const call = { cwd: checkout.root, env };
+  return target.includes("/") || (await revisionNamed(target, await Branches.of(call), call)) !== null;
 }
 
 /**
@@ -76,7 +78,7 @@ async function approveAhead(workspace: Workspace, ref: string, { message }: Appr
 /** It starts none of the change's code. What only a run can show is taken from the last `check` of the same content. */
 async function approveProposal(workspace: Workspace, input: Approving): Promise<Reply<ApprovedChange>> {
   const { target, base, message, if_key } = input;
-  const proposal = await openProposal(workspace, { ref: target, base });
+  const proposal = await openProposal(workspace, { ref: target, base, no_run: true });
   const [jobs, open] = [jobsOf(workspace, proposal), await openAlterations(proposal.change)];
   const found: Concern[] = [];
   for (const job of [...jobs, ...impliedJobs(workspace, proposal, jobs)])

@@ -40,7 +40,7 @@ export async function checksAt(base: FileTree, root: string, env: Environment): 
     return { project: parseProject(tables.join("")), areDetected: true, notices };
   } catch (error) {
     if (!(error instanceof VouchError) || !error.code.startsWith("invalid_")) throw error;
-    throw new VouchError(error.code, `At the base, ${error.message}`, "Mend it on that branch first.", {
+    throw new VouchError(error.code, `At the base, ${error.message}`, "Mend it on that branch, and merge that in.", {
       cause: error,
     });
   }

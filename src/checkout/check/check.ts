@@ -1,10 +1,11 @@
 import { VouchError } from "../../core/errors/errors.ts";
 import type { Notice } from "../../core/errors/notices.ts";
+import { tryRef } from "../../core/input/refs.ts";
 import { type Caution, cautionsOfRuns } from "../../core/verdict/caution.ts";
 import type { Concern } from "../../core/verdict/concern.ts";
 import { withApprovals } from "../../core/verdict/requirement-states.ts";
 import { type Requirement, type Verdict, verdictOf } from "../../core/verdict/verdict.ts";
-import { shellWord, someOf } from "../../util/text/text.ts";
+import { joined, shellWord, someOf } from "../../util/text/text.ts";
 import { openAlterations } from "../change/change.ts";
 import type { CheckRun } from "../runner/check-run.ts";
 import type { Workspace } from "../workspace/workspace.ts";
@@ -50,7 +51,7 @@ export async function checkChange(workspace: Workspace, request: CheckRequest): 
   const { change, revisions } = proposal;
   const jobs = jobsOf(workspace, proposal);
   const [open, size] = await Promise.all([openAlterations(change), sizeOf(change.base.content, change.content)]);
-  const commands = commandsFor(request);
+  const commands = commandsFor(request, proposal);
 
   const judged = request.no_run
     ? await judgeUnrun(proposal, jobs, open, commands)
@@ -93,9 +94,11 @@ export interface Commands {
   approve: string;
 }
 
-function commandsFor({ ref, base }: CheckRequest): Commands {
-  const words = [...(ref === undefined ? [] : [ref]), ...(base === undefined ? [] : ["--base", base])].map(shellWord);
-  return { check: ["vouch check", ...words].join(" "), approve: ["vouch approve", ...words].join(" ") };
+function commandsFor({ ref, base }: CheckRequest, { revisions }: Proposal): Commands {
+  const command = (name: string, target: string | undefined) =>
+    joined([`vouch ${name}`, target && shellWord(target), base && `--base ${shellWord(base)}`], " ");
+  // `approve` would take a branch such as T-1 for a task.
+  return { check: command("check", ref), approve: command("approve", ref && tryRef(ref) ? revisions.headRef : ref) };
 }
 
 function nextStep({ change }: Proposal, requirements: readonly Requirement[], verdict: Verdict): string | null {

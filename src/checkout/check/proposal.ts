@@ -3,16 +3,20 @@
 import { mkdirSync, readdirSync, rmSync, statSync, utimesSync } from "node:fs";
 import { join } from "node:path";
 import { VouchError } from "../../core/errors/errors.ts";
+import type { Notice } from "../../core/errors/notices.ts";
 import { DAY } from "../../core/input/duration.ts";
 import { cacheFolder, type Environment } from "../../system/environment/environment.ts";
 import { unlessDiskFails } from "../../system/files/files.ts";
 import { gitLines } from "../../system/git/git.ts";
 import { sha256 } from "../../util/hash/hash.ts";
+import { shellWord, someOf } from "../../util/text/text.ts";
 import { History } from "../base/base.ts";
 import { type Cautions, fileCautions } from "../cautions/cautions.ts";
 import type { Change } from "../change/change.ts";
+import { changedPaths, type FileTree } from "../content/content.ts";
 import { GitObjects } from "../content/git-files.ts";
-import { type Repository, requireRepository } from "../repository/repository.ts";
+import { isTestPath } from "../project/test-paths.ts";
+import { PROJECT_FILE, type Repository, requireRepository } from "../repository/repository.ts";
 import { type CheckoutScan, scanCheckout } from "../snapshot/checkout-scan.ts";
 import { hasLedger, type Workspace } from "../workspace/workspace.ts";
 import { type BaseChecks, checksAt } from "./base-checks.ts";
@@ -29,7 +33,7 @@ export interface Proposal extends BaseChecks {
 
 export async function openProposal(
   workspace: Workspace,
-  named: { ref?: string | undefined; base?: string | undefined },
+  named: { ref?: string | undefined; base?: string | undefined; no_run?: boolean | undefined },
 ): Promise<Proposal> {
   const { env } = workspace;
   const clone = workspace.checkout?.repository ?? (await bareRepository(workspace, named.ref));
@@ -42,6 +46,7 @@ export async function openProposal(
   if (!before || (named.ref && !after))
     throw new VouchError("git_failed", "This clone lacks some of the history.", "Fetch it with: git fetch --refetch");
   const checks = await checksAt(before, repository.root, env);
+  checks.notices.push(...(await unpushedNotices(revisions, before, objects)));
   const common = { repository, env, ledger, start: null };
   if (after) {
     const base = { commit, content: before, mergedIn: new Set<string>() };
@@ -50,7 +55,7 @@ export async function openProposal(
   }
 
   const scanned = await scanCheckout(repository, env, false, checks.project);
-  const history = new History(scanned);
+  const history = new History(scanned, scanned, { runsFilters: !named.no_run });
   const base = (await history.at(commit)) as NonNullable<Awaited<ReturnType<History["at"]>>>;
   const change = { ...common, base, ...history.against(base) };
   return {
@@ -60,6 +65,21 @@ export async function openProposal(
     fileCautions: cautionsOnce(change),
     workingTree: { ...scanned, isSparse: base.isSparse },
   };
+}
+
+/** The local integration branch counts as accepted, but an agent may have committed there before it made its branch. */
+async function unpushedNotices(
+  { pushed, baseName }: Revisions,
+  base: FileTree,
+  objects: GitObjects,
+): Promise<Notice[]> {
+  const published = pushed && (await objects.tree(pushed.commit));
+  if (!published) return [];
+  const altered = changedPaths(published, base).filter(
+    (path) => published.has(path) && (isTestPath(path) || path === PROJECT_FILE),
+  );
+  const message = `Commits on ${baseName} that were never pushed change ${someOf(altered)}, and count as accepted. To judge them too, add --base ${shellWord(pushed.name)}.`;
+  return altered.length > 0 ? [{ code: "UNPUSHED_BASE", message }] : [];
 }
 
 function cautionsOnce(change: Change): Proposal["fileCautions"] {

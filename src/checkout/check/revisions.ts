@@ -3,13 +3,18 @@
 import { VouchError } from "../../core/errors/errors.ts";
 import { askGit, type GitCall, gitLines } from "../../system/git/git.ts";
 import { didYouMean, quoted, shellWord } from "../../util/text/text.ts";
-import { Branches, mergeBase } from "../base/integration.ts";
+import { Branches, mergeBase, mergeBaseOfCheckout } from "../base/integration.ts";
+import { isObjectId } from "../content/git-files.ts";
 
 export interface Revisions {
   head: string;
+  /** A name for the head that no task has. */
+  headRef: string;
   /** The merge base. */
   base: string;
   baseName: string;
+  /** Where the base has commits that are only in this clone: the newest that a remote has, and the branch there. */
+  pushed?: { commit: string; name: string };
 }
 
 interface Revision {
@@ -18,7 +23,7 @@ interface Revision {
   ref: string | undefined;
 }
 
-export async function revisionNamed(name: string, call: GitCall): Promise<Revision | null> {
+async function asGitReads(name: string, call: GitCall): Promise<Revision | null> {
   const verify = (...args: string[]) => askGit(["rev-parse", "--verify", "--quiet", ...args], call);
   const [commit, ref] = await Promise.all([
     verify("--end-of-options", `${name}^{commit}`),
@@ -27,30 +32,54 @@ export async function revisionNamed(name: string, call: GitCall): Promise<Revisi
   return commit && !commit.startsWith("^") ? { commit, ref: ref || undefined } : null;
 }
 
+/**
+ * As `git checkout` does, this takes a name for the branch of the one remote that has it. Unlike git, it prefers a branch
+ * to a tag, since fetching from a fork brings that fork's tags along.
+ */
+export async function revisionNamed(name: string, branches: Branches, call: GitCall): Promise<Revision | null> {
+  const copies = isObjectId(name) ? [] : branches.named(name);
+  const branch = copies.length === 1 ? copies[0] : copies.find(({ remote }) => remote === null);
+  if (branch && name !== "HEAD") return branch;
+  const read = await asGitReads(name, call);
+  const mayBeTag = read && name.includes("/") && !read.ref?.startsWith("refs/remotes/");
+  return (mayBeTag && (await asGitReads(`refs/remotes/${name}`, call))) || read;
+}
+
 /** Without `ref`, the head is the commit that is checked out. */
 export async function findRevisions(
   { ref, base }: { ref?: string | undefined; base?: string | undefined },
   call: GitCall,
 ): Promise<Revisions> {
-  const [branches, named, against] = await Promise.all([
-    Branches.of(call),
-    revisionNamed(ref ?? "HEAD", call),
-    base === undefined ? null : revisionNamed(base, call),
-  ]);
-  const head = named ?? (await onOneRemote(ref, branches, call));
-  const tips =
-    base === undefined ? branches.basesFor(head.ref) : [against ?? (await onOneRemote(base, branches, call))];
+  const branches = await Branches.of(call);
+  const required = async (name: string | undefined) =>
+    (await revisionNamed(name ?? "HEAD", branches, call)) ?? Promise.reject(await notHere(name, branches, call));
+  const head = (ref === undefined && branches.checkedOut) || (await required(ref));
+  const judged = { head: head.commit, headRef: head.ref ?? head.commit };
   const baseName = base ?? branches.integration;
   if (baseName === undefined) {
     // A project with one branch and no remote has accepted all that it has committed.
     const hasOneBranch = branches.all.length <= 1 && (await remotesOf(call)).length === 0;
-    if (hasOneBranch && ref === undefined) return { head: head.commit, base: head.commit, baseName: "HEAD" };
+    if (hasOneBranch && ref === undefined) return { ...judged, base: head.commit, baseName: "HEAD" };
     throw await noIntegration(call);
   }
-  const shared = await mergeBase(head.commit, tips, call);
+
+  const sharedWith = (tips: readonly Revision[]) =>
+    ref === undefined ? mergeBaseOfCheckout(tips, call) : mergeBase(head.commit, tips, call);
+  const copies = base === undefined ? branches.basesFor(head.ref) : isObjectId(base) ? [] : branches.named(base);
+  const shared = await sharedWith(copies.length > 0 ? copies : [await required(base)]);
   if (!shared) throw await noMergeBase(ref ?? "HEAD", baseName, call);
-  const own = base === undefined && head.ref === `refs/heads/${baseName}` && branches.basesFor(head.ref)[0]?.remote;
-  return { head: head.commit, base: shared, baseName: own ? `${own}/${baseName}` : baseName };
+  const remotes = base === undefined ? copies.filter(({ remote }) => remote !== null) : [];
+  if (!remotes[0]) return { ...judged, base: shared, baseName };
+
+  const name = `${remotes[0].remote}/${baseName}`;
+  if (remotes.length === copies.length)
+    return { ...judged, base: shared, baseName: head.ref === `refs/heads/${baseName}` ? name : baseName };
+  const isPushed = copies.every((copy) => remotes.some(({ commit }) => commit === copy.commit));
+  const commit = isPushed ? shared : ((await sharedWith(remotes)) ?? shared);
+  if (commit === shared) return { ...judged, base: shared, baseName };
+  // A commit that was never pushed is not its own base, by whichever name it is asked for.
+  if (ref !== undefined && shared === head.commit) return { ...judged, base: commit, baseName: name };
+  return { ...judged, base: shared, baseName, pushed: { commit, name } };
 }
 
 const remotesOf = async (call: GitCall) =>
@@ -58,16 +87,16 @@ const remotesOf = async (call: GitCall) =>
 
 const isShallow = async (call: GitCall) => (await askGit(["rev-parse", "--is-shallow-repository"], call)) === "true";
 
-/** As `git checkout` does, this takes a name for the branch of the one remote that has it. */
-async function onOneRemote(name: string | undefined, branches: Branches, call: GitCall): Promise<Revision> {
+async function notHere(name: string | undefined, branches: Branches, call: GitCall): Promise<VouchError> {
   if (name === undefined)
-    throw new VouchError(
+    return new VouchError(
       "not_found",
       "This branch has no commit yet, so there is no base.",
       "Make one with: git commit",
     );
-  const [only, ...others] = branches.named(name);
-  if (only && others.length === 0) return only;
+  const copies = branches.named(name).map(({ remote }) => `${remote}/${name}`);
+  if (copies.length > 1)
+    return new VouchError("not_found", `More than one remote has ${quoted(name)}.`, `Name one: ${copies.join(" or ")}`);
   const remotes = await remotesOf(call);
   const remote = remotes.find((one) => name.startsWith(`${one}/`)) ?? remotes[0];
   const branch = remote && name.startsWith(`${remote}/`) ? name.slice(remote.length + 1) : name;
@@ -76,7 +105,7 @@ async function onOneRemote(name: string | undefined, branches: Branches, call: G
     remote && `git fetch${depth} ${shellWord(remote)} ${shellWord(`${branch}:refs/remotes/${remote}/${branch}`)}`;
   const advice = fetch ? `If it is on ${remote}, get it with: ${fetch}` : "List the branches with: git branch";
   const known = branches.all.map((one) => (one.remote ? `${one.remote}/${one.name}` : one.name));
-  throw new VouchError(
+  return new VouchError(
     "not_found",
     `There is no branch or commit ${quoted(name)} here.`,
     didYouMean(name, known, advice),

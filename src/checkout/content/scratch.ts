@@ -1,4 +1,13 @@
-import { mkdirSync, mkdtempSync, realpathSync, rmSync, symlinkSync, writeFileSync } from "node:fs";
+import {
+  chmodSync,
+  mkdirSync,
+  mkdtempSync,
+  readdirSync,
+  realpathSync,
+  rmSync,
+  symlinkSync,
+  writeFileSync,
+} from "node:fs";
 import { tmpdir } from "node:os";
 import { basename, join, posix } from "node:path";
 import type { KeptContent } from "../../core/measurement/kept-content.ts";
@@ -21,9 +30,26 @@ export async function inScratchFolder<T>(original: Repository, use: (root: strin
     mkdirSync(root);
     return await use(root);
   } finally {
-    rmSync(folder, { recursive: true, force: true, maxRetries: 3 });
+    removeCopy(folder);
     callOff();
   }
+}
+
+/** A check may leave folders that cannot be written to, as Go's module cache and Bazel's output are. */
+function removeCopy(folder: string): void {
+  const remove = () => rmSync(folder, { recursive: true, force: true, maxRetries: 3 });
+  try {
+    remove();
+  } catch {
+    makeWritable(folder);
+    remove();
+  }
+}
+
+function makeWritable(folder: string): void {
+  chmodSync(folder, 0o700);
+  for (const entry of readdirSync(folder, { withFileTypes: true }))
+    if (entry.isDirectory()) makeWritable(join(folder, entry.name));
 }
 
 /**
