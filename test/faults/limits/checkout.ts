@@ -2,6 +2,7 @@ import { readdirSync, rmSync, truncateSync } from "node:fs";
 import { expect } from "vitest";
 import { loadOperations } from "../../../src/app/operations.ts";
 import { openWorkspaces } from "../../../src/app/workspaces.ts";
+import { underPolicy } from "../../../src/checkout/cautions/cautions.ts";
 import { textAt } from "../../../src/checkout/guard/compare/file-version.ts";
 import { concernOf, forDisplay, withinConcernLimit } from "../../../src/checkout/guard/compare/finding.ts";
 import { evidenceOf } from "../../../src/checkout/runner/check-run.ts";
@@ -341,6 +342,16 @@ export const CHECKS = [
     onOutput((size) => {
       const texts = forDisplay(concern("a.test.js", size), String).removed.map(({ text }) => text);
       return [texts.filter((line) => line === "x").length, texts.at(-1).endsWith("more lines")];
+    }),
+  ],
+  [
+    "Cautions of one kind",
+    "10, the last standing for all the rest",
+    "cautionsOfAKind",
+    onOutput((size) => {
+      const found = many(size).map((path) => ({ kind: "stub", path, line: 1, message: "A stub" }));
+      const { cautions } = underPolicy({ env: {} }, { raise: [] }, found);
+      return [cautions.length, cautions.at(-1).message.startsWith(`${size - 9} more places`)];
     }),
   ],
   [
