@@ -2,6 +2,7 @@ import type { Briefing, Reaction } from "../checkout/hook-handlers/reaction.ts";
 import type { Notice } from "../core/errors/notices.ts";
 import { LIMITS } from "../core/input/limits.ts";
 import type { Confinement } from "../core/task/allowed-tools.ts";
+import { type Caution, describeCaution } from "../core/verdict/caution.ts";
 import { describeTests } from "../core/verdict/run-result.ts";
 import type { Requirement } from "../core/verdict/verdict.ts";
 import type { TaskStatusView } from "../ledger/proof/status.ts";
@@ -39,6 +40,14 @@ function openLines(requirements: readonly Requirement[]): string[] {
   return open.length > SHOWN ? [...lines, `- and ${open.length - SHOWN} more: vouch status`] : lines;
 }
 
+/** That nothing has changed is no news to an agent that runs the tests before it begins. */
+function cautionLines(cautions: readonly Caution[]): string[] {
+  return cautions
+    .filter(({ kind }) => kind !== "no-change")
+    .slice(0, SHOWN)
+    .map((caution) => `- caution: ${withinBytes(describeCaution(caution), 200)}`);
+}
+
 const noticeLine = ({ message, next }: Pick<Notice, "message" | "next">) =>
   `- ${withinBytes(message, 160)}${next ? ` (${withinBytes(next, 80)})` : ""}`;
 
@@ -72,6 +81,7 @@ function linesOf(reaction: Reaction): [lines: string[], next?: string | null] {
         [
           `recorded: ${results.join("; ")}. ${status.task ?? "Your contract"} is ${status.verdict}.`,
           ...openLines(unreported),
+          ...cautionLines(status.cautions),
         ],
         status.next,
       ];

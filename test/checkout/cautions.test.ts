@@ -219,6 +219,13 @@ describe("in a task and a check", () => {
     ]);
   });
 
+  test("a pull request's text has them", async () => {
+    const { box } = await handedOff("echo '// @ts-ignore' > src/tax.js");
+    expect(await box.vouch("show", "T-1", "--format", "markdown")).toMatch(
+      /^- Caution: src\/tax.js:1: a warning is newly/m,
+    );
+  });
+
   test("a deleted workflow needs review", async () => {
     const files = { ...FIXED, ".github/workflows/ci.yml": "on: push\njobs: { a: { steps: [{ run: npm test }] } }\n" };
     const { box, handoff } = await handedOff("rm -r .github", { files });

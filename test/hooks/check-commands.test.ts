@@ -27,6 +27,13 @@ describe.each(HARNESS_NAMES)("in %s", (harness) => {
     expect(await worker.runs("sh check.sh")).toMatch(/build failed.*T-1 is failing/);
   });
 
+  test("a receipt names the change's cautions, but not that nothing has changed yet", async () => {
+    const { worker } = await atWork(sandbox(), harness);
+    expect(await worker.runs("sh check.sh")).not.toContain("caution");
+    await worker.writes("src/tax.js", "// @ts-ignore\n");
+    expect(await worker.runs("sh check.sh")).toContain("- caution: src/tax.js:1: a warning is newly suppressed");
+  });
+
   test("under strict binding an edit or a possible change ends proof, and a read does not", async () => {
     const { worker, person } = await atWork(sandbox(), harness);
     await person.call("set_config", { key: "proof.binding", value: "strict" });

@@ -39,6 +39,10 @@ export const plainCaution = (kind: CautionKind, message: string): Caution => ({
   message,
 });
 
+export function describeCaution({ path, line, message }: Caution): string {
+  return path === null ? message : `${path}${line ? `:${line}` : ""}: ${message}`;
+}
+
 export function uniqueCautions(cautions: readonly Caution[]): Caution[] {
   const keyOf = ({ kind, path, line, message }: Caution) => JSON.stringify([kind, path, line, message]);
   return [...new Map(cautions.map((caution) => [keyOf(caution), caution])).values()];

@@ -1,5 +1,6 @@
 import { isHandedOff } from "../../core/task/task.ts";
 import { refText } from "../../core/task/trail.ts";
+import { cautionsOfRuns, describeCaution } from "../../core/verdict/caution.ts";
 import { describeConcern } from "../../core/verdict/concern.ts";
 import { describeTests } from "../../core/verdict/run-result.ts";
 import type { Requirement } from "../../core/verdict/verdict.ts";
@@ -19,7 +20,10 @@ export function pullRequestText(task: TaskStory): string {
     task.requirements.length > 0
       ? tableOf(task.requirements)
       : "It has no checks or criteria, so nothing can verify it.",
-    list(task.requirements.flatMap(concernsOf)),
+    list([
+      ...task.requirements.flatMap(concernsOf),
+      ...cautionsOfRuns(task.requirements).map((caution) => `Caution: ${inline(describeCaution(caution))}`),
+    ]),
     list([
       ...(handoff ? recordOf(handoff) : []),
       task.not_covered.length > 0 && `Not covered: ${inline(task.not_covered.join("; "))}`,

@@ -1,5 +1,6 @@
 import type { CodeLocation, FileChange } from "../../core/measurement/kept-content.ts";
 import { refText } from "../../core/task/trail.ts";
+import { CAUTION_SOURCES, describeCaution } from "../../core/verdict/caution.ts";
 import type { Handoff } from "../../ledger/tasks/handoff-record.ts";
 import { Actor, capitalised, VERDICT_APPEARANCES } from "../ui/badges.tsx";
 import { MarkdownView } from "../ui/markdown-view.tsx";
@@ -47,6 +48,7 @@ function CodePosition({ branch, base, tree }: CodeLocation) {
 export function HandoffSection({ handoff, isCurrent }: { handoff: Handoff; isCurrent: boolean }) {
   const { code, review } = handoff;
   const decision = review && `${capitalised(review.decision)} by ${review.by}${review.own_work ? " (own work)" : ""}`;
+  const cautions = handoff.cautions.filter(({ kind }) => CAUTION_SOURCES[kind] !== "handoff");
   return (
     <Section title={isCurrent ? "Handoff" : "Earlier handoff"}>
       <div class="panel padded stack">
@@ -60,6 +62,7 @@ export function HandoffSection({ handoff, isCurrent }: { handoff: Handoff; isCur
             ["Says it checked", lines(handoff.checked)],
             ["Did not check", lines(handoff.not_checked)],
             ["Remaining", lines(handoff.remaining)],
+            ["Cautions", lines(cautions.map(describeCaution))],
             ["Refs", lines(handoff.refs.map(refText))],
             ["Next", handoff.next.join(", ")],
             ["Amended by", handoff.amended_by && <RefLink id={handoff.amended_by} />],
