@@ -4,6 +4,7 @@ import { VouchError } from "../../core/errors/errors.ts";
 import { LIMITS } from "../../core/input/limits.ts";
 import { type Caution, plainCaution } from "../../core/verdict/caution.ts";
 import { type Concern, plainConcern } from "../../core/verdict/concern.ts";
+import { untestedCautions } from "../../core/verdict/coverage.ts";
 import type { RunResult } from "../../core/verdict/run-evidence.ts";
 import { secretMask } from "../../system/environment/secrets.ts";
 import { fingerprint } from "../../util/hash/hash.ts";
@@ -11,6 +12,8 @@ import { clip, plural, someOf, unique } from "../../util/text/text.ts";
 import type { Change } from "../change/change.ts";
 import { projectIn } from "../change/declared-checks.ts";
 import type { FileTree } from "../content/content.ts";
+import { heldToMinimum } from "../coverage/minimum.ts";
+import type { CheckJob } from "../project/check-job.ts";
 import type { CautionPolicy } from "../project/project.ts";
 import { cautionsInFiles } from "./file-cautions.ts";
 
@@ -47,11 +50,24 @@ export async function fileCautions(change: Change, wantsSource: boolean): Promis
   return underPolicy(change, policy, found);
 }
 
-/** What a passing run shows. */
-export async function runCautions(change: Change, check: string, { tests }: RunResult): Promise<Cautions> {
-  const retried =
-    tests?.retried && plainCaution("retried", `in ${check}, these passed only on a retry: ${someOf(tests.retried)}`);
-  return retried ? underPolicy(change, await policyOf(change), [retried]) : { cautions: [], concerns: [] };
+/** What a passing run shows. `coverage` is the run's own, with what the project asks of it. */
+export async function runCautions(
+  change: Change,
+  job: CheckJob,
+  { tests, coverage: taken }: RunResult,
+): Promise<Cautions & Pick<RunResult, "coverage">> {
+  const policy = await policyOf(change);
+  const retried = tests?.retried && `in ${job.check.name}, these passed only on a retry: ${someOf(tests.retried)}`;
+  const { cautions, concerns } = underPolicy(change, policy, [
+    ...(retried ? [plainCaution("retried", retried)] : []),
+    ...(taken ? untestedCautions(taken) : []),
+  ]);
+  const held = await heldToMinimum(job, taken, policy.minCoverage, {
+    before: contentBefore(change),
+    after: change.content,
+  });
+  const coverage = held.coverage && { ...held.coverage, ...(change.start && { since_start: true as const }) };
+  return { cautions, concerns: [...concerns, ...held.concerns], coverage };
 }
 
 export function underPolicy({ env, content }: Change, { raise }: CautionPolicy, found: readonly Caution[]): Cautions {

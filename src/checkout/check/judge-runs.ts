@@ -5,12 +5,14 @@ import type { OpenAlteration } from "../../core/verdict/alteration.ts";
 import { type Concern, uniqueConcerns } from "../../core/verdict/concern.ts";
 import { checkAfterRun, noticesOfResult, requirementIn } from "../../core/verdict/requirement-states.ts";
 import type { RunResult } from "../../core/verdict/run-evidence.ts";
+import { withSharedCoverage } from "../../core/verdict/shared-coverage.ts";
 import { cannotStart } from "../../system/process/process.ts";
 import { plural, someOf } from "../../util/text/text.ts";
-import { runCautions } from "../cautions/cautions.ts";
+import { contentBefore, runCautions } from "../cautions/cautions.ts";
 import { KnownTests } from "../change/known-tests.ts";
 import { RunsByContent } from "../change/runs-by-content.ts";
 import { changedPaths } from "../content/content.ts";
+import { withCoverage } from "../coverage/coverage.ts";
 import type { CheckJob } from "../project/check-job.ts";
 import { describeRun, evidenceOf } from "../runner/check-run.ts";
 import type { Execution } from "../runner/execute.ts";
@@ -38,12 +40,14 @@ export async function judgeRuns(
   judging: Judging,
 ): Promise<JudgedCheck[]> {
   if (jobs.length === 0) return [];
-  const judged = await atHead(workspace, proposal, async (place) => {
+  const alone = await atHead(workspace, proposal, async (place) => {
     const all: JudgedCheck[] = [];
     for (const job of jobs)
       if (!workspace.signal?.aborted) all.push(await judgeCheck(workspace, proposal, place, job, judging));
     return all;
   });
+  const shared = withSharedCoverage(alone.map(({ requirement }) => requirement));
+  const judged = alone.map((one, index) => ({ ...one, requirement: shared[index] ?? one.requirement }));
   const { ledger, base } = proposal.change;
   const checks = judged.map(({ requirement: { name, concerns } }) => ({ check: name, concerns }));
   if (checks.some(({ concerns }) => concerns.length > 0))
@@ -85,7 +89,9 @@ async function judgeCheck(
       return { requirement, run: { ...run, reused: true } };
     }
 
-    const execution = await place.execute(job);
+    const execution = await place.execute(
+      await withCoverage(job, contentBefore(proposal.change), proposal.change.content),
+    );
     const result = await guarded(workspace, proposal, job, execution, open);
     const evidence = { command: shown, inputs, ...evidenceOf({ ...execution, result }) };
     const recorded = await unlessReadOnly(
@@ -122,13 +128,14 @@ async function guarded(
   const run = passed && tally && !tally.whyInconclusive() ? { tally, knownTests, runOn } : undefined;
   const { concerns, isEarlierRunUnknown } = await concernsOf(proposal, job, open, run);
   knownTests.saveDeclared();
-  const looks = passed ? await runCautions(proposal.change, job.check.name, result) : undefined;
+  const looks = passed ? await runCautions(proposal.change, job, result) : undefined;
   // Once this is merged, it is the base of the next change.
   if (tally && isWholeRun(execution)) new RunsByContent(repository, job).save(content, tally);
   return {
     ...result,
     concerns: [...(passed ? await commandConcerns(job, execution) : []), ...concerns, ...(looks?.concerns ?? [])],
     cautions: looks?.cautions,
+    coverage: looks?.coverage,
     base: { commit: base.commit, declares_check: false },
     ...(isEarlierRunUnknown && { start_unknown: true }),
   };

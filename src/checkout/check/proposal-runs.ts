@@ -75,6 +75,8 @@ export async function storedPass(
   if (check.maxAgeMs !== null && (run.age_ms > check.maxAgeMs || run.age_ms < 0)) return undefined;
   const [then, now] = [run.result.environment?.dependencies, await place.installedVersion(job)];
   if (then && now && then !== now) return undefined;
+  // A task's coverage is of what changed since its start, which may be less than this change.
+  if (run.result.coverage?.minimum && run.result.coverage.since_start) return undefined;
   // A task's run also has the cautions of that task's files, which need not be this change's.
   const cautions = run.result.cautions?.filter(({ kind }) => CAUTION_SOURCES[kind] === "run");
   return { id: run.id, result: { ...run.result, cautions } };

@@ -15,6 +15,7 @@ export function declarationOf(project: Project, check: Check): Declaration | nul
     run: check.argv ? join(check.argv) : "",
     kind: check.kind,
     report: join(check.report),
+    coverage: check.coverage === true ? "" : `${check.coverage}`,
     guard: join(check.guard),
     inputs: join(check.inputs),
     outputs: join(project.outputs),

@@ -24,6 +24,8 @@ export interface Check {
   /** The command that prepares a scratch copy, which has none of the files that git ignores. */
   setup: string[] | null;
   report: string[];
+  /** The glob of its LCOV or Cobertura files, or else whether to take coverage from the runtime. */
+  coverage: string | boolean;
   guard: string[];
   inputs: string[];
   cwd: string;
@@ -87,6 +89,7 @@ export function projectSchema() {
     report: z.optional(
       z.union([inside, listOf(inside)], "must be a path or glob inside the repository, or a list of them"),
     ),
+    coverage: z.optional(z.union([z.boolean(), inside], "must be false, or a path or glob inside the repository")),
     guard: z.optional(listOf(inside)),
     kind: z.optional(z.enum(["tests", "command"])),
     inputs: z.optional(listOf(inside.check(z.regex(/[^!]/, "must be a pattern"))).check(z.minLength(1))),
@@ -139,7 +142,7 @@ export function parseProject(source: string): Project {
     throw invalid(`it declares over ${LIMITS.checks} checks.`, "Combine some of them in one script.");
 
   const checks = declared.map(
-    ([name, { run, setup, report, guard, kind, inputs, cwd, env, rewrites, timeout, max_age }]): Check => {
+    ([name, { run, setup, report, coverage, guard, kind, inputs, cwd, env, rewrites, timeout, max_age }]): Check => {
       const timeoutMs = parseDuration(timeout ?? "") ?? DEFAULT_TIMEOUT;
       if (timeoutMs > LIMITS.timeoutMs)
         throw invalid(`checks.${name}.timeout is over its limit of 24h.`, "Shorten it.");
@@ -153,6 +156,7 @@ export function parseProject(source: string): Project {
         argv: run === undefined ? null : commandWords(`checks.${name}.run`, run),
         setup: setup === undefined ? null : commandWords(`checks.${name}.setup`, setup),
         report: [report ?? []].flat(),
+        coverage: coverage ?? plain.coverage,
         guard: guard ?? plain.guard,
         kind: kind ?? (report === undefined ? plain.kind : "tests"),
         inputs: inputs ?? plain.inputs,
@@ -172,7 +176,7 @@ export function parseProject(source: string): Project {
     cautions: { raise, sensitive, minCoverage: min_coverage },
     checks,
     outputs: unique(declared.flatMap(([, { outputs }]) => outputs ?? []))
-      .concat(checks.flatMap(({ report }) => report))
+      .concat(checks.flatMap(({ report, coverage }) => (typeof coverage === "string" ? [...report, coverage] : report)))
       .sort(),
   };
 }
@@ -185,6 +189,7 @@ export function undeclaredCheck(name: string): Check {
     argv: null,
     setup: null,
     report: [],
+    coverage: true,
     guard: [],
     kind,
     inputs: [],

@@ -21,7 +21,7 @@ export interface PreparedRun extends StartedRun {
 /** Has each of the project's ecosystems set the run up. The user's own files are not touched. */
 export async function prepareRun(
   { place, supports }: SupportedRun,
-  traits: Pick<StartedRun, "readsTests" | "isCopy">,
+  traits: Pick<StartedRun, "readsTests" | "isCopy" | "watchLines">,
 ): Promise<PreparedRun> {
   const folder = realpathSync.native(mkdtempSync(join(tmpdir(), "vouch-run-")));
   const results = join(folder, "results");

@@ -4,6 +4,7 @@ import type { InstallRecord } from "../../ecosystems/interface/run-support.ts";
 import type { Tally } from "../../ecosystems/interface/tally.ts";
 import { runProcess } from "../../system/process/process.ts";
 import { stopIfKilled } from "../../system/process/watchdog.ts";
+import { type CoveredJob, openCoverage } from "../coverage/coverage.ts";
 import type { CheckJob } from "../project/check-job.ts";
 import { describeEnvironment } from "../run-environment/describe-environment.ts";
 import { refreshModifiedTimes } from "../run-environment/modified-times.ts";
@@ -36,7 +37,7 @@ export interface Execution {
  */
 export async function execute(
   { signal, onProgress }: CallControls,
-  job: CheckJob,
+  job: CoveredJob,
   before: CheckoutScan,
   original?: CheckJob,
 ): Promise<Execution> {
@@ -47,7 +48,8 @@ export async function execute(
   const reader = await RunReader.open(job, root);
   const sink = () => reader.sink((line) => onProgress?.({ type: "output", check, line }));
   const was = narrowToInputs(before, job.check);
-  const run = await prepareRun(supported, { readsTests: job.readsTests, isCopy: original !== undefined });
+  const { watchLines, read: readCoverage } = openCoverage(job, supported.place);
+  const run = await prepareRun(supported, { readsTests: job.readsTests, isCopy: original !== undefined, watchLines });
   const edits = rewrites ? undefined : new EditWatch(root, was);
   let execution: Execution | undefined;
   let callOff: (() => void) | undefined;
@@ -70,6 +72,7 @@ export async function execute(
       was.version === is.version ? (edits?.undoneEdits() ?? null) : changesBetween(was.manifest, is.manifest);
 
     const { result, ...read } = await reader.conclude(ended, changes, runners);
+    if (result.outcome === "passed") result.coverage = await readCoverage();
     if (read.tally) read.tally.isUnanswered = !runners?.spans.length;
     const versions = runners?.spans.flatMap(({ runner, version }) => (version ? `${runner} ${version}` : [])) ?? [];
     const { environment, concerns, installRecords } = describeEnvironment(supported, original ?? job, {

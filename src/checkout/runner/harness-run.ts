@@ -5,6 +5,7 @@ import type { CommandOutput } from "../../harnesses/interface/hook-events.ts";
 import type { LedgerClient } from "../../ledger/ledger.ts";
 import type { ProofPlan } from "../../ledger/proof/proof-plan.ts";
 import { someOf } from "../../util/text/text.ts";
+import { openCoverage } from "../coverage/coverage.ts";
 import type { CheckJob } from "../project/check-job.ts";
 import { describeEnvironment } from "../run-environment/describe-environment.ts";
 import { supportFor } from "../run-environment/run-support.ts";
@@ -13,7 +14,7 @@ import type { CheckoutScan } from "../snapshot/checkout-scan.ts";
 import { writtenSince } from "../snapshot/edit-watch.ts";
 import { changesOf } from "../snapshot/snapshot.ts";
 import type { Execution } from "./execute.ts";
-import { addRunConcerns } from "./run-concerns.ts";
+import { addRunConcerns, coveringTask } from "./run-concerns.ts";
 import { plainResult, RunReader } from "./run-reader.ts";
 
 /** A command that the harness ran to its end. */
@@ -42,7 +43,14 @@ export async function judgeHarnessRun(
   const stoppedBy = duration_ms > job.check.timeoutMs ? "timeout" : null;
   const ended = { exitCode: status, signal: null, stoppedBy, durationMs: duration_ms } as const;
   const { result, ...read } = await reader.conclude(ended, changes);
-  const { environment, concerns } = describeEnvironment(await supportFor(job.command, after), job, {
+  const supported = await supportFor(job.command, after);
+  if (result.outcome === "passed")
+    result.coverage = await openCoverage(
+      await coveringTask(job, plan, ledger, after),
+      supported.place,
+      began_at,
+    ).read();
+  const { environment, concerns } = describeEnvironment(supported, job, {
     rememberIn: after.repository,
   });
   const execution = { result: { ...result, environment }, ...read, after, environmentConcerns: concerns };

@@ -6,13 +6,14 @@ import type { LedgerClient } from "../../ledger/ledger.ts";
 import type { ProofPlan } from "../../ledger/proof/proof-plan.ts";
 import { cannotStart } from "../../system/process/process.ts";
 import { fingerprint } from "../../util/hash/hash.ts";
-import { fileCautions, runCautions } from "../cautions/cautions.ts";
+import { contentBefore, fileCautions, runCautions } from "../cautions/cautions.ts";
 import { openAlterations, weakenedTests } from "../change/change.ts";
 import { declarationChange } from "../change/declared-checks.ts";
 import { KnownTests } from "../change/known-tests.ts";
 import { RunsByContent } from "../change/runs-by-content.ts";
 import { changeOfTask, type TaskStart } from "../change/task-change.ts";
 import { contentOnDisk, type FileTree } from "../content/content.ts";
+import { type CoveredJob, takesCoverage, withCoverage } from "../coverage/coverage.ts";
 import type { CheckJob } from "../project/check-job.ts";
 import { reasonToReview } from "../project/recognise.ts";
 import type { CheckoutScan } from "../snapshot/checkout-scan.ts";
@@ -26,6 +27,17 @@ import { adviceOnUnread } from "./unread-advice.ts";
 export interface GuardContext {
   ledger: LedgerClient;
   controls: CallControls | null;
+}
+
+/** The job, set to take the coverage of the task's change. */
+export async function coveringTask(
+  job: CheckJob,
+  plan: ProofPlan | null,
+  ledger: LedgerClient,
+  scanned: CheckoutScan,
+): Promise<CoveredJob> {
+  const change = plan && takesCoverage(job) && (await changeOfTask(plan, ledger, scanned));
+  return change ? withCoverage(job, contentBefore(change), change.content) : job;
 }
 
 /** Adds to a passing run the concerns that a reviewer must settle. */
@@ -95,7 +107,7 @@ export async function guardRun(
   job: CheckJob,
   { after, tally, result }: Execution,
   { ledger, controls, original, plan, knownTests }: TaskGuard,
-): Promise<Pick<RunResult, "concerns" | "cautions" | "base" | "start_unknown">> {
+): Promise<Pick<RunResult, "concerns" | "cautions" | "coverage" | "base" | "start_unknown">> {
   const change = await changeOfTask(plan, ledger, after, original);
   if (!change) {
     const message = "what the task started from is not on this machine, so its tests cannot be compared";
@@ -107,13 +119,12 @@ export async function guardRun(
   const open = await openAlterations(change);
   const declared = await declarationChange(change, job.check.name, open);
   const weakened = await weakenedTests(change, job, open, run);
-  const looks = [
-    await fileCautions(change, plan.wants_source ?? false),
-    await runCautions(change, job.check.name, result),
-  ];
+  const shown = await runCautions(change, job, result);
+  const looks = [await fileCautions(change, plan.wants_source ?? false), shown];
   return {
     concerns: [declared, weakened, ...looks].flatMap(({ concerns }) => concerns),
     cautions: looks.flatMap(({ cautions }) => cautions),
+    coverage: shown.coverage,
     ...(change.base && { base: { commit: change.base.commit, declares_check: declared.isMergedIn } }),
     ...(weakened.isEarlierRunUnknown && { start_unknown: true }),
   };

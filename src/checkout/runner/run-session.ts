@@ -13,7 +13,7 @@ import type { Workspace } from "../workspace/workspace.ts";
 import { runAgainstStart } from "./against-start.ts";
 import { type CheckRun, describeRun, evidenceOf } from "./check-run.ts";
 import { type Execution, execute } from "./execute.ts";
-import { addRunConcerns } from "./run-concerns.ts";
+import { addRunConcerns, coveringTask } from "./run-concerns.ts";
 import { plainResult } from "./run-reader.ts";
 
 /** The runs of one `vouch run`. The snapshot after each is the snapshot before the next. */
@@ -35,7 +35,8 @@ export class RunSession {
 
   run(job: CheckJob, mayReuse: boolean): Promise<void> {
     return this.#record(job.check, job.shown, mayReuse, async (before) => {
-      const execution = await execute(this.#workspace, job, before);
+      const covering = await coveringTask(job, this.#plan, this.#workspace.ledger, before);
+      const execution = await execute(this.#workspace, covering, before);
       await addRunConcerns(job, execution, this.#plan, { ledger: this.#workspace.ledger, controls: this.#workspace });
       return execution;
     });

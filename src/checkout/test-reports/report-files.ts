@@ -35,11 +35,15 @@ export class ReportFiles {
     return new Map(paths.map((path) => [path, stampOf(path)]));
   }
 
+  written(): string[] {
+    return [...this.#stamps()].filter(([path, stamp]) => this.#before.get(path) !== stamp).map(([path]) => path);
+  }
+
   async read(secrets: SecretMask): Promise<Tally> {
     const tally = new Tally(secrets.mask);
-    const written = [...this.#stamps()].filter(([path, stamp]) => this.#before.get(path) !== stamp);
+    const written = this.written();
     if (written.length === 0) tally.invalidate(`this run wrote no report at ${this.#globs.join(", ")}`);
-    for (const [path] of written) {
+    for (const path of written) {
       await readReport(join(this.#root, path), tally, secrets).catch((error: unknown) =>
         tally.invalidate(`${path} cannot be read (${systemCode(error)})`),
       );

@@ -110,6 +110,11 @@ export const LIMITS = {
   concerns: 50,
   concernLines: 40,
   cautionsOfAKind: 10,
+  /** Of a change whose coverage is taken: its source files, and its lines of code. */
+  coveredFiles: 200,
+  coveredLines: 20_000,
+  /** In Node, how often a function may be entered or loop while lines of it are still watched. */
+  watchedEntries: 1000,
   /** Of the unapproved alterations, how many of the latest are looked for in later bases. */
   openAlterations: 1000,
   /** Of the other tasks that an approval may settle, how many of the latest have their stored verdict updated. */

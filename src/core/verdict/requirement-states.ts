@@ -3,6 +3,7 @@
 import { someOf } from "../../util/text/text.ts";
 import type { Notice } from "../errors/notices.ts";
 import { type Concern, summarizeConcerns } from "./concern.ts";
+import { coverageNotices } from "./coverage.ts";
 import type { KindName } from "./kind-traits.ts";
 import type { RunOutcome, RunResult } from "./run-evidence.ts";
 import { describeResult } from "./run-result.ts";
@@ -56,7 +57,15 @@ export function checkAfterRun(
       ? withNext(requirementIn("needs-review", check, summarizeConcerns(concerns)), approve)
       : requirementIn(STATE_OF_OUTCOME[result.outcome], check, describeResult(result));
   const cautions = result.cautions?.length ? { cautions: result.cautions } : {};
-  return { ...judged, concerns, ...cautions, run: citeRun(id, command, result), changed: result.changes?.paths ?? [] };
+  const coverage = result.coverage && { coverage: result.coverage };
+  return {
+    ...judged,
+    concerns,
+    ...cautions,
+    ...coverage,
+    run: citeRun(id, command, result),
+    changed: result.changes?.paths ?? [],
+  };
 }
 
 /** `concerns` are the requirement's own, with their approvals. It passes if review was all that it lacked. */
@@ -69,7 +78,7 @@ export function withApprovals(requirement: Requirement, concerns: Concern[]): Re
 }
 
 /** What does not stop a pass from counting, but a reader should know. */
-export function noticesOfResult(check: string, { tests, start_unknown }: RunResult): Notice[] {
+export function noticesOfResult(check: string, { tests, start_unknown, coverage }: RunResult): Notice[] {
   const notices: Notice[] = [];
   if (tests?.retried)
     notices.push({ code: "RETRIED", message: `In ${check}, these passed only on a retry: ${someOf(tests.retried)}.` });
@@ -78,5 +87,5 @@ export function noticesOfResult(check: string, { tests, start_unknown }: RunResu
       code: "START_UNKNOWN",
       message: `No run of ${check} without the change gave results, so only the tests that its files declare were looked for.`,
     });
-  return notices;
+  return [...notices, ...coverageNotices(coverage)];
 }

@@ -1,6 +1,7 @@
 // What a run of a check reports. Only a server runs these schemas, so all other code imports just their types.
 
 import * as z from "zod/mini";
+import { LIMITS } from "../input/limits.ts";
 import { anyText, changesSchema, columnText, count, hash, texts } from "../input/measured-fields.ts";
 import { CAUTION_KINDS } from "./caution.ts";
 import type { Concern } from "./concern.ts";
@@ -53,6 +54,35 @@ const cautionSchema = z.object({
   message: anyText,
 });
 
+/** Lines, as in "10-24, 31". It is absent where there are none. */
+const rangesSchema = z.optional(z.string().check(z.regex(/^\d{1,7}(-\d{1,7})?(, \d{1,7}(-\d{1,7})?)*$/)));
+
+/** The changed lines of one file that have code. */
+const fileCoverageSchema = z.object({
+  path: anyText,
+  ran: rangesSchema,
+  missed: rangesSchema,
+  unknown: rangesSchema,
+  /** Why some are unknown. */
+  reason: z.optional(anyText),
+  /** Set where that is because the check has no tests in this file's language. */
+  unwatched: z.optional(z.literal(true)),
+});
+
+export type FileCoverage = z.output<typeof fileCoverageSchema>;
+
+const coverageSchema = z.object({
+  files: z.array(fileCoverageSchema).check(z.maxLength(LIMITS.coveredFiles)),
+  /** Why it is unknown for the whole change. */
+  reason: z.optional(anyText),
+  /** The project's `min_coverage`, if it has one. */
+  minimum: z.optional(z.number()),
+  /** Set where the lines are those changed since a task's start, and that is not its base. */
+  since_start: z.optional(z.literal(true)),
+});
+
+export type Coverage = z.output<typeof coverageSchema>;
+
 const runEnvironmentSchema = z.object({
   /** The tools and runners, each with its version. */
   toolchain: texts,
@@ -80,6 +110,8 @@ export const runResultSchema = z.object({
   concerns: z.array(runConcernSchema),
   /** The reasons to look at the change that it ran on. */
   cautions: z.optional(z.array(cautionSchema)),
+  /** Which changed lines a passing run executed. Absent where no code changed, or the check takes no coverage. */
+  coverage: z.optional(coverageSchema),
   /** Absent where no command ran. */
   environment: z.optional(runEnvironmentSchema),
   /**

@@ -4,7 +4,7 @@ import type { Notice } from "../errors/notices.ts";
 import type { Caution } from "./caution.ts";
 import type { Concern } from "./concern.ts";
 import { type KindName, traitsOf } from "./kind-traits.ts";
-import type { TestCounts } from "./run-evidence.ts";
+import type { Coverage, TestCounts } from "./run-evidence.ts";
 
 export type RequirementState = "passed" | "failed" | "stale" | "missing" | "unavailable" | "needs-review";
 
@@ -41,6 +41,8 @@ export interface Requirement {
   concerns: Concern[];
   /** What its run gave reason to look at. It is absent where there is nothing. */
   cautions?: Caution[];
+  /** That run's coverage, only until `withSharedCoverage` has compared it with the other checks'. */
+  coverage?: Coverage;
   notices: Notice[];
 }
 

@@ -2,6 +2,7 @@ import { join } from "node:path";
 import { textOrEmpty } from "../../system/files/files.ts";
 import { NESTED_RUN, type RunPlace, type RunSupport, type StartedRun } from "../interface/run-support.ts";
 import { isGoSource, isGoTest, mayLeaveOut } from "./build-constraints.ts";
+import { addProbes } from "./probes.ts";
 
 /** Flags that change how Go builds or prints, and not what is tested. */
 const HARMLESS_FLAG =
@@ -69,11 +70,12 @@ export function prepare(run: StartedRun): void {
   // Go takes an empty variable for an unset one.
   if (saved.length > 0) run.env.GOFLAGS = kept.join(" ") || " ";
 
-  run.installReporters("go");
+  addProbes(run, run.installReporters("go"));
   run.shim(
     "go",
     `case $1 in -C) verb=$3 ;; -C=*) verb=$2 ;; *) verb=$1 ;; esac
 [ "$verb" = test ] && [ -z "$${NESTED_RUN}" ] && exec "$node" "$folder/go/go-test.cjs" "$folder" "$@"
+case $verb in build | install | run) [ -z "$${NESTED_RUN}" ] && : >"$folder/go/built" ;; esac
 exec go "$@"`,
   );
 }

@@ -54,6 +54,8 @@ export interface FilePatterns {
   otherSnapshots?: Patterns;
   /** Files that are scripts wherever they lie. */
   scripts?: Patterns;
+  /** Files in its language that build or configure a project, and that no test is expected to run. */
+  buildScripts?: Patterns;
   /** Folders whose settings govern the folder above them. */
   settingsFolders?: Patterns;
   /** The files that mark the top of a package. */

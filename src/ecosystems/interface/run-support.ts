@@ -1,6 +1,7 @@
 // What an ecosystem does around a run of a check, so that its pass means that the tests really ran on this content.
 
 import { delimiter } from "node:path";
+import type { WatchedSource } from "./line-watch.ts";
 import type { TestStatus } from "./tally.ts";
 
 type Variables = Record<string, string | undefined>;
@@ -32,6 +33,11 @@ export interface StartedRun extends RunPlace {
    * `$node` is Node, and `$folder` is this run's folder. Windows has no shims.
    */
   shim(program: string, script: string): void;
+  /**
+   * Takes on the changed files whose paths match `source`, and returns them. If there are any, their plan is written into
+   * `folder`, and the log there is read after the run. Only `prepare` may call it.
+   */
+  watchLines(source: RegExp, folder: string): WatchedSource[];
   /** The files below `root` that match these globs and were written during the run. Only `collect` may call it. */
   written(globs: readonly string[]): string[];
 }

@@ -13,6 +13,7 @@ export const javascript: Ecosystem = {
     tooling: /\.eslintrc[^/]*|\.prettier[^/]*|tsconfig[^/]*\.json|package-lock\.json/,
     snapshots: { path: /\.snap$/, entry: /^exports\[(?:`(.*?)`\] = )?/m },
     otherSnapshots: /(^|\/)__(\w+_)?snapshots__\/|\.[cm]?[jt]sx?(\.snapshot$|-snapshots\/)/,
+    buildScripts: /([Gg]runt|[Gg]ulp|[Jj]ake)file\.\w+/,
     manifests: ["package.json"],
     cacheFolders: /node_modules|\.(nyc_output|turbo|nx|wireit|parcel-cache)/,
     cacheFiles: /[^/]*\.tsbuildinfo|\.(eslint|stylelint)cache/,

@@ -8,6 +8,7 @@ import { INSTALL_RECORDS } from "./installed-packages.ts";
 export { editedPackages } from "./edited-packages.ts";
 export { variables } from "./variables.ts";
 
+const SOURCE = /\.([cm]?[jt]s|[jt]sx)$/;
 const LOCK_FILE = /(^|\/)(package-lock\.json|npm-shrinkwrap\.json|pnpm-lock\.yaml|yarn\.lock)$/;
 
 export function prepare(run: StartedRun): void {
@@ -33,6 +34,7 @@ export function prepare(run: StartedRun): void {
   const reporters = join(run.folder, "node_modules", "vouch");
   mkdirSync(dirname(reporters));
   renameSync(run.installReporters("javascript"), reporters);
+  run.watchLines(SOURCE, reporters);
   const entry = `--require ${JSON.stringify(join(reporters, "preload.cjs"))}`;
   env.NODE_OPTIONS = appendOption(env.NODE_OPTIONS, entry);
   keepVariable(run, {

@@ -10,6 +10,7 @@ export const python: Ecosystem = {
     tests: /(test[-_][^/]*|tests?|conftest)\.py|.*\.ambr/,
     tooling: /requirements[^/]*\.txt/,
     otherSnapshots: /\.ambr$/,
+    buildScripts: /(setup|noxfile|fabfile|manage|__main__)\.py/,
     manifests: ["pyproject.toml", "setup.py"],
     cacheFolders: /__pycache__|\.(pytest|mypy|ruff)_cache|\.(hypothesis|tox|nox|venv)|[^/]+\.egg-info/,
     cacheFiles: /[^/]*\.pyc|\.coverage(\.[^/]+)?/,

@@ -10,6 +10,7 @@ export function prepare(run: StartedRun): void {
   if (!run.readsTests) return;
   dropDoubtfulBytecode(run);
   const reporters = run.installReporters("python");
+  run.watchLines(/\.py$/, reporters);
   run.env.PYTHONPATH = prependPath(reporters, run.env.PYTHONPATH);
   keepVariable(run, {
     name: "PYTHONPATH",

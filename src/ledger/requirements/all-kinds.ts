@@ -1,5 +1,6 @@
 // Plans and judges all the requirements of a task or a contract, by asking each kind that it has.
 
+import { withSharedCoverage } from "../../core/verdict/shared-coverage.ts";
 import type { Requirement } from "../../core/verdict/verdict.ts";
 import type { Context } from "../context/context.ts";
 import type { ProofTarget } from "../evidence/evidence.ts";
@@ -22,5 +23,5 @@ export async function judgeRequirements(
 ): Promise<Requirement[]> {
   const kinds = await loadKinds(names);
   const judged = kinds.map(async (kind) => kind.judge(target, findings, await kind.gather?.(context, target)));
-  return (await Promise.all(judged)).flat();
+  return withSharedCoverage((await Promise.all(judged)).flat());
 }

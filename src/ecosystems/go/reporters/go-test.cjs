@@ -6,16 +6,17 @@ const fs = require("node:fs");
 const path = require("node:path");
 const { createInterface } = require("node:readline");
 const { readCommand } = require("./command.cjs");
+const { watchLines } = require("./overlay.cjs");
 const { Package } = require("./package.cjs");
 const { Printer } = require("./printer.cjs");
 
 const [folder, ...args] = process.argv.slice(2);
 const command = readCommand(args, process.env);
 
-function runGo(flags, stdout) {
+function runGo(flags, stdout, variables) {
   const go = spawn("go", command.withFlags([...(command.has("count") ? [] : ["-count=1"]), ...flags]), {
     stdio: ["inherit", stdout, "inherit"],
-    env: { ...process.env, VOUCH_REPORTING: "1" },
+    env: { ...process.env, ...variables, VOUCH_REPORTING: "1" },
   });
   const signals = ["SIGINT", "SIGTERM", "SIGQUIT", "SIGHUP"];
   for (const signal of signals) process.on(signal, () => go.kill(signal));
@@ -36,7 +37,7 @@ function report() {
   const starter = [path.join(__dirname, "start-binary.sh"), own];
   const startsBinaries = !command.runsElsewhere && !starter.join().includes("'");
   const exec = startsBinaries ? [`-exec=/bin/sh '${starter.join("' '")}'`] : [];
-  const go = runGo([...(command.has("json") ? [] : ["-json"]), ...exec], "pipe");
+  const go = runGo([...(command.has("json") ? [] : ["-json"]), ...exec], "pipe", watchLines(command));
   const printer = new Printer(command);
   const packages = new Map();
   let [claims, isCutShort, hasFailed] = [0, false, false];

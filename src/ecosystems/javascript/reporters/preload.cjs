@@ -1,7 +1,9 @@
 // Every Node process of a run loads this first. It waits for test runners to show themselves, and has them report their tests.
 
 const { EventEmitter } = require("node:events");
+const { existsSync } = require("node:fs");
 const Module = require("node:module");
+const { join } = require("node:path");
 const { Readable } = require("node:stream");
 const { isMainThread } = require("node:worker_threads");
 const { isFileOfRunner, isHostingTests, isNested, keepShim, quietly, spy } = require("./run.cjs");
@@ -48,6 +50,8 @@ function awaitRunners() {
   };
   keepShim();
 }
+
+if (existsSync(join(__dirname, "coverage.json"))) quietly(() => require("./coverage/watch.cjs"));
 
 quietly(() => {
   if (!isMainThread) return;

@@ -27,7 +27,7 @@ def _start():
     try:
         if sys.version_info >= (3, 6):
             run = type(sys)("vouch_run")
-            run.FOLDER = _folder
+            run.FOLDER, run.SELF = _folder, run
             exec(_compiled("run"), vars(run))
             exec(_compiled("attach"), {"__name__": "vouch_attach", "run": run})
     except Exception:

@@ -10,8 +10,8 @@ WATCHERS = {"_pytest.config": "for_pytest", "unittest.main": "for_unittest", "to
 class Finder:
     """Leaves the finding and loading to the others, and only learns when a module has been run."""
 
-    def __init__(self):
-        self.awaited = dict(WATCHERS)
+    def __init__(self, awaited):
+        self.awaited = awaited
 
     def find_spec(self, name, path=None, target=None):
         watcher = self.awaited.pop(name, None)
@@ -39,18 +39,23 @@ class Loader:
     def exec_module(self, module):
         module.__loader__ = module.__spec__.loader = self.real
         self.real.exec_module(module)
-        attach(self.watcher, module)
+        run.quietly(self.watcher)(module)
 
 
-@run.quietly
-def attach(watcher, module):
-    names = {"__name__": "vouch_" + watcher, "run": run}
-    with open(os.path.join(run.FOLDER, "parts", watcher + ".py"), "rb") as file:
-        exec(compile(file.read(), "<vouch %s>" % watcher, "exec"), names)
-    names["watch"](module)
+def watcher_in(part):
+    return lambda module: run.load(part)["watch"](module)
 
+
+if run.WATCHES_LINES:
+    pass_on = run.load("coverage")["pass_on"]
+    if "subprocess" in sys.modules:
+        pass_on(sys.modules["subprocess"])
+    else:
+        sys.meta_path.insert(0, Finder({"subprocess": pass_on}))
+    if run.is_nested() and not run.is_worker():
+        run.leave_environment()
 
 if not run.is_nested() or run.is_worker():
-    sys.meta_path.insert(0, Finder())
+    sys.meta_path.insert(0, Finder({name: watcher_in(part) for name, part in WATCHERS.items()}))
     if os.environ.get("PATH") and os.path.isdir(run.SHIMS):
         os.environ["PATH"] = run.listed_first(run.SHIMS, os.environ["PATH"])

@@ -1,4 +1,4 @@
-# What the reporters share. It is given `FOLDER`, the reporters' place in the run's folder.
+# What the reporters share. It is given `FOLDER`, the reporters' place in the run's folder, and itself as `SELF`.
 
 import os
 import sys
@@ -9,6 +9,8 @@ SHIMS = os.path.join(FOLDER, "bin")
 
 # Behind a launcher such as `uv run`, only the runner can say which Python it is.
 PYTHON = "Python %d.%d.%d" % sys.version_info[:3]
+
+WATCHES_LINES = os.path.exists(os.path.join(FOLDER, "coverage.json"))
 
 # Tests may fake the clock and the file system, and tools that do so replace what they find among a module's names.
 REAL = {"time": time, "open": os.open, "write": os.write, "close": os.close}
@@ -24,6 +26,14 @@ def quietly(action):
             return None
 
     return attempt
+
+
+def load(part, **names):
+    """Runs one of the files here, and returns its names."""
+    names.update(__name__="vouch_" + part, run=SELF)
+    with open(os.path.join(FOLDER, "parts", part + ".py"), "rb") as file:
+        exec(compile(file.read(), "<vouch %s>" % part, "exec"), names)
+    return names
 
 
 def is_nested():
@@ -51,6 +61,9 @@ def leave_environment():
             os.environ[name] = rest
         else:
             os.environ.pop(name, None)
+    if WATCHES_LINES:
+        # Their children inherit this, although `os.environ` does not show it.
+        os.putenv("PYTHONPATH", listed_first(FOLDER, os.environ.get("PYTHONPATH", "")))
 
 
 def append(path, values):
@@ -87,6 +100,8 @@ class Report:
         self.events = []
         append(self.path, [{"event": "begin", "runner": runner, "version": version, "at": REAL["time"]() * 1000}])
         os.environ[NESTED_RUN] = "1"
+        if WATCHES_LINES:
+            append(os.path.join(FOLDER, "coverage.jsonl"), [{"event": "tests"}])
 
     def test(self, name, status, file, retried=False):
         event = {"event": "test", "name": name, "status": status, "retried": retried and status == "passed"}
