@@ -20,6 +20,42 @@ function projectWith(scratch, name, tests) {
   return project;
 }
 
+const COVERAGE_TARGET = 1.25;
+
+/** Its loop is hot, and has a line that never runs. That is the dearest case for coverage. */
+const hashing = (version) => `exports.hash = (rounds) => {
+  let hash = ${version};
+  for (let round = 0; round < rounds; round++) {
+    hash = (Math.imul(hash, 31) + round) | 0;
+    if (rounds < 0) {
+      return 0;
+    }
+  }
+  return hash;
+};
+`;
+
+function benchCoverage(scratch) {
+  const project = projectWith(scratch, "busy", 'test("hashes", () => void require("../hash.js").hash(6e8));');
+  let version = 0;
+  const prepare = () => project.write("hash.js", hashing(++version));
+  const subjects = [
+    project.subject("node --test", [process.execPath, "--test", "--test-concurrency=1"], { prepare }),
+    project.vouchSubject("vouch run, with coverage", ["run"], {
+      prints: /✓ tests +10 passed/,
+      prepare,
+      maxRatio: COVERAGE_TARGET,
+    }),
+  ];
+  return timed("A suite that keeps the processor busy in changed code", subjects, scratch);
+}
+
+function timed(title, subjects, scratch) {
+  const medians = sampleInTurns(subjects, { warmUps: 0, rounds: 3 }).map(median);
+  const withoutMemory = subjects.map((subject) => ({ ...subject, skipsMemory: true }));
+  return compare(title, withoutMemory, scratch, medians);
+}
+
 export function benchRun(scratch) {
   const [plain, computing] = [projectWith(scratch, "declared", declared), projectWith(scratch, "computed", computed)];
   let version = 0;
@@ -39,7 +75,5 @@ export function benchRun(scratch) {
     run("computed tests, the start not yet known", computing, { prepare: startAnother }),
     run("computed tests, every later run", computing, { maxRatio: TARGET }),
   ];
-  const medians = sampleInTurns(subjects, { warmUps: 0, rounds: 3 }).map(median);
-  const withoutMemory = subjects.map((subject) => ({ ...subject, skipsMemory: true }));
-  return compare(`A suite of ${SECONDS} seconds`, withoutMemory, scratch, medians);
+  return [timed(`A suite of ${SECONDS} seconds`, subjects, scratch), benchCoverage(scratch)].every(Boolean);
 }

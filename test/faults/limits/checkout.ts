@@ -2,6 +2,8 @@ import { readdirSync, rmSync, truncateSync } from "node:fs";
 import { expect } from "vitest";
 import { loadOperations } from "../../../src/app/operations.ts";
 import { openWorkspaces } from "../../../src/app/workspaces.ts";
+import { fileFromBytes } from "../../../src/checkout/content/content.ts";
+import { changedCode } from "../../../src/checkout/coverage/changed-code.ts";
 import { textAt } from "../../../src/checkout/guard/compare/file-version.ts";
 import { concernOf, forDisplay, withinConcernLimit } from "../../../src/checkout/guard/compare/finding.ts";
 import { evidenceOf } from "../../../src/checkout/runner/check-run.ts";
@@ -24,6 +26,16 @@ const operations = await loadOperations();
 const declaring = ({ box, dev }, settings) => {
   box.write("vouch.toml", settings);
   return dev.add("Task");
+};
+
+/** The trial of a limit on coverage. `filesOf` makes a change of that size. */
+const onCoverage = (filesOf) => async (limit) => {
+  const treeOf = (size) => new Map(filesOf(size).map(([path, code]) => [path, fileFromBytes(Buffer.from(code))]));
+  expect((await changedCode(new Map(), treeOf(limit))).reason).toBeUndefined();
+  expect(await changedCode(new Map(), treeOf(limit + 1))).toEqual({
+    files: [],
+    reason: expect.stringContaining(`${limit}`),
+  });
 };
 
 /** The log of a check that prints this. */
@@ -341,6 +353,33 @@ export const CHECKS = [
     onOutput((size) => {
       const texts = forDisplay(concern("a.test.js", size), String).removed.map(({ text }) => text);
       return [texts.filter((line) => line === "x").length, texts.at(-1).endsWith("more lines")];
+    }),
+  ],
+  [
+    "Changed source files whose coverage is taken",
+    "200; beyond that it is unknown",
+    "coveredFiles",
+    onCoverage((size) => many(size).map((name) => [`${name}.js`, "go();"])),
+  ],
+  [
+    "Changed lines of code whose coverage is taken",
+    "20,000; beyond that it is unknown",
+    "coveredLines",
+    onCoverage((size) => [["long.js", "go();\n".repeat(size)]]),
+  ],
+  [
+    "Calls and loop rounds of a function while Node watches it",
+    "1,000 in one process; its lines that have not run by then are unknown",
+    "watchedEntries",
+    slow(async (limit) => {
+      const box = await started({ "vouch.toml": '[checks.tests]\nrun = "node --test"\n' });
+      box.write("busy.js", "module.exports = (n) => {\n  if (n < 0)\n    return 1;\n};\n");
+      const after = async (calls) => {
+        box.write("busy.test.js", `for (let n = 0; n < ${calls}; n++) require("./busy.js")(n);\n`);
+        return (await box.json("run")).runs[0].coverage.files[0];
+      };
+      expect(await after(limit)).toMatchObject({ missed: "3" });
+      expect(await after(2 * limit)).toMatchObject({ ran: "1-2", unknown: "3" });
     }),
   ],
   [
