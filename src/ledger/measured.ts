@@ -13,6 +13,8 @@ import { codeLocationSchema } from "../core/measurement/kept-content.ts";
 import { baseMeasurementSchema } from "../core/measurement/measurement.ts";
 import {
   askedModelSchema,
+  changeAnswerSchema,
+  changeRequestSchema,
   modelAttemptSchema,
   recapAnswerSchema,
   reviewAnswerSchema,
@@ -97,6 +99,8 @@ const measuredSchemas = (measurement: z.ZodMiniType<Measurement>): MeasuredSchem
   begin_prose_review: reviewRequestSchema,
   finish_artifact_review: reviewAnswerSchema,
   finish_prose_review: reviewAnswerSchema,
+  begin_change_review: changeRequestSchema,
+  finish_change_review: changeAnswerSchema,
   begin_recap: askedModelSchema,
   finish_recap: recapAnswerSchema,
   // An export's file cannot be sent to a server. Without it, the operation refuses and says so.

@@ -109,7 +109,8 @@ const CATALOGUE: { [T in Table]: Listing<T> } = {
     task_id: "tasks", reader: "actor", fingerprint: "text", inputs: "json", report: "json", at: "time" } },
   work_files: { key: ["task_id", "file"], columns: { task_id: "tasks", file: "text", revision: "int" } },
   opinions: { key: ["id"], columns: {
-    id: "int", task_id: "tasks", review: "text", model: "text", outcome: "text", after_review: "int", at: "time" } },
+    id: "int", task_id: "tasks", review: "text", model: "text", outcome: "text", after_review: "int",
+    handoff_id: "handoffs?", request: "text?", report: "json?", at: "time" } },
   model_calls: { key: ["id"], columns: {
     id: "int", space: "text", actor: "actor", purpose: "text", profile: "text", model: "text?", outcome: "text",
     input_tokens: "int?", output_tokens: "int?", cost_usd: "real?", at: "time" } },

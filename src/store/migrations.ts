@@ -206,6 +206,10 @@ export const MIGRATIONS: readonly Migration[] = [
       own_work integer not null, note text, at bigint not null, withdrawn_at bigint)`,
     "create index approvals_by_key on approvals (key)",
     "alter table tasks add column mutation integer not null default 0",
+    "alter table opinions add column handoff_id integer references handoffs",
+    "alter table opinions add column request text",
+    "alter table opinions add column report text",
+    "create index opinions_by_task on opinions (task_id)",
   ],
 ];
 
@@ -240,9 +244,14 @@ export async function migrate(
 
 export type RecordUpgrade = (record: ExportRecord) => ExportRecord[];
 
+const ADDED_IN_2: Readonly<Record<string, object>> = {
+  tasks: { mutation: 0 },
+  opinions: { handoff_id: null, request: null, report: null },
+};
+
 /** What migration N does to the rows of an export, under N. One that adds only tables or indexes needs no entry. */
 const RECORD_UPGRADES: Readonly<Record<number, RecordUpgrade>> = {
-  2: (record) => [record.table === "tasks" ? { ...record, row: { ...record.row, mutation: 0 } } : record],
+  2: (record) => [{ ...record, row: { ...record.row, ...ADDED_IN_2[record.table] } }],
 };
 
 /** Takes a row of an older format through each later migration. */

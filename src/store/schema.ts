@@ -398,11 +398,15 @@ export interface Tables {
   opinions: {
     id: number;
     task_id: number;
-    review: "artifact" | "prose";
+    review: "artifact" | "prose" | "change";
     model: string;
     outcome: string;
     /** The task's last approval or rejection before it, or 0. */
     after_review: number;
+    /** These three are set for a review of a change: its handoff, a hash of the prompt and the model, and JSON of what it found. */
+    handoff_id: number | null;
+    request: string | null;
+    report: string | null;
     at: number;
   };
   /** The latest recap that a model wrote of each space. */

@@ -2,6 +2,7 @@ import { unmergedWork } from "../checkout/facts/start-task.ts";
 import { fetchTask } from "../checkout/workspace/fetch-task.ts";
 import type { Workspace } from "../checkout/workspace/workspace.ts";
 import { LIMITS } from "../core/input/limits.ts";
+import { CHANGE_REVIEW } from "../core/verdict/change-review.ts";
 import type { TaskStory } from "../ledger/read/read-task.ts";
 import { clip } from "../util/text/text.ts";
 
@@ -24,7 +25,11 @@ export async function promptFor(holder: Workspace, id: string, feedback: string 
     ...section(`Its definition, ${task.definition}`, definitionLines(task)),
     ...section("What must hold", [
       ...task.checks.map((name) => `- The check ${name}. Run it with: vouch run ${name}`),
-      ...task.reviews.map((review) => `- The review ${review}. \`vouch status\` says how to have it judged.`),
+      ...task.reviews.map((review) =>
+        review === CHANGE_REVIEW
+          ? "- Afterwards, a model finds that the change does what was asked and what you claim."
+          : `- The review ${review}. \`vouch status\` says how to have it judged.`,
+      ),
       task.regression && "- A new test fails without your change.",
       task.mutation && "- A test fails when any line that you changed is broken.",
       ...task.criteria.map((text) => `- ${text}`),

@@ -233,6 +233,7 @@ const AIMS = {
     measured: ANSWERED,
   }),
   ...each("begin_prose_review finish_prose_review", { ...HELD, review: { journal: true }, measured: ANSWERED }),
+  ...each("begin_change_review finish_change_review", { ...DONE, measured: { ...ANSWERED, handoff: 1, files: [] } }),
   begin_recap: [{ ...VAULT, measured: ANSWERED }],
   finish_recap: [
     { ...VAULT, measured: { ...ANSWERED, basis: { request: "r", event: 0, made_from: [], subjects: [] } } },

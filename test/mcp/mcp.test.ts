@@ -23,6 +23,7 @@ const SHELL_ONLY = [
   "run_worker",
   "artifact_review_fresh",
   "prose_review_fresh",
+  "review_change",
   "write_recap",
   "review_gates",
   "review_full_pass",

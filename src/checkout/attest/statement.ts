@@ -1,7 +1,7 @@
 import * as z from "zod/mini";
 import { describeConcern } from "../../core/verdict/concern.ts";
 import { traitsOf } from "../../core/verdict/kind-traits.ts";
-import { isUnmet, type Requirement, type Verdict } from "../../core/verdict/verdict.ts";
+import { awaitsModel, isUnmet, type Requirement, type Verdict } from "../../core/verdict/verdict.ts";
 import type { HandoffEvidence } from "../../ledger/attest/handoff-evidence.ts";
 
 // An in-toto statement with the test-result predicate: https://github.com/in-toto/attestation/tree/main/spec
@@ -35,7 +35,7 @@ export function statementOf({ content, requirements, ...about }: HandoffEvidence
       configuration: requirements.map(descriptorOf),
       passedTests: named(({ state }) => state === "passed"),
       warnedTests: named(({ state }) => state === "needs-review"),
-      failedTests: named(isUnmet),
+      failedTests: named((requirement) => isUnmet(requirement) || awaitsModel(requirement)),
     },
   };
 }

@@ -31,6 +31,15 @@ export interface TaskDiff {
   more: string | null;
 }
 
+/** Each reason why a file has no lines. */
+export const NO_LINES = {
+  same: "its content is the same",
+  tooBig: "too big to compare",
+  elsewhere: "its content is not on this machine",
+  binary: "not text",
+  rewritten: "rewritten too far to compare",
+} as const;
+
 /** Beyond this many changed lines, a minimal diff takes seconds. */
 const LONGEST_EDIT = 5000;
 
@@ -78,15 +87,15 @@ function compare({ path, before, after, modes, too_big }: FileChange, old: Side,
     change: before === null ? "added" : after === null ? "removed" : "changed",
   } as const;
   const without = (reason: string) => ({ ...file, lines: [], reason });
-  if (before === after) return without("its content is the same");
-  if (too_big || old === "too-big" || now === "too-big") return without("too big to compare");
-  if (old === null || now === null) return without("its content is not on this machine");
-  if (old.includes(0) || now.includes(0)) return without("not text");
+  if (before === after) return without(NO_LINES.same);
+  if (too_big || old === "too-big" || now === "too-big") return without(NO_LINES.tooBig);
+  if (old === null || now === null) return without(NO_LINES.elsewhere);
+  if (old.includes(0) || now.includes(0)) return without(NO_LINES.binary);
   const options = { context: 3, maxEditLength: before && after ? LONGEST_EDIT : Number.POSITIVE_INFINITY };
   // Read as UTF-8, all invalid bytes would become the same character, and changes between them would not show.
   const encoding = isUtf8(old) && isUtf8(now) ? "utf8" : "latin1";
   const patch = structuredPatch("", "", old.toString(encoding), now.toString(encoding), "", "", options);
-  if (!patch) return without("rewritten too far to compare");
+  if (!patch) return without(NO_LINES.rewritten);
   const range = (start: number, count: number) => `${count === 0 ? start - 1 : start},${count}`;
   const lines = patch.hunks.flatMap(({ oldStart, oldLines, newStart, newLines, lines }) => [
     `@@ -${range(oldStart, oldLines)} +${range(newStart, newLines)} @@`,

@@ -6,6 +6,7 @@ import type { Notice } from "../../core/errors/notices.ts";
 import { isoTime } from "../../core/input/duration.ts";
 import { LIMITS } from "../../core/input/limits.ts";
 import type { Reply } from "../../core/operation/operation.ts";
+import { CHANGE_REVIEW } from "../../core/verdict/change-review.ts";
 import { partsOfReview } from "../../core/verdict/required-review.ts";
 import { type Catalog, loadCatalog } from "../../doc-review/criteria/catalog.ts";
 import { select } from "../../doc-review/criteria/selection.ts";
@@ -36,7 +37,9 @@ export function normalizeReviews(
 ): { reviews: string[]; notices: Notice[] } {
   const fileCache = new FileCache(layoutOf(workspace));
   const [catalog, notices] = [loadCatalog(fileCache), [] as Notice[]];
-  const reviews = given.map(partsOfReview).map(({ gate, path }) => {
+  const reviews = given.map((review) => {
+    if (review === CHANGE_REVIEW) return review;
+    const { gate, path } = partsOfReview(review);
     try {
       select(fileCache, catalog, [gate]);
     } catch (error) {

@@ -1,7 +1,7 @@
 // Carries a prompt from the ledger to a model, and its answer back.
 
 import * as z from "zod/mini";
-import { heldTaskId, line, optional, spaceField } from "../../core/input/input-fields.ts";
+import { heldTaskId, line, optional, spaceField, taskId } from "../../core/input/input-fields.ts";
 import { freshArtifactFields, proseFields } from "../../core/work/review-request.ts";
 import { asOfField } from "../../core/work/work-fields.ts";
 import { defineOperation } from "../workspace/workspace.ts";
@@ -25,6 +25,14 @@ export const modelOperations = {
     needsShell: true,
     input: () => z.strictObject({ task: heldTaskId(), ...proseFields(), profile: profileField(), as_of: asOfField() }),
     handler: async (workspace, input) => (await import("./fresh-review.ts")).reviewProse(workspace, input),
+  }),
+
+  review_change: defineOperation({
+    summary: "Ask a model whether a handoff's change does what was asked and what is claimed",
+    effect: "write",
+    needsShell: true,
+    input: () => z.strictObject({ task: taskId(), profile: profileField() }),
+    handler: async (workspace, input) => (await import("./change-review.ts")).reviewChange(workspace, input),
   }),
 
   write_recap: defineOperation({

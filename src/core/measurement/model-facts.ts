@@ -40,6 +40,30 @@ export const reviewAnswerSchema = z.object({ ...reviewRequestSchema.shape, ...an
 
 export type ReviewAnswer = z.output<typeof reviewAnswerSchema>;
 
+/** A handoff's whole diff, with secrets masked. */
+const shownChangeSchema = z.object({
+  handoff: columnCount,
+  files: z.array(
+    z.object({
+      path: anyText,
+      change: z.enum(["added", "removed", "changed"]),
+      modes: z.optional(z.object({ before: anyText, after: anyText })),
+      /** Hunks in the unified format. Null for a file that cannot be shown as text. */
+      diff: z.nullable(anyText),
+    }),
+  ),
+});
+
+export type ShownChange = z.output<typeof shownChangeSchema>;
+
+export const changeRequestSchema = z.object({ ...askedModelSchema.shape, ...shownChangeSchema.shape });
+
+export type ChangeRequest = z.output<typeof changeRequestSchema>;
+
+export const changeAnswerSchema = z.object({ ...changeRequestSchema.shape, ...answer, basis: hash });
+
+export type ChangeAnswer = z.output<typeof changeAnswerSchema>;
+
 /** A busy space changes during a model call, so a recap is kept as of the moment that it was asked for. */
 const recapBasisSchema = z.object({
   request: hash,

@@ -2,7 +2,7 @@
 
 import type { Requirement } from "./verdict.ts";
 
-/** What shows each kind: the change's files, a run of its tests, or the holder's own words at the handoff. */
+/** What shows each kind: the change's files, a run of its tests, or the handoff, with what its holder and a model said. */
 export const CAUTION_SOURCES = {
   "no-change": "files",
   "only-tests": "files",
@@ -18,6 +18,7 @@ export const CAUTION_SOURCES = {
   unnoticed: "run",
   remaining: "handoff",
   "not-checked": "handoff",
+  "model-finding": "handoff",
 } as const;
 
 export type CautionKind = keyof typeof CAUTION_SOURCES;

@@ -18,9 +18,10 @@ export type Verdict = (typeof VERDICTS)[number];
  * - `run`: a command that gathers the evidence as it stands.
  * - `choose`: the same, but the holder must first pick the command or the paths.
  * - `mend`: a change to the files or to the work.
+ * - `ask`: a command that puts the handoff to a model, and so comes after it.
  * - `inspect`: a command that shows what is wrong.
  */
-export type NextAction = "start" | "run" | "choose" | "mend" | "inspect" | "approve" | "reject";
+export type NextAction = "start" | "run" | "choose" | "mend" | "ask" | "inspect" | "approve" | "reject";
 
 /** One thing that a task must show, and where it stands. */
 export interface Requirement {
@@ -49,9 +50,12 @@ export function hasValidPass({ state, run }: Requirement): boolean {
   return state === "passed" || (state === "needs-review" && run?.passed === true);
 }
 
-/** Whether the holder still has something to do for it. */
-export const isUnmet = ({ state }: Pick<Requirement, "state">): boolean =>
-  state !== "passed" && state !== "needs-review";
+/** Whether it waits for a model's review of the handoff. */
+export const awaitsModel = ({ next_action }: Pick<Requirement, "next_action">): boolean => next_action === "ask";
+
+/** Whether the holder still has something to do for it before a handoff. */
+export const isUnmet = (requirement: Pick<Requirement, "state" | "next_action">): boolean =>
+  requirement.state !== "passed" && requirement.state !== "needs-review" && !awaitsModel(requirement);
 
 export function verdictOf(requirements: readonly Pick<Requirement, "state">[]): Verdict {
   const any = (...states: RequirementState[]) => requirements.some(({ state }) => states.includes(state));

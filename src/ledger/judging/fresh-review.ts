@@ -1,18 +1,15 @@
 import type * as z from "zod/mini";
 import { VouchError } from "../../core/errors/errors.ts";
-import { parseRef } from "../../core/input/refs.ts";
 import type { Requester, ReviewAnswer } from "../../core/measurement/model-facts.ts";
 import type { ExaminedText } from "../../core/measurement/work-facts.ts";
 import type { ModelCallStart, Prompt } from "../../core/model-call/model-call.ts";
-import { CLASSIFICATIONS } from "../../core/task/entry-kinds.ts";
 import { fingerprint } from "../../util/hash/hash.ts";
 import { requireWritable } from "../access/write-access.ts";
 import { requireMeasured } from "../context/context.ts";
-import { findEntry } from "../entries/entries.ts";
-import { wholeRestrictionOf } from "../tasks/task-permissions.ts";
 import { defineWorkStep, type InputWith, type WorkContext } from "../work/work-context/work-context.ts";
 import { currentReceipt, keepReceipt, type Receipted } from "../work/work-context/work-receipts.ts";
 import { tellOfBudget } from "./budget.ts";
+import { requireMaySendToModel } from "./clearance.ts";
 import { takeLease } from "./model-call-leases.ts";
 import { type Opinion, recordOpinion } from "./opinions.ts";
 
@@ -31,28 +28,6 @@ export type FreshReport<Report> = Report & {
   /** The model that served the call, which may not be the one that was asked for. */
   model: string;
 };
-
-/**
- * A reader may send a model whatever they can read, as they could by hand, unless it is classified above
- * `models.clearance`.
- */
-async function requireMaySendToModel({ context, task }: WorkContext, sources: readonly string[]): Promise<void> {
-  const { settings, session } = context;
-  const levels: [what: string, level: number][] = [[task.ref, task.level]];
-  for (const ref of sources) {
-    const entry = await findEntry(context, parseRef(ref));
-    if (entry) levels.push([ref, (await wholeRestrictionOf(context, entry)).level]);
-  }
-  levels.push(["What this session has read", session.level]);
-  const limit = settings["models.clearance"];
-  const [what, level = 0] = levels.find(([, level]) => level > CLASSIFICATIONS.indexOf(limit)) ?? [];
-  if (what === undefined) return;
-  throw new VouchError(
-    "not_allowed",
-    `${what} is ${CLASSIFICATIONS[level]}, and models are cleared only for what is ${limit}.`,
-    `${settings.owner} can allow it with: vouch config set models.clearance ${CLASSIFICATIONS[level]}`,
-  );
-}
 
 /**
  * The two operations of a fresh review. The model is asked between them, so both prepare the review, and the second
@@ -85,7 +60,7 @@ export function freshReview<Fields extends z.core.$ZodLooseShape, Report extends
         const { prepared, inputs, request } = await open(workContext, input, requireMeasured(requester));
         const kept = await currentReceipt<FreshReport<Report>>(workContext, inputs);
         if (kept) return { kept };
-        await requireMaySendToModel(workContext, prepared.sources);
+        await requireMaySendToModel(workContext.context, workContext.task, prepared.sources);
         const taken = await takeLease(workContext.context, request);
         return "turn" in taken
           ? { ...taken, space: workContext.task.space, prompt: prepared.prompt, basis: request }

@@ -1,4 +1,4 @@
-// Reviews of task work by a model, and what they cost.
+// Reviews of task work and of changes by a model, and what they cost.
 
 export const publicOperations = {
   review_judges: async () => (await import("./opinions.ts")).reviewJudges,
@@ -15,4 +15,6 @@ export const internalOperations = {
   finish_artifact_review: async () => (await import("./artifact-review.ts")).freshArtifactReview.finish,
   begin_prose_review: async () => (await import("./prose-review.ts")).freshProseReview.begin,
   finish_prose_review: async () => (await import("./prose-review.ts")).freshProseReview.finish,
+  begin_change_review: async () => (await import("./change-review.ts")).beginChangeReview,
+  finish_change_review: async () => (await import("./change-review.ts")).finishChangeReview,
 };

@@ -17,12 +17,15 @@ const OPINION_BY_OUTCOME = {
 } as const;
 
 export interface Opinion {
-  review: "artifact" | "prose";
+  review: Row<"opinions">["review"];
   model: string;
   outcome: keyof typeof OPINION_BY_OUTCOME;
 }
 
-export async function recordOpinion({ context, task }: WorkContext, opinion: Opinion): Promise<void> {
+export async function recordOpinion(
+  { context, task }: Pick<WorkContext, "context" | "task">,
+  opinion: Opinion & Partial<Pick<Row<"opinions">, "handoff_id" | "request" | "report">>,
+): Promise<void> {
   const { db, now } = context;
   const reviews = db.selectFrom("reviews").select("id").where("task_id", "=", task.id);
   const last = await reviews.orderBy("id", "desc").limit(1).executeTakeFirst();
@@ -71,7 +74,7 @@ async function decidedOpinions(context: Context, space: string | undefined) {
 }
 
 export const reviewJudges = defineOperation({
-  summary: "Compare each model's fresh reviews with what the tasks' creators decided afterwards",
+  summary: "Compare each model's reviews with what the tasks' creators decided afterwards",
   effect: "read",
   input: () => z.strictObject({ space: spaceField("Only this space (default: all)") }),
   async handler(context, input) {

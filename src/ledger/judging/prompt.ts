@@ -11,13 +11,18 @@ import type { Prompt } from "../../core/model-call/model-call.ts";
 const NOT_STRICT = ["$schema", "minLength", "maxLength", "pattern", "minItems", "maxItems"];
 
 /** `material` goes as JSON, in which no text can pass for an instruction or for the end of a source. */
-export function promptOf(system: string, material: object, answer: z.ZodMiniType): Prompt {
+export function promptOf(
+  system: string,
+  material: object,
+  answer: z.ZodMiniType,
+  remedy = "Ask about fewer or shorter sources.",
+): Prompt {
   const prompt = JSON.stringify(material, null, 1);
   if (prompt.length > LIMITS.promptLength)
     throw new VouchError(
       "too_large",
       `With its sources this is ${prompt.length} characters long, and a model is sent up to ${LIMITS.promptLength}.`,
-      "Nothing is left out to make it fit. Ask about fewer or shorter sources.",
+      `Nothing is left out to make it fit. ${remedy}`,
     );
   const strict = JSON.stringify(z.toJSONSchema(answer), (key, value) => (NOT_STRICT.includes(key) ? undefined : value));
   return { system, prompt, schema: JSON.parse(strict) };
@@ -26,6 +31,9 @@ export function promptOf(system: string, material: object, answer: z.ZodMiniType
 /** The value is compared without case, since Anthropic's API does not promise the case that the schema has. */
 export const oneOf = <const Values extends readonly string[]>(values: Values) =>
   z.pipe(z.string().check(z.toLowerCase()), z.enum(values));
+
+/** A harness takes no schema, and tends to put its JSON in a code fence, below a sentence. */
+export const unfenced = (text: string) => /^```(?:json)?\n(.*)\n```$/ms.exec(text)?.[1] ?? text;
 
 /**
  * Checks a model's text against its schema and then with `judge`. A refusal by either is reported as the model's

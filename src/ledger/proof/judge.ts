@@ -3,7 +3,7 @@ import type { Place } from "../../core/measurement/measurement.ts";
 import { isHandedOff } from "../../core/task/task.ts";
 import { type Caution, cautionsOfRuns } from "../../core/verdict/caution.ts";
 import { withNext } from "../../core/verdict/requirement-states.ts";
-import { isUnmet, type Requirement, type Verdict, verdictOf } from "../../core/verdict/verdict.ts";
+import { awaitsModel, isUnmet, type Requirement, type Verdict, verdictOf } from "../../core/verdict/verdict.ts";
 import type { WorkSummary } from "../../core/work/work-summary.ts";
 import type { Context } from "../context/context.ts";
 import { judgeRequirements } from "../requirements/all-kinds.ts";
@@ -41,13 +41,19 @@ export async function judge(context: Context, task: Task, measurement: Measureme
   ) => ({
     verdict: verdictOf(requirements),
     requirements,
-    cautions: handoff ? handoff.cautions : cautionsOfRuns(requirements),
+    cautions: handoff ? cautionsOf(handoff) : cautionsOfRuns(requirements),
     judged: { from: source, place: place && { machine: place.machine, worktree: place.worktree }, at },
     not_covered,
     work: (handoff ? handoff.work : work?.summary) ?? null,
   });
   if (handoff) {
-    const frozen = sinceHandoff(task, handoff).map((was) => withStepAfterHandoff(task, was));
+    const frozen = await Promise.all(
+      sinceHandoff(task, handoff).map(async (was) =>
+        awaitsModel(was)
+          ? (await import("../requirements/change-review.ts")).judgeChangeReview(task, handoff)
+          : withStepAfterHandoff(task, was),
+      ),
+    );
     return from("handoff", handoff.code, handoff.at, await applyApprovals(context, task, frozen), handoff.not_covered);
   }
   if (!measurement && task.report) {
@@ -67,6 +73,10 @@ export async function judge(context: Context, task: Task, measurement: Measureme
     measurement?.not_covered,
   );
 }
+
+/** Where the task requires a model's review, its findings are that requirement's concerns instead. */
+const cautionsOf = ({ cautions, requirements }: Handoff): Caution[] =>
+  requirements.some(awaitsModel) ? cautions.filter(({ kind }) => kind !== "model-finding") : cautions;
 
 /** Examining work needs hashing, and most tasks have no work, so that code loads on use. */
 export async function workOf(context: Context, task: Task): Promise<WorkFindings | undefined> {

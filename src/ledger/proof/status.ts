@@ -9,6 +9,7 @@ import { traitsOf } from "../../core/verdict/kind-traits.ts";
 import type { ReviewCounts } from "../../core/verdict/required-review.ts";
 import { withNext } from "../../core/verdict/requirement-states.ts";
 import {
+  awaitsModel,
   awaitsRun,
   isUnmet,
   needsChoice,
@@ -157,6 +158,8 @@ export async function nextStep(
   task: Task,
   requirements: readonly Requirement[],
 ): Promise<string | null> {
+  const unasked = isHandedOff(task.status) && requirements.find(awaitsModel);
+  if (unasked) return unasked.next;
   if (task.status === "review") return `vouch approve ${task.ref}`;
   if (task.definition !== null && OPEN_STATUSES.includes(task.status) && !(await inForce(context, task.definition))) {
     const { message, hint } = outOfForce(task);

@@ -11,7 +11,7 @@ import { defineOperation, requireMeasured } from "../context/context.ts";
 import { tellOfBudget } from "../judging/budget.ts";
 import { payingSpace } from "../judging/metering.ts";
 import { takeLease } from "../judging/model-call-leases.ts";
-import { promptOf, readAnswer } from "../judging/prompt.ts";
+import { promptOf, readAnswer, unfenced } from "../judging/prompt.ts";
 import { setDifference } from "../work/checks/rule-engine.ts";
 import { plainRecap } from "./plain.ts";
 import { type KeptCard, keptRecap, type Recap, viewRecap } from "./recap.ts";
@@ -55,9 +55,6 @@ export const beginRecap = defineOperation({
     return { ...taken, space, prompt, basis: { request, event, made_from: [...ids.values()], subjects } };
   },
 });
-
-/** A harness takes no schema, and tends to put its JSON in a code fence, below a sentence. */
-const unfenced = (text: string) => /^```(?:json)?\n(.*)\n```$/ms.exec(text)?.[1] ?? text;
 
 function readRecap(text: string, subjects: RecapBasis["subjects"]): { text: string; cards: KeptCard[] } {
   return readAnswer(unfenced(text), answerSchema(), ({ recap, cards }) => {

@@ -3,12 +3,14 @@
 import * as z from "zod/mini";
 import { LIMITS } from "../../core/input/limits.ts";
 import { anyText, hash, texts } from "../../core/input/measured-fields.ts";
+import { CHANGE_REVIEW } from "../../core/verdict/change-review.ts";
 import { type Concern, plainConcern } from "../../core/verdict/concern.ts";
 import { partsOfReview } from "../../core/verdict/required-review.ts";
 import type { Requirement } from "../../core/verdict/verdict.ts";
 import { shellWord, someOf, unique } from "../../util/text/text.ts";
 import type { ProofTarget } from "../evidence/evidence.ts";
 import { requirementNamed } from "./builders.ts";
+import { judgeChangeReview } from "./change-review.ts";
 import type { RequirementKind } from "./interface.ts";
 
 /** One note and one criterion of a required review. */
@@ -43,11 +45,14 @@ export type MeasuredReview = z.output<typeof reviewSchema>;
 const measured = z.object({ reviews: z.optional(z.array(reviewSchema)) });
 
 export const kind: RequirementKind<{ reviews: string[] }, z.output<typeof measured>> = {
-  plan: async (_, { reviews }) => ({ reviews }),
+  plan: async (_, { reviews }) => ({ reviews: reviews.filter((review) => review !== CHANGE_REVIEW) }),
 
   measured,
 
-  judge: (target, { measurement }) => target.reviews.map((review) => judgeReview(target, review, measurement)),
+  judge: (target, { measurement }) =>
+    target.reviews.map((review) =>
+      review === CHANGE_REVIEW ? judgeChangeReview(target) : judgeReview(target, review, measurement),
+    ),
 };
 
 export function judgeReview(

@@ -18,6 +18,10 @@ export const settleCarriers = (context: Context, except?: number): Promise<strin
 export const unsettleCarriers = (context: Context, since: number): Promise<string[]> =>
   judgeAgain(context, visibleTasks(context).where("verdict", "=", "verified").where("updated_at", ">=", since));
 
+/** For a task whose handoff a model has just reviewed. */
+export const judgeTaskAgain = (context: Context, id: number): Promise<string[]> =>
+  judgeAgain(context, visibleTasks(context).where("id", "=", id));
+
 async function judgeAgain(context: Context, tasks: ReturnType<typeof visibleTasks>, except = 0): Promise<string[]> {
   const latest = tasks.selectAll().where("id", "!=", except).orderBy("id", "desc").limit(LIMITS.carriers);
   const changed: string[] = [];

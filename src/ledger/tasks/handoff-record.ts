@@ -4,6 +4,7 @@ import type { CodeLocation } from "../../core/measurement/kept-content.ts";
 import { actorKey, actorName } from "../../core/operation/caller.ts";
 import type { Trail, TrailRef } from "../../core/task/trail.ts";
 import { type Caution, cautionsOfHolder, cautionsOfRuns } from "../../core/verdict/caution.ts";
+import { type ChangeReview, cautionsOfReview } from "../../core/verdict/change-review.ts";
 import type { Requirement, Verdict } from "../../core/verdict/verdict.ts";
 import type { WorkSummary } from "../../core/work/work-summary.ts";
 import { insert, type Row } from "../../store/store.ts";
@@ -44,8 +45,10 @@ export interface Handoff extends HandoffBody {
   id: number;
   by: string;
   at: string;
-  /** Reasons to look: what its runs showed, and what its holder left undone or unchecked. */
+  /** Reasons to look: what its runs showed, what a model found, and what its holder left undone or unchecked. */
   cautions: Caution[];
+  /** Each answer to `review_change`, oldest first. */
+  model_reviews: ChangeReview[];
   /** The latest approval or rejection of this handoff. */
   review: Review | null;
   /** The latest correction of its trail, which `refs`, `checked`, `not_checked` and `remaining` then follow. */
@@ -73,7 +76,7 @@ export async function wholeLatestHandoff(context: Context, task: Task): Promise<
   const { db } = context;
   if (task.finished_by === null) return null;
   const latest = db.selectFrom("handoffs").where("task_id", "=", task.id).orderBy("id", "desc").limit(1);
-  const [row, review] = await Promise.all([
+  const [row, review, opinions] = await Promise.all([
     latest.selectAll().executeTakeFirst(),
     db
       .selectFrom("reviews")
@@ -83,21 +86,39 @@ export async function wholeLatestHandoff(context: Context, task: Task): Promise<
       .orderBy("id", "desc")
       .limit(1)
       .executeTakeFirst(),
+    db
+      .selectFrom("opinions")
+      .select(["model", "report"])
+      .where("task_id", "=", task.id)
+      .where("handoff_id", "=", latest.select("id"))
+      .orderBy("id")
+      .execute(),
   ]);
   if (!row) return null;
   const body = handoffBody(row);
   const correction = body.report_id === null ? undefined : await latestCorrection(context, body.report_id);
   const amended = { ...body, ...(correction && claimsOf(correction.trail)) };
+  const model_reviews = opinions.map(changeReviewOf);
   return {
     id: row.id,
     by: actorName(row.actor),
     at: isoTime(row.at),
     ...amended,
-    cautions: [...cautionsOfRuns(body.requirements), ...cautionsOfHolder(amended)],
+    cautions: [
+      ...cautionsOfRuns(body.requirements),
+      ...model_reviews.flatMap(cautionsOfReview),
+      ...cautionsOfHolder(amended),
+    ],
+    model_reviews,
     amended_by: correction?.id ?? null,
     review: review ? viewReview(review) : null,
   };
 }
+
+export const changeReviewOf = ({ model, report }: Pick<Row<"opinions">, "model" | "report">): ChangeReview => ({
+  model,
+  ...JSON.parse(report ?? "{}"),
+});
 
 function viewReview({ decision, actor, own_work, note, at }: Row<"reviews">): Review {
   return { decision, by: actorName(actor), own_work: own_work === 1, message: note, at: isoTime(at) };

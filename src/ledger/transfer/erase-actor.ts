@@ -133,6 +133,7 @@ async function renameInRecords(rewriter: Rewriter, pseudonym: Pseudonym): Promis
   await rewriter.change("works", named("document"), ({ document }) => ({ document: inWork(document) }));
   await rewriter.change("revisions", named("undo"), ({ undo }) => ({ undo: inWork(undo) }));
   await rewriter.change("handoffs", named("body"), ({ body }) => ({ body: inJudgement(body) }));
+  await rewriter.change("opinions", named("report"), ({ report }) => ({ report: inJudgement(report) }));
   await rewriter.change("tasks", named("report", "rechecks"), ({ report, rechecks }) => ({
     report: inJudgement(report),
     rechecks: inJudgement(rechecks),

@@ -62,6 +62,10 @@ export async function eraseFromTasks(context: Context, rewriter: Rewriter, note:
       data: inRecord(data),
     }));
     await rewriter.change("inbox", ofTask, ({ message }) => ({ message: inText(message) }));
+    // A model may quote any part of a criterion, or put it in other words. Its findings stay, and still need review.
+    await rewriter.change("opinions", ofTask, ({ report }) => ({
+      report: withStrings(report, (text, [member]) => (member === "quote" || member === "reason" ? ERASED : text)),
+    }));
     await rewriter.remove("work_receipts", ofTask);
     await rewriter.remove("recaps", sql`space = (select space from tasks where id = ${id})`);
     await indexEntry(context, await entryOf(context, "task", id));

@@ -6,7 +6,7 @@ import type { CodeLocation } from "../../core/measurement/kept-content.ts";
 import { isWorker } from "../../core/task/definition.ts";
 import { OPEN_STATUSES } from "../../core/task/task.ts";
 import type { Trail } from "../../core/task/trail.ts";
-import { isUnmet, type Requirement, type Verdict, verdictOf } from "../../core/verdict/verdict.ts";
+import { awaitsModel, isUnmet, type Requirement, type Verdict, verdictOf } from "../../core/verdict/verdict.ts";
 import { someOf, unique } from "../../util/text/text.ts";
 import { isPerson, requirePerson } from "../access/permissions.ts";
 import { visibleTasks } from "../access/visibility.ts";
@@ -134,7 +134,10 @@ export async function finishTask(
   const autonomy = task.terms?.autonomy;
   const needsProof = (context.settings["gates.require_proof"] || autonomy === "checked") && verdict !== "verified";
   if (!waived && (needsProof || (autonomy === "supervised" && task.status !== "review"))) {
-    if (needsProof && verdict !== "needs-review") throw proofRequired(context, task, verdict, requirements);
+    // A model can only be asked about a handoff, so one that lacks nothing else is taken, and waits in review.
+    const isForModel = task.status !== "review" && requirements.some(awaitsModel) && !requirements.some(isUnmet);
+    if (needsProof && verdict !== "needs-review" && !isForModel)
+      throw proofRequired(context, task, verdict, requirements);
     return { task: await saveTask(context, task, { ...settled, status: "review" }), now_ready: [], woken: [] };
   }
   const done = await saveTask(context, task, { ...settled, status: "done", finished_at: context.now });
@@ -152,7 +155,7 @@ export async function finishTask(
 }
 
 function proofRequired({ settings }: Context, task: Task, verdict: Verdict, requirements: Requirement[]): VouchError {
-  const unmet = requirements.filter(isUnmet);
+  const unmet = [...requirements.filter(isUnmet), ...requirements.filter(awaitsModel)];
   const why = unmet.length > 0 ? someOf(unmet.map(({ name, state }) => `${name}: ${state}`)) : "it has no requirements";
   const next = unmet[0]?.next ?? `vouch edit ${task.ref} --check NAME`;
   return new VouchError(

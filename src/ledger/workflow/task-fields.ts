@@ -24,7 +24,10 @@ export const taskFields = () => ({
   ),
   regression: optional(z.boolean(), "Require tests that fail without the task's change"),
   mutation: optional(z.boolean(), "Require tests that notice when any changed line is broken"),
-  reviews: optional(listOf(requiredReview(), LIMITS.checks), "Review gates that a note must pass, each as GATE:PATH"),
+  reviews: optional(
+    listOf(requiredReview(), LIMITS.checks),
+    "Review gates that a note must pass, each as GATE:PATH; or `change`, for a model's review of the handoff",
+  ),
   criteria: optional(listOf(line()), "Criteria in plain words, which a reviewer settles"),
   definition: optional(name(), "The task definition that it comes under, or `none`"),
   contracts: contractsField(),

@@ -1,11 +1,12 @@
 // Commands for a model's review and editing of Markdown.
 
 import { type AnyCommand, command } from "../../command-spec/command-spec.ts";
+import { modelControls } from "../../command-spec/controls.ts";
 import { PROFILE, SPACE } from "../../command-spec/shared-flags.ts";
 import { sweepControls, workflowControls } from "./controls.ts";
 import { renderAmended, renderCriteria, renderReviewStatus, renderSweep, sarifText } from "./render.ts";
 import { renderPackets, renderWorkflow } from "./render-editing.ts";
-import { renderJudges, renderSpending } from "./render-judging.ts";
+import { renderChangeReview, renderJudges, renderSpending } from "./render-judging.ts";
 
 const SCOPE = { "-c, --criteria CRITERION…": "criteria", "-r, --recursive": "recursive" } as const;
 
@@ -113,6 +114,16 @@ export const COMMANDS: Record<string, AnyCommand> = {
     example: "vouch review acknowledge last 7",
     args: ["run", "launch"],
     render: renderAmended("Acknowledged"),
+  }),
+  "review change": command({
+    operation: "review_change",
+    usage: "ID",
+    example: "vouch review change T-7",
+    args: ["task"],
+    flags: PROFILE,
+    controls: modelControls,
+    render: renderChangeReview,
+    isYes: ({ outcome }) => outcome === "no-findings",
   }),
   "review judges": command({
     operation: "review_judges",

@@ -1,7 +1,28 @@
 import type { Output } from "../../../app/operations.ts";
 import { formatBudget, formatSpend } from "../../../core/model-call/spend.ts";
 import { joined, plural } from "../../../util/text/text.ts";
-import { columns, type Rendering, type Screen } from "../../output/output.ts";
+import { columns, type Rendering, type Screen, shorten } from "../../output/output.ts";
+
+export function renderChangeReview(reply: Output<"review_change">, screen: Screen): Rendering {
+  const { task, outcome, reused, model, findings, unread, verdict, next } = reply;
+  const { paint } = screen;
+  const painted = paint(outcome === "no-findings" ? "green" : "yellow", outcome);
+  return {
+    lines: [
+      joined([paint("bold", task), painted, reused && paint("dim", "(asked before)")]),
+      ...findings.flatMap(({ source, path, line, quote, reason }) => {
+        const place = path === null ? `the ${source}` : joined([path, line !== null && `${line}`], ":");
+        return [
+          `  ${paint("yellow", "!")} ${paint("bold", place)}  "${shorten(quote, 200, screen)}"`,
+          `      ${shorten(reason, 400, screen)}`,
+        ];
+      }),
+      ...unread.map((path) => `  Not read: ${path}`),
+    ],
+    more: paint("dim", `The opinion of ${model}. It proves and approves nothing. ${task} is ${verdict}.`),
+    next,
+  };
+}
 
 export function renderSpending(spending: Output<"review_spend">, { paint }: Screen): Rendering {
   const { space, month, budget, share, spend, items } = spending;

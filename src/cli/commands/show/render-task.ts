@@ -78,7 +78,10 @@ export function renderTask(task: TaskStory, screen: Screen): Rendering {
       "Requirements",
       [
         ...requirementLines(task.requirements, screen, true),
-        ...cautionLines(cautionsOfRuns(task.requirements), screen),
+        ...cautionLines(
+          [...cautionsOfRuns(task.requirements), ...task.cautions.filter(({ kind }) => kind === "model-finding")],
+          screen,
+        ),
         ...workLines(task.work, task.requirements, screen),
         ...basisLines(task, screen),
       ],
