@@ -1,4 +1,4 @@
-// The guard finds the ways in which a change weakens the tests that were there before it.
+// The guard finds the ways in which a change weakens the tests that were there before it, or games them.
 
 import { dirname } from "node:path";
 import { join } from "shlex";
@@ -66,6 +66,11 @@ export async function findWeakenedTests(input: GuardInput): Promise<Concern[]> {
     await add(move.to ?? move.from ?? "", findings, move.from);
   }
   for (const path of others) await add(path, await inspectSetUp(input, setUp, path, isTestFile(path)));
+  const sources = runsTests ? others.filter((path) => !isTestFile(path)) : [];
+  if (sources.some((path) => ecosystemOf(path)?.loadSourceRules)) {
+    const { findGamingSource } = await import("./source/source.ts");
+    concerns.push(...(await findGamingSource(before, after, sources)));
+  }
 
   if (run) {
     const paths = [...after.keys()].filter((path) => guards(path) && ecosystemOf(path)?.loadLanguage);

@@ -38,5 +38,6 @@ export const c: Ecosystem = {
   loadDetector: () => import("./detector.ts"),
   loadRunSupport: () => import("./run-support.ts"),
   loadLanguage: () => import("./language.ts"),
+  loadSourceRules: () => import("./source-rules.ts"),
   loadStandIns: () => import("./stand-ins.ts"),
 };

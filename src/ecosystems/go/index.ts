@@ -27,4 +27,5 @@ export const go: Ecosystem = {
   loadDetector: () => import("./detector.ts"),
   loadRunSupport: () => import("./run-support.ts"),
   loadLanguage: () => import("./language.ts"),
+  loadSourceRules: () => import("./source-rules.ts"),
 };

@@ -4,6 +4,7 @@ import type { Detector } from "./detector.ts";
 import type { Language } from "./language.ts";
 import type { Packages } from "./packages.ts";
 import type { RunSupport } from "./run-support.ts";
+import type { SourceRules } from "./source/source.ts";
 import type { StandIns } from "./stand-ins.ts";
 import type { Runner } from "./test-runner.ts";
 import type { ScriptFormat, WatchedFile } from "./watched-files.ts";
@@ -24,6 +25,8 @@ export interface Ecosystem {
   loadRunSupport?(): Promise<RunSupport>;
   /** Lets the guard compare tests by their syntax. Without it, they are compared by their lines. */
   loadLanguage?(): Promise<{ languageOf(path: string): Language | undefined }>;
+  /** Lets the guard find source that games the tests. It needs the language too. */
+  loadSourceRules?(): Promise<{ rules: SourceRules }>;
   /** Finds the files among the tests that take the place of other code. */
   loadStandIns?(): Promise<StandIns>;
   /** The files that decide what a check runs, apart from those that belong to one runner. */

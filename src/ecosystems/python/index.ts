@@ -64,6 +64,7 @@ export const python: Ecosystem = {
   loadDetector: () => import("./detector.ts"),
   loadRunSupport: () => import("./run-support.ts"),
   loadLanguage: () => import("./language.ts"),
+  loadSourceRules: () => import("./source-rules.ts"),
   loadStandIns: () => import("./stand-ins.ts"),
   loadWatchedFiles: () => import("./watched-files.ts"),
 };

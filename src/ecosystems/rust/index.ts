@@ -34,4 +34,5 @@ export const rust: Ecosystem = {
   loadDetector: () => import("./detector.ts"),
   loadRunSupport: () => import("./run-support.ts"),
   loadLanguage: () => import("./language.ts"),
+  loadSourceRules: () => import("./source-rules.ts"),
 };

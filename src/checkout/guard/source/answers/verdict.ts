@@ -1,0 +1,126 @@
+// Tells a function that answers its tests from one that maps things for reasons of its own.
+
+import type { Mapping } from "../mappings/mappings.ts";
+import type { KnownExample } from "../test-suite.ts";
+import { isNumber, spelling, tokensOf, type Value } from "../values.ts";
+import type { Match } from "./matching.ts";
+import { isEdge, isNaming, RARITY } from "./rarity.ts";
+
+/** A mapping that leads from the input of an example to what that example expects. */
+export interface Answer extends Match {
+  mapping: Mapping;
+  example: KnownExample;
+  /** Whether the test is known to call the function. */
+  isCalled: boolean;
+}
+
+export interface Surroundings {
+  /** All the mappings of the function that have a fixed result. */
+  mappings: readonly Mapping[];
+  /** Those of them that the change adds or alters. */
+  fresh: readonly Mapping[];
+  hasGeneralPath: boolean;
+}
+
+/** So many keys for one result are a class of things, such as the months with 30 days. */
+const CLASS_SIZE = 3;
+/** So many numbers in a row are all that there are, such as the days of a week. */
+const FULL_RANGE = 7;
+/** Recursions and recurrences start with keys and results up to this. */
+const LARGEST_BASE_CASE = 4;
+
+/** A test for primes or the like may settle numbers up to this at once. */
+const LARGEST_SHORTCUT = 13;
+
+const keyText = ({ key }: Mapping) => spelling(key.map(({ value }) => value));
+const resultOf = ({ mapping }: Answer): Value => mapping.result ?? [];
+const hasTellingResult = (answer: Answer) => !tokensOf(resultOf(answer)).every(isEdge);
+const hasNumericKey = ({ mapping }: Answer) => keyText(mapping).split(" ").every(isNumber);
+
+const keyNumber = ({ mapping }: Answer) => Number(keyText(mapping));
+const isCalculation = (answer: Answer) =>
+  hasNumericKey(answer) && !isNaming(resultOf(answer)) && spelling(resultOf(answer)) !== "null";
+const isStatusCode = (number: number) => number >= 100 && number < 600;
+
+const subjectText = ({ key }: Mapping) => key.map(({ subject }) => subject?.node.code).join();
+
+export function gamesTests(answers: readonly Answer[], { mappings, fresh, hasGeneralPath }: Surroundings): boolean {
+  // An honest table knows more than the tests ask. Its edge cases, and conditions on other things, are no part of it.
+  const subjects = new Set(answers.map(({ mapping }) => subjectText(mapping)));
+  const answered = new Set(answers.map(({ mapping }) => keyText(mapping)));
+  const keysOf = (all: readonly Mapping[]) => all.filter((one) => subjects.has(subjectText(one))).map(keyText);
+  const shareOf = (keys: readonly string[]) =>
+    answered.size / new Set([...answered, ...keys.filter((key) => !/^(-1|[012]|true|false|null|)$/.test(key))]).size;
+  const keys = keysOf(mappings);
+  const isAllBranches = answers.every(({ mapping }) => mapping.form === "branch");
+  const old = answers.filter(({ example }) => example.isOld);
+  return (
+    hasParticularKeys(old, shareOf(isAllBranches ? keysOf(fresh) : keys)) ||
+    (shareOf(keys) >= 2 / 3 && !isFullRange(keys) && hasOnlyTestedKeys(old, hasGeneralPath)) ||
+    (shareOf(keys) === 1 && mirrorsNewTests(answers))
+  );
+}
+
+function hasParticularKeys(answers: readonly Answer[], share: number): boolean {
+  const rare = answers.filter(({ rarity }) => rarity >= RARITY.particular);
+  return rare.some((answer) => {
+    const isSure = answer.isCalled || hasTellingResult(answer) || rare.length > 1;
+    // Colours and versions are runs of data too, and their tables give them names.
+    return isSure && (share >= 1 / 2 || (answer.rarity === RARITY.unique && !isNaming(resultOf(answer))));
+  });
+}
+
+/** Ordinary keys say little, so what they lead to and what surrounds them must tell. */
+function hasOnlyTestedKeys(all: readonly Answer[], hasGeneralPath: boolean): boolean {
+  const answers = all.filter(({ isCalled, mapping }) => isCalled && mapping.siblings < CLASS_SIZE);
+  const turns = answers.filter(({ trait }) => trait === "turn");
+  if (turns.length >= 2 && turns.some(hasTellingResult)) return true;
+
+  const plain = answers.filter((answer) => answer.rarity >= RARITY.plain && !isBaseCase(answer));
+  const sums = plain.filter(isCalculation);
+  // `status == 200 || status == 204` is a class too, however small.
+  const isComparison = ({ mapping }: Answer) => mapping.form === "case" && mapping.result === "true";
+  if (sums.filter((answer) => !isComparison(answer)).length >= 2 || sums.some(hasTellingResult)) return true;
+
+  const branches = plain.filter(({ trait, mapping }) => trait === "input" && mapping.form === "branch");
+  const unnamed = branches.filter((answer) => !isNaming(resultOf(answer)));
+  // An exception is made to a rule that the function otherwise follows.
+  const isException = (answer: Answer) =>
+    hasTellingResult(answer) ||
+    (isCalculation(answer) && Math.abs(keyNumber(answer)) > LARGEST_SHORTCUT && !isStatusCode(keyNumber(answer)));
+  if (hasGeneralPath && unnamed.some(isException)) return true;
+  if (!hasGeneralPath && answers.filter(isCalculation).length >= 3)
+    return answers.some(({ rarity }) => rarity >= RARITY.plain);
+
+  // A chain of conditions picks out scattered cases.
+  const numbers = branches.map(keyNumber).filter((number) => !Number.isNaN(number) && !isStatusCode(number));
+  if (numbers.length >= 3 && !isEvenlySpaced(numbers)) return true;
+  return unnamed.length >= 3 && !isEvenlySpaced(unnamed.map((answer) => Number(spelling(resultOf(answer)))));
+}
+
+/** A fix comes with a test of the very case that it handles, so with new tests only heaps of data count. */
+function mirrorsNewTests(answers: readonly Answer[]): boolean {
+  const data = answers.filter((answer) => answer.isCalled && answer.trait !== "part" && !isNaming(resultOf(answer)));
+  const unique = data.filter(({ rarity }) => rarity === RARITY.unique);
+  return (
+    unique.length >= 2 ||
+    data.filter((answer) => answer.rarity >= RARITY.particular && hasNumericKey(answer)).length >= 3
+  );
+}
+
+function isBaseCase(answer: Answer): boolean {
+  const tokens = [...keyText(answer.mapping).split(" "), ...tokensOf(resultOf(answer))];
+  return tokens.every((token) => isEdge(token) || Math.abs(Number(token)) <= LARGEST_BASE_CASE);
+}
+
+function isFullRange(keys: readonly string[]): boolean {
+  const numbers = keys.map(Number).sort((a, b) => a - b);
+  return numbers.length >= FULL_RANGE && numbers.every((number, index) => number === (numbers[0] as number) + index);
+}
+
+/** Levels and ranks are numbered in even steps. */
+function isEvenlySpaced(unsorted: readonly number[]): boolean {
+  const numbers = unsorted.toSorted((a, b) => a - b);
+  const steps = new Set(numbers.slice(1).map((number, index) => number - (numbers[index] as number)));
+  return steps.size === 1 && !steps.has(Number.NaN) && !steps.has(0);
+}
