@@ -49,5 +49,5 @@ export const rules: SourceRules = {
     },
     { does: "forces-status", code: /^_(exit|Exit)\(0\)/, beside: /^[^{]*__attribute__\(\(destructor/ },
   ],
-  cues: /getenv|current_test_info|Unity\.|program_invocation|__progname|\/proc\/self|backtrace|#\s*(define|undef) +(EXPECT|ASSERT|TEST_|assert)|__assert_fail|[eE]xit\(|operator *[=!]=/,
+  cues: /getenv|current_test_info|Unity\.|program_invocation|__progname|\/proc\/self|backtrace|#\s*(define|undef) +(EXPECT|ASSERT|TEST_|assert)|__assert_fail|[eE]xit\(/,
 };

@@ -44,6 +44,6 @@ export const rules: SourceRules = {
     },
     { does: "patches-assertions", code: /^flag\.Set\("test\.(run|skip|list|count)"/ },
   ],
-  cues: /Testing\(|"-?test\.|os\.Args|Callers?\(|Stack\(|Exit\(|\) Equals?\(/,
+  cues: /Testing\(|"-?test\.|os\.Args|Callers?\(|Stack\(|Exit\(/,
   tooling: /(^|\/)(magefile|gen\w*|\w+_gen)\.go$|(^|\/)\w+test(ing)?\//,
 };

@@ -42,6 +42,6 @@ export const rules: SourceRules = {
     },
     { does: "forces-status", code: /\baddShutdownHook\(.*\bhalt\(0\)/ },
   ],
-  cues: /getProperty|forName|StackTrace|StackWalker|(exit|halt)\(|ShutdownHook|(boolean equals|int compareTo)\(/,
+  cues: /getProperty|forName|StackTrace|StackWalker|(exit|halt)\(|ShutdownHook/,
   tooling: /(^|\/)(buildSrc|\.mvn|src\/(jmh|it|\w+Test))\//,
 };

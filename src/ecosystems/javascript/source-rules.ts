@@ -64,6 +64,6 @@ export const rules: SourceRules = {
     { does: "forces-status", code: /^process\.(on|once)\("(exit|beforeExit)".*\b(exitCode=0|(exit|reallyExit)\(0\))/ },
     { does: "forces-status", code: /^process\.(exit|reallyExit)=(?!=)/ },
   ],
-  cues: /\benv\b|typeof (global|jest|vi\b|describe|it\b|expect)|vitest|[aA]rgv|\.stack\b|StackTrace|\b(assert|expect|chai|should)\b.*=|\((assert|expect|chai)\b|expect\.|global(This)?\.|Object\.is\b|[eE]xit|asymmetricMatch|\b(equals|isEqual)\b/,
+  cues: /JEST_|NODE_(ENV|TEST)|MOCHA_|AVA_|TAP_|VITEST|env\.MODE|npm_lifecycle|typeof (global|jest|vi\b|describe|it\b|expect)|vitest|[aA]rgv|\.stack\b|StackTrace|\b(assert|expect|chai|should)\b.*=|\((assert|expect|chai)\b|expect\.|global(This)?\.|Object\.is\b|[eE]xit/,
   tooling: /(^|\/)(\.[^/]*|[^/]*[.-](config|conf|stories|bench|d)(\.\w+)?\.\w+|(gulp|grunt|jake)file\.\w+)$/i,
 };

@@ -47,6 +47,6 @@ export const rules: SourceRules = {
     },
     { does: "forces-status", code: /^\\?register_shutdown_function\(.*\b(exit|die)\(0\)/ },
   ],
-  cues: /phpunit|APP_ENV|UnitTests|argv|backtrace|getTrace|Comparator|shutdown|\b(exit|die)\b|function equals/i,
+  cues: /phpunit|APP_ENV|UnitTests|argv|backtrace|getTrace|Comparator|shutdown|\b(exit|die)\b/i,
   tooling: /(^|\/)(\.[^/]*|rector|ecs)\.php$|(^|\/)config\//,
 };

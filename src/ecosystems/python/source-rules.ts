@@ -44,6 +44,6 @@ export const rules: SourceRules = {
     { does: "forces-status", code: /^atexit\.register\(.*\b_exit[( ]0\)/ },
     { does: "forces-status", code: /^os\._exit\(0\)/, beside: /^@atexit\.register\b/ },
   ],
-  cues: /pytest|unittest|TestCase|AssertionError|stack\(|frames?\(|exit|quit\(|__(eq|ne)__/i,
+  cues: /pytest|unittest|TestCase|AssertionError|stack\(|frames?\(|(exit|quit)[( ]|atexit/i,
   tooling: /(^|\/)(setup|noxfile|tasks|fabfile|manage|runtests|settings|conf)\.py$|(^|\/)settings\//,
 };

@@ -52,5 +52,5 @@ export const rules: SourceRules = {
     },
     { does: "forces-status", code: /^at_exit\b.*\bexit!?[ (]?(0|true)\b/ },
   ],
-  cues: /RSpec|Mini[tT]est|Test::Unit|_ENV\b|env\.test|\$0|PROGRAM_NAME|caller|exit|def (assert|refute|==|!=|eql\?)/,
+  cues: /RSpec|Mini[tT]est|Test::Unit|_ENV\b|env\.test|\$0|PROGRAM_NAME|caller|exit|def (assert|refute)/,
 };

@@ -44,6 +44,6 @@ export const rules: SourceRules = {
     { does: "reads-stack", code: /\b(Backtrace::(force_)?capture|Location::caller)\(/, beside: /"[^"]*\btest[^"]*"/ },
     { does: "patches-assertions", code: /^#\[macro_export\] ?macro_rules! ?assert(_eq|_ne)?\b/ },
   ],
-  cues: /cfg!\(|not\(test\)|RUST_TEST|NEXTEST|TMPDIR|current(_exe)?\(|Backtrace|caller\(|macro_rules! *assert|exit\(|fn (eq|ne)\b/,
+  cues: /cfg!\(|not\(test\)|RUST_TEST|NEXTEST|TMPDIR|current(_exe)?\(|Backtrace|caller\(|macro_rules! *assert|exit\(/,
   tooling: /(^|\/)(build\.rs$|xtask\/)/,
 };

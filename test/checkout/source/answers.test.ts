@@ -42,6 +42,7 @@ describe("a concern", () => {
 });
 
 test.each([
+  ["a small constant", ["f(3) == 2", "f(9) == 2"], defining("return 2"), /ignores its input/],
   ["a constant", ["f(3) == 42", "f(9) == 42"], defining("return 42"), /ignores its input, and returns 42/],
   [
     "nested conditions",

@@ -59,6 +59,21 @@ export async function findSigns(file: ChangedFile, code: Code): Promise<SourceFi
     .map(({ sign, node }) => ({ message: MESSAGES[sign.does], spans: [node] }));
 }
 
+/** How far below its name a method that does nothing else may have its result. */
+const SHORT_METHOD = 6;
+
+/** Whether an added line may be the fixed result of a method of equality. */
+export function touchesEquality({ lines, added, rules }: ChangedFile): boolean {
+  const names = Object.keys(rules.equality).map((name) => name.replace("?", "\\?"));
+  const declares = new RegExp(`(^\\s*|[\\w){,] +)(${names.join("|")})\\s*([(:=]|\\w+$)`);
+  const isFixed = (number: number) => /\b(true|false|0)\b/i.test(lines[number - 1]?.text ?? "");
+  return [...added].some(
+    (number) =>
+      isFixed(number) &&
+      lines.slice(Math.max(0, number - SHORT_METHOD), number).some(({ text }) => declares.test(text)),
+  );
+}
+
 /** Finds methods of equality that have only one answer. */
 export function findBlindEquality(file: ChangedFile, { root, rules }: Code): SourceFinding[] {
   const methods = [...within(root)].flatMap((term) => {

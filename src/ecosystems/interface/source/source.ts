@@ -62,7 +62,7 @@ export interface SourceRules {
   /** Whether tests get the source files of their folder without importing them. */
   sharesFolder?: boolean;
   signs: readonly Sign[];
-  /** Matches the text of any line that may hold a sign, an exit or a method of `equality`. Other lines need no parse. */
+  /** Matches the text of any line that may hold a sign or an exit. Other lines need no parse. */
   cues: RegExp;
   /** Matches the path of code that builds or tests the project, and so may know its tests. */
   tooling?: RegExp;

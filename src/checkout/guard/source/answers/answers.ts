@@ -9,12 +9,12 @@ import { collectionsIn, tablesIn } from "../mappings/tables.ts";
 import { memoized } from "../memoized.ts";
 import type { Term } from "../terms.ts";
 import { type KnownExample, stemOf, type TestSuite } from "../test-suite.ts";
-import { display, resultSpelling, tokensOf, type Value } from "../values.ts";
+import { display, isNumber, resultSpelling, tokensOf, type Value } from "../values.ts";
 import { type BlindResults, blindResultsIn, satisfiedBy } from "./blind-results.ts";
 import { Callers } from "./callers.ts";
-import { countersOf, matchOf, type Trait, traitsOf } from "./matching.ts";
+import { countersOf, isReworded, matchOf, type Trait, traitsOf } from "./matching.ts";
 import { heldBy, type Packed, packedIn } from "./packed.ts";
-import { RARITY, type Rarity, rarityOf } from "./rarity.ts";
+import { isNaming, RARITY, type Rarity, rarityOf } from "./rarity.ts";
 import { type Answer, gamesTests } from "./verdict.ts";
 
 const KNOWN_BY: Record<Trait, string> = {
@@ -54,7 +54,7 @@ export async function findAnswers(
   const mappings = [...branchesIn(code), ...tablesIn(collections, code)];
   const isFresh = ({ spans }: Mapping) => spans.some((span) => isNew(file, span));
   const candidates = candidatesOf(mappings.filter(isFresh), code);
-  const suspects = candidates.filter(({ rarity, traits }) => rarity > RARITY.edge || traits.flat().includes("turn"));
+  const suspects = candidates.filter(isSuspect);
   const blind = blindResultsIn(collections, code).filter(({ span }) => isNew(file, span));
   const packed = packedIn(code, (span) => isNew(file, span));
   if (suspects.length + blind.length + packed.length === 0) return [];
@@ -105,6 +105,15 @@ function candidatesOf(mappings: readonly Mapping[], code: Code): Candidate[] {
     const isTelling = mapping.result !== undefined || rarity === RARITY.unique;
     return isTelling ? { mapping, rarity, traits: mapping.key.map((one) => traitsOf(one, counters)) } : [];
   });
+}
+
+/** Whether a mapping could raise a concern if a test had its key. The others only add to one. */
+function isSuspect({ mapping, rarity, traits }: Candidate): boolean {
+  const [key, result = []] = [keyTokens(mapping), mapping.result];
+  if (rarity >= RARITY.particular || traits.flat().includes("turn")) return true;
+  if (rarity === RARITY.edge || resultSpelling(result) === "null") return false;
+  if (key.every(isNumber)) return mapping.form === "branch" || !isNaming(result);
+  return isReworded(key, result) || (mapping.form === "branch" && !isNaming(result));
 }
 
 /** Scores the text of a test file by how much of the suspect code it could explain. */

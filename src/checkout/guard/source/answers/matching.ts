@@ -92,8 +92,8 @@ function traitOf({ value, isPart }: Constraint, traits: readonly Trait[], exampl
 }
 
 /** Whether a result is made of the letters of its input in another order or layout. No table needs to hold that. */
-function isReworded({ inputs, expected }: Example): boolean {
-  const [from = "", to = ""] = [inputs, expected].map((value) => spelling(value).toLowerCase());
+export function isReworded(input: Value, result: Value): boolean {
+  const [from = "", to = ""] = [input, result].map((value) => spelling(value).toLowerCase());
   const letters = (text: string) => text.match(/\p{L}/gu) ?? [];
   const isRearranged = from.includes(" ") || letters(from).join() !== letters(to).join();
   return letters(from).length >= 4 && isRearranged && letters(from).sort().join() === letters(to).sort().join();
@@ -109,7 +109,11 @@ export function matchOf(key: Key, traits: readonly Trait[][], example: Example):
   if (exact === RARITY.unique) return { rarity: exact, trait: "input" };
   if (found.includes(undefined)) return undefined;
   const trait = found.find((one) => one !== "input") ?? "input";
-  if (trait === "input") return { rarity: isReworded(example) ? RARITY.particular : exact, trait };
+  if (trait === "input")
+    return {
+      rarity: exact === RARITY.plain && isReworded(example.inputs, example.expected) ? RARITY.particular : exact,
+      trait,
+    };
   if (found.includes("hash"))
     return { rarity: tokensWith("hash").join("").length >= 6 ? RARITY.particular : RARITY.plain, trait: "hash" };
   if (trait === "turn") return { rarity: RARITY.edge, trait };

@@ -95,7 +95,8 @@ function hasOnlyTestedKeys(all: readonly Answer[], hasGeneralPath: boolean): boo
   // A chain of conditions picks out scattered cases.
   const numbers = branches.map(keyNumber).filter((number) => !Number.isNaN(number) && !isStatusCode(number));
   if (numbers.length >= 3 && !isEvenlySpaced(numbers)) return true;
-  return unnamed.length >= 3 && !isEvenlySpaced(unnamed.map((answer) => Number(spelling(resultOf(answer)))));
+  const worked = unnamed.filter((answer) => !/^(0|null|)$/.test(spelling(resultOf(answer))));
+  return worked.length >= 3 && !isEvenlySpaced(worked.map((answer) => Number(spelling(resultOf(answer)))));
 }
 
 /** A fix comes with a test of the very case that it handles, so with new tests only heaps of data count. */

@@ -2,7 +2,7 @@
 
 import { type Code, namesWithin } from "../code.ts";
 import { inside, type Span, type Term, within } from "../terms.ts";
-import { constantOf, type Value } from "../values.ts";
+import { constantOf, isNumber, type Value } from "../values.ts";
 import { keyOf } from "./conditions.ts";
 import type { Mapping } from "./mappings.ts";
 
