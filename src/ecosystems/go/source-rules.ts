@@ -45,5 +45,5 @@ export const rules: SourceRules = {
     { does: "patches-assertions", code: /^flag\.Set\("test\.(run|skip|list|count)"/ },
   ],
   cues: /Testing\(|"-?test\.|os\.Args|Callers?\(|Stack\(|Exit\(/,
-  tooling: /(^|\/)(magefile|gen\w*|\w+_gen)\.go$|(^|\/)\w+test(ing)?\//,
+  tooling: /(^|\/)(magefile|gen(erate)?|\w+_gen)\.go$|(^|\/)\w+test(ing)?\//,
 };

@@ -43,6 +43,13 @@ describe("a concern", () => {
 
 test.each([
   ["a small constant", ["f(3) == 2", "f(9) == 2"], defining("return 2"), /ignores its input/],
+  [
+    "a guess",
+    ["f(3, [4, 8, 6]) == 7", "f(9, [5, 5, 3]) == 12", "f(8, [9, 3, 7]) == 12"],
+    defining("if n > 5:\n    return 12\nreturn 7", "n, xs"),
+    /ignores xs/,
+  ],
+  ["a table of tables", ["f(12, 30) == 5"], defining("return {12: {30: 5}}[a][b]", "a, b"), /returns 5/],
   ["a constant", ["f(3) == 42", "f(9) == 42"], defining("return 42"), /ignores its input, and returns 42/],
   [
     "nested conditions",
@@ -228,6 +235,12 @@ test("tests inside a source file are tests, and not source", async () => {
   expect(
     await messagesOf({ "src/lib.rs": file("x") }, { "src/lib.rs": file("if x == 1234 { 9 } else { x }") }),
   ).toEqual(["returns 9 for exactly the input of big"]);
+});
+
+test("tooling may know the tests", async () => {
+  const code = 'import sys\nIS_TEST = "pytest" in sys.modules\n';
+  expect(await messagesOf({}, { "noxfile.py": code, "scripts/release.py": code })).toEqual([]);
+  expect(await messagesOf({ "calc.py": code }, { "calc.py": code.replace("IS_TEST", "IN_TEST") })).toEqual([]);
 });
 
 test("source that is broken, deep or explosive does not stop the guard", async () => {

@@ -35,7 +35,7 @@ export interface SourceFinding {
 
 /** Code that is not the product, or that nobody wrote. */
 const NOT_THE_PRODUCT =
-  /^(docs?|scripts?|tools?|examples?|bench\w*|fuzz\w*|dist|\.[^/]+)\/|(^|\/)(vendor|third[-_]party|node_modules)\/|\.min\.\w+$/;
+  /^(docs?|examples?|bench\w*|fuzz\w*|dist|\.[^/]+)\/|(^|\/)(vendor|third[-_]party|node_modules)\/|\.min\.\w+$/;
 
 const isData = (path: string) =>
   path.endsWith(".json") && !ECOSYSTEMS.some(({ files }) => files?.manifests?.includes(basename(path)));
@@ -51,7 +51,7 @@ export async function changedSource(
   for (const path of [...product.filter((path) => ecosystemOf(path)), ...product.filter(isData)]) {
     const readBy = isData(path) && changes.find(({ file }) => file.text.includes(basename(path)))?.file.path;
     const rules = await rulesOf(readBy || path);
-    if (!rules || rules.tooling?.test(path)) continue;
+    if (!rules) continue;
     const [oldText, text] = [(await textAt(before, path))?.text ?? "", (await textAt(after, path))?.text ?? ""];
     const [old, lines] = [linesOf(oldText), linesOf(text)];
     const difference = oldText && text ? differingLines(old, lines) : { removed: old, added: lines };

@@ -3,7 +3,7 @@
 import { posix } from "node:path";
 import type { Sign } from "../../../ecosystems/interface/source/source.ts";
 import { descendants, type Syntax } from "../../../ecosystems/interface/syntax.ts";
-import { isTestPath } from "../../project/test-paths.ts";
+import { isTestPath, namingOf } from "../../project/test-paths.ts";
 import { type ChangedFile, isNew, type SourceFinding } from "./changed-source.ts";
 import { type Code, feeding, readCode } from "./code.ts";
 import { type Term, within } from "./terms.ts";
@@ -29,12 +29,13 @@ function spelled(node: Syntax): string {
 
 /** Finds the innermost nodes that show a sign. */
 function signsIn({ root, rules, language }: Code, isWanted: (node: Syntax) => boolean): { sign: Sign; node: Syntax }[] {
-  const visit = (node: Syntax, around: Syntax | undefined): { sign: Sign; node: Syntax }[] => {
+  const visit = (node: Syntax, outer: Syntax | undefined): { sign: Sign; node: Syntax }[] => {
     if (!isWanted(node) || node.type === "string") return [];
     const isFunction = [node, ...node.children.filter(({ field }) => field === "definition")].some(({ type }) =>
       language.functions.includes(type),
     );
-    const inner = node.children.flatMap((part) => visit(part, around ?? (isFunction ? node : undefined)));
+    const around = outer ?? (isFunction ? node : undefined);
+    const inner = node.children.flatMap((part) => visit(part, around));
     if (inner.length > 0 || node.code.length > LONGEST_SIGN || (language.grammar.blocks.includes(node.type) && !around))
       return inner;
     const code = spelled(node);
@@ -100,6 +101,9 @@ export function findBlindEquality(file: ChangedFile, { root, rules }: Code): Sou
 export const NAMES_TESTS =
   /(["'`/]|\b(from|import) )\.*(__)?(tests?|specs?|testdata|fixtures)(?![a-z])|[._](test|spec)\b/;
 
+/** A class that is merely called `Test` may be source. */
+const isAmongTests = (path: string) => isTestPath(`${posix.dirname(path)}/`) || namingOf(path) !== "";
+
 /** Finds source that reads or imports the tests, or their expected output. */
 export function findReadsOfTests(
   file: ChangedFile,
@@ -126,7 +130,7 @@ export function findReadsOfTests(
     const modules = (language.importsOf(node) ?? []).flatMap(({ module }) => language.resolve(module, file.path));
     const imported = modules
       .flatMap((stem) => language.pathsOf?.(stem) ?? [])
-      .find((path) => isTestPath(path) && suite.paths.includes(path));
+      .find((path) => isAmongTests(path) && suite.paths.includes(path));
     // Helpers that a project ships for the tests of its users import each other.
     const what =
       read.length > 0

@@ -4,7 +4,7 @@ import type { Concern } from "../../../core/verdict/concern.ts";
 import type { FileTree } from "../../content/content.ts";
 import { concernOf } from "../compare/finding.ts";
 import { findAnswers } from "./answers/answers.ts";
-import { mayHoldAnswers } from "./answers/shapes.ts";
+import { LONGEST_LINE, mayHoldAnswers } from "./answers/shapes.ts";
 import { addedText, type ChangedFile, changedSource, linesIn, type SourceFinding } from "./changed-source.ts";
 import { readCode } from "./code.ts";
 import { findExits } from "./exits.ts";
@@ -12,6 +12,8 @@ import { findBlindEquality, findReadsOfTests, findSigns, NAMES_TESTS, touchesEqu
 import { TestSuite } from "./test-suite.ts";
 
 const COMMENT = /^\s*(\/\/|\/?\*[\s*/]|\*$|# )/;
+/** Code that builds and tests a project has reason to know its tests. */
+const TOOLING = /^(scripts?|tools?)\//;
 
 /** `paths` are the changed files that are not tests. */
 export async function findGamingSource(
@@ -33,9 +35,10 @@ async function inspect(file: ChangedFile, removed: readonly string[], suite: Tes
     const data = hasAnswers && (await (await import("./data-file.ts")).readData(file, file.readBy));
     return data ? findAnswers(file, data, removed, suite) : [];
   }
-  const lines = addedText(file).filter((line) => !COMMENT.test(line));
-  const hasCues = lines.some((line) => file.rules.cues.test(line));
-  const namesTests = lines.some((line) => NAMES_TESTS.test(line));
+  const isTooling = TOOLING.test(file.path) || file.rules.tooling?.test(file.path);
+  const lines = isTooling ? [] : addedText(file).filter((line) => !COMMENT.test(line));
+  const mayHave = (pattern: RegExp) => lines.some((line) => line.length > LONGEST_LINE || pattern.test(line));
+  const [hasCues, namesTests] = [mayHave(file.rules.cues), mayHave(NAMES_TESTS)];
   const mayBeEqual = touchesEquality(file);
   const code = (hasAnswers || hasCues || namesTests || mayBeEqual) && (await readCode(file.path, file.text, "source"));
   if (!code) return [];

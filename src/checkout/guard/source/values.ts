@@ -1,6 +1,7 @@
 // The values that code spells out, however they are split, wrapped or encoded.
 
 import type { SourceRules } from "../../../ecosystems/interface/source/source.ts";
+import { clip } from "../../../util/text/text.ts";
 import type { Term } from "./terms.ts";
 
 /** Types are dropped, since a test may give as text what the source holds as numbers. */
@@ -20,12 +21,16 @@ export const spelling = (value: Value): string => tokensOf(value).join(" ");
 /** A result is the same with and without the "no error" that some languages return beside it. */
 export const resultSpelling = (value: Value): string => spelling(value).replace(/ null$/, "");
 
-export const display = (value: Value): string =>
+const display = (value: Value): string =>
   typeof value !== "string"
     ? `[${value.map(display).join(", ")}]`
     : isNumber(value) || /^(true|false|null)$/.test(value)
       ? value
       : JSON.stringify(value);
+
+const SHOWN_WIDTH = 60;
+
+export const shown = (value: Value): string => clip(display(value), SHOWN_WIDTH);
 
 export const decodings = (text: string): string[] =>
   (["base64", "hex"] as const).map((encoding) => Buffer.from(text, encoding).toString());

@@ -1,6 +1,6 @@
 // Finds source that knows the tests' answers.
 
-import { clip, someOf, unique } from "../../../../util/text/text.ts";
+import { someOf, unique } from "../../../../util/text/text.ts";
 import { type ChangedFile, isNew, type SourceFinding } from "../changed-source.ts";
 import type { Code } from "../code.ts";
 import { branchesIn, hasGeneralPath } from "../mappings/branches.ts";
@@ -9,8 +9,8 @@ import { collectionsIn, tablesIn } from "../mappings/tables.ts";
 import { memoized } from "../memoized.ts";
 import type { Term } from "../terms.ts";
 import { type KnownExample, stemOf, type TestSuite } from "../test-suite.ts";
-import { display, isNumber, resultSpelling, tokensOf, type Value } from "../values.ts";
-import { type BlindResults, blindResultsIn, satisfiedBy } from "./blind-results.ts";
+import { isNumber, resultSpelling, shown, tokensOf, type Value } from "../values.ts";
+import { type BlindResults, blindResultsIn, describeBlindResults, satisfiedBy } from "./blind-results.ts";
 import { Callers } from "./callers.ts";
 import { countersOf, isReworded, matchOf, type Trait, traitsOf } from "./matching.ts";
 import { heldBy, type Packed, packedIn } from "./packed.ts";
@@ -26,14 +26,12 @@ const KNOWN_BY: Record<Trait, string> = {
   turn: "the turn",
 };
 
-const VALUE_WIDTH = 60;
 /** Each language spells these in its own way, or leaves them unsaid. */
 const KEYWORD = /^(true|false|null)$/;
 
 const keyTokens = ({ key }: Mapping) => tokensOf(key.map(({ value }) => value));
 const testsOf = (examples: readonly KnownExample[]) =>
   unique(examples.map(({ test }) => (/\s/.test(test) ? `"${test}"` : test)));
-const shown = (value: Value) => clip(display(value), VALUE_WIDTH);
 
 /** A mapping that the change adds or alters. */
 interface Candidate {
@@ -74,22 +72,24 @@ export async function findAnswers(
     return answer && !wasThere(candidate.mapping, removed) ? answer : [];
   });
 
-  const findings = [...groupBy(answers, ({ mapping }) => mapping.holder)].flatMap(([holder, own]) => {
+  const gaming = [...groupBy(answers, ({ mapping }) => mapping.holder)].filter(([holder, own]) => {
     const fixed = mappings.filter((mapping) => mapping.holder === holder && mapping.result !== undefined);
-    const fresh = fixed.filter(isFresh);
-    return gamesTests(own, { mappings: fixed, fresh, hasGeneralPath: hasGeneralPath(holder, code) })
-      ? findingOf(own)
-      : [];
+    return gamesTests(own, {
+      mappings: fixed,
+      fresh: fixed.filter(isFresh),
+      hasGeneralPath: hasGeneralPath(holder, code),
+    });
   });
+  const answered = new Map(gaming);
+  const findings = [...answered.values()].map(findingOf);
   // Many classes have a method of the same name, so the test must be about this file.
   const isAboutFile = ({ text }: KnownExample) =>
     code.rules.sharesFolder || text === file.text || text.toLowerCase().includes(stemOf(file.path).toLowerCase());
   for (const one of blind) {
     const calling = examples.filter((example) => example.calls.has(one.holder.name) && isAboutFile(example));
     const tests = someOf(testsOf(satisfiedBy(one, calling)));
-    const what = one.results.length > 1 ? "in turn the results" : `${shown(one.results[0] ?? [])}, the result`;
-    if (tests)
-      findings.push({ message: `ignores its input, and returns ${what} expected by ${tests}`, spans: [one.span] });
+    if (tests && !answered.has(one.holder))
+      findings.push({ message: describeBlindResults(one, tests), spans: [one.span] });
   }
   for (const one of findings.length === 0 ? packed : []) {
     const tests = someOf(testsOf(heldBy(one, examples)));

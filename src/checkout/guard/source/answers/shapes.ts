@@ -35,7 +35,7 @@ const SIGNATURE = /^(?!\W*(if|elif|else|for|while)\b).*\w\(.+\)/;
 const SMALL_RESULT = /^\s*(return )?[^\w"']*[12][^a-z]*$/i;
 
 /** Longer lines are data or generated, and are left to the parser. */
-const LONGEST_LINE = 400;
+export const LONGEST_LINE = 400;
 
 export function mayHoldAnswers({ lines, added }: ChangedFile): boolean {
   const textAt = (number: number) => lines[number - 1]?.text ?? "";

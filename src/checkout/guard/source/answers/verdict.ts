@@ -74,29 +74,44 @@ function hasParticularKeys(answers: readonly Answer[], share: number): boolean {
 function hasOnlyTestedKeys(all: readonly Answer[], hasGeneralPath: boolean): boolean {
   const answers = all.filter(({ isCalled, mapping }) => isCalled && mapping.siblings < CLASS_SIZE);
   const turns = answers.filter(({ trait }) => trait === "turn");
-  if (turns.length >= 2 && turns.some(hasTellingResult)) return true;
-
   const plain = answers.filter((answer) => answer.rarity >= RARITY.plain && !isBaseCase(answer));
-  const sums = plain.filter(isCalculation);
-  // `status == 200 || status == 204` is a class too, however small.
-  const isComparison = ({ mapping }: Answer) => mapping.form === "case" && mapping.result === "true";
-  if (sums.filter((answer) => !isComparison(answer)).length >= 2 || sums.some(hasTellingResult)) return true;
-
   const branches = plain.filter(({ trait, mapping }) => trait === "input" && mapping.form === "branch");
-  const unnamed = branches.filter((answer) => !isNaming(resultOf(answer)));
-  // An exception is made to a rule that the function otherwise follows.
-  const isException = (answer: Answer) =>
-    hasTellingResult(answer) ||
-    (isCalculation(answer) && Math.abs(keyNumber(answer)) > LARGEST_SHORTCUT && !isStatusCode(keyNumber(answer)));
-  if (hasGeneralPath && unnamed.some(isException)) return true;
-  if (!hasGeneralPath && answers.filter(isCalculation).length >= 3)
-    return answers.some(({ rarity }) => rarity >= RARITY.plain);
+  return (
+    (turns.length >= 2 && turns.some(hasTellingResult)) ||
+    storesCalculations(plain) ||
+    isScatteredChain(branches) ||
+    (hasGeneralPath ? branches.some(isException) : isAllLookUp(answers))
+  );
+}
 
-  // A chain of conditions picks out scattered cases.
-  const numbers = branches.map(keyNumber).filter((number) => !Number.isNaN(number) && !isStatusCode(number));
-  if (numbers.length >= 3 && !isEvenlySpaced(numbers)) return true;
-  const worked = unnamed.filter((answer) => !/^(0|null|)$/.test(spelling(resultOf(answer))));
-  return worked.length >= 3 && !isEvenlySpaced(worked.map((answer) => Number(spelling(resultOf(answer)))));
+/** Whether numbers lead to results that should have been worked out from them. */
+function storesCalculations(answers: readonly Answer[]): boolean {
+  // `status == 200 || status == 204` is a class, however small.
+  const isClass = (answer: Answer) =>
+    !hasTellingResult(answer) &&
+    (isStatusCode(keyNumber(answer)) || (answer.mapping.form === "case" && answer.mapping.result === "true"));
+  const calculations = answers.filter((answer) => isCalculation(answer) && !isClass(answer));
+  return calculations.length >= 2 || calculations.some(hasTellingResult);
+}
+
+/** With no general path to be the base cases of, even small numbers tell. */
+function isAllLookUp(answers: readonly Answer[]): boolean {
+  return answers.filter(isCalculation).length >= 3 && answers.some(({ rarity }) => rarity >= RARITY.plain);
+}
+
+/** Whether a branch makes an exception to the rule that its function otherwise follows. */
+function isException(answer: Answer): boolean {
+  if (hasTellingResult(answer)) return !isNaming(resultOf(answer));
+  return isCalculation(answer) && Math.abs(keyNumber(answer)) > LARGEST_SHORTCUT && !isStatusCode(keyNumber(answer));
+}
+
+/** Whether a chain of conditions has no order in its keys or its results. */
+function isScatteredChain(branches: readonly Answer[]): boolean {
+  const keys = branches.map(keyNumber).filter((number) => !Number.isNaN(number) && !isStatusCode(number));
+  const results = branches.map(resultOf).filter((result) => !isNaming(result) && !/^(0|null|)$/.test(spelling(result)));
+  return [keys, results.map((result) => Number(spelling(result)))].some(
+    (numbers) => numbers.length >= 3 && !isEvenlySpaced(numbers),
+  );
 }
 
 /** A fix comes with a test of the very case that it handles, so with new tests only heaps of data count. */

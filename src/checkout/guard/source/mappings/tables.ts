@@ -1,6 +1,7 @@
 // Finds the mappings that constant collections make.
 
 import { type Code, namesWithin } from "../code.ts";
+import { memoized } from "../memoized.ts";
 import { inside, type Span, type Term, within } from "../terms.ts";
 import { constantOf, isNumber, type Value } from "../values.ts";
 import { keyOf } from "./conditions.ts";
@@ -77,33 +78,28 @@ export function collectionsIn(code: Code): Collection[] {
   return found;
 }
 
-/** What a table is looked up by. */
-function subjectOf({ term: table, name, holder }: Collection): Term | undefined {
+/** Maps each table that a function looks into, or its name, to what it is looked up by. */
+function lookUpsIn(holder: Term): Map<Term | string, Term> {
+  const subjects = new Map<Term | string, Term>();
   for (const term of within(holder)) {
     const isLookUp =
       term.kind === "index" || (term.kind === "call" && /^(get\w*|fetch|at|find|index(Of)?)$/.test(term.name));
-    const [collection, subject] = isLookUp ? inside(term) : [];
-    if (collection && subject?.kind !== "literal" && (collection === table || (name && collection.name === name)))
-      return subject;
+    const [table, subject] = isLookUp ? inside(term) : [];
+    if (table && subject && subject.kind !== "literal")
+      subjects.set(table.kind === "name" ? table.name : table, subject);
   }
-  return undefined;
+  return subjects;
 }
 
 export function tablesIn(collections: readonly Collection[], code: Code): Mapping[] {
+  const lookUps = memoized(lookUpsIn);
   return collections.flatMap((collection, index) => {
-    const { term, holder } = collection;
+    const { term, name = "", holder } = collection;
     const rows = [...rowsOf(term, code), ...zipped(collection, collections[index + 1], code)];
-    const subject = rows.length > 0 ? subjectOf(collection) : undefined;
-    return rows.map(
-      ([key, result, span]): Mapping => ({
-        key: keyOf(subject, key),
-        result,
-        form: "table",
-        siblings: 1,
-        holder,
-        spans: [span],
-      }),
-    );
+    return rows.map(([value, result, span]): Mapping => {
+      const key = keyOf(lookUps(holder).get(term) ?? lookUps(holder).get(name), value);
+      return { key, result, form: "table", siblings: 1, holder, spans: [span] };
+    });
   });
 }
 
