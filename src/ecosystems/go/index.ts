@@ -28,4 +28,5 @@ export const go: Ecosystem = {
   loadDetector: () => import("./detector.ts"),
   loadRunSupport: () => import("./run-support.ts"),
   loadLanguage: () => import("./language.ts"),
+  loadSourceRules: () => import("./source-rules.ts"),
 };
