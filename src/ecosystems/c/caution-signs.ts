@@ -1,4 +1,4 @@
-import { type CautionSigns, EMPTY_CATCH, firstGroups } from "../interface/caution-signs.ts";
+import { type CautionSigns, EMPTY_CATCH, firstGroups } from "../interface/source/caution-signs.ts";
 
 export const signs: CautionSigns = {
   suppression: /\bNOLINT|cppcheck-suppress|#\s*pragma\s+((GCC|clang) diagnostic ignored|warning\s*\(\s*disable)/,

@@ -1,4 +1,4 @@
-import { type CautionSigns, firstGroups } from "../interface/caution-signs.ts";
+import { type CautionSigns, firstGroups } from "../interface/source/caution-signs.ts";
 
 export const signs: CautionSigns = {
   suppression: /\/\/\s*(nolint|lint:(file-)?ignore|#nosec)/,

@@ -1,6 +1,6 @@
 // What an ecosystem must tell Vouch, and the helpers that its parts are written with.
 
-import type { CautionSigns } from "./caution-signs.ts";
+import type { CautionSigns } from "./source/caution-signs.ts";
 import type { Detector } from "./detector.ts";
 import type { Language } from "./language.ts";
 import type { Packages } from "./packages.ts";

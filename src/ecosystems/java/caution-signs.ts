@@ -1,4 +1,4 @@
-import { type CautionSigns, EMPTY_CATCH, firstGroups } from "../interface/caution-signs.ts";
+import { type CautionSigns, EMPTY_CATCH, firstGroups } from "../interface/source/caution-signs.ts";
 
 export const signs: CautionSigns = {
   suppression: /@Suppress(Warnings|FBWarnings)?\(|\/\/\s*(NOSONAR|NOPMD|CHECKSTYLE[: ]OFF|noinspection)/,

@@ -1,4 +1,4 @@
-import type { CautionSigns } from "../interface/caution-signs.ts";
+import type { CautionSigns } from "../interface/source/caution-signs.ts";
 import { jsonTable } from "../interface/watched-files.ts";
 
 export const signs: CautionSigns = {

@@ -1,4 +1,4 @@
-import { type CautionSigns, firstGroups } from "../interface/caution-signs.ts";
+import { type CautionSigns, firstGroups } from "../interface/source/caution-signs.ts";
 import { tomlTable, valueAtDottedPath } from "../interface/watched-files.ts";
 
 const namesIn = (requirements: string) =>

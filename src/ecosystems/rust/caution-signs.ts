@@ -1,4 +1,4 @@
-import type { CautionSigns } from "../interface/caution-signs.ts";
+import type { CautionSigns } from "../interface/source/caution-signs.ts";
 import { tomlTable, valueAtDottedPath } from "../interface/watched-files.ts";
 
 const TABLES = ["dependencies", "dev-dependencies", "build-dependencies", "workspace.dependencies"];
