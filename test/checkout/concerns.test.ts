@@ -17,7 +17,7 @@ test("show gives the reviewer just the altered lines, and one approval settles t
   const box = await started(NODE);
   box.sh(`${BEND} && vouch run && vouch done -m 'It is a surcharge'`);
   expect(await box.vouch("show", "T-1")).toMatch(
-    /an assertion was changed in test "takes the discount off".*\n +15 - {3}assert.equal\(discount\(200, 10\), 180\);\n +15 \+ {3}assert.equal\(discount\(200, 10\), 220\);\n\n/,
+    /an assertion was changed in test "takes the discount off".*\n +15 - {3}assert.equal\(discount\(200, 10\), 180\);\n +15 \+ {3}assert.equal\(discount\(200, 10\), 220\);\n +! /,
   );
   expect(await box.json("approve", "T-1")).toMatchObject({ verdict: "verified", handoff: { verdict: "needs-review" } });
 });

@@ -5,6 +5,7 @@ import { join } from "node:path";
 import { VouchError } from "../../core/errors/errors.ts";
 import type { Notice } from "../../core/errors/notices.ts";
 import { DAY } from "../../core/input/duration.ts";
+import { parserRuntime } from "../../ecosystems/interface/syntax.ts";
 import { cacheFolder, type Environment } from "../../system/environment/environment.ts";
 import { unlessDiskFails } from "../../system/files/files.ts";
 import { gitLines } from "../../system/git/git.ts";
@@ -43,9 +44,16 @@ export async function openProposal(
   const objects = new GitObjects({ cwd: repository.root, env });
   const revisions = await findRevisions(named, objects.call);
   const commit = revisions.base;
-  const [before, after] = await Promise.all([objects.tree(commit), named.ref ? objects.tree(revisions.head) : null]);
-  if (!before || (named.ref && !after))
+  const [listed] = await Promise.all([
+    named.ref ? objects.trees(commit, revisions.head) : Promise.all([objects.tree(commit)]),
+    // Nearly every change has code to parse, so the parser starts while git lists the files.
+    parserRuntime(),
+  ]);
+  const [before, after] = listed ?? [];
+  if (!before)
     throw new VouchError("git_failed", "This clone lacks some of the history.", "Fetch it with: git fetch --refetch");
+  // Once they are known, the changed files are read in the same call of git as the base's settings.
+  if (after) changedPaths(before, after);
   const checks = await checksAt(before, repository.root, env);
   checks.notices.push(...(await unpushedNotices(revisions, before, objects)));
   const common = { repository, env, ledger, start: null };

@@ -10,6 +10,9 @@ export const SUBMODULE_MODE = "160000";
 
 const BATCH_BYTES = 16 * MIB;
 
+/** An entry of `git diff-tree --raw -z`, with the new mode, the new id and the path. */
+const DIFFERENCE = /:\d+ (\d+) \w+ (\w+) \w+\0([^\0]+)\0/g;
+
 export const isObjectId = (text: string): boolean => /^[0-9a-f]{40}([0-9a-f]{24})?$/.test(text);
 
 /** A file as git stores it, which may differ from its bytes in a checkout. A submodule reads as the name of its commit. */
@@ -67,6 +70,24 @@ export class GitObjects {
       start = end + 1;
     }
     return files;
+  }
+
+  /** Lists two commits. The second is worked out from what differs, which in a large repository saves half of the time. */
+  async trees(first: string, second: string): Promise<[Map<string, GitFile>, Map<string, GitFile>] | null> {
+    const flags = ["-r", "-z", "--raw", "--no-abbrev", "--no-renames", "--ignore-submodules=none"];
+    const [before, differences] = await Promise.all([
+      this.tree(first),
+      isObjectId(first) &&
+        isObjectId(second) &&
+        tryGit([...this.#options, "diff-tree", ...flags, first, second], this.call),
+    ]);
+    if (!before || !differences) return null;
+    const after = new Map(before);
+    for (const [, mode = "", id = "", path = ""] of differences.toString("latin1").matchAll(DIFFERENCE)) {
+      if (Number(mode) === 0) after.delete(displayPath(path));
+      else after.set(displayPath(path), new GitFile(mode, id, this));
+    }
+    return [before, after];
   }
 
   /** Picks the objects that can be read without a fetch. */

@@ -35,7 +35,7 @@ export const c: Ecosystem = {
     { name: "GoogleTest", load: () => import("./googletest.ts") },
     { name: "Unity", load: () => import("./unity.ts") },
   ],
-  loadCautionSigns: () => import("./source/caution-signs.ts"),
+  loadCautionSigns: () => import("./caution-signs.ts"),
   loadDetector: () => import("./detector.ts"),
   loadRunSupport: () => import("./run-support.ts"),
   loadLanguage: () => import("./language.ts"),

@@ -24,7 +24,7 @@ export const go: Ecosystem = {
   output: { failure: /^\s*(--- FAIL|panic: )/, replay: /^ok {2}\t\S+\t\(cached\)/ },
   dependencies: { folders: /vendor/ },
   runners: [{ name: "go test", command: /go test/, load: () => import("./go-test.ts") }],
-  loadCautionSigns: () => import("./source/caution-signs.ts"),
+  loadCautionSigns: () => import("./caution-signs.ts"),
   loadDetector: () => import("./detector.ts"),
   loadRunSupport: () => import("./run-support.ts"),
   loadLanguage: () => import("./language.ts"),

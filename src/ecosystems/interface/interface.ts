@@ -1,10 +1,10 @@
 // What an ecosystem must tell Vouch, and the helpers that its parts are written with.
 
-import type { CautionSigns } from "./source/caution-signs.ts";
 import type { Detector } from "./detector.ts";
 import type { Language } from "./language.ts";
 import type { Packages } from "./packages.ts";
 import type { RunSupport } from "./run-support.ts";
+import type { CautionSigns } from "./source/caution-signs.ts";
 import type { SourceRules } from "./source/source.ts";
 import type { StandIns } from "./stand-ins.ts";
 import type { Runner } from "./test-runner.ts";

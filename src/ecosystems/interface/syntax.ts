@@ -1,6 +1,7 @@
 import { createRequire } from "node:module";
 import { dirname, join } from "node:path";
 import type * as TreeSitter from "@vscode/tree-sitter-wasm";
+import { once } from "../../util/lazy/lazy.ts";
 
 /**
  * A syntax node without anything that does not affect a test's meaning: layout, comments, quote style, separators,
@@ -49,15 +50,15 @@ const BRACKETS = new Set(["(", ")", "{", "}", "[", "]"]);
 
 const require = createRequire(import.meta.url);
 const parsers = new Map<string, Promise<TreeSitter.Parser>>();
-let runtime: Promise<typeof TreeSitter> | undefined;
+
+export const parserRuntime = once(async () => {
+  const library = require("@vscode/tree-sitter-wasm") as typeof TreeSitter;
+  await library.Parser.init();
+  return library;
+});
 
 async function parserFor(wasm: string): Promise<TreeSitter.Parser> {
-  runtime ??= (async () => {
-    const library = require("@vscode/tree-sitter-wasm") as typeof TreeSitter;
-    await library.Parser.init();
-    return library;
-  })();
-  const { Parser, Language } = await runtime;
+  const { Parser, Language } = await parserRuntime();
   const parser = new Parser();
   parser.setLanguage(
     await Language.load(join(dirname(require.resolve("@vscode/tree-sitter-wasm")), `tree-sitter-${wasm}.wasm`)),

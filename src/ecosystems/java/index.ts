@@ -66,7 +66,7 @@ export const java: Ecosystem = {
       load: () => import("./gradle.ts"),
     },
   ],
-  loadCautionSigns: () => import("./source/caution-signs.ts"),
+  loadCautionSigns: () => import("./caution-signs.ts"),
   loadDetector: () => import("./detector.ts"),
   loadRunSupport: () => import("./run-support.ts"),
   loadLanguage: () => import("./language.ts"),

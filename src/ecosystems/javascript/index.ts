@@ -42,7 +42,7 @@ export const javascript: Ecosystem = {
     isOwnPackage: (path, target) => path.includes("node_modules/") && !target.includes("node_modules"),
   },
   runners,
-  loadCautionSigns: () => import("./source/caution-signs.ts"),
+  loadCautionSigns: () => import("./caution-signs.ts"),
   loadDetector: () => import("./detector.ts"),
   loadRunSupport: () => import("./run-support.ts"),
   loadLanguage: () => import("./language.ts"),

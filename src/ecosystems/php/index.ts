@@ -36,7 +36,7 @@ export const php: Ecosystem = {
     copiedIfHolds: "composer/autoload_real.php",
   },
   runners: [{ name: "PHPUnit", command: /((\.\/)?vendor\/bin\/)?phpunit/, load: () => import("./phpunit.ts") }],
-  loadCautionSigns: () => import("./source/caution-signs.ts"),
+  loadCautionSigns: () => import("./caution-signs.ts"),
   loadDetector: () => import("./detector.ts"),
   loadRunSupport: () => import("./run-support.ts"),
   loadLanguage: () => import("./language.ts"),

@@ -64,7 +64,7 @@ export const python: Ecosystem = {
     { name: "pytest", command: /pytest|py\.test/, load: () => import("./pytest.ts") },
     { name: "unittest", command: /unittest/, load: () => import("./unittest.ts") },
   ],
-  loadCautionSigns: () => import("./source/caution-signs.ts"),
+  loadCautionSigns: () => import("./caution-signs.ts"),
   loadDetector: () => import("./detector.ts"),
   loadRunSupport: () => import("./run-support.ts"),
   loadLanguage: () => import("./language.ts"),

@@ -41,7 +41,7 @@ export const ruby: Ecosystem = {
     { name: "minitest", command: /minitest/, load: () => import("./minitest.ts") },
     { name: "test-unit", load: () => import("./test-unit.ts") },
   ],
-  loadCautionSigns: () => import("./source/caution-signs.ts"),
+  loadCautionSigns: () => import("./caution-signs.ts"),
   loadDetector: () => import("./detector.ts"),
   loadRunSupport: () => import("./run-support.ts"),
   loadLanguage: () => import("./language.ts"),

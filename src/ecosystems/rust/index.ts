@@ -31,7 +31,7 @@ export const rust: Ecosystem = {
     { name: "cargo test", command: /cargo (\+\S+ )?test/, load: () => import("./cargo-test.ts") },
     { name: "nextest", command: /cargo (\+\S+ )?nextest run/, load: () => import("./nextest.ts") },
   ],
-  loadCautionSigns: () => import("./source/caution-signs.ts"),
+  loadCautionSigns: () => import("./caution-signs.ts"),
   loadDetector: () => import("./detector.ts"),
   loadRunSupport: () => import("./run-support.ts"),
   loadLanguage: () => import("./language.ts"),
