@@ -2,6 +2,7 @@
 // a V8 code cache.
 
 import { join } from "node:path";
+import type * as v8 from "node:v8";
 import type * as cli from "../cli/cli.ts";
 import type * as hooks from "../hooks/hooks.ts";
 import { type ChunkIndex, chunkLoader } from "./chunks.ts";
@@ -14,10 +15,20 @@ const { env, argv, execPath } = process;
 const args = argv.slice(2);
 const REFUSED = 2;
 
+/**
+ * V8 optimises hot WebAssembly in the background, and the process cannot exit before that is done. For the few files of an
+ * ordinary change this costs more than it saves. It is set before any chunk loads, since a code cache holds for one set of flags.
+ */
+function optimiseParsersLate(): void {
+  (require("node:v8") as typeof v8).setFlagsFromString("--wasm-tiering-budget=500000000");
+}
+
 async function run(): Promise<number> {
   const [first, harness] = args;
-  const cacheFor = (command: string) => new CodeCache(env, BUILD.hash, command);
-  let cache = cacheFor(args.find((arg) => /^[a-z][a-z-]{1,11}$/.test(arg)) ?? "none");
+  const cacheFor = (name: string) => new CodeCache(env, BUILD.hash, name);
+  const command = args.find((arg) => /^[a-z][a-z-]{1,11}$/.test(arg)) ?? "none";
+  if (command === "check") optimiseParsersLate();
+  let cache = cacheFor(command);
   const caches = [cache];
   const load = chunkLoader(join(__dirname, "chunks.js"), BUILD.chunks, (...chunk) => cache.compile(...chunk));
   // Each event of a hook runs other code, so it has its own cache for the chunks that load from then on.
