@@ -15,6 +15,13 @@ const testFile = (count, last) =>
     return `test("knows value ${index}", () => {\n  assert.equal(valueOf(${index}), ${expected});\n});\n`;
   }).join("\n");
 
+const sourceFile = (index) => `export function valueOf(key) {
+  if (key < 0) throw new RangeError("A key cannot be negative.");
+  if (key === 0) return ${index};
+  return key;
+}
+`;
+
 export async function benchCheck(scratch) {
   const project = makeProject(scratch, "check", FILES);
   const git = (...args) => execFileSync("git", args, { cwd: project.cwd, env: project.env, stdio: "pipe" });
@@ -28,7 +35,8 @@ export async function benchCheck(scratch) {
   commit("Add tests");
   // The commit changes three source files, adds a test and alters another.
   git("checkout", "-b", "topic");
-  for (const index of [1, 2, 3]) project.write(`packages/p${index}/src/part${index}/module${index}.js`, "export {};\n");
+  for (const index of [1, 2, 3])
+    project.write(`packages/p${index}/src/part${index}/module${index}.js`, sourceFile(index));
   project.write("test/values.test.js", testFile(51, 1));
   commit("Work");
   git("gc", "--quiet");

@@ -1,5 +1,6 @@
 import { readdirSync } from "node:fs";
 import { describe, expect, onTestFinished, test } from "vitest";
+import { GitObjects } from "../../src/checkout/content/git-files.ts";
 import { openVouch } from "../../src/index.ts";
 import { CLI, expectRefusal, sandbox, until } from "../support/sandbox.ts";
 import { NODE } from "../support/shops.ts";
@@ -29,6 +30,21 @@ test("it judges a branch with no set-up, and leaves nothing behind", async () =>
     stdout: "topic against main  verified  (1 file, +1 -1)\n  ✓ tests  3 passed\n",
   });
   expect(stateOf(box)).toBe(before);
+});
+
+test("a branch's files are those that git lists, whatever became of the base's", async () => {
+  const box = sandbox({ ...NODE, "a/b.txt": "b", c: "c", d: "d", e: "e" });
+  box.sh(
+    `git checkout -qb topic && rm -r a c d && echo a > a && mkdir c && echo c > 'c/:1 2 3 4 M é' && ln -s a d && chmod +x e`,
+  );
+  box.sh(`git add -A && git update-index --add --cacheinfo 160000,$(git rev-parse HEAD),sub && git commit -qm work`);
+  box.sh("git config diff.ignoreSubmodules all && git config diff.renames copies");
+  const [base, head] = box.sh("git rev-parse main topic").trim().split("\n");
+  const objects = new GitObjects({ cwd: box.cwd, env: box.env });
+  const linesOf = (files) => [...files].map(([path, { mode, id }]) => `${path} ${mode} ${id}`).sort();
+  const [, after] = await objects.trees(base, head);
+  expect(linesOf(after)).toEqual(linesOf(await objects.tree(head)));
+  expect([...after.keys()]).toEqual(expect.arrayContaining(["a", "c/:1 2 3 4 M é", "sub"]));
 });
 
 test("a skipped test needs review, and the reply has its place", async () => {
