@@ -124,7 +124,7 @@ describe("SARIF", { tags: ["slow"], skip: lacksSchemas }, () => {
   });
 
   test("is valid with nothing found, and says that nothing was run", async () => {
-    expect(await runOf(onBranch({}), "--no-run")).toMatchObject({
+    expect(await runOf(onBranch({ "README.md": "A shop\n" }), "--no-run")).toMatchObject({
       results: [],
       invocations: [{ toolExecutionNotifications: [{ message: { text: "tests: not run" } }] }],
     });

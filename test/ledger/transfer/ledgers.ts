@@ -2,6 +2,7 @@ import { readFileSync } from "node:fs";
 import { onTestFinished } from "vitest";
 import { openWorkspaces } from "../../../src/app/workspaces.ts";
 import { NO_USAGE } from "../../../src/core/model-call/spend.ts";
+import { plainConcern } from "../../../src/core/verdict/concern.ts";
 import { TABLES } from "../../../src/store/catalogue.ts";
 import { define } from "../../support/definitions.ts";
 import { set, workOf } from "../../support/work.ts";
@@ -62,6 +63,11 @@ export async function fillEveryTable(ledger, { worker = "agent-1", text = () => 
   await agent.call("set_contract", { task: "T-1", checks: ["build", "gone"] });
   const watch = { machine: "m", paths: ["x"], expected: "absent", has_command: false, targets: [] };
   await inner.call("watch_paths", { task: "T-1", check: "gone" }, { measured: watch });
+  const concerns = [{ ...plainConcern("tests", "skipped", "It is skipped"), path: "a.test.js" }];
+  const found = { base: null, checks: [{ check: "build", concerns }] };
+  await inner.call("record_alterations", { task: "T-1" }, { measured: found });
+  const { ledger: persons } = await workspaceOf(ledger);
+  await persons.call("approve_concerns", { subject: "topic", message: text() }, { measured: { concerns } });
 
   await agent.note("The size is at most 37.", { kind: "fact", mentions: ["dev"] });
   await agent.call("revise_note", { id: "note:1", body: `${text()}\nThe size is at most 37.` });
