@@ -24,7 +24,7 @@ export function hookSubjects(project) {
   const [search, script, check] = ["grep -rn value src | head", "node seed.js", "node -e 0"].map((command) =>
     call("Bash", { command }),
   );
-  const prime = (input) => execFileSync(process.execPath, [CLI, "hook", "claude"], { cwd, env, input });
+  const prime = (input) => execFileSync(process.execPath, [project.cli, "hook", "claude"], { cwd, env, input });
   const beginCheck = payload("PreToolUse", check);
   const [parses, measures] = [{ maxRatio: 2.2 }, { maxRatio: undefined }];
   return [
@@ -107,11 +107,14 @@ function confinedSubject(project) {
 
 let withAgent;
 
-/** The project with tasks, one of which the hooks' session holds. */
-export async function projectWithAgent(scratch) {
-  if (withAgent) return withAgent;
-  withAgent = await projectWithTasks(scratch);
-  withAgent.vouch("next", "--agent", "claude", "--session", SESSION);
+/** Has the hooks' session take one of the project's tasks. */
+export function withTaskHeld(project) {
+  project.vouch("next", "--agent", "claude", "--session", SESSION);
+  return project;
+}
+
+async function projectWithAgent(scratch) {
+  withAgent ??= withTaskHeld(await projectWithTasks(scratch));
   return withAgent;
 }
 

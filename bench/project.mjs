@@ -6,7 +6,7 @@ import { fileURLToPath } from "node:url";
 export const CLI = fileURLToPath(new URL("../dist/vouch.cjs", import.meta.url));
 
 /** A committed repository with one check, in a clean environment: NODE_EXTRA_CA_CERTS alone would flatter every ratio. */
-export function makeProject(scratch, name, files) {
+export function makeProject(scratch, name, files, cli = CLI) {
   const cwd = join(scratch, name);
   const env = { PATH: process.env.PATH, HOME: scratch };
   const write = (path, text) => {
@@ -26,9 +26,10 @@ export function makeProject(scratch, name, files) {
   return {
     cwd,
     env,
+    cli,
     write,
-    vouch: (...args) => run(process.execPath, CLI, ...args),
+    vouch: (...args) => run(process.execPath, cli, ...args),
     subject: (label, argv, more) => ({ name: label, argv, cwd, env, ...more }),
-    vouchSubject: (label, args, more) => ({ name: label, argv: [process.execPath, CLI, ...args], cwd, env, ...more }),
+    vouchSubject: (label, args, more) => ({ name: label, argv: [process.execPath, cli, ...args], cwd, env, ...more }),
   };
 }

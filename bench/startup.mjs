@@ -2,9 +2,10 @@
 import { execFileSync } from "node:child_process";
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
-import { hookSubjects, projectWithAgent } from "./agents.mjs";
+import { hookSubjects, withTaskHeld } from "./agents.mjs";
 import { everydayCommands } from "./everyday.mjs";
 import { median, milliseconds, report, sampleInTurns, times } from "./measure.mjs";
+import { newProjectWithTasks } from "./tasks.mjs";
 
 const RELEASE = "5a740b7";
 const TARGET = 1.1;
@@ -22,10 +23,13 @@ function builtRelease(scratch) {
 
 export async function benchStartup(scratch) {
   const released = join(builtRelease(scratch), "dist", "vouch.cjs");
-  const project = await projectWithAgent(scratch);
+  // Each build has a ledger of its own, since the release cannot open a later format.
+  const old = withTaskHeld(await newProjectWithTasks(scratch, "released", released));
+  const current = withTaskHeld(await newProjectWithTasks(scratch, "current"));
+  const [ofRelease, ofThis] = [old, current].map((project) => [...everydayCommands(project), ...hookSubjects(project)]);
   console.log(`\nAgainst release ${RELEASE}: its time, this build's, and their ratio`);
-  const verdicts = [...everydayCommands(project), ...hookSubjects(project)].map((subject) => {
-    const [before, now] = sampleInTurns([{ ...subject, argv: subject.argv.with(1, released) }, subject]);
+  const verdicts = ofThis.map((subject, index) => {
+    const [before, now] = sampleInTurns([ofRelease[index], subject]);
     // The two runs of a round are next to each other, so their ratio varies far less than either time.
     const ratio = median(now.map((time, round) => time / before[round]));
     const figures = [milliseconds(median(before)), milliseconds(median(now)), times(ratio)];

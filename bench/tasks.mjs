@@ -1,5 +1,4 @@
-import { fileURLToPath } from "node:url";
-import { openVouch } from "../dist/lib/index.js";
+import { fileURLToPath, pathToFileURL } from "node:url";
 import { everydayCommands } from "./everyday.mjs";
 import { compare } from "./measure.mjs";
 import { makeProject } from "./project.mjs";
@@ -9,6 +8,7 @@ const FINISHED = 200;
 
 /** Every third task comes after another and every fifth has a note. Some are done, each having changed a file. */
 async function fill(project) {
+  const { openVouch } = await import(new URL("lib/index.js", pathToFileURL(project.cli)));
   const vouch = openVouch({ cwd: project.cwd, env: project.env, as: "filler" });
   for (let id = 1; id <= TASKS; id++) {
     await vouch.call("create_task", {
@@ -26,15 +26,17 @@ async function fill(project) {
     await vouch.call("set_status", { task: `T-${id}`, status: "done", handoff_notes: "Handled." });
   }
   await vouch.close();
+  return project;
 }
+
+/** `cli` is the build that fills it, and is then timed on it. */
+export const newProjectWithTasks = (scratch, name, cli) => fill(makeProject(scratch, name, 50, cli));
 
 let filled;
 
 /** Made once, for each benchmark that needs it. */
 export async function projectWithTasks(scratch) {
-  if (filled) return filled;
-  filled = makeProject(scratch, "tasks", 50);
-  await fill(filled);
+  filled ??= await newProjectWithTasks(scratch, "tasks");
   return filled;
 }
 
