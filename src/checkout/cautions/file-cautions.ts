@@ -1,9 +1,9 @@
 import { type Caution, plainCaution } from "../../core/verdict/caution.ts";
 import { someOf } from "../../util/text/text.ts";
 import { changedPathsOrModes, type FileTree } from "../content/content.ts";
-import { isInDependencyFolder } from "../content/installed-dependencies.ts";
+import { isMaintainedPath } from "../project/product-code.ts";
 import type { CautionPolicy } from "../project/project.ts";
-import { isTestData, isTestPath, mayHoldInlineTests } from "../project/test-paths.ts";
+import { isTestPath, mayHoldInlineTests } from "../project/test-paths.ts";
 import { scopeMatcher } from "../snapshot/byte-paths.ts";
 import { idleTests } from "./idle-tests.ts";
 import { cautionsInSource, newDependencies } from "./new-code.ts";
@@ -14,12 +14,6 @@ interface Expectations {
   policy: CautionPolicy;
   wantsSource: boolean;
 }
-
-/** Samples and copies of others' code are not held to the project's standard. */
-const NOT_THE_PRODUCT = /(^|\/)(examples?|samples?|docs?|third[-_]party|bench(es|marks?)?)\/|\.(md|rst|min\.\w+)$/;
-
-export const isProductPath = (path: string): boolean =>
-  !NOT_THE_PRODUCT.test(path) && !isInDependencyFolder(path) && !isTestData(path);
 
 export async function cautionsInFiles(
   before: FileTree,
@@ -36,7 +30,7 @@ export async function cautionsInFiles(
   if (wantsSource && changed.every(isTestPath))
     cautions.push(plainCaution("only-tests", `only tests were changed: ${someOf(changed)}`));
 
-  const own = changed.filter(isProductPath);
+  const own = changed.filter(isMaintainedPath);
   const files = await editedFiles(before, after, own);
   for (const file of files) {
     const isTest = isTestPath(file.path);

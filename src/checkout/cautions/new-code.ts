@@ -1,5 +1,6 @@
 // Finds stubs, swallowed errors and suppressions in new source, and new packages in manifests.
 
+import { isGenerated } from "../project/product-code.ts";
 import type { Caution, CautionKind } from "../../core/verdict/caution.ts";
 import { ECOSYSTEMS, ecosystemOf } from "../../ecosystems/index.ts";
 import { clip, plural, someOf, unique } from "../../util/text/text.ts";
@@ -9,11 +10,10 @@ import { type EditedFile, newMatches } from "./new-lines.ts";
 const STUB =
   /\b(throw|raise|panic|abort|fatal)\b[^\n"'`]*["'`][^\n"'`]*?(not (yet )?implemented( yet)?\W*["'`]|implement me|\bTODO\b)|(\/\/|#|\/\*)\s*((TODO|FIXME)\W+(implement|finish|fill in|replace with (a |the )?real)\b|(placeholder|stub|dummy|fake) implementation)/i;
 
-const GENERATED = /\b(generated (by|code|file)|auto-?generated|do not edit)\b|@generated/i;
 
 export async function cautionsInSource(file: EditedFile): Promise<Caution[]> {
   const { path, after } = file;
-  if (!ecosystemOf(path) || GENERATED.test(after.slice(0, 500))) return [];
+  if (!ecosystemOf(path) || isGenerated(after)) return [];
   const signs = (await ecosystemOf(path)?.loadCautionSigns?.())?.signs;
   const find = (kind: CautionKind, what: string, patterns: (RegExp | undefined)[]): Caution[] => {
     const found = patterns.flatMap((pattern) => (pattern ? newMatches(file, pattern) : []));

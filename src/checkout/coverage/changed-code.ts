@@ -5,7 +5,7 @@ import { LIMITS } from "../../core/input/limits.ts";
 import { languageOf } from "../../ecosystems/index.ts";
 import { changedPaths, type FileTree } from "../content/content.ts";
 import { textAt } from "../guard/compare/file-version.ts";
-import { isGenerated, isProductPath } from "./product-code.ts";
+import { isGenerated, isPathToTest } from "../project/product-code.ts";
 import { type Statement, statementsOf } from "./statements.ts";
 
 export interface ChangedStatement extends Statement {
@@ -52,7 +52,7 @@ async function compare(before: FileTree, after: FileTree, path: string) {
 }
 
 export async function changedCode(before: FileTree, after: FileTree): Promise<ChangedCode> {
-  const paths = changedPaths(before, after).filter(isProductPath);
+  const paths = changedPaths(before, after).filter(isPathToTest);
   if (paths.length > LIMITS.coveredFiles)
     return { files: [], reason: `over ${LIMITS.coveredFiles} source files changed` };
   const compared = [];

@@ -18,7 +18,7 @@ import { pathWithin, textOrEmpty } from "../../system/files/files.ts";
 import { clip } from "../../util/text/text.ts";
 import { isTestPath } from "../project/test-paths.ts";
 import type { ChangedFile } from "./changed-code.ts";
-import { isBuiltPath } from "./product-code.ts";
+import { isBuiltPath } from "../project/product-code.ts";
 
 interface PlannedFile {
   path: string;

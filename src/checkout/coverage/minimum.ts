@@ -8,7 +8,7 @@ import { clip } from "../../util/text/text.ts";
 import { changedPaths, type FileTree } from "../content/content.ts";
 import type { CheckJob } from "../project/check-job.ts";
 import { changedCode } from "./changed-code.ts";
-import { isProductPath } from "./product-code.ts";
+import { isPathToTest } from "../project/product-code.ts";
 
 interface Contents {
   before: FileTree;
@@ -31,7 +31,7 @@ export async function heldToMinimum(
   const shortfall = shortfallOf(coverage);
   if (!shortfall) return { coverage, concerns: [] };
   // An approval holds for the source as it is.
-  const sources = changedPaths(before, after).filter(isProductPath);
+  const sources = changedPaths(before, after).filter(isPathToTest);
   const id = fingerprint(["min_coverage", sources.map((path) => [path, after.get(path)?.id ?? null])]);
   return { coverage, concerns: [{ ...plainConcern("caution", id, clip(shortfall, 300)), raised: "untested" }] };
 }

@@ -4,15 +4,13 @@ import { readFileSync, writeFileSync } from "node:fs";
 import { formatDuration, MINUTE, parseDuration, SECOND } from "../../core/input/duration.ts";
 import { type Caution, plainCaution } from "../../core/verdict/caution.ts";
 import type { RunResult } from "../../core/verdict/run-evidence.ts";
-import { ecosystemOf } from "../../ecosystems/index.ts";
 import { plural } from "../../util/text/text.ts";
 import { contentBefore, policyOf, underPolicy } from "../cautions/cautions.ts";
-import { isProductPath } from "../cautions/file-cautions.ts";
 import { editedFiles } from "../cautions/new-lines.ts";
 import type { Change } from "../change/change.ts";
 import { changedPaths } from "../content/content.ts";
 import type { CheckJob } from "../project/check-job.ts";
-import { isTestPath } from "../project/test-paths.ts";
+import { isPathToTest } from "../project/product-code.ts";
 import { bytePath, diskPath } from "../snapshot/byte-paths.ts";
 import { FILE_MODES } from "../snapshot/snapshot.ts";
 import { isViable, type Mutant, mutantsOf } from "./mutants.ts";
@@ -105,7 +103,7 @@ export async function mutate(change: Change, place: MutationPlace, request: Muta
 async function mutantsIn(change: Change): Promise<Mutant[]> {
   const [before, after] = [contentBefore(change), change.content];
   const isSource = (path: string) =>
-    ecosystemOf(path) && isProductPath(path) && !isTestPath(path) && after.get(path)?.mode !== FILE_MODES.link;
+    isPathToTest(path) && after.get(path)?.mode !== FILE_MODES.link;
   const mutants: Mutant[] = [];
   for (const file of await editedFiles(before, after, changedPaths(before, after).filter(isSource)))
     mutants.push(...(await mutantsOf(file)));

@@ -5,6 +5,7 @@ import { linesOf, type SourceLine } from "../../../core/verdict/concern.ts";
 import { ECOSYSTEMS, ecosystemOf } from "../../../ecosystems/index.ts";
 import type { SourceRules } from "../../../ecosystems/interface/source/source.ts";
 import type { FileTree } from "../../content/content.ts";
+import { isGuardedPath } from "../../project/product-code.ts";
 import { textAt } from "../compare/file-version.ts";
 import { differingLines } from "../compare/finding.ts";
 import { rulesOf } from "./code.ts";
@@ -33,10 +34,6 @@ export interface SourceFinding {
   spans: Span[];
 }
 
-/** Code that is not the product, or that nobody wrote. */
-const NOT_THE_PRODUCT =
-  /^(docs?|examples?|bench\w*|fuzz\w*|dist|\.[^/]+)\/|(^|\/)(vendor|third[-_]party|node_modules)\/|\.min\.\w+$/;
-
 const isData = (path: string) =>
   path.endsWith(".json") && !ECOSYSTEMS.some(({ files }) => files?.manifests?.includes(basename(path)));
 
@@ -47,7 +44,7 @@ export async function changedSource(
 ): Promise<ChangedSource> {
   const changes: { file: Omit<ChangedFile, "added">; added: SourceLine[] }[] = [];
   const removed: string[][] = [];
-  const product = paths.filter((path) => !NOT_THE_PRODUCT.test(path));
+  const product = paths.filter(isGuardedPath);
   for (const path of [...product.filter((path) => ecosystemOf(path)), ...product.filter(isData)]) {
     const readBy = isData(path) && changes.find(({ file }) => file.text.includes(basename(path)))?.file.path;
     const rules = await rulesOf(readBy || path);
