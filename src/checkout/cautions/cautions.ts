@@ -1,20 +1,20 @@
 // Finds the reasons to look at a change, and turns those that the project has raised into concerns.
 
 import { VouchError } from "../../core/errors/errors.ts";
-import { LIMITS } from "../../core/input/limits.ts";
-import { type Caution, plainCaution } from "../../core/verdict/caution.ts";
+import { type Caution, plainCaution, withinLimit } from "../../core/verdict/caution.ts";
 import { type Concern, plainConcern } from "../../core/verdict/concern.ts";
 import { untestedCautions } from "../../core/verdict/coverage.ts";
 import type { RunResult } from "../../core/verdict/run-evidence.ts";
 import { secretMask } from "../../system/environment/secrets.ts";
 import { fingerprint } from "../../util/hash/hash.ts";
-import { clip, plural, someOf, unique } from "../../util/text/text.ts";
+import { clip, someOf, unique } from "../../util/text/text.ts";
 import type { Change } from "../change/change.ts";
 import { projectIn } from "../change/declared-checks.ts";
 import type { FileTree } from "../content/content.ts";
 import { heldToMinimum } from "../coverage/minimum.ts";
 import type { CheckJob } from "../project/check-job.ts";
 import type { CautionPolicy } from "../project/project.ts";
+import { PROJECT_FILE } from "../repository/repository.ts";
 import { cautionsInFiles } from "./file-cautions.ts";
 
 export interface Cautions {
@@ -26,10 +26,18 @@ export interface Cautions {
 /** What the change is compared with. A task is not cautioned for what was there before its start. */
 export const contentBefore = ({ start, base, content }: Change): FileTree => start ?? base?.content ?? content;
 
+const knownPolicies = new WeakMap<Change, Promise<CautionPolicy>>();
+
+export function policyOf(change: Change): Promise<CautionPolicy> {
+  const policy = knownPolicies.get(change) ?? strictestPolicy(change);
+  knownPolicies.set(change, policy);
+  return policy;
+}
+
 /** The stricter of the base's rules and the change's own, so that no change excuses itself. */
-export async function policyOf({ base, start, content }: Change): Promise<CautionPolicy> {
+async function strictestPolicy({ base, start, content }: Change): Promise<CautionPolicy> {
   const policies: CautionPolicy[] = [];
-  const versions = new Map([base?.content, start, content].map((files) => [files?.get("vouch.toml")?.id, files]));
+  const versions = new Map([base?.content, start, content].map((files) => [files?.get(PROJECT_FILE)?.id, files]));
   for (const files of versions.values()) {
     const project = await (files && projectIn(files).catch(unlessInvalid));
     if (project) policies.push(project.cautions);
@@ -83,18 +91,4 @@ export function underPolicy({ env, content }: Change, { raise }: CautionPolicy, 
     cautions: withinLimit(shown.filter((caution) => !isRaised(caution))),
     concerns: withinLimit(shown.filter(isRaised)).map(asConcern),
   };
-}
-
-/** The last that is kept of a kind stands for the rest of that kind. */
-function withinLimit(cautions: readonly Caution[]): Caution[] {
-  return unique(cautions.map(({ kind }) => kind)).flatMap((kind) => {
-    const all = cautions.filter((caution) => caution.kind === kind);
-    if (all.length <= LIMITS.cautionsOfAKind) return all;
-    const rest = all.slice(LIMITS.cautionsOfAKind - 1);
-    const places = someOf(unique(rest.flatMap(({ path }) => path ?? [])));
-    return [
-      ...all.slice(0, -rest.length),
-      plainCaution(kind, `${plural(rest.length, "more place")} like that, in ${places}`),
-    ];
-  });
 }

@@ -1,5 +1,7 @@
 // A caution is a reason to look at a change. Unlike a concern, it leaves the verdict alone.
 
+import { plural, someOf, unique } from "../../util/text/text.ts";
+import { LIMITS } from "../input/limits.ts";
 import type { Requirement } from "./verdict.ts";
 
 /** What shows each kind: the change's files, a run of its tests, or the handoff, with what its holder and a model said. */
@@ -47,6 +49,20 @@ export function describeCaution({ path, line, message }: Caution): string {
 export function uniqueCautions(cautions: readonly Caution[]): Caution[] {
   const keyOf = ({ kind, path, line, message }: Caution) => JSON.stringify([kind, path, line, message]);
   return [...new Map(cautions.map((caution) => [keyOf(caution), caution])).values()];
+}
+
+/** The last that is kept of a kind stands for the rest of that kind. */
+export function withinLimit(cautions: readonly Caution[]): Caution[] {
+  return unique(cautions.map(({ kind }) => kind)).flatMap((kind) => {
+    const all = cautions.filter((caution) => caution.kind === kind);
+    if (all.length <= LIMITS.cautionsOfAKind) return all;
+    const rest = all.slice(LIMITS.cautionsOfAKind - 1);
+    const places = someOf(unique(rest.flatMap(({ path }) => path ?? [])));
+    return [
+      ...all.slice(0, -rest.length),
+      plainCaution(kind, `${plural(rest.length, "more place")} like that, in ${places}`),
+    ];
+  });
 }
 
 /** The cautions of the runs that decided these requirements, each once. */

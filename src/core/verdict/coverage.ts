@@ -3,7 +3,7 @@
 import { plural, someOf, unique } from "../../util/text/text.ts";
 import type { Notice } from "../errors/notices.ts";
 import { LIMITS } from "../input/limits.ts";
-import { type Caution, plainCaution } from "./caution.ts";
+import { type Caution, withinLimit } from "./caution.ts";
 import type { Coverage, FileCoverage } from "./run-evidence.ts";
 
 /** Joins sorted lines into ranges such as "10-24, 31". `joins` says whether two neighbours belong to one range. */
@@ -57,10 +57,7 @@ function cautionOn({ path, ...file }: FileCoverage): Caution[] {
 
 /** One caution for each file that is worth a look, the worst first. The last may stand for several. */
 export function untestedCautions({ files }: Coverage): Caution[] {
-  const all = files.toSorted((a, b) => linesIn(b.missed).length - linesIn(a.missed).length).flatMap(cautionOn);
-  if (all.length <= LIMITS.cautionsOfAKind) return all;
-  const rest = all.splice(LIMITS.cautionsOfAKind - 1).flatMap(({ path }) => path ?? []);
-  return [...all, plainCaution("untested", `${plural(rest.length, "more file")} like that: ${someOf(rest)}`)];
+  return withinLimit(files.toSorted((a, b) => linesIn(b.missed).length - linesIn(a.missed).length).flatMap(cautionOn));
 }
 
 const countOf = ({ files }: Coverage, state: LineState) =>
