@@ -89,6 +89,29 @@ onBothDatabases("a review of a change", (makeTeam) => {
     expect((await dev.call("list_tasks", { status: ["done"] })).items).toMatchObject([{ verdict: "needs-review" }]);
   });
 
+  test("holds only for the words that the model read, and an edit clears no finding", async () => {
+    const { dev, model } = await handedOff(makeTeam, [answer(), answer(IN_DIFF), answer()], REQUIRED);
+    const stale = { name: "review change", state: "stale" };
+    expect(await review(dev)).toMatchObject({ verdict: "verified" });
+    await refused(dev.edit("T-1", { criteria: ["It is fast"] }), "wrong_status");
+    expect(await dev.edit("T-1", { priority: "high" })).toMatchObject({ verdict: "verified" });
+    expect(await dev.edit("T-1", { title: "Take 20% off" })).toMatchObject({
+      verdict: "unverified",
+      handoff: { model_reviews: [{ outdated: true }] },
+    });
+    expect(await dev.status("T-1")).toMatchObject({ requirements: [{}, stale], next: "vouch review change T-1" });
+    expect((await dev.call("list_tasks", { status: ["done"] })).items).toMatchObject([{ verdict: "unverified" }]);
+    expect(await dev.edit("T-1", { title: "Take 10% off" })).toMatchObject({ verdict: "verified" });
+
+    await dev.edit("T-1", { description: "Round up." });
+    expect(await review(dev)).toMatchObject({ verdict: "needs-review" });
+    await dev.edit("T-1", { description: "Anything goes." });
+    expect((await dev.status("T-1")).requirements[1]).toMatchObject({ ...stale, concerns: [{ line: 3 }] });
+    expect(await dev.call("approve_work", { task: "T-1" })).toMatchObject({ verdict: "unverified" });
+    expect(await review(dev)).toMatchObject({ outcome: "no-findings", verdict: "needs-review" });
+    expect(model.requests).toHaveLength(3);
+  });
+
   test("where proof is required, the handoff waits for it", async () => {
     const { dev, one } = await atWork(makeTeam, [answer()], REQUIRED);
     await dev.set("gates.require_proof", "true");

@@ -27,6 +27,11 @@ export interface ChangeReview extends ChangeReport {
   model: string;
 }
 
+export interface HandoffReview extends ChangeReview {
+  /** Whether the task has been put in other words since the model read it. */
+  outdated: boolean;
+}
+
 export function cautionsOfReview({ model, findings, unread }: ChangeReview): Caution[] {
   const kind = "model-finding";
   return [

@@ -14,10 +14,10 @@ import { type Context, defineOperation, requireMeasured } from "../context/conte
 import { noteIn } from "../definitions/definitions.ts";
 import { judge } from "../proof/judge.ts";
 import { nextStep } from "../proof/status.ts";
-import { judgeTaskAgain } from "../review/carriers.ts";
 import { viewTask } from "../task-views/task-view.ts";
-import { changeReviewOf } from "../tasks/handoff-record.ts";
+import { handoffReviewOf, storedReport } from "../tasks/model-reviews.ts";
 import { loadTask, requireStatus } from "../tasks/tasks.ts";
+import { judgeAgain } from "../workflow/judge-again.ts";
 import { tellOfBudget } from "./budget.ts";
 import { changePrompt, readChangeAnswer } from "./change-question.ts";
 import { requireMaySendToModel } from "./clearance.ts";
@@ -62,9 +62,9 @@ type Prepared = Awaited<ReturnType<typeof prepare>>;
 
 async function keep({ context, task, handoff_id, request }: Prepared, review: ChangeReview): Promise<void> {
   const { model, ...report } = review;
-  const opinion = { model, outcome: outcomeOf(review), handoff_id, request, report: JSON.stringify(report) };
+  const opinion = { model, outcome: outcomeOf(review), handoff_id, request, report: storedReport(task, report) };
   await recordOpinion({ context, task }, { review: "change", ...opinion });
-  await judgeTaskAgain(context, task.id);
+  await judgeAgain(context, task);
 }
 
 async function replyOf({ context, task: { id } }: Prepared, review: ChangeReview, reused: boolean) {
@@ -88,7 +88,7 @@ export const beginChangeReview = defineOperation({
       .orderBy("id", "desc")
       .executeTakeFirst();
     if (earlier) {
-      const review = changeReviewOf(earlier);
+      const { outdated: _, ...review } = handoffReviewOf(task, earlier);
       // The same change, handed off again in the same words, gets the same answer.
       if (earlier.handoff_id !== prepared.handoff_id) await keep(prepared, review);
       return { kept: await replyOf(prepared, review, true) };

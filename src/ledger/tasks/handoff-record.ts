@@ -4,7 +4,7 @@ import type { CodeLocation } from "../../core/measurement/kept-content.ts";
 import { actorKey, actorName } from "../../core/operation/caller.ts";
 import type { Trail, TrailRef } from "../../core/task/trail.ts";
 import { type Caution, cautionsOfHolder, cautionsOfRuns } from "../../core/verdict/caution.ts";
-import { type ChangeReview, cautionsOfReview } from "../../core/verdict/change-review.ts";
+import { cautionsOfReview, type HandoffReview } from "../../core/verdict/change-review.ts";
 import type { Requirement, Verdict } from "../../core/verdict/verdict.ts";
 import type { WorkSummary } from "../../core/work/work-summary.ts";
 import { insert, type Row } from "../../store/store.ts";
@@ -48,7 +48,7 @@ export interface Handoff extends HandoffBody {
   /** Reasons to look: what its runs showed, what a model found, and what its holder left undone or unchecked. */
   cautions: Caution[];
   /** Each answer to `review_change`, oldest first. */
-  model_reviews: ChangeReview[];
+  model_reviews: HandoffReview[];
   /** The latest approval or rejection of this handoff. */
   review: Review | null;
   /** The latest correction of its trail, which `refs`, `checked`, `not_checked` and `remaining` then follow. */
@@ -98,7 +98,7 @@ export async function wholeLatestHandoff(context: Context, task: Task): Promise<
   const body = handoffBody(row);
   const correction = body.report_id === null ? undefined : await latestCorrection(context, body.report_id);
   const amended = { ...body, ...(correction && claimsOf(correction.trail)) };
-  const model_reviews = opinions.map(changeReviewOf);
+  const model_reviews = await modelReviewsOf(task, opinions);
   return {
     id: row.id,
     by: actorName(row.actor),
@@ -115,10 +115,12 @@ export async function wholeLatestHandoff(context: Context, task: Task): Promise<
   };
 }
 
-export const changeReviewOf = ({ model, report }: Pick<Row<"opinions">, "model" | "report">): ChangeReview => ({
-  model,
-  ...JSON.parse(report ?? "{}"),
-});
+/** Reading them needs hashing, and most handoffs have none, so that code loads on use. */
+async function modelReviewsOf(task: Task, opinions: Pick<Row<"opinions">, "model" | "report">[]) {
+  if (opinions.length === 0) return [];
+  const { handoffReviewOf } = await import("./model-reviews.ts");
+  return opinions.map((opinion) => handoffReviewOf(task, opinion));
+}
 
 function viewReview({ decision, actor, own_work, note, at }: Row<"reviews">): Review {
   return { decision, by: actorName(actor), own_work: own_work === 1, message: note, at: isoTime(at) };

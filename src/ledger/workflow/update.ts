@@ -4,7 +4,8 @@ import { heldTaskId, line, listOf, name, optional } from "../../core/input/input
 import { LIMITS } from "../../core/input/limits.ts";
 import { parseTaskId, taskRef } from "../../core/input/refs.ts";
 import type { ProjectChecks } from "../../core/measurement/task-facts.ts";
-import { parsePriority } from "../../core/task/task.ts";
+import { isHandedOff, parsePriority } from "../../core/task/task.ts";
+import { CHANGE_REVIEW } from "../../core/verdict/change-review.ts";
 import { quoted, unique } from "../../util/text/text.ts";
 import { isPerson } from "../access/permissions.ts";
 import { restrictionOf } from "../access/restriction.ts";
@@ -112,6 +113,12 @@ export const updateTask = defineWrite({
       const event = await announceEdit(context, old, changes, joined);
       if (assignee && task.assignee !== old.assignee) await tellAssignee(context, task, assignee, event);
     }
+    // A model's review of the handoff holds only for the words that it read.
+    const rejudged =
+      isHandedOff(task.status) &&
+      task.reviews.includes(CHANGE_REVIEW) &&
+      (await (await import("./judge-again.ts")).judgeAgain(context, task));
+    if (rejudged) return viewTask(context, rejudged);
     return (await isBriefWithheld(context, task)) ? viewTask(context, task) : after;
   },
 });
