@@ -10,6 +10,8 @@ import type { EditedFile } from "../cautions/new-lines.ts";
 export interface Mutant {
   path: string;
   line: number;
+  /** How many lines it replaces, from `line` on. */
+  count: number;
   /** What was done, to follow the word "if". */
   description: string;
   /** The whole file. */
@@ -65,12 +67,13 @@ export async function mutantsOf(file: EditedFile): Promise<Mutant[]> {
       : [];
     return [...swapped, ...dropped]
       .slice(0, MUTANTS_OF_A_LINE)
-      .map((mutant, index) => ({ ...mutant, line, rank: 1 + index }));
+      .map((mutant, index) => ({ ...mutant, line, count: 1, rank: 1 + index }));
   });
   const undone = hunksOf(file)
     .filter(({ line, count }) => count === 0 || [...Array(count).keys()].some((offset) => isCode(line + offset)))
     .map(({ line, count, old }) => ({
       line: Math.min(line, lines.length),
+      count,
       rank: 0,
       description: count > 1 ? `the change to lines ${line}-${line + count - 1} is undone` : "this change is undone",
       text: replacing(line, count, old),

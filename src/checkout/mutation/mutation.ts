@@ -3,17 +3,21 @@
 import { readFileSync, writeFileSync } from "node:fs";
 import { formatDuration, MINUTE, parseDuration, SECOND } from "../../core/input/duration.ts";
 import { type Caution, plainCaution } from "../../core/verdict/caution.ts";
-import type { RunResult } from "../../core/verdict/run-evidence.ts";
+import type { Coverage, RunResult } from "../../core/verdict/run-evidence.ts";
+import { linesIn } from "../../core/verdict/coverage.ts";
+import type { CautionPolicy } from "../project/project.ts";
 import { plural } from "../../util/text/text.ts";
 import { contentBefore, policyOf, underPolicy } from "../cautions/cautions.ts";
 import { editedFiles } from "../cautions/new-lines.ts";
 import type { Change } from "../change/change.ts";
 import { changedPaths } from "../content/content.ts";
+import { withCoverage } from "../coverage/coverage.ts";
 import type { CheckJob } from "../project/check-job.ts";
 import { isPathToTest } from "../project/product-code.ts";
 import { bytePath, diskPath } from "../snapshot/byte-paths.ts";
 import { FILE_MODES } from "../snapshot/snapshot.ts";
 import { isViable, type Mutant, mutantsOf } from "./mutants.ts";
+import { byReach, cautionsOnUnreached } from "./reach.ts";
 
 const DEFAULT_BUDGET = 2 * MINUTE;
 
@@ -51,9 +55,10 @@ export async function mutate(change: Change, place: MutationPlace, request: Muta
 
   // A run that fails anyway would seem to notice every mutant.
   const jobs: CheckJob[] = [];
+  const coverages: (Coverage | undefined)[] = [];
   let usual = 0;
   for (const job of request.jobs) {
-    const { outcome, duration_ms } = await place.run(job);
+    const { outcome, duration_ms, coverage } = await place.run(await withCoverage(job, contentBefore(change), change.content));
     if (outcome === "interrupted") return ended(outcome, "the run was interrupted");
     if (outcome !== "passed")
       return ended(
@@ -62,13 +67,15 @@ export async function mutate(change: Change, place: MutationPlace, request: Muta
       );
     // The copy is set up now, and a mutant may loop for ever.
     jobs.push({ ...job, check: { ...job.check, setup: null, timeoutMs: 3 * duration_ms + 5 * SECOND } });
+    coverages.push(coverage);
     usual += duration_ms;
   }
+  const { reached, unreached } = byReach(mutants, coverages);
 
   const deadline = performance.now() + budget;
   const unnoticed: Mutant[] = [];
   let [tried, untried] = [0, 0];
-  for (const mutant of mutants) {
+  for (const mutant of reached) {
     // One finding is enough for a line.
     if (unnoticed.some(({ path, line }) => path === mutant.path && line === mutant.line)) continue;
     const fate = performance.now() + usual > deadline ? "untried" : await tryMutant(mutant, place, jobs, deadline);
@@ -93,10 +100,14 @@ export async function mutate(change: Change, place: MutationPlace, request: Muta
         `${plural(untried, "mutant")} did not fit into the budget of ${formatDuration(budget)}`,
       ),
     );
-  const policy = await policyOf(change);
+  const project = await policyOf(change);
+  const policy: CautionPolicy = request.isRequired ? { ...project, raise: ["unnoticed"] } : project;
+  found.push(...cautionsOnUnreached(unreached, policy));
+  const neverRun = unreached.flatMap(({ missed }) => linesIn(missed)).length;
+  const rest = neverRun > 0 ? `, and never ran ${plural(neverRun, "changed line")}` : "";
   return {
-    ...ended("passed", `tests noticed ${tried - unnoticed.length} of ${plural(tried, "mutant")}`),
-    ...underPolicy(change, request.isRequired ? { ...policy, raise: ["unnoticed"] } : policy, found),
+    ...ended("passed", `tests noticed ${tried - unnoticed.length} of ${plural(tried, "mutant")}${rest}`),
+    ...underPolicy(change, policy, found),
   };
 }
 
