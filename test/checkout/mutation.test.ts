@@ -20,18 +20,24 @@ function addFees(box) {
 
 const TEST_HALF = `echo 'test("half", () => equal(fee(4) + fee(0.5), 2.25));' >> test/fee.test.js`;
 
+const AT_HALF = { kind: "unnoticed", path: "src/fee.js", line: 4 };
+const UNRUN = { ...AT_HALF, message: "no test would notice a mutant in lines that none runs: 4" };
+
+async function withFees(settings = "") {
+  const box = sandbox({ ...SHOP, "vouch.toml": SHOP["vouch.toml"] + settings });
+  await box.vouch("add", "Halve the fee");
+  await box.vouch("next");
+  addFees(box);
+  return box;
+}
+
 test("check --mutate names the lines that no test notices, and leaves the files alone", async () => {
   const box = sandbox(SHOP);
   addFees(box);
   const source = box.read("src/fee.js");
   const report = await box.json("check", "--mutate");
   expect(report.verdict).toBe("verified");
-  expect(report.cautions).toContainEqual({
-    kind: "unnoticed",
-    path: "src/fee.js",
-    line: 4,
-    message: "no test fails if this line is `return cents * 2;`",
-  });
+  expect(report.cautions).toEqual([UNRUN]);
   expect([box.read("src/fee.js"), box.has(".git/vouch")]).toEqual([source, false]);
 
   box.sh(`${TEST_HALF} && git checkout -qb topic && git commit -qam fees && git checkout -q main`);
@@ -52,6 +58,40 @@ test("a task can require it, and then what goes unnoticed or untried needs revie
   box.sh(TEST_HALF);
   expect((await box.json("run", "--budget", "1ms")).requirements[1].reason).toMatch(/did not fit into the budget/);
   expect((await box.json("run", "--mutate")).verdict).toBe("verified");
+});
+
+test("findings that are not required stay while the content is the same, and meet no later requirement", async () => {
+  const box = await withFees();
+  box.sh(`echo 'test("runs", () => void fee(4));' >> test/fee.test.js`);
+  const cautions = [{ ...AT_HALF, message: "no test fails if this line is `return cents * 2;`" }];
+  expect((await box.json("run", "--mutate")).cautions).toEqual(cautions);
+  expect(await box.json("status")).toMatchObject({ verdict: "verified", requirements: [{ name: "tests" }], cautions });
+  box.write("NOTES", "More.\n");
+  expect(await box.json("run")).toMatchObject({ verdict: "verified", cautions: [] });
+  box.sh("rm NOTES");
+  await box.json("edit", "--mutate");
+  expect((await box.json("status")).requirements[1]).toMatchObject({ name: "mutants-noticed", state: "missing" });
+  await box.json("edit", "--no-mutate");
+  expect((await box.json("done", "-m", "Halved.")).handoff).toMatchObject({ verdict: "verified", cautions });
+});
+
+test("they need review where the project has raised them", async () => {
+  const box = await withFees('[cautions]\nraise = ["unnoticed"]\n');
+  await box.run("run", "--mutate");
+  expect((await box.json("status")).requirements[1]).toMatchObject({
+    state: "needs-review",
+    concerns: [{ message: UNRUN.message }],
+  });
+  await box.vouch("done", "-m", "Halved.");
+  expect((await box.json("approve", "T-1")).verdict).toBe("verified");
+});
+
+test("lines that no test runs cost no run, and are named once", async () => {
+  const box = sandbox(SHOP);
+  box.write("src/tax.js", "exports.tax = (cents) => {\n  let tax = cents / 5;\n  tax += 1;\n  return tax * 2;\n};\n");
+  const { cautions, requirements } = await box.json("check", "--mutate");
+  expect(cautions).toMatchObject([{ kind: "untested", path: "src/tax.js" }]);
+  expect(requirements[1].reason).toBe("tests noticed 0 of 0 mutants, and never ran 4 changed lines");
 });
 
 test("a mutant that never ends is noticed, and tests that fail on a copy prove nothing", async () => {

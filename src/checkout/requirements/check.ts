@@ -2,6 +2,7 @@
 
 import { VouchError } from "../../core/errors/errors.ts";
 import type { MeasuredCheck, UnmeasuredCheck } from "../../core/measurement/measurement.ts";
+import { MUTATION_CHECK } from "../../core/task/task.ts";
 import { someOf } from "../../util/text/text.ts";
 import { checkNamed } from "../project/project.ts";
 import { installedVersion } from "../run-environment/installed-packages.ts";
@@ -12,10 +13,13 @@ import { measurePaths } from "../snapshot/path-states.ts";
 import { changesBetween } from "../snapshot/snapshot.ts";
 import type { Measure } from "./interface.ts";
 
-export const measure: Measure = async (scanned, { checks, paths }) => {
+export const measure: Measure = async (scanned, { checks, paths, has_optional_mutants }) => {
   const narrowed = checks.map(({ name }) => name).filter((name) => checkNamed(scanned.project, name).inputs.length > 0);
   return {
-    checks: checks.map(({ name, last_source }) => measureCheck(scanned, name, last_source)),
+    checks: [
+      ...checks.map(({ name, last_source }) => measureCheck(scanned, name, last_source)),
+      ...(has_optional_mutants ? [measureCheck(scanned, MUTATION_CHECK, null)] : []),
+    ],
     paths: measurePaths(scanned.repository.root, paths),
     not_covered: narrowed.length > 0 ? [`files outside the inputs of ${someOf(narrowed)}`] : [],
   };

@@ -1,7 +1,7 @@
 // A check: a command must have passed on the content as it is now, or certain paths must be absent or present.
 
 import { usualEvidence } from "../../core/task/contract.ts";
-import { commandOfSupplied, isSuppliedCheck } from "../../core/task/task.ts";
+import { commandOfSupplied, isSuppliedCheck, MUTATION_CHECK } from "../../core/task/task.ts";
 import type { NextStep } from "../../core/verdict/requirement-states.ts";
 import { unique } from "../../util/text/text.ts";
 import { type ProofTarget, taskFlag } from "../evidence/evidence.ts";
@@ -12,6 +12,7 @@ import { startStep } from "./builders.ts";
 import { judgePaths } from "./check-paths.ts";
 import { judgeCheck } from "./check-runs.ts";
 import type { RequirementKind } from "./interface.ts";
+import { isOptionalMutation, optionalMutants, withFindingsOf } from "./optional-mutants.ts";
 
 export interface PlannedCheck {
   name: string;
@@ -30,6 +31,8 @@ interface Plan {
   checks: PlannedCheck[];
   /** The paths that the checks rest on. */
   paths: string[];
+  /** Set where mutants were tried though the task does not require that, so that their findings can be dated. */
+  has_optional_mutants?: true;
 }
 
 interface Stored {
@@ -54,6 +57,7 @@ export const kind: RequirementKind<Plan, unknown, Stored> = {
         ),
       ),
       paths: unique(paths.map(({ path }) => path)),
+      ...(optionalMutants(target, runs).length > 0 && { has_optional_mutants: true as const }),
     };
   },
 
@@ -66,14 +70,9 @@ export const kind: RequirementKind<Plan, unknown, Stored> = {
     return { runs, paths, flag, strict: context.settings["proof.binding"] === "strict", now: context.now };
   },
 
-  judge: (target, { measurement }, { strict, now, flag, ...stored }) =>
-    requiredChecks(target).map((name) => {
-      const runs = stored.runs.filter(({ check }) => check === name);
-      const paths = stored.paths.filter(({ check_name }) => check_name === name);
-      const byPaths = paths.length > 0 && judgePaths(name, paths, measurement, flag ?? "");
-      // A check that has both runs and paths needs both.
-      if (byPaths && (byPaths.state !== "passed" || runs.length === 0)) return byPaths;
-      return judgeCheck({
+  judge(target, { measurement }, { strict, now, flag, ...stored }) {
+    const byRuns = (name: string, runs: readonly Run[]) =>
+      judgeCheck({
         task: target,
         name,
         runs,
@@ -83,7 +82,16 @@ export const kind: RequirementKind<Plan, unknown, Stored> = {
         runStep: (declared) =>
           flag === undefined ? startStep(target) : runStep(target, name, flag, { declared, hasRun: runs.length > 0 }),
       });
-    }),
+    const required = requiredChecks(target).map((name) => {
+      const runs = stored.runs.filter((run) => run.check === name && !isOptionalMutation(run));
+      const paths = stored.paths.filter(({ check_name }) => check_name === name);
+      const byPaths = paths.length > 0 && judgePaths(name, paths, measurement, flag ?? "");
+      // A check that has both runs and paths needs both.
+      return byPaths && (byPaths.state !== "passed" || runs.length === 0) ? byPaths : byRuns(name, runs);
+    });
+    const optional = optionalMutants(target, stored.runs);
+    return optional.length > 0 ? withFindingsOf(byRuns(MUTATION_CHECK, optional), required) : required;
+  },
 };
 
 function planCheck(target: ProofTarget, name: string, runs: readonly Run[]): PlannedCheck {
