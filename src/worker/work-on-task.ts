@@ -8,6 +8,7 @@ import type { Verdict } from "../core/verdict/verdict.ts";
 import type { HookedHarness } from "../harnesses/index.ts";
 import { plural } from "../util/text/text.ts";
 import { attemptTask, requireHooks } from "./attempt.ts";
+import { reviewIfRequired } from "./change-review.ts";
 import { applyConclusion, type Conclusion, type StopReason } from "./conclusion.ts";
 import type { WorkerRequest } from "./index.ts";
 import { openWorktree, removeWorktree, taskBranch } from "./worktree.ts";
@@ -79,11 +80,13 @@ export async function workOn(
     const conclusion = await conclude();
     const { held } = await renew();
     if (held) await applyConclusion(holder, task, conclusion);
+    // The claim has ended with the handoff, so only the worker's own signal stops the review.
+    const unreviewed = held ? await reviewIfRequired({ ...claimant, signal: run.signal }, task) : null;
     const { status, verdict, reason, terms } = await fetchTask(holder, task);
     // A task with outputs keeps its worktree, since git may ignore an output, which is then on no branch.
     if (base !== null && status === "done" && !terms?.outputs.length)
       await removeWorktree(repository, task, claimant.env);
-    const why = reason ?? (held && status === "todo" ? conclusion.text : null);
+    const why = reason ?? unreviewed ?? (held && status === "todo" ? conclusion.text : null);
     // The worker must stop if this task left changes in place, or the next task would be judged on them.
     const leftChanges = !isHandedOff(status) && versionBefore !== (await versionInPlace(run, claimant));
     const requestedStop = lost.signal.aborted && conclusion.stop === "interrupted" ? undefined : conclusion.stop;

@@ -230,6 +230,27 @@ test("a harness's answer is taken out of its code fence", async () => {
   expect(await review(dev, { profile: "claude" })).toMatchObject({ findings: [{ line: 3 }] });
 });
 
+test("a worker asks where the task requires it, and says what is left if it cannot", async () => {
+  const model = await scriptedApi([answer(), answer(IN_TASK), "Looks good."]);
+  const toml = `profile = "scripted"\n${PROJECT["vouch.toml"]}${model.profile()}`;
+  const { dev, box } = await team({ ...PROJECT, "vouch.toml": toml });
+  const printed = JSON.stringify({ type: "result", subtype: "success", is_error: false, result: "Did it." });
+  const program = join(box.env.HOME, "bin", "claude");
+  writeFileSync(program, `#!/bin/sh\ncat >/dev/null\necho "// $$" >>src/price.js\necho '${printed}'\n`, { mode: 0o755 });
+  await dev.set("gates.require_proof", "true");
+  await dev.add("Take 10% off", REQUIRED);
+  await dev.add("Round down", { ...REQUIRED, after: ["T-1"] });
+  await dev.add("Again", REQUIRED);
+  await dev.add("Plain", { checks: ["build"] });
+  expect((await dev.call("run_worker", { harness: "claude", jobs: 1 })).items).toMatchObject([
+    { id: "T-1", outcome: "done", verdict: "verified", reason: null },
+    { id: "T-2", outcome: "review", verdict: "needs-review", reason: null },
+    { id: "T-3", outcome: "review", verdict: "unverified", reason: expect.stringContaining("vouch review change T-3") },
+    { id: "T-4", outcome: "done", verdict: "verified" },
+  ]);
+  expect(model.requests).toHaveLength(3);
+});
+
 test("the commands lead from the handoff to the review, and show its findings", async () => {
   const { box } = await atWork(team, [answer(IN_DIFF, { ...IN_TASK, reason: "No.\x1b[2J" })]);
   await box.vouch("done", "T-1", "-m", "Did it.", "--as", "agent-1");
