@@ -160,6 +160,39 @@ describe("min_coverage", () => {
     expect(await box.json("status")).toMatchObject({ verdict: "verified", cautions: [] });
     expect(await box.json("done", "-m", "Both ways.")).toMatchObject({ status: "done", verdict: "verified" });
   });
+
+  const RAISED = `${TESTS}[cautions]\nraise = ["untested"]\n`;
+
+  async function finished(settings, files, { runs }) {
+    const box = await started({ ...PRICED, "vouch.toml": settings });
+    for (const [path, text] of Object.entries(files)) box.write(path, text);
+    if (runs) await box.run("run");
+    await box.run("done", "-m", "One way.");
+    return box;
+  }
+
+  const rechecked = async (box, ...flags) => (await box.json("recheck", "T-1", ...flags)).items[0].verdict;
+
+  test.each([
+    ["a share that was met", asking(50), "verified"],
+    ["a raised caution", RAISED, "needs-review"],
+  ])("a regression that is mended leaves %s as it was", async (_, settings, verdict) => {
+    const box = await finished(settings, LEFT, { runs: true });
+    const { cautions } = (await box.json("status", "T-1")).requirements[0];
+    box.write("test/later.test.js", "throw new Error();\n");
+    expect(await rechecked(box)).toBe("failing");
+    box.sh("rm test/later.test.js");
+    expect(await rechecked(box)).toBe(verdict);
+    expect((await box.json("status", "T-1")).requirements[0].cautions).toEqual(cautions);
+  });
+
+  test.each([
+    ["a share that two checks meet", asking(100, APART), BOTH, [], "verified"],
+    ["a raised caution", RAISED, LEFT, [], "needs-review"],
+    ["a share that is met, on the handoff's content", asking(50), LEFT, ["--clean"], "verified"],
+  ])("a recheck of a task that had no run finds %s", async (_, settings, files, flags, verdict) => {
+    expect(await rechecked(await finished(settings, files, { runs: false }), ...flags)).toBe(verdict);
+  });
 });
 
 describe("a declared file", () => {

@@ -7,12 +7,16 @@ import { describeResult } from "../../core/verdict/run-result.ts";
 import type { Rechecked, RecheckSubject } from "../../ledger/recheck/recheck.ts";
 import { cannotStart, requireRunnable } from "../../system/process/process.ts";
 import { someOf } from "../../util/text/text.ts";
+import { contentBefore, policyOf } from "../cautions/cautions.ts";
+import type { Change } from "../change/change.ts";
+import { changeOfTask } from "../change/task-change.ts";
+import { withCoverage } from "../coverage/coverage.ts";
 import { KnownTests } from "../change/known-tests.ts";
 import { presenceOf } from "../content/change-presence.ts";
 import { ContentStore } from "../content/content-store.ts";
 import { inScratchCopy } from "../content/scratch.ts";
 import { type CheckJob, declaredJob } from "../project/check-job.ts";
-import { checkNamed } from "../project/project.ts";
+import { type CautionPolicy, checkNamed } from "../project/project.ts";
 import { isTestPath } from "../project/test-paths.ts";
 import { PROJECT_FILE, requireRepository } from "../repository/repository.ts";
 import { type CheckRun, describeRun, evidenceOf } from "../runner/check-run.ts";
@@ -37,6 +41,8 @@ type Attempt =
   { job: CheckJob; execution: Execution; id: string; declaration: Declaration | null } | { problem: string };
 
 const BATCH = 200;
+
+const decidesByCoverage = ({ minCoverage, raise }: CautionPolicy) => minCoverage > 0 || raise.includes("untested");
 
 /** Reruns the checks of done tasks, each distinct check once, and tells the ledger what that showed for each task. */
 export async function recheck(
@@ -104,17 +110,28 @@ class Reruns {
     const absent = `missing: ${someOf(missing)}`;
     if (state === "absent") return { absent, reruns: [] };
 
+    const change = await this.#changeToCover(subject);
+    // Coverage is of one task's change, so it takes runs of their own. They are worth it only where it decides the verdict.
+    const covered = change && decidesByCoverage(await policyOf(change)) ? change : null;
+    const attempts = covered ? new Map<string, Attempt>() : this.#attempts;
+    const perform = async (job: CheckJob) =>
+      this.#executeHere(covered ? await withCoverage(job, contentBefore(covered), covered.content) : job);
     const reruns: Rerun[] = [];
     for (const check of subject.checks) {
-      const attempt =
-        this.#attempts.get(check.name) ?? (await this.#attempt(check.name, (job) => this.#executeHere(job)));
-      this.#attempts.set(check.name, attempt);
+      const attempt = attempts.get(check.name) ?? (await this.#attempt(check.name, perform));
+      attempts.set(check.name, attempt);
       reruns.push(await this.#rerun(subject, check, attempt));
     }
     // A change that was undone along with its tests fails no check, but it must not count as holding.
     const hasFailed = reruns.some((rerun) => "result" in rerun && rerun.result.outcome !== "passed");
     const isGone = missing.length === subject.code?.changes.length || missing.some(isTestPath);
     return state === "undone" && isGone && !hasFailed ? { absent, reruns: [] } : { absent: null, reruns };
+  }
+
+  /** The task's change, if its coverage is unknown and a pass could yet raise its verdict. */
+  async #changeToCover(subject: RecheckSubject): Promise<Change | null> {
+    const isOpen = subject.lacks_coverage && subject.checks.some(({ held }) => !held);
+    return isOpen ? changeOfTask(subject, this.#workspace.ledger, this.#scanned) : null;
   }
 
   async #executeHere(job: CheckJob): Promise<Execution> {
@@ -129,11 +146,14 @@ class Reruns {
     const original = this.#scanned;
     const store = new ContentStore(original.repository, original.env);
     const commit = await keptCommit(store, subject.task, subject.code);
+    const change = await this.#changeToCover(subject);
+    const kept = change && (await store.content(commit));
+    const covering = async (job: CheckJob) => (change && kept ? withCoverage(job, contentBefore(change), kept) : job);
     const reruns = await inScratchCopy(original.repository, store, { commit }, async (copy) => {
       const found: Rerun[] = [];
       for (const check of subject.checks) {
-        const attempt = await this.#attempt(check.name, (job) =>
-          executeInScratch(this.#workspace, job, { original, copy, linksDependencies: false }),
+        const attempt = await this.#attempt(check.name, async (job) =>
+          executeInScratch(this.#workspace, await covering(job), { original, copy, linksDependencies: false }),
         );
         found.push(await this.#rerun(subject, check, attempt));
       }

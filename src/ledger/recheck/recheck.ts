@@ -5,6 +5,7 @@ import type { Baseline, CodeLocation } from "../../core/measurement/kept-content
 import type { RecheckFacts, RecheckFinding, Rerun, RerunEvidence } from "../../core/measurement/task-facts.ts";
 import { actorKey, actorName } from "../../core/operation/caller.ts";
 import { isSuppliedCheck } from "../../core/task/task.ts";
+import { withSharedCoverage } from "../../core/verdict/shared-coverage.ts";
 import { hasValidPass, type Requirement, restsOnRuns, type Verdict } from "../../core/verdict/verdict.ts";
 import { insert } from "../../store/store.ts";
 import { someOf } from "../../util/text/text.ts";
@@ -28,6 +29,8 @@ export interface RecheckSubject {
   baseline: Baseline | null;
   /** `held` is whether the check stands as passed, so that another pass would change nothing. */
   checks: { name: string; held: boolean }[];
+  /** Whether a check had no pass at the handoff, so that what tests run of the change is still to be learnt. */
+  lacks_coverage: boolean;
 }
 
 export type RecheckOutcome = "holds" | "regressed" | "not in this checkout" | "unavailable";
@@ -45,6 +48,8 @@ export interface Rechecked {
  * affect.
  */
 const isRerun = (requirement: Requirement) => restsOnRuns(requirement) && !isSuppliedCheck(requirement.name);
+
+const lacksCoverage = ({ requirements }: Handoff) => !requirements.filter(isRerun).every(hasValidPass);
 
 /**
  * Whether another pass would change nothing. A pass on the handoff's own content still replaces one on later content.
@@ -78,7 +83,7 @@ export const recheckPlan = defineOperation({
       const checks = sinceHandoff(task, handoff)
         .filter(isRerun)
         .map((requirement) => ({ name: requirement.name, held: isSettled(task, requirement, input.clean ?? false) }));
-      subjects.push({ task: task.ref, handoff: handoff.id, code: handoff.code, baseline: task.baseline, checks });
+      subjects.push({ task: task.ref, handoff: handoff.id, code: handoff.code, baseline: task.baseline, checks, lacks_coverage: lacksCoverage(handoff) });
     }
     return { subjects };
   },
@@ -143,9 +148,10 @@ async function apply(
   const moved = new Map((task.rechecks ?? []).map((entry) => [entry.requirement.name, entry]));
   const failures: string[] = [];
   const problems = reruns.length === 0 ? ["it has no checks to run"] : [];
+  const judged = judgeReruns(task, handoff, reruns);
   for (const rerun of reruns) {
     const was = current.find((requirement) => restsOnRuns(requirement) && requirement.name === rerun.check);
-    const effect = was && effectOf(task, was, rerun, clean);
+    const effect = was && effectOf(task, was, judged.find(({ name }) => name === rerun.check) ?? was, rerun, clean);
     if (!effect) continue;
     if ("problem" in effect) problems.push(`${rerun.check}: ${effect.problem}`);
     else {
@@ -179,15 +185,35 @@ async function apply(
   return tell(outcome, reason, await saveTask(context, task, { rechecks, verdict }));
 }
 
+/**
+ * What each rerun says. Cautions, raised or not, are about the task's own change, so a check that had passed at the
+ * handoff keeps the ones that it had then.
+ */
+function judgeReruns(task: Task, handoff: Handoff, reruns: readonly Rerun[]): Requirement[] {
+  const judged = reruns.flatMap((rerun) => {
+    if ("problem" in rerun) return [];
+    const then = handoff.requirements.filter(isRerun).find(({ name }) => name === rerun.check);
+    if (!then || !hasValidPass(then)) return judgeRun(task, rerun);
+    const { concerns, coverage } = rerun.result;
+    const kept = {
+      cautions: then.cautions,
+      concerns: [...concerns.filter(({ raised }) => !raised), ...then.concerns.filter(({ raised }) => raised)],
+      coverage: lacksCoverage(handoff) ? coverage : undefined,
+    };
+    return judgeRun(task, { ...rerun, result: { ...rerun.result, ...kept } });
+  });
+  return withSharedCoverage(judged);
+}
+
 /** The requirement after a rerun, or a problem that leaves it as it is. Undefined where the rerun changes nothing. */
 function effectOf(
   task: Task,
   was: Requirement,
+  now: Requirement,
   rerun: Rerun,
   clean: boolean,
 ): Requirement | { problem: string } | undefined {
   if ("problem" in rerun) return { problem: rerun.problem };
-  const now = judgeRun(task, rerun);
   if (now.state === "failed") return now;
   if (!hasValidPass(now)) return { problem: now.reason ?? now.state };
   const failedClean = task.rechecks?.some((last) => last.requirement.name === was.name && last.clean);
