@@ -37,6 +37,28 @@ export function sampleInTurns(subjects, { warmUps = WARM_UPS, rounds = ROUNDS } 
   return samples;
 }
 
+/** The wall time of one run, and the processor time of its whole process tree, which the shell's `times` gives. */
+function costOf(subject, scratch) {
+  const file = join(scratch, "times");
+  const wall = runOnce({ ...subject, argv: ["sh", "-c", '"$@" && times >"$0"', file, ...subject.argv] });
+  const parts = [...readFileSync(file, "utf8").matchAll(/(\d+)m([\d.]+)s/g)];
+  return { wall, cpu: parts.reduce((sum, [, minutes, seconds]) => sum + 60_000 * minutes + 1000 * seconds, 0) };
+}
+
+/**
+ * Each subject's least cost over the rounds, for work that is fixed and bound by the processor, where noise only adds.
+ * Every other round goes in reverse, so that a drift favours none.
+ */
+export function leastCosts(subjects, scratch, rounds) {
+  const costs = new Map(subjects.map((subject) => [subject, []]));
+  for (let round = 0; round < rounds; round++)
+    for (const subject of round % 2 ? subjects.toReversed() : subjects) costs.get(subject).push(costOf(subject, scratch));
+  return [...costs.values()].map((all) => ({
+    wall: Math.min(...all.map(({ wall }) => wall)),
+    cpu: Math.min(...all.map(({ cpu }) => cpu)),
+  }));
+}
+
 /** Peak resident memory of a Node subject in MiB, from a run of its own, since the probe takes time. */
 export function peakMemory(subject, scratch) {
   const [probe, peak] = [join(scratch, "probe.cjs"), join(scratch, "peak")];

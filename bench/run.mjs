@@ -1,5 +1,5 @@
 // What `vouch run` adds to a suite of ten seconds.
-import { compare, median, sampleInTurns } from "./measure.mjs";
+import { compare, leastCosts, median, sampleInTurns } from "./measure.mjs";
 import { makeProject } from "./project.mjs";
 
 const [FILES, TESTS, SECONDS] = [10, 20, 10];
@@ -21,10 +21,11 @@ function projectWith(scratch, name, tests) {
 }
 
 const COVERAGE_TARGET = 1.25;
+const PAIRS = Number(process.env.BENCH_ROUNDS ?? 8);
 
 /** Its loop is hot, and has a line that never runs. That is the dearest case for coverage. */
-const hashing = (version) => `exports.hash = (rounds) => {
-  let hash = ${version};
+const HASHING = `exports.hash = (rounds) => {
+  let hash = 1;
   for (let round = 0; round < rounds; round++) {
     hash = (Math.imul(hash, 31) + round) | 0;
     if (rounds < 0) {
@@ -37,17 +38,18 @@ const hashing = (version) => `exports.hash = (rounds) => {
 
 function benchCoverage(scratch) {
   const project = projectWith(scratch, "busy", 'test("hashes", () => void require("../hash.js").hash(6e8));');
-  let version = 0;
-  const prepare = () => project.write("hash.js", hashing(++version));
+  project.write("hash.js", HASHING);
   const subjects = [
-    project.subject("node --test", [process.execPath, "--test", "--test-concurrency=1"], { prepare }),
-    project.vouchSubject("vouch run, with coverage", ["run"], {
+    project.subject("node --test", [process.execPath, "--test", "--test-concurrency=1"]),
+    project.vouchSubject("vouch run, with coverage", ["run", "--force"], {
       prints: /✓ tests +10 passed/,
-      prepare,
       maxRatio: COVERAGE_TARGET,
     }),
-  ];
-  return timed("A suite that keeps the processor busy in changed code", subjects, scratch);
+  ].map((subject) => ({ ...subject, skipsMemory: true }));
+  const costs = leastCosts(subjects, scratch, PAIRS);
+  const isMet = (title, kind) =>
+    compare(`A suite that keeps the processor busy in changed code: ${title}`, subjects, scratch, costs.map((cost) => cost[kind]));
+  return [isMet("least wall time", "wall"), isMet("least processor time", "cpu")].every(Boolean);
 }
 
 function timed(title, subjects, scratch) {
