@@ -52,7 +52,8 @@ function costOf(subject, scratch) {
 export function leastCosts(subjects, scratch, rounds) {
   const costs = new Map(subjects.map((subject) => [subject, []]));
   for (let round = 0; round < rounds; round++)
-    for (const subject of round % 2 ? subjects.toReversed() : subjects) costs.get(subject).push(costOf(subject, scratch));
+    for (const subject of round % 2 ? subjects.toReversed() : subjects)
+      costs.get(subject).push(costOf(subject, scratch));
   return [...costs.values()].map((all) => ({
     wall: Math.min(...all.map(({ wall }) => wall)),
     cpu: Math.min(...all.map(({ cpu }) => cpu)),

@@ -48,7 +48,12 @@ function benchCoverage(scratch) {
   ].map((subject) => ({ ...subject, skipsMemory: true }));
   const costs = leastCosts(subjects, scratch, PAIRS);
   const isMet = (title, kind) =>
-    compare(`A suite that keeps the processor busy in changed code: ${title}`, subjects, scratch, costs.map((cost) => cost[kind]));
+    compare(
+      `A suite that keeps the processor busy in changed code: ${title}`,
+      subjects,
+      scratch,
+      costs.map((cost) => cost[kind]),
+    );
   return [isMet("least wall time", "wall"), isMet("least processor time", "cpu")].every(Boolean);
 }
 

@@ -71,7 +71,7 @@ test("findings that are not required stay while the content is the same, and mee
   box.sh("rm NOTES");
   await box.json("edit", "--mutate");
   expect((await box.json("status")).requirements[1]).toMatchObject({ name: "mutants-noticed", state: "missing" });
-  await box.json("edit", "--no-mutate");
+  await box.json("edit", "--drop-mutate");
   expect((await box.json("done", "-m", "Halved.")).handoff).toMatchObject({ verdict: "verified", cautions });
 });
 

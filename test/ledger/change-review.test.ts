@@ -236,7 +236,9 @@ test("a worker asks where the task requires it, and says what is left if it cann
   const { dev, box } = await team({ ...PROJECT, "vouch.toml": toml });
   const printed = JSON.stringify({ type: "result", subtype: "success", is_error: false, result: "Did it." });
   const program = join(box.env.HOME, "bin", "claude");
-  writeFileSync(program, `#!/bin/sh\ncat >/dev/null\necho "// $$" >>src/price.js\necho '${printed}'\n`, { mode: 0o755 });
+  writeFileSync(program, `#!/bin/sh\ncat >/dev/null\necho "// $$" >>src/price.js\necho '${printed}'\n`, {
+    mode: 0o755,
+  });
   await dev.set("gates.require_proof", "true");
   await dev.add("Take 10% off", REQUIRED);
   await dev.add("Round down", { ...REQUIRED, after: ["T-1"] });

@@ -1,15 +1,14 @@
 // Finds stubs, swallowed errors and suppressions in new source, and new packages in manifests.
 
-import { isGenerated } from "../project/product-code.ts";
 import type { Caution, CautionKind } from "../../core/verdict/caution.ts";
 import { ECOSYSTEMS, ecosystemOf } from "../../ecosystems/index.ts";
 import { clip, plural, someOf, unique } from "../../util/text/text.ts";
+import { isGenerated } from "../project/product-code.ts";
 import { type EditedFile, newMatches } from "./new-lines.ts";
 
 /** In any language: an error that says the work is not done, or a comment that does. */
 const STUB =
   /\b(throw|raise|panic|abort|fatal)\b[^\n"'`]*["'`][^\n"'`]*?(not (yet )?implemented( yet)?\W*["'`]|implement me|\bTODO\b)|(\/\/|#|\/\*)\s*((TODO|FIXME)\W+(implement|finish|fill in|replace with (a |the )?real)\b|(placeholder|stub|dummy|fake) implementation)/i;
-
 
 export async function cautionsInSource(file: EditedFile): Promise<Caution[]> {
   const { path, after } = file;

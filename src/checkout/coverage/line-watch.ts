@@ -16,9 +16,9 @@ import {
 import type { RunPlace } from "../../ecosystems/interface/run-support.ts";
 import { pathWithin, textOrEmpty } from "../../system/files/files.ts";
 import { clip } from "../../util/text/text.ts";
+import { isBuiltPath } from "../project/product-code.ts";
 import { isTestPath } from "../project/test-paths.ts";
 import type { ChangedFile } from "./changed-code.ts";
-import { isBuiltPath } from "../project/product-code.ts";
 
 interface PlannedFile {
   path: string;

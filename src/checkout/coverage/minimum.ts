@@ -7,8 +7,8 @@ import { fingerprint } from "../../util/hash/hash.ts";
 import { clip } from "../../util/text/text.ts";
 import { changedPaths, type FileTree } from "../content/content.ts";
 import type { CheckJob } from "../project/check-job.ts";
-import { changedCode } from "./changed-code.ts";
 import { isPathToTest } from "../project/product-code.ts";
+import { changedCode } from "./changed-code.ts";
 
 interface Contents {
   before: FileTree;

@@ -3,9 +3,8 @@
 import { readFileSync, writeFileSync } from "node:fs";
 import { formatDuration, MINUTE, parseDuration, SECOND } from "../../core/input/duration.ts";
 import { type Caution, plainCaution } from "../../core/verdict/caution.ts";
-import type { Coverage, RunResult } from "../../core/verdict/run-evidence.ts";
 import { linesIn } from "../../core/verdict/coverage.ts";
-import type { CautionPolicy } from "../project/project.ts";
+import type { Coverage, RunResult } from "../../core/verdict/run-evidence.ts";
 import { plural } from "../../util/text/text.ts";
 import { contentBefore, policyOf, underPolicy } from "../cautions/cautions.ts";
 import { editedFiles } from "../cautions/new-lines.ts";
@@ -14,6 +13,7 @@ import { changedPaths } from "../content/content.ts";
 import { withCoverage } from "../coverage/coverage.ts";
 import type { CheckJob } from "../project/check-job.ts";
 import { isPathToTest } from "../project/product-code.ts";
+import type { CautionPolicy } from "../project/project.ts";
 import { bytePath, diskPath } from "../snapshot/byte-paths.ts";
 import { FILE_MODES } from "../snapshot/snapshot.ts";
 import { isViable, type Mutant, mutantsOf } from "./mutants.ts";
@@ -58,7 +58,9 @@ export async function mutate(change: Change, place: MutationPlace, request: Muta
   const coverages: (Coverage | undefined)[] = [];
   let usual = 0;
   for (const job of request.jobs) {
-    const { outcome, duration_ms, coverage } = await place.run(await withCoverage(job, contentBefore(change), change.content));
+    const { outcome, duration_ms, coverage } = await place.run(
+      await withCoverage(job, contentBefore(change), change.content),
+    );
     if (outcome === "interrupted") return ended(outcome, "the run was interrupted");
     if (outcome !== "passed")
       return ended(
@@ -113,8 +115,7 @@ export async function mutate(change: Change, place: MutationPlace, request: Muta
 
 async function mutantsIn(change: Change): Promise<Mutant[]> {
   const [before, after] = [contentBefore(change), change.content];
-  const isSource = (path: string) =>
-    isPathToTest(path) && after.get(path)?.mode !== FILE_MODES.link;
+  const isSource = (path: string) => isPathToTest(path) && after.get(path)?.mode !== FILE_MODES.link;
   const mutants: Mutant[] = [];
   for (const file of await editedFiles(before, after, changedPaths(before, after).filter(isSource)))
     mutants.push(...(await mutantsOf(file)));

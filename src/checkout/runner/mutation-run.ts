@@ -25,6 +25,10 @@ export async function mutateCheckout(
       return mutate(known, { root: copy.root, run }, request);
     });
   const unknown = plainResult("unavailable", "what the task started from is not on this machine");
-  const result = { ...unknown, ...(change && (await inCopy(change))), ...(request.isRequired && { required: true as const }) };
+  const result = {
+    ...unknown,
+    ...(change && (await inCopy(change))),
+    ...(request.isRequired && { required: true as const }),
+  };
   return { result, log: new RunLog(), tally: null, after: original, environmentConcerns: [] };
 }

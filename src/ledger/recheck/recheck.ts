@@ -83,7 +83,14 @@ export const recheckPlan = defineOperation({
       const checks = sinceHandoff(task, handoff)
         .filter(isRerun)
         .map((requirement) => ({ name: requirement.name, held: isSettled(task, requirement, input.clean ?? false) }));
-      subjects.push({ task: task.ref, handoff: handoff.id, code: handoff.code, baseline: task.baseline, checks, lacks_coverage: lacksCoverage(handoff) });
+      subjects.push({
+        task: task.ref,
+        handoff: handoff.id,
+        code: handoff.code,
+        baseline: task.baseline,
+        checks,
+        lacks_coverage: lacksCoverage(handoff),
+      });
     }
     return { subjects };
   },
