@@ -21,6 +21,7 @@ function addFees(box) {
 const TEST_HALF = `echo 'test("half", () => equal(fee(4) + fee(0.5), 2.25));' >> test/fee.test.js`;
 
 const AT_HALF = { kind: "unnoticed", path: "src/fee.js", line: 4 };
+const UNDONE = { ...AT_HALF, line: 2, message: "no test fails if the change to lines 2-4 is undone" };
 const UNRUN = { ...AT_HALF, message: "no test would notice a mutant in lines that none runs: 4" };
 
 async function withFees(settings = "") {
@@ -37,7 +38,7 @@ test("check --mutate names the lines that no test notices, and leaves the files 
   const source = box.read("src/fee.js");
   const report = await box.json("check", "--mutate");
   expect(report.verdict).toBe("verified");
-  expect(report.cautions).toEqual([UNRUN]);
+  expect(report.cautions).toEqual([UNDONE, UNRUN]);
   expect([box.read("src/fee.js"), box.has(".git/vouch")]).toEqual([source, false]);
 
   box.sh(`${TEST_HALF} && git checkout -qb topic && git commit -qam fees && git checkout -q main`);
@@ -63,7 +64,7 @@ test("a task can require it, and then what goes unnoticed or untried needs revie
 test("findings that are not required stay while the content is the same, and meet no later requirement", async () => {
   const box = await withFees();
   box.sh(`echo 'test("runs", () => void fee(4));' >> test/fee.test.js`);
-  const cautions = [{ ...AT_HALF, message: "no test fails if this line is `return cents * 2;`" }];
+  const cautions = [UNDONE, { ...AT_HALF, message: "no test fails if this line is `return cents * 2;`" }];
   expect((await box.json("run", "--mutate")).cautions).toEqual(cautions);
   expect(await box.json("status")).toMatchObject({ verdict: "verified", requirements: [{ name: "tests" }], cautions });
   box.write("NOTES", "More.\n");
@@ -80,7 +81,7 @@ test("they need review where the project has raised them", async () => {
   await box.run("run", "--mutate");
   expect((await box.json("status")).requirements[1]).toMatchObject({
     state: "needs-review",
-    concerns: [{ message: UNRUN.message }],
+    concerns: [{ line: 2 }, { message: UNRUN.message }],
   });
   await box.vouch("done", "-m", "Halved.");
   expect((await box.json("approve", "T-1")).verdict).toBe("verified");
