@@ -1,5 +1,8 @@
 import { defineConfig } from "vitest/config";
 
+// Tests start thousands of programs, and Linux copies the worker's page tables for each. Huge pages make that five times as quick.
+process.env.GLIBC_TUNABLES = "glibc.malloc.hugetlb=1";
+
 export default defineConfig({
   test: {
     include: ["test/**/*.test.ts"],
@@ -10,6 +13,7 @@ export default defineConfig({
     isolate: false,
     testTimeout: 120_000,
     hookTimeout: 60_000,
-    maxWorkers: 2,
+    // One more than two cores, since tests often wait for a process.
+    maxWorkers: 3,
   },
 });

@@ -26,7 +26,7 @@ function installed() {
   return { box, bin: join(modules, "vouch-ledger", manifest.bin.vouch) };
 }
 
-test("the packed package has a working command and a typed library", () => {
+test("the packed package has a working command and a typed library", { tags: "slow" }, () => {
   const { box, bin } = installed();
   box.sh(`${bin} add Packed && ${bin} next && ${bin} run`);
   const reporters = (cwd) => globSync("src/ecosystems/*/reporters", { cwd }).sort();

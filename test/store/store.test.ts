@@ -24,7 +24,7 @@ async function race(box, count, body) {
 }
 
 onBothDatabases("the store", (makeTeam) => {
-  test("of 32 processes that race for a task, one wins", async () => {
+  test("of 32 processes that race for a task, one wins", { tags: "slow" }, async () => {
     const { dev, box } = await makeTeam();
     await dev.add("The prize");
     const results = await race(
@@ -36,7 +36,9 @@ onBothDatabases("the store", (makeTeam) => {
     expect(winners).toEqual([(await box.json("show", "T-1")).holder]);
   });
 
-  test("16 processes that create the ledger together and write 50 times each leave 800 tasks", async () => {
+  test("16 processes that create the ledger together and write 50 times each leave 800 tasks", {
+    tags: "slow",
+  }, async () => {
     const { dev, box, sql } = await makeTeam();
     const results = await race(
       box,

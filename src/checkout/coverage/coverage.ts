@@ -4,7 +4,6 @@ import type { Coverage } from "../../core/verdict/run-evidence.ts";
 import type { RunPlace, StartedRun } from "../../ecosystems/interface/run-support.ts";
 import type { FileTree } from "../content/content.ts";
 import type { CheckJob } from "../project/check-job.ts";
-import { ReportFiles } from "../test-reports/report-files.ts";
 import { type ChangedCode, changedCode } from "./changed-code.ts";
 import { LineWatch } from "./line-watch.ts";
 
@@ -29,10 +28,15 @@ export interface CoverageReader extends Pick<StartedRun, "watchLines"> {
 }
 
 /** Call this before the run, unless `beganAt` says when a harness began it. */
-export function openCoverage({ check, changed }: CoveredJob, place: RunPlace, beganAt?: number): CoverageReader {
+export async function openCoverage(
+  { check, changed }: CoveredJob,
+  place: RunPlace,
+  beganAt?: number,
+): Promise<CoverageReader> {
   const unwatched = (read: CoverageReader["read"]) => ({ watchLines: () => [], read });
   if (!changed || changed.reason) return unwatched(async () => changed && { files: [], reason: changed.reason });
   if (typeof check.coverage === "string") {
+    const { ReportFiles } = await import("../test-reports/report-files.ts");
     const declared = new ReportFiles(place.root, [check.coverage], beganAt);
     return unwatched(async () => {
       const { coverageInFiles } = await import("./coverage-file.ts");

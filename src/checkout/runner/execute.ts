@@ -48,7 +48,7 @@ export async function execute(
   const reader = await RunReader.open(job, root);
   const sink = () => reader.sink((line) => onProgress?.({ type: "output", check, line }));
   const was = narrowToInputs(before, job.check);
-  const { watchLines, read: readCoverage } = openCoverage(job, supported.place);
+  const { watchLines, read: readCoverage } = await openCoverage(job, supported.place);
   const run = await prepareRun(supported, { readsTests: job.readsTests, isCopy: original !== undefined, watchLines });
   const edits = rewrites ? undefined : new EditWatch(root, was);
   let execution: Execution | undefined;

@@ -44,12 +44,10 @@ export async function judgeHarnessRun(
   const ended = { exitCode: status, signal: null, stoppedBy, durationMs: duration_ms } as const;
   const { result, ...read } = await reader.conclude(ended, changes);
   const supported = await supportFor(job.command, after);
-  if (result.outcome === "passed")
-    result.coverage = await openCoverage(
-      await coveringTask(job, plan, ledger, after),
-      supported.place,
-      began_at,
-    ).read();
+  if (result.outcome === "passed") {
+    const coverage = await openCoverage(await coveringTask(job, plan, ledger, after), supported.place, began_at);
+    result.coverage = await coverage.read();
+  }
   const { environment, concerns } = describeEnvironment(supported, job, {
     rememberIn: after.repository,
   });

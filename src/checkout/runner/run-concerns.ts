@@ -1,10 +1,7 @@
-import { VouchError } from "../../core/errors/errors.ts";
 import { type Concern, plainConcern } from "../../core/verdict/concern.ts";
 import type { RunResult } from "../../core/verdict/run-evidence.ts";
-import type { Tally } from "../../ecosystems/interface/tally.ts";
 import type { LedgerClient } from "../../ledger/ledger.ts";
 import type { ProofPlan } from "../../ledger/proof/proof-plan.ts";
-import { cannotStart } from "../../system/process/process.ts";
 import { fingerprint } from "../../util/hash/hash.ts";
 import { contentBefore, fileCautions, runCautions } from "../cautions/cautions.ts";
 import { openAlterations, weakenedTests } from "../change/change.ts";
@@ -20,7 +17,6 @@ import type { CheckoutScan } from "../snapshot/checkout-scan.ts";
 import type { CallControls } from "../workspace/workspace.ts";
 import type { Execution } from "./execute.ts";
 import { outstandingBeside } from "./jobs.ts";
-import { executeOnCopy } from "./scratch-run.ts";
 import { adviceOnUnread } from "./unread-advice.ts";
 
 /** Without `controls`, no further command may be run. */
@@ -114,7 +110,12 @@ export async function guardRun(
     const concern = plainConcern("tests", fingerprint(["no baseline", after.snapshot.version]), message);
     return { concerns: job.runsTests ? [concern] : [] };
   }
-  const runOn = controls && ((content: FileTree) => tallyOf(executeOnCopy(controls, job, original, content)));
+  const runOn =
+    controls &&
+    (async (content: FileTree) => {
+      const { executeOnCopy, tallyOf } = await import("./scratch-run.ts");
+      return tallyOf(executeOnCopy(controls, job, original, content));
+    });
   const run = tally && !tally.whyInconclusive() ? { tally, knownTests, runOn } : undefined;
   const open = await openAlterations(change);
   const declared = await declarationChange(change, job.check.name, open);
@@ -128,13 +129,4 @@ export async function guardRun(
     ...(change.base && { base: { commit: change.base.commit, declares_check: declared.isMergedIn } }),
     ...(weakened.isEarlierRunUnknown && { start_unknown: true }),
   };
-}
-
-/** What the tests did in a run that is made only to be compared with. */
-export async function tallyOf(run: Promise<Execution>): Promise<Tally | null> {
-  // A command that only the present content can run says nothing about earlier content.
-  const execution = await run.catch((error: unknown) => (cannotStart(error) ? null : Promise.reject(error)));
-  if (execution?.result.outcome !== "interrupted") return execution?.tally ?? null;
-  const message = "The run was interrupted while its tests were compared with the earlier ones.";
-  throw new VouchError("interrupted", message, "Run it again.");
 }

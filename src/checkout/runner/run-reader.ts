@@ -9,9 +9,8 @@ import type { ProcessExit, Sink } from "../../system/process/process.ts";
 import { clip } from "../../util/text/text.ts";
 import type { CheckJob } from "../project/check-job.ts";
 import { combineResults } from "../test-reports/combine-results.ts";
-import { ReportFiles } from "../test-reports/report-files.ts";
+import type { ReportFiles } from "../test-reports/report-files.ts";
 import type { RunnerEvents, RunnerResults } from "../test-reports/runner-results.ts";
-import { readRunnerResults } from "../test-reports/runner-results.ts";
 import { OutputReader } from "../test-reports/test-reports.ts";
 import { RunLog } from "./run-log.ts";
 
@@ -33,15 +32,20 @@ export class RunReader {
 
   /** Call this before the run, unless `beganAt` says when that began. */
   static async open(job: CheckJob, root: string, beganAt?: number): Promise<RunReader> {
-    return new RunReader(job, job.readsTests ? new OutputReader(await loadRunners()) : null, root, beganAt);
+    const { readsTests, check } = job;
+    // The readers of files take milliseconds to load, which a hook seldom needs to spend.
+    const reports =
+      readsTests && check.report.length > 0
+        ? new (await import("../test-reports/report-files.ts")).ReportFiles(root, check.report, beganAt)
+        : null;
+    return new RunReader(job, readsTests ? new OutputReader(await loadRunners()) : null, reports, root);
   }
 
-  private constructor(job: CheckJob, output: OutputReader | null, root: string, beganAt?: number) {
-    const { report } = job.check;
+  private constructor(job: CheckJob, output: OutputReader | null, reports: ReportFiles | null, root: string) {
     this.#secrets = secretMask(job.command.env);
     this.#output = output;
+    this.#reports = reports;
     this.#root = root;
-    this.#reports = job.readsTests && report.length > 0 ? new ReportFiles(root, report, beganAt) : null;
   }
 
   sink(onLine?: (line: string) => void): Sink {
@@ -53,7 +57,8 @@ export class RunReader {
     });
   }
 
-  readRunners(runs: readonly RunnerEvents[]): Promise<RunnerResults | undefined> {
+  async readRunners(runs: readonly RunnerEvents[]): Promise<RunnerResults | undefined> {
+    const { readRunnerResults } = await import("../test-reports/runner-results.ts");
     return readRunnerResults(runs, this.#root, this.#secrets);
   }
 

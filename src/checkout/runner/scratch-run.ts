@@ -1,6 +1,8 @@
 import { delimiter, join, relative } from "node:path";
+import { VouchError } from "../../core/errors/errors.ts";
 import { anyPattern, ECOSYSTEMS } from "../../ecosystems/index.ts";
-import { requireRunnable } from "../../system/process/process.ts";
+import type { Tally } from "../../ecosystems/interface/tally.ts";
+import { cannotStart, requireRunnable } from "../../system/process/process.ts";
 import { someOf } from "../../util/text/text.ts";
 import { contentOnDisk, type FileTree } from "../content/content.ts";
 import { ContentStore } from "../content/content-store.ts";
@@ -101,4 +103,13 @@ export async function executeOnCopy(
     if (content) await replaceContent(copy, contentOnDisk(repository.root, snapshot), content);
     return executeInScratch(controls, job, { original, copy, linksDependencies: true });
   });
+}
+
+/** What the tests did in a run that is made only to be compared with. */
+export async function tallyOf(run: Promise<Execution>): Promise<Tally | null> {
+  // A command that only the present content can run says nothing about earlier content.
+  const execution = await run.catch((error: unknown) => (cannotStart(error) ? null : Promise.reject(error)));
+  if (execution?.result.outcome !== "interrupted") return execution?.tally ?? null;
+  const message = "The run was interrupted while its tests were compared with the earlier ones.";
+  throw new VouchError("interrupted", message, "Run it again.");
 }
