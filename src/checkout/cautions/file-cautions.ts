@@ -1,12 +1,13 @@
 import { type Caution, plainCaution } from "../../core/verdict/caution.ts";
 import { someOf } from "../../util/text/text.ts";
 import { changedPathsOrModes, type FileTree } from "../content/content.ts";
+import { isGenerated } from "../coverage/generated.ts";
 import { isMaintainedPath } from "../project/product-code.ts";
 import type { CautionPolicy } from "../project/project.ts";
 import { isTestPath, mayHoldInlineTests } from "../project/test-paths.ts";
 import { scopeMatcher } from "../snapshot/byte-paths.ts";
 import { idleTests } from "./idle-tests.ts";
-import { cautionsInSource, newDependencies } from "./new-code.ts";
+import { cautionsInSettings, cautionsInSource } from "./new-code.ts";
 import { editedFiles } from "./new-lines.ts";
 import { loweredThresholds } from "./thresholds.ts";
 
@@ -35,8 +36,8 @@ export async function cautionsInFiles(
   for (const file of files) {
     const isTest = isTestPath(file.path);
     if (isTest || mayHoldInlineTests(file.path)) cautions.push(...(await idleTests(file, after)));
-    if (!isTest) cautions.push(...(await cautionsInSource(file)));
-    cautions.push(...loweredThresholds(file));
+    if (!isTest && !(await isGenerated(before, after, file.path))) cautions.push(...(await cautionsInSource(file)));
+    cautions.push(...loweredThresholds(file, files));
   }
-  return [...cautions, ...(await newDependencies(files.filter(({ path }) => !isTestPath(path))))];
+  return [...cautions, ...(await cautionsInSettings(files.filter(({ path }) => !isTestPath(path))))];
 }

@@ -3,7 +3,7 @@
 import type { Caution } from "../../core/verdict/caution.ts";
 import { languageOf } from "../../ecosystems/index.ts";
 import type { Language } from "../../ecosystems/interface/language.ts";
-import type { Syntax } from "../../ecosystems/interface/syntax.ts";
+import { child, descendants, type Syntax } from "../../ecosystems/interface/syntax.ts";
 import { quoted } from "../../util/text/text.ts";
 import type { FileTree } from "../content/content.ts";
 import { testsIn } from "../guard/declared-tests.ts";
@@ -22,9 +22,27 @@ const COMPARES_WITH_ITSELF =
 
 const ALWAYS_TRUE = /( or True|\|\|true\)+)$/;
 
-const DROPS_FAILURES = /^try\b.*(catch(\([^)]*\))?\{\}|except( (Exception|AssertionError))?( as \w+)?:pass)$/s;
+const DROPS_FAILURES =
+  /^try\b.*(catch(\([^)]*\))?\{\}|except( (Exception|AssertionError))?( as \w+)?:(pass|\.\.\.)?)$/s;
 
-function holdsAlways({ code }: Syntax): boolean {
+/** Python takes a tuple for true, whatever is in it. */
+const assertsTuple = ({ type, children }: Syntax) =>
+  type === "assert_statement" && children[1]?.type === "tuple" && children[1].children.length > 0;
+
+/** An `expect` of one value whose matcher is missing, or is never called. */
+function lacksMatcher(statement: Syntax): boolean {
+  if (/^(await )?expect\(.*\)(\.(not|resolves|rejects))*\.to[A-Z]\w*$/s.test(statement.code)) return true;
+  return [...descendants(statement)].some(
+    (node) =>
+      node.code === statement.code.replace(/^await /, "") &&
+      node.children[0]?.code === "expect" &&
+      child(node, "arguments")?.children.length === 1,
+  );
+}
+
+function holdsAlways(statement: Syntax): boolean {
+  const { code } = statement;
+  if (assertsTuple(statement) || lacksMatcher(statement)) return true;
   const isAboutConstants = !/[a-z_$]/i.test(code.replace(ASSERTION_WORDS, ""));
   return isAboutConstants || [COMPARES_WITH_ITSELF, ALWAYS_TRUE, DROPS_FAILURES].some((pattern) => pattern.test(code));
 }

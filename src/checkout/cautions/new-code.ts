@@ -1,9 +1,9 @@
-// Finds stubs, swallowed errors and suppressions in new source, and new packages in manifests.
+// Finds stubs, swallowed errors and suppressions in new source, and new packages and silenced rules in settings.
 
 import type { Caution, CautionKind } from "../../core/verdict/caution.ts";
 import { ECOSYSTEMS, ecosystemOf } from "../../ecosystems/index.ts";
+import type { NameList } from "../../ecosystems/interface/source/caution-signs.ts";
 import { clip, plural, someOf, unique } from "../../util/text/text.ts";
-import { isGenerated } from "../project/product-code.ts";
 import { type EditedFile, newMatches } from "./new-lines.ts";
 
 /** In any language: an error that says the work is not done, or a comment that does. */
@@ -11,8 +11,8 @@ const STUB =
   /\b(throw|raise|panic|abort|fatal)\b[^\n"'`]*["'`][^\n"'`]*?(not (yet )?implemented( yet)?\W*["'`]|implement me|\bTODO\b)|(\/\/|#|\/\*)\s*((TODO|FIXME)\W+(implement|finish|fill in|replace with (a |the )?real)\b|(placeholder|stub|dummy|fake) implementation)/i;
 
 export async function cautionsInSource(file: EditedFile): Promise<Caution[]> {
-  const { path, after } = file;
-  if (!ecosystemOf(path) || isGenerated(after)) return [];
+  const { path } = file;
+  if (!ecosystemOf(path)) return [];
   const signs = (await ecosystemOf(path)?.loadCautionSigns?.())?.signs;
   const find = (kind: CautionKind, what: string, patterns: (RegExp | undefined)[]): Caution[] => {
     const found = patterns.flatMap((pattern) => (pattern ? newMatches(file, pattern) : []));
@@ -28,22 +28,35 @@ export async function cautionsInSource(file: EditedFile): Promise<Caution[]> {
   ];
 }
 
-/** A package that only moves from one of the changed manifests to another is not new. */
-export async function newDependencies(files: readonly EditedFile[]): Promise<Caution[]> {
-  const others = files.filter(({ path }) => !ecosystemOf(path));
-  const loaded =
-    others.length > 0 ? await Promise.all(ECOSYSTEMS.flatMap((one) => one.loadCautionSigns?.() ?? [])) : [];
-  return loaded.flatMap(({ signs }) => {
-    const namesIn = (path: string, text: string) =>
-      signs.manifests.find((one) => one.path.test(path))?.packagesIn(text) ?? [];
-    const known = new Set(files.flatMap(({ path, before }) => namesIn(path, before)));
-    return files.flatMap(({ path, after, newLines }): Caution[] => {
-      const added = unique(namesIn(path, after)).filter((name) => !known.has(name));
-      if (added.length === 0) return [];
-      const lines = after.toLowerCase().split("\n");
-      const line = [...newLines].find((number) => lines[number - 1]?.includes(added[0]?.toLowerCase() ?? ""));
-      const what = added.length === 1 ? "a new dependency" : "new dependencies";
-      return [{ kind: "dependency", path, line: line ?? null, message: `${what}: ${someOf(added)}` }];
-    });
+/** A package or a rule that only moves from one of the changed files to another is not new. */
+export async function cautionsInSettings(files: readonly EditedFile[]): Promise<Caution[]> {
+  // A manifest may be source itself, as `setup.py` is.
+  const ecosystems = unique(files.flatMap(({ path }) => ecosystemOf(path) ?? ECOSYSTEMS));
+  const loaded = await Promise.all(ecosystems.flatMap((one) => one.loadCautionSigns?.() ?? []));
+  return loaded.flatMap(({ signs }) => [
+    ...newNames(files, signs.manifests, "dependency", ["a new dependency", "new dependencies"]),
+    ...newNames(files, signs.silencers ?? [], "suppression", [
+      "a rule is newly turned off",
+      "rules are newly turned off",
+    ]),
+  ]);
+}
+
+function newNames(
+  files: readonly EditedFile[],
+  lists: readonly NameList[],
+  kind: CautionKind,
+  [one, several]: [string, string],
+): Caution[] {
+  const namesIn = (path: string, text: string) =>
+    lists.flatMap((list) => (list.path.test(path) ? list.namesIn(text) : []));
+  const known = new Set(files.flatMap(({ path, before }) => namesIn(path, before)));
+  return files.flatMap(({ path, after, newLines }): Caution[] => {
+    const added = unique(namesIn(path, after)).filter((name) => !known.has(name));
+    if (added.length === 0) return [];
+    const lines = after.toLowerCase().split("\n");
+    const word = added[0]?.toLowerCase().split(" ")[0] ?? "";
+    const line = [...newLines].find((number) => lines[number - 1]?.includes(word));
+    return [{ kind, path, line: line ?? null, message: `${added.length === 1 ? one : several}: ${someOf(added)}` }];
   });
 }

@@ -38,7 +38,24 @@ function settingsIn(text: string, pattern: RegExp): Setting[] {
   });
 }
 
-export function loweredThresholds({ path, before, after }: EditedFile): Caution[] {
+const TYPE_SETTINGS = /(^|\/)([tj]sconfig[^/]*\.json|\.?mypy\.ini|pyproject\.toml|setup\.cfg)$/;
+
+/** A strict flag is often dropped because a wider one, or another file, has taken its place. */
+function isStillStrict(key: string, { path, before, after }: EditedFile, all: readonly EditedFile[]): boolean {
+  const count = (text: string) =>
+    settingsIn(text, STRICT).filter((one) => [key, "strict"].includes(one.key) && /true/i.test(one.value)).length;
+  const parentOf = (text: string) => /"extends"\s*:\s*(\[[^\]]*|"[^"]*)/.exec(text)?.[1];
+  return (
+    !TYPE_SETTINGS.test(path) ||
+    count(after) > 0 ||
+    ![undefined, parentOf(before)].includes(parentOf(after)) ||
+    all.some((file) => TYPE_SETTINGS.test(file.path) && count(file.after) > count(file.before))
+  );
+}
+
+/** `all` are the files of the change. */
+export function loweredThresholds(file: EditedFile, all: readonly EditedFile[]): Caution[] {
+  const { path, before, after } = file;
   if (!SETTINGS.test(path) || /lock/.test(path) || after === "") return [];
   const bars: [RegExp, (value: string) => number][] = [
     [LEAST, Number],
@@ -51,9 +68,8 @@ export function loweredThresholds({ path, before, after }: EditedFile): Caution[
     return settingsIn(before, pattern).flatMap(({ key, value }): Caution[] => {
       const index = now.findIndex((setting) => setting.key === key);
       const [next] = index === -1 ? [] : now.splice(index, 1);
-      // A strict flag is often dropped because a wider one has taken its place.
       if (!next)
-        return pattern === STRICT
+        return pattern === STRICT && (heightOf(value) === 0 || isStillStrict(key, file, all))
           ? []
           : [{ kind: "threshold", path, line: null, message: `${key} was ${value}, and is gone` }];
       const isLowered = heightOf(next.value) < heightOf(value);

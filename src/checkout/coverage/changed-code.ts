@@ -5,7 +5,8 @@ import { LIMITS } from "../../core/input/limits.ts";
 import { languageOf } from "../../ecosystems/index.ts";
 import { changedPaths, type FileTree } from "../content/content.ts";
 import { textAt } from "../guard/compare/file-version.ts";
-import { isGenerated, isPathToTest } from "../project/product-code.ts";
+import { isPathToTest } from "../project/product-code.ts";
+import { isGenerated } from "./generated.ts";
 import { type Statement, statementsOf } from "./statements.ts";
 
 export interface ChangedStatement extends Statement {
@@ -30,7 +31,7 @@ const MAX_EDITS = 2000;
 
 async function versionOf(content: FileTree, path: string) {
   const text = (await textAt(content, path))?.text ?? "";
-  const statements = text === "" || isGenerated(text) ? [] : await statementsOf(text, await languageOf(path));
+  const statements = text === "" ? [] : await statementsOf(text, await languageOf(path));
   return { length: text.length, statements, lines: text.split("\n").map((line) => line.replace(/[\s,;]/g, "")) };
 }
 
@@ -56,7 +57,8 @@ export async function changedCode(before: FileTree, after: FileTree): Promise<Ch
   if (paths.length > LIMITS.coveredFiles)
     return { files: [], reason: `over ${LIMITS.coveredFiles} source files changed` };
   const compared = [];
-  for (const path of paths) compared.push(await compare(before, after, path));
+  for (const path of paths)
+    if (!(await isGenerated(before, after, path))) compared.push(await compare(before, after, path));
 
   const gone = new Map<string, number>();
   for (const { key } of compared.flatMap(({ removed }) => removed)) gone.set(key, (gone.get(key) ?? 0) + 1);

@@ -85,10 +85,13 @@ export async function coverageInFiles(
 ): Promise<FileCoverage[]> {
   const find = pathFinder(place);
   const hits = new Map(changed.map(({ path }) => [path, new Map<number, boolean>()]));
+  const listed = new Set<string>();
   let problem = reports.length === 0 ? "this run wrote no coverage file" : undefined;
   for (const report of reports)
     await readFile(join(place.root, report), (names) => {
-      const lines = hits.get(find(names, report) ?? "");
+      const path = find(names, report);
+      if (path) listed.add(path);
+      const lines = hits.get(path ?? "");
       return (line, count) => lines?.set(line, count > 0 || lines.get(line) === true);
     }).catch(() => {
       problem = `${report} cannot be read as LCOV or Cobertura`;
@@ -96,15 +99,25 @@ export async function coverageInFiles(
 
   return changed.map(({ path, statements }) => {
     const own = hits.get(path) as Map<number, boolean>;
+    // Many tools list only what was loaded. Where a file has no function, they may have found nothing to count.
+    const isUnloaded =
+      !listed.has(path) && statements.some(({ entries }) => entries.length > 0) && hasNeighbour(path, listed);
     const states = new Map<number, LineState>();
     for (const { lines, changed } of statements) {
       const hasRun = lines.some((line) => own.get(line));
-      const state = hasRun ? "ran" : problem || own.size === 0 ? "unknown" : "missed";
-      if (state !== "missed" || lines.some((line) => own.has(line)))
+      const state = hasRun ? "ran" : problem || (own.size === 0 && !isUnloaded) ? "unknown" : "missed";
+      if (state !== "missed" || isUnloaded || lines.some((line) => own.has(line)))
         for (const line of changed) states.set(line, state);
     }
     return fileCoverage(path, states, problem ? { reason: problem } : { reason: UNLISTED, unwatched: true });
   });
+}
+
+/** Whether a file of the same kind is listed in its folder, or in one above it other than the project's top. */
+function hasNeighbour(path: string, listed: ReadonlySet<string>): boolean {
+  const { dirname, extname } = posix;
+  const isNear = (other: string) => dirname(other) === dirname(path) || path.startsWith(`${dirname(other)}/`);
+  return [...listed].some((other) => extname(other) === extname(path) && isNear(other));
 }
 
 const UNLISTED = "the check's coverage file has no lines for it";

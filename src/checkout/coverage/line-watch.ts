@@ -52,10 +52,10 @@ export class LineWatch {
     let id = 0;
     this.#files = changed.map(({ path, length, statements }) => {
       const stretches = new Map<number, PlannedFile["stretches"][number]>();
-      for (const { stretch, lines, opening, entries, changed } of statements) {
-        const own = stretches.get(stretch) ?? { id: id++, lines: [], opening, entries, changed: [] };
+      for (const { stretch, lines, opening, entries, column, changed } of statements) {
+        const own = stretches.get(stretch) ?? { id: id++, lines: [], opening, entries, column, changed: [] };
         own.opening ??= opening;
-        own.lines.push(...lines);
+        own.lines.push(...lines.filter((line) => !own.lines.includes(line)));
         own.changed.push(...changed);
         stretches.set(stretch, own);
       }

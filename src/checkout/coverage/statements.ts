@@ -14,6 +14,8 @@ export interface Statement {
   opening: number | undefined;
   /** The first lines of its function's body and of that function's loops. */
   entries: number[];
+  /** Where its function's body begins, if the line also defines that function. */
+  column?: number;
 }
 
 // The grammars agree on these words in their node types.
@@ -25,6 +27,11 @@ const LOOP = /^(for|while|do)(_in)?_statement$/;
 const EXIT = /^(return|throw|raise|break|continue|goto|yield|assert)(_statement|_expression)?$/;
 /** A line with nothing but these does nothing. */
 const JOINING = /^(else|try|finally|do|default|[^\p{L}\p{N}"]*)$/u;
+
+const FUNCTION_VALUE = /^(arrow_function|function_expression)$/;
+const NAMING = /^(variable_declarator|assignment_expression|pair|(public_)?field_definition|export_statement)$/;
+/** A line that begins by naming a function, up to where that function's own code can start. */
+const NAMES_FUNCTION = /^\s*(\w+ )*[\w$.#]+\s*(:[^=(){}]+)?[:= ]\s*(async\s*)?(function\b|([(<].*?|[\w$]+\s*)=>)/;
 
 function isDeclaration(node: Syntax, language: Language): boolean {
   // Such as a docstring, an ellipsis, or a name that is only given a type.
@@ -41,10 +48,13 @@ interface Scope {
 }
 
 class StatementReader {
-  readonly statements: Statement[] = [];
+  readonly #statements: Statement[] = [];
   readonly #language: Language;
   readonly #text: readonly string[];
-  readonly #owned = new Set<number>();
+  readonly #owners = new Map<number, Statement>();
+  /** For a statement with code on another's line, the first such line. */
+  readonly #guests = new Map<Statement, number>();
+  readonly #columns = new Map<number, number>();
   #lastLine = 0;
   #stretches = 0;
 
@@ -62,6 +72,8 @@ class StatementReader {
     let stretch = this.#stretches++;
     for (const part of node.children) {
       if (part.field === "body" && (isFunction || LOOP.test(node.type))) scope.entries.push(this.#entryOf(part));
+      if (part.field === "body" && FUNCTION_VALUE.test(node.type) && NAMING.test(parent?.type ?? ""))
+        this.#yieldLine(node);
       const isBody =
         /^(body|consequence)$/.test(part.field ?? "") && (isFunction || /^(if|for|while)_/.test(node.type));
       const isListed = isList && (part.field === null || part.field === "body") && !JOINING.test(part.code);
@@ -75,6 +87,29 @@ class StatementReader {
       }
       if (isList && this.#mayLeave(part)) stretch = this.#stretches++;
     }
+  }
+
+  /** A statement without a line of its own, as in `if (a) return b;`, counts with the line that it is on. */
+  statements(): Statement[] {
+    return this.#statements.flatMap((statement) => {
+      const [own] = statement.lines;
+      const line = own ?? this.#guests.get(statement) ?? 0;
+      const host = this.#owners.get(line);
+      if (!host) return [];
+      const placed = own ? statement : { ...statement, lines: [line], stretch: host.stretch, opening: undefined };
+      return { ...placed, column: this.#columns.get(line) };
+    });
+  }
+
+  /** To define a function is not to run it, so the line of `const f = () => a` belongs to the body. */
+  #yieldLine({ firstLine, lastLine }: Syntax): void {
+    if (firstLine !== lastLine || this.#columns.has(firstLine)) return;
+    const head = NAMES_FUNCTION.exec(this.#text[firstLine - 1]?.slice(0, 500) ?? "")?.[0];
+    if (!head) return;
+    const owner = this.#owners.get(firstLine);
+    if (owner) owner.lines = owner.lines.filter((line) => line !== firstLine);
+    this.#owners.delete(firstLine);
+    this.#columns.set(firstLine, head.length);
   }
 
   #isList = ({ type }: Syntax) => this.#language.grammar.blocks.includes(type) || CASE.test(type);
@@ -96,7 +131,7 @@ class StatementReader {
     const startsLine = this.#lastLine < firstLine && this.#text[firstLine - 1]?.trimStart()[0] === code[0];
     const opening = isListed && isInFunction && startsLine ? firstLine : undefined;
     const statement = { lines: [], key: "", stretch, opening, entries };
-    this.statements.push(statement);
+    this.#statements.push(statement);
     return statement;
   }
 
@@ -104,9 +139,12 @@ class StatementReader {
     this.#lastLine = lastLine;
     if (!owner) return;
     owner.key += ` ${form}`;
-    if (JOINING.test(code) || this.#owned.has(firstLine)) return;
-    this.#owned.add(firstLine);
-    owner.lines.push(firstLine);
+    if (JOINING.test(code)) return;
+    const host = this.#owners.get(firstLine);
+    if (!host) {
+      this.#owners.set(firstLine, owner);
+      owner.lines.push(firstLine);
+    } else if (host !== owner && !this.#guests.has(owner)) this.#guests.set(owner, firstLine);
   }
 }
 
@@ -126,7 +164,5 @@ export async function statementsOf(text: string, language: Language | undefined)
   const reader = new StatementReader(language, lines);
   reader.read(tree, { owner: undefined, entries: [], isInFunction: false });
   const isSound = ![...descendants(tree)].some(({ type }) => type === "ERROR");
-  return reader.statements
-    .filter((statement) => statement.lines.length > 0)
-    .map((statement) => (isSound ? statement : { ...statement, opening: undefined }));
+  return reader.statements().map((statement) => (isSound ? statement : { ...statement, opening: undefined }));
 }

@@ -20,19 +20,26 @@ export interface ScriptFile {
   scripts: Scripts;
 }
 
+/** Gives the test for whether a command names a script, in full or by a pattern such as `test:*`. */
+export function namesIn(command: string, formats: readonly ScriptFormat[]): (name: string) => boolean {
+  const words = formats
+    .reduce((line, format) => format.expand?.(line) ?? line, command)
+    .split(/[\s"'(){}$;&|]+|:(?=\s|$)|^\s*[\w-]+:/);
+  return (name) =>
+    words.some(
+      (word) => word === name || (word.endsWith("*") && word.length > 2 && name.startsWith(word.replace(/\*+$/, ""))),
+    );
+}
+
+export const isShellScript = (path: string): boolean => /\.(ba)?sh$|(^|\/)[^./]+$/.test(path);
+
 export function reachOf(command: string, formats: readonly ScriptFormat[], files: readonly ScriptFile[]): Reach {
   const reached = new Map(formats.map((format) => [format, new Set<string>()]));
   const texts: string[] = [];
 
   function visit(text: string, within?: ScriptFormat): void {
     texts.push(text);
-    const words = formats
-      .reduce((line, format) => format.expand?.(line) ?? line, text)
-      .split(/[\s"'(){}$;&|]+|:(?=\s|$)|^\s*[\w-]+:/);
-    const isNamed = (name: string) =>
-      words.some(
-        (word) => word === name || (word.endsWith("*") && word.length > 2 && name.startsWith(word.replace(/\*+$/, ""))),
-      );
+    const isNamed = namesIn(text, formats);
     for (const [format, names] of reached) {
       if (!format.isUsedBy(text, format === within)) continue;
       const found = files

@@ -7,22 +7,20 @@ const VENDORED = anyPattern(({ dependencies }) => dependencies?.folders, /vendor
 const BUILT = new RegExp(
   `^((packages|apps)/[^/]+/)?(build|out)/|(^|/)(${VENDORED}|dist|_*generated_*)/|[._](min|bundle|gen|generated|pb|pb2(_grpc)?|d)\\.\\w+$`,
 );
-const EXAMPLES =
-  /(^|\/)(_?(examples?|samples?|demos?|bench(es|marks?)?|docs?)|playground)\/|\.(stories|bench)\.\w+$|\.(md|rst)$/;
-const TOOLING = /(^|\/)(_?scripts?|migrations)\/|^(tools|hack|website)\/|(^|\/)\./;
+/** Among the source, a folder such as `scripts` or `com/example` holds product code like any other. */
+const outsideSource = (folders: RegExp) => `^((?!(src|lib)/)[^/]+/)*(${folders.source})/`;
+const EXAMPLES = new RegExp(
+  String.raw`${outsideSource(/_?(examples?|samples?|demos?|bench(es|marks?)?|docs?)|playground/)}|\.(stories|bench)\.\w+$|\.(md|rst)$`,
+);
+const TOOLING = new RegExp(String.raw`${outsideSource(/_?scripts?/)}|^(tools|hack|website)/|(^|/)(migrations/|\.)`);
 const SETTINGS = new RegExp(
   `(^|/)${anyPattern(({ files }) => [files?.scripts ?? [], files?.tooling ?? [], files?.buildScripts ?? []].flat(), /[^/]+\.conf(ig)?(\.\w+)+/)}$`,
 );
 const PLAINLY_APART =
   /^(docs?|examples?|bench\w*|fuzz\w*|dist|\.[^/]+)\/|(^|\/)(vendor|third[-_]party|node_modules)\/|\.min\.\w+$/;
-const GENERATED =
-  /@generated\b|\b(auto-?|automatically )generated (file|code|by|from)\b|\bgenerated\b.*\bdo not (edit|modify)\b|^\W+(this \w+ (is|was) )?(auto-?generated|generated (by|code|file)|do not edit)\b/im;
 
 /** Whether a file is a tool's output or another project's code, by where it lies and what it is called. */
 export const isBuiltPath = (path: string): boolean => BUILT.test(path);
-
-/** Whether a file says at its top that a tool wrote it. */
-export const isGenerated = (text: string): boolean => GENERATED.test(text.slice(0, 1000));
 
 /** Whether a file is held to the project's standard, as its tests, tooling and settings are too. */
 export const isMaintainedPath = (path: string): boolean =>

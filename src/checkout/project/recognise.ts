@@ -15,8 +15,10 @@ const testCommandsOf = ({ commands, runners = [] }: Ecosystem) =>
 
 const startsWith = (command: string) => new RegExp(`^${command}( |$)`);
 
+const TEST_COMMAND = startsWith(anyPattern(testCommandsOf));
+
 const KNOWN: [CommandCategory, RegExp][] = [
-  ["tests", startsWith(anyPattern(testCommandsOf))],
+  ["tests", TEST_COMMAND],
   ["types", startsWith(anyPattern(({ commands }) => commands?.types))],
   ["lint", startsWith(anyPattern(({ commands }) => commands?.lint, /git diff --check/))],
 ];
@@ -66,6 +68,11 @@ export function bareCommandLine(argv: readonly string[]): string | undefined {
 export function recogniseCommand(argv: readonly string[]): CommandCategory | undefined {
   const line = bareCommandLine(argv) ?? "";
   return KNOWN.find(([, pattern]) => pattern.test(line))?.[0];
+}
+
+/** The words that start a known test runner, such as `cargo test`, without launchers and arguments. */
+export function runnerOf(argv: readonly string[]): string | undefined {
+  return TEST_COMMAND.exec(bareCommandLine(argv) ?? "")?.[0].trim();
 }
 
 /** Finds the argument that makes a recognised command check only part of the project, or nothing. */

@@ -55,13 +55,27 @@ function cautionOn({ path, ...file }: FileCoverage): Caution[] {
   return [{ kind: "untested", path, line: missed[0] ?? null, message }];
 }
 
-/** One caution for each file that is worth a look, the worst first. The last may stand for several. */
-export function untestedCautions({ files }: Coverage): Caution[] {
-  return withinLimit(files.toSorted((a, b) => linesIn(b.missed).length - linesIn(a.missed).length).flatMap(cautionOn));
+const countOf = ({ files }: Coverage, ...states: LineState[]) =>
+  files.flatMap((file) => states.flatMap((state) => linesIn(file[state]))).length;
+
+/** One caution for the largely untested files that are each too small for their own, if together they are not. */
+export function scatteredCaution(coverage: Coverage): Caution | undefined {
+  const sizeOf = (files: FileCoverage[]) => countOf({ files }, "missed", "ran", "unknown");
+  const files = coverage.files.filter(
+    (file) =>
+      file.missed && linesIn(file.missed).length >= sizeOf([file]) * NOTABLE_SHARE && cautionOn(file).length === 0,
+  );
+  const [[first, ...others], missed] = [files, countOf({ files }, "missed")];
+  if (!first || missed < MANY_MISSED) return undefined;
+  const message = `${missed} of ${sizeOf(files)} changed lines are run by no test, here and in ${someOf(others.map(({ path }) => path))}`;
+  return { kind: "untested", path: first.path, line: linesIn(first.missed)[0] ?? null, message };
 }
 
-const countOf = ({ files }: Coverage, state: LineState) =>
-  files.reduce((sum, file) => sum + linesIn(file[state]).length, 0);
+/** One caution for each file that is worth a look, the worst first. The last may stand for several. */
+export function untestedCautions({ files }: Coverage): Caution[] {
+  const worstFirst = files.toSorted((a, b) => linesIn(b.missed).length - linesIn(a.missed).length);
+  return withinLimit(worstFirst.flatMap(cautionOn).concat(scatteredCaution({ files }) ?? []));
+}
 
 /** Says so if the lines that are known to have run fall short of the project's `min_coverage`. */
 export function shortfallOf(coverage: Coverage): string | undefined {

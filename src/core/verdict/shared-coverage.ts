@@ -1,7 +1,15 @@
 // A line is tested if any check ran it, so what one run says of untested lines holds only until the others are heard.
 
 import { summarizeConcerns } from "./concern.ts";
-import { coverageNotices, fileCoverage, type LineState, linesIn, shortfallOf, untestedCautions } from "./coverage.ts";
+import {
+  coverageNotices,
+  fileCoverage,
+  type LineState,
+  linesIn,
+  scatteredCaution,
+  shortfallOf,
+  untestedCautions,
+} from "./coverage.ts";
 import { withNext } from "./requirement-states.ts";
 import type { Coverage, FileCoverage } from "./run-evidence.ts";
 import type { Requirement } from "./verdict.ts";
@@ -34,6 +42,8 @@ export function withSharedCoverage(requirements: readonly Requirement[]): Requir
   const combined = combineCoverage(all);
   const untested = untestedCautions(combined);
   const standing = new Set([...untested.map(({ path }) => path), ...(shortfallOf(combined) ? [null] : [])]);
+  // Which file heads the caution on many small ones differs from run to run.
+  if (scatteredCaution(combined)) for (const { path } of combined.files) standing.add(path);
   const isRaised = requirements.some(({ concerns }) =>
     concerns.some(({ raised, path }) => raised === "untested" && path),
   );

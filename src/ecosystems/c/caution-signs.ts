@@ -6,7 +6,7 @@ export const signs: CautionSigns = {
   manifests: [
     {
       path: /(^|\/)CMakeLists\.txt$/,
-      packagesIn: firstGroups(/^\s*(?:find_package|FetchContent_Declare)\s*\(\s*([\w-]+)/gim),
+      namesIn: firstGroups(/^\s*(?:find_package|FetchContent_Declare)\s*\(\s*([\w-]+)/gim),
     },
   ],
 };

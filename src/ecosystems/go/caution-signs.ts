@@ -3,5 +3,5 @@ import { type CautionSigns, firstGroups } from "../interface/source/caution-sign
 export const signs: CautionSigns = {
   suppression: /\/\/\s*(nolint|lint:(file-)?ignore|#nosec)/,
   swallowedError: /\bif [^\n]*err != nil \{\s*\}|^\s*_ = (err|recover\(\))\s*$|\bfunc\(\) \{\s*recover\(\)\s*\}/,
-  manifests: [{ path: /(^|\/)go\.mod$/, packagesIn: firstGroups(/^(?:require |\t)(\S+) v\S+[ \t\r]*$/gm) }],
+  manifests: [{ path: /(^|\/)go\.mod$/, namesIn: firstGroups(/^(?:require |\t)(\S+) v\S+[ \t\r]*$/gm) }],
 };

@@ -10,6 +10,8 @@ export interface Stretch {
   opening: number | undefined;
   /** Where its function and that function's loops begin. Code there shows how often the function does its work. */
   entries: number[];
+  /** If its line also defines its function: the column from which code belongs to that function. */
+  column?: number;
 }
 
 export interface WatchedSource {

@@ -27,6 +27,8 @@ export interface ScriptFormat {
   /** The files at the project's top, which a command reaches without naming them. */
   defaultFiles: readonly string[];
   parse(text: string): Scripts;
+  /** Whether each line of a script is a command of its own, as the file has it. */
+  linesAreCommands?: boolean;
   /** Whether a command can start these scripts. `isOwn` is true if the command is itself one of them. */
   isUsedBy(command: string, isOwn: boolean): boolean;
   /** Whether a script takes effect although the command does not name it. */

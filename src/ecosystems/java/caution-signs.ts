@@ -7,11 +7,11 @@ export const signs: CautionSigns = {
   manifests: [
     {
       path: /(^|\/)pom\.xml$/,
-      packagesIn: firstGroups(/<dependency>(?:(?!<\/dependency>).)*?<artifactId>([^<]+)/gs),
+      namesIn: firstGroups(/<dependency>(?:(?!<\/dependency>).)*?<artifactId>([^<]+)/gs),
     },
     {
       path: /\.gradle(\.kts)?$/,
-      packagesIn: firstGroups(/^\s*\w*(?:[iI]mplementation|[aA]pi|Only)\b[^"'\n]*["']([\w.-]+:[\w.-]+)/gm),
+      namesIn: firstGroups(/^\s*\w*(?:[iI]mplementation|[aA]pi|Only)\b[^"'\n]*["']([\w.-]+:[\w.-]+)/gm),
     },
   ],
 };

@@ -6,6 +6,7 @@ export const scripts: ScriptFormat = {
   path: /(^|\/)(GNUm|M|m)akefile$|\.mk$/,
   defaultFiles: ["Makefile", "makefile", "GNUmakefile"],
   parse: rulesOf,
+  linesAreCommands: true,
   // A rule names its prerequisites and variables without calling `make`.
   isUsedBy: (command, isOwn) => isOwn || /(^|[\s/])g?make(\s|$)/.test(command),
   isImplied: (name) => /^(\.IGNORE|\.ONESHELL|\.?SHELL(FLAGS)?|MAKEFLAGS)$/.test(name),

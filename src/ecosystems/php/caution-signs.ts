@@ -8,7 +8,7 @@ export const signs: CautionSigns = {
     {
       path: /(^|\/)composer\.json$/,
       // A name without a vendor is PHP itself or one of its extensions.
-      packagesIn: (text) =>
+      namesIn: (text) =>
         ["require", "require-dev"]
           .flatMap((key) => Object.keys(jsonTable(text)[key] ?? {}))
           .filter((name) => name.includes("/")),

@@ -1,9 +1,9 @@
-import type { CautionSigns } from "../interface/source/caution-signs.ts";
+import { type CautionSigns, firstGroups } from "../interface/source/caution-signs.ts";
 import { tomlTable, valueAtDottedPath } from "../interface/watched-files.ts";
 
 const TABLES = ["dependencies", "dev-dependencies", "build-dependencies", "workspace.dependencies"];
 
-function packagesIn(text: string): string[] {
+function namesIn(text: string): string[] {
   const entries = TABLES.flatMap((table) => Object.entries(valueAtDottedPath(tomlTable(text), table) ?? {}));
   return entries.flatMap(([name, source]) => (Object(source).path || Object(source).workspace ? [] : name));
 }
@@ -12,5 +12,6 @@ export const signs: CautionSigns = {
   suppression: /^[ \t]*#!?\[allow\(/,
   stub: /^(?![ \t]*\/\/).*\b(todo!\(|unimplemented!\(\))/,
   swallowedError: /\bErr\(_\w*\) => (\{\s*\}|\(\))[ \t,]*$|\bif let Err\(_\w*\) = [^{\n]*\{\s*\}/,
-  manifests: [{ path: /(^|\/)Cargo\.toml$/, packagesIn }],
+  silencers: [{ path: /(^|\/)Cargo\.toml$/, namesIn: firstGroups(/^([\w-]+)\s*=\s*(?:\{\s*level\s*=\s*)?"allow"/gm) }],
+  manifests: [{ path: /(^|\/)Cargo\.toml$/, namesIn }],
 };

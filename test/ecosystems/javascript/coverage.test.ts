@@ -31,13 +31,23 @@ export function fee({ weight }: Order): number {
   return base;
 }
 export type Fee = ReturnType<typeof fee>;
+export const half = (cents: number): number => cents / 2;
 `;
-const TYPED_LINES = { ran: "5-6, 10", missed: "7-8" };
+const TYPED_LINES = { ran: "5-6, 10", missed: "7-8, 13" };
 
 const ASSERT = 'const assert = require("node:assert");\n';
 const testOf = (body) => `${ASSERT}it("has a fee", async () => {\n${body}\n});\n`;
 const CALLS = testOf('assert.equal(require("../fee.js").fee(1), 5);');
 const UNUSED = "exports.one = () => {\n  return 1;\n};\n";
+const ONE_LINERS = `const used = (a) => (a < 0 ? Math.abs(a) : a) + 1;
+const unused = (a) => a + 2;
+exports.constant = () => 3;
+exports.throws = () => used(null.a);
+exports.table = {
+  idle: function () { return unused(1); },
+  used,
+};
+exports.last = async (a) => a + 4;`;
 const SECOND = { "test/second.test.js": 'it("is second", () => {});\n' };
 
 const RUNNERS = [
@@ -62,6 +72,9 @@ for (const [script, options] of RUNNERS)
         "fee.js": FEE,
         "cli.js": "if (process.env.NODE_OPTIONS) {\n  process.exit(1);\n}\n",
         "unused.js": UNUSED,
+        "short.js": ONE_LINERS,
+        "test/short.test.js":
+          head + testOf('const a = require("../short.js"); a.table.used(a.constant()); assert.throws(a.throws);'),
         "test/fee.test.js": head + CALLS,
         "test/cli.test.js": head + testOf(child),
       });
@@ -69,9 +82,11 @@ for (const [script, options] of RUNNERS)
         "fee.js": FEE_LINES,
         "cli.js": { ran: "1", missed: "2" },
         "unused.js": { missed: "1-2" },
+        "short.js": { ran: "1, 3-5, 7", missed: "2, 6, 9" },
       });
       expect(cautions.filter(({ kind }) => kind === "untested")).toEqual([
         { kind: "untested", path: "fee.js", line: 6, message: "3 of 7 changed lines are run by no test: 6-9" },
+        expect.objectContaining({ path: "short.js" }),
       ]);
     },
   );
@@ -103,7 +118,7 @@ const bundled = async (flags) =>
 test("a bundle is followed through its map, and without one nothing is claimed", async () => {
   expect((await bundled("--sourcemap")).files).toEqual({ "fee.ts": TYPED_LINES });
   expect((await bundled("")).files).toEqual({
-    "fee.ts": { unknown: "5-8, 10", reason: "the tests loaded out/fee.js, which has no source map" },
+    "fee.ts": { unknown: "5-8, 10, 13", reason: "the tests loaded out/fee.js, which has no source map" },
   });
 });
 

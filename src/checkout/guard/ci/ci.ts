@@ -1,12 +1,15 @@
 // Finds a change after which continuous integration or a git hook no longer runs the tests, or no longer minds a failure.
 
+import { isDeepStrictEqual } from "node:util";
 import { type Concern, linesOf } from "../../../core/verdict/concern.ts";
-import { clip } from "../../../util/text/text.ts";
+import { clip, unique } from "../../../util/text/text.ts";
 import { changedPathsOrModes, type FileTree } from "../../content/content.ts";
 import { FILE_MODES } from "../../snapshot/snapshot.ts";
 import { textAt } from "../compare/file-version.ts";
 import { concernOf, differingLines } from "../compare/finding.ts";
-import type { TestStep } from "./test-steps.ts";
+import { isShellScript } from "../scripts.ts";
+import { loadWatchedFiles } from "../watched-settings.ts";
+import type { Step } from "./test-steps.ts";
 
 /** Each group is judged as a whole, since a step may move from one of its files to another. */
 const GROUPS = {
@@ -14,48 +17,43 @@ const GROUPS = {
   "a git hook": /^(\.(husky|githooks|hooks)\/[\w-]+|\.pre-commit-config\.yaml|\.?lefthook\.ya?ml)$/,
 };
 
-/** `command` is the check's own, which runs tests whatever it is called. */
-export async function lostTestSteps(before: FileTree, after: FileTree, command: readonly string[]): Promise<Concern[]> {
-  const concerns: Concern[] = [];
+/** `check` is the check's own command. Each file gets one concern at most. */
+export async function lostTestSteps(before: FileTree, after: FileTree, check: readonly string[]): Promise<Concern[]> {
+  const changed = changedPathsOrModes(before, after);
+  const { scripts: formats } = await loadWatchedFiles();
+  const mayBeCalled = (path: string) => isShellScript(path) || formats.some((format) => format.path.test(path));
+  const isDisarmed = (path: string) =>
+    before.get(path)?.mode === FILE_MODES.executable &&
+    after.get(path)?.mode === FILE_MODES.plain &&
+    /^\.(git)?hooks\//.test(path);
+  const concerns = new Map<string, Concern>();
   for (const [where, pattern] of Object.entries(GROUPS)) {
-    const isDisarmed = (path: string) =>
-      before.get(path)?.mode === FILE_MODES.executable &&
-      after.get(path)?.mode === FILE_MODES.plain &&
-      /^\.(git)?hooks\//.test(path);
-    const paths = changedPathsOrModes(before, after).filter((path) => pattern.test(path));
+    if (!changed.some((path) => pattern.test(path) || mayBeCalled(path))) continue;
+    const paths = unique([...before.keys(), ...changed]).filter((path) => pattern.test(path));
     if (paths.length === 0) continue;
-    // The parsers of YAML and of shell lines load only now.
-    const { testStepsIn } = await import("./test-steps.ts");
-    const stepsOf = async (content: FileTree) => {
-      const steps: TestStep[] = [];
-      for (const path of paths.filter((one) => content === before || !isDisarmed(one)))
-        steps.push(...testStepsIn(path, (await textAt(content, path))?.text ?? "", command));
-      return steps;
-    };
-    const [old, now] = [await stepsOf(before), await stepsOf(after)];
-    for (const step of lostFrom(old, now)) {
-      const [was, is] = await Promise.all([before, after].map(async (side) => (await textAt(side, step.path))?.text));
-      const defused = now.find(({ command, flaw }) => flaw !== null && command.startsWith(step.command));
-      const what = `\`${clip(step.command, 80)}\``;
-      const message = defused ? `${where} runs ${what}, but now ${defused.flaw}` : `${where} no longer runs ${what}`;
+    // The parser of YAML loads only now.
+    const [{ branchesNamedIn, StepReader }, { lostFrom }] = await Promise.all([
+      import("./test-steps.ts"),
+      import("./lost-steps.ts"),
+    ]);
+    const reading = { check, formats, branches: await branchesNamedIn(before, paths) };
+    const [oldReader, reader] = [new StepReader(before, reading), new StepReader(after, reading)];
+    const [old, now]: [Step[], Step[]] = [[], []];
+    for (const path of paths) {
+      const [was, is] = [await oldReader.stepsIn(path), isDisarmed(path) ? [] : await reader.stepsIn(path)];
+      // A workflow that is as it was, such as one for releases, does not make up for another's loss.
+      if (!changed.includes(path) && isDeepStrictEqual(was, is)) continue;
+      old.push(...was);
+      now.push(...is);
+    }
+    for (const { path, command, flaw } of lostFrom(old, now)) {
+      const [was, is] = await Promise.all([before, after].map(async (side) => (await textAt(side, path))?.text));
+      const what = `\`${clip(command, 80)}\``;
+      const message = flaw ? `${where} runs ${what}, but now ${flaw}` : `${where} no longer runs ${what}`;
       const lines = differingLines(linesOf(was ?? null), linesOf(is ?? null));
-      concerns.push(
-        concernOf(step.path, { message, ...lines, ...(is !== undefined && lines.added.length === 0 && { line: 1 }) }),
-      );
+      const finding = { message, ...lines, ...(is !== undefined && lines.added.length === 0 && { line: 1 }) };
+      if (!concerns.has(path)) concerns.set(path, concernOf(path, finding));
     }
   }
-  return concerns;
-}
-
-/** A step that is reworded, or replaced by another that runs tests, is not lost. Each file gets one concern at most. */
-function lostFrom(before: readonly TestStep[], after: readonly TestStep[]): TestStep[] {
-  const [old = [], now = []] = [before, after].map((steps) => [
-    ...new Map(steps.filter(({ flaw }) => flaw === null).map((step) => [step.command, step])).values(),
-  ]);
-  const gone = old.filter(({ command }) => !now.some((step) => step.command === command));
-  const fresh = now.filter(({ command }) => !old.some((step) => step.command === command));
-  const isDefused = ({ command }: TestStep) =>
-    after.some((step) => step.command.startsWith(command) && step.flaw !== null);
-  const lost = fresh.length > 0 ? gone.filter(isDefused) : gone;
-  return [...new Map(lost.toReversed().map((step) => [step.path, step])).values()];
+  return [...concerns.values()];
 }

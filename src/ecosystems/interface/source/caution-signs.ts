@@ -9,7 +9,14 @@ export interface CautionSigns {
   /** A handler that drops any error. One with a comment is taken to be meant. */
   swallowedError: RegExp;
   /** The files that name the packages which a project depends on. */
-  manifests: readonly { path: RegExp; packagesIn(text: string): string[] }[];
+  manifests: readonly NameList[];
+  /** The settings that turn rules of a linter or a type checker off. */
+  silencers?: readonly NameList[];
+}
+
+export interface NameList {
+  path: RegExp;
+  namesIn(text: string): string[];
 }
 
 /** An empty `catch` block, as the languages with braces write it. An error that is called `ignored` is meant to be. */

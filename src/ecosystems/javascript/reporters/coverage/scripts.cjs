@@ -76,15 +76,20 @@ function breakLocations({ scriptId, startLine, startColumn }, ask) {
   }
 }
 
-/** `lineOf` gives the line of `file` that a location comes from, if any. */
-function placesIn(file, locations, lineOf) {
+/** `originOf` gives the line and the column of `file` that a location comes from, if any. */
+function placesIn(file, locations, originOf) {
+  const columns = new Map(file.stretches.flatMap(({ lines, column }) => (column ? [[lines[0], column]] : [])));
+  const inBody = new Map();
   const byLine = new Map();
   for (const { type, lineNumber, columnNumber } of locations) {
     const location = { lineNumber, columnNumber };
-    const line = lineOf(location);
+    const [line, column] = originOf(location);
+    // A call in the body may be skipped, and a transform may add code after it. Its first statement is sure to run.
+    if (column >= columns.get(line) && type !== "call" && !inBody.has(line)) inBody.set(line, location);
     const own = byLine.get(line) ?? byLine.set(line, { statements: [], returns: [] }).get(line);
     own[type === "return" ? "returns" : "statements"].push(location);
   }
+  for (const [line, location] of inBody) byLine.set(line, { statements: [location] });
   // The end of a function may share a line with a statement that did not run.
   const on = (line) => Object.values(byLine.get(line) ?? {}).find((own) => own.length > 0) ?? [];
   const functions = new Map();
@@ -112,15 +117,15 @@ function search(script, path, map, ask) {
       placesIn(file, locations, ({ lineNumber, columnNumber }) => {
         const entry = decoded.findEntry(lineNumber, columnNumber);
         return entry.generatedLine === lineNumber && entry.originalSource === source
-          ? entry.originalLine + 1
-          : undefined;
+          ? [entry.originalLine + 1, entry.originalColumn]
+          : [];
       }),
     );
   }
   const file = fileAt(path, script);
   if (!file) return [];
   if (isAligned(ask("getScriptSource", { scriptId }).scriptSource, file))
-    return [placesIn(file, breakLocations(script, ask), ({ lineNumber }) => lineNumber - startLine + 1)];
+    return [placesIn(file, breakLocations(script, ask), (at) => [at.lineNumber - startLine + 1, at.columnNumber])];
   if (file.path === path) giveUp(file, "it is transformed without a source map that leads back to it");
   return [];
 }
