@@ -138,6 +138,14 @@ describe("a step that ran the tests", () => {
     expect(await calling(command, path, before, after)).toEqual([]),
   );
 
+  test("is missed if its script is given a file, and kept if another package manager starts it", async () => {
+    const [before, narrowed, reworded] = ["npm run test:e2e", "npm run test:e2e -- e2e/a.spec.ts", "pnpm test:e2e"].map(
+      (command) => ({ ...running(command), "package.json": E2E }),
+    );
+    expect(await lost(before, narrowed)).toEqual([expect.stringContaining("only part of it")]);
+    expect(await lost(before, reworded)).toEqual([]);
+  });
+
   test("may move into a script, or out of one, but not get lost on the way", async () => {
     const inline = running("npm test", "pytest");
     const moved = (text) => ({ ...running("sh ci/run.sh"), "ci/run.sh": text });

@@ -23,7 +23,7 @@ const COMPARES_WITH_ITSELF =
 const ALWAYS_TRUE = /( or True|\|\|true\)+)$/;
 
 const DROPS_FAILURES =
-  /^try\b.*(catch(\([^)]*\))?\{\}|except( (Exception|AssertionError))?( as \w+)?:(pass|\.\.\.)?)$/s;
+  /^try\b.*(catch(\([^)]*\))?\{\}|\bexcept( ((Base)?Exception|AssertionError))?( as \w+)?( ?\.\.\.)?)$|^with (\w+\.)?suppress\((Exception|AssertionError)\)/s;
 
 /** Python takes a tuple for true, whatever is in it. */
 const assertsTuple = ({ type, children }: Syntax) =>

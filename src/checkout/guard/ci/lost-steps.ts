@@ -36,7 +36,9 @@ function selectionOf({ words }: Step): string[] {
   const runner = runnerOf(words)?.split(" ");
   if (!runner) return [];
   const start = words.findIndex((word) => word.endsWith(runner.at(-1) ?? "")) + 1;
-  const picks = (word: string) => narrowingOf([...runner, word]) === word;
+  // A name such as `test:unit` would itself be given as the narrowing.
+  const plain = runner.map((word) => word.replace(/^test:.*/, "test"));
+  const picks = (word: string) => narrowingOf([...plain, word]) === word;
   const args = words.slice(start).filter((word) => word !== "--");
   const paths = args.filter((word, index) => {
     const before = args[index - 1] ?? "";
@@ -57,6 +59,11 @@ function narrowing(old: Step, heirs: readonly Step[]): string | null {
   return picked[0] && !isSplit && isNarrower(picked[0]) ? `only part of it, with ${picked[0].join(" ")}` : null;
 }
 
+function newFlawOf(step: Step, old: readonly Step[], now: readonly Step[]): string | null {
+  const wasThere = ({ command, flaw }: Step) => old.some((one) => one.command === command && one.flaw === flaw);
+  return now.find((one) => one.flaw !== null && one.command.startsWith(step.command) && !wasThere(one))?.flaw ?? null;
+}
+
 export function lostFrom(before: readonly Step[], after: readonly Step[]): Loss[] {
   const stillRun = new Set(soundAmong(after).map(({ command }) => command));
   const compared = new Set<Step>();
@@ -67,9 +74,8 @@ export function lostFrom(before: readonly Step[], after: readonly Step[]): Loss[
     for (const step of old.filter((one) => !compared.has(one) && testsOf(one).length > 0)) {
       compared.add(step);
       const same = now.filter(({ command, flaw }) => command === step.command && flaw === null);
-      const innermost = runnersOf([step]);
       if (same.length > 0) losses.push(...compare(step.inner, [...new Set(same.flatMap(({ inner }) => inner))]));
-      else if (!innermost.every(({ command }) => stillRun.has(command))) gone.set(step.command, step);
+      else gone.set(step.command, step);
     }
 
     const known = new Set(soundAmong(old).map(({ command }) => command));
@@ -87,16 +93,15 @@ export function lostFrom(before: readonly Step[], after: readonly Step[]): Loss[
     const isOpenEnded = spare.some(({ runsTests, words }) => runsTests === "yes" && !runnerOf(words));
 
     for (const step of gone.values()) {
-      const defused = now.find(
-        ({ command, flaw }) =>
-          flaw !== null &&
-          command.startsWith(step.command) &&
-          !old.some((one) => one.command === command && one.flaw === flaw),
-      );
+      const hasMoved = runnersOf([step]).every(({ command }) => stillRun.has(command));
       const kin = [step, ...runnersOf([step])].map(kinOf).find((found) => found.length > 0);
-      const heirs = kin ?? (isOpenEnded ? spare : spare.splice(0, 1));
-      const flaw = defused?.flaw ?? narrowing(step, heirs);
-      if (flaw || heirs.length === 0) losses.push({ path: step.path, command: testsOf(step)[0]?.command ?? "", flaw });
+      const heirs = kin ?? (isOpenEnded ? spare : spare.splice(0, hasMoved ? 0 : 1));
+      // Arguments narrow a script, although what it runs is written as before.
+      const flaw = hasMoved
+        ? step.inner.length > 0 && narrowing(step, kinOf(step))
+        : (newFlawOf(step, old, now) ?? narrowing(step, heirs));
+      if (flaw || (heirs.length === 0 && !hasMoved))
+        losses.push({ path: step.path, command: testsOf(step)[0]?.command ?? "", flaw: flaw || null });
     }
     return losses;
   }

@@ -84,12 +84,15 @@ function placesIn(file, locations, originOf) {
   for (const { type, lineNumber, columnNumber } of locations) {
     const location = { lineNumber, columnNumber };
     const [line, column] = originOf(location);
-    // A call in the body may be skipped, and a transform may add code after it. Its first statement is sure to run.
-    if (column >= columns.get(line) && type !== "call" && !inBody.has(line)) inBody.set(line, location);
+    if (column >= columns.get(line)) inBody.set(line, [...(inBody.get(line) ?? []), { type, location }]);
     const own = byLine.get(line) ?? byLine.set(line, { statements: [], returns: [] }).get(line);
     own[type === "return" ? "returns" : "statements"].push(location);
   }
-  for (const [line, location] of inBody) byLine.set(line, { statements: [location] });
+  // The first call in a body may be skipped, and a transform may add code after the body.
+  for (const [line, places] of inBody) {
+    const sure = new Set([places[0], places.find(({ type }) => type !== "call") ?? places[0]]);
+    byLine.set(line, { statements: [...sure].map(({ location }) => location) });
+  }
   // The end of a function may share a line with a statement that did not run.
   const on = (line) => Object.values(byLine.get(line) ?? {}).find((own) => own.length > 0) ?? [];
   const functions = new Map();
