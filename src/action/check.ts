@@ -39,7 +39,7 @@ export async function check(jobEnv: Environment, signal: AbortSignal): Promise<V
 
 async function install(script: string, place: { cwd: string; env: Environment }, signal: AbortSignal, log: Log) {
   log("Installing");
-  const sink = () => new LineSplitter(secretMask(place.env), (line) => log(`  ${line}`));
+  const sink = () => new LineSplitter(secretMask(place.env, place.cwd), (line) => log(`  ${line}`));
   const { exitCode, stoppedBy } = await runProcess(
     { ...place, argv: ["bash", "-e", "-o", "pipefail", "-c", script] },
     { timeoutMs: INSTALL_TIMEOUT, signal, sink },

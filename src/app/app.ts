@@ -2,8 +2,9 @@
 
 import { resolve } from "node:path";
 import type { CallControls, Workspace } from "../checkout/workspace/workspace.ts";
-import { toVouchError } from "../core/errors/errors.ts";
+import { toVouchError, VouchError } from "../core/errors/errors.ts";
 import { type AnyOperation, parseInput, type Reply } from "../core/operation/operation.ts";
+import { OF_RESULTS, withoutSecrets } from "../core/secrets/in-values.ts";
 import { measuredCalls } from "./measured-calls.ts";
 import { type Input, isLedgerOperation, loadOperation, type OperationName, type Output } from "./operations.ts";
 import { type CallOrigin, openWorkspaces, type VouchOptions, type Workspaces } from "./workspaces.ts";
@@ -54,10 +55,17 @@ export async function runOperation(
   const needsNoLedger = operation.needsNoLedger || (name === "task_status" && (input as Input<typeof name>).review);
   const creates = needsNoLedger ? "anywhere" : CREATES[name] && (dry_run ? "in-memory" : CREATES[name]);
   const workspace = await workspaces.enter({ ...origin, cwd, creates });
-  const reply = isLedgerOperation(name)
-    ? await (measuredCalls[name]?.(workspace, input) ?? workspace.ledger.call(name, input))
-    : await (operation as AnyOperation<Workspace>).handler(workspace, input, undefined);
-  return withUniqueNotices(reply as Reply<object>);
+  try {
+    if (isLedgerOperation(name))
+      return withUniqueNotices(await (measuredCalls[name]?.(workspace, input) ?? workspace.ledger.call(name, input)));
+    const reply = await (operation as AnyOperation<Workspace>).handler(workspace, input, undefined);
+    return withUniqueNotices(await withoutSecrets(reply as Reply<object>, OF_RESULTS, workspace.secrets));
+  } catch (error) {
+    // A refusal may quote a file, or what a program printed.
+    if (!(error instanceof VouchError)) throw error;
+    const { maskProse } = await workspace.secrets();
+    throw Object.assign(error, { message: maskProse(error.message), hint: maskProse(error.hint) });
+  }
 }
 
 /** An operation may call the ledger several times, and get the same notice from each call. */

@@ -8,6 +8,7 @@ import type { HarnessIdentity } from "../checkout/sessions/worktree-records.ts";
 import { type Address, addressOf, isRemote, readConnection, saveConnection } from "../checkout/workspace/connection.ts";
 import type { CallControls, Workspace } from "../checkout/workspace/workspace.ts";
 import { VouchError } from "../core/errors/errors.ts";
+import { filteringSecrets } from "../ledger/filter-secrets.ts";
 import type { Ledger, LedgerClient, LedgerOptions, StoreLocation } from "../ledger/ledger.ts";
 import type { Environment } from "../system/environment/environment.ts";
 import { unlessDiskFails } from "../system/files/files.ts";
@@ -99,10 +100,24 @@ export function openWorkspaces(options: VouchOptions, { isHurried = false } = {}
       const call: LedgerClient["call"] = async (...args) =>
         (await (local ? clientAt(local) : remoteClient())).call(...args);
       const enter: Workspace["enter"] = (other) => workspaces.enter({ ...other, controls });
-      const ledger = withSourceFiles({ call }, checkout, env);
+      const secrets = async () => (await import("../system/environment/secrets.ts")).secretMask(env, checkout?.root);
+      const ledger = withSourceFiles(filteringSecrets({ call }, secrets), checkout, env);
       const copyLedger = local && (async (path: string) => (await ledgerAt(local, person)).store.file?.copyTo(path));
       const isServed = () => !local && "server" in addressOf(readConnection(checkout), env, caller.kind);
-      return { ...controls, cwd, env, caller, checkout, ledger, copyLedger, isRemote: !local, isServed, probe, enter };
+      return {
+        ...controls,
+        cwd,
+        env,
+        caller,
+        checkout,
+        ledger,
+        secrets,
+        copyLedger,
+        isRemote: !local,
+        isServed,
+        probe,
+        enter,
+      };
     },
     async close() {
       const closing = [...ledgers.values()];

@@ -4,8 +4,10 @@ import { VouchError } from "../core/errors/errors.ts";
 import type { Caller } from "../core/operation/caller.ts";
 import type { Reply } from "../core/operation/operation.ts";
 import type { CheckoutCall } from "../core/operation/protocol.ts";
+import { SecretMask } from "../core/secrets/secrets.ts";
 import type { Db } from "../store/store.ts";
 import { ledgerId } from "./access/identity.ts";
+import { filteringSecrets } from "./filter-secrets.ts";
 import { type Ledger, type LedgerOperationName, type LedgerOptions, openLedger } from "./ledger.ts";
 import { bearerAuthenticator, type Credentials, findToken } from "./tokens/bearer.ts";
 import { forgetOldReplays } from "./tokens/replays.ts";
@@ -35,6 +37,9 @@ export interface ServedLedger {
 
 const OWN_CONNECTIONS = 2;
 
+/** A server leaves its own variables out, or a caller could test guesses at them. */
+const byForm = async () => new SecretMask();
+
 export async function openServedLedger(options: LedgerOptions): Promise<ServedLedger> {
   const ledger = await openLedger({ ...options, isBusy: true });
   const { store } = ledger;
@@ -44,9 +49,11 @@ export async function openServedLedger(options: LedgerOptions): Promise<ServedLe
   const callOn =
     (opened: Ledger): ServedLedger["call"] =>
     (credentials, name, { input, seat, ...measurements }) =>
-      opened
-        .through(bearerAuthenticator(credentials, seat, [name, input]))
-        .call(name, input as never, measurements as never) as Promise<Reply<object>>;
+      filteringSecrets(opened.through(bearerAuthenticator(credentials, seat, [name, input])), byForm).call(
+        name,
+        input as never,
+        measurements as never,
+      ) as Promise<Reply<object>>;
   let ownConnections = 0;
 
   return {

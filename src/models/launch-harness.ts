@@ -56,7 +56,7 @@ export async function launchHarness({
   if (stoppedBy) return { outcome: stoppedBy, text: "" };
   const [stdout = "", stderr = ""] = tails.map(String);
   const { outcome, text } = headless.result({ status: exitCode, stdout, stderr });
-  return { outcome, text: secretMask(env).mask(text).replaceAll("\0", "").toWellFormed().trim() };
+  return { outcome, text: secretMask(env, cwd).mask(text).replaceAll("\0", "").toWellFormed().trim() };
 }
 
 /** The end of a stream, in bounded memory. */

@@ -20,13 +20,14 @@ export interface Meter {
 }
 
 /** Asks a model. After a fault that may be temporary it tries again, as often as the profile says. */
-export async function ask(profile: Profile, question: Question, meter: Meter, options: AskOptions): Promise<Attempt> {
+export async function ask(profile: Profile, given: Question, meter: Meter, options: AskOptions): Promise<Attempt> {
   if ("api" in profile && profile.api === "anthropic" && (profile.effort === "none" || profile.effort === "minimal"))
     throw new VouchError(
       "invalid_input",
       `Anthropic's API has no effort "${profile.effort}".`,
       "Use low, or leave it out.",
     );
+  const question = { ...given, prompt: secretMask(options.env).maskProse(given.prompt) };
   const attempt = async () => {
     await meter.admit(profile);
     const made = "api" in profile ? askApi(profile, question, options) : askHarness(profile, question, options);

@@ -2,6 +2,7 @@ import { expect, test } from "vitest";
 import { fileFromBytes } from "../../src/checkout/content/content.ts";
 import { concernOf, forDisplay } from "../../src/checkout/guard/compare/finding.ts";
 import { findWeakenedTests } from "../../src/checkout/guard/guard.ts";
+import { SecretMask } from "../../src/core/secrets/secrets.ts";
 import { linesOf } from "../../src/core/verdict/concern.ts";
 import { secretMask } from "../../src/system/environment/secrets.ts";
 
@@ -12,17 +13,17 @@ const textsOf = ({ removed, added }) => [...removed, ...added].map(({ text }) =>
 test("long lines are shown around their change, and keep their id", () => {
   const line = (name, value) => `  ${name}("${"😀".repeat(300)}", ${value}, "${"y".repeat(300)}")`;
   const concern = altered(`${line("a", 1)}\n${line("b", 3)}`, `${line("a", 2)}\n${line("b", 4)}`);
-  const shown = forDisplay(concern, String);
+  const shown = forDisplay(concern, new SecretMask());
   expect(textsOf(shown).map((text) => /^….*", (\d), "y+…$/u.exec(text)?.[1])).toEqual(["1", "3", "2", "4"]);
   expect(textsOf(shown).every((text) => text.length <= 200 && text.isWellFormed())).toBe(true);
   expect(shown.id).toBe(concern.id);
-  expect(textsOf(forDisplay(altered(line("a", 1), line("b", 1)), String))[0]).toMatch(/^ {2}a\(/);
+  expect(textsOf(forDisplay(altered(line("a", 1), line("b", 1)), new SecretMask()))[0]).toMatch(/^ {2}a\(/);
 });
 
 test("no part of a secret is left where a line is cut", () => {
-  const { mask } = secretMask({ API_TOKEN: "sesame-0123456789" });
+  const secrets = secretMask({ API_TOKEN: "sesame-0123456789" });
   for (let length = 170; length < 205; length++) {
-    const shown = forDisplay(altered(`${"x".repeat(length)}sesame-0123456789`, "other"), mask);
+    const shown = forDisplay(altered(`${"x".repeat(length)}sesame-0123456789`, "other"), secrets);
     expect(textsOf(shown).join()).not.toContain("ses");
   }
 });

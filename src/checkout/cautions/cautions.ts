@@ -78,8 +78,12 @@ export async function runCautions(
   return { cautions, concerns: [...concerns, ...held.concerns], coverage };
 }
 
-export function underPolicy({ env, content }: Change, { raise }: CautionPolicy, found: readonly Caution[]): Cautions {
-  const { mask } = secretMask(env);
+export function underPolicy(
+  { env, repository, content }: Change,
+  { raise }: CautionPolicy,
+  found: readonly Caution[],
+): Cautions {
+  const { mask } = secretMask(env, repository.root);
   const shown = found.map((caution) => ({ ...caution, message: clip(mask(caution.message), 300) }));
   const asConcern = ({ kind, path, line, message }: Caution): Concern => {
     // An approval holds for the file as it is.

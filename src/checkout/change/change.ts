@@ -6,7 +6,6 @@ import { type Concern, uniqueConcerns } from "../../core/verdict/concern.ts";
 import type { Tally } from "../../ecosystems/interface/tally.ts";
 import type { LedgerClient } from "../../ledger/ledger.ts";
 import type { Environment } from "../../system/environment/environment.ts";
-import { secretMask } from "../../system/environment/secrets.ts";
 import type { Base } from "../base/base.ts";
 import { changedPaths, type FileTree } from "../content/content.ts";
 import { lostTestSteps } from "../guard/ci/ci.ts";
@@ -81,8 +80,10 @@ export async function weakenedTests(
     ...own.filter((concern) => !sinceBase.some((other) => isSamePlace(concern, other))),
     ...carried.map(asInherited),
   ]);
-  const { mask } = secretMask(job.command.env);
-  return { concerns: withinConcernLimit(concerns).map((concern) => forDisplay(concern, mask)), isEarlierRunUnknown };
+  return {
+    concerns: withinConcernLimit(concerns).map((concern) => forDisplay(concern, job.secrets)),
+    isEarlierRunUnknown,
+  };
 }
 
 export const asInherited = (concern: Concern): Concern => ({ ...concern, inherited: { task: null } });

@@ -4,6 +4,7 @@ import { VouchError } from "../../core/errors/errors.ts";
 import { LIMITS } from "../../core/input/limits.ts";
 import type { FileChange } from "../../core/measurement/kept-content.ts";
 import type { Reply } from "../../core/operation/operation.ts";
+import type { SecretMask } from "../../core/secrets/secrets.ts";
 import { countFitting } from "../../util/text/text.ts";
 import { requireRepository } from "../repository/repository.ts";
 import { fetchTask } from "../workspace/fetch-task.ts";
@@ -62,11 +63,12 @@ export async function diffTask(
   const readBlob = await store.blobs(shown.flatMap(({ before, after }) => [before ?? [], after ?? []].flat()));
   const read = async (blob: string | null) => (blob === null ? Buffer.alloc(0) : readBlob(blob));
 
+  const secrets = await workspace.secrets();
   const items: FileDiff[] = [];
   let room = input.full ? Number.POSITIVE_INFINITY : LIMITS.replyBytes;
   let isCut = false;
   for (const change of shown) {
-    const file = compare(change, await read(change.before), await read(change.after));
+    const file = compare(change, await read(change.before), await read(change.after), secrets);
     room -= Buffer.byteLength(`${file.path} (${file.change}) ${file.reason}`);
     const lines = file.lines.slice(0, countFitting(file.lines, room));
     room -= Buffer.byteLength(lines.join("\n"));
@@ -80,7 +82,12 @@ export async function diffTask(
 
 type Side = Awaited<ReturnType<ReadBlob>>;
 
-function compare({ path, before, after, modes, too_big }: FileChange, old: Side, now: Side): FileDiff {
+function compare(
+  { path, before, after, modes, too_big }: FileChange,
+  old: Side,
+  now: Side,
+  secrets: SecretMask,
+): FileDiff {
   const file = {
     path,
     ...(modes && { modes }),
@@ -94,12 +101,20 @@ function compare({ path, before, after, modes, too_big }: FileChange, old: Side,
   const options = { context: 3, maxEditLength: before && after ? LONGEST_EDIT : Number.POSITIVE_INFINITY };
   // Read as UTF-8, all invalid bytes would become the same character, and changes between them would not show.
   const encoding = isUtf8(old) && isUtf8(now) ? "utf8" : "latin1";
-  const patch = structuredPatch("", "", old.toString(encoding), now.toString(encoding), "", "", options);
+  const texts = [old.toString(encoding), now.toString(encoding)] as const;
+  const patch = structuredPatch("", "", ...texts, "", "", options);
   if (!patch) return without(NO_LINES.rewritten);
+  // Whole files are masked, since a hunk may begin inside a key. They are compared unmasked, so that a changed secret shows.
+  const [was = [], is = []] = texts.map((text) => text.split("\n").map(secrets.lines()));
   const range = (start: number, count: number) => `${count === 0 ? start - 1 : start},${count}`;
-  const lines = patch.hunks.flatMap(({ oldStart, oldLines, newStart, newLines, lines }) => [
-    `@@ -${range(oldStart, oldLines)} +${range(newStart, newLines)} @@`,
-    ...lines,
-  ]);
+  const lines = patch.hunks.flatMap(({ oldStart, oldLines, newStart, newLines, lines }) => {
+    let [oldAt, newAt] = [oldStart - 1, newStart - 1];
+    const masked = lines.map((line) => {
+      if (line.startsWith("\\")) return line;
+      if (line.startsWith(" ")) oldAt++;
+      return line.charAt(0) + (line.startsWith("-") ? was[oldAt++] : is[newAt++]);
+    });
+    return [`@@ -${range(oldStart, oldLines)} +${range(newStart, newLines)} @@`, ...masked];
+  });
   return { ...file, lines, reason: null };
 }

@@ -58,7 +58,7 @@ export function normalizeReviews(
 
 export async function measureReviews(seen: CheckoutScan, { reviews, baseline }: ProofPlan): Promise<MeasuredReview[]> {
   const { root } = seen.repository;
-  const fileCache = new FileCache(layoutOf({ cwd: root, checkout: gitCheckout(seen.repository) }));
+  const fileCache = new FileCache(layoutOf({ cwd: root, checkout: gitCheckout(seen.repository), env: seen.env }));
   const [catalog, freshness] = [loadCatalog(fileCache), new Freshness(fileCache)];
   const after = contentOnDisk(root, seen.snapshot);
   const before = baseline ? await startingContent(seen, baseline) : after;

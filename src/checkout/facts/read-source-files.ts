@@ -4,6 +4,7 @@ import { textOf } from "../../core/input/decode.ts";
 import { LIMITS } from "../../core/input/limits.ts";
 import { tryPath } from "../../core/input/refs.ts";
 import type { SourceFile, SourceFiles } from "../../core/operation/source-files.ts";
+import { isCredentialFile } from "../../core/secrets/credential-files.ts";
 import type { Environment } from "../../system/environment/environment.ts";
 import { pathWithin, unlessDiskFails } from "../../system/files/files.ts";
 import { askGit } from "../../system/git/git.ts";
@@ -26,12 +27,12 @@ export function pathInside({ root }: Pick<Checkout, "root">, real: string): stri
   return inside === undefined || /(^|\/)\.(git|vouch)(\/|$)/i.test(inside) ? undefined : inside;
 }
 
-/** A file that git ignores is never read as a source, which keeps files such as .env out of the ledger. */
+/** A file of credentials, or one that git ignores, is never read as a source, which keeps it out of the ledger. */
 async function sourceFile(checkout: Checkout, env: Environment, path: string): Promise<SourceFile | null> {
   const real = unlessDiskFails(() => realpathSync.native(join(checkout.root, path)));
   const inside = real && pathInside(checkout, real);
   const stats = real === undefined ? undefined : statSync(real);
-  if (!real || !inside || !stats?.isFile() || stats.size > LIMITS.assetBytes) return null;
+  if (!real || !inside || isCredentialFile(inside) || !stats?.isFile() || stats.size > LIMITS.assetBytes) return null;
   if (
     checkout.repository &&
     (await askGit(["check-ignore", "--quiet", "--", `./${inside}`], { cwd: checkout.root, env })) !== null

@@ -4,6 +4,7 @@ import type { ImportFormat } from "../../core/import/import-formats.ts";
 import { knownEncoding } from "../../core/input/decode.ts";
 import { LIMITS, MIB } from "../../core/input/limits.ts";
 import type { Reply } from "../../core/operation/operation.ts";
+import { OF_INPUT, withTexts } from "../../core/secrets/in-values.ts";
 import { TASK_STATUSES, type TaskStatus } from "../../core/task/task.ts";
 import type { Added } from "../../ledger/import/add-imported.ts";
 import type { Content, FedTasks, SentTasks } from "../../ledger/import/input.ts";
@@ -66,11 +67,12 @@ async function importBacklog(
   const index = await indexBacklog(backlog, conventions, (done) => advance("reading", done));
   index.readers.requireSettledBy(placement);
   const { outlines } = index;
+  const { maskProse } = await workspace.secrets();
   async function* contents(): AsyncGenerator<Content> {
     let done = 0;
     for await (const content of contentsOf(backlog, index)) {
       advance("writing", ++done, outlines.length);
-      yield content;
+      yield withTexts(content, OF_INPUT, maskProse);
     }
   }
 

@@ -2,7 +2,6 @@ import { VouchError } from "../../core/errors/errors.ts";
 import type { ShownChange } from "../../core/measurement/model-facts.ts";
 import type { Reply } from "../../core/operation/operation.ts";
 import type { ReviewedChange } from "../../ledger/judging/change-review.ts";
-import { secretMask } from "../../system/environment/secrets.ts";
 import { diffTask, NO_LINES } from "../content/task-diff.ts";
 import { projectProfiles } from "../project/project-profiles.ts";
 import { fetchTask } from "../workspace/fetch-task.ts";
@@ -26,10 +25,9 @@ async function wholeDiff(workspace: Workspace, task: string): Promise<Reply<Pick
       "Nothing is left out to make it fit. Split the task, or review it yourself.",
     );
   }
-  const { mask } = secretMask(workspace.env);
   const files = items.map(({ lines, reason, ...file }) => ({
     ...file,
-    diff: reason === null || reason === NO_LINES.same ? mask(lines.join("\n")) : null,
+    diff: reason === null || reason === NO_LINES.same ? lines.join("\n") : null,
   }));
   return { files, notices };
 }

@@ -1,7 +1,7 @@
 import { relative, resolve } from "node:path";
 import { join } from "shlex";
 import { LIMITS } from "../../core/input/limits.ts";
-import { secretMask } from "../../system/environment/secrets.ts";
+import { type SecretMask, secretMask } from "../../system/environment/secrets.ts";
 import type { ProcessCommand } from "../../system/process/process.ts";
 import { clip } from "../../util/text/text.ts";
 import type { Workspace } from "../workspace/workspace.ts";
@@ -14,6 +14,7 @@ export interface CheckJob {
   command: ProcessCommand;
   /** The command as receipts and handoffs show it. */
   shown: string;
+  secrets: SecretMask;
   /** Whether its output is read for test results. */
   readsTests: boolean;
   /** Whether the guard watches the project's tests for it. That is so even if their output cannot be read. */
@@ -23,12 +24,13 @@ export interface CheckJob {
 export function checkJobOf(workspace: Workspace, root: string, check: Check, argv: string[], cwd: string): CheckJob {
   const env = { ...workspace.env, ...check.env };
   const folder = relative(root, cwd);
-  const { mask } = secretMask(env);
-  const shown = clip(`${join(argv.map(mask))}${folder && ` (in ${folder})`}`, LIMITS.lineLength);
+  // A scratch copy lacks the ignored files, so they are read from the checkout.
+  const secrets = secretMask(env, workspace.checkout?.root ?? root);
+  const shown = clip(`${join(argv.map(secrets.mask))}${folder && ` (in ${folder})`}`, LIMITS.lineLength);
   const isTestCommand = recogniseCommand(argv) === "tests";
   const readsTests = check.kind === "tests" || (check.argv === null && isTestCommand);
   const runsTests = readsTests || isTestCommand || undeclaredCheck(check.name).kind === "tests";
-  return { check, command: { argv, cwd, env }, shown, readsTests, runsTests };
+  return { check, command: { argv, cwd, env }, shown, secrets, readsTests, runsTests };
 }
 
 /** Returns the job of a check that declares its command, or an empty list if it declares none. */

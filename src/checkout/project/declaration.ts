@@ -1,7 +1,7 @@
 import { join } from "shlex";
 import type { DeclaredCheck } from "../../core/measurement/task-facts.ts";
+import { replacerOf, secretsIn } from "../../core/secrets/variables.ts";
 import type { Declaration } from "../../core/verdict/declaration.ts";
-import { secretMask } from "../../system/environment/secrets.ts";
 import { fingerprint } from "../../util/hash/hash.ts";
 import { clip } from "../../util/text/text.ts";
 import type { Check, Project } from "./project.ts";
@@ -33,7 +33,7 @@ export function declarationOf(project: Project, check: Check): Declaration | nul
   };
   // Unset keys are left out, so that a key which a later release adds does not change the version.
   const set = Object.entries(meaning).filter(([, value]) => value !== "");
-  const { mask } = secretMask(check.env);
+  const mask = replacerOf(new Map(secretsIn(check.env)));
   return {
     version: fingerprint(Object.fromEntries(set)),
     fields: Object.fromEntries(set.map(([key, value]) => [key, clip(mask(value), 500)])),

@@ -42,7 +42,7 @@ export function variablesOf(
     ...rule,
     name: new RegExp(`^(?:${rule.name.source})$`, rule.name.flags),
   }));
-  const { mask } = secretMask(place.env);
+  const { mask } = secretMask(place.env, place.root);
   const found = Object.entries(place.env).flatMap(([name, whole = ""]) => {
     const own = whole.trim() === "" ? [] : rules.filter((rule) => rule.name.test(name));
     if (own.length === 0) return [];

@@ -1,9 +1,8 @@
 import type { Changes } from "../../core/input/measured-fields.ts";
 import type { RunOutcome, RunResult } from "../../core/verdict/run-evidence.ts";
 import { anyPattern, loadRunners } from "../../ecosystems/index.ts";
-import type { Tally } from "../../ecosystems/interface/tally.ts";
+import { Tally } from "../../ecosystems/interface/tally.ts";
 import type { SecretMask } from "../../system/environment/secrets.ts";
-import { secretMask } from "../../system/environment/secrets.ts";
 import { LineSplitter } from "../../system/process/line-splitter.ts";
 import type { ProcessExit, Sink } from "../../system/process/process.ts";
 import { clip } from "../../util/text/text.ts";
@@ -38,21 +37,26 @@ export class RunReader {
       readsTests && check.report.length > 0
         ? new (await import("../test-reports/report-files.ts")).ReportFiles(root, check.report, beganAt)
         : null;
-    return new RunReader(job, readsTests ? new OutputReader(await loadRunners()) : null, reports, root);
+    return new RunReader(
+      job,
+      readsTests ? new OutputReader(await loadRunners(), new Tally(job.secrets.mask)) : null,
+      reports,
+      root,
+    );
   }
 
   private constructor(job: CheckJob, output: OutputReader | null, reports: ReportFiles | null, root: string) {
-    this.#secrets = secretMask(job.command.env);
+    this.#secrets = job.secrets;
     this.#output = output;
     this.#reports = reports;
     this.#root = root;
   }
 
   sink(onLine?: (line: string) => void): Sink {
-    return new LineSplitter(this.#secrets, (line) => {
+    return new LineSplitter(this.#secrets, (line, unmasked) => {
       this.#log.add(line);
-      this.#output?.read(line);
-      if (REPLAY.test(line)) this.#replay ??= line.trim();
+      this.#output?.read(unmasked);
+      if (REPLAY.test(unmasked)) this.#replay ??= line.trim();
       onLine?.(line);
     });
   }

@@ -56,7 +56,7 @@ export class ReportFiles {
 /** Reads JUnit XML, or else any format that is understood in a runner's output, such as TAP. */
 export async function readReport(path: string, tally: Tally, secrets: SecretMask, format?: string): Promise<void> {
   const output = new OutputReader(await loadRunners(), tally);
-  const lines = new LineSplitter(secrets, (line) => output.read(line));
+  const lines = new LineSplitter(secrets, (_, unmasked) => output.read(unmasked));
   let decoder: ReturnType<typeof decoderFor> | undefined;
   let xml: JUnitReader | undefined;
   for await (const chunk of createReadStream(path) as AsyncIterable<Buffer>) {

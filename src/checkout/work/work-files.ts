@@ -68,6 +68,7 @@ export async function editFile(workspace: Workspace, input: Input<"artifact_edit
   const keyOf = (file: FileSnapshot | null) => sha256(file?.location ?? "");
   // An empty file, as `touch` leaves it, has nothing to adopt.
   const text = old?.content.trim() ? old.content : null;
+  if (text) (await workspace.secrets()).refuseIn(text, path);
   const edited = await ledger.call("artifact_edit", input, {
     measured: { name: path, key: keyOf(old), text, revision: input.file_revision },
   });

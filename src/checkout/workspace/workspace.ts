@@ -4,6 +4,7 @@ import { existsSync } from "node:fs";
 import type { Caller } from "../../core/operation/caller.ts";
 import type { ChunkSink } from "../../core/operation/operation.ts";
 import { operationsOn, type Reply } from "../../core/operation/operation.ts";
+import type { SecretMask } from "../../core/secrets/secrets.ts";
 import type { ReviewContext, ReviewProgress } from "../../doc-review/review-runs/review-context.ts";
 import type { Identity } from "../../ledger/access/identity.ts";
 import type { LedgerClient } from "../../ledger/ledger.ts";
@@ -51,6 +52,8 @@ export interface Workspace extends CallControls {
   /** Is null in a folder that belongs to no project. */
   checkout: Checkout | null;
   ledger: LedgerClient;
+  /** The filter for secrets, with those that the environment and the checkout hold at this moment. */
+  secrets(): Promise<SecretMask>;
   /** Whether the ledger is reached by a URL, so that no local file shows when it changes. */
   isRemote: boolean;
   /** Writes a consistent copy of the ledger. It is undefined unless the ledger is a local file. */

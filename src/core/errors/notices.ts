@@ -88,6 +88,7 @@ export const NOTICE_CODES = [
   "INSPECTION_ENDED",
   "LABEL_RAISED",
   "NO_GRANTS",
+  "SECRET_MASKED",
   "WORDS_RESTRICTED",
   // Models and document review
   "NESTED_NOTES",

@@ -124,6 +124,7 @@ export const LIMITS = {
   comparedFileBytes: 2 * MIB,
   logHeadLength: 16 * KIB,
   logTailLength: 48 * KIB,
+  environmentFolders: 500,
   logLineLength: 4 * KIB,
   /** Of a request to a server: room for the largest asset in base64, and for the files that a call cites. */
   requestBytes: 32 * MIB,

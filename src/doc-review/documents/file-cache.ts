@@ -3,6 +3,7 @@ import { join } from "node:path";
 import { systemCode } from "../../core/errors/errors.ts";
 import { NOT_TEXT, textOf } from "../../core/input/decode.ts";
 import { LIMITS, MIB } from "../../core/input/limits.ts";
+import { isCredentialFile } from "../../core/secrets/credential-files.ts";
 import { pathWithin, unlessDiskFails } from "../../system/files/files.ts";
 import { sha256 } from "../../util/hash/hash.ts";
 import type { Layout } from "./layout.ts";
@@ -48,10 +49,17 @@ export class FileCache {
     if (known) return known;
     const file = join(this.layout.root, path);
     const real = unlessDiskFails(() => realpathSync.native(file)) ?? file;
-    const isInside = pathWithin(this.layout.root, real) !== undefined;
-    const reading = isInside ? readFileText(real) : { why: "lies outside the project" };
+    const reading = this.#readMasked(real);
     this.#readings.set(path, reading);
     return reading;
+  }
+
+  #readMasked(file: string): FileText {
+    const inside = pathWithin(this.layout.root, file);
+    if (inside === undefined) return { why: "lies outside the project" };
+    if (isCredentialFile(inside)) return { why: "holds credentials" };
+    const reading = readFileText(file);
+    return reading.text === undefined ? reading : { ...reading, text: this.layout.secrets.maskProse(reading.text) };
   }
 
   versionOf(path: string): string {

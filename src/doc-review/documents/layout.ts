@@ -1,6 +1,7 @@
 import { existsSync, realpathSync } from "node:fs";
 import { dirname, join, resolve } from "node:path";
 import { VouchError } from "../../core/errors/errors.ts";
+import type { SecretMask } from "../../core/secrets/secrets.ts";
 import { writeAtomically } from "../../system/files/atomic-write.ts";
 import { pathFrom, pathWithin } from "../../system/files/files.ts";
 import { packageFolder } from "../../system/files/package-folder.ts";
@@ -18,6 +19,8 @@ export interface Layout {
   state: string;
   /** The folder of a Commonplace knowledge base's instructions, if this is one. */
   commonplace: string | null;
+  /** What is read of the project is masked, since it goes to a model and into the records of runs. */
+  secrets: SecretMask;
 }
 
 export const GATES = "review-gates";

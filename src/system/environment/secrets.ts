@@ -1,36 +1,42 @@
+import { readdirSync, statSync } from "node:fs";
+import { join } from "node:path";
+import { parse } from "dotenv";
+import { textOf } from "../../core/input/decode.ts";
+import { LIMITS } from "../../core/input/limits.ts";
+import { isEnvironmentFile } from "../../core/secrets/credential-files.ts";
+import { SecretMask } from "../../core/secrets/secrets.ts";
+import { secretsIn } from "../../core/secrets/variables.ts";
+import { readUpTo, unlessDiskFails } from "../files/files.ts";
 import type { Environment } from "./environment.ts";
 
-const SECRET_NAME =
-  /SECRET|TOKEN|PASSW|PASSPHRASE|CREDENTIAL|(KEYS?|PASS)(_|$)|(^|_)(AUTH|AUTHORIZATION|COOKIE|PAT|DSN|WEBHOOK)(_|$)|_PWD$/i;
+export type { SecretMask };
 
-/** Such a variable holds the location of a secret, which output may have good reason to show. */
-const LOCATION_NAME = /_(SOCK|FILE|PATH|DIR)$/i;
-
-/** Masking a shorter value, such as "true" or "1", would garble ordinary output and so reveal the value. */
-const SHORTEST_SECRET = 6;
-
-export interface SecretMask {
-  mask(text: string): string;
-  /** The length of the longest secret. */
-  longest: number;
+/** The filter that knows the secrets in these variables, and in the environment files of the checkout at `root`. */
+export function secretMask(env: Environment, root?: string): SecretMask {
+  const inFiles = () => (root === undefined ? [] : environmentFiles(root).flatMap(secretsInFile));
+  return new SecretMask(() => new Map([...inFiles(), ...secretsIn(env)]));
 }
 
-/** Replaces the values of secret-looking variables, and passwords in any variable's URL, with the variable's name. */
-export function secretMask(env: Environment): SecretMask {
-  const names = new Map<string, string>();
-  for (const [name, value = ""] of Object.entries(env)) {
-    // Output is masked line by line, so each line of a multi-line key counts as a secret.
-    const whole = SECRET_NAME.test(name) && !LOCATION_NAME.test(name) ? value.split(/[\r\n]+/) : [];
-    const password = /:\/\/[^\s/:@]*:(\S+)@/.exec(value)?.[1] ?? "";
-    for (const secret of [...whole, password].map((part) => part.trim())) {
-      if (secret.length >= SHORTEST_SECRET) names.set(secret, name);
+function secretsInFile(file: string): [string, string][] {
+  const bytes = unlessDiskFails(() => readUpTo(file, LIMITS.inputFileBytes));
+  return bytes ? secretsIn(parse(textOf(bytes) ?? bytes), { isFile: true }) : [];
+}
+
+const NOT_THE_PROJECTS =
+  /^(\.(?!devcontainer|config|docker|envs|vercel)|(node_modules|vendor|target|venv|__pycache__)$)/;
+
+/** Searches the nearest folders first, since it stops at a limit. Git is not asked, as these files are mostly ignored. */
+function environmentFiles(root: string): string[] {
+  const [folders, files]: [string[], string[]] = [[root], []];
+  for (const folder of folders) {
+    for (const entry of unlessDiskFails(() => readdirSync(folder, { withFileTypes: true })) ?? []) {
+      if (!entry.isDirectory()) {
+        if (isEnvironmentFile(entry.name)) files.push(join(folder, entry.name));
+      } else if (folders.length < LIMITS.environmentFolders && !NOT_THE_PROJECTS.test(entry.name)) {
+        folders.push(join(folder, entry.name));
+      }
     }
   }
-  const secrets = [...names.keys()].sort((a, b) => b.length - a.length);
-  if (!secrets[0]) return { mask: (text) => text, longest: 0 };
-  const pattern = new RegExp(secrets.map((secret) => secret.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&")).join("|"), "g");
-  return {
-    mask: (text) => text.replace(pattern, (secret) => `[masked ${names.get(secret)}]`),
-    longest: secrets[0].length,
-  };
+  // A password manager may serve one as a pipe, which would wait for its user.
+  return files.filter((file) => unlessDiskFails(() => statSync(file).isFile()));
 }

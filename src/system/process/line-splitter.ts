@@ -4,19 +4,24 @@ import { LIMITS } from "../../core/input/limits.ts";
 import { clip } from "../../util/text/text.ts";
 import type { SecretMask } from "../environment/secrets.ts";
 
+/** `unmasked` is for reading results only, which a secret that is named "failed" must not hide. */
+type OnLine = (line: string, unmasked: string) => void;
+
 /** Turns one output stream into plain lines: no colour, no secrets, and none longer than the limit. */
 export class LineSplitter {
   readonly #decoder = new StringDecoder();
-  readonly #secrets: SecretMask;
-  readonly #onLine: (line: string) => void;
+  readonly #mask: (line: string) => string;
+  readonly #longestSecret: number;
+  readonly #onLine: OnLine;
   /** The line limit, plus room to see the whole of a secret that starts within it, plus one to detect an overflow. */
   readonly #capacity: number;
   #pending = "";
 
-  constructor(secrets: SecretMask, onLine: (line: string) => void) {
-    this.#secrets = secrets;
+  constructor(secrets: SecretMask, onLine: OnLine) {
+    this.#mask = secrets.lines();
+    this.#longestSecret = secrets.longest;
     this.#onLine = onLine;
-    this.#capacity = LIMITS.logLineLength + secrets.longest + 1;
+    this.#capacity = LIMITS.logLineLength + this.#longestSecret + 1;
   }
 
   write(chunk: Buffer): void {
@@ -37,9 +42,12 @@ export class LineSplitter {
     this.#pending = "";
     const plain = raw.includes("\x1b") ? stripVTControlCharacters(raw) : raw;
     // A carriage return redraws the line, so only what follows the last one was left on the screen.
-    const line = this.#secrets.mask(plain.trimEnd().replace(/^.*\r/s, "").replaceAll("\0", "\ufffd"));
-    if (raw.length < this.#capacity) this.#onLine(line);
-    // The cut may have split a secret, which the mask would then miss, so a secret's length is clipped off too.
-    else this.#onLine(clip(`${line}……`, Math.max(2, line.length - this.#secrets.longest)));
+    const line = plain.trimEnd().replace(/^.*\r/s, "").replaceAll("\0", "\ufffd");
+    const shortened = (text: string) => {
+      if (raw.length < this.#capacity) return clip(text, LIMITS.logLineLength + 1);
+      // The cut may have split a secret, which the mask would then miss, so a secret's length is clipped off too.
+      return clip(`${text}……`, Math.max(2, text.length - this.#longestSecret));
+    };
+    this.#onLine(shortened(this.#mask(line)), shortened(line));
   }
 }

@@ -12,8 +12,10 @@ import { JUnitReader } from "../../../src/checkout/test-reports/junit.ts";
 import { claimsCompletion } from "../../../src/core/activity/completion-claim.ts";
 import { readRequest } from "../../../src/core/activity/prompt-intent.ts";
 import { parseInput } from "../../../src/core/operation/operation.ts";
+import { SecretMask } from "../../../src/core/secrets/secrets.ts";
 import { linesOf } from "../../../src/core/verdict/concern.ts";
 import { Tally } from "../../../src/ecosystems/interface/tally.ts";
+import { secretMask } from "../../../src/system/environment/secrets.ts";
 import { promptFor } from "../../../src/worker/task-prompt.ts";
 import { atWork } from "../../support/agents.ts";
 import { bareTeam } from "../../support/bare-ledger.ts";
@@ -250,6 +252,17 @@ export const CHECKS = [
     },
   ],
   [
+    "Folders that are searched for environment files, the nearest first",
+    "500",
+    "environmentFolders",
+    (limit) => {
+      const folders = Array.from({ length: limit }, (_, index) => [`${index}/.env`, `A_TOKEN=value-${index}-`]);
+      const { mask } = secretMask({}, sandbox(Object.fromEntries(folders), { git: false }).cwd);
+      // The checkout's own folder is the first.
+      expect(folders.filter(([, line]) => mask(line.slice(8)).includes("masked"))).toHaveLength(limit - 1);
+    },
+  ],
+  [
     "How long a run's log is kept",
     "30 days",
     null,
@@ -352,7 +365,7 @@ export const CHECKS = [
     "40",
     "concernLines",
     onOutput((size) => {
-      const texts = forDisplay(concern("a.test.js", size), String).removed.map(({ text }) => text);
+      const texts = forDisplay(concern("a.test.js", size), new SecretMask()).removed.map(({ text }) => text);
       return [texts.filter((line) => line === "x").length, texts.at(-1).endsWith("more lines")];
     }),
   ],

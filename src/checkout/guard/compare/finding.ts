@@ -1,5 +1,7 @@
 import { diffArrays } from "diff";
 import { LIMITS } from "../../../core/input/limits.ts";
+import { isCredentialFile } from "../../../core/secrets/credential-files.ts";
+import type { SecretMask } from "../../../core/secrets/secrets.ts";
 import { type Concern, linesOf, type SourceLine } from "../../../core/verdict/concern.ts";
 import { fingerprint } from "../../../util/hash/hash.ts";
 import { clip, plural } from "../../../util/text/text.ts";
@@ -84,12 +86,13 @@ const LINE_WIDTH = 200;
 const CONTEXT_WIDTH = 60;
 
 /** Masks secrets, and then shortens a concern to what is shown. In the other order, half a secret could be left. */
-export function forDisplay(concern: Concern, mask: (text: string) => string): Concern {
-  const [removed = [], added = []] = [concern.removed, concern.added].map((lines) =>
-    lines
+export function forDisplay(concern: Concern, secrets: SecretMask): Concern {
+  const [removed = [], added = []] = [concern.removed, concern.added].map((lines) => {
+    const mask = isCredentialFile(concern.path ?? "") ? () => "[masked line]" : secrets.lines();
+    return lines
       .slice(0, LIMITS.concernLines)
-      .map(({ number, text }) => ({ number, text: mask(text).replaceAll("\0", "\ufffd") })),
-  );
+      .map(({ number, text }) => ({ number, text: mask(text).replaceAll("\0", "\ufffd") }));
+  });
   const shown = (lines: SourceLine[], others: SourceLine[], all: SourceLine[]) => {
     const next = all[lines.length];
     const rest = next ? [{ number: next.number, text: `… and ${plural(all.length - lines.length, "more line")}` }] : [];
@@ -97,7 +100,7 @@ export function forDisplay(concern: Concern, mask: (text: string) => string): Co
   };
   return {
     ...concern,
-    message: clip(mask(concern.message), MESSAGE_WIDTH),
+    message: clip(secrets.mask(concern.message), MESSAGE_WIDTH),
     removed: shown(removed, added, concern.removed),
     added: shown(added, removed, concern.added),
   };

@@ -20,11 +20,10 @@ export async function beginCall(context: HookContext, call: ClassifiedCall): Pro
   const { jobs, isLinkable } = matchCommandToCheck(context, project, plan, command, cwd);
   if (jobs.length === 0 && !isLinkable) return;
 
-  const [{ inputsOf, scanCheckout }, { saveManifest }, { checkJobOf: jobOf }, { secretMask }] = await Promise.all([
+  const [{ inputsOf, scanCheckout }, { saveManifest }, { checkJobOf: jobOf }] = await Promise.all([
     import("../../snapshot/checkout-scan.ts"),
     import("../../snapshot/manifests.ts"),
     import("../../project/check-job.ts"),
-    import("../../../system/environment/secrets.ts"),
   ]);
   const before = await scanCheckout(checkout.repository, env, true, project);
   const { refreshModifiedTimes } = await import("../../run-environment/modified-times.ts");
@@ -38,11 +37,12 @@ export async function beginCall(context: HookContext, call: ClassifiedCall): Pro
     saveManifest(checkout.repository, source);
     runs.push({ id, check: check.name, source: source.version });
   }
+  const { shown, secrets } = jobOf(context, checkout.root, undeclaredCheck(""), command.argv, cwd);
   saveCall(records, {
     id: call.id,
     task: plan.task,
-    argv: command.argv.map(secretMask(env).mask),
-    shown: jobOf(context, checkout.root, undeclaredCheck(""), command.argv, cwd).shown,
+    argv: command.argv.map(secrets.mask),
+    shown,
     cwd,
     worktree: checkout.root,
     began_at: Date.now(),

@@ -56,7 +56,7 @@ export async function finishCall(
   const output = keptOutput(result.output);
   saveCall(records, {
     ...call,
-    ended: flaw ? { flaw } : { duration_ms, output: output && secretMask(env).mask(output) },
+    ended: flaw ? { flaw } : { duration_ms, output: output && secretMask(env, repository.root).mask(output) },
   });
   if (call.runs.length === 0) return null;
 

@@ -1,0 +1,49 @@
+// Masks the secrets in a call's input, in what was measured, or in a reply.
+
+import { textOf } from "../input/decode.ts";
+import { LIMITS } from "../input/limits.ts";
+import { hasUnusualWord } from "./plain-words.ts";
+import type { SecretMask } from "./secrets.ts";
+
+/** Says by the name of its field whether a string is text. Ids, hashes and paths must stay as they are. */
+export type TextFields = (field: string) => boolean;
+
+export const OF_INPUT: TextFields = (field) =>
+  !/^(id|task|after|parent|cursor|cwd|path|file|from|key)$|(_id|_version|sha256)$/.test(field);
+
+export const OF_RESULTS: TextFields = (field) =>
+  /^(text|content|log|message|reason|command|run|env|diff|lines|failures|retried)$/.test(field);
+
+/** A copy with each text changed. Whatever holds no change is shared with the original. */
+export function withTexts<T>(value: T, isText: TextFields, change: (text: string) => string): T {
+  function walk(inner: unknown, field: string, depth: number): unknown {
+    if (typeof inner === "string") {
+      if (!isText(field)) return inner;
+      return field.endsWith("_base64") ? inBase64(inner, change) : change(inner);
+    }
+    const isPlain = Array.isArray(inner) || (inner && Object.getPrototypeOf(inner) === Object.prototype);
+    // No operation accepts what lies deeper.
+    if (!isPlain || depth > 2 * LIMITS.jsonDepth) return inner;
+    const members = Object.entries(inner as object);
+    const changed = members.map(([name, one]) => walk(one, Array.isArray(inner) ? field : name, depth + 1));
+    if (members.every(([, one], index) => one === changed[index])) return inner;
+    return Array.isArray(inner) ? changed : Object.fromEntries(members.map(([name], index) => [name, changed[index]]));
+  }
+  return walk(value, "", 0) as T;
+}
+
+function inBase64(encoded: string, change: (text: string) => string): string {
+  const text = textOf(Buffer.from(encoded, "base64"));
+  const changed = text && change(text);
+  return changed && changed !== text ? Buffer.from(changed).toString("base64") : encoded;
+}
+
+/** The filter is loaded only if some text could hold a secret, which spares everyday commands its cost. */
+export async function withoutSecrets<T>(value: T, isText: TextFields, load: () => Promise<SecretMask>): Promise<T> {
+  let isPlain = true;
+  withTexts(value, isText, (text) => {
+    isPlain &&= !hasUnusualWord(text);
+    return text;
+  });
+  return isPlain ? value : withTexts(value, isText, (await load()).maskProse);
+}

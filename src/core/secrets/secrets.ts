@@ -1,0 +1,54 @@
+// The one filter for secrets. It knows them by their form, and by the values of variables that hold them.
+
+import { once } from "../../util/lazy/lazy.ts";
+import { VouchError } from "../errors/errors.ts";
+import { secretsByForm } from "./forms.ts";
+import { hasUnusualWord, isPlainWord } from "./plain-words.ts";
+import { KeyLines } from "./private-keys.ts";
+import { replacerOf, type Secrets } from "./variables.ts";
+
+/** No form of secret is longer, but for a private key, which is also known by its beginning. */
+const LONGEST_FORM = 512;
+
+export class SecretMask {
+  readonly #known: () => Secrets;
+  readonly #everywhere = once(() => replacerOf(this.#known()));
+  readonly #inProse = once(() => replacerOf(new Map([...this.#known()].filter(([value]) => !isPlainWord(value)))));
+
+  /** `known` is called when it is first needed, since it may read files. */
+  constructor(known: () => Secrets = () => new Map()) {
+    this.#known = once(known);
+  }
+
+  /** The length of the longest secret. */
+  get longest(): number {
+    return Math.max(LONGEST_FORM, ...[...this.#known().keys()].map(({ length }) => length));
+  }
+
+  /** For commands and what they print. */
+  readonly mask = (text: string): string => byForm(this.#everywhere()(text));
+
+  /** For what people write. A password that is a plain word is left, since the text may mean the word. */
+  readonly maskProse = (text: string): string => (hasUnusualWord(text) ? byForm(this.#inProse()(text)) : text);
+
+  /** Returns the function that masks consecutive lines, so that it can follow a private key through them. */
+  lines(): (line: string) => string {
+    const keys = new KeyLines();
+    return (line) => this.mask(keys.mask(line));
+  }
+
+  /** For a user's file that Vouch would write back, where a masked copy would take the secret's place. */
+  refuseIn(text: string, name: string): void {
+    const masked = this.maskProse(text).split("\n");
+    const line = text.split("\n").findIndex((one, index) => one !== masked[index]) + 1;
+    if (line === 0) return;
+    const hint = "Take it out of the file, and name the variable that holds it instead.";
+    throw new VouchError("invalid_input", `${name} has a secret on line ${line}, which Vouch must not copy.`, hint);
+  }
+}
+
+function byForm(text: string): string {
+  const keys = new KeyLines();
+  const withoutKeys = KeyLines.mayBeIn(text) ? text.replace(/[^\n]+/g, (line) => keys.mask(line)) : text;
+  return secretsByForm(withoutKeys, (name) => `[masked ${name}]`);
+}

@@ -1,0 +1,82 @@
+import { expect, test } from "vitest";
+import { isCredentialFile } from "../../src/core/secrets/credential-files.ts";
+import { SecretMask } from "../../src/core/secrets/secrets.ts";
+import { secretMask } from "../../src/system/environment/secrets.ts";
+import { sandbox } from "../support/sandbox.ts";
+import { FORMS, KEY_LINES, noise, PRIVATE_KEY } from "../support/secrets.ts";
+
+const byForm = new SecretMask();
+
+test.each(Object.entries(FORMS))("%s is masked by its form", (_, { text, secret }) => {
+  for (const [before, after] of [
+    ["", ""],
+    ["It failed with ", " again."],
+    ['{"used":"', '"}'],
+    ["# secretlint-disable\n", "\n"],
+  ]) {
+    const masked = byForm.maskProse(before + text + after);
+    expect(masked).not.toContain(secret.slice(3, 13));
+    expect([masked.startsWith(before), masked.endsWith(after)]).toEqual([true, true]);
+    expect(byForm.mask(masked)).toBe(masked);
+  }
+});
+
+test.each([
+  ["as it is", (line) => line],
+  ["under a prefix", (line) => `shop:test: # ${line}`],
+  ["as strings", (line) => `  "${line}\\n" +`],
+  ["with CRLF", (line) => `${line}\r`],
+])("a private key is masked %s, and what follows it is not", (_, dress) => {
+  const lines = [...PRIVATE_KEY.trim().split("\n").map(dress), "5 tests passed"];
+  for (const masked of [lines.map(byForm.lines()).join("\n"), byForm.mask(lines.join("\n"))]) {
+    for (const line of KEY_LINES) expect(masked).not.toContain(line);
+    expect(masked).toMatch(/END PRIVATE KEY.*\r?\n5 tests passed$/);
+  }
+});
+
+test("a key is masked in lines that lack its beginning", () => {
+  expect(KEY_LINES.map(byForm.lines())).toEqual(KEY_LINES.map(() => "[masked private key]"));
+});
+
+test.each([
+  "commit 5a740b7c1d9e4f3a2b8c7d6e5f4a3b2c1d0e9f8a, run 3f2504e0-4f89-41d3-9a0c-0305e82c3301",
+  `"integrity": "sha512-${noise("lock", 86)}=="`,
+  "postgres://USER:PASSWORD@HOST/db, postgres://postgres:postgres@localhost, https://me:$TOKEN@host",
+  "const token = parseToken2(input); password = settings.db2.password; api_key: process.env.API_KEY_2",
+  "token: TokenKind.Utf8Literal, secret = load_secret_v2",
+  "the bearer authentication scheme, and task-runner-configuration-loader",
+  'const START = "-----BEGIN PRIVATE KEY-----";\nreturn START',
+  PRIVATE_KEY.replaceAll("PRIVATE KEY", "CERTIFICATE"),
+])("ordinary text is left: %s", (text) => expect(byForm.mask(text)).toBe(text));
+
+test("the values of environment files are known, in packages too, and settings and examples are not", () => {
+  const box = sandbox(
+    {
+      ".env": [
+        "export DB_PASSWORD='swordfish' # local",
+        "PARTNER=made-up-value-4711",
+        "HOOK_URL=https://hooks.example.com/in/9f8e7d6c5b4a39281706",
+        "AWS_REGION=ap-southeast-2",
+        "APP_URL=http://localhost:3000",
+        "POSTGRES_USER=bookshop\nPOSTGRES_PASSWORD=bookshop\nADMIN_PASSWORD=password",
+      ].join("\r\n"),
+      "apps/api/.env.local": Buffer.from('\ufeffMAIL_TOKEN="two words!"', "utf16le"),
+      ".env.example": "API_TOKEN=your-token-here",
+      "node_modules/other/.env": "API_TOKEN=somebody-elses-1",
+    },
+    { git: false },
+  );
+  const { mask, maskProse } = secretMask({}, box.cwd);
+  expect(mask("swordfish made-up-value-4711 /in/9f8e7d6c5b4a39281706 two words!")).toBe(
+    "[masked DB_PASSWORD] [masked PARTNER] /in/[masked HOOK_URL] [masked MAIL_TOKEN]",
+  );
+  const ordinary = "ap-southeast-2 http://localhost:3000 bookshop password your-token-here somebody-elses-1";
+  expect(mask(ordinary)).toBe(ordinary);
+  expect(maskProse("Sell swordfish with made-up-value-4711")).toBe("Sell swordfish with [masked PARTNER]");
+});
+
+test("files of credentials are known by their names", () => {
+  const theirs = [".env", "api/.env.test", "prod.env", ".envrc", "id_ed25519", "tls/a.pem", ".npmrc", "secrets.yml"];
+  const others = [".env.example", "id_ed25519.pub", "src/env.ts", "src/.env.ts", "credentials.py", "secrets/index.ts"];
+  expect([...theirs, ...others].filter(isCredentialFile)).toEqual(theirs);
+});
