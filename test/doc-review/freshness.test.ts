@@ -1,6 +1,7 @@
 import { mkdirSync, mkdtempSync, renameSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { expect, inject, test } from "vitest";
+import { SecretMask } from "../../src/core/secrets/secrets.ts";
 import { FileCache } from "../../src/doc-review/documents/file-cache.ts";
 import { Freshness, movedTo } from "../../src/doc-review/results/freshness.ts";
 import { Results } from "../../src/doc-review/results/results.ts";
@@ -11,7 +12,7 @@ const GATE = { id: "own/one", sha256: "g1", watches: null };
 /** A folder in which docs/a.md has passed the gate, whose model was also given `sources`. */
 function reviewed(sources = {}) {
   const root = mkdtempSync(join(inject("scratch"), "notes-"));
-  const look = () => new FileCache({ root, state: ".vouch/review" });
+  const look = () => new FileCache({ secrets: new SecretMask(), root, state: ".vouch/review" });
   const room = (path) => {
     mkdirSync(dirname(join(root, path)), { recursive: true });
     return join(root, path);

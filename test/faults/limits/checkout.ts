@@ -375,7 +375,7 @@ export const CHECKS = [
     "cautionsOfAKind",
     onOutput((size) => {
       const found = many(size).map((path) => ({ kind: "stub", path, line: 1, message: "A stub" }));
-      const { cautions } = underPolicy({ env: {} }, { raise: [] }, found);
+      const { cautions } = underPolicy({ env: {}, repository: {} }, { raise: [] }, found);
       return [cautions.length, cautions.at(-1).message.startsWith(`${size - 9} more places`)];
     }),
   ],
