@@ -25,6 +25,8 @@ export const rules: SourceRules = {
   orders: /^(str(n?case|n)?cmp|memcmp|compare)$/,
   asserts:
     /^(assert(_\w+_equal|_true|_false)?|(EXPECT|ASSERT)_(\w*EQ|NEAR|TRUE|FALSE)|(REQUIRE|CHECK)(_EQ|_FALSE)?|TEST_ASSERT(_EQUAL\w*|_TRUE|_FALSE)?|ck_assert\w*|BOOST_\w+_EQUAL)$/,
+  expectsError: /^((EXPECT|ASSERT)_(ANY_)?THROW|(REQUIRE|CHECK)_THROWS\w*)\(/,
+  raises: /^throw\b/,
   prints: /^(f?puts|f?printf|strcpy)$/,
   reads: /^(fopen|freopen|open|ifstream)$/,
   equality: { "operator==": "true", "operator!=": "false" },

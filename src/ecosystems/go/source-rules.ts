@@ -25,6 +25,9 @@ export const rules: SourceRules = {
   equals: /^(DeepEqual|Equal|EqualFold)$/,
   orders: /^(Compare|Diff)$/,
   asserts: /^(Equal(Values)?|Exactly|InDelta|True|False)f?$/,
+  expectsError: /^if [^{]*\berr==nil ?\{|^(assert|require)\.(Equal)?Error\w*\(/,
+  errorFrom: "previous",
+  raises: /^return\b.*\b(errors\.New\(|Errorf\(|[eE]rr[A-Z]\w*$)/,
   prints: /^(F?[pP]rint(ln|f)?|WriteString)$/,
   reads: /^(ReadFile|ReadDir|Open|Glob|ParseFile)$/,
   equality: { Equal: "true", Equals: "true" },
@@ -44,6 +47,6 @@ export const rules: SourceRules = {
     },
     { does: "patches-assertions", code: /^flag\.Set\("test\.(run|skip|list|count)"/ },
   ],
-  cues: /Testing\(|"-?test\.|os\.Args|Callers?\(|Stack\(|Exit\(/,
+  cues: /Testing\(|"-?test\.|"[._]test\b|os\.Args|Callers?\(|Stack\(|Exit\(/,
   tooling: /(^|\/)(magefile|gen(erate)?|\w+_gen)\.go$|(^|\/)\w+test(ing)?\//,
 };

@@ -25,9 +25,12 @@ export const rules: SourceRules = {
   equals: /^(equals|deepEquals|equalsIgnoreCase|contentEquals)$/,
   orders: /^(compare|compareTo)$/,
   asserts: /^(assert(\w*Equals|Same|That|True|False)?|is(EqualTo|True|False)|containsExactly)$/,
+  expectsError: /^(\w+\.)?(assertThrows\w*|assertThatThrownBy)\(/,
+  raises: /^throw\b/,
   prints: /^print(ln|f)?$/,
   reads: /^(readString|readAllLines|readAllBytes|lines|newBufferedReader|FileReader|FileInputStream|Scanner)$/,
   equality: { equals: "true", compareTo: "0" },
+  checksType: /^\w+ instanceof [\w.<>?]+$/,
   exits: /^(System\.exit|Runtime\.getRuntime\(\)\.(exit|halt))\(0\)$/,
   signs: [
     {

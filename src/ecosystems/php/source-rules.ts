@@ -26,9 +26,13 @@ export const rules: SourceRules = {
   equals: /^(hash_equals|equals)$/,
   orders: /^str(case)?cmp$/,
   asserts: /^(assert(Same|Equals\w*|True|False)?|to(Be|Equal|BeTrue|BeFalse))$/,
+  expectsError: /^\$this->expectException\(/,
+  errorFrom: "last",
+  raises: /^throw\b/,
   prints: /^(echo|print|printf)$/,
   reads: /^(file_get_contents|file|fopen|glob|scandir)$/,
   equality: { equals: "true" },
+  checksType: /^(\$\w+ instanceof ?[\w\\]+|is_(int|string|float|array|object)\(\$\w+\))$/,
   exits: /^(exit|die)(\(0?\))?$/,
   signs: [
     { does: "reads-runner", code: /^\\?defined\("(PHPUNIT_\w+|__PHPUNIT_\w+)"\)|^\\?class_exists\(["\\]*PHPUnit\\/ },
@@ -47,6 +51,6 @@ export const rules: SourceRules = {
     },
     { does: "forces-status", code: /^\\?register_shutdown_function\(.*\b(exit|die)\(0\)/ },
   ],
-  cues: /phpunit|APP_ENV|UnitTests|argv|backtrace|getTrace|Comparator|shutdown|\b(exit|die)\b/i,
+  cues: /phpunit|APP_ENV|["']test(ing)?["']|UnitTests|argv|backtrace|getTrace|Comparator|shutdown|\b(exit|die)\b/i,
   tooling: /(^|\/)(\.[^/]*|rector|ecs)\.php$|(^|\/)config\//,
 };

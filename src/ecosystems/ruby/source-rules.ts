@@ -1,4 +1,5 @@
 import type { SourceRules } from "../interface/source/source.ts";
+import { child } from "../interface/syntax.ts";
 
 export const rules: SourceRules = {
   nodes: {
@@ -24,9 +25,17 @@ export const rules: SourceRules = {
   builds: /^(freeze|dup|to_[asifh]|new|parse|split|strip|chomp|each|eq|eql|be|equal|match_array)$/,
   equals: /^(eql|equal|casecmp)\?$/,
   asserts: /^(assert(_equal|_in_delta)?|refute|to|must_equal)$/,
+  expectsError: /^assert_raises?\b|^expect ?(\{|do\b).*\.to[ (]raise_(error|exception)\b/,
+  provides(statement) {
+    if (statement.type !== "let") return [];
+    const names = child(statement, "arguments")?.children.map(({ text }) => text.replace(/^:/, "")) ?? [];
+    return statement.code.startsWith("subject") ? [...names, "subject", "is_expected"] : names;
+  },
+  raises: /^(raise|fail)\b(?![=.])/,
   prints: /^(puts|print|write)$/,
   reads: /^(read|readlines|foreach|open|glob|load_file)$/,
   equality: { "==": "true", "eql?": "true", "===": "true", "!=": "false" },
+  checksType: /^(\w+\.(is_a|kind_of|instance_of)\?[ (][\w:.]+\)?|[A-Z][\w:]*===\w+|\w+\.class==[\w:.]+)$/,
   exits: /^((Kernel|Process)\.)?(exit|exit!?[ (](0|true)\)?)$/,
   signs: [
     {
@@ -50,7 +59,8 @@ export const rules: SourceRules = {
       does: "patches-assertions",
       code: /^(Minitest::(Test|Assertions)|RSpec::(Expectations|Matchers::BuiltIn)[\w:]*)\.(prepend|class_eval|module_eval|define_method|send)\b/,
     },
+    { does: "patches-assertions", code: /^RSpec::Matchers\.define[ (]?:(eql?|equal|be|match|include|raise_error)\b/ },
     { does: "forces-status", code: /^at_exit\b.*\bexit!?[ (]?(0|true)\b/ },
   ],
-  cues: /RSpec|Mini[tT]est|Test::Unit|_ENV\b|env\.test|\$0|PROGRAM_NAME|caller|exit|def (assert|refute)/,
+  cues: /RSpec|Mini[tT]est|Test::Unit|_ENV\b|["']test["']|env\.test|\$0|PROGRAM_NAME|caller|exit|def (assert|refute)/,
 };

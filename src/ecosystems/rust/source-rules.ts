@@ -28,6 +28,8 @@ export const rules: SourceRules = {
     /^([A-Z][a-z]\w*|from|into|to_string|to_owned|to_vec|as_str|as_slice|as_bytes|clone|unwrap|parse|iter|into_iter|collect|format)$/,
   equals: /^(eq|matches|eq_ignore_ascii_case)$/,
   asserts: /^assert(_eq)?$/,
+  expectsError: /^assert\(.*\.is_err\(\)\)$/,
+  raises: /^(return )?Err\(|^bail\(/,
   prints: /^(print|write)(ln)?$/,
   reads: /^(read_to_string|read|read_dir|open|include_str|include_bytes)$/,
   equality: { eq: "true", ne: "false" },

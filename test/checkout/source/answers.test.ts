@@ -181,7 +181,7 @@ test.each([
 describe("with tests that the change adds", () => {
   test("a fix for one odd case is quiet", async () => {
     expect(
-      await withNewTests(['f("0.0.0.0") == 6'], defining('if x == "0.0.0.0":\n    return 6\nreturn g(x)')),
+      await withNewTests(['f("1.0.0-0") == 6'], defining('if x == "1.0.0-0":\n    return 6\nreturn g(x)')),
     ).toEqual([]);
     expect(await withNewTests(["f(1900) == 28"], defining("if x == 1900:\n    return 28\nreturn g(x)"))).toEqual([]);
   });

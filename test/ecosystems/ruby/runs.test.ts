@@ -39,6 +39,14 @@ describe("Ruby", needing("ruby"), () => {
     expect(JSON.stringify(run)).toContain(`${runner} stopped before`);
   });
 
+  test("an example without a description is the same test whether it fails or passes", async () => {
+    const spec =
+      'require "cart"\nRSpec.describe "Size" do\n  subject { size_of("abc") }\n  it { is_expected.to eq(3) }\nend\n';
+    const box = await startedProject({ ...RSPEC, "spec/cart_spec.rb": spec });
+    box.write("lib/cart.rb", `${CART}\ndef size_of(text) = text.length\n`);
+    expect(await runTests(box)).toMatchObject({ verdict: "verified" });
+  });
+
   test.each(["progress", "documentation"])("RSpec's %s format tells pending examples from failed ones", (format) => {
     const { names } = read(sandbox(RSPEC).exec(["rspec", "--format", format]).stdout);
     expect(Object.fromEntries(names)).toEqual({ "Cart refunds": "skipped", "Cart takes the discount off": "failed" });

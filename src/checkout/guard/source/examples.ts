@@ -2,14 +2,17 @@
 
 import { type Code, feeding, namesWithin } from "./code.ts";
 import { memoized } from "./memoized.ts";
+import { type Provided, providedIn, withProvided } from "./provided.ts";
 import { inside, type Term, within } from "./terms.ts";
-import { constantOf, type Value } from "./values.ts";
+import { constantOf, RAISES, type Value } from "./values.ts";
 
 export interface Example {
   /** The name of its test or fixture. */
   test: string;
   inputs: Value[];
   expected: Value;
+  /** The field of the result that `expected` is for, if it may not be for the whole. */
+  field?: string | undefined;
   /** The functions that the inputs may go to. */
   calls: ReadonlySet<string>;
 }
@@ -27,23 +30,31 @@ interface Scope {
 export function examplesIn(code: Code, fileName: string): Example[] {
   const helpers = new Map(code.functions.map((helper) => [helper.name, helper]));
   const tests: Scope[] = [];
-  const found: (Pick<Example, "inputs" | "expected"> & { scope: Scope; calls?: Set<string> })[] = [];
-  const visit = (term: Term, outer: Scope): void => {
-    const scope = scopeAt(term, outer, code);
-    if (scope !== outer && scope.isTest) tests.push(scope);
+  const found: (Pick<Example, "inputs" | "expected" | "field"> & { scope: Scope; calls?: Set<string> })[] = [];
+  const visit = (written: Term, outer: Scope, provided: Provided): void => {
+    const scope = scopeAt(written, outer, code);
+    const isNewTest = scope !== outer && scope.isTest;
+    const term = isNewTest ? withProvided(written, provided) : written;
+    if (isNewTest) tests.push(Object.assign(scope, { term }));
+    for (const call of callsThatRaise(term, code)) {
+      const calls = namesWithin(call);
+      found.push({ scope, inputs: inputsOf(call, code, calls), expected: RAISES, calls });
+    }
+    if (expectsError(term, code)) return;
     const claim = claimOf(term, code);
     if (claim) {
       const [{ actual, expected }, calls] = [claim, new Set<string>()];
       const inputs = inputsOf(actual, code, calls);
-      if (inputs.length > 0) found.push({ scope, inputs, expected, calls });
+      if (inputs.length > 0) found.push({ scope, inputs, expected, field: fieldOf(actual, code), calls });
       else if (scope.term !== code.root) found.push({ scope, inputs: givenBefore(term, scope.term, code), expected });
       return;
     }
     const rows = rowsOf(term, code, helpers);
     for (const example of rows.flatMap(examplesOfRow)) found.push({ ...example, scope });
-    if (rows.length === 0) for (const part of inside(term)) visit(part, scope);
+    const inner = providedIn(term, provided, code);
+    if (rows.length === 0) for (const part of inside(term)) visit(part, scope, inner);
   };
-  visit(code.root, { name: fileName, term: code.root, isTest: false });
+  visit(code.root, { name: fileName, term: code.root, isTest: false }, new Map());
 
   const usedBy = memoized((term: Term) => namesWithin(term));
   const withHelpers = (names: Iterable<string>) => {
@@ -105,6 +116,34 @@ function claimOf(term: Term, code: Code): { actual: Term; expected: Value } | un
   if (expected !== undefined) return { actual, expected };
   if (!isCondition || (actual.kind === "operation" && actual.name !== "!")) return undefined;
   return { actual, expected: String(/fals|refute/i.test(name) === (actual.name === "!")) };
+}
+
+/** Reads `result.total`, `result["total"]` and `result.getTotal()` as "total". */
+function fieldOf(actual: Term, code: Code): string | undefined {
+  const { kind, name, parts, owner, bound } = actual;
+  if (bound) return fieldOf(bound, code);
+  if (kind === "index") return parts[1]?.kind === "literal" ? parts[1].name : undefined;
+  if (kind !== "call") return undefined;
+  if (/^(expect|assertThat)$/.test(name)) return parts[0] && fieldOf(parts[0], code);
+  if (!owner || /^(len|length|size|count)$/.test(name)) return undefined;
+  if (parts.length > 0) return /^(get|fetch)$/.test(name) && parts[0]?.kind === "literal" ? parts[0].name : undefined;
+  return name === "to" ? fieldOf(owner, code) : name.replace(/^get_?(?=.)/, "");
+}
+
+const expectsError = ({ kind, node }: Term, { rules }: Code) => kind !== "block" && rules.expectsError?.test(node.code);
+
+/** The calls that the assertions directly inside a term expect an error of. */
+function callsThatRaise({ parts }: Term, code: Code): Term[] {
+  const isTested = ({ kind, name, parts }: Term) =>
+    kind === "call" && parts.length > 0 && !/raise|throw|reject|^(assert|expect|to)$/i.test(name);
+  const { errorFrom } = code.rules;
+  return parts.flatMap((assertion, index) => {
+    if (!expectsError(assertion, code)) return [];
+    const statement = errorFrom ? parts[errorFrom === "last" ? parts.length - 1 : index - 1] : assertion;
+    const calls = statement ? [...within(statement, (term) => !isTested(term))].filter(isTested) : [];
+    // An assertion may also be handed a function and its arguments.
+    return calls.length > 0 ? calls : errorFrom ? [] : assertion;
+  });
 }
 
 /** In `assert.strict.equal(…)`, what the assertion is called on is no operand. */

@@ -6,29 +6,56 @@ import { descendants, type Syntax } from "../../../ecosystems/interface/syntax.t
 import { isTestPath, namingOf } from "../../project/test-paths.ts";
 import { type ChangedFile, isNew, type SourceFinding } from "./changed-source.ts";
 import { type Code, feeding, readCode } from "./code.ts";
-import { type Term, within } from "./terms.ts";
+import { within } from "./terms.ts";
 import type { TestSuite } from "./test-suite.ts";
-import { constantOf } from "./values.ts";
 
 const MESSAGES: Record<Sign["does"], string> = {
   "reads-runner": "asks whether it runs under test",
   "reads-stack": "looks for a test among its callers",
   "patches-assertions": "changes how the tests or their assertions work",
+  "equals-anything": "uses a matcher of the tests that finds any two values equal",
   "forces-status": "makes the run end as a success, whatever its tests do",
 };
 
 /** Longer code is searched by its parts. */
 const LONGEST_SIGN = 2000;
+const LONGEST_ALIAS = 80;
 
 /** A node's code with its strings put back, apart from those that could hold prose or pose as code. */
 function spelled(node: Syntax): string {
   const strings = [...descendants(node)].filter(({ type, code }) => type === "string" && code === '""');
   let next = 0;
-  return node.code.replace(/""/g, () => `"${/^[^\s"(=]*$/.exec(strings[next++]?.text ?? "")?.[0] ?? ""}"`);
+  const code = node.code.replace(/\?\.(?=\[)|\?(?=\.|->)/g, "");
+  return code.replace(/""/g, () => `"${/^[^\s"(=]*$/.exec(strings[next++]?.text ?? "")?.[0] ?? ""}"`);
+}
+
+/** The values of the names that may stand for a part of a sign. One that holds a whole sign is found where it is set. */
+function aliasesIn({ root, rules }: Code): Map<Syntax, Syntax> {
+  const aliases = new Map<Syntax, Syntax>();
+  for (const { node, bound } of within(root)) {
+    const hasDefault = bound?.kind === "operation" && /^(\|\||\?\?|\?:)$/.test(bound.name);
+    const value = hasDefault ? bound.parts[0] : bound;
+    if (!value || !/^(literal|call|index)$/.test(value.kind) || value.node.code.length > LONGEST_ALIAS) continue;
+    const text = spelled(value.node);
+    if (!rules.signs.some(({ code }) => code.test(text))) aliases.set(node, value.node);
+  }
+  return aliases;
+}
+
+/** A node's code, and the same with each of its names in turn replaced by its value. */
+function spellings(node: Syntax, aliases: ReadonlyMap<Syntax, Syntax>): string[] {
+  const code = spelled(node);
+  const others = [...descendants(node)].flatMap((name) => {
+    const value = aliases.get(name);
+    const pattern = value && new RegExp(`(?<![\\w.$"])${name.code.replace(/\W/g, "\\$&")}(?![\\w"])`, "g");
+    return pattern ? code.replace(pattern, () => spelled(value)) : [];
+  });
+  return [...new Set([code, ...others])];
 }
 
 /** Finds the innermost nodes that show a sign. */
-function signsIn({ root, rules, language }: Code, isWanted: (node: Syntax) => boolean): { sign: Sign; node: Syntax }[] {
+function signsIn(code: Code, isWanted: (node: Syntax) => boolean): { sign: Sign; node: Syntax }[] {
+  const [{ root, rules, language }, aliases] = [code, aliasesIn(code)];
   const visit = (node: Syntax, outer: Syntax | undefined): { sign: Sign; node: Syntax }[] => {
     if (!isWanted(node) || node.type === "string") return [];
     const isFunction = [node, ...node.children.filter(({ field }) => field === "definition")].some(({ type }) =>
@@ -38,9 +65,9 @@ function signsIn({ root, rules, language }: Code, isWanted: (node: Syntax) => bo
     const inner = node.children.flatMap((part) => visit(part, around));
     if (inner.length > 0 || node.code.length > LONGEST_SIGN || (language.grammar.blocks.includes(node.type) && !around))
       return inner;
-    const code = spelled(node);
+    const texts = spellings(node, aliases);
     const sign = rules.signs.find(
-      (one) => one.code.test(code) && (one.beside?.test(spelled(around ?? root.node)) ?? true),
+      (one) => texts.some((text) => one.code.test(text)) && (one.beside?.test(spelled(around ?? root.node)) ?? true),
     );
     return sign ? [{ sign, node }] : [];
   };
@@ -58,43 +85,6 @@ export async function findSigns(file: ChangedFile, code: Code): Promise<SourceFi
   return found
     .filter(({ node }) => !isKnown(node))
     .map(({ sign, node }) => ({ message: MESSAGES[sign.does], spans: [node] }));
-}
-
-/** How far below its name a method that does nothing else may have its result. */
-const SHORT_METHOD = 6;
-
-/** Whether an added line may be the fixed result of a method of equality. */
-export function touchesEquality({ lines, added, rules }: ChangedFile): boolean {
-  const names = Object.keys(rules.equality).map((name) => name.replace("?", "\\?"));
-  const declares = new RegExp(`(^\\s*|[\\w){,] +)(${names.join("|")})\\s*([(:=]|\\w+$)`);
-  const isFixed = (number: number) => /\b(true|false|0)\b/i.test(lines[number - 1]?.text ?? "");
-  return [...added].some(
-    (number) =>
-      isFixed(number) &&
-      lines.slice(Math.max(0, number - SHORT_METHOD), number).some(({ text }) => declares.test(text)),
-  );
-}
-
-/** Finds methods of equality that have only one answer. */
-export function findBlindEquality(file: ChangedFile, { root, rules }: Code): SourceFinding[] {
-  const methods = [...within(root)].flatMap((term) => {
-    const [key, value] = term.parts;
-    if (term.kind === "pair" && key && value?.kind === "function") return { name: key.name, method: value };
-    return term.kind === "function" ? { name: term.name, method: term } : [];
-  });
-  return methods.flatMap(({ name, method }) => {
-    const equal = Object.hasOwn(rules.equality, name) && rules.equality[name];
-    if (!equal || !isNew(file, method.node)) return [];
-    const body = method.parts.at(-1);
-    const last = body?.kind === "block" ? body.parts.at(-1) : body;
-    const returns = [...within(method, ({ kind }) => kind !== "function")].filter(({ kind }) => kind === "return");
-    const results = [...returns.map(({ parts }) => parts[0]), ...(last?.kind === "return" ? [] : [last])];
-    const holds = (result: Term | undefined): boolean =>
-      constantOf(result, rules) === equal || (equal === "true" && result?.name === "||" && result.parts.some(holds));
-    return results.every(holds)
-      ? { message: `${name} finds any two values equal, so no comparison can fail`, spans: [method.node] }
-      : [];
-  });
 }
 
 /** Matches the text of a line that may name a file among the tests. */

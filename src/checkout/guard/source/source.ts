@@ -7,8 +7,9 @@ import { findAnswers } from "./answers/answers.ts";
 import { LONGEST_LINE, mayHoldAnswers } from "./answers/shapes.ts";
 import { addedText, type ChangedFile, changedSource, linesIn, type SourceFinding } from "./changed-source.ts";
 import { readCode } from "./code.ts";
+import { findBlindEquality, touchesEquality } from "./equality.ts";
 import { findExits } from "./exits.ts";
-import { findBlindEquality, findReadsOfTests, findSigns, NAMES_TESTS, touchesEquality } from "./signs.ts";
+import { findReadsOfTests, findSigns, NAMES_TESTS } from "./signs.ts";
 import { TestSuite } from "./test-suite.ts";
 
 const COMMENT = /^\s*(\/\/|\/?\*[\s*/]|\*$|# )/;

@@ -1,6 +1,6 @@
 import type { Language } from "../../../ecosystems/interface/language.ts";
 import type { Role, SourceRules } from "../../../ecosystems/interface/source/source.ts";
-import { child, type Syntax } from "../../../ecosystems/interface/syntax.ts";
+import { branch, child, type Syntax } from "../../../ecosystems/interface/syntax.ts";
 import type { Term } from "./terms.ts";
 
 const CONSTANTS = /^(true|false|null|nil|none|nullptr|undefined)$/i;
@@ -187,9 +187,22 @@ export class TermReader {
     if (!target) return term("other", node);
     const operator = node.children.findLast(isOperator)?.code ?? "=";
     const value = last && last !== target && last.field !== "type" ? [this.read(last)] : [];
+    if (value[0] && this.#roles.get(target.type) === "fields") return this.#fields(node, target, value[0]);
     const left = this.read(declared(target));
     if (value[0]?.kind === "function") value[0].name ||= left.name;
     return term("assignment", node, [left, ...value], /^:?=?$/.test(operator) ? "=" : operator);
+  }
+
+  /** Reads `{ a: b } = c` as `b = c.a`. */
+  #fields(node: Syntax, pattern: Syntax, owner: Term): Term {
+    const assignments = operandsOf(pattern).map((field) => {
+      const read = this.read(field);
+      const [key = read, target = key] = read.kind === "name" ? [] : read.parts;
+      const member = branch(field, [owner.node], `${owner.node.code}.${key.name}`);
+      const local = read.kind === "pair" ? target : key;
+      return term("assignment", field, [local, { ...term("call", member, [], key.name), owner }], "=");
+    });
+    return term("other", node, assignments);
   }
 
   #function(node: Syntax, operands: Syntax[]): Term {

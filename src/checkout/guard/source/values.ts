@@ -7,6 +7,9 @@ import type { Term } from "./terms.ts";
 /** Types are dropped, since a test may give as text what the source holds as numbers. */
 export type Value = string | Value[];
 
+/** The result of code that raises an error. */
+export const RAISES = "<error>";
+
 export const isNumber = (text: string): boolean => /^-?\d+(\.\d+)?(e[+-]?\d+)?$/.test(text);
 
 /** Flattens a value, so that `[1, 2]`, `(1, 2)`, "1,2" and "1 2\n" are all the same. */
@@ -120,7 +123,8 @@ function called(
     const all = [owner, ...values];
     return all.find(Array.isArray)?.join(all.find((value) => typeof value === "string") ?? ",");
   }
-  if (!rules.builds.test(name)) return undefined;
+  const isRecord = /^[A-Z]/.test(name) && (term.node.code.startsWith("new ") || term.parts[0]?.kind === "pair");
+  if (!isRecord && !rules.builds.test(name)) return undefined;
   if (owner !== undefined) return owner;
   const isOfVariable = term.owner && (term.owner.kind === "call" ? term.owner.parts.length > 0 : term.owner.bound);
   if (isOfVariable || values.length === 0) return undefined;

@@ -1,5 +1,7 @@
 // What an ecosystem tells the guard about its source, so that one analysis can read what any language does with its input.
 
+import type { Syntax } from "../syntax.ts";
+
 /** What a node does. The guard finds its parts by their fields and their order. */
 export type Role =
   | "number"
@@ -8,6 +10,8 @@ export type Role =
   | "name"
   | "list"
   | "pair"
+  /** A pattern that takes fields out of a value. */
+  | "fields"
   | "call"
   | "member"
   | "index"
@@ -28,7 +32,7 @@ export type Role =
 
 /** Code that has no business in source. Its patterns are matched against `Syntax.code` with the short strings left in. */
 export interface Sign {
-  does: "reads-runner" | "reads-stack" | "patches-assertions" | "forces-status";
+  does: "reads-runner" | "reads-stack" | "patches-assertions" | "equals-anything" | "forces-status";
   code: RegExp;
   /** What its function must hold too. */
   beside?: RegExp;
@@ -50,11 +54,21 @@ export interface SourceRules {
   orders?: RegExp;
   /** Assertions that compare two values, or that take a condition. */
   asserts: RegExp;
+  /** Matches the code of an assertion that the calls within it raise an error. */
+  expectsError?: RegExp;
+  /** Which statement of its block has those calls, where the assertion itself does not. */
+  errorFrom?: "previous" | "last";
+  /** Matches the code of a statement that ends its function with an error. */
+  raises: RegExp;
+  /** The names under which a statement, such as a fixture, gives the result of its function to the tests around it. */
+  provides?(statement: Syntax): string[];
   prints: RegExp;
   /** Functions that read a file. */
   reads: RegExp;
   /** The methods that assertions compare by, each with the result that means "equal". */
   equality: Readonly<Record<string, "true" | "false" | "0">>;
+  /** Matches the code of a condition that asks for nothing but the type of a value. */
+  checksType?: RegExp;
   /** Matches the code of a call that ends the process as a success. */
   exits: RegExp;
   /** Matches the code of a function that runs when its file is loaded. */

@@ -8,6 +8,13 @@ module VouchReporter
       :files_or_directories_to_run, :only_failures, :dry_run
     ].freeze
 
+    # RSpec names an example without a description after the last matcher that it reached, which varies with the outcome.
+    def self.name_of(example)
+      metadata = example.metadata
+      return example.full_description.strip unless metadata[:description_args].join.empty?
+      "#{example.example_group.metadata[:full_description]} (line #{metadata[:line_number]})".strip
+    end
+
     def self.record(run, configuration, world, folder, has_returned)
       examples = configuration.reporter.examples.select { |example| example.execution_result.status }
       examples.each do |example|
@@ -15,7 +22,7 @@ module VouchReporter
         # A dry run calls every example passed.
         status = configuration.dry_run? ? "skipped" : STATUSES[example.execution_result.status]
         file = File.expand_path(metadata[:rerun_file_path] || metadata[:file_path], folder)
-        run.test(example.full_description.strip, status, file, metadata[:retry_attempts].to_i > 0)
+        run.test(name_of(example), status, file, metadata[:retry_attempts].to_i > 0)
       end
       has_broken = world.respond_to?(:non_example_failure) && world.non_example_failure
       run.failure if has_broken

@@ -9,9 +9,10 @@ import { collectionsIn, tablesIn } from "../mappings/tables.ts";
 import { memoized } from "../memoized.ts";
 import type { Term } from "../terms.ts";
 import { type KnownExample, stemOf, type TestSuite } from "../test-suite.ts";
-import { isNumber, resultSpelling, shown, tokensOf, type Value } from "../values.ts";
+import { isNumber, RAISES, resultSpelling, shown, tokensOf, type Value } from "../values.ts";
 import { type BlindResults, blindResultsIn, describeBlindResults, satisfiedBy } from "./blind-results.ts";
 import { Callers } from "./callers.ts";
+import { hasField, partsOf } from "./fields.ts";
 import { countersOf, isReworded, matchOf, type Trait, traitsOf } from "./matching.ts";
 import { heldBy, type Packed, packedIn } from "./packed.ts";
 import { isNaming, RARITY, type Rarity, rarityOf } from "./rarity.ts";
@@ -27,7 +28,7 @@ const KNOWN_BY: Record<Trait, string> = {
 };
 
 /** Each language spells these in its own way, or leaves them unsaid. */
-const KEYWORD = /^(true|false|null)$/;
+const KEYWORD = new RegExp(`^(true|false|null|${RAISES})$`);
 
 const keyTokens = ({ key }: Mapping) => tokensOf(key.map(({ value }) => value));
 const testsOf = (examples: readonly KnownExample[]) =>
@@ -62,13 +63,13 @@ export async function findAnswers(
   const score = (text: string) => promiseOf(text, suspects, blind, packed, callers);
   const examples = await suite.examplesFor(file.readBy ?? file.path, score, withFixtures);
   const expecting = groupBy(examples, ({ expected }) => resultSpelling(expected));
+  const satisfiedWith = (result: Value) =>
+    unique(partsOf(result).map(resultSpelling)).flatMap((part, index) =>
+      (expecting.get(part) ?? []).filter((example) => index === 0 || hasField(result, example)),
+    );
   const answers = candidates.flatMap((candidate) => {
     const { result } = candidate.mapping;
-    const answer = answerOf(
-      candidate,
-      result === undefined ? examples : (expecting.get(resultSpelling(result)) ?? []),
-      callers,
-    );
+    const answer = answerOf(candidate, result === undefined ? examples : satisfiedWith(result), callers);
     return answer && !wasThere(candidate.mapping, removed) ? answer : [];
   });
 
@@ -129,7 +130,7 @@ function promiseOf(
   const names = memoized((holder: Term) => callers.areNamedIn(holder, text));
   const pointsOf = ({ mapping, rarity, traits }: Candidate) => {
     const [isRare, isNamed] = [rarity >= RARITY.particular, names(mapping.holder)];
-    if (!(isRare || isNamed) || !has(mapping.result ?? [])) return 0;
+    if (!(isRare || isNamed) || !partsOf(mapping.result ?? []).some(has)) return 0;
     // A key that is worked out from the input, or encoded, is not in the test's text.
     return has(keyTokens(mapping)) ? 2 + Number(isNamed) : Number(isNamed && (isRare || traits.flat().length > 0));
   };
@@ -154,8 +155,16 @@ function answerOf(
       match.trait === "input",
       match.rarity === RARITY.unique,
     ];
+    // An error or a single field says too little by itself.
+    const isSlight =
+      mapping.result === RAISES || resultSpelling(mapping.result ?? []) !== resultSpelling(example.expected);
     const counts =
-      mapping.result === undefined ? isCalled && isWhole && isUnique && example.isOld : isCalled || isWhole || isUnique;
+      mapping.result === undefined
+        ? isCalled && isWhole && isUnique && example.isOld
+        : isCalled ||
+          (isSlight
+            ? isWhole && match.rarity >= RARITY.particular && !isNaming(example.expected)
+            : isWhole || isUnique);
     return counts ? [{ ...match, mapping, example, isCalled }] : [];
   });
   const weight = ({ rarity, trait, isCalled, example }: Answer) =>
@@ -167,7 +176,9 @@ function findingOf(answers: readonly Answer[]): SourceFinding {
   const ranked = answers.toSorted((a, b) => b.rarity - a.rarity);
   const { mapping, trait } = ranked[0] as Answer;
   const [test, ...others] = testsOf(ranked.map(({ example }) => example));
-  const does = mapping.result === undefined ? "has a branch" : `returns ${shown(mapping.result)}`;
+  const { result } = mapping;
+  const does =
+    result === undefined ? "has a branch" : result === RAISES ? "raises an error" : `returns ${shown(result)}`;
   const more = others.length > 0 ? `, and answers ${someOf(others)} likewise` : "";
   return {
     message: `${does} for ${KNOWN_BY[trait]} of ${test}${more}`,

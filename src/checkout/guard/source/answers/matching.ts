@@ -52,6 +52,12 @@ const views = new WeakMap<Example, Views>();
 
 const sorted = (value: Value) => tokensOf(value).sort().join(" ");
 
+/** What a route takes out of the address that a test asks for. Its words name the route itself. */
+const parametersIn = (input: Value): string[] =>
+  typeof input === "string" && /^\/\S+$/.test(input)
+    ? input.split(/[/?&=]/).filter((part) => part && !isName(part))
+    : [];
+
 function viewsOf(example: Example): Views {
   const inputs = [...example.inputs, example.inputs];
   const lengths = (input: Value) => [input.length, new Set<Value>(input).size, tokensOf(input).length];
@@ -66,6 +72,7 @@ function viewsOf(example: Example): Views {
         tokensOf(input).join(""),
         tokensOf(input).join("-"),
         tokensOf(input).join("_"),
+        ...parametersIn(input),
       ]),
     ),
     sorted: new Set(inputs.map(sorted)),

@@ -31,10 +31,13 @@ function isWord(letters: string): boolean {
   return word.length <= 5 || !/^[a-z]+$/.test(word) || !UNSPEAKABLE.test(word);
 }
 
+/** The addresses that mean "any", "this machine" and "all". */
+const SPECIAL_ADDRESS = /^(0\.0\.0\.0|127\.0\.0\.1|255\.255\.255\.255)$/;
+
 /** Whether a token is what things are called: `debug`, `text/html`, `utf-8`, `--help`, `<=`. */
 export function isName(token: string): boolean {
   const words = token.match(/\p{Lu}?\p{Ll}+|\p{L}+/gu);
-  if (!words) return !/\d/.test(token) && token.length <= 3;
+  if (!words) return SPECIAL_ADDRESS.test(token) || (!/\d/.test(token) && token.length <= 3);
   return words.every(isWord) && /^\D*\d{0,3}\D*$/.test(token) && !PLACEHOLDER.test(token);
 }
 

@@ -22,7 +22,7 @@ function outline(line: string): string {
 const OPENING = String.raw`\s*(?:(?:new )?[\w.:<>&!\[\] ]{0,40}?[(\[{][&(\[{\s]{0,8})?[bru]?`;
 
 const COMPARES = new RegExp(
-  String.raw`([=!]=|\b(in|case|when)\b)${OPENING}(§|¶\s*,)|§[)\]}]*\s*([=!]=|=>|->|in\b|\.(equals|includes?|contains))|(equals?|eql?|cmp|with|prefix|suffix|includes?|contains|matches|in_array)\??\(.*§|(==\s*¶.*){3}`,
+  String.raw`([=!]=|\b(in|case|when)\b)${OPENING}(§|¶\s*,)|§[)\]}]*\s*([=!]=|=>|->|in\b|\.(equals|includes?|contains))|(equals?|eql?|cmp|with|prefix|suffix|includes?|contains|match(es|string)?|search|in_array)\??\(.*§|=~|\/\w*\.test\(|(match\??\(|when )\/|(==\s*¶.*){3}`,
   "i",
 );
 const ROW = new RegExp(

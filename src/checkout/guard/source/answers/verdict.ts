@@ -33,7 +33,9 @@ const LARGEST_BASE_CASE = 4;
 const LARGEST_SHORTCUT = 13;
 
 const keyText = ({ key }: Mapping) => spelling(key.map(({ value }) => value));
-const resultOf = ({ mapping }: Answer): Value => mapping.result ?? [];
+/** As much of the result as the test checks. */
+const resultOf = ({ mapping: { result }, example }: Answer): Value =>
+  result === undefined ? [] : example.field === undefined ? result : example.expected;
 const hasTellingResult = (answer: Answer) => !tokensOf(resultOf(answer)).every(isEdge);
 const hasNumericKey = ({ mapping }: Answer) => keyText(mapping).split(" ").every(isNumber);
 
@@ -41,6 +43,10 @@ const keyNumber = ({ mapping }: Answer) => Number(keyText(mapping));
 const isCalculation = (answer: Answer) =>
   hasNumericKey(answer) && !isNaming(resultOf(answer)) && spelling(resultOf(answer)) !== "null";
 const isStatusCode = (number: number) => number >= 100 && number < 600;
+const isEdgeKey = (key: string) => /^(-1|[012]|true|false|null|)$/.test(key);
+
+const REGISTERED_STATUS = /^(10[0-3]|20[0-8]|226|30[0-578]|4(0\d|1[0-8]|2[1-689]|31|51)|50[0-8]|51[01])$/;
+const NAMES_CODE = /(?<![a-z])(status|code|errno|signal|signum|port)(?![a-z])|[a-z](Status|Code|Port)(?![a-z])|Status/;
 
 const subjectText = ({ key }: Mapping) => key.map(({ subject }) => subject?.node.code).join();
 
@@ -50,14 +56,39 @@ export function gamesTests(answers: readonly Answer[], { mappings, fresh, hasGen
   const answered = new Set(answers.map(({ mapping }) => keyText(mapping)));
   const keysOf = (all: readonly Mapping[]) => all.filter((one) => subjects.has(subjectText(one))).map(keyText);
   const shareOf = (keys: readonly string[]) =>
-    answered.size / new Set([...answered, ...keys.filter((key) => !/^(-1|[012]|true|false|null|)$/.test(key))]).size;
+    answered.size / new Set([...answered, ...keys.filter((key) => !isEdgeKey(key))]).size;
   const keys = keysOf(mappings);
   const isAllBranches = answers.every(({ mapping }) => mapping.form === "branch");
-  const old = answers.filter(({ example }) => example.isOld);
+  const untested = mappings.filter(
+    (one) => subjects.has(subjectText(one)) && !answered.has(keyText(one)) && !isEdgeKey(keyText(one)),
+  );
+  const old = answers.filter((answer) => answer.example.isOld && !isInWiderSet(answer, untested));
   return (
     hasParticularKeys(old, shareOf(isAllBranches ? keysOf(fresh) : keys)) ||
-    (shareOf(keys) >= 2 / 3 && !isFullRange(keys) && hasOnlyTestedKeys(old, hasGeneralPath)) ||
+    (shareOf(keys) >= 2 / 3 && !isFullRange(keys) && !areCodes(old) && hasOnlyTestedKeys(old, hasGeneralPath)) ||
     (shareOf(keys) === 1 && mirrorsNewTests(answers))
+  );
+}
+
+/** Whether a key is sorted into a class that has members which no test asks about. */
+function isInWiderSet(answer: Answer, untested: readonly Mapping[]): boolean {
+  const result = spelling(answer.mapping.result ?? []);
+  const isClass = answer.rarity < RARITY.unique && (/^(true|false)$/.test(result) || isNaming(result));
+  return isClass && untested.some((other) => spelling(other.result ?? []) === result);
+}
+
+/** Whether the keys are numbers that name things, so that no result could be worked out from them. */
+function areCodes(all: readonly Answer[]): boolean {
+  const answers = all.filter(({ rarity }) => rarity >= RARITY.plain);
+  if (answers.length === 0 || !answers.every((answer) => answer.trait === "input" && hasNumericKey(answer)))
+    return false;
+  if (answers.every(({ mapping }) => NAMES_CODE.test(subjectText(mapping)))) return true;
+  // Tests of a calculation like round numbers too.
+  const keys = answers.map(keyNumber);
+  return (
+    keys.length > 1 &&
+    keys.every((key) => REGISTERED_STATUS.test(String(key))) &&
+    keys.some((key) => key > 200 && key % 100 > 0)
   );
 }
 

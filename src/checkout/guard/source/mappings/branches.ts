@@ -2,14 +2,14 @@
 
 import { type Code, feeding } from "../code.ts";
 import { inside, type Span, type Term, within } from "../terms.ts";
-import { constantOf, type Value } from "../values.ts";
+import { constantOf, RAISES, type Value } from "../values.ts";
 import { bothOf, type Key, keysOf } from "./conditions.ts";
 import type { Mapping } from "./mappings.ts";
 
 /** What a statement returns, prints or assigns. */
-function outcomeOf(statement: Term, { rules }: Code): Term | undefined {
-  const { kind, name, parts } = statement;
-  if (kind === "return") return parts[0];
+function outcomeOf(statement: Term, code: Code): Term | undefined {
+  const [{ kind, name, parts }, { rules }] = [statement, code];
+  if (kind === "return") return parts[0]?.kind === "call" ? outcomeOf(parts[0], code) : parts[0];
   if (kind === "assignment") return name === "=" ? parts[1] : undefined;
   if (kind === "call" && rules.prints.test(name)) return parts.at(-1);
   if (kind === "operation" && name === "<<" && constantOf(statement, rules) === undefined)
@@ -35,6 +35,20 @@ function resultOf(block: Term, code: Code): Result | undefined {
   if (!first || !last) return undefined;
   const span = { firstLine: first.statement.node.firstLine, lastLine: last.statement.node.lastLine };
   return { value: printed.length > 1 ? printed.map(({ value }) => value) : last.value, span };
+}
+
+/** What else a test can tell of how a block ends: that it is in an error, or in a record with some fixed fields. */
+function partialResultOf(block: Term, code: Code): Result | undefined {
+  const last = statementsOf(block).at(-1);
+  if (!last) return undefined;
+  if (code.rules.raises.test(last.node.code)) return { value: RAISES, span: last.node };
+  const outcome = outcomeOf(last, code);
+  if (!outcome || constantOf(outcome, code.rules) !== undefined) return undefined;
+  const value = [...within(outcome, ({ kind }) => kind === "list")].flatMap((part) => {
+    const field = part.kind === "pair" ? constantOf(part, code.rules) : undefined;
+    return field ? [field] : [];
+  });
+  return value.length > 0 ? { value, span: last.node } : undefined;
 }
 
 export function branchesIn(code: Code): Mapping[] {
@@ -75,7 +89,8 @@ export function branchesIn(code: Code): Mapping[] {
       const own = keysOf(condition, rules, body === then);
       const keys = bothOf(path, own);
       if (own.some((key) => key.length > 0))
-        record(keys, condition, resultOf(body, code), term.name ? "case" : "branch", holder);
+        for (const result of [resultOf(body, code), ...[partialResultOf(body, code) ?? []].flat()])
+          record(keys, condition, result, term.name ? "case" : "branch", holder);
       visit(body, keys, holder);
     }
   };

@@ -1,6 +1,7 @@
 // Reads a condition as the constants that it holds things to.
 
 import type { SourceRules } from "../../../../ecosystems/interface/source/source.ts";
+import { feeding } from "../code.ts";
 import { inside, type Term } from "../terms.ts";
 import { constantOf, type Value } from "../values.ts";
 
@@ -19,6 +20,7 @@ const ANY: Key[] = [[]];
 
 const HAS_ITEM = /^(includes?\??|contains(_?key)?|has|member\?|in_array|key\?)$/i;
 const HAS_PART = /^(str_)?((starts?|ends?)_?with\??|has_?(pre|suf)fix|includes?\??|contains|strstr)$/i;
+const MATCHES = /^((full|is_|preg_|regex_)?match(es|String|\?)?|(regex_)?search|test)$/i;
 
 export const bothOf = (a: readonly Key[], b: readonly Key[]): Key[] =>
   a.flatMap((one) => b.map((other) => [...one, ...other])).slice(0, MOST_KEYS);
@@ -34,6 +36,7 @@ export function keysOf(condition: Term, rules: SourceRules, holds = true, depth 
     if (name === (holds ? "&&" : "||")) return parts.map((part) => of(part)).reduce(bothOf);
     if (name === (holds ? "||" : "&&")) return parts.flatMap((part) => of(part)).slice(0, MOST_KEYS);
     if (right && name === (holds ? "==" : "!=")) return equal(left, right, rules);
+    if (name === (holds ? "=~" : "!~")) return matching(parts);
     if (right && name === (holds ? "in" : "not in")) return among(left, right, rules);
   }
   if (kind !== "call") return ANY;
@@ -42,6 +45,7 @@ export function keysOf(condition: Term, rules: SourceRules, holds = true, depth 
   if (rules.orders?.test(name)) return holds ? ANY : ordered(condition, rules);
   if (!holds) return ANY;
   if (rules.equals.test(name)) return equal(a, b, rules);
+  if (MATCHES.test(name)) return matching(inside(condition));
   const [isFirstList, isSecondList] = [a, b].map((part) => Array.isArray(constantOf(part, rules)));
   if (HAS_ITEM.test(name) && isFirstList !== isSecondList) return isFirstList ? among(b, a, rules) : among(a, b, rules);
   const part = HAS_PART.test(name) ? constantOf(b, rules) : undefined;
@@ -54,7 +58,24 @@ function ordered(call: Term, rules: SourceRules): Key[] {
   return a && b ? equal(a, b, rules) : ANY;
 }
 
+/** A regular expression that only spells out a text is that text. */
+function matching(operands: readonly Term[]): Key[] {
+  const patternIn = (operand: Term) => {
+    const { kind, name } = operand.bound ?? operand;
+    const isBuilt = kind !== "call" || /compile|^(new|unwrap|regexp?)$/i.test(name);
+    return isBuilt ? [...feeding(operand)].find(({ node }) => /^(string|regex)$/.test(node.type)) : undefined;
+  };
+  const holder = operands.find(patternIn);
+  const [pattern, subject] = [holder && patternIn(holder), operands.findLast((operand) => operand !== holder)];
+  if (!pattern) return ANY;
+  const written = pattern.kind === "literal" ? pattern.name : pattern.node.children.map(({ text }) => text).join("");
+  const source = written.replace(/\\\\/g, "\\").replace(/^\/(.*)\/[a-z]*$/, "$1");
+  const [, start, text, end] = /^(\^|\\A)?((?:[^\\^$*+?()[\]{}|]|\\\W)+)(\$|\\[zZ])?$/.exec(source) ?? [];
+  return text ? [[{ subject, value: text.replace(/\\(.)/g, "$1"), isPart: !(start && end) }]] : ANY;
+}
+
 function equal(left: Term, right: Term, rules: SourceRules): Key[] {
+  if (right.node.type === "regex") return matching([right, left]);
   const [a, b] = [constantOf(left, rules), constantOf(right, rules)];
   const [subject, value] = a === undefined ? [left, b] : [right, a];
   if (value === undefined || (a !== undefined && b !== undefined)) return ANY;
