@@ -24,9 +24,15 @@ export const spelling = (value: Value): string => tokensOf(value).join(" ");
 /** A result is the same with and without the "no error" that some languages return beside it. */
 export const resultSpelling = (value: Value): string => spelling(value).replace(/ null$/, "");
 
+/** Whether a value is a name and what it holds. */
+export const isField = (value: Value): value is [string, Value] =>
+  Array.isArray(value) && value.length === 2 && typeof value[0] === "string" && /^\.?[a-z_]\w*$/i.test(value[0]);
+
 const display = (value: Value): string =>
   typeof value !== "string"
-    ? `[${value.map(display).join(", ")}]`
+    ? value.length > 0 && value.every(isField)
+      ? `{${value.map(([name, held]) => `${name}: ${display(held)}`).join(", ")}}`
+      : `[${value.map(display).join(", ")}]`
     : isNumber(value) || /^(true|false|null)$/.test(value)
       ? value
       : JSON.stringify(value);
@@ -77,8 +83,9 @@ function fold(term: Term, rules: SourceRules, depth: number): Value | undefined 
   if (!/^(list|pair|operation|call|index)$/.test(kind)) return undefined;
   const values: Value[] = [];
   for (const part of parts) {
-    const isField = kind === "pair" && part === parts[0] && part.kind !== "literal" && /^\.?\w+$/.test(part.node.code);
-    const value = constantOf(part, rules, depth) ?? (isField ? part.node.code : undefined);
+    const isFieldName =
+      kind === "pair" && part === parts[0] && part.kind !== "literal" && /^\.?\w+$/.test(part.node.code);
+    const value = constantOf(part, rules, depth) ?? (isFieldName ? part.node.code : undefined);
     if (value === undefined)
       return kind === "index" && part.kind === "other" && /\[(::)?-1\]$/.test(term.node.code)
         ? reversed(values[0])
