@@ -5,7 +5,15 @@ import { type Checkout, findCheckout, isSetUp, plainCheckout } from "../checkout
 import { type IdentityOptions, identifyCaller } from "../checkout/sessions/identify.ts";
 import { findPerson } from "../checkout/sessions/person.ts";
 import type { HarnessIdentity } from "../checkout/sessions/worktree-records.ts";
-import { type Address, addressOf, isRemote, readConnection, saveConnection } from "../checkout/workspace/connection.ts";
+import {
+  type Address,
+  addressOf,
+  isPostgresUrl,
+  isRemote,
+  ledgerUrlOf,
+  readConnection,
+  saveConnection,
+} from "../checkout/workspace/connection.ts";
 import type { CallControls, Workspace } from "../checkout/workspace/workspace.ts";
 import { VouchError } from "../core/errors/errors.ts";
 import { filteringSecrets } from "../ledger/filter-secrets.ts";
@@ -89,7 +97,7 @@ export function openWorkspaces(options: VouchOptions, { isHurried = false } = {}
       /** A clone belongs to the first ledger that it reaches. */
       async function remoteClient(): Promise<LedgerClient> {
         const connection = readConnection(checkout);
-        const address = addressOf(connection, env, caller.kind);
+        const address = await addressOf(connection, env, caller.kind);
         if (connection || !checkout) return clientAt(address, connection?.ledger);
         const { ledger } = await probe(address, undefined);
         unlessDiskFails(() => saveConnection(checkout, { ledger }));
@@ -103,7 +111,7 @@ export function openWorkspaces(options: VouchOptions, { isHurried = false } = {}
       const secrets = async () => (await import("../system/environment/secrets.ts")).secretMask(env, checkout?.root);
       const ledger = withSourceFiles(filteringSecrets({ call }, secrets), checkout, env);
       const copyLedger = local && (async (path: string) => (await ledgerAt(local, person)).store.file?.copyTo(path));
-      const isServed = () => !local && "server" in addressOf(readConnection(checkout), env, caller.kind);
+      const isServed = () => !local && !isPostgresUrl(ledgerUrlOf(readConnection(checkout), env));
       return {
         ...controls,
         cwd,

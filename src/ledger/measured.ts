@@ -19,6 +19,7 @@ import {
   recapAnswerSchema,
   reviewAnswerSchema,
   reviewRequestSchema,
+  usageSchema,
 } from "../core/measurement/model-facts.ts";
 import { sessionUpdateSchema, shortName, stoppingSchema } from "../core/measurement/session-facts.ts";
 import {
@@ -94,6 +95,7 @@ const measuredSchemas = (measurement: z.ZodMiniType<Measurement>): MeasuredSchem
   prose_audit: examinedTextSchema,
   prose_review: examinedTextSchema,
   work_handoff: z.object({ from: z.optional(deliverableFileSchema) }),
+  admit_model_call: usageSchema,
   record_model_call: modelAttemptSchema,
   begin_artifact_review: reviewRequestSchema,
   begin_prose_review: reviewRequestSchema,

@@ -1,12 +1,12 @@
 import { mkdirSync, mkdtempSync, readFileSync, rmSync, statSync, writeFileSync } from "node:fs";
-import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { LIMITS } from "../core/input/limits.ts";
 import { HARNESSES, type HookedHarness, withoutHarnessVariables } from "../harnesses/index.ts";
 import { unlessDiskFails } from "../system/files/files.ts";
+import { temporaryFolder } from "../system/process/confinement.ts";
 import { runProcess } from "../system/process/process.ts";
 import type { HarnessProfile } from "./profile-schema.ts";
-import type { AskOptions, Attempt, Question } from "./question.ts";
+import { type AskOptions, type Attempt, type Question, wasKilled } from "./question.ts";
 
 const outputIn = (folder: string) => ({ stdout: join(folder, "stdout"), stderr: join(folder, "stderr") });
 
@@ -19,7 +19,7 @@ export async function askHarness(
   { system, prompt }: Question,
   { env, signal, onStart, ...options }: AskOptions,
 ): Promise<Attempt> {
-  const cwd = mkdtempSync(join(tmpdir(), "vouch-ask-"));
+  const cwd = mkdtempSync(join(temporaryFolder(), "vouch-ask-"));
   try {
     const folder = options.folder?.() ?? cwd;
     mkdirSync(folder, { recursive: true });
@@ -37,7 +37,8 @@ export async function askHarness(
       { timeoutMs: timeout_ms, signal, onStart },
     );
     const attempt = await readAttempt(harness, folder, exitCode);
-    if (!stoppedBy || attempt.outcome === "answered") return attempt;
+    if (attempt.outcome === "answered") return attempt;
+    if (!stoppedBy) return wasKilled(exitCode) ? { ...attempt, was_killed: true } : attempt;
     return { ...attempt, outcome: stoppedBy === "timeout" ? "timeout" : "interrupted", text: "" };
   } finally {
     rmSync(cwd, { recursive: true, force: true });

@@ -1,17 +1,23 @@
 import which from "which";
 import { VouchError } from "../core/errors/errors.ts";
 import { LIMITS } from "../core/input/limits.ts";
+import type { Usage } from "../core/model-call/spend.ts";
 import { HARNESSES, HOOKED_HARNESSES, type HookedHarness, withoutHarnessVariables } from "../harnesses/index.ts";
 import type { HarnessResult, Permissions } from "../harnesses/interface/headless.ts";
 import type { Environment } from "../system/environment/environment.ts";
 import { secretMask } from "../system/environment/secrets.ts";
+import { isConfined, temporaryFolder } from "../system/process/confinement.ts";
 import { runProcess, type Sink } from "../system/process/process.ts";
+import { stopIfKilled } from "../system/process/watchdog.ts";
+import { wasKilled } from "./question.ts";
 
-export interface Launch extends Permissions {
+export interface Launch extends Omit<Permissions, "isConfined"> {
   harness: HookedHarness;
   prompt: string;
   cwd: string;
   env: Environment;
+  /** The token for the agent's own calls, where it needs one in its environment. */
+  token?: string | undefined;
   model: string | undefined;
   /** More arguments, from the user's own command line. */
   args: readonly string[];
@@ -19,7 +25,10 @@ export interface Launch extends Permissions {
   signal: AbortSignal | undefined;
 }
 
-export type Launched = HarnessResult | { outcome: "timeout" | "interruption"; text: "" };
+export type Launched = (HarnessResult | { outcome: "timeout" | "interruption"; text: "" }) & {
+  usage: Usage;
+  was_killed: boolean;
+};
 
 export const isInstalled = (harness: HookedHarness, env: Environment): boolean =>
   which.sync(HARNESSES[harness].program, { path: env.PATH ?? env.Path, nothrow: true }) !== null;
@@ -32,12 +41,13 @@ export function findHarness(named: HookedHarness | undefined, env: Environment):
   throw new VouchError("program_not_found", `${wanted.join(" or ")} was not found.`, "Install it, or add it to PATH.");
 }
 
-/** Runs a harness to its end. Nothing that it started in its process group outlives the call. */
+/** Runs a harness to its end. Nothing that it started in its process group outlives the call, or Vouch. */
 export async function launchHarness({
   harness,
   prompt,
   cwd,
   env,
+  token,
   model,
   args,
   timeoutMs,
@@ -46,17 +56,30 @@ export async function launchHarness({
 }: Launch): Promise<Launched> {
   const { program, loadHeadless } = HARNESSES[harness];
   const { headless } = await loadHeadless();
-  const argv = [program, ...headless.args(permissions), ...(model === undefined ? [] : ["--model", model]), ...args];
+  const { temporaryVariable } = headless;
+  const argv = [
+    program,
+    ...headless.args({ ...permissions, isConfined: isConfined() }),
+    ...(model === undefined ? [] : ["--model", model]),
+    ...args,
+  ];
   const tails: Tail[] = [];
   const sink = () => tails[tails.push(new Tail()) - 1] as Tail;
+  const temporary = isConfined() && temporaryVariable && { [temporaryVariable]: temporaryFolder() };
+  let callOff: (() => void) | undefined;
+  const onStart = (pid: number) => {
+    callOff = stopIfKilled(pid, []);
+  };
   const { exitCode, stoppedBy } = await runProcess(
-    { argv, cwd, env: withoutHarnessVariables(env), input: prompt },
-    { timeoutMs, signal, sink },
-  );
-  if (stoppedBy) return { outcome: stoppedBy, text: "" };
+    { argv, cwd, env: { ...withoutHarnessVariables(env), ...temporary }, token, input: prompt },
+    { timeoutMs, signal, sink, onStart },
+  ).finally(() => callOff?.());
   const [stdout = "", stderr = ""] = tails.map(String);
-  const { outcome, text } = headless.result({ status: exitCode, stdout, stderr });
-  return { outcome, text: secretMask(env, cwd).mask(text).replaceAll("\0", "").toWellFormed().trim() };
+  const printed = { status: exitCode, stdout, stderr };
+  const spent = { usage: headless.usage(printed), was_killed: wasKilled(exitCode) };
+  if (stoppedBy) return { outcome: stoppedBy, text: "", ...spent };
+  const { outcome, text } = headless.result(printed);
+  return { outcome, text: secretMask(env, cwd).mask(text).replaceAll("\0", "").toWellFormed().trim(), ...spent };
 }
 
 /** The end of a stream, in bounded memory. */

@@ -9,14 +9,22 @@ import { secretMask } from "../system/environment/secrets.ts";
 import { clip } from "../util/text/text.ts";
 import { askApi } from "./ask-api.ts";
 import { askHarness } from "./ask-harness.ts";
+import { costOf, estimateFor } from "./cost.ts";
 import type { Profile } from "./profile-schema.ts";
 import type { AskOptions, Attempt, Question } from "./question.ts";
 
+export interface Admission {
+  /** The ledger's id for the call, where there is a ledger. */
+  call?: number | undefined;
+  /** Ends the call's hold on the budget. If it was not recorded, it could not be started, and used nothing. */
+  release(): Promise<void>;
+}
+
 /** A meter admits each attempt before it is made, and records it afterwards. */
 export interface Meter {
-  /** Rejects with `over_budget` where no further call may be made. */
-  admit(profile: Profile): Promise<void>;
-  record(profile: Profile, attempt: Attempt): Promise<void>;
+  /** Waits while calls under way may need the rest of the budget, and rejects with `over_budget` if there is none. */
+  admit(profile: Profile, estimate: Usage): Promise<Admission>;
+  record(profile: Profile, attempt: Attempt, call: number | undefined): Promise<void>;
 }
 
 /** Asks a model. After a fault that may be temporary it tries again, as often as the profile says. */
@@ -29,11 +37,15 @@ export async function ask(profile: Profile, given: Question, meter: Meter, optio
     );
   const question = { ...given, prompt: secretMask(options.env).maskProse(given.prompt) };
   const attempt = async () => {
-    await meter.admit(profile);
-    const made = "api" in profile ? askApi(profile, question, options) : askHarness(profile, question, options);
-    const checked = checkAttempt(profile, await made, options);
-    await meter.record(profile, checked);
-    return checked;
+    const { call, release } = await meter.admit(profile, estimateFor(profile, question));
+    try {
+      const made = "api" in profile ? askApi(profile, question, options) : askHarness(profile, question, options);
+      const checked = checkAttempt(profile, await made, options);
+      await meter.record(profile, checked, call);
+      return checked;
+    } finally {
+      await release();
+    }
   };
   for (let retried = 0; ; retried++) {
     const last = await attempt();
@@ -70,11 +82,6 @@ export function checkAttempt(profile: Profile, attempt: Attempt, { env }: Pick<A
   // A provider's complaint may repeat the key, whatever its variable is called.
   const key = "api" in profile && profile.key_env !== null ? { API_KEY: env[profile.key_env] } : {};
   return { ...attempt, text: clip(secretMask({ ...env, ...key }).mask(text), 500), usage };
-}
-
-function costOf({ price }: Profile, { input_tokens, output_tokens, cost_usd }: Usage): number | null {
-  if (cost_usd !== null || !price || input_tokens === null) return cost_usd;
-  return (input_tokens * price.input + (output_tokens ?? 0) * price.output) / 1e6;
 }
 
 /** Why an attempt has no answer, as a sentence. */

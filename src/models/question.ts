@@ -21,11 +21,20 @@ export interface Attempt {
   /** The answer, or else what went wrong. */
   text: string;
   usage: Usage;
+  /** Is set for a harness that a signal ended. */
+  was_killed?: boolean;
   /** For a fault that may be temporary, how long to wait before a retry. */
   retry_after_ms?: number;
   /** The HTTP status of a request that was turned down. */
   status?: number;
 }
+
+/** A shell or a sandbox reports death by a signal as 128 and its number. */
+export const wasKilled = (status: number | null): boolean => status === null || (status > 128 && status < 160);
+
+/** Whether the model may have been at work, and was stopped before it could say what it had used. */
+export const isCutOff = ({ outcome, usage, was_killed }: Attempt): boolean =>
+  (was_killed || outcome === "interrupted" || outcome === "timeout") && !usage.input_tokens && !usage.cost_usd;
 
 export interface AskOptions {
   env: Environment;

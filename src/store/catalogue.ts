@@ -113,7 +113,7 @@ const CATALOGUE: { [T in Table]: Listing<T> } = {
     handoff_id: "handoffs?", request: "text?", report: "json?", at: "time" } },
   model_calls: { key: ["id"], columns: {
     id: "int", space: "text", actor: "actor", purpose: "text", profile: "text", model: "text?", outcome: "text",
-    input_tokens: "int?", output_tokens: "int?", cost_usd: "real?", at: "time" } },
+    input_tokens: "int?", output_tokens: "int?", cost_usd: "real?", at: "time", held: "real?", held_until: "time?" } },
   model_turns: { key: ["request"], columns: {
     request: "text", round: "int", actor: "actor", at: "time", renewed_at: "time?", failure: "text?" } },
   recaps: { key: ["space"], columns: {

@@ -210,6 +210,10 @@ export const MIGRATIONS: readonly Migration[] = [
     "alter table opinions add column request text",
     "alter table opinions add column report text",
     "create index opinions_by_task on opinions (task_id)",
+    "alter table tokens add column lent_hash text",
+    "create index tokens_by_lent_hash on tokens (lent_hash)",
+    "alter table model_calls add column held double precision",
+    "alter table model_calls add column held_until bigint",
   ],
 ];
 
@@ -246,6 +250,7 @@ export type RecordUpgrade = (record: ExportRecord) => ExportRecord[];
 
 const ADDED_IN_2: Readonly<Record<string, object>> = {
   tasks: { mutation: 0 },
+  model_calls: { held: null, held_until: null },
   opinions: { handoff_id: null, request: null, report: null },
 };
 

@@ -27,6 +27,8 @@ export interface Tables {
     id: number;
     /** The hash of the secret, which itself is stored nowhere. */
     hash: string;
+    /** For a person's token, the hash of the one that it lends to agents. */
+    lent_hash: string | null;
     /** A `link` is good for one sign-in, which issues a `browser` token. */
     purpose: "api" | "link" | "browser";
     name: string;
@@ -381,8 +383,12 @@ export interface Tables {
     actor: ActorKey;
     purpose: string;
     profile: string;
+    /** It is `unfinished`, with an estimate for its usage, from its admission until its end is recorded. */
     outcome: string;
     at: number;
+    /** How much of the budget, in its unit, is set aside while the call runs. Its caller keeps extending the time. */
+    held: number | null;
+    held_until: number | null;
   };
   /** The latest call for a request, which identical requests wait for. */
   model_turns: {

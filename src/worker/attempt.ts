@@ -8,13 +8,15 @@ import { toVouchError, VouchError } from "../core/errors/errors.ts";
 import { HOUR, parseDuration } from "../core/input/duration.ts";
 import { isUnmet } from "../core/verdict/verdict.ts";
 import type { TaskView } from "../ledger/task-views/task-view.ts";
-import { launchHarness } from "../models/launch-harness.ts";
 import { currentBranch } from "../system/git/git.ts";
 import { someOf } from "../util/text/text.ts";
+import { taskBranch } from "./branches.ts";
 import { type Conclusion, INTERRUPTED } from "./conclusion.ts";
+import type { Confined } from "./confinement.ts";
+import { launchOnBudget } from "./launch.ts";
 import { promptFor } from "./task-prompt.ts";
 import type { WorkerRun } from "./work-on-task.ts";
-import { commitWork, taskBranch } from "./worktree.ts";
+import { commitWork } from "./worktree.ts";
 
 /** `feedback` goes to the next attempt. `giveUp` is the conclusion if no attempts are left. */
 export interface FailedAttempt {
@@ -40,28 +42,41 @@ export async function requireHooks({ harness, base }: WorkerRun, holder: Workspa
   );
 }
 
+function whyNotLaunched(thrown: unknown): Conclusion {
+  const { code, message, hint } = toVouchError(thrown);
+  if (code === "over_budget") return { status: "todo", text: `${message} ${hint}`, stop: "over-budget" };
+  if (code === "interrupted") return INTERRUPTED;
+  throw thrown;
+}
+
 /** Launches the harness once, and judges its work by the checks. The agent's own report decides nothing. */
 export async function attemptTask(
   run: WorkerRun,
   holder: Workspace,
+  confined: Confined,
   task: TaskView,
   feedback: string | null,
 ): Promise<Conclusion | FailedAttempt> {
   const { harness, request } = run;
   const { caller, env, signal, ledger } = holder;
   const checkout = checkoutOf(holder);
-  const { outcome, text } = await launchHarness({
+  const launch = {
     harness,
     prompt: await promptFor(holder, task.id, feedback),
     cwd: checkout.root,
     env: { ...env, VOUCH_ACTOR: caller.name, VOUCH_SESSION: caller.session ?? undefined },
+    token: run.agentToken,
     model: request.model,
     args: request.args ?? [],
     tools: task.terms?.tools ?? null,
     writable: ledgerFolder(checkout),
     timeoutMs: parseDuration(request.timeout ?? "") ?? HOUR,
     signal,
-  });
+  };
+  const payer = { space: task.space, profile: run.profiles.choose(harness), jobs: request.jobs ?? 1 };
+  const launched = await confined.agent(harness, () => launchOnBudget(holder, payer, launch)).catch(whyNotLaunched);
+  if (!("outcome" in launched)) return launched;
+  const { outcome, text } = launched;
   if (outcome === "interruption") return INTERRUPTED;
   if (outcome === "usage-limit")
     return { status: "todo", text: `${harness} has reached a usage limit: ${text}`, stop: outcome };
@@ -77,17 +92,22 @@ export async function attemptTask(
     const why = `No hook fired, so ${harness} was not kept to the tools of ${task.definition}. See: vouch doctor`;
     return { status: "blocked", text: why, stop: "unconfined" };
   }
-  const shortfall = await checkWork(run, holder, task);
+  const shortfall = await checkWork(run, holder, confined, task);
   return signal?.aborted ? INTERRUPTED : (shortfall ?? { status: "done", text: text || `Done by ${harness}.` });
 }
 
-async function checkWork({ base }: WorkerRun, holder: Workspace, task: TaskView): Promise<FailedAttempt | undefined> {
+async function checkWork(
+  { base }: WorkerRun,
+  holder: Workspace,
+  confined: Confined,
+  task: TaskView,
+): Promise<FailedAttempt | undefined> {
   const branch = taskBranch(task.id);
   if (base !== null && (await currentBranch({ cwd: holder.cwd, env: holder.env })) !== branch)
     return failing(`The worktree has left the branch ${branch}, on which the work belongs.`);
   // Anyone with the repository can read its history, so a restricted task's title stays out of the commit.
   const subject = task.group === null && task.classification === "public" ? `${task.id}: ${task.title}` : task.id;
-  const commit = async () => base !== null && (await commitWork(holder, subject));
+  const commit = async () => base !== null && (await confined.git(() => commitWork(holder, subject)));
   const { checks } = await holder.ledger.call("proof_plan", { task: task.id });
   const check = async () =>
     checks.some(({ has_command }) => has_command) ? (await runChecks(holder, { task: task.id })).runs : [];
@@ -104,7 +124,8 @@ async function checkWork({ base }: WorkerRun, holder: Workspace, task: TaskView)
   } catch (thrown) {
     // The agent may have broken vouch.toml, or a commit hook may object.
     const { code, message } = toVouchError(thrown);
-    if (["invalid_config", "program_not_found", "git_failed", "interrupted"].includes(code)) return failing(message);
+    if (["invalid_config", "program_not_found", "git_failed", "read_only", "interrupted"].includes(code))
+      return failing(message);
     throw thrown;
   }
 }

@@ -31,6 +31,8 @@ const workerInput = () =>
     ),
     labels: optional(listOf(name()), "Only tasks with all of these labels"),
     space: spaceField(),
+    writable: optional(listOf(line()), "A path outside the worktree that the agent and the checks may write to"),
+    no_sandbox: optional(z.boolean(), "Run the agent and the checks with all your rights"),
     args: optional(listOf(line()), "More arguments for the harness"),
   });
 

@@ -6,12 +6,15 @@ import type { Workspace } from "../checkout/workspace/workspace.ts";
 import { isHandedOff, type TaskStatus } from "../core/task/task.ts";
 import type { Verdict } from "../core/verdict/verdict.ts";
 import type { HookedHarness } from "../harnesses/index.ts";
+import type { Profiles } from "../models/profiles.ts";
 import { plural } from "../util/text/text.ts";
 import { attemptTask, requireHooks } from "./attempt.ts";
+import { taskBranch } from "./branches.ts";
 import { reviewIfRequired } from "./change-review.ts";
 import { applyConclusion, type Conclusion, type StopReason } from "./conclusion.ts";
+import { type Confined, type Confines, confineTo } from "./confinement.ts";
 import type { WorkerRequest } from "./index.ts";
-import { openWorktree, removeWorktree, taskBranch } from "./worktree.ts";
+import { isRemovable, openWorktree, prepareWorktree, removeWorktree } from "./worktree.ts";
 
 /** What all the tasks of one `vouch worker` share. */
 export interface WorkerRun {
@@ -21,6 +24,11 @@ export interface WorkerRun {
   /** The commit that task branches start from. It is null if tasks are worked on in place. */
   base: string | null;
   signal: AbortSignal;
+  /** Is null with `--no-sandbox`. */
+  confines: Confines | null;
+  profiles: Profiles;
+  /** The token for the harness's environment, if it needs one there. */
+  agentToken: string | undefined;
 }
 
 export interface TaskOutcome {
@@ -54,18 +62,20 @@ export async function workOn(
     return plan;
   };
 
-  async function conclude(): Promise<Conclusion> {
-    const opened =
-      base === null ? { root: repository.root } : await openWorktree({ ...claimant, signal }, repository, base, task);
-    if ("problem" in opened) return { status: signal.aborted ? "todo" : "blocked", text: opened.problem };
-    const there = { ...(await claimant.enter({ ...identity, cwd: opened.root })), signal };
+  const unprepared = (text: string): Conclusion => ({ status: signal.aborted ? "todo" : "blocked", text });
+
+  async function conclude(worktree: Repository, confined: Confined): Promise<Conclusion> {
+    const problem =
+      base !== null && (await prepareWorktree({ ...claimant, signal }, repository, worktree, task, confined));
+    if (problem) return unprepared(problem);
+    const there = { ...(await claimant.enter({ ...identity, cwd: worktree.root })), signal };
     const started = await startTask(there, { task, status: "doing" });
     holder = there;
     if (started.definition !== null) await requireHooks(run, there);
     for (let feedback: string | null = null; ; ) {
       attempts++;
       claimant.onProgress?.({ type: "worked", message: `${task} attempt ${attempts}: ${started.title}` });
-      const result = await attemptTask(run, there, started, feedback);
+      const result = await attemptTask(run, there, confined, started, feedback);
       if (!("feedback" in result)) return result;
       if (attempts > (request.retries ?? DEFAULT_RETRIES))
         return { ...result.giveUp, text: `After ${plural(attempts, "attempt")}: ${result.giveUp.text}` };
@@ -73,33 +83,42 @@ export async function workOn(
     }
   }
 
-  let heartbeat: NodeJS.Timeout | undefined;
-  try {
-    heartbeat = setInterval(() => renew().catch(() => {}), (await renew()).renew_every_ms);
-    const versionBefore = await versionInPlace(run, claimant);
-    const conclusion = await conclude();
+  /** `confined` is absent for a task that got no worktree. */
+  async function settle(conclusion: Conclusion, confined?: Confined, versionBefore?: string) {
     const { held } = await renew();
     if (held) await applyConclusion(holder, task, conclusion);
     // The claim has ended with the handoff, so only the worker's own signal stops the review.
-    const unreviewed = held ? await reviewIfRequired({ ...claimant, signal: run.signal }, task) : null;
+    const reviewer = { ...claimant, signal: run.signal };
+    const unreviewed = held && confined ? await reviewIfRequired(reviewer, task, run.profiles, confined) : null;
     const { status, verdict, reason, terms } = await fetchTask(holder, task);
-    // A task with outputs keeps its worktree, since git may ignore an output, which is then on no branch.
-    if (base !== null && status === "done" && !terms?.outputs.length)
-      await removeWorktree(repository, task, claimant.env);
     const why = reason ?? unreviewed ?? (held && status === "todo" ? conclusion.text : null);
     // The worker must stop if this task left changes in place, or the next task would be judged on them.
     const leftChanges = !isHandedOff(status) && versionBefore !== (await versionInPlace(run, claimant));
     const requestedStop = lost.signal.aborted && conclusion.stop === "interrupted" ? undefined : conclusion.stop;
     const stop = requestedStop ?? (leftChanges ? "left-changes" : undefined);
-    return {
-      id: task,
-      outcome: status,
-      verdict,
-      reason: why,
-      attempts,
-      branch: base === null ? null : taskBranch(task),
-      stop,
-    };
+    const branch = base === null ? null : taskBranch(task);
+    // A task with outputs keeps its worktree, since git may ignore an output, which is then on no branch.
+    const isSpent = branch !== null && status === "done" && !terms?.outputs.length;
+    return { id: task, outcome: status, verdict, reason: why, attempts, branch, stop, isSpent };
+  }
+
+  async function workIn(worktree: Repository) {
+    const confined = await confineTo(run.confines, worktree);
+    return confined.work(async () => {
+      const versionBefore = await versionInPlace(run, claimant);
+      const settled = await settle(await conclude(worktree, confined), confined, versionBefore);
+      return { ...settled, isSpent: settled.isSpent && (await isRemovable(worktree, claimant.env)) };
+    });
+  }
+
+  let heartbeat: NodeJS.Timeout | undefined;
+  try {
+    heartbeat = setInterval(() => renew().catch(() => {}), (await renew()).renew_every_ms);
+    const opened = base === null ? repository : await openWorktree(repository, base, task, claimant.env);
+    const { isSpent, ...outcome } =
+      "problem" in opened ? await settle(unprepared(opened.problem)) : await workIn(opened);
+    if (isSpent && !("problem" in opened)) await removeWorktree(repository, opened, claimant.env);
+    return outcome;
   } finally {
     clearInterval(heartbeat);
     // This releases whatever the session still holds. Its own failure must not hide an earlier error.

@@ -1,12 +1,18 @@
 import { randomUUID } from "node:crypto";
+import { existsSync } from "node:fs";
+import { resolve } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
+import { projectProfiles } from "../checkout/project/project-profiles.ts";
 import { requireRepository } from "../checkout/repository/repository.ts";
 import type { Workspace } from "../checkout/workspace/workspace.ts";
+import { VouchError } from "../core/errors/errors.ts";
 import { SECOND } from "../core/input/duration.ts";
 import { LIMITS } from "../core/input/limits.ts";
 import type { Reply } from "../core/operation/operation.ts";
 import { WORKER_SESSION } from "../core/task/definition.ts";
 import { findHarness } from "../models/launch-harness.ts";
+import { findSandbox } from "../system/sandbox/sandbox.ts";
+import { connectAgent } from "./agent-token.ts";
 import type { StopReason } from "./conclusion.ts";
 import type { WorkerRequest } from "./index.ts";
 import { type TaskOutcome, type WorkerRun, workOn } from "./work-on-task.ts";
@@ -21,6 +27,7 @@ export interface WorkerReport {
 const STOPS = {
   interrupted: "It was interrupted, and has released its tasks.",
   "usage-limit": "It stopped at a usage limit, and has released its tasks.",
+  "over-budget": "It stopped at the budget for models, and has released its tasks.",
   "harness-failed": "It stopped, since the harness keeps failing.",
   "left-changes":
     "It stopped, since an unfinished task left changes in this checkout. Keep or undo them, then start it again.",
@@ -28,6 +35,11 @@ const STOPS = {
 };
 
 const stoppedBy = (code: StopReason | undefined) => (code ? { code, message: STOPS[code] } : null);
+
+function existing(path: string): string {
+  if (existsSync(path)) return path;
+  throw new VouchError("not_found", `${path} does not exist, so it cannot be made writable.`, "Make it first.");
+}
 
 /** How often a worker checks whether another worker has made a task ready. */
 const POLL = SECOND / 2;
@@ -41,7 +53,13 @@ export async function work(workspace: Workspace, request: WorkerRequest): Promis
   const halt = new AbortController();
   const signal = AbortSignal.any([halt.signal, ...(workspace.signal ? [workspace.signal] : [])]);
   const base = jobs === undefined ? null : await branchPoint(repository, env);
-  const run: WorkerRun = { request, harness, repository, base, signal };
+  const writable = (request.writable ?? []).map((path) => existing(resolve(workspace.cwd, path)));
+  const harnessArgs = request.args ?? [];
+  const confines = request.no_sandbox ? null : { sandbox: findSandbox(env), repository, env, writable, harnessArgs };
+  // The profiles are read before any agent has been at the checkout, or it could choose its own reviewer.
+  const profiles = projectProfiles(repository.root, env);
+  const agentToken = await connectAgent(workspace);
+  const run: WorkerRun = { request, harness, repository, base, signal, confines, profiles, agentToken };
   const name = caller.kind === "agent" && caller.harness === null ? caller.name : harness;
 
   const report: Reply<WorkerReport> = { items: [], stopped: null, notices: [] };

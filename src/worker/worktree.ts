@@ -4,7 +4,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { presenceOf } from "../checkout/content/change-presence.ts";
 import { linkDependencies } from "../checkout/content/installed-dependencies.ts";
 import { loadProject } from "../checkout/project/project.ts";
-import { type Repository, repositoryAt, requireRepository } from "../checkout/repository/repository.ts";
+import { gitDirOf, type Repository, repositoryAt, requireRepository } from "../checkout/repository/repository.ts";
 import { scanCheckout } from "../checkout/snapshot/checkout-scan.ts";
 import { pathOf } from "../checkout/snapshot/snapshot.ts";
 import type { Workspace } from "../checkout/workspace/workspace.ts";
@@ -13,17 +13,16 @@ import type { CodeLocation } from "../core/measurement/kept-content.ts";
 import type { Environment } from "../system/environment/environment.ts";
 import { writeAtomically } from "../system/files/atomic-write.ts";
 import { askGit, type GitCall, git, headCommit } from "../system/git/git.ts";
+import { isConfined } from "../system/process/confinement.ts";
 import { runProcess } from "../system/process/process.ts";
 import { clip, someOf } from "../util/text/text.ts";
+import { BRANCH_PREFIX, taskBranch, worktreesFolder } from "./branches.ts";
+import type { Confined } from "./confinement.ts";
 
 // Manages a task's worktree and branch. Nothing here deletes a branch or an uncommitted change.
 
-const BRANCH_PREFIX = "vouch/";
-
-export const taskBranch = (task: string): string => `${BRANCH_PREFIX}${task}`;
-
-/** Worktrees are not kept under `.git`, since harnesses keep their agents out of it. */
-const folderOf = ({ root }: Repository) => join(root, ".vouch", "worktrees");
+/** A sandbox keeps git from the programs that hold the person's keys. */
+const signing = () => (isConfined() ? ["--no-gpg-sign"] : []);
 
 const hasBranch = async (branch: string, call: GitCall) =>
   (await askGit(["show-ref", "--verify", "--quiet", `refs/heads/${branch}`], call)) !== null;
@@ -40,48 +39,69 @@ export async function branchPoint({ root }: Repository, env: Environment): Promi
   return head;
 }
 
-/** Creates the task's worktree, or reuses that of an earlier attempt, and merges the task's prerequisites into it. */
+/** Creates the task's worktree, still without files, or finds that of an earlier attempt. */
 export async function openWorktree(
-  claimant: Workspace,
   repository: Repository,
   base: string,
   task: string,
-): Promise<{ root: string } | { problem: string }> {
-  const { ledger, env } = claimant;
-  const root = join(folderOf(repository), task);
-  const isNew = !repositoryAt(root);
-  const refusal = isNew && (await addWorktree(repository, root, taskBranch(task), base, env));
+  env: Environment,
+): Promise<Repository | { problem: string }> {
+  const root = join(worktreesFolder(repository), task);
+  const refusal = !repositoryAt(root) && (await addWorktree(repository, root, taskBranch(task), base, env));
   const worktree = refusal ? null : repositoryAt(realpathSync.native(root));
-  if (!worktree) return { problem: `Its worktree could not be made: ${refusal}` };
+  return worktree ?? { problem: `Its worktree could not be made: ${refusal}` };
+}
 
+/** Checks the files out, merges the task's prerequisites and installs dependencies. Returns any problem. */
+export async function prepareWorktree(
+  claimant: Workspace,
+  repository: Repository,
+  worktree: Repository,
+  task: string,
+  confined: Confined,
+): Promise<string | undefined> {
+  const { env } = claimant;
+  const isNew = !existsSync(join(gitDirOf(worktree.root), "index"));
+  const checkOut = () =>
+    git(["checkout", "--quiet", "--force", "--no-recurse-submodules"], { cwd: worktree.root, env }).then(
+      () => undefined,
+      (error: unknown) => `Its worktree could not be made: ${messageOf(error)}`,
+    );
+  const problem = await confined.git(
+    async () => (isNew && (await checkOut())) || mergePrerequisites(claimant, worktree, task),
+  );
+  return problem ?? installDependencies(claimant, repository, worktree, isNew);
+}
+
+async function mergePrerequisites({ ledger, env }: Workspace, worktree: Repository, task: string) {
+  const { root } = worktree;
   for (const { task: earlier, code } of (await ledger.call("prerequisite_code", { tasks: [task] })).items) {
     const commit = await commitToMerge(worktree, code, env);
     const conflict = commit && (await merge(commit, `Merge ${earlier} into ${taskBranch(task)}`, { cwd: root, env }));
     if (conflict) {
       const advice = `In ${root}, run git merge ${commit.slice(0, 12)} and settle it. Then: vouch release ${task}`;
-      return { problem: `The work of ${earlier} does not merge: ${conflict}. ${advice}` };
+      return `The work of ${earlier} does not merge: ${conflict}. ${advice}`;
     }
     const isWorkers = commit !== null && code.branch?.startsWith(BRANCH_PREFIX);
     if (!isWorkers && (await presenceOf(worktree, code, env)).state === "absent") {
       const advice = `Commit it in ${code.worktree}, or drop the dependency. Then: vouch release ${task}`;
-      return { problem: `The work of ${earlier} is in no commit that could be merged. ${advice}` };
+      return `The work of ${earlier} is in no commit that could be merged. ${advice}`;
     }
   }
-  const problem = await installDependencies(claimant, repository, worktree, isNew);
-  return problem ? { problem } : { root: worktree.root };
+  return undefined;
 }
 
 /** Returns git's error message if it fails. */
 async function addWorktree(repository: Repository, root: string, branch: string, base: string, env: Environment) {
   const call = { cwd: repository.root, env };
-  writeAtomically(join(folderOf(repository), ".gitignore"), "*\n");
+  writeAtomically(join(worktreesFolder(repository), ".gitignore"), "*\n");
   // Git can fail while another process is adding a worktree, so this retries.
   for (let tries = 1; ; tries++) {
     try {
       // A worktree whose folder was deleted by hand is still on git's list.
       if (!existsSync(root)) await askGit(["worktree", "remove", root], call);
       const target = (await hasBranch(branch, call)) ? [root, branch] : ["--no-track", "-b", branch, root, base];
-      return void (await git(["worktree", "add", "--quiet", ...target], call));
+      return void (await git(["worktree", "add", "--quiet", "--no-checkout", ...target], call));
     } catch (error) {
       if (tries === 3) return messageOf(error);
       await sleep(100 * tries);
@@ -107,7 +127,7 @@ async function merge(commit: string, message: string, call: GitCall): Promise<st
   const wasMerging = (await askGit(["rev-parse", "--quiet", "--verify", "MERGE_HEAD"], call)) !== null;
   if (wasMerging) return "a merge is under way there";
   try {
-    return void (await git(["merge", "--ff", "--no-edit", "--message", message, commit], call));
+    return void (await git(["merge", "--ff", "--no-edit", ...signing(), "--message", message, commit], call));
   } catch (error) {
     const paths =
       (await askGit(["diff", "--name-only", "-z", "--diff-filter=U"], call))?.split("\0").filter(Boolean) ?? [];
@@ -158,11 +178,20 @@ export async function commitWork({ checkout, env }: Workspace, subject: string):
   await git(["update-index", "--add", "-z", "--stdin"], { ...call, input });
   await git(["add", "--update"], call);
   if ((await askGit(["diff", "--cached", "--quiet"], call)) !== null) return false;
-  await git(["commit", "--quiet", "--message", clip(subject.replace(/\s+/g, " "), 200)], call);
+  await git(["commit", "--quiet", ...signing(), "--message", clip(subject.replace(/\s+/g, " "), 200)], call);
   return true;
 }
 
-/** Git refuses to remove a worktree with uncommitted changes, which then stays. */
-export async function removeWorktree(repository: Repository, task: string, env: Environment): Promise<void> {
-  await askGit(["worktree", "remove", join(folderOf(repository), task)], { cwd: repository.root, env });
+/** Whether all is committed. A submodule may hold commits of its own. */
+export async function isRemovable({ root }: Repository, env: Environment): Promise<boolean> {
+  const call = { cwd: root, env };
+  const changes = await askGit(["status", "--porcelain", "--untracked-files=normal"], call);
+  const entries = (await askGit(["ls-files", "-z", "--stage"], call))?.split("\0") ?? [];
+  const submodules = entries.flatMap((entry) => /^160000 .*?\t(.*)/s.exec(entry)?.[1] ?? []);
+  return changes === "" && !submodules.some((path) => existsSync(join(root, path, ".git")));
+}
+
+/** It is forced, since git's own look for changes would run filters on the agent's files outside the sandbox. */
+export async function removeWorktree(repository: Repository, { root }: Repository, env: Environment): Promise<void> {
+  await askGit(["worktree", "remove", "--force", root], { cwd: repository.root, env });
 }

@@ -63,6 +63,30 @@ describe.concurrent.each(["claude", "codex", "gemini"])("a worker with %s", (har
     ]);
   });
 
+  test("confines the agent, whose own checks still count, and records what it spent", async () => {
+    const steps = on(
+      "T-1",
+      {
+        shell: `touch ~/outside; cat ~/.config/vouch/signing-key.pem; echo planted > ~/.${harness}/settings.local.json`,
+      },
+      { shell: "touch src/inside && vouch run build" },
+      { text: "Tried." },
+    );
+    const { box, work, seenAt, finish } = await shop(harness, "vouch add One", steps);
+    box.write("../.config/vouch/signing-key.pem", "dummy-key");
+    const report = await work("--jobs", "1");
+    finish(JSON.stringify(report));
+    expect(outcomes(report)).toEqual(["T-1 done verified"]);
+    expect(seenAt(steps[1])).toContain("Read-only file system");
+    expect(seenAt(steps[1])).not.toContain("dummy-key");
+    expect(seenAt(steps[2])).toMatch(/build +passed/);
+    expect([box.has("../outside"), box.has(`../.${harness}/settings.local.json`)]).toEqual([false, false]);
+    expect(box.built.json("review", "spend").spend).toMatchObject({
+      calls: 1,
+      input_tokens: expect.toSatisfy((n) => n > 0 && n < 1e5),
+    });
+  });
+
   test("releases its task at a usage limit", async () => {
     const violations = [{ quotaId: "GenerateRequestsPerDayPerProjectPerModel" }];
     const error = {
@@ -199,18 +223,19 @@ describe.concurrent("workers", () => {
   });
 
   test("Ctrl-C releases the claims, leaves no process and keeps what was written", async () => {
-    const shell = "touch src/begun; sh -c 'trap \"\" TERM; echo $$ >> ~/pids; sleep 100; true'";
+    const shell = "touch src/begun; sh -c 'trap \"\" TERM; touch src/waits; sleep 100; true' ~/agent";
     const { box, start, reportOf, finish } = await shop("claude", "vouch add One && vouch add Two", [
       ...on("T-1", { shell }),
       ...on("T-2", { shell }),
     ]);
     const worker = start("--jobs", "2");
-    const pids = () => (box.has("../pids") ? box.read("../pids").trim().split("\n") : []);
-    await until(() => pids().length === 2);
+    const isRunning = () => box.sh("ps -A -o args=").includes(box.path("../agent"));
+    await until(() => ["T-1", "T-2"].every((task) => box.has(`.vouch/worktrees/${task}/src/waits`)));
+    expect(isRunning()).toBe(true);
     worker.child.kill("SIGINT");
     expect(await reportOf(worker)).toMatchObject({ status: 1, stopped: { code: "interrupted" } });
     finish();
-    expect(box.exec(["ps", "-o", "stat=", "-p", pids().join()]).stdout.replace(/Z.*\n/g, "")).toBe("");
+    expect(isRunning()).toBe(false);
     expect([box.built.json("ready").total, box.has(".vouch/worktrees/T-1/src/begun")]).toEqual([2, true]);
   });
 

@@ -238,7 +238,7 @@ const AIMS = {
   finish_recap: [
     { ...VAULT, measured: { ...ANSWERED, basis: { request: "r", event: 0, made_from: [], subjects: [] } } },
   ],
-  admit_model_call: [{ ...VAULT, profile: "p", is_priced: true }],
+  admit_model_call: [{ ...VAULT, profile: "p", purpose: "gates", is_priced: true, measured: NO_USAGE }],
   record_model_call: [{ ...VAULT, profile: "p", purpose: "gates", measured: { ...NO_USAGE, outcome: "answered" } }],
 };
 

@@ -14,7 +14,10 @@ describe.each(["anthropic", "openai"])("the %s API", (api) => {
     const box = sandbox({}, { git: false, env: { MY_LOGIN: "sk-scripted-1234" } });
     box.at(box.home).write(".config/vouch/config.toml", model.profile(api, more));
     const metered = [];
-    const meter = { admit: async () => {}, record: async (_, attempt) => metered.push(attempt.outcome) };
+    const meter = {
+      admit: async () => ({ release() {} }),
+      record: async (_, attempt) => metered.push(attempt.outcome),
+    };
     const attempt = await ask(projectProfiles(box.cwd, box.env).choose(), question, meter, { env: box.env, signal });
     expect(metered).toHaveLength(model.requests.length);
     return { ...attempt, metered, requests: model.requests };

@@ -2,7 +2,7 @@ import { createPrivateKey, createPublicKey, generateKeyPairSync, type KeyObject 
 import { existsSync } from "node:fs";
 import { join, resolve } from "node:path";
 import { VouchError } from "../../core/errors/errors.ts";
-import { userFolder } from "../../system/environment/environment.ts";
+import { type Environment, userFolder } from "../../system/environment/environment.ts";
 import { writeAtomically } from "../../system/files/atomic-write.ts";
 import { readText } from "../../system/files/files.ts";
 import { sha256 } from "../../util/hash/hash.ts";
@@ -33,21 +33,26 @@ function parseKey(type: keyof typeof HINTS, pem: string, label: string): KeyObje
 
 export const readKey = (type: keyof typeof HINTS, file: string): KeyObject => parseKey(type, readText(file), file);
 
+export const ownKeyFile = (env: Environment): string => join(userFolder(env), "signing-key.pem");
+
 /**
  * Picks the key in `file`, or else VOUCH_SIGNING_KEY, or else the user's own key, whose public half it writes beside
  * it.
  */
 export function signingKey(
-  { cwd, env }: Workspace,
+  { cwd, env, caller }: Workspace,
   file: string | undefined,
 ): { key: KeyObject; publicFile: string | null } {
   if (file !== undefined) return { key: readKey("private", resolve(cwd, file)), publicFile: null };
   if (env.VOUCH_SIGNING_KEY)
     return { key: parseKey("private", env.VOUCH_SIGNING_KEY, "VOUCH_SIGNING_KEY"), publicFile: null };
-  const [privateFile, publicFile] = [
-    join(userFolder(env), "signing-key.pem"),
-    join(userFolder(env), "signing-key.pub"),
-  ];
+  if (caller.kind === "agent")
+    throw new VouchError(
+      "not_allowed",
+      "An agent may not sign with a person's key.",
+      "Ask your person to run this, or give a key of your own with --key.",
+    );
+  const [privateFile, publicFile] = [ownKeyFile(env), join(userFolder(env), "signing-key.pub")];
   if (!existsSync(privateFile)) createKey(privateFile);
   const key = readKey("private", privateFile);
   writeAtomically(publicFile, publicHalf(key).export({ type: "spki", format: "pem" }));

@@ -4,7 +4,14 @@ import type { Notice } from "../../core/errors/notices.ts";
 import type { Reply } from "../../core/operation/operation.ts";
 import type { Identity } from "../../ledger/access/identity.ts";
 import { type Checkout, connectionFile, markPlainFolder, plainCheckout } from "../repository/repository.ts";
-import { addressOf, type Connection, parseLedgerUrl, readConnection, saveConnection } from "../workspace/connection.ts";
+import {
+  addressOf,
+  agentsConnectionFile,
+  type Connection,
+  parseLedgerUrl,
+  readConnection,
+  saveConnection,
+} from "../workspace/connection.ts";
 import type { Workspace } from "../workspace/workspace.ts";
 
 interface ConnectInput {
@@ -30,7 +37,7 @@ export async function connect(workspace: Workspace, input: ConnectInput): Promis
   if (!given) throw new VouchError("invalid_input", "Say where the ledger is.", "vouch connect https://HOST --token -");
   const url = parseLedgerUrl(given);
   const env = { VOUCH_URL: url, VOUCH_TOKEN: input.token ?? workspace.env.VOUCH_TOKEN };
-  const address = addressOf(known, env, workspace.caller.kind);
+  const address = await addressOf(known, env, workspace.caller.kind);
   const { notices: _, ...identity } = await workspace.probe(address, known?.ledger);
 
   const kept = url === known?.url ? known.tokens : undefined;
@@ -44,7 +51,7 @@ export async function connect(workspace: Workspace, input: ConnectInput): Promis
 function forget({ env }: Workspace, checkout: Checkout, { url, token }: ConnectInput): Reply<Connected> {
   if ((url ?? token) !== undefined)
     throw new VouchError("invalid_input", "--forget takes no URL or token.", "Use --switch to move to another ledger.");
-  rmSync(connectionFile(checkout), { force: true });
+  for (const file of [connectionFile, agentsConnectionFile]) rmSync(file(checkout), { force: true });
   return { url: null, identity: null, notices: env.VOUCH_URL ? [overridden("VOUCH_URL")] : [] };
 }
 

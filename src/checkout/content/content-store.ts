@@ -55,7 +55,7 @@ export class ContentStore {
     }
     const ref = `refs/snapshots/${snapshot.version}`;
     const resolve = this.#args("rev-parse", ref, `${ref}^{tree}`);
-    await this.#create();
+    await this.create();
     const [branch, base, known] = await Promise.all([
       currentBranch(this.#call),
       headCommit(this.#call),
@@ -78,7 +78,7 @@ export class ContentStore {
   }
 
   /** The repository is made under another name and then renamed, so that no process sees it half made. */
-  async #create(): Promise<void> {
+  async create(): Promise<void> {
     if (existsSync(this.#path)) return;
     mkdirSync(this.#repository.folder, { recursive: true });
     const staging = mkdtempSync(`${this.#path}-`);

@@ -1,16 +1,8 @@
-import {
-  chmodSync,
-  mkdirSync,
-  mkdtempSync,
-  readdirSync,
-  realpathSync,
-  rmSync,
-  symlinkSync,
-  writeFileSync,
-} from "node:fs";
-import { tmpdir } from "node:os";
+import { mkdirSync, mkdtempSync, realpathSync, rmSync, symlinkSync, writeFileSync } from "node:fs";
 import { basename, join, posix } from "node:path";
 import type { KeptContent } from "../../core/measurement/kept-content.ts";
+import { removeFolder } from "../../system/files/remove-folder.ts";
+import { temporaryFolder } from "../../system/process/confinement.ts";
 import { removeIfKilled } from "../../system/process/watchdog.ts";
 import { unique } from "../../util/text/text.ts";
 import { type Repository, repositoryAt } from "../repository/repository.ts";
@@ -22,7 +14,7 @@ import type { ContentStore } from "./content-store.ts";
 
 /** Makes an empty folder for a copy of the project, which is removed when `use` returns. */
 export async function inScratchFolder<T>(original: Repository, use: (root: string) => Promise<T>): Promise<T> {
-  const folder = realpathSync.native(mkdtempSync(join(tmpdir(), "vouch-")));
+  const folder = realpathSync.native(mkdtempSync(join(temporaryFolder(), "vouch-")));
   const callOff = removeIfKilled(folder);
   try {
     // Some tools name a project after its folder.
@@ -30,26 +22,9 @@ export async function inScratchFolder<T>(original: Repository, use: (root: strin
     mkdirSync(root);
     return await use(root);
   } finally {
-    removeCopy(folder);
+    removeFolder(folder);
     callOff();
   }
-}
-
-/** A check may leave folders that cannot be written to, as Go's module cache and Bazel's output are. */
-function removeCopy(folder: string): void {
-  const remove = () => rmSync(folder, { recursive: true, force: true, maxRetries: 3 });
-  try {
-    remove();
-  } catch {
-    makeWritable(folder);
-    remove();
-  }
-}
-
-function makeWritable(folder: string): void {
-  chmodSync(folder, 0o700);
-  for (const entry of readdirSync(folder, { withFileTypes: true }))
-    if (entry.isDirectory()) makeWritable(join(folder, entry.name));
 }
 
 /**

@@ -35,9 +35,10 @@ async function wholeDiff(workspace: Workspace, task: string): Promise<Reply<Pick
 export async function reviewChange(
   workspace: Workspace,
   input: { task: string; profile?: string | undefined },
+  profiles = projectProfiles(workspace.checkout?.root ?? workspace.cwd, workspace.env),
 ): Promise<Reply<ReviewedChange>> {
-  const { ledger, checkout, cwd, env } = workspace;
-  const profile = projectProfiles(checkout?.root ?? cwd, env).choose(input.profile);
+  const { ledger } = workspace;
+  const profile = profiles.choose(input.profile);
   // The handoff is read before its diff, so that the ledger notices if another takes its place in between.
   const { id: task, handoff, notices } = await fetchTask(workspace, input.task);
   const diff = await wholeDiff(workspace, task);

@@ -1,12 +1,12 @@
 // What surrounds a run: the reporters and variables that it is given, the toolchain, and the installed packages.
 
 import { cpSync, mkdirSync, mkdtempSync, realpathSync, rmSync, statSync } from "node:fs";
-import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { NESTED_RUN, type StartedRun } from "../../ecosystems/interface/run-support.ts";
 import { addShim } from "../../ecosystems/interface/shim.ts";
 import { unlessDiskFails } from "../../system/files/files.ts";
 import { packageFolder } from "../../system/files/package-folder.ts";
+import { temporaryFolder } from "../../system/process/confinement.ts";
 import { findReports } from "../test-reports/report-files.ts";
 import { type RunnerEvents, reportedIn } from "../test-reports/runner-results.ts";
 import type { SupportedRun } from "./run-support.ts";
@@ -23,7 +23,7 @@ export async function prepareRun(
   { place, supports }: SupportedRun,
   traits: Pick<StartedRun, "readsTests" | "isCopy" | "watchLines">,
 ): Promise<PreparedRun> {
-  const folder = realpathSync.native(mkdtempSync(join(tmpdir(), "vouch-run-")));
+  const folder = realpathSync.native(mkdtempSync(join(temporaryFolder(), "vouch-run-")));
   const results = join(folder, "results");
   mkdirSync(results);
   // File times come from a coarser clock than `Date.now()`.

@@ -16,11 +16,12 @@ import { loadProject } from "../project/project.ts";
 import { type Checkout, isSetUp, PROJECT_FILE } from "../repository/repository.ts";
 import { SessionRecords } from "../sessions/session-records.ts";
 import type { Workspace } from "../workspace/workspace.ts";
+import { exposuresOf } from "./exposures.ts";
 import { HarnessSettings, hookTail, ledgerFolder, type SettingsEntry } from "./harness-settings.ts";
 import { commandLine, startsThisVouch } from "./vouch-command.ts";
 
 export interface DoctorFinding {
-  /** `ledger`, `checks`, or a harness. */
+  /** `ledger`, `checks`, `secrets`, or a harness. */
   area: string;
   state: "ok" | "note" | "problem";
   message: string;
@@ -65,6 +66,10 @@ export async function diagnose(workspace: Workspace): Promise<Reply<Diagnosis>> 
           report("note", "No hook has fired yet.", settings.setup.trust.join(" "));
       });
   }
+  await inspect("secrets", async (report) => {
+    for (const { what, place, remedy } of await exposuresOf(workspace))
+      report("note", `Outside a worker's sandbox, an agent could read ${what} in ${place}.`, remedy);
+  });
   return { ok: diagnosis.findings.every(({ state }) => state !== "problem"), ...diagnosis, notices: [] };
 }
 

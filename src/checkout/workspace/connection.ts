@@ -1,5 +1,5 @@
 import { existsSync, readFileSync } from "node:fs";
-import { VouchError } from "../../core/errors/errors.ts";
+import { systemCode, VouchError } from "../../core/errors/errors.ts";
 import type { Caller } from "../../core/operation/caller.ts";
 import { isLoopback } from "../../core/operation/protocol.ts";
 import type { Environment } from "../../system/environment/environment.ts";
@@ -22,11 +22,23 @@ const OWNER_ONLY = 0o600;
 
 const FORGET = "For a ledger of its own: vouch connect --forget";
 
+/** A worker's sandbox hides the connection, and its agent reads this one, which holds no person's token. */
+export const agentsConnectionFile = (checkout: Checkout): string => `${connectionFile(checkout)}.agent`;
+
+function connectionText(checkout: Checkout): string {
+  try {
+    return readFileSync(connectionFile(checkout), "utf8");
+  } catch (error) {
+    if (!["EACCES", "EPERM"].includes(systemCode(error))) throw error;
+    return readFileSync(agentsConnectionFile(checkout), "utf8");
+  }
+}
+
 export function readConnection(checkout: Checkout | null): Connection | undefined {
   const file = checkout && connectionFile(checkout);
-  if (!file || !existsSync(file)) return undefined;
+  if (!checkout || !file || !existsSync(file)) return undefined;
   try {
-    const connection = JSON.parse(readFileSync(file, "utf8"));
+    const connection = JSON.parse(connectionText(checkout));
     const texts = [connection.ledger, connection.url ?? "", ...Object.values(connection.tokens ?? {})];
     if (texts.every((value) => typeof value === "string")) return connection;
   } catch {
@@ -35,8 +47,8 @@ export function readConnection(checkout: Checkout | null): Connection | undefine
   throw new VouchError("invalid_config", `${file} cannot be read.`, `Run vouch connect URL --switch. ${FORGET}`);
 }
 
-export function saveConnection(checkout: Checkout, connection: Connection): void {
-  writeAtomically(connectionFile(checkout), `${JSON.stringify(connection)}\n`, { mode: OWNER_ONLY });
+export function saveConnection(checkout: Checkout, connection: Connection, file = connectionFile(checkout)): void {
+  writeAtomically(file, `${JSON.stringify(connection)}\n`, { mode: OWNER_ONLY });
 }
 
 /** A clone that has lost its address still counts as remote, so that it does not start an empty ledger. */
@@ -71,8 +83,7 @@ export function parseLedgerUrl(given: string): string {
   return url.href.replace(/\/+$/, "");
 }
 
-/** A saved token is sent only to the server that it was saved for. A caller prefers the token of its own kind. */
-export function addressOf(connection: Connection | undefined, env: Environment, kind: Caller["kind"]): Address {
+export function ledgerUrlOf(connection: Connection | undefined, env: Environment): string {
   const named = env.VOUCH_URL || connection?.url;
   if (!named) {
     const hint = `Set VOUCH_URL again, or keep it with: vouch connect URL. ${FORGET}`;
@@ -82,10 +93,23 @@ export function addressOf(connection: Connection | undefined, env: Environment, 
       hint,
     );
   }
-  const url = parseLedgerUrl(named);
+  return parseLedgerUrl(named);
+}
+
+/**
+ * A saved token is sent only to the server that it was saved for. An agent is never given the person's, but the one that
+ * it lends.
+ */
+export async function addressOf(
+  connection: Connection | undefined,
+  env: Environment,
+  kind: Caller["kind"],
+): Promise<Address> {
+  const url = ledgerUrlOf(connection, env);
   if (isPostgresUrl(url)) return { postgres: url };
-  const kept = url === connection?.url ? connection.tokens : undefined;
-  const token = (env.VOUCH_TOKEN || (kept?.[kind] ?? kept?.person ?? kept?.agent))?.trim();
+  const { person, agent } = (url === connection?.url && connection.tokens) || {};
+  const lent = async () => person && (await import("../../core/operation/lent-token.ts")).lentToken(person.trim());
+  const token = (env.VOUCH_TOKEN || (kind === "person" ? (person ?? agent) : (agent ?? (await lent()))))?.trim();
   if (token && /^[!-~]{1,200}$/.test(token)) return { server: url, token };
   throw new VouchError(
     "unauthenticated",

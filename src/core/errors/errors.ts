@@ -35,6 +35,7 @@ export type ErrorCode =
   | "command_mismatch"
   | "not_proof"
   | "program_not_found"
+  | "no_sandbox"
   | "no_profile"
   | "over_budget"
   | "model_failed"

@@ -8,14 +8,15 @@ import { examinedTextSchema } from "./work-facts.ts";
 
 const modelName = columnText.check(z.maxLength(LIMITS.nameLength));
 
-/** How one attempt ended, and what it used. */
-export const modelAttemptSchema = z.object({
-  outcome: shortName,
+/** What one attempt used, or is expected to. */
+export const usageSchema = z.object({
   model: z.nullable(modelName),
   input_tokens: z.nullable(columnCount),
   output_tokens: z.nullable(columnCount),
   cost_usd: z.nullable(z.number().check(z.minimum(0), z.maximum(2 ** 40))),
 });
+
+export const modelAttemptSchema = z.object({ ...usageSchema.shape, outcome: shortName });
 
 export type ModelAttempt = z.output<typeof modelAttemptSchema>;
 

@@ -61,8 +61,24 @@ export function formatSpend({ input_tokens, output_tokens, cost_usd, unpriced }:
   return formatTokens(input_tokens + output_tokens) + cost;
 }
 
+/** What was used, in a budget's unit. */
+export const usedIn = (
+  unit: Budget["unit"],
+  { input_tokens, output_tokens, cost_usd }: Omit<Usage, "model">,
+): number => (unit === "usd" ? (cost_usd ?? 0) : (input_tokens ?? 0) + (output_tokens ?? 0));
+
 /** The share of the budget that is spent, which is 1 or more once it is used up. */
-export function shareUsed(spend: Spend, { unit, amount }: Budget): number {
-  const used = unit === "usd" ? spend.cost_usd : spend.input_tokens + spend.output_tokens;
-  return amount === 0 ? 1 : used / amount;
+export const shareUsed = (spend: Spend, { unit, amount }: Budget): number =>
+  amount === 0 ? 1 : usedIn(unit, spend) / amount;
+
+/** The most that any of these used, by each measure. */
+export function mostOf(usages: readonly Omit<Usage, "model">[]): Usage {
+  const most = (key: Exclude<keyof Usage, "model">) =>
+    usages.reduce<number | null>((max, usage) => (usage[key] === null ? max : Math.max(max ?? 0, usage[key])), null);
+  return {
+    model: null,
+    input_tokens: most("input_tokens"),
+    output_tokens: most("output_tokens"),
+    cost_usd: most("cost_usd"),
+  };
 }

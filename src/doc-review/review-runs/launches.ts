@@ -1,5 +1,6 @@
 import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
+import type { Usage } from "../../core/model-call/spend.ts";
 import type { HookedHarness } from "../../harnesses/index.ts";
 import type { Attempt } from "../../models/question.ts";
 import { writeAtomically } from "../../system/files/atomic-write.ts";
@@ -16,6 +17,10 @@ export interface Launch {
   /** Null for an API. */
   harness: HookedHarness | null;
   process?: ProcessIdentity;
+  /** The ledger's id for it. */
+  call?: number | undefined;
+  /** What it is taken to use until it says, and for good if it is cut off. */
+  estimate?: Usage;
   /** Absent while it runs, and after its controller was killed. */
   attempt?: Attempt;
   ended_at?: string;

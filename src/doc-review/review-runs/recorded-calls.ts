@@ -4,16 +4,19 @@ import { isoTime } from "../../core/input/duration.ts";
 import {
   type Budget,
   formatBudget,
+  mostOf,
   NO_SPEND,
   NO_USAGE,
   type Spend,
   shareUsed,
+  type Usage,
   withUsage,
 } from "../../core/model-call/spend.ts";
 import { readAttempt } from "../../models/ask-harness.ts";
+import { estimateFor } from "../../models/cost.ts";
 import { ask, checkAttempt, type Meter, whyUnanswered } from "../../models/models.ts";
 import type { Profile } from "../../models/profile-schema.ts";
-import { type Attempt, type Question, UNANSWERED } from "../../models/question.ts";
+import { type Attempt, isCutOff, type Question, UNANSWERED } from "../../models/question.ts";
 import { writeAtomically } from "../../system/files/atomic-write.ts";
 import { identifyProcess, isGone } from "../../system/process/process-status.ts";
 import { fingerprint } from "../../util/hash/hash.ts";
@@ -75,6 +78,8 @@ export class RecordedCalls {
   readonly folder: RunFolder;
   readonly launches: Launches;
   #turnedDown = 0;
+  /** The calls under way, with what each is expected to use. */
+  readonly #running = new Map<Promise<unknown>, Usage>();
   readonly #conditions: CallOptions;
   readonly #earlier: (key: string) => Launch[];
 
@@ -155,21 +160,42 @@ export class RecordedCalls {
     this.launches.save(launch, { attempt, ended_at: isoTime(Date.now()) });
     this.spend = withUsage(this.spend, attempt.usage);
     this.#conditions.onLaunch?.();
-    await this.#conditions.meter?.record(profile, attempt).catch((error: unknown) => this.stopFor(error));
+    await this.#conditions.meter?.record(profile, attempt, launch.call).catch((error: unknown) => this.stopFor(error));
   }
 
   stopFor(thrown: unknown): void {
     const { code, message, hint } = toVouchError(thrown);
+    if (code === "interrupted") this.stop ??= this.#reasonToStop();
     this.stop ??= {
       code: code === "over_budget" ? "budget" : code === "program_not_found" ? "launch-failed" : "error",
       message: `${message} ${hint}`,
     };
   }
 
+  /** The share of the budget that is used, if launches that could not report used their estimates, and `more` too. */
+  #shareWith(budget: Budget, more: readonly Usage[] = []): number {
+    const unreported = this.launches.all.flatMap((launch) => {
+      const isLost = launch.attempt ? isCutOff(launch.attempt) : this.#earlier(launch.key).includes(launch);
+      return (isLost && launch.estimate) || [];
+    });
+    return shareUsed([...unreported, ...more].reduce(withUsage, this.spend), budget);
+  }
+
+  /** Whether the budget covers one more call beside those under way. The first shows what the next will cost. */
+  #hasRoomFor(estimate: Usage): boolean {
+    const { budget } = this.#conditions;
+    if (!budget || this.#running.size === 0) return true;
+    const isKnown = this.launches.all.some(({ attempt }) => attempt?.outcome === "answered");
+    return isKnown && this.#shareWith(budget, [...this.#running.values(), estimate].map(this.#expected)) <= 1;
+  }
+
+  readonly #expected = (estimate: Usage) =>
+    mostOf([estimate, ...this.launches.all.flatMap(({ attempt }) => attempt?.usage ?? [])]);
+
   #reasonToStop(): Stop | null {
     const { budget, signal } = this.#conditions;
     if (signal?.aborted) return { code: "interrupted", message: "It was interrupted." };
-    if (budget && shareUsed(this.spend, budget) >= 1)
+    if (budget && this.#shareWith(budget) >= 1)
       return {
         code: "budget",
         message: `This run's budget of ${formatBudget(budget)} is used up. Go on with a larger --budget.`,
@@ -190,13 +216,23 @@ export class RecordedCalls {
   }
 
   /** The last launch of one new attempt, or undefined if the run has stopped. */
-  async #launch(
+  async #launch(call: Call<unknown>, key: string, complaint: string | undefined): Promise<Launch | undefined> {
+    const estimate = estimateFor(call.profile, call.question);
+    while (!this.#hasRoomFor(estimate)) await Promise.race(this.#running.keys());
+    this.stop ??= this.#reasonToStop();
+    if (this.stop) return undefined;
+    const launched: Promise<Launch | undefined> = this.#launchNow(call, key, complaint).finally(() =>
+      this.#running.delete(launched),
+    );
+    this.#running.set(launched, estimate);
+    return launched;
+  }
+
+  async #launchNow(
     { job, profile, question }: Call<unknown>,
     key: string,
     complaint: string | undefined,
   ): Promise<Launch | undefined> {
-    this.stop ??= this.#reasonToStop();
-    if (this.stop) return undefined;
     const { env, signal, meter, timeout_ms = profile.timeout_ms } = this.#conditions;
     const prompt = complaint
       ? `${question.prompt}\n\nYou were asked this before. ${complaint} Answer again, in full.`
@@ -205,12 +241,13 @@ export class RecordedCalls {
     const fresh = (): Launch => ({ id: this.launches.nextId(), job, key, began_at: isoTime(Date.now()), harness });
     let launch = fresh();
     const journal: Meter = {
-      admit: async () => {
-        await meter?.admit(profile);
+      admit: async (timed, estimate) => {
+        const admission = (await meter?.admit(timed, estimate)) ?? { release: async () => {} };
         if (launch.attempt) launch = fresh();
         writeAtomically(join(this.launches.folderOf(launch.id), "prompt.md"), `${question.system}\n\n${prompt}\n`);
-        this.launches.save(launch);
+        this.launches.save(launch, { call: admission.call, estimate: this.#expected(estimate) });
         this.#conditions.onLaunch?.();
+        return admission;
       },
       record: (_, attempt) => this.#end(launch, profile, attempt),
     };

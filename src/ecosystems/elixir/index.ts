@@ -5,4 +5,5 @@ import type { Ecosystem } from "../interface/interface.ts";
 export const elixir: Ecosystem = {
   files: { source: /\.exs?$/ },
   runners: [{ name: "ExUnit", command: /mix test/ }],
+  toolFolders: [{ program: "mix", usual: ".hex", variable: "HEX_HOME", working: ["cache.ets"], kept: ["packages/"] }],
 };

@@ -29,4 +29,9 @@ export const go: Ecosystem = {
   loadRunSupport: () => import("./run-support.ts"),
   loadLanguage: () => import("./language.ts"),
   loadSourceRules: () => import("./source-rules.ts"),
+  toolFolders: [
+    { program: "go", usual: "go/pkg/mod", variable: "GOMODCACHE" },
+    { program: "go", usual: "go/pkg/sumdb" },
+    { program: "go", variable: "GOCACHE" },
+  ],
 };

@@ -1,5 +1,6 @@
 // What an ecosystem must tell Vouch, and the helpers that its parts are written with.
 
+import type { ToolFolder } from "../../system/sandbox/tool-folder.ts";
 import type { Detector } from "./detector.ts";
 import type { Language } from "./language.ts";
 import type { Packages } from "./packages.ts";
@@ -19,6 +20,8 @@ export interface Ecosystem {
   commands?: CommandPatterns;
   output?: OutputPatterns;
   dependencies?: Dependencies;
+  /** Where its tools write outside the project, apart from the user's folder for caches. */
+  toolFolders?: readonly ToolFolder[];
   runners?: readonly Runner[];
   loadCautionSigns?(): Promise<{ signs: CautionSigns }>;
   /** Finds a project's commands for `vouch init`. */

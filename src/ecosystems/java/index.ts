@@ -73,4 +73,15 @@ export const java: Ecosystem = {
   loadSourceRules: () => import("./source-rules.ts"),
   loadStandIns: () => import("./stand-ins.ts"),
   loadWatchedFiles: () => import("./watched-files.ts"),
+  toolFolders: [
+    { program: "java", usual: ".m2", working: [], kept: ["repository/", "wrapper/"] },
+    // With its own list of daemons, Gradle hands no build to one that runs outside.
+    {
+      program: "java",
+      usual: ".gradle",
+      variable: "GRADLE_USER_HOME",
+      working: ["daemon", "native", "notifications", "workers", "kotlin-profile", ".tmp"],
+      kept: ["caches/", "wrapper/", "jdks/"],
+    },
+  ],
 };

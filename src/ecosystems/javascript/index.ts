@@ -49,4 +49,10 @@ export const javascript: Ecosystem = {
   loadSourceRules: () => import("./source-rules.ts"),
   loadStandIns: () => import("./stand-ins.ts"),
   loadWatchedFiles: () => import("./watched-files.ts"),
+  toolFolders: [
+    { program: "npm", usual: ".npm", variable: "npm_config_cache", working: ["_"], kept: ["_cacache/"] },
+    { program: "pnpm", usual: process.platform === "darwin" ? "Library/pnpm/store" : ".local/share/pnpm/store" },
+    { program: "yarn", usual: ".yarn/berry", variable: "YARN_GLOBAL_FOLDER" },
+    { program: "bun", usual: ".bun/install/cache", variable: "BUN_INSTALL_CACHE_DIR" },
+  ],
 };

@@ -71,4 +71,8 @@ export const python: Ecosystem = {
   loadSourceRules: () => import("./source-rules.ts"),
   loadStandIns: () => import("./stand-ins.ts"),
   loadWatchedFiles: () => import("./watched-files.ts"),
+  toolFolders: [
+    { program: "uv", variable: "UV_CACHE_DIR" },
+    { program: "pip", variable: "PIP_CACHE_DIR" },
+  ],
 };

@@ -36,4 +36,14 @@ export const rust: Ecosystem = {
   loadRunSupport: () => import("./run-support.ts"),
   loadLanguage: () => import("./language.ts"),
   loadSourceRules: () => import("./source-rules.ts"),
+  toolFolders: [
+    {
+      program: "cargo",
+      usual: ".cargo",
+      variable: "CARGO_HOME",
+      working: [".package-cache", ".global-cache"],
+      kept: ["registry/", "git/", ".package-cache", ".package-cache-mutate"],
+    },
+    { program: "cargo", variable: "CARGO_TARGET_DIR" },
+  ],
 };

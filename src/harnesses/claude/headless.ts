@@ -1,11 +1,30 @@
 import { failure, finished, type Headless, jsonOf, modelsIn, sum } from "../interface/headless.ts";
 
 export const headless: Headless = {
-  args({ tools }) {
+  args({ tools, dollars }) {
     const named = tools?.includes("tool:*") ? null : tools?.map((tool) => tool.slice("tool:".length));
     const allowed = [...(named ?? ["Bash"]), "Bash(vouch:*)", "mcp__vouch"];
-    return ["-p", "--output-format", "json", "--allowedTools", allowed.join(","), "--permission-mode", "acceptEdits"];
+    return [
+      ...["-p", "--output-format", "json", "--allowedTools", allowed.join(","), "--permission-mode", "acceptEdits"],
+      ...(dollars === undefined ? [] : ["--max-budget-usd", Math.max(dollars, 1e-6).toFixed(6)]),
+    ];
   },
+  stateFolder(cwd) {
+    const transcripts = `projects/${cwd.replace(/[^a-z\d]/gi, "-").slice(0, 200)}/`;
+    return {
+      program: "claude",
+      usual: ".claude",
+      variable: "CLAUDE_CONFIG_DIR",
+      working: [
+        ...["projects", "session", "shell-snapshots", "todos", "tasks", "plans", "file-history", "history", "debug"],
+        ...["statsig", "telemetry", "backups", "cache", "paste-cache"],
+      ],
+      kept: [".credentials.json", transcripts],
+      // Later sessions take what is there as their own notes.
+      readOnly: [`${transcripts}memory`],
+    };
+  },
+  temporaryVariable: "CLAUDE_CODE_TMPDIR",
   consult: (effort) => ({
     args: [
       ...["-p", "--output-format", "json", "--restricted", "--tools=", "--strict-mcp-config"],

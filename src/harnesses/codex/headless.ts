@@ -7,7 +7,20 @@ const lastEvent = ({ stdout }: HarnessOutput, wanted: string) =>
     .findLast(({ type, item }) => type === wanted || item?.type === wanted);
 
 export const headless: Headless = {
-  args: ({ writable }) => ["exec", "--json", "--sandbox", "workspace-write", "--add-dir", writable],
+  args: ({ writable, isConfined }) => [
+    ...["exec", "--json", "--sandbox"],
+    ...(isConfined ? ["danger-full-access"] : ["workspace-write", "--add-dir", writable]),
+  ],
+  stateFolder: () => ({
+    program: "codex",
+    usual: ".codex",
+    variable: "CODEX_HOME",
+    working: [
+      ...["tmp", ".tmp", "log", "state_", "goals_", "memories_", "queue_", "thread", "sqlite", "shell_snapshots"],
+      ...["history", "session_index", "cache", "models_cache", "installation_id", "app-server"],
+    ],
+    kept: ["auth.json", "sessions/"],
+  }),
   consult: (effort) => ({
     args: [
       ...["exec", "--json", "--sandbox", "read-only", "--ephemeral", "--skip-git-repo-check"],

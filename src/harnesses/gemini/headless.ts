@@ -1,3 +1,4 @@
+import { join } from "node:path";
 import { failure, finished, type Headless, jsonOf, modelsIn, sum } from "../interface/headless.ts";
 
 const QUOTA_STATUS = 173;
@@ -5,6 +6,12 @@ const QUOTA_STATUS = 173;
 export const headless: Headless = {
   // In any other approval mode, a headless Gemini has no shell tool.
   args: () => ["--output-format", "json", "--approval-mode", "yolo"],
+  stateFolder: (_, { GEMINI_CLI_HOME }) => ({
+    program: "gemini",
+    usual: join(GEMINI_CLI_HOME ?? "", ".gemini"),
+    working: ["tmp", "history", "projects.json", "installation_id", "state.json"],
+    kept: ["oauth_creds.json"],
+  }),
   consult: () => ({
     args: ["--output-format", "json", "--skip-trust", "--policy", "no-tools.toml"],
     files: { "no-tools.toml": '[[rule]]\ntoolName = "*"\ndecision = "deny"\npriority = 900\n' },

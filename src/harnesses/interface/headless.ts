@@ -1,5 +1,7 @@
 import type { Effort } from "../../core/model-call/effort.ts";
 import type { Usage } from "../../core/model-call/spend.ts";
+import type { Environment } from "../../system/environment/environment.ts";
+import type { ToolFolder } from "../../system/sandbox/tool-folder.ts";
 
 // How a harness is started without a terminal, and how its result is read. The prompt goes on standard input.
 
@@ -8,6 +10,10 @@ export interface Permissions {
   tools: string[] | null;
   /** A folder outside the worktree that its commands must be able to write to. */
   writable: string;
+  /** Whether Vouch confines it. A sandbox of its own cannot be made within another. */
+  isConfined: boolean;
+  /** How many dollars it may spend, where it can be told. */
+  dollars?: number | undefined;
 }
 
 export interface HarnessOutput {
@@ -28,6 +34,10 @@ export interface HarnessResult {
 export interface Headless {
   /** The arguments for work on a task. */
   args(permissions: Permissions): string[];
+  /** Where it keeps its settings and working files, when it runs in `cwd`. */
+  stateFolder(cwd: string, env: Environment): ToolFolder;
+  /** Its own variable for the temporary folder, if TMPDIR is not enough. */
+  temporaryVariable?: string;
   /** How to ask the harness one question, without tools. `files` are written into the folder that it starts in. */
   consult(effort: Effort | undefined): { args: string[]; env?: Record<string, string>; files?: Record<string, string> };
   result(printed: HarnessOutput): HarnessResult;

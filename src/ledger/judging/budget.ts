@@ -35,9 +35,15 @@ export function budgetOf({ settings }: Context, space: string): Budget | undefin
   return parseBudget(own === "default" ? settings["budget.monthly"] : own);
 }
 
+/** The calls that count as spent. One that holds a part of the budget does so once it ends or its caller falls silent. */
 export function callsThisMonth({ db, now }: Context, space: string) {
   const { from, to } = monthOf(now);
-  return db.selectFrom("model_calls").where("space", "=", space).where("at", ">=", from).where("at", "<", to);
+  return db
+    .selectFrom("model_calls")
+    .where("space", "=", space)
+    .where("at", ">=", from)
+    .where("at", "<", to)
+    .where((call) => call.or([call("held_until", "is", null), call("held_until", "<=", now)]));
 }
 
 /** The columns of a `Spend`, over rows of `model_calls`. */

@@ -7,6 +7,7 @@ export const publicOperations = {
 
 export const internalOperations = {
   admit_model_call: async () => (await import("./metering.ts")).admitModelCall,
+  renew_model_call: async () => (await import("./metering.ts")).renewModelCall,
   record_model_call: async () => (await import("./metering.ts")).recordModelCall,
   renew_turn: async () => (await import("./model-call-leases.ts")).renewLease,
   end_turn: async () => (await import("./model-call-leases.ts")).endLease,

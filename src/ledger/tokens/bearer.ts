@@ -1,11 +1,12 @@
 import { VouchError } from "../../core/errors/errors.ts";
 import { isoTime } from "../../core/input/duration.ts";
+import { LENT_PREFIX } from "../../core/operation/lent-token.ts";
 import type { ReportedCaller } from "../../core/operation/protocol.ts";
 import { ledgerId, requireSameLedger } from "../access/identity.ts";
 import type { Authenticator, Principal } from "../context/authenticator.ts";
 import type { Context } from "../context/context.ts";
 import { Replay } from "./replays.ts";
-import { hashOf, rolesOf, type Token } from "./token.ts";
+import { asAgents, hashOf, lentHashOf, rolesOf, type Token } from "./token.ts";
 
 /** What a client sends to a server to authenticate a call. */
 export interface Credentials {
@@ -31,37 +32,38 @@ export async function findToken(
   purposes: readonly Token["purpose"][],
   replayKey = "",
 ) {
+  const hash = hashOf(secret);
   const token = await db
     .selectFrom("tokens")
     .crossJoin("identity")
     .leftJoin("replays", (join) => join.on("replays.key", "=", replayKey))
     .selectAll("tokens")
     .select(["ledger", "request", "reply"])
-    .where("hash", "=", hashOf(secret))
+    .where((row) => row.or([row("hash", "=", hash), row("lent_hash", "=", hash)]))
     .executeTakeFirst();
   if (ledger !== undefined) requireSameLedger(token?.ledger ?? (await ledgerId(db)), ledger);
+  if (!token && secret.startsWith(LENT_PREFIX))
+    throw new VouchError(
+      "unauthenticated",
+      "This ledger does not know the token that your person's lends to agents.",
+      "One from an earlier release lends it once they have written with it. Or they connect with an agent's token.",
+    );
   if (!token || !purposes.includes(token.purpose)) throw unauthenticated("This ledger does not know that token.");
   const what = token.purpose === "link" ? "sign-in link" : "token";
   if (token.revoked_at !== null)
     throw unauthenticated(`That ${what} has been ${token.purpose === "link" ? "used" : "revoked"}.`, token.kind);
   if (token.expires_at <= now)
     throw unauthenticated(`That ${what} expired at ${isoTime(token.expires_at)}.`, token.kind);
-  return token;
+  return token.hash === hash ? token : asAgents(token);
 }
 
-/** An agent in a person's clone finds that person's token. It then acts as their agent, and never as the person. */
-function principalOf(token: Token, origin: ReportedCaller): Principal {
-  const isLent = token.kind === "person" && origin.kind === "agent";
-  const actor = isLent
-    ? ({ kind: "agent", name: `${token.name}/agent` } as const)
-    : { kind: token.kind, name: token.name };
-  const roles = Object.entries(rolesOf(token)).map(([space, role]) => [
-    space,
-    isLent && role === "owner" ? "member" : role,
-  ]);
+/** An agent that was given a person's own token acts as their agent too, and never as the person. */
+function principalOf(shown: Token, origin: ReportedCaller): Principal {
+  const token = shown.kind === "person" && origin.kind === "agent" ? asAgents(shown) : shown;
+  const { id, kind, name, expires_at } = token;
   return {
-    caller: { ...origin, ...actor, ...(actor.kind === "person" && { harness: null, session: null, subagent: null }) },
-    token: { id: token.id, roles: Object.fromEntries(roles), expires_at: token.expires_at },
+    caller: { ...origin, kind, name, ...(kind === "person" && { harness: null, session: null, subagent: null }) },
+    token: { id, roles: rolesOf(token), expires_at },
     person: async () => token.person,
   };
 }
@@ -77,6 +79,9 @@ export function bearerAuthenticator(credentials: Credentials, origin: ReportedCa
       ...token
     } = await findToken(transaction, credentials, ["api", "browser"], replay?.key);
     if (replay && asked !== null && kept !== null) return replay.open({ request: asked, reply: kept });
+    // A token of format 1 lacks this hash, which only its secret can give.
+    const lent_hash = transaction.mode === "write" && token.lent_hash === null && lentHashOf(token, secret);
+    if (lent_hash) await transaction.db.updateTable("tokens").set({ lent_hash }).where("id", "=", token.id).execute();
     const reply = await proceed(principalOf(token, origin));
     await replay?.keep(transaction.db, reply, transaction.now);
     return reply;

@@ -16,3 +16,13 @@ export const userFolder = (env: Environment): string => join(configHome(env), "v
 /** The folder for what Vouch can always work out again. */
 export const cacheFolder = (env: Environment): string =>
   join(env.XDG_CACHE_HOME || env.LOCALAPPDATA || join(homeOf(env), ".cache"), "vouch");
+
+/** The environment for a program that Vouch starts, which may run an agent's code. */
+export const withoutCredentials = ({
+  VOUCH_TOKEN: _token,
+  VOUCH_SIGNING_KEY: _key,
+  ...env
+}: Environment): Environment => env;
+
+/** Finds the system's own tools first, since a folder on the user's PATH may be one that an agent can write to. */
+export const systemTools = (): Environment => ({ PATH: `/usr/bin:/bin:${process.env.PATH ?? ""}` });

@@ -2,6 +2,7 @@
 
 import { diskFull, readOnly, systemCode, VouchError } from "../../core/errors/errors.ts";
 import type { Environment } from "../environment/environment.ts";
+import { confined } from "../process/confinement.ts";
 
 /** Git sets these for its hooks. Inherited, they would point our commands at another repository or index. */
 const LOCATION_VARIABLES =
@@ -29,10 +30,15 @@ async function spawnGit(args: readonly string[], { cwd, env, indexFile, input }:
   const inherited = Object.entries(env).filter(([name]) => !LOCATION_VARIABLES.test(name));
   // The file-system monitor is off, since a repository's settings could name any program for it, and Vouch would not
   // trust its answers anyway. Replacements are off, since one could pass another commit off as the base.
-  const child = spawn("git", ["-c", "core.fsmonitor=false", ...args], {
+  const command = confined({
+    argv: ["git", "-c", "core.fsmonitor=false", ...args],
+    env: Object.fromEntries(inherited),
+  });
+  const [program = "", ...words] = command.argv;
+  const child = spawn(program, words, {
     cwd,
     env: {
-      ...Object.fromEntries(inherited),
+      ...command.env,
       LC_ALL: "C",
       GIT_OPTIONAL_LOCKS: "0",
       GIT_INDEX_FILE: indexFile,

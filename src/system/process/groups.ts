@@ -1,5 +1,6 @@
 import { type ChildProcess, spawnSync } from "node:child_process";
 import { unique } from "../../util/text/text.ts";
+import { systemTools } from "../environment/environment.ts";
 
 export const isWindows = process.platform === "win32";
 
@@ -7,7 +8,8 @@ export const isWindows = process.platform === "win32";
 export function groupsBelow(root: number | undefined): number[] {
   if (isWindows || root === undefined) return [];
   const listing =
-    spawnSync("ps", ["-A", "-o", "pid=", "-o", "ppid=", "-o", "pgid="], { encoding: "utf8" }).stdout ?? "";
+    spawnSync("ps", ["-A", "-o", "pid=", "-o", "ppid=", "-o", "pgid="], { encoding: "utf8", env: systemTools() })
+      .stdout ?? "";
   const processes = listing.split("\n").map((line) => line.trim().split(/\s+/).map(Number));
   const family = new Set([root]);
   // Iterating over a set also visits the members that are added meanwhile.

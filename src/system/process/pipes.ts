@@ -3,6 +3,7 @@ import { closeSync, constants, mkdtempSync, openSync, rmSync } from "node:fs";
 import { Socket } from "node:net";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
+import { systemTools } from "../environment/environment.ts";
 import { unlessDiskFails } from "../files/files.ts";
 
 export interface Pipe {
@@ -21,7 +22,7 @@ export function outputPipes(): Pipe[] {
   if (folder === undefined) return [];
   try {
     const paths = ["output", "errors"].map((name) => join(folder, name));
-    if (spawnSync("mkfifo", paths, { stdio: "ignore" }).status !== 0) return [];
+    if (spawnSync("mkfifo", paths, { stdio: "ignore", env: systemTools() }).status !== 0) return [];
     return paths.map((path) => {
       const fd = openSync(path, constants.O_RDONLY | constants.O_NONBLOCK);
       return { writingEnd: openSync(path, constants.O_WRONLY), reader: new Socket({ fd, writable: false }) };

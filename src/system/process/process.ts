@@ -11,6 +11,7 @@ import { SECOND } from "../../core/input/duration.ts";
 import { quoted } from "../../util/text/text.ts";
 import type { Environment } from "../environment/environment.ts";
 import { unlessDiskFails } from "../files/files.ts";
+import { confined } from "./confinement.ts";
 import { groupsBelow, isWindows, killGroups } from "./groups.ts";
 import { closeWritingEnds, outputPipes } from "./pipes.ts";
 
@@ -18,6 +19,8 @@ export interface ProcessCommand {
   argv: readonly string[];
   cwd: string;
   env: Environment;
+  /** An agent's token, for a harness. A token in `env` may be a person's, and is never passed on. */
+  token?: string | undefined;
   /** The text for its standard input. Without this, it has no input. */
   input?: string;
   /** Files to redirect its output to, so that it can go on writing even if Vouch is killed. */
@@ -78,9 +81,11 @@ export function cannotStart(error: unknown): error is VouchError {
 
 /** Runs a command without a shell, in a process group of its own. Nothing in that group outlives the call. */
 export async function runProcess(
-  { argv: [program = "", ...args], cwd, env, input, output }: ProcessCommand,
+  { cwd, token, input, output, ...command }: ProcessCommand,
   { timeoutMs, signal, sink, onStart }: RunOptions,
 ): Promise<ProcessExit> {
+  const { argv, env } = confined(command);
+  const [program = "", ...args] = argv;
   const pipes = output ? [] : outputPipes();
   const files = output ? [output.stdout, output.stderr].map((path) => openSync(path, "w")) : [];
   const target = (stream: 0 | 1) => files[stream] ?? pipes[stream]?.writingEnd ?? "pipe";
@@ -88,7 +93,7 @@ export async function runProcess(
   const child = await start(program, () =>
     spawn(program, args, {
       cwd,
-      env: { ...env, PWD: cwd },
+      env: { ...env, PWD: cwd, VOUCH_TOKEN: token },
       stdio: [input === undefined ? "ignore" : "pipe", target(0), target(1)],
       detached: !isWindows,
       windowsHide: true,

@@ -1,4 +1,5 @@
 import { spawn } from "node:child_process";
+import { systemTools } from "../environment/environment.ts";
 import { isWindows } from "./groups.ts";
 
 /**
@@ -35,7 +36,7 @@ function watch(script: string, args: readonly string[]): () => void {
     stdio: ["pipe", "ignore", "ignore"],
     detached: true,
     cwd: "/",
-    env: { PATH: process.env.PATH },
+    env: systemTools(),
   });
   watchdog.on("error", () => {}).unref();
   watchdog.stdin.on("error", () => {});

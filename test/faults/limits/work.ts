@@ -263,7 +263,7 @@ async function recapFacts(act) {
   return JSON.parse(shop.model.requests[0].prompt);
 }
 
-const NO_METER = { admit: async () => {}, record: async () => {} };
+const NO_METER = { admit: async () => ({ release() {} }), record: async () => {} };
 
 const clipped = (given) => [given.length, given.endsWith("…")];
 

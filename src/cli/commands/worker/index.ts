@@ -20,6 +20,8 @@ export const COMMANDS: Record<string, AnyCommand> = {
       "--max-tasks N": "max_tasks",
       "--timeout DURATION": "timeout",
       "-l, --label NAME": "labels",
+      "--writable PATH": "writable",
+      "--no-sandbox": "no_sandbox",
       ...SPACE,
     },
     presets: { "--once": { input: { max_tasks: 1 }, help: "Stop after one task" } },

@@ -1,0 +1,19 @@
+import { expect, test } from "vitest";
+import { lastWords, withAgent, work } from "./scripted-harness.ts";
+
+test.for([[], ["--jobs", "5"]])(
+  "launches count towards the budget, and stop at it: %j",
+  { tags: ["slow"] },
+  async (flags) => {
+    const box = await withAgent('echo "$@"');
+    for (const title of ["Two", "Three", "Four", "Five"]) await box.vouch("add", title);
+    await box.vouch("config", "set", "budget.monthly", "0.10");
+    const { stopped } = await work(box, ...flags);
+    expect([stopped.code, (await box.json("review", "spend")).items]).toMatchObject([
+      "over-budget",
+      [{ purpose: "worker", profile: "claude", calls: 1, cost_usd: 0.25, input_tokens: 900 }],
+    ]);
+    expect((await box.json("ready")).total).toBeGreaterThanOrEqual(4);
+    if (flags.length === 0) expect(await lastWords(box)).toContain("--max-budget-usd 0.100000");
+  },
+);
