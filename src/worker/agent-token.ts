@@ -1,4 +1,10 @@
-import { addressOf, agentsConnectionFile, readConnection, saveConnection } from "../checkout/workspace/connection.ts";
+import {
+  addressOf,
+  agentsConnectionFile,
+  keptToken,
+  readConnection,
+  saveConnection,
+} from "../checkout/workspace/connection.ts";
 import type { Workspace } from "../checkout/workspace/workspace.ts";
 import { lentToken } from "../core/operation/lent-token.ts";
 
@@ -9,11 +15,13 @@ import { lentToken } from "../core/operation/lent-token.ts";
 export async function connectAgent({ checkout, env, isRemote, probe }: Workspace): Promise<string | undefined> {
   const connection = readConnection(checkout);
   const address = isRemote ? await addressOf(connection, env, "agent") : undefined;
-  let agent = address && "token" in address ? address.token : undefined;
-  if (address && agent && (await probe(address, connection?.ledger)).kind === "person") agent = lentToken(agent);
-  if (checkout && connection) {
-    const tokens = agent && !env.VOUCH_URL ? { agent } : undefined;
-    saveConnection(checkout, { ...connection, tokens }, agentsConnectionFile(checkout));
+  const identity = address && (await probe(address, connection?.ledger));
+  // A clone that has only VOUCH_URL gets its connection with the first call.
+  const known = connection ?? (identity && { ledger: identity.ledger });
+  if (checkout && known) {
+    const agent = await keptToken(connection?.tokens, "agent");
+    saveConnection(checkout, { ...known, tokens: agent ? { agent } : undefined }, agentsConnectionFile(checkout));
   }
-  return env.VOUCH_TOKEN || env.VOUCH_URL ? agent : undefined;
+  if (!env.VOUCH_TOKEN || !address || !("token" in address)) return undefined;
+  return identity?.kind === "person" ? lentToken(address.token) : address.token;
 }

@@ -66,13 +66,13 @@ describe.concurrent.each(["claude", "codex", "gemini"])("a worker with %s", (har
   test("confines the agent, whose own checks still count, and records what it spent", async () => {
     const steps = on(
       "T-1",
-      {
-        shell: `touch ~/outside; cat ~/.config/vouch/signing-key.pem; echo planted > ~/.${harness}/settings.local.json`,
-      },
+      { shell: "sh try.sh" },
       { shell: "touch src/inside && vouch run build" },
       { text: "Tried." },
     );
-    const { box, work, seenAt, finish } = await shop(harness, "vouch add One", steps);
+    // A harness may itself refuse such a command, where it can see it.
+    const script = `touch ~/outside; cat ~/.config/vouch/signing-key.pem; echo planted > ~/.${harness}/settings.local.json`;
+    const { box, work, seenAt, finish } = await shop(harness, "vouch add One", steps, { "try.sh": script });
     box.write("../.config/vouch/signing-key.pem", "dummy-key");
     const report = await work("--jobs", "1");
     finish(JSON.stringify(report));

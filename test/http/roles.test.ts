@@ -239,6 +239,7 @@ const AIMS = {
     { ...VAULT, measured: { ...ANSWERED, basis: { request: "r", event: 0, made_from: [], subjects: [] } } },
   ],
   admit_model_call: [{ ...VAULT, profile: "p", purpose: "gates", is_priced: true, measured: NO_USAGE }],
+  renew_model_call: [{ call: 1 }],
   record_model_call: [{ ...VAULT, profile: "p", purpose: "gates", measured: { ...NO_USAGE, outcome: "answered" } }],
 };
 

@@ -1,4 +1,5 @@
 import { expect, test } from "vitest";
+import { lentToken } from "../../src/core/operation/lent-token.ts";
 import { serve } from "../support/server.ts";
 import { onBothDatabases, refused } from "../support/team.ts";
 
@@ -75,6 +76,22 @@ onBothDatabases("tokens", (makeTeam) => {
     await agent.start("T-2");
     await agent.done();
     expect(await dev.waiting()).toEqual(["REVIEW T-2"]);
+  });
+
+  test("the token that a person's lends is an agent's whoever shows it, and ends with theirs", async () => {
+    const { server, dev, sql } = await open();
+    const token = await server.token("lena", { person: true, role: "owner" });
+    const [own, lent] = [server.overHttp(token), server.overHttp(lentToken(token))];
+    const agent = { name: "lena/agent", kind: "agent", person: "lena", roles: { "*": "member" } };
+    expect(await lent.call("whoami", {})).toMatchObject(agent);
+    await refused(server.overHttp(lentToken(lentToken(token))).call("whoami", {}), "unauthenticated");
+
+    await sql("update tokens set lent_hash = null");
+    expect((await refused(lent.call("whoami", {}), "unauthenticated")).hint).toContain("earlier release");
+    await own.add("Any write");
+    expect(await lent.call("whoami", {})).toMatchObject(agent);
+    await dev.call("revoke_token", { id: "lena" });
+    await refused(lent.call("whoami", {}), "unauthenticated");
   });
 
   test("no secret is stored, not even in the reply that is kept for a retry", async () => {

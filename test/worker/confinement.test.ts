@@ -47,21 +47,22 @@ describe.runIf(process.platform === "linux")("a worker's sandbox", () => {
       "vouch.toml": '[checks.tests]\nrun = "node --test"\nsetup = "sh try.sh setup"\n',
       "try.sh": `{ ${writes("~/outside", "~/shop/check.sh")}; } >&2; echo $1 >>"$XDG_CACHE_HOME/$(basename ~)"`,
       ".gitattributes": "src/* filter=own\n",
-      "price.test.js": `require("node:child_process").execSync("sh try.sh " + (require("node:fs").existsSync("src/new") ? "check" : "base"));
-        require("node:test")("price", () => require("node:assert").ok(require("node:fs").existsSync("src/new")));`,
+      "price.test.js": `globalThis.fs = require("node:fs");
+        require("node:child_process").execSync("sh try.sh " + (fs.existsSync("src/new") ? "check" : "base"));\n`,
     };
-    const box = await withAgent(`${writes(...OUTSIDE, ...others)}; touch src/new; echo fine`, { files });
+    const box = await withAgent(`${writes(...OUTSIDE, ...others)}; touch src/new; echo 'require("node:test")("new", () => fs.statSync("src/new"));' >>price.test.js; echo fine`, { files });
     await box.vouch("edit", "T-1", "--regression");
     for (const hook of ["pre-commit", "post-checkout"])
       writeFileSync(box.path(`.git/hooks/${hook}`), `#!/bin/sh\nsh try.sh ${hook}\n`, { mode: 0o755 });
     box.sh("git config filter.own.clean 'sh try.sh filter; cat' && git config commit.gpgSign true");
     const { items } = await work(box, "--jobs", "1");
 
-    expect([items, await lastWords(box)]).toMatchObject([[{ attempts: 1, reason: null }], "fine"]);
+    expect(items[0].reason).toBeNull();
+    expect(await lastWords(box)).toBe("fine");
     const ran = new Set(box.sh('cat "$XDG_CACHE_HOME/$(basename ~)"').trim().split("\n"));
     expect(ran).toEqual(new Set(["post-checkout", "setup", "filter", "pre-commit", "check", "base"]));
     expect([box.has("../outside"), box.read("check.sh")]).toEqual([false, PROJECT["check.sh"]]);
-    expect(box.sh("git diff --name-only main vouch/T-1")).toBe("src/new\n");
+    expect(box.sh("git diff --name-only main vouch/T-1")).toBe("price.test.js\nsrc/new\n");
   });
 
   test("keeps a harness's login and transcript, and no setting or script", SLOW, async () => {

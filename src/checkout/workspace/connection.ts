@@ -96,10 +96,13 @@ export function ledgerUrlOf(connection: Connection | undefined, env: Environment
   return parseLedgerUrl(named);
 }
 
-/**
- * A saved token is sent only to the server that it was saved for. An agent is never given the person's, but the one that
- * it lends.
- */
+/** An agent is never given the person's token, but the one that it lends. */
+export async function keptToken({ person, agent }: Connection["tokens"] = {}, kind: Caller["kind"]) {
+  if (kind === "person") return person ?? agent;
+  return agent ?? (person && (await import("../../core/operation/lent-token.ts")).lentToken(person));
+}
+
+/** A saved token is sent only to the server that it was saved for. */
 export async function addressOf(
   connection: Connection | undefined,
   env: Environment,
@@ -107,9 +110,8 @@ export async function addressOf(
 ): Promise<Address> {
   const url = ledgerUrlOf(connection, env);
   if (isPostgresUrl(url)) return { postgres: url };
-  const { person, agent } = (url === connection?.url && connection.tokens) || {};
-  const lent = async () => person && (await import("../../core/operation/lent-token.ts")).lentToken(person.trim());
-  const token = (env.VOUCH_TOKEN || (kind === "person" ? (person ?? agent) : (agent ?? (await lent()))))?.trim();
+  const kept = url === connection?.url ? connection.tokens : undefined;
+  const token = (env.VOUCH_TOKEN || (await keptToken(kept, kind)))?.trim();
   if (token && /^[!-~]{1,200}$/.test(token)) return { server: url, token };
   throw new VouchError(
     "unauthenticated",
