@@ -1,7 +1,7 @@
 import { expect, test } from "vitest";
 import { lastWords, withAgent, work } from "./scripted-harness.ts";
 
-test.for([[], ["--jobs", "5"]])(
+test.each([[[]], [["--jobs", "5"]]])(
   "launches count towards the budget, and stop at it: %j",
   { tags: ["slow"] },
   async (flags) => {

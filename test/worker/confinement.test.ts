@@ -50,7 +50,10 @@ describe.runIf(process.platform === "linux")("a worker's sandbox", () => {
       "price.test.js": `globalThis.fs = require("node:fs");
         require("node:child_process").execSync("sh try.sh " + (fs.existsSync("src/new") ? "check" : "base"));\n`,
     };
-    const box = await withAgent(`${writes(...OUTSIDE, ...others)}; touch src/new; echo 'require("node:test")("new", () => fs.statSync("src/new"));' >>price.test.js; echo fine`, { files });
+    const box = await withAgent(
+      `${writes(...OUTSIDE, ...others)}; touch src/new; echo 'require("node:test")("new", () => fs.statSync("src/new"));' >>price.test.js; echo fine`,
+      { files },
+    );
     await box.vouch("edit", "T-1", "--regression");
     for (const hook of ["pre-commit", "post-checkout"])
       writeFileSync(box.path(`.git/hooks/${hook}`), `#!/bin/sh\nsh try.sh ${hook}\n`, { mode: 0o755 });
