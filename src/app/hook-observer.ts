@@ -1,7 +1,7 @@
 import { realpathSync } from "node:fs";
 import { type Observation, observe } from "../checkout/hook-handlers/hook-handlers.ts";
 import type { Reaction } from "../checkout/hook-handlers/reaction.ts";
-import { type Checkout, findCheckout, isSetUp } from "../checkout/repository/repository.ts";
+import { type Checkout, findCheckout, isSetUp, makeOwnFolder } from "../checkout/repository/repository.ts";
 import { unlessDiskFails } from "../system/files/files.ts";
 import { openWorkspaces, type VouchOptions } from "./workspaces.ts";
 
@@ -31,6 +31,7 @@ export function openObserver(options: VouchOptions): Observer {
   return {
     async observe({ folders, ...observation }) {
       const here = projectIn([...folders, options.cwd ?? "."]);
+      if (here) makeOwnFolder(here);
       return here
         ? observe({
             ...observation,

@@ -109,5 +109,7 @@ export const measuredCalls: { [Name in LedgerOperationName]?: MeasuredCall<Name>
       ? workspace.ledger.call("work_handoff", input)
       : (await fileAdapters()).publishHandoff(workspace, input),
 
+  erase: async (workspace, input) => (await import("../checkout/erasure/erasure.ts")).eraseEverywhere(workspace, input),
+
   approve_work: async (workspace, input) => (await measuring()).approveTask(workspace, input),
 };

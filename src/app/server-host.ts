@@ -2,7 +2,7 @@ import { existsSync } from "node:fs";
 import { inboxOperations } from "../checkout/inbox/index.ts";
 import { listen } from "../checkout/inbox/listen.ts";
 import { projectSpace } from "../checkout/project/project-space.ts";
-import { type Checkout, findCheckout } from "../checkout/repository/repository.ts";
+import { type Checkout, findCheckout, makeOwnFolder } from "../checkout/repository/repository.ts";
 import { identifyCaller } from "../checkout/sessions/identify.ts";
 import { findPerson } from "../checkout/sessions/person.ts";
 import { workOperations } from "../checkout/work/index.ts";
@@ -74,11 +74,9 @@ export async function openHost(options: VouchOptions): Promise<Host> {
   const checkout = findCheckout(cwd);
   const person = () => findPerson(cwd, checkout?.repository ?? null, env);
   const operations = await loadOperations();
-  const { call, callOnOwnConnection, link, ...ledger } = await openServedLedger({
-    location: servedLocation(checkout, cwd, env),
-    clock,
-    person,
-  });
+  const location = servedLocation(checkout, cwd, env);
+  if (checkout && "file" in location) makeOwnFolder(checkout);
+  const { call, callOnOwnConnection, link, ...ledger } = await openServedLedger({ location, clock, person });
   const parseCheckoutCall = await loadCheckoutCallParser();
   const clientFor = (credentials: Credentials, kind: ReportedCaller["kind"]): LedgerClient => ({
     call: (name, input, { rehearse } = {}) =>

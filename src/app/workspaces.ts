@@ -1,7 +1,13 @@
 import { existsSync, realpathSync, statSync } from "node:fs";
 import { withSourceFiles } from "../checkout/facts/with-source-files.ts";
 import { projectSpace } from "../checkout/project/project-space.ts";
-import { type Checkout, findCheckout, isSetUp, plainCheckout } from "../checkout/repository/repository.ts";
+import {
+  type Checkout,
+  findCheckout,
+  isSetUp,
+  makeOwnFolder,
+  plainCheckout,
+} from "../checkout/repository/repository.ts";
 import { type IdentityOptions, identifyCaller } from "../checkout/sessions/identify.ts";
 import { findPerson } from "../checkout/sessions/person.ts";
 import type { HarnessIdentity } from "../checkout/sessions/worktree-records.ts";
@@ -20,6 +26,7 @@ import { filteringSecrets } from "../ledger/filter-secrets.ts";
 import type { Ledger, LedgerClient, LedgerOptions, StoreLocation } from "../ledger/ledger.ts";
 import type { Environment } from "../system/environment/environment.ts";
 import { unlessDiskFails } from "../system/files/files.ts";
+import { once } from "../util/lazy/lazy.ts";
 
 export interface VouchOptions extends IdentityOptions {
   /** A folder in the project. Default: the process's own. */
@@ -44,6 +51,8 @@ export interface CallOrigin {
   creates?: "anywhere" | "in-repository" | "in-memory" | undefined;
   controls?: CallControls | undefined;
 }
+
+const IN_MEMORY = ":memory:";
 
 /** Most hook calls never reach the ledger, so they do not load it. */
 const openLedger = async (options: LedgerOptions) => (await import("../ledger/ledger.ts")).openLedger(options);
@@ -105,8 +114,19 @@ export function openWorkspaces(options: VouchOptions, { isHurried = false } = {}
       }
 
       const local = isRemote(checkout, env) ? undefined : localLocation(checkout, cwd, creates);
-      const call: LedgerClient["call"] = async (...args) =>
-        (await (local ? clientAt(local) : remoteClient())).call(...args);
+      const keepPrivate = once(() => {
+        if (!local ? checkout : "file" in local && local.file !== IN_MEMORY)
+          makeOwnFolder(checkout ?? plainCheckout(cwd));
+      });
+      const call: LedgerClient["call"] = async (...args) => {
+        keepPrivate();
+        return (await (local ? clientAt(local) : remoteClient())).call(...args);
+      };
+      const withCopy: Workspace["withCopy"] = async (file, use) => {
+        const { ledger: id } = await call("identify", {});
+        const copy = await openLedger({ location: { file }, clock, person });
+        return use(copy.as(caller, id)).finally(copy.close);
+      };
       const enter: Workspace["enter"] = (other) => workspaces.enter({ ...other, controls });
       const secrets = async () => (await import("../system/environment/secrets.ts")).secretMask(env, checkout?.root);
       const ledger = withSourceFiles(filteringSecrets({ call }, secrets), checkout, env);
@@ -121,6 +141,7 @@ export function openWorkspaces(options: VouchOptions, { isHurried = false } = {}
         ledger,
         secrets,
         copyLedger,
+        withCopy,
         isRemote: !local,
         isServed,
         probe,
@@ -158,7 +179,7 @@ export function localLocation(checkout: Checkout | null, cwd: string, creates: C
     const hint = "Go to the project's folder. To keep tasks here instead, run: vouch init";
     throw new VouchError("no_repository", "This is not a git repository, and it has no ledger.", hint);
   }
-  if (creates === "in-memory" && !existsSync(checkout.ledgerFile)) return { file: ":memory:" };
+  if (creates === "in-memory" && !existsSync(checkout.ledgerFile)) return { file: IN_MEMORY };
   if (creates || isSetUp(checkout)) return { file: checkout.ledgerFile };
   throw new VouchError("no_ledger", "Vouch is not set up in this repository.", "Set it up with: vouch init");
 }

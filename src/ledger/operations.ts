@@ -8,6 +8,7 @@ import * as attest from "./attest/index.ts";
 import * as board from "./board/index.ts";
 import * as contracts from "./contracts/index.ts";
 import * as definitionLifecycle from "./definition-lifecycle/index.ts";
+import * as erasure from "./erasure/index.ts";
 import * as events from "./events/index.ts";
 import * as imports from "./import/index.ts";
 import * as inbox from "./inbox/index.ts";
@@ -45,7 +46,7 @@ export const publicOperations = {
   ...work.publicOperations,
   ...judging.publicOperations,
   ...recap.publicOperations,
-  ...transfer.publicOperations,
+  ...erasure.publicOperations,
   ...admin.publicOperations,
   ...access.publicOperations,
 };

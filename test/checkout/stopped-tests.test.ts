@@ -117,3 +117,16 @@ test("mending a test file that did not load at the start raises nothing", async 
   box.write("rates.js", rates(["euro"]));
   expect(await runTests(box)).toMatchObject({ verdict: "verified", concerns: [] });
 });
+
+test("a test whose name is masked as a secret is quiet while it runs, and missed when it stops", async () => {
+  const box = await project("node --test", {
+    ".gitignore": ".env\n",
+    "rates.js": rates(["euro"]),
+    "a.test.js": `const test = require("node:test");\nrequire("./rates.js");\ntest("adds", () => {});\ntest("rounds down", (t) => globalThis.before?.(t));`,
+  });
+  box.write(".env", 'A_TOKEN="rounds down"');
+  box.write("rates.js", rates(["yen"]));
+  expect(await runTests(box)).toMatchObject({ verdict: "verified" });
+  box.write("rates.js", "globalThis.before = (t) => t.skip();");
+  expect((await runTests(box)).messages).toContain('test "[masked A_TOKEN]" ran before, and did not run now');
+});

@@ -1,4 +1,4 @@
-import { readFileSync } from "node:fs";
+import { readFileSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { LIMITS } from "../../core/input/limits.ts";
 import type { Tally } from "../../ecosystems/interface/tally.ts";
@@ -11,15 +11,25 @@ import type { DeclaredNames } from "../guard/declared-tests.ts";
 import { declaredNamesIn, declaredNamesOf } from "../guard/declared-tests.ts";
 import type { CheckJob } from "../project/check-job.ts";
 import type { Repository } from "../repository/repository.ts";
+import { runsFolder } from "./runs-by-content.ts";
 import type { TaskStart } from "./task-change.ts";
 
 const DECLARED = "declared-tests";
 
 const thatRan = (tally: Tally) => [...tally.named("failed"), ...tally.named("passed")];
 
+const namesFolder = ({ folder }: Repository) => join(folder, "rolls");
+
+export function forgetTestNames(repository: Repository): void {
+  for (const folder of [namesFolder(repository), runsFolder(repository)])
+    rmSync(folder, { recursive: true, force: true });
+}
+
 /** This machine's cache of which tests a check runs. Anything in it can be found out again, at the price of a run. */
 export class KnownTests {
   readonly #folder: string;
+  /** Names that a run reports have their secrets masked, and declared ones do not. */
+  readonly #mask: (name: string) => string;
   /** The file that lists the tests which ran for this task or branch, passing or not. */
   readonly #ranFile: string;
   /** The file that lists the tests which the check never runs, such as those of another suite or platform. */
@@ -27,8 +37,9 @@ export class KnownTests {
   readonly #declared: Map<string, DeclaredNames>;
   readonly #used = new Map<string, DeclaredNames>();
 
-  constructor({ folder }: Repository, { task, baseline }: TaskStart, { check, shown }: CheckJob) {
-    this.#folder = join(folder, "rolls");
+  constructor(repository: Repository, { task, baseline }: TaskStart, { check, shown, secrets }: CheckJob) {
+    this.#folder = namesFolder(repository);
+    this.#mask = secrets.mask;
     this.#ranFile = `ran-${fingerprint([task, baseline?.commit, check.name, shown]).slice(0, 32)}`;
     this.#neverRunFile = `dormant-${fingerprint([check.name, shown]).slice(0, 32)}`;
     this.#declared = new Map(this.#read<[string, DeclaredNames]>(DECLARED));
@@ -67,7 +78,7 @@ export class KnownTests {
   async declaredIn(content: FileTree, path: string): Promise<DeclaredNames> {
     const key = `${content.get(path)?.id} ${path}`;
     const declared = this.#used.get(key) ?? this.#declared.get(key) ?? (await declaredNamesIn(content, path));
-    this.#used.set(key, declared);
+    if (declared.names.every((name) => this.#mask(name) === name)) this.#used.set(key, declared);
     return declared;
   }
 
@@ -77,19 +88,16 @@ export class KnownTests {
   async ranAtStart(names: readonly string[], runStart: () => Promise<string[]>): Promise<Set<string>> {
     const among = (reported: string[]) => {
       const declared = declaredNamesOf(names.length > 0 ? reported : []);
-      return new Set(names.filter((name) => declared.has(name)));
+      return new Set(names.filter((name) => declared.has(this.#mask(name))));
     };
     const known = among(this.#read(this.#ranFile));
     const neverRun = new Set(this.#read(this.#neverRunFile));
-    if (names.every((name) => known.has(name) || neverRun.has(name))) return known;
+    if (names.every((name) => known.has(name) || neverRun.has(this.#mask(name)))) return known;
 
     const reported = unique([...this.#read(this.#ranFile), ...(await runStart())]);
     const ran = among(reported);
     this.#write(this.#ranFile, reported);
-    this.#write(
-      this.#neverRunFile,
-      unique([...neverRun, ...names]).filter((name) => !ran.has(name)),
-    );
+    this.#write(this.#neverRunFile, unique([...neverRun, ...names].filter((name) => !ran.has(name)).map(this.#mask)));
     return ran;
   }
 }

@@ -11,13 +11,15 @@ import type { Repository } from "../repository/repository.ts";
 
 const KEPT_RUNS = 50;
 
+export const runsFolder = ({ folder }: Repository): string => join(folder, "cache", "runs");
+
 /** This machine's cache of the tests that a check ran on some content, so that a task's start is run once at most. */
 export class RunsByContent {
   readonly #folder: string;
   readonly #job: unknown;
 
-  constructor({ folder }: Repository, { check, shown }: CheckJob) {
-    this.#folder = join(folder, "cache", "runs");
+  constructor(repository: Repository, { check, shown }: CheckJob) {
+    this.#folder = runsFolder(repository);
     this.#job = [check.name, shown, check.env, check.report];
   }
 

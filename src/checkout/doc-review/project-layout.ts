@@ -22,6 +22,7 @@ export function layoutOf({ cwd, checkout, env }: Pick<Workspace, "cwd" | "checko
   const commonplace = commonplaceAt(root) ?? null;
   return {
     root,
+    gitFolder: checkout?.repository?.commonDir,
     cwd,
     gates: posix.join(gates ?? (commonplace ? `${commonplace}/${GATES}` : GATES), ".").replace(/\/$/, ""),
     steps: posix.join(steps, ".").replace(/\/$/, ""),

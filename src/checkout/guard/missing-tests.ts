@@ -92,7 +92,7 @@ async function isAccountedFor(
   const now = await Promise.all(paths.map((path) => declaredIn(after, path)));
   const earlier = await Promise.all(moves.flatMap(({ from }) => (from ? declaredIn(before, from) : [])));
   if ([...now, ...earlier].some(({ computesTests }) => computesTests)) return false;
-  const names = now.flatMap((file) => file.names);
+  const names = now.flatMap((file) => file.names).map(tally.mask);
   if (!namesAll) return tally.sum("passed") === names.length;
 
   const languages = await Promise.all(
@@ -121,7 +121,7 @@ async function absentTests(
   const absent: { path: string; name: string }[] = [];
   for (const path of paths) {
     const unseen = (await declaredIn(after, path)).names.filter(
-      (name) => !passed.has(name) && (namesAll || skipped.has(name)),
+      (name) => !passed.has(tally.mask(name)) && (namesAll || skipped.has(tally.mask(name))),
     );
     const origin = moves.find(({ to }) => to === path)?.from ?? path;
     const existed = unseen.length > 0 ? (await declaredIn(before, origin)).names : [];

@@ -4,6 +4,7 @@ import { existsSync, readFileSync, realpathSync, statSync } from "node:fs";
 import { dirname, join, resolve, sep } from "node:path";
 import { VouchError } from "../../core/errors/errors.ts";
 import { writeAtomically } from "../../system/files/atomic-write.ts";
+import { keepPrivate } from "../../system/files/private-folder.ts";
 
 export const PROJECT_FILE = "vouch.toml";
 const LEDGER_FILE = "ledger.db";
@@ -69,6 +70,14 @@ export function gitCheckout(repository: Repository): Checkout {
 
 /** The file that names the clone's ledger, if that is a shared one. */
 export const connectionFile = ({ ledgerFile }: Checkout): string => join(dirname(ledgerFile), "connection.json");
+
+export const backupsFolder = ({ ledgerFile }: Checkout): string => join(dirname(ledgerFile), "backups");
+
+/** Call this before anything is kept for the checkout. */
+export function makeOwnFolder({ ledgerFile, repository }: Checkout): void {
+  for (const folder of new Set([dirname(ledgerFile), repository?.folder]))
+    if (folder) keepPrivate(folder, repository?.commonDir);
+}
 
 export function isSetUp(checkout: Checkout): boolean {
   return [checkout.ledgerFile, join(checkout.root, PROJECT_FILE), connectionFile(checkout)].some(existsSync);

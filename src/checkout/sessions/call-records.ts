@@ -2,8 +2,9 @@ import { rmSync } from "node:fs";
 import { LIMITS } from "../../core/input/limits.ts";
 import type { RunInputs } from "../../core/measurement/measurement.ts";
 import { writeAtomically } from "../../system/files/atomic-write.ts";
+import type { Checkout } from "../repository/repository.ts";
 import { digest, modifiedAt, readRecordFile, recordsIn } from "./record-files.ts";
-import type { SessionRecords } from "./session-records.ts";
+import { SessionRecords } from "./session-records.ts";
 
 /** A direct shell command that hooks watched, with the content that it began on. Secrets are masked. */
 export interface WatchedCall {
@@ -36,6 +37,15 @@ export function saveCall(records: SessionRecords, call: WatchedCall): void {
 
 export function watchedCalls(records: SessionRecords): WatchedCall[] {
   return newestFirst(records).flatMap((path) => readRecordFile<WatchedCall>(path) ?? []);
+}
+
+/** Removes the calls that may hold the output of a run: its own, and those that could have been linked to it. */
+export function forgetCalls(checkout: Checkout, run: string): void {
+  for (const path of SessionRecords.all(checkout).flatMap(newestFirst)) {
+    const call = readRecordFile<WatchedCall>(path);
+    if (call?.ended && (call.runs.length === 0 || call.runs.some(({ id }) => id === run)))
+      rmSync(path, { force: true });
+  }
 }
 
 function newestFirst(records: SessionRecords): string[] {

@@ -1,7 +1,8 @@
 import { existsSync, statSync } from "node:fs";
-import { dirname, join } from "node:path";
+import { join } from "node:path";
 import { VouchError } from "../../core/errors/errors.ts";
 import type { Reply } from "../../core/operation/operation.ts";
+import { backupsFolder } from "../repository/repository.ts";
 import { hasLedger, type Workspace } from "../workspace/workspace.ts";
 import { fillFile, resolveDestination } from "./destination.ts";
 import { streamRows } from "./export.ts";
@@ -27,5 +28,5 @@ export async function backUpLedger(workspace: Workspace, given: string | undefin
 
 function datedFile({ checkout, cwd }: Workspace, extension: string): string {
   const name = `ledger-${new Date().toISOString().replace(/[-:.]/g, "")}.${extension}`;
-  return checkout ? join(dirname(checkout.ledgerFile), "backups", name) : join(cwd, name);
+  return checkout ? join(backupsFolder(checkout), name) : join(cwd, name);
 }

@@ -4,7 +4,7 @@ import type { Caller } from "../../core/operation/caller.ts";
 import { isLoopback } from "../../core/operation/protocol.ts";
 import type { Environment } from "../../system/environment/environment.ts";
 import { writeAtomically } from "../../system/files/atomic-write.ts";
-import { type Checkout, connectionFile } from "../repository/repository.ts";
+import { type Checkout, connectionFile, makeOwnFolder } from "../repository/repository.ts";
 
 // Reads and saves a clone's connection to a shared ledger.
 
@@ -48,6 +48,7 @@ export function readConnection(checkout: Checkout | null): Connection | undefine
 }
 
 export function saveConnection(checkout: Checkout, connection: Connection, file = connectionFile(checkout)): void {
+  makeOwnFolder(checkout);
   writeAtomically(file, `${JSON.stringify(connection)}\n`, { mode: OWNER_ONLY });
 }
 

@@ -58,6 +58,8 @@ export interface Workspace extends CallControls {
   isRemote: boolean;
   /** Writes a consistent copy of the ledger. It is undefined unless the ledger is a local file. */
   copyLedger: ((path: string) => Promise<void>) | undefined;
+  /** Opens a copy of this ledger for the same caller. A copy of any other ledger refuses its calls. */
+  withCopy<T>(file: string, use: (copy: LedgerClient) => Promise<T>): Promise<T>;
   /** Whether the ledger is behind a server, so that a call can carry only JSON of a limited size. */
   isServed(): boolean;
   /**

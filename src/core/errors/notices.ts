@@ -103,6 +103,7 @@ export const NOTICE_CODES = [
   "UNPUBLISHED",
   // Import, export and erasure
   "ALREADY_RESTORED",
+  "BACKUPS_ERASED",
   "NOT_IMPORTED",
   "NOT_SCRUBBED",
   "OTHER_SPELLING",

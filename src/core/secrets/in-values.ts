@@ -33,9 +33,13 @@ export function withTexts<T>(value: T, isText: TextFields, change: (text: string
 }
 
 function inBase64(encoded: string, change: (text: string) => string): string {
-  const text = textOf(Buffer.from(encoded, "base64"));
-  const changed = text && change(text);
-  return changed && changed !== text ? Buffer.from(changed).toString("base64") : encoded;
+  const bytes = Buffer.from(encoded, "base64");
+  const decoded = textOf(bytes);
+  if (decoded === null && bytes.includes(0)) return encoded;
+  // Secrets are ASCII, so text in an unknown encoding can be masked byte by byte.
+  const text = decoded ?? bytes.toString("latin1");
+  const changed = change(text);
+  return changed === text ? encoded : Buffer.from(changed, decoded === null ? "latin1" : "utf8").toString("base64");
 }
 
 /** The filter is loaded only if some text could hold a secret, which spares everyday commands its cost. */

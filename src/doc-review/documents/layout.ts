@@ -5,10 +5,13 @@ import type { SecretMask } from "../../core/secrets/secrets.ts";
 import { writeAtomically } from "../../system/files/atomic-write.ts";
 import { pathFrom, pathWithin } from "../../system/files/files.ts";
 import { packageFolder } from "../../system/files/package-folder.ts";
+import { keepPrivate } from "../../system/files/private-folder.ts";
 
 /** Where a project keeps what review reads and writes. Paths are from `root`, with forward slashes. */
 export interface Layout {
   root: string;
+  /** Says with whom the state is shared. */
+  gitFolder: string | undefined;
   /** Where the caller's own paths start. */
   cwd: string;
   gates: string;
@@ -29,8 +32,9 @@ export const STEPS = "review-steps";
 export const builtInFolder = (of: "gates" | "steps"): string => packageFolder(of === "gates" ? GATES : STEPS);
 
 /** The folder `name` of the state, which git is told to ignore. */
-export function stateFolder({ root, state }: Layout, name: "results" | "runs" | "packets"): string {
+export function stateFolder({ root, state, gitFolder }: Layout, name: "results" | "runs" | "packets"): string {
   const folder = join(root, state, name);
+  keepPrivate(folder, gitFolder);
   if (!existsSync(join(folder, ".gitignore"))) writeAtomically(join(folder, ".gitignore"), "*\n");
   return folder;
 }

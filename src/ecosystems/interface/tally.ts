@@ -36,7 +36,8 @@ export class Tally {
   readonly totals: Totals[] = [];
   /** For each runner, how many of its runs began and have not given their totals. */
   readonly #open = new Map<string, number>();
-  readonly #mask: (name: string) => string;
+  /** Is applied to every name. */
+  readonly mask: (name: string) => string;
   #invalidReason: string | null = null;
   #isCutShort = false;
   /** The time to give to the totals that are read next. */
@@ -56,7 +57,7 @@ export class Tally {
   namedPasses = 0;
 
   constructor(mask = (name: string) => name) {
-    this.#mask = mask;
+    this.mask = mask;
   }
 
   get isFull(): boolean {
@@ -110,7 +111,7 @@ export class Tally {
     if (this.isFull) return;
     if (status === "passed") this.namedPasses++;
     // The name is copied, or it would keep alive the whole chunk of output that it was sliced from.
-    const key = Buffer.from(clip(this.#mask(name.trim()), NAME_LENGTH)).toString();
+    const key = Buffer.from(clip(this.mask(name.trim()), NAME_LENGTH)).toString();
     this.tests.push({ name: key, status, ...more });
     if (more?.file) this.file(more.file);
     const known = this.names.get(key);

@@ -1,8 +1,4 @@
-// Export, restore and erasure.
-
-export const publicOperations = {
-  erase: async () => (await import("./erase.ts")).erase,
-};
+// Export and restore.
 
 export const internalOperations = {
   export_rows: async () => (await import("./export-rows.ts")).exportRows,

@@ -27,7 +27,7 @@ export const COMMANDS: Record<string, AnyCommand> = {
   }),
   erase: command({
     operation: "erase",
-    usage: "[NOTE]",
+    usage: "[ID]",
     example: "vouch erase note:42 --dry-run",
     args: ["id"],
     flags: { "--actor WHO": "actor", "-n, --dry-run": "dry_run" },

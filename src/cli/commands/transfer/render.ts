@@ -1,6 +1,6 @@
 import type { Backup } from "../../../checkout/transfer/backup.ts";
 import type { Exported } from "../../../checkout/transfer/export.ts";
-import type { Erasure } from "../../../ledger/transfer/erase.ts";
+import type { Erasure } from "../../../ledger/erasure/erase.ts";
 import { plural } from "../../../util/text/text.ts";
 import type { Rendering } from "../../output/output.ts";
 
@@ -17,14 +17,15 @@ export function renderBackup({ output, format }: Backup): Rendering {
 }
 
 export function renderErasure({ erased, of, dry_run, rows }: Erasure): Rendering {
-  const what = of === "note" ? `the text of ${erased}` : `that name, in favour of ${erased}`;
+  const what =
+    of === "actor" ? `that name, in favour of ${erased}` : `the ${of === "run" ? "log" : "text"} of ${erased}`;
   const counts = Object.entries(rows).map(([table, count]) => `${table} ${count}`);
   return {
     lines: [
       `${dry_run ? "Would erase" : "Erased"} ${what}. Changes: ${counts.join(", ") || "none"}.`,
       dry_run
         ? "Nothing has changed. Without --dry-run it cannot be undone."
-        : "Earlier backups and exports still hold it, as does any text in which someone repeated it.",
+        : "Copies that you keep elsewhere still hold it, as does any text in which someone repeated it.",
     ],
   };
 }

@@ -6,7 +6,7 @@ import { bead, importing, jsonLines } from "../../support/import-samples.ts";
 import { serve } from "../../support/server.ts";
 import { codesOf, onBothDatabases, refused, team } from "../../support/team.ts";
 import { workOf } from "../../support/work.ts";
-import { exportOf, fillEveryTable, restore, tablesHolding } from "./ledgers.ts";
+import { exportOf, fillEveryTable, restore, tablesHolding } from "../transfer/ledgers.ts";
 
 // The index stores a word without the letters that it shares with the one before, so only its tail is sought.
 const [CANARY, TRACE] = ["xyzebrafish", /zebrafish/i];
@@ -133,15 +133,98 @@ onBothDatabases("erasing", (makeTeam) => {
     await guest.note("Mine", { kind: "fact" });
     await refused(one.call("erase", { id: "note:2" }), "not_allowed");
     await refused(guest.call("erase", { id: "note:1" }), "not_found");
-    await refused(guest.call("erase", { id: "note:2" }), "not_allowed");
+    await dev.add("Theirs");
+    for (const id of ["note:2", "T-1"]) await refused(guest.call("erase", { id }), "not_allowed");
     await refused(guest.call("erase", { actor: "agent-1" }), "not_allowed");
     await refused(dev.call("erase", { actor: "dev" }), "not_allowed");
-    for (const input of [{}, { id: "T-1" }, { id: "note:1", actor: "guest" }])
+    for (const input of [{}, { id: "session:1" }, { id: "note:1", actor: "guest" }])
       await refused(dev.call("erase", input), "invalid_input");
     await guest.call("erase", { id: "note:3" });
     await dev.call("erase", { id: "note:1" });
     expect(await tablesHolding(ledger, /Private|Mine/)).toEqual([]);
   });
+});
+
+onBothDatabases("erasing", (makeTeam) => {
+  test("a message, a poll, a chronicle entry or an asset leaves nothing, also in the news of its answers", async () => {
+    const ledger = await makeTeam();
+    const { dev, one } = ledger;
+    await dev.add("Size it", { checks: [] });
+    await one.ready();
+    await dev.say(`Is ${CANARY} the password, @agent-1?`, { trail: { why: CANARY } });
+    await one.say("No.", { reply_to: "msg:1" });
+    await dev.call("poll", { action: "create", question: "Which, @agent-1?", options: [CANARY, "Other"] });
+    await dev.call("poll", { action: "vote", id: "msg:3", option: CANARY });
+    await dev.call("add_chronicle_entry", { body: CANARY });
+    await dev.call("write_file", { path: "plan.md", content: CANARY });
+    await dev.call("write_file", { path: "plan.md", content: `${CANARY} again` });
+    for (const id of ["msg:1", "msg:3", "chronicle:1", "asset:1"]) await dev.call("erase", { id });
+    await expectNoTrace(ledger);
+    expect(JSON.stringify(await dev.show("msg:1"))).toContain("[erased]");
+    expect((await dev.show("msg:2")).body).toBe("No.");
+  });
+
+  test("a task takes all its words out of its history, and keeps its status, proof and criteria", async () => {
+    const ledger = await makeTeam();
+    const { dev, one, two } = ledger;
+    const said = (what) => `${what} ${CANARY}`;
+    await two.ready();
+    await dev.add(said("Title"), { description: said("Text"), criteria: [said("First"), said("Second")] });
+    await dev.add("Next", { after: ["T-1"], assignee: "agent-2" });
+    await dev.edit("T-1", { title: said("New title"), description: said("New text"), drop_criteria: ["1"] });
+    await two.start("T-1");
+    await dev.start("T-1", said("Taken"));
+    await dev.move("T-1", "blocked", said("Blocked"));
+    await dev.move("T-1", "todo", said("Released"));
+    for (const [review, words] of [
+      ["reject_handoff", { reason: said("Rejected") }],
+      ["approve_work", { message: said("Approved") }],
+    ]) {
+      await one.start("T-1");
+      await one.run();
+      const trail = { why: said("Why"), proof: { checked: [said("Did")], not_checked: [said("Not")] } };
+      await one.done("T-1", { handoff_notes: said("Notes"), trail: { ...trail, remaining: [said("Left")] } });
+      await dev.call(review, { task: "T-1", ...words });
+    }
+    await dev.call("erase", { id: "T-1" });
+    await expectNoTrace(ledger);
+    const task = await dev.show("T-1");
+    expect(task).toMatchObject({ title: "[erased]", status: "done", verdict: "verified" });
+    expect([task.criteria.length, task.handoff.cautions.length]).toEqual([1, 3]);
+  });
+
+  test("a run takes out its log and the names of its tests, and keeps its outcome", async () => {
+    const ledger = await makeTeam({
+      "vouch.toml": '[checks.tests]\nrun = "sh check.sh"\n',
+      "check.sh": `printf 'TAP version 13\\nnot ok 1 - is %s\\n1..1\\n' "$(cat ../word)"; exit 1\n`,
+    });
+    const { dev, one, box } = ledger;
+    box.write("../word", CANARY);
+    await dev.add("Size it");
+    await one.start("T-1");
+    await one.run();
+    await one.done("T-1");
+    await dev.call("erase", { id: "run:1" });
+    await expectNoTrace(ledger);
+    expect(box.exec(["grep", "-rl", CANARY, ".git/vouch"]).stdout).toBe("");
+    expect(await dev.show("run:1")).toMatchObject({ log: "[erased]", result: { outcome: "failed" } });
+  });
+});
+
+test("erasure reaches the backups beside the ledger", async () => {
+  const { dev, box, member } = team();
+  await dev.add("Size it");
+  await dev.say(CANARY);
+  const { output } = await dev.call("backup_ledger", {});
+  box.sh(`cp ${output} .git/vouch/backups/format-1.db && echo > .git/vouch/backups/old.jsonl`);
+  const holding = () => box.exec(["grep", "-rl", "zebrafish", ".git/vouch/backups"]).stdout.match(/.+/g) ?? [];
+  const expected = ["BACKUPS_ERASED", "NOT_SCRUBBED"];
+  expect(codesOf(await dev.call("erase", { id: "msg:1", dry_run: true }))).toEqual(expected);
+  expect(holding()).toHaveLength(2);
+  expect(codesOf(await dev.call("erase", { id: "msg:1" }))).toEqual(expected);
+  expect(holding()).toEqual([]);
+  box.sh(`git clone -q . ../other && mkdir ../other/.git/vouch && cp ${output} ../other/.git/vouch/ledger.db`);
+  expect(await member({}, box.at("../other")).ready()).toEqual(["T-1"]);
 });
 
 test("erasure says when a reader keeps the old pages, and a repeat then clears them", async () => {

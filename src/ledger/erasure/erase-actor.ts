@@ -10,7 +10,7 @@ import { toEntry } from "../entries/entries.ts";
 import { indexWordsOf } from "../entries/indexing.ts";
 import { recordEvent } from "../events/events.ts";
 import { revoke } from "../tokens/token.ts";
-import { withoutMachineDetails } from "./machine-details.ts";
+import { withoutMachineDetails } from "../transfer/machine-details.ts";
 import { type Pseudonym, pseudonymFor } from "./pseudonym.ts";
 import { either, holds, isAmong, type Rewriter, withStrings } from "./rewriter.ts";
 import { otherSpellings } from "./spellings.ts";

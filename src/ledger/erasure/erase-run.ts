@@ -1,0 +1,18 @@
+import { runRef } from "../../core/input/refs.ts";
+import type { Row } from "../../store/store.ts";
+import type { Context } from "../context/context.ts";
+import { toRun } from "../evidence/runs.ts";
+import { ERASED, eraseFromRecords, eraserOf, inRecord } from "./quotations.ts";
+import { either, holds, isAmong, type Rewriter } from "./rewriter.ts";
+
+/** Erases what a run printed: its log, and the names of its tests. Its outcome stays. */
+export async function eraseRun({ db }: Context, rewriter: Rewriter, run: Row<"runs">): Promise<void> {
+  const { result } = toRun(run);
+  const erase = eraserOf([result?.reason ?? [], result?.tests?.failures ?? [], result?.tests?.retried ?? []].flat());
+  await rewriter.change("run_logs", isAmong("run_id", [run.id]), () => ({ log: ERASED, tests: "[]" }));
+  await rewriter.change("runs", isAmong("id", [run.id]), (row) => ({ result: inRecord(row.result, erase) }));
+  // A recheck's run belongs to no task, and serves many.
+  const isServed = either(isAmong("id", [run.task_id ?? 0]), holds("rechecks", `"${runRef(run.id)}"`));
+  for (const { id } of await db.selectFrom("tasks").select("id").where(isServed).execute())
+    await eraseFromRecords(rewriter, id, erase);
+}

@@ -1,0 +1,5 @@
+// Removes a text or a name from the ledger and its history for good.
+
+export const publicOperations = {
+  erase: async () => (await import("./erase.ts")).erase,
+};
