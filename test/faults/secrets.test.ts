@@ -62,7 +62,8 @@ async function leakyTask(box) {
   await vouch("asset", "put", "planted.txt", "--file", box.path("../planted.txt"));
   await vouch("done", "-m", TEXT, "--not-checked", FORMS["a Stripe key"].text);
   for (const format of ["text", "markdown", "sarif"]) await vouch("check", "--format", format);
-  for (const id of ["T-1", "run:1", "note:1", "msg:1", "asset:1", "file:src/keys.js"]) await vouch("show", id, "--json");
+  for (const id of ["T-1", "run:1", "note:1", "msg:1", "asset:1", "file:src/keys.js"])
+    await vouch("show", id, "--json");
   expect(await vouch("diff", "T-1", "--full")).toContain("+export const keys");
   await vouch("review", "change", "T-1");
   box.write("../tasks.csv", `title,description\nImported,"${TEXT}"\n`);
@@ -127,7 +128,9 @@ test("a reviewed document's secrets reach neither the model nor the records, and
   const { model, sweep, box } = await reviewing(answering, leaky);
   expect(await sweep()).toMatchObject({ complete: true });
   expectNone({ ...filesIn(box.path(".vouch")), model: JSON.stringify(model.requests) });
-  expect((await box.run("review", "run", "revise", "docs/a.md", "--assess")).stderr).toMatch(/docs\/a.md has a secret on line \d/);
+  expect((await box.run("review", "run", "revise", "docs/a.md", "--assess")).stderr).toMatch(
+    /docs\/a.md has a secret on line \d/,
+  );
 });
 
 test("a file of credentials is no source, and a file that would be written back masked is refused", async () => {
