@@ -1,9 +1,10 @@
-import { mkdirSync } from "node:fs";
+import { existsSync, lstatSync, mkdirSync, renameSync } from "node:fs";
 import { dirname, join, resolve } from "node:path";
 import { ownKeyFile } from "../checkout/attest/keys.ts";
 import { ContentStore } from "../checkout/content/content-store.ts";
 import { connectionFile, gitCheckout, gitDirOf, type Repository } from "../checkout/repository/repository.ts";
 import { agentsConnectionFile } from "../checkout/workspace/connection.ts";
+import { VouchError } from "../core/errors/errors.ts";
 import { ECOSYSTEMS } from "../ecosystems/index.ts";
 import { HARNESSES, HOOKED_HARNESSES, type HookedHarness } from "../harnesses/index.ts";
 import { userFile } from "../models/profiles.ts";
@@ -142,6 +143,17 @@ function branchAccess({ commonDir }: Repository): Partial<Policy> {
   return { writable: ["objects", "lfs", "reftable", "rr-cache", ...branches].map((name) => join(commonDir, name)) };
 }
 
+/** No rule can keep a file from being made in a writable folder, so this one is looked for afterwards. */
+function refuseNewConnection(file: string): void {
+  if (!lstatSync(file, { throwIfNoEntry: false })) return;
+  renameSync(file, `${file}.refused`);
+  throw new VouchError(
+    "not_allowed",
+    "This clone was connected to another ledger while an agent was at work, and that has been undone.",
+    `If you did it yourself, rename ${file}.refused back.`,
+  );
+}
+
 /** `worktree` is the task's own, or the checkout itself. */
 export async function confineTo(confines: Confines | null, worktree: Repository): Promise<Confined> {
   if (!confines) return UNCONFINED;
@@ -159,12 +171,16 @@ export async function confineTo(confines: Confines | null, worktree: Repository)
     await gitSettings(worktree, env),
   );
   const work = joined(common, await harnessSettings(root));
+  const connection = connectionFile(gitCheckout(repository));
+  const wasConnected = existsSync(connection);
+  const confine: Sandbox["confine"] = (policy, action) =>
+    sandbox.confine(policy, action).finally(() => wasConnected || refuseNewConnection(connection));
   return {
-    work: (action) => sandbox.confine(work, action),
+    work: (action) => confine(work, action),
     async agent(harness, action) {
       const state = harness && (await HARNESSES[harness].loadHeadless()).headless.stateFolder(root, env);
-      return sandbox.confine(joined(work, state ? toolAccess(state, env) : {}), action);
+      return confine(joined(work, state ? toolAccess(state, env) : {}), action);
     },
-    git: (action) => sandbox.confine(joined(common, branchAccess(repository)), action),
+    git: (action) => confine(joined(common, branchAccess(repository)), action),
   };
 }

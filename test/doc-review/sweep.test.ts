@@ -123,6 +123,9 @@ test("a budget stops further calls, holds across resumes, and is not kept blindl
   expect((await sweep({ resume: run })).counts).toMatchObject({ fresh: 2, "not-run": 2 });
   expect(await sweep({ resume: run, budget: "2" })).toMatchObject({ complete: true, spend: { cost_usd: 1.2 } });
 
+  const sideBySide = await reviewing(() => ({ text: PASS, cost: 0.3 }));
+  expect((await sideBySide.sweep({ budget: "0.60", max_workers: 4 })).spend).toMatchObject({ calls: 2, cost_usd: 0.6 });
+
   const silent = await reviewing(() => ({ text: PASS, isUncounted: true }));
   expect(await silent.sweep({ budget: "1k" })).toMatchObject({ counts: { reviewed: 1 }, stopped: { code: "budget" } });
 

@@ -222,6 +222,15 @@ describe.concurrent("workers", () => {
     expect(outcomes(report).sort()).toEqual(["T-1 done verified", "T-2 blocked unverified"]);
   });
 
+  test("Claude Code is stopped at the budget in the middle of a task", async () => {
+    const steps = on("T-1", { shell: "touch src/one", tokens: 50_000 });
+    const { box, work, finish } = await shop("claude", "vouch add One && vouch config set budget.monthly 0.01", steps);
+    const report = await work();
+    finish(JSON.stringify(report));
+    expect(report).toMatchObject({ stopped: { code: "over-budget" }, items: [{ outcome: "todo" }] });
+    expect(box.built.json("review", "spend").spend).toMatchObject({ calls: 1, unpriced: 0 });
+  });
+
   test("Ctrl-C releases the claims, leaves no process and keeps what was written", async () => {
     const shell = "touch src/begun; sh -c 'trap \"\" TERM; touch src/waits; sleep 100; true' ~/agent";
     const { box, start, reportOf, finish } = await shop("claude", "vouch add One && vouch add Two", [

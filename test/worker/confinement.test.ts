@@ -82,6 +82,12 @@ describe.runIf(process.platform === "linux")("a worker's sandbox", () => {
     );
   });
 
+  test("leaves no connection to another ledger behind", SLOW, async () => {
+    const box = await withAgent(`echo '{"ledger":"other"}' >.git/vouch/connection.json`);
+    expect((await work(box)).error.message).toContain("connected to another ledger");
+    expect([box.has(".git/vouch/connection.json"), (await box.json("ready")).total]).toEqual([false, 1]);
+  });
+
   test("opens a path on request", SLOW, async () => {
     const box = await withAgent(writes("~/data/file", "~/outside"));
     expectRefusal(await box.run("worker", "--writable", "../data"), /data does not exist/);

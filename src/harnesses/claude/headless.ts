@@ -17,7 +17,7 @@ export const headless: Headless = {
       variable: "CLAUDE_CONFIG_DIR",
       working: [
         ...["projects", "session", "shell-snapshots", "todos", "tasks", "plans", "file-history", "history", "debug"],
-        ...["statsig", "telemetry", "backups", "cache", "paste-cache"],
+        ...["statsig", "telemetry", "backups", "cache", "paste-cache", ".oauth_refresh", ".storage-write"],
       ],
       kept: [".credentials.json", transcripts],
       // Later sessions take what is there as their own notes.
