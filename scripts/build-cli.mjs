@@ -7,7 +7,7 @@ import { build } from "rolldown";
  * These large packages stay unbundled, since few commands need them. `bindings` is never called: see
  * src/store/sqlite-driver.ts.
  */
-const EXTERNAL = ["pg", /^@ai-sdk\//, /^@modelcontextprotocol\//, "bindings"];
+const EXTERNAL = ["pg", "undici", /^@ai-sdk\//, /^@modelcontextprotocol\//, "bindings"];
 
 /**
  * The code that everyday commands and hooks start from. Modules that the same roots import share a chunk, since one large

@@ -6,7 +6,7 @@ import { type Caution, describeCaution } from "../core/verdict/caution.ts";
 import { describeTests } from "../core/verdict/run-result.ts";
 import type { Requirement } from "../core/verdict/verdict.ts";
 import type { TaskStatusView } from "../ledger/proof/status.ts";
-import { escapedCopy } from "../util/text/escape.ts";
+import { clipEscaped, escapedCopy } from "../util/text/escape.ts";
 import { clip, countFitting, plural, someOf } from "../util/text/text.ts";
 
 // The texts that hooks give the agent. Each starts with "Vouch:", so that it is recognised if it returns as a prompt.
@@ -18,16 +18,9 @@ const READ_ONLY = "This session is a read-only inspection: edits are denied unti
 export function reactionText(raw: Reaction): string {
   const reaction = escapedCopy(raw);
   const [lines, next] = linesOf(reaction);
-  const ending = next ? [`Next: ${withinBytes(next, 300)}`] : [];
+  const ending = next ? [`Next: ${clipEscaped(next, 300)}`] : [];
   const room = LIMITS.briefingBytes - Buffer.byteLength(`Vouch: ${ending.join()}`);
   return `Vouch: ${[...lines.slice(0, countFitting(lines, room)), ...ending].join("\n")}`;
-}
-
-/** Shortens a user's text to a number of bytes. */
-function withinBytes(text: string, bytes: number): string {
-  let length = bytes;
-  while (Buffer.byteLength(clip(text, length)) > bytes) length = Math.floor(length * 0.9);
-  return clip(text, length);
 }
 
 const nameOf = ({ task }: TaskStatusView) => task ?? "your contract";
@@ -36,7 +29,7 @@ function openLines(requirements: readonly Requirement[]): string[] {
   const open = requirements.filter(({ state }) => state !== "passed");
   const lines = open
     .slice(0, SHOWN)
-    .map(({ name, state, reason }) => `- ${name} ${state}${reason ? `: ${withinBytes(reason, 140)}` : ""}`);
+    .map(({ name, state, reason }) => `- ${name} ${state}${reason ? `: ${clipEscaped(reason, 140)}` : ""}`);
   return open.length > SHOWN ? [...lines, `- and ${open.length - SHOWN} more: vouch status`] : lines;
 }
 
@@ -45,11 +38,11 @@ function cautionLines(cautions: readonly Caution[]): string[] {
   return cautions
     .filter(({ kind }) => kind !== "no-change")
     .slice(0, SHOWN)
-    .map((caution) => `- caution: ${withinBytes(describeCaution(caution), 200)}`);
+    .map((caution) => `- caution: ${clipEscaped(describeCaution(caution), 200)}`);
 }
 
 const noticeLine = ({ message, next }: Pick<Notice, "message" | "next">) =>
-  `- ${withinBytes(message, 160)}${next ? ` (${withinBytes(next, 80)})` : ""}`;
+  `- ${clipEscaped(message, 160)}${next ? ` (${clipEscaped(next, 80)})` : ""}`;
 
 function linesOf(reaction: Reaction): [lines: string[], next?: string | null] {
   switch (reaction.type) {
@@ -58,7 +51,7 @@ function linesOf(reaction: Reaction): [lines: string[], next?: string | null] {
     case "news":
       return [[reaction.read_only ? READ_ONLY : "there is news for you.", ...reaction.notices.map(noticeLine)]];
     case "denial": {
-      if (reaction.reason) return [[withinBytes(reaction.reason, 1500)]];
+      if (reaction.reason) return [[clipEscaped(reaction.reason, 1500)]];
       const advice = 'Report what you found, and what you would change. The person ends it by saying "do it".';
       return [[`that would change files. ${READ_ONLY} ${advice}`]];
     }
@@ -66,13 +59,13 @@ function linesOf(reaction: Reaction): [lines: string[], next?: string | null] {
       const { why, next, link, withdrawn = [] } = reaction;
       const lost = withdrawn.length > 0 ? [`The earlier pass of ${someOf(withdrawn)} no longer counts.`] : [];
       const linking = link ? [`If it does show a check, link it: vouch verify CHECK --tool-call ${link}`] : [];
-      return [[`that command earned no receipt, since it ${withinBytes(why, 300)}.`, ...lost, ...linking], next];
+      return [[`that command earned no receipt, since it ${clipEscaped(why, 300)}.`, ...lost, ...linking], next];
     }
     case "receipt": {
       const { runs, status } = reaction;
       const results = runs.map(({ check, outcome, reason, tests }) => {
         const detail = reason ?? (tests && describeTests(tests));
-        return `${check} ${outcome === "unavailable" ? "earned no receipt" : outcome}${detail ? ` (${withinBytes(detail, 200)})` : ""}`;
+        return `${check} ${outcome === "unavailable" ? "earned no receipt" : outcome}${detail ? ` (${clipEscaped(detail, 200)})` : ""}`;
       });
       const unreported = status.requirements.filter(
         ({ name }) => !runs.some((run) => run.check === name && run.outcome !== "passed"),
@@ -127,10 +120,10 @@ function briefingLines({
   }
   const { task, title, contract, verdict, requirements, judged } = status;
   const what = task
-    ? `you hold ${task} "${withinBytes(title ?? "", 160)}"`
+    ? `you hold ${task} "${clipEscaped(title ?? "", 160)}"`
     : `you are bound by a contract (${contract?.operation})`;
   const state = status.status === "blocked" ? `blocked and ${verdict}` : verdict;
-  const place = judged.place ? ` in ${withinBytes(judged.place.worktree, 160)}` : "";
+  const place = judged.place ? ` in ${clipEscaped(judged.place.worktree, 160)}` : "";
   const brief = task ? [`Its brief and notes: vouch show ${task}`] : [];
   const limits = confinements.map(confinementLine);
   return [
@@ -140,8 +133,8 @@ function briefingLines({
 }
 
 function confinementLine(confinement: Confinement): string {
-  if ("halted" in confinement) return `No tool is allowed, since ${withinBytes(confinement.halted, 200)}.`;
+  if ("halted" in confinement) return `No tool is allowed, since ${clipEscaped(confinement.halted, 200)}.`;
   const { definition, tools, scope } = confinement;
   const within = scope ? `, and changes only in ${someOf(scope, scope.length, 10) || "no file"}` : "";
-  return withinBytes(`${definition} allows ${someOf([...tools, "Vouch's own"], tools.length + 1, 20)}${within}.`, 400);
+  return clipEscaped(`${definition} allows ${someOf([...tools, "Vouch's own"], tools.length + 1, 20)}${within}.`, 400);
 }

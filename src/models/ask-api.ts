@@ -6,16 +6,22 @@ import { NO_USAGE, type Usage } from "../core/model-call/spend.ts";
 import type { ApiProfile } from "./profile-schema.ts";
 import type { AskOptions, Attempt, Question } from "./question.ts";
 
-// One request through the provider's own model class, which retries nothing. It streams, since Node's `fetch` gives up on
-// a reply that has not begun after five minutes.
+// One streamed request through the provider's own model class, which retries nothing.
 
 const DEFAULT_PAUSE = SECOND;
 
 /** Anthropic's API requires a limit, and the SDK's default for an unknown model would cut reviews short. */
 const ANTHROPIC_MAX_TOKENS = 16_000;
 
-/** Redirects are not followed, since the key would be sent along. */
-const send: typeof fetch = (address, request) => fetch(address, { ...request, redirect: "manual" });
+/**
+ * Node's own `fetch` gives up after five minutes of silence, and a model may think for longer. Redirects are not
+ * followed, since the key would be sent along.
+ */
+const send: typeof fetch = async (address, request) => {
+  const { Agent, fetch } = await import("undici");
+  const dispatcher = new Agent({ headersTimeout: 0, bodyTimeout: 0, pipelining: 0 });
+  return fetch(address as string, { ...(request as object), redirect: "manual", dispatcher }) as Promise<Response>;
+};
 
 async function modelOf({ api, model, url, key_env }: ApiProfile, { env }: AskOptions): Promise<LanguageModelV3> {
   const key = key_env === null ? undefined : env[key_env]?.trim();
@@ -143,6 +149,9 @@ interface Fault {
 /** What the SDK throws for a request that it cannot make, and for a reply that is not in the API's format. */
 const MALFORMED = /\bAI_(InvalidArgument|TypeValidation|JSONParse|UnsupportedFunctionality)Error\b/;
 
+/** Anthropic reports this with status 400, and OpenAI with 429. Neither passes with a pause. */
+const OUT_OF_CREDIT = /credit balance|API usage limit|insufficient_quota|billing_(error|hard_limit)/i;
+
 function faultOf(error: unknown): Ending {
   const {
     name = "",
@@ -155,8 +164,9 @@ function faultOf(error: unknown): Ending {
   // Anthropic's SDK reports a first event that it cannot read as a 500, with its own error as the body.
   if (MALFORMED.test(`${name} ${responseBody}`))
     return { outcome: "failed", text: `${message} ${cause ? messageOf(cause) : ""}` };
-  if (statusCode < 300) return temporaryFault(message);
-  const text = `HTTP ${statusCode}${message ? `: ${message}` : ""}`;
+  const text = statusCode < 300 ? message : `HTTP ${statusCode}${message ? `: ${message}` : ""}`;
+  if (OUT_OF_CREDIT.test(`${message} ${responseBody}`)) return { outcome: "usage-limit", text };
+  if (statusCode < 300) return temporaryFault(text);
   if (statusCode !== 429 && statusCode < 500)
     return { outcome: statusCode === 402 ? "usage-limit" : "failed", text, status: statusCode };
   const fault = temporaryFault(text, pauseOf(responseHeaders?.["retry-after"]));

@@ -229,7 +229,7 @@ describe("in a task and a check", () => {
   test("a pull request's text has them", async () => {
     const { box } = await handedOff("echo '// @ts-ignore' > src/tax.js");
     expect(await box.vouch("show", "T-1", "--format", "markdown")).toMatch(
-      /^- Caution: src\/tax.js:1: a warning is newly/m,
+      /^- Caution: `src\/tax.js:1:` a warning is newly/m,
     );
   });
 

@@ -1,9 +1,11 @@
+import { setTimeout as sleep } from "node:timers/promises";
 import { describe, expect, test } from "vitest";
 import { projectProfiles } from "../../src/checkout/project/project-profiles.ts";
 import { NO_SPEND, parseBudget, shareUsed, withUsage } from "../../src/core/model-call/spend.ts";
 import { ask } from "../../src/models/models.ts";
 import { scriptedApi } from "../support/model.ts";
 import { sandbox } from "../support/sandbox.ts";
+import { amount } from "../support/soak.ts";
 
 const QUESTION = { system: "Be brief.", prompt: "Is it so?" };
 const NOW = { "retry-after": "0" };
@@ -91,6 +93,18 @@ describe.each(["anthropic", "openai"])("the %s API", (api) => {
     expect((await asking(() => new Promise(() => stop.abort()), { signal: stop.signal })).metered).toEqual([
       "interrupted",
     ]);
+  });
+
+  test.each([
+    [400, "Your credit balance is too low to access the API."],
+    [429, "You exceeded your current quota (insufficient_quota)."],
+  ])("an empty credit balance under status %i is a usage limit, and is not tried again", async (status, text) => {
+    expect((await asking([{ status, text, headers: NOW }, "Yes."])).metered).toEqual(["usage-limit"]);
+  });
+
+  test.runIf(amount(false, true))("a model may be silent for over five minutes", { timeout: 400_000 }, async () => {
+    const answer = await asking([sleep(310_000, "Yes.")], { more: 'timeout = "10m"' });
+    expect(answer).toMatchObject({ metered: ["answered"], text: "Yes." });
   });
 
   test("a key that the provider repeats is masked", async () => {

@@ -1,5 +1,7 @@
 // The errors and notices that a call can end with, each under a stable code.
 
+import { clipEscaped } from "../../util/text/escape.ts";
+
 /** Why Vouch refused or broke. Programs match on these; the wording of messages may change. */
 export type ErrorCode =
   | "invalid_input"
@@ -54,6 +56,9 @@ export type ErrorCode =
   | "unsupported_runtime"
   | "internal";
 
+/** Together these keep a refusal within the limit of a reply, whatever it quotes. */
+const [MESSAGE_BYTES, HINT_BYTES] = [5000, 2500];
+
 /** The one error that Vouch throws: what went wrong, and what to try next. */
 export class VouchError extends Error {
   override readonly name = "VouchError";
@@ -61,9 +66,9 @@ export class VouchError extends Error {
   readonly hint: string;
 
   constructor(code: ErrorCode, message: string, hint: string, options?: ErrorOptions) {
-    super(message, options);
+    super(clipEscaped(message, MESSAGE_BYTES), options);
     this.code = code;
-    this.hint = hint;
+    this.hint = clipEscaped(hint, HINT_BYTES);
   }
 
   toJSON(): { code: ErrorCode; message: string; hint: string } {

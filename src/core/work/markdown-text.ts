@@ -1,4 +1,4 @@
-import { escapeControls } from "../../util/text/escape.ts";
+import { escapeControls, spelled } from "../../util/text/escape.ts";
 import { VouchError } from "../errors/errors.ts";
 
 // Markdown snapshots of a deliverable, and the named sections of a file that hold them.
@@ -12,16 +12,21 @@ export function fenced(content: string, language: string): string {
   return `${fence}${language}\n${content}${content.endsWith("\n") ? "" : "\n"}${fence}`;
 }
 
+/** These are invisible, and change the order in which the text around them is shown. */
+const spellDirectionMarks = (text: string) => text.replace(/\p{Bidi_Control}/gu, spelled);
+
 /** Puts a user's text on one line, with its markup and control characters made harmless. */
 export function inline(text: string): string {
-  return text.replace(/[^ -~\u00a0-\uffff]+/g, " ").replace(/[\\`*_[\]<>&~#|]/g, "\\$&");
+  return spellDirectionMarks(text)
+    .replace(/[^ -~\u00a0-\uffff]+/g, " ")
+    .replace(/[\\`*_[\]<>&~#|]/g, "\\$&");
 }
 
 /** On one line, between backticks that nothing inside can close. It is not for a table, where `|` would end the cell. */
 export function codeSpan(text: string): string {
   const ticks = "`".repeat(longestRun(text, /`+/g) + 1);
   const pad = /^[` ]|[` ]$|^$/.test(text) ? " " : "";
-  return `${ticks}${pad}${escapeControls(text)}${pad}${ticks}`;
+  return `${ticks}${pad}${spellDirectionMarks(escapeControls(text))}${pad}${ticks}`;
 }
 
 /** What GitHub or GitLab would make a mention, a reference, a link, an emoji or a formula of, escaped or not. */
@@ -34,10 +39,10 @@ export const hostedText = (text: string): string =>
     .map((word) => (LINKED_WORD.test(word) ? codeSpan(word) : inline(word)))
     .join(" ");
 
-export const blockQuote = (text: string): string =>
+export const blockQuote = (text: string, asText = inline): string =>
   text
     .split(/\r\n?|\n/)
-    .map((line) => `> ${inline(line)}`.trimEnd())
+    .map((line) => `> ${asText(line)}`.trimEnd())
     .join("\n");
 
 const MARKER = /^\ufeff?<!-- vouch:(begin|end) (\S+) -->[ \t]*\r?$/gm;

@@ -4,7 +4,7 @@ import { cautionsOfRuns, describeCaution } from "../../core/verdict/caution.ts";
 import { describeConcern } from "../../core/verdict/concern.ts";
 import { describeTests } from "../../core/verdict/run-result.ts";
 import type { Requirement } from "../../core/verdict/verdict.ts";
-import { blockQuote, inline } from "../../core/work/markdown-text.ts";
+import { blockQuote, hostedText, inline } from "../../core/work/markdown-text.ts";
 import { joined, someOf } from "../../util/text/text.ts";
 import type { Handoff } from "../tasks/handoff-record.ts";
 import type { TaskStory } from "./read-task.ts";
@@ -13,20 +13,20 @@ import type { TaskStory } from "./read-task.ts";
 export function pullRequestText(task: TaskStory): string {
   const handoff = isHandedOff(task.status) ? task.handoff : null;
   const blocks = [
-    `## ${inline(task.title)}`,
+    `## ${hostedText(task.title)}`,
     standingOf(task, handoff),
-    task.description && blockQuote(task.description),
+    task.description && blockQuote(task.description, hostedText),
     "### Evidence",
     task.requirements.length > 0
       ? tableOf(task.requirements)
       : "It has no checks or criteria, so nothing can verify it.",
     list([
       ...task.requirements.flatMap(concernsOf),
-      ...cautionsOfRuns(task.requirements).map((caution) => `Caution: ${inline(describeCaution(caution))}`),
+      ...cautionsOfRuns(task.requirements).map((caution) => `Caution: ${hostedText(describeCaution(caution))}`),
     ]),
     list([
       ...(handoff ? recordOf(handoff) : []),
-      task.not_covered.length > 0 && `Not covered: ${inline(task.not_covered.join("; "))}`,
+      task.not_covered.length > 0 && `Not covered: ${hostedText(task.not_covered.join("; "))}`,
     ]),
     ...(handoff ? claimsOf(handoff) : []),
   ];
@@ -44,13 +44,16 @@ function standingOf({ id, verdict, status, regressed, judged }: TaskStory, hando
   const is = `${id} is **${verdict}**${regressed ? ", and has regressed" : ""}.`;
   if (!handoff) return `${is} It is ${status} and not handed off; this is as of ${timeOf(judged.at)}.`;
   const then = handoff.verdict === verdict ? "" : `, ${handoff.verdict} then`;
-  return `${is} Handed off by ${inline(handoff.by)}, ${timeOf(handoff.at)}${then}.`;
+  return `${is} Handed off by ${hostedText(handoff.by)}, ${timeOf(handoff.at)}${then}.`;
 }
+
+/** A bar ends a cell even in a code span, so it is taken out of the words that become one. */
+const cell = (text: string) => text.split("|").map(hostedText).join("\\|");
 
 function tableOf(requirements: Requirement[]): string {
   const rows = requirements.map(({ name, state, reason, run }) => {
     const counts = state === "passed" && run?.tests && describeTests(run.tests);
-    return [inline(name), state, joined([run && code(run.command), counts, reason && inline(reason)], ": ")];
+    return [cell(name), state, joined([run && code(run.command), counts, reason && cell(reason)], ": ")];
   });
   return [["Requirement", "State", "Shown by"], ["---", "---", "---"], ...rows]
     .map((row) => `| ${row.join(" | ")} |`)
@@ -59,20 +62,22 @@ function tableOf(requirements: Requirement[]): string {
 
 function concernsOf({ name, concerns }: Requirement): string[] {
   return concerns.flatMap((concern) => {
-    const standing = concern.approved_by === null ? "**To review**" : `Approved by ${inline(concern.approved_by)}`;
-    return concern.kind === "criterion" ? [] : `${standing}, for ${inline(name)}: ${inline(describeConcern(concern))}`;
+    const standing = concern.approved_by === null ? "**To review**" : `Approved by ${hostedText(concern.approved_by)}`;
+    return concern.kind === "criterion"
+      ? []
+      : `${standing}, for ${hostedText(name)}: ${hostedText(describeConcern(concern))}`;
   });
 }
 
 function recordOf({ code: content, waiver, review }: Handoff): (string | false | null)[] {
   const paths = content?.changes.map(({ path }) => code(path)) ?? [];
   return [
-    waiver && `**Proof waived** by ${inline(waiver.by)}: ${inline(waiver.reason)}`,
+    waiver && `**Proof waived** by ${hostedText(waiver.by)}: ${hostedText(waiver.reason)}`,
     review &&
       joined(
         [
-          `Review: ${review.decision} by ${inline(review.by)}${review.own_work ? " (own work)" : ""}`,
-          review.message && inline(review.message),
+          `Review: ${review.decision} by ${hostedText(review.by)}${review.own_work ? " (own work)" : ""}`,
+          review.message && hostedText(review.message),
         ],
         ": ",
       ),
@@ -90,10 +95,10 @@ function recordOf({ code: content, waiver, review }: Handoff): (string | false |
 }
 
 function claimsOf({ what, refs, checked, not_checked, remaining }: Handoff): string[] {
-  const labelled = (label: string, items: string[]) => items.map((item) => `${label}: ${inline(item)}`);
+  const labelled = (label: string, items: string[]) => items.map((item) => `${label}: ${hostedText(item)}`);
   return [
     "### In the holder's words",
-    blockQuote(what),
+    blockQuote(what, hostedText),
     list([
       ...labelled("Checked", checked),
       ...labelled("Not checked", not_checked),

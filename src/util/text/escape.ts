@@ -1,8 +1,11 @@
+import { clip } from "./text.ts";
+
 /** Matches control characters that JSON does not escape, line separators, and the marks that reverse text direction. */
 const INVISIBLE = /[\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069]/g;
 
-const escapeInvisible = (text: string) =>
-  text.replace(INVISIBLE, (mark) => `\\u${mark.charCodeAt(0).toString(16).padStart(4, "0")}`);
+export const spelled = (mark: string): string => `\\u${mark.charCodeAt(0).toString(16).padStart(4, "0")}`;
+
+const escapeInvisible = (text: string) => text.replace(INVISIBLE, spelled);
 
 /** An escaped line break. Only `indented` restores it, so a user's text cannot forge a line of Vouch's output. */
 const LINE_BREAK = "␊";
@@ -26,4 +29,12 @@ export function indented(text: string, indent = "  "): string[] {
 
 export function jsonLine(value: unknown): string {
   return `${escapeInvisible(JSON.stringify(value))}\n`;
+}
+
+/** Shortens a text until it takes at most so many bytes, also when it is escaped for JSON or a terminal. */
+export function clipEscaped(text: string, bytes: number): string {
+  let length = Math.min(text.length, bytes);
+  while (6 * length > bytes && Buffer.byteLength(jsonLine(clip(text, length))) > bytes)
+    length = Math.floor(0.9 * length);
+  return clip(text, length);
 }
