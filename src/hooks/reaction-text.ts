@@ -7,7 +7,7 @@ import { describeTests } from "../core/verdict/run-result.ts";
 import type { Requirement } from "../core/verdict/verdict.ts";
 import type { TaskStatusView } from "../ledger/proof/status.ts";
 import { clipEscaped, escapedCopy } from "../util/text/escape.ts";
-import { clip, countFitting, plural, someOf } from "../util/text/text.ts";
+import { countFitting, plural, someOf } from "../util/text/text.ts";
 
 // The texts that hooks give the agent. Each starts with "Vouch:", so that it is recognised if it returns as a prompt.
 
