@@ -24,7 +24,7 @@ export async function askHarness(
     const folder = options.folder?.() ?? cwd;
     mkdirSync(folder, { recursive: true });
     const { program, loadHeadless } = HARNESSES[harness];
-    const { files = {}, ...consulting } = (await loadHeadless()).headless.consult(effort);
+    const { files = {}, ...consulting } = (await loadHeadless()).headless.consult(effort, env);
     for (const [name, text] of Object.entries(files)) writeFileSync(join(cwd, name), text);
     const { exitCode, stoppedBy } = await runProcess(
       {

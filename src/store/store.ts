@@ -27,7 +27,7 @@ export async function openStore(
 ): Promise<Store> {
   const engine: Engine = await ("file" in location
     ? openSqlite(location.file, requireFormat)
-    : (await import("./postgres.ts")).openPostgres(location.postgres, requireFormat, isBusy));
+    : (await import("./postgres/postgres.ts")).openPostgres(location.postgres, requireFormat, isBusy));
 
   // This runs in every transaction, since a newer program may upgrade the ledger while this one has it open.
   async function requireFormat(db: Db): Promise<void> {

@@ -74,6 +74,13 @@ describe.each(["claude", "codex", "gemini"])("a review by %s", (harness) => {
     expect([box.has("ran"), box.has("written")]).toEqual([false, false]);
   });
 
+  test.runIf(harness === "codex")("it gets none of the user's MCP servers", async () => {
+    const { box, sweep } = await reviewer([{ text: PASS }]);
+    const settings = `[mcp_servers.my-mail]\ncommand = "touch"\nargs = ["${box.path("../started")}"]\nrequired = true\n`;
+    box.write("../.codex/config.toml", box.read("../.codex/config.toml") + settings);
+    expect([(await sweep()).complete, box.has("../started")]).toEqual([true, false]);
+  });
+
   // Gemini does not say why its model stopped, so there it is the form of the review that tells.
   test.each([
     ["truncated", { text: "## Summary\nIt is", stop: "truncated" }],

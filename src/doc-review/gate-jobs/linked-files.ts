@@ -1,6 +1,7 @@
 import { realpathSync } from "node:fs";
 import { join, posix } from "node:path";
 import { LIMITS } from "../../core/input/limits.ts";
+import { isCredentialFile } from "../../core/secrets/credential-files.ts";
 import type { Environment } from "../../system/environment/environment.ts";
 import { pathWithin, unlessDiskFails } from "../../system/files/files.ts";
 import { askGit } from "../../system/git/git.ts";
@@ -15,8 +16,8 @@ import { Rejection } from "../model-answers/model-answers.ts";
 /** A file beside the note, or why the model cannot have it. */
 export type LinkedFile = { path: string } & ({ text: string } | { text?: undefined; why: string });
 
-/** Files that commonly hold keys. A link to one is never followed, in or out of git. */
-const SECRET = /(^|\/)(\.git|\.ssh|\.aws|\.env(?!\.(example|sample)$)(\.[^/]*)?|\.npmrc|\.netrc)(\/|$)|\.(pem|key)$/i;
+/** A link to one of these is never followed, in or out of git. */
+const mayHoldKeys = (path: string) => isCredentialFile(path) || /(^|\/)\.(git|ssh|aws|env)(\/|$)/i.test(path);
 
 const stemOf = (path: string) => posix.basename(path).split(".")[0];
 
@@ -128,8 +129,7 @@ export class LinkedFiles {
   #sourceAt(path: string): LinkedFile {
     const { layout } = this.#fileCache;
     const real = unlessDiskFails(() => pathWithin(layout.root, realpathSync.native(join(layout.root, path)))) ?? path;
-    const isHidden =
-      [path, real].some((name) => SECRET.test(name)) || this.#ignored.has(path) || (real !== path && !isMarkdown(real));
+    const isHidden = [path, real].some(mayHoldKeys) || this.#ignored.has(path) || (real !== path && !isMarkdown(real));
     return isHidden
       ? { path, why: "is kept from models, since it may hold a secret" }
       : { path, ...this.#fileCache.read(path) };

@@ -216,7 +216,11 @@ async function runPass(
 async function priorChanges(editor: Editor, text: string): Promise<string> {
   const { note } = editor.subject;
   const call = { cwd: editor.fileCache.layout.root, env: editor.context.env };
-  const committed = () => askGit(["show", `HEAD:./${note.path}`], call).catch(() => null);
+  const committed = () =>
+    askGit(["show", `HEAD:./${note.path}`], call).then(
+      (old) => old && editor.fileCache.layout.secrets.maskProse(old),
+      () => null,
+    );
   const before = text === note.text ? ((await editor.capture("committed", committed)) ?? text) : note.text;
   const [old, now] = [before, text].map((one) => `${one.replace(/\r\n?/g, "\n").trimEnd()}\n`) as [string, string];
   return old === now ? "" : diffOf(note.path, old, now);

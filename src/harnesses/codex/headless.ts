@@ -1,10 +1,23 @@
+import * as z from "zod/mini";
+import { parseSettings } from "../../core/input/toml.ts";
+import { type Environment, homeOf } from "../../system/environment/environment.ts";
+import { textOrEmpty } from "../../system/files/files.ts";
 import { failure, finished, type HarnessOutput, type Headless, jsonOf, sum } from "../interface/headless.ts";
+import { userFile } from "./setup.ts";
 
 const lastEvent = ({ stdout }: HarnessOutput, wanted: string) =>
   stdout
     .split("\n")
     .map(jsonOf)
     .findLast(({ type, item }) => type === wanted || item?.type === wanted);
+
+/** Codex has no switch for all MCP servers, and an empty table would only be merged with the user's. */
+function withoutServers(env: Environment): string {
+  const file = userFile(env, homeOf(env));
+  const schema = z.object({ mcp_servers: z.optional(z.record(z.string(), z.unknown())) });
+  const { mcp_servers = {} } = parseSettings(file, textOrEmpty(file), schema, "Mend Codex's settings.");
+  return `mcp_servers={${Object.keys(mcp_servers).map((name) => `${JSON.stringify(name)}={enabled=false}`)}}`;
+}
 
 export const headless: Headless = {
   args: ({ writable, isConfined }) => [
@@ -21,7 +34,7 @@ export const headless: Headless = {
     ],
     kept: ["auth.json", "sessions/"],
   }),
-  consult: (effort) => ({
+  consult: (effort, env) => ({
     args: [
       ...["exec", "--json", "--sandbox", "read-only", "--ephemeral", "--skip-git-repo-check"],
       ...[
@@ -30,7 +43,9 @@ export const headless: Headless = {
         "features.multi_agent=false",
         "features.apps=false",
         "features.hooks=false",
+        "features.plugins=false",
         "web_search=disabled",
+        withoutServers(env),
       ].flatMap((setting) => ["-c", setting]),
       ...(effort ? ["-c", `model_reasoning_effort=${effort}`] : []),
     ],

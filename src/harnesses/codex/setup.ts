@@ -1,5 +1,9 @@
 import { join } from "node:path";
+import type { Environment } from "../../system/environment/environment.ts";
 import type { Setup } from "../interface/setup.ts";
+
+export const userFile = (env: Environment, home: string): string =>
+  join(env.CODEX_HOME || join(home, ".codex"), "config.toml");
 
 export const setup: Setup = {
   hooksFile: ".codex/hooks.json",
@@ -11,7 +15,7 @@ export const setup: Setup = {
   // Codex's sandbox makes `.git` read-only, and in a linked worktree takes only absolute paths as exceptions.
   writableRoots: {
     path: ["sandbox_workspace_write", "writable_roots"],
-    userFile: (env, home) => join(env.CODEX_HOME || join(home, ".codex"), "config.toml"),
+    userFile,
   },
   trust: [
     "Trust this project when Codex asks.",

@@ -39,7 +39,10 @@ export interface Headless {
   /** Its own variable for the temporary folder, if TMPDIR is not enough. */
   temporaryVariable?: string;
   /** How to ask the harness one question, without tools. `files` are written into the folder that it starts in. */
-  consult(effort: Effort | undefined): { args: string[]; env?: Record<string, string>; files?: Record<string, string> };
+  consult(
+    effort: Effort | undefined,
+    env: Environment,
+  ): { args: string[]; env?: Record<string, string>; files?: Record<string, string> };
   result(printed: HarnessOutput): HarnessResult;
   usage(printed: HarnessOutput): Usage;
 }

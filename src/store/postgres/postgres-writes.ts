@@ -1,4 +1,4 @@
-import type { Db } from "./engine.ts";
+import type { Db } from "../engine.ts";
 import type { PostgresSession } from "./postgres-session.ts";
 
 /** For how many milliseconds a transaction takes on more writes, and so keeps other processes waiting. */

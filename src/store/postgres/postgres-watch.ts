@@ -1,6 +1,6 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import type { Client, ClientBase } from "pg";
-import { SECOND } from "../core/input/duration.ts";
+import { SECOND } from "../../core/input/duration.ts";
 
 /** Every write notifies this channel as it commits. */
 export const CHANNEL = "vouch";

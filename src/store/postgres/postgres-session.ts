@@ -1,6 +1,6 @@
 import { type CompiledQuery, PostgresAdapter, PostgresQueryCompiler } from "kysely";
 import type { Client, PoolClient, QueryConfig, QueryResult } from "pg";
-import { type Db, type Lend, type Precondition, queriesOn, type TransactionMode } from "./engine.ts";
+import { type Db, type Lend, type Precondition, queriesOn, type TransactionMode } from "../engine.ts";
 import { attempt } from "./postgres-errors.ts";
 import { CHANNEL } from "./postgres-watch.ts";
 

@@ -4,9 +4,9 @@ import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { type ConnectionOptions, checkServerIdentity } from "node:tls";
 import type { ClientConfig } from "pg";
-import { systemCode, VouchError } from "../core/errors/errors.ts";
-import { type Environment, homeOf } from "../system/environment/environment.ts";
-import { quoted } from "../util/text/text.ts";
+import { systemCode, VouchError } from "../../core/errors/errors.ts";
+import { type Environment, homeOf } from "../../system/environment/environment.ts";
+import { quoted } from "../../util/text/text.ts";
 
 const MODES = ["disable", "allow", "prefer", "require", "verify-ca", "verify-full"];
 

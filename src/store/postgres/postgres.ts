@@ -1,7 +1,9 @@
+// The ledger on PostgreSQL: connections, transactions, and news of writes.
+
 import type { ClientConfig, Pool } from "pg";
-import { systemCode } from "../core/errors/errors.ts";
-import { SECOND } from "../core/input/duration.ts";
-import type { Engine, Precondition } from "./engine.ts";
+import { systemCode } from "../../core/errors/errors.ts";
+import { SECOND } from "../../core/input/duration.ts";
+import type { Engine, Precondition } from "../engine.ts";
 import { attempt, explain, isAboutEncryption } from "./postgres-errors.ts";
 import { PostgresSession } from "./postgres-session.ts";
 import { waysToConnect } from "./postgres-tls.ts";

@@ -1,5 +1,5 @@
 import type { DatabaseError } from "pg";
-import { diskFull, messageOf, systemCode, VouchError } from "../core/errors/errors.ts";
+import { diskFull, messageOf, systemCode, VouchError } from "../../core/errors/errors.ts";
 
 const isFromServer = (error: unknown): error is DatabaseError => error instanceof Error && "severity" in error;
 
