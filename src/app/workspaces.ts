@@ -134,6 +134,7 @@ export function openWorkspaces(options: VouchOptions, { isHurried = false } = {}
       const isServed = () => !local && !isPostgresUrl(ledgerUrlOf(readConnection(checkout), env));
       return {
         ...controls,
+        clock,
         cwd,
         env,
         caller,

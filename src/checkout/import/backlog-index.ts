@@ -2,14 +2,16 @@ import { VouchError } from "../../core/errors/errors.ts";
 import { Problems } from "../../core/import/import-formats.ts";
 import { DAY } from "../../core/input/duration.ts";
 import { LIMITS } from "../../core/input/limits.ts";
+import { CLOSED_STATUSES } from "../../core/task/task.ts";
 import type { Content, Outline } from "../../ledger/import/input.ts";
 import { clip, quoted } from "../../util/text/text.ts";
 import { type DateOrder, orderShownBy } from "./dates.ts";
 import { digestOf, wordingDigest } from "./digest.ts";
-import { type Conventions, type FittedTask, fitTask } from "./fit.ts";
+import { type FittedTask, fitTask } from "./fit.ts";
 import type { Backlog, ForeignTask, SkipReason } from "./foreign-task.ts";
 import { resolveLinks, type UnlinkedTask } from "./resolve-links.ts";
 import { ImportedRestrictions } from "./restrictions.ts";
+import type { Conventions } from "./status.ts";
 
 // A backlog is read twice. The first pass finds all its problems before the ledger is locked, and keeps only an outline
 // of each task. The second streams the contents, so memory does not grow with the length of the texts.
@@ -24,6 +26,8 @@ export interface BacklogIndex {
   outlines: Outline[];
   /** For each outline, the number of its record among all the records. */
   ordinals: number[];
+  /** Why a task must wait, where only its links show that, by the position of its outline. */
+  holds: Map<number, string>;
   conventions: Conventions;
   skipped: Partial<Record<SkipReason, number>>;
   /** How many tasks have each field that Vouch has no place for. */
@@ -40,6 +44,7 @@ const datesOf = (task: ForeignTask) => [
   task.created,
   task.updated,
   task.finished,
+  task.deferred,
   ...task.comments.map(({ at }) => at),
 ];
 
@@ -56,6 +61,12 @@ export async function indexBacklog(
     skipped[reason] = (skipped[reason] ?? 0) + 1;
   };
   const [byKey, repeats] = [new Map<string, IndexedTask>(), new Map<string, number>()];
+  /** How often it was asked for this key before. Records with one key are told apart by their order. */
+  const countOf = (key: string) => {
+    const count = repeats.get(key) ?? 0;
+    repeats.set(key, count + 1);
+    return count;
+  };
 
   let ordinal = 0;
   for await (const record of backlog.records()) {
@@ -78,11 +89,12 @@ export async function indexBacklog(
     if (open) conventions.dateOrder = await dateOrderOf(backlog, record.place, open);
 
     const fitted = fitTask(record, conventions);
-    const outline = outlineOf(fitted, name);
-    const { alias, archived } = record;
+    const outline = outlineOf(fitted, name, record.rawDescription);
+    const { alias, archived, hasFailed } = record;
+    const { status, updated_at } = fitted.content;
     // The list is copied to save memory, since an array that has been pushed to is mostly spare capacity.
     const links = record.links.length > 0 ? record.links.slice() : NO_LINKS;
-    const task = { outline, ordinal, alias, archived, links, updated_at: fitted.content.updated_at };
+    const task = { outline, ordinal, alias, archived, links, status, hasFailed, updated_at };
     const duplicate = byKey.get(outline.key);
     if (
       duplicate?.archived === archived &&
@@ -93,10 +105,11 @@ export async function indexBacklog(
       problems.add("duplicate_id", name, `It comes again at ${record.place}. Only the one last updated is imported.`);
       skip("duplicate");
       if ((task.updated_at ?? 0) <= (duplicate.updated_at ?? 0)) continue;
-    } else if (duplicate) {
-      const count = (repeats.get(outline.key) ?? 0) + 1;
-      repeats.set(outline.key, count);
-      outline.key = digestOf(outline.key, count);
+      outline.undated_key = duplicate.outline.undated_key;
+    } else {
+      if (duplicate) outline.key = digestOf(outline.key, countOf(outline.key) + 1);
+      const count = outline.undated_key ? countOf(outline.undated_key) : 0;
+      if (count > 0) outline.undated_key = digestOf(outline.undated_key ?? null, count);
     }
     byKey.set(outline.key, task);
     for (const [code, message] of fitted.problems) problems.add(code, name, message);
@@ -107,22 +120,31 @@ export async function indexBacklog(
         otherFields.set(field, (otherFields.get(field) ?? 0) + 1);
   }
   const found = [...byKey.values()].sort((a, b) => a.ordinal - b.ordinal);
-  resolveLinks(backlog, found, skippedIds, problems);
+  const holds = resolveLinks(backlog, found, skippedIds, problems);
   const [outlines, ordinals] = [found.map(({ outline }) => outline), found.map(({ ordinal }) => ordinal)];
-  return { outlines, ordinals, conventions, skipped, otherFields, dropped, readers, problems };
+  return { outlines, ordinals, holds, conventions, skipped, otherFields, dropped, readers, problems };
 }
 
 /**
  * A task's key is its id and creation day, since trackers reuse ids. Without an id, its title and description serve.
  */
-function outlineOf({ old_id, created_at, content }: FittedTask, record: string): Outline {
+function outlineOf({ old_id, created_at, content }: FittedTask, record: string, rawDescription?: string): Outline {
   const title_digest = wordingDigest(content.title);
-  const day = created_at && Math.floor(created_at / DAY);
-  const key =
-    old_id === null
-      ? digestOf(day, title_digest, wordingDigest(content.description))
-      : digestOf(day, old_id.toLowerCase());
-  return { key, title_digest, old_id, record, created_at, parent: null, after: [] };
+  const description = rawDescription ?? content.description;
+  const parts = old_id === null ? [title_digest, wordingDigest(description)] : [old_id.toLowerCase()];
+  const isDated = created_at !== null;
+  return {
+    key: digestOf(created_at && Math.floor(created_at / DAY), ...parts),
+    undated_key: isDated ? digestOf(null, ...parts) : undefined,
+    title_digest,
+    description_digest: !isDated && description ? wordingDigest(description) : undefined,
+    is_closed: CLOSED_STATUSES.includes(content.status),
+    old_id,
+    record,
+    created_at,
+    parent: null,
+    after: [],
+  };
 }
 
 /** Infers the date order from the file's other dates, and refuses if they do not agree on one. */
@@ -143,13 +165,14 @@ async function dateOrderOf(backlog: Backlog, place: string, date: string): Promi
 /** The second pass, which yields the content of each task that the first pass found. */
 export async function* contentsOf(
   backlog: Backlog,
-  { outlines, ordinals, conventions }: BacklogIndex,
+  { outlines, ordinals, holds, conventions }: BacklogIndex,
 ): AsyncGenerator<Content> {
   let [ordinal, next] = [0, 0];
   for await (const record of backlog.records()) {
     const outline = outlines[next];
     if (++ordinal !== ordinals[next] || !outline) continue;
-    const fitted = "skipped" in record ? undefined : fitTask(record, conventions);
+    const hold = holds.get(next);
+    const fitted = "skipped" in record ? undefined : fitTask(hold ? { ...record, hold } : record, conventions);
     if (fitted?.old_id !== outline.old_id || wordingDigest(fitted.content.title) !== outline.title_digest) break;
     next++;
     yield fitted.content;

@@ -4,16 +4,10 @@ import { isActorName } from "../../core/operation/caller.ts";
 import { CLOSED_STATUSES, DEFAULT_PRIORITY, type TaskStatus } from "../../core/task/task.ts";
 import type { Content } from "../../ledger/import/input.ts";
 import { clip, plural, quoted, unique } from "../../util/text/text.ts";
-import { type DateOrder, parseDate } from "./dates.ts";
+import { parseDate } from "./dates.ts";
 import { type ForeignTask, withSections } from "./foreign-task.ts";
-import { priorityNamed, statusNamed, wordKey } from "./vocabulary.ts";
-
-/** The importer's choices for what the file leaves ambiguous. */
-export interface Conventions {
-  dateOrder: DateOrder | undefined;
-  /** The meaning of each status word, keyed by `wordKey`. */
-  statuses: ReadonlyMap<string, TaskStatus>;
-}
+import { type Conventions, standingOf } from "./status.ts";
+import { priorityNamed } from "./vocabulary.ts";
 
 export interface FittedTask {
   old_id: string | null;
@@ -43,19 +37,19 @@ class TaskFitter {
 
   result(): FittedTask {
     const task = this.#task;
-    const status = this.#status();
+    const { status, reason, problem } = standingOf(task, this.#conventions);
+    if (problem) this.#problems.push(problem);
     const isClosed = CLOSED_STATUSES.includes(status);
     const [assignee = "", ...others] = task.assignees;
     if (others.length > 0)
       this.#setAside("over_limit", "other assignees", others.join(", "), "A task has one assignee");
     if (task.finished && !isClosed) this.#fields.push({ name: "finished", value: task.finished });
-    if (task.archived && !isClosed) this.#fields.push({ name: "archived", value: "true" });
     const identity = { old_id: this.#name("id", task.id), created_at: this.#time("created", task.created) };
     const plain = {
       title: this.#title(),
       status,
       old_status: this.#name("status", task.status),
-      outcome: this.#outcome(status),
+      outcome: this.#outcome(status, reason),
       archived: task.archived,
       priority: this.#priority(),
       labels: this.#labels(),
@@ -103,20 +97,6 @@ class TaskFitter {
     return this.#setAside("unknown_value", field, text, "It is no date that Vouch can read");
   }
 
-  #status(): Content["status"] {
-    const { status: word, impliedStatus } = this.#task;
-    const status =
-      this.#conventions.statuses.get(wordKey(word)) ?? impliedStatus ?? (word ? statusNamed(word) : "todo");
-    if (status === "doing")
-      this.#problems.push(["not_held", `It was ${quoted(word)}, and is todo until someone starts it.`]);
-    if (status === undefined)
-      this.#problems.push([
-        "unknown_value",
-        `Its status ${quoted(word)} is taken for todo. To say otherwise: --status WORD=STATUS`,
-      ]);
-    return status === undefined || status === "doing" ? "todo" : status;
-  }
-
   #priority(): number {
     const { priority: word } = this.#task;
     const priority = word ? priorityNamed(word) : DEFAULT_PRIORITY;
@@ -140,8 +120,8 @@ class TaskFitter {
   }
 
   /** A task in `todo` or `triage` has no field for an outcome, so that goes into its description. */
-  #outcome(status: TaskStatus): string | null {
-    const outcome = this.#storable(this.#task.outcome);
+  #outcome(status: TaskStatus, reason = ""): string | null {
+    const outcome = this.#storable(`${reason} ${this.#task.outcome}`);
     const hasPlace = status !== "todo" && status !== "triage";
     if (!hasPlace || outcome.length > LIMITS.lineLength) this.#sections.Outcome = outcome;
     return (hasPlace && clip(outcome, LIMITS.lineLength)) || null;

@@ -11,9 +11,21 @@ export interface ForeignTask {
   alias: string;
   title: string;
   description: string;
+  /** The description as the file has it, if the reader rewrote it. A task without an id is known by this. */
+  rawDescription?: string;
   status: string;
-  /** The status, if the format says more about it than the word in `status` does. */
+  /** What the word in `status` means, if the format knows better than the vocabulary. */
   impliedStatus: TaskStatus | undefined;
+  /** How it ended, if something other than its status says so, such as a date of completion. */
+  ending: "done" | "cancelled" | undefined;
+  /** Whether its tracker counts it as a failure, for links that depend on that. */
+  hasFailed: boolean;
+  /** Why nobody should start it, whatever its status says. */
+  hold: string;
+  /** The date before which nobody should start it. */
+  deferred: string;
+  /** Why the file leaves it unclear whether the task is open. */
+  doubt: string;
   outcome: string;
   archived: boolean;
   priority: string;
@@ -34,8 +46,11 @@ export interface ForeignTask {
   problems: [ProblemCode, string][];
 }
 
+/** A wait for the target to fail, or for all or any of its subtasks to end. Vouch has no such links. */
+export type Wait = "failure" | "all_subtasks" | "any_subtask";
+
 /** `blocks` and `child` are the inverses of `after` and `parent`. */
-export type ForeignLink = [kind: "after" | "parent" | "blocks" | "child", target: string];
+export type ForeignLink = [kind: "after" | "parent" | "blocks" | "child" | Wait, target: string];
 
 export type SkipReason = "deleted" | "ephemeral" | "not_a_task" | "untitled" | "duplicate";
 
@@ -50,8 +65,10 @@ export interface Backlog {
   records(): AsyncIterable<ForeignTask | Skip>;
   /** Normalises an id, for a link that matches no id exactly. */
   normaliseId?(id: string): string;
-  /** Whether a link may name a task by its title. */
-  linksByTitle?: boolean;
+  /** Splits a link's target into names, which may then be titles too. `isKnown` says whether a task has that name. */
+  namesIn?(target: string, isKnown: (name: string) => boolean): string[];
+  /** Whether a subtask waits for whatever holds its parent up. */
+  subtasksInherit?: boolean;
   /** These are complete only after the records have been read. */
   readonly notices?: Notice[];
 }
@@ -62,6 +79,11 @@ export const foreignTask = (given: Pick<ForeignTask, "place" | "title"> & Partia
   description: "",
   status: "",
   impliedStatus: undefined,
+  ending: undefined,
+  hasFailed: false,
+  hold: "",
+  deferred: "",
+  doubt: "",
   outcome: "",
   archived: false,
   priority: "",

@@ -63,7 +63,11 @@ async function importBacklog(
   }
 
   const checks = (await projectFacts(workspace))?.declared.map(({ name }) => name) ?? [];
-  const conventions = { dateOrder: date_order, statuses: new Map(statuses.map(parseStatusWord)) };
+  const conventions = {
+    dateOrder: date_order,
+    statuses: new Map(statuses.map(parseStatusWord)),
+    now: workspace.clock(),
+  };
   const index = await indexBacklog(backlog, conventions, (done) => advance("reading", done));
   index.readers.requireSettledBy(placement);
   const { outlines } = index;

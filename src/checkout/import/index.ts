@@ -1,6 +1,7 @@
 // Reads the tasks of other trackers from their files.
 
 import * as z from "zod/mini";
+import { BACKLOG_CHOICES } from "../../core/import/import-formats.ts";
 import { described, filled, line, listOf, name, optional, spaceField } from "../../core/input/input-fields.ts";
 import { LIMITS } from "../../core/input/limits.ts";
 import { CLASSIFICATIONS } from "../../core/task/entry-kinds.ts";
@@ -17,6 +18,7 @@ const input = () =>
     encoding: optional(line(), "What it is saved in, if not UTF-8: windows-1252, windows-1251, shift_jis and so on"),
     date_order: optional(z.enum(DATE_ORDERS), "How to read 01/02/2024: dmy (the day first) or mdy"),
     statuses: optional(listOf(line()), 'What a status of the file means, such as "In QA=review"'),
+    backlog: optional(z.enum(BACKLOG_CHOICES), "Whether it is the same backlog as one that it resembles, or a new one"),
     space: spaceField(),
     group: optional(name(), "Only this group may read the tasks"),
     classification: optional(z.enum(CLASSIFICATIONS), "The clearance that it takes to read them"),
@@ -26,7 +28,8 @@ export type ImportInput = z.output<ReturnType<typeof input>>;
 
 export const importOperations = {
   import_tasks: defineOperation({
-    summary: "Bring in the tasks of Beads, Backlog.md, Task Master, GitHub or a spreadsheet. Or restore an export",
+    summary:
+      "Bring in the tasks of Beads, Backlog.md, Task Master, GitHub, Trello or a spreadsheet. Or restore an export",
     effect: "write",
     needsShell: true,
     input,

@@ -10,18 +10,30 @@ export interface JsonItem {
   value: unknown;
   /** The keys that lead to its list. */
   path: string[];
-  index: number;
+  /** Its place in a list, or its name in an object. A whole document has none. */
+  key: number | string | undefined;
+}
+
+interface Reading {
+  /** Is told the position of every value, selected or not. */
+  onLeaf?: ((steps: KeyPath) => void) | undefined;
+  /** Whether several documents may follow each other. */
+  isPaged?: boolean;
 }
 
 /**
- * Streams the items of the lists that `paths` select, such as `$.tasks.*`, without holding the document in memory.
- * `onLeaf` is told the position of every value, selected or not.
+ * Streams the values that `paths` select, such as `$.tasks.*`, without holding the document in memory.
  */
-export function* jsonItems(file: TextFile, paths: string[], onLeaf?: (steps: KeyPath) => void): Generator<JsonItem> {
-  const parser = new JSONParser({ paths, keepStack: false, stringBufferSize: 64 * 1024 });
+export function* jsonItems(file: TextFile, paths: string[], { onLeaf, isPaged }: Reading = {}): Generator<JsonItem> {
+  const parser = new JSONParser({
+    paths,
+    keepStack: false,
+    stringBufferSize: 64 * 1024,
+    ...(isPaged && { separator: "" }),
+  });
   const items: JsonItem[] = [];
   parser.onValue = ({ value, key, stack }) => {
-    if (typeof key === "number") items.push({ value, path: stack.slice(1).map((up) => String(up.key)), index: key });
+    items.push({ value, path: stack.slice(1).map((up) => String(up.key)), key });
   };
   if (onLeaf) parser.onToken = leafFinder(onLeaf);
   const parsing = (piece: string | undefined) => {

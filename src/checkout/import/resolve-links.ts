@@ -1,56 +1,75 @@
 import type { Problems } from "../../core/import/import-formats.ts";
 import { LIMITS } from "../../core/input/limits.ts";
 import type { Outline } from "../../ledger/import/input.ts";
-import { quoted } from "../../util/text/text.ts";
+import { grouped, quoted } from "../../util/text/text.ts";
 import { wordingDigest } from "./digest.ts";
-import type { Backlog, ForeignTask, SkipReason } from "./foreign-task.ts";
+import type { Backlog, ForeignLink, ForeignTask, SkipReason, Wait } from "./foreign-task.ts";
+import { type LinkedTask, Waits } from "./waits.ts";
 
 /** A task whose links are still names. */
-export interface UnlinkedTask extends Pick<ForeignTask, "alias" | "links"> {
-  outline: Outline;
-}
+export interface UnlinkedTask extends LinkedTask, Pick<ForeignTask, "alias" | "links"> {}
 
-const LINK_NAMES = { after: "dependency", blocks: "dependent", parent: "parent", child: "subtask" };
+const LINK_NAMES: Partial<Record<ForeignLink[0], string>> = { blocks: "dependent", parent: "parent", child: "subtask" };
 
-/** Resolves the names in the tasks' links to positions in the list of outlines. */
+/**
+ * Resolves the names in the tasks' links to positions in the list of outlines. Returns why each task must be blocked
+ * that waits in a way for which Vouch has no link.
+ */
 export function resolveLinks(
   backlog: Backlog,
   found: readonly UnlinkedTask[],
   skippedIds: ReadonlyMap<string, SkipReason>,
   problems: Problems,
-): void {
-  const positionOf = finder(backlog, found, problems);
+): Map<number, string> {
+  const positionsOf = finder(backlog, found, problems);
   const at = (position: number) => found[position]?.outline as Outline;
+  const waits = new Waits(found, problems);
+  const special: [Wait, number, number][] = [];
 
-  function link(kind: "after" | "parent", from: number, to: number): void {
-    const [task, { record }] = [at(from), at(to)];
-    if (kind === "after" ? task.after.includes(to) : task.parent === to) return;
-    if (kind === "parent" && task.parent === null) task.parent = to;
-    else if (kind === "parent") problems.add("unplaced_link", task.record, `Its further parent ${record} is left out.`);
-    else if (task.after.length < LIMITS.listLength) task.after = task.after.concat(to);
-    else
-      problems.add("over_limit", task.record, `Past ${LIMITS.listLength} dependencies, that on ${record} is left out.`);
+  function link(kind: ForeignLink[0], own: number, other: number): void {
+    if (kind === "after") waits.after(own, other);
+    else if (kind === "blocks") waits.after(other, own);
+    else if (kind === "child") link("parent", other, own);
+    else if (kind !== "parent") special.push([kind, own, other]);
+    else if (at(own).parent === null) at(own).parent = other;
+    else if (at(own).parent !== other)
+      problems.add("unplaced_link", at(own).record, `Its further parent ${at(other).record} is left out.`);
   }
 
-  for (const [own, { outline, links }] of found.entries()) {
-    for (const [kind, target] of links) {
-      const other = positionOf(target);
-      if (other === undefined) {
-        const skipped = skippedIds.get(target.toLowerCase());
-        const why = skipped ? `was skipped (${skipped.replaceAll("_", " ")})` : "is not among these tasks";
-        problems.add("dangling_link", outline.record, `Its ${LINK_NAMES[kind]} ${quoted(target)} ${why}.`);
-      } else if (kind === "after" || kind === "parent") link(kind, own, other);
-      else link(kind === "blocks" ? "after" : "parent", other, own);
-    }
+  /** Of several tasks with one title, a subtask belongs to the nearest above it, and a wait is for all. */
+  function meant(kind: ForeignLink[0], own: number, name: string, positions: readonly number[]): readonly number[] {
+    if (positions.length === 1) return positions;
+    if (kind === "child") return [];
+    const nearest = positions.findLast((position) => position < own) ?? positions.find((position) => position > own);
+    const others = kind === "parent" ? [nearest as number] : positions.slice(0, LIMITS.listLength + 2);
+    const which = kind === "parent" ? `the nearest, ${at(others[0] as number).record}` : "each of them";
+    problems.add("duplicate_id", at(own).record, `Several tasks are called ${quoted(name)}. It is linked to ${which}.`);
+    return others.filter((position) => position !== own);
   }
+
+  for (const [own, { outline, links }] of found.entries())
+    for (const [kind, target] of links)
+      for (const name of backlog.namesIn?.(target, (one) => positionsOf(one).length > 0) ?? [target]) {
+        const positions = positionsOf(name);
+        if (positions.length > 0) for (const other of meant(kind, own, name, positions)) link(kind, own, other);
+        else {
+          const skipped = skippedIds.get(name.toLowerCase());
+          const why = skipped ? `was skipped (${skipped.replaceAll("_", " ")})` : "is not among these tasks";
+          const what = LINK_NAMES[kind] ?? "dependency";
+          problems.add("dangling_link", outline.record, `Its ${what} ${quoted(name)} ${why}.`);
+        }
+      }
+  for (const wait of special) waits.translate(...wait);
+  if (backlog.subtasksInherit) waits.passToSubtasks();
+  return waits.holds;
 }
 
 /** Looks a name up in each way that the format allows, the strictest first. */
 function finder(
-  { normaliseId, linksByTitle }: Backlog,
+  { normaliseId, namesIn }: Backlog,
   found: readonly UnlinkedTask[],
   problems: Problems,
-): (name: string) => number | undefined {
+): (name: string) => readonly number[] {
   function indexBy(keyOf: (task: UnlinkedTask) => string | undefined, onRepeat?: (task: Outline) => void) {
     const positions = new Map<string, number>();
     for (const [position, task] of found.entries()) {
@@ -73,7 +92,7 @@ function finder(
   const aliases = indexBy(({ alias }) => alias.toLowerCase());
   // These indexes are built on demand, since most files need neither.
   let loose: Map<string, number> | undefined;
-  let titles: Map<string, number> | undefined;
+  let titled: ((digest: string) => number[]) | undefined;
   return (given) => {
     const name = given.toLowerCase();
     let position = ids.get(name) ?? aliases.get(name);
@@ -81,8 +100,9 @@ function finder(
       loose ??= indexBy(({ outline }) => normaliseId(outline.old_id?.toLowerCase() ?? ""));
       position = loose.get(normaliseId(name));
     }
-    if (position !== undefined || !linksByTitle) return position;
-    titles ??= indexBy(({ outline }) => outline.title_digest);
-    return titles.get(wordingDigest(given));
+    if (position !== undefined) return [position];
+    if (!namesIn) return [];
+    titled ??= grouped([...found.keys()], (at) => found[at]?.outline.title_digest ?? "");
+    return titled(wordingDigest(given));
   };
 }

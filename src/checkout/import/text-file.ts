@@ -75,3 +75,27 @@ export function* readLines({ name, pieces }: TextFile): Generator<string> {
 
 export const tooLarge = (what: string, limit: number): VouchError =>
   new VouchError("too_large", `${what} is over the limit of ${limit / MIB} MiB.`, "Split it, and import each part.");
+
+/** Matches the line with which git, or Jujutsu, opens or closes a conflict. */
+export const CONFLICT_MARKER = /(?<![^\n])(?:<{7,}|>{7,})(?!\S)/;
+
+export const conflictAt = (name: string, place: string): VouchError =>
+  new VouchError(
+    "invalid_input",
+    `${name}, ${place}, is the marker of a merge conflict.`,
+    "Resolve the conflict, and import it again. Nothing was imported.",
+  );
+
+/** For a format in which no line can start like a marker. */
+export function requireNoConflict({ name, pieces }: Omit<TextFile, "head">): void {
+  let [line, start] = [1, ""];
+  for (const piece of pieces()) {
+    const text = start + piece;
+    const at = text.search(CONFLICT_MARKER);
+    line += (at < 0 ? text : text.slice(0, at)).split("\n").length - 1;
+    if (at >= 0) throw conflictAt(name, `line ${line}`);
+    // A marker may straddle two pieces.
+    const last = text.lastIndexOf("\n") + 1;
+    start = text.slice(last, last + 8);
+  }
+}

@@ -4,14 +4,23 @@ import { wordsOf } from "../../util/text/words.ts";
 // What trackers call their statuses and priorities.
 
 const STATUSES: Record<TaskStatus, string> = {
-  triage: "triage, draft, icebox, idea, proposed, pinned",
-  todo: "todo, open, new, pending, backlog, ready, reopened, planned, unstarted, not started, selected for development",
-  doing: "doing, in progress, started, active, wip, hooked, in development",
-  blocked: "blocked, deferred, on hold, waiting, paused",
-  review: "review, in review, code review, needs review, ready for review",
-  done: "done, closed, completed, complete, finished, resolved, fixed, shipped, released",
+  triage: "triage, draft, drafts, icebox, idea, ideas, proposed, pinned, someday, someday maybe",
+  todo: `todo, todos, open, new, pending, backlog, ready, reopened, planned, unstarted, not started, not done, incomplete,
+    selected for development, ready for development, ready for dev, ready to start, next, next up, up next, today, this week,
+    product backlog, sprint backlog, things to do, inbox, offen, zu erledigen, nicht begonnen, à faire, pas commencé,
+    por hacer, pendiente, sin empezar, a fazer, pendente, da fare, te doen, к выполнению, 未着手, 未开始, 待办, 시작 전`,
+  doing: `doing, in progress, started, active, wip, hooked, in development, ongoing, working on it, in arbeit, in bearbeitung,
+    en cours, en curso, en progreso, em andamento, in corso, в работе, 進行中, 进行中, 진행 중`,
+  blocked: `blocked, deferred, on hold, hold, waiting, paused, postponed, parked, snoozed, shelved, suspended, stuck, later,
+    on ice, parking lot, blockiert, zurückgestellt, bloqué, en attente, bloqueado, en espera, отложено, 保留, 보류`,
+  review: "review, in review, code review, needs review, ready for review, under review",
+  done: `done, closed, completed, complete, finished, resolved, fixed, shipped, released, deployed, delivered, merged,
+    erledigt, fertig, abgeschlossen, geschlossen, terminé, fait, hecho, terminado, completado, finalizado, concluído, feito,
+    fatto, completato, voltooid, готово, выполнено, 完了, 完成, 已完成, 완료`,
   failed: "failed",
-  cancelled: "cancelled, canceled, wont do, wont fix, not planned, duplicate, rejected, declined, dropped, obsolete",
+  cancelled: `cancelled, canceled, wont do, wont fix, will not do, not doing, not planned, duplicate, rejected, declined, dropped,
+    obsolete, removed, abandoned, archived, archive, deleted, discarded, withdrawn, invalid, superseded, cannot reproduce,
+    abgebrochen, archiviert, annulé, archivé, cancelado, archivado, arquivado, annullato, отменено, 中止, 已取消, 취소`,
 };
 
 const PRIORITIES = [
@@ -27,12 +36,27 @@ export const wordKey = (text: string): string => wordsOf(text).join("") || text;
 
 function lookup<Meaning>(entries: [Meaning, string][]): (word: string) => Meaning | undefined {
   const meanings = new Map(
-    entries.flatMap(([meaning, words]) => words.split(", ").map((word) => [wordKey(word), meaning])),
+    entries.flatMap(([meaning, words]) => words.split(/,\s+/).map((word) => [wordKey(word), meaning])),
   );
   return (word) => meanings.get(wordKey(word));
 }
 
-export const statusNamed = lookup(Object.entries(STATUSES) as [TaskStatus, string][]);
+const statusWord = lookup(Object.entries(STATUSES) as [TaskStatus, string][]);
+
+/** What boards add to the name of a list, as in "3. Done 🎉", "Done - Sprint 12" and "Done (March 2024)". */
+const DECORATION =
+  /^(\p{Extended_Pictographic}|[qvw]?\d+|sprint|week|tasks|items|cards|january|february|march|april|may|june|july|august|september|october|november|december)$/u;
+
+export function statusNamed(text: string): TaskStatus | undefined {
+  const plainWords = () => wordsOf(text).filter((word) => !DECORATION.test(word));
+  // Without its number, "50% done" would be done.
+  return statusWord(text) ?? (text.includes("%") ? undefined : statusWord(plainWords().join(" ")));
+}
+
+/** Whether a name such as "Waiting on client" has a word that keeps work from being started. */
+export function hintsAtStop(text: string): boolean {
+  return wordsOf(text).some((word) => !["todo", "doing", undefined].includes(statusWord(word)));
+}
 
 const priorityWord = lookup([...PRIORITIES.entries()]);
 

@@ -49,6 +49,7 @@ export interface Workspace extends CallControls {
   cwd: string;
   env: Environment;
   caller: Caller;
+  clock(): number;
   /** Is null in a folder that belongs to no project. */
   checkout: Checkout | null;
   ledger: LedgerClient;

@@ -4,7 +4,7 @@ import { LIMITS } from "../input/limits.ts";
 
 // What the two halves of an import share: the one that reads the file, and the one that writes the ledger.
 
-export const IMPORT_FORMATS = ["beads", "backlog", "taskmaster", "github", "csv"] as const;
+export const IMPORT_FORMATS = ["beads", "backlog", "taskmaster", "github", "trello", "csv"] as const;
 
 export type ImportFormat = (typeof IMPORT_FORMATS)[number];
 
@@ -13,8 +13,14 @@ export const FORMAT_NAMES: Record<ImportFormat, string> = {
   backlog: "Backlog.md",
   taskmaster: "Task Master",
   github: "GitHub",
+  trello: "Trello",
   csv: "CSV",
 };
+
+/** What an importer may say of a file that resembles an earlier one. */
+export const BACKLOG_CHOICES = ["same", "new"] as const;
+
+export type BacklogChoice = (typeof BACKLOG_CHOICES)[number];
 
 /** What the old tracker said of a task, for which Vouch has no field. */
 export interface OtherField {
@@ -34,6 +40,7 @@ export type ProblemCode =
   | "over_limit"
   | "bad_text"
   | "not_held"
+  | "not_ready"
   | "untitled"
   | "changed";
 

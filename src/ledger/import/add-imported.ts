@@ -40,12 +40,20 @@ export const addImported = defineOperation({
     const readers = restrictionOf(context, input);
 
     const { tasks: lastTask, ...last } = await lastNumbers(context.db);
-    const { backlog = lastTask + 1, tasks: earlier } = await recognise(context, source, outlines, readers);
+    const { backlog = lastTask + 1, tasks: earlier } = await recognise(context, {
+      source,
+      outlines,
+      readers,
+      space: input.space && space,
+      choice: input.backlog,
+    });
     const problems = new Problems();
-    for (const [position, { id, is_retitled }] of earlier) {
-      const { record } = outlines[position] as Outline;
+    for (const [position, { id, is_retitled, is_open }] of earlier) {
+      const { record, is_closed } = outlines[position] as Outline;
       if (is_retitled)
         problems.add("changed", record, `It came in as ${taskRef(id)} under another title, which stays.`);
+      if (is_closed && is_open)
+        problems.add("changed", record, `It is closed in the file, but came in as ${taskRef(id)}, which stays open.`);
     }
     const links = {
       parent: validLinks("parent", outlines, earlier, problems),

@@ -1,5 +1,5 @@
 import * as z from "zod/mini";
-import { IMPORT_FORMATS } from "../../core/import/import-formats.ts";
+import { BACKLOG_CHOICES, IMPORT_FORMATS } from "../../core/import/import-formats.ts";
 import { checkName, filled, line, listOf, name, spaceField, text } from "../../core/input/input-fields.ts";
 import { LIMITS } from "../../core/input/limits.ts";
 import { isActorName } from "../../core/operation/caller.ts";
@@ -21,7 +21,12 @@ const outline = () =>
   z.strictObject({
     /** Tells the record from the others in its backlog. */
     key: digest(),
+    /** The key that a dated record has in a file without its date. */
+    undated_key: z.optional(digest()),
     title_digest: digest(),
+    /** Only a record without a date needs one. */
+    description_digest: z.optional(digest()),
+    is_closed: z.optional(z.boolean()),
     old_id: z.nullable(name()),
     /** The name by which a problem refers to the record. */
     record: line(),
@@ -86,6 +91,7 @@ export const importInput = () =>
     tasks: z.union([fedTasks(), sentTasks()], "must be outlines and contents, within the limits of a task"),
     /** The project's checks, which open tasks take. */
     checks: listOf(checkName(), LIMITS.checks),
+    backlog: z.optional(z.enum(BACKLOG_CHOICES)),
     /** Skips the writing, which a rehearsal would only roll back. */
     dry_run: z.optional(z.boolean()),
     space: spaceField(),

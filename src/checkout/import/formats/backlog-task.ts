@@ -28,8 +28,21 @@ export function parseFront(front: string): Fields | string {
   const mended = front.replace(/^(?:assignee|reporter):.*(?:\n[ \t]*- .*)*/gm, (field) =>
     field.replace(/@(?<=[:[,-][ \t]*@)[^,\]\n"']*(?=[,\]\n]|$)/g, (name) => JSON.stringify(name.trim())),
   );
+  // People and agents write titles such as "Basket: keep the order" without quotes too.
+  return loaded(
+    mended.replace(/^title:(.*(?:\n[ \t]+\S.*)*)/m, (field, title: string) => {
+      const alone = loaded(field);
+      const isText = typeof alone !== "string" && typeof (alone.title ?? "") === "string";
+      return isText || /^\s*[|>]/.test(title)
+        ? field
+        : `title: ${JSON.stringify(title.trim().replace(/\s*\n\s*/g, " "))}`;
+    }),
+  );
+}
+
+function loaded(yaml: string): Fields | string {
   try {
-    const fields = load(mended, { schema: FAILSAFE_SCHEMA, maxAliases: 20 });
+    const fields = load(yaml, { schema: FAILSAFE_SCHEMA, maxAliases: 20 });
     if (!isFields(fields)) return "it is not a list of keys and values";
     return Object.fromEntries(Object.entries(fields).filter(([, value]) => value !== "null" && value !== "~"));
   } catch (error) {

@@ -9,7 +9,7 @@ import { CLOSED_STATUSES, type TaskStatus } from "../../../core/task/task.ts";
 import { pathFrom, readBytes, unlessDiskFails } from "../../../system/files/files.ts";
 import { plural } from "../../../util/text/text.ts";
 import type { Backlog, ForeignTask, Skip } from "../foreign-task.ts";
-import { decodingOf } from "../text-file.ts";
+import { decodingOf, requireNoConflict } from "../text-file.ts";
 import { type Fields, textFrom, textsFrom } from "../values.ts";
 import { statusNamed } from "../vocabulary.ts";
 import { parseFront, splitFile, taskOf } from "./backlog-task.ts";
@@ -18,6 +18,8 @@ import { parseFront, splitFile, taskOf } from "./backlog-task.ts";
 const TASK_FOLDERS = ["tasks", "completed", "drafts", "archive/tasks", "archive/drafts"];
 
 const MILESTONE_FOLDERS = ["archive/milestones", "milestones"];
+
+const CODE_BLOCK = /^(```|~~~).*?^\1/gms;
 
 const PROJECT_CONFIG = "backlog.config.yml";
 
@@ -47,7 +49,13 @@ export function backlogFolderIn(folder: string): string | undefined {
 }
 
 export function readBacklogFolder(root: string, encoding?: string): Backlog {
-  const read = (path: string) => decodeText(bytesAt(path), decodingOf(pathFrom(root, path), encoding));
+  function read(path: string): string {
+    const name = pathFrom(root, path);
+    const text = decodeText(bytesAt(path), decodingOf(name, encoding));
+    // A block of code may quote a marker.
+    requireNoConflict({ name, pieces: () => [text.replace(CODE_BLOCK, (block) => block.replace(/.+/g, ""))] });
+    return text;
+  }
   const settings = settingsIn(
     ["config.yml", "config.yaml", `../${PROJECT_CONFIG}`].map((name) => join(root, name)),
     read,
@@ -87,10 +95,11 @@ export function readBacklogFolder(root: string, encoding?: string): Backlog {
   };
 }
 
-/** A task's folder can override its status, and the last of a project's own statuses means done. */
+/** A task's folder can override its status. Where none of a project's own statuses means done, the last does. */
 function meaningOf(word: string, path: string, statuses: readonly string[]): TaskStatus | undefined {
   const known = statusNamed(word);
-  const status = known ?? (word === statuses.at(-1) ? "done" : word === statuses[0] ? "todo" : undefined);
+  const hasDone = statuses.some((own) => statusNamed(own) === "done");
+  const status = known ?? (word === statuses.at(-1) && !hasDone ? "done" : word === statuses[0] ? "todo" : undefined);
   if (status && CLOSED_STATUSES.includes(status)) return status;
   if (path.startsWith("archive/")) return "cancelled";
   return path.startsWith("completed/") ? "done" : path.startsWith("drafts/") ? "triage" : status;

@@ -25,13 +25,22 @@ const LINKS = new Map<string, ForeignLink[0]>([
   ["blocks", "after"],
   ["blockedby", "after"],
   ["parentchild", "parent"],
+  ["conditionalblocks", "failure"],
+  ["waitsfor", "all_subtasks"],
 ]);
 
 /** Beads keeps issues of these types to run its agents. They are not tasks. */
 const INFRASTRUCTURE = ["agent", "rig", "role", "message"];
 
+/** Beads never offers issues of these types as work, although they are open. */
+const NOT_OFFERED = ["gate", "molecule", "merge-request"];
+
+/** Beads tells that an issue failed by such words in its reason for closing. */
+const FAILURE = /failed|rejected|won'?t ?fix|cancell?ed|abandoned|blocked|error|timeout|aborted/i;
+
 export const readBeads = (file: TextFile): Backlog => ({
   format: "beads",
+  subtasksInherit: true,
   async *records() {
     let number = 0;
     for (const line of readLines(file)) {
@@ -44,9 +53,10 @@ export const readBeads = (file: TextFile): Backlog => ({
 /** Reads the issues as `bd list --json` prints them. */
 export const readBeadsList = (file: TextFile): Backlog => ({
   format: "beads",
+  subtasksInherit: true,
   async *records() {
-    for (const { value, index } of jsonItems(file, ["$.*"])) {
-      const place = `item ${index + 1}`;
+    for (const { value, key } of jsonItems(file, ["$.*"])) {
+      const place = `item ${Number(key) + 1}`;
       yield isFields(value) ? recordOf(value, place) : { place, id: "", skipped: "not_a_task" };
     }
   },
@@ -59,7 +69,6 @@ function parseLine(line: string, where: string): Fields {
       `${where} ${complaint}.`,
       syntaxHint(line, "json") ?? "Mend the line, or write the file anew with: bd export",
     );
-  if (/^(<{7}|={7}|>{7})/.test(line)) throw refuse("is the marker of a merge conflict");
   let value: unknown;
   try {
     value = JSON.parse(line);
@@ -86,6 +95,9 @@ function recordOf(fields: Fields, place: string): ForeignTask | Skip {
     description: withSections(issue.text("description"), { Design: issue.text("design"), Notes: issue.text("notes") }),
     status,
     impliedStatus: fields.is_template === true ? "triage" : undefined,
+    hasFailed: status === "closed" && FAILURE.test(textFrom(fields.close_reason)),
+    deferred: textFrom(fields.defer_until),
+    doubt: fields.pinned === true || NOT_OFFERED.includes(type) ? "Beads does not offer it as work" : "",
     outcome: issue.text("close_reason"),
     // Beads itself reads a missing priority as 0.
     priority: issue.text("priority") || "0",
@@ -118,7 +130,10 @@ function addEdge(task: ForeignTask, given: unknown): void {
   if (edge.text("created_at") + edge.text("created_by")) task.dropped.push("who made each link, and when");
   task.fields.push(...restOfPart(edge, "link", target));
   const kind = LINKS.get(wordKey(name));
-  if (kind) task.links.push([kind, target]);
+  const isAny = kind === "all_subtasks" && textFrom(fields.metadata).includes("any-children");
+  if (kind && kind !== "parent" && target.startsWith("external:"))
+    task.hold = `It waits for ${quoted(target)}, in another project.`;
+  else if (kind) task.links.push([isAny ? "any_subtask" : kind, target]);
   else {
     task.fields.push({ name, value: target });
     task.problems.push(["unplaced_link", `Its ${quoted(name)} link to ${quoted(target)} is kept as a field only.`]);

@@ -6,12 +6,13 @@ import { VouchError } from "../../../core/errors/errors.ts";
 import { unlessDiskFails } from "../../../system/files/files.ts";
 import { shellWord } from "../../../util/text/text.ts";
 import type { Backlog } from "../foreign-task.ts";
-import { openTextFile, type TextFile } from "../text-file.ts";
+import { CONFLICT_MARKER, openTextFile, requireNoConflict, type TextFile } from "../text-file.ts";
 import { backlogFolderIn, readBacklogFolder } from "./backlog.ts";
 import { readBeads, readBeadsList } from "./beads.ts";
 import { readGitHub } from "./github.ts";
 import { readSheet } from "./sheet.ts";
 import { readTaskMaster } from "./task-master.ts";
+import { readTrello } from "./trello.ts";
 
 /** Where each tracker keeps its file, from a project's top down to that file's own folder. */
 const USUAL_PATHS = [
@@ -39,6 +40,8 @@ export function openBacklog(
     place === "-"
       ? openTextFile(0, "Standard input", encoding)
       : openTextFile(place, place === path ? given : relative(cwd, place), encoding);
+  // The rest of a sheet is checked by its rows, since a cell may quote a marker.
+  if (/^\s*[[{]/.test(file.head) || file.head.trimStart().search(CONFLICT_MARKER) === 0) requireNoConflict(file);
   if (EXPORT_START.test(file.head)) return { format: "vouch-export", path: place };
   return readerOf(file)(file);
 }
@@ -78,15 +81,23 @@ function readerOf({ name, head }: TextFile): (file: TextFile) => Backlog {
   if (/^---[ \t]*\n\w+:/.test(start)) throw refuse("is one Markdown file", "Name the Backlog.md folder that it is in.");
   if (/^(```|#|\/\/).*\n\s*[[{]/.test(start))
     throw refuse("has a comment or a code fence before its JSON", "Leave only the JSON in it.");
-  if (/^\[\s*[{\]]/.test(start))
+  if (/^\[\s*[[{\]]/.test(start))
     return /"(issue_type|created_at)"\s*:/.test(start) && !/"number"\s*:/.test(start) ? readBeadsList : readGitHub;
-  if (!/^(\{|<{7} )/.test(start)) return readSheet;
+  if (!start.startsWith("{")) return readSheet;
+  if (!/"issue_type"\s*:/.test(start)) {
+    if (/"(idList|idOrganization|shortLink)"\s*:/.test(start)) return readTrello;
+    if (
+      /"(html_url|incomplete_results|documentation_url)"\s*:|^\{[^{]*"number"\s*:/.test(start) &&
+      !/"tasks"\s*:\s*\[/.test(start)
+    )
+      return readGitHub;
+  }
   // A line of Beads can have a list of tasks only in its metadata, which comes after the title.
   const [tasks, title] = [start.search(/"tasks"\s*:\s*\[/), start.search(/"title"\s*:/)];
   if (tasks >= 0 && (title < 0 || tasks < title)) return readTaskMaster;
   if (!/^\{\s*\n/.test(start)) return readBeads;
   throw refuse(
     "is JSON in no format that Vouch knows",
-    "Task Master has a list of tasks, and Beads one issue on each line.",
+    "Task Master has a list of tasks, Trello one of cards, and Beads one issue on each line. Of other trackers, import the CSV.",
   );
 }

@@ -4,29 +4,36 @@ import { wordKey } from "../vocabulary.ts";
 const HEADERS = {
   id: "issue key, key, id, identifier, task id, ticket id, card id, issue id, work item id, ticket, number, no, nr, #",
   title:
-    "title, summary, task name, task title, card name, issue title, subject, name, task, issue, item, to do, story",
+    "title, summary, task name, task title, card name, issue title, subject, name, task, issue, item, to do, story, title 1",
   description: "description, card description, task description, body, details, notes, content",
-  status: "status, state, list name, list, column, section column, section, stage",
-  is_done: "done, completed, complete, closed",
+  status:
+    "status, state, list name, list, column, section column, section, stage, task status, statut, estado, stato, статус, ステータス, 状态, 상태",
+  category: "status category",
+  is_done: "done, completed, complete, closed, due complete, is done, is completed, checked, erledigt",
+  is_cancelled: "cancelled, canceled, cancelled at, canceled at",
+  is_held: "blocked, on hold, deferred",
+  deferred: "deferred until, defer until, snoozed until",
   resolution: "resolution",
   outcome: "reason, close reason, handoff",
-  archived: "archived, archived at",
+  archived: "archived, archived at, is archived",
   priority: "priority, prio",
   labels: "labels, label, tags, tag, issue type, type, work item type",
-  assignees: "assignee, assignees, assigned to, assigned, owner, members, responsible",
+  assignees: "assignee, assignees, assigned to, assigned, owner, members, responsible, assign",
   reporter: "reporter, creator, created by, author",
-  parent: "parent, parent id, parent key, parent issue, parent task, epic link, custom field epic link",
+  parent: "parent, parent id, parent key, parent issue, parent task, epic link, custom field epic link, parent item",
+  children: "sub items, sub item, sub tasks, sub task",
   after: "after, depends on, dependencies, blocked by, blocked by dependencies, predecessors, inward issue link blocks",
-  blocks: "blocks, blocking, blocking dependencies, outward issue link blocks",
+  blocks: "blocks, blocking, is blocking, successors, blocking dependencies, outward issue link blocks",
   criteria: "criteria, acceptance criteria, custom field acceptance criteria, acceptance",
   comments: "comment, comments",
-  created: "created, created at, created on, created date, date created, creation date",
-  updated: "updated, updated at, updated on, updated date, last modified, modified, last updated, last activity date",
+  created: "created, created at, created on, created date, date created, creation date, created time",
+  updated:
+    "updated, updated at, updated on, updated date, last modified, modified, last updated, last activity date, changed date, last edited time",
   finished:
-    "finished, finished at, resolved, completed at, completed on, completed date, date completed, closed at, closed date",
+    "finished, finished at, resolved, completed at, completed on, completed date, date completed, closed at, closed date, closed on, done date",
 };
 
-export type SheetColumn = keyof typeof HEADERS | "alias";
+export type SheetColumn = keyof typeof HEADERS | "alias" | "subtitle";
 
 /** A sheet may have several of these, as Jira writes a column for each label. */
 const REPEATABLE: readonly SheetColumn[] = [
@@ -38,6 +45,10 @@ const REPEATABLE: readonly SheetColumn[] = [
   "assignees",
   "outcome",
 ];
+
+/** Notion's first column holds the titles, under whatever name the database gives it. */
+const FIRST_TITLE =
+  /^(.+ (name|title)|tasks|feature|bug|goal|project|titel|aufgabe|nom|titre|tâche|nombre|título|tarea|nome|tarefa|название|名前|名称|이름)$/i;
 
 const KNOWN = new Map(
   Object.entries(HEADERS).flatMap(([column, names]) =>
@@ -59,7 +70,15 @@ export function sheetColumnsOf(header: readonly string[]): (SheetColumn | undefi
     if (REPEATABLE.includes(free) || !taken.has(free)) columns[index] = free;
     taken.add(free);
   }
+  // Azure DevOps indents a tree by putting the titles of each level in a column of their own.
+  if (/^title ?1$/i.test(header[columns.indexOf("title")] ?? ""))
+    for (const [index, name] of header.entries()) if (/^title ?\d+$/i.test(name)) columns[index] ??= "subtitle";
+  if (!taken.has("title") && taken.has("status") && !columns[0] && FIRST_TITLE.test(header[0] ?? ""))
+    return ["title", ...columns.slice(1)];
   // A simple list may have its titles in a column called "Description".
   if (!taken.has("title") && taken.has("description")) columns[columns.indexOf("description")] = "title";
   return columns;
 }
+
+/** The columns of which some can say how a task stands, but which lost to a better one. */
+export const isAboutStatus = (name: string): boolean => KNOWN.get(wordKey(name))?.column === "status";

@@ -30,6 +30,7 @@ export function readTaskMaster(file: TextFile): Backlog {
       for (const { value, place, tag } of tasksIn(file, onLeaf)) yield recordOf(value, place, { tag });
       for (const { value, place, tag } of tasksIn(file)) yield* subtasksOf(value, place, { tag });
     },
+    subtasksInherit: true,
     get notices() {
       const message = `Left behind, as it is in no list of tasks: ${someOf([...unread])}.`;
       return unread.size > 0 ? [{ code: "NOT_IMPORTED" as const, message }] : [];
@@ -38,7 +39,8 @@ export function readTaskMaster(file: TextFile): Backlog {
 }
 
 function* tasksIn(file: TextFile, onLeaf?: (steps: KeyPath) => void) {
-  for (const { value, path, index } of jsonItems(file, ["$.tasks.*", "$.*.tasks.*"], onLeaf)) {
+  for (const { value, path, key: index } of jsonItems(file, ["$.tasks.*", "$.*.tasks.*"], { onLeaf })) {
+    if (typeof index !== "number") continue;
     requireShallow(value);
     const tag = path.length > 1 ? (path[0] as string) : DEFAULT_TAG;
     yield { value, tag, place: `${tag}, task ${index + 1}` };

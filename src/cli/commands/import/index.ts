@@ -16,6 +16,7 @@ export const COMMANDS: Record<string, AnyCommand> = {
       "--encoding NAME": "encoding",
       "--date-order ORDER": "date_order",
       "--status WORD=STATUS": "statuses",
+      "--backlog WHICH": "backlog",
       ...SPACE,
       ...RESTRICTION,
     },
