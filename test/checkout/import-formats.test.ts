@@ -59,7 +59,7 @@ describe("Backlog.md", () => {
   });
 
   test("front matter that does not parse is refused, with its file", async () => {
-    const { dev } = team({ "backlog/tasks/a.md": "---\nid: A-1\ntitle: Fix: it\n---\n" });
+    const { dev } = team({ "backlog/tasks/a.md": "---\nid: A-1\ntitle: Fix\nlabels: [a\n---\n" });
     const error = await refused(dev.call("import_tasks", { path: "." }), "invalid_input");
     expect(error.message).toContain("tasks/a.md is not YAML");
   });
@@ -251,7 +251,7 @@ describe("what lies within a part of a record is kept or reported", () => {
     const shop = team();
     const comments = [{ body: "Yes", url: "u", isMinimized: false, reactionGroups: [{ content: "EYES" }] }];
     const [labels, milestone] = [[{ name: "bug", color: "f00" }], { title: "Launch", dueOn: "2025-04-01" }];
-    const reply = await importing(shop, [{ number: 1, title: "Tips", comments, labels, milestone }]);
+    const reply = await importing(shop, [{ number: 1, title: "Tips", state: "OPEN", comments, labels, milestone }]);
     expect(noticesOf(reply)).toEqual([expect.stringContaining("comment's address"), expect.stringContaining("labels")]);
     expect((await shop.dev.show("T-1")).origin.fields).toEqual([
       { name: "milestone", value: "Launch" },

@@ -1,4 +1,5 @@
 // What reads other programs' files. It is reached through the built library, so that what it reads goes on to a ledger.
+
 import { ok } from "node:assert";
 import { execFileSync } from "node:child_process";
 import { createHash, generateKeyPairSync, sign } from "node:crypto";
@@ -8,6 +9,7 @@ import { pathToFileURL } from "node:url";
 import { VouchError } from "../../src/core/errors/errors.ts";
 import { MIB } from "../../src/core/input/limits.ts";
 import { BACKLOG, BEADS, GITHUB, SHEET, TASK_MASTER } from "../support/import-samples.ts";
+import { ASANA, AZURE, AZURE_TREE, GITHUB_REST, NOTION, TRELLO } from "../support/tracker-samples.ts";
 
 /** The library turns a crash into an error of its own, so only these count as refusals. */
 const REFUSALS = ["invalid_input", "too_large", "too_many", "ledger_too_new"];
@@ -124,9 +126,16 @@ export const FILE_READERS = {
     [pretty({ tasks: TASK_MASTER }), pretty({ master: { tasks: TASK_MASTER } })],
     importFile,
   ),
-  "a list of GitHub's issues": reader([JSON.stringify(GITHUB), pretty(GITHUB)], importFile),
+  "a list of GitHub's issues": reader(
+    [JSON.stringify(GITHUB), pretty(GITHUB), JSON.stringify(GITHUB_REST)],
+    importFile,
+  ),
+  "a board of Trello": reader([JSON.stringify(TRELLO), pretty(TRELLO)], importFile),
   "a spreadsheet": {
-    ...reader([SHEET, SHEET.replaceAll(",", ";"), SHEET.replaceAll(",", "\t")], importFile),
+    ...reader(
+      [SHEET, SHEET.replaceAll(",", ";"), SHEET.replaceAll(",", "\t"), ASANA, AZURE, AZURE_TREE, NOTION],
+      importFile,
+    ),
     // Three characters make a task.
     limit: MIB / 32,
   },

@@ -19,12 +19,18 @@ onBothDatabases("importing", (newTeam) => {
       skipped_because: { deleted: 1, ephemeral: 1, not_a_task: 1 },
       other_fields: expect.arrayContaining([{ name: "estimated_minutes", tasks: 1 }]),
     });
-    expect(problemsOf(reply)).toEqual(["dangling_link shop-a1.1", "not_held shop-a1.1", "unplaced_link shop-a1.1"]);
+    expect(problemsOf(reply)).toEqual([
+      "dangling_link shop-a1.1",
+      "not_held shop-a1.1",
+      "not_ready shop-a1.1",
+      "unplaced_link shop-a1.1",
+    ]);
     const task = await shop.dev.show("SHOP-A1.1");
     expect(task).toMatchObject({
       id: "T-1",
       description: "It is off by a cent.\n\n## Design\n\nUse integers.",
-      status: "todo",
+      status: "blocked",
+      reason: "It is part of shop-a1, which is blocked.",
       priority: 0,
       labels: ["bug", "money"],
       assignee: "ann",
@@ -95,7 +101,8 @@ onBothDatabases("importing", (newTeam) => {
   test("a backlog is known again when it has grown or been edited, and not mistaken for another", async () => {
     const shop = await newTeam();
     await importing(shop, sheet("Set up", "Till", "Tips"));
-    const grown = await importing(shop, `id,title,after\n1,Set up,4\n2,The till,\n3,Tips,\n4,Refunds,2\n`);
+    const edited = "id,title,after\n1,Set up,4\n2,The till,\n3,Tips,\n4,Refunds,2\n";
+    const grown = await importing(shop, edited, { backlog: "same" });
     expect(grown).toMatchObject({ imported: 1, skipped: 3 });
     expect(problemsOf(grown)).toEqual(["changed 2", "unplaced_link 1"]);
     expect(await shop.dev.show("T-4")).toMatchObject({ title: "Refunds", waits_on: ["T-2"] });
@@ -104,6 +111,47 @@ onBothDatabases("importing", (newTeam) => {
     expect(await importing(shop, other)).toMatchObject({ imported: 3, skipped: 0 });
     expect(await importing(shop, other)).toMatchObject({ imported: 0, problems: [] });
     await refused(shop.dev.show("#2"), "ambiguous_task");
+  });
+
+  test.each([
+    ["titles", sheet("Set up", "Readme", "Billing"), sheet("Set up", "Readme", "Maps")],
+    [
+      "descriptions",
+      "id,title,notes\n1,Set up,Shop\n2,Readme,Shop\n3,Ship,\n",
+      "id,title,notes\n1,Set up,Maps\n2,Readme,Maps\n3,Ship,\n",
+    ],
+    ["tasks that the other lacks", "title\nSet up\nReadme\nBilling\n", "title\nSet up\nReadme\nMaps\n"],
+  ])("a backlog that resembles another, but has other %s, needs its importer's word", async (sign, first, second) => {
+    const shop = await newTeam();
+    await importing(shop, first);
+    expect(await refused(importing(shop, second), "invalid_input")).toMatchObject({
+      message: expect.stringContaining(sign),
+      hint: expect.stringContaining("--backlog new"),
+    });
+    expect(await importing(shop, second, { backlog: "new" })).toMatchObject({ imported: 3, first: "T-4" });
+    for (const [content, options] of [[second, { backlog: "new" }], [second], [first]])
+      expect(await importing(shop, content, options)).toMatchObject({ imported: 0, problems: [] });
+  });
+
+  test.each([
+    ["a unique id", "1209876543210001", ""],
+    ["the second of its creation", "7", "2025-03-01 10:00:07"],
+  ])("a task that was retitled and closed is known by %s", async (_, id, created) => {
+    const shop = await newTeam();
+    await importing(shop, `id,title,status,created\n${id},Tips,open,${created}\n`);
+    const reply = await importing(shop, `id,title,status,created\n${id},Gratuities,done,${created}\n`);
+    expect(reply).toMatchObject({
+      imported: 0,
+      problems: [{ code: "changed" }, { message: expect.stringMatching(/stays open/) }],
+    });
+  });
+
+  test("tasks that came in without their dates are known with them", async () => {
+    const shop = await newTeam();
+    await importing(shop, "title\nSweep\nDust\nSweep\n");
+    const dated = "title,created\nSweep,2025-03-01\nDust,2025-03-01\nSweep,2025-03-02\nMop,2025-03-02\n";
+    expect(await importing(shop, dated)).toMatchObject({ imported: 1, skipped: 3 });
+    expect(await importing(shop, dated)).toMatchObject({ imported: 0 });
   });
 
   test("rows without ids are known by their words, each as often as it comes", async () => {

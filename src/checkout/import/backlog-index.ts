@@ -9,7 +9,7 @@ import { type DateOrder, orderShownBy } from "./dates.ts";
 import { digestOf, wordingDigest } from "./digest.ts";
 import { type FittedTask, fitTask } from "./fit.ts";
 import type { Backlog, ForeignTask, SkipReason } from "./foreign-task.ts";
-import { resolveLinks, type UnlinkedTask } from "./resolve-links.ts";
+import { type Remainders, resolveLinks, type UnlinkedTask } from "./resolve-links.ts";
 import { ImportedRestrictions } from "./restrictions.ts";
 import type { Conventions } from "./status.ts";
 
@@ -22,12 +22,10 @@ interface IndexedTask extends UnlinkedTask {
   updated_at: number | null;
 }
 
-export interface BacklogIndex {
+export interface BacklogIndex extends Remainders {
   outlines: Outline[];
   /** For each outline, the number of its record among all the records. */
   ordinals: number[];
-  /** Why a task must wait, where only its links show that, by the position of its outline. */
-  holds: Map<number, string>;
   conventions: Conventions;
   skipped: Partial<Record<SkipReason, number>>;
   /** How many tasks have each field that Vouch has no place for. */
@@ -120,9 +118,9 @@ export async function indexBacklog(
         otherFields.set(field, (otherFields.get(field) ?? 0) + 1);
   }
   const found = [...byKey.values()].sort((a, b) => a.ordinal - b.ordinal);
-  const holds = resolveLinks(backlog, found, skippedIds, problems);
+  const remainders = resolveLinks(backlog, found, skippedIds, problems);
   const [outlines, ordinals] = [found.map(({ outline }) => outline), found.map(({ ordinal }) => ordinal)];
-  return { outlines, ordinals, holds, conventions, skipped, otherFields, dropped, readers, problems };
+  return { outlines, ordinals, ...remainders, conventions, skipped, otherFields, dropped, readers, problems };
 }
 
 /**
@@ -165,14 +163,18 @@ async function dateOrderOf(backlog: Backlog, place: string, date: string): Promi
 /** The second pass, which yields the content of each task that the first pass found. */
 export async function* contentsOf(
   backlog: Backlog,
-  { outlines, ordinals, holds, conventions }: BacklogIndex,
+  { outlines, ordinals, holds, unresolved, conventions }: BacklogIndex,
 ): AsyncGenerator<Content> {
   let [ordinal, next] = [0, 0];
   for await (const record of backlog.records()) {
     const outline = outlines[next];
     if (++ordinal !== ordinals[next] || !outline) continue;
-    const hold = holds.get(next);
-    const fitted = "skipped" in record ? undefined : fitTask(hold ? { ...record, hold } : record, conventions);
+    const whole = (task: ForeignTask) => ({
+      ...task,
+      hold: holds.get(next) ?? task.hold,
+      fields: task.fields.concat(unresolved.get(next) ?? []),
+    });
+    const fitted = "skipped" in record ? undefined : fitTask(whole(record), conventions);
     if (fitted?.old_id !== outline.old_id || wordingDigest(fitted.content.title) !== outline.title_digest) break;
     next++;
     yield fitted.content;

@@ -1,4 +1,4 @@
-import type { Problems } from "../../core/import/import-formats.ts";
+import type { OtherField, Problems } from "../../core/import/import-formats.ts";
 import { LIMITS } from "../../core/input/limits.ts";
 import type { Outline } from "../../ledger/import/input.ts";
 import { grouped, quoted } from "../../util/text/text.ts";
@@ -11,19 +11,25 @@ export interface UnlinkedTask extends LinkedTask, Pick<ForeignTask, "alias" | "l
 
 const LINK_NAMES: Partial<Record<ForeignLink[0], string>> = { blocks: "dependent", parent: "parent", child: "subtask" };
 
-/**
- * Resolves the names in the tasks' links to positions in the list of outlines. Returns why each task must be blocked
- * that waits in a way for which Vouch has no link.
- */
+/** What the links say that Vouch has no link for, by the position of each task. */
+export interface Remainders {
+  /** Why a task must be blocked. */
+  holds: Map<number, string>;
+  /** The links that lead to no task of the file. */
+  unresolved: Map<number, OtherField[]>;
+}
+
+/** Resolves the names in the tasks' links to positions in the list of outlines. */
 export function resolveLinks(
   backlog: Backlog,
   found: readonly UnlinkedTask[],
   skippedIds: ReadonlyMap<string, SkipReason>,
   problems: Problems,
-): Map<number, string> {
+): Remainders {
   const positionsOf = finder(backlog, found, problems);
   const at = (position: number) => found[position]?.outline as Outline;
   const waits = new Waits(found, problems);
+  const unresolved: Remainders["unresolved"] = new Map();
   const special: [Wait, number, number][] = [];
 
   function link(kind: ForeignLink[0], own: number, other: number): void {
@@ -36,15 +42,18 @@ export function resolveLinks(
       problems.add("unplaced_link", at(own).record, `Its further parent ${at(other).record} is left out.`);
   }
 
-  /** Of several tasks with one title, a subtask belongs to the nearest above it, and a wait is for all. */
+  /** Of several tasks with one title, a parent is the nearest above, a subtask the nearest below, and a wait is for all. */
   function meant(kind: ForeignLink[0], own: number, name: string, positions: readonly number[]): readonly number[] {
     if (positions.length === 1) return positions;
-    if (kind === "child") return [];
-    const nearest = positions.findLast((position) => position < own) ?? positions.find((position) => position > own);
-    const others = kind === "parent" ? [nearest as number] : positions.slice(0, LIMITS.listLength + 2);
-    const which = kind === "parent" ? `the nearest, ${at(others[0] as number).record}` : "each of them";
+    const others = positions.filter((position) => position !== own);
+    const nearest =
+      kind === "parent"
+        ? (others.findLast((position) => position < own) ?? others[0])
+        : (others.find((position) => position > own) ?? others.at(-1));
+    const isNested = kind === "parent" || kind === "child";
+    const which = isNested ? `the nearest, ${at(nearest as number).record}` : "each of them";
     problems.add("duplicate_id", at(own).record, `Several tasks are called ${quoted(name)}. It is linked to ${which}.`);
-    return others.filter((position) => position !== own);
+    return isNested ? [nearest as number] : others.slice(0, LIMITS.listLength + 1);
   }
 
   for (const [own, { outline, links }] of found.entries())
@@ -57,11 +66,13 @@ export function resolveLinks(
           const why = skipped ? `was skipped (${skipped.replaceAll("_", " ")})` : "is not among these tasks";
           const what = LINK_NAMES[kind] ?? "dependency";
           problems.add("dangling_link", outline.record, `Its ${what} ${quoted(name)} ${why}.`);
+          if (!unresolved.has(own)) unresolved.set(own, []);
+          unresolved.get(own)?.push({ name: `missing ${what}`, value: name });
         }
       }
   for (const wait of special) waits.translate(...wait);
   if (backlog.subtasksInherit) waits.passToSubtasks();
-  return waits.holds;
+  return { holds: waits.holds, unresolved };
 }
 
 /** Looks a name up in each way that the format allows, the strictest first. */

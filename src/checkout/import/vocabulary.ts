@@ -49,8 +49,8 @@ const DECORATION =
 
 export function statusNamed(text: string): TaskStatus | undefined {
   const plainWords = () => wordsOf(text).filter((word) => !DECORATION.test(word));
-  // Without its number, "50% done" would be done.
-  return statusWord(text) ?? (text.includes("%") ? undefined : statusWord(plainWords().join(" ")));
+  // Without their numbers, "50% done" and "1/3 done" would be done.
+  return statusWord(text) ?? (/%|^\d+ ?\/ ?\d/.test(text) ? undefined : statusWord(plainWords().join(" ")));
 }
 
 /** Whether a name such as "Waiting on client" has a word that keeps work from being started. */

@@ -117,9 +117,14 @@ function standingIn(
   const rival = others.find(
     ({ name, value }) => mayBeStatus(name) && ["done", "cancelled", "blocked"].includes(statusNamed(value) ?? ""),
   );
-  const unread = (["archived", "is_cancelled", "finished"] as const).find(
-    (column) => !NO.test(one(column)) && !isMarked(one(column)) && !(column === "finished" && isDenied),
-  );
+  const saysOpen = /^not? |^\d+([.,]\d+)? ?%?$/i.test(done) || (statusNamed(done) !== undefined && !hintsAtStop(done));
+  const marks: SheetColumn[] = [
+    "archived",
+    "is_cancelled",
+    ...(isDenied ? [] : ["finished" as const]),
+    ...(saysOpen ? [] : ["is_done" as const]),
+  ];
+  const unread = marks.find((column) => !NO.test(one(column)) && !isMarked(one(column)));
   const unclear = rival ?? (unread && { name: header[columns.indexOf(unread)] ?? "", value: one(unread) });
   return {
     status,

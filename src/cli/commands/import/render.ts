@@ -27,7 +27,12 @@ function renderRestored({ imported, skipped, rows, dry_run }: Restored): Renderi
 function renderBacklog(reply: Imported, screen: Screen): Rendering {
   const { imported, first, last, dry_run, problems, problems_total } = reply;
   const ids = first && !dry_run ? ` as ${unique([first, last]).join(" to ")}` : "";
-  const ofKind = grouped(problems, ({ code }) => code);
+  // Records with one message, such as an unknown status, would crowd out the others.
+  const alike = grouped(problems, ({ message }) => message);
+  const ofKind = grouped(
+    problems.filter((problem) => alike(problem.message)[0] === problem),
+    ({ code }) => code,
+  );
   const shown = unique(problems.map(({ code }) => code)).flatMap((code) => ofKind(code).slice(0, PROBLEMS_SHOWN));
   const fields = reply.other_fields.map(({ name, tasks }) => `${shorten(name, 40, screen)} (${tasks})`);
   const { subtasks, dependencies, comments } = reply;
