@@ -40,7 +40,7 @@ test("Asana finishes a task by its date, and links by names that may hold commas
   const { tasks, statuses } = await imported(ASANA, { statuses: ["To do=todo"] });
   expect(statuses).toBe("done | todo | todo | after T-2 | triage | blocked");
   expect(tasks.slice(0, 4)).toMatchObject([
-    { finished_at: "2025-03-25T00:00:00.000Z" },
+    { handoff: { at: "2025-03-25T00:00:00.000Z" } },
     { assignee: "Lee, Ann", labels: ["café", "design"] },
     { parent: "T-2" },
     { after: ["T-1", "T-2"] },
@@ -103,6 +103,16 @@ test("Azure DevOps' tree has a column of titles for each level", async () => {
   expect(tasks.map(({ title, parent }) => `${title} ${parent}`).join()).toBe(
     "Checkout null,Basket T-1,Add T-2,Payment T-1,Add T-4,Returns null",
   );
+});
+
+test("a tree's columns may come in any order", async () => {
+  const { tasks } = await imported("Title 2,Title 1\n,Checkout\nBasket,\n");
+  expect(tasks).toMatchObject([{ parent: null }, { title: "Basket", parent: "T-1" }]);
+});
+
+test("rows with one id are versions of a task, unless a spreadsheet has rounded it", async () => {
+  expect((await imported("id,title,status\n7,Check,open\n7,Check,done\n")).statuses).toBe("done");
+  expect((await imported("id,title,status\n1.2E+15,Check,open\n1.2E+15,Check,done\n")).statuses).toBe("todo | done");
 });
 
 describe("GitHub's REST API", () => {

@@ -36,6 +36,9 @@ export interface BacklogIndex extends Remainders {
   problems: Problems;
 }
 
+/** A spreadsheet rounds long ids, such as Asana's, so that different tasks come to share one. */
+const ROUNDED_ID = /^\d[.,]\d+e\+\d+$/i;
+
 const NO_LINKS: IndexedTask["links"] = [];
 
 const datesOf = (task: ForeignTask) => [
@@ -97,12 +100,14 @@ export async function indexBacklog(
     if (
       duplicate?.archived === archived &&
       outline.old_id !== null &&
+      !ROUNDED_ID.test(outline.old_id) &&
       duplicate.outline.title_digest === outline.title_digest
     ) {
-      // A merge can leave two versions of one line.
+      // A merge can leave two versions of one line. Where their dates do not say, a closed one is the later.
       problems.add("duplicate_id", name, `It comes again at ${record.place}. Only the one last updated is imported.`);
       skip("duplicate");
-      if ((task.updated_at ?? 0) <= (duplicate.updated_at ?? 0)) continue;
+      const lead = (task.updated_at ?? 0) - (duplicate.updated_at ?? 0);
+      if (lead < 0 || (lead === 0 && (duplicate.outline.is_closed || !outline.is_closed))) continue;
       outline.undated_key = duplicate.outline.undated_key;
     } else {
       if (duplicate) outline.key = digestOf(outline.key, countOf(outline.key) + 1);

@@ -38,10 +38,11 @@ async function amendAzure(task: ForeignTask): Promise<Partial<ForeignTask>> {
   const isEnded = status === "done" || status === "cancelled";
   const isGivenUp =
     status === "done" && (AZURE_GIVEN_UP.test(task.outcome) || statusNamed(task.outcome) === "cancelled");
-  const sections = task.fields.filter(({ name }) => AZURE_TEXTS.includes(name));
+  const headingOf = (name: string) => AZURE_TEXTS.find((heading) => wordKey(heading) === wordKey(name));
+  const sections = task.fields.filter(({ name }) => headingOf(name));
   const texts = await Promise.all([
     markdownOf(task.description),
-    ...sections.map(async ({ name, value }) => `## ${name}\n\n${await markdownOf(value)}`),
+    ...sections.map(async ({ name, value }) => `## ${headingOf(name)}\n\n${await markdownOf(value)}`),
   ]);
   const person = (name: string) => name.replace(/(?<=\S)\s*<[^<>]*>$/, "");
   return {

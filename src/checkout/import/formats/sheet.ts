@@ -33,7 +33,10 @@ interface Layout extends Omit<Headings, "dialect"> {
 export function readSheet(file: TextFile): Backlog {
   const layout = layoutOf(file);
   const headings = { ...layout, dialect: dialectOf(layout.header) };
-  const levels = layout.columns.flatMap((column, index) => (column === "title" || column === "subtitle" ? index : []));
+  const levelAt = (index: number) => Number(/\d+/.exec(layout.header[index] ?? ""));
+  const levels = layout.columns
+    .flatMap((column, index) => (column === "title" || column === "subtitle" ? index : []))
+    .sort((a, b) => levelAt(a) - levelAt(b));
   const caption = layout.above.flat().join(" ").trim();
   return {
     format: "csv",
@@ -60,7 +63,7 @@ export function readSheet(file: TextFile): Backlog {
         yield task;
       }
     },
-    normaliseId: (id) => id.replace(/^#|\.0$/g, ""),
+    normaliseId,
     namesIn,
     notices: caption
       ? [{ code: "NOT_IMPORTED", message: `Above the header, ${quoted(caption)} was passed over.` }]
@@ -116,5 +119,11 @@ async function* rowsOf(file: TextFile, delimiter: string): AsyncGenerator<string
 /** A title may begin like a marker, but then its row has more in it. The label of a marker may hold a delimiter too. */
 const isMarker = ([first = "", ...others]: readonly string[], width: number) =>
   first.search(CONFLICT_MARKER) === 0 && (others.length + 1 !== width || !others.some(Boolean));
+
+/** A spreadsheet may show the id 7 as 7.0 or 7E+00. */
+function normaliseId(id: string): string {
+  const plain = id.normalize("NFKC").replace(/^#|\.0$/g, "");
+  return /^\d(\.\d+)?e\+?\d+$/.test(plain) ? String(Number(plain)) : plain;
+}
 
 const cellText = (cell: string) => unescapeFormula(cell).trim();
