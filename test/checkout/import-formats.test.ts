@@ -133,6 +133,7 @@ describe("a sheet", () => {
 ${delimited(";")}`,
     ],
     ["with a title, blank rows and capitals", `Tasks, by name\n\n${SHEET.replace("id,title", " ID ,TITLE")},,,\n\n`],
+    ["in a code fence", `\`\`\`csv\n${SHEET}\`\`\`\n`],
     ["with the day first", SHEET.replace("2025-03-01", "1/3/2025").replace("2025-02-25", "25/2/2025")],
   ])("reads the same %s", async (_, content) => {
     const shop = team();

@@ -50,7 +50,8 @@ export function readSheet(file: TextFile): Backlog {
         if (number <= layout.above.length + 1) continue;
         const cells = row.map(cellText);
         const isHeaderAgain = layout.header.length > 1 && layout.header.every((name, index) => name === cells[index]);
-        if (isHeaderAgain || !cells.some(Boolean)) continue;
+        // A table that was pasted from a chat ends in a code fence.
+        if (isHeaderAgain || /^(```)?$/.test(cells.join(""))) continue;
         const task = await recordOf(cells, headings, place);
         const level = levels.length > 1 ? levels.findLastIndex((index) => cells[index]) : -1;
         if (level >= 0) {
