@@ -1,7 +1,7 @@
 import { existsSync, lstatSync, mkdirSync, renameSync } from "node:fs";
 import { dirname, join, resolve } from "node:path";
 import { ownKeyFile } from "../checkout/attest/keys.ts";
-import { ContentStore } from "../checkout/content/content-store.ts";
+import { StoreFolder } from "../checkout/content/store-folder.ts";
 import { connectionFile, gitCheckout, gitDirOf, type Repository } from "../checkout/repository/repository.ts";
 import { agentsConnectionFile } from "../checkout/workspace/connection.ts";
 import { VouchError } from "../core/errors/errors.ts";
@@ -160,7 +160,7 @@ export async function confineTo(confines: Confines | null, worktree: Repository)
   const { sandbox, repository, env, writable, harnessArgs } = confines;
   const { root } = worktree;
   const others = worktreesFolder(repository);
-  await new ContentStore(repository, env).create();
+  new StoreFolder(repository, env).create();
   const common = joined(
     { writable: [root, ...writable], readOnly: [others], needed: harnessArgs },
     root === repository.root

@@ -69,7 +69,7 @@ export class History {
   async startOf(baseline: Baseline): Promise<FileTree | null> {
     const { repository, env } = this.#original;
     const [kept, upstream] = await Promise.all([
-      new ContentStore(repository, env).filesOf(baseline),
+      new ContentStore(repository, env).filesOf(baseline, this.disk),
       this.#upstreamOf(baseline),
     ]);
     // A task that was started on another machine from a clean checkout has its tree in the project's own history.

@@ -1,8 +1,11 @@
 // A change is some content against its base. Tasks, contracts and branches all get their concerns from here.
 
+import { isCredentialFile } from "../../core/secrets/credential-files.ts";
+import { fingerprint } from "../../util/hash/hash.ts";
+import { isGone } from "../content/kept-file.ts";
 import { isDeepStrictEqual } from "node:util";
 import type { OpenAlteration } from "../../core/verdict/alteration.ts";
-import { type Concern, uniqueConcerns } from "../../core/verdict/concern.ts";
+import { type Concern, plainConcern, uniqueConcerns } from "../../core/verdict/concern.ts";
 import type { Tally } from "../../ecosystems/interface/tally.ts";
 import type { LedgerClient } from "../../ledger/ledger.ts";
 import type { Environment } from "../../system/environment/environment.ts";
@@ -79,6 +82,7 @@ export async function weakenedTests(
     ...sinceBase.map((concern) => (inherited.some(({ id }) => id === concern.id) ? asInherited(concern) : concern)),
     ...own.filter((concern) => !sinceBase.some((other) => isSamePlace(concern, other))),
     ...carried.map(asInherited),
+    ...(job.runsTests ? await uncomparedTests(change) : []),
   ]);
   return {
     concerns: withinConcernLimit(concerns).map((concern) => forDisplay(concern, job.secrets)),
@@ -89,6 +93,18 @@ export async function weakenedTests(
 export const asInherited = (concern: Concern): Concern => ({ ...concern, inherited: { task: null } });
 
 const mayHoldTests = (path: string) => isTestPath(path) || mayHoldInlineTests(path);
+
+/** A test whose earlier version is gone from the kept content would pass for a new one. */
+async function uncomparedTests({ base, start, content }: Change): Promise<Concern[]> {
+  const before = start ?? base?.content ?? content;
+  const concerns: Concern[] = [];
+  for (const path of changedPaths(before, content).filter((path) => mayHoldTests(path) && !isCredentialFile(path))) {
+    if (!(await isGone(before.get(path)))) continue;
+    const id = fingerprint(["no earlier version", path, content.get(path)?.id]);
+    concerns.push({ ...plainConcern("tests", id, "its version at the start is gone, so it cannot be compared"), path });
+  }
+  return concerns;
+}
 
 const textsOf = (lines: Concern["added"]) => lines.map(({ text }) => text.trim());
 

@@ -1,3 +1,4 @@
+import { leadsOutside } from "./kept-file.ts";
 import { chmodSync, constants, copyFileSync } from "node:fs";
 import type { OmittedFile } from "../../core/measurement/kept-content.ts";
 import { hashFile, readBlob, statFile } from "../snapshot/blob.ts";
@@ -28,8 +29,7 @@ export class BigFile implements ContentFile {
   readonly read = async (): Promise<Buffer> => readBlob(this.#root, `${this.mode} ${this.id} ${this.#path}`);
 
   isOnDisk(): boolean {
-    // Others write to the ledger, so a path from it must not lead out of the checkout.
-    const stats = this.#path.split(/[\\/]/).includes("..") ? undefined : statFile(this.#root, this.#path);
+    const stats = leadsOutside(this.#path) ? undefined : statFile(this.#root, this.#path);
     return stats?.size === this.#size && idOf(hashFile(this.#root, this.#path, stats) ?? "") === this.id;
   }
 

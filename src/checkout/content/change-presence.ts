@@ -1,3 +1,5 @@
+import { LIMITS } from "../../core/input/limits.ts";
+import { leadsOutside } from "./kept-file.ts";
 import { existsSync } from "node:fs";
 import { join } from "node:path";
 import type { Notice } from "../../core/errors/notices.ts";
@@ -70,9 +72,8 @@ const pathsOf = (changes: readonly FileChange[]) => changes.map(({ path }) => pa
 /** Looks at each change's path. Git is asked only about the files that are plainly neither of its versions. */
 async function sight(project: ProjectGit, changes: readonly FileChange[]): Promise<Sighting[]> {
   const { root } = project.repository;
-  // Others write to the ledger, so a path from it must not lead out of the checkout.
   const sightings = changes
-    .filter(({ path }) => !/^\/|(^|[\\/])\.\.($|[\\/])/.test(path))
+    .filter(({ path }) => !leadsOutside(path))
     .map((change): Sighting => {
       const stats = statFile(root, bytePath(change.path));
       const file = stats && hashFile(root, bytePath(change.path), stats);
@@ -151,26 +152,27 @@ async function withoutTheirLines(
   const small = sightings.filter(
     ({ change }) => (statFile(repository.root, bytePath(change.path))?.size ?? 0) <= COMPARED_BYTES,
   );
-  const read = await new ContentStore(repository, env).blobs(
+  const blobs = await new ContentStore(repository, env).blobs(
     small.flatMap(({ change, file, ids }) => [
       ...idsOf(change, "before"),
       ...idsOf(change, "after"),
       ...(file ? [] : ids),
     ]),
   );
-  async function linesUnder(ids: readonly string[]): Promise<Set<string> | undefined> {
+  async function linesUnder(ids: readonly string[], path: string): Promise<Set<string> | undefined> {
     for (const id of ids) {
-      const bytes = await read(id);
-      if (bytes) return bytes === "too-big" ? undefined : linesOf(`${bytes}`);
+      if ((await blobs.size(id, path)) > LIMITS.comparedFileBytes) return undefined;
+      const { state, bytes } = await blobs.find(id, path);
+      if (state === "exact") return linesOf(`${bytes}`);
     }
     return undefined;
   }
 
   const absent: FileChange[] = [];
   for (const { change, file, ids } of small) {
-    const was = change.before === null ? new Set<string>() : await linesUnder(idsOf(change, "before"));
-    const became = await linesUnder(idsOf(change, "after"));
-    const is = file ? linesOf(`${readBlob(repository.root, file)}`) : await linesUnder(ids);
+    const was = change.before === null ? new Set<string>() : await linesUnder(idsOf(change, "before"), change.path);
+    const became = await linesUnder(idsOf(change, "after"), change.path);
+    const is = file ? linesOf(`${readBlob(repository.root, file)}`) : await linesUnder(ids, change.path);
     if (!was || !became || !is) continue;
     const added = [...became].filter((line) => !was.has(line));
     const removed = [...was].filter((line) => !became.has(line));

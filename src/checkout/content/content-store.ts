@@ -1,154 +1,191 @@
-import { existsSync, mkdirSync, mkdtempSync, renameSync, rmSync } from "node:fs";
+import { existsSync, rmSync } from "node:fs";
 import { devNull } from "node:os";
 import { join } from "node:path";
+import { VouchError } from "../../core/errors/errors.ts";
 import { LIMITS } from "../../core/input/limits.ts";
 import type { KeptContent, OmittedFile } from "../../core/measurement/kept-content.ts";
+import { isCredentialFile } from "../../core/secrets/credential-files.ts";
 import type { Environment } from "../../system/environment/environment.ts";
 import { writeAtomically } from "../../system/files/atomic-write.ts";
-import { askGit, currentBranch, type GitCall, git, headCommit } from "../../system/git/git.ts";
+import { unlessDiskFails } from "../../system/files/files.ts";
+import { askGit, currentBranch, git, headCommit, tryGit } from "../../system/git/git.ts";
+import { once } from "../../util/lazy/lazy.ts";
 import type { Repository } from "../repository/repository.ts";
 import { readBlob, statFile } from "../snapshot/blob.ts";
-import { displayPath, quotedForGit } from "../snapshot/byte-paths.ts";
-import { idOf, modeOf, pathOf, type Snapshot, type SnapshotEntry } from "../snapshot/snapshot.ts";
+import { displayPath } from "../snapshot/byte-paths.ts";
+import { idOf, isLink, manifestOf, modeOf, pathOf, type Snapshot, type SnapshotEntry } from "../snapshot/snapshot.ts";
 import { BigFile } from "./big-file.ts";
-import { contentInGit, type FileTree } from "./content.ts";
-import { GitObjects } from "./git-files.ts";
+import type { ContentFile, FileTree } from "./content.ts";
+import { KeptBlobs, KeptFile, leadsOutside } from "./kept-file.ts";
+import { LOST_ID, maskedCopy } from "./stand-ins.ts";
+import { StoreFolder } from "./store-folder.ts";
 
-/** Gives null for a blob that is not on this machine. */
-export type ReadBlob = (id: string) => Promise<Buffer | "too-big" | null>;
+type Stored = Pick<KeptContent, "commit" | "tree">;
 
-const SETTINGS = [
-  `core.hooksPath=${devNull}`,
-  "core.compression=1",
-  "core.fsync=committed",
-  "core.filesRefLockTimeout=2000",
-  "core.ignoreCase=false",
-];
+/** It has no time and no parent, so the same content always gives the same commit. */
+const commitOf = (tree: string) => Buffer.from(`tree ${tree}\nauthor Vouch <> 0 +0000\ncommitter Vouch <> 0 +0000\n\n`);
 
 /**
  * A bare git repository in the ledger's folder that stores what tasks started from and ended with. It has its own copy
  * of every object, so no rebase or `git gc` in the project can remove one, and it writes nothing to the project's
- * repository.
+ * repository. Its trees name every file by its real hash, but it lacks the bytes of credentials, and has only a masked
+ * copy of an uncommitted file with a secret.
  */
 export class ContentStore {
-  readonly #repository: Repository;
-  readonly #path: string;
-  readonly #call: GitCall;
+  readonly #folder: StoreFolder;
 
   constructor(repository: Repository, env: Environment) {
-    this.#repository = repository;
-    this.#path = join(repository.folder, "content");
-    this.#call = { cwd: repository.root, env };
-  }
-
-  #args(...args: string[]): string[] {
-    return [`--git-dir=${this.#path}`, ...SETTINGS.flatMap((setting) => ["-c", setting]), ...args];
+    this.#folder = new StoreFolder(repository, env);
   }
 
   async keep(snapshot: Snapshot): Promise<KeptContent> {
+    const { repository, call } = this.#folder;
     const files: SnapshotEntry[] = [];
     const tooBig: OmittedFile[] = [];
     for (const entry of snapshot.entries) {
-      const size = statFile(this.#repository.root, pathOf(entry))?.size ?? 0;
+      const size = statFile(repository.root, pathOf(entry))?.size ?? 0;
       if (size <= LIMITS.keptFileBytes) files.push(entry);
       else tooBig.push({ path: displayPath(pathOf(entry)), id: idOf(entry), mode: modeOf(entry), size });
     }
-    const ref = `refs/snapshots/${snapshot.version}`;
-    const resolve = this.#args("rev-parse", ref, `${ref}^{tree}`);
-    await this.create();
-    const [branch, base, known] = await Promise.all([
-      currentBranch(this.#call),
-      headCommit(this.#call),
-      askGit(resolve, this.#call),
+    const [branch, base, stored] = await Promise.all([
+      currentBranch(call),
+      headCommit(call),
+      this.#folder.locked(() => this.#store(this.#folder.ownRefs + snapshot.version, files)),
     ]);
-    if (known === null) {
-      await this.#import(ref, files).catch(async (error: unknown) => {
-        // If several processes store the same content at once, only one can create the ref.
-        if ((await askGit(resolve, this.#call)) !== null) return;
-        // A lock that outlasts git's wait was left by a killed process, which could only have written the same commit.
-        const lock = join(this.#path, `${ref}.lock`);
-        if (!existsSync(lock)) throw error;
-        rmSync(lock, { force: true });
-        await this.#import(ref, files);
-      });
-    }
-    const [commit = "", tree = ""] = (known ?? (await git(resolve, this.#call)).toString()).split("\n");
-    const kept = { branch, base, snapshot: snapshot.version, commit, tree, omitted: tooBig.map(({ path }) => path) };
+    const kept = { branch, base, snapshot: snapshot.version, ...stored, omitted: tooBig.map(({ path }) => path) };
     return tooBig.length > 0 ? { ...kept, omitted_files: tooBig } : kept;
   }
 
-  /** The repository is made under another name and then renamed, so that no process sees it half made. */
-  async create(): Promise<void> {
-    if (existsSync(this.#path)) return;
-    mkdirSync(this.#repository.folder, { recursive: true });
-    const staging = mkdtempSync(`${this.#path}-`);
+  async #store(ref: string, files: readonly SnapshotEntry[]): Promise<Stored> {
+    const folder = this.#folder;
+    folder.create();
+    const stored =
+      (await this.#known(ref)) ??
+      (await this.#import(files).catch(async (error: unknown) => {
+        if (!(error instanceof VouchError && error.code === "git_failed")) throw error;
+        const { damagedAmong, salvage } = await import("./store-damage.ts");
+        unlessDiskFails(() => folder.writeLayout());
+        await salvage(folder, await damagedAmong(folder, folder.filesIn("objects")));
+        return this.#import(files);
+      }));
+    // It is written even if it is there, since its age keeps it until the ledger names it.
+    folder.setRef(ref, stored.commit);
+    return stored;
+  }
+
+  async #known(ref: string): Promise<Stored | undefined> {
+    const folder = this.#folder;
+    if (!existsSync(join(folder.path, ref))) return undefined;
+    const ask = (...args: string[]) => askGit(folder.args(...args), folder.call);
+    const [ids, folders] = await Promise.all([ask("rev-parse", ref, `${ref}^{tree}`), ask("ls-tree", "-r", "-d", ref)]);
+    const [commit = "", tree = ""] = ids?.split("\n") ?? [];
+    return ids !== null && folders !== null ? { commit, tree } : undefined;
+  }
+
+  async #import(files: readonly SnapshotEntry[]): Promise<Stored> {
+    // Both must have ended before a failure is mended.
+    const steps = [this.#writeTree(files), this.#writeBlobs(files)] as const;
+    await Promise.allSettled(steps);
+    const [tree] = await Promise.all(steps);
+    return { commit: this.#folder.put("commit", commitOf(tree)), tree };
+  }
+
+  async #writeTree(files: readonly SnapshotEntry[]): Promise<string> {
+    const indexFile = join(this.#folder.path, "objects", `index-${crypto.randomUUID()}`);
+    const input = [manifestOf(files.map((file) => `${modeOf(file)} ${idOf(file)}\t${pathOf(file)}`))];
     try {
-      const made = join(staging, "git");
-      await git(["init", "--quiet", "--bare", "--template=", "--object-format=sha1", made], this.#call);
-      renameSync(made, this.#path);
-    } catch (error) {
-      if (!existsSync(this.#path)) throw error;
+      await this.#folder.git(["update-index", "-z", "--index-info"], { indexFile, input });
+      return (await this.#folder.git(["write-tree", "--missing-ok"], { indexFile })).toString().trimEnd();
     } finally {
-      rmSync(staging, { recursive: true, force: true });
+      unlessDiskFails(() => rmSync(indexFile));
     }
   }
 
-  async #import(ref: string, files: readonly SnapshotEntry[]): Promise<void> {
-    const input = [files.map((file) => `${idOf(file)}\n`).join("")];
-    const answers = await git(this.#args("cat-file", "--batch-check=%(objectname)", "--buffer"), {
-      ...this.#call,
-      input,
-    });
-    const missing = new Set(answers.toString().match(/^\w+(?= missing$)/gm));
-    const { root } = this.#repository;
-    function* stream(): Iterable<string | Uint8Array> {
-      for (const file of files) {
-        if (!missing.delete(idOf(file))) continue;
+  async #writeBlobs(files: readonly SnapshotEntry[]): Promise<void> {
+    const folder = this.#folder;
+    const { env, cwd: root } = folder.call;
+    const [lacking, committed] = await Promise.all([
+      folder.lacking(files.map(idOf)),
+      tryGit(["ls-tree", "-r", "HEAD"], folder.call),
+    ]);
+    for (const [id, standIn] of folder.standIns()) if (standIn !== LOST_ID) lacking.delete(id);
+    const wanted = files.filter((file) => lacking.has(idOf(file)) && (isLink(file) || !isCredentialFile(pathOf(file))));
+    if (wanted.length === 0) return;
+    const unsearched = new Set(lacking);
+    for (const [id] of committed?.toString("latin1").matchAll(/\w{40}(?=\t)/g) ?? []) unsearched.delete(id);
+    const secrets =
+      wanted.some((file) => unsearched.has(idOf(file))) &&
+      (await import("../../system/environment/secrets.ts")).secretMask(env, root);
+
+    function* stream(): Iterable<Uint8Array> {
+      for (const file of wanted) {
+        const id = idOf(file);
+        if (!lacking.delete(id)) continue;
         const bytes = readBlob(root, file);
-        yield Buffer.concat([Buffer.from(`blob\ndata ${bytes.length}\n`), bytes]);
+        const copy = secrets && unsearched.has(id) && maskedCopy(id, bytes, secrets);
+        if (copy) folder.putStandIn(id, copy);
+        else yield Buffer.concat([Buffer.from(`blob\ndata ${bytes.length}\n`), bytes]);
       }
-      // The commit has no time and no parent, so the same content always gives the same commit.
-      yield `commit ${ref}\ncommitter Vouch <> 0 +0000\ndata 0\n`;
-      yield files.map((file) => `M ${modeOf(file)} ${idOf(file)} ${quotedForGit(pathOf(file))}\n`).join("");
     }
-    await git(this.#args("fast-import", "--quiet", "--force", "--depth=0"), { ...this.#call, input: stream() });
+    await folder.git(["fast-import", "--quiet", "--depth=0"], { input: stream() });
   }
 
-  /** Lists the files of a stored commit. Returns null if it was stored on another machine. */
-  content(commit: string): Promise<FileTree | null> {
-    return contentInGit(commit, this.#call, this.#args());
+  /**
+   * Lists the files of a stored commit or tree. Returns null if it was stored on another machine. `disk` is searched for
+   * the secrets of a file that has been renamed.
+   */
+  async content(commit: string, disk: FileTree = new Map()): Promise<Map<string, KeptFile> | null> {
+    const list = () => this.#folder.objects().tree(commit);
+    const listed = (await list()) ?? ((await this.#mendLayout()) ? await list() : null);
+    if (!listed) return null;
+    const newFiles = once(() => new Map([...disk].filter(([path]) => !listed.has(path))));
+    const blobs = new KeptBlobs(this.#folder, newFiles);
+    const files = new Map<string, KeptFile>();
+    for (const [path, file] of listed) if (!leadsOutside(path)) files.set(path, new KeptFile(file, path, blobs));
+    return files;
+  }
+
+  /** Returns whether there was anything to mend. */
+  async #mendLayout(): Promise<boolean> {
+    const folder = this.#folder;
+    if (!existsSync(folder.path) || (await (await import("./store-damage.ts")).isRepository(folder))) return false;
+    unlessDiskFails(() => folder.writeLayout());
+    return true;
   }
 
   /** Like `content`, with the files that were too big to keep. Those can be read only while the checkout has them. */
-  async filesOf({ commit, omitted_files }: KeptContent): Promise<FileTree | null> {
-    const stored = await this.content(commit);
+  async filesOf({ commit, omitted_files }: KeptContent, disk?: FileTree): Promise<FileTree | null> {
+    const stored = await this.content(commit, disk);
     if (!stored || !omitted_files) return stored;
-    return new Map([
+    return new Map<string, ContentFile>([
       ...stored,
-      ...omitted_files.map((file) => [file.path, new BigFile(this.#repository.root, file)] as const),
+      ...omitted_files.map((file) => [file.path, new BigFile(this.#folder.repository.root, file)] as const),
     ]);
   }
 
-  /** Turns the empty folder `root` into a repository with a stored commit checked out, byte for byte. */
-  async checkOut(commit: string, root: string): Promise<void> {
-    const call = { ...this.#call, cwd: root };
+  /**
+   * Turns the empty folder `root` into a repository with a stored commit checked out, byte for byte. If the store lacks
+   * some bytes, `fillIn` writes them. Returns the paths that it could not write as they were.
+   */
+  async checkOut(commit: string, root: string, fillIn: (files: Map<string, KeptFile>) => Promise<string[]>) {
+    const call = { ...this.#folder.call, cwd: root };
+    const settings = ["-c", `core.hooksPath=${devNull}`];
     await git(["init", "--quiet", "--template=", "--object-format=sha1"], call);
-    writeAtomically(join(root, ".git/objects/info/alternates"), `${join(this.#path, "objects")}\n`);
+    writeAtomically(join(root, ".git/objects/info/alternates"), `${join(this.#folder.path, "objects")}\n`);
     writeAtomically(join(root, ".git/info/attributes"), "* -text -eol -filter -ident -working-tree-encoding\n");
-    await git(["-c", `core.hooksPath=${devNull}`, "checkout", "--quiet", "--detach", commit], call);
+    writeAtomically(join(root, ".git/HEAD"), `${commit}\n`);
+    await git([...settings, "read-tree", commit], call);
+    if (await tryGit([...settings, "checkout-index", "--all", "--index"], call)) return [];
+    const inexact = await fillIn((await this.content(commit)) ?? new Map());
+    await tryGit([...settings, "update-index", "-q", "--refresh"], call);
+    return inexact;
   }
 
-  /** Prepares to read these blobs, from the store or else from the project's history. */
-  async blobs(ids: readonly string[]): Promise<ReadBlob> {
-    // A blob that was merged in during a task, or handed off on another machine, may be in the project.
-    const [stored, project] = [new GitObjects(this.#call, this.#args()), new GitObjects(this.#call)];
-    const inStore = await stored.atHand(existsSync(this.#path) ? ids : []);
-    const inProject = await project.atHand(ids.filter((id) => !inStore.has(id)));
-    const holderOf = (id: string) => (inStore.has(id) ? stored : inProject.has(id) ? project : null);
-    for (const id of ids) holderOf(id)?.expect(id);
-    return async (id) => {
-      const objects = holderOf(id);
-      return objects && ((await objects.size(id)) > LIMITS.comparedFileBytes ? "too-big" : objects.read(id));
-    };
+  /** Prepares to read these blobs. One that was merged in during a task, or handed off elsewhere, may be in the project. */
+  async blobs(ids: readonly string[]): Promise<KeptBlobs> {
+    await this.#mendLayout();
+    const blobs = new KeptBlobs(this.#folder);
+    for (const id of ids) blobs.expect(id);
+    return blobs;
   }
 }

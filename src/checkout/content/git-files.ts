@@ -45,7 +45,8 @@ export class GitObjects {
   readonly call: GitCall;
   readonly #options: readonly string[];
   readonly #expected = new Set<string>();
-  readonly #sizes = new Map<string, number>();
+  /** Is null for an object that the repository lacks. */
+  readonly #sizes = new Map<string, number | null>();
   #blobs = new Map<string, Buffer>();
   #heldBytes = 0;
   #turn: Promise<unknown> = Promise.resolve();
@@ -126,10 +127,11 @@ export class GitObjects {
       const ids = new Set([id, ...this.#expected].filter((other) => !this.#sizes.has(other)));
       if (ids.size > LAZY_FETCHES && this.#options.length === 0) await this.#fetchTogether([...ids]);
       const answers = (await this.#catFile("--batch-check", ids)).toString();
-      for (const [, known = "", size] of answers.matchAll(/^(\w+) blob (\d+)$/gm)) this.#sizes.set(known, Number(size));
+      for (const [, known = "", size] of answers.matchAll(/^(\w+) (?:\w+ (\d+)|missing)$/gm))
+        this.#sizes.set(known, size === undefined ? null : Number(size));
     }
     const size = this.#sizes.get(id);
-    if (size !== undefined) return size;
+    if (typeof size === "number") return size;
     throw new VouchError("git_failed", `The repository lacks the file ${id}.`, "Fetch it with: git fetch --refetch");
   }
 

@@ -9,7 +9,9 @@ import { countFitting } from "../../util/text/text.ts";
 import { requireRepository } from "../repository/repository.ts";
 import { fetchTask } from "../workspace/fetch-task.ts";
 import type { Workspace } from "../workspace/workspace.ts";
-import type { ReadBlob } from "./content-store.ts";
+import type { Found, KeptBlobs } from "./kept-file.ts";
+import { withoutTags } from "./stand-ins.ts";
+import { isCredentialFile } from "../../core/secrets/credential-files.ts";
 import { ContentStore } from "./content-store.ts";
 
 export interface FileDiff {
@@ -37,6 +39,9 @@ export const NO_LINES = {
   same: "its content is the same",
   tooBig: "too big to compare",
   elsewhere: "its content is not on this machine",
+  credentials: "it holds credentials",
+  secret: "only a secret in it changed",
+  erased: "it has been erased",
   binary: "not text",
   rewritten: "rewritten too far to compare",
 } as const;
@@ -60,15 +65,14 @@ export async function diffTask(
   const store = new ContentStore(requireRepository(workspace.checkout), workspace.env);
   // Each file takes at least a byte of the reply.
   const shown = input.full ? changes : changes.slice(0, LIMITS.replyBytes);
-  const readBlob = await store.blobs(shown.flatMap(({ before, after }) => [before ?? [], after ?? []].flat()));
-  const read = async (blob: string | null) => (blob === null ? Buffer.alloc(0) : readBlob(blob));
+  const blobs = await store.blobs(shown.flatMap(({ before, after }) => [before ?? [], after ?? []].flat()));
 
   const secrets = await workspace.secrets();
   const items: FileDiff[] = [];
   let room = input.full ? Number.POSITIVE_INFINITY : LIMITS.replyBytes;
   let isCut = false;
   for (const change of shown) {
-    const file = compare(change, await read(change.before), await read(change.after), secrets);
+    const file = await compare(change, blobs, secrets);
     room -= Buffer.byteLength(`${file.path} (${file.change}) ${file.reason}`);
     const lines = file.lines.slice(0, countFitting(file.lines, room));
     room -= Buffer.byteLength(lines.join("\n"));
@@ -80,14 +84,11 @@ export async function diffTask(
   return { task: id, total, complete: !isCut && items.length === total, items, more, notices };
 }
 
-type Side = Awaited<ReturnType<ReadBlob>>;
-
-function compare(
+async function compare(
   { path, before, after, modes, too_big }: FileChange,
-  old: Side,
-  now: Side,
+  blobs: KeptBlobs,
   secrets: SecretMask,
-): FileDiff {
+): Promise<FileDiff> {
   const file = {
     path,
     ...(modes && { modes }),
@@ -95,13 +96,25 @@ function compare(
   } as const;
   const without = (reason: string) => ({ ...file, lines: [], reason });
   if (before === after) return without(NO_LINES.same);
-  if (too_big || old === "too-big" || now === "too-big") return without(NO_LINES.tooBig);
-  if (old === null || now === null) return without(NO_LINES.elsewhere);
+  if (isCredentialFile(path)) return without(NO_LINES.credentials);
+  if (too_big) return without(NO_LINES.tooBig);
+  const sides: Found[] = [];
+  for (const id of [before, after]) {
+    if (id !== null && blobs.isErased(id)) return without(NO_LINES.erased);
+    if (id !== null && (await blobs.size(id, path)) > LIMITS.comparedFileBytes) return without(NO_LINES.tooBig);
+    sides.push(id === null ? { state: "exact", bytes: Buffer.alloc(0) } : await blobs.find(id, path));
+  }
+  if (sides.some(({ state }) => state === "lost")) return without(NO_LINES.elsewhere);
+  const [old, now] = sides.map(({ bytes }) => bytes) as [Buffer, Buffer];
   if (old.includes(0) || now.includes(0)) return without(NO_LINES.binary);
   const options = { context: 3, maxEditLength: before && after ? LONGEST_EDIT : Number.POSITIVE_INFINITY };
   // Read as UTF-8, all invalid bytes would become the same character, and changes between them would not show.
   const encoding = isUtf8(old) && isUtf8(now) ? "utf8" : "latin1";
-  const texts = [old.toString(encoding), now.toString(encoding)] as const;
+  // Beside a masked copy, a secret that has not changed would look as if it had.
+  const isMasked = sides.some(({ state }) => state === "masked");
+  const comparable = (text: string) => (isMasked ? secrets.mask(withoutTags(text)) : text);
+  const texts = [comparable(old.toString(encoding)), comparable(now.toString(encoding))] as const;
+  if (isMasked && texts[0] === texts[1]) return without(NO_LINES.secret);
   const patch = structuredPatch("", "", ...texts, "", "", options);
   if (!patch) return without(NO_LINES.rewritten);
   // Whole files are masked, since a hunk may begin inside a key. They are compared unmasked, so that a changed secret shows.

@@ -1,3 +1,6 @@
+import { isCredentialFile } from "../../core/secrets/credential-files.ts";
+import type { FileTree } from "../content/content.ts";
+import { isGone } from "../content/kept-file.ts";
 import { VouchError } from "../../core/errors/errors.ts";
 import type { Notice } from "../../core/errors/notices.ts";
 import type { CodeLocation } from "../../core/measurement/kept-content.ts";
@@ -124,8 +127,8 @@ class Reruns {
     }
     // A change that was undone along with its tests fails no check, but it must not count as holding.
     const hasFailed = reruns.some((rerun) => "result" in rerun && rerun.result.outcome !== "passed");
-    const isGone = missing.length === subject.code?.changes.length || missing.some(isTestPath);
-    return state === "undone" && isGone && !hasFailed ? { absent, reruns: [] } : { absent: null, reruns };
+    const isUndone = missing.length === subject.code?.changes.length || missing.some(isTestPath);
+    return state === "undone" && isUndone && !hasFailed ? { absent, reruns: [] } : { absent: null, reruns };
   }
 
   /** The task's change, if its coverage is unknown and a pass could yet raise its verdict. */
@@ -149,13 +152,17 @@ class Reruns {
     const change = await this.#changeToCover(subject);
     const kept = change && (await store.content(commit));
     const covering = async (job: CheckJob) => (change && kept ? withCoverage(job, contentBefore(change), kept) : job);
-    const reruns = await inScratchCopy(original.repository, store, { commit }, async (copy) => {
+    const reruns = await inScratchCopy(original.repository, store, { commit }, async (copy, inexact) => {
+      await requireBytes(subject.task, inexact, await store.content(commit));
       const found: Rerun[] = [];
       for (const check of subject.checks) {
         const attempt = await this.#attempt(check.name, async (job) =>
           executeInScratch(this.#workspace, await covering(job), { original, copy, linksDependencies: false }),
         );
-        found.push(await this.#rerun(subject, check, attempt));
+        // A run on other bytes than the handoff's may confirm its verdict, but never move it.
+        const confirms = "problem" in attempt || (check.held && attempt.execution.result.outcome === "passed");
+        const problem = `the secrets in ${someOf(inexact)} were not kept, and the checkout no longer has them`;
+        found.push(await this.#rerun(subject, check, confirms || inexact.length === 0 ? attempt : { problem }));
       }
       return found;
     });
@@ -212,8 +219,19 @@ class Reruns {
   }
 }
 
+const inCheckout = (task: string) => `Recheck it in a checkout that has its change: vouch recheck ${task}`;
+
+/** A check may do without credentials, but without any other file it is not run on the handoff's content. */
+async function requireBytes(task: string, inexact: readonly string[], kept: FileTree | null): Promise<void> {
+  const gone: string[] = [];
+  for (const path of inexact) if (!isCredentialFile(path) && (await isGone(kept?.get(path)))) gone.push(path);
+  if (gone.length === 0) return;
+  const message = `The content of ${task} lacks ${someOf(gone)}: erased, lost, or in history that this clone has not fetched.`;
+  throw new VouchError("not_found", message, inCheckout(task));
+}
+
 async function keptCommit(store: ContentStore, task: string, code: CodeLocation | null): Promise<string> {
-  const hint = `Recheck it in a checkout that has its change: vouch recheck ${task}`;
+  const hint = inCheckout(task);
   if (code?.omitted.length)
     throw new VouchError("not_found", `The content of ${task} was kept without ${someOf(code.omitted)}.`, hint);
   if (code && (await store.content(code.commit))) return code.commit;

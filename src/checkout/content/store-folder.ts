@@ -1,0 +1,159 @@
+import { createHash } from "node:crypto";
+import { existsSync, mkdirSync, readdirSync, rmSync, statSync } from "node:fs";
+import { devNull } from "node:os";
+import { join } from "node:path";
+import { deflateSync } from "node:zlib";
+import { MINUTE } from "../../core/input/duration.ts";
+import type { ObjectType } from "../../core/export/carried-content.ts";
+import type { Environment } from "../../system/environment/environment.ts";
+import { writeAtomically } from "../../system/files/atomic-write.ts";
+import { pathFrom, textOrEmpty, unlessDiskFails } from "../../system/files/files.ts";
+import { type GitCall, git } from "../../system/git/git.ts";
+import { waitForLock } from "../../system/process/lock.ts";
+import { gitCheckout, type Repository } from "../repository/repository.ts";
+import { isRemote, readConnection } from "../workspace/connection.ts";
+import { GitObjects } from "./git-files.ts";
+
+const SETTINGS = [
+  `core.hooksPath=${devNull}`,
+  "core.compression=1",
+  "core.fsync=committed",
+  "core.fsyncMethod=batch",
+  "core.ignoreCase=false",
+  "core.protectNTFS=false",
+  "core.protectHFS=false",
+  "core.splitIndex=false",
+  "core.bigFileThreshold=16m",
+];
+
+/** What makes a folder a bare repository. */
+const LAYOUT = {
+  config: "[core]\n\trepositoryformatversion = 0\n\tbare = true\n",
+  HEAD: "ref: refs/heads/main\n",
+};
+
+/** Under git's own name for them, `git show` in the store gives a blob's stand-in. */
+export const STAND_INS = "refs/replace/";
+
+export const objectId = (type: ObjectType, bytes: Uint8Array): string =>
+  createHash("sha1").update(`${type} ${bytes.length}\0`).update(bytes).digest("hex");
+
+/** The files of the bare repository that holds kept content. A ref is written as a file, which no stale lock can prevent. */
+export class StoreFolder {
+  readonly repository: Repository;
+  readonly path: string;
+  readonly call: GitCall;
+
+  constructor(repository: Repository, env: Environment) {
+    this.repository = repository;
+    this.path = join(repository.folder, "content");
+    this.call = { cwd: repository.root, env };
+  }
+
+  args(...args: string[]): string[] {
+    return [`--git-dir=${this.path}`, ...SETTINGS.flatMap((setting) => ["-c", setting]), ...args];
+  }
+
+  git(args: string[], more: Partial<GitCall> = {}): Promise<Buffer> {
+    return git(this.args(...args), { ...this.call, ...more });
+  }
+
+  objects(): GitObjects {
+    return new GitObjects(this.call, this.args());
+  }
+
+  async lacking(ids: readonly string[]): Promise<Set<string>> {
+    const input = [[...ids, ""].join("\n")];
+    const answers = await this.git(["cat-file", "--batch-check=%(objectname)", "--buffer"], { input });
+    return new Set(answers.toString().match(/^\w+(?= missing$)/gm));
+  }
+
+  /** Whoever adds objects holds this, so that none that they rely on is pruned meanwhile. */
+  async locked<T>(work: () => Promise<T>): Promise<T> {
+    mkdirSync(this.repository.folder, { recursive: true });
+    const release = await waitForLock(`${this.path}.lock`, 2 * MINUTE);
+    return work().finally(release);
+  }
+
+  /** The first release copied credentials and secrets, so a store that lacks this file must be searched for them. */
+  get filteredMark(): string {
+    return join(this.path, "filtered");
+  }
+
+  create(): void {
+    if (!existsSync(this.path)) this.writeLayout();
+  }
+
+  /** Writes all but the objects and refs anew. */
+  writeLayout(): void {
+    for (const folder of ["", "objects", "refs"].map((name) => join(this.path, name))) {
+      if (statSync(folder, { throwIfNoEntry: false })?.isFile()) rmSync(folder);
+      mkdirSync(folder, { recursive: true });
+    }
+    if (readdirSync(join(this.path, "objects")).length === 0) writeAtomically(this.filteredMark, "");
+    for (const [name, text] of Object.entries(LAYOUT)) writeAtomically(join(this.path, name), text, { flush: true });
+    this.unpackRefs();
+  }
+
+  /** The files under one of its folders, by their paths from its top. */
+  filesIn(folder: string): string[] {
+    const entries = unlessDiskFails(() => readdirSync(join(this.path, folder), { withFileTypes: true })) ?? [];
+    return entries.flatMap((entry) => {
+      const name = pathFrom(this.path, join(this.path, folder, entry.name));
+      return entry.isDirectory() ? this.filesIn(name) : name;
+    });
+  }
+
+  loosePath(id: string): string {
+    return join(this.path, "objects", id.slice(0, 2), id.slice(2));
+  }
+
+  /** Adds one object, and returns its id. */
+  put(type: ObjectType, bytes: Uint8Array, { flush = true } = {}): string {
+    const id = objectId(type, bytes);
+    const stored = deflateSync(Buffer.concat([Buffer.from(`${type} ${bytes.length}\0`), bytes]), { level: 1 });
+    writeAtomically(this.loosePath(id), stored, { flush });
+    return id;
+  }
+
+  /** A ref that does not name an object has the value "". */
+  refs(prefix = "refs/"): Map<string, string> {
+    const loose = this.filesIn(prefix).map((name) => {
+      return [name, /^[0-9a-f]{40}$/m.exec(textOrEmpty(join(this.path, name)))?.[0] ?? ""] as const;
+    });
+    const all = [...this.#packedRefs(), ...loose];
+    return new Map(all.filter(([name]) => name.startsWith(prefix) && !/\.(lock|tmp)$/.test(name)));
+  }
+
+  setRef(name: string, id: string): void {
+    writeAtomically(join(this.path, name), `${id}\n`, { flush: true });
+  }
+
+  /** There are some only if somebody has run `git gc` here. */
+  #packedRefs() {
+    const lines = textOrEmpty(join(this.path, "packed-refs")).matchAll(/^([0-9a-f]{40}) (refs\/[\w/-]+)$/gm);
+    return [...lines].map(([, id = "", name = ""]) => [name, id] as const);
+  }
+
+  unpackRefs(): void {
+    for (const [name, id] of this.#packedRefs()) if (!existsSync(join(this.path, name))) this.setRef(name, id);
+    rmSync(join(this.path, "packed-refs"), { force: true });
+  }
+
+  /** Each ledger that the clone has used has a folder of refs, so that none has its content pruned for another. */
+  get ownRefs(): string {
+    const checkout = gitCheckout(this.repository);
+    if (!isRemote(checkout, this.call.env)) return "refs/snapshots/";
+    return `refs/ledgers/${readConnection(checkout)?.ledger.replace(/[^\w-]/g, "_") ?? "unknown"}/`;
+  }
+
+  /** The id of each withheld blob's stand-in, by its own. */
+  standIns(): Map<string, string> {
+    const refs = [...this.refs(STAND_INS)].filter(([, id]) => id !== "");
+    return new Map(refs.map(([name, id]) => [name.slice(STAND_INS.length), id]));
+  }
+
+  putStandIn(id: string, bytes: Buffer): void {
+    this.setRef(STAND_INS + id, this.put("blob", bytes));
+  }
+}
