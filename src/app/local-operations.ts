@@ -2,6 +2,7 @@ import { attestOperations } from "../checkout/attest/index.ts";
 import { checkOperations } from "../checkout/check/index.ts";
 import { connectOperations } from "../checkout/connect/index.ts";
 import { contentOperations } from "../checkout/content/index.ts";
+import { upkeepOperations } from "../checkout/content-upkeep/index.ts";
 import { contractOperations } from "../checkout/contracts/index.ts";
 import { reviewOperations } from "../checkout/doc-review/index.ts";
 import { importOperations } from "../checkout/import/index.ts";
@@ -26,6 +27,7 @@ export const localOperations = {
   ...runnerOperations,
   ...recheckOperations,
   ...contentOperations,
+  ...upkeepOperations,
   ...contractOperations,
   ...sessionOperations,
   ...setupOperations,

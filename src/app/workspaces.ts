@@ -118,10 +118,19 @@ export function openWorkspaces(options: VouchOptions, { isHurried = false } = {}
         if (!local ? checkout : "file" in local && local.file !== IN_MEMORY)
           makeOwnFolder(checkout ?? plainCheckout(cwd));
       });
+      let isUnpacked = false;
       const call: LedgerClient["call"] = async (...args) => {
         keepPrivate();
-        return (await (local ? clientAt(local) : remoteClient())).call(...args);
+        const reply = await (await (local ? clientAt(local) : remoteClient())).call(...args);
+        if (local && "file" in local && !isUnpacked) {
+          isUnpacked = true;
+          if (await (await ledgerAt(local, person)).store.file?.carriesContent())
+            await (await import("../checkout/content-upkeep/carry.ts")).unpackBackup(workspace, local.file);
+        }
+        return reply;
       };
+      const withCarried: Workspace["withCarried"] = async (file, use) =>
+        (await import("../store/carried-table.ts")).withCarriedTable(file, use);
       const withCopy: Workspace["withCopy"] = async (file, use) => {
         const { ledger: id } = await call("identify", {});
         const copy = await openLedger({ location: { file }, clock, person });
@@ -132,7 +141,7 @@ export function openWorkspaces(options: VouchOptions, { isHurried = false } = {}
       const ledger = withSourceFiles(filteringSecrets({ call }, secrets), checkout, env);
       const copyLedger = local && (async (path: string) => (await ledgerAt(local, person)).store.file?.copyTo(path));
       const isServed = () => !local && !isPostgresUrl(ledgerUrlOf(readConnection(checkout), env));
-      return {
+      const workspace: Workspace = {
         ...controls,
         clock,
         cwd,
@@ -143,11 +152,13 @@ export function openWorkspaces(options: VouchOptions, { isHurried = false } = {}
         secrets,
         copyLedger,
         withCopy,
+        withCarried,
         isRemote: !local,
         isServed,
         probe,
         enter,
       };
+      return workspace;
     },
     async close() {
       const closing = [...ledgers.values()];

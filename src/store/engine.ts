@@ -45,6 +45,8 @@ export interface DatabaseFile {
   backUp(format: number): Promise<void>;
   /** Rewrites the file and its log without what has been deleted. False where a reader keeps the old pages alive. */
   scrub(): Promise<boolean>;
+  /** Whether it is a backup that has been put in place, with kept content still in it. False until the first transaction. */
+  carriesContent(): Promise<boolean>;
 }
 
 /** Runs at the start of each transaction but a migration, and may refuse it. */

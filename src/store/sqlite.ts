@@ -68,7 +68,12 @@ export async function openSqlite(file: string, precondition: Precondition): Prom
   }
 
   return {
-    file: { copyTo, backUp: (format) => copyTo(join(dirname(file), "backups", `format-${format}.db`)), scrub },
+    file: {
+      copyTo,
+      backUp: (format) => copyTo(join(dirname(file), "backups", `format-${format}.db`)),
+      scrub,
+      carriesContent: () => inTurn(async () => shared !== undefined && hasCarriedTable(shared.sqlite)),
+    },
     transaction(mode, work) {
       const guarded = mode === "migrate" ? work : (db: Db) => precondition(db).then(() => work(db));
       return inTurn(() => attempt(mode, guarded));
@@ -95,6 +100,9 @@ export async function openSqlite(file: string, precondition: Precondition): Prom
     },
   };
 }
+
+export const hasCarriedTable = (sqlite: Database.Database): boolean =>
+  sqlite.prepare("select 1 from sqlite_master where name = 'carried_content'").get() !== undefined;
 
 interface Connection {
   sqlite: Database.Database;
@@ -177,7 +185,7 @@ async function retryWhileBusy<T>(attempt: () => Promise<T>): Promise<T> {
   }
 }
 
-function explain(error: unknown, file: string): unknown {
+export function explain(error: unknown, file: string): unknown {
   const code = systemCode(error);
   const is = (...prefixes: string[]) => prefixes.some((prefix) => code.startsWith(`SQLITE_${prefix}`));
   const ledger = `the ledger at ${file}`;

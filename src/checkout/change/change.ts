@@ -1,16 +1,16 @@
 // A change is some content against its base. Tasks, contracts and branches all get their concerns from here.
 
-import { isCredentialFile } from "../../core/secrets/credential-files.ts";
-import { fingerprint } from "../../util/hash/hash.ts";
-import { isGone } from "../content/kept-file.ts";
 import { isDeepStrictEqual } from "node:util";
+import { isCredentialFile } from "../../core/secrets/credential-files.ts";
 import type { OpenAlteration } from "../../core/verdict/alteration.ts";
 import { type Concern, plainConcern, uniqueConcerns } from "../../core/verdict/concern.ts";
 import type { Tally } from "../../ecosystems/interface/tally.ts";
 import type { LedgerClient } from "../../ledger/ledger.ts";
 import type { Environment } from "../../system/environment/environment.ts";
+import { fingerprint } from "../../util/hash/hash.ts";
 import type { Base } from "../base/base.ts";
 import { changedPaths, type FileTree } from "../content/content.ts";
+import { isGone } from "../content/kept-file.ts";
 import { lostTestSteps } from "../guard/ci/ci.ts";
 import { forDisplay, withinConcernLimit } from "../guard/compare/finding.ts";
 import { findWeakenedTests } from "../guard/guard.ts";

@@ -1,10 +1,10 @@
-import { leadsOutside } from "./kept-file.ts";
 import { chmodSync, constants, copyFileSync } from "node:fs";
 import type { OmittedFile } from "../../core/measurement/kept-content.ts";
 import { hashFile, readBlob, statFile } from "../snapshot/blob.ts";
 import { type BytePath, bytePath, diskPath } from "../snapshot/byte-paths.ts";
 import { FILE_MODES, idOf } from "../snapshot/snapshot.ts";
 import type { ContentFile } from "./content.ts";
+import { leadsOutside } from "./kept-file.ts";
 
 export const permissionsOf = ({ mode }: ContentFile): number => (mode === FILE_MODES.executable ? 0o755 : 0o644);
 

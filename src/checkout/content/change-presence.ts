@@ -1,8 +1,7 @@
-import { LIMITS } from "../../core/input/limits.ts";
-import { leadsOutside } from "./kept-file.ts";
 import { existsSync } from "node:fs";
 import { join } from "node:path";
 import type { Notice } from "../../core/errors/notices.ts";
+import { LIMITS } from "../../core/input/limits.ts";
 import type { CodeLocation, FileChange } from "../../core/measurement/kept-content.ts";
 import type { Environment } from "../../system/environment/environment.ts";
 import { askGit, currentBranch } from "../../system/git/git.ts";
@@ -14,6 +13,7 @@ import { bytePath, utf8Bytes } from "../snapshot/byte-paths.ts";
 import { idOf, type SnapshotEntry } from "../snapshot/snapshot.ts";
 import { ContentStore } from "./content-store.ts";
 import { isObjectId } from "./git-files.ts";
+import { leadsOutside } from "./kept-file.ts";
 import { ProjectGit } from "./project-git.ts";
 
 const MAX_ABSENCE_NOTICES = 3;

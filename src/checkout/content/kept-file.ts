@@ -75,7 +75,9 @@ export class KeptBlobs {
 
   async size(id: string, path: string): Promise<number> {
     const stored = await unlessFails(this.#stored.size(id));
-    return stored ?? ((await this.#isInProject(id)) ? this.#project.size(id) : (await this.find(id, path)).bytes.length);
+    return (
+      stored ?? ((await this.#isInProject(id)) ? this.#project.size(id) : (await this.find(id, path)).bytes.length)
+    );
   }
 
   async #fromStore(id: string): Promise<Buffer | undefined> {

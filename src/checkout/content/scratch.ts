@@ -1,19 +1,19 @@
-import { isCredentialFile } from "../../core/secrets/credential-files.ts";
-import { hashFile, statFile } from "../snapshot/blob.ts";
-import { isGone, type KeptFile } from "./kept-file.ts";
 import { mkdirSync, mkdtempSync, realpathSync, rmSync, symlinkSync, writeFileSync } from "node:fs";
 import { basename, join, posix } from "node:path";
 import type { KeptContent } from "../../core/measurement/kept-content.ts";
+import { isCredentialFile } from "../../core/secrets/credential-files.ts";
 import { removeFolder } from "../../system/files/remove-folder.ts";
 import { temporaryFolder } from "../../system/process/confinement.ts";
 import { removeIfKilled } from "../../system/process/watchdog.ts";
 import { unique } from "../../util/text/text.ts";
 import { type Repository, repositoryAt } from "../repository/repository.ts";
+import { hashFile, statFile } from "../snapshot/blob.ts";
 import { bytePath, diskPath } from "../snapshot/byte-paths.ts";
 import { FILE_MODES, idOf } from "../snapshot/snapshot.ts";
 import { BigFile, permissionsOf } from "./big-file.ts";
 import { type ContentFile, changedPaths, type FileTree } from "./content.ts";
 import type { ContentStore } from "./content-store.ts";
+import { isGone, type KeptFile } from "./kept-file.ts";
 
 /** Makes an empty folder for a copy of the project, which is removed when `use` returns. */
 export async function inScratchFolder<T>(original: Repository, use: (root: string) => Promise<T>): Promise<T> {

@@ -3,8 +3,8 @@ import { existsSync, mkdirSync, readdirSync, rmSync, statSync } from "node:fs";
 import { devNull } from "node:os";
 import { join } from "node:path";
 import { deflateSync } from "node:zlib";
-import { MINUTE } from "../../core/input/duration.ts";
 import type { ObjectType } from "../../core/export/carried-content.ts";
+import { MINUTE } from "../../core/input/duration.ts";
 import type { Environment } from "../../system/environment/environment.ts";
 import { writeAtomically } from "../../system/files/atomic-write.ts";
 import { pathFrom, textOrEmpty, unlessDiskFails } from "../../system/files/files.ts";
@@ -78,6 +78,12 @@ export class StoreFolder {
   /** The first release copied credentials and secrets, so a store that lacks this file must be searched for them. */
   get filteredMark(): string {
     return join(this.path, "filtered");
+  }
+
+  /** Like git, it takes one of the 256 folders of loose objects for a sample. */
+  get isUntidy(): boolean {
+    const packs = this.filesIn("objects/pack").filter((name) => name.endsWith(".pack"));
+    return packs.length > 20 || this.filesIn("objects/17").length > 7 || !existsSync(this.filteredMark);
   }
 
   create(): void {

@@ -4,15 +4,15 @@ import { VouchError } from "../../core/errors/errors.ts";
 import { LIMITS } from "../../core/input/limits.ts";
 import type { FileChange } from "../../core/measurement/kept-content.ts";
 import type { Reply } from "../../core/operation/operation.ts";
+import { isCredentialFile } from "../../core/secrets/credential-files.ts";
 import type { SecretMask } from "../../core/secrets/secrets.ts";
 import { countFitting } from "../../util/text/text.ts";
 import { requireRepository } from "../repository/repository.ts";
 import { fetchTask } from "../workspace/fetch-task.ts";
 import type { Workspace } from "../workspace/workspace.ts";
+import { ContentStore } from "./content-store.ts";
 import type { Found, KeptBlobs } from "./kept-file.ts";
 import { withoutTags } from "./stand-ins.ts";
-import { isCredentialFile } from "../../core/secrets/credential-files.ts";
-import { ContentStore } from "./content-store.ts";
 
 export interface FileDiff {
   path: string;

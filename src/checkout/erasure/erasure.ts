@@ -3,21 +3,23 @@
 import { readdirSync, rmSync, statSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { VouchError } from "../../core/errors/errors.ts";
-import type { Notice } from "../../core/errors/notices.ts";
 import type { InputOf, Reply } from "../../core/operation/operation.ts";
 import type { Erasure } from "../../ledger/erasure/erase.ts";
 import type { LedgerOperations } from "../../ledger/operations.ts";
 import { unlessDiskFails } from "../../system/files/files.ts";
-import { someOf } from "../../util/text/text.ts";
 import { forgetTestNames } from "../change/known-tests.ts";
 import { backupsFolder } from "../repository/repository.ts";
 import { forgetCalls } from "../sessions/call-records.ts";
 import type { Workspace } from "../workspace/workspace.ts";
+import { backupNotices } from "./backup-notices.ts";
 
 type Request = InputOf<LedgerOperations["erase"]>;
 
 export async function eraseEverywhere(workspace: Workspace, request: Request): Promise<Reply<Erasure>> {
   const { ledger, checkout } = workspace;
+  const file = /^file:(.*)/s.exec(request.id ?? "")?.[1];
+  if (file !== undefined && request.actor === undefined)
+    return (await import("./erase-file.ts")).eraseFile(workspace, file, request.dry_run === true);
   const erasure = await ledger.call("erase", request);
   if (!checkout) return erasure;
   if (erasure.of === "run" && !erasure.dry_run) {
@@ -47,12 +49,7 @@ async function eraseFromBackups(workspace: Workspace, folder: string, request: R
       (isClean ? reached : missed).push(name);
     }
   }
-  const notice = (code: Notice["code"], files: string[], what: string): Notice[] =>
-    files.length > 0 ? [{ code, message: `${what}, in ${folder}: ${someOf(files)}.` }] : [];
-  return [
-    ...notice("BACKUPS_ERASED", reached, `It ${dry_run ? "would also be" : "is also"} erased from these backups`),
-    ...notice("NOT_SCRUBBED", missed, "These may still hold it, so delete them"),
-  ];
+  return backupNotices(folder, { reached, missed }, dry_run);
 }
 
 /** Returns whether the copy is now free of it. */

@@ -24,11 +24,16 @@ export async function handOff(
   const handoff = { measurement, by_worker };
   const rehearsed = await ledger.call("set_status", input, { measured: { handoff }, rehearse: true });
   if (rehearsed.verdict !== "verified") await beforeLeaving(workspace, task);
-  return ledger.call(
-    "set_status",
-    { ...input, task },
-    { measured: { handoff: { ...handoff, code: await locateCode() } } },
-  );
+  const code = await locateCode();
+  const reply = await ledger.call("set_status", { ...input, task }, { measured: { handoff: { ...handoff, code } } });
+  await tidyIfDue(workspace);
+  return reply;
+}
+
+async function tidyIfDue(workspace: Workspace): Promise<void> {
+  const repository = workspace.checkout?.repository;
+  const folder = repository && new (await import("../content/store-folder.ts")).StoreFolder(repository, workspace.env);
+  if (folder?.isUntidy) await (await import("../content-upkeep/tidy.ts")).tidyInPassing(workspace, folder);
 }
 
 /** A handoff is always judged on the caller's own checkout. */

@@ -11,6 +11,8 @@ import { HOOKED_HARNESSES, type HookedHarness } from "../../harnesses/index.ts";
 import { PROBE_EVENT } from "../../harnesses/interface/hook-events.ts";
 import { requireRunnable } from "../../system/process/process.ts";
 import { clip, plural } from "../../util/text/text.ts";
+import { storeOf } from "../content-upkeep/carry.ts";
+import { firstFlaw } from "../content-upkeep/examine.ts";
 import { declaredJob } from "../project/check-job.ts";
 import { loadProject } from "../project/project.ts";
 import { type Checkout, isSetUp, PROJECT_FILE } from "../repository/repository.ts";
@@ -21,7 +23,7 @@ import { HarnessSettings, hookTail, ledgerFolder, type SettingsEntry } from "./h
 import { commandLine, startsThisVouch } from "./vouch-command.ts";
 
 export interface DoctorFinding {
-  /** `ledger`, `checks`, `secrets`, or a harness. */
+  /** `ledger`, `content`, `checks`, `secrets`, or a harness. */
   area: string;
   state: "ok" | "note" | "problem";
   message: string;
@@ -55,6 +57,7 @@ export async function diagnose(workspace: Workspace): Promise<Reply<Diagnosis>> 
 
   await inspect("ledger", (report) => examineLedger(workspace, report));
   if (checkout) {
+    await inspect("content", (report) => examineContent(workspace, report));
     await inspect("checks", (report) => examineChecks(workspace, checkout, report));
     for (const harness of HOOKED_HARNESSES)
       await inspect(harness, async (report) => {
@@ -81,6 +84,14 @@ async function examineLedger({ checkout, isRemote, ledger }: Workspace, report: 
     "ok",
     `${isRemote ? "The shared ledger" : checkout?.ledgerFile} is sound and writable, with ${plural(tasks, "task")}.`,
   );
+}
+
+async function examineContent(workspace: Workspace, report: Report): Promise<void> {
+  const folder = storeOf(workspace);
+  if (!folder) return;
+  const flaw = await firstFlaw(folder);
+  if (flaw === null) report("ok", `${folder.path} is sound.`);
+  else report("problem", `${folder.path} ${flaw}.`, "vouch tidy");
 }
 
 function examineChecks(workspace: Workspace, { root, repository }: Checkout, report: Report): void {

@@ -19,7 +19,7 @@ export const setupOperations = {
   }),
 
   doctor: defineOperation({
-    summary: "Check the ledger, the checks' programs and each harness's set-up, and run its hooks",
+    summary: "Check the ledger, kept content, the checks' programs and each harness's set-up, and run its hooks",
     effect: "read",
     needsShell: true,
     input: () => z.strictObject({}),

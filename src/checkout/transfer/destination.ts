@@ -49,7 +49,7 @@ export function resolveDestination({ cwd, checkout }: Workspace, given: string, 
 
 const SQLITE_HEADER = "SQLite format 3\0";
 
-const isDatabase = (file: string) =>
+export const isDatabase = (file: string) =>
   unlessDiskFails(() => readUpTo(file, SQLITE_HEADER.length).toString("latin1") === SQLITE_HEADER);
 
 const LARGEST_KEY = 16 * 1024;

@@ -4,6 +4,8 @@ import type { TaskRecord } from "../../ledger/transfer/export-tasks.ts";
 import type { Workspace } from "../workspace/workspace.ts";
 import { CSV_HEADER, csvLine } from "./csv.ts";
 import { fillFile, outputPath, resolveDestination } from "./destination.ts";
+import { requireReplaceable } from "./earlier-export.ts";
+import { withContent } from "./export-content.ts";
 import { taskFolder } from "./markdown-folder.ts";
 import { withProgress } from "./progress.ts";
 
@@ -34,12 +36,16 @@ function unlessReaderLeft(error: unknown): Written {
   throw error;
 }
 
-function writeText(
+async function writeText(
   workspace: Workspace,
   output: string | undefined,
   fill: (write: ChunkSink<string>) => Promise<Written>,
 ) {
-  if (output !== undefined) return fillFile(resolveDestination(workspace, output, "file"), fill);
+  if (output !== undefined) {
+    const file = resolveDestination(workspace, output, "file");
+    await requireReplaceable(workspace, file, output);
+    return fillFile(file, fill);
+  }
   if (workspace.write) return fill(workspace.write).catch(unlessReaderLeft);
   throw new VouchError("invalid_input", "An export does not fit in a JSON reply.", "Name a file: --output FILE");
 }
@@ -69,7 +75,7 @@ function receive<Part, Result extends { complete: boolean }>(
 
 export function streamRows(workspace: Workspace, write: ChunkSink<string>, input: { whole?: boolean } = {}) {
   const call = (measured: ChunkSink<string>) => workspace.ledger.call("export_rows", input, { measured });
-  return receive(workspace, call, write, (text) => text.split("\n").length - 1);
+  return withContent(workspace, write, (sink) => receive(workspace, call, sink, (text) => text.split("\n").length - 1));
 }
 
 function writeTasks(workspace: Workspace, to_publish: boolean, write: ChunkSink<TaskRecord[]>) {
@@ -92,7 +98,7 @@ async function writeCsv(workspace: Workspace, write: ChunkSink<string>) {
 async function writeMarkdown(workspace: Workspace, output: string | undefined) {
   if (output === undefined)
     throw new VouchError("invalid_input", "Markdown is a file for each task.", "Name their folder: --output DIR");
-  const folder = taskFolder(resolveDestination(workspace, output, "folder"));
+  const folder = await taskFolder(workspace, resolveDestination(workspace, output, "folder"));
   const reply = await writeTasks(workspace, true, (tasks) => tasks.forEach(folder.put));
   folder.dropOthers();
   return reply;

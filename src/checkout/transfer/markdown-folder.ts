@@ -6,16 +6,21 @@ import { PRIORITY_NAMES } from "../../core/task/task.ts";
 import { fenced, inline } from "../../core/work/markdown-text.ts";
 import type { TaskRecord } from "../../ledger/transfer/export-tasks.ts";
 import { writeAtomically } from "../../system/files/atomic-write.ts";
+import type { Workspace } from "../workspace/workspace.ts";
+import { firstForeign, isTaskSign } from "./earlier-export.ts";
 
 /** Marks the files that an export wrote, and so may replace or remove. */
 const MARK = "<!-- Written by vouch export. Change the task, not this file. -->";
+
+/** Two ledgers that have imported one backlog have tasks of the same age, but did not begin at the same moment. */
+const originMark = (began: string | null) => `<!-- Of the ledger that began at ${began}. -->`;
 
 const link = (id: string) => `[${id}](${id}.md)`;
 
 const verbatim = (text: string) => fenced(text.replace(/\r\n?/g, "\n"), "text");
 
 /** The document has nothing that changes with time, so the file changes only when the task does. */
-function documentOf(task: TaskRecord): string {
+function documentOf(task: TaskRecord, origin: string): string {
   const { handoff, notes, criteria, description } = task;
   const plain = (value: string | null | undefined) => inline(value ?? "");
   const facts = {
@@ -47,12 +52,13 @@ function documentOf(task: TaskRecord): string {
       "Notes",
       notes.map((note) => `**${note.id}**, ${said(note)}`),
     ),
-    MARK,
+    `${MARK}\n${origin}`,
   ];
   return `${parts.join("\n\n")}\n`;
 }
 
-export function taskFolder(folder: string) {
+/** Refuses a folder that holds another ledger's export, before anything in it is touched. */
+export async function taskFolder(workspace: Workspace, folder: string) {
   mkdirSync(folder, { recursive: true });
   const found = readdirSync(folder, { withFileTypes: true }).filter(({ name }) => /^T-\d+\.md$/.test(name));
   const unvisited = new Map(found.map((file) => [file.name, file.isFile()]));
@@ -60,10 +66,27 @@ export function taskFolder(folder: string) {
     const text = unvisited.get(name) ? decodeLoosely(readFileSync(join(folder, name))) : "";
     return text.includes(MARK) ? text : undefined;
   };
+  const earlier = found.flatMap(({ name }) => {
+    const text = exported(name);
+    if (text === undefined) return [];
+    const origin = /^<!-- Of the ledger that began at .*-->/m.exec(text.slice(text.lastIndexOf(MARK)))?.[0];
+    return { id: name.slice(0, -".md".length), created: /^- Created: (\S+)/m.exec(text)?.[1] ?? "", origin };
+  });
+  const { foreign, began } = await firstForeign(workspace, earlier.filter(isTaskSign));
+  const origin = originMark(began);
+  const other = foreign ?? earlier.find((file) => !isTaskSign(file) || (file.origin ?? origin) !== origin)?.id;
+  if (other !== undefined) {
+    const message = `${join(folder, other)}.md is a task of another ledger, and would be lost.`;
+    throw new VouchError(
+      "conflict",
+      message,
+      "Name a folder for this ledger alone, or share one ledger: vouch connect URL",
+    );
+  }
   return {
     put(task: TaskRecord): void {
       const name = `${task.id}.md`;
-      const [path, old, text] = [join(folder, name), exported(name), documentOf(task)];
+      const [path, old, text] = [join(folder, name), exported(name), documentOf(task, origin)];
       if (unvisited.delete(name) && old === undefined)
         throw new VouchError("conflict", `${path} was not written by an export.`, "Move it, or name another folder.");
       if (text !== old) writeAtomically(path, text);

@@ -1,6 +1,7 @@
 // What every checkout operation is given: a folder, a caller and a way to the ledger.
 
 import { existsSync } from "node:fs";
+import type { CarriedTable } from "../../core/export/carried-content.ts";
 import type { Caller } from "../../core/operation/caller.ts";
 import type { ChunkSink } from "../../core/operation/operation.ts";
 import { operationsOn, type Reply } from "../../core/operation/operation.ts";
@@ -61,6 +62,8 @@ export interface Workspace extends CallControls {
   copyLedger: ((path: string) => Promise<void>) | undefined;
   /** Opens a copy of this ledger for the same caller. A copy of any other ledger refuses its calls. */
   withCopy<T>(file: string, use: (copy: LedgerClient) => Promise<T>): Promise<T>;
+  /** Opens the kept content that a copy of a SQLite ledger carries. */
+  withCarried<T>(file: string, use: (table: CarriedTable) => Promise<T>): Promise<T>;
   /** Whether the ledger is behind a server, so that a call can carry only JSON of a limited size. */
   isServed(): boolean;
   /**

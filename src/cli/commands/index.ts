@@ -56,7 +56,7 @@ export const COMMAND_GROUPS: Record<string, Record<string, Feature>> = {
   Review: { review },
   Agents: { setup: agents, doctor: agents, contract: agents, verify: agents, coach: agents },
   Team: { connect: team, whoami: team, token: team },
-  Data: { import: imports, export: transfer, backup: transfer, erase: transfer, attest },
+  Data: { import: imports, export: transfer, backup: transfer, tidy: transfer, erase: transfer, attest },
   "Set-up": { init: settings, config: settings },
 };
 

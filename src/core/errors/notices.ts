@@ -104,6 +104,7 @@ export const NOTICE_CODES = [
   // Import, export and erasure
   "ALREADY_RESTORED",
   "BACKUPS_ERASED",
+  "CONTENT_LEFT_OUT",
   "NOT_IMPORTED",
   "NOT_SCRUBBED",
   "OTHER_SPELLING",

@@ -18,3 +18,6 @@ export interface CarriedTable {
   put(object: CarriedObject): void;
   drop(): void;
 }
+
+/** A checkout asks the ledger whether commits or tasks are its own in calls of this many. */
+export const ASKED_AT_ONCE = 5000;

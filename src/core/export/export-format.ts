@@ -7,6 +7,13 @@ import { VouchError } from "../errors/errors.ts";
 
 const FORMAT = "vouch-export";
 
+/** Its rows come last. They hold kept content, which is in a clone and not in the ledger. */
+export const CONTENT_TABLE = "content";
+
+export const isRowOf = (table: string, line: string): boolean => line.startsWith(`{"table":"${table}",`);
+
+export const isTrailer = (line: string): boolean => line.startsWith('{"end":');
+
 export interface ExportHeader {
   /** The format of the ledger that the rows are from. */
   version: number;
@@ -53,6 +60,13 @@ export class ExportWriter {
     return this.#sealed(rows.map((row) => lineOf({ table, row })).join(""));
   }
 
+  /** Takes over lines of another export: its header or its rows. */
+  copied(lines: readonly string[]): string {
+    this.counts.rows += lines.filter((line) => line.startsWith('{"table":')).length;
+    this.counts.tasks += lines.filter((line) => isRowOf("tasks", line)).length;
+    return this.#sealed(`${lines.join("\n")}\n`);
+  }
+
   trailer(): string {
     return lineOf({ end: FORMAT, ...this.counts, sha256: this.#hash.digest("hex") });
   }
@@ -96,14 +110,14 @@ export async function readExport(
       number++;
       if (line === "") continue;
       if (trailer) throw badExport(`line ${number} comes after its end.`);
-      if (header && line.startsWith('{"end":')) {
+      if (header && isTrailer(line)) {
         trailer = objectIn(line);
         continue;
       }
       hash.update(line).update("\n");
       if (header) {
         rows++;
-        if (line.startsWith('{"table":"tasks",')) tasks++;
+        if (isRowOf("tasks", line)) tasks++;
         await take?.(line, number);
       } else header = headerIn(line);
     }

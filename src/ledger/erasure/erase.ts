@@ -21,8 +21,8 @@ const ERASABLE = ["note", "msg", "chronicle", "asset", "task"] as const satisfie
 export interface Erasure {
   /** The id, or the actor's pseudonym. */
   erased: string;
-  of: (typeof ERASABLE)[number] | "run" | "actor";
-  /** When it was first written. It is null for an actor. */
+  of: (typeof ERASABLE)[number] | "run" | "file" | "actor";
+  /** When it was first written. It is null for a file or an actor. */
   written_at: string | null;
   dry_run: boolean;
   /** How many rows were rewritten or removed, by table. */
@@ -32,14 +32,14 @@ export interface Erasure {
 type Subject = Pick<Erasure, "erased" | "of" | "written_at">;
 
 export const erase = defineOperation({
-  summary: "Remove a text, a run's log or an actor's name from the ledger and its history for good",
+  summary: "Remove a text, a run's log, a kept file or an actor's name for good",
   effect: "write",
   scrubs: true,
   input: () =>
     z.strictObject({
       id: optional(
         reference(),
-        "The note, message, chronicle entry, asset, task or run (its author, if a person, or the owner)",
+        "The note, message, chronicle entry, asset, task or run (its author, if a person, or the owner), or file:PATH",
       ),
       actor: optional(name(), "The person or agent to make anonymous (owner only)"),
       dry_run: optional(z.boolean(), "Say what it would change, and change nothing"),

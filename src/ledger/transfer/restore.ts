@@ -2,7 +2,9 @@ import * as z from "zod/mini";
 import { VouchError } from "../../core/errors/errors.ts";
 import {
   badExport,
+  CONTENT_TABLE,
   type ExportHeader,
+  isRowOf,
   type Lines,
   readExport,
   recordIn,
@@ -79,6 +81,7 @@ async function load(context: Context, file: SealedExport): Promise<void> {
   const [loader, upgrade] = [new Loader(db, file.onRows), upgradeFrom(file.version)];
   await beginLoading(db);
   const { sha256 } = await readExport(file.lines(), async (line, number) => {
+    if (isRowOf(CONTENT_TABLE, line)) return;
     for (const record of upgrade(recordIn(line, number))) await loader.add(record, number, line.length);
   });
   if (sha256 !== file.sha256) throw badExport("it changed while it was being read.");

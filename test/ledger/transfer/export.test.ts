@@ -115,9 +115,10 @@ test("an export that a server cuts off leaves the old file as it was", async () 
     return true;
   });
   const member = source.member({}, source.box.with({ VOUCH_URL: url, VOUCH_TOKEN: await server.token("guest") }));
-  source.box.write("tmp/out", "old");
+  await source.dev.call("export_ledger", { output: "tmp/out" });
+  const old = source.box.read("tmp/out");
   await refused(member.call("export_ledger", { output: "tmp/out" }), "ledger_unreachable");
-  expect([readdirSync(source.box.path("tmp")), source.box.read("tmp/out")]).toEqual([["out"], "old"]);
+  expect([readdirSync(source.box.path("tmp")), source.box.read("tmp/out")]).toEqual([["out"], old]);
 });
 
 test("an agent that exports what is classified is labelled", async () => {

@@ -57,7 +57,7 @@ test("a random ledger goes through PostgreSQL and back to the same export", ON_P
       });
     }
     const text = await exportOf(first);
-    expect([...new Set(recordsIn(text).map(({ table }) => table))]).toEqual(TABLES);
+    expect([...new Set(recordsIn(text).map(({ table }) => table))]).toEqual([...TABLES, "content"]);
 
     const [second, third] = [await postgresTeam(), team()];
     second.pass(60);

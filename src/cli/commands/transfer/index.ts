@@ -1,8 +1,8 @@
-// Commands that export, back up and erase.
+// Commands that export, back up, tidy and erase.
 
 import { type AnyCommand, command } from "../../command-spec/command-spec.ts";
 import { exportControls, transferControls } from "./controls.ts";
-import { renderBackup, renderErasure, renderExport } from "./render.ts";
+import { renderBackup, renderErasure, renderExport, renderTidied } from "./render.ts";
 
 export const COMMANDS: Record<string, AnyCommand> = {
   export: command({
@@ -25,6 +25,7 @@ export const COMMANDS: Record<string, AnyCommand> = {
     controls: transferControls,
     render: renderBackup,
   }),
+  tidy: command({ operation: "tidy_content", usage: "", example: "vouch tidy", render: renderTidied }),
   erase: command({
     operation: "erase",
     usage: "[ID]",

@@ -1,7 +1,9 @@
+import type { Tidied } from "../../../checkout/content-upkeep/tidy.ts";
 import type { Backup } from "../../../checkout/transfer/backup.ts";
 import type { Exported } from "../../../checkout/transfer/export.ts";
+import { MIB } from "../../../core/input/limits.ts";
 import type { Erasure } from "../../../ledger/erasure/erase.ts";
-import { plural } from "../../../util/text/text.ts";
+import { plural, someOf } from "../../../util/text/text.ts";
 import type { Rendering } from "../../output/output.ts";
 
 export function renderExport({ tasks, output }: Exported): Rendering {
@@ -16,9 +18,23 @@ export function renderBackup({ output, format }: Backup): Rendering {
   return { lines: [`Backed up to ${output}`, wayBack] };
 }
 
+export function renderTidied({ snapshots, pruned, mended, lost, bytes }: Tidied): Rendering {
+  const size = `${(bytes / MIB).toFixed(1)} MiB`;
+  return {
+    lines: [
+      `Kept content holds ${plural(snapshots, "snapshot")} in ${size}. Pruned: ${pruned}. Damaged files mended: ${mended}.`,
+      ...(lost.length > 0
+        ? [`A version of each of these is lost: ${someOf(lost)}. A backup or an export may still have it.`]
+        : []),
+    ],
+  };
+}
+
 export function renderErasure({ erased, of, dry_run, rows }: Erasure): Rendering {
   const what =
-    of === "actor" ? `that name, in favour of ${erased}` : `the ${of === "run" ? "log" : "text"} of ${erased}`;
+    of === "actor"
+      ? `that name, in favour of ${erased}`
+      : `the ${of === "run" ? "log" : of === "file" ? "kept versions" : "text"} of ${erased}`;
   const counts = Object.entries(rows).map(([table, count]) => `${table} ${count}`);
   return {
     lines: [
