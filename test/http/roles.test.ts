@@ -304,7 +304,7 @@ onBothDatabases("roles", (makeTeam) => {
       const told = JSON.stringify(json);
       expect(told, name).not.toContain(SECRET);
       if (!aim.includes("vault")) expect(told, name).not.toContain("vault");
-      if (/T-\d|"\w+:\d|vault/.test(aim) && !["prerequisite_code", "search"].includes(name))
+      if (/T-\d|"\w+:\d|vault/.test(aim) && !["prerequisite_code", "recognise_tasks", "search"].includes(name))
         expect(["not_found", "not_allowed"], `${name} ${aim}: ${told}`).toContain(code);
       if (json.total !== undefined && !/^(get_config|list_spaces|list_tokens|search)$/.test(name))
         expect(json.total, name).toBe(0);

@@ -21,7 +21,7 @@ export async function backUpLedger(workspace: Workspace, given: string | undefin
   const { copyLedger } = workspace;
   if (!hasLedger(workspace)) throw new VouchError("no_ledger", "There is no ledger here yet.", "Make one: vouch init");
   // Content that the ledger's file still carries from an earlier backup moves into the store at the first call.
-  await workspace.ledger.call("identify", {});
+  if (copyLedger) await workspace.ledger.call("recognise_tasks", { tasks: [] });
   const file = resolveDestination(workspace, given ?? datedFile(workspace, copyLedger ? "db" : "jsonl"), "file");
   if (existsSync(file)) throw new VouchError("conflict", `${file} exists already.`, "Remove it, or name another file.");
   const { notices } = copyLedger
