@@ -19,6 +19,7 @@ const SHELL_ONLY = [
   "attest",
   "verify_attestation",
   "setup_harness",
+  "tidy_content",
   "doctor",
   "run_worker",
   "artifact_review_fresh",

@@ -8,7 +8,7 @@ import { ProjectGit } from "../content/project-git.ts";
 import { displayPath } from "../snapshot/byte-paths.ts";
 import type { CheckoutScan } from "../snapshot/checkout-scan.ts";
 import { pathOf } from "../snapshot/snapshot.ts";
-import { startingContent } from "./base.ts";
+import { History, startingContent } from "./base.ts";
 
 /** Stores the content that a task ends with, and works out the task's own change. */
 export async function keepHandoff(
@@ -17,7 +17,9 @@ export async function keepHandoff(
 ): Promise<Omit<CodeLocation, keyof Place>> {
   const kept = await new ContentStore(scanned.repository, scanned.env).keep(scanned.snapshot);
   const after = contentOnDisk(scanned.repository.root, scanned.snapshot);
-  const before = (await startingContent(scanned, baseline)) ?? after;
+  // Where the start is lost, the change since its commit is nearer the truth than no change.
+  const atCommit = async () => (baseline?.base ? (await new History(scanned).at(baseline.base))?.content : undefined);
+  const before = (await startingContent(scanned, baseline)) ?? (await atCommit()) ?? after;
   const changed = changedSince(baseline, before, after);
   const omittedIds = new Set([baseline, kept].flatMap((content) => content?.omitted_files ?? []).map(({ id }) => id));
   const changes = changed.slice(0, LIMITS.changedFilesRecorded).map((path): FileChange => {

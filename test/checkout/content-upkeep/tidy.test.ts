@@ -80,6 +80,16 @@ test("a test whose version at the start is lost cannot be changed unnoticed", as
   expect(JSON.stringify(handoff.requirements)).toContain("its version at the start is gone");
 });
 
+test("a task whose whole start is lost needs review, and is handed off with its change since its commit", async () => {
+  const box = sandbox({ ...NODE, "src/price.js": NODE["src/price.js"].replace("cents + cents", "cents - cents") });
+  box.write("notes.txt", "uncommitted\n");
+  const { verdict, handoff } = await handOff(box, `rm -rf ${STORE}/objects && echo // >> src/price.js`);
+  expect([verdict, handoff.code.changes.map(({ path }) => path)]).toEqual([
+    "needs-review",
+    ["notes.txt", "src/price.js"],
+  ]);
+});
+
 test("tidying packs the store, and prunes only what is old and that no ledger names", async () => {
   const box = await withHandoff();
   await box.vouch("add", "Resumed");
