@@ -156,6 +156,7 @@ export function openWorkspaces(options: VouchOptions, { isHurried = false } = {}
         isRemote: !local,
         isServed,
         probe,
+        ledgerAt: async (place, expected) => filteringSecrets(await clientAt(place, expected), secrets),
         enter,
       };
       return workspace;

@@ -17,6 +17,7 @@ import { ledgerId, requireSameLedger } from "./access/identity.ts";
 import { labelByDisclosures } from "./access/label.ts";
 import { readerOf } from "./access/reader.ts";
 import { requireWriter } from "./access/write-access.ts";
+import { withPresentIds } from "./bring/former-ids.ts";
 import type { Authenticator, Principal } from "./context/authenticator.ts";
 import type { Context } from "./context/context.ts";
 import { loadSettings, saveSetting } from "./context/settings.ts";
@@ -106,12 +107,13 @@ export async function openLedger({ location, clock, person, isBusy }: LedgerOpti
       };
       if (operation.effect === "write" && !operation.isPersonal) requireWriter(sessionless);
       const isUnseen = operation.isTraceless && call.caller.kind === "person";
-      const [session, due] = await Promise.all([
+      const [session, due, present] = await Promise.all([
         isUnseen ? openSession({ ...sessionless, afterwards() {} }, false) : openSession(sessionless, mode !== "read"),
         whatMayBeDue(sessionless),
+        withPresentIds(sessionless, input),
       ]);
       const context = { ...sessionless, session };
-      const result = await operation.handler(context, input, measured);
+      const result = await operation.handler(context, present, measured);
       if (due.renewal && !isUnseen && !operation.isWaiting) await renewClaims(context);
       // News goes only into the reply of a public operation, since no other is sure to reach the caller.
       if (name in publicOperations) {

@@ -6,7 +6,8 @@
 import * as z from "zod/mini";
 import { VouchError } from "../core/errors/errors.ts";
 import { spaceName } from "../core/input/input-fields.ts";
-import { anyText, count, pathText } from "../core/input/measured-fields.ts";
+import { LIMITS } from "../core/input/limits.ts";
+import { anyText, columnText, count, pathText } from "../core/input/measured-fields.ts";
 import { validate } from "../core/input/validate.ts";
 import { concernsOfContentSchema, foundAlterationsSchema } from "../core/measurement/change-facts.ts";
 import { codeLocationSchema } from "../core/measurement/kept-content.ts";
@@ -41,7 +42,7 @@ import type { LedgerOperations } from "./operations.ts";
 import { loadKinds, type Measurement } from "./requirements/index.ts";
 
 /** These operations take a ChunkSink in place of a measurement, and the server supplies it. */
-const IN_PARTS = ["export_rows", "export_tasks"] as const;
+const IN_PARTS = ["export_rows", "export_tasks", "pack_ledger"] as const;
 
 export const answersInParts = (name: LedgerOperationName): boolean => IN_PARTS.some((known) => known === name);
 
@@ -105,6 +106,7 @@ const measuredSchemas = (measurement: z.ZodMiniType<Measurement>): MeasuredSchem
   finish_change_review: changeAnswerSchema,
   begin_recap: askedModelSchema,
   finish_recap: recapAnswerSchema,
+  store_part: z.object({ part: columnText.check(z.maxLength(LIMITS.broughtPartLength)) }),
   // An export's file cannot be sent to a server. Without it, the operation refuses and says so.
   restore_rows: z.pipe(
     z.unknown(),

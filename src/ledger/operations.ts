@@ -6,6 +6,7 @@ import * as admin from "./admin/index.ts";
 import * as alterations from "./alterations/index.ts";
 import * as attest from "./attest/index.ts";
 import * as board from "./board/index.ts";
+import * as bring from "./bring/index.ts";
 import * as contracts from "./contracts/index.ts";
 import * as definitionLifecycle from "./definition-lifecycle/index.ts";
 import * as erasure from "./erasure/index.ts";
@@ -75,6 +76,7 @@ const internalOperations = {
   ...alterations.internalOperations,
   ...attest.internalOperations,
   ...imports.internalOperations,
+  ...bring.internalOperations,
   ...recheck.internalOperations,
 };
 

@@ -7,6 +7,7 @@ import type { CheckoutCall } from "../core/operation/protocol.ts";
 import { SecretMask } from "../core/secrets/secrets.ts";
 import type { Db } from "../store/store.ts";
 import { ledgerId } from "./access/identity.ts";
+import { forgetOldParts } from "./bring/parts.ts";
 import { filteringSecrets } from "./filter-secrets.ts";
 import { type Ledger, type LedgerOperationName, type LedgerOptions, openLedger } from "./ledger.ts";
 import { bearerAuthenticator, type Credentials, findToken } from "./tokens/bearer.ts";
@@ -93,7 +94,11 @@ export async function openServedLedger(options: LedgerOptions): Promise<ServedLe
       await within("write", (moment) => revoke(moment, [id]));
     },
     id: () => within("read", ({ db }) => ledgerId(db)),
-    tidy: () => within("write", ({ db, now }) => forgetOldReplays(db, now)),
+    tidy: () =>
+      within("write", async ({ db, now }) => {
+        await forgetOldReplays(db, now);
+        await forgetOldParts(db, now);
+      }),
     watch: store.watch,
     close: ledger.close,
   };

@@ -4,8 +4,8 @@ import type { Row, Tables } from "./schema.ts";
 // Every table and column, as data. Export, restore, erasure and the check of references all go by it, and it does not
 // compile while it lacks anything that `Tables` has.
 
-/** These belong to one database and not to what it records: they let callers in, or say which ledger it is. */
-type Local = "ledger_format" | "identity" | "tokens" | "replays";
+/** These belong to one database and not to what it records: they serve its callers, or say which ledger it is. */
+type Local = "ledger_format" | "identity" | "tokens" | "replays" | "parts";
 
 export type Table = Exclude<keyof Tables, Local>;
 
@@ -48,6 +48,8 @@ const CATALOGUE: { [T in Table]: Listing<T> } = {
     accepted_at: "time?", started_at: "time?", finished_at: "time?", archived_at: "time?" } },
   origins: { key: ["task_id"], columns: {
     task_id: "tasks", source: "text", key: "text", old_id: "text?", folded_id: "text?" } },
+  former_ids: { key: ["ref"], columns: {
+    ref: "text", ledger: "text", old_ref: "text", made_at: "time", revision: "int", bringer: "name", at: "time" } },
   labels: { key: ["task_id", "label"], columns: { task_id: "tasks", label: "text" } },
   dependencies: { key: ["task_id", "after_id"], columns: { task_id: "tasks", after_id: "tasks" } },
   contracts: { key: ["task_id", "side", "name"], columns: {

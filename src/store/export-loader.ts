@@ -28,22 +28,24 @@ function fits(value: unknown, { kind, isNullable, isText }: Column): boolean {
 export class Loader {
   readonly #db: Db;
   readonly #onRows: ChunkSink<number>;
+  readonly #refusal: typeof badExport;
   #piece: { table: Table; columns: Column[]; line: number; rows: object[]; bytes: number } | undefined;
 
-  constructor(db: Db, onRows: ChunkSink<number>) {
+  constructor(db: Db, onRows: ChunkSink<number>, refusal = badExport) {
+    this.#refusal = refusal;
     this.#db = db;
     this.#onRows = onRows;
   }
 
   async add({ table, row }: ExportRecord, line: number, bytes: number): Promise<void> {
-    if (!isTable(table)) throw badExport(`line ${line} is of the unknown table ${quoted(table)}.`);
+    if (!isTable(table)) throw this.#refusal(`line ${line} is of the unknown table ${quoted(table)}.`);
     if (this.#piece?.table !== table) await this.flush();
     this.#piece ??= { table, columns: columnsOf(table), line, rows: [], bytes: 0 };
     const piece = this.#piece;
     const misfit = piece.columns.find((column) => !fits(row[column.name], column));
-    if (misfit) throw badExport(`line ${line} has no proper ${table}.${misfit.name}.`);
+    if (misfit) throw this.#refusal(`line ${line} has no proper ${table}.${misfit.name}.`);
     if (Object.keys(row).length > piece.columns.length)
-      throw badExport(`line ${line} has a column that ${table} lacks.`);
+      throw this.#refusal(`line ${line} has a column that ${table} lacks.`);
     piece.rows.push(row);
     piece.bytes += bytes;
     if (piece.rows.length >= PIECE.rows || piece.bytes >= PIECE.bytes) await this.flush();
@@ -54,7 +56,7 @@ export class Loader {
     const { table, rows, line } = this.#piece;
     this.#piece = undefined;
     if (!(await loadRows(this.#db, table, rows)))
-      throw badExport(`a row of ${table}, from line ${line} on, repeats another or refers to none.`);
+      throw this.#refusal(`a row of ${table}, from line ${line} on, repeats another or refers to none.`);
     await this.#onRows(rows.length);
   }
 }

@@ -214,6 +214,13 @@ export const MIGRATIONS: readonly Migration[] = [
     "create index tokens_by_lent_hash on tokens (lent_hash)",
     "alter table model_calls add column held double precision",
     "alter table model_calls add column held_until bigint",
+    `create table former_ids (
+      ref text primary key, ledger text not null, old_ref text not null, made_at bigint not null,
+      revision integer not null, bringer text not null, at bigint not null)`,
+    "create index former_ids_by_old_ref on former_ids (old_ref)",
+    `create table parts (
+      sender text not null, attempt text not null, number integer not null, text text not null, at bigint not null,
+      primary key (sender, number))`,
   ],
 ];
 

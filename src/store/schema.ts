@@ -46,6 +46,8 @@ export interface Tables {
   };
   /** The replies to recent writes over HTTP, each sealed with its token and idempotency key. */
   replays: { key: string; request: string; reply: string; at: number };
+  /** The parts of a ledger that is being brought here, until all have arrived. */
+  parts: { sender: string; attempt: string; number: number; text: string; at: number };
   spaces: { id: number; name: string; about: string };
   sessions: {
     id: number;
@@ -172,6 +174,17 @@ export interface Tables {
     old_id: string | null;
     /** `old_id` as it is looked up. */
     folded_id: string | null;
+  };
+  /** The id that something had in the clone's own ledger that it was brought from. */
+  former_ids: {
+    ref: string;
+    ledger: string;
+    old_ref: string;
+    made_at: number;
+    /** Its revision or version there, by which a later change is noticed. */
+    revision: number;
+    bringer: string;
+    at: number;
   };
   labels: { task_id: number; label: string };
   dependencies: { task_id: number; after_id: number };

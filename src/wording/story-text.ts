@@ -14,6 +14,8 @@ export function describeEvent(entry: StoryEntry, shorten: Shorten): string {
       return "filed it";
     case "imported":
       return `imported it from ${originText(entry)}`;
+    case "brought":
+      return `brought it from a clone's own ledger, where it was ${entry.old_id}`;
     case "archived":
       return "archived it";
     case "unarchived":

@@ -40,6 +40,8 @@ export interface CallControls {
   fileStore?: FileStore | undefined;
   /** Puts a proposal of an editing workflow to the person who is calling. Without it, the run stops there. */
   confirm?: ReviewContext["confirm"];
+  /** Puts a question to the person who is calling. Without it, the answer is no. */
+  ask?: ((question: string) => Promise<boolean>) | undefined;
   /** Receives, in chunks, the text of an export that names no file. */
   write?: ChunkSink<string> | undefined;
   onProgress?: ((progress: Progress) => void) | undefined;
@@ -71,6 +73,8 @@ export interface Workspace extends CallControls {
    * given.
    */
   probe(address: Address, expected: string | undefined): Promise<Reply<Identity>>;
+  /** Reaches a ledger for the same caller, whichever one the clone belongs to. */
+  ledgerAt(place: Address | { file: string }, expected?: string): Promise<LedgerClient>;
   /** Opens a workspace on the same ledger, for a named agent in another folder or in no worktree yet. */
   enter(other: { cwd: string; as: string; session: string; hasNoWorktree?: boolean }): Promise<Workspace>;
 }

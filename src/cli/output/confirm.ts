@@ -16,11 +16,23 @@ async function discardTypedAhead(): Promise<void> {
   process.stdin.pause().setRawMode(false);
 }
 
-/** Shows a proposal in full, and approves it only on an explicit yes. */
+/** Prints the question, and is true only on an explicit yes. */
+export async function isAnsweredYes(question: string, signal?: AbortSignal): Promise<boolean> {
+  await discardTypedAhead();
+  if (process.stdin.readableEnded) return false;
+  print(STDERR, `${question} [y/N] `);
+  const terminal = createInterface({ input: process.stdin, terminal: false, signal });
+  // The interface closes at the end of the input, and on an interrupt.
+  const answer = await new Promise<string>((answered) =>
+    terminal.once("line", answered).once("close", () => answered("")),
+  );
+  terminal.close();
+  return /^y(es)?$/i.test(answer.trim());
+}
+
+/** Shows a proposal in full, and asks for its approval. */
 export function confirming(paint: Paint, signal: AbortSignal | undefined): NonNullable<CallControls["confirm"]> {
-  return async ({ what, file, shown }) => {
-    await discardTypedAhead();
-    if (process.stdin.readableEnded) return false;
+  return ({ what, file, shown }) => {
     const lines = shown
       .trimEnd()
       .split("\n")
@@ -28,16 +40,9 @@ export function confirming(paint: Paint, signal: AbortSignal | undefined): NonNu
         const colour = file.endsWith(".json") && DIFF_COLOURS[line[0] ?? ""];
         return colour ? paint(colour, escapeControls(line)) : escapeControls(line);
       });
-    print(
-      STDERR,
-      `${lines.join("\n")}\n\n${escapeControls(what)}\n${paint("dim", escapeControls(file))}\n${paint("bold", "Approve?")} [y/N] `,
+    return isAnsweredYes(
+      `${lines.join("\n")}\n\n${escapeControls(what)}\n${paint("dim", escapeControls(file))}\n${paint("bold", "Approve?")}`,
+      signal,
     );
-    const terminal = createInterface({ input: process.stdin, terminal: false, signal });
-    // The interface closes at the end of the input, and on an interrupt.
-    const answer = await new Promise<string>((answered) =>
-      terminal.once("line", answered).once("close", () => answered("")),
-    );
-    terminal.close();
-    return /^y(es)?$/i.test(answer.trim());
   };
 }

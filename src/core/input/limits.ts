@@ -97,6 +97,10 @@ export const LIMITS = {
   /** Through a server, where everyone else waits for the one request. */
   servedImportTasks: 10_000,
   servedImportBytes: 30 * MIB,
+  /** Of a clone's own ledger that is brought to a team's, where everyone else waits for the one write. */
+  broughtRows: 250_000,
+  broughtLength: 512 * MIB,
+  broughtPartLength: 4 * MIB,
   importComments: 10_000,
   importProblems: 10_000,
   snapshotFiles: 1_000_000,

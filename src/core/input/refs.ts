@@ -32,9 +32,17 @@ export function parseRef(text: string): Ref {
   throw new VouchError("invalid_input", `${quoted(text)} is not an id.`, hint);
 }
 
+/** Reads `ann/T-1`: the id that something had in the ledger that Ann brought. */
+export function splitFormerId(text: string): { bringer: string; ref: Ref } | undefined {
+  const [, bringer, id] = /^(.+)\/((?:T-|[a-z]+:)\d+)$/is.exec(text) ?? [];
+  const ref = id === undefined || tryRef(text) ? undefined : tryRef(id);
+  return bringer && ref ? { bringer, ref } : undefined;
+}
+
 /** What has no shape of ours, but could be a name, may be the id that a task had before it was imported. */
 export function refType(text: string): Ref["type"] {
-  return text.length <= LIMITS.nameLength && !tryRef(text) ? "task" : parseRef(text).type;
+  if (text.length > LIMITS.nameLength || tryRef(text)) return parseRef(text).type;
+  return splitFormerId(text)?.ref.type ?? "task";
 }
 
 export function parseTaskId(text: string): number {

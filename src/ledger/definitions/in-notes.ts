@@ -8,13 +8,15 @@ import { ask } from "../notifications/notifications.ts";
 
 const blocksOf = ({ db }: Context, note: Entry) => db.selectFrom("definitions").where("entry_id", "=", note.id);
 
+export const mayDefine = (text: string): boolean => /platform\s+task/.test(text);
+
 export async function saveBlocks(context: Context, note: Entry, text: string, event: number): Promise<void> {
   const { db, now, settings } = context;
   if (note.version > 1) {
     await db.deleteFrom("definitions").where("entry_id", "=", note.id).execute();
     await closing(db, now).where("entry_id", "=", note.id).where("code", "=", "VERIFY").execute();
   }
-  if (note.type !== "note" || !/platform\s+task/.test(text)) return;
+  if (note.type !== "note" || !mayDefine(text)) return;
   const blocks = (await import("./blocks.ts")).blocksIn(text);
   for (const block of blocks) {
     const content = "terms" in block ? { terms: JSON.stringify(block.terms) } : { problem: block.problem };

@@ -19,6 +19,7 @@ export interface FieldChange {
 export type LedgerEvent =
   | { type: "created" | "archived" | "unarchived" }
   | { type: "imported"; source: ImportFormat; old_id: string | null; old_status: string | null; fields?: OtherField[] }
+  | { type: "brought"; old_id: string }
   | { type: "edited"; changes: FieldChange[] }
   | { type: "started"; reason: string | null; taken_from: string[] }
   | { type: "adopted"; from_session: string | null }

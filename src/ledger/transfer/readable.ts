@@ -79,6 +79,8 @@ export async function readableParts(context: Context): Promise<{ [T in Table]: R
       shown: (row) => (withheld.has(row.id) ? { ...row, has_work: 0 } : row),
     },
     origins: ofTask,
+    // Whoever knows a ledger's id can add to what was brought from it.
+    former_ids: none,
     labels: ofTask,
     dependencies: { where: all(onTask("task_id"), onTask("after_id")) },
     contracts: ofTask,

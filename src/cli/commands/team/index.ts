@@ -1,7 +1,8 @@
 // Commands that connect to a server and manage its tokens.
 
 import { type AnyCommand, command } from "../../command-spec/command-spec.ts";
-import { PAGING } from "../../command-spec/shared-flags.ts";
+import { PAGING, SPACE } from "../../command-spec/shared-flags.ts";
+import { connectControls } from "./controls.ts";
 import { renderConnected, renderIdentity, renderNewToken, renderRevoked, renderTokens } from "./render.ts";
 
 export const COMMANDS: Record<string, AnyCommand> = {
@@ -10,7 +11,8 @@ export const COMMANDS: Record<string, AnyCommand> = {
     usage: "[URL]",
     example: "vouch connect https://vouch.example.com --token @token.txt",
     args: ["url"],
-    flags: { "--token TEXT": "token", "--switch": "switch", "--forget": "forget" },
+    flags: { "--token TEXT": "token", "--switch": "switch", "--forget": "forget", "--bring": "bring", ...SPACE, "-n, --dry-run": "dry_run" },
+    controls: connectControls,
     render: renderConnected,
   }),
   whoami: command({ operation: "whoami", usage: "", example: "vouch whoami", render: renderIdentity }),

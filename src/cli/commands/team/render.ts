@@ -1,7 +1,7 @@
 import type { Output } from "../../../app/operations.ts";
 import { EVERY_SPACE, type Roles } from "../../../core/operation/roles.ts";
 import type { Identity } from "../../../ledger/access/identity.ts";
-import { joined } from "../../../util/text/text.ts";
+import { joined, shellWord, unique } from "../../../util/text/text.ts";
 import { columns, localTime, moreOf, type Rendering, type Screen } from "../../output/output.ts";
 
 function rolesText({ [EVERY_SPACE]: usual, ...own }: Roles): string {
@@ -21,9 +21,30 @@ export function renderIdentity(identity: Identity): Rendering {
   return { lines: [joined([actorText(identity), identity.expires_at && `until ${day(identity.expires_at)}`], ", ")] };
 }
 
-export function renderConnected({ url, identity }: Output<"connect">): Rendering {
+export function renderConnected({ url, identity, dry_run, own_ledger }: Output<"connect">): Rendering {
   if (!identity) return { lines: ["This clone is no longer connected, and its tokens are forgotten."] };
-  return { lines: [`Connected to ${url} as ${actorText(identity)}.`], next: "vouch catch-up" };
+  const { contents, brought, ids = [] } = own_ledger ?? {};
+  const lines = [`${dry_run ? "Would connect" : "Connected"} to ${url} as ${actorText(identity)}.`];
+  if (dry_run) lines.push(`Would bring ${contents ?? "nothing"} from this clone's own ledger.`);
+  if (brought) lines.push(`Brought ${contents} from this clone's own ledger.`);
+  if (ids[0]) {
+    const former = shellWord(`${identity.person}/${ids[0].from}`);
+    lines.push(`What was brought has these ids now, and an old one is written as ${former}:`, ...columns(idRanges(ids)));
+  }
+  return { lines, next: dry_run ? "vouch connect URL --bring" : "vouch catch-up" };
+}
+
+/** Joins consecutive ids, as in "T-1 … T-9 → T-41 … T-49". */
+function idRanges(ids: readonly { from: string; to: string }[]): string[][] {
+  const after = (ref: string) => ref.replace(/\d+$/, (number) => `${Number(number) + 1}`);
+  const ranges: (typeof ids)[number][][] = [];
+  for (const id of ids) {
+    const last = ranges.at(-1)?.at(-1);
+    if (last && after(last.from) === id.from && after(last.to) === id.to) ranges.at(-1)?.push(id);
+    else ranges.push([id]);
+  }
+  const ends = (range: typeof ids, side: "from" | "to") => unique([range[0]?.[side], range.at(-1)?.[side]]).join(" … ");
+  return ranges.map((range) => [`  ${ends(range, "from")}`, `→ ${ends(range, "to")}`]);
 }
 
 export function renderNewToken(token: Output<"create_token">, { paint }: Screen): Rendering {
