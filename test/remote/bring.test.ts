@@ -46,7 +46,7 @@ onBothDatabases("bringing a clone's own ledger", (makeTeam) => {
 
     const { dev } = clone;
     expect(await dev.show("T-3")).toMatchObject({ title: "See T-4, vouch/T-2 and T-1000", parent: "T-6" });
-    expect((await dev.show("T-5")).waiting_on).toEqual(["T-3"]);
+    expect((await dev.show("T-5")).after).toEqual(["T-3", "T-4"]);
     const done = await dev.show("ann/T-2");
     expect(done).toMatchObject({ id: "T-4", status: "done", verdict: "verified" });
     expect(done.handoff).toMatchObject({ by: "agent-1 (via ann)", review: { by: "ann" } });
@@ -56,7 +56,7 @@ onBothDatabases("bringing a clone's own ledger", (makeTeam) => {
 
     expect((await dev.show("ann/note:1")).body).toBe("See T-4, vouch/T-2 and T-1000\nThe size is at most 37.");
     expect((await dev.show("note:2", { version: 1 })).body).toBe("The size is at most 37.");
-    expect((await dev.show("asset:1")).content_base64).toBe("AP8AgA==");
+    expect((await dev.show("asset:1", { full: true })).content_base64).toBe("AP8AgA==");
     expect(await home.dev.find("at most")).toEqual(["note:2"]);
 
     const plain = await dev.show("T-1");
@@ -85,7 +85,7 @@ onBothDatabases("bringing a clone's own ledger", (makeTeam) => {
     const again = await bring();
     expect(idsOf(again)).toEqual({ "T-1": "T-3", "T-2": "T-5", "note:1": "note:2", "note:2": "note:3" });
     expect(again.notices[0].message).toMatch(/stay there: T-1/);
-    expect(await home.dev.show("T-5")).toMatchObject({ title: "After T-3", parent: "T-3", waiting_on: ["T-3"] });
+    expect(await home.dev.show("T-5")).toMatchObject({ title: "After T-3", parent: "T-3", after: ["T-3"] });
     expect(await home.dev.show("note:3")).toMatchObject({ task: "T-3", body: "More on note:2" });
     expect((await home.dev.show("T-3")).title).toBe("Mine");
     expect(await home.sql("select * from parts")).toEqual([]);
@@ -150,11 +150,11 @@ test("work under way keeps its claim, runs, diff and citations", async () => {
   await work.cite("size", "note:1", "is 37. T-1 needs");
   await bring();
   expect(await dev.status()).toMatchObject({ task: "T-12", holder: "ann", verdict: "verified" });
-  expect(await box.vouch("diff", "ann/T-1")).toContain("src/new.js");
   expect((await dev.call("work_show", {})).citations).toMatchObject([
     { ref: "note:2", status: "current", quote: "is 37. T-12 needs" },
   ]);
   expect((await dev.done("T-12")).verdict).toBe("verified");
+  expect(await box.vouch("diff", "ann/T-1")).toContain("src/new.js");
 });
 
 test("no restriction widens, and secrets are masked on the way", async () => {
@@ -248,7 +248,7 @@ test("what a restore has carried over is not offered again", async () => {
   const server = await serve(home);
   const reply = await connect(clone, server.url, await server.token("dev", { person: true }));
   expect(reply.own_ledger).toMatchObject({ contents: "1 task", ids: [{ from: "T-2", to: "T-2" }] });
-  expect((await home.dev.show("T-2")).waiting_on).toEqual(["T-1"]);
+  expect((await home.dev.show("T-2")).after).toEqual(["T-1"]);
 });
 
 test("a ledger of the first release comes whole", async () => {
