@@ -3,6 +3,7 @@
 import { resolve } from "node:path";
 import type { CallControls, Workspace } from "../checkout/workspace/workspace.ts";
 import { toVouchError, VouchError } from "../core/errors/errors.ts";
+import { tryRef } from "../core/input/refs.ts";
 import { type AnyOperation, parseInput, type Reply } from "../core/operation/operation.ts";
 import { OF_RESULTS, withoutSecrets } from "../core/secrets/in-values.ts";
 import { measuredCalls } from "./measured-calls.ts";
@@ -57,9 +58,12 @@ export async function runOperation(
   const workspace = await workspaces.enter({ ...origin, cwd, creates });
   try {
     if (isLedgerOperation(name))
-      return withUniqueNotices(await (measuredCalls[name]?.(workspace, input) ?? workspace.ledger.call(name, input)));
+      return withOwnNotices(
+        await (measuredCalls[name]?.(workspace, input) ?? workspace.ledger.call(name, input)),
+        input,
+      );
     const reply = await (operation as AnyOperation<Workspace>).handler(workspace, input, undefined);
-    return withUniqueNotices(await withoutSecrets(reply as Reply<object>, OF_RESULTS, workspace.secrets));
+    return withOwnNotices(await withoutSecrets(reply as Reply<object>, OF_RESULTS, workspace.secrets), input);
   } catch (error) {
     // A refusal may quote a file, or what a program printed.
     if (!(error instanceof VouchError)) throw error;
@@ -68,7 +72,14 @@ export async function runOperation(
   }
 }
 
-/** An operation may call the ledger several times, and get the same notice from each call. */
-function withUniqueNotices(reply: Reply<object>): Reply<object> {
-  return { ...reply, notices: [...new Map(reply.notices.map((notice) => [notice.message, notice])).values()] };
+/**
+ * An operation may call the ledger several times, and get the same notice from each call. It also names ids there that
+ * its caller did not, and so cannot have mistaken.
+ */
+function withOwnNotices(reply: Reply<object>, input: object): Reply<object> {
+  const namesId = Object.values(input)
+    .flat()
+    .some((value) => typeof value === "string" && tryRef(value));
+  const notices = reply.notices.filter(({ code }) => namesId || code !== "FORMER_ID");
+  return { ...reply, notices: [...new Map(notices.map((notice) => [notice.message, notice])).values()] };
 }

@@ -6,7 +6,6 @@
 import * as z from "zod/mini";
 import { VouchError } from "../core/errors/errors.ts";
 import { spaceName } from "../core/input/input-fields.ts";
-import { LIMITS } from "../core/input/limits.ts";
 import { anyText, columnText, count, pathText } from "../core/input/measured-fields.ts";
 import { validate } from "../core/input/validate.ts";
 import { concernsOfContentSchema, foundAlterationsSchema } from "../core/measurement/change-facts.ts";
@@ -35,7 +34,7 @@ import {
 } from "../core/measurement/task-facts.ts";
 import { deliverableFileSchema, examinedTextSchema, fileCopySchema } from "../core/measurement/work-facts.ts";
 import type { MeasuredOf } from "../core/operation/operation.ts";
-import type { CheckoutCall } from "../core/operation/protocol.ts";
+import { type CheckoutCall, PART_LENGTH } from "../core/operation/protocol.ts";
 import { runEvidenceSchema } from "../core/verdict/run-evidence.ts";
 import type { LedgerOperationName } from "./ledger.ts";
 import type { LedgerOperations } from "./operations.ts";
@@ -106,7 +105,7 @@ const measuredSchemas = (measurement: z.ZodMiniType<Measurement>): MeasuredSchem
   finish_change_review: changeAnswerSchema,
   begin_recap: askedModelSchema,
   finish_recap: recapAnswerSchema,
-  store_part: z.object({ part: columnText.check(z.maxLength(LIMITS.broughtPartLength)) }),
+  store_part: z.object({ part: columnText.check(z.maxLength(PART_LENGTH)) }),
   // An export's file cannot be sent to a server. Without it, the operation refuses and says so.
   restore_rows: z.pipe(
     z.unknown(),

@@ -102,7 +102,7 @@ async function checkWork(
   confined: Confined,
   task: TaskView,
 ): Promise<FailedAttempt | undefined> {
-  const branch = taskBranch(task.id);
+  const branch = taskBranch(holder.checkout, task.id);
   if (base !== null && (await currentBranch({ cwd: holder.cwd, env: holder.env })) !== branch)
     return failing(`The worktree has left the branch ${branch}, on which the work belongs.`);
   // Anyone with the repository can read its history, so a restricted task's title stays out of the commit.

@@ -2,7 +2,13 @@ import { existsSync, lstatSync, mkdirSync, renameSync } from "node:fs";
 import { dirname, join, resolve } from "node:path";
 import { ownKeyFile } from "../checkout/attest/keys.ts";
 import { StoreFolder } from "../checkout/content/store-folder.ts";
-import { connectionFile, gitCheckout, gitDirOf, type Repository } from "../checkout/repository/repository.ts";
+import {
+  BRANCH_PREFIX,
+  connectionFile,
+  gitCheckout,
+  gitDirOf,
+  type Repository,
+} from "../checkout/repository/repository.ts";
 import { agentsConnectionFile } from "../checkout/workspace/connection.ts";
 import { VouchError } from "../core/errors/errors.ts";
 import { ECOSYSTEMS } from "../ecosystems/index.ts";
@@ -16,7 +22,7 @@ import { askGit } from "../system/git/git.ts";
 import type { Policy } from "../system/sandbox/policy.ts";
 import type { Sandbox } from "../system/sandbox/sandbox.ts";
 import { accessTo, type ToolFolder } from "../system/sandbox/tool-folder.ts";
-import { BRANCH_PREFIX, worktreesFolder } from "./branches.ts";
+import { worktreesFolder } from "./branches.ts";
 
 // Decides what a worker's agent, and whatever runs its work, may write and may not read.
 

@@ -96,7 +96,7 @@ export async function workOn(
     const leftChanges = !isHandedOff(status) && versionBefore !== (await versionInPlace(run, claimant));
     const requestedStop = lost.signal.aborted && conclusion.stop === "interrupted" ? undefined : conclusion.stop;
     const stop = requestedStop ?? (leftChanges ? "left-changes" : undefined);
-    const branch = base === null ? null : taskBranch(task);
+    const branch = base === null ? null : taskBranch(claimant.checkout, task);
     // A task with outputs keeps its worktree, since git may ignore an output, which is then on no branch.
     const isSpent = branch !== null && status === "done" && !terms?.outputs.length;
     return { id: task, outcome: status, verdict, reason: why, attempts, branch, stop, isSpent };
@@ -114,7 +114,7 @@ export async function workOn(
   let heartbeat: NodeJS.Timeout | undefined;
   try {
     heartbeat = setInterval(() => renew().catch(() => {}), (await renew()).renew_every_ms);
-    const opened = base === null ? repository : await openWorktree(repository, base, task, claimant.env);
+    const opened = base === null ? repository : await openWorktree(repository, base, task, claimant);
     const { isSpent, ...outcome } =
       "problem" in opened ? await settle(unprepared(opened.problem)) : await workIn(opened);
     if (isSpent && !("problem" in opened)) await removeWorktree(repository, opened, claimant.env);

@@ -4,7 +4,13 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { presenceOf } from "../checkout/content/change-presence.ts";
 import { linkDependencies } from "../checkout/content/installed-dependencies.ts";
 import { loadProject } from "../checkout/project/project.ts";
-import { gitDirOf, type Repository, repositoryAt, requireRepository } from "../checkout/repository/repository.ts";
+import {
+  BRANCH_PREFIX,
+  gitDirOf,
+  type Repository,
+  repositoryAt,
+  requireRepository,
+} from "../checkout/repository/repository.ts";
 import { scanCheckout } from "../checkout/snapshot/checkout-scan.ts";
 import { pathOf } from "../checkout/snapshot/snapshot.ts";
 import type { Workspace } from "../checkout/workspace/workspace.ts";
@@ -16,7 +22,7 @@ import { askGit, type GitCall, git, headCommit } from "../system/git/git.ts";
 import { isConfined } from "../system/process/confinement.ts";
 import { runProcess } from "../system/process/process.ts";
 import { clip, someOf } from "../util/text/text.ts";
-import { BRANCH_PREFIX, taskBranch, worktreesFolder } from "./branches.ts";
+import { taskBranch, workName, worktreesFolder } from "./branches.ts";
 import type { Confined } from "./confinement.ts";
 
 // Manages a task's worktree and branch. Nothing here deletes a branch or an uncommitted change.
@@ -44,10 +50,10 @@ export async function openWorktree(
   repository: Repository,
   base: string,
   task: string,
-  env: Environment,
+  { checkout, env }: Workspace,
 ): Promise<Repository | { problem: string }> {
-  const root = join(worktreesFolder(repository), task);
-  const refusal = !repositoryAt(root) && (await addWorktree(repository, root, taskBranch(task), base, env));
+  const root = join(worktreesFolder(repository), workName(checkout, task));
+  const refusal = !repositoryAt(root) && (await addWorktree(repository, root, taskBranch(checkout, task), base, env));
   const worktree = refusal ? null : repositoryAt(realpathSync.native(root));
   return worktree ?? { problem: `Its worktree could not be made: ${refusal}` };
 }
@@ -73,11 +79,12 @@ export async function prepareWorktree(
   return problem ?? installDependencies(claimant, repository, worktree, isNew);
 }
 
-async function mergePrerequisites({ ledger, env }: Workspace, worktree: Repository, task: string) {
+async function mergePrerequisites({ ledger, env, checkout }: Workspace, worktree: Repository, task: string) {
   const { root } = worktree;
   for (const { task: earlier, code } of (await ledger.call("prerequisite_code", { tasks: [task] })).items) {
     const commit = await commitToMerge(worktree, code, env);
-    const conflict = commit && (await merge(commit, `Merge ${earlier} into ${taskBranch(task)}`, { cwd: root, env }));
+    const conflict =
+      commit && (await merge(commit, `Merge ${earlier} into ${taskBranch(checkout, task)}`, { cwd: root, env }));
     if (conflict) {
       const advice = `In ${root}, run git merge ${commit.slice(0, 12)} and settle it. Then: vouch release ${task}`;
       return `The work of ${earlier} does not merge: ${conflict}. ${advice}`;

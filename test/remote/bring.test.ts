@@ -1,9 +1,11 @@
 import { readFileSync } from "node:fs";
 import { gunzipSync } from "node:zlib";
 import { expect, test } from "vitest";
-import { LIMITS } from "../../src/core/input/limits.ts";
+import { findCheckout } from "../../src/checkout/repository/repository.ts";
+import { PART_LENGTH } from "../../src/core/operation/protocol.ts";
 import { BROUGHT } from "../../src/ledger/bring/rows.ts";
 import { TABLES } from "../../src/store/catalogue.ts";
+import { taskBranch } from "../../src/worker/branches.ts";
 import { exportOf, fillEveryTable, restore, tablesHolding } from "../ledger/transfer/ledgers.ts";
 import { define } from "../support/definitions.ts";
 import { proxyTo, serve } from "../support/server.ts";
@@ -63,6 +65,9 @@ onBothDatabases("bringing a clone's own ledger", (makeTeam) => {
     expect(plain.title).toBe("The team's first");
     expect(plain.notices).toContainEqual({ code: "FORMER_ID", message: expect.stringContaining("is now T-3") });
     expect(codesOf(await home.dev.show("T-1"))).not.toContain("FORMER_ID");
+    expect(codesOf(await dev.show("ann/T-1"))).not.toContain("FORMER_ID");
+    const erased = await home.dev.call("erase", { actor: "ann" });
+    expect(erased.notices).toContainEqual({ code: "OTHER_SPELLING", message: expect.stringContaining("(via ann)") });
   });
 
   test("a lost reply and a repeat bring each once, and what was added meanwhile follows", async () => {
@@ -99,7 +104,7 @@ onBothDatabases("bringing a clone's own ledger", (makeTeam) => {
   test("a ledger of several parts shows nothing until all have arrived", { tags: "slow" }, async () => {
     const { home, server, token, clone, bring } = await open(makeTeam);
     await clone.dev.add("Mine");
-    const content = `${"😀".repeat(LIMITS.broughtPartLength / 2)} T-1`;
+    const content = `${"😀".repeat(PART_LENGTH / 2)} T-1`;
     for (const path of "abcde") await clone.dev.call("write_file", { path, content });
     let parts = 0;
     const cut = await proxyTo(server.url, (incoming, outgoing) => {
@@ -128,7 +133,7 @@ test("it is offered, asked for or rehearsed, and only a person brings it", async
   const rehearsed = await box.vouch("connect", server.url, "--token", token, "--dry-run");
   expect([rehearsed, box.has(".git/vouch/connection.json")]).toEqual([expect.stringContaining("bring 2 tasks"), false]);
   const { stdout, stderr } = await box.run("connect", server.url, "--token", token);
-  expect(stdout + stderr).toMatch(/has 2 tasks[^]*vouch connect --bring/);
+  expect(stdout + stderr).toMatch(/has 2 tasks.*vouch connect --bring/s);
   await refused(clone.one.call("connect", { bring: true }), "not_allowed");
   await clone.dev.call("connect", {}, { ask: async () => false });
   expect(await home.dev.list()).toEqual(["T-1", "T-2"]);
@@ -264,4 +269,23 @@ test("a ledger of the first release comes whole", async () => {
     expect(await old.dev.status(ids[`T-${id}`])).toMatchObject({ status: "done", verdict });
   for (const id of Object.values(ids)) expect((await old.dev.show(id, { full: true })).id).toBe(id);
   expect(await home.sql("select id from tasks")).toHaveLength(tasks.length + 2);
+});
+
+test("what the clone's own ledger refers to outlasts tidying, and its worker's branches are not taken for the team's", async () => {
+  const { clone, bring, home } = await open();
+  const { dev, box } = clone;
+  await dev.add("Mine");
+  await dev.start("T-1");
+  box.write("src/new.js", "only here\n");
+  await dev.done("T-1");
+  box.sh("rm src/new.js && git branch vouch/T-1");
+  await bring({ bring: false });
+  box.sh(
+    "git --git-dir .git/vouch/content for-each-ref --format='delete %(refname)' | git --git-dir .git/vouch/content update-ref --stdin",
+  );
+  await box.vouch("tidy");
+  await bring();
+  expect(await box.vouch("diff", "T-3")).toContain("+only here");
+  const branches = ["T-1", "T-2"].map((task) => taskBranch(findCheckout(box.cwd), task));
+  expect(branches).toEqual([`vouch/T-1-${(await home.dev.call("whoami", {})).ledger.slice(0, 6)}`, "vouch/T-2"]);
 });

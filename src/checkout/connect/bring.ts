@@ -48,11 +48,18 @@ export async function bring(
   };
   const before = matched(plan);
   const contents = contentsOf(before.filter(({ there }) => !there));
-  const changed = before.filter(({ there, revision }) => (there?.revision ?? revision) !== revision).map(({ ref }) => ref);
+  const changed = before
+    .filter(({ there, revision }) => (there?.revision ?? revision) !== revision)
+    .map(({ ref }) => ref);
   const notices = leftBehind(withheld, changed);
   const reply = (all: typeof before, brought: boolean) => {
     const byType = all.toSorted((a, b) => Object.keys(NOUNS).indexOf(a.type) - Object.keys(NOUNS).indexOf(b.type));
-    return { contents, brought, ids: byType.flatMap(({ ref, there }) => (there?.revision == null ? [] : { from: ref, to: there.ref })), notices };
+    return {
+      contents,
+      brought,
+      ids: byType.flatMap(({ ref, there }) => (there?.revision == null ? [] : { from: ref, to: there.ref })),
+      notices,
+    };
   };
   if (contents === null) return reply(before, false);
 
@@ -85,7 +92,8 @@ function leftBehind(withheld: number, changed: string[]): Notice[] {
   const messages = [
     withheld > 0 &&
       `What you may not read, in the clone's own ledger or in the team's, stays behind: ${plural(withheld, "item")}.`,
-    changed.length > 0 && `Changes made in the clone's own ledger after they were brought stay there: ${someOf(changed)}.`,
+    changed.length > 0 &&
+      `Changes made in the clone's own ledger after they were brought stay there: ${someOf(changed)}.`,
   ];
   return messages.flatMap((message) => (message ? { code: "LOCAL_LEDGER" as const, message } : []));
 }

@@ -3,7 +3,14 @@ import { VouchError } from "../../core/errors/errors.ts";
 import type { Notice } from "../../core/errors/notices.ts";
 import type { Reply } from "../../core/operation/operation.ts";
 import type { Identity } from "../../ledger/access/identity.ts";
-import { type Checkout, connectionFile, markPlainFolder, plainCheckout } from "../repository/repository.ts";
+import { gitLines } from "../../system/git/git.ts";
+import {
+  BRANCH_PREFIX,
+  type Checkout,
+  connectionFile,
+  markPlainFolder,
+  plainCheckout,
+} from "../repository/repository.ts";
 import {
   addressOf,
   agentsConnectionFile,
@@ -46,7 +53,8 @@ export async function connect(workspace: Workspace, input: ConnectInput): Promis
 
   const kept = url === known?.url ? known.tokens : undefined;
   const tokens = "token" in address ? { ...kept, [identity.kind]: address.token } : undefined;
-  const connection = { ledger: identity.ledger, url, tokens };
+  const last_branch = await lastBranchBefore(workspace, checkout, identity.ledger, known);
+  const connection = { ledger: identity.ledger, url, tokens, last_branch };
   const { dry_run = false } = input;
   // The connection is saved first, so that nothing more is written to the clone's own ledger while it is brought.
   if (!dry_run) {
@@ -60,6 +68,15 @@ export async function connect(workspace: Workspace, input: ConnectInput): Promis
   }
   notices.push(...noticesOn(workspace, connection, identity));
   return { url: withoutPassword(url), identity, dry_run, own_ledger, notices };
+}
+
+async function lastBranchBefore({ env }: Workspace, checkout: Checkout, ledger: string, known: Connection | undefined) {
+  if (known?.ledger === ledger || !checkout.repository) return known?.last_branch;
+  const branches = await gitLines(["for-each-ref", "--format=%(refname)", `refs/heads/${BRANCH_PREFIX}`], {
+    cwd: checkout.root,
+    env,
+  });
+  return branches.reduce((last, branch) => Math.max(last, Number(/\/T-(\d+)$/.exec(branch)?.[1] ?? 0)), 0) || undefined;
 }
 
 async function offerOwnLedger(
@@ -79,7 +96,8 @@ async function offerOwnLedger(
     return { own_ledger, notices };
   } catch (error) {
     if (!(error instanceof VouchError) || input.dry_run) throw error;
-    const again = "The clone is connected, and its own ledger is unharmed. `vouch connect --bring` brings nothing twice.";
+    const again =
+      "The clone is connected, and its own ledger is unharmed. `vouch connect --bring` brings nothing twice.";
     if (input.bring) throw new VouchError(error.code, error.message, `${error.hint} ${again}`, { cause: error });
     const message = `This clone's own ledger could not be brought. ${error.message} ${error.hint}`;
     return { own_ledger: null, notices: [{ code: "LOCAL_LEDGER", message, next: "vouch connect --bring" }] };
@@ -88,7 +106,11 @@ async function offerOwnLedger(
 
 function forget({ env }: Workspace, checkout: Checkout, input: ConnectInput): Reply<Connected> {
   if ((input.url ?? input.token) !== undefined || input.bring || input.dry_run)
-    throw new VouchError("invalid_input", "--forget takes no URL, token or other flag.", "Use --switch to move to another ledger.");
+    throw new VouchError(
+      "invalid_input",
+      "--forget takes no URL, token or other flag.",
+      "Use --switch to move to another ledger.",
+    );
   for (const file of [connectionFile, agentsConnectionFile]) rmSync(file(checkout), { force: true });
   const notices = env.VOUCH_URL ? [overridden("VOUCH_URL")] : [];
   return { url: null, identity: null, dry_run: false, own_ledger: null, notices };

@@ -15,7 +15,10 @@ export const connectOperations = {
         token: optional(line(), "The token (default: VOUCH_TOKEN). One person's and one agent's are kept"),
         switch: optional(z.boolean(), "Move the clone to another ledger than the one it belongs to"),
         forget: optional(z.boolean(), "Drop the connection, and go back to the clone's own ledger"),
-        bring: optional(z.boolean(), "Bring the tasks, notes and proof of the clone's own ledger, and list their new ids"),
+        bring: optional(
+          z.boolean(),
+          "Bring the tasks, notes and proof of the clone's own ledger, and list their new ids",
+        ),
         space: spaceField("Bring them all into this space (default: each into the space of its own name)"),
         dry_run: optional(z.boolean(), "Say what would be brought, and neither connect nor bring"),
       }),

@@ -1,5 +1,5 @@
 import { randomUUID } from "node:crypto";
-import { LIMITS } from "../../core/input/limits.ts";
+import { PART_LENGTH } from "../../core/operation/protocol.ts";
 import { withTexts } from "../../core/secrets/in-values.ts";
 import { hasUnusualWord } from "../../core/secrets/plain-words.ts";
 import type { Grants } from "../../ledger/bring/pack.ts";
@@ -37,7 +37,7 @@ export async function sendRows(workspace: Workspace, local: LedgerClient, team: 
   });
 
   async function sendPart(): Promise<void> {
-    const most = text.slice(0, LIMITS.broughtPartLength);
+    const most = text.slice(0, PART_LENGTH);
     const part = most.isWellFormed() ? most : most.slice(0, -1);
     text = text.slice(part.length);
     await team.call("store_part", { attempt, number: parts++ }, { measured: { part } });
@@ -48,7 +48,7 @@ export async function sendRows(workspace: Workspace, local: LedgerClient, team: 
     async measured(rows) {
       for (const row of rows) text += `${JSON.stringify(row, replacer)}\n`;
       done += rows.length;
-      while (text.length >= LIMITS.broughtPartLength) await sendPart();
+      while (text.length >= PART_LENGTH) await sendPart();
     },
   });
   if (text !== "") await sendPart();

@@ -59,11 +59,20 @@ export function tidyInPassing(workspace: Workspace, folder: StoreFolder): Promis
   });
 }
 
-export async function namedByLedger({ ledger }: Workspace, commits: readonly string[]): Promise<string[]> {
+export async function namedByLedger(
+  { ledger }: Pick<Workspace, "ledger">,
+  commits: readonly string[],
+): Promise<string[]> {
   const named: string[] = [];
   for (let at = 0; at < commits.length; at += ASKED_AT_ONCE)
     named.push(...(await ledger.call("kept_commits", { commits: commits.slice(at, at + ASKED_AT_ONCE) })).commits);
   return named;
+}
+
+/** A connected clone keeps its own ledger, which may yet be brought or returned to. */
+async function namedByOwnLedger({ isRemote, checkout, ledgerAt }: Workspace, commits: readonly string[]) {
+  if (!isRemote || !checkout || !existsSync(checkout.ledgerFile)) return [];
+  return namedByLedger({ ledger: await ledgerAt({ file: checkout.ledgerFile }) }, commits);
 }
 
 /** Returns how many files were damaged. */
@@ -83,7 +92,7 @@ export async function mend(folder: StoreFolder): Promise<number> {
 async function tidy(workspace: Workspace, folder: StoreFolder, isAsked: boolean): Promise<Tidied> {
   const mended = await mend(folder);
   const commits = commitsIn(await inventoryOf(folder));
-  const named = await namedByLedger(workspace, commits);
+  const named = [...(await namedByLedger(workspace, commits)), ...(await namedByOwnLedger(workspace, commits))];
   const roots = new Set([...named, ...heldByRefs(folder)]);
   const reached = await walk(roots, recoveringSource(folder));
   const lost = await recoverAndFilter(workspace, folder, reached, isAsked || !existsSync(folder.filteredMark));

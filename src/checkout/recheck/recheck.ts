@@ -60,7 +60,7 @@ export async function recheck(
       "--clean reruns one task, at the content of its handoff.",
       "Name it: vouch recheck ID --clean",
     );
-  const { subjects } = await ledger.call("recheck_plan", input);
+  const { subjects, notices } = await ledger.call("recheck_plan", input);
   const reruns = new Reruns(workspace, await scanCheckout(repository, env, true));
 
   const items: Rechecked[] = [];
@@ -85,7 +85,7 @@ export async function recheck(
     items: items.sort((a, b) => rank(a) - rank(b)),
     more: null,
     runs: reruns.runs,
-    notices: (await workspace.ledger.call("pending_notices", {})).notices,
+    notices: [...notices, ...(await workspace.ledger.call("pending_notices", {})).notices],
   };
 }
 

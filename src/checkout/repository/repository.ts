@@ -20,6 +20,9 @@ export interface Repository {
 }
 
 /** The project that a folder belongs to. Outside git it has tasks but no proof. */
+/** The worker's branches begin so. */
+export const BRANCH_PREFIX = "vouch/";
+
 export interface Checkout {
   root: string;
   ledgerFile: string;

@@ -14,6 +14,8 @@ export interface Connection {
   /** Is absent if the URL has only ever come from VOUCH_URL. */
   url?: string | undefined;
   tokens?: Partial<Record<Caller["kind"], string>> | undefined;
+  /** The highest id in a worker's branch when the clone came to this ledger. Those branches are of other tasks. */
+  last_branch?: number | undefined;
 }
 
 export type Address = { postgres: string } | { server: string; token: string };

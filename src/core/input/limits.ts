@@ -100,7 +100,6 @@ export const LIMITS = {
   /** Of a clone's own ledger that is brought to a team's, where everyone else waits for the one write. */
   broughtRows: 250_000,
   broughtLength: 512 * MIB,
-  broughtPartLength: 4 * MIB,
   importComments: 10_000,
   importProblems: 10_000,
   snapshotFiles: 1_000_000,

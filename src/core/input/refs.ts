@@ -25,6 +25,10 @@ export function parseRef(text: string): Ref {
   const ref = tryRef(text);
   if (ref) return ref;
   if (/^(asset|file):/i.test(text)) throw notAPath(text.replace(/^\w+:/, ""));
+  if (splitFormerId(text)) {
+    const hint = "NAME/T-1 is what NAME brought from a clone as T-1. To list the ids of this clone's: vouch connect";
+    throw new VouchError("invalid_input", `${quoted(text)} is not an id here.`, hint);
+  }
   const path = /^\S+[./]\w\S*$/.test(text) && tryPath(text);
   const hint = path
     ? `Write file:${path} for a file of the repository, or asset:${path} for one in the ledger.`

@@ -12,6 +12,9 @@ export const HEADERS = {
   ledger: "vouch-ledger",
 } as const;
 
+/** The most characters in one part of a ledger that is being brought. It fits in a request however it is escaped. */
+export const PART_LENGTH = 4 * 1024 * 1024;
+
 /**
  * What a client reports of its caller. The token decides who calls, so `kind` can only turn a person into their agent.
  */

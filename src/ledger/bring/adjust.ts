@@ -119,7 +119,11 @@ export function adjustments(arrival: Arrival, parents: Map<number, number>): Par
       const body = assets.has(entry_id) ? given : ids.inProse(given);
       const stored = newer.entry_id === entry_id ? JSON.stringify(deltaBetween(newer.body, body)) : body;
       newer = { entry_id, body };
-      return { body: stored, bytes, size: bytes === null ? Buffer.byteLength(body) : Buffer.byteLength(bytes, "base64") };
+      return {
+        body: stored,
+        bytes,
+        size: bytes === null ? Buffer.byteLength(body) : Buffer.byteLength(bytes, "base64"),
+      };
     },
     links({ role, target }) {
       if (role === "mention") return { target: newName(arrival, target) };

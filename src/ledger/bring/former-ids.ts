@@ -20,7 +20,8 @@ export async function withPresentIds<Input extends Record<string, unknown>>(
   const named = fields
     .flatMap((field) => input[field])
     .flatMap((given) => {
-      const { bringer, ref } = (typeof given === "string" && (splitFormerId(given) ?? { bringer: undefined, ref: tryRef(given) })) || {};
+      const { bringer, ref } =
+        (typeof given === "string" && (splitFormerId(given) ?? { bringer: undefined, ref: tryRef(given) })) || {};
       return ref?.id === undefined ? [] : { given, bringer, old: formatRef(ref) };
     });
   if (named.length === 0) return input;

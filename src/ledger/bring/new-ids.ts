@@ -103,7 +103,9 @@ export class NewIds {
       const old_ref = type && formatRef({ type, id: row.number ?? row.id } as Ref);
       const made_at = (row.created_at ?? row.at ?? row.started_at) as number;
       const isOfTask = table === "entries" && type === "task";
-      const known = isOfTask ? !this.isNew("tasks", row.task_id) && this.refOf(`${old_ref}`) : earlier.get(`${old_ref} ${made_at}`);
+      const known = isOfTask
+        ? !this.isNew("tasks", row.task_id) && this.refOf(`${old_ref}`)
+        : earlier.get(`${old_ref} ${made_at}`);
       if (old_ref && known) {
         await this.#recall(context, table, row, old_ref, known);
         continue;

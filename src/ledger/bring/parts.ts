@@ -3,8 +3,9 @@
 import * as z from "zod/mini";
 import { VouchError } from "../../core/errors/errors.ts";
 import { DAY } from "../../core/input/duration.ts";
-import { LIMITS } from "../../core/input/limits.ts";
+import { LIMITS, MIB } from "../../core/input/limits.ts";
 import { count, hash } from "../../core/input/measured-fields.ts";
+import { PART_LENGTH } from "../../core/operation/protocol.ts";
 import type { Db } from "../../store/store.ts";
 import { requirePerson } from "../access/permissions.ts";
 import { type Context, defineOperation, requireMeasured } from "../context/context.ts";
@@ -31,7 +32,7 @@ export const storePart = defineOperation({
     const { db, caller, now } = context;
     const { part } = requireMeasured(measured);
     requireBringer(context);
-    if (number * LIMITS.broughtPartLength + part.length > LIMITS.broughtLength) throw tooLarge();
+    if (number * PART_LENGTH + part.length > LIMITS.broughtLength) throw tooLarge();
     // A new attempt replaces the last, which bounds what one person can leave here.
     if (number === 0) await Promise.all([forgetOwnParts(context), forgetOldParts(db, now)]);
     await db
@@ -46,7 +47,7 @@ export const storePart = defineOperation({
 export const tooLarge = () =>
   new VouchError(
     "too_large",
-    "The clone's own ledger is too large to be brought in one write.",
+    `A ledger that is brought can have ${LIMITS.broughtRows.toLocaleString("en")} rows and ${LIMITS.broughtLength / MIB} MiB.`,
     "Restore its export into an empty database, or import what `vouch export --format csv` writes.",
   );
 

@@ -86,7 +86,10 @@ function newValue(arrival: Arrival, table: Table, { name, kind }: Column, value:
 }
 
 export function rewritten(arrival: Arrival, { table, row }: PackedRow): PackedRow["row"] {
-  const columns = columnsOf(table).map((column) => [column.name, newValue(arrival, table, column, row[column.name] ?? null)]);
+  const columns = columnsOf(table).map((column) => [
+    column.name,
+    newValue(arrival, table, column, row[column.name] ?? null),
+  ]);
   const result = Object.fromEntries(columns);
   if ("audience" in result && !(result.level >= 0 && mayRead(arrival.context.reader, result)))
     throw notAllowed("Some of it has a restriction that you do not meet here.", "Run the command again.");

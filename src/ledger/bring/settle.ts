@@ -40,7 +40,12 @@ async function heldBack(context: Context, task: Task): Promise<Partial<Row<"task
   const verdict = handoff ? (await judge(context, task, undefined)).verdict : "unverified";
   if (verdict === "verified" || handoff?.waiver?.by === context.caller.name) return undefined;
   if (verdict === "needs-review") return { status: "review", verdict, finished_at: null };
-  return { status: "blocked", verdict, finished_at: null, reason: "It was done without proof, which this ledger requires." };
+  return {
+    status: "blocked",
+    verdict,
+    finished_at: null,
+    reason: "It was done without proof, which this ledger requires.",
+  };
 }
 
 export async function settleTasks(context: Context, ids: NewIds): Promise<void> {
@@ -52,7 +57,11 @@ export async function settleTasks(context: Context, ids: NewIds): Promise<void> 
       const changes = await heldBack(context, toTask(context, row, []));
       if (changes) {
         held.push(`${taskRef(row.id)} (${changes.status})`);
-        await db.updateTable("tasks").set({ ...changes, archived_at: null }).where("id", "=", row.id).execute();
+        await db
+          .updateTable("tasks")
+          .set({ ...changes, archived_at: null })
+          .where("id", "=", row.id)
+          .execute();
         const claims = db.updateTable("claims").set({ ended_at: now }).where("task_id", "=", row.id);
         await claims.where("ended_at", "is", null).execute();
       }

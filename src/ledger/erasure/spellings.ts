@@ -21,7 +21,9 @@ export async function otherSpellings(db: Db, name: string): Promise<string[]> {
       }>`select distinct ${sql.ref(column.name)} as who from ${sql.table(table)}`;
       for (const { who } of (await query.execute(db)).rows) {
         const other = who && column.kind === "actor" ? actorName(who as ActorKey) : who;
-        if (other && folded(other) === wanted) found.add(bare(other));
+        // What was brought from a clone names two: "claude (via ann)".
+        const names = other ? (/^(.*) \(via (.*)\)$/s.exec(other) ?? [other]) : [];
+        if (other && names.some((one) => folded(one) === wanted)) found.add(bare(other));
       }
     }
   return [...found].sort();

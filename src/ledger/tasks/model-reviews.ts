@@ -8,7 +8,8 @@ import type { Task } from "./tasks.ts";
 type StoredReview = Pick<Row<"opinions">, "model" | "report">;
 
 /** Criteria are left out, since they cannot be edited once a task is handed off. */
-export const wordsOf = ({ title, description }: Pick<Task, "title" | "description">) => fingerprint([title, description]);
+export const wordsOf = ({ title, description }: Pick<Task, "title" | "description">) =>
+  fingerprint([title, description]);
 
 export const storedReport = (task: Task, report: ChangeReport): string =>
   JSON.stringify({ ...report, words: wordsOf(task) });

@@ -6,7 +6,9 @@ import Sqlite from "better-sqlite3";
 import pg from "pg";
 import { expect, onTestFinished } from "vitest";
 import { openHost } from "../../../src/app/server-host.ts";
+import { PART_LENGTH } from "../../../src/core/operation/protocol.ts";
 import { openVouch } from "../../../src/index.ts";
+import { workspaceOf } from "../../ledger/transfer/ledgers.ts";
 import { bead, importing, jsonLines } from "../../support/import-samples.ts";
 import { CLI, until } from "../../support/sandbox.ts";
 import { follow, proxyTo, send, serve } from "../../support/server.ts";
@@ -169,6 +171,36 @@ export const DATA = [
       await refusedWhole(shop, () => sendImport(2 * fitting), /30 MiB/);
       expect((await sendImport(fitting)).imported).toBe(fitting);
     }),
+  ],
+  [
+    "Rows of a ledger that `connect` brings",
+    "250,000",
+    "broughtRows",
+    slow(async (limit) => {
+      const [shop, clone] = [await served(), await withTask()];
+      const token = await shop.server.token("bob", { person: true });
+      const bring = () => clone.dev.call("connect", { url: shop.server.url, token, bring: true });
+      await clone.sql(`with recursive n (i) as (select 1 union all select i + 1 from n where i < ${limit})
+        insert into work_files select 1, i, i from n`);
+      expect((await refused(bring(), "too_large")).message).toContain("250,000 rows");
+      expect(await shop.dev.list()).toEqual(["T-1"]);
+      // The task, its entry and its event are rows too.
+      await clone.sql("delete from work_files where revision <= 3");
+      expect((await bring()).own_ledger.brought).toBe(true);
+    }),
+  ],
+  [
+    "A ledger that `connect` brings",
+    "512 MiB",
+    "broughtLength",
+    async (limit) => {
+      const shop = await withTask();
+      const { ledger } = await workspaceOf(shop);
+      const store = (part) =>
+        ledger.call("store_part", { attempt: "a", number: limit / PART_LENGTH }, { measured: { part } });
+      await store("");
+      await refusedWhole(shop, () => store("x"), /512 MiB/);
+    },
   ],
   [
     "Comments of an imported task",

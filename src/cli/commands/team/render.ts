@@ -29,7 +29,10 @@ export function renderConnected({ url, identity, dry_run, own_ledger }: Output<"
   if (brought) lines.push(`Brought ${contents} from this clone's own ledger.`);
   if (ids[0]) {
     const former = shellWord(`${identity.person}/${ids[0].from}`);
-    lines.push(`What was brought has these ids now, and an old one is written as ${former}:`, ...columns(idRanges(ids)));
+    lines.push(
+      `What was brought has these ids now, and an old one is written as ${former}:`,
+      ...columns(idRanges(ids)),
+    );
   }
   return { lines, next: dry_run ? "vouch connect URL --bring" : "vouch catch-up" };
 }
