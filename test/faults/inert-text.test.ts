@@ -31,6 +31,13 @@ test.each([[[]], [["--format", "csv"]]])("an export %j to a terminal has no raw 
   expect(["\x1b", "\x07", "\x9b", "\u202e"].filter((control) => screen.includes(control))).toEqual([]);
 });
 
+test("a Markdown export, which people print with cat, has none either", async () => {
+  const box = sandbox();
+  await box.vouch("add", "A task", "--description", "before\x1b[2J\nafter");
+  await box.vouch("export", "--format", "markdown", "--output", "tasks");
+  expect(box.read("tasks/T-1.md")).toContain("before␛[2J\nafter");
+});
+
 test.each(["a", "語", "\x01", "\u202e"])("a refusal that quotes %j without end keeps to the reply limit", (unit) => {
   const error = new VouchError("invalid_input", unit.repeat(100_000), unit.repeat(100_000));
   expect(Buffer.byteLength(jsonLine({ error }))).toBeLessThan(LIMITS.wholeReplyBytes);

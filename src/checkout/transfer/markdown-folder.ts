@@ -6,6 +6,7 @@ import { PRIORITY_NAMES } from "../../core/task/task.ts";
 import { fenced, inline } from "../../core/work/markdown-text.ts";
 import type { TaskRecord } from "../../ledger/transfer/export-tasks.ts";
 import { writeAtomically } from "../../system/files/atomic-write.ts";
+import { escapeControls } from "../../util/text/escape.ts";
 import type { Workspace } from "../workspace/workspace.ts";
 import { firstForeign, isTaskSign } from "./earlier-export.ts";
 
@@ -17,7 +18,14 @@ const originMark = (began: string | null) => `<!-- Of the ledger that began at $
 
 const link = (id: string) => `[${id}](${id}.md)`;
 
-const verbatim = (text: string) => fenced(text.replace(/\r\n?/g, "\n"), "text");
+const verbatim = (text: string) =>
+  fenced(
+    text
+      .split(/\r\n?|\n/)
+      .map(escapeControls)
+      .join("\n"),
+    "text",
+  );
 
 /** The document has nothing that changes with time, so the file changes only when the task does. */
 function documentOf(task: TaskRecord, origin: string): string {

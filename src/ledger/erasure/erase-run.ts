@@ -5,10 +5,12 @@ import { toRun } from "../evidence/runs.ts";
 import { ERASED, eraseFromRecords, eraserOf, inRecord } from "./quotations.ts";
 import { either, holds, isAmong, type Rewriter } from "./rewriter.ts";
 
-/** Erases what a run printed: its log, and the names of its tests. Its outcome stays. */
+/** Erases what a run showed: its log, the names of its tests, and the lines that its concerns quote. Its outcome stays. */
 export async function eraseRun({ db }: Context, rewriter: Rewriter, run: Row<"runs">): Promise<void> {
   const { result } = toRun(run);
-  const erase = eraserOf([result?.reason ?? [], result?.tests?.failures ?? [], result?.tests?.retried ?? []].flat());
+  const { failures = [], retried = [] } = result?.tests ?? {};
+  const quoted = result?.concerns.flatMap(({ removed, added }) => [...removed, ...added].map(({ text }) => text)) ?? [];
+  const erase = eraserOf([result?.reason ?? "", ...failures, ...retried, ...quoted]);
   await rewriter.change("run_logs", isAmong("run_id", [run.id]), () => ({ log: ERASED, tests: "[]" }));
   await rewriter.change("runs", isAmong("id", [run.id]), (row) => ({ result: inRecord(row.result, erase) }));
   // A recheck's run belongs to no task, and serves many.

@@ -8,7 +8,7 @@ import { holds, isAmong, type Rewriter, withStrings } from "./rewriter.ts";
 export const ERASED = "[erased]";
 
 /** The members of a task's records in which Vouch repeats words. */
-const QUOTING_MEMBERS = ["id", "reason", "next", "message", "from", "to", "not_covered", "failures", "retried"];
+const QUOTING_MEMBERS = ["id", "reason", "next", "message", "from", "to", "not_covered", "failures", "retried", "text"];
 
 /** A phrase shorter than this is erased only where it stands alone, since inside other text it may match by chance. */
 const DISTINCTIVE_LENGTH = 12;

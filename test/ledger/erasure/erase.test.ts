@@ -1,6 +1,7 @@
 import { readFileSync } from "node:fs";
 import Sqlite from "better-sqlite3";
 import { expect, test } from "vitest";
+import { PRICE_TEST, PRICED } from "../../support/branches.ts";
 import { define } from "../../support/definitions.ts";
 import { bead, importing, jsonLines } from "../../support/import-samples.ts";
 import { serve } from "../../support/server.ts";
@@ -209,6 +210,19 @@ onBothDatabases("erasing", (makeTeam) => {
     expect(box.exec(["grep", "-rl", CANARY, ".git/vouch"]).stdout).toBe("");
     expect(await dev.show("run:1")).toMatchObject({ log: "[erased]", result: { outcome: "failed" } });
   });
+});
+
+test("erasing a run takes the quoted lines out of its concerns, which still need review", async () => {
+  const ledger = team(PRICED);
+  const { dev, one, box } = ledger;
+  await dev.add("Size it");
+  await one.start("T-1");
+  box.write("test/price.test.js", PRICE_TEST.replace("equal(price, 1)", `ok("${CANARY}")`));
+  await one.run();
+  await one.done("T-1");
+  await dev.call("erase", { id: "run:1" });
+  await expectNoTrace(ledger);
+  expect((await dev.status("T-1")).verdict).toBe("needs-review");
 });
 
 test("erasure reaches the backups beside the ledger", async () => {
