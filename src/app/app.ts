@@ -65,10 +65,7 @@ export async function runOperation(
     const reply = await (operation as AnyOperation<Workspace>).handler(workspace, input, undefined);
     return withOwnNotices(await withoutSecrets(reply as Reply<object>, OF_RESULTS, workspace.secrets), input);
   } catch (error) {
-    // A refusal may quote a file, or what a program printed.
-    if (!(error instanceof VouchError)) throw error;
-    const { maskProse } = await workspace.secrets();
-    throw Object.assign(error, { message: maskProse(error.message), hint: maskProse(error.hint) });
+    throw error instanceof VouchError ? (await workspace.secrets()).maskRefusal(error) : error;
   }
 }
 

@@ -23,7 +23,7 @@ export async function main(invocation: Invocation): Promise<number> {
   try {
     return await dispatch(await parseCommandLine(args), invocation, { cwd, env, stdio, json });
   } catch (thrown) {
-    const error = toVouchError(thrown);
+    const error = (await import("../system/environment/secrets.ts")).secretMask(env).maskRefusal(toVouchError(thrown));
     const paint = painterFor(STDERR, env, stdio);
     if (json && error.code !== "output_failed") stdio.print(STDOUT, jsonLine({ error }));
     else

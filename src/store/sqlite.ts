@@ -1,10 +1,20 @@
-import { accessSync, constants, existsSync, mkdirSync, readFileSync, statSync, writeFileSync } from "node:fs";
+import {
+  accessSync,
+  chmodSync,
+  constants,
+  existsSync,
+  mkdirSync,
+  readFileSync,
+  statSync,
+  writeFileSync,
+} from "node:fs";
 import { dirname, join } from "node:path";
 import type Database from "better-sqlite3";
 import { SqliteAdapter, SqliteQueryCompiler } from "kysely";
 import { diskFull, messageOf, readOnly, systemCode, VouchError } from "../core/errors/errors.ts";
 import { SECOND } from "../core/input/duration.ts";
 import { fillAtomically } from "../system/files/atomic-write.ts";
+import { unlessDiskFails } from "../system/files/files.ts";
 import { type Db, type Engine, type Lend, type Precondition, queriesOn, type TransactionMode } from "./engine.ts";
 import { loadSqlite } from "./sqlite-driver.ts";
 
@@ -14,7 +24,7 @@ const WATCH_INTERVAL = SECOND / 10;
 const CACHED_STATEMENTS = 500;
 
 export async function openSqlite(file: string, precondition: Precondition): Promise<Engine> {
-  if (!existsSync(file)) mkdirSync(dirname(file), { recursive: true });
+  if (file !== ":memory:" && !existsSync(file)) create(file);
   const connect = await loadSqlite();
   let shared: Connection | undefined;
   let queue: Promise<unknown> = Promise.resolve();
@@ -103,6 +113,15 @@ export async function openSqlite(file: string, precondition: Precondition): Prom
 
 export const hasCarriedTable = (sqlite: Database.Database): boolean =>
   sqlite.prepare("select 1 from sqlite_master where name = 'carried_content'").get() !== undefined;
+
+/** SQLite would let only its user write the file, even in a folder that is shared. Its log takes the file's mode. */
+function create(file: string): void {
+  mkdirSync(dirname(file), { recursive: true });
+  unlessDiskFails(() => {
+    writeFileSync(file, "", { flag: "wx" });
+    chmodSync(file, statSync(dirname(file)).mode & 0o666);
+  });
+}
 
 interface Connection {
   sqlite: Database.Database;

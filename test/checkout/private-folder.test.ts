@@ -13,7 +13,10 @@ test.each([
   const box = sandbox();
   box.sh(`git init -q --shared=${shared}`);
   await box.vouch("add", "Fix the discount");
-  expect(modeOf(box)).toBe(mode);
+  expect([modeOf(box), modeOf(box, ".git/vouch/ledger.db")]).toEqual([
+    mode,
+    mode.replaceAll("7", "6").replace("5", "4"),
+  ]);
 });
 
 test("the next command closes a folder that is open, and a hook makes a closed one", async () => {

@@ -130,3 +130,18 @@ test("a test whose name is masked as a secret is quiet while it runs, and missed
   box.write("rates.js", "globalThis.before = (t) => t.skip();");
   expect((await runTests(box)).messages).toContain('test "[masked A_TOKEN]" ran before, and did not run now');
 });
+
+test("a test whose name comes to be masked, or ceases to be, has not stopped", async () => {
+  for (const [before, after] of [
+    ["", "A_TOKEN=key_of_1"],
+    ["A_TOKEN=key_of_1", ""],
+  ]) {
+    const box = await project("node --test", {
+      ".env.test": before,
+      "a.test.js": 'require("node:test")("accepts key_of_1", () => {});',
+    });
+    await runTests(box);
+    box.write(".env.test", after);
+    expect(await runTests(box)).toMatchObject({ verdict: "verified" });
+  }
+});

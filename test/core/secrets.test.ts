@@ -34,6 +34,24 @@ test.each([
   }
 });
 
+test.each([
+  '{"password": "Kilo2024!Secure"}',
+  "password=Kilo!juliet#2024xx",
+  "SECRET_KEY = 'insecure-Kilo#q8k(2@z_'",
+  "SECRET_KEY_BASE=Kilo9f8e7d6c5b4a3928",
+  "<password>Kilo2024!Secure</password>",
+  "define('DB_PASSWORD', 'Kilo2024!Secure')",
+  '{"auth":"Kilo9f8e7d6c5b4a3928=="}',
+  "client-key-data: Kilo9f8e7d6c5b4a3928==",
+  "//registry.example.test/:_auth=Kilo9f8e7d6c5b4a3928",
+  "mysql --password Kilo9f8e7d6c5b",
+  "curl -u ann:Kilo9f8e7d6c5b",
+  "https://Kilo9f8e7d6c5b4a39281706@example.test/repo.git",
+  "https://example.test/file?se=1&sig=Kilo9f8e7d6c5b%3D",
+])("the value after a label is masked: %s", (text) => {
+  expect(byForm.mask(text)).toMatch(/^(?!.*Kilo).+\[masked secret\]/);
+});
+
 test("a key is masked in lines that lack its beginning", () => {
   expect(KEY_LINES.map(byForm.lines())).toEqual(KEY_LINES.map(() => "[masked private key]"));
 });
@@ -44,6 +62,8 @@ test.each([
   "postgres://USER:PASSWORD@HOST/db, postgres://postgres:postgres@localhost, https://me:$TOKEN@host",
   "const token = parseToken2(input); password = settings.db2.password; api_key: process.env.API_KEY_2",
   "token: TokenKind.Utf8Literal, secret = load_secret_v2",
+  "a Bearer OAuth2-style token, token: 2024-01-15T10:00 expired, secret: prod/payments/db-v2",
+  "https://example.test:8080?mail=a@b.test",
   "the bearer authentication scheme, and task-runner-configuration-loader",
   'const START = "-----BEGIN PRIVATE KEY-----";\nreturn START',
   PRIVATE_KEY.replaceAll("PRIVATE KEY", "CERTIFICATE"),
@@ -56,6 +76,10 @@ test("the values of environment files are known, in packages too, and settings a
         "export DB_PASSWORD='swordfish' # local",
         "PARTNER=made-up-value-4711",
         "HOOK_URL=https://hooks.example.com/in/9f8e7d6c5b4a39281706",
+        "OTHER_PASSWORD=Zq#bravo99x",
+        'STORE="Server=x;User Id=sa;Password=Zq!india4u;"',
+        "AUTH_URL=http://localhost:3000\nSORT_KEY=created_at\nCOOKIE_NAME=session_id\nTOKEN_TTL=3600000\nAUTH_PROVIDER=github",
+        "NODE_OPTIONS=--max-old-space-size=4096\nSUPPORT=support24@example.test",
         "AWS_REGION=ap-southeast-2",
         "APP_URL=http://localhost:3000",
         "POSTGRES_USER=bookshop\nPOSTGRES_PASSWORD=bookshop\nADMIN_PASSWORD=password",
@@ -71,8 +95,16 @@ test("the values of environment files are known, in packages too, and settings a
     "[masked DB_PASSWORD] [masked PARTNER] /in/[masked HOOK_URL] [masked MAIL_TOKEN]",
   );
   const ordinary = "ap-southeast-2 http://localhost:3000 bookshop password your-token-here somebody-elses-1";
-  expect(mask(ordinary)).toBe(ordinary);
+  const settings = "created_at session_id 3600000 github --max-old-space-size=4096 support24@example.test";
+  expect([ordinary, settings].map(mask)).toEqual([ordinary, settings]);
+  expect(mask("Zq#bravo99x Zq!india4u")).toBe("[masked OTHER_PASSWORD] [masked STORE]");
   expect(maskProse("Sell swordfish with made-up-value-4711")).toBe("Sell swordfish with [masked PARTNER]");
+});
+
+test("a linked worktree knows the main one's environment files", () => {
+  const box = sandbox();
+  box.write(".env", "SHOP_TOKEN=made-up-4711");
+  expect(secretMask({}, box.worktree("other").cwd).mask("made-up-4711")).toBe("[masked SHOP_TOKEN]");
 });
 
 test("files of credentials are known by their names", () => {

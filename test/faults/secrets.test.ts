@@ -58,7 +58,9 @@ async function leakyTask(box) {
   box.write("test/price.test.js", `import fs from "node:fs";\n${altered}${leaks}\n`);
   expect(await vouch("run")).toMatch(/needs-review[\s\S]*\[masked/);
   await vouch("note", TEXT, "--kind", "fact");
-  await vouch("say", TEXT);
+  await vouch("say", TEXT, "--ref", FORMS["a Slack webhook"].text);
+  await vouch("work", "T-1", "patch", "0", JSON.stringify({ key: IN_IGNORED, client_id: IN_VARIABLE }));
+  printed.refusal = (await box.run(FORMS["a GitHub token"].text)).stderr;
   await vouch("asset", "put", "planted.txt", "--file", box.path("../planted.txt"));
   await vouch("done", "-m", TEXT, "--not-checked", FORMS["a Stripe key"].text);
   for (const format of ["text", "markdown", "sarif"]) await vouch("check", "--format", format);
@@ -139,6 +141,11 @@ test("a file of credentials is no source, and a file that would be written back 
   await dev.add("Write it up", { checks: [] });
   await dev.start("T-1");
   await refused(dev.show("file:api/.env.local"), "not_found");
+  for (const args of [
+    ["note", `@${box.path(".env")}`],
+    ["asset", "put", "a.txt", "--file", box.path(".env")],
+  ])
+    expect((await box.run(...args)).stderr).toContain("holds credentials");
   box.write("out.json", JSON.stringify({ partner: IN_IGNORED }));
   await refused(dev.call("artifact_edit", { task: "T-1", revision: 0, edits: [], file: "out.json" }), "invalid_input");
   expect(box.read("out.json")).toContain(IN_IGNORED);

@@ -60,6 +60,7 @@ describe("sslmode means what it does to psql", ON_POSTGRES, () => {
     ["encrypted", "127.0.0.1", "sslmode=disable", false],
     ["encrypted", "127.0.0.1", "sslmode=require", true],
     ["encrypted", "127.0.0.1", "sslmode=require&sslrootcert=other", false],
+    ["encrypted", "127.0.0.1", "sslmode=require&sslrootcert=absent", true],
     ["encrypted", "127.0.0.1", "sslmode=verify-ca", false],
     ["encrypted", "127.0.0.1", "sslmode=verify-ca&sslrootcert=server", true],
     ["encrypted", "127.0.0.1", "sslmode=verify-full&sslrootcert=server", false],

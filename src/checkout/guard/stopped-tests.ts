@@ -1,5 +1,6 @@
 // Compares the tests that ran on the starting content with those that passed now, whatever declares them.
 
+import { couldBeMaskedAs } from "../../core/secrets/variables.ts";
 import { type Concern, plainConcern } from "../../core/verdict/concern.ts";
 import type { NamedTest } from "../../ecosystems/interface/tally.ts";
 import { fingerprint } from "../../util/hash/hash.ts";
@@ -83,6 +84,12 @@ async function unmatched(
   const bare = ({ name, file }: NamedTest) => (file === undefined ? name : name.replace(file, ""));
 
   pairOff((test) => `${place(test)}\0${bare(test)}`);
+  // What is masked in a name depends on the secrets that were known at the time.
+  const masked = [...old, ...now].map(bare).filter((name) => name.includes("[masked "));
+  pairOff((test) => {
+    const likeness = masked.find((name) => couldBeMaskedAs(bare(test), name));
+    return likeness && `${place(test)}\0${likeness}`;
+  });
   // A name may hold an address, a line number or a position in a table.
   pairOff((test) => `${place(test)}\0${bare(test).replace(/0x[\da-f]+|(?<=[a-z_#]|\(line )\d+/gi, "0")}`);
   // It may also hold a port or a time. But a case that failed must not be traded for one with other numbers.

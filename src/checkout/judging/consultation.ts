@@ -66,6 +66,8 @@ async function askAndFinish<Kept, Basis>(
   onProgress?.({ type: "asking", profile: profile.name });
   const attempt = await ask(profile, prompt, spaceMeter(workspace, purpose, space), { env, signal });
   if (attempt.outcome === "interrupted") throw interrupted();
+  if (attempt.outcome === "usage-limit")
+    throw new VouchError("model_failed", whyUnanswered(attempt), "Add credit or wait, or ask with another profile.");
   if (attempt.outcome !== "answered") throw modelFailed(whyUnanswered(attempt));
   return finish({ basis, model: attempt.usage.model || (profile.model ?? profile.name), text: attempt.text });
 }

@@ -1,6 +1,7 @@
 import { messageOf, VouchError } from "../../core/errors/errors.ts";
 import { LIMITS } from "../../core/input/limits.ts";
 import type { InputOf } from "../../core/operation/operation.ts";
+import { unlessCredentials } from "../../core/secrets/credential-files.ts";
 import { withSection } from "../../core/work/markdown-text.ts";
 import type { LedgerOperations } from "../../ledger/operations.ts";
 import type { FileState } from "../../ledger/work/artifact/artifact.ts";
@@ -36,7 +37,7 @@ async function readAsObserved(
   path: string,
   { file_version, file_sha256 }: Observed,
 ): Promise<FileSnapshot | null> {
-  const file = await files.read(path);
+  const file = await files.read(unlessCredentials(path));
   const { version = ABSENT, sha256 = ABSENT } = file ?? {};
   if ((file_version ?? version) !== version || (file_sha256 ?? sha256) !== sha256) throw changed(path);
   return file;

@@ -2,6 +2,7 @@ import { existsSync } from "node:fs";
 import { resolve } from "node:path";
 import { VouchError } from "../../core/errors/errors.ts";
 import { parseInput } from "../../core/operation/operation.ts";
+import { unlessCredentials } from "../../core/secrets/credential-files.ts";
 import { readText } from "../../system/files/files.ts";
 import { quoted } from "../../util/text/text.ts";
 import { type CommandContext, type LoadedCommand, usageOf } from "../command-spec/command-spec.ts";
@@ -133,7 +134,7 @@ function textReader({ cwd, stdio }: CommandContext): (value: string) => string {
     if (value.startsWith("@@")) return value.slice(1);
     const file = /^@(.+)/s.exec(value)?.[1];
     const path = file && cwd ? resolve(cwd, file) : file;
-    if (path !== undefined && existsSync(path)) return readText(path);
+    if (path !== undefined && existsSync(path)) return readText(unlessCredentials(path));
     // "@name, please look" is a sentence, not a path.
     if (file === undefined || /\s/.test(file)) return value;
     throw new VouchError(

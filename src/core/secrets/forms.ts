@@ -2,7 +2,7 @@
 
 import { rules } from "@secretlint/secretlint-rule-preset-recommend";
 import { once } from "../../util/lazy/lazy.ts";
-import { isPlaceholder, isRandomLooking } from "./variables.ts";
+import { hasRandomRun, isPlaceholder, isRandomLooking } from "./looks.ts";
 
 /** The first group of a match is the secret. */
 const TOKENS: [name: string, pattern: RegExp][] = [
@@ -14,14 +14,30 @@ const TOKENS: [name: string, pattern: RegExp][] = [
   ["PyPI token", /\b(pypi-AgE[\w-]{50,})/g],
   ["API key", /\b((?:hf|gsk|dop_v1|ntn|rubygems|glsa|dckr_pat)_[A-Za-z0-9][\w-]{26,}|(?:hvs\.|tskey-)[\w-]{24,})/g],
   ["API key", /(?<![\w-])(sk-(?=[\w-]*[A-Za-z0-9]{20})[\w-]+)/g],
+  ["age key", /\b(AGE-SECRET-KEY-1[A-Z\d]{50,})/g],
   ["Discord webhook", /discord(?:app)?\.com\/api\/webhooks\/\d+\/([\w-]{60,})/g],
 ];
 
-/** These are secrets by what stands before them, so the value must look like one too. */
-const URL_PASSWORD = /(?<=:\/\/[^\s/:@"'`]{0,256}:)[^\s/"'`]{4,256}(?=@[\w[-])/g;
-const LABELLED =
-  /(?<=(?:secret|token|passw(?:or)?d|passphrase|(?:api|access|account|private|secret|signing)[_-]?key)(?:\\?["'])?(?:[ \t]{0,8}(?::=?|=>?)[ \t]{0,8})(?:\\?["'])?|\b(?:bearer|authorization\W{1,5}(?:basic|token)) )[\w+/.~-]{12,}={0,2}(?![\w+/.~(<[-])/gi;
-const HAS_LABEL = /secret|token|passw|passphrase|key|bearer|authorization/i;
+const LABEL =
+  "(?:(?:secret|token|passw(?:or)?d|passphrase|(?:api|access|account|private|secret|signing)[_-]?key)(?:_base)?|client-key-data|(?<![a-z])auth|[?&]sig(?:nature)?)";
+const ASSIGNED = String.raw`${LABEL}(?:\\?["'])?[ \t]{0,8}(?::=?|=>?|(?<=["']),)[ \t]{0,8}`;
+const BARE = String.raw`([\w+/.~!#@%^*=-]{10,}[(<[]?)`;
+
+const OPENS_CODE = /[(<[]$/;
+
+const after = (label: string, value: string) => new RegExp(label + value, "gi");
+
+/** These are secrets by what stands before them, so the value must look like one too. It is the first group of a match. */
+const LABELLED: [pattern: RegExp, isSecret: (value: string) => boolean][] = [
+  [/:\/\/[^\s/:@"'`]{0,256}:(?!\d+[?#])([^\s/"'`]{4,256})@(?=[\w[-])/g, (value) => !isPlaceholder(value)],
+  [/:\/\/([\w-]{20,256})@/g, hasRandomRun],
+  [after(ASSIGNED, String.raw`\\?["']([^\s"'\\]{10,512})\\?["']`), isRandomLooking],
+  [after(`${LABEL}>`, String.raw`([^\s<]{10,512})</`), isRandomLooking],
+  [after(`${LABEL}=`, BARE), isRandomLooking],
+  [after(`(?:${ASSIGNED}|--${LABEL} | (?:-u|--user) [\\w.@-]{1,64}:)`, BARE), hasRandomRun],
+  [after(String.raw`\b(?:bearer|authorization\W{1,5}(?:basic|token)) `, BARE), hasRandomRun],
+];
+const HAS_LABEL = /:\/\/|secret|token|passw|passphrase|key|bearer|auth|sig| -u |--user/i;
 
 /** Every token has a long run of letters and digits, or a longer one with separators. A hash alone is no token. */
 const MAY_HOLD_TOKEN =
@@ -59,11 +75,16 @@ export function secretsByForm(original: string, masked: (name: string) => string
   if (MAY_HOLD_TOKEN.test(text)) {
     for (const [name, secret] of secretlint()(text)) text = text.replaceAll(secret, masked(name));
     for (const [name, pattern] of TOKENS)
-      text = text.replace(pattern, (match, secret: string) => match.replace(secret, masked(name)));
+      text = text.replace(pattern, (match, secret: string) => withoutLast(match, secret, masked(name)));
   }
-  if (text.includes("://"))
-    text = text.replace(URL_PASSWORD, (value) => (isPlaceholder(value) ? value : masked("password")));
-  if (HAS_LABEL.test(text))
-    text = text.replace(LABELLED, (value) => (isRandomLooking(value) ? masked("secret") : value));
+  for (const [pattern, isSecret] of HAS_LABEL.test(text) ? LABELLED : [])
+    text = text.replace(pattern, (match, value: string) =>
+      isSecret(value) && !OPENS_CODE.test(value) ? withoutLast(match, value, masked("secret")) : match,
+    );
   return text;
+}
+
+function withoutLast(text: string, part: string, replacement: string): string {
+  const at = text.lastIndexOf(part);
+  return text.slice(0, at) + replacement + text.slice(at + part.length);
 }

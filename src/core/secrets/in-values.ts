@@ -5,11 +5,12 @@ import { LIMITS } from "../input/limits.ts";
 import { hasUnusualWord } from "./plain-words.ts";
 import type { SecretMask } from "./secrets.ts";
 
-/** Says by the name of its field whether a string is text. Ids, hashes and paths must stay as they are. */
-export type TextFields = (field: string) => boolean;
+/** Says by the name of its field, and by whether that is at the top, whether a string is text. Ids, hashes and paths must stay as they are. */
+export type TextFields = (field: string, isAtTop: boolean) => boolean;
 
-export const OF_INPUT: TextFields = (field) =>
-  !/^(id|task|after|parent|cursor|cwd|path|file|from|key)$|(_id|_version|sha256)$/.test(field);
+/** Below the top, an input may hold a user's own JSON, whose fields can have any name. */
+export const OF_INPUT: TextFields = (field, isAtTop) =>
+  !isAtTop || !/^(id|task|after|parent|cursor|cwd|path|file|from|key)$|(_id|_version|sha256)$/.test(field);
 
 export const OF_RESULTS: TextFields = (field) =>
   /^(text|content|log|message|reason|command|run|env|diff|lines|failures|retried)$/.test(field);
@@ -18,8 +19,8 @@ export const OF_RESULTS: TextFields = (field) =>
 export function withTexts<T>(value: T, isText: TextFields, change: (text: string) => string): T {
   function walk(inner: unknown, field: string, depth: number): unknown {
     if (typeof inner === "string") {
-      if (!isText(field)) return inner;
-      return field.endsWith("_base64") ? inBase64(inner, change) : change(inner);
+      if (!isText(field, depth === 1)) return inner;
+      return depth === 1 && field.endsWith("_base64") ? inBase64(inner, change) : change(inner);
     }
     const isPlain = Array.isArray(inner) || (inner && Object.getPrototypeOf(inner) === Object.prototype);
     // No operation accepts what lies deeper.

@@ -31,6 +31,11 @@ export class SecretMask {
   /** For what people write. A password that is a plain word is left, since the text may mean the word. */
   readonly maskProse = (text: string): string => (hasUnusualWord(text) ? byForm(this.#inProse()(text)) : text);
 
+  /** A refusal may quote a file, a command line, or what a program printed. */
+  maskRefusal(error: VouchError): VouchError {
+    return Object.assign(error, { message: this.maskProse(error.message), hint: this.maskProse(error.hint) });
+  }
+
   /** Returns the function that masks consecutive lines, so that it can follow a private key through them. */
   lines(): (line: string) => string {
     const keys = new KeyLines();

@@ -1,38 +1,49 @@
 // Tells which values of variables are secrets.
 
+import { isPlaceholder, isRandomLooking } from "./looks.ts";
 import { isPlainWord, SHORTEST_SECRET } from "./plain-words.ts";
 
 export type Variables = Readonly<Record<string, string | undefined>>;
 
+/** Under such a name any value is a secret. */
 const SECRET_NAME =
-  /SECRET|TOKEN|PASSW|PASSPHRASE|CREDENTIAL|(KEYS?|PASS)(_|$)|(^|_)(AUTH|AUTHORIZATION|COOKIE|PAT|DSN|WEBHOOK|SALT)(_|$)|_PWD$/i;
+  /SECRET|TOKEN|PASSW|PASSPHRASE|CREDENTIAL|MNEMONIC|(API|ACCESS|PRIVATE|SIGNING|ENCRYPTION|MASTER|LICEN[CS]E)_?KEY|(?<!BY|COM)PASS(_|$)|_PWD$/i;
 
-/** Such a variable holds the location of a secret, which output may have good reason to show. */
-const LOCATION_NAME = /_(SOCK|FILE|PATH|DIR)$/i;
+/** These name settings as often as secrets, as `SORT_KEY` and `AUTH_PROVIDER` do, so the value decides. */
+const DOUBTFUL_NAME = /KEYS?(_|$)|(^|_)(AUTH|AUTHORIZATION|COOKIE|PAT|DSN|WEBHOOK|SALT)(_|$)/i;
 
-const SETTING_NAME =
-  /(^|_)(REGION|ZONE|HOST(NAME)?|DOMAIN|NAME(SPACE)?|USER(NAME)?|MODEL|VERSION|ENV(IRONMENT)?|BUCKET|IMAGE|TAG|BRANCH|COMMIT|PROJECT|LOCALE|DB|DATABASE|QUEUE|TOPIC|PREFIX)$/i;
+/** A name that ends so holds a setting, or the place of a secret, whatever comes before. */
+const SETTING_NAME = new RegExp(
+  `(^|_)(${[
+    "SOCK|FILE|PATH|DIR|REGION|ZONE|HOST(NAME)?|DOMAIN|NAME(SPACE)?|USER(NAME)?|EMAIL|BUCKET|DB|DATABASE|QUEUE|TOPIC",
+    "MODEL|VERSION|ENV(IRONMENT)?|IMAGE|TAG|BRANCH|COMMIT|PROJECT|LOCALE|PREFIX|OPTIONS|OPTS|FLAGS",
+    "TTL|TIMEOUT|EXPIR[A-Z_]+|LIFETIME|LENGTH|LIMIT|TYPE|MODE|METHOD|ALGORITHM|PROVIDER|ISSUER|AUDIENCE|SCOPES?|BACKEND",
+  ].join("|")})$`,
+  "i",
+);
 
-/** What examples and local set-ups put where a password goes. To mask these would garble more than it hides. */
-const USUAL_WORDS =
-  /^(pass(word|wd)?|pwd?|secret|token|change-?(me|it)|example|default|root|admin|guest|user|test(ing)?|dev(elopment)?|production|local(host)?|postgres|mysql|redis|true|false|enabled|disabled|none|null|undefined)$/i;
+const ADDRESS = /^\w[\w+:]*:\/\/([^/?]*)(.*)/;
 
-export const isPlaceholder = (value: string): boolean =>
-  USUAL_WORDS.test(value) || /^([<{[]|\$[{(]|\$\w+$|%\(?s|[*x.…]+$)/.test(value);
+/** An address is no secret, but its password is, and so is a long random part of one that is kept with secrets. */
+function secretsInUrl(authority: string, rest: string, isSuspect: boolean): string[] {
+  const parts = isSuspect ? [/^([^:]+)@/.exec(authority)?.[1] ?? "", ...rest.split(/[/?&=#]/)] : [];
+  return parts.filter((part) => part.length >= 16 && isRandomLooking(part));
+}
 
-/** Whether it has letters and digits, and is no path, dotted name or identifier that ends in a number. */
-export const isRandomLooking = (value: string): boolean =>
-  /\d/.test(value) &&
-  /[a-z]/i.test(value) &&
-  !/^[.~]{0,2}\/[a-z.]|^[\w$-]+(\.[a-z_$][a-z_$-]*(\d{1,2}[a-z_$-]*)?)+$|^[a-z_]+\d{1,2}[a-z_]*$/i.test(value);
-
-/** The parts of a value that no address, path or sentence would have. */
-function randomPartsOf(value: string): string[] {
-  if (/\s/.test(value)) return [];
-  const [, rest] = /^\w[\w+]*:\/\/[^/?]*(.*)/.exec(value) ?? [];
-  return (rest === undefined ? [value] : rest.split(/[/?&=#]/)).filter(
-    (part) => part.length >= (rest === undefined ? 12 : 16) && isRandomLooking(part),
+function secretsInValue(name: string, value: string, isFile: boolean): string[] {
+  const passwords = [/:\/\/[^\s/:@]*:(\S+)@/, /(?:^|[;&? ])(?:password|pwd)=([^;& ]+)/i].flatMap(
+    (pattern) => pattern.exec(value)?.[1] ?? [],
   );
+  if (SETTING_NAME.test(name)) return passwords;
+  const [isSecret, isDoubtful] = [SECRET_NAME.test(name), DOUBTFUL_NAME.test(name)];
+  const [isUrl, authority = "", rest = ""] = ADDRESS.exec(value) ?? [];
+  if (isUrl) return [...passwords, ...secretsInUrl(authority, rest, isFile || isSecret || isDoubtful)];
+  // Output is masked line by line, so each line of a multi-line key counts as a secret.
+  const lines = value.split(/[\r\n]+/);
+  if (isSecret) return [...passwords, ...lines];
+  if (isDoubtful) return [...passwords, ...lines.filter((line) => isRandomLooking(line) || /[A-Za-z]{16}/.test(line))];
+  const isRandom = isFile && /^\S{12,}$/.test(value) && isRandomLooking(value);
+  return isRandom ? [...passwords, value] : passwords;
 }
 
 /**
@@ -42,19 +53,13 @@ function randomPartsOf(value: string): string[] {
 export function secretsIn(variables: Variables, { isFile = false } = {}): [secret: string, name: string][] {
   const all = Object.entries(variables);
   const isAlsoSetting = (word: string) => all.some(([name, value]) => value === word && SETTING_NAME.test(name));
-  return all.flatMap(([name, value = ""]) => {
-    if (LOCATION_NAME.test(name)) return [];
-    // Output is masked line by line, so each line of a multi-line key counts as a secret.
-    const byName = SECRET_NAME.test(name) ? value.split(/[\r\n]+/) : [];
-    const byLook = isFile && !SETTING_NAME.test(name) ? randomPartsOf(value) : [];
-    const password = /:\/\/[^\s/:@]*:(\S+)@/.exec(value)?.[1] ?? "";
-    return [...byName, ...byLook, password]
+  return all.flatMap(([name, value = ""]) =>
+    secretsInValue(name, value, isFile)
       .map((part) => part.trim())
-      .filter(
-        (part) => part.length >= SHORTEST_SECRET && !isPlaceholder(part) && !(isPlainWord(part) && isAlsoSetting(part)),
-      )
-      .map((secret): [string, string] => [secret, name]);
-  });
+      .filter((part) => part.length >= SHORTEST_SECRET && !isPlaceholder(part))
+      .filter((part) => !(isPlainWord(part) && isAlsoSetting(part)))
+      .map((secret): [string, string] => [secret, name]),
+  );
 }
 
 /** Each secret's text, with the name that stands for it once it is masked. */
@@ -68,11 +73,18 @@ export function replacerOf(secrets: Secrets): (text: string) => string {
   if (secrets.size === 0) return (text) => text;
   const patterns = [...secrets.keys()]
     .sort((a, b) => b.length - a.length)
-    .map((value) => {
-      const literal = value.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&");
-      return value.length < SHORT ? `${literal}(?![a-z\\d])` : literal;
-    });
-
+    .map((value) => literal(value) + (value.length < SHORT ? "(?![a-z\\d])" : ""));
   const pattern = new RegExp(patterns.join("|"), "g");
   return (text) => text.replace(pattern, (found) => `[masked ${secrets.get(found)}]`);
 }
+
+const literal = (text: string) => text.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&");
+
+/** Whether `masked` is what some set of secrets would make of `text`. */
+export const couldBeMaskedAs = (text: string, masked: string): boolean =>
+  new RegExp(
+    `^${masked
+      .split(/(?:\[masked [^\]]+\])+/)
+      .map(literal)
+      .join(".+")}$`,
+  ).test(text);

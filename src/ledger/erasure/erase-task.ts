@@ -12,7 +12,7 @@ import { isAmong, type Rewriter, withStrings } from "./rewriter.ts";
 const SAID = ["reason", "message", "waived", "value"];
 
 /**
- * Erases what people and agents wrote into a task and its handoffs. Its status, links and proof stay, and each criterion
+ * Erases what people and agents wrote into a task, its work and its handoffs. Its status, links and proof stay, and each criterion
  * leaves a stub that still needs a review.
  */
 export async function eraseTask(context: Context, rewriter: Rewriter, entry: Entry): Promise<void> {
@@ -42,6 +42,7 @@ export async function eraseTask(context: Context, rewriter: Rewriter, entry: Ent
   await rewriter.change("tasks", isAmong("id", [id]), (task) => ({
     title: ERASED,
     description: "",
+    has_work: 0 as const,
     reason: task.reason && ERASED,
     criteria: withStrings(task.criteria, erase),
   }));
@@ -52,6 +53,8 @@ export async function eraseTask(context: Context, rewriter: Rewriter, entry: Ent
   for (const table of ["reviews", "approvals"] as const)
     await rewriter.change(table, ofTask, ({ note }) => ({ note: note && ERASED }));
   await rewriter.change("claims", ofTask, ({ lost_because }) => ({ lost_because: lost_because && ERASED }));
+  for (const table of ["work_files", "revisions", "works"] as const) await rewriter.remove(table, ofTask);
+  await rewriter.remove("links", sql`entry_id = ${entry.id} and role = 'work'`);
   await indexEntry(context, entry);
 }
 
@@ -64,5 +67,6 @@ const withoutWords = (body: HandoffBody): HandoffBody => ({
   not_checked: body.not_checked.map(() => ERASED),
   remaining: body.remaining.map(() => ERASED),
   next: [],
+  work: null,
   waiver: body.waiver && { ...body.waiver, reason: ERASED },
 });

@@ -26,7 +26,10 @@ export function waysToConnect(url: string, env: Environment, hostOf: (url: strin
   const [asked, isWanted, passphrase] = [take("sslmode"), take("ssl") === "true", take("sslpassword")];
   const [root, certificate, key] = Object.entries(DEFAULT_FILES).map(([name, file]) => {
     const usual = join(env.APPDATA ? join(env.APPDATA, "postgresql") : join(homeOf(env), ".postgresql"), file);
-    return take(name) ?? (existsSync(usual) ? usual : undefined);
+    const path = take(name) ?? usual;
+    if (path === "system" || existsSync(path)) return path;
+    // A missing file is passed over, unless it was named for a mode that verifies.
+    return path !== usual && asked?.startsWith("verify") ? path : undefined;
   });
   const connectionString = `${address}?${parameters}`;
   const mode = asked ?? (root === "system" ? "verify-full" : isWanted ? "require" : "prefer");

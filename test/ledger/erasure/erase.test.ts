@@ -173,6 +173,8 @@ onBothDatabases("erasing", (makeTeam) => {
     await dev.add(said("Title"), { description: said("Text"), criteria: [said("First"), said("Second")] });
     await dev.add("Next", { after: ["T-1"], assignee: "agent-2" });
     await dev.edit("T-1", { title: said("New title"), description: said("New text"), drop_criteria: ["1"] });
+    await workOf(dev).patch({ size: said("Old") });
+    await workOf(dev).patch({ size: said("New") });
     await two.start("T-1");
     await dev.start("T-1", said("Taken"));
     await dev.move("T-1", "blocked", said("Blocked"));

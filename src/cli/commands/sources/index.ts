@@ -3,6 +3,7 @@
 import type { Input } from "../../../app/operations.ts";
 import { VouchError } from "../../../core/errors/errors.ts";
 import { LIMITS } from "../../../core/input/limits.ts";
+import { unlessCredentials } from "../../../core/secrets/credential-files.ts";
 import { CONTEXT_KINDS } from "../../../core/task/entry-kinds.ts";
 import { readBytes } from "../../../system/files/files.ts";
 import { type AnyCommand, command } from "../../command-spec/command-spec.ts";
@@ -42,7 +43,8 @@ function withReplacements(given: Items): Items {
   return items;
 }
 
-const fileInBase64 = (path: string) => readBytes(path === "-" ? 0 : path, LIMITS.assetBytes).toString("base64");
+const fileInBase64 = (path: string) =>
+  readBytes(path === "-" ? 0 : unlessCredentials(path), LIMITS.assetBytes).toString("base64");
 
 export const COMMANDS: Record<string, AnyCommand> = {
   share: command({
