@@ -183,6 +183,32 @@ test("Task Master's subtasks stop with their parents", async () => {
 
 test.each([
   [
+    "Work Item Type,State,Title 1,Title 2,Title 3\nEpic,Removed,A,,\nFeature,New,,B,\nTask,Active,,,C\nEpic,New,D,,\nTask,New,,E,",
+    "cancelled | blocked | blocked | todo | todo",
+  ],
+  [
+    "Task ID,Completed At,Name,Section/Column,Parent task\n1,,A,Won't do,\n2,,B,,A\n3,2025-03-25,C,,\n4,,D,To do,C\n5,,E,,D",
+    "cancelled | blocked | done | triage | triage",
+  ],
+  ["title,archived,parent\nA,yes,\nB,no,A", "cancelled | blocked"],
+  [
+    jsonLines([
+      bead("gone", { status: "tombstone" }),
+      bead("over", { status: "closed" }),
+      ...["gone", "over"].map((parent) => bead(`${parent}.1`, { dependencies: [edge(parent, "parent-child")] })),
+    ]),
+    "done | blocked | triage",
+  ],
+])("subtasks stop with their parents in every format (%#)", async (content, expected) => {
+  expect((await imported(content, { statuses: ["To do=todo"] })).statuses).toBe(expected);
+});
+
+test.each([
+  ["Checkbox\nA,Yes\nB,No", "triage | todo"],
+  ["Checkbox,Status\nA,Yes,Not started", "triage"],
+  ["Sent?,Points\nA,✓,2\nB,,1", "triage | todo"],
+  ["Urgent,Done\nA,Yes,No", "todo"],
+  [
     "status\nA,Erledigt\nB,✅ Done\nC,Live\nD,50% done\nE,Postponed\nF,Not done",
     "done | done | triage | triage | blocked | todo",
   ],
@@ -208,12 +234,34 @@ test("a name that several tasks have, or none, is reported", async () => {
   ]);
 });
 
-test.each(["Basket: keep the order", "[Bug] Till: wrong", '"Tips": later', "`vouch`: ship", "Next:", "[WIP]"])(
-  "a title of Backlog.md needs no quotes: %s",
+test.each([
+  "Basket: keep the order",
+  "[Bug] Till: wrong",
+  '"Tips": later',
+  "`vouch`: ship",
+  "Next:",
+  "[WIP]",
+  "Fix issue #12 now",
+  "#12 again",
+  "&c in names",
+  "> 5 items",
+])("a title of Backlog.md needs no quotes: %s", async (title) => {
+  const { dev } = team({ "backlog/tasks/a.md": `---\nid: A-1\ntitle: ${title}\nstatus: Done\n---\n` });
+  await dev.call("import_tasks", { path: "." });
+  expect(await dev.show("A-1")).toMatchObject({ title, status: "done" });
+});
+
+test.each([`"Fix #12" # a comment`, ">-\n  Fix\n  #12"])(
+  "Backlog.md's YAML is still read as YAML: %j",
   async (title) => {
-    const { dev } = team({ "backlog/tasks/a.md": `---\nid: A-1\ntitle: ${title}\nstatus: Done\n---\n` });
+    const front = `id: A-1\ntitle: ${title}\nstatus: Done # at last\nmilestone: Sprint #3`;
+    const { dev } = team({ "backlog/tasks/a.md": `---\n${front}\n---\n` });
     await dev.call("import_tasks", { path: "." });
-    expect(await dev.show("A-1")).toMatchObject({ title, status: "done" });
+    expect(await dev.show("A-1")).toMatchObject({
+      title: "Fix #12",
+      status: "done",
+      origin: { fields: [{ value: "Sprint #3" }] },
+    });
   },
 );
 

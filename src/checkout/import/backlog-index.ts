@@ -168,7 +168,7 @@ async function dateOrderOf(backlog: Backlog, place: string, date: string): Promi
 /** The second pass, which yields the content of each task that the first pass found. */
 export async function* contentsOf(
   backlog: Backlog,
-  { outlines, ordinals, holds, unresolved, conventions }: BacklogIndex,
+  { outlines, ordinals, holds, leftOver, unresolved, conventions }: BacklogIndex,
 ): AsyncGenerator<Content> {
   let [ordinal, next] = [0, 0];
   for await (const record of backlog.records()) {
@@ -181,8 +181,7 @@ export async function* contentsOf(
     });
     const fitted = "skipped" in record ? undefined : fitTask(whole(record), conventions);
     if (fitted?.old_id !== outline.old_id || wordingDigest(fitted.content.title) !== outline.title_digest) break;
-    next++;
-    yield fitted.content;
+    yield leftOver.has(next++) ? { ...fitted.content, status: "triage" } : fitted.content;
   }
   if (next < outlines.length)
     throw new VouchError("conflict", "The file changed while it was being read.", "Nothing was imported. Try again.");

@@ -67,7 +67,7 @@ export interface Backlog {
   normaliseId?(id: string): string;
   /** Splits a link's target into names, which may then be titles too. `isKnown` says whether a task has that name. */
   namesIn?(target: string, isKnown: (name: string) => boolean): string[];
-  /** Whether a subtask waits for whatever holds its parent up. */
+  /** Whether a subtask waits for its parent's dependencies. */
   subtasksInherit?: boolean;
   /** These are complete only after the records have been read. */
   readonly notices?: Notice[];

@@ -15,6 +15,8 @@ const LINK_NAMES: Partial<Record<ForeignLink[0], string>> = { blocks: "dependent
 export interface Remainders {
   /** Why a task must be blocked. */
   holds: Map<number, string>;
+  /** The open subtasks of finished work. */
+  leftOver: Set<number>;
   /** The links that lead to no task of the file. */
   unresolved: Map<number, OtherField[]>;
 }
@@ -66,13 +68,15 @@ export function resolveLinks(
           const why = skipped ? `was skipped (${skipped.replaceAll("_", " ")})` : "is not among these tasks";
           const what = LINK_NAMES[kind] ?? "dependency";
           problems.add("dangling_link", outline.record, `Its ${what} ${quoted(name)} ${why}.`);
+          if (kind === "parent" && skipped === "deleted")
+            waits.hold(own, `It is part of ${quoted(name)}, which is deleted.`);
           if (!unresolved.has(own)) unresolved.set(own, []);
           unresolved.get(own)?.push({ name: `missing ${what}`, value: name });
         }
       }
   for (const wait of special) waits.translate(...wait);
-  if (backlog.subtasksInherit) waits.passToSubtasks();
-  return { holds: waits.holds, unresolved };
+  waits.passToSubtasks(backlog.subtasksInherit ?? false);
+  return { holds: waits.holds, leftOver: waits.leftOver, unresolved };
 }
 
 /** Looks a name up in each way that the format allows, the strictest first. */

@@ -8,6 +8,8 @@ import { FieldReader, type Fields, isFields } from "../values.ts";
 
 const FRONT_MATTER = /^\s*---[ \t]*\n(.*?\n)---[ \t]*(?:\n|$)/s;
 
+const FIELD = /^(\w+):(.*(?:\n+[ \t]+\S.*)*)/gm;
+
 const MARKER = /^\s*<!-- ([A-Z_:]+):(BEGIN|END) -->\s*$/;
 
 const LIST_ITEM = /^[ \t]*(?:[-*+]|\d+[.)]) .*(?:\n[ \t]+\S.*)*\n?/gm;
@@ -28,16 +30,17 @@ export function parseFront(front: string): Fields | string {
   const mended = front.replace(/^(?:assignee|reporter):.*(?:\n[ \t]*- .*)*/gm, (field) =>
     field.replace(/@(?<=[:[,-][ \t]*@)[^,\]\n"']*(?=[,\]\n]|$)/g, (name) => JSON.stringify(name.trim())),
   );
-  // People and agents write titles such as "Basket: keep the order" without quotes too.
-  return loaded(
-    mended.replace(/^title:(.*(?:\n[ \t]+\S.*)*)/m, (field, title: string) => {
-      const alone = loaded(field);
-      const isText = typeof alone !== "string" && typeof (alone.title ?? "") === "string";
-      return isText || /^\s*[|>]/.test(title)
-        ? field
-        : `title: ${JSON.stringify(title.trim().replace(/\s*\n\s*/g, " "))}`;
-    }),
-  );
+  return loaded(mended.replace(FIELD, withQuotes));
+}
+
+/** People and agents write "Basket: keep the order" or "Fix issue #12" without quotes, which YAML refuses or cuts short. */
+function withQuotes(field: string, key: string, value: string): string {
+  const text = value.trim();
+  const isYaml =
+    key === "title"
+      ? /^[|>][-+\d]*\s*\n/.test(text) || (/^["']/.test(text) && typeof loaded(field) !== "string")
+      : !/^[ \t]+[^\s"'[{|>].* #\d/.test(value);
+  return isYaml ? field : `${key}: ${JSON.stringify(text.replace(/\s*\n\s*/g, " "))}`;
 }
 
 function loaded(yaml: string): Fields | string {

@@ -114,8 +114,13 @@ function standingIn(
 
   // Where a row has no status, any column may hold it under a header that Vouch does not know.
   const mayBeStatus = (name: string) => isAboutStatus(name) || (status === "" && !dialect.marksEndings);
+  // So may a tick, unless the sheet has a column for that. A 1 is more likely a count.
+  const mayBeDone = (name: string) =>
+    !columns.includes("is_done") && (mayBeStatus(name) || wordKey(name) === "checkbox");
   const rival = others.find(
-    ({ name, value }) => mayBeStatus(name) && ["done", "cancelled", "blocked"].includes(statusNamed(value) ?? ""),
+    ({ name, value }) =>
+      (mayBeStatus(name) && ["done", "cancelled", "blocked"].includes(statusNamed(value) ?? "")) ||
+      (mayBeDone(name) && YES.test(value) && value !== "1"),
   );
   const saysOpen = /^not? |^\d+([.,]\d+)? ?%?$/i.test(done) || (statusNamed(done) !== undefined && !hintsAtStop(done));
   const marks: SheetColumn[] = [

@@ -5,7 +5,6 @@ import { jsonItems } from "../json-items.ts";
 import type { KeyPath } from "../json-leaves.ts";
 import type { TextFile } from "../text-file.ts";
 import { FieldReader, type Fields, isFields, itemsOf, requireShallow, textFrom } from "../values.ts";
-import { statusNamed } from "../vocabulary.ts";
 
 const DEFAULT_TAG = "master";
 
@@ -50,7 +49,7 @@ function* tasksIn(file: TextFile, onLeaf?: (steps: KeyPath) => void) {
 
 interface Nest {
   tag: string;
-  parent?: { number: string; priority: string; isDone: boolean; siblings: Set<string> };
+  parent?: { number: string; priority: string; siblings: Set<string> };
 }
 
 /** A subtask's number is its parent's, a dot, and its own. */
@@ -68,7 +67,6 @@ function* subtasksOf(task: unknown, place: string, nest: Nest): Generator<Foreig
     parent: {
       number: under(nest, textFrom(task.id)),
       priority: priorityOf(task, nest),
-      isDone: statusNamed(textFrom(task.status)) === "done",
       siblings,
     },
   };
@@ -98,7 +96,6 @@ function recordOf(value: unknown, place: string, nest: Nest): ForeignTask | Skip
       "Test strategy": task.text("testStrategy"),
     }),
     status: task.text("status"),
-    doubt: parent?.isDone ? "Its parent is done" : "",
     priority: priorityOf(value, nest),
     labels: [...task.texts("tags"), ...(tag === DEFAULT_TAG ? [] : [tag])],
     criteria: accepted.criteria,
