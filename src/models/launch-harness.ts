@@ -59,7 +59,7 @@ export async function launchHarness({
   const { temporaryVariable } = headless;
   const argv = [
     program,
-    ...headless.args({ ...permissions, isConfined: isConfined() }),
+    ...headless.args({ ...permissions, isConfined: isConfined() }, env),
     ...(model === undefined ? [] : ["--model", model]),
     ...args,
   ];

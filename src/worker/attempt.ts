@@ -14,7 +14,7 @@ import { taskBranch } from "./branches.ts";
 import { type Conclusion, INTERRUPTED } from "./conclusion.ts";
 import type { Confined } from "./confinement.ts";
 import { launchOnBudget } from "./launch.ts";
-import { promptFor } from "./task-prompt.ts";
+import { gitLimits, promptFor } from "./task-prompt.ts";
 import type { WorkerRun } from "./work-on-task.ts";
 import { commitWork } from "./worktree.ts";
 
@@ -62,7 +62,7 @@ export async function attemptTask(
   const checkout = checkoutOf(holder);
   const launch = {
     harness,
-    prompt: await promptFor(holder, task.id, feedback),
+    prompt: await promptFor(holder, task.id, feedback, run.confines ? gitLimits(run.base === null) : undefined),
     cwd: checkout.root,
     env: { ...env, VOUCH_ACTOR: caller.name, VOUCH_SESSION: caller.session ?? undefined },
     token: run.agentToken,

@@ -144,9 +144,21 @@ async function harnessSettings(root: string): Promise<Partial<Policy>> {
   return { readOnly: [...folders, ...files.map((file) => join(root, file))], reserved: folders };
 }
 
+/**
+ * Hooks such as lint-staged use the stash, for which git makes files beside its settings and beside the folder of
+ * branches. So they get copies of those folders, and the person's stash stays as it is.
+ */
 function branchAccess({ commonDir }: Repository): Partial<Policy> {
+  const within = (...names: string[]) => names.map((name) => join(commonDir, name));
   const branches = [`refs/heads/${BRANCH_PREFIX}`, `logs/refs/heads/${BRANCH_PREFIX}`];
-  return { writable: ["objects", "lfs", "reftable", "rr-cache", ...branches].map((name) => join(commonDir, name)) };
+  // These must be the real ones: a copy would lose large files, or a branch that git has packed meanwhile.
+  mkdirSync(join(commonDir, "lfs"), { recursive: true });
+  writeAtomically(join(commonDir, "packed-refs"), "", { overwrite: false });
+  return {
+    writable: within("objects", "lfs", "reftable", "rr-cache", ...branches),
+    readOnly: within("packed-refs"),
+    states: within(".", "refs", "logs/refs").map((path) => ({ path, working: [] })),
+  };
 }
 
 /** No rule can keep a file from being made in a writable folder, so this one is looked for afterwards. */

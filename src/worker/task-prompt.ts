@@ -13,8 +13,19 @@ const section = (title: string, lines: readonly (string | false | null | undefin
   return kept.length > 0 ? [`## ${title}\n${kept.join("\n")}`] : [];
 };
 
+/** Tells the agent what git cannot do in the sandbox. Only a task's own worktree has an index that it may write. */
+export const gitLimits = (isInPlace: boolean): string =>
+  isInPlace
+    ? "Git can only read here, so `git add`, `mv`, `rm`, `restore`, `checkout` and `stash` fail. Use plain `mv` and `rm`, and restore a file with: git show :./FILE > FILE"
+    : "Git cannot store anything here, so `git add` and `git stash` fail. The worker commits your files.";
+
 /** Builds the prompt for one attempt. It starts with "Vouch:", so that hooks do not take it for the person's words. */
-export async function promptFor(holder: Workspace, id: string, feedback: string | null): Promise<string> {
+export async function promptFor(
+  holder: Workspace,
+  id: string,
+  feedback: string | null,
+  limits?: string,
+): Promise<string> {
   const task = await fetchTask(holder, id);
   const { journal } = await holder.ledger.call("work_show", { task: id });
   const absent = await unmergedWork(holder, [task]);
@@ -40,6 +51,7 @@ export async function promptFor(holder: Workspace, id: string, feedback: string 
       ...absent.map(({ message }) => `- ${message}`),
     ]),
     ...section("Why the last attempt fell short", [feedback && quote(feedback)]),
+    ...section("Your sandbox", [limits]),
     ...section("When you stop", [
       "End with a short summary of what you did. The worker then runs the checks itself and hands the task off, so do not commit, hand off or take another task.",
       'Leave what a later attempt should know with: vouch note "…"',

@@ -26,8 +26,8 @@ export interface WorkerReport {
 
 const STOPS = {
   interrupted: "It was interrupted, and has released its tasks.",
-  "usage-limit": "It stopped at a usage limit, and has released its tasks.",
-  "over-budget": "It stopped at the budget for models, and has released its tasks.",
+  "usage-limit": "It stopped at a usage limit, and has released its unfinished tasks.",
+  "over-budget": "It stopped at the budget for models, and has released its unfinished tasks.",
   "harness-failed": "It stopped, since the harness keeps failing.",
   "left-changes":
     "It stopped, since an unfinished task left changes in this checkout. Keep or undo them, then start it again.",
@@ -102,7 +102,8 @@ export async function work(workspace: Workspace, request: WorkerRequest): Promis
           message: `${task} ${worked.outcome}: ${worked.reason ?? worked.verdict}`,
         });
         report.stopped ??= stoppedBy(stop);
-        if (stop) halt.abort();
+        // Other work that is under way has been paid for, so it is finished, unless no hooks may be guarding it.
+        if (stop === "unconfined") halt.abort();
       }, fail)
       .finally(() => running.delete(job));
     running.add(job);
@@ -111,7 +112,7 @@ export async function work(workspace: Workspace, request: WorkerRequest): Promis
   }
 
   try {
-    while (!signal.aborted && taken.length < max_tasks) {
+    while (!signal.aborted && !report.stopped && taken.length < max_tasks) {
       if (running.size >= (jobs ?? 1)) await Promise.race(running);
       else if (!(await takeNext())) break;
     }

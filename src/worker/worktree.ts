@@ -27,8 +27,9 @@ import type { Confined } from "./confinement.ts";
 
 // Manages a task's worktree and branch. Nothing here deletes a branch or an uncommitted change.
 
-/** A sandbox keeps git from the programs that hold the person's keys. */
-const signing = () => (isConfined() ? ["--no-gpg-sign"] : []);
+/** A sandbox keeps git from the programs that hold the person's keys, and shows it too little to collect garbage. */
+const committing = (command: "commit" | "merge") =>
+  isConfined() ? ["-c", "maintenance.auto=false", "-c", "gc.auto=0", command, "--no-gpg-sign"] : [command];
 
 const hasBranch = async (branch: string, call: GitCall) =>
   (await askGit(["show-ref", "--verify", "--quiet", `refs/heads/${branch}`], call)) !== null;
@@ -134,7 +135,7 @@ async function merge(commit: string, message: string, call: GitCall): Promise<st
   const wasMerging = (await askGit(["rev-parse", "--quiet", "--verify", "MERGE_HEAD"], call)) !== null;
   if (wasMerging) return "a merge is under way there";
   try {
-    return void (await git(["merge", "--ff", "--no-edit", ...signing(), "--message", message, commit], call));
+    return void (await git([...committing("merge"), "--ff", "--no-edit", "--message", message, commit], call));
   } catch (error) {
     const paths =
       (await askGit(["diff", "--name-only", "-z", "--diff-filter=U"], call))?.split("\0").filter(Boolean) ?? [];
@@ -185,7 +186,7 @@ export async function commitWork({ checkout, env }: Workspace, subject: string):
   await git(["update-index", "--add", "-z", "--stdin"], { ...call, input });
   await git(["add", "--update"], call);
   if ((await askGit(["diff", "--cached", "--quiet"], call)) !== null) return false;
-  await git(["commit", "--quiet", ...signing(), "--message", clip(subject.replace(/\s+/g, " "), 200)], call);
+  await git([...committing("commit"), "--quiet", "--message", clip(subject.replace(/\s+/g, " "), 200)], call);
   return true;
 }
 

@@ -109,6 +109,22 @@ describe.concurrent.each(["claude", "codex", "gemini"])("a worker with %s", (har
 });
 
 describe.concurrent("workers", () => {
+  test.runIf(process.platform === "linux").each([
+    ["", "EPERM"],
+    ['sandbox_mode = "read-only"', "EPERM"],
+    ['sandbox_mode = "danger-full-access"', "EPERM"],
+    ["sandbox_workspace_write = { network_access = true }", "open"],
+  ])("Codex's commands have the network only if its user says so: %s", async (setting, expected) => {
+    const probe = `const server = require("node:net").createServer().unref();
+      const say = (word) => require("node:fs").writeFileSync("src/network", word);
+      server.on("error", ({ code }) => say(code)).listen(0, "127.0.0.1", () => say("open"));`;
+    const steps = on("T-1", { shell: "node probe.cjs" }, { text: "Tried." });
+    const { box, work, finish } = await shop("codex", "vouch add One", steps, { "probe.cjs": probe });
+    box.write("../.codex/config.toml", `${setting}\n${box.read("../.codex/config.toml")}`);
+    finish(JSON.stringify(await work()));
+    expect(box.read("src/network")).toBe(expected);
+  });
+
   test("two drain a graph of ten tasks, each needing its dependencies' code, and do none twice", async () => {
     const graph = [[], [], [1], [1, 2], [2], [3, 4], [4, 5], [6], [6, 7], [8, 9]];
     const filing = graph.map(

@@ -17,3 +17,13 @@ test.each([[[]], [["--jobs", "5"]]])(
     if (flags.length === 0) expect(await lastWords(box)).toContain("--max-budget-usd 0.100000");
   },
 );
+
+test("work that is under way when the budget is reached is finished", { tags: ["slow"] }, async () => {
+  // The check of the launched task outlasts the refusal of the other.
+  const files = { "check.sh": 'until vouch ready | grep -q "T-[12]"; do sleep 0.2; done\n' };
+  const box = await withAgent("touch src/new", { files });
+  await box.vouch("add", "Two");
+  await box.vouch("config", "set", "budget.monthly", "0.25");
+  const { stopped, items } = await work(box, "--jobs", "2");
+  expect([stopped.code, items.map(({ outcome }) => outcome)]).toEqual(["over-budget", ["todo", "done"]]);
+});

@@ -68,6 +68,39 @@ describe.runIf(process.platform === "linux")("a worker's sandbox", () => {
     expect(box.sh("git diff --name-only main vouch/T-1")).toBe("price.test.js\nsrc/new\n");
   });
 
+  test.each(["true", "echo mine >>check.sh && git stash -q && git pack-refs --all"])(
+    "gives a commit hook a stash of its own, and no other branch: %s",
+    SLOW,
+    async (before) => {
+      const box = await withAgent("touch src/new");
+      const hook = `#!/bin/sh -e
+        git stash store -m backup $(git stash create); git stash drop -q
+        git stash -q; git stash pop -q --index; git stash store -m left $(git stash create)
+        for ref in heads/main heads/other tags/v1; do git update-ref refs/$ref $(git stash create) || true; done
+        git config user.name Hook || true`;
+      writeFileSync(box.path(".git/hooks/pre-commit"), hook, { mode: 0o755 });
+      box.sh(before);
+      const state = () => box.sh("git stash list; git show-ref | grep -v vouch/; cat .git/config");
+      const was = state();
+      expect((await work(box, "--jobs", "2")).items).toMatchObject([{ reason: null, outcome: "done" }]);
+      expect([state(), box.sh("git diff --name-only main vouch/T-1")]).toEqual([was, "src/new\n"]);
+    },
+  );
+
+  test("is named where it refuses a hook", SLOW, async () => {
+    const box = await withAgent("touch src/new");
+    writeFileSync(box.path(".git/hooks/pre-commit"), "#!/bin/sh\necho Linting; touch ~/shop/log", { mode: 0o755 });
+    expect((await work(box, "--jobs", "1")).items[0].reason).toMatch(
+      /sandbox.*hook.*--writable.*--no-sandbox.*shop\/log/,
+    );
+  });
+
+  test("tells an agent in the checkout how to do without git's index", SLOW, async () => {
+    const box = await withAgent(`echo broken >check.sh
+      echo "$prompt" | sed -n 's/.*restore a file with: //p' | sed s/FILE/check.sh/g | sh`);
+    expect([(await work(box)).items, box.read("check.sh")]).toMatchObject([DONE, PROJECT["check.sh"]]);
+  });
+
   test("keeps a harness's login and transcript, and no setting or script", SLOW, async () => {
     const box = await withAgent(`cd ~/.claude; cat settings.json hooks/own.sh; mkdir -p shell-snapshots agents
       ${writes(".credentials.json", "settings.json", "CLAUDE.md", "hooks/own.sh", "shell-snapshots/one.sh", "agents/new.md")} >/dev/null
@@ -135,6 +168,7 @@ describe.runIf(process.platform === "linux")("a worker's sandbox", () => {
       child.kill("SIGKILL");
       await until(() => !isRunning() && !readdirSync(box.path("../bin")).some((name) => name.startsWith("vouch-")));
       expect((await box.json("review", "spend")).spend).toMatchObject({ calls: 1, cost_usd: 0.75 });
+      await until(() => ![".claude", ".codex", ".gemini", ".vouch"].some((folder) => box.has(folder)));
     },
   );
 

@@ -6,7 +6,7 @@ export async function withAgent(script, { files = {}, cost = 0.25 } = {}) {
   const box = sandbox({ ...PROJECT, ...files });
   const usage = { input_tokens: 900, output_tokens: 100 };
   const report = `JSON.stringify({ ...${JSON.stringify({ is_error: false, total_cost_usd: cost, usage })}, result: fs.readFileSync(0, "utf8") })`;
-  const program = `#!/bin/sh\ncat >/dev/null\n{\n:\n${script}\n} 2>&1 | node -p '${report}'\n`;
+  const program = `#!/bin/sh\nprompt=$(cat)\n{\n:\n${script}\n} 2>&1 | node -p '${report}'\n`;
   writeFileSync(box.path("../bin/claude"), program, { mode: 0o755 });
   await box.vouch("add", "Fix the discount");
   return box;

@@ -11,18 +11,39 @@ const lastEvent = ({ stdout }: HarnessOutput, wanted: string) =>
     .map(jsonOf)
     .findLast(({ type, item }) => type === wanted || item?.type === wanted);
 
+function userSettings(env: Environment) {
+  const file = userFile(env, homeOf(env));
+  const schema = z.object({
+    mcp_servers: z.optional(z.record(z.string(), z.unknown())),
+    sandbox_workspace_write: z.optional(z.object({ network_access: z.optional(z.boolean()) })),
+  });
+  return parseSettings(file, textOrEmpty(file), schema, "Mend Codex's settings.");
+}
+
+/**
+ * Within Vouch's sandbox, Codex is left only the network to guard. For that it needs just a filter of system calls on
+ * Linux, but on macOS a second sandbox, which the system refuses.
+ */
+function networkGuard(env: Environment): string[] {
+  if (process.platform !== "linux") return ["--sandbox", "danger-full-access"];
+  const isOpen = userSettings(env).sandbox_workspace_write?.network_access ?? false;
+  return [
+    "default_permissions=vouch",
+    'permissions.vouch.filesystem={":root"="write"}',
+    `permissions.vouch.network.enabled=${isOpen}`,
+  ].flatMap((setting) => ["-c", setting]);
+}
+
 /** Codex has no switch for all MCP servers, and an empty table would only be merged with the user's. */
 function withoutServers(env: Environment): string {
-  const file = userFile(env, homeOf(env));
-  const schema = z.object({ mcp_servers: z.optional(z.record(z.string(), z.unknown())) });
-  const { mcp_servers = {} } = parseSettings(file, textOrEmpty(file), schema, "Mend Codex's settings.");
+  const { mcp_servers = {} } = userSettings(env);
   return `mcp_servers={${Object.keys(mcp_servers).map((name) => `${JSON.stringify(name)}={enabled=false}`)}}`;
 }
 
 export const headless: Headless = {
-  args: ({ writable, isConfined }) => [
-    ...["exec", "--json", "--sandbox"],
-    ...(isConfined ? ["danger-full-access"] : ["workspace-write", "--add-dir", writable]),
+  args: ({ writable, isConfined }, env) => [
+    ...["exec", "--json"],
+    ...(isConfined ? networkGuard(env) : ["--sandbox", "workspace-write", "--add-dir", writable]),
   ],
   stateFolder: () => ({
     program: "codex",

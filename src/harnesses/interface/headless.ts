@@ -10,7 +10,7 @@ export interface Permissions {
   tools: string[] | null;
   /** A folder outside the worktree that its commands must be able to write to. */
   writable: string;
-  /** Whether Vouch confines it. A sandbox of its own cannot be made within another. */
+  /** Whether Vouch confines it. A full sandbox of its own cannot be made within that. */
   isConfined: boolean;
   /** How many dollars it may spend, where it can be told. */
   dollars?: number | undefined;
@@ -33,7 +33,7 @@ export interface HarnessResult {
 
 export interface Headless {
   /** The arguments for work on a task. */
-  args(permissions: Permissions): string[];
+  args(permissions: Permissions, env: Environment): string[];
   /** Where it keeps its settings and working files, when it runs in `cwd`. */
   stateFolder(cwd: string, env: Environment): ToolFolder;
   /** Its own variable for the temporary folder, if TMPDIR is not enough. */

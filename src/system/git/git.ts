@@ -2,7 +2,7 @@
 
 import { diskFull, readOnly, systemCode, VouchError } from "../../core/errors/errors.ts";
 import type { Environment } from "../environment/environment.ts";
-import { confined } from "../process/confinement.ts";
+import { confined, isConfined } from "../process/confinement.ts";
 
 /** Git sets these for its hooks. Inherited, they would point our commands at another repository or index. */
 const LOCATION_VARIABLES =
@@ -75,14 +75,24 @@ function gitMissing(cause: unknown): VouchError {
   return new VouchError("program_not_found", "git was not found.", "Install git, or add it to PATH.", { cause });
 }
 
+/** The way out is in the message, which is all that a task's reason keeps. */
+function refusedBySandbox(line: string): VouchError {
+  const ways = "Run the worker with --writable PATH or --no-sandbox.";
+  const message = `The worker's sandbox refused a write by git, or by a git hook or filter. ${ways} It said: ${line.trim()}`;
+  return new VouchError("read_only", message, "See the hooks in: git rev-parse --git-path hooks");
+}
+
 /** Returns git's output, and throws a `VouchError` if git fails. */
 export async function git(args: readonly string[], call: GitCall): Promise<Buffer> {
   const { status, stdout, stderr } = await spawnGit(args, call);
   if (status === 0 && stderr) call.onWarning?.(stderr);
   if (status === 0) return stdout;
   if (/No space left|quota exceeded|Out of diskspace/i.test(stderr)) throw diskFull(call.cwd);
+  const lines = stderr.trim().split("\n");
+  const refusal = isConfined() && lines.find((line) => /Read-only file system|Operation not permitted/i.test(line));
+  if (refusal) throw refusedBySandbox(refusal);
   if (/Read-only file system|(create|write|mkdir).*Permission denied/i.test(stderr)) throw readOnly(call.cwd);
-  const reason = stderr.trim().split("\n")[0] || `exit status ${status}`;
+  const reason = lines[0] || `exit status ${status}`;
   throw new VouchError("git_failed", `git failed in ${call.cwd}: ${reason}`, "See whether `git status` works there.");
 }
 

@@ -26,9 +26,12 @@ rm -rf -- "$@"
 export const stopIfKilled = (group: number, folders: readonly string[]): (() => void) =>
   watch(SCRIPT, [String(group), ...folders]);
 
-/** The same for a temporary folder. It is removed once a command that runs in it has had time to end. */
-export const removeIfKilled = (folder: string): (() => void) =>
-  watch('read -r _ && exit; sleep 3; rm -rf -- "$1"', [folder]);
+/**
+ * The same for a temporary folder, and for further ones if they are empty. They are removed once a command that runs in
+ * them has had time to end.
+ */
+export const removeIfKilled = (folder: string, ifEmpty: readonly string[] = []): (() => void) =>
+  watch('read -r _ && exit; sleep 3; folder=$1; shift; rmdir -- "$@"; rm -rf -- "$folder"', [folder, ...ifEmpty]);
 
 function watch(script: string, args: readonly string[]): () => void {
   if (isWindows) return () => {};

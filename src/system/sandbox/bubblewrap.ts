@@ -66,7 +66,10 @@ export const bubblewrap: SandboxProgram = {
   args(policy, { scratch, env }) {
     const allowed = realPaths(policy.writable);
     const sockets = realPaths(CONTAINER_SOCKETS).filter((path) => !allowed.includes(path));
-    const rules = rulesOf({ ...policy, hidden: [...policy.hidden, ...sockets] });
+    // A copy protects its folder as well as a read-only mount, which would cover it.
+    const copied = realPaths(policy.states.map(({ path }) => path));
+    const readOnly = realPaths(policy.readOnly).filter((path) => !copied.includes(path));
+    const rules = rulesOf({ ...policy, readOnly, hidden: [...policy.hidden, ...sockets] });
     // These hold other programs' files and sockets, so the sandbox gets empty ones.
     const shared = realPaths(["/tmp", "/var/tmp", env.XDG_RUNTIME_DIR || `/run/user/${process.getuid?.()}`]);
     const needed = policy.needed.filter((path) => isAbsolute(path));

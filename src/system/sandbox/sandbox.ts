@@ -43,8 +43,10 @@ export function findSandbox(env: Environment): Sandbox {
   return {
     async confine(policy, action) {
       const scratch = realpathSync.native(mkdtempSync(join(tmpdir(), "vouch-")));
-      const callOff = removeIfKilled(scratch);
-      const made = policy.reserved.filter((folder) => unlessDiskFails(() => mkdirSync(folder, { recursive: true })));
+      const made = policy.reserved
+        .filter((folder) => unlessDiskFails(() => mkdirSync(folder, { recursive: true })))
+        .reverse();
+      const callOff = removeIfKilled(scratch, made);
       try {
         const temporary = join(scratch, "tmp");
         mkdirSync(temporary);
@@ -60,7 +62,7 @@ export function findSandbox(env: Environment): Sandbox {
         });
         return await runConfined({ wrap, temporary }, action);
       } finally {
-        for (const folder of made.reverse()) unlessDiskFails(() => rmdirSync(folder));
+        for (const folder of made) unlessDiskFails(() => rmdirSync(folder));
         removeFolder(scratch);
         callOff();
       }
