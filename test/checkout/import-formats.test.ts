@@ -28,7 +28,7 @@ describe("Backlog.md", () => {
   test("keeps what its files say, and runs none of it", async () => {
     const { dev, box } = team({ ...PROJECT, ...BACKLOG });
     const reply = await dev.call("import_tasks", { path: "backlog" });
-    expect(problemsOf(reply)).toEqual(["duplicate_id SHOP-7.1", "over_limit SHOP-7.10", "not_ready SHOP-7.10"]);
+    expect(problemsOf(reply)).toEqual(["duplicate_id SHOP-7.1", "not_ready SHOP-7.10", "over_limit SHOP-7.10"]);
     const task = await dev.show("shop-7.10");
     expect(task).toMatchObject({
       title: "Round the totals",
