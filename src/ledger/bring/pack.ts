@@ -1,5 +1,6 @@
 // What a clone's own ledger gives out: the rows that the caller may read, both here and in the other ledger.
 
+import { requirePerson } from "../access/permissions.ts";
 import { sql } from "kysely";
 import * as z from "zod/mini";
 import { refOf } from "../../core/input/refs.ts";
@@ -65,6 +66,7 @@ export const packLedger = defineOperation({
   isTraceless: true,
   input: grantsThere,
   async handler(whole, grants, sink: ChunkSink<PackedRow[]> | undefined) {
+    requirePerson(whole, "bring a ledger");
     const [context, write] = [within(whole, grants), requireChunkSink(sink)];
     const parts = await readableParts(context);
     for (const table of TABLES.filter((table) => BROUGHT[table])) {
