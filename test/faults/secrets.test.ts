@@ -1,3 +1,4 @@
+/** @module-tag slow */
 // Plants dummy secrets by every route, and looks for them in every file, reply, export and request.
 
 import { readdirSync, readFileSync, statSync } from "node:fs";
@@ -96,7 +97,7 @@ test("no secret of a task reaches a file, a reply, an export or a model", async 
   expect(secretsIn(TEXT)).toEqual(SECRETS);
 });
 
-test("none is sent to a server", { tags: "slow" }, async () => {
+test("none is sent to a server", async () => {
   const [{ box }, server] = [await shopWithModel(), await serve(team())];
   let sent = "";
   const url = await proxyTo(server.url, (request) => void request.on("data", (chunk) => (sent += chunk)));

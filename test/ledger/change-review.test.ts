@@ -8,6 +8,7 @@ import { scriptedApi } from "../support/model.ts";
 import { PROJECT, until } from "../support/sandbox.ts";
 import { serve } from "../support/server.ts";
 import { onBothDatabases, refused, team } from "../support/team.ts";
+import { SANDBOXED } from "../worker/scripted-harness.ts";
 
 const BENT = "if (cents === 999) return 900;";
 const SOURCE = `export const price = 1;\nexport function discount(cents) {\n  ${BENT}\n}\n`;
@@ -230,7 +231,7 @@ test("a harness's answer is taken out of its code fence", async () => {
   expect(await review(dev, { profile: "claude" })).toMatchObject({ findings: [{ line: 3 }] });
 });
 
-test("a worker asks where the task requires it, and says what is left if it cannot", async () => {
+test("a worker asks where the task requires it, and says what is left if it cannot", SANDBOXED, async () => {
   const model = await scriptedApi([answer(), answer(IN_TASK), "Looks good."]);
   const toml = `profile = "scripted"\n${PROJECT["vouch.toml"]}${model.profile()}`;
   const { dev, box } = await team({ ...PROJECT, "vouch.toml": toml });

@@ -9,7 +9,7 @@ async function availableRunners() {
   const files = readdirSync(folder, { recursive: true }).filter((path) => path.endsWith("toolchain.ts"));
   const modules = await Promise.all(files.map((path) => import(new URL(path, folder).href)));
   const probes = Object.assign(
-    { "git-lfs": ["git", "lfs", "version"], jj: ["jj", "--version"] },
+    { "git-lfs": ["git", "lfs", "version"], jj: ["jj", "--version"], bwrap: ["bwrap", "--dev-bind", "/", "/", "true"] },
     ...modules.map(({ PROBES }) => PROBES),
   );
   const found = Object.keys(probes).filter((name) => spawnSync(probes[name][0], probes[name].slice(1)).status === 0);

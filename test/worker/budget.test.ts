@@ -1,9 +1,9 @@
 import { expect, test } from "vitest";
-import { lastWords, withAgent, work } from "./scripted-harness.ts";
+import { lastWords, SANDBOXED, withAgent, work } from "./scripted-harness.ts";
 
 test.each([[[]], [["--jobs", "5"]]])(
   "launches count towards the budget, and stop at it: %j",
-  { tags: ["slow"] },
+  SANDBOXED,
   async (flags) => {
     const box = await withAgent('echo "$@"');
     for (const title of ["Two", "Three", "Four", "Five"]) await box.vouch("add", title);
@@ -18,7 +18,7 @@ test.each([[[]], [["--jobs", "5"]]])(
   },
 );
 
-test("work that is under way when the budget is reached is finished", { tags: ["slow"] }, async () => {
+test("work that is under way when the budget is reached is finished", SANDBOXED, async () => {
   // The check of the launched task outlasts the refusal of the other.
   const files = { "check.sh": 'until vouch ready | grep -q "T-[12]"; do sleep 0.2; done\n' };
   const box = await withAgent("touch src/new", { files });

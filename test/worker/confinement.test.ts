@@ -4,9 +4,8 @@ import which from "which";
 import { scriptedApi } from "../support/model.ts";
 import { expectRefusal, PROJECT, sandbox, until } from "../support/sandbox.ts";
 import { serveFrom } from "../support/server.ts";
-import { lastWords, withAgent, work } from "./scripted-harness.ts";
+import { lastWords, SANDBOXED, withAgent, work } from "./scripted-harness.ts";
 
-const SLOW = { tags: ["slow"] };
 const DONE = [{ outcome: "done", verdict: "verified" }];
 
 /** Prints each of these paths that it could write to. */
@@ -21,7 +20,7 @@ const OUTSIDE = [
   ),
 ];
 
-describe.runIf(process.platform === "linux")("a worker's sandbox", () => {
+describe("a worker's sandbox", SANDBOXED, () => {
   test("lets the agent write its worktree, scratch, caches and the ledger, and read no key", async () => {
     const settings = [".claude/settings.local.json", ".codex/hooks.json", ".gemini/settings.json"];
     const box = await withAgent(`
@@ -41,7 +40,7 @@ describe.runIf(process.platform === "linux")("a worker's sandbox", () => {
     expect(await box.vouch("show", "T-1")).toContain("From within");
   });
 
-  test("holds for set-up, checks, git's hooks and filters, and the run on the base", SLOW, async () => {
+  test("holds for set-up, checks, git's hooks and filters, and the run on the base", async () => {
     const others = ["~/shop/check.sh", ".git", "$(git rev-parse --git-dir)/commondir"];
     const files = {
       "vouch.toml": '[checks.tests]\nrun = "node --test"\nsetup = "sh try.sh setup"\n',
@@ -70,7 +69,6 @@ describe.runIf(process.platform === "linux")("a worker's sandbox", () => {
 
   test.each(["true", "echo mine >>check.sh && git stash -q && git pack-refs --all"])(
     "gives a commit hook a stash of its own, and no other branch: %s",
-    SLOW,
     async (before) => {
       const box = await withAgent("touch src/new");
       const hook = `#!/bin/sh -e
@@ -87,7 +85,7 @@ describe.runIf(process.platform === "linux")("a worker's sandbox", () => {
     },
   );
 
-  test("is named where it refuses a hook", SLOW, async () => {
+  test("is named where it refuses a hook", async () => {
     const box = await withAgent("touch src/new");
     writeFileSync(box.path(".git/hooks/pre-commit"), "#!/bin/sh\necho Linting; touch ~/shop/log", { mode: 0o755 });
     expect((await work(box, "--jobs", "1")).items[0].reason).toMatch(
@@ -95,13 +93,13 @@ describe.runIf(process.platform === "linux")("a worker's sandbox", () => {
     );
   });
 
-  test("tells an agent in the checkout how to do without git's index", SLOW, async () => {
+  test("tells an agent in the checkout how to do without git's index", async () => {
     const box = await withAgent(`echo broken >check.sh
       echo "$prompt" | sed -n 's/.*restore a file with: //p' | sed s/FILE/check.sh/g | sh`);
     expect([(await work(box)).items, box.read("check.sh")]).toMatchObject([DONE, PROJECT["check.sh"]]);
   });
 
-  test("keeps a harness's login and transcript, and no setting or script", SLOW, async () => {
+  test("keeps a harness's login and transcript, and no setting or script", async () => {
     const box = await withAgent(`cd ~/.claude; cat settings.json hooks/own.sh; mkdir -p shell-snapshots agents
       ${writes(".credentials.json", "settings.json", "CLAUDE.md", "hooks/own.sh", "shell-snapshots/one.sh", "agents/new.md")} >/dev/null
       for project in projects/*; do ${writes("$project/session.jsonl", "$project/memory/MEMORY.md")}; done`);
@@ -115,13 +113,13 @@ describe.runIf(process.platform === "linux")("a worker's sandbox", () => {
     );
   });
 
-  test("leaves no connection to another ledger behind", SLOW, async () => {
+  test("leaves no connection to another ledger behind", async () => {
     const box = await withAgent(`echo '{"ledger":"other"}' >.git/vouch/connection.json`);
     expect((await work(box)).error.message).toContain("connected to another ledger");
     expect([box.has(".git/vouch/connection.json"), (await box.json("ready")).total]).toEqual([false, 1]);
   });
 
-  test("opens a path on request", SLOW, async () => {
+  test("opens a path on request", async () => {
     const box = await withAgent(writes("~/data/file", "~/outside"));
     expectRefusal(await box.run("worker", "--writable", "../data"), /data does not exist/);
     mkdirSync(box.path("../data"));
@@ -129,7 +127,7 @@ describe.runIf(process.platform === "linux")("a worker's sandbox", () => {
     expect([box.has("../data/file"), box.has("../outside")]).toEqual([true, false]);
   });
 
-  test("is needed, unless the worker is told otherwise", SLOW, async () => {
+  test("is needed, unless the worker is told otherwise", async () => {
     const box = await withAgent(`${writes("~/outside")}; echo "key: $VOUCH_SIGNING_KEY."`);
     writeFileSync(box.path("../bin/bwrap"), "#!/bin/sh\necho 'bwrap: No permissions' >&2\nexit 1\n", { mode: 0o755 });
     expectRefusal(await box.run("worker"), /cannot be confined here: bwrap: No permissions/, /--no-sandbox/);
@@ -141,7 +139,7 @@ describe.runIf(process.platform === "linux")("a worker's sandbox", () => {
     expect([box.has("../outside"), await lastWords(box)]).toEqual([true, expect.stringMatching(/key: \.$/)]);
   });
 
-  test.each(["file", "environment"])("gives the agent no person's token from the %s", SLOW, async (place) => {
+  test.each(["file", "environment"])("gives the agent no person's token from the %s", async (place) => {
     const home = sandbox();
     await home.vouch("add", "Build a part");
     const [{ url }, { token }] = [await serveFrom(home), await home.json("token", "create", "dev", "--person")];
@@ -154,25 +152,21 @@ describe.runIf(process.platform === "linux")("a worker's sandbox", () => {
     expect(await lastWords(home)).toBe("0\ndev/agent");
   });
 
-  test.each([[[]], [["--no-sandbox"]]])(
-    "a harness ends with its killed worker, and is counted: %j",
-    SLOW,
-    async (flags) => {
-      const box = await withAgent(
-        `setsid sh -c 'trap "" TERM; touch src/begun; sleep 100; true' "$HOME/agent" & sleep 100`,
-      );
-      const isRunning = () => box.sh("ps -A -o args=").includes(box.path("../agent"));
-      const { child } = box.with({ TMPDIR: box.path("../bin") }).start("worker", "--harness", "claude", ...flags);
-      await until(() => box.has("src/begun"));
-      expect(isRunning()).toBe(true);
-      child.kill("SIGKILL");
-      await until(() => !isRunning() && !readdirSync(box.path("../bin")).some((name) => name.startsWith("vouch-")));
-      expect((await box.json("review", "spend")).spend).toMatchObject({ calls: 1, cost_usd: 0.75 });
-      await until(() => ![".claude", ".codex", ".gemini", ".vouch"].some((folder) => box.has(folder)));
-    },
-  );
+  test.each([[[]], [["--no-sandbox"]]])("a harness ends with its killed worker, and is counted: %j", async (flags) => {
+    const box = await withAgent(
+      `setsid sh -c 'trap "" TERM; touch src/begun; sleep 100; true' "$HOME/agent" & sleep 100`,
+    );
+    const isRunning = () => box.sh("ps -A -o args=").includes(box.path("../agent"));
+    const { child } = box.with({ TMPDIR: box.path("../bin") }).start("worker", "--harness", "claude", ...flags);
+    await until(() => box.has("src/begun"));
+    expect(isRunning()).toBe(true);
+    child.kill("SIGKILL");
+    await until(() => !isRunning() && !readdirSync(box.path("../bin")).some((name) => name.startsWith("vouch-")));
+    expect((await box.json("review", "spend")).spend).toMatchObject({ calls: 1, cost_usd: 0.75 });
+    await until(() => ![".claude", ".codex", ".gemini", ".vouch"].some((folder) => box.has(folder)));
+  });
 
-  test("the agent does not choose its reviewer", SLOW, async () => {
+  test("the agent does not choose its reviewer", async () => {
     const [chosen, planted] = [await scriptedApi(['{"findings":[]}']), await scriptedApi(['{"findings":[]}'])];
     const toml = (model) => `profile = "scripted"\n${PROJECT["vouch.toml"]}${model.profile()}`;
     const box = await withAgent("cp other.toml vouch.toml", {

@@ -1,4 +1,5 @@
 import { writeFileSync } from "node:fs";
+import { inject } from "vitest";
 import { PROJECT, sandbox } from "../support/sandbox.ts";
 
 /** A project with one task, and a `claude` that runs this script, reports this cost, and says what the script printed. */
@@ -15,3 +16,6 @@ export async function withAgent(script, { files = {}, cost = 0.25 } = {}) {
 export const work = (box, ...flags) => box.json("worker", "--harness", "claude", "--retries", "0", ...flags);
 
 export const lastWords = async (box) => (await box.json("show", "T-1")).handoff.what;
+
+/** The options of a test whose worker needs the sandbox. */
+export const SANDBOXED = { tags: "slow", skip: !inject("runners").includes("bwrap") };

@@ -1,6 +1,5 @@
 // What a clone's own ledger gives out: the rows that the caller may read, both here and in the other ledger.
 
-import { requirePerson } from "../access/permissions.ts";
 import { sql } from "kysely";
 import * as z from "zod/mini";
 import { refOf } from "../../core/input/refs.ts";
@@ -10,6 +9,7 @@ import { pagesOf } from "../../store/bulk.ts";
 import { columnsOf, TABLES, type Table } from "../../store/catalogue.ts";
 import type { Row } from "../../store/store.ts";
 import { applyDelta } from "../../util/text/delta.ts";
+import { requirePerson } from "../access/permissions.ts";
 import { groupAudience } from "../access/reader.ts";
 import { visibleEntries, visibleSpaces } from "../access/visibility.ts";
 import { type Context, defineOperation } from "../context/context.ts";
