@@ -1,3 +1,4 @@
+import { generateKeyPairSync } from "node:crypto";
 import { expect, test } from "vitest";
 import { cleanRecheck, diffOf, handOff, keptBytes, STORE } from "../support/kept-content.ts";
 import { PROJECT, sandbox, started } from "../support/sandbox.ts";
@@ -19,6 +20,42 @@ test("credentials count by their hash, and are neither kept nor quoted, tracked 
   expect(await diffOf(box)).toEqual({ ".env": "it holds credentials", "deploy/prod.env": "it holds credentials" });
   expect(keptBytes(box)).not.toContain("-words");
   expect((await box.json("doctor")).findings.find(({ area }) => area === "content").state).toBe("ok");
+});
+
+test("a file that only may hold credentials is shown, and nothing but its secrets is withheld", async () => {
+  const box = await started({ ...NODE, "test/fixtures/answer.key": "3\n" });
+  const der = generateKeyPairSync("ed25519").privateKey.export({ type: "pkcs8", format: "der" });
+  const shown = {
+    "test/fixtures/answer.key": "2\n",
+    "bin/credentials": "#!/bin/sh\nexec sha256sum ./list\n",
+    "tls/cert.pem": `-----BEGIN CERTIFICATE-----\n${noise("public", 64)}\n-----END CERTIFICATE-----\n`,
+  };
+  const withheld = {
+    ".npmrc": "node-options=--no-warnings\r\n//a.test/:_authToken=zebra\r\n_auth = zebra one\r\n;_password='zebra'\r\n",
+    "auth.json": '{\n"github-oauth": {\n"a.test": "zebra4711"},\n"password": "zebra"}\n',
+    "config/master.key": "zebra0123456789abcdef\n",
+    credentials: "ann:zebra\n",
+    "raw.key": "zebra\x01\nzebra",
+    "tls/a.pem": PRIVATE_KEY,
+    "tls/signing": der,
+    ".kube/config": "zebra\n",
+  };
+  for (const [path, text] of Object.entries({ ...shown, ...withheld })) box.write(path, text);
+  box.sh("sed -i.bak 's/cents + cents/cents - cents/' src/price.js");
+  const run = await box.run("run");
+  expect(run.stdout).toContain("node-options=--no-warnings");
+  await box.vouch("done", "-m", "Did it");
+  expect((await cleanRecheck(box)).outcome).toBe("holds");
+  const withFiles = await diffOf(box);
+  box.sh("git clean -fdq");
+  for (const diff of [withFiles, await diffOf(box)]) {
+    for (const [path, text] of Object.entries(shown)) expect(diff[path]).toContain(text.trim().replace(/^/gm, "+"));
+    expect(diff[".npmrc"]).toContain("+node-options=--no-warnings\r\n+//a.test/:_authToken=[masked secret]");
+    expect(JSON.stringify(diff)).not.toContain("zebra");
+  }
+  await box.vouch("tidy");
+  const all = keptBytes(box) + (await box.vouch("export")) + JSON.stringify(withFiles);
+  expect(["zebra", der.toString("base64"), ...KEY_LINES].filter((one) => all.includes(one))).toEqual([]);
 });
 
 test("a clean recheck has the checkout's credentials, and without them blames no task", async () => {
@@ -87,9 +124,9 @@ test.each([
 test("what the first release copied goes at the next handoff", async () => {
   const box = sandbox();
   box.write(".env", "A=old-words\n");
-  box.write("src/token.txt", `${JWT.text}\n`);
-  await handOff(box, "echo more >> src/token.txt");
-  box.sh(`git --git-dir=${STORE} hash-object -w .env src/token.txt && rm -r ${STORE}/filtered ${STORE}/refs/replace`);
+  box.write("src/login.txt", `${JWT.text}\n`);
+  await handOff(box, "echo more >> src/login.txt");
+  box.sh(`git --git-dir=${STORE} hash-object -w .env src/login.txt && rm -r ${STORE}/filtered ${STORE}/refs/replace`);
   box.sh("git clean -fq");
   expect(await box.json("doctor")).toMatchObject({ ok: false });
   await handOff(box, "echo // >> src/price.js");

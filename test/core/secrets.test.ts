@@ -108,7 +108,20 @@ test("a linked worktree knows the main one's environment files", () => {
 });
 
 test("files of credentials are known by their names", () => {
-  const theirs = [".env", "api/.env.test", "prod.env", ".envrc", "id_ed25519", "tls/a.pem", ".npmrc", "secrets.yml"];
+  const theirs = [".env", "api/.env.test", "prod.env", ".envrc", "id_ed25519", "secrets.yml"];
+  theirs.push(
+    ..."a/.docker/config.json .kube/config .env~ #.env# .pgpass.bak terraform.tfstate.backup .id_rsa.swp".split(" "),
+  );
+  theirs.push(
+    ".secrets",
+    "secrets.txt",
+    "token.txt",
+    "credentials.csv",
+    "credentials (1).csv",
+    ".vault_pass",
+    ".env copy",
+  );
   const others = [".env.example", "id_ed25519.pub", "src/env.ts", "src/.env.ts", "credentials.py", "secrets/index.ts"];
+  others.push(".env.example~", ".npmrc", "answer.key", "bin/credentials", "config.json", "tokens.txt");
   expect([...theirs, ...others].filter(isCredentialFile)).toEqual(theirs);
 });

@@ -84,7 +84,7 @@ async function carryFrom(
     if (workspace.signal?.aborted) throw new VouchError("interrupted", "It was interrupted.", "Run it again.");
     const { state, bytes } = await blobs.find(keptAs(id), pathOfAny(object));
     if (state !== "exact") continue;
-    const masked = maskedCopy(id, bytes, secrets);
+    const masked = maskedCopy({ id, path: pathOfAny(object) }, bytes, secrets);
     await take({ type: masked || keptAs(id) !== id ? "stand-in" : "blob", id, bytes: masked ?? bytes });
   }
   return absent.size;

@@ -167,7 +167,7 @@ async function recoverAndFilter(
   for (const [id, object] of toRead) {
     const found = object.type === "blob" ? await blobs.find(id, pathOfAny(object)) : undefined;
     if (found?.state === "exact") {
-      const copy = !inProject.has(id) && maskedCopy(id, found.bytes, secrets);
+      const copy = !inProject.has(id) && maskedCopy({ id, path: pathOfAny(object) }, found.bytes, secrets);
       if (copy) folder.putStandIn(id, copy);
       else if (!inventory.has(id)) folder.put("blob", found.bytes, { flush: false });
     } else if (found?.state === "erased") folder.putStandIn(id, ERASED);

@@ -51,7 +51,7 @@ export async function walk(commits: Iterable<string>, source: Source): Promise<M
         for (const [mode, name, inner] of entriesOf(bytes))
           for (const path of (level.get(id) ?? []).map((folder) => folder + name))
             if (mode === TREE_MODE) reach(inner, "tree", `${path}/`);
-            else reach(inner, "blob", path, mode !== FILE_MODES.link && isCredentialFile(name));
+            else reach(inner, "blob", path, mode !== FILE_MODES.link && isCredentialFile(path));
     }
   }
   return reached;

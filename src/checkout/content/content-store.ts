@@ -122,7 +122,7 @@ export class ContentStore {
         const id = idOf(file);
         if (!lacking.delete(id)) continue;
         const bytes = readBlob(root, file);
-        const copy = secrets && unsearched.has(id) && maskedCopy(id, bytes, secrets);
+        const copy = secrets && unsearched.has(id) && maskedCopy({ id, path: pathOf(file) }, bytes, secrets);
         if (copy) folder.putStandIn(id, copy);
         else yield Buffer.concat([Buffer.from(`blob\ndata ${bytes.length}\n`), bytes]);
       }

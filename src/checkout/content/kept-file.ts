@@ -4,7 +4,7 @@ import { readFileSync } from "node:fs";
 import { extname } from "node:path";
 import { VouchError } from "../../core/errors/errors.ts";
 import { LIMITS } from "../../core/input/limits.ts";
-import { isCredentialFile } from "../../core/secrets/credential-files.ts";
+import { mayHoldCredentials } from "../../core/secrets/credential-files.ts";
 import { unlessDiskFails } from "../../system/files/files.ts";
 import { once } from "../../util/lazy/lazy.ts";
 import { blobId, statFile } from "../snapshot/blob.ts";
@@ -102,7 +102,12 @@ export class KeptBlobs {
     const standIn = this.#standIns().get(id) ?? LOST_ID;
     const copy = standIn !== LOST_ID && standIn !== ERASED_ID && (await this.#fromStore(standIn));
     if (!copy) return { state: standIn === ERASED_ID ? "erased" : "lost", bytes: Buffer.alloc(0) };
-    const bytes = withSecretsOf(present ? [present] : await this.#renamed(path), id, copy, await this.#secrets());
+    const bytes = withSecretsOf(
+      present ? [present] : await this.#renamed(path),
+      { id, path },
+      copy,
+      await this.#secrets(),
+    );
     return { state: blobId(bytes) === id ? "exact" : "masked", bytes };
   }
 
@@ -145,8 +150,8 @@ export class KeptFile implements ContentFile {
   /** The bytes to run a check with. Credentials that have been changed since are taken as they are now. */
   async forRun(): Promise<Buffer | undefined> {
     const { state, bytes } = await this.find();
-    if (state === "exact" || state === "masked") return bytes;
-    return isCredentialFile(this.#path) ? this.#blobs.presentAt(this.#path) : undefined;
+    const present = state !== "exact" && mayHoldCredentials(this.#path) && this.#blobs.presentAt(this.#path);
+    return present || (state === "exact" || state === "masked" ? bytes : undefined);
   }
 }
 

@@ -1,7 +1,7 @@
 import { mkdirSync, mkdtempSync, realpathSync, rmSync, symlinkSync, writeFileSync } from "node:fs";
 import { basename, join, posix } from "node:path";
 import type { KeptContent } from "../../core/measurement/kept-content.ts";
-import { isCredentialFile } from "../../core/secrets/credential-files.ts";
+import { mayHoldCredentials } from "../../core/secrets/credential-files.ts";
 import { removeFolder } from "../../system/files/remove-folder.ts";
 import { temporaryFolder } from "../../system/process/confinement.ts";
 import { removeIfKilled } from "../../system/process/watchdog.ts";
@@ -80,7 +80,7 @@ export async function replaceContent({ root }: Repository, from: FileTree, to: F
   const paths: string[] = [];
   for (const path of unique([...changedPaths(from, to), ...remoded])) {
     const file = to.get(path);
-    const stays = file instanceof BigFile ? !file.isOnDisk() : file ? await isGone(file) : isCredentialFile(path);
+    const stays = file instanceof BigFile ? !file.isOnDisk() : file ? await isGone(file) : mayHoldCredentials(path);
     if (!stays) paths.push(path);
   }
   // Removals come first, since a file may replace a folder. Only paths of `from` are removed, so no link is followed.

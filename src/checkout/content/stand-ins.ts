@@ -37,10 +37,12 @@ function secretsBehind(masked: string, text: string): string[] {
   });
 }
 
-/** The masked copy of the blob `id`, or null if it holds no secret. */
-export function maskedCopy(id: string, bytes: Buffer, { mask }: SecretMask): Buffer | null {
+type Version = Record<"id" | "path", string>;
+
+/** The masked copy of a file, or null if it holds no secret. */
+export function maskedCopy({ id, path }: Version, bytes: Buffer, filter: SecretMask): Buffer | null {
   const { text, encoding } = decoded(bytes);
-  const masked = mask(text);
+  const masked = filter.maskFile(path, text);
   if (masked === text) return null;
   const secrets = secretsBehind(masked, text).values();
   const tagged = masked.replace(HOLE, (hole) => {
@@ -51,8 +53,13 @@ export function maskedCopy(id: string, bytes: Buffer, { mask }: SecretMask): Buf
 }
 
 /** Puts back into a masked copy those of its secrets that later versions of the file still have. */
-export function withSecretsOf(later: readonly Buffer[], id: string, copy: Buffer, { mask }: SecretMask): Buffer {
-  const secrets = later.map(decoded).flatMap(({ text }) => secretsBehind(mask(text), text));
+export function withSecretsOf(
+  later: readonly Buffer[],
+  { id, path }: Version,
+  copy: Buffer,
+  filter: SecretMask,
+): Buffer {
+  const secrets = later.map(decoded).flatMap(({ text }) => secretsBehind(filter.maskFile(path, text), text));
   const byTag = new Map(secrets.map((secret) => [tagOf(id, secret), secret]));
   const { text, encoding } = decoded(copy);
   return Buffer.from(

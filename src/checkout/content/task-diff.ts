@@ -5,6 +5,7 @@ import { LIMITS } from "../../core/input/limits.ts";
 import type { FileChange } from "../../core/measurement/kept-content.ts";
 import type { Reply } from "../../core/operation/operation.ts";
 import { isCredentialFile } from "../../core/secrets/credential-files.ts";
+import { isBinaryKey } from "../../core/secrets/in-files.ts";
 import type { SecretMask } from "../../core/secrets/secrets.ts";
 import { countFitting } from "../../util/text/text.ts";
 import { requireRepository } from "../repository/repository.ts";
@@ -42,6 +43,7 @@ export const NO_LINES = {
   credentials: "it holds credentials",
   secret: "only a secret in it changed",
   erased: "it has been erased",
+  erasedBefore: "its earlier version has been erased, but this one is kept",
   binary: "not text",
   rewritten: "rewritten too far to compare",
 } as const;
@@ -98,27 +100,30 @@ async function compare(
   if (before === after) return without(NO_LINES.same);
   if (isCredentialFile(path)) return without(NO_LINES.credentials);
   if (too_big) return without(NO_LINES.tooBig);
+  if (blobs.isErased(after ?? before ?? "")) return without(NO_LINES.erased);
+  if (before !== null && blobs.isErased(before)) return without(NO_LINES.erasedBefore);
   const sides: Found[] = [];
   for (const id of [before, after]) {
-    if (id !== null && blobs.isErased(id)) return without(NO_LINES.erased);
     if (id !== null && (await blobs.size(id, path)) > LIMITS.comparedFileBytes) return without(NO_LINES.tooBig);
     sides.push(id === null ? { state: "exact", bytes: Buffer.alloc(0) } : await blobs.find(id, path));
   }
   if (sides.some(({ state }) => state === "lost")) return without(NO_LINES.elsewhere);
   const [old, now] = sides.map(({ bytes }) => bytes) as [Buffer, Buffer];
-  if (old.includes(0) || now.includes(0)) return without(NO_LINES.binary);
+  const isBinary = (bytes: Buffer) =>
+    bytes.includes(0) || isBinaryKey(path, bytes.toString(isUtf8(bytes) ? "utf8" : "latin1"));
+  if (isBinary(old) || isBinary(now)) return without(NO_LINES.binary);
   const options = { context: 3, maxEditLength: before && after ? LONGEST_EDIT : Number.POSITIVE_INFINITY };
   // Read as UTF-8, all invalid bytes would become the same character, and changes between them would not show.
   const encoding = isUtf8(old) && isUtf8(now) ? "utf8" : "latin1";
   // Beside a masked copy, a secret that has not changed would look as if it had.
   const isMasked = sides.some(({ state }) => state === "masked");
-  const comparable = (text: string) => (isMasked ? secrets.mask(withoutTags(text)) : text);
+  const comparable = (text: string) => (isMasked ? secrets.maskFile(path, withoutTags(text)) : text);
   const texts = [comparable(old.toString(encoding)), comparable(now.toString(encoding))] as const;
   if (isMasked && texts[0] === texts[1]) return without(NO_LINES.secret);
   const patch = structuredPatch("", "", ...texts, "", "", options);
   if (!patch) return without(NO_LINES.rewritten);
   // Whole files are masked, since a hunk may begin inside a key. They are compared unmasked, so that a changed secret shows.
-  const [was = [], is = []] = texts.map((text) => text.split("\n").map(secrets.lines()));
+  const [was = [], is = []] = texts.map((text) => text.split("\n").map(secrets.lines(path)));
   const range = (start: number, count: number) => `${count === 0 ? start - 1 : start},${count}`;
   const lines = patch.hunks.flatMap(({ oldStart, oldLines, newStart, newLines, lines }) => {
     let [oldAt, newAt] = [oldStart - 1, newStart - 1];

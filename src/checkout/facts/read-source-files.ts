@@ -4,7 +4,7 @@ import { textOf } from "../../core/input/decode.ts";
 import { LIMITS } from "../../core/input/limits.ts";
 import { tryPath } from "../../core/input/refs.ts";
 import type { SourceFile, SourceFiles } from "../../core/operation/source-files.ts";
-import { isCredentialFile } from "../../core/secrets/credential-files.ts";
+import { mayHoldCredentials } from "../../core/secrets/credential-files.ts";
 import type { Environment } from "../../system/environment/environment.ts";
 import { pathWithin, unlessDiskFails } from "../../system/files/files.ts";
 import { askGit } from "../../system/git/git.ts";
@@ -32,7 +32,7 @@ async function sourceFile(checkout: Checkout, env: Environment, path: string): P
   const real = unlessDiskFails(() => realpathSync.native(join(checkout.root, path)));
   const inside = real && pathInside(checkout, real);
   const stats = real === undefined ? undefined : statSync(real);
-  if (!real || !inside || isCredentialFile(inside) || !stats?.isFile() || stats.size > LIMITS.assetBytes) return null;
+  if (!real || !inside || mayHoldCredentials(inside) || !stats?.isFile() || stats.size > LIMITS.assetBytes) return null;
   if (
     checkout.repository &&
     (await askGit(["check-ignore", "--quiet", "--", `./${inside}`], { cwd: checkout.root, env })) !== null

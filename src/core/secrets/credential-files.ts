@@ -6,16 +6,37 @@ const TEMPLATE = /[._-](example|sample|template|tmpl|dist|defaults|schema|pub|[c
 
 const ENVIRONMENT_FILE = /(^|\/)(\.env(rc)?([._-][^/]+)?|[^/]+\.env|\.dev\.vars|\.flaskenv)$/;
 
-const OTHERS =
-  /(^|\/)(id_(rsa|dsa|ecdsa|ed25519)[^/.]*|[._]netrc|\.(npmrc|pypirc|pgpass|git-credentials|htpasswd|my\.cnf|s3cfg)|credentials|kubeconfig|\.?(credentials|secrets?|client_secret[^/]*|service[-_]?account[^/]*)\.(json|ya?ml|toml))$|\.(pem|key|p8|p12|pfx|ppk|jks|keystore|kdbx|tfvars|tfstate)$/i;
+const CREDENTIALS =
+  /(^|\/)\.?(id_(rsa|dsa|ecdsa|ed25519)[^/.]*|_?netrc|pgpass(\.conf)?|git-credentials|htpasswd|kubeconfig|vault[-_]?(pass(word)?|token)(\.txt)?|(credentials|secrets?|client_secret[^/]*|service[-_]?account[^/]*)\.(json|ya?ml|toml|txt|csv)|(token|passwords?|api[-_]?key)\.txt)$|(^|\/)\.(secrets?|token|dockercfg|docker\/config\.json|kube\/config|aws\/credentials)$|\.(p8|p12|pfx|ppk|jks|keystore|kdbx|tfstate)$/i;
 
-export const isEnvironmentFile = (path: string): boolean => ENVIRONMENT_FILE.test(path) && !TEMPLATE.test(path);
+/** Settings, of which some are secrets. */
+const SETTINGS = /(^|\/)\.(npmrc|yarnrc(\.yml)?|pypirc|my\.cnf|s3cfg)$/i;
 
-export const isCredentialFile = (path: string): boolean => isEnvironmentFile(path) || OTHERS.test(path);
+/** Scripts, certificates and tests' data have these names too. */
+const DOUBTFUL =
+  /(^|\/)(\.?credentials|secrets?|(?<!(locales?|i18n|lang)\/.*)auth\.json)$|\.(pem|key|der|pk8|tfvars)$/i;
+
+/** What editors, file managers and people add to the name of a copy. */
+const OF_A_COPY =
+  /(?<=^|\/)\.?#|([~#]|[._-](bak|backup|old|orig|save|copy|tmp|sw[op]|\d{1,14})){1,4}$|( -)? (copy( \d+)?|\(\d+\))(?=(\.\w+)?$)/gi;
+
+const originalOf = (path: string) => path.replace(OF_A_COPY, "");
+
+export const isEnvironmentFile = (path: string): boolean =>
+  ENVIRONMENT_FILE.test(originalOf(path)) && !TEMPLATE.test(originalOf(path));
+
+/** Whether its name leaves no doubt, so that nothing of it is kept or shown. */
+export const isCredentialFile = (path: string): boolean =>
+  isEnvironmentFile(path) || CREDENTIALS.test(originalOf(path));
+
+export const isDoubtfulFile = (path: string): boolean => DOUBTFUL.test(originalOf(path));
+
+export const mayHoldCredentials = (path: string): boolean =>
+  isCredentialFile(path) || isDoubtfulFile(path) || SETTINGS.test(originalOf(path));
 
 /** For a file that a user names in order to copy it into the ledger. */
 export function unlessCredentials(path: string): string {
-  if (!isCredentialFile(path.replaceAll("\\", "/"))) return path;
+  if (!mayHoldCredentials(path.replaceAll("\\", "/"))) return path;
   const hint = "Name its path instead. If it holds none, copy it under another name.";
   throw new VouchError("invalid_input", `By its name, ${path} holds credentials, which Vouch never copies.`, hint);
 }

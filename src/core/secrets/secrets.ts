@@ -2,7 +2,9 @@
 
 import { once } from "../../util/lazy/lazy.ts";
 import { VouchError } from "../errors/errors.ts";
+import { mayHoldCredentials } from "./credential-files.ts";
 import { secretsByForm } from "./forms.ts";
+import { isBinaryKey, MASKED, secretsInLinesOf } from "./in-files.ts";
 import { hasUnusualWord, isPlainWord } from "./plain-words.ts";
 import { KeyLines } from "./private-keys.ts";
 import { replacerOf, type Secrets } from "./variables.ts";
@@ -37,9 +39,15 @@ export class SecretMask {
   }
 
   /** Returns the function that masks consecutive lines, so that it can follow a private key through them. */
-  lines(): (line: string) => string {
-    const keys = new KeyLines();
-    return (line) => this.mask(keys.mask(line));
+  lines(path = ""): (line: string) => string {
+    const [keys, inFile] = [new KeyLines(), secretsInLinesOf(path)];
+    return (line) => inFile(secretsByForm(this.#everywhere()(keys.mask(line)), hole));
+  }
+
+  /** For the whole of a file, whose name may make more of it a secret. */
+  maskFile(path: string, text: string): string {
+    if (isBinaryKey(path, text)) return MASKED;
+    return mayHoldCredentials(path) ? this.mask(text).replace(/[^\n]+/g, secretsInLinesOf(path)) : this.mask(text);
   }
 
   /** For a user's file that Vouch would write back, where a masked copy would take the secret's place. */
@@ -52,8 +60,10 @@ export class SecretMask {
   }
 }
 
+const hole = (name: string) => `[masked ${name}]`;
+
 function byForm(text: string): string {
   const keys = new KeyLines();
   const withoutKeys = KeyLines.mayBeIn(text) ? text.replace(/[^\n]+/g, (line) => keys.mask(line)) : text;
-  return secretsByForm(withoutKeys, (name) => `[masked ${name}]`);
+  return secretsByForm(withoutKeys, hole);
 }

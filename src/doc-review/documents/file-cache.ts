@@ -3,7 +3,7 @@ import { join } from "node:path";
 import { systemCode } from "../../core/errors/errors.ts";
 import { NOT_TEXT, textOf } from "../../core/input/decode.ts";
 import { LIMITS, MIB } from "../../core/input/limits.ts";
-import { isCredentialFile } from "../../core/secrets/credential-files.ts";
+import { mayHoldCredentials } from "../../core/secrets/credential-files.ts";
 import { pathWithin, unlessDiskFails } from "../../system/files/files.ts";
 import { sha256 } from "../../util/hash/hash.ts";
 import type { Layout } from "./layout.ts";
@@ -57,7 +57,7 @@ export class FileCache {
   #readMasked(file: string): FileText {
     const inside = pathWithin(this.layout.root, file);
     if (inside === undefined) return { why: "lies outside the project" };
-    if (isCredentialFile(inside)) return { why: "holds credentials" };
+    if (mayHoldCredentials(inside)) return { why: "holds credentials" };
     const reading = readFileText(file);
     return reading.text === undefined ? reading : { ...reading, text: this.layout.secrets.maskProse(reading.text) };
   }

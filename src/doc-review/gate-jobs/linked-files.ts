@@ -1,7 +1,7 @@
 import { realpathSync } from "node:fs";
 import { join, posix } from "node:path";
 import { LIMITS } from "../../core/input/limits.ts";
-import { isCredentialFile } from "../../core/secrets/credential-files.ts";
+import { mayHoldCredentials } from "../../core/secrets/credential-files.ts";
 import type { Environment } from "../../system/environment/environment.ts";
 import { pathWithin, unlessDiskFails } from "../../system/files/files.ts";
 import { askGit } from "../../system/git/git.ts";
@@ -17,7 +17,7 @@ import { Rejection } from "../model-answers/model-answers.ts";
 export type LinkedFile = { path: string } & ({ text: string } | { text?: undefined; why: string });
 
 /** A link to one of these is never followed, in or out of git. */
-const mayHoldKeys = (path: string) => isCredentialFile(path) || /(^|\/)\.(git|ssh|aws|env)(\/|$)/i.test(path);
+const mayHoldKeys = (path: string) => mayHoldCredentials(path) || /(^|\/)\.(git|ssh|aws|env)(\/|$)/i.test(path);
 
 const stemOf = (path: string) => posix.basename(path).split(".")[0];
 

@@ -88,7 +88,7 @@ const CONTEXT_WIDTH = 60;
 /** Masks secrets, and then shortens a concern to what is shown. In the other order, half a secret could be left. */
 export function forDisplay(concern: Concern, secrets: SecretMask): Concern {
   const [removed = [], added = []] = [concern.removed, concern.added].map((lines) => {
-    const mask = isCredentialFile(concern.path ?? "") ? () => "[masked line]" : secrets.lines();
+    const mask = isCredentialFile(concern.path ?? "") ? () => "[masked line]" : secrets.lines(concern.path ?? "");
     return lines
       .slice(0, LIMITS.concernLines)
       .map(({ number, text }) => ({ number, text: mask(text).replaceAll("\0", "\ufffd") }));
