@@ -131,8 +131,7 @@ export function openWorkspaces(options: VouchOptions, { isHurried = false } = {}
       };
       const withCarried: Workspace["withCarried"] = async (file, use) =>
         (await import("../store/carried-table.ts")).withCarriedTable(file, use);
-      const withCopy: Workspace["withCopy"] = async (file, use) => {
-        const { ledger: id } = await call("identify", {});
+      const withCopy: Workspace["withCopy"] = async (file, id, use) => {
         const copy = await openLedger({ location: { file }, clock, person });
         return use(copy.as(caller, id)).finally(copy.close);
       };

@@ -28,8 +28,8 @@ test("a file that only may hold credentials is shown, and nothing but its secret
   const shown = {
     "test/fixtures/answer.key": "2\n",
     "bin/credentials": "#!/bin/sh\nexec sha256sum ./list\n",
-    "tls/cert.pem": `-----BEGIN CERTIFICATE-----\n${noise("public", 64)}\n-----END CERTIFICATE-----\n`,
   };
+  box.write("tls/cert.pem", `-----BEGIN CERTIFICATE-----\n${noise("public", 64)}\n-----END CERTIFICATE-----\n`);
   const withheld = {
     ".npmrc": "node-options=--no-warnings\r\n//a.test/:_authToken=zebra\r\n_auth = zebra one\r\n;_password='zebra'\r\n",
     "auth.json": '{\n"github-oauth": {\n"a.test": "zebra4711"},\n"password": "zebra"}\n',
@@ -55,6 +55,7 @@ test("a file that only may hold credentials is shown, and nothing but its secret
   }
   await box.vouch("tidy");
   const all = keptBytes(box) + (await box.vouch("export")) + JSON.stringify(withFiles);
+  expect(all).toContain(noise("public", 64));
   expect(["zebra", der.toString("base64"), ...KEY_LINES].filter((one) => all.includes(one))).toEqual([]);
 });
 

@@ -73,6 +73,7 @@ const AIMS = {
   ...each("list_tasks ready_tasks claim_next catch_up work_inbox check_mentions get_space_context", {}, VAULT),
   ...each("board_columns board_facets", {}, VAULT),
   ...each("export_rows restore_rows", {}),
+  kept_for_tasks: [{ commits: [], machine: "vm" }],
   kept_commits: [{ commits: [] }],
   recognise_tasks: [{ tasks: [{ id: "T-1", created: "never" }] }],
   testimony: [{ task: "T-3" }],

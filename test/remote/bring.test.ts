@@ -289,3 +289,19 @@ test("what the clone's own ledger refers to outlasts tidying, and its worker's b
   const branches = ["T-1", "T-2"].map((task) => taskBranch(findCheckout(box.cwd), task));
   expect(branches).toEqual([`vouch/T-1-${(await home.dev.call("whoami", {})).ledger.slice(0, 6)}`, "vouch/T-2"]);
 });
+
+test("an erasure reaches the clone's own ledger and its backups only with what was brought from there", async () => {
+  const { clone, bring } = await open();
+  const { dev, box } = clone;
+  await dev.note("The zebrafish is mine", { kind: "fact" });
+  const { output } = await dev.call("backup_ledger", {});
+  await bring();
+  const later = await dev.note("Only the team's", { kind: "fact" });
+  box.sh(`cp ${output} .git/vouch/backups/format-1.db`);
+  const holders = () => box.sh("grep -rl zebrafish .git/vouch || true");
+  expect(codesOf(await dev.call("erase", { id: later.id }))).not.toContain("BACKUPS_ERASED");
+  await dev.call("erase", { id: "ann/note:1", dry_run: true });
+  for (const file of ["format-1.db", "vouch/ledger.db", "ledger-2"]) expect(holders()).toContain(file);
+  expect(codesOf(await dev.call("erase", { id: "ann/note:1" }))).toEqual(["LOCAL_LEDGER", "BACKUPS_ERASED"]);
+  expect(holders()).toBe("");
+});

@@ -8,14 +8,15 @@ import { tryGit } from "../../system/git/git.ts";
 import { compareText } from "../../util/text/text.ts";
 import { Branches } from "../base/integration.ts";
 import { KeptBlobs } from "../content/kept-file.ts";
-import { ERASED, ERASED_ID, LOST_ID, maskedCopy } from "../content/stand-ins.ts";
-import { objectId, StoreFolder } from "../content/store-folder.ts";
+import { LOST_ID, maskedCopy } from "../content/stand-ins.ts";
+import { StoreFolder } from "../content/store-folder.ts";
 import type { Workspace } from "../workspace/workspace.ts";
+import { addCarried, type CarriedObjects } from "./backups.ts";
 import { inPassing, mend, namedByLedger, tidyInPassing } from "./tidy.ts";
 import { commitsIn, inventoryOf, pathOfAny, storeAsSource, walk } from "./walk.ts";
 
 /** Undefined if nothing has been kept here. */
-export function storeOf({ checkout, env }: Workspace): StoreFolder | undefined {
+function storeOf({ checkout, env }: Workspace): StoreFolder | undefined {
   const folder = checkout?.repository ? new StoreFolder(checkout.repository, env) : undefined;
   return folder && existsSync(folder.path) ? folder : undefined;
 }
@@ -90,24 +91,16 @@ async function carryFrom(
   return absent.size;
 }
 
-/** Adds carried objects to this clone's store. What has been erased here stays erased. */
+/** Adds carried objects to this clone's store. */
 export async function receiveContent(
   workspace: Workspace,
   folder: StoreFolder,
-  objects: Iterable<CarriedObject> | AsyncIterable<CarriedObject>,
+  objects: CarriedObjects,
 ): Promise<void> {
   folder.create();
   await mend(folder);
   await folder.locked(async () => {
-    const [standIns, commits] = [folder.standIns(), [] as string[]];
-    for await (const { type, id, bytes } of objects) {
-      if (standIns.get(id) === ERASED_ID) continue;
-      if (type !== "stand-in") {
-        if (objectId(type, bytes) === id) folder.put(type, bytes, { flush: false });
-        if (type === "commit") commits.push(id);
-      } else if (bytes.equals(ERASED) || (standIns.get(id) ?? LOST_ID) === LOST_ID) folder.putStandIn(id, bytes);
-    }
-    for (const commit of commits) folder.setRef(folder.ownRefs + commit, commit);
+    for (const commit of await addCarried(folder, objects)) folder.setRef(folder.ownRefs + commit, commit);
   });
   await tidyInPassing(workspace, folder);
 }

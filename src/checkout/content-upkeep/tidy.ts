@@ -10,7 +10,6 @@ import type { Reply } from "../../core/operation/operation.ts";
 import { writeAtomically } from "../../system/files/atomic-write.ts";
 import { unlessDiskFails } from "../../system/files/files.ts";
 import { tryLock, waitForLock } from "../../system/process/lock.ts";
-import { unique } from "../../util/text/text.ts";
 import { GitObjects } from "../content/git-files.ts";
 import { KeptBlobs } from "../content/kept-file.ts";
 import { ERASED, ERASED_ID, LOST, LOST_ID, maskedCopy } from "../content/stand-ins.ts";
@@ -18,6 +17,8 @@ import { damagedAmong, isRepository, salvage } from "../content/store-damage.ts"
 import { STAND_INS, StoreFolder } from "../content/store-folder.ts";
 import { requireRepository } from "../repository/repository.ts";
 import type { Workspace } from "../workspace/workspace.ts";
+import { addCarried, backupsOf, type CarriedObjects, contentOfExport, isDatabase } from "./backups.ts";
+import { handedOffHere, namesOfLost } from "./losses.ts";
 import { commitsIn, inventoryOf, pathOfAny, type Reached, type Source, storeAsSource, walk } from "./walk.ts";
 
 export interface Tidied {
@@ -26,7 +27,7 @@ export interface Tidied {
   pruned: number;
   /** How many damaged files were replaced. */
   mended: number;
-  /** The paths of which a version could not be recovered. */
+  /** What could not be recovered: a version of a path, or the whole start or handoff of a task. */
   lost: string[];
   bytes: number;
 }
@@ -38,7 +39,9 @@ const tidyLock = (folder: StoreFolder) => `${folder.path}-tidy.lock`;
 
 export async function tidyContent(workspace: Workspace): Promise<Reply<Tidied>> {
   const folder = new StoreFolder(requireRepository(workspace.checkout), workspace.env);
-  if (!existsSync(folder.path)) return { snapshots: 0, pruned: 0, mended: 0, lost: [], bytes: 0, notices: [] };
+  const isUnused = !existsSync(folder.path) && folder.obstacles().length === 0;
+  if (isUnused && (await handedOffHere(workspace, folder)).length === 0)
+    return { snapshots: 0, pruned: 0, mended: 0, lost: [], bytes: 0, notices: [] };
   const release = await waitForLock(tidyLock(folder), HOUR);
   return { ...(await tidy(workspace, folder, true).finally(release)), notices: [] };
 }
@@ -77,7 +80,7 @@ async function namedByOwnLedger({ isRemote, checkout, ledgerAt }: Workspace, com
 
 /** Returns how many files were damaged. */
 export async function mend(folder: StoreFolder): Promise<number> {
-  const isOpen = await isRepository(folder);
+  const isOpen = folder.obstacles().length === 0 && (await isRepository(folder));
   const files = await folder.locked(async () => {
     if (isOpen) folder.unpackRefs();
     else folder.writeLayout();
@@ -91,11 +94,11 @@ export async function mend(folder: StoreFolder): Promise<number> {
 /** Only when it is asked for does it search a filtered store for secrets again, and give up what it cannot recover. */
 async function tidy(workspace: Workspace, folder: StoreFolder, isAsked: boolean): Promise<Tidied> {
   const mended = await mend(folder);
-  const commits = commitsIn(await inventoryOf(folder));
-  const named = [...(await namedByLedger(workspace, commits)), ...(await namedByOwnLedger(workspace, commits))];
-  const roots = new Set([...named, ...heldByRefs(folder)]);
-  const reached = await walk(roots, recoveringSource(folder));
-  const lost = await recoverAndFilter(workspace, folder, reached, isAsked || !existsSync(folder.filteredMark));
+  const expected = isAsked ? await expectedIn(workspace, folder) : [];
+  let surveyed = await survey(workspace, folder, expected, isAsked);
+  if (isAsked && surveyed.lost.size > 0 && (await takeFromBackups(workspace, folder)))
+    surveyed = await survey(workspace, folder, expected, isAsked);
+  const { commits, named, roots, reached, lost } = surveyed;
   if (isAsked) for (const id of lost.keys()) folder.putStandIn(id, LOST);
 
   const old = await folder.locked(async () => folder.filesIn("objects"));
@@ -119,9 +122,37 @@ async function tidy(workspace: Workspace, folder: StoreFolder, isAsked: boolean)
     snapshots,
     pruned: commits.length - snapshots,
     mended,
-    lost: unique([...lost.values()].map((object) => pathOfAny(object) || "./")).slice(0, LIMITS.changedFilesNamed),
+    lost: (await namesOfLost(workspace, folder, [...roots], lost)).slice(0, LIMITS.changedFilesNamed),
     bytes: sizes.reduce<number>((sum, size = 0) => sum + size, 0),
   };
+}
+
+/** The commits that the ledger needs from this store, though it may have lost them. */
+async function expectedIn(workspace: Workspace, folder: StoreFolder): Promise<string[]> {
+  const referred = [...folder.refs(folder.ownRefs).values()].filter(Boolean);
+  return [...(await handedOffHere(workspace, folder)), ...(await namedByLedger(workspace, referred))];
+}
+
+/** Finds all that is still wanted, and brings back what the project has of that. */
+async function survey(workspace: Workspace, folder: StoreFolder, expected: readonly string[], isAsked: boolean) {
+  const commits = commitsIn(await inventoryOf(folder));
+  const named = [...(await namedByLedger(workspace, commits)), ...(await namedByOwnLedger(workspace, commits))];
+  const givenUp = [...folder.standIns()].flatMap(([id, standIn]) => (standIn === LOST_ID ? id : []));
+  const roots = new Set([...named, ...expected, ...heldByRefs(folder), ...(await namedByLedger(workspace, givenUp))]);
+  const reached = await walk(roots, recoveringSource(folder));
+  const lost = await recoverAndFilter(workspace, folder, reached, isAsked || !existsSync(folder.filteredMark));
+  return { commits, named, roots, reached, lost };
+}
+
+/** Returns whether there are any. What is not wanted of them is pruned with the rest. */
+async function takeFromBackups({ withCarried }: Workspace, folder: StoreFolder): Promise<boolean> {
+  const files = backupsOf(folder.repository);
+  const add = (objects: CarriedObjects) => folder.locked(() => addCarried(folder, objects));
+  for (const file of files)
+    await inPassing(() =>
+      isDatabase(file) ? withCarried(file, (table) => add(table.objects())) : add(contentOfExport(file)),
+    );
+  return files.length > 0;
 }
 
 const isKept = (object: Reached | undefined) => object !== undefined && !object.isCredential;
@@ -171,7 +202,7 @@ async function recoverAndFilter(
       if (copy) folder.putStandIn(id, copy);
       else if (!inventory.has(id)) folder.put("blob", found.bytes, { flush: false });
     } else if (found?.state === "erased") folder.putStandIn(id, ERASED);
-    else if (!inventory.has(id) && !inventory.has(standIns.get(id) ?? "")) lost.set(id, object);
+    else if (!inventory.has(id)) lost.set(id, object);
   }
   return lost;
 }

@@ -58,19 +58,20 @@ export class ContentStore {
 
   async #store(ref: string, files: readonly SnapshotEntry[]): Promise<Stored> {
     const folder = this.#folder;
-    folder.create();
-    const stored =
-      (await this.#known(ref)) ??
-      (await this.#import(files).catch(async (error: unknown) => {
-        if (!(error instanceof VouchError && error.code === "git_failed")) throw error;
-        const { damagedAmong, salvage } = await import("./store-damage.ts");
-        unlessDiskFails(() => folder.writeLayout());
-        await salvage(folder, await damagedAmong(folder, folder.filesIn("objects")));
-        return this.#import(files);
-      }));
-    // It is written even if it is there, since its age keeps it until the ledger names it.
-    folder.setRef(ref, stored.commit);
-    return stored;
+    const attempt = async () => {
+      folder.create();
+      const stored = (await this.#known(ref)) ?? (await this.#import(files));
+      // It is written even if it is there, since its age keeps it until the ledger names it.
+      folder.setRef(ref, stored.commit);
+      return stored;
+    };
+    return attempt().catch(async (error: unknown) => {
+      if (!(error instanceof VouchError && error.code === "git_failed") && folder.obstacles().length === 0) throw error;
+      const { damagedAmong, salvage } = await import("./store-damage.ts");
+      unlessDiskFails(() => folder.writeLayout());
+      await salvage(folder, await damagedAmong(folder, folder.filesIn("objects")));
+      return attempt();
+    });
   }
 
   async #known(ref: string): Promise<Stored | undefined> {

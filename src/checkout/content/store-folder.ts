@@ -1,8 +1,20 @@
 import { createHash } from "node:crypto";
-import { existsSync, mkdirSync, readdirSync, rmSync, statSync } from "node:fs";
+import {
+  accessSync,
+  chmodSync,
+  constants,
+  existsSync,
+  lstatSync,
+  mkdirSync,
+  readdirSync,
+  renameSync,
+  rmSync,
+  statSync,
+} from "node:fs";
 import { devNull } from "node:os";
-import { join } from "node:path";
+import { join, posix } from "node:path";
 import { deflateSync } from "node:zlib";
+import { systemCode } from "../../core/errors/errors.ts";
 import type { ObjectType } from "../../core/export/carried-content.ts";
 import { MINUTE } from "../../core/input/duration.ts";
 import type { Environment } from "../../system/environment/environment.ts";
@@ -31,6 +43,12 @@ const LAYOUT = {
   config: "[core]\n\trepositoryformatversion = 0\n\tbare = true\n",
   HEAD: "ref: refs/heads/main\n",
 };
+
+const FOLDERS = /^(objects(\/(pack|info|\w\w))?|refs(\/(snapshots|replace|ledgers(\/[^/]+)?))?)?$/;
+const FILES = /^(HEAD|config|packed-refs|filtered|(objects|refs)\/.+\/(pack-\w+\.(pack|idx)|[0-9a-f]{38,}))$/;
+
+/** How the name of a store that could not be mended begins. */
+export const SET_ASIDE = "content-damaged-";
 
 /** Under git's own name for them, `git show` in the store gives a blob's stand-in. */
 export const STAND_INS = "refs/replace/";
@@ -90,12 +108,40 @@ export class StoreFolder {
     if (!existsSync(this.path)) this.writeLayout();
   }
 
+  /** What is of the wrong kind for its name, or may not be used, by its path from the top. */
+  obstacles(name = ""): string[] {
+    const path = join(this.path, name);
+    const [stats, isFolder] = [unlessDiskFails(() => statSync(path)), FOLDERS.test(name)];
+    const rights = isFolder ? constants.R_OK | constants.W_OK | constants.X_OK : constants.R_OK;
+    const isUsable = unlessDiskFails(() => accessSync(path, rights) ?? true);
+    if (!isUsable || !(isFolder ? stats?.isDirectory() : stats?.isFile()))
+      return unlessDiskFails(() => lstatSync(path)) ? [name] : [];
+    const inner = isFolder ? readdirSync(path).map((one) => posix.join(name, one)) : [];
+    return inner.filter((one) => FOLDERS.test(one) || FILES.test(one)).flatMap((one) => this.obstacles(one));
+  }
+
+  /** Opens or removes each. A store that allows neither is set aside, so that work can go on in a new one. */
+  #clearObstacles(): void {
+    try {
+      for (const name of this.obstacles()) this.#clear(name);
+    } catch (error) {
+      if (!["EACCES", "EPERM"].includes(systemCode(error))) throw error;
+      renameSync(this.path, join(this.repository.folder, `${SET_ASIDE}${Date.now()}`));
+    }
+  }
+
+  #clear(name: string): void {
+    const path = join(this.path, name);
+    const stats = lstatSync(path);
+    if (FOLDERS.test(name) ? !stats.isDirectory() : !stats.isFile()) rmSync(path, { recursive: true });
+    else chmodSync(path, stats.mode | (stats.isFile() ? 0o400 : 0o700));
+    for (const inner of this.obstacles(name)) if (inner !== name) this.#clear(inner);
+  }
+
   /** Writes all but the objects and refs anew. */
   writeLayout(): void {
-    for (const folder of ["", "objects", "refs"].map((name) => join(this.path, name))) {
-      if (statSync(folder, { throwIfNoEntry: false })?.isFile()) rmSync(folder);
-      mkdirSync(folder, { recursive: true });
-    }
+    this.#clearObstacles();
+    for (const name of ["objects", "refs"]) mkdirSync(join(this.path, name), { recursive: true });
     if (readdirSync(join(this.path, "objects")).length === 0) writeAtomically(this.filteredMark, "");
     for (const [name, text] of Object.entries(LAYOUT)) writeAtomically(join(this.path, name), text, { flush: true });
     this.unpackRefs();

@@ -1,32 +1,50 @@
 // Erases every kept version of a file, from the store and from the backups that carry it.
 
-import { readdirSync } from "node:fs";
+import { existsSync, readdirSync } from "node:fs";
 import { basename, join, resolve } from "node:path";
 import { VouchError } from "../../core/errors/errors.ts";
+import type { Notice } from "../../core/errors/notices.ts";
 import type { CarriedObject } from "../../core/export/carried-content.ts";
 import type { Reply } from "../../core/operation/operation.ts";
 import type { Erasure } from "../../ledger/erasure/erase.ts";
-import { pathWithin, unlessDiskFails } from "../../system/files/files.ts";
-import { quoted } from "../../util/text/text.ts";
+import { pathWithin } from "../../system/files/files.ts";
+import { quoted, someOf, unique } from "../../util/text/text.ts";
 import { ERASED, ERASED_ID } from "../content/stand-ins.ts";
-import { StoreFolder } from "../content/store-folder.ts";
+import { SET_ASIDE, StoreFolder } from "../content/store-folder.ts";
+import { backupsOf, type CarriedObjects, contentOfExport, isDatabase } from "../content-upkeep/backups.ts";
 import { mend, tidyContent } from "../content-upkeep/tidy.ts";
 import { commitsIn, inventoryOf, type Source, storeAsSource, walk } from "../content-upkeep/walk.ts";
-import { backupsFolder, gitCheckout, requireRepository } from "../repository/repository.ts";
+import { backupsFolder, gitCheckout, type Repository, requireRepository } from "../repository/repository.ts";
 import { blobId } from "../snapshot/blob.ts";
-import { isDatabase } from "../transfer/destination.ts";
-import { contentOfExport, replaceInExport } from "../transfer/export-content.ts";
+import { replaceInExport } from "../transfer/export-content.ts";
 import type { Workspace } from "../workspace/workspace.ts";
 import { backupNotices } from "./backup-notices.ts";
 
 const EMPTY_FILE = blobId(Buffer.alloc(0));
 
-/** The ids of the files at this path, or under it. */
-async function versionsOf(path: string, commits: Iterable<string>, source: Source): Promise<string[]> {
-  const isAtPath = (other: string) => `${other}/`.startsWith(`${path}/`);
+const isUnder = (path: string, other: string) => `${other}/`.startsWith(`${path}/`);
+
+/** The ids of the files at this path or under it, each with all the paths that have it. */
+async function versionsOf(path: string, commits: Iterable<string>, source: Source): Promise<[string, string[]][]> {
   return [...(await walk(commits, source))].flatMap(([id, { type, paths }]) =>
-    type === "blob" && id !== EMPTY_FILE && [...paths].some(isAtPath) ? id : [],
+    type === "blob" && id !== EMPTY_FILE && [...paths].some((one) => isUnder(path, one)) ? [[id, [...paths]]] : [],
   );
+}
+
+/** What a person who erases a path would not expect. */
+function surprises({ root, folder }: Repository, path: string, paths: string[], isDry: boolean): Notice[] {
+  const others = unique(paths.filter((other) => !isUnder(path, other)));
+  const setAside = readdirSync(folder).filter((name) => name.startsWith(SET_ASIDE));
+  const notices = backupNotices(folder, { reached: [], missed: setAside }, isDry);
+  if (existsSync(join(root, path))) {
+    const message = `The checkout still has ${path}. Once it changes, all of it is kept again, so delete or ignore it.`;
+    notices.push({ code: "STILL_IN_CHECKOUT", message });
+  }
+  if (others.length > 0) {
+    const message = `The same content ${isDry ? "would go" : "is gone"} from these paths too: ${someOf(others)}.`;
+    notices.push({ code: "SAME_CONTENT", message });
+  }
+  return notices;
 }
 
 export async function eraseFile(workspace: Workspace, given: string, dry_run: boolean): Promise<Reply<Erasure>> {
@@ -40,10 +58,10 @@ export async function eraseFile(workspace: Workspace, given: string, dry_run: bo
 
   folder.create();
   await mend(folder);
-  const versions = new Set(await versionsOf(path, commitsIn(await inventoryOf(folder)), storeAsSource(folder)));
+  const versions = new Map(await versionsOf(path, commitsIn(await inventoryOf(folder)), storeAsSource(folder)));
   const backups = backupsFolder(gitCheckout(repository));
   const [reached, missed]: [string[], string[]] = [[], []];
-  for (const file of (unlessDiskFails(() => readdirSync(backups)) ?? []).map((name) => join(backups, name))) {
+  for (const file of backupsOf(repository)) {
     const held = await eraseFromBackup(workspace, file, path, versions, dry_run).catch((error: unknown) =>
       error instanceof VouchError ? null : Promise.reject(error),
     );
@@ -52,10 +70,10 @@ export async function eraseFile(workspace: Workspace, given: string, dry_run: bo
   if (versions.size === 0) throw new VouchError("not_found", `No version of ${quoted(path)} is kept.`, hint);
 
   const standIns = folder.standIns();
-  const count = [...versions].filter((id) => standIns.get(id) !== ERASED_ID).length;
+  const count = [...versions.keys()].filter((id) => standIns.get(id) !== ERASED_ID).length;
   if (!dry_run) {
     await folder.locked(async () => {
-      for (const id of versions) folder.putStandIn(id, ERASED);
+      for (const id of versions.keys()) folder.putStandIn(id, ERASED);
     });
     await tidyContent(workspace);
   }
@@ -65,7 +83,11 @@ export async function eraseFile(workspace: Workspace, given: string, dry_run: bo
     written_at: null,
     dry_run,
     rows: count > 0 ? { versions: count } : {},
-    notices: [...notices, ...backupNotices(backups, { reached, missed }, dry_run)],
+    notices: [
+      ...notices,
+      ...backupNotices(backups, { reached, missed }, dry_run),
+      ...surprises(repository, path, [...versions.values()].flat(), dry_run),
+    ],
   };
 }
 
@@ -74,10 +96,10 @@ async function eraseFromBackup(
   workspace: Workspace,
   file: string,
   path: string,
-  versions: Set<string>,
+  versions: Map<string, string[]>,
   isDry: boolean,
 ) {
-  async function heldAmong(objects: Iterable<CarriedObject> | AsyncIterable<CarriedObject>): Promise<CarriedObject[]> {
+  async function heldAmong(objects: CarriedObjects): Promise<CarriedObject[]> {
     const [structure, commits, files] = [new Map<string, Buffer>(), [] as string[], [] as string[]];
     for await (const { type, id, bytes } of objects) {
       if (type === "commit") commits.push(id);
@@ -85,7 +107,7 @@ async function eraseFromBackup(
       else if (!bytes.equals(ERASED)) files.push(id);
     }
     const source: Source = (ids) => ids.flatMap((id) => (structure.has(id) ? [[id, structure.get(id) as Buffer]] : []));
-    for (const id of await versionsOf(path, commits, source)) versions.add(id);
+    for (const [id, paths] of await versionsOf(path, commits, source)) if (!versions.has(id)) versions.set(id, paths);
     return files.filter((id) => versions.has(id)).map((id) => ({ type: "stand-in", id, bytes: ERASED }));
   }
 

@@ -1,8 +1,9 @@
 // Carries an erasure from the ledger to the copies that Vouch keeps on this machine.
 
-import { readdirSync, rmSync, statSync } from "node:fs";
+import { existsSync, readdirSync, rmSync, statSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { VouchError } from "../../core/errors/errors.ts";
+import type { Notice } from "../../core/errors/notices.ts";
 import type { InputOf, Reply } from "../../core/operation/operation.ts";
 import type { Erasure } from "../../ledger/erasure/erase.ts";
 import type { LedgerOperations } from "../../ledger/operations.ts";
@@ -26,14 +27,51 @@ export async function eraseEverywhere(workspace: Workspace, request: Request): P
     forgetCalls(checkout, erasure.erased);
     if (checkout.repository) forgetTestNames(checkout.repository);
   }
-  const notices = await eraseFromBackups(workspace, backupsFolder(checkout), request, erasure);
-  return { ...erasure, notices: [...erasure.notices, ...notices] };
+  const own = workspace.isRemote
+    ? await eraseFromOwnLedger(workspace, checkout.ledgerFile, erasure)
+    : { notices: [], held: { request, ledger: (await ledger.call("identify", {})).ledger } };
+  const notices = await eraseFromBackups(workspace, backupsFolder(checkout), own.held, erasure);
+  return { ...erasure, notices: [...erasure.notices, ...own.notices, ...notices] };
+}
+
+/** The ledger whose copies the SQLite backups are, and the erasure in its ids. Undefined if it never held the thing. */
+type Held = { ledger: string; request: Request } | undefined;
+
+/** A connected clone keeps its own ledger, with all that was brought from it. */
+async function eraseFromOwnLedger(
+  workspace: Workspace,
+  file: string,
+  erasure: Erasure,
+): Promise<Reply<{ held: Held }>> {
+  const { erased, of, written_at, dry_run } = erasure;
+  const mayHoldIt = (why: string): Notice => ({ code: "NOT_SCRUBBED", message: `${file} may still hold it. ${why}` });
+  let held: Held;
+  if (!existsSync(file)) return { held, notices: [] };
+  try {
+    const own = await workspace.ledgerAt({ file });
+    const { ledger } = await own.call("identify", {}, { rehearse: true });
+    const { grants } = await workspace.ledger.call("plan_bringing", { ledger });
+    const since = (await own.call("outline_ledger", grants)).entries[0]?.at;
+    const { earlier } = await workspace.ledger.call("plan_bringing", { ledger, since });
+    if (of === "actor" && earlier.length > 0)
+      return { held, notices: [mayHoldIt("Delete that file and its backups once you no longer need them.")] };
+    const id = earlier.find(({ ref }) => ref === erased)?.old_ref;
+    const found = id && (await own.call("erase", { id, dry_run: true }));
+    if (!found || found.written_at !== written_at) return { held, notices: [] };
+    held = { ledger, request: { id, dry_run } };
+    const { notices } = await own.call("erase", held.request);
+    const message = `It ${dry_run ? "would also be" : "is also"} erased from this clone's own ledger, where it is ${id}.`;
+    return { held, notices: [{ code: "LOCAL_LEDGER", message }, ...notices] };
+  } catch (error) {
+    if (!(error instanceof VouchError)) throw error;
+    return { held, notices: error.code === "not_found" ? [] : [mayHoldIt(error.message)] };
+  }
 }
 
 /** The copy that is made before an upgrade. To open it would upgrade it, and then it would serve no purpose. */
 const BEFORE_UPGRADE = /^format-\d+\.db$/;
 
-async function eraseFromBackups(workspace: Workspace, folder: string, request: Request, erasure: Erasure) {
+async function eraseFromBackups(workspace: Workspace, folder: string, held: Held, erasure: Erasure) {
   const { dry_run, written_at } = erasure;
   const since = written_at === null ? 0 : Date.parse(written_at);
   const names = unlessDiskFails(() => readdirSync(folder)) ?? [];
@@ -41,11 +79,13 @@ async function eraseFromBackups(workspace: Workspace, folder: string, request: R
   const [reached, missed]: [string[], string[]] = [[], []];
   for (const name of mayHoldIt) {
     const file = join(folder, name);
-    if (BEFORE_UPGRADE.test(name)) {
+    if (!name.endsWith(".db")) missed.push(name);
+    else if (!held) continue;
+    else if (BEFORE_UPGRADE.test(name)) {
       if (!dry_run) rmSync(file);
       reached.push(`${name} (deleted)`);
     } else {
-      const isClean = name.endsWith(".db") && (dry_run || (await eraseFromCopy(workspace, file, request, erasure)));
+      const isClean = dry_run || (await eraseFromCopy(workspace, file, held, erasure));
       (isClean ? reached : missed).push(name);
     }
   }
@@ -53,9 +93,14 @@ async function eraseFromBackups(workspace: Workspace, folder: string, request: R
 }
 
 /** Returns whether the copy is now free of it. */
-async function eraseFromCopy(workspace: Workspace, file: string, request: Request, erasure: Erasure) {
+async function eraseFromCopy(
+  workspace: Workspace,
+  file: string,
+  { ledger, request }: NonNullable<Held>,
+  erasure: Erasure,
+) {
   try {
-    return await workspace.withCopy(file, async (copy) => {
+    return await workspace.withCopy(file, ledger, async (copy) => {
       // After a return to an earlier backup, a later one may have something else under the same id.
       const { written_at } = await copy.call("erase", { ...request, dry_run: true });
       if (written_at !== erasure.written_at) return true;

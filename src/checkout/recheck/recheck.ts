@@ -1,6 +1,5 @@
 import { VouchError } from "../../core/errors/errors.ts";
 import type { Notice } from "../../core/errors/notices.ts";
-import type { CodeLocation } from "../../core/measurement/kept-content.ts";
 import type { Rerun } from "../../core/measurement/task-facts.ts";
 import { isCredentialFile } from "../../core/secrets/credential-files.ts";
 import type { Declaration } from "../../core/verdict/declaration.ts";
@@ -26,6 +25,7 @@ import { type CheckRun, describeRun, evidenceOf } from "../runner/check-run.ts";
 import { type Execution, execute } from "../runner/execute.ts";
 import { commandConcerns, guardRun } from "../runner/run-concerns.ts";
 import { executeInScratch, executeOnCopy } from "../runner/scratch-run.ts";
+import { machineName } from "../sessions/machine.ts";
 import { type CheckoutScan, inputsOf, scanCheckout } from "../snapshot/checkout-scan.ts";
 import type { Workspace } from "../workspace/workspace.ts";
 
@@ -148,7 +148,7 @@ class Reruns {
   async atHandoff(subject: RecheckSubject): Promise<Found> {
     const original = this.#scanned;
     const store = new ContentStore(original.repository, original.env);
-    const commit = await keptCommit(store, subject.task, subject.code);
+    const commit = await keptCommit(store, subject, machineName(original.env));
     const change = await this.#changeToCover(subject);
     const kept = change && (await store.content(commit));
     const covering = async (job: CheckJob) => (change && kept ? withCoverage(job, contentBefore(change), kept) : job);
@@ -230,11 +230,15 @@ async function requireBytes(task: string, inexact: readonly string[], kept: File
   throw new VouchError("not_found", message, inCheckout(task));
 }
 
-async function keptCommit(store: ContentStore, task: string, code: CodeLocation | null): Promise<string> {
+async function keptCommit(store: ContentStore, { task, code }: RecheckSubject, machine: string): Promise<string> {
   const hint = inCheckout(task);
   if (code?.omitted.length)
     throw new VouchError("not_found", `The content of ${task} was kept without ${someOf(code.omitted)}.`, hint);
   if (code && (await store.content(code.commit))) return code.commit;
+  if (code?.machine === machine) {
+    const message = `The content of ${task} was kept in ${code.worktree}, and this clone's store lacks it.`;
+    throw new VouchError("not_found", message, "Recheck it there, or recover it from a backup: vouch tidy");
+  }
   throw new VouchError(
     "not_found",
     code

@@ -11,7 +11,7 @@ import { HOOKED_HARNESSES, type HookedHarness } from "../../harnesses/index.ts";
 import { PROBE_EVENT } from "../../harnesses/interface/hook-events.ts";
 import { requireRunnable } from "../../system/process/process.ts";
 import { clip, plural } from "../../util/text/text.ts";
-import { storeOf } from "../content-upkeep/carry.ts";
+import { StoreFolder } from "../content/store-folder.ts";
 import { firstFlaw } from "../content-upkeep/examine.ts";
 import { declaredJob } from "../project/check-job.ts";
 import { loadProject } from "../project/project.ts";
@@ -87,11 +87,12 @@ async function examineLedger({ checkout, isRemote, ledger }: Workspace, report: 
 }
 
 async function examineContent(workspace: Workspace, report: Report): Promise<void> {
-  const folder = storeOf(workspace);
-  if (!folder) return;
-  const flaw = await firstFlaw(folder);
-  if (flaw === null) report("ok", `${folder.path} is sound.`);
-  else report("problem", `${folder.path} ${flaw}.`, "vouch tidy");
+  const repository = workspace.checkout?.repository;
+  if (!repository) return;
+  const folder = new StoreFolder(repository, workspace.env);
+  const flaw = await firstFlaw(workspace, folder);
+  if (flaw !== null) report("problem", `${folder.path} ${flaw}.`, "vouch tidy");
+  else if (existsSync(folder.path)) report("ok", `${folder.path} is sound.`);
 }
 
 function examineChecks(workspace: Workspace, { root, repository }: Checkout, report: Report): void {

@@ -11,7 +11,8 @@ import {
 import { basename, dirname, join, resolve } from "node:path";
 import { systemCode, VouchError } from "../../core/errors/errors.ts";
 import { fillAtomically } from "../../system/files/atomic-write.ts";
-import { readUpTo, unlessDiskFails } from "../../system/files/files.ts";
+import { unlessDiskFails } from "../../system/files/files.ts";
+import { isDatabase } from "../content-upkeep/backups.ts";
 import { connectionFile } from "../repository/repository.ts";
 import type { Workspace } from "../workspace/workspace.ts";
 
@@ -46,11 +47,6 @@ export function resolveDestination({ cwd, checkout }: Workspace, given: string, 
   if (isDatabase(real)) throw refuse("is a database or a backup, which would be lost");
   return real;
 }
-
-const SQLITE_HEADER = "SQLite format 3\0";
-
-export const isDatabase = (file: string) =>
-  unlessDiskFails(() => readUpTo(file, SQLITE_HEADER.length).toString("latin1") === SQLITE_HEADER);
 
 const LARGEST_KEY = 16 * 1024;
 

@@ -9,51 +9,62 @@ import { decodeLoosely } from "../../core/input/decode.ts";
 import { isoTime } from "../../core/input/duration.ts";
 import { taskRef } from "../../core/input/refs.ts";
 import { readUpTo } from "../../system/files/files.ts";
+import { linesIn } from "../content-upkeep/export-lines.ts";
 import type { Workspace } from "../workspace/workspace.ts";
 import { CSV_HEADER } from "./csv.ts";
-import { linesIn } from "./export-lines.ts";
 
 /** A task is the same in a ledger, its backups and all that is restored from it, if it was created at the same moment. */
 export interface TaskSign {
   id: string;
   created: string;
+  /** A copy that was changed later than the ledger's own task was changed in another ledger. */
+  updated?: string;
 }
 
-/** Returns the first of these tasks that is not this ledger's, and when the ledger's history began. */
-export async function firstForeign({ ledger }: Workspace, tasks: readonly TaskSign[]) {
+/** A ledger and one that is restored from it share their events only up to the restore. */
+export interface EventSign {
+  id: number;
+  at: string;
+}
+
+/** Says which of these tasks is the first that is not this ledger's, and whether the event is. */
+export async function firstForeign({ ledger }: Workspace, tasks: readonly TaskSign[], event: EventSign | undefined) {
   for (let at = 0; ; at += ASKED_AT_ONCE) {
-    const some = tasks.slice(at, at + ASKED_AT_ONCE).map(({ id, created }) => ({ id, created }));
-    const { foreign, began } = await ledger.call("recognise_tasks", { tasks: some });
-    if (foreign !== null || at + some.length === tasks.length) return { foreign, began };
+    const some = tasks.slice(at, at + ASKED_AT_ONCE).map(({ id, created, updated }) => ({ id, created, updated }));
+    const reply = await ledger.call("recognise_tasks", { tasks: some, event });
+    if (reply.foreign !== null || at + some.length === tasks.length) return reply;
   }
 }
 
-/** The first task and the last are enough, since a ledger that has parted from this one differs in its newer tasks. */
+/** The ends are enough, since a ledger that has parted from this one differs in what is newest. */
 interface Signs {
   tasks: TaskSign[];
-  began?: string | undefined;
+  event?: EventSign;
 }
 
 async function signsOfJsonl(file: string): Promise<Signs> {
   const signs: Signs = { tasks: [] };
-  let isWhole: boolean | undefined;
   for await (const lines of linesIn(file))
     for (const line of lines) {
-      isWhole ??= JSON.parse(line).scope === "whole";
       if (isRowOf("tasks", line)) {
         const { id, created_at } = JSON.parse(line).row;
         signs.tasks.splice(1, 1, { id: taskRef(id), created: isoTime(created_at) });
-      } else if (isRowOf("events", line))
-        return { ...signs, began: isWhole ? isoTime(JSON.parse(line).row.at) : undefined };
+      } else if (isRowOf("events", line)) {
+        const { id, at } = JSON.parse(line).row;
+        signs.event = { id, at: isoTime(at) };
+      } else if (signs.event) return signs;
     }
   return signs;
 }
 
 async function signsOfCsv(file: string): Promise<Signs> {
   const tasks: TaskSign[] = [];
-  for await (const { id, created } of createReadStream(file).pipe(parse({ bom: true, columns: true })))
+  let newest: Required<TaskSign> | undefined;
+  for await (const { id, created, updated } of createReadStream(file).pipe(parse({ bom: true, columns: true }))) {
     tasks.splice(1, 1, { id, created });
-  return { tasks };
+    if (updated > (newest?.updated ?? "")) newest = { id, created, updated };
+  }
+  return { tasks: newest ? [...tasks, newest] : tasks };
 }
 
 /** Refuses a file that holds anything but an earlier export of this ledger. */
@@ -66,8 +77,8 @@ export async function requireReplaceable(workspace: Workspace, file: string, lab
   const read = isCsv ? signsOfCsv : start.startsWith('{"format":"vouch-export"') ? signsOfJsonl : undefined;
   const signs = await read?.(file).catch(() => undefined);
   if (!signs?.tasks.every(isTaskSign)) throw refuse("is not an export");
-  const { foreign, began } = await firstForeign(workspace, signs.tasks);
-  if (foreign !== null || (signs.began ?? began) !== began) throw refuse("is the export of another ledger");
+  const { foreign, has_event } = await firstForeign(workspace, signs.tasks, signs.event);
+  if (foreign !== null || !has_event) throw refuse("is the export of another ledger");
 }
 
 export const isTaskSign = ({ id, created }: TaskSign): boolean =>

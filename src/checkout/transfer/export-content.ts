@@ -2,22 +2,14 @@
 
 import { isUtf8 } from "node:buffer";
 import type { Notice } from "../../core/errors/notices.ts";
-import { type CarriedObject, OBJECT_TYPES } from "../../core/export/carried-content.ts";
-import {
-  badExport,
-  CONTENT_TABLE,
-  ExportWriter,
-  isRowOf,
-  isTrailer,
-  readExport,
-  recordIn,
-} from "../../core/export/export-format.ts";
+import type { CarriedObject } from "../../core/export/carried-content.ts";
+import { CONTENT_TABLE, ExportWriter, isRowOf, isTrailer, readExport } from "../../core/export/export-format.ts";
 import { MIB } from "../../core/input/limits.ts";
 import type { ChunkSink } from "../../core/operation/operation.ts";
 import { carryContent } from "../content-upkeep/carry.ts";
+import { linesIn } from "../content-upkeep/export-lines.ts";
 import type { Workspace } from "../workspace/workspace.ts";
 import { fillFile } from "./destination.ts";
-import { linesIn } from "./export-lines.ts";
 
 const PART_BYTES = 3 * MIB;
 
@@ -60,25 +52,6 @@ export async function withContent<Result extends { notices: Notice[] }>(
   });
   await write(writer.trailer());
   return { ...result, notices: [...result.notices, ...notices] };
-}
-
-export async function* contentOfExport(file: string): AsyncIterable<CarriedObject> {
-  let [number, parts] = [0, [] as Buffer[]];
-  for await (const lines of linesIn(file)) {
-    for (const line of lines) {
-      number++;
-      if (!isRowOf(CONTENT_TABLE, line)) continue;
-      const { type, id, text, base64, more } = recordIn(line, number).row;
-      const known = [...OBJECT_TYPES, "stand-in" as const].find((one) => one === type);
-      const data = text ?? base64;
-      if (!known || typeof id !== "string" || !/^[0-9a-f]{40}$/.test(id) || typeof data !== "string")
-        throw badExport(`line ${number} is not kept content.`);
-      parts.push(Buffer.from(data, text === undefined ? "base64" : "utf8"));
-      if (more) continue;
-      yield { type: known, id, bytes: Buffer.concat(parts) };
-      parts = [];
-    }
-  }
 }
 
 /** Rewrites an export with these objects in place of those of the same ids. */

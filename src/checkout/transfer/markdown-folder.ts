@@ -8,13 +8,15 @@ import type { TaskRecord } from "../../ledger/transfer/export-tasks.ts";
 import { writeAtomically } from "../../system/files/atomic-write.ts";
 import { escapeControls } from "../../util/text/escape.ts";
 import type { Workspace } from "../workspace/workspace.ts";
-import { firstForeign, isTaskSign } from "./earlier-export.ts";
+import { type EventSign, firstForeign, isTaskSign } from "./earlier-export.ts";
 
 /** Marks the files that an export wrote, and so may replace or remove. */
 const MARK = "<!-- Written by vouch export. Change the task, not this file. -->";
 
-/** Two ledgers that have imported one backlog have tasks of the same age, but did not begin at the same moment. */
-const originMark = (began: string | null) => `<!-- Of the ledger that began at ${began}. -->`;
+/** Names the ledger's latest event when the file last changed. A ledger that lacks it would write over another's work. */
+const originMark = (event: EventSign | null) => (event ? `<!-- As of event ${event.id}, at ${event.at}. -->\n` : "");
+
+const ORIGIN = /^<!-- As of event (\d{1,9}), at ([\w:.+-]{24,27})\. -->\s*$(?![\s\S])/m;
 
 const link = (id: string) => `[${id}](${id}.md)`;
 
@@ -28,7 +30,7 @@ const verbatim = (text: string) =>
   );
 
 /** The document has nothing that changes with time, so the file changes only when the task does. */
-function documentOf(task: TaskRecord, origin: string): string {
+function documentOf(task: TaskRecord): string {
   const { handoff, notes, criteria, description } = task;
   const plain = (value: string | null | undefined) => inline(value ?? "");
   const facts = {
@@ -60,7 +62,7 @@ function documentOf(task: TaskRecord, origin: string): string {
       "Notes",
       notes.map((note) => `**${note.id}**, ${said(note)}`),
     ),
-    `${MARK}\n${origin}`,
+    MARK,
   ];
   return `${parts.join("\n\n")}\n`;
 }
@@ -77,12 +79,13 @@ export async function taskFolder(workspace: Workspace, folder: string) {
   const earlier = found.flatMap(({ name }) => {
     const text = exported(name);
     if (text === undefined) return [];
-    const origin = /^<!-- Of the ledger that began at .*-->/m.exec(text.slice(text.lastIndexOf(MARK)))?.[0];
-    return { id: name.slice(0, -".md".length), created: /^- Created: (\S+)/m.exec(text)?.[1] ?? "", origin };
+    const [, id = 0, at = ""] = ORIGIN.exec(text) ?? [];
+    const created = /^- Created: (\S+)/m.exec(text)?.[1] ?? "";
+    return { id: name.slice(0, -".md".length), created, event: { id: Number(id), at } };
   });
-  const { foreign, began } = await firstForeign(workspace, earlier.filter(isTaskSign));
-  const origin = originMark(began);
-  const other = foreign ?? earlier.find((file) => !isTaskSign(file) || (file.origin ?? origin) !== origin)?.id;
+  const newest = earlier.filter(({ event }) => event.at).sort((a, b) => b.event.id - a.event.id)[0];
+  const { foreign, has_event, latest } = await firstForeign(workspace, earlier.filter(isTaskSign), newest?.event);
+  const other = foreign ?? (has_event ? earlier.find((file) => !isTaskSign(file)) : newest)?.id;
   if (other !== undefined) {
     const message = `${join(folder, other)}.md is a task of another ledger, and would be lost.`;
     throw new VouchError(
@@ -94,10 +97,10 @@ export async function taskFolder(workspace: Workspace, folder: string) {
   return {
     put(task: TaskRecord): void {
       const name = `${task.id}.md`;
-      const [path, old, text] = [join(folder, name), exported(name), documentOf(task, origin)];
+      const [path, old, text] = [join(folder, name), exported(name), documentOf(task)];
       if (unvisited.delete(name) && old === undefined)
         throw new VouchError("conflict", `${path} was not written by an export.`, "Move it, or name another folder.");
-      if (text !== old) writeAtomically(path, text);
+      if (text !== old?.replace(ORIGIN, "")) writeAtomically(path, text + originMark(latest));
     },
     /**
      * Removes the files of tasks that were not exported this time, since such a task may have been restricted since.

@@ -2,10 +2,10 @@ import { resolve } from "node:path";
 import { CONTENT_TABLE, isRowOf, readExport } from "../../core/export/export-format.ts";
 import type { Reply } from "../../core/operation/operation.ts";
 import { StoreFolder } from "../content/store-folder.ts";
+import { contentOfExport } from "../content-upkeep/backups.ts";
 import { receiveContent } from "../content-upkeep/carry.ts";
+import { linesIn } from "../content-upkeep/export-lines.ts";
 import type { Workspace } from "../workspace/workspace.ts";
-import { contentOfExport } from "./export-content.ts";
-import { linesIn } from "./export-lines.ts";
 import { withProgress } from "./progress.ts";
 
 export interface Restored {

@@ -104,6 +104,8 @@ export const NOTICE_CODES = [
   // Import, export and erasure
   "ALREADY_RESTORED",
   "BACKUPS_ERASED",
+  "STILL_IN_CHECKOUT",
+  "SAME_CONTENT",
   "CONTENT_LEFT_OUT",
   "FORMER_ID",
   "HELD_BY_GATE",

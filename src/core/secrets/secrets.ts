@@ -41,7 +41,7 @@ export class SecretMask {
   /** Returns the function that masks consecutive lines, so that it can follow a private key through them. */
   lines(path = ""): (line: string) => string {
     const [keys, inFile] = [new KeyLines(), secretsInLinesOf(path)];
-    return (line) => inFile(secretsByForm(this.#everywhere()(keys.mask(line)), hole));
+    return (line) => inFile(this.mask(keys.mask(line)));
   }
 
   /** For the whole of a file, whose name may make more of it a secret. */
@@ -60,10 +60,8 @@ export class SecretMask {
   }
 }
 
-const hole = (name: string) => `[masked ${name}]`;
-
 function byForm(text: string): string {
   const keys = new KeyLines();
   const withoutKeys = KeyLines.mayBeIn(text) ? text.replace(/[^\n]+/g, (line) => keys.mask(line)) : text;
-  return secretsByForm(withoutKeys, hole);
+  return secretsByForm(withoutKeys, (name) => `[masked ${name}]`);
 }

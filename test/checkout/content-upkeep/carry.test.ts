@@ -96,7 +96,7 @@ test("erasing a file reaches every version, in packs and backups, and changes no
   const holders = () => box.sh("grep -rlE '(first|second)-person' .git/vouch/backups || true");
 
   const dry = await box.json("erase", "file:src/people.csv", "--dry-run");
-  expect([dry.rows, codesOf(dry)]).toEqual([{ versions: 2 }, ["BACKUPS_ERASED"]]);
+  expect([dry.rows, codesOf(dry)]).toEqual([{ versions: 2 }, ["BACKUPS_ERASED", "STILL_IN_CHECKOUT"]]);
   expect(keptBytes(box) + holders()).toMatch(/second-person.*\.jsonl/s);
   expectRefusal(await box.run("erase", "file:src/people.csv", "--as", "agent-1"), /Only a person/);
   expectRefusal(await box.run("erase", "file:src/absent"), /No version/);
@@ -146,4 +146,30 @@ test("an export replaces no other file, unless it is empty", async () => {
   expect(box.read("src/price.js")).toBe(PROJECT["src/price.js"]);
   box.write("../made-by-mktemp", "");
   expect((await box.json("export", "../made-by-mktemp")).tasks).toBe(1);
+});
+
+test("erasing a file names its twins, and a later version is not called erased", async () => {
+  const box = sandbox();
+  await handOff(box, "echo same > a.txt; echo same > b.txt");
+  expect(await box.vouch("erase", "file:a.txt")).toMatch(/still has a\.txt.*these paths too: b\.txt/s);
+  await handOff(box, "echo more >> a.txt");
+  expect(await diffOf(box, "T-2")).toEqual({ "a.txt": "its earlier version has been erased, but this one is kept" });
+});
+
+test("an export does not replace that of a ledger which was restored from this one and has moved on", async () => {
+  const [a, b] = [sandbox(), sandbox()];
+  await a.vouch("add", "Shared");
+  await a.vouch("export", "../a.jsonl");
+  await b.vouch("import", a.path("../a.jsonl"));
+  const places = [[b.path("../b.jsonl")], [b.path("../b.csv")], [b.path("../tasks"), "--format", "markdown"]];
+  for (const place of places) await a.vouch("export", ...place);
+  await b.vouch("start", "T-1");
+  await b.vouch("note", "Only in B");
+  await a.vouch("say", "Only in A");
+  for (const place of places) {
+    await b.vouch("export", ...place);
+    expectRefusal(await a.run("export", ...place), /another ledger/);
+    await b.vouch("export", ...place);
+  }
+  expect(b.read("../tasks/T-1.md")).toContain("Only in B");
 });

@@ -18,6 +18,11 @@ async function withHandoff() {
 
 const DAMAGE = {
   "an empty HEAD": [true, `: > HEAD`],
+  "a folder for its HEAD": [true, "rm -r HEAD && mkdir -p HEAD/x"],
+  "a folder for its config": [true, "rm -r config && mkdir config"],
+  "a file for its snapshots": [true, "rm -r refs/snapshots && echo x > refs/snapshots"],
+  "a file for its packs": [true, "rm -rf objects/pack && echo x > objects/pack"],
+  "a link to nothing in its place": [false, "cd .. && rm -rf content && ln -s nowhere content"],
   "a garbled config": [true, "echo '[[' > config"],
   "garbled packed refs": [true, "echo garbage > packed-refs"],
   "empty refs": [true, "find refs -type f -exec truncate -s 0 {} +"],
@@ -33,7 +38,7 @@ const DAMAGE = {
 };
 
 describe.each(Object.entries(DAMAGE))("a store with %s", (name, [isWhole, damage]) => {
-  const options = /empty (HEAD|objects)/.test(name) ? {} : { tags: "slow" };
+  const options = /HEAD|empty objects/.test(name) ? {} : { tags: "slow" };
 
   test("is found by doctor, and mended by the command that it names", options, async () => {
     const box = await withHandoff();
@@ -66,6 +71,29 @@ test("a lost file is brought back from the checkout, or else named", async () =>
   expect((await diffOf(box))["src/a.js"]).toBe("+stays");
   expect((await box.json("recheck", "T-1", "--clean")).error.message).toContain("lacks src/b.js");
   expect((await contentFinding(box)).state).toBe("ok");
+});
+
+test.each([
+  ["a deleted store", `rm -rf ${STORE}`, ["backup"]],
+  [
+    "a pack that is cut short",
+    `chmod u+w ${STORE}/objects/pack/* && truncate -s 40 ${STORE}/objects/pack/*.pack`,
+    ["export"],
+  ],
+])("the tasks of %s are named, and come back from a backup", async (_, damage, [command]) => {
+  const box = await withHandoff();
+  await box.vouch("tidy");
+  await box.vouch(command, "../copy");
+  age(box);
+  box.sh(damage);
+  expect(await contentFinding(box)).toMatchObject({ state: "problem", next: "vouch tidy" });
+  expect((await box.json("recheck", "T-1", "--clean")).error.message).toContain("this clone's store lacks it");
+  expect((await box.json("tidy")).lost).toContain("the handoff of T-1");
+  expect((await contentFinding(box)).state).toBe("ok");
+  box.sh("mkdir -p .git/vouch/backups && cp ../copy .git/vouch/backups && echo x > .git/vouch/backups/other");
+  expect((await box.json("tidy")).lost).toEqual([]);
+  expect(await diffOf(box)).toEqual({ "src/tax.js": "+only-here" });
+  expect((await cleanRecheck(box)).outcome).toBe("holds");
 });
 
 test("a test whose version at the start is lost cannot be changed unnoticed", async () => {

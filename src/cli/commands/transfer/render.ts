@@ -24,7 +24,9 @@ export function renderTidied({ snapshots, pruned, mended, lost, bytes }: Tidied)
     lines: [
       `Kept content holds ${plural(snapshots, "snapshot")} in ${size}. Pruned: ${pruned}. Damaged files mended: ${mended}.`,
       ...(lost.length > 0
-        ? [`A version of each of these is lost: ${someOf(lost)}. A backup or an export may still have it.`]
+        ? [
+            `Lost: ${someOf(lost)}. If a backup or an export elsewhere has it, copy that into .git/vouch/backups and tidy again.`,
+          ]
         : []),
     ],
   };
