@@ -37,10 +37,10 @@ const DAMAGE = {
   "a file in its place": [false, "cd .. && rm -rf content && echo x > content"],
 };
 
-describe.each(Object.entries(DAMAGE))("a store with %s", (name, [isWhole, damage]) => {
+describe.each(Object.entries(DAMAGE))("a store with %s", { tags: "slow" }, (_, [isWhole, damage]) => {
   const options = /HEAD|empty objects/.test(name) ? {} : { tags: "slow" };
 
-  test("is found by doctor, and mended by the command that it names", options, async () => {
+  test("is found by doctor, and mended by the command that it names", async () => {
     const box = await withHandoff();
     box.at(STORE).sh(damage);
     expect(await contentFinding(box)).toMatchObject({ state: "problem", next: "vouch tidy" });
@@ -49,7 +49,7 @@ describe.each(Object.entries(DAMAGE))("a store with %s", (name, [isWhole, damage
     expect(await diffOf(box)).toEqual({ "src/tax.js": isWhole ? "+only-here" : "its content is not on this machine" });
   });
 
-  test("stops no start, handoff, export or backup", options, async () => {
+  test("stops no start, handoff, export or backup", async () => {
     const box = await withHandoff();
     await box.vouch("add", "Next");
     for (const command of ["next", "run", "done -m Done", "export -o ../export", "backup"]) {

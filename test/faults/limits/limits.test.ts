@@ -26,7 +26,7 @@ const ROWS = Object.values(AREAS).flat();
 
 const read = (...path) => readFileSync(join(PROJECT_ROOT, ...path), "utf8");
 
-describe.each(Object.entries(AREAS))("%s", (_, rows) => {
+describe.each(Object.entries(AREAS))("%s", { tags: "slow" }, (_, rows) => {
   for (const [what, limit, , trial] of rows)
     test(`${what}: ${limit}`, trial.options ?? {}, () => trial(figureIn(limit)));
 });

@@ -24,8 +24,8 @@ export function figureIn(limit) {
   return Number(digits.replaceAll(",", "")) * (UNITS[unit] ?? 1);
 }
 
-/** Marks a trial that takes seconds, which leaves it to `npm run test:slow`. */
-export const slow = (trial) => Object.assign(trial, { options: { tags: "slow", timeout: 300_000 } });
+/** Marks a trial that may take minutes. */
+export const slow = (trial) => Object.assign(trial, { options: { timeout: 300_000 } });
 
 export const onPostgres = (trial) => Object.assign(trial, { options: ON_POSTGRES });
 
