@@ -38,8 +38,6 @@ const DAMAGE = {
 };
 
 describe.each(Object.entries(DAMAGE))("a store with %s", { tags: "slow" }, (_, [isWhole, damage]) => {
-  const options = /HEAD|empty objects/.test(name) ? {} : { tags: "slow" };
-
   test("is found by doctor, and mended by the command that it names", async () => {
     const box = await withHandoff();
     box.at(STORE).sh(damage);
