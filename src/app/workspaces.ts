@@ -115,18 +115,18 @@ export function openWorkspaces(options: VouchOptions, { isHurried = false } = {}
 
       const local = isRemote(checkout, env) ? undefined : localLocation(checkout, cwd, creates);
       const keepPrivate = once(() => {
-        if (!local ? checkout : "file" in local && local.file !== IN_MEMORY)
-          makeOwnFolder(checkout ?? plainCheckout(cwd));
+        if (local ? local.file !== IN_MEMORY : checkout) makeOwnFolder(checkout ?? plainCheckout(cwd));
       });
-      let isUnpacked = false;
+      /** A backup that has been put in the ledger's place still carries kept content. */
+      async function unpackIfBackup(location: { file: string }): Promise<void> {
+        if (await (await ledgerAt(location, person)).store.file?.carriesContent())
+          await (await import("../checkout/content-upkeep/carry.ts")).unpackBackup(workspace, location.file);
+      }
+      let calls = 0;
       const call: LedgerClient["call"] = async (...args) => {
         keepPrivate();
         const reply = await (await (local ? clientAt(local) : remoteClient())).call(...args);
-        if (local && "file" in local && !isUnpacked) {
-          isUnpacked = true;
-          if (await (await ledgerAt(local, person)).store.file?.carriesContent())
-            await (await import("../checkout/content-upkeep/carry.ts")).unpackBackup(workspace, local.file);
-        }
+        if (local && ++calls === 1) await unpackIfBackup(local);
         return reply;
       };
       const withCarried: Workspace["withCarried"] = async (file, use) =>
@@ -185,7 +185,11 @@ export function resolveFolder(folder: string): string {
   return real;
 }
 
-export function localLocation(checkout: Checkout | null, cwd: string, creates: CallOrigin["creates"]): StoreLocation {
+export function localLocation(
+  checkout: Checkout | null,
+  cwd: string,
+  creates: CallOrigin["creates"],
+): { file: string } {
   if (creates === "anywhere") return { file: (checkout ?? plainCheckout(cwd)).ledgerFile };
   if (!checkout) {
     const hint = "Go to the project's folder. To keep tasks here instead, run: vouch init";
