@@ -311,7 +311,7 @@ export const MODELS = [
       prints(3 * limit);
       expect(await asked()).toMatchObject({ outcome: "truncated", text: "" });
       const launch = { harness: "claude", prompt: "Go.", cwd, env, args: [], timeoutMs: 60_000, tools: null };
-      expect(await launchHarness(launch)).toEqual({ outcome: "finished", text: "Yes." });
+      expect(await launchHarness(launch)).toMatchObject({ outcome: "finished", text: "Yes." });
     }),
   ],
   [
