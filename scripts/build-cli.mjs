@@ -47,6 +47,8 @@ function chunkNamer() {
   return (id, graph) => {
     // The entry of zod exports these too, but only the servers and the help use them.
     if (/zod.*json-schema/.test(id)) return null;
+    // Hooks need this too, and must not load the command line for it.
+    if (id.endsWith("credential-files.ts")) return null;
     reached ??= Object.entries(ROOTS).map(([root, files]) => [root, importedBy(files, graph)]);
     const roots = reached.filter(([, ids]) => ids.has(id)).map(([root]) => root);
     const isCommon =

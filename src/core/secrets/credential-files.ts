@@ -23,7 +23,7 @@ const OF_A_COPY =
 const originalOf = (path: string) => path.replace(OF_A_COPY, "");
 
 export const isEnvironmentFile = (path: string): boolean =>
-  ENVIRONMENT_FILE.test(originalOf(path)) && !TEMPLATE.test(originalOf(path));
+  /env|vars/.test(path) && ENVIRONMENT_FILE.test(originalOf(path)) && !TEMPLATE.test(originalOf(path));
 
 /** Whether its name leaves no doubt, so that nothing of it is kept or shown. */
 export const isCredentialFile = (path: string): boolean =>

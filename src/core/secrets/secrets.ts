@@ -5,7 +5,7 @@ import { VouchError } from "../errors/errors.ts";
 import { mayHoldCredentials } from "./credential-files.ts";
 import { secretsByForm } from "./forms.ts";
 import { isBinaryKey, MASKED, secretsInLinesOf } from "./in-files.ts";
-import { hasUnusualWord, isPlainWord } from "./plain-words.ts";
+import { hasUnusualWord, isPlainWord, SHORTEST_SECRET } from "./plain-words.ts";
 import { KeyLines } from "./private-keys.ts";
 import { replacerOf, type Secrets } from "./variables.ts";
 
@@ -28,7 +28,7 @@ export class SecretMask {
   }
 
   /** For commands and what they print. */
-  readonly mask = (text: string): string => byForm(this.#everywhere()(text));
+  readonly mask = (text: string): string => (text.length < SHORTEST_SECRET ? text : byForm(this.#everywhere()(text)));
 
   /** For what people write. A password that is a plain word is left, since the text may mean the word. */
   readonly maskProse = (text: string): string => (hasUnusualWord(text) ? byForm(this.#inProse()(text)) : text);

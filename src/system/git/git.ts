@@ -2,7 +2,6 @@
 
 import { diskFull, readOnly, systemCode, VouchError } from "../../core/errors/errors.ts";
 import type { Environment } from "../environment/environment.ts";
-import { confined, isConfined } from "../process/confinement.ts";
 
 /** Git sets these for its hooks. Inherited, they would point our commands at another repository or index. */
 const LOCATION_VARIABLES =
@@ -25,8 +24,11 @@ interface Exit {
 }
 
 async function spawnGit(args: readonly string[], { cwd, env, indexFile, input }: GitCall): Promise<Exit> {
-  // This module takes milliseconds to load, and most commands never call git.
-  const { spawn } = await import("node:child_process");
+  // These take milliseconds to load, and most commands never call git.
+  const [{ spawn }, { confined }] = await Promise.all([
+    import("node:child_process"),
+    import("../process/confinement.ts"),
+  ]);
   const inherited = Object.entries(env).filter(([name]) => !LOCATION_VARIABLES.test(name));
   // The file-system monitor is off, since a repository's settings could name any program for it, and Vouch would not
   // trust its answers anyway. Replacements are off, since one could pass another commit off as the base.
@@ -89,6 +91,7 @@ export async function git(args: readonly string[], call: GitCall): Promise<Buffe
   if (status === 0) return stdout;
   if (/No space left|quota exceeded|Out of diskspace/i.test(stderr)) throw diskFull(call.cwd);
   const lines = stderr.trim().split("\n");
+  const { isConfined } = await import("../process/confinement.ts");
   const refusal = isConfined() && lines.find((line) => /Read-only file system|Operation not permitted/i.test(line));
   if (refusal) throw refusedBySandbox(refusal);
   if (/Read-only file system|(create|write|mkdir).*Permission denied/i.test(stderr)) throw readOnly(call.cwd);
