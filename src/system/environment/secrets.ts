@@ -1,13 +1,12 @@
-import { readdirSync, statSync } from "node:fs";
 import { join, resolve } from "node:path";
 import { parse } from "dotenv";
 import { textOf } from "../../core/input/decode.ts";
 import { LIMITS } from "../../core/input/limits.ts";
-import { isEnvironmentFile } from "../../core/secrets/credential-files.ts";
 import { SecretMask } from "../../core/secrets/secrets.ts";
 import { secretsIn } from "../../core/secrets/variables.ts";
 import { readUpTo, textOrEmpty, unlessDiskFails } from "../files/files.ts";
 import type { Environment } from "./environment.ts";
+import { environmentFiles } from "./environment-files.ts";
 
 export type { SecretMask };
 
@@ -33,23 +32,4 @@ function secretsInFile(file: string): [string, string][] {
 function withMainWorktree(root: string): string[] {
   const main = /^gitdir: (.+)[\\/]\.git[\\/]worktrees[\\/]/.exec(textOrEmpty(join(root, ".git")))?.[1];
   return main === undefined ? [root] : [root, resolve(root, main)];
-}
-
-const NOT_THE_PROJECTS =
-  /^(\.(?!devcontainer|config|docker|envs|vercel)|(node_modules|vendor|target|venv|__pycache__)$)/;
-
-/** Searches the nearest folders first, since it stops at a limit. Git is not asked, as these files are mostly ignored. */
-function environmentFiles(root: string): string[] {
-  const [folders, files]: [string[], string[]] = [[root], []];
-  for (const folder of folders) {
-    for (const entry of unlessDiskFails(() => readdirSync(folder, { withFileTypes: true })) ?? []) {
-      if (!entry.isDirectory()) {
-        if (isEnvironmentFile(entry.name)) files.push(join(folder, entry.name));
-      } else if (folders.length < LIMITS.environmentFolders && !NOT_THE_PROJECTS.test(entry.name)) {
-        folders.push(join(folder, entry.name));
-      }
-    }
-  }
-  // A password manager may serve one as a pipe, which would wait for its user.
-  return files.filter((file) => unlessDiskFails(() => statSync(file).isFile()));
 }
