@@ -3,11 +3,11 @@ import { readdirSync, writeFileSync } from "node:fs";
 import { setTimeout as sleep } from "node:timers/promises";
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
-import { SETTLING_TIME } from "../../src/checkout/repository/memo.ts";
 import { repositoryAt } from "../../src/checkout/repository/repository.ts";
 import { narrowToInputs } from "../../src/checkout/snapshot/check-inputs.ts";
 import { scan } from "../../src/checkout/snapshot/scan.ts";
 import { changesBetween, manifestOf, pathOf } from "../../src/checkout/snapshot/snapshot.ts";
+import { SETTLING_TIME } from "../../src/system/files/files.ts";
 import { PROJECT, sandbox } from "../support/sandbox.ts";
 
 const snapshot = async (box, outputs = []) => (await scan(repositoryAt(box.cwd), outputs, box.env)).snapshot;

@@ -9,8 +9,8 @@ import { secretMask } from "../../system/environment/secrets.ts";
 import { fingerprint } from "../../util/hash/hash.ts";
 import { clip, someOf, unique } from "../../util/text/text.ts";
 import type { Change } from "../change/change.ts";
+import { contentBefore } from "../change/change.ts";
 import { projectIn } from "../change/declared-checks.ts";
-import type { FileTree } from "../content/content.ts";
 import { heldToMinimum } from "../coverage/minimum.ts";
 import type { CheckJob } from "../project/check-job.ts";
 import type { CautionPolicy } from "../project/project.ts";
@@ -22,9 +22,6 @@ export interface Cautions {
   /** The cautions that the project has raised. */
   concerns: Concern[];
 }
-
-/** What the change is compared with. A task is not cautioned for what was there before its start. */
-export const contentBefore = ({ start, base, content }: Change): FileTree => start ?? base?.content ?? content;
 
 const knownPolicies = new WeakMap<Change, Promise<CautionPolicy>>();
 

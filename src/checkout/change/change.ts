@@ -95,8 +95,8 @@ export const asInherited = (concern: Concern): Concern => ({ ...concern, inherit
 const mayHoldTests = (path: string) => isTestPath(path) || mayHoldInlineTests(path);
 
 /** A test whose earlier version is gone from the kept content would pass for a new one. */
-async function uncomparedTests({ base, start, content }: Change): Promise<Concern[]> {
-  const before = start ?? base?.content ?? content;
+async function uncomparedTests(change: Change): Promise<Concern[]> {
+  const [before, { content }] = [contentBefore(change), change];
   const concerns: Concern[] = [];
   for (const path of changedPaths(before, content).filter((path) => mayHoldTests(path) && !isCredentialFile(path))) {
     if (!(await isGone(before.get(path)))) continue;
@@ -128,3 +128,6 @@ async function withoutRepairs({ ledger }: Change, found: Concern[], inherited: C
 export async function openAlterations({ ledger }: Change): Promise<OpenAlteration[]> {
   return ledger ? (await ledger.call("open_alterations", {})).items : [];
 }
+
+/** What the change is compared with. A task is not cautioned for what was there before its start. */
+export const contentBefore = ({ start, base, content }: Change): FileTree => start ?? base?.content ?? content;

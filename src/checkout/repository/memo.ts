@@ -1,15 +1,8 @@
 import { existsSync, lstatSync, readFileSync, type Stats, statSync } from "node:fs";
 import { join } from "node:path";
-import { SECOND } from "../../core/input/duration.ts";
 import { writeAtomically } from "../../system/files/atomic-write.ts";
-import { unlessDiskFails } from "../../system/files/files.ts";
+import { SETTLING_TIME, unlessDiskFails } from "../../system/files/files.ts";
 import type { Repository } from "./repository.ts";
-
-/**
- * A file younger than this could change again within one tick of the coarsest file-system clock, and keep its
- * timestamps.
- */
-export const SETTLING_TIME = 2 * SECOND;
 
 export interface Computed<Value> {
   value: Value;

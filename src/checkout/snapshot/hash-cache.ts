@@ -1,9 +1,8 @@
 import { readFileSync, type Stats } from "node:fs";
 import { join } from "node:path";
 import { writeAtomically } from "../../system/files/atomic-write.ts";
-import { unlessDiskFails } from "../../system/files/files.ts";
+import { SETTLING_TIME, unlessDiskFails } from "../../system/files/files.ts";
 import { sha256 } from "../../util/hash/hash.ts";
-import { SETTLING_TIME } from "../repository/memo.ts";
 import type { Repository } from "../repository/repository.ts";
 import { hashFile, statFile } from "./blob.ts";
 import type { BytePath } from "./byte-paths.ts";

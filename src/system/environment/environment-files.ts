@@ -2,10 +2,9 @@
 
 import { readdirSync, statSync } from "node:fs";
 import { sep } from "node:path";
-import { SECOND } from "../../core/input/duration.ts";
 import { LIMITS } from "../../core/input/limits.ts";
 import { isEnvironmentFile } from "../../core/secrets/credential-files.ts";
-import { unlessDiskFails } from "../files/files.ts";
+import { SETTLING_TIME, unlessDiskFails } from "../files/files.ts";
 
 const NOT_THE_PROJECTS =
   /^(\.(?!devcontainer|config|docker|envs|vercel)|(node_modules|vendor|target|venv|__pycache__)$)/;
@@ -18,9 +17,6 @@ interface Listing {
 
 /** One command needs several filters, and each would list the same folders. */
 const listings = new Map<string, Listing>();
-
-/** A folder that is younger could change again and keep its timestamp. */
-const SETTLING_TIME = 2 * SECOND;
 
 function listingOf(folder: string): Listing {
   const { ctimeMs: changedAt, nlink } = statSync(folder);

@@ -4,6 +4,7 @@ import { closeSync, openSync, readFileSync, readSync } from "node:fs";
 import { isAbsolute, relative, sep } from "node:path";
 import { systemCode, VouchError } from "../../core/errors/errors.ts";
 import { decodeText } from "../../core/input/decode.ts";
+import { SECOND } from "../../core/input/duration.ts";
 import { LIMITS, MIB } from "../../core/input/limits.ts";
 
 /** Reads a file that a user wrote, or standard input for 0. */
@@ -84,3 +85,9 @@ export function pathWithin(folder: string, path: string): string | undefined {
 
 /** The text of a file that is only searched. It is empty if the file is absent or cannot be read. */
 export const textOrEmpty = (path: string): string => unlessDiskFails(() => readFileSync(path, "utf8")) ?? "";
+
+/**
+ * A file younger than this could change again within one tick of the coarsest file-system clock, and keep its
+ * timestamps.
+ */
+export const SETTLING_TIME = 2 * SECOND;

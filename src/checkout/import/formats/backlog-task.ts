@@ -33,7 +33,7 @@ export function parseFront(front: string): Fields | string {
   return loaded(mended.replace(FIELD, withQuotes));
 }
 
-/** People and agents write "Basket: keep the order" or "Fix issue #12" without quotes, which YAML refuses or cuts short. */
+/** People and agents write "Basket: keep the order" or "Plan sprint #3" without quotes, which YAML refuses or cuts short. */
 function withQuotes(field: string, key: string, value: string): string {
   const text = value.trim();
   const isYaml =
