@@ -101,6 +101,11 @@ test("the values of environment files are known, in packages too, and settings a
   expect(maskProse("Sell swordfish with made-up-value-4711")).toBe("Sell swordfish with [masked PARTNER]");
 });
 
+test("a secret's name may end with whose it is", () => {
+  const { mask } = secretMask({ PASSWORD_DB: "swordfish", API_KEY_PROJECT: "hunter22", TOKEN_TYPE: "opaque" });
+  expect(mask("swordfish hunter22 opaque")).toBe("[masked PASSWORD_DB] [masked API_KEY_PROJECT] opaque");
+});
+
 test("a linked worktree knows the main one's environment files", () => {
   const box = sandbox();
   box.write(".env", "SHOP_TOKEN=made-up-4711");

@@ -12,7 +12,7 @@ const SECRET_NAME =
 /** These name settings as often as secrets, as `SORT_KEY` and `AUTH_PROVIDER` do, so the value decides. */
 const DOUBTFUL_NAME = /KEYS?(_|$)|(^|_)(AUTH|AUTHORIZATION|COOKIE|PAT|DSN|WEBHOOK|SALT)(_|$)/i;
 
-/** A name that ends so holds a setting, or the place of a secret, whatever comes before. */
+/** A name that ends so holds a setting, or the place of a secret. */
 const SETTING_NAME = new RegExp(
   `(^|_)(${[
     "SOCK|FILE|PATH|DIR|REGION|ZONE|HOST(NAME)?|DOMAIN|NAME(SPACE)?|USER(NAME)?|EMAIL|BUCKET|DB|DATABASE|QUEUE|TOPIC",
@@ -21,6 +21,11 @@ const SETTING_NAME = new RegExp(
   ].join("|")})$`,
   "i",
 );
+
+/** After a secret's name these say whose it is, as in `PASSWORD_DB`. */
+const OWNER_NAME = /_(DB|DATABASE|USER|EMAIL|PROJECT|ENV(IRONMENT)?|BUCKET|QUEUE|HOST|DOMAIN)$/i;
+
+const isSetting = (name: string) => SETTING_NAME.test(name) && !(SECRET_NAME.test(name) && OWNER_NAME.test(name));
 
 const ADDRESS = /^\w[\w+:]*:\/\/([^/?]*)(.*)/;
 
@@ -34,7 +39,7 @@ function secretsInValue(name: string, value: string, isFile: boolean): string[] 
   const passwords = [/:\/\/[^\s/:@]*:(\S+)@/, /(?:^|[;&? ])(?:password|pwd)=([^;& ]+)/i].flatMap(
     (pattern) => pattern.exec(value)?.[1] ?? [],
   );
-  if (SETTING_NAME.test(name)) return passwords;
+  if (isSetting(name)) return passwords;
   const [isSecret, isDoubtful] = [SECRET_NAME.test(name), DOUBTFUL_NAME.test(name)];
   const [isUrl, authority = "", rest = ""] = ADDRESS.exec(value) ?? [];
   if (isUrl) return [...passwords, ...secretsInUrl(authority, rest, isFile || isSecret || isDoubtful)];
@@ -52,7 +57,7 @@ function secretsInValue(name: string, value: string, isFile: boolean): string[] 
  */
 export function secretsIn(variables: Variables, { isFile = false } = {}): [secret: string, name: string][] {
   const all = Object.entries(variables);
-  const isAlsoSetting = (word: string) => all.some(([name, value]) => value === word && SETTING_NAME.test(name));
+  const isAlsoSetting = (word: string) => all.some(([name, value]) => value === word && isSetting(name));
   return all.flatMap(([name, value = ""]) =>
     secretsInValue(name, value, isFile)
       .map((part) => part.trim())
