@@ -130,3 +130,13 @@ test("files of credentials are known by their names", () => {
   others.push(".env.example~", ".npmrc", "answer.key", "bin/credentials", "config.json", "tokens.txt");
   expect([...theirs, ...others].filter(isCredentialFile)).toEqual(theirs);
 });
+
+test("a word of many megabytes is searched too, and so is what follows it", () => {
+  const word = "x".repeat(12_000_000);
+  const { text, secret } = Object.values(FORMS)[0];
+  for (const before of ["token=", "eyJ", "sk-"]) {
+    const masked = byForm.maskProse(`${before}${word} ${text}`);
+    expect([masked.includes(secret), masked.includes(word.slice(0, 1_000_000))]).toEqual([false, true]);
+  }
+  expect(byForm.maskFile("secrets", `user: dev\n${word}\n`)).toBe("user: dev\n[masked secret]\n");
+});

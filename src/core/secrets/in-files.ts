@@ -1,6 +1,7 @@
 // Finds what is a secret only because of the file that it is in.
 
 import { isDoubtfulFile, mayHoldCredentials } from "./credential-files.ts";
+import { PIECE_LENGTH } from "./pieces.ts";
 
 export const MASKED = "[masked secret]";
 
@@ -28,6 +29,7 @@ export function secretsInLinesOf(path: string): (line: string) => string {
   if (!mayHoldCredentials(path)) return (line) => line;
   let [suspectsWords, isPublic] = [isDoubtfulFile(path), false];
   return (line) => {
+    if (line.length > PIECE_LENGTH) return MASKED;
     if (line.startsWith("#!/")) suspectsWords = false;
     if (line.startsWith("-----")) isPublic = /^-----BEGIN .*(CERTIFICATE|PUBLIC KEY)/.test(line);
     const masked = line.replace(SECRET_SETTING, (all, name: string) =>

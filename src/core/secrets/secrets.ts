@@ -5,6 +5,7 @@ import { VouchError } from "../errors/errors.ts";
 import { mayHoldCredentials } from "./credential-files.ts";
 import { secretsByForm } from "./forms.ts";
 import { isBinaryKey, MASKED, secretsInLinesOf } from "./in-files.ts";
+import { inPieces } from "./pieces.ts";
 import { hasUnusualWord, isPlainWord, SHORTEST_SECRET } from "./plain-words.ts";
 import { KeyLines } from "./private-keys.ts";
 import { replacerOf, type Secrets } from "./variables.ts";
@@ -41,13 +42,13 @@ export class SecretMask {
   /** Returns the function that masks consecutive lines, so that it can follow a private key through them. */
   lines(path = ""): (line: string) => string {
     const [keys, inFile] = [new KeyLines(), secretsInLinesOf(path)];
-    return (line) => inFile(this.mask(keys.mask(line)));
+    return (line) => inFile(this.mask(inPieces(line, (piece) => keys.mask(piece))));
   }
 
   /** For the whole of a file, whose name may make more of it a secret. */
   maskFile(path: string, text: string): string {
     if (isBinaryKey(path, text)) return MASKED;
-    return mayHoldCredentials(path) ? this.mask(text).replace(/[^\n]+/g, secretsInLinesOf(path)) : this.mask(text);
+    return mayHoldCredentials(path) ? byLine(this.mask(text), secretsInLinesOf(path)) : this.mask(text);
   }
 
   /** For a user's file that Vouch would write back, where a masked copy would take the secret's place. */
@@ -60,8 +61,16 @@ export class SecretMask {
   }
 }
 
+const byLine = (text: string, change: (line: string) => string) =>
+  text
+    .split("\n")
+    .map((line) => line && change(line))
+    .join("\n");
+
 function byForm(text: string): string {
   const keys = new KeyLines();
-  const withoutKeys = KeyLines.mayBeIn(text) ? text.replace(/[^\n]+/g, (line) => keys.mask(line)) : text;
-  return secretsByForm(withoutKeys, (name) => `[masked ${name}]`);
+  const mayHoldKey = KeyLines.mayBeIn(text);
+  return inPieces(text, (piece) =>
+    secretsByForm(mayHoldKey ? byLine(piece, (line) => keys.mask(line)) : piece, (name) => `[masked ${name}]`),
+  );
 }
