@@ -92,7 +92,10 @@ export const measuredCalls: { [Name in LedgerOperationName]?: MeasuredCall<Name>
     const type = input.view || input.cursor ? "list" : input.id === undefined ? "task" : refType(input.id);
     if (type !== "task") return ledger.call("read", input);
     const { task, measured } = await (await measuring()).measureTask(workspace, input.id, { here: input.here });
-    return ledger.call("read", { ...input, id: task }, { measured });
+    const shown = await ledger.call("read", { ...input, id: task }, { measured });
+    if (shown.type !== "task" || !shown.handoff?.code) return shown;
+    const { currentLandings } = await import("../checkout/task-commits/task-commits.ts");
+    return { ...shown, landings: await currentLandings(workspace, shown) };
   },
 
   artifact_edit: async (workspace, input) =>

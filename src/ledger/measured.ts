@@ -10,6 +10,7 @@ import { anyText, columnText, count, pathText } from "../core/input/measured-fie
 import { validate } from "../core/input/validate.ts";
 import { concernsOfContentSchema, foundAlterationsSchema } from "../core/measurement/change-facts.ts";
 import { codeLocationSchema } from "../core/measurement/kept-content.ts";
+import { landingFactsSchema } from "../core/measurement/landing-facts.ts";
 import { baseMeasurementSchema } from "../core/measurement/measurement.ts";
 import {
   askedModelSchema,
@@ -87,6 +88,7 @@ const measuredSchemas = (measurement: z.ZodMiniType<Measurement>): MeasuredSchem
   settle_concerns: concernsOfContentSchema,
   approve_concerns: concernsOfContentSchema,
   record_recheck: recheckFactsSchema,
+  record_landing: landingFactsSchema,
   watch_paths: pathsToWatchSchema,
   attend_session: sessionUpdateSchema,
   claimed_work: stoppingSchema,

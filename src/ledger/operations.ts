@@ -15,6 +15,7 @@ import * as imports from "./import/index.ts";
 import * as inbox from "./inbox/index.ts";
 import * as judging from "./judging/index.ts";
 import * as knowledge from "./knowledge/index.ts";
+import * as landing from "./landing/index.ts";
 import * as proof from "./proof/index.ts";
 import * as read from "./read/index.ts";
 import * as recap from "./recap/index.ts";
@@ -78,6 +79,7 @@ const internalOperations = {
   ...imports.internalOperations,
   ...bring.internalOperations,
   ...recheck.internalOperations,
+  ...landing.internalOperations,
 };
 
 export const ledgerOperations = { ...publicOperations, ...httpOperations, ...internalOperations };

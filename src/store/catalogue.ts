@@ -44,6 +44,7 @@ const CATALOGUE: { [T in Table]: Listing<T> } = {
     reason: "text?", priority: "int", waiting: "int", parent_id: "tasks?", creator: "actor", assignee: "name?",
     finished_by: "name?", has_work: "int", checks: "json?", criteria: "json", reviews: "json", pins: "json",
     baseline: "json?", verdict: "text", report: "json?", rechecks: "json?", regression: "int", mutation: "int",
+    landings: "json?", landing_refusal: "json?",
     contract_id: "int?", definition: "text?", terms: "json?", admitted: "int", revision: "int", created_at: "time", updated_at: "time",
     accepted_at: "time?", started_at: "time?", finished_at: "time?", archived_at: "time?" } },
   origins: { key: ["task_id"], columns: {

@@ -221,6 +221,8 @@ export const MIGRATIONS: readonly Migration[] = [
     `create table parts (
       sender text not null, attempt text not null, number integer not null, text text not null, at bigint not null,
       primary key (sender, number))`,
+    "alter table tasks add column landings text",
+    "alter table tasks add column landing_refusal text",
   ],
 ];
 
@@ -256,7 +258,7 @@ export async function migrate(
 export type RecordUpgrade = (record: ExportRecord) => ExportRecord[];
 
 const ADDED_IN_2: Readonly<Record<string, object>> = {
-  tasks: { mutation: 0 },
+  tasks: { mutation: 0, landings: null, landing_refusal: null },
   model_calls: { held: null, held_until: null },
   opinions: { handoff_id: null, request: null, report: null },
 };

@@ -144,6 +144,10 @@ export interface Tables {
     report: string | null;
     /** JSON: the requirements that rechecks have changed since the handoff. */
     rechecks: string | null;
+    /** JSON: the branches that its latest handoff has reached. */
+    landings: string | null;
+    /** JSON: why a landing sent that handoff back. */
+    landing_refusal: string | null;
     /** Whether it must show that its tests fail without its change. */
     regression: 0 | 1;
     /** Whether it must show that its tests notice each mutant of its change. */

@@ -92,6 +92,15 @@ export function describeEvent(entry: StoryEntry, shorten: Shorten): string {
       return because(`approved ${entry.subject}`, entry.message);
     case "rechecked":
       return because(`rechecked it${entry.clean ? " on its own content" : ""}, ${entry.outcome}`, entry.reason);
+    case "landed":
+      return because(
+        `${entry.by_hand ? "saw it merged into" : "landed it on"} ${entry.branch} (${entry.commit.slice(0, 7)})`,
+        entry.waived && `proof waived: ${entry.waived}`,
+      );
+    case "unlanded":
+      return `saw that ${entry.branch} no longer has it`;
+    case "landing_refused":
+      return `could not land it on ${entry.branch}: it ${entry.reason}${entry.run ? ` (${entry.run})` : ""}`;
     case "finished":
       return `moved it to done, ${entry.verdict}`;
     case "admitted":

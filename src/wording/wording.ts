@@ -1,5 +1,6 @@
 // Sentences that both the CLI and the web board show.
 
+import type { Landing } from "../core/measurement/landing-facts.ts";
 import type { AccessView } from "../ledger/access/restriction.ts";
 import type { TaskView } from "../ledger/task-views/task-view.ts";
 import { joined } from "../util/text/text.ts";
@@ -36,3 +37,6 @@ export const acceptanceOf = ({
   [...checks, ...reviews.map((review) => `review ${review}`), ...criteria].join("; ");
 
 export const LOG_PRUNED = "Its log was pruned for its age. The receipt stands.";
+
+export const landingText = ({ branch, commit, by_hand }: Landing): string =>
+  `on ${branch} (${commit.slice(0, 7)})${by_hand ? ", merged by hand" : ""}`;

@@ -131,7 +131,7 @@ test("files of credentials are known by their names", () => {
   expect([...theirs, ...others].filter(isCredentialFile)).toEqual(theirs);
 });
 
-test("a word of many megabytes is searched too, and so is what follows it", () => {
+test("a word of many megabytes is searched too, and so is what follows it", { tags: "slow" }, () => {
   const word = "x".repeat(12_000_000);
   const { text, secret } = Object.values(FORMS)[0];
   for (const before of ["token=", "eyJ", "sk-"]) {

@@ -48,6 +48,10 @@ export const NOTICE_CODES = [
   "NOT_INSTALLED",
   "OTHER_SUITE",
   "WORK_FINDINGS",
+  // Landing
+  "LANDING_REFUSED",
+  "LEFT_OUT",
+  "NOT_VERIFIED",
   // Definitions
   "DEFINED",
   "DEFINITION_UNPARSED",

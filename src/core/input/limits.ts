@@ -124,6 +124,8 @@ export const LIMITS = {
   carriers: 1000,
   /** Among how many of the latest runs `check` looks for one to reuse. */
   reusableRuns: 10_000,
+  /** Of the handoffs that have not landed, and of those that have, how many of the latest a landing considers. */
+  landingHandoffs: 2000,
   comparedFileBytes: 2 * MIB,
   logHeadLength: 16 * KIB,
   logTailLength: 48 * KIB,

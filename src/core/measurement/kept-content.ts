@@ -5,8 +5,8 @@ import { anyText, columnText, count, hash, texts } from "../input/measured-field
 import { placeSchema } from "./measurement.ts";
 
 // Other clients hand these two to git, which must not take them for options.
-const objectId = anyText.check(z.regex(/^[0-9a-f]{40,64}$/, "must be a git object id"));
-const branch = columnText.check(z.regex(/^[^-]/, "must be a branch"));
+export const objectId = anyText.check(z.regex(/^[0-9a-f]{40,64}$/, "must be a git object id"));
+export const branchName = columnText.check(z.regex(/^[^-]/, "must be a branch"));
 
 const omittedFileSchema = z.object({ path: anyText, id: objectId, mode: anyText, size: count });
 
@@ -14,7 +14,7 @@ export type OmittedFile = z.output<typeof omittedFileSchema>;
 
 /** The exact content of a checkout, as a commit in the ledger folder's own git store. */
 const keptContentSchema = z.object({
-  branch: z.nullable(branch),
+  branch: z.nullable(branchName),
   /** The commit that was checked out. Null before the first commit. */
   base: z.nullable(objectId),
   snapshot: hash,
@@ -29,7 +29,7 @@ const keptContentSchema = z.object({
 export type KeptContent = z.output<typeof keptContentSchema>;
 
 /** The branch that work is merged into, and the newest of its commits that the checkout had. */
-const integrationSchema = z.object({ branch, base: objectId });
+const integrationSchema = z.object({ branch: branchName, base: objectId });
 
 export type Integration = z.output<typeof integrationSchema>;
 

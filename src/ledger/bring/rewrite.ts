@@ -39,14 +39,14 @@ const PROSE_COLUMNS = ["title", "description", "reason", "note", "journal", "los
 /** Under these members of a JSON column, strings are a deliverable's values or describe files, and stay as they are. */
 const VERBATIM = new Set(
   `values fieldRevisions artifact projections expected when scope lastRow pick quoted field code baseline place pins
-  inputs stamps tests environment coverage changes command path removed added`.split(/\s+/),
+  inputs stamps tests environment coverage changes command path removed added branch lines`.split(/\s+/),
 );
 
 /** Members that hold a name, or in a task's work an actor's key. */
 const NAMES = ["by", "author", "approved_by", "taken_from", "mentions", "person"];
 
 /** Members that hold one id. */
-const REFS = ["ref", "task", "reply_to", "subject"];
+const REFS = ["ref", "task", "reply_to", "subject", "with"];
 
 function inJson(arrival: Arrival, table: Table, column: string, value: unknown): unknown {
   const { ids } = arrival;

@@ -5,6 +5,7 @@ import { text } from "../../core/input/input-fields.ts";
 import { LIMITS } from "../../core/input/limits.ts";
 import { anyText, count, hash, texts } from "../../core/input/measured-fields.ts";
 import { baselineSchema, codeLocationSchema } from "../../core/measurement/kept-content.ts";
+import { landingRefusalSchema, landingSchema } from "../../core/measurement/landing-facts.ts";
 import { placeSchema, runInputsSchema } from "../../core/measurement/measurement.ts";
 import { ENTRY_KINDS } from "../../core/task/entry-kinds.ts";
 import { PRIORITY_NAMES, TASK_STATUSES } from "../../core/task/task.ts";
@@ -51,6 +52,8 @@ export const BROUGHT: Record<Table, z.core.$ZodShape | null> = {
     baseline: z.nullable(baselineSchema),
     report: z.nullable(z.object({ requirements: z.array(requirement), place: placeSchema, at: count })),
     rechecks: z.nullable(z.array(z.object({ requirement }))),
+    landings: z.nullable(z.array(landingSchema)),
+    landing_refusal: z.nullable(landingRefusalSchema),
     terms: z.nullable(z.object({ tools: texts, checks: texts, reviews: texts, criteria: texts, outputs: texts })),
   },
   origins: {},

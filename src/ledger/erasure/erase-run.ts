@@ -13,8 +13,11 @@ export async function eraseRun({ db }: Context, rewriter: Rewriter, run: Row<"ru
   const erase = eraserOf([result?.reason ?? "", ...failures, ...retried, ...quoted]);
   await rewriter.change("run_logs", isAmong("run_id", [run.id]), () => ({ log: ERASED, tests: "[]" }));
   await rewriter.change("runs", isAmong("id", [run.id]), (row) => ({ result: inRecord(row.result, erase) }));
-  // A recheck's run belongs to no task, and serves many.
-  const isServed = either(isAmong("id", [run.task_id ?? 0]), holds("rechecks", `"${runRef(run.id)}"`));
+  // The run of a recheck or a landing belongs to no task, and serves many.
+  const isServed = either(
+    isAmong("id", [run.task_id ?? 0]),
+    ...["rechecks", "landing_refusal"].map((column) => holds(column, `"${runRef(run.id)}"`)),
+  );
   for (const { id } of await db.selectFrom("tasks").select("id").where(isServed).execute())
     await eraseFromRecords(rewriter, id, erase);
 }

@@ -43,6 +43,7 @@ export async function eraseTask(context: Context, rewriter: Rewriter, entry: Ent
     title: ERASED,
     description: "",
     has_work: 0 as const,
+    landing_refusal: null,
     reason: task.reason && ERASED,
     criteria: withStrings(task.criteria, erase),
   }));

@@ -8,7 +8,19 @@ import { holds, isAmong, type Rewriter, withStrings } from "./rewriter.ts";
 export const ERASED = "[erased]";
 
 /** The members of a task's records in which Vouch repeats words. */
-const QUOTING_MEMBERS = ["id", "reason", "next", "message", "from", "to", "not_covered", "failures", "retried", "text"];
+const QUOTING_MEMBERS = [
+  "id",
+  "reason",
+  "next",
+  "message",
+  "from",
+  "to",
+  "not_covered",
+  "failures",
+  "retried",
+  "text",
+  "lines",
+];
 
 /** A phrase shorter than this is erased only where it stands alone, since inside other text it may match by chance. */
 const DISTINCTIVE_LENGTH = 12;
@@ -32,7 +44,8 @@ export const inRecord = <Text extends string | null>(json: Text, erase: Eraser):
 
 export async function eraseFromRecords(rewriter: Rewriter, task: number, erase: Eraser): Promise<void> {
   const ofTask = isAmong("task_id", [task]);
-  await rewriter.change("tasks", isAmong("id", [task]), ({ report, rechecks }) => ({
+  await rewriter.change("tasks", isAmong("id", [task]), ({ report, rechecks, landing_refusal }) => ({
+    landing_refusal: inRecord(landing_refusal, erase),
     report: inRecord(report, erase),
     rechecks: inRecord(rechecks, erase),
   }));

@@ -47,6 +47,9 @@ export type LedgerEvent =
   | { type: "approved_change"; subject: string; concerns: string[]; message: string | null }
   | { type: "rechecked"; outcome: string; reason: string | null; clean: boolean; verdict: Verdict }
   | { type: "finished"; verdict: Verdict }
+  | { type: "landed"; branch: string; commit: string; by_hand: boolean; waived: string | null }
+  | { type: "unlanded"; branch: string }
+  | { type: "landing_refused"; branch: string; reason: string; run: string | null }
   | { type: "admitted"; past_gate: boolean }
   | { type: "retried" }
   | { type: "erased"; subject: string }
@@ -87,12 +90,15 @@ async function requireMayRecord(context: Context, about: EventSubject, event: Le
 /** Replaces a reason that a labelled session may not show to all the task's readers. */
 export const WITHHELD = "Restricted: see the task's notes.";
 
+/** The reasons of these are Vouch's own words. */
+const MEASURED = ["rechecked", "landing_refused"];
+
 const WITH_WORDS = ["edited", "worked", "wrote", "revised", "reported", "space_created", "bound", "watched"];
 
 /** Whether the event stores the caller's own words where every reader of its subject can see them. */
 function holdsWords(event: LedgerEvent): boolean {
   const said = "reason" in event ? event.reason : "message" in event ? event.message : null;
-  return WITH_WORDS.includes(event.type) || (said !== null && said !== WITHHELD && event.type !== "rechecked");
+  return WITH_WORDS.includes(event.type) || (said !== null && said !== WITHHELD && !MEASURED.includes(event.type));
 }
 
 async function requireUnleaked(context: Context, about: EventSubject): Promise<void> {

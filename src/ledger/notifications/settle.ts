@@ -17,6 +17,7 @@ const STILL_APPLIES: Partial<Record<NoticeCode, (task: Task, recipient: string) 
     !task.holders.some(({ name }) => name === recipient),
   READY: ({ status }) => status === "todo",
   REJECTED: ({ status }) => status === "todo",
+  LANDING_REFUSED: ({ status }) => status === "todo",
   BLOCKED: ({ status }) => status === "blocked",
   REVIEW: ({ status, verdict }) => status === "review" || (status === "done" && verdict === "needs-review"),
   TRIAGE: ({ status }) => status === "triage",

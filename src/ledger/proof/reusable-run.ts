@@ -2,7 +2,7 @@ import * as z from "zod/mini";
 import { checkName, name } from "../../core/input/input-fields.ts";
 import { LIMITS } from "../../core/input/limits.ts";
 import { runRef } from "../../core/input/refs.ts";
-import { decidingReceipt } from "../../core/verdict/receipt.ts";
+import { changedInputs } from "../../core/verdict/receipt.ts";
 import { mayEnter } from "../access/reader.ts";
 import { isOnVisibleTask } from "../access/visibility.ts";
 import { defineOperation } from "../context/context.ts";
@@ -24,7 +24,13 @@ export const latestRunOn = defineOperation({
       .where(isOnVisibleTask(context, "runs.task_id"))
       .orderBy("id")
       .execute();
-    const run = decidingReceipt(rows.filter(({ space }) => mayEnter(reader, space)).map(toRun), inputs);
-    return { run: run ? { id: runRef(run.id), result: run.result, age_ms: now - run.at } : null };
+    const runs = rows
+      .filter(({ space }) => mayEnter(reader, space))
+      .map(toRun)
+      .filter((run) => changedInputs(run, inputs).length === 0);
+    const run = runs.at(-1);
+    if (!run) return { run: null };
+    const inRow = runs.length - 1 - runs.findLastIndex(({ result }) => result?.outcome !== run.result?.outcome);
+    return { run: { id: runRef(run.id), result: run.result, age_ms: now - run.at, in_a_row: inRow } };
   },
 });

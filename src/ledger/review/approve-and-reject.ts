@@ -4,24 +4,20 @@ import { isHandedOff } from "../../core/task/task.ts";
 import { verdictOf } from "../../core/verdict/verdict.ts";
 import { someOf } from "../../util/text/text.ts";
 import { saveApprovals, withdrawApprovals } from "../alterations/approvals.ts";
-import { inForce } from "../definitions/definitions.ts";
 import { recordEvent } from "../events/events.ts";
 import { holdersOf, notify } from "../notifications/notifications.ts";
 import { saveReview } from "../proof/approvals.ts";
 import { judge, reviewKeyOf } from "../proof/judge.ts";
 import { defineWrite } from "../reports/define-write.ts";
 import type { Measurement } from "../requirements/index.ts";
-import { verdictBeforeProof } from "../requirements/index.ts";
-import { notifyOutOfForce } from "../task-updates/apply-definition.ts";
 import { saveTask } from "../task-updates/task-updates.ts";
 import { viewTask } from "../task-views/task-view.ts";
 import { reason } from "../tasks/common-fields.ts";
-import { recountDependents } from "../tasks/dependencies.ts";
 import { latestHandoff } from "../tasks/handoff-record.ts";
 import { requireMayApprove, requireMayReject } from "../tasks/task-permissions.ts";
 import { loadTask, requireReason, requireStatus } from "../tasks/tasks.ts";
 import { finishTask } from "../workflow/handoff.ts";
-import { announceReopening } from "../workflow/handoff-news.ts";
+import { reopenTask } from "../workflow/reopen.ts";
 import { viewMoved } from "../workflow/set-status.ts";
 import { settleCarriers, unsettleCarriers } from "./carriers.ts";
 
@@ -98,18 +94,9 @@ export const rejectHandoff = defineWrite({
       { event, about: task },
       { to: [handoff?.by], code: "REJECTED", message, closer: `vouch start ${task.ref}` },
     );
-    const reopened = await saveTask(context, task, {
-      status: "todo",
-      finished_at: null,
-      rechecks: null,
-      verdict: verdictBeforeProof(task),
-    });
-    await recountDependents(context, task);
+    const reopened = await reopenTask(context, task, event);
     const approvedSince = await withdrawApprovals(context, task.id);
     if (approvedSince !== undefined) await unsettleCarriers(context, approvedSince);
-    if (task.status === "done") await announceReopening(context, task, event);
-    if (task.definition !== null && !(await inForce(context, task.definition)))
-      await notifyOutOfForce(context, reopened, event);
     return viewTask(context, reopened);
   },
 });

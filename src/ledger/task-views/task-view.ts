@@ -1,5 +1,6 @@
 import { isoTime } from "../../core/input/duration.ts";
 import { taskRef } from "../../core/input/refs.ts";
+import type { Landing, LandingRefusal } from "../../core/measurement/landing-facts.ts";
 import { actorName } from "../../core/operation/caller.ts";
 import type { TaskStatus } from "../../core/task/task.ts";
 import { linksIn } from "../../core/task/trail.ts";
@@ -60,6 +61,10 @@ export interface TaskView extends TaskSummary, AccessView {
   mutation: boolean;
   /** Whether a check has failed on a recheck, and not passed since. */
   regressed: boolean;
+  /** The branches that its latest handoff has reached. */
+  landings: Landing[];
+  /** Why a landing sent that handoff back. */
+  landing_refusal: LandingRefusal | null;
   parent: string | null;
   subtasks: { id: string; title: string; status: TaskStatus }[];
   blocks: string[];
@@ -151,6 +156,8 @@ export async function viewWholeTask(
     regression: task.regression === 1,
     mutation: task.mutation === 1,
     regressed: isRegressed(task),
+    landings: task.landings ?? [],
+    landing_refusal: task.landing_refusal,
     parent: task.parent_id === null ? null : taskRef(task.parent_id),
     subtasks: subtasks.map(({ ref, title, status }) => ({ id: ref, title, status })),
     blocks: dependents.map(({ id }) => taskRef(id)),

@@ -4,6 +4,7 @@ import type { Updateable } from "kysely";
 import { VouchError } from "../../core/errors/errors.ts";
 import { parseTaskId, taskRef, tryRef } from "../../core/input/refs.ts";
 import type { Baseline } from "../../core/measurement/kept-content.ts";
+import type { Landing, LandingRefusal } from "../../core/measurement/landing-facts.ts";
 import type { Place } from "../../core/measurement/measurement.ts";
 import type { DefinitionTerms } from "../../core/task/definition.ts";
 import { MUTATION_CHECK, REGRESSION_CHECK, type TaskStatus, WORK_CHECK } from "../../core/task/task.ts";
@@ -39,11 +40,24 @@ interface JsonFields {
   baseline: Baseline | null;
   /** `clean` marks what a rerun on the handoff's own content found, which no other content can overrule. */
   rechecks: { requirement: Requirement; clean: boolean }[] | null;
+  landings: Landing[] | null;
+  landing_refusal: LandingRefusal | null;
   report: ReportedStatus | null;
   terms: TaskTerms | null;
 }
 
-const JSON_FIELDS = ["checks", "reviews", "criteria", "pins", "baseline", "rechecks", "report", "terms"] as const;
+const JSON_FIELDS = [
+  "checks",
+  "reviews",
+  "criteria",
+  "pins",
+  "baseline",
+  "rechecks",
+  "landings",
+  "landing_refusal",
+  "report",
+  "terms",
+] as const;
 
 export interface Task extends Omit<Row<"tasks">, keyof JsonFields>, JsonFields {
   ref: string;
@@ -73,6 +87,8 @@ export function pinOf({ pins }: Pick<Task, "pins">, check: string): Declaration 
 export function hasPinnedCommand(task: Pick<Task, "pins">, check: string): boolean {
   return pinOf(task, check)?.fields.run !== undefined;
 }
+
+export const isPublic = ({ audience, level }: Task): boolean => audience === null && level === 0;
 
 /** Whether a check has failed on a recheck, and not passed since. */
 export function isRegressed({ rechecks }: Task): boolean {

@@ -89,7 +89,7 @@ export async function announceReopening(context: Context, task: Task, event: num
     .orderBy("id")
     .execute();
   for (const later of await withClaims(context, rows)) {
-    const message = `${task.ref} was rejected and is open again, so ${later.ref} waits on it once more.`;
+    const message = `${task.ref} was sent back and is open again, so ${later.ref} waits on it once more.`;
     await notify(context, { event, about: later }, { to: holdersOf(later.claims), code: "REOPENED", message });
   }
 }

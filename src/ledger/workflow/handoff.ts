@@ -108,7 +108,8 @@ export async function handOff(
   await endClaims(context, others, `${who} handed it off.`);
   const told = await announceHandoff(context, task, { event, body, next, others });
 
-  const finished = await finishTask(context, { ...task, finished_by: who }, requirements, body.waiver !== null, event);
+  const handedOff = { ...task, finished_by: who, landings: null, landing_refusal: null };
+  const finished = await finishTask(context, handedOff, requirements, body.waiver !== null, event);
   const said = [what, ...body.remaining].join("\n");
   await Promise.all([indexTask(context, task), checkWakes(context, task, [...told, ...finished.woken], said)]);
   return { ...finished, report_id };
@@ -130,7 +131,8 @@ export async function finishTask(
   event: number,
 ): Promise<Finished & { woken: Recipient[] }> {
   const verdict = verdictOf(requirements);
-  const settled = { verdict, reason: null, report: null, finished_by: task.finished_by };
+  const { finished_by, landings, landing_refusal } = task;
+  const settled = { verdict, reason: null, report: null, finished_by, landings, landing_refusal };
   const autonomy = task.terms?.autonomy;
   const needsProof = (context.settings["gates.require_proof"] || autonomy === "checked") && verdict !== "verified";
   if (!waived && (needsProof || (autonomy === "supervised" && task.status !== "review"))) {

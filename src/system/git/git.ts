@@ -13,6 +13,8 @@ export interface GitCall {
   /** The index to use in place of the repository's own. */
   indexFile?: string;
   input?: Iterable<string | Uint8Array>;
+  /** Set for a step that must not be cut short. Git then runs to its end, even if Vouch's process group is killed. */
+  isDetached?: boolean;
   /** Receives what git printed on standard error although it succeeded. */
   onWarning?(warning: string): void;
 }
@@ -23,7 +25,9 @@ interface Exit {
   stderr: string;
 }
 
-async function spawnGit(args: readonly string[], { cwd, env, indexFile, input }: GitCall): Promise<Exit> {
+/** For a command whose exit status is part of its answer. */
+export async function spawnGit(args: readonly string[], call: GitCall): Promise<Exit> {
+  const { cwd, env, indexFile, input, isDetached } = call;
   // These take milliseconds to load, and most commands never call git.
   const [{ spawn }, { confined }] = await Promise.all([
     import("node:child_process"),
@@ -47,6 +51,7 @@ async function spawnGit(args: readonly string[], { cwd, env, indexFile, input }:
       GIT_NO_REPLACE_OBJECTS: "1",
     },
     stdio: [input ? "pipe" : "ignore", "pipe", "pipe"],
+    detached: isDetached,
     windowsHide: true,
   });
   const stdout: Buffer[] = [];
@@ -89,14 +94,18 @@ export async function git(args: readonly string[], call: GitCall): Promise<Buffe
   const { status, stdout, stderr } = await spawnGit(args, call);
   if (status === 0 && stderr) call.onWarning?.(stderr);
   if (status === 0) return stdout;
-  if (/No space left|quota exceeded|Out of diskspace/i.test(stderr)) throw diskFull(call.cwd);
+  throw await gitFailure({ status, stderr }, call);
+}
+
+export async function gitFailure({ status, stderr }: Omit<Exit, "stdout">, call: GitCall): Promise<VouchError> {
+  if (/No space left|quota exceeded|Out of diskspace/i.test(stderr)) return diskFull(call.cwd);
   const lines = stderr.trim().split("\n");
   const { isConfined } = await import("../process/confinement.ts");
   const refusal = isConfined() && lines.find((line) => /Read-only file system|Operation not permitted/i.test(line));
-  if (refusal) throw refusedBySandbox(refusal);
-  if (/Read-only file system|(create|write|mkdir).*Permission denied/i.test(stderr)) throw readOnly(call.cwd);
+  if (refusal) return refusedBySandbox(refusal);
+  if (/Read-only file system|(create|write|mkdir).*Permission denied/i.test(stderr)) return readOnly(call.cwd);
   const reason = lines[0] || `exit status ${status}`;
-  throw new VouchError("git_failed", `git failed in ${call.cwd}: ${reason}`, "See whether `git status` works there.");
+  return new VouchError("git_failed", `git failed in ${call.cwd}: ${reason}`, "See whether `git status` works there.");
 }
 
 /** Returns git's output, or null if it exits with another status than 0. */

@@ -1,6 +1,7 @@
 import { PRIORITY_NAMES, type TaskStatus } from "../../core/task/task.ts";
+import { describeObstacle } from "../../core/verdict/obstacle.ts";
 import type { TaskStory } from "../../ledger/read/read-task.ts";
-import { readersOf, termRows } from "../../wording/wording.ts";
+import { landingText, readersOf, termRows } from "../../wording/wording.ts";
 import { useQuery } from "../data/use-query.ts";
 import { withParams } from "../navigation/navigation.ts";
 import { useSpaces } from "../navigation/space-switcher.tsx";
@@ -45,6 +46,7 @@ function Dependencies({ task: { id, after, blocks } }: { task: TaskStory }) {
 
 export function Details({ task }: { task: TaskStory }) {
   const space = useSpaces().all.length > 1 ? task.space : undefined;
+  const refusal = task.landing_refusal;
   const holders = task.holder ? [task.holder, ...task.co_claimants] : [];
   const labels = task.labels.map((label) => (
     <a key={label} class="tag" href={withParams("/board", { space, label })}>
@@ -62,6 +64,8 @@ export function Details({ task }: { task: TaskStory }) {
       <FactList
         rows={[
           ["Priority", `P${task.priority}, ${PRIORITY_NAMES[task.priority]}`],
+          ["Landed", task.landings.map(landingText).join("; ")],
+          ["Sent back", refusal && `On ${refusal.branch} it ${describeObstacle(refusal)}.`],
           ["Holder", holders.map((name) => <Actor key={name} name={name} />)],
           ["Claim ends", task.lease_ends_at && exactTime(task.lease_ends_at)],
           ["Assignee", task.assignee && <Actor name={task.assignee} />],

@@ -7,7 +7,7 @@ import type { Handoff } from "../../../ledger/tasks/handoff-record.ts";
 import { indented } from "../../../util/text/escape.ts";
 import { countFitting, joined, someOf } from "../../../util/text/text.ts";
 import { originText } from "../../../wording/origin-text.ts";
-import { readersOf, termRows } from "../../../wording/wording.ts";
+import { landingText, readersOf, termRows } from "../../../wording/wording.ts";
 import {
   columns,
   facts,
@@ -21,6 +21,7 @@ import {
 import { basisLines, requirementLines } from "../proof/render.ts";
 import { cautionLines } from "../proof/render-cautions.ts";
 import { workLines } from "../proof/render-findings.ts";
+import { refusalLines } from "../proof/render-refusal.ts";
 import { storyLines } from "./render-story.ts";
 
 const TASK_TEXT = 1500;
@@ -47,6 +48,7 @@ export function renderTask(task: TaskStory, screen: Screen): Rendering {
             ": ",
           ),
         ],
+        ["landed", task.landings.map(landingText).join("; ")],
         ["priority", `P${task.priority}`],
         ["holder", task.holder && joined([task.holder, ...task.co_claimants], ", ")],
         ["assignee", task.assignee && `${task.assignee}${task.accepted ? " (accepted)" : ""}`],
@@ -73,6 +75,7 @@ export function renderTask(task: TaskStory, screen: Screen): Rendering {
       screen,
     ),
     ...(task.description ? ["", ...indented(shorten(task.description, TASK_TEXT, screen))] : []),
+    ...section("Sent back", task.landing_refusal ? refusalLines(task.landing_refusal, screen) : [], screen),
     ...section(`Other fields (${fields.length})`, facts(full ? fields : fields.slice(0, 10), screen), screen),
     ...section(
       "Requirements",

@@ -1,0 +1,19 @@
+import type { LandingRefusal, Obstacle } from "../../../core/measurement/landing-facts.ts";
+import { describeObstacle } from "../../../core/verdict/obstacle.ts";
+import { indented } from "../../../util/text/escape.ts";
+import { type Screen, shorten } from "../../output/output.ts";
+
+/** What shows an obstacle: its lines, in at most `room` characters, and the way to its run. */
+export function obstacleLines({ lines, run }: Pick<Obstacle, "lines" | "run">, room: number, screen: Screen): string[] {
+  return [
+    ...(lines.length > 0 ? indented(shorten(lines.join("\n"), room, screen), "    ") : []),
+    ...(run ? [screen.paint("dim", `    Whole log: vouch show ${run}`)] : []),
+  ];
+}
+
+export function refusalLines(refusal: LandingRefusal, screen: Screen): string[] {
+  return [
+    `  On ${refusal.branch} it ${describeObstacle(refusal)}. Merge that branch, mend it, and hand it off again.`,
+    ...obstacleLines(refusal, 1500, screen),
+  ];
+}
