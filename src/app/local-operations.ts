@@ -8,6 +8,7 @@ import { reviewOperations } from "../checkout/doc-review/index.ts";
 import { importOperations } from "../checkout/import/index.ts";
 import { inboxOperations } from "../checkout/inbox/index.ts";
 import { modelOperations } from "../checkout/judging/index.ts";
+import { landingOperations } from "../checkout/landing/index.ts";
 import { projectOperations } from "../checkout/project/index.ts";
 import { recheckOperations } from "../checkout/recheck/index.ts";
 import { runnerOperations } from "../checkout/runner/index.ts";
@@ -26,6 +27,7 @@ export const localOperations = {
   ...checkOperations,
   ...runnerOperations,
   ...recheckOperations,
+  ...landingOperations,
   ...contentOperations,
   ...upkeepOperations,
   ...contractOperations,

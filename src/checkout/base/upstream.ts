@@ -5,6 +5,7 @@ import { applyPatch, structuredPatch } from "diff";
 import { LIMITS } from "../../core/input/limits.ts";
 import type { Baseline } from "../../core/measurement/kept-content.ts";
 import { type GitCall, git, gitLines } from "../../system/git/git.ts";
+import { includesChange } from "../../util/text/includes-change.ts";
 import { type ContentFile, changedPathsOrModes, type FileTree, fileFromBytes } from "../content/content.ts";
 import { GitFile, type GitObjects, isObjectId } from "../content/git-files.ts";
 import { displayPath } from "../snapshot/byte-paths.ts";
@@ -106,6 +107,8 @@ async function patched(file: ContentFile | undefined, { from, to }: Edit): Promi
   const [mine = "", base = "", theirs = ""] = await Promise.all(
     versions.map(async (one) => withLineFeeds(await one.read())),
   );
+  // Uncommitted work that a task started on comes in again when it lands.
+  if (includesChange(base, theirs, mine)) return file;
   const patch = structuredPatch("", "", base, theirs, "", "", { context: 1, maxEditLength: 5000 });
   const text = patch && applyPatch(mine, patch);
   if (typeof text !== "string") return file;

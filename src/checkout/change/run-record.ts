@@ -12,6 +12,8 @@ export interface RunComparer {
   knownTests: KnownTests;
   /** Runs the check on earlier content. It is null where no command may be started, as in a hook. */
   runOn: ((content: FileTree) => Promise<Tally | null>) | null;
+  /** Other content whose tests can stand in for those of the earlier content. */
+  alike?: readonly FileTree[] | undefined;
 }
 
 const needsOwnRun = (why: string) => new VouchError("not_proof", why, "Run the check with: vouch run");
@@ -21,7 +23,7 @@ export async function runRecordOf(
   { repository }: Change,
   job: CheckJob,
   before: FileTree,
-  { tally, knownTests, runOn }: PassingRun,
+  { tally, knownTests, runOn, alike = [] }: PassingRun,
   onUnknown: () => void,
 ): Promise<RunRecord> {
   const runs = new RunsByContent(repository, job);
@@ -40,6 +42,7 @@ export async function runRecordOf(
     ranAtStart: (names) =>
       knownTests.ranAtStart(names, async () => (await testsBefore()).tests.map(({ name }) => name)),
     knownAtStart: knownBefore,
+    knownOnAlike: knownBefore ? undefined : alike.map((content) => runs.load(content)).find(Boolean),
     requireOwnRun(why) {
       if (!runOn) throw needsOwnRun(why);
     },

@@ -1,4 +1,4 @@
-import { readdirSync, readFileSync, rmSync, statSync } from "node:fs";
+import { readdirSync, readFileSync, rmSync, statSync, utimesSync } from "node:fs";
 import { join } from "node:path";
 import type { Tally } from "../../ecosystems/interface/tally.ts";
 import { writeAtomically } from "../../system/files/atomic-write.ts";
@@ -30,7 +30,10 @@ export class RunsByContent {
 
   load(content: FileTree): RanTests | undefined {
     try {
-      return JSON.parse(readFileSync(this.#fileFor(content), "utf8"));
+      const file = this.#fileFor(content);
+      // The oldest are dropped, and a base that many changes share must not be among them.
+      unlessDiskFails(() => utimesSync(file, new Date(), new Date()));
+      return JSON.parse(readFileSync(file, "utf8"));
     } catch {
       return undefined;
     }

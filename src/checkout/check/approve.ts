@@ -14,7 +14,7 @@ import { alterationsOfTask } from "../facts/task-alterations.ts";
 import type { Workspace } from "../workspace/workspace.ts";
 import { concernsOf, impliedJobs, jobsOf, mutationJob, reviewKeyOf, settled, versionOf } from "./findings.ts";
 import { openProposal } from "./proposal.ts";
-import { atHead, concernsOfRun, storedPass } from "./proposal-runs.ts";
+import { atHead, concernsOfRun, provesProposal, storedRun } from "./proposal-runs.ts";
 import { revisionNamed } from "./revisions.ts";
 
 interface Approving {
@@ -51,7 +51,7 @@ export async function approveChange(
 }
 
 /** A task's id comes first. An id from another tracker could be any word, so that comes last. */
-async function namesRevision({ checkout, env }: Workspace, target: string): Promise<boolean> {
+export async function namesRevision({ checkout, env }: Workspace, target: string): Promise<boolean> {
   if (!checkout?.repository || (tryRef(target) && !/^\d{7,}$/.test(target))) return false;
   const call = { cwd: checkout.root, env };
   return target.includes("/") || (await revisionNamed(target, await Branches.of(call), call)) !== null;
@@ -86,8 +86,8 @@ async function approveProposal(workspace: Workspace, input: Approving): Promise<
   if (proposal.change.ledger && jobs.length > 0)
     await atHead(workspace, proposal, async (place) => {
       for (const job of [...jobs, mutationJob(workspace, proposal)]) {
-        const stored = await storedPass(proposal, place, job);
-        if (stored) found.push(...concernsOfRun(stored.result));
+        const stored = await storedRun(proposal, place, job);
+        if (stored && provesProposal(stored, proposal)) found.push(...concernsOfRun(stored.result));
       }
     });
 

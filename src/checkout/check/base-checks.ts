@@ -37,7 +37,8 @@ export async function checksAt(base: FileTree, root: string, env: Environment): 
         message: `Left out ${commandLineOf(check)}, since ${someOf(check.missing)} is not installed.`,
       }),
     );
-    return { project: parseProject(tables.join("")), areDetected: true, notices };
+    const land = declared?.land;
+    return { project: { ...parseProject(tables.join("")), land }, areDetected: true, notices };
   } catch (error) {
     if (!(error instanceof VouchError) || !error.code.startsWith("invalid_")) throw error;
     throw new VouchError(error.code, `At the base, ${error.message}`, "Mend it on that branch, and merge that in.", {

@@ -26,7 +26,15 @@ import type { Commands } from "./check.ts";
 import { concernsOf, mutationJob } from "./findings.ts";
 import { type JudgedCheck, judgeUnrun } from "./judge-unrun.ts";
 import type { Proposal } from "./proposal.ts";
-import { atHead, concernsOfRun, type RunPlace, runAtBase, storedPass } from "./proposal-runs.ts";
+import {
+  atHead,
+  concernsOfRun,
+  provesProposal,
+  type RunPlace,
+  runAtBase,
+  type StoredRun,
+  storedRun,
+} from "./proposal-runs.ts";
 
 /** The id that a requirement gives a run where there is no ledger. */
 const UNRECORDED = "unrecorded";
@@ -37,6 +45,10 @@ interface Judging {
   force?: boolean | undefined;
   mutate?: boolean | undefined;
   budget?: string | undefined;
+  /** Whether an earlier run on the same content will do. By default, only a pass against the same base does. */
+  reuses?(stored: StoredRun, job: CheckJob): boolean;
+  /** Leaves out the run that tells whether a failure is there without the change too. */
+  skipsBaseOnFailure?: boolean;
 }
 
 export async function judgeRuns(
@@ -67,15 +79,16 @@ async function judgeCheck(
   proposal: Proposal,
   place: RunPlace,
   job: CheckJob,
-  { open, commands, force }: Judging,
+  { open, commands, force, reuses, skipsBaseOnFailure }: Judging,
 ): Promise<JudgedCheck> {
   const { check } = job;
   const unrun = async () => (await judgeUnrun(proposal, [job], open, commands))[0] as JudgedCheck;
   if (!check.argv) return unrun();
   try {
-    const stored = force ? undefined : await storedPass(proposal, place, job);
+    const stored = force ? undefined : await storedRun(proposal, place, job);
     // The environment is not in the snapshot, so one that needed review may have been mended since.
-    if (stored && !stored.result.concerns.some(({ kind }) => kind === "environment")) {
+    const isDoubted = stored?.result.concerns.some(({ kind }) => kind === "environment");
+    if (stored && !isDoubted && (reuses ? reuses(stored, job) : provesProposal(stored, proposal))) {
       const { concerns } = await concernsOf(proposal, job, open);
       const { requirement, run } = conclude(
         job,
@@ -92,7 +105,8 @@ async function judgeCheck(
     );
     const result = await guarded(workspace, proposal, job, execution, open);
     const judged = await record(proposal, place, job, commands, { ...execution, result });
-    const atBase = judged.requirement.state === "failed" && (await failureAtBase(workspace, proposal, job, execution));
+    const isCompared = judged.requirement.state === "failed" && !skipsBaseOnFailure;
+    const atBase = isCompared && (await failureAtBase(workspace, proposal, job, execution));
     if (atBase) judged.requirement.notices.push({ code: "FAILS_AT_BASE", message: atBase });
     return judged;
   } catch (error) {
@@ -168,7 +182,8 @@ async function guarded(
   const passed = result.outcome === "passed";
   const knownTests = new KnownTests(repository, { task: base.commit, baseline: null }, job);
   const runOn = () => tallyOf(runAtBase(workspace, proposal, job, { borrows: true }));
-  const run = passed && tally && !tally.whyInconclusive() ? { tally, knownTests, runOn } : undefined;
+  const alike = proposal.alikeBases;
+  const run = passed && tally && !tally.whyInconclusive() ? { tally, knownTests, runOn, alike } : undefined;
   const { concerns, isEarlierRunUnknown } = await concernsOf(proposal, job, open, run);
   knownTests.saveDeclared();
   const looks = passed ? await runCautions(proposal.change, job, result) : undefined;

@@ -67,29 +67,37 @@ function inWorkingTree(controls: CallControls, { change }: Proposal, scanned: Ch
   };
 }
 
-export interface StoredPass {
+export interface StoredRun {
   id: string;
   result: RunResult;
+  age_ms: number;
+  /** How many runs on this content, up to this one, have ended alike. */
+  in_a_row: number;
 }
 
-/** The ledger's latest run on this content, if that is a pass which still counts and was compared with the same base. */
-export async function storedPass(
-  { change: { ledger, base } }: Proposal,
+/** The ledger's latest run on this content, if it still counts. */
+export async function storedRun(
+  { change: { ledger } }: Proposal,
   place: RunPlace,
   job: CheckJob,
-): Promise<StoredPass | undefined> {
+): Promise<StoredRun | undefined> {
   const { check } = job;
   const { declaration, source } = place.inputsOf(job);
   const run = ledger && (await ledger.call("latest_run_on", { check: check.name, declaration, source })).run;
-  if (run?.result?.outcome !== "passed" || run.result.base?.commit !== base.commit) return undefined;
+  if (!run?.result) return undefined;
   if (check.maxAgeMs !== null && (run.age_ms > check.maxAgeMs || run.age_ms < 0)) return undefined;
   const [then, now] = [run.result.environment?.dependencies, await place.installedVersion(job)];
   if (then && now && then !== now) return undefined;
-  // A task's coverage is of what changed since its start, which may be less than this change.
-  if (run.result.coverage?.minimum && run.result.coverage.since_start) return undefined;
   // A task's run also has the cautions of that task's files, which need not be this change's.
   const cautions = run.result.cautions?.filter(({ kind }) => CAUTION_SOURCES[kind] === "run");
-  return { id: run.id, result: { ...run.result, cautions } };
+  return { ...run, result: { ...run.result, cautions } };
+}
+
+/** Whether it is a pass that was compared with the same base. */
+export function provesProposal({ result }: StoredRun, { change }: Proposal): boolean {
+  // A task's coverage is of what changed since its start, which may be less than this change.
+  const isPartlyCovered = result.coverage?.minimum && result.coverage.since_start;
+  return result.outcome === "passed" && result.base?.commit === change.base.commit && !isPartlyCovered;
 }
 
 /** The concerns that the files alone do not show. */

@@ -29,6 +29,8 @@ export interface Proposal extends BaseChecks {
   change: Change & { base: NonNullable<Change["base"]> };
   /** What its files give reason to look at, which is the same for every check. */
   fileCautions(): Promise<Cautions>;
+  /** Earlier versions of the base that had the same tests, but for some that its files plainly declare. */
+  alikeBases?: readonly FileTree[];
   /** Is null where a commit is judged. */
   workingTree: (CheckoutScan & { isSparse: boolean }) | null;
 }

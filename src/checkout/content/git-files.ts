@@ -100,6 +100,13 @@ export class GitObjects {
     return new Set((listing || "").match(/^\w+/gm));
   }
 
+  /** The same for commits, without reading their trees. */
+  async commitsAtHand(ids: readonly string[]): Promise<Set<string>> {
+    const args = [...this.#options, "rev-list", "--no-walk", "--ignore-missing", "--missing=allow-any", "--stdin"];
+    const listing = ids.length > 0 && (await askGit(args, { ...this.call, input: [linesOf(ids)] }));
+    return new Set((listing || "").match(/^\w+/gm));
+  }
+
   expect(id: string): void {
     if (!this.#blobs.has(id)) this.#expected.add(id);
   }

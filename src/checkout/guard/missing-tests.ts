@@ -26,7 +26,9 @@ export interface RunRecord {
   ranAtStart(names: readonly string[]): Promise<Set<string>>;
   /** What ran on the starting content, if that is known without a run. */
   knownAtStart: RanTests | undefined;
-  /** Finds that out, at the price of a run. It gives undefined where no command may be started. */
+  /** What ran on other content that had the same tests, or fewer that are all declared. If none of it is missing now, that will do. */
+  knownOnAlike: RanTests | undefined;
+  /** Finds out what ran on the starting content, at the price of a run. It gives undefined where no command may be started. */
   runAtStart(): Promise<RanTests | undefined>;
   /** Refuses a run that a harness made, with this reason, since only a run of Vouch's own can settle the doubt. */
   requireOwnRun(why: string): void;
@@ -48,9 +50,11 @@ export async function missingTests(comparison: RunComparison, found: readonly Co
   const namesAll = !namesOnlyFiles && tally.namedPasses >= (tally.counts()?.passed ?? 0) && !tally.isFull;
   const declared = [...(await absentTests(comparison, namesAll)), ...(namesAll ? [] : await missingFiles(comparison))];
   if (namesOnlyFiles) return declared;
-  const start =
-    comparison.knownAtStart ??
-    ((await isAccountedFor(comparison, namesAll)) ? undefined : await comparison.runAtStart());
+  const { knownAtStart, knownOnAlike } = comparison;
+  const needsNoRun = async () =>
+    (knownOnAlike?.isKnown && (await stoppedTests(knownOnAlike, comparison, [...found, ...declared])).length === 0) ||
+    isAccountedFor(comparison, namesAll);
+  const start = knownAtStart ?? ((await needsNoRun()) ? undefined : await comparison.runAtStart());
   const concerns = start
     ? [...declared, ...(await stoppedTests(start, comparison, [...found, ...declared]))]
     : declared;

@@ -19,6 +19,8 @@ export interface CheckJob {
   readsTests: boolean;
   /** Whether the guard watches the project's tests for it. That is so even if their output cannot be read. */
   runsTests: boolean;
+  /** Set where the command only prepares a scratch copy for the check. */
+  isSetup?: boolean;
 }
 
 export function checkJobOf(workspace: Workspace, root: string, check: Check, argv: string[], cwd: string): CheckJob {

@@ -8,7 +8,7 @@ import { checkName, filled, line, listOf, name, spaceName } from "../../core/inp
 import { LIMITS } from "../../core/input/limits.ts";
 import { ODD_SPACE, ODD_SPACE_HINT } from "../../core/input/syntax-hints.ts";
 import { invalidSettings, parseSettings } from "../../core/input/toml.ts";
-import { commandOfSupplied, isSuppliedCheck, WORK_CHECK } from "../../core/task/task.ts";
+import { commandOfSupplied, isSuppliedCheck, LANDING_METHODS, WORK_CHECK } from "../../core/task/task.ts";
 import { CAUTION_KINDS, CAUTION_SOURCES, type CautionKind } from "../../core/verdict/caution.ts";
 import { type DeclaredProfile, profileName, profileSchema } from "../../models/profile-schema.ts";
 import { readText } from "../../system/files/files.ts";
@@ -51,6 +51,8 @@ export interface Project {
   /** The outputs of all checks together, since one check's report is not source for another. */
   outputs: string[];
   cautions: CautionPolicy;
+  /** The table `[land]`, if there is one. */
+  land: z.output<ReturnType<typeof projectSchema>>["land"];
   /** The name of the default profile. */
   profile: string | undefined;
   profiles: Record<string, DeclaredProfile>;
@@ -113,6 +115,9 @@ export function projectSchema() {
         min_coverage: z.optional(z.number().check(z.minimum(0), z.maximum(100))),
       }),
     ),
+    land: z.optional(
+      z.strictObject({ method: z.optional(z.enum(LANDING_METHODS)), protected: z.optional(z.boolean()) }),
+    ),
     profile: z.optional(name()),
     profiles: z.optional(z.record(profileName(), z.lazy(profileSchema))),
     review: z.optional(z.lazy(() => reviewSchema(inside))),
@@ -134,6 +139,7 @@ export function parseProject(source: string): Project {
     profile,
     profiles = {},
     review = {},
+    land,
     cautions: { raise = [], sensitive = [], min_coverage = 0 } = {},
     ...parsed
   } = parseSettings(PROJECT_FILE, source, projectSchema(), hint);
@@ -173,6 +179,7 @@ export function parseProject(source: string): Project {
     profile,
     profiles,
     review,
+    land,
     cautions: { raise, sensitive, minCoverage: min_coverage },
     checks,
     outputs: unique(declared.flatMap(([, { outputs }]) => outputs ?? []))

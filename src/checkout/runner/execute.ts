@@ -54,7 +54,7 @@ export async function execute(
   let execution: Execution | undefined;
   let callOff: (() => void) | undefined;
   try {
-    onProgress?.({ type: "check_began", check });
+    onProgress?.({ type: "check_began", check, isSetup: job.isSetup });
     const onStart = (pid: number) => {
       callOff = stopIfKilled(pid, [run.folder]);
     };

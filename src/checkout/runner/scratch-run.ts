@@ -56,7 +56,7 @@ export async function setUpScratch(
   const command = { ...moved.command, argv };
   requireRunnable(command, job.check.name);
   const scanned = await scanOf(scratch);
-  const prepared = await execute(controls, { ...moved, command, readsTests: false }, scanned, job);
+  const prepared = await execute(controls, { ...moved, command, readsTests: false, isSetup: true }, scanned, job);
   const kept = new Set(prepared.after.snapshot.entries);
   const altered = scanned.snapshot.entries
     .filter((entry) => !kept.has(entry))

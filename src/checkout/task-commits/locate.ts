@@ -7,6 +7,7 @@ import { isCredentialFile } from "../../core/secrets/credential-files.ts";
 import type { LandingSubject } from "../../ledger/landing/landing-plan.ts";
 import type { Environment } from "../../system/environment/environment.ts";
 import { type GitCall, gitLines } from "../../system/git/git.ts";
+import { includesChange } from "../../util/text/includes-change.ts";
 import { mergeBase } from "../base/integration.ts";
 import { changedPaths, type FileTree } from "../content/content.ts";
 import { ContentStore } from "../content/content-store.ts";
@@ -14,7 +15,6 @@ import { GitObjects } from "../content/git-files.ts";
 import type { KeptBlobs } from "../content/kept-file.ts";
 import { ProjectGit } from "../content/project-git.ts";
 import type { Repository } from "../repository/repository.ts";
-import { includesChange } from "./includes-change.ts";
 import { loggedCommits, trailerLines } from "./trailers.ts";
 
 export type Sought = Pick<LandingSubject, "task" | "code" | "baseline" | "later_changes">;

@@ -16,7 +16,7 @@ import type { Address } from "./connection.ts";
 import type { FileStore } from "./file-store.ts";
 
 export type Progress =
-  | { type: "check_began"; check: string }
+  | { type: "check_began"; check: string; isSetup?: boolean | undefined }
   | { type: "output"; check: string; line: string }
   | { type: "check_ended"; check: string; passed: boolean }
   | { type: "worked"; message: string }

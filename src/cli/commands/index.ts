@@ -12,6 +12,7 @@ const check: Feature = () => import("./check/index.ts");
 const definitions: Feature = () => import("./definitions/index.ts");
 const imports: Feature = () => import("./import/index.ts");
 const inbox: Feature = () => import("./inbox/index.ts");
+const landing: Feature = () => import("./landing/index.ts");
 const proof: Feature = () => import("./proof/index.ts");
 const review: Feature = () => import("./doc-review/index.ts");
 const search: Feature = () => import("./search/index.ts");
@@ -31,7 +32,16 @@ export const COMMAND_GROUPS: Record<string, Record<string, Feature>> = {
   Board: { add: tasks, edit: tasks, list: tasks, ready: tasks, board: show, show, note: sources },
   Working: { start: tasks, next: tasks, run: proof, status: proof, done: tasks },
   Stopping: { release: tasks, block: tasks, fail: tasks, cancel: tasks, archive: tasks },
-  Answering: { check, accept: tasks, decline: tasks, diff: proof, approve: check, recheck: proof, reject: tasks },
+  Answering: {
+    check,
+    accept: tasks,
+    decline: tasks,
+    diff: proof,
+    approve: check,
+    land: landing,
+    recheck: proof,
+    reject: tasks,
+  },
   "Catching up": {
     "catch-up": inbox,
     inbox,

@@ -16,14 +16,14 @@ const show = (line: string) => print(STDERR, CLEAR_LINE + truncate(line, (proces
 
 /** Draws one line on the terminal: the finished checks, and the running one with its time and latest output. */
 export function progressLine(paint: Paint): (progress: Progress) => void {
-  const ended: string[] = [];
+  const ended = new Map<string, string>();
   let timer: NodeJS.Timeout | undefined;
   let latest = "";
 
   function draw(check: string, elapsed: number): void {
     const frame = paint("cyan", frameAt(elapsed));
     const output = paint("dim", escapeControls(latest.trim().slice(0, 200)).replaceAll("\t", " "));
-    show([...ended, `${frame} ${check}`, formatDuration(elapsed), output].join("  "));
+    show([...ended.values(), `${frame} ${check}`, formatDuration(elapsed), output].join("  "));
   }
 
   return (progress) => {
@@ -32,12 +32,13 @@ export function progressLine(paint: Paint): (progress: Progress) => void {
     } else if (progress.type === "check_began") {
       const began = performance.now();
       latest = "";
+      ended.delete(progress.check);
       timer = setInterval(() => draw(progress.check, performance.now() - began), FRAME_TIME);
     } else if (progress.type === "check_ended") {
       clearInterval(timer);
-      ended.push(`${progress.passed ? paint("green", "✓") : paint("red", "✗")} ${progress.check}`);
+      ended.set(progress.check, `${progress.passed ? paint("green", "✓") : paint("red", "✗")} ${progress.check}`);
       print(STDERR, CLEAR_LINE);
-    }
+    } else if (progress.type === "worked") print(STDERR, `${escapeControls(progress.message)}\n`);
   };
 }
 

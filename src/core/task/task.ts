@@ -44,3 +44,8 @@ const RUN_FLAGS: Record<string, string> = { [REGRESSION_CHECK]: "--against-start
 export const isSuppliedCheck = (name: string): boolean => Object.hasOwn(RUN_FLAGS, name);
 
 export const commandOfSupplied = (name: string): string => `vouch run ${RUN_FLAGS[name]}`;
+
+/** How a landing writes a task into the history. The first is the default. */
+export const LANDING_METHODS = ["merge", "squash", "rebase"] as const;
+
+export type LandingMethod = (typeof LANDING_METHODS)[number];

@@ -3,18 +3,18 @@ import { isoTime } from "../../core/input/duration.ts";
 import { line } from "../../core/input/input-fields.ts";
 import { tryRef } from "../../core/input/refs.ts";
 import type { Arrival, LandingFacts, Obstacle } from "../../core/measurement/landing-facts.ts";
+import { describeObstacle } from "../../core/task/obstacle.ts";
 import { isHandedOff } from "../../core/task/task.ts";
-import { describeObstacle } from "../../core/verdict/obstacle.ts";
 import { requirePerson } from "../access/permissions.ts";
 import { isPersonsName } from "../access/reader.ts";
 import { isWritable } from "../access/write-access.ts";
 import { type Context, defineOperation, requireMeasured } from "../context/context.ts";
 import { recordEvent } from "../events/events.ts";
 import { ask } from "../notifications/notifications.ts";
+import { reopenTask } from "../review/reopen.ts";
 import { saveTask } from "../task-updates/task-updates.ts";
 import { latestHandoff } from "../tasks/handoff-record.ts";
 import { isPublic, loadTask, type Task } from "../tasks/tasks.ts";
-import { reopenTask } from "../workflow/reopen.ts";
 
 export const recordLanding = defineOperation({
   summary: "Record which handoffs a branch has, and send back those that could not land on it",

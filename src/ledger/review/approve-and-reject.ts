@@ -17,9 +17,9 @@ import { latestHandoff } from "../tasks/handoff-record.ts";
 import { requireMayApprove, requireMayReject } from "../tasks/task-permissions.ts";
 import { loadTask, requireReason, requireStatus } from "../tasks/tasks.ts";
 import { finishTask } from "../workflow/handoff.ts";
-import { reopenTask } from "../workflow/reopen.ts";
 import { viewMoved } from "../workflow/set-status.ts";
 import { settleCarriers, unsettleCarriers } from "./carriers.ts";
+import { reopenTask } from "./reopen.ts";
 
 export const approveWork = defineWrite({
   summary: "Approve a task's work. That settles what needs review, and nothing that failed or was never run",

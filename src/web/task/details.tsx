@@ -1,5 +1,5 @@
+import { describeObstacle } from "../../core/task/obstacle.ts";
 import { PRIORITY_NAMES, type TaskStatus } from "../../core/task/task.ts";
-import { describeObstacle } from "../../core/verdict/obstacle.ts";
 import type { TaskStory } from "../../ledger/read/read-task.ts";
 import { landingText, readersOf, termRows } from "../../wording/wording.ts";
 import { useQuery } from "../data/use-query.ts";

@@ -1,5 +1,5 @@
 import type { LandingRefusal, Obstacle } from "../../../core/measurement/landing-facts.ts";
-import { describeObstacle } from "../../../core/verdict/obstacle.ts";
+import { describeObstacle } from "../../../core/task/obstacle.ts";
 import { indented } from "../../../util/text/escape.ts";
 import { type Screen, shorten } from "../../output/output.ts";
 

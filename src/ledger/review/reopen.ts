@@ -5,7 +5,7 @@ import { notifyOutOfForce } from "../task-updates/apply-definition.ts";
 import { saveTask } from "../task-updates/task-updates.ts";
 import { recountDependents } from "../tasks/dependencies.ts";
 import type { Task, TaskChanges } from "../tasks/tasks.ts";
-import { announceReopening } from "./handoff-news.ts";
+import { announceReopening } from "../workflow/handoff-news.ts";
 
 /** Makes a task that was handed off one to do again. `event` is what sent it back. */
 export async function reopenTask(context: Context, task: Task, event: number, more?: TaskChanges): Promise<Task> {

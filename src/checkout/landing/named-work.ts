@@ -1,0 +1,45 @@
+// Tells the tasks from the branches among the names that a landing was given, and judges the branches.
+
+import { VouchError } from "../../core/errors/errors.ts";
+import { summarizeConcerns } from "../../core/verdict/concern.ts";
+import { shellWord, someOf } from "../../util/text/text.ts";
+import { namesRevision } from "../check/approve.ts";
+import { checkChange } from "../check/check.ts";
+import type { Workspace } from "../workspace/workspace.ts";
+import type { NamedBranch } from "./queue.ts";
+
+export async function sortNames(workspace: Workspace, names: readonly string[]) {
+  const [tasks, branches]: [string[], string[]] = [[], []];
+  for (const name of new Set(names)) ((await namesRevision(workspace, name)) ? branches : tasks).push(name);
+  return { tasks, branches };
+}
+
+/** A branch has no handoff, so it is verified as `vouch check` would. What a waiver covers is not run by itself. */
+export async function judgeBranch(
+  workspace: Workspace,
+  ref: string,
+  base: string,
+  isWaived: boolean,
+): Promise<NamedBranch> {
+  const read = await checkChange(workspace, { ref, base, no_run: true });
+  const needsNoRun = isWaived || read.size.files === 0 || read.review_key !== null;
+  const { head, verdict, requirements, concerns, size } = needsNoRun
+    ? read
+    : await checkChange(workspace, { ref: read.head, base });
+  if (verdict === "verified" || isWaived || size.files === 0)
+    return { id: ref, head, verdict, requirements, isWaived: verdict !== "verified", accepted: concerns };
+
+  const open = concerns.filter(({ approved_by }) => approved_by === null);
+  const unmet = requirements.flatMap(({ name, state, reason }) =>
+    state === "passed" ? [] : `${name}: ${reason ?? state}`,
+  );
+  const why =
+    verdict !== "failing" && open.length > 0
+      ? `needs review (${summarizeConcerns(open)})`
+      : `is ${verdict} (${someOf(unmet) || "there are no checks"})`;
+  throw new VouchError(
+    "proof_required",
+    `${ref} ${why}, so it cannot land.`,
+    `See it with \`vouch check ${shellWord(ref)}\`. Or a person waives that: vouch land ${shellWord(ref)} --waive REASON`,
+  );
+}

@@ -1,0 +1,140 @@
+// Judges merged content once: by the guard, and then by the checks.
+
+import { HOUR } from "../../../core/input/duration.ts";
+import { type Concern, describeConcern } from "../../../core/verdict/concern.ts";
+import type { Requirement } from "../../../core/verdict/verdict.ts";
+import { quoted } from "../../../util/text/text.ts";
+import { openAlterations } from "../../change/change.ts";
+import { projectIn } from "../../change/declared-checks.ts";
+import { concernsOf, impliedJobs, jobsOf, settled } from "../../check/findings.ts";
+import { judgeRuns } from "../../check/judge-runs.ts";
+import type { JudgedCheck } from "../../check/judge-unrun.ts";
+import { openProposal, type Proposal } from "../../check/proposal.ts";
+import { concernsOfRun, type StoredRun } from "../../check/proposal-runs.ts";
+import { loadProject } from "../../project/project.ts";
+import type { Workspace } from "../../workspace/workspace.ts";
+import type { Candidate } from "../assembly/candidate.ts";
+import { alikeBases, unrunNewTests } from "./new-tests.ts";
+
+/** One thing that keeps content from landing. */
+export interface Failure {
+  /** It is the same wherever the same test fails, or the same concern is raised. */
+  key: string;
+  /** `unavailable` is a check that could not be run, which says nothing about the content. */
+  kind: "failure" | "concern" | "unavailable";
+  check: string | null;
+  /** The test, if one was named. */
+  test: string | null;
+  /** The test, or else the check or the concern with its reason. */
+  name: string;
+  run: string | null;
+  lines: string[];
+}
+
+export interface Attempt {
+  failures: Failure[];
+  requirements: Requirement[];
+  /** The runs that were taken from the ledger, by their checks. */
+  reused: Map<string, StoredRun>;
+  /** Whether any check was started. */
+  hasRun: boolean;
+}
+
+export interface Trying {
+  base: string;
+  head: string;
+  members: readonly Candidate[];
+  /** Which earlier runs on the same content will do. */
+  reuses: "all" | "passes" | "none";
+}
+
+/** Whatever made a check fail may have been mended since, without a change of any file. */
+const FAILURES_LAST = HOUR;
+
+const NO_COMMANDS = { check: "", approve: "" };
+
+export async function attempt(workspace: Workspace, { base, head, members, reuses }: Trying): Promise<Attempt> {
+  const opened = await openProposal(workspace, { ref: head, base });
+  const open = await openAlterations(opened.change);
+  const objections = async (found: readonly Concern[]) =>
+    (await settled(opened, found)).filter((concern) => !isSettled(concern, members)).map(objection);
+  const inFiles = await objections(await concernsInFiles(workspace, opened));
+  const reused = new Map<string, StoredRun>();
+  if (inFiles.length > 0) return { failures: inFiles, requirements: [], reused, hasRun: false };
+
+  const proposal = { ...(await withShippedChecks(opened)), alikeBases: await alikeBases(opened, members) };
+  const jobs = jobsOf(workspace, proposal).filter(({ check }) => check.argv);
+  // A new handoff of the same content asks for another try.
+  const oldest = Math.min(FAILURES_LAST, ...members.map(({ subject }) => subject?.age_ms ?? FAILURES_LAST));
+  const willDo = ({ result, age_ms }: StoredRun) => {
+    if (result.outcome !== "passed") return reuses === "all" && result.outcome === "failed" && age_ms < oldest;
+    // What only a run can show was found against that run's base.
+    return (
+      reuses !== "none" &&
+      (members.length === 0 ||
+        result.base?.commit === base ||
+        (result.base !== undefined && concernsOfRun(result).length === 0))
+    );
+  };
+  const judged = await judgeRuns(workspace, proposal, jobs, {
+    open,
+    commands: NO_COMMANDS,
+    skipsBaseOnFailure: true,
+    reuses: (stored, { check }) => willDo(stored) && reused.set(check.name, stored).has(check.name),
+  });
+
+  const requirements = judged.map(({ requirement }) => requirement);
+  const failures = judged.flatMap(failuresOf);
+  if (failures.length === 0) {
+    const found = requirements.flatMap(({ concerns }) => concerns);
+    const ofMembers = [...found, ...(await unrunNewTests(workspace, proposal, jobs, members))];
+    failures.push(
+      ...(await objections(members.length > 0 ? ofMembers : found.filter(({ kind }) => kind === "environment"))),
+    );
+  }
+  return { failures, requirements, reused, hasRun: reused.size < jobs.length };
+}
+
+/** What the guard finds without a run, by the checks of the base. */
+export async function concernsInFiles(workspace: Workspace, proposal: Proposal): Promise<Concern[]> {
+  const [jobs, open] = [jobsOf(workspace, proposal), await openAlterations(proposal.change)];
+  const found: Concern[] = [];
+  for (const job of [...jobs, ...impliedJobs(workspace, proposal, jobs)])
+    found.push(...(await concernsOf(proposal, job, open)).concerns);
+  return found;
+}
+
+/**
+ * Every change to the checks has been approved by now, so those that ship are run. Where none are committed, the
+ * checkout's own are those that its tasks passed.
+ */
+async function withShippedChecks(proposal: Proposal): Promise<Proposal> {
+  const { change, areDetected } = proposal;
+  const shipped = await projectIn(change.content);
+  const project = shipped?.checks.length ? shipped : areDetected ? loadProject(change.repository.root) : null;
+  return project?.checks.length ? { ...proposal, project, areDetected: false } : proposal;
+}
+
+/** A raised caution is about one task's own change, and an inherited concern is not the landing's doing. */
+function isSettled(concern: Concern, members: readonly Candidate[]): boolean {
+  const { id, kind, message, path, approved_by, inherited } = concern;
+  if (approved_by !== null || inherited || kind === "caution") return true;
+  const isSame = (other: Concern) =>
+    other.id === id || (path === null && other.kind === kind && other.message === message);
+  return members.some(({ accepted }) => accepted.some(isSame));
+}
+
+function objection(concern: Concern): Failure {
+  const { id, removed, added } = concern;
+  const lines = [...removed.map(({ text }) => `- ${text}`), ...added.map(({ text }) => `+ ${text}`)];
+  return { key: id, kind: "concern", check: null, test: null, name: describeConcern(concern), run: null, lines };
+}
+
+function failuresOf({ requirement: { name: check, state, reason }, run }: JudgedCheck): Failure[] {
+  if (run?.outcome === "passed") return [];
+  const lines = run?.excerpt?.split("\n") ?? [];
+  const common = { kind: state === "failed" ? "failure" : "unavailable", check, run: run?.id ?? null, lines } as const;
+  const tests = run?.outcome === "failed" ? (run.tests?.failures ?? []) : [];
+  if (tests.length > 0) return tests.map((test) => ({ ...common, key: `${check}\0${test}`, test, name: quoted(test) }));
+  return [{ ...common, key: check, test: null, name: `${check} (${reason ?? state})` }];
+}

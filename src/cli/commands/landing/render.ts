@@ -1,0 +1,52 @@
+import type { Output } from "../../../app/operations.ts";
+import { joined, plural, shellWord, someOf } from "../../../util/text/text.ts";
+import type { Rendering, Screen } from "../../output/output.ts";
+import { obstacleLines } from "../proof/render-refusal.ts";
+
+type Report = Output<"land">;
+
+/** The quoted lines of all refusals share this room. */
+const QUOTE_ROOM = 3000;
+
+const NAMED = 20;
+
+const all = (names: readonly string[]) => someOf(names, names.length, NAMED);
+
+export function renderLanding(report: Report, screen: Screen): Rendering {
+  const { branch, dry_run, refused, waiting, found, flaky, broken, pull_request } = report;
+  const room = QUOTE_ROOM / Math.max(1, refused.length);
+  const lines = [
+    headline(report),
+    broken && `${branch} ${broken.reason} by itself. Nobody is blamed, and a task that mends it can land.`,
+    ...(broken ? obstacleLines(broken, room, screen) : []),
+    ...refused.flatMap((refusal) => {
+      const { task, holder, reason, kind } = refusal;
+      const fate = dry_run ? "would be refused" : holder === null ? "is refused" : `is back with ${holder}`;
+      const isClash = kind !== "conflict" && refusal.with.length > 0;
+      const how = isClash
+        ? `passes alone, and ${reason}`
+        : joined([reason, refusal.with.length === 0 && `on ${branch}`], " ");
+      return [`${screen.paint("bold", task)} ${fate}: it ${how}.`, ...obstacleLines(refusal, room, screen)];
+    }),
+    ...(broken ? [] : waiting.map(({ task, reason }) => `${screen.paint("bold", task)} ${reason}.`)),
+    broken && waiting.length > 0 && `Waiting: ${all(waiting.map(({ task }) => task))}.`,
+    found.length > 0 &&
+      `Already on ${branch}: ${all(found.map(({ task, commit }) => `${task} (${commit.slice(0, 7)})`))}.`,
+    flaky.length > 0 && `Flaky, and blamed on nobody: ${all(flaky)}.`,
+  ].filter((line) => typeof line === "string");
+  if (!pull_request) return { lines };
+  const { title, file } = pull_request;
+  const create = `gh pr create --base ${shellWord(branch)} --head ${pull_request.branch} --title ${shellWord(title)} --body-file ${shellWord(file)}`;
+  return { lines, next: report.pushed ? create : `git push origin ${pull_request.branch} && ${create}` };
+}
+
+function headline({ branch, dry_run, landed, commit, runs, pushed, pull_request, refused, waiting }: Report): string {
+  const cost = runs > 0 ? `, in ${plural(runs, "run")}` : "";
+  const push = pushed ? ` Pushed to ${pushed}.` : "";
+  if (pull_request)
+    return `${all(pull_request.tasks)} can be merged into ${branch} from ${pull_request.branch}${cost}.${push}`;
+  if (landed.length > 0 && dry_run) return `${all(landed)} would land on ${branch}${cost}.`;
+  if (landed.length > 0) return `Landed ${all(landed)} on ${branch} (${commit?.slice(0, 7)})${cost}.${push}`;
+  if (refused.length + waiting.length === 0) return `There is nothing to land on ${branch}.${push}`;
+  return `Nothing ${dry_run ? "would land" : "landed"} on ${branch}${cost}.${push}`;
+}
