@@ -37,7 +37,7 @@ const steady = (text) =>
     .replace(/\b\d+\.\ds\b/g, "DURATION")
     .replace(/\d{4}-\d\d-\d\d \d\d:\d\d/g, "TIME")
     .replace(/\d{4}-\d\d-\d\d/g, "DAY")
-    .replace(/\b[0-9a-f]{12}\b/g, "HASH")
+    .replace(/\b[0-9a-f]{7}(?:[0-9a-f]{5})?\b/g, "HASH")
     .replace(/\n{2,}/g, "\n")
     .trim();
 

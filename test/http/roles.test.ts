@@ -123,6 +123,18 @@ const AIMS = {
   set_status: ["doing", "cancelled"].flatMap((status) => ["T-1", "T-3"].map((task) => ({ task, status, reason: "x" }))),
   reject_handoff: [{ ...DONE, reason: "x" }],
   recheck_plan: [{}, DONE],
+  landing_plan: [{ branches: ["main"] }],
+  landing_subject: [DONE],
+  record_landing: [
+    {
+      arrivals: [{ ...DONE, handoff: 1, arrival: { commit: "a".repeat(40), head: null, by_hand: true } }],
+      refusals: [],
+    },
+    {
+      arrivals: [],
+      refusals: [{ ...DONE, handoff: 1, obstacle: { kind: "failure", reason: "x", with: [], run: null, lines: [] } }],
+    },
+  ].map((facts) => ({ measured: { branch: "main", ...facts } })),
   admit_task: [{ task: "T-4" }],
   add_task_note: [HELD, VAULT, { note_id: "note:1" }, { replaces: "note:1", space: "main" }].map((aim) => ({
     body: "x",

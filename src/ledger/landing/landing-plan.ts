@@ -120,6 +120,7 @@ async function handedOffTasks(context: Context): Promise<Task[]> {
     .where("archived_at", "is", null)
     .where("id", "in", context.db.selectFrom("handoffs").select("task_id"))
     .orderBy("updated_at", "desc")
+    .orderBy("id", "desc")
     .limit(LIMITS.landingHandoffs);
   const rows = await Promise.all((["is", "is not"] as const).map((is) => tasks.where("landings", is, null).execute()));
   return withClaims(context, rows.flat());

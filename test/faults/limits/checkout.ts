@@ -452,6 +452,23 @@ export const CHECKS = [
       expect(await found()).toBeNull();
     }),
   ],
+  [
+    "Handoffs that a landing considers",
+    "the latest 2,000 that have not landed, and as many that have",
+    "landingHandoffs",
+    slow(async (limit) => {
+      const { dev } = await bareTeam();
+      const id = "a".repeat(40);
+      const kept = { branch: null, base: id, snapshot: "s", commit: id, tree: id, omitted: [] };
+      const code = { machine: "m", worktree: "w", ...kept, changes: [], changes_total: 0 };
+      await inTurn(limit + 1, async () => {
+        const { id: task } = await dev.add("Small");
+        await dev.call("set_status", { task, status: "done", handoff_notes: "Done" }, { handoff: { code } });
+      });
+      const { subjects } = await dev.call("landing_plan", { branches: ["main"] });
+      expect([subjects.length, subjects[0].task]).toEqual([limit, "T-2"]);
+    }),
+  ],
 ];
 
 /** The worker's options are tried on its schema, since a run needs a real harness. */

@@ -57,7 +57,7 @@ export async function search(searching: Searching, queue: readonly Candidate[]):
       [culprits, good, trials.ofBase] = [[], fix.length, undefined];
       surprises++;
     } else {
-      const culprit = await findCulprit(searching, merged, good, whole);
+      const culprit = await findCulprit(searching, merged, good, culprits.at(-1));
       if (culprit) culprits.push(culprit);
       else surprises++;
       good = culprit ? merged.indexOf(culprit.candidate) : 0;
@@ -74,7 +74,7 @@ async function blameHolds(trials: Trials, culprits: readonly Culprit[], passing:
     if (failures.length === 0) return false;
     culprit.time = time;
   }
-  const isControlled = culprits.every((culprit) => culprit.time === 0 || trials.hasPassedSince(culprit));
+  const isControlled = culprits.every((culprit) => trials.hasPassedSince(culprit));
   return isControlled || (await trials.again(passing)).failures.length === 0;
 }
 
@@ -86,7 +86,12 @@ async function mergeable({ assembly, tip }: Searching, candidates: readonly Cand
 }
 
 /** Finds the first candidate with which they fail. Returns undefined if it has learnt that the search must start again. */
-async function findCulprit(searching: Searching, merged: readonly Candidate[], good: number, whole: Trial) {
+async function findCulprit(
+  searching: Searching,
+  merged: readonly Candidate[],
+  good: number,
+  last: Culprit | undefined,
+) {
   const { trials } = searching;
   const isBad = (trial: Trial) => trials.newIn(trial).length > 0;
   const count = await firstBad(good, merged.length, async (length) => isBad(await trials.of(merged.slice(0, length))));
@@ -94,7 +99,8 @@ async function findCulprit(searching: Searching, merged: readonly Candidate[], g
 
   const wasBroken = trials.ofBase !== undefined;
   let control = await trials.of(earlier);
-  if (!isBad(control) && !trials.hasPassedSince(whole)) control = await trials.again(earlier);
+  // If nothing has passed since the last one was blamed, all may be failing for a cause outside the content.
+  if (!isBad(control) && last && !trials.hasPassedSince(last)) control = await trials.again(earlier);
   if (isBad(control) || wasBroken !== (trials.ofBase !== undefined)) return undefined;
   return partnersOf(searching, candidate, earlier, earlier.length + 1 === merged.length);
 }

@@ -61,7 +61,7 @@ export class Trials {
 
   /** A server that the tests need may be down. So a failure counts against a candidate only if something has passed since. */
   hasPassedSince({ time }: Pick<Trial, "time">): boolean {
-    return [...this.#goodTimes].some((good) => good >= time);
+    return time === 0 || [...this.#goodTimes].some((good) => good >= time);
   }
 
   /** Whether an earlier landing saw this failure, and no pass after it. Whatever was down then may be up now. */
