@@ -66,6 +66,21 @@ const versionOf = (folder) => JSON.parse(readFileSync(`${folder}/package.json`, 
 const toAscii = (code) =>
   code.replace(/[\u0080-\uffff]/g, (character) => `\\u${character.charCodeAt(0).toString(16).padStart(4, "0")}`);
 
+const EXPORTED_GETTER =
+  /^Object\.defineProperty\(exports, ['"]([\w$]+)['"], \{\s*enumerable: true,\s*get: function ?\(\) \{\s*return ([\w$]+);\s*\}\s*\}\);/gm;
+const FIXED_BINDING = /^(?:const |(?:async )?function\*? |class |var (?=[\w$]+ = class\b))([\w$]+)/gm;
+
+/** Chunks share each binding through a getter, which is slow to define. One that never changes can be a plain property. */
+const plainExports = {
+  name: "plain-exports",
+  renderChunk(code) {
+    const fixed = new Set([...code.matchAll(FIXED_BINDING)].map(([, name]) => name));
+    return code.replace(EXPORTED_GETTER, (getter, key, name) =>
+      fixed.has(name) ? `exports.${key} = ${name};` : getter,
+    );
+  },
+};
+
 async function bundle(input, define, output) {
   const built = await build({
     input,
@@ -76,6 +91,7 @@ async function bundle(input, define, output) {
     transform: { target: "node20", define },
     // The registry loads every operation by `import()`, even one that a root imports already.
     checks: { ineffectiveDynamicImport: false },
+    plugins: [plainExports],
     write: false,
     output: {
       format: "cjs",
@@ -103,20 +119,20 @@ export async function buildCli() {
       externalLiveBindings: false,
     },
   );
-  const index = {};
-  let [text, line] = ["", 0];
+  let [text, index, line] = ["", "", 0];
   for (const { fileName, code } of chunks) {
     const wrapped = `(function (exports, require, __filename) {\n${toAscii(code)}\n});\n`;
-    index[fileName] = [text.length, wrapped.length, line];
+    index += `|${fileName}:${text.length},${wrapped.length},${line}`;
     text += wrapped;
     line += wrapped.split("\n").length - 1;
   }
-  writeFileSync("dist/chunks.js", text);
+  index += "|";
+  writeFileSync("dist/chunks.js", `${text}// ${index}\n`);
 
   const hash = createHash("sha256").update(text).digest("hex").slice(0, 16);
   const [launcher] = await bundle(
     "src/launcher/launcher.ts",
-    { BUILD: JSON.stringify({ version: versionOf("."), hash, chunks: index }) },
+    { BUILD: JSON.stringify({ version: versionOf("."), hash, index: [text.length + "// ".length, index.length] }) },
     { banner: "#!/usr/bin/env node" },
   );
   writeFileSync("dist/vouch.cjs", launcher.code);

@@ -1,8 +1,17 @@
 import { openSync, readSync } from "node:fs";
 import type { CodeCache } from "./code-cache.ts";
 
-/** Where each chunk lies in the one file that holds them all. */
-export type ChunkIndex = Record<string, [offset: number, length: number, line: number]>;
+export type Span = [offset: number, length: number];
+
+/**
+ * The file that holds all chunks ends with their index, as `|name:offset,length,line|…|`. The launcher has no code cache,
+ * so an index within it would be compiled for every command.
+ */
+function placeOf(name: string, index: string) {
+  const key = `|${name}:`;
+  const start = index.indexOf(key) + key.length;
+  return index.slice(start, index.indexOf("|", start)).split(",").map(Number) as [number, number, number];
+}
 
 /** The build wraps each chunk in a function that takes what a CommonJS module is given. */
 type Chunk = (exports: object, require: (id: string) => unknown, filename: string) => void;
@@ -13,10 +22,16 @@ type Chunk = (exports: object, require: (id: string) => unknown, filename: strin
  */
 export function chunkLoader(
   file: string,
-  index: ChunkIndex,
+  indexAt: Span,
   compile: CodeCache["compile"],
 ): <Exports>(name: string) => Exports {
   const fd = openSync(file, "r");
+  const textAt = (...[offset, length]: Span) => {
+    const bytes = Buffer.allocUnsafe(length);
+    readSync(fd, bytes, 0, length, offset);
+    return bytes.toString("latin1");
+  };
+  const index = textAt(...indexAt);
   const loaded = new Map<string, object>();
   const requireInChunk = Object.assign(
     (id: string) => (id.startsWith("./") ? load(id.slice(2)) : require(id)),
@@ -26,12 +41,11 @@ export function chunkLoader(
   function load<Exports>(name: string): Exports {
     const known = loaded.get(name);
     if (known) return known as Exports;
-    const [offset, length, lineOffset] = index[name] as ChunkIndex[string];
-    const bytes = Buffer.allocUnsafe(length);
-    readSync(fd, bytes, 0, length, offset);
-    const exports = {};
+    const [offset, length, lineOffset] = placeOf(name, index);
+    // V8 keeps this as a hash table, where it would otherwise make a new hidden class for each export.
+    const exports = Object.create(null);
     loaded.set(name, exports);
-    const chunk: Chunk = compile(name, bytes.toString("latin1"), { filename: file, lineOffset }).runInThisContext();
+    const chunk: Chunk = compile(name, textAt(offset, length), { filename: file, lineOffset }).runInThisContext();
     chunk(exports, requireInChunk, file);
     return exports as Exports;
   }

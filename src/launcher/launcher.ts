@@ -5,11 +5,11 @@ import { join } from "node:path";
 import type * as v8 from "node:v8";
 import type * as cli from "../cli/cli.ts";
 import type * as hooks from "../hooks/hooks.ts";
-import { type ChunkIndex, chunkLoader } from "./chunks.ts";
+import { chunkLoader, type Span } from "./chunks.ts";
 import { CodeCache } from "./code-cache.ts";
 
 /** The build fills this in. */
-declare const BUILD: { version: string; hash: string; chunks: ChunkIndex };
+declare const BUILD: { version: string; hash: string; index: Span };
 
 const { env, argv, execPath } = process;
 const args = argv.slice(2);
@@ -30,7 +30,7 @@ async function run(): Promise<number> {
   if (command === "check") optimiseParsersLate();
   let cache = cacheFor(command);
   const caches = [cache];
-  const load = chunkLoader(join(__dirname, "chunks.js"), BUILD.chunks, (...chunk) => cache.compile(...chunk));
+  const load = chunkLoader(join(__dirname, "chunks.js"), BUILD.index, (...chunk) => cache.compile(...chunk));
   // Each event of a hook runs other code, so it has its own cache for the chunks that load from then on.
   const onEvent = (name: string) => {
     cache = cacheFor(`hook-${/^[a-z]{1,24}$/i.test(name) ? name : "other"}`);

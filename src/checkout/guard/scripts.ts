@@ -90,6 +90,7 @@ export function isScriptOf(path: string, commandText: string): boolean {
     SCRIPT_NAME.test(name) ||
     (/^(scripts?|tools|ci|\.ci)\/|(^|\/)(run[-_]?)?(tests?|check)[^/]*$/.test(path) &&
       !/\.(json|ya?ml|toml|md)$/.test(name));
+  if (!isScript) return false;
   const started = [...commandText.matchAll(STARTED)].map(({ groups }) => groups?.word ?? "");
-  return isScript && started.some((word) => (path === word || path.endsWith(`/${word}`)) && /[./]/.test(word));
+  return started.some((word) => (path === word || path.endsWith(`/${word}`)) && /[./]/.test(word));
 }

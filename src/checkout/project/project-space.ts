@@ -17,7 +17,7 @@ export async function projectSpace(checkout: Checkout | null): Promise<string | 
   const stats = unlessDiskFails(() => statSync(file, { throwIfNoEntry: false }));
   if (!stats?.isFile() || stats.size > LIMITS.inputFileBytes) return null;
   const text = unlessDiskFails(() => decodeLoosely(readFileSync(file))) ?? "";
-  if (!/^[^a-z#\n]*space["']?\s*=/m.test(text)) return null;
+  if (!text.includes("space") || !/^[^a-z#\n]*space["']?\s*=/m.test(text)) return null;
   const read = async () => ({ value: (await import("./project.ts")).loadProject(root).space, files: [file] });
   return repository ? memoized(repository, "space", root, read) : (await read()).value;
 }

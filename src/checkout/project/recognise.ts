@@ -64,10 +64,16 @@ export function bareCommandLine(argv: readonly string[]): string | undefined {
   return line;
 }
 
+/** A hook asks twice about each command, and V8 compiles a pattern again at its second use. */
+const recognised = new WeakMap<readonly string[], CommandCategory | undefined>();
+
 /** Says whether a command directly calls a known test runner, linter or type checker, and which of those. */
 export function recogniseCommand(argv: readonly string[]): CommandCategory | undefined {
-  const line = bareCommandLine(argv) ?? "";
-  return KNOWN.find(([, pattern]) => pattern.test(line))?.[0];
+  if (!recognised.has(argv)) {
+    const line = bareCommandLine(argv) ?? "";
+    recognised.set(argv, KNOWN.find(([, pattern]) => pattern.test(line))?.[0]);
+  }
+  return recognised.get(argv);
 }
 
 /** The words that start a known test runner, such as `cargo test`, without launchers and arguments. */

@@ -11,20 +11,24 @@ export type Ref =
 
 const NUMBERED = /^(?:(note|msg|chronicle|asset|session|run|report)[:_]|task:|task:T-|T-?)?(\d{1,9})$/i;
 
+// No pattern that ignores case takes in the rest of the text, since a `.` in one is slow to compile.
+const PLACE = /^(asset|file):/i;
+
 /** Undefined where the text is not shaped like a reference. */
 export function tryRef(given: string): Ref | undefined {
   const text = given.trim();
   const [, type = "task", id] = NUMBERED.exec(text) ?? [];
   if (id !== undefined) return { type: type.toLowerCase() as EntryType, id: Number(id) };
-  const [, place, path] = /^(asset|file):(.+)$/is.exec(text) ?? [];
-  const plain = path === undefined ? undefined : tryPath(path);
+  const place = PLACE.exec(text)?.[1];
+  const path = place && text.slice(place.length + 1);
+  const plain = path ? tryPath(path) : undefined;
   return plain === undefined ? undefined : { type: place?.toLowerCase() as "asset" | "file", path: plain };
 }
 
 export function parseRef(text: string): Ref {
   const ref = tryRef(text);
   if (ref) return ref;
-  if (/^(asset|file):/i.test(text)) throw notAPath(text.replace(/^\w+:/, ""));
+  if (PLACE.test(text)) throw notAPath(text.replace(/^\w+:/, ""));
   if (splitFormerId(text)) {
     const hint = "NAME/T-1 is what NAME brought from a clone as T-1. To list the ids of this clone's: vouch connect";
     throw new VouchError("invalid_input", `${quoted(text)} is not an id here.`, hint);
@@ -38,9 +42,10 @@ export function parseRef(text: string): Ref {
 
 /** Reads `ann/T-1`: the id that something had in the ledger that Ann brought. */
 export function splitFormerId(text: string): { bringer: string; ref: Ref } | undefined {
-  const [, bringer, id] = /^(.+)\/((?:T-|[a-z]+:)\d+)$/is.exec(text) ?? [];
-  const ref = id === undefined || tryRef(text) ? undefined : tryRef(id);
-  return bringer && ref ? { bringer, ref } : undefined;
+  const slash = text.lastIndexOf("/");
+  const id = text.slice(slash + 1);
+  const ref = slash > 0 && /^(T-|[a-z]+:)\d+$/i.test(id) && !tryRef(text) && tryRef(id);
+  return ref ? { bringer: text.slice(0, slash), ref } : undefined;
 }
 
 /** What has no shape of ours, but could be a name, may be the id that a task had before it was imported. */

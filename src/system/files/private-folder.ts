@@ -9,6 +9,7 @@ const [USER, GROUP, EVERYBODY] = [0o700, 0o2770, 0o2775];
 /** It reads git's file itself, since to ask git would cost every command in a shared repository a process. */
 function modeIn(gitFolder: string | undefined): number {
   const settings = gitFolder ? textOrEmpty(join(gitFolder, "config")) : "";
+  if (!settings.toLowerCase().includes("sharedrepository")) return USER;
   const [, value] = [...settings.matchAll(/^\s*sharedRepository\b\s*=?\s*"?(\w*)/gim)].at(-1) ?? [];
   if (value === undefined || /^(umask|false|no|off|0|0?[0-7]00)$/i.test(value)) return USER;
   if (/^(all|world|everybody|2|0?[0-7]{2}[4-7])$/i.test(value)) return EVERYBODY;
