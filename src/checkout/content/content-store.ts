@@ -8,8 +8,9 @@ import { isCredentialFile } from "../../core/secrets/credential-files.ts";
 import type { Environment } from "../../system/environment/environment.ts";
 import { writeAtomically } from "../../system/files/atomic-write.ts";
 import { unlessDiskFails } from "../../system/files/files.ts";
-import { askGit, currentBranch, git, headCommit, tryGit } from "../../system/git/git.ts";
+import { askGit, currentBranch, git, tryGit } from "../../system/git/git.ts";
 import { once } from "../../util/lazy/lazy.ts";
+import { headOf } from "../repository/head.ts";
 import type { Repository } from "../repository/repository.ts";
 import { readBlob, statFile } from "../snapshot/blob.ts";
 import { displayPath } from "../snapshot/byte-paths.ts";
@@ -49,7 +50,7 @@ export class ContentStore {
     }
     const [branch, base, stored] = await Promise.all([
       currentBranch(call),
-      headCommit(call),
+      headOf(repository, call.env),
       this.#folder.locked(() => this.#store(this.#folder.ownRefs + snapshot.version, files)),
     ]);
     const kept = { branch, base, snapshot: snapshot.version, ...stored, omitted: tooBig.map(({ path }) => path) };

@@ -1,9 +1,10 @@
 import type { MeasuredCheck, RunInputs } from "../../core/measurement/measurement.ts";
 import type { Environment } from "../../system/environment/environment.ts";
-import { git, headCommit } from "../../system/git/git.ts";
+import { git } from "../../system/git/git.ts";
 import { sha256 } from "../../util/hash/hash.ts";
 import { declarationOf } from "../project/declaration.ts";
 import { type Check, loadProject, type Project } from "../project/project.ts";
+import { headOf } from "../repository/head.ts";
 import type { Repository } from "../repository/repository.ts";
 import { gitCheckout } from "../repository/repository.ts";
 import { changesIn } from "../sessions/worktree-records.ts";
@@ -38,7 +39,7 @@ async function positionOf(repository: Repository, env: Environment): Promise<Che
   const calls = changesIn(gitCheckout(repository));
   // What the index holds, not its file, which git rewrites whenever it refreshes timestamps.
   const [head, entries] = await Promise.all([
-    headCommit({ cwd: root, env }),
+    headOf(repository, env),
     git(["ls-files", "-z", "--stage"], { cwd: root, env }),
   ]);
   return { head: head ?? "unborn", index: sha256(entries), calls };

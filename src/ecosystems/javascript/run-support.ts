@@ -67,6 +67,4 @@ export function installRecords({ root, cwd, files }: RunPlace): InstallRecord[] 
 }
 
 export const toolchain = ({ argv: [program = ""], files }: RunPlace): string[][] =>
-  basename(program) === "node" || files.includes("package.json")
-    ? [["node", "--print", "'Node ' + process.versions.node"]]
-    : [];
+  basename(program) === "node" || files.includes("package.json") ? [["node", "--version"]] : [];
