@@ -1,7 +1,8 @@
 import { defineConfig } from "vitest/config";
 
-// Tests start thousands of programs, and Linux copies the worker's page tables for each. Huge pages make that five times as quick.
-process.env.GLIBC_TUNABLES = "glibc.malloc.hugetlb=1";
+// Tests start thousands of programs, and Linux copies the worker's page tables for each. Huge pages make that five times as quick,
+// and only malloc's main arena gets them.
+process.env.GLIBC_TUNABLES = "glibc.malloc.hugetlb=1:glibc.malloc.arena_max=1";
 
 export default defineConfig({
   test: {

@@ -25,14 +25,20 @@ test("every operation has a command, and every field of it can be given", () => 
   }
 });
 
-test("every command has help, and an example that it accepts", async () => {
+test("every command has help with an example", async () => {
   const box = sandbox();
   expect(await box.vouch("space", "join", "--help")).toContain(COMMANDS.get("space join").example);
   const overview = await box.vouch("--help");
   for (const [name, { example }] of COMMANDS) {
     expect(overview.split(/\s/)).toContain(name.split(" ")[0]);
     expect((await help(name)).join("\n")).toContain(example);
-    // The built program runs it, so that a fault in any command's chunk shows here.
+  }
+});
+
+// The built program runs them, so that a fault in any command's chunk shows here.
+test("every command accepts its example", { tags: "slow" }, () => {
+  const box = sandbox();
+  for (const { example } of COMMANDS.values()) {
     const { error } = box.built.json(...split(example).slice(1));
     expect(["invalid_input", "internal"], example).not.toContain(error?.code);
   }

@@ -2,6 +2,7 @@ import { randomUUID } from "node:crypto";
 import { join } from "node:path";
 import { describe, inject, onTestFinished } from "vitest";
 import { openLedger } from "../../src/ledger/ledger.ts";
+import { writeEmptyLedger } from "./empty-ledger.ts";
 import { DECLARED, looking, PLACE, resultOf } from "./evidence.ts";
 import { memberOn, newDatabase, ON_POSTGRES } from "./team.ts";
 
@@ -11,7 +12,7 @@ export function onBareLedgers(title, body) {
   describe(`${title}, on PostgreSQL`, ON_POSTGRES, () => body(async () => bareTeam({ postgres: await newDatabase() })));
 }
 
-export async function bareTeam(location = { file: join(inject("scratch"), `${randomUUID()}.db`) }) {
+export async function bareTeam(location = { file: writeEmptyLedger(join(inject("scratch"), `${randomUUID()}.db`)) }) {
   let now = Date.UTC(2026, 0, 1);
   const person = async () => "dev";
   const ledger = await openLedger({ location, clock: () => now, person });

@@ -1,11 +1,12 @@
 import { spawn, spawnSync } from "node:child_process";
 import { once } from "node:events";
-import { existsSync, mkdirSync, mkdtempSync, readFileSync, symlinkSync, writeFileSync } from "node:fs";
+import { existsSync, mkdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { delimiter, dirname, join, resolve } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { fileURLToPath } from "node:url";
 import { expect, inject } from "vitest";
 import { version } from "../../package.json";
+import { commitAll, newHome } from "./templates.ts";
 
 export const PROJECT_ROOT = fileURLToPath(new URL("../..", import.meta.url));
 export const CLI = join(PROJECT_ROOT, "dist", "vouch.cjs");
@@ -20,14 +21,7 @@ export const PROJECT = {
 
 /** A folder to work in, with a home of its own and nothing of this machine's environment but PATH. */
 export function sandbox(files = PROJECT, { git = true, env = {} } = {}) {
-  const home = mkdtempSync(join(inject("scratch"), "box-"));
-  mkdirSync(join(home, "bin"));
-  symlinkSync(process.execPath, join(home, "bin", "node"));
-  symlinkSync(CLI, join(home, "bin", "vouch"));
-  writeFileSync(
-    join(home, ".gitconfig"),
-    '[user]\nname = dev\nemail = dev@example.com\n[init]\ndefaultBranch = main\n[gc]\nauto = 0\n[protocol "file"]\nallow = always\n',
-  );
+  const home = newHome(CLI);
   const box = inFolder(join(home, "shop"), {
     PATH: [join(home, "bin"), join(inject("scratch"), "no-harness"), process.env.PATH].join(delimiter),
     HOME: home,
@@ -39,9 +33,9 @@ export function sandbox(files = PROJECT, { git = true, env = {} } = {}) {
     npm_config_update_notifier: "false",
     ...env,
   });
-  mkdirSync(box.cwd);
+  if (!git) rmSync(box.path(".git"), { recursive: true });
   for (const [path, text] of Object.entries(files)) box.write(path, text);
-  if (git) box.sh("git init -q && git add -A && git commit -q --allow-empty -m begin");
+  if (git) commitAll(box, JSON.stringify([files, Object.entries(env).filter(([name]) => name.startsWith("GIT_"))]));
   return box;
 }
 

@@ -4,6 +4,7 @@ import pg from "pg";
 import { describe, expect, inject, onTestFinished } from "vitest";
 import { postgresUrl } from "../../scripts/postgres.mjs";
 import { openVouch, VouchError } from "../../src/index.ts";
+import { writeEmptyLedger } from "./empty-ledger.ts";
 import { PROJECT, sandbox } from "./sandbox.ts";
 
 const socket = inject("postgresSocket");
@@ -49,6 +50,8 @@ export function onBothDatabases(title, body) {
 /** A person and three agents who share a ledger, a checkout and a clock that moves only when told. */
 export function team(files = PROJECT, url) {
   const box = sandbox(files, { env: url ? { VOUCH_URL: url } : {} });
+  const ledgerFile = box.path(".git/vouch/ledger.db");
+  if (!url && box.has("vouch.toml")) writeEmptyLedger(ledgerFile);
   let now = Date.UTC(2026, 0, 1);
 
   const clock = () => now;
@@ -70,7 +73,7 @@ export function team(files = PROJECT, url) {
     pass: (minutes) => {
       now += minutes * 60_000;
     },
-    sql: async (text) => (url ? queryPostgres(url, text) : querySqlite(box.path(".git/vouch/ledger.db"), text)),
+    sql: async (text) => (url ? queryPostgres(url, text) : querySqlite(ledgerFile, text)),
   };
 }
 
