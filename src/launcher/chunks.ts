@@ -1,7 +1,6 @@
-import { openSync, readSync } from "node:fs";
+import { openSync } from "node:fs";
 import type { CodeCache } from "./code-cache.ts";
-
-export type Span = [offset: number, length: number];
+import { readSpan, type Span } from "./read-span.ts";
 
 /**
  * The file that holds all chunks ends with their index, as `|name:offset,length,line|…|`. The launcher has no code cache,
@@ -26,12 +25,8 @@ export function chunkLoader(
   compile: CodeCache["compile"],
 ): <Exports>(name: string) => Exports {
   const fd = openSync(file, "r");
-  const textAt = (...[offset, length]: Span) => {
-    const bytes = Buffer.allocUnsafe(length);
-    readSync(fd, bytes, 0, length, offset);
-    return bytes.toString("latin1");
-  };
-  const index = textAt(...indexAt);
+  const textAt = (span: Span) => readSpan(fd, span).toString("latin1");
+  const index = textAt(indexAt);
   const loaded = new Map<string, object>();
   const requireInChunk = Object.assign(
     (id: string) => (id.startsWith("./") ? load(id.slice(2)) : require(id)),
@@ -45,7 +40,7 @@ export function chunkLoader(
     // V8 keeps this as a hash table, where it would otherwise make a new hidden class for each export.
     const exports = Object.create(null);
     loaded.set(name, exports);
-    const chunk: Chunk = compile(name, textAt(offset, length), { filename: file, lineOffset }).runInThisContext();
+    const chunk: Chunk = compile(name, textAt([offset, length]), { filename: file, lineOffset }).runInThisContext();
     chunk(exports, requireInChunk, file);
     return exports as Exports;
   }

@@ -1,7 +1,8 @@
-import { mkdirSync, openSync, readdirSync, readSync, rmSync, statSync, writeFileSync } from "node:fs";
+import { mkdirSync, openSync, readdirSync, rmSync, statSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { Script, type ScriptOptions } from "node:vm";
 import { writeAtomically } from "../system/files/atomic-write.ts";
+import { readSpan } from "./read-span.ts";
 
 const UNUSED_FOR = 7 * 24 * 60 * 60 * 1000;
 
@@ -14,7 +15,7 @@ function ignoringErrors<T>(action: () => T): T | undefined {
   }
 }
 
-/** Each chunk's data by its name, read when it is asked for. */
+/** Each chunk's data by its name, read when it is asked for. It lasts until the next read. */
 type Entries = Map<string, () => Buffer>;
 
 const HEADER_BYTES = 16 * 1024;
@@ -22,24 +23,20 @@ const HEADER_BYTES = 16 * 1024;
 /** A cache file is a line of JSON with the name and length of each chunk's data, and then the data. */
 function unpack(file: string): Entries {
   const fd = openSync(file, "r");
-  const read = (position: number, length: number) => {
-    const bytes = Buffer.allocUnsafe(length);
-    return bytes.subarray(0, readSync(fd, bytes, 0, length, position));
-  };
-  const header = read(0, HEADER_BYTES);
+  const header = readSpan(fd, [0, HEADER_BYTES]);
   let end = header.indexOf("\n") + 1;
   const lengths: [string, number][] = JSON.parse(header.toString("latin1", 0, end));
   const entries: Entries = new Map();
   for (const [name, length] of lengths) {
     const start = end;
-    entries.set(name, () => read(start, length));
+    entries.set(name, () => readSpan(fd, [start, length]));
     end += length;
   }
   return entries;
 }
 
 function pack(entries: Entries): Buffer {
-  const data = [...entries].map(([name, read]) => [name, read()] as const);
+  const data = [...entries].map(([name, read]) => [name, Buffer.from(read())] as const);
   const lengths = data.map(([name, { length }]) => [name, length]);
   return Buffer.concat([Buffer.from(`${JSON.stringify(lengths)}\n`), ...data.map(([, bytes]) => bytes)]);
 }

@@ -5,8 +5,9 @@ import { join } from "node:path";
 import type * as v8 from "node:v8";
 import type * as cli from "../cli/cli.ts";
 import type * as hooks from "../hooks/hooks.ts";
-import { chunkLoader, type Span } from "./chunks.ts";
+import { chunkLoader } from "./chunks.ts";
 import { CodeCache } from "./code-cache.ts";
+import type { Span } from "./read-span.ts";
 
 /** The build fills this in. */
 declare const BUILD: { version: string; hash: string; index: Span };

@@ -4,7 +4,6 @@ import { existsSync } from "node:fs";
 import { join } from "node:path";
 import type { Baseline, Integration } from "../../core/measurement/kept-content.ts";
 import { type GitCall, gitLines } from "../../system/git/git.ts";
-import { runProcess } from "../../system/process/process.ts";
 import type { Branches } from "./integration.ts";
 
 interface ReflogEntry {
@@ -82,6 +81,7 @@ const JUJUTSU_TIME_LIMIT = 10_000;
 /** Jujutsu leaves no such reflog, so there every commit of the user's counts, also once it has been pushed. */
 async function madeWithJujutsu({ cwd, env }: GitCall): Promise<string[]> {
   if (!existsSync(join(cwd, ".jj"))) return [];
+  const { runProcess } = await import("../../system/process/process.ts");
   const query = ["--no-graph", "--revisions", "latest(mine(), 10000)", "--template", 'commit_id ++ "\\n"'];
   const argv = ["jj", "--ignore-working-copy", "--color=never", "log", ...query];
   const printed: Buffer[] = [];

@@ -29,7 +29,7 @@ const isFixture = (path: BytePath) => isTestPath(path) && !ecosystemOf(path);
 
 /** The files that have been written since `time`, whatever they hold now. */
 export function writtenSince(root: string, entries: readonly SnapshotEntry[], time: number): BytePath[] {
-  return entries.map(pathOf).filter((path) => !isFixture(path) && (statFile(root, path)?.ctimeMs ?? 0) > time);
+  return entries.map(pathOf).filter((path) => (statFile(root, path)?.ctimeMs ?? 0) > time && !isFixture(path));
 }
 
 /** Watches a snapshot's files, and hashes each whenever it is written. So one that is generated again as it was is no edit. */

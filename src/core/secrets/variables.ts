@@ -39,16 +39,19 @@ function secretsInValue(name: string, value: string, isFile: boolean): string[] 
   const passwords = [/:\/\/[^\s/:@]*:(\S+)@/, /(?:^|[;&? ])(?:password|pwd)=([^;& ]+)/i].flatMap(
     (pattern) => pattern.exec(value)?.[1] ?? [],
   );
-  if (isSetting(name)) return passwords;
+  const others = secretsUnlessSetting(name, value, isFile);
+  return others.length === 0 || isSetting(name) ? passwords : [...passwords, ...others];
+}
+
+function secretsUnlessSetting(name: string, value: string, isFile: boolean): string[] {
   const [isSecret, isDoubtful] = [SECRET_NAME.test(name), DOUBTFUL_NAME.test(name)];
   const [isUrl, authority = "", rest = ""] = ADDRESS.exec(value) ?? [];
-  if (isUrl) return [...passwords, ...secretsInUrl(authority, rest, isFile || isSecret || isDoubtful)];
+  if (isUrl) return secretsInUrl(authority, rest, isFile || isSecret || isDoubtful);
   // Output is masked line by line, so each line of a multi-line key counts as a secret.
   const lines = value.split(/[\r\n]+/);
-  if (isSecret) return [...passwords, ...lines];
-  if (isDoubtful) return [...passwords, ...lines.filter((line) => isRandomLooking(line) || /[A-Za-z]{16}/.test(line))];
-  const isRandom = isFile && /^\S{12,}$/.test(value) && isRandomLooking(value);
-  return isRandom ? [...passwords, value] : passwords;
+  if (isSecret) return lines;
+  if (isDoubtful) return lines.filter((line) => isRandomLooking(line) || /[A-Za-z]{16}/.test(line));
+  return isFile && /^\S{12,}$/.test(value) && isRandomLooking(value) ? [value] : [];
 }
 
 /**
