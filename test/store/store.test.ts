@@ -40,6 +40,7 @@ onBothDatabases("the store", (makeTeam) => {
     tags: "slow",
   }, async () => {
     const { dev, box, sql } = await makeTeam();
+    box.sh("rm -rf .git/vouch");
     const results = await race(
       box,
       16,
