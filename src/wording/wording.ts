@@ -1,6 +1,5 @@
 // Sentences that both the CLI and the web board show.
 
-import type { Landing } from "../core/measurement/landing-facts.ts";
 import type { AccessView } from "../ledger/access/restriction.ts";
 import type { TaskView } from "../ledger/task-views/task-view.ts";
 import { joined } from "../util/text/text.ts";
@@ -38,5 +37,10 @@ export const acceptanceOf = ({
 
 export const LOG_PRUNED = "Its log was pruned for its age. The receipt stands.";
 
-export const landingText = ({ branch, commit, by_hand }: Landing): string =>
-  `on ${branch} (${commit.slice(0, 7)})${by_hand ? ", merged by hand" : ""}`;
+/** It is empty for a task that has nothing to land. */
+export function landedText({ status, handoff, landings }: Pick<TaskView, "status" | "handoff" | "landings">): string {
+  const places = landings.map(
+    ({ branch, commit, by_hand }) => `on ${branch} (${commit.slice(0, 7)})${by_hand ? ", merged by hand" : ""}`,
+  );
+  return places.join("; ") || (status === "done" && handoff?.code?.changes_total ? "not yet" : "");
+}

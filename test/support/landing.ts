@@ -38,11 +38,13 @@ export function landingIn(box) {
   const commit = (place, message = "change") => place.sh(`git add -A && git commit -q --allow-empty -m '${message}'`);
 
   /** Files a task, and has an agent do it in a worktree of its own, or in `place`. */
-  async function finish(files, { place, commits = true, from = "main", add = [], runs = true } = {}) {
+  async function finish(files, { place, commits = true, from = "main", add = [], runs = true, as } = {}) {
     const { id } = await box.json("add", `Change ${Object.keys(files).join(" ")}`, ...add);
     const name = id.toLowerCase();
     if (!place) box.sh(`git worktree add -q -b ${name} ../${name} ${from}`);
-    const holder = (place ?? box.at(`../${name}`)).with({ VOUCH_ACTOR: `agent-${id.slice(2)}` });
+    const holder = (place ?? box.at(`../${name}`)).with({
+      VOUCH_ACTOR: as === null ? undefined : `agent-${id.slice(2)}`,
+    });
     await holder.vouch("start", id);
     for (const [path, text] of Object.entries(files))
       text === null ? holder.sh(`rm ${path}`) : holder.write(path, text);

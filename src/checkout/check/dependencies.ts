@@ -69,12 +69,14 @@ export async function planDependencies(proposal: Proposal, root: string, job: Ch
   for (const packages of await loadPackages()) {
     const changed = await changedBy(proposal, packages);
     const isInstalled = installed.some((folder) => packages.folders.test(folder));
-    if (changed.length === 0 && isInstalled) continue;
     const needs = needsIn(root, packages);
     if (changed.length === 0 && needs.length === 0) continue;
 
     const isLikeCheckout = fingerprint(needs) === fingerprint(needsIn(repository.root, packages));
-    const command = packages.installer(folderOnDisk(root, env), job.command.argv);
+    const [copy, checkout] = [folderOnDisk(root, env), folderOnDisk(repository.root, env)];
+    // The base may have gained packages since they were installed here.
+    if (changed.length === 0 && isInstalled && isLikeCheckout && !packages.isLacking?.(copy, checkout)) continue;
+    const command = packages.installer(copy, job.command.argv);
     if (command === "by-check") return { source: "check" };
     if (command)
       return { source: "install", command, isOptional: changed.length === 0 || (isLikeCheckout && isInstalled) };

@@ -16,7 +16,7 @@ import type { Stage } from "./assembly/assembly.ts";
 import type { Waiting } from "./assembly/candidate.ts";
 import { requireIdentity, writeCommits } from "./commits.ts";
 import type { LandRequest } from "./index.ts";
-import { prepareMove } from "./move-branch.ts";
+import { moveBranch, planMove } from "./move-branch.ts";
 import { sortNames } from "./named-work.ts";
 import { type PullRequest, proposeLanding } from "./pull-request.ts";
 import { type Lander, planOf, type Round, tryRound } from "./round.ts";
@@ -157,21 +157,31 @@ async function carryOut(
 
   const moves = commit !== local && (passing.length > 0 || request.push === true);
   const handoffs = passing.flatMap(({ subject }) => subject?.code ?? []);
-  const move = moves && (await prepareMove(repository, { branch, from: local, to: commit, handoffs, runsHooks }, call));
-  const pushTo = request.push && trial && remote?.commit !== commit ? remote : null;
-  const pushed = pushTo && (await push({ remote: pushTo.name, branch, commit, expected: pushTo.commit }, call));
+  const move = { branch, from: local, to: commit, handoffs, runsHooks };
+  const landed = { commit: passing.length > 0 ? commit : null };
+  if (!request.push || !remote || !trial || remote.commit === commit) {
+    if (moves && !(await moveBranch(repository, move, call))) return undefined;
+    await record(lander, branch, round, written);
+    return landed;
+  }
+
+  if (moves) await planMove(repository, move, call);
+  const pushed = await push({ remote: remote.name, branch, commit, expected: remote.commit }, call);
   if (pushed === "moved") return undefined;
   if (pushed === "declined" && passing.length > 0) return propose();
-  if (pushed === "declined")
-    throw new VouchError(
-      "not_allowed",
-      `${pushTo?.name} refuses pushes to ${branch}.`,
-      "Put its commits on another branch, and open a pull request.",
-    );
-  // Once the remote has the commit it has landed, even if the local branch has gone another way meanwhile.
-  if (move && !(await move()) && !pushed) return undefined;
+  if (pushed === "declined") {
+    const hint = "Put its commits on another branch, and open a pull request.";
+    throw new VouchError("not_allowed", `${remote.name} refuses pushes to ${branch}.`, hint);
+  }
+  // Once the remote has the commit it has landed, whatever has become of the local branch meanwhile.
+  const follows = !moves || (await moveBranch(repository, move, call).catch(() => false));
   await record(lander, branch, round, written);
-  return { commit: passing.length > 0 ? commit : null, pushed: pushTo?.name ?? null };
+  const behind: Notice = {
+    code: "NOT_IN_CHECKOUT",
+    message: `The local ${branch} could not follow.`,
+    next: "git pull",
+  };
+  return { ...landed, pushed: remote.name, notices: [...round.queue.notices, ...(follows ? [] : [behind])] };
 }
 
 /** A task may have been rejected while the checks ran. */

@@ -39,39 +39,37 @@ interface Following {
   replaced: string[];
 }
 
-/**
- * Throws if the move would touch uncommitted work. Otherwise it returns the function that makes the move, which says
- * whether the branch was still at `from`.
- */
-export async function prepareMove(repository: Repository, move: Move, call: GitCall): Promise<() => Promise<boolean>> {
-  const { branch, from, to } = move;
-  const ref = `refs/heads/${branch}`;
+/** Throws if the move would touch uncommitted work. Returns what the branch's checkout needs, if there is one. */
+export async function planMove(repository: Repository, move: Move, call: GitCall): Promise<Following | undefined> {
+  const ref = `refs/heads/${move.branch}`;
   requireNoRebase(repository, ref);
-  const root = from === null ? undefined : await checkoutOf(ref, call);
-  const following = root === undefined ? undefined : await planFollowing(move, { ...call, cwd: root });
-  const isUnmoved = async () => (await askGit(["rev-parse", "--quiet", "--verify", ref], call)) === from;
-  const settings = move.runsHooks ? [] : ["-c", `core.hooksPath=${devNull}`];
+  const root = move.from === null ? undefined : await checkoutOf(ref, call);
+  return root === undefined ? undefined : planFollowing(move, { ...call, cwd: root });
+}
 
-  return async () => {
-    if (!(await isUnmoved()) || (from !== null && (await checkoutOf(ref, call)) !== root)) return false;
-    if (following) await stage(following, to);
-    // One process moves the branch and its files, and a kill of Vouch does not reach it. So they never part.
-    const args = following
-      ? [
-          "merge",
-          "--quiet",
-          "--ff-only",
-          "--no-squash",
-          "--no-autostash",
-          "--no-overwrite-ignore",
-          "--no-verify-signatures",
-          to,
-        ]
-      : ["update-ref", "-m", "merge: vouch land", ref, to, from ?? ""];
-    const exit = await spawnGit([...settings, ...args], { ...(following?.call ?? call), isDetached: true });
-    if (exit.status === 0 || !(await isUnmoved())) return exit.status === 0;
-    throw await gitFailure({ ...exit, stderr: exit.stderr.replace(/\s+/g, " ") }, following?.call ?? call);
-  };
+const FAST_FORWARD = "merge --quiet --ff-only --no-squash --no-autostash --no-overwrite-ignore --no-verify-signatures";
+
+/** Returns false, with nothing moved, if the branch is no longer at `from`. */
+export async function moveBranch(repository: Repository, move: Move, call: GitCall): Promise<boolean> {
+  const { branch, from, to, runsHooks } = move;
+  const ref = `refs/heads/${branch}`;
+  const isUnmoved = async () => (await askGit(["rev-parse", "--quiet", "--verify", ref], call)) === from;
+  if (!(await isUnmoved())) return false;
+  const following = await planMove(repository, move, call);
+  if (following) await stage(following, to);
+  if (!(await isUnmoved())) return false;
+
+  // One process moves the branch and its files, and a kill of Vouch does not reach it. So they never part.
+  const args = following
+    ? [...FAST_FORWARD.split(" "), to]
+    : ["update-ref", "-m", "merge: vouch land", ref, to, from ?? ""];
+  const there = following?.call ?? call;
+  const exit = await spawnGit([...(runsHooks ? [] : ["-c", `core.hooksPath=${devNull}`]), ...args], {
+    ...there,
+    isDetached: true,
+  });
+  if (exit.status === 0 || !(await isUnmoved())) return exit.status === 0;
+  throw await gitFailure({ ...exit, stderr: exit.stderr.replace(/\s+/g, " ") }, there);
 }
 
 async function checkoutOf(ref: string, call: GitCall): Promise<string | undefined> {

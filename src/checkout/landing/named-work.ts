@@ -7,6 +7,7 @@ import { namesRevision } from "../check/approve.ts";
 import { checkChange } from "../check/check.ts";
 import type { Workspace } from "../workspace/workspace.ts";
 import type { NamedBranch } from "./queue.ts";
+import type { Target } from "./target.ts";
 
 export async function sortNames(workspace: Workspace, names: readonly string[]) {
   const [tasks, branches]: [string[], string[]] = [[], []];
@@ -41,5 +42,21 @@ export async function judgeBranch(
     "proof_required",
     `${ref} ${why}, so it cannot land.`,
     `See it with \`vouch check ${shellWord(ref)}\`. Or a person waives that: vouch land ${shellWord(ref)} --waive REASON`,
+  );
+}
+
+/** A push takes along the commits that only the local branch has, and nobody has accepted those yet. */
+export async function requireUnpushedSound(workspace: Workspace, { branch, tip, remote }: Target): Promise<void> {
+  if (!remote?.commit || remote.commit === tip) return;
+  const { concerns } = await checkChange(workspace, { ref: tip, base: remote.commit, no_run: true });
+  const open = concerns.filter(
+    ({ kind, approved_by, inherited }) => approved_by === null && kind !== "caution" && !inherited,
+  );
+  if (open.length === 0) return;
+  const named = `${shellWord(branch)} --base ${shellWord(`${remote.name}/${branch}`)}`;
+  throw new VouchError(
+    "proof_required",
+    `Commits on ${branch} that were never pushed need review (${summarizeConcerns(open)}).`,
+    `See them with \`vouch check ${named}\`. A person settles that with: vouch approve ${named}`,
   );
 }

@@ -11,7 +11,7 @@ import { Assembly, type Stage } from "./assembly/assembly.ts";
 import { type Candidate, type Waiting, withNeeds } from "./assembly/candidate.ts";
 import type { Clone } from "./assembly/handoff-commits.ts";
 import type { LandRequest } from "./index.ts";
-import { judgeBranch } from "./named-work.ts";
+import { judgeBranch, requireUnpushedSound } from "./named-work.ts";
 import { type NamedBranch, Queue, waitingOn } from "./queue.ts";
 import type { Target } from "./target.ts";
 import { attempt, concernsInFiles, type Failure } from "./trials/attempt.ts";
@@ -69,6 +69,7 @@ export async function tryRound(lander: Lander, target: Target): Promise<Round> {
   const { branch, tip } = target;
   const { call } = clone;
   const [assembly, isWaived] = [new Assembly(call), request.waive !== undefined];
+  if (request.push) await requireUnpushedSound(workspace, target);
   const plan = await planOf(lander, target);
   const named: NamedBranch[] = [];
   for (const ref of names?.branches ?? []) named.push(await confine(() => judgeBranch(workspace, ref, tip, isWaived)));

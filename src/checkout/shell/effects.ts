@@ -58,6 +58,9 @@ function effectsOfCommand({ words, input }: SimpleCommand, project: ProjectKnowl
   if (/^vouch( |$)/.test(line))
     return [
       "vouch",
+      ...(/^vouch land( |$)/.test(line) && !args.some((arg) => /^(-n|--dry-run|-h|--help)$/.test(arg))
+        ? (["edit"] as const)
+        : []),
       ...(args.includes("--") && args.includes("run")
         ? ofWords(args.slice(args.indexOf("--") + 1)).filter((kind) => kind === "edit")
         : []),

@@ -10,4 +10,6 @@ export interface Packages {
    * to run with other packages. Without an answer, the check needs a `setup`.
    */
   installer(folder: ProjectFolder, argv: readonly string[]): string[] | "by-check" | undefined;
+  /** Whether the checkout has not installed something that the copy asks for, as after a pull. */
+  isLacking?(copy: ProjectFolder, checkout: ProjectFolder): boolean;
 }

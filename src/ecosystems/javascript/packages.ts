@@ -32,3 +32,18 @@ export function installer(folder: ProjectFolder): string[] | undefined {
   const isLocked = folder.has("package-lock.json", "npm-shrinkwrap.json");
   return ["npm", ...(isLocked ? ["ci"] : ["install", "--no-package-lock"]), "--no-audit", "--no-fund"];
 }
+
+export function isLacking(copy: ProjectFolder, checkout: ProjectFolder): boolean {
+  const { dependencies, devDependencies } = jsonTable(copy.read("package.json"));
+  const locked = new Map(Object.entries(jsonTable(copy.read("package-lock.json")).packages ?? {}));
+  return [dependencies, devDependencies]
+    .flatMap((names) => Object.keys(names ?? {}))
+    .some((name) => {
+      const folder = `node_modules/${name}`;
+      const { version } = (locked.get(folder) ?? {}) as { version?: string };
+      return (
+        !checkout.has(folder) ||
+        (version !== undefined && version !== jsonTable(checkout.read(`${folder}/package.json`)).version)
+      );
+    });
+}

@@ -1,7 +1,7 @@
 import { describeObstacle } from "../../core/task/obstacle.ts";
 import { PRIORITY_NAMES, type TaskStatus } from "../../core/task/task.ts";
 import type { TaskStory } from "../../ledger/read/read-task.ts";
-import { landingText, readersOf, termRows } from "../../wording/wording.ts";
+import { landedText, readersOf, termRows } from "../../wording/wording.ts";
 import { useQuery } from "../data/use-query.ts";
 import { withParams } from "../navigation/navigation.ts";
 import { useSpaces } from "../navigation/space-switcher.tsx";
@@ -64,7 +64,7 @@ export function Details({ task }: { task: TaskStory }) {
       <FactList
         rows={[
           ["Priority", `P${task.priority}, ${PRIORITY_NAMES[task.priority]}`],
-          ["Landed", task.landings.map(landingText).join("; ")],
+          ["Landed", landedText(task)],
           ["Sent back", refusal && `On ${refusal.branch} it ${describeObstacle(refusal)}.`],
           ["Holder", holders.map((name) => <Actor key={name} name={name} />)],
           ["Claim ends", task.lease_ends_at && exactTime(task.lease_ends_at)],

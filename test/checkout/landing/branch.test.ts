@@ -1,8 +1,9 @@
 // How the branch moves: here, on a remote, beside other landings, and where it is protected.
 
 import { expect, test } from "vitest";
-import { shopToLand } from "../../support/landing.ts";
-import { expectRefusal } from "../../support/sandbox.ts";
+import { commitFiles, PRICED, repriced } from "../../support/branches.ts";
+import { landingIn, shopToLand } from "../../support/landing.ts";
+import { expectRefusal, sandbox } from "../../support/sandbox.ts";
 
 /** A test that runs this command once, in the middle of a landing's checks. */
 const ONCE = {
@@ -64,6 +65,16 @@ test("local commits that fail are not pushed", async () => {
   box.write("src/rot", "bug\n");
   commit(box);
   expect(await land("--push")).toMatchObject({ pushed: null, broken: { reason: 'fails "sound"' }, status: 1 });
+});
+
+test("nor are local commits that bend a test, until a person has approved them", async () => {
+  const box = sandbox(PRICED);
+  await box.vouch("init");
+  landingIn(box).withRemote();
+  commitFiles(box, repriced(2));
+  expectRefusal(await box.run("land", "--push"), /never pushed need review/, /vouch approve main --base origin\/main/);
+  await box.vouch("approve", "main", "--base", "origin/main");
+  expect((await box.json("land", "--push")).pushed).toBe("origin");
 });
 
 test("a protected branch gets one branch and one text for the lot, parents with their subtasks", async () => {

@@ -1,7 +1,9 @@
 import { expect, test } from "vitest";
 import { PRICE_TEST, PRICED, repriced } from "../../support/branches.ts";
-import { clashing, LINES, landingIn, shopToLand } from "../../support/landing.ts";
+import { clashing, LINES, landingIn, SHOP, shopToLand } from "../../support/landing.ts";
 import { expectRefusal, sandbox } from "../../support/sandbox.ts";
+import { serve } from "../../support/server.ts";
+import { onBothDatabases } from "../../support/team.ts";
 
 const edited = (line, text) => ({ "src/lines": LINES.replace(`line ${line}\n`, `${text}\n`) });
 
@@ -45,7 +47,15 @@ test("a clash goes back to its holder, what depends on it waits, and the rest la
   expect((await box.json("show", "T-3")).status).toBe("done");
   expect(await land()).toMatchObject({
     landed: ["T-1", "T-2", "T-5"],
-    refused: [{ task: "T-3", with: ["T-1"], holder: "agent-3", reason: 'fails "refund" together with T-1' }],
+    refused: [
+      {
+        task: "T-3",
+        with: ["T-1"],
+        holder: "agent-3",
+        lines: expect.arrayContaining(["not ok 1 - refund"]),
+        reason: 'fails "refund" together with T-1',
+      },
+    ],
     waiting: [{ task: "T-4", on: ["T-3"] }],
     runs: 0,
     status: 1,
@@ -216,4 +226,35 @@ test("the guard judges the merged result, and what was approved stays approved",
   ]);
   expect(box.read("test/price.test.js")).not.toBe(PRICE_TEST);
   expect(box.sh("git log -1 --format=%B main^")).toMatch(/Vouch-Approved: test\/price.test.js.*\(dev\)/);
+});
+
+test("a package that landed earlier is installed for the next landing", { tags: "slow" }, async () => {
+  const box = sandbox({ ...PRICED, ".gitignore": "node_modules\n" });
+  box.sh("mkdir -p node_modules/other ../rate");
+  box.write("../rate/package.json", '{ "name": "rate", "version": "1.0.0" }');
+  box.write("../rate/index.js", "exports.rate = 20;\n");
+  await box.vouch("init");
+  const { finish } = landingIn(box);
+  await finish({ "src/a.js": "// a\n" });
+  const place = box.worktree("rated");
+  place.sh("npm pack --silent ../rate && npm install --silent --no-audit ./rate-1.0.0.tgz");
+  await finish(
+    { "test/rate.test.js": 'import "rate";\nimport test from "node:test";\ntest("has a rate", () => {});\n' },
+    { place },
+  );
+  expect((await box.json("land", "T-2")).landed).toEqual(["T-2"]);
+  expect(await box.json("land")).toMatchObject({ landed: ["T-1"], broken: null });
+});
+
+onBothDatabases("through a server", (makeTeam) => {
+  test("a landing is recorded, and a clash is sent back", async () => {
+    const team = await makeTeam(SHOP);
+    const server = await serve(team);
+    const token = await server.token("dev", { person: true });
+    const { box, finish, land } = landingIn(team.box.with({ VOUCH_URL: server.url, VOUCH_TOKEN: token }));
+    for (const files of clashing("tax")) await finish(files, { as: null });
+    expect(await land()).toMatchObject({ landed: ["T-1"], refused: [{ task: "T-2", with: ["T-1"] }] });
+    expect(await box.json("show", "T-1")).toMatchObject({ landings: [{ branch: "main" }] });
+    expect(await box.json("show", "T-2")).toMatchObject({ status: "todo", landing_refusal: { with: ["T-1"] } });
+  });
 });

@@ -12,6 +12,7 @@ import type { JudgedCheck } from "../../check/judge-unrun.ts";
 import { openProposal, type Proposal } from "../../check/proposal.ts";
 import { concernsOfRun, type StoredRun } from "../../check/proposal-runs.ts";
 import { loadProject } from "../../project/project.ts";
+import { RunLog } from "../../runner/run-log.ts";
 import type { Workspace } from "../../workspace/workspace.ts";
 import type { Candidate } from "../assembly/candidate.ts";
 import { alikeBases, unrunNewTests } from "./new-tests.ts";
@@ -84,6 +85,8 @@ export async function attempt(workspace: Workspace, { base, head, members, reuse
   });
 
   const requirements = judged.map(({ requirement }) => requirement);
+  for (const { run } of judged)
+    if (run?.reused && run.id && run.outcome !== "passed") run.excerpt = await excerptOf(workspace, run.id);
   const failures = judged.flatMap(failuresOf);
   if (failures.length === 0) {
     const found = requirements.flatMap(({ concerns }) => concerns);
@@ -136,5 +139,14 @@ function failuresOf({ requirement: { name: check, state, reason }, run }: Judged
   const common = { kind: state === "failed" ? "failure" : "unavailable", check, run: run?.id ?? null, lines } as const;
   const tests = run?.outcome === "failed" ? (run.tests?.failures ?? []) : [];
   if (tests.length > 0) return tests.map((test) => ({ ...common, key: `${check}\0${test}`, test, name: quoted(test) }));
-  return [{ ...common, key: check, test: null, name: `${check} (${reason ?? state})` }];
+  return [
+    { ...common, key: check, test: null, name: run?.outcome === "failed" ? check : `${check} (${reason ?? state})` },
+  ];
+}
+
+async function excerptOf({ ledger }: Workspace, id: string): Promise<string> {
+  const shown = await ledger.call("read", { id, full: true });
+  const log = new RunLog();
+  for (const line of shown.type === "run" ? shown.log.split("\n") : []) log.add(line);
+  return log.excerpt();
 }

@@ -1,12 +1,15 @@
 import type { LandingRefusal, Obstacle } from "../../../core/measurement/landing-facts.ts";
 import { describeObstacle } from "../../../core/task/obstacle.ts";
 import { indented } from "../../../util/text/escape.ts";
-import { type Screen, shorten } from "../../output/output.ts";
+import { countFitting } from "../../../util/text/text.ts";
+import type { Screen } from "../../output/output.ts";
 
 /** What shows an obstacle: its lines, in at most `room` characters, and the way to its run. */
 export function obstacleLines({ lines, run }: Pick<Obstacle, "lines" | "run">, room: number, screen: Screen): string[] {
+  const fitting = screen.full ? lines.length : countFitting(lines, room);
   return [
-    ...(lines.length > 0 ? indented(shorten(lines.join("\n"), room, screen), "    ") : []),
+    ...lines.slice(0, fitting).flatMap((line) => indented(line, "    ")),
+    ...(fitting < lines.length ? ["    …"] : []),
     ...(run ? [screen.paint("dim", `    Whole log: vouch show ${run}`)] : []),
   ];
 }

@@ -7,7 +7,7 @@ import type { Handoff } from "../../../ledger/tasks/handoff-record.ts";
 import { indented } from "../../../util/text/escape.ts";
 import { countFitting, joined, someOf } from "../../../util/text/text.ts";
 import { originText } from "../../../wording/origin-text.ts";
-import { landingText, readersOf, termRows } from "../../../wording/wording.ts";
+import { landedText, readersOf, termRows } from "../../../wording/wording.ts";
 import {
   columns,
   facts,
@@ -48,7 +48,7 @@ export function renderTask(task: TaskStory, screen: Screen): Rendering {
             ": ",
           ),
         ],
-        ["landed", task.landings.map(landingText).join("; ")],
+        ["landed", landedText(task)],
         ["priority", `P${task.priority}`],
         ["holder", task.holder && joined([task.holder, ...task.co_claimants], ", ")],
         ["assignee", task.assignee && `${task.assignee}${task.accepted ? " (accepted)" : ""}`],
