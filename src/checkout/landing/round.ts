@@ -1,5 +1,6 @@
 // One try at a landing, up to the point where something would move: what is taken, what holds, and what does not.
 
+import type { Notice } from "../../core/errors/notices.ts";
 import type { Obstacle } from "../../core/measurement/landing-facts.ts";
 import type { LandingPlan } from "../../ledger/landing/landing-plan.ts";
 import { gitLines } from "../../system/git/git.ts";
@@ -11,16 +12,18 @@ import { Assembly, type Stage } from "./assembly/assembly.ts";
 import { type Candidate, type Waiting, withNeeds } from "./assembly/candidate.ts";
 import type { Clone } from "./assembly/handoff-commits.ts";
 import type { LandRequest } from "./index.ts";
-import { judgeBranch, requireUnpushedSound } from "./named-work.ts";
-import { type NamedBranch, Queue, waitingOn } from "./queue.ts";
+import { Arrivals } from "./queue/arrivals.ts";
+import { judgeBranch, requireUnpushedSound } from "./queue/named-work.ts";
+import { type NamedBranch, queueOf } from "./queue/queue.ts";
 import type { Target } from "./target.ts";
 import { attempt, concernsInFiles, type Failure } from "./trials/attempt.ts";
-import { describeFailures, likelyFixes, obstacleOfConflict, obstacleOfCulprit } from "./trials/obstacles.ts";
+import { explainRest, likelyFixes } from "./trials/obstacles.ts";
 import { type Searching, search } from "./trials/search.ts";
 import { type Trial, Trials } from "./trials/trials.ts";
 
 export interface Round {
-  queue: Queue;
+  arrivals: Arrivals;
+  notices: Notice[];
   passing: Candidate[];
   /** The tip, and then one for each that passes. */
   stages: Stage[];
@@ -65,22 +68,11 @@ export async function planOf(
 }
 
 export async function tryRound(lander: Lander, target: Target): Promise<Round> {
-  const { workspace, clone, request, names, confine } = lander;
-  const { branch, tip } = target;
-  const { call } = clone;
-  const [assembly, isWaived] = [new Assembly(call), request.waive !== undefined];
+  const { workspace, clone, request, confine } = lander;
+  const [{ branch, tip }, { call }] = [target, clone];
   if (request.push) await requireUnpushedSound(workspace, target);
-  const plan = await planOf(lander, target);
-  const named: NamedBranch[] = [];
-  for (const ref of names?.branches ?? []) named.push(await confine(() => judgeBranch(workspace, ref, tip, isWaived)));
-  const queue = await Queue.of({ clone, assembly, branch, tip, isWaived }, plan, named);
-  const { candidates } = queue;
-  for (const candidate of candidates.filter(({ isWaived }) => isWaived)) {
-    const { last } = await assembly.of(tip, withNeeds([candidate], candidates));
-    candidate.accepted.push(
-      ...(await concernsInFiles(workspace, await openProposal(workspace, { ref: last.commit, base: tip }))),
-    );
-  }
+  const assembly = new Assembly(call);
+  const { candidates, arrivals, waiting, notices } = await lineUp(lander, target, assembly);
 
   const options = { tip, force: request.force ?? false, signal: workspace.signal };
   const trials = new Trials(assembly, (trying) => confine(() => attempt(workspace, trying)), options);
@@ -93,33 +85,49 @@ export async function tryRound(lander: Lander, target: Target): Promise<Round> {
   }
 
   const passing = "passing" in found ? found.passing : [];
-  const { stages } = await assembly.of(tip, passing);
-  const common = { queue, passing, stages, trial: undefined, refused: [], broken: [] };
+  const round = { arrivals, notices, passing, stages: (await assembly.of(tip, passing)).stages };
   if ("broken" in found) {
     const held = candidates.map(({ id }) => ({ task: id, reason: `waits for ${branch} to be mended`, on: [] }));
+    const flaky = [...trials.flaky.values()];
     return {
-      ...common,
-      waiting: [...queue.waiting, ...held],
-      flaky: [...trials.flaky.values()],
+      ...round,
+      trial: undefined,
+      refused: [],
+      waiting: [...waiting, ...held],
+      flaky,
       broken: found.broken.failures,
     };
   }
 
   const secrets = await workspace.secrets();
-  const mask = (path: string, text: string) => secrets.maskFile(path, text);
-  const explaining = { ...searching, call, branch, queue: candidates, landed: queue.landed, mask };
-  const [refused, waiting]: [Round["refused"], Waiting[]] = [[], queue.waiting];
-  const isOut = (id: string) => !passing.some((candidate) => candidate.id === id);
-  for (const candidate of candidates.filter(({ id }) => isOut(id))) {
-    const { id, needs, follows } = candidate;
-    const culprit = found.culprits.find((one) => one.candidate === candidate);
-    const conflict = found.conflicts.find((one) => one.candidate === candidate);
-    const lacking = (culprit || conflict ? follows : needs.map((need) => need.id)).filter(isOut);
-    if (lacking.length > 0 && !culprit?.with.length) waiting.push(waitingOn(id, lacking));
-    else if (culprit?.failures[0]?.kind === "unavailable")
-      waiting.push({ task: id, reason: describeFailures(culprit.failures), on: [] });
-    else if (culprit) refused.push({ candidate, obstacle: await obstacleOfCulprit(explaining, culprit) });
-    else if (conflict) refused.push({ candidate, obstacle: await obstacleOfConflict(explaining, conflict) });
+  const rest = await explainRest(
+    { ...searching, call, branch, queue: candidates, landed: arrivals.all, secrets },
+    found,
+  );
+  const flaky = [...trials.flaky.values()];
+  return {
+    ...round,
+    trial: found.trial,
+    refused: rest.refused,
+    waiting: [...waiting, ...rest.waiting],
+    flaky,
+    broken: [],
+  };
+}
+
+async function lineUp(lander: Lander, target: Target, assembly: Assembly) {
+  const { workspace, clone, request, names, confine } = lander;
+  const [{ branch, tip }, isWaived] = [target, request.waive !== undefined];
+  const { subjects, landed } = await planOf(lander, target);
+  const named: NamedBranch[] = [];
+  for (const ref of names?.branches ?? []) named.push(await confine(() => judgeBranch(workspace, ref, tip, isWaived)));
+  const arrivals = new Arrivals(clone, target, landed);
+  const queue = await queueOf({ clone, assembly, arrivals, subjects, branch, tip, isWaived }, named);
+  // A task that was never run has concerns that its handoff does not list, and a waiver covers those too.
+  for (const candidate of queue.candidates.filter(({ isWaived }) => isWaived)) {
+    const { last } = await assembly.of(tip, withNeeds([candidate], queue.candidates));
+    const proposal = await openProposal(workspace, { ref: last.commit, base: tip });
+    candidate.accepted.push(...(await concernsInFiles(workspace, proposal)));
   }
-  return { ...common, trial: found.trial, refused, waiting, flaky: [...trials.flaky.values()] };
+  return { ...queue, arrivals };
 }

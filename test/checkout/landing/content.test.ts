@@ -184,3 +184,29 @@ test("a restricted task's title stays out of the history", async () => {
   await land();
   expect(box.sh("git log -1 --format=%s")).toBe("T-1\n");
 });
+
+test("a history that was rewritten with the same content lands as it is now, and one that is gone from kept content", async () => {
+  const { box, finish, land, at } = await shopToLand();
+  const first = await finish({ "src/a": "a\n" });
+  first.sh("git commit -q --amend -m Reworded");
+  await finish({ "src/b": "b\n" });
+  box.sh(
+    "git worktree remove ../t-2 && git branch -qD t-2 && git reflog expire --expire=now --all && git gc -q --prune=now",
+  );
+  expect((await land()).landed).toEqual(["T-1", "T-2"]);
+  expect([box.sh("git log -1 --format=%s main^^2"), at("src/b")]).toEqual(["Reworded\n", "b\n"]);
+});
+
+test("a task that was reworked on top of a later one lands with it", async () => {
+  const { box, finish, land, commit, files } = await shopToLand();
+  const place = await finish({ "src/a": "a\n", "src/first": "1\n" });
+  await finish({ "src/b": "b\n" }, { place });
+  await box.vouch("reject", "T-1", "--reason", "More");
+  await place.vouch("start", "T-1");
+  place.write("src/a", "better\n");
+  commit(place);
+  await place.vouch("run");
+  await place.vouch("done", "-m", "Better");
+  expect((await land()).landed.sort()).toEqual(["T-1", "T-2"]);
+  expect([files().length, box.read("src/a")]).toEqual([5, "better\n"]);
+});

@@ -1,6 +1,7 @@
 import type { Concern } from "../../../core/verdict/concern.ts";
 import type { Requirement, Verdict } from "../../../core/verdict/verdict.ts";
 import type { LandingSubject } from "../../../ledger/landing/landing-plan.ts";
+import { someOf } from "../../../util/text/text.ts";
 import type { HandoffCommits } from "./handoff-commits.ts";
 
 /** A task or a branch that is to land. */
@@ -34,7 +35,9 @@ export interface Waiting {
   on: string[];
 }
 
-/** Keeps the candidates' order. */
+export const waitingOn = (task: string, on: string[]): Waiting => ({ task, reason: `waits for ${someOf(on)}`, on });
+
+/** These candidates and all that they need, in the order of `among`. */
 export function withNeeds(some: readonly Candidate[], among: readonly Candidate[]): Candidate[] {
   const needed = new Set(some);
   for (const { needs } of needed) for (const need of needs) needed.add(need);

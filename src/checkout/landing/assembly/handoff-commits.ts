@@ -3,20 +3,19 @@
 import type { CodeLocation, FileChange } from "../../../core/measurement/kept-content.ts";
 import { isCredentialFile } from "../../../core/secrets/credential-files.ts";
 import type { LandingSubject } from "../../../ledger/landing/landing-plan.ts";
-import { type GitCall, git } from "../../../system/git/git.ts";
-import { someOf } from "../../../util/text/text.ts";
+import type { GitCall } from "../../../system/git/git.ts";
+import { once } from "../../../util/lazy/lazy.ts";
 import { filesOfCommit } from "../../base/checked-out.ts";
-import type { Branches } from "../../base/integration.ts";
+import { type Branches, isAncestor } from "../../base/integration.ts";
 import { SameContent } from "../../base/same-content.ts";
-import { BigFile } from "../../content/big-file.ts";
 import { type ContentFile, changedPathsOrModes, type FileTree } from "../../content/content.ts";
 import { ContentStore } from "../../content/content-store.ts";
 import { GitObjects, SUBMODULE_MODE } from "../../content/git-files.ts";
-import { StoreFolder } from "../../content/store-folder.ts";
 import type { Repository } from "../../repository/repository.ts";
 import { FILE_MODES } from "../../snapshot/snapshot.ts";
-import { committedId, holdsChange, landableChanges } from "../../task-commits/locate.ts";
+import { holdsChange, landableChanges } from "../../task-commits/locate.ts";
 import { loggedCommits } from "../../task-commits/trailers.ts";
+import { blobWriter } from "./blob-writer.ts";
 import { type Patch, treeOf, withFiles } from "./merges.ts";
 
 export interface HandoffCommits {
@@ -43,40 +42,67 @@ export interface Clone {
 /** How many of the commits after a handoff are searched for the one that committed it. */
 const LATER_COMMITS = 20;
 
-const committed = (head: string): HandoffCommits => ({ head, uncommitted: null, inherited: new Map(), leftOut: [] });
+export const committed = (head: string): HandoffCommits => ({
+  head,
+  uncommitted: null,
+  inherited: new Map(),
+  leftOut: [],
+});
 
 export async function handoffCommits(clone: Clone, subject: LandingSubject): Promise<HandoffCommits | Unlandable> {
   const { repository, call } = clone;
-  const { code } = subject;
+  const { code, baseline } = subject;
   if (code.base === null) return { problem: "was handed off before the repository's first commit" };
   const objects = new GitObjects(call);
-  const files = await filesOfCommit(code.base, objects);
-  if (!files) return { problem: `is on ${code.branch ?? code.base.slice(0, 7)}, which this clone has not fetched` };
-  if (code.omitted.length === 0 && (await treeOf(code.base, call)) === code.tree) return committed(code.base);
+  const rewritten = await rewrittenCommit(clone, code, code.base);
+  if (rewritten) return committed(rewritten);
+  const keptFiles = once(() => new ContentStore(repository, call.env).filesOf(code));
+  // If the branch has been deleted and its commits pruned, the kept content is all that is left.
+  const isPruned = (await objects.commitsAtHand([code.base])).size === 0 && (await keptFiles()) !== null;
+  const head = (isPruned && baseline?.base) || code.base;
+  const files = await filesOfCommit(head, objects);
+  if (!files) return { problem: `is on ${code.branch ?? head.slice(0, 7)}, which this clone has not fetched` };
+  if (isWhole(code, await treeOf(head, call))) return committed(head);
   if (code.changes.length < code.changes_total) return { problem: "changes too many files to land uncommitted" };
 
-  const later = await laterCommit(clone, code, files, objects);
+  const later = await laterCommit(clone, code, head, files);
   if (later) return committed(later);
-  const kept = await new ContentStore(repository, call.env).filesOf(code);
-  if (kept) return withUncommitted(clone, subject, { head: code.base, files, kept, objects });
-  return landableChanges(code).every((change) => holdsChange(files, change))
-    ? committed(code.base)
+  const kept = await keptFiles();
+  if (kept) return withUncommitted(clone, subject, { head, files, kept, objects });
+  return holdsAll(files, code)
+    ? committed(head)
     : { problem: `was not committed, and its content is kept on ${code.machine}, in ${code.worktree}` };
 }
 
+const isWhole = (code: CodeLocation, tree: string) => code.omitted.length === 0 && tree === code.tree;
+
+const holdsAll = (files: FileTree, code: CodeLocation) =>
+  landableChanges(code).every((change) => holdsChange(files, change));
+
+const tipsOf = ({ branches }: Clone, code: CodeLocation) =>
+  branches.named(code.branch ?? "").map(({ commit }) => commit);
+
+/** A holder may have rewritten the branch to take something out of its history. If its content is the same, that lands. */
+async function rewrittenCommit(clone: Clone, code: CodeLocation, head: string): Promise<string | undefined> {
+  const [local] = tipsOf(clone, code);
+  if (local === undefined || local === head || (await isAncestor(head, local, clone.call))) return undefined;
+  const latest = await loggedCommits([`--max-count=${LATER_COMMITS}`, local], clone.call);
+  return latest.findLast(({ tree }) => isWhole(code, tree))?.commit;
+}
+
 /** Holders often commit just after the handoff. That commit lands, if it has the handoff's content and nothing else. */
-async function laterCommit({ call, branches }: Clone, code: CodeLocation, before: FileTree, objects: GitObjects) {
-  const tips = branches.named(code.branch ?? "").flatMap(({ commit }) => (commit === code.base ? [] : commit));
+async function laterCommit(clone: Clone, code: CodeLocation, head: string, before: FileTree) {
+  const tips = tipsOf(clone, code).filter((tip) => tip !== head);
   if (tips.length === 0) return undefined;
-  const later = await loggedCommits(["--reverse", "--topo-order", "--ancestry-path", ...tips, `^${code.base}`], call);
-  const exact = code.omitted.length === 0 && later.find(({ tree }) => tree === code.tree);
+  const later = await loggedCommits(["--reverse", "--topo-order", "--ancestry-path", ...tips, `^${head}`], clone.call);
+  const exact = later.find(({ tree }) => isWhole(code, tree));
   if (exact) return exact.commit;
 
   const own = new Set(code.changes.map(({ path }) => path));
-  const holdsAll = (files: FileTree) => landableChanges(code).every((change) => holdsChange(files, change));
-  for (const { commit } of holdsAll(before) ? [] : later.slice(0, LATER_COMMITS)) {
-    const files = await filesOfCommit(commit, objects);
-    if (files && holdsAll(files) && changedPathsOrModes(before, files).every((path) => own.has(path))) return commit;
+  for (const { commit } of holdsAll(before, code) ? [] : later.slice(0, LATER_COMMITS)) {
+    const files = await filesOfCommit(commit, new GitObjects(clone.call));
+    if (files && holdsAll(files, code) && changedPathsOrModes(before, files).every((path) => own.has(path)))
+      return commit;
   }
   return undefined;
 }
@@ -96,7 +122,7 @@ async function withUncommitted(clone: Clone, { code, baseline }: LandingSubject,
   const { head, files, kept, objects } = contents;
   const atStart = (baseline?.base && (await filesOfCommit(baseline.base, objects))) || files;
   const submodules = [...((await objects.tree(head)) ?? [])].filter(([, { mode }]) => mode === SUBMODULE_MODE);
-  const blobs = new BlobWriter(clone, code, objects);
+  const blobs = blobWriter(repository, code, call);
   const [from, to, inherited] = [new Map<string, Entry>(), new Map<string, Entry>(), new Map<string, string>()];
 
   for (const change of landableChanges(code)) {
@@ -128,7 +154,7 @@ async function withUncommitted(clone: Clone, { code, baseline }: LandingSubject,
 }
 
 const whyNotKept = ({ path, too_big }: FileChange) =>
-  `has not committed ${someOf([path])}, which ${too_big ? "was too big to keep" : "holds a secret or has been erased"}. Commit it as it was handed off, if it belongs in the history`;
+  `has not committed ${path}, which ${too_big ? "was too big to keep" : "holds a secret or has been erased"}. Commit it as it was handed off, if it belongs in the history`;
 
 async function otherUncommitted({ repository, call }: Clone, code: CodeLocation, { files, kept }: Contents) {
   const own = new Set(landableChanges(code).map(({ path }) => path));
@@ -139,43 +165,4 @@ async function otherUncommitted({ repository, call }: Clone, code: CodeLocation,
   );
   const same = new Set(compared.filter((_, index) => areSame[index]));
   return others.filter((path) => !same.has(path));
-}
-
-/** Copies kept files into the project's git, converted as `git add` would. One that was kept only masked is not copied. */
-class BlobWriter {
-  readonly #clone: Clone;
-  readonly #code: CodeLocation;
-  readonly #inProject: Promise<Set<string>>;
-  readonly #withheld: Promise<Set<string>>;
-
-  constructor(clone: Clone, code: CodeLocation, objects: GitObjects) {
-    this.#clone = clone;
-    this.#code = code;
-    this.#inProject = objects.atHand(code.changes.flatMap((change) => committedId(change) ?? []));
-    this.#withheld = new StoreFolder(clone.repository, clone.call.env).lacking(
-      code.changes.flatMap(({ before, after }) => [before ?? [], after ?? []].flat()),
-    );
-  }
-
-  async writeAfter(change: FileChange, mode: string): Promise<string | undefined> {
-    const id = committedId(change) as string;
-    if ((await this.#inProject).has(id)) return id;
-    const omitted = this.#code.omitted_files?.find(({ path }) => path === change.path);
-    if (!omitted) return this.writeKept(change.after as string, change.path, mode);
-    const big = new BigFile(this.#code.worktree, omitted);
-    return big.isOnDisk() ? this.#write(await big.read(), change.path, mode) : undefined;
-  }
-
-  async writeKept(id: string, path: string, mode: string): Promise<string | undefined> {
-    if ((await this.#withheld).has(id)) return undefined;
-    const { repository, call } = this.#clone;
-    const { state, bytes } = await (await new ContentStore(repository, call.env).blobs([id])).find(id, path);
-    return state === "exact" ? this.#write(bytes, path, mode) : undefined;
-  }
-
-  async #write(bytes: Buffer, path: string, mode: string): Promise<string> {
-    const conversion = mode === FILE_MODES.link ? "--no-filters" : `--path=${path}`;
-    const id = await git(["hash-object", "-w", "--stdin", conversion], { ...this.#clone.call, input: [bytes] });
-    return id.toString().trimEnd();
-  }
 }

@@ -2,23 +2,23 @@
 
 import { LIMITS } from "../../../core/input/limits.ts";
 import type { Obstacle } from "../../../core/measurement/landing-facts.ts";
+import type { SecretMask } from "../../../core/secrets/secrets.ts";
 import { type GitCall, gitLines } from "../../../system/git/git.ts";
 import { firstBad } from "../../../util/bisect/bisect.ts";
 import { clip, someOf, unique } from "../../../util/text/text.ts";
 import { GitObjects } from "../../content/git-files.ts";
 import { loggedCommits } from "../../task-commits/trailers.ts";
 import type { Conflict } from "../assembly/assembly.ts";
-import { type Candidate, withNeeds } from "../assembly/candidate.ts";
+import { type Candidate, type Waiting, waitingOn, withNeeds } from "../assembly/candidate.ts";
 import type { Failure } from "./attempt.ts";
-import type { Culprit, Searching } from "./search.ts";
+import type { Culprit, Searching, Sorted } from "./search.ts";
 
 export interface Explaining extends Searching {
   call: GitCall;
   branch: string;
   queue: readonly Candidate[];
   landed: readonly { task: string; commit: string }[];
-  /** Masks the secrets in a file's lines. */
-  mask(path: string, text: string): string;
+  secrets: SecretMask;
 }
 
 const CONFLICTS_QUOTED = 5;
@@ -31,7 +31,26 @@ export function describeFailures(failures: readonly Failure[]): string {
   return kind === "failure" ? `fails ${names}` : kind === "concern" ? `needs review (${names})` : `cannot run ${names}`;
 }
 
-export async function obstacleOfCulprit(explaining: Explaining, culprit: Culprit): Promise<Obstacle> {
+/** Sorts the candidates that do not land into those that are at fault, and those that only wait. */
+export async function explainRest(explaining: Explaining, { passing, culprits, conflicts }: Sorted) {
+  const refused: { candidate: Candidate; obstacle: Obstacle }[] = [];
+  const waiting: Waiting[] = [];
+  const isOut = (id: string) => !passing.some((candidate) => candidate.id === id);
+  for (const candidate of explaining.queue.filter(({ id }) => isOut(id))) {
+    const { id, needs, follows } = candidate;
+    const culprit = culprits.find((one) => one.candidate === candidate);
+    const conflict = conflicts.find((one) => one.candidate === candidate);
+    const lacking = (culprit || conflict ? follows : needs.map((need) => need.id)).filter(isOut);
+    if (lacking.length > 0 && !culprit?.with.length) waiting.push(waitingOn(id, lacking));
+    else if (culprit?.failures[0]?.kind === "unavailable")
+      waiting.push({ task: id, reason: describeFailures(culprit.failures), on: [] });
+    else if (culprit) refused.push({ candidate, obstacle: await obstacleOfCulprit(explaining, culprit) });
+    else if (conflict) refused.push({ candidate, obstacle: await obstacleOfConflict(explaining, conflict) });
+  }
+  return { refused, waiting };
+}
+
+async function obstacleOfCulprit(explaining: Explaining, culprit: Culprit): Promise<Obstacle> {
   const { candidate, failures } = culprit;
   const { kind, run, lines } = failures[0] as Failure;
   const members = withNeeds([candidate], explaining.queue);
@@ -48,7 +67,7 @@ export async function obstacleOfCulprit(explaining: Explaining, culprit: Culprit
   };
 }
 
-export async function obstacleOfConflict(explaining: Explaining, found: Conflict): Promise<Obstacle> {
+async function obstacleOfConflict(explaining: Explaining, found: Conflict): Promise<Obstacle> {
   const { assembly, tip } = explaining;
   const { candidate, conflict } = found;
   const conflictsOn = async (base: string, others: Candidate[] = []) => {
@@ -81,12 +100,13 @@ async function landedBefore(
   return first ? tasksOf(first) : [];
 }
 
-async function conflictLines({ call, branch, mask }: Explaining, { tree, conflict, candidate }: Conflict) {
+async function conflictLines({ call, branch, secrets }: Explaining, { tree, conflict, candidate }: Conflict) {
   const files = await new GitObjects(call).tree(tree);
   const lines: string[] = [];
   for (const path of conflict.paths.slice(0, CONFLICTS_QUOTED)) {
     const file = files?.get(path);
-    const text = file && (await file.size()) <= LIMITS.comparedFileBytes ? mask(path, `${await file.read()}`) : "";
+    const text =
+      file && (await file.size()) <= LIMITS.comparedFileBytes ? secrets.maskFile(path, `${await file.read()}`) : "";
     let isInside = false;
     for (const [index, line] of text.split(/\r?\n/).entries()) {
       if (line.startsWith(`<<<<<<< ${conflict.ours}`)) isInside = lines.push(`${path}:${index + 1}`) > 0;

@@ -17,10 +17,16 @@ export interface Culprit {
   time: number;
 }
 
-export type Found =
-  | { passing: Candidate[]; trial: Trial | undefined; culprits: Culprit[]; conflicts: Conflict[] }
-  /** The branch fails by itself, and no candidate mends it. */
-  | { broken: Trial };
+export interface Sorted {
+  passing: Candidate[];
+  /** That of the passing ones together. It is undefined if there was nothing to try. */
+  trial: Trial | undefined;
+  culprits: Culprit[];
+  conflicts: Conflict[];
+}
+
+/** `broken` is the trial of a branch that fails by itself, and that no candidate mends. */
+export type Found = Sorted | { broken: Trial };
 
 export interface Searching {
   assembly: Assembly;

@@ -1,13 +1,13 @@
 // Tells the tasks from the branches among the names that a landing was given, and judges the branches.
 
-import { VouchError } from "../../core/errors/errors.ts";
-import { summarizeConcerns } from "../../core/verdict/concern.ts";
-import { shellWord, someOf } from "../../util/text/text.ts";
-import { namesRevision } from "../check/approve.ts";
-import { checkChange } from "../check/check.ts";
-import type { Workspace } from "../workspace/workspace.ts";
+import { VouchError } from "../../../core/errors/errors.ts";
+import { summarizeConcerns } from "../../../core/verdict/concern.ts";
+import { shellWord, someOf } from "../../../util/text/text.ts";
+import { namesRevision } from "../../check/approve.ts";
+import { checkChange } from "../../check/check.ts";
+import type { Workspace } from "../../workspace/workspace.ts";
+import type { Target } from "../target.ts";
 import type { NamedBranch } from "./queue.ts";
-import type { Target } from "./target.ts";
 
 export async function sortNames(workspace: Workspace, names: readonly string[]) {
   const [tasks, branches]: [string[], string[]] = [[], []];

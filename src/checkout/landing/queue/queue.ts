@@ -1,0 +1,181 @@
+// Works out what a landing takes and in which order, and what must wait.
+
+import type { Notice } from "../../../core/errors/notices.ts";
+import type { LandingSubject } from "../../../ledger/landing/landing-plan.ts";
+import { gitLines } from "../../../system/git/git.ts";
+import { someOf, unique } from "../../../util/text/text.ts";
+import { isAncestor, mergeBase } from "../../base/integration.ts";
+import type { Assembly } from "../assembly/assembly.ts";
+import { type Candidate, type Waiting, waitingOn } from "../assembly/candidate.ts";
+import { type Clone, committed, type HandoffCommits, handoffCommits } from "../assembly/handoff-commits.ts";
+import type { Arrivals } from "./arrivals.ts";
+import { carriedBy, leftOutNotices } from "./others-work.ts";
+
+/** A branch that was named, as `vouch check` has judged it. */
+export type NamedBranch = Pick<Candidate, "id" | "head" | "verdict" | "requirements" | "isWaived" | "accepted">;
+
+export interface Queue {
+  /** Each comes after those that it needs. */
+  candidates: Candidate[];
+  waiting: Waiting[];
+  notices: Notice[];
+}
+
+interface Queueing {
+  clone: Clone;
+  assembly: Assembly;
+  arrivals: Arrivals;
+  subjects: readonly LandingSubject[];
+  branch: string;
+  tip: string;
+  /** Whether a person has waived what the named work lacks. */
+  isWaived: boolean;
+}
+
+/** It is null where nothing is left to land. */
+type Standing = Candidate | Waiting | null;
+
+const isCandidate = (standing: Standing | undefined): standing is Candidate => Boolean(standing && "head" in standing);
+
+export async function queueOf(queueing: Queueing, branches: readonly NamedBranch[]): Promise<Queue> {
+  const { clone, tip, subjects } = queueing;
+  const builder = new QueueBuilder(queueing);
+  const wanted = subjects.filter(({ is_wanted }) => is_wanted);
+  for (const subject of wanted) await builder.addTask(subject);
+  for (const branch of branches) await builder.addBranch(branch);
+  builder.closeCycles();
+
+  const { candidates, standings, unchanged } = builder;
+  const notices = await leftOutNotices([...candidates, ...unchanged], subjects, tip, clone.call);
+  const isUnverified = (task: string) => subjects.some((subject) => subject.task === task && !subject.may_land);
+  const unverified = wanted.flatMap(({ task }) => (isUnverified(task) && standings.get(task) ? task : []));
+  if (unverified.length > 0)
+    notices.push({ code: "NOT_VERIFIED", message: `Not taken, since not verified: ${someOf(unverified)}.` });
+  const waiting = [...standings.values()].flatMap((one) =>
+    one && !isCandidate(one) && !isUnverified(one.task) ? one : [],
+  );
+  return { candidates, waiting, notices };
+}
+
+class QueueBuilder {
+  candidates: Candidate[] = [];
+  /** The tasks that may land and have changed nothing. */
+  readonly unchanged: Candidate[] = [];
+  readonly standings = new Map<string, Standing>();
+  readonly #queueing: Queueing;
+
+  constructor(queueing: Queueing) {
+    this.#queueing = queueing;
+  }
+
+  async addTask(subject: LandingSubject): Promise<Standing> {
+    const { task, code, baseline } = subject;
+    if (!this.standings.has(task)) {
+      // A ledger may have thousands that changed no file, so git is not asked about those.
+      const isBare = code.changes_total === 0 && baseline?.is_base && code.base === baseline.base;
+      this.standings.set(
+        task,
+        isBare || (await this.#queueing.arrivals.has(subject)) ? null : await this.#admit(subject),
+      );
+    }
+    return this.standings.get(task) as Standing;
+  }
+
+  async addBranch(named: NamedBranch): Promise<void> {
+    const found = await this.#candidateOf(committed(named.head), { ...named, subject: null });
+    const standing = !isCandidate(found)
+      ? found
+      : found.commits.length === 0
+        ? null
+        : await this.#enqueue(found, this.#queueing.isWaived);
+    this.standings.set(named.id, standing);
+  }
+
+  /** Two tasks on one branch can each carry commits of the other. The first is then queued before the second is decided. */
+  closeCycles(): void {
+    for (const candidate of this.candidates) {
+      candidate.needs = candidate.needs.filter(({ id }) => this.standings.get(id) !== null);
+      const blocking = candidate.needs.flatMap(({ id }) => (isCandidate(this.standings.get(id)) ? [] : id));
+      if (blocking.length > 0) this.standings.set(candidate.id, waitingOn(candidate.id, blocking));
+    }
+    const count = this.candidates.length;
+    this.candidates = this.candidates.filter(({ id }) => isCandidate(this.standings.get(id)));
+    if (this.candidates.length < count) this.closeCycles();
+  }
+
+  async #admit(subject: LandingSubject): Promise<Standing> {
+    const { clone, tip, isWaived } = this.#queueing;
+    const { task, code, verdict, status, requirements, may_land, is_wanted, waits_on } = subject;
+    const commits = may_land ? await handoffCommits(clone, subject) : { problem: "is not verified" };
+    if ("problem" in commits) {
+      const hasChange =
+        code.changes_total > 0 || (code.base !== null && !(await isAncestor(code.base, tip, clone.call)));
+      return hasChange ? { task, reason: commits.problem, on: [] } : null;
+    }
+
+    const isForced = isWaived && is_wanted;
+    const candidate = await this.#candidateOf(commits, {
+      id: task,
+      subject,
+      verdict,
+      requirements,
+      isWaived: isForced && (verdict !== "verified" || status !== "done"),
+      accepted: requirements.flatMap(({ concerns }) => concerns),
+    });
+    if (!isCandidate(candidate)) return candidate;
+    if (candidate.commits.length > 0 || candidate.uncommitted)
+      return waits_on.length > 0 && !isForced ? waitingOn(task, waits_on) : this.#enqueue(candidate, isForced);
+    this.unchanged.push(candidate);
+    return null;
+  }
+
+  async #candidateOf(
+    commits: HandoffCommits,
+    about: Omit<NamedBranch, "head"> & Pick<Candidate, "subject">,
+  ): Promise<Candidate | Waiting> {
+    const { clone, branch, tip } = this.#queueing;
+    const [base, own] = await Promise.all([
+      mergeBase(commits.head, [{ commit: tip }], clone.call),
+      gitLines(["rev-list", commits.head, `^${tip}`], clone.call),
+    ]);
+    if (base === null)
+      return { task: about.id, reason: `shares no history with ${branch} in this clone, which may be shallow`, on: [] };
+    return { ...about, ...commits, base, commits: own, squashed: [], needs: [], follows: [] };
+  }
+
+  /** Queues what the candidate needs, and then the candidate. With `isForced`, a need that cannot land is ignored. */
+  async #enqueue(candidate: Candidate, isForced: boolean): Promise<Standing> {
+    const { clone, arrivals, subjects, tip } = this.#queueing;
+    this.standings.set(candidate.id, candidate);
+    const carries = await carriedBy(candidate, tip, clone.call);
+    const blocking: string[] = [];
+    for (const other of subjects.filter(({ task }) => task !== candidate.id)) {
+      const startsOn = other.code.changes.some(({ path, after }) => candidate.inherited.get(path) === after);
+      if (startsOn && !(await arrivals.has(other))) candidate.follows.push(other.task);
+      if (!carries(other) && !candidate.subject?.after.includes(other.task)) continue;
+      const standing = await this.addTask(other);
+      if (isCandidate(standing)) candidate.needs.push(standing);
+      else if (standing && !isForced) blocking.push(other.task);
+    }
+    if (blocking.length > 0) return waitingOn(candidate.id, blocking);
+
+    candidate.squashed = unique(
+      arrivals.all.flatMap(({ head }) => (head && candidate.commits.includes(head) ? head : [])),
+    );
+    if (await this.#addsNothing(candidate)) return null;
+    this.candidates.push(candidate);
+    return candidate;
+  }
+
+  /** Whether the branch has all of it already, or it is a branch that holds just some tasks. */
+  async #addsNothing(candidate: Candidate): Promise<boolean> {
+    const { assembly, arrivals, tip } = this.#queueing;
+    const { subject, needs, head, follows } = candidate;
+    if (!subject && needs.some((task) => task.head === head)) return true;
+    if (needs.length + follows.length > 0) return false;
+    const [before, after] = (await assembly.of(tip, [candidate])).stages;
+    if (before?.tree !== after?.tree) return false;
+    if (subject) arrivals.add(subject, { commit: tip, by_hand: true, head });
+    return true;
+  }
+}
