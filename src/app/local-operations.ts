@@ -1,4 +1,5 @@
 import { attestOperations } from "../checkout/attest/index.ts";
+import { blameOperations } from "../checkout/blame/index.ts";
 import { checkOperations } from "../checkout/check/index.ts";
 import { connectOperations } from "../checkout/connect/index.ts";
 import { contentOperations } from "../checkout/content/index.ts";
@@ -28,6 +29,7 @@ export const localOperations = {
   ...runnerOperations,
   ...recheckOperations,
   ...landingOperations,
+  ...blameOperations,
   ...contentOperations,
   ...upkeepOperations,
   ...contractOperations,

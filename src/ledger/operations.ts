@@ -5,6 +5,7 @@ import * as access from "./access/index.ts";
 import * as admin from "./admin/index.ts";
 import * as alterations from "./alterations/index.ts";
 import * as attest from "./attest/index.ts";
+import * as blame from "./blame/index.ts";
 import * as board from "./board/index.ts";
 import * as bring from "./bring/index.ts";
 import * as contracts from "./contracts/index.ts";
@@ -76,6 +77,7 @@ const internalOperations = {
   ...access.internalOperations,
   ...alterations.internalOperations,
   ...attest.internalOperations,
+  ...blame.internalOperations,
   ...imports.internalOperations,
   ...bring.internalOperations,
   ...recheck.internalOperations,

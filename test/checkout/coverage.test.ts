@@ -198,9 +198,10 @@ describe("min_coverage", () => {
   ])("a regression that is mended leaves %s as it was", async (_, settings, verdict) => {
     const box = await finished(settings, LEFT, { runs: true });
     const { cautions } = (await box.json("status", "T-1")).requirements[0];
-    box.write("test/later.test.js", "throw new Error();\n");
+    const own = Object.keys(LEFT).find((path) => path.startsWith("test/"));
+    box.write(own, "throw new Error();\n");
     expect(await rechecked(box)).toBe("failing");
-    box.sh("rm test/later.test.js");
+    box.write(own, LEFT[own]);
     expect(await rechecked(box)).toBe(verdict);
     expect((await box.json("status", "T-1")).requirements[0].cautions).toEqual(cautions);
   });

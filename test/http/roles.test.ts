@@ -135,6 +135,9 @@ const AIMS = {
       refusals: [{ ...DONE, handoff: 1, obstacle: { kind: "failure", reason: "x", with: [], run: null, lines: [] } }],
     },
   ].map((facts) => ({ measured: { branch: "main", ...facts } })),
+  check_history: [{ check: "build", declaration: "x" }],
+  find_handoffs: [{}, DONE, { paths: ["src"] }],
+  blamed_tasks: [{ tasks: [{ id: "T-1" }, { id: DONE.task }] }],
   admit_task: [{ task: "T-4" }],
   add_task_note: [HELD, VAULT, { note_id: "note:1" }, { replaces: "note:1", space: "main" }].map((aim) => ({
     body: "x",
@@ -328,7 +331,10 @@ onBothDatabases("roles", (makeTeam) => {
       const told = JSON.stringify(json);
       expect(told, name).not.toContain(SECRET);
       if (!aim.includes("vault")) expect(told, name).not.toContain("vault");
-      if (/T-\d|"\w+:\d|vault/.test(aim) && !["prerequisite_code", "recognise_tasks", "search"].includes(name))
+      if (
+        /T-\d|"\w+:\d|vault/.test(aim) &&
+        !["prerequisite_code", "blamed_tasks", "recognise_tasks", "search"].includes(name)
+      )
         expect(["not_found", "not_allowed"], `${name} ${aim}: ${told}`).toContain(code);
       if (json.total !== undefined && !/^(get_config|list_spaces|list_tokens|search)$/.test(name))
         expect(json.total, name).toBe(0);

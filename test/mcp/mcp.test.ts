@@ -12,6 +12,8 @@ const SHELL_ONLY = [
   "check_change",
   "run_checks",
   "recheck",
+  "blame",
+  "land",
   "connect",
   "import_tasks",
   "export_ledger",

@@ -3,6 +3,7 @@ import { describeConcern } from "../../core/verdict/concern.ts";
 import { traitsOf } from "../../core/verdict/kind-traits.ts";
 import { awaitsModel, isUnmet, type Requirement, type Verdict } from "../../core/verdict/verdict.ts";
 import type { HandoffEvidence } from "../../ledger/attest/handoff-evidence.ts";
+import type { LandingEvidence } from "./landing-evidence.ts";
 
 // An in-toto statement with the test-result predicate: https://github.com/in-toto/attestation/tree/main/spec
 
@@ -22,16 +23,33 @@ export type TestResult = (typeof RESULTS)[Verdict];
 
 export function statementOf({ content, requirements, ...about }: HandoffEvidence) {
   const { snapshot, tree, omitted, branch, base } = content;
-  const named = (fits: (requirement: Requirement) => boolean) => requirements.filter(fits).map(({ name }) => name);
   const annotations = { ...about, branch, base, approvals: requirements.flatMap(approvalsOf) };
   // A tree that omits a large file is not the content that was proved, so it is left out.
   const digest = { sha256: snapshot, ...(omitted.length === 0 && { gitTree: tree }) };
+  return statement({ name: about.task, digest, annotations }, about.verdict, requirements);
+}
+
+export function statementOfLanding({ tree, snapshot, requirements, of_tasks, ...about }: LandingEvidence) {
+  const { commit, tasks, verdict } = about;
+  const approvals = [...of_tasks, ...requirements].flatMap(approvalsOf);
+  const annotations = {
+    ...about,
+    task: tasks.map(({ id }) => id).join(", "),
+    title: tasks.map(({ title }) => title).join("; "),
+    approvals: [...new Map(approvals.map((one) => [JSON.stringify(one), one])).values()],
+  };
+  const digest = { sha256: snapshot, gitTree: tree, gitCommit: commit };
+  return statement({ name: annotations.task, digest, annotations }, verdict, requirements);
+}
+
+function statement<Subject>(subject: Subject, verdict: Verdict, requirements: readonly Requirement[]) {
+  const named = (fits: (requirement: Requirement) => boolean) => requirements.filter(fits).map(({ name }) => name);
   return {
     _type: STATEMENT_TYPE,
-    subject: [{ name: about.task, digest, annotations }],
+    subject: [subject],
     predicateType: PREDICATE_TYPE,
     predicate: {
-      result: RESULTS[about.verdict],
+      result: RESULTS[verdict],
       configuration: requirements.map(descriptorOf),
       passedTests: named(({ state }) => state === "passed"),
       warnedTests: named(({ state }) => state === "needs-review"),
@@ -69,6 +87,12 @@ export const statementSchema = () =>
           title: z.string(),
           verdict: z.string(),
           attested_at: z.string(),
+          handed_off_at: z.optional(z.string()),
+          /** These two are a landing's. */
+          commit: z.optional(z.string()),
+          tasks: z.optional(
+            z.array(z.object({ id: z.string(), tree: z.nullable(z.string()), handed_off_at: z.string() })),
+          ),
           approvals: z.array(z.object({ requirement: z.string(), of: z.string(), by: z.string() })),
         }),
       }),

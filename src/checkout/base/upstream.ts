@@ -15,7 +15,7 @@ import { ownCommits } from "./own-commits.ts";
 import { type SameContent, withLineFeeds } from "./same-content.ts";
 
 /** One change to one file. */
-interface Edit {
+export interface Edit {
   path: string;
   from: ContentFile | undefined;
   to: ContentFile | undefined;
@@ -75,14 +75,16 @@ async function pathsChangedBy(commits: readonly string[], call: GitCall): Promis
 }
 
 async function editsOf(commits: readonly string[], objects: GitObjects): Promise<Edit[]> {
+  return rawEdits(await diffsOf(commits, ["--raw"], objects.call), objects);
+}
+
+/** Reads what git prints with `--raw -z`. */
+export function rawEdits(log: string, objects: GitObjects): Edit[] {
   const file = (mode = "", id = "") => (/^0+$/.test(id) ? undefined : new GitFile(mode, id, objects));
-  const records = (await diffsOf(commits, ["--raw"], objects.call)).matchAll(
-    /:(\d+) (\d+) (\w+) (\w+) \w\0([^\0]+)\0/g,
-  );
-  return [...records].map(([, oldMode, newMode, oldId, newId, path = ""]) => ({
+  return [...log.matchAll(/:(\d+) (\d+) (\w+) (\w+) \w\0([^\0]+)\0/g)].map(([, was, is, from, to, path = ""]) => ({
     path: displayPath(path),
-    from: file(oldMode, oldId),
-    to: file(newMode, newId),
+    from: file(was, from),
+    to: file(is, to),
   }));
 }
 
@@ -100,7 +102,8 @@ export async function withUpstream(content: FileTree, { edits }: Upstream, same:
   return merged;
 }
 
-async function patched(file: ContentFile | undefined, { from, to }: Edit): Promise<ContentFile | undefined> {
+/** Returns `file` itself if the edit does not apply to it. */
+export async function patched(file: ContentFile | undefined, { from, to }: Edit): Promise<ContentFile | undefined> {
   if (!file || !from || !to) return file;
   const versions = [file, from, to];
   if (Math.max(...(await Promise.all(versions.map((one) => one.size())))) > LIMITS.comparedFileBytes) return file;

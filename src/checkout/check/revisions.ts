@@ -85,7 +85,8 @@ export async function findRevisions(
 const remotesOf = async (call: GitCall) =>
   (await gitLines(["remote"], call)).sort((a, b) => Number(b === "origin") - Number(a === "origin"));
 
-const isShallow = async (call: GitCall) => (await askGit(["rev-parse", "--is-shallow-repository"], call)) === "true";
+export const isShallow = async (call: GitCall): Promise<boolean> =>
+  (await askGit(["rev-parse", "--is-shallow-repository"], call)) === "true";
 
 async function notHere(name: string | undefined, branches: Branches, call: GitCall): Promise<VouchError> {
   if (name === undefined)

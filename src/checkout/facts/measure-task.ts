@@ -3,6 +3,7 @@ import type { InputOf } from "../../core/operation/operation.ts";
 import type { LedgerOperations } from "../../ledger/operations.ts";
 import type { ProofPlan } from "../../ledger/proof/proof-plan.ts";
 import type { Measurement } from "../../ledger/requirements/index.ts";
+import { someOf } from "../../util/text/text.ts";
 import { type Repository, repositoryAt, requireRepository } from "../repository/repository.ts";
 import { kindsToMeasure } from "../requirements/index.ts";
 import { measurePaths } from "../snapshot/path-states.ts";
@@ -24,7 +25,7 @@ export async function measureTask(
 ): Promise<{ task: string; measured?: Measurement | undefined }> {
   const plan = await workspace.ledger.call("proof_plan", { task: ref, task_only: !orContract });
   const { task } = plan;
-  if (plan.handed_off || kindsToMeasure(plan).length === 0) return { task };
+  if ((plan.handed_off && !here) || kindsToMeasure(plan).length === 0) return { task };
   const repository = repositoryToMeasure(workspace, plan, here);
   if (!repository) return { task, measured: measurePathsOnly(workspace, plan) };
 
@@ -33,11 +34,30 @@ export async function measureTask(
     import("./facts.ts"),
   ]);
   try {
-    return { task, measured: await measure(await scanCheckout(repository, workspace.env, plan.strict), plan) };
+    const measured = await measure(await scanCheckout(repository, workspace.env, plan.strict), plan);
+    return { task, measured: plan.handed_off ? await unlessAbsent(workspace, repository, task, measured) : measured };
   } catch (error) {
     if (mustSucceed && repository.root === workspace.checkout?.root) throw error;
     return { task, measured: measureNothing({ repository, env: workspace.env }, plan, error) };
   }
+}
+
+/** A pass in a checkout that lacks a finished task's change says nothing about that task. */
+async function unlessAbsent(
+  { ledger, env }: Workspace,
+  repository: Repository,
+  task: string,
+  measured: Measurement,
+): Promise<Measurement> {
+  const { presenceOf } = await import("../content/change-presence.ts");
+  const [latest] = (await ledger.call("find_handoffs", { task })).items;
+  const presence = latest && (await presenceOf(repository, latest.code, env));
+  if (presence?.state !== "absent") return measured;
+  const absence = {
+    problem: `${task}'s change is not in this checkout.`,
+    fix: `It lacks ${someOf(presence.missing)}.`,
+  };
+  return { ...measured, checks: measured.checks.map(({ name }) => ({ name, ...absence })) };
 }
 
 function repositoryToMeasure(

@@ -4,7 +4,7 @@ import type { LedgerClient } from "../../ledger/ledger.ts";
 import type { ProofPlan } from "../../ledger/proof/proof-plan.ts";
 import { fingerprint } from "../../util/hash/hash.ts";
 import { fileCautions, runCautions } from "../cautions/cautions.ts";
-import { contentBefore, openAlterations, weakenedTests } from "../change/change.ts";
+import { type Change, contentBefore, openAlterations, weakenedTests } from "../change/change.ts";
 import { declarationChange } from "../change/declared-checks.ts";
 import { KnownTests } from "../change/known-tests.ts";
 import { RunsByContent } from "../change/runs-by-content.ts";
@@ -96,15 +96,17 @@ interface TaskGuard extends GuardContext {
   original: CheckoutScan;
   plan: TaskStart;
   knownTests: KnownTests;
+  /** The task's change, where that is not what the checkout holds. */
+  change?: Change | undefined;
 }
 
 /** Finds how the task's change has weakened the check of a passing run. */
 export async function guardRun(
   job: CheckJob,
   { after, tally, result }: Execution,
-  { ledger, controls, original, plan, knownTests }: TaskGuard,
+  { ledger, controls, original, plan, knownTests, ...given }: TaskGuard,
 ): Promise<Pick<RunResult, "concerns" | "cautions" | "coverage" | "base" | "start_unknown">> {
-  const change = await changeOfTask(plan, ledger, after, original);
+  const change = given.change ?? (await changeOfTask(plan, ledger, after, original));
   if (!change) {
     const message = "what the task started from is not on this machine, so its tests cannot be compared";
     const concern = plainConcern("tests", fingerprint(["no baseline", after.snapshot.version]), message);

@@ -31,6 +31,8 @@ export class RunReader {
 
   /** Call this before the run, unless `beganAt` says when that began. */
   static async open(job: CheckJob, root: string, beganAt?: number): Promise<RunReader> {
+    // A scratch copy lies elsewhere, and a test that is named by its file must have the same name there.
+    const nameOf = (name: string) => job.secrets.mask(name.replaceAll(`${root}/`, ""));
     const { readsTests, check } = job;
     // The readers of files take milliseconds to load, which a hook seldom needs to spend.
     const reports =
@@ -39,7 +41,7 @@ export class RunReader {
         : null;
     return new RunReader(
       job,
-      readsTests ? new OutputReader(await loadRunners(), new Tally(job.secrets.mask)) : null,
+      readsTests ? new OutputReader(await loadRunners(), new Tally(nameOf)) : null,
       reports,
       root,
     );

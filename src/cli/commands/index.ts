@@ -50,6 +50,7 @@ export const COMMAND_GROUPS: Record<string, Record<string, Feature>> = {
     listen: inbox,
     feed: show,
     search,
+    blame: proof,
   },
   Sources: {
     share: sources,

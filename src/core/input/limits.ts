@@ -126,6 +126,13 @@ export const LIMITS = {
   reusableRuns: 10_000,
   /** Of the handoffs that have not landed, and of those that have, how many of the latest a landing considers. */
   landingHandoffs: 2000,
+  /** Of one check that fails in a recheck: the commits that are searched, and the runs that the search may take. */
+  bisectedCommits: 10_000,
+  bisectRuns: 60,
+  /** For `blame`: the latest commits of a path, the files of a commit, and the latest handoffs that changed those. */
+  blamedCommits: 200,
+  blamedFiles: 1000,
+  blamedHandoffs: 1000,
   comparedFileBytes: 2 * MIB,
   logHeadLength: 16 * KIB,
   logTailLength: 48 * KIB,

@@ -2,8 +2,8 @@
 
 import * as z from "zod/mini";
 import { anyText, columnCount, columnText, count, pathText, texts } from "../input/measured-fields.ts";
-import { declarationSchema } from "../verdict/declaration.ts";
-import { runEvidenceSchema, runResultSchema } from "../verdict/run-evidence.ts";
+import { type Declaration, declarationSchema } from "../verdict/declaration.ts";
+import { type RunResult, runEvidenceSchema, runResultSchema } from "../verdict/run-evidence.ts";
 import { baselineSchema } from "./kept-content.ts";
 import { placeSchema, runInputsSchema } from "./measurement.ts";
 
@@ -68,18 +68,34 @@ export const rerunEvidenceSchema = z.object({
 
 export type RerunEvidence = z.output<typeof rerunEvidenceSchema>;
 
-const finishedRunSchema = z.object({
-  check: anyText,
-  run: anyText,
-  command: anyText,
-  declaration: z.nullable(declarationSchema),
-  result: runResultSchema,
+export interface FinishedRun {
+  check: string;
+  run: string;
+  command: string;
+  declaration: Declaration | null;
+  result: RunResult;
+}
+
+/** What a check's failure means for one task. */
+const blameSchema = z.object({
+  /** Whether the task caused it, or its own tests broke. Otherwise the task waits on it. */
+  is_own: z.boolean(),
+  /**
+   * What broke, and where. It names no task, since those who read this one may not see that one. It is null where the
+   * tests are only flaky, or where it would add nothing to the run.
+   */
+  failure: z.nullable(anyText),
+  /** Set where the task had regressed, and what failed then has been mended. */
+  is_mended: z.optional(z.literal(true)),
 });
 
-export type FinishedRun = z.output<typeof finishedRunSchema>;
+export type Blame = z.output<typeof blameSchema>;
 
-/** One check of a done task, run again; or why it could not be. */
-const rerunSchema = z.union([finishedRunSchema, z.object({ check: anyText, problem: anyText })]);
+/** One check of a done task, run again; or why it could not be. A changed declaration is among the run's concerns. */
+const rerunSchema = z.union([
+  z.object({ check: anyText, run: anyText, command: anyText, result: runResultSchema, blame: z.optional(blameSchema) }),
+  z.object({ check: anyText, problem: anyText }),
+]);
 
 export type Rerun = z.output<typeof rerunSchema>;
 

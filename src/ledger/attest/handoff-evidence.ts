@@ -2,13 +2,12 @@ import * as z from "zod/mini";
 import { VouchError } from "../../core/errors/errors.ts";
 import { isoTime } from "../../core/input/duration.ts";
 import { taskId } from "../../core/input/input-fields.ts";
-import { parseRef } from "../../core/input/refs.ts";
 import type { KeptContent } from "../../core/measurement/kept-content.ts";
 import { CLOSED_STATUSES, isHandedOff } from "../../core/task/task.ts";
 import { hasValidPass, type Requirement, type Verdict, verdictOf } from "../../core/verdict/verdict.ts";
 import { someOf } from "../../util/text/text.ts";
 import { type Context, defineOperation } from "../context/context.ts";
-import { viewRun } from "../evidence/runs.ts";
+import { sourceOf } from "../evidence/runs.ts";
 import { judge } from "../proof/judge.ts";
 import { type Handoff, latestHandoff } from "../tasks/handoff-record.ts";
 import { loadTask, type Task } from "../tasks/tasks.ts";
@@ -81,9 +80,4 @@ async function onOwnContent(context: Context, task: Task, snapshot: string): Pro
     context.tell("PASSED_ELSEWHERE", message, `vouch recheck ${task.ref} --clean`);
   }
   return requirements.map((current) => unproved.find(({ name }) => name === current.name) ?? current);
-}
-
-async function sourceOf(context: Context, { run }: Requirement): Promise<string | undefined> {
-  const ref = run && parseRef(run.id);
-  return ref?.type === "run" ? (await viewRun(context, ref.id)).inputs.source : undefined;
 }

@@ -1,10 +1,12 @@
 import { VouchError } from "../../core/errors/errors.ts";
 import { DAY, isoTime } from "../../core/input/duration.ts";
-import { runRef, taskRef } from "../../core/input/refs.ts";
+import { LIMITS } from "../../core/input/limits.ts";
+import { parseRef, runRef, taskRef } from "../../core/input/refs.ts";
 import type { RunInputs } from "../../core/measurement/measurement.ts";
 import { actorName } from "../../core/operation/caller.ts";
 import type { Receipt } from "../../core/verdict/receipt.ts";
 import type { RunEvidence, RunResult } from "../../core/verdict/run-evidence.ts";
+import type { Requirement } from "../../core/verdict/verdict.ts";
 import type { Row } from "../../store/store.ts";
 import { mayEnter } from "../access/reader.ts";
 import { isOnVisibleTask } from "../access/visibility.ts";
@@ -54,6 +56,22 @@ export function toRun({ id, check_name, command, inputs, result, started_at }: R
 export async function runsOf({ db }: Context, proof: ProofTarget): Promise<Run[]> {
   if (proof.started_at === null) return [];
   return (await db.selectFrom("runs").selectAll().where(belongsTo(proof)).orderBy("id").execute()).map(toRun);
+}
+
+/** The latest runs that the reader may see of a check, for any task or for none, oldest first. `source` narrows them to one content. */
+export async function latestRunsOf(context: Context, check: string, source = ""): Promise<Run[]> {
+  const { db, reader } = context;
+  const newest = await db.selectFrom("runs").select("id").orderBy("id", "desc").limit(1).executeTakeFirst();
+  const rows = await db
+    .selectFrom("runs")
+    .selectAll()
+    .where("id", ">", (newest?.id ?? 0) - LIMITS.reusableRuns)
+    .where("check_name", "=", check)
+    .where("inputs", "like", `%${source}%`)
+    .where(isOnVisibleTask(context, "runs.task_id"))
+    .orderBy("id")
+    .execute();
+  return rows.filter(({ space }) => mayEnter(reader, space)).map(toRun);
 }
 
 /** The commands among these runs that failed or never finished, and have not passed since. */
@@ -124,4 +142,10 @@ export async function saveEvidence(context: Context, id: number, { result, log, 
     .insertInto("run_logs")
     .values({ run_id: id, log, tests: JSON.stringify(tests) })
     .execute();
+}
+
+/** The version of the content on which the run that decided a requirement was made. */
+export async function sourceOf(context: Context, { run }: Requirement): Promise<string | undefined> {
+  const ref = run && parseRef(run.id);
+  return ref?.type === "run" ? (await viewRun(context, ref.id)).inputs.source : undefined;
 }

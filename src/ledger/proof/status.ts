@@ -64,16 +64,17 @@ export const taskStatus = defineOperation({
       review: optional(z.boolean(), "Add the counts of this checkout's review results"),
     }),
   handler: async (context, input, measurement: Measurement | undefined) =>
-    statusOf(context, await subjectOf(context, input.task), measurement),
+    statusOf(context, await subjectOf(context, input.task), measurement, input.here),
 });
 
 export async function statusOf(
   context: Context,
   { proof, task, contract }: Subject,
   measurement: Measurement | undefined,
+  here = false,
 ): Promise<TaskStatusView> {
   const judged = task
-    ? await statusOfTask(context, task, measurement)
+    ? await statusOfTask(context, task, measurement, here)
     : await statusOfContract(context, proof, measurement);
   const { mode } = context.session;
   const { next, ...rest } = judged;
@@ -95,8 +96,8 @@ export async function statusOf(
   };
 }
 
-async function statusOfTask(context: Context, task: Task, measurement: Measurement | undefined) {
-  const judgement = await judge(context, task, measurement);
+async function statusOfTask(context: Context, task: Task, measurement: Measurement | undefined, here: boolean) {
+  const judgement = await (await judgeFor(here))(context, task, measurement);
   if (measurement && (await ownClaim(context, task))) report(context, task, judgement, measurement.place);
   return {
     task: task.ref,
@@ -107,6 +108,10 @@ async function statusOfTask(context: Context, task: Task, measurement: Measureme
     next: await nextStep(context, task, judgement.requirements),
   };
 }
+
+/** The code for `--here` loads on use. */
+export const judgeFor = async (here: boolean | undefined): Promise<typeof judge> =>
+  here ? (await import("./judge-here.ts")).judgeHere : judge;
 
 async function statusOfContract(context: Context, proof: ProofTarget, measurement: Measurement | undefined) {
   const judged = await applyApprovals(context, proof, await judgeRequirements(context, proof, { measurement }));

@@ -6,19 +6,44 @@ import { describeTests } from "../../core/verdict/run-result.ts";
 import type { Requirement } from "../../core/verdict/verdict.ts";
 import { blockQuote, hostedText, inline } from "../../core/work/markdown-text.ts";
 import { joined, someOf } from "../../util/text/text.ts";
+import type { Context } from "../context/context.ts";
+import { sourceOf } from "../evidence/runs.ts";
 import type { Handoff } from "../tasks/handoff-record.ts";
 import type { TaskStory } from "./read-task.ts";
 
-/** A task's evidence in Markdown. It names no machine or folder, and what the holder claims stands apart from what was measured. */
-export function pullRequestText(task: TaskStory): string {
-  const handoff = isHandedOff(task.status) ? task.handoff : null;
+/** Like `pullRequestText`, and it knows which of the runs since the handoff were on the handoff's own content. */
+export async function describeForPullRequest(context: Context, task: TaskStory): Promise<string> {
+  const onOwnContent: string[] = [];
+  for (const requirement of laterRequirements(task))
+    if (requirement.run && (await sourceOf(context, requirement)) === task.handoff?.code?.snapshot)
+      onOwnContent.push(requirement.run.id);
+  return pullRequestText(task, onOwnContent);
+}
+
+const handoffOf = (task: TaskStory) => (isHandedOff(task.status) ? task.handoff : null);
+
+const atHandoff = (task: TaskStory, { kind, name }: Requirement) =>
+  handoffOf(task)?.requirements.find((then) => then.kind === kind && then.name === name);
+
+/** Those that a run since the handoff has decided. */
+const laterRequirements = (task: TaskStory) =>
+  task.requirements.filter((now) => handoffOf(task) && now.run && now.run.id !== atHandoff(task, now)?.run?.id);
+
+/**
+ * A task's evidence in Markdown. It names no machine or folder, and what the holder claims stands apart from what was
+ * measured. It names the handoff's tree, so of later runs it counts only the tests of those in `onOwnContent`.
+ */
+export function pullRequestText(task: TaskStory, onOwnContent: readonly string[] = []): string {
+  const handoff = handoffOf(task);
+  const later = laterRequirements(task).filter(({ run }) => !onOwnContent.includes(run?.id ?? ""));
+  const shownBy = (now: Requirement) => (later.includes(now) ? shownLater(now, atHandoff(task, now)) : evidenceOf(now));
   const blocks = [
     `## ${hostedText(task.title)}`,
     standingOf(task, handoff),
     task.description && blockQuote(task.description, hostedText),
     "### Evidence",
     task.requirements.length > 0
-      ? tableOf(task.requirements)
+      ? tableOf(task.requirements, shownBy)
       : "It has no checks or criteria, so nothing can verify it.",
     list([
       ...task.requirements.flatMap(concernsOf),
@@ -50,11 +75,21 @@ function standingOf({ id, verdict, status, regressed, judged }: TaskStory, hando
 /** A bar ends a cell even in a code span, so it is taken out of the words that become one. */
 const cell = (text: string) => text.split("|").map(hostedText).join("\\|");
 
-function tableOf(requirements: Requirement[]): string {
-  const rows = requirements.map(({ name, state, reason, run }) => {
-    const counts = state === "passed" && run?.tests && describeTests(run.tests);
-    return [cell(name), state, joined([run && code(run.command), counts, reason && cell(reason)], ": ")];
-  });
+function evidenceOf({ state, reason, run }: Requirement): string {
+  const counts = state === "passed" && run?.tests && describeTests(run.tests);
+  return joined([run && code(run.command), counts, reason && cell(reason)], ": ");
+}
+
+function shownLater({ state, run }: Requirement, then: Requirement | undefined): string {
+  const failures = run?.tests?.failures.length ? ` (${cell(someOf(run.tests.failures))})` : "";
+  const since = `A recheck on other content ${run?.passed ? "passed" : state === "failed" ? "failed" : "gave no result"}${failures}`;
+  return then
+    ? `${since}. At the handoff: ${evidenceOf({ ...then, state: then.run?.passed ? "passed" : then.state })}`
+    : since;
+}
+
+function tableOf(requirements: Requirement[], shownBy: (requirement: Requirement) => string): string {
+  const rows = requirements.map((requirement) => [cell(requirement.name), requirement.state, shownBy(requirement)]);
   return [["Requirement", "State", "Shown by"], ["---", "---", "---"], ...rows]
     .map((row) => `| ${row.join(" | ")} |`)
     .join("\n");

@@ -1,8 +1,8 @@
 import { LIMITS } from "../../core/input/limits.ts";
 import { disclose } from "../access/label.ts";
 import type { Context } from "../context/context.ts";
-import { type Judgement, judge } from "../proof/judge.ts";
-import { nextStep, withoutBrief } from "../proof/status.ts";
+import type { Judgement } from "../proof/judge.ts";
+import { judgeFor, nextStep, withoutBrief } from "../proof/status.ts";
 import type { Measurement } from "../requirements/index.ts";
 import { type SourceState, sourcesOf } from "../sources/task-sources.ts";
 import { type TaskView, viewTask } from "../task-views/task-view.ts";
@@ -29,9 +29,10 @@ export async function readTask(
   task: Task,
   full: boolean | undefined,
   measurement?: Measurement,
+  here?: boolean,
 ): Promise<TaskStory> {
   const view = await viewTask(context, task);
-  const judgement = await judge(context, task, measurement);
+  const judgement = await (await judgeFor(here))(context, task, measurement);
   const next = await nextStep(context, task, judgement.requirements);
   if (view.brief_withheld)
     return {

@@ -107,9 +107,19 @@ async function open(
 ): Promise<Shown> {
   switch (ref?.type) {
     case undefined: {
-      const task = await readTask(context, await namedOrHeldTask(context, input.id), input.full, measurement);
+      const task = await readTask(
+        context,
+        await namedOrHeldTask(context, input.id),
+        input.full,
+        measurement,
+        input.here,
+      );
       if (!input.format) return { type: "task", ...task };
-      return { type: "task", ...task, markdown: (await import("./pull-request.ts")).pullRequestText(task) };
+      return {
+        type: "task",
+        ...task,
+        markdown: await (await import("./pull-request.ts")).describeForPullRequest(context, task),
+      };
     }
     case "run":
       return { type: "run", ...(await viewRun(context, ref.id)) };

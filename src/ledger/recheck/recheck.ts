@@ -5,10 +5,13 @@ import type { Baseline, CodeLocation } from "../../core/measurement/kept-content
 import type { RecheckFacts, RecheckFinding, Rerun, RerunEvidence } from "../../core/measurement/task-facts.ts";
 import { actorKey, actorName } from "../../core/operation/caller.ts";
 import { isSuppliedCheck } from "../../core/task/task.ts";
+import { uniqueConcerns } from "../../core/verdict/concern.ts";
+import type { Declaration } from "../../core/verdict/declaration.ts";
+import { checkAfterRun } from "../../core/verdict/requirement-states.ts";
 import { withSharedCoverage } from "../../core/verdict/shared-coverage.ts";
 import { hasValidPass, type Requirement, restsOnRuns, type Verdict } from "../../core/verdict/verdict.ts";
 import { insert } from "../../store/store.ts";
-import { someOf } from "../../util/text/text.ts";
+import { joined, someOf } from "../../util/text/text.ts";
 import { visibleTasks } from "../access/visibility.ts";
 import { type Context, defineOperation, requireMeasured } from "../context/context.ts";
 import { recordEvent } from "../events/events.ts";
@@ -16,10 +19,21 @@ import { saveEvidence } from "../evidence/runs.ts";
 import type { Notification } from "../notifications/notifications.ts";
 import { notify } from "../notifications/notifications.ts";
 import { judge, sinceHandoff } from "../proof/judge.ts";
-import { judgeRun } from "../requirements/check-runs.ts";
+import { approveStep } from "../requirements/builders.ts";
 import { saveTask } from "../task-updates/task-updates.ts";
 import { type Handoff, latestHandoff, wholeLatestHandoff } from "../tasks/handoff-record.ts";
-import { loadTask, requireStatus, type Task, withClaims } from "../tasks/tasks.ts";
+import { loadTask, pinOf, requireStatus, type Task, withClaims } from "../tasks/tasks.ts";
+
+export interface RecheckedCheck {
+  name: string;
+  /** Whether it stands as passed, so that another pass would change nothing. */
+  held: boolean;
+  /** The ids of the concerns about its pass at the handoff. Null if it had no pass then. */
+  concerns_at_handoff: string[] | null;
+  /** The tests with which it has regressed. It is empty if they had no names, and null if it has not regressed. */
+  regressed_with: string[] | null;
+  pinned: Declaration | null;
+}
 
 /** A done task, as checkout code needs it in order to recheck it. */
 export interface RecheckSubject {
@@ -27,8 +41,7 @@ export interface RecheckSubject {
   handoff: number;
   code: CodeLocation | null;
   baseline: Baseline | null;
-  /** `held` is whether the check stands as passed, so that another pass would change nothing. */
-  checks: { name: string; held: boolean }[];
+  checks: RecheckedCheck[];
   /** Whether a check had no pass at the handoff, so that what tests run of the change is still to be learnt. */
   lacks_coverage: boolean;
 }
@@ -41,6 +54,8 @@ export interface Rechecked {
   outcome: RecheckOutcome;
   reason: string | null;
   verdict: Verdict;
+  /** The failures that are not this task's, and keep one of its checks from passing. */
+  waits_on: string[];
 }
 
 /**
@@ -50,6 +65,9 @@ export interface Rechecked {
 const isRerun = (requirement: Requirement) => restsOnRuns(requirement) && !isSuppliedCheck(requirement.name);
 
 const lacksCoverage = ({ requirements }: Handoff) => !requirements.filter(isRerun).every(hasValidPass);
+
+const passAtHandoff = ({ requirements }: Handoff, check: string) =>
+  requirements.find((then) => isRerun(then) && then.name === check && hasValidPass(then));
 
 /**
  * Whether another pass would change nothing. A pass on the handoff's own content still replaces one on later content.
@@ -82,7 +100,15 @@ export const recheckPlan = defineOperation({
       if (!handoff) continue;
       const checks = sinceHandoff(task, handoff)
         .filter(isRerun)
-        .map((requirement) => ({ name: requirement.name, held: isSettled(task, requirement, input.clean ?? false) }));
+        .map(
+          (current): RecheckedCheck => ({
+            name: current.name,
+            held: isSettled(task, current, input.clean ?? false),
+            concerns_at_handoff: passAtHandoff(handoff, current.name)?.concerns.map(({ id }) => id) ?? null,
+            regressed_with: current.state === "failed" ? (current.run?.tests?.failures ?? []) : null,
+            pinned: pinOf(task, current.name) ?? null,
+          }),
+        );
       subjects.push({
         task: task.ref,
         handoff: handoff.id,
@@ -135,6 +161,8 @@ export const recordRecheck = defineOperation({
   },
 });
 
+const waitingOn = (failure: string) => `waits on a failure: ${failure}`;
+
 async function apply(
   context: Context,
   task: Task,
@@ -142,12 +170,16 @@ async function apply(
   { absent, reruns }: RecheckFinding,
   clean: boolean,
 ): Promise<Rechecked> {
+  const waits_on = reruns.flatMap((rerun) =>
+    "blame" in rerun && rerun.blame?.is_own === false ? (rerun.blame.failure ?? []) : [],
+  );
   const tell = (outcome: RecheckOutcome, reason: string | null, { ref, title, verdict }: Task): Rechecked => ({
     id: ref,
     title,
     outcome,
     reason,
     verdict,
+    waits_on,
   });
   if (absent !== null) return tell("not in this checkout", absent, task);
 
@@ -158,19 +190,32 @@ async function apply(
   const judged = judgeReruns(task, handoff, reruns);
   for (const rerun of reruns) {
     const was = current.find((requirement) => restsOnRuns(requirement) && requirement.name === rerun.check);
-    const effect = was && effectOf(task, was, judged.find(({ name }) => name === rerun.check) ?? was, rerun, clean);
+    if (!was) continue;
+    const then = passAtHandoff(handoff, rerun.check);
+    const blame = "blame" in rerun ? rerun.blame : undefined;
+    if (blame && !blame.is_own) {
+      if (blame.is_mended && then && !moved.get(rerun.check)?.clean) moved.delete(rerun.check);
+      else if (!hasValidPass(was))
+        problems.push(`${rerun.check}: ${blame.failure ? waitingOn(blame.failure) : "it is flaky, so recheck again"}`);
+      continue;
+    }
+    const effect = effectOf(task, was, judged.find(({ name }) => name === rerun.check) ?? was, rerun, clean);
     if (!effect) continue;
     if ("problem" in effect) problems.push(`${rerun.check}: ${effect.problem}`);
-    else {
-      if (effect.state === "failed") failures.push(`${rerun.check}: ${effect.reason}`);
+    else if (effect.state === "failed") {
+      const reason = joined([effect.reason, blame?.failure], "; ");
+      failures.push(`${rerun.check}: ${reason}`);
       // The first failure is kept, unless this one is on the handoff's own content.
-      if (effect.state !== "failed" || was.state !== "failed" || clean)
-        moved.set(rerun.check, { requirement: effect, clean });
+      if (was.state !== "failed" || clean) moved.set(rerun.check, { requirement: { ...effect, reason }, clean });
     }
+    // A check that passes again with nothing new to review stands as it did at the handoff, with that run.
+    else if (then && effect.concerns.every(({ id }) => then.concerns.some((known) => known.id === id)))
+      moved.delete(rerun.check);
+    else moved.set(rerun.check, { requirement: effect, clean });
   }
 
   const outcome = failures.length ? "regressed" : problems.length ? "unavailable" : "holds";
-  const reason = someOf(failures.length ? failures : problems) || null;
+  const reason = someOf([failures, problems].find((found) => found.length > 0) ?? waits_on.map(waitingOn)) || null;
   const rechecks = [...moved.values()];
   if (JSON.stringify(rechecks) === JSON.stringify(task.rechecks ?? [])) return tell(outcome, reason, task);
 
@@ -193,21 +238,24 @@ async function apply(
 }
 
 /**
- * What each rerun says. Cautions, raised or not, are about the task's own change, so a check that had passed at the
+ * What each rerun says. Cautions and concerns are about the task's own change, so a check that had passed at the
  * handoff keeps the ones that it had then.
  */
 function judgeReruns(task: Task, handoff: Handoff, reruns: readonly Rerun[]): Requirement[] {
   const judged = reruns.flatMap((rerun) => {
     if ("problem" in rerun) return [];
-    const then = handoff.requirements.filter(isRerun).find(({ name }) => name === rerun.check);
-    if (!then || !hasValidPass(then)) return judgeRun(task, rerun);
-    const { concerns, coverage } = rerun.result;
-    const kept = {
+    const then = passAtHandoff(handoff, rerun.check);
+    const kept = then && {
       cautions: then.cautions,
-      concerns: [...concerns.filter(({ raised }) => !raised), ...then.concerns.filter(({ raised }) => raised)],
-      coverage: lacksCoverage(handoff) ? coverage : undefined,
+      concerns: uniqueConcerns([
+        ...then.concerns.map((concern) => ({ ...concern, approved_by: null })),
+        ...rerun.result.concerns.filter(({ raised }) => !raised),
+      ]),
+      coverage: lacksCoverage(handoff) ? rerun.result.coverage : undefined,
     };
-    return judgeRun(task, { ...rerun, result: { ...rerun.result, ...kept } });
+    const result = { ...rerun.result, ...kept };
+    const concerns = result.outcome === "passed" ? result.concerns : [];
+    return checkAfterRun(rerun.check, { id: rerun.run, command: rerun.command, result }, concerns, approveStep(task));
   });
   return withSharedCoverage(judged);
 }

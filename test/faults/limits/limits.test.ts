@@ -3,6 +3,7 @@ import { join } from "node:path";
 import { describe, expect, test } from "vitest";
 import { LIMITS } from "../../../src/core/input/limits.ts";
 import { PROJECT_ROOT } from "../../support/sandbox.ts";
+import { BLAME } from "./blame.ts";
 import { AGENTS, CHECKS } from "./checkout.ts";
 import { REPLIES, TALK, TASKS, TEXT } from "./ledger.ts";
 import { DATA, SERVER } from "./transfer.ts";
@@ -16,6 +17,7 @@ const AREAS = {
   Replies: REPLIES,
   "Task work": WORK,
   "Checks and proof": CHECKS,
+  Blame: BLAME,
   "Agents and workers": AGENTS,
   "Models and reviews": MODELS,
   "Data in and out": DATA,

@@ -6,17 +6,17 @@ import { renderAttested, renderVerification } from "./render.ts";
 export const COMMANDS: Record<string, AnyCommand> = {
   attest: command({
     operation: "attest",
-    usage: "ID",
+    usage: "ID|COMMIT",
     example: "vouch attest T-1 --output T-1.intoto.jsonl",
     args: ["task"],
-    flags: { "--key FILE": "key", "-o, --output FILE": "output" },
+    flags: { "--landing": "landing", "--key FILE": "key", "-o, --output FILE": "output" },
     render: renderAttested,
     bytes: ({ output, envelope }) => (output === null ? Buffer.from(`${JSON.stringify(envelope)}\n`) : undefined),
     isYes: ({ result }) => result === "PASSED",
   }),
   "attest verify": command({
     operation: "verify_attestation",
-    usage: "FILE --key PUBLIC",
+    usage: "FILE --key PUBLIC | COMMIT",
     example: "vouch attest verify T-1.intoto.jsonl --key signing-key.pub",
     args: ["file"],
     flags: { "--key PUBLIC": "key" },

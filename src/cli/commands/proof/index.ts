@@ -3,6 +3,7 @@
 import { type AnyCommand, command } from "../../command-spec/command-spec.ts";
 import { runControls } from "../../command-spec/controls.ts";
 import { renderRun, renderStatus } from "./render.ts";
+import { renderBlame } from "./render-blame.ts";
 import { renderDiff } from "./render-diff.ts";
 import { renderRecheck } from "./render-recheck.ts";
 
@@ -57,6 +58,14 @@ export const COMMANDS: Record<string, AnyCommand> = {
     controls: runControls,
     flags: { "--clean": "clean" },
     render: renderRecheck,
-    isYes: ({ items }) => items.every(({ outcome }) => outcome === "holds"),
+    isYes: ({ items, failures }) =>
+      items.every(({ outcome }) => outcome === "holds") && failures.every(({ cause }) => cause === "flaky"),
+  }),
+  blame: command({
+    operation: "blame",
+    usage: "PATH[:LINE]|COMMIT",
+    example: "vouch blame src/price.js:1",
+    args: ["target"],
+    render: renderBlame,
   }),
 };

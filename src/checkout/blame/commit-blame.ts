@@ -1,0 +1,90 @@
+// Finds the tasks behind one commit: by its trailers, by its lines, or by the landing that merged it.
+
+import { LIMITS } from "../../core/input/limits.ts";
+import type { LedgerClient } from "../../ledger/ledger.ts";
+import { askGit, type GitCall } from "../../system/git/git.ts";
+import { unique } from "../../util/text/text.ts";
+import { isShallow } from "../check/revisions.ts";
+import { type LoggedCommit, loggedCommits, TRAILERS, type Trailers } from "../task-commits/trailers.ts";
+import { editsOfCommit } from "./edits.ts";
+import type { HandoffMatcher, Match, Matches } from "./handoff-matcher.ts";
+
+/** A task as a commit's message names it. */
+export interface Named {
+  id: string;
+  /** The tree of its handoff, by which a ledger knows whether the task is its own. */
+  tree?: string | undefined;
+  commit: string;
+  subject: string;
+  trailers: Trailers;
+}
+
+export interface Behind extends Matches {
+  named: Named[];
+  /** Set for the oldest commit of a shallow clone, which seems to add every file. */
+  isCut?: boolean;
+}
+
+export function namedIn({ commit, subject, trailers }: LoggedCommit): Named[] {
+  const ids = trailers.task.filter((id) => /^T-\d{1,9}$/.test(id));
+  const trees = trailers.handoff.filter((tree) => /^[0-9a-f]{40,64}$/.test(tree));
+  // A squash has the trailers of several landings, in the same order.
+  const named = ids.map((id, index) => ({ id, tree: trees.length === ids.length ? trees[index] : undefined }));
+  return named.map((one) => ({ ...one, commit, subject, trailers }));
+}
+
+const NOTHING: Matches = { matches: [], isWhole: false };
+
+export class CommitBlame {
+  readonly #call: GitCall;
+  readonly #ledger: { client: LedgerClient; matcher: HandoffMatcher } | null;
+  #landingMerges: Promise<LoggedCommit[]> | undefined;
+
+  constructor(call: GitCall, ledger: { client: LedgerClient; matcher: HandoffMatcher } | null) {
+    this.#call = call;
+    this.#ledger = ledger;
+  }
+
+  /** `byLines` is false where the caller knows that no handoff has the commit's lines. */
+  async behind(commit: string, byLines = true): Promise<Behind> {
+    const [logged] = await loggedCommits(["--no-walk", commit, "--"], this.#call);
+    if (!logged) return { ...NOTHING, named: [] };
+    const matcher = byLines ? this.#ledger?.matcher : undefined;
+    const isCut = logged.parents.length === 0 && (await isShallow(this.#call));
+    const found =
+      matcher && !isCut ? await matcher.match(await editsOfCommit(commit, matcher.objects), commit) : NOTHING;
+    const own = namedIn(logged);
+    if (own.length > 0 && logged.trailers.tree.includes(logged.tree)) {
+      const matches = found.matches.filter(({ task, code }) =>
+        own.some(({ id, tree }) => id === task || tree === code.tree),
+      );
+      return { named: own, matches, isWhole: true, isCut };
+    }
+    const [first, ...merged] = logged.parents;
+    const range = [`--max-count=${LIMITS.blamedCommits}`, `--grep=^${TRAILERS.task}:`, ...merged, `^${first}`, "--"];
+    const named = [...own, ...(merged.length > 0 ? (await loggedCommits(range, this.#call)).flatMap(namedIn) : [])];
+    if (named.length + found.matches.length > 0) return { ...found, named, isCut };
+    return { ...found, named: await this.#landingOf(commit), isCut };
+  }
+
+  /** A landing by merge leaves the holder's commits as they were, and has its trailers on the merge. */
+  async #landingOf(commit: string): Promise<Named[]> {
+    const merges = ["--merges", "--topo-order", `--grep=^${TRAILERS.task}:`, "--branches", "--remotes", "HEAD"];
+    this.#landingMerges ??= loggedCommits(["--max-count=1", ...merges, "--"], this.#call);
+    if ((await this.#landingMerges).length === 0) return [];
+    const [merge] = await loggedCommits(["--reverse", "--ancestry-path", ...merges, `^${commit}`, "--"], this.#call);
+    const wasThere =
+      merge && (await askGit(["merge-base", "--is-ancestor", commit, `${merge.commit}^`], this.#call)) !== null;
+    return merge && !wasThere ? namedIn(merge) : [];
+  }
+
+  /** The tasks behind a commit that the ledger shows to the caller. */
+  async visibleTasks(commit: string): Promise<{ tasks: string[]; matches: Match[]; isWhole: boolean }> {
+    const { named, matches, isWhole } = await this.behind(commit);
+    const tasks = named.slice(0, LIMITS.listLength).map(({ id, tree }) => ({ id, tree }));
+    const known =
+      tasks.length > 0 && this.#ledger ? (await this.#ledger.client.call("blamed_tasks", { tasks })).items : [];
+    const ids = known.flatMap(({ task }) => task?.id ?? []);
+    return { tasks: unique([...ids, ...matches.map(({ task }) => task)]), matches, isWhole };
+  }
+}
