@@ -8,6 +8,7 @@ import { benchBoard } from "./board.mjs";
 import { benchCheck } from "./check.mjs";
 import { benchImport } from "./import.mjs";
 import { benchKnowledge } from "./knowledge.mjs";
+import { benchLanding } from "./landing.mjs";
 import { benchPeers } from "./peers.mjs";
 import { benchReview } from "./review.mjs";
 import { benchRun } from "./run.mjs";
@@ -28,6 +29,7 @@ const BENCHMARKS = {
   board: benchBoard,
   check: benchCheck,
   run: benchRun,
+  landing: benchLanding,
   status: benchStatus,
   files: benchFiles,
   work: benchWork,

@@ -11,16 +11,20 @@ import type { TaskView } from "../ledger/task-views/task-view.ts";
 import { currentBranch } from "../system/git/git.ts";
 import { someOf } from "../util/text/text.ts";
 import { taskBranch } from "./branches.ts";
+import { commitWork } from "./commit-work.ts";
 import { type Conclusion, INTERRUPTED } from "./conclusion.ts";
 import type { Confined } from "./confinement.ts";
 import { launchOnBudget } from "./launch.ts";
+import { hasMarkers, type MergedIn } from "./merge-in.ts";
 import { gitLimits, promptFor } from "./task-prompt.ts";
 import type { WorkerRun } from "./work-on-task.ts";
-import { commitWork } from "./worktree.ts";
+import { installDependencies } from "./worktree.ts";
 
 /** `feedback` goes to the next attempt. `giveUp` is the conclusion if no attempts are left. */
 export interface FailedAttempt {
   feedback: string;
+  /** Whether a check failed, which it may also do without the agent's change. */
+  failsCheck?: boolean;
   giveUp: Conclusion;
 }
 
@@ -55,14 +59,18 @@ export async function attemptTask(
   holder: Workspace,
   confined: Confined,
   task: TaskView,
-  feedback: string | null,
+  { feedback, merged }: { feedback: string | null; merged: MergedIn | null },
 ): Promise<Conclusion | FailedAttempt> {
   const { harness, request } = run;
   const { caller, env, signal, ledger } = holder;
   const checkout = checkoutOf(holder);
   const launch = {
     harness,
-    prompt: await promptFor(holder, task.id, feedback, run.confines ? gitLimits(run.base === null) : undefined),
+    prompt: await promptFor(holder, task.id, {
+      feedback,
+      merged,
+      limits: run.confines && gitLimits(run.base === null),
+    }),
     cwd: checkout.root,
     env: { ...env, VOUCH_ACTOR: caller.name, VOUCH_SESSION: caller.session ?? undefined },
     token: run.agentToken,
@@ -92,26 +100,31 @@ export async function attemptTask(
     const why = `No hook fired, so ${harness} was not kept to the tools of ${task.definition}. See: vouch doctor`;
     return { status: "blocked", text: why, stop: "unconfined" };
   }
-  const shortfall = await checkWork(run, holder, confined, task);
+  const shortfall = await checkWork(run, holder, confined, task, merged);
   return signal?.aborted ? INTERRUPTED : (shortfall ?? { status: "done", text: text || `Done by ${harness}.` });
 }
 
 async function checkWork(
-  { base }: WorkerRun,
+  { base, repository }: WorkerRun,
   holder: Workspace,
   confined: Confined,
   task: TaskView,
+  merged: MergedIn | null,
 ): Promise<FailedAttempt | undefined> {
   const branch = taskBranch(holder.checkout, task.id);
-  if (base !== null && (await currentBranch({ cwd: holder.cwd, env: holder.env })) !== branch)
+  const call = { cwd: holder.cwd, env: holder.env };
+  if (base !== null && (await currentBranch(call)) !== branch)
     return failing(`The worktree has left the branch ${branch}, on which the work belongs.`);
-  // Anyone with the repository can read its history, so a restricted task's title stays out of the commit.
-  const subject = task.group === null && task.classification === "public" ? `${task.id}: ${task.title}` : task.id;
-  const commit = async () => base !== null && (await confined.git(() => commitWork(holder, subject)));
+  const marked = merged?.conflicts.filter((conflict) => hasMarkers(holder.cwd, conflict)).map(({ path }) => path);
+  if (marked?.length) return failing(`Conflict markers are left in ${someOf(marked, marked.length, 20)}.`);
+  const commit = async () => base !== null && (await confined.git(() => commitWork(holder, task)));
   const { checks } = await holder.ledger.call("proof_plan", { task: task.id });
   const check = async () =>
     checks.some(({ has_command }) => has_command) ? (await runChecks(holder, { task: task.id })).runs : [];
   try {
+    // What was merged in may need other packages.
+    const problem = merged && (await installDependencies(holder, repository, requireRepository(holder.checkout)));
+    if (problem) return failing(problem);
     await commit();
     let runs = await check();
     // If a formatter among the checks changed something, the checks must run again.
@@ -120,7 +133,8 @@ async function checkWork(
     if (unmet.length === 0) return undefined;
     const lines = unmet.map(({ name, state, reason }) => `${name} ${state}${reason ? `: ${reason}` : ""}`);
     const excerpts = runs.flatMap(({ excerpt }) => excerpt ?? []);
-    return failing(someOf(lines), [...lines, ...excerpts].join("\n"));
+    const failsCheck = runs.some(({ outcome }) => outcome === "failed");
+    return { ...failing(someOf(lines), [...lines, ...excerpts].join("\n")), failsCheck };
   } catch (thrown) {
     // The agent may have broken vouch.toml, or a commit hook may object.
     const { code, message } = toVouchError(thrown);

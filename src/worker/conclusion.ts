@@ -7,7 +7,7 @@ import { LIMITS } from "../core/input/limits.ts";
 import { clip } from "../util/text/text.ts";
 
 export type StopReason =
-  "interrupted" | "usage-limit" | "over-budget" | "harness-failed" | "unconfined" | "left-changes";
+  "interrupted" | "usage-limit" | "over-budget" | "harness-failed" | "unconfined" | "left-changes" | "cannot-land";
 
 /** The task's next status, and why the worker must stop, if it must. A task that it no longer holds gets no status. */
 export interface Conclusion {

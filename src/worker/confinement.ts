@@ -172,10 +172,32 @@ function refuseNewConnection(file: string): void {
   );
 }
 
+function confining({ sandbox, repository }: Confines): Sandbox["confine"] {
+  const connection = connectionFile(gitCheckout(repository));
+  const wasConnected = existsSync(connection);
+  return (policy, action) =>
+    sandbox.confine(policy, action).finally(() => wasConnected || refuseNewConnection(connection));
+}
+
+/** A landing runs its checks in a temporary copy, so no checkout is writable. Git LFS keeps what its filter has fetched. */
+export async function confineLanding(confines: Confines | null): Promise<Confined["work"]> {
+  if (!confines) return UNCONFINED.work;
+  const { repository, env, writable } = confines;
+  new StoreFolder(repository, env).create();
+  const policy = joined(
+    { writable: [...writable, join(repository.commonDir, "lfs")], readOnly: [repository.root] },
+    userAccess(env),
+    ledgerAccess(repository),
+    await gitSettings(repository, env),
+  );
+  const confine = confining(confines);
+  return (action) => confine(policy, action);
+}
+
 /** `worktree` is the task's own, or the checkout itself. */
 export async function confineTo(confines: Confines | null, worktree: Repository): Promise<Confined> {
   if (!confines) return UNCONFINED;
-  const { sandbox, repository, env, writable, harnessArgs } = confines;
+  const { repository, env, writable, harnessArgs } = confines;
   const { root } = worktree;
   const others = worktreesFolder(repository);
   new StoreFolder(repository, env).create();
@@ -189,10 +211,7 @@ export async function confineTo(confines: Confines | null, worktree: Repository)
     await gitSettings(worktree, env),
   );
   const work = joined(common, await harnessSettings(root));
-  const connection = connectionFile(gitCheckout(repository));
-  const wasConnected = existsSync(connection);
-  const confine: Sandbox["confine"] = (policy, action) =>
-    sandbox.confine(policy, action).finally(() => wasConnected || refuseNewConnection(connection));
+  const confine = confining(confines);
   return {
     work: (action) => confine(work, action),
     async agent(harness, action) {

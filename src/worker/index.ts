@@ -15,6 +15,10 @@ const workerInput = () =>
       positive(LIMITS.workerJobs),
       "Work on this many tasks at once, each in a worktree and on a branch of its own",
     ),
+    land: optional(
+      z.boolean(),
+      "Land each verified task on the integration branch, and give one that clashes to an agent again",
+    ),
     retries: optional(
       z.int().check(z.minimum(0), z.maximum(LIMITS.workerRetries)),
       "How often to try a task again (default 2)",
@@ -40,7 +44,7 @@ export type WorkerRequest = z.output<ReturnType<typeof workerInput>>;
 
 export const workerOperations = {
   run_worker: defineOperation({
-    summary: "Have a headless harness do the ready tasks, run their checks, and hand them off",
+    summary: "Have a headless harness do the ready tasks, run their checks, hand them off, and land them if asked",
     effect: "write",
     needsShell: true,
     input: workerInput,

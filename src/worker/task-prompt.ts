@@ -2,9 +2,13 @@ import { unmergedWork } from "../checkout/facts/start-task.ts";
 import { fetchTask } from "../checkout/workspace/fetch-task.ts";
 import type { Workspace } from "../checkout/workspace/workspace.ts";
 import { LIMITS } from "../core/input/limits.ts";
+import { describeObstacle } from "../core/task/obstacle.ts";
 import { CHANGE_REVIEW } from "../core/verdict/change-review.ts";
 import type { TaskStory } from "../ledger/read/read-task.ts";
 import { clip } from "../util/text/text.ts";
+import type { MergedIn } from "./merge-in.ts";
+
+const CLASHES_DESCRIBED = 5;
 
 const quote = (text: string) => clip(text, LIMITS.promptQuoteLength);
 
@@ -23,8 +27,7 @@ export const gitLimits = (isInPlace: boolean): string =>
 export async function promptFor(
   holder: Workspace,
   id: string,
-  feedback: string | null,
-  limits?: string,
+  { feedback, merged, limits }: { feedback: string | null; merged: MergedIn | null; limits: string | null },
 ): Promise<string> {
   const task = await fetchTask(holder, id);
   const { journal } = await holder.ledger.call("work_show", { task: id });
@@ -50,6 +53,8 @@ export async function promptFor(
       ...journal.map(({ by, text }) => `- ${by}: ${quote(text)}`),
       ...absent.map(({ message }) => `- ${message}`),
     ]),
+    ...section("Why it could not land", await refusalLines(holder, task)),
+    ...section("What was merged in", merged ? mergeLines(merged) : []),
     ...section("Why the last attempt fell short", [feedback && quote(feedback)]),
     ...section("Your sandbox", [limits]),
     ...section("When you stop", [
@@ -58,6 +63,44 @@ export async function promptFor(
       'If the task cannot be done, say why with: vouch block --reason "…"',
     ]),
   ].join("\n\n");
+}
+
+async function refusalLines(holder: Workspace, { id, landing_refusal: refusal }: TaskStory) {
+  if (!refusal) return [];
+  // A clash may be with a branch, and a run may have been erased.
+  const read = (ref: string | null) => (ref ? holder.ledger.call("read", { id: ref }).catch(() => null) : null);
+  const [run, ...others] = await Promise.all([refusal.run, ...refusal.with.slice(0, CLASHES_DESCRIBED)].map(read));
+  const output = run?.type === "run" && run.log.trim().slice(-LIMITS.promptQuoteLength);
+  return [
+    `${id} was handed off, but on ${refusal.branch} it ${describeObstacle(refusal)}. Mend it so that it works with what is there, and do not undo the other work. \`vouch diff ${id}\` shows your change.`,
+    ...others.map(
+      (other) =>
+        other?.type === "task" &&
+        `- ${other.id}: ${other.title}. Its handoff says: ${clip(other.handoff?.what ?? "nothing", LIMITS.lineLength)}`,
+    ),
+    // The lines of a failure are an excerpt of its output.
+    !(output && output.length < LIMITS.promptQuoteLength) && quote(refusal.lines.join("\n")),
+    output && `The output of ${refusal.run} ends:\n${output}`,
+  ];
+}
+
+function mergeLines({ branch, commit, conflicts }: MergedIn): string[] {
+  const theirs = `see the version of ${branch} with: git show ${commit.slice(0, 12)}:PATH`;
+  const advice = {
+    marked: "has conflict markers",
+    unmarked: `has your version, since git could not mark the conflict; ${theirs}`,
+    "only-ours": `is gone from ${branch}, and you changed it; move your change, or keep the file`,
+    "only-theirs": `was changed on ${branch}, and you removed or moved it; remove it again, or keep it`,
+  };
+  return [
+    `${branch} has been merged into this folder. Its changes do not count as yours.`,
+    ...(conflicts.length > 0
+      ? [
+          "Settle these conflicts by editing the files, and leave no marker. The worker concludes the merge, so do not abort it.",
+        ]
+      : []),
+    quote(conflicts.map(({ path, kind }) => `- ${path} ${advice[kind]}.`).join("\n")),
+  ];
 }
 
 function definitionLines({ terms }: TaskStory) {

@@ -1,35 +1,28 @@
 import { existsSync, realpathSync } from "node:fs";
+import { devNull } from "node:os";
 import { join, resolve } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
+import { isAncestor } from "../checkout/base/integration.ts";
 import { presenceOf } from "../checkout/content/change-presence.ts";
 import { linkDependencies } from "../checkout/content/installed-dependencies.ts";
 import { loadProject } from "../checkout/project/project.ts";
-import {
-  BRANCH_PREFIX,
-  gitDirOf,
-  type Repository,
-  repositoryAt,
-  requireRepository,
-} from "../checkout/repository/repository.ts";
-import { scanCheckout } from "../checkout/snapshot/checkout-scan.ts";
-import { pathOf } from "../checkout/snapshot/snapshot.ts";
+import { BRANCH_PREFIX, gitDirOf, type Repository, repositoryAt } from "../checkout/repository/repository.ts";
 import type { Workspace } from "../checkout/workspace/workspace.ts";
 import { messageOf, VouchError } from "../core/errors/errors.ts";
 import type { CodeLocation } from "../core/measurement/kept-content.ts";
 import type { Environment } from "../system/environment/environment.ts";
 import { writeAtomically } from "../system/files/atomic-write.ts";
 import { askGit, type GitCall, git, headCommit } from "../system/git/git.ts";
-import { isConfined } from "../system/process/confinement.ts";
 import { runProcess } from "../system/process/process.ts";
-import { clip, someOf } from "../util/text/text.ts";
+import { someOf } from "../util/text/text.ts";
 import { taskBranch, workName, worktreesFolder } from "./branches.ts";
+import { committing, mergeHead } from "./commit-work.ts";
 import type { Confined } from "./confinement.ts";
 
 // Manages a task's worktree and branch. Nothing here deletes a branch or an uncommitted change.
 
-/** A sandbox keeps git from the programs that hold the person's keys, and shows it too little to collect garbage. */
-const committing = (command: "commit" | "merge") =>
-  isConfined() ? ["-c", "maintenance.auto=false", "-c", "gc.auto=0", command, "--no-gpg-sign"] : [command];
+/** Hooks may be files of the checkout, where an agent's work may have landed. So none runs outside the sandbox. */
+const WITHOUT_HOOKS = ["-c", `core.hooksPath=${devNull}`];
 
 const hasBranch = async (branch: string, call: GitCall) =>
   (await askGit(["show-ref", "--verify", "--quiet", `refs/heads/${branch}`], call)) !== null;
@@ -59,13 +52,14 @@ export async function openWorktree(
   return worktree ?? { problem: `Its worktree could not be made: ${refusal}` };
 }
 
-/** Checks the files out, merges the task's prerequisites and installs dependencies. Returns any problem. */
+/** Checks the files out, merges the prerequisites that have not landed, and installs dependencies. Returns any problem. */
 export async function prepareWorktree(
   claimant: Workspace,
   repository: Repository,
   worktree: Repository,
   task: string,
   confined: Confined,
+  hasLanded: (task: string) => Promise<boolean>,
 ): Promise<string | undefined> {
   const { env } = claimant;
   const isNew = !existsSync(join(gitDirOf(worktree.root), "index"));
@@ -75,14 +69,22 @@ export async function prepareWorktree(
       (error: unknown) => `Its worktree could not be made: ${messageOf(error)}`,
     );
   const problem = await confined.git(
-    async () => (isNew && (await checkOut())) || mergePrerequisites(claimant, worktree, task),
+    async () => (isNew && (await checkOut())) || mergePrerequisites(claimant, worktree, task, hasLanded),
   );
-  return problem ?? installDependencies(claimant, repository, worktree, isNew);
+  // Files with conflict markers may not install, so that waits until the agent has settled them.
+  if (problem || (await mergeHead({ cwd: worktree.root, env }))) return problem;
+  return installDependencies(claimant, repository, worktree, isNew);
 }
 
-async function mergePrerequisites({ ledger, env, checkout }: Workspace, worktree: Repository, task: string) {
+async function mergePrerequisites(
+  { ledger, env, checkout }: Workspace,
+  worktree: Repository,
+  task: string,
+  hasLanded: (task: string) => Promise<boolean>,
+) {
   const { root } = worktree;
   for (const { task: earlier, code } of (await ledger.call("prerequisite_code", { tasks: [task] })).items) {
+    if (await hasLanded(earlier)) continue;
     const commit = await commitToMerge(worktree, code, env);
     const conflict =
       commit && (await merge(commit, `Merge ${earlier} into ${taskBranch(checkout, task)}`, { cwd: root, env }));
@@ -109,7 +111,7 @@ async function addWorktree(repository: Repository, root: string, branch: string,
       // A worktree whose folder was deleted by hand is still on git's list.
       if (!existsSync(root)) await askGit(["worktree", "remove", root], call);
       const target = (await hasBranch(branch, call)) ? [root, branch] : ["--no-track", "-b", branch, root, base];
-      return void (await git(["worktree", "add", "--quiet", "--no-checkout", ...target], call));
+      return void (await git([...WITHOUT_HOOKS, "worktree", "add", "--quiet", "--no-checkout", ...target], call));
     } catch (error) {
       if (tries === 3) return messageOf(error);
       await sleep(100 * tries);
@@ -132,8 +134,8 @@ async function commitToMerge(worktree: Repository, code: CodeLocation, env: Envi
 
 /** If the merge fails, this aborts it and returns the reason. */
 async function merge(commit: string, message: string, call: GitCall): Promise<string | undefined> {
-  const wasMerging = (await askGit(["rev-parse", "--quiet", "--verify", "MERGE_HEAD"], call)) !== null;
-  if (wasMerging) return "a merge is under way there";
+  if (await isAncestor(commit, "HEAD", call)) return undefined;
+  if (await mergeHead(call)) return "a merge is under way there";
   try {
     return void (await git([...committing("merge"), "--ff", "--no-edit", "--message", message, commit], call));
   } catch (error) {
@@ -145,11 +147,11 @@ async function merge(commit: string, message: string, call: GitCall): Promise<st
 }
 
 /** Runs the checks' `setup` commands, or else links the checkout's installed dependencies. Returns any problem. */
-async function installDependencies(
+export async function installDependencies(
   { env, signal }: Workspace,
   original: Repository,
   worktree: Repository,
-  isNew: boolean,
+  isNew = false,
 ) {
   const setups = new Map(
     loadProject(original.root).checks.flatMap((check) => (check.setup ? [[`${check.cwd} ${check.setup}`, check]] : [])),
@@ -161,33 +163,6 @@ async function installDependencies(
     if (exitCode !== 0) return `The setup of the check "${name}" failed in ${worktree.root}.`;
   }
   return undefined;
-}
-
-/**
- * Commits the source, without the caches and linked dependencies that a snapshot leaves out. Returns whether there was
- * anything to commit.
- */
-export async function commitWork({ checkout, env }: Workspace, subject: string): Promise<boolean> {
-  const repository = requireRepository(checkout);
-  const call = { cwd: repository.root, env };
-  const source = new Set((await scanCheckout(repository, env, false)).snapshot.entries.map(pathOf));
-  const untracked = (await git(["ls-files", "-z", "--others", "--exclude-standard"], call))
-    .toString("latin1")
-    .split("\0");
-  const input = [
-    Buffer.from(
-      untracked
-        .filter((path) => source.has(path))
-        .map((path) => `${path}\0`)
-        .join(""),
-      "latin1",
-    ),
-  ];
-  await git(["update-index", "--add", "-z", "--stdin"], { ...call, input });
-  await git(["add", "--update"], call);
-  if ((await askGit(["diff", "--cached", "--quiet"], call)) !== null) return false;
-  await git([...committing("commit"), "--quiet", "--message", clip(subject.replace(/\s+/g, " "), 200)], call);
-  return true;
 }
 
 /** Whether all is committed. A submodule may hold commits of its own. */

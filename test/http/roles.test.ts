@@ -125,6 +125,9 @@ const AIMS = {
   recheck_plan: [{}, DONE],
   landing_plan: [{ branches: ["main"] }],
   landing_subject: [DONE],
+  own_footprint: [DONE],
+  unlanded_work: [DONE],
+  worker_handoffs: [{}, VAULT],
   record_landing: [
     {
       arrivals: [{ ...DONE, handoff: 1, arrival: { commit: "a".repeat(40), head: null, by_hand: true } }],

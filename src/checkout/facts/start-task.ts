@@ -78,5 +78,7 @@ export async function beforeLeaving(workspace: Workspace, ref: string): Promise<
 
 async function started<Task extends Reply<TaskView>>(workspace: Workspace, task: Task): Promise<Task> {
   if (task.definition !== null) (await import("../sessions/definition-records.ts")).noteConfined(workspace);
-  return { ...task, notices: [...task.notices, ...(await unmergedWork(workspace, [task]))] };
+  const { overlapNotices } = await import("../overlap/overlap.ts");
+  const warnings = [...(await unmergedWork(workspace, [task])), ...(await overlapNotices(workspace, task.id))];
+  return { ...task, notices: [...task.notices, ...warnings] };
 }

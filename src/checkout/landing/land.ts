@@ -16,14 +16,18 @@ import { branchToLandOn, findTarget } from "./target.ts";
 /** What a worker adds, since the work that it lands is code that nobody has read. */
 export interface Precautions {
   confine?: Lander["confine"];
+  only?: Lander["only"];
+  /** More variables for the calls of git that are not confined. */
+  gitEnv?: Workspace["env"];
 }
 
 /** How often a landing starts again because the branch or a task has changed under it. */
 const MOST_ROUNDS = 10;
 
-export async function land(given: Workspace, request: LandRequest, { confine }: Precautions = {}): Promise<LandReport> {
+export async function land(given: Workspace, request: LandRequest, precautions: Precautions = {}): Promise<LandReport> {
+  const { confine, only, gitEnv } = precautions;
   const repository = requireRepository(given.checkout);
-  const call = { cwd: repository.root, env: given.env };
+  const call = { cwd: repository.root, env: { ...given.env, ...gitEnv } };
   if (request.waive !== undefined && !request.targets?.length)
     throw new VouchError(
       "invalid_input",
@@ -40,7 +44,7 @@ export async function land(given: Workspace, request: LandRequest, { confine }: 
     for (let rounds = 0; rounds < MOST_ROUNDS; rounds++) {
       const target = await findTarget(branch, request.push ?? false, call);
       const clone = { repository, call, branches: await Branches.of(call) };
-      const lander: Lander = { workspace, clone, request, names, confine: confine ?? ((action) => action()) };
+      const lander: Lander = { workspace, clone, request, names, only, confine: confine ?? ((action) => action()) };
       const round = await tryRound(lander, target);
       const ended = request.dry_run ? {} : await carryOut(lander, target, round, confine === undefined);
       if (ended) return { ...reportOf(round, branch, request), ...ended, runs: runs() };

@@ -41,12 +41,23 @@ export interface Lander {
   clone: Clone;
   request: LandRequest;
   names: { tasks: string[]; branches: string[] } | undefined;
+  /** If it is set, no other task lands, not even for the sake of one of these. */
+  only?: readonly string[] | undefined;
   /** Wraps all that runs the work's own code. */
   confine<Result>(action: () => Promise<Result>): Promise<Result>;
 }
 
+export async function planOf(lander: Lander, target: Target): Promise<LandingPlan> {
+  const [plan, { only }] = [await wholePlanOf(lander, target), lander];
+  if (!only) return plan;
+  const subjects = plan.subjects.map((subject) =>
+    only.includes(subject.task) ? { ...subject, is_wanted: true } : { ...subject, is_wanted: false, may_land: false },
+  );
+  return { ...plan, subjects };
+}
+
 /** The ledger's word that a task has landed holds unless this clone has the commit, and the branch does not. */
-export async function planOf(
+async function wholePlanOf(
   { workspace, clone, request, names }: Lander,
   { branch, tip }: Target,
 ): Promise<LandingPlan> {

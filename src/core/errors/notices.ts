@@ -52,6 +52,7 @@ export const NOTICE_CODES = [
   // Landing
   "LANDING_REFUSED",
   "LEFT_OUT",
+  "MEETS_UNLANDED",
   "NOT_VERIFIED",
   // Definitions
   "DEFINED",

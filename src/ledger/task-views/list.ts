@@ -12,6 +12,7 @@ import { spaceOf } from "../membership/membership.ts";
 import { assigneeOf } from "../notifications/mentions.ts";
 import { hasStatus, isReady } from "../tasks/dependencies.ts";
 import { leaseCutoff, loadTask, withClaims } from "../tasks/tasks.ts";
+import { firstLeaves, firstParents, type ReadyPosition } from "./ready-order.ts";
 import { summarize, type TaskSummary } from "./task-view.ts";
 
 export type Tasks = SelectQueryBuilder<Tables, "tasks", object>;
@@ -69,19 +70,25 @@ async function tellOfUnreviewed(context: Context, scope: Tasks): Promise<void> {
 }
 
 export const readyTasks = defineOperation({
-  summary: "List the tasks that you could start now, by priority",
+  summary: "List the tasks that you could start now, by priority, and parents after their subtasks",
   effect: "read",
   input: () => z.strictObject({ labels: labelsField(), space: spaceField(), ...pagingFields() }),
   async handler(context, given): Promise<Page<TaskSummary>> {
     const paging = resumePaging(context, readyTasks, given);
     const ready = await selectReady(context, paging.input);
-    return pageOf(
-      context,
-      ready,
-      paging,
-      "vouch ready",
-      paging.input.labels ? undefined : await countReady(context, ready, paging.input.space),
-    );
+    const total = paging.input.labels ? await countOf(ready) : await countReady(context, ready, paging.input.space);
+    const { after, fetch } = paging;
+    const isPastLeaves = (after?.[2] ?? 0) > 0;
+    const rows = isPastLeaves ? [] : await rowsOf(context, firstLeaves(context, ready, fetch, after));
+    const positions: ReadyPosition[] = rows.map((row) => [row.priority, row.id, 0]);
+    if (rows.length < Math.min(fetch, total)) {
+      const parents = await firstParents(context, ready, fetch - rows.length, after);
+      const found = await rowsOf(context, [0, ...parents.map(([, id]) => id)]);
+      rows.push(...parents.flatMap(([, id]) => found.filter((row) => row.id === id)));
+      positions.push(...parents);
+    }
+    const items = await summarize(context, await withClaims(context, rows));
+    return fitPage(paging, { items, positions, total, command: "vouch ready" });
   },
 });
 
@@ -173,12 +180,10 @@ export async function pageOf(
     .orderBy("priority")
     .orderBy("id")
     .limit(sql.lit(paging.fetch));
-  const rows = await visibleTasks(context)
-    .selectAll()
-    .where("id", "in", page)
-    .orderBy("priority")
-    .orderBy("id")
-    .execute();
+  const rows = await rowsOf(context, page);
   const items = await summarize(context, await withClaims(context, rows));
   return fitPage(paging, { items, positions: rows.map((row) => [row.priority, row.id]), total, command });
 }
+
+const rowsOf = (context: Context, ids: number[] | SelectQueryBuilder<Tables, "tasks", { id: number }>) =>
+  visibleTasks(context).selectAll().where("id", "in", ids).orderBy("priority").orderBy("id").execute();

@@ -1,17 +1,19 @@
+import { sql } from "kysely";
 import * as z from "zod/mini";
 import { toVouchError } from "../../core/errors/errors.ts";
 import { listOf, name, spaceField } from "../../core/input/input-fields.ts";
 import { LIMITS } from "../../core/input/limits.ts";
-import { parseTaskId } from "../../core/input/refs.ts";
+import { parseTaskId, taskRef } from "../../core/input/refs.ts";
 import { WORKER_SESSION } from "../../core/task/definition.ts";
 import { visibleTasks } from "../access/visibility.ts";
 import { type Context, defineOperation } from "../context/context.ts";
 import { requireCapable, workableDefinitions } from "../definitions/capabilities.ts";
 import { discloseDefinition } from "../definitions/definitions.ts";
-import { tasksIn } from "../task-views/list.ts";
+import { selectReady, tasksIn, withLabels } from "../task-views/list.ts";
 import { SESSION_SILENCE } from "../tasks/claim-relation.ts";
 import { endClaims, ownClaims } from "../tasks/claims.ts";
 import { isReady } from "../tasks/dependencies.ts";
+import { handoffBody } from "../tasks/handoff-record.ts";
 import { loadTask, withClaims } from "../tasks/tasks.ts";
 import { firstReady, startTask } from "./start.ts";
 import { releaseTask } from "./stop.ts";
@@ -33,10 +35,23 @@ export const claimForWorker = defineOperation({
       labels: z.optional(listOf(name())),
       space: spaceField(),
       except: listOf(name(), LIMITS.pageItems),
+      only: z.optional(listOf(name(), LIMITS.pageItems)),
+      /** Tasks that are about to land. What comes after them, and their parents, are to start from the result. */
+      landing: z.optional(listOf(name(), LIMITS.pageItems)),
     }),
   async handler(context, input): Promise<{ task: string | null; may_come: boolean }> {
     const { machine, worktree } = context.caller;
-    const next = await firstReady(context, input, input.except.map(parseTaskId));
+    const idsOf = (refs: readonly string[] = []) => [0, ...refs.map(parseTaskId)];
+    let ready = (await selectReady(context, input)).where("id", "not in", idsOf(input.except));
+    if (input.only) ready = ready.where("id", "in", idsOf(input.only));
+    if (input.landing?.length) {
+      const [{ db }, ids] = [context, idsOf(input.landing)];
+      const parents = db.selectFrom("tasks").select("parent_id").where("parent_id", "is not", null);
+      ready = ready
+        .where("id", "not in", db.selectFrom("dependencies").select("task_id").where("after_id", "in", ids))
+        .where("id", "not in", parents.where("id", "in", ids).$castTo<{ parent_id: number }>());
+    }
+    const next = await firstReady(context, ready);
     if (!next) {
       const awaited = await visibleTasks(context)
         .innerJoin("dependencies", "dependencies.task_id", "tasks.id")
@@ -74,6 +89,37 @@ async function tellWhatIsLacking(context: Context, space: string | undefined): P
     context.tell("NOT_CAPABLE", `${message} ${hint}`);
   });
 }
+
+export const workerHandoffs = defineOperation({
+  summary: "List the tasks that a worker of the caller's name has handed off, and that have not landed",
+  effect: "read",
+  input: () => z.strictObject({ labels: z.optional(listOf(name())), space: spaceField() }),
+  async handler(context, { labels, space }) {
+    const { db, caller } = context;
+    const latest = (table: "handoffs" | "claims") =>
+      sql<number>`(select max(id) from ${sql.table(table)} later where later.task_id = tasks.id)`;
+    const tasks = withLabels(context, await tasksIn(context, space), labels)
+      .select(["id", "status", "verdict", latest("handoffs").as("handoff"), latest("claims").as("claim")])
+      .where("status", "in", ["done", "review"])
+      .where("finished_by", "=", caller.name)
+      .where("landings", "is", null)
+      .where("archived_at", "is", null);
+    const rows = await db
+      .selectFrom(tasks.as("own"))
+      .innerJoin("handoffs", "handoffs.id", "own.handoff")
+      .innerJoin("claims", "claims.id", "own.claim")
+      .select(["own.id", "status", "verdict", "handoff", "body"])
+      .where("claims.session", "like", `${WORKER_SESSION}%`)
+      .orderBy("handoff", "desc")
+      .limit(LIMITS.landingHandoffs)
+      .execute();
+    const items = rows.flatMap(({ id, body, ...standing }) => {
+      const { code } = handoffBody({ body });
+      return code ? { task: taskRef(id), ...standing, branch: code.branch, worktree: code.worktree } : [];
+    });
+    return { items };
+  },
+});
 
 export const releaseWorkerClaims = defineOperation({
   summary: "Release whatever a worker's session still holds, also a task that it may no longer read",

@@ -13,6 +13,7 @@ export const publicOperations = {
 };
 
 export const internalOperations = {
+  worker_handoffs: async () => (await import("./dispatch.ts")).workerHandoffs,
   claim_for_worker: async () => (await import("./dispatch.ts")).claimForWorker,
   end_shift: async () => (await import("./dispatch.ts")).releaseWorkerClaims,
   task_stints: async () => (await import("./claim-history.ts")).claimHistory,

@@ -15,7 +15,8 @@ import { verdictBeforeProof } from "../requirements/index.ts";
 import { saveSessionMode } from "../sessions/session-mode.ts";
 import { sourcesOf, warnOfMovedSources } from "../sources/task-sources.ts";
 import { saveTask } from "../task-updates/task-updates.ts";
-import { selectReady } from "../task-views/list.ts";
+import { selectReady, type Tasks } from "../task-views/list.ts";
+import { firstLeaves, firstParents } from "../task-views/ready-order.ts";
 import { viewTask } from "../task-views/task-view.ts";
 import { addClaim, endClaims, heldByAnother, ownClaim, useClaim } from "../tasks/claims.ts";
 import { prerequisitesOf, unfinished } from "../tasks/dependencies.ts";
@@ -27,7 +28,7 @@ export const claimNext = defineWrite({
   summary: "Start the first task that is ready for you",
   fields: () => ({ labels: optional(listOf(name()), "Only tasks with all of these labels"), space: spaceField() }),
   async handler(context, input, facts: StartFacts | undefined) {
-    const first = await firstReady(context, input);
+    const first = await firstReady(context, await selectReady(context, input));
     if (!first)
       throw new VouchError(
         "nothing_ready",
@@ -38,14 +39,10 @@ export const claimNext = defineWrite({
   },
 });
 
-export async function firstReady(
-  context: Context,
-  filter: Parameters<typeof selectReady>[1],
-  except: readonly number[] = [],
-): Promise<Task | undefined> {
-  const ready = (await selectReady(context, filter)).$if(except.length > 0, (all) => all.where("id", "not in", except));
-  const first = await ready.select("id").orderBy("priority").orderBy("id").limit(1).executeTakeFirst();
-  return first && loadTask(context, first.id);
+export async function firstReady(context: Context, ready: Tasks): Promise<Task | undefined> {
+  const leaf = await firstLeaves(context, ready, 1).executeTakeFirst();
+  const id = leaf?.id ?? (await firstParents(context, ready, 1))[0]?.[1];
+  return id === undefined ? undefined : loadTask(context, id);
 }
 
 /** Claims the task for the caller. A reason overrides another's claim or assignment, and unfinished dependencies. */

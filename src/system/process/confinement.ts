@@ -16,10 +16,12 @@ export interface Confinement {
   temporary: string;
 }
 
-const current = new AsyncLocalStorage<Confinement>();
+const current = new AsyncLocalStorage<Confinement | undefined>();
 
 export const runConfined = <Result>(confinement: Confinement, action: () => Result): Result =>
   current.run(confinement, action);
+
+export const unconfined = <Result>(action: () => Result): Result => current.run(undefined, action);
 
 export const isConfined = (): boolean => current.getStore() !== undefined;
 

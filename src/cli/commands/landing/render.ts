@@ -34,10 +34,16 @@ export function renderLanding(report: Report, screen: Screen): Rendering {
       `Already on ${branch}: ${all(found.map(({ task, commit }) => `${task} (${commit.slice(0, 7)})`))}.`,
     flaky.length > 0 && `Flaky, and blamed on nobody: ${all(flaky)}.`,
   ].filter((line) => typeof line === "string");
-  if (!pull_request) return { lines };
-  const { title, file } = pull_request;
-  const create = `gh pr create --base ${shellWord(branch)} --head ${pull_request.branch} --title ${shellWord(title)} --body-file ${shellWord(file)}`;
-  return { lines, next: report.pushed ? create : `git push origin ${pull_request.branch} && ${create}` };
+  return pull_request ? { lines, next: openingCommand(branch, pull_request, report.pushed !== null) } : { lines };
+}
+
+export function openingCommand(
+  base: string,
+  { branch, title, file }: NonNullable<Report["pull_request"]>,
+  isPushed: boolean,
+): string {
+  const create = `gh pr create --base ${shellWord(base)} --head ${branch} --title ${shellWord(title)} --body-file ${shellWord(file)}`;
+  return isPushed ? create : `git push origin ${branch} && ${create}`;
 }
 
 function headline({ branch, dry_run, landed, commit, runs, pushed, pull_request, refused, waiting }: Report): string {

@@ -16,6 +16,7 @@ export const COMMANDS: Record<string, AnyCommand> = {
       "--harness HARNESS": "harness",
       "--model MODEL": "model",
       "-j, --jobs N": "jobs",
+      "--land": "land",
       "--retries N": "retries",
       "--max-tasks N": "max_tasks",
       "--timeout DURATION": "timeout",
@@ -27,6 +28,7 @@ export const COMMANDS: Record<string, AnyCommand> = {
     presets: { "--once": { input: { max_tasks: 1 }, help: "Stop after one task" } },
     controls: workerControls,
     render: renderWorker,
-    isYes: ({ items, stopped }) => stopped === null && items.every(({ outcome }) => isHandedOff(outcome)),
+    isYes: ({ items, stopped, landing }) =>
+      stopped === null && items.every(({ outcome }) => isHandedOff(outcome)) && !landing?.waiting.length,
   }),
 };
