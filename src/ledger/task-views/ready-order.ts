@@ -19,9 +19,9 @@ const openSubtasksOf = (context: Context, parent: string) =>
   sql`subtask.parent_id = ${sql.ref(parent)} and subtask.status in (${sql.join(OPEN_STATUSES)})
     and ${isOnVisibleTask(context, "subtask.id")}`;
 
-/** It is no `exists`, which PostgreSQL may turn into a join that reads every subtask. */
-const someSubtask = (context: Context) =>
-  sql`(select 1 from tasks subtask where ${openSubtasksOf(context, "tasks.id")} limit 1)`;
+/** PostgreSQL expects this form to hold for half the rows, and so walks its index in order. With `is null` it sorts them all. */
+const isLeaf = (context: Context) =>
+  sql<SqlBool>`coalesce((select false from tasks subtask where ${openSubtasksOf(context, "tasks.id")} limit 1), true)`;
 
 /** The ids of the first tasks without open subtasks. They come from the index in their order, so a page reads few rows. */
 export function firstLeaves(context: Context, ready: Tasks, count: number, after?: readonly number[]) {
@@ -29,7 +29,7 @@ export function firstLeaves(context: Context, ready: Tasks, count: number, after
   return ready
     .select("id")
     .where((task) => task(task.refTuple("priority", "id"), ">", task.tuple(priority, id)))
-    .where(sql<SqlBool>`${someSubtask(context)} is null`)
+    .where(isLeaf(context))
     .orderBy("priority")
     .orderBy("id")
     .limit(sql.lit(count));
@@ -48,9 +48,7 @@ export async function firstParents(
       select subtask.id, depth + 1 from below, tasks subtask
       where ${openSubtasksOf(context, "below.id")} and depth < ${sql.lit(MOST_LEVELS)})
     select max(depth) from below)`;
-  const parents = ready
-    .select(["priority", "id", levels.as("height")])
-    .where(sql<SqlBool>`${someSubtask(context)} is not null`);
+  const parents = ready.select(["priority", "id", levels.as("height")]).where((task) => task.not(isLeaf(context)));
   const rows = await context.db
     .selectFrom(parents.as("parents"))
     .selectAll()
