@@ -3,7 +3,8 @@
 import { realpathSync } from "node:fs";
 import { Branches, isAncestor } from "../checkout/base/integration.ts";
 import type { Waiting } from "../checkout/landing/assembly/candidate.ts";
-import { type LandReport, land } from "../checkout/landing/land.ts";
+import { land } from "../checkout/landing/land.ts";
+import type { LandReport } from "../checkout/landing/report.ts";
 import { findTarget } from "../checkout/landing/target.ts";
 import { attempt } from "../checkout/landing/trials/attempt.ts";
 import { describeFailures } from "../checkout/landing/trials/obstacles.ts";
