@@ -1,6 +1,6 @@
 // What `vouch land` costs, beside merging the same branches and testing them one by one.
 import { execFileSync, spawnSync } from "node:child_process";
-import { cpSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { cpSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { openVouch } from "../dist/lib/index.js";
 import { report, times } from "./measure.mjs";
@@ -53,7 +53,7 @@ const together = (project) =>
 
 /** Runs an action on the project, and puts it back as it was, with its ledger. */
 async function andUndo({ cwd }, action) {
-  const copy = `${cwd}-copy`;
+  const copy = mkdtempSync(`${cwd}-copy-`);
   cpSync(cwd, copy, { recursive: true });
   const result = await action();
   rmSync(cwd, { recursive: true });
@@ -100,7 +100,7 @@ export async function benchLanding(scratch) {
   }
 
   console.log("\nLanding, against merging and testing one by one");
-  report("tasks", ["runs", "one by one", "runs", "land", "ratio"]);
+  report("tasks", ["runs", "singly", "runs", "land", "ratio"]);
   const verdicts = [];
   let finished = 0;
   for (const count of SIZES) {
