@@ -1,6 +1,7 @@
 import { writeFileSync } from "node:fs";
 import { describe, expect, test } from "vitest";
-import { until } from "../support/sandbox.ts";
+import { sandbox, until } from "../support/sandbox.ts";
+import { serveFrom } from "../support/server.ts";
 import { shopWithAgent } from "./landing-shop.ts";
 import { SANDBOXED } from "./scripted-harness.ts";
 
@@ -208,6 +209,20 @@ describe("a worker that lands", { ...SANDBOXED, timeout: 300_000 }, () => {
       landing: { landed: [], pull_request: { tasks: ids(3) } },
     });
     expect(shop.tip()).toBe(before);
+  });
+
+  test("sends a conflict back through a server, while the person is on another branch", async () => {
+    const [home, shop] = [sandbox(), await shopWithAgent()];
+    await home.vouch("init");
+    const [{ url }, { token }] = [await serveFrom(home), await home.json("token", "create", "builder")];
+    shop.box.sh(
+      `vouch connect ${url} --token ${token} && git checkout -qb mine && git commit -q --allow-empty -m Mine`,
+    );
+    await shop.task("launched T-2; echo one > src/lines");
+    await shop.task(onceLanded("T-1", "echo two > src/lines", "echo both > src/lines"));
+    expect(await shop.work("--land", "--jobs", "2")).toMatchObject({ status: 0, landing: { landed: ids(2) } });
+    expect([shop.at("src/lines"), shop.box.sh("git status --porcelain")]).toEqual(["both\n", ""]);
+    expect(shop.box.sh("git log --format=%s main")).not.toContain("Mine");
   });
 
   test("runs none of the landed code outside the sandbox: no check, hook, filter or merge driver", async () => {
