@@ -56,6 +56,8 @@ function chunkNamer() {
     if (isCommon && roots.length > 1) return "base";
     if (roots.includes("ledger")) return "ledger";
     if (roots.includes("cli")) return "for-cli";
+    // The guard loads the settings of every ecosystem and runner at once.
+    if (roots.length === 0 && /src\/ecosystems\/[\w-]+\/(watched-files\.ts|runners\/)/.test(id)) return "runners";
     return roots.length > 0 ? `for-${roots.join("-")}` : null;
   };
 }

@@ -73,7 +73,7 @@ export async function weakenedTests(
   const sinceBase = base ? await compare(base.content, content, run) : [];
   const inherited = base && start ? await compare(base.content, start) : [];
   // Tests that were added before the start are not in the base, and the task must not weaken those either.
-  const addsTests = !base || (start && changedPaths(base.content, start).some(mayHoldTests));
+  const addsTests = run && (!base || (start && changedPaths(base.content, start).some(mayHoldTests)));
   const sinceStart = start ? await compare(start, content, addsTests ? run : undefined) : [];
   const own = await withoutRepairs(change, sinceStart, inherited);
   const carried = await carriedAlterations(change, job, open, run?.tally, compare);

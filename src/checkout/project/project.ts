@@ -12,6 +12,7 @@ import { commandOfSupplied, isSuppliedCheck, LANDING_METHODS, WORK_CHECK } from 
 import { CAUTION_KINDS, CAUTION_SOURCES, type CautionKind } from "../../core/verdict/caution.ts";
 import { type DeclaredProfile, profileName, profileSchema } from "../../models/profile-schema.ts";
 import { readText } from "../../system/files/files.ts";
+import { once } from "../../util/lazy/lazy.ts";
 import { quoted, unique } from "../../util/text/text.ts";
 import { PROJECT_FILE } from "../repository/repository.ts";
 
@@ -52,7 +53,7 @@ export interface Project {
   outputs: string[];
   cautions: CautionPolicy;
   /** The table `[land]`, if there is one. */
-  land: z.output<ReturnType<typeof projectSchema>>["land"];
+  land: z.output<ReturnType<typeof landSchema>> | undefined;
   /** The name of the default profile. */
   profile: string | undefined;
   profiles: Record<string, DeclaredProfile>;
@@ -68,7 +69,19 @@ function reviewSchema(inside: z.ZodMiniString<string>) {
   return z.strictObject({ gates: folder, steps: folder, state: folder, built_in: z.optional(z.boolean()), effort });
 }
 
-export function projectSchema() {
+const cautionsSchema = (inside: z.ZodMiniString<string>) =>
+  z.strictObject({
+    // The holder's own words come after the last run, and to raise them would only teach holders to say nothing.
+    raise: z.optional(listOf(z.enum(CAUTION_KINDS.filter((kind) => CAUTION_SOURCES[kind] !== "handoff")))),
+    sensitive: z.optional(listOf(inside)),
+    min_coverage: z.optional(z.number().check(z.minimum(0), z.maximum(100))),
+  });
+
+const landSchema = () =>
+  z.strictObject({ method: z.optional(z.enum(LANDING_METHODS)), protected: z.optional(z.boolean()) });
+
+/** Hooks read vouch.toml at each check, so the schema of a table is built only if the file has it. */
+export const projectSchema = once(() => {
   const argument = z.string().check(
     z.maxLength(LIMITS.textLength),
     z.refine((value) => !value.includes("\0"), "must not hold a NUL"),
@@ -107,22 +120,13 @@ export function projectSchema() {
   return z.strictObject({
     space: z.optional(spaceName()),
     checks: z.optional(z.record(checkName(), check)),
-    cautions: z.optional(
-      z.strictObject({
-        // The holder's own words come after the last run, and to raise them would only teach holders to say nothing.
-        raise: z.optional(listOf(z.enum(CAUTION_KINDS.filter((kind) => CAUTION_SOURCES[kind] !== "handoff")))),
-        sensitive: z.optional(listOf(inside)),
-        min_coverage: z.optional(z.number().check(z.minimum(0), z.maximum(100))),
-      }),
-    ),
-    land: z.optional(
-      z.strictObject({ method: z.optional(z.enum(LANDING_METHODS)), protected: z.optional(z.boolean()) }),
-    ),
+    cautions: z.optional(z.lazy(() => cautionsSchema(inside))),
+    land: z.optional(z.lazy(landSchema)),
     profile: z.optional(name()),
     profiles: z.optional(z.record(profileName(), z.lazy(profileSchema))),
     review: z.optional(z.lazy(() => reviewSchema(inside))),
   });
-}
+});
 
 const invalid = (message: string, hint: string) => invalidSettings(PROJECT_FILE, message, hint);
 

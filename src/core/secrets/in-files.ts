@@ -26,7 +26,7 @@ const couldBeKey = (word: string) =>
 
 /** Returns the function that masks this file's consecutive lines, once the filter for any text has. */
 export function secretsInLinesOf(path: string): (line: string) => string {
-  if (!mayHoldCredentials(path)) return (line) => line;
+  if (path === "" || !mayHoldCredentials(path)) return (line) => line;
   let [suspectsWords, isPublic] = [isDoubtfulFile(path), false];
   return (line) => {
     if (line.length > PIECE_LENGTH) return MASKED;
