@@ -39,8 +39,8 @@ export const LOG_PRUNED = "Its log was pruned for its age. The receipt stands.";
 
 /** It is empty for a task that has nothing to land. */
 export function landedText({ status, handoff, landings }: Pick<TaskView, "status" | "handoff" | "landings">): string {
-  const places = landings.map(
-    ({ branch, commit, by_hand }) => `on ${branch} (${commit.slice(0, 7)})${by_hand ? ", merged by hand" : ""}`,
+  const places = landings.map(({ branch, commit, by_hand, reverted }) =>
+    joined([`on ${branch} (${commit.slice(0, 7)})`, by_hand && "merged by hand", reverted && "reverted since"], ", "),
   );
   return places.join("; ") || (status === "done" && handoff?.code?.changes_total ? "not yet" : "");
 }

@@ -130,7 +130,9 @@ const AIMS = {
   worker_handoffs: [{}, VAULT],
   record_landing: [
     {
-      arrivals: [{ ...DONE, handoff: 1, arrival: { commit: "a".repeat(40), head: null, by_hand: true } }],
+      arrivals: [
+        { ...DONE, handoff: 1, arrival: { commit: "a".repeat(40), head: null, by_hand: true, reverted: false } },
+      ],
       refusals: [],
     },
     {

@@ -99,7 +99,8 @@ class CommitCopy implements RunPlace {
     const execution = await executeInScratch(this.#controls, job, scratch);
     if (plan.source === "checkout") this.#rememberPackages(job, execution);
     const failure = plan.source === "install" && lacksDependency(execution) && (await this.#installation);
-    return failure ? notInstalled(failure, plan.command) : this.#explained(execution);
+    if (failure) return notInstalled(failure, plan.command);
+    return this.#explained({ ...execution, result: { ...execution.result, in_copy: true } });
   }
 
   mutate(request: MutationRequest): Promise<MutationResult> {

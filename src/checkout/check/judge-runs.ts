@@ -46,7 +46,7 @@ interface Judging {
   mutate?: boolean | undefined;
   budget?: string | undefined;
   /** Whether an earlier run on the same content will do. By default, only a pass against the same base does. */
-  reuses?(stored: StoredRun, job: CheckJob): boolean;
+  reuses?(stored: StoredRun, job: CheckJob): Promise<boolean>;
   /** Leaves out the run that tells whether a failure is there without the change too. */
   skipsBaseOnFailure?: boolean;
 }
@@ -88,7 +88,7 @@ async function judgeCheck(
     const stored = force ? undefined : await storedRun(proposal, place, job);
     // The environment is not in the snapshot, so one that needed review may have been mended since.
     const isDoubted = stored?.result.concerns.some(({ kind }) => kind === "environment");
-    if (stored && !isDoubted && (reuses ? reuses(stored, job) : provesProposal(stored, proposal))) {
+    if (stored && !isDoubted && (reuses ? await reuses(stored, job) : provesProposal(stored, proposal))) {
       const { concerns } = await concernsOf(proposal, job, open);
       const { requirement, run } = conclude(
         job,

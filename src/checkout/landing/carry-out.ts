@@ -107,7 +107,11 @@ async function record(
   for (const [index, commit] of written.entries()) {
     const { subject, head } = passing[index] as Round["passing"][number];
     if (subject)
-      arrivals.push({ task: subject.task, handoff: subject.handoff, arrival: { commit, head, by_hand: false } });
+      arrivals.push({
+        task: subject.task,
+        handoff: subject.handoff,
+        arrival: { commit, head, by_hand: false, reverted: false },
+      });
   }
   const refusals = refused.flatMap(({ candidate: { subject }, obstacle }) =>
     subject ? { task: subject.task, handoff: subject.handoff, obstacle } : [],

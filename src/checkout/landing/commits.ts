@@ -48,7 +48,7 @@ export async function writeCommits(candidates: readonly Candidate[], stages: rea
   for (const [index, candidate] of candidates.entries()) {
     const [before, after] = stages.slice(index) as [Stage, Stage];
     const onto = { commit: written.at(-1) ?? before.commit, tree: before.tree };
-    const known = [onto.commit, ...heads, ...candidate.squashed].map((commit) => `^${commit}`);
+    const known = [onto.commit, ...heads, ...candidate.squashed, candidate.base].map((commit) => `^${commit}`);
     written.push(
       await writer.write(candidate, await sourcesIn([candidate.head, ...known], writing.call), onto, after.tree),
     );
@@ -83,7 +83,8 @@ class CommitWriter {
   }
 
   async write(candidate: Candidate, sources: readonly Source[], onto: Stage, tree: string): Promise<string> {
-    const { method } = this.#writing;
+    // A merge would tell git that the branch has all the commits that a backport was made on.
+    const method = candidate.isBackport && this.#writing.method === "merge" ? "rebase" : this.#writing.method;
     const [title, proof] = [titleOf(candidate), this.#proof(candidate, tree)];
     if (method === "merge" && sources.length > 0)
       return this.#commit(tree, [onto.commit, await this.#withUncommitted(candidate)], `Merge ${title}`, proof);

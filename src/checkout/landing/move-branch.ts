@@ -17,7 +17,7 @@ import { gitDirOf, type Repository, repositoryAt } from "../repository/repositor
 import { hashFile, readBlob, statFile } from "../snapshot/blob.ts";
 import { bytePath, displayPath } from "../snapshot/byte-paths.ts";
 import { idOf, modeOf } from "../snapshot/snapshot.ts";
-import { committedId } from "../task-commits/locate.ts";
+import { committedId } from "../task-commits/changes.ts";
 import { indexInfo } from "./assembly/merges.ts";
 
 export interface Move {

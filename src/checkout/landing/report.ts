@@ -22,7 +22,7 @@ export interface LandReport {
   refused: Refusal[];
   waiting: Waiting[];
   /** The tasks that the branch had already, without the ledger's knowing or although they were named. */
-  found: { task: string; commit: string }[];
+  found: { task: string; commit: string; reverted: boolean }[];
   /** Where the branch is now, if it has moved. */
   commit: string | null;
   /** How often the checks were run. */
@@ -54,7 +54,7 @@ export function reportOf(
       holder: subject?.holder ?? null,
     })),
     waiting,
-    found: arrivals.found.map(({ task, commit }) => ({ task, commit })),
+    found: arrivals.found.map(({ task, commit, reverted }) => ({ task, commit, reverted })),
     commit: null,
     flaky: flaky.map(({ test, check }) => test ?? check ?? ""),
     broken: first ? { reason: describeFailures(broken), run: first.run, lines: first.lines } : null,

@@ -10,10 +10,11 @@ import { GitObjects } from "../content/git-files.ts";
 import type { Workspace } from "../workspace/workspace.ts";
 import { Assembly, type Stage } from "./assembly/assembly.ts";
 import { type Candidate, type Waiting, withNeeds } from "./assembly/candidate.ts";
-import type { Clone } from "./assembly/handoff-commits.ts";
+import type { Clone } from "./assembly/handoff-content.ts";
 import type { LandRequest } from "./index.ts";
 import { Arrivals } from "./queue/arrivals.ts";
 import { judgeBranch, requireUnpushedSound } from "./queue/named-work.ts";
+import { OthersWork } from "./queue/others-work.ts";
 import { type NamedBranch, queueOf } from "./queue/queue.ts";
 import type { Target } from "./target.ts";
 import { attempt, concernsInFiles, type Failure } from "./trials/attempt.ts";
@@ -82,7 +83,7 @@ export async function tryRound(lander: Lander, target: Target): Promise<Round> {
   const { workspace, clone, request, confine } = lander;
   const [{ branch, tip }, { call }] = [target, clone];
   if (request.push) await requireUnpushedSound(workspace, target);
-  const assembly = new Assembly(call);
+  const assembly = new Assembly(clone);
   const { candidates, arrivals, waiting, notices } = await lineUp(lander, target, assembly);
 
   const options = { tip, force: request.force ?? false, signal: workspace.signal };
@@ -129,11 +130,12 @@ export async function tryRound(lander: Lander, target: Target): Promise<Round> {
 async function lineUp(lander: Lander, target: Target, assembly: Assembly) {
   const { workspace, clone, request, names, confine } = lander;
   const [{ branch, tip }, isWaived] = [target, request.waive !== undefined];
-  const { subjects, landed } = await planOf(lander, target);
+  const { subjects, landed, under_way } = await planOf(lander, target);
   const named: NamedBranch[] = [];
   for (const ref of names?.branches ?? []) named.push(await confine(() => judgeBranch(workspace, ref, tip, isWaived)));
   const arrivals = new Arrivals(clone, target, landed);
-  const queue = await queueOf({ clone, assembly, arrivals, subjects, branch, tip, isWaived }, named);
+  const others = new OthersWork({ clone, ledger: workspace.ledger, subjects, under_way, arrivals, tip });
+  const queue = await queueOf({ clone, assembly, arrivals, others, subjects, branch, tip, isWaived }, named);
   // A task that was never run has concerns that its handoff does not list, and a waiver covers those too.
   for (const candidate of queue.candidates.filter(({ isWaived }) => isWaived)) {
     const { last } = await assembly.of(tip, withNeeds([candidate], queue.candidates));

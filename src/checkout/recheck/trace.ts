@@ -249,7 +249,8 @@ export class Tracer {
     const passed = subjects.filter(({ checks }) => checks.some(({ concerns_at_handoff }) => concerns_at_handoff));
     const commits: string[] = [];
     for (const { task, code, baseline } of passed.sort((a, b) => b.handoff - a.handoff).slice(0, HANDOFFS_TRIED)) {
-      const arrival = code && head && (await locate(scanned, { task, code, baseline, later_changes: [] }, head));
+      const arrival =
+        code && head && (await locate(scanned, { task, code, baseline, later_changes: [], earlier_code: [] }, head));
       const commit = arrival ? arrival.commit : code?.base;
       if (commit) commits.push(commit);
     }

@@ -11,6 +11,8 @@ const CACHE_FILES = anyPattern(
 
 const CACHE = new RegExp(`(^|/)(${CACHE_FOLDERS}/|${CACHE_FILES}$)`);
 
+export const isCachePath = (path: string): boolean => CACHE.test(path);
+
 /** Names that tools give their report folders, but that people give to source folders too. */
 const REPORT_FOLDER = new RegExp(
   `^(|.*?/)${anyPattern(({ files }) => files?.reportFolders, /coverage|test-results/)}/`,

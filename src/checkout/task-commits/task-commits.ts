@@ -3,6 +3,7 @@
 import { join } from "node:path";
 import { VouchError } from "../../core/errors/errors.ts";
 import { isoTime } from "../../core/input/duration.ts";
+import type { CodeLocation } from "../../core/measurement/kept-content.ts";
 import type { Arrival, Landing } from "../../core/measurement/landing-facts.ts";
 import type { TaskView } from "../../ledger/task-views/task-view.ts";
 import { unique } from "../../util/text/text.ts";
@@ -14,9 +15,10 @@ import type { Workspace } from "../workspace/workspace.ts";
 export async function currentLandings(workspace: Workspace, { id, handoff, landings }: TaskView): Promise<Landing[]> {
   const { checkout, ledger } = workspace;
   const repository = checkout?.repository;
-  if (!repository || !handoff?.code) return landings;
-  const key = [id, handoff.id, handoff.code.tree, landings];
-  const found = await memoized(repository, "landing", key, () => lookUp(workspace, repository, id, landings));
+  const code = handoff?.code;
+  if (!repository || !handoff || !code) return landings;
+  const key = [id, handoff.id, code.tree, landings];
+  const found = await memoized(repository, "landing", key, () => lookUp(workspace, repository, id, landings, code));
   if (found === null) return landings;
 
   const { branch, arrival } = found;
@@ -29,8 +31,14 @@ export async function currentLandings(workspace: Workspace, { id, handoff, landi
 }
 
 /** The value is null if the ledger is right about the integration branch, or if this clone cannot tell. */
-async function lookUp({ ledger, env }: Workspace, repository: Repository, task: string, known: readonly Landing[]) {
-  const [{ Branches, isAncestor }, { askGit }, { locate }] = await Promise.all([
+async function lookUp(
+  { ledger, env }: Workspace,
+  repository: Repository,
+  task: string,
+  known: readonly Landing[],
+  code: CodeLocation,
+) {
+  const [{ Branches, isAncestor }, { askGit }, { isRevertedAt, locate }] = await Promise.all([
     import("../base/integration.ts"),
     import("../../system/git/git.ts"),
     import("./locate.ts"),
@@ -46,10 +54,16 @@ async function lookUp({ ledger, env }: Workspace, repository: Repository, task: 
     files: refs.map((name) => join(repository.commonDir, name)),
   });
 
-  const recorded = known.find((landing) => landing.branch === branch)?.commit;
+  const recorded = known.find((landing) => landing.branch === branch);
   if (recorded) {
-    for (const tip of tips) if (await isAncestor(recorded, tip, call)) return answer(null);
-    if ((await askGit(["cat-file", "-e", recorded], call)) === null) return answer(null);
+    const states: boolean[] = [];
+    for (const tip of tips)
+      if (await isAncestor(recorded.commit, tip, call)) states.push(await isRevertedAt({ repository, env }, code, tip));
+    const { commit, by_hand, head } = recorded;
+    const reverted = states.includes(true);
+    if (states.length > 0)
+      return answer(reverted === recorded.reverted ? null : { branch, arrival: { commit, by_hand, head, reverted } });
+    if ((await askGit(["cat-file", "-e", commit], call)) === null) return answer(null);
   }
   const { subject } = await ledger.call("landing_subject", { task });
   for (const tip of tips) {

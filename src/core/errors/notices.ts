@@ -54,6 +54,7 @@ export const NOTICE_CODES = [
   "LEFT_OUT",
   "MEETS_UNLANDED",
   "NOT_VERIFIED",
+  "TAKEN_ALONG",
   // Definitions
   "DEFINED",
   "DEFINITION_UNPARSED",

@@ -11,6 +11,8 @@ const arrivalSchema = z.object({
   by_hand: z.boolean(),
   /** The newest of the holder's own commits that it covers. After a squash, git no longer knows that this is merged. */
   head: z.nullable(objectId),
+  /** Whether the branch has taken all of the change back since. */
+  reverted: z.boolean(),
 });
 
 export type Arrival = z.output<typeof arrivalSchema>;

@@ -121,6 +121,8 @@ export const runResultSchema = z.object({
   base: z.optional(z.object({ commit: hash, declares_check: z.boolean() })),
   /** Set where tests could have stopped running unnoticed, since it is not known which ran at the start. */
   start_unknown: z.optional(z.literal(true)),
+  /** Set where it ran in a temporary copy, which has no files that git ignores. */
+  in_copy: z.optional(z.literal(true)),
   /** Set on a run of mutants that the task required, whose findings are therefore concerns. */
   required: z.optional(z.literal(true)),
 });

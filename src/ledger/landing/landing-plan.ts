@@ -38,6 +38,8 @@ export interface LandingSubject {
   age_ms: number;
   code: CodeLocation;
   baseline: Baseline | null;
+  /** Its earlier handoffs, the latest first. */
+  earlier_code: CodeLocation[];
   /** What the next handoffs did to the same files. */
   later_changes: FileChange[];
   /** It is empty unless it may land. */
@@ -50,10 +52,15 @@ export interface LandingPlan {
   subjects: LandingSubject[];
   /** The other tasks, which have landed on one of the branches. */
   landed: (Landing & { task: string })[];
+  /** The open tasks that were started and never handed off, with the branch and the commit that they started on. */
+  under_way: { task: string; branch: string; base: string }[];
 }
 
 /** How many of the following handoffs are searched for further changes to a task's files. */
 const LATER_HANDOFFS = 20;
+
+/** How many of a task's own handoffs are looked for, on the branch and in other tasks' work. */
+const OWN_HANDOFFS = 5;
 
 const isVerified = ({ status, verdict }: Task) => status === "done" && verdict === "verified";
 
@@ -86,7 +93,7 @@ export const landingPlan = defineOperation({
     const landed = all.flatMap((task) =>
       isOpen(task) ? [] : landingsOf(task).map((one) => ({ ...one, task: task.ref })),
     );
-    return { subjects, landed };
+    return { subjects, landed, under_way: await underWay(context) };
   },
 });
 
@@ -117,13 +124,29 @@ async function requireLandable(context: Context, ref: string, isWaived: boolean)
 async function handedOffTasks(context: Context): Promise<Task[]> {
   const tasks = visibleTasks(context)
     .selectAll()
-    .where("archived_at", "is", null)
+    // Others may hold the work of a task that was rejected and then archived.
+    .where((task) => task.or([task("archived_at", "is", null), task("status", "!=", "done")]))
     .where("id", "in", context.db.selectFrom("handoffs").select("task_id"))
     .orderBy("updated_at", "desc")
     .orderBy("id", "desc")
     .limit(LIMITS.landingHandoffs);
   const rows = await Promise.all((["is", "is not"] as const).map((is) => tasks.where("landings", is, null).execute()));
   return withClaims(context, rows.flat());
+}
+
+async function underWay(context: Context): Promise<LandingPlan["under_way"]> {
+  const rows = await visibleTasks(context)
+    .select(["id", "baseline"])
+    .where("status", "in", ["todo", "doing", "blocked"])
+    .where("baseline", "is not", null)
+    .where("finished_by", "is", null)
+    .orderBy("id", "desc")
+    .limit(LIMITS.landingHandoffs)
+    .execute();
+  return rows.flatMap(({ id, baseline }) => {
+    const { branch, base } = JSON.parse(baseline ?? "{}") as Baseline;
+    return branch && base ? { task: taskRef(id), branch, base } : [];
+  });
 }
 
 type Standing = Pick<LandingSubject, "may_land" | "is_wanted">;
@@ -142,7 +165,11 @@ async function subjectsOf(context: Context, tasks: Task[], standingOf: (task: Ta
 
 async function subjectOf(context: Context, task: Task, prerequisites: Prerequisite[], standing: Standing) {
   const handoffs = context.db.selectFrom("handoffs").selectAll();
-  const row = await handoffs.where("task_id", "=", task.id).orderBy("id", "desc").limit(1).executeTakeFirst();
+  const [row, ...earlier] = await handoffs
+    .where("task_id", "=", task.id)
+    .orderBy("id", "desc")
+    .limit(OWN_HANDOFFS)
+    .execute();
   const code = row && handoffBody(row).code;
   if (!code) return undefined;
   const next = handoffs.where("id", ">", row.id).where(isOnVisibleTask(context, "handoffs.task_id"));
@@ -160,6 +187,7 @@ async function subjectOf(context: Context, task: Task, prerequisites: Prerequisi
     age_ms: context.now - row.at,
     code,
     baseline: task.baseline,
+    earlier_code: earlier.flatMap((one) => handoffBody(one).code ?? []),
     later_changes: changesTo(code, await next.orderBy("id").limit(LATER_HANDOFFS).execute()),
     requirements: standing.may_land ? (await judge(context, task, undefined)).requirements : [],
     landings: task.landings ?? [],

@@ -45,7 +45,8 @@ async function unlessHandedOffAgain(context: Context, { task: ref, handoff }: { 
 
 async function saveArrival(context: Context, task: Task, branch: string, arrival: Arrival | null, waive?: string) {
   const known = task.landings ?? [];
-  if (known.find((landing) => landing.branch === branch)?.commit === arrival?.commit) return;
+  const was = known.find((landing) => landing.branch === branch);
+  if (was?.commit === arrival?.commit && was?.reverted === arrival?.reverted) return;
   const others = known.filter((landing) => landing.branch !== branch);
   const landings = arrival ? [...others, { ...arrival, branch, at: isoTime(context.now) }] : others;
   const isWaived = !arrival?.by_hand && (task.verdict !== "verified" || task.status !== "done");
@@ -53,7 +54,7 @@ async function saveArrival(context: Context, task: Task, branch: string, arrival
   await recordEvent(
     context,
     task.id,
-    arrival
+    arrival && !arrival.reverted
       ? { type: "landed", branch, commit: arrival.commit, by_hand: arrival.by_hand, waived }
       : { type: "unlanded", branch },
   );

@@ -2,8 +2,11 @@
 
 import type { GitCall } from "../../../system/git/git.ts";
 import { unique } from "../../../util/text/text.ts";
+import { mergeBase } from "../../base/integration.ts";
+import type { Repository } from "../../repository/repository.ts";
 import type { Candidate } from "./candidate.ts";
-import { type Merged, merge, pick, scratchCommit, treeOf } from "./merges.ts";
+import type { Clone } from "./handoff-content.ts";
+import { type Merged, merge, pick, scratchCommit, treeOf, withFiles } from "./merges.ts";
 
 export interface Stage {
   commit: string;
@@ -18,11 +21,13 @@ export interface Conflict extends Merged {
 }
 
 export class Assembly {
+  readonly #repository: Repository;
   readonly #call: GitCall;
   readonly #steps = new Map<string, Promise<Stage | Merged>>();
   readonly #trees = new Map<string, Promise<string>>();
 
-  constructor(call: GitCall) {
+  constructor({ repository, call }: Clone) {
+    this.#repository = repository;
     this.#call = call;
   }
 
@@ -52,15 +57,27 @@ export class Assembly {
     return this.#steps.get(key) as Promise<Stage | Merged>;
   }
 
-  /** Each stage has the candidate's head as a parent, so that work which builds on it merges from there. */
-  async #merge(stage: Stage, { head, commits, squashed, uncommitted }: Candidate): Promise<Stage | Merged> {
+  /** A stage has the candidate's head as a parent, so that work which builds on it merges from there. */
+  async #merge(stage: Stage, candidate: Candidate): Promise<Stage | Merged> {
+    const { head, squashed, uncommitted, isBackport } = candidate;
     const call = this.#call;
-    let merged: Merged = { tree: stage.tree, conflict: null };
     const ours =
       squashed.length > 0 ? await scratchCommit(stage.tree, [stage.commit, ...squashed], call) : stage.commit;
-    if (commits.length > 0) merged = await merge(ours, head, call);
+    let merged = await this.#mergeCommits({ commit: ours, tree: stage.tree }, candidate);
     if (uncommitted && !merged.conflict) merged = await pick(uncommitted, merged.tree, call);
     if (merged.conflict) return merged;
-    return { tree: merged.tree, commit: await scratchCommit(merged.tree, unique([ours, head]), call) };
+    return {
+      tree: merged.tree,
+      commit: await scratchCommit(merged.tree, unique(isBackport ? [ours] : [ours, head]), call),
+    };
+  }
+
+  async #mergeCommits(ours: Stage, { head, base, commits, baseVersions, isBackport }: Candidate): Promise<Merged> {
+    const call = this.#call;
+    if (baseVersions.size === 0 && !isBackport)
+      return commits.length > 0 ? merge(ours.commit, head, call) : { tree: ours.tree, conflict: null };
+    const shared = (!isBackport && (await mergeBase(head, [ours], call))) || base;
+    const from = await withFiles(this.#repository, shared, baseVersions, call);
+    return pick({ from, to: await treeOf(head, call) }, ours.tree, call);
   }
 }

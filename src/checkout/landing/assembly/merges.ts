@@ -20,8 +20,10 @@ export interface Patch {
   to: string;
 }
 
-/** A file is undefined where it is removed. */
-export type FileEntries = ReadonlyMap<string, Pick<ContentFile, "id" | "mode"> | undefined>;
+/** It is undefined where there is no file. */
+export type FileEntry = Pick<ContentFile, "id" | "mode"> | undefined;
+
+export type FileEntries = ReadonlyMap<string, FileEntry>;
 
 const USAGE_ERROR = 129;
 

@@ -1,10 +1,12 @@
 // Tells the tasks from the branches among the names that a landing was given, and judges the branches.
 
 import { VouchError } from "../../../core/errors/errors.ts";
+import { tryRef } from "../../../core/input/refs.ts";
 import { summarizeConcerns } from "../../../core/verdict/concern.ts";
-import { shellWord, someOf } from "../../../util/text/text.ts";
+import { quoted, shellWord, someOf } from "../../../util/text/text.ts";
 import { namesRevision } from "../../check/approve.ts";
 import { checkChange } from "../../check/check.ts";
+import { fetchTask } from "../../workspace/fetch-task.ts";
 import type { Workspace } from "../../workspace/workspace.ts";
 import type { Target } from "../target.ts";
 import type { NamedBranch } from "./queue.ts";
@@ -12,6 +14,16 @@ import type { NamedBranch } from "./queue.ts";
 export async function sortNames(workspace: Workspace, names: readonly string[]) {
   const [tasks, branches]: [string[], string[]] = [[], []];
   for (const name of new Set(names)) ((await namesRevision(workspace, name)) ? branches : tasks).push(name);
+  // What is neither may still be the id that a task had in another tracker.
+  for (const name of tasks.filter((one) => !tryRef(one)))
+    await fetchTask(workspace, name).catch((error: unknown) => {
+      if (!(error instanceof VouchError) || !["invalid_input", "not_found"].includes(error.code)) throw error;
+      throw new VouchError(
+        "not_found",
+        `There is no task or branch ${quoted(name)}.`,
+        "List them with: vouch list --status done, or git branch",
+      );
+    });
   return { tasks, branches };
 }
 

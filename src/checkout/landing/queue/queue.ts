@@ -2,14 +2,15 @@
 
 import type { Notice } from "../../../core/errors/notices.ts";
 import type { LandingSubject } from "../../../ledger/landing/landing-plan.ts";
-import { gitLines } from "../../../system/git/git.ts";
 import { someOf, unique } from "../../../util/text/text.ts";
-import { isAncestor, mergeBase } from "../../base/integration.ts";
+import { filesOfCommit } from "../../base/checked-out.ts";
+import { isAncestor } from "../../base/integration.ts";
+import type { FileTree } from "../../content/content.ts";
+import { GitObjects } from "../../content/git-files.ts";
 import type { Assembly } from "../assembly/assembly.ts";
 import { type Candidate, type Waiting, waitingOn } from "../assembly/candidate.ts";
-import { type Clone, committed, type HandoffCommits, handoffCommits } from "../assembly/handoff-commits.ts";
-import type { Arrivals } from "./arrivals.ts";
-import { carriedBy, leftOutNotices } from "./others-work.ts";
+import { handoffContent } from "../assembly/handoff-content.ts";
+import { inheritanceNotices, type Prepared, type Preparing, prepare } from "./prepare.ts";
 
 /** A branch that was named, as `vouch check` has judged it. */
 export type NamedBranch = Pick<Candidate, "id" | "head" | "verdict" | "requirements" | "isWaived" | "accepted">;
@@ -21,13 +22,9 @@ export interface Queue {
   notices: Notice[];
 }
 
-interface Queueing {
-  clone: Clone;
+interface Queueing extends Preparing {
   assembly: Assembly;
-  arrivals: Arrivals;
   subjects: readonly LandingSubject[];
-  branch: string;
-  tip: string;
   /** Whether a person has waived what the named work lacks. */
   isWaived: boolean;
 }
@@ -38,7 +35,7 @@ type Standing = Candidate | Waiting | null;
 const isCandidate = (standing: Standing | undefined): standing is Candidate => Boolean(standing && "head" in standing);
 
 export async function queueOf(queueing: Queueing, branches: readonly NamedBranch[]): Promise<Queue> {
-  const { clone, tip, subjects } = queueing;
+  const { subjects } = queueing;
   const builder = new QueueBuilder(queueing);
   const wanted = subjects.filter(({ is_wanted }) => is_wanted);
   for (const subject of wanted) await builder.addTask(subject);
@@ -46,7 +43,7 @@ export async function queueOf(queueing: Queueing, branches: readonly NamedBranch
   builder.closeCycles();
 
   const { candidates, standings, unchanged } = builder;
-  const notices = await leftOutNotices([...candidates, ...unchanged], subjects, tip, clone.call);
+  const notices = inheritanceNotices([...candidates, ...unchanged]);
   const isUnverified = (task: string) => subjects.some((subject) => subject.task === task && !subject.may_land);
   const unverified = wanted.flatMap(({ task }) => (isUnverified(task) && standings.get(task) ? task : []));
   if (unverified.length > 0)
@@ -75,20 +72,21 @@ class QueueBuilder {
       const isBare = code.changes_total === 0 && baseline?.is_base && code.base === baseline.base;
       this.standings.set(
         task,
-        isBare || (await this.#queueing.arrivals.has(subject)) ? null : await this.#admit(subject),
+        isBare || (await this.#queueing.arrivals.of(subject)) ? null : await this.#admit(subject),
       );
     }
     return this.standings.get(task) as Standing;
   }
 
   async addBranch(named: NamedBranch): Promise<void> {
-    const found = await this.#candidateOf(committed(named.head), { ...named, subject: null });
-    const standing = !isCandidate(found)
-      ? found
-      : found.commits.length === 0
-        ? null
-        : await this.#enqueue(found, this.#queueing.isWaived);
-    this.standings.set(named.id, standing);
+    const { clone, isWaived } = this.#queueing;
+    const files = (await filesOfCommit(named.head, new GitObjects(clone.call))) as FileTree;
+    const prepared = await prepare(
+      this.#queueing,
+      { ...named, subject: null },
+      { head: named.head, files, kept: null },
+    );
+    this.standings.set(named.id, await this.#enqueue(prepared, isWaived));
   }
 
   /** Two tasks on one branch can each carry commits of the other. The first is then queued before the second is decided. */
@@ -105,62 +103,52 @@ class QueueBuilder {
 
   async #admit(subject: LandingSubject): Promise<Standing> {
     const { clone, tip, isWaived } = this.#queueing;
-    const { task, code, verdict, status, requirements, may_land, is_wanted, waits_on } = subject;
-    const commits = may_land ? await handoffCommits(clone, subject) : { problem: "is not verified" };
-    if ("problem" in commits) {
+    const { task, code, verdict, status, requirements, may_land, is_wanted } = subject;
+    const content = may_land ? await handoffContent(clone, subject) : { problem: "is not verified" };
+    if ("problem" in content) {
       const hasChange =
         code.changes_total > 0 || (code.base !== null && !(await isAncestor(code.base, tip, clone.call)));
-      return hasChange ? { task, reason: commits.problem, on: [] } : null;
+      return hasChange ? { task, reason: content.problem, on: [] } : null;
     }
-
     const isForced = isWaived && is_wanted;
-    const candidate = await this.#candidateOf(commits, {
+    const about = {
       id: task,
       subject,
       verdict,
       requirements,
       isWaived: isForced && (verdict !== "verified" || status !== "done"),
       accepted: requirements.flatMap(({ concerns }) => concerns),
-    });
-    if (!isCandidate(candidate)) return candidate;
-    if (candidate.commits.length > 0 || candidate.uncommitted)
-      return waits_on.length > 0 && !isForced ? waitingOn(task, waits_on) : this.#enqueue(candidate, isForced);
-    this.unchanged.push(candidate);
-    return null;
-  }
-
-  async #candidateOf(
-    commits: HandoffCommits,
-    about: Omit<NamedBranch, "head"> & Pick<Candidate, "subject">,
-  ): Promise<Candidate | Waiting> {
-    const { clone, branch, tip } = this.#queueing;
-    const [base, own] = await Promise.all([
-      mergeBase(commits.head, [{ commit: tip }], clone.call),
-      gitLines(["rev-list", commits.head, `^${tip}`], clone.call),
-    ]);
-    if (base === null)
-      return { task: about.id, reason: `shares no history with ${branch} in this clone, which may be shallow`, on: [] };
-    return { ...about, ...commits, base, commits: own, squashed: [], needs: [], follows: [] };
+    };
+    return this.#enqueue(await prepare(this.#queueing, about, content), isForced);
   }
 
   /** Queues what the candidate needs, and then the candidate. With `isForced`, a need that cannot land is ignored. */
-  async #enqueue(candidate: Candidate, isForced: boolean): Promise<Standing> {
-    const { clone, arrivals, subjects, tip } = this.#queueing;
-    this.standings.set(candidate.id, candidate);
-    const carries = await carriedBy(candidate, tip, clone.call);
-    const blocking: string[] = [];
-    for (const other of subjects.filter(({ task }) => task !== candidate.id)) {
-      const startsOn = other.code.changes.some(({ path, after }) => candidate.inherited.get(path) === after);
-      if (startsOn && !(await arrivals.has(other))) candidate.follows.push(other.task);
-      if (!carries(other) && !candidate.subject?.after.includes(other.task)) continue;
+  async #enqueue(prepared: Prepared | Waiting, isForced: boolean): Promise<Standing> {
+    if (!("candidate" in prepared)) return prepared;
+    const { arrivals, subjects } = this.#queueing;
+    const { candidate, holds, underWay } = prepared;
+    const { id, subject, commits, uncommitted, baseVersions } = candidate;
+    if (commits.length + baseVersions.size === 0 && !uncommitted) {
+      this.unchanged.push(candidate);
+      return null;
+    }
+
+    this.standings.set(id, candidate);
+    const blocking = [...(subject?.waits_on ?? []), ...underWay];
+    for (const other of subjects.filter(({ task }) => holds.includes(task) || subject?.after.includes(task))) {
       const standing = await this.addTask(other);
       if (isCandidate(standing)) candidate.needs.push(standing);
-      else if (standing && !isForced) blocking.push(other.task);
+      else if (standing) blocking.push(other.task);
     }
-    if (blocking.length > 0) return waitingOn(candidate.id, blocking);
+    if (blocking.length > 0 && !isForced)
+      return waitingOn(
+        id,
+        unique(blocking),
+        blocking.every((task) => !subject?.after.includes(task)),
+      );
 
     candidate.squashed = unique(
-      arrivals.all.flatMap(({ head }) => (head && candidate.commits.includes(head) ? head : [])),
+      arrivals.all.flatMap(({ head, reverted }) => (head && !reverted && commits.includes(head) ? head : [])),
     );
     if (await this.#addsNothing(candidate)) return null;
     this.candidates.push(candidate);
@@ -175,7 +163,7 @@ class QueueBuilder {
     if (needs.length + follows.length > 0) return false;
     const [before, after] = (await assembly.of(tip, [candidate])).stages;
     if (before?.tree !== after?.tree) return false;
-    if (subject) arrivals.add(subject, { commit: tip, by_hand: true, head });
+    if (subject) arrivals.add(subject, { commit: tip, by_hand: true, head, reverted: false });
     return true;
   }
 }

@@ -1,6 +1,5 @@
 // Judges merged content once: by the guard, and then by the checks.
 
-import { HOUR } from "../../../core/input/duration.ts";
 import { type Concern, describeConcern } from "../../../core/verdict/concern.ts";
 import type { Requirement } from "../../../core/verdict/verdict.ts";
 import { quoted } from "../../../util/text/text.ts";
@@ -10,12 +9,13 @@ import { concernsOf, impliedJobs, jobsOf, settled } from "../../check/findings.t
 import { judgeRuns } from "../../check/judge-runs.ts";
 import type { JudgedCheck } from "../../check/judge-unrun.ts";
 import { openProposal, type Proposal } from "../../check/proposal.ts";
-import { concernsOfRun, type StoredRun } from "../../check/proposal-runs.ts";
+import type { StoredRun } from "../../check/proposal-runs.ts";
 import { loadProject } from "../../project/project.ts";
 import { RunLog } from "../../runner/run-log.ts";
 import type { Workspace } from "../../workspace/workspace.ts";
 import type { Candidate } from "../assembly/candidate.ts";
 import { alikeBases, unrunNewTests } from "./new-tests.ts";
+import { type Trying, willDo } from "./reuse.ts";
 
 /** One thing that keeps content from landing. */
 export interface Failure {
@@ -41,20 +41,10 @@ export interface Attempt {
   hasRun: boolean;
 }
 
-export interface Trying {
-  base: string;
-  head: string;
-  members: readonly Candidate[];
-  /** Which earlier runs on the same content will do. */
-  reuses: "all" | "passes" | "none";
-}
-
-/** Whatever made a check fail may have been mended since, without a change of any file. */
-const FAILURES_LAST = HOUR;
-
 const NO_COMMANDS = { check: "", approve: "" };
 
-export async function attempt(workspace: Workspace, { base, head, members, reuses }: Trying): Promise<Attempt> {
+export async function attempt(workspace: Workspace, trying: Trying): Promise<Attempt> {
+  const { base, head, members } = trying;
   const opened = await openProposal(workspace, { ref: head, base });
   const open = await openAlterations(opened.change);
   const objections = async (found: readonly Concern[]) =>
@@ -65,23 +55,12 @@ export async function attempt(workspace: Workspace, { base, head, members, reuse
 
   const proposal = { ...(await withShippedChecks(opened)), alikeBases: await alikeBases(opened, members) };
   const jobs = jobsOf(workspace, proposal).filter(({ check }) => check.argv);
-  // A new handoff of the same content asks for another try.
-  const oldest = Math.min(FAILURES_LAST, ...members.map(({ subject }) => subject?.age_ms ?? FAILURES_LAST));
-  const willDo = ({ result, age_ms }: StoredRun) => {
-    if (result.outcome !== "passed") return reuses === "all" && result.outcome === "failed" && age_ms < oldest;
-    // What only a run can show was found against that run's base.
-    return (
-      reuses !== "none" &&
-      (members.length === 0 ||
-        result.base?.commit === base ||
-        (result.base !== undefined && concernsOfRun(result).length === 0))
-    );
-  };
   const judged = await judgeRuns(workspace, proposal, jobs, {
     open,
     commands: NO_COMMANDS,
     skipsBaseOnFailure: true,
-    reuses: (stored, { check }) => willDo(stored) && reused.set(check.name, stored).has(check.name),
+    reuses: async (stored, { check }) =>
+      (await willDo(stored, trying, proposal)) && reused.set(check.name, stored).has(check.name),
   });
 
   const requirements = judged.map(({ requirement }) => requirement);

@@ -2,6 +2,7 @@
 
 import { LIMITS } from "../../../core/input/limits.ts";
 import type { Obstacle } from "../../../core/measurement/landing-facts.ts";
+import { isCredentialFile } from "../../../core/secrets/credential-files.ts";
 import type { SecretMask } from "../../../core/secrets/secrets.ts";
 import { type GitCall, gitLines } from "../../../system/git/git.ts";
 import { firstBad } from "../../../util/bisect/bisect.ts";
@@ -42,7 +43,10 @@ export async function explainRest(explaining: Explaining, { passing, culprits, c
     const conflict = conflicts.find((one) => one.candidate === candidate);
     const lacking = (culprit || conflict ? follows : needs.map((need) => need.id)).filter(isOut);
     if (lacking.length > 0 && !culprit?.with.length) waiting.push(waitingOn(id, lacking));
-    else if (culprit?.failures[0]?.kind === "unavailable")
+    else if (await lacksOwnFiles(explaining, candidate, culprit, conflict)) {
+      const reason = `cannot land without what was uncommitted before its start. Commit ${someOf(candidate.leftOut)}, and land again`;
+      waiting.push({ task: id, reason, on: [] });
+    } else if (culprit?.failures[0]?.kind === "unavailable")
       waiting.push({ task: id, reason: describeFailures(culprit.failures), on: [] });
     else if (culprit) refused.push({ candidate, obstacle: await obstacleOfCulprit(explaining, culprit) });
     else if (conflict) refused.push({ candidate, obstacle: await obstacleOfConflict(explaining, conflict) });
@@ -50,14 +54,25 @@ export async function explainRest(explaining: Explaining, { passing, culprits, c
   return { refused, waiting };
 }
 
+/** Whether it may fail only for lack of the edits that were left out. Its holder could not mend that by merging the branch. */
+async function lacksOwnFiles(explaining: Explaining, candidate: Candidate, culprit?: Culprit, found?: Conflict) {
+  const suspects = candidate.leftOut.filter((path) => !isCredentialFile(path));
+  if (!culprit) return suspects.some((path) => found?.conflict.paths.includes(path));
+  return culprit.with.length === 0 && suspects.length > 0 && failsOn(explaining, culprit, candidate.base);
+}
+
+async function failsOn({ trials, queue }: Explaining, { candidate, failures }: Culprit, commit: string) {
+  const trial = await trials.of(withNeeds([candidate], queue), commit);
+  return trial.failures.some(({ key }) => failures.some((own) => own.key === key));
+}
+
 async function obstacleOfCulprit(explaining: Explaining, culprit: Culprit): Promise<Obstacle> {
   const { candidate, failures } = culprit;
   const { kind, run, lines } = failures[0] as Failure;
-  const members = withNeeds([candidate], explaining.queue);
-  const failsOn = async (commit: string) =>
-    (await explaining.trials.of(members, commit)).failures.some(({ key }) => failures.some((own) => own.key === key));
   const others =
-    culprit.with.length > 0 ? culprit.with.map(({ id }) => id) : await landedBefore(explaining, candidate, failsOn);
+    culprit.with.length > 0
+      ? culprit.with.map(({ id }) => id)
+      : await landedBefore(explaining, candidate, (commit) => failsOn(explaining, culprit, commit));
   return {
     kind: kind === "concern" ? "concern" : "failure",
     reason: describeFailures(failures),

@@ -5,7 +5,8 @@ import { parseRef } from "../../../core/input/refs.ts";
 import type { Requirement } from "../../../core/verdict/verdict.ts";
 import type { Assembly } from "../assembly/assembly.ts";
 import type { Candidate } from "../assembly/candidate.ts";
-import type { Attempt, Failure, Trying } from "./attempt.ts";
+import type { Attempt, Failure } from "./attempt.ts";
+import type { Trying } from "./reuse.ts";
 
 export interface Trial {
   /** Flaky tests are among them only if nothing else fails. */

@@ -32,6 +32,13 @@ export function renderLanding(report: Report, screen: Screen): Rendering {
     broken && waiting.length > 0 && `Waiting: ${all(waiting.map(({ task }) => task))}.`,
     found.length > 0 &&
       `Already on ${branch}: ${all(found.map(({ task, commit }) => `${task} (${commit.slice(0, 7)})`))}.`,
+    found.some(({ reverted }) => reverted) &&
+      `Reverted since: ${all(found.flatMap(({ task, reverted }) => (reverted ? task : [])))}. To land one again, reject it and hand it off anew.`,
+    (broken || refused.some((one) => one.kind === "failure" && one.with.length === 0)) &&
+      screen.paint(
+        "dim",
+        "The checks ran in a copy without the files that git ignores. If they need some, give them a `setup`.",
+      ),
     flaky.length > 0 && `Flaky, and blamed on nobody: ${all(flaky)}.`,
   ].filter((line) => typeof line === "string");
   return pull_request ? { lines, next: openingCommand(branch, pull_request, report.pushed !== null) } : { lines };
