@@ -5,6 +5,7 @@ import { tryLock } from "../../system/process/lock.ts";
 import { Branches } from "../base/integration.ts";
 import { type Repository, requireRepository } from "../repository/repository.ts";
 import type { Workspace } from "../workspace/workspace.ts";
+import { openClone } from "./assembly/clone.ts";
 import { carryOut } from "./carry-out.ts";
 import { requireIdentity } from "./commits.ts";
 import type { LandRequest } from "./index.ts";
@@ -43,7 +44,7 @@ export async function land(given: Workspace, request: LandRequest, precautions: 
   try {
     for (let rounds = 0; rounds < MOST_ROUNDS; rounds++) {
       const target = await findTarget(branch, request.push ?? false, call);
-      const clone = { repository, call, branches: await Branches.of(call) };
+      const clone = await openClone(repository, call);
       const lander: Lander = { workspace, clone, request, names, only, confine: confine ?? ((action) => action()) };
       const round = await tryRound(lander, target);
       const ended = request.dry_run ? {} : await carryOut(lander, target, round, confine === undefined);

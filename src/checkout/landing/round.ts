@@ -10,7 +10,7 @@ import { GitObjects } from "../content/git-files.ts";
 import type { Workspace } from "../workspace/workspace.ts";
 import { Assembly, type Stage } from "./assembly/assembly.ts";
 import { type Candidate, type Waiting, withNeeds } from "./assembly/candidate.ts";
-import type { Clone } from "./assembly/handoff-content.ts";
+import type { Clone } from "./assembly/clone.ts";
 import type { LandRequest } from "./index.ts";
 import { Arrivals } from "./queue/arrivals.ts";
 import { judgeBranch, requireUnpushedSound } from "./queue/named-work.ts";

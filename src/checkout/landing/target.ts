@@ -21,11 +21,10 @@ const commitAt = (ref: string, call: GitCall) => askGit(["rev-parse", "--quiet",
 export function branchToLandOn(branches: Branches, onto: string | undefined): string {
   const branch = onto ?? branches.integration;
   if (branch !== undefined && branches.named(branch).length > 0) return branch;
-  const hint = didYouMean(
-    onto ?? "",
-    unique(branches.all.map(({ name }) => name)),
-    "Name one: vouch land --onto BRANCH",
-  );
+  const copy = branches.all.find(({ remote, name }) => `${remote}/${name}` === onto);
+  const hint = copy
+    ? `Leave the remote out: vouch land --onto ${shellWord(copy.name)} --push`
+    : didYouMean(onto ?? "", unique(branches.all.map(({ name }) => name)), "Name one: vouch land --onto BRANCH");
   const message = onto === undefined ? "There is no branch to land on." : `There is no branch ${quoted(onto)}.`;
   throw new VouchError("not_found", message, hint);
 }

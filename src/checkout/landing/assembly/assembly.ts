@@ -5,7 +5,7 @@ import { unique } from "../../../util/text/text.ts";
 import { mergeBase } from "../../base/integration.ts";
 import type { Repository } from "../../repository/repository.ts";
 import type { Candidate } from "./candidate.ts";
-import type { Clone } from "./handoff-content.ts";
+import type { Clone } from "./clone.ts";
 import { type Merged, merge, pick, scratchCommit, treeOf, withFiles } from "./merges.ts";
 
 export interface Stage {

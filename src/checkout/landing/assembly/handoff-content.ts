@@ -2,16 +2,15 @@
 
 import type { CodeLocation } from "../../../core/measurement/kept-content.ts";
 import type { LandingSubject } from "../../../ledger/landing/landing-plan.ts";
-import type { GitCall } from "../../../system/git/git.ts";
 import { once } from "../../../util/lazy/lazy.ts";
 import { filesOfCommit } from "../../base/checked-out.ts";
-import { type Branches, isAncestor } from "../../base/integration.ts";
+import { isAncestor } from "../../base/integration.ts";
 import { changedPathsOrModes, type FileTree } from "../../content/content.ts";
 import { ContentStore } from "../../content/content-store.ts";
 import { GitObjects } from "../../content/git-files.ts";
-import type { Repository } from "../../repository/repository.ts";
 import { holdsChange, idAt, landableChanges } from "../../task-commits/changes.ts";
 import { loggedCommits } from "../../task-commits/trailers.ts";
+import type { Clone } from "./clone.ts";
 import { treeOf } from "./merges.ts";
 
 export interface HandoffContent {
@@ -24,12 +23,6 @@ export interface HandoffContent {
 /** Why a handoff cannot be turned into commits here. It completes a sentence that begins with the task. */
 export interface Unlandable {
   problem: string;
-}
-
-export interface Clone {
-  repository: Repository;
-  call: GitCall;
-  branches: Branches;
 }
 
 /** How many of the commits after a handoff are searched for the one that committed it. */

@@ -9,7 +9,8 @@ import { FILE_MODES } from "../../snapshot/snapshot.ts";
 import { hasChange, holdsChange, idAt, landableChanges, undone } from "../../task-commits/changes.ts";
 import type { EarlierLanding } from "../../task-commits/locate.ts";
 import { blobWriter } from "./blob-writer.ts";
-import type { Clone, HandoffContent, Unlandable } from "./handoff-content.ts";
+import type { Clone } from "./clone.ts";
+import type { HandoffContent, Unlandable } from "./handoff-content.ts";
 import type { Inherited } from "./inherited.ts";
 import { type FileEntries, type FileEntry, type Patch, treeOf, withFiles } from "./merges.ts";
 

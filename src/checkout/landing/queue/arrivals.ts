@@ -2,7 +2,7 @@ import type { Arrival, LandingFacts } from "../../../core/measurement/landing-fa
 import type { LandingPlan, LandingSubject } from "../../../ledger/landing/landing-plan.ts";
 import { isAncestor } from "../../base/integration.ts";
 import { isRevertedAt, locate } from "../../task-commits/locate.ts";
-import type { Clone } from "../assembly/handoff-content.ts";
+import type { Clone } from "../assembly/clone.ts";
 
 type TaskArrival = Arrival & { task: string };
 

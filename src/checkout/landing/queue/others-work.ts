@@ -10,7 +10,7 @@ import type { FileTree } from "../../content/content.ts";
 import { ContentStore } from "../../content/content-store.ts";
 import { committedId, hasChange, idAt, landableChanges } from "../../task-commits/changes.ts";
 import type { Candidate } from "../assembly/candidate.ts";
-import type { Clone } from "../assembly/handoff-content.ts";
+import type { Clone } from "../assembly/clone.ts";
 import type { Inherited } from "../assembly/inherited.ts";
 import type { Arrivals } from "./arrivals.ts";
 

@@ -5,14 +5,13 @@ import type { Notice } from "../../../core/errors/notices.ts";
 import { isCredentialFile } from "../../../core/secrets/credential-files.ts";
 import { gitLines } from "../../../system/git/git.ts";
 import { someOf, unique } from "../../../util/text/text.ts";
-import { filesOfCommit } from "../../base/checked-out.ts";
 import { isAncestor, mergeBase } from "../../base/integration.ts";
 import type { FileTree } from "../../content/content.ts";
-import { GitObjects } from "../../content/git-files.ts";
 import { idAt } from "../../task-commits/changes.ts";
 import { earlierLanding } from "../../task-commits/locate.ts";
 import type { Candidate, Waiting } from "../assembly/candidate.ts";
-import type { Clone, HandoffContent } from "../assembly/handoff-content.ts";
+import type { Clone } from "../assembly/clone.ts";
+import type { HandoffContent } from "../assembly/handoff-content.ts";
 import { inheritedBy } from "../assembly/inherited.ts";
 import { entriesOf, uncommittedPatch, versionsLanded } from "../assembly/patches.ts";
 import type { Arrivals } from "./arrivals.ts";
@@ -47,10 +46,12 @@ export async function prepare(
   const waits = (reason: string): Waiting => ({ task: id, reason, on: [] });
   const origin = await originOf(preparing, head, subject);
   if (!origin) return waits(`shares no history with ${branch} in this clone, which may be shallow`);
-  const objects = new GitObjects(call);
-  const base = (await filesOfCommit(origin.base, objects)) as FileTree;
+  const base = (await clone.filesAt(origin.base)) as FileTree;
 
-  const inherited = await others.ownersOf({ id, head }, await inheritedBy(clone, subject, content, base));
+  const inherited = await others.ownersOf(
+    { id, head },
+    await inheritedBy(clone, subject, content, { commit: origin.base, files: base }),
+  );
   const [committed = [], uncommitted = []] = [true, false].map((wanted) =>
     inherited.filter(({ isCommitted }) => isCommitted === wanted),
   );
@@ -69,7 +70,7 @@ export async function prepare(
   for (const owner of new Set(left.flatMap(({ owners }) => owners)))
     if (!(await arrivals.of(owner))) follows.push(owner.task);
   const nobodys = (some: readonly Owned[]) => some.filter(({ owners }) => owners.length === 0);
-  const atTip = nobodys(left).length > 0 ? await objects.tree(tip) : null;
+  const atTip = nobodys(left).length > 0 ? await clone.filesAt(tip) : null;
   const leftOut = nobodys(left).flatMap(({ path, id }) => (atTip && idAt(atTip, path) === id ? [] : path));
   const takenAlong = unique([...nobodys(committed), ...taken].map(({ path }) => path));
 

@@ -160,7 +160,8 @@ class QueueBuilder {
     const { assembly, arrivals, tip } = this.#queueing;
     const { subject, needs, head, follows } = candidate;
     if (!subject && needs.some((task) => task.head === head)) return true;
-    if (needs.length + follows.length > 0) return false;
+    const isAhead = candidate.base === tip && candidate.baseVersions.size === 0 && subject?.code.changes_total;
+    if (isAhead || needs.length + follows.length > 0) return false;
     const [before, after] = (await assembly.of(tip, [candidate])).stages;
     if (before?.tree !== after?.tree) return false;
     if (subject) arrivals.add(subject, { commit: tip, by_hand: true, head, reverted: false });
