@@ -80,7 +80,8 @@ async function play({ box, dev, member, pass }, seed, steps) {
   }
 
   async function compareTask(task, step) {
-    const { status, holder, verdict, co_claimants } = await dev.show(task.id, { here: true });
+    // The model keeps a done task's recorded verdict, and judges any other on today's content.
+    const { status, holder, verdict, co_claimants } = await dev.show(task.id, { here: task.stored !== "done" });
     expect({ status, holder, verdict, co_claimants }, `step ${step}: ${task.id}`).toEqual({
       status: model.status(task),
       holder: model.holder(task),

@@ -83,11 +83,8 @@ onBothDatabases("handoffs", (makeTeam) => {
     await one.run();
     await one.done();
     box.write("src/price.js", "a bug\n");
-    expect(await dev.status("T-1", { here: true })).toMatchObject({
-      status: "done",
-      verdict: "verified",
-      judged: { from: "handoff" },
-    });
+    expect(await dev.status("T-1", { here: true })).toMatchObject({ status: "done", verdict: "unverified" });
+    expect(await dev.status("T-1")).toMatchObject({ status: "done", verdict: "verified", judged: { from: "handoff" } });
     expect(await dev.ready()).toEqual(["T-2"]);
     await refused(one.done("T-1"), "wrong_status");
     await refused(dev.edit("T-1", { drop_checks: ["build"] }), "wrong_status");

@@ -67,7 +67,7 @@ test("a clash goes back to its holder, what depends on it waits, and the rest la
   expect((await box.json("show", back.landing_refusal.run)).log).toContain("not ok 1 - refund");
   expect(await land()).toMatchObject({ landed: [], waiting: [{ task: "T-4", on: ["T-3"] }], runs: 0 });
 
-  await holder.vouch("start", "T-3");
+  expect(await holder.vouch("start", "T-3")).toMatch(/On main it .* together with T-/);
   holder.sh("git merge -q --no-edit main && echo true > checks/refund && git commit -qam mend");
   await holder.vouch("run");
   expect(await holder.json("done", "-m", "Mended")).toMatchObject({ verdict: "verified", landing_refusal: null });
