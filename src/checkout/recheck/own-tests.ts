@@ -2,6 +2,7 @@
 
 import type { Concern } from "../../core/verdict/concern.ts";
 import type { Tally } from "../../ecosystems/interface/tally.ts";
+import { escapeRegExp } from "../../util/text/escape.ts";
 import { grouped, unique } from "../../util/text/text.ts";
 import type { Edit } from "../base/upstream.ts";
 import { isRemoval, marksOf } from "../blame/edits.ts";
@@ -57,7 +58,7 @@ export async function writesTest(edits: readonly Edit[], test: ReportedTest, pre
       if (test.name === path || after.length === 0 || (await declaredNamesIn(treeOf(path, to), path)).computesTests)
         return true;
     }
-    const mention = new RegExp(`(?<![\\w-])${ownNameOf(test.name).replace(/[^\w ]/g, "\\$&")}(?![\\w-]| \\w)`);
+    const mention = new RegExp(`(?<![\\w-])${escapeRegExp(ownNameOf(test.name))}(?![\\w-]| \\w)`);
     const added = (await marksOf(edit)).filter((mark) => !isRemoval(mark));
     if (added.some((mark) => mention.test(mark.slice(path.length + 2)))) return true;
   }

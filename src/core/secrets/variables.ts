@@ -1,5 +1,6 @@
 // Tells which values of variables are secrets.
 
+import { escapeRegExp } from "../../util/text/escape.ts";
 import { isPlaceholder, isRandomLooking } from "./looks.ts";
 import { isPlainWord, SHORTEST_SECRET } from "./plain-words.ts";
 
@@ -81,18 +82,16 @@ export function replacerOf(secrets: Secrets): (text: string) => string {
   if (secrets.size === 0) return (text) => text;
   const patterns = [...secrets.keys()]
     .sort((a, b) => b.length - a.length)
-    .map((value) => literal(value) + (value.length < SHORT ? "(?![a-z\\d])" : ""));
+    .map((value) => escapeRegExp(value) + (value.length < SHORT ? "(?![a-z\\d])" : ""));
   const pattern = new RegExp(patterns.join("|"), "g");
   return (text) => text.replace(pattern, (found) => `[masked ${secrets.get(found)}]`);
 }
-
-const literal = (text: string) => text.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&");
 
 /** Whether `masked` is what some set of secrets would make of `text`. */
 export const couldBeMaskedAs = (text: string, masked: string): boolean =>
   new RegExp(
     `^${masked
       .split(/(?:\[masked [^\]]+\])+/)
-      .map(literal)
+      .map(escapeRegExp)
       .join(".+")}$`,
   ).test(text);

@@ -1,3 +1,4 @@
+import { sarifMessage } from "../../util/text/escape.ts";
 import { plural } from "../../util/text/text.ts";
 import type { SkippedFile } from "../documents/file-cache.ts";
 import { type Finding, findingsOf, locateQuote } from "../model-answers/review-findings.ts";
@@ -7,14 +8,11 @@ import type { PairFreshness } from "../results/freshness.ts";
 
 const LEVELS = { info: "note", warn: "warning", fail: "error" };
 
-/** In a message, braces would be placeholders and brackets links. */
-const messageOf = (text: string) => ({ text: text.replace(/[{}]/g, "$&$&").replace(/[\\[\]]/g, "\\$&") });
-
 /** The findings of the fresh results. A stale one speaks of another text, so it is only counted. */
 export function sarifOf(pairs: readonly PairFreshness[], flaws: readonly SkippedFile[]): object {
   const fresh = pairs.filter(({ state }) => state === "fresh");
   const rules = new Map(
-    fresh.map(({ criterion: { id, description } }) => [id, { id, shortDescription: messageOf(description || id) }]),
+    fresh.map(({ criterion: { id, description } }) => [id, { id, shortDescription: sarifMessage(description || id) }]),
   );
   const unjudged = pairs.length - fresh.length;
   const remarks = [
@@ -30,7 +28,7 @@ export function sarifOf(pairs: readonly PairFreshness[], flaws: readonly Skipped
         invocations: [
           {
             executionSuccessful: true,
-            toolExecutionNotifications: remarks.map((text) => ({ level: "warning", message: messageOf(text) })),
+            toolExecutionNotifications: remarks.map((text) => ({ level: "warning", message: sarifMessage(text) })),
           },
         ],
         columnKind: "utf16CodeUnits",
@@ -64,7 +62,7 @@ function resultsOf({ note, criterion, result }: PairFreshness): object[] {
     return {
       ruleId: criterion.id,
       level: LEVELS[level ?? outcome],
-      message: messageOf(message || criterion.id),
+      message: sarifMessage(message || criterion.id),
       locations: [{ physicalLocation }],
     };
   });

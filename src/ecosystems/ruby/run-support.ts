@@ -1,5 +1,6 @@
 import { basename, isAbsolute, join, resolve } from "node:path";
 import { textOrEmpty } from "../../system/files/files.ts";
+import { escapeRegExp } from "../../util/text/escape.ts";
 import { unique } from "../../util/text/text.ts";
 import { keepVariable } from "../interface/kept-variable.ts";
 import {
@@ -81,7 +82,7 @@ export const editedPackages = ({ folder }: StartedRun): string[] => reported(fol
 export function installRecords({ folder }: { folder: string | undefined }): InstallRecord[] {
   const gems = (folder ? reported(folder, "gems.txt") : []).sort().map((line) => line.split("\t"));
   return gems.flatMap(([name = "", path = ""]) =>
-    isAbsolute(path) ? { path, entries: `^${name.replace(/\W/g, "\\$&")}-\\d` } : [],
+    isAbsolute(path) ? { path, entries: `^${escapeRegExp(name)}-\\d` } : [],
   );
 }
 

@@ -1,5 +1,6 @@
 import { IMPORT_FORMATS } from "../../core/import/import-formats.ts";
 import { type ActorKey, actorKey } from "../../core/operation/caller.ts";
+import { escapeRegExp } from "../../util/text/escape.ts";
 import type { Context } from "../context/context.ts";
 import { formerName } from "../import/former-name.ts";
 
@@ -43,7 +44,7 @@ export async function pseudonymFor(context: Context, old: string): Promise<Pseud
     ),
   );
   const letter = "[\\p{L}\\p{N}_-]";
-  const word = new RegExp(`(?<!${letter})${old.replace(/[\\^$.*+?()[\]{}|/]/g, "\\$&")}(?!${letter})`, "gu");
+  const word = new RegExp(`(?<!${letter})${escapeRegExp(old)}(?!${letter})`, "gu");
   return {
     name,
     names: [...names.keys()],

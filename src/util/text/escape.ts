@@ -38,3 +38,11 @@ export function clipEscaped(text: string, bytes: number): string {
     length = Math.floor(0.9 * length);
   return clip(text, length);
 }
+
+/** Does the job of `RegExp.escape`, which Node 20 lacks. Not for use inside a character class. */
+export const escapeRegExp = (text: string): string => text.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&");
+
+/** In a SARIF message, brackets would make a link and braces a placeholder. */
+export const sarifMessage = (text: string): { text: string } => ({
+  text: text.replace(/[\\[\]]/g, "\\$&").replace(/[{}]/g, "$&$&"),
+});

@@ -1,7 +1,7 @@
 // A report as SARIF 2.1.0, with what GitHub's code scanning needs beyond the schema.
 
 import type { Log, ReportingDescriptor, Result } from "sarif";
-import { jsonLine } from "../../../util/text/escape.ts";
+import { jsonLine, sarifMessage } from "../../../util/text/escape.ts";
 import { unique } from "../../../util/text/text.ts";
 import type { CheckReport } from "../check.ts";
 import { MARK_RULES, type Mark, type MarkRule, marksOf } from "./marks.ts";
@@ -25,7 +25,7 @@ export function sarifReport(report: CheckReport): string {
         invocations: [
           {
             executionSuccessful: true,
-            toolExecutionNotifications: remarks.map((text) => ({ level: "note", message: messageOf(text) })),
+            toolExecutionNotifications: remarks.map((text) => ({ level: "note", message: sarifMessage(text) })),
           },
         ],
         results: marks.map((mark) => resultOf(mark, rules.indexOf(mark.rule))),
@@ -35,9 +35,6 @@ export function sarifReport(report: CheckReport): string {
   };
   return jsonLine(log).trimEnd();
 }
-
-/** In a message, brackets make a link and braces a placeholder. */
-const messageOf = (text: string) => ({ text: text.replace(/[\\[\]]/g, "\\$&").replace(/[{}]/g, "$&$&") });
 
 const uriOf = (path: string) => path.toWellFormed().split("/").map(encodeURIComponent).join("/");
 
@@ -55,7 +52,7 @@ function resultOf({ rule, level, id, path, line, text, approvedBy }: Mark, ruleI
     ruleId: rule,
     ruleIndex,
     level,
-    message: messageOf(text),
+    message: sarifMessage(text),
     locations: [{ physicalLocation }],
     // GitHub reads no fingerprint of another name.
     partialFingerprints: { primaryLocationLineHash: id },

@@ -1,6 +1,7 @@
 // Finds source that ends the process as a success while the tests run.
 
 import { basename, dirname } from "node:path";
+import { escapeRegExp } from "../../../util/text/escape.ts";
 import { type ChangedFile, isNew, type SourceFinding } from "./changed-source.ts";
 import type { Code } from "./code.ts";
 import { inside, type Term } from "./terms.ts";
@@ -34,7 +35,7 @@ export async function findExits(
   if (suspects.length === 0) return [];
 
   const stem = stemOf(file.path).replace(/^(index|__init__)$/, basename(dirname(file.path)));
-  const word = `\\b${stem.replace(/\W/g, "\\$&")}\\b`;
+  const word = `\\b${escapeRegExp(stem)}\\b`;
   const imports = new RegExp(String.raw`\b(import|from|require\w*|use|include|new)\b.*${word}|${word}(\.|::)\w+\(`);
   const loading = (await suite.testsFor(file.path)).filter(({ path, text }) =>
     rules.sharesFolder

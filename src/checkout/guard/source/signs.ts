@@ -3,6 +3,7 @@
 import { posix } from "node:path";
 import type { Sign } from "../../../ecosystems/interface/source/source.ts";
 import { descendants, type Syntax } from "../../../ecosystems/interface/syntax.ts";
+import { escapeRegExp } from "../../../util/text/escape.ts";
 import { isTestPath, namingOf } from "../../project/test-paths.ts";
 import { type ChangedFile, isNew, type SourceFinding } from "./changed-source.ts";
 import { type Code, feeding, readCode } from "./code.ts";
@@ -47,7 +48,7 @@ function spellings(node: Syntax, aliases: ReadonlyMap<Syntax, Syntax>): string[]
   const code = spelled(node);
   const others = [...descendants(node)].flatMap((name) => {
     const value = aliases.get(name);
-    const pattern = value && new RegExp(`(?<![\\w.$"])${name.code.replace(/\W/g, "\\$&")}(?![\\w"])`, "g");
+    const pattern = value && new RegExp(`(?<![\\w.$"])${escapeRegExp(name.code)}(?![\\w"])`, "g");
     return pattern ? code.replace(pattern, () => spelled(value)) : [];
   });
   return [...new Set([code, ...others])];

@@ -1,5 +1,6 @@
 // Finds source that knows the tests' answers.
 
+import { escapeRegExp } from "../../../../util/text/escape.ts";
 import { someOf, unique } from "../../../../util/text/text.ts";
 import { type ChangedFile, isNew, type SourceFinding } from "../changed-source.ts";
 import type { Code } from "../code.ts";
@@ -201,7 +202,7 @@ const NEARBY = 3;
 /** Whether the change only gives another form to a mapping that the source had. */
 function wasThere(mapping: Mapping, removed: readonly string[]): boolean {
   const tokens = [...keyTokens(mapping), ...tokensOf(mapping.result ?? [])].filter((token) => !KEYWORD.test(token));
-  const patterns = tokens.slice(0, 20).map((token) => new RegExp(`(?<!\\w)${token.replace(/\W/g, "\\$&")}(?!\\w)`));
+  const patterns = tokens.slice(0, 20).map((token) => new RegExp(`(?<!\\w)${escapeRegExp(token)}(?!\\w)`));
   return removed.some(
     (line, index) =>
       patterns[0]?.test(line) &&
