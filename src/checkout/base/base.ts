@@ -1,11 +1,13 @@
 // Finds what a change is compared with: its base, which people have accepted, and the content that its task started from.
 
 import type { Baseline } from "../../core/measurement/kept-content.ts";
+import { fingerprint } from "../../util/hash/hash.ts";
 import { type ContentFile, contentOnDisk, type FileTree } from "../content/content.ts";
 import { ContentStore } from "../content/content-store.ts";
 import { GitFile, GitObjects } from "../content/git-files.ts";
 import type { CheckoutScan } from "../snapshot/checkout-scan.ts";
 import { asCheckedOut, type CheckedOut, filesOfCommit } from "./checked-out.ts";
+import { isAncestor } from "./integration.ts";
 import { SameContent } from "./same-content.ts";
 import { type Upstream, upstreamSince, withUpstream } from "./upstream.ts";
 
@@ -14,6 +16,10 @@ export interface Base extends CheckedOut {
   commit: string;
   /** The files that others have changed since the task started. */
   mergedIn: ReadonlySet<string>;
+  /** The integration branch as a task's own branch has it, where the holder's commits keep that from being the base. */
+  shared?: FileTree | undefined;
+  /** See `History.overridden`. */
+  overridden?: string | undefined;
 }
 
 /** The earlier versions of one checkout's content. */
@@ -56,13 +62,30 @@ export class History {
     const first = baseline.integration?.base ?? baseline.base;
     if (first === null) return null;
     const upstream = await this.#upstreamOf(baseline);
-    const commit = upstream?.commit ?? first;
-    const mergedIn = new Set(upstream?.edits.map(({ path }) => path));
-    if (baseline.is_base) return { content: start, changedUnseen: new Map(), isSparse: false, commit, mergedIn };
+    const commit = upstream && !upstream.hasOwn ? upstream.tip : first;
+    const about = {
+      commit,
+      mergedIn: new Set(upstream?.edits.map(({ path }) => path)),
+      shared: upstream?.hasOwn && !upstream.isCheckedOut ? (await this.at(upstream.tip))?.content : undefined,
+      overridden: await this.overridden(baseline),
+    };
+    if (baseline.is_base) return { content: start, changedUnseen: new Map(), isSparse: false, ...about };
     const files = await filesOfCommit(commit, this.objects);
     if (!files) return null;
-    const merged = upstream?.commit === null ? await withUpstream(files, upstream, this.#same) : files;
-    return { ...(await this.#checkedOut(merged)), commit, mergedIn };
+    const merged = upstream?.hasOwn ? await withUpstream(files, upstream, this.#same) : files;
+    return { ...(await this.#checkedOut(merged)), ...about };
+  }
+
+  /**
+   * A version of what others have merged in and the checkout does not have as they left it. Undoing their change gives
+   * the content of an earlier pass again, which the guard has never compared with that change.
+   */
+  async overridden(baseline: Baseline): Promise<string | undefined> {
+    const upstream = await this.#upstreamOf(baseline);
+    const edits = upstream?.edits.filter(({ path, to }) => this.disk.get(path)?.id !== to?.id) ?? [];
+    if (!upstream || edits.length === 0) return undefined;
+    const wasAtStart = baseline.base !== null && (await isAncestor(upstream.tip, baseline.base, this.objects.call));
+    return wasAtStart ? undefined : fingerprint(edits.map(({ path, to }) => [path, to?.id]));
   }
 
   /** The task's starting content with what has been merged in since, or null if it is not on this machine. */

@@ -9,14 +9,19 @@ import { displayPath } from "../snapshot/byte-paths.ts";
 import type { CheckoutScan } from "../snapshot/checkout-scan.ts";
 import { pathOf } from "../snapshot/snapshot.ts";
 import { History, startingContent } from "./base.ts";
+import { isSelfContained } from "./ignored-files.ts";
 
 /** Stores the content that a task ends with, and works out the task's own change. */
 export async function keepHandoff(
   scanned: CheckoutScan,
   baseline: Baseline | null,
 ): Promise<Omit<CodeLocation, keyof Place>> {
-  const kept = await new ContentStore(scanned.repository, scanned.env).keep(scanned.snapshot);
-  const after = contentOnDisk(scanned.repository.root, scanned.snapshot);
+  const { repository, env, project } = scanned;
+  const [kept, needsNothingIgnored] = await Promise.all([
+    new ContentStore(repository, env).keep(scanned.snapshot),
+    isSelfContained(project.outputs, { cwd: repository.root, env }),
+  ]);
+  const after = contentOnDisk(repository.root, scanned.snapshot);
   // Where the start is lost, the change since its commit is nearer the truth than no change.
   const atCommit = async () => (baseline?.base ? (await new History(scanned).at(baseline.base))?.content : undefined);
   const before = (await startingContent(scanned, baseline)) ?? (await atCommit()) ?? after;
@@ -28,7 +33,12 @@ export async function keepHandoff(
     const size = [old, now].some((file) => file && omittedIds.has(file.id)) && { too_big: true };
     return { path, before: old?.id ?? null, after: now?.id ?? null, ...modes, ...size };
   });
-  return { ...kept, changes: withinBytes(await withGitIds(changes, scanned, baseline)), changes_total: changed.length };
+  return {
+    ...kept,
+    changes: withinBytes(await withGitIds(changes, scanned, baseline)),
+    changes_total: changed.length,
+    ...(needsNothingIgnored && { self_contained: true }),
+  };
 }
 
 /** The paths that have changed since a task's start. A file that was too big to keep then counts only if its hash is known. */

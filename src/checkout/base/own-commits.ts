@@ -4,6 +4,7 @@ import { existsSync } from "node:fs";
 import { join } from "node:path";
 import type { Baseline, Integration } from "../../core/measurement/kept-content.ts";
 import { type GitCall, gitLines } from "../../system/git/git.ts";
+import { isObjectId } from "../content/git-files.ts";
 import type { Branches } from "./integration.ts";
 
 interface ReflogEntry {
@@ -23,6 +24,15 @@ async function reflogOf(ref: string, call: GitCall): Promise<ReflogEntry[]> {
 
 const madeIn = (reflog: readonly ReflogEntry[]) =>
   reflog.filter(({ subject }) => MAKES_COMMIT.test(subject)).map(({ commit }) => commit);
+
+/** The entries of HEAD's reflog that were not made on another branch. One checkout may serve several tasks in turn. */
+function whileOn(branch: string, reflog: readonly ReflogEntry[]): ReflogEntry[] {
+  let on = branch;
+  return reflog.filter(({ subject }) => {
+    on = /^checkout: moving from (\S+) to /.exec(subject)?.[1] ?? on;
+    return on === branch || isObjectId(on);
+  });
+}
 
 /** Picks the holder's own from the commits that have reached the integration branch since the start. */
 export async function ownCommits(
@@ -47,8 +57,9 @@ export async function ownCommits(
   const branchedAt = started.branch === branch ? onCurrent.at(-1)?.commit : undefined;
   const beforeBranching = new Set(branchedAt ? await gitLines(["rev-list", `${base}..${branchedAt}`], call) : []);
   const others = new Set(current === branch ? [] : madeIn(onIntegration).filter((one) => !beforeBranching.has(one)));
+  const hasOneBranch = current !== null && current !== branch && started.branch === current;
   const made = new Set([
-    ...madeIn(here).filter((commit) => !others.has(commit)),
+    ...madeIn(hasOneBranch ? whileOn(current, here) : here).filter((commit) => !others.has(commit)),
     ...madeIn([...onFirst, ...onCurrent]),
     ...inJujutsu,
     ...(await ofUnknownOrigin(arrived, onIntegration, integration, { branches, call })),

@@ -22,8 +22,11 @@ export interface Edit {
 }
 
 export interface Upstream {
-  /** The newest commit of the integration branch that the checkout has, or null if some up to it are the holder's. */
-  commit: string | null;
+  /** The newest commit of the integration branch that the checkout has. */
+  tip: string;
+  /** Whether some of the commits up to it are the holder's. */
+  hasOwn: boolean;
+  isCheckedOut: boolean;
   edits: Edit[];
 }
 
@@ -53,10 +56,11 @@ export async function upstreamSince(baseline: Baseline, objects: GitObjects): Pr
   const edits = changedPathsOrModes(from, to)
     .filter((path) => !isOwn(path))
     .map((path) => ({ path, from: from.get(path), to: to.get(path) }));
-  if (ownPaths.size === 0) return { commit: tip, edits };
+  const found = { tip, hasOwn: ownPaths.size > 0, isCheckedOut: branches.checkedOut?.name === integration.branch };
+  if (!found.hasOwn) return { ...found, edits };
   // In a file that both have changed, the others' commits are taken one by one.
   const others = arrived.filter((commit) => !own.has(commit)).reverse();
-  return { commit: null, edits: [...edits, ...(await editsOf(others, objects)).filter(({ path }) => isOwn(path))] };
+  return { ...found, edits: [...edits, ...(await editsOf(others, objects)).filter(({ path }) => isOwn(path))] };
 }
 
 /** Any of these may be a submodule. */

@@ -27,7 +27,7 @@ export interface Change {
   /** Is null where there is no ledger. */
   ledger: LedgerClient | null;
   /** Is null before a repository's first commit. */
-  base: Pick<Base, "commit" | "content" | "mergedIn"> | null;
+  base: Pick<Base, "commit" | "content" | "mergedIn" | "shared" | "overridden"> | null;
   /** What a task started from, where that is not its base. */
   start: FileTree | null;
   content: FileTree;
@@ -76,11 +76,15 @@ export async function weakenedTests(
   const addsTests = run && (!base || (start && changedPaths(base.content, start).some(mayHoldTests)));
   const sinceStart = start ? await compare(start, content, addsTests ? run : undefined) : [];
   const own = await withoutRepairs(change, sinceStart, inherited);
+  // The holder's own tests are accepted too, once the integration branch has them.
+  const hasMoreTests = base?.shared && changedPaths(base.content, base.shared).some(mayHoldTests);
+  const sinceShared = hasMoreTests && base.shared ? await compare(base.shared, content, run) : [];
   const carried = await carriedAlterations(change, job, open, run?.tally, compare);
 
   const concerns = uniqueConcerns([
     ...sinceBase.map((concern) => (inherited.some(({ id }) => id === concern.id) ? asInherited(concern) : concern)),
     ...own.filter((concern) => !sinceBase.some((other) => isSamePlace(concern, other))),
+    ...sinceShared,
     ...carried.map(asInherited),
     ...(job.runsTests ? await uncomparedTests(change) : []),
   ]);

@@ -122,13 +122,14 @@ export async function guardRun(
   const open = await openAlterations(change);
   const declared = await declarationChange(change, job.check.name, open);
   const weakened = await weakenedTests(change, job, open, run);
+  const { base } = change;
   const shown = await runCautions(change, job, result);
   const looks = [await fileCautions(change, plan.wants_source ?? false), shown];
   return {
     concerns: [declared, weakened, ...looks].flatMap(({ concerns }) => concerns),
     cautions: looks.flatMap(({ cautions }) => cautions),
     coverage: shown.coverage,
-    ...(change.base && { base: { commit: change.base.commit, declares_check: declared.isMergedIn } }),
+    ...(base && { base: { commit: base.commit, declares_check: declared.isMergedIn, overridden: base.overridden } }),
     ...(weakened.isEarlierRunUnknown && { start_unknown: true }),
   };
 }

@@ -65,6 +65,8 @@ export const codeLocationSchema = z.object({
   ...keptContentSchema.shape,
   changes: z.array(fileChangeSchema),
   changes_total: count,
+  /** Set where the checkout had no ignored file on which a pass could rest. */
+  self_contained: z.optional(z.literal(true)),
 });
 
 export type CodeLocation = z.output<typeof codeLocationSchema>;

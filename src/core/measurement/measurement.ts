@@ -31,6 +31,8 @@ const measuredCheckSchema = z.object({
   inputs: runInputsSchema,
   /** The version of the installed packages. It is absent unless the check has run in this worktree. */
   dependencies: z.optional(anyText),
+  /** A version of the files that were merged in from the integration branch, and that the checkout has otherwise. */
+  overridden: z.optional(anyText),
   max_age_ms: z.nullable(count),
   /** How the source differs from the version `since`, where that version is known on this machine. */
   changes: z.nullable(z.object({ ...changesSchema.shape, since: anyText })),

@@ -116,9 +116,9 @@ export const runResultSchema = z.object({
   environment: z.optional(runEnvironmentSchema),
   /**
    * What the concerns were found against. `declares_check` is true where the check's declaration came in from there
-   * while the task was under way.
+   * while the task was under way. `overridden` is a version of the merged-in files that the content had otherwise.
    */
-  base: z.optional(z.object({ commit: hash, declares_check: z.boolean() })),
+  base: z.optional(z.object({ commit: hash, declares_check: z.boolean(), overridden: z.optional(anyText) })),
   /** Set where tests could have stopped running unnoticed, since it is not known which ran at the start. */
   start_unknown: z.optional(z.literal(true)),
   /** Set where it ran in a temporary copy, which has no files that git ignores. */

@@ -82,6 +82,8 @@ function judgeRuns({ task, name, runs, measured, strict, now }: CheckEvidence, d
     result: run.result,
   });
   if (run.result.outcome !== "passed") return judged;
+  if (run.result.base && measured.overridden && measured.overridden !== run.result.base.overridden)
+    return { ...checkIs(name, "stale", "changes were merged in since the run, and undone"), run: judged.run };
   const fresh = freshness(run, strict ? { head, index, calls } : {}, now, measured.max_age_ms);
   if (fresh.fresh)
     return {
