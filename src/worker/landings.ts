@@ -174,7 +174,9 @@ export class Landings {
   async #tryToLand(tasks: string[]): Promise<void> {
     const { report } = this;
     try {
+      const { tip } = await this.target();
       const { landed, commit, runs, flaky, waiting, broken, pull_request, notices } = await this.#confined(tasks);
+      if (broken) this.#failures.set(tip, broken);
       if (landed.length > 0) this.#tell(`Landed ${landed.join(", ")} on ${report.branch}.`);
       Object.assign(report, { waiting, pull_request, broken, commit: commit ?? report.commit });
       report.runs += runs;

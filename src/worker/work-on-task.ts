@@ -86,7 +86,8 @@ export async function workOn(
     if (typeof merged === "string") return unprepared(merged);
     for (let feedback: string | null = null; ; ) {
       attempts++;
-      claimant.onProgress?.({ type: "worked", message: `${task} attempt ${attempts}: ${started.title}` });
+      const since = started.landing_refusal ? " since it was sent back" : "";
+      claimant.onProgress?.({ type: "worked", message: `${task} attempt ${attempts}${since}: ${started.title}` });
       const result = await attemptTask(run, there, confined, started, { feedback, merged });
       if (!("feedback" in result)) return result;
       const isLast = attempts > (request.retries ?? DEFAULT_RETRIES);

@@ -190,6 +190,34 @@ test("another's commit to the holder's own file is not the task's", async () => 
   expect(await judged(box)).toEqual({ verdict: "verified", concerns: [] });
 });
 
+describe("a test that has reached the integration branch during the task is guarded", () => {
+  const NEW = "test/new.test.js";
+  const ADD = `echo 'import test from "node:test"; test("new", () => {});' > ${NEW} && git add -A && ${COMMIT}`;
+  const FIXED = ["git checkout -qb topic", "next", FIX, COMMIT, "run"];
+  const BESIDE = `git checkout -qb other main && ${ADD} && git checkout -q main && git merge -q other && git checkout -q topic`;
+
+  test.each([
+    ["from another branch of the same checkout", [BESIDE, "git merge -q --no-edit main", "run", `rm ${NEW}`]],
+    ["although a merge that drops it leaves the content as it was", [BESIDE, "git merge -q --no-edit -s ours main"]],
+    ["although that merge is not committed", [BESIDE, "git merge -q --no-commit -s ours main"]],
+    ["although it is the holder's own", [ADD, "git branch -f main", `git rm -q ${NEW}`, "touch more"]],
+  ])("%s", async (_, steps) => {
+    const box = sandbox(NODE);
+    await work(box, ...FIXED, ...steps);
+    expect((await box.json("status", "--as", "agent")).verdict).toBe("unverified");
+    const { verdict, concerns } = await judged(box);
+    expect([verdict, concerns.map(({ path }) => path)]).toEqual(["needs-review", [NEW]]);
+    expect((await box.json("check", "--no-run")).concerns[0].id).toBe(concerns[0].id);
+  });
+
+  test("and is not part of the task's change", async () => {
+    const box = sandbox(NODE);
+    await work(box, ...FIXED, BESIDE, "git merge -q --no-edit main", "run", "git commit -q --allow-empty -m more");
+    expect((await box.json("done", "-m", "Done", "--as", "agent")).verdict).toBe("verified");
+    expect((await box.json("diff", "T-1")).items.map(({ path }) => path)).toEqual(["src/price.js"]);
+  });
+});
+
 test("the diff of a task leaves out what was altered before its start", async () => {
   const box = sandbox(NODE);
   await work(box, BEND, "next", "touch mine", "run", "done -m Done");

@@ -162,3 +162,27 @@ test("a pass that rested on an ignored file is not reused, and no other task is 
   expect((await box.run("land", "--dry-run", "T-2")).stdout).toContain("give them a `setup`");
   expect(await land()).toMatchObject({ landed: ["T-1"], refused: [{ task: "T-2", with: [] }] });
 });
+
+test("nothing is said to be left out that the branch has as it was handed off", async () => {
+  const { box, finish, land } = await shopToLand();
+  const place = { place: box, commits: false };
+  await finish({ "src/lines": edit(LINES, 2, "first") }, place);
+  await finish({ "src/two": "2\n" }, place);
+  await finish({ "src/lines": edit(box.read("src/lines"), 18, "third") }, place);
+  await box.vouch("reject", "T-2", "--reason", "Wrong");
+  expect((await land()).landed).toEqual(["T-1", "T-3"]);
+  await box.vouch("start", "T-2");
+  box.write("src/two", "22\n");
+  await box.vouch("run");
+  await box.vouch("done", "-m", "Again");
+  const { landed, notices } = await land();
+  expect([landed, notices.map(({ code }) => code)]).toEqual([["T-2"], []]);
+});
+
+test("a task that has taken its whole change back has not landed", async () => {
+  const { box, finish, land } = await shopToLand();
+  const place = await finish({ "src/a": "a\n" });
+  await handOffAgain(box, place, "T-1", "git revert --no-edit HEAD");
+  expect(await land()).toMatchObject({ landed: [], found: [], refused: [], waiting: [] });
+  expect((await box.json("show", "T-1")).landings).toEqual([]);
+});

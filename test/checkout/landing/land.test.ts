@@ -258,3 +258,10 @@ onBothDatabases("through a server", (makeTeam) => {
     expect(await box.json("show", "T-2")).toMatchObject({ status: "todo", landing_refusal: { with: ["T-1"] } });
   });
 });
+
+test("a pass is reused although its worktree is gone", async () => {
+  const { box, finish, land } = await shopToLand();
+  await finish({ "src/a": "a\n" });
+  box.sh("git worktree remove ../t-1");
+  expect(await land()).toMatchObject({ landed: ["T-1"], runs: 0 });
+});

@@ -479,7 +479,11 @@ const workerOption = (key) =>
 
 async function promptOn({ box }) {
   const workspaces = openWorkspaces({ cwd: box.cwd, env: box.env });
-  return promptFor(await workspaces.enter({ cwd: box.cwd }), "T-1", null).finally(workspaces.close);
+  return promptFor(await workspaces.enter({ cwd: box.cwd }), "T-1", {
+    feedback: null,
+    merged: null,
+    limits: null,
+  }).finally(workspaces.close);
 }
 
 const link = (worker, tool_call) => worker.call("verify_check", { check: "smoke", tool_call });

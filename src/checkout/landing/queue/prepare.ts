@@ -4,7 +4,7 @@ import { dirname } from "node:path";
 import type { Notice } from "../../../core/errors/notices.ts";
 import { isCredentialFile } from "../../../core/secrets/credential-files.ts";
 import { gitLines } from "../../../system/git/git.ts";
-import { someOf, unique } from "../../../util/text/text.ts";
+import { joined, someOf, unique } from "../../../util/text/text.ts";
 import { isAncestor, mergeBase } from "../../base/integration.ts";
 import type { FileTree } from "../../content/content.ts";
 import { idAt } from "../../task-commits/changes.ts";
@@ -71,7 +71,9 @@ export async function prepare(
     if (!(await arrivals.of(owner))) follows.push(owner.task);
   const nobodys = (some: readonly Owned[]) => some.filter(({ owners }) => owners.length === 0);
   const atTip = nobodys(left).length > 0 ? await clone.filesAt(tip) : null;
-  const leftOut = nobodys(left).flatMap(({ path, id }) => (atTip && idAt(atTip, path) === id ? [] : path));
+  const leftOut = nobodys(left).flatMap(({ path, id }) =>
+    atTip && [id, idAt(content.kept ?? files, path)].includes(idAt(atTip, path)) ? [] : path,
+  );
   const takenAlong = unique([...nobodys(committed), ...taken].map(({ path }) => path));
 
   const commits = await gitLines(["rev-list", head, `^${tip}`, `^${origin.base}`], call);
@@ -116,7 +118,15 @@ function isPersonsCheckout({ clone, branch }: Preparing, code: { worktree: strin
 
 export function inheritanceNotices(candidates: readonly Candidate[]): Notice[] {
   const leftOut = unique(candidates.flatMap(({ leftOut }) => leftOut));
-  const message = `Left out: uncommitted credentials, and edits from before a task's start, in ${someOf(leftOut)}. To land those, commit them and land their branch.`;
+  const [credentials, edits] = [leftOut.filter(isCredentialFile), leftOut.filter((path) => !isCredentialFile(path))];
+  const message = joined(
+    [
+      credentials.length > 0 && `Left out, since they hold credentials and are not committed: ${someOf(credentials)}.`,
+      edits.length > 0 &&
+        `Left out: edits from before a task's start, in ${someOf(edits)}. To land those, commit them and land their branch.`,
+    ],
+    " ",
+  );
   return [
     ...(leftOut.length > 0 ? [{ code: "LEFT_OUT", message } as const] : []),
     ...candidates.flatMap(({ id, subject, takenAlong }): Notice[] =>

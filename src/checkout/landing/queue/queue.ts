@@ -164,7 +164,8 @@ class QueueBuilder {
     if (isAhead || needs.length + follows.length > 0) return false;
     const [before, after] = (await assembly.of(tip, [candidate])).stages;
     if (before?.tree !== after?.tree) return false;
-    if (subject) arrivals.add(subject, { commit: tip, by_hand: true, head, reverted: false });
+    // A task that has taken its change back has nothing that could have arrived.
+    if (subject?.code.changes_total) arrivals.add(subject, { commit: tip, by_hand: true, head, reverted: false });
     return true;
   }
 }

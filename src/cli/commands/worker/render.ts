@@ -10,7 +10,7 @@ export function renderWorker({ items, stopped, landing }: Output<"run_worker">, 
     landing?.landed.includes(id) ? "landed" : outcome === "todo" ? "released" : outcome,
     joined(
       [
-        reason === null ? verdict : shorten(reason, 400, screen),
+        reason === null ? verdict : shorten(branch ? reason.replace(/\.$/, "") : reason, 400, screen),
         attempts > 1 && !reason && plural(attempts, "attempt"),
         branch,
       ],
