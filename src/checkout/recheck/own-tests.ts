@@ -16,7 +16,14 @@ export interface ReportedTest {
   file?: string | undefined;
 }
 
-/** A file that does not load may be named as a test of its own, and only in the output. */
+/** A package that does not build is named as a test of its own, by its folder. */
+export const isFolderIn = (files: FileTree, name: string): boolean =>
+  name === "./" || (name.endsWith("/") && [...files.keys()].some((path) => path.startsWith(name)));
+
+/** Whether a failure's name is that of a file or a package, which has then failed outside its tests. */
+export const isPathIn = (files: FileTree, name: string): boolean => files.has(name) || isFolderIn(files, name);
+
+/** A file that does not load is named as a test of its own. */
 export function failedTestsIn(tally: Tally, present: FileTree): ReportedTest[] {
   const filesOf = grouped(
     tally.tests.filter(({ status }) => status === "failed"),
@@ -69,6 +76,7 @@ export async function writesTest(edits: readonly Edit[], test: ReportedTest, pre
 export async function mayAffect(concern: Concern, tests: readonly string[], present: FileTree): Promise<boolean> {
   const { kind, path, added, removed } = concern;
   if (kind !== "tests" || path === null || tests.length === 0) return true;
+  if (tests.some((name) => name === path || isFolderIn(present, name))) return true;
   const names = declaredNamesOf(tests);
   const declared = await testsIn(present, path);
   const others = declared.filter(({ name }) => !names.has(name)).map(({ statement }) => statement);

@@ -19,7 +19,7 @@ import { narrowToInputs } from "../snapshot/check-inputs.ts";
 import { type CheckoutScan, inputsOf } from "../snapshot/checkout-scan.ts";
 import { byPath, snapshotOf } from "../snapshot/snapshot.ts";
 import type { Workspace } from "../workspace/workspace.ts";
-import { ownNameOf, type ReportedTest } from "./own-tests.ts";
+import { isPathIn, ownNameOf, type ReportedTest } from "./own-tests.ts";
 
 /** Some content on the way from the last pass to the failure. */
 export interface Point {
@@ -174,9 +174,12 @@ export class Probes {
   /** Whether a failed run that does not name the test may have stopped short of it, as when its file does not load. */
   async #isHidden({ name, file }: ReportedTest, point: Point, counts: TestCounts | null, tests: Observation["tests"]) {
     const namedPasses = [...tests.values()].filter((status) => status === "passed").length;
-    const isBroken = !counts?.passed || counts.failures.length === 0;
-    if (file === undefined || !this.#disk.has(file)) return isBroken;
     const content = await point.content();
+    // A run that names its failures would have named this file or package.
+    if (isPathIn(this.#disk, name)) return !counts?.failures.length && isPathIn(content, name);
+    const mayHoldIt = (failure: string) => (file === undefined ? isPathIn(content, failure) : failure === file);
+    const isBroken = !counts?.passed || counts.failures.length === 0 || counts.failures.some(mayHoldIt);
+    if (file === undefined || !this.#disk.has(file)) return isBroken;
     const spellsIt = async (files: FileTree) => (await textAt(files, file))?.text.includes(ownNameOf(name)) ?? false;
     if (!(await spellsIt(this.#disk))) return isBroken && content.has(file);
     return (isBroken || namedPasses >= counts.passed) && spellsIt(content);

@@ -5,7 +5,7 @@ import type { Edit } from "../base/upstream.ts";
 import { allMarksOf, editsOfHandoff, isDistinctive, isRemoval, type Mark, pathOfMark } from "../blame/edits.ts";
 import type { ContentStore } from "../content/content-store.ts";
 import { contentAtHandoff } from "./own-change.ts";
-import { writesTest } from "./own-tests.ts";
+import { isFolderIn, writesTest } from "./own-tests.ts";
 import { OutOfRuns, type Point, type Probes } from "./probes.ts";
 import type { Traced } from "./trace.ts";
 
@@ -25,9 +25,11 @@ export async function regressedBy(
   candidates: readonly Candidate[],
   { probes, store }: { probes: Probes; store: ContentStore },
 ): Promise<string[]> {
-  const { cause, task, commit, tests, lost, edits } = failure;
+  const { cause, task, commit, lost, edits } = failure;
   if (cause === "flaky") return [];
   const present = await probes.present.content();
+  // A package is nobody's own. The tests that were lost with it are.
+  const tests = failure.tests.filter(({ name }) => !isFolderIn(present, name));
   const removed = [...(await allMarksOf(edits ?? []))].filter((mark) => isRemoval(mark) && isDistinctive(mark));
   const changed = new Set(edits?.map(({ path }) => path));
   let starts = STARTS_RUN;

@@ -13,6 +13,7 @@ import { policyOf } from "../cautions/cautions.ts";
 import { type Change, contentBefore } from "../change/change.ts";
 import { changeOfTask } from "../change/task-change.ts";
 import { presenceOf } from "../content/change-presence.ts";
+import { contentOnDisk } from "../content/content.ts";
 import { inScratchCopy } from "../content/scratch.ts";
 import { withCoverage } from "../coverage/coverage.ts";
 import { type CheckJob, declaredJob } from "../project/check-job.ts";
@@ -29,6 +30,7 @@ import type { Workspace } from "../workspace/workspace.ts";
 import { describeFailure, type Failure } from "./failure.ts";
 import { keptCommit, requireBytes } from "./kept-handoff.ts";
 import { changeAtHandoff, ownLinesIn } from "./own-change.ts";
+import { isPathIn } from "./own-tests.ts";
 import { observationOf, Probes, recordRerun } from "./probes.ts";
 import { type Guarded, RaisingGuard, restsOnOthers } from "./raising-guard.ts";
 import { regressedBy } from "./regressions.ts";
@@ -189,8 +191,12 @@ export class Reruns {
     const unrun = { ...ran, execution: { ...ran.execution, tally: null } };
     const guarded =
       isTraced && (await this.#guard.guard(subject, check, unrun, { isOwnContent: false, covered: null }));
+    const { tally, result } = ran.execution;
+    const present = contentOnDisk(this.#scanned.repository.root, this.#scanned.snapshot);
+    // A file or a package is named only when it fails, and may then keep other tests from running.
     const isRunning =
-      tests.every((name) => ran.execution.tally?.names.has(name)) && ran.execution.result.tests?.failures.length;
+      tests.every((name) => tally?.names.has(name) || isPathIn(present, name)) &&
+      result.tests?.failures.some((name) => !isPathIn(present, name));
     const isMended = guarded && isRunning && guarded.others.length + guarded.unowned.length === 0;
     return { is_own: false, failure, ...(isMended && { is_mended: true as const }) };
   }

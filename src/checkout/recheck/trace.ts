@@ -14,14 +14,14 @@ import type { CheckoutScan } from "../snapshot/checkout-scan.ts";
 import { locate } from "../task-commits/locate.ts";
 import type { Failure } from "./failure.ts";
 import { firstFailure, type Step } from "./first-failure.ts";
-import { failedTestsIn, type ReportedTest } from "./own-tests.ts";
+import { failedTestsIn, isFolderIn, isPathIn, type ReportedTest } from "./own-tests.ts";
 import { type Observation, OutOfRuns, type Point, type Probes, type Target } from "./probes.ts";
 import { Timeline } from "./timeline.ts";
 
 export interface Traced extends Omit<Failure, "check" | "tests" | "regressed" | "message"> {
   /** Empty if the check failed without naming a test. */
   tests: ReportedTest[];
-  /** The tests that ran before such a failure and do not run after it, while others still do. */
+  /** The tests that ran before such a failure, or that of a whole package, and do not run after it, while others still do. */
   lost: ReportedTest[];
   /** The change that broke them, if it is known. */
   edits: Edit[] | null;
@@ -77,8 +77,9 @@ export class Tracer {
       const alike = traced.find(
         (one) => one.cause === found.cause && one.commit === found.commit && one.task === found.task,
       );
-      if (alike) alike.tests.push(...found.tests);
-      else traced.push(found);
+      alike?.tests.push(...found.tests);
+      alike?.lost.push(...found.lost);
+      if (!alike) traced.push(found);
       open = open.filter((target) => !targets.includes(target));
     };
     try {
@@ -187,7 +188,8 @@ export class Tracer {
       async (one) => one === target || ((await breaksIn(one)(step)) && breaksIn(one)(narrowed)),
     );
     const edits = editsBetween(await narrowed.good.content(), await narrowed.bad.content());
-    const lost = target ? [] : await this.#lostIn(step);
+    const present = await probes.present.content();
+    const lost = alike.some((one) => !one || isFolderIn(present, one.name)) ? await this.#lostIn(step) : [];
     return [{ ...culprit, tests: testsOf(alike), lost, edits }, alike];
   }
 
@@ -203,10 +205,12 @@ export class Tracer {
       ...(await this.#runsWhere(this.#probes.present, target, "fails")),
     ];
     const since = Math.min(...failures.flatMap(({ order }) => order || []));
+    // A file or a package is named only when it fails.
+    const name = target && !isPathIn(await this.#probes.present.content(), target.name) ? target.name : null;
     for (const point of this.#visited) {
       const latest = (await this.#probes.observations(point)).at(-1);
       // A run without the test says nothing about it.
-      const hasRunIt = !target || latest?.tests.has(target.name) || point === [...this.#visited].at(-1);
+      const hasRunIt = name === null || latest?.tests.has(name) || point === [...this.#visited].at(-1);
       if (latest && latest.order > since && hasRunIt && (await this.#probes.known(point, target)) === "passes")
         return true;
     }

@@ -41,7 +41,7 @@ const eventSchema = () => {
       retried: z.optional(z.boolean()),
     }),
     z.object({ event: z.literal("junit"), path: text }),
-    z.object({ event: z.literal("failure") }),
+    z.object({ event: z.literal("failure"), file: z.optional(text), folder: z.optional(text) }),
     z.object({ event: z.literal("replay"), what: text }),
     z.object({ event: z.literal("end"), at }),
   ]);
@@ -74,6 +74,11 @@ export async function readRunnerResults(
   const results: RunnerResults = { tally: new Tally(secrets.mask), spans: [], replayed: undefined };
   const { tally, spans } = results;
   const storable = (text: string) => text.replaceAll("\0", "\ufffd").toWellFormed();
+  function pathOf({ file, folder }: { file?: string; folder?: string }): string | undefined {
+    const given = file ?? folder;
+    const path = given ? pathWithin(root, resolve(root, storable(given))) : undefined;
+    return path === undefined || file !== undefined ? path || undefined : `${path || "."}/`;
+  }
   for (const events of runs) {
     let span: RunnerSpan | undefined;
     for await (const event of events) {
@@ -93,7 +98,7 @@ export async function readRunnerResults(
         await readReport(event.path, tally, secrets, span.runner).catch((error: unknown) =>
           tally.invalidate(`a report of ${span?.runner} cannot be read (${systemCode(error)})`),
         );
-      else if (event.event === "failure") tally.failOutsideTests(span.runner);
+      else if (event.event === "failure") tally.failOutsideTests(span.runner, pathOf(event));
       else {
         span.ended = event.at;
         tally.end(span.runner);

@@ -59,8 +59,11 @@ export type RunnerEvent =
   | { event: "test"; name: string; status: TestStatus; file?: string; retried?: boolean }
   /** The tests are in this file of JUnit XML. */
   | { event: "junit"; path: string }
-  /** Something failed that is not a test, such as a file that did not load. */
-  | { event: "failure" }
+  /**
+   * Something failed that is not a test, such as a file that did not load. Give its `file`, or the `folder` of a package,
+   * where that is known, so that it is told from the run's other failures. Both are absolute or from the project's top.
+   */
+  | { event: "failure"; file?: string; folder?: string }
   /** The runner answered from a cache. */
   | { event: "replay"; what: string }
   /** Without this, the runner counts as having stopped early. */

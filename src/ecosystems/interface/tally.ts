@@ -68,9 +68,14 @@ export class Tally {
     this.add({ format, passed, failed, skipped, isBroken: false, at: this.now });
   }
 
-  /** Notes a failure outside any test, such as a file that did not compile. */
-  failOutsideTests(format: string): void {
-    this.add({ format, passed: 0, failed: 0, skipped: 0, isBroken: true, at: this.now });
+  /**
+   * Notes a failure outside any test, such as a file that did not compile. With a `path`, it counts as one failed test of
+   * that name. A folder's path ends in a slash.
+   */
+  failOutsideTests(format: string, path?: string): void {
+    const isNew = path !== undefined && this.names.get(path) !== "failed";
+    this.add({ format, passed: 0, failed: Number(isNew), skipped: 0, isBroken: true, at: this.now });
+    if (isNew) this.name(path, "failed");
   }
 
   add(totals: Totals): void {

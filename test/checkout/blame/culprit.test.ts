@@ -1,5 +1,6 @@
 /** @module-tag slow */
 import { describe, expect, test } from "vitest";
+import { needing } from "../../ecosystems/whole-task.ts";
 import { breaking, feature, history, testOf } from "../../support/history.ts";
 
 const UNRUN = { runs: false };
@@ -238,4 +239,42 @@ test("a file that no longer loads regresses the task whose tests are in it", asy
   await task(feature("two"));
   const broken = commit({ "src/one.js": "export const value = ;\n" });
   expect(await recheck()).toMatchObject({ culprit: { commit: broken }, regressed: ["T-1"] });
+});
+
+test("files that do not load are counted and traced beside a test that fails", async () => {
+  const { task, commit, recheck } = history();
+  for (const name of ["one", "two", "three", "four"]) await task(feature(name));
+  const unloadable = (name) => ({ [`src/${name}.js`]: "export const value = ;\n" });
+  const [first, , second, third] = [breaking("one"), { a: "" }, unloadable("two"), unloadable("three"), { b: "" }].map(
+    (edits) => commit(edits),
+  );
+  const report = await recheck();
+  expect(causes(report).sort()).toEqual([
+    ["commit", ["one works"], first, null],
+    ["commit", ["test/three.test.js"], third, null],
+    ["commit", ["test/two.test.js"], second, null],
+  ]);
+  expect(report).toMatchObject({ regressed: ["T-1", "T-2", "T-3"], runs: [{ tests: { failed: 3, passed: 2 } }] });
+  commit(feature("two"));
+  expect((await recheck()).items.find(({ id }) => id === "T-2")).toMatchObject({ verdict: "verified" });
+});
+
+test("a Go package that does not build is traced beside a test that fails", needing("go"), async () => {
+  const { task, commit, recheck } = history({
+    "go.mod": "module shop\n\ngo 1.18\n",
+    "check.sh": 'echo >> "$HOME/runs"\nexec go test ./...\n',
+  });
+  const source = (name, value) => ({ [`${name}/value.go`]: `package ${name}\n\nconst Value = ${value}\n` });
+  for (const name of ["one", "two", "three"])
+    await task({
+      ...source(name, 1),
+      [`${name}/value_test.go`]: `package ${name}\n\nimport "testing"\n\nfunc Test_${name}(t *testing.T) {\n\tif Value != 1 {\n\t\tt.Fail()\n\t}\n}\n`,
+    });
+  const [first, second] = [commit(source("one", 2)), commit(source("two", "absent"))];
+  const report = await recheck();
+  expect(causes(report).sort()).toEqual([
+    ["commit", ["Test_one"], first, null],
+    ["commit", ["two/"], second, null],
+  ]);
+  expect(report.regressed).toEqual(["T-1", "T-2"]);
 });

@@ -73,7 +73,7 @@ test("output without a final newline hides no test, and subtests count", GO, asy
 test("a package that does not build fails, and one that prints results and exits does not pass", GO, async () => {
   const box = await startedProject(SHOP);
   box.write("price.go", price("return"));
-  expect(await runTests(box)).toMatchObject({ verdict: "failing", tests: { passed: 0, failed: 1 } });
+  expect(await runTests(box)).toMatchObject({ verdict: "failing", tests: { passed: 0, failed: 1, failures: ["./"] } });
 
   const results = ["AddsItems", "RoundsDown", "Discount"].map(
     (name) => `=== RUN   Test${name}\n--- PASS: Test${name} (0.00s)\n`,

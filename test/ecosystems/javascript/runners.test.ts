@@ -38,7 +38,9 @@ for (const { runner, script, options, totals, retrying } of RUNNERS)
     test("a file that does not load fails the check, whatever the exit status", async () => {
       const box = await project(`${script} >/dev/null 2>&1 || true`, { "test/more.test.js": 'require("./absent");' });
       const run = await runTests(box);
-      expect(run).toMatchObject({ verdict: "failing", tests: { formats: [runner], failures: [] } });
+      // Mocha stops before it runs any file.
+      const failures = runner === "Mocha" ? [] : ["test/more.test.js"];
+      expect(run).toMatchObject({ verdict: "failing", tests: { formats: [runner], failures } });
     });
 
     if (totals)

@@ -42,7 +42,10 @@ for (const [runner, settings, totals] of [
     test("a file that does not load fails the check, under a Makefile that sets PYTHONPATH and hides all", async () => {
       const makefile = `test:\n\tPYTHONPATH=. python3 -m ${runner} >/dev/null 2>&1 || true\n`;
       const box = await project({ ...checkOf("make test"), Makefile: makefile, "test_more.py": "import absent" });
-      expect(await runTests(box)).toMatchObject({ verdict: "failing", tests: { formats: [runner], failures: [] } });
+      expect(await runTests(box)).toMatchObject({
+        verdict: "failing",
+        tests: { formats: [runner], failures: ["test_more.py"] },
+      });
     });
   });
 

@@ -1,7 +1,7 @@
 // Stands in for `go test`: it asks Go for JSON, records each test, and prints what the user's own flags would have.
 // Usage: node go-test.cjs RUN_FOLDER GO_ARGUMENTS…
 
-const { spawn } = require("node:child_process");
+const { spawn, spawnSync } = require("node:child_process");
 const fs = require("node:fs");
 const path = require("node:path");
 const { createInterface } = require("node:readline");
@@ -52,7 +52,7 @@ function report() {
     if (!one.read(event)) return;
     packages.delete(name);
     printer.close(name, one);
-    record(...one.events());
+    record(...one.events(() => folderOf(name)));
     hasFailed ||= one.hasFailed;
     isCutShort ||= one.isCutShort;
     if (!one.hasFailed && (one.saidPass || one.tests.length > 0)) claims++;
@@ -67,6 +67,11 @@ function report() {
     const isWhole = status !== null && packages.size === 0 && !isCutShort && (!startsBinaries || finished >= claims);
     if (isWhole) record({ event: "end", at: Date.now() });
   });
+}
+
+function folderOf(name) {
+  const { stdout } = spawnSync("go", ["list", "-e", "-find", "-f", "{{.Dir}}", "--", name], { encoding: "utf8" });
+  return stdout?.trim() || undefined;
 }
 
 function eventIn(line) {

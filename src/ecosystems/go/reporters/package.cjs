@@ -64,14 +64,15 @@ exports.Package = class Package {
     );
   }
 
-  events() {
+  /** `folderOf` is asked for the package's folder if it has failed outside its tests. */
+  events(folderOf) {
     const tests = this.tests
       .map((test) => ({ event: "test", name: test.name, status: this.statusOf(test) }))
       .filter(({ status }) => status);
     const isBroken = this.hasFailed && !tests.some(({ status }) => status === "failed");
     return [
       ...tests,
-      ...(isBroken ? [{ event: "failure" }] : []),
+      ...(isBroken ? [{ event: "failure", folder: folderOf() }] : []),
       ...(this.#replay ? [{ event: "replay", what: this.#replay }] : []),
     ];
   }

@@ -48,7 +48,7 @@ function watchedResults(results) {
 }
 
 function addFile(report, { testExecError, testFilePath, testResults }) {
-  if (testExecError) report.failure();
+  if (testExecError) report.failure(testFilePath);
   for (const { ancestorTitles, title, status, invocations } of testResults)
     report.test([...ancestorTitles, title].join(" › "), STATUSES[status] ?? "skipped", testFilePath, invocations > 1);
 }

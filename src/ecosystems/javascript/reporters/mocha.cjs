@@ -27,7 +27,7 @@ function listen(runner, report) {
     if (event === "pass") add(runner._opts?.dryRun ? "skipped" : "passed");
     else if (event === "pending") add("skipped");
     else if (event === "fail" && test.type === "test") add("failed");
-    else if (event === "fail") report.failure();
+    else if (event === "fail") report.failure(test.file);
     else if (event === "end") {
       if (current === report) [current, isRunning] = [undefined, false];
       report.finish();

@@ -35,7 +35,7 @@ function watch(stream, first) {
     if (details.passed_on_attempt !== undefined) report.replay("node --test-rerun-failures");
 
     if (details.type === "suite" || (hasFailed && isFile(message.data))) {
-      if (hasFailed && details.error?.failureType !== "subtestsFailed") report.failure();
+      if (hasFailed && details.error?.failureType !== "subtestsFailed") report.failure(path);
     } else if (hasFailed) report.test(name, "failed", path);
     else report.test(name, isMarked(skip) || isMarked(todo) ? "skipped" : "passed", path, details.attempt > 0);
   }

@@ -109,7 +109,7 @@ function beginReport(runner, version) {
   const report = {
     test: (name, status, file, retried) =>
       events.push({ event: "test", name, status, file, retried: (status === "passed" && retried) || undefined }),
-    failure: () => events.push({ event: "failure" }),
+    failure: (file) => events.push({ event: "failure", file: file || undefined }),
     replay: (what) => events.push({ event: "replay", what }),
     finish() {
       finishedAt = now();

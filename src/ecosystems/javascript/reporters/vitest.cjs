@@ -28,8 +28,8 @@ function watch() {
     reports.set(vitest, undefined);
     for (const file of vitest.state.getFiles())
       addTasks(report, file, file.filepath, [relative(vitest.config.root, file.filepath).split(sep).join("/")]);
-    if (vitest.state.getUnhandledErrors().length > 0 && !vitest.config.dangerouslyIgnoreUnhandledErrors)
-      report.failure();
+    if (!vitest.config.dangerouslyIgnoreUnhandledErrors)
+      for (const error of vitest.state.getUnhandledErrors()) report.failure(error?.VITEST_TEST_PATH);
     if (vitest.config.mergeReports) report.replay("vitest --merge-reports");
     report.finish();
   }
@@ -54,7 +54,7 @@ async function listen(dist, hear) {
 }
 
 function addTasks(report, { tasks, result }, file, names) {
-  if (result?.state === "fail" && result.errors?.length > 0) report.failure();
+  if (result?.state === "fail" && result.errors?.length > 0) report.failure(file);
   for (const task of tasks) {
     const own = [...names, task.name];
     if (task.tasks) addTasks(report, task, file, own);

@@ -59,9 +59,9 @@ class Reporter:
         self.report = run.Report("pytest", "%s on %s" % (sys.modules["pytest"].__version__, run.PYTHON))
         config.add_cleanup(run.quietly(self.close))
 
-    def fail(self):
+    def fail(self, report=None):
         self.has_failed = True
-        self.report.failure()
+        self.report.failure(report and self.file_of(report))
 
     @hook(tryfirst=True)
     def pytest_sessionstart(self, session):
@@ -73,7 +73,7 @@ class Reporter:
 
     def pytest_collectreport(self, report):
         if report.failed:
-            run.quietly(self.fail)()
+            run.quietly(self.fail)(report)
         elif report.skipped:
             self.add(report, "skipped")
 
@@ -96,12 +96,14 @@ class Reporter:
     def pytest_runtest_logfinish(self):
         self.ran += 1
 
+    def file_of(self, report):
+        path = report.nodeid.split("::")[0]
+        return path and os.path.join(str(getattr(self.config, "rootpath", None) or self.config.rootdir), path)
+
     @run.quietly
     def add(self, report, status):
-        path = report.nodeid.split("::")[0]
-        file = os.path.join(str(getattr(self.config, "rootpath", None) or self.config.rootdir), path)
         name = self.config.cwd_relative_nodeid(report.nodeid)
-        self.report.test(name, status, file if path else None, report.nodeid in self.retried)
+        self.report.test(name, status, self.file_of(report), report.nodeid in self.retried)
 
     def pytest_keyboard_interrupt(self):
         self.was_interrupted = True

@@ -100,11 +100,16 @@ class Listener:
         if self.has_passing_subtest and not self.has_outcome:
             self.add(test, "passed")
 
+    def file_of(self, module):
+        """A module that did not load is not among `sys.modules`. Discovery may have taken its folder off the path again."""
+        files = (os.path.join(self.start, folder, *module.split(".")) + ".py" for folder in sys.path + [""])
+        return next(filter(os.path.isfile, files), None)
+
     def add(self, test, status):
         kind = type(test).__name__
         # These stand for a module that did not load, and for the set-up of a class or module.
         if status == "failed" and kind in ("_FailedTest", "_ErrorHolder"):
-            return self.report.failure()
+            return self.report.failure(self.file_of(test._testMethodName) if kind == "_FailedTest" else None)
         case = test.test_case if kind == "_SubTest" else test
         name = case.id() if case is test else "%s[%s]" % (case.id(), test.id()[len(case.id()) :].strip(" ()[]"))
         self.has_outcome = self.has_outcome or case is test or status == "failed"

@@ -107,8 +107,8 @@ class Report:
         event = {"event": "test", "name": name, "status": status, "retried": retried and status == "passed"}
         self.events.append(dict(event, file=file) if file else event)
 
-    def failure(self):
-        self.events.append({"event": "failure"})
+    def failure(self, file=None):
+        self.events.append({"event": "failure", "file": file} if file and os.path.isfile(file) else {"event": "failure"})
 
     @quietly
     def close(self, is_finished):
