@@ -33,18 +33,20 @@ const REASONS = {
   "too-many-runs": "fails, and the search for its cause took too many runs (recheck again to go on)",
 };
 
-/** One sentence, without its full stop. */
-export function describeFailure({
-  check,
-  tests,
-  cause,
-  commit,
-  task,
-  suspects,
-}: Omit<Failure, "regressed" | "message">): string {
+function reasonFor(cause: keyof typeof REASONS, worktrees: readonly string[]): string {
+  if (cause !== "checkout" || worktrees.length === 0) return REASONS[cause];
+  const which = worktrees.length === 1 ? "a git worktree" : "git worktrees";
+  return `fails here but passes in a copy, probably because the check also reads ${which} inside this checkout (${someOf(worktrees)})`;
+}
+
+/** One sentence, without its full stop. `worktrees` are those inside the checkout. */
+export function describeFailure(
+  { check, tests, cause, commit, task, suspects }: Omit<Failure, "regressed" | "message">,
+  worktrees: readonly string[],
+): string {
   const what = tests.length > 0 ? someOf(tests) : check;
   if (cause !== "commit" && cause !== "uncommitted")
-    return `${tests.length > 1 ? "each of " : ""}${what} ${REASONS[cause]}`;
+    return `${tests.length > 1 ? "each of " : ""}${what} ${reasonFor(cause, worktrees)}`;
   const doubt = suspects.length > 0 ? `, or in ${someOf(suspects.map(short))}, which could not be tested` : "";
   return `${what} broke in ${commit ? short(commit) : "uncommitted changes"}${task ? ` (${task})` : ""}${doubt}`;
 }

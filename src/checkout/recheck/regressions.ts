@@ -26,7 +26,8 @@ export async function regressedBy(
   { probes, store }: { probes: Probes; store: ContentStore },
 ): Promise<string[]> {
   const { cause, task, commit, lost, edits } = failure;
-  if (cause === "flaky") return [];
+  // The content passes, so no task's work is at fault.
+  if (cause === "flaky" || cause === "checkout") return [];
   const present = await probes.present.content();
   // A package is nobody's own. The tests that were lost with it are.
   const tests = failure.tests.filter(({ name }) => !isFolderIn(present, name));

@@ -28,6 +28,7 @@ import { machineName } from "../sessions/machine.ts";
 import { type CheckoutScan, scanCheckout } from "../snapshot/checkout-scan.ts";
 import type { Workspace } from "../workspace/workspace.ts";
 import { describeFailure, type Failure } from "./failure.ts";
+import { innerWorktrees } from "./inner-worktrees.ts";
 import { keptCommit, requireBytes } from "./kept-handoff.ts";
 import { changeAtHandoff, ownLinesIn } from "./own-change.ts";
 import { isPathIn } from "./own-tests.ts";
@@ -68,6 +69,8 @@ export class Reruns {
   readonly #scanned: CheckoutScan;
   readonly #matcher: HandoffMatcher;
   readonly #guard: RaisingGuard;
+  /** Looked up once a failure turns out to be the checkout's. */
+  #worktrees: string[] = [];
 
   constructor(workspace: Workspace, scanned: CheckoutScan) {
     this.#workspace = workspace;
@@ -156,8 +159,9 @@ export class Reruns {
     for (const traced of await tracer.trace(ran.execution)) {
       const { cause, commit, task, suspects } = traced;
       const failure = { check, tests: unique(traced.tests.map(({ name }) => name)), cause, commit, task, suspects };
+      if (cause === "checkout") this.#worktrees = await innerWorktrees(scanned.repository.root, matcher.objects.call);
       const regressed = await regressedBy(traced, candidates, { probes, store: matcher.store });
-      this.failures.push({ ...failure, regressed, message: `${describeFailure(failure)}.` });
+      this.failures.push({ ...failure, regressed, message: `${describeFailure(failure, this.#worktrees)}.` });
     }
     this.searchRuns += probes.runs;
   }
@@ -183,7 +187,7 @@ export class Reruns {
       own.length > 0
         ? own.filter(({ tests, commit }) => tests.length > 0 || commit)
         : failures.filter(({ cause }) => cause !== "flaky");
-    const failure = someOf(telling.map((one) => describeFailure({ ...one, task: null }))) || null;
+    const failure = someOf(telling.map((one) => describeFailure({ ...one, task: null }, this.#worktrees))) || null;
     const tests = check.concerns_at_handoff && check.regressed_with;
     if (own.length > 0 || !tests) return { is_own: own.length > 0, failure };
     // The check still fails, but no longer for this task, unless that is only because a test was bent.

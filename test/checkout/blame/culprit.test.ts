@@ -183,21 +183,35 @@ test("odd", () => { if (${condition}) throw new Error("No"); });\n`,
   });
 
   test.each([
-    ["environment", 'home + "/outage"', "../outage"],
-    ["checkout", '"tmp/outage"', "tmp/outage"],
-  ])("for a cause in the %s", async (cause, path, file) => {
+    ["environment", 'home + "/outage"', "../outage", ["T-1"]],
+    ["checkout", '"tmp/outage"', "tmp/outage", []],
+  ])("for a cause in the %s", async (cause, path, file, regressed) => {
     const { box, task, commit, recheck } = history();
     await task(failingIf(`fs.existsSync(${path})`));
     await task(feature("one"));
     for (const name of ["a", "b", "c"]) commit({ [name]: "" });
     box.write(file, "");
     for (let again = 0; again < 2; again++)
-      expect(await recheck()).toMatchObject({ culprit: null, failures: [{ cause }], regressed: ["T-1"], status: 1 });
+      expect(await recheck()).toMatchObject({ culprit: null, failures: [{ cause }], regressed, status: 1 });
 
     // The runs that failed meanwhile do not mislead a later search.
     box.sh(`rm ${file}`);
     const broken = commit(breaking("one"));
     expect((await recheck()).culprit).toMatchObject({ commit: broken });
+  });
+
+  test("for the tests of a worktree inside the checkout, which is named", async () => {
+    const { box, task, recheck } = history();
+    await task(feature("one"));
+    box.worktree("outside");
+    box.sh("git worktree add -q --detach tmp/inner");
+    box.write("tmp/inner/src/one.js", "export const value = 2;\n");
+    const reason = expect.stringMatching(/^one works fails here .* a git worktree inside this checkout \(tmp\/inner\)/);
+    expect(await recheck()).toMatchObject({
+      status: 1,
+      failures: [{ cause: "checkout", regressed: [], message: reason }],
+      items: [{ outcome: "holds", verdict: "verified", waits_on: [reason] }],
+    });
   });
 
   test("where a shallow clone ends before the cause", async () => {
