@@ -27,7 +27,7 @@ test("names the commit and its task, regresses it and the test's owner, and lets
     waits_on: [`round works broke in ${broken.slice(0, 7)}`],
   });
   expect((await box.run("recheck")).stdout).toContain(
-    `round works broke in ${broken.slice(0, 7)} (T-4). T-1 regressed; 2 hold.`,
+    `round works broke in ${broken.slice(0, 7)} (T-4). T-4, T-1 regressed; 2 hold.`,
   );
   expect(await recheck()).toMatchObject({ culprit: { commit: broken }, cost: 1 });
   expect(await recheck("T-3")).toMatchObject({ culprit: { task: "T-4" }, regressed: [], status: 1 });

@@ -67,8 +67,8 @@ function failureLines(failures: readonly Failure[], items: readonly Rechecked[],
   const holding = items.filter(({ outcome }) => outcome === "holds").length;
   const waiting = items.filter(({ outcome, waits_on }) => outcome === "unavailable" && waits_on.length > 0).length;
   return failures.slice(0, FAILURES_SHOWN).map(({ message, task, regressed }, index, shown) => {
-    // The message has named the task that caused it.
-    const named = regressed.length > 1 ? regressed.filter((id) => id !== task) : regressed;
+    // The task that caused it comes first, so that a long list does not leave it out.
+    const named = regressed.toSorted((a, b) => Number(b === task) - Number(a === task));
     const effects = joined(
       [
         named.length > 0 && `${someOf(named)} regressed`,
